@@ -1,0 +1,59 @@
+"""The single numbers: stock value, allowed range and meaning."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+from combat.rules.terms import Origin
+
+TEXT, BASE, HOUSE = Origin.TEXT, Origin.BASE, Origin.HOUSE
+
+
+class NumberSpec(NamedTuple):
+    label: str
+    # An int marks a number that must stay whole.
+    stock: int | Decimal
+    lowest: int
+    highest: int
+    origin: Origin
+    help: str
+
+
+N, D = NumberSpec, Decimal
+
+NUMBERS = {
+    "tackle_speed": N("Tackle speed", 14, 1, 99, TEXT, "Stands in for a tackler's speed."),
+    "recovery_die": N("Getting-up die", 2, 1, 10, HOUSE, "Its roll is the phases spent down after a collision."),
+    "walking_speed": N("Walking speed", 4, 0, 99, HOUSE, "Hexes per phase, filled in for a walker's collision."),
+    "running_speed": N("Running speed", 12, 0, 99, TEXT, "Hexes per phase, filled in for a runner's collision."),
+    "level_points": N("Points in a level", 4, 0, 20, BASE, "What one level harder costs."),
+    "natural_failure": N("Natural failure", 1, 0, 9, BASE, "A d10 up to this always fails, and fumbles an attack."),
+    "unskilled_levels": N("Unskilled", 1, 0, 9, HOUSE, "Levels harder with no skill at all."),
+    "hasty_levels": N("Hasty attack", 1, 0, 9, TEXT, "Levels harder for a hasty attack."),
+    "blind_levels": N("Shooting blind", 2, 0, 9, TEXT, "Levels harder when shooting blind."),
+    "aim_rifle": N("Careful aim, rifle or mount", 2, 0, 20, TEXT, "Added to the attack roll."),
+    "aim_sidearm": N("Careful aim, sidearm", 1, 0, 20, TEXT, "Added to the attack roll."),
+    "crowd_chance": N("Crowd chance", 25, 0, 100, TEXT, "Percentage of misses into a crowd that hit someone."),
+    "area_target": N("Area fire target", 11, 1, 99, BASE, "The d10 must reach this, less AFV × bursts."),
+    "area_close_share": N("Close area range", D("0.5"), 0, 1, BASE, "The share of the area range that is close."),
+    "area_close_multiplier": N("Close area multiplier", D(2), 0, 20, BASE, "Multiplies the AFV at close range."),
+    "two_handed_strength": N(
+        "Strength for one hand", 5, 0, 99, TEXT, "A two-handed weapon in one hand costs this, less Strength."
+    ),
+    "strength_step": N("Strength step", 4, 1, 99, HOUSE, "Full points of Strength for each step of melee damage."),
+    "strength_damage": N("Damage per step", D("0.1"), 0, 10, HOUSE, "DPV added in melee for each Strength step."),
+    "bare_hands_dpv": N("Bare hands DPV", D(0), 0, 10, HOUSE, "Before Strength is added."),
+    "default_mq": N("Default MQ", 5, 1, 99, HOUSE, "Mechanical quality of a weapon that states none."),
+    "unjam_target": N("Unjam target", 6, 1, 99, TEXT, "The unjamming roll must reach this."),
+    "armour_share": N("Armour share", D("0.5"), 0, 1, HOUSE, "Of armour, taken off a blow that does not penetrate."),
+    "stopped_levels": N("Stopped blow", 1, 0, 4, HOUSE, "Wound levels lost by a blow that does not penetrate."),
+    "force_scale": N("Wound roll scale", D(10), 0, 100, HOUSE, "A d10 above force × this drops the wound a level."),
+    "force_stands": N("Force that stands", D(1), 0, 100, HOUSE, "From this force there is no wound roll."),
+    "force_rises": N("Force that raises", D(3), 0, 100, HOUSE, "From this force the wound rises a level."),
+    "consciousness_mass": N("Mass per Consciousness", 20, 1, 999, HOUSE, "Kilograms for each point of the level."),
+    "life_mass": N("Mass per Life", 10, 1, 999, HOUSE, "Kilograms for each point of the level."),
+    "wound_recovery": N("Getting up after a wound", 1, 1, 10, HOUSE, "Actions that it takes."),
+    "lowest_initiative": N("Lowest initiative", 1, 0, 20, HOUSE, "Wounds and armour never take it below this."),
+    "second_action_divisor": N("Second action", 2, 1, 20, BASE, "It comes at initiative divided by this."),
+    "aim_delay": N("Careful aim delay", 1, 0, 9, TEXT, "Initiative points by which the shot comes later."),
+    "hasty_lead": N("Hasty lead", 1, 0, 9, TEXT, "Initiative points by which the attack comes sooner."),
+}

@@ -1,0 +1,57 @@
+"""Area fire: one roll for each figure in the area."""
+
+from dataclasses import dataclass
+
+from combat.rules import fumble
+from combat.rules.dice import Dice
+from combat.rules.fire_modifiers import fire_tally
+from combat.rules.modifiers import rolled
+from combat.rules.result import Check, Result
+from combat.rules.situation import Situation
+from combat.rules.tables import RangeBand, Rulebook
+from combat.rules.terms import Option, Origin, Purpose, RefusedError, plain
+from combat.rules.wounds import Blow, blow_from, strike
+
+
+@dataclass(frozen=True)
+class Volley:
+    band: RangeBand
+    checks: tuple[Check, ...]
+    blow: Blow
+
+
+def plan(situation: Situation, book: Rulebook) -> Volley:
+    weapon = situation.attacker.weapon
+    fumble.require_usable(situation.attacker, book)
+    if not (weapon.afv and weapon.area_range_m):
+        raise RefusedError("no area fire at this range or any: the weapon has no AFV or area range", "weapon")
+    if situation.distance > weapon.area_range_m:
+        raise RefusedError(f"no area fire at this range: it ends at {plain(weapon.area_range_m)} m", "range_m")
+    if Option.CAREFUL_AIM in situation.options:
+        raise RefusedError("careful aim is not possible in area fire", "options")
+    if situation.called:
+        raise RefusedError("that shot cannot be called in area fire", "called")
+
+    close = situation.distance <= weapon.area_range_m * book.number("area_close_share")
+    band = book.range_band("close" if close else "effective")
+    multiplier = book.number("area_close_multiplier") if close else 1
+    volume = int(weapon.afv * situation.bursts * multiplier)
+    why = f"AFV {plain(weapon.afv)} × {situation.bursts}" + f" × {plain(multiplier)} at close range" * close
+    checks = []
+    for target in situation.targets:
+        tally = fire_tally(situation, target, book)
+        tally.add("bursts", "Bursts", volume, Origin.BASE, why, row="numbers-area_target")
+        checks.append(tally.check(Purpose.ATTACK, "Area fire", book.whole("area_target"), Origin.BASE, target))
+    return Volley(band, tuple(checks), blow_from(weapon, book, factor=band.damage_factor))
+
+
+def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
+    volley = plan(situation, book)
+    checks = tuple(rolled(check, dice, f"Attack roll for {check.name}") for check in volley.checks)
+    hits = tuple(
+        strike(target, volley.blow, book, dice)
+        for target, check in zip(situation.targets, checks, strict=True)
+        if check.passed
+    )
+    mishap, strays = fumble.resolve(situation, volley.blow, book, dice) if checks[0].botched else (None, ())
+    return Result(band=volley.band.label, checks=checks, hits=hits + strays, fumble=mishap)

@@ -1,0 +1,102 @@
+"""Collisions and tackles."""
+
+from fractions import Fraction
+from math import floor
+
+from combat.rules.dice import PERCENTILE, Dice
+from combat.rules.modifiers import Tally
+from combat.rules.result import Impact, Modifier, Result, total
+from combat.rules.situation import Figure, Situation
+from combat.rules.tables import Rulebook
+from combat.rules.terms import Knock, Origin, Posture, Purpose, RefusedError
+
+
+def _speed(figure: Figure, book: Rulebook) -> int:
+    return book.whole("tackle_speed") if figure.tackling else figure.speed
+
+
+def _rating(figure: Figure, other: Figure, book: Rulebook) -> tuple[Modifier, ...]:
+    tally = Tally(book, figure, "collision_modifiers")
+    speed, other_speed = _speed(figure, book), _speed(other, book)
+    tally.add("strength", "Strength", figure.strength, Origin.TEXT, f"{figure.name}'s score")
+    tally.add("balance", "Balance", figure.balance, Origin.TEXT, f"{figure.name}'s level")
+    if figure.tackling:
+        tally.add("speed", "Tackle", speed, Origin.TEXT, "in place of his speed", row="numbers-tackle_speed")
+    elif speed:
+        tally.add("speed", "Speed", speed, Origin.TEXT, "hexes per phase")
+    if speed:
+        if other.posture != Posture.STANDING:
+            tally.row("other_kneeling", f"{other.name} is {other.posture}")
+        elif not other_speed:
+            tally.row("other_standing", f"{other.name} stands still")
+        tally.row(f"hits_{other.struck_on}", f"he hits {other.name}'s {other.struck_on}")
+        tally.row(f"heading_{figure.heading}", f"{figure.name}'s heading")
+        if other.unaware:
+            tally.row("other_unaware", f"{other.name} does not see it coming")
+    if other_speed:
+        if figure.posture != Posture.STANDING:
+            tally.row("hit_kneeling", f"{figure.name} is {figure.posture}")
+        elif not speed:
+            tally.row("hit_standing", f"{figure.name} stands still")
+    tally.own()
+    return tally.modifiers()
+
+
+def look_up(rating: int, book: Rulebook) -> tuple[int, int, str]:
+    """The KD and KB entries for a rating, and how they were read."""
+    columns = sorted(book.collision_columns, key=lambda column: column.rating)
+    below = [column for column in columns if column.rating <= rating]
+    if not below:
+        return -1, -1, "below the first column"
+    low = below[-1]
+    ruling = book.ruling("between_columns")
+    if low.rating == rating or low is columns[-1] or ruling == "down":
+        return low.knock_down, low.knock_back, f"column {low.rating}"
+    high = columns[len(below)]
+    if ruling == "up":
+        return high.knock_down, high.knock_back, f"column {high.rating}"
+    share = Fraction(rating - low.rating, high.rating - low.rating)
+
+    def between(start: int, end: int) -> int:
+        return floor(start + (end - start) * share + Fraction(1, 2))
+
+    return (
+        between(low.knock_down, high.knock_down),
+        between(low.knock_back, high.knock_back),
+        f"between columns {low.rating} and {high.rating}",
+    )
+
+
+def plan(situation: Situation, book: Rulebook) -> list[Impact]:
+    first, second = situation.attacker, situation.opponent
+    if not (_speed(first, book) or _speed(second, book)):
+        raise RefusedError("neither figure moves", "speed")
+    ratings = _rating(first, second, book), _rating(second, first, book)
+    impacts = []
+    for figure, own, others in zip((first, second), ratings, reversed(ratings), strict=True):
+        knock_down, knock_back, column = look_up(total(others), book)
+        impacts.append(
+            Impact(
+                figure=figure.key,
+                name=figure.name,
+                modifiers=own,
+                against=total(others),
+                column=column,
+                knock_down=knock_down,
+                knock_back=knock_back,
+            )
+        )
+    return impacts
+
+
+def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
+    impacts = [
+        impact.model_copy(update={"face": dice.roll(Purpose.COLLISION, PERCENTILE, f"{impact.name}'s roll")})
+        for impact in plan(situation, book)
+    ]
+    recovery = range(1, book.whole("recovery_die") + 1)
+    for index, impact in enumerate(impacts):
+        if impact.knock == Knock.DOWN:
+            phases = dice.roll(Purpose.RECOVERY, recovery, f"Phases for {impact.name} to get up")
+            impacts[index] = impact.model_copy(update={"phases": phases})
+    return Result(impacts=tuple(impacts))

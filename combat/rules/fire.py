@@ -1,0 +1,115 @@
+"""Aimed fire."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from combat.rules import fumble
+from combat.rules.dice import PERCENTILE, Dice
+from combat.rules.fire_modifiers import fire_tally
+from combat.rules.modifiers import Tally, rolled
+from combat.rules.result import Check, Hit, Result
+from combat.rules.situation import Situation, Weapon
+from combat.rules.tables import RangeBand, Rulebook
+from combat.rules.terms import Movement, Option, Origin, Outcome, Purpose, RefusedError, WeaponType, plain
+from combat.rules.wounds import Blow, blow_from, pick_victim, stray, strike
+
+
+@dataclass(frozen=True)
+class Shot:
+    band: RangeBand
+    check: Check
+    blow: Blow
+
+
+def range_band(weapon: Weapon, distance: Decimal, book: Rulebook) -> RangeBand:
+    if not weapon.range_m:
+        raise RefusedError("the weapon has no range", "weapon")
+    bands = sorted(book.range_bands, key=lambda band: band.multiple)
+    for band in bands:
+        if distance <= band.multiple * weapon.range_m:
+            return band
+    reach = plain(bands[-1].multiple * weapon.range_m)
+    raise RefusedError(f"beyond {bands[-1].label.lower()} range, which ends at {reach} m", "range_m")
+
+
+def aim_row(weapon: Weapon) -> str | None:
+    """The key of the number that careful aim adds with this weapon."""
+    if weapon.mounted or weapon.type == WeaponType.RIFLE:
+        return "aim_rifle"
+    return "aim_sidearm" if weapon.type == WeaponType.SIDEARM else None
+
+
+def _careful_aim(tally: Tally, situation: Situation) -> None:
+    firer = situation.attacker
+    for barred, reason in (
+        (Option.HASTY in situation.options, "in a hasty attack"),
+        (Option.BLIND in situation.options, "when shooting blind"),
+        (firer.movement == Movement.RUNNING, "while running"),
+        (firer.movement == Movement.VEHICLE_EVADING, "from an evading vehicle"),
+    ):
+        if barred:
+            raise RefusedError(f"careful aim is not possible {reason}", "options")
+    if key := aim_row(firer.weapon):
+        why = "he fires later and stays still"
+        tally.add("careful_aim", "Careful aim", tally.book.whole(key), Origin.TEXT, why, row=f"numbers-{key}")
+    else:
+        tally.add("careful_aim", "Careful aim", 0, Origin.TEXT, "", "only for sidearms, rifles and mounts")
+
+
+def _called_shot(tally: Tally, situation: Situation, band: RangeBand) -> int:
+    """Adds the penalty, and returns how far the location roll may move."""
+    assert situation.called is not None
+    if Option.BLIND in situation.options:
+        raise RefusedError("that shot cannot be called when shooting blind", "called")
+    row = tally.book.called_shot(situation.called)
+    if row is None:
+        raise RefusedError(f"that shot cannot be called: the {situation.called.label} has no row", "called")
+    shift = 0 if band.shift is None else max(0, band.shift + situation.attacker.marksmanship)
+    tally.add(
+        "called",
+        f"Called shot, {row.location.label}",
+        row.value,
+        row.origin,
+        f"moves the location roll by up to {shift}",
+        f"no effect at {band.label.lower()} range" if band.shift is None else "",
+        f"called_shots-{row.key}",
+    )
+    return shift
+
+
+def plan(situation: Situation, book: Rulebook) -> Shot:
+    weapon = situation.attacker.weapon
+    fumble.require_usable(situation.attacker, book)
+    band = range_band(weapon, situation.distance, book)
+    tally = fire_tally(situation, situation.opponent, book)
+    if Option.CAREFUL_AIM in situation.options:
+        _careful_aim(tally, situation)
+    blow = blow_from(weapon, book, factor=band.damage_factor)
+    if situation.called:
+        blow = replace(blow, called=situation.called, shift=_called_shot(tally, situation, band))
+    return Shot(band, tally.task(Purpose.ATTACK, band.difficulty), blow)
+
+
+def may_stray(situation: Situation) -> bool:
+    return Option.CROWD in situation.options and bool(situation.bystanders)
+
+
+def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
+    shot = plan(situation, book)
+    check = rolled(shot.check, dice, "Attack roll")
+    hits: tuple[Hit, ...] = ()
+    mishap = None
+    if check.botched:
+        outcome = Outcome.FUMBLE
+        mishap, hits = fumble.resolve(situation, shot.blow, book, dice)
+    elif check.passed:
+        outcome = Outcome.HIT
+        candidates = (situation.opponent, *(situation.bystanders if Option.BLIND in situation.options else ()))
+        index = pick_victim(candidates, dice)
+        hits = (strike(candidates[index], shot.blow, book, dice, stray=index > 0),)
+    else:
+        outcome = Outcome.MISS
+        chance = book.whole("crowd_chance")
+        if may_stray(situation) and dice.roll(Purpose.CROWD, PERCENTILE, f"Crowd roll ({chance} %)") < chance:
+            hits = stray(situation.bystanders, shot.blow, book, dice)
+    return Result(outcome=outcome, band=shot.band.label, checks=(check,), hits=hits, fumble=mishap)

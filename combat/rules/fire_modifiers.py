@@ -1,0 +1,65 @@
+"""The fire modifier table and its footnotes, shared by aimed and area fire."""
+
+from combat.rules.modifiers import Tally
+from combat.rules.situation import Figure, Situation
+from combat.rules.tables import Rulebook, band_for
+from combat.rules.terms import Eyesight, Kind, Movement, Option, Origin, Posture, plain
+
+
+def _target(tally: Tally, situation: Situation, target: Figure) -> None:
+    if target.posture != Posture.STANDING:
+        tally.row(f"target_{target.posture}", f"{target.name} is {target.posture}")
+
+    size = band_for(tally.book.size_bands, target.size_m)
+    if size.value:
+        why = f"{target.name} measures {plain(target.size_m)} m"
+        tally.add("target_size", "Target size", size.value, size.origin, why, row=f"size_bands-{size.key}")
+
+    cancelled = ""
+    if situation.attacker.weapon.guided:
+        cancelled = "not for a guided weapon"
+    elif situation.kind == Kind.AREA_FIRE and not target.crossing:
+        cancelled = "only when entering or leaving the area"
+    if target.movement in (Movement.STATIONARY, Movement.RUNNING):
+        tally.row(f"target_{target.movement}", f"{target.name} is {target.movement}", cancelled)
+    elif (speed := band_for(tally.book.speed_bands, target.speed_m)).value:
+        why = f"{plain(target.speed_m)} m an action"
+        row = f"speed_bands-{speed.key}"
+        tally.add("target_speed", "Target speed", speed.value, speed.origin, why, cancelled, row)
+
+
+def _firer(tally: Tally, situation: Situation) -> None:
+    firer = situation.attacker
+    if firer.movement not in (Movement.STATIONARY, Movement.WALKING):
+        tally.row(f"firer_{firer.movement}", f"{firer.name}'s movement")
+    if firer.eyesight not in (Eyesight.AVERAGE, Eyesight.EXCELLENT):
+        cancelled = ""
+        if firer.weapon.remote_sight:
+            cancelled = "not with a remote sight"
+        elif Option.BLIND in situation.options:
+            cancelled = "not when shooting blind"
+        tally.row(f"eyesight_{firer.eyesight}", f"{firer.name}'s eyesight", cancelled)
+    if firer.shock or firer.stun:
+        tally.row("wounded", f"{firer.name} has shock or stun")
+    if firer.weapon_arm_wounded:
+        tally.row("weapon_arm_wounded", "the arm holding the weapon is wounded")
+    if firer.wrong_hand:
+        tally.row("wrong_hand", f"{firer.name} uses the off hand")
+    if firer.two_weapons:
+        tally.row("two_weapons", f"{firer.name} fires two weapons")
+
+
+def fire_tally(situation: Situation, target: Figure, book: Rulebook) -> Tally:
+    area = situation.kind == Kind.AREA_FIRE
+    tally = Tally(book, situation.attacker, "fire_modifiers")
+    tally.skill("not added in area fire" if area else "")
+    if Option.HASTY in situation.options:
+        tally.harder("hasty", "Hasty", Origin.TEXT)
+    if Option.BLIND in situation.options:
+        tally.harder("blind", "Shooting blind", Origin.TEXT)
+    _target(tally, situation, target)
+    _firer(tally, situation)
+    if Option.CROWD in situation.options:
+        tally.row("crowd", "a miss may hit a bystander", "not in area fire" if area else "")
+    tally.own(target.against)
+    return tally

@@ -1,0 +1,108 @@
+"""House geometry: flat-topped hexes in columns, with every odd column half a hex lower.
+
+Directions run clockwise from 0, straight up. All of it is integer arithmetic, so ties are exact.
+"""
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from combat.rules.terms import Face, Heading, Term
+
+MAX_SIDE = 100
+
+Cube = tuple[int, int, int]
+_STEPS: tuple[Cube, ...] = ((0, -1, 1), (1, -1, 0), (1, 0, -1), (0, 1, -1), (-1, 1, 0), (-1, 0, 1))
+DIRECTIONS = range(len(_STEPS))
+
+
+class Terrain(Term):
+    WALL = "wall"
+    DOOR = "door"
+    OPEN_DOOR = "open_door"
+
+
+class Hex(NamedTuple):
+    column: int
+    row: int
+
+    @property
+    def cube(self) -> Cube:
+        r = self.row - self.column // 2
+        return self.column, r, -self.column - r
+
+    @classmethod
+    def at(cls, q: int, r: int) -> "Hex":
+        return cls(q, r + q // 2)
+
+    @classmethod
+    def named(cls, name: str) -> "Hex":
+        return cls(*map(int, name.split(",")))
+
+    @property
+    def name(self) -> str:
+        return f"{self.column},{self.row}"
+
+    def step(self, direction: int) -> "Hex":
+        (q, r, _), (dq, dr, _) = self.cube, _STEPS[direction]
+        return Hex.at(q + dq, r + dr)
+
+
+def _offset(start: Hex, end: Hex) -> Cube:
+    (q0, r0, s0), (q1, r1, s1) = start.cube, end.cube
+    return q1 - q0, r1 - r0, s1 - s0
+
+
+def distance(start: Hex, end: Hex) -> int:
+    return max(map(abs, _offset(start, end)))
+
+
+def directions(start: Hex, end: Hex) -> list[int]:
+    """The hexside by which the line to `end` leaves `start`; both sides when it leaves by a corner."""
+    offset = _offset(start, end)
+    scores = [sum(a * b for a, b in zip(offset, step, strict=True)) for step in _STEPS]
+    return [direction for direction in DIRECTIONS if scores[direction] == max(scores)]
+
+
+def direction(start: Hex, end: Hex) -> int:
+    """As `directions`, taking the clockwise side of a corner."""
+    found = directions(start, end)
+    return 0 if found == [0, 5] else found[-1]
+
+
+def _nearest(point: Cube, scale: int) -> Hex:
+    rounded = [(2 * axis + scale) // (2 * scale) for axis in point]
+    errors = [abs(whole * scale - axis) for whole, axis in zip(rounded, point, strict=True)]
+    rounded[errors.index(max(errors))] -= sum(rounded)
+    return Hex.at(rounded[0], rounded[1])
+
+
+def line(start: Hex, end: Hex) -> list[frozenset[Hex]]:
+    """Each step between two hexes, ends excluded: one hex, or two where the line runs along their edge."""
+    length, offset, origin = distance(start, end), _offset(start, end), start.cube
+    # Each point is nudged both ways by less than any true gap, which finds both hexes of an edge.
+    fine = 100
+    steps = []
+    for step in range(1, length):
+        q, r, s = (fine * (base * length + delta * step) for base, delta in zip(origin, offset, strict=True))
+        steps.append(frozenset(_nearest((q + n, r + 2 * n, s - 3 * n), fine * length) for n in (1, -1)))
+    return steps
+
+
+def blocked(start: Hex, end: Hex, walls: Container[Hex]) -> bool:
+    return any(all(place in walls for place in step) for step in line(start, end))
+
+
+def face_toward(place: Hex, facing: int, other: Hex) -> Face:
+    """The face that a figure shows to another. Seen exactly over a corner, he gets the better one."""
+    turns = {(side - facing) % 6 for side in directions(place, other)}
+    return Face.FRONT if 0 in turns else Face.REAR if turns == {3} else Face.SIDE
+
+
+def heading_toward(place: Hex, facing: int, other: Hex) -> Heading:
+    headings = {Face.FRONT: Heading.FORWARD, Face.SIDE: Heading.OBLIQUE, Face.REAR: Heading.BACKWARD}
+    return headings[face_toward(place, facing, other)]
+
+
+def away(place: Hex, other: Hex) -> Hex:
+    """The next hex straight away from another."""
+    return place.step(direction(other, place))

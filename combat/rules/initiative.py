@@ -1,0 +1,168 @@
+"""The turn. It tracks who has acted, not a place in a list, so a changing cast never skips anyone."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from combat.rules.tables import Rulebook
+from combat.rules.terms import RefusedError
+
+
+@dataclass
+class Action:
+    figure: int
+    index: int
+    point: int
+    state: Literal["pending", "done", "skipped"] = "pending"
+    # "aimed" is an aim that has been used; like a spoiled one, it keeps its later point.
+    shift: Literal["", "hasty", "aiming", "aimed", "spoiled"] = ""
+    shots: int = 0
+
+    @property
+    def id(self) -> tuple[int, int]:
+        return self.figure, self.index
+
+    @property
+    def pending(self) -> bool:
+        return self.state == "pending"
+
+
+@dataclass(frozen=True)
+class Actor:
+    name: str
+    initiative: int
+    # The lower one wins a tie.
+    tie: tuple[int, ...]
+    able: bool = True
+    present: bool = True
+
+
+@dataclass
+class Turn:
+    book: Rulebook
+    actors: dict[int, Actor]
+    actions: list[Action] = field(default_factory=list)
+    number: int = 0
+    # The point that the count has reached, and the lowest at which anyone has acted.
+    count: int | None = None
+    floor: int | None = None
+    up: tuple[int, int] | None = None
+
+    def order(self) -> list[Action]:
+        return sorted(self.actions, key=lambda action: (-action.point, self.actors[action.figure].tie, action.index))
+
+    def ready(self, action: Action) -> bool:
+        actor = self.actors[action.figure]
+        return action.pending and actor.able and actor.present
+
+    @property
+    def current(self) -> Action | None:
+        return next((action for action in self.actions if action.id == self.up), None)
+
+    def coming(self) -> list[Action]:
+        """The actions still to be taken, the current one first."""
+        return sorted(filter(self.ready, self.order()), key=lambda action: action.id != self.up)
+
+    def of(self, figure: int) -> list[Action]:
+        return [action for action in self.actions if action.figure == figure]
+
+    def next_of(self, figure: int) -> Action | None:
+        return next((action for action in self.of(figure) if action.pending), None)
+
+    def _deal(self, figure: int) -> list[Action]:
+        first = self.actors[figure].initiative
+        return [Action(figure, 0, first), Action(figure, 1, first // self.book.whole("second_action_divisor"))]
+
+    def begin(self) -> None:
+        self.number += 1
+        self.count = self.floor = self.up = None
+        self.actions = [
+            action for figure, actor in self.actors.items() if actor.present for action in self._deal(figure)
+        ]
+        self._advance()
+
+    def settle(self) -> None:
+        """Deals newcomers in, and moves on when the current action can no longer be taken."""
+        dealt = {action.figure for action in self.actions}
+        for figure, actor in self.actors.items():
+            if actor.present and figure not in dealt:
+                for action in self._deal(figure):
+                    if self.count is not None and action.point > self.count:
+                        action.state = "skipped"
+                    self.actions.append(action)
+        if self.current is None or not self.ready(self.current):
+            self._advance()
+
+    def _advance(self) -> None:
+        self.up = None
+        if not any(actor.able and actor.present for actor in self.actors.values()):
+            return
+        for action in self.order():
+            if self.ready(action):
+                self.up, self.count = action.id, action.point
+                return
+            if action.pending:
+                action.state = "skipped"
+        self.begin()
+
+    def _acted(self) -> None:
+        if self.count is not None:
+            self.floor = self.count if self.floor is None else min(self.floor, self.count)
+
+    def finish(self, action: Action) -> None:
+        action.state = "done"
+        self._acted()
+
+    def shoot(self, action: Action) -> None:
+        """One shot of several: the firer stays up."""
+        action.shots += 1
+        if action.shift == "aiming":
+            action.shift = "aimed"
+        self.up = action.id
+        self._acted()
+
+    def call(self, figure: int) -> None:
+        """Lets a figure take his next action now. The count stays where it is."""
+        action = self.next_of(figure)
+        if action is None or not self.ready(action):
+            raise RefusedError(f"{self.actors[figure].name} has no action to take in this turn")
+        self.up = action.id
+
+    def hasten(self, action: Action) -> None:
+        name, point = self.actors[action.figure].name, action.point + self.book.whole("hasty_lead")
+        if not self.ready(action) or action.shots or action.shift:
+            raise RefusedError(f"that action of {name}'s is taken, started or already moved", "options")
+        if self.floor is not None and self.floor < point:
+            why = f"too late to be hasty: it would come at point {point}, and someone has acted at {self.floor}"
+            raise RefusedError(why, "options")
+        if any(own.pending and own.index < action.index and own.point < point for own in self.of(action.figure)):
+            raise RefusedError(f"{name}'s second action cannot come before his first", "options")
+        action.point, action.shift = point, "hasty"
+        self.reorder()
+
+    def take_aim(self, action: Action) -> None:
+        if not self.ready(action) or action.shots or action.shift not in ("", "spoiled"):
+            raise RefusedError("careful aim is not possible: the action is started or already moved", "options")
+        action.point -= self.book.whole("aim_delay")
+        action.shift = "aiming"
+        for own in self.of(action.figure):
+            if own.index > action.index:
+                own.point = min(own.point, action.point)
+        if self.up == action.id:
+            self._advance()
+
+    def spoil_aim(self, figure: int) -> bool:
+        aiming = [action for action in self.of(figure) if action.pending and action.shift == "aiming"]
+        for action in aiming:
+            action.shift = "spoiled"
+        return bool(aiming)
+
+    def reorder(self) -> None:
+        """Hands the marker to whoever is now first, unless someone is in the middle of firing."""
+        if self.current is None or not self.current.shots:
+            self._advance()
+
+    def tied_ahead(self, figure: int) -> int | None:
+        """The figure who acts just before this one at the same point."""
+        action = self.next_of(figure)
+        tied = [other for other in self.order() if action and self.ready(other) and other.point == action.point]
+        return tied[tied.index(action) - 1].figure if action in tied[1:] else None

@@ -1,0 +1,113 @@
+"""Strikes and blocks."""
+
+from dataclasses import dataclass
+
+from combat.rules import fumble
+from combat.rules.dice import Dice
+from combat.rules.modifiers import Tally, rolled
+from combat.rules.result import Check, Result
+from combat.rules.situation import BARE_HANDS, Figure, Situation
+from combat.rules.tables import Rulebook
+from combat.rules.terms import Location, Option, Origin, Outcome, Purpose, RefusedError
+from combat.rules.wounds import Blow, blow_from, strike
+
+_NOT_IN_MELEE = {
+    Option.CAREFUL_AIM: "careful aim is not possible in melee",
+    Option.BLIND: "shooting blind is not possible in melee",
+    Option.CROWD: "a crowd shot is not possible in melee",
+}
+
+
+@dataclass(frozen=True)
+class Exchange:
+    strike: Check
+    block: Check | None
+    blow: Blow
+
+
+def _tally(figure: Figure, opponent: Figure, situation: Situation, book: Rulebook) -> Tally:
+    """The modifiers that a strike and a block share."""
+    tally = Tally(book, figure, "melee_modifiers")
+    tally.skill()
+    divisor = int(book.ruling("attribute_divisor"))
+    own, other = figure.dexterity // divisor, opponent.dexterity // divisor
+    if own != other:
+        why = f"{own} against {other}"
+        tally.add("dexterity", "Dexterity", own - other, Origin.TEXT, why, row="rulings-attribute_divisor")
+    if figure.shock or figure.stun:
+        tally.row("wounded", f"{figure.name} has shock or stun")
+    if figure.weapon_arm_wounded:
+        tally.row("weapon_arm_wounded", "the arm holding the weapon is wounded")
+    if Location.LEG in figure.wounded or Location.FOOT in figure.wounded:
+        tally.row("leg_wounded", "a leg or foot is wounded")
+    if figure.higher:
+        tally.row("higher", f"{figure.name} stands higher")
+    if figure.wrong_hand:
+        tally.row("wrong_hand", f"{figure.name} uses the off hand")
+    if figure.one_handed and figure.weapon.two_handed:
+        needs, strength = book.whole("two_handed_strength"), figure.strength // divisor
+        label, why = "Two-handed weapon in one hand", f"Strength {strength} against {needs}"
+        tally.add("one_handed", label, min(0, strength - needs), Origin.TEXT, why, row="numbers-two_handed_strength")
+    if figure.full_rigid_armour:
+        tally.row("full_rigid_armour", f"{figure.name} wears it")
+    if figure.weapon.long and Option.CLOSE_COMBAT in situation.options:
+        tally.row("long_in_close_combat", "no room to swing it")
+    return tally
+
+
+def _strike(situation: Situation, defender: Figure, book: Rulebook) -> Check:
+    attacker, options = situation.attacker, situation.options
+    tally = _tally(attacker, defender, situation, book)
+    if Option.HASTY in options:
+        tally.harder("hasty", "Hasty", Origin.HOUSE)
+    if Option.BEHIND in options:
+        tally.row("behind", f"{attacker.name} is behind {defender.name}")
+    if Option.SURPRISE in options:
+        tally.row("surprise", f"{defender.name} cannot block")
+    if attacker.two_weapons:
+        tally.row("two_weapons", f"{attacker.name} strikes with two weapons")
+    tally.own(defender.against)
+    outreached = defender.weapon.long and not attacker.weapon.long and Option.CLOSE_COMBAT not in options
+    return tally.task(Purpose.ATTACK, "difficult" if outreached else "routine")
+
+
+def _block(situation: Situation, defender: Figure, book: Rulebook) -> Check | None:
+    if not situation.block or Option.SURPRISE in situation.options or defender.out or defender.inanimate:
+        return None
+    tally = _tally(defender, situation.attacker, situation, book)
+    if defender.shield:
+        tally.row("shield", f"{defender.name} has a shield")
+    tally.own()
+    return tally.task(Purpose.BLOCK, "difficult")
+
+
+def plan(situation: Situation, book: Rulebook) -> Exchange:
+    attacker, defender = situation.attacker, situation.opponent
+    fumble.require_usable(attacker, book)
+    for option, why in _NOT_IN_MELEE.items():
+        if option in situation.options:
+            raise RefusedError(why, "options")
+    if situation.called:
+        raise RefusedError("that shot cannot be called in melee", "called")
+    if not defender.weapon.usable(book):
+        defender = defender.model_copy(update={"weapon": BARE_HANDS})
+    bonus = attacker.strength // book.whole("strength_step") * book.number("strength_damage")
+    blow = blow_from(attacker.weapon, book, bonus=bonus)
+    return Exchange(_strike(situation, defender, book), _block(situation, defender, book), blow)
+
+
+def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
+    exchange = plan(situation, book)
+    attack, block = rolled(exchange.strike, dice, "Strike roll"), exchange.block
+    if attack.passed and block:
+        block = rolled(block, dice, f"{block.name}'s block")
+    checks = (attack, block) if block else (attack,)
+    if attack.botched:
+        mishap, hits = fumble.resolve(situation, exchange.blow, book, dice)
+        return Result(outcome=Outcome.FUMBLE, checks=checks, hits=hits, fumble=mishap)
+    if not attack.passed:
+        return Result(outcome=Outcome.MISS, checks=checks)
+    if block and block.passed:
+        return Result(outcome=Outcome.BLOCKED, checks=checks)
+    hit = strike(situation.opponent, exchange.blow, book, dice)
+    return Result(outcome=Outcome.HIT, checks=checks, hits=(hit,))

@@ -1,0 +1,117 @@
+"""What a resolution produces. It is saved with the roll, so a later table edit never changes it."""
+
+from decimal import Decimal
+from fractions import Fraction
+
+from combat.rules.dice import D10, Die
+from combat.rules.terms import Frozen, FumbleEffect, Knock, Location, Origin, Outcome, Purpose, WoundLevel
+
+
+class Modifier(Frozen):
+    key: str
+    label: str
+    value: int
+    origin: Origin
+    why: str = ""
+    # The reason that it does not count, when it does not.
+    cancelled: str = ""
+    # "table-key" of the rulebook row behind it.
+    row: str = ""
+
+
+def total(modifiers: tuple[Modifier, ...]) -> int:
+    return sum(modifier.value for modifier in modifiers if not modifier.cancelled)
+
+
+class Check(Frozen):
+    """One d10 against a difficulty. `figure` rolls it, or in area fire is rolled for."""
+
+    purpose: Purpose
+    figure: int
+    name: str
+    title: str
+    difficulty: int
+    origin: Origin
+    modifiers: tuple[Modifier, ...]
+    # Faces up to this one fail whatever the modifiers.
+    natural: int
+    face: int | None = None
+
+    @property
+    def bonus(self) -> int:
+        return total(self.modifiers)
+
+    @property
+    def needed(self) -> int:
+        return self.difficulty - self.bonus
+
+    @property
+    def lowest_success(self) -> int:
+        return max(self.needed, self.natural + 1)
+
+    @property
+    def chance(self) -> Fraction:
+        return Fraction(max(0, D10.stop - self.lowest_success), len(D10))
+
+    @property
+    def passed(self) -> bool:
+        return self.face is not None and self.face >= self.lowest_success
+
+    @property
+    def botched(self) -> bool:
+        return self.face is not None and self.face <= self.natural
+
+
+class Impact(Frozen):
+    """One figure's side of a collision: his own rating, and the entries read at the other's."""
+
+    figure: int
+    name: str
+    modifiers: tuple[Modifier, ...]
+    against: int
+    column: str
+    # -1 below the first column, where no roll is low enough.
+    knock_down: int
+    knock_back: int
+    face: int | None = None
+    phases: int = 0
+
+    @property
+    def rating(self) -> int:
+        return total(self.modifiers)
+
+    @property
+    def knock(self) -> Knock:
+        if self.face is None or self.face > self.knock_back:
+            return Knock.STANDS
+        return Knock.DOWN if self.face <= self.knock_down else Knock.BACK
+
+
+class Hit(Frozen):
+    figure: int
+    name: str
+    stray: bool
+    damage: Decimal
+    # None on an object.
+    location: Location | None = None
+    wound: WoundLevel = WoundLevel.NONE
+    shock: int = 0
+    stun: int = 0
+    knocks_down: bool = False
+    steps: tuple[str, ...] = ()
+
+
+class Fumble(Frozen):
+    effect: FumbleEffect
+    dam: int
+    working: str
+
+
+class Result(Frozen):
+    outcome: Outcome | None = None
+    band: str = ""
+    checks: tuple[Check, ...] = ()
+    impacts: tuple[Impact, ...] = ()
+    hits: tuple[Hit, ...] = ()
+    fumble: Fumble | None = None
+    dice: tuple[Die, ...] = ()

@@ -1,0 +1,104 @@
+"""The line format of `manage.py resolve`: a JSON situation in, a JSON answer out."""
+
+import json
+import random
+from decimal import Decimal
+from typing import Any
+
+from pydantic import StrictInt, ValidationError
+
+from combat.rules.dice import D10, PERCENTILE, Dice
+from combat.rules.odds import success_chance
+from combat.rules.resolution import resolve
+from combat.rules.result import Result
+from combat.rules.situation import Situation
+from combat.rules.tables import RULING_CHOICES, Rulebook
+from combat.rules.terms import Kind, Purpose, RefusedError
+
+
+class _Line(Situation):
+    rulings: dict[str, str | StrictInt] = {}
+    dice: dict[Purpose, list[StrictInt]] = {}
+    expect: Any = None
+    note: Any = None
+
+
+def _parse(text: str | bytes) -> _Line:
+    try:
+        data = json.loads(text, parse_float=Decimal)
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        raise RefusedError(f"the line is not JSON: {error}") from None
+    if not isinstance(data, dict):
+        raise RefusedError("the line is not a JSON object")
+    try:
+        return _Line.model_validate(data)
+    except ValidationError as error:
+        problems = (
+            ": ".join(filter(None, [".".join(map(str, item["loc"])), item["msg"].removeprefix("Value error, ")]))
+            for item in error.errors()
+        )
+        raise RefusedError("; ".join(problems)) from None
+
+
+def _rulings(line: _Line) -> dict[str, str]:
+    for name, choice in line.rulings.items():
+        if name not in RULING_CHOICES:
+            raise RefusedError(f"rulings: there is no ruling called {name}")
+        if str(choice) not in RULING_CHOICES[name]:
+            raise RefusedError(f"rulings.{name}: choose one of {', '.join(RULING_CHOICES[name])}")
+    return {name: str(choice) for name, choice in line.rulings.items()}
+
+
+def _check_faces(line: _Line, book: Rulebook) -> None:
+    """An impossible face is an error even on a die that ends up unused."""
+    spans = {
+        Purpose.COLLISION: PERCENTILE,
+        Purpose.CROWD: PERCENTILE,
+        Purpose.RECOVERY: range(1, book.whole("recovery_die") + 1),
+        Purpose.VICTIM: range(1, len(line.bystanders) + 2),
+    }
+    for purpose, faces in line.dice.items():
+        span = spans.get(purpose, D10)
+        for face in faces:
+            if face not in span:
+                raise RefusedError(f"dice.{purpose}: {face} is not a face from {span[0]} to {span[-1]}")
+
+
+def _report(situation: Situation, result: Result) -> dict[str, Any]:
+    if situation.kind == Kind.COLLISION:
+        return {
+            "rating": [impact.rating for impact in result.impacts],
+            "down_chance": [impact.knock_down + 1 for impact in result.impacts],
+            "back_chance": [impact.knock_back + 1 for impact in result.impacts],
+            "outcome": [impact.knock for impact in result.impacts],
+            "phases": [impact.phases for impact in result.impacts],
+        }
+    checks = result.checks
+    report: dict[str, Any]
+    if situation.kind == Kind.AREA_FIRE:
+        report = {"needed": [c.needed for c in checks], "chance": [int(c.chance * 100) for c in checks]}
+    else:
+        chance = int(success_chance(checks) * 100)
+        report = {"needed": checks[0].needed, "chance": chance, "outcome": result.outcome}
+    if situation.kind == Kind.MELEE:
+        report["block_needed"] = checks[1].needed if len(checks) > 1 else None
+    if situation.kind not in (Kind.UNJAM, Kind.TASK):
+        report["fumble"] = result.fumble.effect if result.fumble else None
+        report["dam"] = result.fumble.dam if result.fumble else situation.attacker.weapon.dam
+        fields = {"name", "location", "wound", "shock", "stun"}
+        report["hits"] = [hit.model_dump(mode="json", include=fields) for hit in result.hits]
+    return report
+
+
+def answer(text: str | bytes, book: Rulebook, rng: random.Random | None) -> dict[str, Any]:
+    try:
+        line = _parse(text)
+        book = book.with_rulings(_rulings(line))
+        _check_faces(line, book)
+        result = resolve(line, book, Dice(line.dice, rng))
+    except RefusedError as refusal:
+        return {"refused": str(refusal)}
+    dice: dict[str, list[int | None]] = {}
+    for die in result.dice:
+        dice.setdefault(die.purpose, []).append(die.face)
+    return {**_report(line, result), "dice": dice}

@@ -1,0 +1,162 @@
+"""The frozen facts of one resolution."""
+
+from decimal import Decimal
+from typing import Annotated, Self
+
+from pydantic import Field, StrictBool, model_validator
+
+from combat.rules.tables import Rulebook
+from combat.rules.terms import (
+    Eyesight,
+    Face,
+    Frozen,
+    Heading,
+    Kind,
+    Location,
+    Movement,
+    Option,
+    Posture,
+    WeaponType,
+)
+
+Count = Annotated[int, Field(strict=True, ge=0, le=1_000_000)]
+Positive = Annotated[int, Field(strict=True, ge=1, le=1_000_000)]
+Measure = Annotated[Decimal, Field(ge=0, le=1_000_000_000, decimal_places=20)]
+
+
+class Armour(Frozen):
+    name: str = "armour"
+    value: Measure
+    rigid: StrictBool = False
+    covers: tuple[Location, ...]
+
+
+class Weapon(Frozen):
+    name: str = ""
+    type: WeaponType
+    dpv: Measure | None = None
+    range_m: Measure | None = None
+    afv: Measure | None = None
+    area_range_m: Measure | None = None
+    mq: Count | None = None
+    dam: Count = 0
+    mounted: StrictBool = False
+    guided: StrictBool = False
+    remote_sight: StrictBool = False
+    long: StrictBool = False
+    two_handed: StrictBool = False
+    blunt: StrictBool = False
+    jammed: StrictBool = False
+
+    def quality(self, book: Rulebook) -> int:
+        return book.whole("default_mq") if self.mq is None else self.mq
+
+    def broken(self, book: Rulebook) -> bool:
+        return self.quality(book) - self.dam <= 0
+
+    def usable(self, book: Rulebook) -> bool:
+        return not (self.jammed or self.broken(book))
+
+
+BARE_HANDS = Weapon(name="bare hands", type=WeaponType.UNARMED, blunt=True)
+
+
+class Extra(Frozen):
+    """A labelled modifier of the GM's own."""
+
+    label: str
+    value: Annotated[int, Field(strict=True, ge=-999, le=999)]
+
+
+class Figure(Frozen):
+    key: Count = 0
+    name: str
+    strength: Count = 10
+    dexterity: Count = 10
+    balance: Count = 0
+    skill: Count | None = 0
+    marksmanship: Count = 0
+    life: Positive = 8
+    consciousness: Positive | None = None
+    eyesight: Eyesight = Eyesight.AVERAGE
+    posture: Posture = Posture.STANDING
+    movement: Movement = Movement.WALKING
+    speed_m: Measure = Decimal(0)
+    size_m: Measure = Decimal("1.8")
+    shock: Count = 0
+    stun: Count = 0
+    wounded: tuple[Location, ...] = ()
+    armour: tuple[Armour, ...] = ()
+    weapon: Weapon = BARE_HANDS
+    wrong_hand: StrictBool = False
+    two_weapons: StrictBool = False
+    one_handed: StrictBool = False
+    shield: StrictBool = False
+    higher: StrictBool = False
+    full_rigid_armour: StrictBool = False
+    crossing: StrictBool = False
+    # An object has no hit locations and takes no wounds.
+    inanimate: StrictBool = False
+
+    speed: Count = 0
+    tackling: StrictBool = False
+    heading: Heading = Heading.FORWARD
+    struck_on: Face = Face.FRONT
+    unaware: StrictBool = False
+
+    # The GM's say: modifiers on this figure's roll, on attacks against him, rows picked from the
+    # GM's own table rows, and keys of modifiers set aside.
+    extras: tuple[Extra, ...] = ()
+    against: tuple[Extra, ...] = ()
+    picked: tuple[str, ...] = ()
+    waived: tuple[str, ...] = ()
+
+    @property
+    def out(self) -> bool:
+        """Unconscious or dead. With no Consciousness level known, only Life can tell."""
+        return self.shock >= self.life or self.shock + self.stun >= (self.consciousness or self.life)
+
+    @property
+    def weapon_arm_wounded(self) -> bool:
+        holding = (Location.OFF_ARM,) if self.wrong_hand else (Location.WEAPON_ARM, Location.HAND)
+        return any(location in self.wounded for location in holding)
+
+
+class Situation(Frozen):
+    kind: Kind
+    attacker: Figure
+    target: Figure | None = None
+    targets: tuple[Figure, ...] = ()
+    bystanders: tuple[Figure, ...] = ()
+    range_m: Measure | None = None
+    bursts: Positive = 1
+    called: Location | None = None
+    block: StrictBool = True
+    options: tuple[Option, ...] = ()
+    # A plain task only.
+    label: str = ""
+    difficulty: str = "routine"
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if self.kind in (Kind.FIRE, Kind.MELEE, Kind.COLLISION) and self.target is None:
+            raise ValueError(f"{self.kind.label} needs a target")
+        if self.kind == Kind.AREA_FIRE and not self.targets:
+            raise ValueError("area fire needs targets")
+        if self.kind in (Kind.FIRE, Kind.AREA_FIRE) and self.range_m is None:
+            raise ValueError(f"{self.kind.label} needs range_m")
+        return self
+
+    @property
+    def opponent(self) -> Figure:
+        assert self.target is not None
+        return self.target
+
+    @property
+    def distance(self) -> Decimal:
+        assert self.range_m is not None
+        return self.range_m
+
+    @property
+    def figures(self) -> tuple[Figure, ...]:
+        return (self.attacker, *([self.target] if self.target else []), *self.targets, *self.bystanders)

@@ -1,0 +1,166 @@
+"""The lookup tables, as one immutable value. Procedures take every number from here."""
+
+from decimal import Decimal
+from functools import cached_property
+from typing import Literal, TypeVar
+
+from combat.rules.terms import Frozen, FumbleEffect, Location, Origin, RefusedError, WoundLevel
+
+ModifierTable = Literal["collision_modifiers", "fire_modifiers", "melee_modifiers"]
+
+# Rows that a GM added have keys with this prefix, so that they never collide with a later stock row.
+OWN = "own_"
+
+RULING_CHOICES = {
+    "between_columns": ("down", "up", "interpolate"),
+    "fumble_rule": ("table", "simple"),
+    "attribute_divisor": ("1", "4"),
+    "unjam_modifiers": ("helpful", "literal"),
+}
+
+
+class Row(Frozen):
+    key: str
+    origin: Origin = Origin.HOUSE
+
+
+class CollisionColumn(Row):
+    rating: int
+    knock_down: int
+    knock_back: int
+
+
+class ModifierRow(Row):
+    label: str
+    value: int
+    enabled: bool = True
+
+
+class Band(Row):
+    """A size or speed band. It includes its upper end; the last one has none."""
+
+    up_to: Decimal | None
+    value: int
+
+
+class RangeBand(Row):
+    label: str
+    multiple: Decimal
+    difficulty: str
+    damage_factor: Decimal
+    shift: int | None
+
+
+class Difficulty(Row):
+    label: str
+    target: int
+
+
+class CalledShot(Row):
+    location: Location
+    value: int
+    enabled: bool = True
+
+
+class HitLocation(Row):
+    location: Location
+    first_face: int
+    last_face: int
+    potential: WoundLevel
+
+
+class WoundRow(Row):
+    """Keyed by wound level. A kill has no row: it always costs the victim's Life level."""
+
+    points: int
+    initiative: int
+    knocks_down: bool
+    disables: bool
+
+
+class FumbleRow(Row):
+    lowest: int | None
+    highest: int | None
+    effect: FumbleEffect
+
+
+class Number(Row):
+    value: Decimal
+
+
+class Ruling(Row):
+    choice: str
+
+
+R = TypeVar("R", bound=Row)
+
+
+def _keyed(rows: tuple[R, ...], key: str) -> R:
+    return next(row for row in rows if row.key == key)
+
+
+class Rulebook(Frozen):
+    collision_columns: tuple[CollisionColumn, ...]
+    collision_modifiers: tuple[ModifierRow, ...]
+    fire_modifiers: tuple[ModifierRow, ...]
+    melee_modifiers: tuple[ModifierRow, ...]
+    size_bands: tuple[Band, ...]
+    speed_bands: tuple[Band, ...]
+    range_bands: tuple[RangeBand, ...]
+    difficulties: tuple[Difficulty, ...]
+    called_shots: tuple[CalledShot, ...]
+    hit_locations: tuple[HitLocation, ...]
+    wounds: tuple[WoundRow, ...]
+    fumbles: tuple[FumbleRow, ...]
+    numbers: tuple[Number, ...]
+    rulings: tuple[Ruling, ...]
+
+    @cached_property
+    def _numbers(self) -> dict[str, Decimal]:
+        return {row.key: row.value for row in self.numbers}
+
+    def number(self, key: str) -> Decimal:
+        return self._numbers[key]
+
+    def whole(self, key: str) -> int:
+        return int(self._numbers[key])
+
+    def ruling(self, key: str) -> str:
+        return _keyed(self.rulings, key).choice
+
+    def modifier(self, table: ModifierTable, key: str) -> ModifierRow:
+        rows: tuple[ModifierRow, ...] = getattr(self, table)
+        return _keyed(rows, key)
+
+    def own_modifiers(self, table: ModifierTable) -> list[ModifierRow]:
+        return [row for row in getattr(self, table) if row.key.startswith(OWN) and row.enabled]
+
+    def difficulty(self, key: str) -> Difficulty:
+        try:
+            return _keyed(self.difficulties, key)
+        except StopIteration:
+            raise RefusedError(f"there is no difficulty called “{key}”", "difficulty") from None
+
+    def range_band(self, key: str) -> RangeBand:
+        return _keyed(self.range_bands, key)
+
+    def called_shot(self, location: Location) -> CalledShot | None:
+        return next((row for row in self.called_shots if row.location == location and row.enabled), None)
+
+    def wound(self, level: WoundLevel) -> WoundRow | None:
+        return next((row for row in self.wounds if row.key == level), None)
+
+    def replaced(self, **tables: tuple[Row, ...]) -> "Rulebook":
+        # Not model_copy, which would carry the cached numbers over.
+        return Rulebook(**{name: tables.get(name, getattr(self, name)) for name in Rulebook.model_fields})
+
+    def with_rulings(self, choices: dict[str, str]) -> "Rulebook":
+        if not choices:
+            return self
+        rows = (row.model_copy(update={"choice": choices.get(row.key, row.choice)}) for row in self.rulings)
+        return self.replaced(rulings=tuple(rows))
+
+
+def band_for(bands: tuple[Band, ...], amount: Decimal) -> Band:
+    fitting = (band for band in bands if band.up_to is None or amount <= band.up_to)
+    return min(fitting, key=lambda band: (band.up_to is None, band.up_to))

@@ -1,0 +1,148 @@
+"""From a hit to a wound: location, armour, force."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from combat.rules.dice import D10, Dice
+from combat.rules.result import Hit
+from combat.rules.situation import Armour, Figure, Weapon
+from combat.rules.tables import HitLocation, Rulebook
+from combat.rules.terms import Location, Purpose, RefusedError, WeaponType, WoundLevel, plain
+
+
+@dataclass(frozen=True)
+class Blow:
+    """What an attack delivers, and where a called shot pulls it."""
+
+    damage: Decimal
+    blunt: bool
+    working: str
+    called: Location | None = None
+    shift: int = 0
+
+
+def blow_from(weapon: Weapon, book: Rulebook, factor: Decimal = Decimal(1), bonus: Decimal = Decimal(0)) -> Blow:
+    unarmed = weapon.type == WeaponType.UNARMED
+    if weapon.dpv is None and not unarmed:
+        raise RefusedError("the weapon has no dpv", "weapon")
+    dpv = book.number("bare_hands_dpv") if weapon.dpv is None else weapon.dpv
+    damage = dpv * factor + bonus
+    working = f"DPV {plain(dpv)}"
+    if factor != 1:
+        working += f" × {plain(factor)} for range = {plain(damage)}"
+    if bonus:
+        working += f" + {plain(bonus)} for Strength = {plain(damage)}"
+    return Blow(damage, weapon.blunt or unarmed, working)
+
+
+def shifted(face: int, blow: Blow, book: Rulebook) -> int:
+    wanted = [
+        candidate
+        for row in book.hit_locations
+        if row.location == blow.called
+        for candidate in range(row.first_face, row.last_face + 1)
+    ]
+    if not wanted:
+        return face
+    nearest = min(wanted, key=lambda candidate: abs(candidate - face))
+    return face + max(-blow.shift, min(blow.shift, nearest - face))
+
+
+def location_at(face: int, book: Rulebook) -> HitLocation:
+    return next(row for row in book.hit_locations if row.first_face <= face <= row.last_face)
+
+
+@dataclass(frozen=True)
+class Force:
+    """A blow after armour. When `keeps_on` is set, a d10 above it drops the wound a level."""
+
+    armour: Armour | None
+    penetrates: bool
+    amount: Decimal
+    start: WoundLevel
+    level: WoundLevel
+    keeps_on: int | None = None
+
+
+def best_armour(pieces: tuple[Armour, ...], location: Location) -> Armour | None:
+    covering = (piece for piece in pieces if location in piece.covers)
+    return max(covering, key=lambda piece: (piece.value, piece.rigid), default=None)
+
+
+def force_of(blow: Blow, victim: Figure, row: HitLocation, book: Rulebook) -> Force:
+    armour = best_armour(victim.armour, row.location)
+    value = armour.value if armour else Decimal(0)
+    penetrates = not blow.blunt and blow.damage > value
+    amount = blow.damage - (value if penetrates else value * book.number("armour_share"))
+    start = row.potential if penetrates else row.potential.shifted(-book.whole("stopped_levels"))
+    if amount <= 0:
+        return Force(armour, penetrates, amount, start, WoundLevel.NONE)
+    if amount < book.number("force_stands"):
+        return Force(armour, penetrates, amount, start, start, int(amount * book.number("force_scale")))
+    return Force(armour, penetrates, amount, start, start.shifted(amount >= book.number("force_rises")))
+
+
+def points(level: WoundLevel, life: int, stunning: bool, book: Rulebook) -> tuple[int, int]:
+    """The (shock, stun) that a wound costs."""
+    if level == WoundLevel.KILL:
+        return life, 0
+    row = book.wound(level)
+    amount = row.points if row else 0
+    return (0, amount) if stunning or level == WoundLevel.GRAZE else (amount, 0)
+
+
+def _force_working(blow: Blow, force: Force) -> str:
+    armour = force.armour
+    against = f"{'rigid ' * armour.rigid}{armour.name} {plain(armour.value)}" if armour else "no armour"
+    how = "penetrates" if force.penetrates else "blunt" if blow.blunt else "stopped"
+    working = f"{blow.working} against {against}: {how}, force {plain(force.amount)}"
+    return working if force.amount <= 0 else f"{working}, starts as {force.start}"
+
+
+def strike(victim: Figure, blow: Blow, book: Rulebook, dice: Dice, stray: bool = False) -> Hit:
+    hit = Hit(figure=victim.key, name=victim.name, stray=stray, damage=blow.damage, steps=(blow.working,))
+    if victim.inanimate:
+        return hit
+    face = dice.roll(Purpose.LOCATION, D10, f"Hit location on {victim.name}")
+    moved = face if stray else shifted(face, blow, book)
+    row = location_at(moved, book)
+    force = force_of(blow, victim, row, book)
+    steps = [
+        f"Location d10 {face}{f', shifted to {moved}' if moved != face else ''}: {row.location.label}",
+        _force_working(blow, force),
+    ]
+    level = force.level
+    if force.keeps_on is not None:
+        wound_face = dice.roll(Purpose.WOUND, D10, f"Wound roll for {victim.name}")
+        drops = wound_face > force.keeps_on
+        level = level.shifted(-drops)
+        steps.append(f"Wound d10 {wound_face} against {force.keeps_on}: {'drops a level' if drops else 'stands'}")
+    elif force.amount > 0 and level != force.start:
+        steps.append("That much force raises it a level")
+    stopped_by_rigid = not force.penetrates and force.armour is not None and force.armour.rigid
+    shock, stun = points(level, victim.life, blow.blunt or stopped_by_rigid, book)
+    effects = book.wound(level)
+    return hit.model_copy(
+        update={
+            "location": row.location,
+            "wound": level,
+            "shock": shock,
+            "stun": stun,
+            "knocks_down": bool(effects and effects.knocks_down),
+            "steps": tuple(steps),
+        }
+    )
+
+
+def pick_victim(candidates: tuple[Figure, ...], dice: Dice) -> int:
+    """The index of a figure chosen at random."""
+    if len(candidates) == 1:
+        return 0
+    listing = ", ".join(f"{place} {figure.name}" for place, figure in enumerate(candidates, 1))
+    return dice.roll(Purpose.VICTIM, range(1, len(candidates) + 1), f"Who is hit ({listing})") - 1
+
+
+def stray(bystanders: tuple[Figure, ...], blow: Blow, book: Rulebook, dice: Dice) -> tuple[Hit, ...]:
+    if not bystanders:
+        return ()
+    return (strike(bystanders[pick_victim(bystanders, dice)], blow, book, dice, stray=True),)
