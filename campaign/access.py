@@ -1,0 +1,76 @@
+"""The only way that a view gets an object for a user. Whatever is not his to see is a 404."""
+
+from dataclasses import dataclass
+from typing import TypeVar
+
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest
+from django.shortcuts import get_object_or_404
+
+from campaign.models import Campaign, Character, Membership, Owned, Role, User
+from combat.scene.cache import current_scene
+from combat.scene.scene import Scene
+from combat.visibility import Viewer, sees_encounter, sees_sheet
+
+T = TypeVar("T", bound=Owned)
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A user's place in one campaign."""
+
+    user: User
+    campaign: Campaign
+    is_gm: bool
+
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.user.pk, self.is_gm)
+
+    def row(self, model: type[T], number: int) -> T:
+        """Any living row of the campaign, for a GM."""
+        if not self.is_gm:
+            raise Http404
+        return get_object_or_404(model.living(self.campaign), number=number)
+
+    def character(self, number: int) -> Character:
+        character = get_object_or_404(Character.living(self.campaign), number=number)
+        if not sees_sheet(self.viewer, character):
+            raise Http404
+        return character
+
+    def scene(self, number: int) -> Scene:
+        scene = current_scene(self.campaign, number)
+        if scene is None or not sees_encounter(self.viewer, scene.encounter):
+            raise Http404
+        return scene
+
+
+def user_of(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise Http404
+    return request.user
+
+
+def memberships(user: User) -> QuerySet[Membership]:
+    return Membership.objects.filter(user=user, campaign__deleted_at=None).select_related("campaign")
+
+
+def member(request: HttpRequest, slug: str) -> Seat:
+    user = user_of(request)
+    membership = get_object_or_404(memberships(user), campaign__slug=slug)
+    return Seat(user, membership.campaign, membership.role == Role.GM)
+
+
+def gm(request: HttpRequest, slug: str) -> Seat:
+    seat = member(request, slug)
+    if not seat.is_gm:
+        raise Http404
+    return seat
+
+
+def administrator(request: HttpRequest) -> User:
+    user = user_of(request)
+    if not user.is_superuser:
+        raise Http404
+    return user

@@ -1,0 +1,21 @@
+from campaign.models.campaign import Campaign, Invitation, Membership, Receipt, Role, User
+from campaign.models.character import Character, PrivateNote, Wound
+from campaign.models.equipment import Armour, CarriedWeapon, Weapon, WornArmour
+from campaign.models.owned import Owned
+
+__all__ = [
+    "Armour",
+    "Campaign",
+    "CarriedWeapon",
+    "Character",
+    "Invitation",
+    "Membership",
+    "Owned",
+    "PrivateNote",
+    "Receipt",
+    "Role",
+    "User",
+    "Weapon",
+    "WornArmour",
+    "Wound",
+]

@@ -1,0 +1,71 @@
+import secrets
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from campaign.models import fields
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class User(AbstractUser):
+    pass
+
+
+class Campaign(models.Model):
+    name = models.CharField(max_length=fields.NAME_LENGTH)
+    slug = models.SlugField(max_length=60, unique=True)
+    description = fields.notes(help_text="Every member can read this.")
+    gm_notes = fields.notes("GM notes", help_text="Players never see these.")
+    # Replaced by every write. Caches and streams compare it; unlike a counter it cannot repeat after a restore.
+    stamp = models.CharField(max_length=32, default=new_token)
+    # The last number given to each kind of row.
+    counters = models.JSONField(default=dict, blank=True)
+    deleted_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign", args=[self.slug])
+
+
+class Role(models.TextChoices):
+    GM = "gm", "GM"
+    PLAYER = "player", "Player"
+
+
+class Membership(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role.choices)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_membership")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.campaign}"
+
+
+class Invitation(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invitations")
+    token = models.CharField(max_length=32, unique=True, default=new_token)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.campaign}"
+
+
+class Receipt(models.Model):
+    """Remembers what a form's token made, so that sending it twice makes one thing."""
+
+    token = models.CharField(max_length=64, primary_key=True)
+    answer = models.CharField(max_length=300)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return self.token

@@ -1,0 +1,91 @@
+"""The campaign's armoury, and the state of each piece that a character has from it."""
+
+from decimal import Decimal
+
+from django.db import models
+from pydantic import TypeAdapter
+
+from campaign.models import fields
+from campaign.models.character import Character
+from campaign.models.owned import Owned
+from combat.rules.terms import Location, WeaponType
+
+USUAL_SKILL = {
+    WeaponType.SIDEARM: "Sidearm",
+    WeaponType.RIFLE: "Combat Rifleman",
+    WeaponType.HEAVY: "Heavy Weapons",
+    WeaponType.MELEE: "Melee",
+    WeaponType.UNARMED: "Melee",
+}
+
+
+class Weapon(Owned):
+    name = models.CharField(max_length=fields.NAME_LENGTH)
+    type = models.CharField(max_length=8, choices=WeaponType.choices(), default=WeaponType.SIDEARM.value)
+    skill = models.CharField(max_length=fields.NAME_LENGTH, blank=True, help_text="Empty: the usual one for the type.")
+    dpv = fields.measure("DPV", high=10_000, default=Decimal("0.3"), help_text="Damage point value.")
+    range_m = fields.optional_measure("range (m)", help_text="Where effective range ends.")
+    rate_of_fire = fields.whole(low=1, default=1, help_text="Shots or bursts in an action.")
+    magazine = fields.optional_whole(low=1, high=99_999, help_text="Empty: rounds are not counted.")
+    afv = fields.optional_measure("AFV", high=100, help_text="Area fire value.")
+    area_range_m = fields.optional_measure("area range (m)")
+    rounds_per_burst = fields.whole(low=1, high=9999, default=10)
+    mq = fields.optional_whole("MQ", low=1, help_text="Mechanical quality. Empty: the rulebook's default.")
+    mounted = models.BooleanField(default=False)
+    guided = models.BooleanField(default=False)
+    remote_sight = models.BooleanField(default=False)
+    long = models.BooleanField(default=False)
+    two_handed = models.BooleanField("two-handed", default=False)
+    blunt = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def skill_name(self) -> str:
+        return self.skill or USUAL_SKILL[WeaponType(self.type)]
+
+    @property
+    def fires(self) -> bool:
+        return WeaponType(self.type).fires
+
+    @property
+    def traits(self) -> list[str]:
+        flags = (field for field in self._meta.fields if isinstance(field, models.BooleanField))
+        return [str(flag.verbose_name) for flag in flags if getattr(self, flag.name)]
+
+
+class Armour(Owned):
+    SHAPES = {"covers": TypeAdapter(list[Location])}
+
+    name = models.CharField(max_length=fields.NAME_LENGTH)
+    value = fields.measure("armour value", high=10_000, default=Decimal("0.3"))
+    rigid = models.BooleanField(default=False)
+    covers = models.JSONField(default=list, blank=True)
+    full_suit = models.BooleanField(default=False, help_text="A rigid full suit hinders its wearer in melee.")
+    initiative_penalty = fields.whole(default=0)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class CarriedWeapon(Owned):
+    TRACKED = ("rounds", "mq", "dam", "jammed")
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    weapon = models.ForeignKey(Weapon, models.CASCADE, related_name="+")
+    rounds = fields.whole(high=99_999, default=0)
+    mq = fields.optional_whole("MQ", low=1)
+    dam = fields.whole("DAM", high=9999, default=0)
+    jammed = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.weapon.name
+
+
+class WornArmour(Owned):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    armour = models.ForeignKey(Armour, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return self.armour.name

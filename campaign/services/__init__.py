@@ -1,0 +1,1 @@
+"""Every write to a campaign, its members, characters and armoury."""

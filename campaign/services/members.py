@@ -1,0 +1,51 @@
+"""Who belongs to a campaign."""
+
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from campaign.models import Campaign, Character, Invitation, Membership, Role, User
+from campaign.services.writing import writing
+from combat.rules.terms import RefusedError
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    return Invitation.objects.filter(expires_at__gt=timezone.now(), campaign__deleted_at=None)
+
+
+def invite(campaign: Campaign, lasting: timedelta) -> Invitation:
+    """A campaign has one invitation at a time, so a new one revokes the last."""
+    with writing(campaign):
+        campaign.invitations.all().delete()
+        return campaign.invitations.create(expires_at=timezone.now() + lasting)
+
+
+def revoke(campaign: Campaign) -> None:
+    with writing(campaign):
+        campaign.invitations.all().delete()
+
+
+def join(campaign: Campaign, user: User) -> None:
+    with writing(campaign):
+        Membership.objects.get_or_create(campaign=campaign, user=user, defaults={"role": Role.PLAYER})
+
+
+def _keep_a_gm(campaign: Campaign) -> None:
+    if not campaign.memberships.filter(role=Role.GM).exists():
+        raise RefusedError("a campaign needs a GM: make someone else one first")
+
+
+def set_role(campaign: Campaign, user: User, role: Role) -> None:
+    with writing(campaign):
+        campaign.memberships.filter(user=user).update(role=role)
+        _keep_a_gm(campaign)
+
+
+def remove(campaign: Campaign, user: User) -> None:
+    with writing(campaign):
+        campaign.memberships.filter(user=user).delete()
+        _keep_a_gm(campaign)
+        Character.objects.filter(campaign=campaign, owner=user).update(owner=None)
+        # He may still have the link.
+        campaign.invitations.all().delete()

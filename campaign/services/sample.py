@@ -1,0 +1,86 @@
+"""The sample campaign: a small party, and a mapped fight that has just begun."""
+
+from decimal import Decimal
+
+from django.db import transaction
+
+from campaign.models import Armour, Campaign, Character, User, Weapon
+from campaign.models.character import default_skills
+from campaign.services import campaigns, characters, members
+from combat.models import Combatant, Encounter, Side
+from combat.rules.hexes import Hex, Terrain
+from combat.services import encounters, maps, roster
+from combat.services.fight import Fight, Order, perform
+
+SLUG = "demo"
+
+# name, Strength, Dexterity, Coolness, skills, equipment
+_PARTY = (
+    ("Vasquez", 11, 12, 6, {"Combat Rifleman": 3, "Sidearm": 2, "Melee": 2, "Marksmanship": 1},
+     ("Assault rifle", "Knife", "Flak vest", "Helmet")),
+    ("Okafor", 9, 14, 5, {"Sidearm": 3, "Melee": 1, "Balance": 3, "Medical": 3}, ("Service pistol", "Padded jacket")),
+    ("Lindqvist", 15, 9, 3, {"Combat Rifleman": 2, "Melee": 3, "Balance": 2}, ("Shotgun", "Machete", "Breastplate")),
+)  # fmt: skip
+
+# column, row, facing
+_POSITIONS = {
+    "Vasquez": (2, 5, 2),
+    "Okafor": (3, 2, 2),
+    "Lindqvist": (4, 7, 1),
+    "Guard 1": (7, 4, 5),
+    "Guard 2": (8, 7, 4),
+    "Guard 3": (13, 5, 5),
+    "Rooftop sniper": (16, 0, 4),
+    "Dock worker": (6, 1, 3),
+    "Truck": (1, 9, 1),
+}
+_DOOR = Hex(10, 5)
+
+
+def _party(campaign: Campaign, gm: User, player: User | None) -> list[Character]:
+    armoury = {item.name: item for model in (Weapon, Armour) for item in model.living(campaign)}
+    party: list[Character] = []
+    for name, strength, dexterity, coolness, skills, equipment in _PARTY:
+        character = Character(name=name, strength=strength, dexterity=dexterity, coolness=coolness)
+        character.skills, character.owner = default_skills() | skills, None if party else player
+        party.append(campaigns.add(campaign, character))
+        for item in equipment:
+            characters.change_sheet(campaign, character, gm.username, characters.equipping(armoury[item]))
+    return party
+
+
+def _set_up(fight: Fight, party: list[Character]) -> None:
+    templates = {template.name: template for template in Character.living(fight.campaign)}
+    roster.add_characters(fight, party)
+    roster.add_copies(fight, templates["Guard"], 3, Side.ENEMIES)
+    (sniper,) = roster.add_copies(fight, templates["Soldier"], 1, Side.ENEMIES, hidden=True)
+    fight.set(sniper.row, label="Rooftop sniper", posture="lying", movement="stationary")
+    fight.set(sniper.sheet.character, name="Rooftop sniper", coolness=3)
+    roster.add_extra(fight, Combatant.Role.BYSTANDER, "Dock worker", Decimal("1.8"), Decimal(0))
+    roster.add_extra(fight, Combatant.Role.OBJECT, "Truck", Decimal(7), Decimal(0))
+
+    maps.lay_out(fight, 18, 11, Decimal(2))
+    walls = [
+        Hex(column, row) for column in range(10, 17) for row in range(2, 10) if column in (10, 16) or row in (2, 9)
+    ]
+    maps.paint(fight, walls, Terrain.WALL)
+    maps.paint(fight, [_DOOR], Terrain.DOOR)
+    for fighter in fight.scene.present:
+        column, row, facing = _POSITIONS[fighter.label]
+        fight.set(fighter.row, hex=[column, row], facing=facing)
+    fight.say("The figures take their places.", secret=True)
+
+
+@transaction.atomic
+def create_sample(gm: User, player: User | None = None) -> Campaign:
+    description = "A sample campaign to try things in. Delete it whenever you like."
+    campaign = campaigns.create_campaign(Campaign(name="Trouble at the docks", slug=SLUG, description=description), gm)
+    if player:
+        members.join(campaign, player)
+    party = _party(campaign, gm, player)
+    notes = "The sniper holds fire until a guard falls."
+    encounter = campaigns.add(campaign, Encounter(name="Warehouse raid", gm_notes=notes))
+    order = Order(campaign, encounter.number, gm.username)
+    perform(order, lambda fight: _set_up(fight, party))
+    perform(order, encounters.start)
+    return campaign

@@ -1,0 +1,74 @@
+"""What every write shares: the campaign's lock, repeated tokens, and edits that cross."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+
+from django.db import models, transaction
+from django.utils import timezone
+
+from campaign.models import Campaign, Receipt
+from campaign.models.campaign import new_token
+from campaign.models.fields import fingerprint
+from combat.live.hub import announce
+
+
+@contextmanager
+def writing(campaign: Campaign) -> Iterator[Campaign]:
+    """One transaction under the campaign's lock. Use the row that it yields: its counters are current."""
+    with transaction.atomic():
+        locked = Campaign.objects.select_for_update().get(pk=campaign.pk)
+        yield locked
+        campaign.stamp = locked.stamp = new_token()
+        Campaign.objects.filter(pk=locked.pk).update(stamp=locked.stamp, counters=locked.counters)
+        announce(locked.pk)
+
+
+def once(token: str, make: Callable[[], str]) -> str:
+    """Runs `make` unless this token already has; either way returns its answer, such as a URL."""
+    if not token:
+        return make()
+    with transaction.atomic():
+        receipt, created = Receipt.objects.get_or_create(token=token)
+        if created:
+            receipt.answer = make()
+            receipt.save()
+            Receipt.objects.filter(created_at__lt=timezone.now() - timedelta(days=7)).delete()
+    return receipt.answer
+
+
+class ConflictError(Exception):
+    """Someone else changed the same fields. `theirs` holds what is saved now."""
+
+    def __init__(self, theirs: dict[str, Any]) -> None:
+        super().__init__(", ".join(theirs))
+        self.theirs = theirs
+
+
+def merged(row: models.Model, values: Mapping[str, Any], seen: Mapping[str, str] | None) -> dict[str, Any]:
+    """The values that this editor changed, given fingerprints of those that he saw."""
+    mine, theirs = {}, {}
+    for name, value in values.items():
+        current = getattr(row, name)
+        saw = (seen or {}).get(name, fingerprint(current))
+        if fingerprint(value) in (saw, fingerprint(current)):
+            continue
+        mine[name] = value
+        if fingerprint(current) != saw:
+            theirs[name] = current
+    if theirs:
+        raise ConflictError(theirs)
+    return mine
+
+
+def edit(
+    campaign: Campaign, row: models.Model, values: Mapping[str, Any], seen: Mapping[str, str] | None = None
+) -> None:
+    """Edits a row that no fight's log follows: the campaign itself, an armoury item, a note."""
+    with writing(campaign):
+        if row.pk:
+            row.refresh_from_db()
+        for name, value in merged(row, values, seen).items():
+            setattr(row, name, value)
+        row.save()

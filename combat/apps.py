@@ -1,0 +1,22 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models.signals import post_migrate
+
+
+def _install_stock(**kwargs: Any) -> None:
+    from combat.services.rulebooks import install_stock
+
+    # The service uses today's models, which a partial migration does not match.
+    executor = MigrationExecutor(connection)
+    if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        install_stock()
+
+
+class CombatConfig(AppConfig):
+    name = "combat"
+
+    def ready(self) -> None:
+        post_migrate.connect(_install_stock, sender=self)

@@ -1,0 +1,16 @@
+from combat.models.encounter import Combatant, Encounter, Side
+from combat.models.entry import Effect, Entry, Story, Words
+from combat.models.rulebook import TABLE_MODELS, Rulebook, Snapshot
+
+__all__ = [
+    "TABLE_MODELS",
+    "Combatant",
+    "Effect",
+    "Encounter",
+    "Entry",
+    "Rulebook",
+    "Side",
+    "Snapshot",
+    "Story",
+    "Words",
+]

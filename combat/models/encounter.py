@@ -1,0 +1,160 @@
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from django.db import models
+from pydantic import Field, StrictBool, StrictInt, TypeAdapter
+
+from campaign.models import Campaign, Character, Owned, fields
+from combat.rules.hexes import MAX_SIDE, Terrain
+from combat.rules.initiative import Action
+from combat.rules.situation import Armour, Measure
+from combat.rules.terms import Frozen, Kind, Movement, Posture
+
+MAX_COMBATANTS = 300
+MAX_CONDITIONS = 20
+GRIPS = ("wrong_hand", "two_weapons", "one_handed", "shield")
+
+
+class Condition(Frozen):
+    """A named state or a GM's modifier, on a figure or on the whole scene."""
+
+    name: Annotated[str, Field(max_length=fields.NAME_LENGTH)]
+    modifier: Annotated[StrictInt, Field(ge=-99, le=99)] = 0
+    applies: Literal["rolls", "fire", "melee", "collision", "against"] = "rolls"
+    skips: StrictBool = False
+
+
+class Habit(Frozen):
+    """What a figure did last, for the form to start from."""
+
+    kind: Kind | None = None
+    target: StrictInt | None = None
+    range_m: Measure | None = None
+
+
+_CONDITIONS: TypeAdapter[list[Condition]] = TypeAdapter(Annotated[list[Condition], Field(max_length=MAX_CONDITIONS)])
+_PAIR: TypeAdapter[tuple[int, int] | None] = TypeAdapter(tuple[StrictInt, StrictInt] | None)
+HexName = Annotated[str, Field(pattern=r"^[0-9]{1,2},[0-9]{1,2}$")]
+
+
+class Encounter(Owned):
+    class Status(models.TextChoices):
+        PLANNED = "planned"
+        RUNNING = "running"
+        ENDED = "ended"
+
+    TRACKED = (
+        *("name", "gm_notes", "range_m", "status", "turn", "count", "floor", "up", "conditions"),
+        *("columns", "rows", "hex_m", "terrain"),
+    )
+    SHAPES = {
+        "up": _PAIR,
+        "conditions": _CONDITIONS,
+        "redo": TypeAdapter(list[StrictInt]),
+        "terrain": TypeAdapter(dict[HexName, Terrain]),
+    }
+
+    name = models.CharField(max_length=fields.NAME_LENGTH)
+    gm_notes = fields.notes("GM notes", help_text="Players never see these.")
+    range_m = fields.measure("opening range (m)", default=Decimal(20), help_text="Filled in for each first shot.")
+    status = models.CharField(max_length=8, choices=Status.choices, default=Status.PLANNED)
+    # Fought on copies, out of the players' sight.
+    rehearsal = models.BooleanField(default=False)
+    revision = models.PositiveIntegerField(default=0)
+
+    # The fields of `initiative.Turn`.
+    turn = models.PositiveIntegerField(default=0)
+    count = models.IntegerField(null=True, blank=True)
+    floor = models.IntegerField(null=True, blank=True)
+    up = models.JSONField(null=True, blank=True)
+
+    conditions = models.JSONField(default=list, blank=True)
+    # The numbers of the undone entries that can still be redone, the next one last.
+    redo = models.JSONField(default=list, blank=True)
+
+    # No columns means no map.
+    columns = fields.whole(high=MAX_SIDE, default=0)
+    rows = fields.whole(high=MAX_SIDE, default=0)
+    hex_m = fields.measure("metres per hex", high=1000, default=Decimal(2))
+    terrain = models.JSONField(default=dict, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def running(self) -> bool:
+        return self.status == self.Status.RUNNING
+
+    @property
+    def ended(self) -> bool:
+        return self.status == self.Status.ENDED
+
+
+class Side(models.TextChoices):
+    PARTY = "party"
+    ALLIES = "allies"
+    ENEMIES = "enemies"
+    RIVALS = "rivals"
+    NEUTRAL = "neutral"
+
+
+class Combatant(Owned):
+    class Role(models.TextChoices):
+        FIGHTER = "fighter"
+        # Neither of these takes actions, and an object takes no wounds.
+        BYSTANDER = "bystander"
+        OBJECT = "object"
+
+    TRACKED = (
+        *("label", "side", "hidden", "left", "posture", "movement", "speed_m", "weapon", "down", *GRIPS),
+        *("cover", "conditions", "actions", "tie", "habit", "hex", "facing"),
+    )
+    SHAPES = {
+        "cover": TypeAdapter(Armour | None),
+        "conditions": _CONDITIONS,
+        "actions": TypeAdapter(list[Action]),
+        "tie": _PAIR,
+        "habit": TypeAdapter(Habit),
+        "hex": _PAIR,
+    }
+
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="combatants")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    label = models.CharField(max_length=fields.NAME_LENGTH + 10)
+    role = models.CharField(max_length=10, choices=Role.choices, default=Role.FIGHTER)
+    side = models.CharField(max_length=8, choices=Side.choices, default=Side.ENEMIES)
+    hidden = models.BooleanField(default=False)
+    # One who left keeps his label; one whose arrival was undone is `removed`, and frees it.
+    left = models.BooleanField(default=False)
+
+    posture = models.CharField(max_length=8, choices=Posture.choices(), default=Posture.STANDING.value)
+    movement = models.CharField(max_length=16, choices=Movement.choices(), default=Movement.WALKING.value)
+    speed_m = fields.measure("speed (m an action)", default=Decimal(0))
+    # The number of the CarriedWeapon in hand; 0 is bare hands.
+    weapon = models.PositiveIntegerField(default=0)
+    # Actions that getting up still needs.
+    down = fields.whole(default=0)
+    wrong_hand = models.BooleanField(default=False)
+    two_weapons = models.BooleanField(default=False)
+    one_handed = models.BooleanField(default=False)
+    shield = models.BooleanField(default=False)
+    cover = models.JSONField(null=True, blank=True)
+    conditions = models.JSONField(default=list, blank=True)
+
+    actions = models.JSONField(default=list, blank=True)
+    # Set once the GM has reordered a tie.
+    tie = models.JSONField(null=True, blank=True)
+    habit = models.JSONField(default=dict, blank=True)
+
+    # [column, row], or null when off the map.
+    hex = models.JSONField(null=True, blank=True)
+    facing = fields.whole(high=5, default=0)
+
+    def __str__(self) -> str:
+        return self.label
+
+    @classmethod
+    def fighting(cls, campaign: Campaign) -> models.QuerySet["Combatant"]:
+        """Those who are in a running encounter now."""
+        running = {"encounter__status": Encounter.Status.RUNNING, "encounter__deleted_at": None}
+        return cls.living(campaign).filter(left=False, **running)

@@ -1,0 +1,105 @@
+"""The log. What an entry says and did is never rewritten; only its two marks change."""
+
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from django.db import models
+from django.utils import timezone
+from pydantic import JsonValue, StrictInt, TypeAdapter
+
+from campaign.models import Owned
+from combat.models.encounter import Encounter
+from combat.rules.result import Result
+from combat.rules.situation import Situation
+from combat.rules.terms import Frozen
+
+# Text and combatant numbers. A figure is named only when shown, since that depends on who looks.
+Words = tuple[str | StrictInt, ...]
+
+
+class Effect(NamedTuple):
+    key: str
+    # "terrain.3,4" is one key of a JSON field, with null for absent.
+    field: str
+    before: JsonValue
+    after: JsonValue
+
+
+class Score(Frozen):
+    """One figure's line in the summary of an ended encounter."""
+
+    name: str
+    shots: int = 0
+    strikes: int = 0
+    hits: int = 0
+    wounds_dealt: int = 0
+    wounds_taken: int = 0
+    fallen: str = ""
+
+
+class Story(Frozen):
+    version: Literal[1] = 1
+    words: Words = ()
+    names: dict[int, str] = {}
+    # The figures who were hidden at the time.
+    unseen: tuple[int, ...] = ()
+    summary: tuple[Score, ...] = ()
+
+    # The rest is for rolls.
+    situation: Situation | None = None
+    result: Result | None = None
+    aftermath: tuple[Words, ...] = ()
+    # The form as it was sent, and the effects that a correction takes back.
+    inputs: dict[str, list[str]] = {}
+    consequences: tuple[Effect, ...] = ()
+    # In a correction, and in its undo or redo: the number of the roll as first made.
+    corrects: int | None = None
+
+
+class Entry(Owned):
+    class Kind(models.TextChoices):
+        ROLL = "roll"
+        CHANGE = "change"
+        SHEET = "sheet"
+        NOTE = "note"
+        END = "end"
+        UNDO = "undo"
+        REDO = "redo"
+
+    TRACKED = ("struck", "flagged")
+    SHAPES = {"payload": TypeAdapter(Story), "effects": TypeAdapter(list[Effect])}
+
+    encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="entries", db_index=False)
+    kind = models.CharField(max_length=8, choices=Kind.choices)
+    turn = models.PositiveIntegerField(default=0)
+    author = models.CharField(max_length=150, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    payload = models.JSONField()
+    effects = models.JSONField(default=list, blank=True)
+    # Combatant numbers as ",3,5,": a filter that works alike on both databases.
+    figures = models.TextField(blank=True)
+    # For the GM alone.
+    secret = models.BooleanField(default=False)
+    token = models.CharField(max_length=64, blank=True, db_index=True)
+    struck = models.BooleanField(default=False)
+    # An earlier roll with one of its figures has been corrected since.
+    flagged = models.BooleanField(default=False)
+
+    class Meta(Owned.Meta):
+        verbose_name_plural = "log entries"
+        indexes = [models.Index(fields=["encounter", "-number"], name="entry_newest")]
+
+    def __str__(self) -> str:
+        return f"Entry {self.number}"
+
+    @cached_property
+    def story(self) -> Story:
+        return Story.model_validate(self.payload)
+
+    @property
+    def changes(self) -> list[Effect]:
+        return [Effect(*effect) for effect in self.effects]
+
+    @property
+    def first_rolled(self) -> int:
+        return self.story.corrects or self.number

@@ -1,0 +1,153 @@
+"""A rulebook's rows, one model a table, each mirroring its row type in `rules.tables`."""
+
+from django.db import models
+from django.utils import timezone
+
+from campaign.models import Campaign, fields
+from combat.rules.terms import FumbleEffect, Location, Origin, WoundLevel
+
+
+class Rulebook(models.Model):
+    # None for the site's rulebook.
+    campaign = models.OneToOneField(Campaign, models.CASCADE, null=True, blank=True, related_name="house_rules")
+    # Of the newest snapshot. Each process caches parsed rulebooks under it.
+    digest = models.CharField(max_length=64, blank=True)
+
+    def __str__(self) -> str:
+        return f"House rules of {self.campaign}" if self.campaign else "Site rulebook"
+
+
+class Snapshot(models.Model):
+    rulebook = models.ForeignKey(Rulebook, models.CASCADE, related_name="snapshots")
+    digest = models.CharField(max_length=64, db_index=True)
+    tables = models.JSONField()
+    author = models.CharField(max_length=150, blank=True)
+    summary = models.CharField(max_length=200)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.summary
+
+
+class Row(models.Model):
+    rulebook = models.ForeignKey(Rulebook, models.CASCADE, related_name="+")
+    key = models.CharField(max_length=60)
+    origin = models.CharField(max_length=5, choices=Origin.choices(), default=Origin.HOUSE.value)
+    position = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["rulebook", "key"], name="%(class)s_key")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class CollisionColumn(Row):
+    rating = fields.whole("CR", low=-99, high=999)
+    knock_down = fields.whole("KD")
+    knock_back = fields.whole("KB")
+
+
+class ModifierRow(Row):
+    label = models.CharField(max_length=fields.NAME_LENGTH)
+    value = fields.whole(low=-99)
+    enabled = models.BooleanField(default=True)
+
+    class Meta(Row.Meta):
+        abstract = True
+
+
+class CollisionModifier(ModifierRow):
+    pass
+
+
+class FireModifier(ModifierRow):
+    pass
+
+
+class MeleeModifier(ModifierRow):
+    pass
+
+
+class Band(Row):
+    up_to = fields.optional_measure()
+    value = fields.whole(low=-99)
+
+    class Meta(Row.Meta):
+        abstract = True
+
+
+class SizeBand(Band):
+    pass
+
+
+class SpeedBand(Band):
+    pass
+
+
+class RangeBand(Row):
+    label = models.CharField(max_length=fields.NAME_LENGTH)
+    multiple = fields.measure(high=1000)
+    difficulty = models.CharField(max_length=60)
+    damage_factor = fields.measure(high=100)
+    shift = fields.optional_whole(high=9)
+
+
+class Difficulty(Row):
+    label = models.CharField(max_length=fields.NAME_LENGTH)
+    target = fields.whole(low=-99)
+
+
+class CalledShot(Row):
+    location = models.CharField(max_length=12, choices=Location.choices())
+    value = fields.whole(low=-99)
+    enabled = models.BooleanField(default=True)
+
+
+class HitLocation(Row):
+    location = models.CharField(max_length=12, choices=Location.choices())
+    first_face = fields.whole(low=1, high=10)
+    last_face = fields.whole(low=1, high=10)
+    potential = models.CharField(max_length=8, choices=WoundLevel.choices())
+
+
+class WoundRow(Row):
+    points = fields.whole()
+    initiative = fields.whole(low=-99, high=0)
+    knocks_down = models.BooleanField(default=False)
+    disables = models.BooleanField(default=False)
+
+
+class FumbleRow(Row):
+    lowest = fields.optional_whole(low=-99)
+    highest = fields.optional_whole(low=-99)
+    effect = models.CharField(max_length=10, choices=FumbleEffect.choices())
+
+
+class Number(Row):
+    value = fields.measure(high=999)
+
+
+class Ruling(Row):
+    choice = models.CharField(max_length=20)
+
+
+# By the name of the table in `rules.tables.Rulebook`.
+TABLE_MODELS: dict[str, type[Row]] = {
+    "collision_columns": CollisionColumn,
+    "collision_modifiers": CollisionModifier,
+    "fire_modifiers": FireModifier,
+    "melee_modifiers": MeleeModifier,
+    "size_bands": SizeBand,
+    "speed_bands": SpeedBand,
+    "range_bands": RangeBand,
+    "difficulties": Difficulty,
+    "called_shots": CalledShot,
+    "hit_locations": HitLocation,
+    "wounds": WoundRow,
+    "fumbles": FumbleRow,
+    "numbers": Number,
+    "rulings": Ruling,
+}

@@ -1,0 +1,1 @@
+"""Rows loaded into memory, with all that follows from them."""

@@ -1,0 +1,34 @@
+"""Undo and redo. Each appends an entry of its own; the entry taken back stays, struck through."""
+
+from combat.models import Effect, Entry
+from combat.rules.terms import RefusedError
+from combat.services.fight import Fight
+from combat.services.ledger import inverse
+
+
+def kept_note(left: int) -> str:
+    return f" {left} later change{'s were' if left > 1 else ' was'} kept." if left else ""
+
+
+def _replay(fight: Fight, entry: Entry, effects: list[Effect], kind: Entry.Kind, verb: str) -> None:
+    left = fight.replay(effects, fight.scene.rows())
+    fight.set(entry, struck=kind == Entry.Kind.UNDO)
+    fight.require_free()
+    fight.say(f"{verb} entry {entry.number}.{kept_note(left)}", kind=kind, secret=True, corrects=entry.story.corrects)
+
+
+def undo(fight: Fight) -> None:
+    standing = fight.encounter.entries.filter(struck=False).exclude(kind__in=[Entry.Kind.UNDO, Entry.Kind.REDO])
+    entry = standing.order_by("-number").first()
+    if entry is None:
+        raise RefusedError("there is nothing to undo")
+    _replay(fight, entry, inverse(entry.changes), Entry.Kind.UNDO, "Undid")
+    fight.set(fight.encounter, redo=[*fight.encounter.redo, entry.number])
+
+
+def redo(fight: Fight) -> None:
+    entry = fight.encounter.entries.filter(number__in=fight.encounter.redo[-1:]).first()
+    if entry is None:
+        raise RefusedError("there is nothing to redo")
+    _replay(fight, entry, entry.changes, Entry.Kind.REDO, "Redid")
+    fight.set(fight.encounter, redo=fight.encounter.redo[:-1])
