@@ -1,0 +1,1 @@
+"""Settings, root URLs and start-up: what wires the apps together."""

@@ -1,0 +1,14 @@
+import os
+
+from django.conf import settings
+from django.core.asgi import get_asgi_application
+from servestatic import ServeStaticASGI
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.config.settings")
+_django = get_asgi_application()
+
+# Importable only once Django is set up.
+from combat.live.streams import StreamLayer  # noqa: E402
+
+# max_age=0: file names carry no hash, so browsers must revalidate to see an upgrade.
+application = ServeStaticASGI(StreamLayer(_django), root=settings.STATIC_ROOT, prefix=settings.STATIC_URL, max_age=0)

@@ -1,0 +1,26 @@
+"""The entry point behind both manage.py and the `knockdown` command."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+
+def _test(arguments: list[str]) -> int:
+    root = Path(__file__).resolve().parents[2]
+    if not (root / "tests" / "settings.py").exists():
+        sys.exit("The tests are not part of an installed copy. Run `python3 manage.py test` in a clone.")
+    return subprocess.call([sys.executable, "-m", "pytest", *arguments], cwd=root)
+
+
+def main() -> None:
+    if sys.argv[1:2] == ["test"]:
+        sys.exit(_test(sys.argv[2:]))
+    os.environ["DJANGO_SETTINGS_MODULE"] = "campaign.config.settings"
+    try:
+        execute_from_command_line()
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))

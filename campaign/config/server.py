@@ -1,0 +1,51 @@
+"""Starts uvicorn."""
+
+import hashlib
+import socket
+from contextlib import suppress
+from pathlib import Path
+from types import FrameType
+
+import uvicorn
+from django.conf import settings
+from django.contrib.staticfiles.finders import get_finders
+from django.core.management import CommandError, call_command
+
+from combat.live.hub import hub
+
+APPLICATION = "campaign.config.asgi:application"
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        cause = (getattr(error, "strerror", None) or str(error)).split(" (")[0]
+        raise CommandError(f"Cannot listen on {host}:{port}: {cause}. Choose another with --port or --host.") from None
+
+
+def collect_static() -> None:
+    """Copies and compresses the static files, unless they are as they were at the last start."""
+    files = (Path(storage.path(name)) for finder in get_finders() for name, storage in finder.list([]))
+    listing = sorted(f"{path} {path.stat().st_mtime_ns}" for path in files)
+    fingerprint = hashlib.sha256("\n".join(listing).encode()).hexdigest()
+    note = settings.DATA_FOLDER / "static.sha256"
+    if not (Path(settings.STATIC_ROOT).is_dir() and note.exists() and note.read_text() == fingerprint):
+        call_command("collectstatic", interactive=False, clear=True, verbosity=0)
+        note.write_text(fingerprint)
+
+
+class Server(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        # uvicorn waits for open connections, and a stream never ends by itself.
+        hub.close()
+        super().handle_exit(sig, frame)
+
+
+def run(listener: socket.socket, application: str = APPLICATION) -> None:
+    config = uvicorn.Config(
+        application, lifespan="off", ws="none", access_log=False, log_level="warning", timeout_graceful_shutdown=1
+    )
+    with suppress(KeyboardInterrupt):
+        Server(config).run(sockets=[listener])

@@ -1,0 +1,91 @@
+"""What the app's forms share."""
+
+import json
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any, ClassVar
+
+from django import forms
+from django.forms.renderers import TemplatesSetting
+
+from campaign.models.campaign import new_token
+from campaign.models.fields import fingerprint
+from campaign.services.writing import ConflictError
+from combat.rules.terms import RefusedError, plain
+
+
+class Renderer(TemplatesSetting):
+    field_template_name = "forms/field.html"
+
+
+def sentence(refusal: RefusedError) -> str:
+    why = str(refusal)
+    return f"{why[:1].upper()}{why[1:]}."
+
+
+def refuse(form: forms.BaseForm, refusal: RefusedError) -> None:
+    form.add_error(refusal.field if refusal.field in form.fields else None, sentence(refusal))
+
+
+class EditForm(forms.ModelForm):  # type: ignore[type-arg]
+    """A model form that remembers the values it was drawn with, so that crossing edits are noticed."""
+
+    # Legends and the fields under them. By default there is one section with every field.
+    SECTIONS: ClassVar[dict[str, tuple[str, ...]]] = {}
+
+    seen = forms.CharField(widget=forms.HiddenInput, required=False)
+    token = forms.CharField(widget=forms.HiddenInput, required=False, max_length=64)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._saved = {name: fingerprint(getattr(self.instance, name)) for name in self.edited()}
+        self.initial.update(seen=json.dumps(self._saved), token=new_token())
+        for name, field in self.fields.items():
+            if isinstance(self.initial.get(name), Decimal):
+                self.initial[name] = plain(self.initial[name])
+            if isinstance(field, forms.DecimalField):
+                field.widget.attrs.update(step="any", min=0)
+            if isinstance(field.widget, forms.Textarea):
+                field.widget.attrs["rows"] = 4
+            if name in self._saved and self.instance._meta.get_field(name).has_default():
+                field.required = False
+
+    def edited(self) -> list[str]:
+        """The model's fields that this form sets."""
+        return list(self._meta.fields or ())
+
+    def clean(self) -> dict[str, Any]:
+        """A field that has a default and is left empty keeps its value."""
+        for name in self.edited():
+            column = self.instance._meta.get_field(name)
+            if self.cleaned_data.get(name, True) in (None, "") and column.has_default() and not column.blank:
+                self.cleaned_data[name] = getattr(self.instance, name)
+        return self.cleaned_data
+
+    def sections(self) -> Iterator[tuple[str, list[forms.BoundField]]]:
+        if not self.SECTIONS:
+            yield "", self.visible_fields()
+        for legend, names in self.SECTIONS.items():
+            yield legend, [self[name] for name in names if name in self.fields]
+
+    def values(self) -> dict[str, Any]:
+        return {name: getattr(self.instance, name) for name in self.edited()}
+
+    def saw(self) -> dict[str, str]:
+        try:
+            seen = json.loads(self.cleaned_data["seen"])
+        except (ValueError, RecursionError):
+            seen = None
+        return seen if isinstance(seen, dict) else self._saved
+
+    def report(self, conflict: ConflictError) -> None:
+        """Shows the other person's values. Saving again then overwrites them knowingly."""
+        self.data = self.data.copy()  # type: ignore[attr-defined]
+        theirs = {name: fingerprint(value) for name, value in conflict.theirs.items()}
+        self.data["seen"] = json.dumps(self.saw() | theirs)  # type: ignore[index]
+        self.add_error(None, "Someone else changed this while you were editing. Save again to keep your version.")
+        for name, value in conflict.theirs.items():
+            if isinstance(value, dict):
+                value = ", ".join(f"{key} {item}" for key, item in value.items())
+            shown = plain(value) if isinstance(value, Decimal) else value
+            self.add_error(name if name in self.fields else None, f"Their version: {'' if shown is None else shown}")

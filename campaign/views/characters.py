@@ -1,0 +1,81 @@
+"""Making and editing characters. The sheet itself is in `sheets`."""
+
+from copy import copy
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from campaign import access
+from campaign.forms.campaigns import CarriedWeaponForm
+from campaign.forms.characters import CharacterForm
+from campaign.models import CarriedWeapon, Character
+from campaign.services import campaigns, characters
+from campaign.services.writing import merged
+from campaign.views.pages import form_page, posted
+
+
+def new(request: HttpRequest, slug: str) -> HttpResponse:
+    seat = access.gm(request, slug)
+    form = CharacterForm(posted(request), campaign=seat.campaign, initial={"kind": request.GET.get("kind", "player")})
+
+    def save() -> str:
+        return reverse("sheet", args=[slug, campaigns.add(seat.campaign, form.instance).number])
+
+    return form_page(
+        request,
+        seat,
+        form,
+        save,
+        title="New character",
+        lead="Only the name is required. Weapons and armour come next.",
+        back=seat.campaign.get_absolute_url(),
+        verb="Create character",
+    )
+
+
+def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    seat = access.gm(request, slug)
+    character = seat.character(number)
+    form = CharacterForm(posted(request), instance=copy(character), campaign=seat.campaign)
+    back = reverse("sheet", args=[slug, number])
+
+    def save() -> str:
+        change = characters.editing(form.values(), form.saw())
+        characters.change_sheet(seat.campaign, character, seat.user.username, change)
+        return back
+
+    delete = character.kind != Character.Kind.COPY and reverse("delete", args=[slug, "character", number])
+    return form_page(request, seat, form, save, title=f"Edit {character}", back=back, delete=delete)
+
+
+def carried_weapon(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    seat = access.gm(request, slug)
+    carried = seat.row(CarriedWeapon, number)
+    character = seat.character(carried.character.number)
+    form = CarriedWeaponForm(posted(request), instance=copy(carried))
+    back = reverse("sheet", args=[slug, character.number])
+
+    def save() -> str:
+        change = characters.servicing(number, **merged(carried, form.values(), form.saw()))
+        characters.change_sheet(seat.campaign, character, seat.user.username, change)
+        return back
+
+    return form_page(request, seat, form, save, title=f"{character}'s {carried}", back=back)
+
+
+@require_POST
+def give(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """Gives a character to a member, or takes it back."""
+    seat = access.gm(request, slug)
+    character = seat.character(number)
+    owners = {str(row.user_id): row.user for row in seat.campaign.memberships.select_related("user")}
+    chosen = request.POST.get("owner", "")
+    if chosen and chosen not in owners:
+        raise Http404
+    owner = owners.get(chosen)
+    characters.change_sheet(seat.campaign, character, seat.user.username, characters.editing({"owner": owner}))
+    messages.success(request, f"{character} is now played by {owner or 'nobody'}.")
+    return redirect("members", slug)

@@ -1,0 +1,90 @@
+from datetime import timedelta
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from campaign import access
+from campaign.forms.accounts import SignUpForm
+from campaign.forms.base import sentence
+from campaign.forms.campaigns import InvitationForm
+from campaign.models import Character, Role, User
+from campaign.services import members
+from campaign.views.accounts import sign_in
+from campaign.views.links import Link
+from campaign.views.pages import page, posted
+from combat.rules.terms import RefusedError
+
+
+def roster(request: HttpRequest, slug: str) -> HttpResponse:
+    seat = access.gm(request, slug)
+    campaign = seat.campaign
+    invitation = members.open_invitations().filter(campaign=campaign).first()
+    return page(
+        request,
+        seat,
+        "campaign/members.html",
+        tab="members",
+        memberships=campaign.memberships.select_related("user").order_by("role", "user__username"),
+        characters=Character.living(campaign).filter(kind=Character.Kind.PLAYER).order_by("name"),
+        form=InvitationForm(),
+        invitation=invitation,
+        invite_link=invitation and Link.to(request, reverse("join", args=[invitation.token])),
+        rejoin_link=Link.to(request, campaign.get_absolute_url()),
+    )
+
+
+@require_POST
+def invitation(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = access.gm(request, slug).campaign
+    form = InvitationForm(request.POST)
+    if "revoke" in request.POST:
+        members.revoke(campaign)
+        messages.success(request, "The invitation no longer works.")
+    elif form.is_valid():
+        members.invite(campaign, timedelta(hours=form.cleaned_data["hours"]))
+    else:
+        messages.error(request, "Choose how long the invitation should last.")
+    return redirect("members", slug)
+
+
+@require_POST
+def change(request: HttpRequest, slug: str, user: int) -> HttpResponse:
+    seat = access.gm(request, slug)
+    person = get_object_or_404(User, pk=user, memberships__campaign=seat.campaign)
+    role = request.POST.get("role")
+    try:
+        if role in Role.values:
+            members.set_role(seat.campaign, person, Role(role))
+        elif role == "none":
+            members.remove(seat.campaign, person)
+            messages.success(request, f"{person} is removed, and any open invitation is revoked.")
+        else:
+            raise RefusedError("choose a role")
+    except RefusedError as refusal:
+        messages.error(request, sentence(refusal))
+        return redirect("members", slug)
+    return redirect("home") if person == seat.user else redirect("members", slug)
+
+
+@login_not_required
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    invitation = members.open_invitations().filter(token=token).first()
+    if invitation is None:
+        return page(request, None, "accounts/invitation_over.html", 404)
+    campaign, form = invitation.campaign, SignUpForm(posted(request))
+    if isinstance(request.user, User):
+        if request.method == "POST" or campaign.memberships.filter(user=request.user).exists():
+            members.join(campaign, request.user)
+            return redirect(campaign)
+    elif form.is_valid():
+        with transaction.atomic():
+            user = form.save()
+            members.join(campaign, user)
+        sign_in(request, user)
+        return redirect(campaign)
+    return page(request, None, "accounts/join.html", 422 if form.is_bound else 200, form=form, name=campaign.name)

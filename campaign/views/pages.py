@@ -1,0 +1,53 @@
+"""The shape that most pages share: show a form, save it, or show it again with what went wrong."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+
+from campaign.access import Seat
+from campaign.forms.base import EditForm, refuse
+from campaign.services.writing import ConflictError, once
+from combat.rules.terms import RefusedError
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """Unlike `request.POST or None`, this counts an empty post as a post."""
+    return request.POST if request.method == "POST" else None
+
+
+def page(request: HttpRequest, seat: Seat | None, template: str, status: int = 200, **context: Any) -> HttpResponse:
+    if seat:
+        context |= {"campaign": seat.campaign, "is_gm": seat.is_gm}
+    return render(request, template, context, status=status)
+
+
+def attempt(form: EditForm, save: Callable[[], object]) -> int:
+    """Saves a bound form and returns the HTTP status. The form keeps what was typed."""
+    if not form.is_valid():
+        return 422
+    try:
+        save()
+    except ConflictError as conflict:
+        form.report(conflict)
+        return 409
+    except RefusedError as refusal:
+        refuse(form, refusal)
+        return 422
+    return 200
+
+
+def form_page(
+    request: HttpRequest, seat: Seat | None, form: EditForm, save: Callable[[], str], **context: Any
+) -> HttpResponse:
+    """`save` returns the address to go to next."""
+    onward: list[str] = []
+
+    def save_once() -> None:
+        # Only creation needs the token: repeating an edit changes nothing.
+        token = form.cleaned_data["token"] if form.instance.pk is None else ""
+        onward.append(once(token and f"{request.user.pk}:{token}"[:64], save))
+
+    status = attempt(form, save_once) if form.is_bound else 200
+    return redirect(onward[0]) if onward else page(request, seat, "forms/page.html", status, form=form, **context)

@@ -1,0 +1,124 @@
+"""The map as SVG."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from math import sqrt
+from typing import NamedTuple
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from combat.display import tracker
+from combat.display.fragments import fragment, joined
+from combat.rules import hexes
+from combat.rules.hexes import Hex, Terrain
+from combat.rules.terms import plain
+from combat.scene.scene import Scene
+from combat.visibility import Glimpse, Sight
+
+# A hex's radius in SVG units; static/js/hexes.js has the same.
+RADIUS = 20
+_ACROSS, _DOWN = 1.5 * RADIUS, sqrt(3) * RADIUS
+_OUTLINE = "m-20 0l10-17.32h20l10 17.32-10 17.32h-20z"
+
+
+def centre(place: Hex) -> tuple[str, str]:
+    return f"{RADIUS + place.column * _ACROSS:g}", f"{(place.row + (1 + place.column % 2) / 2) * _DOWN:.1f}"
+
+
+def outlines(places: Iterable[Hex]) -> str:
+    return "".join("M{} {}".format(*centre(place)) + _OUTLINE for place in places)
+
+
+def _zigzag(columns: int, rows: int) -> str:
+    """The map's outer edge, so that the grid pattern ends on whole hexes."""
+    top, bottom = [], []
+    for column in range(columns):
+        x, y = RADIUS + column * _ACROSS, column % 2 * _DOWN / 2
+        top += [(x - 10, y), (x + 10, y)]
+        bottom += [(x - 10, y + rows * _DOWN), (x + 10, y + rows * _DOWN)]
+    (left, _), (right, drop) = top[0], top[-1]
+    east = [(right + 10 * (half % 2), drop + half * _DOWN / 2) for half in range(1, 2 * rows)]
+    west = [(left - 10 * (half % 2), half * _DOWN / 2) for half in range(1, 2 * rows)]
+    return " ".join(f"{x:g},{y:.1f}" for x, y in (*top, *east, *reversed(bottom), *reversed(west)))
+
+
+@lru_cache(maxsize=32)
+def _ground(columns: int, rows: int, hex_m: str, terrain: tuple[tuple[str, str], ...]) -> SafeString:
+    painted = [
+        (place, kind) for name, kind in terrain if (place := Hex.named(name)).column < columns and place.row < rows
+    ]
+    ground = {
+        "columns": columns,
+        "rows": rows,
+        "hex_m": hex_m,
+        "edge": _zigzag(columns, rows),
+        "terrain": tuple((kind.value, outlines(place for place, held in painted if held == kind)) for kind in Terrain),
+        "doors": " ".join(place.name for place, kind in painted if kind != Terrain.WALL),
+    }
+    return fragment("map/ground.html", _Ground(**ground))  # type: ignore[arg-type]
+
+
+class _Ground(NamedTuple):
+    columns: int
+    rows: int
+    hex_m: str
+    edge: str
+    terrain: tuple[tuple[str, str], ...]
+    doors: str
+
+
+class _Token(NamedTuple):
+    glimpse: Glimpse
+    x: str
+    y: str
+    initials: str
+    up: bool
+    mine: bool
+    # The GM's alone.
+    number: int | None
+    hidden: bool
+
+
+def _initials(label: str) -> str:
+    first, *rest = label.split() or [""]
+    if rest and rest[-1].isdecimal():
+        return first[:1] + rest[-1][-2:]
+    return first[:1] + rest[0][:1].upper() if rest else first[:2]
+
+
+def map_parts(scene: Scene, sight: Sight) -> dict[str, SafeString]:
+    """The ground and the tokens are separate parts, since the ground is large and seldom changes."""
+    encounter = scene.encounter
+    if not encounter.columns:
+        return dict.fromkeys(("map-ground", "map-tokens"), mark_safe(""))
+    up, tokens = tracker.seen_up(scene, sight), []
+    for number, glimpse in tracker.glimpses(scene, sight).items():
+        if glimpse.hex:
+            secret = (number, scene.fighters[number].row.hidden) if sight.is_gm else (None, False)
+            token = _Token(
+                glimpse, *centre(glimpse.hex), _initials(glimpse.label), number == up, number in sight.own, *secret
+            )
+            tokens.append(fragment("map/token.html", token))
+    terrain = tuple(sorted(encounter.terrain.items()))
+    return {
+        "map-ground": _ground(encounter.columns, encounter.rows, plain(encounter.hex_m), terrain),
+        "map-tokens": format_html('<svg class="layer" role="group" aria-label="Figures">{}</svg>', joined(tokens)),
+    }
+
+
+def tray(scene: Scene) -> SafeString:
+    waiting = tuple((f.number, f.label, f.row.side) for f in scene.present if scene.encounter.columns and not f.hex)
+    return fragment("map/tray.html", waiting)
+
+
+def overlay(start: Hex, end: Hex, marked: Iterable[Hex], zone: int | None, blocked: bool) -> SafeString:
+    """The line of fire, the zone around its end, and a ring on each bystander."""
+    around: list[Hex] = []
+    if zone is not None:
+        reach = range(-min(zone, hexes.MAX_SIDE), min(zone, hexes.MAX_SIDE) + 1)
+        square = (Hex(end.column + across, end.row + down) for across in reach for down in reach)
+        around = [place for place in square if min(place) >= 0 and hexes.distance(end, place) <= zone]
+    crossed = sorted(place for step in hexes.line(start, end) for place in step)
+    rings = tuple(centre(place) for place in marked)
+    return fragment("map/overlay.html", (centre(start), centre(end), outlines(crossed + around), rings, blocked))

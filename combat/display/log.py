@@ -1,0 +1,75 @@
+"""The log as a page of HTML."""
+
+from collections.abc import Hashable, Iterator
+from itertools import groupby, islice
+
+from django.db.models import QuerySet
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from combat import visibility
+from combat.display.fragments import fragment, joined
+from combat.display.narration import account
+from combat.models import Entry
+from combat.scene import log
+from combat.scene.recent import Recent
+from combat.scene.scene import Scene
+from combat.visibility import Sight, Telling
+
+PAGE = 20
+
+_cards: Recent[Hashable, SafeString] = Recent(4096)
+
+
+def entries_of(scene: Scene, figure: int | None = None) -> QuerySet[Entry]:
+    entries = Entry.objects.filter(encounter=scene.encounter)
+    return entries.filter(figures__contains=f",{figure},") if figure else entries
+
+
+def tellings(entries: QuerySet[Entry], sight: Sight, chunk: int = log.CHUNK) -> Iterator[Telling]:
+    lines = log.lines(visibility.readable(entries, sight.is_gm), chunk=chunk)
+    return filter(None, (visibility.telling(line, sight) for line in lines))
+
+
+def card(telling: Telling, rules_url: str, correctable: bool = False) -> SafeString:
+    line = telling.line
+    key = (line.identity, line.struck, line.flagged, telling.is_gm, telling.unseen, telling.own, rules_url, correctable)
+    return _cards.get(key) or _cards.put(key, draw_card(telling, rules_url, correctable))
+
+
+def draw_card(telling: Telling, rules_url: str, correctable: bool = False) -> SafeString:
+    context = {"account": account(telling), "struck": telling.line.struck, "rules_url": rules_url}
+    if telling.is_gm:
+        # Entry numbers stay with the GM: their gaps would count the secret rolls.
+        context |= {"line": telling.line, "correctable": correctable}
+    return mark_safe(render_to_string("log/entry.html", context))
+
+
+def _page(scene: Scene, sight: Sight, figure: int | None, page: int) -> list[Telling]:
+    """One more than a page, if there is more."""
+    entries, skip = entries_of(scene, figure), (page - 1) * PAGE
+    if sight.is_gm:
+        return [Telling(line, True, frozenset(), frozenset()) for line in islice(log.lines(entries, skip), PAGE + 1)]
+    if figure is None and page == 1:
+        # The players' audiences share one query for the newest entries.
+        if "public lines" not in scene.rendered:
+            scene.rendered["public lines"] = list(islice(log.lines(visibility.readable(entries, False)), log.CHUNK))
+        newest = scene.rendered["public lines"]
+        told = list(filter(None, (visibility.telling(line, sight) for line in newest)))
+        if len(told) > PAGE or len(newest) < log.CHUNK:
+            return told[: PAGE + 1]
+    return list(islice(tellings(entries, sight), skip, skip + PAGE + 1))
+
+
+def log_html(scene: Scene, sight: Sight, rules_url: str, figure: int | None = None, page: int = 1) -> SafeString:
+    told = _page(scene, sight, figure, page)
+    turns = (
+        format_html(
+            '<h3 class="turn">{}</h3><ol class="entries">{}</ol>',
+            f"Turn {turn}" if turn else "Set-up",
+            joined(card(telling, rules_url, scene.encounter.running) for telling in group),
+        )
+        for turn, group in groupby(told[:PAGE], key=lambda telling: telling.line.turn)
+    )
+    return joined([*turns, fragment("log/pages.html", (page, len(told) > PAGE, not told))])

@@ -1,0 +1,114 @@
+"""A character's sheet."""
+
+from itertools import islice
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+
+from campaign.access import Seat
+from campaign.models import Character
+from campaign.models.character import ATTRIBUTES
+from campaign.models.fields import fingerprint
+from combat import visibility
+from combat.display import log, tracker
+from combat.display.fragments import fragment
+from combat.models import Combatant, Encounter, Entry
+from combat.rulebook.store import rulebook_for
+from combat.rules import fire
+from combat.rules.situation import Figure, Situation
+from combat.rules.terms import Kind, Location, WoundLevel
+from combat.rules.wounds import best_armour
+from combat.scene.sheet import Arm, Sheet, load_sheet
+
+HISTORY = 12
+
+# The body diagram, seen from the front, top to bottom.
+_OUTLINES = {
+    Location.HEAD: "M60 4a14 16 0 1 0 .01 0z",
+    Location.UPPER_TORSO: "M44 40h32q6 0 6 6l-3 36H41l-3-36q0-6 6-6z",
+    Location.WEAPON_ARM: "M35 43l1 20-12 43-11-3 11-50q3-9 11-10z",
+    Location.OFF_ARM: "M85 43l-1 20 12 43 11-3-11-50q-3-9-11-10z",
+    Location.HAND: "M16 108a7 9 0 1 0 .01 0zM104 108a7 9 0 1 0 .01 0z",
+    Location.LOWER_TORSO: "M41 85h38l2 31H39z",
+    Location.LEG: "M39 119h19l-3 79H43zM62 119h19l-4 79H65z",
+    Location.FOOT: "M43 201h12v13H33q0-7 10-9zM77 201H65v13h22q0-7-10-9z",
+}
+
+
+def _bands(sheet: Sheet, arm: Arm) -> list[dict[str, Any]]:
+    """The roll needed at each range, against an ordinary walking man, with the weapon in working order."""
+    weapon, book = arm.facts().model_copy(update={"jammed": False, "dam": 0}), sheet.book
+    if not (weapon.type.fires and weapon.range_m):
+        return []
+    firer, bands = sheet.figure(arm).model_copy(update={"weapon": weapon}), []
+    for band in sorted(book.range_bands, key=lambda band: band.multiple):
+        reach = band.multiple * weapon.range_m
+        situation = Situation.model_construct(kind=Kind.FIRE, attacker=firer, target=Figure(name=""), range_m=reach)
+        bands.append({"label": band.label, "reach": reach, "check": fire.plan(situation, book).check})
+    return bands
+
+
+def _body(sheet: Sheet) -> list[dict[str, Any]]:
+    armour, body = sheet.armour(), []
+    for location, outline in _OUTLINES.items():
+        wounds = [WoundLevel(wound.level) for wound in sheet.wounds if wound.location == location]
+        worst = max(wounds, key=list(WoundLevel).index, default="")
+        body.append(
+            {"label": location.label, "outline": outline, "armour": best_armour(armour, location), "worst": worst}
+        )
+    return body
+
+
+def _fights(seat: Seat, character: Character) -> list[Combatant]:
+    places = Combatant.living(seat.campaign).filter(character=character, encounter__deleted_at=None)
+    fought = places.exclude(encounter__status=Encounter.Status.PLANNED).select_related("encounter")
+    newest_first = sorted(fought, key=lambda place: (place.encounter.running, place.number), reverse=True)
+    return [place for place in newest_first if visibility.sees_encounter(seat.viewer, place.encounter)]
+
+
+def _history(seat: Seat, fights: list[Combatant], rules_url: str) -> list[tuple[Encounter, list[SafeString]]]:
+    """The newest rolls; older encounters are only named."""
+    history, room = [], HISTORY
+    for place in fights:
+        cards = []
+        if room:
+            scene = seat.scene(place.encounter.number)
+            entries = log.entries_of(scene, place.number).filter(kind=Entry.Kind.ROLL, struck=False)
+            told = log.tellings(entries, visibility.sight(seat.viewer, scene))
+            cards = [log.card(telling, rules_url) for telling in islice(told, room)]
+            room -= len(cards)
+        history.append((place.encounter, cards))
+    return history
+
+
+def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
+    slug, sheet = seat.campaign.slug, load_sheet(character, rulebook_for(seat.campaign))
+    fights = _fights(seat, character)
+    context = {
+        "slug": slug,
+        "is_gm": seat.is_gm,
+        "character": character,
+        "sheet": sheet,
+        "attributes": [(name, getattr(character, name)) for name in ATTRIBUTES],
+        "skills": sorted(character.skills.items()),
+        "arms": [(arm, character.skill(arm.row.weapon.skill_name), _bands(sheet, arm)) for arm in sheet.arms],
+        "body": _body(sheet),
+        "history": _history(seat, fights, reverse("rules_reference", args=[slug])),
+    }
+    if now := next((place for place in fights if place.encounter.running and not place.left), None):
+        scene = seat.scene(now.encounter.number)
+        standing = tracker.standing(scene, visibility.sight(seat.viewer, scene))
+        context |= {"fight": now.encounter, "standing": fragment("encounter/standing.html", standing)}
+    parts = {
+        f"sheet-{name}": mark_safe(render_to_string(f"sheet/{name}.html", context))
+        for name in ("head", "body", "weapons", "scores", "history")
+    }
+    return {**parts, "sheet-notes": notes(character.notes, fingerprint(character.notes))}
+
+
+def notes(text: str, seen: str, theirs: str | None = None, error: str = "", private: bool = False) -> SafeString:
+    """The form for one of a sheet's two notes. `theirs` is someone else's version, when two edits cross."""
+    context = {"text": text, "seen": seen, "theirs": theirs, "error": error, "private": private}
+    return mark_safe(render_to_string("sheet/notes.html", context))

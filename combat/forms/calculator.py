@@ -1,0 +1,143 @@
+"""The roll form with typed numbers in place of figures."""
+
+from typing import Any
+
+from django import forms
+
+from combat.forms import fields
+from combat.forms.roll import FIRING, Data, RollForm, as_data
+from combat.rules.fire import aim_row
+from combat.rules.situation import Armour, Figure, Situation, Weapon
+from combat.rules.tables import Rulebook
+from combat.rules.terms import Eyesight, Kind, Location, Posture, WeaponType, signed
+
+MAX_FIGURES = 20
+
+_FIGURE: dict[str, Any] = {
+    **{"strength": 10, "dexterity": 10, "balance": 0, "skill": 0, "marksmanship": 0, "life": 8, "size_m": "1.8"},
+    **{"speed": 0, "speed_m": 0, "heading": "forward", "struck_on": "front"},
+}
+_START: dict[str, Any] = {
+    **{f"{side}_{name}": value for side in ("attacker", "target") for name, value in _FIGURE.items()},
+    **{"attacker_movement": "walking", "target_movement": "walking", "attacker_eyesight": "average"},
+    **{"attacker_speed": 12, "range_m": 100, "bursts": 1, "difficulty": "routine", "figures": 1, "bystanders": 0},
+    **{"weapon_type": "rifle", "weapon_dpv": "0.7", "weapon_range_m": 500, "weapon_afv": 1, "weapon_area_range_m": 400},
+    **{"weapon_dam": 0, "armour_value": 0, "armour_covers": ["upper_torso", "lower_torso"]},
+}
+
+
+class CalculatorForm(RollForm):
+    def __init__(self, book: Rulebook, data: Data, fresh: bool = False) -> None:
+        kind = Kind(str(data["kind"])) if data.get("kind") in list(Kind) else Kind.FIRE
+        melee = {"weapon_type": "melee", "weapon_dpv": "0.4"} if kind == Kind.MELEE else {}
+        super().__init__(kind, book, Data(as_data(_START | melee | {"kind": kind}) if fresh else dict(data.lists())))
+        self.add_choices()
+        if kind == Kind.COLLISION:
+            self._add_colliders()
+            return
+        self._add_skill("attacker")
+        if kind in FIRING:
+            self._add_firer()
+        elif kind == Kind.MELEE:
+            self._add_fighters()
+        if kind != Kind.TASK:
+            self.add("weapon", "weapon_mq", fields.whole("MQ", 1, required=False), f"empty: {book.whole('default_mq')}")
+            self.add("weapon", "weapon_dam", fields.whole("DAM"))
+        if kind not in (Kind.TASK, Kind.UNJAM):
+            self._add_victim()
+
+    def _add_skill(self, side: str) -> None:
+        self.add(side, f"{side}_skill", fields.whole("Skill", required=False), "empty: unskilled")
+
+    def _add_colliders(self) -> None:
+        for side in ("attacker", "target"):
+            self.add(side, f"{side}_strength", fields.whole("Strength"))
+            self.add(side, f"{side}_balance", fields.whole("Balance"))
+            self.add(side, f"{side}_posture", fields.term("Posture", Posture, required=False))
+
+    def _add_hurt(self, side: str) -> None:
+        self.add(side, f"hurt_{side}", fields.flag("Has shock or stun"), self.value("wounded"))
+        self.add(side, f"arm_{side}", fields.flag("Weapon arm wounded"), self.value("weapon_arm_wounded"))
+
+    def _add_firer(self) -> None:
+        self.add("attacker", "attacker_eyesight", fields.term("Eyesight", Eyesight))
+        self.add("movement", "attacker_movement", self.movement_field("Movement", "firer", widget=forms.RadioSelect))
+        guns = [choice for choice in WeaponType.choices() if WeaponType(choice[0]).fires]
+        self.add("weapon", "weapon_type", fields.choice("Type", guns, WeaponType))
+        self.add("weapon", "weapon_dpv", fields.measure("DPV", high=10_000))
+        if self.kind == Kind.FIRE:
+            self.add("attacker", "attacker_marksmanship", fields.whole("Marksmanship"))
+            self.add("weapon", "weapon_range_m", fields.measure("Weapon's range (m)"))
+            self.add("weapon", "weapon_mounted", fields.flag("Mounted"))
+            kind = next((kind for kind in WeaponType if kind == self.data.get("weapon_type")), WeaponType.RIFLE)
+            key = aim_row(Weapon(type=kind, mounted=bool(self.data.get("weapon_mounted"))))
+            self.notes["careful_aim"] = signed(self.book.whole(key) if key else 0)
+        else:
+            self.add("weapon", "weapon_afv", fields.measure("AFV", high=100))
+            self.add("weapon", "weapon_area_range_m", fields.measure("Area range (m)"))
+            self.add("main", "figures", fields.whole("Figures in the area", 1, MAX_FIGURES))
+            self.add("target", "target_crossing", fields.flag("Entering or leaving"))
+        self.add("weapon", "weapon_guided", fields.flag("Guided"))
+        self.add("weapon", "weapon_remote_sight", fields.flag("Remote sight"))
+        self._add_hurt("attacker")
+        self.add("target", "target_posture", fields.term("Posture", Posture, required=False))
+        self.add("target", "target_movement", self.movement_field("Movement", "target"))
+        self.add("target", "target_speed_m", fields.measure("Speed (m an action)"))
+        self.add("target", "target_size_m", fields.measure("Size (m)"))
+
+    def _add_fighters(self) -> None:
+        self._add_skill("target")
+        for side in ("attacker", "target"):
+            self.add(side, f"{side}_strength", fields.whole("Strength"))
+            self.add(side, f"{side}_dexterity", fields.whole("Dexterity"))
+            self._add_hurt(side)
+            self.add(side, f"leg_{side}", fields.flag("Leg wounded"), self.value("leg_wounded"))
+            self.add(
+                side, f"{side}_full_rigid_armour", fields.flag("Full rigid armour"), self.value("full_rigid_armour")
+            )
+        self.add(
+            "weapon", "weapon_type", fields.choice("Type", [("melee", "Weapon"), ("unarmed", "Bare hands")], WeaponType)
+        )
+        self.add("weapon", "weapon_dpv", fields.measure("DPV", high=10_000))
+        for name, label in (("long", "Long"), ("two_handed", "Two-handed"), ("blunt", "Blunt")):
+            self.add("weapon", f"weapon_{name}", fields.flag(label))
+        self.add("target", "parry_long", fields.flag("Long weapon"))
+        self.add("target", "parry_two_handed", fields.flag("Two-handed weapon"))
+
+    def _add_victim(self) -> None:
+        self.add("main", "bystanders", fields.whole("Bystanders", 0, MAX_FIGURES))
+        self.add("target", "target_life", fields.whole("Life level", 1, 9999))
+        self.add("armour", "armour_value", fields.measure("Armour value", high=10_000))
+        self.add("armour", "armour_rigid", fields.flag("Rigid"))
+        self.add("armour", "armour_covers", fields.several("Covers", Location.choices(), Location))
+
+    def _group(self, prefix: str) -> dict[str, Any]:
+        return {
+            name.removeprefix(prefix): value for name, value in self.cleaned_data.items() if name.startswith(prefix)
+        }
+
+    def _figure(self, side: str, key: int, name: str, **more: Any) -> Figure:
+        data = self.cleaned_data
+        arm = Location.OFF_ARM if data.get(f"{side}_wrong_hand") else Location.WEAPON_ARM
+        wounded = [arm] * bool(data.get(f"arm_{side}")) + [Location.LEG] * bool(data.get(f"leg_{side}"))
+        hurt = {"wounded": wounded, "stun": int(bool(data.get(f"hurt_{side}"))), "consciousness": 99}
+        return Figure(name=name, **self.facts(side, key) | hurt | {"skill": data.get(f"{side}_skill", 0)} | more)
+
+    def situation(self) -> Situation:
+        data = self.cleaned_data
+        weapon = {"type": WeaponType.RIFLE, "jammed": self.kind == Kind.UNJAM} | self._group("weapon_")
+        if weapon["type"] == WeaponType.UNARMED:
+            weapon = {"type": WeaponType.UNARMED}
+        worn = {"armour": [Armour(**self._group("armour_"))] if data.get("armour_value") else []}
+        parry = Weapon(type=WeaponType.MELEE, **self._group("parry_"))
+        figures: dict[str, Any] = {
+            "attacker": self._figure("attacker", 1, "Attacker", weapon=weapon),
+            "bystanders": [Figure(key=100 + n, name=f"Bystander {n + 1}") for n in range(data.get("bystanders", 0))],
+        }
+        if self.kind == Kind.AREA_FIRE:
+            figures["targets"] = [
+                self._figure("target", 2 + n, f"Target {n + 1}", **worn) for n in range(data["figures"])
+            ]
+        elif self.kind not in (Kind.TASK, Kind.UNJAM):
+            figures["target"] = self._figure("target", 2, "Target", weapon=parry, **worn)
+        return self.build(**figures)

@@ -1,0 +1,51 @@
+"""Short ways to make the fields of the roll and command forms."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+
+from campaign.models.fields import NAME_LENGTH
+from combat.rules.terms import Term
+
+Choices = Iterable[tuple[Any, str]]
+
+_GONE = {"invalid_choice": "That is not one of the choices here."}
+
+
+def flag(label: str) -> forms.BooleanField:
+    return forms.BooleanField(label=label, required=False)
+
+
+def text(label: str, required: bool = False, placeholder: str = "", **options: Any) -> forms.CharField:
+    widget = forms.TextInput(attrs={"placeholder": placeholder} if placeholder else {})
+    return forms.CharField(label=label, required=required, widget=widget, **{"max_length": NAME_LENGTH, **options})
+
+
+def _range(low: int, high: int) -> dict[str, Any]:
+    message = f"Enter a number from {low} to {high:,}.".replace("-", "−")
+    return {"min_value": low, "max_value": high, "error_messages": {"min_value": message, "max_value": message}}
+
+
+def whole(label: str, low: int = 0, high: int = 99, **options: Any) -> forms.IntegerField:
+    return forms.IntegerField(label=label, **_range(low, high), **options)
+
+
+def measure(label: str, high: int = 1_000_000, **options: Any) -> forms.DecimalField:
+    widget = forms.NumberInput(attrs={"step": "any"})
+    return forms.DecimalField(label=label, decimal_places=3, widget=widget, **_range(0, high), **options)
+
+
+def choice(label: str, choices: Choices, coerce: Any = str, **options: Any) -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(
+        label=label, choices=list(choices), coerce=coerce, empty_value=None, error_messages=_GONE, **options
+    )
+
+
+def term(label: str, kind: type[Term], **options: Any) -> forms.TypedChoiceField:
+    return choice(label, kind.choices(), kind, **options)
+
+
+def several(label: str, choices: Choices, coerce: Any = str, **options: Any) -> forms.TypedMultipleChoiceField:
+    options = {"required": False, "widget": forms.CheckboxSelectMultiple, "error_messages": _GONE, **options}
+    return forms.TypedMultipleChoiceField(label=label, choices=list(choices), coerce=coerce, **options)

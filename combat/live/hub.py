@@ -1,0 +1,129 @@
+"""One channel a campaign. A commit wakes it; it renders once per audience and hands out what changed."""
+
+import asyncio
+import logging
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from django.db import transaction
+
+from combat.live import rendering
+from combat.live.rendering import Page, Watch
+
+# The net under in-process wake-ups: it catches writes by other processes.
+POLL_SECONDS = 2
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(eq=False)
+class Stream:
+    watch: Watch
+    # Parts not yet sent. A newer one replaces an older, so a slow phone cannot pile them up.
+    waiting: dict[str, str] = field(default_factory=dict)
+    sent: dict[str, int] = field(default_factory=dict)
+    ready: asyncio.Event = field(default_factory=asyncio.Event)
+    ended: bool = False
+
+    def offer(self, page: Page | None) -> None:
+        if page is None:
+            self.end()
+            return
+        # Silence when nothing changed: even an empty event would announce a secret roll.
+        for name, html in page.items():
+            if self.sent.get(name) != hash(html):
+                self.sent[name], self.waiting[name] = hash(html), html
+                self.ready.set()
+
+    def end(self) -> None:
+        self.ended = True
+        self.ready.set()
+
+
+@dataclass
+class _Channel:
+    streams: set[Stream] = field(default_factory=set)
+    stamp: str = ""
+    stale: bool = False
+    task: asyncio.Task[None] | None = None
+
+
+class Hub:
+    def __init__(self) -> None:
+        self._channels: dict[int, _Channel] = {}
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._poller: asyncio.Task[None] | None = None
+        self._threads = ThreadPoolExecutor(2, thread_name_prefix="live")
+
+    def join(self, watch: Watch) -> Stream:
+        self._loop = asyncio.get_running_loop()
+        if self._poller is None or self._poller.done():
+            self._poller = self._loop.create_task(self._poll())
+        stream = Stream(watch)
+        self._channels.setdefault(watch.campaign, _Channel()).streams.add(stream)
+        # A new stream gets every part, which is how a reconnected page catches up.
+        self._wake(watch.campaign)
+        return stream
+
+    def leave(self, stream: Stream) -> None:
+        channel = self._channels[stream.watch.campaign]
+        channel.streams.discard(stream)
+        if not channel.streams:
+            del self._channels[stream.watch.campaign]
+
+    def wake(self, campaign: int) -> None:
+        """Safe from any thread."""
+        if self._loop and campaign in self._channels:
+            self._loop.call_soon_threadsafe(self._wake, campaign)
+
+    def close(self) -> None:
+        """Ends every stream. Safe from any thread, and from a signal handler."""
+        if self._loop and not self._loop.is_closed():
+            self._loop.call_soon_threadsafe(self._end_all)
+
+    def _end_all(self) -> None:
+        for channel in self._channels.values():
+            for stream in channel.streams:
+                stream.end()
+
+    def _wake(self, campaign: int) -> None:
+        if channel := self._channels.get(campaign):
+            channel.stale = True
+            if channel.task is None or channel.task.done():
+                channel.task = asyncio.create_task(self._refresh(campaign, channel))
+
+    async def _refresh(self, campaign: int, channel: _Channel) -> None:
+        loop = asyncio.get_running_loop()
+        while channel.stale:
+            channel.stale, channel.stamp = False, ""
+            streams = list(channel.streams)
+            watches = {stream.watch for stream in streams}
+            try:
+                channel.stamp, pages = await loop.run_in_executor(self._threads, rendering.pages, campaign, watches)
+            except Exception:
+                # With no stamp, the next poll tries again.
+                logger.exception("Could not draw a live update")
+                return
+            for stream in streams:
+                stream.offer(pages[stream.watch])
+
+    async def _poll(self) -> None:
+        loop = asyncio.get_running_loop()
+        while self._channels:
+            await asyncio.sleep(POLL_SECONDS)
+            try:
+                stamps = await loop.run_in_executor(self._threads, rendering.stamps, list(self._channels))
+            except Exception as error:
+                logger.error("Live updates are waiting for the database: %s", error)
+                continue
+            for campaign, channel in self._channels.items():
+                if stamps.get(campaign) != channel.stamp:
+                    self._wake(campaign)
+
+
+hub = Hub()
+
+
+def announce(campaign: int) -> None:
+    """Wakes the campaign's streams once the current transaction has committed."""
+    transaction.on_commit(lambda: hub.wake(campaign))

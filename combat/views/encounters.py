@@ -1,0 +1,120 @@
+from copy import copy
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_GET, require_POST
+
+from campaign import access
+from campaign.access import Seat
+from campaign.services import campaigns
+from campaign.services.writing import once
+from campaign.views.pages import form_page, page, posted
+from combat import visibility
+from combat.display import downloads
+from combat.display import log as log_display
+from combat.display.board import board_parts, rules_url
+from combat.forms.commands import EncounterForm
+from combat.live.rendering import Watch
+from combat.live.streams import hand_over
+from combat.models import Encounter
+from combat.services import encounters
+from combat.services.fight import Order, perform
+from combat.views import replies
+from combat.views.commands import screen
+
+_DOWNLOADS = {"md": ("text/markdown", downloads.as_markdown), "csv": ("text/csv", downloads.as_csv)}
+
+
+def _url(slug: str, number: int) -> str:
+    return reverse("encounter", args=[slug, number])
+
+
+def new(request: HttpRequest, slug: str) -> HttpResponse:
+    seat = access.gm(request, slug)
+    form = EncounterForm(posted(request))
+
+    def save() -> str:
+        return _url(slug, campaigns.add(seat.campaign, form.instance).number)
+
+    back = seat.campaign.get_absolute_url()
+    return form_page(request, seat, form, save, title="New encounter", back=back, verb="Create encounter")
+
+
+def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    seat = access.gm(request, slug)
+    form = EncounterForm(posted(request), instance=copy(seat.row(Encounter, number)))
+
+    def save() -> str:
+        order = Order(seat.campaign, number, seat.user.username)
+        perform(order, lambda fight: encounters.edit(fight, form.values(), form.saw()))
+        return _url(slug, number)
+
+    delete = reverse("delete", args=[slug, "encounter", number])
+    return form_page(request, seat, form, save, title="Encounter details", back=_url(slug, number), delete=delete)
+
+
+@require_POST
+def duplicate(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    seat = access.gm(request, slug)
+    seat.scene(number)
+
+    def make() -> str:
+        rehearse = "rehearse" in request.POST
+        return _url(slug, encounters.duplicate(seat.campaign, number, seat.user.username, rehearse).number)
+
+    return redirect(once(replies.order(request, seat, number).token, make))
+
+
+def _names(parts: dict[str, str]) -> dict[str, str]:
+    """Template variables cannot contain hyphens."""
+    return {name.replace("-", "_"): html for name, html in parts.items()}
+
+
+def encounter(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    seat = access.member(request, slug)
+    scene = seat.scene(number)
+    if seat.is_gm:
+        return page(request, seat, "encounter/gm.html", encounter=scene.encounter, parts=_names(screen(scene)))
+    own = [fighter.sheet.character for fighter in scene.present if visibility.plays(seat.viewer, fighter)]
+    parts = _names(board_parts(seat.viewer, scene))
+    return page(request, seat, "encounter/player.html", name=scene.encounter.name, parts=parts, own=own)
+
+
+def watch(request: HttpRequest, seat: Seat, page: str, number: int) -> HttpResponse:
+    return hand_over(request, Watch(seat.campaign.pk, seat.user.pk, seat.user.password, seat.is_gm, page, number))
+
+
+def live(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    seat = access.member(request, slug)
+    seat.scene(number)
+    return watch(request, seat, "encounter", number)
+
+
+@require_GET
+def log(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    seat = access.member(request, slug)
+    scene = seat.scene(number)
+    sight = visibility.sight(seat.viewer, scene)
+    figure = replies.number(request.GET.get("figure"))
+    if not seat.is_gm and figure not in sight.own:
+        # Filtering by a guessed number would tie an unseen attacker's entries together.
+        figure = None
+    page_number = replies.number(request.GET.get("page")) or 1
+    return replies.reply({"log": log_display.log_html(scene, sight, rules_url(slug), figure, page_number)})
+
+
+@require_GET
+def download(request: HttpRequest, slug: str, number: int, extension: str) -> HttpResponse:
+    seat = access.member(request, slug)
+    scene = seat.scene(number)
+    if extension not in _DOWNLOADS:
+        raise Http404
+    content_type, write = _DOWNLOADS[extension]
+    told = list(log_display.tellings(log_display.entries_of(scene), visibility.sight(seat.viewer, scene), chunk=500))
+    name = scene.encounter.name
+    disposition = content_disposition_header(True, f"{slugify(name) or 'log'}.{extension}")
+    headers = {"Content-Disposition": disposition}
+    return HttpResponse(write(name, told[::-1]), content_type=f"{content_type}; charset=utf-8", headers=headers)

@@ -1,0 +1,42 @@
+"""Replies to the encounter page's requests. Each is a set of parts, which the page puts in their places."""
+
+import hashlib
+from collections.abc import Mapping
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.html import format_html
+
+from campaign.access import Seat
+from campaign.models.campaign import new_token
+from combat.display.fragments import out_of_band
+from combat.services.fight import Order
+
+STALE = "The fight changed in another tab, so nothing was done. Check what is there now and try again."
+
+
+class InvalidError(Exception):
+    """Leaves a write's transaction because its form is not valid."""
+
+
+def reply(parts: Mapping[str, str], status: int = 200, toast: str = "") -> HttpResponse:
+    message = format_html('<p class="toast">{}</p>', toast) if toast else ""
+    return HttpResponse(out_of_band({**parts, "toast": message} if toast else parts), status=status)
+
+
+def done(parts: Mapping[str, str]) -> HttpResponse:
+    """Only a write that went through uses up the page's token, so a failed one can be retried safely."""
+    return reply({**parts, "token": new_token(), "toast": ""})
+
+
+def number(text: object) -> int | None:
+    return int(text) if isinstance(text, str) and text.isascii() and text.isdecimal() and len(text) < 10 else None
+
+
+def order(request: HttpRequest, seat: Seat, encounter: int) -> Order:
+    """A page has one token for all its buttons, so a repeat is the same token with the same request."""
+    token = request.POST.get("token", "")
+    if token:
+        asked = sorted(item for item in request.POST.lists() if item[0] not in ("revision", "csrfmiddlewaretoken"))
+        token = hashlib.sha256(repr((seat.user.pk, request.path, asked)).encode()).hexdigest()
+    revision = number(request.POST.get("revision"))
+    return Order(seat.campaign, encounter, seat.user.username, token, -1 if revision is None else revision)

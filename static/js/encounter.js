@@ -1,0 +1,73 @@
+// The GM's screen: keeps the action panel in step with the fight, without ever erasing what he has typed.
+import "./keys.js";
+import "./live.js";
+import "./map_edit.js";
+import { $, $$, afterPart, on, onPart, unfold } from "./page.js";
+import { form, preview } from "./roll.js";
+import { markTargets, pickTarget } from "./targets.js";
+
+const panel = () => $("#action [data-version]");
+const touched = () => $("#action [data-touched]");
+let request;
+on("htmx:beforeSwap", ({ detail }) => (request = detail.requestConfig));
+
+onPart("action", ({ part, fragment }, veto) => {
+  const fresh = $("[data-version]", fragment).dataset;
+  if (request.elt.id === "version") {
+    // Our own background refresh: he may have started typing while it was on its way.
+    if (touched() && !request.path.includes("keep")) veto();
+  } else if (request.verb === "post" && !part.contains(request.elt) && touched() && form()) {
+    if (fresh.cast !== panel().dataset.cast) return;
+    veto();
+    panel().dataset.version = fresh.version;
+    form().elements.revision.value = parseInt(fresh.version);
+    preview();
+  }
+});
+
+on("streamed", () => {
+  const [now, then] = [$("#version").textContent, panel().dataset.version];
+  if (now === then) return;
+  if (!touched()) return htmx.ajax("GET", "form/", { source: "#version" });
+  if (!form()) return;
+  // A form from before someone else's change keeps its revision, so that Roll is told. New tables just redraw it.
+  const redraw = parseInt(now) === parseInt(then) && !document.activeElement.matches("#roll input:not([type])");
+  if (redraw) htmx.ajax("GET", `form/?keep=1&${new URLSearchParams(new FormData(form()))}`, { source: "#version" });
+  else preview();
+});
+
+let filter;
+onPart("log-filter", () => (filter = $("#log-figure").value));
+afterPart("log-filter", () => ($("#log-figure").value = $(`#log-figure [value="${filter}"]`) ? filter : ""));
+
+const box = $("#dialog-box");
+afterPart("dialog", (detail) => {
+  if (!detail.part.firstElementChild) return box.close();
+  if (box.open) unfold(detail);
+  else box.showModal();
+  $("[aria-invalid=true]", box)?.focus();
+  if (!box.contains(document.activeElement)) $("[data-close]", box).focus();
+});
+
+let opener;
+on("htmx:beforeRequest", ({ detail }) => detail.requestConfig.path.startsWith("dialog/") && (opener = detail.elt.id));
+box.addEventListener("close", () => {
+  document.body.append($("#toast"));
+  // The button that opened it may have been redrawn since.
+  document.getElementById(opener)?.focus();
+});
+
+on("click", ({ target }) => {
+  const name = target.closest("[data-target]");
+  if (name) pickTarget(name.dataset.target);
+});
+
+on("input", markTargets);
+for (const id of ["action", "odds", "tracker"]) afterPart(id, markTargets);
+afterPart("tracker", () => {
+  const [list, up] = [$("#tracker"), ...$$("#tracker [aria-current]")];
+  if (up && (up.offsetTop < list.scrollTop || up.offsetTop + up.offsetHeight > list.scrollTop + list.clientHeight)) {
+    list.scrollTop = up.offsetTop - list.clientHeight / 2;
+  }
+});
+markTargets();

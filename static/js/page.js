@@ -1,0 +1,124 @@
+// What every page needs: tokens on each write, messages when one fails, and one effect for a double click.
+export const $ = (selector, root = document) => root.querySelector(selector);
+export const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
+export const on = (type, handler, options) => document.addEventListener(type, handler, options);
+
+export function toast(text) {
+  const message = Object.assign(document.createElement("p"), { className: "toast", textContent: text });
+  $("#toast").replaceChildren(message);
+}
+
+export function speak(text) {
+  $("#spoken").textContent = text;
+}
+
+export const writing = () => document.body.classList.contains("writing");
+
+let fading;
+new MutationObserver(() => {
+  const box = $("#toast");
+  if (!box.firstChild) return;
+  // A modal dialog covers everything outside it.
+  ($("dialog[open]") ?? document.body).append(box);
+  clearTimeout(fading);
+  fading = setTimeout(() => box.replaceChildren(), 9000);
+}).observe($("#toast"), { childList: true });
+
+on("htmx:configRequest", ({ detail }) => {
+  if (detail.verb !== "post") return;
+  detail.headers["X-CSRFToken"] = csrfToken();
+  detail.parameters.token = $("#token").textContent;
+  if ($("#version") && !detail.formData.has("revision")) {
+    detail.parameters.revision = parseInt($("#version").textContent);
+  }
+});
+
+// The cookie changes when someone signs in again in another tab; the page's copy does not.
+function csrfToken() {
+  return document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? document.body.dataset.csrf;
+}
+
+on("htmx:beforeRequest", (event) => {
+  const { requestConfig, xhr } = event.detail;
+  if (requestConfig.verb !== "post") return;
+  if (writing()) return event.preventDefault();
+  document.body.classList.add("writing");
+  xhr.addEventListener("loadend", () => {
+    document.body.classList.remove("writing");
+    if (xhr.status === 200 && "reset" in requestConfig.elt.dataset) requestConfig.elt.reset();
+    document.dispatchEvent(new Event("written"));
+  });
+});
+
+for (const failure of ["htmx:sendError", "htmx:timeout"]) {
+  on(failure, () => toast("The server did not answer. Try again: the same change is never made twice."));
+}
+on("htmx:responseError", ({ detail }) => {
+  const gone = [403, 404].includes(detail.xhr.status);
+  toast(gone ? "That is no longer there for you. Reload the page." : "The server could not do that. Nothing was changed, so you can try again.");
+});
+
+// The reply can redraw a button before the second click of a double click lands on it.
+on("click", (event) => {
+  const button = event.target.closest("button");
+  const writes = button?.matches("[hx-post]:not([data-repeats]), form button");
+  const question = button?.dataset.confirm;
+  if ((writes && event.detail > 1) || (question && !confirm(question))) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}, true);
+
+on("click", ({ target }) => {
+  if (target.closest("[data-print]")) print();
+  if (target.closest("[data-close]") || target.matches("dialog")) target.closest("dialog").close();
+  const opens = target.closest("[data-open]");
+  if (opens) document.getElementById(opens.dataset.open).showModal();
+  if (!target.closest(".menu")) $(".menu")?.removeAttribute("open");
+});
+
+// Forms inside shared fragments cannot carry one user's CSRF token.
+on("submit", ({ target }) => {
+  if (!("csrfForm" in target.dataset)) return;
+  target.append(Object.assign(document.createElement("input"), { type: "hidden", name: "csrfmiddlewaretoken", value: csrfToken() }));
+});
+
+// A form that someone has typed in is never replaced by a live update.
+on("input", ({ target }) => target.form?.setAttribute("data-touched", ""));
+
+// A part whose HTML has not changed is left alone, and keeps its focus, selection and half-made clicks.
+const drawn = new WeakMap();
+function noteParts(root) {
+  for (const part of $$("[data-part]", root)) drawn.set(part, part.innerHTML);
+}
+noteParts(document);
+
+// Listeners of "part" may veto a swap; listeners of "parted" see the result.
+on("htmx:oobBeforeSwap", (event) => {
+  const { target, fragment } = event.detail;
+  const html = fragment.innerHTML;
+  const unchanged = "part" in target.dataset && drawn.get(target) === html;
+  const offer = new CustomEvent("part", { cancelable: true, detail: { part: target, fragment } });
+  if (unchanged || !document.dispatchEvent(offer)) {
+    event.detail.shouldSwap = false;
+    return;
+  }
+  drawn.set(target, html);
+  const unfolded = $$("details[open][id]", target).map(({ id }) => id);
+  queueMicrotask(() => {
+    noteParts(target);
+    document.dispatchEvent(new CustomEvent("parted", { detail: { part: target, unfolded } }));
+  });
+});
+
+export function onPart(id, handler) {
+  on("part", (event) => event.detail.part.id === id && handler(event.detail, () => event.preventDefault()));
+}
+
+export function afterPart(id, handler) {
+  on("parted", ({ detail }) => detail.part.id === id && handler(detail));
+}
+
+export function unfold({ unfolded }) {
+  for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
+}

@@ -1,0 +1,62 @@
+// The roll form: asks for a preview as it changes, and mirrors what the server worked out.
+import { $, $$, afterPart, on, speak, unfold } from "./page.js";
+
+export const form = () => $("#roll");
+export const preview = () => form() && htmx.trigger("#odds", "preview");
+const state = () => JSON.parse($("#odds [data-state]").dataset.state);
+const following = () => new Set(form().elements.auto?.value.split(" "));
+
+on("input", ({ target }) => {
+  if (!target.form || target.form !== form() || target.name === "actor") return;
+  if (target.name.startsWith("die-") && !form().elements.entry) return;
+  if (form().elements.auto) {
+    const names = following();
+    if (target.name === "target") state().perTarget.split(" ").forEach((name) => names.add(name));
+    names.delete(target.name);
+    form().elements.auto.value = [...names].join(" ");
+  }
+  preview();
+});
+
+// A preview that was asked for by a form since replaced describes the wrong roll.
+on("htmx:beforeSwap", ({ detail }) => {
+  if (detail.requestConfig.path === "preview/" && !detail.requestConfig.elt.isConnected) detail.shouldSwap = false;
+});
+
+function mirror() {
+  if (!form()) return;
+  const { values = {}, notes, errors } = state();
+  for (const name of following()) {
+    for (const control of values[name] ? $$(`[name="${name}"]`, form()) : []) {
+      if (control.matches("[type=checkbox], [type=radio]")) control.checked = values[name].includes(control.value);
+      else if (control.value !== (values[name][0] ?? "")) control.value = values[name][0] ?? "";
+    }
+  }
+  for (const note of $$("[data-note]", form())) note.textContent = notes[note.dataset.note] ?? "";
+  for (const message of $$(".error[id^=e-]", form())) {
+    const name = message.id.slice(2);
+    message.textContent = errors[name] ?? "";
+    document.getElementById(`f-${name}`)?.setAttribute("aria-invalid", name in errors);
+  }
+}
+afterPart("odds", mirror);
+
+afterPart("action", (detail) => {
+  // After a roll the fold closes with the one-off choices; between dice it stays as it was.
+  if (form()?.hasAttribute("data-touched") || $(".calculator")) unfold(detail);
+  const next = $("#roll [data-asked]") ?? $("#roll [aria-invalid=true]");
+  next?.focus();
+  next?.select?.();
+  const result = $("#result .said");
+  if (result) speak(result.innerText);
+});
+
+on("keydown", (event) => {
+  const { target, key } = event;
+  if (!target.form || target.form !== form() || target.matches("button")) return;
+  const dieKey = target.name.startsWith("die-") && { r: "#go", Escape: "#cancel" }[key];
+  if (key !== "Enter" && (!dieKey || event.ctrlKey || event.metaKey)) return;
+  // Left to itself, Enter would press the form's first submit button, or nothing in a list.
+  event.preventDefault();
+  if (!event.repeat) $(dieKey || "#buttons .primary").click();
+});
