@@ -1,0 +1,163 @@
+"""A real `manage.py serve` on a scratch data folder, and on PostgreSQL a scratch database."""
+
+import html
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+import time
+import uuid
+from http.client import HTTPConnection
+from http.cookies import SimpleCookie
+from pathlib import Path
+from urllib.parse import urlencode, urlsplit
+
+import psycopg
+
+ROOT = Path(__file__).resolve().parents[1]
+PASSWORD = "a long sample password"
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, what, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return found
+
+
+class Server:
+    def __init__(self, folder, database_url=None):
+        self.folder, self.port, self.process = Path(folder), free_port(), None
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.env = {**os.environ, "KNOCKDOWN_DATA": str(self.folder / "data")}
+        self._admin_url = database_url or os.environ.get("DATABASE_URL")
+        if self._admin_url:
+            self._database = f"knockdown_{uuid.uuid4().hex}"
+            self._sql(f"CREATE DATABASE {self._database}")
+            self.env["DATABASE_URL"] = urlsplit(self._admin_url)._replace(path=f"/{self._database}").geturl()
+
+    def _sql(self, statement):
+        with psycopg.connect(self._admin_url, autocommit=True) as connection:
+            connection.execute(statement)
+
+    def manage(self, *arguments, check=True, **options):
+        command = [sys.executable, ROOT / "manage.py", *map(str, arguments)]
+        done = subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=120, **options)
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+    def demo(self):
+        self.manage("demo", "--password", PASSWORD)
+        return self
+
+    @property
+    def output(self):
+        return (self.folder / "server.log").read_text()
+
+    def start(self, *arguments, program=ROOT / "manage.py"):
+        command = [sys.executable, program, "serve", "--port", str(self.port), *arguments]
+        with open(self.folder / "server.log", "a") as log:
+            self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log, cwd=ROOT)
+        wait_until(self._healthy, "the server")
+        return self
+
+    def _healthy(self):
+        assert self.process.poll() is None, self.output
+        try:
+            return Visitor(self).get("/healthz")[0] == 200
+        except OSError:
+            return False
+
+    def stop(self, how=signal.SIGINT):
+        if self.process and self.process.poll() is None:
+            self.process.send_signal(how)
+            try:
+                self.process.wait(20)
+            finally:
+                self.process.kill()
+
+    def close(self):
+        self.stop()
+        if self._admin_url:
+            self._sql(f"DROP DATABASE {self._database} WITH (FORCE)")
+
+
+class Visitor:
+    """A browser without the browser: one connection, cookies and the CSRF header."""
+
+    def __init__(self, server, cookies=None):
+        self.server, self.cookies = server, dict(cookies or {})
+        self.connection = HTTPConnection("127.0.0.1", server.port, timeout=60)
+
+    def open(self, method, path, data=None, headers=None):
+        headers = {"Cookie": "; ".join(f"{name}={value}" for name, value in self.cookies.items()), **(headers or {})}
+        if data is not None:
+            headers["Content-Type"] = "application/x-www-form-urlencoded"
+            headers["X-CSRFToken"] = self.cookies.get("csrftoken", "")
+        self.connection.request(method, path, data and urlencode(data, doseq=True), headers)
+        reply = self.connection.getresponse()
+        for header in reply.headers.get_all("Set-Cookie", []):
+            self.cookies |= {name: morsel.value for name, morsel in SimpleCookie(header).items()}
+        return reply
+
+    def _send(self, method, path, data=None):
+        try:
+            reply = self.open(method, path, data)
+            return reply.status, reply.read().decode()
+        finally:
+            self.connection.close()
+
+    def get(self, path):
+        return self._send("GET", path)
+
+    def post(self, path, **data):
+        return self._send("POST", path, data)
+
+    def sign_in(self, name):
+        self.get("/accounts/login/")
+        assert self.post("/accounts/login/", username=name, password=PASSWORD)[0] == 302
+        return self
+
+    def twin(self):
+        return Visitor(self.server, self.cookies)
+
+    def stream(self, path):
+        reply = self.twin().open("GET", f"{path}live/")
+        assert reply.status == 200
+        return reply
+
+
+def next_parts(stream):
+    """The data of the stream's next update, or None when it ends."""
+    for line in stream:
+        if line.startswith(b"data: {"):
+            return line[6:].decode()
+    return None
+
+
+def revision_in(page):
+    return int(re.search(r'(?:id="version" hidden|innerHTML:#version")>(\d+)', page)[1])
+
+
+def form_values(page):
+    """What a browser would send for the roll form in a page or reply."""
+    form = re.search(r'<form id="roll".*?</form>', page, re.DOTALL)[0]
+    values = {}
+    for tag in re.findall(r"<input [^>]*>", form):
+        if not re.search('type="(checkbox|radio)"', tag) or " checked" in tag:
+            value = re.search(r' value="([^"]*)"', tag)
+            values.setdefault(re.search(r' name="([^"]*)"', tag)[1], []).append(
+                html.unescape(value[1]) if value else "on"
+            )
+    for name, options in re.findall(r'<select [^>]*?name="([^"]*)"(.*?)</select>', form, re.DOTALL):
+        chosen = re.search(r'value="([^"]*)" selected', options) or re.search(r'value="([^"]*)"', options)
+        values[name] = [html.unescape(chosen[1])] if chosen else []
+    return values

@@ -1,0 +1,80 @@
+"""Plays an encounter through its routes, as the GM's page does."""
+
+import html
+import re
+import uuid
+
+from campaign.models import Campaign
+from combat.models import Encounter
+from combat.scene.scene import load_scene
+from tests.server import form_values
+
+
+def text_of(response):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.content.decode())).split())
+
+
+class Table:
+    def __init__(self, client, slug="demo", number=1):
+        self.client, self.slug, self.number = client, slug, number
+        self.url = f"/c/{slug}/encounters/{number}/"
+
+    @property
+    def encounter(self):
+        return Encounter.objects.get(campaign__slug=self.slug, number=self.number)
+
+    @property
+    def scene(self):
+        return load_scene(Campaign.objects.get(slug=self.slug), self.encounter)
+
+    def __getitem__(self, label):
+        return next(f for f in self.scene.fighters.values() if f.label == label and not f.row.removed)
+
+    @property
+    def up(self):
+        scene = self.scene
+        return scene.up and (scene.up.label, scene.turn().current.point)
+
+    @property
+    def last(self):
+        return self.encounter.entries.latest("number")
+
+    def _numbered(self, values):
+        """Figures are named by label in tests."""
+        for name in ("fighter", "actor", "target", "targets", "bystanders", "crossing"):
+            if isinstance(value := values.get(name), str):
+                values[name] = self[value].number
+            elif isinstance(value, list):
+                values[name] = [self[item].number if isinstance(item, str) else item for item in value]
+        return values
+
+    def post(self, path, values, status=200):
+        values = {"token": uuid.uuid4().hex, "revision": self.encounter.revision, **values}
+        response = self.client.post(self.url + path, values)
+        assert status is None or response.status_code == status, text_of(response)[-1500:]
+        return response
+
+    def do(self, command, /, status=200, **values):
+        return self.post(f"do/{command}/", self._numbered(values), status)
+
+    def form(self, dice=None, entry=None, **choices):
+        """The form as the page offers it, with `choices` set by hand."""
+        choices = self._numbered(choices)
+        start = {name: choices[name] for name in ("actor", "kind", "target") if name in choices}
+        page = self.client.get(self.url + (f"reopen/{entry}/" if entry else "form/"), start)
+        values = form_values(page.content.decode())
+        values["auto"] = " ".join(name for name in values["auto"][0].split() if name not in choices)
+        for purpose, faces in (dice or {}).items():
+            values |= {f"die-{purpose}-{index}": face for index, face in enumerate(faces)}
+        return values | {
+            name: "on" if value is True else [] if value is False else value for name, value in choices.items()
+        }
+
+    def roll(self, status=200, mode="roll", **choices):
+        return self.post("roll/", {**self.form(**choices), "mode": mode}, status)
+
+    def preview(self, **choices):
+        return text_of(self.client.get(self.url + "preview/", self.form(**choices)))
+
+    def log(self, client=None, **query):
+        return text_of((client or self.client).get(self.url + "log/", query))
