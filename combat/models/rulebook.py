@@ -12,6 +12,8 @@ class Rulebook(models.Model):
     campaign = models.OneToOneField(Campaign, models.CASCADE, null=True, blank=True, related_name="house_rules")
     # Of the newest snapshot. Each process caches parsed rulebooks under it.
     digest = models.CharField(max_length=64, blank=True)
+    # The stock rows that it has had, so that an upgrade can tell a new row from one that the GM removed.
+    offered = models.JSONField(default=list, blank=True)
 
     def __str__(self) -> str:
         return f"House rules of {self.campaign}" if self.campaign else "Site rulebook"

@@ -1,0 +1,185 @@
+"""What each table is called, which columns it has, and which of its rows must stay."""
+
+from typing import Any, Literal, NamedTuple
+
+from combat.rulebook.stock import STOCK
+from combat.rules.tables import Rulebook
+from combat.rules.terms import Origin
+
+# Rows of one table. Which class they are is known only from the table's name.
+Rows = tuple[Any, ...]
+
+MOST_ROWS = 100
+
+
+class Column(NamedTuple):
+    name: str
+    heading: str
+    style: Literal["plain", "signed", "percentile", "term"] = "plain"
+    # What an empty cell means.
+    blank: str = ""
+    # Set where the columns of one row come from different sources.
+    origin: Origin | None = None
+
+
+class Table(NamedTuple):
+    name: str
+    title: str
+    group: str
+    help: str
+    columns: tuple[Column, ...]
+    # What the GM can add one of; empty when the set of rows is closed.
+    noun: str = ""
+    # The stock rows that procedures look up by key; None for all of them.
+    needed: tuple[str, ...] | None = ()
+
+    def rows(self, book: Rulebook) -> Rows:
+        rows: Rows = getattr(book, self.name)
+        return rows
+
+    def keyed(self, book: Rulebook) -> dict[str, Any]:
+        return {row.key: row for row in self.rows(book)}
+
+    @property
+    def stock(self) -> dict[str, Any]:
+        return self.keyed(STOCK)
+
+    @property
+    def fixed(self) -> tuple[str, ...]:
+        return tuple(self.stock) if self.needed is None else self.needed
+
+
+_NAME, _ON = Column("label", "Name"), Column("enabled", "In use")
+_VALUE, _LOCATION = Column("value", "Modifier", "signed"), Column("location", "Location", "term")
+_MODIFIERS = (_NAME, _VALUE, _ON)
+
+_TABLES = (
+    Table(
+        "collision_columns",
+        "Collision table",
+        "Collisions",
+        "Each figure looks up the other's Collision Rating (CR) and rolls 00 to 99. "
+        "Up to KD he is knocked down; up to KB, knocked back.",
+        (Column("rating", "CR"), Column("knock_down", "KD", "percentile"), Column("knock_back", "KB", "percentile")),
+        "column",
+    ),
+    Table(
+        "collision_modifiers",
+        "Collision modifiers",
+        "Collisions",
+        "A figure's CR is Strength + Balance + speed + these.",
+        _MODIFIERS,
+        "modifier",
+        None,
+    ),
+    Table(
+        "range_bands",
+        "Range bands",
+        "Fire",
+        "A band reaches up to a multiple of the weapon's range. "
+        "A called shot moves the location roll by the shift plus Marksmanship.",
+        (
+            _NAME,
+            Column("multiple", "Range ×", origin=Origin.HOUSE),
+            Column("difficulty", "Difficulty", origin=Origin.BASE),
+            Column("damage_factor", "Damage ×", origin=Origin.HOUSE),
+            Column("shift", "Shift", blank="none", origin=Origin.TEXT),
+        ),
+        "band",
+        ("close", "effective"),
+    ),
+    Table("fire_modifiers", "Fire modifiers", "Fire", "Added to aimed and area fire.", _MODIFIERS, "modifier", None),
+    Table(
+        "size_bands",
+        "Target size",
+        "Fire",
+        "A band includes its upper end. The last has none, and takes everything larger.",
+        (Column("up_to", "Up to (m)", blank="no limit"), _VALUE),
+        "band",
+    ),
+    Table(
+        "speed_bands",
+        "Target speed",
+        "Fire",
+        "Metres an action, for a target neither stationary nor running. The last band has no upper end.",
+        (Column("up_to", "Up to (m)", blank="no limit"), _VALUE),
+        "band",
+    ),
+    Table(
+        "called_shots",
+        "Called shots",
+        "Fire",
+        "The cost of aiming at a location. One with no row in use cannot be called.",
+        (_LOCATION, _VALUE, _ON),
+        "location",
+    ),
+    Table(
+        "melee_modifiers",
+        "Melee modifiers",
+        "Melee and tasks",
+        "Added to strikes and blocks, with the difference in Dexterity.",
+        _MODIFIERS,
+        "modifier",
+        None,
+    ),
+    Table(
+        "difficulties",
+        "Difficulties",
+        "Melee and tasks",
+        "A d10 plus skill and modifiers must reach the target. A strike is Routine and a block Difficult.",
+        (_NAME, Column("target", "Target")),
+        "difficulty",
+        ("routine", "difficult"),
+    ),
+    Table(
+        "hit_locations",
+        "Hit locations",
+        "Hits and fumbles",
+        "Each face of the d10 belongs to one row, which gives the wound before armour and force.",
+        (_LOCATION, Column("first_face", "From"), Column("last_face", "To"), Column("potential", "Wound", "term")),
+        "location",
+    ),
+    Table(
+        "wounds",
+        "Wounds",
+        "Hits and fumbles",
+        "Points are shock or stun; a graze is always stun. A kill always costs the victim's Life level.",
+        (
+            Column("points", "Points"),
+            Column("initiative", "Initiative", "signed"),
+            Column("knocks_down", "Knocks down"),
+            Column("disables", "Hampers"),
+        ),
+        needed=None,
+    ),
+    Table(
+        "fumbles",
+        "Fumbles",
+        "Hits and fumbles",
+        "Roll d10 + DAM − skill. Each total belongs to one row, so the first and last are open-ended.",
+        (
+            Column("lowest", "From", blank="no limit"),
+            Column("highest", "To", blank="no limit"),
+            Column("effect", "Effect", "term"),
+        ),
+        "row",
+    ),
+    Table(
+        "numbers",
+        "Single numbers",
+        "General",
+        "Every other number that the rules use.",
+        (Column("value", "Value"),),
+        needed=None,
+    ),
+    Table(
+        "rulings",
+        "Rulings",
+        "General",
+        "Four questions that the texts leave open.",
+        (Column("choice", "Choice"),),
+        needed=None,
+    ),
+)
+
+TABLES = {table.name: table for table in _TABLES}

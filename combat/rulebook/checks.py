@@ -1,0 +1,187 @@
+"""Whole-table validation. A rulebook that passes cannot crash a resolution."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from typing import Any, NamedTuple
+
+from django.core.exceptions import ValidationError
+
+from combat.models import TABLE_MODELS
+from combat.rulebook.catalogue import MOST_ROWS, TABLES, Rows, Table
+from combat.rulebook.numbers import NUMBERS
+from combat.rulebook.wording import name_of, span
+from combat.rules.dice import D10
+from combat.rules.tables import OWN, RULING_CHOICES, Rulebook
+
+_OWN_KEY = re.compile(rf"{OWN}[a-z0-9_]{{1,50}}")
+
+# A message, and the rows that it is about.
+Faults = Iterator[tuple[str, Rows]]
+
+
+class Problem(NamedTuple):
+    table: Table
+    message: str
+    keys: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.table.title}: {self.message}"
+
+
+class RulebookError(ValidationError):
+    def __init__(self, problems: list[Problem]) -> None:
+        super().__init__([str(problem) for problem in problems])
+        self.problems = problems
+
+
+def _alike(rows: Rows, trait: Callable[[Any], Hashable]) -> Iterator[Rows]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[trait(row)].append(row)
+    return (tuple(group) for group in groups.values() if len(group) > 1)
+
+
+def _keys(table: Table, book: Rulebook) -> Faults:
+    rows, stock = table.rows(book), table.stock
+    if not rows:
+        yield "The table is empty. Keep at least one row.", ()
+        return
+    if len(rows) > MOST_ROWS:
+        yield f"The table has {len(rows)} rows, and the most is {MOST_ROWS}.", ()
+        return
+    for row in rows:
+        if row.key not in stock and not (table.noun and _OWN_KEY.fullmatch(row.key)):
+            advice = f"An added row needs a key like “{OWN}smoke”." if table.noun else "Rows cannot be added here."
+            yield f"There is no stock row with the key {row.key[:60]!r}. {advice}", (row,)
+    for twins in _alike(rows, lambda row: row.key):
+        yield f"{len(twins)} rows have the key {twins[0].key[:60]!r}.", twins
+    for key in table.fixed:
+        if key not in table.keyed(book):
+            yield f"“{name_of(table, stock[key])}” cannot be removed, because the rules use it.", (stock[key],)
+
+
+def _cell(table: Table, row: Any, name: str) -> str:
+    """What is wrong with one value, if anything."""
+    value = getattr(row, name)
+    if table.name == "numbers":
+        spec = NUMBERS[row.key]
+        if not spec.lowest <= value <= spec.highest:
+            return f"Enter a number from {spec.lowest} to {spec.highest}."
+        if isinstance(spec.stock, int) and value != int(value):
+            return "Enter a whole number."
+    if table.name == "rulings" and value not in RULING_CHOICES[row.key]:
+        return f"Choose one of {', '.join(RULING_CHOICES[row.key])}."
+    if isinstance(value, str):
+        if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in value):
+            return "Control characters are not allowed."
+        value = value.strip()
+    field: Any = TABLE_MODELS[table.name]._meta.get_field(name)
+    try:
+        field.clean(value, None)
+    except ValidationError as error:
+        return error.messages[0]
+    return ""
+
+
+def _cells(table: Table, book: Rulebook) -> Faults:
+    for row in table.rows(book):
+        for column in table.columns:
+            if why := _cell(table, row, column.name):
+                yield f"“{name_of(table, row)}”, {column.heading}: {why}", (row,)
+
+
+def _collision_columns(table: Table, book: Rulebook) -> Faults:
+    for twins in _alike(book.collision_columns, lambda row: row.rating):
+        yield f"{len(twins)} columns are for {name_of(table, twins[0])}. Keep one.", twins
+    for row in book.collision_columns:
+        if row.knock_down > row.knock_back:
+            yield f"At {name_of(table, row)}, KD {row.knock_down} is above KB {row.knock_back}.", (row,)
+
+
+def _names(table: Table, book: Rulebook) -> Faults:
+    for twins in _alike(table.rows(book), lambda row: name_of(table, row).casefold()):
+        yield f"{len(twins)} rows are for “{name_of(table, twins[0])}”. Keep one, or tell them apart.", twins
+
+
+def _bands(table: Table, book: Rulebook) -> Faults:
+    rows = table.rows(book)
+    for twins in _alike(rows, lambda row: row.up_to):
+        yield f"{len(twins)} bands overlap, each being “{name_of(table, twins[0])}”.", twins
+    if all(row.up_to is not None for row in rows):
+        last = max(rows, key=lambda row: row.up_to)
+        yield f"No band follows “{name_of(table, last)}”. Leave the last band's upper end empty.", (last,)
+
+
+def _range_bands(table: Table, book: Rulebook) -> Faults:
+    yield from _names(table, book)
+    for twins in _alike(book.range_bands, lambda row: row.multiple):
+        yield f"{' and '.join(f'“{row.label}”' for row in twins)} overlap: they end at the same range.", twins
+    known = {row.key for row in book.difficulties}
+    for row in book.range_bands:
+        if not row.multiple:
+            yield f"“{row.label}” ends at range 0. Give it a multiple above 0.", (row,)
+        if row.difficulty not in known:
+            missing = row.difficulty.removeprefix(OWN).replace("_", " ").capitalize()
+            yield f"“{row.label}” uses the difficulty “{missing}”, which would not be among the difficulties.", (row,)
+
+
+def _cover(table: Table, spans: list[tuple[int | None, int | None, Any]], ends: range | None, what: str) -> Faults:
+    """Every whole number within `ends`, or every one at all, must fall in exactly one span."""
+
+    def named(low: int | None, high: int | None, row: Any) -> str:
+        return f"“{name_of(table, row)}” ({span(low, high)})"
+
+    backwards = [(low, high, row) for low, high, row in spans if low is not None and high is not None and low > high]
+    for wrong in backwards:
+        yield f"{named(*wrong)} runs backwards.", (wrong[2],)
+    if backwards:
+        return
+    spans = sorted(spans, key=lambda item: (item[0] is not None, item[0] or 0))
+    first, last = (ends[0], ends[-1]) if ends else (None, None)
+    if (start := spans[0][0]) is not None and start != first:
+        yield f"No row covers {what} {span(first, start - 1)}, below {named(*spans[0])}.", (spans[0][2],)
+    # The span that reaches furthest so far: a wide row may swallow several that follow it.
+    reach = spans[0]
+    for item in spans[1:]:
+        low, high, both = item[0], reach[1], f"{named(*reach)} and {named(*item)}"
+        if low is None or high is None or low <= high:
+            yield f"{both} overlap.", (reach[2], item[2])
+        elif low > high + 1:
+            yield f"No row covers {what} {span(high + 1, low - 1)}, between {both}.", (reach[2], item[2])
+        if high is not None and (item[1] is None or item[1] > high):
+            reach = item
+    if (end := reach[1]) is not None and end != last:
+        yield f"No row covers {what} {span(end + 1, last)}, above {named(*reach)}.", (reach[2],)
+
+
+def _hit_locations(table: Table, book: Rulebook) -> Faults:
+    return _cover(table, [(row.first_face, row.last_face, row) for row in book.hit_locations], D10, "a roll of")
+
+
+def _fumbles(table: Table, book: Rulebook) -> Faults:
+    return _cover(table, [(row.lowest, row.highest, row) for row in book.fumbles], None, "a total of")
+
+
+_WHOLE_TABLE: dict[str, Callable[[Table, Rulebook], Faults]] = {
+    "collision_columns": _collision_columns,
+    "size_bands": _bands,
+    "speed_bands": _bands,
+    "range_bands": _range_bands,
+    "hit_locations": _hit_locations,
+    "fumbles": _fumbles,
+}
+
+
+def table_problems(table: Table, book: Rulebook) -> list[Problem]:
+    # Each stage relies on the one before it.
+    for stage in (_keys, _cells, _WHOLE_TABLE.get(table.name, _names)):
+        if faults := list(stage(table, book)):
+            return [Problem(table, message, tuple(row.key for row in rows)) for message, rows in faults]
+    return []
+
+
+def validate(book: Rulebook) -> None:
+    if problems := [problem for table in TABLES.values() for problem in table_problems(table, book)]:
+        raise RulebookError(problems)

@@ -1,0 +1,55 @@
+"""One spelling for each rulebook, so that equal tables have equal digests, and origins that can be trusted."""
+
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+from combat.rulebook.catalogue import TABLES, Rows, Table
+from combat.rules.tables import Rulebook
+from combat.rules.terms import Location, Origin, plain
+
+_ORDER: dict[str, Callable[[Any], Any]] = {
+    "collision_columns": lambda row: row.rating,
+    "size_bands": lambda row: (row.up_to is None, row.up_to),
+    "speed_bands": lambda row: (row.up_to is None, row.up_to),
+    "range_bands": lambda row: row.multiple,
+    "difficulties": lambda row: row.target,
+    "called_shots": lambda row: list(Location).index(row.location),
+    "hit_locations": lambda row: row.first_face,
+    "fumbles": lambda row: (row.lowest is not None, row.lowest),
+}
+
+
+def values_of(row: Any) -> dict[str, Any] | None:
+    """What makes two rows the same. The origin only follows from it."""
+    return None if row is None else {name: value for name, value in row if name != "origin"}
+
+
+def _spelled(row: Any) -> Any:
+    decimals = {name: Decimal(plain(value + 0)) for name, value in row if isinstance(value, Decimal)}
+    return row.model_copy(update=decimals | ({"label": row.label.strip()} if hasattr(row, "label") else {}))
+
+
+def lower_ends(rows: Rows) -> dict[str, Decimal | None]:
+    """Where each size or speed band starts, by key."""
+    return dict(zip((row.key for row in rows), (None, *(getattr(row, "up_to", None) for row in rows)), strict=False))
+
+
+def _tidy(table: Table, rows: Rows) -> Rows:
+    stock = table.stock
+    places = {key: place for place, key in enumerate(stock)}
+    order = _ORDER.get(table.name, lambda row: places.get(row.key, len(places)))
+    rows = tuple(sorted(map(_spelled, rows), key=order))
+    starts, stock_starts = lower_ends(rows), lower_ends(tuple(stock.values()))
+
+    def origin(row: Any) -> Origin:
+        # A band whose neighbour moved covers other sizes than the published one.
+        published = values_of(row) == values_of(stock.get(row.key)) and starts[row.key] == stock_starts[row.key]
+        return Origin(stock[row.key].origin) if published else Origin.HOUSE
+
+    return tuple(row.model_copy(update={"origin": origin(row)}) for row in rows)
+
+
+def tidied(book: Rulebook) -> Rulebook:
+    """For a valid rulebook. A row keeps its published origin only while it is exactly the stock row."""
+    return book.replaced(**{name: _tidy(table, table.rows(book)) for name, table in TABLES.items()})

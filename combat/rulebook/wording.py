@@ -1,0 +1,127 @@
+"""Rows and cells as a GM would say them."""
+
+from decimal import Decimal
+from typing import Any
+
+from combat.rulebook.catalogue import Column, Table
+from combat.rulebook.numbers import NUMBERS
+from combat.rulebook.rulings import RULINGS
+from combat.rules.tables import OWN, Rulebook
+from combat.rules.terms import plain, signed
+
+# When a stock row applies, where its name does not say.
+_HELP = {
+    "collision_modifiers": {
+        "other_standing": "For a figure who moves.",
+        "other_kneeling": "For a figure who moves.",
+        "hits_front": "For a figure who moves, by the face of the other that he hits.",
+        "hits_side": "For a figure who moves, by the face of the other that he hits.",
+        "hits_rear": "For a figure who moves, by the face of the other that he hits.",
+        "heading_forward": "For a figure who moves, by his own heading.",
+        "heading_oblique": "For a figure who moves, by his own heading.",
+        "heading_backward": "For a figure who moves, by his own heading.",
+        "other_unaware": "For a figure who moves, when the GM says so.",
+        "hit_standing": "For a figure hit by one who moves.",
+        "hit_kneeling": "For a figure hit by one who moves.",
+    },
+    "fire_modifiers": {
+        "target_kneeling": "Also crouching or sitting.",
+        "target_lying": "Also crawling.",
+        "target_stationary": "Not for a guided weapon.",
+        "target_running": "Not for a guided weapon.",
+        "firer_running": "Rules out careful aim.",
+        "firer_vehicle": "At ordinary speed.",
+        "firer_vehicle_evading": "Rules out careful aim.",
+        "eyesight_blind": "Not with a remote sight, or when shooting blind.",
+        "eyesight_poor": "Also one eye. Not with a remote sight, or when shooting blind.",
+        "eyesight_exceptional": "Not with a remote sight, or when shooting blind.",
+        "wounded": "The firer has any shock or stun.",
+        "weapon_arm_wounded": "The arm or hand that holds the weapon.",
+        "wrong_hand": "The weapon is in the off hand.",
+        "two_weapons": "One in each hand.",
+        "crowd": "Aimed fire only. A miss may hit a bystander.",
+    },
+    "melee_modifiers": {
+        "wounded": "Strike and block, with any shock or stun.",
+        "weapon_arm_wounded": "Strike and block.",
+        "leg_wounded": "Strike and block. Also a foot.",
+        "higher": "Strike and block, from higher ground.",
+        "wrong_hand": "Strike and block.",
+        "long_in_close_combat": "Strike and block.",
+        "behind": "Strike only.",
+        "surprise": "Strike only. The defender cannot block.",
+        "two_weapons": "Strike only.",
+        "shield": "Block only.",
+        "full_rigid_armour": "Strike and block. The text leaves the value open.",
+    },
+    "range_bands": {
+        "close": "Close area fire uses its damage factor.",
+        "effective": "Other area fire uses its damage factor.",
+    },
+    "difficulties": {
+        "routine": "A strike.",
+        "difficult": "A block, or a strike against a longer weapon.",
+    },
+}
+
+
+def number(value: Decimal | int) -> str:
+    # A refused value is named too, and 1e999999 must not be written out.
+    return (plain(value) if abs(Decimal(value).adjusted()) < 15 else f"{Decimal(value):.3g}").replace("-", "−")
+
+
+def span(lowest: int | None, highest: int | None) -> str:
+    if lowest is None:
+        return "any total" if highest is None else f"{number(highest)} or less"
+    if highest is None:
+        return f"{number(lowest)} or more"
+    return number(lowest) if lowest == highest else f"{number(lowest)} to {number(highest)}"
+
+
+def name_of(table: Table, row: Any) -> str:
+    match table.name:
+        case "collision_columns":
+            return f"CR {number(row.rating)}"
+        case "size_bands" | "speed_bands":
+            return "No limit" if row.up_to is None else f"Up to {number(row.up_to)} m"
+        case "called_shots" | "hit_locations":
+            return str(row.location.label.capitalize())
+        case "fumbles":
+            return str(row.effect.label.capitalize())
+        case "wounds":
+            return str(row.key.capitalize())
+        case "numbers":
+            return NUMBERS[row.key].label
+        case "rulings":
+            return RULINGS[row.key].label
+    return "".join(filter(str.isprintable, row.label[:80])).strip() or str(row.key)
+
+
+def help_for(table: Table, key: str) -> str:
+    if table.name == "numbers":
+        return NUMBERS[key].help
+    if table.name == "rulings":
+        return RULINGS[key].help
+    if table.noun == "modifier" and key.startswith(OWN):
+        return "Ticked by the GM in the roll form."
+    return _HELP.get(table.name, {}).get(key, "")
+
+
+def shown(row: Any, column: Column, book: Rulebook) -> str:
+    value = getattr(row, column.name)
+    if value is None:
+        return column.blank
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if column.name == "difficulty":
+        return next((level.label for level in book.difficulties if level.key == value), str(value))
+    if column.name == "choice":
+        return RULINGS[row.key].choices[value]
+    match column.style:
+        case "signed":
+            return signed(value) if value else "0"
+        case "percentile":
+            return f"{value:02d}"
+        case "term":
+            return str(value.label.capitalize())
+    return value if isinstance(value, str) else number(value)
