@@ -37,11 +37,12 @@ def plan(situation: Situation, book: Rulebook) -> Volley:
     multiplier = book.number("area_close_multiplier") if close else 1
     volume = int(weapon.afv * situation.bursts * multiplier)
     why = f"AFV {plain(weapon.afv)} × {situation.bursts}" + f" × {plain(multiplier)} at close range" * close
+    origin = book.origin(Origin.BASE, "area_target", "area_close_share", "area_close_multiplier")
     checks = []
     for target in situation.targets:
         tally = fire_tally(situation, target, book)
-        tally.add("bursts", "Bursts", volume, Origin.BASE, why, row="numbers-area_target")
-        checks.append(tally.check(Purpose.ATTACK, "Area fire", book.whole("area_target"), Origin.BASE, target))
+        tally.add("bursts", "Bursts", volume, origin, why, row="numbers-area_target")
+        checks.append(tally.check(Purpose.ATTACK, "Area fire", book.whole("area_target"), origin, target))
     return Volley(band, tuple(checks), blow_from(weapon, book, factor=band.damage_factor))
 
 

@@ -21,7 +21,8 @@ def _rating(figure: Figure, other: Figure, book: Rulebook) -> tuple[Modifier, ..
     tally.add("strength", "Strength", figure.strength, Origin.TEXT, f"{figure.name}'s score")
     tally.add("balance", "Balance", figure.balance, Origin.TEXT, f"{figure.name}'s level")
     if figure.tackling:
-        tally.add("speed", "Tackle", speed, Origin.TEXT, "in place of his speed", row="numbers-tackle_speed")
+        origin = book.origin(Origin.TEXT, "tackle_speed")
+        tally.add("speed", "Tackle", speed, origin, "in place of his speed", row="numbers-tackle_speed")
     elif speed:
         tally.add("speed", "Speed", speed, Origin.TEXT, "hexes per phase")
     if speed:

@@ -50,8 +50,8 @@ def _careful_aim(tally: Tally, situation: Situation) -> None:
         if barred:
             raise RefusedError(f"careful aim is not possible {reason}", "options")
     if key := aim_row(firer.weapon):
-        why = "he fires later and stays still"
-        tally.add("careful_aim", "Careful aim", tally.book.whole(key), Origin.TEXT, why, row=f"numbers-{key}")
+        why, origin = "he fires later and stays still", tally.book.origin(Origin.TEXT, key)
+        tally.add("careful_aim", "Careful aim", tally.book.whole(key), origin, why, row=f"numbers-{key}")
     else:
         tally.add("careful_aim", "Careful aim", 0, Origin.TEXT, "", "only for sidearms, rifles and mounts")
 

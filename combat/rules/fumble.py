@@ -53,7 +53,7 @@ def plan_unjam(situation: Situation, book: Rulebook) -> Check:
     if figure.weapon.dam:
         tally.add("dam", "Weapon damage", -sign * figure.weapon.dam, origin, why, row=row)
     tally.own()
-    return tally.check(Purpose.UNJAM, "Unjam", book.whole("unjam_target"), Origin.TEXT)
+    return tally.check(Purpose.UNJAM, "Unjam", book.whole("unjam_target"), book.origin(Origin.TEXT, "unjam_target"))
 
 
 def unjam(situation: Situation, book: Rulebook, dice: Dice) -> Result:

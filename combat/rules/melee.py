@@ -47,7 +47,8 @@ def _tally(figure: Figure, opponent: Figure, situation: Situation, book: Ruleboo
     if figure.one_handed and figure.weapon.two_handed:
         needs, strength = book.whole("two_handed_strength"), figure.strength // divisor
         label, why = "Two-handed weapon in one hand", f"Strength {strength} against {needs}"
-        tally.add("one_handed", label, min(0, strength - needs), Origin.TEXT, why, row="numbers-two_handed_strength")
+        origin = book.origin(Origin.TEXT, "two_handed_strength")
+        tally.add("one_handed", label, min(0, strength - needs), origin, why, row="numbers-two_handed_strength")
     if figure.full_rigid_armour:
         tally.row("full_rigid_armour", f"{figure.name} wears it")
     if figure.weapon.long and Option.CLOSE_COMBAT in situation.options:

@@ -34,6 +34,7 @@ class Tally:
         """A shift of whole difficulty levels, shown as the points that it costs."""
         levels = self.book.whole(f"{key}_levels")
         why = f"{levels} level{'' if levels == 1 else 's'} harder"
+        origin = self.book.origin(origin, f"{key}_levels", "level_points")
         self.add(key, label, -levels * self.book.whole("level_points"), origin, why, row=f"numbers-{key}_levels")
 
     def skill(self, cancelled: str = "") -> None:

@@ -125,6 +125,10 @@ class Rulebook(Frozen):
     def whole(self, key: str) -> int:
         return int(self._numbers[key])
 
+    def origin(self, stated: Origin, *numbers: str) -> Origin:
+        """A rule is a house rule once any number that it uses is one."""
+        return Origin.HOUSE if any(_keyed(self.numbers, key).origin == Origin.HOUSE for key in numbers) else stated
+
     def ruling(self, key: str) -> str:
         return _keyed(self.rulings, key).choice
 
