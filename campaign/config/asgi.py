@@ -8,7 +8,10 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "campaign.config.settings")
 _django = get_asgi_application()
 
 # Importable only once Django is set up.
+from campaign.config.edge import SizeLimit  # noqa: E402
 from combat.live.streams import StreamLayer  # noqa: E402
 
 # max_age=0: file names carry no hash, so browsers must revalidate to see an upgrade.
-application = ServeStaticASGI(StreamLayer(_django), root=settings.STATIC_ROOT, prefix=settings.STATIC_URL, max_age=0)
+application = ServeStaticASGI(
+    StreamLayer(SizeLimit(_django)), root=settings.STATIC_ROOT, prefix=settings.STATIC_URL, max_age=0
+)

@@ -1,16 +1,23 @@
-"""What the settings read from outside: the data folder, the secret key and the database."""
+"""What the settings read from outside: the data folder, the secret key, the database and the public address."""
 
 import os
+import re
 import secrets
 import tempfile
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import dj_database_url
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
 LOOPBACK = ["127.0.0.1", "localhost", "[::1]"]
+MAX_WORKERS = 16
+# Of the 100 that PostgreSQL allows by default, shared between the workers.
+CONNECTIONS = 80
+
+_PUBLIC_URL = re.compile(r"(https://(?:[a-z0-9][a-z0-9.-]*|\[[0-9a-f:]+\])(?::[0-9]{1,5})?)/?")
 
 
 def data_folder() -> Path:
@@ -32,6 +39,11 @@ def secret_key(folder: Path) -> str:
         raise ImproperlyConfigured(f"Cannot use the data folder {folder}: {error.strerror}.") from None
 
 
+def workers() -> int:
+    """`serve` sets this for its workers."""
+    return int(os.environ.get("KNOCKDOWN_WORKER_COUNT", "1"))
+
+
 def database(folder: Path) -> dict[str, Any]:
     url = os.environ.get("DATABASE_URL")
     if not url:
@@ -47,11 +59,25 @@ def database(folder: Path) -> dict[str, Any]:
         config = {}
     if config.get("ENGINE") != "django.db.backends.postgresql":
         raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host:5432/database.")
-    pool = {"min_size": 1, "max_size": 10, "timeout": 10}
+    # Each worker also has one connection that listens. The pool doubles its pause between attempts to
+    # reconnect, so a short reconnect_timeout, after which it starts afresh, ends an outage sooner.
+    pool = {"min_size": 1, "max_size": min(10, CONNECTIONS // workers() - 1), "timeout": 10, "reconnect_timeout": 3}
     config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {}), "pool": pool}
     return config
 
 
+def public_url() -> str:
+    """The origin that browsers use, when a proxy serves Knockdown over HTTPS."""
+    stated = os.environ.get("KNOCKDOWN_PUBLIC_URL", "").strip()
+    if not stated:
+        return ""
+    if not (match := _PUBLIC_URL.fullmatch(stated.lower())):
+        raise ImproperlyConfigured("KNOCKDOWN_PUBLIC_URL must look like https://knockdown.example.org, with no path.")
+    return match[1].removesuffix(":443")
+
+
 def allowed_hosts(listening_on: str) -> list[str]:
     """On a network, phones may use any of the machine's names and addresses, and those change."""
+    if public := public_url():
+        return [re.sub(r":[0-9]+$", "", urlsplit(public).netloc), *LOOPBACK]
     return LOOPBACK if listening_on in (*LOOPBACK, "::1") else ["*"]

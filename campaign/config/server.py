@@ -11,6 +11,7 @@ from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
 from django.core.management import CommandError, call_command
 
+from combat.live import relay
 from combat.live.hub import hub
 
 APPLICATION = "campaign.config.asgi:application"
@@ -45,7 +46,15 @@ class Server(uvicorn.Server):
 
 def run(listener: socket.socket, application: str = APPLICATION) -> None:
     config = uvicorn.Config(
-        application, lifespan="off", ws="none", access_log=False, log_level="warning", timeout_graceful_shutdown=1
+        application,
+        lifespan="off",
+        ws="none",
+        access_log=False,
+        log_level="warning",
+        timeout_graceful_shutdown=1,
+        # The settings decide whether a proxy's headers are believed.
+        proxy_headers=False,
     )
+    relay.start(hub.wake, hub.wake_all)
     with suppress(KeyboardInterrupt):
         Server(config).run(sockets=[listener])

@@ -18,6 +18,19 @@ DEBUG = False
 # `serve` sets this, for itself and for its workers.
 LISTEN_HOST = os.environ.get("KNOCKDOWN_LISTEN_HOST", "127.0.0.1")
 ALLOWED_HOSTS = environment.allowed_hosts(LISTEN_HOST)
+WORKERS = environment.workers()
+
+PUBLIC_URL = environment.public_url()
+if PUBLIC_URL:
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+    CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
+    # A monitor on the same machine asks directly.
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = int(timedelta(days=180).total_seconds())
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "campaign.config",
@@ -92,6 +105,7 @@ CSRF_FAILURE_VIEW = "campaign.views.errors.csrf_failure"
 
 # Name and address together: a table shares one address, and a stranger must not lock out a name.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "campaign.config.edge.client_address"
 AXES_FAILURE_LIMIT = 6
 AXES_COOLOFF_TIME = timedelta(minutes=5)
 AXES_RESET_ON_SUCCESS = True

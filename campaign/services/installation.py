@@ -1,10 +1,15 @@
 """Makes the database ready for any command."""
 
+import sys
+from collections.abc import Iterable
+
 import psycopg
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 
+from campaign.services import backups
 from combat.services.rulebooks import install_stock
 
 
@@ -16,12 +21,29 @@ def require_database() -> None:
         connection.introspection.table_names()
     except (DatabaseError, psycopg.Error) as error:
         cause = str(error).strip().splitlines()[0]
-        raise CommandError(f"Cannot reach the database: {cause}") from None
+        advice = f". If it is damaged, `restore` a file from {backups.folder()}" if backups.possible() else ""
+        raise CommandError(f"Cannot reach the database: {cause}{advice}") from None
+
+
+def require_known(applied: Iterable[tuple[str, str]], what: str) -> None:
+    """Older code on a newer schema would lose or misread data."""
+    on_disk = MigrationLoader(None).disk_migrations
+    known = {*on_disk, *(replaced for migration in on_disk.values() for replaced in migration.replaces)}
+    if any(app in ("campaign", "combat") and (app, name) not in known for app, name in applied):
+        raise CommandError(f"{what} was written by a newer Knockdown. Upgrade this one first. Nothing was changed.")
 
 
 def prepare() -> None:
     require_database()
     executor = MigrationExecutor(connection)
+    applied = executor.loader.applied_migrations
+    require_known(applied, "The database")
     if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if applied and backups.possible():
+            try:
+                kept = backups.rotate("before-upgrade")
+            except backups.BackupError as error:
+                raise CommandError(f"{error} The database was not upgraded.") from None
+            print(f"Upgrading the database. It is kept as it was in {kept}", file=sys.stderr)
         call_command("migrate", interactive=False, verbosity=0)
     install_stock()

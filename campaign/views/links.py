@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import segno
+from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import split_domain_port
 from django.utils.safestring import SafeString, mark_safe
@@ -18,6 +19,8 @@ class Link:
 
     @classmethod
     def to(cls, request: HttpRequest, path: str) -> "Link":
+        if settings.PUBLIC_URL:
+            return cls(settings.PUBLIC_URL + path, True)
         host, port = split_domain_port(request.get_host())
         if host not in ("localhost", "[::1]", "0.0.0.0") and not host.startswith("127."):
             return cls(request.build_absolute_uri(path), True)

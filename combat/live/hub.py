@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 from django.db import transaction
 
-from combat.live import rendering
+from combat.live import relay, rendering
 from combat.live.rendering import Page, Watch
 
-# The net under in-process wake-ups: it catches writes by other processes.
+# The net under the wake-ups: it catches writes by shell commands, and any made while the relay was down.
 POLL_SECONDS = 2
 
 logger = logging.getLogger(__name__)
@@ -76,6 +76,11 @@ class Hub:
         if self._loop and campaign in self._channels:
             self._loop.call_soon_threadsafe(self._wake, campaign)
 
+    def wake_all(self) -> None:
+        """Safe from any thread."""
+        for campaign in list(self._channels):
+            self.wake(campaign)
+
     def close(self) -> None:
         """Ends every stream. Safe from any thread, and from a signal handler."""
         if self._loop and not self._loop.is_closed():
@@ -125,5 +130,6 @@ hub = Hub()
 
 
 def announce(campaign: int) -> None:
-    """Wakes the campaign's streams once the current transaction has committed."""
+    """Wakes the campaign's streams, in every worker, once the current transaction has committed."""
+    relay.publish(campaign)
     transaction.on_commit(lambda: hub.wake(campaign))

@@ -3,11 +3,13 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand
+from django.core.management import BaseCommand, CommandError
+from django.db import connection
 from django.urls import reverse
 
 from campaign.config import environment, server
-from campaign.services import accounts, installation, network
+from campaign.config.workers import supervise
+from campaign.services import accounts, backups, installation, network
 
 
 class Command(BaseCommand):
@@ -18,21 +20,44 @@ class Command(BaseCommand):
         where.add_argument("--host", default="127.0.0.1", help="the address to listen on (default 127.0.0.1)")
         where.add_argument("--lan", action="store_true", help="listen on the local network too, for phones")
         parser.add_argument("--port", type=int, default=8000, help="the port to listen on (default 8000)")
+        parser.add_argument("--workers", type=int, default=1, help="server processes, on PostgreSQL (default 1)")
 
-    def handle(self, *args: Any, host: str, port: int, lan: bool, **options: Any) -> None:
+    def handle(self, *args: Any, host: str, port: int, lan: bool, workers: int, **options: Any) -> None:
+        if not 1 <= workers <= environment.MAX_WORKERS:
+            raise CommandError(f"--workers must be from 1 to {environment.MAX_WORKERS}.")
+        if workers > 1 and connection.vendor != "postgresql":
+            raise CommandError("More than one worker needs PostgreSQL. Set DATABASE_URL, or leave out --workers.")
         host = "0.0.0.0" if lan else host
         os.environ["KNOCKDOWN_LISTEN_HOST"] = settings.LISTEN_HOST = host
         settings.ALLOWED_HOSTS = environment.allowed_hosts(host)
         listener = server.listen(host, port)
         installation.prepare()
+        if backups.possible():
+            self._back_up()
         server.collect_static()
         self._announce(listener.getsockname()[1])
-        server.run(listener)
+        connection.close()
+        if workers == 1:
+            server.run(listener)
+        else:
+            connection.close_pool()  # type: ignore[attr-defined]
+            os.environ["KNOCKDOWN_WORKER_COUNT"] = str(workers)
+            supervise(listener, server.APPLICATION, workers)
+
+    def _back_up(self) -> None:
+        try:
+            backups.rotate("start")
+        except backups.BackupError as error:
+            # A full disk should not also cancel the evening's game.
+            self.stderr.write(f"Warning: {error} Serving without a fresh backup.")
+        backups.keep_daily()
 
     def _announce(self, port: int) -> None:
-        here = network.local_address(port)
+        here = settings.PUBLIC_URL or network.local_address(port)
         self.stdout.write(f"Knockdown is at {here}/ and keeps its data in {settings.DATA_FOLDER}")
-        if phones := network.phone_address(port):
+        if settings.PUBLIC_URL:
+            self.stdout.write(f"Point the proxy at {network.local_address(port)}/")
+        elif phones := network.phone_address(port):
             self.stdout.write(f"Phones on this network: {phones}/")
         elif not network.loopback_only():
             self.stdout.write("This machine has no network address, so phones cannot connect yet.")

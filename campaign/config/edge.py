@@ -1,0 +1,51 @@
+"""What is decided about a request before Django reads it: who sent it, and whether it is too large."""
+
+from contextlib import suppress
+from ipaddress import ip_address
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+
+from campaign.transfer.limits import MAX_ARCHIVE_BYTES, MAX_REQUEST_BYTES, too_large
+from combat.live.streams import Application, Message, Receive, Send
+
+
+def client_address(request: HttpRequest) -> str | None:
+    """The address that failed sign-ins are counted against.
+
+    Behind the proxy it is the last one in X-Forwarded-For, which the proxy wrote; the visitor can forge the rest.
+    """
+    peer: str | None = request.META.get("REMOTE_ADDR")
+    with suppress(ValueError):
+        if settings.PUBLIC_URL and not ip_address(peer or "").is_global:
+            return str(ip_address(request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip()))
+    return peer
+
+
+class SizeLimit:
+    """Django saves a whole request to disk before any view can refuse it."""
+
+    def __init__(self, application: Application, limit: int = MAX_REQUEST_BYTES) -> None:
+        self.application, self.limit = application, limit
+
+    async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
+        stated = dict(scope["headers"]).get(b"content-length", b"")
+        if stated.isdigit() and int(stated) > self.limit:
+            return await _refuse(send)
+        received = 0
+
+        async def counted() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            return {"type": "http.disconnect"} if received > self.limit else message
+
+        await self.application(scope, counted, send)
+        if received > self.limit:
+            await _refuse(send)
+
+
+async def _refuse(send: Send) -> None:
+    await send({"type": "http.response.start", "status": 413, "headers": [(b"content-type", b"text/plain")]})
+    await send({"type": "http.response.body", "body": f"{too_large(MAX_ARCHIVE_BYTES)}\n".encode()})

@@ -1,0 +1,22 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from campaign.management.base import DataCommand, require_sqlite
+from campaign.services import backups, installation
+
+
+class Command(DataCommand):
+    help = "Copies the whole SQLite database to one file. The server can keep running."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="the file to write; an earlier backup there is replaced")
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        require_sqlite("pg_dump")
+        # An existing database is copied as it is: an older version may still be serving from it.
+        if not backups.database().exists():
+            self.stderr.write(f"There was no database at {backups.database()}, so this backs up an empty one.")
+            installation.prepare()
+        backups.write(file)
+        self.stdout.write(f"Backed up to {file}")

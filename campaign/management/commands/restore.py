@@ -1,0 +1,20 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from campaign.management.base import DataCommand, require_sqlite
+from campaign.services import backups, installation
+
+
+class Command(DataCommand):
+    help = "Replaces the whole SQLite database with a backup, and keeps the database that it replaces."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="a file from `backup`, or from the backups folder")
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        require_sqlite("pg_restore")
+        installation.require_known(backups.migrations_in(file), str(file))
+        kept = backups.restore(file)
+        installation.prepare()
+        self.stdout.write(f"Restored {file}" + (f". What it replaced is kept in {kept}" if kept else ""))

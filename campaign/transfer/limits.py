@@ -1,0 +1,52 @@
+"""How much a file may hold, and how one is refused. docs/limits.md states these."""
+
+from typing import IO
+
+MEGABYTE = 1024 * 1024
+
+MAX_SHEET_BYTES = 5 * MEGABYTE
+MAX_UNPACKED_BYTES = 25 * MEGABYTE
+MAX_ROWS = 5_000
+MAX_COLUMNS = 200
+MAX_TITLE_ROWS = 50
+
+MAX_ARCHIVE_BYTES = 100 * MEGABYTE
+MAX_DEPTH = 20
+MAX_TEXT = 100_000
+# Leaves room to go on counting in a 32-bit column and in a nine-digit address.
+MAX_NUMBER = 100_000_000
+
+# The largest upload, and the form around it.
+MAX_REQUEST_BYTES = MAX_ARCHIVE_BYTES + MEGABYTE
+
+PROBLEMS_SHOWN = 20
+
+
+class UnusableError(Exception):
+    """A file is refused whole. Each problem is a sentence that says where and why."""
+
+    def __init__(self, *problems: str) -> None:
+        self.problems = list(problems[:PROBLEMS_SHOWN])
+        if len(problems) > PROBLEMS_SHOWN:
+            self.problems.append(f"And {len(problems) - PROBLEMS_SHOWN} more.")
+        super().__init__("\n".join(self.problems))
+
+
+def quoted(value: object) -> str:
+    """Someone's text for a message: short, on one line, and with nothing that a terminal would obey."""
+    text = str(value)
+    shown = "".join(char if char.isprintable() else " " if char.isspace() else "\ufffd" for char in text[:60])
+    return f"“{shown}{'…' * (len(text) > 60)}”"
+
+
+def too_large(limit: int) -> str:
+    return f"The file is larger than the limit of {limit // MEGABYTE} MB."
+
+
+def read_at_most(source: IO[bytes], limit: int | None) -> bytes:
+    data = source.read(-1 if limit is None else limit + 1)
+    if limit is not None and len(data) > limit:
+        raise UnusableError(too_large(limit))
+    if not data.strip():
+        raise UnusableError("The file is empty.")
+    return data
