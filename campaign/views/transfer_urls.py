@@ -1,3 +1,16 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from campaign.views import transfer
+
+_campaign = [
+    path("", transfer.hub, name="transfer"),
+    path("save/", transfer.save_sheet, name="save_sheet"),
+    path("archive.json", transfer.download_archive, name="download_archive"),
+    path("<slug:kind>.<slug:extension>", transfer.download_sheet, name="download_sheet"),
+    path("templates/<slug:kind>.<slug:extension>", transfer.download_sheet, {"template": True}, name="sheet_template"),
+]
+
+urlpatterns = [
+    path("campaigns/import/", transfer.upload_archive, name="upload_archive"),
+    path("c/<slug:slug>/transfer/", include(_campaign)),
+]

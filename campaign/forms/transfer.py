@@ -1,0 +1,59 @@
+from typing import Any
+
+from django import forms
+
+from campaign.models.campaign import new_token
+from campaign.transfer import uploads
+from campaign.transfer.limits import (
+    MAX_ARCHIVE_BYTES,
+    MAX_SHEET_BYTES,
+    MEGABYTE,
+    UnusableError,
+    read_at_most,
+    too_large,
+)
+from campaign.transfer.sheets.columns import LAYOUTS
+from campaign.transfer.sheets.text import ENCODINGS
+
+
+class Upload(forms.FileField):
+    """Cleans to the file's bytes."""
+
+    def __init__(self, label: str, formats: str, accept: str, limit: int) -> None:
+        self.limit = limit
+        super().__init__(
+            label=label,
+            help_text=f"{formats}, up to {limit // MEGABYTE} MB.",
+            widget=forms.FileInput({"accept": accept, "data-limit": limit, "data-too-large": too_large(limit)}),
+            error_messages={"required": "Choose a file.", "empty": "The file is empty."},
+        )
+
+    def clean(self, data: Any, initial: Any = None) -> bytes:
+        try:
+            return read_at_most(super().clean(data, initial), self.limit)
+        except UnusableError as error:
+            raise forms.ValidationError(error.problems) from None
+
+
+class _SheetOptions(forms.Form):
+    kind = forms.ChoiceField(
+        label="It lists", choices=[(kind, kind.capitalize()) for kind in LAYOUTS], widget=forms.RadioSelect
+    )
+    sheet = forms.CharField(required=False, max_length=100, help_text="If the workbook has several.")
+    encoding = forms.ChoiceField(
+        required=False, choices=[("", "Work it out"), *ENCODINGS.items()], help_text="If accents come out wrong."
+    )
+
+
+class SheetForm(_SheetOptions):
+    file = Upload("Spreadsheet", "xlsx, CSV or TSV", ".xlsx,.xlsm,.csv,.tsv,.tab,.txt", MAX_SHEET_BYTES)
+
+
+class SaveSheetForm(_SheetOptions):
+    ticket = forms.RegexField(uploads.TICKET)
+    previewed = forms.CharField(max_length=64)
+
+
+class ArchiveForm(forms.Form):
+    file = Upload("Campaign archive", "A .json file from Knockdown", ".json,application/json", MAX_ARCHIVE_BYTES)
+    token = forms.CharField(widget=forms.HiddenInput, required=False, max_length=40, initial=new_token)

@@ -1,0 +1,1 @@
+"""The campaign archive: one JSON file, described in docs/archive.md."""

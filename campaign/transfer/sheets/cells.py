@@ -1,0 +1,165 @@
+"""Turns one cell's text into the value for its column."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import models
+
+from campaign.models import Character
+from campaign.models.character import MAX_SKILL_LEVEL, MAX_SKILLS
+from campaign.models.fields import NAME_LENGTH, NOTES_LENGTH
+from campaign.transfer.limits import quoted
+from campaign.transfer.sheets import numbers
+from campaign.transfer.sheets.columns import EQUIPMENT_COLUMNS, Layout, squashed
+from campaign.transfer.sheets.grid import Unreadable
+from combat.display.downloads import cell as guarded
+from combat.rules.terms import Location, plain
+
+# Returned for a cell that says nothing. None is different: it clears a value.
+BLANK = object()
+
+_NOTHING = ("-", "--", "–", "—", "'-", "n/a", "na", "none", "null", "unskilled")
+_FLAGS = dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔", "on", "ja", "oui", "wahr", "vrai"), True)
+_FLAGS |= dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "off", "nein", "non", "falsch", "faux", *_NOTHING), False)
+_SYNONYMS = {
+    "pc": "player",
+    "pistol": "sidearm",
+    "handgun": "sidearm",
+    "heavyweapon": "heavy",
+    "heavyweapons": "heavy",
+    "normal": "average",
+    "avg": "average",
+}
+_PLACES: dict[str, list[str]] = {
+    **{squashed(location): [location.value] for location in Location},
+    **dict.fromkeys(("all", "everything", "fullbody", "wholebody"), [location.value for location in Location]),  # noqa: RUF024
+    "torso": ["upper_torso", "lower_torso"],
+    "chest": ["upper_torso"],
+    "abdomen": ["lower_torso"],
+    "arms": ["weapon_arm", "off_arm"],
+    "hands": ["hand"],
+    "legs": ["leg"],
+    "feet": ["foot"],
+}
+_SKILL = re.compile(rf"(\S.{{0,{NAME_LENGTH - 1}}}?)[\s:=-]+([0-9]{{1,2}})(?:\s*[;,\n]\s*|$)")
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff"))
+
+
+def tidy(cell: str) -> str:
+    """Keeps the cell's own type when there is nothing to trim."""
+    trimmed = cell.translate(_INVISIBLE).strip()
+    return cell if trimmed == cell else trimmed
+
+
+def is_guarded(text: str) -> bool:
+    """Whether the text starts with the apostrophe that an export puts before a would-be formula."""
+    bare = text.lstrip("'")
+    return bare != text and guarded(bare) != bare
+
+
+def _text(cell: str, most: int, one_line: bool) -> str:
+    if control := _CONTROL.search(cell):
+        raise ValidationError(f"{quoted(cell)} has a control character in it (U+{ord(control[0]):04X})")
+    text = unicodedata.normalize("NFC", cell[1:] if is_guarded(cell) else str(cell))
+    if len(text) > most:
+        raise ValidationError(f"{quoted(cell)} has {len(text):,} characters, and the limit is {most:,}")
+    return " ".join(text.split()) if one_line else text.replace("\r\n", "\n")
+
+
+def _choice(cell: str, field: "models.Field[Any, Any]") -> str:
+    choices = [(value, label) for value, label in field.flatchoices if value != Character.Kind.COPY]
+    known = {squashed(str(name)): value for value, label in choices for name in (value, label)}
+    found: str | None = known.get(squashed(cell)) or known.get(_SYNONYMS.get(squashed(cell), ""))
+    if found is None:
+        raise ValidationError(f"{quoted(cell)} is not one of: {', '.join(value for value, _ in choices)}")
+    return found
+
+
+def _covers(cell: str) -> list[str]:
+    covered: set[str] = set()
+    for part in filter(squashed, re.split(r"[,;/|+&\n]|\band\b", cell, flags=re.IGNORECASE)):
+        words = [squashed(part)] if squashed(part) in _PLACES else list(map(squashed, part.split()))
+        if not all(word in _PLACES for word in words):
+            places = ", ".join(location.label for location in Location)
+            raise ValidationError(f"{quoted(part.strip())} is not one of: {places}, torso, arms, all")
+        covered.update(place for word in words for place in _PLACES[word])
+    return [location.value for location in Location if location in covered]
+
+
+def _skills(cell: str) -> dict[str, int]:
+    text, skills, position = _text(cell, NOTES_LENGTH, one_line=False), dict[str, int](), 0
+    while position < len(text):
+        if not (match := _SKILL.match(text, position)) or ";" in match[1]:
+            raise ValidationError(f"{quoted(text[position:])} is not a skill and its level, such as “Medical 2”")
+        if match[1].casefold() in map(str.casefold, skills):
+            raise ValidationError(f"{quoted(match[1])} is listed twice")
+        if len(skills) >= MAX_SKILLS:
+            raise ValidationError(f"a character can have at most {MAX_SKILLS} skills")
+        skills[match[1]], position = int(match[2]), match.end()
+    return skills
+
+
+def _limits(field: "models.Field[Any, Any] | None") -> tuple[int, int]:
+    if field is None:
+        return 0, MAX_SKILL_LEVEL
+    limits = {getattr(check, "code", ""): getattr(check, "limit_value", 0) for check in reversed(field.validators)}
+    return limits["min_value"], limits["max_value"]
+
+
+def is_numeric(layout: Layout, column: str) -> bool:
+    if column in layout.fields:
+        return isinstance(layout.fields[column], models.IntegerField | models.DecimalField)
+    return column not in ("other_skills", *EQUIPMENT_COLUMNS)
+
+
+def _number(cell: str, layout: Layout, column: str, unit: str, mark: str, notes: list[str]) -> int | Decimal | None:
+    field = layout.fields.get(column)
+    value, (low, high) = numbers.number(cell, column, unit, mark, notes), _limits(field)
+    if column == "initiative_penalty":
+        # The armoury itself shows a penalty with a minus sign.
+        value = abs(value)
+    if column == "magazine" and value == 0:
+        notes.append("0 is read as no magazine, so rounds are not counted")
+        return None
+    if not low <= value <= high:
+        raise ValidationError(f"{quoted(cell)} is outside the range {low} to {high:,}")
+    if not isinstance(field, models.DecimalField):
+        if value != int(value):
+            raise ValidationError(f"{quoted(cell)} is not a whole number")
+        return int(value)
+    rounded = round(value, field.decimal_places)
+    if abs(rounded - value) > Decimal("1e-9"):
+        notes.append(f"{quoted(cell)} is rounded to {plain(rounded)}")
+    if column == "height_m" and rounded > 20:
+        notes.append(f"{quoted(cell)} is read as {plain(rounded)} metres; for centimetres, add “cm”")
+    return rounded
+
+
+def value_of(cell: str, layout: Layout, column: str, unit: str, mark: str, notes: list[str]) -> Any:
+    """Raises ValidationError with the cause. Whatever had to be interpreted is added to `notes`."""
+    field = layout.fields.get(column)
+    if isinstance(cell, Unreadable):
+        raise ValidationError(str(cell))
+    if not cell:
+        return BLANK
+    if column == "name" or isinstance(field, models.TextField):
+        return _text(cell, NAME_LENGTH if column == "name" else NOTES_LENGTH, one_line=column == "name")
+    if isinstance(field, models.BooleanField):
+        if squashed(cell) in (squashed(column), f"non{squashed(column)}"):
+            return squashed(cell) == squashed(column)
+        if cell.lower() not in _FLAGS:
+            raise ValidationError(f"{quoted(cell)} is not yes or no")
+        return _FLAGS[cell.lower()]
+    if cell.lower() in _NOTHING:
+        return None if is_numeric(layout, column) and (field is None or field.null) else BLANK
+    if is_numeric(layout, column):
+        return _number(cell, layout, column, unit, mark, notes)
+    if field is None:
+        return _skills(cell) if column == "other_skills" else _text(cell, NOTES_LENGTH, one_line=False)
+    if column == "covers":
+        return _covers(cell)
+    return _choice(cell, field) if field.choices else _text(cell, field.max_length or NAME_LENGTH, one_line=True)

@@ -1,0 +1,129 @@
+"""The columns of each kind of sheet, and the headings that people give them."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db import models
+
+from campaign.models import Armour, Character, Weapon
+from campaign.models.character import SKILLS
+
+Item = Character | Weapon | Armour
+
+SKILL_COLUMNS = {skill.lower().replace(" ", "_"): skill for skill in SKILLS}
+EQUIPMENT_COLUMNS: dict[str, type[Weapon | Armour]] = {"weapons": Weapon, "armour": Armour}
+
+_NOT_IN_SHEETS = ("id", "campaign", "number", "deleted_at", "owner", "skills")
+_BRACKETED = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]\W*")
+
+
+def squashed(text: str) -> str:
+    """Text without its case, spaces and punctuation."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+
+
+def split_heading(heading: str) -> list[tuple[str, str]]:
+    """The ways to read a heading as a name and a remark, such as a unit: "Mass (lb)", "range_km", "Range in m"."""
+    heading = heading.strip()[:200]
+    if bracketed := _BRACKETED.fullmatch(heading):
+        return [(bracketed[1], bracketed[2].removeprefix("in ")), (heading, "")]
+    parted = re.fullmatch(r"(.*?)(?: in |[\s_,/-]+)([^\W\d_]+)\.?", heading)
+    return [(heading, ""), *([(parted[1], parted[2])] if parted else [])]
+
+
+@dataclass(frozen=True)
+class Layout:
+    kind: str
+    model: type[Item]
+    # Other headings for a column, besides its own name and its label in the app.
+    aliases: dict[str, str]
+    # Columns that are not fields of the model.
+    extra: tuple[str, ...] = ()
+
+    @cached_property
+    def fields(self) -> "dict[str, models.Field[Any, Any]]":
+        return {field.name: field for field in self.model._meta.fields if field.name not in _NOT_IN_SHEETS}
+
+    @cached_property
+    def columns(self) -> list[str]:
+        notes = [name for name, field in self.fields.items() if isinstance(field, models.TextField)]
+        return [*(name for name in self.fields if name not in notes), *self.extra, *notes]
+
+    @cached_property
+    def headings(self) -> dict[str, str]:
+        found = {squashed(alias): name for name, aliases in self.aliases.items() for alias in aliases.split(",")}
+        for name in self.columns:
+            found[squashed(name)] = found[squashed(name.removesuffix("_kg").removesuffix("_m"))] = name
+        return found
+
+    def label(self, column: str) -> str:
+        if column in self.fields:
+            return str(self.fields[column].verbose_name)
+        return SKILL_COLUMNS.get(column, column.replace("_", " "))
+
+
+CHARACTERS = Layout(
+    "characters",
+    Character,
+    {
+        "name": "character, character name, full name, PC, NPC, PC name, NPC name",
+        "kind": "type, character type",
+        "size": "SIZ, SZ",
+        "strength": "STR",
+        "dexterity": "DEX",
+        "endurance": "END, physical endurance",
+        "determination": "DET",
+        "intelligence": "INT",
+        "eloquence": "ELO, ELQ",
+        "education": "EDU",
+        "mass_kg": "weight, weight kg, WT, kg, body mass",
+        "height_m": "HT",
+        "coolness": "cool, CUF, coolness under fire",
+        "eyesight": "sight, vision, eyes",
+        "consciousness": "consciousness level",
+        "life": "life level",
+        "sidearm": "sidearms, pistol",
+        "combat_rifleman": "rifleman, rifle",
+        "heavy_weapons": "heavy weapon, heavy",
+        "balance": "BAL",
+        "marksmanship": "marksman",
+        "other_skills": "skills",
+        "weapons": "weapon",
+        "armour": "armor",
+        "notes": "note, comment, comments, description",
+        "gm_notes": "GM note, secret notes",
+    },
+    (*SKILL_COLUMNS, "other_skills", *EQUIPMENT_COLUMNS),
+)
+WEAPONS = Layout(
+    "weapons",
+    Weapon,
+    {
+        "name": "weapon, weapon name, gun, item, model",
+        "type": "weapon type, kind, class, category",
+        "dpv": "damage, DMG, DP, DP value, damage point value",
+        "range_m": "effective range, aimed fire range, RNG",
+        "rate_of_fire": "ROF, rate, fire rate",
+        "magazine": "mag, mag size, magazine size, magazine capacity, capacity, ammo, rounds, clip",
+        "afv": "area fire value, area fire",
+        "area_range_m": "area fire range",
+        "rounds_per_burst": "burst, area fire burst, burst size",
+        "mq": "mechanical quality, quality",
+        "two_handed": "2H, 2 handed, two hands",
+    },
+)
+ARMOUR = Layout(
+    "armour",
+    Armour,
+    {
+        "name": "armour, armor, armour name, armor name, item",
+        "value": "AV, armour value, armor value, protection, rating",
+        "covers": "cover, coverage, locations, location, protects, area protected",
+        "full_suit": "suit",
+        "initiative_penalty": "initiative, init, init penalty, penalty",
+    },
+)
+LAYOUTS = {layout.kind: layout for layout in (CHARACTERS, WEAPONS, ARMOUR)}

@@ -1,0 +1,126 @@
+"""Finds the sheet, the separator and the row of headings, by which of them names the most columns."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from openpyxl.utils import get_column_letter
+
+from campaign.models.fields import NAME_LENGTH
+from campaign.transfer.limits import MAX_TITLE_ROWS, UnusableError, quoted
+from campaign.transfer.sheets.columns import CHARACTERS, LAYOUTS, SKILL_COLUMNS, Layout, split_heading, squashed
+from campaign.transfer.sheets.grid import Grid, Line
+from campaign.transfer.sheets.numbers import units_for
+
+# Starts the name of a column that holds one of the campaign's own skills.
+OWN_SKILL = "skill:"
+
+_SKILL_HEADING = re.compile(r"skill\s*:\s*(\S.*)|(\S.*?)[ _]\(?skill\)?", re.IGNORECASE)
+
+
+class Heading(NamedTuple):
+    text: str
+    column: str
+    unit: str
+
+
+@dataclass
+class Header:
+    grid: Grid
+    line: Line
+    # By position in the row.
+    headings: dict[int, Heading]
+
+    @property
+    def score(self) -> int:
+        columns = {heading.column for heading in self.headings.values()}
+        return len(columns) if "name" in columns else 0
+
+
+def _heading(text: str, layout: Layout, skills: Mapping[str, str]) -> Heading | None:
+    text = text.strip()
+    for name, remark in split_heading(text):
+        column, unit = layout.headings.get(squashed(name)), squashed(remark)
+        # A last word is only a unit if it is one: "Range band" is not the range.
+        if column and (not unit or unit in units_for(column) or text.rstrip("*: ").endswith((")", "]"))):
+            return Heading(text, column, unit)
+    if layout is not CHARACTERS:
+        return None
+    marked = _SKILL_HEADING.fullmatch(text[:200])
+    name = (marked[1] or marked[2]) if marked else skills.get(squashed(text[:200]), "")
+    if (column := layout.headings.get(squashed(name))) in SKILL_COLUMNS:
+        return Heading(text, str(column), "")
+    if name and name.isprintable() and len(name) <= NAME_LENGTH:
+        return Heading(text, OWN_SKILL + skills.get(squashed(name), name), "")
+    return None
+
+
+def _candidates(grid: Grid, layout: Layout, skills: Mapping[str, str]) -> Iterable[Header]:
+    for line in grid.lines[: MAX_TITLE_ROWS + 1]:
+        found = {place: _heading(cell, layout, skills) for place, cell in enumerate(line.cells) if cell}
+        yield Header(grid, line, {place: heading for place, heading in found.items() if heading})
+
+
+def _best(grid: Grid, layout: Layout, skills: Mapping[str, str]) -> Header | None:
+    header = max(_candidates(grid, layout, skills), key=lambda header: header.score, default=None)
+    return header if header and header.score else None
+
+
+def _better_kind(header: Header, layout: Layout) -> str:
+    scores = {kind: best.score for kind, other in LAYOUTS.items() if (best := _best(header.grid, other, {}))}
+    kind = max(scores, key=scores.__getitem__, default=layout.kind)
+    return kind if scores.get(kind, 0) > header.score else ""
+
+
+def _none_found(grids: list[Grid], layout: Layout) -> UnusableError:
+    if not any(grid.lines for grid in grids):
+        return UnusableError(next((grid.fault for grid in grids if grid.fault), "The sheet is empty."))
+    for kind, other in LAYOUTS.items():
+        if any((best := _best(grid, other, {})) and best.score > 1 for grid in grids):
+            return UnusableError(f"These look like the headings of {kind}, not of {layout.kind}.")
+    first = next(grid.lines[0] for grid in grids if grid.lines)
+    return UnusableError(
+        f"There is no row of headings with a “name” column. Row {first.number} starts {quoted(first.cells[0])}."
+        f" Put headings such as {', '.join(layout.columns[:4])} above the {layout.kind}."
+    )
+
+
+def _one_sheet(headers: list[Header], layout: Layout, notes: list[str]) -> Header:
+    rivals = [header for header in headers if header.score > 1] or headers
+    titled = [header for header in rivals if squashed(header.grid.title)[:4] == layout.kind[:4]]
+    if len(titled or rivals) > 1:
+        titles = ", ".join(quoted(header.grid.title) for header in titled or rivals)
+        raise UnusableError(f"Several sheets could hold {layout.kind}: {titles}. Name one (in the shell, --sheet).")
+    chosen = (titled or rivals)[0]
+    notes.append(f"Only the sheet {quoted(chosen.grid.title)} is read.")
+    return chosen
+
+
+def _check(header: Header) -> None:
+    places: dict[str, int] = {}
+    for place, heading in header.headings.items():
+        where = f"Row {header.line.number}, column {get_column_letter(place + 1)}"
+        if (first := places.setdefault(heading.column.casefold(), place)) != place:
+            raise UnusableError(
+                f"{where}: {quoted(heading.text)} and {quoted(header.headings[first].text)} in column"
+                f" {get_column_letter(first + 1)} are both headings for {heading.column}. Remove or rename one."
+            )
+        if heading.unit and heading.column.endswith(("_m", "_kg")) and heading.unit not in units_for(heading.column):
+            raise UnusableError(f"{where}: {quoted(heading.text)} is not in a unit that fits {heading.column}.")
+
+
+def find(grids: list[Grid], layout: Layout, own_skills: Iterable[str], notes: list[str]) -> Header:
+    skills = {squashed(skill): skill for skill in own_skills if squashed(skill)}
+    headers = [header for grid in grids if (header := _best(grid, layout, skills))]
+    if not headers:
+        raise _none_found(grids, layout)
+    header = max(headers, key=lambda header: (header.score, len(header.line.cells)))
+    if header.grid.title and len(grids) > 1 and (fitting := [h for h in headers if not _better_kind(h, layout)]):
+        header = _one_sheet(fitting, layout, notes)
+    if kind := _better_kind(header, layout):
+        raise UnusableError(f"Row {header.line.number} has the headings of {kind}, not of {layout.kind}.")
+    if header.grid.fault:
+        raise UnusableError(header.grid.fault)
+    _check(header)
+    return header

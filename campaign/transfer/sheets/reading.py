@@ -1,0 +1,147 @@
+"""Reads a file into records, or refuses it with every problem found."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from openpyxl.utils import get_column_letter
+
+from campaign.transfer.limits import MAX_ROWS, UnusableError, quoted
+from campaign.transfer.sheets import cells, headers, numbers, text, workbook
+from campaign.transfer.sheets.columns import Layout, squashed
+from campaign.transfer.sheets.grid import TOO_MANY_ROWS, Grid, Line
+from campaign.transfer.sheets.headers import OWN_SKILL, Header
+
+_TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
+
+
+@dataclass
+class Record:
+    row: int
+    # By column. An empty cell is left out.
+    values: dict[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            column: (int(value) if value == int(value) else float(value)) if isinstance(value, Decimal) else value
+            for column, value in self.values.items()
+        }
+
+
+@dataclass
+class Reading:
+    layout: Layout
+    columns: list[str] = field(default_factory=list)
+    records: list[Record] = field(default_factory=list)
+    # The rows and columns that are left out, and why.
+    ignored: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def _grids(data: bytes, encoding: str, sheet: str, notes: list[str]) -> list[Grid]:
+    if not workbook.is_workbook(data):
+        return text.grids(data, encoding, notes)
+    grids = workbook.grids(data)
+    named = [grid for grid in grids if not sheet or grid.title.strip().casefold() == sheet.strip().casefold()]
+    if sheet and not named:
+        titles = ", ".join(quoted(grid.title) for grid in grids)
+        raise UnusableError(f"The workbook has no sheet called {quoted(sheet)}. It has: {titles}.")
+    return named
+
+
+def _at(line: Line, place: int) -> str:
+    return cells.tidy(line.cells[place]) if place < len(line.cells) else ""
+
+
+def _unused_columns(header: Header, lines: list[Line]) -> Iterable[str]:
+    for place in range(max(len(line.cells) for line in (header.line, *lines))):
+        if place not in header.headings and any(_at(line, place) for line in lines):
+            title = _at(header.line, place)
+            why = f"{quoted(title)} is not a known heading" if title else "it has no heading"
+            yield f"Column {get_column_letter(place + 1)}: {why}."
+
+
+def _why_skipped(header: Header, line: Line, name_place: int, in_footer: bool) -> str:
+    name = _at(line, name_place)
+    filled = [cell for cell in map(cells.tidy, line.cells) if cell]
+    if all(squashed(_at(line, place)) == squashed(heading.text) for place, heading in header.headings.items()):
+        return "it repeats the headings"
+    if not any(_at(line, place) for place in header.headings):
+        return "it has nothing in the known columns"
+    if squashed(name or filled[0]) in _TOTALS:
+        return f"{quoted(name or filled[0])} is taken for a row of totals"
+    if len(filled) == 1 and len(header.headings) > 1:
+        unpadded = header.grid.separator and len(line.cells) == 1
+        if in_footer or unpadded or filled[0].startswith(("#", "//")) or filled[0].endswith(":"):
+            return f"{quoted(filled[0])} stands alone, like a title or a remark"
+    return ""
+
+
+def _footer_start(lines: list[Line]) -> float:
+    """The first of the lone cells that follow the table after a gap."""
+    start = float("inf")
+    for before, line in reversed(list(zip(lines, lines[1:], strict=False))):  # noqa: RUF007
+        if sum(bool(cell.strip()) for cell in line.cells) > 1:
+            break
+        if line.number > before.number + 1 and sum(bool(cell.strip()) for cell in before.cells) > 1:
+            start = line.number
+    return start
+
+
+def _record(header: Header, layout: Layout, line: Line, mark: str, problems: list[str]) -> Record:
+    record = Record(line.number)
+    separator, width = header.grid.separator, len(header.line.cells)
+    if separator and "".join(line.cells[width:]).strip():
+        problems.append(
+            f"Row {line.number} has {len(line.cells)} cells under {width} headings."
+            f" A value with {quoted(separator) if separator.strip() else 'a tab'} in it needs quotes around it."
+        )
+        return record
+    if separator and len(line.cells) <= max(header.headings):
+        record.notes.append(f"The row has only {len(line.cells)} of {width} cells; the last are taken as empty.")
+    for place, heading in header.headings.items():
+        label, notes = layout.label(heading.column.removeprefix(OWN_SKILL)), list[str]()
+        try:
+            value = cells.value_of(_at(line, place), layout, heading.column, heading.unit, mark, notes)
+            if value is not cells.BLANK:
+                record.values[heading.column] = value
+            elif heading.column == "name":
+                raise ValidationError("it is empty, and every row needs a name")
+        except ValidationError as error:
+            problems.append(f"Row {line.number}, column {get_column_letter(place + 1)} ({label}): {error.message}.")
+        record.notes += [f"{label[:1].upper()}{label[1:]}: {note}." for note in notes]
+    return record
+
+
+def read(data: bytes, layout: Layout, own_skills: Iterable[str] = (), encoding: str = "", sheet: str = "") -> Reading:
+    reading = Reading(layout)
+    header = headers.find(_grids(data, encoding, sheet, reading.notes), layout, own_skills, reading.notes)
+    reading.columns = [heading.column for heading in header.headings.values()]
+    above = [line for line in header.grid.lines if line.number < header.line.number]
+    lines = header.grid.lines[len(above) + 1 :]
+    if len(lines) > MAX_ROWS:
+        raise UnusableError(TOO_MANY_ROWS)
+    for line in above:
+        start = next(cell for cell in line.cells if cell.strip())
+        reading.ignored.append(f"Row {line.number}: {quoted(start)} is above the headings.")
+    reading.ignored += _unused_columns(header, lines)
+
+    numeric = [place for place, heading in header.headings.items() if cells.is_numeric(layout, heading.column)]
+    mark = numbers.decimal_mark(_at(line, place) for line in lines for place in numeric)
+    name_place = next(place for place, heading in header.headings.items() if heading.column == "name")
+    footer, problems = _footer_start(lines), list[str]()
+    for line in lines:
+        if not any(map(cells.tidy, line.cells)):
+            continue
+        if why := _why_skipped(header, line, name_place, line.number >= footer):
+            reading.ignored.append(f"Row {line.number}: {why}.")
+        else:
+            reading.records.append(_record(header, layout, line, mark, problems))
+    if problems:
+        raise UnusableError(*problems)
+    if not reading.records:
+        raise UnusableError(f"There are no {layout.kind} under the headings in row {header.line.number}.")
+    return reading
