@@ -1,0 +1,89 @@
+"""Starts the real server on each database and prints a Markdown table: `python -m tests.benchmarks`. Linux only."""
+
+import asyncio
+import json
+import os
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from tests.benchmarks.measures import measure
+from tests.server import ROOT, Server, free_port
+
+
+@contextmanager
+def postgresql():
+    """A scratch server with PostgreSQL's default settings, so commits really reach the disk."""
+    initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
+    if initdb is None:
+        sys.exit("PostgreSQL is not installed. Run `python -m tests.benchmarks sqlite` for SQLite alone.")
+    user = "postgres" if os.geteuid() == 0 else None
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+
+        def run(program, *arguments):
+            command = [Path(initdb).with_name(program), "-D", folder, *arguments]
+            subprocess.run(command, user=user, cwd="/", check=True, stdout=subprocess.DEVNULL)
+
+        port = free_port()
+        run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8")
+        run("pg_ctl", "-w", "-l", f"{folder}/log", "-o", f"-p {port} -k {folder}", "start")
+        try:
+            yield f"postgres://postgres@127.0.0.1:{port}/postgres"
+        finally:
+            run("pg_ctl", "-m", "fast", "stop")
+
+
+def run_on(database_url):
+    with tempfile.TemporaryDirectory() as folder, closing(Server(folder, database_url)) as server:
+        server.start().stop()
+        script = "from tests.benchmarks.populate import main; main()"
+        world = json.loads(server.manage("shell", "-v", "0", "-c", script, cwd=ROOT).stdout)
+        server.start(program=Path(__file__).with_name("serve.py"))
+        return asyncio.run(measure(server, world))
+
+
+def ratio(name, against):
+    return lambda got: f"{got[name]:.1f} ms, {got[name] / got[against]:.2f} ×"
+
+
+ROWS = (
+    ("bare view", "", lambda got: f"{got['bare']:.2f} ms"),
+    ("odds preview", "8 × bare", ratio("preview", "bare")),
+    ("a roll, request to reply", "12 × bare", ratio("reply", "bare")),
+    ("a roll, request to all six players", "20 × bare", ratio("arrival", "bare")),
+    ("a roll, 10,000 log entries against 100", "1.2 ×", ratio("roll, long log", "roll, short log")),
+    ("encounter page, 10,000 log entries against 100", "1.2 ×", ratio("page, long log", "page, short log")),
+    ("encounter page, 120 combatants against 12", "5 ×", ratio("page, crowd", "page, short log")),
+    ("1,000 streams: a roll against its idle time", "2 ×", ratio("reply, streams", "reply")),
+    ("1,000 streams: the server's memory", "200 MB", lambda got: f"{got['memory']:.0f} MB"),
+    (
+        "1,000 streams: open database connections",
+        "none a stream",
+        lambda got: f"{got['connections, streams']} ({got['connections, idle']} with 7 streams)",
+    ),
+    ("the GM's page, cold, gzipped", "70 KB", lambda got: f"{got['weight']:.1f} KB"),
+)
+
+
+def main(wanted):
+    os.environ.pop("DATABASE_URL", None)
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 8192), most))
+    results = {}
+    if "sqlite" in wanted:
+        results["SQLite"] = run_on(None)
+    if "postgresql" in wanted:
+        with postgresql() as url:
+            results["PostgreSQL"] = run_on(url)
+    print(f"| what | at most | {' | '.join(results)} |\n|{' --- |' * (2 + len(results))}")
+    for what, target, shown in ROWS:
+        print(f"| {what} | {target} | {' | '.join(map(shown, results.values()))} |")
+
+
+main(sys.argv[1:] or ["sqlite", "postgresql"])

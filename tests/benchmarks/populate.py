@@ -1,0 +1,68 @@
+"""Fills a scratch database for the benchmark, and prints what is where. Run through `manage.py shell`."""
+
+import json
+import random
+
+from django.conf import settings
+from django.db import transaction
+from django.test import Client
+
+from campaign.models import Character, User
+from campaign.services import members, writing
+from campaign.services.sample import create_sample
+from combat.models import Entry, Side
+from combat.rules.hexes import Hex
+from combat.services import maps, roster
+from combat.services.fight import Order, perform
+from tests.table import Table
+
+CAMPAIGNS = 150
+PLAYERS = 6
+
+
+def client_of(user):
+    client = Client(headers={"host": "127.0.0.1"})
+    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+    return client
+
+
+def fill(fight, figures, players):
+    guard = Character.living(fight.campaign).get(name="Guard")
+    added = roster.add_copies(fight, guard, figures - len(fight.scene.present), Side.ALLIES)
+    maps.lay_out(fight, 30, 20, fight.encounter.hex_m)
+    for index, fighter in enumerate(added):
+        maps.place_figure(fight, fighter, Hex(index % 30, 11 + index // 30))
+    # Each player has a figure of his own, which makes him an audience of his own.
+    for player, fighter in zip(players, [*fight.scene.present[:3], *added], strict=False):
+        fight.set(fighter.sheet.character, owner=player)
+
+
+def lengthen(campaign, table, entries):
+    """Twenty real rolls, then copies of them."""
+    for _ in range(20):
+        table.roll(actor="Vasquez", target="Truck", dice={"attack": [random.randint(2, 10)]})
+    rolls, encounter = list(table.encounter.entries.filter(kind="roll")), table.encounter
+    with writing.writing(campaign) as locked:
+        first, locked.counters["entry"] = locked.counters["entry"] + 1, entries
+        Entry.objects.bulk_create(
+            (roster.twin(rolls[number % 20], number=number, token=f"{number}") for number in range(first, entries + 1)),
+            batch_size=500,
+        )
+    assert encounter.entries.count() == entries
+
+
+@transaction.atomic
+def main():
+    gm = User.objects.create_user("gm")
+    players = [User.objects.create_user(f"player{number}") for number in range(PLAYERS)]
+    campaigns = [create_sample(gm) for _ in range(CAMPAIGNS)]
+    for campaign in campaigns:
+        for player in players:
+            members.join(campaign, player)
+    shapes = {"usual": (12, 100), "short log": (12, 100), "long log": (12, 10_000), "crowd": (120, 100)}
+    for campaign, (figures, entries) in zip(campaigns, shapes.values(), strict=False):
+        perform(Order(campaign, 1, "gm"), lambda fight, figures=figures: fill(fight, figures, players))
+        lengthen(campaign, Table(client_of(gm), campaign.slug), entries)
+    sessions = [client_of(user).cookies[settings.SESSION_COOKIE_NAME].value for user in (gm, *players)]
+    slugs = [campaign.slug for campaign in campaigns]
+    print(json.dumps({"sessions": sessions, "slugs": slugs, "shapes": dict(zip(shapes, slugs, strict=False))}))
