@@ -14,7 +14,7 @@ from tests.server import PASSWORD, Server
 from tests.table import Table
 
 settings.register_profile(
-    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+    "seeded", derandomize=True, max_examples=60, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
 

@@ -1,14 +1,18 @@
 """A real `manage.py serve` on a scratch data folder, and on PostgreSQL a scratch database."""
 
+import atexit
 import html
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import uuid
+from functools import cache
 from http.client import HTTPConnection
 from http.cookies import SimpleCookie
 from pathlib import Path
@@ -55,7 +59,12 @@ class Server:
         return done
 
     def demo(self):
-        self.manage("demo", "--password", PASSWORD)
+        """The sample campaign, copied from one made once per process: migrating is most of a test's time."""
+        original = _demo_server(self._admin_url)
+        shutil.copytree(original.folder / "data", self.folder / "data", dirs_exist_ok=True)
+        if self._admin_url:
+            self._sql(f"DROP DATABASE {self._database}")
+            self._sql(f"CREATE DATABASE {self._database} TEMPLATE {original._database}")
         return self
 
     @property
@@ -88,6 +97,17 @@ class Server:
         self.stop()
         if self._admin_url:
             self._sql(f"DROP DATABASE {self._database} WITH (FORCE)")
+
+
+@cache
+def _demo_server(database_url):
+    server = Server(tempfile.mkdtemp(prefix="knockdown-demo-"), database_url)
+    atexit.register(shutil.rmtree, server.folder)
+    atexit.register(server.close)
+    server.manage("demo", "--password", PASSWORD)
+    # Starting it once also collects the static files.
+    server.start().stop()
+    return server
 
 
 class Visitor:

@@ -55,7 +55,8 @@ class CharacterForm(EditForm):
     def clean_other_skills(self) -> dict[str, int]:
         skills: dict[str, int] = {}
         known = {skill.casefold() for skill in SKILLS}
-        for line in filter(None, map(str.strip, self.cleaned_data["other_skills"].splitlines())):
+        typed = (self.cleaned_data if "other_skills" in self.data else self.initial)["other_skills"]
+        for line in filter(None, map(str.strip, typed.splitlines())):
             match = _SKILL_LINE.fullmatch(line)
             if match is None:
                 raise forms.ValidationError(f"“{line}” needs a name, then a level from 0 to {MAX_SKILL_LEVEL}.")

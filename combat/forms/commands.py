@@ -109,9 +109,7 @@ COMMANDS: dict[str, tuple[Callable[..., object], dict[str, forms.Field]]] = {
     "characters": (
         roster.add_characters,
         {
-            "characters": forms.ModelMultipleChoiceField(
-                None, to_field_name="number", widget=forms.CheckboxSelectMultiple
-            ),
+            "characters": fields.several("Characters", ()),
             "side": fields.choice("Side", [("", "Their usual side"), *Side.choices], Side, required=False),
             "hidden": _HIDDEN,
         },
@@ -250,9 +248,12 @@ class CommandForm(forms.Form):
         roster = Character.living(scene.campaign).exclude(kind=Character.Kind.COPY)
         if isinstance(field := self.fields.get("template"), forms.ModelChoiceField):
             field.queryset = roster.exclude(kind=Character.Kind.PLAYER).order_by("-kind", "name")
-        if isinstance(field := self.fields.get("characters"), forms.ModelChoiceField):
+        if name == "characters":
             absent = roster.exclude(pk__in=[fighter.row.character_id for fighter in scene.present])
-            field.queryset = absent.exclude(kind=Character.Kind.TEMPLATE).order_by("-kind", "name")
+            self.absent = absent.exclude(kind=Character.Kind.TEMPLATE).order_by("-kind", "name")
+            known = {str(character.number): character for character in self.absent}
+            choices = ((number, character.name) for number, character in known.items())
+            self.fields["characters"] = fields.several("Characters", choices, known.get, required=True)
 
     def clean_fighter(self) -> Fighter | None:
         number = self.cleaned_data["fighter"]

@@ -124,7 +124,7 @@ class Turn:
         """Lets a figure take his next action now. The count stays where it is."""
         action = self.next_of(figure)
         if action is None or not self.ready(action):
-            raise RefusedError(f"{self.actors[figure].name} has no action to take in this turn")
+            raise RefusedError("that figure has no action to take in this turn")
         self.up = action.id
 
     def hasten(self, action: Action) -> None:

@@ -43,7 +43,7 @@ def roll_html(scene: Scene, panel: RollPanel, touched: bool = False) -> SafeStri
 
 def _adding(scene: Scene, failed: CommandForm | None) -> dict[str, Any]:
     forms = {name: _form(scene, failed, name) for name in ("characters", "copies", "bystander", "object")}
-    absent = list(forms["characters"].fields["characters"].queryset)  # type: ignore[attr-defined]
+    absent = forms["characters"].absent
     party = [character.name for character in absent if character.kind == Character.Kind.PLAYER]
     return {"forms": forms, "party": party, "absent": absent}
 

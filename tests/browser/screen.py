@@ -1,0 +1,58 @@
+"""Steps that the browser tests share."""
+
+from playwright.sync_api import expect
+
+FIGHT = "/c/demo/encounters/1/"
+
+
+def opened(page, path=FIGHT):
+    page.goto(path)
+    expect(page.locator("#live")).to_have_text("live")
+    return page
+
+
+def newest(page):
+    return page.locator("#log .entry").first
+
+
+def up(page):
+    return page.locator("#tracker [aria-current] .name")
+
+
+def choose(page, kind):
+    tab = page.get_by_role("button", name=kind, exact=True)
+    tab.click()
+    expect(tab).to_have_attribute("aria-pressed", "true")
+
+
+def type_dice(page, **faces):
+    """By keyboard, each as it is asked for. `collision=[93, 56]` gives two dice."""
+    page.get_by_role("button", name="Enter my dice").click()
+    for purpose, given in faces.items():
+        for index, face in enumerate(given if isinstance(given, list) else [given]):
+            expect(page.locator(f"#die-{purpose}-{index}")).to_be_focused()
+            page.keyboard.type(f"{face}\n")
+    expect(page.locator(".dice")).to_have_count(0)
+
+
+def token(page, label):
+    return page.locator(f'.token[data-label="{label}"]')
+
+
+def spot(page, column, row):
+    """Where a hex's centre is on the screen."""
+    return page.evaluate(
+        """([x, y]) => {
+            const point = new DOMPoint(x, y).matrixTransform(document.querySelector("#map-ground svg").getScreenCTM());
+            return [point.x, point.y];
+        }""",
+        [20 + 30 * column, 34.641 * (row + (1 + column % 2) / 2)],
+    )
+
+
+def drag(page, start, end):
+    expect(page.locator("body.writing")).to_have_count(0)
+    page.mouse.move(*spot(page, *start))
+    page.mouse.down()
+    page.mouse.move(*spot(page, *end), steps=4)
+    page.mouse.up()

@@ -1,0 +1,132 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.screen import choose, newest, opened, type_dice, up
+
+
+@pytest.fixture
+def gm(server, window):
+    server.demo().start()
+    return opened(window("gm"))
+
+
+def rolls(page):
+    return page.locator("#log .entry.roll")
+
+
+def test_a_fight_of_several_turns_takes_one_click_an_attack(gm):
+    roll, log = gm.get_by_role("button", name="Roll", exact=True), gm.locator("#log")
+    expect(roll).to_be_in_viewport(ratio=1)
+    expect(gm.locator(".chances")).to_be_in_viewport(ratio=1)
+
+    # Skill 3 with a sound rifle can never jam, and the truck takes no wounds, so these dice are free to fall.
+    gm.get_by_role("button", name="Truck", exact=True).click()
+    roll.click()
+    expect(newest(gm)).to_contain_text("Vasquez fires at Truck")
+    roll.click()
+    expect(rolls(gm)).to_have_count(2)
+    roll.dblclick(delay=80)
+    expect(up(gm)).to_have_text("Okafor")
+
+    gm.get_by_role("button", name="Guard 1", exact=True).click()
+    type_dice(gm, attack=9, location=7, wound=1)
+    expect(rolls(gm)).to_have_count(4)
+    gm.get_by_role("button", name="Next").click()
+    expect(up(gm)).to_have_text("Guard 1")
+    gm.get_by_role("button", name="Get up", exact=True).click()
+    expect(up(gm)).to_have_text("Guard 2")
+
+    type_dice(gm, attack=1, fumble=10)
+    expect(gm.locator("#state-5")).to_contain_text("jammed")
+    while "Turn 3" not in gm.locator("#bar").inner_text():
+        entries = newest(gm).inner_text()
+        if gm.get_by_role("button", name="Unjam", exact=True).count() == 2:
+            type_dice(gm, unjam=8)
+        else:
+            gm.get_by_role("button", name="Next").click()
+        expect(newest(gm)).not_to_have_text(entries, use_inner_text=True)
+    expect(gm.locator("#state-5")).not_to_contain_text("jammed")
+
+    gm.get_by_label("Show the log of").select_option(label="Guard 1")
+    expect(log).to_contain_text("Guard 1 gets up.")
+    gm.get_by_role("button", name="Correct").click()
+    gm.locator("#die-location-0").fill("8")
+    expect(gm.locator(".difference")).to_contain_text("light wound to the leg")
+    gm.get_by_role("button", name="Apply correction").click()
+    expect(log).to_contain_text("An earlier roll changed")
+
+    gm.get_by_role("button", name="Scene").click()
+    gm.get_by_role("button", name="End encounter").click()
+    expect(gm.get_by_role("row", name="Okafor")).to_have_text("Okafor10110")
+
+
+def test_a_fight_can_be_run_by_keyboard_and_results_are_announced(gm):
+    gm.keyboard.press("?")
+    expect(gm.get_by_role("dialog", name="Keys")).to_be_visible()
+    gm.keyboard.press("Escape")
+    gm.keyboard.press("j")
+    expect(gm.locator("#f-target option:checked")).to_have_text("Guard 2")
+    gm.keyboard.press("3")
+    expect(gm.locator("#odds")).to_contain_text("Block")
+    gm.keyboard.press("d")
+    expect(gm.locator("#die-attack-0")).to_be_focused()
+    gm.keyboard.type("11\n")
+    expect(gm.locator("#bad-die")).to_have_text("This die shows 1 to 10.")
+    gm.keyboard.type("9\n")
+    expect(gm.locator("#die-block-0")).to_be_focused()
+    gm.keyboard.press("r")
+    expect(gm.locator("#spoken")).to_contain_text("Vasquez strikes at Guard 2 (Knife): hit.")
+    for key, name in (("n", "Guard 1"), ("u", "Okafor"), ("u", "Vasquez"), ("y", "Okafor")):
+        expect(gm.locator("body.writing")).to_have_count(0)
+        gm.keyboard.press(key)
+        expect(up(gm)).to_have_text(name)
+    gm.keyboard.press("e")
+    gm.get_by_role("button", name="Kneeling", exact=True).press("Enter")
+    expect(gm.get_by_role("button", name="Kneeling", pressed=True)).to_be_focused()
+    gm.keyboard.press("Escape")
+    expect(gm.locator("#state-2")).to_be_focused()
+
+
+def test_a_second_tab_follows_but_never_loses_what_is_being_typed(gm, window):
+    other = opened(window("gm"))
+    gm.get_by_role("button", name="Next").click()
+    expect(other.locator("#f-actor option:checked")).to_have_text("Okafor")
+
+    other.get_by_label("Range (m)").fill("33")
+    gm.get_by_role("button", name="Next").click()
+    expect(up(other)).to_have_text("Guard 1")
+    expect(other.get_by_label("Range (m)")).to_be_focused()
+    other.keyboard.press("Enter")
+    expect(other.locator("#toast")).to_contain_text("changed in another tab")
+    expect(other.get_by_label("Range (m)")).to_have_value("33")
+    other.get_by_role("button", name="Roll", exact=True).click()
+    expect(newest(gm)).to_contain_text("Service pistol, 33 m")
+
+
+def test_the_gms_own_changes_keep_his_half_filled_form(gm):
+    gm.get_by_label("Crowd").check()
+    gm.locator("#state-4").click()
+    gm.get_by_role("button", name="Lying", exact=True).click()
+    gm.get_by_role("button", name="Close").click()
+    expect(gm.locator("#odds")).to_contain_text("Target lying −2")
+    expect(gm.locator("#odds")).to_contain_text("Into a crowd −1")
+    type_dice(gm, attack=2)
+    expect(gm.get_by_label("Crowd")).not_to_be_checked()
+
+
+def test_a_failed_request_shows_a_message_and_can_be_retried_without_rolling_twice(gm):
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    choose(gm, "Task")
+    for failure, message in (
+        (lambda route: route.fulfill(status=500), "could not do that"),
+        (lose_the_reply, "did not answer"),
+    ):
+        gm.route("**/roll/", failure, times=1)
+        gm.get_by_role("button", name="Roll", exact=True).click()
+        expect(gm.locator("#toast")).to_contain_text(message)
+    gm.get_by_role("button", name="Roll", exact=True).click()
+    expect(gm.locator("#f-actor option:checked")).to_have_text("Okafor")
+    expect(rolls(gm)).to_have_count(1)

@@ -1,0 +1,70 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.screen import choose, newest, type_dice, up
+from tests.server import PASSWORD
+
+
+def make_character(page, name, weapon, **scores):
+    page.get_by_role("banner").get_by_role("link", name="Back door").click()
+    page.get_by_role("link", name="New character").click()
+    page.get_by_label("Name").fill(name)
+    for label, score in scores.items():
+        page.get_by_label(label, exact=True).fill(str(score))
+    page.get_by_role("button", name="Create character").click()
+    page.get_by_label("From the armoury").select_option(label=weapon)
+    page.get_by_role("button", name="Give").click()
+    expect(page.get_by_role("heading", name=weapon)).to_be_visible()
+
+
+def test_from_an_empty_data_folder_to_a_collision_a_shot_and_a_block_that_survive_a_restart(server, window):
+    page = window()
+    page.goto(re.search(r"http\S+/setup/\S+", server.start().output)[0])
+    page.get_by_label("User name").fill("admin")
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_label("Password again").fill(PASSWORD)
+    page.get_by_label("Add the sample campaign").uncheck()
+    page.get_by_role("button", name="Create account").click()
+
+    page.get_by_role("link", name="New campaign").click()
+    page.get_by_label("Name").fill("Back door")
+    page.get_by_role("button", name="Create campaign").click()
+    make_character(page, "Jimmy", "Service pistol", Strength=11, Balance=2, Coolness=6)
+    make_character(page, "Gill", "Knife", Strength=9, Balance=3, Melee=2)
+
+    page.get_by_role("banner").get_by_role("link", name="Back door").click()
+    page.get_by_role("link", name="New encounter").click()
+    page.get_by_label("Name").fill("The doorway")
+    page.get_by_role("button", name="Create encounter").click()
+    page.get_by_role("button", name="Add the party").click()
+    page.get_by_role("button", name="Start the fight").click()
+    expect(up(page)).to_have_text("Jimmy")
+
+    choose(page, "Collide")
+    page.get_by_label("Running").check()
+    expect(page.get_by_label("Speed", exact=True)).to_have_value("12")
+    page.get_by_label("Target's speed").fill("0")
+    expect(page.locator("#odds")).to_contain_text(re.compile("Jimmy CR 20.*Gill CR 17", re.DOTALL))
+    type_dice(page, collision=[93, 56], recovery=2)
+
+    page.get_by_label("Range (m)").fill("-4")
+    expect(page.locator("#e-range_m")).to_contain_text("Enter a number from 0")
+    page.get_by_label("Range (m)").fill("10")
+    expect(page.locator("#odds")).to_contain_text("Target lying −2")
+    type_dice(page, attack=10, location=10, wound=9)
+
+    choose(page, "Strike")
+    type_dice(page, attack=9, block=10)
+    expect(newest(page)).to_contain_text("blocked")
+
+    server.stop()
+    server.start()
+    page.reload()
+    for told in (
+        "Jimmy collides with Gill. Jimmy is knocked back. Gill is knocked down, and needs 2 phases to get up.",
+        "Jimmy rolls 93 against CR 17, column 16: KD 80, KB 99",
+        "Jimmy fires at Gill (Service pistol, 10 m, close range): hit. Gill takes a graze to the foot (1 stun).",
+        "Jimmy strikes at Gill (bare hands): blocked.",
+    ):
+        expect(page.locator("#log")).to_contain_text(told)

@@ -1,0 +1,82 @@
+import pytest
+
+from campaign.models import Character
+from tests.table import Table, text_of
+
+GUARD = 2
+LEG = {"attack": [9], "location": [8]}
+
+
+@pytest.fixture
+def planned(cast):
+    cast.gm.post("/c/demo/encounters/new/", {"name": "Ambush"})
+    return Table(cast.gm, number=2)
+
+
+def labels(table):
+    return [fighter.label for fighter in table.scene.present]
+
+
+def copy_of(table, **how):
+    return Table(table.client, number=int(table.post("duplicate/", how, status=302).url.split("/")[-2]))
+
+
+def test_labels_stay_unique_and_stable_through_removals(planned):
+    planned.do("copies", template=GUARD, count=4, side="enemies")
+    planned.do("remove", fighter="Guard 2")
+    planned.do("remove", fighter="Guard 4")
+    planned.do("copies", template=GUARD, count=1, side="enemies")
+    assert labels(planned) == ["Guard 1", "Guard 3", "Guard 5"]
+
+
+def test_copies_stay_off_the_roster_and_are_wounded_alone(planned, cast):
+    planned.do("copies", template=GUARD, count=2, side="enemies")
+    planned.do("wound", fighter="Guard 1", level="light", location="leg")
+    assert [fighter.sheet.shock for fighter in planned.scene.present] == [1, 0]
+    assert "Guard 1" not in text_of(cast.gm.get("/c/demo/"))
+
+
+def test_a_bystander_or_an_object_is_added_in_one_step_and_takes_no_actions(table):
+    table.do("bystander")
+    table.do("object", name="Van", size_m=6, speed_m=200)
+    assert table["Bystander 1"].row.actions == table["Van"].row.actions == []
+    assert "Target size +1 text Target speed −1 text" in table.preview(target="Van")
+
+
+def test_a_character_is_in_one_running_encounter_at_a_time(table, planned):
+    planned.do("party")
+    assert "is in “Warehouse raid”, which is still running" in text_of(planned.do("start", status=422))
+    table.do("end")
+    planned.do("start")
+    assert "is in “Ambush”" in text_of(table.do("undo", status=422))
+
+
+def test_ending_shows_a_summary_and_clears_stun_and_can_be_undone(table):
+    table.roll(target="Guard 1", dice={"attack": [9], "location": [1]})
+    table.do("wound", fighter="Okafor", level="serious", location="leg", stunning="on")
+    table.do("wound", fighter="Okafor", level="light", location="hand")
+    summary = text_of(table.do("end"))
+    for row in ("Vasquez 1 0 1 1 0", "Guard 1 dead 0 0 0 0 1", "Okafor unconscious"):
+        assert row in summary
+    assert (table["Okafor"].sheet.stun, table["Okafor"].sheet.wounded) == (0, ("hand",))
+    assert "has ended" in text_of(table.do("next", status=422))
+    table.do("undo")
+    assert (table["Okafor"].sheet.stun, table.up) == (3, ("Vasquez", 6))
+
+
+def test_a_rehearsal_leaves_the_party_unharmed_and_the_players_unaware(table, cast):
+    rehearsal = copy_of(table, rehearse="")
+    rehearsal.do("start")
+    rehearsal.roll(target="Okafor", dice=LEG)
+    assert (rehearsal["Okafor"].sheet.shock, rehearsal["Vasquez"].arm.rounds) == (1, 59)
+    assert (table["Okafor"].sheet.shock, table["Vasquez"].arm.rounds) == (0, 60)
+    assert cast.player.get(rehearsal.url).status_code == 404
+
+
+def test_a_duplicate_has_the_same_party_and_map_and_fresh_npcs(table):
+    table.roll(target="Guard 1", dice={"attack": [9], "location": [1]})
+    twin = copy_of(table)
+    assert (twin.encounter.status, twin.encounter.terrain) == ("planned", table.encounter.terrain)
+    assert labels(twin) == labels(table)
+    assert (twin["Guard 1"].sheet.fallen, twin["Guard 1"].row.posture) == ("", "standing")
+    assert twin["Vasquez"].sheet.character == Character.objects.get(name="Vasquez")

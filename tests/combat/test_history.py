@@ -1,0 +1,118 @@
+"""Undo, corrections and the log."""
+
+import csv
+import io
+
+from campaign.models import Character
+from tests.table import text_of
+
+LEG = {"attack": [9], "location": [8]}
+MISS = {"attack": [2]}
+
+
+def wounds(table, label):
+    return [str(wound) for wound in table[label].sheet.wounds]
+
+
+def test_an_undone_roll_stays_in_the_log_struck_through_and_redo_does_not_roll_again(table):
+    table.roll(target="Guard 1", dice=LEG)
+    table.do("undo")
+    assert (wounds(table, "Guard 1"), table["Vasquez"].arm.rounds) == ([], 60)
+    assert "Struck out: hit Vasquez fires at Guard 1" in table.log()
+    table.do("redo")
+    assert (wounds(table, "Guard 1"), table["Vasquez"].arm.rounds) == (["light wound to the leg"], 59)
+
+
+def test_a_new_change_ends_the_chance_to_redo(table):
+    table.do("next")
+    table.do("undo")
+    table.do("note", text="Rain")
+    assert "nothing to redo" in text_of(table.do("redo", status=422))
+
+
+def test_a_sheet_edit_in_mid_fight_is_logged_and_can_be_undone(table, cast):
+    number = Character.objects.get(name="Okafor").number
+    cast.gm.post(f"/c/demo/characters/{number}/edit/", {"name": "Ada Okafor", "strength": 4})
+    assert "Ada Okafor's sheet is edited: name, strength." in table.log()
+    table.do("undo")
+    assert table["Okafor"].sheet.character.strength == 9
+
+
+def test_a_mistake_three_rolls_back_is_corrected_and_the_later_rolls_stand(table):
+    table.roll(target="Guard 1", dice=LEG)
+    mistake = table.last.number
+    table.roll(target="Guard 2", dice=LEG)
+    table.roll(actor="Okafor", target="Guard 2", dice=MISS)
+    table.roll(actor="Guard 1", target="Lindqvist", dice=MISS)
+
+    preview = table.preview(entry=mistake, own_attacker_value=-7)
+    assert "Was Vasquez fires at Guard 1 (Assault rifle, 10 m, close range): hit." in preview
+    assert "Now Vasquez fires at Guard 1 (Assault rifle, 10 m, close range): miss." in preview
+    up = table.up
+    table.roll(entry=mistake, own_attacker_value=-7, mode="dice")
+
+    assert (wounds(table, "Guard 1"), wounds(table, "Guard 2")) == ([], ["light wound to the leg"])
+    assert (table["Vasquez"].arm.rounds, table.up) == (58, up)
+    later = table.encounter.entries.filter(number__range=(mistake, mistake + 3)).order_by("number")
+    assert [(entry.struck, entry.flagged) for entry in later] == [
+        (True, False),
+        (False, True),
+        (False, False),
+        (False, True),
+    ]
+
+    table.do("undo")
+    assert wounds(table, "Guard 1") == ["light wound to the leg"]
+    assert not table.encounter.entries.filter(flagged=True).exists()
+
+
+def test_a_roll_is_reopened_on_the_scene_as_it_was_but_with_earlier_corrections(table):
+    table.roll(target="Guard 1", dice=LEG)
+    first = table.last.number
+    table.roll(actor="Guard 1", target="Vasquez", dice=MISS)
+    second = table.last.number
+    table.do("posture", fighter="Vasquez", posture="lying")
+    assert "Target lying" not in table.preview(entry=second)
+    assert "Wounded −1" in table.preview(entry=second)
+    table.roll(entry=first, target="Guard 2", mode="dice")
+    assert "Wounded" not in table.preview(entry=second)
+    table.do("accept", number=second)
+    assert not table.encounter.entries.get(number=second).flagged
+
+
+def test_a_correction_does_not_bring_back_a_cleared_jam_or_a_healed_wound(table):
+    table.roll(actor="Guard 1", target="Vasquez", dice={"attack": [1], "fumble": [10]})
+    jam = table.last.number
+    table.roll(actor="Guard 1", dice={"unjam": [10]})
+    table.roll(target="Guard 2", dice=LEG)
+    hit = table.last.number
+    table.do("heal", fighter="Guard 2", number=table["Guard 2"].sheet.wounds[0].number)
+    for entry in (jam, hit):
+        table.roll(entry=entry, range_m="11", mode="dice")
+    assert (table["Guard 1"].arm.trouble, wounds(table, "Guard 2")) == ("", [])
+
+
+def test_a_correction_can_itself_be_corrected(table):
+    table.roll(target="Guard 1", dice=LEG)
+    table.roll(entry=table.last.number, target="Guard 2", mode="dice")
+    table.roll(entry=table.last.number, target="Okafor", dice={"location": [10]}, mode="dice")
+    assert [wounds(table, name) for name in ("Guard 1", "Guard 2", "Okafor")] == [[], [], ["light wound to the foot"]]
+    assert table["Vasquez"].arm.rounds == 59
+
+
+def test_the_log_is_newest_first_paged_and_filtered_by_figure(table):
+    for _ in range(24):
+        table.do("next")
+    assert table.log().startswith("Turn 2")
+    assert "The encounter begins." not in table.log()
+    assert "The encounter begins." in table.log(page=2)
+    assert table.log(figure=table["Okafor"].number).count("passes") == 4
+
+
+def test_downloads_keep_a_users_text_as_text(table):
+    notes = ["=SUM(A1)", "+1", "-2", "@cmd", "# <b>*big*</b>"]
+    for note in notes:
+        table.do("note", text=note)
+    rows = list(csv.DictReader(io.StringIO(table.client.get(table.url + "log.csv").content.decode("utf-8-sig"))))
+    assert [row["text"] for row in rows[-5:]] == [*(f"'{note}" for note in notes[:4]), notes[4]]
+    assert r"- \# \<b\>\*big\*\</b\>" in table.client.get(table.url + "log.md").content.decode()

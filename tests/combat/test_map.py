@@ -1,0 +1,94 @@
+import pytest
+
+from tests.table import text_of
+
+DOWN = {"collision": [99, 0], "recovery": [1]}
+
+
+def arrange(table, **figures):
+    for label, (place, facing) in figures.items():
+        table.do("place", fighter=label.replace("_", " "), place=place)
+        table.do("face", fighter=label.replace("_", " "), facing=facing)
+
+
+def named(table, numbers):
+    return [table.scene.fighters[int(number)].label for number in numbers]
+
+
+def test_the_map_fills_in_the_range_and_the_line_of_fire_unless_the_gm_overrides(table):
+    arrange(table, Vasquez=("2,1", 3), Okafor=("2,3", 0), Guard_1=("2,8", 0))
+    form = table.form(target="Guard 1")
+    assert (form["range_m"], named(table, form["bystanders"])) == (["14"], ["Okafor"])
+    assert "Effective range" in table.preview(target="Guard 1", range_m="300")
+
+
+def test_a_quick_click_cannot_roll_on_the_previous_targets_range(table):
+    form = table.form(target="Guard 1") | {"target": table["Guard 2"].number, "die-attack-0": 2}
+    table.post("roll/", form)
+    assert table.last.story.situation.range_m == 12
+
+
+def test_a_closed_door_is_in_the_way_and_an_open_one_is_not(table):
+    arrange(table, Vasquez=("8,4", 2), Guard_3=("12,6", 5))
+    assert "A wall is in the way. Shoot blind" in table.preview(target="Guard 3")
+    table.do("door", place="10,5")
+    assert "wall" not in table.preview(target="Guard 3")
+
+
+def test_area_fire_takes_in_the_figures_around_its_centre(table):
+    arrange(table, Guard_2=("7,5", 0))
+    assert named(table, table.form(kind="area_fire", target="Guard 1")["targets"]) == ["Guard 1", "Guard 2"]
+
+
+def test_melee_knows_behind_and_reach(table):
+    arrange(table, Vasquez=("7,5", 0), Guard_1=("7,4", 0), Okafor=("7,6", 0))
+    preview = table.preview(kind="melee", target="Guard 1")
+    assert "From behind +3" in preview
+    assert "Bystanders: Okafor." in preview
+    assert "Guard 3 is 6 hexes away. Within reach: Okafor, Guard 1." in table.preview(kind="melee", target="Guard 3")
+
+
+def test_a_collision_takes_face_and_heading_from_the_map_and_knocks_straight_back(table):
+    arrange(table, Vasquez=("7,8", 1), Guard_1=("7,4", 0))
+    preview = table.preview(kind="collision", target="Guard 1")
+    assert "Into the rear +8" in preview
+    assert "Going obliquely −3" in preview
+    table.roll(
+        kind="collision", target="Guard 1", target_speed=0, attacker_speed=12, dice=DOWN | {"collision": [99, 0]}
+    )
+    assert table["Guard 1"].hex == (7, 3)
+    table.do("undo")
+    assert (table["Vasquez"].hex, table["Guard 1"].hex) == ((7, 8), (7, 4))
+
+
+@pytest.mark.parametrize(
+    ("mover", "struck", "obstacle"),
+    [("7,1", "7,0", "the edge of the map"), ("12,4", "12,3", "a wall"), ("3,4", "3,3", "Okafor")],
+)
+def test_a_knock_back_stops_at_an_obstacle_and_the_log_says_so(table, mover, struck, obstacle):
+    arrange(table, Vasquez=(mover, 0), Guard_1=(struck, 0))
+    table.roll(kind="collision", target="Guard 1", dice=DOWN)
+    assert table["Guard 1"].hex.name == struck
+    assert f"Guard 1 stays in place, stopped by {obstacle}." in table.log()
+
+
+def test_on_a_coarse_map_no_token_moves(table):
+    table.do("map", columns=18, rows=11, hex_m="2.5")
+    table.roll(kind="collision", target="Guard 1", dice=DOWN)
+    assert (table["Vasquez"].hex, table["Guard 1"].hex, table["Guard 1"].row.down) == ((2, 5), (7, 4), 1)
+
+
+def test_a_figure_cannot_go_into_a_wall_or_onto_another(table):
+    assert "a wall is in the way" in text_of(table.do("place", status=422, fighter="Vasquez", place="10,3"))
+    assert "Okafor is in the way" in text_of(table.do("place", status=422, fighter="Vasquez", place="3,2"))
+
+
+def test_a_figure_off_the_map_uses_a_typed_range(table):
+    table.do("place", fighter="Guard 1")
+    assert table.form(target="Guard 1")["range_m"] == ["20"]
+
+
+def test_the_largest_map_draws_its_grid_as_one_pattern(table):
+    page = table.do("map", columns=100, rows=100, hex_m=1).content.decode()
+    assert page.count("<pattern") == 1
+    assert page.count("<path") < 40

@@ -1,0 +1,30 @@
+"""Every route of the app, found by walking the URL configuration."""
+
+from itertools import product
+
+from django.urls import URLResolver, get_resolver, reverse
+
+SAMPLES = {
+    "slug": ["demo"],
+    "token": ["no-such-token"],
+    "uidb64": ["MQ"],
+    "kind": ["character"],
+    "name": ["scene"],
+    "extension": ["md", "csv"],
+}
+
+
+def routes(patterns=None, inherited=()):
+    """Each route's name and parameters. The admin has a matrix of its own."""
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        parameters = (*inherited, *pattern.pattern.regex.groupindex)
+        if not isinstance(pattern, URLResolver):
+            yield pattern.name, parameters
+        elif pattern.namespace != "admin":
+            yield from routes(pattern.url_patterns, parameters)
+
+
+def every_url(numbers):
+    for name, parameters in routes():
+        for values in product(*(SAMPLES.get(parameter, numbers) for parameter in parameters)):
+            yield name, reverse(name, kwargs=dict(zip(parameters, values, strict=True)))

@@ -1,0 +1,107 @@
+"""Every form, with every field in turn empty, huge, negative, not a number or holding NUL: never a 500."""
+
+import re
+
+import pytest
+from django.db import transaction
+
+from campaign.models import Invitation
+from campaign.services import accounts
+from combat.forms.commands import COMMANDS
+from combat.rules.terms import Kind
+from tests.conftest import signed_in
+from tests.server import form_values
+
+BAD = ["", "9" * 30, "x" * 30_000, "-1", "1e999", "a\0b"]
+FIGHT = "/c/demo/encounters/1/"
+
+
+def batter(send, url, good, names=None):
+    """Each request is taken back, so that every one meets the same state."""
+    attempts = [{}, *({**good, name: bad} for name in names or good for bad in BAD)]
+    for values in attempts:
+        with transaction.atomic():
+            assert send(url, values).status_code < 500
+            transaction.set_rollback(True)
+
+
+def fields_on(response):
+    assert response.status_code == 200
+    return set(re.findall(r'<(?:input|select|textarea|button)[^>]* name="([^"]+)"', response.content.decode()))
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        *("/campaigns/new/", "/accounts/password/", "/accounts/people/", "/accounts/login/"),
+        *("/c/demo/settings/", "/c/demo/characters/5/edit/", "/c/demo/characters/new/", "/c/demo/carried/1/"),
+        *("/c/demo/weapons/new/", "/c/demo/armour/1/", "/c/demo/encounters/new/", FIGHT + "edit/"),
+    ],
+)
+def test_page_forms(cast, url):
+    type(cast.gm.user).objects.filter(username="gm").update(is_superuser=True)
+    good = {"name": "Name", "covers": "leg", "username": "gm", "password": "wrong"}
+    batter(cast.gm.post, url, good, sorted(fields_on(cast.gm.get(url))))
+
+
+@pytest.mark.parametrize(
+    ("path", "good"),
+    [
+        ("members/invitation/", {"hours": 1}),
+        ("members/1/", {"role": "gm"}),
+        ("characters/5/give/", {"owner": ""}),
+        ("characters/5/equipment/", {"give": "weapon:1"}),
+        ("characters/5/equipment/", {"take": "wound:1"}),
+        ("characters/5/notes/", {"text": "a", "seen": "b"}),
+        ("encounters/1/duplicate/", {"token": "a"}),
+    ],
+)
+def test_buttons(cast, path, good):
+    batter(cast.gm.post, f"/c/demo/{path}", good)
+
+
+def test_sign_up_forms(client, db):
+    good = {"username": "new", "password1": "a long password", "password2": "a different one"}
+    batter(client.post, f"/setup/{accounts.setup_token()}/", good)
+    gm = signed_in("gm")
+    gm.post(gm.post("/campaigns/new/", {"name": "A"}).url + "members/invitation/", {"hours": 1})
+    batter(client.post, f"/join/{Invitation.objects.get().token}/", good)
+
+
+def test_commands(table):
+    good = {"fighter": 1, "arm": table["Vasquez"].arm.row.number, "number": 1, "index": 0, "name": "x", "text": "x"}
+    good |= {"side": "party", "movement": "running", "template": 1, "count": 1, "size_m": 1, "speed_m": 1, "label": "x"}
+    good |= {"level": "light", "location": "leg", "mq": 5, "dam": 0, "value": 1, "covers": "leg", "modifier": 1}
+    good |= {
+        "applies": "rolls",
+        "columns": 5,
+        "rows": 5,
+        "hex_m": 1,
+        "places": "1,1",
+        "revision": table.encounter.revision,
+    }
+    for name, (_, fields) in COMMANDS.items():
+        batter(
+            table.client.post,
+            f"{FIGHT}do/{name}/",
+            good,
+            [field for field in fields if field != "fighter"] or ["fighter"],
+        )
+    batter(
+        table.client.post,
+        f"{FIGHT}do/service/",
+        good | {"typed": 1, "dialog": 1, "mq": 0},
+        ["dialog", "arm", "token", "revision"],
+    )
+    batter(table.client.get, f"{FIGHT}log/", {"figure": 1, "page": 1})
+    batter(table.client.get, f"{FIGHT}form/", {"actor": 1, "kind": "fire", "target": 4, "keep": 1})
+
+
+@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("page", [FIGHT, "/calculator/"])
+def test_roll_forms(cast, page, kind):
+    shown = cast.gm.get(page + "form/", {"kind": kind})
+    good = form_values(shown.content.decode()) | {"auto": "", "mode": "dice"}
+    ticks = set(re.findall(r'type="checkbox" id="f-(\w+)"', shown.content.decode()))
+    batter(cast.gm.post, page + "roll/", good, sorted(fields_on(shown) - ticks | {"die-attack-0", "entry"}))
+    batter(cast.gm.post, page + "roll/", good | {"mode": "roll"}, ["waived", "own_attacker_label", "die-attack-9"])

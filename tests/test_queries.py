@@ -1,0 +1,38 @@
+"""Query counts, which must not grow with the fight. Times are in tests/benchmarks."""
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from campaign.services import writing
+
+
+def count(request):
+    with CaptureQueriesContext(connection) as queries:
+        request()
+    return sum("SAVEPOINT" not in query["sql"] for query in queries)
+
+
+def counts(cast, table):
+    def cold(client):
+        # Any write drops the cached scene.
+        writing.edit(cast.campaign, cast.campaign, {})
+        return count(lambda: client.get(table.url))
+
+    form = table.form(actor="Vasquez", target="Guard 1", dice={"attack": [2]})
+    measured = {
+        "page": cold(cast.gm),
+        "player's page": cold(cast.player),
+        "preview": count(lambda: cast.gm.get(table.url + "preview/", form)),
+        "roll": count(lambda: cast.gm.post(table.url + "roll/", form | {"token": form["revision"]})),
+    }
+    table.do("undo")
+    return measured
+
+
+def test_the_number_of_queries_does_not_depend_on_the_figures_or_the_log(cast, table):
+    small = counts(cast, table)
+    for _ in range(2):
+        table.do("copies", template=3, count=55, side="enemies")
+    for _ in range(30):
+        table.do("posture", fighter="Okafor", posture="standing")
+    assert counts(cast, table) == small == {"page": 10, "player's page": 10, "preview": 3, "roll": 17}
