@@ -1,8 +1,9 @@
-from django.contrib import admin
 from django.urls import include, path
+
+from combat.admin.site import site
 
 urlpatterns = [
     path("", include("campaign.views.urls")),
     path("", include("combat.views.urls")),
-    path("admin/", admin.site.urls),
+    path("admin/", site.urls),
 ]

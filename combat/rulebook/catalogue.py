@@ -10,6 +10,8 @@ from combat.rules.terms import Origin
 Rows = tuple[Any, ...]
 
 MOST_ROWS = 100
+# The columns from which a row gets its name.
+NAMING = ("label", "location", "rating", "up_to", "effect")
 
 
 class Column(NamedTuple):
@@ -26,6 +28,7 @@ class Table(NamedTuple):
     name: str
     title: str
     group: str
+    blurb: str
     help: str
     columns: tuple[Column, ...]
     # What the GM can add one of; empty when the set of rows is closed.
@@ -45,6 +48,15 @@ class Table(NamedTuple):
         return self.keyed(STOCK)
 
     @property
+    def row_type(self) -> Any:
+        return type(self.rows(STOCK)[0])
+
+    @property
+    def mixed(self) -> bool:
+        """Whether origins go by column rather than by row."""
+        return any(column.origin for column in self.columns)
+
+    @property
     def fixed(self) -> tuple[str, ...]:
         return tuple(self.stock) if self.needed is None else self.needed
 
@@ -58,6 +70,7 @@ _TABLES = (
         "collision_columns",
         "Collision table",
         "Collisions",
+        "Knock-down and knock-back by rating",
         "Each figure looks up the other's Collision Rating (CR) and rolls 00 to 99. "
         "Up to KD he is knocked down; up to KB, knocked back.",
         (Column("rating", "CR"), Column("knock_down", "KD", "percentile"), Column("knock_back", "KB", "percentile")),
@@ -67,6 +80,7 @@ _TABLES = (
         "collision_modifiers",
         "Collision modifiers",
         "Collisions",
+        "Posture, facing and heading",
         "A figure's CR is Strength + Balance + speed + these.",
         _MODIFIERS,
         "modifier",
@@ -76,6 +90,7 @@ _TABLES = (
         "range_bands",
         "Range bands",
         "Fire",
+        "Reach, difficulty and damage",
         "A band reaches up to a multiple of the weapon's range. "
         "A called shot moves the location roll by the shift plus Marksmanship.",
         (
@@ -88,11 +103,21 @@ _TABLES = (
         "band",
         ("close", "effective"),
     ),
-    Table("fire_modifiers", "Fire modifiers", "Fire", "Added to aimed and area fire.", _MODIFIERS, "modifier", None),
+    Table(
+        "fire_modifiers",
+        "Fire modifiers",
+        "Fire",
+        "Movement, eyesight, wounds, and your own",
+        "Added to aimed and area fire.",
+        _MODIFIERS,
+        "modifier",
+        None,
+    ),
     Table(
         "size_bands",
         "Target size",
         "Fire",
+        "From a rat to a truck",
         "A band includes its upper end. The last has none, and takes everything larger.",
         (Column("up_to", "Up to (m)", blank="no limit"), _VALUE),
         "band",
@@ -101,6 +126,7 @@ _TABLES = (
         "speed_bands",
         "Target speed",
         "Fire",
+        "Vehicles and other fast targets",
         "Metres an action, for a target neither stationary nor running. The last band has no upper end.",
         (Column("up_to", "Up to (m)", blank="no limit"), _VALUE),
         "band",
@@ -109,6 +135,7 @@ _TABLES = (
         "called_shots",
         "Called shots",
         "Fire",
+        "The cost of aiming at a location",
         "The cost of aiming at a location. One with no row in use cannot be called.",
         (_LOCATION, _VALUE, _ON),
         "location",
@@ -117,6 +144,7 @@ _TABLES = (
         "melee_modifiers",
         "Melee modifiers",
         "Melee and tasks",
+        "Surprise, shields, height, and your own",
         "Added to strikes and blocks, with the difference in Dexterity.",
         _MODIFIERS,
         "modifier",
@@ -126,6 +154,7 @@ _TABLES = (
         "difficulties",
         "Difficulties",
         "Melee and tasks",
+        "From Simple to Impossible",
         "A d10 plus skill and modifiers must reach the target. A strike is Routine and a block Difficult.",
         (_NAME, Column("target", "Target")),
         "difficulty",
@@ -135,6 +164,7 @@ _TABLES = (
         "hit_locations",
         "Hit locations",
         "Hits and fumbles",
+        "Where a hit lands, and how badly",
         "Each face of the d10 belongs to one row, which gives the wound before armour and force.",
         (_LOCATION, Column("first_face", "From"), Column("last_face", "To"), Column("potential", "Wound", "term")),
         "location",
@@ -143,7 +173,9 @@ _TABLES = (
         "wounds",
         "Wounds",
         "Hits and fumbles",
-        "Points are shock or stun; a graze is always stun. A kill always costs the victim's Life level.",
+        "What each wound level costs",
+        "Points are shock or stun, and for a graze always stun. A wound that hampers makes its location count as "
+        "wounded. A kill always costs the victim's Life level.",
         (
             Column("points", "Points"),
             Column("initiative", "Initiative", "signed"),
@@ -156,6 +188,7 @@ _TABLES = (
         "fumbles",
         "Fumbles",
         "Hits and fumbles",
+        "Strays, jams and broken weapons",
         "Roll d10 + DAM − skill. Each total belongs to one row, so the first and last are open-ended.",
         (
             Column("lowest", "From", blank="no limit"),
@@ -168,6 +201,7 @@ _TABLES = (
         "numbers",
         "Single numbers",
         "General",
+        "Tackle speed, crowd chance, aim bonuses and more",
         "Every other number that the rules use.",
         (Column("value", "Value"),),
         needed=None,
@@ -176,6 +210,7 @@ _TABLES = (
         "rulings",
         "Rulings",
         "General",
+        "Four open questions, with their odds",
         "Four questions that the texts leave open.",
         (Column("choice", "Choice"),),
         needed=None,

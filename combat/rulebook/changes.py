@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NamedTuple
 
-from combat.rulebook.catalogue import TABLES, Rows, Table
+from combat.rulebook.catalogue import NAMING, TABLES, Rows, Table
 from combat.rulebook.tidy import values_of
 from combat.rulebook.wording import name_of, shown
 from combat.rules.tables import Rulebook
@@ -32,10 +32,7 @@ def _change(table: Table, before: Any, after: Any, old: Rulebook, new: Rulebook)
         if before and after:
             if getattr(before, column.name) == getattr(after, column.name):
                 continue
-        # The row's name already says these.
-        elif column.name in ("label", "location", "rating", "up_to", "effect") or (
-            column.name == "enabled" and row.enabled
-        ):
+        elif column.name in NAMING or (column.name == "enabled" and row.enabled):
             continue
         was, now = shown(before, column, old) if before else "", shown(after, column, new) if after else ""
         cells.append(Cell("" if column.name in ("value", "choice") else column.heading, was, now))

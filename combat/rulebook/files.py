@@ -22,13 +22,13 @@ def _quoted(value: object) -> str:
 
 
 def _row(table: Table, place: int, data: object) -> Any:
-    where, kind = f"{table.title}, row {place}", type(next(iter(table.stock.values())))
+    where = f"{table.title}, row {place}"
     if not isinstance(data, dict):
         raise ValidationError(f"{where}: a row must be an object in braces.")
     if "key" in data:
         where += f" ({_quoted(data['key'])})"
     try:
-        row = kind.model_validate(data)
+        row = table.row_type.model_validate(data)
     except pydantic.ValidationError as error:
         faults = (f"{_quoted(item['loc'][0]) if item['loc'] else 'row'}: {item['msg']}" for item in error.errors())
         raise ValidationError([f"{where}, {fault}." for fault in faults][:5]) from None

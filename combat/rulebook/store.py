@@ -1,12 +1,14 @@
 """Finds the rulebook in force."""
 
 import hashlib
+import re
 from functools import lru_cache
 
 from django.db.models import F, Q
 
 from campaign.models import Campaign
 from combat import models
+from combat.rulebook.files import completed
 from combat.rules.tables import Rulebook
 
 
@@ -27,3 +29,11 @@ def parsed(digest: str) -> Rulebook:
 
 def rulebook_for(campaign: Campaign | None) -> Rulebook:
     return parsed(record_for(campaign).digest)
+
+
+def earlier(record: models.Rulebook, digest: str) -> Rulebook | None:
+    """A version that this rulebook has had, or the site's has, which a campaign follows until it has its own."""
+    if not re.fullmatch("[0-9a-f]{64}", digest):
+        return None
+    snapshot = models.Snapshot.objects.filter(Q(rulebook=record) | Q(rulebook__campaign=None), digest=digest).first()
+    return completed(snapshot.tables) if snapshot else None

@@ -1,13 +1,10 @@
-from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
-
-def _pending(request: HttpRequest, slug: str = "") -> HttpResponse:
-    return HttpResponse(status=501)
-
+from combat.views import rulebook
 
 urlpatterns = [
-    path("rules/", _pending, name="site_reference"),
-    path("c/<slug:slug>/rules/", _pending, name="rules_reference"),
-    path("c/<slug:slug>/rulings/", _pending, name="rulings"),
+    path("rules/", rulebook.site_reference, name="site_reference"),
+    path("c/<slug:slug>/rules/", rulebook.reference, name="rules_reference"),
+    path("c/<slug:slug>/rulings/", rulebook.rulings, name="rulings"),
+    path("c/<slug:slug>/house-rules/", rulebook.house_rules, name="house_rules"),
 ]

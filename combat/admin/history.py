@@ -1,0 +1,84 @@
+"""A rulebook's versions, and the ways back: revert, restore, reset, follow the site."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from combat.admin.pages import address, propose, show, table_called
+from combat.models import Rulebook, Snapshot
+from combat.rulebook.changes import differences, reverted
+from combat.rulebook.files import completed
+from combat.rulebook.stock import STOCK
+from combat.rulebook.store import parsed, rulebook_for
+from combat.services.rulebooks import CrossedError, drop_house_rules
+
+PAGE = 20
+
+
+def _version(record: Rulebook, number: int) -> Snapshot:
+    """Versions count from 1, oldest first."""
+    if not 1 <= number <= record.snapshots.count():
+        raise Http404
+    return record.snapshots.order_by("pk")[number - 1]
+
+
+def listing(request: HttpRequest, record: Rulebook) -> HttpResponse:
+    newest_first = record.snapshots.order_by("-pk")
+    page = Paginator(newest_first, PAGE).get_page(request.GET.get("page"))
+    # One more than the page, to compare its oldest version with.
+    snapshots = list(newest_first[page.start_index() - 1 : page.end_index() + 1])
+    books = [*(completed(snapshot.tables) for snapshot in snapshots), STOCK]
+    versions = [
+        {
+            "number": page.paginator.count - page.start_index() + 1 - place,
+            "snapshot": snapshot,
+            "changes": differences(books[place + 1], books[place]),
+        }
+        for place, snapshot in enumerate(snapshots[:PAGE])
+    ]
+    return show(request, record, "history", versions=versions, page=page)
+
+
+def revert(request: HttpRequest, record: Rulebook, version: int) -> HttpResponse:
+    before, after = (completed(_version(record, number).tables) for number in (version - 1, version))
+    book = reverted(before, after, parsed(record.digest))
+    lead = "The rows that it changed go back to what they were. Later changes to other rows stay."
+    summary, back = f"Change {version} reverted", address("history", record)
+    return propose(request, record, book, summary, back, title=f"Revert change {version}", lead=lead, verb="Revert")
+
+
+def restore(request: HttpRequest, record: Rulebook, version: int) -> HttpResponse:
+    book, back = completed(_version(record, version).tables), address("history", record)
+    title, lead = f"Go back to change {version}", "Every table becomes what it was just after that change."
+    return propose(
+        request, record, book, f"Gone back to change {version}", back, title=title, lead=lead, verb="Go back"
+    )
+
+
+def reset_table(request: HttpRequest, record: Rulebook, name: str) -> HttpResponse:
+    table = table_called(name)
+    book, back = parsed(record.digest).replaced(**{name: table.rows(STOCK)}), address("table", record, name)
+    title = f"Reset “{table.title}” to stock"
+    return propose(request, record, book, f"{table.title} reset to stock", back, title=title, verb="Reset")
+
+
+def reset(request: HttpRequest, record: Rulebook) -> HttpResponse:
+    title, back = "Reset every table to stock", address("change", record)
+    return propose(request, record, STOCK, "Every table reset to stock", back, title=title, verb="Reset")
+
+
+def follow_site(request: HttpRequest, record: Rulebook) -> HttpResponse:
+    if record.campaign is None:
+        raise Http404
+    status = 200
+    if "seen" in request.POST:
+        try:
+            drop_house_rules(record, request.POST["seen"])
+        except CrossedError:
+            status = 409
+        else:
+            messages.success(request, "The campaign follows the site's rulebook again.")
+            return redirect("rules_reference", record.campaign.slug)
+    changes = differences(parsed(record.digest), rulebook_for(None))
+    return show(request, record, "follow", status, changes=changes, crossed=status == 409)

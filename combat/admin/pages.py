@@ -1,0 +1,53 @@
+"""What a rulebook's admin pages share."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from combat import models
+from combat.rulebook.catalogue import TABLES, Table
+from combat.rulebook.changes import differences
+from combat.rulebook.checks import RulebookError, validate
+from combat.rulebook.store import parsed
+from combat.rules.tables import Rulebook
+from combat.services.rulebooks import CrossedError, save_rulebook
+
+
+def table_called(name: str) -> Table:
+    if name not in TABLES:
+        raise Http404
+    return TABLES[name]
+
+
+def address(page: str, record: models.Rulebook, *parts: object) -> str:
+    return reverse(f"admin:combat_rulebook_{page}", args=[record.pk, *parts])
+
+
+def show(request: HttpRequest, record: models.Rulebook, name: str, status: int = 200, **context: Any) -> HttpResponse:
+    context |= {"record": record, "campaign": record.campaign, "is_gm": bool(record.campaign), "tab": "rules"}
+    return render(request, f"admin/rulebook/{name}.html", context, status=status)
+
+
+def propose(
+    request: HttpRequest, record: models.Rulebook, book: Rulebook, summary: str, back: str, **context: Any
+) -> HttpResponse:
+    """Shows what replacing the rulebook with `book` would change, and does it once that has been seen."""
+    status, problems = 200, []
+    try:
+        validate(book)
+        if "seen" in request.POST:
+            changed = save_rulebook(record, book, request.user.get_username(), summary[:200], request.POST["seen"])
+            messages.success(
+                request, f"{summary}. It counts from the next roll." if changed else "Nothing was changed."
+            )
+            return redirect(back)
+    except RulebookError as error:
+        status, problems = 422 if request.method == "POST" else 200, error.messages
+    except CrossedError:
+        status = 409
+    changes = differences(parsed(record.digest), book)
+    context |= {"changes": changes, "problems": problems, "crossed": status == 409, "back": back}
+    return show(request, record, "preview", status, **context)

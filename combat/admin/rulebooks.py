@@ -1,0 +1,59 @@
+"""Who may open which rulebook, and its pages. Rows have no admin of their own: they are reached through it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import URLPattern, path
+
+from campaign import access
+from combat.admin import history, sharing, tables
+from combat.admin.site import campaigns_run
+from combat.models import Rulebook
+
+_PAGES: dict[str, tuple[str, Callable[..., HttpResponse]]] = {
+    "change": ("change/", tables.overview),
+    "table": ("tables/<slug:name>/", tables.edit),
+    "reset_table": ("tables/<slug:name>/reset/", history.reset_table),
+    "reset": ("reset/", history.reset),
+    "history": ("history/", history.listing),
+    "revert": ("history/<int:version>/revert/", history.revert),
+    "restore": ("history/<int:version>/restore/", history.restore),
+    "follow": ("follow-site/", history.follow_site),
+    "download": ("download/", sharing.download),
+    "load": ("load/", sharing.load),
+}
+
+
+class RulebookAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Rulebook]:
+        mine = Q(campaign__in=campaigns_run(request))
+        if access.user_of(request).is_superuser:
+            mine |= Q(campaign=None)
+        return Rulebook.objects.filter(mine).select_related("campaign")
+
+    def _scoped(self, page: Callable[..., HttpResponse]) -> Any:
+        def view(request: HttpRequest, pk: int, **parts: Any) -> HttpResponse:
+            try:
+                return page(request, self.get_queryset(request).get(pk=pk), **parts)
+            except Rulebook.DoesNotExist:
+                # Also when another GM drops the house rules in the middle of this request.
+                raise Http404 from None
+
+        return self.admin_site.admin_view(view)
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        return redirect("admin:index")
+
+    def get_urls(self) -> list[URLPattern]:
+        """Django's own add, change and delete views are left out: they would write around the validation."""
+        return [
+            path("", self.admin_site.admin_view(self.changelist_view), name="combat_rulebook_changelist"),
+            *(
+                path(f"<int:pk>/{route}", self._scoped(page), name=f"combat_rulebook_{name}")
+                for name, (route, page) in _PAGES.items()
+            ),
+        ]

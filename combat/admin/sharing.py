@@ -1,0 +1,39 @@
+"""A rulebook out to a file, and in from one."""
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.utils.http import content_disposition_header
+
+from combat.admin.pages import address, propose, show
+from combat.models import Rulebook
+from combat.rulebook.files import LARGEST, read_file, write_file
+from combat.rulebook.store import parsed
+
+
+def download(request: HttpRequest, record: Rulebook) -> HttpResponse:
+    name = f"{record.campaign.slug if record.campaign else 'site'}-rulebook.json"
+    return HttpResponse(
+        write_file(parsed(record.digest), str(record)),
+        content_type="application/json; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(True, name)},
+    )
+
+
+def _content(request: HttpRequest) -> bytes:
+    """The upload, or the copy of it that the preview sends back."""
+    if upload := request.FILES.get("file"):
+        return bytes(upload.read(LARGEST + 1))
+    if copy := request.POST.get("content"):
+        return copy.encode()
+    raise ValidationError("Choose a rulebook file.")
+
+
+def load(request: HttpRequest, record: Rulebook) -> HttpResponse:
+    if request.method != "POST":
+        return show(request, record, "load")
+    try:
+        book = read_file(_content(request))
+    except ValidationError as error:
+        return show(request, record, "load", 422, problems=error.messages)
+    context = {"title": "Load this rulebook?", "verb": "Load", "content": write_file(book, "")}
+    return propose(request, record, book, "Rulebook file loaded", address("change", record), **context)

@@ -1,0 +1,37 @@
+"""A rulebook's front page, and the page of each table."""
+
+from collections import Counter
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from campaign.views.pages import posted
+from combat.admin.pages import address, show, table_called
+from combat.forms.table_edit import TableEdit
+from combat.models import Rulebook
+from combat.rulebook.catalogue import TABLES
+from combat.rulebook.changes import Change, differences
+from combat.rulebook.stock import STOCK
+from combat.rulebook.store import parsed
+
+
+def _contents(changes: list[Change]) -> list[dict[str, object]]:
+    counts = Counter(change.table.name for change in changes)
+    return [{"table": table, "changed": counts[name]} for name, table in TABLES.items()]
+
+
+def overview(request: HttpRequest, record: Rulebook) -> HttpResponse:
+    changes = differences(STOCK, parsed(record.digest))
+    return show(request, record, "overview", contents=_contents(changes), changes=changes)
+
+
+def edit(request: HttpRequest, record: Rulebook, name: str) -> HttpResponse:
+    table = table_called(name)
+    edit, status = TableEdit(record, table, posted(request)), 200
+    if edit.form.is_bound and (status := edit.save(request.user.get_username())) == 200:
+        messages.success(request, edit.report())
+        return redirect(address("table", record, name))
+    changes = differences(STOCK, parsed(record.digest))
+    changed = any(change.table == table for change in changes)
+    return show(request, record, "table", status, table=table, edit=edit, contents=_contents(changes), changed=changed)

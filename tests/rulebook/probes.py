@@ -1,0 +1,94 @@
+"""Situations that between them touch every row, and what comes of them in numbers alone."""
+
+import json
+import random
+from decimal import Decimal
+from pathlib import Path
+
+from campaign.models import Character, Wound
+from combat.rulebook.stock import STOCK
+from combat.rules.dice import Dice
+from combat.rules.initiative import Actor, Turn
+from combat.rules.odds import odds
+from combat.rules.resolution import resolve
+from combat.rules.situation import Situation
+from combat.rules.terms import RefusedError
+from combat.scene.sheet import Sheet
+
+RIFLE = {"type": "rifle", "dpv": "0.4", "range_m": 100, "afv": 2, "area_range_m": 100}
+
+
+def situation(kind, attacker=None, target=None, **facts):
+    attacker, target = {"name": "A", **(attacker or {})}, {"name": "B", **(target or {})}
+    victims = {"targets": [target]} if kind == "area_fire" else {"target": target}
+    return Situation.model_validate({"kind": kind, "attacker": attacker, **victims, **facts})
+
+
+def shot(target=None, weapon=None, range_m=40, kind="fire", firer=None, **facts):
+    firer = {"skill": 5, "weapon": RIFLE | (weapon or {}), **(firer or {})}
+    return situation(kind, firer, target, range_m=range_m, **facts)
+
+
+def _cases():
+    for path in sorted((Path(__file__).parents[1] / "rules" / "cases").glob("*.jsonl")):
+        for line in path.read_text().splitlines():
+            case = json.loads(line, parse_float=Decimal)
+            if "refused" not in case["expect"]:
+                yield Situation.model_validate({k: v for k, v in case.items() if k in Situation.model_fields})
+
+
+def _edges():
+    """At the end of each band and column, where the worked cases may not reach."""
+    for rating in range(1, 31):
+        yield situation("collision", {"strength": rating, "speed": 5})
+    for band in STOCK.size_bands:
+        yield shot({"size_m": band.up_to or 99})
+    for band in STOCK.speed_bands:
+        yield shot({"speed_m": band.up_to or 999})
+    for band in STOCK.range_bands:
+        yield shot(range_m=band.multiple * 100, called="head", firer={"skill": 20})
+    for row in STOCK.called_shots:
+        yield shot(called=row.location)
+    yield shot(firer={"eyesight": "poor"})
+    for row in STOCK.difficulties:
+        yield situation("task", difficulty=row.key)
+    for dam in (0, 4):
+        yield shot(weapon={"dam": dam}, firer={"skill": 1})
+    for dpv in ("0.95", "1", "2.95", "3"):
+        yield shot(weapon={"dpv": dpv}, range_m=100)
+    yield shot(kind="area_fire", range_m=50)
+    yield shot(weapon={"dam": 4, "jammed": True}, kind="unjam")
+
+
+SITUATIONS = [*_edges(), *_cases()]
+
+
+def outcome(situation, book):
+    """The odds and a few seeded rolls, without the words, which would change with a value that is only printed."""
+    try:
+        chances = odds(situation, book)
+        results = [resolve(situation, book, Dice(rng=random.Random(seed))) for seed in (0, 5, 7)]
+    except RefusedError:
+        return "refused"
+    return (
+        chances.bars,
+        [check.needed for check in chances.checks],
+        [impact.rating for impact in chances.impacts],
+        [(hit.wound, hit.shock, hit.stun, hit.knocks_down) for result in results for hit in result.hits],
+        [impact.phases for result in results for impact in result.impacts],
+    )
+
+
+def sheets(book):
+    character = Character(name="A", coolness=6, mass_kg=Decimal(80))
+    for levels in ([], ["graze"], ["light"], ["serious"], ["serious"] * 9):
+        sheet = Sheet(character, book, [Wound(level=level, location="leg") for level in levels])
+        yield sheet.life, sheet.consciousness, sheet.initiative, sheet.wounded
+
+
+def turns(book):
+    for move in (Turn.hasten, Turn.take_aim):
+        turn = Turn(book, {1: Actor("A", 6, (0,)), 2: Actor("B", 9, (1,))})
+        turn.begin()
+        move(turn, turn.next_of(1))
+        yield [action.point for action in turn.actions]

@@ -1,0 +1,118 @@
+"""No value in the editor is dead, and none is hard-coded behind it."""
+
+from decimal import Decimal
+from functools import cache
+
+import pytest
+
+from combat.rulebook.catalogue import TABLES
+from combat.rulebook.checks import table_problems
+from combat.rulebook.stock import STOCK
+from combat.rules.tables import RULING_CHOICES
+from combat.rules.terms import Kind
+from tests.rulebook.editor import with_row
+from tests.rulebook.probes import SITUATIONS, outcome, sheets, turns
+
+# These act only in a stored fight: the label in the editor, and how to see the number at work.
+IN_A_FIGHT = {
+    "walking_speed": ("Walking speed", lambda table: charge(table, "walking")),
+    "running_speed": ("Running speed", lambda table: charge(table, "running")),
+    "wound_recovery": ("Getting up after a wound", lambda table: felled(table)),
+}
+CELLS = [
+    (table.name, row.key, column.name)
+    for table in TABLES.values()
+    for row in table.rows(STOCK)
+    for column in table.columns
+    # A label is only words, and the fumble table's open ends must stay open.
+    if column.name != "label"
+    and row.key not in IN_A_FIGHT
+    and not (table.name in ("fumbles", "size_bands", "speed_bands") and getattr(row, column.name) is None)
+]
+# At stock, a modifier of 0 is the same on or off, and the last KB cannot fall below its KD.
+BASE = with_row(STOCK, "collision_columns", "cr28", knock_down=90)
+BASE = with_row(BASE, "collision_modifiers", "hits_front", value=1)
+BASE = with_row(BASE, "collision_modifiers", "heading_forward", value=-1)
+KINDS = {"collision": Kind.COLLISION, "melee": Kind.MELEE, "fire": Kind.FIRE}
+
+
+def edits(name, key, column):
+    """Rulebooks that differ in this cell, and in a neighbour where a gap would otherwise open."""
+    rows = TABLES[name].rows(BASE)
+    place = [row.key for row in rows].index(key)
+    row, value = rows[place], getattr(rows[place], column)
+    if column in ("first_face", "last_face"):
+        other = rows[place - 1]
+        book = with_row(BASE, name, key, first_face=other.first_face, last_face=other.last_face)
+        yield with_row(book, name, other.key, first_face=row.first_face, last_face=row.last_face)
+    elif column in ("lowest", "highest"):
+        other, end = (rows[place - 1], "highest") if column == "lowest" else (rows[place + 1], "lowest")
+        book = with_row(BASE, name, key, **{column: value - 1})
+        yield with_row(book, name, other.key, **{end: getattr(other, end) - 1})
+    elif column == "rating":
+        # The columns are too close together to move one by a single point.
+        yield with_row(BASE, name, key, rating=29)
+        yield with_row(BASE, name, key, rating=27)
+    else:
+        if isinstance(value, bool):
+            others = [not value]
+        elif column == "difficulty":
+            others = ["simple"]
+        elif isinstance(value, str):
+            others = RULING_CHOICES[key] if name == "rulings" else list(type(value))
+        else:
+            steps = (-1, 1, 5) if not isinstance(value, Decimal) else (Decimal("-0.1"), -1, 1, 5)
+            others = [(value or 0) + step for step in steps]
+        yield from (with_row(BASE, name, key, **{column: other}) for other in others if other != value)
+
+
+@cache
+def base_outcome(index):
+    return outcome(SITUATIONS[index], BASE)
+
+
+def plays_differently(book, kind=None):
+    if (*sheets(book), *turns(book)) != (*sheets(BASE), *turns(BASE)):
+        return True
+    return any(
+        outcome(situation, book) != base_outcome(index)
+        for index, situation in enumerate(SITUATIONS)
+        if kind in (None, situation.kind)
+    )
+
+
+def test_the_probes_see_no_difference_where_there_is_none():
+    assert not plays_differently(with_row(BASE, "fire_modifiers", "crowd", label="Mob"))
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_changing_any_cell_changes_some_result(name):
+    cells, dead = [cell for cell in CELLS if cell[0] == name], []
+    for cell in cells:
+        accepted = (book for book in edits(*cell) if not table_problems(TABLES[name], book))
+        if not any(plays_differently(book, KINDS.get(name.split("_")[0])) for book in accepted):
+            dead.append(cell)
+    assert cells
+    assert dead == []
+
+
+def test_each_choice_of_each_ruling_plays_differently_from_stock():
+    for key, (_, *choices) in RULING_CHOICES.items():
+        assert all(plays_differently(BASE.with_rulings({key: choice})) for choice in choices)
+
+
+def charge(table, movement):
+    table.do("movement", fighter="Vasquez", movement=movement)
+    return int(table.form(kind="collision")["attacker_speed"][0])
+
+
+def felled(table):
+    table.roll(target="Guard 2", dice={"attack": [9], "location": [7], "wound": [1]})
+    return table["Guard 2"].row.down
+
+
+@pytest.mark.parametrize("key", IN_A_FIGHT)
+def test_the_numbers_that_act_in_a_fight_do(editor, table, key):
+    label, probe = IN_A_FIGHT[key]
+    editor.save("numbers", {f"{label}: Value": 7})
+    assert probe(table) == 7

@@ -1,0 +1,64 @@
+"""The GM screen and the rulings."""
+
+import re
+
+from combat.models import Rulebook
+from combat.rulebook.stock import STOCK
+from combat.rulebook.store import rulebook_for
+from combat.rules.odds import odds
+from tests.rulebook.editor import filled
+from tests.rulebook.probes import SITUATIONS
+from tests.table import text_of
+
+
+def test_players_read_the_campaigns_tables_with_changes_marked_and_anyone_the_sites(editor, cast):
+    editor.save("numbers", {"Tackle speed: Value": 16})
+    editor.save("range_bands", {"Long: Difficulty": "difficult"})
+    editor.save("fire_modifiers", {"Wrong hand: In use": False}, [{"label": "Smoke", "value": -2}])
+    editor.save("collision_columns", {"Remove CR 26": True})
+    response = cast.player.get("/c/demo/rules/")
+    for expected in (
+        "5 rows differ from stock",
+        "16 was 14 house",
+        "Long 2 house Difficult was Formidable house 1 house 0 text",
+        "Extreme 4 house Impossible base",
+        "Wrong hand switched off",
+        "Smoke added",
+        "Removed: CR 26",
+    ):
+        assert expected in text_of(response)
+    assert b"/admin/" not in response.content
+    assert cast.outsider.get("/c/demo/rules/").status_code == 404
+    assert "Stands in for a tackler's speed. 14 text" in text_of(cast.anonymous.get("/rules/"))
+
+
+def test_every_modifier_in_a_breakdown_has_a_row_to_link_to(cast):
+    anchors = set(re.findall(r' id="([^"]+)"', cast.anonymous.get("/rules/").content.decode()))
+    plans = [odds(situation, STOCK) for situation in SITUATIONS]
+    links = {item.row for plan in plans for roll in (*plan.checks, *plan.impacts) for item in roll.modifiers}
+    assert len(links) > 50
+    assert links - anchors == {""}
+
+
+def test_the_settings_show_what_each_ruling_does_to_the_odds(cast):
+    settings = text_of(cast.gm.get("/c/demo/settings/"))
+    for expected in (
+        "The lower column stock knocked down 81% The higher column knocked down 91% Interpolate knocked down 86%",
+        "stray 7%, jam 2%, broken 1% Always a stray hit stray 10%",
+        "Full scores stock lands 90% Scores divided by 4 lands 63%",
+        "Skill helps stock clears 70% Literal reading clears 30%",
+        "House rules",
+    ):
+        assert expected in settings
+
+
+def test_changing_a_ruling_starts_house_rules_and_keeping_them_does_not(cast):
+    page = cast.gm.get("/c/demo/rulings/")
+    assert cast.gm.post("/c/demo/rulings/", filled(page)).status_code == 302
+    assert Rulebook.objects.count() == 1
+    cast.gm.post("/c/demo/rulings/", filled(page, {"fumble_rule": "simple"}))
+    # From the same page, which is now out of date.
+    cast.gm.post("/c/demo/rulings/", filled(page, {"between_columns": "up"}))
+    assert cast.gm.post("/c/demo/rulings/", filled(page, {"between_columns": "interpolate"})).status_code == 409
+    assert rulebook_for(cast.campaign) == STOCK.with_rulings({"fumble_rule": "simple", "between_columns": "up"})
+    assert rulebook_for(None) == STOCK
