@@ -19,7 +19,7 @@ class CharacterForm(EditForm):
         "": ("name", "kind", "owner"),
         "Attributes": ATTRIBUTES,
         "Body and nerve": _BODY,
-        "Skills (empty is unskilled, which is worse than 0)": (*_SKILL_FIELDS, "other_skills"),
+        "Skills (empty is unskilled)": (*_SKILL_FIELDS, "other_skills"),
         "Notes": ("notes", "gm_notes"),
     }
 

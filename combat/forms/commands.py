@@ -89,7 +89,7 @@ def _paint(fight: Fight, places: str, terrain: Terrain | None) -> None:
 
 _FIGHTER = {"fighter": _number()}
 _ARM = {**_FIGHTER, "arm": _number()}
-_HIDDEN = fields.flag("Hidden from the players")
+_HIDDEN = fields.flag("Hidden")
 _APPLIES_TO = fields.choice("Applies to", _APPLIES.items(), initial="rolls")
 
 COMMANDS: dict[str, tuple[Callable[..., object], dict[str, forms.Field]]] = {
@@ -242,7 +242,7 @@ AFTER_THE_END = (*REWINDING, "note")
 class CommandForm(forms.Form):
     def __init__(self, name: str, scene: Scene, data: Any = None, suffix: object = "", **initial: Any) -> None:
         super().__init__(data, initial=initial, auto_id=f"{name}{suffix}-%s")
-        self.name, self.scene = name, scene
+        self.command, self.scene = name, scene
         self.service, declared = COMMANDS[name]
         self.fields = deepcopy(declared)
         roster = Character.living(scene.campaign).exclude(kind=Character.Kind.COPY)

@@ -137,12 +137,12 @@ class RollForm(forms.Form):
         faces = [(key, f"{name} {self.value(f'hits_{key}')}") for key, name in Face.choices()]
         self.add("main", "attacker_speed", fields.whole("Speed", high=999))
         self.add("main", "attacker_heading", fields.choice("Going", headings, Heading))
-        self.add("main", "target_struck_on", fields.choice("Into the target's", faces, Face))
+        self.add("main", "target_struck_on", fields.choice("Face struck", faces, Face))
         self.add("main", "target_speed", fields.whole("Target's speed", high=999))
         self.add("chips", "attacker_tackling", fields.flag("Tackle"), f"speed {self.book.whole('tackle_speed')}")
         self.add("chips", "target_unaware", fields.flag("Target is unaware"), self.value("other_unaware"))
         self.add("more", "target_heading", fields.choice("Target is going", headings, Heading))
-        self.add("more", "attacker_struck_on", fields.choice("Target hits his", faces, Face))
+        self.add("more", "attacker_struck_on", fields.choice("Mover's face struck", faces, Face))
         self.add("grips", "attacker_unaware", fields.flag("Mover is unaware"), self.value("other_unaware"))
 
     def clean(self) -> dict[str, Any]:

@@ -69,11 +69,14 @@ class Fighter:
         return Posture.LYING if self.sheet.fallen else Posture(self.row.posture)
 
     @property
+    def riding(self) -> bool:
+        return self.row.movement in (Movement.VEHICLE, Movement.VEHICLE_EVADING)
+
+    @property
     def movement(self) -> Movement:
         """How he moves as a target. A vehicle carries on whatever becomes of its passenger."""
         movement = Movement(self.row.movement)
-        carried = movement in (Movement.VEHICLE, Movement.VEHICLE_EVADING)
-        still = self.aiming or (not carried and (self.row.down or self.sheet.fallen))
+        still = self.aiming or (self.sheet.fallen and not self.riding)
         return Movement.STATIONARY if still else movement
 
     def opposes(self, other: "Fighter") -> bool:

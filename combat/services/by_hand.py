@@ -25,7 +25,12 @@ MOVING = {
 
 
 def pose(fight: Fight, fighter: Fighter, posture: Posture) -> None:
-    fight.set(fighter.row, posture=posture, down=fighter.row.down if posture == Posture.LYING else 0)
+    if fighter.row.down and posture != Posture.LYING:
+        fight.set(fighter.row, down=0)
+        # The fall made him stationary. Left so, he would be an easy target for the rest of the fight.
+        if fighter.row.movement == Movement.STATIONARY:
+            fight.set(fighter.row, movement=Movement.WALKING)
+    fight.set(fighter.row, posture=posture)
 
 
 def move(fight: Fight, fighter: Fighter, movement: Movement) -> None:

@@ -5,7 +5,7 @@ from combat.models import Words
 from combat.rules import hexes
 from combat.rules.result import Result
 from combat.rules.situation import Situation
-from combat.rules.terms import FumbleEffect, Kind, Knock, Outcome, Posture, WoundLevel
+from combat.rules.terms import FumbleEffect, Kind, Knock, Movement, Outcome, Posture, WoundLevel
 from combat.scene.fighter import Fighter
 from combat.scene.ground import FINEST_STILL_MAP, Ground
 from combat.scene.sheet import Arm
@@ -15,6 +15,8 @@ from combat.services.fight import Fight, words
 def knock_down(fight: Fight, fighter: Fighter, actions: int) -> None:
     if not fighter.inanimate:
         fight.set(fighter.row, posture=Posture.LYING, down=max(actions, fighter.row.down))
+        if not fighter.riding:
+            fight.set(fighter.row, movement=Movement.STATIONARY)
 
 
 def _disturb(fight: Fight, fighter: Fighter) -> list[Words]:

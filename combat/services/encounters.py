@@ -9,7 +9,7 @@ from campaign.models.fields import NAME_LENGTH
 from campaign.services.writing import merged, writing
 from combat.models import Combatant, Encounter, Entry
 from combat.models.entry import Score
-from combat.rules.terms import Kind, RefusedError, WoundLevel
+from combat.rules.terms import Kind, Movement, Posture, RefusedError, WoundLevel
 from combat.scene import log
 from combat.scene.scene import load_scene
 from combat.services import roster
@@ -93,7 +93,8 @@ def duplicate(campaign: Campaign, number: int, author: str, rehearse: bool = Fal
             if sheet.character.removed:
                 continue
             if fresh and row.down:
-                row.down, row.posture = 0, "standing"
+                row.down, row.posture = 0, Posture.STANDING.value
+                row.movement = row.movement if fighter.riding else Movement.WALKING.value
             if rehearse or sheet.character.kind == Character.Kind.COPY:
                 sheet = roster.copy_sheet(fight, sheet, sheet.character.name)
                 pairs = zip(fighter.sheet.arms, sheet.arms, strict=True)

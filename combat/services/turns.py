@@ -6,6 +6,7 @@ from combat.rules.initiative import Turn
 from combat.rules.terms import Option, Posture, RefusedError
 from combat.scene.fighter import Fighter
 from combat.scene.sheet import Arm
+from combat.services import by_hand
 from combat.services.fight import Fight
 
 
@@ -105,9 +106,10 @@ def get_up(fight: Fight, fighter: Fighter) -> None:
     if not fighter.row.down:
         raise RefusedError(f"{fighter.label} is not knocked down")
     _use_action(fight, fighter)
-    fight.set(fighter.row, down=fighter.row.down - 1)
-    if not fighter.row.down:
-        fight.set(fighter.row, posture=Posture.STANDING)
+    if fighter.row.down > 1:
+        fight.set(fighter.row, down=fighter.row.down - 1)
+    else:
+        by_hand.pose(fight, fighter, Posture.STANDING)
     fight.say(fighter, " starts to get up." if fighter.row.down else " gets up.")
 
 

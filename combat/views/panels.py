@@ -26,7 +26,7 @@ def _render(template: str, scene: Scene, **context: Any) -> SafeString:
 
 def _form(scene: Scene, failed: CommandForm | None, name: str, suffix: object = "", **initial: Any) -> CommandForm:
     """A dialog's form: the one that failed, with what was typed, or else a new one."""
-    if failed and failed.name == name and str(suffix) == failed.data.get("arm", ""):
+    if failed and failed.command == name and str(suffix) == failed.data.get("arm", ""):
         return failed
     return CommandForm(name, scene, suffix=suffix, **initial)
 
@@ -38,7 +38,12 @@ def roll_panel(scene: Scene, form: SceneRollForm, entering: bool = False) -> Rol
 def roll_html(scene: Scene, panel: RollPanel, touched: bool = False) -> SafeString:
     # While this stays the same, a half-filled form is worth keeping through the GM's other changes.
     cast = [scene.encounter.up, [(f.number, len(f.sheet.arms)) for f in scene.present], scene.encounter.columns]
-    return panel.html(scene=scene, cast=hash(repr(cast)), touched=touched or panel.entering)
+    return panel.html(
+        scene=scene,
+        actor=panel.scene_form and panel.scene_form.actor.label,
+        cast=hash(repr(cast)),
+        touched=touched or panel.entering,
+    )
 
 
 def _adding(scene: Scene, failed: CommandForm | None) -> dict[str, Any]:
@@ -90,7 +95,7 @@ def _figure(scene: Scene, fighter: Fighter, failed: CommandForm | None) -> SafeS
         fighter=fighter,
         forms=forms,
         arms=arms,
-        failed=failed and failed.name,
+        failed=failed and failed.command,
         pending=pending,
         waiting=pending and scene.up is not fighter,
         tied=pending and scene.fighters.get(turn.tied_ahead(fighter.number) or 0),

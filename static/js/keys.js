@@ -1,5 +1,5 @@
 // Single keys for the GM. A button declares its own with data-key.
-import { $, on } from "./page.js";
+import { $, $$, on } from "./page.js";
 import { cycleTarget } from "./targets.js";
 
 const off = $("#keys-off");
@@ -21,7 +21,7 @@ on("keydown", (event) => {
     return;
   }
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const button = $(`[data-key="${CSS.escape(key)}"]`);
+  const button = $$(`[data-key="${CSS.escape(key)}"]`).find((found) => getComputedStyle(found).visibility !== "hidden");
   if (!button && !Object.hasOwn(actions, key)) return;
   event.preventDefault();
   if (!button) actions[key]();

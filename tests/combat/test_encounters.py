@@ -1,6 +1,9 @@
+import re
+
 import pytest
 
 from campaign.models import Character
+from combat.forms.commands import COMMANDS
 from tests.table import Table, text_of
 
 GUARD = 2
@@ -80,3 +83,9 @@ def test_a_duplicate_has_the_same_party_and_map_and_fresh_npcs(table):
     assert labels(twin) == labels(table)
     assert (twin["Guard 1"].sheet.fallen, twin["Guard 1"].row.posture) == ("", "standing")
     assert twin["Vasquez"].sheet.character == Character.objects.get(name="Vasquez")
+
+
+def test_every_form_in_the_dialogs_posts_to_a_command(table):
+    pages = "".join(table.client.get(f"{table.url}dialog/{name}/").content.decode() for name in ("add", "scene", 1))
+    assert set(re.findall(r'hx-post="do/(.*?)/"', pages)) <= set(COMMANDS)
+    assert 'hx-post="do/bystander/"' in pages
