@@ -55,7 +55,7 @@ class Fight:
 
     async def uncached_page(self):
         """With no stream open to redraw it, a write elsewhere in the campaign drops the cached scene."""
-        await self.gm.fetch(self.url.replace("encounters/1/", "characters/1/notes/"), {"text": "", "seen": "x"})
+        await self.gm.fetch(self.url.replace("encounters/1/", "characters/5/notes/"), {"text": "", "seen": "x"})
         return await self.page()
 
     def close(self):
