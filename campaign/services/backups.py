@@ -60,6 +60,21 @@ def _is_sqlite(path: Path) -> bool:
         return file.read(len(_MAGIC)) == _MAGIC
 
 
+def _is_ours(copy: sqlite3.Connection) -> bool:
+    tables = {name for (name,) in copy.execute("SELECT name FROM sqlite_master")}
+    return tables >= {"django_migrations", "campaign_campaign", "combat_entry"}
+
+
+def _replaceable(path: Path) -> bool:
+    """Only an earlier backup is written over, or an empty file such as mktemp makes."""
+    if not path.is_file():
+        return not path.exists()
+    if not _is_sqlite(path):
+        return path.stat().st_size == 0
+    with _open(path, "ro") as earlier:
+        return _is_ours(earlier)
+
+
 def _is_live(path: Path) -> bool:
     return any(path.resolve() == Path(f"{database().resolve()}{side}") for side in _SIDE_FILES)
 
@@ -84,7 +99,7 @@ def write(target: Path) -> None:
     try:
         if _is_live(target):
             raise BackupError(f"{target} is the database itself. Choose another file.")
-        if target.exists() and not (target.is_file() and (target.stat().st_size == 0 or _is_sqlite(target))):
+        if not _replaceable(target):
             raise BackupError(f"{target} exists and is not a backup, so it is left alone. Name another file.")
         _copy_to(target)
     except (OSError, sqlite3.Error) as error:
@@ -134,8 +149,7 @@ def migrations_in(source: Path) -> set[tuple[str, str]]:
             raise BackupError(f"{source} is not a Knockdown backup. A campaign archive goes to import_campaign.")
         with _open(source, "ro") as backup:
             _require_sound(backup)
-            tables = {name for (name,) in backup.execute("SELECT name FROM sqlite_master")}
-            if not tables >= {"django_migrations", "campaign_campaign", "combat_entry"}:
+            if not _is_ours(backup):
                 raise BackupError(f"{source} is a database, but not Knockdown's.")
             return set(backup.execute("SELECT app, name FROM django_migrations"))
     except OSError as error:

@@ -26,7 +26,7 @@ class Command(DataCommand):
         campaign = campaign_named(options["campaign"])
         reading = plan.read_for(campaign, LAYOUTS[kind], data, options["encoding"], options["sheet"])
         planned = plan.make(campaign, reading) if dry_run else plan.save(campaign, reading, author="")
-        remarks = [*reading.notes, *(f"Ignored: {what}" for what in reading.ignored)]
+        remarks = [*planned.notes, *(f"Ignored: {what}" for what in reading.ignored)]
         remarks += [f"Row {step.row}: {note}" for step in planned.steps for note in step.notes]
         for remark in remarks:
             self.stderr.write(remark, style_func=str)

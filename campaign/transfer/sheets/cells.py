@@ -80,14 +80,14 @@ def _choice(cell: str, field: "models.Field[Any, Any]") -> str:
 
 
 def _covers(cell: str) -> list[str]:
-    covered: set[str] = set()
+    covered: list[str] = []
     for part in filter(squashed, re.split(r"[,;/|+&\n]|\band\b", cell, flags=re.IGNORECASE)):
         words = [squashed(part)] if squashed(part) in _PLACES else list(map(squashed, part.split()))
         if not all(word in _PLACES for word in words):
             places = ", ".join(location.label for location in Location)
             raise ValidationError(f"{quoted(part.strip())} is not one of: {places}, torso, arms, all")
-        covered.update(place for word in words for place in _PLACES[word])
-    return [location.value for location in Location if location in covered]
+        covered += [place for word in words for place in _PLACES[word]]
+    return list(dict.fromkeys(covered))
 
 
 def _skills(cell: str) -> dict[str, int]:

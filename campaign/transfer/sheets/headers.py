@@ -110,6 +110,18 @@ def _check(header: Header) -> None:
             raise UnusableError(f"{where}: {quoted(heading.text)} is not in a unit that fits {heading.column}.")
 
 
+def take_units(header: Header, line: Line) -> bool:
+    """Whether the row under the headings gives their units, as in "", "", "(kg)". If so, they are adopted."""
+    units = {place: squashed(cell) for place, cell in enumerate(line.cells) if squashed(cell)}
+    units = {place: unit for place, unit in units.items() if place in header.headings}
+    if not units or not all(unit in units_for(header.headings[place].column) for place, unit in units.items()):
+        return False
+    if any(header.headings[place].unit not in ("", unit) for place, unit in units.items()):
+        return False
+    header.headings |= {place: header.headings[place]._replace(unit=unit) for place, unit in units.items()}
+    return True
+
+
 def find(grids: list[Grid], layout: Layout, own_skills: Iterable[str], notes: list[str]) -> Header:
     skills = {squashed(skill): skill for skill in own_skills if squashed(skill)}
     headers = [header for grid in grids if (header := _best(grid, layout, skills))]

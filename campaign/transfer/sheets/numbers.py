@@ -30,7 +30,7 @@ _COUNTS = _units(round_rounds_rd_rds_rnd_rnds_shot_shots="1")
 _NUMBER = re.compile(r"([+-]?) ?([.,]?[0-9](?:[0-9.,' ]*[0-9])?[.,]?)(e[+-]?[0-9]{1,2})? ?([a-z]*)\.?")
 _FEET_AND_INCHES = re.compile(r"([0-9]{1,3}) ?(?:'|ft) ?(?:([0-9]{1,2}) ?(?:\"|''|in)?)?")
 _EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
-_SIGNS = str.maketrans("−–’′”″", "--''\"\"")
+_SIGNS = str.maketrans("−–’′”″．，", "--''\"\".,")
 
 
 def units_for(column: str) -> dict[str, Decimal]:

@@ -23,6 +23,9 @@ from campaign.transfer.sheets.reading import Reading, Record
 from combat.scene.sheet import Sheet
 from combat.services.ledger import Ledger
 
+# Columns whose default would surprise, so that leaving one out deserves a word.
+_DEFINING = ("kind", "type", "dpv", "value")
+
 
 class OutdatedError(Exception):
     """The campaign has changed, so that saving would not do what the preview said."""
@@ -53,6 +56,16 @@ class Plan:
     def counts(self) -> dict[str, int]:
         counted = Counter(step.action for step in self.steps)
         return {action: counted[action] for action in ("add", "update", "unchanged")}
+
+    @property
+    def notes(self) -> list[str]:
+        layout, new = self.reading.layout, next((step.item for step in self.steps if step.action == "add"), None)
+        lacking = [column for column in _DEFINING if column in layout.fields and column not in self.reading.columns]
+        defaults = (
+            f"There is no {layout.label(column)} column, so new rows get “{export.shown(getattr(new, column))}”."
+            for column in (lacking if new else ())
+        )
+        return [*self.reading.notes, *defaults]
 
     @property
     def digest(self) -> str:

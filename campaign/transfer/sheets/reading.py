@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import pairwise
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -83,7 +84,7 @@ def _why_skipped(header: Header, line: Line, name_place: int, in_footer: bool) -
 def _footer_start(lines: list[Line]) -> float:
     """The first of the lone cells that follow the table after a gap."""
     start = float("inf")
-    for before, line in reversed(list(zip(lines, lines[1:], strict=False))):  # noqa: RUF007
+    for before, line in reversed(list(pairwise(lines))):
         if sum(bool(cell.strip()) for cell in line.cells) > 1:
             break
         if line.number > before.number + 1 and sum(bool(cell.strip()) for cell in before.cells) > 1:
@@ -119,9 +120,12 @@ def _record(header: Header, layout: Layout, line: Line, mark: str, problems: lis
 def read(data: bytes, layout: Layout, own_skills: Iterable[str] = (), encoding: str = "", sheet: str = "") -> Reading:
     reading = Reading(layout)
     header = headers.find(_grids(data, encoding, sheet, reading.notes), layout, own_skills, reading.notes)
-    reading.columns = [heading.column for heading in header.headings.values()]
+    found = [heading.column for heading in header.headings.values()]
+    reading.columns = [column for column in dict.fromkeys([*layout.columns, *found]) if column in found]
     above = [line for line in header.grid.lines if line.number < header.line.number]
     lines = header.grid.lines[len(above) + 1 :]
+    if lines and headers.take_units(header, lines[0]):
+        reading.notes.append(f"Row {lines.pop(0).number} is read as the columns' units.")
     if len(lines) > MAX_ROWS:
         raise UnusableError(TOO_MANY_ROWS)
     for line in above:
@@ -139,9 +143,11 @@ def read(data: bytes, layout: Layout, own_skills: Iterable[str] = (), encoding: 
         if why := _why_skipped(header, line, name_place, line.number >= footer):
             reading.ignored.append(f"Row {line.number}: {why}.")
         else:
-            reading.records.append(_record(header, layout, line, mark, problems))
+            record = _record(header, layout, line, mark, problems)
+            record.values = {column: record.values[column] for column in reading.columns if column in record.values}
+            reading.records.append(record)
     if problems:
         raise UnusableError(*problems)
     if not reading.records:
-        raise UnusableError(f"There are no {layout.kind} under the headings in row {header.line.number}.")
+        raise UnusableError(f"There is nothing to import under the headings in row {header.line.number}.")
     return reading

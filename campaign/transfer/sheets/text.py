@@ -33,7 +33,7 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
 # What other encodings look like when read as Western: a capital or a sign inside a word, or accents only.
-_GARBLED = re.compile(r"[a-z][À-ÖØ-ÞŠŽŒŸ]|[A-Za-z][‚ƒ„†‡ˆ‰‹˜›¡-¬¯±³¶¸¹¼-¿][A-Za-z]|[À-ÿ]{4}|[ÂÃ][\xa0-¿]|\ufffd")
+_GARBLED = re.compile(r"[a-z][À-ÖØ-ÞŠŽŒŸ]|[A-Za-z][‚ƒ„†‡ˆ‰‹˜›¡-¬¯±³¶¸¹¼-¿][A-Za-zÀ-ÿ]|[À-ÿ]{4}|[ÂÃ][\xa0-¿]|\ufffd")
 _END = "\0end"
 
 # The file's size is the limit; a long cell is refused later, by row and column.
