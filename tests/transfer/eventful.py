@@ -1,0 +1,56 @@
+"""Plays the sample campaign until it holds something of everything that an archive must carry."""
+
+import random
+from unittest import mock
+
+from campaign.models import Character, PrivateNote, Weapon
+from campaign.services import characters, trash, writing
+from combat.rulebook.store import rulebook_for
+from combat.services import encounters
+from combat.services.rulebooks import adopt_house_rules, save_rulebook
+from tests.table import Table
+
+PRIVATE = "I mean to betray them all"
+
+
+def _house_rules(campaign):
+    record, book = adopt_house_rules(campaign, "gm"), rulebook_for(campaign)
+    harder = [
+        row.model_copy(update={"value": -3}) if row.key == "target_kneeling" else row for row in book.fire_modifiers
+    ]
+    assert save_rulebook(record, book.replaced(fire_modifiers=tuple(harder)), "gm", "Kneeling counts for more")
+
+
+@mock.patch("combat.views.rolls.RNG", random.Random(1))
+def play(client, campaign):
+    table = Table(client, campaign.slug)
+    _house_rules(campaign)
+    vasquez = Character.objects.get(campaign=campaign, name="Vasquez")
+    PrivateNote.objects.create(character=vasquez, user=vasquez.owner, text=PRIVATE)
+    writing.edit(campaign, campaign, {"gm_notes": "Zoë's “plan” 🎲\nsecond line"})
+
+    ended = Table(client, campaign.slug, encounters.duplicate(campaign, 1, "gm", rehearse=True).number)
+    ended.do("start")
+    ended.roll(target="Guard 1", dice={"attack": [9], "location": [8]})
+    ended.do("end")
+    encounters.duplicate(campaign, 1, "gm")
+
+    table.roll(target="Guard 2", dice={"attack": [9], "location": [8]})
+    first = table.last.number
+    table.roll(actor="Vasquez", kind="area_fire", target="Guard 1")
+    table.roll(actor="Lindqvist", kind="melee", target="Guard 2", dice={"attack": [2]})
+    table.roll(actor="Okafor", kind="collision", target="Dock worker", secret=True)
+    table.roll(actor="Guard 3", kind="task")
+    table.roll(entry=first, dice={"attack": [9], "location": [10]})
+    table.do("cover", fighter="Okafor", value="1.5", covers=["leg"])
+    table.do("condition", fighter="Guard 3", name="dazzled", modifier=-2, applies="fire")
+    table.do("paint", places="1,1 1,2", terrain="wall")
+    table.do("note", text="=The truck is rigged.")
+    characters.change_sheet(campaign, vasquez, "gm", characters.editing({"strength": 12, "skills": {"Sidearm": 1}}))
+    trash.delete(campaign, Weapon.objects.get(campaign=campaign, name="Spear"), "gm")
+    trash.delete(campaign, Character.objects.get(campaign=campaign, name="Lindqvist", kind="player"), "gm")
+    table.do("wound", fighter="Okafor", level="light", location="hand")
+    table.do("posture", fighter="Guard 3", posture="kneeling")
+    table.do("undo")
+    campaign.refresh_from_db()
+    return campaign

@@ -1,0 +1,124 @@
+import io
+import json
+
+import pytest
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError, call_command
+
+from campaign.models import Campaign, Character, Owned
+from campaign.transfer.archive import export, importing, schema
+from combat.models import Entry
+from combat.rulebook.store import rulebook_for
+from tests.table import Table, text_of
+from tests.transfer.eventful import PRIVATE
+
+
+def upload(client, data, **fields):
+    return client.post("/campaigns/import/", {"file": SimpleUploadedFile("campaign.json", data), **fields})
+
+
+def twin_of(campaign, gm):
+    return importing.save(importing.read(export.dumps(campaign).encode()), gm.user)
+
+
+def test_every_model_that_a_campaign_owns_is_in_the_archive():
+    assert {model for model in apps.get_models() if issubclass(model, Owned)} == set(schema.SECTIONS.values())
+
+
+def test_a_round_trip_loses_nothing_and_arrives_as_a_new_campaign(cast, eventful):
+    original = cast.gm.get("/c/demo/transfer/archive.json")
+    assert original["Content-Disposition"].startswith('attachment; filename="demo-20')
+    assert all(json.loads(original.content)[name] for name in (*schema.SECTIONS, "house_rules"))
+    assert upload(cast.outsider, original.content).url == "/c/demo-2/"
+    again = cast.outsider.get("/c/demo-2/transfer/archive.json").content
+    assert again.replace(b'"slug":"demo-2"', b'"slug":"demo"') == original.content
+
+    twin = Campaign.objects.get(slug="demo-2")
+    assert (twin.counters, rulebook_for(twin)) == (eventful.counters, rulebook_for(eventful))
+    assert [(row.user.username, row.role) for row in twin.memberships.all()] == [("outsider", "gm")]
+    assert not Character.objects.filter(campaign=twin).exclude(owner=None).exists()
+    assert Table(cast.outsider, "demo-2").log() == Table(cast.gm).log()
+
+
+def test_no_password_token_or_private_note_is_in_it(cast, eventful):
+    cast.gm.post("/c/demo/members/invitation/", {"hours": 24})
+    text = export.dumps(eventful)
+    tokens = Entry.objects.exclude(token="").values_list("token", flat=True)
+    for secret in (
+        PRIVATE,
+        cast.gm.user.password,
+        cast.player.user.password,
+        eventful.invitations.get().token,
+        *tokens,
+    ):
+        assert secret not in text
+
+
+def test_an_imported_fight_can_be_undone_to_its_start_just_as_the_original_can(cast, eventful):
+    twin = twin_of(eventful, cast.gm)
+    untouched = export.dumps(eventful)
+
+    def unwound(campaign):
+        table = Table(cast.gm, campaign.slug)
+        table.do("redo")
+        while table.do("undo", status=None).status_code == 200:
+            pass
+        assert (table.encounter.status, table.scene.present) == ("planned", [])
+        state = json.loads(export.dumps(campaign))
+        rows = (row for name in schema.SECTIONS if name != "log" for row in state[name])
+        return [row | {"deleted_at": bool(row["deleted_at"])} for row in rows]
+
+    imported = unwound(twin)
+    assert export.dumps(eventful) == untouched
+    assert imported == unwound(eventful)
+
+
+def test_sending_the_form_twice_makes_one_campaign(cast):
+    data = export.dumps(cast.campaign).encode()
+    assert [upload(cast.gm, data, token="same").url for _ in range(2)] == ["/c/demo-2/"] * 2
+
+
+def test_a_failure_while_saving_leaves_nothing_behind(cast, eventful, monkeypatch):
+    monkeypatch.setattr(importing, "adopt_house_rules", lambda *arguments: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        twin_of(eventful, cast.gm)
+    assert Campaign.objects.count() == 1
+
+
+def test_the_shell_exports_and_imports_even_what_powershell_redirected(cast, tmp_path):
+    out = io.StringIO()
+    call_command("export_campaign", "demo", stdout=out)
+    (tmp_path / "demo.json").write_text(out.getvalue(), encoding="utf-16")
+    with pytest.raises(CommandError, match="There is no account called “nobody”"):
+        call_command("import_campaign", tmp_path / "demo.json", gm="nobody")
+    with pytest.raises(CommandError, match=r"No campaign has the slug “demo-2”\. There are: demo"):
+        call_command("export_campaign", "demo-2")
+    call_command("import_campaign", tmp_path / "demo.json", gm="Player", stdout=out)
+    assert cast.player.get("/c/demo-2/armoury/").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "The file is empty."),
+        (b"name,strength\nBob,3", "it is not JSON"),
+        (b'{"format": "knockdown-campaign", "version": 1, "campaign": {"na', "damaged or cut short"),
+        (b"\xff\xd8\xff\xe0 a photograph", "not UTF-8 or UTF-16"),
+        (b"SQLite format 3\0...", "a backup of a whole site"),
+        (b"[1, 2]", "not a Knockdown campaign archive"),
+        (b'{"format": "knockdown-campaign", "version": 2}', "version 2, from a newer Knockdown"),
+        (b'{"format": "knockdown-campaign", "version": true}', "must be a whole number"),
+        (b'{"format": "knockdown-campaign", "version": 1, "version": 1}', "gives “version” twice"),
+        (b'{"format": "knockdown-campaign", "version": 1, "log": [NaN]}', "the number “nan” is out of range"),
+        (b'{"format": "knockdown-campaign", "version": 1, "log": ' + b"[" * 30 + b"]" * 30 + b"}", "20 levels deep"),
+        (b"[" * 100_000, "20 levels deep"),
+        (b"[" + b"9" * 5000 + b"]", "too long to read"),
+    ],
+    ids=range(13),
+)
+def test_a_file_that_is_no_archive_is_refused_with_the_cause(cast, data, cause):
+    response = upload(cast.gm, data)
+    assert response.status_code == 422
+    assert cause in text_of(response)
+    assert Campaign.objects.count() == 1
