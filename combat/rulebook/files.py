@@ -1,6 +1,7 @@
 """The rulebook as JSON: the tables of a snapshot or archive, and the file that GMs share."""
 
 import json
+import re
 from decimal import Decimal
 from typing import Any
 
@@ -114,9 +115,10 @@ def read_file(content: bytes) -> Rulebook:
     data = _json(content)
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ValidationError(f'This is not a Knockdown rulebook file: it lacks "format": "{FORMAT}".')
-    version = data.get("version")
-    if type(version) is not int or version < 1:
+    # Other programs may write 1 again as 1.0 or "1".
+    version = str(data.get("version")).removesuffix(".0")
+    if not re.fullmatch("[1-9][0-9]{0,5}", version):
         raise ValidationError(f'The file\'s "version" must be a whole number such as {VERSION}.')
-    if version > VERSION:
+    if int(version) > VERSION:
         raise ValidationError(f"The file is version {version}, from a newer Knockdown. Upgrade this one to load it.")
     return book_from_tables(data.get("tables"))

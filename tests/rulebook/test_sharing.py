@@ -40,6 +40,12 @@ def test_a_file_is_previewed_then_loaded_and_downloads_as_it_came(editor):
     assert read_file(download.content) == read_file(VERSION_1.encode()) == editor.book
 
 
+def test_the_manuals_example_loads():
+    manual = (Path(__file__).parents[2] / "docs" / "house-rules.md").read_text(encoding="utf-8")
+    book = read_file(manual.split("```json")[1].split("```")[0].encode())
+    assert list(map(str, differences(STOCK, book))) == ["Smoke added: −2", "Tackle speed: 14 → 16"]
+
+
 def test_a_faulty_file_is_refused_with_its_cause(editor):
     faulty = VERSION_1.replace('"knock_down": 0,', '"knock_down": 7,')
     assert "Collision table: At CR 2, KD 7 is above KB 1." in text_of(upload(editor, faulty, 422))

@@ -1,0 +1,114 @@
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.conftest import LAPTOP, PHONE
+from tests.browser.screen import FIGHT, choose, opened
+
+OTHER_CAMPAIGN = """
+from campaign.models import Campaign, User
+from campaign.services.sample import create_sample
+Campaign.objects.update(slug="other")
+create_sample(User.objects.get(username="gm"))
+"""
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
+
+
+def click(page, name, role="button"):
+    page.get_by_role(role, name=name).first.click()
+
+
+def tackle(page, fight=FIGHT):
+    """Rolls a tackle, with every house modifier on offer, and gives the log's entry for it."""
+    opened(page, fight)
+    before = page.locator("#log .entry.roll").count()
+    choose(page, "Collide")
+    page.get_by_role("checkbox", name="Tackle speed").check()
+    for box in page.locator("[name=attacker_picked]").all():
+        box.check()
+    page.locator("#go").click()
+    expect(page.locator("#log .entry.roll")).to_have_count(before + 1)
+    return page.locator("#log .entry.roll").first
+
+
+def test_a_gm_changes_the_tackle_speed_adds_a_modifier_sees_both_in_a_roll_and_reverts(server, window):
+    server.demo().manage("shell", "-c", OTHER_CAMPAIGN)
+    server.start()
+    page = window("gm")
+    page.goto("/c/demo/rules/")
+    click(page, "House rules")
+    click(page, "Single numbers", "link")
+    page.get_by_label("Tackle speed").fill("20")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("status")).to_contain_text("Tackle speed: 14 → 20")
+    click(page, "Collision modifiers", "link")
+    click(page, "Add a modifier")
+    page.keyboard.type("Wet floor")
+    page.keyboard.press("Tab")
+    page.keyboard.type("-2")
+    click(page, "Save")
+    expect(page.get_by_role("status")).to_contain_text("Wet floor added: −2")
+    editor = page.url
+
+    expect(tackle(page, "/c/other/encounters/1/")).to_contain_text("+14 Tackle")
+    expect(page.get_by_text("Wet floor")).to_have_count(0)
+    entry = tackle(page)
+    expect(entry).to_contain_text("+20 Tackle")
+    expect(entry).to_contain_text("−2 Wet floor")
+    click(entry, "Tackle", "link")
+    expect(page.locator(":target")).to_contain_text("20 was 14")
+
+    page.goto(editor)
+    click(page, "History", "link")
+    for change in (2, 3):
+        click(page, f"Revert change {change}", "link")
+        click(page, "Revert")
+        expect(page.get_by_role("status")).to_contain_text(f"Change {change} reverted")
+    entry = tackle(page)
+    expect(entry).to_contain_text("+14 Tackle")
+    expect(entry).not_to_contain_text("Wet floor")
+    expect(page.locator("#log .entry.roll").last).to_contain_text("+20 Tackle")
+
+
+def faults(page):
+    """In light on a laptop and in dark on a phone, which between them use every style."""
+    found = []
+    for scheme, viewport in (("light", LAPTOP), ("dark", PHONE)):
+        page.emulate_media(color_scheme=scheme)
+        page.set_viewport_size(viewport)
+        violations = Axe().run(page, options=WCAG).response["violations"]
+        found += [(page.url, scheme, item["id"], item["nodes"][0]["html"]) for item in violations]
+        if page.evaluate("document.documentElement.scrollWidth") > viewport["width"]:
+            found.append((page.url, scheme, "scrolls sideways"))
+    return found
+
+
+def test_the_rulebook_pages_are_accessible_and_fit_a_phone(server, window):
+    promote = "from campaign.models import User; User.objects.update(is_superuser=True)"
+    server.demo().manage("shell", "-c", promote)
+    server.start()
+    page = window("gm")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto("/c/demo/rulings/")
+    found = faults(page)
+    click(page, "House rules")
+    page.wait_for_url("**/change/")
+    book = page.url.removesuffix("change/")
+
+    page.goto(book + "tables/range_bands/")
+    page.get_by_label("Long: Name").fill("W" * 80)
+    page.get_by_label("Long: Range ×").fill("3")
+    page.keyboard.press("ArrowDown")
+    expect(page.get_by_label("Extreme: Range ×")).to_be_focused()
+    click(page, "Save")
+    page.get_by_label("Extreme: Range ×").fill("3")
+    click(page, "Save")
+    expect(page.get_by_role("alert").first).to_contain_text("overlap")
+    found += faults(page)
+
+    for path in (
+        *(book + end for end in ("change/", "tables/wounds/", "history/", "reset/", "load/")),
+        *("/c/demo/rules/", "/admin/", "/admin/combat/entry/", "/admin/campaign/user/", "/admin/campaign/user/add/"),
+    ):
+        assert page.goto(path).ok
+        found += faults(page)
+    assert not found, "\n".join(map(str, found))
