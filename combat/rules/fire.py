@@ -87,7 +87,9 @@ def plan(situation: Situation, book: Rulebook) -> Shot:
     blow = blow_from(weapon, book, factor=band.damage_factor)
     if situation.called:
         blow = replace(blow, called=situation.called, shift=_called_shot(tally, situation, band))
-    return Shot(band, tally.task(Purpose.ATTACK, band.difficulty), blow)
+    level = book.difficulty(band.difficulty)
+    origin = Origin.HOUSE if band.origin == Origin.HOUSE else level.origin
+    return Shot(band, tally.check(Purpose.ATTACK, level.label, level.target, origin), blow)
 
 
 def may_stray(situation: Situation) -> bool:

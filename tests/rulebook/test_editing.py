@@ -51,6 +51,12 @@ def test_a_changed_value_is_a_house_rule_until_it_is_changed_back(editor, table)
     assert "Tackle +14 text" in table.preview(kind="collision", attacker_tackling=True)
 
 
+def test_a_range_band_with_another_difficulty_is_a_house_rule(editor, table):
+    assert "Close range: Routine 6 base" in table.preview()
+    editor.save("range_bands", {"Close: Difficulty": "simple"})
+    assert "Close range: Simple 2 house" in table.preview()
+
+
 def test_a_row_that_is_switched_off_stays_listed_and_does_not_count(editor, table):
     editor.save("fire_modifiers", {"Into a crowd: In use": False})
     preview = table.preview(crowd=True)
