@@ -8,7 +8,7 @@ SAMPLES = {
     "slug": ["demo"],
     "token": ["no-such-token"],
     "uidb64": ["MQ"],
-    "kind": ["character"],
+    "kind": ["character", "characters"],
     "name": ["scene"],
     "extension": ["md", "csv"],
 }

@@ -1,0 +1,67 @@
+"""Every route, as GM, player, outsider and anonymous. A route that is not listed here fails the test."""
+
+import pytest
+from django.db import transaction
+from django.urls import reverse
+
+from campaign.models import Invitation
+from tests.routes import routes
+
+ANYONE = {"gm", "player", "outsider", "anonymous"}
+SIGNED_IN = {"gm", "player", "outsider"}
+MEMBERS = {"gm", "player"}
+GM = {"gm"}
+NOBODY = set()
+
+VASQUEZ, OKAFOR, GUARD_COPY, PLANNED = 5, 6, 8, 2
+
+# Route names, who gets in, and the parameters that differ from the usual ones.
+MATRIX = [
+    ("healthz login join password_reset site_reference", ANYONE, {}),
+    ("calculator calculator_form calculator_preview calculator_roll", ANYONE, {}),
+    ("home logout password_change new_campaign upload_archive", SIGNED_IN, {}),
+    ("setup people", NOBODY, {}),
+    ("campaign rules_reference encounter encounter_live log log_download", MEMBERS, {}),
+    ("encounter encounter_live log log_download", GM, {"number": PLANNED}),
+    ("sheet sheet_live notes", MEMBERS, {"number": VASQUEZ}),
+    ("sheet sheet_live notes", GM, {"number": OKAFOR}),
+    ("sheet sheet_live notes", GM, {"number": GUARD_COPY}),
+    ("edit_character give_character equipment", GM, {"number": VASQUEZ}),
+    ("campaign_settings delete_campaign restore_campaign trash delete restore members invitation member", GM, {}),
+    ("armoury new_weapon weapon new_armour armour new_character carried_weapon rulings house_rules", GM, {}),
+    ("new_encounter edit_encounter duplicate_encounter roll_form preview roll reopen dialog", GM, {}),
+    ("command", GM, {"name": "next"}),
+    ("transfer save_sheet download_archive", GM, {}),
+    ("download_sheet sheet_template", GM, {"kind": "characters"}),
+]
+
+
+def test_every_route_is_listed():
+    assert {name for name, _ in routes()} == {name for names, _, _ in MATRIX for name in names.split()}
+
+
+def lets_in(client, url):
+    answers = set()
+    for send in (client.get, client.post):
+        cookies = {name: morsel.value for name, morsel in client.cookies.items()}
+        with transaction.atomic():
+            reply = send(url)
+            transaction.set_rollback(True)
+        client.cookies.load(cookies)
+        assert reply.status_code < 500
+        if reply.status_code != 405:
+            answers.add(reply.status_code != 404 and not reply.get("Location", "").startswith("/accounts/login/?next="))
+    (answer,) = answers
+    return answer
+
+
+@pytest.mark.parametrize(("names", "allowed", "special"), MATRIX)
+def test_a_route_lets_in_only_those_listed(cast, names, allowed, special):
+    cast.gm.post("/c/demo/encounters/new/", {"name": "Planned"})
+    cast.gm.post("/c/demo/members/invitation/", {"hours": 1})
+    usual = {"slug": "demo", "number": 1, "entry": 1, "user": cast.player.user.pk, "kind": "character", "name": "scene"}
+    usual |= {"token": Invitation.objects.get().token, "uidb64": "MQ", "extension": "csv"}
+    parameters = dict(routes())
+    for name in names.split():
+        url = reverse(name, kwargs={key: (usual | special)[key] for key in parameters[name]})
+        assert {who for who in ANYONE if lets_in(getattr(cast, who), url)} == allowed, name
