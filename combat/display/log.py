@@ -48,18 +48,20 @@ def draw_card(telling: Telling, rules_url: str, correctable: bool = False) -> Sa
 
 def _page(scene: Scene, sight: Sight, figure: int | None, page: int) -> list[Telling]:
     """One more than a page, if there is more."""
-    entries, skip = entries_of(scene, figure), (page - 1) * PAGE
+    skip = (page - 1) * PAGE
     if sight.is_gm:
-        return [Telling(line, True, frozenset(), frozenset()) for line in islice(log.lines(entries, skip), PAGE + 1)]
+        lines = islice(log.lines(entries_of(scene, figure), skip), PAGE + 1)
+        return [Telling(line, True, frozenset(), frozenset()) for line in lines]
     if figure is None and page == 1:
         # The players' audiences share one query for the newest entries.
         if "public lines" not in scene.rendered:
-            scene.rendered["public lines"] = list(islice(log.lines(visibility.readable(entries, False)), log.CHUNK))
+            public = visibility.readable(entries_of(scene), is_gm=False)
+            scene.rendered["public lines"] = list(islice(log.lines(public), log.CHUNK))
         newest = scene.rendered["public lines"]
-        told = list(filter(None, (visibility.telling(line, sight) for line in newest)))
+        told = list(islice(filter(None, (visibility.telling(line, sight) for line in newest)), PAGE + 1))
         if len(told) > PAGE or len(newest) < log.CHUNK:
-            return told[: PAGE + 1]
-    return list(islice(tellings(entries, sight), skip, skip + PAGE + 1))
+            return told
+    return list(islice(tellings(entries_of(scene, figure), sight), skip, skip + PAGE + 1))
 
 
 def log_html(scene: Scene, sight: Sight, rules_url: str, figure: int | None = None, page: int = 1) -> SafeString:

@@ -180,7 +180,7 @@ COMMANDS: dict[str, tuple[Callable[..., object], dict[str, forms.Field]]] = {
             **_FIGHTER,
             "value": fields.measure("Armour value", high=10_000, initial=2),
             "covers": fields.several(
-                "Hides", Location.choices(), Location, required=True, initial=["lower_torso", "leg", "foot"]
+                "Hides", Location.choices(), Location, required=True, initial=("lower_torso", "leg", "foot")
             ),
         },
     ),

@@ -1,6 +1,7 @@
 """Short ways to make the fields of the roll and command forms."""
 
 from collections.abc import Iterable
+from functools import cache, lru_cache
 from typing import Any
 
 from django import forms
@@ -13,6 +14,7 @@ Choices = Iterable[tuple[Any, str]]
 _GONE = {"invalid_choice": "That is not one of the choices here."}
 
 
+@cache
 def flag(label: str) -> forms.BooleanField:
     return forms.BooleanField(label=label, required=False)
 
@@ -36,16 +38,26 @@ def measure(label: str, high: int = 1_000_000, **options: Any) -> forms.DecimalF
     return forms.DecimalField(label=label, decimal_places=3, widget=widget, **_range(0, high), **options)
 
 
-def choice(label: str, choices: Choices, coerce: Any = str, **options: Any) -> forms.TypedChoiceField:
-    return forms.TypedChoiceField(
-        label=label, choices=list(choices), coerce=coerce, empty_value=None, error_messages=_GONE, **options
-    )
+@lru_cache(maxsize=1024)
+def _chosen(
+    kind: type[forms.TypedChoiceField | forms.TypedMultipleChoiceField],
+    label: str,
+    choices: tuple[tuple[Any, str], ...],
+    coerce: Any,
+    **options: Any,
+) -> forms.Field:
+    """Choice fields are slow to make and keep no state, so forms share them."""
+    return kind(label=label, choices=choices, coerce=coerce, error_messages=_GONE, **options)
 
 
-def term(label: str, kind: type[Term], **options: Any) -> forms.TypedChoiceField:
+def choice(label: str, choices: Choices, coerce: Any = str, **options: Any) -> forms.Field:
+    return _chosen(forms.TypedChoiceField, label, tuple(choices), coerce, empty_value=None, **options)
+
+
+def term(label: str, kind: type[Term], **options: Any) -> forms.Field:
     return choice(label, kind.choices(), kind, **options)
 
 
-def several(label: str, choices: Choices, coerce: Any = str, **options: Any) -> forms.TypedMultipleChoiceField:
-    options = {"required": False, "widget": forms.CheckboxSelectMultiple, "error_messages": _GONE, **options}
-    return forms.TypedMultipleChoiceField(label=label, choices=list(choices), coerce=coerce, **options)
+def several(label: str, choices: Choices, coerce: Any = str, **options: Any) -> forms.Field:
+    options = {"required": False, "widget": forms.CheckboxSelectMultiple, **options}
+    return _chosen(forms.TypedMultipleChoiceField, label, tuple(choices), coerce, **options)

@@ -2,7 +2,10 @@
 
 import asyncio
 import logging
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from django.db import transaction
@@ -127,9 +130,24 @@ class Hub:
 
 
 hub = Hub()
+_held: ContextVar[set[int] | None] = ContextVar("held wake-ups", default=None)
 
 
 def announce(campaign: int) -> None:
     """Wakes the campaign's streams, in every worker, once the current transaction has committed."""
     relay.publish(campaign)
-    transaction.on_commit(lambda: hub.wake(campaign))
+    held = _held.get()
+    transaction.on_commit(lambda: hub.wake(campaign) if held is None else held.add(campaign))
+
+
+@contextmanager
+def reply_first() -> Iterator[None]:
+    """Holds a request's wake-ups until it is answered, so that drawing for others does not delay its writer."""
+    held: set[int] = set()
+    token = _held.set(held)
+    try:
+        yield
+    finally:
+        _held.reset(token)
+        for campaign in held:
+            hub.wake(campaign)

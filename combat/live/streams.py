@@ -11,7 +11,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from combat.live.hub import Stream, hub
+from combat.live.hub import Stream, hub, reply_first
 from combat.live.rendering import Watch
 
 Message = Mapping[str, Any]
@@ -42,7 +42,8 @@ class StreamLayer:
             if _WATCH not in scope:
                 await send(message)
 
-        await self.application(scope, receive, unless_handed_over)
+        with reply_first():
+            await self.application(scope, receive, unless_handed_over)
         if _WATCH in scope:
             stream = hub.join(scope[_WATCH])
             listener = asyncio.create_task(_end_on_disconnect(stream, receive))

@@ -11,7 +11,7 @@ from combat.models import Combatant, Encounter, Entry, Story, Words
 from combat.rules.initiative import Turn
 from combat.rules.terms import RefusedError
 from combat.scene import log
-from combat.scene.cache import remember
+from combat.scene.cache import cached, remember, working_copy
 from combat.scene.fighter import Fighter
 from combat.scene.scene import Scene, load_scene
 from combat.services.ledger import Ledger
@@ -128,18 +128,25 @@ class Fight(Ledger):
         self.save()
 
 
+def _scene_to_change(campaign: Campaign, number: int, removed_too: bool) -> Scene:
+    # Under the lock, a matching stamp proves that the cached scene is what the database holds.
+    if not removed_too and (known := cached(campaign, number)):
+        return working_copy(known, campaign)
+    encounter = Encounter.living(campaign).filter(number=number).first()
+    if encounter is None:
+        raise RefusedError("the encounter has been deleted")
+    return load_scene(campaign, encounter, removed_too)
+
+
 def perform(order: Order, change: Callable[[Fight], object], removed_too: bool = False) -> Scene:
     """Runs a change once per token, and returns the scene after it.
 
     `removed_too` loads healed wounds and dropped equipment, for a change that may bring them back.
     """
     with writing(order.campaign) as campaign:
-        encounter = Encounter.living(campaign).filter(number=order.encounter).first()
-        if encounter is None:
-            raise RefusedError("the encounter has been deleted")
-        scene = load_scene(campaign, encounter, removed_too)
+        scene = _scene_to_change(campaign, order.encounter, removed_too)
         if not (order.token and Entry.objects.filter(token=order.token).exists()):
-            if order.revision not in (None, encounter.revision):
+            if order.revision not in (None, scene.encounter.revision):
                 raise StaleError
             fight = Fight(scene, order.author, order.token)
             change(fight)

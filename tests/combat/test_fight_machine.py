@@ -50,8 +50,8 @@ class Fight(RuleBasedStateMachine):
         self.states = []
         self.now = self.state()
 
-    def state(self):
-        scene = load_scene(self.campaign, type(self.scene.encounter).objects.get(number=1))
+    def state(self, scene=None):
+        scene = scene or load_scene(self.campaign, type(self.scene.encounter).objects.get(number=1))
         rows = [row for row in scene.rows().values() if not row.removed]
         gone = {f.sheet.character.pk for f in scene.fighters.values() if f.row.removed}
         return {
@@ -60,16 +60,17 @@ class Fight(RuleBasedStateMachine):
             if getattr(row, "character_id", row.pk if isinstance(row, Character) else None) not in gone
         }
 
-    def change(self, change):
-        return perform(Order(self.campaign, 1, "gm"), change, removed_too=True)
+    def change(self, change, rewinding=True):
+        return perform(Order(self.campaign, 1, "gm"), change, removed_too=rewinding)
 
-    def act(self, change, moves_marker=False):
+    def act(self, change, moves_marker=False, rewinding=False):
         turn, revision = self.scene.turn(), self.scene.encounter.revision
         with suppress(RefusedError):
-            self.scene = self.change(change)
+            self.scene = self.change(change, rewinding)
         if self.scene.encounter.revision != revision:
             self.states.append(self.now)
             self.now = self.state()
+            assert self.state(self.scene) == self.now, "the cached scene differs from the database"
             self.check_turn(turn, self.scene.turn(), moves_marker)
 
     def check_turn(self, before, after, moves_marker):
@@ -113,7 +114,7 @@ class Fight(RuleBasedStateMachine):
                 who = {"actor": situation.attacker.key, "kind": situation.kind, "target": pick(fight, victim).number}
                 corrections.correct(fight, entry, past, deed(past, who, entry=entry), Dice(rng=random.Random(seed)))
 
-        self.act(change)
+        self.act(change, rewinding=True)
 
     @rule(times=st.integers(1, 6))
     def press_next(self, times):
