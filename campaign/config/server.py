@@ -1,7 +1,9 @@
 """Starts uvicorn."""
 
 import hashlib
+import os
 import socket
+import threading
 from contextlib import suppress
 from pathlib import Path
 from types import FrameType
@@ -15,6 +17,7 @@ from combat.live import relay
 from combat.live.hub import hub
 
 APPLICATION = "campaign.config.asgi:application"
+STOP_SECONDS = 1.5
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -42,6 +45,13 @@ class Server(uvicorn.Server):
         # uvicorn waits for open connections, and a stream never ends by itself.
         hub.close()
         super().handle_exit(sig, frame)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Python would wait for a thread that is stuck on the database. Its transaction is simply rolled back.
+        deadline = threading.Timer(STOP_SECONDS, os._exit, [0])
+        deadline.daemon = True
+        deadline.start()
+        await super().shutdown(sockets)
 
 
 def run(listener: socket.socket, application: str = APPLICATION) -> None:

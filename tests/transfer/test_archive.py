@@ -5,11 +5,14 @@ import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
+from hypothesis import Phase, settings
+from hypothesis.stateful import run_state_machine_as_test
 
 from campaign.models import Campaign, Character, Owned
 from campaign.transfer.archive import export, importing, schema
 from combat.models import Entry
 from combat.rulebook.store import rulebook_for
+from tests.combat.test_fight_machine import Fight
 from tests.table import Table, text_of
 from tests.transfer.eventful import PRIVATE
 
@@ -72,6 +75,20 @@ def test_an_imported_fight_can_be_undone_to_its_start_just_as_the_original_can(c
     imported = unwound(twin)
     assert export.dumps(eventful) == untouched
     assert imported == unwound(eventful)
+
+
+def test_whatever_state_a_random_fight_reaches_can_be_imported(cast):
+    class Archived(Fight):
+        campaign = cast.campaign
+
+        def teardown(self):
+            text = export.dumps(self.campaign)
+            assert len(importing.read(text.encode()).all(Entry)) == Entry.objects.count()
+            super().teardown()
+
+    run_state_machine_as_test(
+        Archived, settings=settings(max_examples=3, stateful_step_count=25, phases=[Phase.generate])
+    )
 
 
 def test_sending_the_form_twice_makes_one_campaign(cast):
