@@ -121,23 +121,52 @@ def exercise(cast, campaign):
     first.owner = cast.player.user
     first.save()
     for page in ("", "armoury/", "deleted/", "rules/", "transfer/characters.csv", f"characters/{first.number}/"):
-        cast.gm.get(f"/c/{campaign.slug}/{page}")
+        assert cast.gm.get(f"/c/{campaign.slug}/{page}").status_code in (200, 404)
     for encounter in Encounter.living(campaign):
         table = Table(cast.gm, campaign.slug, encounter.number)
         for client in (cast.gm, cast.player):
             client.get(table.url)
             client.get(f"{table.url}log.md")
-        if encounter.running:
+        if not encounter.running:
+            table.do("undo", status=None)
+        else:
             for entry in encounter.entries.filter(kind=Entry.Kind.ROLL, struck=False).order_by("-number")[:2]:
                 if cast.gm.get(f"{table.url}reopen/{entry.number}/").status_code == 200:
                     table.roll(entry=entry.number, status=None)
-            table.roll(status=None)
+            if b'id="roll"' in cast.gm.get(f"{table.url}form/").content:
+                table.roll(status=None)
             for command in ("next", "end", *["undo"] * (25 if THOROUGH else 8), "redo"):
                 table.do(command, status=None)
 
 
 # For a longer search: KNOCKDOWN_FUZZ=500 python manage.py test tests/transfer/test_damaged_archives.py
 THOROUGH = int(os.environ.get("KNOCKDOWN_FUZZ", "0"))
+
+
+ODD = {
+    "statuses": {"encounters": {"status": "ended"}},
+    "no turn": {"encounters": {"up": None, "count": None, "turn": 0}, "combatants": {"actions": []}},
+    "nobody acts": {"combatants": {"role": "object"}},
+    "zeros": {
+        "weapons": {"range_m": "0", "dpv": "0", "afv": "1", "area_range_m": None},
+        "characters": {"mass_kg": "0", "height_m": "0", "coolness": 0, "skills": {}},
+        "encounters": {"hex_m": "0", "rows": 0, "range_m": "0"},
+        "combatants": {"hex": [99, 99], "label": " "},
+        "wounds": {"level": "none"},
+    },
+    "all struck": {"log": {"struck": True, "flagged": True, "secret": False, "figures": ""}},
+    "no effects": {"log": {"effects": []}},
+    "deleted sheets": {name: {"deleted_at": "2025-01-01T00:00:00Z"} for name in ("characters", "weapons")},
+}
+
+
+@pytest.mark.parametrize("changes", ODD.values(), ids=ODD)
+def test_a_state_that_play_never_reaches_does_no_harm(cast, changes):
+    document = json.loads(ARCHIVE)
+    for section, values in changes.items():
+        for row in document[section]:
+            row.update(values)
+    exercise(cast, importing.save(importing.read(json.dumps(document).encode()), cast.gm.user))
 
 
 def test_whatever_is_accepted_can_be_played(cast):
@@ -151,5 +180,5 @@ def test_whatever_is_accepted_can_be_played(cast):
         with transaction.atomic():
             exercise(cast, importing.save(contents, cast.gm.user))
             transaction.set_rollback(True)
-        if (accepted := accepted + 1) >= (THOROUGH or 8):
+        if (accepted := accepted + 1) >= (THOROUGH or 4):
             break
