@@ -154,7 +154,7 @@ class Telling:
         return [
             OwnRoll(
                 self.name(roll.figure),
-                f"d10 {roll.face}" if isinstance(roll, Check) else f"percentile {roll.face:02d}",
+                f"{roll.purpose} d10 {roll.face}" if isinstance(roll, Check) else f"percentile {roll.face:02d}",
                 tuple(item for item in roll.modifiers if item.key in _OWN_MODIFIERS and not item.cancelled),
             )
             for roll in rolls

@@ -65,7 +65,11 @@ class Table:
         values = form_values(page.content.decode())
         values["auto"] = " ".join(name for name in values["auto"][0].split() if name not in choices)
         for purpose, faces in (dice or {}).items():
-            values |= {f"die-{purpose}-{index}": face for index, face in enumerate(faces)}
+            # In area fire, faces are given by the figure's label.
+            named = (
+                {f"for{self[label].number}": face for label, face in faces.items()} if isinstance(faces, dict) else {}
+            )
+            values |= {f"die-{purpose}-{key}": face for key, face in named.items() or enumerate(faces)}
         return values | {
             name: "on" if value is True else [] if value is False else value for name, value in choices.items()
         }

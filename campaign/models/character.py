@@ -76,7 +76,7 @@ class Wound(Owned):
     stun = fields.whole(high=1_000_000, default=0)
 
     def __str__(self) -> str:
-        return f"{self.level} wound to the {Location(self.location).label}"
+        return f"{WoundLevel(self.level).noun} to the {Location(self.location).label}"
 
 
 class PrivateNote(models.Model):

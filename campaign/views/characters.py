@@ -2,9 +2,7 @@
 
 from copy import copy
 
-from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
@@ -15,6 +13,7 @@ from campaign.models import CarriedWeapon, Character
 from campaign.services import campaigns, characters
 from campaign.services.writing import merged
 from campaign.views.pages import form_page, posted
+from combat.views import replies
 
 
 def new(request: HttpRequest, slug: str) -> HttpResponse:
@@ -77,5 +76,4 @@ def give(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         raise Http404
     owner = owners.get(chosen)
     characters.change_sheet(seat.campaign, character, seat.user.username, characters.editing({"owner": owner}))
-    messages.success(request, f"{character} is now played by {owner or 'nobody'}.")
-    return redirect("members", slug)
+    return replies.reply({}, toast=f"{character} is now played by {owner or 'nobody'}.")

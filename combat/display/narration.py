@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from combat.models import Words
 from combat.rules.result import Check, Hit, Impact, Modifier, Result
 from combat.rules.situation import Situation
-from combat.rules.terms import FumbleEffect, Kind, Knock, Option, Purpose, WoundLevel, plain, signed
+from combat.rules.terms import FumbleEffect, Kind, Knock, Option, Outcome, Purpose, WoundLevel, plain, signed
 from combat.visibility import Telling
 
 _MANNER = {Option.CAREFUL_AIM: "aimed", Option.HASTY: "hasty", Option.BLIND: "blind", Option.CROWD: "into a crowd"}
-_WOUND = {WoundLevel.GRAZE: "a graze", WoundLevel.KILL: "a killing wound"}
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,8 @@ def _headline(telling: Telling, situation: Situation, result: Result) -> str:
         case Kind.COLLISION:
             return f"{actor} {'tackles' if attacker.tackling else 'collides with'} {target}."
         case Kind.UNJAM:
-            return f"{actor} tries to clear the {attacker.weapon.name or 'weapon'}: {result.outcome}."
+            state = "still jammed" if result.outcome == Outcome.JAMMED else result.outcome
+            return f"{actor} tries to clear the {attacker.weapon.name or 'weapon'}: {state}."
         case Kind.TASK:
             return f"{actor} tries {f'“{situation.label}”' if situation.label else 'a task'}: {result.outcome}."
         case Kind.AREA_FIRE:
@@ -88,8 +88,7 @@ def _hit(telling: Telling, hit: Hit) -> str:
     if hit.wound == WoundLevel.NONE:
         return f"{stray}{name} is hit in the {hit.location.label}, with no wound."
     points = f" ({hit.stun} stun)" if hit.stun else f" ({hit.shock} shock)"
-    wound = _WOUND.get(hit.wound, f"a {hit.wound} wound")
-    return f"{stray}{name} takes {wound} to the {hit.location.label}{points * telling.knows(hit.figure)}."
+    return f"{stray}{name} takes a {hit.wound.noun} to the {hit.location.label}{points * telling.knows(hit.figure)}."
 
 
 def _impact(telling: Telling, impact: Impact) -> str:
@@ -134,7 +133,9 @@ def _sums(telling: Telling, situation: Situation, result: Result) -> list[Sum]:
     sums += [line for impact in result.impacts for line in _impact_sums(impact)]
     sums += [Sum(result.fumble.working)] if result.fumble else []
     sums += [Sum(f"{die.label}: {die.shown}") for die in result.dice if die.purpose in (Purpose.CROWD, Purpose.VICTIM)]
-    return sums + [Sum(". ".join(hit.steps)) for hit in result.hits]
+    return sums + [
+        Sum(f"{hit.name}: " * (situation.kind == Kind.AREA_FIRE) + ". ".join(hit.steps)) for hit in result.hits
+    ]
 
 
 def _outcome(telling: Telling, situation: Situation, result: Result) -> str:

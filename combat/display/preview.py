@@ -25,13 +25,15 @@ class _Roll:
     needs: str
     chance: str
     rules_url: str
+    # One of many, so its modifiers are folded away.
+    folded: bool
 
 
 def _needs(check: Check) -> str:
     if check.lowest_success >= D10.stop:
         return f"Needs {check.needed}, which no d10 shows"
     if check.needed < check.lowest_success:
-        return f"Needs {check.lowest_success}+ ({check.needed} on paper)".replace("-", "−")
+        return f"Needs {check.lowest_success}+, as a {check.natural} always fails" if check.natural else "Cannot fail"
     return f"Needs {check.needed}+"
 
 
@@ -43,7 +45,7 @@ def _bar(bar: Bar) -> SafeString:
 def odds_html(kind: Kind, odds: Odds, waived: Collection[str], rules_url: str) -> SafeString:
     def roll(part: Check | Impact, who: str, base: str, origin: str, needs: str, chance: str) -> SafeString:
         own = tuple(item.key for item in part.modifiers if f"{part.figure}:{item.key}" in waived)
-        shown = _Roll(part.figure, who, base, origin, part.modifiers, own, needs, chance, rules_url)
+        shown = _Roll(part.figure, who, base, origin, part.modifiers, own, needs, chance, rules_url, len(odds.bars) > 2)
         return fragment("roll/check.html", shown)
 
     def check(part: Check, who: str, chance: Fraction, of: str) -> SafeString:

@@ -12,7 +12,8 @@ from combat.scene.fighter import Fighter
 from combat.scene.scene import Scene
 from combat.visibility import Glimpse, Sight
 
-STRIP = 14
+# Actions listed in the order strip; a crowd's are only counted.
+STRIP = 40
 
 # Text and tone.
 Tag = tuple[str, str]
@@ -102,16 +103,23 @@ def tracker(scene: Scene, turn: Turn) -> SafeString:
     for action in turn.order() if running else ():
         dealt.setdefault(action.figure, []).append(action)
     rows = [_row(fighter, dealt.get(fighter.number, []), turn.up if running else None) for fighter in scene.present]
-    rows.sort(
-        key=lambda row: (-row.points[0][0], turn.actors[row.number].tie) if row.points else (1_000, (row.number,))
-    )
+    moved = {"": 0, "hasty": -scene.book.whole("hasty_lead")}
+
+    def place(row: Row) -> tuple[int, tuple[int, ...]]:
+        if not row.points:
+            return 1_000, (row.number,)
+        shift = dealt[row.number][0].shift if row.number in dealt else ""
+        return -row.points[0][0] - moved.get(shift, scene.book.whole("aim_delay")), turn.actors[row.number].tie
+
+    rows.sort(key=place)
     return joined(fragment("encounter/figure_row.html", row) for row in rows) or fragment("encounter/nobody.html", None)
 
 
 def strip(scene: Scene, turn: Turn) -> SafeString:
     coming = turn.coming() if scene.encounter.running else []
-    steps = tuple((a.point, turn.actors[a.figure].name, scene.fighters[a.figure].row.side) for a in coming[:STRIP])
-    return fragment("encounter/order.html", steps)
+    rows = ((action.point, scene.fighters[action.figure].row) for action in coming[:STRIP])
+    steps = (fragment("encounter/step.html", (point, r.number, r.label, r.side, r.hidden)) for point, r in rows)
+    return fragment("encounter/order.html", (joined(steps), len(coming[STRIP:])))
 
 
 class Standing(NamedTuple):

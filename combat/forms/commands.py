@@ -127,7 +127,7 @@ COMMANDS: dict[str, tuple[Callable[..., object], dict[str, forms.Field]]] = {
     "object": (
         _add_object,
         {
-            "name": fields.text("Name", placeholder="Truck"),
+            "name": fields.text("Name", placeholder="Object"),
             "size_m": fields.measure("Size (m)", high=10_000, initial=6),
             "speed_m": fields.measure("Speed (m an action)", initial=0),
         },
@@ -249,8 +249,8 @@ class CommandForm(forms.Form):
         if isinstance(field := self.fields.get("template"), forms.ModelChoiceField):
             field.queryset = roster.exclude(kind=Character.Kind.PLAYER).order_by("-kind", "name")
         if name == "characters":
-            absent = roster.exclude(pk__in=[fighter.row.character_id for fighter in scene.present])
-            self.absent = absent.exclude(kind=Character.Kind.TEMPLATE).order_by("-kind", "name")
+            named = roster.exclude(kind=Character.Kind.TEMPLATE).order_by("-kind", "name")
+            self.absent = [character for character in named if not scene.has(character)]
             known = {str(character.number): character for character in self.absent}
             choices = ((number, character.name) for number, character in known.items())
             self.fields["characters"] = fields.several("Characters", choices, known.get, required=True)

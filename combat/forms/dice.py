@@ -1,5 +1,6 @@
 """The real dice typed into a roll form."""
 
+import random
 import re
 from dataclasses import dataclass
 
@@ -11,7 +12,7 @@ from combat.rules.situation import Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Purpose
 
-_FIELD = re.compile(rf"die-({'|'.join(Purpose)})-([0-9]{{1,3}})")
+_FIELD = re.compile(rf"die-({'|'.join(Purpose)})-(for)?[0-9]{{1,9}}")
 # No die has this face, so text that is no number fails the way an 11 does.
 _NO_FACE = -1
 
@@ -27,21 +28,24 @@ class Slot:
 class TypedDice:
     def __init__(self, data: Data) -> None:
         self.typed = {name: str(data[name]).strip() for name in data if _FIELD.fullmatch(name)}
-        self.faces: dict[Purpose, list[int | None]] = {}
-        for name, typed in self.typed.items():
-            _, purpose, index = name.split("-")
-            faces = self.faces.setdefault(Purpose(purpose), [])
-            faces += [None] * (int(index) + 1 - len(faces))
-            if typed:
-                faces[int(index)] = int(typed) if re.fullmatch("[0-9]{1,4}", typed) else _NO_FACE
+        self._faces = {
+            name: int(typed) if re.fullmatch("[0-9]{1,4}", typed) else _NO_FACE
+            for name, typed in self.typed.items()
+            if typed
+        }
+
+    def dice(self, rng: random.Random | None = None) -> Dice:
+        return Dice(rng=rng, named=self._faces)
 
     def trial(self, situation: Situation, book: Rulebook) -> tuple[list[Slot], Result | None]:
         """The dice used so far and the next one needed; or, when none is, the result."""
-        dice, result, last = Dice(self.faces), None, []
+        dice, result, last = self.dice(), None, []
         try:
             result = resolve(situation, book, dice)
         except DieNeededError as needed:
             last = [Slot(needed.die, "", asked=True)]
         except BadFaceError as bad:
-            last = [Slot(bad.die, self.typed[bad.die.field], True, f"This die shows {bad.die.span}.")]
+            typed = self.typed[bad.die.field]
+            advice = " Type 10 for its 0." if typed == "0" and bad.die.high == 10 else ""
+            last = [Slot(bad.die, typed, True, f"This die shows {bad.die.span}.{advice}")]
         return [*(Slot(die, die.shown) for die in dice.used), *last], result

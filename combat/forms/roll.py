@@ -135,10 +135,10 @@ class RollForm(forms.Form):
     def _add_collision(self) -> None:
         headings = [(key, f"{name} {self.value(f'heading_{key}')}") for key, name in Heading.choices()]
         faces = [(key, f"{name} {self.value(f'hits_{key}')}") for key, name in Face.choices()]
+        self.add("main", "target_speed", fields.whole("Target's speed", high=999))
         self.add("main", "attacker_speed", fields.whole("Speed", high=999))
         self.add("main", "attacker_heading", fields.choice("Going", headings, Heading))
         self.add("main", "target_struck_on", fields.choice("Face struck", faces, Face))
-        self.add("main", "target_speed", fields.whole("Target's speed", high=999))
         self.add("chips", "attacker_tackling", fields.flag("Tackle"), f"speed {self.book.whole('tackle_speed')}")
         self.add("chips", "target_unaware", fields.flag("Target is unaware"), self.value("other_unaware"))
         self.add("more", "target_heading", fields.choice("Target is going", headings, Heading))

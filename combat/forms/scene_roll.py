@@ -93,10 +93,12 @@ class SceneRollForm(RollForm):
                 self.add("main", "target", fields.choice("Centred on", others, int, required=False))
         elif kind not in (Kind.TASK, Kind.UNJAM):
             self.add("main", "target", fields.choice("Target", others, int))
-            self.add("more", "target_movement", self.movement_field("Target's movement", "target"))
+            section = "main" if kind == Kind.COLLISION else "more"
+            self.add(section, "target_movement", self.movement_field("Target is", "target"))
             self.add("more", "target_posture", fields.term("Target's posture", Posture, required=False))
         if kind in FIRING and mapped:
-            self.add("more", "zone_m", fields.measure("Radius of the area (m)", high=1000, required=False))
+            label = "Radius of the area (m)" if kind == Kind.AREA_FIRE else "Radius if blind (m)"
+            self.add("more", "zone_m", fields.measure(label, high=1000, required=False))
         if kind in rolls.ATTACKS:
             self.add("lists", "bystanders", fields.several("Bystanders", others, int))
         if kind not in (Kind.TASK, Kind.COLLISION):
@@ -218,13 +220,17 @@ class SceneRollForm(RollForm):
             return
         turn = self.scene.turn()
         self.cost = rolls.pay(turn, self.deed)
-        if Option.CAREFUL_AIM in situation.options and not self.actor.aiming:
+        if Option.CAREFUL_AIM in situation.options and not self.actor.holds_aim:
             turn = self.scene.turn()
             action = turn.next_of(self.actor.number)
             if action and not action.shots:
                 turn.take_aim(action)
                 if turn.up != action.id:
                     self.aim_point, self.cost = action.point, ""
+
+    @property
+    def walled(self) -> bool:
+        return self.suggestions.walled and not self.data.get("blind")
 
     @property
     def remedy(self) -> Arm | None:

@@ -48,7 +48,8 @@ def usual_target(scene: Scene, actor: Fighter) -> Fighter | None:
 
     def unlikeliness(other: Fighter) -> tuple[object, ...]:
         apart = hexes.distance(actor.hex, other.hex) if actor.hex and other.hex else 2 * hexes.MAX_SIDE
-        return bool(other.sheet.fallen), other.number != last, not actor.opposes(other), other.row.hidden, apart
+        fled = any(condition.name in ("fled", "surrendered") for condition in other.conditions)
+        return bool(other.sheet.fallen) or fled, other.number != last, not actor.opposes(other), other.row.hidden, apart
 
     return min((other for other in scene.present if other is not actor), key=unlikeliness, default=None)
 
@@ -68,11 +69,11 @@ class Suggestions:
 
     def from_state(self) -> None:
         actor, target = self.actor, self.target
-        waiting: dict[str, Any] = next((action for action in actor.row.actions if action["state"] == "pending"), {})
         self.values |= {
             "attacker_movement": actor.row.movement,
-            "hasty": waiting.get("shift") == "hasty",
-            "careful_aim": waiting.get("shift") == "aiming",
+            "hasty": actor.next_action.get("shift") == "hasty",
+            "careful_aim": actor.holds_aim,
+            "secret": bool(actor.next_action.get("shots")) and actor.habit.secret,
             "range_m": plain(self._known_range()),
             "bystanders": [],
             "behind": False,

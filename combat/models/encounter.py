@@ -30,6 +30,7 @@ class Habit(Frozen):
     kind: Kind | None = None
     target: StrictInt | None = None
     range_m: Measure | None = None
+    secret: StrictBool = False
 
 
 _CONDITIONS: TypeAdapter[list[Condition]] = TypeAdapter(Annotated[list[Condition], Field(max_length=MAX_CONDITIONS)])

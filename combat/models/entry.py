@@ -60,6 +60,7 @@ class Entry(Owned):
     class Kind(models.TextChoices):
         ROLL = "roll"
         CHANGE = "change"
+        TURN = "turn"
         SHEET = "sheet"
         NOTE = "note"
         END = "end"

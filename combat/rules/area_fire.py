@@ -48,11 +48,11 @@ def plan(situation: Situation, book: Rulebook) -> Volley:
 
 def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
     volley = plan(situation, book)
-    checks = tuple(rolled(check, dice, f"Attack roll for {check.name}") for check in volley.checks)
+    checks = tuple(rolled(check, dice.about(check.figure), f"Attack roll for {check.name}") for check in volley.checks)
     hits = tuple(
-        strike(target, volley.blow, book, dice)
+        strike(target, volley.blow, book, dice.about(target.key))
         for target, check in zip(situation.targets, checks, strict=True)
         if check.passed
     )
-    mishap, strays = fumble.resolve(situation, volley.blow, book, dice) if checks[0].botched else (None, ())
+    mishap, strays = fumble.resolve(situation, volley.blow, book, dice.about(0)) if checks[0].botched else (None, ())
     return Result(band=volley.band.label, checks=checks, hits=hits + strays, fumble=mishap)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping, Sequence
+from typing import Self
 
 from combat.rules.terms import Frozen, Purpose, RefusedError
 
@@ -12,11 +13,12 @@ PERCENTILE = range(100)
 class Die(Frozen):
     purpose: Purpose
     index: int
+    # In area fire, the figure whom it concerns; 0 is the fumble.
+    subject: int | None = None
     label: str
     low: int
     high: int
     face: int | None = None
-    typed: bool = False
 
     @property
     def span(self) -> str:
@@ -30,7 +32,8 @@ class Die(Frozen):
 
     @property
     def field(self) -> str:
-        return f"die-{self.purpose}-{self.index}"
+        """Named by subject where there is one, so that a corrected hit cannot take another figure's dice."""
+        return f"die-{self.purpose}-{self.index if self.subject is None else f'for{self.subject}'}"
 
 
 class DieNeededError(Exception):
@@ -51,23 +54,30 @@ class Dice:
     """Gives out the given faces in order, then rolls with `rng`; with no `rng` it asks."""
 
     def __init__(
-        self, given: Mapping[Purpose, Sequence[int | None]] | None = None, rng: random.Random | None = None
+        self,
+        given: Mapping[Purpose, Sequence[int | None]] | None = None,
+        rng: random.Random | None = None,
+        named: Mapping[str, int] | None = None,
     ) -> None:
-        self._given = given or {}
-        self._rng = rng
+        """`named` gives faces by `Die.field`, and wins over `given`."""
+        self._given, self._named, self._rng = given or {}, named or {}, rng
+        self._subject: int | None = None
         self.used: list[Die] = []
+
+    def about(self, subject: int) -> Self:
+        self._subject = subject
+        return self
 
     def roll(self, purpose: Purpose, faces: range, label: str) -> int:
         index = sum(die.purpose == purpose for die in self.used)
-        die = Die(purpose=purpose, index=index, label=label, low=faces[0], high=faces[-1])
+        die = Die(purpose=purpose, index=index, subject=self._subject, label=label, low=faces[0], high=faces[-1])
         given = self._given.get(purpose, ())
-        face = given[index] if index < len(given) else None
-        typed = face is not None
+        face = self._named.get(die.field, given[index] if index < len(given) else None)
         if face is None:
             if self._rng is None:
                 raise DieNeededError(die)
             face = self._rng.choice(faces)
         elif face not in faces:
             raise BadFaceError(die, face)
-        self.used.append(die.model_copy(update={"face": face, "typed": typed}))
+        self.used.append(die.model_copy(update={"face": face}))
         return face

@@ -13,7 +13,7 @@ class Action:
     index: int
     point: int
     state: Literal["pending", "done", "skipped"] = "pending"
-    # "aimed" is an aim that has been used; like a spoiled one, it keeps its later point.
+    # "aiming" becomes "aimed" at the first shot. A spoiled aim keeps its later point.
     shift: Literal["", "hasty", "aiming", "aimed", "spoiled"] = ""
     shots: int = 0
 
@@ -151,7 +151,7 @@ class Turn:
             self._advance()
 
     def spoil_aim(self, figure: int) -> bool:
-        aiming = [action for action in self.of(figure) if action.pending and action.shift == "aiming"]
+        aiming = [action for action in self.of(figure) if action.pending and action.shift in ("aiming", "aimed")]
         for action in aiming:
             action.shift = "spoiled"
         return bool(aiming)

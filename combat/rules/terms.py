@@ -71,6 +71,10 @@ class WoundLevel(Term):
     SERIOUS = "serious"
     KILL = "kill"
 
+    @property
+    def noun(self) -> str:
+        return {"graze": "graze", "kill": "killing wound"}.get(self.value, f"{self.value} wound")
+
     def shifted(self, levels: int) -> "WoundLevel":
         ladder = list(WoundLevel)
         return ladder[min(max(ladder.index(self) + levels, 0), len(ladder) - 1)]

@@ -61,8 +61,21 @@ class Fighter:
         return Hex(*self.row.hex) if self.row.hex else None
 
     @property
+    def next_action(self) -> dict[str, Any]:
+        return next((action for action in self.row.actions if action["state"] == "pending"), {})
+
+    @property
     def aiming(self) -> bool:
-        return any(action["shift"] == "aiming" and action["state"] == "pending" for action in self.row.actions)
+        """He has taken careful aim and not yet fired."""
+        return self.next_action.get("shift") == "aiming"
+
+    @property
+    def holds_aim(self) -> bool:
+        return self.next_action.get("shift") in ("aiming", "aimed")
+
+    @property
+    def out_of_action(self) -> bool:
+        return bool(self.sheet.fallen) or any(condition.get("skips") for condition in self.row.conditions)
 
     @property
     def posture(self) -> Posture:
@@ -89,7 +102,7 @@ class Fighter:
             name=row.label,
             initiative=self.sheet.initiative,
             tie=(*(row.tie or (-self.sheet.character.dexterity, row.number)), row.number),
-            able=not self.sheet.fallen and not any(condition.get("skips") for condition in row.conditions),
+            able=not self.out_of_action,
             present=self.present,
         )
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from threading import Lock
 from typing import Any
 
-from campaign.models import Campaign, Owned
+from campaign.models import Campaign, Character, Owned
 from combat.models import Combatant, Encounter
 from combat.models.encounter import Condition
 from combat.rulebook.store import parsed, record_for
@@ -43,6 +43,12 @@ class Scene:
     def version(self) -> str:
         """Changes whenever a form drawn from the scene may be out of date."""
         return f"{self.encounter.revision}-{self.book_digest[:8]}"
+
+    def has(self, character: Character) -> bool:
+        """Whether a roster character is here, or in a rehearsal his copy is."""
+        if self.encounter.rehearsal:
+            return any(fighter.sheet.character.name == character.name for fighter in self.present)
+        return any(fighter.row.character_id == character.pk for fighter in self.present)
 
     def extras(self, fighter: Fighter, *applying: str) -> tuple[Extra, ...]:
         """The modifiers of the scene's and the figure's conditions that apply to a kind of roll."""

@@ -134,6 +134,10 @@ class Sheet:
         return tuple(dict.fromkeys(Location(wound.location) for wound, row in self._wound_rows() if row.disables))
 
     @property
+    def floored(self) -> bool:
+        return any(row.knocks_down for _, row in self._wound_rows())
+
+    @property
     def initiative(self) -> int:
         wounds = sum(row.initiative for _, row in self._wound_rows())
         armour = sum(row.armour.initiative_penalty for row in self.worn)

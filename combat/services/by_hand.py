@@ -14,6 +14,7 @@ from combat.scene.fighter import Fighter
 from combat.scene.sheet import Arm
 from combat.services import consequences
 from combat.services.fight import Fight
+from combat.visibility import OBVIOUS
 
 MOVING = {
     Movement.STATIONARY: "stationary",
@@ -45,9 +46,9 @@ def set_posture(fight: Fight, fighter: Fighter, posture: Posture) -> None:
 
 
 def set_movement(fight: Fight, fighter: Fighter, movement: Movement) -> None:
-    aimed = fighter.aiming
+    aimed = fighter.holds_aim
     move(fight, fighter, movement)
-    fight.say(fighter, f" is {MOVING[movement]}", ", which spoils the aim." if aimed != fighter.aiming else ".")
+    fight.say(fighter, f" is {MOVING[movement]}", ", which spoils the aim." if aimed != fighter.holds_aim else ".")
 
 
 def set_side_movement(fight: Fight, side: Side, movement: Movement) -> None:
@@ -127,7 +128,10 @@ def add_condition(fight: Fight, fighter: Fighter | None, condition: Condition) -
         raise RefusedError(f"there can be at most {MAX_CONDITIONS} conditions here: clear one first")
     fight.set(fighter.row if fighter else fight.encounter, conditions=[*others, condition.model_dump()])
     modifier = f" {signed(condition.modifier)}" if condition.modifier else ""
-    fight.say(fighter or "The scene", f": {condition.name}{modifier}.", secret=True)
+    if fighter and condition.name in OBVIOUS and not modifier:
+        fight.say(fighter, " is held." if condition.name == "held" else f" has {condition.name}.")
+    else:
+        fight.say(fighter or "The scene", f": {condition.name}{modifier}.", secret=True)
 
 
 def clear_condition(fight: Fight, fighter: Fighter | None, name: str) -> None:

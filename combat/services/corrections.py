@@ -4,6 +4,7 @@ The roll is made again on the scene as it stood then. Only the difference betwee
 and the new is applied to the present, so a jam that has been cleared since does not come back.
 """
 
+from collections.abc import Iterator
 from functools import reduce
 from operator import or_
 from typing import Any, TypeVar
@@ -11,16 +12,17 @@ from typing import Any, TypeVar
 from django.db.models import Q
 
 from campaign.models import Campaign, Owned, Wound
-from combat.models import Effect, Encounter, Entry, Story
+from combat.models import Effect, Encounter, Entry, Story, Words
 from combat.rules.dice import Dice
 from combat.rules.resolution import resolve
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.terms import RefusedError
+from combat.scene.fighter import Fighter
 from combat.scene.scene import Scene, load_scene
 from combat.services import consequences, rolls
-from combat.services.fight import Fight
-from combat.services.ledger import is_tracked, write
+from combat.services.fight import Fight, words
+from combat.services.ledger import is_tracked, read, write
 from combat.services.undo import kept_note
 
 T = TypeVar("T", bound=Owned)
@@ -92,14 +94,27 @@ def _swap_wounds(fight: Fight, old: list[Effect], new: list[Wound]) -> list[Effe
     return standing
 
 
-def _swap_fields(fight: Fight, old: list[Effect], new: list[Effect]) -> int:
+def _swap_fields(fight: Fight, old: list[Effect], new: list[Effect]) -> list[str]:
     was, now = _net(old), _net(new)
-    difference = []
+    rows, difference = fight.scene.rows(), []
     for name in was | now:
         start = was[name].after if name in was else now[name].before
         end = now[name].after if name in now else was[name].before
+        if name[1] == "down" and start and not end:
+            # He never fell, so it does not matter how far he has got up since.
+            start = read(rows[name[0]], "down")
         difference.append(Effect(*name, start, end))
-    return fight.replay((effect for effect in difference if effect.before != effect.after), fight.scene.rows())
+    return fight.replay((effect for effect in difference if effect.before != effect.after), rows)
+
+
+def _changed_now(fight: Fight, fallen: dict[Fighter, str]) -> Iterator[Words]:
+    """A corrected wound adds to those taken since, so it can fell someone whom it would not have then."""
+    for fighter, was in fallen.items():
+        if (now := fighter.sheet.fallen) and now != was:
+            consequences.knock_down(fight, fighter, fight.scene.book.whole("wound_recovery"))
+            yield words(fighter, f" is {now}.")
+        elif was and not now:
+            yield words(fighter, f" is no longer {was}.")
 
 
 def _involved(situation: Situation | None, result: Result | None) -> set[int]:
@@ -109,11 +124,16 @@ def _involved(situation: Situation | None, result: Result | None) -> set[int]:
     return {figure.key for figure in parties if figure} | {hit.figure for hit in result.hits}
 
 
-def _flag_later(fight: Fight, entry: Entry, figures: set[int]) -> None:
+def _flag_later(fight: Fight, entry: Entry, figures: set[int]) -> str:
     later = fight.encounter.entries.filter(number__gt=entry.first_rolled, struck=False, flagged=False)
     later = later.filter(kind__in=[Entry.Kind.ROLL, Entry.Kind.CHANGE]).exclude(pk=entry.pk)
-    for row in later.filter(reduce(or_, (Q(figures__contains=f",{number},") for number in figures))):
+    rows = list(
+        later.filter(reduce(or_, (Q(figures__contains=f",{number},") for number in figures))).order_by("number")
+    )
+    for row in rows:
         fight.set(row, flagged=True)
+    numbers = ", ".join(str(row.number) for row in rows[:10]) + " …" * (len(rows) > 10)
+    return f" Flagged for you to check: {numbers}." if rows else ""
 
 
 def correct(fight: Fight, entry: Entry, past: Scene, deed: rolls.Deed, dice: Dice) -> None:
@@ -125,13 +145,15 @@ def correct(fight: Fight, entry: Entry, past: Scene, deed: rolls.Deed, dice: Dic
     trial = _Trial(past)
     aftermath = consequences.apply(trial, deed.situation, result, deed.arm)
 
+    fallen = {fighter: fighter.sheet.fallen for fighter in fight.scene.present}
     old_wounds = [effect for effect in old.consequences if effect.key.startswith("wound:")]
     wounds = _swap_wounds(fight, old_wounds, trial.wounds)
     left = _swap_fields(fight, [effect for effect in old.consequences if effect not in old_wounds], trial.effects)
+    aftermath += [line for line in _changed_now(fight, fallen) if line not in aftermath]
     fight.set(entry, struck=True)
-    _flag_later(fight, entry, _involved(old.situation, old.result) | _involved(deed.situation, result))
+    flagged = _flag_later(fight, entry, _involved(old.situation, old.result) | _involved(deed.situation, result))
     fight.say(
-        f"Corrects entry {entry.number}.{kept_note(left)}",
+        f"Corrects entry {entry.number}.{kept_note(left)}{flagged}",
         kind=Entry.Kind.ROLL,
         secret=deed.secret,
         situation=deed.situation,

@@ -12,7 +12,7 @@ from combat.models.entry import Score
 from combat.rules.terms import Kind, Movement, Posture, RefusedError, WoundLevel
 from combat.scene import log
 from combat.scene.scene import load_scene
-from combat.services import roster
+from combat.services import by_hand, roster
 from combat.services.fight import Fight
 from combat.services.ledger import Ledger
 
@@ -52,6 +52,11 @@ def _summary(fight: Fight) -> tuple[Score, ...]:
             own["hits"] += 1
             own["wounds_dealt"] += hit.wound != WoundLevel.NONE
             counts[hit.figure]["wounds_taken"] += hit.wound != WoundLevel.NONE
+    for entry in fight.encounter.entries.filter(
+        kind=Entry.Kind.CHANGE, struck=False, effects__0__0__startswith="wound:"
+    ):
+        # A wound given by hand: its entry's first effect brings the wound into being.
+        counts[next(iter(entry.story.names))]["wounds_taken"] += entry.changes[0].before is True
     return tuple(
         Score(name=fighter.label, fallen=fighter.sheet.fallen, **counts[number])
         for number, fighter in fight.scene.fighters.items()
@@ -68,9 +73,11 @@ def end(fight: Fight) -> None:
     busy = set(elsewhere.values_list("character", flat=True))
     for fighter in fight.scene.fighters.values():
         if not fighter.row.removed and fighter.row.character_id not in busy:
-            for wound in fighter.sheet.wounds:
-                if wound.stun or wound.level == WoundLevel.GRAZE:
-                    fight.set(wound, removed=True)
+            stuns = [wound for wound in fighter.sheet.wounds if wound.stun or wound.level == WoundLevel.GRAZE]
+            for wound in stuns:
+                fight.set(wound, removed=True)
+            if stuns and fighter.row.down and not (fighter.sheet.fallen or fighter.sheet.floored):
+                by_hand.pose(fight, fighter, Posture.STANDING)
     fight.say("The encounter ends, and stun clears.", kind=Entry.Kind.END, summary=summary)
 
 
@@ -92,6 +99,8 @@ def duplicate(campaign: Campaign, number: int, author: str, rehearse: bool = Fal
             sheet, row = fighter.sheet, roster.twin(fighter.row, actions=[], habit={})
             if sheet.character.removed:
                 continue
+            if fresh:
+                row.conditions = [condition for condition in row.conditions if not condition.get("skips")]
             if fresh and row.down:
                 row.down, row.posture = 0, Posture.STANDING.value
                 row.movement = row.movement if fighter.riding else Movement.WALKING.value

@@ -57,8 +57,11 @@ class Fight(Ledger):
             raise RefusedError("that figure is not in this encounter")
         return fighter
 
+    def labels(self) -> set[str]:
+        return {fighter.label for fighter in self.scene.fighters.values() if not fighter.row.removed}
+
     def free_label(self, name: str, numbered: bool = False) -> str:
-        taken = {fighter.label for fighter in self.scene.fighters.values() if not fighter.row.removed}
+        taken = self.labels()
         if not numbered and name not in taken:
             return name
         ends = (label.removeprefix(f"{name} ") for label in taken if label.startswith(f"{name} "))
@@ -76,9 +79,11 @@ class Fight(Ledger):
         for fighter in self.scene.present:
             if fighter.sheet.character.removed:
                 raise RefusedError(f"{fighter.label} is deleted from the campaign: restore the character first")
+        self._require_not_fighting([fighter.row.character_id for fighter in self.scene.present])
+
+    def _require_not_fighting(self, characters: list[int]) -> None:
         elsewhere = Combatant.fighting(self.campaign).exclude(encounter=self.encounter)
-        busy = elsewhere.filter(character__in=[fighter.row.character_id for fighter in self.scene.present]).first()
-        if busy:
+        if busy := elsewhere.filter(character__in=characters).first():
             raise RefusedError(f"{busy.character} is in “{busy.encounter}”, which is still running: end that first")
 
     @contextmanager
@@ -94,7 +99,7 @@ class Fight(Ledger):
             self.set(self.scene.fighters[number].row, actions=actions)
 
     def spoil_aim(self, fighter: Fighter) -> bool:
-        if not fighter.aiming:
+        if not fighter.holds_aim:
             return False
         with self.turning() as turn:
             return turn.spoil_aim(fighter.number)
@@ -110,6 +115,13 @@ class Fight(Ledger):
 
     def commit(self) -> None:
         entry, encounter = self._entry, self.encounter
+        if not encounter.running:
+            # A wound given here would reach a running fight with no entry there to show or undo it.
+            changed = {effect.key for effect in self.effects}
+            sheets = (fighter.sheet for fighter in self.scene.fighters.values())
+            self._require_not_fighting(
+                [s.character.pk for s in sheets if any(row.key in changed for row in (s.character, *s.belongings))]
+            )
         if self._story:
             if entry.kind not in (Entry.Kind.UNDO, Entry.Kind.REDO):
                 if encounter.running:

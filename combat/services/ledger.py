@@ -66,9 +66,9 @@ class Ledger:
                 if is_tracked(type(row), field):
                     self.effects.append(Effect(row.key, field, before, after))
 
-    def replay(self, effects: Iterable[Effect], rows: dict[str, Owned]) -> int:
-        """Applies effects, leaving any field that has changed since. Returns how many were left."""
-        left = 0
+    def replay(self, effects: Iterable[Effect], rows: dict[str, Owned]) -> list[str]:
+        """Applies effects, leaving any field that has changed since. Returns the names of those left."""
+        left = []
         for key, field, before, after in effects:
             row = rows[key] = rows.get(key) or self._fetch(key)
             if not is_tracked(type(row), field):
@@ -79,7 +79,7 @@ class Ledger:
             elif field == "rounds" and isinstance(before, int) and isinstance(after, int):
                 self.set(row, rounds=max(0, now + after - before))
             elif now != after:
-                left += 1
+                left.append(field)
         return left
 
     def _fetch(self, key: str) -> Owned:

@@ -8,7 +8,7 @@ from combat.rules.hexes import Hex, Terrain
 from combat.rules.terms import Movement, RefusedError, plain
 from combat.scene.fighter import Fighter
 from combat.scene.ground import Ground
-from combat.services.fight import Fight
+from combat.services.fight import Fight, words
 
 _COMPASS = ("north", "north-east", "south-east", "south", "south-west", "north-west")
 
@@ -21,10 +21,11 @@ def lay_out(fight: Fight, columns: int, rows: int, hex_m: Decimal) -> None:
     """Terrain beyond a shrunken edge is kept for when the map grows again; figures there leave the map."""
     fight.set(fight.encounter, columns=columns, rows=rows, hex_m=hex_m)
     ground = Ground(fight.scene)
-    for place, fighter in ground.figures.items():
-        if not ground.inside(place):
-            fight.set(fighter.row, hex=None)
-    fight.say(f"The map is {columns} × {rows} hexes of {plain(hex_m)} m.", secret=True)
+    outside = [fighter for place, fighter in ground.figures.items() if not ground.inside(place)]
+    for fighter in outside:
+        fight.set(fighter.row, hex=None)
+    aftermath = [words(fighter, " is now off the map.") for fighter in outside]
+    fight.say(f"The map is {columns} × {rows} hexes of {plain(hex_m)} m.", secret=True, aftermath=aftermath)
 
 
 def put_away(fight: Fight) -> None:

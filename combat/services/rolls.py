@@ -46,7 +46,7 @@ def require_possible(deed: Deed) -> None:
             raise RefusedError(f"the rate of fire allows at most {weapon.rate_of_fire}", "bursts")
         raise RefusedError(f"a burst takes {weapon.rounds_per_burst} rounds, and {arm.rounds} are left", "bursts")
     moves = deed.movements.get(deed.actor, Movement.STATIONARY) != Movement.STATIONARY
-    if moves and deed.actor.aiming and Option.CAREFUL_AIM in situation.options:
+    if moves and deed.actor.holds_aim and Option.CAREFUL_AIM in situation.options:
         raise RefusedError("careful aim is not possible: moving spoils it", "options")
 
 
@@ -67,7 +67,9 @@ def _remember(fight: Fight, deed: Deed) -> None:
         fight.set(actor.row, weapon=deed.arm.row.number)
     if situation.kind in ATTACKS:
         range_m = actor.habit.range_m if situation.range_m is None else situation.range_m
-        habit = Habit(kind=situation.kind, target=deed.target.number if deed.target else None, range_m=range_m)
+        habit = Habit(
+            kind=situation.kind, target=deed.target.number if deed.target else None, range_m=range_m, secret=deed.secret
+        )
         grips = {grip: getattr(situation.attacker, grip) for grip in GRIPS}
         fight.set(actor.row, habit=habit.model_dump(mode="json"), **grips)
 
@@ -85,7 +87,11 @@ def roll(fight: Fight, deed: Deed, dice: Dice) -> Result:
     require_possible(deed)
     result = resolve(deed.situation, fight.scene.book, dice)
     with fight.turning() as turn:
+        up = turn.current
         pay(turn, deed)
+        if deed.secret and up and up.figure != deed.actor.number and turn.ready(up):
+            # The players' marker must not jump to someone who acts in secret.
+            turn.up = up.id
     _remember(fight, deed)
 
     paid = len(fight.effects)

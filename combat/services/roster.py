@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from decimal import Decimal
+from itertools import product
+from string import ascii_uppercase
 from typing import Any, TypeVar
 
 from campaign.models import Character, Owned
@@ -61,7 +63,7 @@ def add_characters(
     joined = []
     for character in characters:
         fighter = known.get(character.pk)
-        if fighter and fighter.present:
+        if fight.scene.has(character):
             continue
         state = {"side": side or (Side.PARTY if character.kind == Character.Kind.PLAYER else Side.ENEMIES)}
         if fighter:
@@ -69,6 +71,8 @@ def add_characters(
             fight.set(fighter.row, left=False, hidden=hidden, **state)
         else:
             sheet = sheets[character.pk]
+            if fight.encounter.rehearsal:
+                sheet = copy_sheet(fight, sheet, character.name)
             row = _armed(sheet, label=fight.free_label(character.name), hidden=hidden, **state)
             fighter = enlist(fight, sheet, row)
         joined.append(fighter)
@@ -78,10 +82,17 @@ def add_characters(
     _announce(fight, joined)
 
 
+def _lettered(fight: Fight, name: str) -> str:
+    """A label for a hidden copy. A number would leave a gap among those that the players see."""
+    taken = fight.labels()
+    letters = ("".join(run) for length in range(1, 4) for run in product(ascii_uppercase, repeat=length))
+    return next(label for suffix in letters if (label := f"{name} {suffix}") not in taken)
+
+
 def add_copies(fight: Fight, template: Character, count: int, side: Side, hidden: bool = False) -> list[Fighter]:
     original, joined = load_sheet(template, fight.scene.book), []
     for _ in range(count):
-        label = fight.free_label(template.name, numbered=True)
+        label = _lettered(fight, template.name) if hidden else fight.free_label(template.name, numbered=True)
         sheet = copy_sheet(fight, original, label)
         joined.append(enlist(fight, sheet, _armed(sheet, label=label, side=side, hidden=hidden)))
     _announce(fight, joined)

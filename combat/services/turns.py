@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from combat.models import Entry
 from combat.rules.initiative import Turn
 from combat.rules.terms import Option, Posture, RefusedError
 from combat.scene.fighter import Fighter
@@ -15,19 +16,18 @@ def spend(turn: Turn, figure: int, options: Collection[Option] = (), shots: int 
     if figure not in turn.actors:
         return ""
     name, action, note = turn.actors[figure].name, turn.next_of(figure), ""
-    aims = Option.CAREFUL_AIM in options
-    if (
-        action
-        and action.shots
-        and (action.shots >= shots or aims or (Option.HASTY in options and action.shift != "hasty"))
-    ):
+    hastens = Option.HASTY in options and not (action and action.shift == "hasty")
+    aims = Option.CAREFUL_AIM in options and not (action and action.shift in ("aiming", "aimed"))
+    if action and action.shots and (hastens or aims):
+        raise RefusedError(f"{name} has already fired in this action, so it cannot be moved: end it first", "options")
+    if action and action.shots and action.shots >= shots:
         turn.finish(action)
         action, note = turn.next_of(figure), f"{name} has already fired in this action. "
     if action is None or not turn.ready(action):
         return f"{note}{name} has no action to spend in this turn, so this one is extra."
-    if Option.HASTY in options and action.shift != "hasty":
+    if hastens:
         turn.hasten(action)
-    elif aims and action.shift != "aiming":
+    elif aims:
         turn.take_aim(action)
     if turn.up != action.id:
         note += f"Out of turn: this uses {name}'s action at point {action.point}."
@@ -57,14 +57,14 @@ def next_action(fight: Fight) -> None:
         if action is None:
             raise RefusedError("nobody is able to act")
         turn.finish(action)
-    fight.say(action.figure, " stops firing." if action.shots else " passes.", secret=True)
+    fight.say(action.figure, " stops firing." if action.shots else " passes.", kind=Entry.Kind.TURN, secret=True)
 
 
 def call(fight: Fight, fighter: Fighter) -> None:
     fight.require_running()
     with fight.turning() as turn:
         turn.call(fighter.number)
-    fight.say(fighter, " is called to act out of turn.", secret=True)
+    fight.say(fighter, " is called to act out of turn.", kind=Entry.Kind.TURN, secret=True)
 
 
 def hasten(fight: Fight, fighter: Fighter, index: int) -> None:
@@ -74,7 +74,7 @@ def hasten(fight: Fight, fighter: Fighter, index: int) -> None:
         if action is None:
             raise RefusedError(f"{fighter.label} has no such action")
         turn.hasten(action)
-    fight.say(fighter, f" will attack hastily, at point {action.point}.", secret=True)
+    fight.say(fighter, f" will attack hastily, at point {action.point}.", kind=Entry.Kind.TURN, secret=True)
 
 
 def take_aim(fight: Fight, fighter: Fighter) -> None:
@@ -99,7 +99,7 @@ def win_tie(fight: Fight, fighter: Fighter) -> None:
     fight.set(other.row, tie=list(own))
     with fight.turning() as turn:
         turn.reorder()
-    fight.say(fighter, " now wins ties against ", other, ".", secret=True)
+    fight.say(fighter, " now wins ties against ", other, ".", kind=Entry.Kind.TURN, secret=True)
 
 
 def get_up(fight: Fight, fighter: Fighter) -> None:

@@ -6,15 +6,18 @@ from combat.services.fight import Fight
 from combat.services.ledger import inverse
 
 
-def kept_note(left: int) -> str:
-    return f" {left} later change{'s were' if left > 1 else ' was'} kept." if left else ""
+def kept_note(left: list[str]) -> str:
+    names = dict.fromkeys(field.partition(".")[0].replace("_", " ") for field in left)
+    return f" Changed since, and so left alone: {', '.join(names)}." if left else ""
 
 
 def _replay(fight: Fight, entry: Entry, effects: list[Effect], kind: Entry.Kind, verb: str) -> None:
     left = fight.replay(effects, fight.scene.rows())
     fight.set(entry, struck=kind == Entry.Kind.UNDO)
     fight.require_free()
-    fight.say(f"{verb} entry {entry.number}.{kept_note(left)}", kind=kind, secret=True, corrects=entry.story.corrects)
+    story = entry.story
+    what = (story.situation.attacker.key, f"'s {story.situation.kind.label} roll.") if story.situation else story.words
+    fight.say(f"{verb} entry {entry.number}: ", *what, kept_note(left), kind=kind, secret=True, corrects=story.corrects)
 
 
 def undo(fight: Fight) -> None:

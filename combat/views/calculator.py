@@ -11,7 +11,6 @@ from combat.forms.calculator import CalculatorForm
 from combat.forms.dice import TypedDice
 from combat.forms.roll import Data
 from combat.rulebook.store import rulebook_for
-from combat.rules.dice import Dice
 from combat.rules.resolution import resolve
 from combat.views import replies
 from combat.views.roll_form import RollPanel, unlogged
@@ -48,6 +47,6 @@ def roll(request: HttpRequest) -> HttpResponse:
     if panel.faulty or not panel.assessed or (by_hand and not panel.result):
         return replies.reply({"action": panel.html()}, 422 if panel.faulty else 200)
     situation = panel.assessed[0]
-    result = resolve(situation, panel.form.book, Dice(panel.dice.faces, RNG))
+    result = resolve(situation, panel.form.book, panel.dice.dice(RNG))
     card = draw_card(unlogged(situation, result), panel.rules_url)
     return replies.reply({"action": _panel(request.POST).html(result=card)})

@@ -26,9 +26,15 @@ def _render(template: str, scene: Scene, **context: Any) -> SafeString:
 
 def _form(scene: Scene, failed: CommandForm | None, name: str, suffix: object = "", **initial: Any) -> CommandForm:
     """A dialog's form: the one that failed, with what was typed, or else a new one."""
-    if failed and failed.command == name and str(suffix) == failed.data.get("arm", ""):
+    if failed and failed.command == name and (name != "service" or str(suffix) == failed.data.get("arm")):
         return failed
     return CommandForm(name, scene, suffix=suffix, **initial)
+
+
+def _map_form(scene: Scene, failed: CommandForm | None, suffix: str = "") -> CommandForm:
+    encounter = scene.encounter
+    size = {"columns": encounter.columns or 20, "rows": encounter.rows or 14, "hex_m": plain(encounter.hex_m)}
+    return _form(scene, failed, "map", suffix, **size)
 
 
 def roll_panel(scene: Scene, form: SceneRollForm, entering: bool = False) -> RollPanel:
@@ -59,7 +65,9 @@ def action(scene: Scene, asked: Data | None = None, failed: CommandForm | None =
         end = scene.encounter.entries.filter(kind=Entry.Kind.END, struck=False).order_by("-number").first()
         return _render("encounter/summary.html", scene, scores=end.story.summary if end else ())
     if not (scene.encounter.running and scene.present):
-        return _render("encounter/setup.html", scene, **_adding(scene, failed))
+        return _render(
+            "encounter/setup.html", scene, map_form=_map_form(scene, failed, "-setup"), **_adding(scene, failed)
+        )
     form = SceneRollForm(scene, asked or Data(), fresh=True)
     return roll_html(scene, roll_panel(scene, form), touched=bool(asked))
 
@@ -107,15 +115,13 @@ def _figure(scene: Scene, fighter: Fighter, failed: CommandForm | None) -> SafeS
 
 
 def _scene(scene: Scene, failed: CommandForm | None) -> SafeString:
-    encounter = scene.encounter
-    size = {"columns": encounter.columns or 20, "rows": encounter.rows or 14, "hex_m": plain(encounter.hex_m)}
     movements = {
         side: {f.row.movement for f in scene.present if f.row.side == side and not f.inanimate} for side in Side
     }
     return _render(
         "encounter/scene.html",
         scene,
-        forms={"modifier": _form(scene, failed, "scene_modifier"), "map": _form(scene, failed, "map", **size)},
+        forms={"modifier": _form(scene, failed, "scene_modifier"), "map": _map_form(scene, failed)},
         sides=[(side, moves.pop() if len(moves) == 1 else None) for side, moves in movements.items() if moves],
         movements=Movement.choices(),
     )

@@ -33,6 +33,8 @@ class _Buttons(NamedTuple):
     aim_point: int | None = None
     down: bool = False
     reloadable: bool = False
+    walled: bool = False
+    shot: str = ""
 
 
 def unlogged(situation: Situation, result: Result) -> Telling:
@@ -62,28 +64,30 @@ class RollPanel:
     def _buttons(self) -> SafeString:
         buttons = _Buttons("Unjam" if self.form.kind == Kind.UNJAM else "Roll", self.entering, bool(self.correcting))
         if (form := self.scene_form) and not self.correcting:
-            arm = form.arm
+            arm, able = form.arm, not form.actor.sheet.fallen
+            fired = form.actor.next_action.get("shots") if form.kind == Kind.FIRE else 0
             buttons = buttons._replace(
                 actor=form.actor.number,
                 arm=arm.row.number if arm else 0,
                 trouble=form.remedy.trouble if form.remedy else "",
                 aim_point=form.aim_point,
-                down=bool(form.actor.row.down),
-                reloadable=bool(arm and form.kind in FIRING and arm.short),
+                down=bool(able and form.actor.row.down),
+                reloadable=bool(able and arm and form.kind in FIRING and arm.short),
+                walled=form.walled and form.kind in FIRING,
+                shot=f"Shot {fired + 1} of {arm.row.weapon.rate_of_fire}" if arm and fired else "",
             )
         return fragment("roll/buttons.html", buttons)
 
-    def _hints(self) -> list[tuple[str, bool]]:
+    def _hints(self) -> list[str]:
         form = self.scene_form
         if form is None:
             return []
-        found = form.suggestions
-        hints = [(hint, False) for hint in (*found.hints, form.cost) if hint]
-        if found.walled and not form.data.get("blind"):
-            hints.append(("A wall is in the way.", form.kind in FIRING))
-        if form.kind != Kind.COLLISION and self.assessed and (others := self.assessed[0].bystanders):
-            hints.append((f"Bystanders: {', '.join(figure.name for figure in others)}.", False))
-        return hints
+        hints = [*form.suggestions.hints, form.cost, "A wall is in the way." * form.walled]
+        if form.remedy:
+            hints.append(f"The {form.remedy.name} is {form.remedy.trouble}.")
+        if self.assessed and (others := self.assessed[0].bystanders):
+            hints.append(f"Bystanders: {', '.join(figure.name for figure in others)}.")
+        return list(filter(None, hints))
 
     def _difference(self) -> SafeString:
         if not (self.correcting and self.assessed):
@@ -109,7 +113,7 @@ class RollPanel:
         pieces = [self._difference(), *(fragment("roll/hint.html", hint) for hint in self._hints())]
         if self.assessed:
             pieces.append(odds_html(form.kind, self.assessed[1], form.data.getlist("waived"), self.rules_url))
-        else:
+        elif not (scene_form and scene_form.remedy):
             labels = {name: f"{field.label}: " for name, field in form.fields.items()}
             problems = tuple(labels.get(name, "") + message for name, message in errors.items())
             pieces.append(fragment("roll/problems.html", (problems, tuple(form.data.getlist("waived")))))

@@ -11,7 +11,7 @@ from combat.display.board import board_parts
 from combat.forms.dice import TypedDice
 from combat.forms.roll import Data, as_data
 from combat.forms.scene_roll import SceneRollForm
-from combat.rules.dice import Dice, DieNeededError
+from combat.rules.dice import DieNeededError
 from combat.rules.terms import RefusedError
 from combat.scene.scene import Scene
 from combat.services import corrections, rolls
@@ -92,7 +92,7 @@ def roll(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.gm(request, slug)
     seat.scene(number)
     mode = request.POST.get("mode")
-    dice = Dice(TypedDice(request.POST).faces, None if mode == "dice" else RNG)
+    dice = TypedDice(request.POST).dice(None if mode == "dice" else RNG)
 
     def change(fight: Fight) -> None:
         form = _bound(fight.scene, request.POST)

@@ -1,5 +1,5 @@
 // Single keys for the GM. A button declares its own with data-key.
-import { $, $$, on } from "./page.js";
+import { $, $$, on, writing } from "./page.js";
 import { cycleTarget } from "./targets.js";
 
 const off = $("#keys-off");
@@ -25,5 +25,11 @@ on("keydown", (event) => {
   if (!button && !Object.hasOwn(actions, key)) return;
   event.preventDefault();
   if (!button) actions[key]();
-  else if (!event.repeat) button.click();
+  else if (event.repeat) return;
+  else if (writing() && "nuy".includes(key)) waiting.push(key);
+  else button.click();
 });
+
+// Next, undo and redo are often pressed several times, faster than the replies come.
+const waiting = [];
+on("written", () => waiting.length && $(`[data-key="${waiting.shift()}"]`)?.click());

@@ -78,7 +78,7 @@ on("part", (event) => {
   if (streaming && "keeps" in part.dataset && $("[data-touched]", part)) event.preventDefault();
 });
 
-// Someone reading older or filtered entries keeps his place; the unfiltered first page follows the fight.
+// Through other people's changes, someone reading older or filtered entries keeps his place.
 let asked = false;
 on("htmx:beforeSwap", ({ detail }) => {
   asked = detail.requestConfig.path.startsWith("log/");
@@ -88,6 +88,11 @@ onPart("log", (_, veto) => {
   const page = $("#log .pages")?.dataset.page ?? "1";
   const figure = $("#log-figure")?.value;
   if (asked) return void ($("#log").scrollTop = 0);
+  if (!streaming) {
+    // The result of his own action must be in sight.
+    if (figure) $("#log-figure").value = "";
+    return void ($("#log").scrollTop = 0);
+  }
   if (page === "1" && !figure) return;
   veto();
   if (page === "1") htmx.ajax("GET", `log/?figure=${figure}`, { source: "#log" });

@@ -19,7 +19,7 @@ function select(figure) {
 function carry(source) {
   carried = source && (source.dataset.figure ?? source.dataset.place);
   for (const button of $$("[data-place]")) button.setAttribute("aria-pressed", button === source);
-  if (source) status(`Choose a hex for ${source.dataset.label}.`);
+  if (source) status(`Choose a hex for ${source.dataset.label}, or click a figure to stop.`);
 }
 
 function drop(figure, hex) {
@@ -28,7 +28,9 @@ function drop(figure, hex) {
   const other = tokenAt(hex)?.dataset.figure;
   point(hex);
   selected = figure;
-  if (!other || !tokenOf(figure)) send("place", { fighter: figure, place: `${hex}` });
+  // From the tray, the next figure is picked up at once, so that placing a side is one click each.
+  if (!tokenOf(figure)) send("place", { fighter: figure, place: `${hex}` }).then(() => carry($("[data-place]")));
+  else if (!other) send("place", { fighter: figure, place: `${hex}` });
   else if (other !== figure) htmx.ajax("GET", `form/?kind=collision&actor=${figure}&target=${other}`, { source: view });
 }
 
@@ -69,12 +71,14 @@ function drag(token) {
 }
 
 gestures.begin = (hex) => {
-  if (!inside(hex) || carried) return null;
+  if (!inside(hex) || (carried && tool() === "move" && !tokenAt(hex))) return null;
+  if (!tokenOf(carried)) carry(null);
   return tool() !== "move" ? stroke(hex) : tokenAt(hex) && drag(tokenAt(hex));
 };
 
 gestures.tap = (hex) => {
-  if (carried) return drop(carried, hex);
+  if (carried && (tokenOf(carried) || !tokenAt(hex))) return drop(carried, hex);
+  carry(null);
   point(hex);
   const figure = tokenAt(hex)?.dataset.figure;
   select(figure);

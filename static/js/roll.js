@@ -1,5 +1,5 @@
 // The roll form: asks for a preview as it changes, and mirrors what the server worked out.
-import { $, $$, afterPart, on, speak, unfold } from "./page.js";
+import { $, $$, afterPart, on, speak, unfold, writing } from "./page.js";
 
 export const form = () => $("#roll");
 export const preview = () => form() && htmx.trigger("#odds", "preview");
@@ -39,16 +39,46 @@ function mirror() {
     document.getElementById(`f-${name}`)?.setAttribute("aria-invalid", name in errors);
   }
 }
-afterPart("odds", mirror);
+afterPart("odds", (detail) => (mirror(), unfold(detail)));
+
+// A fault takes the focus only when he has just sent the form; in a fresh one it would swallow his keys.
+let sent;
+on("htmx:beforeSwap", ({ detail }) => (sent = detail.xhr.status === 422));
 
 afterPart("action", (detail) => {
   // After a roll the fold closes with the one-off choices; between dice it stays as it was.
   if (form()?.hasAttribute("data-touched") || $(".calculator")) unfold(detail);
-  const next = $("#roll [data-asked]") ?? $("#roll [aria-invalid=true]");
-  next?.focus();
-  next?.select?.();
+  const next = $("#roll [data-asked]") ?? (sent && $("#roll [aria-invalid=true]"));
+  if (next) next.focus(), next.select?.();
   const result = $("#result .said");
   if (result) speak(result.innerText);
+});
+
+on("click", ({ target }) => document.getElementById(target.dataset.ticks)?.click());
+on("toggle", ({ target }) => target.id === "more" && target.open && target.scrollIntoView({ block: "nearest" }), true);
+
+// After a choice made with the mouse, a letter is meant as a shortcut and not to search the list.
+let pointing;
+on("pointerdown", () => (pointing = true));
+on("change", ({ target }) => pointing && target.matches("#roll select") && target.blur());
+
+// Dice typed faster than the next one is asked for wait for it. One too many is dropped.
+let ahead = [];
+on("keydown", (event) => {
+  pointing = false;
+  if (!writing() || !/^(\d|Enter)$/.test(event.key) || event.target.matches("dialog *, #note *")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  ahead.push(event.key);
+}, true);
+on("written", () => {
+  const die = $("#roll [data-asked]:not([aria-invalid])");
+  while (die && ahead.length) {
+    const key = ahead.shift();
+    if (key !== "Enter") die.value += key;
+    else if (die.value) return $("#use-dice").click();
+  }
+  ahead = [];
 });
 
 on("keydown", (event) => {

@@ -48,11 +48,13 @@ def test_a_fight_of_several_turns_takes_one_click_an_attack(gm):
     expect(gm.locator("#state-5")).not_to_contain_text("jammed")
 
     gm.get_by_label("Show the log of").select_option(label="Guard 1")
-    expect(log).to_contain_text("Guard 1 gets up.")
+    expect(log).not_to_contain_text("Guard 2")
     gm.get_by_role("button", name="Correct").click()
     gm.locator("#die-location-0").fill("8")
     expect(gm.locator(".difference")).to_contain_text("light wound to the leg")
     gm.get_by_role("button", name="Apply correction").click()
+    expect(newest(gm)).to_contain_text("Corrects entry 6. Flagged for you to check: 8.")
+    gm.get_by_role("button", name="Older").click()
     expect(log).to_contain_text("An earlier roll changed")
 
     gm.get_by_role("button", name="Scene").click()

@@ -7,7 +7,6 @@ from tests.server import PASSWORD
 
 
 def make_character(page, name, weapon, **scores):
-    page.get_by_role("banner").get_by_role("link", name="Back door").click()
     page.get_by_role("link", name="New character").click()
     page.get_by_label("Name").fill(name)
     for label, score in scores.items():

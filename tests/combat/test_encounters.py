@@ -59,9 +59,10 @@ def test_ending_shows_a_summary_and_clears_stun_and_can_be_undone(table):
     table.do("wound", fighter="Okafor", level="serious", location="leg", stunning="on")
     table.do("wound", fighter="Okafor", level="light", location="hand")
     summary = text_of(table.do("end"))
-    for row in ("Vasquez 1 0 1 1 0", "Guard 1 dead 0 0 0 0 1", "Okafor unconscious"):
+    for row in ("Vasquez 1 0 1 1 0", "Guard 1 dead 0 0 0 0 1", "Okafor unconscious 0 0 0 0 2"):
         assert row in summary
     assert (table["Okafor"].sheet.stun, table["Okafor"].sheet.wounded) == (0, ("hand",))
+    assert table["Okafor"].row.posture == "standing"
     assert "has ended" in text_of(table.do("next", status=422))
     table.do("undo")
     assert (table["Okafor"].sheet.stun, table.up) == (3, ("Vasquez", 6))
@@ -78,7 +79,9 @@ def test_a_rehearsal_leaves_the_party_unharmed_and_the_players_unaware(table, ca
 
 def test_a_duplicate_has_the_same_party_and_map_and_fresh_npcs(table):
     table.roll(target="Guard 1", dice={"attack": [9], "location": [1]})
+    table.do("condition", fighter="Guard 2", name="fled", applies="rolls", skips="on")
     twin = copy_of(table)
+    assert twin["Guard 2"].conditions == []
     assert (twin.encounter.status, twin.encounter.terrain) == ("planned", table.encounter.terrain)
     assert labels(twin) == labels(table)
     assert (twin["Guard 1"].sheet.fallen, twin["Guard 1"].row.posture) == ("", "standing")
@@ -89,3 +92,24 @@ def test_every_form_in_the_dialogs_posts_to_a_command(table):
     pages = "".join(table.client.get(f"{table.url}dialog/{name}/").content.decode() for name in ("add", "scene", 1))
     assert set(re.findall(r'hx-post="do/(.*?)/"', pages)) <= set(COMMANDS)
     assert 'hx-post="do/bystander/"' in pages
+
+
+def test_whoever_is_added_to_a_rehearsal_is_a_copy(table):
+    rehearsal = copy_of(table, rehearse="")
+    assert "all here already" in text_of(rehearsal.do("party", status=422))
+    rehearsal.do("remove", fighter="Okafor")
+    rehearsal.do("party")
+    assert {fighter.sheet.character.kind for fighter in rehearsal.scene.present} == {"copy"}
+
+
+def test_a_planned_encounter_cannot_wound_a_character_who_is_in_a_running_one(table, planned):
+    planned.do("party")
+    refusal = planned.do("wound", status=422, fighter="Okafor", level="kill", location="head")
+    assert "Okafor is in “Warehouse raid”" in text_of(refusal)
+    assert table["Okafor"].sheet.wounds == []
+
+
+def test_hidden_copies_leave_no_gap_in_the_numbers(table):
+    table.do("copies", template=GUARD, count=2, side="enemies", hidden="on")
+    table.do("copies", template=GUARD, count=1, side="enemies")
+    assert labels(table)[-3:] == ["Guard A", "Guard B", "Guard 4"]

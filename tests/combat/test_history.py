@@ -116,3 +116,29 @@ def test_downloads_keep_a_users_text_as_text(table):
     rows = list(csv.DictReader(io.StringIO(table.client.get(table.url + "log.csv").content.decode("utf-8-sig"))))
     assert [row["text"] for row in rows[-5:]] == [*(f"'{note}" for note in notes[:4]), notes[4]]
     assert r"- \# \<b\>\*big\*\</b\>" in table.client.get(table.url + "log.md").content.decode()
+
+
+def test_in_corrected_area_fire_each_figure_keeps_his_own_dice(table):
+    spray = {"kind": "area_fire", "targets": ["Guard 1", "Guard 2"], "bursts": 3}
+    table.roll(**spray, dice={"attack": {"Guard 1": 2, "Guard 2": 9}, "location": {"Guard 2": 8}})
+    entry, hit = table.last.number, {"attack": {"Guard 1": 9}}
+    assert "Needs another die: Hit location on Guard 1." in table.preview(entry=entry, dice=hit)
+    table.roll(entry=entry, dice=hit | {"location": {"Guard 1": 10}}, mode="dice")
+    assert wounds(table, "Guard 1") + wounds(table, "Guard 2") == ["light wound to the foot", "light wound to the leg"]
+
+
+def test_correcting_a_knock_down_stands_up_a_figure_who_had_half_risen(table):
+    table.roll(kind="collision", target="Guard 1", dice={"collision": [99, 0], "recovery": [2]})
+    entry = table.last.number
+    table.do("get_up", fighter="Guard 1")
+    table.roll(entry=entry, dice={"collision": [99, 99]}, mode="dice")
+    guard = table["Guard 1"].row
+    assert (guard.posture, guard.down, guard.movement) == ("standing", 0, "walking")
+
+
+def test_a_correction_says_whom_it_fells_now(table):
+    table.roll(target="Guard 1", dice=LEG)
+    entry = table.last.number
+    table.do("wound", fighter="Guard 2", level="serious", location="leg")
+    table.roll(entry=entry, target="Guard 2", mode="dice")
+    assert "Guard 2 is unconscious." in table.log()

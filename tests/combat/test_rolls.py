@@ -37,7 +37,7 @@ def test_the_gm_can_set_any_modifier_aside_and_it_stays_listed(table):
 
 
 def test_real_dice_are_asked_for_one_at_a_time_and_nothing_is_saved_before_the_last(table):
-    assert "Attack roll 1 to 10" in text_of(table.roll(mode="dice"))
+    assert "Attack roll (1 to 10)" in text_of(table.roll(mode="dice"))
     assert "Hit location on Guard 1" in text_of(table.roll(mode="dice", dice={"attack": [9]}))
     assert table.last.kind != "roll"
     table.roll(mode="dice", dice=LIGHT_LEG)
@@ -146,7 +146,12 @@ def test_an_empty_or_broken_weapon_offers_its_remedy_in_place_of_roll(table, sta
 
 
 def test_area_fire_rolls_for_each_figure_and_uses_whole_bursts(table):
-    table.roll(kind="area_fire", targets=["Guard 1", "Guard 2"], bursts=2, dice={"attack": [7, 6], "location": [8]})
+    table.roll(
+        kind="area_fire",
+        targets=["Guard 1", "Guard 2"],
+        bursts=2,
+        dice={"attack": {"Guard 1": 7, "Guard 2": 6}, "location": {"Guard 1": 8}},
+    )
     assert [len(table[name].sheet.wounds) for name in ("Guard 1", "Guard 2")] == [1, 0]
     assert (table["Vasquez"].arm.rounds, table.up) == (40, ("Okafor", 5))
 

@@ -80,7 +80,7 @@ def planted(cast, table):
         kind="area_fire",
         targets=["Guard 2", "Rooftop sniper"],
         bursts=3,
-        dice={"attack": [2, 10], "location": [8]},
+        dice={"attack": {"Guard 2": 2, "Rooftop sniper": 10}, "location": {"Rooftop sniper": 8}},
     )
     table.roll(
         actor="Okafor",
@@ -146,7 +146,7 @@ def test_a_player_sees_his_own_die_and_modifiers_but_no_total(cast, table):
     table.roll(kind="melee", target="Guard 1", dice={"attack": [8], "block": [2], "location": [8], "wound": [1]})
     log = table.log(cast.player)
     assert log.count("d10") == 1
-    assert "Vasquez: d10 8 +2 Skill" in log
+    assert "Vasquez: attack d10 8 +2 Skill" in log
     assert "Dexterity" not in log
     assert "against" not in log
 
@@ -166,3 +166,10 @@ def test_a_stream_ends_when_its_member_is_removed_or_changes_password(cast):
     cast.player.user.refresh_from_db()
     Membership.objects.filter(user=cast.player.user).delete()
     assert streamed(cast.player.user, "encounter", 1) is None
+
+
+def test_a_secret_shot_out_of_turn_leaves_the_marker_and_stays_secret_for_the_action(cast, table):
+    before = views_of(cast)
+    table.roll(actor="Guard 1", target="Vasquez", secret=True, dice={"attack": [2]})
+    assert views_of(cast) == before
+    assert table.form(actor="Guard 1")["secret"] == ["on"]

@@ -39,8 +39,16 @@ def test_careful_aim_moves_the_action_and_the_aimer_is_stationary_until_he_fires
     table.do("next")
     assert "Careful aim +2" in table.preview()
     table.roll(dice=MISS)
-    assert "Careful aim" not in table.preview()
+    assert "Careful aim +2" in table.preview()
     assert table["Vasquez"].movement == "walking"
+    table.do("next")
+    assert "Careful aim" not in table.preview(actor="Vasquez")
+
+
+def test_an_action_cannot_be_moved_after_its_first_shot(table):
+    table.roll(dice=MISS)
+    for option in ("hasty", "careful_aim"):
+        assert "already fired in this action" in text_of(table.roll(status=422, **{option: True}))
 
 
 def test_a_wound_or_moving_spoils_the_aim(table):
