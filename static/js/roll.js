@@ -42,12 +42,15 @@ function mirror() {
 afterPart("odds", (detail) => (mirror(), unfold(detail)));
 
 // A fault takes the focus only when he has just sent the form; in a fresh one it would swallow his keys.
-let sent;
-on("htmx:beforeSwap", ({ detail }) => (sent = detail.xhr.status === 422));
+let sent, same;
+on("htmx:beforeSwap", ({ detail: { xhr, requestConfig } }) => {
+  sent = xhr.status === 422;
+  same = requestConfig.verb === "post" || requestConfig.path.includes("keep");
+});
 
 afterPart("action", (detail) => {
   // After a roll the fold closes with the one-off choices; between dice it stays as it was.
-  if (form()?.hasAttribute("data-touched") || $(".calculator")) unfold(detail);
+  if (same && (form()?.hasAttribute("data-touched") || $(".calculator"))) unfold(detail);
   const next = $("#roll [data-asked]") ?? (sent && $("#roll [aria-invalid=true]"));
   if (next) next.focus(), next.select?.();
   const result = $("#result .said");
