@@ -14,6 +14,8 @@ def kept_note(left: list[str]) -> str:
 def _replay(fight: Fight, entry: Entry, effects: list[Effect], kind: Entry.Kind, verb: str) -> None:
     left = fight.replay(effects, fight.scene.rows())
     fight.set(entry, struck=kind == Entry.Kind.UNDO)
+    # Saved first: taking back a deletion also returns the character to other encounters, which may be running now.
+    fight.save()
     fight.require_free()
     story = entry.story
     what = (story.situation.attacker.key, f"'s {story.situation.kind.label} roll.") if story.situation else story.words

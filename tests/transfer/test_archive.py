@@ -9,9 +9,11 @@ from hypothesis import Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from campaign.models import Campaign, Character, Owned
+from campaign.services import trash
 from campaign.transfer.archive import export, importing, schema
 from combat.models import Entry
 from combat.rulebook.store import rulebook_for
+from combat.services import encounters
 from tests.combat.test_fight_machine import Fight
 from tests.table import Table, text_of
 from tests.transfer.eventful import PRIVATE
@@ -89,6 +91,16 @@ def test_whatever_state_a_random_fight_reaches_can_be_imported(cast):
     run_state_machine_as_test(
         Archived, settings=settings(max_examples=3, stateful_step_count=25, phases=[Phase.generate])
     )
+
+
+def test_undoing_a_deletion_cannot_put_someone_in_two_fights_which_no_archive_could_hold(cast, table):
+    other = Table(cast.gm, "demo", encounters.duplicate(cast.campaign, 1, "gm").number)
+    for name in ("Vasquez", "Okafor"):
+        other.do("remove", fighter=name)
+    trash.delete(cast.campaign, Character.objects.get(name="Lindqvist"), "gm")
+    other.do("start")
+    assert "which is still running" in text_of(table.do("undo", status=422))
+    assert twin_of(cast.campaign, cast.gm).slug == "demo-2"
 
 
 def test_sending_the_form_twice_makes_one_campaign(cast):
