@@ -170,6 +170,8 @@ def test_a_state_that_play_never_reaches_does_no_harm(cast, changes):
 
 
 def test_whatever_is_accepted_can_be_played(cast):
+    # If the archive itself were refused, so would every change to it be, and the search would never end.
+    importing.read(ARCHIVE.encode())
     accepted = 0
     for path, value in mutations(THOROUGH):
         try:
