@@ -29,7 +29,16 @@ def ensure_dependencies(root: Path) -> None:
 
 
 def _install(root: Path, venv: Path, python: Path) -> None:
-    sync = ["sync", "--quiet", "--frozen", "--inexact", "--no-install-project", "--python", str(python)]
+    sync = [
+        "sync",
+        "--quiet",
+        "--frozen",
+        "--inexact",
+        "--no-install-project",
+        "--compile-bytecode",
+        "--python",
+        str(python),
+    ]
     steps = {
         "make .venv (on Debian or Ubuntu, install python3-venv)": [sys.executable, "-m", "venv", str(venv)],
         "install uv (is the network up?)": [str(python), "-m", "pip", "install", "--quiet", "uv"],

@@ -34,9 +34,13 @@ def copy_sheet(fight: Fight, sheet: Sheet, name: str) -> Sheet:
     return Sheet(character, sheet.book, [fight.create(twin(row, character=character)) for row in kept])
 
 
-def enlist(fight: Fight, sheet: Sheet, row: Combatant) -> Fighter:
+def _require_room(fight: Fight) -> None:
     if len(fight.scene.present) >= MAX_COMBATANTS:
         raise RefusedError(f"an encounter holds at most {MAX_COMBATANTS} figures")
+
+
+def enlist(fight: Fight, sheet: Sheet, row: Combatant) -> Fighter:
+    _require_room(fight)
     row.encounter, row.character = fight.encounter, sheet.character
     fighter = Fighter(fight.create(row), sheet)
     fight.scene.fighters[row.number] = fighter
@@ -67,6 +71,7 @@ def add_characters(
             continue
         state = {"side": side or (Side.PARTY if character.kind == Character.Kind.PLAYER else Side.ENEMIES)}
         if fighter:
+            _require_room(fight)
             # The same combatant, so that he cannot take the actions of this turn again.
             fight.set(fighter.row, left=False, hidden=hidden, **state)
         else:

@@ -113,3 +113,10 @@ def test_hidden_copies_leave_no_gap_in_the_numbers(table):
     table.do("copies", template=GUARD, count=2, side="enemies", hidden="on")
     table.do("copies", template=GUARD, count=1, side="enemies")
     assert labels(table)[-3:] == ["Guard A", "Guard B", "Guard 4"]
+
+
+def test_a_full_encounter_takes_nobody_new_and_nobody_back(table, monkeypatch):
+    table.do("remove", fighter="Okafor")
+    monkeypatch.setattr("combat.services.roster.MAX_COMBATANTS", len(labels(table)))
+    for command in ("bystander", "party"):
+        assert "holds at most 8 figures" in text_of(table.do(command, status=422))
