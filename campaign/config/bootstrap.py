@@ -4,12 +4,15 @@ import hashlib
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 
 def ensure_dependencies(root: Path) -> None:
     """Returns only inside a virtual environment, which is its owner's to manage."""
     if sys.prefix != sys.base_prefix:
+        if find_spec("django_htmx") is None:
+            sys.exit("This virtual environment lacks Knockdown's dependencies. Deactivate it, or run `pip install .`")
         return
     venv = root / ".venv"
     python = venv / ("Scripts/python.exe" if os.name == "nt" else "bin/python")

@@ -110,6 +110,8 @@ async def measure(server, world):
         return {f"roll, {name}": (await fights[name].roll())[0] for name in ("short log", "long log")}
 
     async def play(count):
+        # Twice: the first may overlap the end of the last sample, and a slow baseline would flatter the ratios.
+        await bare.fetch("/bare")
         await bare.fetch("/bare")
         times = {"bare": bare.took, "preview": await usual.preview(10 + count)}
         times["reply"], times["arrival"] = await usual.roll()
