@@ -1,6 +1,7 @@
 """The middle of the encounter screen, and its dialogs."""
 
 from typing import Any
+from zlib import crc32
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
@@ -47,7 +48,7 @@ def roll_html(scene: Scene, panel: RollPanel, touched: bool = False) -> SafeStri
     return panel.html(
         scene=scene,
         actor=panel.scene_form and panel.scene_form.actor.label,
-        cast=hash(repr(cast)),
+        cast=crc32(repr(cast).encode()),
         touched=touched or panel.entering,
     )
 
