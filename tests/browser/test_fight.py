@@ -116,6 +116,13 @@ def test_the_gms_own_changes_keep_his_half_filled_form(gm):
     expect(gm.get_by_label("Crowd")).not_to_be_checked()
 
 
+def test_a_weapons_state_is_changed_in_two_clicks(gm):
+    gm.locator("#state-1").click()
+    for button, shown in (("Raise DAM", "DAM 1/MQ 5"), ("Lower MQ", "DAM 1/MQ 4"), ("Jammed", "jammed DAM 1/MQ 4")):
+        gm.get_by_role("dialog").get_by_role("button", name=button).click()
+        expect(gm.locator("#state-1")).to_contain_text(shown)
+
+
 def test_a_failed_request_shows_a_message_and_can_be_retried_without_rolling_twice(gm):
     def lose_the_reply(route):
         route.fetch()
