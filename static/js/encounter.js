@@ -25,9 +25,10 @@ onPart("action", ({ part, fragment }, veto) => {
   }
 });
 
-on("streamed", () => {
+on("streamed", ({ detail }) => {
   const [now, then] = [$("#version").textContent, panel().dataset.version];
-  if (now === then) return;
+  // Coming back to this tab, he may have edited the armoury in another, which is no change to the fight.
+  if (now === then) return detail.first && preview();
   if (!touched()) return htmx.ajax("GET", "form/", { source: "#version" });
   if (!form()) return;
   // A form from before someone else's change keeps its revision, so that Roll is told. New tables just redraw it.

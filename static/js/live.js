@@ -16,14 +16,15 @@ function apply() {
   // A write's own reply comes first; what the stream sent meanwhile is then mostly the same.
   if (writing()) return;
   const parts = Object.entries(held).filter(([id]) => document.getElementById(id));
-  const older = parseInt(held.version) < parseInt($("#version")?.textContent) && !held.first;
+  const { first, version } = held;
+  const older = parseInt(version) < parseInt($("#version")?.textContent) && !first;
   held = {};
   if (older || !parts.length) return;
   const html = parts.map(([id, part]) => `<div hx-swap-oob="innerHTML:#${id}">${part}</div>`).join("");
   streaming = true;
   htmx.swap(document.body, html, { swapStyle: "none", settleDelay: 0 });
   streaming = false;
-  document.dispatchEvent(new Event("streamed"));
+  document.dispatchEvent(new CustomEvent("streamed", { detail: { first } }));
 }
 on("written", apply);
 

@@ -1,7 +1,6 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.conftest import LAPTOP, PHONE
+from tests.browser.audit import audit
 from tests.browser.screen import FIGHT, choose, opened
 
 OTHER_CAMPAIGN = """
@@ -10,7 +9,6 @@ from campaign.services.sample import create_sample
 Campaign.objects.update(slug="other")
 create_sample(User.objects.get(username="gm"))
 """
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"], "resultTypes": ["violations"]}
 
 
 def click(page, name, role="button"):
@@ -69,19 +67,6 @@ def test_a_gm_changes_the_tackle_speed_adds_a_modifier_sees_both_in_a_roll_and_r
     expect(page.locator("#log .entry.roll").last).to_contain_text("+20 Tackle")
 
 
-def faults(page):
-    """In light on a laptop and in dark on a phone, which between them use every style."""
-    found = []
-    for scheme, viewport in (("light", LAPTOP), ("dark", PHONE)):
-        page.emulate_media(color_scheme=scheme)
-        page.set_viewport_size(viewport)
-        violations = Axe().run(page, options=WCAG).response["violations"]
-        found += [(page.url, scheme, item["id"], item["nodes"][0]["html"]) for item in violations]
-        if page.evaluate("document.documentElement.scrollWidth") > viewport["width"]:
-            found.append((page.url, scheme, "scrolls sideways"))
-    return found
-
-
 def test_the_rulebook_pages_are_accessible_and_fit_a_phone(server, window):
     promote = "from campaign.models import User; User.objects.update(is_superuser=True)"
     server.demo().manage("shell", "-c", promote)
@@ -89,7 +74,7 @@ def test_the_rulebook_pages_are_accessible_and_fit_a_phone(server, window):
     page = window("gm")
     page.on("dialog", lambda dialog: dialog.accept())
     page.goto("/c/demo/rulings/")
-    found = faults(page)
+    audit(page)
     click(page, "House rules")
     page.wait_for_url("**/change/")
     book = page.url.removesuffix("change/")
@@ -103,12 +88,11 @@ def test_the_rulebook_pages_are_accessible_and_fit_a_phone(server, window):
     page.get_by_label("Extreme: Range ×").fill("3")
     click(page, "Save")
     expect(page.get_by_role("alert").first).to_contain_text("overlap")
-    found += faults(page)
+    audit(page)
 
     for path in (
         *(book + end for end in ("change/", "tables/wounds/", "history/", "reset/", "load/")),
         *("/c/demo/rules/", "/admin/", "/admin/combat/entry/", "/admin/campaign/user/", "/admin/campaign/user/add/"),
     ):
         assert page.goto(path).ok
-        found += faults(page)
-    assert not found, "\n".join(map(str, found))
+        audit(page)

@@ -1,18 +1,8 @@
-import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from campaign.transfer.limits import MAX_SHEET_BYTES
-from tests.browser.conftest import LAPTOP, PHONE
+from tests.browser.audit import audit
 from tests.transfer.test_reading import EXAMPLES
-
-WCAG = {"runOnly": {"type": "tag", "values": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]}}
-
-
-def inspect(page):
-    results = Axe().run(page, options=WCAG)
-    assert results.violations_count == 0, results.generate_report()
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def preview(page, file):
@@ -24,13 +14,12 @@ def csv(data):
     return {"name": "roster.csv", "mimeType": "text/csv", "buffer": data}
 
 
-@pytest.mark.parametrize(("viewport", "scheme"), [(LAPTOP, "light"), (PHONE, "dark")], ids=["laptop", "phone"])
-def test_a_gm_imports_a_roster_then_moves_the_campaign(server, window, viewport, scheme):
+def test_a_gm_imports_a_roster_then_moves_the_campaign(server, window):
     server.demo().start()
-    page = window("gm", viewport, color_scheme=scheme)
+    page = window("gm")
     page.goto("/c/demo/")
     page.get_by_role("link", name="Import & export").click()
-    inspect(page)
+    audit(page)
 
     preview(page, csv(b"x" * (MAX_SHEET_BYTES + 1)))
     expect(page.get_by_label("Spreadsheet")).to_have_js_property(
@@ -38,12 +27,12 @@ def test_a_gm_imports_a_roster_then_moves_the_campaign(server, window, viewport,
     )
     preview(page, EXAMPLES / "characters-bad.csv")
     expect(page.get_by_text("Row 3, column B (strength): “strong” is not a number.")).to_be_visible()
-    inspect(page)
+    audit(page)
 
     more = b"Vasquez;13;12;1;6;80;average\r\nOkafor;9\r\n" + b"W" * 80 + b";9;9;9;9;;poor\r\n"
     preview(page, csv((EXAMPLES / "characters-spreadsheet.csv").read_bytes() + more))
     expect(page.get_by_text("1 to update")).to_be_visible()
-    inspect(page)
+    audit(page)
     page.get_by_role("button", name="Import 5 rows").click()
     expect(page.get_by_role("link", name="José Núñez")).to_be_visible()
 
@@ -54,11 +43,11 @@ def test_a_gm_imports_a_roster_then_moves_the_campaign(server, window, viewport,
     page.get_by_label("Campaign archive").set_input_files(EXAMPLES / "expected.json")
     page.get_by_role("button", name="Import campaign").click()
     expect(page.get_by_text("This is not a Knockdown campaign archive")).to_be_visible()
-    inspect(page)
+    audit(page)
     page.get_by_label("Campaign archive").set_input_files(download.value.path())
     page.get_by_role("button", name="Import campaign").click()
     page.wait_for_url("/c/demo-2/")
     expect(page.get_by_role("link", name="José Núñez")).to_be_visible()
     for path in ("/", "/c/demo/armoury/"):
         page.goto(path)
-        inspect(page)
+        audit(page)

@@ -100,6 +100,7 @@ def test_no_byte_that_a_player_can_get_holds_a_secret(cast, planted):
                 ({}, {"figure": planted["Rooftop sniper"].number}, {"page": 2}) if url.endswith("log/") else ({},)
             ):
                 response = client.get(url, query)
+                response.headers.pop("Content-Length")
                 yield f"{response.headers} {response.getvalue().decode(errors='replace')}"
 
     def found(texts):
