@@ -23,6 +23,10 @@ def sentence(refusal: RefusedError) -> str:
     return f"{why[:1].upper()}{why[1:]}."
 
 
+def all_errors(form: forms.BaseForm) -> str:
+    return " ".join(str(message) for errors in form.errors.values() for message in errors)
+
+
 def refuse(form: forms.BaseForm, refusal: RefusedError) -> None:
     form.add_error(refusal.field if refusal.field in form.fields else None, sentence(refusal))
 

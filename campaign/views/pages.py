@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
 
 from campaign.access import Seat
 from campaign.forms.base import EditForm, refuse
@@ -21,6 +22,11 @@ def page(request: HttpRequest, seat: Seat | None, template: str, status: int = 2
     if seat:
         context |= {"campaign": seat.campaign, "is_gm": seat.is_gm}
     return render(request, template, context, status=status)
+
+
+def attachment(content: bytes | str, content_type: str, name: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    return HttpResponse(content, content_type=content_type, headers=headers)
 
 
 def attempt(form: EditForm, save: Callable[[], object]) -> int:

@@ -4,7 +4,6 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST, require_safe
 
 from campaign import access
@@ -19,12 +18,7 @@ from campaign.transfer.sheets import export, plan
 from campaign.transfer.sheets.columns import LAYOUTS
 from campaign.transfer.sheets.plan import Plan
 from campaign.transfer.sheets.reading import Reading
-from campaign.views.pages import page, posted
-
-
-def _download(content: bytes | str, content_type: str, name: str) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(content, content_type=content_type, headers=headers)
+from campaign.views.pages import attachment, page, posted
 
 
 def _hub(request: HttpRequest, seat: Seat, form: SheetForm, *problems: str) -> HttpResponse:
@@ -96,13 +90,13 @@ def download_sheet(request: HttpRequest, slug: str, kind: str, extension: str, t
     content_type, write = export.FORMATS[extension]
     rows = export.template(LAYOUTS[kind]) if template else export.table(seat.campaign, LAYOUTS[kind])
     name = f"{kind}-template" if template else f"{slug}-{kind}"
-    return _download(write(rows, kind), content_type, f"{name}.{extension}")
+    return attachment(write(rows, kind), content_type, f"{name}.{extension}")
 
 
 @require_safe
 def download_archive(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = access.gm(request, slug).campaign
-    return _download(archive.dumps(campaign), "application/json", f"{slug}-{timezone.now():%Y-%m-%d}.json")
+    return attachment(archive.dumps(campaign), "application/json", f"{slug}-{timezone.now():%Y-%m-%d}.json")
 
 
 def upload_archive(request: HttpRequest) -> HttpResponse:

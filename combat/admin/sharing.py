@@ -2,8 +2,8 @@
 
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
-from django.utils.http import content_disposition_header
 
+from campaign.views.pages import attachment
 from combat.admin.pages import address, propose, show
 from combat.models import Rulebook
 from combat.rulebook.files import LARGEST, read_file, write_file
@@ -12,11 +12,7 @@ from combat.rulebook.store import parsed
 
 def download(request: HttpRequest, record: Rulebook) -> HttpResponse:
     name = f"{record.campaign.slug if record.campaign else 'site'}-rulebook.json"
-    return HttpResponse(
-        write_file(parsed(record.digest), str(record)),
-        content_type="application/json; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, name)},
-    )
+    return attachment(write_file(parsed(record.digest), str(record)), "application/json; charset=utf-8", name)
 
 
 def _content(request: HttpRequest) -> bytes:

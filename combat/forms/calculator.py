@@ -6,10 +6,9 @@ from django import forms
 
 from combat.forms import fields
 from combat.forms.roll import FIRING, Data, RollForm, as_data
-from combat.rules.fire import aim_row
 from combat.rules.situation import Armour, Figure, Situation, Weapon
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Eyesight, Kind, Location, Posture, WeaponType, signed
+from combat.rules.terms import Eyesight, Kind, Location, Posture, WeaponType
 
 MAX_FIGURES = 20
 
@@ -70,8 +69,7 @@ class CalculatorForm(RollForm):
             self.add("weapon", "weapon_range_m", fields.measure("Weapon's range (m)"))
             self.add("weapon", "weapon_mounted", fields.flag("Mounted"))
             kind = next((kind for kind in WeaponType if kind == self.data.get("weapon_type")), WeaponType.RIFLE)
-            key = aim_row(Weapon(type=kind, mounted=bool(self.data.get("weapon_mounted"))))
-            self.notes["careful_aim"] = signed(self.book.whole(key) if key else 0)
+            self.note_aim(Weapon(type=kind, mounted=bool(self.data.get("weapon_mounted"))))
         else:
             self.add("weapon", "weapon_afv", fields.measure("AFV", high=100))
             self.add("weapon", "weapon_area_range_m", fields.measure("Area range (m)"))

@@ -9,8 +9,9 @@ from django.utils.datastructures import MultiValueDict
 
 from campaign.forms.base import sentence
 from combat.forms import fields
+from combat.rules.fire import aim_row
 from combat.rules.odds import Odds, odds
-from combat.rules.situation import Extra, Figure, Situation
+from combat.rules.situation import Extra, Figure, Situation, Weapon
 from combat.rules.tables import ModifierTable, Rulebook
 from combat.rules.terms import Face, Heading, Kind, Location, Movement, Option, RefusedError, signed
 
@@ -62,6 +63,10 @@ class RollForm(forms.Form):
 
     def _harder(self, key: str) -> str:
         return signed(-self.book.whole(f"{key}_levels") * self.book.whole("level_points"))
+
+    def note_aim(self, weapon: Weapon) -> None:
+        key = aim_row(weapon)
+        self.notes["careful_aim"] = signed(self.book.whole(key) if key else 0)
 
     def movement_field(self, label: str, role: str, **options: Any) -> forms.Field:
         valued = {row.key for row in self.book.fire_modifiers} if self.kind in FIRING else set()

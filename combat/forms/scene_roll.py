@@ -15,9 +15,8 @@ from combat.forms import fields
 from combat.forms.roll import FIRING, Data, RollForm, as_data
 from combat.forms.suggestions import ZONE_M, Suggestions, arms_for, usual_kind, usual_target
 from combat.models import Entry
-from combat.rules.fire import aim_row
 from combat.rules.situation import Figure, Situation
-from combat.rules.terms import Kind, Movement, Option, Posture, RefusedError, signed
+from combat.rules.terms import Kind, Movement, Option, Posture, RefusedError
 from combat.scene.fighter import Fighter
 from combat.scene.scene import Scene
 from combat.scene.sheet import Arm
@@ -39,10 +38,6 @@ _UNARMED = {
 }
 
 
-def _named(scene: Scene, number: Any) -> Fighter | None:
-    return next((fighter for fighter in scene.present if str(fighter.number) == number), None)
-
-
 def _listed(fighters: list[Fighter]) -> list[tuple[int, str]]:
     return [(f.number, f"{f.label} ({fallen})" if (fallen := f.sheet.fallen) else f.label) for f in fighters]
 
@@ -50,15 +45,15 @@ def _listed(fighters: list[Fighter]) -> list[tuple[int, str]]:
 class SceneRollForm(RollForm):
     def __init__(self, scene: Scene, data: Data, correcting: Entry | None = None, fresh: bool = False) -> None:
         """A `fresh` form takes at most its actor, kind and target from `data`, and fills in the rest."""
-        actor = _named(scene, data.get("actor")) or scene.up or next(iter(scene.present), None)
+        actor = scene.numbered(data.get("actor")) or scene.up or next(iter(scene.present), None)
         if actor is None:
             raise RefusedError("there is nobody in the encounter")
         kind = Kind(str(data["kind"])) if data.get("kind") in list(Kind) else usual_kind(actor)
         self.scene, self.actor, self.correcting = scene, actor, correcting
         self.arms = arms_for(actor, kind)
-        values = self._fresh_values(kind, _named(scene, data.get("target"))) if fresh else dict(data.lists())
+        values = self._fresh_values(kind, scene.numbered(data.get("target"))) if fresh else dict(data.lists())
         super().__init__(kind, scene.book, Data(values))
-        self.target = _named(scene, self.data.get("target")) if kind not in (Kind.TASK, Kind.UNJAM) else None
+        self.target = scene.numbered(self.data.get("target")) if kind not in (Kind.TASK, Kind.UNJAM) else None
         self.arm = next((arm for arm in self.arms if str(arm.row.number) == self.data.get("weapon")), None)
         # Filled in by `check`.
         self.cost = ""
@@ -144,8 +139,7 @@ class SceneRollForm(RollForm):
             if name != "behind" or found.values[name]:
                 self.notes[name] = f"{self.notes[name]}, {source}" if name in self.notes else source
         if self.kind == Kind.FIRE and self.arm:
-            key = aim_row(self.arm.facts())
-            self.notes["careful_aim"] = signed(self.book.whole(key) if key else 0)
+            self.note_aim(self.arm.facts())
 
     @property
     def per_target(self) -> str:

@@ -44,6 +44,10 @@ class Scene:
         """Changes whenever a form drawn from the scene may be out of date."""
         return f"{self.encounter.revision}-{self.book_digest[:8]}"
 
+    def numbered(self, number: object) -> Fighter | None:
+        """The present figure whose number a request gives as text."""
+        return next((fighter for fighter in self.present if str(fighter.number) == number), None)
+
     def has(self, character: Character) -> bool:
         """Whether a roster character is here, or in a rehearsal his copy is."""
         if self.encounter.rehearsal:

@@ -4,7 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_GET, require_POST
 
 from campaign import access
-from campaign.forms.base import refuse, sentence
+from campaign.forms.base import all_errors, refuse, sentence
 from combat.display.board import board_parts
 from combat.forms.commands import AFTER_THE_END, COMMANDS, REWINDING, CommandForm
 from combat.rules.terms import RefusedError
@@ -35,8 +35,7 @@ def _failure(request: HttpRequest, scene: Scene, name: str, refusal: RefusedErro
     if "typed" in request.POST and not scene.encounter.ended:
         dialog = request.POST.get("dialog", "")
         return replies.reply(_dialog(scene, dialog, form) or {"action": panels.action(scene, failed=form)}, 422)
-    messages = (str(message) for errors in form.errors.values() for message in errors)
-    return replies.reply({}, 422, sentence(refusal) if refusal else " ".join(messages))
+    return replies.reply({}, 422, sentence(refusal) if refusal else all_errors(form))
 
 
 @require_POST

@@ -3,7 +3,6 @@ from copy import copy
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_GET, require_POST
 
@@ -11,7 +10,7 @@ from campaign import access
 from campaign.access import Seat
 from campaign.services import campaigns
 from campaign.services.writing import once
-from campaign.views.pages import form_page, page, posted
+from campaign.views.pages import attachment, form_page, page, posted
 from combat import visibility
 from combat.display import downloads
 from combat.display import log as log_display
@@ -115,6 +114,6 @@ def download(request: HttpRequest, slug: str, number: int, extension: str) -> Ht
     content_type, write = _DOWNLOADS[extension]
     told = list(log_display.tellings(log_display.entries_of(scene), visibility.sight(seat.viewer, scene), chunk=500))
     name = scene.encounter.name
-    disposition = content_disposition_header(True, f"{slugify(name) or 'log'}.{extension}")
-    headers = {"Content-Disposition": disposition}
-    return HttpResponse(write(name, told[::-1]), content_type=f"{content_type}; charset=utf-8", headers=headers)
+    return attachment(
+        write(name, told[::-1]), f"{content_type}; charset=utf-8", f"{slugify(name) or 'log'}.{extension}"
+    )

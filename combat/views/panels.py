@@ -134,7 +134,7 @@ def dialog(scene: Scene, name: str, failed: CommandForm | None = None) -> SafeSt
         return _scene(scene, failed)
     if name == "add":
         return _render("encounter/add_dialog.html", scene, **_adding(scene, failed))
-    fighter = next((fighter for fighter in scene.present if str(fighter.number) == name), None)
+    fighter = scene.numbered(name)
     if fighter is None:
         raise RefusedError("that figure is not in this encounter")
     return _figure(scene, fighter, failed)

@@ -2,7 +2,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from campaign import access
-from campaign.forms.base import sentence
+from campaign.forms.base import all_errors, sentence
 from campaign.forms.characters import NoteForm
 from campaign.models import Armour, Weapon
 from campaign.models.fields import fingerprint
@@ -65,8 +65,7 @@ def notes(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         raise Http404
     part = "sheet-private" if private else "sheet-notes"
     if not form.is_valid():
-        error = " ".join(str(message) for errors in form.errors.values() for message in errors)
-        return replies.reply({part: sheets.notes(typed, seen, error=error, private=private)}, 422)
+        return replies.reply({part: sheets.notes(typed, seen, error=all_errors(form), private=private)}, 422)
     text = form.cleaned_data["text"]
     try:
         if private:
