@@ -8,11 +8,21 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from campaign.models import Campaign, Character, Membership, Owned, Role, User
-from combat.scene.cache import current_scene
-from combat.scene.scene import Scene
-from combat.visibility import Viewer, sees_encounter, sees_sheet
 
 T = TypeVar("T", bound=Owned)
+
+
+@dataclass(frozen=True)
+class Viewer:
+    user: int | None
+    is_gm: bool
+
+
+GM = Viewer(None, True)
+
+
+def sees_sheet(viewer: Viewer, character: Character) -> bool:
+    return viewer.is_gm or character.owner_id == viewer.user
 
 
 @dataclass(frozen=True)
@@ -38,12 +48,6 @@ class Seat:
         if not sees_sheet(self.viewer, character):
             raise Http404
         return character
-
-    def scene(self, number: int) -> Scene:
-        scene = current_scene(self.campaign, number)
-        if scene is None or not sees_encounter(self.viewer, scene.encounter):
-            raise Http404
-        return scene
 
 
 def user_of(request: HttpRequest) -> User:

@@ -9,11 +9,8 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 
 from campaign import access
-from campaign.models import User
-from combat.admin.site import site
 
 
-@admin.register(User, site=site)
 class AccountAdmin(UserAdmin):  # type: ignore[type-arg]
     list_display = ("username", "is_active", "is_superuser")
     list_filter = ()

@@ -15,8 +15,17 @@ def _install_stock(**kwargs: Any) -> None:
         install_stock()
 
 
+def _announce(campaign: int, **kwargs: Any) -> None:
+    from combat.live.hub import announce
+
+    announce(campaign)
+
+
 class CombatConfig(AppConfig):
     name = "combat"
 
     def ready(self) -> None:
+        from campaign.services.writing import written
+
         post_migrate.connect(_install_stock, sender=self)
+        written.connect(_announce)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import QuerySet
 
-from campaign.models import Character
+from campaign.access import Viewer
 from combat.models import Encounter, Entry, Words
 from combat.rules.hexes import Hex
 from combat.rules.initiative import Turn
@@ -30,19 +30,6 @@ _OWN_MODIFIERS = frozenset(
         *("eyesight_blind", "eyesight_poor", "eyesight_exceptional"),
     )
 )
-
-
-@dataclass(frozen=True)
-class Viewer:
-    user: int | None
-    is_gm: bool
-
-
-GM = Viewer(None, True)
-
-
-def sees_sheet(viewer: Viewer, character: Character) -> bool:
-    return viewer.is_gm or character.owner_id == viewer.user
 
 
 def sees_encounter(viewer: Viewer, encounter: Encounter) -> bool:

@@ -9,7 +9,7 @@ from django.test import Client
 from hypothesis import HealthCheck, settings
 
 from campaign.models import User
-from campaign.services.sample import create_sample
+from combat.services.sample import create_sample
 from tests.server import PASSWORD, Server
 from tests.table import Table
 

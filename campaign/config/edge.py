@@ -7,8 +7,8 @@ from typing import Any
 from django.conf import settings
 from django.http import HttpRequest
 
-from campaign.transfer.limits import MAX_ARCHIVE_BYTES, MAX_REQUEST_BYTES, too_large
 from combat.live.streams import Application, Message, Receive, Send
+from combat.transfer.limits import MAX_ARCHIVE_BYTES, MAX_REQUEST_BYTES, too_large
 
 
 def client_address(request: HttpRequest) -> str | None:

@@ -11,7 +11,7 @@ from django.forms.renderers import TemplatesSetting
 from campaign.models.campaign import new_token
 from campaign.models.fields import fingerprint
 from campaign.services.writing import ConflictError
-from combat.rules.terms import RefusedError, plain
+from campaign.terms import RefusedError, plain
 
 
 class Renderer(TemplatesSetting):

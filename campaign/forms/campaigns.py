@@ -4,7 +4,7 @@ from django import forms
 
 from campaign.forms.base import EditForm
 from campaign.models import Armour, Campaign, CarriedWeapon, Weapon
-from combat.rules.terms import Location
+from campaign.terms import Location
 
 
 class CampaignForm(EditForm):

@@ -8,7 +8,7 @@ from django.db import DatabaseError
 
 from campaign.models import Campaign
 from campaign.services import backups
-from campaign.transfer.limits import UnusableError, quoted, read_at_most
+from combat.transfer.limits import UnusableError, quoted, read_at_most
 
 
 class DataCommand(BaseCommand):

@@ -7,7 +7,7 @@ from pydantic import Field, TypeAdapter
 from campaign.models import fields
 from campaign.models.campaign import User
 from campaign.models.owned import Owned
-from combat.rules.terms import Eyesight, Location, WoundLevel
+from campaign.terms import Eyesight, Location, WoundLevel
 
 ATTRIBUTES = ("size", "strength", "dexterity", "endurance", "determination", "intelligence", "eloquence", "education")
 SKILLS = ("Sidearm", "Combat Rifleman", "Heavy Weapons", "Melee", "Balance", "Marksmanship")

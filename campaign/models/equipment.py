@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from campaign.models import fields
 from campaign.models.character import Character
 from campaign.models.owned import Owned
-from combat.rules.terms import Location, WeaponType
+from campaign.terms import Location, WeaponType
 
 USUAL_SKILL = {
     WeaponType.SIDEARM: "Sidearm",
@@ -89,3 +89,9 @@ class WornArmour(Owned):
 
     def __str__(self) -> str:
         return self.armour.name
+
+
+def issued(character: Character, item: Weapon | Armour) -> CarriedWeapon | WornArmour:
+    if isinstance(item, Weapon):
+        return CarriedWeapon(character=character, weapon=item, rounds=item.magazine or 0)
+    return WornArmour(character=character, armour=item)

@@ -8,7 +8,7 @@ from typing import Any
 from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
 from django.db import models
 
-from combat.rules.terms import plain
+from campaign.terms import plain
 
 NAME_LENGTH = 80
 NOTES_LENGTH = 20_000

@@ -31,6 +31,12 @@ class Owned(models.Model):
     def living(cls, campaign: Campaign) -> models.QuerySet[Self]:
         return cls.objects.filter(campaign=campaign, deleted_at=None)
 
+    def take_number(self, campaign: Campaign) -> None:
+        """`campaign` must be the locked row, whose counters are current."""
+        kind = str(self._meta.model_name)
+        self.number = campaign.counters[kind] = campaign.counters.get(kind, 0) + 1
+        self.campaign = campaign
+
     @property
     def key(self) -> str:
         return f"{self._meta.model_name}:{self.number}"

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from django.conf import settings
+from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.utils.crypto import constant_time_compare
 
 from campaign.models import User
 from campaign.models.campaign import new_token
-from combat.models import Rulebook
 
 
 def _token_file() -> Path:
@@ -32,8 +32,8 @@ def opens_setup(token: str) -> bool:
 
 @transaction.atomic
 def create_administrator(token: str, user: User) -> bool:
-    # The site's rulebook is the one row sure to exist, so its lock orders two uses of the link.
-    Rulebook.objects.select_for_update().get(campaign=None)
+    # This row is sure to exist, so its lock orders two uses of the link.
+    ContentType.objects.select_for_update().get(app_label="campaign", model="user")
     if not opens_setup(token):
         return False
     user.is_staff = user.is_superuser = True

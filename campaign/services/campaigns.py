@@ -3,12 +3,12 @@
 from typing import TypeVar
 
 from django.db import IntegrityError, transaction
+from django.utils import timezone
 from django.utils.text import slugify
 
 from campaign.models import Campaign, Owned, Role, User
 from campaign.services.stock import stock_campaign
-from campaign.services.writing import writing
-from combat.services.ledger import Ledger
+from campaign.services.writing import edit, insert, writing
 
 T = TypeVar("T", bound=Owned)
 
@@ -38,11 +38,19 @@ def found(campaign: Campaign, gm: User) -> Campaign:
 @transaction.atomic
 def create_campaign(campaign: Campaign, gm: User) -> Campaign:
     with writing(found(campaign, gm)) as locked:
-        stock_campaign(Ledger(locked))
+        stock_campaign(locked)
     return locked
 
 
 def add(campaign: Campaign, row: T) -> T:
     """Saves a new character, armoury item or encounter."""
     with writing(campaign) as locked:
-        return Ledger(locked).create(row)
+        return insert(locked, row)
+
+
+def delete_campaign(campaign: Campaign) -> None:
+    edit(campaign, campaign, {"deleted_at": timezone.now()})
+
+
+def restore_campaign(campaign: Campaign) -> None:
+    edit(campaign, campaign, {"deleted_at": None})

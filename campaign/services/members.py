@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from campaign.models import Campaign, Character, Invitation, Membership, Role, User
 from campaign.services.writing import writing
-from combat.rules.terms import RefusedError
+from campaign.terms import RefusedError
 
 
 def open_invitations() -> QuerySet[Invitation]:

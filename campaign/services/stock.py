@@ -3,11 +3,10 @@
 from decimal import Decimal
 from typing import Any
 
-from campaign.models import Armour, Character, Weapon
-from campaign.models.equipment import USUAL_SKILL
-from campaign.services import characters
-from combat.rules.terms import Location, WeaponType
-from combat.services.ledger import Ledger
+from campaign.models import Armour, Campaign, Character, Weapon
+from campaign.models.equipment import USUAL_SKILL, issued
+from campaign.services.writing import insert
+from campaign.terms import Location, WeaponType
 
 # name, type, DPV, range, rate of fire, magazine, then (AFV, area range, rounds per burst) and flags
 _GUNS = (
@@ -76,8 +75,8 @@ def _armoury() -> list[Weapon | Armour]:
     return items
 
 
-def stock_campaign(ledger: Ledger) -> None:
-    armoury = {item.name: ledger.create(item) for item in _armoury()}
+def stock_campaign(locked: Campaign) -> None:
+    armoury = {item.name: insert(locked, item) for item in _armoury()}
     for name, grade, coolness, level, score, equipment in _TEMPLATES:
         skills = dict.fromkeys(("Sidearm", "Combat Rifleman", "Melee"), level)
         template = Character(
@@ -89,6 +88,6 @@ def stock_campaign(ledger: Ledger) -> None:
             skills=skills | dict.fromkeys(("Heavy Weapons", "Balance", "Marksmanship"), level // 2),
             notes=f"{grade}. A house template.",
         )
-        ledger.create(template)
+        insert(locked, template)
         for item in equipment:
-            ledger.create(characters.issued(template, armoury[item]))
+            insert(locked, issued(template, armoury[item]))

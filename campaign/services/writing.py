@@ -3,15 +3,20 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import Any
+from typing import Any, TypeVar
 
 from django.db import models, transaction
+from django.dispatch import Signal
 from django.utils import timezone
 
-from campaign.models import Campaign, Receipt
+from campaign.models import Campaign, Owned, Receipt
 from campaign.models.campaign import new_token
 from campaign.models.fields import fingerprint
-from combat.live.hub import announce
+
+T = TypeVar("T", bound=Owned)
+
+# Sent inside every write's transaction, with the campaign's primary key as `campaign`.
+written = Signal()
 
 
 @contextmanager
@@ -22,7 +27,14 @@ def writing(campaign: Campaign) -> Iterator[Campaign]:
         yield locked
         campaign.stamp = locked.stamp = new_token()
         Campaign.objects.filter(pk=locked.pk).update(stamp=locked.stamp, counters=locked.counters)
-        announce(locked.pk)
+        written.send(Campaign, campaign=locked.pk)
+
+
+def insert(locked: Campaign, row: T) -> T:
+    """Saves a new row under the next number of its kind."""
+    row.take_number(locked)
+    row.save(force_insert=True)
+    return row
 
 
 def once(token: str, make: Callable[[], str]) -> str:

@@ -1,20 +1,17 @@
 from axes.utils import reset as reset_lockout
 from django.contrib import auth, messages
 from django.contrib.auth import views as auth_views
-from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.tokens import default_token_generator
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.urls import reverse, reverse_lazy
 from django.utils.http import urlsafe_base64_encode
 
 from campaign import access
-from campaign.forms.accounts import SetupForm, SignInForm
+from campaign.forms.accounts import SignInForm
 from campaign.models import User
-from campaign.services import accounts
-from campaign.services.sample import create_sample
 from campaign.views.links import Link
-from campaign.views.pages import page, posted
+from campaign.views.pages import page
 
 
 def sign_in(request: HttpRequest, user: User) -> None:
@@ -42,20 +39,6 @@ class ResetPassword(auth_views.PasswordResetConfirmView):
     success_url = reverse_lazy("home")
     post_reset_login = True
     post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
-
-
-@login_not_required
-def setup(request: HttpRequest, token: str) -> HttpResponse:
-    if not accounts.opens_setup(token):
-        raise Http404
-    form = SetupForm(posted(request))
-    if not form.is_valid():
-        return page(request, None, "accounts/setup.html", 422 if form.is_bound else 200, form=form)
-    user = form.save(commit=False)
-    if not accounts.create_administrator(token, user):
-        raise Http404
-    sign_in(request, user)
-    return redirect(create_sample(user) if form.cleaned_data["sample"] else "home")
 
 
 def people(request: HttpRequest) -> HttpResponse:

@@ -1,16 +1,16 @@
 from copy import copy
 
-from django.db.models import Count, Q
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
 from campaign import access
 from campaign.forms.campaigns import CampaignForm
-from campaign.models import Character, Membership, Role
+from campaign.models import Campaign, Membership, Role
 from campaign.services import campaigns, writing
 from campaign.views.pages import form_page, page, posted
-from combat.models import Encounter
-from combat.visibility import sees_encounter, sees_sheet
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -34,25 +34,6 @@ def new(request: HttpRequest) -> HttpResponse:
     return form_page(request, None, form, save, title="New campaign", back=reverse("home"), verb="Create campaign")
 
 
-def overview(request: HttpRequest, slug: str) -> HttpResponse:
-    seat = access.member(request, slug)
-    present = Q(combatants__left=False, combatants__deleted_at=None)
-    encounters = Encounter.living(seat.campaign).annotate(size=Count("combatants", filter=present)).order_by("-number")
-    shown = [encounter for encounter in encounters if sees_encounter(seat.viewer, encounter)]
-    roster = Character.living(seat.campaign).exclude(kind=Character.Kind.COPY).select_related("owner").order_by("name")
-    characters = [character for character in roster if sees_sheet(seat.viewer, character)]
-    groups = {"player": "Player characters", "npc": "NPCs", "template": "NPC templates"}
-    return page(
-        request,
-        seat,
-        "campaign/overview.html" if seat.is_gm else "campaign/overview_player.html",
-        tab="overview",
-        encounters=sorted(shown, key=lambda encounter: (not encounter.running, encounter.ended)),
-        characters=characters,
-        groups=[(kind, title, [c for c in characters if c.kind == kind]) for kind, title in groups.items()],
-    )
-
-
 def settings(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.gm(request, slug)
     campaign = seat.campaign
@@ -73,3 +54,19 @@ def settings(request: HttpRequest, slug: str) -> HttpResponse:
         delete=reverse("delete_campaign", args=[slug]),
         after="rulebook/rulings_link.html",
     )
+
+
+@require_POST
+def delete_campaign(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = access.gm(request, slug).campaign
+    campaigns.delete_campaign(campaign)
+    messages.success(request, f"“{campaign}” is deleted. You can restore it below.")
+    return redirect("home")
+
+
+@require_POST
+def restore_campaign(request: HttpRequest, slug: str) -> HttpResponse:
+    user = access.user_of(request)
+    campaign = get_object_or_404(Campaign, slug=slug, memberships__user=user, memberships__role=Role.GM)
+    campaigns.restore_campaign(campaign)
+    return redirect(campaign)

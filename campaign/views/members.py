@@ -14,10 +14,10 @@ from campaign.forms.base import sentence
 from campaign.forms.campaigns import InvitationForm
 from campaign.models import Character, Role, User
 from campaign.services import members
+from campaign.terms import RefusedError
 from campaign.views.accounts import sign_in
 from campaign.views.links import Link
 from campaign.views.pages import page, posted
-from combat.rules.terms import RefusedError
 
 
 def roster(request: HttpRequest, slug: str) -> HttpResponse:

@@ -10,7 +10,7 @@ from django.utils.http import content_disposition_header
 from campaign.access import Seat
 from campaign.forms.base import EditForm, refuse
 from campaign.services.writing import ConflictError, once
-from combat.rules.terms import RefusedError
+from campaign.terms import RefusedError
 
 
 def posted(request: HttpRequest) -> QueryDict | None:

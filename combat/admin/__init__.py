@@ -1,9 +1,12 @@
 """Django's admin, opened to GMs: the rule tables, and the logs to read."""
 
+from campaign.admin import AccountAdmin
+from campaign.models import User
 from combat.admin.entries import EntryAdmin
 from combat.admin.rulebooks import RulebookAdmin
 from combat.admin.site import site
 from combat.models import Entry, Rulebook
 
+site.register(User, AccountAdmin)
 site.register(Rulebook, RulebookAdmin)
 site.register(Entry, EntryAdmin)

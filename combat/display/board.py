@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from django.urls import reverse
 
+from campaign.access import Viewer
 from combat import visibility
 from combat.display import hexmap, log, tracker
 from combat.display.fragments import fragment, joined
 from combat.rules.terms import signed
 from combat.scene.scene import Scene
-from combat.visibility import Sight, Viewer
+from combat.visibility import Sight
 
 
 class _Bar(NamedTuple):

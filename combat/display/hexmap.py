@@ -8,11 +8,11 @@ from typing import NamedTuple
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from campaign.terms import plain
 from combat.display import tracker
 from combat.display.fragments import fragment, joined
 from combat.rules import hexes
 from combat.rules.hexes import Hex, Terrain
-from combat.rules.terms import plain
 from combat.scene.scene import Scene
 from combat.visibility import Glimpse, Sight
 

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+from campaign.terms import WoundLevel, plain
 from combat.models import Words
 from combat.rules.result import Check, Hit, Impact, Modifier, Result
 from combat.rules.situation import Situation
-from combat.rules.terms import FumbleEffect, Kind, Knock, Option, Outcome, Purpose, WoundLevel, plain, signed
+from combat.rules.terms import FumbleEffect, Kind, Knock, Option, Outcome, Purpose, signed
 from combat.visibility import Telling
 
 _MANNER = {Option.CAREFUL_AIM: "aimed", Option.HASTY: "hasty", Option.BLIND: "blind", Option.CROWD: "into a crowd"}

@@ -11,14 +11,16 @@ from campaign.access import Seat
 from campaign.models import Character
 from campaign.models.character import ATTRIBUTES
 from campaign.models.fields import fingerprint
+from campaign.terms import Location, WoundLevel
 from combat import visibility
+from combat.access import scene_for
 from combat.display import log, tracker
 from combat.display.fragments import fragment
 from combat.models import Combatant, Encounter, Entry
 from combat.rulebook.store import rulebook_for
 from combat.rules import fire
 from combat.rules.situation import Figure, Situation
-from combat.rules.terms import Kind, Location, WoundLevel
+from combat.rules.terms import Kind
 from combat.rules.wounds import best_armour
 from combat.scene.sheet import Arm, Sheet, load_sheet
 
@@ -74,7 +76,7 @@ def _history(seat: Seat, fights: list[Combatant], rules_url: str) -> list[tuple[
     for place in fights:
         cards = []
         if room:
-            scene = seat.scene(place.encounter.number)
+            scene = scene_for(seat, place.encounter.number)
             entries = log.entries_of(scene, place.number).filter(kind=Entry.Kind.ROLL, struck=False)
             told = log.tellings(entries, visibility.sight(seat.viewer, scene))
             cards = [log.card(telling, rules_url) for telling in islice(told, room)]
@@ -98,7 +100,7 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
         "history": _history(seat, fights, reverse("rules_reference", args=[slug])),
     }
     if now := next((place for place in fights if place.encounter.running and not place.left), None):
-        scene = seat.scene(now.encounter.number)
+        scene = scene_for(seat, now.encounter.number)
         standing = tracker.standing(scene, visibility.sight(seat.viewer, scene))
         context |= {"fight": now.encounter, "standing": fragment("encounter/standing.html", standing)}
     parts = {

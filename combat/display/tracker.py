@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
+from campaign.terms import plain
 from combat import visibility
 from combat.display.fragments import fragment, joined
 from combat.rules.initiative import Action, Turn
-from combat.rules.terms import Movement, Posture, plain, signed
+from combat.rules.terms import Movement, Posture, signed
 from combat.scene.fighter import Fighter
 from combat.scene.scene import Scene
 from combat.visibility import Glimpse, Sight

@@ -4,11 +4,12 @@ from typing import Any
 
 from django import forms
 
+from campaign.terms import Eyesight, Location, WeaponType
 from combat.forms import fields
 from combat.forms.roll import FIRING, Data, RollForm, as_data
 from combat.rules.situation import Armour, Figure, Situation, Weapon
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Eyesight, Kind, Location, Posture, WeaponType
+from combat.rules.terms import Kind, Posture
 
 MAX_FIGURES = 20
 

@@ -9,17 +9,17 @@ from django import forms
 
 from campaign.forms.base import EditForm
 from campaign.models import Character
-from campaign.services import characters
+from campaign.terms import Location, WoundLevel
 from combat.forms import fields
 from combat.models import Combatant, Encounter, Side
 from combat.models.encounter import GRIPS, Condition
 from combat.rules.hexes import MAX_SIDE, Hex, Terrain
 from combat.rules.situation import Armour
-from combat.rules.terms import Location, Movement, Posture, WoundLevel
+from combat.rules.terms import Movement, Posture
 from combat.scene.fighter import Fighter
 from combat.scene.scene import Scene
 from combat.scene.sheet import Arm
-from combat.services import by_hand, corrections, encounters, maps, roster, turns, undo
+from combat.services import by_hand, characters, corrections, encounters, maps, roster, turns, undo
 from combat.services.fight import Fight
 
 MAX_COPIES = 100

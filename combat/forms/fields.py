@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 
 from campaign.models.fields import NAME_LENGTH
-from combat.rules.terms import Term
+from campaign.terms import Term
 
 Choices = Iterable[tuple[Any, str]]
 

@@ -8,12 +8,13 @@ from django import forms
 from django.utils.datastructures import MultiValueDict
 
 from campaign.forms.base import sentence
+from campaign.terms import Location, RefusedError
 from combat.forms import fields
 from combat.rules.fire import aim_row
 from combat.rules.odds import Odds, odds
 from combat.rules.situation import Extra, Figure, Situation, Weapon
 from combat.rules.tables import ModifierTable, Rulebook
-from combat.rules.terms import Face, Heading, Kind, Location, Movement, Option, RefusedError, signed
+from combat.rules.terms import Face, Heading, Kind, Movement, Option, signed
 
 Data = MultiValueDict[str, str]
 

@@ -7,13 +7,14 @@ from django import forms
 from django.http import QueryDict
 from django.utils.text import slugify
 
+from campaign.terms import plain
 from combat.models import TABLE_MODELS
 from combat.rulebook.catalogue import MOST_ROWS, Column, Rows, Table
 from combat.rulebook.numbers import NUMBERS
 from combat.rulebook.stock import STOCK
 from combat.rulebook.wording import help_for, name_of, shown
 from combat.rules.tables import OWN, Rulebook
-from combat.rules.terms import Origin, plain
+from combat.rules.terms import Origin
 
 
 class GridCell(NamedTuple):

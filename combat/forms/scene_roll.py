@@ -11,12 +11,13 @@ from typing import Any
 from django import forms
 
 from campaign.models.character import SKILLS
+from campaign.terms import RefusedError
 from combat.forms import fields
 from combat.forms.roll import FIRING, Data, RollForm, as_data
 from combat.forms.suggestions import ZONE_M, Suggestions, arms_for, usual_kind, usual_target
 from combat.models import Entry
 from combat.rules.situation import Figure, Situation
-from combat.rules.terms import Kind, Movement, Option, Posture, RefusedError
+from combat.rules.terms import Kind, Movement, Option, Posture
 from combat.scene.fighter import Fighter
 from combat.scene.scene import Scene
 from combat.scene.sheet import Arm

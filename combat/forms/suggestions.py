@@ -6,12 +6,13 @@ from typing import Any
 
 from django.utils.safestring import SafeString
 
+from campaign.terms import plain
 from combat.display import hexmap
 from combat.forms.roll import FIRING
 from combat.models.encounter import GRIPS
 from combat.rules import hexes
 from combat.rules.hexes import Hex
-from combat.rules.terms import Face, Heading, Kind, Movement, plain
+from combat.rules.terms import Face, Heading, Kind, Movement
 from combat.scene.fighter import Fighter
 from combat.scene.ground import Ground
 from combat.scene.scene import Scene

@@ -9,6 +9,7 @@ from django.http import Http404
 
 from campaign.access import Seat
 from campaign.models import Campaign, Membership, Role
+from combat.access import scene_for
 from combat.display.board import board_parts
 from combat.display.sheets import sheet_parts
 
@@ -45,7 +46,7 @@ def _page(watch: Watch, membership: Membership | None) -> Page | None:
     try:
         if watch.page == "sheet":
             return sheet_parts(seat, seat.character(watch.number))
-        return board_parts(seat.viewer, seat.scene(watch.number))
+        return board_parts(seat.viewer, scene_for(seat, watch.number))
     except Http404:
         return None
 

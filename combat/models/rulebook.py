@@ -4,7 +4,8 @@ from django.db import models
 from django.utils import timezone
 
 from campaign.models import Campaign, fields
-from combat.rules.terms import FumbleEffect, Location, Origin, WoundLevel
+from campaign.terms import Location, WoundLevel
+from combat.rules.terms import FumbleEffect, Origin
 
 
 class Rulebook(models.Model):

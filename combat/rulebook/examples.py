@@ -5,12 +5,13 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
+from campaign.terms import WeaponType
 from combat.rulebook.wording import number
 from combat.rules import collision
 from combat.rules.odds import odds, success_chance
 from combat.rules.situation import Figure, Situation, Weapon
 from combat.rules.tables import RULING_CHOICES, Rulebook
-from combat.rules.terms import Kind, WeaponType
+from combat.rules.terms import Kind
 
 _WORN_RIFLE = Weapon(type=WeaponType.RIFLE, dpv=Decimal(1), range_m=Decimal(100), mq=5, dam=2)
 _FUMBLES = {"fumble_no_effect": "harmless", "fumble_stray": "stray", "fumble_jammed": "jam", "fumble_broken": "broken"}

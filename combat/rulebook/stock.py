@@ -2,9 +2,10 @@
 
 from decimal import Decimal
 
+from campaign.terms import Location, WoundLevel
 from combat.rulebook.numbers import BASE, HOUSE, NUMBERS, TEXT
 from combat.rules import tables
-from combat.rules.terms import FumbleEffect, Location, WoundLevel
+from combat.rules.terms import FumbleEffect
 
 _RATINGS = (2, 4, 6, 7, 8, 9, 10, 11, 12, 13, 14, 16, 18, 20, 22, 24, 26, 28)
 _KNOCK_DOWN = (0, 5, 10, 15, 20, 25, 30, 40, 50, 60, 70, 80, 90, 95, 96, 97, 98, 99)

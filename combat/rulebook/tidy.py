@@ -4,9 +4,10 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
+from campaign.terms import Location, plain
 from combat.rulebook.catalogue import TABLES, Rows, Table
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Location, Origin, plain
+from combat.rules.terms import Origin
 
 _ORDER: dict[str, Callable[[Any], Any]] = {
     "collision_columns": lambda row: row.rating,

@@ -3,11 +3,12 @@
 from decimal import Decimal
 from typing import Any
 
+from campaign.terms import plain
 from combat.rulebook.catalogue import Column, Table
 from combat.rulebook.numbers import NUMBERS
 from combat.rulebook.rulings import RULINGS
 from combat.rules.tables import OWN, Rulebook
-from combat.rules.terms import plain, signed
+from combat.rules.terms import signed
 
 # When a stock row applies, where its name does not say.
 _HELP = {

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from campaign.terms import RefusedError, plain
 from combat.rules import fumble
 from combat.rules.dice import Dice
 from combat.rules.fire_modifiers import fire_tally
@@ -9,7 +10,7 @@ from combat.rules.modifiers import rolled
 from combat.rules.result import Check, Result
 from combat.rules.situation import Situation
 from combat.rules.tables import RangeBand, Rulebook
-from combat.rules.terms import Option, Origin, Purpose, RefusedError, plain
+from combat.rules.terms import Option, Origin, Purpose
 from combat.rules.wounds import Blow, blow_from, strike
 
 

@@ -3,12 +3,13 @@
 from fractions import Fraction
 from math import floor
 
+from campaign.terms import RefusedError
 from combat.rules.dice import PERCENTILE, Dice
 from combat.rules.modifiers import Tally
 from combat.rules.result import Impact, Modifier, Result, total
 from combat.rules.situation import Figure, Situation
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Knock, Origin, Posture, Purpose, RefusedError
+from combat.rules.terms import Knock, Origin, Posture, Purpose
 
 
 def _speed(figure: Figure, book: Rulebook) -> int:

@@ -4,7 +4,8 @@ import random
 from collections.abc import Mapping, Sequence
 from typing import Self
 
-from combat.rules.terms import Frozen, Purpose, RefusedError
+from campaign.terms import RefusedError
+from combat.rules.terms import Frozen, Purpose
 
 D10 = range(1, 11)
 PERCENTILE = range(100)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from campaign.terms import RefusedError, WeaponType, plain
 from combat.rules import fumble
 from combat.rules.dice import PERCENTILE, Dice
 from combat.rules.fire_modifiers import fire_tally
@@ -10,7 +11,7 @@ from combat.rules.modifiers import Tally, rolled
 from combat.rules.result import Check, Hit, Result
 from combat.rules.situation import Situation, Weapon
 from combat.rules.tables import RangeBand, Rulebook
-from combat.rules.terms import Movement, Option, Origin, Outcome, Purpose, RefusedError, WeaponType, plain
+from combat.rules.terms import Movement, Option, Origin, Outcome, Purpose
 from combat.rules.wounds import Blow, blow_from, pick_victim, stray, strike
 
 

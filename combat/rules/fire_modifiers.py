@@ -1,9 +1,10 @@
 """The fire modifier table and its footnotes, shared by aimed and area fire."""
 
+from campaign.terms import Eyesight, plain
 from combat.rules.modifiers import Tally
 from combat.rules.situation import Figure, Situation
 from combat.rules.tables import Rulebook, band_for
-from combat.rules.terms import Eyesight, Kind, Movement, Option, Origin, Posture, plain
+from combat.rules.terms import Kind, Movement, Option, Origin, Posture
 
 
 def _target(tally: Tally, situation: Situation, target: Figure) -> None:

@@ -1,11 +1,12 @@
 """Fumbles, and clearing the jams that they cause."""
 
+from campaign.terms import RefusedError, WeaponType
 from combat.rules.dice import D10, Dice
 from combat.rules.modifiers import Tally, rolled
 from combat.rules.result import Check, Fumble, Hit, Result
 from combat.rules.situation import Figure, Situation
 from combat.rules.tables import Rulebook
-from combat.rules.terms import FumbleEffect, Origin, Outcome, Purpose, RefusedError, WeaponType
+from combat.rules.terms import FumbleEffect, Origin, Outcome, Purpose
 from combat.rules.wounds import Blow, stray
 
 

@@ -6,7 +6,8 @@ Directions run clockwise from 0, straight up. All of it is integer arithmetic, s
 from collections.abc import Container
 from typing import NamedTuple
 
-from combat.rules.terms import Face, Heading, Term
+from campaign.terms import Term
+from combat.rules.terms import Face, Heading
 
 MAX_SIDE = 100
 

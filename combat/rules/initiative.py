@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from campaign.terms import RefusedError
 from combat.rules.tables import Rulebook
-from combat.rules.terms import RefusedError
 
 
 @dataclass

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+from campaign.terms import Location, RefusedError
 from combat.rules import fumble
 from combat.rules.dice import Dice
 from combat.rules.modifiers import Tally, rolled
 from combat.rules.result import Check, Result
 from combat.rules.situation import BARE_HANDS, Figure, Situation
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Location, Option, Origin, Outcome, Purpose, RefusedError
+from combat.rules.terms import Option, Origin, Outcome, Purpose
 from combat.rules.wounds import Blow, blow_from, strike
 
 _NOT_IN_MELEE = {

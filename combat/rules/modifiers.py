@@ -1,10 +1,11 @@
 """Collects the itemised modifiers of one roll."""
 
+from campaign.terms import RefusedError
 from combat.rules.dice import D10, Dice
 from combat.rules.result import Check, Modifier
 from combat.rules.situation import Extra, Figure
 from combat.rules.tables import ModifierTable, Rulebook
-from combat.rules.terms import Origin, Purpose, RefusedError
+from combat.rules.terms import Origin, Purpose
 
 WAIVED = "set aside by the GM"
 SWITCHED_OFF = "switched off in the rulebook"

@@ -3,8 +3,9 @@
 from decimal import Decimal
 from fractions import Fraction
 
+from campaign.terms import Location, WoundLevel
 from combat.rules.dice import D10, Die
-from combat.rules.terms import Frozen, FumbleEffect, Knock, Location, Origin, Outcome, Purpose, WoundLevel
+from combat.rules.terms import Frozen, FumbleEffect, Knock, Origin, Outcome, Purpose
 
 
 class Modifier(Frozen):

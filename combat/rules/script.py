@@ -7,13 +7,14 @@ from typing import Any
 
 from pydantic import StrictInt, ValidationError
 
+from campaign.terms import RefusedError
 from combat.rules.dice import D10, PERCENTILE, Dice
 from combat.rules.odds import success_chance
 from combat.rules.resolution import resolve
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.tables import RULING_CHOICES, Rulebook
-from combat.rules.terms import Kind, Purpose, RefusedError
+from combat.rules.terms import Kind, Purpose
 
 
 class _Line(Situation):

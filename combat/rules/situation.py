@@ -5,19 +5,9 @@ from typing import Annotated, Self
 
 from pydantic import Field, StrictBool, model_validator
 
+from campaign.terms import Eyesight, Location, WeaponType
 from combat.rules.tables import Rulebook
-from combat.rules.terms import (
-    Eyesight,
-    Face,
-    Frozen,
-    Heading,
-    Kind,
-    Location,
-    Movement,
-    Option,
-    Posture,
-    WeaponType,
-)
+from combat.rules.terms import Face, Frozen, Heading, Kind, Movement, Option, Posture
 
 Count = Annotated[int, Field(strict=True, ge=0, le=1_000_000)]
 Positive = Annotated[int, Field(strict=True, ge=1, le=1_000_000)]

@@ -4,7 +4,8 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Literal, TypeVar
 
-from combat.rules.terms import Frozen, FumbleEffect, Location, Origin, RefusedError, WoundLevel
+from campaign.terms import Location, RefusedError, WoundLevel
+from combat.rules.terms import Frozen, FumbleEffect, Origin
 
 ModifierTable = Literal["collision_modifiers", "fire_modifiers", "melee_modifiers"]
 

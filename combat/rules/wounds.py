@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
+from campaign.terms import Location, RefusedError, WeaponType, WoundLevel, plain
 from combat.rules.dice import D10, Dice
 from combat.rules.result import Hit
 from combat.rules.situation import Armour, Figure, Weapon
 from combat.rules.tables import HitLocation, Rulebook
-from combat.rules.terms import Location, Purpose, RefusedError, WeaponType, WoundLevel, plain
+from combat.rules.terms import Purpose
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from campaign.models import CarriedWeapon, Character, Owned, WornArmour, Wound
+from campaign.terms import Location, WeaponType, WoundLevel
 from combat.rules import situation
 from combat.rules.tables import Rulebook, WoundRow
-from combat.rules.terms import Location, WeaponType, WoundLevel
 
 _SAME_NAME = (
     "dpv",

@@ -4,15 +4,16 @@ from decimal import Decimal
 from typing import Any
 
 from campaign.models import Wound
-from campaign.services.characters import SheetChange
+from campaign.terms import Location, RefusedError, WoundLevel, plain
 from combat.models import Side
 from combat.models.encounter import MAX_CONDITIONS, Condition
 from combat.rules import wounds
 from combat.rules.situation import Armour
-from combat.rules.terms import Location, Movement, Posture, RefusedError, WoundLevel, plain, signed
+from combat.rules.terms import Movement, Posture, signed
 from combat.scene.fighter import Fighter
 from combat.scene.sheet import Arm
 from combat.services import consequences
+from combat.services.characters import SheetChange
 from combat.services.fight import Fight
 from combat.visibility import OBVIOUS
 

@@ -1,11 +1,12 @@
 """Applies a result to the figures."""
 
 from campaign.models import Wound
+from campaign.terms import WoundLevel
 from combat.models import Words
 from combat.rules import hexes
 from combat.rules.result import Result
 from combat.rules.situation import Situation
-from combat.rules.terms import FumbleEffect, Kind, Knock, Movement, Outcome, Posture, WoundLevel
+from combat.rules.terms import FumbleEffect, Kind, Knock, Movement, Outcome, Posture
 from combat.scene.fighter import Fighter
 from combat.scene.ground import FINEST_STILL_MAP, Ground
 from combat.scene.sheet import Arm

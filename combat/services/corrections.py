@@ -12,12 +12,12 @@ from typing import Any, TypeVar
 from django.db.models import Q
 
 from campaign.models import Campaign, Owned, Wound
+from campaign.terms import RefusedError
 from combat.models import Effect, Encounter, Entry, Story, Words
 from combat.rules.dice import Dice
 from combat.rules.resolution import resolve
 from combat.rules.result import Result
 from combat.rules.situation import Situation
-from combat.rules.terms import RefusedError
 from combat.scene.fighter import Fighter
 from combat.scene.scene import Scene, load_scene
 from combat.services import consequences, rolls

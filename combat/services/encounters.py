@@ -7,9 +7,10 @@ from typing import Any
 from campaign.models import Campaign, Character
 from campaign.models.fields import NAME_LENGTH
 from campaign.services.writing import merged, writing
+from campaign.terms import RefusedError, WoundLevel
 from combat.models import Combatant, Encounter, Entry
 from combat.models.entry import Score
-from combat.rules.terms import Kind, Movement, Posture, RefusedError, WoundLevel
+from combat.rules.terms import Kind, Movement, Posture
 from combat.scene import log
 from combat.scene.scene import load_scene
 from combat.services import by_hand, roster

@@ -7,9 +7,9 @@ from typing import Any
 
 from campaign.models import Campaign
 from campaign.services.writing import writing
+from campaign.terms import RefusedError
 from combat.models import Combatant, Encounter, Entry, Story, Words
 from combat.rules.initiative import Turn
-from combat.rules.terms import RefusedError
 from combat.scene import log
 from combat.scene.cache import cached, remember, working_copy
 from combat.scene.fighter import Fighter

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 from django.db import models
 
 from campaign.models import Campaign, CarriedWeapon, Character, Owned, WornArmour, Wound
+from campaign.terms import RefusedError, plain
 from combat.models import Combatant, Effect, Encounter, Entry
-from combat.rules.terms import RefusedError, plain
 
 T = TypeVar("T", bound=Owned)
 
@@ -48,9 +48,7 @@ class Ledger:
         self._dirty: dict[Owned, set[str]] = defaultdict(set)
 
     def create(self, row: T) -> T:
-        kind = str(row._meta.model_name)
-        row.number = self.campaign.counters[kind] = self.campaign.counters.get(kind, 0) + 1
-        row.campaign = self.campaign
+        row.take_number(self.campaign)
         row.save(force_insert=True)
         # Rows are never really deleted, so making one is the same kind of change as restoring one.
         self.effects.append(Effect(row.key, "removed", True, False))

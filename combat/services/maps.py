@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from decimal import Decimal
 
+from campaign.terms import RefusedError, plain
 from combat.rules import hexes
 from combat.rules.hexes import Hex, Terrain
-from combat.rules.terms import Movement, RefusedError, plain
+from combat.rules.terms import Movement
 from combat.scene.fighter import Fighter
 from combat.scene.ground import Ground
 from combat.services.fight import Fight, words

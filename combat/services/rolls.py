@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from campaign.terms import RefusedError
 from combat.models import Entry
 from combat.models.encounter import GRIPS, Habit
 from combat.rules.dice import Dice
@@ -9,7 +10,7 @@ from combat.rules.initiative import Turn
 from combat.rules.resolution import resolve
 from combat.rules.result import Result
 from combat.rules.situation import Situation
-from combat.rules.terms import Kind, Movement, Option, Posture, RefusedError
+from combat.rules.terms import Kind, Movement, Option, Posture
 from combat.scene.fighter import Fighter
 from combat.scene.sheet import Arm
 from combat.services import by_hand, consequences, turns

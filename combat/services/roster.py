@@ -8,9 +8,10 @@ from string import ascii_uppercase
 from typing import Any, TypeVar
 
 from campaign.models import Character, Owned
+from campaign.terms import RefusedError
 from combat.models import Combatant, Side
 from combat.models.encounter import MAX_COMBATANTS
-from combat.rules.terms import Movement, RefusedError
+from combat.rules.terms import Movement
 from combat.scene.fighter import Fighter
 from combat.scene.sheet import Sheet, load_sheet, load_sheets
 from combat.services.fight import Fight

@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 
+from campaign.terms import RefusedError
 from combat.models import Entry
 from combat.rules.initiative import Turn
-from combat.rules.terms import Option, Posture, RefusedError
+from combat.rules.terms import Option, Posture
 from combat.scene.fighter import Fighter
 from combat.scene.sheet import Arm
 from combat.services import by_hand

@@ -1,7 +1,7 @@
 """Undo and redo. Each appends an entry of its own; the entry taken back stays, struck through."""
 
+from campaign.terms import RefusedError
 from combat.models import Effect, Entry
-from combat.rules.terms import RefusedError
 from combat.services.fight import Fight
 from combat.services.ledger import inverse
 

@@ -4,14 +4,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_GET, require_POST
 
 from campaign import access
+from campaign.access import GM
 from campaign.forms.base import all_errors, refuse, sentence
+from campaign.terms import RefusedError
+from combat.access import scene_for
 from combat.display.board import board_parts
 from combat.forms.commands import AFTER_THE_END, COMMANDS, REWINDING, CommandForm
-from combat.rules.terms import RefusedError
 from combat.scene.scene import Scene
 from combat.services.fight import Fight, StaleError, perform
 from combat.views import panels, replies
-from combat.visibility import GM
 
 
 def screen(scene: Scene) -> dict[str, str]:
@@ -41,7 +42,7 @@ def _failure(request: HttpRequest, scene: Scene, name: str, refusal: RefusedErro
 @require_POST
 def command(request: HttpRequest, slug: str, number: int, name: str) -> HttpResponse:
     seat = access.gm(request, slug)
-    seat.scene(number)
+    scene_for(seat, number)
     if name not in COMMANDS:
         raise Http404
 
@@ -56,17 +57,17 @@ def command(request: HttpRequest, slug: str, number: int, name: str) -> HttpResp
     try:
         scene = perform(replies.order(request, seat, number), change, removed_too=name in REWINDING)
     except StaleError:
-        return replies.reply(board_parts(GM, access.gm(request, slug).scene(number)), 409, replies.STALE)
+        return replies.reply(board_parts(GM, scene_for(access.gm(request, slug), number)), 409, replies.STALE)
     except replies.InvalidError:
-        return _failure(request, seat.scene(number), name, None)
+        return _failure(request, scene_for(seat, number), name, None)
     except RefusedError as refusal:
-        return _failure(request, seat.scene(number), name, refusal)
+        return _failure(request, scene_for(seat, number), name, refusal)
     return replies.done(screen(scene) | _dialog(scene, request.POST.get("dialog", "")))
 
 
 @require_GET
 def dialog(request: HttpRequest, slug: str, number: int, name: str) -> HttpResponse:
-    scene = access.gm(request, slug).scene(number)
+    scene = scene_for(access.gm(request, slug), number)
     try:
         return replies.reply({"dialog": panels.dialog(scene, name)})
     except RefusedError as refusal:

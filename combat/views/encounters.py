@@ -12,6 +12,7 @@ from campaign.services import campaigns
 from campaign.services.writing import once
 from campaign.views.pages import attachment, form_page, page, posted
 from combat import visibility
+from combat.access import scene_for
 from combat.display import downloads
 from combat.display import log as log_display
 from combat.display.board import board_parts, rules_url
@@ -58,7 +59,7 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 @require_POST
 def duplicate(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.gm(request, slug)
-    seat.scene(number)
+    scene_for(seat, number)
 
     def make() -> str:
         rehearse = "rehearse" in request.POST
@@ -74,7 +75,7 @@ def _names(parts: dict[str, str]) -> dict[str, str]:
 
 def encounter(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.member(request, slug)
-    scene = seat.scene(number)
+    scene = scene_for(seat, number)
     if seat.is_gm:
         return page(request, seat, "encounter/gm.html", encounter=scene.encounter, parts=_names(screen(scene)))
     own = [fighter.sheet.character for fighter in scene.present if visibility.plays(seat.viewer, fighter)]
@@ -88,14 +89,14 @@ def watch(request: HttpRequest, seat: Seat, page: str, number: int) -> HttpRespo
 
 def live(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.member(request, slug)
-    seat.scene(number)
+    scene_for(seat, number)
     return watch(request, seat, "encounter", number)
 
 
 @require_GET
 def log(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.member(request, slug)
-    scene = seat.scene(number)
+    scene = scene_for(seat, number)
     sight = visibility.sight(seat.viewer, scene)
     figure = replies.number(request.GET.get("figure"))
     if not seat.is_gm and figure not in sight.own:
@@ -108,7 +109,7 @@ def log(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 @require_GET
 def download(request: HttpRequest, slug: str, number: int, extension: str) -> HttpResponse:
     seat = access.member(request, slug)
-    scene = seat.scene(number)
+    scene = scene_for(seat, number)
     if extension not in _DOWNLOADS:
         raise Http404
     content_type, write = _DOWNLOADS[extension]

@@ -7,13 +7,14 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.models import Character
+from campaign.terms import RefusedError, plain
 from combat.display.board import rules_url
 from combat.forms.commands import CommandForm
 from combat.forms.roll import Data
 from combat.forms.scene_roll import SceneRollForm
 from combat.models import Entry, Side
 from combat.models.encounter import GRIPS
-from combat.rules.terms import Movement, Posture, RefusedError, plain
+from combat.rules.terms import Movement, Posture
 from combat.scene.fighter import Fighter
 from combat.scene.scene import Scene
 from combat.views.roll_form import RollPanel

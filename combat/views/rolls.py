@@ -6,19 +6,20 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_GET, require_POST
 
 from campaign import access
+from campaign.access import GM
 from campaign.forms.base import sentence
+from campaign.terms import RefusedError
+from combat.access import scene_for
 from combat.display.board import board_parts
 from combat.forms.dice import TypedDice
 from combat.forms.roll import Data, as_data
 from combat.forms.scene_roll import SceneRollForm
 from combat.rules.dice import DieNeededError
-from combat.rules.terms import RefusedError
 from combat.scene.scene import Scene
 from combat.services import corrections, rolls
 from combat.services.fight import Fight, StaleError, perform
 from combat.views import panels, replies
 from combat.views.commands import screen
-from combat.visibility import GM
 
 RNG = random.SystemRandom()
 
@@ -37,7 +38,7 @@ def _bound(scene: Scene, data: Data) -> SceneRollForm:
 @require_GET
 def form(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     """A fresh form, or with `keep` the one that was sent, drawn again."""
-    scene = access.gm(request, slug).scene(number)
+    scene = scene_for(access.gm(request, slug), number)
     if "keep" not in request.GET:
         return replies.reply({"action": panels.action(scene, request.GET)})
     try:
@@ -49,7 +50,7 @@ def form(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 @require_GET
 def preview(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    scene = access.gm(request, slug).scene(number)
+    scene = scene_for(access.gm(request, slug), number)
     try:
         panel = panels.roll_panel(scene, _bound(scene, request.GET), "entering" in request.GET)
     except RefusedError as refusal:
@@ -59,7 +60,7 @@ def preview(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 @require_GET
 def reopen(request: HttpRequest, slug: str, number: int, entry: int) -> HttpResponse:
-    scene = access.gm(request, slug).scene(number)
+    scene = scene_for(access.gm(request, slug), number)
     try:
         story = corrections.open_roll(scene.encounter, entry).story
         dice = {die.field: die.shown for die in story.result.dice} if story.result else {}
@@ -90,7 +91,7 @@ def _again(
 def roll(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     """`mode` is "roll", "dice" to use only typed dice, or "aim" to take careful aim."""
     seat = access.gm(request, slug)
-    seat.scene(number)
+    scene_for(seat, number)
     mode = request.POST.get("mode")
     dice = TypedDice(request.POST).dice(None if mode == "dice" else RNG)
 
@@ -108,9 +109,9 @@ def roll(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     try:
         scene = perform(replies.order(request, seat, number), change, removed_too="entry" in request.POST)
     except StaleError:
-        return _again(request, access.gm(request, slug).scene(number), stale=True)
+        return _again(request, scene_for(access.gm(request, slug), number), stale=True)
     except (replies.InvalidError, DieNeededError):
-        return _again(request, seat.scene(number))
+        return _again(request, scene_for(seat, number))
     except RefusedError as refusal:
-        return _again(request, seat.scene(number), refusal=refusal)
+        return _again(request, scene_for(seat, number), refusal=refusal)
     return replies.done(screen(scene))

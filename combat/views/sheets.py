@@ -6,11 +6,12 @@ from campaign.forms.base import all_errors, sentence
 from campaign.forms.characters import NoteForm
 from campaign.models import Armour, Weapon
 from campaign.models.fields import fingerprint
-from campaign.services import characters
+from campaign.services.notes import private_note, save_private_note
 from campaign.services.writing import ConflictError
+from campaign.terms import RefusedError
 from campaign.views.pages import page
 from combat.display import sheets
-from combat.rules.terms import RefusedError
+from combat.services import characters
 from combat.views import replies
 from combat.views.encounters import watch
 
@@ -22,7 +23,7 @@ def sheet(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     character = seat.character(number)
     parts = {name.removeprefix("sheet-"): html for name, html in sheets.sheet_parts(seat, character).items()}
     if character.owner_id == seat.user.pk:
-        text = characters.private_note(character, seat.user).text
+        text = private_note(character, seat.user).text
         parts["private"] = sheets.notes(text, fingerprint(text), private=True)
     armoury = {kind: model.living(seat.campaign).order_by("name") for kind, model in _ARMOURY.items() if seat.is_gm}
     return page(request, seat, "sheet/page.html", name=character.name, parts=parts, armoury=armoury)
@@ -69,12 +70,12 @@ def notes(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     text = form.cleaned_data["text"]
     try:
         if private:
-            characters.save_private_note(seat.campaign, character, seat.user, text, seen)
+            save_private_note(seat.campaign, character, seat.user, text, seen)
         else:
             change = characters.editing({"notes": text}, {"notes": seen})
             characters.change_sheet(seat.campaign, character, seat.user.username, change)
     except ConflictError as conflict:
         (theirs,) = conflict.theirs.values()
         return replies.reply({part: sheets.notes(typed, fingerprint(theirs), theirs, private=private)}, 409)
-    saved = characters.private_note(character, seat.user).text if private else seat.character(number).notes
+    saved = private_note(character, seat.user).text if private else seat.character(number).notes
     return replies.reply({part: sheets.notes(saved, fingerprint(saved), private=private)}, toast="Notes saved.")

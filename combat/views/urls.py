@@ -1,6 +1,17 @@
 from django.urls import include, path
 
-from combat.views import calculator, commands, encounters, rolls, sheets
+from combat.views import (
+    armoury,
+    calculator,
+    characters,
+    commands,
+    encounters,
+    first_run,
+    overview,
+    rolls,
+    sheets,
+    trash,
+)
 
 # The pages address these relatively, so that one cached fragment serves every campaign.
 _encounter = [
@@ -25,6 +36,22 @@ _sheet = [
     path("notes/", sheets.notes, name="notes"),
 ]
 
+_campaign = [
+    path("", overview.overview, name="campaign"),
+    path("deleted/", trash.listing, name="trash"),
+    path("delete/<slug:kind>/<n:number>/", trash.delete, name="delete"),
+    path("restore/<slug:kind>/<n:number>/", trash.restore, name="restore"),
+    path("armoury/", armoury.armoury, name="armoury"),
+    path("weapons/new/", armoury.item, {"kind": "weapon"}, name="new_weapon"),
+    path("weapons/<n:number>/", armoury.item, {"kind": "weapon"}, name="weapon"),
+    path("armour/new/", armoury.item, {"kind": "armour"}, name="new_armour"),
+    path("armour/<n:number>/", armoury.item, {"kind": "armour"}, name="armour"),
+    path("characters/new/", characters.new, name="new_character"),
+    path("characters/<n:number>/edit/", characters.edit, name="edit_character"),
+    path("characters/<n:number>/give/", characters.give, name="give_character"),
+    path("carried/<n:number>/", characters.carried_weapon, name="carried_weapon"),
+]
+
 _calculator = [
     path("", calculator.calculator, name="calculator"),
     path("form/", calculator.form, name="calculator_form"),
@@ -33,6 +60,9 @@ _calculator = [
 ]
 
 urlpatterns = [
+    path("setup/<slug:token>/", first_run.setup, name="setup"),
+    path("c/<slug:slug>/", include(_campaign)),
+    path("", include("combat.views.transfer_urls")),
     path("c/<slug:slug>/encounters/<n:number>/", include(_encounter)),
     path("c/<slug:slug>/encounters/new/", encounters.new, name="new_encounter"),
     path("c/<slug:slug>/characters/<n:number>/", include(_sheet)),

@@ -9,11 +9,11 @@ from django.test import Client
 
 from campaign.models import Character, User
 from campaign.services import members, writing
-from campaign.services.sample import create_sample
 from combat.models import Entry, Side
 from combat.rules.hexes import Hex
 from combat.services import maps, roster
 from combat.services.fight import Order, perform
+from combat.services.sample import create_sample
 from tests.table import Table
 
 CAMPAIGNS = 150

@@ -5,7 +5,7 @@ from tests.browser.screen import FIGHT, choose, opened
 
 OTHER_CAMPAIGN = """
 from campaign.models import Campaign, User
-from campaign.services.sample import create_sample
+from combat.services.sample import create_sample
 Campaign.objects.update(slug="other")
 create_sample(User.objects.get(username="gm"))
 """

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from campaign.transfer.limits import MAX_SHEET_BYTES
+from combat.transfer.limits import MAX_SHEET_BYTES
 from tests.browser.audit import audit
 from tests.transfer.test_reading import EXAMPLES
 

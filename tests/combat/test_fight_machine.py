@@ -9,13 +9,14 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from campaign.models import Character
+from campaign.terms import Location, RefusedError, WoundLevel
 from combat.forms.roll import Data, as_data
 from combat.forms.scene_roll import SceneRollForm
 from combat.models import Entry, Side
 from combat.models.encounter import Condition
 from combat.rules.dice import Dice
 from combat.rules.hexes import Hex, Terrain
-from combat.rules.terms import Kind, Location, Movement, RefusedError, WoundLevel
+from combat.rules.terms import Kind, Movement
 from combat.scene.scene import load_scene
 from combat.services import by_hand, corrections, encounters, maps, rolls, roster, turns, undo
 from combat.services.fight import Order, perform

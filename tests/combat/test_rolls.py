@@ -1,8 +1,8 @@
 import pytest
 
 from campaign.models import Character, User, Wound
-from campaign.services.sample import create_sample
 from combat.models import Entry
+from combat.services.sample import create_sample
 from tests.table import Table, text_of
 
 LIGHT_LEG = {"attack": [9], "location": [8]}

@@ -6,7 +6,7 @@ from django.db import connection
 
 from campaign.config import environment
 from campaign.config.edge import SizeLimit, client_address
-from campaign.transfer.limits import MAX_REQUEST_BYTES
+from combat.transfer.limits import MAX_REQUEST_BYTES
 from tests.server import PASSWORD, Visitor
 
 PUBLIC = "https://knockdown.example.org"

@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from campaign.terms import Location, WoundLevel
 from combat.rulebook.catalogue import TABLES
 from combat.rulebook.changes import differences
 from combat.rulebook.examples import example
@@ -14,7 +15,7 @@ from combat.rulebook.numbers import NUMBERS
 from combat.rulebook.screen import sections
 from combat.rulebook.stock import STOCK
 from combat.rules.tables import RULING_CHOICES
-from combat.rules.terms import FumbleEffect, Location, WoundLevel
+from combat.rules.terms import FumbleEffect
 from combat.services.rulebooks import save_rulebook
 from tests.rulebook.probes import SITUATIONS, outcome, sheets, turns
 

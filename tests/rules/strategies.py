@@ -2,10 +2,11 @@ from decimal import Decimal
 
 from hypothesis import strategies as st
 
+from campaign.terms import Eyesight, Location, WeaponType
 from combat.rulebook.stock import STOCK
 from combat.rules.situation import BARE_HANDS, Armour, Figure, Situation, Weapon
 from combat.rules.tables import RULING_CHOICES
-from combat.rules.terms import Eyesight, Face, Heading, Kind, Location, Movement, Option, Posture, WeaponType
+from combat.rules.terms import Face, Heading, Kind, Movement, Option, Posture
 
 
 def tenths(high):

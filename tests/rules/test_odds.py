@@ -7,10 +7,11 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from campaign.terms import RefusedError
 from combat.rules.dice import Dice, DieNeededError
 from combat.rules.odds import odds
 from combat.rules.resolution import resolve
-from combat.rules.terms import Kind, Outcome, Purpose, RefusedError
+from combat.rules.terms import Kind, Outcome, Purpose
 from tests.rules.strategies import books, situations
 
 

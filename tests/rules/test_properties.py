@@ -4,13 +4,14 @@ from decimal import Decimal
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from campaign.terms import Location, RefusedError, WoundLevel
 from combat.rulebook.stock import STOCK
 from combat.rules import collision, wounds
 from combat.rules.dice import Dice
 from combat.rules.resolution import resolve
 from combat.rules.result import Result
 from combat.rules.situation import Extra, Situation
-from combat.rules.terms import Kind, Location, Outcome, Purpose, RefusedError, WoundLevel
+from combat.rules.terms import Kind, Outcome, Purpose
 from tests.rules.strategies import books, situations
 
 anything = st.sampled_from(Kind).flatmap(situations)

@@ -4,9 +4,9 @@ import random
 from unittest import mock
 
 from campaign.models import Character, PrivateNote, Weapon
-from campaign.services import characters, trash, writing
+from campaign.services import writing
 from combat.rulebook.store import rulebook_for
-from combat.services import encounters
+from combat.services import characters, encounters, trash
 from combat.services.rulebooks import adopt_house_rules, save_rulebook
 from tests.table import Table
 

@@ -9,11 +9,10 @@ from hypothesis import Phase, settings
 from hypothesis.stateful import run_state_machine_as_test
 
 from campaign.models import Campaign, Character, Owned
-from campaign.services import trash
-from campaign.transfer.archive import export, importing, schema
 from combat.models import Entry
 from combat.rulebook.store import rulebook_for
-from combat.services import encounters
+from combat.services import encounters, trash
+from combat.transfer.archive import export, importing, schema
 from tests.combat.test_fight_machine import Fight
 from tests.table import Table, text_of
 from tests.transfer.eventful import PRIVATE

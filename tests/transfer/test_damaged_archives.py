@@ -9,9 +9,9 @@ from operator import getitem
 import pytest
 from django.db import transaction
 
-from campaign.transfer.archive import importing, schema
-from campaign.transfer.limits import UnusableError
 from combat.models import Combatant, Encounter, Entry
+from combat.transfer.archive import importing, schema
+from combat.transfer.limits import UnusableError
 from tests.table import Table
 from tests.transfer.test_fixtures import FIXTURES
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from django.db import connection
 
-from campaign.transfer.archive import export, importing, schema
+from combat.transfer.archive import export, importing, schema
 from tests.server import Visitor, form_values, revision_in
 from tests.table import Table
 

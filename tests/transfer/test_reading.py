@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaign.transfer.limits import MAX_ROWS, MAX_UNPACKED_BYTES, UnusableError
-from campaign.transfer.sheets.columns import LAYOUTS
-from campaign.transfer.sheets.reading import read
+from combat.transfer.limits import MAX_ROWS, MAX_UNPACKED_BYTES, UnusableError
+from combat.transfer.sheets.columns import LAYOUTS
+from combat.transfer.sheets.reading import read
 
 EXAMPLES = Path(__file__).parent / "examples"
 EXPECTED = json.loads((EXAMPLES / "expected.json").read_bytes())

@@ -8,10 +8,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
 from campaign.models import Campaign, CarriedWeapon, Character, Weapon
-from campaign.services import campaigns, characters
-from campaign.transfer.limits import MAX_SHEET_BYTES
-from campaign.transfer.sheets import export
-from campaign.transfer.sheets.columns import LAYOUTS
+from campaign.services import campaigns
+from combat.services import characters
+from combat.transfer.limits import MAX_SHEET_BYTES
+from combat.transfer.sheets import export
+from combat.transfer.sheets.columns import LAYOUTS
 from tests.table import text_of
 from tests.transfer.test_reading import EXAMPLES, EXPECTED
 

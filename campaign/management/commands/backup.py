@@ -2,8 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from campaign.management import installation
 from campaign.management.base import DataCommand, require_sqlite
-from campaign.services import backups, installation
+from campaign.services import backups
 
 
 class Command(DataCommand):

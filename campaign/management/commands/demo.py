@@ -5,9 +5,9 @@ from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 from django.db.models import Q
 
+from campaign.management import installation
 from campaign.models import Campaign, User
-from campaign.services import installation
-from campaign.services.sample import SLUG, create_sample
+from combat.services.sample import SLUG, create_sample
 
 
 class Command(BaseCommand):

@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from campaign.management import installation
 from campaign.management.base import DataCommand, campaign_named
-from campaign.services import installation
-from campaign.transfer.archive import export
+from combat.transfer.archive import export
 
 
 class Command(DataCommand):

@@ -3,11 +3,11 @@ from typing import Any
 
 from django.core.management import CommandError
 
+from campaign.management import installation
 from campaign.management.base import DataCommand, read_file
 from campaign.models import User
-from campaign.services import installation
-from campaign.transfer.archive import importing
-from campaign.transfer.limits import MAX_ARCHIVE_BYTES, quoted
+from combat.transfer.archive import importing
+from combat.transfer.limits import MAX_ARCHIVE_BYTES, quoted
 
 
 def _account(name: str) -> User:

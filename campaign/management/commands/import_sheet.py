@@ -2,11 +2,11 @@ import json
 from argparse import ArgumentParser
 from typing import Any
 
+from campaign.management import installation
 from campaign.management.base import DataCommand, campaign_named, read_file
-from campaign.services import installation
-from campaign.transfer.limits import MAX_SHEET_BYTES
-from campaign.transfer.sheets import plan
-from campaign.transfer.sheets.columns import LAYOUTS
+from combat.transfer.limits import MAX_SHEET_BYTES
+from combat.transfer.sheets import plan
+from combat.transfer.sheets.columns import LAYOUTS
 
 
 class Command(DataCommand):

@@ -9,7 +9,8 @@ from django.urls import reverse
 
 from campaign.config import environment, server
 from campaign.config.workers import supervise
-from campaign.services import accounts, backups, installation, network
+from campaign.management import installation
+from campaign.services import accounts, backups, network
 
 
 class Command(BaseCommand):

@@ -3,23 +3,15 @@
 from django.utils import timezone
 
 from campaign.models import Armour, Campaign, Character, Owned, Weapon
-from campaign.services.characters import change_sheet
 from campaign.services.writing import edit, writing
 from combat.models import Combatant, Encounter
 from combat.scene.scene import load_scene
 from combat.scene.sheet import Sheet
+from combat.services.characters import change_sheet
 from combat.services.fight import Fight
 from combat.services.ledger import Ledger
 
 KINDS: dict[str, type[Owned]] = {"character": Character, "encounter": Encounter, "weapon": Weapon, "armour": Armour}
-
-
-def delete_campaign(campaign: Campaign) -> None:
-    edit(campaign, campaign, {"deleted_at": timezone.now()})
-
-
-def restore_campaign(campaign: Campaign) -> None:
-    edit(campaign, campaign, {"deleted_at": None})
 
 
 def _withdraw(ledger: Ledger, sheet: Sheet) -> str:

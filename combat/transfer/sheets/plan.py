@@ -12,16 +12,17 @@ from django.db import models, transaction
 
 from campaign.models import Armour, Campaign, Character, Weapon
 from campaign.models.character import MAX_SKILLS
+from campaign.models.equipment import issued
 from campaign.models.fields import fingerprint
-from campaign.services import characters
 from campaign.services.writing import writing
-from campaign.transfer.limits import UnusableError, quoted
-from campaign.transfer.sheets import export, reading
-from campaign.transfer.sheets.columns import EQUIPMENT_COLUMNS, SKILL_COLUMNS, Item, Layout
-from campaign.transfer.sheets.headers import OWN_SKILL
-from campaign.transfer.sheets.reading import Reading, Record
 from combat.scene.sheet import Sheet
+from combat.services import characters
 from combat.services.ledger import Ledger
+from combat.transfer.limits import UnusableError, quoted
+from combat.transfer.sheets import export, reading
+from combat.transfer.sheets.columns import EQUIPMENT_COLUMNS, SKILL_COLUMNS, Item, Layout
+from combat.transfer.sheets.headers import OWN_SKILL
+from combat.transfer.sheets.reading import Reading, Record
 
 # Columns whose default would surprise, so that leaving one out deserves a word.
 _DEFINING = ("kind", "type", "dpv", "value")
@@ -246,7 +247,7 @@ def save(campaign: Campaign, found: Reading, author: str, previewed: str | None 
                 item = ledger.create(_changed(step))
                 for piece in step.equipment:
                     assert isinstance(item, Character)
-                    ledger.create(characters.issued(item, piece))
+                    ledger.create(issued(item, piece))
             elif not isinstance(step.item, Character):
                 ledger.set(copy(step.item), **step.values)
         ledger.save()

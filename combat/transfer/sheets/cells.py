@@ -11,12 +11,12 @@ from django.db import models
 from campaign.models import Character
 from campaign.models.character import MAX_SKILL_LEVEL, MAX_SKILLS
 from campaign.models.fields import NAME_LENGTH, NOTES_LENGTH
-from campaign.transfer.limits import quoted
-from campaign.transfer.sheets import numbers
-from campaign.transfer.sheets.columns import EQUIPMENT_COLUMNS, Layout, squashed
-from campaign.transfer.sheets.grid import Unreadable
+from campaign.terms import Location, plain
 from combat.display.downloads import cell as guarded
-from combat.rules.terms import Location, plain
+from combat.transfer.limits import quoted
+from combat.transfer.sheets import numbers
+from combat.transfer.sheets.columns import EQUIPMENT_COLUMNS, Layout, squashed
+from combat.transfer.sheets.grid import Unreadable
 
 # Returned for a cell that says nothing. None is different: it clears a value.
 BLANK = object()

@@ -10,9 +10,10 @@ from campaign import access
 from campaign.forms.campaigns import CarriedWeaponForm
 from campaign.forms.characters import CharacterForm
 from campaign.models import CarriedWeapon, Character
-from campaign.services import campaigns, characters
+from campaign.services import campaigns
 from campaign.services.writing import merged
 from campaign.views.pages import form_page, posted
+from combat.services import characters
 from combat.views import replies
 
 

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from campaign.models import Armour, Campaign, CarriedWeapon, Character, PrivateNote, User, Weapon, WornArmour
-from campaign.services.writing import edit, merged, writing
+from campaign.models import Armour, Campaign, Character, Weapon
+from campaign.models.equipment import issued
+from campaign.services.writing import merged, writing
+from campaign.terms import RefusedError
 from combat.models import Combatant, Entry
 from combat.rulebook.store import rulebook_for
-from combat.rules.terms import RefusedError
 from combat.scene.scene import load_scene
 from combat.scene.sheet import Sheet, load_sheet
 from combat.services.fight import Fight
@@ -51,12 +52,6 @@ def editing(values: Mapping[str, Any], seen: Mapping[str, str] | None = None) ->
     return change
 
 
-def issued(character: Character, item: Weapon | Armour) -> CarriedWeapon | WornArmour:
-    if isinstance(item, Weapon):
-        return CarriedWeapon(character=character, weapon=item, rounds=item.magazine or 0)
-    return WornArmour(character=character, armour=item)
-
-
 def equipping(item: Weapon | Armour) -> SheetChange:
     def change(ledger: Ledger, sheet: Sheet) -> str:
         if len(sheet.arms) + len(sheet.worn) >= MAX_EQUIPMENT:
@@ -97,14 +92,3 @@ def servicing(number: int, **values: Any) -> SheetChange:
         return f"'s {arm.name} is set to {', '.join(state)}."
 
     return change
-
-
-def private_note(character: Character, user: User) -> PrivateNote:
-    return PrivateNote.objects.filter(character=character, user=user).first() or PrivateNote(
-        character=character, user=user
-    )
-
-
-def save_private_note(campaign: Campaign, character: Character, user: User, text: str, seen: str) -> None:
-    with writing(campaign):
-        edit(campaign, private_note(character, user), {"text": text}, {"text": seen})

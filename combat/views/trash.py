@@ -5,10 +5,10 @@ from django.views.decorators.http import require_POST
 
 from campaign import access
 from campaign.forms.base import sentence
-from campaign.models import Campaign, Owned, Role
-from campaign.services import trash
+from campaign.models import Owned
+from campaign.terms import RefusedError
 from campaign.views.pages import page
-from combat.rules.terms import RefusedError
+from combat.services import trash
 
 
 def _model(kind: str) -> type[Owned]:
@@ -42,19 +42,3 @@ def restore(request: HttpRequest, slug: str, kind: str, number: int) -> HttpResp
     except RefusedError as refusal:
         messages.error(request, sentence(refusal))
     return redirect("trash", slug)
-
-
-@require_POST
-def delete_campaign(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.gm(request, slug).campaign
-    trash.delete_campaign(campaign)
-    messages.success(request, f"“{campaign}” is deleted. You can restore it below.")
-    return redirect("home")
-
-
-@require_POST
-def restore_campaign(request: HttpRequest, slug: str) -> HttpResponse:
-    user = access.user_of(request)
-    campaign = get_object_or_404(Campaign, slug=slug, memberships__user=user, memberships__role=Role.GM)
-    trash.restore_campaign(campaign)
-    return redirect(campaign)

@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from campaign.transfer.limits import MAX_SHEET_BYTES, UnusableError, quoted
-from campaign.transfer.sheets.grid import Grid, Line
+from combat.transfer.limits import MAX_SHEET_BYTES, UnusableError, quoted
+from combat.transfer.sheets.grid import Grid, Line
 
 SEPARATORS = ",;\t|:"
 ENCODINGS = {

@@ -3,8 +3,8 @@ from typing import Any
 from django import forms
 
 from campaign.models.campaign import new_token
-from campaign.transfer import uploads
-from campaign.transfer.limits import (
+from combat.transfer import uploads
+from combat.transfer.limits import (
     MAX_ARCHIVE_BYTES,
     MAX_SHEET_BYTES,
     MEGABYTE,
@@ -12,8 +12,8 @@ from campaign.transfer.limits import (
     read_at_most,
     too_large,
 )
-from campaign.transfer.sheets.columns import LAYOUTS
-from campaign.transfer.sheets.text import ENCODINGS
+from combat.transfer.sheets.columns import LAYOUTS
+from combat.transfer.sheets.text import ENCODINGS
 
 
 class Upload(forms.FileField):

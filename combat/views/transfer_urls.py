@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from campaign.views import transfer
+from combat.views import transfer
 
 _campaign = [
     path("", transfer.hub, name="transfer"),

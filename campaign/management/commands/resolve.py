@@ -9,7 +9,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from campaign.services import installation
+from campaign.management import installation
 from combat.rulebook.store import rulebook_for
 from combat.rules.script import answer
 

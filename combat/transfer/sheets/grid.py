@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from campaign.transfer.limits import MAX_COLUMNS, MAX_ROWS, MAX_TITLE_ROWS, UnusableError
+from combat.transfer.limits import MAX_COLUMNS, MAX_ROWS, MAX_TITLE_ROWS, UnusableError
 
 TOO_MANY_ROWS = f"The sheet has more than {MAX_ROWS:,} rows, which is the limit. Split it in two."
 

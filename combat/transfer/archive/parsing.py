@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any
 
-from campaign.transfer.archive.schema import FORMAT, SECTIONS, UPGRADES, VERSION, Document
-from campaign.transfer.limits import MAX_DEPTH, MAX_NUMBER, MAX_TEXT, UnusableError, quoted
+from combat.transfer.archive.schema import FORMAT, SECTIONS, UPGRADES, VERSION, Document
+from combat.transfer.limits import MAX_DEPTH, MAX_NUMBER, MAX_TEXT, UnusableError, quoted
 
 _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 _TOO_DEEP = f"The file is nested more than {MAX_DEPTH} levels deep, which is the limit."

@@ -8,17 +8,17 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaign import access
 from campaign.access import Seat
-from campaign.forms.transfer import ArchiveForm, SaveSheetForm, SheetForm
 from campaign.services.writing import once
-from campaign.transfer import uploads
-from campaign.transfer.archive import export as archive
-from campaign.transfer.archive import importing
-from campaign.transfer.limits import UnusableError
-from campaign.transfer.sheets import export, plan
-from campaign.transfer.sheets.columns import LAYOUTS
-from campaign.transfer.sheets.plan import Plan
-from campaign.transfer.sheets.reading import Reading
 from campaign.views.pages import attachment, page, posted
+from combat.forms.transfer import ArchiveForm, SaveSheetForm, SheetForm
+from combat.transfer import uploads
+from combat.transfer.archive import export as archive
+from combat.transfer.archive import importing
+from combat.transfer.limits import UnusableError
+from combat.transfer.sheets import export, plan
+from combat.transfer.sheets.columns import LAYOUTS
+from combat.transfer.sheets.plan import Plan
+from combat.transfer.sheets.reading import Reading
 
 
 def _hub(request: HttpRequest, seat: Seat, form: SheetForm, *problems: str) -> HttpResponse:

@@ -8,12 +8,12 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from campaign.models import Campaign, Owned
-from campaign.transfer.archive.schema import SECTIONS, Document, fields_of
-from campaign.transfer.archive.values import checked
-from campaign.transfer.limits import UnusableError, quoted
 from combat.models import Snapshot
 from combat.rulebook.files import book_from_tables
 from combat.rules.tables import Rulebook
+from combat.transfer.archive.schema import SECTIONS, Document, fields_of
+from combat.transfer.archive.values import checked
+from combat.transfer.limits import UnusableError, quoted
 
 M = TypeVar("M", bound=models.Model)
 T = TypeVar("T", bound=Owned)

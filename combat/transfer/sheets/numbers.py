@@ -7,9 +7,9 @@ from decimal import Decimal
 
 from django.core.exceptions import ValidationError
 
-from campaign.transfer.limits import quoted
-from campaign.transfer.sheets.grid import Exact
-from combat.rules.terms import plain
+from campaign.terms import plain
+from combat.transfer.limits import quoted
+from combat.transfer.sheets.grid import Exact
 
 
 def _units(**factors: str) -> dict[str, Decimal]:

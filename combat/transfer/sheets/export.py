@@ -12,10 +12,10 @@ from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
 from campaign.models import Armour, Campaign, CarriedWeapon, Character, Weapon, WornArmour
-from campaign.transfer.sheets.cells import is_guarded
-from campaign.transfer.sheets.columns import EQUIPMENT_COLUMNS, SKILL_COLUMNS, Item, Layout
+from campaign.terms import plain
 from combat.display.downloads import cell as guarded
-from combat.rules.terms import plain
+from combat.transfer.sheets.cells import is_guarded
+from combat.transfer.sheets.columns import EQUIPMENT_COLUMNS, SKILL_COLUMNS, Item, Layout
 
 Table = list[list[Any]]
 

@@ -5,12 +5,12 @@ from django.db import transaction
 from campaign.models import Campaign, User
 from campaign.services.campaigns import found
 from campaign.services.writing import writing
-from campaign.transfer.archive import parsing, references
-from campaign.transfer.archive.contents import Contents
-from campaign.transfer.archive.schema import SECTIONS
 from combat.models import Snapshot
 from combat.rulebook.store import digest_of
 from combat.services.rulebooks import adopt_house_rules
+from combat.transfer.archive import parsing, references
+from combat.transfer.archive.contents import Contents
+from combat.transfer.archive.schema import SECTIONS
 
 
 def read(data: bytes) -> Contents:

@@ -6,10 +6,10 @@ from django.db import transaction
 
 from campaign.models import Armour, Campaign, Character, User, Weapon
 from campaign.models.character import default_skills
-from campaign.services import campaigns, characters, members
+from campaign.services import campaigns, members
 from combat.models import Combatant, Encounter, Side
 from combat.rules.hexes import Hex, Terrain
-from combat.services import encounters, maps, roster
+from combat.services import characters, encounters, maps, roster
 from combat.services.fight import Fight, Order, perform
 
 SLUG = "demo"

@@ -7,16 +7,16 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from campaign.models import CarriedWeapon, Owned, Wound
-from campaign.transfer.archive.contents import Contents, blaming, place_of
-from campaign.transfer.archive.schema import fields_of
-from campaign.transfer.archive.values import checked
-from campaign.transfer.limits import MAX_NUMBER, quoted
 from combat.models import Combatant, Effect, Encounter, Entry, Story
 from combat.models.encounter import MAX_COMBATANTS
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind
 from combat.services.ledger import KEYED, is_tracked
+from combat.transfer.archive.contents import Contents, blaming, place_of
+from combat.transfer.archive.schema import fields_of
+from combat.transfer.archive.values import checked
+from combat.transfer.limits import MAX_NUMBER, quoted
 
 # Half of what the rules accept for one figure, so that he can still be hit.
 MAX_POINTS = 500_000

@@ -13,8 +13,8 @@ from typing import Any
 
 import openpyxl
 
-from campaign.transfer.limits import MAX_COLUMNS, MAX_UNPACKED_BYTES, MEGABYTE, UnusableError
-from campaign.transfer.sheets.grid import Exact, Grid, Line, Unreadable
+from combat.transfer.limits import MAX_COLUMNS, MAX_UNPACKED_BYTES, MEGABYTE, UnusableError
+from combat.transfer.sheets.grid import Exact, Grid, Line, Unreadable
 
 MAX_SHEETS = 50
 _LAST_ROW = 1_048_576

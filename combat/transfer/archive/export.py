@@ -8,9 +8,9 @@ from typing import Any
 from django.db import models, transaction
 
 from campaign.models import Campaign
-from campaign.transfer.archive.schema import FORMAT, SECTIONS, VERSION, Document, fields_of
+from campaign.terms import plain
 from combat.models import Snapshot
-from combat.rules.terms import plain
+from combat.transfer.archive.schema import FORMAT, SECTIONS, VERSION, Document, fields_of
 
 
 def _rows(rows: "models.QuerySet[Any]") -> list[dict[str, Any]]:

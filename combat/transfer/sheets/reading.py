@@ -9,11 +9,11 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from openpyxl.utils import get_column_letter
 
-from campaign.transfer.limits import MAX_ROWS, UnusableError, quoted
-from campaign.transfer.sheets import cells, headers, numbers, text, workbook
-from campaign.transfer.sheets.columns import Layout, squashed
-from campaign.transfer.sheets.grid import TOO_MANY_ROWS, Grid, Line
-from campaign.transfer.sheets.headers import OWN_SKILL, Header
+from combat.transfer.limits import MAX_ROWS, UnusableError, quoted
+from combat.transfer.sheets import cells, headers, numbers, text, workbook
+from combat.transfer.sheets.columns import Layout, squashed
+from combat.transfer.sheets.grid import TOO_MANY_ROWS, Grid, Line
+from combat.transfer.sheets.headers import OWN_SKILL, Header
 
 _TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
 

@@ -1,0 +1,74 @@
+"""The words that a character sheet shares with the rules. Pure Python."""
+
+from decimal import Decimal
+from enum import StrEnum
+
+
+class RefusedError(Exception):
+    """The rules do not allow this. `field` names the input at fault, when one is."""
+
+    def __init__(self, why: str, field: str | None = None) -> None:
+        super().__init__(why)
+        self.field = field
+
+
+class Term(StrEnum):
+    @property
+    def label(self) -> str:
+        return self.value.replace("_", " ")
+
+    @classmethod
+    def choices(cls) -> list[tuple[str, str]]:
+        return [(term.value, term.label.capitalize()) for term in cls]
+
+
+class Location(Term):
+    HEAD = "head"
+    UPPER_TORSO = "upper_torso"
+    WEAPON_ARM = "weapon_arm"
+    OFF_ARM = "off_arm"
+    HAND = "hand"
+    LOWER_TORSO = "lower_torso"
+    LEG = "leg"
+    FOOT = "foot"
+
+
+class WoundLevel(Term):
+    NONE = "none"
+    GRAZE = "graze"
+    LIGHT = "light"
+    SERIOUS = "serious"
+    KILL = "kill"
+
+    @property
+    def noun(self) -> str:
+        return {"graze": "graze", "kill": "killing wound"}.get(self.value, f"{self.value} wound")
+
+    def shifted(self, levels: int) -> "WoundLevel":
+        ladder = list(WoundLevel)
+        return ladder[min(max(ladder.index(self) + levels, 0), len(ladder) - 1)]
+
+
+class WeaponType(Term):
+    SIDEARM = "sidearm"
+    RIFLE = "rifle"
+    HEAVY = "heavy"
+    MELEE = "melee"
+    UNARMED = "unarmed"
+
+    @property
+    def fires(self) -> bool:
+        return self not in (WeaponType.MELEE, WeaponType.UNARMED)
+
+
+class Eyesight(Term):
+    BLIND = "blind"
+    POOR = "poor"
+    AVERAGE = "average"
+    EXCELLENT = "excellent"
+    EXCEPTIONAL = "exceptional"
+
+
+def plain(number: Decimal | int) -> str:
+    """A number as a person writes it: no exponent and no trailing zeros."""
+    return f"{Decimal(number).normalize():f}"
