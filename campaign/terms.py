@@ -72,3 +72,16 @@ class Eyesight(Term):
 def plain(number: Decimal | int) -> str:
     """A number as a person writes it: no exponent and no trailing zeros."""
     return f"{Decimal(number).normalize():f}"
+
+
+def quoted(value: object) -> str:
+    """Someone's text for a message: short, on one line, and with nothing that a terminal would obey."""
+    text = str(value)
+    shown = "".join(map(_printable, text[:60]))
+    return f"“{shown}…”" if len(text) > 60 else f"“{shown}”"
+
+
+def _printable(char: str) -> str:
+    if char.isprintable():
+        return char
+    return " " if char.isspace() else "\ufffd"

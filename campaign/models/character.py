@@ -7,12 +7,12 @@ from pydantic import Field, TypeAdapter
 from campaign.models import fields
 from campaign.models.campaign import User
 from campaign.models.owned import Owned
+from campaign.skills import MAX_SKILL_LEVEL as MAX_SKILL_LEVEL
+from campaign.skills import MAX_SKILLS as MAX_SKILLS
+from campaign.skills import SKILLS as SKILLS
 from campaign.terms import Eyesight, Location, WoundLevel
 
 ATTRIBUTES = ("size", "strength", "dexterity", "endurance", "determination", "intelligence", "eloquence", "education")
-SKILLS = ("Sidearm", "Combat Rifleman", "Heavy Weapons", "Melee", "Balance", "Marksmanship")
-MAX_SKILLS = 100
-MAX_SKILL_LEVEL = 99
 
 SkillName = Annotated[str, Field(min_length=1, max_length=fields.NAME_LENGTH)]
 SkillLevel = Annotated[int, Field(strict=True, ge=0, le=MAX_SKILL_LEVEL)]

@@ -2,6 +2,8 @@
 
 from typing import IO
 
+from campaign.terms import quoted as quoted
+
 MEGABYTE = 1024 * 1024
 
 MAX_SHEET_BYTES = 5 * MEGABYTE
@@ -30,13 +32,6 @@ class UnusableError(Exception):
         if len(problems) > PROBLEMS_SHOWN:
             self.problems.append(f"And {len(problems) - PROBLEMS_SHOWN} more.")
         super().__init__("\n".join(self.problems))
-
-
-def quoted(value: object) -> str:
-    """Someone's text for a message: short, on one line, and with nothing that a terminal would obey."""
-    text = str(value)
-    shown = "".join(char if char.isprintable() else " " if char.isspace() else "\ufffd" for char in text[:60])
-    return f"“{shown}{'…' * (len(text) > 60)}”"
 
 
 def too_large(limit: int) -> str:

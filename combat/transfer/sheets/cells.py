@@ -8,15 +8,15 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import models
 
+from campaign import numbers
 from campaign.models import Character
 from campaign.models.character import MAX_SKILL_LEVEL, MAX_SKILLS
 from campaign.models.fields import NAME_LENGTH, NOTES_LENGTH
 from campaign.terms import Location, plain
 from combat.display.downloads import cell as guarded
 from combat.transfer.limits import quoted
-from combat.transfer.sheets import numbers
 from combat.transfer.sheets.columns import EQUIPMENT_COLUMNS, Layout, squashed
-from combat.transfer.sheets.grid import Unreadable
+from combat.transfer.sheets.grid import Exact, Unreadable
 
 # Returned for a cell that says nothing. None is different: it clears a value.
 BLANK = object()
@@ -116,9 +116,22 @@ def is_numeric(layout: Layout, column: str) -> bool:
     return column not in ("other_skills", *EQUIPMENT_COLUMNS)
 
 
+def _amount(cell: str, column: str, unit: str, mark: str, notes: list[str]) -> Decimal:
+    """In the column's own unit. `unit` is the heading's, for a cell that gives none."""
+    try:
+        if isinstance(cell, Exact):
+            return numbers.read_exact(cell, numbers.unit_of(column), assumed=unit).value
+        reading = numbers.read(cell, numbers.unit_of(column), assumed=unit, mark=mark)
+    except numbers.NumberError as error:
+        raise ValidationError(str(error)) from None
+    if reading.by_mark:
+        notes.append(f"{quoted(cell)} is read as {plain(reading.value)}, going by the sheet's other numbers")
+    return reading.value
+
+
 def _number(cell: str, layout: Layout, column: str, unit: str, mark: str, notes: list[str]) -> int | Decimal | None:
     field = layout.fields.get(column)
-    value, (low, high) = numbers.number(cell, column, unit, mark, notes), _limits(field)
+    value, (low, high) = _amount(cell, column, unit, mark, notes), _limits(field)
     if column == "initiative_penalty":
         # The armoury itself shows a penalty with a minus sign.
         value = abs(value)

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from openpyxl.utils import get_column_letter
 
 from campaign.models.fields import NAME_LENGTH
+from campaign.numbers import units_for
 from combat.transfer.limits import MAX_TITLE_ROWS, UnusableError, quoted
 from combat.transfer.sheets.columns import CHARACTERS, LAYOUTS, SKILL_COLUMNS, Layout, split_heading, squashed
 from combat.transfer.sheets.grid import Grid, Line
-from combat.transfer.sheets.numbers import units_for
 
 # Starts the name of a column that holds one of the campaign's own skills.
 OWN_SKILL = "skill:"

@@ -9,10 +9,11 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from openpyxl.utils import get_column_letter
 
+from campaign import numbers
 from combat.transfer.limits import MAX_ROWS, UnusableError, quoted
-from combat.transfer.sheets import cells, headers, numbers, text, workbook
+from combat.transfer.sheets import cells, headers, text, workbook
 from combat.transfer.sheets.columns import Layout, squashed
-from combat.transfer.sheets.grid import TOO_MANY_ROWS, Grid, Line
+from combat.transfer.sheets.grid import TOO_MANY_ROWS, Exact, Grid, Line
 from combat.transfer.sheets.headers import OWN_SKILL, Header
 
 _TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
@@ -134,7 +135,8 @@ def read(data: bytes, layout: Layout, own_skills: Iterable[str] = (), encoding: 
     reading.ignored += _unused_columns(header, lines)
 
     numeric = [place for place, heading in header.headings.items() if cells.is_numeric(layout, heading.column)]
-    mark = numbers.decimal_mark(_at(line, place) for line in lines for place in numeric)
+    amounts = (_at(line, place) for line in lines for place in numeric)
+    mark = numbers.decimal_mark(cell for cell in amounts if not isinstance(cell, Exact))
     name_place = next(place for place, heading in header.headings.items() if heading.column == "name")
     footer, problems = _footer_start(lines), list[str]()
     for line in lines:
