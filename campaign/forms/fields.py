@@ -77,7 +77,7 @@ class MeasureField(_Number, forms.DecimalField):
     def __init__(self, *, decimal_places: int = 3, **options: Any) -> None:
         super().__init__(decimal_places=decimal_places, **options)
 
-    def to_python(self, value: Any) -> Decimal | None:
+    def to_python(self, value: Any) -> Decimal | None:  # type: ignore[override]
         reading = self.read(value)
         if reading is None:
             return None
