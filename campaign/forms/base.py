@@ -45,10 +45,6 @@ class EditForm(forms.ModelForm):  # type: ignore[type-arg]
         self._saved = {name: fingerprint(getattr(self.instance, name)) for name in self.edited()}
         self.initial.update(seen=json.dumps(self._saved), token=new_token())
         for name, field in self.fields.items():
-            if isinstance(self.initial.get(name), Decimal):
-                self.initial[name] = plain(self.initial[name])
-            if isinstance(field, forms.DecimalField):
-                field.widget.attrs.update(step="any", min=0)
             if isinstance(field.widget, forms.Textarea):
                 field.widget.attrs["rows"] = 4
             if name in self._saved and self.instance._meta.get_field(name).has_default():

@@ -5,6 +5,7 @@ from django import forms
 from django.utils.text import slugify
 
 from campaign.forms.base import EditForm
+from campaign.forms.fields import WholeField
 from campaign.models import Campaign, Character, User
 from campaign.models.character import ATTRIBUTES, MAX_SKILL_LEVEL, MAX_SKILLS, SKILLS
 from campaign.models.fields import NAME_LENGTH, NOTES_LENGTH
@@ -36,7 +37,7 @@ class CharacterForm(EditForm):
         super().__init__(*args, **kwargs)
         character: Character = self.instance
         for name, skill in _SKILL_FIELDS.items():
-            self.fields[name] = forms.IntegerField(label=skill, required=False, min_value=0, max_value=MAX_SKILL_LEVEL)
+            self.fields[name] = WholeField(label=skill, required=False, min_value=0, max_value=MAX_SKILL_LEVEL)
             self.initial[name] = character.skill(skill)
         others = sorted(item for item in character.skills.items() if item[0] not in SKILLS)
         self.initial["other_skills"] = "\n".join(f"{name} {level}" for name, level in others)

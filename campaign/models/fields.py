@@ -8,22 +8,37 @@ from typing import Any
 from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
 from django.db import models
 
+from campaign.forms.fields import MeasureField, WholeField
+from campaign.numbers import unit_of
 from campaign.terms import plain
 
 NAME_LENGTH = 80
 NOTES_LENGTH = 20_000
 
 
-class _Whole(models.IntegerField):  # type: ignore[type-arg]
-    """Hands its limits to the form field, so the input shows them."""
+def _box(field: "models.Field[Any, Any]", options: dict[str, Any]) -> dict[str, Any]:
+    """The options of a number's form field. The admin's choice of widget is left out: it is a number box."""
+    low, high = (validator.limit_value for validator in field._validators)  # type: ignore[attr-defined]
+    options = {name: value for name, value in options.items() if name != "widget"}
+    return {"min_value": low, "max_value": high, "unit": unit_of(field.name), **options}
 
+
+class _Whole(models.IntegerField):  # type: ignore[type-arg]
     def formfield(self, **kwargs: Any) -> Any:  # type: ignore[override]
-        low, high = (validator.limit_value for validator in self._validators)  # type: ignore[attr-defined]
-        return super().formfield(**{"min_value": low, "max_value": high, **kwargs})
+        return super().formfield(**{"form_class": WholeField, **_box(self, kwargs)})
 
     def deconstruct(self) -> Any:
         name, _, args, kwargs = super().deconstruct()
         return name, "django.db.models.IntegerField", args, kwargs
+
+
+class _Measure(models.DecimalField):  # type: ignore[type-arg]
+    def formfield(self, **kwargs: Any) -> Any:  # type: ignore[override]
+        return super().formfield(**{"form_class": MeasureField, **_box(self, kwargs)})
+
+    def deconstruct(self) -> Any:
+        name, _, args, kwargs = super().deconstruct()
+        return name, "django.db.models.DecimalField", args, kwargs
 
 
 def _between(low: int | Decimal, high: int) -> list[Any]:
@@ -43,7 +58,7 @@ def optional_whole(
 def measure(
     label: str | None = None, *, high: int = 1_000_000, **options: Any
 ) -> "models.DecimalField[Decimal | int, Decimal]":
-    return models.DecimalField(label, max_digits=12, decimal_places=3, validators=_between(0, high), **options)
+    return _Measure(label, max_digits=12, decimal_places=3, validators=_between(0, high), **options)
 
 
 def optional_measure(

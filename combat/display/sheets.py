@@ -10,11 +10,10 @@ from django.utils.safestring import SafeString, mark_safe
 from campaign.access import Seat
 from campaign.models import Character
 from campaign.models.character import ATTRIBUTES
-from campaign.models.fields import fingerprint
 from campaign.terms import Location, WoundLevel
 from combat import visibility
 from combat.access import scene_for
-from combat.display import log, tracker
+from combat.display import log, notes, tracker
 from combat.display.fragments import fragment
 from combat.models import Combatant, Encounter, Entry
 from combat.rulebook.store import rulebook_for
@@ -107,10 +106,4 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
         f"sheet-{name}": mark_safe(render_to_string(f"sheet/{name}.html", context))
         for name in ("head", "body", "weapons", "scores", "history")
     }
-    return {**parts, "sheet-notes": notes(character.notes, fingerprint(character.notes))}
-
-
-def notes(text: str, seen: str, theirs: str | None = None, error: str = "", private: bool = False) -> SafeString:
-    """The form for one of a sheet's two notes. `theirs` is someone else's version, when two edits cross."""
-    context = {"text": text, "seen": seen, "theirs": theirs, "error": error, "private": private}
-    return mark_safe(render_to_string("sheet/notes.html", context))
+    return {**parts, "sheet-notes": notes.saved(character.notes)}

@@ -1,11 +1,14 @@
 """Short ways to make the fields of the roll and command forms."""
 
+import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
 from django import forms
 
+from campaign import numbers
+from campaign.forms.fields import MeasureField, WholeField
 from campaign.models.fields import NAME_LENGTH
 from campaign.terms import Term
 
@@ -24,18 +27,21 @@ def text(label: str, required: bool = False, placeholder: str = "", **options: A
     return forms.CharField(label=label, required=required, widget=widget, **{"max_length": NAME_LENGTH, **options})
 
 
-def _range(low: int, high: int) -> dict[str, Any]:
-    message = f"Enter a number from {low} to {high:,}.".replace("-", "−")
-    return {"min_value": low, "max_value": high, "error_messages": {"min_value": message, "max_value": message}}
+def whole(label: str, low: int = 0, high: int = 99, **options: Any) -> WholeField:
+    options.setdefault("unit", _unit(label))
+    return WholeField(label=label, min_value=low, max_value=high, **options)
 
 
-def whole(label: str, low: int = 0, high: int = 99, **options: Any) -> forms.IntegerField:
-    return forms.IntegerField(label=label, **_range(low, high), **options)
+def measure(label: str, high: int = 1_000_000, **options: Any) -> MeasureField:
+    options.setdefault("unit", _unit(label))
+    return MeasureField(label=label, min_value=0, max_value=high, **options)
 
 
-def measure(label: str, high: int = 1_000_000, **options: Any) -> forms.DecimalField:
-    widget = forms.NumberInput(attrs={"step": "any"})
-    return forms.DecimalField(label=label, decimal_places=3, widget=widget, **_range(0, high), **options)
+def _unit(label: str) -> str:
+    """A box takes the unit that its label names, so "Range (m)" reads "30 m" and "100 ft"."""
+    if re.search(r"\(m\b|\bmetres\b", label, re.IGNORECASE):
+        return numbers.METRES
+    return numbers.ROUNDS if label == "Rounds" else ""
 
 
 @lru_cache(maxsize=1024)

@@ -7,6 +7,7 @@ from combat.views import (
     commands,
     encounters,
     first_run,
+    notes,
     overview,
     rolls,
     sheets,
@@ -33,7 +34,7 @@ _sheet = [
     path("", sheets.sheet, name="sheet"),
     path("live/", sheets.live, name="sheet_live"),
     path("equipment/", sheets.equipment, name="equipment"),
-    path("notes/", sheets.notes, name="notes"),
+    path("notes/", notes.save, name="notes"),
 ]
 
 _campaign = [
