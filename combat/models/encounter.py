@@ -35,7 +35,7 @@ class Habit(Frozen):
 
 _CONDITIONS: TypeAdapter[list[Condition]] = TypeAdapter(Annotated[list[Condition], Field(max_length=MAX_CONDITIONS)])
 _PAIR: TypeAdapter[tuple[int, int] | None] = TypeAdapter(tuple[StrictInt, StrictInt] | None)
-HexName = Annotated[str, Field(pattern=r"^[0-9]{1,2},[0-9]{1,2}$")]
+HexName = Annotated[str, Field(pattern=r"^[0-9]{1,3},[0-9]{1,3}$")]
 
 
 class Encounter(Owned):

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from campaign.terms import Term
 from combat.rules.terms import Face, Heading
 
-MAX_SIDE = 100
+MAX_SIDE = 250
 
 Cube = tuple[int, int, int]
-_STEPS: tuple[Cube, ...] = ((0, -1, 1), (1, -1, 0), (1, 0, -1), (0, 1, -1), (-1, 1, 0), (-1, 0, 1))
-DIRECTIONS = range(len(_STEPS))
+STEPS: tuple[Cube, ...] = ((0, -1, 1), (1, -1, 0), (1, 0, -1), (0, 1, -1), (-1, 1, 0), (-1, 0, 1))
+DIRECTIONS = range(len(STEPS))
 
 
 class Terrain(Term):
@@ -44,8 +44,12 @@ class Hex(NamedTuple):
         return f"{self.column},{self.row}"
 
     def step(self, direction: int) -> "Hex":
-        (q, r, _), (dq, dr, _) = self.cube, _STEPS[direction]
+        (q, r, _), (dq, dr, _) = self.cube, STEPS[direction]
         return Hex.at(q + dq, r + dr)
+
+
+def opposite(direction: int) -> int:
+    return (direction + 3) % 6
 
 
 def _offset(start: Hex, end: Hex) -> Cube:
@@ -60,7 +64,7 @@ def distance(start: Hex, end: Hex) -> int:
 def directions(start: Hex, end: Hex) -> list[int]:
     """The hexside by which the line to `end` leaves `start`; both sides when it leaves by a corner."""
     offset = _offset(start, end)
-    scores = [sum(a * b for a, b in zip(offset, step, strict=True)) for step in _STEPS]
+    scores = [sum(a * b for a, b in zip(offset, step, strict=True)) for step in STEPS]
     return [direction for direction in DIRECTIONS if scores[direction] == max(scores)]
 
 
@@ -90,7 +94,22 @@ def line(start: Hex, end: Hex) -> list[frozenset[Hex]]:
 
 
 def blocked(start: Hex, end: Hex, walls: Container[Hex]) -> bool:
-    return any(all(place in walls for place in step) for step in line(start, end))
+    """Whether some step of `line` is all walls. Worked out directly, since a simulation asks so often."""
+    length, (q, r, _), (dq, dr, _) = distance(start, end), start.cube, _offset(start, end)
+    if length < 2:
+        return False
+    # The line is `length` steps in one direction and `aside` steps in the direction two further clockwise.
+    for out in DIRECTIONS:
+        (out_q, out_r, _), (side_q, side_r, _) = STEPS[out], STEPS[(out + 2) % 6]
+        aside = dr * out_q - dq * out_r
+        if dq * side_r - dr * side_q == length:
+            break
+    for step in range(1, length):
+        nearest, remainder = divmod(2 * aside * step + length, 2 * length)
+        here_q, here_r = q + step * out_q + nearest * side_q, r + step * out_r + nearest * side_r
+        if Hex.at(here_q, here_r) in walls and (remainder or Hex.at(here_q - side_q, here_r - side_r) in walls):
+            return True
+    return False
 
 
 def face_toward(place: Hex, facing: int, other: Hex) -> Face:
