@@ -1,5 +1,3 @@
-from copy import copy
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -9,7 +7,7 @@ from django.views.decorators.http import require_POST
 from campaign import access
 from campaign.forms.campaigns import CampaignForm
 from campaign.models import Campaign, Membership, Role
-from campaign.services import campaigns, writing
+from campaign.services import campaigns
 from campaign.views.pages import form_page, page, posted
 
 
@@ -32,28 +30,6 @@ def new(request: HttpRequest) -> HttpResponse:
         return campaigns.create_campaign(form.instance, access.user_of(request)).get_absolute_url()
 
     return form_page(request, None, form, save, title="New campaign", back=reverse("home"), verb="Create campaign")
-
-
-def settings(request: HttpRequest, slug: str) -> HttpResponse:
-    seat = access.gm(request, slug)
-    campaign = seat.campaign
-    form = CampaignForm(posted(request), instance=copy(campaign))
-
-    def save() -> str:
-        writing.edit(campaign, campaign, form.values(), form.saw())
-        return campaign.get_absolute_url()
-
-    return form_page(
-        request,
-        seat,
-        form,
-        save,
-        title="Campaign settings",
-        tab="settings",
-        back=campaign.get_absolute_url(),
-        delete=reverse("delete_campaign", args=[slug]),
-        after="rulebook/rulings_link.html",
-    )
 
 
 @require_POST

@@ -14,7 +14,6 @@ class NumberConverter(IntConverter):
 register_converter(NumberConverter, "n")
 
 _campaign = [
-    path("settings/", campaigns.settings, name="campaign_settings"),
     path("delete/", campaigns.delete_campaign, name="delete_campaign"),
     path("restore/", campaigns.restore_campaign, name="restore_campaign"),
     path("members/", members.roster, name="members"),

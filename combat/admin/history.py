@@ -10,8 +10,8 @@ from combat.models import Rulebook, Snapshot
 from combat.rulebook.changes import differences, reverted
 from combat.rulebook.files import completed
 from combat.rulebook.stock import STOCK
-from combat.rulebook.store import parsed, rulebook_for
-from combat.services.rulebooks import CrossedError, drop_house_rules
+from combat.rulebook.store import in_force, rulebook_for
+from combat.services import rulebooks
 
 PAGE = 20
 
@@ -27,7 +27,7 @@ def listing(request: HttpRequest, record: Rulebook) -> HttpResponse:
     newest_first = record.snapshots.order_by("-pk")
     page = Paginator(newest_first, PAGE).get_page(request.GET.get("page"))
     # One more than the page, to compare its oldest version with.
-    snapshots = list(newest_first[page.start_index() - 1 : page.end_index() + 1])
+    snapshots = list(newest_first[(page.number - 1) * PAGE : page.number * PAGE + 1])
     books = [*(completed(snapshot.tables) for snapshot in snapshots), STOCK]
     versions = [
         {
@@ -37,13 +37,13 @@ def listing(request: HttpRequest, record: Rulebook) -> HttpResponse:
         }
         for place, snapshot in enumerate(snapshots[:PAGE])
     ]
-    return show(request, record, "history", versions=versions, page=page)
+    return show(request, record, "history", versions=versions, page=page, digest=in_force(record).digest)
 
 
 def revert(request: HttpRequest, record: Rulebook, version: int) -> HttpResponse:
     before, after = (completed(_version(record, number).tables) for number in (version - 1, version))
-    book = reverted(before, after, parsed(record.digest))
-    lead = "The rows that it changed go back to what they were. Later changes to other rows stay."
+    book = reverted(before, after, in_force(record).book)
+    lead = "What it changed goes back to what it was. Later changes to anything else stay."
     summary, back = f"Change {version} reverted", address("history", record)
     return propose(request, record, book, summary, back, title=f"Revert change {version}", lead=lead, verb="Revert")
 
@@ -58,7 +58,7 @@ def restore(request: HttpRequest, record: Rulebook, version: int) -> HttpRespons
 
 def reset_table(request: HttpRequest, record: Rulebook, name: str) -> HttpResponse:
     table = table_called(name)
-    book, back = parsed(record.digest).replaced(**{name: table.rows(STOCK)}), address("table", record, name)
+    book, back = in_force(record).book.replaced(**{name: table.rows(STOCK)}), address("table", record, name)
     title = f"Reset “{table.title}” to stock"
     return propose(request, record, book, f"{table.title} reset to stock", back, title=title, verb="Reset")
 
@@ -74,11 +74,21 @@ def follow_site(request: HttpRequest, record: Rulebook) -> HttpResponse:
     status = 200
     if "seen" in request.POST:
         try:
-            drop_house_rules(record, request.POST["seen"])
-        except CrossedError:
+            rulebooks.follow_site(record, request.user.get_username(), request.POST["seen"])
+        except rulebooks.CrossedError:
             status = 409
         else:
             messages.success(request, "The campaign follows the site's rulebook again.")
             return redirect("rules_reference", record.campaign.slug)
-    changes = differences(parsed(record.digest), rulebook_for(None))
-    return show(request, record, "follow", status, changes=changes, crossed=status == 409)
+    current = in_force(record)
+    changes = differences(current.book, rulebook_for(None))
+    return show(request, record, "follow", status, seen=current.digest, changes=changes, crossed=status == 409)
+
+
+def leave_site(request: HttpRequest, record: Rulebook) -> HttpResponse:
+    if record.campaign is None:
+        raise Http404
+    if request.method == "POST":
+        rulebooks.adopt_house_rules(record.campaign, request.user.get_username())
+        messages.success(request, "The campaign keeps these tables, whatever becomes of the site's.")
+    return redirect(address("change", record))

@@ -11,7 +11,7 @@ from combat import models
 from combat.rulebook.catalogue import TABLES, Table
 from combat.rulebook.changes import differences
 from combat.rulebook.checks import RulebookError, validate
-from combat.rulebook.store import parsed
+from combat.rulebook.store import in_force
 from combat.rules.tables import Rulebook
 from combat.services.rulebooks import CrossedError, save_rulebook
 
@@ -40,14 +40,18 @@ def propose(
         validate(book)
         if "seen" in request.POST:
             changed = save_rulebook(record, book, request.user.get_username(), summary[:200], request.POST["seen"])
-            messages.success(
-                request, f"{summary}. It counts from the next roll." if changed else "Nothing was changed."
-            )
+            if changed:
+                messages.success(request, f"{summary}. It counts from the next roll.")
+            else:
+                messages.success(request, "Nothing was changed.")
             return redirect(back)
     except RulebookError as error:
-        status, problems = 422 if request.method == "POST" else 200, error.messages
+        problems = error.messages
+        if request.method == "POST":
+            status = 422
     except CrossedError:
         status = 409
-    changes = differences(parsed(record.digest), book)
-    context |= {"changes": changes, "problems": problems, "crossed": status == 409, "back": back}
+    current = in_force(record)
+    context |= {"seen": current.digest, "changes": differences(current.book, book)}
+    context |= {"problems": problems, "crossed": status == 409, "back": back}
     return show(request, record, "preview", status, **context)

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import Q, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 
 from campaign import access
@@ -23,6 +23,7 @@ _PAGES: dict[str, tuple[str, Callable[..., HttpResponse]]] = {
     "revert": ("history/<int:version>/revert/", history.revert),
     "restore": ("history/<int:version>/restore/", history.restore),
     "follow": ("follow-site/", history.follow_site),
+    "leave": ("leave-site/", history.leave_site),
     "download": ("download/", sharing.download),
     "load": ("load/", sharing.load),
 }
@@ -37,11 +38,7 @@ class RulebookAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def _scoped(self, page: Callable[..., HttpResponse]) -> Any:
         def view(request: HttpRequest, pk: int, **parts: Any) -> HttpResponse:
-            try:
-                return page(request, self.get_queryset(request).get(pk=pk), **parts)
-            except Rulebook.DoesNotExist:
-                # Also when another GM drops the house rules in the middle of this request.
-                raise Http404 from None
+            return page(request, get_object_or_404(self.get_queryset(request), pk=pk), **parts)
 
         return self.admin_site.admin_view(view)
 

@@ -7,12 +7,12 @@ from campaign.views.pages import attachment
 from combat.admin.pages import address, propose, show
 from combat.models import Rulebook
 from combat.rulebook.files import LARGEST, read_file, write_file
-from combat.rulebook.store import parsed
+from combat.rulebook.store import in_force
 
 
 def download(request: HttpRequest, record: Rulebook) -> HttpResponse:
     name = f"{record.campaign.slug if record.campaign else 'site'}-rulebook.json"
-    return attachment(write_file(parsed(record.digest), str(record)), "application/json; charset=utf-8", name)
+    return attachment(write_file(in_force(record).book, str(record)), "application/json; charset=utf-8", name)
 
 
 def _content(request: HttpRequest) -> bytes:

@@ -13,7 +13,7 @@ from combat.models import Rulebook
 from combat.rulebook.catalogue import TABLES
 from combat.rulebook.changes import Change, differences
 from combat.rulebook.stock import STOCK
-from combat.rulebook.store import parsed
+from combat.rulebook.store import in_force
 
 
 def _contents(changes: list[Change]) -> list[dict[str, object]]:
@@ -22,7 +22,7 @@ def _contents(changes: list[Change]) -> list[dict[str, object]]:
 
 
 def overview(request: HttpRequest, record: Rulebook) -> HttpResponse:
-    changes = differences(STOCK, parsed(record.digest))
+    changes = differences(STOCK, in_force(record).book)
     return show(request, record, "overview", contents=_contents(changes), changes=changes)
 
 
@@ -32,6 +32,6 @@ def edit(request: HttpRequest, record: Rulebook, name: str) -> HttpResponse:
     if edit.form.is_bound and (status := edit.save(request.user.get_username())) == 200:
         messages.success(request, edit.report())
         return redirect(address("table", record, name))
-    changes = differences(STOCK, parsed(record.digest))
+    changes = differences(STOCK, in_force(record).book)
     changed = any(change.table == table for change in changes)
     return show(request, record, "table", status, table=table, edit=edit, contents=_contents(changes), changed=changed)

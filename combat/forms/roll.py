@@ -107,9 +107,7 @@ class RollForm(forms.Form):
         self.add("main", "range_m", fields.measure("Range (m)"))
         if self.kind == Kind.FIRE:
             called = [
-                (r.location, f"{r.location.label.capitalize()} {signed(r.value)}")
-                for r in self.book.called_shots
-                if r.enabled
+                (r.location, f"{r.location.label.capitalize()} {signed(r.value)}") for r in self.book.callable_shots()
             ]
             self.add("main", "called", fields.choice("Aim at", [("", "Anywhere"), *called], Location, required=False))
             self.add("chips", "careful_aim", fields.flag("Careful aim"))

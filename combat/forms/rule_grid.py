@@ -1,19 +1,19 @@
 """One rule table as a formset: a form a row, a field a column."""
 
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django import forms
 from django.http import QueryDict
-from django.utils.text import slugify
 
-from campaign.terms import plain
+from campaign import numbers
+from campaign.forms.fields import MeasureField, NumberInput, WholeField
 from combat.models import TABLE_MODELS
 from combat.rulebook.catalogue import MOST_ROWS, Column, Rows, Table
+from combat.rulebook.keys import new_key
 from combat.rulebook.numbers import NUMBERS
 from combat.rulebook.stock import STOCK
 from combat.rulebook.wording import help_for, name_of, shown
-from combat.rules.tables import OWN, Rulebook
+from combat.rules.tables import Rulebook
 from combat.rules.terms import Origin
 
 
@@ -22,6 +22,20 @@ class GridCell(NamedTuple):
     field: forms.BoundField
     # The stock value, when the saved one is another.
     stock: str
+
+
+class Source(NamedTuple):
+    origin: Origin
+    # Set where the origin is of one column, and not of the row.
+    column: str = ""
+
+
+def _unit(table: Table, column: Column, key: str) -> str:
+    if column.name == "up_to":
+        return numbers.METRES
+    if table.name == "numbers" and key in ("consciousness_mass", "life_mass"):
+        return numbers.KILOGRAMS
+    return ""
 
 
 def _field(table: Table, column: Column, key: str, book: Rulebook) -> forms.Field:
@@ -44,9 +58,10 @@ def _field(table: Table, column: Column, key: str, book: Rulebook) -> forms.Fiel
         "max_value": high,
         "required": not stored.blank,
         "error_messages": dict.fromkeys(("min_value", "max_value", "required"), message),
-        "widget": forms.NumberInput({"step": 1 if whole else "any", "placeholder": column.blank}),
+        "unit": _unit(table, column, key),
+        "widget": NumberInput({"placeholder": column.blank}),
     }
-    return forms.IntegerField(**options) if whole else forms.DecimalField(decimal_places=3, **options)
+    return WholeField(**options) if whole else MeasureField(**options)
 
 
 class RowForm(forms.Form):
@@ -71,26 +86,25 @@ class RowForm(forms.Form):
             raise forms.ValidationError("This row is not in the table. Reload the page.")
         return key
 
-    def cells(self) -> list[GridCell]:
-        stock = self.saved and self.table.stock.get(self.saved.key)
-        return [
-            GridCell(
-                column,
-                self[column.name],
-                shown(stock, column, STOCK)
-                if stock and getattr(stock, column.name) != getattr(self.saved, column.name)
-                else "",
-            )
-            for column in self.table.columns
-        ]
+    def _stock_value(self, column: Column) -> str:
+        stock = self.table.stock.get(self.saved.key) if self.saved else None
+        if stock is None or getattr(stock, column.name) == getattr(self.saved, column.name):
+            return ""
+        return shown(stock, column, STOCK)
 
-    def origins(self) -> list[tuple[str, str]]:
-        """Each origin in the row, with the columns that have it when they differ."""
-        if not (self.saved and self.saved.key in self.table.stock and self.table.mixed):
-            return [(self.saved.origin if self.saved else Origin.HOUSE, "")]
-        published = (cell.column for cell in self.cells() if not cell.stock)
-        others = [(str(c.origin), c.heading.lower()) for c in published if c.origin in (Origin.BASE, Origin.TEXT)]
-        return [(Origin.HOUSE, ""), *others]
+    def cells(self) -> list[GridCell]:
+        return [GridCell(column, self[column.name], self._stock_value(column)) for column in self.table.columns]
+
+    def sources(self) -> list[Source]:
+        if self.saved is None:
+            return [Source(Origin.HOUSE)]
+        if not (self.table.mixed and self.saved.key in self.table.stock):
+            return [Source(self.saved.origin)]
+        sources = [Source(Origin.HOUSE)]
+        for column in self.table.columns:
+            if column.origin and column.origin != Origin.HOUSE and not self._stock_value(column):
+                sources.append(Source(column.origin, column.heading.lower()))
+        return sources
 
     def messages(self) -> list[str]:
         headings = {column.name: f", {column.heading}" for column in self.table.columns}
@@ -104,10 +118,7 @@ class Grid(forms.BaseFormSet):  # type: ignore[type-arg]
     renderer: Any = None
 
     def __init__(self, table: Table, book: Rulebook, data: QueryDict | None) -> None:
-        initial = [
-            {name: plain(value) if isinstance(value, Decimal) else value for name, value in row}
-            for row in table.rows(book)
-        ]
+        initial = [dict(row) for row in table.rows(book)]
         super().__init__(
             data,
             initial=initial if data is None else None,
@@ -116,18 +127,15 @@ class Grid(forms.BaseFormSet):  # type: ignore[type-arg]
             error_messages={"missing_management_form": "The form arrived incomplete. Reload the page."},
         )
         self.table, self.book = table, book
-        self._sources: dict[str, RowForm] = {}
+        self._forms_by_key: dict[str, RowForm] = {}
 
     def add_fields(self, form: RowForm, index: int | None) -> None:
         super().add_fields(form, index)
         form.fields["DELETE"].widget.attrs["aria-label"] = f"Remove {form.name}"
 
     def _new_key(self, values: dict[str, Any]) -> str:
-        """Follows from the form alone, so that sending it twice adds one row."""
-        first = values[self.table.columns[0].name]
-        stem = OWN + (slugify(str(first)).replace("-", "_")[:40] or "row")
-        taken = {*self.table.keyed(self.book), *self._sources}
-        return next(key for n in range(1, len(taken) + 2) if (key := stem if n == 1 else f"{stem}_{n}") not in taken)
+        name = str(values[self.table.columns[0].name])
+        return new_key(name, taken={*self.table.keyed(self.book), *self._forms_by_key})
 
     def rows(self) -> Rows:
         kind, rows = self.table.row_type, []
@@ -135,7 +143,7 @@ class Grid(forms.BaseFormSet):  # type: ignore[type-arg]
             if form.cleaned_data and form not in self.deleted_forms:
                 values = {column.name: form.cleaned_data[column.name] for column in self.table.columns}
                 key = form.cleaned_data["key"] or self._new_key(values)
-                self._sources[key] = form
+                self._forms_by_key[key] = form
                 rows.append(kind(key=key, **values))
         return tuple(rows)
 
@@ -144,5 +152,5 @@ class Grid(forms.BaseFormSet):  # type: ignore[type-arg]
         return [*map(str, self.non_form_errors()), *(message for form in kept for message in form.messages())]
 
     def mark(self, keys: set[str]) -> None:
-        for key in keys & self._sources.keys():
-            self._sources[key].faulty = True
+        for key in keys & self._forms_by_key.keys():
+            self._forms_by_key[key].faulty = True

@@ -1,7 +1,7 @@
 """The four rulings, each choice with its effect on an example."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import NamedTuple
 
 from django import forms
 from django.http import QueryDict
@@ -10,6 +10,20 @@ from combat.rulebook.catalogue import Rows
 from combat.rulebook.examples import example
 from combat.rulebook.rulings import RULINGS
 from combat.rules.tables import RULING_CHOICES, Rulebook, Ruling
+
+
+class Choice(NamedTuple):
+    value: str
+    label: str
+    outcome: str
+    stock: bool
+
+
+class Question(NamedTuple):
+    field: forms.BoundField
+    # The example in which each choice has its outcome.
+    setting: str
+    choices: list[Choice]
 
 
 class RulingsForm(forms.Form):
@@ -24,11 +38,14 @@ class RulingsForm(forms.Form):
                 error_messages=dict.fromkeys(("required", "invalid_choice"), "Pick one of the choices."),
             )
 
-    def questions(self) -> Iterator[dict[str, Any]]:
+    def questions(self) -> Iterator[Question]:
         for key, spec in RULINGS.items():
-            setting, outcomes = example(key, self.book)
-            choices = [(choice, label, outcomes[choice]) for choice, label in spec.choices.items()]
-            yield {"field": self[key], "setting": setting, "choices": choices, "stock": RULING_CHOICES[key][0]}
+            worked = example(key, self.book)
+            choices = [
+                Choice(value, label, worked.outcomes[value], stock=value == RULING_CHOICES[key][0])
+                for value, label in spec.choices.items()
+            ]
+            yield Question(self[key], worked.setting, choices)
 
     def rows(self) -> Rows:
         return tuple(Ruling(key=key, choice=self.cleaned_data[key]) for key in RULINGS)

@@ -1,54 +1,55 @@
 """An edit of one rule table, from the form to the save. It remembers the version that it was drawn from."""
 
-from django.db import transaction
 from django.http import QueryDict
 
-from campaign.models import Campaign
 from combat import models
 from combat.forms.rule_grid import Grid
 from combat.forms.rulings import RulingsForm
 from combat.rulebook.catalogue import Rows, Table
-from combat.rulebook.changes import Change, differences
+from combat.rulebook.changes import Change, differences, in_brief
 from combat.rulebook.checks import RulebookError, table_problems
-from combat.rulebook.store import earlier, parsed
+from combat.rulebook.store import earlier, in_force
 from combat.services import rulebooks
 
 
 class TableEdit:
-    def __init__(self, record: models.Rulebook, table: Table, data: QueryDict | None = None) -> None:
-        self.record, self.table = record, table
-        self.seen = record.digest if data is None else data.get("seen", "")
-        self.overrule = "" if data is None else data.get("overrule", "")
-        base = parsed(record.digest) if self.seen == record.digest else earlier(record, self.seen)
+    def __init__(
+        self, record: models.Rulebook, table: Table, data: QueryDict | None = None, seen_field: str = "seen"
+    ) -> None:
+        """`seen_field` gives way to another form on the same page that has a field called `seen`."""
+        self.record, self.table, self.seen_field = record, table, seen_field
+        self.current = in_force(record)
+        self.seen, self.overrule = self.current.digest, ""
+        if data is not None:
+            self.seen, self.overrule = data.get(seen_field, ""), data.get("overrule", "")
+        base = self.current.book if self.seen == self.current.digest else earlier(record, self.seen)
         self.lost = base is None
-        self.base = base or parsed(record.digest)
+        self.base = base or self.current.book
         self.form = RulingsForm(self.base, data) if table.name == "rulings" else Grid(table, self.base, data)
         self.problems: list[str] = []
         # Someone else's changes to the same rows.
         self.theirs: list[Change] = []
         self.changes: list[Change] = []
 
-    def _write(self, rows: Rows, author: str, campaign: Campaign | None) -> None:
+    def _write(self, rows: Rows, author: str) -> None:
         edited = self.base.replaced(**{self.table.name: rows})
         # Before the merge, which would hide a repeated key.
         if problems := table_problems(self.table, edited):
             raise RulebookError(problems)
         if differences(self.base, edited):
-            with transaction.atomic():
-                record = rulebooks.adopt_house_rules(campaign, author) if campaign else self.record
-                self.changes = rulebooks.edit_table(record, self.table, self.base, rows, author, self.overrule)
+            self.changes = rulebooks.edit_table(self.record, self.table, self.base, rows, author, self.overrule)
 
-    def save(self, author: str, campaign: Campaign | None = None) -> int:
-        """Returns the HTTP status. A `campaign` that follows the site's rulebook gets its own copy first."""
+    def save(self, author: str) -> int:
+        """Returns the HTTP status."""
         if not self.form.is_valid():
             self.problems = self.form.messages()
             return 422
         if self.lost:
-            self.seen = self.record.digest
+            self.seen = self.current.digest
             self.problems = ["The table was replaced while you were editing. Save again to keep your version."]
             return 409
         try:
-            self._write(self.form.rows(), author, campaign)
+            self._write(self.form.rows(), author)
         except RulebookError as error:
             own = [problem for problem in error.problems if problem.table == self.table]
             self.problems = [problem.message if problem in own else str(problem) for problem in error.problems]
@@ -63,5 +64,4 @@ class TableEdit:
     def report(self) -> str:
         if not self.changes:
             return "Nothing was changed."
-        more = f", and {len(self.changes) - 3} more" if len(self.changes) > 3 else ""
-        return f"Saved. {'; '.join(map(str, self.changes[:3]))}{more}. It counts from the next roll."
+        return f"Saved. {in_brief(self.changes)}. It counts from the next roll."

@@ -11,7 +11,7 @@ from combat.rules.terms import FumbleEffect, Origin
 class Rulebook(models.Model):
     # None for the site's rulebook.
     campaign = models.OneToOneField(Campaign, models.CASCADE, null=True, blank=True, related_name="house_rules")
-    # Of the newest snapshot. Each process caches parsed rulebooks under it.
+    # Of its rows, which each process caches under it. Empty while a campaign follows the site, and so has no rows.
     digest = models.CharField(max_length=64, blank=True)
     # The stock rows that it has had, so that an upgrade can tell a new row from one that the GM removed.
     offered = models.JSONField(default=list, blank=True)
@@ -19,8 +19,20 @@ class Rulebook(models.Model):
     def __str__(self) -> str:
         return f"House rules of {self.campaign}" if self.campaign else "Site rulebook"
 
+    @property
+    def follows_site(self) -> bool:
+        return self.campaign_id is not None and not self.digest
+
+    @staticmethod
+    def followers() -> "models.QuerySet[Campaign]":
+        """The campaigns that play by the site's rulebook."""
+        detached = Rulebook.objects.exclude(campaign=None).exclude(digest="")
+        return Campaign.objects.exclude(pk__in=detached.values("campaign"))
+
 
 class Snapshot(models.Model):
+    """One version in a rulebook's history. No roll reads it."""
+
     rulebook = models.ForeignKey(Rulebook, models.CASCADE, related_name="snapshots")
     digest = models.CharField(max_length=64, db_index=True)
     tables = models.JSONField()

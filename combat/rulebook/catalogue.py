@@ -136,7 +136,7 @@ _TABLES = (
         "Called shots",
         "Fire",
         "The cost of aiming at a location",
-        "The cost of aiming at a location. One with no row in use cannot be called.",
+        "The cost of aiming at a location. One with no row in use, or that is not a hit location, cannot be called.",
         (_LOCATION, _VALUE, _ON),
         "location",
     ),

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NamedTuple
 
-from combat.rulebook.catalogue import NAMING, TABLES, Rows, Table
+from combat.rulebook.catalogue import NAMING, TABLES, Column, Rows, Table
 from combat.rulebook.tidy import values_of
 from combat.rulebook.wording import name_of, shown
 from combat.rules.tables import Rulebook
@@ -10,8 +10,14 @@ from combat.rules.tables import Rulebook
 
 class Cell(NamedTuple):
     heading: str
+    # Empty in a row that was added.
     before: str
+    # Empty in a row that was removed.
     after: str
+
+    def __str__(self) -> str:
+        values = " → ".join(value for value in (self.before, self.after) if value)
+        return f"{self.heading} {values}".strip()
 
 
 class Change(NamedTuple):
@@ -22,22 +28,39 @@ class Change(NamedTuple):
     cells: tuple[Cell, ...]
 
     def __str__(self) -> str:
-        cells = (f"{cell.heading} {' → '.join(filter(None, [cell.before, cell.after]))}".strip() for cell in self.cells)
-        return f"{self.name}{'' if self.kind == 'changed' else f' {self.kind}'}: {', '.join(cells)}"
+        subject = self.name if self.kind == "changed" else f"{self.name} {self.kind}"
+        return f"{subject}: {', '.join(map(str, self.cells))}"
+
+
+class Merge(NamedTuple):
+    rows: Rows
+    # The keys of rows in which both sides changed the same thing differently.
+    clashes: list[str]
+
+
+def _heading(column: Column) -> str:
+    return "" if column.name in ("value", "choice") else column.heading
+
+
+def _telling(table: Table, row: Any) -> list[Column]:
+    """The columns that describe a whole row. Its name is said already, and being in use goes without saying."""
+    unsaid = (*NAMING, "enabled") if getattr(row, "enabled", False) else NAMING
+    return [column for column in table.columns if column.name not in unsaid]
 
 
 def _change(table: Table, before: Any, after: Any, old: Rulebook, new: Rulebook) -> Change:
-    row, cells = before or after, []
-    for column in table.columns:
-        if before and after:
-            if getattr(before, column.name) == getattr(after, column.name):
-                continue
-        elif column.name in NAMING or (column.name == "enabled" and row.enabled):
-            continue
-        was, now = shown(before, column, old) if before else "", shown(after, column, new) if after else ""
-        cells.append(Cell("" if column.name in ("value", "choice") else column.heading, was, now))
-    kind: Any = "changed" if before and after else "added" if after else "removed"
-    return Change(table, row.key, name_of(table, row), kind, tuple(cells))
+    if before is None:
+        cells = [Cell(_heading(column), "", shown(after, column, new)) for column in _telling(table, after)]
+        return Change(table, after.key, name_of(table, after), "added", tuple(cells))
+    if after is None:
+        cells = [Cell(_heading(column), shown(before, column, old), "") for column in _telling(table, before)]
+        return Change(table, before.key, name_of(table, before), "removed", tuple(cells))
+    cells = [
+        Cell(_heading(column), shown(before, column, old), shown(after, column, new))
+        for column in table.columns
+        if getattr(before, column.name) != getattr(after, column.name)
+    ]
+    return Change(table, before.key, name_of(table, before), "changed", tuple(cells))
 
 
 def differences(old: Rulebook, new: Rulebook) -> list[Change]:
@@ -50,20 +73,57 @@ def differences(old: Rulebook, new: Rulebook) -> list[Change]:
     return changes
 
 
-def merged(base: Rows, mine: Rows, theirs: Rows) -> tuple[Rows, list[str]]:
-    """Lays my changes to `base` over theirs. Also gives the keys of rows that we changed differently: mine win."""
-    was, own, other = ({row.key: row for row in rows} for rows in (base, mine, theirs))
+def in_brief(changes: list[Change], most: int = 3) -> str:
+    told = "; ".join(map(str, changes[:most]))
+    if len(changes) > most:
+        return f"{told}, and {len(changes) - most} more"
+    return told
+
+
+def _by_key(rows: Rows) -> dict[str, Any]:
+    return {row.key: row for row in rows}
+
+
+def _edited_cells(before: Any, after: Any) -> dict[str, Any]:
+    return {name: value for name, value in after if name != "origin" and value != getattr(before, name)}
+
+
+def merged(base: Rows, mine: Rows, theirs: Rows) -> Merge:
+    """Lays my changes to `base` over theirs, cell by cell. Where they clash, mine win."""
+    base_rows, my_rows, their_rows = _by_key(base), _by_key(mine), _by_key(theirs)
     rows, clashes = [], []
-    for key in other | own:
-        start, my, their = (values_of(side.get(key)) for side in (was, own, other))
-        if my != start and their not in (start, my):
+    for key in their_rows | my_rows:
+        start, my, their = base_rows.get(key), my_rows.get(key), their_rows.get(key)
+        if values_of(my) == values_of(start):
+            row, clash = their, False
+        elif start and my and their:
+            my_cells, their_cells = _edited_cells(start, my), _edited_cells(start, their)
+            row = their.model_copy(update=my_cells)
+            clash = any(their_cells.get(name, value) != value for name, value in my_cells.items())
+        else:
+            row, clash = my, values_of(their) not in (values_of(start), values_of(my))
+        if row:
+            rows.append(row)
+        if clash:
             clashes.append(key)
-        rows.append((other if my == start else own).get(key))
-    return tuple(filter(None, rows)), clashes
+    return Merge(tuple(rows), clashes)
+
+
+def _reverted_rows(before: dict[str, Any], after: dict[str, Any], current: dict[str, Any]) -> Rows:
+    rows = []
+    for key, row in current.items():
+        if key in before and key in after:
+            rows.append(row.model_copy(update=_edited_cells(after[key], before[key])))
+        elif key not in after:
+            rows.append(row)
+    removed = [row for key, row in before.items() if key not in after and key not in current]
+    return (*rows, *removed)
 
 
 def reverted(before: Rulebook, after: Rulebook, current: Rulebook) -> Rulebook:
-    """Takes back one change, and keeps later changes to other rows."""
-    return current.replaced(
-        **{name: merged(t.rows(after), t.rows(before), t.rows(current))[0] for name, t in TABLES.items()}
-    )
+    """Takes back one change: the cells that it changed, and the rows that it added or removed. All else stays."""
+    tables = {
+        name: _reverted_rows(table.keyed(before), table.keyed(after), table.keyed(current))
+        for name, table in TABLES.items()
+    }
+    return current.replaced(**tables)

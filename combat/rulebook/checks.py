@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 
 from combat.models import TABLE_MODELS
 from combat.rulebook.catalogue import MOST_ROWS, TABLES, Rows, Table
+from combat.rulebook.keys import name_in
 from combat.rulebook.numbers import NUMBERS
 from combat.rulebook.wording import name_of, span
 from combat.rules.dice import D10
@@ -123,45 +124,53 @@ def _range_bands(table: Table, book: Rulebook) -> Faults:
         if not row.multiple:
             yield f"“{row.label}” ends at range 0. Give it a multiple above 0.", (row,)
         if row.difficulty not in known:
-            missing = row.difficulty.removeprefix(OWN).replace("_", " ").capitalize()
-            yield f"“{row.label}” uses the difficulty “{missing}”, which would not be among the difficulties.", (row,)
+            name = name_in(row.difficulty)
+            missing = f"the difficulty “{name}”, which" if name else "a difficulty that"
+            yield f"“{row.label}” uses {missing} would not be among the difficulties.", (row,)
 
 
-def _cover(table: Table, spans: list[tuple[int | None, int | None, Any]], ends: range | None, what: str) -> Faults:
+class _Span(NamedTuple):
+    low: int | None
+    high: int | None
+    row: Any
+
+
+def _cover(table: Table, spans: list[_Span], ends: range | None, what: str) -> Faults:
     """Every whole number within `ends`, or every one at all, must fall in exactly one span."""
 
-    def named(low: int | None, high: int | None, row: Any) -> str:
-        return f"“{name_of(table, row)}” ({span(low, high)})"
+    def named(item: _Span) -> str:
+        return f"“{name_of(table, item.row)}” ({span(item.low, item.high)})"
 
-    backwards = [(low, high, row) for low, high, row in spans if low is not None and high is not None and low > high]
+    backwards = [item for item in spans if item.low is not None and item.high is not None and item.low > item.high]
     for wrong in backwards:
-        yield f"{named(*wrong)} runs backwards.", (wrong[2],)
+        yield f"{named(wrong)} runs backwards.", (wrong.row,)
     if backwards:
         return
-    spans = sorted(spans, key=lambda item: (item[0] is not None, item[0] or 0))
+    lowest, *others = sorted(spans, key=lambda item: (item.low is not None, item.low or 0))
     first, last = (ends[0], ends[-1]) if ends else (None, None)
-    if (start := spans[0][0]) is not None and start != first:
-        yield f"No row covers {what} {span(first, start - 1)}, below {named(*spans[0])}.", (spans[0][2],)
+    if lowest.low is not None and lowest.low != first:
+        yield f"No row covers {what} {span(first, lowest.low - 1)}, below {named(lowest)}.", (lowest.row,)
     # The span that reaches furthest so far: a wide row may swallow several that follow it.
-    reach = spans[0]
-    for item in spans[1:]:
-        low, high, both = item[0], reach[1], f"{named(*reach)} and {named(*item)}"
-        if low is None or high is None or low <= high:
-            yield f"{both} overlap.", (reach[2], item[2])
-        elif low > high + 1:
-            yield f"No row covers {what} {span(high + 1, low - 1)}, between {both}.", (reach[2], item[2])
-        if high is not None and (item[1] is None or item[1] > high):
+    reach = lowest
+    for item in others:
+        both = f"{named(reach)} and {named(item)}"
+        if item.low is None or reach.high is None or item.low <= reach.high:
+            yield f"{both} overlap.", (reach.row, item.row)
+        elif item.low > reach.high + 1:
+            yield f"No row covers {what} {span(reach.high + 1, item.low - 1)}, between {both}.", (reach.row, item.row)
+        if reach.high is not None and (item.high is None or item.high > reach.high):
             reach = item
-    if (end := reach[1]) is not None and end != last:
-        yield f"No row covers {what} {span(end + 1, last)}, above {named(*reach)}.", (reach[2],)
+    if reach.high is not None and reach.high != last:
+        yield f"No row covers {what} {span(reach.high + 1, last)}, above {named(reach)}.", (reach.row,)
 
 
 def _hit_locations(table: Table, book: Rulebook) -> Faults:
-    return _cover(table, [(row.first_face, row.last_face, row) for row in book.hit_locations], D10, "a roll of")
+    spans = [_Span(row.first_face, row.last_face, row) for row in book.hit_locations]
+    return _cover(table, spans, D10, "a roll of")
 
 
 def _fumbles(table: Table, book: Rulebook) -> Faults:
-    return _cover(table, [(row.lowest, row.highest, row) for row in book.fumbles], None, "a total of")
+    return _cover(table, [_Span(row.lowest, row.highest, row) for row in book.fumbles], None, "a total of")
 
 
 _WHOLE_TABLE: dict[str, Callable[[Table, Rulebook], Faults]] = {

@@ -9,11 +9,20 @@ from combat.rulebook.wording import help_for, name_of, number, shown, span
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Origin
 
-# Pairs of columns that read better as one: the heading, and the two ends.
-_SPANS = {"hit_locations": ("d10", "first_face", "last_face"), "fumbles": ("Total", "lowest", "highest")}
+
+class Span(NamedTuple):
+    """Two columns that read better as one."""
+
+    heading: str
+    low: str
+    high: str
+
+
+_SPANS = {"hit_locations": Span("d10", "first_face", "last_face"), "fumbles": Span("Total", "lowest", "highest")}
 
 
 class Value(NamedTuple):
+    heading: str
     text: str
     # The stock value, when this is another.
     was: str = ""
@@ -27,7 +36,8 @@ class Line(NamedTuple):
     values: list[Value]
     origin: Origin
     added: bool
-    off: bool
+    # Why the row does not count, if it does not.
+    off: str
 
 
 class Section(NamedTuple):
@@ -38,38 +48,72 @@ class Section(NamedTuple):
 
 
 def _columns(table: Table) -> list[Column]:
-    folded = (*NAMING, "enabled", *_SPANS.get(table.name, ())[1:])
+    folded = [*NAMING, "enabled"]
+    if ends := _SPANS.get(table.name):
+        folded += [ends.low, ends.high]
     return [column for column in table.columns if column.name not in folded]
+
+
+def _headings(table: Table) -> list[str]:
+    headings = [column.heading for column in _columns(table)]
+    if ends := _SPANS.get(table.name):
+        headings.insert(0, ends.heading)
+    return headings
+
+
+def _name(table: Table, row: Any, book: Rulebook) -> str:
+    start = lower_ends(table.rows(book))[row.key]
+    if start is None:
+        return name_of(table, row)
+    if row.up_to is None:
+        return f"Over {number(start)} m"
+    return f"Over {number(start)} to {number(row.up_to)} m"
 
 
 def _texts(table: Table, row: Any, book: Rulebook) -> list[str]:
     """The row's name, then its values."""
-    texts = [name_of(table, row)]
-    if hasattr(row, "up_to") and (start := lower_ends(table.rows(book))[row.key]) is not None:
-        texts = [f"Over {number(start)}{'' if row.up_to is None else f' to {number(row.up_to)}'} m"]
-    if table.name in _SPANS:
-        texts.append(span(*(getattr(row, end) for end in _SPANS[table.name][1:])))
+    texts = [_name(table, row, book)]
+    if ends := _SPANS.get(table.name):
+        texts.append(span(getattr(row, ends.low), getattr(row, ends.high)))
     return texts + [shown(row, column, book) for column in _columns(table)]
+
+
+def _off(table: Table, row: Any, book: Rulebook) -> str:
+    if not getattr(row, "enabled", True):
+        return "switched off"
+    if table.name == "called_shots" and row.location not in book.locations():
+        return "not a hit location"
+    return ""
 
 
 def _line(table: Table, row: Any, book: Rulebook) -> Line:
     stock, texts = table.stock.get(row.key), _texts(table, row, book)
     before = _texts(table, stock, STOCK) if stock else texts
-    name, *values = (Value(text, "" if text == was else was) for text, was in zip(texts, before, strict=True))
+    name, *values = (
+        Value(heading, text, "" if text == was else was)
+        for heading, text, was in zip(["Name", *_headings(table)], texts, before, strict=True)
+    )
     if table.mixed:
         values = [
             value._replace(origin=column.origin if column.origin and stock and not value.was else Origin.HOUSE)
             for value, column in zip(values, _columns(table), strict=True)
         ]
-    off = not getattr(row, "enabled", True)
-    return Line(f"{table.name}-{row.key}", name, help_for(table, row.key), values, row.origin, not stock, off)
+    return Line(
+        anchor=f"{table.name}-{row.key}",
+        name=name,
+        help=help_for(table, row.key),
+        values=values,
+        origin=row.origin,
+        added=stock is None,
+        off=_off(table, row, book),
+    )
 
 
 def sections(book: Rulebook) -> list[Section]:
     return [
         Section(
             table,
-            [*_SPANS.get(table.name, ())[:1], *(column.heading for column in _columns(table))],
+            _headings(table),
             [_line(table, row, book) for row in table.rows(book)],
             [name_of(table, row) for key, row in table.stock.items() if key not in table.keyed(book)],
         )

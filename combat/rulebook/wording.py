@@ -79,6 +79,11 @@ def span(lowest: int | None, highest: int | None) -> str:
     return number(lowest) if lowest == highest else f"{number(lowest)} to {number(highest)}"
 
 
+def _legible(label: str) -> str:
+    # Python calls joiners and other spaces unprintable, but Persian, French and Japanese names are spelled with them.
+    return "".join(letter for letter in label if letter.isprintable() or letter in "\u200c\u200d\u00a0\u3000").strip()
+
+
 def name_of(table: Table, row: Any) -> str:
     match table.name:
         case "collision_columns":
@@ -95,7 +100,7 @@ def name_of(table: Table, row: Any) -> str:
             return NUMBERS[row.key].label
         case "rulings":
             return RULINGS[row.key].label
-    return "".join(filter(str.isprintable, row.label[:80])).strip() or str(row.key)
+    return _legible(row.label[:80]) or str(row.key)
 
 
 def help_for(table: Table, key: str) -> str:

@@ -149,8 +149,17 @@ class Rulebook(Frozen):
     def range_band(self, key: str) -> RangeBand:
         return _keyed(self.range_bands, key)
 
+    def locations(self) -> list[Location]:
+        """Those that some face of the hit table gives, from head to foot."""
+        given = {row.location for row in self.hit_locations}
+        return [location for location in Location if location in given]
+
+    def callable_shots(self) -> list[CalledShot]:
+        locations = self.locations()
+        return [row for row in self.called_shots if row.enabled and row.location in locations]
+
     def called_shot(self, location: Location) -> CalledShot | None:
-        return next((row for row in self.called_shots if row.location == location and row.enabled), None)
+        return next((row for row in self.callable_shots() if row.location == location), None)
 
     def wound(self, level: WoundLevel) -> WoundRow | None:
         return next((row for row in self.wounds if row.key == level), None)

@@ -7,7 +7,7 @@ from typing import Any
 from campaign.models import Campaign, Character, Owned
 from combat.models import Combatant, Encounter
 from combat.models.encounter import Condition
-from combat.rulebook.store import parsed, record_for
+from combat.rulebook.store import version_for
 from combat.rules.initiative import Action, Turn
 from combat.rules.situation import Extra
 from combat.rules.tables import Rulebook
@@ -83,8 +83,7 @@ class Scene:
 
 
 def load_scene(campaign: Campaign, encounter: Encounter, removed_too: bool = False) -> Scene:
-    digest = record_for(campaign).digest
-    book = parsed(digest)
+    book, digest = version_for(campaign)
     combatants = list(Combatant.objects.filter(encounter=encounter).select_related("character").order_by("number"))
     sheets = load_sheets((combatant.character for combatant in combatants), book, removed_too)
     fighters = {combatant.number: Fighter(combatant, sheets[combatant.character_id]) for combatant in combatants}

@@ -14,7 +14,7 @@ from combat.rulebook.catalogue import Rows, Table
 from combat.rulebook.changes import Change, differences, merged
 from combat.rulebook.checks import validate
 from combat.rulebook.stock import STOCK
-from combat.rulebook.store import digest_of, parsed, rulebook_for
+from combat.rulebook.store import Version, digest_of, in_force, own_record, rulebook_for, stored_tables
 from combat.rulebook.tidy import tidied
 from combat.rulebook.upgrade import stock_keys, upgraded
 from combat.rules.tables import Rulebook
@@ -28,89 +28,133 @@ class CrossedError(Exception):
         self.digest, self.theirs = digest, theirs
 
 
+def open_house_rules(campaign: Campaign) -> models.Rulebook:
+    """The record that the editor's addresses name. The campaign goes on following the site."""
+    return models.Rulebook.objects.get_or_create(campaign=campaign)[0]
+
+
 @contextmanager
-def _locked(record: models.Rulebook) -> Iterator[None]:
+def _locked(record: models.Rulebook) -> Iterator[Version]:
     """House rules change under their campaign's lock, like everything else of the campaign's."""
     with writing(record.campaign) if record.campaign else transaction.atomic():
+        if record.campaign and record.pk is None:
+            record.pk = open_house_rules(record.campaign).pk
         record.digest = models.Rulebook.objects.select_for_update().get(pk=record.pk).digest
-        yield
+        yield in_force(record)
 
 
-def _write(record: models.Rulebook, book: Rulebook, author: str, summary: str) -> bool:
-    if digest_of(book) == record.digest:
-        return False
-    for table, model in models.TABLE_MODELS.items():
+def _remember(record: models.Rulebook, book: Rulebook, author: str, summary: str) -> None:
+    tables = book.model_dump(mode="json")
+    record.snapshots.create(digest=digest_of(book), tables=tables, author=author, summary=summary)
+
+
+def _clear(record: models.Rulebook) -> None:
+    for model in models.TABLE_MODELS.values():
         model._default_manager.filter(rulebook=record).delete()
+
+
+def _store(record: models.Rulebook, book: Rulebook) -> None:
+    _clear(record)
+    for table, model in models.TABLE_MODELS.items():
         model._default_manager.bulk_create(
             model(rulebook=record, position=position, **row.model_dump())
             for position, row in enumerate(getattr(book, table))
         )
     record.digest, record.offered = digest_of(book), stock_keys()
     record.save()
-    record.snapshots.create(digest=record.digest, tables=book.model_dump(mode="json"), author=author, summary=summary)
+
+
+def _wake_followers() -> None:
+    # Fights are cached under the campaign's stamp, with their rulebook inside.
+    followers = models.Rulebook.followers()
+    followers.update(stamp=new_token())
+    for follower in followers.values_list("pk", flat=True):
+        announce(follower)
+
+
+def _write(record: models.Rulebook, book: Rulebook, author: str, summary: str) -> None:
+    _store(record, book)
+    _remember(record, book, author, summary)
     if record.campaign is None:
-        # Scenes are cached under the campaign's stamp, with their rulebook inside.
-        followers = Campaign.objects.filter(house_rules=None)
-        followers.update(stamp=new_token())
-        for follower in followers.values_list("pk", flat=True):
-            announce(follower)
-    return True
+        _wake_followers()
+
+
+def _remember_start(record: models.Rulebook, book: Rulebook, author: str) -> None:
+    """The history notes what house rules start from, so that their first change can be told and reverted."""
+    _remember(record, book, author, "House rules started again" if record.snapshots.exists() else "House rules started")
 
 
 def save_rulebook(record: models.Rulebook, book: Rulebook, author: str, summary: str, seen: str | None = None) -> bool:
-    """Returns whether anything changed. Raises ValidationError, or CrossedError if `seen` is not the current digest."""
+    """Returns whether anything changed. Raises ValidationError, or CrossedError if `seen` is not the current digest.
+
+    A campaign that follows the site gets house rules by its first change.
+    """
     validate(book)
     book = tidied(book)
-    with _locked(record):
-        if seen is not None and record.digest not in (seen, digest_of(book)):
-            raise CrossedError(record.digest, [])
-        return _write(record, book, author, summary)
+    with _locked(record) as current:
+        if book == current.book:
+            return False
+        if seen not in (None, current.digest):
+            raise CrossedError(current.digest, [])
+        if record.follows_site:
+            _remember_start(record, current.book, author)
+        _write(record, book, author, summary)
+    return True
 
 
 def edit_table(
     record: models.Rulebook, table: Table, base: Rulebook, rows: Rows, author: str, overrule: str = ""
 ) -> list[Change]:
-    """Saves the rows that differ from `base`, the rulebook that the editor was shown.
+    """Saves the cells that differ from `base`, the rulebook that the editor was shown.
 
-    A row that someone else has changed since is overwritten only when `overrule` is the digest from a CrossedError.
+    A cell that someone else has changed since is overwritten only when `overrule` is the digest from a CrossedError.
     """
-    with _locked(record):
-        current = parsed(record.digest)
-        rows, clashes = merged(table.rows(base), rows, table.rows(current))
-        if clashes and overrule != record.digest:
-            theirs = [change for change in differences(base, current) if change.table == table]
-            raise CrossedError(record.digest, [change for change in theirs if change.key in clashes])
-        save_rulebook(record, current.replaced(**{table.name: rows}), author, f"{table.title} edited")
-        return differences(current, parsed(record.digest))
+    with _locked(record) as current:
+        merge = merged(table.rows(base), rows, table.rows(current.book))
+        if merge.clashes and overrule != current.digest:
+            theirs = [change for change in differences(base, current.book) if change.table == table]
+            raise CrossedError(current.digest, [change for change in theirs if change.key in merge.clashes])
+        book = current.book.replaced(**{table.name: merge.rows})
+        save_rulebook(record, book, author, f"{table.title} edited")
+        return differences(current.book, tidied(book))
+
+
+def adopt_house_rules(campaign: Campaign, author: str, book: Rulebook | None = None) -> models.Rulebook:
+    """A campaign that follows the site stops, and keeps `book`, by default the site's tables as they are."""
+    record = own_record(campaign)
+    with _locked(record) as current:
+        if record.follows_site:
+            book = book or current.book
+            validate(book)
+            book = tidied(book)
+            _remember_start(record, book, author)
+            _store(record, book)
+    return record
+
+
+def follow_site(record: models.Rulebook, author: str, seen: str) -> None:
+    """The campaign gives up its house rules. Their history stays."""
+    assert record.campaign is not None
+    with _locked(record) as current:
+        if record.follows_site:
+            return
+        if seen != current.digest:
+            raise CrossedError(current.digest, [])
+        _clear(record)
+        record.digest = ""
+        record.save()
+        _remember(record, rulebook_for(None), author, "Following the site's rulebook again")
 
 
 @transaction.atomic
 def install_stock() -> None:
     """Runs after every migration: installs the site's rulebook, and hands new stock rows to every rulebook."""
     if not models.Rulebook.objects.filter(campaign=None).exists():
-        save_rulebook(models.Rulebook.objects.create(), STOCK, "", "Stock rulebook installed")
-    for record in models.Rulebook.objects.select_related("campaign"):
+        _write(models.Rulebook.objects.create(), tidied(STOCK), "", "Stock rulebook installed")
+    for record in models.Rulebook.objects.exclude(digest="").select_related("campaign"):
         if record.offered != stock_keys():
             with _locked(record):
-                book = upgraded(record.snapshots.latest("pk").tables, record.offered)
-                _write(record, book, "", "New stock rows added by an upgrade")
+                book = upgraded(stored_tables(record), record.offered)
+                if digest_of(book) != record.digest:
+                    _write(record, book, "", "New stock rows added by an upgrade")
                 models.Rulebook.objects.filter(pk=record.pk).update(offered=stock_keys())
-
-
-def adopt_house_rules(campaign: Campaign, author: str, book: Rulebook | None = None) -> models.Rulebook:
-    """Gives the campaign its own rulebook, by default a copy of the site's, unless it has one."""
-    with writing(campaign):
-        book = book or rulebook_for(campaign)
-        record, created = models.Rulebook.objects.get_or_create(campaign=campaign)
-        if created:
-            save_rulebook(record, book, author, "House rules started")
-    return record
-
-
-def drop_house_rules(record: models.Rulebook, seen: str) -> None:
-    """The campaign follows the site's rulebook again."""
-    assert record.campaign is not None
-    with _locked(record):
-        if record.digest != seen:
-            raise CrossedError(record.digest, [])
-        record.delete()

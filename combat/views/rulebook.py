@@ -14,14 +14,15 @@ from combat.rulebook.catalogue import TABLES
 from combat.rulebook.changes import differences
 from combat.rulebook.screen import sections
 from combat.rulebook.stock import STOCK
-from combat.rulebook.store import parsed, record_for
-from combat.services.rulebooks import adopt_house_rules
+from combat.rulebook.store import in_force, own_record, record_for
+from combat.services.rulebooks import open_house_rules
 
 
 def _reference(request: HttpRequest, seat: access.Seat | None) -> HttpResponse:
     record = record_for(seat.campaign if seat else None)
-    book = parsed(record.digest)
-    context = {"record": record, "sections": sections(book), "changed": len(differences(STOCK, book))}
+    book = in_force(record).book
+    whose = "This campaign's house rules" if record.campaign_id else "The site's rulebook"
+    context = {"record": record, "whose": whose, "sections": sections(book), "changed": len(differences(STOCK, book))}
     return page(request, seat, "rulebook/reference.html", 200, tab="rules", **context)
 
 
@@ -39,13 +40,13 @@ def reference(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def house_rules(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.gm(request, slug)
-    return redirect("admin:combat_rulebook_change", adopt_house_rules(seat.campaign, seat.user.username).pk)
+    return redirect("admin:combat_rulebook_change", open_house_rules(seat.campaign).pk)
 
 
 def rulings(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.gm(request, slug)
-    edit, status = TableEdit(record_for(seat.campaign), TABLES["rulings"], posted(request)), 200
-    if edit.form.is_bound and (status := edit.save(seat.user.username, seat.campaign)) == 200:
+    edit, status = TableEdit(own_record(seat.campaign), TABLES["rulings"], posted(request)), 200
+    if edit.form.is_bound and (status := edit.save(seat.user.username)) == 200:
         messages.success(request, edit.report())
         return redirect("rulings", slug)
     running = Encounter.living(seat.campaign).filter(status=Encounter.Status.RUNNING).order_by("-number")

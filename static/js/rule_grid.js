@@ -13,7 +13,6 @@ $("#add-row")?.addEventListener("click", () => {
   first.scrollIntoView({ block: "center" });
 });
 
-// Left alone, these keys and the wheel would change the number instead of moving on.
 form.addEventListener("keydown", (event) => {
   const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
   const cell = event.target.closest(".grid td");
@@ -24,16 +23,6 @@ form.addEventListener("keydown", (event) => {
   next?.focus();
   next?.select();
 });
-form.addEventListener("wheel", ({ target }) => target.type === "number" && target.blur(), { passive: true });
 
-// A browser sends a number field that it cannot read as empty, which here would mean "no limit".
-form.addEventListener("submit", (event) => {
-  const unreadable = $$("input", form).find((input) => input.validity.badInput);
-  if (unreadable) {
-    event.preventDefault();
-    unreadable.reportValidity();
-  } else {
-    delete form.dataset.touched;
-  }
-});
+form.addEventListener("submit", () => delete form.dataset.touched);
 addEventListener("beforeunload", (event) => "touched" in form.dataset && event.preventDefault());

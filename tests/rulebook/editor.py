@@ -3,7 +3,7 @@
 from html.parser import HTMLParser
 
 from combat.models import Rulebook
-from combat.rulebook.store import parsed
+from combat.rulebook.store import in_force
 from tests.table import text_of
 
 
@@ -59,7 +59,11 @@ class Editor:
 
     @property
     def book(self):
-        return parsed(self.record.digest)
+        return in_force(self.record).book
+
+    @property
+    def seen(self):
+        return in_force(self.record).digest
 
     def get(self, path):
         response = self.client.get(self.url + path)

@@ -57,10 +57,21 @@ def test_only_an_administrator_edits_the_site_and_campaigns_follow_it_until_they
     assert "Tackle +14" in table.preview(kind="collision", attacker_tackling=True)
     site.save("numbers", {"Tackle speed: Value": 15})
     assert "Tackle +15" in table.preview(kind="collision", attacker_tackling=True)
-    Editor(cast.gm)
+    own = Editor(cast.gm)
+    own.save("numbers")
+    site.save("numbers", {"Tackle speed: Value": 17})
+    assert "Tackle +17" in table.preview(kind="collision", attacker_tackling=True)
+    own.save("numbers", {"Crowd chance: Value": 30})
     site.save("numbers", {"Tackle speed: Value": 20})
-    assert rulebook_for(cast.campaign).whole("tackle_speed") == 15
-    assert root.get(site.url + "follow-site/").status_code == 404
+    assert rulebook_for(cast.campaign).whole("tackle_speed") == 17
+    own.confirm("follow-site/")
+    site.save("numbers", {"Tackle speed: Value": 21})
+    assert "Tackle +21" in table.preview(kind="collision", attacker_tackling=True)
+    own.post("leave-site/", {})
+    site.save("numbers", {"Tackle speed: Value": 22})
+    assert rulebook_for(cast.campaign).whole("tackle_speed") == 21
+    assert root.get(site.url + "follow-site/").status_code == root.post(site.url + "leave-site/").status_code == 404
+    assert cast.player.post(own.url + "leave-site/").status_code == 404
 
 
 def test_house_rules_touch_no_other_campaign(editor, rival):

@@ -2,10 +2,13 @@ import re
 
 import pytest
 
+from campaign.terms import Location
 from combat.models import TABLE_MODELS
 from combat.rulebook.catalogue import TABLES
 from combat.rulebook.changes import differences
 from combat.rulebook.stock import STOCK
+from combat.rules.tables import ModifierRow
+from combat.services.rulebooks import save_rulebook
 from tests.rulebook.editor import filled
 from tests.table import text_of
 
@@ -16,7 +19,8 @@ def test_saving_any_table_untouched_changes_nothing(editor):
     for name in TABLES:
         editor.save(name)
     assert editor.book == STOCK
-    assert editor.record.snapshots.count() == 1
+    assert editor.record.follows_site
+    assert not editor.record.snapshots.exists()
 
 
 def test_an_added_modifier_is_in_the_roll_form_at_once_and_sending_it_twice_adds_one(editor, table):
@@ -121,7 +125,7 @@ BAD = ["", "9" * 400, "-1000", "1e999999", "NaN", "ten", "\0"]
 @pytest.mark.parametrize("name", [name for name in TABLES if name != "rulings"])
 def test_a_bad_value_in_any_column_is_pointed_out(editor, name):
     table = TABLES[name]
-    values = {"seen": editor.record.digest, "row-TOTAL_FORMS": len(BAD), "row-INITIAL_FORMS": len(BAD)}
+    values = {"seen": editor.seen, "row-TOTAL_FORMS": len(BAD), "row-INITIAL_FORMS": len(BAD)}
     for place, bad in enumerate(BAD):
         values |= {f"row-{place}-{column.name}": bad for column in table.columns}
         values[f"row-{place}-key"] = next(iter(table.stock))
@@ -132,6 +136,7 @@ def test_a_bad_value_in_any_column_is_pointed_out(editor, name):
 
 @pytest.mark.parametrize("bad", BAD, ids=lambda bad: ascii(bad[:8]))
 def test_the_other_fields_survive_bad_values(editor, bad):
+    editor.post("leave-site/", {})
     good = editor.form("wounds")
     for field in ("seen", "overrule", "row-TOTAL_FORMS", "row-INITIAL_FORMS", "row-0-key"):
         assert editor.client.post(editor.url + "tables/wounds/", good | {field: bad}).status_code in (302, 409, 422)
@@ -156,6 +161,60 @@ def test_two_people_editing_different_rows_both_keep_their_changes(editor):
     editor.post("tables/fire_modifiers/", mine)
     values = {row.key: row.value for row in editor.book.fire_modifiers}
     assert (values["wrong_hand"], values["crowd"], values["own_smoke"]) == (-4, -3, -2)
+
+
+def test_two_people_editing_different_cells_of_a_row_both_keep_their_changes(editor):
+    mine = editor.form("collision_columns", {"CR 8: KD": 22})
+    editor.save("collision_columns", {"CR 8: KB": 44})
+    editor.post("tables/collision_columns/", mine)
+    assert list(map(str, differences(STOCK, editor.book))) == ["CR 8: KD 20 → 22, KB 40 → 44"]
+
+
+@pytest.mark.parametrize(
+    "names", [("Дым", "Снег"), ("煙", "雪"), ("Fog +", "Fog ++"), ("Дым 1", "Снег 1"), ("a" * 70, "a" * 71)], ids=ascii
+)
+def test_modifiers_added_from_two_tabs_keep_their_identity(editor, names):
+    for form in [editor.form("fire_modifiers", add=[{"label": name, "value": -1}]) for name in names]:
+        editor.post("tables/fire_modifiers/", form)
+    assert tuple(row.label for row in editor.book.own_modifiers("fire_modifiers")) == names
+
+
+def test_a_new_modifier_does_not_take_the_key_of_a_removed_one(editor):
+    editor.save("fire_modifiers", add=[{"label": "Дым", "value": -2}])
+    editor.save("fire_modifiers", {"Remove Дым": True})
+    editor.save("fire_modifiers", add=[{"label": "Снег", "value": -1}])
+    editor.confirm("history/3/revert/")
+    assert {row.label: row.value for row in editor.book.own_modifiers("fire_modifiers")} == {"Дым": -2, "Снег": -1}
+
+
+def test_a_stored_key_stays_through_an_edit(editor):
+    stored = ModifierRow(key="own_row", label="Дым", value=-2)
+    save_rulebook(editor.record, STOCK.replaced(fire_modifiers=(*STOCK.fire_modifiers, stored)), "gm", "Smoke")
+    editor.save("fire_modifiers", {"Дым: Modifier": -3})
+    assert editor.book.modifier("fire_modifiers", "own_row").value == -3
+
+
+def test_numbers_are_read_as_people_write_them(editor):
+    editor.save("fire_modifiers", {"Wrong hand: Modifier": "−2", "Wounded: Modifier": "+1"})
+    editor.save("size_bands", {"Up to 0.25 m: Up to (m)": "30 cm", "Up to 1 m: Up to (m)": "1,1250"})
+    editor.save("numbers", {"Mass per Life: Value": "12 kg", "Armour share: Value": "0,25"})
+    editor.save("size_bands")
+    assert list(map(str, differences(STOCK, editor.book))) == [
+        "Wounded: −1 → +1",
+        "Wrong hand: −1 → −2",
+        "Up to 0.25 m: Up to (m) 0.25 → 0.3",
+        "Up to 1 m: Up to (m) 1 → 1.125",
+        "Armour share: 0.5 → 0.25",
+        "Mass per Life: 10 → 12",
+    ]
+
+
+def test_a_location_that_no_face_gives_cannot_be_called(editor, table):
+    assert "Foot −2" in text_of(editor.client.get(table.url + "form/?kind=fire"))
+    editor.save("hit_locations", {"Remove Foot": True, "Leg: To": 10})
+    assert editor.book.called_shot(Location.FOOT) is None
+    assert "Foot −2" not in text_of(editor.client.get(table.url + "form/?kind=fire"))
+    assert "Foot not a hit location" in text_of(editor.client.get("/c/demo/rules/"))
 
 
 def test_two_people_editing_one_row_are_told_and_saving_again_overrules_only_that_row(editor):

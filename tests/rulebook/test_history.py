@@ -3,10 +3,10 @@ from decimal import Decimal
 import pytest
 from django.core.exceptions import ValidationError
 
-from combat.models import Rulebook
+from combat.models import TABLE_MODELS, Rulebook
+from combat.rulebook.changes import differences
 from combat.rulebook.stock import STOCK
 from combat.rulebook.store import rulebook_for
-from combat.rules.tables import CollisionColumn
 from combat.services.rulebooks import adopt_house_rules, install_stock, save_rulebook
 from tests.rulebook.editor import filled, with_row
 from tests.table import text_of
@@ -82,6 +82,42 @@ def test_a_campaign_can_follow_the_site_again(edited, cast, table):
     assert "Tackle +14" in table.preview(kind="collision", attacker_tackling=True)
 
 
+def test_the_history_survives_following_the_site_and_brings_the_house_rules_back(edited):
+    assert "always followed" not in text_of(edited.get("history/"))
+    edited.confirm("follow-site/")
+    edited.confirm("follow-site/")
+    assert edited.record.follows_site
+    history = text_of(edited.get("history/"))
+    assert "5. Following the site's rulebook again" in history
+    assert "Tackle speed 14 → 16" in history
+    edited.confirm("history/4/restore/")
+    assert state(edited) == (16, 8, 1)
+    assert not edited.record.follows_site
+
+
+def test_looking_at_every_page_leaves_the_campaign_following_the_site(editor):
+    assert "always followed the site" in text_of(editor.get("history/"))
+    for path in ("change/", "download/", "load/", "leave-site/"):
+        assert editor.client.get(editor.url + path, follow=True).status_code == 200
+    editor.confirm("reset/")
+    editor.save("numbers", {"Tackle speed: Value": "many"}, status=422)
+    assert editor.record.follows_site
+
+
+def test_a_revert_keeps_later_edits_to_other_cells_of_its_row(editor):
+    editor.save("collision_columns", {"CR 8: KD": 22})
+    editor.save("collision_columns", {"CR 8: KB": 44})
+    editor.confirm("history/2/revert/")
+    assert list(map(str, differences(STOCK, editor.book))) == ["CR 8: KB 40 → 44"]
+
+
+def test_a_revert_does_not_bring_back_a_row_that_was_removed_later(editor):
+    editor.save("collision_columns", {"CR 8: KD": 22, "Remove CR 4": True})
+    editor.save("collision_columns", {"Remove CR 8": True})
+    editor.confirm("history/2/revert/")
+    assert list(map(str, differences(STOCK, editor.book))) == ["CR 8 removed: KD 20, KB 40"]
+
+
 def test_a_faulty_rulebook_cannot_be_adopted(cast):
     with pytest.raises(ValidationError, match="At CR 2, KD 50 is above KB 1"):
         adopt_house_rules(cast.campaign, "gm", with_row(STOCK, "collision_columns", "cr2", knock_down=50))
@@ -93,18 +129,14 @@ def test_an_upgrade_adds_new_stock_rows_and_keeps_edits_and_removals(editor):
     editor.save("collision_columns", {"Remove CR 4": True})
     # As an earlier release left it, which lacked these rows and the whole table of wounds.
     newer = {"numbers-hasty_lead", "fire_modifiers-crowd", "collision_columns-cr26", "collision_columns-cr28"}
-    snapshot = editor.record.snapshots.latest("pk")
-    snapshot.tables = {
-        name: [row for row in rows if f"{name}-{row['key']}" not in newer]
-        for name, rows in snapshot.tables.items()
-        if name != "wounds"
-    }
-    own = CollisionColumn(key="own_28", rating=28, knock_down=50, knock_back=60)
-    snapshot.tables["collision_columns"].append(own.model_dump(mode="json"))
-    snapshot.digest = "0" * 64
-    snapshot.save()
+    for name, model in TABLE_MODELS.items():
+        gone = [key.removeprefix(f"{name}-") for key in newer]
+        model.objects.filter(rulebook=editor.pk, key__in=gone).delete()
+    TABLE_MODELS["wounds"].objects.filter(rulebook=editor.pk).delete()
+    own = {"key": "own_28", "rating": 28, "knock_down": 50, "knock_back": 60}
+    TABLE_MODELS["collision_columns"].objects.create(rulebook=editor.record, **own)
     offered = [key for key in editor.record.offered if key not in newer]
-    Rulebook.objects.filter(pk=editor.pk).update(digest=snapshot.digest, offered=offered)
+    Rulebook.objects.filter(pk=editor.pk).update(digest="0" * 64, offered=offered)
 
     install_stock()
     install_stock()

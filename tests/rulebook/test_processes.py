@@ -9,11 +9,11 @@ from tests.server import Visitor
 TACKLE_AT_33 = """
 from decimal import Decimal
 from combat.models import Rulebook
-from combat.rulebook.store import parsed
+from combat.rulebook.store import in_force
 from combat.services.rulebooks import save_rulebook
 from tests.rulebook.editor import with_row
 record = Rulebook.objects.get(campaign__slug="demo")
-save_rulebook(record, with_row(parsed(record.digest), "numbers", "tackle_speed", value=Decimal(33)), "gm", "Faster")
+save_rulebook(record, with_row(in_force(record).book, "numbers", "tackle_speed", value=Decimal(33)), "gm", "Faster")
 """
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from campaign.models import Campaign
 from combat.models import Rulebook
 from combat.rulebook.stock import STOCK
 from combat.rulebook.store import rulebook_for
@@ -62,3 +63,19 @@ def test_changing_a_ruling_starts_house_rules_and_keeping_them_does_not(cast):
     assert cast.gm.post("/c/demo/rulings/", filled(page, {"between_columns": "interpolate"})).status_code == 409
     assert rulebook_for(cast.campaign) == STOCK.with_rulings({"fumble_rule": "simple", "between_columns": "up"})
     assert rulebook_for(None) == STOCK
+
+
+def test_save_on_settings_keeps_the_name_and_a_ruling_or_neither(cast):
+    url, typed = "/c/demo/settings/", {"name": "Renamed", "fumble_rule": "simple"}
+    page = cast.gm.get(url)
+    refused = cast.gm.post(url, filled(page, typed | {"name": ""}))
+    assert (refused.status_code, filled(refused)["fumble_rule"]) == (422, "simple")
+    refused = cast.gm.post(url, filled(page, typed | {"between_columns": "sideways"}))
+    assert (refused.status_code, filled(refused)["name"]) == (422, "Renamed")
+    assert Campaign.objects.get().name != "Renamed"
+    assert rulebook_for(cast.campaign) == STOCK
+
+    assert cast.gm.post(url, {"name": "By a script"}).status_code == 302
+    assert Rulebook.objects.count() == 1
+    assert cast.gm.post(url, filled(cast.gm.get(url), typed)).status_code == 302
+    assert (Campaign.objects.get().name, rulebook_for(cast.campaign).ruling("fumble_rule")) == ("Renamed", "simple")

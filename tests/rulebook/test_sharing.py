@@ -49,7 +49,7 @@ def test_the_manuals_example_loads():
 def test_a_faulty_file_is_refused_with_its_cause(editor):
     faulty = VERSION_1.replace('"knock_down": 0,', '"knock_down": 7,')
     assert "Collision table: At CR 2, KD 7 is above KB 1." in text_of(upload(editor, faulty, 422))
-    editor.post("load/", {"content": faulty, "seen": editor.record.digest}, 422)
+    editor.post("load/", {"content": faulty, "seen": editor.seen}, 422)
     assert "Choose a rulebook file." in text_of(editor.post("load/", {}, 422))
     assert editor.book == STOCK
 
