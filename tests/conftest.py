@@ -1,5 +1,6 @@
 """One cast for every test: a GM, a player and an outsider around the sample campaign."""
 
+import gc
 import os
 import shutil
 from types import SimpleNamespace
@@ -8,10 +9,13 @@ import pytest
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
-from campaign.models import User
-from combat.services.sample import create_sample
+from campaign.models import Campaign, User
+from combat.services.sample import SLUG, create_sample
 from tests.server import PASSWORD, Server
+from tests.snapshot import Snapshot
 from tests.table import Table
+
+CAST = ("gm", "player", "outsider")
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=60, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -19,18 +23,35 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def signed_in(name, **flags):
+def pytest_collection_finish():
+    # Walking over the imported modules again and again is otherwise a tenth of the run.
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+def _client_of(user):
     client = Client()
-    client.user = User.objects.create_user(name, password=PASSWORD, **flags)
-    client.force_login(client.user, backend="django.contrib.auth.backends.ModelBackend")
+    client.user = user
+    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
     return client
+
+
+def signed_in(name, **flags):
+    return _client_of(User.objects.create_user(name, password=PASSWORD, **flags))
+
+
+@Snapshot
+def _sample():
+    gm, player, _ = (User.objects.create_user(name, password=PASSWORD) for name in CAST)
+    create_sample(gm, player)
 
 
 @pytest.fixture
 def cast(db):
     """Signed-in clients, each with its `user`, and the sample campaign, in which `player` has Vasquez."""
-    gm, player, outsider = map(signed_in, ("gm", "player", "outsider"))
-    campaign = create_sample(gm.user, player.user)
+    _sample.load()
+    gm, player, outsider = (_client_of(User.objects.get(username=name)) for name in CAST)
+    campaign = Campaign.objects.get(slug=SLUG)
     return SimpleNamespace(gm=gm, player=player, outsider=outsider, anonymous=Client(), campaign=campaign)
 
 

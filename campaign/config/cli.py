@@ -13,7 +13,11 @@ def _test(arguments: list[str]) -> int:
     root = Path(__file__).resolve().parents[2]
     if not (root / "tests" / "settings.py").exists():
         sys.exit("The tests are not part of an installed copy. Run `python3 manage.py test` in a clone.")
-    return subprocess.call([sys.executable, "-m", "pytest", *arguments], cwd=root)
+    # The tests start many servers, and without bytecode each would compile every module again.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    # A later -n overrides this one.
+    cores = ["-n", "auto", "--maxprocesses", "8", "--dist", "worksteal"]
+    return subprocess.call([sys.executable, "-m", "pytest", *cores, *arguments], cwd=root, env=environment)
 
 
 def main() -> None:

@@ -1,0 +1,45 @@
+"""Rows that are slow to make: built once per process, then copied into each test's transaction."""
+
+from django.apps import apps
+from django.db import connection
+
+from campaign.models import Campaign
+from campaign.models.campaign import new_token
+
+
+def _read(cursor):
+    """The rows of the project's own tables, by table."""
+    tables = {}
+    for app in ("campaign", "combat"):
+        for model in apps.get_app_config(app).get_models(include_auto_created=True):
+            table = connection.ops.quote_name(model._meta.db_table)
+            cursor.execute(f"SELECT * FROM {table} ORDER BY {connection.ops.quote_name(model._meta.pk.column)}")
+            tables[table] = cursor.fetchall()
+    return tables
+
+
+class Snapshot:
+    """Wraps a function that makes rows. It runs again only on a database that differs from the one it last saw."""
+
+    def __init__(self, build):
+        self._build = build
+        self._before = self._after = None
+
+    def load(self):
+        with connection.cursor() as cursor:
+            found = _read(cursor)
+            if found == self._before:
+                self._copy(cursor)
+            else:
+                self._build()
+                self._before, self._after = found, _read(cursor)
+        # What an earlier test cached under the same stamp must not be believed.
+        Campaign.objects.update(stamp=new_token())
+
+    def _copy(self, cursor):
+        for table, rows in self._after.items():
+            if rows != self._before[table]:
+                # Foreign keys are checked at the end of the transaction, so any order will do.
+                cursor.execute(f"DELETE FROM {table}")
+                for row in rows:
+                    cursor.execute(f"INSERT INTO {table} VALUES ({', '.join('%s' for _ in row)})", row)
