@@ -7,3 +7,5 @@ urlpatterns = [
     path("", include("combat.views.urls")),
     path("admin/", site.urls),
 ]
+
+handler404 = "combat.views.live.not_found"

@@ -5,37 +5,25 @@ from django.contrib.auth.decorators import login_not_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaign import access
 from campaign.forms.accounts import SignUpForm
 from campaign.forms.base import sentence
 from campaign.forms.campaigns import InvitationForm
-from campaign.models import Character, Role, User
+from campaign.models import Role, User
 from campaign.services import members
 from campaign.terms import RefusedError
 from campaign.views.accounts import sign_in
 from campaign.views.links import Link
 from campaign.views.pages import page, posted
+from campaign.views.roster import Roster
 
 
 def roster(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.gm(request, slug)
-    campaign = seat.campaign
-    invitation = members.open_invitations().filter(campaign=campaign).first()
-    return page(
-        request,
-        seat,
-        "campaign/members.html",
-        tab="members",
-        memberships=campaign.memberships.select_related("user").order_by("role", "user__username"),
-        characters=Character.living(campaign).filter(kind=Character.Kind.PLAYER).order_by("name"),
-        form=InvitationForm(),
-        invitation=invitation,
-        invite_link=invitation and Link.to(request, reverse("join", args=[invitation.token])),
-        rejoin_link=Link.to(request, campaign.get_absolute_url()),
-    )
+    rejoin = Link.to(request, seat.campaign.get_absolute_url())
+    return page(request, seat, "campaign/members.html", tab="members", parts=Roster(request).parts(seat), rejoin=rejoin)
 
 
 @require_POST

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -11,10 +12,13 @@ from dataclasses import dataclass, field
 from django.db import transaction
 
 from combat.live import relay, rendering
-from combat.live.rendering import Page, Watch
+from combat.live.watch import Page, Watch
 
-# The net under the wake-ups: it catches writes by shell commands, and any made while the relay was down.
+# The net under the wake-ups: it catches writes by shell commands, any made while the relay was down,
+# and sign-ins that have ended.
 POLL_SECONDS = 2
+# How often a page that tells the time is drawn again.
+CLOCK_SECONDS = 20
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +52,11 @@ class _Channel:
     streams: set[Stream] = field(default_factory=set)
     stamp: str = ""
     stale: bool = False
+    drawn_at: float = 0
     task: asyncio.Task[None] | None = None
+
+    def behind_the_clock(self) -> bool:
+        return time.monotonic() - self.drawn_at > CLOCK_SECONDS and any(stream.watch.timed for stream in self.streams)
 
 
 class Hub:
@@ -89,10 +97,12 @@ class Hub:
         if self._loop and not self._loop.is_closed():
             self._loop.call_soon_threadsafe(self._end_all)
 
+    def _streams(self) -> list[Stream]:
+        return [stream for channel in self._channels.values() for stream in channel.streams]
+
     def _end_all(self) -> None:
-        for channel in self._channels.values():
-            for stream in channel.streams:
-                stream.end()
+        for stream in self._streams():
+            stream.end()
 
     def _wake(self, campaign: int) -> None:
         if channel := self._channels.get(campaign):
@@ -104,6 +114,7 @@ class Hub:
         loop = asyncio.get_running_loop()
         while channel.stale:
             channel.stale, channel.stamp = False, ""
+            channel.drawn_at = time.monotonic()
             streams = list(channel.streams)
             watches = {stream.watch for stream in streams}
             try:
@@ -119,13 +130,18 @@ class Hub:
         loop = asyncio.get_running_loop()
         while self._channels:
             await asyncio.sleep(POLL_SECONDS)
+            sign_ins = {stream.watch.sign_in for stream in self._streams()}
             try:
+                ended = await loop.run_in_executor(self._threads, rendering.ended, sign_ins)
                 stamps = await loop.run_in_executor(self._threads, rendering.stamps, list(self._channels))
             except Exception as error:
                 logger.error("Live updates are waiting for the database: %s", error)
                 continue
+            for stream in self._streams():
+                if stream.watch.sign_in in ended:
+                    stream.end()
             for campaign, channel in self._channels.items():
-                if stamps.get(campaign) != channel.stamp:
+                if stamps.get(campaign) != channel.stamp or channel.behind_the_clock():
                     self._wake(campaign)
 
 

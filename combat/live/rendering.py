@@ -1,30 +1,18 @@
-"""The database side of streams. It runs in the hub's threads and checks membership every time."""
+"""The database side of streams. It runs in the hub's threads, and checks sign-ins and membership every time."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
 
+from django.contrib.sessions.models import Session
 from django.db import connection
 from django.http import Http404
+from django.utils import timezone
+from django.utils.html import escape
 
 from campaign.access import Seat
-from campaign.models import Campaign, Membership, Role
-from combat.access import scene_for
-from combat.display.board import board_parts
-from combat.display.sheets import sheet_parts
-
-# HTML by the id of the element that holds it.
-Page = dict[str, str]
-
-
-class Watch(NamedTuple):
-    campaign: int
-    user: int
-    # A changed password or role ends the stream, as it would end the page's right to it.
-    password: str
-    is_gm: bool
-    page: str
-    number: int
+from campaign.models import Campaign, Membership, Role, User
+from combat.display.overview import under_way
+from combat.live.watch import Page, SignIn, Watch
 
 
 @contextmanager
@@ -37,29 +25,52 @@ def _borrowed_connection() -> Iterator[None]:
             connection.close()
 
 
-def _page(watch: Watch, membership: Membership | None) -> Page | None:
-    if membership is None:
-        return None
-    seat = Seat(membership.user, membership.campaign, membership.role == Role.GM)
-    if (seat.user.password, seat.is_gm) != (watch.password, watch.is_gm):
-        return None
+def _still_valid(sign_ins: set[SignIn]) -> set[SignIn]:
+    """Two queries, however many there are."""
+    sessions = Session.objects.filter(pk__in={sign_in.session for sign_in in sign_ins}, expire_date__gt=timezone.now())
+    users = User.objects.filter(pk__in={sign_in.user for sign_in in sign_ins}, is_active=True)
+    keys = set(sessions.values_list("pk", flat=True))
+    passwords = dict(users.values_list("pk", "password"))
+    return {
+        sign_in for sign_in in sign_ins if sign_in.session in keys and passwords.get(sign_in.user) == sign_in.password
+    }
+
+
+def drawn(watch: Watch, seat: Seat) -> Page | None:
+    """The page's parts, with the `layout` that they fit: a browser that holds another loads the page again."""
     try:
-        if watch.page == "sheet":
-            return sheet_parts(seat, seat.character(watch.number))
-        return board_parts(seat.viewer, scene_for(seat, watch.number))
+        parts = watch.draw(seat, *watch.arguments)
     except Http404:
+        if watch.waits:
+            return {"layout": "closed", "under-way": under_way(seat)}
         return None
+    role = Role.GM if seat.is_gm else Role.PLAYER
+    return {**parts, "layout": f"{role}-{seat.user.pk}", "crumb": escape(seat.campaign.name)}
 
 
 def pages(campaign: int, watches: set[Watch]) -> tuple[str, dict[Watch, Page | None]]:
     """The campaign's stamp, and each watcher's page, or None if he may no longer have it."""
     with _borrowed_connection():
-        rows = Membership.objects.filter(campaign=campaign, campaign__deleted_at=None, user__is_active=True)
-        members = {row.user_id: row for row in rows.select_related("user", "campaign")}
-        stamp = next((row.campaign.stamp for row in members.values()), "")
-        return stamp, {watch: _page(watch, members.get(watch.user)) for watch in watches}
+        rows = Membership.objects.filter(campaign=campaign, campaign__deleted_at=None)
+        seats = {
+            row.user_id: Seat(row.user, row.campaign, row.role == Role.GM)
+            for row in rows.select_related("user", "campaign")
+        }
+        stamp = next((seat.campaign.stamp for seat in seats.values()), "")
+        valid = _still_valid({watch.sign_in for watch in watches})
+        found: dict[Watch, Page | None] = dict.fromkeys(watches)
+        for watch in watches:
+            seat = seats.get(watch.sign_in.user)
+            if seat and seat.is_gm == watch.is_gm and watch.sign_in in valid:
+                found[watch] = drawn(watch, seat)
+        return stamp, found
 
 
 def stamps(campaigns: list[int]) -> dict[int, str]:
     with _borrowed_connection():
         return dict(Campaign.objects.filter(pk__in=campaigns).values_list("pk", "stamp"))
+
+
+def ended(sign_ins: set[SignIn]) -> set[SignIn]:
+    with _borrowed_connection():
+        return sign_ins - _still_valid(sign_ins)

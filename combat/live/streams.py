@@ -12,7 +12,7 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from combat.live.hub import Stream, hub, reply_first
-from combat.live.rendering import Watch
+from combat.live.watch import Watch
 
 Message = Mapping[str, Any]
 Receive = Callable[[], Awaitable[Message]]

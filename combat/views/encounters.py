@@ -7,7 +7,6 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_GET, require_POST
 
 from campaign import access
-from campaign.access import Seat
 from campaign.services import campaigns
 from campaign.services.writing import once
 from campaign.views.pages import attachment, form_page, page, posted
@@ -15,10 +14,9 @@ from combat import visibility
 from combat.access import scene_for
 from combat.display import downloads
 from combat.display import log as log_display
-from combat.display.board import board_parts, rules_url
+from combat.display.board import rules_url
+from combat.display.following import encounter_parts
 from combat.forms.commands import EncounterForm
-from combat.live.rendering import Watch
-from combat.live.streams import hand_over
 from combat.models import Encounter
 from combat.services import encounters
 from combat.services.fight import Order, perform
@@ -78,19 +76,8 @@ def encounter(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     scene = scene_for(seat, number)
     if seat.is_gm:
         return page(request, seat, "encounter/gm.html", encounter=scene.encounter, parts=_names(screen(scene)))
-    own = [fighter.sheet.character for fighter in scene.present if visibility.plays(seat.viewer, fighter)]
-    parts = _names(board_parts(seat.viewer, scene))
-    return page(request, seat, "encounter/player.html", name=scene.encounter.name, parts=parts, own=own)
-
-
-def watch(request: HttpRequest, seat: Seat, page: str, number: int) -> HttpResponse:
-    return hand_over(request, Watch(seat.campaign.pk, seat.user.pk, seat.user.password, seat.is_gm, page, number))
-
-
-def live(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    seat = access.member(request, slug)
-    scene_for(seat, number)
-    return watch(request, seat, "encounter", number)
+    parts = _names(encounter_parts(seat, number))
+    return page(request, seat, "encounter/player.html", name=scene.encounter.name, parts=parts)
 
 
 @require_GET

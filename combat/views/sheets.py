@@ -10,7 +10,6 @@ from campaign.views.pages import page
 from combat.display import notes, sheets
 from combat.services import characters
 from combat.views import replies
-from combat.views.encounters import watch
 
 _ARMOURY: dict[str, type[Weapon | Armour]] = {"weapon": Weapon, "armour": Armour}
 
@@ -23,12 +22,6 @@ def sheet(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         parts["private"] = notes.saved(private_note(character, seat.user).text, private=True)
     armoury = {kind: model.living(seat.campaign).order_by("name") for kind, model in _ARMOURY.items() if seat.is_gm}
     return page(request, seat, "sheet/page.html", name=character.name, parts=parts, armoury=armoury)
-
-
-def live(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    seat = access.member(request, slug)
-    seat.character(number)
-    return watch(request, seat, "sheet", number)
 
 
 @require_POST

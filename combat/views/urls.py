@@ -7,6 +7,7 @@ from combat.views import (
     commands,
     encounters,
     first_run,
+    live,
     notes,
     overview,
     rolls,
@@ -23,7 +24,7 @@ _encounter = [
     path("reopen/<n:entry>/", rolls.reopen, name="reopen"),
     path("do/<slug:name>/", commands.command, name="command"),
     path("dialog/<slug:name>/", commands.dialog, name="dialog"),
-    path("live/", encounters.live, name="encounter_live"),
+    path("live/", live.encounter, name="encounter_live"),
     path("log/", encounters.log, name="log"),
     path("log.<slug:extension>", encounters.download, name="log_download"),
     path("edit/", encounters.edit, name="edit_encounter"),
@@ -32,13 +33,15 @@ _encounter = [
 
 _sheet = [
     path("", sheets.sheet, name="sheet"),
-    path("live/", sheets.live, name="sheet_live"),
+    path("live/", live.sheet, name="sheet_live"),
     path("equipment/", sheets.equipment, name="equipment"),
     path("notes/", notes.save, name="notes"),
 ]
 
 _campaign = [
     path("", overview.overview, name="campaign"),
+    path("live/", live.overview, name="campaign_live"),
+    path("members/live/", live.members, name="members_live"),
     path("deleted/", trash.listing, name="trash"),
     path("delete/<slug:kind>/<n:number>/", trash.delete, name="delete"),
     path("restore/<slug:kind>/<n:number>/", trash.restore, name="restore"),

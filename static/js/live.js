@@ -1,36 +1,82 @@
 // Follows the page's event stream. Every connection starts with the whole state, so reconnecting catches up.
+import { current, outdated } from "./outdated.js";
 import { $, $$, afterPart, on, onPart, speak, writing } from "./page.js";
 
 const SILENCE = 25000;
-const RETRY = 1500;
-let source, timer, held = {};
+const RETRY = 1000;
+const SLOW_RETRY = 3000;
+const LIST_RETRY = 200;
+const { layout } = $("#live").dataset;
+// A page that is closed to him waits to hear that it has opened.
+const waiting = layout === "closed";
+const address = waiting ? "live/?wait" : "live/";
+let source, timer, listTimer;
+let held = {};
+// Parts that wait for a list in them to close.
+const putOff = new Map();
 
 // True while parts from the stream, rather than from a reply, are being put in place.
 export let streaming = false;
 
 function show(state, text) {
-  Object.assign($("#live"), { textContent: text }).dataset.state = state;
+  $("#live").textContent = text;
+  $("#live").dataset.state = state;
+}
+
+// Not every browser says whether a list is open. In those, it counts as open from a press until a choice or a blur.
+let pressed;
+for (const type of ["pointerdown", "keydown", "change"]) {
+  on(type, ({ target }) => (pressed = type === "change" ? null : target.closest("select")));
+}
+
+function hasOpenList(part) {
+  if (CSS.supports("selector(:open)")) return Boolean($("select:open", part));
+  return pressed === document.activeElement && part.contains(pressed);
+}
+
+function swap(parts) {
+  const unfolded = $$("details[open][id]").map(({ id }) => id);
+  const html = parts.map(([id, part]) => `<div hx-swap-oob="innerHTML:#${id}">${part}</div>`).join("");
+  streaming = true;
+  htmx.swap(document.body, html, { swapStyle: "none", settleDelay: 0 });
+  streaming = false;
+  for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
+  document.title = `${$("h1").textContent} · Knockdown`;
 }
 
 function apply() {
   // A write's own reply comes first; what the stream sent meanwhile is then mostly the same.
   if (writing()) return;
-  const parts = Object.entries(held).filter(([id]) => document.getElementById(id));
-  const { first, version } = held;
-  const older = parseInt(version) < parseInt($("#version")?.textContent) && !first;
+  const { first, ...arrived } = held;
+  const older = parseInt(arrived.version) < parseInt($("#version")?.textContent) && !first;
+  const due = new Map([...putOff, ...Object.entries(older ? {} : arrived)]);
+  const parts = [];
   held = {};
-  if (older || !parts.length) return;
-  const html = parts.map(([id, part]) => `<div hx-swap-oob="innerHTML:#${id}">${part}</div>`).join("");
-  streaming = true;
-  htmx.swap(document.body, html, { swapStyle: "none", settleDelay: 0 });
-  streaming = false;
+  putOff.clear();
+  for (const [id, html] of due) {
+    const part = document.getElementById(id);
+    if (part && hasOpenList(part)) putOff.set(id, html);
+    else if (part) parts.push([id, html]);
+  }
+  clearTimeout(listTimer);
+  // A list that closes with no choice sends no event.
+  if (putOff.size) listTimer = setTimeout(apply, LIST_RETRY);
+  if (!parts.length) return;
+  swap(parts);
   document.dispatchEvent(new CustomEvent("streamed", { detail: { first } }));
 }
 on("written", apply);
+// A reply's part is newer than one that was put off.
+on("htmx:oobBeforeSwap", ({ detail }) => putOff.delete(detail.target.id));
 
 function disconnect() {
   source?.close();
   clearTimeout(timer);
+}
+
+function retry(delay) {
+  disconnect();
+  timer = setTimeout(connect, delay);
 }
 
 function alive() {
@@ -39,15 +85,22 @@ function alive() {
   timer = setTimeout(lost, SILENCE);
 }
 
+// The page no longer fits. It goes on asking, since the cause may pass while typing holds it here.
+function giveWay(cause) {
+  retry(RETRY);
+  outdated(cause);
+}
+
 async function lost() {
-  disconnect();
+  const ended = source;
+  retry(RETRY);
   show("lost", "disconnected");
-  timer = setTimeout(connect, RETRY);
-  const reply = await fetch("live/", { method: "HEAD" }).catch(() => null);
-  if (reply?.redirected || reply?.status === 404) {
-    disconnect();
-    show("lost", reply.redirected ? "signed out: reload" : "no longer open to you");
-  }
+  // An EventSource does not say why it failed.
+  const reply = await fetch(address, { method: "HEAD", redirect: "manual" }).catch(() => null);
+  if (source !== ended && source.readyState === EventSource.OPEN) return;
+  if (reply?.type === "opaqueredirect") giveWay("signedOut");
+  else if (reply?.status === 404 && waiting) retry(SLOW_RETRY);
+  else if (reply?.status === 404) giveWay("closed");
 }
 
 function connect() {
@@ -55,13 +108,16 @@ function connect() {
   // Browsers allow six connections to a host, so a hidden tab gives its own up.
   if (document.hidden) return;
   let first = true;
-  source = new EventSource("live/");
+  source = new EventSource(address);
   timer = setTimeout(lost, SILENCE);
   source.addEventListener("ping", alive);
   source.addEventListener("error", lost);
   source.addEventListener("parts", ({ data }) => {
+    const { layout: fits = layout, ...parts } = JSON.parse(data);
+    if (fits !== layout) return giveWay("changed");
     alive();
-    Object.assign(held, JSON.parse(data), first && { first });
+    current();
+    Object.assign(held, parts, first && { first });
     first = false;
     apply();
   });

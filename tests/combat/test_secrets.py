@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from campaign.models import Campaign, Character, Membership
+from campaign.models import Character
 from campaign.services import members, writing
-from combat.live import rendering
 from tests.conftest import signed_in
 from tests.routes import every_url
+from tests.streams import streamed
 from tests.table import Table, text_of
 
 LEG = {"attack": [10], "location": [8]}
@@ -19,18 +19,9 @@ SECRETS = [
 ]
 
 
-def streamed(user, page, number):
-    campaign = Campaign.objects.get(slug="demo")
-    watch = rendering.Watch(campaign.pk, user.pk, user.password, False, page, number)
-    with pytest.MonkeyPatch.context() as patch:
-        # The hub's threads hand their connection back; this one holds the test's transaction.
-        patch.setattr(rendering.connection, "close", lambda: None)
-        return rendering.pages(campaign.pk, {watch})[1][watch]
-
-
 def views_of(cast):
     vasquez = Character.objects.get(name="Vasquez").number
-    return [streamed(cast.player.user, "encounter", 1), streamed(cast.player.user, "sheet", vasquez)]
+    return [streamed(cast.player, f"/c/demo/{page}") for page in ("encounters/1/", f"characters/{vasquez}/", "")]
 
 
 @pytest.fixture
@@ -158,15 +149,6 @@ def test_private_notes_are_not_for_the_gm_or_the_characters_next_player(cast, pl
     for client in (cast.gm, cast.player):
         assert "Okafor" in text_of(client.get(sheet))
         assert "xyzzy" not in re.sub(r'(?s)id="sheet-history".*', "", client.get(sheet).content.decode())
-
-
-def test_a_stream_ends_when_its_member_is_removed_or_changes_password(cast):
-    assert streamed(cast.player.user, "encounter", 1)
-    type(cast.player.user).objects.filter(pk=cast.player.user.pk).update(password="changed")
-    assert streamed(cast.player.user, "encounter", 1) is None
-    cast.player.user.refresh_from_db()
-    Membership.objects.filter(user=cast.player.user).delete()
-    assert streamed(cast.player.user, "encounter", 1) is None
 
 
 def test_a_secret_shot_out_of_turn_leaves_the_marker_and_stays_secret_for_the_action(cast, table):

@@ -1,0 +1,41 @@
+"""Everything that follows the campaign on an encounter's page and on a sheet."""
+
+from typing import NamedTuple
+
+from django.urls import reverse
+from django.utils.html import escape
+
+from campaign.access import Seat
+from campaign.names import by_name
+from combat import visibility
+from combat.access import scene_for
+from combat.display import sheets
+from combat.display.board import board_parts
+from combat.display.fragments import fragment, joined
+from combat.display.overview import under_way
+
+
+class _SheetLink(NamedTuple):
+    name: str
+    url: str
+
+
+def encounter_parts(seat: Seat, number: int) -> dict[str, str]:
+    scene = scene_for(seat, number)
+    parts = board_parts(seat.viewer, scene)
+    if seat.is_gm:
+        return parts
+    own = by_name(fighter.sheet.character for fighter in scene.present if visibility.plays(seat.viewer, fighter))
+    links = (_SheetLink(row.name, reverse("sheet", args=[seat.campaign.slug, row.number])) for row in own)
+    # Someone who is in this fight is not called away from it.
+    taking_part = bool(own) and scene.encounter.running
+    return {
+        **parts,
+        "name": escape(scene.encounter.name),
+        "sheets": joined(fragment("encounter/sheet_link.html", link) for link in links),
+        "under-way": "" if taking_part else under_way(seat, besides=number),
+    }
+
+
+def sheet_parts(seat: Seat, number: int) -> dict[str, str]:
+    return sheets.sheet_parts(seat, seat.character(number))

@@ -1,0 +1,67 @@
+"""The live parts of a campaign's front page, and the banner that leads to a running fight."""
+
+from typing import NamedTuple
+
+from django.db.models import Count, Q, QuerySet
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+
+from campaign.access import Seat, sees_sheet
+from campaign.models import Character
+from campaign.names import by_name
+from combat.display.fragments import fragment, joined
+from combat.models import Encounter
+from combat.visibility import sees_encounter
+
+_GROUPS = {
+    Character.Kind.PLAYER: "Player characters",
+    Character.Kind.NPC: "NPCs",
+    Character.Kind.TEMPLATE: "NPC templates",
+}
+
+
+class _Banner(NamedTuple):
+    name: str
+    url: str
+
+
+class _Group(NamedTuple):
+    kind: str
+    title: str
+    characters: list[Character]
+
+
+def _seen(seat: Seat, encounters: QuerySet[Encounter]) -> list[Encounter]:
+    """Newest first."""
+    return [encounter for encounter in encounters.order_by("-number") if sees_encounter(seat.viewer, encounter)]
+
+
+def under_way(seat: Seat, besides: int = 0) -> SafeString:
+    """A banner for each running fight that he may see."""
+    running = Encounter.living(seat.campaign).filter(status=Encounter.Status.RUNNING).exclude(number=besides)
+    banners = (
+        _Banner(encounter.name, reverse("encounter", args=[seat.campaign.slug, encounter.number]))
+        for encounter in _seen(seat, running)
+    )
+    return joined(fragment("campaign/under_way.html", banner) for banner in banners)
+
+
+def overview_parts(seat: Seat) -> dict[str, str]:
+    campaign = seat.campaign
+    present = Q(combatants__left=False, combatants__deleted_at=None)
+    encounters = _seen(seat, Encounter.living(campaign).annotate(size=Count("combatants", filter=present)))
+    roster = Character.living(campaign).exclude(kind=Character.Kind.COPY).select_related("owner").order_by("number")
+    characters = by_name(character for character in roster if sees_sheet(seat.viewer, character))
+    context = {
+        "campaign": campaign,
+        "is_gm": seat.is_gm,
+        "encounters": sorted(encounters, key=lambda encounter: (not encounter.running, encounter.ended)),
+        "characters": characters,
+        "groups": [
+            _Group(kind, title, [character for character in characters if character.kind == kind])
+            for kind, title in _GROUPS.items()
+        ],
+    }
+    names = ("about", "encounters", "characters", "notes") if seat.is_gm else ("about", "encounters", "yours")
+    return {name: mark_safe(render_to_string(f"campaign/overview/{name}.html", context)) for name in names}

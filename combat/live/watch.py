@@ -1,0 +1,28 @@
+"""What a stream follows, and for whom."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+# HTML by the id of the element that holds it.
+Page = dict[str, str]
+# Takes a Seat and the watch's arguments. Raises Http404 when the page is not open to that seat.
+Draw = Callable[..., Page]
+
+
+class SignIn(NamedTuple):
+    session: str
+    user: int
+    # The stored hash: Django ends a session when it changes.
+    password: str
+
+
+class Watch(NamedTuple):
+    campaign: int
+    sign_in: SignIn
+    is_gm: bool
+    draw: Draw
+    arguments: tuple[int, ...] = ()
+    # Whether to go on while the page is closed to him, so as to say when it opens.
+    waits: bool = False
+    # Whether the page tells the time, and so changes with no write.
+    timed: bool = False

@@ -1,0 +1,59 @@
+"""The streams of the live pages. Each is at `live/` under its page's address."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import Resolver404, resolve
+from django.views.defaults import page_not_found
+
+from campaign import access
+from campaign.models import User
+from campaign.views.roster import Roster
+from combat.display import following
+from combat.display.overview import overview_parts
+from combat.live.rendering import drawn
+from combat.live.streams import hand_over
+from combat.live.watch import Draw, SignIn, Watch
+
+
+def follow(request: HttpRequest, slug: str, draw: Draw, *arguments: int, timed: bool = False) -> HttpResponse:
+    """Streams `draw(seat, *arguments)`, which also decides who may have the page."""
+    seat = access.member(request, slug)
+    sign_in = SignIn(request.session.session_key or "", seat.user.pk, seat.user.password)
+    watch = Watch(seat.campaign.pk, sign_in, seat.is_gm, draw, arguments, waits="wait" in request.GET, timed=timed)
+    if drawn(watch, seat) is None:
+        raise Http404
+    return hand_over(request, watch)
+
+
+def overview(request: HttpRequest, slug: str) -> HttpResponse:
+    return follow(request, slug, overview_parts)
+
+
+def members(request: HttpRequest, slug: str) -> HttpResponse:
+    return follow(request, slug, Roster(request).parts, timed=True)
+
+
+def encounter(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    return follow(request, slug, following.encounter_parts, number)
+
+
+def sheet(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    return follow(request, slug, following.sheet_parts, number)
+
+
+def _has_stream(path: str) -> bool:
+    try:
+        return (resolve(f"{path}live/").url_name or "").endswith("_live")
+    except Resolver404:
+        return False
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """A live page that is closed to him waits to open. It is the same whether or not anything is behind it."""
+    slug = request.resolver_match.kwargs.get("slug") if request.resolver_match else None
+    if request.method != "GET" or not slug or not _has_stream(request.path_info):
+        return page_not_found(request, exception)
+    membership = None
+    if isinstance(request.user, User):
+        membership = access.memberships(request.user).filter(campaign__slug=slug).first()
+    return render(request, "campaign/closed.html", {"membership": membership}, status=404)

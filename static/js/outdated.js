@@ -1,0 +1,51 @@
+// A page that is no longer true is loaded again. One that holds typing keeps that, and hides the rest.
+import { $, $$, on } from "./page.js";
+
+const CAUSES = {
+  signedOut: { why: "You are signed out. What you typed is kept here.", link: "Sign in, in a new tab", target: "_blank" },
+  closed: { why: "This page is not open to you just now. What you typed is kept here, in case it opens again.", link: "Leave it" },
+  changed: { why: "Your role or your account has changed. Save or copy what you typed.", link: "Load the page again" },
+};
+const PATIENCE = 3000;
+
+// A form that signs him out or changes his role is already taking him to the right page.
+let leavingUntil = 0;
+addEventListener("submit", (event) => {
+  if (!event.defaultPrevented) leavingUntil = performance.now() + PATIENCE;
+});
+
+const edited = new WeakSet();
+on("input", ({ target }) => edited.add(target));
+
+function holdsTyping(box) {
+  if (!["text", "textarea", "number"].includes(box.type) || box.closest("dialog:not([open])")) return false;
+  // A refused note comes back as the box's own text.
+  if (box.type === "textarea" && box.closest("[data-touched]") && box.value) return true;
+  return edited.has(box) && box.value !== box.defaultValue;
+}
+
+export function outdated(cause) {
+  if (performance.now() < leavingUntil) return;
+  const forms = $$("main input, main textarea").filter(holdsTyping).map((box) => box.form ?? box);
+  if (!forms.length) {
+    leavingUntil = performance.now() + PATIENCE;
+    return location.reload();
+  }
+  if ($(".outdated-why")?.dataset.cause === cause) return;
+  current();
+  for (const form of forms) form.classList.add("typed");
+  $("dialog[open]:not(:has(.typed))")?.close();
+  const { why, link, target = "" } = CAUSES[cause];
+  const notice = Object.assign(document.createElement("p"), { className: "notice error outdated-why", role: "alert" });
+  notice.dataset.cause = cause;
+  notice.append(`${why} `, Object.assign(document.createElement("a"), { href: location.pathname, textContent: link, target }));
+  ($("dialog[open]") ?? $("main")).prepend(notice);
+  document.body.classList.add("outdated");
+}
+
+export function current() {
+  if (!$(".outdated-why")) return;
+  $(".outdated-why").remove();
+  for (const form of $$(".typed")) form.classList.remove("typed");
+  document.body.classList.remove("outdated");
+}
