@@ -32,7 +32,7 @@ MATRIX = [
     ("new_encounter edit_encounter duplicate_encounter roll_form preview roll reopen dialog", GM, {}),
     ("members_live", GM, {}),
     ("command", GM, {"name": "next"}),
-    ("transfer save_sheet download_archive", GM, {}),
+    ("transfer save_sheet download_archive download_compressed_archive", GM, {}),
     ("download_sheet sheet_template", GM, {"kind": "characters"}),
 ]
 

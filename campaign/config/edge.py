@@ -6,9 +6,10 @@ from typing import Any
 
 from django.conf import settings
 from django.http import HttpRequest
+from django.urls import reverse
 
 from combat.live.streams import Application, Message, Receive, Send
-from combat.transfer.limits import MAX_ARCHIVE_BYTES, MAX_REQUEST_BYTES, too_large
+from combat.transfer.limits import MAX_OTHER_REQUEST_BYTES, MAX_REQUEST_BYTES, MEGABYTE, too_large
 
 
 def client_address(request: HttpRequest) -> str | None:
@@ -28,24 +29,28 @@ class SizeLimit:
 
     def __init__(self, application: Application, limit: int = MAX_REQUEST_BYTES) -> None:
         self.application, self.limit = application, limit
+        self.archive_path = reverse("upload_archive")
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
+        limit = self.limit
+        if scope.get("path") != self.archive_path:
+            limit = min(limit, MAX_OTHER_REQUEST_BYTES)
         stated = dict(scope["headers"]).get(b"content-length", b"")
-        if stated.isdigit() and int(stated) > self.limit:
-            return await _refuse(send)
+        if stated.isdigit() and int(stated) > limit:
+            return await _refuse(send, limit)
         received = 0
 
         async def counted() -> Message:
             nonlocal received
             message = await receive()
             received += len(message.get("body", b""))
-            return {"type": "http.disconnect"} if received > self.limit else message
+            return {"type": "http.disconnect"} if received > limit else message
 
         await self.application(scope, counted, send)
-        if received > self.limit:
-            await _refuse(send)
+        if received > limit:
+            await _refuse(send, limit)
 
 
-async def _refuse(send: Send) -> None:
+async def _refuse(send: Send, limit: int) -> None:
     await send({"type": "http.response.start", "status": 413, "headers": [(b"content-type", b"text/plain")]})
-    await send({"type": "http.response.body", "body": f"{too_large(MAX_ARCHIVE_BYTES)}\n".encode()})
+    await send({"type": "http.response.body", "body": f"{too_large(limit - MEGABYTE)}\n".encode()})

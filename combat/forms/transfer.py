@@ -4,35 +4,25 @@ from django import forms
 
 from campaign.models.campaign import new_token
 from combat.transfer import uploads
-from combat.transfer.limits import (
-    MAX_ARCHIVE_BYTES,
-    MAX_SHEET_BYTES,
-    MEGABYTE,
-    UnusableError,
-    read_at_most,
-    too_large,
-)
+from combat.transfer.limits import MAX_ARCHIVE_BYTES, MAX_SHEET_BYTES, size, too_large
 from combat.transfer.sheets.columns import LAYOUTS
 from combat.transfer.sheets.text import ENCODINGS
 
 
 class Upload(forms.FileField):
-    """Cleans to the file's bytes."""
-
     def __init__(self, label: str, formats: str, accept: str, limit: int) -> None:
         self.limit = limit
         super().__init__(
             label=label,
-            help_text=f"{formats}, up to {limit // MEGABYTE} MB.",
+            help_text=f"{formats}, up to {size(limit)}.",
             widget=forms.FileInput({"accept": accept, "data-limit": limit, "data-too-large": too_large(limit)}),
             error_messages={"required": "Choose a file.", "empty": "The file is empty."},
         )
 
-    def clean(self, data: Any, initial: Any = None) -> bytes:
-        try:
-            return read_at_most(super().clean(data, initial), self.limit)
-        except UnusableError as error:
-            raise forms.ValidationError(error.problems) from None
+    def validate(self, value: Any) -> None:
+        super().validate(value)
+        if value.size > self.limit:
+            raise forms.ValidationError(too_large(self.limit))
 
 
 class _SheetOptions(forms.Form):
@@ -55,5 +45,10 @@ class SaveSheetForm(_SheetOptions):
 
 
 class ArchiveForm(forms.Form):
-    file = Upload("Campaign archive", "A .json file from Knockdown", ".json,application/json", MAX_ARCHIVE_BYTES)
+    file = Upload(
+        "Campaign archive",
+        "A .json.gz or .json file from Knockdown",
+        ".gz,.json,application/gzip,application/json",
+        MAX_ARCHIVE_BYTES,
+    )
     token = forms.CharField(widget=forms.HiddenInput, required=False, max_length=40, initial=new_token)

@@ -5,6 +5,7 @@ from typing import IO
 from campaign.terms import quoted as quoted
 
 MEGABYTE = 1024 * 1024
+GIGABYTE = 1024 * MEGABYTE
 
 MAX_SHEET_BYTES = 5 * MEGABYTE
 MAX_UNPACKED_BYTES = 25 * MEGABYTE
@@ -12,14 +13,19 @@ MAX_ROWS = 5_000
 MAX_COLUMNS = 200
 MAX_TITLE_ROWS = 50
 
-MAX_ARCHIVE_BYTES = 100 * MEGABYTE
+MAX_ARCHIVE_BYTES = 500 * MEGABYTE
+MAX_UNPACKED_ARCHIVE_BYTES = 4 * GIGABYTE
+# A log packs to about a fortieth. Only a file made to waste time packs ten times better.
+MAX_PACKING = 400
+MAX_ROW_LENGTH = 8 * MEGABYTE
 MAX_DEPTH = 20
-MAX_TEXT = 100_000
 # Leaves room to go on counting in a 32-bit column and in a nine-digit address.
 MAX_NUMBER = 100_000_000
 
 # The largest upload, and the form around it.
 MAX_REQUEST_BYTES = MAX_ARCHIVE_BYTES + MEGABYTE
+# For every address but the archive's.
+MAX_OTHER_REQUEST_BYTES = 101 * MEGABYTE
 
 PROBLEMS_SHOWN = 20
 
@@ -34,8 +40,12 @@ class UnusableError(Exception):
         super().__init__("\n".join(self.problems))
 
 
+def size(limit: int) -> str:
+    return f"{limit // GIGABYTE} GB" if limit >= GIGABYTE else f"{limit // MEGABYTE} MB"
+
+
 def too_large(limit: int) -> str:
-    return f"The file is larger than the limit of {limit // MEGABYTE} MB."
+    return f"The file is larger than the limit of {size(limit)}."
 
 
 def read_at_most(source: IO[bytes], limit: int | None) -> bytes:

@@ -1,7 +1,7 @@
 """Spreadsheets and archives, in and out. All of a campaign's routes are its GMs' alone."""
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
@@ -14,11 +14,12 @@ from combat.forms.transfer import ArchiveForm, SaveSheetForm, SheetForm
 from combat.transfer import uploads
 from combat.transfer.archive import export as archive
 from combat.transfer.archive import importing
-from combat.transfer.limits import UnusableError
+from combat.transfer.limits import MAX_SHEET_BYTES, UnusableError, read_at_most
 from combat.transfer.sheets import export, plan
 from combat.transfer.sheets.columns import LAYOUTS
 from combat.transfer.sheets.plan import Plan
 from combat.transfer.sheets.reading import Reading
+from combat.views.transfer_download import spooled
 
 
 def _hub(request: HttpRequest, seat: Seat, form: SheetForm, *problems: str) -> HttpResponse:
@@ -50,8 +51,8 @@ def hub(request: HttpRequest, slug: str) -> HttpResponse:
     form = SheetForm(request.POST, request.FILES)
     if not form.is_valid():
         return _hub(request, seat, form)
-    data = form.cleaned_data["file"]
     try:
+        data = read_at_most(form.cleaned_data["file"], MAX_SHEET_BYTES)
         planned = plan.make(seat.campaign, _read(seat, data, form.cleaned_data))
     except UnusableError as error:
         return _hub(request, seat, form, *error.problems)
@@ -94,9 +95,11 @@ def download_sheet(request: HttpRequest, slug: str, kind: str, extension: str, t
 
 
 @require_safe
-def download_archive(request: HttpRequest, slug: str) -> HttpResponse:
+def download_archive(request: HttpRequest, slug: str, compressed: bool = False) -> HttpResponseBase:
     campaign = access.gm(request, slug).campaign
-    return attachment(archive.dumps(campaign), "application/json", f"{slug}-{timezone.now():%Y-%m-%d}.json")
+    content_type, extension = ("application/gzip", "json.gz") if compressed else ("application/json", "json")
+    name = f"{slug}-{timezone.now():%Y-%m-%d}.{extension}"
+    return spooled(request, lambda file: archive.write_file(campaign, file, compressed), content_type, name)
 
 
 def upload_archive(request: HttpRequest) -> HttpResponse:

@@ -6,6 +6,7 @@ _campaign = [
     path("", transfer.hub, name="transfer"),
     path("save/", transfer.save_sheet, name="save_sheet"),
     path("archive.json", transfer.download_archive, name="download_archive"),
+    path("archive.json.gz", transfer.download_archive, {"compressed": True}, name="download_compressed_archive"),
     path("<slug:kind>.<slug:extension>", transfer.download_sheet, name="download_sheet"),
     path("templates/<slug:kind>.<slug:extension>", transfer.download_sheet, {"template": True}, name="sheet_template"),
 ]

@@ -15,7 +15,8 @@ def test_ctrl_c_does_not_wait_for_a_request_that_is_stuck_on_the_database(server
     with closing(sqlite3.connect(server.folder / "data" / "knockdown.sqlite3")) as other:
         other.execute("BEGIN IMMEDIATE")
         cookies = "; ".join(f"{name}={value}" for name, value in gm.cookies.items())
-        stuck.connection.request("GET", "/c/demo/transfer/archive.json", headers={"Cookie": cookies})
+        headers = {"Cookie": cookies, "X-CSRFToken": gm.cookies["csrftoken"]}
+        stuck.connection.request("POST", "/accounts/logout/", headers=headers)
         assert gm.get("/c/demo/transfer/")[0] == 200
         server.stop()
     assert server.process.returncode == 0

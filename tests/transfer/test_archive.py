@@ -84,7 +84,7 @@ def test_whatever_state_a_random_fight_reaches_can_be_imported(cast):
 
         def teardown(self):
             text = export.dumps(self.campaign)
-            assert len(importing.read(text.encode()).all(Entry)) == Entry.objects.count()
+            assert len(list(importing.read(text.encode()).all(Entry))) == Entry.objects.count()
             super().teardown()
 
     run_state_machine_as_test(
@@ -135,7 +135,7 @@ def test_the_shell_exports_and_imports_even_what_powershell_redirected(cast, tmp
         (b"\xff\xd8\xff\xe0 a photograph", "not UTF-8 or UTF-16"),
         (b"SQLite format 3\0...", "a backup of a whole site"),
         (b"[1, 2]", "not a Knockdown campaign archive"),
-        (b'{"format": "knockdown-campaign", "version": 2}', "version 2, from a newer Knockdown"),
+        (b'{"format": "knockdown-campaign", "version": 99}', "version 99, from a newer Knockdown"),
         (b'{"format": "knockdown-campaign", "version": true}', "must be a whole number"),
         (b'{"format": "knockdown-campaign", "version": 1, "version": 1}', "gives “version” twice"),
         (b'{"format": "knockdown-campaign", "version": 1, "log": [NaN]}', "the number “nan” is out of range"),

@@ -33,7 +33,11 @@ def test_an_archive_written_on_sqlite_comes_out_of_this_database_unchanged(cast)
     after["campaign"]["slug"] = "demo"
     # An upgrade may add stock rows to the house rules.
     assert [row["summary"] for row in after.pop("house_rules")] == [row["summary"] for row in before.pop("house_rules")]
-    assert after == before
+    for name, rows in before.items():
+        if isinstance(rows, list):
+            # Fields that have been added since it was written come out as well.
+            after[name] = [{field: row[field] for field in old} for old, row in zip(rows, after[name], strict=True)]
+    assert {name: after[name] for name in before} == before
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="the database fixtures are SQLite files")

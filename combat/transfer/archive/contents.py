@@ -1,8 +1,13 @@
-"""A document's rows as unsaved model instances that point to each other."""
+"""An archive's rows, checked field by field. They wait in a temporary file, with only an index in memory."""
 
-from collections.abc import Iterator
+import io
+import pickle
+import tempfile
+import weakref
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import models
@@ -10,15 +15,19 @@ from django.db import models
 from campaign.models import Campaign, Owned
 from combat.models import Snapshot
 from combat.rulebook.files import book_from_tables
+from combat.rulebook.store import digest_of
 from combat.rules.tables import Rulebook
-from combat.transfer.archive.schema import SECTIONS, Document, fields_of
+from combat.transfer.archive.parsing import Row
+from combat.transfer.archive.schema import ADDED, SECTIONS, fields_of, relations_of
 from combat.transfer.archive.values import checked
-from combat.transfer.limits import UnusableError, quoted
+from combat.transfer.limits import MEGABYTE, UnusableError, quoted
 
 M = TypeVar("M", bound=models.Model)
 T = TypeVar("T", bound=Owned)
 
 _SECTION_OF = {model: name for name, model in SECTIONS.items()}
+_BATCH_ROWS = 500
+_BATCH_BYTES = MEGABYTE
 
 
 @contextmanager
@@ -29,47 +38,107 @@ def blaming(where: str) -> Iterator[None]:
         raise UnusableError(f"In {where}: {error.messages[0].rstrip('.')}.") from None
 
 
-def place_of(row: Owned, field: str = "") -> str:
-    return f"{_SECTION_OF[type(row)]}, number {row.number}" + f", {field}" * bool(field)
+def place_of(model: type[Owned], number: int, field: str = "") -> str:
+    place = f"{_SECTION_OF[model]}, number {number}"
+    return f"{place}, {field}" if field else place
+
+
+def _values(model: type[models.Model], row: Row) -> dict[str, Any]:
+    """The arguments for the model. What an older archive lacks is left to its default."""
+    fields = fields_of(model)
+    if not isinstance(row.data, dict):
+        raise UnusableError(f"In {row.where}: it is missing, or is not an object in braces.")
+    for name in sorted(row.data.keys() ^ fields.keys()):
+        if name not in fields:
+            raise UnusableError(f"In {row.where}: {quoted(name)} is not a known field.")
+        if f"{row.part}.{name}" not in ADDED:
+            raise UnusableError(f"In {row.where}: {quoted(name)} is missing.")
+    values = {}
+    for name, value in row.data.items():
+        with blaming(f"{row.where}, {name}"):
+            values[fields[name].attname] = checked(fields[name], value)
+    return values
+
+
+class _Kept(NamedTuple):
+    offset: int
+    length: int
+    # The numbers of the rows that it points to, in the order of `relations_of`.
+    links: tuple[int | None, ...]
 
 
 class Contents:
-    def __init__(self, document: Document) -> None:
-        self._rows: dict[type[Owned], dict[int, Owned]] = {}
-        self.campaign = self._instance(Campaign, document.get("campaign"), "campaign")
-        # Every version of the house rules, oldest first. The last is in force.
-        self.house_rules: list[tuple[Snapshot, Rulebook]] = []
-        for place, data in enumerate(document["house_rules"], 1):
-            snapshot = self._instance(Snapshot, data, f"house_rules, row {place}")
-            with blaming(f"house_rules, row {place}"):
-                self.house_rules.append((snapshot, book_from_tables(snapshot.tables)))
-        for name, model in SECTIONS.items():
-            numbered = self._rows[model] = {}
-            for place, data in enumerate(document[name], 1):
-                row = self._instance(model, data, f"{name}, row {place}")
-                if row.number < 1 or numbered.setdefault(row.number, row) is not row:
-                    raise UnusableError(f"In {name}, row {place}: the number {row.number} is 0 or is used twice.")
+    """Its rows are unsaved, and a relation such as `encounter_id` holds the other row's number."""
 
-    def all(self, model: type[T]) -> list[T]:
-        return [cast(T, row) for _, row in sorted(self._rows[model].items())]
+    campaign: Campaign
+
+    def __init__(self, rows: Iterable[Row]) -> None:
+        self._file = tempfile.SpooledTemporaryFile(MEGABYTE)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._index: dict[type[models.Model], dict[int, _Kept]] = defaultdict(dict)
+        # The last version of the house rules, which is in force.
+        self.house_rules: Rulebook | None = None
+        for row in rows:
+            if row.part == "campaign":
+                self.campaign = Campaign(**_values(Campaign, row))
+            elif row.part == "house_rules":
+                self._add_house_rules(row)
+            else:
+                self._add(SECTIONS[row.part], row)
+
+    def batches(self, model: type[M]) -> Iterator[list[M]]:
+        """The rows in order, as many at a time as suit the memory."""
+        batch, length, index = list[M](), 0, self._index[model]
+        for number in sorted(index):
+            batch.append(self._load(model, index[number]))
+            length += index[number].length
+            if len(batch) == _BATCH_ROWS or length >= _BATCH_BYTES:
+                yield batch
+                batch, length = [], 0
+        if batch:
+            yield batch
+
+    def all(self, model: type[T]) -> Iterator[T]:
+        for batch in self.batches(model):
+            yield from batch
 
     def one(self, model: type[T], number: int) -> T:
-        if number not in self._rows[model]:
-            raise ValidationError(f"there is no number {number} in {_SECTION_OF[model]}")
-        return cast(T, self._rows[model][number])
+        self.require(model, number)
+        return self._load(model, self._index[model][number])
 
-    def _instance(self, model: type[M], data: Any, where: str) -> M:
-        fields = fields_of(model)
-        if not isinstance(data, dict):
-            raise UnusableError(f"In {where}: it is missing, or is not an object in braces.")
-        for name in sorted(data.keys() ^ fields.keys()):
-            raise UnusableError(
-                f"In {where}: {quoted(name)} is {'missing' if name in fields else 'not a known field'}."
-            )
-        values = {}
-        for name, field in fields.items():
-            with blaming(f"{where}, {name}"):
-                value = checked(field, data[name])
-                related = cast(type[Owned], field.related_model)
-                values[name] = self.one(related, value) if field.is_relation and value is not None else value
-        return model(**values)
+    def require(self, model: type[Owned], number: int) -> None:
+        if number not in self._index[model]:
+            raise ValidationError(f"there is no number {number} in {_SECTION_OF[model]}")
+
+    def numbers(self, model: type[Owned]) -> Iterable[int]:
+        return self._index[model].keys()
+
+    def links(self, model: type[Owned], number: int) -> dict[str, int | None]:
+        """The numbers that a row points to, by the relation's name, without loading the row."""
+        self.require(model, number)
+        return dict(zip(relations_of(model), self._index[model][number].links, strict=True))
+
+    def _add(self, model: type[Owned], row: Row) -> None:
+        values = _values(model, row)
+        number = values["number"]
+        if number < 1 or number in self._index[model]:
+            raise UnusableError(f"In {row.where}: the number {number} is 0 or is used twice.")
+        self._keep(model, number, values)
+
+    def _add_house_rules(self, row: Row) -> None:
+        values = _values(Snapshot, row)
+        with blaming(row.where):
+            book = self.house_rules = book_from_tables(values["tables"])
+        values |= {"digest": digest_of(book), "tables": book.model_dump(mode="json")}
+        self._keep(Snapshot, len(self._index[Snapshot]) + 1, values)
+
+    def _keep(self, model: type[models.Model], number: int, values: dict[str, Any]) -> None:
+        # Safe to unpickle: the file is private, and holds nothing but what is pickled here.
+        offset = self._file.seek(0, io.SEEK_END)
+        length = self._file.write(pickle.dumps(values))
+        links = tuple(values.get(f"{name}_id") for name in relations_of(model))
+        self._index[model][number] = _Kept(offset, length, links)
+
+    def _load(self, model: type[M], kept: _Kept) -> M:
+        self._file.seek(kept.offset)
+        return model(**pickle.loads(self._file.read(kept.length)))

@@ -1,48 +1,100 @@
-"""Writes an archive. The same campaign gives the same bytes on either database."""
+"""Writes an archive, a row at a time. The same campaign gives the same bytes on either database."""
 
+import base64
+import gzip
 import json
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from decimal import Decimal
-from typing import Any
+from typing import IO, Any
 
-from django.db import models, transaction
+from django.db import connection, models, transaction
 
 from campaign.models import Campaign
 from campaign.terms import plain
 from combat.models import Snapshot
-from combat.transfer.archive.schema import FORMAT, SECTIONS, VERSION, Document, fields_of
+from combat.transfer.archive.schema import FORMAT, SECTIONS, VERSION, binary_fields_of, fields_of
+
+_ESCAPE = re.compile(r"\\(?:u0000|.)")
 
 
-def _rows(rows: "models.QuerySet[Any]") -> list[dict[str, Any]]:
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    """Reads the database as it stood at one moment, so that no roll is caught half made, and holds up no write."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "sqlite":
+        # Not `atomic`, which is set to take the write lock.
+        with connection.cursor() as cursor:
+            cursor.execute("BEGIN DEFERRED")
+            try:
+                yield
+            finally:
+                connection.rollback()
+    else:
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield
+
+
+def _scalar(value: Decimal | datetime | bytes | memoryview) -> str:
+    if isinstance(value, Decimal):
+        return plain(value)
+    if isinstance(value, datetime):
+        return value.astimezone(UTC).isoformat()
+    return base64.b64encode(value).decode()
+
+
+def _json(row: dict[str, Any]) -> str:
+    # Sorted, because PostgreSQL reorders the keys of stored JSON. ASCII, so that no shell can garble it.
+    text = json.dumps(row, sort_keys=True, separators=(",", ":"), default=_scalar)
+    if "\\u0000" in text:
+        # SQLite can hold a NUL, but PostgreSQL cannot, so no import takes one.
+        return _ESCAPE.sub(lambda escape: "\\ufffd" if escape[0] == "\\u0000" else escape[0], text)
+    return text
+
+
+def _lines(rows: "models.QuerySet[Any]") -> Iterator[str]:
     """A row names the rows that it points to by their numbers."""
     model: type[models.Model] = rows.model
     fields = fields_of(model)
     paths = [f"{name}__number" if field.is_relation else name for name, field in fields.items()]
-    return [dict(zip(fields, values, strict=True)) for values in rows.values_list(*paths)]
+    for values in rows.values_list(*paths).iterator(chunk_size=1 if binary_fields_of(model) else 20):
+        yield _json(dict(zip(fields, values, strict=True)))
 
 
-@transaction.atomic
-def _document(campaign: Campaign) -> Document:
-    # Under the campaign's lock, so that no roll is caught half made.
-    (details,) = _rows(Campaign.objects.select_for_update().filter(pk=campaign.pk))
-    document: Document = {"format": FORMAT, "version": VERSION, "campaign": details}
-    document["house_rules"] = _rows(Snapshot.objects.filter(rulebook__campaign=campaign).order_by("pk"))
-    for name, model in SECTIONS.items():
-        document[name] = _rows(model.objects.filter(campaign=campaign).order_by("number"))
-    return document
+def _write_list(name: str, rows: "models.QuerySet[Any]", out: Callable[[str], object]) -> None:
+    out(f',\n"{name}": [')
+    written = False
+    for line in _lines(rows):
+        out(f",\n{line}" if written else f"\n{line}")
+        written = True
+    out("\n]" if written else "]")
 
 
-def _scalar(value: Decimal | datetime) -> str:
-    return plain(value) if isinstance(value, Decimal) else value.astimezone(UTC).isoformat()
+def write(campaign: Campaign, out: Callable[[str], object]) -> None:
+    """Hands the text to `out` in pieces. It has one row a line."""
+    with _one_moment():
+        (details,) = _lines(Campaign.objects.filter(pk=campaign.pk))
+        out(f'{{\n"format": "{FORMAT}",\n"version": {VERSION},\n"campaign": {details}')
+        _write_list("house_rules", Snapshot.objects.filter(rulebook__campaign=campaign).order_by("pk"), out)
+        for name, model in SECTIONS.items():
+            _write_list(name, model.objects.filter(campaign=campaign).order_by("number"), out)
+    out("\n}\n")
 
 
-def _json(value: Any) -> str:
-    if isinstance(value, list) and value:
-        return "[\n" + ",\n".join(map(_json, value)) + "\n]"
-    # Sorted, because PostgreSQL reorders the keys of stored JSON. ASCII, so that no shell can garble it.
-    return json.dumps(value, sort_keys=True, separators=(",", ":"), default=_scalar)
+def write_file(campaign: Campaign, file: IO[bytes], compressed: bool) -> None:
+    if compressed:
+        # With no name or time in it, so that it too depends on the campaign alone.
+        with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
+            write(campaign, lambda text: packed.write(text.encode()))
+    else:
+        write(campaign, lambda text: file.write(text.encode()))
 
 
 def dumps(campaign: Campaign) -> str:
-    """One row a line."""
-    return "{\n" + ",\n".join(f'"{name}": {_json(part)}' for name, part in _document(campaign).items()) + "\n}\n"
+    pieces: list[str] = []
+    write(campaign, pieces.append)
+    return "".join(pieces)

@@ -1,44 +1,59 @@
 """Checks an archive whole, and only then saves it as a new campaign."""
 
+import io
+from typing import IO
+
 from django.db import transaction
 
-from campaign.models import Campaign, User
+from campaign.models import Campaign, Owned, User
 from campaign.services.campaigns import found
 from campaign.services.writing import writing
 from combat.models import Snapshot
-from combat.rulebook.store import digest_of
+from combat.rules.tables import Rulebook
 from combat.services.rulebooks import adopt_house_rules
 from combat.transfer.archive import parsing, references
 from combat.transfer.archive.contents import Contents
-from combat.transfer.archive.schema import SECTIONS
+from combat.transfer.archive.schema import SECTIONS, relations_of
+from combat.transfer.limits import MAX_UNPACKED_ARCHIVE_BYTES
 
 
-def read(data: bytes) -> Contents:
+def read(source: bytes | IO[bytes], limit: int | None = MAX_UNPACKED_ARCHIVE_BYTES) -> Contents:
     """Touches no database, so a long log is checked without holding up anyone's roll."""
-    contents = Contents(parsing.parse(data))
+    contents = Contents(parsing.rows(io.BytesIO(source) if isinstance(source, bytes) else source, limit))
     references.check(contents)
     return contents
 
 
-def _save_house_rules(campaign: Campaign, contents: Contents, gm: User) -> None:
-    record = adopt_house_rules(campaign, gm.username, contents.house_rules[-1][1])
+def _save_house_rules(campaign: Campaign, contents: Contents, book: Rulebook, gm: User) -> None:
+    record = adopt_house_rules(campaign, gm.username, book)
     # The archive's own history, which ends in the same rulebook, takes the place of the entry just made.
     record.snapshots.all().delete()
-    for snapshot, book in contents.house_rules:
-        snapshot.rulebook, snapshot.digest, snapshot.tables = record, digest_of(book), book.model_dump(mode="json")
-    Snapshot.objects.bulk_create((snapshot for snapshot, _ in contents.house_rules), batch_size=100)
+    for batch in contents.batches(Snapshot):
+        for snapshot in batch:
+            snapshot.rulebook = record
+        Snapshot.objects.bulk_create(batch)
+
+
+def _save_section(campaign: Campaign, contents: Contents, model: type[Owned]) -> None:
+    keys = {
+        f"{name}_id": dict(related.objects.filter(campaign=campaign).values_list("number", "pk"))
+        for name, related in relations_of(model).items()
+    }
+    for batch in contents.batches(model):
+        for row in batch:
+            row.campaign = campaign
+            for column, by_number in keys.items():
+                if (number := getattr(row, column)) is not None:
+                    setattr(row, column, by_number[number])
+        model.objects.bulk_create(batch)
+        campaign.counters[model._meta.model_name] = batch[-1].number
 
 
 @transaction.atomic
 def save(contents: Contents, gm: User) -> Campaign:
     with writing(found(contents.campaign, gm)) as campaign:
         for model in SECTIONS.values():
-            rows = contents.all(model)
-            for row in rows:
-                row.campaign = campaign
-            model.objects.bulk_create(rows, batch_size=500)
-            if rows:
-                campaign.counters[model._meta.model_name] = rows[-1].number
-    if contents.house_rules:
-        _save_house_rules(campaign, contents, gm)
+            _save_section(campaign, contents, model)
+    if contents.house_rules is not None:
+        _save_house_rules(campaign, contents, contents.house_rules, gm)
     return campaign

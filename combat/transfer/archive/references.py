@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from campaign.models import CarriedWeapon, Owned, Wound
+from campaign.models import CarriedWeapon, Character, Owned, Wound
 from combat.models import Combatant, Effect, Encounter, Entry, Story
 from combat.models.encounter import MAX_COMBATANTS
 from combat.rules.result import Result
@@ -14,51 +14,53 @@ from combat.rules.situation import Situation
 from combat.rules.terms import Kind
 from combat.services.ledger import KEYED, is_tracked
 from combat.transfer.archive.contents import Contents, blaming, place_of
-from combat.transfer.archive.schema import fields_of
+from combat.transfer.archive.schema import SECTIONS, fields_of, relations_of
 from combat.transfer.archive.values import checked
 from combat.transfer.limits import MAX_NUMBER, quoted
 
-# Half of what the rules accept for one figure, so that he can still be hit.
-MAX_POINTS = 500_000
+# The rules take no more shock, or stun, for one figure.
+MAX_POINTS = 1_000_000
 
 _KEY = re.compile(r"([a-z]+):([1-9][0-9]{0,8})")
 _FIGURES = re.compile(r"(,[0-9]+)*,?")
 
 
-def _within(contents: Contents, model: type[Combatant | Entry], number: int, encounter: Encounter) -> None:
-    row: Any = contents.one(model, number)
-    if row.encounter is not encounter:
-        raise ValidationError(f"{place_of(row)} belongs to another encounter")
+def _within(contents: Contents, model: type[Combatant | Entry], number: int, encounter: int | None) -> None:
+    if contents.links(model, number)["encounter"] != encounter:
+        raise ValidationError(f"{place_of(model, number)} belongs to another encounter")
 
 
-def _pointers(contents: Contents, row: Owned, field: str, value: Any) -> None:
+def _pointers(contents: Contents, model: type[Owned], number: int, field: str, value: Any) -> None:
     """For the fields that hold other rows' numbers, whether as they stand or as an effect would set them."""
-    if isinstance(row, Combatant) and value:
-        if field == "weapon" and contents.one(CarriedWeapon, value).character is not row.character:
+    if model is Combatant and value:
+        links = contents.links(Combatant, number)
+        if field == "weapon" and contents.links(CarriedWeapon, value)["character"] != links["character"]:
             raise ValidationError(f"carried weapon {value} is someone else's")
         if field == "habit" and value.get("target") is not None:
-            _within(contents, Combatant, value["target"], row.encounter)
+            _within(contents, Combatant, value["target"], links["encounter"])
         if field == "actions" and len({action["index"] for action in value}) < len(value):
             raise ValidationError("two actions have the same index")
-    if isinstance(row, Encounter) and value:
+    if model is Encounter and value:
         if field == "up":
-            _within(contents, Combatant, value[0], row)
-        for number in value if field == "redo" else ():
-            _within(contents, Entry, number, row)
+            _within(contents, Combatant, value[0], number)
+        if field == "redo":
+            for entry in value:
+                _within(contents, Entry, entry, number)
 
 
 def _effect(contents: Contents, entry: Entry, effect: Effect) -> None:
     key, (name, _, inner) = _KEY.fullmatch(effect.key), effect.field.partition(".")
     if not key or key[1] not in KEYED:
         raise ValidationError(f"{quoted(effect.key)} names nothing that a log can change")
-    row = contents.one(KEYED[key[1]], int(key[2]))
-    if not is_tracked(type(row), effect.field) or (name == "removed" and isinstance(row, Encounter | Entry)):
+    model, number = KEYED[key[1]], int(key[2])
+    contents.require(model, number)
+    if not is_tracked(model, effect.field) or (name == "removed" and model in (Encounter, Entry)):
         raise ValidationError(f"a log cannot change {quoted(effect.field)} of {effect.key}")
-    # Deleting a character also takes him out of the other encounters that he is planned for.
-    withdrawal = isinstance(row, Combatant) and name in ("left", "hex")
-    home = row if isinstance(row, Encounter) else getattr(row, "encounter", entry.encounter)
-    if home is not entry.encounter and not withdrawal:
+    # A combatant may be of any encounter: a change to a character reaches all those that he is planned for.
+    if model is Encounter and number != entry.encounter_id:
         raise ValidationError(f"{effect.key} belongs to another encounter")
+    if model is Entry:
+        _within(contents, Entry, number, entry.encounter_id)
     for value in (effect.before, effect.after):
         try:
             if name == "removed":
@@ -67,8 +69,8 @@ def _effect(contents: Contents, entry: Entry, effect: Effect) -> None:
             elif name != effect.field:
                 checked(fields_of(Encounter)[name], {inner: "wall" if value is None else value})
             else:
-                checked(fields_of(type(row))[name], value)
-                _pointers(contents, row, name, value)
+                checked(fields_of(model)[name], value)
+                _pointers(contents, model, number, name, value)
         except ValidationError as error:
             raise ValidationError(f"{quoted(effect.field)} of {effect.key}: {error.messages[0]}") from None
 
@@ -97,55 +99,71 @@ def _story(contents: Contents, entry: Entry, story: Story) -> None:
         figures.update(figure.key for figure in situation.figures)
         figures.update(part.figure for parts in (result.checks, result.impacts, result.hits) for part in parts)
     for number in figures:
-        _within(contents, Combatant, number, entry.encounter)
+        _within(contents, Combatant, number, entry.encounter_id)
     if story.corrects is not None:
-        _within(contents, Entry, story.corrects, entry.encounter)
+        _within(contents, Entry, story.corrects, entry.encounter_id)
     for effect in story.consequences:
         _effect(contents, entry, effect)
 
 
 def _entry(contents: Contents, entry: Entry) -> None:
-    with blaming(place_of(entry, "payload")):
-        # Not `entry.story`, which would keep a second copy of the whole log in memory.
-        _story(contents, entry, Story.model_validate(entry.payload))
-    with blaming(place_of(entry, "effects")):
+    with blaming(place_of(Entry, entry.number, "payload")):
+        _story(contents, entry, entry.story)
+    with blaming(place_of(Entry, entry.number, "effects")):
         for effect in entry.changes:
             _effect(contents, entry, effect)
-    with blaming(place_of(entry, "figures")):
+    with blaming(place_of(Entry, entry.number, "figures")):
         if not _FIGURES.fullmatch(entry.figures):
             raise ValidationError("it must look like “,3,5,”")
 
 
+def _relations(contents: Contents, model: type[Owned]) -> None:
+    for number in contents.numbers(model):
+        for name, other in contents.links(model, number).items():
+            if other is not None:
+                with blaming(place_of(model, number, name)):
+                    contents.require(relations_of(model)[name], other)
+
+
 def _cast(contents: Contents) -> None:
     sizes, fighting = Counter[int](), set[int]()
+    running = {row.number for row in contents.all(Encounter) if row.running and not row.removed}
     for combatant in contents.all(Combatant):
-        encounter, character = combatant.encounter, combatant.character
+        encounter, character = combatant.encounter_id, combatant.character_id
         if combatant.left or combatant.removed:
             continue
-        with blaming(place_of(combatant)):
-            sizes[encounter.number] += 1
-            if sizes[encounter.number] > MAX_COMBATANTS:
+        with blaming(place_of(Combatant, combatant.number)):
+            sizes[encounter] += 1
+            if sizes[encounter] > MAX_COMBATANTS:
                 raise ValidationError(f"an encounter holds at most {MAX_COMBATANTS} figures")
-            if encounter.running and not encounter.removed:
-                if character.number in fighting:
-                    raise ValidationError(f"{quoted(character)} is already in a running encounter")
-                fighting.add(character.number)
+            if encounter in running:
+                if character in fighting:
+                    name = quoted(contents.one(Character, character))
+                    raise ValidationError(f"{name} is already in a running encounter")
+                fighting.add(character)
 
 
 def _wounds(contents: Contents) -> None:
-    points = Counter[int]()
+    shock, stun = Counter[int](), Counter[int]()
     for wound in contents.all(Wound):
-        points[wound.character.number] += wound.shock + wound.stun
-        with blaming(place_of(wound)):
-            if points[wound.character.number] > MAX_POINTS:
-                raise ValidationError(f"one character's wounds add up to more than {MAX_POINTS:,} points")
+        # Healed and undone wounds pile up without end, and weigh on nobody.
+        if wound.removed:
+            continue
+        shock[wound.character_id] += wound.shock
+        stun[wound.character_id] += wound.stun
+        with blaming(place_of(Wound, wound.number)):
+            if max(shock[wound.character_id], stun[wound.character_id]) >= MAX_POINTS:
+                raise ValidationError(f"one character's wounds add up to {MAX_POINTS:,} points or more")
 
 
 def check(contents: Contents) -> None:
-    for row in (*contents.all(Encounter), *contents.all(Combatant)):
-        for field in fields_of(type(row)):
-            with blaming(place_of(row, field)):
-                _pointers(contents, row, field, getattr(row, field))
+    for model in SECTIONS.values():
+        _relations(contents, model)
+    for model in (Encounter, Combatant):
+        for row in contents.all(model):
+            for name, field in fields_of(model).items():
+                with blaming(place_of(model, row.number, name)):
+                    _pointers(contents, model, row.number, name, getattr(row, field.attname))
     _cast(contents)
     _wounds(contents)
     for entry in contents.all(Entry):

@@ -1,22 +1,20 @@
 """What an archive holds. It is derived from the models, so a new field travels without being listed here."""
 
-from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from django.db import models
 
 from campaign.models import Armour, Campaign, CarriedWeapon, Character, Owned, Weapon, WornArmour, Wound
 from combat.models import Combatant, Encounter, Entry, Snapshot
+from combat.transfer.limits import MAX_ROW_LENGTH, MEGABYTE
 
 FORMAT = "knockdown-campaign"
-VERSION = 1
+VERSION = 2
 
-Document = dict[str, Any]
-
-# Each turns a document of that version into one of the next. A change to the fields of any model below
-# needs a new VERSION and a step here; the archives kept under tests/fixtures fail until it has one.
-UPGRADES: dict[int, Callable[[Document], None]] = {}
+# What version 1 lacks: lists, such as "wounds", and fields, such as "wounds.stun". An archive without one gets no
+# such rows, or the field's default. The archives kept under tests/fixtures fail until a new one is named here.
+ADDED: set[str] = set()
 
 # A row comes after those that it points to.
 SECTIONS: dict[str, type[Owned]] = {
@@ -30,6 +28,10 @@ SECTIONS: dict[str, type[Owned]] = {
     "combatants": Combatant,
     "log": Entry,
 }
+LISTS: dict[str, type[models.Model]] = {"house_rules": Snapshot, **SECTIONS}
+
+# For a binary field that has no `max_length`.
+_LONGEST_BINARY = 24 * MEGABYTE
 
 # What belongs to one installation: its keys, its accounts and its form tokens.
 _STAYS_BEHIND: dict[type[models.Model], tuple[str, ...]] = {
@@ -44,3 +46,19 @@ _STAYS_BEHIND: dict[type[models.Model], tuple[str, ...]] = {
 def fields_of(model: type[models.Model]) -> "dict[str, models.Field[Any, Any]]":
     left_out = ("id", "campaign", *_STAYS_BEHIND.get(model, ()))
     return {field.name: field for field in model._meta.fields if field.name not in left_out}
+
+
+@cache
+def relations_of(model: type[models.Model]) -> dict[str, type[Owned]]:
+    fields = fields_of(model).items()
+    return {name: cast(type[Owned], field.related_model) for name, field in fields if field.is_relation}
+
+
+def binary_fields_of(model: type[models.Model]) -> "list[models.Field[Any, Any]]":
+    return [field for field in fields_of(model).values() if isinstance(field, models.BinaryField)]
+
+
+@cache
+def longest_row(model: type[models.Model]) -> int:
+    """In characters. Base64 takes four for every three bytes."""
+    return MAX_ROW_LENGTH + sum(field.max_length or _LONGEST_BINARY for field in binary_fields_of(model)) * 4 // 3

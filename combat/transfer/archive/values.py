@@ -1,5 +1,6 @@
 """Checks one value against its model field. Nothing is coerced: what is accepted is stored as it was written."""
 
+import base64
 import json
 from dataclasses import fields
 from datetime import datetime
@@ -52,6 +53,15 @@ def _moment(text: str) -> datetime:
     return moment
 
 
+def _binary(field: "models.Field[Any, Any]", text: str) -> bytes:
+    try:
+        data = base64.b64decode(text, validate=True)
+    except ValueError:
+        raise ValidationError("it is not base64") from None
+    field.run_validators(data)
+    return data
+
+
 def checked(field: "models.Field[Any, Any]", value: Any) -> Any:
     """The value to store, or for a relation the row's number. Raises ValidationError."""
     if value is None:
@@ -68,6 +78,8 @@ def checked(field: "models.Field[Any, Any]", value: Any) -> Any:
         return value
     if isinstance(field, models.DateTimeField):
         return _moment(value)
+    if isinstance(field, models.BinaryField):
+        return _binary(field, value)
     try:
         return field.clean(str(value) if isinstance(field, models.DecimalField) else value, None)
     except ValidationError as error:
