@@ -3,7 +3,7 @@
 Directions run clockwise from 0, straight up. All of it is integer arithmetic, so ties are exact.
 """
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from campaign.terms import Term
@@ -74,42 +74,31 @@ def direction(start: Hex, end: Hex) -> int:
     return 0 if found == [0, 5] else found[-1]
 
 
-def _nearest(point: Cube, scale: int) -> Hex:
-    rounded = [(2 * axis + scale) // (2 * scale) for axis in point]
-    errors = [abs(whole * scale - axis) for whole, axis in zip(rounded, point, strict=True)]
-    rounded[errors.index(max(errors))] -= sum(rounded)
-    return Hex.at(rounded[0], rounded[1])
+def between(start: Hex, end: Hex) -> Iterator[tuple[Hex, ...]]:
+    """Each step between two hexes, ends excluded: one hex, or on an edge the left one and the right one."""
+    length, (q, r, _), (dq, dr, _) = distance(start, end), start.cube, _offset(start, end)
+    # The line is `length` steps out, and `aside` steps in the direction two further clockwise.
+    for out in DIRECTIONS:
+        (out_q, out_r, _), (side_q, side_r, _) = STEPS[out], STEPS[(out + 2) % 6]
+        if dq * side_r - dr * side_q == length:
+            break
+    aside = dr * out_q - dq * out_r
+    for step in range(1, length):
+        nearest, off_edge = divmod(2 * aside * step + length, 2 * length)
+        here_q, here_r = q + step * out_q + nearest * side_q, r + step * out_r + nearest * side_r
+        if off_edge:
+            yield (Hex.at(here_q, here_r),)
+        else:
+            yield Hex.at(here_q - side_q, here_r - side_r), Hex.at(here_q, here_r)
 
 
 def line(start: Hex, end: Hex) -> list[frozenset[Hex]]:
-    """Each step between two hexes, ends excluded: one hex, or two where the line runs along their edge."""
-    length, offset, origin = distance(start, end), _offset(start, end), start.cube
-    # Each point is nudged both ways by less than any true gap, which finds both hexes of an edge.
-    fine = 100
-    steps = []
-    for step in range(1, length):
-        q, r, s = (fine * (base * length + delta * step) for base, delta in zip(origin, offset, strict=True))
-        steps.append(frozenset(_nearest((q + n, r + 2 * n, s - 3 * n), fine * length) for n in (1, -1)))
-    return steps
+    """As `between`, and the same from either end."""
+    return [frozenset(step) for step in between(start, end)]
 
 
 def blocked(start: Hex, end: Hex, walls: Container[Hex]) -> bool:
-    """Whether some step of `line` is all walls. Worked out directly, since a simulation asks so often."""
-    length, (q, r, _), (dq, dr, _) = distance(start, end), start.cube, _offset(start, end)
-    if length < 2:
-        return False
-    # The line is `length` steps in one direction and `aside` steps in the direction two further clockwise.
-    for out in DIRECTIONS:
-        (out_q, out_r, _), (side_q, side_r, _) = STEPS[out], STEPS[(out + 2) % 6]
-        aside = dr * out_q - dq * out_r
-        if dq * side_r - dr * side_q == length:
-            break
-    for step in range(1, length):
-        nearest, remainder = divmod(2 * aside * step + length, 2 * length)
-        here_q, here_r = q + step * out_q + nearest * side_q, r + step * out_r + nearest * side_r
-        if Hex.at(here_q, here_r) in walls and (remainder or Hex.at(here_q - side_q, here_r - side_r) in walls):
-            return True
-    return False
+    return any(step[0] in walls and step[-1] in walls for step in between(start, end))
 
 
 def face_toward(place: Hex, facing: int, other: Hex) -> Face:

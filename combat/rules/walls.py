@@ -89,7 +89,8 @@ class Layout:
 
     def can_step(self, place: Hex, direction: int) -> bool:
         """A figure may step out of solid ground, but not into it or off the map."""
-        return hexsets.has(self.survey.exits[direction], place)
+        survey = self.survey
+        return hexsets.has(survey.joined[direction], place) and place.step(direction) not in survey.solid_hexes
 
     def neighbours(self, place: Hex) -> list[Hex]:
         """The hexes that can be stepped to."""
@@ -140,6 +141,7 @@ class Survey:
         self.whole = hexsets.whole(layout.columns, layout.rows)
         self.solid_hexes = frozenset(filter(layout.holds, layout.solid))
         self.solid = hexsets.of(self.solid_hexes)
+        self.solid_digits = hexsets.digits(self.solid).ljust(self.whole.bit_length(), b"0")
         # By direction: the hexes with a neighbour that way, and no wall or door between.
         self.joined: dict[int, HexSet] = {}
         for axis in AXES:
@@ -147,14 +149,9 @@ class Survey:
             cut = self.walls.cut[axis] | self.doors.cut[axis]
             self.joined[forth] = self.whole & hexsets.stepped(self.whole, back) & ~cut
             self.joined[back] = hexsets.stepped(self.joined[forth], forth)
-        # The same, where that neighbour is not solid.
-        self.exits = {
-            direction: joined & ~hexsets.stepped(self.solid, hexes.opposite(direction))
-            for direction, joined in self.joined.items()
-        }
         # Stands for this survey in the keys of other caches, without keeping it alive.
         self.token = object()
-        self.bytes = self.walls.bytes + self.doors.bytes + 200 * len(layout.solid) + 2 * self.whole.bit_length() + 4000
+        self.bytes = self.walls.bytes + self.doors.bytes + 200 * len(layout.solid) + 3 * self.whole.bit_length() + 4000
 
     def beside(self, places: HexSet) -> HexSet:
         """The hexes next to any of these with no wall or door between, solid or not."""

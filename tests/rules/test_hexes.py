@@ -68,3 +68,14 @@ def test_a_line_along_an_edge_counts_both_hexes_and_takes_two_walls_to_block():
     start, end, above, below = Hex(0, 1), Hex(2, 1), Hex(1, 0), Hex(1, 1)
     assert hexes.line(start, end) == [{above, below}]
     assert [hexes.blocked(start, end, walls) for walls in ({above}, {below}, {above, below})] == [False, False, True]
+
+
+@given(pairs)
+def test_each_step_of_a_line_is_the_hexes_nearest_to_it(pair):
+    start, end = pair
+    length = hexes.distance(start, end)
+    for count, step in enumerate(hexes.line(start, end), 1):
+        point = [a * (length - count) + b * count for a, b in zip(start.cube, end.cube, strict=True)]
+        around = [min(step), *map(min(step).step, range(6))]
+        errors = [sum((a * length - b) ** 2 for a, b in zip(place.cube, point, strict=True)) for place in around]
+        assert step == {place for place, error in zip(around, errors, strict=True) if error == min(errors)}
