@@ -15,6 +15,11 @@ def click(page, name, role="button"):
     page.get_by_role(role, name=name).first.click()
 
 
+def retype(page, label, text):
+    page.get_by_label(label).select_text()
+    page.keyboard.type(text)
+
+
 def tackle(page, fight=FIGHT):
     """Rolls a tackle, with every house modifier on offer, and gives the log's entry for it."""
     opened(page, fight)
@@ -67,7 +72,7 @@ def test_a_gm_changes_the_tackle_speed_adds_a_modifier_sees_both_in_a_roll_and_r
     expect(page.locator("#log .entry.roll").last).to_contain_text("+20 Tackle")
 
 
-def test_the_rulebook_pages_are_accessible_and_fit_a_phone(server, window):
+def test_the_rulebook_pages_keep_what_is_typed_and_are_accessible_and_fit_a_phone(server, window):
     promote = "from campaign.models import User; User.objects.update(is_superuser=True)"
     server.demo().manage("shell", "-c", promote)
     server.start()
@@ -90,9 +95,40 @@ def test_the_rulebook_pages_are_accessible_and_fit_a_phone(server, window):
     expect(page.get_by_role("alert").first).to_contain_text("overlap")
     audit(page)
 
+    page.goto(book + "tables/range_bands/")
+    retype(page, "Close: Shift", "two")
+    retype(page, "Close: Damage ×", "2,5")
+    click(page, "Save")
+    expect(page.get_by_role("alert").first).to_contain_text("“two” is not a number")
+    expect(page.get_by_label("Close: Shift")).to_have_value("two")
+    retype(page, "Close: Shift", "2")
+    click(page, "Save")
+    expect(page.get_by_role("status")).to_contain_text("Damage × 2 → 2.5, Shift 3 → 2")
+
+    page.goto(book + "tables/called_shots/")
+    retype(page, "Leg: Modifier", "−4")
+    page.get_by_label("Remove Upper torso").check()
+    click(page, "Save")
+    expect(page.get_by_role("status")).to_contain_text("Upper torso removed: −2; Leg: −1 → −4.")
+    page.go_back()
+    click(page, "Save")
+    expect(page.get_by_role("status")).to_contain_text("Nothing was changed")
+
+    page.goto("/c/demo/settings/")
+    page.get_by_label("Always a stray hit").check()
+    click(page, "Save")
+    expect(page.get_by_role("status")).to_contain_text("Roll on the table → Always a stray hit")
+
     for path in (
         *(book + end for end in ("change/", "tables/wounds/", "history/", "reset/", "load/")),
-        *("/c/demo/rules/", "/admin/", "/admin/combat/entry/", "/admin/campaign/user/", "/admin/campaign/user/add/"),
+        *(
+            "/c/demo/settings/",
+            "/c/demo/rules/",
+            "/admin/",
+            "/admin/combat/entry/",
+            "/admin/campaign/user/",
+            "/admin/campaign/user/add/",
+        ),
     ):
         assert page.goto(path).ok
         audit(page)
