@@ -3,6 +3,7 @@
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 
+from campaign.file_names import file_stem
 from campaign.views.pages import attachment
 from combat.admin.pages import address, propose, show
 from combat.models import Rulebook
@@ -11,7 +12,8 @@ from combat.rulebook.store import in_force
 
 
 def download(request: HttpRequest, record: Rulebook) -> HttpResponse:
-    name = f"{record.campaign.slug if record.campaign else 'site'}-rulebook.json"
+    whose = file_stem(record.campaign.name, record.campaign.slug) if record.campaign else "site"
+    name = f"{whose}-rulebook.json"
     return attachment(write_file(in_force(record).book, str(record)), "application/json; charset=utf-8", name)
 
 

@@ -38,6 +38,8 @@ class Snapshot(models.Model):
     tables = models.JSONField()
     author = models.CharField(max_length=150, blank=True)
     summary = models.CharField(max_length=200)
+    # The campaign gave up its house rules here, and the tables are the site's as they then were.
+    follows_site = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -43,9 +43,14 @@ def _locked(record: models.Rulebook) -> Iterator[Version]:
         yield in_force(record)
 
 
-def _remember(record: models.Rulebook, book: Rulebook, author: str, summary: str) -> None:
-    tables = book.model_dump(mode="json")
-    record.snapshots.create(digest=digest_of(book), tables=tables, author=author, summary=summary)
+def _remember(record: models.Rulebook, book: Rulebook, author: str, summary: str, follows_site: bool = False) -> None:
+    record.snapshots.create(
+        digest=digest_of(book),
+        tables=book.model_dump(mode="json"),
+        author=author,
+        summary=summary,
+        follows_site=follows_site,
+    )
 
 
 def _clear(record: models.Rulebook) -> None:
@@ -143,7 +148,7 @@ def follow_site(record: models.Rulebook, author: str, seen: str) -> None:
         _clear(record)
         record.digest = ""
         record.save()
-        _remember(record, rulebook_for(None), author, "Following the site's rulebook again")
+        _remember(record, rulebook_for(None), author, "Following the site's rulebook again", follows_site=True)
 
 
 @transaction.atomic

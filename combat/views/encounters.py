@@ -3,10 +3,10 @@ from copy import copy
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.text import slugify
 from django.views.decorators.http import require_GET, require_POST
 
 from campaign import access
+from campaign.file_names import file_stem
 from campaign.services import campaigns
 from campaign.services.writing import once
 from campaign.views.pages import attachment, form_page, page, posted
@@ -103,5 +103,5 @@ def download(request: HttpRequest, slug: str, number: int, extension: str) -> Ht
     told = list(log_display.tellings(log_display.entries_of(scene), visibility.sight(seat.viewer, scene), chunk=500))
     name = scene.encounter.name
     return attachment(
-        write(name, told[::-1]), f"{content_type}; charset=utf-8", f"{slugify(name) or 'log'}.{extension}"
+        write(name, told[::-1]), f"{content_type}; charset=utf-8", f"{file_stem(name) or 'log'}.{extension}"
     )

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaign import access
 from campaign.access import Seat
+from campaign.file_names import file_stem
 from campaign.services.writing import once
 from campaign.views.pages import attachment, page, posted
 from combat.forms.transfer import ArchiveForm, SaveSheetForm, SheetForm
@@ -90,7 +91,7 @@ def download_sheet(request: HttpRequest, slug: str, kind: str, extension: str, t
         raise Http404
     content_type, write = export.FORMATS[extension]
     rows = export.template(LAYOUTS[kind]) if template else export.table(seat.campaign, LAYOUTS[kind])
-    name = f"{kind}-template" if template else f"{slug}-{kind}"
+    name = f"{kind}-template" if template else f"{file_stem(seat.campaign.name, slug)}-{kind}"
     return attachment(write(rows, kind), content_type, f"{name}.{extension}")
 
 
@@ -98,7 +99,7 @@ def download_sheet(request: HttpRequest, slug: str, kind: str, extension: str, t
 def download_archive(request: HttpRequest, slug: str, compressed: bool = False) -> HttpResponseBase:
     campaign = access.gm(request, slug).campaign
     content_type, extension = ("application/gzip", "json.gz") if compressed else ("application/json", "json")
-    name = f"{slug}-{timezone.now():%Y-%m-%d}.{extension}"
+    name = f"{file_stem(campaign.name, slug)}-{timezone.now():%Y-%m-%d}.{extension}"
     return spooled(request, lambda file: archive.write_file(campaign, file, compressed), content_type, name)
 
 

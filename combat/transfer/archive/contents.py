@@ -76,7 +76,7 @@ class Contents:
         self._file = tempfile.SpooledTemporaryFile(MEGABYTE)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._index: dict[type[models.Model], dict[int, _Kept]] = defaultdict(dict)
-        # The last version of the house rules, which is in force.
+        # The last version of the house rules, which is in force, unless the campaign follows the site.
         self.house_rules: Rulebook | None = None
         for row in rows:
             if row.part == "campaign":
@@ -128,7 +128,8 @@ class Contents:
     def _add_house_rules(self, row: Row) -> None:
         values = _values(Snapshot, row)
         with blaming(row.where):
-            book = self.house_rules = book_from_tables(values["tables"])
+            book = book_from_tables(values["tables"])
+        self.house_rules = None if values.get("follows_site") else book
         values |= {"digest": digest_of(book), "tables": book.model_dump(mode="json")}
         self._keep(Snapshot, len(self._index[Snapshot]) + 1, values)
 

@@ -9,8 +9,7 @@ from campaign.models import Campaign, Owned, User
 from campaign.services.campaigns import found
 from campaign.services.writing import writing
 from combat.models import Snapshot
-from combat.rules.tables import Rulebook
-from combat.services.rulebooks import adopt_house_rules
+from combat.services.rulebooks import adopt_house_rules, open_house_rules
 from combat.transfer.archive import parsing, references
 from combat.transfer.archive.contents import Contents
 from combat.transfer.archive.schema import SECTIONS, relations_of
@@ -24,10 +23,13 @@ def read(source: bytes | IO[bytes], limit: int | None = MAX_UNPACKED_ARCHIVE_BYT
     return contents
 
 
-def _save_house_rules(campaign: Campaign, contents: Contents, book: Rulebook, gm: User) -> None:
-    record = adopt_house_rules(campaign, gm.username, book)
-    # The archive's own history, which ends in the same rulebook, takes the place of the entry just made.
-    record.snapshots.all().delete()
+def _save_house_rules(campaign: Campaign, contents: Contents, gm: User) -> None:
+    if contents.house_rules is None:
+        record = open_house_rules(campaign)
+    else:
+        record = adopt_house_rules(campaign, gm.username, contents.house_rules)
+        # The archive's own history, which ends in the same rulebook, takes the place of the entry just made.
+        record.snapshots.all().delete()
     for batch in contents.batches(Snapshot):
         for snapshot in batch:
             snapshot.rulebook = record
@@ -54,6 +56,5 @@ def save(contents: Contents, gm: User) -> Campaign:
     with writing(found(contents.campaign, gm)) as campaign:
         for model in SECTIONS.values():
             _save_section(campaign, contents, model)
-    if contents.house_rules is not None:
-        _save_house_rules(campaign, contents, contents.house_rules, gm)
+    _save_house_rules(campaign, contents, gm)
     return campaign

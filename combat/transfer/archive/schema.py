@@ -14,7 +14,9 @@ VERSION = 2
 
 # What version 1 lacks: lists, such as "wounds", and fields, such as "wounds.stun". An archive without one gets no
 # such rows, or the field's default. The archives kept under tests/fixtures fail until a new one is named here.
-ADDED: set[str] = set()
+ADDED = {
+    "house_rules.follows_site",
+}
 
 # A row comes after those that it points to.
 SECTIONS: dict[str, type[Owned]] = {
