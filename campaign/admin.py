@@ -4,11 +4,15 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
-from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.forms import BaseUserCreationForm
+from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 
 from campaign import access
+from campaign.models import User
+from campaign.names import sort_key
+from campaign.services import accounts, members
 
 
 class AccountAdmin(UserAdmin):  # type: ignore[type-arg]
@@ -19,7 +23,7 @@ class AccountAdmin(UserAdmin):  # type: ignore[type-arg]
     # Nothing reads groups, permissions or the staff flag: membership decides what a user may do.
     fieldsets = ((None, {"fields": ("username", "is_active", "is_superuser")}),)
     add_fieldsets = ((None, {"fields": ("username", "password1", "password2")}),)
-    add_form = UserCreationForm
+    add_form = BaseUserCreationForm
     add_form_template = None
 
     def get_urls(self) -> list[URLPattern]:
@@ -29,6 +33,18 @@ class AccountAdmin(UserAdmin):  # type: ignore[type-arg]
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> tuple[str, ...]:
         # So that the last administrator cannot lock himself out.
         return ("is_active", "is_superuser") if obj == request.user else ()
+
+    def get_ordering(self, request: HttpRequest) -> list[Any]:
+        names = sorted(User.objects.values_list("username", flat=True), key=sort_key)
+        return [Case(*(When(username=name, then=place) for place, name in enumerate(names))).asc()]
+
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        with accounts.naming():
+            return super().changeform_view(request, *args, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        members.account_changed(obj)
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         return super().changelist_view(request, {"title": "Users"})

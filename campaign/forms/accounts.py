@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, BaseUserCreationForm, UsernameField
 
 from campaign.models import User
 
@@ -13,18 +13,26 @@ class SignInForm(AuthenticationForm):
         super().__init__(*args, **kwargs)
         self.fields["username"].label = "User name"
 
+    def clean_username(self) -> str:
+        """The account's own spelling, so that wrong passwords are counted together however it is typed."""
+        typed: str = self.cleaned_data["username"]
+        user = User.objects.called(typed)
+        return user.username if user else typed
 
-class SignUpForm(UserCreationForm):  # type: ignore[type-arg]
+
+class SignUpForm(BaseUserCreationForm):  # type: ignore[type-arg]
     class Meta:
         model = User
         fields = ["username"]
+        field_classes = {"username": UsernameField}
         labels = {"username": "User name"}
         help_texts = {"username": "Letters, digits and @ . + - _, with no spaces."}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["password1"].help_text = "At least 8 characters."
-        self.fields["password2"].label, self.fields["password2"].help_text = "Password again", ""
+        self.fields["password2"].label = "Password again"
+        self.fields["password2"].help_text = ""
 
 
 class SetupForm(SignUpForm):

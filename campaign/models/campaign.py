@@ -1,19 +1,56 @@
 import secrets
+from typing import ClassVar
 
-from django.contrib.auth.models import AbstractUser
+from django.contrib.auth.models import AbstractUser, UserManager
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from campaign.models import fields
+from campaign.names import identity
 
 
 def new_token() -> str:
     return secrets.token_urlsafe(16)
 
 
+NAME_TAKEN = "Someone already has that user name, perhaps with other capitals."
+
+
+class Accounts(UserManager["User"]):
+    def called(self, name: str) -> "User | None":
+        """Capitals do not count. An older site may hold both pedro and Pedro, so the exact spelling comes first."""
+        wanted = identity(name)
+        # Compared here, since SQLite knows only ASCII's capitals.
+        spellings = self.order_by("pk").values_list("username", flat=True)
+        alike = [spelling for spelling in spellings if identity(spelling) == wanted]
+        if not alike:
+            return None
+        return self.filter(username=name if name in alike else alike[0]).first()
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        """Signing in and `createsuperuser` both ask here."""
+        user = self.called(username or "")
+        if user is None:
+            raise User.DoesNotExist
+        return user
+
+
 class User(AbstractUser):
-    pass
+    objects: ClassVar[Accounts] = Accounts()
+
+    def name_is_taken(self) -> bool:
+        """Someone who keeps his name may keep it, even beside an older twin."""
+        if User.objects.filter(pk=self.pk, username=self.username).exists():
+            return False
+        others = User.objects.exclude(pk=self.pk).values_list("username", flat=True)
+        return identity(self.username) in map(identity, others)
+
+    def clean(self) -> None:
+        super().clean()
+        if self.name_is_taken():
+            raise ValidationError({"username": NAME_TAKEN})
 
 
 class Campaign(models.Model):

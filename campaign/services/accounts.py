@@ -1,10 +1,13 @@
-"""The first account."""
+"""Making accounts, the first among them, and resetting passwords."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from django.conf import settings
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
 from campaign.models import User
@@ -26,17 +29,42 @@ def setup_token() -> str | None:
 
 
 def opens_setup(token: str) -> bool:
-    expected = setup_token()
-    return bool(expected and constant_time_compare(token, expected))
-
-
-@transaction.atomic
-def create_administrator(token: str, user: User) -> bool:
-    # This row is sure to exist, so its lock orders two uses of the link.
-    ContentType.objects.select_for_update().get(app_label="campaign", model="user")
-    if not opens_setup(token):
+    try:
+        expected = _token_file().read_text()
+    except FileNotFoundError:
         return False
-    user.is_staff = user.is_superuser = True
-    user.save()
-    _token_file().unlink()
+    return bool(expected) and constant_time_compare(token, expected) and not User.objects.exists()
+
+
+@contextmanager
+def naming() -> Iterator[None]:
+    """One transaction, in which nobody else takes a user name."""
+    with transaction.atomic():
+        # This row is sure to exist.
+        ContentType.objects.select_for_update().get(app_label="campaign", model="user")
+        yield
+
+
+def create(user: User) -> bool:
+    """False if the name was taken after the form had checked it."""
+    with naming():
+        if user.name_is_taken():
+            return False
+        user.save()
     return True
+
+
+def create_administrator(token: str, user: User) -> bool:
+    with naming():
+        if not opens_setup(token):
+            return False
+        user.is_staff = user.is_superuser = True
+        user.save()
+        transaction.on_commit(lambda: _token_file().unlink(missing_ok=True))
+    return True
+
+
+def replace_password(user: User, old_hash: str) -> bool:
+    """Stores the password that `user` has been given. False if another request has changed it first."""
+    unchanged = User.objects.filter(pk=user.pk, password=old_hash)
+    return bool(unchanged.update(password=user.password, last_login=timezone.now()))

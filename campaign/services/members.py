@@ -2,10 +2,12 @@
 
 from datetime import timedelta
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from campaign.models import Campaign, Character, Invitation, Membership, Role, User
+from campaign.services import accounts
 from campaign.services.writing import writing
 from campaign.terms import RefusedError
 
@@ -29,6 +31,22 @@ def revoke(campaign: Campaign) -> None:
 def join(campaign: Campaign, user: User) -> None:
     with writing(campaign):
         Membership.objects.get_or_create(campaign=campaign, user=user, defaults={"role": Role.PLAYER})
+
+
+@transaction.atomic
+def sign_up(campaign: Campaign, user: User) -> bool:
+    """Makes the account and its place together. False if the name has just been taken."""
+    if not accounts.create(user):
+        return False
+    join(campaign, user)
+    return True
+
+
+def account_changed(user: User) -> None:
+    """His campaigns' open pages show his name."""
+    for campaign in Campaign.objects.filter(memberships__user=user).order_by("pk"):
+        with writing(campaign):
+            pass
 
 
 def _keep_a_gm(campaign: Campaign) -> None:

@@ -7,19 +7,20 @@ from django.views.decorators.http import require_POST
 from campaign import access
 from campaign.forms.campaigns import CampaignForm
 from campaign.models import Campaign, Membership, Role
+from campaign.names import sort_key
 from campaign.services import campaigns
 from campaign.views.pages import form_page, page, posted
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    user = access.user_of(request)
-    deleted = Membership.objects.filter(user=user, role=Role.GM).exclude(campaign__deleted_at=None)
+    rows = Membership.objects.filter(user=access.user_of(request)).select_related("campaign").order_by("campaign")
+    seats = sorted(rows, key=lambda seat: sort_key(seat.campaign.name))
     return page(
         request,
         None,
         "campaign/home.html",
-        memberships=access.memberships(user).order_by("campaign__name"),
-        deleted=deleted.select_related("campaign"),
+        memberships=[seat for seat in seats if not seat.campaign.deleted_at],
+        deleted=[seat for seat in seats if seat.campaign.deleted_at and seat.role == Role.GM],
     )
 
 

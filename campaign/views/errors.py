@@ -1,10 +1,19 @@
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+
+from campaign.models import User
+from campaign.views.accounts import just_signed_in
+
+_SIGN_IN_ROUTES = ("join", "setup", "login", "password_reset")
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    # Signing in changes the token, so a second tap on the form that did it arrives with the old one.
+    route = request.resolver_match.url_name if request.resolver_match else None
+    if route in _SIGN_IN_ROUTES and isinstance(request.user, User) and just_signed_in(request.user):
+        return redirect(request.path if route == "join" else "home")
     return render(request, "403_csrf.html", status=403)
 
 

@@ -2,7 +2,6 @@ from datetime import timedelta
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
@@ -12,9 +11,10 @@ from campaign.forms.accounts import SignUpForm
 from campaign.forms.base import sentence
 from campaign.forms.campaigns import InvitationForm
 from campaign.models import Role, User
+from campaign.models.campaign import NAME_TAKEN
 from campaign.services import members
 from campaign.terms import RefusedError
-from campaign.views.accounts import sign_in
+from campaign.views.accounts import sign_in, sign_in_again
 from campaign.views.links import Link
 from campaign.views.pages import page, posted
 from campaign.views.roster import Roster
@@ -69,10 +69,13 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         if request.method == "POST" or campaign.memberships.filter(user=request.user).exists():
             members.join(campaign, request.user)
             return redirect(campaign)
-    elif form.is_valid():
-        with transaction.atomic():
-            user = form.save()
+    elif form.is_bound:
+        if form.is_valid() and members.sign_up(campaign, form.save(commit=False)):
+            sign_in(request, form.instance)
+            return redirect(campaign)
+        if user := sign_in_again(request, request.POST.get("username", ""), request.POST.get("password1", "")):
             members.join(campaign, user)
-        sign_in(request, user)
-        return redirect(campaign)
+            return redirect(campaign)
+        if not form.errors:
+            form.add_error("username", NAME_TAKEN)
     return page(request, None, "accounts/join.html", 422 if form.is_bound else 200, form=form, name=campaign.name)

@@ -1,25 +1,40 @@
 """The one-time link that creates the administrator and offers the sample campaign."""
 
 from django.contrib.auth.decorators import login_not_required
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from campaign.forms.accounts import SetupForm
+from campaign.models import User
 from campaign.services import accounts
-from campaign.views.accounts import sign_in
+from campaign.views.accounts import sign_in, sign_in_again
 from campaign.views.pages import page, posted
 from combat.services.sample import create_sample
 
 
+def _used(request: HttpRequest) -> HttpResponse:
+    """The link is dead, but not for the administrator who has just used it."""
+    user = sign_in_again(request, request.POST.get("username", ""), request.POST.get("password1", ""))
+    if user or (isinstance(request.user, User) and request.user.is_superuser):
+        return redirect("home")
+    raise Http404
+
+
 @login_not_required
 def setup(request: HttpRequest, token: str) -> HttpResponse:
-    if not accounts.opens_setup(token):
-        raise Http404
     form = SetupForm(posted(request))
-    if not form.is_valid():
+    # Checked first: a name that an earlier tap takes meanwhile must count as a used link, not as a mistake.
+    valid = form.is_valid()
+    if not accounts.opens_setup(token):
+        return _used(request)
+    if not valid:
         return page(request, None, "accounts/setup.html", 422 if form.is_bound else 200, form=form)
     user = form.save(commit=False)
-    if not accounts.create_administrator(token, user):
-        raise Http404
+    with transaction.atomic():
+        created = accounts.create_administrator(token, user)
+        sample = create_sample(user) if created and form.cleaned_data["sample"] else None
+    if not created:
+        return _used(request)
     sign_in(request, user)
-    return redirect(create_sample(user) if form.cleaned_data["sample"] else "home")
+    return redirect(sample or "home")
