@@ -3,7 +3,8 @@
 import os
 import re
 import secrets
-import tempfile
+import sys
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -25,16 +26,36 @@ def data_folder() -> Path:
     return Path(chosen).expanduser().resolve()
 
 
+def _stored_key(path: Path) -> str:
+    """Empty unless the file holds a key. A crash or a full disk can leave nothing in it, or zeros."""
+    try:
+        key = path.read_text(encoding="utf-8").strip()
+    except (FileNotFoundError, UnicodeDecodeError):
+        return ""
+    return "" if "\0" in key else key
+
+
+def _write_key(path: Path) -> None:
+    # Written aside and renamed, so that a crash cannot leave half a key.
+    draft = path.with_name(f".unfinished-{secrets.token_hex(8)}")
+    draft.touch(mode=0o600)
+    with draft.open("w", encoding="utf-8") as file:
+        file.write(secrets.token_urlsafe(50))
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
 def secret_key(folder: Path) -> str:
     path = folder / "secret-key"
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        if not path.exists():
-            # Written aside and renamed, so that a crash cannot leave half a key.
-            with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as draft:
-                draft.write(secrets.token_urlsafe(50))
-            Path(draft.name).replace(path)
-        return path.read_text().strip()
+        if not _stored_key(path):
+            spoiled = path.exists()
+            _write_key(path)
+            if spoiled:
+                print(f"{path} held no key, so it has a new one. Everyone must sign in again.", file=sys.stderr)
+        return _stored_key(path)
     except OSError as error:
         raise ImproperlyConfigured(f"Cannot use the data folder {folder}: {error.strerror}.") from None
 
@@ -59,6 +80,13 @@ def database(folder: Path) -> dict[str, Any]:
         config = {}
     if config.get("ENGINE") != "django.db.backends.postgresql":
         raise ImproperlyConfigured("DATABASE_URL must look like postgres://user:password@host:5432/database.")
+    try:
+        import_module("psycopg")
+    except ImportError:
+        raise ImproperlyConfigured(
+            "PostgreSQL's driver has no ready-made build for this machine. Install PostgreSQL's client library, "
+            "libpq, or unset DATABASE_URL to use SQLite."
+        ) from None
     # Each worker also has one connection that listens. The pool doubles its pause between attempts to
     # reconnect, so a short reconnect_timeout, after which it starts afresh, ends an outage sooner.
     pool = {"min_size": 1, "max_size": min(10, CONNECTIONS // workers() - 1), "timeout": 10, "reconnect_timeout": 3}

@@ -22,7 +22,7 @@ class DataCommand(BaseCommand):
         except backups.BackupError as error:
             raise CommandError(error) from None
         except OSError as error:
-            raise CommandError(f"Cannot read or write a file: {error.strerror}.") from None
+            raise CommandError(f"Cannot read or write {error.filename or 'a file'}: {error.strerror}.") from None
         except DatabaseError as error:
             raise CommandError(f"The database failed: {str(error).strip().splitlines()[0]}") from None
 

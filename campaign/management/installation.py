@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterable
 
-import psycopg
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
@@ -13,16 +12,46 @@ from campaign.services import backups
 from combat.services.rulebooks import install_stock
 
 
-def require_database() -> None:
+def _unreachable(error: Exception) -> CommandError:
+    cause = str(error).strip().splitlines()[0]
+    return CommandError(f"Cannot reach the database: {cause}")
+
+
+def _require_postgresql() -> None:
+    # Imported here, since there are machines with no build of the driver, and SQLite must work on them.
+    import psycopg
+
     try:
-        if connection.vendor == "postgresql":
-            # Directly, because the pool would hide the cause behind a timeout.
-            psycopg.connect(**connection.get_connection_params()).close()
+        # Directly, because the pool would hide the cause behind a timeout.
+        psycopg.connect(**connection.get_connection_params()).close()
+    except psycopg.Error as error:
+        raise _unreachable(error) from None
+
+
+def require_no_lost_site() -> None:
+    """A new site would look like the loss of every campaign, and its backups would push out the real ones."""
+    if backups.newest() and backups.is_blank():
+        raise CommandError(
+            f"The database {backups.database()} is missing or empty, but it has backups: {backups.advice()} "
+            "To start a new site instead, move that folder away."
+        )
+
+
+def require_database() -> None:
+    if backups.possible():
+        try:
+            backups.require_writable()
+        except backups.BackupError as error:
+            raise CommandError(error) from None
+        require_no_lost_site()
+    else:
+        _require_postgresql()
+    try:
         connection.introspection.table_names()
-    except (DatabaseError, psycopg.Error) as error:
-        cause = str(error).strip().splitlines()[0]
-        advice = f". If it is damaged, `restore` a file from {backups.folder()}" if backups.possible() else ""
-        raise CommandError(f"Cannot reach the database: {cause}{advice}") from None
+    except DatabaseError as error:
+        if backups.is_damage(error.__cause__):
+            raise CommandError(f"The database is damaged: {error}. {backups.advice()}") from None
+        raise _unreachable(error) from None
 
 
 def require_known(applied: Iterable[tuple[str, str]], what: str) -> None:

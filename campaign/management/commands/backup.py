@@ -2,6 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.core.management import CommandError
+
 from campaign.management import installation
 from campaign.management.base import DataCommand, require_sqlite
 from campaign.services import backups
@@ -16,7 +18,10 @@ class Command(DataCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         require_sqlite("pg_dump")
         # An existing database is copied as it is: an older version may still be serving from it.
-        if not backups.database().exists():
+        if backups.is_blank():
+            installation.require_no_lost_site()
+            if file.is_file() and file.stat().st_size:
+                raise CommandError(f"There is no database at {backups.database()}, so {file} is left alone.")
             self.stderr.write(f"There was no database at {backups.database()}, so this backs up an empty one.")
             installation.prepare()
         backups.write(file)

@@ -1,16 +1,17 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 from django.db import transaction
 from django.db.models import Q
 
 from campaign.management import installation
+from campaign.management.base import DataCommand
 from campaign.models import Campaign, User
 from combat.services.sample import SLUG, create_sample
 
 
-class Command(BaseCommand):
+class Command(DataCommand):
     help = "Makes the sample campaign, with the accounts gm and player."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

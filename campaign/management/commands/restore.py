@@ -15,7 +15,11 @@ class Command(DataCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         require_sqlite("pg_restore")
-        installation.require_known(backups.migrations_in(file), str(file))
-        kept = backups.restore(file)
+        with backups.checked(file) as backup:
+            installation.require_known(backups.migrations_in(backup), str(file))
+            kept = backups.restore(backup)
         installation.prepare()
-        self.stdout.write(f"Restored {file}" + (f". What it replaced is kept in {kept}" if kept else ""))
+        if kept:
+            self.stdout.write(f"Restored {file}. What it replaced is kept in {kept}")
+        else:
+            self.stdout.write(f"Restored {file}")
