@@ -3,17 +3,18 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 from django.db import connection
 from django.urls import reverse
 
 from campaign.config import environment, server
 from campaign.config.workers import supervise
 from campaign.management import installation
+from campaign.management.base import DataCommand
 from campaign.services import accounts, backups, network
 
 
-class Command(BaseCommand):
+class Command(DataCommand):
     help = "Prepares the database and serves Knockdown."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -28,7 +29,8 @@ class Command(BaseCommand):
             raise CommandError(f"--workers must be from 1 to {environment.MAX_WORKERS}.")
         if workers > 1 and connection.vendor != "postgresql":
             raise CommandError("More than one worker needs PostgreSQL. Set DATABASE_URL, or leave out --workers.")
-        host = "0.0.0.0" if lan else host
+        if lan:
+            host = "0.0.0.0"
         os.environ["KNOCKDOWN_LISTEN_HOST"] = settings.LISTEN_HOST = host
         settings.ALLOWED_HOSTS = environment.allowed_hosts(host)
         listener = server.listen(host, port)
@@ -58,8 +60,11 @@ class Command(BaseCommand):
         self.stdout.write(f"Knockdown is at {here}/ and keeps its data in {settings.DATA_FOLDER}")
         if settings.PUBLIC_URL:
             self.stdout.write(f"Point the proxy at {network.local_address(port)}/")
-        elif phones := network.phone_address(port):
-            self.stdout.write(f"Phones on this network: {phones}/")
+        elif addresses := network.phone_addresses(port):
+            best, *others = addresses
+            self.stdout.write(f"Phones on this network: {best.url}/")
+            for other in others:
+                self.stdout.write(f"  or, through {other.adapter}: {other.url}/")
         elif not network.loopback_only():
             self.stdout.write("This machine has no network address, so phones cannot connect yet.")
         if token := accounts.setup_token():
