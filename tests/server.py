@@ -69,7 +69,7 @@ class Server:
 
     @property
     def output(self):
-        return (self.folder / "server.log").read_text()
+        return (self.folder / "server.log").read_text(encoding="utf-8")
 
     def start(self, *arguments, program=ROOT / "manage.py"):
         command = [sys.executable, program, "serve", "--port", str(self.port), *arguments]

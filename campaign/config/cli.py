@@ -1,8 +1,10 @@
 """The entry point behind both manage.py and the `knockdown` command."""
 
+import io
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 
 from django.core.exceptions import ImproperlyConfigured
@@ -13,6 +15,8 @@ def _test(arguments: list[str]) -> int:
     root = Path(__file__).resolve().parents[2]
     if not (root / "tests" / "settings.py").exists():
         sys.exit("The tests are not part of an installed copy. Run `python3 manage.py test` in a clone.")
+    if find_spec("xdist") is None:
+        sys.exit("This virtual environment lacks the test tools. Deactivate it, and run `python3 manage.py test`.")
     # The tests start many servers, and without bytecode each would compile every module again.
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     # A later -n overrides this one.
@@ -20,7 +24,15 @@ def _test(arguments: list[str]) -> int:
     return subprocess.call([sys.executable, "-m", "pytest", *cores, *arguments], cwd=root, env=environment)
 
 
+def _print_any_name() -> None:
+    """On Windows, redirected output is in a code page that lacks most of the world's letters."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
+
+
 def main() -> None:
+    _print_any_name()
     if sys.argv[1:2] == ["test"]:
         sys.exit(_test(sys.argv[2:]))
     os.environ["DJANGO_SETTINGS_MODULE"] = "campaign.config.settings"

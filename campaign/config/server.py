@@ -3,6 +3,7 @@
 import hashlib
 import os
 import socket
+import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -23,10 +24,13 @@ STOP_SECONDS = 1.5
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family, backlog=2048)
+        listener = socket.create_server((host, port), family=family, backlog=2048)
     except (OSError, OverflowError) as error:
         cause = (getattr(error, "strerror", None) or str(error)).split(" (")[0]
         raise CommandError(f"Cannot listen on {host}:{port}: {cause}. Choose another with --port or --host.") from None
+    # Connections inherit this. Only uvloop would set it for us, and without it a reply can wait for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return listener
 
 
 def collect_static() -> None:
@@ -57,6 +61,9 @@ class Server(uvicorn.Server):
 def run(listener: socket.socket, application: str = APPLICATION) -> None:
     config = uvicorn.Config(
         application,
+        loop="campaign.config.accepting:WindowsLoop" if sys.platform == "win32" else "auto",
+        # On Windows, uvicorn must know that other processes have the socket too.
+        workers=settings.WORKERS,
         lifespan="off",
         ws="none",
         access_log=False,
