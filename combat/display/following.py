@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.html import escape
 
 from campaign.access import Seat
+from campaign.models import Armour, Weapon
 from campaign.names import by_name
 from combat import visibility
 from combat.access import scene_for
@@ -38,4 +40,8 @@ def encounter_parts(seat: Seat, number: int) -> dict[str, str]:
 
 
 def sheet_parts(seat: Seat, number: int) -> dict[str, str]:
-    return sheets.sheet_parts(seat, seat.character(number))
+    parts = sheets.sheet_parts(seat, seat.character(number))
+    if not seat.is_gm:
+        return parts
+    armoury = {"Weapon": by_name(Weapon.living(seat.campaign)), "Armour": by_name(Armour.living(seat.campaign))}
+    return {**parts, "give": render_to_string("sheet/armoury_options.html", {"armoury": armoury})}

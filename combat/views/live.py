@@ -13,6 +13,7 @@ from combat.display.overview import overview_parts
 from combat.live.rendering import drawn
 from combat.live.streams import hand_over
 from combat.live.watch import Draw, SignIn, Watch
+from combat.views import editions
 
 
 def follow(request: HttpRequest, slug: str, draw: Draw, *arguments: int, timed: bool = False) -> HttpResponse:
@@ -39,6 +40,10 @@ def encounter(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 def sheet(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     return follow(request, slug, following.sheet_parts, number)
+
+
+def edition(request: HttpRequest, slug: str, route: str) -> HttpResponse:
+    return follow(request, slug, editions.BY_ROUTE[route])
 
 
 def _has_stream(path: str) -> bool:

@@ -6,7 +6,9 @@ const SILENCE = 25000;
 const RETRY = 1000;
 const SLOW_RETRY = 3000;
 const LIST_RETRY = 200;
-const { layout } = $("#live").dataset;
+const { layout, edition } = $("#live").dataset;
+const headingTitle = () => `${$("h1").textContent} · Knockdown`;
+const titledByHeading = document.title === headingTitle();
 // A page that is closed to him waits to hear that it has opened.
 const waiting = layout === "closed";
 const address = waiting ? "live/?wait" : "live/";
@@ -30,18 +32,22 @@ for (const type of ["pointerdown", "keydown", "change"]) {
 }
 
 function hasOpenList(part) {
-  if (CSS.supports("selector(:open)")) return Boolean($("select:open", part));
+  if (CSS.supports("selector(:open)")) return part.contains($("select:open"));
   return pressed === document.activeElement && part.contains(pressed);
 }
 
 function swap(parts) {
   const unfolded = $$("details[open][id]").map(({ id }) => id);
+  // Where a list's own options are the part, its choice stays.
+  const lists = parts.map(([id]) => document.getElementById(id)).filter((part) => part.matches("select"));
+  const chosen = new Map(lists.map((list) => [list, list.value]));
   const html = parts.map(([id, part]) => `<div hx-swap-oob="innerHTML:#${id}">${part}</div>`).join("");
   streaming = true;
   htmx.swap(document.body, html, { swapStyle: "none", settleDelay: 0 });
   streaming = false;
+  for (const [list, value] of chosen) list.value = value;
   for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
-  document.title = `${$("h1").textContent} · Knockdown`;
+  if (titledByHeading) document.title = headingTitle();
 }
 
 function apply() {
@@ -113,8 +119,8 @@ function connect() {
   source.addEventListener("ping", alive);
   source.addEventListener("error", lost);
   source.addEventListener("parts", ({ data }) => {
-    const { layout: fits = layout, ...parts } = JSON.parse(data);
-    if (fits !== layout) return giveWay("changed");
+    const parts = JSON.parse(data);
+    if ((parts.layout ?? layout) !== layout || (parts.edition ?? edition) !== edition) return giveWay("changed");
     alive();
     current();
     Object.assign(held, parts, first && { first });

@@ -82,6 +82,24 @@ def keeps_typing_while_the_page_is_closed(gm, phone):
     expect(note).to_have_value("Half a thought")
 
 
+def follows_the_armoury(gm, laptop):
+    give = opened(laptop, SHEET).get_by_label("From the armoury")
+    (chosen,) = give.select_option(label="Knife")
+    gm.post("/c/demo/armour/new/", name="Oilskin", value=1, covers="head")
+    expect(give).to_contain_text("Oilskin")
+    expect(give).to_have_value(chosen)
+    opened(laptop, "/c/demo/armoury/")
+    gm.post("/c/demo/armour/new/", name="Tabard", value=1, covers="head")
+    expect(laptop.get_by_role("link", name="Tabard")).to_be_visible()
+
+
+def follows_the_list_of_campaigns(gm, phone):
+    phone.goto("/")
+    gm.post(f"{PLAYERS}{PLAYER}/", role="none")
+    phone.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(phone.get_by_text("No campaigns yet")).to_be_visible()
+
+
 def ends_with_the_sign_in(server, laptop):
     other_tab = Visitor(server, {cookie["name"]: cookie["value"] for cookie in laptop.context.cookies()})
     other_tab.post("/accounts/logout/", sure="")
@@ -95,4 +113,6 @@ def test_open_pages_follow_the_campaign(server, window):
     follows_a_change_of_role(gm, phone)
     keeps_an_open_list(server, laptop)
     keeps_typing_while_the_page_is_closed(gm, phone)
+    follows_the_armoury(gm, laptop)
+    follows_the_list_of_campaigns(gm, phone)
     ends_with_the_sign_in(server, laptop)

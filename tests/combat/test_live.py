@@ -11,6 +11,7 @@ from campaign.models import Character, Invitation, Membership, User
 from campaign.services import campaigns, members
 from combat.live import rendering
 from tests.conftest import signed_in
+from tests.rulebook.editor import Editor
 from tests.streams import in_this_transaction, sent, streamed, watching
 from tests.table import Table
 
@@ -82,6 +83,18 @@ def test_the_players_page_follows_who_joins_and_the_invitation(cast):
     assert token in parts["invitation"]
     Invitation.objects.update(expires_at=timezone.now())
     assert token not in sent(watch)["invitation"]
+
+
+@pytest.mark.parametrize("page", ["armoury/", "deleted/", "rules/"])
+def test_a_page_without_parts_has_a_new_edition_only_when_what_it_shows_changes(cast, table, page):
+    watch = watching(cast.gm, OVERVIEW + page)
+    shown = sent(watch)["edition"]
+    assert f'data-edition="{shown}"' in cast.gm.get(OVERVIEW + page).content.decode()
+    table.do("next")
+    assert sent(watch)["edition"] == shown
+    cast.gm.post("/c/demo/delete/weapon/1/")
+    Editor(cast.gm).save("numbers", {"Tackle speed: Value": 16})
+    assert sent(watch)["edition"] != shown
 
 
 def test_lists_are_in_the_order_that_people_expect(cast):

@@ -1,0 +1,16 @@
+from django import template
+
+from campaign.access import Seat
+from combat.views.editions import BY_ROUTE
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def page_edition(context: template.RequestContext) -> str:
+    """Empty for a page that has none."""
+    match = context.request.resolver_match
+    draw = BY_ROUTE.get(match.url_name or "") if match else None
+    if draw is None:
+        return ""
+    return draw(Seat(context["user"], context["campaign"], context["is_gm"]))["edition"]

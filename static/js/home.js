@@ -1,0 +1,21 @@
+// A stream follows one campaign, so the list of them asks again instead.
+import { $, on } from "./page.js";
+
+const EVERY = 5000;
+let shown = $("#campaigns").innerHTML;
+
+async function refresh() {
+  if (document.hidden) return;
+  const reply = await fetch(location.pathname, { redirect: "manual" }).catch(() => null);
+  if (reply?.type === "opaqueredirect") return location.reload();
+  if (!reply?.ok) return;
+  const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
+  if ($(".menu summary", fresh).textContent !== $(".menu summary").textContent) return location.reload();
+  const html = $("#campaigns", fresh).innerHTML;
+  if (html === shown) return;
+  shown = html;
+  $("#campaigns").innerHTML = html;
+}
+
+on("visibilitychange", refresh);
+setInterval(refresh, EVERY);
