@@ -33,6 +33,7 @@ MATRIX = [
     ("members_live armoury_live trash_live", GM, {}),
     ("rules_live", MEMBERS, {}),
     ("command", GM, {"name": "next"}),
+    ("maps new_map upload_map map rename_map map_preview map_drawing picture thumbnail", GM, {}),
     ("transfer save_sheet download_archive download_compressed_archive", GM, {}),
     ("download_sheet sheet_template", GM, {"kind": "characters"}),
 ]

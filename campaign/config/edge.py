@@ -1,5 +1,6 @@
 """What is decided about a request before Django reads it: who sent it, and whether it is too large."""
 
+import re
 from contextlib import suppress
 from ipaddress import ip_address
 from typing import Any
@@ -9,7 +10,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from combat.live.streams import Application, Message, Receive, Send
-from combat.transfer.limits import MAX_OTHER_REQUEST_BYTES, MAX_REQUEST_BYTES, MEGABYTE, too_large
+from combat.transfer.limits import MAX_MAP_BYTES, MAX_OTHER_REQUEST_BYTES, MAX_REQUEST_BYTES, MEGABYTE, too_large
 
 
 def client_address(request: HttpRequest) -> str | None:
@@ -30,11 +31,17 @@ class SizeLimit:
     def __init__(self, application: Application, limit: int = MAX_REQUEST_BYTES) -> None:
         self.application, self.limit = application, limit
         self.archive_path = reverse("upload_archive")
+        self.map_path = re.compile(reverse("upload_map", args=["SLUG"]).replace("SLUG", "[^/]+"))
+
+    def _limit_for(self, path: str) -> int:
+        if path == self.archive_path:
+            return self.limit
+        if self.map_path.fullmatch(path):
+            return min(self.limit, MAX_MAP_BYTES + MEGABYTE)
+        return min(self.limit, MAX_OTHER_REQUEST_BYTES)
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
-        limit = self.limit
-        if scope.get("path") != self.archive_path:
-            limit = min(limit, MAX_OTHER_REQUEST_BYTES)
+        limit = self._limit_for(scope.get("path", ""))
         stated = dict(scope["headers"]).get(b"content-length", b"")
         if stated.isdigit() and int(stated) > limit:
             return await _refuse(send, limit)

@@ -24,7 +24,8 @@ def page_guard(get_response: Handler) -> Handler:
             back = urlencode({"next": htmx.current_url_abs_path or "/"})
             response = HttpResponseClientRedirect(f"{resolve_url(settings.LOGIN_URL)}?{back}")
         # A page from the back button would carry a used token and an old state of the fight.
-        patch_cache_control(response, no_store=True)
+        if "immutable" not in response.get("Cache-Control", ""):
+            patch_cache_control(response, no_store=True)
         return response
 
     return middleware

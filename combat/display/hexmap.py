@@ -30,7 +30,7 @@ def outlines(places: Iterable[Hex]) -> str:
     return "".join("M{} {}".format(*centre(place)) + _OUTLINE for place in places)
 
 
-def _zigzag(columns: int, rows: int) -> str:
+def edge(columns: int, rows: int) -> str:
     """The map's outer edge, so that the grid pattern ends on whole hexes."""
     top, bottom = [], []
     for column in range(columns):
@@ -52,7 +52,7 @@ def _ground(columns: int, rows: int, hex_m: str, terrain: tuple[tuple[str, str],
         "columns": columns,
         "rows": rows,
         "hex_m": hex_m,
-        "edge": _zigzag(columns, rows),
+        "edge": edge(columns, rows),
         "terrain": tuple((kind.value, outlines(place for place, held in painted if held == kind)) for kind in Terrain),
         "doors": " ".join(place.name for place, kind in painted if kind != Terrain.WALL),
     }

@@ -1,5 +1,6 @@
 from combat.models.encounter import Combatant, Encounter, Side
 from combat.models.entry import Effect, Entry, Story, Words
+from combat.models.map import Map, Picture, Tile
 from combat.models.rulebook import TABLE_MODELS, Rulebook, Snapshot
 
 __all__ = [
@@ -8,9 +9,12 @@ __all__ = [
     "Effect",
     "Encounter",
     "Entry",
+    "Map",
+    "Picture",
     "Rulebook",
     "Side",
     "Snapshot",
     "Story",
+    "Tile",
     "Words",
 ]

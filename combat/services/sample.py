@@ -11,6 +11,7 @@ from combat.models import Combatant, Encounter, Side
 from combat.rules.hexes import Hex, Terrain
 from combat.services import characters, encounters, maps, roster
 from combat.services.fight import Fight, Order, perform
+from combat.services.sample_map import sample_map
 
 SLUG = "demo"
 
@@ -78,6 +79,7 @@ def create_sample(gm: User, player: User | None = None) -> Campaign:
     if player:
         members.join(campaign, player)
     party = _party(campaign, gm, player)
+    sample_map(campaign)
     notes = "The sniper holds fire until a guard falls."
     encounter = campaigns.add(campaign, Encounter(name="Warehouse raid", gm_notes=notes))
     order = Order(campaign, encounter.number, gm.username)

@@ -4,14 +4,20 @@ from django.utils import timezone
 
 from campaign.models import Armour, Campaign, Character, Owned, Weapon
 from campaign.services.writing import edit, writing
-from combat.models import Combatant, Encounter
+from combat.models import Combatant, Encounter, Map
 from combat.scene.scene import load_scene
 from combat.scene.sheet import Sheet
 from combat.services.characters import change_sheet
 from combat.services.fight import Fight
 from combat.services.ledger import Ledger
 
-KINDS: dict[str, type[Owned]] = {"character": Character, "encounter": Encounter, "weapon": Weapon, "armour": Armour}
+KINDS: dict[str, type[Owned]] = {
+    "character": Character,
+    "encounter": Encounter,
+    "weapon": Weapon,
+    "armour": Armour,
+    "map": Map,
+}
 
 
 def _withdraw(ledger: Ledger, sheet: Sheet) -> str:

@@ -13,6 +13,11 @@ MAX_ROWS = 5_000
 MAX_COLUMNS = 200
 MAX_TITLE_ROWS = 50
 
+MAX_PICTURE_BYTES = 150 * MEGABYTE
+MAX_PICTURE_PIXELS = 250_000_000
+# A Universal VTT file holds its picture as base64, which is a third larger, and its walls besides.
+MAX_MAP_BYTES = 210 * MEGABYTE
+
 MAX_ARCHIVE_BYTES = 500 * MEGABYTE
 MAX_UNPACKED_ARCHIVE_BYTES = 4 * GIGABYTE
 # A log packs to about a fortieth. Only a file made to waste time packs ten times better.
@@ -24,7 +29,7 @@ MAX_NUMBER = 100_000_000
 
 # The largest upload, and the form around it.
 MAX_REQUEST_BYTES = MAX_ARCHIVE_BYTES + MEGABYTE
-# For every address but the archive's.
+# For every address but an archive's and a map's.
 MAX_OTHER_REQUEST_BYTES = 101 * MEGABYTE
 
 PROBLEMS_SHOWN = 20

@@ -10,6 +10,8 @@ from campaign.terms import RefusedError
 from campaign.views.pages import page
 from combat.services import trash
 
+_LISTED_ON = {"weapon": "armoury", "armour": "armoury", "map": "maps"}
+
 
 def _model(kind: str) -> type[Owned]:
     if kind not in trash.KINDS:
@@ -29,7 +31,7 @@ def delete(request: HttpRequest, slug: str, kind: str, number: int) -> HttpRespo
     row = seat.row(_model(kind), number)
     trash.delete(seat.campaign, row, seat.user.username)
     messages.success(request, f"“{row}” is deleted. You can restore it from the Deleted tab.")
-    return redirect("armoury" if kind in ("weapon", "armour") else "campaign", slug)
+    return redirect(_LISTED_ON.get(kind, "campaign"), slug)
 
 
 @require_POST

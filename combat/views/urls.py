@@ -70,6 +70,7 @@ urlpatterns = [
     path("setup/<slug:token>/", first_run.setup, name="setup"),
     path("c/<slug:slug>/", include(_campaign)),
     path("", include("combat.views.transfer_urls")),
+    path("c/<slug:slug>/", include("combat.views.map_urls")),
     path("c/<slug:slug>/encounters/<n:number>/", include(_encounter)),
     path("c/<slug:slug>/encounters/new/", encounters.new, name="new_encounter"),
     path("c/<slug:slug>/characters/<n:number>/", include(_sheet)),

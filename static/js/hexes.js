@@ -14,3 +14,14 @@ export function hexAt([x, y]) {
   const [first, second] = candidates.map((hex) => Math.hypot(centre(hex)[0] - x, centre(hex)[1] - y));
   return candidates[first <= second ? 0 : 1];
 }
+
+// Points from one to another, at most `gap` apart: a quick hand skips ground between two pointer events.
+export function between(from, to, gap) {
+  const steps = Math.max(1, Math.ceil(Math.hypot(to[0] - from[0], to[1] - from[1]) / gap));
+  return Array.from({ length: steps }, (_, step) => from.map((start, axis) => start + ((to[axis] - start) * (step + 1)) / steps));
+}
+
+export function corners(hex) {
+  const [x, y] = centre(hex);
+  return [0, 1, 2, 3, 4, 5].map((turn) => [x + RADIUS * Math.cos((turn * Math.PI) / 3), y + RADIUS * Math.sin((turn * Math.PI) / 3)]);
+}

@@ -10,7 +10,7 @@ from campaign.services.campaigns import found
 from campaign.services.writing import writing
 from combat.models import Snapshot
 from combat.services.rulebooks import adopt_house_rules, open_house_rules
-from combat.transfer.archive import parsing, references
+from combat.transfer.archive import maps, parsing, references
 from combat.transfer.archive.contents import Contents
 from combat.transfer.archive.schema import SECTIONS, relations_of
 from combat.transfer.limits import MAX_UNPACKED_ARCHIVE_BYTES
@@ -20,6 +20,7 @@ def read(source: bytes | IO[bytes], limit: int | None = MAX_UNPACKED_ARCHIVE_BYT
     """Touches no database, so a long log is checked without holding up anyone's roll."""
     contents = Contents(parsing.rows(io.BytesIO(source) if isinstance(source, bytes) else source, limit))
     references.check(contents)
+    maps.check(contents)
     return contents
 
 

@@ -6,7 +6,7 @@ from typing import Any, cast
 from django.db import models
 
 from campaign.models import Armour, Campaign, CarriedWeapon, Character, Owned, Weapon, WornArmour, Wound
-from combat.models import Combatant, Encounter, Entry, Snapshot
+from combat.models import Combatant, Encounter, Entry, Map, Picture, Snapshot
 from combat.transfer.limits import MAX_ROW_LENGTH, MEGABYTE
 
 FORMAT = "knockdown-campaign"
@@ -16,6 +16,8 @@ VERSION = 2
 # such rows, or the field's default. The archives kept under tests/fixtures fail until a new one is named here.
 ADDED = {
     "house_rules.follows_site",
+    "pictures",
+    "maps",
 }
 
 # A row comes after those that it points to.
@@ -26,6 +28,8 @@ SECTIONS: dict[str, type[Owned]] = {
     "carried_weapons": CarriedWeapon,
     "worn_armour": WornArmour,
     "wounds": Wound,
+    "pictures": Picture,
+    "maps": Map,
     "encounters": Encounter,
     "combatants": Combatant,
     "log": Entry,

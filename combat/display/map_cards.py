@@ -1,0 +1,47 @@
+"""A campaign's maps in words, and the addresses of their pictures."""
+
+from typing import NamedTuple
+
+from django.template.defaultfilters import pluralize
+from django.urls import reverse
+
+from campaign.models import Campaign
+from campaign.names import by_name
+from campaign.terms import plain
+from combat.models import Map, Picture
+
+
+class Card(NamedTuple):
+    number: int
+    name: str
+    summary: str
+    thumbnail: str
+
+
+def summary(map: Map) -> str:
+    parts = [f"{map.columns} × {map.rows} hexes of {plain(map.hex_m)} m"]
+    if map.width_m:
+        parts.insert(0, f"{plain(round(map.width_m, 1))} × {plain(round(map.height_m, 1))} m")
+    for count, noun in ((len(map.walls), "wall"), (len(map.doors), "door")):
+        if count:
+            parts.append(f"{count:,} {noun}{pluralize(count)}")
+    return ", ".join(parts)
+
+
+def _addresses(campaign: Campaign, route: str, maps: list[Map]) -> dict[int | None, str]:
+    pictures = Picture.objects.filter(pk__in=[map.picture_id for map in maps if map.picture_id])
+    return {
+        pk: f"{reverse(route, args=[campaign.slug, number])}?v={digest}"
+        for pk, number, digest in pictures.values_list("pk", "number", "digest")
+    }
+
+
+def picture_url(campaign: Campaign, map: Map) -> str:
+    """Only a GM can fetch it. Empty for a map with no picture."""
+    return _addresses(campaign, "picture", [map]).get(map.picture_id, "")
+
+
+def cards(campaign: Campaign) -> list[Card]:
+    maps = by_name(Map.living(campaign).defer("terrain").order_by("number"))
+    thumbnails = _addresses(campaign, "thumbnail", maps)
+    return [Card(map.number, map.name, summary(map), thumbnails.get(map.picture_id, "")) for map in maps]

@@ -1,0 +1,60 @@
+"""A campaign's map as SVG layers, in the units of `hexmap`. A page that shows them needs map.css and map_layers.css."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from math import sqrt
+
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString, mark_safe
+
+from combat.display import hexmap
+from combat.models import Map
+from combat.rules.hexes import Hex, Terrain
+
+# One whole hex, and the edge that joins it to the next but one.
+_PATTERN = "M0 17.32L10 0H30L40 17.32L30 34.641H10ZM40 17.32H60"
+
+
+def units_per_metre(map: Map) -> float:
+    return sqrt(3) * hexmap.RADIUS / float(map.hex_m)
+
+
+def _path(lines: Iterable[list[float]], scale: float) -> str:
+    """A line that starts where the last one ended continues it, which halves the size of a typical map."""
+    steps, pen = [], ""
+    for line in lines:
+        x1, y1, x2, y2 = (f"{round(value * scale, 1):g}" for value in line)
+        if pen != f"{x1} {y1}":
+            steps.append(f"M{x1} {y1}")
+        pen = f"{x2} {y2}"
+        steps.append(f"L{pen}")
+    return "".join(steps)
+
+
+def picture_layer(map: Map, url: str) -> SafeString:
+    """Apart from the ground, so that a change to the ground does not make the picture flicker."""
+    if not map.picture_id:
+        return mark_safe("")
+    width, height = (f"{float(side) * units_per_metre(map):.2f}" for side in (map.width_m, map.height_m))
+    return render_to_string("maps/picture.html", {"url": url, "width": width, "height": height})
+
+
+def ground_layer(map: Map) -> SafeString:
+    """The grid, painted hexes, walls and doors. To show fewer, or doors as they now stand, pass an altered copy."""
+    scale = units_per_metre(map)
+    painted: defaultdict[str, list[Hex]] = defaultdict(list)
+    for name, kind in sorted(map.terrain.items()):
+        place = Hex.named(name)
+        if place.column < map.columns and place.row < map.rows:
+            painted[kind].append(place)
+    painted_doors = [*painted.get(Terrain.DOOR, ()), *painted.get(Terrain.OPEN_DOOR, ())]
+    context = {
+        "map": map,
+        "pattern": _PATTERN,
+        "edge": hexmap.edge(map.columns, map.rows),
+        "terrain": {kind: hexmap.outlines(places) for kind, places in painted.items()},
+        "painted_doors": " ".join(place.name for place in painted_doors),
+        "walls": _path(map.walls, scale),
+        "doors": [{**door, "path": _path([door["ends"]], scale)} for door in map.doors],
+    }
+    return render_to_string("maps/ground.html", context)

@@ -1,0 +1,52 @@
+"""Checks an archive's maps and pictures. A picture is served as it came, so it must be as Knockdown encodes one."""
+
+from io import BytesIO
+
+from django.core.exceptions import ValidationError
+from PIL import Image
+
+from combat.models.map import MAX_STORED_PIXELS, Map, Picture
+from combat.services.pictures import digest_of
+from combat.transfer.archive.contents import Contents, blaming, place_of
+
+
+def _size_of(data: bytes) -> tuple[int, int]:
+    # One chunk that fills the file leaves no room for metadata, or for anything else.
+    length = int.from_bytes(data[16:20], "little")
+    if data[8:16] != b"WEBPVP8 " or len(data) != 20 + length + length % 2:
+        raise ValidationError("it is not a WebP picture without metadata")
+    # From the frame's header, before any memory is set aside for it.
+    width, height = (int.from_bytes(data[at : at + 2], "little") & 0x3FFF for at in (26, 28))
+    if width * height > MAX_STORED_PIXELS:
+        raise ValidationError(f"it has more than {MAX_STORED_PIXELS:,} pixels")
+    try:
+        with Image.open(BytesIO(data), formats=["WEBP"]) as image:
+            image.load()
+    except (OSError, EOFError):
+        raise ValidationError("the picture is damaged") from None
+    return width, height
+
+
+def _picture(picture: Picture) -> None:
+    with blaming(place_of(Picture, picture.number, "data")):
+        if _size_of(bytes(picture.data)) != (picture.width, picture.height):
+            raise ValidationError("it is not of the stated width and height")
+        if digest_of(bytes(picture.data)) != picture.digest:
+            raise ValidationError("it does not match its digest, so the picture is damaged")
+    with blaming(place_of(Picture, picture.number, "thumbnail")):
+        _size_of(bytes(picture.thumbnail))
+
+
+def _map(map: Map) -> None:
+    with blaming(place_of(Map, map.number)):
+        if not bool(map.picture_id) == bool(map.width_m) == bool(map.height_m):
+            raise ValidationError("a map with a picture, and only such a map, has a width and a height")
+        if any(door["id"] > map.last_door for door in map.doors):
+            raise ValidationError("a door's id is higher than last_door")
+
+
+def check(contents: Contents) -> None:
+    for picture in contents.all(Picture):
+        _picture(picture)
+    for map in contents.all(Map):
+        _map(map)

@@ -1,0 +1,1 @@
+"""Maps from files: pictures and Universal VTT."""

@@ -1,0 +1,107 @@
+"""A program that turns an uploaded picture into the WebP that is kept.
+
+It runs apart from the server, which can then stop it, and which neither waits on it nor keeps its memory.
+It is given a folder holding `source`, and writes `picture` and `thumbnail` there, or prints why it will not.
+"""
+
+import io
+import sys
+from contextlib import suppress
+from math import ceil, sqrt
+from pathlib import Path
+
+from PIL import ExifTags, Image, ImageCms, ImageOps, PngImagePlugin
+
+THUMBNAIL = (480, 320)
+_STRIP_PIXELS = 4_000_000
+_ORIENTATION = ExifTags.Base.Orientation
+
+
+class TooManyPixelsError(Exception):
+    pass
+
+
+def _opaque(strip: Image.Image) -> Image.Image:
+    """As RGB or CMYK. What is transparent becomes white, so that a plan in black ink stays legible."""
+    if strip.mode.startswith("I"):
+        # Converting 16 bits directly would clip nearly every grey to white.
+        strip = strip.point(lambda grey: grey / 257).convert("L")
+    if strip.has_transparency_data:
+        strip = Image.alpha_composite(Image.new("RGBA", strip.size, "white"), strip.convert("RGBA"))
+    return strip if strip.mode == "CMYK" else strip.convert("RGB")
+
+
+def _shrunk(source: Image.Image, size: tuple[int, int]) -> Image.Image:
+    """Works a strip at a time, so that there is never a second copy at full size."""
+    width, height = size
+    shrunk = Image.new("CMYK" if source.mode == "CMYK" else "RGB", size)
+    ratio = source.height / height
+    # The filter reads this far beyond a strip.
+    margin = ceil(2 * ratio) + 1
+    step = max(1, int(_STRIP_PIXELS / source.width / ratio))
+    for top in range(0, height, step):
+        bottom = min(top + step, height)
+        first, last = max(0, int(top * ratio) - margin), min(source.height, int(bottom * ratio) + margin)
+        strip = _opaque(source.crop((0, first, source.width, last)))
+        box = (0, top * ratio - first, source.width, min(bottom * ratio, last) - first)
+        shrunk.paste(strip.resize((width, bottom - top), Image.Resampling.HAMMING, box), (0, top))
+    return shrunk
+
+
+def _in_srgb(picture: Image.Image, profile: bytes | None) -> Image.Image:
+    if profile:
+        with suppress(ImageCms.PyCMSError, OSError):
+            own = ImageCms.ImageCmsProfile(io.BytesIO(profile))
+            return ImageCms.profileToProfile(picture, own, ImageCms.createProfile("sRGB"), outputMode="RGB") or picture
+    return picture.convert("RGB")
+
+
+def _orientation(source: Image.Image) -> int:
+    # Damaged metadata is no reason to refuse a sound picture.
+    with suppress(Exception):
+        return int(source.getexif().get(_ORIENTATION, 1))
+    return 1
+
+
+def _read(path: Path, most_pixels: int, stored_side: int, stored_pixels: int) -> Image.Image:
+    formats = ("PNG", "JPEG", "WEBP")
+    with Image.open(path, formats=formats) as source:
+        width, height = source.size
+        if width * height > most_pixels:
+            raise TooManyPixelsError(f"{width:,} × {height:,}")
+        # A PNG's checksums show damage long before decoding would.
+        source.verify()
+    with Image.open(path, formats=formats) as source:
+        scale = min(1, stored_side / max(width, height), sqrt(stored_pixels / (width * height)))
+        size = (max(1, int(width * scale)), max(1, int(height * scale)))
+        source.draft(None, size)
+        source.load()
+        picture = _in_srgb(_shrunk(source, size), source.info.get("icc_profile"))
+        picture.getexif()[_ORIENTATION] = _orientation(source)
+    ImageOps.exif_transpose(picture, in_place=True)
+    picture.info.clear()
+    return picture
+
+
+def main(folder: Path, most_pixels: int, stored_side: int, stored_pixels: int) -> str:
+    Image.MAX_IMAGE_PIXELS = None
+    # Image editors leave megabytes of history in their files.
+    PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
+    try:
+        picture = _read(folder / "source", most_pixels, stored_side, stored_pixels)
+    except TooManyPixelsError as error:
+        return f"The picture is {error} pixels, which is more than the limit of {most_pixels // 10**6} megapixels."
+    except MemoryError:
+        return "The server has too little memory for a picture of this size. Save it smaller."
+    except Exception as error:  # Pillow's decoders raise a dozen kinds.
+        if "truncated" in str(error).lower():
+            return "The picture is cut short: part of the file is missing. Copy or export it again."
+        return "The picture is damaged and cannot be read. Copy or export it again."
+    picture.save(folder / "picture", "WEBP", quality=85, method=2)
+    picture.thumbnail(THUMBNAIL)
+    picture.save(folder / "thumbnail", "WEBP", quality=75)
+    return ""
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(main(Path(sys.argv[1]), *map(int, sys.argv[2:])).encode())

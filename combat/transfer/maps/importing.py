@@ -1,0 +1,104 @@
+"""A file as a new map. Reading touches no database, so a large picture holds up nobody's roll."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import PurePath
+
+from campaign.models import Campaign
+from campaign.models.fields import NAME_LENGTH
+from campaign.services.writing import insert, writing
+from campaign.terms import RefusedError
+from combat.models.map import Map, Picture
+from combat.rules.walls import Point
+from combat.services.map_drawing import require_room
+from combat.services.map_grid import SQUARE_M, Grid, fitting_hex_m, require_size, stretched
+from combat.transfer.limits import UnusableError
+from combat.transfer.maps import pictures, universal_vtt
+
+# A bare picture's longer side, until the GM sets its scale.
+GUESSED_M = 30
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Whatever is None is worked out."""
+
+    square_m: Decimal | None = None
+    width_m: Decimal | None = None
+    hex_m: Decimal | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    map: Map
+    picture: Picture
+
+
+def name_from(file_name: str) -> str:
+    """“red-tower_base.dd2vtt” gives “Red tower base”."""
+    stem = "".join(char if char.isprintable() and char not in "-_" else " " for char in PurePath(file_name).stem)
+    name = " ".join(stem.split()) or "Map"
+    return (name[0].upper() + name[1:])[:NAME_LENGTH].rstrip()
+
+
+def _sized(width_m: Decimal, height_m: Decimal) -> Map:
+    map = Map(width_m=round(width_m, 3), height_m=round(height_m, 3))
+    require_size(map.width_m, map.height_m)
+    return map
+
+
+def _from_picture(data: bytes, choices: Choices) -> Reading:
+    if choices.square_m:
+        raise UnusableError("A bare picture has no squares. Give its width instead.")
+    picture = pictures.read(data)
+    width_m = choices.width_m or Decimal(GUESSED_M) * picture.width / max(picture.width, picture.height)
+    height_m = width_m * picture.height / picture.width
+    return Reading(_sized(width_m, height_m), picture)
+
+
+def _from_universal_vtt(data: bytes, choices: Choices) -> Reading:
+    plan = universal_vtt.read(data)
+    across, down = Decimal(str(plan.width)), Decimal(str(plan.height))
+    square_m = choices.width_m / across if choices.width_m else choices.square_m or SQUARE_M
+    map = _sized(across * square_m, down * square_m)
+    map.squares = round(across, 3)
+    stretch = Point(float(square_m), float(square_m))
+    map.walls = [stretched(ends, stretch) for ends in plan.walls]
+    map.doors = [
+        {"id": number, "ends": stretched(portal.ends, stretch), "open": portal.open}
+        for number, portal in enumerate(plan.portals, 1)
+    ]
+    map.last_door = len(map.doors)
+    require_room(map)
+    if not pictures.is_picture(plan.image):
+        raise UnusableError("In the Universal VTT file, “image” is not a PNG, JPEG or WebP picture.")
+    return Reading(map, pictures.read(plan.image))
+
+
+def _read(data: bytes, choices: Choices) -> Reading:
+    if pictures.is_picture(data):
+        return _from_picture(data, choices)
+    if universal_vtt.looks_like(data):
+        return _from_universal_vtt(data, choices)
+    if kind := pictures.other_kind(data):
+        raise UnusableError(f"This is {kind}. A map must be a PNG, JPEG or WebP picture, or a Universal VTT file.")
+    raise UnusableError("This is not a PNG, JPEG or WebP picture, nor a Universal VTT file.")
+
+
+def read(data: bytes, name: str, choices: Choices) -> Reading:
+    try:
+        reading = _read(data, choices)
+        map = reading.map
+        hex_m = choices.hex_m or fitting_hex_m(map)
+        for field, value in Grid.over(map.width_m, map.height_m, hex_m):
+            setattr(map, field, value)
+    except RefusedError as refusal:
+        raise UnusableError(f"The map cannot be made: {refusal}.") from None
+    map.name = name
+    return reading
+
+
+def save(campaign: Campaign, reading: Reading) -> Map:
+    with writing(campaign) as locked:
+        reading.map.picture = insert(locked, reading.picture)
+        return insert(locked, reading.map)

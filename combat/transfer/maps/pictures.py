@@ -1,0 +1,64 @@
+"""Takes in a picture: upright, shrunk if it is large, and encoded afresh with no metadata."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock
+
+from combat.models.map import MAX_STORED_PIXELS, MAX_STORED_SIDE, Picture
+from combat.services.pictures import new_picture
+from combat.transfer.limits import MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS, UnusableError, too_large
+
+MAX_SECONDS = 180
+
+_SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP", re.DOTALL)
+_OTHER_KINDS = {
+    rb"GIF8": "a GIF",
+    rb"%PDF": "a PDF",
+    rb"II\*\0|MM\0\*": "a TIFF",
+    rb"8BPS": "a Photoshop file",
+    rb"....ftyp(hei|mif)": "a HEIC picture",
+    rb"....ftypavif": "an AVIF picture",
+    rb"PK\x03\x04": "a zip file",
+    rb".{0,300}<svg": "an SVG drawing",
+}
+# The largest pictures take gigabytes to decode, so they take turns.
+_converting = Lock()
+
+
+def is_picture(data: bytes) -> bool:
+    return bool(_SIGNATURE.match(data))
+
+
+def other_kind(data: bytes) -> str | None:
+    """What a file is, if it is of a kind that people mistake for one that can be used."""
+    return next((kind for start, kind in _OTHER_KINDS.items() if re.match(start, data, re.DOTALL)), None)
+
+
+def _convert(folder: Path) -> None:
+    limits = (MAX_PICTURE_PIXELS, MAX_STORED_SIDE, MAX_STORED_PIXELS)
+    command = [sys.executable, "-P", str(Path(__file__).with_name("convert.py")), str(folder), *map(str, limits)]
+    try:
+        with _converting:
+            done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=MAX_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise UnusableError(f"The picture took more than {MAX_SECONDS} seconds to read. Save it smaller.") from None
+    if done.returncode:
+        raise UnusableError("The server could not convert the picture. It may be short of memory or disk space.")
+    if done.stdout:
+        raise UnusableError(done.stdout.decode())
+
+
+def read(data: bytes) -> Picture:
+    """An unsaved row. It can take many seconds, so call it outside any write."""
+    if len(data) > MAX_PICTURE_BYTES:
+        raise UnusableError(too_large(MAX_PICTURE_BYTES))
+    if data.startswith(b"RIFF") and int.from_bytes(data[4:8], "little") + 8 > len(data):
+        raise UnusableError("The picture is cut short: part of the file is missing. Copy or export it again.")
+    with TemporaryDirectory(prefix="knockdown-") as name:
+        folder = Path(name)
+        (folder / "source").write_bytes(data)
+        _convert(folder)
+        return new_picture((folder / "picture").read_bytes(), (folder / "thumbnail").read_bytes())

@@ -1,0 +1,87 @@
+"""The map editor's page, and the two requests that its script makes."""
+
+from typing import Any
+
+import pydantic
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.defaultfilters import pluralize
+
+from campaign import access, numbers
+from campaign.access import Seat
+from campaign.forms.base import all_errors, sentence
+from campaign.terms import RefusedError
+from campaign.views.pages import page
+from combat.display import map_cards, map_layers
+from combat.forms.maps import GridForm
+from combat.models import Map
+from combat.services import map_drawing, map_grid
+from combat.services.map_grid import Grid
+
+
+def _advice(map: Map) -> dict[str, str]:
+    narrow = map_grid.narrow_doors(map)
+    if not narrow:
+        return {"narrow_doors": "", "finer_hex_m": ""}
+    doors_are = pluralize(narrow, "door is,doors are")
+    # Without a picture the drawing shrinks with the hexes, so finer ones would not help.
+    finer = map_grid.fitting_hex_m(map) if map.picture_id else map.hex_m
+    return {
+        "narrow_doors": f"{narrow} {doors_are} narrower than a hex, and may be impassable.",
+        "finer_hex_m": numbers.written(finer) if finer < map.hex_m else "",
+    }
+
+
+def _state(seat: Seat, map: Map) -> dict[str, Any]:
+    lengths = {"width_m": map.width_m, "square_m": map.square_m, "hex_m": map.hex_m}
+    fields = {name: numbers.written(length) for name, length in lengths.items() if length}
+    return {
+        "revision": map.revision,
+        "grid": Grid.of(map).model_dump(mode="json"),
+        "square_m": float(map.width_m / map.squares) if map.squares else None,
+        "walls": map.walls,
+        "doors": map.doors,
+        "painted": list(map.terrain),
+        "picture": map_layers.picture_layer(map, map_cards.picture_url(seat.campaign, map)),
+        "ground": map_layers.ground_layer(map),
+        "fields": fields | {"columns": str(map.columns), "rows": str(map.rows)},
+        "summary": map_cards.summary(map),
+        **_advice(map),
+    }
+
+
+def editor(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    seat = access.gm(request, slug)
+    map = seat.row(Map, number)
+    return page(request, seat, "maps/editor.html", map=map, form=GridForm(map), state=_state(seat, map))
+
+
+def preview(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """The map as it would be under another scale or grid."""
+    seat = access.gm(request, slug)
+    map = seat.row(Map, number)
+    form = GridForm(map, request.GET)
+    if not form.is_valid():
+        return JsonResponse({"problem": all_errors(form)}, status=422)
+    try:
+        map_grid.lay(map, form.grid)
+    except RefusedError as refusal:
+        return JsonResponse({"problem": sentence(refusal)}, status=422)
+    return JsonResponse({"map": _state(seat, map)})
+
+
+def drawing(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """The map as it stands, after saving the change that is posted, if one is."""
+    seat = access.gm(request, slug)
+    map = seat.row(Map, number)
+    reply: dict[str, Any] = {}
+    status = 200
+    if request.method == "POST":
+        try:
+            change = map_drawing.Change.model_validate_json(request.POST.get("change", ""))
+            reverse = map_drawing.draw(seat.campaign, map, change)
+            reply["reverse"] = reverse and reverse.model_dump(mode="json", exclude_defaults=True)
+        except pydantic.ValidationError as error:
+            reply["problem"], status = f"That change cannot be read: {error.errors()[0]['msg']}.", 422
+        except RefusedError as refusal:
+            reply["problem"], status = sentence(refusal), 409
+    return JsonResponse({"map": _state(seat, map), **reply}, status=status)

@@ -1,0 +1,100 @@
+"""The Maps tab: the list, new maps, and their pictures."""
+
+from copy import copy
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from campaign import access
+from campaign.access import Seat
+from campaign.services import campaigns, writing
+from campaign.views.pages import form_page, page, posted
+from combat.display import map_cards
+from combat.forms.maps import BlankMapForm, NameForm
+from combat.models import Map, Picture
+from combat.transfer import limits
+from combat.transfer.limits import UnusableError
+from combat.transfer.maps import importing
+
+_LIMITS = {
+    "picture_bytes": limits.MAX_PICTURE_BYTES,
+    "file_bytes": limits.MAX_MAP_BYTES,
+    "megabytes": limits.MAX_PICTURE_BYTES // limits.MEGABYTE,
+    "megapixels": limits.MAX_PICTURE_PIXELS // 10**6,
+}
+
+
+def _list_page(request: HttpRequest, seat: Seat, problem: str = "") -> HttpResponse:
+    cards, status = map_cards.cards(seat.campaign), 422 if problem else 200
+    return page(request, seat, "maps/list.html", status, tab="maps", cards=cards, limits=_LIMITS, problem=problem)
+
+
+def listing(request: HttpRequest, slug: str) -> HttpResponse:
+    return _list_page(request, access.gm(request, slug))
+
+
+def _uploaded(request: HttpRequest) -> importing.Reading:
+    file = request.FILES.get("file")
+    if file is None:
+        raise UnusableError("Choose a file first.")
+    data = limits.read_at_most(file, limits.MAX_MAP_BYTES)
+    return importing.read(data, importing.name_from(file.name or ""), importing.Choices())
+
+
+@require_POST
+def upload(request: HttpRequest, slug: str) -> HttpResponse:
+    """The page's script asks for JSON, since it stays on the page to show progress."""
+    seat = access.gm(request, slug)
+    scripted = not request.accepts("text/html")
+    try:
+        reading = _uploaded(request)
+    except UnusableError as error:
+        return JsonResponse({"problem": str(error)}, status=422) if scripted else _list_page(request, seat, str(error))
+
+    def save() -> str:
+        return reverse("map", args=[slug, importing.save(seat.campaign, reading).number])
+
+    # With the digest, another file sent from the same page is another map.
+    token = "".join(filter(str.isalnum, request.POST.get("token", "")))[:24]
+    address = writing.once(token and f"{seat.user.pk}:{token}:{reading.picture.digest}", save)
+    if not reading.map.squares:
+        messages.info(request, "The scale is only a guess so far. Mark a known distance to set it.")
+    return JsonResponse({"url": address}) if scripted else redirect(address)
+
+
+def new(request: HttpRequest, slug: str) -> HttpResponse:
+    seat = access.gm(request, slug)
+    form = BlankMapForm(posted(request))
+
+    def save() -> str:
+        return reverse("map", args=[slug, campaigns.add(seat.campaign, form.instance).number])
+
+    back = reverse("maps", args=[slug])
+    return form_page(request, seat, form, save, title="New blank map", verb="Create", tab="maps", back=back)
+
+
+def rename(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    seat = access.gm(request, slug)
+    map = seat.row(Map, number)
+    form = NameForm(posted(request), instance=copy(map))
+    back = reverse("map", args=[slug, number])
+
+    def save() -> str:
+        writing.edit(seat.campaign, map, form.values(), form.saw())
+        return back
+
+    return form_page(request, seat, form, save, title=f"Rename “{map}”", tab="maps", back=back)
+
+
+@require_safe
+def picture(request: HttpRequest, slug: str, number: int, column: str) -> HttpResponse:
+    """For GMs alone: the whole picture shows what players have not explored."""
+    pictures = Picture.living(access.gm(request, slug).campaign)
+    digest, data = get_object_or_404(pictures.values_list("digest", column), number=number)
+    response = HttpResponse(bytes(data), content_type="image/webp")
+    if request.GET.get("v") == digest:
+        response["Cache-Control"] = "private, max-age=31536000, immutable"
+    return response

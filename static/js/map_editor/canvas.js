@@ -1,0 +1,55 @@
+// What the editor shows: the server's layers, and over them whatever is still in hand. That is in metres.
+import { DOWN, extent, named, outline } from "../hexes.js";
+import { $ } from "../page.js";
+import { Viewport } from "../viewport.js";
+import { saved, unsent } from "./saving.js";
+
+// The saved map, or a preview of it under another scale or grid.
+let shown = saved;
+let cursor = null;
+
+export const view = $("#map-view");
+export const viewport = new Viewport(view, {
+  closest: 0.03,
+  focus: () => cursor && toUnits(cursor),
+  extent() {
+    const [width, height] = extent(shown.grid.columns, shown.grid.rows);
+    const scale = DOWN / shown.grid.hex_m;
+    return [Math.max(width, shown.grid.width_m * scale), Math.max(height, shown.grid.height_m * scale)];
+  },
+});
+
+const pictureUnits = ({ grid }) => (grid.width_m * DOWN) / grid.hex_m;
+// SVG units to a metre of the saved map, whichever is shown.
+const unit = () => pictureUnits(shown) / saved.grid.width_m || DOWN / saved.grid.hex_m;
+export const toUnits = (point) => point.map((value) => value * unit());
+export const toMetres = (point) => point.map((value) => value / unit());
+export const metresOf = (pixels) => (pixels * viewport.look.scale) / unit();
+export const pathOf = (lines) => lines.map((line) => `M${toUnits(line).join(" ")}`).join("");
+
+export function mark(id, path) {
+  $(`#map-${id}`).setAttribute("d", path);
+}
+
+export function showCursor(point) {
+  cursor = point;
+  mark("pen", point ? pathOf([[...point, ...point]]) : "");
+}
+
+let drawn = {};
+export function show(map) {
+  const growth = pictureUnits(map) / pictureUnits(shown) || 1;
+  shown = map;
+  // A picture that is put back unchanged would flicker.
+  for (const layer of ["picture", "ground"]) {
+    if (drawn[layer] !== map[layer]) $(`#map-${layer}`).innerHTML = map[layer];
+  }
+  drawn = map;
+  viewport.stretch(growth);
+
+  const changes = unsent();
+  const doors = changes.flatMap((change) => change.put_doors ?? []).map((door) => door.ends);
+  mark("unsent", pathOf([...changes.flatMap((change) => change.add_walls ?? []), ...doors]));
+  mark("stroke", changes.flatMap((change) => Object.keys(change.paint ?? {})).map((name) => outline(named(name))).join(""));
+  document.dispatchEvent(new Event("map:shown"));
+}

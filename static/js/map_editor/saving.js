@@ -1,0 +1,112 @@
+// Sends each change as it is made, in order. One that cannot be sent is kept, through a reload too, and tried again.
+import { $, on, toast } from "../page.js";
+
+const UNDO_STEPS = 200;
+const RETRY_MS = 3000;
+
+// The map as the server last gave it.
+export let saved = JSON.parse($("#map-state").textContent);
+
+const key = `map ${$("#map").dataset.key}`;
+const work = recalled() ?? { waiting: [], undo: [], redo: [] };
+let sending = false;
+let trouble = "";
+
+function recalled() {
+  try {
+    return JSON.parse(sessionStorage.getItem(key));
+  } catch {
+    return null;
+  }
+}
+
+function remember() {
+  // If the store is full, what is unsent matters more than what can be undone.
+  for (const kept of [work, { ...work, undo: [], redo: [] }]) {
+    try {
+      return sessionStorage.setItem(key, JSON.stringify(kept));
+    } catch {
+      continue;
+    }
+  }
+}
+
+export const unsent = () => work.waiting.map((step) => step.change).filter(Boolean);
+
+function report() {
+  remember();
+  const status = $("#map-saving");
+  status.textContent = trouble || (work.waiting.length ? "Saving…" : "Saved");
+  status.classList.toggle("bad", Boolean(trouble));
+  $("#map-undo").disabled = !work.undo.length && !work.waiting.length;
+  $("#map-redo").disabled = !work.redo.length;
+  document.dispatchEvent(new Event("map:changed"));
+}
+
+async function post(change) {
+  const csrf = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? document.body.dataset.csrf;
+  const body = new FormData();
+  body.set("change", JSON.stringify(change));
+  const request = { method: "POST", headers: { "X-CSRFToken": csrf }, body, redirect: "manual" };
+  const reply = await fetch("drawing/", { ...request, signal: AbortSignal.timeout?.(20_000) });
+  if (reply.status === 404) return { trouble: "Not saved: this map is deleted. Restore it, and saving goes on." };
+  if (reply.status === 403 || reply.type === "opaqueredirect") return { trouble: "Not saved: reload and sign in. Your drawing is kept." };
+  if (reply.status === 400 || reply.status === 413) return { map: saved, problem: "That is too much to change at once." };
+  return reply.json();
+}
+
+// Saves the first step that waits, and says whether it is done with. The server's reply says how to take it back.
+async function sendFirst() {
+  const { change, from } = work.waiting[0];
+  const sent = change ?? work[from].at(-1);
+  if (!sent) return true;
+  const reply = await post(sent).catch(() => ({ trouble: "Not saved yet: the server does not answer. Trying again…" }));
+  trouble = reply.trouble ?? "";
+  if (trouble) return false;
+  saved = reply.map;
+  if (reply.problem) toast(reply.problem);
+  if (from) work[from].pop();
+  if (reply.reverse) {
+    if (change) work.redo = [];
+    work[from === "undo" ? "redo" : "undo"].push(reply.reverse);
+    work.undo = work.undo.slice(-UNDO_STEPS);
+  }
+  return true;
+}
+
+export async function flush() {
+  report();
+  if (sending) return;
+  sending = true;
+  while (work.waiting.length) {
+    const done = await sendFirst();
+    if (done) work.waiting.shift();
+    report();
+    if (!done) await new Promise((resume) => setTimeout(resume, RETRY_MS));
+  }
+  sending = false;
+}
+
+function enqueue(step) {
+  work.waiting.push(step);
+  flush();
+}
+
+export const save = (change) => enqueue({ change: { drawn_on: saved.grid, ...change } });
+export const undo = () => enqueue({ from: "undo" });
+export const redo = () => enqueue({ from: "redo" });
+
+// Shows what was drawn in another tab meanwhile.
+async function catchUp() {
+  if (document.hidden || sending) return;
+  const reply = await fetch("drawing/").then((answer) => answer.json()).catch(() => null);
+  if (!reply || sending || reply.map.revision <= saved.revision) return;
+  saved = reply.map;
+  report();
+}
+on("visibilitychange", catchUp);
+addEventListener("focus", catchUp);
+
+addEventListener("beforeunload", (event) => {
+  if (work.waiting.length) event.preventDefault();
+});

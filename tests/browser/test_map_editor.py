@@ -1,0 +1,99 @@
+from playwright.sync_api import expect
+
+from tests.browser.audit import audit
+from tests.maps.files import drawn, encoded
+
+CONTENTS = "layers => layers.map(layer => layer.innerHTML)"
+
+
+def spot(page, x, y):
+    """Where a point of the map, in metres, is on the screen."""
+    return page.evaluate(
+        """([x, y]) => {
+            const ground = document.querySelector("#map-ground svg");
+            const units = 20 * Math.sqrt(3) / ground.dataset.metres;
+            const point = new DOMPoint(x * units, y * units).matrixTransform(ground.getScreenCTM());
+            return [point.x, point.y];
+        }""",
+        [x, y],
+    )
+
+
+def click(page, *points):
+    for point in points:
+        page.mouse.click(*spot(page, *point))
+
+
+def stored(page):
+    expect(page.locator("#map-saving")).to_have_text("Saved")
+    return page.request.get(page.url + "drawing/").json()["map"]
+
+
+def upload(page, name, data):
+    page.locator("#map-file").set_input_files({"name": name, "mimeType": "image/png", "buffer": data})
+    page.get_by_role("button", name="Add the map").click()
+
+
+def test_a_picture_is_scaled_and_drawn_on_by_mouse_touch_and_keyboard_and_nothing_is_lost(server, window):
+    server.demo().start()
+    page = window("gm", has_touch=True)
+    page.goto("/c/demo/maps/")
+    upload(page, "yard.png", encoded(drawn())[:-30])
+    expect(page.locator("#upload-problem")).to_contain_text("cut short")
+    audit(page)
+    upload(page, "yard.png", encoded(drawn()))
+    summary = page.locator("#map-summary")
+    expect(summary).to_contain_text("30 × 20 m")
+
+    page.get_by_role("button", name="Mark a known distance").click()
+    click(page, (5, 5), (20, 5))
+    expect(page.get_by_label("The marked line is")).to_be_focused()
+    page.keyboard.type("30")
+    expect(summary).to_contain_text("60 × 40 m")
+    previewed = page.locator("#map-view svg:not([id])").evaluate_all(CONTENTS)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="Apply")).to_be_hidden()
+    assert round(float(stored(page)["grid"]["width_m"])) == 60
+    page.reload()
+    assert page.locator("#map-view svg:not([id])").evaluate_all(CONTENTS) == previewed
+
+    # The last click is near the first corner, and closes the room there.
+    page.get_by_label("Wall", exact=True).check()
+    click(page, (10, 10), (30, 10.1), (30, 30), (10, 30), (10.3, 10.2))
+    walls = stored(page)["walls"]
+    assert len(walls) == 4
+    assert walls[3][2:] == walls[0][:2]
+    assert walls[0][1] == walls[0][3]
+
+    page.keyboard.press("d")
+    page.touchscreen.tap(*spot(page, 16, 10.3))
+    page.touchscreen.tap(*spot(page, 22, 9.8))
+    expect(summary).to_contain_text("5 walls, 1 door")
+    click(page, (19, 10))
+    expect(page.locator(".thin-door.open")).to_have_count(1)
+
+    page.keyboard.press("s")
+    page.mouse.move(*spot(page, 40, 5))
+    page.mouse.down()
+    page.mouse.move(*spot(page, 40, 20))
+    page.mouse.up()
+    assert len(stored(page)["painted"]) >= 10
+    page.keyboard.press("e")
+    click(page, (30, 20))
+    expect(summary).to_contain_text("4 walls")
+    page.keyboard.press("Control+z")
+    expect(summary).to_contain_text("5 walls")
+    page.get_by_role("button", name="Redo").click()
+    expect(summary).to_contain_text("4 walls")
+
+    # Drawn by keyboard while the server cannot be reached, and saved after a reload.
+    page.route("**/drawing/", lambda route: route.abort())
+    page.locator("#map-view").focus()
+    for key in ("w", "Enter", "ArrowRight", "ArrowRight", "Enter", "Escape"):
+        page.keyboard.press(key)
+    expect(page.locator("#map-saving")).to_contain_text("Not saved yet")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.reload()
+    page.unroute("**/drawing/")
+    expect(summary).to_contain_text("5 walls")
+    audit(page)

@@ -1,0 +1,171 @@
+import json
+from copy import copy
+from math import dist
+
+import pytest
+
+from combat.models import Map
+from combat.rules import walls
+from combat.rules.hexes import Hex
+
+MAP = "/c/demo/maps/1/"
+
+
+class Tab:
+    """One browser tab of the editor, which knows the map as it last saw it."""
+
+    def __init__(self, client, url=MAP):
+        self.client, self.url = client, url
+        self.map = client.get(url + "drawing/").json()["map"]
+
+    def send(self, change, status=200):
+        reply = self.client.post(self.url + "drawing/", {"change": json.dumps(change)})
+        assert reply.status_code == status, reply.json().get("problem")
+        self.map = reply.json()["map"]
+        return reply.json()
+
+    def draw(self, status=200, **change):
+        return self.send({"drawn_on": self.map["grid"], **change}, status)
+
+    def preview(self, **typed):
+        return self.client.get(self.url + "grid/", typed).json()
+
+    def regrid(self, status=200, **typed):
+        return self.draw(status, grid=self.preview(**typed)["map"]["grid"])
+
+    @property
+    def drawing(self):
+        return sorted(self.map["walls"]), self.map["doors"], sorted(self.map["painted"]), self.map["summary"]
+
+
+@pytest.fixture
+def tab(cast):
+    return Tab(cast.gm)
+
+
+def test_every_change_is_undone_and_redone(tab):
+    steps = [
+        lambda: tab.draw(add_walls=[[1, 1, 9, 1]]),
+        lambda: tab.draw(put_doors=[{"ends": [3, 1, 5, 1]}]),
+        lambda: tab.draw(put_doors=[{"id": 4, "ends": [3, 1, 5, 1], "open": True}]),
+        lambda: tab.draw(paint={"2,2": "wall", "2,3": "wall"}),
+        lambda: tab.regrid(hex_m="5"),
+        lambda: tab.regrid(width_m="62"),
+        lambda: tab.draw(erase_walls=tab.map["walls"][:2], erase_doors=[1], paint=dict.fromkeys(tab.map["painted"])),
+    ]
+    states, undo, redo = [tab.drawing], [], []
+    for step in steps:
+        undo.append(step()["reverse"])
+        states.append(tab.drawing)
+    for state in reversed(states[:-1]):
+        redo.append(tab.send(undo.pop())["reverse"])
+        assert tab.drawing == state
+    for state in states[1:]:
+        tab.send(redo.pop())
+        assert tab.drawing == state
+
+
+def test_a_door_cuts_its_opening_and_its_id_is_never_used_again(tab):
+    tab.draw(add_walls=[[1, 1, 9, 1]], put_doors=[{"ends": [5, 1, 3, 1]}])
+    assert tab.map["walls"][-2:] == [[1, 1, 3, 1], [5, 1, 9, 1]]
+    tab.draw(erase_doors=[4])
+    tab.draw(put_doors=[{"ends": [3, 1, 5, 1]}])
+    assert [door["id"] for door in tab.map["doors"]] == [1, 2, 3, 5]
+
+
+def test_a_change_sent_twice_is_made_once(tab):
+    change = {"add_walls": [[1, 1, 2, 2]], "put_doors": [{"ends": [2, 2, 4, 4]}]}
+    tab.draw(**change)
+    once = tab.drawing
+    assert tab.draw(**change)["reverse"] is None
+    assert tab.drawing == once
+
+
+def test_two_tabs_merge_even_across_a_change_of_scale(cast, tab):
+    other = Tab(cast.gm)
+    erased = other.map["walls"][0]
+    tab.draw(add_walls=[[1, 1, 2, 1]])
+    tab.regrid(width_m="62")
+    other.draw(add_walls=[[1, 3, 2, 3]], erase_walls=[erased], paint={"5,5": "wall"})
+    assert other.map["walls"][-2:] == [[2, 2, 4, 2], [2, 6, 4, 6]]
+    assert [2 * value for value in erased] not in other.map["walls"]
+    x, y = walls.centre(Hex(5, 5), 2)
+    assert walls.hex_at(2 * x, 2 * y, 2).name in other.map["painted"]
+
+
+def test_a_tab_does_not_overwrite_a_grid_that_it_has_not_seen(cast, tab):
+    other = Tab(cast.gm)
+    tab.regrid(hex_m="1")
+    assert "another tab" in other.regrid(409, hex_m="3")["problem"]
+    assert Map.objects.get().hex_m == 1
+
+
+def test_the_saved_map_is_the_preview(tab):
+    tab.draw(paint={"5,5": "wall"})
+    preview = tab.preview(marked_now_m=3.2, marked_m="4,8 m", hex_m="1")["map"]
+    assert Map.objects.get().width_m == 31
+    tab.draw(grid=preview["grid"])
+    assert (tab.map["ground"], tab.map["picture"]) == (preview["ground"], preview["picture"])
+    assert tab.map["summary"].startswith("46.5 × 33 m, 54 × 33 hexes of 1 m")
+    assert tab.map["doors"][0]["ends"] == [26.4, 14.4, 26.4, 19.2]
+    # One hex of 3 m has become about nine of 1 m, in the same place on the picture.
+    middle = [1.5 * value for value in walls.centre(Hex(5, 5), 2)]
+    assert 7 <= len(tab.map["painted"]) <= 13
+    assert all(dist(walls.centre(Hex.named(name), 1), middle) < 1.74 for name in tab.map["painted"])
+
+
+def test_the_editor_warns_of_narrow_doors_and_of_too_many_hexes(tab):
+    coarse = tab.preview(hex_m="3")["map"]
+    assert (coarse["narrow_doors"][:11], coarse["finer_hex_m"]) == ("2 doors are", "1.5")
+    assert "0.15 m or more" in tab.preview(hex_m="0.1")["problem"]
+    assert tab.preview(width_m="1000")["map"]["fields"]["hex_m"] == "4.62"
+    for bad in ("0", "-1", "nan", "1e999", "x", "\0"):
+        assert tab.preview(width_m=bad).keys() == tab.preview(marked_m=1, marked_now_m=bad).keys() == {"problem"}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{"add_walls": [[0, 0, 1, float("nan")]]}, {"add_walls": [[1]]}, {"paint": {"x": "wall"}}, {"grid": {"hex_m": 0}}],
+)
+def test_a_bad_change_is_refused_whole(tab, change):
+    before = tab.drawing
+    assert "cannot be read" in tab.draw(422, erase_doors=[1], **change)["problem"]
+    assert tab.drawing == before
+
+
+def test_a_blank_map_keeps_what_is_painted_beyond_a_shrunken_edge(cast):
+    tab = Tab(cast.gm, cast.gm.post("/c/demo/maps/new/", {"name": "Field", "columns": 250, "rows": 250}).url)
+    tab.draw(add_walls=[[1, 1, 2, 1]], paint={f"{column},249": "wall" for column in range(250)})
+    tab.regrid(columns="10", rows="10", hex_m="2")
+    assert 'class="wall"' not in tab.map["ground"]
+    tab.regrid(columns="250", rows="250")
+    assert (len(tab.map["painted"]), tab.map["walls"]) == (250, [[2, 2, 4, 2]])
+
+
+def test_a_map_is_renamed_deleted_and_restored(cast, tab):
+    tab.draw(add_walls=[[1, 1, 2, 1]])
+    cast.gm.post(MAP + "rename/", {"name": "<b>Shed"})
+    assert "&lt;b&gt;Shed" in cast.gm.get("/c/demo/maps/").text
+    assert cast.gm.post("/c/demo/delete/map/1/").url == "/c/demo/maps/"
+    assert cast.gm.get(MAP).status_code == 404
+    assert "Shed" in cast.gm.get("/c/demo/deleted/").text
+    cast.gm.post("/c/demo/restore/map/1/")
+    assert Tab(cast.gm).drawing == tab.drawing
+
+
+def test_the_samples_rooms_are_reached_through_their_doors_alone(cast):
+    def reached(map):
+        layout, found, edge = map.layout(), {Hex(2, 5)}, [Hex(2, 5)]
+        while edge:
+            fresh = set(layout.neighbours(edge.pop())) - found
+            found |= fresh
+            edge += fresh
+        return found
+
+    shut = Map.objects.get()
+    opened = copy(shut)
+    opened.doors = []
+    rooms = {walls.hex_at(23, 12, 2), walls.hex_at(27, 7, 2)}
+    assert (shut.columns, shut.rows) == (18, 11)
+    assert not rooms & reached(shut)
+    assert rooms <= reached(opened)
