@@ -2,28 +2,26 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from campaign import numbers
+from campaign import numbers, skills
 from campaign.models import Character
-from campaign.models.character import MAX_SKILL_LEVEL, MAX_SKILLS
+from campaign.models.character import MAX_SKILL_LEVEL
 from campaign.models.fields import NAME_LENGTH, NOTES_LENGTH
 from campaign.terms import Location, plain
 from combat.display.downloads import cell as guarded
 from combat.transfer.limits import quoted
-from combat.transfer.sheets.columns import EQUIPMENT_COLUMNS, Layout, squashed
+from combat.transfer.sheets.columns import EQUIPMENT_COLUMNS, FLAGS, IS_KIND, NOTHING, UNPRINTABLE, Layout, squashed
 from combat.transfer.sheets.grid import Exact, Unreadable
 
 # Returned for a cell that says nothing. None is different: it clears a value.
 BLANK = object()
 
-_NOTHING = ("-", "--", "–", "—", "'-", "n/a", "na", "none", "null", "unskilled")
-_FLAGS = dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔", "on", "ja", "oui", "wahr", "vrai"), True)
-_FLAGS |= dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "off", "nein", "non", "falsch", "faux", *_NOTHING), False)
 _SYNONYMS = {
     "pc": "player",
     "pistol": "sidearm",
@@ -44,14 +42,14 @@ _PLACES: dict[str, list[str]] = {
     "legs": ["leg"],
     "feet": ["foot"],
 }
-_SKILL = re.compile(rf"(\S.{{0,{NAME_LENGTH - 1}}}?)[\s:=-]+([0-9]{{1,2}})(?:\s*[;,\n]\s*|$)")
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ud800-\udfff]")
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff"))
+# A skill's name in quotes is taken as it stands. An export writes it so when it could be misread.
+_QUOTED_SKILL = re.compile(rf'(?:^|(?<=[;\n])) ?"((?:[^"]|""){{1,{NAME_LENGTH}}})" ([0-9]{{1,2}})(?=[;\n]|$)')
+_INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
 
 
 def tidy(cell: str) -> str:
     """Keeps the cell's own type when there is nothing to trim."""
-    trimmed = cell.translate(_INVISIBLE).strip()
+    trimmed = _INVISIBLE.sub("", cell).strip()
     return cell if trimmed == cell else trimmed
 
 
@@ -62,12 +60,12 @@ def is_guarded(text: str) -> bool:
 
 
 def _text(cell: str, most: int, one_line: bool) -> str:
-    if control := _CONTROL.search(cell):
+    if control := UNPRINTABLE.search(cell):
         raise ValidationError(f"{quoted(cell)} has a control character in it (U+{ord(control[0]):04X})")
     text = unicodedata.normalize("NFC", cell[1:] if is_guarded(cell) else str(cell))
     if len(text) > most:
         raise ValidationError(f"{quoted(cell)} has {len(text):,} characters, and the limit is {most:,}")
-    return " ".join(text.split()) if one_line else text.replace("\r\n", "\n")
+    return " ".join(text.split()) if one_line else re.sub(r"\r+\n?", "\n", text)
 
 
 def _choice(cell: str, field: "models.Field[Any, Any]") -> str:
@@ -91,16 +89,29 @@ def _covers(cell: str) -> list[str]:
 
 
 def _skills(cell: str) -> dict[str, int]:
-    text, skills, position = _text(cell, NOTES_LENGTH, one_line=False), dict[str, int](), 0
-    while position < len(text):
-        if not (match := _SKILL.match(text, position)) or ";" in match[1]:
-            raise ValidationError(f"{quoted(text[position:])} is not a skill and its level, such as “Medical 2”")
-        if match[1].casefold() in map(str.casefold, skills):
-            raise ValidationError(f"{quoted(match[1])} is listed twice")
-        if len(skills) >= MAX_SKILLS:
-            raise ValidationError(f"a character can have at most {MAX_SKILLS} skills")
-        skills[match[1]], position = int(match[2]), match.end()
-    return skills
+    text = _text(cell, NOTES_LENGTH, one_line=False)
+    exact = {found[1].replace('""', '"'): int(found[2]) for found in _QUOTED_SKILL.finditer(text)}
+    try:
+        return skills.read(_QUOTED_SKILL.sub("", text)) | exact
+    except skills.SkillError as error:
+        raise ValidationError(str(error)) from None
+
+
+def skill_text(name: str, level: int) -> str:
+    """A skill as a cell lists it."""
+    with suppress(ValidationError):
+        if _skills(f"{name} {level}") == {name: level}:
+            return f"{name} {level}"
+    doubled = name.replace('"', '""')
+    return f'"{doubled}" {level}'
+
+
+def _flag(cell: str, word: str) -> bool:
+    if squashed(cell) in (squashed(word), f"non{squashed(word)}"):
+        return squashed(cell) == squashed(word)
+    if cell.lower() not in FLAGS:
+        raise ValidationError(f"{quoted(cell)} is not yes or no")
+    return FLAGS[cell.lower()]
 
 
 def _limits(field: "models.Field[Any, Any] | None") -> tuple[int, int]:
@@ -113,7 +124,7 @@ def _limits(field: "models.Field[Any, Any] | None") -> tuple[int, int]:
 def is_numeric(layout: Layout, column: str) -> bool:
     if column in layout.fields:
         return isinstance(layout.fields[column], models.IntegerField | models.DecimalField)
-    return column not in ("other_skills", *EQUIPMENT_COLUMNS)
+    return column not in ("other_skills", *EQUIPMENT_COLUMNS) and not column.startswith(IS_KIND)
 
 
 def _amount(cell: str, column: str, unit: str, mark: str, notes: list[str]) -> Decimal:
@@ -161,13 +172,9 @@ def value_of(cell: str, layout: Layout, column: str, unit: str, mark: str, notes
         return BLANK
     if column == "name" or isinstance(field, models.TextField):
         return _text(cell, NAME_LENGTH if column == "name" else NOTES_LENGTH, one_line=column == "name")
-    if isinstance(field, models.BooleanField):
-        if squashed(cell) in (squashed(column), f"non{squashed(column)}"):
-            return squashed(cell) == squashed(column)
-        if cell.lower() not in _FLAGS:
-            raise ValidationError(f"{quoted(cell)} is not yes or no")
-        return _FLAGS[cell.lower()]
-    if cell.lower() in _NOTHING:
+    if isinstance(field, models.BooleanField) or column.startswith(IS_KIND):
+        return _flag(cell, column.removeprefix(IS_KIND))
+    if cell.lower() in NOTHING:
         return None if is_numeric(layout, column) and (field is None or field.null) else BLANK
     if is_numeric(layout, column):
         return _number(cell, layout, column, unit, mark, notes)

@@ -10,19 +10,41 @@ from django.db import models
 
 from campaign.models import Armour, Character, Weapon
 from campaign.models.character import SKILLS
+from campaign.names import identity
 
 Item = Character | Weapon | Armour
 
 SKILL_COLUMNS = {skill.lower().replace(" ", "_"): skill for skill in SKILLS}
 EQUIPMENT_COLUMNS: dict[str, type[Weapon | Armour]] = {"weapons": Weapon, "armour": Armour}
 
+# Starts the name of a column that says yes or no to one kind of character, such as "NPC" beside "Name".
+IS_KIND = "is:"
+
+NOTHING = ("-", "--", "–", "—", "'-", "n/a", "na", "none", "null", "unskilled")
+FLAGS = dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔", "on", "ja", "oui", "wahr", "vrai"), True)
+FLAGS |= dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "off", "nein", "non", "falsch", "faux", *NOTHING), False)
+UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
 _NOT_IN_SHEETS = ("id", "campaign", "number", "deleted_at", "owner", "skills")
 _BRACKETED = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]\W*")
 
 
+def printable(text: str) -> str:
+    """Without the characters that a spreadsheet cannot hold, which a campaign may have stored."""
+    kept = UNPRINTABLE.sub(lambda control: " " if control[0].isspace() else "", text)
+    if text.strip() and not kept.strip():
+        return "\ufffd"
+    return kept
+
+
+def name_key(name: str) -> str:
+    """A name that an export had to clean is still the same name."""
+    return identity(printable(name))
+
+
 def squashed(text: str) -> str:
-    """Text without its case, spaces and punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+    """Text without its case, spaces and punctuation. Marks stay: in many scripts they are the vowels."""
+    return "".join(letter for letter in identity(text[:400]) if unicodedata.category(letter)[0] in "LNM")
 
 
 def split_heading(heading: str) -> list[tuple[str, str]]:
@@ -31,10 +53,12 @@ def split_heading(heading: str) -> list[tuple[str, str]]:
     if bracketed := _BRACKETED.fullmatch(heading):
         return [(bracketed[1], bracketed[2].removeprefix("in ")), (heading, "")]
     parted = re.fullmatch(r"(.*?)(?: in |[\s_,/-]+)([^\W\d_]+)\.?", heading)
-    return [(heading, ""), *([(parted[1], parted[2])] if parted else [])]
+    if parted:
+        return [(heading, ""), (parted[1], parted[2])]
+    return [(heading, "")]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Layout:
     kind: str
     model: type[Item]
@@ -62,14 +86,28 @@ class Layout:
     def label(self, column: str) -> str:
         if column in self.fields:
             return str(self.fields[column].verbose_name)
+        if column.startswith(IS_KIND):
+            return Character.Kind(column.removeprefix(IS_KIND)).label
         return SKILL_COLUMNS.get(column, column.replace("_", " "))
 
+
+# A heading over the names, or a sheet's title, that also says what kind of character they are.
+KIND_HEADINGS = {
+    f"{words}{ending}": kind
+    for kind, spellings in {
+        "player": ("pc", "playercharacter"),
+        "npc": ("npc", "nonplayercharacter"),
+        "template": ("template", "npctemplate"),
+    }.items()
+    for words in spellings
+    for ending in ("", "s", "name", "names")
+}
 
 CHARACTERS = Layout(
     "characters",
     Character,
     {
-        "name": "character, character name, full name, PC, NPC, PC name, NPC name",
+        "name": "character, character name, full name, " + ", ".join(KIND_HEADINGS),
         "kind": "type, character type",
         "size": "SIZ, SZ",
         "strength": "STR",

@@ -7,15 +7,16 @@ from decimal import Decimal
 from typing import Any
 
 import openpyxl
-from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
 from campaign.models import Armour, Campaign, CarriedWeapon, Character, Weapon, WornArmour
+from campaign.names import sort_key
 from campaign.terms import plain
 from combat.display.downloads import cell as guarded
-from combat.transfer.sheets.cells import is_guarded
-from combat.transfer.sheets.columns import EQUIPMENT_COLUMNS, SKILL_COLUMNS, Item, Layout
+from combat.transfer.sheets.cells import is_guarded, skill_text
+from combat.transfer.sheets.columns import EQUIPMENT_COLUMNS, SKILL_COLUMNS, Item, Layout, name_key, printable
+from combat.transfer.sheets.workbook import escaped
 
 Table = list[list[Any]]
 
@@ -28,8 +29,9 @@ _EXAMPLES: dict[str, dict[str, Any]] = {
 
 
 def items(campaign: Campaign, layout: Layout) -> list[Item]:
-    """An encounter's copies of templates are not on the roster."""
+    """By name, with namesakes oldest first. An encounter's copies of templates are not on the roster."""
     rows: list[Item] = list(layout.model.living(campaign).order_by("number"))
+    rows.sort(key=lambda row: sort_key(name_key(row.name)))
     return [row for row in rows if getattr(row, "kind", "") != Character.Kind.COPY]
 
 
@@ -48,7 +50,9 @@ def shown(value: Any) -> str:
         return "yes" if value else "no"
     if isinstance(value, list):
         return ", ".join(value).replace("_", " ")
-    return "" if value is None else plain(value) if isinstance(value, Decimal) else str(value)
+    if isinstance(value, Decimal):
+        return plain(value)
+    return "" if value is None else str(value)
 
 
 def _value(item: Item, column: str, owned: list[Weapon | Armour]) -> Any:
@@ -56,11 +60,13 @@ def _value(item: Item, column: str, owned: list[Weapon | Armour]) -> Any:
         if column in SKILL_COLUMNS:
             return item.skill(SKILL_COLUMNS[column])
         if column == "other_skills":
-            others = (pair for pair in sorted(item.skills.items()) if pair[0].title() not in SKILL_COLUMNS.values())
-            return "; ".join(f"{name} {level}" for name, level in others)
+            others = [name for name in item.skills if name.title() not in SKILL_COLUMNS.values()]
+            return "; ".join(skill_text(printable(name), item.skills[name]) for name in sorted(others, key=sort_key))
         if column in EQUIPMENT_COLUMNS:
-            return "; ".join(piece.name for piece in owned if isinstance(piece, EQUIPMENT_COLUMNS[column]))
+            return "; ".join(printable(piece.name) for piece in owned if isinstance(piece, EQUIPMENT_COLUMNS[column]))
     value = getattr(item, column)
+    if isinstance(value, str):
+        return printable(value)
     return shown(value) if isinstance(value, bool | list) else value
 
 
@@ -97,7 +103,7 @@ def as_xlsx(rows: Table, title: str) -> bytes:
     for number, row in enumerate(rows, 1):
         for place, value in enumerate(row, 1):
             if isinstance(value, str) and value:
-                cell = sheet.cell(number, place, ILLEGAL_CHARACTERS_RE.sub("", "'" * is_guarded(value) + value))
+                cell = sheet.cell(number, place, escaped(f"'{value}" if is_guarded(value) else value))
                 # openpyxl would store "=1+1" as a formula, and so would Excel once the cell is edited.
                 cell.data_type = "s"
                 if guarded(value) != value:

@@ -4,9 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from combat.transfer.limits import MAX_COLUMNS, MAX_ROWS, MAX_TITLE_ROWS, UnusableError
+from combat.transfer.limits import MAX_COLUMNS, MAX_FILLED_CELLS, MAX_ROWS, MAX_ROWS_WITH_BLANKS, MAX_TITLE_ROWS
 
 TOO_MANY_ROWS = f"The sheet has more than {MAX_ROWS:,} rows, which is the limit. Split it in two."
+_TOO_MANY_BLANKS = (
+    f"The sheet has more than {MAX_ROWS_WITH_BLANKS:,} rows, counting blank ones, which is the limit."
+    " Delete the blank rows, or copy the filled ones into a new sheet."
+)
 
 
 class Exact(str):
@@ -22,6 +26,10 @@ class Line(NamedTuple):
     number: int
     cells: list[str]
 
+    @property
+    def start(self) -> str:
+        return next(cell for cell in self.cells if cell.strip())
+
 
 @dataclass
 class Grid:
@@ -34,16 +42,24 @@ class Grid:
     fault: str = ""
 
     def fill(self, lines: Iterable[Line]) -> "Grid":
-        try:
-            for line in lines:
-                if not "".join(line.cells).strip():
-                    continue
-                if "".join(line.cells[MAX_COLUMNS:]).strip():
-                    self.lines.append(Line(line.number, line.cells[:MAX_COLUMNS]))
-                    raise UnusableError(f"Row {line.number} has more than {MAX_COLUMNS} columns, which is the limit.")
-                if len(self.lines) > MAX_ROWS + MAX_TITLE_ROWS:
-                    raise UnusableError(TOO_MANY_ROWS)
-                self.lines.append(Line(line.number, line.cells[:MAX_COLUMNS]))
-        except UnusableError as error:
-            self.fault = str(error)
+        filled = 0
+        for count, line in enumerate(lines, 1):
+            if count > MAX_ROWS_WITH_BLANKS:
+                self.fault = _TOO_MANY_BLANKS
+            elif "".join(line.cells).strip():
+                kept = line.cells[:MAX_COLUMNS]
+                self.lines.append(Line(line.number, kept))
+                filled += len(kept) - kept.count("")
+                self.fault = self._fault(line, filled)
+            if self.fault:
+                break
         return self
+
+    def _fault(self, line: Line, filled: int) -> str:
+        if "".join(line.cells[MAX_COLUMNS:]).strip():
+            return f"Row {line.number} has more than {MAX_COLUMNS} columns, which is the limit."
+        if len(self.lines) > MAX_ROWS + MAX_TITLE_ROWS + 2:
+            return TOO_MANY_ROWS
+        if filled > MAX_FILLED_CELLS:
+            return f"The sheet has more than {MAX_FILLED_CELLS:,} filled cells, which is the limit. Split it in two."
+        return ""

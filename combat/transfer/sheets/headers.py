@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from openpyxl.utils import get_column_letter
@@ -10,11 +11,25 @@ from openpyxl.utils import get_column_letter
 from campaign.models.fields import NAME_LENGTH
 from campaign.numbers import units_for
 from combat.transfer.limits import MAX_TITLE_ROWS, UnusableError, quoted
-from combat.transfer.sheets.columns import CHARACTERS, LAYOUTS, SKILL_COLUMNS, Layout, split_heading, squashed
+from combat.transfer.sheets.columns import (
+    CHARACTERS,
+    FLAGS,
+    IS_KIND,
+    KIND_HEADINGS,
+    LAYOUTS,
+    SKILL_COLUMNS,
+    Layout,
+    name_key,
+    split_heading,
+    squashed,
+)
 from combat.transfer.sheets.grid import Grid, Line
 
 # Starts the name of a column that holds one of the campaign's own skills.
 OWN_SKILL = "skill:"
+
+# In the rows where the headings may be, over all sheets. Each is tried as a heading.
+_MAX_TRIED = 60_000
 
 _SKILL_HEADING = re.compile(r"skill\s*:\s*(\S.*)|(\S.*?)[ _]\(?skill\)?", re.IGNORECASE)
 
@@ -37,6 +52,39 @@ class Header:
         columns = {heading.column for heading in self.headings.values()}
         return len(columns) if "name" in columns else 0
 
+    @property
+    def name_place(self) -> int:
+        return next(place for place, heading in self.headings.items() if heading.column == "name")
+
+    @property
+    def kind(self) -> str:
+        """The kind of character that the names' heading or the sheet's title says, if either does."""
+        return _kind_in(self.headings[self.name_place].text) or _kind_in(self.grid.title)
+
+
+def _kind_in(text: str) -> str:
+    """Such as "NPCs", "NPC (guards)" or "Name (NPC)"."""
+    parts = (squashed(part) for part in split_heading(text)[0])
+    return next((KIND_HEADINGS[part] for part in parts if part in KIND_HEADINGS), "")
+
+
+def _mark_kinds(header: Header) -> None:
+    """Beside another column of names, one headed "NPC" says who is one."""
+    names = {place: heading for place, heading in header.headings.items() if heading.column == "name"}
+    kinds = {place: kind for place, heading in names.items() if (kind := _kind_in(heading.text))}
+    if len(kinds) < len(names):
+        for place, kind in kinds.items():
+            if kind == "template" and not _only_flags(header, place):
+                # It names the template that each was made from.
+                del header.headings[place]
+            else:
+                header.headings[place] = names[place]._replace(column=IS_KIND + kind)
+
+
+def _only_flags(header: Header, place: int) -> bool:
+    below = (line for line in header.grid.lines if line.number > header.line.number and place < len(line.cells))
+    return all(line.cells[place].strip().lower() in ("", *FLAGS) for line in below)
+
 
 def _heading(text: str, layout: Layout, skills: Mapping[str, str]) -> Heading | None:
     text = text.strip()
@@ -57,8 +105,9 @@ def _heading(text: str, layout: Layout, skills: Mapping[str, str]) -> Heading | 
 
 
 def _candidates(grid: Grid, layout: Layout, skills: Mapping[str, str]) -> Iterable[Header]:
+    heading_for = cache(lambda text: _heading(text, layout, skills))
     for line in grid.lines[: MAX_TITLE_ROWS + 1]:
-        found = {place: _heading(cell, layout, skills) for place, cell in enumerate(line.cells) if cell}
+        found = {place: heading_for(cell[:400]) for place, cell in enumerate(line.cells) if cell}
         yield Header(grid, line, {place: heading for place, heading in found.items() if heading})
 
 
@@ -81,7 +130,7 @@ def _none_found(grids: list[Grid], layout: Layout) -> UnusableError:
             return UnusableError(f"These look like the headings of {kind}, not of {layout.kind}.")
     first = next(grid.lines[0] for grid in grids if grid.lines)
     return UnusableError(
-        f"There is no row of headings with a “name” column. Row {first.number} starts {quoted(first.cells[0])}."
+        f"There is no row of headings with a “name” column. Row {first.number} starts {quoted(first.start)}."
         f" Put headings such as {', '.join(layout.columns[:4])} above the {layout.kind}."
     )
 
@@ -99,15 +148,18 @@ def _one_sheet(headers: list[Header], layout: Layout, notes: list[str]) -> Heade
 
 def _check(header: Header) -> None:
     places: dict[str, int] = {}
+    problems = []
     for place, heading in header.headings.items():
         where = f"Row {header.line.number}, column {get_column_letter(place + 1)}"
-        if (first := places.setdefault(heading.column.casefold(), place)) != place:
-            raise UnusableError(
+        if (first := places.setdefault(name_key(heading.column), place)) != place:
+            problems.append(
                 f"{where}: {quoted(heading.text)} and {quoted(header.headings[first].text)} in column"
                 f" {get_column_letter(first + 1)} are both headings for {heading.column}. Remove or rename one."
             )
         if heading.unit and heading.column.endswith(("_m", "_kg")) and heading.unit not in units_for(heading.column):
-            raise UnusableError(f"{where}: {quoted(heading.text)} is not in a unit that fits {heading.column}.")
+            problems.append(f"{where}: {quoted(heading.text)} is not in a unit that fits {heading.column}.")
+    if problems:
+        raise UnusableError(*problems)
 
 
 def take_units(header: Header, line: Line) -> bool:
@@ -124,6 +176,11 @@ def take_units(header: Header, line: Line) -> bool:
 
 def find(grids: list[Grid], layout: Layout, own_skills: Iterable[str], notes: list[str]) -> Header:
     skills = {squashed(skill): skill for skill in own_skills if squashed(skill)}
+    if (
+        sum(len(line.cells) - line.cells.count("") for grid in grids for line in grid.lines[:MAX_TITLE_ROWS])
+        > _MAX_TRIED
+    ):
+        raise UnusableError("The workbook has too many full sheets to search. Name one (in the shell, --sheet).")
     headers = [header for grid in grids if (header := _best(grid, layout, skills))]
     if not headers:
         raise _none_found(grids, layout)
@@ -134,5 +191,7 @@ def find(grids: list[Grid], layout: Layout, own_skills: Iterable[str], notes: li
         raise UnusableError(f"Row {header.line.number} has the headings of {kind}, not of {layout.kind}.")
     if header.grid.fault:
         raise UnusableError(header.grid.fault)
+    if layout is CHARACTERS:
+        _mark_kinds(header)
     _check(header)
     return header

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from combat.transfer.limits import MAX_SHEET_BYTES, UnusableError, quoted
+from combat.transfer.limits import MAX_COLUMNS, MAX_SHEET_BYTES, UnusableError, quoted
 from combat.transfer.sheets.grid import Grid, Line
 
 SEPARATORS = ",;\t|:"
@@ -35,6 +35,8 @@ _MARKS = (
 # What other encodings look like when read as Western: a capital or a sign inside a word, or accents only.
 _GARBLED = re.compile(r"[a-z][À-ÖØ-ÞŠŽŒŸ]|[A-Za-z][‚ƒ„†‡ˆ‰‹˜›¡-¬¯±³¶¸¹¼-¿][A-Za-zÀ-ÿ]|[À-ÿ]{4}|[ÂÃ][\xa0-¿]|\ufffd")
 _END = "\0end"
+# A spreadsheet may pad a row with empty cells, as far as its own last column.
+_WIDEST = 16_384
 
 # The file's size is the limit; a long cell is refused later, by row and column.
 csv.field_size_limit(2 * MAX_SHEET_BYTES)
@@ -92,8 +94,18 @@ def _lines(text: str, separator: str) -> Iterator[Line]:
             return
         if cells and cells[-1].endswith(_END):
             raise UnusableError(f'Row {number} opens a quote (") that is never closed.')
-        if cells:
-            yield Line(number, cells)
+        if len(cells) > _WIDEST:
+            raise UnusableError(f"Row {number} has more than {MAX_COLUMNS} columns, which is the limit.")
+        yield Line(number, cells)
+
+
+def _grid(text: str, separator: str) -> Grid:
+    grid = Grid(separator=separator)
+    try:
+        grid.fill(_lines(text, separator))
+    except UnusableError as error:
+        grid.fault = str(error)
+    return grid
 
 
 def grids(data: bytes, encoding: str, notes: list[str]) -> list[Grid]:
@@ -104,4 +116,4 @@ def grids(data: bytes, encoding: str, notes: list[str]) -> list[Grid]:
         separators, text = stated[1], text[stated.end() :]
     else:
         separators = "".join(separator for separator in SEPARATORS if separator in text) or ","
-    return [Grid(separator=separator).fill(_lines(text, separator)) for separator in separators]
+    return [_grid(text, separator) for separator in separators]
