@@ -115,7 +115,8 @@ def upload_archive(request: HttpRequest) -> HttpResponse:
             problems = error.problems
         else:
             token = form.cleaned_data["token"]
-            address = once(token and f"{user.pk}:{token}", lambda: importing.save(contents, user).get_absolute_url())
+            with importing.staged(contents, user) as hand_over:
+                address = once(f"{user.pk}:{token}" if token else "", lambda: hand_over().get_absolute_url())
             messages.success(
                 request, "The campaign is imported. Under Players, invite them and hand out the characters."
             )

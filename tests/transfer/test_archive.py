@@ -105,6 +105,7 @@ def test_undoing_a_deletion_cannot_put_someone_in_two_fights_which_no_archive_co
 def test_sending_the_form_twice_makes_one_campaign(cast):
     data = export.dumps(cast.campaign).encode()
     assert [upload(cast.gm, data, token="same").url for _ in range(2)] == ["/c/demo-2/"] * 2
+    assert Campaign.objects.count() == 2
 
 
 def test_a_failure_while_saving_leaves_nothing_behind(cast, eventful, monkeypatch):

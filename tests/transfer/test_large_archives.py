@@ -5,12 +5,14 @@ import gzip
 import io
 import json
 import threading
+from datetime import timedelta
 
 import pytest
 from asgiref.sync import async_to_sync
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.db import connection, models
+from django.utils import timezone
 
 from campaign.models import Campaign, Character, User, Wound
 from campaign.services import writing
@@ -73,6 +75,17 @@ def test_a_write_goes_through_during_an_export_and_is_not_half_in_it(transaction
     export.write(campaign, out)
     assert "".join(pieces) == before
     assert "Latecomer" in export.dumps(campaign)
+
+
+def test_a_campaign_is_out_of_reach_until_it_is_whole_and_an_abandoned_one_is_cleared_away(cast):
+    long_ago = timezone.now() - timedelta(days=2)
+    Campaign.objects.create(name="Only deleted", slug="deleted", deleted_at=long_ago)
+    with importing.staged(importing.read(ARCHIVE), cast.outsider.user):
+        assert cast.outsider.get("/c/demo-2/").status_code == 404
+        assert b"docks" not in cast.outsider.get("/").content
+        Campaign.objects.filter(slug="demo-2").update(deleted_at=long_ago)
+        assert importing.save(importing.read(ARCHIVE), cast.gm.user).slug == "demo-2"
+    assert sorted(Campaign.objects.values_list("slug", flat=True)) == ["deleted", "demo", "demo-2"]
 
 
 @pytest.mark.parametrize(

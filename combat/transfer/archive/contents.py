@@ -27,7 +27,7 @@ T = TypeVar("T", bound=Owned)
 
 _SECTION_OF = {model: name for name, model in SECTIONS.items()}
 _BATCH_ROWS = 500
-_BATCH_BYTES = MEGABYTE
+_BATCH_BYTES = MEGABYTE // 4
 
 
 @contextmanager
@@ -99,8 +99,8 @@ class Contents:
             yield batch
 
     def all(self, model: type[T]) -> Iterator[T]:
-        for batch in self.batches(model):
-            yield from batch
+        for number in sorted(self._index[model]):
+            yield self.one(model, number)
 
     def one(self, model: type[T], number: int) -> T:
         self.require(model, number)

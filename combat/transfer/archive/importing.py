@@ -1,19 +1,25 @@
 """Checks an archive whole, and only then saves it as a new campaign."""
 
 import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
 from typing import IO
 
-from django.db import transaction
+from django.db import models, transaction
+from django.utils import timezone
 
-from campaign.models import Campaign, Owned, User
+from campaign.models import Campaign, Owned, Role, User
 from campaign.services.campaigns import found
-from campaign.services.writing import writing
 from combat.models import Snapshot
 from combat.services.rulebooks import adopt_house_rules, open_house_rules
 from combat.transfer.archive import maps, parsing, references
 from combat.transfer.archive.contents import Contents
 from combat.transfer.archive.schema import SECTIONS, relations_of
 from combat.transfer.limits import MAX_UNPACKED_ARCHIVE_BYTES
+
+# Among the counters of a campaign that is still being saved.
+_UNFINISHED = "importing"
 
 
 def read(source: bytes | IO[bytes], limit: int | None = MAX_UNPACKED_ARCHIVE_BYTES) -> Contents:
@@ -48,14 +54,50 @@ def _save_section(campaign: Campaign, contents: Contents, model: type[Owned]) ->
             for column, by_number in keys.items():
                 if (number := getattr(row, column)) is not None:
                     setattr(row, column, by_number[number])
-        model.objects.bulk_create(batch)
+        with transaction.atomic():
+            model.objects.bulk_create(batch)
         campaign.counters[model._meta.model_name] = batch[-1].number
 
 
+def _unfinished() -> "models.QuerySet[Campaign]":
+    return Campaign.objects.filter(counters__has_key=_UNFINISHED, memberships=None).exclude(deleted_at=None)
+
+
 @transaction.atomic
-def save(contents: Contents, gm: User) -> Campaign:
-    with writing(found(contents.campaign, gm)) as campaign:
+def _begin(campaign: Campaign, gm: User) -> Campaign:
+    """Deleted and without members, it is out of everybody's reach."""
+    # What a server left behind when it was stopped half way.
+    _unfinished().filter(deleted_at__lt=timezone.now() - timedelta(days=1)).delete()
+    campaign.deleted_at, campaign.counters = timezone.now(), {_UNFINISHED: 1}
+    found(campaign, gm).memberships.all().delete()
+    return campaign
+
+
+@contextmanager
+def staged(contents: Contents, gm: User) -> Iterator[Callable[[], Campaign]]:
+    """Saves the rows in many short transactions, since on SQLite a long one would hold up every campaign's play.
+
+    Yields the function that hands the campaign to its GM. Unless that succeeds, nothing is left.
+    """
+    campaign = _begin(contents.campaign, gm)
+
+    @transaction.atomic
+    def hand_over() -> Campaign:
+        del campaign.counters[_UNFINISHED]
+        campaign.deleted_at = None
+        campaign.save()
+        campaign.memberships.create(user=gm, role=Role.GM)
+        _save_house_rules(campaign, contents, gm)
+        return campaign
+
+    try:
         for model in SECTIONS.values():
             _save_section(campaign, contents, model)
-    _save_house_rules(campaign, contents, gm)
-    return campaign
+        yield hand_over
+    finally:
+        _unfinished().filter(pk=campaign.pk).delete()
+
+
+def save(contents: Contents, gm: User) -> Campaign:
+    with staged(contents, gm) as hand_over:
+        return hand_over()
