@@ -1,7 +1,7 @@
 """Skills as people write them, for the character form and for spreadsheets. Pure Python."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection
 
 from campaign.terms import quoted
 
@@ -20,7 +20,7 @@ ALIASES = {
 }
 
 # A comma parts two skills only after a level, so that "Pilot (air, space) 2" and "Medical 2,5" stay whole.
-_BETWEEN = re.compile(r"[;\r\n]|(?<=\d) ?,(?!\d+(?:[\s,;]*$|\s*[,;\r\n]))|(?<=\d\)) ?,")
+_COMMA = re.compile(r"(?<=\d) ?,(?!\d+\s*(?:,|$))|(?<=\d\)) ?,")
 # 2300AD writes "Medical-2", so a hyphen before a level is no minus, unless it is spaced like one: "Medical -2".
 _SKILL = re.compile(r"(?P<name>.*?[^\s:=+–−-])(?: ?[:=] ?| [–-] |[–-]| )(?P<level>\(\+?\d+\)|\+?\d+)\.?")
 # A name with a level in it, or a comma outside brackets, is two skills.
@@ -43,32 +43,40 @@ def proper_name(name: str) -> str:
     return _KNOWN.get(_key(name), name)
 
 
-def _one(text: str, kept: Mapping[str, int]) -> tuple[str, int]:
+def _one(text: str) -> tuple[str, int]:
     match = _SKILL.fullmatch(text) if len(text) < 2 * MAX_SKILL_NAME else None
-    if match is None or (match["name"] not in kept and _TWO_SKILLS.search(match["name"])):
+    if match is None or _TWO_SKILLS.search(match["name"]):
         raise SkillError(f"{quoted(text)} is not a skill and its level, such as “Medical 2”")
-    name = match["name"]
-    if len(name) > MAX_SKILL_NAME:
-        raise SkillError(f"{quoted(name)} is longer than {MAX_SKILL_NAME} characters")
+    if len(match["name"]) > MAX_SKILL_NAME:
+        raise SkillError(f"{quoted(match['name'])} is longer than {MAX_SKILL_NAME} characters")
     level = int(match["level"].strip("()"))
     if level > MAX_SKILL_LEVEL:
         raise SkillError(f"{quoted(text)} needs a level from 0 to {MAX_SKILL_LEVEL}")
-    return name if name in kept else proper_name(name), level
+    return match["name"], level
 
 
-def read(text: str, kept: Mapping[str, int] | None = None) -> dict[str, int]:
+def _several(text: str, kept: Collection[str]) -> list[tuple[str, int]]:
+    parts = (" ".join(part.split()).strip(", ") for part in _COMMA.split(text))
+    try:
+        return [_one(part) for part in parts if part]
+    except SkillError:
+        name, _, level = text.strip().rpartition(" ")
+        if name in kept and re.fullmatch("[0-9]{1,2}", level):
+            return [(name, int(level))]
+        raise
+
+
+def read(text: str, kept: Collection[str] = ()) -> dict[str, int]:
     """Levels by name from a list such as "Medical 2, Rifle 1", or SkillError. Lines and semicolons part it too.
 
-    The names in `kept`, which a character has already, are read as they stand, whatever they look like.
+    `kept` are the names of skills that a character has already. They are neither refused nor renamed.
     """
-    kept = kept or {}
     skills: dict[str, int] = {}
-    for line in re.split(r"[\r\n]+", text):
-        name, _, level = line.strip().rpartition(" ")
-        is_kept = name in kept and level.isdecimal()
-        for part in [line] if is_kept else _BETWEEN.split(line):
-            if words := " ".join(part.split()).strip(", "):
-                _add(skills, *_one(words, kept))
+    for line in text.splitlines():
+        is_kept = line.strip().rpartition(" ")[0] in kept
+        for part in [line] if is_kept else line.split(";"):
+            for name, level in _several(part, kept):
+                _add(skills, name if name in kept else proper_name(name), level)
     return skills
 
 

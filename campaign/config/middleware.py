@@ -1,3 +1,4 @@
+import re
 from collections.abc import Callable
 
 from django.conf import settings
@@ -9,6 +10,10 @@ from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
 Handler = Callable[[HttpRequest], HttpResponse]
+
+# These stand between words, as a word processor's line break does.
+_SPACES = re.compile(r"[\x0b\x0c\x1c-\x1f\x85]")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def page_guard(get_response: Handler) -> Handler:
@@ -29,3 +34,26 @@ def page_guard(get_response: Handler) -> Handler:
         return response
 
     return middleware
+
+
+class PlainText:
+    """Takes control characters out of every posted form: a spreadsheet cannot hold them.
+
+    They come with pasted text and cannot be seen, so a refusal would leave the writer hunting for them.
+    """
+
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_view(self, request: HttpRequest, *view: object) -> None:
+        """Not in `__call__`: the body is read only once the sign-in and the CSRF token have passed."""
+        if request.method != "POST":
+            return
+        posted = request.POST.copy()
+        for name, values in request.POST.lists():
+            if "password" not in name:
+                posted.setlist(name, [_INVISIBLE.sub("", _SPACES.sub(" ", value)) for value in values])
+        request.POST = posted  # type: ignore[assignment]

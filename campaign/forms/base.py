@@ -8,9 +8,10 @@ from typing import Any, ClassVar
 from django import forms
 from django.forms.renderers import TemplatesSetting
 
+from campaign.forms.fields import MeasureField
 from campaign.models.campaign import new_token
 from campaign.models.fields import fingerprint
-from campaign.services.writing import ConflictError
+from campaign.services.writing import ConflictError, remembered
 from campaign.terms import RefusedError, plain
 
 
@@ -18,7 +19,7 @@ class Renderer(TemplatesSetting):
     field_template_name = "forms/field.html"
 
 
-def sentence(refusal: RefusedError) -> str:
+def sentence(refusal: Exception) -> str:
     why = str(refusal)
     return f"{why[:1].upper()}{why[1:]}."
 
@@ -42,9 +43,11 @@ class EditForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._saved = {name: fingerprint(getattr(self.instance, name)) for name in self.edited()}
+        self._saved = {name: remembered(getattr(self.instance, name)) for name in self.edited()}
         self.initial.update(seen=json.dumps(self._saved), token=new_token())
         for name, field in self.fields.items():
+            if isinstance(field, MeasureField):
+                field.saved = self.initial.get(name)
             if isinstance(field.widget, forms.Textarea):
                 field.widget.attrs["rows"] = 4
             if name in self._saved and self.instance._meta.get_field(name).has_default():
@@ -71,21 +74,35 @@ class EditForm(forms.ModelForm):  # type: ignore[type-arg]
     def values(self) -> dict[str, Any]:
         return {name: getattr(self.instance, name) for name in self.edited()}
 
-    def saw(self) -> dict[str, str]:
+    def saw(self) -> dict[str, Any]:
         try:
-            seen = json.loads(self.cleaned_data["seen"])
+            seen = json.loads(self.data.get("seen", ""))
         except (ValueError, RecursionError):
             seen = None
-        return seen if isinstance(seen, dict) else self._saved
+        return seen if isinstance(seen, dict) else dict(self._saved)
 
     def report(self, conflict: ConflictError) -> None:
-        """Shows the other person's values. Saving again then overwrites them knowingly."""
-        self.data = self.data.copy()  # type: ignore[attr-defined]
-        theirs = {name: fingerprint(value) for name, value in conflict.theirs.items()}
-        self.data["seen"] = json.dumps(self.saw() | theirs)  # type: ignore[index]
+        """Shows the other person's values. Saving again then overwrites those knowingly, and no others."""
         self.add_error(None, "Someone else changed this while you were editing. Save again to keep your version.")
+        seen = self.saw()
         for name, value in conflict.theirs.items():
-            if isinstance(value, dict):
-                value = ", ".join(f"{key} {item}" for key, item in value.items())
-            shown = plain(value) if isinstance(value, Decimal) else value
-            self.add_error(name if name in self.fields else None, f"Their version: {'' if shown is None else shown}")
+            if isinstance(value, dict) and isinstance(seen.get(name), dict):
+                seen[name] = seen[name] | remembered(value)
+            else:
+                seen[name] = fingerprint(value)
+            self.show_theirs(name, value)
+        self.data = self.data.copy()  # type: ignore[attr-defined]
+        self.data["seen"] = json.dumps(seen)  # type: ignore[index]
+
+    def show_theirs(self, name: str, value: Any) -> None:
+        self.add_error(name, f"Their version: {_shown(value)}")
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Decimal):
+        return plain(value)
+    if isinstance(value, list):
+        return ", ".join(item.replace("_", " ") for item in value)
+    return "(empty)" if value in (None, "") else str(value)

@@ -33,6 +33,7 @@ class WeaponForm(EditForm):
             *("name", "type", "skill", "dpv", "mq", "range_m", "rate_of_fire", "magazine", "mounted", "guided"),
             *("remote_sight", "afv", "area_range_m", "rounds_per_burst", "long", "two_handed", "blunt"),
         ]
+        help_texts = {"skill": "Empty: the usual one for the type. The usual one changes with the type."}
         widgets = {"skill": forms.TextInput(attrs={"list": "skills"})}
 
     def clean(self) -> dict[str, Any]:

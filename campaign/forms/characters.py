@@ -1,17 +1,18 @@
-import re
 from typing import Any
 
 from django import forms
 from django.utils.text import slugify
 
-from campaign.forms.base import EditForm
+from campaign import skills
+from campaign.forms.base import EditForm, sentence
 from campaign.forms.fields import WholeField
 from campaign.models import Campaign, Character, User
-from campaign.models.character import ATTRIBUTES, MAX_SKILL_LEVEL, MAX_SKILLS, SKILLS
-from campaign.models.fields import NAME_LENGTH, NOTES_LENGTH
+from campaign.models.character import ATTRIBUTES
+from campaign.models.fields import NOTES_LENGTH, fingerprint
+from campaign.skills import MAX_SKILL_LEVEL, MAX_SKILLS, SKILLS
 
 _SKILL_FIELDS = {f"skill_{slugify(skill).replace('-', '_')}": skill for skill in SKILLS}
-_SKILL_LINE = re.compile(rf"(?P<name>\S.{{0,{NAME_LENGTH - 1}}}?)[\s:=]+(?P<level>[0-9]{{1,2}})")
+_FIELD_OF = {skill.casefold(): name for name, skill in _SKILL_FIELDS.items()}
 _BODY = ("mass_kg", "height_m", "coolness", "eyesight", "consciousness", "life")
 
 
@@ -25,7 +26,10 @@ class CharacterForm(EditForm):
     }
 
     other_skills = forms.CharField(
-        widget=forms.Textarea, required=False, max_length=10_000, help_text="One to a line, such as “Medical 2”."
+        widget=forms.Textarea,
+        required=False,
+        max_length=10_000,
+        help_text="Such as “Medical 2, Pilot 1”, or one to a line.",
     )
 
     class Meta:
@@ -39,7 +43,7 @@ class CharacterForm(EditForm):
         for name, skill in _SKILL_FIELDS.items():
             self.fields[name] = WholeField(label=skill, required=False, min_value=0, max_value=MAX_SKILL_LEVEL)
             self.initial[name] = character.skill(skill)
-        others = sorted(item for item in character.skills.items() if item[0] not in SKILLS)
+        others = sorted((name, level) for name, level in character.skills.items() if name.casefold() not in _FIELD_OF)
         self.initial["other_skills"] = "\n".join(f"{name} {level}" for name, level in others)
 
         kind, owner = self.fields["kind"], self.fields["owner"]
@@ -54,29 +58,39 @@ class CharacterForm(EditForm):
         return [*super().edited(), "skills"]
 
     def clean_other_skills(self) -> dict[str, int]:
-        skills: dict[str, int] = {}
-        known = {skill.casefold() for skill in SKILLS}
-        typed = (self.cleaned_data if "other_skills" in self.data else self.initial)["other_skills"]
-        for line in filter(None, map(str.strip, typed.splitlines())):
-            match = _SKILL_LINE.fullmatch(line)
-            if match is None:
-                raise forms.ValidationError(f"“{line}” needs a name, then a level from 0 to {MAX_SKILL_LEVEL}.")
-            if match["name"].casefold() in known:
-                raise forms.ValidationError(f"“{match['name']}” is listed twice.")
-            known.add(match["name"].casefold())
-            skills[match["name"]] = int(match["level"])
-        if len(known) > MAX_SKILLS:
-            raise forms.ValidationError(f"A character can have at most {MAX_SKILLS} skills.")
-        return skills
+        typed = self.cleaned_data["other_skills"] if "other_skills" in self.data else self.initial["other_skills"]
+        try:
+            return skills.read(typed, kept=self.instance.skills)
+        except skills.SkillError as error:
+            raise forms.ValidationError(sentence(error)) from None
 
     def clean(self) -> dict[str, Any]:
         data = super().clean()
-        levels = {
+        boxes = {
             skill: data.get(name) if name in self.data else self.initial[name] for name, skill in _SKILL_FIELDS.items()
         }
-        known = {skill: level for skill, level in levels.items() if level is not None}
-        self.instance.skills = known | data.get("other_skills", {})
+        levels = {skill: level for skill, level in boxes.items() if level is not None}
+        for skill, level in data.get("other_skills", {}).items():
+            # A listed skill that has a box of its own goes there, unless that box was changed too.
+            if levels.get(skill, level) != level and self._is_changed(skill, levels[skill]):
+                self.add_error("other_skills", f"{skill} is {levels[skill]} in its own box and {level} here.")
+            levels[skill] = level
+        if len(levels) > MAX_SKILLS:
+            self.add_error("other_skills", f"A character can have at most {MAX_SKILLS} skills.")
+        self.instance.skills = levels
         return data
+
+    def _is_changed(self, skill: str, level: int) -> bool:
+        seen = self.saw().get("skills")
+        return not isinstance(seen, dict) or seen.get(skill) != fingerprint(level)
+
+    def show_theirs(self, name: str, value: Any) -> None:
+        if name != "skills":
+            super().show_theirs(name, value)
+            return
+        for skill, level in value.items():
+            shown = "unskilled" if level is None else level
+            self.add_error(_FIELD_OF.get(skill.casefold(), "other_skills"), f"Their version: {skill} {shown}.")
 
 
 class NoteForm(forms.Form):

@@ -19,6 +19,8 @@ class _Number(forms.Field):
     min_value: Any
     max_value: Any
     keypad: str
+    # What is saved now. Sent back as it stands, it is not ambiguous.
+    saved: Decimal | None = None
 
     def __init__(self, *, unit: str = "", **options: Any) -> None:
         self.unit = unit
@@ -50,6 +52,8 @@ class _Number(forms.Field):
             return numbers.Reading(Decimal(typed))
         if typed is None or not str(typed).strip():
             return None
+        if self.saved is not None and typed == plain(self.saved):
+            return numbers.Reading(self.saved)
         try:
             return numbers.read(str(typed).strip(), self.unit, fits=self.fits)
         except numbers.NumberError as error:

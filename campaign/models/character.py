@@ -10,6 +10,7 @@ from campaign.models.owned import Owned
 from campaign.skills import MAX_SKILL_LEVEL as MAX_SKILL_LEVEL
 from campaign.skills import MAX_SKILLS as MAX_SKILLS
 from campaign.skills import SKILLS as SKILLS
+from campaign.skills import proper_name
 from campaign.terms import Eyesight, Location, WoundLevel
 
 ATTRIBUTES = ("size", "strength", "dexterity", "endurance", "determination", "intelligence", "eloquence", "education")
@@ -62,10 +63,12 @@ class Character(Owned):
         return self.name
 
     def skill(self, name: str) -> int | None:
-        level: int | None = self.skills.get(name)
-        if level is None:
-            level = next((level for own, level in self.skills.items() if own.casefold() == name.casefold()), None)
-        return level
+        """Found whatever its case, or by another of its names: a weapon may ask for "Rifle"."""
+        levels: dict[str, int] = self.skills
+        if name in levels:
+            return levels[name]
+        folded = {own.casefold(): level for own, level in levels.items()}
+        return folded.get(name.casefold(), folded.get(proper_name(name).casefold()))
 
 
 class Wound(Owned):

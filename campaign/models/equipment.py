@@ -1,6 +1,8 @@
 """The campaign's armoury, and the state of each piece that a character has from it."""
 
+from collections.abc import Mapping
 from decimal import Decimal
+from typing import Any
 
 from django.db import models
 from pydantic import TypeAdapter
@@ -8,6 +10,7 @@ from pydantic import TypeAdapter
 from campaign.models import fields
 from campaign.models.character import Character
 from campaign.models.owned import Owned
+from campaign.skills import proper_name
 from campaign.terms import Location, WeaponType
 
 USUAL_SKILL = {
@@ -44,6 +47,13 @@ class Weapon(Owned):
     @property
     def skill_name(self) -> str:
         return self.skill or USUAL_SKILL[WeaponType(self.type)]
+
+    def with_skill(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        """The changes, and the skill that a new type brings. A skill chosen for this very weapon stays."""
+        is_usual = proper_name(self.skill) == USUAL_SKILL[WeaponType(self.type)]
+        if "type" in changes and "skill" not in changes and is_usual:
+            return {**changes, "skill": USUAL_SKILL[WeaponType(changes["type"])]}
+        return dict(changes)
 
     @property
     def fires(self) -> bool:

@@ -1,93 +1,91 @@
 """What a new campaign starts with. Every value here is a house value."""
 
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from campaign.models import Armour, Campaign, Character, Weapon
 from campaign.models.equipment import USUAL_SKILL, issued
 from campaign.services.writing import insert
 from campaign.terms import Location, WeaponType
 
-# name, type, DPV, range, rate of fire, magazine, then (AFV, area range, rounds per burst) and flags
-_GUNS = (
-    ("Pocket pistol", "sidearm", "0.2", 20, 2, 7, None, ""),
-    ("Service pistol", "sidearm", "0.3", 50, 3, 15, None, ""),
-    ("Heavy revolver", "sidearm", "0.5", 60, 2, 6, None, ""),
-    ("Submachine gun", "rifle", "0.3", 150, 3, 40, ("0.75", 100, 5), "two_handed"),
-    ("Shotgun", "rifle", "0.6", 60, 2, 8, ("1", 40, 1), "two_handed"),
-    ("Assault rifle", "rifle", "0.7", 500, 3, 60, ("1", 400, 10), "two_handed"),
-    ("Marksman rifle", "rifle", "0.9", 1200, 1, 10, None, "two_handed"),
-    ("Laser rifle", "rifle", "1", 1000, 2, 12, None, "two_handed"),
-    ("Light machine gun", "heavy", "0.8", 800, 5, 150, ("1.5", 700, 10), "two_handed"),
-    ("Remote autocannon", "heavy", "4", 1500, 3, 120, ("2", 1000, 10), "mounted remote_sight"),
-    ("Guided missile", "heavy", "20", 2000, 1, 1, None, "guided two_handed"),
-)
-
-_MELEE = (
-    ("Knife", "0.2", ""),
-    ("Baton", "0.3", "blunt"),
-    ("Machete", "0.4", ""),
-    ("Staff", "0.3", "blunt long two_handed"),
-    ("Spear", "0.5", "long two_handed"),
-)
-
 _TORSO = ["upper_torso", "lower_torso"]
 _BODY = [location.value for location in Location]
 
-# name, value, rigid, covers, full suit
-_ARMOUR = (
-    ("Helmet", "1", True, ["head"], False),
-    ("Padded jacket", "0.2", False, [*_TORSO, "weapon_arm", "off_arm"], False),
-    ("Flak vest", "0.6", False, _TORSO, False),
-    ("Breastplate", "1", True, _TORSO, False),
-    ("Ballistic suit", "0.4", False, _BODY[1:], True),
-    ("Combat armour", "1.5", True, _BODY, True),
-)
 
-# name, grade, Coolness, skill, Strength and Dexterity, equipment
+class _Template(NamedTuple):
+    name: str
+    grade: str
+    coolness: int
+    skill: int
+    # Strength and Dexterity.
+    physique: int
+    equipment: tuple[str, ...]
+
+
 _TEMPLATES = (
-    ("Thug", "Green", 2, 0, 9, ("Pocket pistol", "Knife")),
-    ("Guard", "Experienced", 4, 1, 10, ("Service pistol", "Baton", "Padded jacket")),
-    ("Soldier", "Veteran", 6, 3, 11, ("Assault rifle", "Knife", "Helmet", "Flak vest")),
-    ("Commando", "Elite", 8, 5, 13, ("Assault rifle", "Service pistol", "Knife", "Helmet", "Breastplate")),
+    _Template("Thug", "Green", 2, 0, 9, ("Pocket pistol", "Knife")),
+    _Template("Guard", "Experienced", 4, 1, 10, ("Service pistol", "Baton", "Padded jacket")),
+    _Template("Soldier", "Veteran", 6, 3, 11, ("Assault rifle", "Knife", "Helmet", "Flak vest")),
+    _Template("Commando", "Elite", 8, 5, 13, ("Assault rifle", "Service pistol", "Knife", "Helmet", "Breastplate")),
 )
 
 
-def _weapon(name: str, kind: str, dpv: str, flags: str, **values: Any) -> Weapon:
-    skill = USUAL_SKILL[WeaponType(kind)]
-    return Weapon(name=name, type=kind, skill=skill, dpv=Decimal(dpv), **dict.fromkeys(flags.split(), True), **values)
+def _weapon(name: str, kind: str, dpv: str, **values: Any) -> Weapon:
+    return Weapon(name=name, type=kind, skill=USUAL_SKILL[WeaponType(kind)], dpv=Decimal(dpv), **values)
+
+
+def _gun(name: str, kind: str, dpv: str, range_m: int, rate: int, magazine: int, **values: Any) -> Weapon:
+    values.setdefault("two_handed", kind != WeaponType.SIDEARM)
+    return _weapon(name, kind, dpv, range_m=Decimal(range_m), rate_of_fire=rate, magazine=magazine, **values)
+
+
+def _area(afv: str, range_m: int, burst: int) -> dict[str, Any]:
+    return {"afv": Decimal(afv), "area_range_m": Decimal(range_m), "rounds_per_burst": burst}
 
 
 def _armoury() -> list[Weapon | Armour]:
-    items: list[Weapon | Armour] = []
-    for name, kind, dpv, reach, rate, magazine, area, flags in _GUNS:
-        gun = _weapon(name, kind, dpv, flags, range_m=Decimal(reach), rate_of_fire=rate, magazine=magazine)
-        if area:
-            gun.afv, gun.area_range_m, gun.rounds_per_burst = Decimal(area[0]), Decimal(area[1]), area[2]
-        items.append(gun)
-    items += [_weapon(name, "melee", dpv, flags) for name, dpv, flags in _MELEE]
-    items += [
-        Armour(
-            name=name, value=Decimal(value), rigid=rigid, covers=covers, full_suit=suit, initiative_penalty=int(suit)
-        )
-        for name, value, rigid, covers, suit in _ARMOUR
+    suit = {"full_suit": True, "initiative_penalty": 1}
+    remote = {"mounted": True, "remote_sight": True, "two_handed": False}
+    return [
+        _gun("Pocket pistol", "sidearm", "0.2", 20, rate=2, magazine=7),
+        _gun("Service pistol", "sidearm", "0.3", 50, rate=3, magazine=15),
+        _gun("Heavy revolver", "sidearm", "0.5", 60, rate=2, magazine=6),
+        _gun("Submachine gun", "rifle", "0.3", 150, rate=3, magazine=40, **_area("0.75", 100, burst=5)),
+        _gun("Shotgun", "rifle", "0.6", 60, rate=2, magazine=8, **_area("1", 40, burst=1)),
+        _gun("Assault rifle", "rifle", "0.7", 500, rate=3, magazine=60, **_area("1", 400, burst=10)),
+        _gun("Marksman rifle", "rifle", "0.9", 1200, rate=1, magazine=10),
+        _gun("Laser rifle", "rifle", "1", 1000, rate=2, magazine=12),
+        _gun("Light machine gun", "heavy", "0.8", 800, rate=5, magazine=150, **_area("1.5", 700, burst=10)),
+        _gun("Remote autocannon", "heavy", "4", 1500, rate=3, magazine=120, **_area("2", 1000, burst=10), **remote),
+        _gun("Guided missile", "heavy", "20", 2000, rate=1, magazine=1, guided=True),
+        _weapon("Knife", "melee", "0.2"),
+        _weapon("Baton", "melee", "0.3", blunt=True),
+        _weapon("Machete", "melee", "0.4"),
+        _weapon("Staff", "melee", "0.3", blunt=True, long=True, two_handed=True),
+        _weapon("Spear", "melee", "0.5", long=True, two_handed=True),
+        Armour(name="Helmet", value=Decimal(1), rigid=True, covers=["head"]),
+        Armour(name="Padded jacket", value=Decimal("0.2"), covers=[*_TORSO, "weapon_arm", "off_arm"]),
+        Armour(name="Flak vest", value=Decimal("0.6"), covers=_TORSO),
+        Armour(name="Breastplate", value=Decimal(1), rigid=True, covers=_TORSO),
+        Armour(name="Ballistic suit", value=Decimal("0.4"), covers=_BODY[1:], **suit),
+        Armour(name="Combat armour", value=Decimal("1.5"), rigid=True, covers=_BODY, **suit),
     ]
-    return items
 
 
 def stock_campaign(locked: Campaign) -> None:
     armoury = {item.name: insert(locked, item) for item in _armoury()}
-    for name, grade, coolness, level, score, equipment in _TEMPLATES:
-        skills = dict.fromkeys(("Sidearm", "Combat Rifleman", "Melee"), level)
+    for stock in _TEMPLATES:
+        main = dict.fromkeys(("Sidearm", "Combat Rifleman", "Melee"), stock.skill)
+        lesser = dict.fromkeys(("Heavy Weapons", "Balance", "Marksmanship"), stock.skill // 2)
         template = Character(
-            name=name,
+            name=stock.name,
             kind=Character.Kind.TEMPLATE,
-            coolness=coolness,
-            strength=score,
-            dexterity=score,
-            skills=skills | dict.fromkeys(("Heavy Weapons", "Balance", "Marksmanship"), level // 2),
-            notes=f"{grade}. A house template.",
+            coolness=stock.coolness,
+            strength=stock.physique,
+            dexterity=stock.physique,
+            skills=main | lesser,
+            notes=f"{stock.grade}. A house template.",
         )
         insert(locked, template)
-        for item in equipment:
+        for item in stock.equipment:
             insert(locked, issued(template, armoury[item]))

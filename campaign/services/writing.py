@@ -9,7 +9,7 @@ from django.db import models, transaction
 from django.dispatch import Signal
 from django.utils import timezone
 
-from campaign.models import Campaign, Owned, Receipt
+from campaign.models import Campaign, Owned, Receipt, Weapon
 from campaign.models.campaign import new_token
 from campaign.models.fields import fingerprint
 
@@ -50,33 +50,55 @@ def once(token: str, make: Callable[[], str]) -> str:
     return receipt.answer
 
 
+# For each field, the fingerprint of the value that an editor was shown. Skills have one each.
+Seen = Mapping[str, Any]
+
+
+def remembered(value: Any) -> str | dict[str, str]:
+    if isinstance(value, dict):
+        return {key: fingerprint(item) for key, item in value.items()}
+    return fingerprint(value)
+
+
 class ConflictError(Exception):
-    """Someone else changed the same fields. `theirs` holds what is saved now."""
+    """Someone else changed the same fields. `theirs` holds what is saved now; of skills, only those that clash."""
 
     def __init__(self, theirs: dict[str, Any]) -> None:
         super().__init__(", ".join(theirs))
         self.theirs = theirs
 
 
-def merged(row: models.Model, values: Mapping[str, Any], seen: Mapping[str, str] | None) -> dict[str, Any]:
-    """The values that this editor changed, given fingerprints of those that he saw."""
-    mine, theirs = {}, {}
-    for name, value in values.items():
-        current = getattr(row, name)
-        saw = (seen or {}).get(name, fingerprint(current))
-        if fingerprint(value) in (saw, fingerprint(current)):
-            continue
-        mine[name] = value
-        if fingerprint(current) != saw:
-            theirs[name] = current
+def merged(row: models.Model, values: Mapping[str, Any], seen: Seen | None) -> dict[str, Any]:
+    """The values that this editor changed, given what he saw, and whatever follows from them."""
+    mine, theirs = _crossed({name: getattr(row, name) for name in values}, values, seen or {})
     if theirs:
         raise ConflictError(theirs)
-    return mine
+    return row.with_skill(mine) if isinstance(row, Weapon) else mine
 
 
-def edit(
-    campaign: Campaign, row: models.Model, values: Mapping[str, Any], seen: Mapping[str, str] | None = None
-) -> None:
+def _crossed(saved: Mapping[str, Any], values: Mapping[str, Any], seen: Seen) -> tuple[dict[str, Any], dict[str, Any]]:
+    """This editor's changes, and the saved values that they would overwrite unseen."""
+    mine, theirs = {}, {}
+    for name, value in values.items():
+        current = saved.get(name)
+        saw = seen.get(name, fingerprint(current))
+        if isinstance(saw, dict) and isinstance(value, dict) and isinstance(current, dict):
+            # An entry that is absent counts as None, so adding and removing one are changes like any other.
+            keys = current | value | saw
+            typed = {key: value.get(key) for key in keys}
+            changes, clashes = _crossed(current, typed, dict.fromkeys(keys, fingerprint(None)) | saw)
+            if changes:
+                mine[name] = {key: item for key, item in (current | changes).items() if item is not None}
+            if clashes:
+                theirs[name] = clashes
+        elif fingerprint(value) not in (saw, fingerprint(current)):
+            mine[name] = value
+            if fingerprint(current) != saw:
+                theirs[name] = current
+    return mine, theirs
+
+
+def edit(campaign: Campaign, row: models.Model, values: Mapping[str, Any], seen: Seen | None = None) -> None:
     """Edits a row that no fight's log follows: the campaign itself, an armoury item, a note."""
     with writing(campaign):
         if row.pk:

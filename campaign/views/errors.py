@@ -2,6 +2,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from campaign.models import User
 from campaign.views.accounts import just_signed_in
@@ -14,7 +15,10 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     route = request.resolver_match.url_name if request.resolver_match else None
     if route in _SIGN_IN_ROUTES and isinstance(request.user, User) and just_signed_in(request.user):
         return redirect(request.path if route == "join" else "home")
-    return render(request, "403_csrf.html", status=403)
+    back = request.headers.get("Referer", "")
+    if not url_has_allowed_host_and_scheme(back, request.get_host()):
+        back = ""
+    return render(request, "403_csrf.html", {"back": back}, status=403)
 
 
 @login_not_required

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from typing import Any
+from urllib.parse import quote
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
@@ -52,8 +53,15 @@ def form_page(
 
     def save_once() -> None:
         # Only creation needs the token: repeating an edit changes nothing.
-        token = form.cleaned_data["token"] if form.instance.pk is None else ""
-        onward.append(once(token and f"{request.user.pk}:{token}"[:64], save))
+        if form.instance.pk is None and (token := form.cleaned_data["token"]):
+            onward.append(once(f"{request.user.pk}:{token}"[:64], save))
+        else:
+            onward.append(save())
 
     status = attempt(form, save_once) if form.is_bound else 200
-    return redirect(onward[0]) if onward else page(request, seat, "forms/page.html", status, form=form, **context)
+    if not onward:
+        return page(request, seat, "forms/page.html", status, form=form, **context)
+    response = redirect(onward[0])
+    # Tells drafts.js that it may forget what was typed here.
+    response.set_cookie("saved", quote(request.path, safe=""), max_age=60, samesite="Lax", secure=request.is_secure())
+    return response

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils.safestring import SafeString
 
-from campaign.terms import plain
+from campaign.numbers import written
 from combat.display import hexmap
 from combat.forms.roll import FIRING
 from combat.models.encounter import GRIPS
@@ -75,7 +75,7 @@ class Suggestions:
             "hasty": actor.next_action.get("shift") == "hasty",
             "careful_aim": actor.holds_aim,
             "secret": bool(actor.next_action.get("shots")) and actor.habit.secret,
-            "range_m": plain(self._known_range()),
+            "range_m": written(self._known_range()),
             "bystanders": [],
             "behind": False,
             **{f"attacker_{grip}": getattr(actor.row, grip) for grip in GRIPS},
@@ -110,7 +110,7 @@ class Suggestions:
         others: list[Fighter] = []
         zone = ground.radius(zone_m) if blind or self.kind == Kind.AREA_FIRE else None
         if self.kind in FIRING:
-            found["range_m"] = plain(ground.metres(start, end))
+            found["range_m"] = written(ground.metres(start, end))
             others = ground.in_line(start, end)
             inside = [] if zone is None else [f for f in ground.around(end, zone) if f is not self.actor]
             if self.kind == Kind.AREA_FIRE:

@@ -8,7 +8,8 @@ from campaign.forms.campaigns import ArmourForm, WeaponForm
 from campaign.models import Armour, Character, Weapon
 from campaign.models.character import SKILLS
 from campaign.services import campaigns, writing
-from campaign.views.pages import form_page, page, posted
+from campaign.views.pages import page, posted
+from combat.views.editing import edit_page, edited_row
 
 _KINDS: dict[str, tuple[type[Weapon | Armour], type[WeaponForm | ArmourForm]]] = {
     "weapon": (Weapon, WeaponForm),
@@ -26,7 +27,7 @@ def armoury(request: HttpRequest, slug: str) -> HttpResponse:
 def item(request: HttpRequest, slug: str, kind: str, number: int | None = None) -> HttpResponse:
     seat = access.gm(request, slug)
     model, form_class = _KINDS[kind]
-    row = None if number is None else seat.row(model, number)
+    row = None if number is None else edited_row(request, seat, model, number)
     form = form_class(posted(request), instance=copy(row))
     back = reverse("armoury", args=[slug])
 
@@ -38,7 +39,7 @@ def item(request: HttpRequest, slug: str, kind: str, number: int | None = None) 
         return back
 
     known = Character.living(seat.campaign).values_list("skills", flat=True)
-    return form_page(
+    return edit_page(
         request,
         seat,
         form,

@@ -12,9 +12,11 @@ from campaign.forms.characters import CharacterForm
 from campaign.models import CarriedWeapon, Character
 from campaign.services import campaigns
 from campaign.services.writing import merged
+from campaign.terms import RefusedError
 from campaign.views.pages import form_page, posted
 from combat.services import characters
 from combat.views import replies
+from combat.views.editing import edit_page, edited_row
 
 
 def new(request: HttpRequest, slug: str) -> HttpResponse:
@@ -38,7 +40,7 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
 
 def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.gm(request, slug)
-    character = seat.character(number)
+    character = edited_row(request, seat, Character, number)
     form = CharacterForm(posted(request), instance=copy(character), campaign=seat.campaign)
     back = reverse("sheet", args=[slug, number])
 
@@ -47,18 +49,20 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         characters.change_sheet(seat.campaign, character, seat.user.username, change)
         return back
 
-    delete = character.kind != Character.Kind.COPY and reverse("delete", args=[slug, "character", number])
-    return form_page(request, seat, form, save, title=f"Edit {character}", back=back, delete=delete)
+    delete = None if character.kind == Character.Kind.COPY else reverse("delete", args=[slug, "character", number])
+    return edit_page(request, seat, form, save, title=f"Edit {character}", back=back, delete=delete)
 
 
 def carried_weapon(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.gm(request, slug)
-    carried = seat.row(CarriedWeapon, number)
-    character = seat.character(carried.character.number)
+    carried = edited_row(request, seat, CarriedWeapon, number)
+    character = edited_row(request, seat, Character, carried.character.number)
     form = CarriedWeaponForm(posted(request), instance=copy(carried))
     back = reverse("sheet", args=[slug, character.number])
 
     def save() -> str:
+        if character.removed:
+            raise RefusedError(f"“{character}” was deleted while you were editing, so nothing is saved")
         change = characters.servicing(number, **merged(carried, form.values(), form.saw()))
         characters.change_sheet(seat.campaign, character, seat.user.username, change)
         return back

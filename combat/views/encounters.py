@@ -22,6 +22,7 @@ from combat.services import encounters
 from combat.services.fight import Order, perform
 from combat.views import replies
 from combat.views.commands import screen
+from combat.views.editing import edit_page, edited_row
 
 _DOWNLOADS = {"md": ("text/markdown", downloads.as_markdown), "csv": ("text/csv", downloads.as_csv)}
 
@@ -43,7 +44,7 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
 
 def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.gm(request, slug)
-    form = EncounterForm(posted(request), instance=copy(seat.row(Encounter, number)))
+    form = EncounterForm(posted(request), instance=copy(edited_row(request, seat, Encounter, number)))
 
     def save() -> str:
         order = Order(seat.campaign, number, seat.user.username)
@@ -51,7 +52,7 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         return _url(slug, number)
 
     delete = reverse("delete", args=[slug, "encounter", number])
-    return form_page(request, seat, form, save, title="Encounter details", back=_url(slug, number), delete=delete)
+    return edit_page(request, seat, form, save, title="Encounter details", back=_url(slug, number), delete=delete)
 
 
 @require_POST

@@ -9,7 +9,7 @@ from campaign.forms.characters import NoteForm
 from campaign.models.fields import fingerprint
 from campaign.services.notes import private_note, save_private_note
 from campaign.services.writing import ConflictError
-from combat.display.notes import note_form
+from combat.display import notes
 from combat.services import characters
 from combat.views import replies
 
@@ -18,13 +18,15 @@ from combat.views import replies
 def save(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.member(request, slug)
     character = seat.character(number)
-    form = NoteForm(request.POST)
-    private, typed, seen = "private" in request.POST, request.POST.get("text", ""), request.POST.get("seen", "")
+    private = "private" in request.POST
     if private and character.owner_id != seat.user.pk:
         raise Http404
     part = "sheet-private" if private else "sheet-notes"
+    typed, seen = request.POST.get("text", ""), request.POST.get("seen", "")
+    form = NoteForm(request.POST)
     if not form.is_valid():
-        return replies.reply({part: note_form(typed, seen, error=all_errors(form), private=private)}, 422)
+        return replies.reply({part: notes.note_form(typed, seen, error=all_errors(form), private=private)}, 422)
+
     text = form.cleaned_data["text"]
     try:
         if private:
@@ -34,6 +36,6 @@ def save(request: HttpRequest, slug: str, number: int) -> HttpResponse:
             characters.change_sheet(seat.campaign, character, seat.user.username, change)
     except ConflictError as conflict:
         (theirs,) = conflict.theirs.values()
-        return replies.reply({part: note_form(typed, fingerprint(theirs), theirs, private=private)}, 409)
+        return replies.reply({part: notes.note_form(typed, fingerprint(theirs), theirs, private=private)}, 409)
     saved = private_note(character, seat.user).text if private else seat.character(number).notes
-    return replies.reply({part: note_form(saved, fingerprint(saved), private=private)}, toast="Notes saved.")
+    return replies.reply({part: notes.saved(saved, private=private)}, toast="Notes saved.")

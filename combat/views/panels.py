@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.models import Character
-from campaign.terms import RefusedError, plain
+from campaign.terms import RefusedError
 from combat.display.board import rules_url
 from combat.forms.commands import CommandForm
 from combat.forms.roll import Data
@@ -35,7 +35,7 @@ def _form(scene: Scene, failed: CommandForm | None, name: str, suffix: object = 
 
 def _map_form(scene: Scene, failed: CommandForm | None, suffix: str = "") -> CommandForm:
     encounter = scene.encounter
-    size = {"columns": encounter.columns or 20, "rows": encounter.rows or 14, "hex_m": plain(encounter.hex_m)}
+    size = {"columns": encounter.columns or 20, "rows": encounter.rows or 14, "hex_m": encounter.hex_m}
     return _form(scene, failed, "map", suffix, **size)
 
 
@@ -77,8 +77,8 @@ def action(scene: Scene, asked: Data | None = None, failed: CommandForm | None =
 def _figure(scene: Scene, fighter: Fighter, failed: CommandForm | None) -> SafeString:
     row, turn = fighter.row, scene.turn()
     own = {"fighter": fighter.number}
-    size = plain(fighter.sheet.character.height_m)
-    details = {"label": row.label, "side": row.side, "size_m": size, "speed_m": plain(row.speed_m)}
+    size = fighter.sheet.character.height_m
+    details = {"label": row.label, "side": row.side, "size_m": size, "speed_m": row.speed_m}
     forms = {name: _form(scene, failed, name, **own) for name in ("wound", "condition")}
     forms["cover"] = _form(
         scene, failed, "cover", **own, **((row.cover and {k: row.cover[k] for k in ("value", "covers")}) or {})

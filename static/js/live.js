@@ -136,11 +136,6 @@ addEventListener("pagehide", disconnect);
 addEventListener("pageshow", ({ persisted }) => persisted && connect());
 connect();
 
-on("part", (event) => {
-  const { part } = event.detail;
-  if (streaming && "keeps" in part.dataset && $("[data-touched]", part)) event.preventDefault();
-});
-
 // Through other people's changes, someone reading older or filtered entries keeps his place.
 let asked = false;
 on("htmx:beforeSwap", ({ detail }) => {

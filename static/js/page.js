@@ -3,8 +3,9 @@ export const $ = (selector, root = document) => root.querySelector(selector);
 export const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
 export const on = (type, handler, options) => document.addEventListener(type, handler, options);
 
-export function toast(text) {
-  const message = Object.assign(document.createElement("p"), { className: "toast", textContent: text });
+export function toast(...pieces) {
+  const message = Object.assign(document.createElement("p"), { className: "toast" });
+  message.append(...pieces);
   $("#toast").replaceChildren(message);
 }
 
@@ -13,6 +14,7 @@ export function speak(text) {
 }
 
 export const writing = () => document.body.classList.contains("writing");
+const hasTyping = () => $$("form[data-touched]").some((form) => !form.closest("dialog:not([open])"));
 
 let fading;
 new MutationObserver(() => {
@@ -45,7 +47,6 @@ on("htmx:beforeRequest", (event) => {
   document.body.classList.add("writing");
   xhr.addEventListener("loadend", () => {
     document.body.classList.remove("writing");
-    if (xhr.status === 200 && "reset" in requestConfig.elt.dataset) requestConfig.elt.reset();
     document.dispatchEvent(new Event("written"));
   });
 });
@@ -54,8 +55,18 @@ for (const failure of ["htmx:sendError", "htmx:timeout"]) {
   on(failure, () => toast("The server did not answer. Try again: the same change is never made twice."));
 }
 on("htmx:responseError", ({ detail }) => {
-  const gone = [403, 404].includes(detail.xhr.status);
-  toast(gone ? "That is no longer there for you. Reload the page." : "The server could not do that. Nothing was changed, so you can try again.");
+  if (![403, 404].includes(detail.xhr.status)) toast("The server could not do that. Nothing was changed, so you can try again.");
+  else if (hasTyping()) toast("Nothing was saved: that has been deleted, or is no longer open to you. What you typed is still here.");
+  else toast("That is no longer there for you. Reload the page.");
+});
+
+// The server answers a lapsed sign-in by sending the page to the login form, which would take the typing with it.
+on("htmx:beforeOnLoad", (event) => {
+  const login = event.detail.xhr.getResponseHeader("HX-Redirect");
+  if (!login?.includes("/login/") || !hasTyping()) return;
+  event.preventDefault();
+  const link = Object.assign(document.createElement("a"), { href: login, target: "_blank", textContent: "Sign in, in a new tab" });
+  toast("You are signed out, so nothing was saved. ", link, ", then come back and try again.");
 });
 
 // The reply can redraw a button before the second click of a double click lands on it.
@@ -77,11 +88,13 @@ on("click", ({ target }) => {
   if (!target.closest(".menu")) $(".menu")?.removeAttribute("open");
 });
 
-// Forms inside shared fragments cannot carry one user's CSRF token.
+// A form gets today's CSRF token as it goes. One inside a shared fragment has none of its own.
 on("submit", ({ target }) => {
-  if (!("csrfForm" in target.dataset)) return;
-  target.append(Object.assign(document.createElement("input"), { type: "hidden", name: "csrfmiddlewaretoken", value: csrfToken() }));
-});
+  if ("csrfForm" in target.dataset && !target.elements.csrfmiddlewaretoken) {
+    target.append(Object.assign(document.createElement("input"), { type: "hidden", name: "csrfmiddlewaretoken" }));
+  }
+  for (const box of $$("[name=csrfmiddlewaretoken]", target)) box.value = csrfToken();
+}, true);
 
 // A form that someone has typed in is never replaced by a live update.
 on("input", ({ target }) => target.form?.setAttribute("data-touched", ""));

@@ -117,7 +117,5 @@ def test_what_is_no_list_of_skills(text, cause):
 
 
 def test_a_name_that_a_character_has_already_is_read_as_it_stands():
-    assert skills.read("Level 2, advanced 3\nRifle 1", {"Level 2, advanced": 1, "Rifle": 1}) == {
-        "Level 2, advanced": 3,
-        "Rifle": 1,
-    }
+    kept = {"Gate 7": 1, "Rifle": 1, "Ride; horse": 2}
+    assert skills.read("Gate 7 3\nRifle 1\nRide; horse 2", kept) == kept | {"Gate 7": 3}

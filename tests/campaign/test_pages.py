@@ -48,7 +48,7 @@ def test_a_bad_value_is_named_at_its_field_and_the_rest_is_kept(cast):
     reply = cast.gm.post("/c/demo/characters/new/", {"name": "Doc", "strength": "-3", "other_skills": "Pilot"})
     assert reply.status_code == 422
     assert 'id="id_strength_error"' in reply.content.decode()
-    assert "“Pilot” needs a name, then a level" in text_of(reply)
+    assert "“Pilot” is not a skill and its level" in text_of(reply)
     assert 'value="Doc"' in reply.content.decode()
 
 

@@ -159,6 +159,9 @@ class _Planner:
             self._skills(step, step.item, record)
             self._equipment(step, record)
             self._kind(step, step.item, record)
+        if isinstance(step.item, Weapon) and (values := step.item.with_skill(step.values)) != step.values:
+            step.changes.append(Change("skill", step.item.skill, values["skill"]))
+            step.values = values
         self._check(step, record.failed)
         return step
 

@@ -1,0 +1,94 @@
+// What is typed into a form with data-draft comes back when this tab opens its page again, until it is saved or discarded.
+import { draftsAt, forget, keep, keepFor } from "./kept.js";
+import { $, $$, on } from "./page.js";
+
+const FORMS = "form[data-draft]";
+const isTick = (box) => ["checkbox", "radio"].includes(box.type);
+const boxesNamed = (form, name) => [...form.elements].filter((box) => box.name === name);
+const labelOf = (box) => (box.labels[0]?.textContent ?? box.getAttribute("aria-label") ?? box.name).trim();
+const draftOf = (form) => draftsAt(location.pathname)[form.dataset.draft];
+
+function typedIn(form, name) {
+  const boxes = boxesNamed(form, name);
+  const [first] = boxes;
+  const values = new FormData(form).getAll(name);
+  if (boxes.length > 1) {
+    const label = $("legend", first.closest("fieldset") ?? form)?.textContent ?? name;
+    return { label, values, shown: boxes.filter((box) => box.checked).map(labelOf).join(", ") };
+  }
+  if (isTick(first)) return { label: labelOf(first), values, shown: first.checked ? "yes" : "no" };
+  return { label: labelOf(first), values, shown: first.selectedOptions?.[0]?.text ?? first.value };
+}
+
+// `seen` goes with the draft, so that saving it later still notices what someone else changed meanwhile.
+function remember(form, name) {
+  if (!("touched" in form.dataset)) return keep(form.dataset.draft, undefined);
+  const fields = draftOf(form)?.fields ?? {};
+  if (name) fields[name] = typedIn(form, name);
+  keep(form.dataset.draft, { seen: form.elements.seen?.value, fields });
+}
+
+function putBack(form, { seen, fields }) {
+  const unsaved = Object.entries(fields).filter(([name, { values }]) => {
+    return boxesNamed(form, name).length && String(new FormData(form).getAll(name)) !== String(values);
+  });
+  keep(form.dataset.draft, undefined);
+  if (!unsaved.length) return;
+  if (seen) form.elements.seen.value = seen;
+  for (const [name, { values }] of unsaved) {
+    const boxes = boxesNamed(form, name);
+    for (const box of boxes) {
+      if (isTick(box)) box.checked = values.includes(box.value);
+      else box.value = values[0] ?? "";
+    }
+    boxes[0].dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  $(".put-back", form)?.removeAttribute("hidden");
+}
+
+// On the window, so that the page's own listeners have already said whether the form counts as touched.
+for (const type of ["input", "retyped"]) {
+  addEventListener(type, ({ target }) => target.form?.matches(FORMS) && remember(target.form, target.name));
+}
+
+// The form that he is sending or giving up. Leaving asks about any other.
+let settled;
+on("submit", (event) => {
+  if (!event.defaultPrevented) settled = event.target;
+  if ("signsOut" in event.target.dataset) keepFor("");
+});
+on("input", () => (settled = null));
+
+on("click", ({ target }) => {
+  const discard = target.closest("[data-discard]");
+  if (!discard) return;
+  settled = discard.closest("form");
+  keep(settled.dataset.draft, undefined);
+  if (discard.matches("button")) location.reload();
+});
+
+addEventListener("beforeunload", (event) => {
+  const isSettled = (form) => form === settled || $(`[form="${settled?.getAttribute("id")}"]`, form);
+  if ($$(`${FORMS}[data-touched]`).some((form) => !isSettled(form))) event.preventDefault();
+});
+
+function start() {
+  if (document.body.dataset.user) keepFor(document.body.dataset.user);
+  const saved = document.cookie.match(/(?:^|; )saved=([^;]+)/);
+  if (saved) {
+    forget(decodeURIComponent(saved[1]));
+    document.cookie = "saved=; path=/; max-age=0";
+  }
+  for (const form of $$(FORMS)) {
+    // A refused form comes back from the server with the typing in it.
+    if ("touched" in form.dataset) remember(form);
+    else if (draftOf(form)) putBack(form, draftOf(form));
+  }
+  const next = $("input[name=next]");
+  if (next && Object.keys(draftsAt(next.value.split("?")[0])).length) {
+    const textContent = "Your sign-in ended before that was saved. What you typed will be back once you sign in.";
+    next.form.before(Object.assign(document.createElement("p"), { className: "notice", role: "status", textContent }));
+  }
+}
+// After the page's other scripts, which listen for what is put back.
+on("DOMContentLoaded", start);

@@ -1,0 +1,46 @@
+// The reply to a change redraws boxes. Whatever was typed in one and did not go with the change is put back.
+import { $, $$, on, writing } from "./page.js";
+
+// The roll form has its own rules for what outlives a change.
+const BOXES = "form:not(#roll) input[type=text][id]";
+const unsent = new WeakSet();
+on("input", ({ target }) => unsent.add(target));
+
+// A form with data-reset is emptied once it has been sent, but for what was typed meanwhile.
+function empty(form, sent) {
+  const boxes = $$("input:not([type=hidden])", form);
+  for (const box of boxes) {
+    const gone = sent.get(box.name) ?? "";
+    if (box.value.startsWith(gone)) box.value = box.value.slice(gone.length).trimStart();
+  }
+  form.toggleAttribute("data-touched", boxes.some((box) => box.value));
+  for (const box of boxes) box.dispatchEvent(new Event("retyped", { bubbles: true }));
+}
+
+on("htmx:beforeSend", ({ detail: { requestConfig, xhr } }) => {
+  const form = requestConfig.elt.closest("form");
+  if (!form || requestConfig.verb !== "post") return;
+  for (const box of form.elements) unsent.delete(box);
+  const sent = new FormData(form);
+  xhr.addEventListener("load", () => {
+    const isDone = xhr.status === 200 && !xhr.getResponseHeader("HX-Redirect");
+    if (isDone && "reset" in form.dataset) empty(form, sent);
+  });
+});
+
+const replaced = new WeakMap();
+on("part", ({ detail: { part } }) => {
+  const boxes = writing() ? $$(BOXES, part).filter((box) => unsent.has(box)) : [];
+  replaced.set(part, boxes.map((box) => ({ id: box.id, value: box.value, caret: box.selectionEnd, focused: box.matches(":focus") })));
+});
+
+on("parted", ({ detail: { part } }) => {
+  for (const { id, value, caret, focused } of replaced.get(part) ?? []) {
+    const box = $(`#${CSS.escape(id)}`, part);
+    if (!box) continue;
+    box.value = value;
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+    if (focused) box.focus();
+    box.setSelectionRange(caret, caret);
+  }
+});

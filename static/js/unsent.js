@@ -1,0 +1,11 @@
+// An error page shows what was typed at its address and not saved, since the form may be gone for good.
+import { draftsAt } from "./kept.js";
+
+const fields = Object.values(draftsAt(location.pathname)).flatMap((draft) => Object.values(draft.fields));
+const box = document.getElementById("unsent");
+for (const { label, shown } of fields) {
+  const term = Object.assign(document.createElement("dt"), { textContent: label });
+  const value = Object.assign(document.createElement("dd"), { textContent: shown || "(empty)" });
+  box.querySelector("dl").append(term, value);
+}
+box.hidden = !fields.length;
