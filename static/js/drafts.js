@@ -80,9 +80,13 @@ function start() {
     document.cookie = "saved=; path=/; max-age=0";
   }
   for (const form of $$(FORMS)) {
-    // A refused form comes back from the server with the typing in it.
-    if ("touched" in form.dataset) remember(form);
-    else if (draftOf(form)) putBack(form, draftOf(form));
+    if ("touched" in form.dataset) {
+      // A refused form has the typing in it already. Back and Reload should open it again, rather than post it again.
+      remember(form);
+      history.replaceState(null, "", location.href);
+    } else if (draftOf(form)) {
+      putBack(form, draftOf(form));
+    }
   }
   const next = $("input[name=next]");
   if (next && Object.keys(draftsAt(next.value.split("?")[0])).length) {

@@ -62,8 +62,8 @@ def test_an_edit_form_reads_numbers_and_outlives_every_accident(server, window):
     retype(gm, "Melee", "4")
     assert asked == []
 
-    gm.get_by_role("link", name="Armoury").click()
-    gm.wait_for_url("**/armoury/")
+    gm.get_by_role("link", name="Knockdown").click()
+    gm.wait_for_url("/")
     assert asked == ["beforeunload"]
     gm.go_back()
     expect(mass).to_have_value("82,5")
@@ -160,8 +160,10 @@ def test_notes_and_dialogs_keep_what_is_typed_through_saves_and_updates(server, 
     note.press("Enter")
     expect(newest(gm)).to_contain_text("Thunder")
 
-    opened(gm).locator('[hx-get="dialog/1/"]').click()
-    dam = retype(gm.locator("#dialog form", has_text="DAM").first, "DAM", "1/2")
+    opened(gm).locator("#state-1").click()
+    weapon = gm.locator("#dialog details", has_text="DAM").first
+    weapon.locator("summary").click()
+    dam = retype(weapon.locator("form").first, "DAM", "1/2")
     with slow(gm, "do/*/"):
         gm.locator("#dialog").get_by_role("button", name="Running").click()
     expect(dam).to_have_value("1/2")
