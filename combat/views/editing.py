@@ -36,7 +36,7 @@ def edit_page(
     def restore_and_save() -> str:
         deleted = type(row).objects.get(pk=row.pk)
         if "restore" not in request.POST:
-            raise RefusedError(f"“{deleted}” was deleted while you were editing, so nothing is saved yet")
+            raise RefusedError(f"“{deleted}” was deleted while you were editing: to keep it, press Restore and save")
         trash.restore(seat.campaign, deleted)
         return save()
 

@@ -84,6 +84,8 @@ function start() {
       // A refused form has the typing in it already. Back and Reload should open it again, rather than post it again.
       remember(form);
       history.replaceState(null, "", location.href);
+      // On a phone the field at fault is often out of sight.
+      $("[aria-invalid=true]", form)?.focus();
     } else if (draftOf(form)) {
       putBack(form, draftOf(form));
     }
