@@ -78,7 +78,8 @@ def merged(row: models.Model, values: Mapping[str, Any], seen: Seen | None) -> d
 
 def _crossed(saved: Mapping[str, Any], values: Mapping[str, Any], seen: Seen) -> tuple[dict[str, Any], dict[str, Any]]:
     """This editor's changes, and the saved values that they would overwrite unseen."""
-    mine, theirs = {}, {}
+    mine: dict[str, Any] = {}
+    theirs: dict[str, Any] = {}
     for name, value in values.items():
         current = saved.get(name)
         saw = seen.get(name, fingerprint(current))
