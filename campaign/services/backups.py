@@ -317,7 +317,11 @@ def _overwrite(backup: Path) -> None:
 
 def _patch(backup: Path) -> None:
     """Gives the database file a shape that SQLite will write to."""
-    database().touch()
+    if not database().exists():
+        # They belong to the file that has gone.
+        for side in _SIDE_FILES:
+            Path(f"{database()}{side}").unlink(missing_ok=True)
+        database().touch()
     with backup.open("rb") as good, database().open("r+b") as ruined:
         shutil.copyfileobj(good, ruined)
 

@@ -1,6 +1,6 @@
 """Firefox and WebKit, through WebDriver. WebKit needs a display:
 
-xvfb-run --auto-servernum python3 manage.py test tests/other_browsers
+xvfb-run --auto-servernum python3 manage.py test -n 0 tests/other_browsers
 """
 
 import os
