@@ -18,6 +18,7 @@ from combat.models import Map, Picture
 from combat.transfer import limits
 from combat.transfer.limits import UnusableError
 from combat.transfer.maps import importing
+from combat.views.editing import edit_page, edited_row
 
 _LIMITS = {
     "picture_bytes": limits.MAX_PICTURE_BYTES,
@@ -78,7 +79,7 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
 
 def rename(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.gm(request, slug)
-    map = seat.row(Map, number)
+    map = edited_row(request, seat, Map, number)
     form = NameForm(posted(request), instance=copy(map))
     back = reverse("map", args=[slug, number])
 
@@ -86,7 +87,7 @@ def rename(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         writing.edit(seat.campaign, map, form.values(), form.saw())
         return back
 
-    return form_page(request, seat, form, save, title=f"Rename “{map}”", tab="maps", back=back)
+    return edit_page(request, seat, form, save, title=f"Rename “{map}”", tab="maps", back=back)
 
 
 @require_safe
