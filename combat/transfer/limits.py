@@ -22,7 +22,7 @@ MAX_MAP_BYTES = 210 * MEGABYTE
 
 MAX_ARCHIVE_BYTES = 500 * MEGABYTE
 MAX_UNPACKED_ARCHIVE_BYTES = 4 * GIGABYTE
-# A log packs to about a fortieth. Only a file made to waste time packs ten times better.
+# Even a log that repeats a few rolls packs only seventyfold.
 MAX_PACKING = 400
 MAX_ROW_LENGTH = 8 * MEGABYTE
 MAX_DEPTH = 20

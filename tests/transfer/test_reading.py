@@ -106,6 +106,11 @@ def test_a_row_of_units_under_the_headings_is_used():
     ]
 
 
+@pytest.mark.parametrize("dashes", [",-,-", "----,---,====", "–,,"])
+def test_a_row_of_dashes_is_no_character(dashes):
+    assert rows(f"Name,STR,DEX\n{dashes}\nAda,9,") == [{"name": "Ada", "strength": 9}]
+
+
 def test_a_number_that_reads_two_ways_is_settled_by_the_others_or_refused():
     assert "“1,200” could be 1200 or 1.2" in refusal("name;range\nGun;1,200", "weapons")
     assert rows("name;range;dpv\nGun;1,200;0.9", "weapons")[0]["range_m"] == 1200

@@ -82,7 +82,7 @@ def _why_skipped(header: Header, line: Line, in_footer: bool) -> str:
     filled = [cell for cell in map(cells.tidy, filter(None, line.cells)) if cell]
     if all(squashed(_at(line, place)) == squashed(heading.text) for place, heading in header.headings.items()):
         return "it repeats the headings"
-    if not any(_at(line, place) for place in header.headings):
+    if not any(_at(line, place).strip("-–—=") for place in header.headings):
         return "it has nothing in the known columns"
     if squashed(name or filled[0]) in _TOTALS:
         return f"{quoted(name or filled[0])} is taken for a row of totals"
