@@ -30,6 +30,13 @@ def attachment(content: bytes | str, content_type: str, name: str) -> HttpRespon
     return HttpResponse(content, content_type=content_type, headers=headers)
 
 
+def saved(request: HttpRequest, onward: str) -> HttpResponse:
+    """Redirects, and tells drafts.js that it may forget what was typed here."""
+    response = redirect(onward)
+    response.set_cookie("saved", quote(request.path, safe=""), max_age=60, samesite="Lax", secure=request.is_secure())
+    return response
+
+
 def attempt(form: EditForm, save: Callable[[], object]) -> int:
     """Saves a bound form and returns the HTTP status. The form keeps what was typed."""
     if not form.is_valid():
@@ -61,7 +68,4 @@ def form_page(
     status = attempt(form, save_once) if form.is_bound else 200
     if not onward:
         return page(request, seat, "forms/page.html", status, form=form, **context)
-    response = redirect(onward[0])
-    # Tells drafts.js that it may forget what was typed here.
-    response.set_cookie("saved", quote(request.path, safe=""), max_age=60, samesite="Lax", secure=request.is_secure())
-    return response
+    return saved(request, onward[0])

@@ -4,10 +4,9 @@ from collections import Counter
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 
-from campaign.views.pages import posted
-from combat.admin.pages import address, show, table_called
+from campaign.views.pages import posted, saved
+from combat.admin.pages import show, table_called
 from combat.forms.table_edit import TableEdit
 from combat.models import Rulebook
 from combat.rulebook.catalogue import TABLES
@@ -31,7 +30,7 @@ def edit(request: HttpRequest, record: Rulebook, name: str) -> HttpResponse:
     edit, status = TableEdit(record, table, posted(request)), 200
     if edit.form.is_bound and (status := edit.save(request.user.get_username())) == 200:
         messages.success(request, edit.report())
-        return redirect(address("table", record, name))
+        return saved(request, request.path)
     changes = differences(STOCK, in_force(record).book)
     changed = any(change.table == table for change in changes)
     return show(request, record, "table", status, table=table, edit=edit, contents=_contents(changes), changed=changed)

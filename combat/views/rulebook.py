@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
 from campaign import access
-from campaign.views.pages import page, posted
+from campaign.views.pages import page, posted, saved
 from combat.forms.table_edit import TableEdit
 from combat.models import Encounter
 from combat.rulebook.catalogue import TABLES
@@ -48,6 +48,6 @@ def rulings(request: HttpRequest, slug: str) -> HttpResponse:
     edit, status = TableEdit(own_record(seat.campaign), TABLES["rulings"], posted(request)), 200
     if edit.form.is_bound and (status := edit.save(seat.user.username)) == 200:
         messages.success(request, edit.report())
-        return redirect("rulings", slug)
+        return saved(request, request.path)
     running = Encounter.living(seat.campaign).filter(status=Encounter.Status.RUNNING).order_by("-number")
     return page(request, seat, "rulebook/rulings.html", status, tab="settings", edit=edit, running=running[:3])

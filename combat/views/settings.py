@@ -5,13 +5,12 @@ from copy import copy
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.urls import reverse
 
 from campaign import access
 from campaign.forms.campaigns import CampaignForm
 from campaign.services import writing
-from campaign.views.pages import attempt, page, posted
+from campaign.views.pages import attempt, page, posted, saved
 from combat.forms.table_edit import TableEdit
 from combat.rulebook.catalogue import TABLES
 from combat.rulebook.store import own_record
@@ -44,7 +43,7 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
         if status == 200:
             if rulings.changes:
                 messages.success(request, rulings.report())
-            return redirect(seat.campaign)
+            return saved(request, seat.campaign.get_absolute_url())
     return page(
         request,
         seat,

@@ -1,14 +1,26 @@
-// A rule table's grid: new rows, the keys of a spreadsheet, and a warning before edits are lost.
+// A rule table's grid: new rows, and the keys of a spreadsheet.
+import { draftsAt } from "./kept.js";
 import { $, $$ } from "./page.js";
 
 const form = $("#table");
+const total = form.elements["row-TOTAL_FORMS"];
 
-$("#add-row")?.addEventListener("click", () => {
-  const total = form.elements["row-TOTAL_FORMS"];
+function addRow() {
   const body = $(".grid tbody");
   body.insertAdjacentHTML("beforeend", $("#new-row").innerHTML.replaceAll("__prefix__", total.value));
   total.value = Number(total.value) + 1;
-  const first = $("input:not([type=hidden]), select", body.lastElementChild);
+  return body.lastElementChild;
+}
+
+// The rows that a draft added must be there before drafts.js puts it back.
+if ($("#new-row")) {
+  const names = Object.keys(draftsAt(location.pathname)[form.dataset.draft]?.fields ?? {});
+  const places = names.map((name) => Number(name.split("-")[1]));
+  while (places.some((place) => place >= Number(total.value))) addRow();
+}
+
+$("#add-row")?.addEventListener("click", () => {
+  const first = $("input:not([type=hidden]), select", addRow());
   first.focus();
   first.scrollIntoView({ block: "center" });
 });
@@ -23,6 +35,3 @@ form.addEventListener("keydown", (event) => {
   next?.focus();
   next?.select();
 });
-
-form.addEventListener("submit", () => delete form.dataset.touched);
-addEventListener("beforeunload", (event) => "touched" in form.dataset && event.preventDefault());

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser.audit import audit
 from tests.browser.screen import FIGHT, choose, opened
+from tests.server import PASSWORD
 
 OTHER_CAMPAIGN = """
 from campaign.models import Campaign, User
@@ -96,6 +97,8 @@ def test_the_rulebook_pages_keep_what_is_typed_and_are_accessible_and_fit_a_phon
     audit(page)
 
     page.goto(book + "tables/range_bands/")
+    with page.expect_navigation():
+        click(page, "Discard it")
     retype(page, "Close: Shift", "two")
     retype(page, "Close: Damage ×", "2,5")
     click(page, "Save")
@@ -113,6 +116,19 @@ def test_the_rulebook_pages_keep_what_is_typed_and_are_accessible_and_fit_a_phon
     page.go_back()
     click(page, "Save")
     expect(page.get_by_role("status")).to_contain_text("Nothing was changed")
+
+    page.goto(book + "tables/fire_modifiers/")
+    click(page, "Add a modifier")
+    page.keyboard.type("Дым")
+    retype(page, "New modifier: Modifier", "-2")
+    page.context.clear_cookies(name="sessionid")
+    click(page, "Save")
+    page.get_by_label("User name").fill("gm")
+    page.get_by_label("Password").fill(PASSWORD)
+    click(page, "Sign in")
+    expect(page.get_by_label("New modifier: Name")).to_have_value("Дым")
+    click(page, "Save")
+    expect(page.get_by_role("status")).to_contain_text("Дым added: −2")
 
     page.goto("/c/demo/settings/")
     page.get_by_label("Always a stray hit").check()
