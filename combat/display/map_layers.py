@@ -31,12 +31,16 @@ def _path(lines: Iterable[list[float]], scale: float) -> str:
     return "".join(steps)
 
 
+def _picture_size(map: Map) -> dict[str, str]:
+    scale = units_per_metre(map)
+    return {"width": f"{float(map.width_m) * scale:.2f}", "height": f"{float(map.height_m) * scale:.2f}"}
+
+
 def picture_layer(map: Map, url: str) -> SafeString:
     """Apart from the ground, so that a change to the ground does not make the picture flicker."""
     if not map.picture_id:
         return mark_safe("")
-    width, height = (f"{float(side) * units_per_metre(map):.2f}" for side in (map.width_m, map.height_m))
-    return render_to_string("maps/picture.html", {"url": url, "width": width, "height": height})
+    return render_to_string("maps/picture.html", {"url": url, "size": _picture_size(map)})
 
 
 def ground_layer(map: Map) -> SafeString:
@@ -50,6 +54,7 @@ def ground_layer(map: Map) -> SafeString:
     painted_doors = [*painted.get(Terrain.DOOR, ()), *painted.get(Terrain.OPEN_DOOR, ())]
     context = {
         "map": map,
+        "size": _picture_size(map),
         "pattern": _PATTERN,
         "edge": hexmap.edge(map.columns, map.rows),
         "terrain": {kind: hexmap.outlines(places) for kind, places in painted.items()},

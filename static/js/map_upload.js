@@ -41,6 +41,8 @@ form.addEventListener("submit", (event) => {
   };
   request.upload.onload = () => {
     bar.removeAttribute("value");
+    // Once the server has the file, it will finish.
+    $("#upload-stop").hidden = true;
     showProgress("Preparing the picture…");
   };
   request.onload = finish;
@@ -51,6 +53,7 @@ form.addEventListener("submit", (event) => {
   request.setRequestHeader("Accept", "application/json");
   request.send(new FormData(form));
   bar.value = 0;
+  $("#upload-stop").hidden = false;
   showProgress("Uploading: 0%");
 });
 

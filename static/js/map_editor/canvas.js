@@ -12,10 +12,10 @@ export const view = $("#map-view");
 export const viewport = new Viewport(view, {
   closest: 0.03,
   focus: () => cursor && toUnits(cursor),
+  // A picture stays where it is while grids are tried over it.
   extent() {
-    const [width, height] = extent(shown.grid.columns, shown.grid.rows);
-    const scale = DOWN / shown.grid.hex_m;
-    return [Math.max(width, shown.grid.width_m * scale), Math.max(height, shown.grid.height_m * scale)];
+    const { columns, rows, hex_m, width_m, height_m } = shown.grid;
+    return shown.picture ? [width_m, height_m].map((side) => (side * DOWN) / hex_m) : extent(columns, rows);
   },
 });
 

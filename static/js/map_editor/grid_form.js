@@ -75,6 +75,8 @@ form.addEventListener("submit", async (event) => {
   event.preventDefault();
   await asking;
   if (!preview) return;
+  // The notice that the scale is a guess.
+  if (preview.grid.width_m !== saved.grid.width_m) $(".editor > .notice")?.remove();
   save({ grid: preview.grid });
   reset();
 });
