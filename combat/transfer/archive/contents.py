@@ -18,6 +18,7 @@ from combat.rulebook.files import book_from_tables
 from combat.rulebook.store import digest_of
 from combat.rules.tables import Rulebook
 from combat.transfer.archive.parsing import Row
+from combat.transfer.archive.scanning import NOT_AN_ARCHIVE
 from combat.transfer.archive.schema import ADDED, SECTIONS, fields_of, relations_of
 from combat.transfer.archive.values import checked
 from combat.transfer.limits import MEGABYTE, UnusableError, quoted
@@ -79,12 +80,12 @@ class Contents:
         # The last version of the house rules, which is in force, unless the campaign follows the site.
         self.house_rules: Rulebook | None = None
         for row in rows:
-            if row.part == "campaign":
-                self.campaign = Campaign(**_values(Campaign, row))
-            elif row.part == "house_rules":
-                self._add_house_rules(row)
-            else:
-                self._add(SECTIONS[row.part], row)
+            try:
+                self._take(row)
+            except UnusableError as error:
+                if row.declared:
+                    raise
+                raise UnusableError(f"{NOT_AN_ARCHIVE}, or it is damaged. {error}") from None
 
     def batches(self, model: type[M]) -> Iterator[list[M]]:
         """The rows in order, as many at a time as suit the memory."""
@@ -117,6 +118,14 @@ class Contents:
         """The numbers that a row points to, by the relation's name, without loading the row."""
         self.require(model, number)
         return dict(zip(relations_of(model), self._index[model][number].links, strict=True))
+
+    def _take(self, row: Row) -> None:
+        if row.part == "campaign":
+            self.campaign = Campaign(**_values(Campaign, row))
+        elif row.part == "house_rules":
+            self._add_house_rules(row)
+        else:
+            self._add(SECTIONS[row.part], row)
 
     def _add(self, model: type[Owned], row: Row) -> None:
         values = _values(model, row)

@@ -18,6 +18,8 @@ class Row(NamedTuple):
     # For messages, such as "wounds, row 3".
     where: str
     data: Any
+    # Whether the file has said by now that it is an archive.
+    declared: bool
 
 
 def _fault(value: Any, depth: int) -> str:
@@ -36,10 +38,10 @@ def _fault(value: Any, depth: int) -> str:
     return ""
 
 
-def _row(part: str, where: str, data: Any) -> Row:
+def _row(part: str, where: str, data: Any, declared: bool) -> Row:
     if fault := _fault(data, 3):
         raise UnusableError(f"In {where}: {fault}.")
-    return Row(part, where, data)
+    return Row(part, where, data, declared)
 
 
 def _check_version(version: Any) -> None:
@@ -91,12 +93,12 @@ def rows(source: IO[bytes], limit: int | None) -> Iterator[Row]:
         elif name == "version":
             _check_version(scanner.value(MAX_ROW_LENGTH))
         elif name == "campaign":
-            yield _row(name, name, scanner.value(MAX_ROW_LENGTH))
+            yield _row(name, name, scanner.value(MAX_ROW_LENGTH), "format" in parts)
         elif name in LISTS:
             if scanner.peek() not in ("[", ""):
                 raise _not_a_list(name)
             for place in scanner.items("[", "]"):
-                yield _row(name, f"{name}, row {place}", scanner.value(longest_row(LISTS[name])))
+                yield _row(name, f"{name}, row {place}", scanner.value(longest_row(LISTS[name])), "format" in parts)
         elif "format" in parts:
             raise UnusableError(f"The archive has a part that this version does not know: {quoted(name)}.")
         else:
