@@ -133,7 +133,7 @@ def test_the_rulebook_pages_keep_what_is_typed_and_are_accessible_and_fit_a_phon
     page.goto("/c/demo/settings/")
     page.get_by_label("Always a stray hit").check()
     click(page, "Save")
-    expect(page.get_by_role("status")).to_contain_text("Roll on the table → Always a stray hit")
+    expect(page.locator(".notice.success")).to_contain_text("Roll on the table → Always a stray hit")
 
     for path in (
         *(book + end for end in ("change/", "tables/wounds/", "history/", "reset/", "load/")),
