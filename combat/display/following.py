@@ -9,9 +9,10 @@ from django.utils.html import escape
 from campaign.access import Seat
 from campaign.models import Armour, Weapon
 from campaign.names import by_name
+from campaign.services.notes import private_note
 from combat import visibility
 from combat.access import scene_for
-from combat.display import sheets
+from combat.display import notes, sheets
 from combat.display.board import board_parts
 from combat.display.fragments import fragment, joined
 from combat.display.overview import under_way
@@ -40,8 +41,11 @@ def encounter_parts(seat: Seat, number: int) -> dict[str, str]:
 
 
 def sheet_parts(seat: Seat, number: int) -> dict[str, str]:
-    parts = sheets.sheet_parts(seat, seat.character(number))
-    if not seat.is_gm:
-        return parts
-    armoury = {"Weapon": by_name(Weapon.living(seat.campaign)), "Armour": by_name(Armour.living(seat.campaign))}
-    return {**parts, "give": render_to_string("sheet/armoury_options.html", {"armoury": armoury})}
+    character = seat.character(number)
+    parts = sheets.sheet_parts(seat, character)
+    if character.owner_id == seat.user.pk:
+        parts["sheet-private"] = notes.saved(private_note(character, seat.user).text, private=True)
+    if seat.is_gm:
+        armoury = {"Weapon": by_name(Weapon.living(seat.campaign)), "Armour": by_name(Armour.living(seat.campaign))}
+        parts["give"] = render_to_string("sheet/armoury_options.html", {"armoury": armoury})
+    return parts

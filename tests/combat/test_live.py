@@ -8,6 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from campaign.models import Character, Invitation, Membership, User
+from campaign.models.fields import fingerprint
 from campaign.services import campaigns, members
 from combat.live import rendering
 from tests.conftest import signed_in
@@ -71,6 +72,14 @@ def test_a_players_fight_follows_its_name_and_the_characters_that_he_is_given(ca
     assert parts["name"] == "Fish &amp; &lt;chips&gt;"
     assert "Okafor" in parts["sheets"]
     assert "Vasquez" not in parts["sheets"]
+
+
+def test_a_private_note_reaches_its_writers_other_pages_and_nobody_elses(cast):
+    own, gms = watching(cast.player, SHEET), watching(cast.gm, SHEET)
+    before = sent(gms)
+    cast.player.post(SHEET + "notes/", {"text": "Trust nobody", "seen": fingerprint(""), "private": "on"})
+    assert "Trust nobody" in sent(own)["sheet-private"]
+    assert sent(gms) == before
 
 
 def test_the_players_page_follows_who_joins_and_the_invitation(cast):
