@@ -3,13 +3,13 @@
 from django.http import Http404
 
 from campaign.access import Seat
-from combat.scene.cache import current_scene
-from combat.scene.scene import Scene
+from combat.engine.fight import Fight
+from combat.store.cache import current_fight
 from combat.visibility import sees_encounter
 
 
-def scene_for(seat: Seat, number: int) -> Scene:
-    scene = current_scene(seat.campaign, number)
-    if scene is None or not sees_encounter(seat.viewer, scene.encounter):
+def fight_for(seat: Seat, number: int) -> Fight:
+    fight = current_fight(seat.campaign, number)
+    if fight is None or not sees_encounter(seat.viewer, fight.encounter):
         raise Http404
-    return scene
+    return fight

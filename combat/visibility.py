@@ -6,19 +6,18 @@ from dataclasses import dataclass
 from django.db.models import QuerySet
 
 from campaign.access import Viewer
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.turn import Turn
 from combat.models import Encounter, Entry, Words
+from combat.models.encounter import OBVIOUS
 from combat.rules.hexes import Hex
-from combat.rules.initiative import Turn
 from combat.rules.result import Check, Hit, Impact, Modifier, Result
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind, Posture
-from combat.scene.fighter import Fighter
-from combat.scene.log import Line
-from combat.scene.scene import Scene
+from combat.store.log import Line
 
 UNSEEN = "someone unseen"
-# Conditions that anyone at the table would notice. Any other is the GM's own business.
-OBVIOUS = ("held", "surrendered", "fled")
 
 # Modifiers that follow from the roller's own sheet and choices, or from what he can plainly see.
 _OWN_MODIFIERS = frozenset(
@@ -36,38 +35,38 @@ def sees_encounter(viewer: Viewer, encounter: Encounter) -> bool:
     return viewer.is_gm or not (encounter.rehearsal or encounter.status == Encounter.Status.PLANNED)
 
 
-def plays(viewer: Viewer, fighter: Fighter) -> bool:
-    return not viewer.is_gm and fighter.sheet.character.owner_id == viewer.user
+def plays(viewer: Viewer, figure: Figure) -> bool:
+    return not viewer.is_gm and figure.sheet.character.owner_id == viewer.user
 
 
-def sees_fighter(viewer: Viewer, fighter: Fighter) -> bool:
-    return viewer.is_gm or not fighter.row.hidden or plays(viewer, fighter)
+def sees_figure(viewer: Viewer, figure: Figure) -> bool:
+    return viewer.is_gm or not figure.row.hidden or plays(viewer, figure)
 
 
 @dataclass(frozen=True)
 class Sight:
-    """A viewer's relation to one scene. Viewers with equal sights are one audience."""
+    """A viewer's relation to one fight. Viewers with equal sights are one audience."""
 
     is_gm: bool
     own: frozenset[int] = frozenset()
     hidden: frozenset[int] = frozenset()
 
 
-def sight(viewer: Viewer, scene: Scene) -> Sight:
-    fighters = scene.fighters.values()
+def sight(viewer: Viewer, fight: Fight) -> Sight:
+    figures = fight.figures.values()
     return Sight(
         viewer.is_gm,
-        own=frozenset(fighter.number for fighter in fighters if plays(viewer, fighter)),
-        hidden=frozenset(fighter.number for fighter in fighters if not sees_fighter(viewer, fighter)),
+        own=frozenset(figure.number for figure in figures if plays(viewer, figure)),
+        hidden=frozenset(figure.number for figure in figures if not sees_figure(viewer, figure)),
     )
 
 
-def seen_turn(scene: Scene, hidden: frozenset[int]) -> Turn:
+def seen_turn(fight: Fight, hidden: frozenset[int]) -> Turn:
     """The turn as it would stand if the hidden figures did not exist."""
-    turn = scene.turn()
-    turn.actors = {number: actor for number, actor in turn.actors.items() if number not in hidden}
+    turn = fight.turn()
+    turn.figures = {number: actor for number, actor in turn.figures.items() if number not in hidden}
     turn.actions = [action for action in turn.actions if action.figure not in hidden]
-    if scene.encounter.running and hidden:
+    if fight.encounter.running and hidden:
         turn.settle()
     return turn
 
@@ -86,19 +85,19 @@ class Glimpse:
     facing: int
 
 
-def glimpse(fighter: Fighter) -> Glimpse:
-    row, fallen = fighter.row, fighter.sheet.fallen
-    states = [condition.name for condition in fighter.conditions if condition.name in OBVIOUS]
+def glimpse(figure: Figure) -> Glimpse:
+    row, fallen = figure.row, figure.sheet.fallen
+    states = [condition.name for condition in figure.conditions if condition.name in OBVIOUS]
     if row.posture != Posture.STANDING:
         states.insert(0, row.posture)
-    lying = fighter.posture == Posture.LYING
+    lying = figure.posture == Posture.LYING
     return Glimpse(
-        row.label, row.side, fallen, () if fallen else tuple(states), lying, fighter.inanimate, fighter.hex, row.facing
+        row.label, row.side, fallen, () if fallen else tuple(states), lying, figure.inanimate, figure.hex, row.facing
     )
 
 
-def glimpses(scene: Scene, hidden: frozenset[int]) -> dict[int, Glimpse]:
-    return {fighter.number: glimpse(fighter) for fighter in scene.present if fighter.number not in hidden}
+def glimpses(fight: Fight, hidden: frozenset[int]) -> dict[int, Glimpse]:
+    return {figure.number: glimpse(figure) for figure in fight.present if figure.number not in hidden}
 
 
 @dataclass(frozen=True)

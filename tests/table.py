@@ -6,7 +6,7 @@ import uuid
 
 from campaign.models import Campaign
 from combat.models import Encounter
-from combat.scene.scene import load_scene
+from combat.store.loading import load_fight
 from tests.server import form_values
 
 
@@ -24,16 +24,16 @@ class Table:
         return Encounter.objects.get(campaign__slug=self.slug, number=self.number)
 
     @property
-    def scene(self):
-        return load_scene(Campaign.objects.get(slug=self.slug), self.encounter)
+    def fight(self):
+        return load_fight(Campaign.objects.get(slug=self.slug), self.encounter)
 
     def __getitem__(self, label):
-        return next(f for f in self.scene.fighters.values() if f.label == label and not f.row.removed)
+        return next(f for f in self.fight.figures.values() if f.label == label and not f.row.removed)
 
     @property
     def up(self):
-        scene = self.scene
-        return scene.up and (scene.up.label, scene.turn().current.point)
+        fight = self.fight
+        return fight.up and (fight.up.label, fight.turn().current.point)
 
     @property
     def last(self):

@@ -14,7 +14,7 @@ def count(request):
 
 def counts(cast, table):
     def cold(client):
-        # Any write drops the cached scene.
+        # Any write drops the cached fight.
         writing.edit(cast.campaign, cast.campaign, {})
         return count(lambda: client.get(table.url))
 

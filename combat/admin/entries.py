@@ -8,13 +8,13 @@ from django.http import Http404, HttpRequest
 from django.utils.html import format_html, format_html_join
 
 from combat.admin.site import campaigns_run
-from combat.display.narration import Account, account
+from combat.display.narration import Card, account
 from combat.models import Entry
-from combat.scene.log import Line
+from combat.store.log import Line
 from combat.visibility import Telling
 
 
-def _account(entry: Entry) -> Account:
+def _account(entry: Entry) -> Card:
     marks = entry.secret, entry.struck, entry.flagged
     line = Line((entry.pk, entry.created_at), entry.number, entry.kind, entry.turn, *marks, entry.story)
     return account(Telling(line, True, frozenset(), frozenset()))

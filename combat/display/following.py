@@ -11,7 +11,7 @@ from campaign.models import Armour, Weapon
 from campaign.names import by_name
 from campaign.services.notes import private_note
 from combat import visibility
-from combat.access import scene_for
+from combat.access import fight_for
 from combat.display import notes, sheets
 from combat.display.board import board_parts
 from combat.display.fragments import fragment, joined
@@ -24,17 +24,17 @@ class _SheetLink(NamedTuple):
 
 
 def encounter_parts(seat: Seat, number: int) -> dict[str, str]:
-    scene = scene_for(seat, number)
-    parts = board_parts(seat.viewer, scene)
+    fight = fight_for(seat, number)
+    parts = board_parts(seat.viewer, fight)
     if seat.is_gm:
         return parts
-    own = by_name(fighter.sheet.character for fighter in scene.present if visibility.plays(seat.viewer, fighter))
+    own = by_name(figure.sheet.character for figure in fight.present if visibility.plays(seat.viewer, figure))
     links = (_SheetLink(row.name, reverse("sheet", args=[seat.campaign.slug, row.number])) for row in own)
     # Someone who is in this fight is not called away from it.
-    taking_part = bool(own) and scene.encounter.running
+    taking_part = bool(own) and fight.encounter.running
     return {
         **parts,
-        "name": escape(scene.encounter.name),
+        "name": escape(fight.encounter.name),
         "sheets": joined(fragment("encounter/sheet_link.html", link) for link in links),
         "under-way": "" if taking_part else under_way(seat, besides=number),
     }

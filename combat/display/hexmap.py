@@ -11,9 +11,9 @@ from django.utils.safestring import SafeString, mark_safe
 from campaign.terms import plain
 from combat.display import tracker
 from combat.display.fragments import fragment, joined
+from combat.engine.fight import Fight
 from combat.rules import hexes
 from combat.rules.hexes import Hex, Terrain
-from combat.scene.scene import Scene
 from combat.visibility import Glimpse, Sight
 
 # A hex's radius in SVG units; static/js/hexes.js has the same.
@@ -87,15 +87,15 @@ def _initials(label: str) -> str:
     return first[:1] + rest[0][:1].upper() if rest else first[:2]
 
 
-def map_parts(scene: Scene, sight: Sight) -> dict[str, SafeString]:
+def map_parts(fight: Fight, sight: Sight) -> dict[str, SafeString]:
     """The ground and the tokens are separate parts, since the ground is large and seldom changes."""
-    encounter = scene.encounter
+    encounter = fight.encounter
     if not encounter.columns:
         return dict.fromkeys(("map-ground", "map-tokens"), mark_safe(""))
-    up, tokens = tracker.seen_up(scene, sight), []
-    for number, glimpse in tracker.glimpses(scene, sight).items():
+    up, tokens = tracker.seen_up(fight, sight), []
+    for number, glimpse in tracker.glimpses(fight, sight).items():
         if glimpse.hex:
-            secret = (number, scene.fighters[number].row.hidden) if sight.is_gm else (None, False)
+            secret = (number, fight.figures[number].row.hidden) if sight.is_gm else (None, False)
             token = _Token(
                 glimpse, *centre(glimpse.hex), _initials(glimpse.label), number == up, number in sight.own, *secret
             )
@@ -107,8 +107,8 @@ def map_parts(scene: Scene, sight: Sight) -> dict[str, SafeString]:
     }
 
 
-def tray(scene: Scene) -> SafeString:
-    waiting = tuple((f.number, f.label, f.row.side) for f in scene.present if scene.encounter.columns and not f.hex)
+def tray(fight: Fight) -> SafeString:
+    waiting = tuple((f.number, f.label, f.row.side) for f in fight.present if fight.encounter.columns and not f.hex)
     return fragment("map/tray.html", waiting)
 
 

@@ -10,11 +10,12 @@ from django.utils.safestring import SafeString, mark_safe
 
 from combat import visibility
 from combat.display.fragments import fragment, joined
+from combat.display.memo import once_for
 from combat.display.narration import account
+from combat.engine.fight import Fight
 from combat.models import Entry
-from combat.scene import log
-from combat.scene.recent import Recent
-from combat.scene.scene import Scene
+from combat.store import log
+from combat.store.recent import Recent
 from combat.visibility import Sight, Telling
 
 PAGE = 20
@@ -22,8 +23,8 @@ PAGE = 20
 _cards: Recent[Hashable, SafeString] = Recent(4096)
 
 
-def entries_of(scene: Scene, figure: int | None = None) -> QuerySet[Entry]:
-    entries = Entry.objects.filter(encounter=scene.encounter)
+def entries_of(fight: Fight, figure: int | None = None) -> QuerySet[Entry]:
+    entries = Entry.objects.filter(encounter=fight.encounter)
     return entries.filter(figures__contains=f",{figure},") if figure else entries
 
 
@@ -46,31 +47,29 @@ def draw_card(telling: Telling, rules_url: str, correctable: bool = False) -> Sa
     return mark_safe(render_to_string("log/entry.html", context))
 
 
-def _page(scene: Scene, sight: Sight, figure: int | None, page: int) -> list[Telling]:
+def _page(fight: Fight, sight: Sight, figure: int | None, page: int) -> list[Telling]:
     """One more than a page, if there is more."""
     skip = (page - 1) * PAGE
     if sight.is_gm:
-        lines = islice(log.lines(entries_of(scene, figure), skip), PAGE + 1)
+        lines = islice(log.lines(entries_of(fight, figure), skip), PAGE + 1)
         return [Telling(line, True, frozenset(), frozenset()) for line in lines]
     if figure is None and page == 1:
         # The players' audiences share one query for the newest entries.
-        if "public lines" not in scene.rendered:
-            public = visibility.readable(entries_of(scene), is_gm=False)
-            scene.rendered["public lines"] = list(islice(log.lines(public), log.CHUNK))
-        newest = scene.rendered["public lines"]
+        public = visibility.readable(entries_of(fight), is_gm=False)
+        newest = once_for(fight, "public lines", lambda: list(islice(log.lines(public), log.CHUNK)))
         told = list(islice(filter(None, (visibility.telling(line, sight) for line in newest)), PAGE + 1))
         if len(told) > PAGE or len(newest) < log.CHUNK:
             return told
-    return list(islice(tellings(entries_of(scene, figure), sight), skip, skip + PAGE + 1))
+    return list(islice(tellings(entries_of(fight, figure), sight), skip, skip + PAGE + 1))
 
 
-def log_html(scene: Scene, sight: Sight, rules_url: str, figure: int | None = None, page: int = 1) -> SafeString:
-    told = _page(scene, sight, figure, page)
+def log_html(fight: Fight, sight: Sight, rules_url: str, figure: int | None = None, page: int = 1) -> SafeString:
+    told = _page(fight, sight, figure, page)
     turns = (
         format_html(
             '<h3 class="turn">{}</h3><ol class="entries">{}</ol>',
             f"Turn {turn}" if turn else "Set-up",
-            joined(card(telling, rules_url, scene.encounter.running) for telling in group),
+            joined(card(telling, rules_url, fight.encounter.running) for telling in group),
         )
         for turn, group in groupby(told[:PAGE], key=lambda telling: telling.line.turn)
     )

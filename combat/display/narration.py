@@ -31,7 +31,7 @@ class Sum:
 
 
 @dataclass(frozen=True)
-class Account:
+class Card:
     sentence: str
     outcome: str = ""
     details: tuple[str, ...] = ()
@@ -146,12 +146,12 @@ def _outcome(telling: Telling, situation: Situation, result: Result) -> str:
     return result.outcome or ("hit" if telling.hits(result) else "miss")
 
 
-def account(telling: Telling) -> Account:
+def account(telling: Telling) -> Card:
     story = telling.line.story
     aftermath = [_spoken(telling, words) for words in telling.aftermath()]
     situation, result = story.situation, story.result
     if not (situation and result):
-        return Account(_spoken(telling, story.words), details=tuple(aftermath))
+        return Card(_spoken(telling, story.words), details=tuple(aftermath))
     details = [_impact(telling, impact) for impact in result.impacts if telling.sees(impact.figure)]
     if result.fumble and telling.sees(situation.attacker.key):
         # To a player, "hits nobody" on some strays and silence on others would point at a hidden bystander.
@@ -161,7 +161,7 @@ def account(telling: Telling) -> Account:
     details += aftermath
     if story.corrects:
         details.append(_spoken(telling, story.words) if telling.is_gm else "This corrects an earlier roll.")
-    return Account(
+    return Card(
         _headline(telling, situation, result),
         _outcome(telling, situation, result),
         tuple(filter(None, details)),

@@ -12,16 +12,17 @@ from campaign.models import Character
 from campaign.models.character import ATTRIBUTES
 from campaign.terms import Location, WoundLevel
 from combat import visibility
-from combat.access import scene_for
+from combat.access import fight_for
 from combat.display import log, notes, tracker
 from combat.display.fragments import fragment
+from combat.engine.sheet import Carried, Sheet
 from combat.models import Combatant, Encounter, Entry
 from combat.rulebook.store import rulebook_for
 from combat.rules import fire
-from combat.rules.situation import Figure, Situation
+from combat.rules.situation import Profile, Situation
 from combat.rules.terms import Kind
 from combat.rules.wounds import best_armour
-from combat.scene.sheet import Arm, Sheet, load_sheet
+from combat.store.loading import load_sheet
 
 HISTORY = 12
 
@@ -38,15 +39,15 @@ _OUTLINES = {
 }
 
 
-def _bands(sheet: Sheet, arm: Arm) -> list[dict[str, Any]]:
+def _bands(sheet: Sheet, arm: Carried) -> list[dict[str, Any]]:
     """The roll needed at each range, against an ordinary walking man, with the weapon in working order."""
     weapon, book = arm.facts().model_copy(update={"jammed": False, "dam": 0}), sheet.book
     if not (weapon.type.fires and weapon.range_m):
         return []
-    firer, bands = sheet.figure(arm).model_copy(update={"weapon": weapon}), []
+    firer, bands = sheet.profile(arm).model_copy(update={"weapon": weapon}), []
     for band in sorted(book.range_bands, key=lambda band: band.multiple):
         reach = band.multiple * weapon.range_m
-        situation = Situation.model_construct(kind=Kind.FIRE, attacker=firer, target=Figure(name=""), range_m=reach)
+        situation = Situation.model_construct(kind=Kind.FIRE, attacker=firer, target=Profile(name=""), range_m=reach)
         bands.append({"label": band.label, "reach": reach, "check": fire.plan(situation, book).check})
     return bands
 
@@ -75,9 +76,9 @@ def _history(seat: Seat, fights: list[Combatant], rules_url: str) -> list[tuple[
     for place in fights:
         cards = []
         if room:
-            scene = scene_for(seat, place.encounter.number)
-            entries = log.entries_of(scene, place.number).filter(kind=Entry.Kind.ROLL, struck=False)
-            told = log.tellings(entries, visibility.sight(seat.viewer, scene))
+            fight = fight_for(seat, place.encounter.number)
+            entries = log.entries_of(fight, place.number).filter(kind=Entry.Kind.ROLL, struck=False)
+            told = log.tellings(entries, visibility.sight(seat.viewer, fight))
             cards = [log.card(telling, rules_url) for telling in islice(told, room)]
             room -= len(cards)
         history.append((place.encounter, cards))
@@ -94,13 +95,13 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
         "sheet": sheet,
         "attributes": [(name, getattr(character, name)) for name in ATTRIBUTES],
         "skills": sorted(character.skills.items()),
-        "arms": [(arm, character.skill(arm.row.weapon.skill_name), _bands(sheet, arm)) for arm in sheet.arms],
+        "arms": [(arm, character.skill(arm.item.skill_name), _bands(sheet, arm)) for arm in sheet.weapons],
         "body": _body(sheet),
         "history": _history(seat, fights, reverse("rules_reference", args=[slug])),
     }
     if now := next((place for place in fights if place.encounter.running and not place.left), None):
-        scene = scene_for(seat, now.encounter.number)
-        standing = tracker.standing(scene, visibility.sight(seat.viewer, scene))
+        fight = fight_for(seat, now.encounter.number)
+        standing = tracker.standing(fight, visibility.sight(seat.viewer, fight))
         context |= {"fight": now.encounter, "standing": fragment("encounter/standing.html", standing)}
     parts = {
         f"sheet-{name}": mark_safe(render_to_string(f"sheet/{name}.html", context))

@@ -7,10 +7,12 @@ from django.utils.safestring import SafeString
 from campaign.terms import plain
 from combat import visibility
 from combat.display.fragments import fragment, joined
-from combat.rules.initiative import Action, Turn
+from combat.display.memo import once_for
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.turn import Turn
+from combat.rules.initiative import Action
 from combat.rules.terms import Movement, Posture, signed
-from combat.scene.fighter import Fighter
-from combat.scene.scene import Scene
 from combat.visibility import Glimpse, Sight
 
 # Actions listed in the order strip; a crowd's are only counted.
@@ -32,8 +34,8 @@ class Row(NamedTuple):
     tags: tuple[Tag, ...]
 
 
-def _hurt(fighter: Fighter) -> list[Tag]:
-    sheet = fighter.sheet
+def _hurt(figure: Figure) -> list[Tag]:
+    sheet = figure.sheet
     if not sheet.wounds:
         return []
     if fallen := sheet.fallen:
@@ -44,10 +46,10 @@ def _hurt(fighter: Fighter) -> list[Tag]:
     return tags + [(location.label, "bad") for location in sheet.wounded]
 
 
-def tags(fighter: Fighter, actions: list[Action]) -> tuple[Tag, ...]:
-    row, arm = fighter.row, fighter.arm
-    found = [("hidden", "secret")] * row.hidden + _hurt(fighter)
-    if fighter.sheet.fallen:
+def tags(figure: Figure, actions: list[Action]) -> tuple[Tag, ...]:
+    row, weapon = figure.row, figure.weapon
+    found = [("hidden", "secret")] * row.hidden + _hurt(figure)
+    if figure.sheet.fallen:
         return tuple(found)
     if row.down:
         found.append((f"down, {row.down} to get up", "warn"))
@@ -55,15 +57,15 @@ def tags(fighter: Fighter, actions: list[Action]) -> tuple[Tag, ...]:
         found.append((row.posture, ""))
     if row.movement != Movement.WALKING:
         found.append((Movement(row.movement).label + f" {plain(row.speed_m)} m" * bool(row.speed_m), ""))
-    if arm and arm.trouble:
-        found.append((arm.trouble, "bad"))
-    if arm and arm.row.dam:
-        found.append((f"DAM {arm.row.dam}/MQ {arm.mq}", "warn"))
+    if weapon and weapon.trouble:
+        found.append((weapon.trouble, "bad"))
+    if weapon and weapon.row.dam:
+        found.append((f"DAM {weapon.row.dam}/MQ {weapon.mq}", "warn"))
     for action in actions:
         if action.pending and action.shift in ("hasty", "aiming"):
             found.append((action.shift, "info"))
-        if action.pending and action.shots and arm:
-            left = max(0, arm.row.weapon.rate_of_fire - action.shots)
+        if action.pending and action.shots and weapon:
+            left = max(0, weapon.item.rate_of_fire - action.shots)
             found.append((f"{left} shot{'s' * (left != 1)} left", "info"))
     grips = {
         "wrong hand": row.wrong_hand,
@@ -74,51 +76,54 @@ def tags(fighter: Fighter, actions: list[Action]) -> tuple[Tag, ...]:
     found += [(grip, "") for grip, on in grips.items() if on]
     if row.cover:
         found.append((f"cover {row.cover['value']}", "info"))
-    found += [(c.name + f" {signed(c.modifier)}" * bool(c.modifier), "warn") for c in fighter.conditions]
+    found += [(c.name + f" {signed(c.modifier)}" * bool(c.modifier), "warn") for c in figure.conditions]
     return tuple(found)
 
 
-def _row(fighter: Fighter, actions: list[Action], up: tuple[int, int] | None) -> Row:
-    arm = fighter.arm
+def _row(figure: Figure, actions: list[Action], up: tuple[int, int] | None) -> Row:
+    weapon = figure.weapon
     points = tuple((action.point, "up" if action.id == up else action.state) for action in actions)
-    weapon = f"{arm.name} {arm.ammunition}" if arm else "bare hands" if fighter.acts else fighter.row.role
-    if not points and fighter.acts:
-        points = ((fighter.sheet.initiative, "pending"),)
-    is_up = up is not None and up[0] == fighter.number
+    if weapon:
+        holding = f"{weapon.name} {weapon.ammunition}"
+    else:
+        holding = "bare hands" if figure.acts else figure.row.role
+    if not points and figure.acts:
+        points = ((figure.sheet.initiative, "pending"),)
+    is_up = up is not None and up[0] == figure.number
     return Row(
-        fighter.number,
-        fighter.label,
-        fighter.row.side,
+        figure.number,
+        figure.label,
+        figure.row.side,
         is_up,
-        bool(fighter.sheet.fallen),
+        bool(figure.sheet.fallen),
         points,
-        weapon,
-        tags(fighter, actions),
+        holding,
+        tags(figure, actions),
     )
 
 
-def tracker(scene: Scene, turn: Turn) -> SafeString:
+def tracker(fight: Fight, turn: Turn) -> SafeString:
     """Figures keep their rows for the whole turn, so that the GM's eye and mouse can find them."""
-    running = scene.encounter.running
+    running = fight.encounter.running
     dealt: dict[int, list[Action]] = {}
     for action in turn.order() if running else ():
         dealt.setdefault(action.figure, []).append(action)
-    rows = [_row(fighter, dealt.get(fighter.number, []), turn.up if running else None) for fighter in scene.present]
-    moved = {"": 0, "hasty": -scene.book.whole("hasty_lead")}
+    rows = [_row(figure, dealt.get(figure.number, []), turn.up if running else None) for figure in fight.present]
+    moved = {"": 0, "hasty": -fight.book.whole("hasty_lead")}
 
     def place(row: Row) -> tuple[int, tuple[int, ...]]:
         if not row.points:
             return 1_000, (row.number,)
         shift = dealt[row.number][0].shift if row.number in dealt else ""
-        return -row.points[0][0] - moved.get(shift, scene.book.whole("aim_delay")), turn.actors[row.number].tie
+        return -row.points[0][0] - moved.get(shift, fight.book.whole("aim_delay")), turn.figures[row.number].tie
 
     rows.sort(key=place)
     return joined(fragment("encounter/figure_row.html", row) for row in rows) or fragment("encounter/nobody.html", None)
 
 
-def strip(scene: Scene, turn: Turn) -> SafeString:
-    coming = turn.coming() if scene.encounter.running else []
-    rows = ((action.point, scene.fighters[action.figure].row) for action in coming[:STRIP])
+def strip(fight: Fight, turn: Turn) -> SafeString:
+    coming = turn.coming() if fight.encounter.running else []
+    rows = ((action.point, fight.figures[action.figure].row) for action in coming[:STRIP])
     steps = (fragment("encounter/step.html", (point, r.number, r.label, r.side, r.hidden)) for point, r in rows)
     return fragment("encounter/order.html", (joined(steps), len(coming[STRIP:])))
 
@@ -137,25 +142,25 @@ class Standing(NamedTuple):
     coming: tuple[tuple[str, str, bool], ...]
 
 
-def _seen(scene: Scene, hidden: frozenset[int]) -> tuple[int, list[int], dict[int, Glimpse]]:
-    if (key := ("seen", hidden)) not in scene.rendered:
-        turn = visibility.seen_turn(scene, hidden)
-        coming = [action.figure for action in turn.coming()] if scene.encounter.running else []
-        scene.rendered[key] = turn.number, coming, visibility.glimpses(scene, hidden)
-    seen: tuple[int, list[int], dict[int, Glimpse]] = scene.rendered[key]
-    return seen
+def _seen(fight: Fight, hidden: frozenset[int]) -> tuple[int, list[int], dict[int, Glimpse]]:
+    def work_out() -> tuple[int, list[int], dict[int, Glimpse]]:
+        turn = visibility.seen_turn(fight, hidden)
+        coming = [action.figure for action in turn.coming()] if fight.encounter.running else []
+        return turn.number, coming, visibility.glimpses(fight, hidden)
+
+    return once_for(fight, ("seen", hidden), work_out)
 
 
-def glimpses(scene: Scene, sight: Sight) -> dict[int, Glimpse]:
-    return _seen(scene, sight.hidden)[2]
+def glimpses(fight: Fight, sight: Sight) -> dict[int, Glimpse]:
+    return _seen(fight, sight.hidden)[2]
 
 
-def seen_up(scene: Scene, sight: Sight) -> int | None:
-    return next(iter(_seen(scene, sight.hidden)[1]), None)
+def seen_up(fight: Fight, sight: Sight) -> int | None:
+    return next(iter(_seen(fight, sight.hidden)[1]), None)
 
 
-def standing(scene: Scene, sight: Sight) -> Standing:
-    number, coming, seen = _seen(scene, sight.hidden)
+def standing(fight: Fight, sight: Sight) -> Standing:
+    number, coming, seen = _seen(fight, sight.hidden)
     ahead = next((place for place, figure in enumerate(coming) if figure in sight.own), None)
     steps = tuple((seen[figure].label, seen[figure].side, figure in sight.own) for figure in coming[:STRIP])
-    return Standing(number, scene.encounter.ended, steps[0][0] if steps else "", ahead == 0, ahead, steps)
+    return Standing(number, fight.encounter.ended, steps[0][0] if steps else "", ahead == 0, ahead, steps)

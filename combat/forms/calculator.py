@@ -1,36 +1,81 @@
 """The roll form with typed numbers in place of figures."""
 
+import re
+from itertools import islice
 from typing import Any
 
 from django import forms
 
+from campaign.models.fields import NAME_LENGTH
 from campaign.terms import Eyesight, Location, WeaponType
+from combat.engine.cost import FREE
+from combat.engine.play import Assessment
 from combat.forms import fields
-from combat.forms.roll import FIRING, Data, RollForm, as_data
-from combat.rules.situation import Armour, Figure, Situation, Weapon
+from combat.forms.roll import FIRING, Data, RollForm, as_data, kind_in
+from combat.rules.odds import odds
+from combat.rules.situation import Armour, Extra, Profile, Situation, Weapon
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Kind, Posture
+from combat.rules.terms import Kind, Option, Posture
 
 MAX_FIGURES = 20
 
-_FIGURE: dict[str, Any] = {
-    **{"strength": 10, "dexterity": 10, "balance": 0, "skill": 0, "marksmanship": 0, "life": 8, "size_m": "1.8"},
-    **{"speed": 0, "speed_m": 0, "heading": "forward", "struck_on": "front"},
+_FIGURE = {
+    "strength": 10,
+    "dexterity": 10,
+    "balance": 0,
+    "skill": 0,
+    "marksmanship": 0,
+    "life": 8,
+    "size_m": "1.8",
+    "speed": 0,
+    "speed_m": 0,
+    "heading": "forward",
+    "struck_on": "front",
+    "movement": "walking",
 }
 _START: dict[str, Any] = {
     **{f"{side}_{name}": value for side in ("attacker", "target") for name, value in _FIGURE.items()},
-    **{"attacker_movement": "walking", "target_movement": "walking", "attacker_eyesight": "average"},
-    **{"attacker_speed": 12, "range_m": 100, "bursts": 1, "difficulty": "routine", "figures": 1, "bystanders": 0},
-    **{"weapon_type": "rifle", "weapon_dpv": "0.7", "weapon_range_m": 500, "weapon_afv": 1, "weapon_area_range_m": 400},
-    **{"weapon_dam": 0, "armour_value": 0, "armour_covers": ["upper_torso", "lower_torso"]},
+    "attacker_eyesight": "average",
+    "attacker_speed": 12,
+    "range_m": 100,
+    "bursts": 1,
+    "difficulty": "routine",
+    "figures": 1,
+    "bystanders": 0,
+    "weapon_type": "rifle",
+    "weapon_dpv": "0.7",
+    "weapon_range_m": 500,
+    "weapon_afv": 1,
+    "weapon_area_range_m": 400,
+    "weapon_dam": 0,
+    "spare_weapon_type": "melee",
+    "spare_weapon_dpv": "0.4",
+    "armour_value": 0,
+    "armour_covers": ["upper_torso", "lower_torso"],
 }
+# Any field's name, but none of those that steer a request.
+_CARRIED = re.compile(r"(?!(kind|switch|keep|mode|waived|entering|token|revision|csrfmiddlewaretoken)$)[a-z_]{1,40}")
+_MOST_CARRIED = 200
+
+
+def starting_data(kind: Kind) -> Data:
+    return switched(Data(as_data({**_START, "kind": Kind.FIRE})), kind)
+
+
+def switched(data: Data, kind: Kind) -> Data:
+    """What was sent from one tab, for another. A gun and a blade share two fields, so the other's wait as spares."""
+    values = dict(data.lists())
+    if (kind_in(data) == Kind.MELEE) != (kind == Kind.MELEE):
+        for name in ("weapon_type", "weapon_dpv"):
+            values[name], values[f"spare_{name}"] = data.getlist(f"spare_{name}"), data.getlist(name)
+    kept = {name: sent for name, sent in values.items() if name != "waived" and not name.startswith("die-")}
+    return Data(kept | {"kind": [kind]})
 
 
 class CalculatorForm(RollForm):
-    def __init__(self, book: Rulebook, data: Data, fresh: bool = False) -> None:
-        kind = Kind(str(data["kind"])) if data.get("kind") in list(Kind) else Kind.FIRE
-        melee = {"weapon_type": "melee", "weapon_dpv": "0.4"} if kind == Kind.MELEE else {}
-        super().__init__(kind, book, Data(as_data(_START | melee | {"kind": kind}) if fresh else dict(data.lists())))
+    def __init__(self, book: Rulebook, data: Data) -> None:
+        kind = kind_in(data) or Kind.FIRE
+        super().__init__(kind, book, Data(dict(data.lists())))
         self.add_choices()
         if kind == Kind.COLLISION:
             self._add_colliders()
@@ -45,6 +90,12 @@ class CalculatorForm(RollForm):
             self.add("weapon", "weapon_dam", fields.whole("DAM"))
         if kind not in (Kind.TASK, Kind.UNJAM):
             self._add_victim()
+
+    def other_tabs(self) -> list[tuple[str, str]]:
+        """The values that other tabs show, which this one carries unseen so that they are still there."""
+        carried = (name for name in self.data if name not in self.fields and _CARRIED.fullmatch(name))
+        values = ((name, value) for name in carried for value in self.data.getlist(name) if len(value) <= NAME_LENGTH)
+        return list(islice(values, _MOST_CARRIED))
 
     def _add_skill(self, side: str) -> None:
         self.add(side, f"{side}_skill", fields.whole("Skill", required=False), "empty: unskilled")
@@ -115,28 +166,49 @@ class CalculatorForm(RollForm):
             name.removeprefix(prefix): value for name, value in self.cleaned_data.items() if name.startswith(prefix)
         }
 
-    def _figure(self, side: str, key: int, name: str, **more: Any) -> Figure:
+    def _profile(self, side: str, key: int, name: str, **more: Any) -> Profile:
         data = self.cleaned_data
-        arm = Location.OFF_ARM if data.get(f"{side}_wrong_hand") else Location.WEAPON_ARM
-        wounded = [arm] * bool(data.get(f"arm_{side}")) + [Location.LEG] * bool(data.get(f"leg_{side}"))
-        hurt = {"wounded": wounded, "stun": int(bool(data.get(f"hurt_{side}"))), "consciousness": 99}
-        return Figure(name=name, **self.facts(side, key) | hurt | {"skill": data.get(f"{side}_skill", 0)} | more)
+        facts = {name: value for name, value in self._group(f"{side}_").items() if value is not None}
+        wounded = []
+        if data.get(f"arm_{side}"):
+            wounded.append(Location.OFF_ARM if facts.get("wrong_hand") else Location.WEAPON_ARM)
+        if data.get(f"leg_{side}"):
+            wounded.append(Location.LEG)
+        if value := data.get(f"own_{side}_value"):
+            facts["extras"] = [Extra(label=data[f"own_{side}_label"] or "GM's modifier", value=value)]
+        facts |= {
+            "key": key,
+            "skill": data.get(f"{side}_skill", 0),
+            "higher": data.get("higher") == side,
+            "wounded": wounded,
+            "stun": 1 if data.get(f"hurt_{side}") else 0,
+            "consciousness": 99,
+            "waived": [item.removeprefix(f"{key}:") for item in self.waived if item.startswith(f"{key}:")],
+        }
+        return Profile(name=name, **facts, **more)
 
-    def situation(self) -> Situation:
+    def _figures(self) -> dict[str, Any]:
         data = self.cleaned_data
         weapon = {"type": WeaponType.RIFLE, "jammed": self.kind == Kind.UNJAM} | self._group("weapon_")
         if weapon["type"] == WeaponType.UNARMED:
             weapon = {"type": WeaponType.UNARMED}
-        worn = {"armour": [Armour(**self._group("armour_"))] if data.get("armour_value") else []}
-        parry = Weapon(type=WeaponType.MELEE, **self._group("parry_"))
+        armour = [Armour(**self._group("armour_"))] if data.get("armour_value") else []
         figures: dict[str, Any] = {
-            "attacker": self._figure("attacker", 1, "Attacker", weapon=weapon),
-            "bystanders": [Figure(key=100 + n, name=f"Bystander {n + 1}") for n in range(data.get("bystanders", 0))],
+            "attacker": self._profile("attacker", 1, "Attacker", weapon=weapon),
+            "bystanders": [Profile(key=100 + n, name=f"Bystander {n + 1}") for n in range(data.get("bystanders", 0))],
         }
         if self.kind == Kind.AREA_FIRE:
-            figures["targets"] = [
-                self._figure("target", 2 + n, f"Target {n + 1}", **worn) for n in range(data["figures"])
-            ]
+            places = range(1, data["figures"] + 1)
+            figures["targets"] = [self._profile("target", 1 + n, f"Target {n}", armour=armour) for n in places]
         elif self.kind not in (Kind.TASK, Kind.UNJAM):
-            figures["target"] = self._figure("target", 2, "Target", weapon=parry, **worn)
-        return self.build(**figures)
+            parry = Weapon(type=WeaponType.MELEE, **self._group("parry_"))
+            figures["target"] = self._profile("target", 2, "Target", weapon=parry, armour=armour)
+        return figures
+
+    def weigh(self) -> Assessment:
+        data = self.cleaned_data
+        given = {name: data[name] for name in ("range_m", "bursts", "called", "label", "difficulty") if name in data}
+        options = tuple(option for option in Option if data.get(option))
+        block = not data.get("no_block")
+        situation = Situation(kind=self.kind, options=options, block=block, **given, **self._figures())
+        return Assessment(FREE, [], situation, odds(situation, self.book))

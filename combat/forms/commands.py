@@ -1,31 +1,34 @@
-"""Every change to an encounter but a roll: a service, and the fields that become its arguments."""
+"""Every change to an encounter but a roll: what it runs, and the fields that become the arguments."""
 
 from collections.abc import Callable
 from copy import deepcopy
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 
 from campaign.forms.base import EditForm
 from campaign.models import Character
+from campaign.names import by_name
 from campaign.terms import Location, WoundLevel
+from combat.engine import by_hand, edits, lifetime, maps, order, roster
+from combat.engine.actions.get_up import GetUp
+from combat.engine.actions.reload import Reload
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.intent import Intent
+from combat.engine.play import play
 from combat.forms import fields
 from combat.models import Combatant, Encounter, Side
-from combat.models.encounter import GRIPS, Condition
+from combat.models.encounter import GRIPS
 from combat.rules.hexes import MAX_SIDE, Hex, Terrain
-from combat.rules.situation import Armour
 from combat.rules.terms import Movement, Posture
-from combat.scene.fighter import Fighter
-from combat.scene.scene import Scene
-from combat.scene.sheet import Arm
-from combat.services import by_hand, characters, corrections, encounters, maps, roster, turns, undo
-from combat.services.fight import Fight
+from combat.services import corrections, encounters, undo
 
 MAX_COPIES = 100
 NOTE_LENGTH = 2000
 
-_HEX = "[0-9]{1,2},[0-9]{1,2}"
+_HEX = "[0-9]{1,3},[0-9]{1,3}"
 _APPLIES = {
     "rolls": "Every d10 roll",
     "fire": "Fire only",
@@ -49,165 +52,180 @@ def _side(**options: Any) -> forms.Field:
     return fields.choice("Side", Side.choices, Side, initial=Side.ENEMIES, **options)
 
 
-def _add_party(fight: Fight) -> None:
-    roster.add_characters(
-        fight, list(Character.living(fight.campaign).filter(kind=Character.Kind.PLAYER).order_by("number"))
-    )
+class _HexField(forms.RegexField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(f"^{_HEX}$", strip=True, **options)
+
+    def clean(self, value: Any) -> Hex | None:
+        name = super().clean(value)
+        return Hex.named(name) if name else None
 
 
-def _add_bystander(fight: Fight, name: str) -> None:
-    roster.add_extra(fight, Combatant.Role.BYSTANDER, name, Decimal("1.8"), Decimal(0))
+def _playing(kind: type[Intent]) -> Callable[..., object]:
+    """The GM's word is final, so his intents overrule any objection."""
+
+    def run(fight: Fight, figure: Figure | None = None, **values: Any) -> None:
+        if figure:
+            values["actor"] = figure.number
+        # Left unticked, secrecy follows the figure.
+        if not values.get("secret"):
+            values.pop("secret", None)
+        play(fight, kind(overrule=True, **values))
+
+    return run
 
 
-def _add_object(fight: Fight, name: str, size_m: Decimal, speed_m: Decimal) -> None:
-    roster.add_extra(fight, Combatant.Role.OBJECT, name, size_m, speed_m)
+def _next(fight: Fight) -> None:
+    play(fight, order.pass_whoever_is_up(fight))
 
 
-def _service(fight: Fight, fighter: Fighter, arm: Arm, **values: Any) -> None:
-    if values["mq"] == arm.mq:
-        del values["mq"]
-    known = {name: value for name, value in values.items() if value is not None}
-    by_hand.change_sheet(fight, fighter, characters.servicing(arm.row.number, **known))
+def _add_bystander(fight: Fight, **values: Any) -> None:
+    roster.add_extra(fight, Combatant.Role.BYSTANDER, **values)
 
 
-def _repair(fight: Fight, fighter: Fighter, arm: Arm) -> None:
-    fight.set(arm.row, dam=0, jammed=False)
-    fight.say(fighter, f"'s {arm.name} is repaired.")
-
-
-def _cover(fight: Fight, fighter: Fighter, value: Decimal, covers: list[Location]) -> None:
-    by_hand.set_cover(fight, fighter, Armour(name="cover", value=value, rigid=True, covers=tuple(covers)))
-
-
-def _condition(fight: Fight, fighter: Fighter | None, name: str, modifier: int | None, **rest: Any) -> None:
-    by_hand.add_condition(fight, fighter, Condition(name=name, modifier=modifier or 0, **rest))
+def _add_object(fight: Fight, **values: Any) -> None:
+    roster.add_extra(fight, Combatant.Role.OBJECT, **values)
 
 
 def _paint(fight: Fight, places: str, terrain: Terrain | None) -> None:
     maps.paint(fight, dict.fromkeys(map(Hex.named, places.split())), terrain)
 
 
-_FIGHTER = {"fighter": _number()}
-_ARM = {**_FIGHTER, "arm": _number()}
+class Command(NamedTuple):
+    run: Callable[..., object]
+    fields: dict[str, forms.Field] = {}
+    # It may bring back a healed wound or dropped equipment.
+    rewinds: bool = False
+    after_the_end: bool = False
+
+
+# The names "fighter" and "arm" are part of the routes. The arguments are `figure` and `weapon`.
+_FIGURE = {"fighter": _number()}
+_WEAPON = {**_FIGURE, "arm": _number()}
 _HIDDEN = fields.flag("Hidden")
+_SECRET = fields.flag("Secret")
+_MOVEMENT = fields.term("Movement", Movement)
 _APPLIES_TO = fields.choice("Applies to", _APPLIES.items(), initial="rolls")
 
-COMMANDS: dict[str, tuple[Callable[..., object], dict[str, forms.Field]]] = {
-    "start": (encounters.start, {}),
-    "end": (encounters.end, {}),
-    "note": (encounters.note, {"text": fields.text("GM note", required=True, max_length=NOTE_LENGTH)}),
-    "undo": (undo.undo, {}),
-    "redo": (undo.redo, {}),
-    "accept": (corrections.accept, {"number": _number()}),
-    "next": (turns.next_action, {}),
-    "call": (turns.call, _FIGHTER),
-    "hasten": (turns.hasten, {**_FIGHTER, "index": _number()}),
-    "win_tie": (turns.win_tie, _FIGHTER),
-    "get_up": (turns.get_up, _FIGHTER),
-    "reload": (turns.reload, _ARM),
-    "party": (_add_party, {}),
-    "characters": (
-        roster.add_characters,
+COMMANDS = {
+    "start": Command(lifetime.start),
+    "end": Command(encounters.end),
+    "note": Command(
+        encounters.note, {"text": fields.text("GM note", required=True, max_length=NOTE_LENGTH)}, after_the_end=True
+    ),
+    "undo": Command(undo.undo, rewinds=True, after_the_end=True),
+    "redo": Command(undo.redo, rewinds=True, after_the_end=True),
+    "accept": Command(corrections.accept, {"number": _number()}),
+    "replay": Command(corrections.replay_flagged, rewinds=True),
+    "next": Command(_next),
+    "call": Command(_playing(order.Call), _FIGURE),
+    "hasten": Command(_playing(order.Hasten), {**_FIGURE, "index": _number()}),
+    "win_tie": Command(_playing(order.WinTie), _FIGURE),
+    "get_up": Command(_playing(GetUp), {**_FIGURE, "secret": _SECRET}),
+    "reload": Command(_playing(Reload), {**_WEAPON, "secret": _SECRET}),
+    "party": Command(encounters.add_party),
+    "characters": Command(
+        encounters.add_characters,
         {
             "characters": fields.several("Characters", ()),
             "side": fields.choice("Side", [("", "Their usual side"), *Side.choices], Side, required=False),
             "hidden": _HIDDEN,
         },
     ),
-    "copies": (
-        roster.add_copies,
+    "copies": Command(
+        encounters.add_copies,
         {
             "count": fields.whole("How many", 1, MAX_COPIES, initial=1),
-            "template": forms.ModelChoiceField(None, to_field_name="number", empty_label=None),
+            "template": fields.choice("Template", ()),
             "side": _side(),
             "hidden": _HIDDEN,
         },
     ),
-    "bystander": (_add_bystander, {"name": fields.text("Name", placeholder="Bystander")}),
-    "object": (
+    "bystander": Command(_add_bystander, {"name": fields.text("Name", placeholder="Bystander"), "hidden": _HIDDEN}),
+    "object": Command(
         _add_object,
         {
             "name": fields.text("Name", placeholder="Object"),
             "size_m": fields.measure("Size (m)", high=10_000, initial=6),
             "speed_m": fields.measure("Speed (m an action)", initial=0),
+            "hidden": _HIDDEN,
         },
     ),
-    "remove": (roster.withdraw, _FIGHTER),
-    "posture": (by_hand.set_posture, {**_FIGHTER, "posture": fields.term("Posture", Posture)}),
-    "knock_down": (by_hand.knock_down, _FIGHTER),
-    "movement": (by_hand.set_movement, {**_FIGHTER, "movement": fields.term("Movement", Movement)}),
-    "side_movement": (by_hand.set_side_movement, {"side": _side(), "movement": fields.term("Movement", Movement)}),
-    "draw": (by_hand.draw, {**_FIGHTER, "arm": _number(required=False)}),
-    "grip": (
-        by_hand.set_grip,
-        {**_FIGHTER, "grip": fields.choice("Grip", zip(GRIPS, GRIPS, strict=True)), "on": fields.flag("On")},
+    "remove": Command(roster.withdraw, _FIGURE),
+    "posture": Command(_playing(by_hand.SetPosture), {**_FIGURE, "posture": fields.term("Posture", Posture)}),
+    "knock_down": Command(_playing(by_hand.KnockDown), _FIGURE),
+    "movement": Command(_playing(by_hand.SetMovement), {**_FIGURE, "movement": _MOVEMENT}),
+    "side_movement": Command(_playing(by_hand.SetSideMovement), {"side": _side(), "movement": _MOVEMENT}),
+    "draw": Command(_playing(by_hand.Draw), {**_FIGURE, "arm": _number(required=False)}),
+    "grip": Command(
+        edits.set_grip,
+        {**_FIGURE, "grip": fields.choice("Grip", zip(GRIPS, GRIPS, strict=True)), "on": fields.flag("On")},
     ),
-    "hide": (by_hand.set_hidden, {**_FIGHTER, "hidden": _HIDDEN}),
-    "details": (
-        by_hand.set_details,
+    "hide": Command(edits.set_hidden, {**_FIGURE, "hidden": _HIDDEN}),
+    "details": Command(
+        edits.set_details,
         {
-            **_FIGHTER,
+            **_FIGURE,
             "label": fields.text("Label", required=True),
             "side": _side(),
             "size_m": fields.measure("Size (m)", high=10_000),
             "speed_m": fields.measure("Speed (m an action)"),
         },
     ),
-    "wound": (
-        by_hand.wound,
+    "wound": Command(
+        _playing(by_hand.Injure),
         {
-            **_FIGHTER,
+            **_FIGURE,
             "level": fields.choice("Wound", WoundLevel.choices()[1:], WoundLevel, initial="light"),
             "location": fields.term("Location", Location, initial="upper_torso"),
             "stunning": fields.flag("Stun"),
         },
     ),
-    "heal": (by_hand.heal, {**_FIGHTER, "number": _number()}),
-    "service": (
-        _service,
+    "heal": Command(edits.heal, {**_FIGURE, "number": _number()}),
+    "service": Command(
+        edits.service,
         {
-            **_ARM,
+            **_WEAPON,
             "rounds": fields.whole("Rounds", high=99_999, required=False),
             "mq": fields.whole("MQ", 1),
             "dam": fields.whole("DAM", high=9999),
             "jammed": fields.flag("Jammed"),
         },
     ),
-    "repair": (_repair, _ARM),
-    "cover": (
-        _cover,
+    "repair": Command(_playing(by_hand.Repair), _WEAPON),
+    "cover": Command(
+        edits.take_cover,
         {
-            **_FIGHTER,
+            **_FIGURE,
             "value": fields.measure("Armour value", high=10_000, initial=2),
             "covers": fields.several(
                 "Hides", Location.choices(), Location, required=True, initial=("lower_torso", "leg", "foot")
             ),
         },
     ),
-    "uncover": (lambda fight, fighter: by_hand.set_cover(fight, fighter, None), _FIGHTER),
-    "condition": (
-        _condition,
+    "uncover": Command(edits.leave_cover, _FIGURE),
+    "condition": Command(
+        edits.add_condition,
         {
-            **_FIGHTER,
+            **_FIGURE,
             "name": fields.text("Condition or reason", required=True),
             "modifier": fields.whole("Modifier", -99, required=False),
             "applies": _APPLIES_TO,
             "skips": fields.flag("Skips actions"),
         },
     ),
-    "scene_modifier": (
-        lambda fight, **values: _condition(fight, None, **values),
+    "scene_modifier": Command(
+        edits.add_condition,
         {
             "name": fields.text("Reason", required=True, placeholder="Darkness"),
             "modifier": fields.whole("Modifier", -99),
             "applies": _APPLIES_TO,
         },
     ),
-    "clear": (
-        by_hand.clear_condition,
-        {"fighter": _number(required=False), "name": fields.text("Name", required=True)},
+    "clear": Command(
+        edits.clear_condition, {"fighter": _number(required=False), "name": fields.text("Name", required=True)}
     ),
-    "map": (
+    "map": Command(
         maps.lay_out,
         {
             "columns": fields.whole("Columns", 2, MAX_SIDE),
@@ -215,59 +233,64 @@ COMMANDS: dict[str, tuple[Callable[..., object], dict[str, forms.Field]]] = {
             "hex_m": fields.measure("Metres per hex", high=1000, help_text="0.6 is Rhand's 2 feet."),
         },
     ),
-    "unmap": (maps.put_away, {}),
-    "paint": (
+    "unmap": Command(maps.put_away),
+    "paint": Command(
         _paint,
         {
-            "places": forms.RegexField(rf"^{_HEX}( {_HEX})*$", max_length=6 * MAX_SIDE**2),
+            "places": forms.RegexField(rf"^{_HEX}( {_HEX})*$", max_length=8 * MAX_SIDE**2),
             "terrain": fields.term("Terrain", Terrain, required=False),
         },
     ),
-    "door": (
-        lambda fight, place: maps.swing_door(fight, Hex.named(place)),
-        {"place": forms.RegexField(f"^{_HEX}$", strip=True)},
-    ),
-    "place": (
-        lambda fight, fighter, place: maps.place_figure(fight, fighter, Hex.named(place) if place else None),
-        {**_FIGHTER, "place": forms.RegexField(f"^{_HEX}$", required=False, strip=True)},
-    ),
-    "face": (maps.turn_figure, {**_FIGHTER, "facing": fields.whole("Facing", high=5)}),
+    "door": Command(maps.swing_door, {"place": _HexField()}),
+    "place": Command(_playing(by_hand.Place), {**_FIGURE, "place": _HexField(required=False)}),
+    "face": Command(maps.turn_figure, {**_FIGURE, "facing": fields.whole("Facing", high=5)}),
 }
-
-# These may bring removed rows back.
-REWINDING = ("undo", "redo")
-AFTER_THE_END = (*REWINDING, "note")
 
 
 class CommandForm(forms.Form):
-    def __init__(self, name: str, scene: Scene, data: Any = None, suffix: object = "", **initial: Any) -> None:
+    def __init__(self, name: str, fight: Fight, data: Any = None, suffix: object = "", **initial: Any) -> None:
         super().__init__(data, initial=initial, auto_id=f"{name}{suffix}-%s")
-        self.command, self.scene = name, scene
-        self.service, declared = COMMANDS[name]
-        self.fields = deepcopy(declared)
-        roster = Character.living(scene.campaign).exclude(kind=Character.Kind.COPY)
-        if isinstance(field := self.fields.get("template"), forms.ModelChoiceField):
-            field.queryset = roster.exclude(kind=Character.Kind.PLAYER).order_by("-kind", "name")
-        if name == "characters":
-            named = roster.exclude(kind=Character.Kind.TEMPLATE).order_by("-kind", "name")
-            self.absent = [character for character in named if not scene.has(character)]
-            known = {str(character.number): character for character in self.absent}
-            choices = ((number, character.name) for number, character in known.items())
-            self.fields["characters"] = fields.several("Characters", choices, known.get, required=True)
+        self.command, self.fight = name, fight
+        self.fields = deepcopy(COMMANDS[name].fields)
+        # The characters on offer, by number.
+        self.offered: dict[int, Character] = {}
+        if name == "copies":
+            self._offer(Character.Kind.TEMPLATE, Character.Kind.NPC)
+            self.fields["template"] = fields.choice("Template", self._choices(), int)
+        elif name == "characters":
+            self._offer(Character.Kind.PLAYER, Character.Kind.NPC)
+            self.offered = {number: row for number, row in self.offered.items() if not fight.has(row)}
+            self.fields["characters"] = fields.several("Characters", self._choices(), int, required=True)
 
-    def clean_fighter(self) -> Fighter | None:
+    def _offer(self, *kinds: Character.Kind) -> None:
+        characters = by_name(Character.living(self.fight.campaign).filter(kind__in=kinds))
+        self.offered = {row.number: row for kind in kinds for row in characters if row.kind == kind}
+
+    def _choices(self) -> list[tuple[int, str]]:
+        return [(number, character.name) for number, character in self.offered.items()]
+
+    def clean_template(self) -> Character:
+        return self.offered[self.cleaned_data["template"]]
+
+    def clean_characters(self) -> list[Character]:
+        return [self.offered[number] for number in self.cleaned_data["characters"]]
+
+    def clean_fighter(self) -> Figure | None:
         number = self.cleaned_data["fighter"]
-        fighter = self.scene.fighters.get(number)
-        if number is not None and not (fighter and fighter.present):
+        figure = self.fight.numbered(str(number))
+        if number is not None and figure is None:
             raise forms.ValidationError("That figure is not in this encounter.")
-        return fighter
+        return figure
 
-    def clean_arm(self) -> Arm | None:
-        number, fighter = self.cleaned_data["arm"], self.cleaned_data.get("fighter")
-        arm: Arm | None = fighter and fighter.sheet.arm(number)
-        if number is not None and arm is None:
+    def clean_arm(self) -> int:
+        number: int | None = self.cleaned_data["arm"]
+        figure = self.cleaned_data.get("fighter")
+        if number is not None and not (figure and figure.sheet.weapon(number)):
             raise forms.ValidationError("That figure does not carry that weapon.")
-        return arm
+        return number or 0
+
+    def clean_modifier(self) -> int:
+        return self.cleaned_data["modifier"] or 0
 
     def clean_hex_m(self) -> Decimal:
         metres: Decimal = self.cleaned_data["hex_m"]
@@ -276,4 +299,5 @@ class CommandForm(forms.Form):
         return metres
 
     def run(self, fight: Fight) -> None:
-        self.service(fight, **self.cleaned_data)
+        names = {"fighter": "figure", "arm": "weapon"}
+        COMMANDS[self.command].run(fight, **{names.get(name, name): value for name, value in self.cleaned_data.items()})

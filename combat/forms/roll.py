@@ -1,42 +1,57 @@
 """What the encounter's roll form and the calculator share: the choices that a kind of roll offers."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection, Mapping
+from decimal import Decimal
+from typing import Any, assert_never
 
 from django import forms
 from django.utils.datastructures import MultiValueDict
 
+from campaign import numbers
 from campaign.forms.base import sentence
 from campaign.terms import Location, RefusedError
+from combat.engine.play import Assessment
 from combat.forms import fields
 from combat.rules.fire import aim_row
-from combat.rules.odds import Odds, odds
-from combat.rules.situation import Extra, Figure, Situation, Weapon
-from combat.rules.tables import ModifierTable, Rulebook
-from combat.rules.terms import Face, Heading, Kind, Movement, Option, signed
+from combat.rules.situation import Weapon
+from combat.rules.tables import MODIFIER_TABLES, Rulebook
+from combat.rules.terms import Face, Heading, Kind, Movement, signed
 
 Data = MultiValueDict[str, str]
 
 TABS = {Kind.FIRE: "Fire", Kind.AREA_FIRE: "Area", Kind.MELEE: "Strike", Kind.COLLISION: "Collide", Kind.TASK: "Task"}
 FIRING = (Kind.FIRE, Kind.AREA_FIRE)
 
-_TABLES: dict[Kind, ModifierTable] = {
-    Kind.FIRE: "fire_modifiers",
-    Kind.AREA_FIRE: "fire_modifiers",
-    Kind.MELEE: "melee_modifiers",
-    Kind.COLLISION: "collision_modifiers",
-}
 _MOVEMENTS = {**dict(Movement.choices()), Movement.STATIONARY: "Still", Movement.VEHICLE_EVADING: "Evading"}
+
+
+# More than a roll has modifiers, and longer than any of their keys.
+_MOST_WAIVED = 1000
+_LONGEST_WAIVED = 120
+
+
+def _as_sent(value: Any) -> str:
+    if value is True:
+        return "on"
+    return numbers.written(value) if isinstance(value, Decimal) else str(value)
 
 
 def as_data(values: Mapping[str, Any]) -> dict[str, list[str]]:
     """Python values as a browser would send them."""
-    data = {}
+    data: dict[str, list[str]] = {}
     for name, value in values.items():
-        items = value if isinstance(value, list) else [] if value is None or value is False else [value]
-        data[name] = ["on" if item is True else str(item) for item in items]
+        if isinstance(value, list | tuple):
+            data[name] = [_as_sent(item) for item in value]
+        elif value is None or value is False:
+            data[name] = []
+        else:
+            data[name] = [_as_sent(value)]
     return data
+
+
+def kind_in(data: Data, name: str = "kind") -> Kind | None:
+    return next((kind for kind in Kind if kind == data.get(name)), None)
 
 
 class RollForm(forms.Form):
@@ -51,6 +66,11 @@ class RollForm(forms.Form):
         self.layout: dict[str, list[str]] = defaultdict(list)
         # Shown beside a field: the value of a choice, or where a filled-in value came from.
         self.notes: dict[str, str] = {}
+        # The modifiers that the GM has set aside, each as "figure:key".
+        sent = data.getlist("waived")[:_MOST_WAIVED]
+        self.waived = tuple(dict.fromkeys(key for key in sent if len(key) <= _LONGEST_WAIVED and key.isprintable()))
+        # Sentences about choices that were sent, but that the rulebook no longer offers.
+        self.withdrawn: list[str] = []
 
     def add(self, section: str, name: str, field: forms.Field, note: str = "") -> None:
         self.fields[name] = field
@@ -59,7 +79,7 @@ class RollForm(forms.Form):
             self.notes[name] = note
 
     def value(self, key: str) -> str:
-        row = self.book.modifier(_TABLES[self.kind], key)
+        row = self.book.modifier(MODIFIER_TABLES[self.kind], key)
         return signed(row.value) if row.enabled else "off"
 
     def _harder(self, key: str) -> str:
@@ -78,38 +98,60 @@ class RollForm(forms.Form):
         return fields.choice(label, choices, Movement, required=False, **options)
 
     def add_choices(self) -> None:
-        if self.kind in FIRING:
-            self._add_fire()
-        elif self.kind == Kind.MELEE:
-            self._add_melee()
+        match self.kind:
+            case Kind.FIRE | Kind.AREA_FIRE:
+                self._add_fire()
+            case Kind.MELEE:
+                self._add_melee()
+            case Kind.COLLISION:
+                self._add_collision()
+            case Kind.TASK:
+                self._add_task()
+            case Kind.UNJAM:
+                pass
+            case _:
+                assert_never(self.kind)
+        self._add_own_modifiers("attacker", "Your own modifier")
+        if self.kind == Kind.MELEE:
+            self._add_own_modifiers("target", "Own modifier on the block")
         elif self.kind == Kind.COLLISION:
-            self._add_collision()
-        elif self.kind == Kind.TASK:
-            self.add("main", "label", fields.text("Task", placeholder="Force the door"))
-            levels = ((row.key, f"{row.label} {row.target}") for row in self.book.difficulties)
-            self.add("main", "difficulty", fields.choice("Difficulty", levels))
-        own = self.book.own_modifiers(_TABLES[self.kind]) if self.kind in _TABLES else []
-        rows = [(row.key, f"{row.label} {signed(row.value)}") for row in own]
-        whose = {"attacker": "Your own modifier"}
-        if self.kind in (Kind.MELEE, Kind.COLLISION):
-            whose["target"] = (
-                "Own modifier on the block" if self.kind == Kind.MELEE else "Own modifier on the target's CR"
-            )
-        for side, label in whose.items():
-            section = "main" if self.kind in (Kind.TASK, Kind.UNJAM) else "own"
-            self.add(section, f"own_{side}_label", fields.text(label, placeholder="Reason"))
-            self.add(section, f"own_{side}_value", fields.whole("Value", -99, required=False))
-            if rows:
-                name = "House modifiers" if side == "attacker" else "House modifiers for the target"
-                self.add("house" if side == "attacker" else "lists", f"{side}_picked", fields.several(name, rows))
+            self._add_own_modifiers("target", "Own modifier on the target's CR")
+
+    def _keep_offered(self, name: str, offered: Collection[str], what: str) -> None:
+        """Otherwise the form would demand that a box be unticked which it no longer shows."""
+        sent = self.data.getlist(name)
+        kept = [value for value in sent if value in offered]
+        if kept != sent:
+            self.data.setlist(name, kept)
+            self.withdrawn.append(f"{what} is no longer in the rulebook, so it is left out.")
+
+    def _add_own_modifiers(self, side: str, label: str) -> None:
+        table = MODIFIER_TABLES.get(self.kind)
+        section = "own" if table else "main"
+        self.add(section, f"own_{side}_label", fields.text(label, placeholder="Reason"))
+        self.add(section, f"own_{side}_value", fields.whole("Value", -99, required=False))
+        if table is None:
+            return
+        rows = {row.key: f"{row.label} {signed(row.value)}" for row in self.book.own_modifiers(table)}
+        self._keep_offered(f"{side}_picked", rows, "A house modifier that was ticked")
+        if rows and side == "attacker":
+            self.add("house", "attacker_picked", fields.several("House modifiers", rows.items()))
+        elif rows:
+            self.add("lists", "target_picked", fields.several("House modifiers for the target", rows.items()))
+
+    def _add_task(self) -> None:
+        self.add("main", "label", fields.text("Task", placeholder="Force the door"))
+        levels = ((row.key, f"{row.label} {row.target}") for row in self.book.difficulties)
+        self.add("main", "difficulty", fields.choice("Difficulty", levels))
 
     def _add_fire(self) -> None:
         self.add("main", "range_m", fields.measure("Range (m)"))
         if self.kind == Kind.FIRE:
-            called = [
-                (r.location, f"{r.location.label.capitalize()} {signed(r.value)}") for r in self.book.callable_shots()
-            ]
-            self.add("main", "called", fields.choice("Aim at", [("", "Anywhere"), *called], Location, required=False))
+            called = {"": "Anywhere"}
+            for row in self.book.callable_shots():
+                called[row.location] = f"{row.location.label.capitalize()} {signed(row.value)}"
+            self._keep_offered("called", called, "The location that was called")
+            self.add("main", "called", fields.choice("Aim at", called.items(), Location, required=False))
             self.add("chips", "careful_aim", fields.flag("Careful aim"))
         else:
             self.add("main", "bursts", fields.whole("Bursts", 1))
@@ -156,51 +198,25 @@ class RollForm(forms.Form):
                 self.add_error(f"own_{side}_value", "Give the modifier a value, such as -2.")
         return data
 
-    def facts(self, side: str, key: int, extras: tuple[Extra, ...] = ()) -> dict[str, Any]:
-        """What the form says about one figure."""
-        data = self.cleaned_data
-        named = ((name.removeprefix(f"{side}_"), value) for name, value in data.items() if name.startswith(f"{side}_"))
-        facts = {name: value for name, value in named if name in Figure.model_fields and value is not None}
-        if value := data.get(f"own_{side}_value"):
-            extras = (*extras, Extra(label=data[f"own_{side}_label"] or "GM's modifier", value=value))
-        waived = (item.partition(":") for item in self.data.getlist("waived"))
-        return facts | {
-            "key": key,
-            "extras": extras,
-            "picked": tuple(facts.get("picked", ())),
-            "higher": data.get("higher") == side,
-            "waived": tuple(name for figure, _, name in waived if figure == str(key) and name.isprintable()),
-        }
-
-    def build(self, **figures: Any) -> Situation:
-        data = self.cleaned_data
-        given = {name: data[name] for name in ("range_m", "bursts", "called", "label", "difficulty") if name in data}
-        options = tuple(option for option in Option if data.get(option))
-        return Situation(kind=self.kind, options=options, block=not data.get("no_block"), **given, **figures)
-
-    def situation(self) -> Situation:
-        raise NotImplementedError
-
     def refuse(self, refusal: RefusedError) -> None:
         """Puts the rules' reason at the field that caused it."""
         name = refusal.field
         if name == "options":
-            name = next((option for option in ("careful_aim", "hasty") if self.cleaned_data.get(option)), None)
-        name = {"speed": "attacker_speed"}.get(name or "", name)
+            name = "careful_aim" if self.data.get("careful_aim") else "hasty"
+        elif name == "speed":
+            name = "attacker_speed"
         self.add_error(name if name in self.fields else None, sentence(refusal))
 
-    def check(self, situation: Situation) -> None:
-        """Raises RefusedError for whatever the rules alone cannot know."""
+    def weigh(self) -> Assessment:
+        """For a valid form. Raises RefusedError."""
+        raise NotImplementedError
 
-    def assess(self) -> tuple[Situation, Odds] | None:
+    def assess(self) -> Assessment | None:
         """The facts and their odds, or None with the reason among the form's errors."""
         if not self.is_valid():
             return None
         try:
-            situation = self.situation()
-            chances = odds(situation, self.book)
-            self.check(situation)
+            return self.weigh()
         except RefusedError as refusal:
             self.refuse(refusal)
             return None
-        return situation, chances

@@ -2,7 +2,7 @@ from decimal import Decimal
 from typing import Annotated, Literal
 
 from django.db import models
-from pydantic import Field, StrictBool, StrictInt, TypeAdapter
+from pydantic import Field, JsonValue, StrictBool, StrictInt, TypeAdapter
 
 from campaign.models import Campaign, Character, Owned, fields
 from combat.rules.hexes import MAX_SIDE, Terrain
@@ -13,6 +13,8 @@ from combat.rules.terms import Frozen, Kind, Movement, Posture
 MAX_COMBATANTS = 300
 MAX_CONDITIONS = 20
 GRIPS = ("wrong_hand", "two_weapons", "one_handed", "shield")
+# Conditions that anyone at the table would notice. Any other is the GM's own business.
+OBVIOUS = ("held", "surrendered", "fled")
 
 
 class Condition(Frozen):
@@ -31,6 +33,10 @@ class Habit(Frozen):
     target: StrictInt | None = None
     range_m: Measure | None = None
     secret: StrictBool = False
+    # Those whom the GM last ticked, with no map to say.
+    bystanders: tuple[StrictInt, ...] | None = None
+    # The choices that hold for the rest of his action, as fields of an intent.
+    declared: dict[str, JsonValue] = {}
 
 
 _CONDITIONS: TypeAdapter[list[Condition]] = TypeAdapter(Annotated[list[Condition], Field(max_length=MAX_CONDITIONS)])

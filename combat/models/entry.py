@@ -44,13 +44,16 @@ class Story(Frozen):
     # The figures who were hidden at the time.
     unseen: tuple[int, ...] = ()
     summary: tuple[Score, ...] = ()
+    # What was chosen, as `Intent.stored` gives it. A change without one is replayed by its effects.
+    intent: dict[str, JsonValue] = {}
 
     # The rest is for rolls.
     situation: Situation | None = None
     result: Result | None = None
     aftermath: tuple[Words, ...] = ()
-    # The form as it was sent, and the effects that a correction takes back.
+    # The form as it was sent, in a roll that was stored without an intent.
     inputs: dict[str, list[str]] = {}
+    # The effects that made its wounds, among others.
     consequences: tuple[Effect, ...] = ()
     # In a correction, and in its undo or redo: the number of the roll as first made.
     corrects: int | None = None
@@ -100,6 +103,11 @@ class Entry(Owned):
     @property
     def changes(self) -> list[Effect]:
         return [Effect(*effect) for effect in self.effects]
+
+    @property
+    def stands(self) -> bool:
+        """Whether it is part of the fight as it now is."""
+        return not self.struck and self.kind not in (Entry.Kind.UNDO, Entry.Kind.REDO)
 
     @property
     def first_rolled(self) -> int:

@@ -9,7 +9,7 @@ from campaign.terms import WeaponType
 from combat.rulebook.wording import number
 from combat.rules import collision
 from combat.rules.odds import odds, success_chance
-from combat.rules.situation import Figure, Situation, Weapon
+from combat.rules.situation import Profile, Situation, Weapon
 from combat.rules.tables import RULING_CHOICES, Rulebook
 from combat.rules.terms import Kind
 
@@ -39,21 +39,21 @@ def _between_columns(book: Rulebook) -> tuple[str, str]:
 
 
 def _fumble_rule(book: Rulebook) -> tuple[str, str]:
-    firer = Figure(name="", skill=1, weapon=_WORN_RIFLE)
-    shot = Situation(kind=Kind.FIRE, attacker=firer, target=Figure(name=""), range_m=Decimal(0))
+    firer = Profile(name="", skill=1, weapon=_WORN_RIFLE)
+    shot = Situation(kind=Kind.FIRE, attacker=firer, target=Profile(name=""), range_m=Decimal(0))
     chances = odds(shot, book).bars[0].chances
     fumbles = [f"{word} {_percent(chances[key])}" for key, word in _FUMBLES.items() if key in chances]
     return "A shot at skill 1 with a worn rifle (DAM 2)", ", ".join(fumbles) or "never fumbles"
 
 
 def _attribute_divisor(book: Rulebook) -> tuple[str, str]:
-    attacker, defender = Figure(name="", skill=1, dexterity=12), Figure(name="", skill=1, dexterity=9)
+    attacker, defender = Profile(name="", skill=1, dexterity=12), Profile(name="", skill=1, dexterity=9)
     checks = odds(Situation(kind=Kind.MELEE, attacker=attacker, target=defender), book).checks
     return "Dexterity 12 strikes at Dexterity 9, both at skill 1", f"lands {_percent(success_chance(checks))}"
 
 
 def _unjam_modifiers(book: Rulebook) -> tuple[str, str]:
-    figure = Figure(name="", skill=2, weapon=Weapon(type=WeaponType.RIFLE, mq=5, jammed=True))
+    figure = Profile(name="", skill=2, weapon=Weapon(type=WeaponType.RIFLE, mq=5, jammed=True))
     (check,) = odds(Situation(kind=Kind.UNJAM, attacker=figure), book).checks
     return "Unjamming a sound weapon at skill 2", f"clears {_percent(check.chance)}"
 

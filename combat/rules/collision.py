@@ -7,16 +7,16 @@ from campaign.terms import RefusedError
 from combat.rules.dice import PERCENTILE, Dice
 from combat.rules.modifiers import Tally
 from combat.rules.result import Impact, Modifier, Result, total
-from combat.rules.situation import Figure, Situation
+from combat.rules.situation import Profile, Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Knock, Origin, Posture, Purpose
 
 
-def _speed(figure: Figure, book: Rulebook) -> int:
+def _speed(figure: Profile, book: Rulebook) -> int:
     return book.whole("tackle_speed") if figure.tackling else figure.speed
 
 
-def _rating(figure: Figure, other: Figure, book: Rulebook) -> tuple[Modifier, ...]:
+def _rating(figure: Profile, other: Profile, book: Rulebook) -> tuple[Modifier, ...]:
     tally = Tally(book, figure, "collision_modifiers")
     speed, other_speed = _speed(figure, book), _speed(other, book)
     tally.add("strength", "Strength", figure.strength, Origin.TEXT, f"{figure.name}'s score")

@@ -2,12 +2,12 @@
 
 from campaign.terms import Eyesight, plain
 from combat.rules.modifiers import Tally
-from combat.rules.situation import Figure, Situation
+from combat.rules.situation import Profile, Situation
 from combat.rules.tables import Rulebook, band_for
 from combat.rules.terms import Kind, Movement, Option, Origin, Posture
 
 
-def _target(tally: Tally, situation: Situation, target: Figure) -> None:
+def _target(tally: Tally, situation: Situation, target: Profile) -> None:
     if target.posture != Posture.STANDING:
         tally.row(f"target_{target.posture}", f"{target.name} is {target.posture}")
 
@@ -50,7 +50,7 @@ def _firer(tally: Tally, situation: Situation) -> None:
         tally.row("two_weapons", f"{firer.name} fires two weapons")
 
 
-def fire_tally(situation: Situation, target: Figure, book: Rulebook) -> Tally:
+def fire_tally(situation: Situation, target: Profile, book: Rulebook) -> Tally:
     area = situation.kind == Kind.AREA_FIRE
     tally = Tally(book, situation.attacker, "fire_modifiers")
     tally.skill("not added in area fire" if area else "")

@@ -4,18 +4,18 @@ from campaign.terms import RefusedError, WeaponType
 from combat.rules.dice import D10, Dice
 from combat.rules.modifiers import Tally, rolled
 from combat.rules.result import Check, Fumble, Hit, Result
-from combat.rules.situation import Figure, Situation
+from combat.rules.situation import Profile, Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import FumbleEffect, Origin, Outcome, Purpose
 from combat.rules.wounds import Blow, stray
 
 
-def require_usable(figure: Figure, book: Rulebook) -> None:
+def require_usable(figure: Profile, book: Rulebook) -> None:
     if not figure.weapon.usable(book):
         raise RefusedError("the weapon is jammed or broken", "weapon")
 
 
-def on_table(face: int, attacker: Figure, book: Rulebook) -> Fumble:
+def on_table(face: int, attacker: Profile, book: Rulebook) -> Fumble:
     weapon, skill = attacker.weapon, attacker.skill or 0
     score = face + weapon.dam - skill
     row = next(

@@ -7,7 +7,7 @@ from combat.rules import fumble
 from combat.rules.dice import Dice
 from combat.rules.modifiers import Tally, rolled
 from combat.rules.result import Check, Result
-from combat.rules.situation import BARE_HANDS, Figure, Situation
+from combat.rules.situation import BARE_HANDS, Profile, Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Option, Origin, Outcome, Purpose
 from combat.rules.wounds import Blow, blow_from, strike
@@ -26,7 +26,7 @@ class Exchange:
     blow: Blow
 
 
-def _tally(figure: Figure, opponent: Figure, situation: Situation, book: Rulebook) -> Tally:
+def _tally(figure: Profile, opponent: Profile, situation: Situation, book: Rulebook) -> Tally:
     """The modifiers that a strike and a block share."""
     tally = Tally(book, figure, "melee_modifiers")
     tally.skill()
@@ -57,7 +57,7 @@ def _tally(figure: Figure, opponent: Figure, situation: Situation, book: Ruleboo
     return tally
 
 
-def _strike(situation: Situation, defender: Figure, book: Rulebook) -> Check:
+def _strike(situation: Situation, defender: Profile, book: Rulebook) -> Check:
     attacker, options = situation.attacker, situation.options
     tally = _tally(attacker, defender, situation, book)
     if Option.HASTY in options:
@@ -73,7 +73,7 @@ def _strike(situation: Situation, defender: Figure, book: Rulebook) -> Check:
     return tally.task(Purpose.ATTACK, "difficult" if outreached else "routine")
 
 
-def _block(situation: Situation, defender: Figure, book: Rulebook) -> Check | None:
+def _block(situation: Situation, defender: Profile, book: Rulebook) -> Check | None:
     if not situation.block or Option.SURPRISE in situation.options or defender.out or defender.inanimate:
         return None
     tally = _tally(defender, situation.attacker, situation, book)

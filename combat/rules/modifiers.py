@@ -3,7 +3,7 @@
 from campaign.terms import RefusedError
 from combat.rules.dice import D10, Dice
 from combat.rules.result import Check, Modifier
-from combat.rules.situation import Extra, Figure
+from combat.rules.situation import Extra, Profile
 from combat.rules.tables import ModifierTable, Rulebook
 from combat.rules.terms import Origin, Purpose
 
@@ -12,7 +12,7 @@ SWITCHED_OFF = "switched off in the rulebook"
 
 
 class Tally:
-    def __init__(self, book: Rulebook, figure: Figure, table: ModifierTable | None = None) -> None:
+    def __init__(self, book: Rulebook, figure: Profile, table: ModifierTable | None = None) -> None:
         self.book = book
         self.figure = figure
         self.table = table
@@ -54,7 +54,7 @@ class Tally:
         for extra in (*self.figure.extras, *against):
             self.add(f"extra:{extra.label}", extra.label, extra.value, Origin.HOUSE, "the GM's own modifier")
 
-    def modifiers(self, subject: Figure | None = None) -> tuple[Modifier, ...]:
+    def modifiers(self, subject: Profile | None = None) -> tuple[Modifier, ...]:
         waived = (subject or self.figure).waived
         return tuple(
             item.model_copy(update={"cancelled": WAIVED}) if item.key in waived and not item.cancelled else item
@@ -62,7 +62,7 @@ class Tally:
         )
 
     def check(
-        self, purpose: Purpose, title: str, difficulty: int, origin: Origin, subject: Figure | None = None
+        self, purpose: Purpose, title: str, difficulty: int, origin: Origin, subject: Profile | None = None
     ) -> Check:
         subject = subject or self.figure
         return Check(

@@ -7,7 +7,7 @@ from fractions import Fraction
 from combat.rules import area_fire, collision, fire, fumble, melee, task
 from combat.rules.dice import D10, PERCENTILE
 from combat.rules.result import Check, Impact
-from combat.rules.situation import Figure, Situation
+from combat.rules.situation import Profile, Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import FumbleEffect, Kind, Knock, Option, Outcome
 from combat.rules.wounds import Blow, force_of, location_at, shifted
@@ -61,7 +61,7 @@ class _Chances(defaultdict[str, Fraction]):
         self.situation = situation
         self.book = book
 
-    def wounds(self, chance: Fraction, victim: Figure, blow: Blow) -> None:
+    def wounds(self, chance: Fraction, victim: Profile, blow: Blow) -> None:
         if victim.inanimate:
             self[Outcome.HIT] += chance
             return

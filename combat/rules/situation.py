@@ -58,7 +58,16 @@ class Extra(Frozen):
     value: Annotated[int, Field(strict=True, ge=-999, le=999)]
 
 
-class Figure(Frozen):
+def fallen(shock: int, stun: int, life: int, consciousness: int, killed: bool) -> str:
+    """Gives "dead", "unconscious" or "". A killing wound kills whatever becomes of the Life level afterwards."""
+    if killed or shock >= life:
+        return "dead"
+    return "unconscious" if shock + stun >= consciousness else ""
+
+
+class Profile(Frozen):
+    """A figure's numbers at the moment of a roll."""
+
     key: Count = 0
     name: str
     strength: Count = 10
@@ -75,6 +84,7 @@ class Figure(Frozen):
     size_m: Measure = Decimal("1.8")
     shock: Count = 0
     stun: Count = 0
+    killed: StrictBool = False
     wounded: tuple[Location, ...] = ()
     armour: tuple[Armour, ...] = ()
     weapon: Weapon = BARE_HANDS
@@ -104,7 +114,7 @@ class Figure(Frozen):
     @property
     def out(self) -> bool:
         """Unconscious or dead. With no Consciousness level known, only Life can tell."""
-        return self.shock >= self.life or self.shock + self.stun >= (self.consciousness or self.life)
+        return bool(fallen(self.shock, self.stun, self.life, self.consciousness or self.life, self.killed))
 
     @property
     def weapon_arm_wounded(self) -> bool:
@@ -114,10 +124,10 @@ class Figure(Frozen):
 
 class Situation(Frozen):
     kind: Kind
-    attacker: Figure
-    target: Figure | None = None
-    targets: tuple[Figure, ...] = ()
-    bystanders: tuple[Figure, ...] = ()
+    attacker: Profile
+    target: Profile | None = None
+    targets: tuple[Profile, ...] = ()
+    bystanders: tuple[Profile, ...] = ()
     range_m: Measure | None = None
     bursts: Positive = 1
     called: Location | None = None
@@ -138,7 +148,7 @@ class Situation(Frozen):
         return self
 
     @property
-    def opponent(self) -> Figure:
+    def opponent(self) -> Profile:
         assert self.target is not None
         return self.target
 
@@ -148,5 +158,9 @@ class Situation(Frozen):
         return self.range_m
 
     @property
-    def figures(self) -> tuple[Figure, ...]:
-        return (self.attacker, *([self.target] if self.target else []), *self.targets, *self.bystanders)
+    def figures(self) -> tuple[Profile, ...]:
+        return (self.attacker, *self.aimed_at, *self.bystanders)
+
+    @property
+    def aimed_at(self) -> tuple[Profile, ...]:
+        return (self.target, *self.targets) if self.target else self.targets

@@ -102,3 +102,10 @@ class Purpose(Term):
 
 def signed(number: int) -> str:
     return f"{number:+d}".replace("-", "−")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    """Such as "1 burst" or "3 bursts"."""
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number} {plural or noun + 's'}"

@@ -6,7 +6,7 @@ from decimal import Decimal
 from campaign.terms import Location, RefusedError, WeaponType, WoundLevel, plain
 from combat.rules.dice import D10, Dice
 from combat.rules.result import Hit
-from combat.rules.situation import Armour, Figure, Weapon
+from combat.rules.situation import Armour, Profile, Weapon
 from combat.rules.tables import HitLocation, Rulebook
 from combat.rules.terms import Purpose
 
@@ -70,7 +70,7 @@ def best_armour(pieces: tuple[Armour, ...], location: Location) -> Armour | None
     return max(covering, key=lambda piece: (piece.value, piece.rigid), default=None)
 
 
-def force_of(blow: Blow, victim: Figure, row: HitLocation, book: Rulebook) -> Force:
+def force_of(blow: Blow, victim: Profile, row: HitLocation, book: Rulebook) -> Force:
     armour = best_armour(victim.armour, row.location)
     value = armour.value if armour else Decimal(0)
     penetrates = not blow.blunt and blow.damage > value
@@ -100,7 +100,7 @@ def _force_working(blow: Blow, force: Force) -> str:
     return working if force.amount <= 0 else f"{working}, starts as {force.start}"
 
 
-def strike(victim: Figure, blow: Blow, book: Rulebook, dice: Dice, stray: bool = False) -> Hit:
+def strike(victim: Profile, blow: Blow, book: Rulebook, dice: Dice, stray: bool = False) -> Hit:
     hit = Hit(figure=victim.key, name=victim.name, stray=stray, damage=blow.damage, steps=(blow.working,))
     if victim.inanimate:
         return hit
@@ -135,7 +135,7 @@ def strike(victim: Figure, blow: Blow, book: Rulebook, dice: Dice, stray: bool =
     )
 
 
-def pick_victim(candidates: tuple[Figure, ...], dice: Dice) -> int:
+def pick_victim(candidates: tuple[Profile, ...], dice: Dice) -> int:
     """The index of a figure chosen at random."""
     if len(candidates) == 1:
         return 0
@@ -143,7 +143,7 @@ def pick_victim(candidates: tuple[Figure, ...], dice: Dice) -> int:
     return dice.roll(Purpose.VICTIM, range(1, len(candidates) + 1), f"Who is hit ({listing})") - 1
 
 
-def stray(bystanders: tuple[Figure, ...], blow: Blow, book: Rulebook, dice: Dice) -> tuple[Hit, ...]:
+def stray(bystanders: tuple[Profile, ...], blow: Blow, book: Rulebook, dice: Dice) -> tuple[Hit, ...]:
     if not bystanders:
         return ()
     return (strike(bystanders[pick_victim(bystanders, dice)], blow, book, dice, stray=True),)

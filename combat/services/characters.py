@@ -7,12 +7,14 @@ from campaign.models import Armour, Campaign, Character, Weapon
 from campaign.models.equipment import issued
 from campaign.services.writing import merged, writing
 from campaign.terms import RefusedError
+from combat.engine import edits, labels
+from combat.engine.ledger import Ledger
+from combat.engine.sheet import Sheet
 from combat.models import Combatant, Entry
 from combat.rulebook.store import rulebook_for
-from combat.scene.scene import load_scene
-from combat.scene.sheet import Sheet, load_sheet
-from combat.services.fight import Fight
-from combat.services.ledger import Ledger
+from combat.services.fights import commit
+from combat.store.loading import load_fight, load_sheet
+from combat.store.saving import save
 
 MAX_EQUIPMENT = 40
 
@@ -26,19 +28,17 @@ def change_sheet(campaign: Campaign, character: Character, author: str, change: 
         if combatant is None:
             ledger = Ledger(locked)
             change(ledger, load_sheet(Character.objects.get(pk=character.pk), rulebook_for(locked)))
-            ledger.save()
+            save(ledger)
             return
-        fight = Fight(load_scene(locked, combatant.encounter), author)
-        fighter = fight.scene.fighters[combatant.number]
-        name = fighter.sheet.character.name
-        words = change(fight, fighter.sheet)
-        if fighter.label == name != fighter.sheet.character.name:
-            fight.set(fighter.row, label=fight.free_label(fighter.sheet.character.name))
+        fight = load_fight(locked, combatant.encounter)
+        figure = fight.figures[combatant.number]
+        name = figure.sheet.character.name
+        words = change(fight, figure.sheet)
+        if figure.label == name != figure.sheet.character.name:
+            fight.set(figure.row, label=labels.free(fight, figure.sheet.character.name))
         if fight.effects:
-            fight.say(fighter, words, kind=Entry.Kind.SHEET, secret=True)
-            fight.commit()
-        else:
-            fight.save()
+            fight.say(figure, words, kind=Entry.Kind.SHEET, secret=True)
+        commit(fight, author)
 
 
 def editing(values: Mapping[str, Any], seen: Mapping[str, str] | None = None) -> SheetChange:
@@ -54,7 +54,7 @@ def editing(values: Mapping[str, Any], seen: Mapping[str, str] | None = None) ->
 
 def equipping(item: Weapon | Armour) -> SheetChange:
     def change(ledger: Ledger, sheet: Sheet) -> str:
-        if len(sheet.arms) + len(sheet.worn) >= MAX_EQUIPMENT:
+        if len(sheet.weapons) + len(sheet.worn) >= MAX_EQUIPMENT:
             raise RefusedError(f"a character can have at most {MAX_EQUIPMENT} pieces of equipment")
         if any(row.armour == item for row in sheet.worn):
             raise RefusedError(f"{sheet.character} already wears {item}")
@@ -81,14 +81,9 @@ def servicing(number: int, **values: Any) -> SheetChange:
     """Sets a carried weapon's rounds, MQ, DAM or jam."""
 
     def change(ledger: Ledger, sheet: Sheet) -> str:
-        arm = sheet.arm(number)
-        if arm is None:
+        weapon = sheet.weapon(number)
+        if weapon is None:
             raise RefusedError(f"{sheet.character} does not carry that weapon")
-        magazine = arm.row.weapon.magazine or 0
-        if values.get("rounds", 0) > magazine:
-            raise RefusedError(f"the magazine holds {magazine}", "rounds")
-        ledger.set(arm.row, **values)
-        state = filter(None, [arm.ammunition, f"MQ {arm.mq}", f"DAM {arm.row.dam}", arm.trouble])
-        return f"'s {arm.name} is set to {', '.join(state)}."
+        return edits.set_weapon_state(ledger, weapon, **values)
 
     return change

@@ -7,10 +7,12 @@ from django.db import transaction
 from campaign.models import Armour, Campaign, Character, User, Weapon
 from campaign.models.character import default_skills
 from campaign.services import campaigns, members
+from combat.engine import lifetime, maps, roster
+from combat.engine.fight import Fight
 from combat.models import Combatant, Encounter, Side
 from combat.rules.hexes import Hex, Terrain
-from combat.services import characters, encounters, maps, roster
-from combat.services.fight import Fight, Order, perform
+from combat.services import characters, encounters
+from combat.services.fights import Submission, perform
 from combat.services.sample_map import sample_map
 
 SLUG = "demo"
@@ -52,9 +54,9 @@ def _party(campaign: Campaign, gm: User, player: User | None) -> list[Character]
 
 def _set_up(fight: Fight, party: list[Character]) -> None:
     templates = {template.name: template for template in Character.living(fight.campaign)}
-    roster.add_characters(fight, party)
-    roster.add_copies(fight, templates["Guard"], 3, Side.ENEMIES)
-    (sniper,) = roster.add_copies(fight, templates["Soldier"], 1, Side.ENEMIES, hidden=True)
+    encounters.add_characters(fight, party)
+    encounters.add_copies(fight, templates["Guard"], 3, Side.ENEMIES)
+    (sniper,) = encounters.add_copies(fight, templates["Soldier"], 1, Side.ENEMIES, hidden=True)
     fight.set(sniper.row, label="Rooftop sniper", posture="lying", movement="stationary")
     fight.set(sniper.sheet.character, name="Rooftop sniper", coolness=3)
     roster.add_extra(fight, Combatant.Role.BYSTANDER, "Dock worker", Decimal("1.8"), Decimal(0))
@@ -66,9 +68,9 @@ def _set_up(fight: Fight, party: list[Character]) -> None:
     ]
     maps.paint(fight, walls, Terrain.WALL)
     maps.paint(fight, [_DOOR], Terrain.DOOR)
-    for fighter in fight.scene.present:
-        column, row, facing = _POSITIONS[fighter.label]
-        fight.set(fighter.row, hex=[column, row], facing=facing)
+    for figure in fight.present:
+        column, row, facing = _POSITIONS[figure.label]
+        fight.set(figure.row, hex=[column, row], facing=facing)
     fight.say("The figures take their places.", secret=True)
 
 
@@ -82,7 +84,7 @@ def create_sample(gm: User, player: User | None = None) -> Campaign:
     sample_map(campaign)
     notes = "The sniper holds fire until a guard falls."
     encounter = campaigns.add(campaign, Encounter(name="Warehouse raid", gm_notes=notes))
-    order = Order(campaign, encounter.number, gm.username)
-    perform(order, lambda fight: _set_up(fight, party))
-    perform(order, encounters.start)
+    submission = Submission(campaign, encounter.number, gm.username)
+    perform(submission, lambda fight: _set_up(fight, party))
+    perform(submission, lifetime.start)
     return campaign

@@ -4,12 +4,13 @@ from django.utils import timezone
 
 from campaign.models import Armour, Campaign, Character, Owned, Weapon
 from campaign.services.writing import edit, writing
+from combat.engine.fight import Fight
+from combat.engine.ledger import Ledger
+from combat.engine.sheet import Sheet
 from combat.models import Combatant, Encounter, Map
-from combat.scene.scene import load_scene
-from combat.scene.sheet import Sheet
 from combat.services.characters import change_sheet
-from combat.services.fight import Fight
-from combat.services.ledger import Ledger
+from combat.services.fights import require_free
+from combat.store.loading import load_fight
 
 KINDS: dict[str, type[Owned]] = {
     "character": Character,
@@ -23,7 +24,7 @@ KINDS: dict[str, type[Owned]] = {
 def _withdraw(ledger: Ledger, sheet: Sheet) -> str:
     ledger.set(sheet.character, removed=True)
     places = Combatant.living(ledger.campaign).filter(character=sheet.character)
-    loaded = ledger.scene.rows() if isinstance(ledger, Fight) else {}
+    loaded = ledger.rows() if isinstance(ledger, Fight) else {}
     for place in places.exclude(encounter__status=Encounter.Status.ENDED):
         ledger.set(loaded.get(place.key, place), left=True, hex=None)
     return " is deleted from the campaign."
@@ -40,7 +41,7 @@ def restore(campaign: Campaign, row: Owned) -> None:
     with writing(campaign) as locked:
         edit(campaign, row, {"removed": False})
         if isinstance(row, Encounter):
-            Fight(load_scene(locked, row), "").require_free()
+            require_free(load_fight(locked, row))
 
 
 def deleted(campaign: Campaign) -> list[Owned]:

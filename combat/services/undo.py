@@ -1,22 +1,15 @@
 """Undo and redo. Each appends an entry of its own; the entry taken back stays, struck through."""
 
 from campaign.terms import RefusedError
+from combat.engine.fight import Fight
+from combat.engine.ledger import inverse, kept_note
 from combat.models import Effect, Entry
-from combat.services.fight import Fight
-from combat.services.ledger import inverse
+from combat.store.loading import rows_changed_by
 
 
-def kept_note(left: list[str]) -> str:
-    names = dict.fromkeys(field.partition(".")[0].replace("_", " ") for field in left)
-    return f" Changed since, and so left alone: {', '.join(names)}." if left else ""
-
-
-def _replay(fight: Fight, entry: Entry, effects: list[Effect], kind: Entry.Kind, verb: str) -> None:
-    left = fight.replay(effects, fight.scene.rows())
+def _apply(fight: Fight, entry: Entry, effects: list[Effect], kind: Entry.Kind, verb: str) -> None:
+    left = fight.apply(effects, rows_changed_by(effects, fight.campaign, fight.rows()))
     fight.set(entry, struck=kind == Entry.Kind.UNDO)
-    # Saved first: taking back a deletion also returns the character to other encounters, which may be running now.
-    fight.save()
-    fight.require_free()
     story = entry.story
     what = (story.situation.attacker.key, f"'s {story.situation.kind.label} roll.") if story.situation else story.words
     fight.say(f"{verb} entry {entry.number}: ", *what, kept_note(left), kind=kind, secret=True, corrects=story.corrects)
@@ -27,7 +20,7 @@ def undo(fight: Fight) -> None:
     entry = standing.order_by("-number").first()
     if entry is None:
         raise RefusedError("there is nothing to undo")
-    _replay(fight, entry, inverse(entry.changes), Entry.Kind.UNDO, "Undid")
+    _apply(fight, entry, inverse(entry.changes), Entry.Kind.UNDO, "Undid")
     fight.set(fight.encounter, redo=[*fight.encounter.redo, entry.number])
 
 
@@ -35,5 +28,5 @@ def redo(fight: Fight) -> None:
     entry = fight.encounter.entries.filter(number__in=fight.encounter.redo[-1:]).first()
     if entry is None:
         raise RefusedError("there is nothing to redo")
-    _replay(fight, entry, entry.changes, Entry.Kind.REDO, "Redid")
+    _apply(fight, entry, entry.changes, Entry.Kind.REDO, "Redid")
     fight.set(fight.encounter, redo=fight.encounter.redo[:-1])

@@ -7,30 +7,39 @@ from django.views.decorators.http import require_GET, require_POST
 
 from campaign.views.pages import page
 from combat.display.log import draw_card
-from combat.forms.calculator import CalculatorForm
+from combat.forms.calculator import CalculatorForm, starting_data, switched
 from combat.forms.dice import TypedDice
-from combat.forms.roll import Data
+from combat.forms.roll import Data, kind_in
+from combat.panels.differences import unlogged
+from combat.panels.roll import CalculatorPanel
 from combat.rulebook.store import rulebook_for
 from combat.rules.resolution import resolve
+from combat.rules.terms import Kind
 from combat.views import replies
-from combat.views.roll_form import RollPanel, unlogged
 from combat.views.rolls import RNG
 
 
-def _panel(data: Data, fresh: bool = False, entering: bool = False) -> RollPanel:
-    return RollPanel(CalculatorForm(rulebook_for(None), data, fresh), reverse("site_reference"), entering)
+def _panel(data: Data, entering: bool = False) -> CalculatorPanel:
+    return CalculatorPanel(CalculatorForm(rulebook_for(None), data), reverse("site_reference"), entering)
+
+
+def _asked_for(query: Data) -> Data:
+    """`switch` takes the values that were sent to another tab, and `keep` draws them again."""
+    if kind := kind_in(query, "switch"):
+        return switched(query, kind)
+    return query if "keep" in query else starting_data(kind_in(query) or Kind.FIRE)
 
 
 @login_not_required
 @require_GET
 def calculator(request: HttpRequest) -> HttpResponse:
-    return page(request, None, "roll/calculator.html", action=_panel(request.GET, fresh=True).html())
+    return page(request, None, "roll/calculator.html", action=_panel(_asked_for(request.GET)).html())
 
 
 @login_not_required
 @require_GET
 def form(request: HttpRequest) -> HttpResponse:
-    return replies.reply({"action": _panel(request.GET, fresh="keep" not in request.GET).html()})
+    return replies.reply({"action": _panel(_asked_for(request.GET)).html()})
 
 
 @login_not_required
@@ -44,9 +53,9 @@ def preview(request: HttpRequest) -> HttpResponse:
 def roll(request: HttpRequest) -> HttpResponse:
     by_hand = request.POST.get("mode") == "dice"
     panel = _panel(request.POST, entering=by_hand or bool(TypedDice(request.POST).typed))
-    if panel.faulty or not panel.assessed or (by_hand and not panel.result):
+    if panel.faulty or not panel.situation or (by_hand and not panel.result):
         return replies.reply({"action": panel.html()}, 422 if panel.faulty else 200)
-    situation = panel.assessed[0]
+    situation = panel.situation
     result = resolve(situation, panel.form.book, panel.dice.dice(RNG))
     card = draw_card(unlogged(situation, result), panel.rules_url)
     return replies.reply({"action": _panel(request.POST).html(result=card)})

@@ -11,7 +11,7 @@ from campaign.services import campaigns
 from campaign.services.writing import once
 from campaign.views.pages import attachment, form_page, page, posted
 from combat import visibility
-from combat.access import scene_for
+from combat.access import fight_for
 from combat.display import downloads
 from combat.display import log as log_display
 from combat.display.board import rules_url
@@ -19,7 +19,7 @@ from combat.display.following import encounter_parts
 from combat.forms.commands import EncounterForm
 from combat.models import Encounter
 from combat.services import encounters
-from combat.services.fight import Order, perform
+from combat.services.fights import Submission, perform
 from combat.views import replies
 from combat.views.commands import screen
 from combat.views.editing import edit_page, edited_row
@@ -47,8 +47,8 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     form = EncounterForm(posted(request), instance=copy(edited_row(request, seat, Encounter, number)))
 
     def save() -> str:
-        order = Order(seat.campaign, number, seat.user.username)
-        perform(order, lambda fight: encounters.edit(fight, form.values(), form.saw()))
+        submission = Submission(seat.campaign, number, seat.user.username)
+        perform(submission, lambda fight: encounters.edit(fight, form.values(), form.saw()), after_the_end=True)
         return _url(slug, number)
 
     delete = reverse("delete", args=[slug, "encounter", number])
@@ -58,13 +58,13 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 @require_POST
 def duplicate(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.gm(request, slug)
-    scene_for(seat, number)
+    fight_for(seat, number)
 
     def make() -> str:
         rehearse = "rehearse" in request.POST
-        return _url(slug, encounters.duplicate(seat.campaign, number, seat.user.username, rehearse).number)
+        return _url(slug, encounters.duplicate(seat.campaign, number, rehearse).number)
 
-    return redirect(once(replies.order(request, seat, number).token, make))
+    return redirect(once(replies.submission(request, seat, number).token, make))
 
 
 def _names(parts: dict[str, str]) -> dict[str, str]:
@@ -74,35 +74,35 @@ def _names(parts: dict[str, str]) -> dict[str, str]:
 
 def encounter(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.member(request, slug)
-    scene = scene_for(seat, number)
+    fight = fight_for(seat, number)
     if seat.is_gm:
-        return page(request, seat, "encounter/gm.html", encounter=scene.encounter, parts=_names(screen(scene)))
+        return page(request, seat, "encounter/gm.html", encounter=fight.encounter, parts=_names(screen(fight)))
     parts = _names(encounter_parts(seat, number))
-    return page(request, seat, "encounter/player.html", name=scene.encounter.name, parts=parts)
+    return page(request, seat, "encounter/player.html", name=fight.encounter.name, parts=parts)
 
 
 @require_GET
 def log(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.member(request, slug)
-    scene = scene_for(seat, number)
-    sight = visibility.sight(seat.viewer, scene)
+    fight = fight_for(seat, number)
+    sight = visibility.sight(seat.viewer, fight)
     figure = replies.number(request.GET.get("figure"))
     if not seat.is_gm and figure not in sight.own:
         # Filtering by a guessed number would tie an unseen attacker's entries together.
         figure = None
     page_number = replies.number(request.GET.get("page")) or 1
-    return replies.reply({"log": log_display.log_html(scene, sight, rules_url(slug), figure, page_number)})
+    return replies.reply({"log": log_display.log_html(fight, sight, rules_url(slug), figure, page_number)})
 
 
 @require_GET
 def download(request: HttpRequest, slug: str, number: int, extension: str) -> HttpResponse:
     seat = access.member(request, slug)
-    scene = scene_for(seat, number)
+    fight = fight_for(seat, number)
     if extension not in _DOWNLOADS:
         raise Http404
     content_type, write = _DOWNLOADS[extension]
-    told = list(log_display.tellings(log_display.entries_of(scene), visibility.sight(seat.viewer, scene), chunk=500))
-    name = scene.encounter.name
+    told = list(log_display.tellings(log_display.entries_of(fight), visibility.sight(seat.viewer, fight), chunk=500))
+    name = fight.encounter.name
     return attachment(
         write(name, told[::-1]), f"{content_type}; charset=utf-8", f"{file_stem(name) or 'log'}.{extension}"
     )

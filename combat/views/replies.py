@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from campaign.access import Seat
 from campaign.models.campaign import new_token
 from combat.display.fragments import out_of_band
-from combat.services.fight import Order
+from combat.services.fights import Submission
 
 STALE = "The fight changed in another tab, so nothing was done. Check what is there now and try again."
 
@@ -32,11 +32,11 @@ def number(text: object) -> int | None:
     return int(text) if isinstance(text, str) and text.isascii() and text.isdecimal() and len(text) < 10 else None
 
 
-def order(request: HttpRequest, seat: Seat, encounter: int) -> Order:
+def submission(request: HttpRequest, seat: Seat, encounter: int) -> Submission:
     """A page has one token for all its buttons, so a repeat is the same token with the same request."""
     token = request.POST.get("token", "")
     if token:
         asked = sorted(item for item in request.POST.lists() if item[0] not in ("revision", "csrfmiddlewaretoken"))
         token = hashlib.sha256(repr((seat.user.pk, request.path, asked)).encode()).hexdigest()
     revision = number(request.POST.get("revision"))
-    return Order(seat.campaign, encounter, seat.user.username, token, -1 if revision is None else revision)
+    return Submission(seat.campaign, encounter, seat.user.username, token, -1 if revision is None else revision)

@@ -9,50 +9,66 @@ from campaign import access
 from campaign.access import GM
 from campaign.forms.base import sentence
 from campaign.terms import RefusedError
-from combat.access import scene_for
+from combat.access import fight_for
 from combat.display.board import board_parts
+from combat.engine.actions.fire import Fire
+from combat.engine.actions.roll import Roll
+from combat.engine.actions.take_aim import TakeAim
+from combat.engine.corrections import correct
+from combat.engine.fight import Fight
+from combat.engine.history import History
+from combat.engine.kinds import intent_of
+from combat.engine.play import play
 from combat.forms.dice import TypedDice
+from combat.forms.fight_roll import FightRollForm, data_for
 from combat.forms.roll import Data, as_data
-from combat.forms.scene_roll import SceneRollForm
-from combat.rules.dice import DieNeededError
-from combat.scene.scene import Scene
-from combat.services import corrections, rolls
-from combat.services.fight import Fight, StaleError, perform
-from combat.views import panels, replies
+from combat.models import Entry
+from combat.panels.action import action
+from combat.panels.fight_roll import FightPanel
+from combat.rules.dice import Dice, DieNeededError
+from combat.services import corrections
+from combat.services.fights import StaleError, perform
+from combat.views import replies
 from combat.views.commands import screen
 
 RNG = random.SystemRandom()
 
 
-def _bound(scene: Scene, data: Data) -> SceneRollForm:
-    """With an `entry`, the form corrects that roll, on the scene as it stood then."""
-    if not scene.encounter.running:
-        raise RefusedError("the encounter is not running")
+def _correcting(history: History, entry: Entry, data: Data) -> FightRollForm:
+    """Who acted, and in what way, cannot be corrected."""
+    situation = entry.story.situation
+    assert situation is not None
+    fixed = as_data({"actor": situation.attacker.key, "kind": situation.kind})
+    return FightRollForm(history.before(entry), Data(dict(data.lists()) | fixed), entry)
+
+
+def _sent(fight: Fight, data: Data) -> FightRollForm:
+    """With an `entry`, the form corrects that roll, on the fight as it stood then."""
+    fight.require_running()
     if "entry" not in data:
-        return SceneRollForm(scene, data)
-    entry = corrections.open_roll(scene.encounter, replies.number(data["entry"]) or 0)
-    fixed = {name: entry.story.inputs.get(name, []) for name in ("actor", "kind")}
-    return SceneRollForm(corrections.rewound(scene.campaign, entry), Data(dict(data.lists()) | fixed), entry)
+        return FightRollForm(fight, data)
+    number = replies.number(data["entry"]) or 0
+    return _correcting(*corrections.open_roll(corrections.with_removed_rows(fight), number), data)
 
 
 @require_GET
 def form(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     """A fresh form, or with `keep` the one that was sent, drawn again."""
-    scene = scene_for(access.gm(request, slug), number)
+    fight = fight_for(access.gm(request, slug), number)
     if "keep" not in request.GET:
-        return replies.reply({"action": panels.action(scene, request.GET)})
+        return replies.reply({"action": action(fight, request.GET)})
     try:
-        panel = panels.roll_panel(scene, _bound(scene, request.GET))
+        panel = FightPanel(_sent(fight, request.GET))
     except RefusedError:
-        return replies.reply({"action": panels.action(scene)})
-    return replies.reply({"action": panels.roll_html(scene, panel, touched=True)})
+        return replies.reply({"action": action(fight)})
+    return replies.reply({"action": panel.drawn(fight, touched=True)})
 
 
 @require_GET
 def preview(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    scene = scene_for(access.gm(request, slug), number)
+    fight = fight_for(access.gm(request, slug), number)
     try:
-        panel = panels.roll_panel(scene, _bound(scene, request.GET), "entering" in request.GET)
+        panel = FightPanel(_sent(fight, request.GET), "entering" in request.GET)
     except RefusedError as refusal:
         return replies.reply({}, 422, sentence(refusal))
     return replies.reply(panel.preview())
@@ -60,58 +76,77 @@ def preview(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 @require_GET
 def reopen(request: HttpRequest, slug: str, number: int, entry: int) -> HttpResponse:
-    scene = scene_for(access.gm(request, slug), number)
+    fight = fight_for(access.gm(request, slug), number)
     try:
-        story = corrections.open_roll(scene.encounter, entry).story
-        dice = {die.field: die.shown for die in story.result.dice} if story.result else {}
-        panel = panels.roll_panel(scene, _bound(scene, Data(story.inputs | as_data({"entry": entry, **dice}))))
+        fight.require_running()
+        history, roll = corrections.open_roll(corrections.with_removed_rows(fight), entry)
+        intent, result = intent_of(roll), roll.story.result
+        assert isinstance(intent, Roll)
+        assert result is not None
+        data = data_for(intent.model_copy(update={"secret": roll.secret}))
+        data.update({die.field: die.shown for die in result.dice})
+        panel = FightPanel(_correcting(history, roll, data))
     except RefusedError as refusal:
         return replies.reply({}, 422, sentence(refusal))
-    return replies.reply({"action": panels.roll_html(scene, panel)})
+    return replies.reply({"action": panel.drawn(fight)})
 
 
 def _again(
-    request: HttpRequest, scene: Scene, stale: bool = False, refusal: RefusedError | None = None
+    request: HttpRequest, fight: Fight, stale: bool = False, refusal: RefusedError | None = None
 ) -> HttpResponse:
     """The form as it was sent, with its errors or the next die to type."""
-    board = board_parts(GM, scene) if stale else {}
+    board = board_parts(GM, fight) if stale else {}
     entering = request.POST.get("mode") == "dice" or bool(TypedDice(request.POST).typed)
     try:
-        panel = panels.roll_panel(scene, _bound(scene, request.POST), entering)
+        panel = FightPanel(_sent(fight, request.POST), entering)
     except RefusedError as gone:
-        return replies.reply(screen(scene), 409, sentence(gone))
-    parts = {**board, "action": panels.roll_html(scene, panel, touched=True)}
+        return replies.reply(screen(fight), 409, sentence(gone))
+    parts = {**board, "action": panel.drawn(fight, touched=True)}
     if stale:
         return replies.reply(parts, 409, replies.STALE)
     unexplained = sentence(refusal) if refusal and not panel.faulty else ""
     return replies.reply(parts, 422 if panel.faulty or refusal else 200, unexplained)
 
 
+def _valid(form: FightRollForm) -> Roll:
+    if not form.is_valid() or form.withdrawn:
+        raise replies.InvalidError
+    # The GM has seen the objections beside the odds.
+    return form.intent.model_copy(update={"overrule": True})
+
+
+def _play(fight: Fight, data: Data, dice: Dice) -> None:
+    intent = _valid(_sent(fight, data))
+    mode = data.get("mode")
+    # Only "Roll now" fires ahead of those whom careful aim lets go first.
+    aim_is_due = mode == "dice" and isinstance(intent, Fire) and intent.completed(fight).waits_until(fight) is not None
+    if mode != "aim" and not aim_is_due:
+        play(fight, intent, dice)
+    elif isinstance(intent, Fire):
+        play(fight, TakeAim(shot=intent, overrule=True))
+    else:
+        raise RefusedError("careful aim is only for aimed fire")
+
+
+def _correct(fight: Fight, data: Data, dice: Dice) -> None:
+    history, entry = corrections.open_roll(fight, replies.number(data["entry"]) or 0)
+    correct(history, entry, _valid(_correcting(history, entry, data)), dice)
+
+
 @require_POST
 def roll(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     """`mode` is "roll", "dice" to use only typed dice, or "aim" to take careful aim."""
-    seat = access.gm(request, slug)
-    scene_for(seat, number)
-    mode = request.POST.get("mode")
-    dice = TypedDice(request.POST).dice(None if mode == "dice" else RNG)
-
-    def change(fight: Fight) -> None:
-        form = _bound(fight.scene, request.POST)
-        if not form.is_valid() or (mode == "aim" and not form.assess()):
-            raise replies.InvalidError
-        if form.correcting:
-            corrections.correct(fight, form.correcting, form.scene, form.deed, dice)
-        elif mode == "aim":
-            rolls.take_aim(fight, form.deed)
-        else:
-            rolls.roll(fight, form.deed, dice)
-
+    seat, data = access.gm(request, slug), request.POST
+    fight_for(seat, number)
+    dice = TypedDice(data).dice(None if data.get("mode") == "dice" else RNG)
+    change = _correct if "entry" in data else _play
     try:
-        scene = perform(replies.order(request, seat, number), change, removed_too="entry" in request.POST)
+        submission = replies.submission(request, seat, number)
+        fight = perform(submission, lambda fight: change(fight, data, dice), removed_too="entry" in data)
     except StaleError:
-        return _again(request, scene_for(access.gm(request, slug), number), stale=True)
+        return _again(request, fight_for(access.gm(request, slug), number), stale=True)
     except (replies.InvalidError, DieNeededError):
-        return _again(request, scene_for(seat, number))
+        return _again(request, fight_for(seat, number))
     except RefusedError as refusal:
-        return _again(request, scene_for(seat, number), refusal=refusal)
-    return replies.done(screen(scene))
+        return _again(request, fight_for(seat, number), refusal=refusal)
+    return replies.done(screen(fight))

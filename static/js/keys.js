@@ -1,5 +1,6 @@
 // Single keys for the GM. A button declares its own with data-key.
-import { $, $$, on, writing } from "./page.js";
+import { $, $$, on } from "./page.js";
+import { press } from "./steps.js";
 import { cycleTarget } from "./targets.js";
 
 const off = $("#keys-off");
@@ -13,6 +14,11 @@ const actions = {
   m: () => $("#map-view").focus(),
 };
 
+function buttonFor(key) {
+  const name = CSS.escape(key);
+  return $$(`[data-key="${name}"], [data-also-key="${name}"]`).find((found) => getComputedStyle(found).visibility !== "hidden");
+}
+
 on("keydown", (event) => {
   const { target } = event;
   if (off.checked || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || $("dialog[open]")) return;
@@ -21,15 +27,10 @@ on("keydown", (event) => {
     return;
   }
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  const button = $$(`[data-key="${CSS.escape(key)}"]`).find((found) => getComputedStyle(found).visibility !== "hidden");
+  const button = buttonFor(key);
   if (!button && !Object.hasOwn(actions, key)) return;
   event.preventDefault();
   if (!button) actions[key]();
-  else if (event.repeat) return;
-  else if (writing() && "nuy".includes(key)) waiting.push(key);
-  else button.click();
+  else if (!event.repeat) press(button);
 });
 
-// Next, undo and redo are often pressed several times, faster than the replies come.
-const waiting = [];
-on("written", () => waiting.length && $(`[data-key="${waiting.shift()}"]`)?.click());

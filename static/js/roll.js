@@ -91,5 +91,8 @@ on("keydown", (event) => {
   if (key !== "Enter" && (!dieKey || event.ctrlKey || event.metaKey)) return;
   // Left to itself, Enter would press the form's first submit button, or nothing in a list.
   event.preventDefault();
-  if (!event.repeat) $(dieKey || "#buttons .primary").click();
+  if (event.repeat) return;
+  // The next form would take the focus over, and the GM's shortcuts would be typed into it.
+  if (!target.name.startsWith("die-") && !$(".calculator")) target.blur();
+  $(dieKey || "#buttons .primary")?.click();
 });

@@ -54,7 +54,7 @@ class Fight:
         return self.gm.took
 
     async def uncached_page(self):
-        """With no stream open to redraw it, a write elsewhere in the campaign drops the cached scene."""
+        """With no stream open to redraw it, a write elsewhere in the campaign drops the cached fight."""
         await self.gm.fetch(self.url.replace("encounters/1/", "characters/5/notes/"), {"text": "", "seen": "x"})
         return await self.page()
 

@@ -9,10 +9,10 @@ from django.test import Client
 
 from campaign.models import Character, User
 from campaign.services import members, writing
+from combat.engine import maps, roster
 from combat.models import Entry, Side
-from combat.rules.hexes import Hex
-from combat.services import maps, roster
-from combat.services.fight import Order, perform
+from combat.services import encounters
+from combat.services.fights import Submission, perform
 from combat.services.sample import create_sample
 from tests.table import Table
 
@@ -28,12 +28,12 @@ def client_of(user):
 
 def fill(fight, figures, players):
     guard = Character.living(fight.campaign).get(name="Guard")
-    added = roster.add_copies(fight, guard, figures - len(fight.scene.present), Side.ALLIES)
+    added = encounters.add_copies(fight, guard, figures - len(fight.present), Side.ALLIES)
     maps.lay_out(fight, 30, 20, fight.encounter.hex_m)
     for index, fighter in enumerate(added):
-        maps.place_figure(fight, fighter, Hex(index % 30, 11 + index // 30))
+        fight.set(fighter.row, hex=[index % 30, 11 + index // 30])
     # Each player has a figure of his own, which makes him an audience of his own.
-    for player, fighter in zip(players, [*fight.scene.present[:3], *added], strict=False):
+    for player, fighter in zip(players, [*fight.present[:3], *added], strict=False):
         fight.set(fighter.sheet.character, owner=player)
 
 
@@ -61,7 +61,7 @@ def main():
             members.join(campaign, player)
     shapes = {"usual": (12, 100), "short log": (12, 100), "long log": (12, 10_000), "crowd": (120, 100)}
     for campaign, (figures, entries) in zip(campaigns, shapes.values(), strict=False):
-        perform(Order(campaign, 1, "gm"), lambda fight, figures=figures: fill(fight, figures, players))
+        perform(Submission(campaign, 1, "gm"), lambda fight, figures=figures: fill(fight, figures, players))
         lengthen(campaign, Table(client_of(gm), campaign.slug), entries)
     sessions = [client_of(user).cookies[settings.SESSION_COOKIE_NAME].value for user in (gm, *players)]
     slugs = [campaign.slug for campaign in campaigns]

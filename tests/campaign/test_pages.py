@@ -67,7 +67,7 @@ def test_a_full_suit_costs_initiative_and_a_rigid_one_hinders_in_melee(cast, tab
 
 def test_the_sheet_shows_the_roll_needed_at_each_range_wounds_and_history(cast, table, sheet):
     assert "Close 3+ to 250 m Effective 7+ to 500 m" in text_of(cast.player.get(sheet))
-    table.roll(actor="Rooftop sniper", target="Vasquez", dice=LEG)
+    table.roll(actor="Rooftop sniper", target="Vasquez", secret=False, dice=LEG)
     shown = text_of(cast.player.get(sheet))
     for expected in ("Close 4+", "Shock 1 of 8", "Leg – light", "Someone unseen fires at Vasquez", "You are up"):
         assert expected in shown
@@ -120,7 +120,7 @@ def test_a_users_text_stays_text_on_every_page(cast, table, sheet):
     cast.gm.post(
         sheet + "edit/", {"name": markup, "notes": markup, "other_skills": f"{markup} 1", "owner": cast.player.user.pk}
     )
-    cast.gm.post(f"/c/demo/weapons/{table[markup].arm.row.weapon.number}/", {"name": markup, "range_m": 99})
+    cast.gm.post(f"/c/demo/weapons/{table[markup].weapon.item.number}/", {"name": markup, "range_m": 99})
     table.do("condition", fighter=markup, name=markup, modifier=1, applies="rolls")
     replies = [table.roll(own_attacker_label=markup, own_attacker_value=1, dice=LEG), table.do("note", text=markup)]
     paths = ("/c/demo/", sheet, table.url, f"{table.url}dialog/1/", f"{table.url}form/?kind=task", "/c/demo/armoury/")

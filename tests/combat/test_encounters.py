@@ -17,7 +17,7 @@ def planned(cast):
 
 
 def labels(table):
-    return [fighter.label for fighter in table.scene.present]
+    return [fighter.label for fighter in table.fight.present]
 
 
 def copy_of(table, **how):
@@ -35,7 +35,7 @@ def test_labels_stay_unique_and_stable_through_removals(planned):
 def test_copies_stay_off_the_roster_and_are_wounded_alone(planned, cast):
     planned.do("copies", template=GUARD, count=2, side="enemies")
     planned.do("wound", fighter="Guard 1", level="light", location="leg")
-    assert [fighter.sheet.shock for fighter in planned.scene.present] == [1, 0]
+    assert [fighter.sheet.shock for fighter in planned.fight.present] == [1, 0]
     assert "Guard 1" not in text_of(cast.gm.get("/c/demo/"))
 
 
@@ -59,7 +59,7 @@ def test_ending_shows_a_summary_and_clears_stun_and_can_be_undone(table):
     table.do("wound", fighter="Okafor", level="serious", location="leg", stunning="on")
     table.do("wound", fighter="Okafor", level="light", location="hand")
     summary = text_of(table.do("end"))
-    for row in ("Vasquez 1 0 1 1 0", "Guard 1 dead 0 0 0 0 1", "Okafor unconscious 0 0 0 0 2"):
+    for row in ("Vasquez 1 0 1 1 0", "Guard 1 dead 0 0 0 0 1", "Okafor 0 0 0 0 2"):
         assert row in summary
     assert (table["Okafor"].sheet.stun, table["Okafor"].sheet.wounded) == (0, ("hand",))
     assert table["Okafor"].row.posture == "standing"
@@ -72,8 +72,8 @@ def test_a_rehearsal_leaves_the_party_unharmed_and_the_players_unaware(table, ca
     rehearsal = copy_of(table, rehearse="")
     rehearsal.do("start")
     rehearsal.roll(target="Okafor", dice=LEG)
-    assert (rehearsal["Okafor"].sheet.shock, rehearsal["Vasquez"].arm.rounds) == (1, 59)
-    assert (table["Okafor"].sheet.shock, table["Vasquez"].arm.rounds) == (0, 60)
+    assert (rehearsal["Okafor"].sheet.shock, rehearsal["Vasquez"].weapon.rounds) == (1, 59)
+    assert (table["Okafor"].sheet.shock, table["Vasquez"].weapon.rounds) == (0, 60)
     assert cast.player.get(rehearsal.url).status_code == 404
 
 
@@ -99,7 +99,7 @@ def test_whoever_is_added_to_a_rehearsal_is_a_copy(table):
     assert "all here already" in text_of(rehearsal.do("party", status=422))
     rehearsal.do("remove", fighter="Okafor")
     rehearsal.do("party")
-    assert {fighter.sheet.character.kind for fighter in rehearsal.scene.present} == {"copy"}
+    assert {fighter.sheet.character.kind for fighter in rehearsal.fight.present} == {"copy"}
 
 
 def test_a_planned_encounter_cannot_wound_a_character_who_is_in_a_running_one(table, planned):
@@ -117,6 +117,6 @@ def test_hidden_copies_leave_no_gap_in_the_numbers(table):
 
 def test_a_full_encounter_takes_nobody_new_and_nobody_back(table, monkeypatch):
     table.do("remove", fighter="Okafor")
-    monkeypatch.setattr("combat.services.roster.MAX_COMBATANTS", len(labels(table)))
+    monkeypatch.setattr("combat.engine.roster.MAX_COMBATANTS", len(labels(table)))
     for command in ("bystander", "party"):
         assert "holds at most 8 figures" in text_of(table.do(command, status=422))

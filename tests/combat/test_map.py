@@ -14,7 +14,7 @@ def arrange(table, **figures):
 
 
 def named(table, numbers):
-    return [table.scene.fighters[int(number)].label for number in numbers]
+    return [table.fight.figures[int(number)].label for number in numbers]
 
 
 def test_the_map_fills_in_the_range_and_the_line_of_fire_unless_the_gm_overrides(table):

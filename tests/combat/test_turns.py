@@ -4,8 +4,8 @@ MISS = {"attack": [2]}
 
 
 def order(table):
-    turn = table.scene.turn()
-    return [(turn.actors[action.figure].name, action.point) for action in turn.coming()]
+    turn = table.fight.turn()
+    return [(turn.figures[action.figure].label, action.point) for action in turn.coming()]
 
 
 def advance_to(table, *up):

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from campaign.models import Character, Wound
 from campaign.terms import RefusedError
+from combat.engine.sheet import Sheet
+from combat.engine.turn import Turn
 from combat.rulebook.stock import STOCK
 from combat.rules.dice import Dice
-from combat.rules.initiative import Actor, Turn
+from combat.rules.initiative import Actor
 from combat.rules.odds import odds
 from combat.rules.resolution import resolve
 from combat.rules.situation import Situation
-from combat.scene.sheet import Sheet
 
 RIFLE = {"type": "rifle", "dpv": "0.4", "range_m": 100, "afv": 2, "area_range_m": 100}
 

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from campaign.terms import Eyesight, Location, WeaponType
 from combat.rulebook.stock import STOCK
-from combat.rules.situation import BARE_HANDS, Armour, Figure, Situation, Weapon
+from combat.rules.situation import BARE_HANDS, Armour, Profile, Situation, Weapon
 from combat.rules.tables import RULING_CHOICES
 from combat.rules.terms import Face, Heading, Kind, Movement, Option, Posture
 
@@ -35,7 +35,7 @@ blades = st.just(BARE_HANDS) | st.builds(
 
 def figures(key, weapons=blades):
     return st.builds(
-        Figure,
+        Profile,
         key=st.just(key),
         name=st.just(f"Figure {key}"),
         strength=st.integers(1, 18),

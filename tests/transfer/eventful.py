@@ -29,11 +29,11 @@ def play(client, campaign):
     PrivateNote.objects.create(character=vasquez, user=vasquez.owner, text=PRIVATE)
     writing.edit(campaign, campaign, {"gm_notes": "Zoë's “plan” 🎲\nsecond line"})
 
-    ended = Table(client, campaign.slug, encounters.duplicate(campaign, 1, "gm", rehearse=True).number)
+    ended = Table(client, campaign.slug, encounters.duplicate(campaign, 1, rehearse=True).number)
     ended.do("start")
     ended.roll(target="Guard 1", dice={"attack": [9], "location": [8]})
     ended.do("end")
-    encounters.duplicate(campaign, 1, "gm")
+    encounters.duplicate(campaign, 1)
 
     table.roll(target="Guard 2", dice={"attack": [9], "location": [8]})
     first = table.last.number

@@ -13,7 +13,7 @@ from combat.models import Entry
 from combat.rulebook.store import rulebook_for
 from combat.services import encounters, trash
 from combat.transfer.archive import export, importing, schema
-from tests.combat.test_fight_machine import Fight
+from tests.combat.test_fight_machine import RandomFight
 from tests.table import Table, text_of
 from tests.transfer.eventful import PRIVATE
 
@@ -68,7 +68,7 @@ def test_an_imported_fight_can_be_undone_to_its_start_just_as_the_original_can(c
         table.do("redo")
         while table.do("undo", status=None).status_code == 200:
             pass
-        assert (table.encounter.status, table.scene.present) == ("planned", [])
+        assert (table.encounter.status, table.fight.present) == ("planned", [])
         state = json.loads(export.dumps(campaign))
         rows = (row for name in schema.SECTIONS if name != "log" for row in state[name])
         return [row | {"deleted_at": bool(row["deleted_at"])} for row in rows]
@@ -79,7 +79,7 @@ def test_an_imported_fight_can_be_undone_to_its_start_just_as_the_original_can(c
 
 
 def test_whatever_state_a_random_fight_reaches_can_be_imported(cast):
-    class Archived(Fight):
+    class Archived(RandomFight):
         campaign = cast.campaign
 
         def teardown(self):
@@ -93,7 +93,7 @@ def test_whatever_state_a_random_fight_reaches_can_be_imported(cast):
 
 
 def test_undoing_a_deletion_cannot_put_someone_in_two_fights_which_no_archive_could_hold(cast, table):
-    other = Table(cast.gm, "demo", encounters.duplicate(cast.campaign, 1, "gm").number)
+    other = Table(cast.gm, "demo", encounters.duplicate(cast.campaign, 1).number)
     for name in ("Vasquez", "Okafor"):
         other.do("remove", fighter=name)
     trash.delete(cast.campaign, Character.objects.get(name="Lindqvist"), "gm")

@@ -46,10 +46,10 @@ def test_the_preview_says_what_would_happen_and_saves_nothing_until_confirmed(ca
 
 def test_an_update_during_a_fight_is_logged_and_can_be_undone(cast, table):
     confirm(cast.gm, preview(cast.gm, "name,balance,weapons\nNew,1,Knife\nVasquez,4,Assault rifle; Shotgun; Bazooka"))
-    assert [arm.name for arm in table["Vasquez"].sheet.arms] == ["Assault rifle", "Knife", "Shotgun"]
+    assert [arm.name for arm in table["Vasquez"].sheet.weapons] == ["Assault rifle", "Knife", "Shotgun"]
     assert "Vasquez's sheet is updated from a spreadsheet." in table.log()
     table.do("undo")
-    assert (len(table["Vasquez"].sheet.arms), named("Vasquez").skills["Balance"]) == (2, 0)
+    assert (len(table["Vasquez"].sheet.weapons), named("Vasquez").skills["Balance"]) == (2, 0)
     assert Campaign.objects.get().counters["carriedweapon"] == CarriedWeapon.objects.count()
 
 

@@ -7,12 +7,12 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from campaign.models import CarriedWeapon, Character, Owned, Wound
+from combat.engine.ledger import KEYED, is_tracked
 from combat.models import Combatant, Effect, Encounter, Entry, Story
 from combat.models.encounter import MAX_COMBATANTS
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind
-from combat.services.ledger import KEYED, is_tracked
 from combat.transfer.archive.contents import Contents, blaming, place_of
 from combat.transfer.archive.schema import SECTIONS, fields_of, relations_of
 from combat.transfer.archive.values import checked

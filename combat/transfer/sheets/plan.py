@@ -16,9 +16,10 @@ from campaign.models.equipment import issued
 from campaign.models.fields import fingerprint
 from campaign.names import sort_key
 from campaign.services.writing import writing
-from combat.scene.sheet import Sheet
+from combat.engine.ledger import Ledger
+from combat.engine.sheet import Sheet
 from combat.services import characters
-from combat.services.ledger import Ledger
+from combat.store import saving
 from combat.transfer.limits import quoted
 from combat.transfer.sheets import equipment, export, reading
 from combat.transfer.sheets.columns import EQUIPMENT_COLUMNS, SKILL_COLUMNS, Item, Layout, name_key, printable
@@ -312,7 +313,7 @@ def save(campaign: Campaign, found: Reading, author: str, previewed: str | None 
                     ledger.create(issued(item, piece))
             elif not isinstance(step.item, Character):
                 ledger.set(copy(step.item), **step.values)
-        ledger.save()
+        saving.save(ledger)
     # Each of these reads the campaign's counters afresh. The lock lasts until the transaction ends.
     for step in plan.steps:
         if step.action == "update" and isinstance(step.item, Character):

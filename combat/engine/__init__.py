@@ -1,0 +1,1 @@
+"""The fight in memory: no forms, HTML, requests or queries."""

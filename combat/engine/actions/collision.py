@@ -1,0 +1,134 @@
+"""A collision, or a tackle. Only a tackle costs an action."""
+
+from decimal import Decimal
+from typing import Any
+
+from combat.engine import consequences
+from combat.engine.actions.roll import Roll
+from combat.engine.cost import FREE, Cost
+from combat.engine.fight import Fight, words
+from combat.engine.figure import Figure
+from combat.engine.ground import Ground
+from combat.engine.intent import Objection
+from combat.engine.turn import Turn
+from combat.models import Words
+from combat.rules import hexes
+from combat.rules.result import Result
+from combat.rules.situation import Count, Situation
+from combat.rules.terms import Face, Heading, Kind, Knock, Movement
+
+# On a coarser map, one hex is far more than a knock-back.
+COARSEST_HEX_M = Decimal(2)
+
+
+def _speed(fight: Fight, movement: Movement) -> int:
+    if movement == Movement.STATIONARY:
+        return 0
+    return fight.book.whole("walking_speed" if movement == Movement.WALKING else "running_speed")
+
+
+def _close_in(fight: Fight, mover: Figure, other: Figure) -> list[Words]:
+    """A collision happens next to the figure who is struck, wherever the charge began."""
+    ground = Ground(fight)
+    ends = ground.ends(mover, other)
+    if ends is None or ground.wall_between(mover, other) or hexes.distance(*ends) == 1:
+        return []
+    start, end = ends
+    for side in hexes.directions(end, start):
+        if not ground.obstacle_to(mover, end.step(side)):
+            return consequences.push_into(fight, mover, end.step(side))
+    return []
+
+
+def _knock_back(fight: Fight, figure: Figure, other: Figure) -> list[Words]:
+    ground = Ground(fight)
+    ends = ground.ends(figure, other)
+    if ends is None:
+        return []
+    place = hexes.away(*ends)
+    if obstacle := ground.obstacle_to(figure, place):
+        return [words(figure, " stays in place, stopped by ", obstacle, ".")]
+    return consequences.push_into(fight, figure, place)
+
+
+class Collision(Roll):
+    kind = Kind.COLLISION
+    conditions = ("collision",)
+
+    attacker_tackling: bool = False
+    attacker_speed: Count = 0
+    attacker_heading: Heading = Heading.FORWARD
+    attacker_struck_on: Face = Face.FRONT
+    attacker_unaware: bool = False
+    target_speed: Count = 0
+    target_heading: Heading = Heading.FORWARD
+    target_struck_on: Face = Face.FRONT
+    target_unaware: bool = False
+
+    def suggestions(self, fight: Fight) -> dict[str, Any]:
+        values = super().suggestions(fight)
+        values["attacker_speed"] = _speed(fight, self.attacker_movement or values["attacker_movement"])
+        values["target_speed"] = _speed(
+            fight, self.target_movement or values.get("target_movement", Movement.STATIONARY)
+        )
+        for side in ("attacker", "target"):
+            values |= {f"{side}_heading": Heading.FORWARD, f"{side}_struck_on": Face.FRONT}
+        return values | self.from_map(fight)
+
+    def from_map(self, fight: Fight) -> dict[str, Any]:
+        mover, other = fight.figure(self.actor), self.opponent(fight)
+        ends = Ground(fight).ends(mover, other)
+        if ends is None or other is None:
+            return {}
+        start, end = ends
+        return {
+            "attacker_heading": hexes.heading_toward(start, mover.row.facing, end),
+            "attacker_struck_on": hexes.face_toward(start, mover.row.facing, end),
+            "target_heading": hexes.heading_toward(end, other.row.facing, start),
+            "target_struck_on": hexes.face_toward(end, other.row.facing, start),
+        }
+
+    def objections(self, fight: Fight) -> list[Objection]:
+        if Ground(fight).wall_between(fight.figure(self.actor), self.opponent(fight)):
+            return [Objection("wall", "A wall is in the way.")]
+        return []
+
+    def pay(self, fight: Fight, turn: Turn) -> Cost:
+        return super().pay(fight, turn) if self.attacker_tackling else FREE
+
+    def situation(self, fight: Fight) -> Situation:
+        mover = self.attacker_profile(
+            fight,
+            tackling=self.attacker_tackling,
+            speed=self.attacker_speed,
+            heading=self.attacker_heading,
+            struck_on=self.attacker_struck_on,
+            unaware=self.attacker_unaware,
+        )
+        other = self.target_profile(
+            fight,
+            rolls_too=True,
+            speed=self.target_speed,
+            heading=self.target_heading,
+            struck_on=self.target_struck_on,
+            unaware=self.target_unaware,
+        )
+        return Situation(kind=self.kind, attacker=mover, target=other)
+
+    def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
+        profiles = situation.attacker, situation.opponent
+        first, second = (fight.figures[profile.key] for profile in profiles)
+        tokens_move = fight.encounter.hex_m <= COARSEST_HEX_M
+        aftermath = []
+        if tokens_move and (situation.attacker.speed or situation.attacker.tackling):
+            aftermath += _close_in(fight, first, second)
+        for impact, profile, figure, other in zip(
+            result.impacts, profiles, (first, second), (second, first), strict=True
+        ):
+            if impact.knock != Knock.STANDS or profile.speed or profile.tackling:
+                aftermath += consequences.disturb(fight, figure)
+            if impact.knock != Knock.STANDS and tokens_move:
+                aftermath += _knock_back(fight, figure, other)
+            if impact.knock == Knock.DOWN:
+                consequences.knock_down(fight, figure, impact.phases)
+        return aftermath

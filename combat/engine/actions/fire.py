@@ -1,0 +1,113 @@
+"""Aimed fire: one shot of those that an action allows."""
+
+from typing import Any, Self
+
+from pydantic import ValidationError
+
+from campaign.terms import Location, RefusedError
+from combat.engine.actions.attack import Firing
+from combat.engine.cost import Cost, spend
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.ground import Ground
+from combat.engine.intent import Objection
+from combat.engine.sheet import Carried
+from combat.engine.turn import Turn
+from combat.models import Combatant
+from combat.rules.situation import Situation
+from combat.rules.terms import Kind, Movement
+
+# What is declared with careful aim, and holds for every shot of that action.
+_DECLARED = {"called", "crowd", "range_m", "attacker_picked", "own_attacker_label", "own_attacker_value", "waived"}
+
+
+class Fire(Firing):
+    kind = Kind.FIRE
+
+    called: Location | None = None
+    careful_aim: bool = False
+    crowd: bool = False
+
+    @classmethod
+    def suits(cls, weapon: Carried) -> bool:
+        return weapon.item.fires
+
+    @classmethod
+    def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
+        shot, habit = super().usual(fight, actor, target), actor.habit
+        if not (actor.in_mid_action and habit.target == shot.target):
+            return shot
+        try:
+            return cls.model_validate(habit.declared | shot.model_dump(exclude_unset=True))
+        except ValidationError:
+            # An archive may hold anything here, and a form is still better than none.
+            return shot
+
+    def suggestions(self, fight: Fight) -> dict[str, Any]:
+        return {**super().suggestions(fight), "careful_aim": fight.figure(self.actor).holds_aim}
+
+    def usual_bystanders(self, fight: Fight) -> tuple[int, ...]:
+        if not self.crowd:
+            return ()
+        crowd = (figure for figure in fight.present if figure.row.role == Combatant.Role.BYSTANDER)
+        return self.numbers([figure for figure in crowd if figure.sheet.fallen != "dead"])
+
+    def from_map(self, fight: Fight) -> dict[str, Any]:
+        ground = Ground(fight)
+        ends = ground.ends(fight.figure(self.actor), self.opponent(fight))
+        if ends is None:
+            return {}
+        start, end = ends
+        others = ground.around(end, ground.radius(self.zone_m)) if self.blind else ground.in_line(start, end)
+        return {"range_m": ground.metres(start, end), "bystanders": self.numbers(others)}
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        self.require_rounds(fight, "firearm")
+        actor = fight.figure(self.actor)
+        moves = self.attacker_movement not in (actor.row.movement, Movement.STATIONARY)
+        if moves and self.careful_aim and actor.holds_aim:
+            raise RefusedError("careful aim is not possible: moving spoils it", "options")
+
+    def waits_until(self, fight: Fight) -> int | None:
+        """The point at which he would fire, if he has yet to take aim and others come before that."""
+        if not self.careful_aim or fight.figure(self.actor).holds_aim:
+            return None
+        turn = fight.turn()
+        action = turn.next_of(self.actor)
+        if action is None or action.shots or action.shift == "hasty" or not turn.ready(action):
+            return None
+        turn.take_aim(action)
+        return None if turn.up == action.id else action.point
+
+    def objections(self, fight: Fight) -> list[Objection]:
+        objections = super().objections(fight)
+        if (point := self.waits_until(fight)) is not None:
+            objections.append(Objection("aim", f"With careful aim he fires at point {point}, after others."))
+        return objections
+
+    def pay(self, fight: Fight, turn: Turn) -> Cost:
+        weapon = self.carried(fight)
+        return spend(turn, self.actor, self.hasty, self.careful_aim, weapon.item.rate_of_fire if weapon else 0)
+
+    def situation(self, fight: Fight) -> Situation:
+        target = self.target_profile(fight)
+        return Situation(
+            kind=self.kind,
+            attacker=self.attacker_profile(fight, **self.grips()),
+            target=target,
+            bystanders=self.bystander_profiles(fight, [target]),
+            range_m=self.range_m,
+            called=self.called,
+            options=self.options(),
+        )
+
+    def habit(self, fight: Fight) -> dict[str, Any]:
+        habit = super().habit(fight)
+        if self.careful_aim:
+            chosen = _DECLARED & self.model_fields_set
+            habit["declared"] = self.model_dump(mode="json", include=chosen, exclude_defaults=True)
+        return habit
+
+    def rounds_used(self, fight: Fight) -> int:
+        return 1

@@ -1,0 +1,97 @@
+"""A strike, which the defender may block."""
+
+from typing import Any, Literal, Self
+
+from combat.engine.actions.attack import Attack
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.ground import Ground
+from combat.engine.intent import Objection
+from combat.engine.sheet import Carried
+from combat.rules import hexes
+from combat.rules.situation import Situation
+from combat.rules.terms import Face, Kind
+
+
+class Strike(Attack):
+    kind = Kind.MELEE
+    conditions = ("rolls", "melee")
+
+    higher: Literal["attacker", "target"] | None = None
+    behind: bool = False
+    surprise: bool = False
+    close_combat: bool = False
+    no_block: bool = False
+    attacker_one_handed: bool = False
+    target_shield: bool = False
+    target_wrong_hand: bool = False
+    target_one_handed: bool = False
+
+    @classmethod
+    def suits(cls, weapon: Carried) -> bool:
+        return not weapon.item.fires
+
+    @classmethod
+    def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
+        strike = super().usual(fight, actor, target)
+        weapon = strike.carried(fight)
+        brawls = not actor.row.weapon and actor.habit.kind == Kind.MELEE
+        if brawls or (weapon and weapon.trouble == "broken"):
+            return strike.model_copy(update={"weapon": 0})
+        return strike
+
+    def suggestions(self, fight: Fight) -> dict[str, Any]:
+        values = super().suggestions(fight)
+        values |= {"behind": False, "attacker_one_handed": fight.figure(self.actor).row.one_handed}
+        if defender := self.opponent(fight):
+            values["target_shield"] = defender.row.shield
+            values["target_wrong_hand"] = defender.row.wrong_hand
+            values["target_one_handed"] = defender.row.one_handed
+        return values | self.from_map(fight)
+
+    def from_map(self, fight: Fight) -> dict[str, Any]:
+        ground, defender = Ground(fight), self.opponent(fight)
+        ends = ground.ends(fight.figure(self.actor), defender)
+        if ends is None or defender is None:
+            return {}
+        start, end = ends
+        return {
+            "behind": hexes.face_toward(end, defender.row.facing, start) == Face.REAR,
+            "bystanders": self.numbers(ground.around(start, 1)),
+        }
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        if self.weapon:
+            self.require_weapon(fight, "such weapon to strike with")
+
+    def objections(self, fight: Fight) -> list[Objection]:
+        objections = super().objections(fight)
+        ground, actor, defender = Ground(fight), fight.figure(self.actor), self.require_opponent(fight)
+        ends = ground.ends(actor, defender)
+        if ends and (apart := hexes.distance(*ends)) > 1:
+            near = ", ".join(figure.label for figure in ground.around(ends[0], 1) if figure is not actor)
+            why = f"{defender.label} is {apart} hexes away. Within reach: {near or 'nobody'}."
+            objections.append(Objection("reach", why))
+        return objections
+
+    def grips(self) -> dict[str, bool]:
+        return {**super().grips(), "one_handed": self.attacker_one_handed}
+
+    def situation(self, fight: Fight) -> Situation:
+        defender = self.target_profile(
+            fight,
+            rolls_too=True,
+            higher=self.higher == "target",
+            shield=self.target_shield,
+            wrong_hand=self.target_wrong_hand,
+            one_handed=self.target_one_handed,
+        )
+        return Situation(
+            kind=self.kind,
+            attacker=self.attacker_profile(fight, higher=self.higher == "attacker", **self.grips()),
+            target=defender,
+            bystanders=self.bystander_profiles(fight, [defender]),
+            block=not self.no_block,
+            options=self.options(),
+        )

@@ -1,0 +1,27 @@
+"""Reloading, which takes an action."""
+
+from campaign.terms import RefusedError
+from combat.engine.fight import Fight
+from combat.engine.intent import Act
+from combat.rules.dice import Dice
+
+
+class Reload(Act):
+    kind = "reload"
+
+    weapon: int
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        weapon = fight.figure(self.actor).carrying(self.weapon)
+        if not weapon.short:
+            raise RefusedError(f"the {weapon.name} needs no reloading")
+        self.require_whole_action(fight)
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        actor = fight.figure(self.actor)
+        weapon = actor.carrying(self.weapon)
+        self.spend(fight)
+        fight.set(weapon.row, rounds=weapon.item.magazine)
+        fight.set(actor.row, weapon=weapon.number)
+        self.say(fight, actor, f" reloads the {weapon.name}.")

@@ -1,0 +1,187 @@
+"""What every action with a roll shares."""
+
+from abc import abstractmethod
+from typing import Annotated, Any, ClassVar, Self
+
+from pydantic import Field
+
+from campaign.terms import RefusedError
+from combat.engine import consequences
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.ground import Ground
+from combat.engine.intent import Act
+from combat.engine.sheet import Carried
+from combat.models import Entry, Words
+from combat.rules import hexes
+from combat.rules.dice import Dice
+from combat.rules.resolution import resolve
+from combat.rules.result import Result
+from combat.rules.situation import Extra, Profile, Situation
+from combat.rules.tables import MODIFIER_TABLES
+from combat.rules.terms import Kind, Movement, Posture
+
+Modifier = Annotated[int, Field(ge=-99, le=99)]
+
+
+def usual_target(fight: Fight, actor: Figure) -> Figure | None:
+    """An enemy who is still standing and in view: his last target if that will do, else the nearest."""
+    ground, last = Ground(fight), actor.habit.target
+
+    def unlikeliness(other: Figure) -> tuple[object, ...]:
+        gave_up = any(condition["name"] in ("fled", "surrendered") for condition in other.row.conditions)
+        beaten = gave_up or bool(other.sheet.fallen)
+        wanted = other.number == last or actor.opposes(other)
+        ends = ground.ends(actor, other)
+        apart = hexes.distance(*ends) if ends else 2 * hexes.MAX_SIDE
+        return beaten, not wanted, other.number != last, other.row.hidden, apart
+
+    others = sorted((other for other in fight.present if other is not actor), key=unlikeliness)
+    # Lines of sight are the costly part, so they are tried in order and only among equals.
+    likely = (other for other in others if unlikeliness(other)[:2] == unlikeliness(others[0])[:2])
+    in_view = (other for other in likely if not ground.wall_between(actor, other))
+    return next(in_view, others[0] if others else None)
+
+
+class Roll(Act):
+    """The fields have the names that the roll form gives them."""
+
+    kind: ClassVar[Kind]
+    # The conditions that modify it, by their `applies`.
+    conditions: ClassVar[tuple[str, ...]] = ("rolls",)
+
+    target: int | None = None
+    # The number of a carried weapon; 0 is bare hands.
+    weapon: int = 0
+
+    # State that the GM sets on the way, and that stays set.
+    attacker_movement: Movement | None = None
+    target_movement: Movement | None = None
+    target_posture: Posture | None = None
+
+    # The GM's say on this roll alone: rows of his own, a modifier, and modifiers set aside as "figure:key".
+    attacker_picked: tuple[str, ...] = ()
+    own_attacker_label: str = ""
+    own_attacker_value: Modifier = 0
+    target_picked: tuple[str, ...] = ()
+    own_target_label: str = ""
+    own_target_value: Modifier = 0
+    waived: tuple[str, ...] = ()
+
+    @classmethod
+    def suits(cls, weapon: Carried) -> bool:
+        return False
+
+    @classmethod
+    def weapons(cls, actor: Figure) -> list[Carried]:
+        """Those that suit this kind of roll: the one in hand first, and broken ones last."""
+        suitable = filter(cls.suits, actor.sheet.weapons)
+        return sorted(suitable, key=lambda weapon: (weapon.trouble == "broken", weapon.number != actor.row.weapon))
+
+    @classmethod
+    def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
+        """What he would most likely do in this way."""
+        if target is None or target is actor:
+            target = usual_target(fight, actor)
+        weapon = next((weapon.number for weapon in cls.weapons(actor)), 0)
+        return cls(actor=actor.number, target=target.number if target else None, weapon=weapon)
+
+    def carried(self, fight: Fight) -> Carried | None:
+        return fight.figure(self.actor).sheet.weapon(self.weapon)
+
+    def opponent(self, fight: Fight) -> Figure | None:
+        if self.target in (None, self.actor):
+            return None
+        return next(iter(fight.among([self.target or 0])), None)
+
+    def require_opponent(self, fight: Fight) -> Figure:
+        opponent = self.opponent(fight)
+        if opponent is None:
+            raise RefusedError("choose another figure as the target", "target")
+        return opponent
+
+    def require_weapon(self, fight: Fight, wanted: str) -> Carried:
+        weapon = self.carried(fight)
+        if weapon is None or not self.suits(weapon):
+            raise RefusedError(f"{fight.figure(self.actor).label} has no {wanted}", "weapon")
+        return weapon
+
+    def from_map(self, fight: Fight) -> dict[str, Any]:
+        """The suggestions that come from where the figures stand."""
+        return {}
+
+    def suggestions(self, fight: Fight) -> dict[str, Any]:
+        values = super().suggestions(fight)
+        values["attacker_movement"] = Movement(fight.figure(self.actor).row.movement)
+        if opponent := self.opponent(fight):
+            values |= {"target_movement": opponent.movement, "target_posture": opponent.posture}
+        return values
+
+    def waived_for(self, figure: Figure) -> tuple[str, ...]:
+        prefix = f"{figure.number}:"
+        return tuple(item.removeprefix(prefix) for item in self.waived if item.startswith(prefix))
+
+    def _gms_say(self, fight: Fight, figure: Figure, picked: tuple[str, ...], own: Extra) -> dict[str, Any]:
+        extras = fight.extras(figure, *self.conditions)
+        table = MODIFIER_TABLES.get(self.kind)
+        offered = {row.key for row in fight.book.own_modifiers(table)} if table and picked else set()
+        return {
+            "extras": (*extras, own) if own.value else extras,
+            "picked": tuple(key for key in picked if key in offered),
+            "waived": self.waived_for(figure),
+        }
+
+    def attacker_profile(self, fight: Fight, **facts: Any) -> Profile:
+        actor = fight.figure(self.actor)
+        own = Extra(label=self.own_attacker_label or "GM's modifier", value=self.own_attacker_value)
+        say = self._gms_say(fight, actor, self.attacker_picked, own)
+        return actor.profile(self.carried(fight), movement=self.attacker_movement, **say, **facts)
+
+    def target_profile(self, fight: Fight, rolls_too: bool = False, **facts: Any) -> Profile:
+        target = self.require_opponent(fight)
+        if rolls_too:
+            own = Extra(label=self.own_target_label or "GM's modifier", value=self.own_target_value)
+            facts |= self._gms_say(fight, target, self.target_picked, own)
+        facts |= {"movement": self.target_movement, "posture": self.target_posture}
+        return target.profile(target.melee_weapon, against=fight.extras(target, "against"), **facts)
+
+    @abstractmethod
+    def situation(self, fight: Fight) -> Situation: ...
+
+    def declare(self, fight: Fight) -> None:
+        """Stores the state that was set on the way."""
+        actor, opponent = fight.figure(self.actor), self.opponent(fight)
+        if self.attacker_movement and self.attacker_movement != actor.row.movement:
+            consequences.set_movement(fight, actor, self.attacker_movement)
+        if opponent and self.target_movement and self.target_movement != opponent.movement:
+            consequences.set_movement(fight, opponent, self.target_movement)
+        if opponent and self.target_posture and self.target_posture != opponent.posture:
+            consequences.set_posture(fight, opponent, self.target_posture)
+        if self.carried(fight):
+            fight.set(actor.row, weapon=self.weapon)
+
+    def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
+        """Applies the result, and returns what the log should add to its sentence."""
+        return []
+
+    def conclude(self, fight: Fight, situation: Situation, result: Result) -> dict[str, Any]:
+        """Everything after the cost. Returns the fields of the roll's story."""
+        self.declare(fight)
+        declared = len(fight.effects)
+        aftermath = self.consequences(fight, situation, result)
+        wounds = [effect for effect in fight.effects[declared:] if effect.key.startswith("wound:")]
+        return {"situation": situation, "result": result, "aftermath": aftermath, "consequences": wounds}
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        situation = self.situation(fight)
+        result = resolve(situation, fight.book, dice)
+        self.spend(fight)
+        self.say(fight, kind=Entry.Kind.ROLL, **self.conclude(fight, situation, result))
+
+    def spend_regardless(self, fight: Fight) -> None:
+        """In a correction the roll has happened, even if it could no longer have been hurried or delayed."""
+        try:
+            self.spend(fight)
+        except RefusedError:
+            with fight.turning() as turn:
+                turn.finish_next(self.actor)

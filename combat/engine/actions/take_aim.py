@@ -1,0 +1,40 @@
+"""Careful aim: declaring a shot that is fired one point later."""
+
+from campaign.terms import RefusedError
+from combat.engine.actions.fire import Fire
+from combat.engine.cost import Cost
+from combat.engine.fight import Fight
+from combat.engine.intent import Intent
+from combat.engine.turn import Turn
+from combat.rules.dice import Dice
+from combat.rules.fire import plan
+
+
+class TakeAim(Intent):
+    kind = "take_aim"
+
+    shot: Fire
+
+    def require_possible(self, fight: Fight) -> None:
+        shot = self.shot.completed(fight)
+        if not shot.careful_aim:
+            raise RefusedError("choose careful aim first", "options")
+        shot.require_possible(fight)
+        plan(shot.situation(fight), fight.book)
+
+    def pay(self, fight: Fight, turn: Turn) -> Cost:
+        name, action = fight.figure(self.shot.actor).label, turn.next_of(self.shot.actor)
+        if action is None:
+            raise RefusedError(f"{name} has no action left in this turn")
+        is_up = turn.up == action.id
+        turn.take_aim(action)
+        return Cost(action.point, "" if is_up else f"Out of turn: this moves {name}'s action to point {action.point}.")
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        shot = self.shot.completed(fight)
+        # Tried first, so that a refusal changes nothing. The movement that he declares must not spoil the aim itself.
+        self.pay(fight, fight.turn())
+        shot.declare(fight)
+        with fight.turning() as turn:
+            self.pay(fight, turn)
+        self.say(fight, shot.actor, " takes careful aim.", secret=shot.secret)

@@ -1,0 +1,36 @@
+"""A plain task, such as forcing a door."""
+
+from typing import Self
+
+from combat.engine.actions.roll import Roll
+from combat.engine.cost import FREE, Cost
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.turn import Turn
+from combat.rules.situation import Situation
+from combat.rules.terms import Kind
+
+NO_SKILL_NEEDED = "-"
+
+
+class Task(Roll):
+    kind = Kind.TASK
+
+    label: str = ""
+    difficulty: str = "routine"
+    skill: str = NO_SKILL_NEEDED
+    # It takes no action.
+    free: bool = False
+
+    @classmethod
+    def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
+        return cls(actor=actor.number)
+
+    def pay(self, fight: Fight, turn: Turn) -> Cost:
+        return FREE if self.free else super().pay(fight, turn)
+
+    def situation(self, fight: Fight) -> Situation:
+        character = fight.figure(self.actor).sheet.character
+        level = 0 if self.skill == NO_SKILL_NEEDED else character.skill(self.skill)
+        attacker = self.attacker_profile(fight, skill=level)
+        return Situation(kind=self.kind, attacker=attacker, label=self.label, difficulty=self.difficulty)

@@ -1,0 +1,36 @@
+"""Clearing a jammed weapon."""
+
+from typing import Self
+
+from combat.engine.actions.roll import Roll
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.sheet import Carried
+from combat.models import Words
+from combat.rules.result import Result
+from combat.rules.situation import Situation
+from combat.rules.terms import Kind, Outcome
+
+
+class Unjam(Roll):
+    kind = Kind.UNJAM
+
+    @classmethod
+    def suits(cls, weapon: Carried) -> bool:
+        return weapon.trouble == "jammed"
+
+    @classmethod
+    def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
+        return cls(actor=actor.number, weapon=next((weapon.number for weapon in cls.weapons(actor)), 0))
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        self.require_weapon(fight, "jammed weapon")
+
+    def situation(self, fight: Fight) -> Situation:
+        return Situation(kind=self.kind, attacker=self.attacker_profile(fight))
+
+    def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
+        if result.outcome == Outcome.CLEARED and (weapon := self.carried(fight)):
+            fight.set(weapon.row, jammed=False)
+        return []

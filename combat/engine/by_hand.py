@@ -1,0 +1,152 @@
+"""What the GM sets on a figure directly, with no roll and no action.
+
+These are intents because what they do depends on the figure's state, which a correction can change.
+"""
+
+from abc import abstractmethod
+
+from campaign.models import Wound
+from campaign.terms import Location, RefusedError, WoundLevel, plain
+from combat.engine import consequences
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.ground import Ground
+from combat.engine.intent import Intent
+from combat.models import Side
+from combat.rules import hexes, wounds
+from combat.rules.dice import Dice
+from combat.rules.hexes import Hex
+from combat.rules.terms import Movement, Posture, counted
+
+_MOVING = {
+    Movement.STATIONARY: "stationary",
+    Movement.WALKING: "walking",
+    Movement.RUNNING: "running",
+    Movement.VEHICLE: "in a vehicle",
+    Movement.VEHICLE_EVADING: "in an evading vehicle",
+}
+
+
+class _OnFigure(Intent):
+    actor: int
+
+    @abstractmethod
+    def change(self, fight: Fight, figure: Figure) -> None: ...
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        self.change(fight, fight.figure(self.actor))
+
+
+class SetPosture(_OnFigure):
+    kind = "posture"
+
+    posture: Posture
+
+    def change(self, fight: Fight, figure: Figure) -> None:
+        consequences.set_posture(fight, figure, self.posture)
+        self.say(fight, figure, f" is {self.posture}.")
+
+
+class SetMovement(_OnFigure):
+    kind = "movement"
+
+    movement: Movement
+
+    def change(self, fight: Fight, figure: Figure) -> None:
+        spoiled = consequences.set_movement(fight, figure, self.movement)
+        self.say(fight, figure, f" is {_MOVING[self.movement]}", ", which spoils the aim." if spoiled else ".")
+
+
+class SetSideMovement(Intent):
+    kind = "side_movement"
+
+    side: Side
+    movement: Movement
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        for figure in fight.present:
+            if figure.row.side == self.side and not figure.inanimate:
+                consequences.set_movement(fight, figure, self.movement)
+        self.say(fight, f"{self.side.label}: everyone is {_MOVING[self.movement]}.", secret=True)
+
+
+class Draw(_OnFigure):
+    kind = "draw"
+
+    # 0 is bare hands.
+    weapon: int = 0
+
+    def change(self, fight: Fight, figure: Figure) -> None:
+        said = f" readies the {figure.carrying(self.weapon).name}." if self.weapon else " is bare-handed."
+        fight.set(figure.row, weapon=self.weapon)
+        self.say(fight, figure, said)
+
+
+class Repair(_OnFigure):
+    kind = "repair"
+
+    weapon: int
+
+    def change(self, fight: Fight, figure: Figure) -> None:
+        weapon = figure.carrying(self.weapon)
+        fight.set(weapon.row, dam=0, jammed=False)
+        self.say(fight, figure, f"'s {weapon.name} is repaired.")
+
+
+class KnockDown(_OnFigure):
+    kind = "knock_down"
+
+    def change(self, fight: Fight, figure: Figure) -> None:
+        consequences.knock_down(fight, figure, fight.book.whole("wound_recovery"))
+        fight.spoil_aim(figure)
+        self.say(fight, figure, " is knocked down.")
+
+
+class Injure(_OnFigure):
+    kind = "wound"
+
+    location: Location
+    level: WoundLevel
+    stunning: bool = False
+
+    def change(self, fight: Fight, figure: Figure) -> None:
+        shock, stun = wounds.points(self.level, figure.sheet.life, self.stunning, fight.book)
+        row = fight.book.wound(self.level)
+        wound = Wound(location=self.location.value, level=self.level.value, shock=shock, stun=stun)
+        aftermath = consequences.inflict(fight, figure, wound, knocks_down=bool(row and row.knocks_down))
+        self.say(fight, figure, f" takes a {wound}.", aftermath=aftermath)
+
+
+class Place(_OnFigure):
+    """Puts a figure on a hex, or with none takes him off the map."""
+
+    kind = "place"
+
+    place: Hex | None
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        figure = fight.figure(self.actor)
+        obstacle = Ground(fight).obstacle(self.place) if self.place else None
+        if obstacle and obstacle is not figure:
+            what = obstacle.label if isinstance(obstacle, Figure) else obstacle
+            raise RefusedError(f"{figure.label} cannot go there: {what} is in the way")
+
+    def repeat(self, fight: Fight) -> None:
+        # Where the GM put him stands. It is whoever a corrected roll threw there that gives way.
+        self.carry_out(fight, Dice())
+
+    def change(self, fight: Fight, figure: Figure) -> None:
+        start, end = figure.hex, self.place
+        if start == end:
+            return
+        fight.set(figure.row, hex=list(end) if end else None)
+        if start is None or end is None:
+            self.say(fight, figure, " is placed on the map." if end else " is taken off the map.", secret=True)
+            return
+        if fight.encounter.running and figure.row.movement == Movement.STATIONARY and not figure.inanimate:
+            fight.set(figure.row, movement=Movement.WALKING)
+        spoiled = ", which spoils the aim" if fight.spoil_aim(figure) else ""
+        steps = hexes.distance(start, end)
+        distance = f"{counted(steps, 'hex', 'hexes')} ({plain(steps * fight.encounter.hex_m)} m)"
+        self.say(fight, figure, f" moves {distance}{spoiled}.", secret=True)

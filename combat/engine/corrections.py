@@ -1,0 +1,228 @@
+"""Corrects an earlier roll without losing what came after it.
+
+The log from that roll on is replayed twice, side by side: as it was, and with the correction. Only the difference
+between the two is applied to the present, so nothing else that has changed since, such as the rulebook, gets into it.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from campaign.models import Owned, Wound
+from campaign.terms import RefusedError
+from combat.engine import consequences
+from combat.engine.actions.roll import Roll
+from combat.engine.fight import Fight, Part, words
+from combat.engine.ground import Ground
+from combat.engine.history import TURN_FIELDS, History, Replay
+from combat.engine.kinds import intent_of
+from combat.engine.ledger import kept_note, read
+from combat.models import Effect, Entry, Story, Words
+from combat.rules.dice import BadFaceError, Dice, DieNeededError
+from combat.rules.result import Result
+from combat.rules.situation import Situation
+from combat.rules.terms import counted
+
+# Flagged entries that a correction lists by number.
+LISTED = 10
+
+
+def _situation(fight: Fight, roll: Roll) -> Situation | None:
+    """None when the roll could not be made."""
+    try:
+        roll = roll.completed(fight)
+        roll.require_possible(fight)
+        return roll.situation(fight)
+    except RefusedError:
+        return None
+
+
+def _turn_state(fight: Fight) -> list[Any]:
+    turn = fight.turn()
+    return [turn.number, turn.count, turn.floor, turn.up, turn.actions]
+
+
+class _Revision:
+    """The two replays."""
+
+    def __init__(self, history: History, first: Entry) -> None:
+        self.fight, self.history = history.fight, history
+        self.was = history.before(first)
+        self.now = Replay.copy_of(self.was, self.fight.campaign)
+        # Those whom a new result threw into a hex that has been taken since.
+        self.displaced: set[int] = set()
+
+    def reach(self, entry: Entry) -> None:
+        for replay in (self.was, self.now):
+            replay.reach(self.history.turn_of(entry))
+
+    def differs_for(self, entry: Entry) -> bool:
+        """Whether a roll would now be made on other facts."""
+        roll = intent_of(entry)
+        return isinstance(roll, Roll) and _situation(self.was, roll) != _situation(self.now, roll)
+
+    def follow(self, entry: Entry) -> None:
+        self.was.follow(entry)
+        self.now.follow(entry)
+        self._make_room()
+
+    def _make_room(self) -> None:
+        for figure in self.now.present:
+            former = self.was.figures[figure.number].hex
+            if figure.hex is None or former is None or figure.hex == former:
+                continue
+            ground = Ground(self.now)
+            shares = any(other.hex == figure.hex for other in self.now.present if other is not figure)
+            if shares or ground.blocks(figure.hex) or not ground.inside(figure.hex):
+                consequences.step_aside(self.now, figure, former)
+                self.displaced.add(figure.number)
+
+    def _differences(self) -> list[Effect]:
+        # Entries of version 1 do not say how they moved the turn. Where that cannot be replayed, it stays as it is.
+        ignored = () if _turn_state(self.was) == _turn_state(self.fight) else TURN_FIELDS
+        former: dict[str, Owned] = self.was.rows()
+        effects = []
+        for key, row in self.now.rows().items():
+            for field in ("removed", *row.TRACKED) if key in former else ():
+                if field not in ignored and read(former[key], field) != read(row, field):
+                    effects.append(Effect(key, field, read(former[key], field), read(row, field)))
+        return effects
+
+    def adopt(self) -> tuple[list[Part], list[Words]]:
+        """Brings the difference into the present. Returns remarks for the GM, and who has fallen or risen."""
+        fight = self.fight
+        self.reach_present()
+        fallen = {figure: figure.sheet.fallen for figure in fight.present}
+        remarks: list[Part] = [kept_note(fight.apply(self._differences(), fight.rows()))]
+        sheets = {figure.sheet.character.number: figure.sheet for figure in fight.figures.values()}
+        for wound in self.now.created:
+            assert isinstance(wound, Wound)
+            sheets[wound.character.number].belongings.append(fight.enrol(wound))
+        for number in sorted(self.displaced):
+            remarks += [" ", number, " is not moved: that hex has been taken since."]
+        aftermath = []
+        for figure, before in fallen.items():
+            if figure.sheet.fallen and figure.sheet.fallen != before:
+                aftermath.append(words(figure, f" is {figure.sheet.fallen}."))
+            elif before and not figure.sheet.fallen:
+                aftermath.append(words(figure, f" is no longer {before}."))
+        return remarks, aftermath
+
+    def reach_present(self) -> None:
+        for replay in (self.was, self.now):
+            replay.reach(self.fight.encounter.turn)
+
+
+def _involved(situation: Situation | None, result: Result | None) -> set[int]:
+    assert situation is not None
+    assert result is not None
+    return {profile.key for profile in (situation.attacker, *situation.aimed_at)} | {hit.figure for hit in result.hits}
+
+
+def _flag_note(flagged: list[Entry]) -> str:
+    if not flagged:
+        return ""
+    numbers = ", ".join(str(entry.number) for entry in flagged[:LISTED])
+    return f" Flagged for you to check: {numbers}{' …' if len(flagged) > LISTED else '.'}"
+
+
+def correct(history: History, entry: Entry, roll: Roll, dice: Dice) -> None:
+    """Later rolls keep their results. Those that the correction may have touched are flagged."""
+    fight = history.fight
+    fight.require_running()
+    revision = _Revision(history, entry)
+    secret = roll.completed(revision.now).secret
+    story = revision.now.roll_again(entry, roll, dice)
+    revision.was.follow(entry)
+
+    involved = _involved(entry.story.situation, entry.story.result) | _involved(story["situation"], story["result"])
+    flagged = []
+    for later in history.after(entry):
+        revision.reach(later)
+        if not later.flagged and later.kind in (Entry.Kind.ROLL, Entry.Kind.CHANGE):
+            names_one = not involved.isdisjoint(later.story.names)
+            if names_one or revision.differs_for(later):
+                flagged.append(later)
+        revision.follow(later)
+
+    remarks, changed_now = revision.adopt()
+    story["aftermath"] += [line for line in changed_now if line not in story["aftermath"]]
+    fight.set(entry, struck=True)
+    for later in flagged:
+        fight.set(later, flagged=True)
+    said = [f"Corrects entry {entry.number}.", *remarks, _flag_note(flagged)]
+    fight.say(*said, kind=Entry.Kind.ROLL, secret=secret, **story)
+
+
+@dataclass(frozen=True)
+class Replayed:
+    """What became of one roll when it was made again with its own dice."""
+
+    entry: Entry
+    # The roll that takes its place, if the result is another.
+    correction: Entry | None = None
+    # Why it would not have been made, so that it is struck out.
+    impossible: str = ""
+    # Why it stays as it is, and flagged.
+    undecided: str = ""
+
+
+def _roll_with_own_dice(revision: _Revision, entry: Entry, roll: Roll) -> Replayed:
+    old = entry.story.result
+    assert old is not None
+    was_possible = _situation(revision.was, roll) is not None
+    dice = Dice(named={die.field: die.face for die in old.dice if die.face is not None})
+    try:
+        story = revision.now.roll_again(entry, roll, dice)
+    except (DieNeededError, BadFaceError) as lacking:
+        revision.follow(entry)
+        return Replayed(entry, undecided=f"it needs another die: {lacking.die.label}")
+    except RefusedError as refusal:
+        if was_possible and _situation(revision.was, roll) != _situation(revision.now, roll):
+            revision.was.follow(entry)
+            return Replayed(entry, impossible=str(refusal))
+        # Something other than a correction forbids it now, such as a change of the rules.
+        revision.follow(entry)
+        return Replayed(entry, undecided=str(refusal))
+    revision.was.follow(entry)
+    if story["result"] == old and story["aftermath"] == list(entry.story.aftermath):
+        return Replayed(entry)
+    told = Story(words=(f"Replays entry {entry.number}.",), **story)
+    return Replayed(entry, revision.fight.draft(told, Entry.Kind.ROLL, entry.secret))
+
+
+def replay_flagged(history: History) -> list[Replayed]:
+    """Makes every flagged roll again with its own dice, and any later one that this in turn touches."""
+    fight = history.fight
+    fight.require_running()
+    first = next((entry for entry in history.played if entry.flagged), None)
+    if first is None:
+        raise RefusedError("no entry is flagged")
+    revision = _Revision(history, first)
+    outcomes = []
+    for entry in (first, *history.after(first)):
+        revision.reach(entry)
+        roll = intent_of(entry)
+        if isinstance(roll, Roll) and (entry.flagged or revision.differs_for(entry)):
+            outcomes.append(_roll_with_own_dice(revision, entry, roll))
+        else:
+            revision.follow(entry)
+            fight.set(entry, flagged=False)
+
+    remarks, aftermath = revision.adopt()
+    for outcome in outcomes:
+        fight.set(outcome.entry, flagged=bool(outcome.undecided), struck=bool(outcome.correction or outcome.impossible))
+        if outcome.correction:
+            fight.log(outcome.correction)
+            # So that one Undo takes them all back.
+            fight.effects.append(Effect(outcome.correction.key, "struck", True, False))
+    changed = sum(outcome.entry.struck for outcome in outcomes)
+    said = f"The flagged entries are replayed: {counted(changed, 'roll')} changed."
+    still_flagged = _flag_note([outcome.entry for outcome in outcomes if outcome.undecided])
+    fight.say(said, *remarks, still_flagged, secret=True, aftermath=aftermath, corrects=first.first_rolled)
+    return outcomes
+
+
+def accept(fight: Fight, entry: Entry) -> None:
+    """Takes the flag off an entry that the GM has checked."""
+    fight.set(entry, flagged=False)
+    fight.say(f"Entry {entry.number} is checked and stands.", secret=True)

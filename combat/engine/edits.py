@@ -1,0 +1,104 @@
+"""The GM's plain edits of a figure or the scene. Each just sets fields, so its effects are enough to replay it."""
+
+from decimal import Decimal
+from typing import Any
+
+from campaign.terms import Location, RefusedError, plain
+from combat.engine import labels
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.ledger import Ledger
+from combat.engine.sheet import Carried
+from combat.models import Side
+from combat.models.encounter import MAX_CONDITIONS, OBVIOUS, Condition
+from combat.rules.situation import Armour
+from combat.rules.terms import signed
+
+
+def set_grip(fight: Fight, figure: Figure, grip: str, on: bool) -> None:
+    fight.set(figure.row, **{grip: on})
+    fight.say(figure, f": {grip.replace('_', ' ')} is {'on' if on else 'off'}.", secret=True)
+
+
+def set_hidden(fight: Fight, figure: Figure, hidden: bool) -> None:
+    was_hidden = figure.row.hidden
+    fight.set(figure.row, hidden=hidden)
+    if hidden:
+        labels.conceal(fight, figure)
+        fight.say(figure, " is hidden from the players.", secret=True)
+        return
+    if was_hidden:
+        labels.reveal(fight, figure)
+    fight.say(figure, " appears.")
+
+
+def set_details(fight: Fight, figure: Figure, label: str, side: Side, size_m: Decimal, speed_m: Decimal) -> None:
+    if label != figure.label and label in labels.taken(fight):
+        raise RefusedError(f"another figure is called {label}", "label")
+    fight.set(figure.row, label=label, side=side, speed_m=speed_m)
+    fight.set(figure.sheet.character, height_m=size_m)
+    fight.say(figure, f" is set to {side}, {plain(size_m)} m, {plain(speed_m)} m an action.", secret=True)
+
+
+def heal(fight: Fight, figure: Figure, number: int) -> None:
+    wound = next((wound for wound in figure.sheet.wounds if wound.number == number), None)
+    if wound is None:
+        raise RefusedError(f"{figure.label} has no such wound")
+    fight.set(wound, removed=True)
+    fight.say(figure, f" is healed of a {wound}.")
+
+
+def set_weapon_state(ledger: Ledger, weapon: Carried, **values: Any) -> str:
+    """Sets any of its rounds, MQ, DAM and jam. Returns words that follow its owner's name."""
+    magazine = weapon.item.magazine or 0
+    if values.get("rounds", 0) > magazine:
+        raise RefusedError(f"the magazine holds {magazine}", "rounds")
+    ledger.set(weapon.row, **values)
+    state = filter(None, [weapon.ammunition, f"MQ {weapon.mq}", f"DAM {weapon.row.dam}", weapon.trouble])
+    return f"'s {weapon.name} is set to {', '.join(state)}."
+
+
+def service(fight: Fight, figure: Figure, weapon: int, rounds: int | None, mq: int, dam: int, jammed: bool) -> None:
+    carried = figure.carrying(weapon)
+    values: dict[str, Any] = {"dam": dam, "jammed": jammed}
+    if rounds is not None:
+        values["rounds"] = rounds
+    # Left alone, it goes on following the armoury.
+    if mq != carried.mq:
+        values["mq"] = mq
+    fight.say(figure, set_weapon_state(fight, carried, **values), secret=True)
+
+
+def take_cover(fight: Fight, figure: Figure, value: Decimal, covers: list[Location]) -> None:
+    cover = Armour(name="cover", value=value, rigid=True, covers=tuple(covers))
+    fight.set(figure.row, cover=cover.model_dump(mode="json"))
+    hides = ", ".join(location.label for location in covers)
+    fight.say(figure, f" takes cover {plain(value)} over: {hides}.", secret=True)
+
+
+def leave_cover(fight: Fight, figure: Figure) -> None:
+    fight.set(figure.row, cover=None)
+    fight.say(figure, " leaves cover.", secret=True)
+
+
+def _others(fight: Fight, figure: Figure | None, name: str) -> list[dict[str, Any]]:
+    return [held for held in (figure.row if figure else fight.encounter).conditions if held["name"] != name]
+
+
+def add_condition(fight: Fight, figure: Figure | None = None, **fields: Any) -> None:
+    """On a figure, or with none on the whole scene. It replaces one of the same name."""
+    condition = Condition(**fields)
+    others = _others(fight, figure, condition.name)
+    if len(others) >= MAX_CONDITIONS:
+        raise RefusedError(f"there can be at most {MAX_CONDITIONS} conditions here: clear one first")
+    fight.set(figure.row if figure else fight.encounter, conditions=[*others, condition.model_dump()])
+    modifier = f" {signed(condition.modifier)}" if condition.modifier else ""
+    if figure and condition.name in OBVIOUS and not modifier:
+        fight.say(figure, " is held." if condition.name == "held" else f" has {condition.name}.")
+    else:
+        fight.say(figure or "The scene", f": {condition.name}{modifier}.", secret=True)
+
+
+def clear_condition(fight: Fight, name: str, figure: Figure | None = None) -> None:
+    fight.set(figure.row if figure else fight.encounter, conditions=_others(fight, figure, name))
+    fight.say(figure or "The scene", f": {name} is cleared.", secret=True)

@@ -1,0 +1,199 @@
+"""One encounter, whole, in memory, with a ledger of what is being done to it."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, Self
+
+from campaign.models import Campaign, Character, Owned, Wound
+from campaign.terms import RefusedError
+from combat.engine.figure import Figure
+from combat.engine.ledger import Ledger, shallow_copy
+from combat.engine.sheet import Sheet
+from combat.engine.turn import Turn
+from combat.models import Encounter, Entry, Story, Words
+from combat.models.encounter import Condition
+from combat.rules.situation import Extra
+from combat.rules.tables import Rulebook
+
+Part = str | int | Figure
+
+
+def words(*parts: Part) -> Words:
+    return tuple(part.number if isinstance(part, Figure) else part for part in parts)
+
+
+class Fight(Ledger):
+    """A change sets fields, says what it did, and is closed as one log entry."""
+
+    def __init__(
+        self, campaign: Campaign, encounter: Encounter, book: Rulebook, book_digest: str, figures: dict[int, Figure]
+    ) -> None:
+        super().__init__(campaign)
+        self.encounter = encounter
+        self.book = book
+        self.book_digest = book_digest
+        # Everyone who was ever in it, by number.
+        self.figures = figures
+        # The entries closed since it was loaded or copied.
+        self.entries: list[Entry] = []
+        self._said: Entry | None = None
+        self._turn_before = encounter.turn
+
+    @classmethod
+    def copy_of(cls, fight: "Fight", campaign: Campaign | None = None) -> Self:
+        """A fight to change, with an empty ledger. Only one that is given the locked campaign may be saved."""
+        if campaign is None:
+            campaign = shallow_copy(fight.campaign)
+            campaign.counters = dict(campaign.counters)
+        figures = {}
+        sheets: dict[int, Sheet] = {}
+        for number, figure in fight.figures.items():
+            character = figure.sheet.character
+            if character.number not in sheets:
+                belongings = [shallow_copy(row) for row in figure.sheet.belongings]
+                sheets[character.number] = Sheet(shallow_copy(character), fight.book, belongings)
+            figures[number] = Figure(shallow_copy(figure.row), sheets[character.number])
+        return cls(campaign, shallow_copy(fight.encounter), fight.book, fight.book_digest, figures)
+
+    @property
+    def present(self) -> list[Figure]:
+        return [figure for figure in self.figures.values() if figure.present]
+
+    @property
+    def up(self) -> Figure | None:
+        return self.figures.get(self.encounter.up[0]) if self.encounter.up and self.encounter.running else None
+
+    @property
+    def conditions(self) -> list[Condition]:
+        return [Condition.model_validate(condition) for condition in self.encounter.conditions]
+
+    @property
+    def version(self) -> str:
+        """Changes whenever a form drawn from the fight may be out of date."""
+        return f"{self.encounter.revision}-{self.book_digest[:8]}"
+
+    def figure(self, number: int) -> Figure:
+        figure = self.figures.get(number)
+        if figure is None or not figure.present:
+            raise RefusedError("that figure is not in this encounter")
+        return figure
+
+    def among(self, numbers: Iterable[int]) -> list[Figure]:
+        """Those of the numbered figures who are present, each once."""
+        found = (self.figures.get(number) for number in dict.fromkeys(numbers))
+        return [figure for figure in found if figure and figure.present]
+
+    def numbered(self, number: object) -> Figure | None:
+        """The present figure whose number a request gives as text."""
+        return next((figure for figure in self.present if str(figure.number) == number), None)
+
+    def has(self, character: Character) -> bool:
+        """Whether a roster character is here, or in a rehearsal his copy is."""
+        if self.encounter.rehearsal:
+            return any(figure.sheet.character.name == character.name for figure in self.present)
+        return any(figure.sheet.character.number == character.number for figure in self.present)
+
+    def rows(self) -> dict[str, Owned]:
+        rows: list[Owned] = [self.encounter]
+        for figure in self.figures.values():
+            rows += [figure.row, figure.sheet.character, *figure.sheet.belongings]
+        return {row.key: row for row in rows}
+
+    def extras(self, figure: Figure, *applying: str) -> tuple[Extra, ...]:
+        """The modifiers of the scene's and the figure's conditions that apply to a kind of roll."""
+        return tuple(
+            Extra(label=condition.name, value=condition.modifier)
+            for condition in (*self.conditions, *figure.conditions)
+            if condition.modifier and condition.applies in applying
+        )
+
+    def require_open(self) -> None:
+        if self.encounter.ended:
+            raise RefusedError("the encounter has ended: undo that to go on")
+
+    def require_running(self) -> None:
+        self.require_open()
+        if not self.encounter.running:
+            raise RefusedError("start the encounter first")
+
+    def turn(self) -> Turn:
+        """A copy to look at or try things on. `turning` keeps what is done to it."""
+        encounter = self.encounter
+        acting = {number: figure for number, figure in self.figures.items() if figure.acts and not figure.row.removed}
+        return Turn(
+            self.book,
+            figures=acting,
+            actions=[action for figure in acting.values() for action in figure.actions],
+            number=encounter.turn,
+            count=encounter.count,
+            floor=encounter.floor,
+            up=(encounter.up[0], encounter.up[1]) if encounter.up else None,
+        )
+
+    @contextmanager
+    def turning(self) -> Iterator[Turn]:
+        turn = self.turn()
+        yield turn
+        up = list(turn.up) if turn.up else None
+        self.set(self.encounter, turn=turn.number, count=turn.count, floor=turn.floor, up=up)
+        dealt: dict[int, list[dict[str, Any]]] = {number: [] for number in turn.figures}
+        for action in turn.actions:
+            dealt[action.figure].append(vars(action).copy())
+        for number, actions in dealt.items():
+            if actions != self.figures[number].row.actions:
+                self.set(self.figures[number].row, actions=actions)
+
+    def settle(self) -> None:
+        """Deals newcomers in, and moves the marker on from an action that is over."""
+        if self.encounter.running:
+            with self.turning() as turn:
+                turn.settle()
+
+    def spoil_aim(self, figure: Figure) -> bool:
+        if not figure.holds_aim:
+            return False
+        with self.turning() as turn:
+            return turn.spoil_aim(figure.number)
+
+    def add_wound(self, figure: Figure, wound: Wound) -> Wound:
+        wound.character = figure.sheet.character
+        figure.sheet.belongings.append(self.create(wound))
+        return wound
+
+    def say(self, *parts: Part, kind: Entry.Kind = Entry.Kind.CHANGE, secret: bool = False, **story: Any) -> None:
+        """Sets what the log will say. A secret entry is the GM's alone; without words, nothing is logged."""
+        self._said = self.draft(Story(words=words(*parts), **story), kind, secret)
+
+    def draft(self, story: Story, kind: Entry.Kind, secret: bool) -> Entry:
+        """An entry that is not yet in the log, naming its figures as they are now."""
+        mentioned = [part for line in (story.words, *story.aftermath) for part in line if isinstance(part, int)]
+        if story.situation:
+            mentioned += [profile.key for profile in story.situation.figures]
+        figures = [self.figures[number] for number in dict.fromkeys(mentioned)]
+        unseen = {*story.unseen, *(figure.number for figure in figures if figure.row.hidden)}
+        names = {figure.number: figure.label for figure in figures}
+        entry = Entry(encounter=self.encounter, kind=kind, secret=secret, turn=self._turn_before)
+        entry.story = story.model_copy(update={"names": names, "unseen": tuple(sorted(unseen))})
+        entry.figures = "".join(f",{number}" for number in names) + ","
+        return entry
+
+    def log(self, entry: Entry) -> Entry:
+        entry.take_number(self.campaign)
+        self.created.append(entry)
+        self.entries.append(entry)
+        return entry
+
+    def close(self) -> Entry | None:
+        """Logs what was last said, with every effect since the entry before."""
+        entry, encounter = self._said, self.encounter
+        if entry is None:
+            return None
+        if entry.kind not in (Entry.Kind.UNDO, Entry.Kind.REDO):
+            self.settle()
+            self.set(encounter, redo=[])
+        self.set(encounter, revision=encounter.revision + 1)
+        entry.turn = entry.turn or encounter.turn
+        entry.secret |= encounter.status == Encounter.Status.PLANNED
+        entry.effects = [list(effect) for effect in self.effects]
+        self.effects, self._said, self._turn_before = [], None, encounter.turn
+        return self.log(entry)

@@ -1,0 +1,158 @@
+"""Someone or something in a fight: his stored row, his sheet, and what follows from them."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from campaign.terms import RefusedError
+from combat.engine.sheet import Carried, Sheet
+from combat.models.encounter import GRIPS, Combatant, Condition, Habit, Side
+from combat.rules.hexes import Hex
+from combat.rules.initiative import Action
+from combat.rules.situation import Armour, Profile
+from combat.rules.terms import Movement, Posture
+
+_FRIENDLY = (Side.PARTY, Side.ALLIES)
+
+
+@dataclass(eq=False)
+class Figure:
+    row: Combatant
+    sheet: Sheet
+
+    @property
+    def number(self) -> int:
+        return self.row.number
+
+    @property
+    def label(self) -> str:
+        return self.row.label
+
+    @property
+    def present(self) -> bool:
+        return not (self.row.left or self.row.removed)
+
+    @property
+    def acts(self) -> bool:
+        return self.row.role == Combatant.Role.FIGHTER
+
+    @property
+    def inanimate(self) -> bool:
+        return self.row.role == Combatant.Role.OBJECT
+
+    @property
+    def able(self) -> bool:
+        """Whether he can take an action: here, conscious, and under no condition that skips them."""
+        skips = any(condition.get("skips") for condition in self.row.conditions)
+        return self.present and not skips and not self.sheet.fallen
+
+    @property
+    def weapon(self) -> Carried | None:
+        """The one in hand."""
+        return self.sheet.weapon(self.row.weapon)
+
+    def carrying(self, number: int) -> Carried:
+        weapon = self.sheet.weapon(number)
+        if weapon is None:
+            raise RefusedError(f"{self.label} does not carry that weapon")
+        return weapon
+
+    @property
+    def melee_weapon(self) -> Carried | None:
+        """What he blocks with. A gun is no help, so its holder fights bare-handed."""
+        weapon = self.weapon
+        if weapon is None or weapon.item.fires or weapon.trouble:
+            return None
+        return weapon
+
+    @property
+    def conditions(self) -> list[Condition]:
+        return [Condition.model_validate(condition) for condition in self.row.conditions]
+
+    @property
+    def habit(self) -> Habit:
+        return Habit.model_validate(self.row.habit)
+
+    @property
+    def hex(self) -> Hex | None:
+        return Hex(*self.row.hex) if self.row.hex else None
+
+    @property
+    def tie(self) -> tuple[int, int, int]:
+        """The lower one wins a tie."""
+        first, second = self.row.tie or (-self.sheet.character.dexterity, self.number)
+        return first, second, self.number
+
+    @property
+    def actions(self) -> list[Action]:
+        """Copies: a change to one counts only once `Fight.turning` stores it."""
+        # A copied row's actions still carry its original's number.
+        return [Action(**action | {"figure": self.row.number}) for action in self.row.actions]
+
+    @property
+    def next_action(self) -> Action | None:
+        return next((action for action in self.actions if action.pending), None)
+
+    @property
+    def shift(self) -> str:
+        """How his next action has been moved, if it has."""
+        action = self.next_action
+        return action.shift if action else ""
+
+    @property
+    def shots_fired(self) -> int:
+        """In the action that he is in the middle of."""
+        action = self.next_action
+        return action.shots if action else 0
+
+    @property
+    def aiming(self) -> bool:
+        """He has taken careful aim and not yet fired."""
+        return self.shift == "aiming"
+
+    @property
+    def holds_aim(self) -> bool:
+        return self.shift in ("aiming", "aimed")
+
+    @property
+    def in_mid_action(self) -> bool:
+        """He has taken aim or fired, and the action is not over."""
+        return bool(self.shots_fired) or self.shift in ("aiming", "aimed", "spoiled")
+
+    @property
+    def acts_in_secret(self) -> bool:
+        """Secrecy holds for a whole action, and is a hidden figure's usual way."""
+        return self.habit.secret if self.in_mid_action else self.row.hidden
+
+    @property
+    def posture(self) -> Posture:
+        return Posture.LYING if self.sheet.fallen else Posture(self.row.posture)
+
+    @property
+    def riding(self) -> bool:
+        return self.row.movement in (Movement.VEHICLE, Movement.VEHICLE_EVADING)
+
+    @property
+    def movement(self) -> Movement:
+        """How he moves as a target. A vehicle carries on whatever becomes of its passenger."""
+        if self.aiming or (self.sheet.fallen and not self.riding):
+            return Movement.STATIONARY
+        return Movement(self.row.movement)
+
+    def opposes(self, other: "Figure") -> bool:
+        sides = {self.row.side, other.row.side}
+        return len(sides) == 2 and Side.NEUTRAL not in sides and not sides.issubset(_FRIENDLY)
+
+    def profile(self, weapon: Carried | None, **facts: Any) -> Profile:
+        """His numbers for one roll with `weapon`, with `facts` in place of his own."""
+        row, profile = self.row, self.sheet.profile(weapon)
+        state = {
+            "key": row.number,
+            "name": row.label,
+            "posture": self.posture,
+            "movement": self.movement,
+            "speed_m": row.speed_m,
+            "inanimate": self.inanimate,
+            "armour": (*profile.armour, Armour.model_validate(row.cover)) if row.cover else profile.armour,
+            **{grip: getattr(row, grip) for grip in GRIPS},
+        }
+        return profile.model_copy(update=state | facts)

@@ -1,0 +1,114 @@
+"""What somebody chose. The GM's form, a correction and a test all reach the fight through one of these."""
+
+from abc import abstractmethod
+from typing import Any, ClassVar, Literal, NamedTuple, Self
+
+from pydantic import Field, JsonValue
+
+from campaign.terms import RefusedError
+from combat.engine.cost import FREE, Cost, spend
+from combat.engine.fight import Fight, Part
+from combat.engine.turn import Turn
+from combat.rules.dice import Dice
+from combat.rules.terms import Frozen
+
+
+class Objection(NamedTuple):
+    """A reason not to, which the GM may overrule. What nobody may overrule is a RefusedError."""
+
+    about: Literal["turn", "aim", "wall", "reach"]
+    why: str
+
+
+class Intent(Frozen):
+    """A field that was not given follows the fight, if `suggestions` names it.
+
+    So an intent that is played later, or again, never carries a fact that has gone stale.
+    """
+
+    # Its name in the log's stored form.
+    kind: ClassVar[str]
+
+    overrule: bool = Field(default=False, exclude=True)
+
+    def stored(self) -> dict[str, JsonValue]:
+        return {"kind": str(self.kind), **self.model_dump(mode="json", exclude_unset=True)}
+
+    def suggestions(self, fight: Fight) -> dict[str, Any]:
+        """What the fight says about fields that need not be chosen."""
+        return {}
+
+    def completed(self, fight: Fight) -> Self:
+        """With the suggestions filled in, though still not counted as chosen. The methods below expect this."""
+        chosen = self.model_fields_set
+        following = {name: value for name, value in self.suggestions(fight).items() if name not in chosen}
+        completed = self.model_copy(update=following)
+        completed.model_fields_set.intersection_update(chosen)
+        return completed
+
+    def require_possible(self, fight: Fight) -> None:
+        fight.require_open()
+
+    def objections(self, fight: Fight) -> list[Objection]:
+        return []
+
+    def pay(self, fight: Fight, turn: Turn) -> Cost:
+        """Takes the cost out of `turn`, which may be only a copy."""
+        return FREE
+
+    @abstractmethod
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        """Pays, changes the fight, and says what happened."""
+
+    def repeat(self, fight: Fight) -> None:
+        """Does it again after an earlier roll was corrected. Raises RefusedError if it would not have happened."""
+        self.require_possible(fight)
+        self.carry_out(fight, Dice())
+
+    def say(self, fight: Fight, *parts: Part, **story: Any) -> None:
+        fight.say(*parts, intent=self.stored(), **story)
+
+
+class Act(Intent):
+    """Something that a figure does himself. It takes one of his actions, unless its `pay` says otherwise."""
+
+    actor: int
+    secret: bool = False
+
+    def suggestions(self, fight: Fight) -> dict[str, Any]:
+        return {"secret": fight.figure(self.actor).acts_in_secret}
+
+    def require_possible(self, fight: Fight) -> None:
+        fight.require_running()
+        actor = fight.figure(self.actor)
+        if fallen := actor.sheet.fallen:
+            raise RefusedError(f"{actor.label} is {fallen}", "actor")
+
+    def require_whole_action(self, fight: Fight) -> None:
+        """For an act with no preview, where taking his next action as well would come as a surprise."""
+        actor = fight.figure(self.actor)
+        if actor.shots_fired:
+            raise RefusedError(
+                f"{actor.label} has already fired in this action, and this takes a whole one: end it first"
+            )
+
+    def repeat(self, fight: Fight) -> None:
+        # A corrected jam can leave him shots that he never took. They do not stop what he went on to do.
+        if fight.figure(self.actor).shots_fired:
+            with fight.turning() as turn:
+                turn.finish_next(self.actor)
+        super().repeat(fight)
+
+    def pay(self, fight: Fight, turn: Turn) -> Cost:
+        return spend(turn, self.actor)
+
+    def spend(self, fight: Fight) -> None:
+        with fight.turning() as turn:
+            up = turn.current
+            self.pay(fight, turn)
+            if self.secret and up and up.figure != self.actor and turn.ready(up):
+                # The players' marker must not jump to someone who acts in secret.
+                turn.up = up.id
+
+    def say(self, fight: Fight, *parts: Part, **story: Any) -> None:
+        super().say(fight, *parts, secret=self.secret, **story)

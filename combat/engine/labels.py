@@ -1,0 +1,89 @@
+"""What figures are called. Hidden copies get letters, so that the numbers that players see have no gaps."""
+
+import re
+from itertools import product
+from string import ascii_uppercase
+
+from campaign.models import Character
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.models import Encounter
+
+_NUMBERED = re.compile(r"(?P<name>.+) (?P<mark>[0-9]{1,7})")
+_LETTERED = re.compile(r"(?P<name>.+) (?P<mark>[A-Z]{1,2})")
+
+
+def _in_use(fight: Fight) -> list[Figure]:
+    """One who has left keeps his label, since the log speaks of him."""
+    return [figure for figure in fight.figures.values() if not figure.row.removed]
+
+
+def taken(fight: Fight) -> set[str]:
+    return {figure.label for figure in _in_use(fight)}
+
+
+def numbered(fight: Fight, name: str) -> str:
+    labels = taken(fight)
+    numbers = (
+        int(match["mark"]) for label in labels if (match := _NUMBERED.fullmatch(label)) and match["name"] == name
+    )
+    return f"{name} {max(numbers, default=int(name in labels)) + 1}"
+
+
+def lettered(fight: Fight, name: str) -> str:
+    labels = taken(fight)
+    marks = ("".join(letters) for length in range(1, 4) for letters in product(ascii_uppercase, repeat=length))
+    return next(label for mark in marks if (label := f"{name} {mark}") not in labels)
+
+
+def for_copy(fight: Fight, name: str, hidden: bool) -> str:
+    return lettered(fight, name) if hidden else numbered(fight, name)
+
+
+def free(fight: Fight, name: str, hidden: bool = False) -> str:
+    """The name itself if nobody has it. A hidden namesake gives it up, as "Gill 2" would betray a Gill."""
+    namesake = next((figure for figure in _in_use(fight) if figure.label == name), None)
+    if namesake and namesake.row.hidden and not hidden:
+        fight.set(namesake.row, label=lettered(fight, name))
+    elif namesake:
+        return for_copy(fight, name, hidden)
+    return name
+
+
+def _given(figure: Figure, pattern: re.Pattern[str]) -> re.Match[str] | None:
+    """Matches a label that Knockdown gave to a copy, and the GM has not changed."""
+    character = figure.sheet.character
+    if character.kind != Character.Kind.COPY or character.name != figure.label:
+        return None
+    return pattern.fullmatch(figure.label)
+
+
+def _rename(fight: Fight, figure: Figure, label: str) -> None:
+    fight.set(figure.row, label=label)
+    fight.set(figure.sheet.character, name=label)
+
+
+def _close_gap(fight: Fight, name: str, gap: int) -> None:
+    later = {}
+    for figure in fight.present:
+        match = _given(figure, _NUMBERED)
+        if match and match["name"] == name and int(match["mark"]) > gap:
+            later[int(match["mark"])] = figure
+    for number, figure in sorted(later.items()):
+        if (lower := f"{name} {number - 1}") not in taken(fight):
+            _rename(fight, figure, lower)
+
+
+def conceal(fight: Fight, figure: Figure) -> None:
+    """Those numbered after him each move up. Once the fight has begun the players know his number, so he keeps it."""
+    match = _given(figure, _NUMBERED)
+    if match and fight.encounter.status == Encounter.Status.PLANNED:
+        _rename(fight, figure, lettered(fight, match["name"]))
+        _close_gap(fight, match["name"], int(match["mark"]))
+
+
+def reveal(fight: Fight, figure: Figure) -> None:
+    """He takes the next number, as "Guard B" would betray a Guard A."""
+    match = _given(figure, _LETTERED)
+    if match and not fight.encounter.rehearsal:
+        _rename(fight, figure, numbered(fight, match["name"]))

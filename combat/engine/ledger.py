@@ -1,0 +1,134 @@
+"""Changes rows in memory while noting each change as an effect, which is what makes exact undo possible."""
+
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from enum import Enum
+from itertools import groupby
+from typing import Any, NamedTuple, TypeVar
+
+from campaign.models import Campaign, CarriedWeapon, Character, Owned, WornArmour, Wound
+from campaign.terms import RefusedError, plain
+from combat.models import Combatant, Effect, Encounter, Entry
+
+T = TypeVar("T", bound=Owned)
+M = TypeVar("M", bound=Owned | Campaign)
+
+KEYED: dict[str, type[Owned]] = {
+    str(model._meta.model_name): model
+    for model in (Character, CarriedWeapon, WornArmour, Wound, Encounter, Combatant, Entry)
+}
+
+
+def is_tracked(model: type[Owned], field: str) -> bool:
+    return field == "removed" or field in model.TRACKED or (model is Encounter and field.startswith("terrain."))
+
+
+def read(row: Owned, field: str) -> Any:
+    """A field's value as an effect stores it."""
+    name, _, inner = field.partition(".")
+    value = getattr(row, name).get(inner) if inner else getattr(row, name)
+    if isinstance(value, Decimal):
+        return plain(value)
+    return value.value if isinstance(value, Enum) else value
+
+
+def _write(row: Owned, field: str, value: Any) -> None:
+    name, _, inner = field.partition(".")
+    if inner and value is None:
+        getattr(row, name).pop(inner, None)
+    elif inner:
+        getattr(row, name)[inner] = value
+    elif name == "removed":
+        row.removed = value
+    elif isinstance(getattr(row, name), Decimal):
+        setattr(row, name, Decimal(value))
+    else:
+        setattr(row, name, value)
+
+
+def inverse(effects: Iterable[Effect]) -> list[Effect]:
+    return [Effect(key, field, after, before) for key, field, before, after in reversed(list(effects))]
+
+
+def kept_note(left: list[str]) -> str:
+    """Says which fields `Ledger.apply` left."""
+    names = dict.fromkeys(field.partition(".")[0].replace("_", " ") for field in left)
+    return f" Changed since, and so left alone: {', '.join(names)}." if left else ""
+
+
+def shallow_copy(row: M) -> M:
+    """Shallow is enough, since a ledger replaces values and never alters them."""
+    # copy.copy goes through Django's pickling support, at ten times the cost.
+    copy = object.__new__(type(row))
+    copy.__dict__.update(row.__dict__)
+    return copy
+
+
+class Changed(NamedTuple):
+    row: Owned
+    columns: set[str]
+
+
+class Ledger:
+    """Nothing reaches the database until `store.saving.save` is given the ledger."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.campaign = campaign
+        self.effects: list[Effect] = []
+        self.created: list[Owned] = []
+        self.changed: dict[str, Changed] = {}
+
+    def create(self, row: T) -> T:
+        row.take_number(self.campaign)
+        return self.enrol(row)
+
+    def enrol(self, row: T) -> T:
+        """Takes on a new row that has its number already."""
+        self.created.append(row)
+        # Rows are never really deleted, so making one is the same kind of change as restoring one.
+        self.effects.append(Effect(row.key, "removed", True, False))
+        return row
+
+    def set(self, row: Owned, /, **values: Any) -> None:
+        """JSON values must be fresh objects of plain types: an effect keeps the old one."""
+        for name in {field.partition(".")[0] for field in values if "." in field}:
+            # Copies of the row share the old dictionary.
+            setattr(row, name, dict(getattr(row, name)))
+        for field, value in values.items():
+            before = read(row, field)
+            if value == before:
+                continue
+            _write(row, field, value)
+            if (after := read(row, field)) != before:
+                self._note(row, Effect(row.key, field, before, after))
+
+    def _note(self, row: Owned, effect: Effect) -> None:
+        column = "deleted_at" if effect.field == "removed" else effect.field.partition(".")[0]
+        self.changed.setdefault(effect.key, Changed(row, set())).columns.add(column)
+        if is_tracked(type(row), effect.field):
+            self.effects.append(effect)
+
+    def apply(self, effects: Iterable[Effect], rows: Mapping[str, Owned]) -> list[str]:
+        """Applies effects, leaving any field that has changed since. Returns the names of those left."""
+        left = []
+        for key, run in groupby(effects, key=lambda effect: effect.key):
+            row = rows[key]
+            values: dict[str, Any] = {}
+            for _, field, before, after in run:
+                if not is_tracked(type(row), field):
+                    raise RefusedError(f"the log asks for a change that is not allowed: {field} of {key}")
+                now = values[field] if field in values else read(row, field)
+                if now == before:
+                    values[field] = after
+                elif isinstance(row, CarriedWeapon) and field == "rounds":
+                    values[field] = _rounds_after(row, now, before, after)
+                elif now != after:
+                    left.append(field)
+            self.set(row, **values)
+        return left
+
+
+def _rounds_after(row: CarriedWeapon, now: int, before: Any, after: Any) -> int:
+    """Rounds that have changed since move by the same number, within the magazine."""
+    rounds: int = now + after - before
+    return max(0, min(rounds, row.weapon.magazine or 0))

@@ -1,0 +1,52 @@
+"""The engine's two doors: look at an intent, or play it."""
+
+from dataclasses import dataclass
+
+from campaign.terms import RefusedError
+from combat.engine.actions.roll import Roll
+from combat.engine.cost import FREE, Cost
+from combat.engine.fight import Fight
+from combat.engine.intent import Intent, Objection
+from combat.models import Entry
+from combat.rules.dice import Dice
+from combat.rules.odds import Odds, odds
+from combat.rules.situation import Situation
+
+
+@dataclass(frozen=True)
+class Assessment:
+    cost: Cost
+    objections: list[Objection]
+    # For a roll.
+    situation: Situation | None
+    odds: Odds | None
+
+
+def _weigh(fight: Fight, intent: Intent) -> tuple[Cost, list[Objection]]:
+    cost, objections = intent.pay(fight, fight.turn()), intent.objections(fight)
+    if cost.remark:
+        objections.append(Objection("turn", cost.remark))
+    return cost, objections
+
+
+def assess(fight: Fight, intent: Intent, paid: bool = False) -> Assessment:
+    """Changes nothing. Raises RefusedError for what cannot be done at all. A roll being corrected is `paid` already."""
+    intent = intent.completed(fight)
+    intent.require_possible(fight)
+    situation = intent.situation(fight) if isinstance(intent, Roll) else None
+    chances = odds(situation, fight.book) if situation else None
+    cost, objections = (FREE, intent.objections(fight)) if paid else _weigh(fight, intent)
+    return Assessment(cost, objections, situation, chances)
+
+
+def play(fight: Fight, intent: Intent, dice: Dice | None = None) -> Entry | None:
+    """Returns the entry, with its story and effects, or None if there was nothing to do.
+
+    A RefusedError, or a DieNeededError from `dice` that may not roll, leaves the fight as it was.
+    """
+    intent = intent.completed(fight)
+    intent.require_possible(fight)
+    if not intent.overrule and (objections := _weigh(fight, intent)[1]):
+        raise RefusedError(objections[0].why.removesuffix("."))
+    intent.carry_out(fight, dice or Dice())
+    return fight.close()

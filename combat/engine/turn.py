@@ -1,0 +1,144 @@
+"""The turn. It tracks who has acted, not a place in a list, so a changing cast never skips anyone."""
+
+from dataclasses import dataclass, field
+
+from campaign.terms import RefusedError
+from combat.engine.figure import Figure
+from combat.rules.initiative import Action
+from combat.rules.tables import Rulebook
+
+
+@dataclass
+class Turn:
+    book: Rulebook
+    # Those who take actions, by number.
+    figures: dict[int, Figure]
+    actions: list[Action] = field(default_factory=list)
+    number: int = 0
+    # The point that the count has reached, and the lowest at which anyone has acted.
+    count: int | None = None
+    floor: int | None = None
+    up: tuple[int, int] | None = None
+
+    def order(self) -> list[Action]:
+        return sorted(self.actions, key=lambda action: (-action.point, self.figures[action.figure].tie, action.index))
+
+    def ready(self, action: Action) -> bool:
+        return action.pending and self.figures[action.figure].able
+
+    @property
+    def current(self) -> Action | None:
+        return next((action for action in self.actions if action.id == self.up), None)
+
+    def coming(self) -> list[Action]:
+        """The actions still to be taken, the current one first."""
+        return sorted(filter(self.ready, self.order()), key=lambda action: action.id != self.up)
+
+    def of(self, figure: int) -> list[Action]:
+        return [action for action in self.actions if action.figure == figure]
+
+    def next_of(self, figure: int) -> Action | None:
+        return next((action for action in self.of(figure) if action.pending), None)
+
+    def _deal(self, figure: int) -> list[Action]:
+        first = self.figures[figure].sheet.initiative
+        return [Action(figure, 0, first), Action(figure, 1, first // self.book.whole("second_action_divisor"))]
+
+    def begin(self) -> None:
+        self.number += 1
+        self.count = self.floor = self.up = None
+        self.actions = [
+            action for number, figure in self.figures.items() if figure.present for action in self._deal(number)
+        ]
+        self._advance()
+
+    def settle(self) -> None:
+        """Deals newcomers in, and moves on when the current action can no longer be taken."""
+        dealt = {action.figure for action in self.actions}
+        for number, figure in self.figures.items():
+            if figure.present and number not in dealt:
+                for action in self._deal(number):
+                    if self.count is not None and action.point > self.count:
+                        action.state = "skipped"
+                    self.actions.append(action)
+        if self.current is None or not self.ready(self.current):
+            self._advance()
+
+    def _advance(self) -> None:
+        self.up = None
+        if not any(figure.able for figure in self.figures.values()):
+            return
+        for action in self.order():
+            if self.ready(action):
+                self.up, self.count = action.id, action.point
+                return
+            if action.pending:
+                action.state = "skipped"
+        self.begin()
+
+    def _acted(self) -> None:
+        if self.count is not None:
+            self.floor = self.count if self.floor is None else min(self.floor, self.count)
+
+    def finish(self, action: Action) -> None:
+        action.state = "done"
+        self._acted()
+
+    def finish_next(self, figure: int) -> None:
+        if action := self.next_of(figure):
+            self.finish(action)
+
+    def shoot(self, action: Action) -> None:
+        """One shot of several: the firer stays up."""
+        action.shots += 1
+        if action.shift == "aiming":
+            action.shift = "aimed"
+        self.up = action.id
+        self._acted()
+
+    def call(self, figure: int) -> None:
+        """Lets a figure take his next action now. The count stays where it is."""
+        action = self.next_of(figure)
+        if action is None or not self.ready(action):
+            raise RefusedError("that figure has no action to take in this turn")
+        self.up = action.id
+
+    def hasten(self, action: Action) -> None:
+        name, point = self.figures[action.figure].label, action.point + self.book.whole("hasty_lead")
+        if not self.ready(action) or action.shots or action.shift:
+            raise RefusedError(f"that action of {name}'s is taken, started or already moved", "options")
+        if self.floor is not None and self.floor < point:
+            why = f"too late to be hasty: it would come at point {point}, and someone has acted at {self.floor}"
+            raise RefusedError(why, "options")
+        if any(own.pending and own.index < action.index and own.point < point for own in self.of(action.figure)):
+            raise RefusedError(f"{name}'s second action cannot come before his first", "options")
+        action.point, action.shift = point, "hasty"
+        self.reorder()
+
+    def take_aim(self, action: Action) -> None:
+        if not self.ready(action) or action.shots or action.shift not in ("", "spoiled"):
+            raise RefusedError("careful aim is not possible: the action is started or already moved", "options")
+        action.point -= self.book.whole("aim_delay")
+        action.shift = "aiming"
+        for own in self.of(action.figure):
+            if own.index > action.index:
+                own.point = min(own.point, action.point)
+        if self.up == action.id:
+            self._advance()
+
+    def spoil_aim(self, figure: int) -> bool:
+        aiming = [action for action in self.of(figure) if action.pending and action.shift in ("aiming", "aimed")]
+        for action in aiming:
+            action.shift = "spoiled"
+        return bool(aiming)
+
+    def reorder(self) -> None:
+        """Hands the marker to whoever is now first, unless someone is in the middle of firing."""
+        if self.current is None or not self.current.shots:
+            self._advance()
+
+    def tied_ahead(self, figure: int) -> int | None:
+        """The figure who acts just before this one at the same point."""
+        action = self.next_of(figure)
+        tied = [other for other in self.order() if action and self.ready(other) and other.point == action.point]
+        return tied[tied.index(action) - 1].figure if action in tied[1:] else None

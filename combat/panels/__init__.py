@@ -1,0 +1,1 @@
+"""The GM's panels and dialogs: forms, drawn with what the engine says about them."""

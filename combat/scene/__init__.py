@@ -1,1 +1,0 @@
-"""Rows loaded into memory, with all that follows from them."""

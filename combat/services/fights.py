@@ -1,0 +1,100 @@
+"""One write to an encounter: locked, checked, saved and announced."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from campaign.models import Campaign, Character
+from campaign.services.writing import writing
+from campaign.terms import RefusedError
+from combat.engine.fight import Fight
+from combat.models import Combatant, Effect, Encounter, Entry
+from combat.store.cache import cached, remember
+from combat.store.loading import load_fight
+from combat.store.saving import save
+
+
+class StaleError(Exception):
+    """The encounter has changed since the request's page was drawn."""
+
+
+@dataclass(frozen=True)
+class Submission:
+    """Who asks for a change, and what they had seen."""
+
+    campaign: Campaign
+    encounter: int
+    author: str
+    token: str = ""
+    revision: int | None = None
+
+
+def _require_not_fighting(fight: Fight, characters: list[Character]) -> None:
+    elsewhere = Combatant.fighting(fight.campaign).exclude(encounter=fight.encounter)
+    if busy := elsewhere.filter(character__in=characters).first():
+        raise RefusedError(f"{busy.character} is in “{busy.encounter}”, which is still running: end that first")
+
+
+def require_free(fight: Fight) -> None:
+    """A character's wounds and rounds live on his sheet, so two fights at once would corrupt both."""
+    if not fight.encounter.running:
+        return
+    for figure in fight.present:
+        if figure.sheet.character.removed:
+            raise RefusedError(f"{figure.label} is deleted from the campaign: restore the character first")
+    _require_not_fighting(fight, [figure.sheet.character for figure in fight.present])
+
+
+def _brings_someone_in(effect: Effect) -> bool:
+    return effect.key.startswith(("encounter:", "combatant:")) and effect.field in ("status", "left", "removed")
+
+
+def _changed_characters(fight: Fight, effects: Iterable[Effect]) -> list[Character]:
+    keys = {effect.key for effect in effects}
+    sheets = (figure.sheet for figure in fight.figures.values())
+    return [sheet.character for sheet in sheets if any(row.key in keys for row in (sheet.character, *sheet.belongings))]
+
+
+def commit(fight: Fight, author: str, token: str = "") -> None:
+    """Closes the change and saves it. Call it under the campaign's lock, which a refusal rolls back."""
+    fight.close()
+    effects = [*fight.effects, *(effect for entry in fight.entries for effect in entry.changes)]
+    for entry in fight.entries:
+        entry.author, entry.token = author, token
+    # Saved first: taking back a deletion also returns the character to other encounters, which may be running now.
+    save(fight)
+    fight.entries, fight.effects = [], []
+    if not fight.encounter.running:
+        # A wound given here would reach a running fight with no entry there to show or undo it.
+        _require_not_fighting(fight, _changed_characters(fight, effects))
+    elif any(map(_brings_someone_in, effects)):
+        require_free(fight)
+
+
+def _fight_to_change(locked: Campaign, number: int, removed_too: bool) -> Fight:
+    # Under the lock, a matching stamp proves that the cached fight is what the database holds.
+    if not removed_too and (known := cached(locked, number)):
+        return Fight.copy_of(known, locked)
+    encounter = Encounter.living(locked).filter(number=number).first()
+    if encounter is None:
+        raise RefusedError("the encounter has been deleted")
+    return load_fight(locked, encounter, removed_too)
+
+
+def perform(
+    submission: Submission, change: Callable[[Fight], object], removed_too: bool = False, after_the_end: bool = False
+) -> Fight:
+    """Runs a change once per token, and returns the fight after it.
+
+    `removed_too` loads healed wounds and dropped equipment, for a change that may bring them back.
+    """
+    with writing(submission.campaign) as locked:
+        fight = _fight_to_change(locked, submission.encounter, removed_too)
+        if not (submission.token and Entry.objects.filter(token=submission.token).exists()):
+            if submission.revision not in (None, fight.encounter.revision):
+                raise StaleError
+            if not after_the_end:
+                fight.require_open()
+            change(fight)
+            commit(fight, submission.author, submission.token)
+    remember(fight)
+    return fight

@@ -1,0 +1,1 @@
+"""Fights and their logs, from the database and back."""

@@ -1,0 +1,60 @@
+"""Reads fights and sheets."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from campaign.models import Campaign, CarriedWeapon, Character, Owned, WornArmour, Wound
+from campaign.terms import RefusedError
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.ledger import KEYED
+from combat.engine.sheet import Sheet
+from combat.models import Combatant, Effect, Encounter, Entry
+from combat.rulebook.store import version_for
+from combat.rules.tables import Rulebook
+
+
+def load_sheets(characters: Iterable[Character], book: Rulebook, removed_too: bool = False) -> dict[int, Sheet]:
+    """Sheets by the character's primary key, in three queries however many there are."""
+    sheets = {character.pk: Sheet(character, book) for character in characters}
+    for rows in (
+        CarriedWeapon.objects.select_related("weapon"),
+        WornArmour.objects.select_related("armour"),
+        Wound.objects.all(),
+    ):
+        wanted = rows.filter(character__in=list(sheets)).order_by("number")
+        for row in wanted if removed_too else wanted.filter(deleted_at=None):
+            sheets[row.character_id].belongings.append(row)
+    return sheets
+
+
+def load_sheet(character: Character, book: Rulebook) -> Sheet:
+    return load_sheets([character], book)[character.pk]
+
+
+def load_fight(campaign: Campaign, encounter: Encounter, removed_too: bool = False) -> Fight:
+    """`removed_too` loads healed wounds and dropped equipment, for a change that may bring them back."""
+    book, digest = version_for(campaign)
+    combatants = list(Combatant.objects.filter(encounter=encounter).select_related("character").order_by("number"))
+    sheets = load_sheets((combatant.character for combatant in combatants), book, removed_too)
+    figures = {combatant.number: Figure(combatant, sheets[combatant.character_id]) for combatant in combatants}
+    return Fight(campaign, encounter, book, digest, figures)
+
+
+def rows_changed_by(effects: Iterable[Effect], campaign: Campaign, loaded: dict[str, Owned]) -> dict[str, Owned]:
+    """`loaded`, and whatever else the effects name: log entries, or a character's places in other encounters."""
+    wanted: dict[str, set[int]] = defaultdict(set)
+    for effect in effects:
+        if effect.key not in loaded:
+            kind, _, number = effect.key.partition(":")
+            wanted[kind].add(int(number))
+    rows = dict(loaded)
+    for kind, numbers in wanted.items():
+        # A range, since a list of thousands is more than SQLite takes.
+        found = KEYED[kind].objects.filter(campaign=campaign, number__range=(min(numbers), max(numbers)))
+        if KEYED[kind] is Entry:
+            found = found.defer("payload", "effects")
+        rows |= {row.key: row for row in found if row.number in numbers}
+        if missing := [number for number in numbers if f"{kind}:{number}" not in rows]:
+            raise RefusedError(f"the log names something that is not in this campaign: {kind}:{missing[0]}")
+    return rows

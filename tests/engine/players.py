@@ -1,0 +1,67 @@
+"""Intents for tests: likely ones, random ones, and the state that they lead to."""
+
+from campaign.models import Wound
+from campaign.terms import Location, WoundLevel
+from combat.engine import by_hand, order
+from combat.engine.actions.fire import Fire
+from combat.engine.actions.get_up import GetUp
+from combat.engine.actions.reload import Reload
+from combat.engine.actions.take_aim import TakeAim
+from combat.engine.kinds import roll_of, usual_kind
+from combat.engine.ledger import read
+from combat.rules.hexes import Hex
+from combat.rules.terms import Kind, Movement, Posture
+
+
+def named(fight, label):
+    return next(figure for figure in fight.figures.values() if figure.label == label)
+
+
+def usual(fight, actor=None, kind=None, target=None, **choices):
+    actor = actor or fight.up
+    roll = roll_of(kind or usual_kind(actor)).usual(fight, actor, target)
+    known = {name: value for name, value in choices.items() if name in type(roll).model_fields}
+    return roll.model_copy(update={"overrule": True, **known})
+
+
+def random_roll(fight, rng, actor=None, kind=None):
+    option = rng.choice(["", "", "", "", "hasty", "careful_aim", "crowd", "attacker_tackling"])
+    target = rng.choice([None, None, *fight.present])
+    kind = kind or rng.choice([None] * 6 + [Kind.COLLISION, *Kind])
+    return usual(fight, actor, kind, target, bursts=rng.randint(1, 3), **{option: True})
+
+
+def random_intent(fight, rng):
+    """Mostly for whoever is up. Many are refused, as they would be at the table."""
+    anyone = rng.choice(fight.present)
+    actor = fight.up if fight.up and rng.random() < 0.85 else anyone
+    if rng.random() < 0.6:
+        return random_roll(fight, rng, actor)
+    own, other = {"actor": actor.number, "overrule": True}, {"actor": anyone.number}
+    return rng.choice(
+        [
+            *[order.Pass(**own)] * 4,
+            Reload(weapon=actor.row.weapon, **own),
+            GetUp(**other, overrule=True),
+            TakeAim(shot=usual(fight, actor, Fire.kind, careful_aim=True), overrule=True),
+            order.Hasten(index=rng.randint(0, 1), **other),
+            order.Call(**other),
+            order.WinTie(**other),
+            by_hand.SetPosture(posture=rng.choice(list(Posture)), **other),
+            by_hand.SetMovement(movement=rng.choice(list(Movement)), **other),
+            by_hand.KnockDown(**other),
+            by_hand.Injure(location=Location.LEG, level=rng.choice(list(WoundLevel)[1:4]), **other),
+            by_hand.Place(place=Hex(rng.randint(0, 9), rng.randint(0, 9)), **other),
+        ]
+    )
+
+
+def state_of(fight):
+    """Everything that play can change. Wounds are compared by what they are, not by their numbers."""
+    state = {"encounter": {field: read(fight.encounter, field) for field in fight.encounter.TRACKED}}
+    for figure in fight.figures.values():
+        rows = [figure.row, *(row for row in figure.sheet.belongings if not isinstance(row, Wound))]
+        state |= {f"{figure.label}, {row.key}": {field: read(row, field) for field in row.TRACKED} for row in rows}
+        wounds = sorted((wound.location, wound.level, wound.shock, wound.stun) for wound in figure.sheet.wounds)
+        state[f"{figure.label}, wounds"] = wounds
+    return state

@@ -1,0 +1,101 @@
+"""The engine by itself: intents in, entries out, and no database."""
+
+import random
+
+import pytest
+
+from campaign.terms import Location, RefusedError, WoundLevel
+from combat.engine import by_hand, lifetime, order
+from combat.engine.actions.fire import Fire
+from combat.engine.actions.reload import Reload
+from combat.engine.actions.take_aim import TakeAim
+from combat.engine.fight import Fight
+from combat.engine.kinds import INTENTS, intent_of
+from combat.engine.play import assess, play
+from combat.rules.dice import Dice, DieNeededError
+from combat.rules.hexes import Hex
+from combat.rules.terms import Kind, Purpose
+from tests.engine.players import named, random_intent, state_of, usual
+
+MISS = {Purpose.ATTACK: [2]}
+
+
+def sides_standing(fight):
+    return {figure.row.side for figure in fight.present if figure.acts and figure.able}
+
+
+def test_the_sample_fight_is_played_to_its_end_with_no_query(fight, django_assert_num_queries):
+    rng = random.Random(1)
+    with django_assert_num_queries(0):
+        while len(sides_standing(fight)) > 1 and fight.encounter.turn < 50:
+            weapon = fight.up.weapon
+            intent = Reload(actor=fight.up.number, weapon=weapon.number) if weapon.trouble == "empty" else usual(fight)
+            try:
+                assess(fight, intent)
+            except RefusedError:
+                intent = order.pass_whoever_is_up(fight)
+            play(fight, intent, Dice(rng=rng))
+        lifetime.end(fight, fight.entries)
+        summary = fight.close().story.summary
+    assert fight.encounter.ended
+    assert fight.encounter.turn < 50
+    shots = [entry for entry in fight.entries if entry.story.intent.get("kind") == "fire"]
+    assert sum(score.shots for score in summary) == len(shots)
+
+
+def test_assessing_refusing_or_lacking_a_die_changes_nothing_and_every_intent_is_read_back(fight):
+    rng, kinds = random.Random(2), set()
+    for _ in range(10):
+        game = Fight.copy_of(fight)
+        game.set(named(game, "Okafor").weapon.row, jammed=True)
+        game.effects.clear()
+        for _ in range(120):
+            intent, before = random_intent(game, rng), state_of(game)
+            try:
+                assess(game, intent)
+                assert state_of(game) == before
+                entry = play(game, intent, Dice(rng=rng) if rng.random() < 0.9 else Dice())
+            except (RefusedError, DieNeededError):
+                assert (state_of(game), game.effects) == (before, [])
+                continue
+            if entry:
+                assert intent_of(entry).stored() == intent.stored()
+                kinds.add(intent.kind)
+    assert kinds == set(INTENTS) - {"side_movement", "draw", "repair"}
+
+
+@pytest.mark.parametrize(
+    ("about", "actor", "kind", "target", "choices"),
+    [
+        ("wall", "Vasquez", Kind.FIRE, "Guard 3", {}),
+        ("reach", "Vasquez", Kind.MELEE, "Guard 1", {}),
+        ("turn", "Okafor", Kind.FIRE, "Guard 1", {}),
+        ("aim", "Vasquez", Kind.FIRE, "Guard 1", {"careful_aim": True}),
+    ],
+)
+def test_an_objection_stops_anyone_but_a_gm_who_overrules_it(fight, about, actor, kind, target, choices):
+    intent = usual(fight, named(fight, actor), kind, named(fight, target), **choices)
+    assert assess(fight, intent).objections[0].about == about
+    with pytest.raises(RefusedError):
+        play(fight, intent.model_copy(update={"overrule": False}), Dice(rng=random.Random(1)))
+    assert play(fight, intent, Dice(rng=random.Random(1))).story.result
+
+
+def test_a_delayed_shot_takes_the_range_as_it_is_when_he_fires(fight):
+    vasquez, guard = named(fight, "Vasquez"), named(fight, "Guard 1")
+    shot = Fire(actor=vasquez.number, target=guard.number, weapon=vasquez.row.weapon, careful_aim=True, called="leg")
+    play(fight, TakeAim(shot=shot))
+    near = assess(fight, shot).situation.range_m
+    play(fight, by_hand.Place(actor=guard.number, place=Hex(9, 0)))
+    play(fight, order.pass_whoever_is_up(fight))
+    fired = play(fight, Fire.usual(fight, vasquez), Dice(MISS, random.Random(1))).story.situation
+    assert (fired.called, fired.range_m > near) == (Location.LEG, True)
+
+
+def test_a_killed_figure_whose_life_is_raised_is_still_dead_and_does_not_block(fight):
+    guard = named(fight, "Guard 1")
+    play(fight, by_hand.Injure(actor=guard.number, location=Location.HEAD, level=WoundLevel.KILL))
+    fight.set(guard.sheet.character, life=99, consciousness=99)
+    assert guard.sheet.fallen == "dead"
+    checks = assess(fight, usual(fight, kind=Kind.MELEE, target=guard)).odds.checks
+    assert [check.purpose for check in checks] == [Purpose.ATTACK]
