@@ -6,7 +6,6 @@ import threading
 import time
 from collections.abc import Callable
 
-import psycopg
 from django.conf import settings
 from django.db import connection
 
@@ -29,6 +28,9 @@ def publish(campaign: int) -> None:
 
 
 def _listen(wake: Callable[[int], None], catch_up: Callable[[], None]) -> None:
+    # Imported here, since there are machines with no build of the driver, and SQLite must work on them.
+    import psycopg
+
     lost = False
     while True:
         try:

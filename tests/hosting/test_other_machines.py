@@ -86,6 +86,12 @@ def test_the_binary_driver_is_required_only_where_it_has_a_wheel(system, machine
     assert driver.marker.evaluate({"sys_platform": system, "platform_machine": machine}) == binary
 
 
+def test_sqlite_needs_no_postgresql_driver():
+    script = "import sys; sys.modules['psycopg'] = None; from campaign.config.cli import main; main()"
+    without = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
+    subprocess.run([sys.executable, "-c", script, "check"], cwd=ROOT, env=without, check=True)
+
+
 def test_the_pages_get_htmx_2(cast):
     assert b"/htmx-2.min.js" in cast.gm.get("/c/demo/").content
 
