@@ -9,8 +9,9 @@ from campaign.terms import Eyesight, Location, WeaponType
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Face, Frozen, Heading, Kind, Movement, Option, Posture
 
-Count = Annotated[int, Field(strict=True, ge=0, le=1_000_000)]
-Positive = Annotated[int, Field(strict=True, ge=1, le=1_000_000)]
+MOST = 1_000_000
+Count = Annotated[int, Field(strict=True, ge=0, le=MOST)]
+Positive = Annotated[int, Field(strict=True, ge=1, le=MOST)]
 Measure = Annotated[Decimal, Field(ge=0, le=1_000_000_000, decimal_places=20)]
 
 

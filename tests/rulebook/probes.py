@@ -7,11 +7,12 @@ from pathlib import Path
 
 from campaign.models import Character, Wound
 from campaign.terms import RefusedError
+from combat.engine.figure import Figure
 from combat.engine.sheet import Sheet
 from combat.engine.turn import Turn
+from combat.models import Combatant
 from combat.rulebook.stock import STOCK
 from combat.rules.dice import Dice
-from combat.rules.initiative import Actor
 from combat.rules.odds import odds
 from combat.rules.resolution import resolve
 from combat.rules.situation import Situation
@@ -89,7 +90,8 @@ def sheets(book):
 
 def turns(book):
     for move in (Turn.hasten, Turn.take_aim):
-        turn = Turn(book, {1: Actor("A", 6, (0,)), 2: Actor("B", 9, (1,))})
+        sheets = {1: Sheet(Character(coolness=6), book), 2: Sheet(Character(coolness=9), book)}
+        turn = Turn(book, {number: Figure(Combatant(number=number), sheet) for number, sheet in sheets.items()})
         turn.begin()
         move(turn, turn.next_of(1))
         yield [action.point for action in turn.actions]
