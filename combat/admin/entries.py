@@ -29,11 +29,9 @@ class CampaignFilter(admin.SimpleListFilter):
     def queryset(self, request: HttpRequest, queryset: QuerySet[Entry]) -> QuerySet[Entry]:
         if self.value() is None:
             return queryset
-        return (
-            queryset.filter(campaign__slug=self.value())
-            if self.value() in dict(self.lookup_choices)
-            else queryset.none()
-        )
+        if self.value() not in dict(self.lookup_choices):
+            return queryset.none()
+        return queryset.filter(campaign__slug=self.value())
 
 
 class EntryAdmin(admin.ModelAdmin):  # type: ignore[type-arg]

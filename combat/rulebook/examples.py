@@ -34,7 +34,9 @@ def _between_columns(book: Rulebook) -> tuple[str, str]:
     skipped = set(range(min(ratings), max(ratings))) - ratings
     rating = min(sorted(skipped or ratings), key=lambda rating: abs(rating - _GILL))
     knock_down, _, _ = collision.look_up(rating, book)
-    setting = f"A figure is hit at CR {number(rating)}" + ("" if skipped else ", in a table that skips no rating")
+    setting = f"A figure is hit at CR {number(rating)}"
+    if not skipped:
+        setting += ", in a table that skips no rating"
     return setting, f"knocked down {knock_down + 1}%"
 
 

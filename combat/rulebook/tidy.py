@@ -27,8 +27,11 @@ def values_of(row: Any) -> dict[str, Any] | None:
 
 
 def _spelled(row: Any) -> Any:
-    decimals = {name: Decimal(plain(value + 0)) for name, value in row if isinstance(value, Decimal)}
-    return row.model_copy(update=decimals | ({"label": row.label.strip()} if hasattr(row, "label") else {}))
+    # Adding 0 takes the sign off a negative zero.
+    spelled: dict[str, Any] = {name: Decimal(plain(value + 0)) for name, value in row if isinstance(value, Decimal)}
+    if hasattr(row, "label"):
+        spelled["label"] = row.label.strip()
+    return row.model_copy(update=spelled)
 
 
 def lower_ends(rows: Rows) -> dict[str, Decimal | None]:
