@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.utils.html import format_html, format_html_join
 
+from campaign.names import by_name
 from combat.admin.site import campaigns_run
 from combat.display.narration import Card, account
 from combat.models import Entry
@@ -24,7 +25,7 @@ class CampaignFilter(admin.SimpleListFilter):
     title = parameter_name = "campaign"
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(campaign.slug, campaign.name) for campaign in campaigns_run(request)]
+        return [(campaign.slug, campaign.name) for campaign in by_name(campaigns_run(request))]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Entry]) -> QuerySet[Entry]:
         if self.value() is None:

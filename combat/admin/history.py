@@ -5,7 +5,7 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from combat.admin.pages import address, propose, show, table_called
+from combat.admin.pages import address, outlook, propose, show, table_called
 from combat.models import Rulebook, Snapshot
 from combat.rulebook.changes import differences, reverted
 from combat.rulebook.files import completed
@@ -80,9 +80,7 @@ def follow_site(request: HttpRequest, record: Rulebook) -> HttpResponse:
         else:
             messages.success(request, "The campaign follows the site's rulebook again.")
             return redirect("rules_reference", record.campaign.slug)
-    current = in_force(record)
-    changes = differences(current.book, rulebook_for(None))
-    return show(request, record, "follow", status, seen=current.digest, changes=changes, crossed=status == 409)
+    return show(request, record, "follow", status, crossed=status == 409, **outlook(record, rulebook_for(None)))
 
 
 def leave_site(request: HttpRequest, record: Rulebook) -> HttpResponse:

@@ -13,6 +13,7 @@ from combat.rulebook.changes import differences
 from combat.rulebook.checks import RulebookError, validate
 from combat.rulebook.store import in_force
 from combat.rules.tables import Rulebook
+from combat.services.rule_notices import casualties, reached
 from combat.services.rulebooks import CrossedError, save_rulebook
 
 
@@ -29,6 +30,16 @@ def address(page: str, record: models.Rulebook, *parts: object) -> str:
 def show(request: HttpRequest, record: models.Rulebook, name: str, status: int = 200, **context: Any) -> HttpResponse:
     context |= {"record": record, "campaign": record.campaign, "is_gm": bool(record.campaign), "tab": "rules"}
     return render(request, f"admin/rulebook/{name}.html", context, status=status)
+
+
+def outlook(record: models.Rulebook, book: Rulebook, usable: bool = True) -> dict[str, Any]:
+    """What a page says before `book` takes the place of the tables in force."""
+    current = in_force(record)
+    changes = differences(current.book, book)
+    context = {"seen": current.digest, "changes": changes}
+    if changes and usable:
+        return context | {"reached": list(reached(record)), "casualties": casualties(record, book)}
+    return context
 
 
 def propose(
@@ -51,7 +62,6 @@ def propose(
             status = 422
     except CrossedError:
         status = 409
-    current = in_force(record)
-    context |= {"seen": current.digest, "changes": differences(current.book, book)}
+    context |= outlook(record, book, usable=not problems)
     context |= {"problems": problems, "crossed": status == 409, "back": back}
     return show(request, record, "preview", status, **context)

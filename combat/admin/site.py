@@ -15,6 +15,7 @@ from django.utils.decorators import method_decorator
 
 from campaign import access
 from campaign.models import Campaign, Role
+from campaign.names import by_name
 from combat.rulebook.store import record_for
 
 # "view_on_site" would give the address of any campaign to whoever asks by primary key.
@@ -24,7 +25,7 @@ _UNUSED = ("view_on_site", "autocomplete", "jsi18n", "logout", "password_change"
 def campaigns_run(request: HttpRequest) -> QuerySet[Campaign]:
     """Those of which the user is a GM. Being an administrator adds none: he may be a player in them."""
     seats = access.memberships(access.user_of(request)).filter(role=Role.GM)
-    return Campaign.objects.filter(pk__in=seats.values("campaign")).order_by("name")
+    return Campaign.objects.filter(pk__in=seats.values("campaign"))
 
 
 class Site(admin.AdminSite):
@@ -56,7 +57,7 @@ class Site(admin.AdminSite):
         return redirect_to_login(request.GET.get("next") or reverse("admin:index"))
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
-        campaigns = campaigns_run(request).select_related("house_rules")
+        campaigns = by_name(campaigns_run(request).select_related("house_rules"))
         return super().index(request, {"campaigns": campaigns, "site_rulebook": record_for(None)})
 
     def app_index(self, request: HttpRequest, app_label: str, extra_context: dict[str, Any] | None = None) -> Any:

@@ -188,7 +188,7 @@ class Fight(Ledger):
         entry, encounter = self._said, self.encounter
         if entry is None:
             return None
-        if entry.kind not in (Entry.Kind.UNDO, Entry.Kind.REDO):
+        if entry.kind not in Entry.ASIDES:
             self.settle()
             self.set(encounter, redo=[])
         self.set(encounter, revision=encounter.revision + 1)

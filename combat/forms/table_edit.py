@@ -1,7 +1,10 @@
 """An edit of one rule table, from the form to the save. It remembers the version that it was drawn from."""
 
+from functools import cached_property
+
 from django.http import QueryDict
 
+from campaign.models.fields import fingerprint
 from combat import models
 from combat.forms.rule_grid import Grid
 from combat.forms.rulings import RulingsForm
@@ -9,7 +12,7 @@ from combat.rulebook.catalogue import Rows, Table
 from combat.rulebook.changes import Change, differences, in_brief
 from combat.rulebook.checks import RulebookError, table_problems
 from combat.rulebook.store import earlier, in_force
-from combat.services import rulebooks
+from combat.services import rule_notices, rulebooks
 
 
 class TableEdit:
@@ -20,8 +23,11 @@ class TableEdit:
         self.record, self.table, self.seen_field = record, table, seen_field
         self.current = in_force(record)
         self.seen, self.overrule = self.current.digest, ""
+        # None for a script, which sends no such field and is not asked to confirm.
+        self.warned: str | None = None
         if data is not None:
             self.seen, self.overrule = data.get(seen_field, ""), data.get("overrule", "")
+            self.warned = data.get("warned")
         base = self.current.book if self.seen == self.current.digest else earlier(record, self.seen)
         self.lost = base is None
         self.base = base or self.current.book
@@ -29,7 +35,13 @@ class TableEdit:
         self.problems: list[str] = []
         # Someone else's changes to the same rows.
         self.theirs: list[Change] = []
+        # Whom the edit would fell or raise, when that stopped the save.
+        self.casualties: list[str] = []
         self.changes: list[Change] = []
+
+    @cached_property
+    def reached(self) -> list[models.Encounter]:
+        return list(rule_notices.reached(self.record))
 
     def _write(self, rows: Rows, author: str) -> None:
         edited = self.base.replaced(**{self.table.name: rows})
@@ -37,7 +49,9 @@ class TableEdit:
         if problems := table_problems(self.table, edited):
             raise RulebookError(problems)
         if differences(self.base, edited):
-            self.changes = rulebooks.edit_table(self.record, self.table, self.base, rows, author, self.overrule)
+            self.changes = rulebooks.edit_table(
+                self.record, self.table, self.base, rows, author, self.overrule, self.warned
+            )
 
     def save(self, author: str) -> int:
         """Returns the HTTP status."""
@@ -58,6 +72,9 @@ class TableEdit:
             return 422
         except rulebooks.CrossedError as crossed:
             self.overrule, self.theirs = crossed.digest, crossed.theirs
+            return 409
+        except rulebooks.UnwarnedError as unwarned:
+            self.warned, self.casualties = fingerprint(unwarned.sentences), unwarned.sentences
             return 409
         return 200
 

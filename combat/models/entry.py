@@ -69,6 +69,11 @@ class Entry(Owned):
         END = "end"
         UNDO = "undo"
         REDO = "redo"
+        # Tells of a change made outside the encounter, which is taken back where it was made.
+        NOTICE = "notice"
+
+    # Undo passes over these, and they neither move the turn nor clear what can be redone.
+    ASIDES = (Kind.UNDO, Kind.REDO, Kind.NOTICE)
 
     TRACKED = ("struck", "flagged")
     SHAPES = {"payload": TypeAdapter(Story), "effects": TypeAdapter(list[Effect])}

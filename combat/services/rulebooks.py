@@ -7,6 +7,7 @@ from django.db import transaction
 
 from campaign.models import Campaign
 from campaign.models.campaign import new_token
+from campaign.models.fields import fingerprint
 from campaign.services.writing import writing
 from combat import models
 from combat.live.hub import announce
@@ -18,6 +19,7 @@ from combat.rulebook.store import Version, digest_of, in_force, own_record, rule
 from combat.rulebook.tidy import tidied
 from combat.rulebook.upgrade import stock_keys, upgraded
 from combat.rules.tables import Rulebook
+from combat.services.rule_notices import casualties, tell_fights
 
 
 class CrossedError(Exception):
@@ -26,6 +28,14 @@ class CrossedError(Exception):
     def __init__(self, digest: str, theirs: list[Change]) -> None:
         super().__init__(digest)
         self.digest, self.theirs = digest, theirs
+
+
+class UnwarnedError(Exception):
+    """The change would fell or raise someone in a running fight, and its author has not been told."""
+
+    def __init__(self, sentences: list[str]) -> None:
+        super().__init__(*sentences)
+        self.sentences = sentences
 
 
 def open_house_rules(campaign: Campaign) -> models.Rulebook:
@@ -41,6 +51,15 @@ def _locked(record: models.Rulebook) -> Iterator[Version]:
             record.pk = open_house_rules(record.campaign).pk
         record.digest = models.Rulebook.objects.select_for_update().get(pk=record.pk).digest
         yield in_force(record)
+
+
+@contextmanager
+def _changing(record: models.Rulebook, author: str) -> Iterator[Version]:
+    """As `_locked`, and the fights that are running by the rulebook are told what changed."""
+    with transaction.atomic():
+        with _locked(record) as current:
+            yield current
+        tell_fights(record, current.book, in_force(record).book, author)
 
 
 def _remember(record: models.Rulebook, book: Rulebook, author: str, summary: str, follows_site: bool = False) -> None:
@@ -89,39 +108,53 @@ def _remember_start(record: models.Rulebook, book: Rulebook, author: str) -> Non
     _remember(record, book, author, "House rules started again" if record.snapshots.exists() else "House rules started")
 
 
-def save_rulebook(record: models.Rulebook, book: Rulebook, author: str, summary: str, seen: str | None = None) -> bool:
-    """Returns whether anything changed. Raises ValidationError, or CrossedError if `seen` is not the current digest.
+def _replace(record: models.Rulebook, current: Rulebook, book: Rulebook, author: str, summary: str) -> None:
+    """A campaign that follows the site gets house rules by its first change."""
+    if record.follows_site:
+        _remember_start(record, current, author)
+    _write(record, book, author, summary)
 
-    A campaign that follows the site gets house rules by its first change.
-    """
+
+def save_rulebook(record: models.Rulebook, book: Rulebook, author: str, summary: str, seen: str | None = None) -> bool:
+    """Returns whether anything changed. Raises ValidationError, or CrossedError if `seen` is not the current digest."""
     validate(book)
     book = tidied(book)
-    with _locked(record) as current:
+    with _changing(record, author) as current:
         if book == current.book:
             return False
         if seen not in (None, current.digest):
             raise CrossedError(current.digest, [])
-        if record.follows_site:
-            _remember_start(record, current.book, author)
-        _write(record, book, author, summary)
+        _replace(record, current.book, book, author, summary)
     return True
 
 
 def edit_table(
-    record: models.Rulebook, table: Table, base: Rulebook, rows: Rows, author: str, overrule: str = ""
+    record: models.Rulebook,
+    table: Table,
+    base: Rulebook,
+    rows: Rows,
+    author: str,
+    overrule: str = "",
+    warned: str | None = None,
 ) -> list[Change]:
     """Saves the cells that differ from `base`, the rulebook that the editor was shown.
 
     A cell that someone else has changed since is overwritten only when `overrule` is the digest from a CrossedError.
+    Figures are felled or raised only when `warned` is the fingerprint of an UnwarnedError's sentences, or None.
     """
-    with _locked(record) as current:
+    with _changing(record, author) as current:
         merge = merged(table.rows(base), rows, table.rows(current.book))
         if merge.clashes and overrule != current.digest:
             theirs = [change for change in differences(base, current.book) if change.table == table]
             raise CrossedError(current.digest, [change for change in theirs if change.key in merge.clashes])
         book = current.book.replaced(**{table.name: merge.rows})
-        save_rulebook(record, book, author, f"{table.title} edited")
-        return differences(current.book, tidied(book))
+        validate(book)
+        book = tidied(book)
+        if warned is not None and (sentences := casualties(record, book)) and fingerprint(sentences) != warned:
+            raise UnwarnedError(sentences)
+        if book != current.book:
+            _replace(record, current.book, book, author, f"{table.title} edited")
+        return differences(current.book, book)
 
 
 def adopt_house_rules(campaign: Campaign, author: str, book: Rulebook | None = None) -> models.Rulebook:
@@ -140,7 +173,7 @@ def adopt_house_rules(campaign: Campaign, author: str, book: Rulebook | None = N
 def follow_site(record: models.Rulebook, author: str, seen: str) -> None:
     """The campaign gives up its house rules. Their history stays."""
     assert record.campaign is not None
-    with _locked(record) as current:
+    with _changing(record, author) as current:
         if record.follows_site:
             return
         if seen != current.digest:

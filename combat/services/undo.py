@@ -16,7 +16,7 @@ def _apply(fight: Fight, entry: Entry, effects: list[Effect], kind: Entry.Kind, 
 
 
 def undo(fight: Fight) -> None:
-    standing = fight.encounter.entries.filter(struck=False).exclude(kind__in=[Entry.Kind.UNDO, Entry.Kind.REDO])
+    standing = fight.encounter.entries.filter(struck=False).exclude(kind__in=Entry.ASIDES)
     entry = standing.order_by("-number").first()
     if entry is None:
         raise RefusedError("there is nothing to undo")

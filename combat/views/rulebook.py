@@ -9,7 +9,6 @@ from django.views.decorators.http import require_POST, require_safe
 from campaign import access
 from campaign.views.pages import page, posted, saved
 from combat.forms.table_edit import TableEdit
-from combat.models import Encounter
 from combat.rulebook.catalogue import TABLES
 from combat.rulebook.changes import differences
 from combat.rulebook.screen import sections
@@ -49,5 +48,4 @@ def rulings(request: HttpRequest, slug: str) -> HttpResponse:
     if edit.form.is_bound and (status := edit.save(seat.user.username)) == 200:
         messages.success(request, edit.report())
         return saved(request, request.path)
-    running = Encounter.living(seat.campaign).filter(status=Encounter.Status.RUNNING).order_by("-number")
-    return page(request, seat, "rulebook/rulings.html", status, tab="settings", edit=edit, running=running[:3])
+    return page(request, seat, "rulebook/rulings.html", status, tab="settings", edit=edit)

@@ -1,0 +1,58 @@
+"""Tells a running fight of a change that was made outside it, such as to the rulebook."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from campaign.models import Campaign
+from combat.engine.fight import Fight, Part
+from combat.engine.figure import Figure
+from combat.models import Encounter, Entry
+from combat.services.fights import commit
+
+
+class Fate(NamedTuple):
+    """A figure whom a change fells or raises. Each state is "dead", "unconscious" or ""."""
+
+    figure: Figure
+    before: str
+    after: str
+
+    @property
+    def state(self) -> str:
+        if not self.after:
+            return f"no longer {self.before}"
+        if self.before:
+            return f"{self.after} instead of {self.before}"
+        return self.after
+
+
+def running(campaigns: Iterable[Campaign]) -> QuerySet[Encounter]:
+    encounters = Encounter.objects.filter(campaign__in=campaigns, deleted_at=None, status=Encounter.Status.RUNNING)
+    return encounters.select_related("campaign").order_by("campaign_id", "number")
+
+
+def fates(fight: Fight, before: Callable[[Figure], str], after: Callable[[Figure], str]) -> list[Fate]:
+    every = (Fate(figure, before(figure), after(figure)) for figure in fight.present)
+    return [fate for fate in every if fate.before != fate.after]
+
+
+def _sentences(told: list[Fate]) -> list[Part]:
+    return [part for fate in told for part in (" ", fate.figure, f" is {fate.state}.")]
+
+
+def give_notice(fight: Fight, author: str, what: str, told: list[Fate], secret: bool = False) -> None:
+    """Logs `what`, which Undo passes over. Load the fight after the change, under the campaign's lock."""
+    seen = [fate for fate in told if not fate.figure.row.hidden]
+    fight.say(what, *_sentences(seen), kind=Entry.Kind.NOTICE, secret=secret)
+    fight.close()
+    # Players get no entry that names a hidden figure, and the lack of the first one would give him away.
+    if hidden := [fate for fate in told if fate.figure.row.hidden]:
+        fight.say("By the same change:", *_sentences(hidden), kind=Entry.Kind.NOTICE, secret=True)
+        fight.close()
+    fight.settle()
+    # In an entry of its own, so that Undo can still walk the turn back step by step.
+    if fight.effects:
+        fight.say("The turn moves on.", kind=Entry.Kind.TURN, secret=True)
+    commit(fight, author)

@@ -1,0 +1,55 @@
+"""What a change of rulebook does to the fights that are running by it."""
+
+from dataclasses import replace
+
+from django.db.models import QuerySet
+
+from campaign.services.writing import writing
+from combat import models
+from combat.engine.fight import Fight
+from combat.rulebook.changes import differences, in_brief
+from combat.rules.tables import Rulebook
+from combat.services.notices import Fate, fates, give_notice, running
+from combat.store.loading import load_fight
+
+_MOST_CHANGES_TOLD = 8
+
+
+def reached(record: models.Rulebook) -> QuerySet[models.Encounter]:
+    return running([record.campaign] if record.campaign else models.Rulebook.followers())
+
+
+def _fates(fight: Fight, before: Rulebook, after: Rulebook) -> list[Fate]:
+    return fates(
+        fight,
+        before=lambda figure: replace(figure.sheet, book=before).fallen,
+        after=lambda figure: replace(figure.sheet, book=after).fallen,
+    )
+
+
+def casualties(record: models.Rulebook, book: Rulebook) -> list[str]:
+    """Whom `book` would fell or raise, in sentences."""
+    sentences = []
+    for encounter in reached(record):
+        fight = load_fight(encounter.campaign, encounter)
+        for fate in _fates(fight, fight.book, book):
+            if record.campaign is None:
+                # The site's administrator may be a player in that fight.
+                return ["In a running encounter, a wounded figure would fall, die or come round."]
+            sentences.append(f"In “{encounter.name}”, {fate.figure.label} would be {fate.state}.")
+    return sentences
+
+
+def tell_fights(record: models.Rulebook, before: Rulebook, after: Rulebook, author: str) -> None:
+    """Call it outside any `writing` of these campaigns, whose counters would overwrite those of the new entries."""
+    changes = differences(before, after)
+    if not changes:
+        return
+    subject = "The rules change" if record.campaign else "The site's rules change"
+    what = f"{subject}. {in_brief(changes, _MOST_CHANGES_TOLD)}."
+    for found in reached(record):
+        with writing(found.campaign) as locked:
+            # It may have ended while this waited for the lock.
+            if encounter := running([locked]).filter(pk=found.pk).first():
+                fight = load_fight(locked, encounter)
+                give_notice(fight, author, what, _fates(fight, before, after))
