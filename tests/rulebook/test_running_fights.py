@@ -102,3 +102,12 @@ def test_the_turn_moves_on_from_a_felled_figure_and_undo_passes_over_the_notice(
     table.do("undo")
     assert table.fight.up.label == first
     assert not notices().get().struck
+
+
+def test_a_roll_made_before_a_notice_can_be_corrected(editor, table):
+    table.roll(target="Guard 2", dice={"attack": [9], "location": [8]})
+    shot = table.last.number
+    editor.save("numbers", {"Tackle speed: Value": 16})
+    table.roll(entry=shot, dice={"attack": [2]})
+    assert not table["Guard 2"].sheet.wounds
+    assert not notices().get().flagged
