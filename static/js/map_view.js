@@ -28,13 +28,13 @@ export function point(hex) {
 // As the viewport's gestures, but in hexes; only a drag's `move` is given a point.
 export const gestures = { begin: () => null, tap: point };
 
-viewport.gestures.begin = (at) => {
-  const drag = gestures.begin(hexAt(at));
+viewport.gestures.begin = (at, event) => {
+  const drag = gestures.begin(hexAt(at), at, event);
   return drag && { ...drag, end: (to) => drag.end(hexAt(to)) };
 };
 
-viewport.gestures.tap = (at) => {
-  if (inside(hexAt(at))) gestures.tap(hexAt(at));
+viewport.gestures.tap = (at, event) => {
+  if (inside(hexAt(at))) gestures.tap(hexAt(at), at, event);
 };
 
 view.addEventListener("keydown", (event) => {

@@ -1,0 +1,39 @@
+// Hands each press on the map to the tool that is chosen above it.
+import { centre } from "../hexes.js";
+import { cursor, gestures, inside, point, view } from "../map_view.js";
+import { $ } from "../page.js";
+
+export const chosenTool = () => $("#map [name=tool]:checked").value;
+export const send = (command, values) => htmx.ajax("POST", `do/${command}/`, { source: view, values });
+
+const tools = [];
+
+// `name` is the value of the tool's radio button. Several may share one: the first to return something takes the event.
+// A tool may have `begin(press)`, which returns a drag's { move, end, cancel }, `tap(press)` and `key(event)`.
+// A press is { hex, at, event }, with `at` in SVG units.
+export function addTool(name, tool) {
+  tools.push({ name, ...tool });
+}
+
+function offer(gesture, detail) {
+  for (const tool of tools) {
+    const taken = tool.name === chosenTool() && tool[gesture]?.(detail);
+    if (taken) return taken;
+  }
+  return null;
+}
+
+gestures.begin = (hex, at, event) => (inside(hex) ? offer("begin", { hex, at, event }) : null);
+
+gestures.tap = (hex, at, event) => {
+  point(hex);
+  offer("tap", { hex, at, event });
+};
+
+view.addEventListener("keydown", (event) => {
+  if (!cursor) return;
+  if (offer("key", event)) return event.preventDefault();
+  if (event.key !== "Enter" && event.key !== " ") return;
+  event.preventDefault();
+  gestures.tap(cursor, centre(cursor), event);
+});
