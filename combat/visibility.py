@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Self
 
 from django.db.models import QuerySet
 
@@ -15,7 +16,6 @@ from combat.rules.hexes import Hex
 from combat.rules.result import Check, Hit, Impact, Modifier, Result
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind, Posture
-from combat.store.log import Line
 
 UNSEEN = "someone unseen"
 
@@ -44,17 +44,17 @@ def sees_figure(viewer: Viewer, figure: Figure) -> bool:
 
 
 @dataclass(frozen=True)
-class Sight:
-    """A viewer's relation to one fight. Viewers with equal sights are one audience."""
+class Audience:
+    """A viewer's relation to one fight. Viewers for whom it is the same are sent the same."""
 
     is_gm: bool
     own: frozenset[int] = frozenset()
     hidden: frozenset[int] = frozenset()
 
 
-def sight(viewer: Viewer, fight: Fight) -> Sight:
+def audience_of(viewer: Viewer, fight: Fight) -> Audience:
     figures = fight.figures.values()
-    return Sight(
+    return Audience(
         viewer.is_gm,
         own=frozenset(figure.number for figure in figures if plays(viewer, figure)),
         hidden=frozenset(figure.number for figure in figures if not sees_figure(viewer, figure)),
@@ -113,13 +113,17 @@ class OwnRoll:
 class Telling:
     """A log entry as one audience may have it."""
 
-    line: Line
+    entry: Entry
     is_gm: bool
     unseen: frozenset[int]
     own: frozenset[int]
 
+    @classmethod
+    def for_gm(cls, entry: Entry) -> Self:
+        return cls(entry, is_gm=True, unseen=frozenset(), own=frozenset())
+
     def name(self, figure: int) -> str:
-        return UNSEEN if figure in self.unseen else self.line.story.names.get(figure, "someone")
+        return UNSEEN if figure in self.unseen else self.entry.story.names.get(figure, "someone")
 
     def sees(self, figure: int) -> bool:
         return figure not in self.unseen
@@ -132,7 +136,7 @@ class Telling:
         return [hit for hit in result.hits if self.sees(hit.figure)]
 
     def aftermath(self) -> list[Words]:
-        return [words for words in self.line.story.aftermath if not self.unseen.intersection(words)]
+        return [words for words in self.entry.story.aftermath if not self.unseen.intersection(words)]
 
     def own_rolls(self, situation: Situation, result: Result) -> list[OwnRoll]:
         rolls: Iterable[Check | Impact] = (*result.checks, *result.impacts)
@@ -155,14 +159,14 @@ def readable(entries: QuerySet[Entry], is_gm: bool) -> QuerySet[Entry]:
     return entries if is_gm else entries.filter(secret=False)
 
 
-def telling(line: Line, audience: Sight) -> Telling | None:
+def telling(entry: Entry, audience: Audience) -> Telling | None:
     if audience.is_gm:
-        return Telling(line, True, frozenset(), frozenset())
-    story = line.story
+        return Telling.for_gm(entry)
+    story = entry.story
     own = audience.own.intersection(story.names)
     # Hidden then or hidden now: a reveal does not rewrite the past, and hiding again covers it.
     unseen = audience.hidden.union(story.unseen).intersection(story.names) - own
-    if line.secret:
+    if entry.secret:
         return None
     if story.situation and story.result:
         situation = story.situation
@@ -171,4 +175,4 @@ def telling(line: Line, audience: Sight) -> Telling | None:
             return None
     elif unseen:
         return None
-    return Telling(line, False, unseen, own)
+    return Telling(entry, is_gm=False, unseen=unseen, own=own)

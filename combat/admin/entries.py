@@ -9,16 +9,9 @@ from django.utils.html import format_html, format_html_join
 
 from campaign.names import by_name
 from combat.admin.site import campaigns_run
-from combat.display.narration import Card, account
+from combat.display.narration import card_for
 from combat.models import Entry
-from combat.store.log import Line
 from combat.visibility import Telling
-
-
-def _account(entry: Entry) -> Card:
-    marks = entry.secret, entry.struck, entry.flagged
-    line = Line((entry.pk, entry.created_at), entry.number, entry.kind, entry.turn, *marks, entry.story)
-    return account(Telling(line, True, frozenset(), frozenset()))
 
 
 class CampaignFilter(admin.SimpleListFilter):
@@ -85,8 +78,8 @@ class EntryAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     @admin.display(description="What happened")
     def told(self, entry: Entry) -> str:
-        return format_html("<s>{}</s> (struck out)" if entry.struck else "{}", _account(entry))
+        return format_html("<s>{}</s> (struck out)" if entry.struck else "{}", card_for(Telling.for_gm(entry)))
 
     @admin.display(description="Arithmetic")
     def arithmetic(self, entry: Entry) -> str:
-        return format_html_join("", "<p>{}</p>", ((line,) for line in _account(entry).sums)) or "None"
+        return format_html_join("", "<p>{}</p>", ((line,) for line in card_for(Telling.for_gm(entry)).sums)) or "None"

@@ -12,7 +12,7 @@ from combat.display.fragments import fragment, joined
 from combat.display.memo import once_for
 from combat.engine.fight import Fight
 from combat.rules.terms import signed
-from combat.visibility import Sight
+from combat.visibility import Audience
 
 
 class _Bar(NamedTuple):
@@ -46,9 +46,9 @@ def _gm_parts(fight: Fight) -> dict[str, str]:
     }
 
 
-def _player_parts(fight: Fight, sight: Sight) -> dict[str, str]:
-    standing, seen = tracker.standing(fight, sight), tracker.glimpses(fight, sight)
-    rows = (fragment("encounter/glimpse.html", (glimpse, number in sight.own)) for number, glimpse in seen.items())
+def _player_parts(fight: Fight, audience: Audience) -> dict[str, str]:
+    standing, seen = tracker.standing(fight, audience), tracker.glimpses(fight, audience)
+    rows = (fragment("encounter/glimpse.html", (glimpse, number in audience.own)) for number, glimpse in seen.items())
     return {
         "standing": fragment("encounter/standing.html", standing),
         "order": fragment("encounter/order_player.html", standing.coming),
@@ -57,13 +57,13 @@ def _player_parts(fight: Fight, sight: Sight) -> dict[str, str]:
 
 
 def board_parts(viewer: Viewer, fight: Fight) -> dict[str, str]:
-    sight = visibility.sight(viewer, fight)
+    audience = visibility.audience_of(viewer, fight)
 
     def draw() -> dict[str, str]:
         return {
-            "log": log.log_html(fight, sight, rules_url(fight.campaign.slug)),
-            **hexmap.map_parts(fight, sight),
-            **(_gm_parts(fight) if sight.is_gm else _player_parts(fight, sight)),
+            "log": log.log_html(fight, audience, rules_url(fight.campaign.slug)),
+            **hexmap.map_parts(fight, audience),
+            **(_gm_parts(fight) if audience.is_gm else _player_parts(fight, audience)),
         }
 
-    return once_for(fight, sight, draw)
+    return once_for(fight, audience, draw)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from combat.display.narration import account
+from combat.display.narration import card_for
 from combat.visibility import Telling
 
 
@@ -16,8 +16,12 @@ def cell(text: str) -> str:
 
 
 def _status(telling: Telling) -> str:
-    line = telling.line
-    marks = {"struck": line.struck, "flagged": telling.is_gm and line.flagged, "GM only": telling.is_gm and line.secret}
+    entry = telling.entry
+    marks = {
+        "struck": entry.struck,
+        "flagged": telling.is_gm and entry.flagged,
+        "GM only": telling.is_gm and entry.secret,
+    }
     return ", ".join(mark for mark, on in marks.items() if on)
 
 
@@ -28,9 +32,9 @@ def as_csv(title: str, tellings: Sequence[Telling]) -> str:
     writer = csv.writer(out)
     writer.writerow(["entry", "turn", "kind", "text", "arithmetic", "status"])
     for place, telling in enumerate(tellings, 1):
-        told, line = account(telling), telling.line
-        texts = (line.kind, str(told), "; ".join(map(str, told.sums)), _status(telling))
-        writer.writerow([line.number if telling.is_gm else place, line.turn, *map(cell, texts)])
+        card, entry = card_for(telling), telling.entry
+        texts = (entry.kind, str(card), "; ".join(map(str, card.sums)), _status(telling))
+        writer.writerow([entry.number if telling.is_gm else place, entry.turn, *map(cell, texts)])
     return out.getvalue()
 
 
@@ -41,11 +45,11 @@ def _escaped(text: str) -> str:
 
 def as_markdown(title: str, tellings: Sequence[Telling]) -> str:
     lines = [f"# {_escaped(title)}"]
-    for turn, group in groupby(tellings, key=lambda telling: telling.line.turn):
+    for turn, group in groupby(tellings, key=lambda telling: telling.entry.turn):
         lines += ["", f"## Turn {turn}" if turn else "## Set-up", ""]
         for telling in group:
-            told = account(telling)
-            text = _escaped(str(told))
-            lines.append(f"- ~~{text}~~" if telling.line.struck else f"- {text}")
-            lines += [f"  - {_escaped(str(line))}" for line in told.sums]
+            card = card_for(telling)
+            text = _escaped(str(card))
+            lines.append(f"- ~~{text}~~" if telling.entry.struck else f"- {text}")
+            lines += [f"  - {_escaped(str(line))}" for line in card.sums]
     return "\n".join(lines) + "\n"

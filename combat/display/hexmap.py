@@ -14,7 +14,7 @@ from combat.display.fragments import fragment, joined
 from combat.engine.fight import Fight
 from combat.rules import hexes
 from combat.rules.hexes import Hex, Terrain
-from combat.visibility import Glimpse, Sight
+from combat.visibility import Audience, Glimpse
 
 # A hex's radius in SVG units; static/js/hexes.js has the same.
 RADIUS = 20
@@ -87,17 +87,17 @@ def _initials(label: str) -> str:
     return first[:1] + rest[0][:1].upper() if rest else first[:2]
 
 
-def map_parts(fight: Fight, sight: Sight) -> dict[str, SafeString]:
+def map_parts(fight: Fight, audience: Audience) -> dict[str, SafeString]:
     """The ground and the tokens are separate parts, since the ground is large and seldom changes."""
     encounter = fight.encounter
     if not encounter.columns:
         return dict.fromkeys(("map-ground", "map-tokens"), mark_safe(""))
-    up, tokens = tracker.seen_up(fight, sight), []
-    for number, glimpse in tracker.glimpses(fight, sight).items():
+    up, tokens = tracker.seen_up(fight, audience), []
+    for number, glimpse in tracker.glimpses(fight, audience).items():
         if glimpse.hex:
-            secret = (number, fight.figures[number].row.hidden) if sight.is_gm else (None, False)
+            secret = (number, fight.figures[number].row.hidden) if audience.is_gm else (None, False)
             token = _Token(
-                glimpse, *centre(glimpse.hex), _initials(glimpse.label), number == up, number in sight.own, *secret
+                glimpse, *centre(glimpse.hex), _initials(glimpse.label), number == up, number in audience.own, *secret
             )
             tokens.append(fragment("map/token.html", token))
     terrain = tuple(sorted(encounter.terrain.items()))

@@ -146,8 +146,8 @@ def _outcome(telling: Telling, situation: Situation, result: Result) -> str:
     return result.outcome or ("hit" if telling.hits(result) else "miss")
 
 
-def account(telling: Telling) -> Card:
-    story = telling.line.story
+def card_for(telling: Telling) -> Card:
+    story = telling.entry.story
     aftermath = [_spoken(telling, words) for words in telling.aftermath()]
     situation, result = story.situation, story.result
     if not (situation and result):

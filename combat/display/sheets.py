@@ -78,8 +78,8 @@ def _history(seat: Seat, fights: list[Combatant], rules_url: str) -> list[tuple[
         if room:
             fight = fight_for(seat, place.encounter.number)
             entries = log.entries_of(fight, place.number).filter(kind=Entry.Kind.ROLL, struck=False)
-            told = log.tellings(entries, visibility.sight(seat.viewer, fight))
-            cards = [log.card(telling, rules_url) for telling in islice(told, room)]
+            told = log.tellings(entries, visibility.audience_of(seat.viewer, fight))
+            cards = [log.card_html(telling, rules_url) for telling in islice(told, room)]
             room -= len(cards)
         history.append((place.encounter, cards))
     return history
@@ -101,7 +101,7 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
     }
     if now := next((place for place in fights if place.encounter.running and not place.left), None):
         fight = fight_for(seat, now.encounter.number)
-        standing = tracker.standing(fight, visibility.sight(seat.viewer, fight))
+        standing = tracker.standing(fight, visibility.audience_of(seat.viewer, fight))
         context |= {"fight": now.encounter, "standing": fragment("encounter/standing.html", standing)}
     parts = {
         f"sheet-{name}": mark_safe(render_to_string(f"sheet/{name}.html", context))

@@ -13,7 +13,7 @@ from combat.engine.figure import Figure
 from combat.engine.turn import Turn
 from combat.rules.initiative import Action
 from combat.rules.terms import Movement, Posture, signed
-from combat.visibility import Glimpse, Sight
+from combat.visibility import Audience, Glimpse
 
 # Actions listed in the order strip; a crowd's are only counted.
 STRIP = 40
@@ -151,16 +151,16 @@ def _seen(fight: Fight, hidden: frozenset[int]) -> tuple[int, list[int], dict[in
     return once_for(fight, ("seen", hidden), work_out)
 
 
-def glimpses(fight: Fight, sight: Sight) -> dict[int, Glimpse]:
-    return _seen(fight, sight.hidden)[2]
+def glimpses(fight: Fight, audience: Audience) -> dict[int, Glimpse]:
+    return _seen(fight, audience.hidden)[2]
 
 
-def seen_up(fight: Fight, sight: Sight) -> int | None:
-    return next(iter(_seen(fight, sight.hidden)[1]), None)
+def seen_up(fight: Fight, audience: Audience) -> int | None:
+    return next(iter(_seen(fight, audience.hidden)[1]), None)
 
 
-def standing(fight: Fight, sight: Sight) -> Standing:
-    number, coming, seen = _seen(fight, sight.hidden)
-    ahead = next((place for place, figure in enumerate(coming) if figure in sight.own), None)
-    steps = tuple((seen[figure].label, seen[figure].side, figure in sight.own) for figure in coming[:STRIP])
+def standing(fight: Fight, audience: Audience) -> Standing:
+    number, coming, seen = _seen(fight, audience.hidden)
+    ahead = next((place for place, figure in enumerate(coming) if figure in audience.own), None)
+    steps = tuple((seen[figure].label, seen[figure].side, figure in audience.own) for figure in coming[:STRIP])
     return Standing(number, fight.encounter.ended, steps[0][0] if steps else "", ahead == 0, ahead, steps)

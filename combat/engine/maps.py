@@ -1,6 +1,6 @@
 """Drawing the map."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from decimal import Decimal
 
 from campaign.terms import RefusedError, plain
@@ -8,10 +8,17 @@ from combat.engine import consequences
 from combat.engine.fight import Fight, words
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
+from combat.models import Entry, Words
 from combat.rules.hexes import Hex, Terrain
 from combat.rules.terms import counted
 
 _COMPASS = ("north", "north-east", "south-east", "south", "south-west", "north-west")
+
+
+def say_edited(fight: Fight, what: str, aftermath: Sequence[Words] = ()) -> None:
+    """An edit of the map stays out of the log, unless it did something to a figure that the GM must be told."""
+    kind = Entry.Kind.CHANGE if aftermath else Entry.Kind.MAP
+    fight.say(what, kind=kind, secret=True, aftermath=aftermath)
 
 
 def lay_out(fight: Fight, columns: int, rows: int, hex_m: Decimal) -> None:
@@ -22,12 +29,12 @@ def lay_out(fight: Fight, columns: int, rows: int, hex_m: Decimal) -> None:
     for figure in outside:
         fight.set(figure.row, hex=None)
     aftermath = [words(figure, " is now off the map.") for figure in outside]
-    fight.say(f"The map is {columns} × {rows} hexes of {plain(hex_m)} m.", secret=True, aftermath=aftermath)
+    say_edited(fight, f"The map is {columns} × {rows} hexes of {plain(hex_m)} m.", aftermath)
 
 
 def put_away(fight: Fight) -> None:
     fight.set(fight.encounter, columns=0)
-    fight.say("The map is put away.", secret=True)
+    say_edited(fight, "The map is put away.")
 
 
 def paint(fight: Fight, places: Collection[Hex], terrain: Terrain | None) -> None:
@@ -41,7 +48,7 @@ def paint(fight: Fight, places: Collection[Hex], terrain: Terrain | None) -> Non
         buried = [(place, figure) for place, figure in ground.figures.items() if ground.blocks(place)]
         aftermath = [consequences.step_aside(fight, figure, place) for place, figure in buried]
         done = f"painted as {terrain.label}" if terrain else "cleared"
-        fight.say(f"{counted(painted, 'hex', 'hexes')} {done}.", secret=True, aftermath=aftermath)
+        say_edited(fight, f"{counted(painted, 'hex', 'hexes')} {done}.", aftermath)
 
 
 def swing_door(fight: Fight, place: Hex) -> None:

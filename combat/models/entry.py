@@ -1,5 +1,6 @@
 """The log. What an entry says and did is never rewritten; only its two marks change."""
 
+from datetime import datetime
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -71,6 +72,8 @@ class Entry(Owned):
         REDO = "redo"
         # Tells of a change made outside the encounter, which is taken back where it was made.
         NOTICE = "notice"
+        # Edits the map. It can be undone, but no log shows it.
+        MAP = "map"
 
     # Undo passes over these, and they neither move the turn nor clear what can be redone.
     ASIDES = (Kind.UNDO, Kind.REDO, Kind.NOTICE)
@@ -104,6 +107,11 @@ class Entry(Owned):
     @cached_property
     def story(self) -> Story:
         return Story.model_validate(self.payload)
+
+    @property
+    def identity(self) -> tuple[int, datetime]:
+        """A key for caches. The time guards against a primary key that a restored database gives out again."""
+        return self.pk, self.created_at
 
     @property
     def changes(self) -> list[Effect]:

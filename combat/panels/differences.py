@@ -2,14 +2,11 @@
 
 from typing import NamedTuple
 
-from django.utils import timezone
-
-from combat.display.narration import account
+from combat.display.narration import card_for
 from combat.engine.corrections import Replayed
 from combat.models import Entry, Story
 from combat.rules.result import Result
 from combat.rules.situation import Situation
-from combat.store.log import Line
 from combat.visibility import Telling
 
 
@@ -21,12 +18,13 @@ class Difference(NamedTuple):
 def unlogged(situation: Situation, result: Result) -> Telling:
     """A result that is in no log, to be told like one that is."""
     story = Story(situation=situation, result=result, names={figure.key: figure.name for figure in situation.figures})
-    line = Line((0, timezone.now()), 0, Entry.Kind.ROLL, 0, False, False, False, story)
-    return Telling(line, True, frozenset(), frozenset())
+    entry = Entry(number=0, kind=Entry.Kind.ROLL)
+    entry.story = story
+    return Telling.for_gm(entry)
 
 
 def outcome_of(situation: Situation, result: Result) -> str:
-    return str(account(unlogged(situation, result)))
+    return str(card_for(unlogged(situation, result)))
 
 
 def outcome_told(entry: Entry) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import NamedTuple
 
 from django.db.models import QuerySet
 
@@ -11,19 +10,7 @@ from combat.store.recent import Recent
 
 CHUNK = 25
 
-# The time guards against a primary key that a restored database gives out again.
 Identity = tuple[int, datetime]
-
-
-class Line(NamedTuple):
-    identity: Identity
-    number: int
-    kind: str
-    turn: int
-    secret: bool
-    struck: bool
-    flagged: bool
-    story: Story
 
 
 stories: Recent[Identity, Story] = Recent(400)
@@ -37,14 +24,13 @@ def _stories_of(identities: list[Identity]) -> dict[Identity, Story]:
     return found
 
 
-def lines(entries: QuerySet[Entry], skip: int = 0, chunk: int = CHUNK) -> Iterator[Line]:
-    """Newest first, fetched a chunk at a time as they are wanted."""
-    rows = entries.order_by("-number").values_list(
-        "pk", "created_at", "number", "kind", "turn", "secret", "struck", "flagged"
-    )
+def newest_first(entries: QuerySet[Entry], skip: int = 0, chunk: int = CHUNK) -> Iterator[Entry]:
+    """Entries with their stories but not their effects, fetched a chunk at a time as they are wanted."""
+    rows = entries.order_by("-number").only("created_at", "number", "kind", "turn", "secret", "struck", "flagged")
     fetched = list(rows[skip : skip + chunk])
     while fetched:
-        told = _stories_of([row[:2] for row in fetched])
-        for row in fetched:
-            yield Line(row[:2], *row[2:], told[row[:2]])
-        fetched = list(rows.filter(number__lt=fetched[-1][2])[:chunk]) if len(fetched) == chunk else []
+        told = _stories_of([entry.identity for entry in fetched])
+        for entry in fetched:
+            entry.story = told[entry.identity]
+            yield entry
+        fetched = list(rows.filter(number__lt=fetched[-1].number)[:chunk]) if len(fetched) == chunk else []

@@ -85,13 +85,13 @@ def encounter(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 def log(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.member(request, slug)
     fight = fight_for(seat, number)
-    sight = visibility.sight(seat.viewer, fight)
+    audience = visibility.audience_of(seat.viewer, fight)
     figure = replies.number(request.GET.get("figure"))
-    if not seat.is_gm and figure not in sight.own:
+    if not seat.is_gm and figure not in audience.own:
         # Filtering by a guessed number would tie an unseen attacker's entries together.
         figure = None
     page_number = replies.number(request.GET.get("page")) or 1
-    return replies.reply({"log": log_display.log_html(fight, sight, rules_url(slug), figure, page_number)})
+    return replies.reply({"log": log_display.log_html(fight, audience, rules_url(slug), figure, page_number)})
 
 
 @require_GET
@@ -101,7 +101,9 @@ def download(request: HttpRequest, slug: str, number: int, extension: str) -> Ht
     if extension not in _DOWNLOADS:
         raise Http404
     content_type, write = _DOWNLOADS[extension]
-    told = list(log_display.tellings(log_display.entries_of(fight), visibility.sight(seat.viewer, fight), chunk=500))
+    told = list(
+        log_display.tellings(log_display.entries_of(fight), visibility.audience_of(seat.viewer, fight), chunk=500)
+    )
     name = fight.encounter.name
     return attachment(
         write(name, told[::-1]), f"{content_type}; charset=utf-8", f"{file_stem(name) or 'log'}.{extension}"

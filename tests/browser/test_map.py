@@ -31,7 +31,7 @@ def test_the_map_is_worked_by_mouse_touch_and_keyboard(gm):
 
     gm.get_by_label("Wall").check()
     drag(gm, (6, 4), (6, 8))
-    expect(newest(gm)).to_contain_text("5 hexes painted as wall.")
+    expect(gm.locator("#odds")).to_contain_text("wall")
     gm.get_by_text("Shoot blind").click()
     expect(gm.locator("#odds")).to_contain_text("Shooting blind −8")
     gm.get_by_label("Move", exact=True).check()
