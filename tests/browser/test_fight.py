@@ -139,3 +139,37 @@ def test_a_failed_request_shows_a_message_and_can_be_retried_without_rolling_twi
     gm.get_by_role("button", name="Roll", exact=True).click()
     expect(gm.locator("#f-actor option:checked")).to_have_text("Okafor")
     expect(rolls(gm)).to_have_count(1)
+
+
+def test_keys_and_quick_clicks_do_what_was_meant_and_no_more(gm):
+    def slowly(route):
+        gm.wait_for_timeout(150)
+        route.continue_()
+
+    gm.get_by_role("button", name="Truck", exact=True).click()
+    gm.get_by_label("Range (m)").fill("30")
+    gm.keyboard.press("Enter")
+    expect(rolls(gm)).to_have_count(1)
+    expect(gm.locator("body.writing")).to_have_count(0)
+    gm.keyboard.press("2")
+    expect(gm.get_by_role("button", name="Area", exact=True)).to_have_attribute("aria-pressed", "true")
+
+    gm.get_by_label("Secret").check()
+    choose(gm, "Strike")
+    expect(gm.get_by_label("Secret")).to_be_checked()
+
+    gm.route("**/do/*/", slowly)
+    for key in "nnn":
+        gm.keyboard.press(key)
+    expect(up(gm)).to_have_text("Guard 2")
+    expect(gm.locator("body.writing")).to_have_count(0)
+    gm.locator("#undo").click(click_count=2)
+    expect(up(gm)).to_have_text("Okafor")
+    for key in "yyyyy":
+        gm.keyboard.press(key)
+    expect(up(gm)).to_have_text("Guard 2")
+    expect(gm.locator("body.writing")).to_have_count(0)
+    gm.keyboard.press("u")
+    expect(up(gm)).to_have_text("Guard 1")
+    gm.wait_for_timeout(400)
+    expect(up(gm)).to_have_text("Guard 1")
