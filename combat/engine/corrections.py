@@ -20,7 +20,7 @@ from combat.models import Effect, Entry, Story, Words
 from combat.rules.dice import BadFaceError, Dice, DieNeededError
 from combat.rules.result import Result
 from combat.rules.situation import Situation
-from combat.rules.terms import counted
+from combat.rules.terms import Kind, counted
 
 # Flagged entries that a correction lists by number.
 LISTED = 10
@@ -166,10 +166,19 @@ class Replayed:
     undecided: str = ""
 
 
+def _is_prevented(fight: Fight, roll: Roll, refusal: RefusedError) -> bool:
+    """Whether the state of the figure or his weapon forbids it. Anything else may be a later change of the rules."""
+    if refusal.field == "actor":
+        return True
+    weapon = roll.carried(fight) if fight.among([roll.actor]) else None
+    if weapon is None or refusal.field not in ("weapon", "bursts"):
+        return False
+    return bool(weapon.trouble) or refusal.field == "bursts" or roll.kind == Kind.UNJAM
+
+
 def _roll_with_own_dice(revision: _Revision, entry: Entry, roll: Roll) -> Replayed:
     old = entry.story.result
     assert old is not None
-    was_possible = _situation(revision.was, roll) is not None
     dice = Dice(named={die.field: die.face for die in old.dice if die.face is not None})
     try:
         story = revision.now.roll_again(entry, roll, dice)
@@ -177,10 +186,9 @@ def _roll_with_own_dice(revision: _Revision, entry: Entry, roll: Roll) -> Replay
         revision.follow(entry)
         return Replayed(entry, undecided=f"it needs another die: {lacking.die.label}")
     except RefusedError as refusal:
-        if was_possible and _situation(revision.was, roll) != _situation(revision.now, roll):
+        if _is_prevented(revision.now, roll, refusal):
             revision.was.follow(entry)
             return Replayed(entry, impossible=str(refusal))
-        # Something other than a correction forbids it now, such as a change of the rules.
         revision.follow(entry)
         return Replayed(entry, undecided=str(refusal))
     revision.was.follow(entry)

@@ -85,8 +85,10 @@ def _from_inputs(entry: Entry, situation: Situation) -> dict[str, Any]:
             values[name] = bool(sent) and sent[-1].lower() != "false"
         elif isinstance(field.default, tuple):
             values[name] = sent
+        elif sent and isinstance(field.default, int | Decimal):
+            values[name] = type(field.default)(Decimal(sent[-1]))
         elif sent:
-            values[name] = Decimal(sent[-1]) if isinstance(field.default, int | Decimal) else sent[-1]
+            values[name] = sent[-1]
     values["actor"] = situation.attacker.key
     if story.corrects is None:
         # A state that he set himself left an effect. Any other only echoed the fight.

@@ -59,7 +59,7 @@ def test_a_fight_of_several_turns_takes_one_click_an_attack(gm):
 
     gm.get_by_role("button", name="Scene").click()
     gm.get_by_role("button", name="End encounter").click()
-    expect(gm.get_by_role("row", name="Okafor")).to_have_text("Okafor10110")
+    expect(gm.get_by_role("row", name="Okafor")).to_have_text("Okafor 1 0 1 1 0")
 
 
 def test_a_fight_can_be_run_by_keyboard_and_results_are_announced(gm):
