@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from campaign.access import Viewer
 from combat import visibility
-from combat.display import hexmap, log, tracker
+from combat.display import hexmap, log, tokens, tracker
 from combat.display.fragments import fragment, joined
 from combat.display.memo import once_for
 from combat.engine.fight import Fight
@@ -38,7 +38,7 @@ def _gm_parts(fight: Fight) -> dict[str, str]:
         "steps": fragment("encounter/steps.html", (encounter.status, bool(encounter.redo))),
         "order": tracker.strip(fight, turn),
         "tracker": tracker.tracker(fight, turn),
-        "map-tray": hexmap.tray(fight),
+        "map-tray": tokens.tray(fight),
         "log-filter": fragment(
             "log/filter.html", tuple((f.number, f.label) for f in fight.figures.values() if not f.row.removed)
         ),
@@ -63,6 +63,7 @@ def board_parts(viewer: Viewer, fight: Fight) -> dict[str, str]:
         return {
             "log": log.log_html(fight, audience, rules_url(fight.campaign.slug)),
             **hexmap.map_parts(fight, audience),
+            "map-tokens": tokens.layer(fight, audience),
             **(_gm_parts(fight) if audience.is_gm else _player_parts(fight, audience)),
         }
 

@@ -5,16 +5,14 @@ from functools import lru_cache
 from math import sqrt
 from typing import NamedTuple
 
-from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.terms import plain
-from combat.display import tracker
-from combat.display.fragments import fragment, joined
+from combat.display.fragments import fragment
 from combat.engine.fight import Fight
 from combat.rules import hexes
 from combat.rules.hexes import Hex, Terrain
-from combat.visibility import Audience, Glimpse
+from combat.visibility import Audience
 
 # A hex's radius in SVG units; static/js/hexes.js has the same.
 RADIUS = 20
@@ -68,48 +66,13 @@ class _Ground(NamedTuple):
     doors: str
 
 
-class _Token(NamedTuple):
-    glimpse: Glimpse
-    x: str
-    y: str
-    initials: str
-    up: bool
-    mine: bool
-    # The GM's alone.
-    number: int | None
-    hidden: bool
-
-
-def _initials(label: str) -> str:
-    first, *rest = label.split() or [""]
-    if rest and rest[-1].isdecimal():
-        return first[:1] + rest[-1][-2:]
-    return first[:1] + rest[0][:1].upper() if rest else first[:2]
-
-
 def map_parts(fight: Fight, audience: Audience) -> dict[str, SafeString]:
-    """The ground and the tokens are separate parts, since the ground is large and seldom changes."""
+    """The ground is a part of its own, since it is large and seldom changes."""
     encounter = fight.encounter
     if not encounter.columns:
-        return dict.fromkeys(("map-ground", "map-tokens"), mark_safe(""))
-    up, tokens = tracker.seen_up(fight, audience), []
-    for number, glimpse in tracker.glimpses(fight, audience).items():
-        if glimpse.hex:
-            secret = (number, fight.figures[number].row.hidden) if audience.is_gm else (None, False)
-            token = _Token(
-                glimpse, *centre(glimpse.hex), _initials(glimpse.label), number == up, number in audience.own, *secret
-            )
-            tokens.append(fragment("map/token.html", token))
+        return {"map-ground": mark_safe("")}
     terrain = tuple(sorted(encounter.terrain.items()))
-    return {
-        "map-ground": _ground(encounter.columns, encounter.rows, plain(encounter.hex_m), terrain),
-        "map-tokens": format_html('<svg class="layer" role="group" aria-label="Figures">{}</svg>', joined(tokens)),
-    }
-
-
-def tray(fight: Fight) -> SafeString:
-    waiting = tuple((f.number, f.label, f.row.side) for f in fight.present if fight.encounter.columns and not f.hex)
-    return fragment("map/tray.html", waiting)
+    return {"map-ground": _ground(encounter.columns, encounter.rows, plain(encounter.hex_m), terrain)}
 
 
 def overlay(start: Hex, end: Hex, marked: Iterable[Hex], zone: int | None, blocked: bool) -> SafeString:
