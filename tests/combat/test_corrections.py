@@ -165,7 +165,9 @@ def test_every_standing_roll_of_a_version_1_log_can_be_corrected_and_replayed(ca
 
     shot = next(entry for entry in rolls if entry.story.situation.kind == "fire")
     for entry in rolls:
-        assert "Now The same." in table.preview(entry=entry.number)
+        # Vasquez has lost his skill with a rifle since, and a correction takes the sheet as it is now.
+        expected = "Was Vasquez" if entry.story.situation.attacker.name == "Vasquez" else "Now The same."
+        assert expected in table.preview(entry=entry.number)
     table.roll(entry=shot.number, dice=MISS, mode="dice")
     assert "light wound to the foot" not in wounds(table, "Guard 2")
     table.do("replay")
