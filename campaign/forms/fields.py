@@ -1,5 +1,6 @@
 """Boxes for numbers. They are text boxes, since a browser drops or changes what it dislikes in a number box."""
 
+import re
 from decimal import Decimal
 from typing import Any
 
@@ -7,6 +8,9 @@ from django import forms
 
 from campaign import numbers
 from campaign.terms import plain
+
+# Knockdown's own pages write a decimal point, so 1.829 means what it shows. 1.500 has zeros that only thousands need.
+_THOUSANDTHS = re.compile(r"[0-9]+\.[0-9]{2}[1-9]")
 
 
 class NumberInput(forms.TextInput):
@@ -54,8 +58,9 @@ class _Number(forms.Field):
             return None
         if self.saved is not None and typed == plain(self.saved):
             return numbers.Reading(self.saved)
+        text = str(typed).strip()
         try:
-            return numbers.read(str(typed).strip(), self.unit, fits=self.fits)
+            return numbers.read(text, self.unit, mark="." if _THOUSANDTHS.match(text) else "", fits=self.fits)
         except numbers.NumberError as error:
             raise forms.ValidationError(f"{error}.", code="invalid") from None
 

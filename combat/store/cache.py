@@ -10,6 +10,9 @@ _fights: Recent[tuple[int, int], Fight] = Recent(24)
 
 
 def remember(fight: Fight) -> None:
+    # Only undo and corrections need removed rows, and they load their own. Kept, they would slow every later roll.
+    for figure in fight.figures.values():
+        figure.sheet.belongings = [row for row in figure.sheet.belongings if not row.removed]
     _fights.put((fight.campaign.pk, fight.encounter.number), fight)
 
 

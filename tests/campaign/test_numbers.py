@@ -24,6 +24,7 @@ MODIFIER = WholeField(min_value=-99, max_value=99)
         (MASS, "1 234,567", "1234.567"),
         (MASS, "1,234.5", "1234.5"),
         (MASS, "1.2340", "1.234"),
+        (MASS, "1.234", "1.234"),
         (MASS, "0,125", "0.125"),
         (MASS, "８２，５", "82.5"),
         (LENGTH, "180cm", "1.8"),
@@ -59,7 +60,8 @@ def test_a_box_reads_what_people_write(field, typed, value):
         (MASS, "80 m", "in a unit that fits"),
         (MASS, "−1", "from 0 to 1,000,000"),
         (MASS, "1,500", "could be 1500 or 1.5: write 1500 or 1.5."),
-        (MASS, "1.234", "could be 1234 or 1.234: write 1234 or 1.2340."),
+        (MASS, "1.250", "could be 1250 or 1.25: write 1250 or 1.25."),
+        (MASS, "1,234", "could be 1234 or 1.234: write 1234 or 1.2340."),
         (MASS, "1e99", "far too large"),
     ],
 )
