@@ -2,12 +2,15 @@
 
 from decimal import Decimal
 from fractions import Fraction
+from math import floor
 
 from django import template
 
 from campaign.models.campaign import new_token
 from campaign.terms import plain as plain_number
 from combat.rules import terms
+
+_TENTH, _HALF = Fraction(1, 10), Fraction(1, 2)
 
 register = template.Library()
 register.filter("signed", terms.signed)
@@ -21,10 +24,23 @@ def plain(number: Decimal | int | None) -> str:
 
 @register.filter
 def percent(chance: Fraction) -> str:
-    """Exact to two decimal places, with "≈" when that is not all of it."""
-    hundredths = chance * 10_000
-    shown = plain_number(Decimal(round(hundredths)) / 100)
-    return f"{'' if hundredths.denominator == 1 else '≈'}{shown}%"
+    """Whole, but with a decimal under 1 and over 99, so that only the impossible is 0 and only the certain is 100."""
+    points = chance * 100
+    if 0 < points < _TENTH:
+        return "<0.1%"
+    if 100 - _TENTH < points < 100:
+        return ">99.9%"
+    if points < 1 or points > 99:
+        return f"{plain_number(Decimal(floor(points * 10 + _HALF)) / 10)}%"
+    return f"{floor(points + _HALF)}%"
+
+
+@register.filter
+def exact_percent(chance: Fraction) -> str:
+    """To four decimal places, with "≈" when that is not all of it."""
+    millionths = chance * 1_000_000
+    shown = plain_number(Decimal(round(millionths)) / 10_000)
+    return f"{shown}%" if millionths.denominator == 1 else f"≈{shown}%"
 
 
 @register.filter

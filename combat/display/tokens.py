@@ -11,33 +11,57 @@ from combat.engine.fight import Fight
 from combat.rules.terms import Posture
 from combat.visibility import Audience, Glimpse
 
+_UPRIGHT = "M-13 0a13 13 0 0 0 26 0a13 13 0 0 0-26 0z"
+_LYING = "M-7-9h14a9 9 0 0 1 0 18h-14a9 9 0 0 1 0-18z"
+_OBJECT = "M-12-12h24v24h-24z"
+
 
 class _Token(NamedTuple):
     glimpse: Glimpse
     x: str
     y: str
-    initials: str
-    kneeling: bool
     up: bool
     mine: bool
     # The GM's alone.
     number: int | None = None
     hidden: bool = False
 
+    @property
+    def initials(self) -> str:
+        first, *rest = self.glimpse.label.split() or [""]
+        if not rest:
+            return first[:2]
+        if rest[-1].isdecimal():
+            return first[:1] + rest[-1][-2:]
+        return first[:1] + rest[0][:1].upper()
+
+    @property
+    def shape(self) -> str:
+        if self.glimpse.inanimate:
+            return _OBJECT
+        return _LYING if self.glimpse.lying else _UPRIGHT
+
+    @property
+    def kneeling(self) -> bool:
+        return Posture.KNEELING in self.glimpse.states
+
+    @property
+    def title(self) -> str:
+        words = [self.glimpse.label, self.glimpse.side]
+        if self.up:
+            words.append("up")
+        if self.glimpse.fallen:
+            words.append(self.glimpse.fallen)
+        words += self.glimpse.states
+        if self.hidden:
+            words.append("hidden")
+        return ", ".join(words)
+
 
 class _Waiting(NamedTuple):
     number: int
     label: str
     side: str
-
-
-def _initials(label: str) -> str:
-    first, *rest = label.split() or [""]
-    if not rest:
-        return first[:2]
-    if rest[-1].isdecimal():
-        return first[:1] + rest[-1][-2:]
-    return first[:1] + rest[0][:1].upper()
 
 
 def layer(fight: Fight, audience: Audience) -> SafeString:
@@ -49,8 +73,7 @@ def layer(fight: Fight, audience: Audience) -> SafeString:
         if not glimpse.hex:
             continue
         x, y = hexmap.centre(glimpse.hex)
-        kneeling = Posture.KNEELING in glimpse.states
-        token = _Token(glimpse, x, y, _initials(glimpse.label), kneeling, up=number == up, mine=number in audience.own)
+        token = _Token(glimpse, x, y, up=number == up, mine=number in audience.own)
         if audience.is_gm:
             token = token._replace(number=number, hidden=fight.figures[number].row.hidden)
         drawn.append(fragment("map/token.html", token))

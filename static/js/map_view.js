@@ -1,6 +1,8 @@
 // Looking at an encounter's map, with a cursor that says what is in a hex.
 import { centre, extent, hexAt, named, outline } from "./hexes.js";
+import { followUp, keepView, keptView, openOnFigures } from "./map_framing.js";
 import { $, afterPart } from "./page.js";
+import { arrangeTokens, tokenUnder } from "./token_layout.js";
 import { ARROWS, Viewport } from "./viewport.js";
 
 export const view = $("#map-view");
@@ -10,9 +12,19 @@ export const inside = ([column, row]) => column >= 0 && row >= 0 && column < gro
 export const status = (text) => ($("#map-status").textContent = text || `One hex is ${ground().metres} m.`);
 export let cursor = null;
 
+// The map that the view was last set for, and the scale that the tokens were last arranged at.
+let framed, arranged;
+
 export const viewport = new Viewport(view, {
   extent: () => ground() && extent(+ground().columns, +ground().rows),
   focus: () => cursor && centre(cursor),
+  margin: 44,
+  drawn(look) {
+    if (framed) keepView(framed, look);
+    if (arranged === viewport.look.scale) return;
+    arranged = viewport.look.scale;
+    arrangeTokens(arranged);
+  },
 });
 export const draw = () => viewport.draw();
 export const pointAt = (event) => viewport.pointAt(event);
@@ -28,13 +40,19 @@ export function point(hex) {
 // As the viewport's gestures, but in hexes; only a drag's `move` is given a point.
 export const gestures = { begin: () => null, tap: point };
 
+function hexPressed(at) {
+  const token = tokenUnder(at);
+  return token ? named(token.dataset.hex) : hexAt(at);
+}
+
 viewport.gestures.begin = (at, event) => {
-  const drag = gestures.begin(hexAt(at), at, event);
+  const drag = gestures.begin(hexPressed(at), at, event);
   return drag && { ...drag, end: (to) => drag.end(hexAt(to)) };
 };
 
 viewport.gestures.tap = (at, event) => {
-  if (inside(hexAt(at))) gestures.tap(hexAt(at), at, event);
+  const hex = hexPressed(at);
+  if (inside(hex)) gestures.tap(hex, at, event);
 };
 
 view.addEventListener("keydown", (event) => {
@@ -50,16 +68,21 @@ view.addEventListener("focus", () => {
   if (!cursor || !inside(cursor)) point(named(($("[data-mine]") ?? $(".token.up"))?.dataset.hex ?? "0,0"));
 });
 
-let size;
 function laidOut() {
-  const now = ground() && `${ground().columns} ${ground().rows} ${ground().metres}`;
-  if (now && now !== size) {
-    viewport.fit();
+  const map = ground() && `${ground().columns} ${ground().rows} ${ground().metres}`;
+  arranged = null;
+  if (map && map !== framed && view.clientWidth) {
+    const kept = keptView(map);
+    framed = map;
+    if (kept) viewport.show(kept.look);
+    else openOnFigures(viewport, +ground().metres);
     point(null);
   }
-  size = now;
   draw();
 }
 afterPart("map-ground", laidOut);
-afterPart("map-tokens", draw);
+afterPart("map-tokens", () => {
+  laidOut();
+  followUp(viewport);
+});
 laidOut();

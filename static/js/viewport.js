@@ -2,6 +2,8 @@
 import { $$ } from "./page.js";
 
 const ZOOM_KEYS = { "+": 0.7, "=": 0.7, "-": 1.4 };
+// Something within this many pixels of the edge is as good as out of view.
+const EDGE = 14;
 export const ARROWS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 
 const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
@@ -17,8 +19,9 @@ export class Viewport {
   #press = null;
 
   // `extent` gives the width and height of what is shown, or nothing. `focus` gives the point that buttons zoom on.
-  constructor(element, { extent, focus, closest = 0.25 }) {
-    Object.assign(this, { element, extent, focus, closest });
+  // `margin` is the pixels at the top and bottom that tools cover. `drawn` is told the look, or null while all is fitted.
+  constructor(element, { extent, focus, closest = 0.25, margin = 0, drawn = () => {} }) {
+    Object.assign(this, { element, extent, focus, closest, margin, drawn });
     element.addEventListener("pointerdown", (event) => this.#pressed(event));
     element.addEventListener("pointermove", (event) => this.#moved(event));
     element.addEventListener("pointerup", (event) => this.#released(event));
@@ -46,11 +49,11 @@ export class Viewport {
 
   #fitted() {
     const [width, height] = this.extent();
-    const scale = Math.max((width + 8) / this.element.clientWidth, (height + 8) / this.element.clientHeight);
+    const scale = Math.max((width + 8) / this.element.clientWidth, (height + 8) / (this.element.clientHeight - 2 * this.margin));
     return { x: width / 2, y: height / 2, scale };
   }
 
-  #show(look) {
+  show(look) {
     this.#look = look;
     this.draw();
   }
@@ -61,6 +64,7 @@ export class Viewport {
     const [width, height] = [this.element.clientWidth * scale, this.element.clientHeight * scale];
     const box = [x - width / 2, y - height / 2, width, height].join(" ");
     for (const layer of $$(".layer", this.element)) layer.setAttribute("viewBox", box);
+    this.drawn(this.#look);
   }
 
   pointAt({ clientX, clientY }) {
@@ -70,32 +74,54 @@ export class Viewport {
   }
 
   fit() {
-    this.#show(null);
+    this.show(null);
   }
 
   zoom(factor, about) {
     const { x, y, scale } = this.look;
     const next = within(scale * factor, this.closest, this.#fitted().scale * 1.5);
     const [aboutX, aboutY] = about ?? this.focus() ?? [x, y];
-    this.#show({ x: aboutX + ((x - aboutX) * next) / scale, y: aboutY + ((y - aboutY) * next) / scale, scale: next });
+    this.show({ x: aboutX + ((x - aboutX) * next) / scale, y: aboutY + ((y - aboutY) * next) / scale, scale: next });
   }
 
   pan(dx, dy) {
     const { x, y, scale } = this.look;
     const [width, height] = this.extent();
-    this.#show({ x: within(x - dx * scale, 0, width), y: within(y - dy * scale, 0, height), scale });
+    this.show({ x: within(x - dx * scale, 0, width), y: within(y - dy * scale, 0, height), scale });
   }
 
-  // Brings a point to the middle, unless everything is in view.
-  follow([x, y]) {
-    if (this.#look) this.#show({ ...this.#look, x, y });
+  // As near the middle as a point can be without showing more than is needed of what lies past the edges.
+  #centreOn([x, y], scale) {
+    const [width, height] = this.extent();
+    const across = Math.min((this.element.clientWidth / 2 - EDGE) * scale, width / 2);
+    const down = Math.min((this.element.clientHeight / 2 - this.margin) * scale, height / 2);
+    this.show({ x: within(x, across, width - across), y: within(y, down, height - down), scale });
+  }
+
+  // Shows these points with some room around them, no closer than a scale. If that is nearly everything, shows everything.
+  frame(points, closest) {
+    const [xs, ys] = [points.map(([x]) => x), points.map(([, y]) => y)];
+    const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+    const { clientWidth, clientHeight } = this.element;
+    const scale = Math.max(closest, (right - left) / (clientWidth * 0.75), (bottom - top) / (clientHeight * 0.75 - this.margin));
+    if (scale * 1.15 >= this.#fitted().scale) this.fit();
+    else this.#centreOn([(left + right) / 2, (top + bottom) / 2], scale);
+  }
+
+  // Brings a point into view if it is not. Never while a hand is on the map.
+  follow(point) {
+    if (!this.#look || this.#press) return;
+    const { x, y, scale } = this.#look;
+    const across = Math.abs(point[0] - x) / scale < this.element.clientWidth / 2 - EDGE;
+    const down = Math.abs(point[1] - y) / scale < this.element.clientHeight / 2 - Math.max(this.margin, EDGE);
+    if (!across || !down) this.#centreOn(point, scale);
   }
 
   // Keeps the same ground in view when everything is drawn this many times larger.
   stretch(factor) {
     if (!this.#look) return this.draw();
     const { x, y, scale } = this.#look;
-    this.#show({ x: x * factor, y: y * factor, scale: scale * factor });
+    this.show({ x: x * factor, y: y * factor, scale: scale * factor });
   }
 
   #pressed(event) {

@@ -1,0 +1,46 @@
+// What part of an encounter's map is in view: first the figures, then wherever it was left, and always whoever is up.
+import { DOWN, centre, named } from "./hexes.js";
+import { $, $$ } from "./page.js";
+
+// The view opens on no less ground than this, and no closer than this many SVG units to a pixel.
+const LEAST_METRES = 18;
+const CLOSEST = 0.8;
+const KEY = `view:${location.pathname}`;
+
+const placeOf = (token) => centre(named(token.dataset.hex));
+
+export function openOnFigures(viewport, metres) {
+  const own = $(".token.up[data-mine]") ?? $(".token[data-mine]");
+  const phone = matchMedia("(max-width: 699px)").matches;
+  const tokens = own && phone ? [own] : $$("#map-tokens .token");
+  if (!tokens.length) return viewport.fit();
+  const { clientWidth, clientHeight } = viewport.element;
+  const least = ((LEAST_METRES / metres) * DOWN) / Math.min(clientWidth, clientHeight);
+  viewport.frame(tokens.map(placeOf), Math.max(least, CLOSEST));
+}
+
+// Storage may be full or forbidden. The map must work all the same.
+export function keepView(map, look) {
+  try {
+    sessionStorage.setItem(KEY, JSON.stringify({ map, look }));
+  } catch {}
+}
+
+export function keptView(map) {
+  try {
+    const kept = JSON.parse(sessionStorage.getItem(KEY));
+    return kept?.map === map ? kept : null;
+  } catch {
+    return null;
+  }
+}
+
+// Someone who has looked away on purpose is left there until another figure is up, or this one moves.
+const whoIsUp = () => ["label", "hex"].map((key) => $(".token.up")?.dataset[key]).join(" ");
+let followed = whoIsUp();
+
+export function followUp(viewport) {
+  if (whoIsUp() === followed) return;
+  followed = whoIsUp();
+  if ($(".token.up")) viewport.follow(placeOf($(".token.up")));
+}
