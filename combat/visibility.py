@@ -7,6 +7,7 @@ from typing import Self
 from django.db.models import QuerySet
 
 from campaign.access import Viewer
+from combat.engine import fog
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.turn import Turn
@@ -50,14 +51,19 @@ class Audience:
     is_gm: bool
     own: frozenset[int] = frozenset()
     hidden: frozenset[int] = frozenset()
+    # Those of the hidden whom only the fog hides. What was seen of them stays in the log.
+    fogged: frozenset[int] = frozenset()
 
 
 def audience_of(viewer: Viewer, fight: Fight) -> Audience:
     figures = fight.figures.values()
+    hidden = frozenset(figure.number for figure in figures if not sees_figure(viewer, figure))
+    fogged = frozenset() if viewer.is_gm else fog.out_of_sight(fight) - hidden
     return Audience(
         viewer.is_gm,
         own=frozenset(figure.number for figure in figures if plays(viewer, figure)),
-        hidden=frozenset(figure.number for figure in figures if not sees_figure(viewer, figure)),
+        hidden=hidden | fogged,
+        fogged=fogged,
     )
 
 
@@ -165,7 +171,7 @@ def telling(entry: Entry, audience: Audience) -> Telling | None:
     story = entry.story
     own = audience.own.intersection(story.names)
     # Hidden then or hidden now: a reveal does not rewrite the past, and hiding again covers it.
-    unseen = audience.hidden.union(story.unseen).intersection(story.names) - own
+    unseen = (audience.hidden - audience.fogged).union(story.unseen).intersection(story.names) - own
     if entry.secret:
         return None
     if story.situation and story.result:

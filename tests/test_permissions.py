@@ -31,6 +31,7 @@ MATRIX = [
     ("armoury new_weapon weapon new_armour armour new_character carried_weapon rulings house_rules", GM, {}),
     ("new_encounter edit_encounter duplicate_encounter roll_form preview roll reopen dialog", GM, {}),
     ("members_live armoury_live trash_live", GM, {}),
+    ("encounter_picture tile", MEMBERS, {"column": 0, "row": 0}),
     ("rules_live", MEMBERS, {}),
     ("command", GM, {"name": "next"}),
     ("maps new_map upload_map map rename_map map_preview map_drawing picture thumbnail", GM, {}),

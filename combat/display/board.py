@@ -7,8 +7,9 @@ from django.urls import reverse
 
 from campaign.access import Viewer
 from combat import visibility
-from combat.display import hexmap, log, tokens, tracker
+from combat.display import log, tokens, tracker
 from combat.display.fragments import fragment, joined
+from combat.display.map_parts import map_parts
 from combat.display.memo import once_for
 from combat.engine.fight import Fight
 from combat.rules.terms import signed
@@ -62,7 +63,7 @@ def board_parts(viewer: Viewer, fight: Fight) -> dict[str, str]:
     def draw() -> dict[str, str]:
         return {
             "log": log.log_html(fight, audience, rules_url(fight.campaign.slug)),
-            **hexmap.map_parts(fight, audience),
+            **map_parts(fight, audience),
             "map-tokens": tokens.layer(fight, audience),
             **(_gm_parts(fight) if audience.is_gm else _player_parts(fight, audience)),
         }

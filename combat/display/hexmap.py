@@ -1,18 +1,13 @@
 """The map as SVG."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from math import sqrt
-from typing import NamedTuple
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
-from campaign.terms import plain
 from combat.display.fragments import fragment
-from combat.engine.fight import Fight
 from combat.rules import hexes
-from combat.rules.hexes import Hex, Terrain
-from combat.visibility import Audience
+from combat.rules.hexes import Hex
 
 # A hex's radius in SVG units; static/js/hexes.js has the same.
 RADIUS = 20
@@ -39,40 +34,6 @@ def edge(columns: int, rows: int) -> str:
     east = [(right + 10 * (half % 2), drop + half * _DOWN / 2) for half in range(1, 2 * rows)]
     west = [(left - 10 * (half % 2), half * _DOWN / 2) for half in range(1, 2 * rows)]
     return " ".join(f"{x:g},{y:.1f}" for x, y in (*top, *east, *reversed(bottom), *reversed(west)))
-
-
-@lru_cache(maxsize=32)
-def _ground(columns: int, rows: int, hex_m: str, terrain: tuple[tuple[str, str], ...]) -> SafeString:
-    painted = [
-        (place, kind) for name, kind in terrain if (place := Hex.named(name)).column < columns and place.row < rows
-    ]
-    ground = {
-        "columns": columns,
-        "rows": rows,
-        "hex_m": hex_m,
-        "edge": edge(columns, rows),
-        "terrain": tuple((kind.value, outlines(place for place, held in painted if held == kind)) for kind in Terrain),
-        "doors": " ".join(place.name for place, kind in painted if kind != Terrain.WALL),
-    }
-    return fragment("map/ground.html", _Ground(**ground))  # type: ignore[arg-type]
-
-
-class _Ground(NamedTuple):
-    columns: int
-    rows: int
-    hex_m: str
-    edge: str
-    terrain: tuple[tuple[str, str], ...]
-    doors: str
-
-
-def map_parts(fight: Fight, audience: Audience) -> dict[str, SafeString]:
-    """The ground is a part of its own, since it is large and seldom changes."""
-    encounter = fight.encounter
-    if not encounter.columns:
-        return {"map-ground": mark_safe("")}
-    terrain = tuple(sorted(encounter.terrain.items()))
-    return {"map-ground": _ground(encounter.columns, encounter.rows, plain(encounter.hex_m), terrain)}
 
 
 def overlay(start: Hex, end: Hex, marked: Iterable[Hex], zone: int | None, blocked: bool) -> SafeString:

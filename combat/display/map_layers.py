@@ -43,8 +43,11 @@ def picture_layer(map: Map, url: str) -> SafeString:
     return render_to_string("maps/picture.html", {"url": url, "size": _picture_size(map)})
 
 
-def ground_layer(map: Map) -> SafeString:
-    """The grid, painted hexes, walls and doors. To show fewer, or doors as they now stand, pass an altered copy."""
+def ground_layer(map: Map, numbered: bool = True) -> SafeString:
+    """The grid, painted hexes, walls and doors. To show fewer, or doors as they now stand, pass an altered copy.
+
+    Players get doors that are not `numbered`, since a gap in the numbers would be a door that they have not found.
+    """
     scale = units_per_metre(map)
     painted: defaultdict[str, list[Hex]] = defaultdict(list)
     for name, kind in sorted(map.terrain.items()):
@@ -54,6 +57,7 @@ def ground_layer(map: Map) -> SafeString:
     painted_doors = [*painted.get(Terrain.DOOR, ()), *painted.get(Terrain.OPEN_DOOR, ())]
     context = {
         "map": map,
+        "numbered": numbered,
         "size": _picture_size(map),
         "pattern": _PATTERN,
         "edge": hexmap.edge(map.columns, map.rows),

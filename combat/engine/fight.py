@@ -1,16 +1,18 @@
 """One encounter, whole, in memory, with a ledger of what is being done to it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, Self
 
 from campaign.models import Campaign, Character, Owned, Wound
 from campaign.terms import RefusedError
+from combat.engine import fog
 from combat.engine.figure import Figure
 from combat.engine.ledger import Ledger, shallow_copy
 from combat.engine.sheet import Sheet
+from combat.engine.site import Site
 from combat.engine.turn import Turn
-from combat.models import Encounter, Entry, Story, Words
+from combat.models import Encounter, Entry, Map, Story, Words
 from combat.models.encounter import Condition
 from combat.rules.situation import Extra
 from combat.rules.tables import Rulebook
@@ -26,7 +28,14 @@ class Fight(Ledger):
     """A change sets fields, says what it did, and is closed as one log entry."""
 
     def __init__(
-        self, campaign: Campaign, encounter: Encounter, book: Rulebook, book_digest: str, figures: dict[int, Figure]
+        self,
+        campaign: Campaign,
+        encounter: Encounter,
+        book: Rulebook,
+        book_digest: str,
+        figures: dict[int, Figure],
+        maps: Mapping[int, Map] | None = None,
+        site: Site | None = None,
     ) -> None:
         super().__init__(campaign)
         self.encounter = encounter
@@ -38,6 +47,10 @@ class Fight(Ledger):
         self.entries: list[Entry] = []
         self._said: Entry | None = None
         self._turn_before = encounter.turn
+        # The campaign's maps, by number. They are only read.
+        self.maps: Mapping[int, Map] = {} if maps is None else maps
+        self._site = site
+        self._in_sight_before = self._in_sight()
 
     @classmethod
     def copy_of(cls, fight: "Fight", campaign: Campaign | None = None) -> Self:
@@ -53,7 +66,33 @@ class Fight(Ledger):
                 belongings = [shallow_copy(row) for row in figure.sheet.belongings]
                 sheets[character.number] = Sheet(shallow_copy(character), fight.book, belongings)
             figures[number] = Figure(shallow_copy(figure.row), sheets[character.number])
-        return cls(campaign, shallow_copy(fight.encounter), fight.book, fight.book_digest, figures)
+        return cls(
+            campaign, shallow_copy(fight.encounter), fight.book, fight.book_digest, figures, fight.maps, fight.site
+        )
+
+    @property
+    def map(self) -> Map | None:
+        """The campaign's map that is on the table, as the campaign has it."""
+        encounter = self.encounter
+        return self.maps[encounter.map_number] if encounter.map_number and encounter.columns else None
+
+    @property
+    def site(self) -> Site:
+        if self._site is None or not self._site.fits(self.encounter):
+            self._site = Site(self.encounter, self.map)
+        return self._site
+
+    def _in_sight(self) -> set[int]:
+        return self.figures.keys() - fog.out_of_sight(self)
+
+    def missed(self) -> frozenset[int]:
+        """Those whom the fog hid both before the change in hand and after it."""
+        return fog.out_of_sight(self) - self._in_sight_before
+
+    def look(self) -> None:
+        """Ends a change for the players, who take in what is now in view."""
+        fog.look(self)
+        self._in_sight_before = self._in_sight()
 
     @property
     def present(self) -> list[Figure]:
@@ -171,6 +210,11 @@ class Fight(Ledger):
             mentioned += [profile.key for profile in story.situation.figures]
         figures = [self.figures[number] for number in dict.fromkeys(mentioned)]
         unseen = {*story.unseen, *(figure.number for figure in figures if figure.row.hidden)}
+        missed = self.missed().intersection(mentioned)
+        # A corrected roll says for itself who was seen at its time.
+        if story.corrects and story.situation:
+            missed -= {profile.key for profile in story.situation.figures}
+        unseen |= missed
         names = {figure.number: figure.label for figure in figures}
         entry = Entry(encounter=self.encounter, kind=kind, secret=secret, turn=self._turn_before)
         entry.story = story.model_copy(update={"names": names, "unseen": tuple(sorted(unseen))})
@@ -191,6 +235,7 @@ class Fight(Ledger):
         if entry.kind not in Entry.ASIDES:
             self.settle()
             self.set(encounter, redo=[])
+        self.look()
         self.set(encounter, revision=encounter.revision + 1)
         entry.turn = entry.turn or encounter.turn
         entry.secret |= encounter.status == Encounter.Status.PLANNED

@@ -5,8 +5,9 @@ from decimal import Decimal
 
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
-from combat.rules import hexes
+from combat.rules import hexes, walls
 from combat.rules.hexes import Hex, Terrain
+from combat.rules.walls import Layout
 
 
 class Ground:
@@ -14,29 +15,55 @@ class Ground:
 
     def __init__(self, fight: Fight) -> None:
         self.encounter = fight.encounter
+        self.site = fight.site
         self.figures: dict[Hex, Figure] = {}
         if self.encounter.columns:
             self.figures = {place: figure for figure in fight.present if (place := figure.hex)}
 
+    @property
+    def layout(self) -> Layout:
+        """Thin walls, closed doors, and the painted hexes of both the map and the encounter."""
+        return self.site.layout
+
     def inside(self, place: Hex) -> bool:
-        return 0 <= place.column < self.encounter.columns and 0 <= place.row < self.encounter.rows
+        """The last hexes overhang a picture, and one whose centre is beyond it is not on the map."""
+        map = self.site.map
+        if not (0 <= place.column < map.columns and 0 <= place.row < map.rows):
+            return False
+        x, y = walls.centre(place, map.hex_m)
+        return not map.width_m or (x <= map.width_m and y <= map.height_m)
 
     def blocks(self, place: Hex) -> bool:
         """Whether a hex stops sight and movement."""
-        return self.encounter.terrain.get(place.name) in (Terrain.WALL, Terrain.DOOR)
+        return self.site.painted(place) in (Terrain.WALL, Terrain.DOOR)
 
     def wall_between(self, one: Figure, other: Figure | None) -> bool:
         ends = self.ends(one, other)
-        if ends is None or not self.encounter.terrain:
-            return False
-        return any(all(map(self.blocks, step)) for step in hexes.line(*ends))
+        return ends is not None and self.layout.blocked(*ends)
+
+    def beyond_sight(self, one: Figure, other: Figure | None) -> bool:
+        """Whether they are further apart than the encounter's sight range."""
+        ends, sight_m = self.ends(one, other), self.encounter.sight_m
+        return ends is not None and sight_m is not None and self.metres(*ends) > sight_m
+
+    def sees(self, one: Figure, other: Figure | None) -> bool:
+        """Nothing hides a figure who is off the map, or from one."""
+        return not (self.beyond_sight(one, other) or self.wall_between(one, other))
 
     def obstacle(self, place: Hex) -> str | Figure | None:
         if not self.inside(place):
             return "the edge of the map"
         if self.blocks(place):
-            return "a wall" if self.encounter.terrain[place.name] == Terrain.WALL else "a closed door"
+            return "a wall" if self.site.painted(place) == Terrain.WALL else "a closed door"
         return self.figures.get(place)
+
+    def barrier(self, start: Hex, end: Hex) -> str | None:
+        """The thin wall or door between two hexes."""
+        if not (self.inside(start) and self.inside(end)):
+            return None
+        if self.layout.survey.doors.cross(start, end):
+            return "a closed door"
+        return "a wall" if self.layout.survey.walls.cross(start, end) else None
 
     def obstacle_to(self, figure: Figure, place: Hex) -> str | Figure | None:
         """As `obstacle`, but someone hidden gives way to a figure whom the players can see."""
@@ -54,7 +81,9 @@ class Ground:
                 if not self.obstacle(place):
                     return place
                 for step in map(place.step, hexes.DIRECTIONS):
-                    if step not in tried and self.inside(step) and (through_walls or not self.blocks(step)):
+                    if step in tried or not self.layout.holds(step):
+                        continue
+                    if through_walls or not (self.blocks(step) or self.barrier(place, step)):
                         tried.add(step)
                         queue.append(step)
         return None
@@ -78,4 +107,6 @@ class Ground:
         return self._living([place for step in hexes.line(start, end) for place in sorted(step)])
 
     def around(self, centre: Hex, radius: int) -> list[Figure]:
-        return self._living([place for place in self.figures if hexes.distance(centre, place) <= radius])
+        """No thin wall or door stands between them and the centre."""
+        near = [place for place in self.figures if hexes.distance(centre, place) <= radius]
+        return self._living([place for place in near if place == centre or not self.barrier(centre, place)])

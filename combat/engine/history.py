@@ -8,12 +8,14 @@ from typing import Any
 
 from campaign.models import Owned, Wound
 from campaign.terms import RefusedError
+from combat.engine import fog
 from combat.engine.actions.roll import Roll
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.kinds import intent_of
-from combat.engine.ledger import is_tracked, read
+from combat.engine.ledger import hexes_after, is_tracked, read
 from combat.models import Effect, Entry
+from combat.rules import hexsets
 from combat.rules.dice import Dice
 from combat.rules.resolution import resolve
 
@@ -60,6 +62,7 @@ class Replay(Fight):
         self._former_wounds = tuple(effect.key for effect in effects if effect.key.startswith("wound:"))
         self._rolling_again = rolling_again
         # Only the latest entry's effects are ever read.
+        self.look()
         self.effects = []
 
     def follow(self, entry: Entry) -> None:
@@ -76,12 +79,18 @@ class Replay(Fight):
             else:
                 intent.completed(self).repeat(self)
         self.settle()
+        self.look()
 
     def _follow_effects(self, entry: Entry) -> None:
         rows = self.rows()
         values: dict[str, dict[str, Any]] = {}
+        same_ground = not any(effect.field in ("map_number", "hex_m", "width_m") for effect in entry.changes)
         for effect in entry.changes:
             row = rows.get(effect.key)
+            # What the players see is worked out afresh, from where they now stand.
+            if same_ground and effect.field.partition(".")[0] in fog.MEMORY:
+                self._forget(effect)
+                continue
             if row is None or effect.field in TURN_FIELDS or not _is_replayed(effect, row):
                 continue
             # Version 1 logged getting up with no intent, and he may now never have fallen.
@@ -90,6 +99,14 @@ class Replay(Fight):
                 values.setdefault(effect.key, {})[effect.field] = effect.after
         for key, fields in values.items():
             self.set(rows[key], **fields)
+
+    def _forget(self, effect: Effect) -> None:
+        """Follows the GM's covering of explored ground."""
+        if effect.field == "explored":
+            kept = hexsets.from_text(str(effect.before)) & hexsets.from_text(str(effect.after))
+            self.set(
+                self.encounter, explored=hexes_after(self.encounter.explored, effect.before, hexsets.to_text(kept))
+            )
 
     def roll_again(self, entry: Entry, roll: Roll, dice: Dice) -> dict[str, Any]:
         """Makes a roll in an entry's place, and returns the fields of its story."""
@@ -101,7 +118,9 @@ class Replay(Fight):
         unseen = tuple(profile.key for profile in situation.figures if self.figures[profile.key].row.hidden)
         roll.spend_regardless(self)
         story = roll.conclude(self, situation, result)
+        unseen += tuple(self.missed().intersection(profile.key for profile in situation.figures))
         self.settle()
+        self.look()
         return {**story, "intent": roll.stored(), "unseen": unseen, "corrects": entry.first_rolled}
 
 

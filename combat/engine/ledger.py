@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from campaign.models import Campaign, CarriedWeapon, Character, Owned, WornArmour, Wound
 from campaign.terms import RefusedError, plain
 from combat.models import Combatant, Effect, Encounter, Entry
+from combat.rules import hexsets
 
 T = TypeVar("T", bound=Owned)
 M = TypeVar("M", bound=Owned | Campaign)
@@ -20,7 +21,9 @@ KEYED: dict[str, type[Owned]] = {
 
 
 def is_tracked(model: type[Owned], field: str) -> bool:
-    return field == "removed" or field in model.TRACKED or (model is Encounter and field.startswith("terrain."))
+    if "." in field:
+        return model is Encounter and field.partition(".")[0] in Encounter.BY_KEY
+    return field == "removed" or field in model.TRACKED
 
 
 def read(row: Owned, field: str) -> Any:
@@ -40,7 +43,7 @@ def _write(row: Owned, field: str, value: Any) -> None:
         getattr(row, name)[inner] = value
     elif name == "removed":
         row.removed = value
-    elif isinstance(getattr(row, name), Decimal):
+    elif value is not None and (name == "sight_m" or isinstance(getattr(row, name), Decimal)):
         setattr(row, name, Decimal(value))
     else:
         setattr(row, name, value)
@@ -122,10 +125,18 @@ class Ledger:
                     values[field] = after
                 elif isinstance(row, CarriedWeapon) and field == "rounds":
                     values[field] = _rounds_after(row, now, before, after)
+                elif isinstance(row, Encounter) and field in Encounter.HEX_SETS:
+                    values[field] = hexes_after(now, before, after)
                 elif now != after:
                     left.append(field)
             self.set(row, **values)
         return left
+
+
+def hexes_after(now: str, before: Any, after: Any) -> str:
+    """A set of hexes that has changed since gains and loses the same ones."""
+    was, became = hexsets.from_text(before), hexsets.from_text(after)
+    return hexsets.to_text(hexsets.from_text(now) & ~(was & ~became) | (became & ~was))
 
 
 def _rounds_after(row: CarriedWeapon, now: int, before: Any, after: Any) -> int:

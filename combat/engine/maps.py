@@ -1,18 +1,27 @@
-"""Drawing the map."""
+"""An encounter's map: choosing it, painting on it, its doors and its fog."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
 
 from campaign.terms import RefusedError, plain
-from combat.engine import consequences
+from combat.engine import consequences, fog, map_grid
 from combat.engine.fight import Fight, words
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
-from combat.models import Entry, Words
+from combat.engine.map_grid import Grid
+from combat.engine.site import grid_of
+from combat.models import Encounter, Entry, Words
+from combat.rules import hexsets
 from combat.rules.hexes import Hex, Terrain
+from combat.rules.hexsets import HexSet
 from combat.rules.terms import counted
 
 _COMPASS = ("north", "north-east", "south-east", "south", "south-west", "north-west")
+_FOGS = {
+    Encounter.Fog.NONE: "There is no fog",
+    Encounter.Fog.BRUSH: "The players see what the brush reveals",
+    Encounter.Fog.SIGHT: "The players see what their figures see",
+}
 
 
 def say_edited(fight: Fight, what: str, aftermath: Sequence[Words] = ()) -> None:
@@ -21,9 +30,34 @@ def say_edited(fight: Fight, what: str, aftermath: Sequence[Words] = ()) -> None
     fight.say(what, kind=kind, secret=True, aftermath=aftermath)
 
 
+def _leave_map(fight: Fight) -> None:
+    """Drops what means nothing on another map."""
+    fight.set(fight.encounter, terrain={}, doors={}, seen_terrain={}, seen_doors={}, explored="", revealed="")
+
+
+def make_room(fight: Fight) -> list[Words]:
+    """Moves whoever is in solid ground, off the map's edge or in someone else's hex."""
+    encounter, aftermath = fight.encounter, []
+    if not encounter.columns:
+        return []
+    ground, taken = Ground(fight), set()
+    for figure in fight.present:
+        if (place := figure.hex) is None:
+            continue
+        if place in taken or ground.blocks(place) or not ground.inside(place):
+            near = Hex(min(place.column, encounter.columns - 1), min(place.row, encounter.rows - 1))
+            aftermath.append(consequences.step_aside(fight, figure, near))
+        taken.add(place)
+    return aftermath
+
+
 def lay_out(fight: Fight, columns: int, rows: int, hex_m: Decimal) -> None:
     """Terrain beyond a shrunken edge is kept for when the map grows again; figures there leave the map."""
-    fight.set(fight.encounter, columns=columns, rows=rows, hex_m=hex_m)
+    encounter, grid = fight.encounter, grid_of(fight.encounter)
+    if encounter.map_number and (columns, rows, hex_m) != (grid.columns, grid.rows, grid.hex_m):
+        _leave_map(fight)
+        fight.set(encounter, map_number=0, width_m=0, height_m=0)
+    fight.set(encounter, columns=columns, rows=rows, hex_m=hex_m, columns_put_away=0)
     ground = Ground(fight)
     outside = [figure for place, figure in ground.figures.items() if not ground.inside(place)]
     for figure in outside:
@@ -32,9 +66,53 @@ def lay_out(fight: Fight, columns: int, rows: int, hex_m: Decimal) -> None:
     say_edited(fight, f"The map is {columns} × {rows} hexes of {plain(hex_m)} m.", aftermath)
 
 
+def _regrid(fight: Fight, new: Grid) -> None:
+    """Figures, paint and fog keep their places on the picture."""
+    encounter, old = fight.encounter, grid_of(fight.encounter)
+    for figure in fight.present:
+        if figure.hex:
+            fight.set(figure.row, hex=list(map_grid.moved(figure.hex, old, new)))
+    for name in ("terrain", "seen_terrain"):
+        fight.set(encounter, **{name: map_grid.repainted(getattr(encounter, name), old, new)})
+    for name in Encounter.HEX_SETS:
+        places = map_grid.same_ground(hexsets.from_text(getattr(encounter, name)), old, new)
+        fight.set(encounter, **{name: hexsets.to_text(places)})
+
+
+def use(fight: Fight, number: int) -> None:
+    """Lays out a campaign's map. If it is the encounter's already, everything on it follows to its present grid."""
+    encounter, map = fight.encounter, fight.maps[number]
+    grid, said = Grid.of(map), f"The map is “{map}”."
+    if number != encounter.map_number:
+        _leave_map(fight)
+        # Their old hexes would put them anywhere, and show the players whatever is there.
+        for figure in fight.present:
+            fight.set(figure.row, hex=None)
+    elif grid != grid_of(encounter):
+        _regrid(fight, grid)
+        said = f"“{map}” is now {grid.columns} × {grid.rows} hexes of {plain(grid.hex_m)} m."
+    elif encounter.columns:
+        return
+    fight.set(encounter, map_number=number, columns_put_away=0, **dict(grid))
+    say_edited(fight, said, make_room(fight))
+
+
 def put_away(fight: Fight) -> None:
-    fight.set(fight.encounter, columns=0)
-    say_edited(fight, "The map is put away.")
+    if fight.encounter.columns:
+        fight.set(fight.encounter, columns=0, columns_put_away=fight.encounter.columns)
+        say_edited(fight, "The map is put away.")
+
+
+def bring_back(fight: Fight) -> None:
+    encounter = fight.encounter
+    if not encounter.columns_put_away:
+        raise RefusedError("no map has been put away")
+    if not encounter.map_number:
+        lay_out(fight, encounter.columns_put_away, encounter.rows, encounter.hex_m)
+    elif fight.maps[encounter.map_number].removed:
+        raise RefusedError("that map is deleted: restore it from the Deleted tab first")
+    else:
+        use(fight, encounter.map_number)
 
 
 def paint(fight: Fight, places: Collection[Hex], terrain: Terrain | None) -> None:
@@ -45,21 +123,71 @@ def paint(fight: Fight, places: Collection[Hex], terrain: Terrain | None) -> Non
     fight.set(fight.encounter, **{f"terrain.{place.name}": terrain.value if terrain else None for place in paintable})
     painted = len(fight.effects) - before
     if painted:
-        buried = [(place, figure) for place, figure in ground.figures.items() if ground.blocks(place)]
-        aftermath = [consequences.step_aside(fight, figure, place) for place, figure in buried]
+        aftermath = make_room(fight)
         done = f"painted as {terrain.label}" if terrain else "cleared"
         say_edited(fight, f"{counted(painted, 'hex', 'hexes')} {done}.", aftermath)
+    elif not terrain and any(ground.blocks(place) for place in paintable):
+        raise RefusedError("that ground is part of the campaign's map: erase it with Edit map")
+
+
+def _swing(fight: Fight, field: str, value: str | bool, opens: bool, beside: HexSet) -> None:
+    """The players hear of it only if they see the door, before or after."""
+    lit = fog.view(fight).lit
+    fight.set(fight.encounter, **{field: value})
+    seen = not fog.is_on(fight) or beside & (lit | fog.view(fight).lit)
+    fight.say("A door opens." if opens else "A door closes.", secret=not seen)
+
+
+def swing_thin_door(fight: Fight, door: int) -> None:
+    found = fight.site.doors.get(door)
+    if found is None:
+        raise RefusedError("there is no door there")
+    opens = not found["open"]
+    _swing(fight, f"doors.{door}", opens, opens, fight.site.beside(found))
 
 
 def swing_door(fight: Fight, place: Hex) -> None:
-    terrain = fight.encounter.terrain.get(place.name)
+    """The door that is painted on a hex, or else a thin one beside it."""
+    terrain = fight.site.painted(place)
     if terrain not in (Terrain.DOOR, Terrain.OPEN_DOOR):
-        raise RefusedError("there is no door there")
+        thin = fight.site.door_beside(place)
+        if thin is None:
+            raise RefusedError("there is no door there")
+        swing_thin_door(fight, thin["id"])
+        return
     if blocker := Ground(fight).figures.get(place):
         raise RefusedError(f"{blocker.label} is in the doorway")
     opens = terrain == Terrain.DOOR
-    fight.set(fight.encounter, **{f"terrain.{place.name}": (Terrain.OPEN_DOOR if opens else Terrain.DOOR).value})
-    fight.say("A door opens." if opens else "A door closes.")
+    swung = Terrain.OPEN_DOOR if opens else Terrain.DOOR
+    _swing(fight, f"terrain.{place.name}", swung.value, opens, hexsets.of([place]))
+
+
+def set_fog(fight: Fight, fog: Encounter.Fog, sight_m: Decimal | None = None) -> None:
+    if (fog, sight_m) != (fight.encounter.fog, fight.encounter.sight_m):
+        fight.set(fight.encounter, fog=fog.value, sight_m=sight_m)
+        reach = "unlimited" if sight_m is None else f"{plain(sight_m)} m"
+        say_edited(fight, f"{_FOGS[fog]}, and the sight range is {reach}.")
+
+
+def brush(fight: Fight, places: Iterable[Hex], reveal: bool) -> None:
+    """Under fog by sight, what is revealed counts as explored, and what is covered is forgotten."""
+    encounter = fight.encounter
+    if not fog.is_on(fight):
+        raise RefusedError("there is no fog: choose one under Scene")
+    view = fog.view(fight)
+    stroke = hexsets.of(places) & hexsets.whole(encounter.columns, encounter.rows)
+    revealed, explored = hexsets.from_text(encounter.revealed), hexsets.from_text(encounter.explored)
+    if reveal:
+        changed = stroke & ~view.known
+        fight.set(encounter, revealed=hexsets.to_text(revealed | changed))
+    else:
+        changed = stroke & view.known
+        if encounter.fog == Encounter.Fog.SIGHT:
+            changed &= ~view.lit
+        fight.set(encounter, revealed=hexsets.to_text(revealed & ~changed))
+        fight.set(encounter, explored=hexsets.to_text(explored & ~changed))
+    if changed:
+        say_edited(fight, f"{counted(changed.bit_count(), 'hex', 'hexes')} {'revealed' if reveal else 'covered'}.")
 
 
 def turn_figure(fight: Fight, figure: Figure, facing: int) -> None:

@@ -19,7 +19,7 @@ from combat.engine.figure import Figure
 from combat.engine.intent import Intent
 from combat.engine.play import play
 from combat.forms import fields
-from combat.models import Combatant, Encounter, Side
+from combat.models import Combatant, Encounter, Map, Side
 from combat.models.encounter import GRIPS
 from combat.rules.hexes import MAX_SIDE, Hex, Terrain
 from combat.rules.terms import Movement, Posture
@@ -91,6 +91,14 @@ def _paint(fight: Fight, places: str, terrain: Terrain | None) -> None:
     maps.paint(fight, dict.fromkeys(map(Hex.named, places.split())), terrain)
 
 
+def _brush(fight: Fight, places: str, reveal: bool) -> None:
+    maps.brush(fight, map(Hex.named, places.split()), reveal)
+
+
+def _use_map(fight: Fight, map: int) -> None:
+    maps.use(fight, map)
+
+
 class Command(NamedTuple):
     run: Callable[..., object]
     fields: dict[str, forms.Field] = {}
@@ -102,6 +110,7 @@ class Command(NamedTuple):
 # The names "fighter" and "arm" are part of the routes. The arguments are `figure` and `weapon`.
 _FIGURE = {"fighter": _number()}
 _WEAPON = {**_FIGURE, "arm": _number()}
+_PLACES = forms.RegexField(rf"^{_HEX}( {_HEX})*$", max_length=8 * MAX_SIDE**2)
 _HIDDEN = fields.flag("Hidden")
 _SECRET = fields.flag("Secret")
 _MOVEMENT = fields.term("Movement", Movement)
@@ -233,11 +242,22 @@ COMMANDS = {
             "hex_m": fields.measure("Metres per hex", high=1000, help_text="0.6 is Rhand's 2 feet."),
         },
     ),
+    "use_map": Command(_use_map, {"map": fields.choice("Map", ())}),
     "unmap": Command(maps.put_away),
+    "remap": Command(maps.bring_back),
+    "thin_door": Command(maps.swing_thin_door, {"door": _number()}),
+    "fog": Command(
+        maps.set_fog,
+        {
+            "fog": fields.choice("Fog", Encounter.Fog.choices, Encounter.Fog),
+            "sight_m": fields.measure("Sight range (m)", required=False, help_text="Empty is unlimited."),
+        },
+    ),
+    "brush": Command(_brush, {"places": _PLACES, "reveal": fields.flag("Reveal")}),
     "paint": Command(
         _paint,
         {
-            "places": forms.RegexField(rf"^{_HEX}( {_HEX})*$", max_length=8 * MAX_SIDE**2),
+            "places": _PLACES,
             "terrain": fields.term("Terrain", Terrain, required=False),
         },
     ),
@@ -257,6 +277,9 @@ class CommandForm(forms.Form):
         if name == "copies":
             self._offer(Character.Kind.TEMPLATE, Character.Kind.NPC)
             self.fields["template"] = fields.choice("Template", self._choices(), int)
+        elif name == "use_map":
+            offered = by_name(Map.living(fight.campaign).only("number", "name"))
+            self.fields["map"] = fields.choice("Map", [(map.number, map.name) for map in offered], int)
         elif name == "characters":
             self._offer(Character.Kind.PLAYER, Character.Kind.NPC)
             self.offered = {number: row for number, row in self.offered.items() if not fight.has(row)}

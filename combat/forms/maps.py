@@ -9,9 +9,9 @@ from campaign.forms.base import EditForm, refuse
 from campaign.forms.fields import MeasureField, WholeField
 from campaign.numbers import METRES
 from campaign.terms import RefusedError
+from combat.engine.map_grid import MAX_PICTURE_M, MIN_PICTURE_M, Grid, finest_hex_m
 from combat.models.map import MAX_HEX_M, MIN_HEX_M, Map
 from combat.rules.hexes import MAX_SIDE
-from combat.services.map_grid import MAX_PICTURE_M, MIN_PICTURE_M, Grid, finest_hex_m
 
 
 def _length(label: str) -> MeasureField:

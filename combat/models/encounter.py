@@ -1,10 +1,12 @@
 from decimal import Decimal
 from typing import Annotated, Literal
 
+from django.core.exceptions import ValidationError
 from django.db import models
 from pydantic import Field, JsonValue, StrictBool, StrictInt, TypeAdapter
 
 from campaign.models import Campaign, Character, Owned, fields
+from combat.rules import hexsets
 from combat.rules.hexes import MAX_SIDE, Terrain
 from combat.rules.initiative import Action
 from combat.rules.situation import Armour, Measure
@@ -42,6 +44,16 @@ class Habit(Frozen):
 _CONDITIONS: TypeAdapter[list[Condition]] = TypeAdapter(Annotated[list[Condition], Field(max_length=MAX_CONDITIONS)])
 _PAIR: TypeAdapter[tuple[int, int] | None] = TypeAdapter(tuple[StrictInt, StrictInt] | None)
 HexName = Annotated[str, Field(pattern=r"^[0-9]{1,3},[0-9]{1,3}$")]
+_DoorId = Annotated[str, Field(pattern=r"^[0-9]{1,9}$")]
+_TERRAIN: TypeAdapter[dict[str, Terrain]] = TypeAdapter(dict[HexName, Terrain])
+_DOORS: TypeAdapter[dict[str, bool]] = TypeAdapter(dict[_DoorId, StrictBool])
+
+
+def validate_hexes(text: str) -> None:
+    try:
+        hexsets.from_text(text)
+    except ValueError:
+        raise ValidationError("It is not a packed set of hexes.") from None
 
 
 class Encounter(Owned):
@@ -50,15 +62,28 @@ class Encounter(Owned):
         RUNNING = "running"
         ENDED = "ended"
 
+    class Fog(models.TextChoices):
+        NONE = "none", "None"
+        BRUSH = "brush", "Revealed by brush"
+        SIGHT = "sight", "By sight"
+
     TRACKED = (
         *("name", "gm_notes", "range_m", "status", "turn", "count", "floor", "up", "conditions"),
-        *("columns", "rows", "hex_m", "terrain"),
+        *("columns", "rows", "hex_m", "terrain", "columns_put_away", "map_number", "width_m", "height_m", "doors"),
+        *("movement_follows_map", "fog", "sight_m", "explored", "revealed", "seen_terrain", "seen_doors"),
     )
+    # An effect may change one key of these, as "terrain.3,4".
+    BY_KEY = ("terrain", "doors", "seen_terrain", "seen_doors")
+    # These hold sets of hexes, as `hexsets.to_text` writes them.
+    HEX_SETS = ("explored", "revealed")
     SHAPES = {
         "up": _PAIR,
         "conditions": _CONDITIONS,
         "redo": TypeAdapter(list[StrictInt]),
-        "terrain": TypeAdapter(dict[HexName, Terrain]),
+        "terrain": _TERRAIN,
+        "seen_terrain": _TERRAIN,
+        "doors": _DOORS,
+        "seen_doors": _DOORS,
     }
 
     name = models.CharField(max_length=fields.NAME_LENGTH)
@@ -84,6 +109,25 @@ class Encounter(Owned):
     rows = fields.whole(high=MAX_SIDE, default=0)
     hex_m = fields.measure("metres per hex", high=1000, default=Decimal(2))
     terrain = models.JSONField(default=dict, blank=True)
+    columns_put_away = fields.whole(high=MAX_SIDE, default=0)
+    movement_follows_map = models.BooleanField("movement follows the map", default=True)
+
+    # The campaign's map, or 0. The encounter keeps the grid and the picture's size that its hexes refer to,
+    # so that its log stays true when the map gets another scale.
+    map_number = models.PositiveIntegerField(default=0)
+    width_m = fields.measure("width (m)", high=1_000_000, default=Decimal(0))
+    height_m = fields.measure("height (m)", high=1_000_000, default=Decimal(0))
+    # Whether each thin door that has been moved is open, by its id.
+    doors = models.JSONField(default=dict, blank=True)
+
+    fog = models.CharField(max_length=8, choices=Fog.choices, default=Fog.NONE)
+    sight_m = fields.optional_measure("sight range (m)")
+    # What the players' figures have seen, and what the GM's brush has shown.
+    explored = models.TextField(blank=True, default="", validators=[validate_hexes])
+    revealed = models.TextField(blank=True, default="", validators=[validate_hexes])
+    # `terrain` and `doors` as the players last saw them.
+    seen_terrain = models.JSONField(default=dict, blank=True)
+    seen_doors = models.JSONField(default=dict, blank=True)
 
     def __str__(self) -> str:
         return self.name

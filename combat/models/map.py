@@ -1,7 +1,7 @@
 """A campaign's maps and their pictures. Lengths are metres from the top left corner, x to the right and y down."""
 
 from decimal import Decimal
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -58,6 +58,13 @@ class Picture(Owned):
         return f"Picture {self.number}"
 
 
+class PictureFacts(NamedTuple):
+    number: int
+    digest: str
+    width: int
+    height: int
+
+
 class Tile(models.Model):
     """A square of a picture, so that part of it can be shown without decoding the whole. It can be cut again."""
 
@@ -107,6 +114,9 @@ class Map(Owned):
     last_door = models.PositiveIntegerField(default=0)
     # Counts the changes to the layout and the drawing.
     revision = models.PositiveIntegerField(default=0)
+
+    # A fight's map is read with this, since reading `picture` loads megabytes.
+    pictured: PictureFacts | None = None
 
     def __str__(self) -> str:
         return self.name

@@ -10,9 +10,11 @@ from campaign.models import Character
 from campaign.terms import RefusedError
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
+from combat.engine.map_grid import Grid
 from combat.engine.sheet import Carried
+from combat.engine.site import grid_of
 from combat.forms.commands import CommandForm
-from combat.models import Side
+from combat.models import Map, Side
 from combat.models.encounter import GRIPS, OBVIOUS
 from combat.panels.differences import difference_of
 from combat.rules.terms import Movement, Posture
@@ -34,10 +36,29 @@ def _form(fight: Fight, failed: CommandForm | None, name: str, suffix: object = 
     return CommandForm(name, fight, suffix=suffix, **initial)
 
 
-def map_form(fight: Fight, failed: CommandForm | None, suffix: str = "") -> CommandForm:
+class MapForms(NamedTuple):
+    # None when the campaign has no maps.
+    choose: CommandForm | None
+    grid: CommandForm
+    fog: CommandForm
+    # The campaign's map that the encounter has, whether or not it is put away.
+    map: Map | None
+    # The map has another grid than the encounter, which Undo has taken back.
+    outdated: bool
+
+
+def map_form(fight: Fight, failed: CommandForm | None, suffix: str = "") -> MapForms:
     encounter = fight.encounter
-    size = {"columns": encounter.columns or 20, "rows": encounter.rows or 14, "hex_m": encounter.hex_m}
-    return _form(fight, failed, "map", suffix, **size)
+    map = fight.maps[encounter.map_number] if encounter.map_number else None
+    choose = _form(fight, failed, "use_map", suffix, map=encounter.map_number)
+    columns = encounter.columns or encounter.columns_put_away or 20
+    return MapForms(
+        choose=choose if choose["map"].subwidgets else None,
+        grid=_form(fight, failed, "map", suffix, columns=columns, rows=encounter.rows or 14, hex_m=encounter.hex_m),
+        fog=_form(fight, failed, "fog", suffix, fog=encounter.fog, sight_m=encounter.sight_m),
+        map=map,
+        outdated=map is not None and Grid.of(map) != grid_of(encounter),
+    )
 
 
 def adding(fight: Fight, failed: CommandForm | None) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 A hex has the same bit on a map of any size, so a stored set outlives a change of size.
 """
 
+import base64
 import re
 import zlib
 from collections.abc import Iterable
@@ -91,3 +92,14 @@ def unpack(packed: bytes) -> HexSet:
     if not stream.eof:
         raise ValueError("This set of hexes is cut short, or larger than any map.")
     return int.from_bytes(unpacked, "little") & whole(MAX_SIDE, MAX_SIDE)
+
+
+def to_text(places: HexSet) -> str:
+    """As a row or a log entry holds it."""
+    return base64.b64encode(pack(places)).decode() if places else ""
+
+
+@lru_cache(maxsize=64)
+def from_text(text: str) -> HexSet:
+    """Raises ValueError for what `to_text` did not write."""
+    return unpack(base64.b64decode(text, validate=True))

@@ -10,11 +10,11 @@ from pydantic import Field, StrictBool, StrictInt
 from campaign.models import Campaign
 from campaign.services.writing import writing
 from campaign.terms import RefusedError
+from combat.engine.map_grid import Grid, lay, repainted, stretched
 from combat.models.encounter import HexName
 from combat.models.map import MAX_DOORS, MAX_WALLS, Ends, Map
 from combat.rules.hexes import MAX_SIDE, Hex, Terrain
 from combat.rules.terms import Frozen
-from combat.services.map_grid import Grid, lay, repainted, stretched
 
 # Points this close are the same point: a change of scale and back rounds them.
 _SAME_M = 0.002

@@ -3,14 +3,24 @@
 import hashlib
 from io import BytesIO
 from itertools import product
-from math import ceil
+from math import ceil, cos, pi, sin
 from threading import Lock
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
-from combat.models.map import Picture, Tile
+from combat.display import map_tiles
+from combat.display.map_tiles import Cutting, Square
+from combat.models.map import Map, Picture, Tile
+from combat.rules import hexsets
+from combat.rules.cache import MEGABYTE, Cache
+from combat.rules.hexsets import HexSet
+
+# As the fog in map_layers.css.
+_UNKNOWN = "#0b0d12"
 
 _cutting = Lock()
+# A key's set of hexes takes up to 7 KB.
+_MASKED: Cache[bytes] = Cache(48 * MEGABYTE, lambda data: len(data) + 7000)
 
 
 def digest_of(data: bytes) -> str:
@@ -50,3 +60,34 @@ def tile(picture_id: int, column: int, row: int) -> bytes | None:
                 _cut(Picture.objects.get(pk=picture_id))
         found = wanted.first()
     return None if found is None else bytes(found)
+
+
+def _mask(cutting: Cutting, square: Square, shown: HexSet, size: tuple[int, int]) -> Image.Image:
+    mask = Image.new("1", size)
+    pen, left, top = ImageDraw.Draw(mask), square.column * Tile.SIDE, square.row * Tile.SIDE
+    across, down = map_tiles.MARGIN * cutting.across, map_tiles.MARGIN * cutting.down
+    corners = [(across * cos(turn * pi / 3) - left, down * sin(turn * pi / 3) - top) for turn in range(6)]
+    for place in hexsets.members(shown):
+        x, y = map_tiles.centre(cutting, place)
+        pen.polygon([(x + right, y + below) for right, below in corners], fill=1)
+    return mask
+
+
+def masked(map: Map, square: Square, shown: HexSet) -> bytes:
+    """A tile as JPEG, blank but for some hexes and their margin."""
+    cutting = Cutting.of(map)
+
+    def make() -> bytes:
+        assert map.picture_id is not None
+        whole = tile(map.picture_id, square.column, square.row)
+        assert whole is not None
+        if shown == square.hexes:
+            return whole
+        with Image.open(BytesIO(whole), formats=["JPEG"]) as image:
+            result = Image.new("RGB", image.size, _UNKNOWN)
+            result.paste(image, mask=_mask(cutting, square, shown, image.size))
+        encoded = BytesIO()
+        result.save(encoded, "JPEG", quality=85)
+        return encoded.getvalue()
+
+    return _MASKED.get((map.picture_id, map.pictured, cutting, square.column, square.row, shown), make)

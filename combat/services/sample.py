@@ -9,8 +9,7 @@ from campaign.models.character import default_skills
 from campaign.services import campaigns, members
 from combat.engine import lifetime, maps, roster
 from combat.engine.fight import Fight
-from combat.models import Combatant, Encounter, Side
-from combat.rules.hexes import Hex, Terrain
+from combat.models import Combatant, Encounter, Map, Side
 from combat.services import characters, encounters
 from combat.services.fights import Submission, perform
 from combat.services.sample_map import sample_map
@@ -37,7 +36,6 @@ _POSITIONS = {
     "Dock worker": (6, 1, 3),
     "Truck": (1, 9, 1),
 }
-_DOOR = Hex(10, 5)
 
 
 def _party(campaign: Campaign, gm: User, player: User | None) -> list[Character]:
@@ -52,7 +50,7 @@ def _party(campaign: Campaign, gm: User, player: User | None) -> list[Character]
     return party
 
 
-def _set_up(fight: Fight, party: list[Character]) -> None:
+def _set_up(fight: Fight, party: list[Character], map: Map) -> None:
     templates = {template.name: template for template in Character.living(fight.campaign)}
     encounters.add_characters(fight, party)
     encounters.add_copies(fight, templates["Guard"], 3, Side.ENEMIES)
@@ -62,12 +60,7 @@ def _set_up(fight: Fight, party: list[Character]) -> None:
     roster.add_extra(fight, Combatant.Role.BYSTANDER, "Dock worker", Decimal("1.8"), Decimal(0))
     roster.add_extra(fight, Combatant.Role.OBJECT, "Truck", Decimal(7), Decimal(0))
 
-    maps.lay_out(fight, 18, 11, Decimal(2))
-    walls = [
-        Hex(column, row) for column in range(10, 17) for row in range(2, 10) if column in (10, 16) or row in (2, 9)
-    ]
-    maps.paint(fight, walls, Terrain.WALL)
-    maps.paint(fight, [_DOOR], Terrain.DOOR)
+    maps.use(fight, map.number)
     for figure in fight.present:
         column, row, facing = _POSITIONS[figure.label]
         fight.set(figure.row, hex=[column, row], facing=facing)
@@ -81,10 +74,10 @@ def create_sample(gm: User, player: User | None = None) -> Campaign:
     if player:
         members.join(campaign, player)
     party = _party(campaign, gm, player)
-    sample_map(campaign)
+    map = sample_map(campaign)
     notes = "The sniper holds fire until a guard falls."
     encounter = campaigns.add(campaign, Encounter(name="Warehouse raid", gm_notes=notes))
     submission = Submission(campaign, encounter.number, gm.username)
-    perform(submission, lambda fight: _set_up(fight, party))
+    perform(submission, lambda fight: _set_up(fight, party, map))
     perform(submission, lifetime.start)
     return campaign

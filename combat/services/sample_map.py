@@ -6,8 +6,8 @@ from pathlib import Path
 
 from campaign.models import Campaign
 from campaign.services.writing import insert, writing
+from combat.engine.map_grid import Grid
 from combat.models import Map
-from combat.services.map_grid import Grid
 from combat.services.pictures import new_picture
 
 # Not under static/, where a player could fetch the whole picture.

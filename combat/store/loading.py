@@ -9,7 +9,8 @@ from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ledger import KEYED
 from combat.engine.sheet import Sheet
-from combat.models import Combatant, Effect, Encounter, Entry
+from combat.models import Combatant, Effect, Encounter, Entry, Map
+from combat.models.map import PictureFacts
 from combat.rulebook.store import version_for
 from combat.rules.tables import Rulebook
 
@@ -32,13 +33,34 @@ def load_sheet(character: Character, book: Rulebook) -> Sheet:
     return load_sheets([character], book)[character.pk]
 
 
+class _Maps(dict[int, Map]):
+    """Reads a map when it is first asked for. Only choosing another, or going back past that, needs a second."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign.pk
+
+    def __missing__(self, number: int) -> Map:
+        return self.read(number)
+
+    def read(self, number: int) -> Map:
+        rows = Map.objects.filter(campaign=self._campaign).select_related("picture")
+        map = rows.defer("picture__data", "picture__thumbnail").get(number=number)
+        if picture := map.picture:
+            map.pictured = PictureFacts(picture.number, picture.digest, picture.width, picture.height)
+        self[number] = map
+        return map
+
+
 def load_fight(campaign: Campaign, encounter: Encounter, removed_too: bool = False) -> Fight:
     """`removed_too` loads healed wounds and dropped equipment, for a change that may bring them back."""
     book, digest = version_for(campaign)
     combatants = list(Combatant.objects.filter(encounter=encounter).select_related("character").order_by("number"))
     sheets = load_sheets((combatant.character for combatant in combatants), book, removed_too)
     figures = {combatant.number: Figure(combatant, sheets[combatant.character_id]) for combatant in combatants}
-    return Fight(campaign, encounter, book, digest, figures)
+    maps = _Maps(campaign)
+    if encounter.map_number:
+        maps.read(encounter.map_number)
+    return Fight(campaign, encounter, book, digest, figures, maps)
 
 
 def rows_changed_by(effects: Iterable[Effect], campaign: Campaign, loaded: dict[str, Owned]) -> dict[str, Owned]:

@@ -12,10 +12,11 @@ from campaign.forms.base import all_errors, sentence
 from campaign.terms import RefusedError
 from campaign.views.pages import page
 from combat.display import map_cards, map_layers
+from combat.engine import map_grid
+from combat.engine.map_grid import Grid
 from combat.forms.maps import GridForm
 from combat.models import Map
-from combat.services import map_drawing, map_grid
-from combat.services.map_grid import Grid
+from combat.services import map_drawing
 
 
 def _advice(map: Map) -> dict[str, str]:

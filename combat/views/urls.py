@@ -5,6 +5,7 @@ from combat.views import (
     calculator,
     characters,
     commands,
+    encounter_map,
     encounters,
     first_run,
     live,
@@ -27,6 +28,8 @@ _encounter = [
     path("live/", live.encounter, name="encounter_live"),
     path("log/", encounters.log, name="log"),
     path("log.<slug:extension>", encounters.download, name="log_download"),
+    path("picture.webp", encounter_map.picture, name="encounter_picture"),
+    path("tiles/<int:column>-<int:row>.jpg", encounter_map.tile, name="tile"),
     path("edit/", encounters.edit, name="edit_encounter"),
     path("duplicate/", encounters.duplicate, name="duplicate_encounter"),
 ]

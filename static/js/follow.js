@@ -1,4 +1,4 @@
 // The entry point of every live page but the GM's screen.
 import "./live.js";
 
-if (document.getElementById("map")) import("./map_view.js");
+if (document.getElementById("map")) import("./map_fog.js");

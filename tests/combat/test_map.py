@@ -65,7 +65,7 @@ def test_a_collision_takes_face_and_heading_from_the_map_and_knocks_straight_bac
 
 @pytest.mark.parametrize(
     ("mover", "struck", "obstacle"),
-    [("7,1", "7,0", "the edge of the map"), ("12,4", "12,3", "a wall"), ("3,4", "3,3", "Okafor")],
+    [("7,1", "7,0", "the edge of the map"), ("12,3", "12,2", "a wall"), ("3,4", "3,3", "Okafor")],
 )
 def test_a_knock_back_stops_at_an_obstacle_and_the_log_says_so(table, mover, struck, obstacle):
     arrange(table, Vasquez=(mover, 0), Guard_1=(struck, 0))
@@ -81,6 +81,7 @@ def test_on_a_coarse_map_no_token_moves(table):
 
 
 def test_a_figure_cannot_go_into_a_wall_or_onto_another(table):
+    table.do("paint", places="10,3", terrain="wall")
     assert "a wall is in the way" in text_of(table.do("place", status=422, fighter="Vasquez", place="10,3"))
     assert "Okafor is in the way" in text_of(table.do("place", status=422, fighter="Vasquez", place="3,2"))
 

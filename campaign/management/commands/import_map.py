@@ -8,9 +8,9 @@ from django.core.management import CommandError
 from campaign.management import installation
 from campaign.management.base import DataCommand, campaign_named, read_file
 from combat.display.map_cards import summary
+from combat.engine.map_grid import SQUARE_M
 from combat.forms.maps import GridForm, NameForm
 from combat.models import Map
-from combat.services.map_grid import SQUARE_M
 from combat.transfer.limits import MAX_MAP_BYTES
 from combat.transfer.maps import importing
 

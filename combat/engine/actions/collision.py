@@ -35,7 +35,7 @@ def _close_in(fight: Fight, mover: Figure, other: Figure) -> list[Words]:
         return []
     start, end = ends
     for side in hexes.directions(end, start):
-        if not ground.obstacle_to(mover, end.step(side)):
+        if not (ground.barrier(end, end.step(side)) or ground.obstacle_to(mover, end.step(side))):
             return consequences.push_into(fight, mover, end.step(side))
     return []
 
@@ -46,7 +46,7 @@ def _knock_back(fight: Fight, figure: Figure, other: Figure) -> list[Words]:
     if ends is None:
         return []
     place = hexes.away(*ends)
-    if obstacle := ground.obstacle_to(figure, place):
+    if obstacle := ground.barrier(ends[0], place) or ground.obstacle_to(figure, place):
         return [words(figure, " stays in place, stopped by ", obstacle, ".")]
     return consequences.push_into(fight, figure, place)
 

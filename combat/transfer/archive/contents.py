@@ -19,7 +19,7 @@ from combat.rulebook.store import digest_of
 from combat.rules.tables import Rulebook
 from combat.transfer.archive.parsing import Row
 from combat.transfer.archive.scanning import NOT_AN_ARCHIVE
-from combat.transfer.archive.schema import ADDED, SECTIONS, fields_of, relations_of
+from combat.transfer.archive.schema import ADDED, FORMERLY, SECTIONS, fields_of, relations_of
 from combat.transfer.archive.values import checked
 from combat.transfer.limits import MEGABYTE, UnusableError, quoted
 
@@ -54,7 +54,7 @@ def _values(model: type[models.Model], row: Row) -> dict[str, Any]:
             raise UnusableError(f"In {row.where}: {quoted(name)} is not a known field.")
         if f"{row.part}.{name}" not in ADDED:
             raise UnusableError(f"In {row.where}: {quoted(name)} is missing.")
-    values = {}
+    values = dict(FORMERLY.get(model, {}))
     for name, value in row.data.items():
         with blaming(f"{row.where}, {name}"):
             values[fields[name].attname] = checked(fields[name], value)

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 
 from campaign.models import CarriedWeapon, Character, Owned, Wound
 from combat.engine.ledger import KEYED, is_tracked
-from combat.models import Combatant, Effect, Encounter, Entry, Story
+from combat.models import Combatant, Effect, Encounter, Entry, Map, Story
 from combat.models.encounter import MAX_COMBATANTS
 from combat.rules.result import Result
 from combat.rules.situation import Situation
@@ -41,6 +41,8 @@ def _pointers(contents: Contents, model: type[Owned], number: int, field: str, v
         if field == "actions" and len({action["index"] for action in value}) < len(value):
             raise ValidationError("two actions have the same index")
     if model is Encounter and value:
+        if field == "map_number":
+            contents.require(Map, value)
         if field == "up":
             _within(contents, Combatant, value[0], number)
         if field == "redo":
@@ -67,7 +69,9 @@ def _effect(contents: Contents, entry: Entry, effect: Effect) -> None:
                 if not isinstance(value, bool):
                     raise ValidationError("it must be true or false")
             elif name != effect.field:
-                checked(fields_of(Encounter)[name], {inner: "wall" if value is None else value})
+                # Null takes the key out, so any value of the right kind stands in for it.
+                absent = False if name.endswith("doors") else "wall"
+                checked(fields_of(Encounter)[name], {inner: absent if value is None else value})
             else:
                 checked(fields_of(model)[name], value)
                 _pointers(contents, model, number, name, value)

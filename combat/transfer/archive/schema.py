@@ -18,7 +18,18 @@ ADDED = {
     "house_rules.follows_site",
     "pictures",
     "maps",
+    *(
+        f"encounters.{name}"
+        for name in ("columns_put_away", "movement_follows_map", "map_number", "width_m", "height_m")
+    ),
+    *(
+        f"encounters.{name}"
+        for name in ("doors", "fog", "sight_m", "explored", "revealed", "seen_terrain", "seen_doors")
+    ),
 }
+
+# Where a row that was stored without a field does not get the default of a new one.
+FORMERLY: dict[type[models.Model], dict[str, Any]] = {Encounter: {"movement_follows_map": False}}
 
 # A row comes after those that it points to.
 SECTIONS: dict[str, type[Owned]] = {

@@ -10,8 +10,9 @@ from pydantic import Field
 
 from campaign.terms import RefusedError, plain
 from combat.models.map import MAX_HEX_M, MAX_METRES, MIN_HEX_M, Map
-from combat.rules import scale, walls
+from combat.rules import hexsets, scale, walls
 from combat.rules.hexes import MAX_SIDE, Hex
+from combat.rules.hexsets import HexSet
 from combat.rules.terms import Frozen
 
 SQUARE_M = Decimal("1.5")
@@ -117,6 +118,21 @@ def repainted(painted: Mapping[str, T], old: Grid, new: Grid) -> dict[str, T]:
     return {
         place.name: kind for name, kind in painted.items() for place in _covered(Hex.named(name), old, new, stretch)
     }
+
+
+def moved(place: Hex, old: Grid, new: Grid) -> Hex:
+    """The hex of another grid that holds this one's centre."""
+    stretch, centre = old.stretch_to(new), walls.centre(place, old.hex_m)
+    return _nearest(centre.x * stretch.x, centre.y * stretch.y, new)
+
+
+def same_ground(places: HexSet, old: Grid, new: Grid) -> HexSet:
+    """The hexes of another grid whose centres lie in these. Unlike solid ground, it does not spread."""
+    if not places or not new.pictured:
+        return places
+    had = set(hexsets.members(places))
+    every = hexsets.members(hexsets.whole(new.columns, new.rows))
+    return hexsets.of(place for place in every if moved(place, new, old) in had)
 
 
 def lay(map: Map, grid: Grid) -> None:

@@ -1,0 +1,126 @@
+"""What the players see of the map, and what they remember of it. They share one view."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from campaign.models import Character
+from combat.engine.figure import Figure
+from combat.models import Encounter, Map, Side
+from combat.rules import hexsets, sight
+from combat.rules.hexes import Hex
+from combat.rules.hexsets import HexSet
+
+if TYPE_CHECKING:
+    from combat.engine.fight import Fight
+
+Fog = Encounter.Fog
+# What `look` keeps up to date.
+MEMORY = ("explored", "seen_terrain", "seen_doors")
+
+
+class View(NamedTuple):
+    # Where figures are seen.
+    clear: HexSet
+    # That, and the faces of the solid ground around it.
+    lit: HexSet
+    # That, and what is remembered.
+    known: HexSet
+
+
+def is_on(fight: "Fight") -> bool:
+    return fight.encounter.fog != Fog.NONE and bool(fight.encounter.columns)
+
+
+def is_theirs(figure: Figure) -> bool:
+    """Whether he is one of the players' figures, whom no fog hides."""
+    character = figure.sheet.character
+    return figure.row.side == Side.PARTY or character.kind == Character.Kind.PLAYER or character.owner_id is not None
+
+
+def _looks_for_them(figure: Figure) -> bool:
+    if not is_theirs(figure) or figure.inanimate or figure.sheet.fallen:
+        return False
+    # What a hidden figure sees would show where he is. His own player needs it all the same.
+    return not figure.row.hidden or figure.sheet.character.owner_id is not None
+
+
+def view(fight: "Fight") -> View:
+    encounter = fight.encounter
+    whole = hexsets.whole(encounter.columns, encounter.rows)
+    if not is_on(fight):
+        return View(whole, whole, whole)
+    revealed = hexsets.from_text(encounter.revealed) & whole
+    if encounter.fog == Fog.BRUSH:
+        return View(revealed, revealed, revealed)
+    layout = fight.site.layout
+    eyes = [figure.hex for figure in fight.present if figure.hex and _looks_for_them(figure)]
+    clear = sight.seen_by_any(layout, eyes, encounter.sight_m)
+    lit = sight.with_faces(layout, clear)
+    return View(clear, lit, lit | revealed | (hexsets.from_text(encounter.explored) & whole))
+
+
+def out_of_sight(fight: "Fight") -> frozenset[int]:
+    """Those whom the fog hides. It hides a figure who is off the map too, since he may be about to be put in it."""
+    if not is_on(fight):
+        return frozenset()
+    clear = view(fight).clear
+    return frozenset(
+        number
+        for number, figure in fight.figures.items()
+        if not is_theirs(figure) and not (figure.hex and figure.present and hexsets.has(clear, figure.hex))
+    )
+
+
+def _differing(real: dict[str, Any], seen: dict[str, Any]) -> list[str]:
+    return sorted({name for name, _ in real.items() ^ seen.items()})
+
+
+def _noticed(fight: "Fight", lit: HexSet) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The painted hexes and the doors that are in view, and are not as the players remember them."""
+    encounter, site = fight.encounter, fight.site
+    terrain = {
+        name: encounter.terrain.get(name)
+        for name in _differing(encounter.terrain, encounter.seen_terrain)
+        if hexsets.has(lit, Hex.named(name))
+    }
+    doors = {
+        name: encounter.doors.get(name)
+        for name in _differing(encounter.doors, encounter.seen_doors)
+        if int(name) in site.doors and site.beside(site.doors[int(name)]) & lit
+    }
+    return terrain, doors
+
+
+def _updated(seen: dict[str, Any], noticed: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in (seen | noticed).items() if value is not None}
+
+
+def as_last_seen(fight: "Fight") -> Map:
+    """The whole map, with each door and painted hex as the players believe it to be."""
+    encounter = fight.encounter
+    terrain, doors = _noticed(fight, view(fight).lit)
+    return fight.site.with_changes(_updated(encounter.seen_terrain, terrain), _updated(encounter.seen_doors, doors))
+
+
+def _remember(fight: "Fight", lit: HexSet) -> None:
+    encounter = fight.encounter
+    explored = hexsets.from_text(encounter.explored)
+    if encounter.fog == Fog.SIGHT and lit & ~explored:
+        fight.set(encounter, explored=hexsets.to_text(explored | lit))
+    terrain, doors = _noticed(fight, lit)
+    fight.set(encounter, **{f"seen_terrain.{name}": kind for name, kind in terrain.items()})
+    fight.set(encounter, **{f"seen_doors.{name}": is_open for name, is_open in doors.items()})
+
+
+def look(fight: "Fight") -> None:
+    """The players take in what is now in view. Nothing is explored while the GM sets up."""
+    if is_on(fight) and fight.encounter.running:
+        _remember(fight, view(fight).lit)
+
+
+def look_along(fight: "Fight", figure: Figure, path: Iterable[Hex]) -> None:
+    """The players take in what one of their figures sees on his way."""
+    encounter = fight.encounter
+    if is_on(fight) and encounter.running and encounter.fog == Fog.SIGHT and _looks_for_them(figure):
+        layout = fight.site.layout
+        _remember(fight, sight.with_faces(layout, sight.seen_by_any(layout, path, encounter.sight_m)))
