@@ -64,7 +64,7 @@ on("click", ({ target }) => {
 });
 
 on("input", markTargets);
-for (const id of ["action", "odds", "tracker"]) afterPart(id, markTargets);
+for (const id of ["action", "odds", "tracker", "map-tokens"]) afterPart(id, markTargets);
 afterPart("tracker", () => {
   const [list, up] = [$("#tracker"), ...$$("#tracker [aria-current]")];
   if (up && (up.offsetTop < list.scrollTop || up.offsetTop + up.offsetHeight > list.scrollTop + list.clientHeight)) {

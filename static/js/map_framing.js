@@ -35,12 +35,14 @@ export function keptView(map) {
   }
 }
 
-// Someone who has looked away on purpose is left there until another figure is up, or this one moves.
 const whoIsUp = () => ["label", "hex"].map((key) => $(".token.up")?.dataset[key]).join(" ");
-let followed = whoIsUp();
+const isPlaced = () => Boolean($(".token[data-mine]"));
+let before = { up: whoIsUp(), placed: isPlaced() };
 
-export function followUp(viewport) {
-  if (whoIsUp() === followed) return;
-  followed = whoIsUp();
-  if ($(".token.up")) viewport.follow(placeOf($(".token.up")));
+// Someone who has looked away on purpose is left there until another figure is up, this one moves, or his own arrives.
+export function followFigures(viewport, metres) {
+  const now = { up: whoIsUp(), placed: isPlaced() };
+  if (now.placed && !before.placed) openOnFigures(viewport, metres);
+  else if (now.up !== before.up && $(".token.up")) viewport.follow(placeOf($(".token.up")));
+  before = now;
 }

@@ -1,6 +1,6 @@
 // Looking at an encounter's map, with a cursor that says what is in a hex.
 import { centre, extent, hexAt, named, outline } from "./hexes.js";
-import { followUp, keepView, keptView, openOnFigures } from "./map_framing.js";
+import { followFigures, keepView, keptView, openOnFigures } from "./map_framing.js";
 import { $, afterPart } from "./page.js";
 import { arrangeTokens, tokenUnder } from "./token_layout.js";
 import { ARROWS, Viewport } from "./viewport.js";
@@ -83,6 +83,6 @@ function laidOut() {
 afterPart("map-ground", laidOut);
 afterPart("map-tokens", () => {
   laidOut();
-  followUp(viewport);
+  followFigures(viewport, +ground()?.metres);
 });
 laidOut();

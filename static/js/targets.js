@@ -29,4 +29,5 @@ export function markTargets() {
   const ticks = $$("#roll [name=targets]");
   const chosen = ticks.length ? ticks.filter(({ checked }) => checked).map(({ value }) => value) : [$("#f-target")?.value];
   for (const name of $$("[data-target]")) name.setAttribute("aria-pressed", chosen.includes(name.dataset.target));
+  for (const token of $$(".token[data-figure]")) token.classList.toggle("targeted", chosen.includes(token.dataset.figure));
 }

@@ -12,7 +12,7 @@ let spots = [];
 let radius = RADIUS;
 
 function pushApart() {
-  const gap = 2 * radius;
+  const gap = 2.3 * radius;
   for (let pass = 0, crowded = true; crowded && pass < PUSHES; pass++) {
     crowded = false;
     spots.forEach((one, index) => {
@@ -40,8 +40,11 @@ function placeNames(scale) {
     const caption = $(".caption", token);
     const across = (caption.textContent.length * LETTER_WIDTH * scale) / 2;
     const down = (NAME_HEIGHT * scale) / 2;
-    const away = radius * 1.25 + down;
-    const box = [y + away, y - away].map((at) => ({ x, y: at, across, down })).find((box) => !taken.some((other) => overlap(box, other)));
+    const [below, above] = [1, -1].map((way) => ({ x, y: y + way * (radius * 1.25 + down), across, down }));
+    const sides = [1, -1].map((way) => ({ x: x + way * (radius * 1.5 + across), y, across, down }));
+    // The name must not hide the point that shows a figure facing south.
+    const places = token.dataset.facing === "3" ? [above, ...sides] : [below, above, ...sides];
+    const box = places.find((place) => !taken.some((other) => overlap(place, other)));
     caption.style.display = box ? "" : "none";
     if (!box) continue;
     taken.push(box);
