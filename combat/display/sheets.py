@@ -1,15 +1,16 @@
 """A character's sheet."""
 
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.access import Seat
-from campaign.models import Character
+from campaign.models import CarriedWeapon, Character, Wound
 from campaign.models.character import ATTRIBUTES
+from campaign.names import by_name, sort_key
 from campaign.terms import Location, WoundLevel
 from combat import visibility
 from combat.access import fight_for
@@ -22,6 +23,7 @@ from combat.rules import fire
 from combat.rules.situation import Profile, Situation
 from combat.rules.terms import Kind
 from combat.rules.wounds import best_armour
+from combat.store import steps
 from combat.store.loading import load_sheet
 
 HISTORY = 12
@@ -37,6 +39,36 @@ _OUTLINES = {
     Location.LEG: "M39 119h19l-3 79H43zM62 119h19l-4 79H65z",
     Location.FOOT: "M43 201h12v13H33q0-7 10-9zM77 201H65v13h22q0-7-10-9z",
 }
+
+
+class _Score(NamedTuple):
+    name: str
+    level: int
+
+
+class _Weapon(NamedTuple):
+    carried: Carried
+    level: int | None
+    bands: list[dict[str, Any]]
+
+
+class _Step(NamedTuple):
+    key: str
+    name: str
+    removed: bool
+    done: str
+    is_weapon: bool
+
+
+def _step(step: steps.Step) -> _Step:
+    is_weapon = isinstance(step.row, CarriedWeapon)
+    if not step.removed:
+        done = "given"
+    elif isinstance(step.row, Wound):
+        done = "healed"
+    else:
+        done = "dropped" if is_weapon else "taken off"
+    return _Step(step.row.key, str(step.row), step.removed, done, is_weapon)
 
 
 def _bands(sheet: Sheet, arm: Carried) -> list[dict[str, Any]]:
@@ -88,14 +120,21 @@ def _history(seat: Seat, fights: list[Combatant], rules_url: str) -> list[tuple[
 def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
     slug, sheet = seat.campaign.slug, load_sheet(character, rulebook_for(seat.campaign))
     fights = _fights(seat, character)
+    clicks = [_step(step) for step in steps.recent(character)] if seat.is_gm else []
     context = {
         "slug": slug,
         "is_gm": seat.is_gm,
         "character": character,
         "sheet": sheet,
-        "attributes": [(name, getattr(character, name)) for name in ATTRIBUTES],
-        "skills": sorted(character.skills.items()),
-        "arms": [(arm, character.skill(arm.item.skill_name), _bands(sheet, arm)) for arm in sheet.weapons],
+        "attributes": [_Score(name, getattr(character, name)) for name in ATTRIBUTES],
+        "skills": by_name(_Score(name, level) for name, level in character.skills.items()),
+        "weapons": [
+            _Weapon(carried, character.skill(carried.item.skill_name), _bands(sheet, carried))
+            for carried in by_name(sheet.weapons)
+        ],
+        "worn": sorted(sheet.worn, key=lambda row: sort_key(row.armour.name)),
+        "weapon_steps": [step for step in clicks if step.is_weapon],
+        "body_steps": [step for step in clicks if not step.is_weapon],
         "body": _body(sheet),
         "history": _history(seat, fights, reverse("rules_reference", args=[slug])),
     }

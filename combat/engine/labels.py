@@ -50,6 +50,17 @@ def free(fight: Fight, name: str, hidden: bool = False) -> str:
     return name
 
 
+def follow_name(fight: Fight, figure: Figure, former: str) -> None:
+    """After his character's renaming. A label that the GM gave him stays."""
+    name = figure.sheet.character.name
+    others = (other for other in _in_use(fight) if other is not figure)
+    has_namesake = any(former in (other.label, other.sheet.character.name) for other in others)
+    marked = _NUMBERED.fullmatch(figure.label) or _LETTERED.fullmatch(figure.label)
+    told_apart = has_namesake and marked and marked["name"] == former
+    if name not in (former, figure.label) and (figure.label == former or told_apart):
+        fight.set(figure.row, label=free(fight, name, figure.row.hidden))
+
+
 def _given(figure: Figure, pattern: re.Pattern[str]) -> re.Match[str] | None:
     """Matches a label that Knockdown gave to a copy, and the GM has not changed."""
     character = figure.sheet.character

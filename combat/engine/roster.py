@@ -7,12 +7,14 @@ from typing import Any, TypeVar
 
 from campaign.models import Character, Owned
 from campaign.terms import RefusedError
-from combat.engine import labels
-from combat.engine.fight import Fight
+from combat.engine import consequences, labels
+from combat.engine.fight import Fight, Part
 from combat.engine.figure import Figure
+from combat.engine.ground import Ground
 from combat.engine.sheet import Sheet
 from combat.models import Combatant, Side
 from combat.models.encounter import MAX_COMBATANTS
+from combat.rules.hexes import Hex
 from combat.rules.terms import Movement
 
 T = TypeVar("T", bound=Owned)
@@ -51,11 +53,15 @@ def _armed(sheet: Sheet, **state: Any) -> Combatant:
     return Combatant(weapon=next((weapon.row.number for weapon in sheet.weapons), 0), **state)
 
 
-def _announce(fight: Fight, figures: Sequence[Figure]) -> None:
-    names: list[str | Figure] = [part for figure in figures for part in (", ", figure)][1:]
+def listed(figures: Sequence[Figure]) -> list[Part]:
+    names: list[Part] = [part for figure in figures for part in (", ", figure)]
     if len(figures) > 1:
         names[-2] = " and "
-    fight.say(*names, " join." if len(figures) > 1 else " joins.")
+    return names[1:]
+
+
+def _announce(fight: Fight, figures: Sequence[Figure]) -> None:
+    fight.say(*listed(figures), " join." if len(figures) > 1 else " joins.")
 
 
 def add_characters(fight: Fight, sheets: Sequence[Sheet], side: Side | None = None, hidden: bool = False) -> None:
@@ -114,3 +120,23 @@ def add_extra(
 def withdraw(fight: Fight, figure: Figure) -> None:
     fight.set(figure.row, left=True, hex=None)
     fight.say(figure, " leaves.")
+
+
+def bring_back(fight: Fight, figure: Figure, place: Hex | None) -> str:
+    """Returns words on where he is, if he cannot have the hex where he stood."""
+    _require_room(fight)
+    fight.set(figure.row, left=False, hex=None)
+    if place is None:
+        return ""
+    if not fight.encounter.columns:
+        # The map has been put away, and figures keep their hexes for its return.
+        if all(other.hex != place for other in fight.present):
+            fight.set(figure.row, hex=list(place))
+        return ""
+    obstacle = Ground(fight).obstacle_to(figure, place)
+    if not obstacle:
+        consequences.push_into(fight, figure, place)
+        return ""
+    consequences.step_aside(fight, figure, place)
+    what = obstacle.label if isinstance(obstacle, Figure) else obstacle
+    return f", {'in the nearest free hex' if figure.hex else 'off the map'}, since {what} is in the way"

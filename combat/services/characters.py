@@ -1,18 +1,25 @@
 """Sheet edits. While the character is in a running encounter they are logged there, and can be undone."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
-from campaign.models import Armour, Campaign, Character, Weapon
+from django.db.models import QuerySet
+
+from campaign.models import Armour, Campaign, CarriedWeapon, Character, Owned, Weapon, WornArmour
 from campaign.models.equipment import issued
 from campaign.services.writing import merged, writing
 from campaign.terms import RefusedError
-from combat.engine import edits, labels
+from combat.engine import edits, equipment, labels
+from combat.engine.fight import Fight, Part
+from combat.engine.figure import Figure
 from combat.engine.ledger import Ledger
 from combat.engine.sheet import Sheet
-from combat.models import Combatant, Entry
+from combat.models import Combatant, Effect, Encounter, Entry
 from combat.rulebook.store import rulebook_for
+from combat.services import dependents
 from combat.services.fights import commit
+from combat.services.notices import Fate
+from combat.store import steps
 from combat.store.loading import load_fight, load_sheet
 from combat.store.saving import save
 
@@ -22,44 +29,142 @@ MAX_EQUIPMENT = 40
 SheetChange = Callable[[Ledger, Sheet], str]
 
 
+class _Outline(NamedTuple):
+    """What a figure's own row depends on."""
+
+    name: str
+    removed: bool
+    weapons: list[int]
+
+    @classmethod
+    def of(cls, sheet: Sheet) -> "_Outline":
+        return cls(sheet.character.name, sheet.character.removed, [weapon.number for weapon in sheet.weapons])
+
+
+def _keep_up(fight: Fight, figure: Figure, before: _Outline) -> list[Part]:
+    """Brings a figure into line with his changed sheet. Returns any sentences that this adds."""
+    now = _Outline.of(figure.sheet)
+    labels.follow_name(fight, figure, before.name)
+    if now.removed and figure.present:
+        fight.set(figure.row, left=True, hex=None)
+    if now.weapons == before.weapons:
+        return []
+    if not before.weapons and not fight.encounter.running:
+        # As if he had been equipped before he joined.
+        return equipment.fit_hands(fight, figure, now.weapons[0])
+    return dependents.fit_hands(fight, figure)
+
+
+def _reach(
+    places: QuerySet[Combatant], locked: Campaign, sheet: Sheet, before: _Outline, author: str, words: str
+) -> list[Effect]:
+    """Carries a change into encounters other than the one that he is fighting in."""
+    effects: list[Effect] = []
+    if _Outline.of(sheet) == before:
+        return effects
+    for fight in dependents.open_fights(locked, places):
+        for figure in fight.figures.values():
+            if figure.sheet.character == sheet.character and not figure.row.removed:
+                figure.sheet = sheet
+                more = _keep_up(fight, figure, before)
+                if fight.effects:
+                    effects += dependents.log_aside(fight, author, figure, words, *more)
+    return effects
+
+
+def _change(locked: Campaign, character: Character, author: str, change: SheetChange) -> Ledger:
+    """Returns the running fight that logged the change, or with none a plain ledger of its effects."""
+    places = Combatant.living(locked).filter(character=character)
+    combatant = Combatant.fighting(locked).filter(character=character).select_related("encounter").first()
+    if combatant is None:
+        ledger, sheet = Ledger(locked), load_sheet(Character.objects.get(pk=character.pk), rulebook_for(locked))
+        before = _Outline.of(sheet)
+        words = change(ledger, sheet)
+        save(ledger)
+        _reach(places, locked, sheet, before, author, words)
+        return ledger
+    fight = load_fight(locked, combatant.encounter)
+    figure = fight.figures[combatant.number]
+    before, fallen = _Outline.of(figure.sheet), figure.sheet.fallen
+    words = change(fight, figure.sheet)
+    more = _keep_up(fight, figure, before)
+    if figure.sheet.fallen != fallen:
+        more += [" ", figure, f" is {Fate(figure, fallen, figure.sheet.fallen).state}."]
+    # In this entry too, so that Undo takes the change back everywhere.
+    fight.effects += _reach(places.exclude(encounter=fight.encounter), locked, figure.sheet, before, author, words)
+    if fight.effects:
+        fight.say(figure, words, *more, kind=Entry.Kind.SHEET, secret=True)
+    commit(fight, author)
+    return fight
+
+
 def change_sheet(campaign: Campaign, character: Character, author: str, change: SheetChange) -> None:
     with writing(campaign) as locked:
-        combatant = Combatant.fighting(locked).filter(character=character).select_related("encounter").first()
-        if combatant is None:
-            ledger = Ledger(locked)
-            change(ledger, load_sheet(Character.objects.get(pk=character.pk), rulebook_for(locked)))
-            save(ledger)
-            return
-        fight = load_fight(locked, combatant.encounter)
-        figure = fight.figures[combatant.number]
-        name = figure.sheet.character.name
-        words = change(fight, figure.sheet)
-        if figure.label == name != figure.sheet.character.name:
-            fight.set(figure.row, label=labels.free(fight, figure.sheet.character.name))
-        if fight.effects:
-            fight.say(figure, words, kind=Entry.Kind.SHEET, secret=True)
-        commit(fight, author)
+        _change(locked, character, author, change)
+
+
+def click(campaign: Campaign, character: Character, author: str, change: SheetChange) -> Encounter | None:
+    """Gives or takes one thing. Returns the fight whose Undo takes that back; with none, `take_back` does."""
+    with writing(campaign) as locked:
+        ledger = _change(locked, character, author, change)
+        if isinstance(ledger, Fight):
+            return ledger.encounter
+        for effect in ledger.effects:
+            steps.remember(character, effect.key, removed=bool(effect.after))
+    return None
+
+
+def take_back(campaign: Campaign, character: Character, author: str, key: str) -> None:
+    with writing(campaign) as locked:
+        step = next((step for step in steps.recent(character) if step.row.key == key), None)
+        if step is None:
+            raise RefusedError("that can no longer be undone")
+        _change(locked, character, author, _returning(step.row) if step.removed else dropping(key))
+        steps.forget(character, key)
+
+
+def deleting(ledger: Ledger, sheet: Sheet) -> str:
+    ledger.set(sheet.character, removed=True)
+    return " is deleted from the campaign."
 
 
 def editing(values: Mapping[str, Any], seen: Mapping[str, str] | None = None) -> SheetChange:
     def change(ledger: Ledger, sheet: Sheet) -> str:
         character = sheet.character
-        mine = merged(character, values, seen)
+        mine, former = merged(character, values, seen), character.name
         ledger.set(character, **mine)
         changed = (name.removesuffix("_kg").removesuffix("_m") for name in mine if name in character.TRACKED)
-        return f"'s sheet is edited: {', '.join(changed)}."
+        renamed = f" The name was {former}." if "name" in mine else ""
+        return f"'s sheet is edited: {', '.join(changed)}.{renamed}"
 
     return change
 
 
+def _require_room(sheet: Sheet, item: Weapon | Armour) -> None:
+    if len(sheet.weapons) + len(sheet.worn) >= MAX_EQUIPMENT:
+        raise RefusedError(f"a character can have at most {MAX_EQUIPMENT} pieces of equipment")
+    if any(row.armour == item for row in sheet.worn):
+        raise RefusedError(f"{sheet.character} already wears {item}")
+
+
 def equipping(item: Weapon | Armour) -> SheetChange:
     def change(ledger: Ledger, sheet: Sheet) -> str:
-        if len(sheet.weapons) + len(sheet.worn) >= MAX_EQUIPMENT:
-            raise RefusedError(f"a character can have at most {MAX_EQUIPMENT} pieces of equipment")
-        if any(row.armour == item for row in sheet.worn):
-            raise RefusedError(f"{sheet.character} already wears {item}")
+        _require_room(sheet, item)
         sheet.belongings.append(ledger.create(issued(sheet.character, item)))
         return f" is given: {item}."
+
+    return change
+
+
+def _returning(row: Owned) -> SheetChange:
+    def change(ledger: Ledger, sheet: Sheet) -> str:
+        if isinstance(row, CarriedWeapon):
+            _require_room(sheet, row.weapon)
+        elif isinstance(row, WornArmour):
+            _require_room(sheet, row.armour)
+        ledger.set(row, removed=False)
+        sheet.belongings.append(row)
+        return f" again has: {row}."
 
     return change
 

@@ -1,18 +1,23 @@
-"""An encounter's life: planned, running, ended, copied."""
+"""An encounter's life: planned, running, ended, copied, deleted."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from campaign.models import Campaign, Character
-from campaign.models.fields import NAME_LENGTH
 from campaign.services.writing import insert, merged, writing
-from combat.engine import lifetime, roster
+from combat.engine import duplication, lifetime, roster
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
+from combat.engine.ledger import Ledger, inverse
 from combat.models import Combatant, Encounter, Entry, Side
-from combat.rules.terms import Movement, Posture
+from combat.services import dependents
+from combat.services.fights import require_free
+from combat.services.notices import give_notice
 from combat.store.loading import load_fight, load_sheet, load_sheets
 from combat.store.saving import save
+
+# A restore finds its entry by these words, so logs that are stored depend on them.
+_DELETED = "The encounter is deleted, and stun clears."
 
 
 def edit(fight: Fight, values: Mapping[str, Any], seen: Mapping[str, str] | None = None) -> None:
@@ -51,38 +56,71 @@ def add_copies(fight: Fight, template: Character, count: int, side: Side, hidden
 
 
 def duplicate(campaign: Campaign, number: int, rehearse: bool = False) -> Encounter:
-    """A planned copy. Roster characters stay themselves, except in a rehearsal.
-
-    A duplicate's NPC copies start unhurt and loaded; a rehearsal takes everyone as he is now.
-    """
+    """A planned copy: as it stood at Start, or for a rehearsal with everyone as he is now."""
     with writing(campaign) as locked:
-        source = load_fight(locked, Encounter.objects.get(campaign=locked, number=number))
-        suffix = " (rehearsal)" if rehearse else " (copy)"
-        blank = {"status": Encounter.Status.PLANNED, "turn": 0, "count": None, "floor": None, "up": None}
-        encounter = roster.twin(source.encounter, revision=0, redo=[], **blank)
-        encounter.name = encounter.name[: NAME_LENGTH - len(suffix)] + suffix
-        encounter.rehearsal |= rehearse
-        fight = load_fight(locked, insert(locked, encounter))
-        fresh = not rehearse and source.encounter.turn > 0
-        for figure in source.present:
-            sheet, row = figure.sheet, roster.twin(figure.row, actions=[], habit={})
-            if sheet.character.removed:
-                continue
-            if fresh:
-                row.conditions = [condition for condition in row.conditions if not condition.get("skips")]
-            if fresh and row.down:
-                row.down, row.posture = 0, Posture.STANDING.value
-                row.movement = row.movement if figure.riding else Movement.WALKING.value
-            if rehearse or sheet.character.kind == Character.Kind.COPY:
-                sheet = roster.copy_sheet(fight, sheet, sheet.character.name)
-                pairs = zip(figure.sheet.weapons, sheet.weapons, strict=True)
-                row.weapon = next((new.row.number for old, new in pairs if old.row.number == row.weapon), 0)
-                for weapon in sheet.weapons if fresh else ():
-                    fight.set(weapon.row, rounds=weapon.item.magazine or 0, jammed=False)
-                    if weapon.trouble == "broken":
-                        fight.set(weapon.row, dam=0)
-                for wound in sheet.wounds if fresh else ():
-                    fight.set(wound, removed=True)
-            roster.enlist(fight, sheet, row)
+        original = Encounter.objects.get(campaign=locked, number=number)
+        source = load_fight(locked, original, removed_too=True)
+        if not rehearse:
+            source = duplication.as_set_up(source, list(original.entries.defer("payload").order_by("number")))
+        encounter = insert(locked, duplication.planned_like(source.encounter, rehearse))
+        fight = load_fight(locked, encounter)
+        duplication.bring_figures(fight, source, rehearse)
         save(fight)
     return encounter
+
+
+def _set_removed(locked: Campaign, encounter: Encounter, removed: bool) -> None:
+    """In no entry, since a log cannot delete its own encounter."""
+    ledger = Ledger(locked)
+    ledger.set(encounter, removed=removed)
+    save(ledger)
+
+
+def delete(locked: Campaign, number: int, author: str) -> list[str]:
+    """A running encounter takes its stun with it, as its end would. Returns sentences for the GM."""
+    encounter = Encounter.objects.get(campaign=locked, number=number)
+    if encounter.removed:
+        return []
+    _set_removed(locked, encounter, True)
+    if not encounter.running:
+        return []
+    fight = load_fight(locked, encounter)
+    lifetime.clear_stun(fight, fighting_elsewhere(fight))
+    cleared = dependents.log_aside(fight, author, _DELETED)
+    return ["Its stun is cleared."] if cleared else []
+
+
+def _bring_stun_back(fight: Fight) -> list[str]:
+    notices = fight.encounter.entries.filter(kind=Entry.Kind.NOTICE, struck=False).order_by("-number")
+    deletion = next((entry for entry in notices if entry.story.words == (_DELETED,)), None)
+    if deletion is None:
+        return []
+    elsewhere, sentences = fighting_elsewhere(fight), []
+    for figure in fight.figures.values():
+        keys = {row.key for row in (figure.row, *figure.sheet.belongings)}
+        own = [effect for effect in inverse(deletion.changes) if effect.key in keys]
+        if own and figure.sheet.character.number in elsewhere:
+            sentences.append(f"{figure.label} is in another running fight, and is spared this one's stun.")
+        else:
+            fight.apply(own, fight.rows())
+    if fight.effects:
+        sentences.insert(0, "Its stun is back.")
+    # The two cancel out. Replayed, they would bring back a wound that a correction has taken away.
+    fight.set(deletion, struck=True)
+    fight.effects = []
+    return sentences
+
+
+def restore(locked: Campaign, number: int, author: str) -> list[str]:
+    """Returns sentences for the GM."""
+    encounter = Encounter.objects.get(campaign=locked, number=number)
+    if not encounter.removed:
+        return []
+    _set_removed(locked, encounter, False)
+    if not encounter.running:
+        return []
+    fight = load_fight(locked, encounter, removed_too=True)
+    require_free(fight)
+    sentences = _bring_stun_back(fight)
+    give_notice(fight, author, " ".join(["The encounter is restored.", *sentences]), [], secret=True)
+    return sentences

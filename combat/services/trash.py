@@ -1,16 +1,10 @@
 """Deleting only sets a date, so it can be taken back and never damages a log."""
 
-from django.utils import timezone
-
 from campaign.models import Armour, Campaign, Character, Owned, Weapon
+from campaign.names import sort_key
 from campaign.services.writing import edit, writing
-from combat.engine.fight import Fight
-from combat.engine.ledger import Ledger
-from combat.engine.sheet import Sheet
-from combat.models import Combatant, Encounter, Map
-from combat.services.characters import change_sheet
-from combat.services.fights import require_free
-from combat.store.loading import load_fight
+from combat.models import Encounter, Map
+from combat.services import armoury, characters, encounters, returning
 
 KINDS: dict[str, type[Owned]] = {
     "character": Character,
@@ -21,30 +15,36 @@ KINDS: dict[str, type[Owned]] = {
 }
 
 
-def _withdraw(ledger: Ledger, sheet: Sheet) -> str:
-    ledger.set(sheet.character, removed=True)
-    places = Combatant.living(ledger.campaign).filter(character=sheet.character)
-    loaded = ledger.rows() if isinstance(ledger, Fight) else {}
-    for place in places.exclude(encounter__status=Encounter.Status.ENDED):
-        ledger.set(loaded.get(place.key, place), left=True, hex=None)
-    return " is deleted from the campaign."
-
-
-def delete(campaign: Campaign, row: Owned, author: str) -> None:
+def delete(campaign: Campaign, row: Owned, author: str) -> list[str]:
+    """Returns sentences on what else it did."""
     if isinstance(row, Character):
-        change_sheet(campaign, row, author, _withdraw)
+        characters.change_sheet(campaign, row, author, characters.deleting)
+    elif isinstance(row, Encounter):
+        with writing(campaign) as locked:
+            return encounters.delete(locked, row.number, author)
+    elif isinstance(row, Weapon | Armour):
+        armoury.edit(campaign, row, {"removed": True}, author)
     else:
         edit(campaign, row, {"removed": True})
+    return []
 
 
-def restore(campaign: Campaign, row: Owned) -> None:
-    with writing(campaign) as locked:
+def restore(campaign: Campaign, row: Owned, author: str) -> list[str]:
+    """Returns sentences on what else came back, and what could not."""
+    if isinstance(row, Character):
+        with writing(campaign) as locked:
+            return returning.restore(locked, row.number, author)
+    if isinstance(row, Encounter):
+        with writing(campaign) as locked:
+            return encounters.restore(locked, row.number, author)
+    if isinstance(row, Weapon | Armour):
+        armoury.edit(campaign, row, {"removed": False}, author)
+    else:
         edit(campaign, row, {"removed": False})
-        if isinstance(row, Encounter):
-            require_free(load_fight(locked, row))
+    return []
 
 
 def deleted(campaign: Campaign) -> list[Owned]:
     rows = (row for model in KINDS.values() for row in model.objects.filter(campaign=campaign).exclude(deleted_at=None))
     kept = (row for row in rows if not (isinstance(row, Character) and row.kind == Character.Kind.COPY))
-    return sorted(kept, key=lambda row: row.deleted_at or timezone.now(), reverse=True)
+    return sorted(kept, key=lambda row: (sort_key(str(row)), row.key))

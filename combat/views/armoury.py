@@ -7,8 +7,11 @@ from campaign import access
 from campaign.forms.campaigns import ArmourForm, WeaponForm
 from campaign.models import Armour, Character, Weapon
 from campaign.models.character import SKILLS
-from campaign.services import campaigns, writing
+from campaign.names import by_name, sort_key
+from campaign.services import campaigns
 from campaign.views.pages import page, posted
+from combat.display import reach
+from combat.services.armoury import edit, holders
 from combat.views.editing import edit_page, edited_row
 
 _KINDS: dict[str, tuple[type[Weapon | Armour], type[WeaponForm | ArmourForm]]] = {
@@ -19,8 +22,8 @@ _KINDS: dict[str, tuple[type[Weapon | Armour], type[WeaponForm | ArmourForm]]] =
 
 def armoury(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.gm(request, slug)
-    weapons = Weapon.living(seat.campaign).order_by("name")
-    armour = Armour.living(seat.campaign).order_by("name")
+    weapons = by_name(Weapon.living(seat.campaign).order_by("number"))
+    armour = by_name(Armour.living(seat.campaign).order_by("number"))
     return page(request, seat, "campaign/armoury.html", tab="armoury", weapons=weapons, armour=armour)
 
 
@@ -33,11 +36,15 @@ def item(request: HttpRequest, slug: str, kind: str, number: int | None = None) 
 
     def save() -> str:
         if row:
-            writing.edit(seat.campaign, row, form.values(), form.saw())
+            edit(seat.campaign, row, form.values(), seat.user.username, form.saw())
         else:
             campaigns.add(seat.campaign, form.instance)
         return back
 
+    lead = delete = None
+    if row:
+        lead = reach.lead(seat.campaign, "A change here reaches everyone who has one.", holders(seat.campaign, [row]))
+        delete = reverse("delete", args=[slug, kind, number])
     known = Character.living(seat.campaign).values_list("skills", flat=True)
     return edit_page(
         request,
@@ -45,9 +52,9 @@ def item(request: HttpRequest, slug: str, kind: str, number: int | None = None) 
         form,
         save,
         title=row or f"New {kind}",
-        lead=row and "A change here reaches everyone who has one.",
+        lead=lead,
         tab="armoury",
         back=back,
-        delete=row and reverse("delete", args=[slug, kind, number]),
-        skills=sorted({*SKILLS, *(name for skills in known for name in skills)}),
+        delete=delete,
+        skills=sorted({*SKILLS, *(name for skills in known for name in skills)}, key=sort_key),
     )

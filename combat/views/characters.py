@@ -14,6 +14,8 @@ from campaign.services import campaigns
 from campaign.services.writing import merged
 from campaign.terms import RefusedError
 from campaign.views.pages import form_page, posted
+from combat.display import reach
+from combat.models import Combatant
 from combat.services import characters
 from combat.views import replies
 from combat.views.editing import edit_page, edited_row
@@ -50,7 +52,11 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         return back
 
     delete = None if character.kind == Character.Kind.COPY else reverse("delete", args=[slug, "character", number])
-    return edit_page(request, seat, form, save, title=f"Edit {character}", back=back, delete=delete)
+    words = ""
+    if character.kind == Character.Kind.TEMPLATE:
+        words = "Copies that are already in an encounter stay as they are."
+    lead = reach.lead(seat.campaign, words, Combatant.fighting(seat.campaign).filter(character=character))
+    return edit_page(request, seat, form, save, title=f"Edit {character}", lead=lead, back=back, delete=delete)
 
 
 def carried_weapon(request: HttpRequest, slug: str, number: int) -> HttpResponse:

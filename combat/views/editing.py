@@ -37,7 +37,7 @@ def edit_page(
         deleted = type(row).objects.get(pk=row.pk)
         if "restore" not in request.POST:
             raise RefusedError(f"“{deleted}” was deleted while you were editing: to keep it, press Restore and save")
-        trash.restore(seat.campaign, deleted)
+        trash.restore(seat.campaign, deleted, seat.user.username)
         return save()
 
     return form_page(

@@ -4,10 +4,10 @@ from django.views.decorators.http import require_POST
 from campaign import access
 from campaign.forms.base import sentence
 from campaign.models import Armour, Weapon
-from campaign.services.notes import private_note
+from campaign.models.campaign import new_token
 from campaign.terms import RefusedError
 from campaign.views.pages import page
-from combat.display import notes, sheets
+from combat.display import following
 from combat.services import characters
 from combat.views import replies
 
@@ -16,30 +16,32 @@ _ARMOURY: dict[str, type[Weapon | Armour]] = {"weapon": Weapon, "armour": Armour
 
 def sheet(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.member(request, slug)
-    character = seat.character(number)
-    parts = {name.removeprefix("sheet-"): html for name, html in sheets.sheet_parts(seat, character).items()}
-    if character.owner_id == seat.user.pk:
-        parts["private"] = notes.saved(private_note(character, seat.user).text, private=True)
-    armoury = {kind: model.living(seat.campaign).order_by("name") for kind, model in _ARMOURY.items() if seat.is_gm}
-    return page(request, seat, "sheet/page.html", name=character.name, parts=parts, armoury=armoury)
+    parts = {name.removeprefix("sheet-"): html for name, html in following.sheet_parts(seat, number).items()}
+    return page(request, seat, "sheet/page.html", name=seat.character(number).name, parts=parts)
 
 
 @require_POST
 def equipment(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    """`give` names an armoury item, and `take` something on the sheet, each by its key."""
+    """`give` names an armoury item, `take` something on the sheet and `undo` what a click changed, each by its key."""
     seat = access.gm(request, slug)
-    character = seat.character(number)
+    campaign, character, author = seat.campaign, seat.character(number), seat.user.username
     kind, _, item = request.POST.get("give", "").partition(":")
-    if kind in _ARMOURY:
-        change = characters.equipping(seat.row(_ARMOURY[kind], replies.number(item) or 0))
-    elif "take" in request.POST:
-        change = characters.dropping(request.POST["take"])
-    else:
-        return replies.reply({}, 422, "Choose something from the armoury.")
+    fight = None
     try:
-        characters.change_sheet(seat.campaign, character, seat.user.username, change)
+        if kind in _ARMOURY:
+            given = seat.row(_ARMOURY[kind], replies.number(item) or 0)
+            fight = characters.click(campaign, character, author, characters.equipping(given))
+        elif "take" in request.POST:
+            fight = characters.click(campaign, character, author, characters.dropping(request.POST["take"]))
+        elif "undo" in request.POST:
+            characters.take_back(campaign, character, author, request.POST["undo"])
+        else:
+            raise RefusedError("choose something from the armoury")
     except RefusedError as refusal:
         return replies.reply({}, 422, sentence(refusal))
-    parts = sheets.sheet_parts(seat, seat.character(number))
-    del parts["sheet-notes"]
+    # What the GM has typed or chosen stays.
+    kept = ("sheet-notes", "sheet-private", "give")
+    parts = {name: html for name, html in following.sheet_parts(seat, number).items() if name not in kept}
+    if fight:
+        return replies.reply({**parts, "token": new_token()}, toast=f"Noted in “{fight}”, where Undo takes it back.")
     return replies.done(parts)

@@ -16,9 +16,11 @@ from campaign.models.equipment import issued
 from campaign.models.fields import fingerprint
 from campaign.names import sort_key
 from campaign.services.writing import writing
+from combat.display import reach
 from combat.engine.ledger import Ledger
 from combat.engine.sheet import Sheet
-from combat.services import characters
+from combat.models import Combatant
+from combat.services import armoury, characters
 from combat.store import saving
 from combat.transfer.limits import quoted
 from combat.transfer.sheets import equipment, export, reading
@@ -63,8 +65,23 @@ class Step:
 
 @dataclass
 class Plan:
+    campaign: Campaign
     reading: Reading
     steps: list[Step]
+
+    @property
+    def updates(self) -> list[Step]:
+        return [step for step in self.steps if step.action == "update"]
+
+    @property
+    def reached(self) -> list[reach.Reach]:
+        """The running fights that saving would change."""
+        items = [step.item for step in self.updates]
+        if self.reading.layout.model is Character:
+            return reach.by_fight(Combatant.fighting(self.campaign).filter(character__in=items))
+        return reach.by_fight(
+            armoury.holders(self.campaign, [item for item in items if not isinstance(item, Character)])
+        )
 
     @property
     def counts(self) -> dict[str, int]:
@@ -219,9 +236,9 @@ class _Planner:
         owned = self.owned.get(step.item.pk, [])
         most = characters.MAX_EQUIPMENT
         for column, model in EQUIPMENT_COLUMNS.items():
-            armoury = self.armoury[column]
+            stock = self.armoury[column]
             has = Counter(name_key(item.name) for item in owned if isinstance(item, model))
-            pieces = list(islice(equipment.listed(record.values.get(column, ""), armoury), 2 * most + 1))
+            pieces = list(islice(equipment.listed(record.values.get(column, ""), stock), 2 * most + 1))
             if len(pieces) > 2 * most:
                 self._refuse(step, column, f"a character can have at most {most} pieces of equipment")
                 return
@@ -233,7 +250,7 @@ class _Planner:
                 # Nobody wears two of the same armour.
                 lacking = min(quantity, most + 1 if model is Weapon else 1) - has[key]
                 if lacking > 0:
-                    self._give(step, armoury.get(key, []), written[key], lacking)
+                    self._give(step, stock.get(key, []), written[key], lacking)
         if step.equipment and len(owned) + len(step.equipment) > most:
             self._refuse(step, "weapons", f"a character can have at most {most} pieces of equipment")
 
@@ -285,7 +302,7 @@ def make(campaign: Campaign, found: Reading) -> Plan:
     steps = [planner.step(record, item) for record, item in sorted(pairs, key=lambda pair: pair[0].row)]
     if planner.problems:
         raise reading.refusal(planner.problems)
-    return Plan(found, steps)
+    return Plan(campaign, found, steps)
 
 
 def _updating(step: Step) -> characters.SheetChange:
@@ -311,11 +328,11 @@ def save(campaign: Campaign, found: Reading, author: str, previewed: str | None 
                 for piece in step.equipment:
                     assert isinstance(item, Character)
                     ledger.create(issued(item, piece))
-            elif not isinstance(step.item, Character):
-                ledger.set(copy(step.item), **step.values)
         saving.save(ledger)
+        amended = [(step.item, step.values) for step in plan.updates if not isinstance(step.item, Character)]
+        armoury.amend(locked, amended, author)
     # Each of these reads the campaign's counters afresh. The lock lasts until the transaction ends.
-    for step in plan.steps:
-        if step.action == "update" and isinstance(step.item, Character):
+    for step in plan.updates:
+        if isinstance(step.item, Character):
             characters.change_sheet(campaign, step.item, author, _updating(step))
     return plan

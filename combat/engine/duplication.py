@@ -1,0 +1,126 @@
+"""Sets up a new encounter like an old one."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import dropwhile
+from typing import Any
+
+from campaign.models import Character, Owned, Wound
+from campaign.models.fields import NAME_LENGTH
+from combat.engine import consequences, labels, roster
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.ground import Ground
+from combat.engine.ledger import is_tracked
+from combat.models import Combatant, Effect, Encounter, Entry
+from combat.models.encounter import MAX_COMBATANTS
+from combat.rules.hexes import Terrain
+
+_DOORS = (Terrain.DOOR, Terrain.OPEN_DOOR)
+
+
+def _starts(entry: Entry) -> bool:
+    return any(effect.field == "status" and effect.before == Encounter.Status.PLANNED for effect in entry.changes)
+
+
+def _first_values(entries: Iterable[Entry]) -> dict[str, dict[str, Any]]:
+    """By row, what each field that has changed since Start began as. A hex or a door that came later counts too."""
+    first: dict[str, dict[str, Any]] = defaultdict(dict)
+    for entry in dropwhile(lambda entry: not (entry.stands and _starts(entry)), entries):
+        for key, field, before, after in entry.changes:
+            if field == "hex":
+                if place := before or (after if entry.stands else None):
+                    first[key].setdefault(field, place)
+            elif field.startswith("terrain."):
+                if door := next((value for value in (before, after) if value in _DOORS), None):
+                    first[key].setdefault(field, door)
+            else:
+                first[key].setdefault(field, before)
+    return first
+
+
+def _is_wound_back(row: Owned, field: str, value: Any) -> bool:
+    """Whatever the GM added, drew or mended after Start is more set-up, and stays."""
+    if isinstance(row, Encounter):
+        name, _, place = field.partition(".")
+        return field == "conditions" or (name == "terrain" and row.terrain.get(place) in _DOORS)
+    if isinstance(row, Character) or not is_tracked(type(row), field):
+        return False
+    if field == "removed":
+        return isinstance(row, Wound) or not value
+    return field != "label"
+
+
+def _wind_back(fight: Fight, entries: Iterable[Entry]) -> None:
+    first, rows = _first_values(entries), fight.rows()
+    for figure in fight.figures.values():
+        values = first.get(figure.row.key, {})
+        if values.get("removed") and figure.row.left:
+            # He came after Start, and has gone again.
+            values["left"] = True
+        is_copy = figure.sheet.character.kind == Character.Kind.COPY
+        if is_copy and values.get("hidden", figure.row.hidden) != figure.row.hidden:
+            # Appearing changed his letter for a number.
+            name = first.get(figure.sheet.character.key, {}).get("name")
+            if name and name == values.get("label"):
+                fight.set(figure.row, label=name)
+                fight.set(figure.sheet.character, name=name)
+    for key, values in first.items():
+        if row := rows.get(key):
+            fight.set(row, **{field: value for field, value in values.items() if _is_wound_back(row, field, value)})
+
+
+def _follow_names(fight: Fight, effects: list[Effect]) -> None:
+    """An ended encounter keeps the names of its day, but its copy has today's."""
+    joined = {effect.key for effect in effects if effect.field == "removed"}
+    labelled = {effect.key for effect in effects if effect.field == "label"}
+    for figure in fight.present:
+        character = figure.sheet.character
+        if character.kind != Character.Kind.COPY and figure.row.key in joined - labelled:
+            fight.set(figure.row, label=character.name)
+
+
+def as_set_up(source: Fight, entries: list[Entry]) -> Fight:
+    """A private copy, as it stood at Start. `source` must have its removed rows, and `entries` are its whole log."""
+    fight = Fight.copy_of(source)
+    _wind_back(fight, entries)
+    if source.encounter.ended:
+        by_hand = (entry for entry in entries if entry.kind == Entry.Kind.CHANGE and entry.stands)
+        _follow_names(fight, [effect for entry in by_hand for effect in entry.changes])
+    return fight
+
+
+def planned_like(encounter: Encounter, rehearse: bool) -> Encounter:
+    """Unsaved, and with nobody in it."""
+    suffix = " (rehearsal)" if rehearse else " (copy)"
+    blank = {"status": Encounter.Status.PLANNED, "turn": 0, "count": None, "floor": None, "up": None}
+    copy = roster.twin(encounter, revision=0, redo=[], **blank)
+    copy.name = copy.name[: NAME_LENGTH - len(suffix)] + suffix
+    copy.rehearsal |= rehearse
+    return copy
+
+
+def _bring(fight: Fight, figure: Figure, as_copy: bool) -> None:
+    sheet = figure.sheet
+    row: Combatant = roster.twin(figure.row, actions=[], habit={}, hex=None, weapon=0)
+    row.label = labels.free(fight, row.label, row.hidden)
+    if as_copy:
+        sheet = roster.copy_sheet(fight, sheet, sheet.character.name)
+        for weapon in sheet.weapons:
+            fight.set(weapon.row, rounds=min(weapon.row.rounds, weapon.item.magazine or 0))
+    for old, new in zip(figure.sheet.weapons, sheet.weapons, strict=True):
+        if old.number == figure.row.weapon:
+            row.weapon = new.number
+    ground, place = Ground(fight), figure.hex
+    newcomer = roster.enlist(fight, sheet, row)
+    if place and fight.encounter.columns and ground.obstacle(place):
+        consequences.step_aside(fight, newcomer, place)
+    elif place:
+        fight.set(row, hex=list(place))
+
+
+def bring_figures(fight: Fight, source: Fight, rehearse: bool) -> None:
+    """Roster characters stay themselves, except in a rehearsal."""
+    living = [figure for figure in source.present if not figure.sheet.character.removed]
+    for figure in living[:MAX_COMBATANTS]:
+        _bring(fight, figure, as_copy=rehearse or figure.sheet.character.kind == Character.Kind.COPY)

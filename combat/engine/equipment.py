@@ -1,0 +1,39 @@
+"""What follows for a figure when his equipment, or what the armoury says of it, changes."""
+
+from campaign.models import CarriedWeapon, Character, Weapon
+from combat.engine.fight import Fight, Part
+from combat.engine.figure import Figure
+from combat.engine.ledger import Ledger
+from combat.models import Effect
+
+
+def _capacity(weapon: Weapon) -> int | None:
+    return weapon.magazine if weapon.fires else None
+
+
+def fit_rounds(ledger: Ledger, row: CarriedWeapon, owner: Character, former: Weapon) -> None:
+    """`former` is the armoury's weapon before its change. A larger magazine has to be loaded like any other."""
+    held, holds = _capacity(former), _capacity(row.weapon)
+    if holds is None or holds == held:
+        return
+    if held is None:
+        ledger.set(row, rounds=holds)
+        # It could not run out before, so to a correction that goes back past this it was full all along.
+        ledger.effects = [effect for effect in ledger.effects if (effect.key, effect.field) != (row.key, "rounds")]
+        ledger.effects.append(Effect(row.key, "rounds", holds, holds))
+    elif owner.kind == Character.Kind.TEMPLATE and row.rounds >= held:
+        # A template has no fight to reload in.
+        ledger.set(row, rounds=holds)
+    else:
+        ledger.set(row, rounds=min(row.rounds, held, holds))
+
+
+def fit_hands(fight: Fight, figure: Figure, spare: int = 0) -> list[Part]:
+    """Lets go of a weapon that he no longer has. Empty hands take up `spare`, if he carries it."""
+    if figure.row.weapon and figure.weapon is None:
+        fight.set(figure.row, weapon=0)
+        return [" ", figure, " is bare-handed."]
+    if not figure.row.weapon and (weapon := figure.sheet.weapon(spare)):
+        fight.set(figure.row, weapon=spare)
+        return [" ", figure, f" has the {weapon.name} in hand."]
+    return []

@@ -1,0 +1,19 @@
+from django.db import models
+
+from campaign.models import Character
+
+
+class SheetStep(models.Model):
+    """One click on a sheet outside a fight, where there is no log to take it back by."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    # Of the wound or the piece of equipment.
+    key = models.CharField(max_length=32)
+    # Whether the click took it away or gave it.
+    removed = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["character", "key"], name="one_step_a_thing")]
+
+    def __str__(self) -> str:
+        return f"{self.character}'s {self.key}"

@@ -1,0 +1,119 @@
+"""Changes to the armoury, which reach everyone who has the item.
+
+A fight's entry for one is a notice: Undo passes over it, since the change is taken back in the armoury.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from django.db.models import Q, QuerySet
+
+from campaign.models import Armour, Campaign, CarriedWeapon, Weapon, WornArmour
+from campaign.services.writing import Seen, merged, writing
+from campaign.terms import plain
+from combat.engine import equipment, roster
+from combat.engine.fight import Fight, Part
+from combat.engine.figure import Figure
+from combat.engine.ledger import Ledger
+from combat.models import Combatant
+from combat.services import dependents
+from combat.store.saving import save
+
+Item = Weapon | Armour
+
+_MOST_ITEMS_TOLD = 8
+
+
+class Amendment(NamedTuple):
+    former: Item
+    item: Item
+    fields: list[str]
+
+    def __str__(self) -> str:
+        if "removed" in self.fields:
+            return f"{self.item} is {'deleted' if self.item.removed else 'restored'}."
+        return f"{self.former}: {', '.join(map(self._told, self.fields))}."
+
+    def _told(self, field: str) -> str:
+        label = getattr(self.item._meta.get_field(field), "verbose_name", field)
+        return f"{label} {_shown(getattr(self.former, field))} → {_shown(getattr(self.item, field))}"
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return " + ".join(value).replace("_", " ")
+    if isinstance(value, Decimal):
+        return plain(value)
+    return "none" if value in (None, "") else str(value)
+
+
+def _with_any(places: QuerySet[Combatant], items: Sequence[Item]) -> QuerySet[Combatant]:
+    carried = CarriedWeapon.objects.filter(weapon__in=[item for item in items if isinstance(item, Weapon)])
+    worn = WornArmour.objects.filter(armour__in=[item for item in items if isinstance(item, Armour)])
+    carriers, wearers = (rows.filter(deleted_at=None).values("character") for rows in (carried, worn))
+    return places.filter(Q(character__in=carriers) | Q(character__in=wearers))
+
+
+def holders(campaign: Campaign, items: Sequence[Item]) -> QuerySet[Combatant]:
+    """Those in a running fight who have any of the items."""
+    return _with_any(Combatant.fighting(campaign), items)
+
+
+def _has(figure: Figure, item: Item) -> bool:
+    for row in figure.sheet.belongings:
+        if (isinstance(row, CarriedWeapon) and row.weapon == item) or (
+            isinstance(row, WornArmour) and row.armour == item
+        ):
+            return True
+    return False
+
+
+def _tell(fight: Fight, amendments: list[Amendment], former: Mapping[int, Weapon], author: str) -> None:
+    figures = [figure for figure in fight.figures.values() if not figure.row.removed]
+    reached = [figure for figure in figures if any(_has(figure, change.item) for change in amendments)]
+    rearmed: list[Part] = [part for figure in reached for part in dependents.fit_hands(fight, figure)]
+    present = [figure for figure in reached if figure.present]
+    if not rearmed and not (present and dependents.under_way(fight)):
+        return
+    for figure in present if dependents.under_way(fight) else ():
+        for row in figure.sheet.belongings:
+            if isinstance(row, CarriedWeapon) and row.weapon_id in former:
+                equipment.fit_rounds(fight, row, figure.sheet.character, former[row.weapon_id])
+    told = [str(change) for change in amendments if any(_has(figure, change.item) for figure in reached)]
+    if len(told) > _MOST_ITEMS_TOLD:
+        told[_MOST_ITEMS_TOLD:] = [f"And {len(told) - _MOST_ITEMS_TOLD} more."]
+    what = f"The armoury changes. {' '.join(told)} This reaches "
+    dependents.log_aside(fight, author, what, *roster.listed(present or reached), ".", *rearmed)
+
+
+def amend(locked: Campaign, changes: Iterable[tuple[Item, Mapping[str, Any]]], author: str) -> None:
+    """Sets each item's values, with one entry in each fight that they reach. The items must be read under the lock."""
+    amendments = []
+    for former, values in changes:
+        item = copy(former)
+        for name, value in values.items():
+            setattr(item, name, value)
+        if values:
+            item.save()
+            amendments.append(Amendment(former, item, list(values)))
+    if not amendments:
+        return
+    weapons = {change.former.pk: change.former for change in amendments if isinstance(change.former, Weapon)}
+    places = _with_any(Combatant.living(locked), [change.item for change in amendments])
+    for fight in dependents.open_fights(locked, places):
+        _tell(fight, amendments, weapons, author)
+    # Dropped ones too, since they can come back.
+    for row in CarriedWeapon.objects.filter(weapon__in=list(weapons)).select_related("weapon", "character"):
+        ledger = Ledger(locked)
+        equipment.fit_rounds(ledger, row, row.character, weapons[row.weapon_id])
+        save(ledger)
+
+
+def edit(campaign: Campaign, item: Item, values: Mapping[str, Any], author: str, seen: Seen | None = None) -> None:
+    with writing(campaign) as locked:
+        current = type(item).objects.get(pk=item.pk)
+        amend(locked, [(current, merged(current, values, seen))], author)

@@ -1,0 +1,67 @@
+"""Carries a change of a character, or of his equipment, into the encounters that he is in."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
+
+from campaign.models import Campaign
+from combat.engine import equipment
+from combat.engine.fight import Fight, Part
+from combat.engine.figure import Figure
+from combat.models import Combatant, Effect, Encounter, Entry
+from combat.store.loading import load_fight
+from combat.store.saving import save
+
+
+def encounters_of(places: QuerySet[Combatant]) -> QuerySet[Encounter]:
+    return Encounter.objects.filter(pk__in=places.values("encounter")).order_by("number")
+
+
+def open_fights(locked: Campaign, places: QuerySet[Combatant]) -> Iterator[Fight]:
+    """Deleted encounters are among them, so that one comes back up to date."""
+    for encounter in encounters_of(places).exclude(status=Encounter.Status.ENDED):
+        yield load_fight(locked, encounter)
+
+
+def under_way(fight: Fight) -> bool:
+    return fight.encounter.running and not fight.encounter.removed
+
+
+def log_aside(fight: Fight, author: str, *parts: Part) -> list[Effect]:
+    """Saves the fight, with an entry for the GM that Undo passes over. Returns the entry's effects."""
+    effects = list(fight.effects)
+    fight.say(*parts, kind=Entry.Kind.NOTICE, secret=True)
+    if entry := fight.close():
+        entry.author = author
+    save(fight)
+    return effects
+
+
+class Taken(NamedTuple):
+    """The entry by which a change from outside the encounter last set a field of a figure."""
+
+    entry: Entry
+    figure: Figure
+
+    def value(self, field: str) -> Any:
+        """What the entry took from him, or gave back."""
+        own = (effect for effect in self.entry.changes if (effect.key, effect.field) == (self.figure.row.key, field))
+        return next((effect.before or effect.after for effect in own), None)
+
+
+def taken_from(fight: Fight, figure: Figure, field: str) -> Taken | None:
+    """None if it was last set in the encounter itself, which is the GM's own choice."""
+    standing = fight.encounter.entries.filter(struck=False).exclude(kind__in=[Entry.Kind.UNDO, Entry.Kind.REDO])
+    for entry in standing.filter(figures__contains=f",{figure.number},").defer("payload").order_by("-number"):
+        if any((effect.key, effect.field) == (figure.row.key, field) for effect in entry.changes):
+            return Taken(entry, figure) if entry.kind in (Entry.Kind.SHEET, Entry.Kind.NOTICE) else None
+    return None
+
+
+def fit_hands(fight: Fight, figure: Figure) -> list[Part]:
+    """He lets go of a weapon that is gone, and takes it up again when it is back."""
+    spare = 0
+    if figure.sheet.weapons and not figure.row.weapon and (taken := taken_from(fight, figure, "weapon")):
+        spare = taken.value("weapon")
+    return equipment.fit_hands(fight, figure, spare)

@@ -1,0 +1,78 @@
+"""Restores a deleted character, to the roster and to the encounters that his deletion took him out of."""
+
+from campaign.models import Campaign, Character
+from campaign.terms import RefusedError
+from combat.engine import roster
+from combat.engine.fight import Fight
+from combat.engine.history import TURN_FIELDS
+from combat.engine.ledger import Ledger, inverse
+from combat.models import Combatant, Effect, Entry
+from combat.rules.hexes import Hex
+from combat.services import dependents
+from combat.services.dependents import Taken
+from combat.services.fights import commit
+from combat.store.loading import load_fight
+from combat.store.saving import save
+
+
+def _withdrawals(locked: Campaign, character: Character) -> list[tuple[Fight, Taken]]:
+    """The fight that he was in comes first, since he can return to only one that is running."""
+    found = []
+    for place in Combatant.living(locked).filter(character=character, left=True).order_by("number"):
+        fight = load_fight(locked, place.encounter)
+        if taken := dependents.taken_from(fight, fight.figures[place.number], "left"):
+            found.append((fight, taken))
+    return sorted(found, key=lambda pair: pair[1].entry.kind != Entry.Kind.SHEET)
+
+
+def _bring_back(fight: Fight, taken: Taken) -> str:
+    """Returns words on where he is, if not where he stood."""
+    place = taken.figure.row.hex or taken.value("hex")
+    moved = roster.bring_back(fight, taken.figure, Hex(*place) if place else None)
+    played_on = fight.encounter.entries.filter(number__gt=taken.entry.number, struck=False)
+    was_deletion = any(effect.field == "left" and effect.after for effect in taken.entry.changes)
+    if was_deletion and not played_on.exclude(kind__in=Entry.ASIDES).exists():
+        # If he was up, he still is.
+        fight.apply((effect for effect in inverse(taken.entry.changes) if effect.field in TURN_FIELDS), fight.rows())
+    dependents.fit_hands(fight, taken.figure)
+    return moved
+
+
+def restore(locked: Campaign, number: int, author: str) -> list[str]:
+    """Returns a sentence for each encounter. Undo in the running one takes all of it back."""
+    character = Character.objects.get(campaign=locked, number=number)
+    if not character.removed:
+        return []
+    sentences = []
+    running: tuple[Fight, Taken, str] | None = None
+    elsewhere: list[Effect] = []
+    for fight, taken in _withdrawals(locked, character):
+        name = f"“{fight.encounter}”"
+        try:
+            if fight.encounter.ended:
+                raise RefusedError("it has ended")
+            if running and dependents.under_way(fight):
+                raise RefusedError(f"nobody can be in two running fights, and “{running[0].encounter}” is one")
+            moved = _bring_back(fight, taken)
+        except RefusedError as refusal:
+            sentence = f"Not back in {name}: {refusal}."
+        else:
+            sentence = f"Back in {name}{moved}."
+            said = f" is restored to the campaign, and is back{moved}."
+            if dependents.under_way(fight):
+                running = (fight, taken, said)
+            else:
+                elsewhere += dependents.log_aside(fight, author, taken.figure, said)
+        if not fight.encounter.removed:
+            sentences.append(sentence)
+    if running is None:
+        ledger = Ledger(locked)
+        ledger.set(character, removed=False)
+        save(ledger)
+        return sentences
+    fight, taken, said = running
+    fight.set(taken.figure.sheet.character, removed=False)
+    fight.effects += elsewhere
+    fight.say(taken.figure, said, kind=Entry.Kind.SHEET, secret=True)
+    commit(fight, author)
+    return sentences

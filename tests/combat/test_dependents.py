@@ -1,0 +1,360 @@
+"""A change to a character, an encounter or the armoury reaches whatever depends on it, and says so."""
+
+import pytest
+
+from campaign.models import Armour, CarriedWeapon, Character, Weapon
+from campaign.services import campaigns
+from combat.engine.ledger import read
+from combat.services import armoury, characters
+from combat.transfer.archive import export
+from tests.combat.test_encounters import GUARD, LEG, copy_of, labels
+from tests.table import text_of
+from tests.transfer.test_archive import upload
+from tests.transfer.test_sheets import confirm, preview
+
+VASQUEZ = 5
+SHEET = f"/c/demo/characters/{VASQUEZ}/"
+HEAD = {"attack": [9], "location": [1]}
+MISS = {"attack": [2]}
+EMPTY = ("afv", "area_range_m", "mq")
+
+
+@pytest.fixture
+def planned(table):
+    return copy_of(table)
+
+
+def delete(cast, row):
+    return text_of(cast.gm.post(f"/c/demo/delete/{row.key.replace(':', '/')}/", follow=True))
+
+
+def restore(cast, row):
+    return text_of(cast.gm.post(f"/c/demo/restore/{row.key.replace(':', '/')}/", follow=True))
+
+
+def vasquez():
+    return Character.objects.get(number=VASQUEZ)
+
+
+def rifle():
+    return Weapon.objects.get(name="Assault rifle")
+
+
+def amend(cast, item, **values):
+    armoury.edit(cast.campaign, item, values, "gm")
+
+
+def rename(cast, name):
+    assert cast.gm.post(f"{SHEET}edit/", {"name": name}).status_code == 302
+
+
+def click(cast, status=200, **what):
+    reply = cast.gm.post(f"{SHEET}equipment/", what)
+    assert reply.status_code == status, text_of(reply)
+    return text_of(reply)
+
+
+def state(*tables):
+    rows = [row for table in tables for row in table.fight.rows().values()]
+    return {row.key: [read(row, field) for field in ("removed", *row.TRACKED)] for row in rows}
+
+
+def place(table, label, column, row):
+    table.do("place", fighter=label, hex=f"{column},{row}")
+
+
+def test_a_restored_character_is_back_where_he_stood_and_still_up(cast, table, planned):
+    before = state(table, planned)
+    for _ in range(2):
+        delete(cast, vasquez())
+        assert "Vasquez" not in labels(table) + labels(planned)
+        said = restore(cast, vasquez())
+        assert "Back in “Warehouse raid”. Back in “Warehouse raid (copy)”." in said
+        assert state(table, planned) == before
+    for encounter in (table, planned):
+        assert "Vasquez is restored to the campaign, and is back." in encounter.log()
+        assert "Vasquez is deleted from the campaign." in encounter.log()
+    assert upload(cast.gm, export.dumps(cast.campaign).encode()).status_code == 302
+
+
+def test_undo_walks_back_through_a_restore_and_a_deletion(cast, table, planned):
+    before = state(table, planned)
+    delete(cast, vasquez())
+    deleted = state(table, planned)
+    restore(cast, vasquez())
+    table.do("undo")
+    assert state(table, planned) == deleted
+    restore(cast, vasquez())
+    assert state(table, planned) == before
+    table.do("undo")
+    table.do("undo")
+    assert state(table, planned) == before
+
+
+def test_a_restored_character_gives_way_to_whoever_has_his_hex(cast, table):
+    delete(cast, vasquez())
+    place(table, "Okafor", 2, 5)
+    assert "in the nearest free hex, since Okafor is in the way" in restore(cast, vasquez())
+    assert table["Vasquez"].hex not in (None, table["Okafor"].hex)
+
+
+def test_a_restored_character_returns_to_one_running_fight_only(cast, table, planned):
+    for name in ("Okafor", "Lindqvist"):
+        planned.do("remove", fighter=name)
+    delete(cast, vasquez())
+    planned.do("start")
+    assert "Not back in “Warehouse raid (copy)”: nobody can be in two running fights" in restore(cast, vasquez())
+    assert (table["Vasquez"].present, planned["Vasquez"].present) == (True, False)
+
+
+def test_a_restored_character_stays_out_of_what_has_ended_or_he_had_left(cast, table, planned):
+    planned.do("remove", fighter="Vasquez")
+    delete(cast, vasquez())
+    table.do("end")
+    assert "Not back in “Warehouse raid”: it has ended." in restore(cast, vasquez())
+    assert "Vasquez" not in labels(table) + labels(planned)
+    assert not vasquez().removed
+
+
+def test_a_rename_reaches_every_label_but_the_gms_own(cast, table, planned):
+    labelled = copy_of(table)
+    labelled.do("details", fighter="Vasquez", label="Sarge", side="party", size_m="1.8", speed_m=0)
+    rename(cast, "Vera")
+    assert [labels(encounter)[0] for encounter in (table, planned, labelled)] == ["Vera", "Vera", "Sarge"]
+    assert "The name was Vasquez." in planned.log()
+    table.do("undo")
+    assert [labels(encounter)[0] for encounter in (table, planned, labelled)] == ["Vasquez", "Vasquez", "Sarge"]
+
+
+def test_a_rename_leaves_an_ended_encounter_but_reaches_its_duplicate(cast, table, planned):
+    table.do("end")
+    rename(cast, "Vera")
+    assert [labels(encounter)[0] for encounter in (table, planned, copy_of(table))] == ["Vasquez", "Vera", "Vera"]
+
+
+def test_a_label_that_told_namesakes_apart_follows_a_rename(cast, planned):
+    rename(cast, "Okafor")
+    assert labels(planned)[:2] == ["Okafor 2", "Okafor"]
+    rename(cast, "Vera")
+    assert labels(planned)[:2] == ["Vera", "Okafor"]
+
+
+def test_a_sheet_edit_that_fells_someone_is_warned_of_and_logged(cast, table):
+    table.do("wound", fighter="Vasquez", level="light", location="leg")
+    assert "reaches Vasquez in Warehouse raid" in text_of(cast.gm.get(f"{SHEET}edit/"))
+    assert "Importing reaches Vasquez in Warehouse raid" in text_of(preview(cast.gm, "name,life\nVasquez,1"))
+    cast.gm.post(f"{SHEET}edit/", {"name": "Vasquez", "life": 1})
+    assert "Vasquez is dead." in table.log()
+
+
+@pytest.mark.parametrize(("model", "name"), [(Weapon, "Shotgun"), (Armour, "Breastplate")])
+def test_every_change_to_the_armoury_is_warned_of_and_logged(cast, table, model, name):
+    item, warning = model.objects.get(name=name), "reaches Lindqvist in Warehouse raid at once"
+    kind, column, address = ("weapons", "dpv", "weapons") if model is Weapon else ("armour", "value", "armour")
+    page = f"/c/demo/{address}/{item.number}/"
+    assert warning in text_of(cast.gm.get(page))
+    cast.gm.post(page, cast.gm.get(page).context["form"].initial | dict.fromkeys(EMPTY, "") | {column: 7})
+    assert "→ 7. This reaches Lindqvist." in table.log()
+    previewed = preview(cast.gm, f"name,{column}\n{name},8", kind)
+    assert warning in text_of(previewed)
+    confirm(cast.gm, previewed)
+    assert "7 → 8. This reaches Lindqvist." in table.log()
+    delete(cast, item)
+    assert f"{name} is deleted." in table.log()
+    assert warning in text_of(cast.gm.get("/c/demo/deleted/"))
+    restore(cast, item)
+    assert f"{name} is restored." in table.log()
+    assert "armoury" not in table.log(cast.player)
+
+
+def test_an_item_that_nobody_in_the_fight_has_leaves_it_alone(cast, table):
+    spear, last = Weapon.objects.get(name="Spear"), table.last
+    assert "running" not in text_of(cast.gm.get(f"/c/demo/weapons/{spear.number}/"))
+    amend(cast, spear, dpv=2)
+    amend(cast, rifle(), magazine=60)
+    assert table.last == last
+
+
+def test_a_deleted_weapon_leaves_the_hand_and_a_restore_puts_it_back(cast, table, planned):
+    before = state(table, planned)
+    delete(cast, rifle())
+    assert table["Vasquez"].row.weapon == planned["Vasquez"].row.weapon == 0
+    assert "Vasquez is bare-handed." in table.log()
+    restore(cast, rifle())
+    assert state(table, planned) == before
+
+
+def test_a_restored_weapon_does_not_replace_one_drawn_since(cast, table):
+    delete(cast, rifle())
+    table.do("draw", fighter="Vasquez", weapon=table["Vasquez"].sheet.weapons[0].number)
+    restore(cast, rifle())
+    assert table["Vasquez"].weapon.name == "Knife"
+
+
+def test_rounds_follow_the_magazine(cast, table):
+    def stored():
+        return CarriedWeapon.objects.get(character=vasquez(), weapon=rifle()).rounds
+
+    for magazine, rounds in ((20, 20), (60, 20), (None, 20), (30, 30)):
+        amend(cast, rifle(), magazine=magazine)
+        assert stored() == rounds
+    table.do("end")
+    amend(cast, rifle(), magazine=5)
+    assert stored() == 5
+    amend(cast, rifle(), magazine=50)
+    templates = CarriedWeapon.objects.filter(weapon=rifle(), character__kind="template")
+    assert {row.rounds for row in templates} == {50}
+
+
+def test_undo_passes_over_a_change_to_the_armoury(cast, table):
+    table.roll(target="Guard 1", dice=LEG)
+    amend(cast, rifle(), magazine=20)
+    table.do("undo")
+    assert (table["Guard 1"].sheet.wounds, table["Vasquez"].weapon.row.rounds, rifle().magazine) == ([], 20, 20)
+
+
+@pytest.mark.parametrize(("first", "then"), [(None, 30), (60, 20)])
+def test_a_shot_can_be_corrected_across_a_change_of_magazine(cast, table, first, then):
+    amend(cast, rifle(), magazine=first)
+    if first is None:
+        CarriedWeapon.objects.filter(weapon=rifle()).update(rounds=0)
+    table.roll(target="Guard 1", dice=HEAD)
+    shot = table.last.number
+    amend(cast, rifle(), magazine=then)
+    table.roll(entry=shot, dice=MISS)
+    assert (table["Guard 1"].sheet.wounds, table["Vasquez"].weapon.row.rounds) == ([], then)
+
+
+def test_a_shot_can_be_corrected_after_its_weapon_was_deleted_and_restored(cast, table):
+    table.roll(target="Guard 1", dice=HEAD)
+    shot = table.last.number
+    delete(cast, rifle())
+    restore(cast, rifle())
+    table.roll(entry=shot, dice=MISS)
+    assert (table["Guard 1"].sheet.wounds, table["Vasquez"].weapon.rounds) == ([], 59)
+
+
+def test_a_deleted_encounter_takes_its_stun_and_a_restore_brings_it_back(cast, table):
+    table.do("wound", fighter="Okafor", level="serious", location="leg", stunning="on")
+    table.do("wound", fighter="Okafor", level="light", location="hand")
+    before = state(table)
+    for _ in range(2):
+        assert "Its stun is cleared." in delete(cast, table.encounter)
+        assert (table["Okafor"].sheet.stun, table["Okafor"].sheet.shock) == (0, 1)
+        assert "Its stun is back." in restore(cast, table.encounter)
+        assert state(table) == before
+    table.do("undo")
+    assert (table["Okafor"].sheet.stun, table["Okafor"].sheet.shock) == (3, 0)
+    assert upload(cast.gm, export.dumps(cast.campaign).encode()).status_code == 302
+
+
+def test_a_restored_encounter_spares_or_waits_for_those_in_another_fight(cast, table):
+    table.do("wound", fighter="Okafor", level="light", location="leg", stunning="on")
+    table.do("remove", fighter="Okafor")
+    other = copy_of(table)
+    delete(cast, table.encounter)
+    other.do("start")
+    assert "which is still running" in restore(cast, table.encounter)
+    assert table.encounter.removed
+    for name in ("Vasquez", "Lindqvist"):
+        other.do("remove", fighter=name)
+    assert "Okafor is in another running fight" in restore(cast, table.encounter)
+    assert other["Okafor"].sheet.stun == 0
+
+
+def set_up(table):
+    fields = [field for field in table.fight.present[0].row.TRACKED if field not in ("actions", "weapon")]
+    return (
+        table.encounter.terrain,
+        table.encounter.conditions,
+        [
+            (
+                [read(figure.row, field) for field in fields],
+                figure.weapon and (figure.weapon.name, figure.weapon.rounds),
+                [str(wound) for wound in figure.sheet.wounds],
+            )
+            for figure in table.fight.present
+        ],
+    )
+
+
+def test_a_duplicate_is_as_the_encounter_stood_at_start_and_a_rehearsal_as_it_is(table):
+    table.do("undo")
+    table.do("posture", fighter="Guard 3", posture="kneeling")
+    table.do("wound", fighter="Guard 3", level="light", location="hand")
+    table.do("copies", template=GUARD, count=1, side="enemies", hidden="on")
+    expected = set_up(table)
+    table.do("start")
+    table.roll(target="Guard 1", dice=HEAD)
+    table.roll(actor="Guard 2", target="Okafor", dice=MISS)
+    for label in ("Okafor", "Guard 3"):
+        table.do("posture", fighter=label, posture="lying")
+        table.do("cover", fighter=label, value=2, covers=["leg"])
+    table.do("hidden", fighter="Guard A")
+    table.do("condition", name="Smoke", modifier=-2, applies="fire")
+    table.do("door", hex="10,5")
+    table.do("remove", fighter="Guard 2")
+    place(table, "Lindqvist", 5, 5)
+    assert set_up(copy_of(table)) == expected
+    rehearsal = copy_of(table, rehearse="")
+    assert (rehearsal["Okafor"].row.posture, rehearsal["Guard 1"].sheet.fallen) == ("lying", "dead")
+    assert labels(rehearsal) == labels(table)
+
+
+def test_a_duplicate_has_latecomers_as_they_arrived(table):
+    table.do("copies", template=GUARD, count=1, side="enemies")
+    place(table, "Vasquez", 5, 5)
+    place(table, "Guard 4", 2, 5)
+    table.do("posture", fighter="Guard 4", posture="lying")
+    twin = copy_of(table)
+    assert (twin["Vasquez"].row.hex, twin["Guard 4"].row.posture) == ([2, 5], "standing")
+    assert twin["Guard 4"].hex not in (None, twin["Vasquez"].hex)
+
+
+def test_a_click_on_a_sheet_outside_a_fight_can_be_taken_back_after_a_reload(cast, table, planned):
+    table.do("wound", fighter="Vasquez", level="light", location="leg")
+    table.roll(target="Guard 1", dice=MISS)
+    table.do("end")
+    before, sheet = state(planned), planned["Vasquez"].sheet
+    keys = [sheet.wounds[0].key, sheet.weapons[0].row.key, sheet.worn[0].key]
+    for key in keys:
+        click(cast, take=key)
+    assert planned["Vasquez"].row.weapon == 0
+    page = text_of(cast.gm.get(SHEET))
+    for line in ("healed Light wound to the leg Undo", "dropped Assault rifle Undo", "taken off Flak vest Undo"):
+        assert line in page
+    assert "Undo" not in text_of(cast.player.get(SHEET))
+    for key in keys:
+        click(cast, undo=key)
+    assert state(planned) == before
+    assert "can no longer be undone" in click(cast, 422, undo=keys[0])
+    assert "given Spear Undo" in click(cast, give=Weapon.objects.get(name="Spear").key)
+    click(cast, undo=CarriedWeapon.objects.latest("number").key)
+    assert state(planned) == before
+
+
+def test_a_click_in_a_fight_points_to_its_undo(cast, table):
+    before = state(table)
+    assert "where Undo takes it back" in click(cast, take=table["Vasquez"].weapon.row.key)
+    assert table["Vasquez"].row.weapon == 0
+    table.do("undo")
+    assert state(table) == before
+
+
+def test_someone_who_joined_unarmed_holds_his_first_weapon(cast, planned):
+    recruit = campaigns.add(cast.campaign, Character(name="Recruit"))
+    planned.do("party")
+    characters.change_sheet(cast.campaign, recruit, "gm", characters.equipping(rifle()))
+    assert planned["Recruit"].weapon.name == "Assault rifle"
+
+
+def test_lists_are_sorted_as_people_do(cast):
+    names = ["de Lisle", "Épée", "Mk 2", "Mk 10", "Zweihander"]
+    weapons = [campaigns.add(cast.campaign, Weapon(name=name)) for name in reversed(names)]
+    for weapon in weapons:
+        click(cast, give=weapon.key)
+    pages = [cast.gm.get("/c/demo/armoury/"), cast.gm.get(SHEET), cast.player.get(SHEET)]
+    for weapon in weapons:
+        delete(cast, weapon)
+    for page in (*pages, cast.gm.get("/c/demo/deleted/")):
+        assert sorted(names, key=text_of(page).rindex) == names
