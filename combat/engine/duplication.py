@@ -17,33 +17,55 @@ from combat.models.encounter import MAX_COMBATANTS
 from combat.rules.hexes import Terrain
 
 _DOORS = (Terrain.DOOR, Terrain.OPEN_DOOR)
+# What play does to the map, besides swinging its painted doors.
+_PLAYED_ON_MAP = ("doors", "seen_doors", "seen_terrain", "explored", "revealed")
 
 
 def _starts(entry: Entry) -> bool:
     return any(effect.field == "status" and effect.before == Encounter.Status.PLANNED for effect in entry.changes)
 
 
+def _is_of_map(field: str) -> bool:
+    return field.partition(".")[0] in ("hex", "terrain", *_PLAYED_ON_MAP)
+
+
+def _on_another_map(first: dict[str, dict[str, Any]], entry: Entry) -> None:
+    """Earlier hexes and doors mean nothing on another grid, so the map's set-up begins again here."""
+    for key, values in first.items():
+        first[key] = {field: value for field, value in values.items() if not _is_of_map(field)}
+    for effect in entry.changes:
+        if effect.field == "hex" and effect.after:
+            first[effect.key]["hex"] = effect.after
+
+
 def _first_values(entries: Iterable[Entry]) -> dict[str, dict[str, Any]]:
-    """By row, what each field that has changed since Start began as. A hex or a door that came later counts too."""
+    """By row, what each field that has changed since Start began as. Someone placed later began where he was put."""
     first: dict[str, dict[str, Any]] = defaultdict(dict)
-    for entry in dropwhile(lambda entry: not (entry.stands and _starts(entry)), entries):
+    played = (entry for entry in entries if entry.kind not in (Entry.Kind.UNDO, Entry.Kind.REDO))
+    for entry in dropwhile(lambda entry: not (entry.stands and _starts(entry)), played):
+        if entry.stands and any(effect.field in ("map_number", "hex_m") for effect in entry.changes):
+            _on_another_map(first, entry)
+            continue
         for key, field, before, after in entry.changes:
             if field == "hex":
                 if place := before or (after if entry.stands else None):
                     first[key].setdefault(field, place)
-            elif field.startswith("terrain."):
-                if door := next((value for value in (before, after) if value in _DOORS), None):
-                    first[key].setdefault(field, door)
-            else:
+            elif not field.startswith("terrain.") or _swings(entry, after):
                 first[key].setdefault(field, before)
+            elif entry.stands:
+                first[key].pop(field, None)
     return first
+
+
+def _swings(entry: Entry, terrain: Any) -> bool:
+    """Any other change of terrain is painting."""
+    return entry.kind == Entry.Kind.CHANGE and terrain in _DOORS
 
 
 def _is_wound_back(row: Owned, field: str, value: Any) -> bool:
     """Whatever the GM added, drew or mended after Start is more set-up, and stays."""
     if isinstance(row, Encounter):
-        name, _, place = field.partition(".")
-        return field == "conditions" or (name == "terrain" and row.terrain.get(place) in _DOORS)
+        return field == "conditions" or _is_of_map(field)
     if isinstance(row, Character) or not is_tracked(type(row), field):
         return False
     if field == "removed":

@@ -16,7 +16,6 @@ VASQUEZ = 5
 SHEET = f"/c/demo/characters/{VASQUEZ}/"
 HEAD = {"attack": [9], "location": [1]}
 MISS = {"attack": [2]}
-EMPTY = ("afv", "area_range_m", "mq")
 
 
 @pytest.fixture
@@ -60,7 +59,7 @@ def state(*tables):
 
 
 def place(table, label, column, row):
-    table.do("place", fighter=label, hex=f"{column},{row}")
+    table.do("place", fighter=label, place=f"{column},{row}")
 
 
 def test_a_restored_character_is_back_where_he_stood_and_still_up(cast, table, planned):
@@ -153,7 +152,8 @@ def test_every_change_to_the_armoury_is_warned_of_and_logged(cast, table, model,
     kind, column, address = ("weapons", "dpv", "weapons") if model is Weapon else ("armour", "value", "armour")
     page = f"/c/demo/{address}/{item.number}/"
     assert warning in text_of(cast.gm.get(page))
-    cast.gm.post(page, cast.gm.get(page).context["form"].initial | dict.fromkeys(EMPTY, "") | {column: 7})
+    shown = {name: value for name, value in cast.gm.get(page).context["form"].initial.items() if value is not None}
+    assert cast.gm.post(page, shown | {column: 7}).status_code == 302
     assert "→ 7. This reaches Lindqvist." in table.log()
     previewed = preview(cast.gm, f"name,{column}\n{name},8", kind)
     assert warning in text_of(previewed)
@@ -186,7 +186,7 @@ def test_a_deleted_weapon_leaves_the_hand_and_a_restore_puts_it_back(cast, table
 
 def test_a_restored_weapon_does_not_replace_one_drawn_since(cast, table):
     delete(cast, rifle())
-    table.do("draw", fighter="Vasquez", weapon=table["Vasquez"].sheet.weapons[0].number)
+    table.do("draw", fighter="Vasquez", arm=table["Vasquez"].sheet.weapons[0].number)
     restore(cast, rifle())
     assert table["Vasquez"].weapon.name == "Knife"
 
@@ -290,9 +290,9 @@ def test_a_duplicate_is_as_the_encounter_stood_at_start_and_a_rehearsal_as_it_is
     for label in ("Okafor", "Guard 3"):
         table.do("posture", fighter=label, posture="lying")
         table.do("cover", fighter=label, value=2, covers=["leg"])
-    table.do("hidden", fighter="Guard A")
+    table.do("hide", fighter="Guard A")
     table.do("condition", name="Smoke", modifier=-2, applies="fire")
-    table.do("door", hex="10,5")
+    table.do("door", place="10,5")
     table.do("remove", fighter="Guard 2")
     place(table, "Lindqvist", 5, 5)
     assert set_up(copy_of(table)) == expected
@@ -309,6 +309,24 @@ def test_a_duplicate_has_latecomers_as_they_arrived(table):
     twin = copy_of(table)
     assert (twin["Vasquez"].row.hex, twin["Guard 4"].row.posture) == ([2, 5], "standing")
     assert twin["Guard 4"].hex not in (None, twin["Vasquez"].hex)
+
+
+def test_a_duplicate_keeps_what_was_painted_but_not_what_was_explored(table):
+    table.do("fog", fog="sight")
+    table.do("paint", places="0,0", terrain="wall")
+    table.do("paint", places="0,2", terrain="door")
+    table.do("door", place="0,2")
+    twin = copy_of(table).encounter
+    assert table.encounter.explored
+    assert (twin.terrain["0,0"], twin.terrain["0,2"], twin.fog, twin.explored) == ("wall", "door", "sight", "")
+
+
+def test_a_duplicate_has_figures_where_they_were_put_on_a_later_map(table):
+    table.do("use_map", map=1)
+    place(table, "Vasquez", 3, 3)
+    place(table, "Vasquez", 4, 4)
+    twin = copy_of(table)
+    assert (twin["Vasquez"].row.hex, twin["Okafor"].hex) == ([3, 3], None)
 
 
 def test_a_click_on_a_sheet_outside_a_fight_can_be_taken_back_after_a_reload(cast, table, planned):
