@@ -6,6 +6,7 @@ from campaign.models import Armour, CarriedWeapon, Character, Weapon
 from campaign.services import campaigns
 from combat.engine.ledger import read
 from combat.services import armoury, characters
+from combat.services.sample_map import sample_map
 from combat.transfer.archive import export
 from tests.combat.test_encounters import GUARD, LEG, copy_of, labels
 from tests.table import text_of
@@ -152,7 +153,8 @@ def test_every_change_to_the_armoury_is_warned_of_and_logged(cast, table, model,
     kind, column, address = ("weapons", "dpv", "weapons") if model is Weapon else ("armour", "value", "armour")
     page = f"/c/demo/{address}/{item.number}/"
     assert warning in text_of(cast.gm.get(page))
-    shown = {name: value for name, value in cast.gm.get(page).context["form"].initial.items() if value is not None}
+    form = cast.gm.get(page).context["form"]
+    shown = {field.name: field.value() for field in form if field.value() is not None}
     assert cast.gm.post(page, shown | {column: 7}).status_code == 302
     assert "→ 7. This reaches Lindqvist." in table.log()
     previewed = preview(cast.gm, f"name,{column}\n{name},8", kind)
@@ -266,6 +268,7 @@ def set_up(table):
     fields = [field for field in table.fight.present[0].row.TRACKED if field not in ("actions", "weapon")]
     return (
         table.encounter.terrain,
+        table.encounter.doors,
         table.encounter.conditions,
         [
             (
@@ -285,13 +288,13 @@ def test_a_duplicate_is_as_the_encounter_stood_at_start_and_a_rehearsal_as_it_is
     table.do("copies", template=GUARD, count=1, side="enemies", hidden="on")
     expected = set_up(table)
     table.do("start")
-    table.roll(target="Guard 1", dice=HEAD)
-    table.roll(actor="Guard 2", target="Okafor", dice=MISS)
+    table.roll(actor="Guard 2", target="Guard 1", dice=MISS)
+    table.do("wound", fighter="Guard 1", level="kill", location="head")
     for label in ("Okafor", "Guard 3"):
         table.do("posture", fighter=label, posture="lying")
         table.do("cover", fighter=label, value=2, covers=["leg"])
     table.do("hide", fighter="Guard A")
-    table.do("condition", name="Smoke", modifier=-2, applies="fire")
+    table.do("scene_modifier", name="Smoke", modifier=-2, applies="fire")
     table.do("door", place="10,5")
     table.do("remove", fighter="Guard 2")
     place(table, "Lindqvist", 5, 5)
@@ -321,8 +324,8 @@ def test_a_duplicate_keeps_what_was_painted_but_not_what_was_explored(table):
     assert (twin.terrain["0,0"], twin.terrain["0,2"], twin.fog, twin.explored) == ("wall", "door", "sight", "")
 
 
-def test_a_duplicate_has_figures_where_they_were_put_on_a_later_map(table):
-    table.do("use_map", map=1)
+def test_a_duplicate_has_figures_where_they_were_put_on_a_later_map(cast, table):
+    table.do("use_map", map=sample_map(cast.campaign).number)
     place(table, "Vasquez", 3, 3)
     place(table, "Vasquez", 4, 4)
     twin = copy_of(table)
