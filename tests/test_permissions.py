@@ -34,7 +34,7 @@ MATRIX = [
     ("encounter_picture tile", MEMBERS, {"column": 0, "row": 0}),
     ("rules_live", MEMBERS, {}),
     ("command", GM, {"name": "next"}),
-    ("maps new_map upload_map map rename_map map_preview map_drawing picture thumbnail", GM, {}),
+    ("maps new_map upload_map map rename_map map_preview map_drawing fight_on_map picture thumbnail", GM, {}),
     ("transfer save_sheet download_archive download_compressed_archive", GM, {}),
     ("download_sheet sheet_template", GM, {"kind": "characters"}),
 ]

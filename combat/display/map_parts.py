@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
-from copy import copy
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -92,7 +91,7 @@ def _ground(fight: Fight, is_gm: bool) -> SafeString:
 
 def _known_ground(fight: Fight, known: HexSet) -> SafeString:
     """Sorted, since the order in which things were drawn says something of what is left out."""
-    map, layout = copy(fog.as_last_seen(fight)), fight.site.layout
+    map, layout = fog.as_last_seen(fight), fight.site.layout
     margin = hexsets.grown(known, map.columns, map.rows)
     map.terrain = {name: kind for name, kind in map.terrain.items() if hexsets.has(known, Hex.named(name))}
     map.walls = sorted(list(part.segment) for part in clipped(layout, layout.walls, margin))

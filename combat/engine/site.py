@@ -8,7 +8,7 @@ from combat.engine import map_grid
 from combat.engine.ledger import shallow_copy
 from combat.engine.map_grid import Grid
 from combat.models import Encounter, Map
-from combat.models.map import Door
+from combat.models.map import MIN_HEX_M, Door
 from combat.rules import hexsets, walls
 from combat.rules.hexes import DIRECTIONS, Hex, Terrain
 from combat.rules.hexsets import HexSet
@@ -19,16 +19,19 @@ def grid_of(encounter: Encounter) -> Grid:
     """Unchecked, since a grid that is only painted may be finer than a campaign's map."""
     values = {name: getattr(encounter, name) for name in Grid.model_fields}
     values["columns"] = encounter.columns or encounter.columns_put_away
+    # An archive may say 0.
+    values["hex_m"] = encounter.hex_m or MIN_HEX_M
     return Grid.model_construct(**values)
 
 
 def _fitted(map: Map | None, encounter: Encounter) -> Map:
+    grid = grid_of(encounter)
     if map is None:
-        return Map(columns=encounter.columns, rows=encounter.rows, hex_m=encounter.hex_m)
+        return Map(columns=encounter.columns, rows=encounter.rows, hex_m=grid.hex_m)
     # An encounter that has ended, or been wound back, may be on a grid that the map has left.
-    if grid_of(encounter) != Grid.of(map):
+    if grid != Grid.of(map) and grid.pictured == Grid.of(map).pictured:
         map = shallow_copy(map)
-        map_grid.lay(map, grid_of(encounter))
+        map_grid.lay(map, grid)
     return map
 
 

@@ -15,6 +15,7 @@ from combat.models.encounter import HexName
 from combat.models.map import MAX_DOORS, MAX_WALLS, Ends, Map
 from combat.rules.hexes import MAX_SIDE, Hex, Terrain
 from combat.rules.terms import Frozen
+from combat.services import map_uses
 
 # Points this close are the same point: a change of scale and back rounds them.
 _SAME_M = 0.002
@@ -165,14 +166,16 @@ def _reverse(before: Map, after: Map) -> Change | None:
     return Change(drawn_on=drawn_on, **steps) if any(steps.values()) else None
 
 
-def draw(campaign: Campaign, map: Map, change: Change) -> Change | None:
+def draw(campaign: Campaign, map: Map, change: Change, author: str = "") -> Change | None:
     """Saves a change, and returns the one that takes it back. `map` is brought up to date, even by a refusal."""
-    with writing(campaign):
+    with writing(campaign) as locked:
         map.refresh_from_db()
         # Nothing here alters a list in place, so a shallow copy is enough.
         before, after = copy(map), copy(map)
         _apply(after, change)
         after.revision += 1
         after.save()
+        if Grid.of(after) != Grid.of(before) or after.terrain != before.terrain:
+            map_uses.follow(locked, after, author)
     map.refresh_from_db()
     return _reverse(before, after)

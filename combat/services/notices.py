@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from campaign.models import Campaign
+from combat.engine import fog
 from combat.engine.fight import Fight, Part
 from combat.engine.figure import Figure
 from combat.models import Encounter, Entry
@@ -44,11 +45,12 @@ def _sentences(told: list[Fate]) -> list[Part]:
 
 def give_notice(fight: Fight, author: str, what: str, told: list[Fate], secret: bool = False) -> None:
     """Logs `what`, which Undo passes over. Load the fight after the change, under the campaign's lock."""
-    seen = [fate for fate in told if not fate.figure.row.hidden]
+    fogged = fog.out_of_sight(fight)
+    seen = [fate for fate in told if not (fate.figure.row.hidden or fate.figure.number in fogged)]
     fight.say(what, *_sentences(seen), kind=Entry.Kind.NOTICE, secret=secret)
     fight.close()
     # Players get no entry that names a hidden figure, and the lack of the first one would give him away.
-    if hidden := [fate for fate in told if fate.figure.row.hidden]:
+    if hidden := [fate for fate in told if fate not in seen]:
         fight.say("By the same change:", *_sentences(hidden), kind=Entry.Kind.NOTICE, secret=True)
         fight.close()
     fight.settle()

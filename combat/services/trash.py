@@ -4,7 +4,7 @@ from campaign.models import Armour, Campaign, Character, Owned, Weapon
 from campaign.names import sort_key
 from campaign.services.writing import edit, writing
 from combat.models import Encounter, Map
-from combat.services import armoury, characters, encounters, returning
+from combat.services import armoury, characters, encounters, map_uses, returning
 
 KINDS: dict[str, type[Owned]] = {
     "character": Character,
@@ -24,6 +24,9 @@ def delete(campaign: Campaign, row: Owned, author: str) -> list[str]:
             return encounters.delete(locked, row.number, author)
     elif isinstance(row, Weapon | Armour):
         armoury.edit(campaign, row, {"removed": True}, author)
+    elif isinstance(row, Map):
+        with writing(campaign) as locked:
+            return map_uses.delete(locked, row, author)
     else:
         edit(campaign, row, {"removed": True})
     return []
@@ -37,6 +40,9 @@ def restore(campaign: Campaign, row: Owned, author: str) -> list[str]:
     if isinstance(row, Encounter):
         with writing(campaign) as locked:
             return encounters.restore(locked, row.number, author)
+    if isinstance(row, Map):
+        with writing(campaign) as locked:
+            return map_uses.restore(locked, row, author)
     if isinstance(row, Weapon | Armour):
         armoury.edit(campaign, row, {"removed": False}, author)
     else:

@@ -1,6 +1,7 @@
 """Undo and redo. Each appends an entry of its own; the entry taken back stays, struck through."""
 
 from campaign.terms import RefusedError
+from combat.engine import maps
 from combat.engine.fight import Fight
 from combat.engine.ledger import inverse, kept_note
 from combat.models import Effect, Entry
@@ -12,7 +13,17 @@ def _apply(fight: Fight, entry: Entry, effects: list[Effect], kind: Entry.Kind, 
     fight.set(entry, struck=kind == Entry.Kind.UNDO)
     story = entry.story
     what = (story.situation.attacker.key, f"'s {story.situation.kind.label} roll.") if story.situation else story.words
-    fight.say(f"{verb} entry {entry.number}: ", *what, kept_note(left), kind=kind, secret=True, corrects=story.corrects)
+    # The campaign's map may have gained solid ground since.
+    aftermath = maps.make_room(fight) if fight.map else []
+    fight.say(
+        f"{verb} entry {entry.number}: ",
+        *what,
+        kept_note(left),
+        kind=kind,
+        secret=True,
+        corrects=story.corrects,
+        aftermath=aftermath,
+    )
 
 
 def undo(fight: Fight) -> None:

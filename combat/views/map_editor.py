@@ -16,7 +16,8 @@ from combat.engine import map_grid
 from combat.engine.map_grid import Grid
 from combat.forms.maps import GridForm
 from combat.models import Map
-from combat.services import map_drawing
+from combat.services import map_drawing, map_uses
+from combat.views.maps import came_from
 
 
 def _advice(map: Map) -> dict[str, str]:
@@ -53,7 +54,10 @@ def _state(seat: Seat, map: Map) -> dict[str, Any]:
 def editor(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.gm(request, slug)
     map = seat.row(Map, number)
-    return page(request, seat, "maps/editor.html", map=map, form=GridForm(map), state=_state(seat, map))
+    encounters = map_uses.encounters_on(map)
+    running = [encounter for encounter in encounters if encounter.running and not encounter.rehearsal]
+    uses = {"encounters": encounters, "running": running, "came_from": came_from(request, seat)}
+    return page(request, seat, "maps/editor.html", 200, map=map, form=GridForm(map), state=_state(seat, map), **uses)
 
 
 def preview(request: HttpRequest, slug: str, number: int) -> HttpResponse:
@@ -79,7 +83,7 @@ def drawing(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     if request.method == "POST":
         try:
             change = map_drawing.Change.model_validate_json(request.POST.get("change", ""))
-            reverse = map_drawing.draw(seat.campaign, map, change)
+            reverse = map_drawing.draw(seat.campaign, map, change, seat.user.username)
             reply["reverse"] = reverse and reverse.model_dump(mode="json", exclude_defaults=True)
         except pydantic.ValidationError as error:
             reply["problem"], status = f"That change cannot be read: {error.errors()[0]['msg']}.", 422

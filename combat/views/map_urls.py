@@ -10,6 +10,7 @@ urlpatterns = [
     path("maps/<n:number>/rename/", maps.rename, name="rename_map"),
     path("maps/<n:number>/grid/", map_editor.preview, name="map_preview"),
     path("maps/<n:number>/drawing/", map_editor.drawing, name="map_drawing"),
+    path("maps/<n:number>/fight/", maps.fight, name="fight_on_map"),
     path("pictures/<n:number>.webp", maps.picture, {"column": "data"}, name="picture"),
     path("pictures/<n:number>-small.webp", maps.picture, {"column": "thumbnail"}, name="thumbnail"),
 ]

@@ -10,14 +10,18 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaign import access
 from campaign.access import Seat
+from campaign.forms.base import sentence
 from campaign.services import campaigns, writing
+from campaign.terms import RefusedError
 from campaign.views.pages import form_page, page, posted
 from combat.display import map_cards
 from combat.forms.maps import BlankMapForm, NameForm
-from combat.models import Map, Picture
+from combat.models import Encounter, Map, Picture
+from combat.services import map_uses
 from combat.transfer import limits
 from combat.transfer.limits import UnusableError
 from combat.transfer.maps import importing
+from combat.views import replies
 from combat.views.editing import edit_page, edited_row
 
 _LIMITS = {
@@ -28,9 +32,30 @@ _LIMITS = {
 }
 
 
+def came_from(request: HttpRequest, seat: Seat) -> Encounter | None:
+    """The encounter whose link the GM followed here, and to which he will want to return."""
+    number = replies.number(request.GET.get("encounter"))
+    return Encounter.living(seat.campaign).filter(number=number).first() if number else None
+
+
+def _way_back(request: HttpRequest) -> str:
+    number = replies.number(request.GET.get("encounter"))
+    return f"?encounter={number}" if number else ""
+
+
 def _list_page(request: HttpRequest, seat: Seat, problem: str = "") -> HttpResponse:
     cards, status = map_cards.cards(seat.campaign), 422 if problem else 200
-    return page(request, seat, "maps/list.html", status, tab="maps", cards=cards, limits=_LIMITS, problem=problem)
+    return page(
+        request,
+        seat,
+        "maps/list.html",
+        status,
+        tab="maps",
+        cards=cards,
+        limits=_LIMITS,
+        problem=problem,
+        way_back=_way_back(request),
+    )
 
 
 def listing(request: HttpRequest, slug: str) -> HttpResponse:
@@ -56,7 +81,7 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
         return JsonResponse({"problem": str(error)}, status=422) if scripted else _list_page(request, seat, str(error))
 
     def save() -> str:
-        return reverse("map", args=[slug, importing.save(seat.campaign, reading).number])
+        return reverse("map", args=[slug, importing.save(seat.campaign, reading).number]) + _way_back(request)
 
     # With the digest, another file sent from the same page is another map.
     token = "".join(filter(str.isalnum, request.POST.get("token", "")))[:24]
@@ -71,9 +96,9 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
     form = BlankMapForm(posted(request))
 
     def save() -> str:
-        return reverse("map", args=[slug, campaigns.add(seat.campaign, form.instance).number])
+        return reverse("map", args=[slug, campaigns.add(seat.campaign, form.instance).number]) + _way_back(request)
 
-    back = reverse("maps", args=[slug])
+    back = reverse("maps", args=[slug]) + _way_back(request)
     return form_page(request, seat, form, save, title="New blank map", verb="Create", tab="maps", back=back)
 
 
@@ -88,6 +113,23 @@ def rename(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         return back
 
     return edit_page(request, seat, form, save, title=f"Rename “{map}”", tab="maps", back=back)
+
+
+@require_POST
+def fight(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """Goes to an encounter on this map: the one that the GM came from, or a new one."""
+    seat = access.gm(request, slug)
+    map = seat.row(Map, number)
+
+    def lay_out() -> str:
+        wanted = replies.number(request.GET.get("encounter"))
+        return reverse("encounter", args=[slug, map_uses.lay_out(seat.campaign, map, seat.user.username, wanted)])
+
+    try:
+        return redirect(writing.once(replies.submission(request, seat, number).token, lay_out))
+    except RefusedError as refusal:
+        messages.error(request, sentence(refusal))
+        return redirect("map", slug, number)
 
 
 @require_safe

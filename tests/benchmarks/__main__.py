@@ -57,6 +57,7 @@ ROWS = (
     ("odds preview", "8 × bare", ratio("preview", "bare")),
     ("a roll, request to reply", "12 × bare", ratio("reply", "bare")),
     ("a roll, request to all six players", "20 × bare", ratio("arrival", "bare")),
+    ("a move on 100 × 60 hexes, 500 walls and fog, to all six players", "15 × bare", ratio("move", "bare, fog")),
     ("a roll, 10,000 log entries against 100", "1.2 ×", ratio("roll, long log", "roll, short log")),
     ("encounter page, 10,000 log entries against 100", "1.2 ×", ratio("page, long log", "page, short log")),
     ("encounter page, 120 combatants against 12", "5 ×", ratio("page, crowd", "page, short log")),

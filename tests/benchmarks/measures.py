@@ -49,6 +49,12 @@ class Fight:
         await self._write("do/undo/", {"revision": revision_in(reply)})
         return replied, arrived
 
+    async def move(self, count):
+        """Vasquez goes where he has not stood before, so no sample finds his view in a cache."""
+        place = f"{4 + count % 40 * 2},{35 + count // 40 * 14}"
+        revision = (await self.form())["revision"]
+        return (await self._write("do/place/", {"fighter": 1, "place": place, "revision": revision}))[2]
+
     async def page(self):
         await self.gm.fetch(self.url)
         return self.gm.took
@@ -117,7 +123,15 @@ async def measure(server, world):
         times["reply"], times["arrival"] = await usual.roll()
         return times
 
+    async def moves(count):
+        await bare.fetch("/bare")
+        await bare.fetch("/bare")
+        return {"bare, fog": bare.took, "move": await fights["fog"].move(count)}
+
     figures |= await medians(pages)
+    await fights["fog"].open()
+    figures |= await medians(moves)
+    fights["fog"].close()
     for name in ("short log", "long log"):
         await fights[name].open()
     figures |= await medians(logs)

@@ -2,17 +2,23 @@
 
 import json
 import random
+from decimal import Decimal
+from io import BytesIO
+from itertools import pairwise, product
 
 from django.conf import settings
 from django.db import transaction
 from django.test import Client
+from PIL import Image
 
 from campaign.models import Character, User
 from campaign.services import members, writing
 from combat.engine import maps, roster
-from combat.models import Entry, Side
+from combat.engine.map_grid import Grid
+from combat.models import Encounter, Entry, Map, Side
 from combat.services import encounters
 from combat.services.fights import Submission, perform
+from combat.services.pictures import new_picture
 from combat.services.sample import create_sample
 from tests.table import Table
 
@@ -51,6 +57,31 @@ def lengthen(campaign, table, entries):
     assert encounter.entries.count() == entries
 
 
+def dungeon(campaign):
+    """100 x 60 hexes of 1 m under a picture, in 24 rooms with doors: 500 walls, most of them around pillars."""
+    dice, encoded = random.Random(1), BytesIO()
+    Image.effect_noise((346, 240), 60).resize((4152, 2880)).convert("RGB").save(encoded, "WEBP", method=0)
+    map = Map(name="Dungeon", **dict(Grid.over(Decimal("86.5"), Decimal(60), Decimal(1))))
+    for x, y in product((14.4 * column for column in range(6)), (15 * row for row in range(4))):
+        map.walls += [[x, y, x + 6, y], [x + 8, y, x + 14.4, y], [x, y, x, y + 6], [x, y + 9, x, y + 15]]
+        map.doors.append({"id": len(map.doors) + 1, "ends": [x + 6, y, x + 8, y], "open": False})
+    while len(map.walls) < 500:
+        x, y = dice.uniform(1, 85), dice.uniform(1, 59)
+        corners = [(x, y), (x + 0.4, y), (x + 0.4, y + 0.4), (x, y + 0.4), (x, y)]
+        map.walls += [[*start, *end] for start, end in pairwise(corners)]
+    map.last_door = len(map.doors)
+    with writing.writing(campaign) as locked:
+        map.picture = writing.insert(locked, new_picture(encoded.getvalue(), encoded.getvalue()))
+        return writing.insert(locked, map)
+
+
+def befog(fight, map):
+    maps.use(fight, map.number)
+    for index, figure in enumerate(fight.present):
+        fight.set(figure.row, hex=[8 * index + 3, 24 + index % 3])
+    maps.set_fog(fight, Encounter.Fog.SIGHT)
+
+
 @transaction.atomic
 def main():
     gm = User.objects.create_user("gm")
@@ -59,10 +90,19 @@ def main():
     for campaign in campaigns:
         for player in players:
             members.join(campaign, player)
-    shapes = {"usual": (12, 100), "short log": (12, 100), "long log": (12, 10_000), "crowd": (120, 100)}
+    shapes = {
+        "usual": (12, 100),
+        "short log": (12, 100),
+        "long log": (12, 10_000),
+        "crowd": (120, 100),
+        "fog": (12, 100),
+    }
     for campaign, (figures, entries) in zip(campaigns, shapes.values(), strict=False):
         perform(Submission(campaign, 1, "gm"), lambda fight, figures=figures: fill(fight, figures, players))
         lengthen(campaign, Table(client_of(gm), campaign.slug), entries)
+    fogged = campaigns[list(shapes).index("fog")]
+    map = dungeon(fogged)
+    perform(Submission(fogged, 1, "gm"), lambda fight: befog(fight, map))
     sessions = [client_of(user).cookies[settings.SESSION_COOKIE_NAME].value for user in (gm, *players)]
     slugs = [campaign.slug for campaign in campaigns]
     print(json.dumps({"sessions": sessions, "slugs": slugs, "shapes": dict(zip(shapes, slugs, strict=False))}))

@@ -1,10 +1,16 @@
 """Checks an archive's maps and pictures. A picture is served as it came, so it must be as Knockdown encodes one."""
 
+from copy import copy
 from io import BytesIO
 
 from django.core.exceptions import ValidationError
 from PIL import Image
 
+from campaign.terms import RefusedError
+from combat.engine import map_grid
+from combat.engine.map_grid import Grid
+from combat.engine.site import grid_of
+from combat.models import Encounter
 from combat.models.map import MAX_STORED_PIXELS, Map, Picture
 from combat.services.pictures import digest_of
 from combat.transfer.archive.contents import Contents, blaming, place_of
@@ -45,8 +51,22 @@ def _map(map: Map) -> None:
             raise ValidationError("a door's id is higher than last_door")
 
 
+def _encounter(encounter: Encounter, map: Map) -> None:
+    with blaming(place_of(Encounter, encounter.number)):
+        try:
+            grid = Grid.model_validate(dict(grid_of(encounter)))
+            map_grid.lay(copy(map), grid)
+        except (ValueError, RefusedError):
+            raise ValidationError("its grid is not one that its map could have") from None
+        if grid.pictured != bool(map.picture_id):
+            raise ValidationError("it has a width and a height if its map has a picture, and only then")
+
+
 def check(contents: Contents) -> None:
     for picture in contents.all(Picture):
         _picture(picture)
     for map in contents.all(Map):
         _map(map)
+    for encounter in contents.all(Encounter):
+        if encounter.map_number:
+            _encounter(encounter, contents.one(Map, encounter.map_number))

@@ -1,0 +1,79 @@
+"""A campaign's map and the encounters that are fought on it."""
+
+from django.db.models import QuerySet
+
+from campaign.models import Campaign
+from campaign.services import campaigns
+from combat.engine import maps
+from combat.engine.map_grid import Grid
+from combat.engine.site import grid_of
+from combat.models import Encounter, Entry, Map
+from combat.services.fights import Submission, commit, perform
+from combat.store.loading import load_fight
+
+
+def _using(map: Map) -> QuerySet[Encounter]:
+    """One that has ended stays as it ended, and one that has put the map away catches up when it brings it back."""
+    laid_out = Encounter.objects.filter(campaign=map.campaign_id, map_number=map.number, columns__gt=0)
+    return laid_out.exclude(status=Encounter.Status.ENDED).order_by("number")
+
+
+def encounters_on(map: Map) -> list[Encounter]:
+    return list(_using(map).filter(deleted_at=None))
+
+
+def follow(locked: Campaign, map: Map, author: str) -> None:
+    """Carries a saved change of grid or solid ground to the encounters."""
+    for encounter in _using(map):
+        fight = load_fight(locked, encounter)
+        if grid_of(encounter) != Grid.of(map):
+            # An ordinary entry, so that Undo reaches the older ones on the grid that they were made on.
+            maps.use(fight, map.number)
+        elif aftermath := maps.make_room(fight):
+            fight.say(f"“{map}” is edited.", kind=Entry.Kind.NOTICE, secret=True, aftermath=aftermath)
+        commit(fight, author)
+
+
+def _set_removed(map: Map, removed: bool) -> None:
+    map.removed = removed
+    map.save(update_fields=["deleted_at"])
+
+
+def delete(locked: Campaign, map: Map, author: str) -> list[str]:
+    """The encounters put it away, so that each can have it back as it was. Returns a sentence on each."""
+    _set_removed(map, True)
+    encounters = list(_using(map))
+    for encounter in encounters:
+        fight = load_fight(locked, encounter)
+        maps.put_away(fight)
+        fight.say(f"“{map}” is deleted, and so put away.", secret=True)
+        commit(fight, author)
+    return [f"It is put away in “{encounter}”." for encounter in encounters if not encounter.removed]
+
+
+def _lost_by_deletion(encounter: Encounter) -> bool:
+    """When the GM puts a map away himself, the entry is of the kind that no log shows."""
+    standing = encounter.entries.filter(struck=False, kind__in=[Entry.Kind.CHANGE, Entry.Kind.MAP])
+    for entry in standing.defer("payload").order_by("-number").iterator():
+        if any(effect.field == "columns" for effect in entry.changes):
+            return entry.kind == Entry.Kind.CHANGE
+    return False
+
+
+def restore(locked: Campaign, map: Map, author: str) -> list[str]:
+    _set_removed(map, False)
+    put_away = Encounter.objects.filter(campaign=locked, map_number=map.number, columns=0).order_by("number")
+    encounters = list(filter(_lost_by_deletion, put_away.exclude(status=Encounter.Status.ENDED)))
+    for encounter in encounters:
+        fight = load_fight(locked, encounter)
+        maps.use(fight, map.number)
+        commit(fight, author)
+    return [f"It is back in “{encounter}”." for encounter in encounters if not encounter.removed]
+
+
+def lay_out(campaign: Campaign, map: Map, author: str, number: int | None = None) -> int:
+    """Gives the map to an encounter, or to a new one of the same name. Returns the encounter's number."""
+    if number is None:
+        return campaigns.add(campaign, Encounter(name=map.name, map_number=map.number, **dict(Grid.of(map)))).number
+    perform(Submission(campaign, number, author), lambda fight: maps.use(fight, map.number))
+    return number

@@ -1,0 +1,47 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.conftest import PHONE
+from tests.browser.screen import drag, opened, spot, token
+
+
+def click_west_door(page):
+    """It stands between columns 9 and 10."""
+    expect(page.locator("body.writing")).to_have_count(0)
+    page.mouse.click(*spot(page, 9.5, 4.3))
+
+
+def test_fog_doors_and_the_brush_reach_a_player(server, window):
+    server.demo().start()
+    gm, player = opened(window("gm")), opened(window("player", PHONE))
+    expect(token(player, "Guard 3")).to_have_count(1)
+
+    gm.get_by_role("button", name="Scene").click()
+    gm.get_by_label("Fog", exact=True).select_option("sight")
+    gm.get_by_role("button", name="Set fog").click()
+    expect(token(player, "Guard 3")).to_have_count(0)
+    gm.get_by_role("button", name="Close").click()
+    expect(player.locator("#map-picture svg")).to_have_count(1)
+
+    gm.get_by_text("Players' eyes").click()
+    expect(token(gm, "Guard 3")).to_be_hidden()
+    expect(token(gm, "Rooftop sniper")).to_be_hidden()
+    click_west_door(gm)
+    expect(token(player, "Guard 3")).to_have_count(1)
+    expect(token(gm, "Guard 3")).to_be_visible()
+    click_west_door(gm)
+    expect(token(player, "Guard 3")).to_have_count(0)
+    gm.get_by_text("Players' eyes").click()
+
+    fog = player.locator("#map-fog .unknown")
+    before = fog.get_attribute("d")
+    gm.get_by_role("radio", name="Reveal").check()
+    drag(gm, (15, 3), (15, 8))
+    expect(fog).not_to_have_attribute("d", before)
+    gm.get_by_role("button", name="Undo").click()
+    expect(fog).to_have_attribute("d", before)
+
+    gm.get_by_role("link", name="Edit map").click()
+    gm.get_by_role("link", name="Back to “Warehouse raid”").click()
+    expect(token(gm, "Guard 3")).to_have_class(re.compile("fogged"))

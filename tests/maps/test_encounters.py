@@ -1,0 +1,150 @@
+"""A campaign's map under its encounters."""
+
+from decimal import Decimal
+
+import pytest
+
+from combat.engine.ground import Ground
+from combat.engine.map_grid import Grid
+from combat.models import Encounter, Map
+from combat.rules import hexsets, walls
+from combat.rules.hexes import Hex
+from combat.services import map_drawing
+from combat.transfer.archive import export, importing
+from tests.table import Table, text_of
+
+WEST_DOOR = 1
+MAP_FIELDS = ("columns", "rows", "hex_m", "width_m", "map_number", "doors", "terrain", "fog", "explored", "revealed")
+
+
+def edit(cast, **change):
+    map = Map.objects.get(campaign=cast.campaign, number=1)
+    map_drawing.draw(cast.campaign, map, map_drawing.Change(drawn_on=Grid.of(map), **change), "gm")
+
+
+def regrid(cast, hex_m, width_m=31):
+    edit(cast, grid=Grid.over(Decimal(width_m), Decimal(width_m) * 22 / 31, Decimal(hex_m)))
+
+
+def state(table):
+    encounter = table.encounter
+    return [getattr(encounter, name) for name in MAP_FIELDS], [figure.hex for figure in table.fight.present]
+
+
+def sees(table, one, other):
+    fight = table.fight
+    return Ground(fight).sees(fight.figures[table[one].number], fight.figures[table[other].number])
+
+
+def test_each_encounter_has_its_own_doors(cast, table):
+    cast.gm.post(table.url + "duplicate/")
+    table.do("thin_door", door=WEST_DOOR)
+    assert sees(table, "Vasquez", "Guard 3")
+    assert not sees(Table(cast.gm, number=2), "Vasquez", "Guard 3")
+    assert not Map.objects.get().doors[0]["open"]
+    table.do("undo")
+    assert not sees(table, "Vasquez", "Guard 3")
+    assert "no door there" in text_of(table.do("thin_door", status=422, door=99))
+
+
+def test_the_sight_range_limits_who_is_seen(table):
+    table.do("fog", fog="none", sight_m="10")
+    assert (sees(table, "Vasquez", "Guard 1"), sees(table, "Vasquez", "Guard 2")) == (True, False)
+    table.do("undo")
+    assert table.encounter.sight_m is None
+    table.do("redo")
+    assert table.encounter.sight_m == 10
+
+
+@pytest.mark.parametrize("painted", [False, True])
+def test_putting_a_map_away_and_back_loses_nothing(table, painted):
+    if painted:
+        table.do("map", columns=33, rows=12, hex_m="1.5")
+    table.do("paint", places="0,0", terrain="wall")
+    table.do("fog", fog="sight")
+    before = state(table)
+    table.do("unmap")
+    assert "Bring back" in text_of(table.client.get(table.url + "dialog/scene/"))
+    table.do("remap")
+    assert state(table) == before
+
+
+def test_a_map_is_chosen_for_a_new_encounter_from_either_side(cast):
+    cast.gm.post("/c/demo/encounters/new/", {"name": "Second"})
+    second = Table(cast.gm, number=2)
+    assert "Use in “Second”" in text_of(cast.gm.get("/c/demo/maps/1/?encounter=2"))
+    assert cast.gm.post("/c/demo/maps/1/fight/?encounter=2").url == second.url
+    assert "Back to “Second”" in text_of(cast.gm.get("/c/demo/maps/1/?encounter=2"))
+    second.do("undo")
+    assert not second.encounter.columns
+    second.do("use_map", map=1)
+    second.do("use_map", map=9, status=422)
+    for _ in range(2):
+        assert cast.gm.post("/c/demo/maps/1/fight/", {"token": "once"}).url == "/c/demo/encounters/3/"
+    assert [(row.map_number, row.columns, row.movement_follows_map) for row in Encounter.objects.all()[1:]] == [
+        (1, 18, True),
+        (1, 18, True),
+    ]
+
+
+@pytest.mark.parametrize(("hex_m", "width_m"), [("0.5", 31), ("2", 62), ("5", 31)])
+def test_figures_and_fog_follow_a_new_grid_and_undo_goes_back_through_it(cast, table, hex_m, width_m):
+    table.do("fog", fog="sight")
+    before = state(table)
+    table.do("place", fighter="Vasquez", place="5,5")
+    moved = state(table)
+    regrid(cast, hex_m, width_m)
+
+    fight = table.fight
+    places = [figure.hex for figure in fight.present]
+    assert len(set(places)) == len(places)
+    assert all(map(Ground(fight).inside, places))
+    x, y = walls.centre(table["Guard 3"].hex, Decimal(hex_m))
+    assert (x * 31 / width_m, y * 31 / width_m) == pytest.approx(walls.centre(Hex(13, 5), 2), abs=float(hex_m))
+    explored = hexsets.from_text(fight.encounter.explored)
+    assert hexsets.has(explored, table["Guard 1"].hex)
+    assert not hexsets.has(explored, table["Guard 3"].hex)
+
+    table.do("undo")
+    assert state(table) == moved
+    assert not sees(table, "Vasquez", "Guard 3")
+    assert "Use its new grid" in text_of(table.client.get(table.url + "dialog/scene/"))
+    table.do("undo")
+    assert state(table) == before
+
+
+def test_nobody_is_left_in_new_solid_ground_even_by_undo(cast, table):
+    table.do("place", fighter="Vasquez", place="5,5")
+    edit(cast, paint={"2,5": "wall", "7,4": "wall"})
+    assert table["Guard 1"].hex != (7, 4)
+    assert "Guard 1 is moved aside" in table.log()
+    table.do("undo")
+    assert table["Vasquez"].hex not in ((2, 5), (5, 5))
+    assert "Edit map" in text_of(table.do("paint", status=422, places="2,5"))
+
+
+def test_deleting_a_map_is_warned_of_and_puts_it_away_until_it_is_restored(cast, table):
+    before = state(table)
+    assert "“Warehouse raid” is running on this map" in text_of(cast.gm.get("/c/demo/maps/1/"))
+    cast.gm.post("/c/demo/delete/map/1/")
+    assert not table.encounter.columns
+    assert cast.player.get(table.url + "picture.webp").status_code == 404
+    assert "restore it" in text_of(table.do("remap", status=422))
+    cast.gm.post("/c/demo/restore/map/1/")
+    assert state(table) == before
+
+
+def test_copies_and_archives_carry_the_map_its_doors_and_its_fog(cast, table):
+    table.do("fog", fog="sight", sight_m="30")
+    closed = state(table)
+    table.do("thin_door", door=WEST_DOOR)
+    cast.gm.post(table.url + "duplicate/")
+    cast.gm.post(table.url + "duplicate/", {"rehearse": "1"})
+    slug = importing.save(importing.read(export.dumps(cast.campaign).encode()), cast.gm.user).slug
+    imported = Table(cast.gm, slug)
+    duplicate = Table(cast.gm, number=2).encounter
+    assert (duplicate.map_number, duplicate.fog, duplicate.sight_m, duplicate.doors) == (1, "sight", 30, {})
+    for copy in (Table(cast.gm, number=3), imported):
+        assert state(copy) == state(table)
+    imported.do("undo")
+    assert state(imported) == closed
