@@ -1,6 +1,5 @@
 """The live parts of an encounter page, drawn once per audience and fight."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from django.urls import reverse
@@ -12,8 +11,9 @@ from combat.display.fragments import fragment, joined
 from combat.display.map_parts import map_parts
 from combat.display.memo import once_for
 from combat.engine.fight import Fight
+from combat.rules.cache import MEGABYTE, cached
 from combat.rules.terms import signed
-from combat.visibility import Audience
+from combat.visibility import Audience, Glimpse
 
 
 class _Bar(NamedTuple):
@@ -25,9 +25,28 @@ class _Bar(NamedTuple):
     conditions: tuple[str, ...]
 
 
-@lru_cache(maxsize=256)
+class _Steps(NamedTuple):
+    status: str
+    can_redo: bool
+
+
+class _Named(NamedTuple):
+    number: int
+    label: str
+
+
+class _SeenFigure(NamedTuple):
+    glimpse: Glimpse
+    mine: bool
+
+
+@cached(MEGABYTE)
 def rules_url(slug: str) -> str:
     return reverse("rules_reference", args=[slug])
+
+
+def _ever_present(fight: Fight) -> tuple[_Named, ...]:
+    return tuple(_Named(figure.number, figure.label) for figure in fight.figures.values() if not figure.row.removed)
 
 
 def _gm_parts(fight: Fight) -> dict[str, str]:
@@ -36,24 +55,22 @@ def _gm_parts(fight: Fight) -> dict[str, str]:
     bar = _Bar(encounter.name, encounter.status, encounter.rehearsal, encounter.turn, encounter.count, conditions)
     return {
         "bar": fragment("encounter/bar.html", bar),
-        "steps": fragment("encounter/steps.html", (encounter.status, bool(encounter.redo))),
+        "steps": fragment("encounter/steps.html", _Steps(encounter.status, can_redo=bool(encounter.redo))),
         "order": tracker.strip(fight, turn),
         "tracker": tracker.tracker(fight, turn),
         "map-tray": tokens.tray(fight),
-        "log-filter": fragment(
-            "log/filter.html", tuple((f.number, f.label) for f in fight.figures.values() if not f.row.removed)
-        ),
+        "log-filter": fragment("log/filter.html", _ever_present(fight)),
         "version": fight.version,
     }
 
 
 def _player_parts(fight: Fight, audience: Audience) -> dict[str, str]:
     standing, seen = tracker.standing(fight, audience), tracker.glimpses(fight, audience)
-    rows = (fragment("encounter/glimpse.html", (glimpse, number in audience.own)) for number, glimpse in seen.items())
+    figures = (_SeenFigure(glimpse, mine=number in audience.own) for number, glimpse in seen.items())
     return {
         "standing": fragment("encounter/standing.html", standing),
         "order": fragment("encounter/order_player.html", standing.coming),
-        "tracker": joined(rows),
+        "tracker": joined(fragment("encounter/glimpse.html", figure) for figure in figures),
     }
 
 

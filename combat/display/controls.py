@@ -3,18 +3,24 @@
 from typing import Any, NamedTuple
 
 from django import forms
-from django.utils.safestring import SafeString
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
 
-from combat.display.fragments import fragment
+from combat.display.fragments import drawn, fragment
+
+
+class _Choice(NamedTuple):
+    value: str
+    label: str
+    chosen: bool
 
 
 class _Control(NamedTuple):
     kind: str
     name: str
     label: str
-    value: str
-    # Value, label and whether it is chosen.
-    choices: tuple[tuple[str, str, bool], ...]
+    ticked: bool
+    choices: tuple[_Choice, ...]
     placeholder: str
     note: str
     error: str
@@ -31,10 +37,21 @@ def _kind(field: forms.Field) -> str:
 
 
 def control(field: forms.Field, name: str, values: list[str], note: str, error: str) -> SafeString:
+    """What was typed never reaches the cache: a box is drawn empty and then filled, and an error may quote it."""
+    kind, typed = _kind(field), values[0] if values else ""
     options: Any = getattr(field, "choices", ())
-    choices = tuple((str(value), str(label), str(value) in values) for value, label in options)
-    value = values[0] if values else ""
-    placeholder = field.widget.attrs.get("placeholder", "")
-    return fragment(
-        "roll/control.html", _Control(_kind(field), name, str(field.label), value, choices, placeholder, note, error)
+    shown = _Control(
+        kind=kind,
+        name=name,
+        label=str(field.label),
+        ticked=kind == "chip" and bool(typed),
+        choices=tuple(_Choice(str(value), str(label), str(value) in values) for value, label in options),
+        placeholder=field.widget.attrs.get("placeholder", ""),
+        note=note,
+        error=error,
     )
+    draw = drawn if error else fragment
+    html = draw("roll/control.html", shown)
+    if typed and kind in ("number", "text"):
+        return mark_safe(html.replace(' value=""', format_html(' value="{}"', typed), 1))
+    return html

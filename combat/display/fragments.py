@@ -1,17 +1,24 @@
 """Small pieces of HTML, cached by the value that they show."""
 
 from collections.abc import Hashable, Iterable, Mapping
-from functools import lru_cache
 
 from django.template.loader import render_to_string
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
+from combat.rules.cache import MEGABYTE, cached
 
-@lru_cache(maxsize=2048)
+
+def drawn(template: str, value: object) -> SafeString:
+    """The template sees `value` as `it`, and nothing else. Its indentation is not sent, so it must hold no textarea."""
+    lines = render_to_string(template, {"it": value}).split("\n")
+    return mark_safe("\n".join(filter(None, map(str.strip, lines))))
+
+
+@cached(12 * MEGABYTE)
 def fragment(template: str, value: Hashable) -> SafeString:
-    """The template sees `value` as `it`, and nothing else. A roll changes few of a page's pieces."""
-    return mark_safe(render_to_string(template, {"it": value}))
+    """A roll changes few of a page's pieces. A value that may quote a request is for `drawn`."""
+    return drawn(template, value)
 
 
 def joined(pieces: Iterable[SafeString]) -> SafeString:

@@ -1,6 +1,6 @@
 """The log as a page of HTML."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from itertools import groupby, islice
 
 from django.db.models import QuerySet
@@ -14,13 +14,13 @@ from combat.display.memo import once_for
 from combat.display.narration import card_for
 from combat.engine.fight import Fight
 from combat.models import Entry
+from combat.rules.cache import MEGABYTE, Cache
 from combat.store import log
-from combat.store.recent import Recent
 from combat.visibility import Audience, Telling
 
 PAGE = 20
 
-_cards: Recent[Hashable, SafeString] = Recent(4096)
+_cards: Cache[SafeString] = Cache(8 * MEGABYTE)
 
 
 def entries_of(fight: Fight, figure: int | None = None) -> QuerySet[Entry]:
@@ -45,7 +45,7 @@ def card_html(telling: Telling, rules_url: str, correctable: bool = False) -> Sa
         rules_url,
         correctable,
     )
-    return _cards.get(key) or _cards.put(key, draw_card(telling, rules_url, correctable))
+    return _cards.get(key, lambda: draw_card(telling, rules_url, correctable))
 
 
 def draw_card(telling: Telling, rules_url: str, correctable: bool = False) -> SafeString:

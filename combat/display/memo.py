@@ -1,18 +1,27 @@
 """What has been worked out for a fight that no longer changes. It is forgotten with the fight."""
 
 from collections.abc import Callable, Hashable
+from sys import getsizeof
 from threading import Lock, RLock
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from combat.engine.fight import Fight
+from combat.rules.cache import MEGABYTE, Cache
 
 T = TypeVar("T")
 
 
+def _weight(value: object) -> int:
+    """A page's parts are measured. Anything else is a few facts about each figure or entry."""
+    if isinstance(value, dict):
+        return sum(max(getsizeof(part), 500) for part in value.values())
+    return max(getsizeof(value), 50_000)
+
+
 class _Memo:
     def __init__(self) -> None:
-        self.values: dict[Hashable, Any] = {}
+        self.values: Cache[Any] = Cache(4 * MEGABYTE, _weight)
         # The reply to a write and the streams that it wakes ask at the same moment.
         self.lock = RLock()
 
@@ -26,7 +35,5 @@ def once_for(fight: Fight, key: Hashable, work_out: Callable[[], T]) -> T:
     with _memos_lock:
         memo = _memos.setdefault(fight, _Memo())
     with memo.lock:
-        if key not in memo.values:
-            memo.values[key] = work_out()
-        value: T = memo.values[key]
+        value: T = memo.values.get(key, work_out)
     return value

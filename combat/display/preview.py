@@ -1,8 +1,8 @@
 """The odds, as the roll form shows them."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple, assert_never
 
 from django.utils.safestring import SafeString
 
@@ -14,19 +14,31 @@ from combat.rules.result import Check, Impact, Modifier
 from combat.rules.terms import Kind, Purpose
 
 
-@dataclass(frozen=True)
-class _Roll:
+class _Verdict(NamedTuple):
+    """What one roll needs, and why."""
+
     figure: int
     who: str
-    base: str
-    base_origin: str
-    modifiers: tuple[Modifier, ...]
-    waived: tuple[str, ...]
     needs: str
     chance: str
+    modifiers: tuple[Modifier, ...]
+    base: str = ""
+    base_origin: str = ""
+
+
+class _Shown(NamedTuple):
+    verdict: _Verdict
+    waived: tuple[str, ...]
     rules_url: str
     # One of many, so its modifiers are folded away.
     folded: bool
+
+
+class _Slice(NamedTuple):
+    outcome: str
+    label: str
+    percent: str
+    share: str
 
 
 def _needs(check: Check) -> str:
@@ -37,36 +49,64 @@ def _needs(check: Check) -> str:
     return f"Needs {check.needed}+"
 
 
-def _bar(bar: Bar) -> SafeString:
-    slices = tuple((key, OUTCOMES[key], percent(chance), f"{float(chance):.4f}") for key, chance in bar.chances.items())
-    return fragment("roll/bar.html", slices)
+def _check_verdict(odds: Odds, check: Check, who: str, chance: Fraction, aim: str) -> _Verdict:
+    base = f"{check.title} {check.difficulty}"
+    if odds.band and check.purpose == Purpose.ATTACK:
+        base = f"{odds.band} range: {base}"
+    return _Verdict(check.figure, who, _needs(check), f"{percent(chance)} {aim}", check.modifiers, base, check.origin)
+
+
+def _impact_verdict(impact: Impact) -> _Verdict:
+    effect = "no effect"
+    if impact.knock_back >= 0:
+        effect = f"down on 00–{impact.knock_down:02d}, back to {impact.knock_back:02d}"
+    chance = f"against CR {impact.against}: {effect}"
+    return _Verdict(impact.figure, impact.name, f"CR {impact.rating}", chance, impact.modifiers)
+
+
+def _single_roll(odds: Odds, aim: str) -> list[_Verdict]:
+    return [_check_verdict(odds, odds.checks[0], "", success_chance(odds.checks), aim)]
+
+
+def _exchange(odds: Odds) -> list[_Verdict]:
+    if len(odds.checks) == 1:
+        return _single_roll(odds, "to hit")
+    strike, block = odds.checks
+    return [
+        _check_verdict(odds, strike, "Strike", success_chance(odds.checks), "to hit, unblocked"),
+        _check_verdict(odds, block, "Block", block.chance, "to block"),
+    ]
+
+
+def _verdicts(kind: Kind, odds: Odds) -> list[list[_Verdict]]:
+    """For each bar, those that stand above it."""
+    match kind:
+        case Kind.FIRE:
+            return [_single_roll(odds, "to hit")]
+        case Kind.AREA_FIRE:
+            return [[_check_verdict(odds, check, check.name, check.chance, "to hit")] for check in odds.checks]
+        case Kind.MELEE:
+            return [_exchange(odds)]
+        case Kind.COLLISION:
+            return [[_impact_verdict(impact)] for impact in odds.impacts]
+        case Kind.UNJAM:
+            return [_single_roll(odds, "to clear it")]
+        case Kind.TASK:
+            return [_single_roll(odds, "to succeed")]
+        case _:
+            assert_never(kind)
+
+
+def _bar_html(bar: Bar) -> SafeString:
+    slices = (_Slice(key, OUTCOMES[key], percent(part), f"{float(part):.4f}") for key, part in bar.chances.items())
+    return fragment("roll/bar.html", tuple(slices))
 
 
 def odds_html(kind: Kind, odds: Odds, waived: Collection[str], rules_url: str) -> SafeString:
-    def roll(part: Check | Impact, who: str, base: str, origin: str, needs: str, chance: str) -> SafeString:
-        own = tuple(item.key for item in part.modifiers if f"{part.figure}:{item.key}" in waived)
-        shown = _Roll(part.figure, who, base, origin, part.modifiers, own, needs, chance, rules_url, len(odds.bars) > 2)
-        return fragment("roll/check.html", shown)
-
-    def check(part: Check, who: str, chance: Fraction, of: str) -> SafeString:
-        band = f"{odds.band} range: " if odds.band and part.purpose == Purpose.ATTACK else ""
-        return roll(
-            part, who, f"{band}{part.title} {part.difficulty}", part.origin, _needs(part), f"{percent(chance)} {of}"
-        )
-
     pieces = []
-    if kind == Kind.COLLISION:
-        for impact, bar in zip(odds.impacts, odds.bars, strict=True):
-            entries = f"down on 00–{impact.knock_down:02d}, back to {impact.knock_back:02d}"
-            chance = f"against CR {impact.against}: {entries if impact.knock_back >= 0 else 'no effect'}"
-            pieces += [roll(impact, impact.name, "", "", f"CR {impact.rating}", chance), _bar(bar)]
-    elif kind == Kind.AREA_FIRE:
-        for part, bar in zip(odds.checks, odds.bars, strict=True):
-            pieces += [check(part, part.name, part.chance, "to hit"), _bar(bar)]
-    else:
-        attack, *block = odds.checks
-        of = {Kind.UNJAM: "to clear it", Kind.TASK: "to succeed"}.get(kind, "to hit, unblocked" if block else "to hit")
-        pieces.append(check(attack, "Strike" * bool(block), success_chance(odds.checks), of))
-        pieces += [check(part, "Block", part.chance, "to block") for part in block]
-        pieces.append(_bar(odds.bars[0]))
+    for verdicts, bar in zip(_verdicts(kind, odds), odds.bars, strict=True):
+        for verdict in verdicts:
+            own = tuple(item.key for item in verdict.modifiers if f"{verdict.figure}:{item.key}" in waived)
+            pieces.append(fragment("roll/check.html", _Shown(verdict, own, rules_url, folded=len(odds.bars) > 2)))
+        pieces.append(_bar_html(bar))
     return joined(pieces)

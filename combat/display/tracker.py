@@ -1,5 +1,6 @@
 """The order of actions and the state of each figure."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
@@ -12,14 +13,23 @@ from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.turn import Turn
 from combat.rules.initiative import Action
-from combat.rules.terms import Movement, Posture, signed
+from combat.rules.terms import Movement, Posture, counted, signed
 from combat.visibility import Audience, Glimpse
 
 # Actions listed in the order strip; a crowd's are only counted.
 STRIP = 40
 
-# Text and tone.
-Tag = tuple[str, str]
+
+class Tag(NamedTuple):
+    text: str
+    tone: str = ""
+
+
+class _Point(NamedTuple):
+    """One of a figure's actions."""
+
+    point: int
+    state: str
 
 
 class Row(NamedTuple):
@@ -28,77 +38,94 @@ class Row(NamedTuple):
     side: str
     up: bool
     fallen: bool
-    # Point and state of each action.
-    points: tuple[tuple[int, str], ...]
+    points: tuple[_Point, ...]
     weapon: str
     tags: tuple[Tag, ...]
 
 
-def _hurt(figure: Figure) -> list[Tag]:
+def _wound_tags(figure: Figure) -> Iterator[Tag]:
     sheet = figure.sheet
     if not sheet.wounds:
-        return []
-    if fallen := sheet.fallen:
-        return [(fallen, "bad")]
-    tags = [(f"shock {sheet.shock}/{sheet.life}", "bad")] if sheet.shock else []
+        return
+    if sheet.shock:
+        yield Tag(f"shock {sheet.shock}/{sheet.life}", "bad")
     if sheet.stun:
-        tags.append((f"stun {sheet.stun}", "warn"))
-    return tags + [(location.label, "bad") for location in sheet.wounded]
+        yield Tag(f"stun {sheet.stun}", "warn")
+    for location in sheet.wounded:
+        yield Tag(location.label, "bad")
 
 
-def tags(figure: Figure, actions: list[Action]) -> tuple[Tag, ...]:
-    row, weapon = figure.row, figure.weapon
-    found = [("hidden", "secret")] * row.hidden + _hurt(figure)
-    if figure.sheet.fallen:
-        return tuple(found)
+def _stance_tags(figure: Figure) -> Iterator[Tag]:
+    row = figure.row
     if row.down:
-        found.append((f"down, {row.down} to get up", "warn"))
+        yield Tag(f"down, {row.down} to get up", "warn")
     elif row.posture != Posture.STANDING:
-        found.append((row.posture, ""))
+        yield Tag(row.posture)
     if row.movement != Movement.WALKING:
-        found.append((Movement(row.movement).label + f" {plain(row.speed_m)} m" * bool(row.speed_m), ""))
+        movement = Movement(row.movement).label
+        yield Tag(f"{movement} {plain(row.speed_m)} m" if row.speed_m else movement)
+
+
+def _weapon_tags(figure: Figure, actions: list[Action]) -> Iterator[Tag]:
+    row, weapon = figure.row, figure.weapon
     if weapon and weapon.trouble:
-        found.append((weapon.trouble, "bad"))
+        yield Tag(weapon.trouble, "bad")
     if weapon and weapon.row.dam:
-        found.append((f"DAM {weapon.row.dam}/MQ {weapon.mq}", "warn"))
+        yield Tag(f"DAM {weapon.row.dam}/MQ {weapon.mq}", "warn")
     for action in actions:
         if action.pending and action.shift in ("hasty", "aiming"):
-            found.append((action.shift, "info"))
+            yield Tag(action.shift, "info")
         if action.pending and action.shots and weapon:
             left = max(0, weapon.item.rate_of_fire - action.shots)
-            found.append((f"{left} shot{'s' * (left != 1)} left", "info"))
+            yield Tag(f"{counted(left, 'shot')} left", "info")
     grips = {
         "wrong hand": row.wrong_hand,
         "two weapons": row.two_weapons,
         "one hand": row.one_handed,
         "shield": row.shield,
     }
-    found += [(grip, "") for grip, on in grips.items() if on]
-    if row.cover:
-        found.append((f"cover {row.cover['value']}", "info"))
-    found += [(c.name + f" {signed(c.modifier)}" * bool(c.modifier), "warn") for c in figure.conditions]
-    return tuple(found)
+    yield from (Tag(grip) for grip, on in grips.items() if on)
+
+
+def _condition_tags(figure: Figure) -> Iterator[Tag]:
+    if cover := figure.row.cover:
+        yield Tag(f"cover {cover['value']}", "info")
+    for condition in figure.conditions:
+        yield Tag(f"{condition.name} {signed(condition.modifier)}" if condition.modifier else condition.name, "warn")
+
+
+def tags(figure: Figure, actions: list[Action]) -> tuple[Tag, ...]:
+    hidden = [Tag("hidden", "secret")] if figure.row.hidden else []
+    if fallen := figure.sheet.fallen:
+        return *hidden, Tag(fallen, "bad")
+    return (
+        *hidden,
+        *_wound_tags(figure),
+        *_stance_tags(figure),
+        *_weapon_tags(figure, actions),
+        *_condition_tags(figure),
+    )
+
+
+def _holding(figure: Figure) -> str:
+    if weapon := figure.weapon:
+        return f"{weapon.name} {weapon.ammunition}"
+    return "bare hands" if figure.acts else figure.row.role
 
 
 def _row(figure: Figure, actions: list[Action], up: tuple[int, int] | None) -> Row:
-    weapon = figure.weapon
-    points = tuple((action.point, "up" if action.id == up else action.state) for action in actions)
-    if weapon:
-        holding = f"{weapon.name} {weapon.ammunition}"
-    else:
-        holding = "bare hands" if figure.acts else figure.row.role
+    points = tuple(_Point(action.point, "up" if action.id == up else action.state) for action in actions)
     if not points and figure.acts:
-        points = ((figure.sheet.initiative, "pending"),)
-    is_up = up is not None and up[0] == figure.number
+        points = (_Point(figure.sheet.initiative, "pending"),)
     return Row(
-        figure.number,
-        figure.label,
-        figure.row.side,
-        is_up,
-        bool(figure.sheet.fallen),
-        points,
-        holding,
-        tags(figure, actions),
+        number=figure.number,
+        label=figure.label,
+        side=figure.row.side,
+        up=any(action.id == up for action in actions),
+        fallen=bool(figure.sheet.fallen),
+        points=points,
+        weapon=_holding(figure),
+        tags=tags(figure, actions),
     )
 
 
@@ -115,17 +142,42 @@ def tracker(fight: Fight, turn: Turn) -> SafeString:
         if not row.points:
             return 1_000, (row.number,)
         shift = dealt[row.number][0].shift if row.number in dealt else ""
-        return -row.points[0][0] - moved.get(shift, fight.book.whole("aim_delay")), turn.figures[row.number].tie
+        return -row.points[0].point - moved.get(shift, fight.book.whole("aim_delay")), turn.figures[row.number].tie
 
     rows.sort(key=place)
     return joined(fragment("encounter/figure_row.html", row) for row in rows) or fragment("encounter/nobody.html", None)
 
 
+class _Step(NamedTuple):
+    point: int
+    number: int
+    label: str
+    side: str
+    hidden: bool
+
+
+class _Strip(NamedTuple):
+    steps: SafeString
+    more: int
+
+
 def strip(fight: Fight, turn: Turn) -> SafeString:
     coming = turn.coming() if fight.encounter.running else []
-    rows = ((action.point, fight.figures[action.figure].row) for action in coming[:STRIP])
-    steps = (fragment("encounter/step.html", (point, r.number, r.label, r.side, r.hidden)) for point, r in rows)
-    return fragment("encounter/order.html", (joined(steps), len(coming[STRIP:])))
+    if not coming:
+        return SafeString()
+    steps = []
+    for action in coming[:STRIP]:
+        row = fight.figures[action.figure].row
+        steps.append(fragment("encounter/step.html", _Step(action.point, row.number, row.label, row.side, row.hidden)))
+    return fragment("encounter/order.html", _Strip(joined(steps), more=len(coming[STRIP:])))
+
+
+class _SeenStep(NamedTuple):
+    """Its point is left out: an NPC's would give his Coolness."""
+
+    label: str
+    side: str
+    mine: bool
 
 
 class Standing(NamedTuple):
@@ -138,29 +190,41 @@ class Standing(NamedTuple):
     mine: bool
     # Actions before the viewer's next one in this turn, if he has one.
     ahead: int | None
-    # Name, side, and whether it is the viewer's. Points are left out: an NPC's would give his Coolness.
-    coming: tuple[tuple[str, str, bool], ...]
+    coming: tuple[_SeenStep, ...]
 
 
-def _seen(fight: Fight, hidden: frozenset[int]) -> tuple[int, list[int], dict[int, Glimpse]]:
-    def work_out() -> tuple[int, list[int], dict[int, Glimpse]]:
+class _Seen(NamedTuple):
+    """The fight without its hidden figures."""
+
+    turn: int
+    # The figure of each action to come.
+    coming: list[int]
+    glimpses: dict[int, Glimpse]
+
+
+def _seen(fight: Fight, hidden: frozenset[int]) -> _Seen:
+    def work_out() -> _Seen:
         turn = visibility.seen_turn(fight, hidden)
         coming = [action.figure for action in turn.coming()] if fight.encounter.running else []
-        return turn.number, coming, visibility.glimpses(fight, hidden)
+        return _Seen(turn.number, coming, visibility.glimpses(fight, hidden))
 
     return once_for(fight, ("seen", hidden), work_out)
 
 
 def glimpses(fight: Fight, audience: Audience) -> dict[int, Glimpse]:
-    return _seen(fight, audience.hidden)[2]
+    return _seen(fight, audience.hidden).glimpses
 
 
 def seen_up(fight: Fight, audience: Audience) -> int | None:
-    return next(iter(_seen(fight, audience.hidden)[1]), None)
+    return next(iter(_seen(fight, audience.hidden).coming), None)
 
 
 def standing(fight: Fight, audience: Audience) -> Standing:
-    number, coming, seen = _seen(fight, audience.hidden)
-    ahead = next((place for place, figure in enumerate(coming) if figure in audience.own), None)
-    steps = tuple((seen[figure].label, seen[figure].side, figure in audience.own) for figure in coming[:STRIP])
-    return Standing(number, fight.encounter.ended, steps[0][0] if steps else "", ahead == 0, ahead, steps)
+    seen = _seen(fight, audience.hidden)
+    ahead = next((place for place, number in enumerate(seen.coming) if number in audience.own), None)
+    steps = []
+    for number in seen.coming[:STRIP]:
+        glimpse = seen.glimpses[number]
+        steps.append(_SeenStep(glimpse.label, glimpse.side, mine=number in audience.own))
+    up = steps[0].label if steps else ""
+    return Standing(seen.turn, fight.encounter.ended, up, mine=ahead == 0, ahead=ahead, coming=tuple(steps))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
 from typing import Any
 
 from django import forms
@@ -11,13 +10,14 @@ from campaign import numbers
 from campaign.forms.fields import MeasureField, WholeField
 from campaign.models.fields import NAME_LENGTH
 from campaign.terms import Term
+from combat.rules.cache import MEGABYTE, cached
 
 Choices = Iterable[tuple[Any, str]]
 
 _GONE = {"invalid_choice": "That is not one of the choices here."}
 
 
-@cache
+@cached(MEGABYTE)
 def flag(label: str) -> forms.BooleanField:
     return forms.BooleanField(label=label, required=False)
 
@@ -44,7 +44,7 @@ def _unit(label: str) -> str:
     return numbers.ROUNDS if label == "Rounds" else ""
 
 
-@lru_cache(maxsize=1024)
+@cached(4 * MEGABYTE)
 def _chosen(
     kind: type[forms.TypedChoiceField | forms.TypedMultipleChoiceField],
     label: str,

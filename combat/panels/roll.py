@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from combat.display import controls
-from combat.display.fragments import fragment, joined
+from combat.display.fragments import drawn, fragment, joined
 from combat.display.preview import odds_html
 from combat.forms.calculator import CalculatorForm
 from combat.forms.dice import Slot, TypedDice
@@ -76,7 +76,7 @@ class RollPanel(Generic[F]):
 
     def remarks(self) -> list[SafeString]:
         """What stands above the odds."""
-        return [fragment("roll/hint.html", hint) for hint in self.form.withdrawn]
+        return [drawn("roll/hint.html", hint) for hint in self.form.withdrawn]
 
     def problems(self, errors: dict[str, str]) -> tuple[str, ...]:
         fields = self.form.fields

@@ -37,7 +37,9 @@ def plan(situation: Situation, book: Rulebook) -> Volley:
     band = book.range_band("close" if close else "effective")
     multiplier = book.number("area_close_multiplier") if close else 1
     volume = int(weapon.afv * situation.bursts * multiplier)
-    why = f"AFV {plain(weapon.afv)} × {situation.bursts}" + f" × {plain(multiplier)} at close range" * close
+    why = f"AFV {plain(weapon.afv)} × {situation.bursts}"
+    if close:
+        why += f" × {plain(multiplier)} at close range"
     origin = book.origin(Origin.BASE, "area_target", "area_close_share", "area_close_multiplier")
     checks = []
     for target in situation.targets:
@@ -55,5 +57,8 @@ def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
         for target, check in zip(situation.targets, checks, strict=True)
         if check.passed
     )
-    mishap, strays = fumble.resolve(situation, volley.blow, book, dice.about(0)) if checks[0].botched else (None, ())
-    return Result(band=volley.band.label, checks=checks, hits=hits + strays, fumble=mishap)
+    mishap = None
+    if checks[0].botched:
+        mishap, strays = fumble.resolve(situation, volley.blow, book, dice.about(0))
+        hits += strays
+    return Result(band=volley.band.label, checks=checks, hits=hits, fumble=mishap)

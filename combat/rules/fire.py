@@ -9,7 +9,7 @@ from combat.rules.dice import PERCENTILE, Dice
 from combat.rules.fire_modifiers import fire_tally
 from combat.rules.modifiers import Tally, rolled
 from combat.rules.result import Check, Hit, Result
-from combat.rules.situation import Situation, Weapon
+from combat.rules.situation import Profile, Situation, Weapon
 from combat.rules.tables import RangeBand, Rulebook
 from combat.rules.terms import Movement, Option, Origin, Outcome, Purpose
 from combat.rules.wounds import Blow, blow_from, pick_victim, stray, strike
@@ -93,6 +93,13 @@ def plan(situation: Situation, book: Rulebook) -> Shot:
     return Shot(band, tally.check(Purpose.ATTACK, level.label, level.target, origin), blow)
 
 
+def may_be_hit(situation: Situation) -> tuple[Profile, ...]:
+    """Those whom a successful shot may strike, the target first."""
+    if Option.BLIND in situation.options:
+        return situation.opponent, *situation.bystanders
+    return (situation.opponent,)
+
+
 def may_stray(situation: Situation) -> bool:
     return Option.CROWD in situation.options and bool(situation.bystanders)
 
@@ -107,7 +114,7 @@ def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
         mishap, hits = fumble.resolve(situation, shot.blow, book, dice)
     elif check.passed:
         outcome = Outcome.HIT
-        candidates = (situation.opponent, *(situation.bystanders if Option.BLIND in situation.options else ()))
+        candidates = may_be_hit(situation)
         index = pick_victim(candidates, dice)
         hits = (strike(candidates[index], shot.blow, book, dice, stray=index > 0),)
     else:

@@ -7,8 +7,8 @@ import base64
 import re
 import zlib
 from collections.abc import Iterable
-from functools import lru_cache
 
+from combat.rules.cache import MEGABYTE, cached
 from combat.rules.hexes import DIRECTIONS, MAX_SIDE, STEPS, Hex
 
 HexSet = int
@@ -57,7 +57,7 @@ def members(places: HexSet) -> list[Hex]:
     return [_hex(found.start()) for found in re.finditer(b"1", digits(places))]
 
 
-@lru_cache(maxsize=32)
+@cached(MEGABYTE)
 def whole(columns: int, rows: int) -> HexSet:
     return sum(((1 << rows) - 1) << bit(Hex(column, 0)) for column in range(columns))
 

@@ -5,7 +5,7 @@ from combat.rules.dice import D10, Dice
 from combat.rules.result import Check, Modifier
 from combat.rules.situation import Extra, Profile
 from combat.rules.tables import ModifierTable, Rulebook
-from combat.rules.terms import Origin, Purpose
+from combat.rules.terms import Origin, Purpose, counted
 
 WAIVED = "set aside by the GM"
 SWITCHED_OFF = "switched off in the rulebook"
@@ -34,7 +34,7 @@ class Tally:
     def harder(self, key: str, label: str, origin: Origin) -> None:
         """A shift of whole difficulty levels, shown as the points that it costs."""
         levels = self.book.whole(f"{key}_levels")
-        why = f"{levels} level{'' if levels == 1 else 's'} harder"
+        why = f"{counted(levels, 'level')} harder"
         origin = self.book.origin(origin, f"{key}_levels", "level_points")
         self.add(key, label, -levels * self.book.whole("level_points"), origin, why, row=f"numbers-{key}_levels")
 

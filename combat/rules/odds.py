@@ -3,13 +3,14 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import assert_never
 
 from combat.rules import area_fire, collision, fire, fumble, melee, task
 from combat.rules.dice import D10, PERCENTILE
 from combat.rules.result import Check, Impact
 from combat.rules.situation import Profile, Situation
 from combat.rules.tables import Rulebook
-from combat.rules.terms import FumbleEffect, Kind, Knock, Option, Outcome
+from combat.rules.terms import FumbleEffect, Kind, Knock, Outcome
 from combat.rules.wounds import Blow, force_of, location_at, shifted
 
 FACE = Fraction(1, len(D10))
@@ -91,11 +92,12 @@ class _Chances(defaultdict[str, Fraction]):
 
 def _fire(situation: Situation, book: Rulebook) -> Odds:
     shot, chances = fire.plan(situation, book), _Chances(situation, book)
-    candidates = 1 + len(situation.bystanders) * (Option.BLIND in situation.options)
-    on_target = shot.check.chance / candidates
+    on_target = shot.check.chance / len(fire.may_be_hit(situation))
     chances.wounds(on_target, situation.opponent, shot.blow)
     miss = chances.fumbles(shot.check)
-    strays = miss * Fraction(book.whole("crowd_chance"), len(PERCENTILE)) * fire.may_stray(situation)
+    strays = Fraction(0)
+    if fire.may_stray(situation):
+        strays = miss * Fraction(book.whole("crowd_chance"), len(PERCENTILE))
     chances["bystander"] = shot.check.chance - on_target + strays
     chances[Outcome.MISS] = miss - strays
     return Odds((chances.bar(situation.opponent.name),), (shot.check,), band=shot.band.label)
@@ -132,28 +134,28 @@ def _collision(situation: Situation, book: Rulebook) -> Odds:
     return Odds(tuple(bars), impacts=tuple(impacts))
 
 
-def _plain_roll(situation: Situation, book: Rulebook) -> Odds:
-    if situation.kind == Kind.UNJAM:
-        check, passed, failed = fumble.plan_unjam(situation, book), Outcome.CLEARED, Outcome.JAMMED
-    else:
-        check, passed, failed = task.plan(situation, book), Outcome.SUCCESS, Outcome.FAILURE
+def _plain_roll(situation: Situation, book: Rulebook, check: Check, passed: Outcome, failed: Outcome) -> Odds:
     chances = _Chances(situation, book)
     chances.update({passed: check.chance, failed: 1 - check.chance})
     return Odds((chances.bar(check.name),), (check,))
 
 
-_BY_KIND = {
-    Kind.FIRE: _fire,
-    Kind.AREA_FIRE: _area_fire,
-    Kind.MELEE: _melee,
-    Kind.COLLISION: _collision,
-    Kind.UNJAM: _plain_roll,
-    Kind.TASK: _plain_roll,
-}
-
-
 def odds(situation: Situation, book: Rulebook) -> Odds:
-    return _BY_KIND[situation.kind](situation, book)
+    match situation.kind:
+        case Kind.FIRE:
+            return _fire(situation, book)
+        case Kind.AREA_FIRE:
+            return _area_fire(situation, book)
+        case Kind.MELEE:
+            return _melee(situation, book)
+        case Kind.COLLISION:
+            return _collision(situation, book)
+        case Kind.UNJAM:
+            return _plain_roll(situation, book, fumble.plan_unjam(situation, book), Outcome.CLEARED, Outcome.JAMMED)
+        case Kind.TASK:
+            return _plain_roll(situation, book, task.plan(situation, book), Outcome.SUCCESS, Outcome.FAILURE)
+        case _:
+            assert_never(situation.kind)
 
 
 def success_chance(checks: tuple[Check, ...]) -> Fraction:

@@ -1,5 +1,8 @@
 """The one path from facts and dice to a result."""
 
+from collections.abc import Callable
+from typing import assert_never
+
 from combat.rules import area_fire, collision, fire, fumble, melee, task
 from combat.rules.dice import Dice
 from combat.rules.result import Result
@@ -7,17 +10,26 @@ from combat.rules.situation import Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Kind
 
-_PROCEDURES = {
-    Kind.FIRE: fire.resolve,
-    Kind.AREA_FIRE: area_fire.resolve,
-    Kind.MELEE: melee.resolve,
-    Kind.COLLISION: collision.resolve,
-    Kind.UNJAM: fumble.unjam,
-    Kind.TASK: task.resolve,
-}
+
+def _procedure(kind: Kind) -> Callable[[Situation, Rulebook, Dice], Result]:
+    match kind:
+        case Kind.FIRE:
+            return fire.resolve
+        case Kind.AREA_FIRE:
+            return area_fire.resolve
+        case Kind.MELEE:
+            return melee.resolve
+        case Kind.COLLISION:
+            return collision.resolve
+        case Kind.UNJAM:
+            return fumble.unjam
+        case Kind.TASK:
+            return task.resolve
+        case _:
+            assert_never(kind)
 
 
 def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
     """Raises RefusedError when the rules forbid it, and DieNeededError when `dice` may not roll."""
-    result = _PROCEDURES[situation.kind](situation, book, dice)
+    result = _procedure(situation.kind)(situation, book, dice)
     return result.model_copy(update={"dice": tuple(dice.used)})

@@ -3,7 +3,7 @@
 import json
 import random
 from decimal import Decimal
-from typing import Any
+from typing import Any, assert_never
 
 from pydantic import StrictInt, ValidationError
 
@@ -65,30 +65,50 @@ def _check_faces(line: _Line, book: Rulebook) -> None:
                 raise RefusedError(f"dice.{purpose}: {face} is not a face from {span[0]} to {span[-1]}")
 
 
+def _collision_report(result: Result) -> dict[str, Any]:
+    return {
+        "rating": [impact.rating for impact in result.impacts],
+        "down_chance": [impact.knock_down + 1 for impact in result.impacts],
+        "back_chance": [impact.knock_back + 1 for impact in result.impacts],
+        "outcome": [impact.knock for impact in result.impacts],
+        "phases": [impact.phases for impact in result.impacts],
+    }
+
+
+def _check_report(result: Result) -> dict[str, Any]:
+    chance = int(success_chance(result.checks) * 100)
+    return {"needed": result.checks[0].needed, "chance": chance, "outcome": result.outcome}
+
+
+def _harm_report(situation: Situation, result: Result) -> dict[str, Any]:
+    fields = {"name", "location", "wound", "shock", "stun"}
+    return {
+        "fumble": result.fumble.effect if result.fumble else None,
+        "dam": result.fumble.dam if result.fumble else situation.attacker.weapon.dam,
+        "hits": [hit.model_dump(mode="json", include=fields) for hit in result.hits],
+    }
+
+
 def _report(situation: Situation, result: Result) -> dict[str, Any]:
-    if situation.kind == Kind.COLLISION:
-        return {
-            "rating": [impact.rating for impact in result.impacts],
-            "down_chance": [impact.knock_down + 1 for impact in result.impacts],
-            "back_chance": [impact.knock_back + 1 for impact in result.impacts],
-            "outcome": [impact.knock for impact in result.impacts],
-            "phases": [impact.phases for impact in result.impacts],
-        }
     checks = result.checks
-    report: dict[str, Any]
-    if situation.kind == Kind.AREA_FIRE:
-        report = {"needed": [c.needed for c in checks], "chance": [int(c.chance * 100) for c in checks]}
-    else:
-        chance = int(success_chance(checks) * 100)
-        report = {"needed": checks[0].needed, "chance": chance, "outcome": result.outcome}
-    if situation.kind == Kind.MELEE:
-        report["block_needed"] = checks[1].needed if len(checks) > 1 else None
-    if situation.kind not in (Kind.UNJAM, Kind.TASK):
-        report["fumble"] = result.fumble.effect if result.fumble else None
-        report["dam"] = result.fumble.dam if result.fumble else situation.attacker.weapon.dam
-        fields = {"name", "location", "wound", "shock", "stun"}
-        report["hits"] = [hit.model_dump(mode="json", include=fields) for hit in result.hits]
-    return report
+    match situation.kind:
+        case Kind.FIRE:
+            return {**_check_report(result), **_harm_report(situation, result)}
+        case Kind.AREA_FIRE:
+            return {
+                "needed": [check.needed for check in checks],
+                "chance": [int(check.chance * 100) for check in checks],
+                **_harm_report(situation, result),
+            }
+        case Kind.MELEE:
+            block_needed = checks[1].needed if len(checks) > 1 else None
+            return {**_check_report(result), "block_needed": block_needed, **_harm_report(situation, result)}
+        case Kind.COLLISION:
+            return _collision_report(result)
+        case Kind.UNJAM | Kind.TASK:
+            return _check_report(result)
+        case _:
+            assert_never(situation.kind)
 
 
 def answer(text: str | bytes, book: Rulebook, rng: random.Random | None) -> dict[str, Any]:

@@ -7,11 +7,10 @@ position along the line over the depth. Walls and solid hexes shade ranges of sl
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from functools import lru_cache
 
 from combat.rules import hexsets
 from combat.rules.barriers import AXES, HEX, Axis, Piece
-from combat.rules.cache import MEGABYTE, Cache
+from combat.rules.cache import MEGABYTE, Cache, cached
 from combat.rules.hexes import MAX_SIDE, Hex
 from combat.rules.hexsets import STRIDES, HexSet
 from combat.rules.walls import Layout, Metres
@@ -61,7 +60,7 @@ def _view(layout: Layout, place: Hex, reach: int) -> HexSet:
     return int(digits[::-1], 2)
 
 
-@lru_cache(maxsize=48)
+@cached(2 * MEGABYTE)
 def _extents(columns: int, rows: int, axis: Axis) -> dict[int, tuple[int, int]]:
     """The first and last position that each line has on the map."""
     border = [Hex(column, row) for column in range(columns) for row in (0, rows - 1)]

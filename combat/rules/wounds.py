@@ -94,8 +94,15 @@ def points(level: WoundLevel, life: int, stunning: bool, book: Rulebook) -> tupl
 
 def _force_working(blow: Blow, force: Force) -> str:
     armour = force.armour
-    against = f"{'rigid ' * armour.rigid}{armour.name} {plain(armour.value)}" if armour else "no armour"
-    how = "penetrates" if force.penetrates else "blunt" if blow.blunt else "stopped"
+    against = f"{armour.name} {plain(armour.value)}" if armour else "no armour"
+    if armour and armour.rigid:
+        against = f"rigid {against}"
+    if force.penetrates:
+        how = "penetrates"
+    elif blow.blunt:
+        how = "blunt"
+    else:
+        how = "stopped"
     working = f"{blow.working} against {against}: {how}, force {plain(force.amount)}"
     return working if force.amount <= 0 else f"{working}, starts as {force.start}"
 
@@ -116,7 +123,8 @@ def strike(victim: Profile, blow: Blow, book: Rulebook, dice: Dice, stray: bool 
     if force.keeps_on is not None:
         wound_face = dice.roll(Purpose.WOUND, D10, f"Wound roll for {victim.name}")
         drops = wound_face > force.keeps_on
-        level = level.shifted(-drops)
+        if drops:
+            level = level.shifted(-1)
         steps.append(f"Wound d10 {wound_face} against {force.keeps_on}: {'drops a level' if drops else 'stands'}")
     elif force.amount > 0 and level != force.start:
         steps.append("That much force raises it a level")

@@ -1,12 +1,30 @@
 """The newest fight of recently used encounters. The campaign's stamp says whether one is still true."""
 
+from sys import getsizeof
+
 from campaign.models import Campaign
 from combat.engine.fight import Fight
 from combat.models import Encounter
+from combat.rules.cache import MEGABYTE, Cache
 from combat.store.loading import load_fight
-from combat.store.recent import Recent
 
-_fights: Recent[tuple[int, int], Fight] = Recent(24)
+_ROW_BYTES = 3000
+_HEX_BYTES = 200
+# Allows for its rulebook, and for what the display keeps with it.
+_FIGHT_BYTES = 2 * MEGABYTE
+
+
+def _weight(fight: Fight) -> int:
+    """An estimate, since measuring a crowd would take longer than a roll."""
+    weight = _FIGHT_BYTES + _HEX_BYTES * len(fight.encounter.terrain)
+    for figure in fight.figures.values():
+        character = figure.sheet.character
+        weight += _ROW_BYTES * (2 + len(figure.sheet.belongings))
+        weight += getsizeof(character.notes) + getsizeof(character.gm_notes)
+    return weight
+
+
+_fights: Cache[Fight] = Cache(64 * MEGABYTE, _weight)
 
 
 def remember(fight: Fight) -> None:
@@ -17,7 +35,7 @@ def remember(fight: Fight) -> None:
 
 
 def cached(campaign: Campaign, number: int) -> Fight | None:
-    fight = _fights.get((campaign.pk, number))
+    fight = _fights.find((campaign.pk, number))
     return fight if fight and fight.campaign.stamp == campaign.stamp else None
 
 

@@ -6,18 +6,18 @@ from datetime import datetime
 from django.db.models import QuerySet
 
 from combat.models import Entry, Story
-from combat.store.recent import Recent
+from combat.rules.cache import MEGABYTE, Cache
 
 CHUNK = 25
 
 Identity = tuple[int, datetime]
 
 
-stories: Recent[Identity, Story] = Recent(400)
+stories: Cache[Story] = Cache(16 * MEGABYTE)
 
 
 def _stories_of(identities: list[Identity]) -> dict[Identity, Story]:
-    found = {identity: story for identity in identities if (story := stories.get(identity))}
+    found = {identity: story for identity in identities if (story := stories.find(identity))}
     if missing := [identity[0] for identity in identities if identity not in found]:
         for pk, created_at, payload in Entry.objects.filter(pk__in=missing).values_list("pk", "created_at", "payload"):
             found[pk, created_at] = stories.put((pk, created_at), Story.model_validate(payload))
