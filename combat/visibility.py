@@ -13,6 +13,7 @@ from combat.engine.figure import Figure
 from combat.engine.turn import Turn
 from combat.models import Encounter, Entry, Words
 from combat.models.encounter import OBVIOUS
+from combat.models.entry import Subjects, is_joining, joining
 from combat.rules.hexes import Hex
 from combat.rules.result import Check, Hit, Impact, Modifier, Result
 from combat.rules.situation import Situation
@@ -20,7 +21,7 @@ from combat.rules.terms import Kind, Posture
 
 UNSEEN = "someone unseen"
 
-# Modifiers that follow from the roller's own sheet and choices, or from what he can plainly see.
+# Modifiers that follow from the roller's own sheet, state and choices.
 _OWN_MODIFIERS = frozenset(
     (
         *("skill", "unskilled", "hasty", "blind", "careful_aim", "called", "crowd", "bursts", "dam"),
@@ -28,6 +29,14 @@ _OWN_MODIFIERS = frozenset(
         *("higher", "behind", "surprise", "full_rigid_armour", "long_in_close_combat"),
         *("strength", "balance", "speed", "firer_running", "firer_vehicle", "firer_vehicle_evading"),
         *("eyesight_blind", "eyesight_poor", "eyesight_exceptional"),
+        *("heading_forward", "heading_oblique", "heading_backward", "hit_standing", "hit_kneeling"),
+    )
+)
+# Those that follow from what is plain to see of the other figure. His size, speed and Dexterity are his numbers.
+_PLAIN_MODIFIERS = frozenset(
+    (
+        *("target_kneeling", "target_lying", "target_stationary", "target_running"),
+        *("other_standing", "other_kneeling", "other_unaware", "hits_front", "hits_side", "hits_rear"),
     )
 )
 
@@ -141,44 +150,57 @@ class Telling:
     def hits(self, result: Result) -> list[Hit]:
         return [hit for hit in result.hits if self.sees(hit.figure)]
 
+    def words(self) -> Words:
+        words = self.entry.story.words
+        if self.unseen and is_joining(words):
+            return joining([part for part in words if isinstance(part, int) and self.sees(part)])
+        return words
+
     def aftermath(self) -> list[Words]:
         return [words for words in self.entry.story.aftermath if not self.unseen.intersection(words)]
 
     def own_rolls(self, situation: Situation, result: Result) -> list[OwnRoll]:
+        shown = _OWN_MODIFIERS
+        if situation.target is None or (self.sees(situation.attacker.key) and self.sees(situation.target.key)):
+            shown |= _PLAIN_MODIFIERS
         rolls: Iterable[Check | Impact] = (*result.checks, *result.impacts)
-        area = situation.kind == Kind.AREA_FIRE
-        return [
-            OwnRoll(
-                self.name(roll.figure),
-                f"{roll.purpose} d10 {roll.face}" if isinstance(roll, Check) else f"percentile {roll.face:02d}",
-                tuple(item for item in roll.modifiers if item.key in _OWN_MODIFIERS and not item.cancelled),
-            )
-            for roll in rolls
-            if roll.face is not None
-            and self.sees(roll.figure)
-            and (situation.attacker.key if area else roll.figure) in self.own
-        ]
+        own = []
+        for roll in rolls:
+            # In area fire, a roll's figure is the one whom it is made for.
+            roller = situation.attacker.key if situation.kind == Kind.AREA_FIRE else roll.figure
+            if roll.face is None or roller not in self.own or not self.sees(roll.figure):
+                continue
+            face = f"{roll.purpose} d10 {roll.face}" if isinstance(roll, Check) else f"percentile {roll.face:02d}"
+            modifiers = tuple(item for item in roll.modifiers if item.key in shown and not item.cancelled)
+            own.append(OwnRoll(self.name(roll.figure), face, modifiers))
+        return own
 
 
 def readable(entries: QuerySet[Entry], is_gm: bool) -> QuerySet[Entry]:
-    """A first, coarse filter. `telling` has the last word."""
+    """A first, coarse filter. `may_read` has the last word."""
     return entries if is_gm else entries.filter(secret=False)
+
+
+def _unseen(figures: Iterable[int], subjects: Subjects, audience: Audience) -> frozenset[int]:
+    """Hidden then or hidden now: a reveal does not rewrite the past, and hiding again covers it."""
+    return (audience.hidden - audience.fogged).union(subjects.unseen).intersection(figures) - audience.own
+
+
+def may_read(subjects: Subjects, audience: Audience) -> bool:
+    """For an entry that is not secret. It needs no story, so a long log can be paged."""
+    if audience.is_gm:
+        return True
+    unseen = _unseen(subjects.figures, subjects, audience)
+    if subjects.divisible:
+        return not unseen.issuperset(subjects.figures)
+    return not unseen
 
 
 def telling(entry: Entry, audience: Audience) -> Telling | None:
     if audience.is_gm:
         return Telling.for_gm(entry)
-    story = entry.story
-    own = audience.own.intersection(story.names)
-    # Hidden then or hidden now: a reveal does not rewrite the past, and hiding again covers it.
-    unseen = (audience.hidden - audience.fogged).union(story.unseen).intersection(story.names) - own
-    if entry.secret:
+    if entry.secret or not may_read(entry.subjects, audience):
         return None
-    if story.situation and story.result:
-        situation = story.situation
-        aimed_at = (situation.attacker, *([situation.target] if situation.target else situation.targets))
-        if unseen.issuperset([*(figure.key for figure in aimed_at), *(hit.figure for hit in story.result.hits)]):
-            return None
-    elif unseen:
-        return None
-    return Telling(entry, is_gm=False, unseen=unseen, own=own)
+    named = entry.story.names
+    unseen = _unseen(named, entry.subjects, audience)
+    return Telling(entry, is_gm=False, unseen=unseen, own=audience.own.intersection(named))

@@ -1,13 +1,46 @@
-"""The log as a file, oldest entry first."""
+"""The log as a file, oldest entry first. A player's has no entry numbers, since their gaps would count secrets."""
 
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from itertools import groupby
+from typing import NamedTuple
 
-from combat.display.narration import card_for
+from combat.display.narration import card_for, fold_summary, folded
+from combat.models import Entry
 from combat.visibility import Telling
+
+
+class _Row(NamedTuple):
+    """An entry, or a run of undo and redo lines. The numbers are None for a player."""
+
+    first: int | None
+    last: int | None
+    turn: int
+    kind: str
+    text: str
+    sums: list[str]
+    marks: list[str]
+
+
+def _marks(telling: Telling) -> list[str]:
+    entry = telling.entry
+    marks = {"struck": entry.struck}
+    if telling.is_gm:
+        marks |= {"flagged": entry.flagged, "GM only": entry.secret}
+    return [mark for mark, on in marks.items() if on]
+
+
+def _rows(tellings: Iterable[Telling]) -> Iterator[_Row]:
+    for run in folded(tellings):
+        telling, card = run[0], card_for(run[0])
+        entry = telling.entry
+        kind, text = entry.kind, str(card)
+        if len(run) > 1:
+            kind, text = Entry.Kind.UNDO, f"{fold_summary(run)}. {' '.join(str(card_for(line)) for line in run)}"
+        first, last = (entry.number, run[-1].entry.number) if telling.is_gm else (None, None)
+        yield _Row(first, last, entry.turn, kind, text, [str(line) for line in card.sums], _marks(telling))
 
 
 def cell(text: str) -> str:
@@ -15,26 +48,15 @@ def cell(text: str) -> str:
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
 
 
-def _status(telling: Telling) -> str:
-    entry = telling.entry
-    marks = {
-        "struck": entry.struck,
-        "flagged": telling.is_gm and entry.flagged,
-        "GM only": telling.is_gm and entry.secret,
-    }
-    return ", ".join(mark for mark, on in marks.items() if on)
-
-
-def as_csv(title: str, tellings: Sequence[Telling]) -> str:
+def as_csv(title: str, tellings: Iterable[Telling]) -> str:
     # The byte-order mark makes Excel read it as UTF-8.
     out = io.StringIO()
     out.write("\ufeff")
     writer = csv.writer(out)
     writer.writerow(["entry", "turn", "kind", "text", "arithmetic", "status"])
-    for place, telling in enumerate(tellings, 1):
-        card, entry = card_for(telling), telling.entry
-        texts = (entry.kind, str(card), "; ".join(map(str, card.sums)), _status(telling))
-        writer.writerow([entry.number if telling.is_gm else place, entry.turn, *map(cell, texts)])
+    for place, row in enumerate(_rows(tellings), 1):
+        texts = (row.kind, row.text, "; ".join(row.sums), ", ".join(row.marks))
+        writer.writerow([row.first or place, row.turn, *map(cell, texts)])
     return out.getvalue()
 
 
@@ -43,13 +65,22 @@ def _escaped(text: str) -> str:
     return re.sub(r"^(\d*)([-+.)])", r"\1\\\2", text)
 
 
-def as_markdown(title: str, tellings: Sequence[Telling]) -> str:
+def _bullet(row: _Row) -> str:
+    text = _escaped(row.text)
+    if "struck" in row.marks:
+        text = f"~~{text}~~"
+    if row.first is None:
+        return f"- {text}"
+    if row.first == row.last:
+        return f"- **{row.first}** {text}"
+    return f"- **{row.first}–{row.last}** {text}"
+
+
+def as_markdown(title: str, tellings: Iterable[Telling]) -> str:
     lines = [f"# {_escaped(title)}"]
-    for turn, group in groupby(tellings, key=lambda telling: telling.entry.turn):
+    for turn, rows in groupby(_rows(tellings), key=lambda row: row.turn):
         lines += ["", f"## Turn {turn}" if turn else "## Set-up", ""]
-        for telling in group:
-            card = card_for(telling)
-            text = _escaped(str(card))
-            lines.append(f"- ~~{text}~~" if telling.entry.struck else f"- {text}")
-            lines += [f"  - {_escaped(str(line))}" for line in card.sums]
+        for row in rows:
+            lines.append(_bullet(row))
+            lines += [f"  - {_escaped(line)}" for line in row.sums]
     return "\n".join(lines) + "\n"

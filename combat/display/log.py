@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from itertools import groupby, islice
+from typing import NamedTuple
 
-from django.db.models import QuerySet
-from django.template.loader import render_to_string
+from django.db.models import Exists, QuerySet
 from django.utils.html import format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
 from combat import visibility
-from combat.display.fragments import fragment, joined
+from combat.display.fragments import drawn, fragment, joined
 from combat.display.memo import once_for
-from combat.display.narration import card_for
+from combat.display.narration import Card, card_for, fold_summary, folded
 from combat.engine.fight import Fight
 from combat.models import Entry
 from combat.rules.cache import MEGABYTE, Cache
@@ -19,67 +19,151 @@ from combat.store import log
 from combat.visibility import Audience, Telling
 
 PAGE = 20
+# The lines that an opened fold lists. The downloads have them all.
+FOLD = 20
 
 _cards: Cache[SafeString] = Cache(8 * MEGABYTE)
 
 
+class _Shown(NamedTuple):
+    card: Card
+    struck: bool
+    rules_url: str
+    # For the GM alone: the gaps in the entries' numbers would count the secret rolls.
+    entry: Entry | None
+    correctable: bool
+
+
+class _Fold(NamedTuple):
+    oldest: int
+    newest: int
+    summary: str
+    latest: str
+    lines: SafeString
+    more: int
+
+
+class _Page(NamedTuple):
+    told: list[Telling]
+    has_older: bool
+    any_flagged: bool
+
+
+class _Paging(NamedTuple):
+    number: int
+    has_older: bool
+    empty: bool
+
+
 def entries_of(fight: Fight, figure: int | None = None) -> QuerySet[Entry]:
-    entries = Entry.objects.filter(encounter=fight.encounter).exclude(kind=Entry.Kind.MAP)
-    return entries.filter(figures__contains=f",{figure},") if figure else entries
+    entries = Entry.objects.filter(encounter=fight.encounter)
+    if figure:
+        # His struck entries already show what was undone.
+        return entries.filter(figures__contains=f",{figure},").exclude(kind__in=(Entry.Kind.MAP, *Entry.REWINDS))
+    return entries.exclude(kind=Entry.Kind.MAP)
 
 
-def tellings(entries: QuerySet[Entry], audience: Audience, chunk: int = log.CHUNK) -> Iterator[Telling]:
-    found = log.newest_first(visibility.readable(entries, audience.is_gm), chunk=chunk)
-    return filter(None, (visibility.telling(entry, audience) for entry in found))
+def _flagged(fight: Fight) -> QuerySet[Entry]:
+    return Entry.objects.filter(encounter=fight.encounter, flagged=True, struck=False)
+
+
+def whole_log(fight: Fight, audience: Audience) -> Iterator[Telling]:
+    entries = log.oldest_first(visibility.readable(entries_of(fight), audience.is_gm))
+    return filter(None, (visibility.telling(entry, audience) for entry in entries))
+
+
+def tellings(
+    entries: QuerySet[Entry], audience: Audience, figure: int | None, count: int, skip: int = 0
+) -> list[Telling]:
+    """Some of the newest entries that the audience may read, and in which the figure, if given, had a part."""
+    readable = (
+        pk
+        for pk, subjects in log.subjects(visibility.readable(entries, audience.is_gm))
+        if visibility.may_read(subjects, audience) and (figure is None or subjects.concern(figure))
+    )
+    wanted = Entry.objects.filter(pk__in=list(islice(readable, skip, skip + count)))
+    found = log.with_stories(list(log.newest_first(wanted)))
+    return list(filter(None, (visibility.telling(entry, audience) for entry in found)))
+
+
+def draw_card(telling: Telling, rules_url: str, correctable: bool = False) -> SafeString:
+    entry = telling.entry if telling.is_gm else None
+    return drawn("log/entry.html", _Shown(card_for(telling), telling.entry.struck, rules_url, entry, correctable))
 
 
 def card_html(telling: Telling, rules_url: str, correctable: bool = False) -> SafeString:
     entry = telling.entry
-    key = (
-        entry.identity,
-        entry.struck,
-        entry.flagged,
-        telling.is_gm,
-        telling.unseen,
-        telling.own,
-        rules_url,
-        correctable,
-    )
+    viewed = (telling.is_gm, telling.unseen, telling.own, rules_url, correctable)
+    key = (entry.identity, entry.struck, entry.flagged, viewed)
     return _cards.get(key, lambda: draw_card(telling, rules_url, correctable))
 
 
-def draw_card(telling: Telling, rules_url: str, correctable: bool = False) -> SafeString:
-    context = {"card": card_for(telling), "struck": telling.entry.struck, "rules_url": rules_url}
-    if telling.is_gm:
-        # Entry numbers stay with the GM: their gaps would count the secret rolls.
-        context |= {"entry": telling.entry, "correctable": correctable}
-    return mark_safe(render_to_string("log/entry.html", context))
+def _fold_html(run: list[Telling], rules_url: str) -> SafeString:
+    listed = run[:FOLD]
+    fold = _Fold(
+        oldest=run[-1].entry.number,
+        newest=run[0].entry.number,
+        summary=fold_summary(run),
+        latest=str(card_for(run[0])),
+        lines=joined(card_html(telling, rules_url) for telling in listed),
+        more=len(run) - len(listed),
+    )
+    return fragment("log/fold.html", fold)
 
 
-def _page(fight: Fight, audience: Audience, figure: int | None, page: int) -> list[Telling]:
-    """One more than a page, if there is more."""
-    skip = (page - 1) * PAGE
-    if audience.is_gm:
-        found = islice(log.newest_first(entries_of(fight, figure), skip), PAGE + 1)
-        return [Telling.for_gm(entry) for entry in found]
-    if figure is None and page == 1:
-        # The players' audiences share one query for the newest entries.
+def _gm_page(fight: Fight, skip: int) -> _Page:
+    """Undo and redo lines take up no room, and come on the page of the entry that they follow."""
+    entries = entries_of(fight)
+    if skip:
+        counted = entries.exclude(kind__in=Entry.REWINDS).order_by("-number").values("number")
+        entries = entries.filter(number__lt=counted[skip - 1 : skip])
+    told: list[Telling] = []
+    room, has_older, any_flagged = PAGE, False, False
+    # Flags are asked for in the same query, since every roll draws this page.
+    for entry in log.newest_first(entries.annotate(any_flagged=Exists(_flagged(fight)))):
+        any_flagged = vars(entry)["any_flagged"]
+        if not room:
+            has_older = True
+            break
+        told.append(Telling.for_gm(entry))
+        if entry.kind not in Entry.REWINDS:
+            room -= 1
+    log.with_stories([telling.entry for run in folded(told) for telling in run[:FOLD]])
+    return _Page(told, has_older, any_flagged)
+
+
+def _newest_for_players(fight: Fight, audience: Audience) -> list[Telling] | None:
+    """The players' audiences share one query. None if that is too little to fill this one's page."""
+
+    def read() -> list[Entry]:
         public = visibility.readable(entries_of(fight), is_gm=False)
-        newest = once_for(fight, "public entries", lambda: list(islice(log.newest_first(public), log.CHUNK)))
-        told = list(islice(filter(None, (visibility.telling(entry, audience) for entry in newest)), PAGE + 1))
-        if len(told) > PAGE or len(newest) < log.CHUNK:
-            return told
-    return list(islice(tellings(entries_of(fight, figure), audience), skip, skip + PAGE + 1))
+        return log.with_stories(list(islice(log.newest_first(public), log.FIRST_CHUNK)))
+
+    newest = once_for(fight, "public entries", read)
+    told = list(islice(filter(None, (visibility.telling(entry, audience) for entry in newest)), PAGE + 1))
+    return told if len(told) > PAGE or len(newest) < log.FIRST_CHUNK else None
+
+
+def _page(fight: Fight, audience: Audience, figure: int | None, number: int) -> _Page:
+    skip = (number - 1) * PAGE
+    if audience.is_gm and figure is None:
+        return _gm_page(fight, skip)
+    told = _newest_for_players(fight, audience) if figure is None and not skip else None
+    if told is None:
+        told = tellings(entries_of(fight, figure), audience, figure, PAGE + 1, skip)
+    return _Page(told[:PAGE], len(told) > PAGE, any_flagged=audience.is_gm and _flagged(fight).exists())
 
 
 def log_html(fight: Fight, audience: Audience, rules_url: str, figure: int | None = None, page: int = 1) -> SafeString:
-    told = _page(fight, audience, figure, page)
-    turns = (
-        format_html(
-            '<h3 class="turn">{}</h3><ol class="entries">{}</ol>',
-            f"Turn {turn}" if turn else "Set-up",
-            joined(card_html(telling, rules_url, fight.encounter.running) for telling in group),
-        )
-        for turn, group in groupby(told[:PAGE], key=lambda telling: telling.entry.turn)
-    )
-    return joined([*turns, fragment("log/pages.html", (page, len(told) > PAGE, not told))])
+    shown, correctable = _page(fight, audience, figure, page), fight.encounter.running
+
+    def line(run: list[Telling]) -> SafeString:
+        return card_html(run[0], rules_url, correctable) if len(run) == 1 else _fold_html(run, rules_url)
+
+    pieces = [fragment("log/flagged.html", None)] if shown.any_flagged and correctable else []
+    for turn, runs in groupby(folded(shown.told), key=lambda run: run[0].entry.turn):
+        heading = f"Turn {turn}" if turn else "Set-up"
+        lines = joined(map(line, runs))
+        pieces.append(format_html('<h3 class="turn">{}</h3><ol class="entries">{}</ol>', heading, lines))
+    pieces.append(fragment("log/pages.html", _Paging(page, shown.has_older, empty=not shown.told)))
+    return joined(pieces)

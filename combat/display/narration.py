@@ -1,12 +1,15 @@
 """A log entry as sentences and arithmetic."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from typing import assert_never
 
 from campaign.terms import WoundLevel, plain
-from combat.models import Words
+from combat.models import Entry, Words
 from combat.rules.result import Check, Hit, Impact, Modifier, Result
 from combat.rules.situation import Situation
-from combat.rules.terms import FumbleEffect, Kind, Knock, Option, Outcome, Purpose, signed
+from combat.rules.terms import FumbleEffect, Kind, Knock, Option, Outcome, Purpose, counted, signed
 from combat.visibility import Telling
 
 _MANNER = {Option.CAREFUL_AIM: "aimed", Option.HASTY: "hasty", Option.BLIND: "blind", Option.CROWD: "into a crowd"}
@@ -52,71 +55,106 @@ def _means(telling: Telling, situation: Situation, result: Result) -> str:
     facts = [attacker.weapon.name]
     if telling.knows(attacker.key):
         if situation.kind == Kind.AREA_FIRE:
-            facts.append(f"{situation.bursts} burst{'s' * (situation.bursts > 1)}")
-        # The range to a hidden figure would say where he is.
-        aimed_at = (situation.target,) if situation.target else situation.targets
-        if result.band and all(telling.sees(figure.key) for figure in aimed_at):
+            facts.append(counted(situation.bursts, "burst"))
+        # The range to a hidden figure would say where he is. Leaving it out for one among others would betray him.
+        if result.band and any(telling.sees(figure.key) for figure in situation.aimed_at):
             facts.append(f"{plain(situation.distance)} m, {result.band.lower()} range")
         facts += [manner for option, manner in _MANNER.items() if option in situation.options]
     return f" ({', '.join(filter(None, facts))})" if any(facts) else ""
 
 
-def _headline(telling: Telling, situation: Situation, result: Result) -> str:
+def _sprays(telling: Telling, situation: Situation, result: Result) -> str:
+    names = ", ".join(telling.name(figure.key) for figure in situation.targets if telling.sees(figure.key))
+    hits = [hit for hit in telling.hits(result) if not hit.stray]
+    tally = counted(len(hits), "hit") if hits else "no hits"
+    return f"sprays {names or 'an area'}{_means(telling, situation, result)}: {tally}"
+
+
+def _deed(telling: Telling, situation: Situation, result: Result) -> str:
     attacker = situation.attacker
-    actor = telling.name(attacker.key) if telling.sees(attacker.key) else telling.name(attacker.key).capitalize()
     target = telling.name(situation.target.key) if situation.target else ""
     match situation.kind:
+        case Kind.FIRE:
+            return f"fires at {target}{_means(telling, situation, result)}: {result.outcome}"
+        case Kind.AREA_FIRE:
+            return _sprays(telling, situation, result)
+        case Kind.MELEE:
+            return f"strikes at {target}{_means(telling, situation, result)}: {result.outcome}"
         case Kind.COLLISION:
-            return f"{actor} {'tackles' if attacker.tackling else 'collides with'} {target}."
+            return f"tackles {target}" if attacker.tackling else f"collides with {target}"
         case Kind.UNJAM:
             state = "still jammed" if result.outcome == Outcome.JAMMED else result.outcome
-            return f"{actor} tries to clear the {attacker.weapon.name or 'weapon'}: {state}."
+            return f"tries to clear the {attacker.weapon.name or 'weapon'}: {state}"
         case Kind.TASK:
-            return f"{actor} tries {f'“{situation.label}”' if situation.label else 'a task'}: {result.outcome}."
-        case Kind.AREA_FIRE:
-            names = ", ".join(telling.name(figure.key) for figure in situation.targets if telling.sees(figure.key))
-            hits = sum(not hit.stray for hit in telling.hits(result))
-            means = _means(telling, situation, result)
-            return f"{actor} sprays {names or 'an area'}{means}: {hits or 'no'} hit{'s' * (hits != 1)}."
-    verb = "fires at" if situation.kind == Kind.FIRE else "strikes at"
-    return f"{actor} {verb} {target}{_means(telling, situation, result)}: {result.outcome}."
+            task = f"“{situation.label}”" if situation.label else "a task"
+            return f"tries {task}: {result.outcome}"
+        case _:
+            assert_never(situation.kind)
+
+
+def _headline(telling: Telling, situation: Situation, result: Result) -> str:
+    actor = telling.name(situation.attacker.key)
+    if not telling.sees(situation.attacker.key):
+        actor = actor.capitalize()
+    return f"{actor} {_deed(telling, situation, result)}."
+
+
+def _harm(telling: Telling, hit: Hit) -> str:
+    if hit.location is None:
+        return f"is hit for DPV {plain(hit.damage)}" if telling.is_gm else "is hit"
+    if hit.wound == WoundLevel.NONE:
+        return f"is hit in the {hit.location.label}, with no wound"
+    wound = f"takes a {hit.wound.noun} to the {hit.location.label}"
+    if not telling.knows(hit.figure):
+        return wound
+    return f"{wound} ({hit.stun} stun)" if hit.stun else f"{wound} ({hit.shock} shock)"
 
 
 def _hit(telling: Telling, hit: Hit) -> str:
-    name, stray = telling.name(hit.figure), "It strays: " * hit.stray
-    if hit.location is None:
-        return f"{stray}{name} is hit{f' for DPV {plain(hit.damage)}' if telling.is_gm else ''}."
-    if hit.wound == WoundLevel.NONE:
-        return f"{stray}{name} is hit in the {hit.location.label}, with no wound."
-    points = f" ({hit.stun} stun)" if hit.stun else f" ({hit.shock} shock)"
-    return f"{stray}{name} takes a {hit.wound.noun} to the {hit.location.label}{points * telling.knows(hit.figure)}."
+    sentence = f"{telling.name(hit.figure)} {_harm(telling, hit)}."
+    return f"It strays: {sentence}" if hit.stray else sentence
 
 
 def _impact(telling: Telling, impact: Impact) -> str:
     name = telling.name(impact.figure)
     if impact.knock == Knock.STANDS:
         return f"{name} stands."
-    phases = f", and needs {impact.phases} phase{'s' * (impact.phases > 1)} to get up"
-    return f"{name} is {impact.knock.label}{phases if impact.phases and telling.knows(impact.figure) else ''}."
+    if impact.phases and telling.knows(impact.figure):
+        return f"{name} is {impact.knock.label}, and needs {counted(impact.phases, 'phase')} to get up."
+    return f"{name} is {impact.knock.label}."
 
 
-def _fumble(situation: Situation, result: Result) -> str:
-    assert result.fumble is not None
+def _fumble(telling: Telling, situation: Situation, result: Result) -> str:
+    if result.fumble is None or not telling.sees(situation.attacker.key):
+        return ""
     weapon = situation.attacker.weapon.name or "weapon"
-    return {
-        FumbleEffect.NO_EFFECT: "The fumble does no harm.",
-        FumbleEffect.STRAY: "" if any(hit.stray for hit in result.hits) else "It strays, but hits nobody.",
-        FumbleEffect.JAMMED: f"The {weapon} {'is stuck or dropped' if situation.kind == Kind.MELEE else 'jams'}.",
-        FumbleEffect.BROKEN: f"The {weapon} breaks.",
-    }[result.fumble.effect]
+    match result.fumble.effect:
+        case FumbleEffect.NO_EFFECT:
+            return "The fumble does no harm."
+        case FumbleEffect.STRAY:
+            # To a player, "hits nobody" on some strays and silence on others would point at a hidden bystander.
+            if telling.is_gm and not any(hit.stray for hit in result.hits):
+                return "It strays, but hits nobody."
+            return ""
+        case FumbleEffect.JAMMED:
+            return f"The {weapon} is stuck or dropped." if situation.kind == Kind.MELEE else f"The {weapon} jams."
+        case FumbleEffect.BROKEN:
+            return f"The {weapon} breaks."
+        case _:
+            assert_never(result.fumble.effect)
 
 
 def _check_sum(situation: Situation, check: Check) -> Sum:
     assert check.face is not None
-    who = f"{check.name}: " * (situation.kind == Kind.AREA_FIRE) + "Block: " * (check.purpose == Purpose.BLOCK)
-    natural = f", but a natural {check.face} fails" if check.botched else ""
-    tail = f"= {check.face + check.bonus} against {check.title} {check.difficulty}{natural}"
-    return Sum(f"{who}d10 {check.face}", check.modifiers, tail)
+    lead = f"d10 {check.face}"
+    if situation.kind == Kind.AREA_FIRE:
+        lead = f"{check.name}: {lead}"
+    elif check.purpose == Purpose.BLOCK:
+        lead = f"Block: {lead}"
+    tail = f"= {check.face + check.bonus} against {check.title} {check.difficulty}"
+    if check.botched:
+        tail += f", but a natural {check.face} fails"
+    return Sum(lead, check.modifiers, tail)
 
 
 def _impact_sums(impact: Impact) -> list[Sum]:
@@ -132,18 +170,22 @@ def _sums(telling: Telling, situation: Situation, result: Result) -> list[Sum]:
         return [Sum(f"{roll.name}: {roll.face}", roll.modifiers) for roll in telling.own_rolls(situation, result)]
     sums = [_check_sum(situation, check) for check in result.checks if check.face is not None]
     sums += [line for impact in result.impacts for line in _impact_sums(impact)]
-    sums += [Sum(result.fumble.working)] if result.fumble else []
+    if result.fumble:
+        sums.append(Sum(result.fumble.working))
     sums += [Sum(f"{die.label}: {die.shown}") for die in result.dice if die.purpose in (Purpose.CROWD, Purpose.VICTIM)]
-    return sums + [
-        Sum(f"{hit.name}: " * (situation.kind == Kind.AREA_FIRE) + ". ".join(hit.steps)) for hit in result.hits
-    ]
+    for hit in result.hits:
+        steps = ". ".join(hit.steps)
+        sums.append(Sum(f"{hit.name}: {steps}" if situation.kind == Kind.AREA_FIRE else steps))
+    return sums
 
 
 def _outcome(telling: Telling, situation: Situation, result: Result) -> str:
     if situation.kind == Kind.COLLISION:
         knocks = [impact.knock for impact in result.impacts if telling.sees(impact.figure)]
         return max(knocks, key=list(Knock).index)
-    return result.outcome or ("hit" if telling.hits(result) else "miss")
+    if result.outcome:
+        return result.outcome
+    return Outcome.HIT if telling.hits(result) else Outcome.MISS
 
 
 def card_for(telling: Telling) -> Card:
@@ -151,12 +193,9 @@ def card_for(telling: Telling) -> Card:
     aftermath = [_spoken(telling, words) for words in telling.aftermath()]
     situation, result = story.situation, story.result
     if not (situation and result):
-        return Card(_spoken(telling, story.words), details=tuple(aftermath))
+        return Card(_spoken(telling, telling.words()), details=tuple(aftermath))
     details = [_impact(telling, impact) for impact in result.impacts if telling.sees(impact.figure)]
-    if result.fumble and telling.sees(situation.attacker.key):
-        # To a player, "hits nobody" on some strays and silence on others would point at a hidden bystander.
-        quiet = not telling.is_gm and result.fumble.effect == FumbleEffect.STRAY
-        details.append("" if quiet else _fumble(situation, result))
+    details.append(_fumble(telling, situation, result))
     details += [_hit(telling, hit) for hit in telling.hits(result)]
     details += aftermath
     if story.corrects:
@@ -167,3 +206,18 @@ def card_for(telling: Telling) -> Card:
         tuple(filter(None, details)),
         tuple(_sums(telling, situation, result)),
     )
+
+
+def folded(tellings: Iterable[Telling]) -> Iterator[list[Telling]]:
+    """Each entry by itself, but consecutive undo and redo lines together."""
+    for rewinds, run in groupby(tellings, key=lambda telling: telling.entry.kind in Entry.REWINDS):
+        if rewinds:
+            yield list(run)
+        else:
+            yield from ([telling] for telling in run)
+
+
+def fold_summary(run: list[Telling]) -> str:
+    """Such as "3 undos and 1 redo"."""
+    kinds = [telling.entry.kind for telling in run]
+    return " and ".join(counted(kinds.count(kind), kind.value) for kind in Entry.REWINDS if kind in kinds)

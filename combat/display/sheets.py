@@ -1,6 +1,5 @@
 """A character's sheet."""
 
-from itertools import islice
 from typing import Any, NamedTuple
 
 from django.template.loader import render_to_string
@@ -110,8 +109,8 @@ def _history(seat: Seat, fights: list[Combatant], rules_url: str) -> list[tuple[
         if room:
             fight = fight_for(seat, place.encounter.number)
             entries = log.entries_of(fight, place.number).filter(kind=Entry.Kind.ROLL, struck=False)
-            told = log.tellings(entries, visibility.audience_of(seat.viewer, fight))
-            cards = [log.card_html(telling, rules_url) for telling in islice(told, room)]
+            told = log.tellings(entries, visibility.audience_of(seat.viewer, fight), place.number, room)
+            cards = [log.card_html(telling, rules_url) for telling in told]
             room -= len(cards)
         history.append((place.encounter, cards))
     return history

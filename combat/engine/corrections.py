@@ -198,6 +198,28 @@ def _roll_with_own_dice(revision: _Revision, entry: Entry, roll: Roll) -> Replay
     return Replayed(entry, revision.fight.draft(told, Entry.Kind.ROLL, entry.secret))
 
 
+def _struck_out(fight: Fight, entry: Entry) -> Entry:
+    """Says why a roll has gone to those who could read it, naming nobody who was hidden from them then."""
+    story = entry.story
+    assert story.situation is not None
+    attacker = story.situation.attacker.key
+    seen = [figure for figure in entry.subjects.figures if figure not in story.unseen]
+    if seen and attacker not in seen:
+        what = words("An earlier roll against ", seen[0])
+    else:
+        what = words(attacker, f"'s earlier {story.situation.kind.label} roll")
+    why = " is struck out: after a correction, it could not have been made."
+    unseen = () if seen else (attacker,)
+    told = Story(words=(*what, why), unseen=unseen, corrects=entry.first_rolled)
+    return fight.draft(told, Entry.Kind.CHANGE, entry.secret)
+
+
+def _log_with_replay(fight: Fight, entry: Entry) -> None:
+    """One Undo takes it back with the rest."""
+    fight.log(entry)
+    fight.effects.append(Effect(entry.key, "struck", True, False))
+
+
 def replay_flagged(history: History) -> list[Replayed]:
     """Makes every flagged roll again with its own dice, and any later one that this in turn touches."""
     fight = history.fight
@@ -220,13 +242,18 @@ def replay_flagged(history: History) -> list[Replayed]:
     for outcome in outcomes:
         fight.set(outcome.entry, flagged=bool(outcome.undecided), struck=bool(outcome.correction or outcome.impossible))
         if outcome.correction:
-            fight.log(outcome.correction)
-            # So that one Undo takes them all back.
-            fight.effects.append(Effect(outcome.correction.key, "struck", True, False))
+            _log_with_replay(fight, outcome.correction)
+        elif outcome.impossible:
+            _log_with_replay(fight, _struck_out(fight, outcome.entry))
+    for line in aftermath:
+        # The entry below is the GM's. Each of these reaches the players who can see its figure.
+        if not any(outcome.correction and line in outcome.correction.story.aftermath for outcome in outcomes):
+            story = Story(words=("After the correction, ", *line), corrects=first.first_rolled)
+            _log_with_replay(fight, fight.draft(story, Entry.Kind.CHANGE, secret=False))
     changed = sum(outcome.entry.struck for outcome in outcomes)
     said = f"The flagged entries are replayed: {counted(changed, 'roll')} changed."
     still_flagged = _flag_note([outcome.entry for outcome in outcomes if outcome.undecided])
-    fight.say(said, *remarks, still_flagged, secret=True, aftermath=aftermath, corrects=first.first_rolled)
+    fight.say(said, *remarks, still_flagged, secret=True, corrects=first.first_rolled)
     return outcomes
 
 

@@ -14,6 +14,7 @@ from combat.engine.ground import Ground
 from combat.engine.sheet import Sheet
 from combat.models import Combatant, Side
 from combat.models.encounter import MAX_COMBATANTS
+from combat.models.entry import joining
 from combat.rules.hexes import Hex
 from combat.rules.terms import Movement
 
@@ -61,7 +62,7 @@ def listed(figures: Sequence[Figure]) -> list[Part]:
 
 
 def _announce(fight: Fight, figures: Sequence[Figure]) -> None:
-    fight.say(*listed(figures), " join." if len(figures) > 1 else " joins.")
+    fight.say(*joining([figure.number for figure in figures]))
 
 
 def add_characters(fight: Fight, sheets: Sequence[Sheet], side: Side | None = None, hidden: bool = False) -> None:

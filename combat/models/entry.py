@@ -1,8 +1,9 @@
 """The log. What an entry says and did is never rewritten; only its two marks change."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from django.db import models
 from django.utils import timezone
@@ -36,6 +37,42 @@ class Score(Frozen):
     wounds_dealt: int = 0
     wounds_taken: int = 0
     fallen: str = ""
+
+
+def joining(figures: Sequence[int]) -> Words:
+    """Such as "Guard 1, Guard 2 and Guard 3 join"."""
+    *others, last = figures
+    if not others:
+        return last, " joins."
+    listed: list[str | int] = []
+    for figure in others:
+        listed += [figure, ", "]
+    return *listed[:-1], " and ", last, " join."
+
+
+def is_joining(words: Sequence[str | int]) -> bool:
+    return len(words) > 1 and words[-1] == " join."
+
+
+class Subjects(NamedTuple):
+    """Whom an entry is about, which decides who may read it. A bystander whom nothing hit is not among them."""
+
+    figures: tuple[int, ...]
+    # Everyone in the entry who was hidden at the time.
+    unseen: tuple[int, ...]
+    # A roll, or a group's joining, can be told with some of its figures left out.
+    divisible: bool
+
+    @classmethod
+    def of(cls, words: Sequence[str | int], parties: Sequence[int], unseen: Sequence[int]) -> "Subjects":
+        """`parties` made a roll, were aimed at or were hit. Any other entry has none."""
+        if parties:
+            return cls(tuple(dict.fromkeys(parties)), tuple(unseen), divisible=True)
+        return cls(tuple(part for part in words if isinstance(part, int)), tuple(unseen), is_joining(words))
+
+    def concern(self, figure: int) -> bool:
+        """Whether the entry belongs in the history of a figure whom it names."""
+        return figure in self.figures or not self.divisible
 
 
 class Story(Frozen):
@@ -75,8 +112,9 @@ class Entry(Owned):
         # Edits the map. It can be undone, but no log shows it.
         MAP = "map"
 
+    REWINDS: ClassVar[tuple[Kind, ...]] = (Kind.UNDO, Kind.REDO)
     # Undo passes over these, and they neither move the turn nor clear what can be redone.
-    ASIDES = (Kind.UNDO, Kind.REDO, Kind.NOTICE)
+    ASIDES = (*REWINDS, Kind.NOTICE)
 
     TRACKED = ("struck", "flagged")
     SHAPES = {"payload": TypeAdapter(Story), "effects": TypeAdapter(list[Effect])}
@@ -99,7 +137,10 @@ class Entry(Owned):
 
     class Meta(Owned.Meta):
         verbose_name_plural = "log entries"
-        indexes = [models.Index(fields=["encounter", "-number"], name="entry_newest")]
+        indexes = [
+            models.Index(fields=["encounter", "-number"], name="entry_newest"),
+            models.Index(fields=["encounter"], condition=models.Q(flagged=True, struck=False), name="entry_flagged"),
+        ]
 
     def __str__(self) -> str:
         return f"Entry {self.number}"
@@ -107,6 +148,14 @@ class Entry(Owned):
     @cached_property
     def story(self) -> Story:
         return Story.model_validate(self.payload)
+
+    @cached_property
+    def subjects(self) -> Subjects:
+        story, parties = self.story, []
+        if story.situation and story.result:
+            parties = [profile.key for profile in (story.situation.attacker, *story.situation.aimed_at)]
+            parties += [hit.figure for hit in story.result.hits]
+        return Subjects.of(story.words, parties, story.unseen)
 
     @property
     def identity(self) -> tuple[int, datetime]:
@@ -120,7 +169,7 @@ class Entry(Owned):
     @property
     def stands(self) -> bool:
         """Whether it is part of the fight as it now is."""
-        return not self.struck and self.kind not in (Entry.Kind.UNDO, Entry.Kind.REDO)
+        return not self.struck and self.kind not in Entry.REWINDS
 
     @property
     def first_rolled(self) -> int:

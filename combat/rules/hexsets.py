@@ -99,7 +99,7 @@ def to_text(places: HexSet) -> str:
     return base64.b64encode(pack(places)).decode() if places else ""
 
 
-@lru_cache(maxsize=64)
+@cached(2 * MEGABYTE)
 def from_text(text: str) -> HexSet:
     """Raises ValueError for what `to_text` did not write."""
     return unpack(base64.b64decode(text, validate=True))

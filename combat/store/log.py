@@ -2,35 +2,92 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from typing import Any
 
 from django.db.models import QuerySet
 
 from combat.models import Entry, Story
+from combat.models.entry import Subjects
 from combat.rules.cache import MEGABYTE, Cache
 
-CHUNK = 25
+# The first query of a walk through the log is enough for a page. A walk that needs more goes on in long strides.
+FIRST_CHUNK = 30
+CHUNK = 500
 
-Identity = tuple[int, datetime]
-
+_SUBJECT_PATHS = (
+    "payload__words",
+    "payload__unseen",
+    "payload__situation__attacker__key",
+    "payload__situation__target__key",
+    "payload__situation__targets",
+    "payload__result__hits",
+)
 
 stories: Cache[Story] = Cache(16 * MEGABYTE)
+_subjects: Cache[Subjects] = Cache(24 * MEGABYTE, lambda subjects: 450 + 8 * len(subjects.figures + subjects.unseen))
 
 
-def _stories_of(identities: list[Identity]) -> dict[Identity, Story]:
-    found = {identity: story for identity in identities if (story := stories.find(identity))}
-    if missing := [identity[0] for identity in identities if identity not in found]:
-        for pk, created_at, payload in Entry.objects.filter(pk__in=missing).values_list("pk", "created_at", "payload"):
-            found[pk, created_at] = stories.put((pk, created_at), Story.model_validate(payload))
-    return found
+def _bare(entries: QuerySet[Entry]) -> QuerySet[Entry]:
+    """Without the story and the effects, which are nearly all of an entry."""
+    return entries.only("created_at", "number", "kind", "turn", "secret", "struck", "flagged")
 
 
-def newest_first(entries: QuerySet[Entry], skip: int = 0, chunk: int = CHUNK) -> Iterator[Entry]:
-    """Entries with their stories but not their effects, fetched a chunk at a time as they are wanted."""
-    rows = entries.order_by("-number").only("created_at", "number", "kind", "turn", "secret", "struck", "flagged")
-    fetched = list(rows[skip : skip + chunk])
-    while fetched:
-        told = _stories_of([entry.identity for entry in fetched])
-        for entry in fetched:
-            entry.story = told[entry.identity]
-            yield entry
-        fetched = list(rows.filter(number__lt=fetched[-1].number)[:chunk]) if len(fetched) == chunk else []
+def _chunks(rows: "QuerySet[Entry, Any]") -> Iterator[list[Any]]:
+    """Newest first, each fetched when it is wanted."""
+    rows = rows.order_by("-number")
+    size, chunk = FIRST_CHUNK, list(rows[:FIRST_CHUNK])
+    yield chunk
+    while len(chunk) == size:
+        size, chunk = CHUNK, list(rows.filter(number__lt=chunk[-1].number)[:CHUNK])
+        yield chunk
+
+
+def newest_first(entries: QuerySet[Entry]) -> Iterator[Entry]:
+    """Pass those that are to be told to `with_stories`."""
+    for chunk in _chunks(_bare(entries)):
+        yield from chunk
+
+
+def with_stories(entries: list[Entry]) -> list[Entry]:
+    missing = {}
+    for entry in entries:
+        if story := stories.find(entry.identity):
+            entry.story = story
+        else:
+            missing[entry.pk] = entry
+    if missing:
+        for pk, payload in Entry.objects.filter(pk__in=missing).values_list("pk", "payload"):
+            missing[pk].story = stories.put(missing[pk].identity, Story.model_validate(payload))
+    return entries
+
+
+def oldest_first(entries: QuerySet[Entry]) -> Iterator[Entry]:
+    """For reading a whole log once: it holds one chunk at a time, and leaves the cache to the pages."""
+    rows, after = entries.defer("effects").order_by("number"), 0
+    while chunk := list(rows.filter(number__gt=after)[:CHUNK]):
+        after = chunk[-1].number
+        chunk.reverse()
+        while chunk:
+            yield chunk.pop()
+
+
+def _read_subjects(pks: list[int]) -> Iterator[tuple[int, datetime, Subjects]]:
+    """The database picks them out of each story far faster than the story can be parsed."""
+    rows = Entry.objects.filter(pk__in=pks).values_list("pk", "created_at", *_SUBJECT_PATHS)
+    for pk, created_at, words, unseen, attacker, target, targets, hits in rows:
+        parties = []
+        if attacker is not None:
+            parties = [attacker] if target is None else [attacker, target]
+            parties += [profile["key"] for profile in targets or ()]
+            parties += [hit["figure"] for hit in hits or ()]
+        yield pk, created_at, Subjects.of(words or (), parties, unseen or ())
+
+
+def subjects(entries: QuerySet[Entry]) -> Iterator[tuple[int, Subjects]]:
+    """Each entry's primary key and whom it is about, newest first, without reading the stories."""
+    for chunk in _chunks(entries.values_list("pk", "created_at", "number", named=True)):
+        found = {row.pk: _subjects.find((row.pk, row.created_at)) for row in chunk}
+        if missing := [pk for pk, known in found.items() if known is None]:
+            for pk, created_at, read in _read_subjects(missing):
+                found[pk] = _subjects.put((pk, created_at), read)
+        yield from ((pk, known) for pk, known in found.items() if known is not None)

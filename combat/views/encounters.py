@@ -101,10 +101,6 @@ def download(request: HttpRequest, slug: str, number: int, extension: str) -> Ht
     if extension not in _DOWNLOADS:
         raise Http404
     content_type, write = _DOWNLOADS[extension]
-    told = list(
-        log_display.tellings(log_display.entries_of(fight), visibility.audience_of(seat.viewer, fight), chunk=500)
-    )
+    told = log_display.whole_log(fight, visibility.audience_of(seat.viewer, fight))
     name = fight.encounter.name
-    return attachment(
-        write(name, told[::-1]), f"{content_type}; charset=utf-8", f"{file_stem(name) or 'log'}.{extension}"
-    )
+    return attachment(write(name, told), f"{content_type}; charset=utf-8", f"{file_stem(name) or 'log'}.{extension}")

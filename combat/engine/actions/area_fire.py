@@ -47,9 +47,9 @@ class AreaFire(Firing):
         }
 
     def _in_area(self, fight: Fight) -> list[Figure]:
-        """The one at the centre first, since the first roll is the one that can fumble."""
+        """The one at the centre first and the hidden last, since the first roll is the one that can fumble."""
         figures = [figure for figure in fight.among(self.targets) if figure.number != self.actor]
-        return sorted(figures, key=lambda figure: (figure.number != self.target, figure.number))
+        return sorted(figures, key=lambda figure: (figure.number != self.target, figure.row.hidden, figure.number))
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
