@@ -72,8 +72,8 @@ def _bullet(row: _Row) -> str:
     if row.first is None:
         return f"- {text}"
     if row.first == row.last:
-        return f"- **{row.first}** {text}"
-    return f"- **{row.first}–{row.last}** {text}"
+        return f"- {text} (entry {row.first})"
+    return f"- {text} (entries {row.first}–{row.last})"
 
 
 def as_markdown(title: str, tellings: Iterable[Telling]) -> str:

@@ -2,7 +2,6 @@
 
 import hashlib
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import product
 from math import ceil, floor, sqrt
 from typing import NamedTuple, Self
@@ -10,6 +9,7 @@ from typing import NamedTuple, Self
 from combat.models import Map
 from combat.models.map import Tile
 from combat.rules import hexsets
+from combat.rules.cache import MEGABYTE, cached
 from combat.rules.hexes import Hex
 from combat.rules.hexsets import HexSet
 
@@ -52,7 +52,7 @@ def _between(start: float, apart: float, count: int) -> range:
     return range(max(floor(start / apart) - 2, 0), min(ceil((start + Tile.SIDE) / apart) + 1, count))
 
 
-@lru_cache(maxsize=8)
+@cached(8 * MEGABYTE)
 def squares(cutting: Cutting) -> dict[tuple[int, int], Square]:
     found = {}
     for column, row in product(range(ceil(cutting.width / Tile.SIDE)), range(ceil(cutting.height / Tile.SIDE))):

@@ -24,7 +24,8 @@ _SLOT_BYTES = 200
 
 def size_of(value: object) -> int:
     """The bytes of a value and of everything that it refers to."""
-    total, counted, level = 0, set(), [value]
+    total, level = 0, [value]
+    counted: set[int] = set()
     while level:
         fresh = {id(part): part for part in level if id(part) not in counted and not isinstance(part, _PERMANENT)}
         counted.update(fresh)
