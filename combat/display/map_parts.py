@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Hashable
-from functools import lru_cache
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
@@ -16,7 +15,7 @@ from combat.engine.fight import Fight
 from combat.models import Map
 from combat.models.map import Tile
 from combat.rules import hexsets
-from combat.rules.cache import MEGABYTE, Cache
+from combat.rules.cache import MEGABYTE, Cache, cached
 from combat.rules.clipping import clipped
 from combat.rules.hexes import DIRECTIONS, Hex, opposite
 from combat.rules.hexsets import HexSet
@@ -44,7 +43,7 @@ class _Link(NamedTuple):
     encounter: int
 
 
-@lru_cache(maxsize=32)
+@cached(8 * MEGABYTE)
 def border(places: HexSet) -> str:
     """A path around a set of hexes, in the units of `_CORNERS`. It grows with the border and not with the area."""
     onward: defaultdict[tuple[int, int], list[int]] = defaultdict(list)

@@ -15,8 +15,9 @@ def _apply(fight: Fight, entry: Entry, effects: list[Effect], kind: Entry.Kind, 
     what = (story.situation.attacker.key, f"'s {story.situation.kind.label} roll.") if story.situation else story.words
     # The campaign's map may have gained solid ground since.
     aftermath = maps.make_room(fight) if fight.map else []
+    cited = "an edit of the map" if entry.kind == Entry.Kind.MAP else f"entry {entry.number}"
     fight.say(
-        f"{verb} entry {entry.number}: ",
+        f"{verb} {cited}: ",
         *what,
         kept_note(left),
         kind=kind,
