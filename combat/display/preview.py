@@ -7,7 +7,7 @@ from typing import NamedTuple, assert_never
 from django.utils.safestring import SafeString
 
 from combat.display.fragments import fragment, joined
-from combat.display.tags import percent
+from combat.display.tags import exact_percent, percent
 from combat.rules.dice import D10
 from combat.rules.odds import OUTCOMES, Bar, Odds, success_chance
 from combat.rules.result import Check, Impact, Modifier
@@ -24,6 +24,7 @@ class _Verdict(NamedTuple):
     modifiers: tuple[Modifier, ...]
     base: str = ""
     base_origin: str = ""
+    exact: str = ""
 
 
 class _Shown(NamedTuple):
@@ -38,6 +39,7 @@ class _Slice(NamedTuple):
     outcome: str
     label: str
     percent: str
+    exact: str
     share: str
 
 
@@ -53,7 +55,8 @@ def _check_verdict(odds: Odds, check: Check, who: str, chance: Fraction, aim: st
     base = f"{check.title} {check.difficulty}"
     if odds.band and check.purpose == Purpose.ATTACK:
         base = f"{odds.band} range: {base}"
-    return _Verdict(check.figure, who, _needs(check), f"{percent(chance)} {aim}", check.modifiers, base, check.origin)
+    shown = f"{percent(chance)} {aim}"
+    return _Verdict(check.figure, who, _needs(check), shown, check.modifiers, base, check.origin, exact_percent(chance))
 
 
 def _impact_verdict(impact: Impact) -> _Verdict:
@@ -98,7 +101,10 @@ def _verdicts(kind: Kind, odds: Odds) -> list[list[_Verdict]]:
 
 
 def _bar_html(bar: Bar) -> SafeString:
-    slices = (_Slice(key, OUTCOMES[key], percent(part), f"{float(part):.4f}") for key, part in bar.chances.items())
+    slices = (
+        _Slice(key, OUTCOMES[key], percent(part), exact_percent(part), f"{float(part):.4f}")
+        for key, part in bar.chances.items()
+    )
     return fragment("roll/bar.html", tuple(slices))
 
 

@@ -27,6 +27,8 @@ class FightPanel(RollPanel[FightRollForm]):
     def __init__(self, form: FightRollForm, entering: bool = False) -> None:
         super().__init__(form, rules_url(form.fight.campaign.slug), entering or bool(form.correcting))
         self.intent, self.fight = form.intent, form.fight
+        # To a template, `form.actor` is the field of that name.
+        self.actor = form.actor
         self.weapon = self.intent.carried(self.fight)
         self.objections = {item.about: item.why for item in self.assessment.objections} if self.assessment else {}
         # A corrected roll cannot be put off, or its weapon seen to first.

@@ -61,6 +61,17 @@ def test_the_map_has_half_the_window_and_every_roll_stays_in_sight(server, windo
             assert figures["x"] < ground["x"] < form["x"] == log["x"]
             assert form["y"] < log["y"]
 
+    # A modifier's origin takes no room until it is pointed at or has the focus.
+    skill = gm.locator(".modifiers li", has_text="Skill")
+    source = skill.locator(".source")
+    expect(source).to_have_text("base game: Vasquez's level")
+    expect(source).to_have_css("width", "1px")
+    skill.hover()
+    expect(source).not_to_have_css("width", "1px")
+    gm.locator("h1").hover()
+    skill.get_by_role("checkbox").focus()
+    expect(source).not_to_have_css("width", "1px")
+
     for kind in ("Area", "Strike", "Collide", "Task", "Fire"):
         choose(gm, kind)
         assert_roll_in_sight(gm)
@@ -73,6 +84,7 @@ def test_the_map_has_half_the_window_and_every_roll_stays_in_sight(server, windo
         gm.get_by_role("button", name="Cancel").click()
         expect(gm.locator(".dice")).to_have_count(0)
     gm.get_by_role("button", name="Correct").click()
+    expect(gm.locator(".correcting")).to_contain_text("Vasquez, fire")
     expect(gm.locator(".difference")).to_be_in_viewport(ratio=0.99)
     assert_roll_in_sight(gm)
     gm.get_by_role("button", name="Cancel").click()
