@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
+from django.utils.text import get_text_list
 
 from campaign.models import Campaign
 from campaign.names import sort_key
@@ -15,6 +16,10 @@ from combat.models import Combatant, Encounter
 class Reach(NamedTuple):
     encounter: Encounter
     labels: list[str]
+
+    @property
+    def who(self) -> str:
+        return get_text_list([*self.labels], "and")
 
 
 def by_fight(places: QuerySet[Combatant]) -> list[Reach]:

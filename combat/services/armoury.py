@@ -64,25 +64,30 @@ def holders(campaign: Campaign, items: Sequence[Item]) -> QuerySet[Combatant]:
 
 
 def _has(figure: Figure, item: Item) -> bool:
-    for row in figure.sheet.belongings:
-        if (isinstance(row, CarriedWeapon) and row.weapon == item) or (
-            isinstance(row, WornArmour) and row.armour == item
-        ):
-            return True
-    return False
+    """Even if the item is deleted."""
+    rows = figure.sheet.belongings
+    if isinstance(item, Weapon):
+        return any(isinstance(row, CarriedWeapon) and row.weapon == item for row in rows)
+    return any(isinstance(row, WornArmour) and row.armour == item for row in rows)
+
+
+def _fit_rounds(fight: Fight, former: Mapping[int, Weapon]) -> None:
+    for figure in fight.present:
+        for row in figure.sheet.belongings:
+            if isinstance(row, CarriedWeapon) and row.weapon_id in former:
+                equipment.fit_rounds(fight, row, figure.sheet.character, former[row.weapon_id])
 
 
 def _tell(fight: Fight, amendments: list[Amendment], former: Mapping[int, Weapon], author: str) -> None:
+    """A fight that is not under way is told only if someone's hands change."""
     figures = [figure for figure in fight.figures.values() if not figure.row.removed]
     reached = [figure for figure in figures if any(_has(figure, change.item) for change in amendments)]
     rearmed: list[Part] = [part for figure in reached for part in dependents.fit_hands(fight, figure)]
     present = [figure for figure in reached if figure.present]
-    if not rearmed and not (present and dependents.under_way(fight)):
+    if present and dependents.under_way(fight):
+        _fit_rounds(fight, former)
+    elif not rearmed:
         return
-    for figure in present if dependents.under_way(fight) else ():
-        for row in figure.sheet.belongings:
-            if isinstance(row, CarriedWeapon) and row.weapon_id in former:
-                equipment.fit_rounds(fight, row, figure.sheet.character, former[row.weapon_id])
     told = [str(change) for change in amendments if any(_has(figure, change.item) for figure in reached)]
     if len(told) > _MOST_ITEMS_TOLD:
         told[_MOST_ITEMS_TOLD:] = [f"And {len(told) - _MOST_ITEMS_TOLD} more."]

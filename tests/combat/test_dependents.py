@@ -193,6 +193,39 @@ def test_a_restored_weapon_does_not_replace_one_drawn_since(cast, table):
     assert table["Vasquez"].weapon.name == "Knife"
 
 
+def test_a_weapon_deleted_in_mid_aim_leaves_a_form_that_works(cast, table):
+    table.roll(target="Guard 1", careful_aim=True, mode="aim")
+    assert table["Vasquez"].aiming
+    delete(cast, rifle())
+    table.roll(actor="Vasquez", kind="melee", target="Guard 1")
+    assert table.last.story.situation.attacker.weapon.name == "Knife"
+
+
+def test_a_hidden_character_returns_unseen(cast, table):
+    table.do("hide", fighter="Okafor", hidden="on")
+    okafor, log = Character.objects.get(name="Okafor"), table.log(cast.player)
+    delete(cast, okafor)
+    restore(cast, okafor)
+    assert table["Okafor"].present
+    assert table.log(cast.player) == log
+    assert "Okafor" not in text_of(cast.player.get(table.url))
+
+
+def test_a_correction_reaches_stun_that_a_restored_encounter_brought_back(cast, table):
+    table.roll(
+        actor="Okafor",
+        kind="melee",
+        target="Lindqvist",
+        dice={"attack": [10], "block": [2], "location": [1], "wound": [6]},
+    )
+    blow = table.last.number
+    assert table["Lindqvist"].sheet.wounds
+    assert "Its stun is cleared." in delete(cast, table.encounter)
+    restore(cast, table.encounter)
+    table.roll(entry=blow, target="Guard 1")
+    assert table["Lindqvist"].sheet.wounds == []
+
+
 def test_rounds_follow_the_magazine(cast, table):
     def stored():
         return CarriedWeapon.objects.get(character=vasquez(), weapon=rifle()).rounds
