@@ -130,7 +130,7 @@ class History:
         self.fight, self.entries = fight, entries
         self._turns = {entry.number: entry.turn for entry in entries}
         # An entry that replays flagged rolls corrects without being a roll. Those that it made stand for it.
-        played = (entry for entry in entries if entry.stands and (entry.story.situation or not entry.story.corrects))
+        played = (entry for entry in entries if entry.stands and (entry.kind == Entry.Kind.ROLL or not entry.corrects))
         self.played = sorted(played, key=lambda entry: entry.first_rolled)
 
     def turn_of(self, entry: Entry) -> int:

@@ -172,5 +172,13 @@ class Entry(Owned):
         return not self.struck and self.kind not in Entry.REWINDS
 
     @property
+    def corrects(self) -> int | None:
+        """As the story has it, without parsing a stored one: a correction asks this of thousands."""
+        if "story" in self.__dict__:
+            return self.story.corrects
+        number: int | None = self.payload.get("corrects")
+        return number
+
+    @property
     def first_rolled(self) -> int:
-        return self.story.corrects or self.number
+        return self.corrects or self.number
