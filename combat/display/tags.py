@@ -11,6 +11,11 @@ from campaign.terms import plain as plain_number
 from combat.rules import terms
 
 _TENTH, _HALF = Fraction(1, 10), Fraction(1, 2)
+_SOURCES = {
+    terms.Origin.TEXT: "From the rule texts",
+    terms.Origin.BASE: "From the base game",
+    terms.Origin.HOUSE: "A house value",
+}
 
 register = template.Library()
 register.filter("signed", terms.signed)
@@ -41,6 +46,11 @@ def exact_percent(chance: Fraction) -> str:
     millionths = chance * 1_000_000
     shown = plain_number(Decimal(round(millionths)) / 10_000)
     return f"{shown}%" if millionths.denominator == 1 else f"≈{shown}%"
+
+
+@register.filter
+def source(origin: terms.Origin) -> str:
+    return _SOURCES[origin]
 
 
 @register.filter

@@ -63,14 +63,14 @@ def test_the_map_has_half_the_window_and_every_roll_stays_in_sight(server, windo
 
     # A modifier's origin takes no room until it is pointed at or has the focus.
     skill = gm.locator(".modifiers li", has_text="Skill")
-    source = skill.locator(".source")
-    expect(source).to_have_text("base game: Vasquez's level")
-    expect(source).to_have_css("width", "1px")
+    source = "(modifier) => getComputedStyle(modifier, '::after').content.replaceAll('\"', '')"
+    assert skill.evaluate(source) == "none"
+    assert skill.locator("small").bounding_box()["width"] <= 1
     skill.hover()
-    expect(source).not_to_have_css("width", "1px")
+    assert skill.evaluate(source) == "From the base game: Vasquez's level"
     gm.locator("h1").hover()
     skill.get_by_role("checkbox").focus()
-    expect(source).not_to_have_css("width", "1px")
+    assert skill.evaluate(source) == "From the base game: Vasquez's level"
 
     for kind in ("Area", "Strike", "Collide", "Task", "Fire"):
         choose(gm, kind)
