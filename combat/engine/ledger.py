@@ -121,10 +121,10 @@ class Ledger:
                 if not is_tracked(type(row), field):
                     raise RefusedError(f"the log asks for a change that is not allowed: {field} of {key}")
                 now = values[field] if field in values else read(row, field)
-                if now == before:
-                    values[field] = after
-                elif isinstance(row, CarriedWeapon) and field == "rounds":
+                if isinstance(row, CarriedWeapon) and field == "rounds":
                     values[field] = _rounds_after(row, now, before, after)
+                elif now == before:
+                    values[field] = after
                 elif isinstance(row, Encounter) and field in Encounter.HEX_SETS:
                     values[field] = hexes_after(now, before, after)
                 elif now != after:
@@ -140,6 +140,6 @@ def hexes_after(now: str, before: Any, after: Any) -> str:
 
 
 def _rounds_after(row: CarriedWeapon, now: int, before: Any, after: Any) -> int:
-    """Rounds that have changed since move by the same number, within the magazine."""
+    """Rounds move by the same number, within the magazine as it now is."""
     rounds: int = now + after - before
     return max(0, min(rounds, row.weapon.magazine or 0))

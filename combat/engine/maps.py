@@ -35,13 +35,13 @@ def _leave_map(fight: Fight) -> None:
     fight.set(fight.encounter, terrain={}, doors={}, seen_terrain={}, seen_doors={}, explored="", revealed="")
 
 
-def make_room(fight: Fight) -> list[Words]:
-    """Moves whoever is in solid ground, off the map's edge or in someone else's hex."""
+def make_room(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words]:
+    """Moves whoever is in solid ground, off the map's edge or in someone else's hex. `yielding` lose a dispute."""
     encounter, aftermath = fight.encounter, []
     if not encounter.columns:
         return []
     ground, taken = Ground(fight), set()
-    for figure in fight.present:
+    for figure in sorted(fight.present, key=lambda figure: figure in yielding):
         if (place := figure.hex) is None:
             continue
         if place in taken or ground.blocks(place) or not ground.inside(place):

@@ -1,15 +1,35 @@
 """Undo and redo. Each appends an entry of its own; the entry taken back stays, struck through."""
 
+from collections.abc import Iterable
+
+from campaign.models import Owned
 from campaign.terms import RefusedError
-from combat.engine import maps
+from combat.engine import maps, roster
 from combat.engine.fight import Fight
 from combat.engine.ledger import inverse, kept_note
-from combat.models import Effect, Entry
+from combat.models import Combatant, Effect, Entry
+from combat.services import dependents
 from combat.store.loading import rows_changed_by
+from combat.store.saving import save
+
+
+def _tell_other_encounters(fight: Fight, entry: Entry, rows: Iterable[Owned], verb: str) -> None:
+    """A deletion or a rename reached the character's other encounters too, where his hex may have been taken since."""
+    places = [row for row in rows if isinstance(row, Combatant) and row.encounter_id != fight.encounter.pk]
+    if not places:
+        return
+    save(fight)
+    for other in dependents.open_fights(fight.campaign, Combatant.objects.filter(pk__in=[row.pk for row in places])):
+        changed = [other.figures[row.number] for row in places if row.number in other.figures]
+        moved = [part for words in maps.make_room(other, yielding=changed) for part in (" ", *words)]
+        said = f"{verb} a change in “{fight.encounter}”, which reaches "
+        dependents.log_aside(other, entry.author, said, *roster.listed(changed), ".", *moved)
 
 
 def _apply(fight: Fight, entry: Entry, effects: list[Effect], kind: Entry.Kind, verb: str) -> None:
-    left = fight.apply(effects, rows_changed_by(effects, fight.campaign, fight.rows()))
+    rows = rows_changed_by(effects, fight.campaign, fight.rows())
+    left = fight.apply(effects, rows)
+    _tell_other_encounters(fight, entry, rows.values(), verb)
     fight.set(entry, struck=kind == Entry.Kind.UNDO)
     story = entry.story
     what = (story.situation.attacker.key, f"'s {story.situation.kind.label} roll.") if story.situation else story.words

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -37,8 +38,11 @@ def edit_page(
         deleted = type(row).objects.get(pk=row.pk)
         if "restore" not in request.POST:
             raise RefusedError(f"“{deleted}” was deleted while you were editing: to keep it, press Restore and save")
-        trash.restore(seat.campaign, deleted, seat.user.username)
-        return save()
+        remarks = trash.restore(seat.campaign, deleted, seat.user.username)
+        onward = save()
+        if remarks:
+            messages.info(request, " ".join(remarks))
+        return onward
 
     return form_page(
         request,

@@ -52,7 +52,12 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         return _url(slug, number)
 
     delete = reverse("delete", args=[slug, "encounter", number])
-    return edit_page(request, seat, form, save, title="Encounter details", back=_url(slug, number), delete=delete)
+    lead = (
+        "It is running. Deleting it clears the stun taken in it, as ending it would." if form.instance.running else ""
+    )
+    return edit_page(
+        request, seat, form, save, title="Encounter details", lead=lead, back=_url(slug, number), delete=delete
+    )
 
 
 @require_POST

@@ -412,3 +412,20 @@ def test_lists_are_sorted_as_people_do(cast):
         delete(cast, weapon)
     for page in (*pages, cast.gm.get("/c/demo/deleted/")):
         assert sorted(names, key=text_of(page).rindex) == names
+
+
+def test_undoing_a_deletion_tells_a_planned_encounter_and_finds_him_a_free_hex_there(cast, table, planned):
+    stood = planned["Vasquez"].hex
+    delete(cast, vasquez())
+    planned.do("place", fighter="Okafor", place=stood.name)
+    table.do("undo")
+    assert (planned["Okafor"].hex, planned["Vasquez"].present) == (stood, True)
+    assert planned["Vasquez"].hex not in (stood, None)
+    assert "Undid a change in “Warehouse raid”, which reaches Vasquez. Vasquez is moved aside." in planned.log()
+
+
+def test_undo_never_stores_more_rounds_than_a_smaller_magazine_holds(cast, table):
+    table.do("service", fighter="Vasquez", arm=table["Vasquez"].weapon.number, rounds=5, mq=5, dam=0)
+    amend(cast, rifle(), magazine=20)
+    table.do("undo")
+    assert table["Vasquez"].weapon.row.rounds == 20
