@@ -31,7 +31,7 @@ def _path(lines: Iterable[list[float]], scale: float) -> str:
     return "".join(steps)
 
 
-def _picture_size(map: Map) -> dict[str, str]:
+def picture_size(map: Map) -> dict[str, str]:
     scale = units_per_metre(map)
     return {"width": f"{float(map.width_m) * scale:.2f}", "height": f"{float(map.height_m) * scale:.2f}"}
 
@@ -40,7 +40,7 @@ def picture_layer(map: Map, url: str) -> SafeString:
     """Apart from the ground, so that a change to the ground does not make the picture flicker."""
     if not map.picture_id:
         return mark_safe("")
-    return render_to_string("maps/picture.html", {"url": url, "size": _picture_size(map)})
+    return render_to_string("maps/picture.html", {"url": url, "size": picture_size(map)})
 
 
 def ground_layer(map: Map, numbered: bool = True) -> SafeString:
@@ -58,7 +58,7 @@ def ground_layer(map: Map, numbered: bool = True) -> SafeString:
     context = {
         "map": map,
         "numbered": numbered,
-        "size": _picture_size(map),
+        "size": picture_size(map),
         "pattern": _PATTERN,
         "edge": hexmap.edge(map.columns, map.rows),
         "terrain": {kind: hexmap.outlines(places) for kind, places in painted.items()},

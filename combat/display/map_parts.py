@@ -1,14 +1,15 @@
 """An encounter's picture, ground and fog. They are separate parts, so that a move sends only what it changed."""
 
-from collections import defaultdict
 from collections.abc import Hashable
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from combat.display import hexmap, map_layers, map_tiles
-from combat.display.fragments import fragment
+from combat.display.fragments import fragment, joined
+from combat.display.map_tiles import Cutting
 from combat.display.memo import once_for
 from combat.engine import fog
 from combat.engine.fight import Fight
@@ -17,24 +18,14 @@ from combat.models.map import Tile
 from combat.rules import hexsets
 from combat.rules.cache import MEGABYTE, Cache, cached
 from combat.rules.clipping import clipped
-from combat.rules.hexes import DIRECTIONS, Hex, opposite
+from combat.rules.hexes import Hex
 from combat.rules.hexsets import HexSet
 from combat.rules.walls import Segment
 from combat.visibility import Audience
 
 PARTS = ("map-picture", "map-ground", "map-fog")
-# Clockwise from the start of the north side, in half radii across and half hexes down.
-_CORNERS = ((-1, -1), (1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0))
 
 _GROUNDS: Cache[SafeString] = Cache(16 * MEGABYTE, lambda html: 10 * len(html))
-
-
-class _Shown(NamedTuple):
-    url: str
-    x: str
-    y: str
-    width: str
-    height: str
 
 
 class _Link(NamedTuple):
@@ -43,42 +34,27 @@ class _Link(NamedTuple):
     encounter: int
 
 
-@cached(8 * MEGABYTE)
-def border(places: HexSet) -> str:
-    """A path around a set of hexes, in the units of `_CORNERS`. It grows with the border and not with the area."""
-    onward: defaultdict[tuple[int, int], list[int]] = defaultdict(list)
-    for side in DIRECTIONS:
-        for column, row in hexsets.members(places & ~hexsets.stepped(places, opposite(side))):
-            across, down = _CORNERS[side]
-            onward[2 + 3 * column + across, 2 * row + 1 + column % 2 + down].append(side)
-    steps = []
-    for x, y in list(onward):
-        if onward[x, y]:
-            steps.append(f"M{x} {y}l")
-        while onward[x, y]:
-            side = onward[x, y].pop()
-            across, down = (end - start for start, end in zip(_CORNERS[side], _CORNERS[(side + 1) % 6], strict=True))
-            steps.append(f"{across} {down} ")
-            x, y = x + across, y + down
-    return "".join(steps).replace(" -", "-")
-
-
 def _whole_picture(map: Map) -> SafeString:
     return map_layers.picture_layer(map, f"picture.webp?v={map.pictured.digest}") if map.pictured else mark_safe("")
+
+
+@cached(4 * MEGABYTE)
+def _tile(cutting: Cutting, column: int, row: int, shown: HexSet) -> SafeString:
+    across, down = hexmap.RADIUS / cutting.across, hexmap.RADIUS / cutting.down
+    left, top = column * Tile.SIDE, row * Tile.SIDE
+    width, height = min(Tile.SIDE, cutting.width - left), min(Tile.SIDE, cutting.height - top)
+    box = (f"{length:.2f}" for length in (left * across, top * down, width * across, height * down))
+    url = f"tiles/{column}-{row}.jpg?v={map_tiles.version(cutting, shown)}"
+    return format_html('<image href="{}" x="{}" y="{}" width="{}" height="{}" preserveAspectRatio="none"/>', url, *box)
 
 
 def _known_picture(map: Map, known: HexSet) -> SafeString:
     if not map.pictured:
         return mark_safe("")
-    cutting, tiles = map_tiles.Cutting.of(map), []
-    across, down = hexmap.RADIUS / cutting.across, hexmap.RADIUS / cutting.down
-    for square in map_tiles.squares(cutting).values():
-        if shown := square.hexes & known:
-            left, top = square.column * Tile.SIDE, square.row * Tile.SIDE
-            width, height = min(Tile.SIDE, cutting.width - left), min(Tile.SIDE, cutting.height - top)
-            box = (f"{length:.2f}" for length in (left * across, top * down, width * across, height * down))
-            tiles.append(_Shown(f"tiles/{square.column}-{square.row}.jpg?v={map_tiles.version(cutting, shown)}", *box))
-    return render_to_string("map/tiles.html", {"tiles": tiles})
+    cutting = Cutting.of(map)
+    squares = (square for square in map_tiles.squares(cutting).values() if square.hexes & known)
+    tiles = joined(_tile(cutting, square.column, square.row, square.hexes & known) for square in squares)
+    return format_html('<svg class="layer" aria-hidden="true" shape-rendering="crispEdges">{}</svg>', tiles)
 
 
 def _ground(fight: Fight, is_gm: bool) -> SafeString:
@@ -100,16 +76,21 @@ def _known_ground(fight: Fight, known: HexSet) -> SafeString:
     return map_layers.ground_layer(map, numbered=False)
 
 
+@cached(2 * MEGABYTE)
+def _runs(places: HexSet) -> str:
+    """For map_fog.js, which draws their border: that takes too long here, and too many bytes."""
+    return " ".join(f"{first.column},{first.row},{length}" for first, length in hexsets.runs(places))
+
+
 def _fog(fight: Fight, view: fog.View, is_gm: bool) -> SafeString:
     map = fight.site.map
     context = {
         "is_gm": is_gm,
         "pictured": bool(map.picture_id),
-        # A rectangle, since a picture fills the notches of the grid.
-        "all": f"M0 0H{3 * map.columns + 1}V{2 * map.rows + 1}H0Z",
-        "lit": border(view.lit),
-        "known": border(view.known),
-        "margin": border(hexsets.grown(view.known, map.columns, map.rows)),
+        "size": map_layers.picture_size(map) if map.picture_id else {"width": "100000", "height": "100000"},
+        "lit": _runs(view.lit),
+        "known": _runs(view.known),
+        "margin": _runs(hexsets.grown(view.known, map.columns, map.rows)),
     }
     if is_gm:
         believed = zip(map.doors, fog.as_last_seen(fight).doors, strict=True)

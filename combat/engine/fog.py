@@ -1,6 +1,7 @@
 """What the players see of the map, and what they remember of it. They share one view."""
 
 from collections.abc import Iterable
+from math import ceil
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from campaign.models import Character
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 Fog = Encounter.Fog
 # What `look` keeps up to date.
 MEMORY = ("explored", "seen_terrain", "seen_doors")
+_LOOKS_ON_THE_WAY = 3
 
 
 class View(NamedTuple):
@@ -119,8 +121,16 @@ def look(fight: "Fight") -> None:
 
 
 def look_along(fight: "Fight", figure: Figure, path: Iterable[Hex]) -> None:
-    """The players take in what one of their figures sees on his way."""
+    """The players take in what one of their figures sees on his way.
+
+    A view from every hex would make a run slow. He looks a few times, and wherever his path is still unseen.
+    """
     encounter = fight.encounter
-    if is_on(fight) and encounter.running and encounter.fog == Fog.SIGHT and _looks_for_them(figure):
-        layout = fight.site.layout
-        _remember(fight, sight.with_faces(layout, sight.seen_by_any(layout, path, encounter.sight_m)))
+    if not (is_on(fight) and encounter.running and encounter.fog == Fog.SIGHT and _looks_for_them(figure)):
+        return
+    layout, places, clear = fight.site.layout, list(path), 0
+    apart = max(_LOOKS_ON_THE_WAY, ceil(len(places) / _LOOKS_ON_THE_WAY))
+    for count, place in enumerate(reversed(places)):
+        if count % apart == 0 or not hexsets.has(clear, place):
+            clear |= sight.seen(layout, place, encounter.sight_m)
+    _remember(fight, sight.with_faces(layout, clear))

@@ -279,7 +279,7 @@ class CommandForm(forms.Form):
             self.fields["template"] = fields.choice("Template", self._choices(), int)
         elif name == "use_map":
             offered = by_name(Map.living(fight.campaign).only("number", "name"))
-            self.fields["map"] = fields.choice("Map", [(map.number, map.name) for map in offered], int)
+            self.fields["map"] = fields.choice("The campaign's maps", [(map.number, map.name) for map in offered], int)
         elif name == "characters":
             self._offer(Character.Kind.PLAYER, Character.Kind.NPC)
             self.offered = {number: row for number, row in self.offered.items() if not fight.has(row)}

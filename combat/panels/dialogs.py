@@ -37,7 +37,7 @@ def _form(fight: Fight, failed: CommandForm | None, name: str, suffix: object = 
 
 
 class MapForms(NamedTuple):
-    # None when the campaign has no maps.
+    # None when the campaign has no other map.
     choose: CommandForm | None
     grid: CommandForm
     fog: CommandForm
@@ -51,9 +51,10 @@ def map_form(fight: Fight, failed: CommandForm | None, suffix: str = "") -> MapF
     encounter = fight.encounter
     map = fight.maps[encounter.map_number] if encounter.map_number else None
     choose = _form(fight, failed, "use_map", suffix, map=encounter.map_number)
+    others = [option for option in choose["map"] if option.data["value"] != encounter.map_number]
     columns = encounter.columns or encounter.columns_put_away or 20
     return MapForms(
-        choose=choose if choose["map"].subwidgets else None,
+        choose=choose if others else None,
         grid=_form(fight, failed, "map", suffix, columns=columns, rows=encounter.rows or 14, hex_m=encounter.hex_m),
         fog=_form(fight, failed, "fog", suffix, fog=encounter.fog, sight_m=encounter.sight_m),
         map=map,

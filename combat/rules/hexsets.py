@@ -52,6 +52,11 @@ def digits(places: HexSet) -> bytes:
     return f"{places:b}".encode()[::-1]
 
 
+def runs(places: HexSet) -> list[tuple[Hex, int]]:
+    """Each unbroken stretch down a column, as its first hex and its length."""
+    return [(_hex(found.start()), len(found[0])) for found in re.finditer(b"1+", digits(places))]
+
+
 def members(places: HexSet) -> list[Hex]:
     """In order of column, then row."""
     return [_hex(found.start()) for found in re.finditer(b"1", digits(places))]

@@ -1,5 +1,6 @@
-// Keeps an encounter's picture and fog in step with the view.
-import { draw } from "./map_view.js";
+// Draws an encounter's fog, and swaps the tiles of its picture.
+import { ACROSS, DOWN, named } from "./hexes.js";
+import { draw, ground } from "./map_view.js";
 import { $, $$, afterPart, onPart } from "./page.js";
 
 // The old tiles stay underneath until the new ones have come, or the picture would blink at every step.
@@ -13,4 +14,63 @@ afterPart("map-picture", async () => {
   await Promise.allSettled(addresses.map((src) => Object.assign(new Image(), { src }).decode()));
   if (fresh?.isConnected) requestAnimationFrame(() => replaced.forEach((layer) => layer.remove()));
 });
-afterPart("map-fog", draw);
+
+// The neighbour across each side, from the first corner on, for an even column and for an odd one.
+const ACROSS_SIDES = [
+  [[1, 0], [0, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]],
+  [[1, 1], [0, 1], [-1, 1], [-1, 0], [0, -1], [1, 0]],
+];
+
+const CORNERS = [[2, 0], [1, 1], [-1, 1], [-2, 0], [-1, -1], [1, -1]];
+
+// Worked out in whole steps, so that the hexes which share a corner give it the same name.
+function cornerOf(column, row, corner) {
+  const [across, down] = CORNERS[corner];
+  return `${((2 + 3 * column + across) * ACROSS) / 3} ${(((2 * row + 1 + (column & 1) + down) * DOWN) / 2).toFixed(1)}`;
+}
+
+// A path around the hexes for which `holds` is true.
+function border(holds, columns, rows) {
+  const onward = new Map();
+  for (let column = -1; column <= columns; column++) {
+    for (let row = -1; row <= rows; row++) {
+      if (!holds(column, row)) continue;
+      ACROSS_SIDES[column & 1].forEach(([across, down], side) => {
+        if (holds(column + across, row + down)) return;
+        const points = [side, (side + 1) % 6].map((corner) => cornerOf(column, row, corner));
+        onward.set(...points);
+      });
+    }
+  }
+  let path = "";
+  for (let point of onward.keys()) {
+    path += `M${point}`;
+    while (onward.has(point)) {
+      const next = onward.get(point);
+      onward.delete(point);
+      path += `L${next}`;
+      point = next;
+    }
+  }
+  return path;
+}
+
+// Each path covers all but the stretches of hexes that it names: "column,row,length".
+function drawFog() {
+  const [columns, rows] = [+ground()?.columns, +ground()?.rows];
+  const within = (value, count) => Math.min(Math.max(value, 0), count - 1);
+  // A picture fills the notches around the grid, so a ring of hexes is added, each as the one next to it.
+  const ring = $("#map-ground .pictured") ? 1 : 0;
+  for (const path of $$("#map-fog [data-beyond]")) {
+    const clear = new Uint8Array(columns * rows);
+    for (const [column, row, length] of path.dataset.beyond.split(" ").filter(Boolean).map(named)) {
+      clear.fill(1, column * rows + row, column * rows + row + length);
+    }
+    const drawn = (column, row) => Math.min(column, row) >= -ring && column < columns + ring && row < rows + ring;
+    const covered = (column, row) => drawn(column, row) && !clear[within(column, columns) * rows + within(row, rows)];
+    path.setAttribute("d", border(covered, columns, rows));
+  }
+  draw();
+}
+for (const part of ["map-fog", "map-ground"]) afterPart(part, drawFog);
+drawFog();

@@ -36,6 +36,7 @@ def test_fog_doors_and_the_brush_reach_a_player(server, window):
 
     fog = player.locator("#map-fog .unknown")
     before = fog.get_attribute("d")
+    assert before
     gm.get_by_role("radio", name="Reveal").check()
     drag(gm, (15, 3), (15, 8))
     expect(fog).not_to_have_attribute("d", before)

@@ -1,5 +1,6 @@
 """A campaign's map under its encounters."""
 
+import re
 from decimal import Decimal
 
 import pytest
@@ -50,6 +51,9 @@ def test_each_encounter_has_its_own_doors(cast, table):
 def test_the_sight_range_limits_who_is_seen(table):
     table.do("fog", fog="none", sight_m="10")
     assert (sees(table, "Vasquez", "Guard 1"), sees(table, "Vasquez", "Guard 2")) == (True, False)
+    assert "beyond the sight range" not in table.preview(target="Guard 1")
+    assert re.search("beyond the sight range.*Shoot blind", table.preview(target="Guard 2"))
+    assert "beyond the sight range" not in table.preview(target="Guard 2", blind=True)
     table.do("undo")
     assert table.encounter.sight_m is None
     table.do("redo")

@@ -141,7 +141,12 @@ class Firing(Attack):
             raise RefusedError(f"the {weapon.name} is empty", "weapon")
 
     def objections(self, fight: Fight) -> list[Objection]:
-        return [] if self.blind else super().objections(fight)
+        if self.blind:
+            return []
+        objections = super().objections(fight)
+        if not objections and not Ground(fight).sees(fight.figure(self.actor), self.opponent(fight)):
+            return [Objection("wall", "The target is beyond the sight range.")]
+        return objections
 
     def habit(self, fight: Fight) -> dict[str, Any]:
         return {**super().habit(fight), "range_m": self.range_m}
