@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString
 
 from combat.display.fragments import fragment
 from combat.rules import hexes
+from combat.rules.cache import MEGABYTE, cached
 from combat.rules.hexes import Hex
 
 # A hex's radius in SVG units; static/js/hexes.js has the same.
@@ -23,6 +24,7 @@ def outlines(places: Iterable[Hex]) -> str:
     return "".join("M{} {}".format(*centre(place)) + _OUTLINE for place in places)
 
 
+@cached(MEGABYTE)
 def edge(columns: int, rows: int) -> str:
     """The map's outer edge, so that the grid pattern ends on whole hexes."""
     top, bottom = [], []

@@ -23,7 +23,7 @@ def _path(lines: Iterable[list[float]], scale: float) -> str:
     """A line that starts where the last one ended continues it, which halves the size of a typical map."""
     steps, pen = [], ""
     for line in lines:
-        x1, y1, x2, y2 = (f"{round(value * scale, 1):g}" for value in line)
+        x1, y1, x2, y2 = [f"{value * scale:.1f}".removesuffix(".0") for value in line]
         if pen != f"{x1} {y1}":
             steps.append(f"M{x1} {y1}")
         pen = f"{x2} {y2}"

@@ -54,7 +54,8 @@ def make_room(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words]:
 def lay_out(fight: Fight, columns: int, rows: int, hex_m: Decimal) -> None:
     """Terrain beyond a shrunken edge is kept for when the map grows again; figures there leave the map."""
     encounter, grid = fight.encounter, grid_of(fight.encounter)
-    if encounter.map_number and (columns, rows, hex_m) != (grid.columns, grid.rows, grid.hex_m):
+    same = (columns, rows, hex_m) == (grid.columns, grid.rows, grid.hex_m)
+    if encounter.map_number and (not same or fight.maps[encounter.map_number].removed):
         _leave_map(fight)
         fight.set(encounter, map_number=0, width_m=0, height_m=0)
     fight.set(encounter, columns=columns, rows=rows, hex_m=hex_m, columns_put_away=0)
