@@ -1,0 +1,37 @@
+"""Every cache is bounded in bytes, and keeps nothing that a request merely sent."""
+
+from pathlib import Path
+from unittest.mock import patch
+
+from combat.forms.calculator import starting_data
+from combat.rules.cache import Cache, cached
+from combat.rules.terms import Kind
+
+
+def test_a_cached_function_counts_its_arguments_too():
+    calls = []
+
+    @cached(50_000)
+    def length(text):
+        calls.append(text)
+        return len(text)
+
+    texts = [letter * 20_000 for letter in "abc"]
+    for text in (*texts, texts[2], texts[0]):
+        assert length(text) == 20_000
+    assert calls == [*texts, texts[0]]
+
+
+def test_nothing_sent_to_the_calculator_is_kept(client, db):
+    start = dict(starting_data(Kind.FIRE))
+    junk = "9" * 30_000
+    with patch.object(Cache, "put", autospec=True, side_effect=Cache.put) as put:
+        for name in (*start, "waived", "attacker_picked", "own_attacker_label", "die-attack-0"):
+            client.post("/calculator/roll/", {**start, name: junk})
+    assert not [call for call in put.call_args_list if junk[:200] in repr(call.args[1])]
+
+
+def test_no_cache_is_bounded_by_count_alone():
+    root = Path(__file__).parents[2]
+    sources = [path for app in ("campaign", "combat") for path in (root / app).rglob("*.py")]
+    assert [path.name for path in sources if "lru_cache" in path.read_text(encoding="utf-8")] == []

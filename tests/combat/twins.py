@@ -1,0 +1,237 @@
+"""Plays one fight twice, once with secrets slipped in, and records every byte that its player is sent.
+
+A step is a function of a `Run` and a random generator. To cover a new kind of secret, add a step that the player must
+not notice to SECRETS. To cover something that he does see, add one to PUBLIC: it must choose alike in both runs.
+"""
+
+import random
+import re
+
+from django.db import transaction
+
+from campaign.models import Character
+from campaign.services import writing
+from tests.routes import every_url
+from tests.streams import sent, watching
+from tests.table import Table
+
+HIT = {"attack": [10], "location": [8], "wound": [10], "block": [1]}
+MISS = {"attack": [2]}
+FAR = "700"
+
+# What differs between any two requests: CSRF tokens, and the tokens that make a form safe to send twice.
+_RANDOM = re.compile(r'(data-csrf=|name="(?:csrfmiddlewaretoken|token)" value=)"[^"]*"|id="token" hidden>[\w-]+')
+
+
+class Run:
+    def __init__(self, cast, with_secrets):
+        self.cast, self.with_secrets = cast, with_secrets
+        self.table = Table(cast.gm)
+        self.own = Character.objects.get(name="Vasquez").number
+        pages = ("encounters/1/", f"characters/{self.own}/", "")
+        self._watches = {page: watching(cast.player, f"/c/demo/{page}") for page in pages}
+        # What was sent, by when and where.
+        self.received = {}
+
+    def hidden(self, acting=False):
+        figures = [figure for figure in self.table.fight.present if figure.row.hidden]
+        return [figure for figure in figures if not acting or (figure.acts and not figure.sheet.fallen)]
+
+    def pass_hidden(self):
+        while (up := self.table.fight.up) and up.row.hidden:
+            self.table.do("next")
+
+    def hear_streams(self, when):
+        for page, watch in self._watches.items():
+            for part, html in (sent(watch) or {"refused": ""}).items():
+                self.received[f"{when}: {page}live/ {part}"] = _RANDOM.sub("", html)
+
+    def visit_every_route(self):
+        figures = range(1, 14)
+        queries = [{}, {"page": 2}, {"page": 3}, *({"figure": figure} for figure in figures)]
+        for name, url in every_url(sorted({1, 2, self.own})):
+            for query in queries if name == "log" and "/1/" in url else [{}]:
+                response = self.cast.player.get(url, query)
+                headers = {key: value for key, value in response.items() if key != "Expires"}
+                body = _RANDOM.sub("", response.getvalue().decode(errors="replace"))
+                self.received[f"{url} {query}"] = f"{response.status_code} {headers}\n{body}"
+
+
+def _guard(rng):
+    return rng.choice(["Guard 1", "Guard 2"])
+
+
+def shoot(run, rng):
+    in_line = [figure.number for figure in run.hidden()]
+    run.table.roll(actor="Vasquez", kind="fire", target=_guard(rng), range_m=FAR, bystanders=in_line, dice=MISS)
+
+
+def be_shot(run, rng):
+    run.table.roll(actor="Guard 3", kind="fire", target="Lindqvist", range_m="20", dice=HIT, status=None)
+
+
+def spray(run, rng):
+    guard, lurkers = _guard(rng), run.hidden()[:2]
+    faces = {"Truck": 2} | {figure.label: 1 for figure in lurkers}
+    targets = ["Truck", *(figure.number for figure in lurkers)]
+    run.table.do("reload", fighter="Vasquez", arm=run.table["Vasquez"].sheet.weapons[0].number, status=None)
+    run.pass_hidden()
+    run.table.roll(actor="Vasquez", kind="area_fire", target=guard, targets=targets, dice={"attack": faces})
+
+
+def strike(run, rng):
+    run.table.roll(actor="Guard 2", kind="melee", target="Vasquez", dice=HIT | {"block": [10]})
+
+
+def charge(run, rng):
+    faces = {"collision": [99, 97], "recovery": [1, 1]}
+    run.table.roll(actor="Vasquez", kind="collision", target="Guard 1", attacker_speed=12, dice=faces)
+
+
+def pass_on(run, rng):
+    for _ in range(3):
+        run.table.do("next")
+        run.pass_hidden()
+
+
+def reinforce(run, rng):
+    template = Character.objects.get(name="Guard").number
+    run.table.do("copies", template=template, count=2, side="enemies")
+
+
+def take_back(run, rng):
+    run.table.do("posture", fighter=_guard(rng), posture="kneeling")
+    run.table.do("undo")
+
+
+def correct_and_replay(run, rng):
+    table = run.table
+    table.roll(actor="Okafor", kind="fire", target="Dock worker", range_m="5", dice=MISS, own_attacker_value=-9)
+    first = table.last.number
+    run.pass_hidden()
+    table.roll(actor="Okafor", kind="task", dice={"task": [5]})
+    run.pass_hidden()
+    table.roll(entry=first, range_m="6", mode="dice")
+    table.do("replay")
+
+
+PUBLIC = [shoot, be_shot, spray, strike, charge, pass_on, reinforce, take_back, correct_and_replay]
+
+
+def hidden_copies(run, rng):
+    template = Character.objects.get(name="Guard").number
+    run.table.do("copies", template=template, count=2, side=rng.choice(["enemies", "allies"]), hidden="on")
+
+
+def hidden_extras(run, rng):
+    run.table.do("bystander", name=rng.choice(["", "Dock worker"]), hidden="on")
+    run.table.do("object", name="Truck", size_m=3, speed_m=0, hidden="on")
+
+
+def lurk(run, rng):
+    """Beside the guards, in lines of fire and where they may be knocked to."""
+    for figure in rng.sample(run.hidden(), 2):
+        run.table.do("place", fighter=figure.number, place=rng.choice(["5,4", "6,4", "8,4", "8,3", "9,7"]), status=None)
+    run.table.do("posture", fighter=figure.number, posture="kneeling")
+
+
+def note(run, rng):
+    run.table.do("note", text="They suspect nothing")
+    writing.edit(run.cast.campaign, run.cast.campaign, {"gm_notes": str(rng.random())})
+
+
+def npc_numbers(run, rng):
+    guard = run.table["Guard 2"]
+    run.table.do("service", fighter=guard.number, arm=guard.sheet.weapons[0].number, rounds=9, mq=rng.randint(20, 60), dam=0)
+    run.table.do("details", fighter=guard.number, label="Guard 2", side="enemies", size_m="1.9", speed_m=0)
+
+
+def npc_sheet(run, rng):
+    scores = {"strength": rng.randint(4, 9), "life": rng.randint(20, 30), "gm_notes": "A coward", "notes": "Bribed"}
+    character = run.table["Guard 3"].sheet.character
+    writing.edit(run.cast.campaign, character, scores)
+
+
+def gm_modifiers(run, rng):
+    """They cancel out, since a changed outcome is no secret."""
+    for name, modifier in (("blessed", 2), ("cursed", -2)):
+        run.table.do("scene_modifier", name=name, modifier=modifier, applies="rolls")
+        run.table.do("condition", fighter="Vasquez", name=name, modifier=modifier, applies="rolls")
+
+
+def other_encounter(run, rng):
+    run.cast.gm.post("/c/demo/encounters/new/", {"name": "Ambush"})
+    Table(run.cast.gm, number=2).do("party", status=None)
+    run.table.post("duplicate/", {"rehearse": "on"}, status=302)
+
+
+def undone(run, rng):
+    run.table.do("wound", fighter=rng.choice(run.hidden(acting=True)).number, level="light", location="leg")
+    for command in ("undo", "redo", "undo"):
+        run.table.do(command)
+
+
+def _shot_from_hiding(run, rng, **choices):
+    actor = rng.choice(run.hidden(acting=True)).number
+    shot = {"kind": "fire", "target": "Vasquez", "range_m": "40", "dice": MISS} | choices
+    return run.table.roll(actor=actor, **shot, status=None)
+
+
+def secret_roll(run, rng):
+    _shot_from_hiding(run, rng)
+
+
+def secret_aim(run, rng):
+    _shot_from_hiding(run, rng, careful_aim=True, mode="aim")
+
+
+def unseen_on_unseen(run, rng):
+    """Not secret, but between two whom nobody sees, with the player in the line of fire."""
+    actor, target = rng.sample(run.hidden(acting=True), 2)
+    shot = {"kind": "fire", "range_m": "40", "bystanders": ["Vasquez"], "secret": False, "dice": MISS}
+    run.table.roll(actor=actor.number, target=target.number, **shot, status=None)
+
+
+def secret_correction(run, rng):
+    table, actor = run.table, rng.choice(run.hidden(acting=True)).number
+    table.roll(actor=actor, kind="task", dice={"task": [2]})
+    first = table.last.number
+    table.roll(actor=actor, kind="task", dice={"task": [3]})
+    table.roll(entry=first, dice={"task": [10]}, mode="dice")
+    table.do("replay")
+
+
+BEFORE_START = [hidden_copies, hidden_extras, lurk, note, npc_numbers, npc_sheet, gm_modifiers, other_encounter, undone]
+SECRETS = [*BEFORE_START, secret_roll, secret_aim, unseen_on_unseen, secret_correction]
+
+
+def _play(run, seed, public, secrets):
+    table, open_rng, secret_rng = run.table, random.Random(seed), random.Random(-seed)
+    table.do("undo")
+    if run.with_secrets:
+        for step in (hidden_copies, *secret_rng.sample(BEFORE_START, 3)):
+            step(run, secret_rng)
+    else:
+        table.do("remove", fighter="Rooftop sniper")
+    table.do("start")
+    waiting = secret_rng.sample(secrets, len(secrets)) if run.with_secrets else []
+    for place, step in enumerate(open_rng.sample(public, len(public))):
+        for secret in waiting[place :: len(public)]:
+            secret(run, secret_rng)
+        run.hear_streams(f"before {step.__name__}")
+        run.pass_hidden()
+        step(run, open_rng)
+    run.hear_streams("at the end")
+    run.visit_every_route()
+
+
+def both_runs(cast, seed, public=PUBLIC, secrets=SECRETS):
+    """What the player received with no secrets, and with them."""
+    received = []
+    for with_secrets in (False, True):
+        with transaction.atomic():
+            run = Run(cast, with_secrets)
+            _play(run, seed, public, secrets)
+            received.append(run.received)
+            transaction.set_rollback(True)
+    return received
