@@ -106,8 +106,9 @@ class Act(Intent):
         with fight.turning() as turn:
             up = turn.current
             self.pay(fight, turn)
-            if self.secret and up and up.figure != self.actor and turn.ready(up):
-                # The players' marker must not jump to someone who acts in secret.
+            unnoticed = self.secret or fight.figure(self.actor).row.hidden
+            if unnoticed and up and up.figure != self.actor and turn.ready(up):
+                # The players' marker must not jump to someone who acts in secret or from hiding.
                 turn.up = up.id
 
     def say(self, fight: Fight, *parts: Part, **story: Any) -> None:

@@ -142,7 +142,9 @@ def note(run, rng):
 
 def npc_numbers(run, rng):
     guard = run.table["Guard 2"]
-    run.table.do("service", fighter=guard.number, arm=guard.sheet.weapons[0].number, rounds=9, mq=rng.randint(20, 60), dam=0)
+    run.table.do(
+        "service", fighter=guard.number, arm=guard.sheet.weapons[0].number, rounds=9, mq=rng.randint(20, 60), dam=0
+    )
     run.table.do("details", fighter=guard.number, label="Guard 2", side="enemies", size_m="1.9", speed_m=0)
 
 
