@@ -10,6 +10,8 @@ from django.test import Client
 from hypothesis import HealthCheck, settings
 
 from campaign.models import Campaign, User
+from campaign.models.campaign import new_token
+from combat.models import Encounter
 from combat.services.sample import SLUG, create_sample
 from tests.server import PASSWORD, Server
 from tests.snapshot import Snapshot
@@ -44,6 +46,8 @@ def signed_in(name, **flags):
 def _sample():
     gm, player, _ = (User.objects.create_user(name, password=PASSWORD) for name in CAST)
     create_sample(gm, player)
+    # Most tests are about other things, and count on everyone walking. `mapped` has it as the sample does.
+    Encounter.objects.update(movement_follows_map=False)
 
 
 @pytest.fixture
@@ -58,6 +62,14 @@ def cast(db):
 @pytest.fixture
 def table(cast):
     return Table(cast.gm)
+
+
+@pytest.fixture
+def mapped(table):
+    """As `table`, with movement following the map."""
+    Encounter.objects.update(movement_follows_map=True)
+    Campaign.objects.update(stamp=new_token())
+    return table
 
 
 @pytest.fixture

@@ -3,10 +3,6 @@
 from collections.abc import Iterable
 from math import sqrt
 
-from django.utils.safestring import SafeString
-
-from combat.display.fragments import fragment
-from combat.rules import hexes
 from combat.rules.cache import MEGABYTE, cached
 from combat.rules.hexes import Hex
 
@@ -36,15 +32,3 @@ def edge(columns: int, rows: int) -> str:
     east = [(right + 10 * (half % 2), drop + half * _DOWN / 2) for half in range(1, 2 * rows)]
     west = [(left - 10 * (half % 2), half * _DOWN / 2) for half in range(1, 2 * rows)]
     return " ".join(f"{x:g},{y:.1f}" for x, y in (*top, *east, *reversed(bottom), *reversed(west)))
-
-
-def overlay(start: Hex, end: Hex, marked: Iterable[Hex], zone: int | None, blocked: bool) -> SafeString:
-    """The line of fire, the zone around its end, and a ring on each bystander."""
-    around: list[Hex] = []
-    if zone is not None:
-        reach = range(-min(zone, hexes.MAX_SIDE), min(zone, hexes.MAX_SIDE) + 1)
-        square = (Hex(end.column + across, end.row + down) for across in reach for down in reach)
-        around = [place for place in square if min(place) >= 0 and hexes.distance(end, place) <= zone]
-    crossed = sorted(place for step in hexes.line(start, end) for place in step)
-    rings = tuple(centre(place) for place in marked)
-    return fragment("map/overlay.html", (centre(start), centre(end), outlines(crossed + around), rings, blocked))

@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString, mark_safe
 from combat.display import hexmap, tracker
 from combat.display.fragments import fragment, joined
 from combat.engine.fight import Fight
+from combat.models import Side
 from combat.rules.terms import Posture
 from combat.visibility import Audience, Glimpse
 
@@ -84,4 +85,4 @@ def tray(fight: Fight) -> SafeString:
     if not fight.encounter.columns:
         return mark_safe("")
     waiting = (_Waiting(figure.number, figure.label, figure.row.side) for figure in fight.present if not figure.hex)
-    return fragment("map/tray.html", tuple(waiting))
+    return fragment("map/tray.html", tuple(sorted(waiting, key=lambda figure: Side.values.index(figure.side))))

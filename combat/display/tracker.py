@@ -9,6 +9,7 @@ from campaign.terms import plain
 from combat import visibility
 from combat.display.fragments import fragment, joined
 from combat.display.memo import once_for
+from combat.engine import pace
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.turn import Turn
@@ -55,15 +56,14 @@ def _wound_tags(figure: Figure) -> Iterator[Tag]:
         yield Tag(location.label, "bad")
 
 
-def _stance_tags(figure: Figure) -> Iterator[Tag]:
+def _stance_tags(figure: Figure, movement: Movement) -> Iterator[Tag]:
     row = figure.row
     if row.down:
         yield Tag(f"down, {row.down} to get up", "warn")
     elif row.posture != Posture.STANDING:
         yield Tag(row.posture)
-    if row.movement != Movement.WALKING:
-        movement = Movement(row.movement).label
-        yield Tag(f"{movement} {plain(row.speed_m)} m" if row.speed_m else movement)
+    if movement != Movement.WALKING:
+        yield Tag(f"{movement.label} {plain(row.speed_m)} m" if row.speed_m else movement.label)
 
 
 def _weapon_tags(figure: Figure, actions: list[Action]) -> Iterator[Tag]:
@@ -94,14 +94,14 @@ def _condition_tags(figure: Figure) -> Iterator[Tag]:
         yield Tag(f"{condition.name} {signed(condition.modifier)}" if condition.modifier else condition.name, "warn")
 
 
-def tags(figure: Figure, actions: list[Action]) -> tuple[Tag, ...]:
+def tags(figure: Figure, actions: list[Action], movement: Movement) -> tuple[Tag, ...]:
     hidden = [Tag("hidden", "secret")] if figure.row.hidden else []
     if fallen := figure.sheet.fallen:
         return *hidden, Tag(fallen, "bad")
     return (
         *hidden,
         *_wound_tags(figure),
-        *_stance_tags(figure),
+        *_stance_tags(figure, movement),
         *_weapon_tags(figure, actions),
         *_condition_tags(figure),
     )
@@ -113,7 +113,7 @@ def _holding(figure: Figure) -> str:
     return "bare hands" if figure.acts else figure.row.role
 
 
-def _row(figure: Figure, actions: list[Action], up: tuple[int, int] | None) -> Row:
+def _row(fight: Fight, figure: Figure, actions: list[Action], up: tuple[int, int] | None) -> Row:
     points = tuple(_Point(action.point, "up" if action.id == up else action.state) for action in actions)
     if not points and figure.acts:
         points = (_Point(figure.sheet.initiative, "pending"),)
@@ -125,7 +125,7 @@ def _row(figure: Figure, actions: list[Action], up: tuple[int, int] | None) -> R
         fallen=bool(figure.sheet.fallen),
         points=points,
         weapon=_holding(figure),
-        tags=tags(figure, actions),
+        tags=tags(figure, actions, pace.shown(fight, figure)),
     )
 
 
@@ -135,7 +135,7 @@ def tracker(fight: Fight, turn: Turn) -> SafeString:
     dealt: dict[int, list[Action]] = {}
     for action in turn.order() if running else ():
         dealt.setdefault(action.figure, []).append(action)
-    rows = [_row(figure, dealt.get(figure.number, []), turn.up if running else None) for figure in fight.present]
+    rows = [_row(fight, figure, dealt.get(figure.number, []), turn.up if running else None) for figure in fight.present]
     moved = {"": 0, "hasty": -fight.book.whole("hasty_lead")}
 
     def place(row: Row) -> tuple[int, tuple[int, ...]]:

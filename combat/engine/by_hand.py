@@ -7,7 +7,7 @@ from abc import abstractmethod
 
 from campaign.models import Wound
 from campaign.terms import Location, RefusedError, WoundLevel, plain
-from combat.engine import consequences
+from combat.engine import consequences, pace
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
@@ -117,6 +117,19 @@ class Injure(_OnFigure):
         self.say(fight, figure, f" takes a {wound}.", aftermath=aftermath)
 
 
+def put(fight: Fight, figure: Figure, place: Hex | None) -> bool:
+    """Returns whether it spoils his aim. Where movement follows the map, it is only repositioning."""
+    start = figure.hex
+    fight.set(figure.row, hex=list(place) if place else None)
+    if place is None:
+        fight.set(figure.row, turned=False)
+    if start is None or place is None or pace.follows_map(fight, figure):
+        return False
+    if fight.encounter.running and figure.row.movement == Movement.STATIONARY and not figure.inanimate:
+        fight.set(figure.row, movement=Movement.WALKING)
+    return fight.spoil_aim(figure)
+
+
 class Place(_OnFigure):
     """Puts a figure on a hex, or with none takes him off the map."""
 
@@ -140,13 +153,11 @@ class Place(_OnFigure):
         start, end = figure.hex, self.place
         if start == end:
             return
-        fight.set(figure.row, hex=list(end) if end else None)
+        spoiled = ", which spoils the aim" if put(fight, figure, end) else ""
         if start is None or end is None:
             self.say(fight, figure, " is placed on the map." if end else " is taken off the map.", secret=True)
             return
-        if fight.encounter.running and figure.row.movement == Movement.STATIONARY and not figure.inanimate:
-            fight.set(figure.row, movement=Movement.WALKING)
-        spoiled = ", which spoils the aim" if fight.spoil_aim(figure) else ""
         steps = hexes.distance(start, end)
         distance = f"{counted(steps, 'hex', 'hexes')} ({plain(steps * fight.encounter.hex_m)} m)"
-        self.say(fight, figure, f" moves {distance}{spoiled}.", secret=True)
+        moves = "is repositioned by" if pace.follows_map(fight, figure) else "moves"
+        self.say(fight, figure, f" {moves} {distance}{spoiled}.", secret=True)

@@ -1,6 +1,7 @@
 """What can happen to a figure, whether by a roll or by the GM's hand."""
 
 from campaign.models import Wound
+from combat.engine import pace
 from combat.engine.fight import Fight, words
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
@@ -26,8 +27,15 @@ def disturb(fight: Fight, figure: Figure) -> list[Words]:
 
 
 def set_movement(fight: Fight, figure: Figure, movement: Movement) -> list[Words]:
-    fight.set(figure.row, movement=movement)
+    pace.declare(fight, figure, movement)
     return [] if movement == Movement.STATIONARY else disturb(fight, figure)
+
+
+def start_moving(fight: Fight, figure: Figure) -> None:
+    """For the figure who is up. His first step begins his action, so nobody can be hasty ahead of it."""
+    pace.begin(fight, figure)
+    with fight.turning() as turn:
+        turn.note_acting()
 
 
 def knock_down(fight: Fight, figure: Figure, actions: int) -> None:
@@ -35,6 +43,7 @@ def knock_down(fight: Fight, figure: Figure, actions: int) -> None:
         fight.set(figure.row, posture=Posture.LYING, down=max(actions, figure.row.down))
         if not figure.riding:
             fight.set(figure.row, movement=Movement.STATIONARY)
+            pace.record(fight, figure, movement=Movement.STATIONARY, by_hand=False)
 
 
 def inflict(fight: Fight, figure: Figure, wound: Wound, knocks_down: bool) -> list[Words]:

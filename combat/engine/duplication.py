@@ -124,7 +124,7 @@ def planned_like(encounter: Encounter, rehearse: bool) -> Encounter:
 
 def _bring(fight: Fight, figure: Figure, as_copy: bool) -> None:
     sheet = figure.sheet
-    row: Combatant = roster.twin(figure.row, actions=[], habit={}, hex=None, weapon=0)
+    row: Combatant = roster.twin(figure.row, actions=[], habit={}, stride={}, hex=None, weapon=0)
     row.label = labels.free(fight, row.label, row.hidden)
     if as_copy:
         sheet = roster.copy_sheet(fight, sheet, sheet.character.name)

@@ -7,6 +7,7 @@ from typing import Any, Self
 from campaign.models import Campaign, Character, Owned, Wound
 from campaign.terms import RefusedError
 from combat.engine import fog
+from combat.engine.facing import face_enemies
 from combat.engine.figure import Figure
 from combat.engine.ledger import Ledger, shallow_copy
 from combat.engine.sheet import Sheet
@@ -183,7 +184,8 @@ class Fight(Ledger):
                 self.set(self.figures[number].row, actions=actions)
 
     def settle(self) -> None:
-        """Deals newcomers in, and moves the marker on from an action that is over."""
+        """Deals newcomers in, moves the marker on from an action that is over, and turns figures to their enemies."""
+        face_enemies(self)
         if self.encounter.running:
             with self.turning() as turn:
                 turn.settle()

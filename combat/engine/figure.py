@@ -7,7 +7,7 @@ from campaign.terms import RefusedError
 from combat.engine.sheet import Carried, Sheet
 from combat.models.encounter import GRIPS, Combatant, Condition, Habit, Side
 from combat.rules.hexes import Hex
-from combat.rules.initiative import Action
+from combat.rules.initiative import Action, Stride
 from combat.rules.situation import Armour, Profile
 from combat.rules.terms import Movement, Posture
 
@@ -73,6 +73,10 @@ class Figure:
         return Habit.model_validate(self.row.habit)
 
     @property
+    def stride(self) -> Stride:
+        return Stride(**self.row.stride)
+
+    @property
     def hex(self) -> Hex | None:
         return Hex(*self.row.hex) if self.row.hex else None
 
@@ -133,7 +137,7 @@ class Figure:
 
     @property
     def movement(self) -> Movement:
-        """How he moves as a target. A vehicle carries on whatever becomes of its passenger."""
+        """As declared; `pace` knows the map. A vehicle carries on whatever becomes of its passenger."""
         if self.aiming or (self.sheet.fallen and not self.riding):
             return Movement.STATIONARY
         return Movement(self.row.movement)
@@ -141,6 +145,10 @@ class Figure:
     def opposes(self, other: "Figure") -> bool:
         sides = {self.row.side, other.row.side}
         return len(sides) == 2 and Side.NEUTRAL not in sides and not sides.issubset(_FRIENDLY)
+
+    def threatens(self, other: "Figure") -> bool:
+        """He is an able enemy of the other."""
+        return self.acts and self.opposes(other) and self.able
 
     def profile(self, weapon: Carried | None, **facts: Any) -> Profile:
         """His numbers for one roll with `weapon`, with `facts` in place of his own."""

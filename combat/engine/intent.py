@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 from pydantic import Field, JsonValue
 
 from campaign.terms import RefusedError
+from combat.engine import pace
 from combat.engine.cost import FREE, Cost, spend
 from combat.engine.fight import Fight, Part
 from combat.engine.turn import Turn
@@ -16,7 +17,7 @@ from combat.rules.terms import Frozen
 class Objection(NamedTuple):
     """A reason not to, which the GM may overrule. What nobody may overrule is a RefusedError."""
 
-    about: Literal["turn", "aim", "wall", "reach"]
+    about: Literal["turn", "aim", "wall", "reach", "allowance", "late", "down"]
     why: str
 
 
@@ -72,6 +73,9 @@ class Intent(Frozen):
 class Act(Intent):
     """Something that a figure does himself. It takes one of his actions, unless its `pay` says otherwise."""
 
+    # An attack leaves him free to walk afterwards.
+    attacks: ClassVar[bool] = False
+
     actor: int
     secret: bool = False
 
@@ -110,6 +114,7 @@ class Act(Intent):
             if unnoticed and up and up.figure != self.actor and turn.ready(up):
                 # The players' marker must not jump to someone who acts in secret or from hiding.
                 turn.up = up.id
+        pace.note_action(fight, turn, self.attacks)
 
     def say(self, fight: Fight, *parts: Part, **story: Any) -> None:
         super().say(fight, *parts, secret=self.secret, **story)

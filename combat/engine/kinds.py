@@ -6,12 +6,13 @@ from typing import Any, assert_never
 from pydantic import ValidationError
 
 from campaign.terms import RefusedError
-from combat.engine import by_hand, order
+from combat.engine import by_hand, order, placing
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.melee import Strike
+from combat.engine.actions.move import ChangePosture, Move, WorkDoor
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.roll import Roll
 from combat.engine.actions.take_aim import TakeAim
@@ -46,6 +47,9 @@ _UNROLLED: tuple[type[Intent], ...] = (
     TakeAim,
     Reload,
     GetUp,
+    Move,
+    ChangePosture,
+    WorkDoor,
     order.Pass,
     order.Call,
     order.Hasten,
@@ -58,6 +62,9 @@ _UNROLLED: tuple[type[Intent], ...] = (
     by_hand.KnockDown,
     by_hand.Injure,
     by_hand.Place,
+    placing.PlaceGroup,
+    placing.TurnFigure,
+    placing.FollowMap,
 )
 INTENTS: dict[str, type[Intent]] = {intent.kind: intent for intent in (*map(roll_of, Kind), *_UNROLLED)}
 

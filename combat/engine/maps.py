@@ -16,7 +16,6 @@ from combat.rules.hexes import Hex, Terrain
 from combat.rules.hexsets import HexSet
 from combat.rules.terms import counted
 
-_COMPASS = ("north", "north-east", "south-east", "south", "south-west", "north-west")
 _FOGS = {
     Encounter.Fog.NONE: "There is no fog",
     Encounter.Fog.BRUSH: "The players see what the brush reveals",
@@ -189,8 +188,3 @@ def brush(fight: Fight, places: Iterable[Hex], reveal: bool) -> None:
         fight.set(encounter, explored=hexsets.to_text(explored & ~changed))
     if changed:
         say_edited(fight, f"{counted(changed.bit_count(), 'hex', 'hexes')} {'revealed' if reveal else 'covered'}.")
-
-
-def turn_figure(fight: Fight, figure: Figure, facing: int) -> None:
-    fight.set(figure.row, facing=facing)
-    fight.say(figure, f" faces {_COMPASS[facing]}.", secret=True)

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 
 from campaign.terms import RefusedError
+from combat.engine import pace
 from combat.engine.fight import Fight, Part
 from combat.engine.intent import Intent
 from combat.engine.turn import Turn
@@ -24,6 +25,7 @@ class _InTurn(Intent):
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         with fight.turning() as turn:
             parts = self.change(fight, turn)
+        pace.note_action(fight, turn)
         self.say(fight, self.actor, *parts, kind=Entry.Kind.TURN, secret=True)
 
 
@@ -36,8 +38,11 @@ class Pass(_InTurn):
         action = turn.next_of(self.actor)
         if action is None or not turn.ready(action):
             raise RefusedError(f"{fight.figure(self.actor).label} has no action left in this turn")
+        moved = pace.in_next_action(fight, fight.figure(self.actor)).steps
         turn.finish(action)
-        return [" stops firing." if action.shots else " passes."]
+        if action.shots:
+            return [" stops firing."]
+        return [" ends the action." if moved else " passes."]
 
 
 class Call(_InTurn):

@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 
 from campaign.terms import RefusedError
+from combat.engine.actions.collision import Collision
+from combat.engine.actions.move import Move
 from combat.engine.actions.roll import Roll
 from combat.engine.cost import FREE, Cost
 from combat.engine.fight import Fight
 from combat.engine.intent import Intent, Objection
+from combat.engine.routes import Route
 from combat.models import Entry
 from combat.rules.dice import Dice
 from combat.rules.odds import Odds, odds
@@ -20,6 +23,8 @@ class Assessment:
     # For a roll.
     situation: Situation | None
     odds: Odds | None
+    # For a move or a charge.
+    route: Route | None = None
 
 
 def _weigh(fight: Fight, intent: Intent) -> tuple[Cost, list[Objection]]:
@@ -36,7 +41,8 @@ def assess(fight: Fight, intent: Intent, paid: bool = False) -> Assessment:
     situation = intent.situation(fight) if isinstance(intent, Roll) else None
     chances = odds(situation, fight.book) if situation else None
     cost, objections = (FREE, intent.objections(fight)) if paid else _weigh(fight, intent)
-    return Assessment(cost, objections, situation, chances)
+    route = intent.route(fight) if isinstance(intent, Move | Collision) else None
+    return Assessment(cost, objections, situation, chances, route)
 
 
 def play(fight: Fight, intent: Intent, dice: Dice | None = None) -> Entry | None:

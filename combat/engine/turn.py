@@ -19,6 +19,8 @@ class Turn:
     count: int | None = None
     floor: int | None = None
     up: tuple[int, int] | None = None
+    # The action last spent in this copy, wholly or by one shot.
+    taken: Action | None = None
 
     def order(self) -> list[Action]:
         return sorted(self.actions, key=lambda action: (-action.point, self.figures[action.figure].tie, action.index))
@@ -76,13 +78,15 @@ class Turn:
                 action.state = "skipped"
         self.begin()
 
-    def _acted(self) -> None:
+    def note_acting(self) -> None:
+        """Somebody has acted at this point, so nobody can be hasty ahead of it."""
         if self.count is not None:
             self.floor = self.count if self.floor is None else min(self.floor, self.count)
 
     def finish(self, action: Action) -> None:
         action.state = "done"
-        self._acted()
+        self.taken = action
+        self.note_acting()
 
     def finish_next(self, figure: int) -> None:
         if action := self.next_of(figure):
@@ -93,8 +97,8 @@ class Turn:
         action.shots += 1
         if action.shift == "aiming":
             action.shift = "aimed"
-        self.up = action.id
-        self._acted()
+        self.up, self.taken = action.id, action
+        self.note_acting()
 
     def call(self, figure: int) -> None:
         """Lets a figure take his next action now. The count stays where it is."""

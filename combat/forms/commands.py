@@ -11,7 +11,7 @@ from campaign.forms.base import EditForm
 from campaign.models import Character
 from campaign.names import by_name
 from campaign.terms import Location, WoundLevel
-from combat.engine import by_hand, edits, lifetime, maps, order, roster
+from combat.engine import by_hand, edits, lifetime, maps, order, placing, roster
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.reload import Reload
 from combat.engine.fight import Fight
@@ -20,7 +20,7 @@ from combat.engine.intent import Intent
 from combat.engine.play import play
 from combat.forms import fields
 from combat.models import Combatant, Encounter, Map, Side
-from combat.models.encounter import GRIPS
+from combat.models.encounter import GRIPS, MAX_COMBATANTS
 from combat.rules.hexes import MAX_SIDE, Hex, Terrain
 from combat.rules.terms import Movement, Posture
 from combat.services import corrections, encounters, undo
@@ -75,6 +75,22 @@ def _playing(kind: type[Intent]) -> Callable[..., object]:
     return run
 
 
+def _place(fight: Fight, figure: Figure, place: Hex | None, reposition: bool) -> None:
+    play(fight, placing.dragged(fight, figure, place, reposition))
+
+
+def _place_group(fight: Fight, fighters: list[Figure], place: Hex | None, reposition: bool) -> None:
+    if place:
+        places: dict[int, Hex | None] = dict(placing.formation(fight, fighters, place))
+    else:
+        places = {figure.number: None for figure in fighters}
+    play(fight, placing.PlaceGroup(places=places, reposition=reposition))
+
+
+def _posture(fight: Fight, figure: Figure, posture: Posture) -> None:
+    play(fight, placing.posed(fight, figure, posture))
+
+
 def _next(fight: Fight) -> None:
     play(fight, order.pass_whoever_is_up(fight))
 
@@ -111,6 +127,7 @@ class Command(NamedTuple):
 _FIGURE = {"fighter": _number()}
 _WEAPON = {**_FIGURE, "arm": _number()}
 _PLACES = forms.RegexField(rf"^{_HEX}( {_HEX})*$", max_length=8 * MAX_SIDE**2)
+_DESTINATION = {"place": _HexField(required=False), "reposition": fields.flag("Only reposition")}
 _HIDDEN = fields.flag("Hidden")
 _SECRET = fields.flag("Secret")
 _MOVEMENT = fields.term("Movement", Movement)
@@ -161,7 +178,7 @@ COMMANDS = {
         },
     ),
     "remove": Command(roster.withdraw, _FIGURE),
-    "posture": Command(_playing(by_hand.SetPosture), {**_FIGURE, "posture": fields.term("Posture", Posture)}),
+    "posture": Command(_posture, {**_FIGURE, "posture": fields.term("Posture", Posture)}),
     "knock_down": Command(_playing(by_hand.KnockDown), _FIGURE),
     "movement": Command(_playing(by_hand.SetMovement), {**_FIGURE, "movement": _MOVEMENT}),
     "side_movement": Command(_playing(by_hand.SetSideMovement), {"side": _side(), "movement": _MOVEMENT}),
@@ -262,8 +279,13 @@ COMMANDS = {
         },
     ),
     "door": Command(maps.swing_door, {"place": _HexField()}),
-    "place": Command(_playing(by_hand.Place), {**_FIGURE, "place": _HexField(required=False)}),
-    "face": Command(maps.turn_figure, {**_FIGURE, "facing": fields.whole("Facing", high=5)}),
+    "place": Command(_place, {**_FIGURE, **_DESTINATION}),
+    "place_group": Command(
+        _place_group,
+        {"fighters": forms.RegexField(r"^[0-9]{1,9}( [0-9]{1,9})*$", max_length=10 * MAX_COMBATANTS), **_DESTINATION},
+    ),
+    "face": Command(_playing(placing.TurnFigure), {**_FIGURE, "facing": fields.whole("Facing", high=5)}),
+    "follow_map": Command(_playing(placing.FollowMap), {"on": fields.flag("Movement follows the map")}),
 }
 
 
@@ -304,6 +326,13 @@ class CommandForm(forms.Form):
         if number is not None and figure is None:
             raise forms.ValidationError("That figure is not in this encounter.")
         return figure
+
+    def clean_fighters(self) -> list[Figure]:
+        numbers = set(map(int, self.cleaned_data["fighters"].split()))
+        figures = self.fight.among(map(int, self.cleaned_data["fighters"].split()))
+        if len(figures) < len(numbers):
+            raise forms.ValidationError("One of those figures is not in this encounter.")
+        return figures
 
     def clean_arm(self) -> int:
         number: int | None = self.cleaned_data["arm"]

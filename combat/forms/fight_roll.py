@@ -12,6 +12,7 @@ from django.forms.utils import ErrorDict
 from campaign.models.character import SKILLS
 from campaign.names import sort_key
 from campaign.terms import RefusedError, plain
+from combat.engine import pace
 from combat.engine.actions.attack import Attack
 from combat.engine.actions.roll import Roll
 from combat.engine.actions.task import NO_SKILL_NEEDED
@@ -26,6 +27,8 @@ from combat.rules.terms import Kind, Posture
 
 # State that stays set. Setting it to what it is already is no choice, and must not be replayed as one.
 _STATE = ("attacker_movement", "target_movement", "target_posture")
+# What the map knows of a collision, apart from the mover's speed, which stays in view.
+_BY_MAP = ("target_movement", "target_speed", "attacker_heading", "target_struck_on")
 _ALWAYS_CHOSEN = {"actor", "target", "weapon"}
 
 
@@ -60,6 +63,7 @@ class FightRollForm(RollForm):
         self.fight, self.correcting = fight, correcting
         self.actor, kind = _acting(fight, data)
         super().__init__(kind, fight.book, Data(dict(data.lists())))
+        self.by_map = pace.follows_map(fight, self.actor)
         self._add_figures()
         self._add_means()
         self.add_choices()
@@ -84,6 +88,10 @@ class FightRollForm(RollForm):
         if asked.get("secret"):
             intent = intent.model_copy(update={"secret": True})
         return cls(fight, data_for(intent), intent=intent)
+
+    def add(self, section: str, name: str, field: forms.Field, note: str = "") -> None:
+        """What the map knows is folded away under More."""
+        super().add("more" if self.by_map and name in _BY_MAP else section, name, field, note)
 
     def _add_figures(self) -> None:
         kind, actor = self.kind, self.actor
@@ -113,7 +121,11 @@ class FightRollForm(RollForm):
             return
         if self.kind != Kind.COLLISION:
             self.add("main", "weapon", fields.choice("Weapon", self._weapons(), int))
-        if self.kind != Kind.UNJAM:
+        if self.kind == Kind.UNJAM:
+            return
+        if self.by_map:
+            self.add("more", "attacker_movement", self.movement_field("Movement", "firer"))
+        else:
             movement = self.movement_field("Movement", "firer", widget=forms.RadioSelect)
             self.add("movement", "attacker_movement", movement)
 
@@ -175,6 +187,9 @@ class FightRollForm(RollForm):
                 source = f"map: {plain(value)}" if name == "range_m" else "by hand"
             if name != "behind" or value:
                 self.notes[name] = f"{self.notes[name]}, {source}" if name in self.notes else source
+        for name in ("attacker_movement", "attacker_speed"):
+            if self.by_map and name in following:
+                self.notes[name] = "by map"
         if self.kind == Kind.FIRE and (weapon := self.intent.carried(self.fight)):
             self.note_aim(weapon.facts())
 

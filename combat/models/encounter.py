@@ -8,7 +8,7 @@ from pydantic import Field, JsonValue, StrictBool, StrictInt, TypeAdapter
 from campaign.models import Campaign, Character, Owned, fields
 from combat.rules import hexsets
 from combat.rules.hexes import MAX_SIDE, Terrain
-from combat.rules.initiative import Action
+from combat.rules.initiative import Action, Stride
 from combat.rules.situation import Armour, Measure
 from combat.rules.terms import Frozen, Kind, Movement, Posture
 
@@ -158,7 +158,7 @@ class Combatant(Owned):
 
     TRACKED = (
         *("label", "side", "hidden", "left", "posture", "movement", "speed_m", "weapon", "down", *GRIPS),
-        *("cover", "conditions", "actions", "tie", "habit", "hex", "facing"),
+        *("cover", "conditions", "actions", "tie", "habit", "hex", "facing", "turned", "stride"),
     )
     SHAPES = {
         "cover": TypeAdapter(Armour | None),
@@ -167,6 +167,7 @@ class Combatant(Owned):
         "tie": _PAIR,
         "habit": TypeAdapter(Habit),
         "hex": _PAIR,
+        "stride": TypeAdapter(Stride),
     }
 
     encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="combatants")
@@ -200,6 +201,9 @@ class Combatant(Owned):
     # [column, row], or null when off the map.
     hex = models.JSONField(null=True, blank=True)
     facing = fields.whole(high=5, default=0)
+    # Until he is, he faces his nearest enemy, if movement follows the map.
+    turned = models.BooleanField(default=False)
+    stride = models.JSONField(default=dict, blank=True)
 
     def __str__(self) -> str:
         return self.label

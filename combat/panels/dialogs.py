@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from campaign.models import Character
 from campaign.terms import RefusedError
+from combat.engine import pace
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.map_grid import Grid
@@ -114,6 +115,7 @@ def _figure(fight: Fight, figure: Figure, failed: CommandForm | None) -> SafeStr
         tied=fight.figures.get(turn.tied_ahead(figure.number) or 0),
         postures=Posture.choices(),
         movements=Movement.choices(),
+        movement=pace.shown(fight, figure),
         grips=[(grip, getattr(figure.row, grip)) for grip in GRIPS],
         obvious=[name for name in OBVIOUS if name not in held],
     )
@@ -123,7 +125,9 @@ def _scene(fight: Fight, failed: CommandForm | None) -> SafeString:
     # Each side that has anyone, with the movement that they all share, if they do.
     sides = []
     for side in Side:
-        moves = {figure.row.movement for figure in fight.present if figure.row.side == side and not figure.inanimate}
+        moves = {
+            pace.shown(fight, figure) for figure in fight.present if figure.row.side == side and not figure.inanimate
+        }
         if moves:
             sides.append((side, moves.pop() if len(moves) == 1 else None))
     forms = {"modifier": _form(fight, failed, "scene_modifier"), "map": map_form(fight, failed)}

@@ -5,9 +5,10 @@ from zlib import crc32
 
 from django.utils.safestring import SafeString
 
-from combat.display import hexmap
+from campaign.terms import plain
 from combat.display.board import rules_url
 from combat.display.fragments import fragment
+from combat.display.overlay import charge, line_of_fire
 from combat.engine.actions.attack import Attack, Firing
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.unjam import Unjam
@@ -69,6 +70,8 @@ class FightPanel(RollPanel[FightRollForm]):
         # While the button offers to take aim, neither the delay nor the cost of firing now is news.
         said_by_button = ("aim", "turn") if self.aim_point is not None else ("aim",)
         hints = [why for about, why in self.objections.items() if about not in said_by_button]
+        if self.assessment and (route := self.assessment.route) and route.steps:
+            hints.append(f"A charge of {plain(route.metres)} m.")
         if self.weapon and self.trouble:
             hints.append(f"The {self.weapon.name} is {self.trouble}.")
         if self.situation and self.situation.bystanders:
@@ -101,12 +104,14 @@ class FightPanel(RollPanel[FightRollForm]):
         ends = ground.ends(actor, target)
         if ends is None:
             return super().overlay()
+        if self.assessment and (route := self.assessment.route) and route.steps:
+            return charge(route.path, ends[1])
         zone = None
         if isinstance(intent, Firing) and (intent.blind or intent.kind == Kind.AREA_FIRE):
             zone = ground.radius(intent.zone_m)
         bystanders = self.fight.among(self.form.from_map.get("bystanders", ()))
         marked = [place for figure in bystanders if (place := figure.hex)]
-        return hexmap.overlay(*ends, marked, zone, ground.wall_between(actor, target))
+        return line_of_fire(*ends, marked, zone, ground.wall_between(actor, target))
 
     def offers_unjam(self) -> bool:
         return self.form.kind == Kind.UNJAM or bool(Unjam.weapons(self.form.actor))
@@ -115,5 +120,5 @@ class FightPanel(RollPanel[FightRollForm]):
         """`present` is the fight as it is now, which in a correction is not the form's."""
         # While this stays the same, a half-filled form is worth keeping through the GM's other changes.
         armed = [(figure.number, len(figure.sheet.weapons)) for figure in present.present]
-        cast = crc32(repr([present.encounter.up, armed, present.encounter.columns]).encode())
+        cast = crc32(repr([present.encounter.up, armed, present.encounter.columns, self.form.by_map]).encode())
         return self.html(fight=present, cast=cast, touched=touched or self.entering)

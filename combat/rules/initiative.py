@@ -1,7 +1,11 @@
-"""One of a figure's two actions in a turn, as it is stored."""
+"""One of a figure's two actions in a turn, and how he moved in his latest, as they are stored."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+from pydantic import ConfigDict, StrictBool, StrictInt
+
+from combat.rules.terms import Movement
 
 
 @dataclass
@@ -21,3 +25,29 @@ class Action:
     @property
     def pending(self) -> bool:
         return self.state == "pending"
+
+
+@dataclass(frozen=True)
+class Stride:
+    """What a figure did in his latest action, when movement follows the map."""
+
+    # A stored one with any other key is damaged.
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    # Which action that was. Turn 0 is before his first.
+    turn: StrictInt = 0
+    index: StrictInt = 0
+    movement: Movement = Movement.STATIONARY
+    # The GM set the movement, so his steps do not change it.
+    by_hand: StrictBool = False
+    steps: StrictInt = 0
+    postured: StrictBool = False
+    attacked: StrictBool = False
+    # He moved before he attacked, so he may not walk afterwards.
+    moved_first: StrictBool = False
+    # He attacked and nobody has acted since, so the action is still his although the marker may have moved on.
+    lingers: StrictBool = False
+
+    def stored(self) -> dict[str, Any]:
+        values = vars(self) | {"movement": str(self.movement)}
+        return {name: value for name, value in values.items() if value and value != Movement.STATIONARY}

@@ -63,7 +63,7 @@ def _set_up(fight: Fight, party: list[Character], map: Map) -> None:
     maps.use(fight, map.number)
     for figure in fight.present:
         column, row, facing = _POSITIONS[figure.label]
-        fight.set(figure.row, hex=[column, row], facing=facing)
+        fight.set(figure.row, hex=[column, row], facing=facing, turned=True)
     fight.say("The figures take their places.", secret=True)
 
 

@@ -5,9 +5,3 @@ import "./map_edit/overlay.js";
 import "./map_edit/painting.js";
 import "./map_edit/tokens.js";
 import "./map_fog.js";
-import { on } from "./page.js";
-
-on("click", ({ target }) => {
-  const button = target.closest("#map [data-large]");
-  button?.setAttribute("aria-pressed", button.getAttribute("aria-pressed") !== "true");
-});

@@ -2,11 +2,13 @@
 
 from campaign.models import Wound
 from campaign.terms import Location, WoundLevel
-from combat.engine import by_hand, order
+from combat.engine import by_hand, order, placing
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.get_up import GetUp
+from combat.engine.actions.move import ChangePosture, Move, WorkDoor
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.take_aim import TakeAim
+from combat.engine.ground import Ground
 from combat.engine.kinds import roll_of, usual_kind
 from combat.engine.ledger import read
 from combat.rules.hexes import Hex
@@ -31,6 +33,25 @@ def random_roll(fight, rng, actor=None, kind=None):
     return usual(fight, actor, kind, target, bursts=rng.randint(1, 3), **{option: True})
 
 
+def random_move(fight, rng, actor):
+    """By the actor, or by whoever has just attacked."""
+    lingering = [figure for figure in fight.present if figure.stride.lingers]
+    mover = rng.choice([actor, *lingering])
+    other, ground = rng.choice(fight.present), Ground(fight)
+    free = [place for row in range(10) for place in (Hex(0, row), Hex(5, row)) if not ground.obstacle(place)]
+    own = {"actor": mover.number, "overrule": True}
+    return rng.choice(
+        [
+            *[Move(place=Hex(rng.randint(0, 12), rng.randint(0, 9)), **own)] * 5,
+            ChangePosture(posture=rng.choice(list(Posture)), **own),
+            placing.TurnFigure(facing=rng.randint(0, 5), **own),
+            WorkDoor(door=1, open=rng.random() < 0.5, **own),
+            placing.PlaceGroup(places=dict(zip([mover.number, other.number], rng.sample(free, 2), strict=True))),
+            by_hand.Place(place=None, **own),
+        ]
+    )
+
+
 def random_intent(fight, rng):
     """Mostly for whoever is up. Many are refused, as they would be at the table."""
     anyone = rng.choice(fight.present)
@@ -38,6 +59,8 @@ def random_intent(fight, rng):
     if rng.random() < 0.6:
         return random_roll(fight, rng, actor)
     own, other = {"actor": actor.number, "overrule": True}, {"actor": anyone.number}
+    if fight.encounter.movement_follows_map and rng.random() < 0.5:
+        return random_move(fight, rng, actor)
     return rng.choice(
         [
             *[order.Pass(**own)] * 4,
@@ -52,6 +75,7 @@ def random_intent(fight, rng):
             by_hand.KnockDown(**other),
             by_hand.Injure(location=Location.LEG, level=rng.choice(list(WoundLevel)[1:4]), **other),
             by_hand.Place(place=Hex(rng.randint(0, 9), rng.randint(0, 9)), **other),
+            random_move(fight, rng, actor),
         ]
     )
 

@@ -45,8 +45,9 @@ def test_the_sample_fight_is_played_to_its_end_with_no_query(fight, django_asser
 
 def test_assessing_refusing_or_lacking_a_die_changes_nothing_and_every_intent_is_read_back(fight):
     rng, kinds = random.Random(2), set()
-    for _ in range(10):
+    for number in range(10):
         game = Fight.copy_of(fight)
+        game.encounter.movement_follows_map = number % 2 == 1
         game.set(named(game, "Okafor").weapon.row, jammed=True)
         game.effects.clear()
         for _ in range(120):
@@ -61,7 +62,7 @@ def test_assessing_refusing_or_lacking_a_die_changes_nothing_and_every_intent_is
             if entry:
                 assert intent_of(entry).stored() == intent.stored()
                 kinds.add(intent.kind)
-    assert kinds == set(INTENTS) - {"side_movement", "draw", "repair"}
+    assert kinds == set(INTENTS) - {"side_movement", "draw", "repair", "follow_map"}
 
 
 @pytest.mark.parametrize(

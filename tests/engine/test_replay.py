@@ -3,12 +3,16 @@
 import random
 from contextlib import suppress
 
+import pytest
+
 from campaign.terms import RefusedError
 from combat.engine import by_hand, corrections
+from combat.engine.actions.move import ChangePosture, Move, WorkDoor
 from combat.engine.actions.roll import Roll
 from combat.engine.fight import Fight
 from combat.engine.history import History, Replay
 from combat.engine.intent import Act
+from combat.engine.placing import PlaceGroup
 from combat.engine.play import play
 from combat.rules.dice import BadFaceError, Dice, DieNeededError
 from tests.engine.players import random_intent, random_roll, state_of
@@ -38,7 +42,11 @@ def from_the_start(start, script, last_turn):
     fight = Replay.copy_of(start)
     for entry, intent, turn in script:
         fight.reach(turn)
-        if isinstance(intent, Act) and not isinstance(intent, Roll) and fight.figure(intent.actor).shots_fired:
+        if (
+            isinstance(intent, Act)
+            and not isinstance(intent, Roll | Move | ChangePosture | WorkDoor)
+            and fight.figure(intent.actor).shots_fired
+        ):
             raise NotComparableError
         try:
             if isinstance(intent, Roll):
@@ -53,7 +61,7 @@ def from_the_start(start, script, last_turn):
         except (DieNeededError, BadFaceError):
             raise NotComparableError from None
         except RefusedError:
-            if isinstance(intent, by_hand.Place):
+            if isinstance(intent, by_hand.Place | Move | PlaceGroup):
                 raise NotComparableError from None
     fight.reach(last_turn)
     return fight
@@ -85,7 +93,9 @@ def correct_one(fight, script, rng):
     return changed
 
 
-def test_a_correction_and_a_replay_give_the_state_of_a_fight_played_that_way(fight):
+@pytest.mark.parametrize("follows_map", [False, True])
+def test_a_correction_and_a_replay_give_the_state_of_a_fight_played_that_way(fight, follows_map):
+    fight.encounter.movement_follows_map = follows_map
     compared = changed = 0
     for seed in range(120):
         rng = random.Random(seed)

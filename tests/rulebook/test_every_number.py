@@ -5,6 +5,7 @@ from functools import cache
 
 import pytest
 
+from combat.engine.routes import Gait, allowance
 from combat.rulebook.catalogue import TABLES
 from combat.rulebook.checks import table_problems
 from combat.rulebook.stock import STOCK
@@ -18,6 +19,9 @@ IN_A_FIGHT = {
     "walking_speed": ("Walking speed", lambda table: charge(table, "walking")),
     "running_speed": ("Running speed", lambda table: charge(table, "running")),
     "wound_recovery": ("Getting up after a wound", lambda table: felled(table)),
+    "crawl_m": ("Crawl distance", lambda table: allowed(table, Gait.CRAWL)),
+    "walk_m": ("Walk distance", lambda table: allowed(table, Gait.WALK)),
+    "run_m": ("Run distance", lambda table: allowed(table, Gait.RUN)),
 }
 CELLS = [
     (table.name, row.key, column.name)
@@ -104,6 +108,11 @@ def test_each_choice_of_each_ruling_plays_differently_from_stock():
 def charge(table, movement):
     table.do("movement", fighter="Vasquez", movement=movement)
     return int(table.form(kind="collision")["attacker_speed"][0])
+
+
+def allowed(table, gait):
+    table.do("map", columns=18, rows=11, hex_m=1)
+    return allowance(table.fight, gait)
 
 
 def felled(table):

@@ -65,6 +65,7 @@ class AreaFire(Firing):
     def _profile(self, fight: Fight, figure: Figure) -> Profile:
         return figure.profile(
             figure.melee_weapon,
+            movement=self.movement_of(fight, figure),
             against=fight.extras(figure, "against"),
             crossing=figure.number in self.crossing,
             waived=self.waived_for(figure),

@@ -5,7 +5,7 @@ from typing import Any
 
 from campaign.models import Wound
 from campaign.terms import RefusedError, WoundLevel
-from combat.engine import consequences
+from combat.engine import consequences, facing, pace
 from combat.engine.actions.roll import Roll
 from combat.engine.cost import Cost, spend
 from combat.engine.fight import Fight
@@ -17,13 +17,15 @@ from combat.models import Words
 from combat.models.encounter import Habit
 from combat.rules.result import Result
 from combat.rules.situation import Measure, Profile, Situation
-from combat.rules.terms import FumbleEffect, Option
+from combat.rules.terms import FumbleEffect, Movement, Option
 
 # The radius of an area, or of where a blind shot may land, until the GM gives another.
 ZONE_M = Decimal(3)
 
 
 class Attack(Roll):
+    attacks = True
+
     hasty: bool = False
     bystanders: tuple[int, ...] = ()
     attacker_wrong_hand: bool = False
@@ -86,6 +88,16 @@ class Attack(Roll):
         super().declare(fight)
         habit = Habit(**self.habit(fight)).model_dump(mode="json", exclude_defaults=True)
         fight.set(fight.figure(self.actor).row, habit=habit, **self.grips())
+        self._turn_to_target(fight)
+
+    def _turn_to_target(self, fight: Fight) -> None:
+        actor, target = fight.figure(self.actor), self.opponent(fight)
+        if target is None or not pace.follows_map(fight, actor):
+            return
+        # A token that the players see must not point out a secret.
+        unseen = facing.concealed(fight)
+        if actor.number in unseen or not (self.secret or target.number in unseen):
+            facing.turn_toward(fight, actor, target)
 
     def rounds_used(self, fight: Fight) -> int:
         return 0
@@ -134,6 +146,9 @@ class Firing(Attack):
 
     def suggestions(self, fight: Fight) -> dict[str, Any]:
         return {**super().suggestions(fight), "range_m": self._known_range(fight), **self.from_map(fight)}
+
+    def movement_of(self, fight: Fight, target: Figure) -> Movement:
+        return pace.under_fire(fight, target)
 
     def require_rounds(self, fight: Fight, wanted: str) -> None:
         weapon = self.require_weapon(fight, wanted)

@@ -3,19 +3,20 @@
 from decimal import Decimal
 from typing import Any
 
-from combat.engine import consequences
+from combat.engine import consequences, facing, pace, routes
 from combat.engine.actions.roll import Roll
 from combat.engine.cost import FREE, Cost
 from combat.engine.fight import Fight, words
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.intent import Objection
+from combat.engine.routes import Route
 from combat.engine.turn import Turn
 from combat.models import Words
 from combat.rules import hexes
 from combat.rules.result import Result
 from combat.rules.situation import Count, Situation
-from combat.rules.terms import Face, Heading, Kind, Knock, Movement
+from combat.rules.terms import Face, Heading, Kind, Knock, Movement, Posture
 
 # On a coarser map, one hex is far more than a knock-back.
 COARSEST_HEX_M = Decimal(2)
@@ -64,32 +65,65 @@ class Collision(Roll):
     target_heading: Heading = Heading.FORWARD
     target_struck_on: Face = Face.FRONT
     target_unaware: bool = False
+    # As for a move.
+    ignoring: tuple[int, ...] = ()
+
+    def route(self, fight: Fight) -> Route | None:
+        """His way up to the other, if movement follows the map. With any steps in it, it is a charge."""
+        mover, other = fight.figure(self.actor), self.opponent(fight)
+        if other is None or not pace.follows_map(fight, mover) or not Ground(fight).ends(mover, other):
+            return None
+        return routes.up_to(fight, mover, other, self.ignoring)
 
     def suggestions(self, fight: Fight) -> dict[str, Any]:
-        values = super().suggestions(fight)
+        values, mover = super().suggestions(fight), fight.figure(self.actor)
+        if not self.attacker_tackling and not pace.is_up(fight, mover):
+            # It takes no action of his, so he moves as he did in his latest.
+            values["attacker_movement"] = pace.latest(fight, mover)
+        values |= self.from_map(fight)
         values["attacker_speed"] = _speed(fight, self.attacker_movement or values["attacker_movement"])
         values["target_speed"] = _speed(
             fight, self.target_movement or values.get("target_movement", Movement.STATIONARY)
         )
         for side in ("attacker", "target"):
-            values |= {f"{side}_heading": Heading.FORWARD, f"{side}_struck_on": Face.FRONT}
-        return values | self.from_map(fight)
+            values.setdefault(f"{side}_heading", Heading.FORWARD)
+            values.setdefault(f"{side}_struck_on", Face.FRONT)
+        return values
 
     def from_map(self, fight: Fight) -> dict[str, Any]:
         mover, other = fight.figure(self.actor), self.opponent(fight)
         ends = Ground(fight).ends(mover, other)
         if ends is None or other is None:
             return {}
-        start, end = ends
-        return {
-            "attacker_heading": hexes.heading_toward(start, mover.row.facing, end),
-            "attacker_struck_on": hexes.face_toward(start, mover.row.facing, end),
-            "target_heading": hexes.heading_toward(end, other.row.facing, start),
-            "target_struck_on": hexes.face_toward(end, other.row.facing, start),
+        (start, end), route = ends, self.route(fight)
+        own_facing, others_facing = mover.row.facing, other.row.facing
+        values: dict[str, Any] = {}
+        if route and route.steps:
+            start = route.path[-1]
+            own_facing = hexes.direction(start, end)
+            values["attacker_movement"] = Movement.RUNNING
+            if self._turns_to_meet(fight, other):
+                others_facing = hexes.direction(end, start)
+        return values | {
+            "attacker_heading": hexes.heading_toward(start, own_facing, end),
+            "attacker_struck_on": hexes.face_toward(start, own_facing, end),
+            "target_heading": hexes.heading_toward(end, others_facing, start),
+            "target_struck_on": hexes.face_toward(end, others_facing, start),
         }
 
+    def _turns_to_meet(self, fight: Fight, other: Figure) -> bool:
+        """Someone whom nobody has turned, and who has no enemy to face, faces whoever runs at him in the open."""
+        if other.row.turned or other.inanimate or not other.able or fight.figure(self.actor).row.hidden:
+            return False
+        return not facing.has_enemy_to_face(fight, other)
+
     def objections(self, fight: Fight) -> list[Objection]:
-        if Ground(fight).wall_between(fight.figure(self.actor), self.opponent(fight)):
+        mover = fight.figure(self.actor)
+        if route := self.route(fight):
+            if route.steps and mover.posture != Posture.STANDING and not mover.row.down:
+                return [Objection("down", f"{mover.label} is {mover.posture}, and must stand up to charge.")]
+            return list(route.objections)
+        if Ground(fight).wall_between(mover, self.opponent(fight)):
             return [Objection("wall", "A wall is in the way.")]
         return []
 
@@ -115,13 +149,29 @@ class Collision(Roll):
         )
         return Situation(kind=self.kind, attacker=mover, target=other)
 
+    def _charge(self, fight: Fight, route: Route, mover: Figure, other: Figure) -> list[Words]:
+        if not route.steps:
+            return []
+        if pace.is_up(fight, mover) and not self.attacker_tackling:
+            consequences.start_moving(fight, mover)
+        aftermath = consequences.push_into(fight, mover, route.path[-1])
+        routes.count(fight, mover, route.path)
+        pace.record(fight, mover, movement=self.attacker_movement or Movement.RUNNING)
+        facing.turn_toward(fight, mover, other)
+        if self._turns_to_meet(fight, other):
+            facing.turn_toward(fight, other, mover)
+        return aftermath
+
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         profiles = situation.attacker, situation.opponent
         first, second = (fight.figures[profile.key] for profile in profiles)
         tokens_move = fight.encounter.hex_m <= COARSEST_HEX_M
         aftermath = []
-        if tokens_move and (situation.attacker.speed or situation.attacker.tackling):
-            aftermath += _close_in(fight, first, second)
+        if situation.attacker.speed or situation.attacker.tackling:
+            if route := self.route(fight):
+                aftermath += self._charge(fight, route, first, second)
+            elif tokens_move:
+                aftermath += _close_in(fight, first, second)
         for impact, profile, figure, other in zip(
             result.impacts, profiles, (first, second), (second, first), strict=True
         ):

@@ -5,6 +5,7 @@ from typing import Any, Self
 from pydantic import ValidationError
 
 from campaign.terms import Location, RefusedError
+from combat.engine import pace
 from combat.engine.actions.attack import Firing
 from combat.engine.cost import Cost, spend
 from combat.engine.fight import Fight
@@ -65,7 +66,7 @@ class Fire(Firing):
         super().require_possible(fight)
         self.require_rounds(fight, "firearm")
         actor = fight.figure(self.actor)
-        moves = self.attacker_movement not in (actor.row.movement, Movement.STATIONARY)
+        moves = self.attacker_movement not in (pace.as_actor(fight, actor), Movement.STATIONARY)
         if moves and self.careful_aim and actor.holds_aim:
             raise RefusedError("careful aim is not possible: moving spoils it", "options")
 
@@ -80,8 +81,19 @@ class Fire(Firing):
         turn.take_aim(action)
         return None if turn.up == action.id else action.point
 
+    def objections_to_moving(self, fight: Fight) -> list[Objection]:
+        actor = fight.figure(self.actor)
+        stride = pace.in_next_action(fight, actor) if pace.follows_map(fight, actor) and actor.next_action else None
+        if stride is None or not stride.steps:
+            return []
+        if stride.attacked and not stride.moved_first:
+            return [Objection("late", f"{actor.label} has walked since firing, which ends the shots of this action.")]
+        if self.careful_aim:
+            return [Objection("late", f"{actor.label} has moved in this action, and careful aim needs stillness.")]
+        return []
+
     def objections(self, fight: Fight) -> list[Objection]:
-        objections = super().objections(fight)
+        objections = super().objections(fight) + self.objections_to_moving(fight)
         if (point := self.waits_until(fight)) is not None:
             objections.append(Objection("aim", f"With careful aim he fires at point {point}, after others."))
         return objections

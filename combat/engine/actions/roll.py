@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import Field
 
 from campaign.terms import RefusedError
-from combat.engine import consequences
+from combat.engine import consequences, pace
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
@@ -112,10 +112,13 @@ class Roll(Act):
 
     def suggestions(self, fight: Fight) -> dict[str, Any]:
         values = super().suggestions(fight)
-        values["attacker_movement"] = Movement(fight.figure(self.actor).row.movement)
+        values["attacker_movement"] = pace.as_actor(fight, fight.figure(self.actor))
         if opponent := self.opponent(fight):
-            values |= {"target_movement": opponent.movement, "target_posture": opponent.posture}
+            values |= {"target_movement": self.movement_of(fight, opponent), "target_posture": opponent.posture}
         return values
+
+    def movement_of(self, fight: Fight, target: Figure) -> Movement:
+        return pace.as_target(fight, target)
 
     def waived_for(self, figure: Figure) -> tuple[str, ...]:
         prefix = f"{figure.number}:"
@@ -151,10 +154,12 @@ class Roll(Act):
     def declare(self, fight: Fight) -> None:
         """Stores the state that was set on the way."""
         actor, opponent = fight.figure(self.actor), self.opponent(fight)
-        if self.attacker_movement and self.attacker_movement != actor.row.movement:
-            consequences.set_movement(fight, actor, self.attacker_movement)
-        if opponent and self.target_movement and self.target_movement != opponent.movement:
-            consequences.set_movement(fight, opponent, self.target_movement)
+        own = self.attacker_movement if "attacker_movement" in self.model_fields_set else None
+        if own and own != pace.latest(fight, actor):
+            consequences.set_movement(fight, actor, own)
+        targets = self.target_movement if "target_movement" in self.model_fields_set else None
+        if opponent and targets and targets != self.movement_of(fight, opponent):
+            consequences.set_movement(fight, opponent, targets)
         if opponent and self.target_posture and self.target_posture != opponent.posture:
             consequences.set_posture(fight, opponent, self.target_posture)
         if self.carried(fight):
@@ -185,3 +190,4 @@ class Roll(Act):
         except RefusedError:
             with fight.turning() as turn:
                 turn.finish_next(self.actor)
+            pace.note_action(fight, turn, self.attacks)

@@ -1,10 +1,11 @@
 """Careful aim: declaring a shot that is fired one point later."""
 
 from campaign.terms import RefusedError
+from combat.engine import pace
 from combat.engine.actions.fire import Fire
 from combat.engine.cost import Cost
 from combat.engine.fight import Fight
-from combat.engine.intent import Intent
+from combat.engine.intent import Intent, Objection
 from combat.engine.turn import Turn
 from combat.rules.dice import Dice
 from combat.rules.fire import plan
@@ -22,6 +23,9 @@ class TakeAim(Intent):
         shot.require_possible(fight)
         plan(shot.situation(fight), fight.book)
 
+    def objections(self, fight: Fight) -> list[Objection]:
+        return self.shot.objections_to_moving(fight)
+
     def pay(self, fight: Fight, turn: Turn) -> Cost:
         name, action = fight.figure(self.shot.actor).label, turn.next_of(self.shot.actor)
         if action is None:
@@ -34,6 +38,7 @@ class TakeAim(Intent):
         shot = self.shot.completed(fight)
         # Tried first, so that a refusal changes nothing. The movement that he declares must not spoil the aim itself.
         self.pay(fight, fight.turn())
+        pace.begin(fight, fight.figure(shot.actor))
         shot.declare(fight)
         with fight.turning() as turn:
             self.pay(fight, turn)

@@ -18,6 +18,8 @@ ADDED = {
     "house_rules.follows_site",
     "pictures",
     "maps",
+    "combatants.turned",
+    "combatants.stride",
     *(
         f"encounters.{name}"
         for name in ("columns_put_away", "movement_follows_map", "map_number", "width_m", "height_m")

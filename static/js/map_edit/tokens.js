@@ -1,102 +1,172 @@
-// Placing, dragging and turning figures.
-import { hexAt } from "../hexes.js";
+// Placing and moving figures, by dragging them or by picking them up and choosing a hex.
+import { hexAt, named } from "../hexes.js";
 import { cursor, inside, point, pointAt, status, tokenAt, view } from "../map_view.js";
-import { $, $$, afterPart, on } from "../page.js";
+import { $, $$, on, onPart } from "../page.js";
 import { pickTarget } from "../targets.js";
-import { addTool, send } from "./tools.js";
+import { tokenUnder } from "../token_layout.js";
+import { assess, clearRoute, drawRoute, showRoute } from "./route.js";
+import { groupOf, lift, nameOf, select, selected, toggle, tokenOf, turn } from "./selection.js";
+import { addTool, chooseTool, send } from "./tools.js";
 
-const tokenOf = (figure) => $(`.token[data-figure="${figure}"]`);
+// The figures who wait for a hex to be chosen, and the move that waits for an answer to its warning.
+let carried = [];
+let warned = null;
+export const carrying = () => carried.length > 0;
 
-// The figure that the turn buttons act on, and the one waiting for a hex to be chosen.
-let selected, carried;
-export const carrying = () => Boolean(carried);
-
-function select(figure) {
-  selected = figure;
-  $("#map-selected").hidden = !tokenOf(figure);
+function carry(figures) {
+  select(figures);
+  carried = selected;
+  if (carrying()) status(`Choose a hex for ${nameOf(carried)}, or click a figure to stop.`);
 }
 
-function carry(source) {
-  carried = source && (source.dataset.figure ?? source.dataset.place);
-  for (const button of $$("[data-place]")) button.setAttribute("aria-pressed", button === source);
-  if (source) status(`Choose a hex for ${source.dataset.label}, or click a figure to stop.`);
+function letGo() {
+  if ($("#map-warning").contains(document.activeElement)) view.focus({ preventScroll: true });
+  carried = [];
+  warned = null;
+  $("#map-warning").hidden = true;
+  clearRoute();
 }
 
-function drop(figure, hex) {
-  carry(null);
+function put(figures, hex, reposition = false) {
+  const values = { place: `${hex}`, reposition };
+  if (figures.length > 1) return send("place_group", { ...values, fighters: figures.join(" ") });
+  return send("place", { ...values, fighter: figures[0] });
+}
+
+function warn(figures, hex, answer) {
+  warned = { figures, hex };
+  drawRoute(answer, hex);
+  $("#warning-text").textContent = answer.warning;
+  $("#map-warning").hidden = false;
+  $("#map-warning [data-answer=move]").focus({ preventScroll: true });
+}
+
+async function placeFromTray(figures, hex) {
+  await put(figures, hex);
+  // The next figure is picked up at once, so that placing a side is one click each.
+  const next = figures.length === 1 && $("[data-place]");
+  if (next) carry([next.dataset.place]);
+}
+
+async function drop(figures, hex) {
+  letGo();
   if (!inside(hex)) return;
+  const [leader] = figures;
   const other = tokenAt(hex)?.dataset.figure;
   point(hex);
-  selected = figure;
-  // From the tray, the next figure is picked up at once, so that placing a side is one click each.
-  if (!tokenOf(figure)) send("place", { fighter: figure, place: `${hex}` }).then(() => carry($("[data-place]")));
-  else if (!other) send("place", { fighter: figure, place: `${hex}` });
-  else if (other !== figure) htmx.ajax("GET", `form/?kind=collision&actor=${figure}&target=${other}`, { source: view });
-}
-
-function turn(steps) {
-  const token = tokenOf(selected);
-  if (token) send("face", { fighter: selected, facing: (+token.dataset.facing + steps) % 6 });
+  if (!tokenOf(leader)) return placeFromTray(figures, hex);
+  if (other === leader) return;
+  if (other && figures.length === 1) {
+    return htmx.ajax("GET", `form/?kind=collision&actor=${leader}&target=${other}`, { source: view });
+  }
+  const answer = await assess(figures, hex);
+  if (answer.warning && answer.kind !== "refused") warn(figures, hex, answer);
+  else put(figures, hex);
 }
 
 function drag(token) {
+  const figures = groupOf(token.dataset.figure);
   const home = token.getAttribute("transform");
-  const cancel = () => token.setAttribute("transform", home);
+  let over = null;
+  const cancel = () => {
+    token.setAttribute("transform", home);
+    token.classList.remove("held");
+    if (over) clearRoute();
+  };
   return {
     cancel,
-    move: (to) => token.setAttribute("transform", `translate(${to.join(" ")})`),
-    end: (hex) => (cancel(), drop(token.dataset.figure, hex)),
+    move(to) {
+      if (!over) {
+        letGo();
+        select(figures);
+        token.classList.add("held");
+      }
+      // Another token may be drawn larger than its hex, and is hit where it is seen.
+      const other = tokenUnder(to);
+      over = other && other !== token && figures.length === 1 ? named(other.dataset.hex) : hexAt(to);
+      token.setAttribute("transform", `translate(${to.join(" ")})`);
+      if (inside(over)) showRoute(figures, over);
+    },
+    end() {
+      cancel();
+      drop(figures, over);
+    },
   };
 }
 
-addTool("move", {
-  begin({ hex }) {
-    if (!tokenAt(hex)) return null;
-    if (!tokenOf(carried)) carry(null);
-    return drag(tokenAt(hex));
-  },
-  tap({ hex }) {
-    if (carried && (tokenOf(carried) || !tokenAt(hex))) {
-      drop(carried, hex);
-      return true;
-    }
-    carry(null);
-    const figure = tokenAt(hex)?.dataset.figure;
-    select(figure);
-    if (figure) pickTarget(figure);
-    return figure;
-  },
-  key({ key }) {
-    const token = tokenAt(cursor);
-    if (key === "Enter" && token && !carried) carry(token);
-    else if (key === "Escape") carry(null), point(cursor);
-    else if (key === "[" || key === "]") select(token?.dataset.figure), turn(key === "]" ? 1 : 5);
-    else if (key === "Delete" && token) send("place", { fighter: token.dataset.figure });
-    else return false;
-    return true;
-  },
-});
+const begin = ({ hex }) => tokenAt(hex) && drag(tokenAt(hex));
+
+function tap({ hex }) {
+  if (carrying() && (tokenOf(carried[0]) || !tokenAt(hex))) return drop(carried, hex);
+  letGo();
+  const figure = tokenAt(hex)?.dataset.figure;
+  select(figure ? [figure] : []);
+  if (figure) pickTarget(figure);
+  return figure;
+}
+
+function key(event) {
+  const figure = tokenAt(cursor)?.dataset.figure;
+  if (event.key === "Escape") {
+    letGo();
+    select([]);
+    point(cursor);
+  } else if (event.key.startsWith("Arrow") && carrying()) {
+    showRoute(carried, cursor);
+  } else if (!figure || carrying() || event.shiftKey) {
+    return false;
+  } else if (event.key === "Enter") {
+    carry(groupOf(figure));
+  } else if (event.key === "[" || event.key === "]") {
+    select([figure]);
+    turn(figure, event.key === "]" ? 1 : 5);
+  } else if (event.key === "Delete") {
+    lift(groupOf(figure));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+addTool("move", { begin, tap, key });
+addTool("select", { begin });
 
 on("click", ({ target }) => {
-  const button = target.closest("#map button");
-  if (!button) return;
-  const { turn: steps, lift, place } = button.dataset;
-  if (steps) turn(+steps);
-  if (lift !== undefined) send("place", { fighter: selected });
-  if (place) {
-    $("#map [name=tool][value=move]").checked = true;
-    view.focus({ preventScroll: true });
-    carry(button);
-  }
+  const answer = target.closest("[data-answer]")?.dataset.answer;
+  if (!answer || !warned) return;
+  const { figures, hex } = warned;
+  letGo();
+  point(hex);
+  if (answer !== "cancel") put(figures, hex, answer === "reposition");
+});
+$("#map-warning").addEventListener("keydown", (event) => event.key === "Escape" && letGo());
+// The warning was about a fight that has moved on.
+onPart("version", ({ part, fragment }) => warned && part.textContent !== fragment.textContent && letGo());
+
+// The figures that a button in the tray stands for.
+function waitingAt(target) {
+  const { place, placeSide } = target.closest("#map-tray button")?.dataset ?? {};
+  if (placeSide) return $$(`#map-tray .${placeSide}[data-place]`).map((button) => button.dataset.place);
+  return place ? [place] : [];
+}
+
+on("click", ({ target, shiftKey }) => {
+  const figures = waitingAt(target);
+  if (!figures.length) return;
+  chooseTool("move");
+  view.focus({ preventScroll: true });
+  if (!shiftKey) return carry(figures);
+  select(selected.filter((figure) => !tokenOf(figure)));
+  figures.forEach(toggle);
+  carry(selected);
 });
 
-// A figure can also be dragged out of the tray.
+// Figures can also be dragged out of the tray.
 on("pointerdown", ({ target }) => {
-  const figure = target.closest("[data-place]")?.dataset.place;
-  if (!figure) return;
+  const waiting = waitingAt(target);
+  if (!waiting.length) return;
+  const figures = waiting.length > 1 ? waiting : groupOf(waiting[0]);
   on("pointerup", (event) => {
-    if (view.contains(document.elementFromPoint(event.clientX, event.clientY))) drop(figure, hexAt(pointAt(event)));
+    if (view.contains(document.elementFromPoint(event.clientX, event.clientY))) drop(figures, hexAt(pointAt(event)));
   }, { once: true });
 });
-
-afterPart("map-tokens", () => select(selected));

@@ -4,6 +4,7 @@ import { cursor, gestures, inside, point, view } from "../map_view.js";
 import { $ } from "../page.js";
 
 export const chosenTool = () => $("#map [name=tool]:checked").value;
+export const chooseTool = (name) => ($(`#map [name=tool][value="${name}"]`).checked = true);
 export const send = (command, values) => htmx.ajax("POST", `do/${command}/`, { source: view, values });
 
 const tools = [];

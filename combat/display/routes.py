@@ -1,0 +1,97 @@
+"""What the map shows of a move before it is made."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from campaign.forms.base import sentence
+from campaign.terms import RefusedError, plain
+from combat.display import hexmap
+from combat.engine import pace, placing, routes
+from combat.engine.actions.collision import Collision
+from combat.engine.actions.move import Move
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.ground import Ground
+from combat.engine.routes import Route
+from combat.rules import hexes, hexsets
+from combat.rules.hexes import Hex
+from combat.rules.hexsets import HexSet
+
+# From a hex's centre, in half radii across and half hexes down. Hexside N runs from corner N to the next.
+_CORNERS = ((-1, -1), (1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0))
+_HALF_RADIUS, _HALF_HEX = hexmap.RADIUS / 2, hexmap.RADIUS * 3**0.5 / 2
+
+
+def _corner(place: Hex, corner: int) -> tuple[int, int]:
+    across, down = _CORNERS[corner % len(_CORNERS)]
+    return 2 + 3 * place.column + across, 2 * place.row + 1 + place.column % 2 + down
+
+
+def border(places: HexSet) -> str:
+    """An SVG path round a set of hexes. It grows with the rim, where their outlines would grow with the area."""
+    following = {}
+    for side in hexes.DIRECTIONS:
+        for place in hexsets.members(places & ~hexsets.stepped(places, hexes.opposite(side))):
+            following[_corner(place, side)] = _corner(place, side + 1)
+    loops = []
+    while following:
+        corner, points = next(iter(following)), []
+        while corner in following:
+            points.append(f"{corner[0] * _HALF_RADIUS:g} {corner[1] * _HALF_HEX:.0f}")
+            corner = following.pop(corner)
+        loops.append(f"M{' '.join(points)}z")
+    return "".join(loops)
+
+
+def _line(path: Sequence[Hex]) -> str:
+    return "M" + " ".join(" ".join(hexmap.centre(place)) for place in path)
+
+
+def standing(fight: Fight, figure: Figure) -> dict[str, Any]:
+    """His posture, and how far he may still go."""
+    reach = [{"gait": gait, "border": border(places)} for gait, places in routes.reach(fight, figure).items()]
+    return {"posture": "" if figure.inanimate else figure.posture, "reach": reach}
+
+
+def _warning(route: Route) -> str:
+    return " ".join(objection.why for objection in route.objections)
+
+
+def _move(fight: Fight, figure: Figure, place: Hex) -> dict[str, Any]:
+    route = Move(actor=figure.number, place=place).route(fight)
+    in_all = f" ({plain(route.total_m)} m in all)" if route.total_m != route.metres else ""
+    label = f"{route.gait.label.capitalize()} {plain(route.metres)} m{in_all}"
+    return {"line": _line(route.path), "kind": route.gait, "label": label, "warning": _warning(route)}
+
+
+def _collision(fight: Fight, figure: Figure, other: Figure, ends: tuple[Hex, Hex]) -> dict[str, Any]:
+    route = Collision(actor=figure.number, target=other.number).route(fight)
+    shown = {"line": _line(ends), "kind": "collision", "label": f"Collide with {other.label}"}
+    if route:
+        shown["warning"] = _warning(route)
+    if route and route.steps:
+        shown |= {"line": _line([*route.path, ends[1]]), "label": f"Charge {other.label}, {plain(route.metres)} m"}
+    return shown
+
+
+def _dropped(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[str, Any]:
+    ground, leader = Ground(fight), figures[0]
+    other = ground.figures.get(place)
+    if len(figures) == 1 and fight.encounter.running and other and (ends := ground.ends(leader, other)):
+        return _collision(fight, leader, other, ends)
+    places = placing.formation(fight, figures, place)
+    shown: dict[str, Any] = {"kind": "placing", "spots": hexmap.outlines(places.values())}
+    if leader.hex and leader.hex != place:
+        verb = "Reposition" if fight.encounter.running and pace.follows_map(fight, leader) else "Move"
+        shown |= {"line": _line([leader.hex, place]), "label": f"{verb} {plain(ground.metres(leader.hex, place))} m"}
+    if mover := placing.whose_move(fight, [figure for figure in figures if figure.hex != places[figure.number]]):
+        shown |= _move(fight, mover, places[mover.number])
+    return shown
+
+
+def dropped(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[str, Any]:
+    """What letting go of these figures would do, with the first of them over `place`."""
+    try:
+        return _dropped(fight, figures, place)
+    except RefusedError as refusal:
+        return {"kind": "refused", "label": "No room here", "warning": sentence(refusal)}

@@ -1,0 +1,179 @@
+"""What a figure does on the map besides his action: moving, changing posture and working a door."""
+
+from campaign.terms import RefusedError, plain
+from combat.engine import consequences, maps, pace, routes
+from combat.engine.cost import FREE, Cost
+from combat.engine.fight import Fight, words
+from combat.engine.figure import Figure
+from combat.engine.ground import Ground
+from combat.engine.intent import Act, Objection
+from combat.engine.routes import Route
+from combat.engine.turn import Turn
+from combat.models import Words
+from combat.rules import hexes, hexsets
+from combat.rules.dice import Dice
+from combat.rules.hexes import Hex, Terrain
+from combat.rules.terms import Posture
+
+_TAKING = {Posture.STANDING: "stands up", Posture.KNEELING: "kneels", Posture.LYING: "lies down"}
+
+
+class _Free(Act):
+    """It goes with an action of his, and does not use it up."""
+
+    def pay(self, fight: Fight, turn: Turn) -> Cost:
+        return FREE
+
+    def repeat(self, fight: Fight) -> None:
+        self.require_possible(fight)
+        self.carry_out(fight, Dice())
+
+    def in_his_action(self, fight: Fight) -> bool:
+        figure = fight.figure(self.actor)
+        return pace.is_up(fight, figure) or pace.may_move(fight, figure)
+
+    def objections(self, fight: Fight) -> list[Objection]:
+        if self.in_his_action(fight):
+            return []
+        return [Objection("turn", f"{fight.figure(self.actor).label} is not up.")]
+
+
+def go(fight: Fight, figure: Figure, path: list[Hex]) -> list[Words]:
+    """Takes a path as part of his action."""
+    if pace.is_up(fight, figure):
+        consequences.start_moving(fight, figure)
+    fight.set(figure.row, hex=list(path[-1]))
+    routes.count(fight, figure, path)
+    return consequences.disturb(fight, figure) if pace.is_up(fight, figure) else []
+
+
+class Move(_Free):
+    kind = "move"
+
+    place: Hex
+    # Figures whom the one who chose this cannot see. They are left out of the path and of every refusal.
+    ignoring: tuple[int, ...] = ()
+
+    def _require_ground(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        figure = fight.figure(self.actor)
+        if not pace.follows_map(fight, figure):
+            raise RefusedError(f"{figure.label}'s movement does not follow the map")
+        if isinstance(obstacle := Ground(fight).obstacle(self.place), str):
+            raise RefusedError(f"{figure.label} cannot go there: {obstacle} is in the way")
+
+    def require_possible(self, fight: Fight) -> None:
+        self._require_ground(fight)
+        other = Ground(fight).figures.get(self.place)
+        if other and other.number not in (self.actor, *self.ignoring):
+            raise RefusedError(f"{fight.figure(self.actor).label} cannot go there: {other.label} is in the way")
+
+    def repeat(self, fight: Fight) -> None:
+        # His move stands. It is whoever a corrected roll threw there that gives way.
+        self._require_ground(fight)
+        self.carry_out(fight, Dice())
+
+    def route(self, fight: Fight) -> Route:
+        return routes.to_hex(fight, fight.figure(self.actor), self.place, self.ignoring)
+
+    def objections(self, fight: Fight) -> list[Objection]:
+        return super().objections(fight) or self.route(fight).objections
+
+    def _as_far_as_he_gets(self, fight: Fight, path: list[Hex]) -> tuple[list[Hex], Figure | None]:
+        """And the unseen figure who stops him short, if one does."""
+        figure, standing = fight.figure(self.actor), Ground(fight).figures
+        for index, place in enumerate(path[1:], 1):
+            other = standing.get(place)
+            if other and other.number in self.ignoring and (other.threatens(figure) or place == self.place):
+                free = [step for step in range(1, index) if path[step] not in standing]
+                return path[: max(free, default=0) + 1], other
+        return path, None
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        figure = fight.figure(self.actor)
+        if figure.hex == self.place:
+            return
+        if not pace.may_move(fight, figure):
+            fight.set(figure.row, hex=list(self.place))
+            fight.say(figure, " is repositioned.", secret=True, intent=self.stored())
+            return
+        route = self.route(fight)
+        path, unseen = self._as_far_as_he_gets(fight, route.path)
+        aftermath = [words(figure, " is stopped by ", unseen, ".")] if unseen else []
+        if len(path) == 1:
+            self.say(fight, figure, " gets nowhere.", aftermath=aftermath)
+            return
+        gait = routes.to_hex(fight, figure, path[-1], self.ignoring).gait if unseen else route.gait
+        aftermath += go(fight, figure, path)
+        self.say(fight, figure, f" {gait}s {plain((len(path) - 1) * fight.encounter.hex_m)} m.", aftermath=aftermath)
+
+
+class ChangePosture(_Free):
+    """Kneeling, lying down or rising, once an action."""
+
+    kind = "change_posture"
+
+    posture: Posture
+
+    def objections(self, fight: Fight) -> list[Objection]:
+        figure, objections = fight.figure(self.actor), super().objections(fight)
+        if figure.row.down:
+            objections.append(Objection("down", f"{figure.label} is knocked down, so getting up takes an action."))
+        elif not objections and pace.current(fight, figure).postured:
+            objections.append(Objection("late", f"{figure.label} has already changed posture in this action."))
+        return objections
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        figure = fight.figure(self.actor)
+        if figure.posture == self.posture:
+            return
+        if pace.is_up(fight, figure):
+            pace.begin(fight, figure)
+        if fight.encounter.movement_follows_map and self.in_his_action(fight):
+            pace.record(fight, figure, postured=True)
+        consequences.set_posture(fight, figure, self.posture)
+        self.say(fight, figure, f" {_TAKING[self.posture]}.")
+
+
+class WorkDoor(_Free):
+    """Opening or closing a door beside him."""
+
+    kind = "door"
+
+    # A thin door's id, or the hex of a painted one.
+    door: int | Hex
+    open: bool = True
+
+    def _is_open(self, fight: Fight) -> bool:
+        if isinstance(self.door, Hex):
+            if (painted := fight.site.painted(self.door)) in (Terrain.DOOR, Terrain.OPEN_DOOR):
+                return painted == Terrain.OPEN_DOOR
+        elif self.door in fight.site.doors:
+            return fight.site.doors[self.door]["open"]
+        raise RefusedError("there is no door there")
+
+    def _is_beside(self, fight: Fight, place: Hex) -> bool:
+        if isinstance(self.door, Hex):
+            return hexes.distance(place, self.door) == 1 and not Ground(fight).barrier(place, self.door)
+        return hexsets.has(fight.site.beside(fight.site.doors[self.door]), place)
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        if self._is_open(fight) == self.open:
+            raise RefusedError(f"that door is already {'open' if self.open else 'closed'}")
+
+    def objections(self, fight: Fight) -> list[Objection]:
+        figure, objections = fight.figure(self.actor), super().objections(fight)
+        if not (figure.hex and self._is_beside(fight, figure.hex)):
+            objections.append(Objection("reach", f"{figure.label} is not beside that door."))
+        return objections
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        if isinstance(self.door, Hex):
+            lurker = Ground(fight).figures.get(self.door)
+            if lurker and lurker.row.hidden:
+                raise RefusedError("something keeps that door from closing")
+            maps.swing_door(fight, self.door)
+        else:
+            maps.swing_thin_door(fight, self.door)
+        self.say(fight, self.actor, " opens a door." if self.open else " closes a door.")

@@ -1,0 +1,155 @@
+"""The GM's hand on the tokens: what a drag amounts to, several tokens at once, turning one, and the switch."""
+
+from collections.abc import Sequence
+
+from campaign.terms import RefusedError
+from combat.engine import by_hand, pace, routes
+from combat.engine.actions.move import ChangePosture, Move, go
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.ground import Ground
+from combat.engine.intent import Intent
+from combat.rules import hexes, hexsets, paths
+from combat.rules.dice import Dice
+from combat.rules.hexes import Hex
+from combat.rules.terms import Posture
+
+_COMPASS = ("north", "north-east", "south-east", "south", "south-west", "north-west")
+
+
+def dragged(fight: Fight, figure: Figure, place: Hex | None, reposition: bool = False) -> Intent:
+    """His own move if it is his moment, and otherwise only a change of place."""
+    if place and not reposition and pace.may_move(fight, figure):
+        return Move(actor=figure.number, place=place, overrule=True)
+    return by_hand.Place(actor=figure.number, place=place)
+
+
+def posed(fight: Fight, figure: Figure, posture: Posture) -> Intent:
+    if pace.may_move(fight, figure) and not figure.row.down:
+        return ChangePosture(actor=figure.number, posture=posture, overrule=True)
+    return by_hand.SetPosture(actor=figure.number, posture=posture)
+
+
+def _shifted(place: Hex, start: Hex, end: Hex) -> Hex:
+    (q, r, _), (start_q, start_r, _), (end_q, end_r, _) = place.cube, start.cube, end.cube
+    return Hex.at(q + end_q - start_q, r + end_r - start_r)
+
+
+def _free_near(ground: Ground, place: Hex, taken: set[Hex]) -> Hex | None:
+    for ring in paths.rings(ground.layout, place):
+        if free := [near for near in hexsets.members(ring) if near not in taken and ground.inside(near)]:
+            return free[0]
+    return None
+
+
+def _require_room(ground: Ground, figure: Figure, place: Hex, group: Sequence[Figure]) -> None:
+    obstacle = ground.obstacle(place)
+    if obstacle and obstacle not in group:
+        what = obstacle.label if isinstance(obstacle, Figure) else obstacle
+        raise RefusedError(f"{figure.label} cannot go there: {what} is in the way")
+
+
+def formation(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[int, Hex]:
+    """The first goes to `place`. The others keep their bearings from him, or failing that gather round him."""
+    ground, leader = Ground(fight), figures[0]
+    _require_room(ground, leader, place, figures)
+    taken = {place, *(spot for spot, other in ground.figures.items() if other not in figures)}
+    places = {leader.number: place}
+    for figure in figures[1:]:
+        if leader.hex and figure.hex:
+            spot = _shifted(figure.hex, leader.hex, place)
+            walled_off = ground.layout.blocked(place, spot) and not ground.wall_between(leader, figure)
+            if ground.inside(spot) and not (ground.blocks(spot) or spot in taken or walled_off):
+                places[figure.number] = spot
+                taken.add(spot)
+    for figure in figures:
+        if figure.number not in places:
+            free = _free_near(ground, place, taken)
+            if free is None:
+                raise RefusedError(f"there is no room for {figure.label} there")
+            places[figure.number] = free
+            taken.add(free)
+    return places
+
+
+def whose_move(fight: Fight, figures: Sequence[Figure]) -> Figure | None:
+    """The one in a group for whom moving it counts: whoever is up, before one who has just attacked."""
+    movers = (figure for figure in figures if pace.may_move(fight, figure))
+    return min(movers, key=lambda figure: figure is not fight.up, default=None)
+
+
+class PlaceGroup(Intent):
+    """Several figures at once. For whoever is up it is his move."""
+
+    kind = "place_group"
+
+    # By figure. None takes him off the map.
+    places: dict[int, Hex | None]
+    # It is nobody's move.
+    reposition: bool = False
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        ground, figures = Ground(fight), fight.among(self.places)
+        for figure in figures:
+            if place := self.places[figure.number]:
+                _require_room(ground, figure, place, figures)
+
+    def repeat(self, fight: Fight) -> None:
+        # As for one figure: it is whoever a corrected roll threw there that gives way.
+        self.carry_out(fight, Dice())
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        figures = [figure for figure in fight.among(self.places) if figure.hex != self.places[figure.number]]
+        if not figures:
+            return
+        done = "moved" if all(figure.hex for figure in figures) else "placed on the map"
+        if not any(self.places.values()):
+            done = "taken off the map"
+        aftermath, others = [], figures
+        mover = None if self.reposition else whose_move(fight, figures)
+        if mover and (place := self.places[mover.number]):
+            aftermath = go(fight, mover, routes.to_hex(fight, mover, place).path)
+            others = [figure for figure in figures if figure is not mover]
+        for figure in others:
+            by_hand.put(fight, figure, self.places[figure.number])
+        names: list[str | Figure] = [part for figure in figures for part in (", ", figure)][1:]
+        if len(figures) > 1:
+            names[-2] = " and "
+        self.say(fight, *names, f" {'are' if len(figures) > 1 else 'is'} {done}.", secret=True, aftermath=aftermath)
+
+
+class TurnFigure(Intent):
+    kind = "face"
+
+    actor: int
+    facing: int
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        if self.facing not in hexes.DIRECTIONS:
+            raise RefusedError("a facing is a number from 0 to 5", "facing")
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        figure = fight.figure(self.actor)
+        fight.set(figure.row, facing=self.facing, turned=True)
+        self.say(fight, figure, f" faces {_COMPASS[self.facing]}.", secret=True)
+
+
+class FollowMap(Intent):
+    """The encounter's switch."""
+
+    kind = "follow_map"
+
+    on: bool
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        if self.on == fight.encounter.movement_follows_map:
+            return
+        fight.set(fight.encounter, movement_follows_map=self.on)
+        for figure in fight.present:
+            fight.set(figure.row, stride={})
+            # Figures start facing north, so any other facing was chosen.
+            if self.on and figure.row.facing:
+                fight.set(figure.row, turned=True)
+        self.say(fight, "Movement follows the map." if self.on else "Movement is set by hand.", secret=True)

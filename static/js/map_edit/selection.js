@@ -1,0 +1,100 @@
+// Which figures are selected, on the map or in the tray, and the buttons that act on them.
+import { centre, named } from "../hexes.js";
+import { tokenAt } from "../map_view.js";
+import { $, $$, afterPart, on } from "../page.js";
+import { assess, drawReach } from "./route.js";
+import { addTool, chooseTool, send } from "./tools.js";
+
+export const tokenOf = (figure) => $(`.token[data-figure="${figure}"]`);
+const trayButtonOf = (figure) => $(`[data-place="${figure}"]`);
+export const nameOf = (figures) => (figures.length > 1 ? `${figures.length} figures` : (tokenOf(figures[0]) ?? trayButtonOf(figures[0])).dataset.label);
+
+export let selected = [];
+
+export function select(figures) {
+  selected = [...new Set(figures)].filter((figure) => tokenOf(figure) || trayButtonOf(figure));
+  const tokens = selected.map(tokenOf).filter(Boolean);
+  const alone = selected.length === 1 && tokens.length === 1;
+  for (const button of $$("[data-place]")) button.setAttribute("aria-pressed", selected.includes(button.dataset.place));
+  for (const token of $$(".token")) token.classList.toggle("selected", tokens.includes(token));
+  $("#map-selected").hidden = !tokens.length;
+  $("#selected-name").textContent = tokens.length ? nameOf(selected) : "";
+  $("#selected-turns").hidden = $("#selected-postures").hidden = !alone;
+  drawReach();
+  if (alone) showStanding(selected);
+}
+
+async function showStanding(figures) {
+  const { posture, reach } = await assess(figures);
+  if (figures !== selected) return;
+  drawReach(reach);
+  $("#selected-postures").hidden = posture === "";
+  for (const button of $$("#map [data-posture]")) button.setAttribute("aria-pressed", button.dataset.posture === posture);
+}
+
+export function toggle(figure) {
+  select(selected.includes(figure) ? selected.filter((other) => other !== figure) : [...selected, figure]);
+}
+
+// The selection, led by this figure if he is in it. Otherwise he goes alone.
+export function groupOf(figure) {
+  return selected.includes(figure) ? [figure, ...selected.filter((other) => other !== figure)] : [figure];
+}
+
+export function turn(figure, steps) {
+  const token = tokenOf(figure);
+  if (token) send("face", { fighter: figure, facing: (+token.dataset.facing + steps) % 6 });
+}
+
+export function lift(figures) {
+  if (figures.length > 1) send("place_group", { fighters: figures.join(" ") });
+  else send("place", { fighter: figures[0] });
+  select([]);
+}
+
+function box(from, kept) {
+  const rectangle = $("#route-box");
+  const cancel = () => rectangle.removeAttribute("width");
+  let caught = [];
+  return {
+    cancel,
+    move(to) {
+      const [x, y] = [Math.min(from[0], to[0]), Math.min(from[1], to[1])];
+      const [width, height] = [Math.abs(from[0] - to[0]), Math.abs(from[1] - to[1])];
+      for (const [name, value] of Object.entries({ x, y, width, height })) rectangle.setAttribute(name, value);
+      const within = ([across, down]) => across >= x && across <= x + width && down >= y && down <= y + height;
+      caught = $$(".token").filter((token) => within(centre(named(token.dataset.hex))));
+    },
+    end() {
+      cancel();
+      select([...kept, ...caught.map((token) => token.dataset.figure)]);
+      chooseTool("move");
+    },
+  };
+}
+
+function toggleAt(hex) {
+  if (tokenAt(hex)) toggle(tokenAt(hex).dataset.figure);
+  return true;
+}
+
+addTool("move", {
+  begin: ({ at, event }) => event.shiftKey && box(at, selected.length > 1 ? selected : []),
+  tap: ({ hex, event }) => event.shiftKey && toggleAt(hex),
+});
+
+// For a hand with no Shift key.
+addTool("select", {
+  begin: ({ hex, at }) => !selected.includes(tokenAt(hex)?.dataset.figure) && box(at, []),
+  tap: ({ hex }) => toggleAt(hex),
+});
+
+on("click", ({ target }) => {
+  const { turn: steps, lift: lifts, posture } = target.closest("#map-selected button")?.dataset ?? {};
+  if (steps) turn(selected[0], +steps);
+  if (lifts !== undefined) lift(selected);
+  if (posture) send("posture", { fighter: selected[0], posture });
+});
+
+// The version is swapped in by the same reply, and the answers go by it.
+for (const part of ["map-tokens", "map-tray", "version"]) afterPart(part, () => select(selected));

@@ -1,0 +1,90 @@
+from playwright.sync_api import expect
+
+from tests.browser.screen import drag, newest, spot, token, type_dice
+
+
+def hold(page, start, end):
+    expect(page.locator("body.writing")).to_have_count(0)
+    page.mouse.move(*spot(page, *start))
+    page.mouse.down()
+    page.mouse.move(*spot(page, *end), steps=4)
+
+
+def new_fight(gm):
+    """Jimmy and Gill of the collision text, and a new map with nobody on it."""
+    for name, kind, strength, balance, coolness in (("Jimmy", "player", 11, 2, 6), ("Gill", "npc", 9, 3, 4)):
+        gm.goto("/c/demo/characters/new/")
+        gm.get_by_label("Name", exact=True).fill(name)
+        gm.locator("[name=kind]").select_option(kind)
+        gm.get_by_label("Strength").fill(str(strength))
+        gm.get_by_label("Balance").fill(str(balance))
+        gm.get_by_label("Coolness").fill(str(coolness))
+        gm.get_by_label("Name", exact=True).press("Enter")
+        expect(gm.get_by_role("heading", name=name)).to_be_visible()
+    gm.goto("/c/demo/")
+    gm.get_by_role("link", name="New encounter").click()
+    gm.get_by_label("Name", exact=True).fill("Playground")
+    gm.get_by_label("Name", exact=True).press("Enter")
+    expect(gm.locator("#live")).to_have_text("live")
+    for name in ("Jimmy", "Gill"):
+        gm.locator("#action").get_by_label(name).check()
+    gm.locator("#action form:has([name=characters]) button").click()
+    expect(gm.locator("#tracker")).to_contain_text("Gill")
+    gm.get_by_role("button", name="Add a map").click()
+
+
+def test_dragging_jimmy_onto_gill_gives_20_and_17_and_moves_show_their_pace(server, window):
+    server.demo().start()
+    gm = window("gm", has_touch=True)
+    new_fight(gm)
+    gm.locator("#map-tray").get_by_role("button", name="Jimmy").click()
+    gm.mouse.click(*spot(gm, 3, 6))
+    expect(gm.locator("#map-status")).to_contain_text("Choose a hex for Gill")
+    gm.mouse.click(*spot(gm, 9, 4))
+    expect(token(gm, "Gill")).to_be_visible()
+    gm.get_by_role("button", name="Start").first.click()
+    expect(gm.locator("#roll")).to_be_visible()
+    label = gm.locator("#route-label")
+
+    hold(gm, (3, 6), (9, 4))
+    expect(label).to_have_text("Charge Gill, 10 m")
+    gm.mouse.up()
+    expect(gm.locator("#odds")).to_contain_text("A charge of 10 m.")
+    expect(gm.locator("#odds")).to_contain_text("CR 20")
+    expect(gm.locator("#odds")).to_contain_text("CR 17")
+    type_dice(gm, collision=[93, 56], recovery=1)
+    expect(newest(gm)).to_contain_text("Gill is knocked down")
+    gm.keyboard.press("u")
+    expect(token(gm, "Jimmy")).to_have_attribute("data-hex", "3,6")
+
+    hold(gm, (3, 6), (3, 2))
+    expect(label).to_have_text("Walk 8 m")
+    expect(gm.locator("#route-reach path")).to_have_count(2)
+    gm.mouse.up()
+    expect(newest(gm)).to_contain_text("Jimmy walks 8 m.")
+    drag(gm, (3, 2), (17, 8))
+    expect(gm.locator("#map-warning")).to_contain_text("Jimmy can run 30 m in an action, and this makes 36 m.")
+    gm.keyboard.press("Escape")
+    for key in ("Escape", *["ArrowLeft"] * 14, *["ArrowUp"] * 6, "Enter", "ArrowDown", "ArrowDown"):
+        gm.keyboard.press(key)
+    expect(label).to_have_text("Run 4 m (12 m in all)")
+    gm.keyboard.press("Enter")
+    expect(token(gm, "Jimmy")).to_have_attribute("data-hex", "3,4")
+    gm.get_by_role("button", name="Kneel", exact=True).tap()
+    expect(gm.get_by_role("button", name="Kneel", exact=True)).to_have_attribute("aria-pressed", "true")
+    drag(gm, (3, 4), (3, 8))
+    gm.get_by_role("button", name="Move anyway").click()
+    expect(token(gm, "Jimmy")).to_have_attribute("data-hex", "3,8")
+
+    gm.get_by_label("Select", exact=True).check()
+    drag(gm, (1, 2), (11, 10))
+    expect(gm.locator("#selected-name")).to_have_text("2 figures")
+    drag(gm, (9, 4), (11, 4))
+    gm.get_by_role("button", name="Only reposition").click()
+    expect(newest(gm)).to_contain_text("Gill and Jimmy are moved.")
+    expect(token(gm, "Jimmy")).to_have_attribute("data-hex", "5,8")
+    gm.get_by_role("button", name="Off map").click()
+    gm.locator("#map-tray").get_by_role("button", name="Jimmy").click()
+    gm.locator("#map-tray").get_by_role("button", name="Gill").click(modifiers=["Shift"])
+    gm.mouse.click(*spot(gm, 5, 5))
+    expect(newest(gm)).to_contain_text("Jimmy and Gill are placed on the map.")
