@@ -152,3 +152,15 @@ def test_copies_and_archives_carry_the_map_its_doors_and_its_fog(cast, table):
         assert state(copy) == state(table)
     imported.do("undo")
     assert state(imported) == closed
+
+
+def test_a_roll_can_be_corrected_from_before_a_new_grid(cast, table):
+    table.do("fog", fog="sight")
+    table.roll(target="Guard 1", dice={"attack": [2]})
+    entry = table.last.number
+    regrid(cast, "1")
+    before = state(table)
+    table.roll(entry=entry, dice={"attack": [9]})
+    assert table.last.story.situation.range_m == 10
+    assert table["Guard 1"].sheet.wounds
+    assert state(table) == before
