@@ -1,6 +1,7 @@
 """What the players see of the map, and what they remember of it. They share one view."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 from math import ceil
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -129,6 +130,9 @@ def look_along(fight: "Fight", figure: Figure, path: Iterable[Hex]) -> None:
     if not (is_on(fight) and encounter.running and encounter.fog == Fog.SIGHT and _looks_for_them(figure)):
         return
     layout, places, clear = fight.site.layout, list(path), 0
+    # Put through a wall by the GM, he has not really come this way.
+    if not all(onward in layout.neighbours(place) for place, onward in pairwise(places)):
+        return
     apart = max(_LOOKS_ON_THE_WAY, ceil(len(places) / _LOOKS_ON_THE_WAY))
     for count, place in enumerate(reversed(places)):
         if count % apart == 0 or not hexsets.has(clear, place):

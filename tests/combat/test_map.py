@@ -94,4 +94,4 @@ def test_a_figure_off_the_map_uses_a_typed_range(table):
 def test_the_largest_map_draws_its_grid_as_one_pattern(table):
     page = table.do("map", columns=100, rows=100, hex_m=1).content.decode()
     assert page.count("<pattern") == 1
-    assert page.count("<path") < 40
+    assert page.split("#map-ground")[1].split("</svg>")[0].count("<path") < 10
