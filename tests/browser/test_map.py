@@ -35,7 +35,8 @@ def test_the_map_is_worked_by_mouse_touch_and_keyboard(gm):
     gm.get_by_text("Shoot blind").click()
     expect(gm.locator("#odds")).to_contain_text("Shooting blind −8")
     gm.get_by_label("Move", exact=True).check()
-    gm.mouse.click(*spot(gm, 10, 5))
+    door = gm.locator('#map-ground [data-door="1"]').bounding_box()
+    gm.mouse.click(door["x"] + door["width"] / 2, door["y"] + door["height"] / 2)
     expect(newest(gm)).to_contain_text("A door opens.")
 
     gm.mouse.click(*spot(gm, 2, 4))

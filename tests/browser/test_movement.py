@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.browser.screen import drag, newest, spot, token, type_dice
+from tests.browser.conftest import PHONE
+from tests.browser.screen import drag, newest, opened, spot, token, type_dice
 
 
 def hold(page, start, end):
@@ -88,3 +89,28 @@ def test_dragging_jimmy_onto_gill_gives_20_and_17_and_moves_show_their_pace(serv
     gm.locator("#map-tray").get_by_role("button", name="Gill").click(modifiers=["Shift"])
     gm.mouse.click(*spot(gm, 5, 5))
     expect(newest(gm)).to_contain_text("Jimmy and Gill are placed on the map.")
+
+
+def test_a_finger_drags_a_token_on_a_phone(server, window):
+    server.demo().start()
+    gm = opened(window("gm", PHONE, has_touch=True))
+    gm.keyboard.press("s")
+    gm.get_by_role("button", name="Follows the map").tap()
+    expect(gm.get_by_role("button", name="Follows the map")).to_have_attribute("aria-pressed", "true")
+    gm.keyboard.press("Escape")
+    gm.get_by_role("button", name="Fit").tap()
+    finger = gm.context.new_cdp_session(gm)
+
+    def touch(kind, *places):
+        points = [dict(zip("xy", spot(gm, *place), strict=True)) for place in places]
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    touch("touchStart", (2, 5))
+    touch("touchMove", (5, 5))
+    touch("touchMove", (9, 2))
+    expect(gm.locator("#route-label")).to_have_text("Run 14 m")
+    touch("touchMove", (13, 8))
+    touch("touchEnd")
+    expect(gm.locator("#map-warning")).to_contain_text("A wall is in the way.")
+    gm.get_by_role("button", name="Move anyway").tap()
+    expect(token(gm, "Vasquez")).to_have_attribute("data-hex", "13,8")

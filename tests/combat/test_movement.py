@@ -3,8 +3,11 @@
 import pytest
 
 from combat.display.routes import border
+from combat.engine.actions.move import Move
+from combat.engine.play import play
 from combat.rules import hexsets
 from combat.rules.hexes import Hex
+from combat.services.fights import Submission, perform
 from tests.engine.players import state_of
 from tests.table import text_of
 
@@ -70,6 +73,17 @@ def test_a_group_moves_whoever_is_up_and_may_take_its_own_members_hexes(mapped):
     together(mapped, "Okafor", "Vasquez", place="2,5")
     assert (mapped["Okafor"].stride.steps, mapped["Vasquez"].stride.steps) == (0, 3)
     together(mapped, "Okafor", "Vasquez", place="7,4", status=422)
+
+
+def test_players_do_not_learn_who_stopped_a_move(mapped, cast):
+    vasquez, guard = mapped["Vasquez"].number, mapped["Guard 1"].number
+    mapped.do("hide", fighter="Guard 1", hidden="on")
+    mapped.do("details", fighter="Guard 1", label="Lurker", side="enemies", size_m=2, speed_m=0)
+    move = Move(actor=vasquez, place=Hex(7, 4), ignoring=[guard])
+    perform(Submission(cast.campaign, 1, "player"), lambda fight: play(fight, move))
+    assert "Vasquez is stopped by Lurker." in mapped.log()
+    assert "Vasquez walks 8 m." in mapped.log(cast.player)
+    assert "Lurker" not in mapped.log(cast.player)
 
 
 def test_a_border_goes_round_the_rim_alone():
