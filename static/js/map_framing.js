@@ -7,12 +7,12 @@ const LEAST_METRES = 18;
 const CLOSEST = 0.8;
 const KEY = `view:${location.pathname}`;
 
+export const onPhone = () => matchMedia("(max-width: 699px)").matches;
 const placeOf = (token) => centre(named(token.dataset.hex));
 
 export function openOnFigures(viewport, metres) {
   const own = $(".token.up[data-mine]") ?? $(".token[data-mine]");
-  const phone = matchMedia("(max-width: 699px)").matches;
-  const tokens = own && phone ? [own] : $$("#map-tokens .token");
+  const tokens = own && onPhone() ? [own] : $$("#map-tokens .token");
   if (!tokens.length) return viewport.fit();
   const { clientWidth, clientHeight } = viewport.element;
   const least = ((LEAST_METRES / metres) * DOWN) / Math.min(clientWidth, clientHeight);

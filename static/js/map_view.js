@@ -1,6 +1,6 @@
 // Looking at an encounter's map, with a cursor that says what is in a hex.
 import { centre, extent, hexAt, named, outline } from "./hexes.js";
-import { followFigures, keepView, keptView, openOnFigures } from "./map_framing.js";
+import { followFigures, keepView, keptView, onPhone, openOnFigures } from "./map_framing.js";
 import { $, afterPart } from "./page.js";
 import { arrangeTokens, tokenUnder } from "./token_layout.js";
 import { ARROWS, Viewport } from "./viewport.js";
@@ -18,7 +18,7 @@ let framed, arranged;
 export const viewport = new Viewport(view, {
   extent: () => ground() && extent(+ground().columns, +ground().rows),
   focus: () => cursor && centre(cursor),
-  margin: 44,
+  margin: onPhone() ? 20 : 44,
   drawn(look) {
     if (framed) keepView(framed, look);
     if (arranged === viewport.look.scale) return;
