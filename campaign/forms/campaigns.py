@@ -13,6 +13,30 @@ class CampaignForm(EditForm):
         fields = ["name", "description", "gm_notes"]
 
 
+class SettingsForm(EditForm):
+    SECTIONS = {"": ("name", "description", "gm_notes"), "Players": ("players_act", "players_type_dice")}
+
+    # A list, since a post that leaves out a tick box would turn the setting off.
+    players_type_dice = forms.TypedChoiceField(
+        label="Their dice",
+        choices=[(True, "They may type their own"), (False, "Knockdown always rolls")],
+        coerce=lambda chosen: chosen == "True",
+        help_text="The log says when dice were typed.",
+    )
+
+    class Meta:
+        model = Campaign
+        fields = ["name", "description", "gm_notes", "players_act", "players_type_dice"]
+        labels = {"players_act": "In a fight, players"}
+        help_texts = {"players_act": "From their phones, for their own characters."}
+
+    def show_theirs(self, name: str, value: Any) -> None:
+        field = self.fields[name]
+        if isinstance(field, forms.ChoiceField):
+            value = dict(field.widget.choices)[value]
+        super().show_theirs(name, value)
+
+
 class InvitationForm(forms.Form):
     hours = forms.TypedChoiceField(
         label="Good for", coerce=int, initial=24, choices=[(1, "1 hour"), (24, "1 day"), (168, "7 days")]

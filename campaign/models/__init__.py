@@ -1,4 +1,4 @@
-from campaign.models.campaign import Campaign, Invitation, Membership, Receipt, Role, User
+from campaign.models.campaign import Campaign, Invitation, Membership, PlayersAct, Receipt, Role, User
 from campaign.models.character import Character, PrivateNote, Wound
 from campaign.models.equipment import Armour, CarriedWeapon, Weapon, WornArmour
 from campaign.models.owned import Owned
@@ -11,6 +11,7 @@ __all__ = [
     "Invitation",
     "Membership",
     "Owned",
+    "PlayersAct",
     "PrivateNote",
     "Receipt",
     "Role",

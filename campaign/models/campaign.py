@@ -53,11 +53,21 @@ class User(AbstractUser):
             raise ValidationError({"username": NAME_TAKEN})
 
 
+class PlayersAct(models.TextChoices):
+    FREELY = "freely", "Act freely"
+    APPROVED = "approved", "Act once the GM approves"
+    WATCH = "watch", "Only watch"
+
+
 class Campaign(models.Model):
     name = models.CharField(max_length=fields.NAME_LENGTH)
     slug = models.SlugField(max_length=60, unique=True)
     description = fields.notes(help_text="Every member can read this.")
     gm_notes = fields.notes("GM notes", help_text="Players never see these.")
+    players_act = models.CharField(max_length=10, choices=PlayersAct.choices, default=PlayersAct.FREELY)
+    players_type_dice = models.BooleanField(default=True)
+    # The secret in the link to the table's screen, while there is one.
+    screen_token = models.CharField(max_length=32, null=True, blank=True, unique=True, editable=False)
     # Replaced by every write. Caches and streams compare it; unlike a counter it cannot repeat after a restore.
     stamp = models.CharField(max_length=32, default=new_token)
     # The last number given to each kind of row.

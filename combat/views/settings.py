@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from campaign import access
-from campaign.forms.campaigns import CampaignForm
+from campaign.forms.campaigns import SettingsForm
 from campaign.services import writing
 from campaign.views.pages import attempt, page, posted, saved
 from combat.forms.table_edit import TableEdit
@@ -19,7 +19,7 @@ RULES_SEEN = "rules_seen"
 
 
 @transaction.atomic
-def _save(seat: access.Seat, form: CampaignForm, rulings: TableEdit) -> int:
+def _save(seat: access.Seat, form: SettingsForm, rulings: TableEdit) -> int:
     """Saves both or neither, and returns the HTTP status."""
     # A copy, so that the page does not show a name that was rolled back.
     campaign = copy(seat.campaign)
@@ -33,7 +33,7 @@ def _save(seat: access.Seat, form: CampaignForm, rulings: TableEdit) -> int:
 
 def edit(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.gm(request, slug)
-    form = CampaignForm(posted(request), instance=copy(seat.campaign))
+    form = SettingsForm(posted(request), instance=copy(seat.campaign))
     # A script may post the campaign's fields alone.
     chosen = request.POST if RULES_SEEN in request.POST else None
     rulings = TableEdit(own_record(seat.campaign), TABLES["rulings"], chosen, RULES_SEEN)

@@ -19,6 +19,7 @@ VERSIONS = range(1, schema.VERSION + 1)
 def test_an_archive_of_every_version_opens_and_plays_on(cast, version):
     data = (FIXTURES / f"version-{version}.json").read_bytes()
     campaign = importing.save(importing.read(data), cast.outsider.user)
+    assert campaign.players_act == json.loads(data)["campaign"].get("players_act", "watch")
     table = Table(cast.outsider, campaign.slug)
     assert "Guard 2 takes a light wound to the foot" in table.log()
     table.do("redo")
@@ -30,7 +31,7 @@ def test_an_archive_written_on_sqlite_comes_out_of_this_database_unchanged(cast)
     written = (FIXTURES / f"version-{schema.VERSION}.json").read_bytes()
     campaign = importing.save(importing.read(written), cast.gm.user)
     before, after = json.loads(written), json.loads(export.dumps(campaign))
-    after["campaign"]["slug"] = "demo"
+    after["campaign"] = {field: after["campaign"][field] for field in before["campaign"]} | {"slug": "demo"}
     # An upgrade may add stock rows to the house rules.
     assert [row["summary"] for row in after.pop("house_rules")] == [row["summary"] for row in before.pop("house_rules")]
     for name, rows in before.items():
@@ -47,6 +48,8 @@ def test_a_database_of_every_version_is_served_and_plays_on(server, version):
     database = gzip.decompress((FIXTURES / f"version-{version}.sqlite3.gz").read_bytes())
     (server.folder / "data" / "knockdown.sqlite3").write_bytes(database)
     gm, url = Visitor(server.start()).sign_in("gm"), "/c/demo/encounters/1/"
+    if version == 1:
+        assert '<option value="watch" selected>' in gm.get("/c/demo/settings/")[1]
     page = gm.get(url)[1]
     assert "Guard 2 takes a light wound to the foot" in page
     status, page = gm.post(f"{url}do/undo/", token="undo", revision=revision_in(page))

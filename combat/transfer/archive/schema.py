@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from django.db import models
 
-from campaign.models import Armour, Campaign, CarriedWeapon, Character, Owned, Weapon, WornArmour, Wound
+from campaign.models import Armour, Campaign, CarriedWeapon, Character, Owned, PlayersAct, Weapon, WornArmour, Wound
 from combat.models import Combatant, Encounter, Entry, Map, Picture, Snapshot
 from combat.transfer.limits import MAX_ROW_LENGTH, MEGABYTE
 
@@ -15,6 +15,8 @@ VERSION = 2
 # What version 1 lacks: lists, such as "wounds", and fields, such as "wounds.stun". An archive without one gets no
 # such rows, or the field's default. The archives kept under tests/fixtures fail until a new one is named here.
 ADDED = {
+    "campaign.players_act",
+    "campaign.players_type_dice",
     "house_rules.follows_site",
     "pictures",
     "maps",
@@ -31,7 +33,10 @@ ADDED = {
 }
 
 # Where a row that was stored without a field does not get the default of a new one.
-FORMERLY: dict[type[models.Model], dict[str, Any]] = {Encounter: {"movement_follows_map": False}}
+FORMERLY: dict[type[models.Model], dict[str, Any]] = {
+    Campaign: {"players_act": PlayersAct.WATCH},
+    Encounter: {"movement_follows_map": False},
+}
 
 # A row comes after those that it points to.
 SECTIONS: dict[str, type[Owned]] = {
@@ -54,7 +59,7 @@ _LONGEST_BINARY = 24 * MEGABYTE
 
 # What belongs to one installation: its keys, its accounts and its form tokens.
 _STAYS_BEHIND: dict[type[models.Model], tuple[str, ...]] = {
-    Campaign: ("stamp", "counters", "deleted_at"),
+    Campaign: ("screen_token", "stamp", "counters", "deleted_at"),
     Character: ("owner",),
     Entry: ("token",),
     Snapshot: ("rulebook", "digest"),
