@@ -4,21 +4,20 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from django.db.models import Exists, QuerySet
+from django.db.models import QuerySet
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from combat import visibility
 from combat.display.fragments import drawn, fragment, joined
-from combat.display.memo import once_for
 from combat.display.narration import Card, card_for, fold_summary, folded
 from combat.engine.fight import Fight
 from combat.models import Entry
 from combat.rules.cache import MEGABYTE, Cache
-from combat.store import log
+from combat.store import log, tail
+from combat.store.tail import PAGE
 from combat.visibility import Audience, Telling
 
-PAGE = 20
 # The lines that an opened fold lists. The downloads have them all.
 FOLD = 20
 
@@ -56,15 +55,10 @@ class _Paging(NamedTuple):
 
 
 def entries_of(fight: Fight, figure: int | None = None) -> QuerySet[Entry]:
-    entries = Entry.objects.filter(encounter=fight.encounter)
     if figure:
         # His struck entries already show what was undone.
-        return entries.filter(figures__contains=f",{figure},").exclude(kind__in=(Entry.Kind.MAP, *Entry.REWINDS))
-    return entries.exclude(kind=Entry.Kind.MAP)
-
-
-def _flagged(fight: Fight) -> QuerySet[Entry]:
-    return Entry.objects.filter(encounter=fight.encounter, flagged=True, struck=False)
+        return tail.shown(fight).filter(figures__contains=f",{figure},").exclude(kind__in=Entry.REWINDS)
+    return tail.shown(fight)
 
 
 def whole_log(fight: Fight, audience: Audience) -> Iterator[Telling]:
@@ -112,36 +106,17 @@ def _fold_html(run: list[Telling], rules_url: str) -> SafeString:
 
 
 def _gm_page(fight: Fight, skip: int) -> _Page:
-    """Undo and redo lines take up no room, and come on the page of the entry that they follow."""
-    entries = entries_of(fight)
-    if skip:
-        counted = entries.exclude(kind__in=Entry.REWINDS).order_by("-number").values("number")
-        entries = entries.filter(number__lt=counted[skip - 1 : skip])
-    told: list[Telling] = []
-    room, has_older, any_flagged = PAGE, False, False
-    # Flags are asked for in the same query, since every roll draws this page.
-    for entry in log.newest_first(entries.annotate(any_flagged=Exists(_flagged(fight)))):
-        any_flagged = vars(entry)["any_flagged"]
-        if not room:
-            has_older = True
-            break
-        told.append(Telling.for_gm(entry))
-        if entry.kind not in Entry.REWINDS:
-            room -= 1
+    page = tail.read_page(fight, skip) if skip else tail.first_page(fight)
+    told = [Telling.for_gm(entry) for entry in page.entries]
     log.with_stories([telling.entry for run in folded(told) for telling in run[:FOLD]])
-    return _Page(told, has_older, any_flagged)
+    return _Page(told, page.has_older, page.any_flagged)
 
 
 def _newest_for_players(fight: Fight, audience: Audience) -> list[Telling] | None:
-    """The players' audiences share one query. None if that is too little to fill this one's page."""
-
-    def read() -> list[Entry]:
-        public = visibility.readable(entries_of(fight), is_gm=False)
-        return log.with_stories(list(islice(log.newest_first(public), log.FIRST_CHUNK)))
-
-    newest = once_for(fight, "public entries", read)
+    """The players' audiences share one list. None if that is too little to fill this one's page."""
+    newest = tail.public(fight)
     told = list(islice(filter(None, (visibility.telling(entry, audience) for entry in newest)), PAGE + 1))
-    return told if len(told) > PAGE or len(newest) < log.FIRST_CHUNK else None
+    return told if len(told) > PAGE or len(newest) < tail.PUBLIC else None
 
 
 def _page(fight: Fight, audience: Audience, figure: int | None, number: int) -> _Page:
@@ -151,7 +126,7 @@ def _page(fight: Fight, audience: Audience, figure: int | None, number: int) -> 
     told = _newest_for_players(fight, audience) if figure is None and not skip else None
     if told is None:
         told = tellings(entries_of(fight, figure), audience, figure, PAGE + 1, skip)
-    return _Page(told[:PAGE], len(told) > PAGE, any_flagged=audience.is_gm and _flagged(fight).exists())
+    return _Page(told[:PAGE], len(told) > PAGE, any_flagged=audience.is_gm and tail.flagged(fight).exists())
 
 
 def log_html(fight: Fight, audience: Audience, rules_url: str, figure: int | None = None, page: int = 1) -> SafeString:

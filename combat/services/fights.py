@@ -8,6 +8,7 @@ from campaign.services.writing import writing
 from campaign.terms import RefusedError
 from combat.engine.fight import Fight
 from combat.models import Combatant, Effect, Encounter, Entry
+from combat.store import tail
 from combat.store.cache import cached, remember
 from combat.store.loading import load_fight
 from combat.store.saving import save
@@ -54,26 +55,24 @@ def _changed_characters(fight: Fight, effects: Iterable[Effect]) -> list[Charact
     return [sheet.character for sheet in sheets if any(row.key in keys for row in (sheet.character, *sheet.belongings))]
 
 
-def commit(fight: Fight, author: str, token: str = "") -> None:
-    """Closes the change and saves it. Call it under the campaign's lock, which a refusal rolls back."""
+def commit(fight: Fight, author: str, token: str = "") -> list[Entry]:
+    """Closes and saves the change, and returns its entries. Call it under the lock, which a refusal rolls back."""
     fight.close()
     effects = [*fight.effects, *(effect for entry in fight.entries for effect in entry.changes)]
     for entry in fight.entries:
         entry.author, entry.token = author, token
     # Saved first: taking back a deletion also returns the character to other encounters, which may be running now.
     save(fight)
-    fight.entries, fight.effects = [], []
+    written, fight.entries, fight.effects = fight.entries, [], []
     if not fight.encounter.running:
         # A wound given here would reach a running fight with no entry there to show or undo it.
         _require_not_fighting(fight, _changed_characters(fight, effects))
     elif any(map(_brings_someone_in, effects)):
         require_free(fight)
+    return written
 
 
-def _fight_to_change(locked: Campaign, number: int, removed_too: bool) -> Fight:
-    # Under the lock, a matching stamp proves that the cached fight is what the database holds.
-    if not removed_too and (known := cached(locked, number)):
-        return Fight.copy_of(known, locked)
+def _load(locked: Campaign, number: int, removed_too: bool) -> Fight:
     encounter = Encounter.living(locked).filter(number=number).first()
     if encounter is None:
         raise RefusedError("the encounter has been deleted")
@@ -88,13 +87,17 @@ def perform(
     `removed_too` loads healed wounds and dropped equipment, for a change that may bring them back.
     """
     with writing(submission.campaign) as locked:
-        fight = _fight_to_change(locked, submission.encounter, removed_too)
+        # Under the lock, a matching stamp proves that the cached fight is what the database holds.
+        known = None if removed_too else cached(locked, submission.encounter)
+        fight = Fight.copy_of(known, locked) if known else _load(locked, submission.encounter, removed_too)
         if not (submission.token and Entry.objects.filter(token=submission.token).exists()):
             if submission.revision not in (None, fight.encounter.revision):
                 raise StaleError
             if not after_the_end:
                 fight.require_open()
             change(fight)
-            commit(fight, submission.author, submission.token)
+            written = commit(fight, submission.author, submission.token)
+            if known:
+                tail.hand_on(known, fight, written)
     remember(fight)
     return fight

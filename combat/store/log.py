@@ -10,7 +10,7 @@ from combat.models import Entry, Story
 from combat.models.entry import Subjects
 from combat.rules.cache import MEGABYTE, Cache
 
-# The first query of a walk through the log is enough for a page. A walk that needs more goes on in long strides.
+# The first query of a walk through the log is enough for a page. A walk that needs more goes on in ever longer strides.
 FIRST_CHUNK = 30
 CHUNK = 500
 
@@ -38,7 +38,8 @@ def _chunks(rows: "QuerySet[Entry, Any]") -> Iterator[list[Any]]:
     size, chunk = FIRST_CHUNK, list(rows[:FIRST_CHUNK])
     yield chunk
     while len(chunk) == size:
-        size, chunk = CHUNK, list(rows.filter(number__lt=chunk[-1].number)[:CHUNK])
+        size = min(2 * size, CHUNK)
+        chunk = list(rows.filter(number__lt=chunk[-1].number)[:size])
         yield chunk
 
 

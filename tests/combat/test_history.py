@@ -4,6 +4,7 @@ import csv
 import io
 
 from campaign.models import Character
+from campaign.services import writing
 from tests.table import text_of
 
 LEG = {"attack": [9], "location": [8]}
@@ -142,3 +143,24 @@ def test_a_correction_says_whom_it_fells_now(table):
     table.do("wound", fighter="Guard 2", level="serious", location="leg")
     table.roll(entry=entry, target="Guard 2", mode="dice")
     assert "Guard 2 is unconscious." in table.log()
+
+
+def test_the_log_that_a_write_hands_on_is_the_log_that_would_be_read(table, cast):
+    def pages():
+        return [table.log(client) for client in (cast.gm, cast.player)]
+
+    pages()
+    for step in range(45):
+        if step % 4:
+            table.do("posture", fighter="Okafor", posture="kneeling")
+        else:
+            table.roll(actor="Guard 1", kind="task", secret=step % 8 == 0)
+        if step in (9, 30):
+            table.do("paint", places=f"0,{step // 9}", terrain="wall")
+        if step == 12:
+            table.do("undo")
+        pages()
+        if step % 11 == 0:
+            handed_on = pages()
+            writing.edit(cast.campaign, cast.campaign, {})
+            assert pages() == handed_on

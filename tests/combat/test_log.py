@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 from django.utils.html import escape
 
+from campaign.services.writing import writing
 from combat.engine import roster
 from combat.models import Entry, Story
 from combat.rules.cache import Cache
@@ -29,7 +30,8 @@ def repeat(table, entries, times):
     """Appends copies of entries. The counter is left behind, so write nothing afterwards."""
     first = table.last.number + 1
     copies = [roster.twin(entry, number=first + place) for place, entry in enumerate(entries * times)]
-    Entry.objects.bulk_create(copies)
+    with writing(table.encounter.campaign):
+        Entry.objects.bulk_create(copies)
 
 
 def test_undo_and_redo_lines_fold_and_take_no_room(table):
