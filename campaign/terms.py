@@ -45,8 +45,10 @@ class WoundLevel(Term):
         return {"graze": "graze", "kill": "killing wound"}.get(self.value, f"{self.value} wound")
 
     def shifted(self, levels: int) -> "WoundLevel":
-        ladder = list(WoundLevel)
-        return ladder[min(max(ladder.index(self) + levels, 0), len(ladder) - 1)]
+        return _LADDER[min(max(_LADDER.index(self) + levels, 0), len(_LADDER) - 1)]
+
+
+_LADDER = tuple(WoundLevel)
 
 
 class WeaponType(Term):

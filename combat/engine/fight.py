@@ -7,6 +7,7 @@ from typing import Any, Self
 from campaign.models import Campaign, Character, Owned, Wound
 from campaign.terms import RefusedError
 from combat.engine import fog
+from combat.engine.derived import Deriving, derived
 from combat.engine.facing import face_enemies
 from combat.engine.figure import Figure
 from combat.engine.ledger import Ledger, shallow_copy
@@ -15,6 +16,7 @@ from combat.engine.site import Site
 from combat.engine.turn import Turn
 from combat.models import Encounter, Entry, Map, Story, Words
 from combat.models.encounter import Condition
+from combat.rules.hexes import Hex
 from combat.rules.situation import Extra
 from combat.rules.tables import Rulebook
 
@@ -25,7 +27,7 @@ def words(*parts: Part) -> Words:
     return tuple(part.number if isinstance(part, Figure) else part for part in parts)
 
 
-class Fight(Ledger):
+class Fight(Ledger, Deriving):
     """A change sets fields, says what it did, and is closed as one log entry."""
 
     def __init__(
@@ -95,9 +97,16 @@ class Fight(Ledger):
         fog.look(self)
         self._in_sight_before = self._in_sight()
 
-    @property
+    @derived
     def present(self) -> list[Figure]:
         return [figure for figure in self.figures.values() if figure.present]
+
+    @derived
+    def placed(self) -> dict[Hex, Figure]:
+        """Those who are on the map, by hex."""
+        if not self.encounter.columns:
+            return {}
+        return {place: figure for figure in self.present if (place := figure.hex)}
 
     @property
     def up(self) -> Figure | None:
@@ -172,16 +181,22 @@ class Fight(Ledger):
 
     @contextmanager
     def turning(self) -> Iterator[Turn]:
-        turn = self.turn()
+        turn = self._take_turn()
         yield turn
+        self._store_turn(turn)
+
+    def _take_turn(self) -> Turn:
+        return self.turn()
+
+    def _store_turn(self, turn: Turn) -> None:
         up = list(turn.up) if turn.up else None
         self.set(self.encounter, turn=turn.number, count=turn.count, floor=turn.floor, up=up)
         dealt: dict[int, list[dict[str, Any]]] = {number: [] for number in turn.figures}
         for action in turn.actions:
-            dealt[action.figure].append(vars(action).copy())
+            dealt[action.figure].append(vars(action))
         for number, actions in dealt.items():
             if actions != self.figures[number].row.actions:
-                self.set(self.figures[number].row, actions=actions)
+                self.set(self.figures[number].row, actions=[action.copy() for action in actions])
 
     def settle(self) -> None:
         """Deals newcomers in, moves the marker on from an action that is over, and turns figures to their enemies."""

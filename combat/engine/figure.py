@@ -1,9 +1,11 @@
 """Someone or something in a fight: his stored row, his sheet, and what follows from them."""
 
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Any
 
 from campaign.terms import RefusedError
+from combat.engine.derived import Deriving, derived
 from combat.engine.sheet import Carried, Sheet
 from combat.models.encounter import GRIPS, Combatant, Condition, Habit, Side
 from combat.rules.hexes import Hex
@@ -11,15 +13,16 @@ from combat.rules.initiative import Action, Stride
 from combat.rules.situation import Armour, Profile
 from combat.rules.terms import Movement, Posture
 
-_FRIENDLY = (Side.PARTY, Side.ALLIES)
+_FRIENDLY = {Side.PARTY, Side.ALLIES}
+_OPPOSED = {sides for sides in permutations(Side, 2) if Side.NEUTRAL not in sides and set(sides) != _FRIENDLY}
 
 
 @dataclass(eq=False)
-class Figure:
+class Figure(Deriving):
     row: Combatant
     sheet: Sheet
 
-    @property
+    @derived
     def number(self) -> int:
         return self.row.number
 
@@ -27,25 +30,25 @@ class Figure:
     def label(self) -> str:
         return self.row.label
 
-    @property
+    @derived
     def present(self) -> bool:
         return not (self.row.left or self.row.removed)
 
-    @property
+    @derived
     def acts(self) -> bool:
         return self.row.role == Combatant.Role.FIGHTER
 
-    @property
+    @derived
     def inanimate(self) -> bool:
         return self.row.role == Combatant.Role.OBJECT
 
-    @property
+    @derived
     def able(self) -> bool:
         """Whether he can take an action: here, conscious, and under no condition that skips them."""
         skips = any(condition.get("skips") for condition in self.row.conditions)
         return self.present and not skips and not self.sheet.fallen
 
-    @property
+    @derived
     def weapon(self) -> Carried | None:
         """The one in hand."""
         return self.sheet.weapon(self.row.weapon)
@@ -64,23 +67,23 @@ class Figure:
             return None
         return weapon
 
-    @property
+    @derived
     def conditions(self) -> list[Condition]:
         return [Condition.model_validate(condition) for condition in self.row.conditions]
 
-    @property
+    @derived
     def habit(self) -> Habit:
         return Habit.model_validate(self.row.habit)
 
-    @property
+    @derived
     def stride(self) -> Stride:
         return Stride(**self.row.stride)
 
-    @property
+    @derived
     def hex(self) -> Hex | None:
         return Hex(*self.row.hex) if self.row.hex else None
 
-    @property
+    @derived
     def tie(self) -> tuple[int, int, int]:
         """The lower one wins a tie."""
         first, second = self.row.tie or (-self.sheet.character.dexterity, self.number)
@@ -92,7 +95,7 @@ class Figure:
         # A copied row's actions still carry its original's number.
         return [Action(**action | {"figure": self.row.number}) for action in self.row.actions]
 
-    @property
+    @derived
     def next_action(self) -> Action | None:
         return next((action for action in self.actions if action.pending), None)
 
@@ -127,11 +130,11 @@ class Figure:
         """Secrecy holds for a whole action, and is a hidden figure's usual way."""
         return self.habit.secret if self.in_mid_action else self.row.hidden
 
-    @property
+    @derived
     def posture(self) -> Posture:
         return Posture.LYING if self.sheet.fallen else Posture(self.row.posture)
 
-    @property
+    @derived
     def riding(self) -> bool:
         return self.row.movement in (Movement.VEHICLE, Movement.VEHICLE_EVADING)
 
@@ -143,8 +146,7 @@ class Figure:
         return Movement(self.row.movement)
 
     def opposes(self, other: "Figure") -> bool:
-        sides = {self.row.side, other.row.side}
-        return len(sides) == 2 and Side.NEUTRAL not in sides and not sides.issubset(_FRIENDLY)
+        return (self.row.side, other.row.side) in _OPPOSED
 
     def threatens(self, other: "Figure") -> bool:
         """He is an able enemy of the other."""

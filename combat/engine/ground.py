@@ -1,13 +1,20 @@
 """What the positions on an encounter's map imply."""
 
 from collections import deque
+from collections.abc import Iterable
 from decimal import Decimal
 
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.rules import hexes, walls
+from combat.rules.cache import MEGABYTE, cached
 from combat.rules.hexes import Hex, Terrain
 from combat.rules.walls import Layout
+
+
+@cached(2 * MEGABYTE)
+def _hexes_between(start: Hex, end: Hex) -> tuple[Hex, ...]:
+    return tuple(place for step in hexes.line(start, end) for place in sorted(step))
 
 
 class Ground:
@@ -16,9 +23,7 @@ class Ground:
     def __init__(self, fight: Fight) -> None:
         self.encounter = fight.encounter
         self.site = fight.site
-        self.figures: dict[Hex, Figure] = {}
-        if self.encounter.columns:
-            self.figures = {place: figure for figure in fight.present if (place := figure.hex)}
+        self.figures = fight.placed
 
     @property
     def layout(self) -> Layout:
@@ -99,12 +104,12 @@ class Ground:
     def radius(self, metres: Decimal) -> int:
         return int(metres / self.encounter.hex_m) if self.encounter.hex_m else 0
 
-    def _living(self, places: list[Hex]) -> list[Figure]:
+    def _living(self, places: Iterable[Hex]) -> list[Figure]:
         found = (self.figures.get(place) for place in places)
         return [figure for figure in found if figure and figure.sheet.fallen != "dead"]
 
     def in_line(self, start: Hex, end: Hex) -> list[Figure]:
-        return self._living([place for step in hexes.line(start, end) for place in sorted(step)])
+        return self._living(_hexes_between(start, end))
 
     def around(self, centre: Hex, radius: int) -> list[Figure]:
         """No thin wall or door stands between them and the centre."""

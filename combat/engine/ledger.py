@@ -94,13 +94,15 @@ class Ledger:
 
     def set(self, row: Owned, /, **values: Any) -> None:
         """JSON values must be fresh objects of plain types: an effect keeps the old one."""
-        for name in {field.partition(".")[0] for field in values if "." in field}:
-            # Copies of the row share the old dictionary.
-            setattr(row, name, dict(getattr(row, name)))
+        copied = []
         for field, value in values.items():
             before = read(row, field)
             if value == before:
                 continue
+            if "." in field and (name := field.partition(".")[0]) not in copied:
+                # Copies of the row share the old dictionary.
+                setattr(row, name, dict(getattr(row, name)))
+                copied.append(name)
             _write(row, field, value)
             if (after := read(row, field)) != before:
                 self._note(row, Effect(row.key, field, before, after))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from campaign.models import CarriedWeapon, Character, Owned, Weapon, WornArmour, Wound
 from campaign.terms import Location, WeaponType, WoundLevel
+from combat.engine.derived import Deriving, derived
 from combat.rules import situation
 from combat.rules.tables import Rulebook, WoundRow
 
@@ -84,13 +85,13 @@ class Carried:
 
 
 @dataclass
-class Sheet:
+class Sheet(Deriving):
     character: Character
     book: Rulebook
     # Removed rows may be among these, so that an undo can bring them back.
     belongings: list[Owned] = field(default_factory=list)
 
-    @property
+    @derived
     def weapons(self) -> list[Carried]:
         carried = (row for row in self.belongings if isinstance(row, CarriedWeapon))
         return [Carried(row, self.book) for row in carried if not (row.removed or row.weapon.removed)]
@@ -100,21 +101,24 @@ class Sheet:
         worn = (row for row in self.belongings if isinstance(row, WornArmour))
         return [row for row in worn if not (row.removed or row.armour.removed)]
 
-    @property
+    @derived
     def wounds(self) -> list[Wound]:
         return [row for row in self.belongings if isinstance(row, Wound) and not row.removed]
 
     def weapon(self, number: int) -> Carried | None:
-        return next((weapon for weapon in self.weapons if weapon.number == number), None)
+        for weapon in self.weapons:
+            if weapon.row.number == number:
+                return weapon
+        return None
 
     def _level(self, stated: int | None, divisor: str) -> int:
         return stated or max(1, int(self.character.mass_kg) // self.book.whole(divisor))
 
-    @property
+    @derived
     def life(self) -> int:
         return self._level(self.character.life, "life_mass")
 
-    @property
+    @derived
     def consciousness(self) -> int:
         return self._level(self.character.consciousness, "consciousness_mass")
 
@@ -130,7 +134,7 @@ class Sheet:
     def killed(self) -> bool:
         return any(wound.level == WoundLevel.KILL for wound in self.wounds)
 
-    @property
+    @derived
     def fallen(self) -> str:
         """ "dead", "unconscious" or ""."""
         if not self.wounds:
@@ -148,7 +152,7 @@ class Sheet:
     def floored(self) -> bool:
         return any(row.knocks_down for _, row in self._wound_rows())
 
-    @property
+    @derived
     def initiative(self) -> int:
         wounds = sum(row.initiative for _, row in self._wound_rows())
         armour = sum(row.armour.initiative_penalty for row in self.worn)
@@ -158,8 +162,19 @@ class Sheet:
         pieces = (row.armour for row in self.worn)
         return tuple(situation.Armour(name=p.name, value=p.value, rigid=p.rigid, covers=p.covers) for p in pieces)
 
+    @derived
+    def _profiles(self) -> dict[int, situation.Profile]:
+        """Those that have been asked for, by the weapon in hand."""
+        return {}
+
     def profile(self, weapon: Carried | None) -> situation.Profile:
         """The facts that the sheet alone gives, with `weapon` in hand."""
+        profiles, number = self._profiles, weapon.number if weapon else 0
+        if number not in profiles:
+            profiles[number] = self._profile(weapon)
+        return profiles[number]
+
+    def _profile(self, weapon: Carried | None) -> situation.Profile:
         character = self.character
         return situation.Profile.model_validate(
             {

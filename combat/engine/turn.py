@@ -23,14 +23,20 @@ class Turn:
     taken: Action | None = None
 
     def order(self) -> list[Action]:
-        return sorted(self.actions, key=lambda action: (-action.point, self.figures[action.figure].tie, action.index))
+        return sorted(self.actions, key=self._place)
+
+    def _place(self, action: Action) -> tuple[int, tuple[int, int, int], int]:
+        return -action.point, self.figures[action.figure].tie, action.index
 
     def ready(self, action: Action) -> bool:
         return action.pending and self.figures[action.figure].able
 
     @property
     def current(self) -> Action | None:
-        return next((action for action in self.actions if action.id == self.up), None)
+        if self.up is None:
+            return None
+        figure, index = self.up
+        return next((action for action in self.of(figure) if action.index == index), None)
 
     def coming(self) -> list[Action]:
         """The actions still to be taken, the current one first."""
@@ -58,24 +64,24 @@ class Turn:
         """Deals newcomers in, and moves on when the current action can no longer be taken."""
         dealt = {action.figure for action in self.actions}
         for number, figure in self.figures.items():
-            if figure.present and number not in dealt:
+            if number not in dealt and figure.present:
                 for action in self._deal(number):
                     if self.count is not None and action.point > self.count:
                         action.state = "skipped"
                     self.actions.append(action)
-        if self.current is None or not self.ready(self.current):
+        current = self.current
+        if current is None or not self.ready(current):
             self._advance()
 
     def _advance(self) -> None:
         self.up = None
         if not any(figure.able for figure in self.figures.values()):
             return
-        for action in self.order():
+        for action in sorted((action for action in self.actions if action.pending), key=self._place):
             if self.ready(action):
                 self.up, self.count = action.id, action.point
                 return
-            if action.pending:
-                action.state = "skipped"
+            action.state = "skipped"
         self.begin()
 
     def note_acting(self) -> None:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Self
 
 from campaign.terms import RefusedError
@@ -71,14 +72,18 @@ class Dice:
 
     def roll(self, purpose: Purpose, faces: range, label: str) -> int:
         index = sum(die.purpose == purpose for die in self.used)
-        die = Die(purpose=purpose, index=index, subject=self._subject, label=label, low=faces[0], high=faces[-1])
+        die = partial(
+            Die, purpose=purpose, index=index, subject=self._subject, label=label, low=faces[0], high=faces[-1]
+        )
         given = self._given.get(purpose, ())
-        face = self._named.get(die.field, given[index] if index < len(given) else None)
+        face = given[index] if index < len(given) else None
+        if self._named:
+            face = self._named.get(die().field, face)
         if face is None:
             if self._rng is None:
-                raise DieNeededError(die)
+                raise DieNeededError(die())
             face = self._rng.choice(faces)
         elif face not in faces:
-            raise BadFaceError(die, face)
-        self.used.append(die.model_copy(update={"face": face}))
+            raise BadFaceError(die(), face)
+        self.used.append(die(face=face))
         return face

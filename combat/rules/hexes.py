@@ -44,8 +44,9 @@ class Hex(NamedTuple):
         return f"{self.column},{self.row}"
 
     def step(self, direction: int) -> "Hex":
-        (q, r, _), (dq, dr, _) = self.cube, STEPS[direction]
-        return Hex.at(q + dq, r + dr)
+        dq, dr, _ = STEPS[direction]
+        column = self.column + dq
+        return Hex(column, self.row - self.column // 2 + dr + column // 2)
 
 
 def opposite(direction: int) -> int:
@@ -58,14 +59,17 @@ def _offset(start: Hex, end: Hex) -> Cube:
 
 
 def distance(start: Hex, end: Hex) -> int:
-    return max(map(abs, _offset(start, end)))
+    across = end.column - start.column
+    down = end.row - end.column // 2 - start.row + start.column // 2
+    return (abs(across) + abs(down) + abs(across + down)) // 2
 
 
 def directions(start: Hex, end: Hex) -> list[int]:
     """The hexside by which the line to `end` leaves `start`; both sides when it leaves by a corner."""
-    offset = _offset(start, end)
-    scores = [sum(a * b for a, b in zip(offset, step, strict=True)) for step in STEPS]
-    return [direction for direction in DIRECTIONS if scores[direction] == max(scores)]
+    q, r, s = _offset(start, end)
+    scores = [q * dq + r * dr + s * ds for dq, dr, ds in STEPS]
+    best = max(scores)
+    return [direction for direction in DIRECTIONS if scores[direction] == best]
 
 
 def direction(start: Hex, end: Hex) -> int:

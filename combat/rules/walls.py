@@ -82,6 +82,11 @@ class Layout:
 
     def blocked(self, start: Hex, end: Hex) -> bool:
         """Whether the line between two hexes is blocked. It is the same from either end, and neither end blocks it."""
+        key = (self.survey.token, start, end)
+        known = _LINES.find(key)
+        return _LINES.put(key, self._blocked(start, end)) if known is None else known
+
+    def _blocked(self, start: Hex, end: Hex) -> bool:
         survey = self.survey
         if survey.solid_hexes and hexes.blocked(start, end, survey.solid_hexes):
             return True
@@ -161,5 +166,7 @@ class Survey:
         return found
 
 
+_LINE_BYTES = 400
+_LINES: Cache[bool] = Cache(4 * MEGABYTE, lambda blocked: _LINE_BYTES)
 _MASONRY: Cache[_Masonry] = Cache(32 * MEGABYTE, lambda masonry: masonry.barriers.bytes + 30_000)
 _SURVEYS: Cache[Survey] = Cache(32 * MEGABYTE, lambda survey: survey.bytes)
