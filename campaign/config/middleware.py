@@ -17,10 +17,7 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufffe\uffff]
 
 
 def page_guard(get_response: Handler) -> Handler:
-    """Keeps pages out of caches, and sends a fragment request with an expired session to the login page.
-
-    It is synchronous and innermost on purpose: Django then runs the whole chain in one thread hop.
-    """
+    """Keeps pages out of caches, and sends a fragment request with an expired session to the login page."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
