@@ -1,18 +1,37 @@
-"""Django's ASGI handler, with every request served in one thread."""
+"""Django's ASGI handler, serving each request in one thread of a standing pool."""
+
+from concurrent.futures import ThreadPoolExecutor
 
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIHandler
+from django.db import connection
 from django.http import HttpRequest, HttpResponseBase
 
+from campaign.services.connections import borrowed_connection
 
-class OneThreadHandler(ASGIHandler):
+# Far more than are ever busy at once, so that an import or an upload never keeps a roll waiting.
+THREADS = 64
+
+
+class PooledHandler(ASGIHandler):
     """No view here is asynchronous, so the middleware is chained as under WSGI.
 
-    Django's own chain returns to the event loop around each `process_view`, which costs as much as a small page.
+    Django's own chain returns to the event loop around each `process_view`, and it opens the database anew in a new
+    thread for every request. Together those cost a fifth of a roll.
     """
+
+    threads = ThreadPoolExecutor(THREADS, thread_name_prefix="request")
 
     def load_middleware(self, is_async: bool = False) -> None:
         super().load_middleware(is_async=False)
 
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        return await sync_to_async(self.get_response)(request)
+        return await sync_to_async(self._answer, thread_sensitive=False, executor=self.threads)(request)
+
+    def _answer(self, request: HttpRequest) -> HttpResponseBase:
+        with borrowed_connection():
+            response = self.get_response(request)
+            # A failure may have left a query half read, which would pin the connection to an old state.
+            if response.status_code >= 400:
+                connection.close()
+            return response

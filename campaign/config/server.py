@@ -1,5 +1,7 @@
 """Starts uvicorn."""
 
+import asyncio
+import gc
 import hashlib
 import os
 import socket
@@ -14,6 +16,7 @@ from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
 from django.core.management import CommandError, call_command
 
+from campaign.services import connections
 from combat.live import relay
 from combat.live.hub import hub
 
@@ -45,6 +48,11 @@ def collect_static() -> None:
 
 
 class Server(uvicorn.Server):
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        # The code that is loaded by now stays for good, so the collector need not keep walking through it.
+        gc.freeze()
+
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         # uvicorn waits for open connections, and a stream never ends by itself.
         hub.close()
@@ -56,6 +64,7 @@ class Server(uvicorn.Server):
         deadline.daemon = True
         deadline.start()
         await super().shutdown(sockets)
+        await asyncio.to_thread(connections.settle)
 
 
 def run(listener: socket.socket, application: str = APPLICATION) -> None:

@@ -55,8 +55,8 @@ def ratio(name, against):
 ROWS = (
     ("bare view", "", lambda got: f"{got['bare']:.2f} ms"),
     ("odds preview", "8 × bare", ratio("preview", "bare")),
-    ("a roll, request to reply", "12 × bare", ratio("reply", "bare")),
-    ("a roll, request to all six players", "20 × bare", ratio("arrival", "bare")),
+    ("a roll, request to reply", "6 × bare", ratio("reply", "bare")),
+    ("a roll, request to all six players", "8 × bare", ratio("arrival", "bare")),
     ("a move on 100 × 60 hexes, 500 walls and fog, to all six players", "15 × bare", ratio("move", "bare, fog")),
     ("a roll, 10,000 log entries against 100", "1.2 ×", ratio("roll, long log", "roll, short log")),
     ("encounter page, 10,000 log entries against 100", "1.2 ×", ratio("page, long log", "page, short log")),
@@ -87,4 +87,5 @@ def main(wanted):
         print(f"| {what} | {target} | {' | '.join(map(shown, results.values()))} |")
 
 
-main(sys.argv[1:] or ["sqlite", "postgresql"])
+if __name__ == "__main__":
+    main(sys.argv[1:] or ["sqlite", "postgresql"])

@@ -189,3 +189,20 @@ def test_a_spoiled_secret_key_is_replaced_once_and_announced(tmp_path, capsys, c
     assert len(key) > 50
     assert environment.secret_key(tmp_path) == key
     assert capsys.readouterr().err.count("sign in again") == 1
+
+
+def test_the_database_file_alone_is_whole_once_the_server_has_stopped(server, tmp_path):
+    gm = Visitor(server.demo().start()).sign_in("gm")
+    gm.stream(ENCOUNTER)
+    note(gm, "The last word")
+    server.stop()
+    shutil.copy(server.folder / "data" / "knockdown.sqlite3", tmp_path / "alone")
+    assert sql(tmp_path / "alone", "SELECT count(*) FROM combat_entry WHERE payload LIKE '%The last word%'") == [(1,)]
+
+
+def test_a_server_does_not_go_on_with_a_database_that_was_deleted_under_it(server):
+    gm = Visitor(server.demo().start()).sign_in("gm")
+    assert gm.get(ENCOUNTER)[0] == 200
+    for file in (server.folder / "data").glob("knockdown.sqlite3*"):
+        file.unlink()
+    assert gm.get(ENCOUNTER)[0] >= 500
