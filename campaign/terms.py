@@ -71,6 +71,13 @@ class Eyesight(Term):
     EXCEPTIONAL = "exceptional"
 
 
+class Tactic(Term):
+    HOLD = "hold"
+    ADVANCE = "advance"
+    CHARGE = "charge"
+    BY_HAND = "by_hand"
+
+
 def plain(number: Decimal | int) -> str:
     """A number as a person writes it: no exponent and no trailing zeros."""
     return f"{Decimal(number).normalize():f}"

@@ -11,7 +11,7 @@ from campaign.skills import MAX_SKILL_LEVEL as MAX_SKILL_LEVEL
 from campaign.skills import MAX_SKILLS as MAX_SKILLS
 from campaign.skills import SKILLS as SKILLS
 from campaign.skills import proper_name
-from campaign.terms import Eyesight, Location, WoundLevel
+from campaign.terms import Eyesight, Location, Tactic, WoundLevel
 
 ATTRIBUTES = ("size", "strength", "dexterity", "endurance", "determination", "intelligence", "eloquence", "education")
 
@@ -33,7 +33,7 @@ class Character(Owned):
 
     TRACKED = (
         *("name", "kind", *ATTRIBUTES, "mass_kg", "height_m", "coolness", "eyesight"),
-        *("consciousness", "life", "skills"),
+        *("consciousness", "life", "skills", "tactic"),
     )
     SHAPES = {"skills": TypeAdapter(Annotated[dict[SkillName, SkillLevel], Field(max_length=MAX_SKILLS)])}
 
@@ -54,6 +54,9 @@ class Character(Owned):
     eyesight = models.CharField(max_length=12, choices=Eyesight.choices(), default=Eyesight.AVERAGE.value)
     consciousness = fields.optional_whole("Consciousness level", low=1, high=9999, help_text="Empty: from mass.")
     life = fields.optional_whole("Life level", low=1, high=9999, help_text="Empty: from mass.")
+    tactic = models.CharField(
+        max_length=8, choices=Tactic.choices(), blank=True, default="", help_text="How an NPC plays himself."
+    )
     # A skill that is absent is no skill at all, which is worse than level 0.
     skills = models.JSONField(default=default_skills, blank=True)
     notes = fields.notes(help_text="The GM and the character's player can both read and edit these.")

@@ -9,7 +9,7 @@ from typing import Any
 
 from campaign.models import Owned, Wound
 from campaign.terms import RefusedError
-from combat.engine import consequences
+from combat.engine import batch, consequences
 from combat.engine.actions.roll import Roll
 from combat.engine.fight import Fight, Part, words
 from combat.engine.ground import Ground
@@ -216,8 +216,7 @@ def _struck_out(fight: Fight, entry: Entry) -> Entry:
 
 def _log_with_replay(fight: Fight, entry: Entry) -> None:
     """One Undo takes it back with the rest."""
-    fight.log(entry)
-    fight.effects.append(Effect(entry.key, "struck", True, False))
+    batch.gather(fight, fight.log(entry))
 
 
 def replay_flagged(history: History) -> list[Replayed]:

@@ -70,7 +70,7 @@ def _is_wound_back(row: Owned, field: str, value: Any) -> bool:
         return False
     if field == "removed":
         return isinstance(row, Wound) or not value
-    return field != "label"
+    return field not in ("label", "tactic")
 
 
 def _wind_back(fight: Fight, entries: Iterable[Entry]) -> None:
@@ -124,7 +124,7 @@ def planned_like(encounter: Encounter, rehearse: bool) -> Encounter:
 
 def _bring(fight: Fight, figure: Figure, as_copy: bool) -> None:
     sheet = figure.sheet
-    row: Combatant = roster.twin(figure.row, actions=[], habit={}, stride={}, hex=None, weapon=0)
+    row: Combatant = roster.twin(figure.row, actions=[], habit={}, stride={}, last_seen={}, hex=None, weapon=0)
     row.label = labels.free(fight, row.label, row.hidden)
     if as_copy:
         sheet = roster.copy_sheet(fight, sheet, sheet.character.name)

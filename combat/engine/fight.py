@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from campaign.models import Campaign, Character, Owned, Wound
 from campaign.terms import RefusedError
-from combat.engine import fog
+from combat.engine import fog, knowledge
 from combat.engine.derived import Deriving, derived
 from combat.engine.facing import face_enemies
 from combat.engine.figure import Figure
@@ -201,6 +201,7 @@ class Fight(Ledger, Deriving):
     def settle(self) -> None:
         """Deals newcomers in, moves the marker on from an action that is over, and turns figures to their enemies."""
         face_enemies(self)
+        knowledge.notice(self)
         if self.encounter.running:
             with self.turning() as turn:
                 turn.settle()

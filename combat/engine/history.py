@@ -91,7 +91,7 @@ class Replay(Fight):
             if same_ground and effect.field.partition(".")[0] in fog.MEMORY:
                 self._forget(effect)
                 continue
-            if row is None or effect.field in TURN_FIELDS or not _is_replayed(effect, row):
+            if row is None or effect.field in (*TURN_FIELDS, "last_seen") or not _is_replayed(effect, row):
                 continue
             # Version 1 logged getting up with no intent, and he may now never have fallen.
             rises = effect.field == "down" and effect.before and effect.after

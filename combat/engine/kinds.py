@@ -8,6 +8,7 @@ from pydantic import ValidationError
 from campaign.terms import RefusedError
 from combat.engine import by_hand, order, placing
 from combat.engine.actions.area_fire import AreaFire
+from combat.engine.actions.close_range import CloseRange
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.get_up import GetUp
@@ -50,6 +51,7 @@ _UNROLLED: tuple[type[Intent], ...] = (
     Move,
     ChangePosture,
     WorkDoor,
+    CloseRange,
     order.Pass,
     order.Call,
     order.Hasten,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from campaign.terms import Term, plain
-from combat.engine import fog, pace
+from combat.engine import fog, knowledge, pace
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
@@ -148,3 +148,4 @@ def count(fight: Fight, figure: Figure, path: list[Hex]) -> None:
         pace.record(fight, figure, movement=Movement.RUNNING if runs else Movement.WALKING)
     fight.set(figure.row, facing=paths.facing(path), turned=True)
     fog.look_along(fight, figure, path)
+    knowledge.notice_along(fight, figure, path)

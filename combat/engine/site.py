@@ -72,6 +72,12 @@ class Site:
         return self.map.layout()
 
     @cached_property
+    def layout_with_doors_open(self) -> Layout:
+        """For finding a way that opening doors would give."""
+        painted = {name: Terrain.OPEN_DOOR.value for name, kind in self.map.terrain.items() if kind == Terrain.DOOR}
+        return self.with_changes(self.map.terrain | painted, dict.fromkeys(map(str, self.doors), True)).layout()
+
+    @cached_property
     def doors(self) -> dict[int, Door]:
         return {door["id"]: door for door in self.map.doors}
 

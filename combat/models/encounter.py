@@ -6,6 +6,7 @@ from django.db import models
 from pydantic import Field, JsonValue, StrictBool, StrictInt, TypeAdapter
 
 from campaign.models import Campaign, Character, Owned, fields
+from campaign.terms import Tactic
 from combat.rules import hexsets
 from combat.rules.hexes import MAX_SIDE, Terrain
 from combat.rules.initiative import Action, Stride
@@ -39,6 +40,11 @@ class Habit(Frozen):
     bystanders: tuple[StrictInt, ...] | None = None
     # The choices that hold for the rest of his action, as fields of an intent.
     declared: dict[str, JsonValue] = {}
+    # The turn of his latest attack, and the target of each that he made in it.
+    turn: StrictInt = 0
+    attacked: tuple[StrictInt, ...] = ()
+    # With no map, he is running only to close the range.
+    closing: StrictBool = False
 
 
 _CONDITIONS: TypeAdapter[list[Condition]] = TypeAdapter(Annotated[list[Condition], Field(max_length=MAX_CONDITIONS)])
@@ -159,6 +165,7 @@ class Combatant(Owned):
     TRACKED = (
         *("label", "side", "hidden", "left", "posture", "movement", "speed_m", "weapon", "down", *GRIPS),
         *("cover", "conditions", "actions", "tie", "habit", "hex", "facing", "turned", "stride"),
+        *("tactic", "last_seen"),
     )
     SHAPES = {
         "cover": TypeAdapter(Armour | None),
@@ -168,6 +175,7 @@ class Combatant(Owned):
         "habit": TypeAdapter(Habit),
         "hex": _PAIR,
         "stride": TypeAdapter(Stride),
+        "last_seen": TypeAdapter(dict[Side, tuple[StrictInt, StrictInt]]),
     }
 
     encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="combatants")
@@ -204,6 +212,11 @@ class Combatant(Owned):
     # Until he is, he faces his nearest enemy, if movement follows the map.
     turned = models.BooleanField(default=False)
     stride = models.JSONField(default=dict, blank=True)
+
+    # Empty follows his sheet.
+    tactic = models.CharField(max_length=8, choices=Tactic.choices(), blank=True, default="")
+    # By side: the hex where that side last saw him.
+    last_seen = models.JSONField(default=dict, blank=True)
 
     def __str__(self) -> str:
         return self.label

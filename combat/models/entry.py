@@ -84,6 +84,8 @@ class Story(Frozen):
     summary: tuple[Score, ...] = ()
     # What was chosen, as `Intent.stored` gives it. A change without one is replayed by its effects.
     intent: dict[str, JsonValue] = {}
+    # Why his tactic chose that. For the GM alone.
+    reason: str = ""
 
     # The rest is for rolls.
     situation: Situation | None = None
@@ -111,6 +113,8 @@ class Entry(Owned):
         NOTICE = "notice"
         # Edits the map. It can be undone, but no log shows it.
         MAP = "map"
+        # Sums up the folded entries before it, and is their one Undo.
+        SUMMARY = "summary"
 
     REWINDS: ClassVar[tuple[Kind, ...]] = (Kind.UNDO, Kind.REDO)
     # Undo passes over these, and they neither move the turn nor clear what can be redone.
@@ -134,6 +138,8 @@ class Entry(Owned):
     struck = models.BooleanField(default=False)
     # An earlier roll with one of its figures has been corrected since.
     flagged = models.BooleanField(default=False)
+    # The GM's log shows it inside the summary that follows.
+    folded = models.BooleanField(default=False)
 
     class Meta(Owned.Meta):
         verbose_name_plural = "log entries"

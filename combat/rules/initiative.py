@@ -47,6 +47,8 @@ class Stride:
     moved_first: StrictBool = False
     # He attacked and nobody has acted since, so the action is still his although the marker may have moved on.
     lingers: StrictBool = False
+    # He has run into someone whom he could not see.
+    stopped: StrictBool = False
 
     def stored(self) -> dict[str, Any]:
         values = vars(self) | {"movement": str(self.movement)}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import assert_never
 
+from campaign.terms import WoundLevel
 from combat.rules import area_fire, collision, fire, fumble, melee, task
 from combat.rules.dice import D10, PERCENTILE
 from combat.rules.result import Check, Impact
@@ -162,3 +163,10 @@ def success_chance(checks: tuple[Check, ...]) -> Fraction:
     """That the first roll succeeds and a block, if there is one, fails."""
     attack, *block = checks
     return attack.chance * (1 - block[0].chance if block else 1)
+
+
+def wound_chances(situation: Situation, victim: Profile, blow: Blow, book: Rulebook) -> dict[WoundLevel, Fraction]:
+    """For a blow that has hit."""
+    chances = _Chances(situation, book)
+    chances.wounds(Fraction(1), victim, blow)
+    return {level: chances[level] for level in WoundLevel}

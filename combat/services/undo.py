@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from campaign.models import Owned
 from campaign.terms import RefusedError
-from combat.engine import maps, roster
+from combat.engine import batch, maps, roster
 from combat.engine.fight import Fight
 from combat.engine.ledger import inverse, kept_note
 from combat.models import Combatant, Effect, Entry
@@ -47,12 +47,21 @@ def _apply(fight: Fight, entry: Entry, effects: list[Effect], kind: Entry.Kind, 
     )
 
 
+def _effects(fight: Fight, entry: Entry) -> list[Effect]:
+    """Its own, after those of the entries that it gathers."""
+    numbers = batch.gathered_by(entry)
+    if not numbers:
+        return entry.changes
+    gathered = fight.encounter.entries.filter(number__range=(numbers[0], numbers[-1])).order_by("number")
+    return [*(effect for earlier in gathered.defer("payload") for effect in earlier.changes), *entry.changes]
+
+
 def undo(fight: Fight) -> None:
     standing = fight.encounter.entries.filter(struck=False).exclude(kind__in=Entry.ASIDES)
     entry = standing.order_by("-number").first()
     if entry is None:
         raise RefusedError("there is nothing to undo")
-    _apply(fight, entry, inverse(entry.changes), Entry.Kind.UNDO, "Undid")
+    _apply(fight, entry, inverse(_effects(fight, entry)), Entry.Kind.UNDO, "Undid")
     fight.set(fight.encounter, redo=[*fight.encounter.redo, entry.number])
 
 
@@ -60,5 +69,5 @@ def redo(fight: Fight) -> None:
     entry = fight.encounter.entries.filter(number__in=fight.encounter.redo[-1:]).first()
     if entry is None:
         raise RefusedError("there is nothing to redo")
-    _apply(fight, entry, entry.changes, Entry.Kind.REDO, "Redid")
+    _apply(fight, entry, _effects(fight, entry), Entry.Kind.REDO, "Redid")
     fight.set(fight.encounter, redo=fight.encounter.redo[:-1])

@@ -141,7 +141,7 @@ def test_moving_spoils_an_aim_but_repositioning_changes_nothing(fight):
     play(fight, TakeAim(shot=usual(fight, vasquez, careful_aim=True)))
     assert fight.up is not vasquez
     entry = play(fight, placing.dragged(fight, vasquez, Hex(0, 0)))
-    assert [effect.field for effect in entry.changes] == ["hex"]
+    assert [effect.field for effect in entry.changes] == ["hex", "last_seen"]
     pass_until(fight, vasquez)
     play(fight, placing.dragged(fight, vasquez, Hex(0, 1)))
     assert vasquez.shift == "spoiled"

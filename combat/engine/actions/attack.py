@@ -23,6 +23,16 @@ from combat.rules.terms import FumbleEffect, Movement, Option
 ZONE_M = Decimal(3)
 
 
+def known_range(fight: Fight, actor: Figure, opponent: Figure | None) -> Decimal:
+    """With no map: the range at which the two last exchanged fire, else his last, else the opening one."""
+    own = actor.habit
+    if opponent and own.target != opponent.number:
+        theirs = opponent.habit
+        if theirs.target == actor.number and theirs.range_m is not None:
+            return theirs.range_m
+    return fight.encounter.range_m if own.range_m is None else own.range_m
+
+
 class Attack(Roll):
     attacks = True
 
@@ -76,7 +86,11 @@ class Attack(Roll):
         ticked = before.bystanders if before.target == self.target else None
         if "bystanders" in self.model_fields_set:
             ticked = self.bystanders
+        turn = fight.encounter.turn
+        earlier = before.attacked if before.turn == turn else ()
         return {
+            "turn": turn,
+            "attacked": (*earlier, self.target) if self.target else earlier,
             "kind": self.kind,
             "target": self.target,
             "range_m": before.range_m,
@@ -135,17 +149,9 @@ class Firing(Attack):
     blind: bool = False
     zone_m: Measure = ZONE_M
 
-    def _known_range(self, fight: Fight) -> Decimal:
-        """With no map: the range at which the two last exchanged fire, else his last, else the opening one."""
-        own, opponent = fight.figure(self.actor).habit, self.opponent(fight)
-        if opponent and own.target != opponent.number:
-            theirs = opponent.habit
-            if theirs.target == self.actor and theirs.range_m is not None:
-                return theirs.range_m
-        return fight.encounter.range_m if own.range_m is None else own.range_m
-
     def suggestions(self, fight: Fight) -> dict[str, Any]:
-        return {**super().suggestions(fight), "range_m": self._known_range(fight), **self.from_map(fight)}
+        range_m = known_range(fight, fight.figure(self.actor), self.opponent(fight))
+        return {**super().suggestions(fight), "range_m": range_m, **self.from_map(fight)}
 
     def movement_of(self, fight: Fight, target: Figure) -> Movement:
         return pace.under_fire(fight, target)

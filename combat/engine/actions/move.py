@@ -100,6 +100,10 @@ class Move(_Free):
         route = self.route(fight)
         path, unseen = self._as_far_as_he_gets(fight, route.path)
         aftermath = [words(figure, " is stopped by ", unseen, ".")] if unseen else []
+        if unseen:
+            if pace.is_up(fight, figure):
+                pace.begin(fight, figure)
+            pace.record(fight, figure, stopped=True)
         if len(path) == 1:
             self.say(fight, figure, " gets nowhere.", aftermath=aftermath)
             return

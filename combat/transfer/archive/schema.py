@@ -22,6 +22,10 @@ ADDED = {
     "maps",
     "combatants.turned",
     "combatants.stride",
+    "combatants.tactic",
+    "combatants.last_seen",
+    "characters.tactic",
+    "log.folded",
     *(
         f"encounters.{name}"
         for name in ("columns_put_away", "movement_follows_map", "map_number", "width_m", "height_m")

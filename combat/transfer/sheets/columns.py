@@ -121,6 +121,7 @@ CHARACTERS = Layout(
         "height_m": "HT",
         "coolness": "cool, CUF, coolness under fire",
         "eyesight": "sight, vision, eyes",
+        "tactic": "tactics, behaviour, behavior",
         "consciousness": "consciousness level",
         "life": "life level",
         "sidearm": "sidearms, pistol",

@@ -1,0 +1,42 @@
+"""Running at an enemy when there is no map to run on."""
+
+from decimal import Decimal
+
+from campaign.terms import plain
+from combat.engine import consequences
+from combat.engine.actions.attack import known_range
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.intent import Act
+from combat.rules.dice import Dice
+from combat.rules.terms import Movement
+
+# With no map, a figure this near can be struck.
+REACH_M = Decimal(2)
+
+
+def _change_habit(fight: Fight, figure: Figure, **changes: object) -> None:
+    habit = figure.habit.model_copy(update=changes)
+    fight.set(figure.row, habit=habit.model_dump(mode="json", exclude_defaults=True))
+
+
+class CloseRange(Act):
+    kind = "close_range"
+
+    target: int
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        fight.figure(self.target)
+        self.require_whole_action(fight)
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        actor, target = fight.figure(self.actor), fight.figure(self.target)
+        before = known_range(fight, actor, target)
+        range_m = min(before, max(REACH_M, before - fight.book.number("run_m")))
+        self.spend(fight)
+        aftermath = consequences.set_movement(fight, actor, Movement.RUNNING)
+        _change_habit(fight, actor, kind=None, target=self.target, range_m=range_m, bystanders=None, closing=True)
+        if target.habit.target == self.actor and not self.secret:
+            _change_habit(fight, target, range_m=range_m)
+        self.say(fight, actor, " runs to within ", f"{plain(range_m)} m of ", target, ".", aftermath=aftermath)

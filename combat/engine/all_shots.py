@@ -1,0 +1,76 @@
+"""Fires the rest of an action in one go."""
+
+import random
+from collections.abc import Collection
+
+from combat.engine import batch
+from combat.engine.actions.fire import Fire
+from combat.engine.fight import Fight
+from combat.engine.play import play
+from combat.engine.prospects import Outlook
+from combat.engine.tactics import is_allowed
+from combat.models import Entry
+from combat.rules.dice import Dice
+
+# State that the first shot has set. Set again, it would stand up a target whom that shot knocked down.
+_SET_ONCE = {"attacker_movement", "target_movement", "target_posture"}
+# What was chosen about the firer rather than his target.
+_FOR_ANY_TARGET = {
+    *("actor", "weapon", "secret", "hasty", "careful_aim", "attacker_wrong_hand", "attacker_two_weapons"),
+    *("attacker_picked", "own_attacker_label", "own_attacker_value"),
+}
+
+
+def shots_left(fight: Fight, shot: Fire) -> int:
+    """In the action that this shot would be part of, counting it."""
+    actor, weapon = fight.figure(shot.actor), shot.carried(fight)
+    if weapon is None or weapon.trouble or not weapon.item.fires or actor.next_action is None:
+        return 0
+    left = weapon.item.rate_of_fire - actor.shots_fired
+    return left if weapon.rounds is None else min(left, weapon.rounds)
+
+
+def _keeping(shot: Fire, names: Collection[str], **changes: object) -> Fire:
+    kept = {name: getattr(shot, name) for name in shot.model_fields_set if name in names}
+    return Fire.model_validate(kept | changes)
+
+
+def _at_another(fight: Fight, shot: Fire, unseen: Collection[int]) -> Fire | None:
+    """Nobody has chosen this shot, so it is taken only if it is open, and risks no friend."""
+    actor, weapon = fight.figure(shot.actor), shot.carried(fight)
+    assert weapon is not None
+    outlook = Outlook(fight, actor)
+    others = (other for other in fight.present if other.number not in unseen and outlook.is_enemy(other))
+    prospects = outlook.shots(weapon, filter(outlook.sees, others))
+    best = outlook.best(prospect for prospect in prospects if not outlook.endangers(prospect))
+    return _keeping(shot, _FOR_ANY_TARGET, target=best[0].target.number) if best else None
+
+
+def fire_all(
+    fight: Fight, shot: Fire, rng: random.Random, unseen: Collection[int] = (), first: Dice | None = None
+) -> list[Entry]:
+    """Plays `shot` and those left after it, as one Undo, and returns their entries.
+
+    When the target falls, he moves on to the best enemy who is not among `unseen`, the figures whom the chooser
+    cannot see. With no such enemy he stops, and keeps the shots that he has left. `first` may hold typed dice for the
+    first shot. Only that shot can be refused.
+    """
+    actor, target = fight.figure(shot.actor), shot.require_opponent(fight)
+    entries: list[Entry] = []
+    dice = first or Dice(rng=rng)
+    while True:
+        was = target.sheet.fallen
+        entry = play(fight, shot, dice)
+        assert entry is not None
+        entries.append(entry)
+        if not actor.shots_fired:
+            break
+        if target.sheet.fallen == was:
+            shot = _keeping(shot, shot.model_fields_set - _SET_ONCE)
+        elif (other := _at_another(fight, shot, unseen)) and is_allowed(fight, other):
+            shot, target = other, other.require_opponent(fight)
+        else:
+            break
+        dice = Dice(rng=rng)
+    batch.fold(fight, entries)
+    return entries

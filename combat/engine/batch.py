@@ -1,0 +1,85 @@
+"""One change that makes many entries and is one Undo.
+
+The last entry sums up the others and *gathers* them: its effects name each one. Taking it back strikes them out, and
+takes back their effects too. Each keeps its own intent and effects, so the log replays and corrects it like any other.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from campaign.terms import WoundLevel
+from combat.engine.fight import Fight, Part
+from combat.engine.roster import listed
+from combat.models import Effect, Entry, Words
+from combat.rules.terms import Kind, counted
+
+# More figures than this are counted rather than named.
+_NAMED = 3
+
+
+def gather(fight: Fight, entry: Entry) -> None:
+    """Makes a logged entry part of the next one to be closed."""
+    fight.effects.append(Effect(entry.key, "struck", True, False))
+
+
+def gathered_by(entry: Entry) -> list[int]:
+    """Their numbers, oldest first."""
+    made = (effect for effect in entry.changes if effect.field == "struck" and effect.before and not effect.after)
+    return [int(effect.key.partition(":")[2]) for effect in made]
+
+
+def _tally(entries: Iterable[Entry]) -> str:
+    rolls = dict.fromkeys(Kind, 0)
+    hits = 0
+    for entry in entries:
+        situation, result = entry.story.situation, entry.story.result
+        if situation and result:
+            rolls[situation.kind] += situation.bursts
+            hits += len(result.hits)
+    nouns = {Kind.FIRE: "shot", Kind.AREA_FIRE: "burst", Kind.MELEE: "strike", Kind.COLLISION: "tackle"}
+    made = [counted(rolls[kind], noun) for kind, noun in nouns.items() if rolls[kind]]
+    if not made:
+        return "no attacks"
+    return ", ".join([*made, counted(hits, "hit")])
+
+
+def _casualties(fight: Fight, entries: Iterable[Entry]) -> list[Words]:
+    wounds: dict[int, int] = {}
+    for entry in entries:
+        for hit in entry.story.result.hits if entry.story.result else ():
+            if hit.location and hit.wound != WoundLevel.NONE:
+                wounds[hit.figure] = wounds.get(hit.figure, 0) + 1
+    told: list[Words] = []
+    for number, count in wounds.items():
+        figure = fight.figures[number]
+        if figure.sheet.fallen:
+            told.append((number, f" is {figure.sheet.fallen}."))
+        else:
+            down = " and is knocked down" if figure.row.down else ""
+            told.append((number, f" takes {counted(count, 'wound')}{down}."))
+    return told
+
+
+def _who(fight: Fight, entries: Iterable[Entry]) -> list[Part]:
+    actors = (entry.story.intent.get("actor") for entry in entries)
+    figures = fight.among(actor for actor in actors if isinstance(actor, int))
+    if len(figures) > _NAMED:
+        return [f"{len(figures)} figures act"]
+    return [*listed(figures), " acts" if len(figures) == 1 else " act"]
+
+
+def fold(fight: Fight, entries: Sequence[Entry], remark: str = "") -> None:
+    """Closes the entries just played as one Undo, which the GM's log shows as one summary.
+
+    The summary is his alone. Players are told each entry as they are told any other.
+    """
+    if len(entries) < 2:
+        return
+    for entry in entries:
+        entry.folded = True
+        gather(fight, entry)
+    said = [*_who(fight, entries), f": {_tally(entries)}.", remark]
+    fight.say(*said, kind=Entry.Kind.SUMMARY, secret=True, aftermath=_casualties(fight, entries))
+    summary = fight.close()
+    assert summary is not None
+    # The last action may have ended the turn.
+    summary.turn = entries[-1].turn

@@ -1,0 +1,217 @@
+"""What a figure who plays himself does next, and when a fight is over.
+
+The choice follows from the fight alone, and uses only what his side can see or last saw.
+"""
+
+from typing import Any, NamedTuple
+
+from campaign.models import Character
+from campaign.terms import RefusedError, Tactic
+from combat.engine import by_hand, fog, pace
+from combat.engine.actions.area_fire import AreaFire
+from combat.engine.actions.close_range import CloseRange
+from combat.engine.actions.collision import COARSEST_HEX_M, Collision
+from combat.engine.actions.get_up import GetUp
+from combat.engine.actions.reload import Reload
+from combat.engine.actions.unjam import Unjam
+from combat.engine.approach import Approach
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.intent import Intent
+from combat.engine.knowledge import can_fight
+from combat.engine.order import Pass
+from combat.engine.play import assess
+from combat.engine.prospects import Outlook, Prospect
+from combat.engine.sheet import Carried
+from combat.rules.odds import success_chance
+from combat.rules.terms import Posture
+
+# A fight that is still open after this many turns is a draw.
+MOST_TURNS = 20
+
+
+class Choice(NamedTuple):
+    intent: Intent
+    # A clause, such as "Okafor attacked him". It may name anyone, so it is for the GM alone.
+    reason: str
+
+
+def is_players(figure: Figure) -> bool:
+    character = figure.sheet.character
+    return character.kind == Character.Kind.PLAYER or character.owner_id is not None
+
+
+def tactic_of(figure: Figure) -> Tactic:
+    """His own, else his sheet's. With neither, the party is played by hand and everyone else advances."""
+    if chosen := figure.row.tactic or figure.sheet.character.tactic:
+        return Tactic(chosen)
+    return Tactic.BY_HAND if fog.is_theirs(figure) else Tactic.ADVANCE
+
+
+def plays_himself(figure: Figure) -> bool:
+    """A player's character never does at the table, though a forecast follows his tactic."""
+    return figure.acts and not is_players(figure) and tactic_of(figure) != Tactic.BY_HAND
+
+
+def has_lost(fight: Fight, side: str) -> bool:
+    return not any(figure.row.side == side and can_fight(figure) for figure in fight.figures.values())
+
+
+def is_decided(fight: Fight) -> bool:
+    """Whether no two sides that oppose each other can both still fight."""
+    left: dict[str, Figure] = {}
+    for figure in fight.figures.values():
+        if figure.row.side not in left and can_fight(figure):
+            if any(figure.opposes(other) for other in left.values()):
+                return False
+            left[figure.row.side] = figure
+    return True
+
+
+def is_allowed(fight: Fight, intent: Intent) -> bool:
+    try:
+        return not assess(fight, intent).objections
+    except RefusedError:
+        return False
+
+
+def _remedy(fight: Fight, figure: Figure, weapon: Carried) -> Choice | None:
+    if weapon.trouble == "empty":
+        return Choice(Reload(actor=figure.number, weapon=weapon.number), f"the {weapon.name} is empty")
+    if weapon.trouble == "jammed":
+        unjam = Unjam(actor=figure.number, weapon=weapon.number)
+        odds = assess(fight, unjam, paid=True).odds
+        if odds and success_chance(odds.checks):
+            return Choice(unjam, f"the {weapon.name} is jammed")
+    return None
+
+
+def _any_remedy(fight: Fight, figure: Figure) -> Choice | None:
+    return next(filter(None, (_remedy(fight, figure, weapon) for weapon in figure.sheet.weapons)), None)
+
+
+def _get_ready(fight: Fight, figure: Figure) -> Choice | None:
+    if figure.row.down:
+        return Choice(GetUp(actor=figure.number), "he is knocked down")
+    held = figure.weapon
+    if held and not held.trouble:
+        return None
+    if held and (remedy := _remedy(fight, figure, held)):
+        return remedy
+    if spare := next((weapon for weapon in figure.sheet.weapons if not weapon.trouble), None):
+        why = f"the {held.name} is {held.trouble}" if held else "his hands are empty"
+        return Choice(by_hand.Draw(actor=figure.number, weapon=spare.number), why)
+    return _any_remedy(fight, figure)
+
+
+def _attack(outlook: Outlook, prospects: list[Prospect]) -> Choice | None:
+    best = outlook.best(prospects)
+    if best is None:
+        return None
+    prospect, why = best
+    return Choice(_intent(outlook, prospect), why)
+
+
+def _intent(outlook: Outlook, prospect: Prospect) -> Intent:
+    chosen: dict[str, Any] = {"weapon": prospect.weapon.number if prospect.weapon else 0}
+    if prospect.kind is AreaFire:
+        chosen["bursts"] = prospect.bursts
+    if outlook.movement != pace.as_actor(outlook.fight, outlook.actor):
+        chosen["attacker_movement"] = outlook.movement
+    return prospect.kind(actor=outlook.actor.number, target=prospect.target.number, **chosen)
+
+
+def _targets(outlook: Outlook) -> list[Figure]:
+    return [other for other in outlook.fight.present if outlook.is_enemy(other) and outlook.sees(other)]
+
+
+def _keep_firing(outlook: Outlook) -> Choice | None:
+    fight, figure, weapon = outlook.fight, outlook.actor, outlook.actor.weapon
+    stride = pace.in_next_action(fight, figure)
+    walked_since = pace.follows_map(fight, figure) and stride.steps and not stride.moved_first
+    if weapon is None or weapon.trouble or not weapon.item.fires or walked_since:
+        return None
+    last = fight.figures.get(figure.row.habit.get("target", 0))
+    if last and outlook.is_enemy(last) and outlook.sees(last) and (same := next(outlook.shots(weapon, [last]), None)):
+        return Choice(_intent(outlook, same), f"he keeps firing at {last.label}")
+    return _attack(outlook, list(outlook.shots(weapon, _targets(outlook))))
+
+
+def _tackle(outlook: Outlook, targets: list[Figure]) -> Choice | None:
+    """For someone whom he cannot hurt with a strike, or on a map that lets him close in no other way."""
+    fight, figure = outlook.fight, outlook.actor
+    can_rush = not fight.encounter.movement_follows_map and fight.encounter.hex_m <= COARSEST_HEX_M
+    for target in sorted(targets, key=outlook.range_to):
+        rushes = can_rush and outlook.ground.ends(figure, target)
+        near = outlook.within_reach(target) or (rushes and outlook.range_to(target) <= fight.book.number("run_m"))
+        tackle = Collision(actor=figure.number, target=target.number, attacker_tackling=True)
+        if near and target.posture != Posture.LYING and is_allowed(fight, tackle):
+            return Choice(tackle, f"he has no other way to get at {target.label}")
+    return None
+
+
+def _may_move(figure: Figure, tactic: Tactic) -> bool:
+    held = any(condition["name"] == "held" for condition in figure.row.conditions)
+    return not (tactic == Tactic.HOLD or held or figure.riding)
+
+
+def _move(outlook: Outlook, to_shoot: bool) -> Choice | None:
+    step = Approach(outlook).next_step(to_shoot) if pace.follows_map(outlook.fight, outlook.actor) else None
+    return Choice(*step) if step else None
+
+
+def _close_range(outlook: Outlook, targets: list[Figure]) -> Choice | None:
+    if outlook.here or not targets or any(map(outlook.within_reach, targets)):
+        return None
+    made = outlook.attacks_this_turn()
+    nearest = min(
+        targets, key=lambda other: (outlook.range_to(other), not outlook.attacked_by(other), made.count(other.number))
+    )
+    return Choice(CloseRange(actor=outlook.actor.number, target=nearest.number), "he has no attack at this range")
+
+
+def _engage(outlook: Outlook, tactic: Tactic) -> Choice | None:
+    fight, figure, targets = outlook.fight, outlook.actor, _targets(outlook)
+    moves = _may_move(figure, tactic)
+    if tactic == Tactic.CHARGE and moves:
+        return (
+            _attack(outlook, list(outlook.strikes(targets)))
+            or _move(outlook, to_shoot=False)
+            or _tackle(outlook, targets)
+            or _attack(outlook, outlook.attacks(targets))
+            or _close_range(outlook, targets)
+        )
+    choice = _attack(outlook, outlook.attacks(targets)) or _any_remedy(fight, figure)
+    if choice or not moves:
+        return choice
+    return _move(outlook, to_shoot=bool(outlook.guns())) or _close_range(outlook, targets)
+
+
+def _why_idle(outlook: Outlook, tactic: Tactic) -> str:
+    fight, figure = outlook.fight, outlook.actor
+    if figure.shots_fired:
+        return "he has nobody left to fire at"
+    if tactic == Tactic.HOLD:
+        return "he holds his ground, and has no attack that could succeed"
+    if outlook.here and not fight.encounter.movement_follows_map:
+        return "he has no attack, and cannot move himself while movement does not follow the map"
+    if pace.in_next_action(fight, figure).steps:
+        return "he has no attack from where he has got to"
+    if _targets(outlook):
+        return "he has no attack that could succeed, and can get no nearer"
+    return "he sees no enemy, and knows of none that he can get to"
+
+
+def choose(fight: Fight, figure: Figure) -> Choice:
+    """The next intent of the figure who is up. It changes nothing. One who is played by hand is taken to advance."""
+    if not can_fight(figure):
+        return Choice(Pass(actor=figure.number), "he is out of the fight")
+    outlook, tactic = Outlook(fight, figure), tactic_of(figure)
+    if figure.shots_fired:
+        choice = _keep_firing(outlook)
+    else:
+        choice = _get_ready(fight, figure) or _engage(outlook, tactic)
+    # An action that the GM has hurried or delayed allows less than usual.
+    if choice and (not figure.shift or is_allowed(fight, choice.intent)):
+        return choice
+    return Choice(Pass(actor=figure.number), _why_idle(outlook, tactic))
