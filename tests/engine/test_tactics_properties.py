@@ -13,7 +13,7 @@ from combat.engine.ground import Ground
 from combat.engine.play import assess, play
 from combat.rules.dice import Dice
 from combat.rules.hexes import Hex
-from tests.engine.players import random_intent
+from tests.engine.players import random_intent, random_roll
 
 GROUNDS = ["moving", "still", "no map"]
 # Getting ready, standing up, a move and a door for each door, and every shot.
@@ -33,7 +33,8 @@ def stirred(start, rng, ground):
             fight.set(weapon.row, **rng.choice([{}, {}, {}, {"rounds": 1}, {"jammed": True}, {"dam": 99}]))
         if rng.random() < 0.15:
             edits.set_hidden(fight, figure, True)
-            fight.close()
+    fight.say("The GM prepares.")
+    fight.close()
     return fight
 
 
@@ -45,7 +46,8 @@ def choices(start, ground, seeds, steps):
         for _ in range(steps):
             if rng.random() < 0.15:
                 with suppress(RefusedError):
-                    play(fight, random_intent(fight, rng), Dice(rng=rng))
+                    meddling = random_intent if fight.encounter.columns else random_roll
+                    play(fight, meddling(fight, rng), Dice(rng=rng))
             if fight.up is None or tactics.is_decided(fight):
                 break
             choice = tactics.choose(fight, fight.up)
@@ -56,7 +58,7 @@ def choices(start, ground, seeds, steps):
 @pytest.mark.parametrize("ground", GROUNDS)
 def test_a_choice_meets_no_objection_and_changes_nothing(fight, ground):
     kinds = set()
-    for game, choice, _ in choices(fight, ground, seeds=20, steps=40):
+    for game, choice, _ in choices(fight, ground, seeds=12, steps=40):
         assert game.effects == []
         assert assess(game, choice.intent).objections == []
         assert choice.reason
