@@ -18,6 +18,7 @@ from combat.engine.kinds import intent_of
 from combat.engine.ledger import kept_note, read
 from combat.models import Effect, Entry, Story, Words
 from combat.rules.dice import BadFaceError, Dice, DieNeededError
+from combat.rules.resolution import resolve
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind, counted
@@ -176,12 +177,32 @@ def _is_prevented(fight: Fight, roll: Roll, refusal: RefusedError) -> bool:
     return bool(weapon.trouble) or refusal.field == "bursts" or roll.kind == Kind.UNJAM
 
 
+def _own_dice(result: Result) -> Dice:
+    return Dice(named={die.field: die.face for die in result.dice if die.face is not None})
+
+
+def _upshot(result: Result) -> list[object]:
+    """What a roll did, without its arithmetic."""
+    hits = [hit.model_dump(exclude={"name", "steps", "damage"} if hit.location else {"name"}) for hit in result.hits]
+    knocks = [(impact.figure, impact.knock, impact.phases) for impact in result.impacts]
+    fumble = (result.fumble.effect, result.fumble.dam) if result.fumble else None
+    return [result.outcome, hits, knocks, fumble]
+
+
+def _uncorrected(revision: _Revision, roll: Roll, old: Result) -> Result | None:
+    """What its dice would give with no correction, on the sheets as they are now."""
+    situation = _situation(revision.was, roll)
+    try:
+        return resolve(situation, revision.was.book, _own_dice(old)) if situation else None
+    except (DieNeededError, RefusedError):
+        return None
+
+
 def _roll_with_own_dice(revision: _Revision, entry: Entry, roll: Roll) -> Replayed:
     old = entry.story.result
     assert old is not None
-    dice = Dice(named={die.field: die.face for die in old.dice if die.face is not None})
     try:
-        story = revision.now.roll_again(entry, roll, dice)
+        story = revision.now.roll_again(entry, roll, _own_dice(old))
     except (DieNeededError, BadFaceError) as lacking:
         revision.follow(entry)
         return Replayed(entry, undecided=f"it needs another die: {lacking.die.label}")
@@ -191,8 +212,11 @@ def _roll_with_own_dice(revision: _Revision, entry: Entry, roll: Roll) -> Replay
             return Replayed(entry, impossible=str(refusal))
         revision.follow(entry)
         return Replayed(entry, undecided=str(refusal))
+    new = story["result"]
+    # A roll reissued only for an edited sheet's arithmetic would look the same to players, and so tell of the edit.
+    unchanged = new == old or (_upshot(new) == _upshot(old) and new == _uncorrected(revision, roll, old))
     revision.was.follow(entry)
-    if story["result"] == old and story["aftermath"] == list(entry.story.aftermath):
+    if unchanged and story["aftermath"] == list(entry.story.aftermath):
         return Replayed(entry)
     told = Story(words=(f"Replays entry {entry.number}.",), **story)
     return Replayed(entry, revision.fight.draft(told, Entry.Kind.ROLL, entry.secret))
