@@ -132,10 +132,12 @@ class Telling:
     is_gm: bool
     unseen: frozenset[int]
     own: frozenset[int]
+    # The one that the audience's marker was in.
+    turn: int
 
     @classmethod
     def for_gm(cls, entry: Entry) -> Self:
-        return cls(entry, is_gm=True, unseen=frozenset(), own=frozenset())
+        return cls(entry, is_gm=True, unseen=frozenset(), own=frozenset(), turn=entry.turn)
 
     def name(self, figure: int) -> str:
         return UNSEEN if figure in self.unseen else self.entry.story.names.get(figure, "someone")
@@ -203,4 +205,7 @@ def telling(entry: Entry, audience: Audience) -> Telling | None:
         return None
     named = entry.story.names
     unseen = _unseen(named, entry.subjects, audience)
-    return Telling(entry, is_gm=False, unseen=unseen, own=audience.own.intersection(named))
+    turn, stragglers = entry.turn, entry.story.stragglers
+    if stragglers and audience.own.isdisjoint(stragglers):
+        turn += 1
+    return Telling(entry, is_gm=False, unseen=unseen, own=audience.own.intersection(named), turn=turn)

@@ -136,7 +136,7 @@ def log_html(fight: Fight, audience: Audience, rules_url: str, figure: int | Non
         return card_html(run[0], rules_url, correctable) if len(run) == 1 else _fold_html(run, rules_url)
 
     pieces = [fragment("log/flagged.html", None)] if shown.any_flagged and correctable else []
-    for turn, runs in groupby(folded(shown.told), key=lambda run: run[0].entry.turn):
+    for turn, runs in groupby(folded(shown.told), key=lambda run: run[0].turn):
         heading = f"Turn {turn}" if turn else "Set-up"
         lines = joined(map(line, runs))
         pieces.append(format_html('<h3 class="turn">{}</h3><ol class="entries">{}</ol>', heading, lines))

@@ -54,6 +54,7 @@ class Fight(Ledger, Deriving):
         self.maps: Mapping[int, Map] = {} if maps is None else maps
         self._site = site
         self._in_sight_before = self._in_sight()
+        self._stragglers_before = self._stragglers()
 
     @classmethod
     def copy_of(cls, fight: "Fight", campaign: Campaign | None = None) -> Self:
@@ -87,6 +88,18 @@ class Fight(Ledger, Deriving):
 
     def _in_sight(self) -> set[int]:
         return self.figures.keys() - fog.out_of_sight(self)
+
+    def _was_seen(self, figure: Figure) -> bool:
+        return not figure.row.hidden and figure.number in self._in_sight_before
+
+    def _stragglers(self) -> frozenset[int]:
+        """Between changes: those who have actions left in the turn, if the players see none of them."""
+        if self.up is None or self._was_seen(self.up):
+            return frozenset()
+        turn = self.turn()
+        seen = {number for number, figure in turn.figures.items() if figure.able and self._was_seen(figure)}
+        coming = frozenset(action.figure for action in turn.coming())
+        return coming if seen and seen.isdisjoint(coming) else frozenset()
 
     def missed(self) -> frozenset[int]:
         """Those whom the fog hid both before the change in hand and after it."""
@@ -235,7 +248,12 @@ class Fight(Ledger, Deriving):
         unseen |= missed
         names = {figure.number: figure.label for figure in figures}
         entry = Entry(encounter=self.encounter, kind=kind, secret=secret, turn=self._turn_before)
-        entry.story = story.model_copy(update={"names": names, "unseen": tuple(sorted(unseen))})
+        # One who shows himself takes the players' marker back to his turn.
+        shows_himself = not self._stragglers_before.isdisjoint(names.keys() - unseen)
+        stragglers = () if shows_himself else tuple(sorted(self._stragglers_before))
+        entry.story = story.model_copy(
+            update={"names": names, "unseen": tuple(sorted(unseen)), "stragglers": stragglers}
+        )
         entry.figures = "".join(f",{number}" for number in names) + ","
         return entry
 
@@ -259,4 +277,5 @@ class Fight(Ledger, Deriving):
         entry.secret |= encounter.status == Encounter.Status.PLANNED
         entry.effects = [list(effect) for effect in self.effects]
         self.effects, self._said, self._turn_before = [], None, encounter.turn
+        self._stragglers_before = self._stragglers()
         return self.log(entry)

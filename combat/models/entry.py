@@ -37,6 +37,8 @@ class Score(Frozen):
     wounds_dealt: int = 0
     wounds_taken: int = 0
     fallen: str = ""
+    # A summary stored by version 1 has only the name.
+    figure: int | None = None
 
 
 def joining(figures: Sequence[int]) -> Words:
@@ -81,6 +83,8 @@ class Story(Frozen):
     names: dict[int, str] = {}
     # The figures who were hidden at the time.
     unseen: tuple[int, ...] = ()
+    # Unseen figures who alone had actions left, so that the players' marker was already in the next turn.
+    stragglers: tuple[int, ...] = ()
     summary: tuple[Score, ...] = ()
     # What was chosen, as `Intent.stored` gives it. A change without one is replayed by its effects.
     intent: dict[str, JsonValue] = {}
