@@ -19,6 +19,8 @@ class Viewer:
 
 
 GM = Viewer(None, True)
+# The table's screen: a player with no figure. No account has the number 0, whereas None would own every NPC.
+ONLOOKER = Viewer(0, False)
 
 
 def sees_sheet(viewer: Viewer, character: Character) -> bool:
@@ -71,6 +73,11 @@ def gm(request: HttpRequest, slug: str) -> Seat:
     if not seat.is_gm:
         raise Http404
     return seat
+
+
+def by_screen_link(token: str) -> Campaign:
+    """Whoever has the link is an ONLOOKER there."""
+    return get_object_or_404(Campaign, screen_token=token, deleted_at=None)
 
 
 def administrator(request: HttpRequest) -> User:

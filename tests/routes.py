@@ -4,9 +4,12 @@ from itertools import product
 
 from django.urls import URLResolver, get_resolver, reverse
 
+# The token of the table's screen, in a test that gives the campaign one.
+SCREEN = "screen"
+
 SAMPLES = {
     "slug": ["demo"],
-    "token": ["no-such-token"],
+    "token": ["no-such-token", SCREEN],
     "uidb64": ["MQ"],
     "kind": ["character", "characters"],
     "name": ["scene"],

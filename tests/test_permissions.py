@@ -4,8 +4,8 @@ import pytest
 from django.db import transaction
 from django.urls import reverse
 
-from campaign.models import Invitation
-from tests.routes import routes
+from campaign.models import Campaign, Invitation
+from tests.routes import SCREEN, routes
 
 ANYONE = {"gm", "player", "outsider", "anonymous"}
 SIGNED_IN = {"gm", "player", "outsider"}
@@ -32,6 +32,9 @@ MATRIX = [
     ("new_encounter edit_encounter duplicate_encounter roll_form preview path roll reopen dialog", GM, {}),
     ("members_live armoury_live trash_live", GM, {}),
     ("encounter_picture tile", MEMBERS, {"column": 0, "row": 0}),
+    ("screen_link", GM, {}),
+    ("table table_live table_picture table_tile", ANYONE, {"token": SCREEN, "column": 0, "row": 0}),
+    ("table table_live table_picture table_tile", NOBODY, {"column": 0, "row": 0}),
     ("rules_live", MEMBERS, {}),
     ("command", GM, {"name": "next"}),
     ("maps new_map upload_map map rename_map map_preview map_drawing fight_on_map picture thumbnail", GM, {}),
@@ -63,6 +66,7 @@ def lets_in(client, url):
 def test_a_route_lets_in_only_those_listed(cast, names, allowed, special):
     cast.gm.post("/c/demo/encounters/new/", {"name": "Planned"})
     cast.gm.post("/c/demo/members/invitation/", {"hours": 1})
+    Campaign.objects.update(screen_token=SCREEN)
     usual = {"slug": "demo", "number": 1, "entry": 1, "user": cast.player.user.pk, "kind": "character", "name": "scene"}
     usual |= {"token": Invitation.objects.get().token, "uidb64": "MQ", "extension": "csv"}
     parameters = dict(routes())

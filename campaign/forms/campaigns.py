@@ -16,17 +16,19 @@ class CampaignForm(EditForm):
 class SettingsForm(EditForm):
     SECTIONS = {"": ("name", "description", "gm_notes"), "Players": ("players_act", "players_type_dice")}
 
-    # A list, since a post that leaves out a tick box would turn the setting off.
+    # A choice, since a post that leaves out a tick box would turn the setting off.
     players_type_dice = forms.TypedChoiceField(
         label="Their dice",
         choices=[(True, "They may type their own"), (False, "Knockdown always rolls")],
         coerce=lambda chosen: chosen == "True",
+        widget=forms.RadioSelect,
         help_text="The log says when dice were typed.",
     )
 
     class Meta:
         model = Campaign
         fields = ["name", "description", "gm_notes", "players_act", "players_type_dice"]
+        widgets = {"players_act": forms.RadioSelect}
         labels = {"players_act": "In a fight, players"}
         help_texts = {"players_act": "From their phones, for their own characters."}
 

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from campaign.models import Campaign, Character, Invitation, Membership, Role, User
+from campaign.models.campaign import new_token
 from campaign.services import accounts
 from campaign.services.writing import writing
 from campaign.terms import RefusedError
@@ -26,6 +27,17 @@ def invite(campaign: Campaign, lasting: timedelta) -> Invitation:
 def revoke(campaign: Campaign) -> None:
     with writing(campaign):
         campaign.invitations.all().delete()
+
+
+def open_screen(campaign: Campaign) -> None:
+    """A link that exists is kept, so that a second press does not cut off the television."""
+    with writing(campaign):
+        Campaign.objects.filter(pk=campaign.pk, screen_token=None).update(screen_token=new_token())
+
+
+def close_screen(campaign: Campaign) -> None:
+    with writing(campaign):
+        Campaign.objects.filter(pk=campaign.pk).update(screen_token=None)
 
 
 def join(campaign: Campaign, user: User) -> None:

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaign import access
@@ -41,6 +42,17 @@ def invitation(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @require_POST
+def screen_link(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = access.gm(request, slug).campaign
+    if "revoke" in request.POST:
+        members.close_screen(campaign)
+        messages.success(request, "The link to the table's screen no longer works.")
+        return redirect("members", slug)
+    members.open_screen(campaign)
+    return redirect(reverse("members", args=[slug], fragment="table-screen"))
+
+
+@require_POST
 def change(request: HttpRequest, slug: str, user: int) -> HttpResponse:
     seat = access.gm(request, slug)
     person = get_object_or_404(User, pk=user, memberships__campaign=seat.campaign)
@@ -51,6 +63,8 @@ def change(request: HttpRequest, slug: str, user: int) -> HttpResponse:
         elif role == "none":
             members.remove(seat.campaign, person)
             messages.success(request, f"{person} is removed, and any open invitation is revoked.")
+            if seat.campaign.screen_token:
+                messages.info(request, f"The link to the table's screen still works. Revoke it if {person} has it.")
         else:
             raise RefusedError("choose a role")
     except RefusedError as refusal:

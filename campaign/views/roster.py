@@ -1,5 +1,7 @@
 """The live parts of the Players page."""
 
+from typing import NamedTuple
+
 from django.http import Http404, HttpRequest
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -13,19 +15,24 @@ from campaign.services import members
 from campaign.views.links import Link
 
 
+class _DrawnLink(NamedTuple):
+    token: str
+    html: SafeString
+
+
 class Roster:
     """Keeps the request, since the address in an invitation depends on how the GM reached the server."""
 
     def __init__(self, request: HttpRequest) -> None:
         self._request = request
-        self._links: dict[str, SafeString] = {}
+        self._links: dict[str, _DrawnLink] = {}
 
-    def _link(self, token: str) -> SafeString:
+    def _link(self, route: str, token: str) -> SafeString:
         # Every roll in the campaign draws this page again, and a QR code is slow to make.
-        if token not in self._links:
-            link = Link.to(self._request, reverse("join", args=[token]))
-            self._links = {token: mark_safe(render_to_string("accounts/link.html", {"link": link}))}
-        return self._links[token]
+        if route not in self._links or self._links[route].token != token:
+            link = Link.to(self._request, reverse(route, args=[token]))
+            self._links[route] = _DrawnLink(token, mark_safe(render_to_string("accounts/link.html", {"link": link})))
+        return self._links[route].html
 
     def parts(self, seat: Seat) -> dict[str, str]:
         if not seat.is_gm:
@@ -39,9 +46,11 @@ class Roster:
             "characters": by_name(Character.living(campaign).filter(kind=Character.Kind.PLAYER).order_by("number")),
             "form": InvitationForm(),
             "invitation": invitation,
-            "link": self._link(invitation.token) if invitation else "",
+            "link": self._link("join", invitation.token) if invitation else "",
+            "screen_token": campaign.screen_token,
+            "screen_link": self._link("table", campaign.screen_token) if campaign.screen_token else "",
         }
         return {
             name: mark_safe(render_to_string(f"campaign/members/{name}.html", context))
-            for name in ("lasting", "invitation", "members", "owners")
+            for name in ("lasting", "invitation", "members", "owners", "television")
         }

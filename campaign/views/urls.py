@@ -18,6 +18,7 @@ _campaign = [
     path("restore/", campaigns.restore_campaign, name="restore_campaign"),
     path("members/", members.roster, name="members"),
     path("members/invitation/", members.invitation, name="invitation"),
+    path("members/screen/", members.screen_link, name="screen_link"),
     path("members/<n:user>/", members.change, name="member"),
 ]
 

@@ -10,6 +10,7 @@ from combat.display import log, tokens, tracker
 from combat.display.fragments import fragment, joined
 from combat.display.map_parts import map_parts
 from combat.display.memo import once_for
+from combat.display.summary import summary_html
 from combat.engine.fight import Fight
 from combat.rules.cache import MEGABYTE, cached
 from combat.rules.terms import signed
@@ -69,6 +70,7 @@ def _player_parts(fight: Fight, audience: Audience) -> dict[str, str]:
     figures = (_SeenFigure(glimpse, mine=number in audience.own) for number, glimpse in seen.items())
     return {
         "standing": fragment("encounter/standing.html", standing),
+        "summary": summary_html(fight, audience),
         "order": fragment("encounter/order_player.html", standing.coming),
         "tracker": joined(fragment("encounter/glimpse.html", figure) for figure in figures),
     }

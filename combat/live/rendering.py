@@ -1,6 +1,6 @@
 """The database side of streams. It runs in the hub's threads, and checks sign-ins and membership every time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.contrib.sessions.models import Session
@@ -12,7 +12,7 @@ from django.utils.html import escape
 from campaign.access import Seat
 from campaign.models import Campaign, Membership, Role, User
 from combat.display.overview import under_way
-from combat.live.watch import Page, SignIn, Watch
+from combat.live.watch import Page, ScreenLink, SignIn, Watch
 
 
 @contextmanager
@@ -48,6 +48,19 @@ def drawn(watch: Watch, seat: Seat) -> Page | None:
     return {**parts, "layout": f"{role}-{seat.user.pk}", "crumb": escape(seat.campaign.name)}
 
 
+def _sign_ins(held: Iterable[SignIn | ScreenLink]) -> set[SignIn]:
+    return {sign_in for sign_in in held if isinstance(sign_in, SignIn)}
+
+
+def _page(watch: Watch, campaign: Campaign, seats: dict[int, Seat], valid: set[SignIn]) -> Page | None:
+    if isinstance(watch.sign_in, ScreenLink):
+        return watch.draw(campaign) if watch.sign_in.token == campaign.screen_token else None
+    seat = seats.get(watch.sign_in.user)
+    if seat and seat.is_gm == watch.is_gm and watch.sign_in in valid:
+        return drawn(watch, seat)
+    return None
+
+
 def pages(campaign: int, watches: set[Watch]) -> tuple[str, dict[Watch, Page | None]]:
     """The campaign's stamp, and each watcher's page, or None if he may no longer have it."""
     with _borrowed_connection():
@@ -56,14 +69,11 @@ def pages(campaign: int, watches: set[Watch]) -> tuple[str, dict[Watch, Page | N
             row.user_id: Seat(row.user, row.campaign, row.role == Role.GM)
             for row in rows.select_related("user", "campaign")
         }
-        stamp = next((seat.campaign.stamp for seat in seats.values()), "")
-        valid = _still_valid({watch.sign_in for watch in watches})
-        found: dict[Watch, Page | None] = dict.fromkeys(watches)
-        for watch in watches:
-            seat = seats.get(watch.sign_in.user)
-            if seat and seat.is_gm == watch.is_gm and watch.sign_in in valid:
-                found[watch] = drawn(watch, seat)
-        return stamp, found
+        living = next((seat.campaign for seat in seats.values()), None)
+        if living is None:
+            return "", dict.fromkeys(watches)
+        valid = _still_valid(_sign_ins(watch.sign_in for watch in watches))
+        return living.stamp, {watch: _page(watch, living, seats, valid) for watch in watches}
 
 
 def stamps(campaigns: list[int]) -> dict[int, str]:
@@ -71,6 +81,8 @@ def stamps(campaigns: list[int]) -> dict[int, str]:
         return dict(Campaign.objects.filter(pk__in=campaigns).values_list("pk", "stamp"))
 
 
-def ended(sign_ins: set[SignIn]) -> set[SignIn]:
+def ended(held: Iterable[SignIn | ScreenLink]) -> set[SignIn]:
+    """A screen's link needs no watching: revoking it is a write, which `pages` hears of."""
+    sign_ins = _sign_ins(held)
     with _borrowed_connection():
         return sign_ins - _still_valid(sign_ins)

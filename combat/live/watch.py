@@ -6,6 +6,7 @@ from typing import NamedTuple
 # HTML by the id of the element that holds it.
 Page = dict[str, str]
 # Takes a Seat and the watch's arguments. Raises Http404 when the page is not open to that seat.
+# For a ScreenLink it takes the campaign alone.
 Draw = Callable[..., Page]
 
 
@@ -16,9 +17,15 @@ class SignIn(NamedTuple):
     password: str
 
 
+class ScreenLink(NamedTuple):
+    """What the table's screen has in place of a sign-in."""
+
+    token: str
+
+
 class Watch(NamedTuple):
     campaign: int
-    sign_in: SignIn
+    sign_in: SignIn | ScreenLink
     is_gm: bool
     draw: Draw
     arguments: tuple[int, ...] = ()

@@ -5,7 +5,7 @@ from typing import Any
 
 from campaign.models import Campaign, Character
 from campaign.services.writing import insert, merged, writing
-from combat.engine import duplication, lifetime, roster
+from combat.engine import duplication, lifetime, roster, tally
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ledger import Ledger, inverse
@@ -37,7 +37,7 @@ def fighting_elsewhere(fight: Fight) -> set[int]:
 
 
 def end(fight: Fight) -> None:
-    counted = fight.encounter.entries.filter(kind__in=[Entry.Kind.ROLL, Entry.Kind.CHANGE], struck=False)
+    counted = fight.encounter.entries.filter(kind__in=tally.COUNTED, struck=False)
     lifetime.end(fight, counted.iterator(), fighting_elsewhere(fight))
 
 

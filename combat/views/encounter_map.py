@@ -7,6 +7,7 @@ from campaign import access
 from combat.access import fight_for
 from combat.display import map_tiles
 from combat.engine import fog
+from combat.engine.fight import Fight
 from combat.models import Picture
 from combat.services import pictures
 
@@ -19,20 +20,15 @@ def _served(request: HttpRequest, data: bytes, content_type: str, version: str) 
     return response
 
 
-@require_safe
-def picture(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    seat = access.member(request, slug)
-    fight = fight_for(seat, number)
+def picture_of(request: HttpRequest, fight: Fight, is_gm: bool) -> HttpResponse:
     map = fight.site.map
-    if not map.pictured or (fog.is_on(fight) and not seat.is_gm):
+    if not map.pictured or (fog.is_on(fight) and not is_gm):
         raise Http404
-    data = Picture.living(seat.campaign).filter(number=map.pictured.number).values_list("data", flat=True).get()
+    data = Picture.living(fight.campaign).filter(number=map.pictured.number).values_list("data", flat=True).get()
     return _served(request, bytes(data), "image/webp", map.pictured.digest)
 
 
-@require_safe
-def tile(request: HttpRequest, slug: str, number: int, column: int, row: int) -> HttpResponse:
-    fight = fight_for(access.member(request, slug), number)
+def tile_of(request: HttpRequest, fight: Fight, column: int, row: int) -> HttpResponse:
     map = fight.site.map
     if not map.pictured:
         raise Http404
@@ -41,3 +37,14 @@ def tile(request: HttpRequest, slug: str, number: int, column: int, row: int) ->
     if square is None or not (shown := square.hexes & fog.view(fight).known):
         raise Http404
     return _served(request, pictures.masked(map, square, shown), "image/jpeg", map_tiles.version(cutting, shown))
+
+
+@require_safe
+def picture(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    seat = access.member(request, slug)
+    return picture_of(request, fight_for(seat, number), seat.is_gm)
+
+
+@require_safe
+def tile(request: HttpRequest, slug: str, number: int, column: int, row: int) -> HttpResponse:
+    return tile_of(request, fight_for(access.member(request, slug), number), column, row)

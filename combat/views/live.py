@@ -1,5 +1,6 @@
 """The streams of the live pages. Each is at `live/` under its page's address."""
 
+from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import Resolver404, resolve
@@ -10,9 +11,10 @@ from campaign.models import User
 from campaign.views.roster import Roster
 from combat.display import following
 from combat.display.overview import overview_parts
+from combat.display.table import table_parts
 from combat.live.rendering import drawn
 from combat.live.streams import hand_over
-from combat.live.watch import Draw, SignIn, Watch
+from combat.live.watch import Draw, ScreenLink, SignIn, Watch
 from combat.views import editions
 
 
@@ -44,6 +46,12 @@ def sheet(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 def edition(request: HttpRequest, slug: str, route: str) -> HttpResponse:
     return follow(request, slug, editions.BY_ROUTE[route])
+
+
+@login_not_required
+def table(request: HttpRequest, token: str) -> HttpResponse:
+    campaign = access.by_screen_link(token)
+    return hand_over(request, Watch(campaign.pk, ScreenLink(token), is_gm=False, draw=table_parts))
 
 
 def _has_stream(path: str) -> bool:

@@ -14,6 +14,7 @@ from combat.views import (
     paths,
     rolls,
     sheets,
+    table,
     trash,
 )
 
@@ -71,7 +72,15 @@ _calculator = [
     path("roll/", calculator.roll, name="calculator_roll"),
 ]
 
+_table = [
+    path("", table.screen, name="table"),
+    path("live/", live.table, name="table_live"),
+    path("picture.webp", table.picture, name="table_picture"),
+    path("tiles/<int:column>-<int:row>.jpg", table.tile, name="table_tile"),
+]
+
 urlpatterns = [
+    path("table/<slug:token>/", include(_table)),
     path("setup/<slug:token>/", first_run.setup, name="setup"),
     path("c/<slug:slug>/", include(_campaign)),
     path("", include("combat.views.transfer_urls")),

@@ -1,5 +1,7 @@
 """How players act, and whose dice they use."""
 
+import re
+
 from campaign.models import Campaign
 from combat.transfer.archive import export, importing
 
@@ -19,8 +21,8 @@ def test_the_settings_are_saved_shown_and_archived(cast):
     form = {"name": "Docks", "players_act": "approved", "players_type_dice": "False"}
     assert cast.gm.post(URL, form).status_code == 302
     page = cast.gm.get(URL).text
-    assert '<option value="approved" selected>' in page
-    assert '<option value="False" selected>Knockdown' in page
+    assert re.search('value="approved"[^>]* checked', page)
+    assert re.search('name="players_type_dice" value="False"[^>]* checked', page)
     copy = importing.save(importing.read(export.dumps(cast.campaign).encode()), cast.gm.user)
     assert chosen() == chosen(copy.slug) == ("approved", False)
 

@@ -6,7 +6,10 @@ import pytest
 from django.db import transaction
 
 from campaign.models import Character
+from campaign.services import writing
 from tests.combat import twins
+from tests.routes import SCREEN
+from tests.streams import streamed
 
 
 def differences(plain, secretive):
@@ -22,6 +25,9 @@ def differences(plain, secretive):
 def test_secrets_change_no_byte_that_a_player_is_sent(cast, seed):
     plain, secretive = twins.both_runs(cast, seed)
     assert "Vasquez collides with Guard 1." in plain["/c/demo/encounters/1/log.md {}"]
+    assert "Vasquez" in plain["at the end: table/live/ cast"]
+    assert "Wounds taken" in plain["after the end: table/live/ scores"]
+    assert "Wounds taken" in plain["after the end: encounters/1/live/ summary"]
     found = differences(plain, secretive)
     assert not found, "\n\n".join(f"{where}\n{diff}" for where, diff in found.items())
 
@@ -53,7 +59,63 @@ def test_what_fog_hides_changes_no_byte_that_a_player_is_sent(cast, table):
             table.roll(actor="Vasquez", kind="fire", target="Guard 1", dice=twins.MISS)
             run.hear_streams("at the end")
             run.visit_every_route()
+            table.do("end")
+            run.hear_streams("after the end")
             received.append(run.received)
             transaction.set_rollback(True)
     assert "tiles/0-0.jpg" in received[0]["before the shot: encounters/1/live/ map-picture"]
+    assert "tiles/0-0.jpg" in received[0]["before the shot: table/live/ map-picture"]
     assert not differences(*received)
+
+
+def test_an_entry_goes_under_the_turn_that_the_players_marker_shows(cast):
+    received = []
+    for with_secrets in (False, True):
+        with transaction.atomic():
+            run = twins.Run(cast, with_secrets)
+            table = run.table
+            if with_secrets:
+                writing.edit(cast.campaign, table["Rooftop sniper"].sheet.character, {"coolness": 0})
+            table.do("undo")
+            if not with_secrets:
+                table.do("remove", fighter="Rooftop sniper")
+            table.do("start")
+            while "Turn 1" in streamed(cast.anonymous, f"/table/{SCREEN}/")["turn"]:
+                table.do("next")
+            assert table.encounter.turn == (1 if with_secrets else 2)
+            table.do("posture", fighter="Guard 1", posture="kneeling")
+            table.do("end")
+            run.hear_streams("after the end")
+            run.visit_every_route()
+            received.append(run.received)
+            transaction.set_rollback(True)
+    assert "Turn 2" in received[0]["after the end: encounters/1/live/ log"]
+    assert not differences(*received)
+
+
+def test_a_replay_does_not_reissue_a_roll_for_an_edit_of_an_npcs_sheet(cast, table):
+    table.roll(actor="Guard 2", kind="task", dice={"task": [5]})
+    first = table.last.number
+    table.roll(actor="Guard 2", kind="fire", target="Vasquez", range_m="40", dice=twins.MISS)
+    shot = table.last
+    table.roll(entry=first, dice={"task": [6]}, mode="dice")
+    character = table["Guard 2"].sheet.character
+    writing.edit(cast.campaign, character, {"skills": {name: level + 1 for name, level in character.skills.items()}})
+    before = table.log(cast.player)
+    table.do("replay")
+    shot.refresh_from_db()
+    assert (shot.struck, shot.flagged) == (False, False)
+    assert table.log(cast.player) == before
+
+
+def test_a_replay_still_follows_a_mended_sheet_to_another_outcome(cast, table):
+    table.roll(actor="Guard 2", kind="task", dice={"task": [5]})
+    first = table.last.number
+    table.roll(actor="Guard 2", kind="fire", target="Vasquez", range_m="40", dice=twins.HIT | {"attack": [9]})
+    shot = table.last
+    assert shot.story.result.hits
+    table.roll(entry=first, dice={"task": [6]}, mode="dice")
+    writing.edit(cast.campaign, table["Guard 2"].sheet.character, {"skills": {}})
+    table.do("replay")
+    shot.refresh_from_db()
+    assert shot.struck

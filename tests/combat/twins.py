@@ -9,9 +9,9 @@ import re
 
 from django.db import transaction
 
-from campaign.models import Character
+from campaign.models import Campaign, Character
 from campaign.services import writing
-from tests.routes import every_url
+from tests.routes import SCREEN, every_url
 from tests.streams import sent, watching
 from tests.table import Table
 
@@ -30,6 +30,8 @@ class Run:
         self.own = Character.objects.get(name="Vasquez").number
         pages = ("encounters/1/", f"characters/{self.own}/", "")
         self._watches = {page: watching(cast.player, f"/c/demo/{page}") for page in pages}
+        Campaign.objects.update(screen_token=SCREEN)
+        self._watches["table/"] = watching(cast.anonymous, f"/table/{SCREEN}/")
         # What was sent, by when and where.
         self.received = {}
 
@@ -225,6 +227,8 @@ def _play(run, seed, public, secrets):
         step(run, open_rng)
     run.hear_streams("at the end")
     run.visit_every_route()
+    table.do("end")
+    run.hear_streams("after the end")
 
 
 def both_runs(cast, seed, public=PUBLIC, secrets=SECRETS):

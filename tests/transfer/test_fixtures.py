@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -49,7 +50,7 @@ def test_a_database_of_every_version_is_served_and_plays_on(server, version):
     (server.folder / "data" / "knockdown.sqlite3").write_bytes(database)
     gm, url = Visitor(server.start()).sign_in("gm"), "/c/demo/encounters/1/"
     if version == 1:
-        assert '<option value="watch" selected>' in gm.get("/c/demo/settings/")[1]
+        assert re.search('value="watch"[^>]* checked', gm.get("/c/demo/settings/")[1])
     page = gm.get(url)[1]
     assert "Guard 2 takes a light wound to the foot" in page
     status, page = gm.post(f"{url}do/undo/", token="undo", revision=revision_in(page))

@@ -1,0 +1,97 @@
+"""The live parts of the table's screen: which fight it shows, and what a player with no figure sees of it."""
+
+from typing import NamedTuple
+
+from django.db.models import Case, OuterRef, Subquery, When
+from django.db.models.functions import Coalesce
+from django.utils.html import escape
+
+from campaign.access import ONLOOKER
+from campaign.models import Campaign
+from combat import visibility
+from combat.display import log, map_parts, tokens, tracker
+from combat.display.fragments import fragment, joined
+from combat.display.memo import once_for
+from combat.display.narration import Card, card_for
+from combat.display.summary import summary_html
+from combat.engine.fight import Fight
+from combat.models import Encounter, Entry
+from combat.store.cache import current_fight
+from combat.visibility import Audience, Glimpse, Telling
+
+# The last result, and those before it for which there may be room.
+RESULTS = 4
+
+_EMPTY = dict.fromkeys((*map_parts.PARTS, "map-tokens", "fight", "turn", "cast", "results", "scores"), "")
+
+
+class _Results(NamedTuple):
+    rolls: tuple[Card, ...]
+    # What has happened since the last roll.
+    since: Card | None
+
+
+class _Member(NamedTuple):
+    glimpse: Glimpse
+    up: bool
+
+
+def _newest(fight: Fight, audience: Audience, count: int, **only: str) -> list[Telling]:
+    standing = log.entries_of(fight).filter(struck=False, **only).exclude(kind__in=Entry.REWINDS)
+    return log.tellings(standing, audience, figure=None, count=count)
+
+
+def _last_seen(fight: Fight) -> int:
+    """The number of the newest entry that the table may read."""
+    newest = _newest(fight, visibility.audience_of(ONLOOKER, fight), 1)
+    return newest[0].entry.number if newest else 0
+
+
+def shown_fight(campaign: Campaign) -> Fight | None:
+    """The one in which the players last saw something happen, be it the ending. No secret moves the screen."""
+    public = Entry.objects.filter(encounter=OuterRef("pk"), secret=False).order_by("-number").values("number")
+    ending = When(status=Encounter.Status.ENDED, then=Subquery(public.filter(kind=Entry.Kind.END)[:1]))
+    encounters = Encounter.living(campaign).filter(rehearsal=False).exclude(status=Encounter.Status.PLANNED)
+    dated = encounters.annotate(latest=Coalesce(Case(ending, default=Subquery(public[:1])), 0))
+    shown, shown_at = None, -1
+    for number, latest in dated.order_by("-latest", "-number").values_list("number", "latest"):
+        # The table cannot have seen anything later than `latest`, so as a rule only one fight is loaded.
+        if latest <= shown_at:
+            break
+        fight = current_fight(campaign, number)
+        if fight and visibility.sees_encounter(ONLOOKER, fight.encounter):
+            seen_at = latest if fight.encounter.ended else _last_seen(fight)
+            if seen_at > shown_at:
+                shown, shown_at = fight, seen_at
+    return shown
+
+
+def _results(fight: Fight, audience: Audience) -> _Results:
+    rolls = tuple(map(card_for, _newest(fight, audience, RESULTS, kind=Entry.Kind.ROLL)))
+    others = (telling for telling in _newest(fight, audience, 1) if telling.entry.kind != Entry.Kind.ROLL)
+    return _Results(rolls, since=next(map(card_for, others), None))
+
+
+def _fight_parts(fight: Fight) -> dict[str, str]:
+    audience = visibility.audience_of(ONLOOKER, fight)
+    name = escape(fight.encounter.name)
+    if fight.encounter.ended:
+        return {"fight": name, "scores": summary_html(fight, audience)}
+    up = tracker.seen_up(fight, audience)
+    cast = (_Member(glimpse, up=number == up) for number, glimpse in tracker.glimpses(fight, audience).items())
+    return {
+        **map_parts.map_parts(fight, audience),
+        "map-tokens": tokens.layer(fight, audience),
+        "fight": name,
+        "turn": fragment("table/turn.html", tracker.standing(fight, audience)),
+        "cast": joined(fragment("table/figure.html", member) for member in cast),
+        "results": fragment("table/results.html", _results(fight, audience)),
+    }
+
+
+def table_parts(campaign: Campaign) -> dict[str, str]:
+    """Always the same parts, so that one page serves from fight to fight."""
+    parts = {**_EMPTY, "layout": "table", "campaign": escape(campaign.name)}
+    if fight := shown_fight(campaign):
+        parts |= once_for(fight, "table", lambda: _fight_parts(fight))
+    return parts
