@@ -9,7 +9,7 @@ from combat.display import tracker
 from combat.display.fragments import fragment
 from combat.engine.fight import Fight
 from combat.engine.tally import COUNTED, Tally
-from combat.models import Entry
+from combat.models import Entry, Side
 from combat.models.entry import Score
 from combat.rules.cache import MEGABYTE, Cache
 from combat.visibility import Audience
@@ -23,10 +23,23 @@ class Line(NamedTuple):
     # Empty for someone who is out of sight.
     side: str
 
+    @property
+    def weight(self) -> tuple[bool, int, int]:
+        score = self.score
+        return self.side == Side.PARTY, score.wounds_dealt + score.wounds_taken, score.shots + score.strikes
+
 
 class Summary(NamedTuple):
     turns: int
     lines: tuple[Line, ...]
+    # Figures for whom there was no room.
+    more: int = 0
+
+    def shortened(self, room: int) -> "Summary":
+        """Keeps the party, then those who did or suffered most, in their order."""
+        ranked = sorted(range(len(self.lines)), key=lambda place: self.lines[place].weight, reverse=True)
+        kept = tuple(self.lines[place] for place in sorted(ranked[:room]))
+        return Summary(self.turns, kept, more=len(self.lines) - len(kept))
 
 
 def _tally(fight: Fight, audience: Audience) -> Tally:
@@ -65,6 +78,8 @@ def summary(fight: Fight, audience: Audience) -> Summary | None:
     return Summary(told.turn if told else end.turn, tuple(lines))
 
 
-def summary_html(fight: Fight, audience: Audience) -> SafeString:
+def summary_html(fight: Fight, audience: Audience, room: int | None = None) -> SafeString:
     found = summary(fight, audience)
-    return fragment("encounter/summary_player.html", found) if found else SafeString()
+    if found is None:
+        return SafeString()
+    return fragment("encounter/summary_player.html", found.shortened(room) if room else found)

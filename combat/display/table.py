@@ -21,6 +21,8 @@ from combat.visibility import Audience, Glimpse, Telling
 
 # The last result, and those before it for which there may be room.
 RESULTS = 4
+# More lines of a summary than this could not be read across a room.
+SCORES = 12
 
 _EMPTY = dict.fromkeys((*map_parts.PARTS, "map-tokens", "fight", "turn", "cast", "results", "scores"), "")
 
@@ -76,7 +78,7 @@ def _fight_parts(fight: Fight) -> dict[str, str]:
     audience = visibility.audience_of(ONLOOKER, fight)
     name = escape(fight.encounter.name)
     if fight.encounter.ended:
-        return {"fight": name, "scores": summary_html(fight, audience)}
+        return {"fight": name, "scores": summary_html(fight, audience, SCORES)}
     up = tracker.seen_up(fight, audience)
     cast = (_Member(glimpse, up=number == up) for number, glimpse in tracker.glimpses(fight, audience).items())
     return {

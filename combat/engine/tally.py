@@ -32,7 +32,7 @@ class Tally:
             self._of(next(iter(entry.story.names)), entry.story, unseen)["wounds_taken"] += 1
 
     def score(self, figure: int, name: str, fallen: str) -> Score:
-        return Score(figure=figure, name=name, fallen=fallen, **self._counts.get(figure, {}))
+        return Score(figure=figure, name=name, fallen=fallen, **self._counts.get(figure, Counter()))
 
     def _of(self, figure: int, story: Story, unseen: Container[int]) -> Counter[str]:
         if figure in unseen:

@@ -148,3 +148,15 @@ def test_a_summary_stored_without_figure_numbers_is_shown(cast, table):
     end.save()
     Campaign.objects.update(stamp=new_token())
     assert streamed(cast.player, table.url)["summary"] == shown
+
+
+def test_the_screen_has_room_for_the_party_and_the_busiest_of_a_crowd(cast, table, screen):
+    table.do("copies", template=Character.objects.get(name="Guard").number, count=10, side="enemies")
+    last = table.fight.present[-1].label
+    table.do("wound", fighter=last, level="light", location="leg")
+    table.do("end")
+    shown = sent(screen)["scores"]
+    assert len(scores(shown)) == 12
+    assert {"Vasquez", "Okafor", "Lindqvist", last} <= set(scores(shown))
+    assert "and 4 more" in shown
+    assert len(scores(streamed(cast.player, table.url)["summary"])) == 16
