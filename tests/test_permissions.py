@@ -29,7 +29,11 @@ MATRIX = [
     ("edit_character give_character equipment", GM, {"number": VASQUEZ}),
     ("campaign_settings delete_campaign restore_campaign trash delete restore members invitation member", GM, {}),
     ("armoury new_weapon weapon new_armour armour new_character carried_weapon rulings house_rules", GM, {}),
-    ("new_encounter edit_encounter duplicate_encounter roll_form preview path roll reopen dialog", GM, {}),
+    (
+        "new_encounter edit_encounter duplicate_encounter roll_form preview path roll reopen dialog play_npcs unfold",
+        GM,
+        {},
+    ),
     ("members_live armoury_live trash_live", GM, {}),
     ("encounter_picture tile", MEMBERS, {"column": 0, "row": 0}),
     ("screen_link", GM, {}),

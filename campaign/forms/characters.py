@@ -10,10 +10,11 @@ from campaign.models import Campaign, Character, User
 from campaign.models.character import ATTRIBUTES
 from campaign.models.fields import NOTES_LENGTH, fingerprint
 from campaign.skills import MAX_SKILL_LEVEL, MAX_SKILLS, SKILLS
+from campaign.terms import Tactic
 
 _SKILL_FIELDS = {f"skill_{slugify(skill).replace('-', '_')}": skill for skill in SKILLS}
 _FIELD_OF = {skill.casefold(): name for name, skill in _SKILL_FIELDS.items()}
-_BODY = ("mass_kg", "height_m", "coolness", "eyesight", "consciousness", "life")
+_BODY = ("mass_kg", "height_m", "coolness", "eyesight", "consciousness", "life", "tactic")
 
 
 class CharacterForm(EditForm):
@@ -51,6 +52,10 @@ class CharacterForm(EditForm):
         assert isinstance(owner, forms.ModelChoiceField)
         owner.queryset = User.objects.filter(memberships__campaign=campaign).order_by("username")
         owner.empty_label = "Nobody yet"
+        tactic = self.fields["tactic"]
+        assert isinstance(tactic, forms.ChoiceField)
+        tactic.choices = [("", "Usual"), *Tactic.choices()]
+        tactic.help_text = "Usual: an NPC advances, and the party is played by hand."
         is_copy = character.kind == Character.Kind.COPY
         kind.choices = [choice for choice in Character.Kind.choices if (choice[0] == Character.Kind.COPY) == is_copy]
 

@@ -11,6 +11,7 @@ from combat.display.fragments import fragment, joined
 from combat.display.map_parts import map_parts
 from combat.display.memo import once_for
 from combat.display.summary import summary_html
+from combat.engine import autoplay
 from combat.engine.fight import Fight
 from combat.rules.cache import MEGABYTE, cached
 from combat.rules.terms import signed
@@ -29,6 +30,7 @@ class _Bar(NamedTuple):
 class _Steps(NamedTuple):
     status: str
     can_redo: bool
+    npc_is_up: bool
 
 
 class _Named(NamedTuple):
@@ -54,9 +56,10 @@ def _gm_parts(fight: Fight) -> dict[str, str]:
     encounter, turn = fight.encounter, fight.turn()
     conditions = tuple(f"{condition.name} {signed(condition.modifier)}" for condition in fight.conditions)
     bar = _Bar(encounter.name, encounter.status, encounter.rehearsal, encounter.turn, encounter.count, conditions)
+    steps = _Steps(encounter.status, can_redo=bool(encounter.redo), npc_is_up=autoplay.is_due(fight))
     return {
         "bar": fragment("encounter/bar.html", bar),
-        "steps": fragment("encounter/steps.html", _Steps(encounter.status, can_redo=bool(encounter.redo))),
+        "steps": fragment("encounter/steps.html", steps),
         "order": tracker.strip(fight, turn),
         "tracker": tracker.tracker(fight, turn),
         "map-tray": tokens.tray(fight),

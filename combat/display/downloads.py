@@ -40,7 +40,10 @@ def _rows(tellings: Iterable[Telling]) -> Iterator[_Row]:
         if len(run) > 1:
             kind, text = Entry.Kind.UNDO, f"{fold_summary(run)}. {' '.join(str(card_for(line)) for line in run)}"
         first, last = (entry.number, run[-1].entry.number) if telling.is_gm else (None, None)
-        yield _Row(first, last, telling.turn, kind, text, [str(line) for line in card.sums], _marks(telling))
+        sums = [str(line) for line in card.sums]
+        if telling.is_gm and entry.story.reason:
+            sums.insert(0, f"Why: {entry.story.reason}")
+        yield _Row(first, last, telling.turn, kind, text, sums, _marks(telling))
 
 
 def cell(text: str) -> str:

@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString
 from combat import visibility
 from combat.display.fragments import drawn, fragment, joined
 from combat.display.narration import Card, card_for, fold_summary, folded
+from combat.engine import batch
 from combat.engine.fight import Fight
 from combat.models import Entry
 from combat.rules.cache import MEGABYTE, Cache
@@ -42,6 +43,12 @@ class _Fold(NamedTuple):
     more: int
 
 
+class _Summary(NamedTuple):
+    number: int
+    card: Card
+    struck: bool
+
+
 class _Page(NamedTuple):
     told: list[Telling]
     has_older: bool
@@ -56,8 +63,9 @@ class _Paging(NamedTuple):
 
 def entries_of(fight: Fight, figure: int | None = None) -> QuerySet[Entry]:
     if figure:
-        # His struck entries already show what was undone.
-        return tail.shown(fight).filter(figures__contains=f",{figure},").exclude(kind__in=Entry.REWINDS)
+        # His own entries already show what was undone, or summed up.
+        unlisted = (Entry.Kind.SUMMARY, *Entry.REWINDS)
+        return tail.shown(fight).filter(figures__contains=f",{figure},").exclude(kind__in=unlisted)
     return tail.shown(fight)
 
 
@@ -82,6 +90,8 @@ def tellings(
 
 def draw_card(telling: Telling, rules_url: str, correctable: bool = False) -> SafeString:
     entry = telling.entry if telling.is_gm else None
+    if entry and entry.kind == Entry.Kind.SUMMARY:
+        return drawn("log/summary.html", _Summary(entry.number, card_for(telling), entry.struck))
     return drawn("log/entry.html", _Shown(card_for(telling), telling.entry.struck, rules_url, entry, correctable))
 
 
@@ -103,6 +113,13 @@ def _fold_html(run: list[Telling], rules_url: str) -> SafeString:
         more=len(run) - len(listed),
     )
     return fragment("log/fold.html", fold)
+
+
+def folded_html(fight: Fight, summary: Entry, rules_url: str) -> SafeString:
+    """What a summary holds, for the GM. It is drawn only when he opens it, since it may be hundreds of entries."""
+    held = entries_of(fight).filter(folded=True, number__in=batch.gathered_by(summary))
+    entries = log.with_stories(list(log.newest_first(held)))
+    return joined(card_html(Telling.for_gm(entry), rules_url, fight.encounter.running) for entry in entries)
 
 
 def _gm_page(fight: Fight, skip: int) -> _Page:

@@ -44,7 +44,7 @@ def _reason_to_stop(fight: Fight, first_turn: int, entries: list[Entry]) -> str:
     return ""
 
 
-def play_npcs(fight: Fight, rng: random.Random) -> list[Entry]:
+def play_npcs(fight: Fight, rng: random.Random, one_action: bool = False) -> list[Entry]:
     """Until a player's character, or a figure played by hand, is up. It is one Undo."""
     fight.require_running()
     if fight.up is None:
@@ -57,6 +57,8 @@ def play_npcs(fight: Fight, rng: random.Random) -> list[Entry]:
         action = fight.encounter.turn, fight.encounter.up
         entries.append(_step(fight, rng))
         if action != (fight.encounter.turn, fight.encounter.up):
+            if one_action:
+                break
             remark = _reason_to_stop(fight, first_turn, entries)
     batch.fold(fight, entries, remark)
     return entries

@@ -10,8 +10,8 @@ from django import forms
 from campaign.forms.base import EditForm
 from campaign.models import Character
 from campaign.names import by_name
-from campaign.terms import Location, WoundLevel
-from combat.engine import by_hand, edits, lifetime, maps, order, placing, roster
+from campaign.terms import Location, Tactic, WoundLevel
+from combat.engine import by_hand, edits, lifetime, maps, order, placing, roster, tactic_edits
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.reload import Reload
 from combat.engine.fight import Fight
@@ -182,6 +182,8 @@ COMMANDS = {
     "knock_down": Command(_playing(by_hand.KnockDown), _FIGURE),
     "movement": Command(_playing(by_hand.SetMovement), {**_FIGURE, "movement": _MOVEMENT}),
     "side_movement": Command(_playing(by_hand.SetSideMovement), {"side": _side(), "movement": _MOVEMENT}),
+    "tactic": Command(tactic_edits.set_tactic, {**_FIGURE, "tactic": fields.term("Tactic", Tactic)}),
+    "side_tactic": Command(tactic_edits.set_side_tactic, {"side": _side(), "tactic": fields.term("Tactic", Tactic)}),
     "draw": Command(_playing(by_hand.Draw), {**_FIGURE, "arm": _number(required=False)}),
     "grip": Command(
         edits.set_grip,

@@ -4,7 +4,7 @@ The fields listed in `auto` are left out of the intent, so they follow the fight
 a name off that list when the GM sets the field himself. So a quick click can never roll on a stale range.
 """
 
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from django import forms
 from django.forms.utils import ErrorDict
@@ -12,7 +12,7 @@ from django.forms.utils import ErrorDict
 from campaign.models.character import SKILLS
 from campaign.names import sort_key
 from campaign.terms import RefusedError, plain
-from combat.engine import pace
+from combat.engine import pace, tactics
 from combat.engine.actions.attack import Attack
 from combat.engine.actions.roll import Roll
 from combat.engine.actions.task import NO_SKILL_NEEDED
@@ -30,6 +30,26 @@ _STATE = ("attacker_movement", "target_movement", "target_posture")
 # What the map knows of a collision, apart from the mover's speed, which stays in view.
 _BY_MAP = ("target_movement", "target_speed", "attacker_heading", "target_struck_on")
 _ALWAYS_CHOSEN = {"actor", "target", "weapon"}
+# What a tactic may choose that is no roll, by the intent's kind.
+_INSTEAD = {
+    "move": "move",
+    "close_range": "close the range",
+    "door": "open a door",
+    "change_posture": "stand up",
+    "get_up": "get up",
+    "reload": "reload",
+    "draw": "draw a weapon",
+    "pass": "pass",
+}
+
+
+class Advice(NamedTuple):
+    """What the tactic of the figure who is up would do."""
+
+    tactic: str
+    reason: str
+    # Empty when it is the roll that the form shows.
+    instead: str
 
 
 def _listed(figures: list[Figure]) -> list[tuple[int, str]]:
@@ -61,6 +81,7 @@ class FightRollForm(RollForm):
     def __init__(self, fight: Fight, data: Data, correcting: Entry | None = None, intent: Roll | None = None) -> None:
         """When `correcting`, `fight` is as it stood before that roll. `intent` is given if `data` was made from it."""
         self.fight, self.correcting = fight, correcting
+        self.advice: Advice | None = None
         self.actor, kind = _acting(fight, data)
         super().__init__(kind, fight.book, Data(dict(data.lists())))
         self.by_map = pace.follows_map(fight, self.actor)
@@ -84,10 +105,19 @@ class FightRollForm(RollForm):
     def fresh(cls, fight: Fight, asked: Data) -> Self:
         """Takes at most the actor, the kind, the target and secrecy from `asked`, and fills in the rest."""
         actor, kind = _acting(fight, asked)
-        intent = roll_of(kind).usual(fight, actor, fight.numbered(asked.get("target")))
+        advice, intent = None, None
+        # An action that is under way keeps what the GM chose for it.
+        undecided = actor is fight.up and not (actor.in_mid_action or asked.get("kind") or asked.get("target"))
+        if undecided and tactics.plays_himself(actor):
+            chosen, reason = tactics.choose(fight, actor)
+            intent = chosen if isinstance(chosen, Roll) else None
+            advice = Advice(tactics.tactic_of(actor).label, reason, "" if intent else _INSTEAD[chosen.kind])
+        intent = intent or roll_of(kind).usual(fight, actor, fight.numbered(asked.get("target")))
         if asked.get("secret"):
             intent = intent.model_copy(update={"secret": True})
-        return cls(fight, data_for(intent), intent=intent)
+        form = cls(fight, data_for(intent), intent=intent)
+        form.advice = advice
+        return form
 
     def add(self, section: str, name: str, field: forms.Field, note: str = "") -> None:
         """What the map knows is folded away under More."""

@@ -7,8 +7,8 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.models import Character
-from campaign.terms import RefusedError
-from combat.engine import pace
+from campaign.terms import RefusedError, Tactic
+from combat.engine import pace, tactic_edits, tactics
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.map_grid import Grid
@@ -23,6 +23,34 @@ from combat.services import corrections
 
 # Changed rolls that the replay's dialog spells out. It counts the rest.
 MOST_DIFFERENCES = 200
+
+
+class _TacticChoice(NamedTuple):
+    value: str
+    label: str
+    meaning: str
+
+
+_TACTICS = (
+    _TacticChoice(Tactic.HOLD, "Hold", "Never moves"),
+    _TacticChoice(Tactic.ADVANCE, "Advance", "Moves only to get a shot"),
+    _TacticChoice(Tactic.CHARGE, "Charge", "Closes and strikes"),
+    _TacticChoice(Tactic.BY_HAND, "By hand", "Play NPCs stops when he is up"),
+)
+
+
+class _SideTactic(NamedTuple):
+    side: Side
+    # None unless all of its NPCs share one.
+    chosen: Tactic | None
+
+
+def _side_tactics(fight: Fight) -> list[_SideTactic]:
+    sides = []
+    for side in Side:
+        if held := {tactics.tactic_of(figure) for figure in tactic_edits.npcs_of(fight, side)}:
+            sides.append(_SideTactic(side, held.pop() if len(held) == 1 else None))
+    return sides
 
 
 def render(template: str, fight: Fight, **context: Any) -> SafeString:
@@ -116,6 +144,9 @@ def _figure(fight: Fight, figure: Figure, failed: CommandForm | None) -> SafeStr
         postures=Posture.choices(),
         movements=Movement.choices(),
         movement=pace.shown(fight, figure),
+        tactics=_TACTICS,
+        tactic=tactics.tactic_of(figure),
+        tactic_is_for_forecasts=tactics.is_players(figure),
         grips=[(grip, getattr(figure.row, grip)) for grip in GRIPS],
         obvious=[name for name in OBVIOUS if name not in held],
     )
@@ -131,7 +162,15 @@ def _scene(fight: Fight, failed: CommandForm | None) -> SafeString:
         if moves:
             sides.append((side, moves.pop() if len(moves) == 1 else None))
     forms = {"modifier": _form(fight, failed, "scene_modifier"), "map": map_form(fight, failed)}
-    return render("encounter/scene.html", fight, forms=forms, sides=sides, movements=Movement.choices())
+    return render(
+        "encounter/scene.html",
+        fight,
+        forms=forms,
+        sides=sides,
+        movements=Movement.choices(),
+        side_tactics=_side_tactics(fight),
+        tactics=_TACTICS,
+    )
 
 
 def _replay(fight: Fight) -> SafeString:

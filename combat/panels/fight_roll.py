@@ -12,6 +12,7 @@ from combat.display.overlay import charge, line_of_fire
 from combat.engine.actions.attack import Attack, Firing
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.unjam import Unjam
+from combat.engine.all_shots import shots_left
 from combat.engine.fight import Fight
 from combat.engine.ground import Ground
 from combat.forms.fight_roll import FightRollForm
@@ -63,6 +64,7 @@ class FightPanel(RollPanel[FightRollForm]):
                 can_reload=has_whole_action and fires and bool(weapon and weapon.short),
                 walled=fires and "wall" in self.objections,
                 shot=shot,
+                shots_left=shots_left(self.fight, self.intent) if isinstance(self.intent, Fire) else 0,
             )
         )
 
@@ -89,6 +91,8 @@ class FightPanel(RollPanel[FightRollForm]):
 
     def remarks(self) -> list[SafeString]:
         hints = [fragment("roll/hint.html", hint) for hint in self._hints()]
+        if self.form.advice:
+            hints.append(fragment("roll/tactic.html", self.form.advice))
         return [*self._difference(), *super().remarks(), *hints]
 
     def problems(self, errors: dict[str, str]) -> tuple[str, ...]:

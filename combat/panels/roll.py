@@ -32,6 +32,7 @@ class Buttons(NamedTuple):
     can_reload: bool = False
     walled: bool = False
     shot: str = ""
+    shots_left: int = 0
 
 
 class _Tab(NamedTuple):

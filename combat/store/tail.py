@@ -54,7 +54,7 @@ def _filled(entries: Iterable[Entry]) -> tuple[list[Entry], bool]:
 
 def read_page(fight: Fight, skip: int) -> Page:
     """For the GM. Undo and redo lines come on the page of the entry that they follow."""
-    entries = shown(fight)
+    entries = shown(fight).filter(folded=False)
     if skip:
         counted = entries.exclude(kind__in=Entry.REWINDS).order_by("-number").values("number")
         entries = entries.filter(number__lt=counted[skip - 1 : skip])

@@ -3,6 +3,7 @@
 import random
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_GET, require_POST
 
 from campaign import access
@@ -10,7 +11,9 @@ from campaign.access import GM
 from campaign.forms.base import sentence
 from campaign.terms import RefusedError
 from combat.access import fight_for
-from combat.display.board import board_parts
+from combat.display.board import board_parts, rules_url
+from combat.display.log import folded_html
+from combat.engine import all_shots, autoplay
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.roll import Roll
 from combat.engine.actions.take_aim import TakeAim
@@ -120,7 +123,9 @@ def _play(fight: Fight, data: Data, dice: Dice) -> None:
     mode = data.get("mode")
     # Only "Roll now" fires ahead of those whom careful aim lets go first.
     aim_is_due = mode == "dice" and isinstance(intent, Fire) and intent.completed(fight).waits_until(fight) is not None
-    if mode != "aim" and not aim_is_due:
+    if mode == "all" and isinstance(intent, Fire):
+        all_shots.fire_all(fight, intent, RNG, first=dice)
+    elif mode != "aim" and not aim_is_due:
         play(fight, intent, dice)
     elif isinstance(intent, Fire):
         play(fight, TakeAim(shot=intent, overrule=True))
@@ -135,7 +140,7 @@ def _correct(fight: Fight, data: Data, dice: Dice) -> None:
 
 @require_POST
 def roll(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    """`mode` is "roll", "dice" to use only typed dice, or "aim" to take careful aim."""
+    """`mode` is "roll", "all" for all shots, "dice" to use only typed dice, or "aim" to take careful aim."""
     seat, data = access.gm(request, slug), request.POST
     fight_for(seat, number)
     dice = TypedDice(data).dice(None if data.get("mode") == "dice" else RNG)
@@ -150,3 +155,26 @@ def roll(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     except RefusedError as refusal:
         return _again(request, fight_for(seat, number), refusal=refusal)
     return replies.done(screen(fight))
+
+
+@require_POST
+def play_npcs(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """With `one`, only the action of whoever is up."""
+    seat = access.gm(request, slug)
+    fight_for(seat, number)
+    one_action = "one" in request.POST
+    try:
+        submission = replies.submission(request, seat, number)
+        fight = perform(submission, lambda fight: autoplay.play_npcs(fight, RNG, one_action))
+    except StaleError:
+        return replies.reply(screen(fight_for(access.gm(request, slug), number)), 409, replies.STALE)
+    except RefusedError as refusal:
+        return replies.reply({}, 422, sentence(refusal))
+    return replies.done(screen(fight))
+
+
+@require_GET
+def unfold(request: HttpRequest, slug: str, number: int, entry: int) -> HttpResponse:
+    fight = fight_for(access.gm(request, slug), number)
+    summary = get_object_or_404(fight.encounter.entries, number=entry)
+    return replies.reply({f"folded-{entry}": folded_html(fight, summary, rules_url(slug))})

@@ -10,17 +10,18 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from campaign.models import Character
 from campaign.terms import RefusedError
-from combat.engine import by_hand, edits, maps, order, roster
+from combat.engine import all_shots, autoplay, by_hand, edits, maps, order, roster
 from combat.engine.corrections import correct
 from combat.engine.ledger import read
 from combat.engine.play import play
 from combat.models import Encounter, Entry, Side
 from combat.rules.dice import Dice
 from combat.rules.hexes import Hex, Terrain
+from combat.rules.terms import Kind
 from combat.services import corrections, encounters, undo
 from combat.services.fights import Submission, perform
 from combat.store.loading import load_fight
-from tests.engine.players import random_intent, random_roll
+from tests.engine.players import random_intent, random_roll, usual
 
 anyone = st.integers(0, 20)
 seeds = st.integers(0, 9999)
@@ -55,7 +56,7 @@ class RandomFight(RuleBasedStateMachine):
     def change(self, change, rewinding=True):
         return perform(Submission(self.campaign, 1, "gm"), change, removed_too=rewinding, after_the_end=True)
 
-    def act(self, change, moves_marker=False, rewinding=False):
+    def act(self, change, moves_marker=False, rewinding=False, many_actions=False):
         turn, revision = self.fight.turn(), self.fight.encounter.revision
         with suppress(RefusedError):
             self.fight = self.change(change, rewinding)
@@ -63,7 +64,7 @@ class RandomFight(RuleBasedStateMachine):
             self.states.append(self.now)
             self.now = self.state()
             assert self.state(self.fight) == self.now, "the cached fight differs from the database"
-            if rewinding:
+            if rewinding or many_actions:
                 assert self.fight.encounter.turn >= turn.number, "a correction reopened a turn"
             else:
                 self.check_turn(turn, self.fight.turn(), moves_marker)
@@ -104,6 +105,15 @@ class RandomFight(RuleBasedStateMachine):
         self.act(change, rewinding=True)
         if replay:
             self.act(corrections.replay_flagged, rewinding=True)
+
+    @rule(seed=seeds)
+    def fire_all_shots_and_play_npcs(self, seed):
+        rng = random.Random(seed)
+        for _ in range(3):
+            if autoplay.is_due(self.fight):
+                self.act(lambda fight: autoplay.play_npcs(fight, rng), many_actions=True)
+            elif self.fight.up:
+                self.act(lambda fight: all_shots.fire_all(fight, usual(fight, kind=Kind.FIRE), rng), moves_marker=True)
 
     @rule(times=st.integers(1, 6))
     def press_next(self, times):

@@ -1,0 +1,28 @@
+"""The GM gives a figure or a side a tactic."""
+
+from campaign.terms import RefusedError, Tactic
+from combat.engine import tactics
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.models import Side
+
+
+def npcs_of(fight: Fight, side: str) -> list[Figure]:
+    fighters = (figure for figure in fight.present if figure.acts and figure.row.side == side)
+    return [figure for figure in fighters if not tactics.is_players(figure)]
+
+
+def set_tactic(fight: Fight, figure: Figure, tactic: Tactic) -> None:
+    if not figure.acts:
+        raise RefusedError(f"{figure.label} takes no actions")
+    fight.set(figure.row, tactic=tactic)
+    fight.say(figure, f"'s tactic is {tactic.label}.", secret=True)
+
+
+def set_side_tactic(fight: Fight, side: Side, tactic: Tactic) -> None:
+    figures = npcs_of(fight, side)
+    if not figures:
+        raise RefusedError("that side has no NPCs")
+    for figure in figures:
+        fight.set(figure.row, tactic=tactic)
+    fight.say(f"{side.label}: every NPC's tactic is {tactic.label}.", secret=True)
