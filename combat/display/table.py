@@ -1,5 +1,7 @@
 """The live parts of the table's screen: which fight it shows, and what a player with no figure sees of it."""
 
+from collections.abc import Collection
+from itertools import islice
 from typing import NamedTuple
 
 from django.db.models import Case, OuterRef, Subquery, When
@@ -16,6 +18,7 @@ from combat.display.narration import Card, card_for
 from combat.display.summary import summary_html
 from combat.engine.fight import Fight
 from combat.models import Encounter, Entry
+from combat.store import tail
 from combat.store.cache import current_fight
 from combat.visibility import Audience, Glimpse, Telling
 
@@ -24,6 +27,7 @@ RESULTS = 4
 # More lines of a summary than this could not be read across a room.
 SCORES = 12
 
+_TOLD = frozenset(Entry.Kind).difference(Entry.REWINDS)
 _EMPTY = dict.fromkeys((*map_parts.PARTS, "map-tokens", "fight", "turn", "cast", "results", "scores"), "")
 
 
@@ -38,9 +42,14 @@ class _Member(NamedTuple):
     up: bool
 
 
-def _newest(fight: Fight, audience: Audience, count: int, **only: str) -> list[Telling]:
-    standing = log.entries_of(fight).filter(struck=False, **only).exclude(kind__in=Entry.REWINDS)
-    return log.tellings(standing, audience, figure=None, count=count)
+def _newest(fight: Fight, audience: Audience, count: int, kinds: Collection[str] = _TOLD) -> list[Telling]:
+    """Of the entries that stand. Those that the players' pages share are enough as a rule, and cost no query."""
+    shared = tail.public(fight)
+    standing = (entry for entry in shared if entry.kind in kinds and not entry.struck)
+    told = list(islice(filter(None, (visibility.telling(entry, audience) for entry in standing)), count))
+    if len(told) == count or len(shared) < tail.PUBLIC:
+        return told
+    return log.tellings(log.entries_of(fight).filter(kind__in=kinds, struck=False), audience, figure=None, count=count)
 
 
 def _last_seen(fight: Fight) -> int:
@@ -69,7 +78,7 @@ def shown_fight(campaign: Campaign) -> Fight | None:
 
 
 def _results(fight: Fight, audience: Audience) -> _Results:
-    rolls = tuple(map(card_for, _newest(fight, audience, RESULTS, kind=Entry.Kind.ROLL)))
+    rolls = tuple(map(card_for, _newest(fight, audience, RESULTS, [Entry.Kind.ROLL])))
     others = (telling for telling in _newest(fight, audience, 1) if telling.entry.kind != Entry.Kind.ROLL)
     return _Results(rolls, since=next(map(card_for, others), None))
 

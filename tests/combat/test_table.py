@@ -7,6 +7,8 @@ import pytest
 from campaign.models import Campaign, Character
 from campaign.models.campaign import new_token
 from campaign.services import writing
+from combat.display.table import table_parts
+from combat.store import tail
 from combat.transfer.archive import export
 from tests.combat.twins import HIT, MISS
 from tests.streams import sent, streamed, watching
@@ -160,3 +162,19 @@ def test_the_screen_has_room_for_the_party_and_the_busiest_of_a_crowd(cast, tabl
     assert {"Vasquez", "Okafor", "Lindqvist", last} <= set(scores(shown))
     assert "and 4 more" in shown
     assert len(scores(streamed(cast.player, table.url)["summary"])) == 16
+
+
+def test_the_last_result_is_found_behind_many_other_entries(table, screen, monkeypatch):
+    monkeypatch.setattr(tail, "PUBLIC", 2)
+    table.roll(actor="Vasquez", kind="fire", target="Guard 1", dice=MISS)
+    for posture in ("kneeling", "lying", "standing"):
+        table.do("posture", fighter="Guard 1", posture=posture)
+    assert "Vasquez fires at Guard 1" in sent(screen)["results"]
+
+
+def test_a_roll_costs_the_screen_one_query(table, screen, django_assert_num_queries):
+    sent(screen)
+    table.roll(actor="Vasquez", kind="fire", target="Guard 1", dice=MISS)
+    campaign = Campaign.objects.get()
+    with django_assert_num_queries(1):
+        assert "Vasquez fires" in table_parts(campaign)["results"]
