@@ -34,6 +34,7 @@ MATRIX = [
         GM,
         {},
     ),
+    ("forecast forecast_ready forecast_figures forecast_apply forecast_rehearse forecast_step", GM, {}),
     ("members_live armoury_live trash_live", GM, {}),
     ("encounter_picture tile", MEMBERS, {"column": 0, "row": 0}),
     ("screen_link", GM, {}),

@@ -19,6 +19,7 @@ from django.core.management import CommandError, call_command
 from campaign.services import connections
 from combat.live import relay
 from combat.live.hub import hub
+from combat.services.forecasts import pool
 
 APPLICATION = "campaign.config.asgi:application"
 STOP_SECONDS = 1.5
@@ -63,6 +64,7 @@ class Server(uvicorn.Server):
         deadline = threading.Timer(STOP_SECONDS, os._exit, [0])
         deadline.daemon = True
         deadline.start()
+        pool.close()
         await super().shutdown(sockets)
         await asyncio.to_thread(connections.settle)
 

@@ -58,7 +58,8 @@ def supervise(listener: socket.socket, application: str, count: int) -> None:
     try:
         while True:
             while len(workers) < count:
-                worker = context.Process(target=_work, args=(listener, application), daemon=True)
+                # Not a daemon, since one may not start the processes that play forecasts.
+                worker = context.Process(target=_work, args=(listener, application))
                 worker.start()
                 workers.append(worker)
             # With a timeout, since Windows does not interrupt this wait.

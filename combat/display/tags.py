@@ -56,3 +56,9 @@ def source(origin: terms.Origin) -> str:
 @register.filter
 def spaced(key: str) -> str:
     return key.replace("_", " ")
+
+
+@register.filter
+def length_of(share: Fraction) -> str:
+    """As a length in a chart."""
+    return f"{float(share):.1%}"

@@ -141,8 +141,37 @@ def _bring(fight: Fight, figure: Figure, as_copy: bool) -> None:
         fight.set(row, hex=list(place))
 
 
+def _brought(source: Fight) -> list[Figure]:
+    return [figure for figure in source.present if not figure.sheet.character.removed][:MAX_COMBATANTS]
+
+
 def bring_figures(fight: Fight, source: Fight, rehearse: bool) -> None:
     """Roster characters stay themselves, except in a rehearsal."""
-    living = [figure for figure in source.present if not figure.sheet.character.removed]
-    for figure in living[:MAX_COMBATANTS]:
+    for figure in _brought(source):
         _bring(fight, figure, as_copy=rehearse or figure.sheet.character.kind == Character.Kind.COPY)
+
+
+def _renumbered(habit: dict[str, Any], numbers: dict[int, int]) -> dict[str, Any]:
+    habit = dict(habit)
+    if "target" in habit:
+        habit["target"] = numbers.get(habit["target"])
+    for name in ("bystanders", "attacked"):
+        if habit.get(name):
+            habit[name] = [numbers[number] for number in habit[name] if number in numbers]
+    return habit
+
+
+def take_up(fight: Fight, source: Fight) -> None:
+    """After `bring_figures`: the copy goes on from the very point that a running source has reached."""
+    pairs = list(zip(_brought(source), fight.present, strict=True))
+    numbers = {old.number: new.number for old, new in pairs}
+    for old, new in pairs:
+        row, habit = old.row, _renumbered(old.row.habit, numbers)
+        actions = [action | {"figure": new.number} for action in row.actions]
+        fight.set(new.row, actions=actions, stride=row.stride, last_seen=row.last_seen, habit=habit)
+        if row.tie:
+            fight.set(new.row, tie=[row.tie[0], numbers.get(row.tie[1], row.tie[1])])
+    was = source.encounter
+    up = [numbers[was.up[0]], was.up[1]] if was.up and was.up[0] in numbers else None
+    fight.set(fight.encounter, status=was.status, turn=was.turn, count=was.count, floor=was.floor, up=up)
+    fight.say("The rehearsal begins where the fight stands.")

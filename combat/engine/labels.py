@@ -40,6 +40,13 @@ def for_copy(fight: Fight, name: str, hidden: bool) -> str:
     return lettered(fight, name) if hidden else numbered(fight, name)
 
 
+def stem(figure: Figure) -> str:
+    """His name without the number or letter that tells him from other copies."""
+    name = figure.sheet.character.name
+    marked = _NUMBERED.fullmatch(name) or _LETTERED.fullmatch(name)
+    return marked["name"] if marked else name
+
+
 def free(fight: Fight, name: str, hidden: bool = False) -> str:
     """The name itself if nobody has it. A hidden namesake gives it up, as "Gill 2" would betray a Gill."""
     namesake = next((figure for figure in _in_use(fight) if figure.label == name), None)

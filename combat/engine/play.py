@@ -45,14 +45,15 @@ def assess(fight: Fight, intent: Intent, paid: bool = False) -> Assessment:
     return Assessment(cost, objections, situation, chances, route)
 
 
-def play(fight: Fight, intent: Intent, dice: Dice | None = None) -> Entry | None:
+def play(fight: Fight, intent: Intent, dice: Dice | None = None, weighed: bool = False) -> Entry | None:
     """Returns the entry, with its story and effects, or None if there was nothing to do.
 
     A RefusedError, or a DieNeededError from `dice` that may not roll, leaves the fight as it was.
+    An intent that a tactic chose is `weighed` already: nothing objects to it.
     """
     intent = intent.completed(fight)
     intent.require_possible(fight)
-    if not intent.overrule and (objections := _weigh(fight, intent)[1]):
+    if not (intent.overrule or weighed) and (objections := _weigh(fight, intent)[1]):
         raise RefusedError(objections[0].why.removesuffix("."))
     intent.carry_out(fight, dice or Dice())
     return fight.close()

@@ -25,6 +25,8 @@ def twin(row: T, **changes: Any) -> T:
     """An unsaved copy of a row."""
     values = {field.attname: deepcopy(getattr(row, field.attname)) for field in row._meta.concrete_fields}
     copy = type(row)(**values | {"id": None})
+    # What it refers to is shared, so that the copy need not ask the database for it.
+    copy._state.fields_cache = dict(row._state.fields_cache)
     for name, value in changes.items():
         setattr(copy, name, value)
     return copy

@@ -8,6 +8,7 @@ from combat.views import (
     encounter_map,
     encounters,
     first_run,
+    forecasts,
     live,
     notes,
     overview,
@@ -37,6 +38,12 @@ _encounter = [
     path("tiles/<int:column>-<int:row>.jpg", encounter_map.tile, name="tile"),
     path("edit/", encounters.edit, name="edit_encounter"),
     path("duplicate/", encounters.duplicate, name="duplicate_encounter"),
+    path("forecast/", forecasts.forecast_page, name="forecast"),
+    path("forecast/ready/", forecasts.ready, name="forecast_ready"),
+    path("forecast/figures/", forecasts.figures, name="forecast_figures"),
+    path("forecast/apply/", forecasts.apply, name="forecast_apply"),
+    path("forecast/rehearse/", forecasts.rehearse, name="forecast_rehearse"),
+    path("forecast/step/", forecasts.step, name="forecast_step"),
 ]
 
 _sheet = [

@@ -61,6 +61,13 @@ ROWS = (
     ("a roll, 10,000 log entries against 100", "1.2 ×", ratio("roll, long log", "roll, short log")),
     ("encounter page, 10,000 log entries against 100", "1.2 ×", ratio("page, long log", "page, short log")),
     ("encounter page, 120 combatants against 12", "5 ×", ratio("page, crowd", "page, short log")),
+    ("a simulated roll, 12 figures on a walled map", "0.05 × bare", ratio("simulated roll", "bare")),
+    ("a roll during a forecast, against its idle time", "1.5 ×", ratio("reply, forecast", "reply")),
+    (
+        "a forecast's first figures",
+        "1 s",
+        lambda got: f"{got['first figures, warm']:.2f} s ({got['first figures, cold']:.2f} s with no process started)",
+    ),
     ("1,000 streams: a roll against its idle time", "2 ×", ratio("reply, streams", "reply")),
     ("1,000 streams: the server's memory", "200 MB", lambda got: f"{got['memory']:.0f} MB"),
     (

@@ -6,6 +6,7 @@ import uuid
 from collections import defaultdict
 from pathlib import Path
 from statistics import median
+from time import perf_counter
 from urllib.parse import urlencode, urljoin
 
 import psycopg
@@ -63,6 +64,17 @@ class Fight:
         """With no stream open to redraw it, a write elsewhere in the campaign drops the cached fight."""
         await self.gm.fetch(self.url.replace("encounters/1/", "characters/5/notes/"), {"text": "", "seen": "x"})
         return await self.page()
+
+    async def forecast(self, first_figures):
+        """Asks as the forecast's page does, until cancelled. `first_figures` is given the seconds until those."""
+        began = perf_counter()
+        while True:
+            reply = await self.gm.fetch(f"{self.url}forecast/")
+            while tallies := re.search(r'data-tallies="([^"]*)"', reply)[1]:
+                reply = await self.gm.fetch(f"{self.url}forecast/figures/?tallies={tallies}") or reply
+                if "innerHTML:#wins" in reply and not first_figures.done():
+                    first_figures.set_result(perf_counter() - began)
+                await asyncio.sleep(0.5 if first_figures.done() else 0.1)
 
     def close(self):
         for stream in self.streams:
@@ -139,6 +151,19 @@ async def measure(server, world):
         fights[name].close()
     await usual.open()
     figures |= await medians(play)
+
+    figures["simulated roll"] = world["simulated roll"]
+    for state in ("cold", "warm"):
+        first_figures = asyncio.Future()
+        forecasting = asyncio.create_task(
+            Fight(server.port, sessions, world["shapes"]["forecast"]).forecast(first_figures)
+        )
+        figures[f"first figures, {state}"] = await first_figures
+        if state == "warm":
+            figures["reply, forecast"] = (await medians(play))["reply"]
+        forecasting.cancel()
+        # Long enough for the server to forget what it had played.
+        await asyncio.sleep(6)
 
     figures["connections, idle"] = connections(server)
     others = [f"/c/{slug}/encounters/1/" for slug in world["slugs"] if slug != world["shapes"]["usual"]]

@@ -20,6 +20,7 @@ from combat.services import encounters
 from combat.services.fights import Submission, perform
 from combat.services.pictures import new_picture
 from combat.services.sample import create_sample
+from tests.benchmarks import simulated
 from tests.table import Table
 
 CAMPAIGNS = 150
@@ -103,6 +104,9 @@ def main():
     fogged = campaigns[list(shapes).index("fog")]
     map = dungeon(fogged)
     perform(Submission(fogged, 1, "gm"), lambda fight: befog(fight, map))
+    foreseen = campaigns[len(shapes)]
+    roll_ms = simulated.roll_ms(perform(Submission(foreseen, 1, "gm"), simulated.six_a_side))
     sessions = [client_of(user).cookies[settings.SESSION_COOKIE_NAME].value for user in (gm, *players)]
     slugs = [campaign.slug for campaign in campaigns]
-    print(json.dumps({"sessions": sessions, "slugs": slugs, "shapes": dict(zip(shapes, slugs, strict=False))}))
+    named = dict(zip([*shapes, "forecast"], slugs, strict=False))
+    print(json.dumps({"sessions": sessions, "slugs": slugs, "shapes": named, "simulated roll": roll_ms}))

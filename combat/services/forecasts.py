@@ -1,0 +1,200 @@
+"""Has the pool play a forecast's runs, in batches.
+
+The server keeps no forecast. Whoever is looking holds the tally so far and asks for what follows, so any worker can
+answer, and the work runs out a moment after he stops asking.
+"""
+
+import pickle
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import closing
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from django.conf import settings
+
+from combat.engine import forecast, reinforcements
+from combat.engine.endings import Tally
+from combat.engine.fight import Fight
+from combat.rules.cache import MEGABYTE, Cache
+from combat.services.pool import MOST_PROCESSES, Pool, cores
+
+SEED = 1
+RUNS = 1000
+WHAT_IF_RUNS = 300
+MOST_RUNS = 100_000
+
+_MOST_SERVER_PROCESSES = 4
+# Queued ahead for one page, for each process: more than it can play before the page asks again.
+_BATCHES_AHEAD = 10
+# Held at once, for all pages together.
+_MOST_BATCHES = 200
+_UNWATCHED_SECONDS = 5
+_IDLE_SECONDS = 600
+
+# One core is left to the server.
+pool = Pool(max(1, min(_MOST_SERVER_PROCESSES, (cores() - 1) // settings.WORKERS)))
+
+
+class WhatIf(NamedTuple):
+    kind: str
+    number: int
+
+
+@dataclass
+class Trial:
+    """One version of the fight, with the tally of its first runs."""
+
+    # None for the fight as it stands.
+    what_if: WhatIf | None
+    tally: Tally
+
+    @property
+    def wanted(self) -> int:
+        return WHAT_IF_RUNS if self.what_if else RUNS
+
+    @property
+    def done(self) -> bool:
+        return self.tally.runs >= self.wanted
+
+
+@lru_cache(maxsize=8)
+def _unpacked(packed: bytes, what_if: WhatIf | None) -> Fight:
+    fight = pickle.loads(packed)
+    if what_if:
+        reinforcements.set_count(fight, what_if.kind, what_if.number)
+        fight.close()
+    return forecast.opening(fight)
+
+
+def _play(packed: bytes, what_if: WhatIf | None, seed: int, runs: range) -> Tally:
+    """Runs in the pool."""
+    return forecast.play_runs(_unpacked(packed, what_if), seed, runs)
+
+
+def _pack(fight: Fight) -> bytes:
+    return pickle.dumps(forecast.detached(fight))
+
+
+def _batches(fight: Fight, first: int, last: int) -> Iterator[range]:
+    """Each is about a tenth of a second's work, or else one run."""
+    size = max(1, 200 // max(3, len(forecast.contenders(fight))) ** 2)
+    for start in range(first, last, size):
+        yield range(start, min(start + size, last))
+
+
+def whole(fight: Fight, runs: int, seed: int, processes: int) -> Tally:
+    """Waits for every run, in a pool of its own."""
+    forecast.require_contest(fight)
+    packed, tally, batches = _pack(fight), Tally(), _batches(fight, 0, runs)
+    with closing(Pool(min(processes, MOST_PROCESSES))) as own:
+        queue = [own.submit(_play, packed, None, seed, batch) for batch in islice(batches, own.size * _BATCHES_AHEAD)]
+        while queue:
+            tally.add(queue.pop(0).result())
+            if batch := next(batches, None):
+                queue.append(own.submit(_play, packed, None, seed, batch))
+    return tally
+
+
+class _Batch(NamedTuple):
+    campaign: int
+    encounter: int
+    stamp: str
+    what_if: WhatIf | None
+    runs: range
+
+    @classmethod
+    def of(cls, fight: Fight, what_if: WhatIf | None, runs: range) -> "_Batch":
+        return cls(fight.campaign.pk, fight.encounter.number, fight.campaign.stamp, what_if, runs)
+
+
+class _Queue:
+    """The batches that pages have asked for, until nobody has asked for a while."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._played: dict[_Batch, Future[Tally]] = {}
+        self._asked_at: dict[_Batch, float] = {}
+        self._packed: Cache[bytes] = Cache(16 * MEGABYTE)
+        self._timer: threading.Timer | None = None
+
+    def _drop(self, batch: _Batch) -> None:
+        self._played.pop(batch).cancel()
+        del self._asked_at[batch]
+
+    def _drop_unwanted(self, fight: Fight) -> None:
+        for batch, asked_at in list(self._asked_at.items()):
+            outdated = batch.campaign == fight.campaign.pk and batch.stamp != fight.campaign.stamp
+            if outdated or time.monotonic() - asked_at > _UNWATCHED_SECONDS:
+                self._drop(batch)
+
+    def _collect(self, fight: Fight, trial: Trial) -> None:
+        """Only in order, so that a tally is always of the first so many runs."""
+        for runs in _batches(fight, trial.tally.runs, trial.wanted):
+            batch = _Batch.of(fight, trial.what_if, runs)
+            future = self._played.get(batch)
+            if future is None or not future.done():
+                return
+            self._drop(batch)
+            if future.cancelled() or isinstance(future.exception(), BrokenExecutor):
+                return
+            trial.tally.add(future.result())
+
+    def _order(self, fight: Fight, trials: Sequence[Trial]) -> None:
+        ahead, due = pool.size * _BATCHES_AHEAD, []
+        for trial in trials:
+            for runs in islice(_batches(fight, trial.tally.runs, trial.wanted), ahead):
+                due.append((runs.start / trial.wanted, _Batch.of(fight, trial.what_if, runs)))
+        due.sort(key=lambda pair: pair[0])
+        packed = self._packed.get(_Batch.of(fight, None, range(0)), lambda: _pack(fight))
+        for _, batch in due[:ahead]:
+            if batch not in self._played and len(self._played) < _MOST_BATCHES:
+                self._played[batch] = pool.submit(_play, packed, batch.what_if, SEED, batch.runs)
+            if batch in self._played:
+                self._asked_at[batch] = time.monotonic()
+
+    def _rest_after(self, seconds: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = threading.Timer(seconds, self._rest, [seconds])
+        self._timer.daemon = True
+        self._timer.start()
+
+    def _rest(self, unwatched_seconds: float) -> None:
+        """One run of a crowd can take a minute, and only closing the pool stops it. An idle pool stays a while."""
+        with self._lock:
+            if threading.current_thread() is not self._timer:
+                return
+            for batch in list(self._played):
+                self._drop(batch)
+            if pool.busy or unwatched_seconds == _IDLE_SECONDS:
+                pool.close()
+            else:
+                self._rest_after(_IDLE_SECONDS)
+
+    def advance(self, fight: Fight, trials: Sequence[Trial]) -> None:
+        """Adds to each tally what has been played since, and orders more. It never waits."""
+        with self._lock:
+            for trial in trials:
+                self._collect(fight, trial)
+            self._drop_unwanted(fight)
+            self._order(fight, trials)
+            self._rest_after(_UNWATCHED_SECONDS)
+
+    def warm_up(self) -> None:
+        """A process takes about a second to start, which is better spent before the GM asks."""
+        with self._lock:
+            if not pool.is_open:
+                pool.submit(_be_ready)
+                self._rest_after(_IDLE_SECONDS)
+
+
+def _be_ready() -> None:
+    """Finding this function makes a process import the engine."""
+
+
+queue = _Queue()

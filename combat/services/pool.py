@@ -1,0 +1,101 @@
+"""Processes that work outside any request, at a low priority.
+
+A new process imports this module before Django is set up, so it imports no models.
+"""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import django
+
+Answer = TypeVar("Answer")
+
+# Not the lowest, at which any other busy program would stop a forecast altogether.
+_NICENESS = 10
+_WINDOWS_BELOW_NORMAL = 0x4000
+# The most that Python allows a pool on Windows.
+MOST_PROCESSES = 61
+
+
+def cores() -> int:
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _give_way() -> None:
+    if sys.platform == "win32":
+        import ctypes
+
+        this_process = ctypes.c_void_p(-1)
+        ctypes.windll.kernel32.SetPriorityClass(this_process, _WINDOWS_BELOW_NORMAL)
+    else:
+        os.nice(_NICENESS)
+
+
+def _end_with(lifeline: Any) -> None:
+    with suppress(EOFError, OSError):
+        lifeline.recv()
+    os._exit(0)
+
+
+def _begin(lifeline: Any) -> None:
+    # Ctrl-C reaches every process of the terminal, and is for the parent to answer.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with, args=[lifeline], daemon=True).start()
+    _give_way()
+    django.setup()
+
+
+class Pool:
+    """Its processes start when first needed. They end, even in mid-task, when it is closed or its own process dies."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._executor: ProcessPoolExecutor | None = None
+        self._unfinished: set[Future[Any]] = set()
+        self._lock = threading.RLock()
+
+    @property
+    def is_open(self) -> bool:
+        return self._executor is not None
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._unfinished)
+
+    def _open(self) -> ProcessPoolExecutor:
+        if self._executor is None:
+            # Not fork: threads and database connections do not survive it.
+            context = multiprocessing.get_context("spawn")
+            # Nothing is ever sent along it. The processes wait for our end to close.
+            theirs, self._lifeline = context.Pipe(duplex=False)
+            self._executor = ProcessPoolExecutor(self.size, context, _begin, (theirs,))
+        return self._executor
+
+    def submit(self, task: Callable[..., Answer], *arguments: object) -> Future[Answer]:
+        with self._lock:
+            try:
+                future = self._open().submit(task, *arguments)
+            except BrokenExecutor:
+                self.close()
+                future = self._open().submit(task, *arguments)
+        self._unfinished.add(future)
+        future.add_done_callback(self._unfinished.discard)
+        return future
+
+    def close(self) -> None:
+        """Unfinished tasks are cancelled or fail with BrokenExecutor. The next task opens the pool again."""
+        with self._lock:
+            if self._executor:
+                executor, self._executor = self._executor, None
+                self._lifeline.close()
+                executor.shutdown(cancel_futures=True)
+                self._unfinished.clear()

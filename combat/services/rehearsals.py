@@ -1,0 +1,46 @@
+"""One run of a forecast, opened as a rehearsal and played a step at a time with that run's dice."""
+
+from campaign.services.writing import insert, writing
+from campaign.terms import RefusedError
+from combat.engine import duplication, forecast, lifetime, tactics
+from combat.engine.fight import Fight
+from combat.engine.play import play
+from combat.models import Encounter, Entry
+from combat.services.fights import StaleError, Submission, commit
+from combat.services.forecasts import SEED
+from combat.store.loading import load_fight
+from combat.store.saving import save
+
+
+def open_rehearsal(submission: Submission) -> Encounter:
+    """A running copy, where the forecast's runs begin."""
+    with writing(submission.campaign) as locked:
+        source = load_fight(locked, Encounter.objects.get(campaign=locked, number=submission.encounter))
+        if submission.revision != source.encounter.revision:
+            raise StaleError
+        forecast.require_contest(source)
+        source = forecast.detached(source)
+        fight = load_fight(locked, insert(locked, duplication.planned_like(source.encounter, rehearse=True)))
+        duplication.bring_figures(fight, source, rehearse=True)
+        save(fight)
+        # Afresh, so that the first entry is the start alone.
+        fight = load_fight(locked, fight.encounter)
+        if source.encounter.running:
+            duplication.take_up(fight, source)
+        else:
+            lifetime.start(fight)
+        commit(fight, submission.author)
+    return fight.encounter
+
+
+def step(fight: Fight, run: int) -> None:
+    """Plays whatever the figure who is up does next."""
+    if not fight.encounter.rehearsal:
+        raise RefusedError("only a rehearsal can be stepped through")
+    fight.require_running()
+    if fight.up is None or tactics.is_decided(fight):
+        raise RefusedError("the fight is decided: Undo steps back")
+    if forecast.give_away(fight):
+        return
+    rolls = fight.encounter.entries.filter(kind=Entry.Kind.ROLL, struck=False).count()
+    play(fight, tactics.choose(fight, fight.up).intent, forecast.dice_for(SEED, run, rolls))

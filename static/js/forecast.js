@@ -1,0 +1,36 @@
+// Asks for the next figures for as long as someone is looking. The server plays no further than it is asked to.
+import { $, on, speak } from "./page.js";
+
+const FIRST_PAUSE = 100;
+const LONGEST_PAUSE = 500;
+const button = $("#stop");
+let pause = FIRST_PAUSE;
+let stopped = false;
+let asking = false;
+
+const tallies = () => $("#progress progress").dataset.tallies;
+
+async function ask() {
+  if (asking) return;
+  asking = true;
+  while (tallies() && !stopped && !document.hidden) {
+    await htmx.ajax("GET", "figures/", { source: "#progress", values: { tallies: tallies() } }).catch(() => stop(true));
+    await new Promise((resume) => setTimeout(resume, pause));
+    if ($("#wins").firstChild) pause = Math.min(LONGEST_PAUSE, 2 * pause);
+  }
+  asking = false;
+  if (tallies()) return;
+  button.hidden = true;
+  speak("The forecast is complete.");
+}
+
+function stop(wanted) {
+  stopped = wanted;
+  button.textContent = stopped ? "Go on" : "Stop";
+  ask();
+}
+
+button.addEventListener("click", () => stop(!stopped));
+on("htmx:responseError", () => stop(true));
+on("visibilitychange", ask);
+ask();
