@@ -55,7 +55,7 @@ class CharacterForm(EditForm):
         tactic = self.fields["tactic"]
         assert isinstance(tactic, forms.ChoiceField)
         tactic.choices = [("", "Usual"), *Tactic.choices()]
-        tactic.help_text = "Usual: an NPC advances, and the party is played by hand."
+        tactic.help_text = "Usual: NPCs advance."
         is_copy = character.kind == Character.Kind.COPY
         kind.choices = [choice for choice in Character.Kind.choices if (choice[0] == Character.Kind.COPY) == is_copy]
 

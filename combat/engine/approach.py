@@ -1,7 +1,7 @@
 """How a figure who plays himself makes his way across the map to an enemy."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from combat.engine import knowledge, pace, routes
@@ -14,6 +14,15 @@ from combat.engine.routes import Gait
 from combat.rules import hexes, hexsets, paths
 from combat.rules.hexes import Hex, Terrain
 from combat.rules.terms import Movement, Posture
+
+# How far he goes to fire past a friend rather than through him, in hexes.
+_SIDESTEP = 2
+
+
+class Choice(NamedTuple):
+    intent: Intent
+    # A clause, such as "Okafor attacked him". It may name anyone, so it is for the GM alone.
+    reason: str
 
 
 class Quarry(NamedTuple):
@@ -32,8 +41,11 @@ class Approach:
         self.unseen = knowledge.unseen_by(self.fight, self.actor)
         standing = self.ground.figures.items()
         self.taken = {place: other for place, other in standing if other.number not in self.unseen}
+        self.barred = {place for place, other in self.taken.items() if other.threatens(self.actor)}
+        # The nearest first, as the crow flies.
+        self.quarries = sorted(self._quarries(), key=lambda quarry: hexes.distance(self.here, quarry.place))
 
-    def quarries(self) -> Iterator[Quarry]:
+    def _quarries(self) -> Iterator[Quarry]:
         for other in self.fight.present:
             if not self.actor.opposes(other):
                 continue
@@ -46,15 +58,13 @@ class Approach:
     def _nearest(self) -> tuple[Quarry, list[Hex]] | None:
         """And the way there, through any door. With no room beside anyone, he queues behind his friends."""
         layout = self.ground.site.layout_with_doors_open
-        barred = {place for place, other in self.taken.items() if other.threatens(self.actor)}
-        quarries = sorted(self.quarries(), key=lambda quarry: hexes.distance(self.here, quarry.place))
         for needs_room in (True, False):
             best: tuple[Quarry, list[Hex]] | None = None
-            for quarry in quarries:
+            for quarry in self.quarries:
                 if best and hexes.distance(self.here, quarry.place) >= len(best[1]):
                     break
                 crowd = self.taken.keys() & map(quarry.place.step, hexes.DIRECTIONS) if needs_room else set()
-                path = paths.approach(layout, self.here, quarry.place, barred | crowd)
+                path = paths.approach(layout, self.here, quarry.place, self.barred | crowd)
                 if path and (best is None or len(path) < len(best[1])):
                     best = quarry, path
             if best:
@@ -88,17 +98,52 @@ class Approach:
         return any(outlook.chance(Fire, gun, quarry.figure, range_m, movement=movement).worth for gun in outlook.guns())
 
     def _firing_place(self, quarry: Quarry, stops: dict[Hex, int]) -> Hex | None:
-        """The first with a shot, though he goes further for one that has no friend in the line."""
+        """The first with a shot, though he goes a little further for one that has no friend in the line."""
         first = None
         for place, steps in stops.items():
+            if first and steps > stops[first] + _SIDESTEP:
+                break
             if self._has_shot(quarry, place, steps):
                 if not self.outlook.friend_in_line(place, quarry.place):
                     return place
                 first = first or place
         return first
 
-    def next_step(self, to_shoot: bool) -> tuple[Intent, str] | None:
-        """With the reason for it. None when he can get no nearer in this action."""
+    def _steps_left(self, gait: Gait) -> int:
+        if self.stride.attacked or self.stride.stopped:
+            return 0
+        gait = gait if self.actor.posture == Posture.STANDING else Gait.CRAWL
+        return max(0, routes.allowance(self.fight, gait) - self.stride.steps)
+
+    def _clear_shot_within(self, quarry: Quarry, most: int) -> Hex | None:
+        """The nearest free hex, in any direction, with a shot that has no friend in the line."""
+        for steps, ring in enumerate(islice(paths.rings(self.ground.layout, self.here, self.barred), most + 1)):
+            for place in hexsets.members(ring):
+                if place in self.taken or not self.ground.inside(place):
+                    continue
+                if self._has_shot(quarry, place, steps) and not self.outlook.friend_in_line(place, quarry.place):
+                    return place
+        return None
+
+    def _move_to(self, place: Hex) -> Move:
+        return Move(actor=self.actor.number, place=place, ignoring=tuple(sorted(self.unseen)))
+
+    def sidestep(self, target: Figure) -> Choice | None:
+        """Out from behind a friend, if he has not moved yet."""
+        if self.stride.steps or self.actor.holds_aim or target.hex is None:
+            return None
+        most = min(_SIDESTEP, self._steps_left(Gait.WALK))
+        place = self._clear_shot_within(Quarry(target, target.hex, seen=True), most)
+        return Choice(self._move_to(place), f"a friend is in his line of fire at {target.label}") if place else None
+
+    def find_an_angle(self) -> Choice | None:
+        """For one with a gun who can get no nearer."""
+        seen = [quarry for quarry in self.quarries if quarry.seen]
+        place = self._clear_shot_within(seen[0], self._steps_left(Gait.WALK)) if seen else None
+        return Choice(self._move_to(place), f"he moves to get a shot at {seen[0].figure.label}") if place else None
+
+    def next_step(self, to_shoot: bool) -> Choice | None:
+        """None when he can get no nearer in this action."""
         if self.stride.attacked or self.stride.stopped or not (found := self._nearest()):
             return None
         (quarry, whole), actor = found, self.actor
@@ -111,18 +156,16 @@ class Approach:
             door = self._door_toward(whole[1])
             if door is None:
                 return None
-            return WorkDoor(actor=actor.number, door=door), f"the way to {goal} leads through it"
-        gait = Gait.RUN if actor.posture == Posture.STANDING or not self.stride.postured else Gait.CRAWL
-        left = routes.allowance(self.fight, gait) - self.stride.steps
-        stops = {
-            place: steps
-            for steps, place in enumerate(path[1 : max(left, 0) + 1], 1)
-            if place not in self.taken and self.ground.inside(place)
+            return Choice(WorkDoor(actor=actor.number, door=door), f"the way to {goal} leads through it")
+        free = {
+            place: steps for steps, place in enumerate(path) if place not in self.taken and self.ground.inside(place)
         }
+        if free and actor.posture != Posture.STANDING and not self.stride.postured:
+            return Choice(ChangePosture(actor=actor.number, posture=Posture.STANDING), f"he has to get to {goal}")
+        left = self._steps_left(Gait.RUN)
+        stops = {place: steps for place, steps in free.items() if steps <= left}
         if not stops:
             return None
-        if actor.posture != Posture.STANDING and not self.stride.postured:
-            return ChangePosture(actor=actor.number, posture=Posture.STANDING), f"he has to get to {goal}"
         place = self._firing_place(quarry, stops) if to_shoot else None
         why = f"he moves to get a shot at {goal}" if place and quarry.seen else f"he makes for {goal}"
-        return Move(actor=actor.number, place=place or list(stops)[-1], ignoring=tuple(sorted(self.unseen))), why
+        return Choice(self._move_to(place or list(stops)[-1]), why)

@@ -3,7 +3,7 @@
 The choice follows from the fight alone, and uses only what his side can see or last saw.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from campaign.models import Character
 from campaign.terms import RefusedError, Tactic
@@ -15,6 +15,7 @@ from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.unjam import Unjam
 from combat.engine.approach import Approach
+from combat.engine.approach import Choice as Choice
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.intent import Intent
@@ -28,12 +29,6 @@ from combat.rules.terms import Posture
 
 # A fight that is still open after this many turns is a draw.
 MOST_TURNS = 20
-
-
-class Choice(NamedTuple):
-    intent: Intent
-    # A clause, such as "Okafor attacked him". It may name anyone, so it is for the GM alone.
-    reason: str
 
 
 def is_players(figure: Figure) -> bool:
@@ -104,11 +99,15 @@ def _get_ready(fight: Fight, figure: Figure) -> Choice | None:
     return _any_remedy(fight, figure)
 
 
-def _attack(outlook: Outlook, prospects: list[Prospect]) -> Choice | None:
+def _attack(outlook: Outlook, prospects: list[Prospect], may_move: bool = False) -> Choice | None:
     best = outlook.best(prospects)
     if best is None:
         return None
     prospect, why = best
+    if may_move and outlook.endangers(prospect) and pace.follows_map(outlook.fight, outlook.actor):
+        step = Approach(outlook).sidestep(prospect.target)
+        if step:
+            return step
     return Choice(_intent(outlook, prospect), why)
 
 
@@ -156,8 +155,13 @@ def _may_move(figure: Figure, tactic: Tactic) -> bool:
 
 
 def _move(outlook: Outlook, to_shoot: bool) -> Choice | None:
-    step = Approach(outlook).next_step(to_shoot) if pace.follows_map(outlook.fight, outlook.actor) else None
-    return Choice(*step) if step else None
+    if not pace.follows_map(outlook.fight, outlook.actor):
+        return None
+    approach = Approach(outlook)
+    step = approach.next_step(to_shoot)
+    if step is None and to_shoot:
+        return approach.find_an_angle()
+    return step
 
 
 def _close_range(outlook: Outlook, targets: list[Figure]) -> Choice | None:
@@ -181,7 +185,7 @@ def _engage(outlook: Outlook, tactic: Tactic) -> Choice | None:
             or _attack(outlook, outlook.attacks(targets))
             or _close_range(outlook, targets)
         )
-    choice = _attack(outlook, outlook.attacks(targets)) or _any_remedy(fight, figure)
+    choice = _attack(outlook, outlook.attacks(targets), moves) or _any_remedy(fight, figure)
     if choice or not moves:
         return choice
     return _move(outlook, to_shoot=bool(outlook.guns())) or _close_range(outlook, targets)
@@ -197,9 +201,10 @@ def _why_idle(outlook: Outlook, tactic: Tactic) -> str:
         return "he has no attack, and cannot move himself while movement does not follow the map"
     if pace.in_next_action(fight, figure).steps:
         return "he has no attack from where he has got to"
-    if _targets(outlook):
+    remembers = any(figure.row.side in other.row.last_seen for other in fight.present)
+    if remembers or _targets(outlook):
         return "he has no attack that could succeed, and can get no nearer"
-    return "he sees no enemy, and knows of none that he can get to"
+    return "he knows of no enemy"
 
 
 def choose(fight: Fight, figure: Figure) -> Choice:

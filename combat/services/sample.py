@@ -55,7 +55,7 @@ def _set_up(fight: Fight, party: list[Character], map: Map) -> None:
     encounters.add_characters(fight, party)
     encounters.add_copies(fight, templates["Guard"], 3, Side.ENEMIES)
     (sniper,) = encounters.add_copies(fight, templates["Soldier"], 1, Side.ENEMIES, hidden=True)
-    fight.set(sniper.row, label="Rooftop sniper", posture="lying", movement="stationary")
+    fight.set(sniper.row, label="Rooftop sniper", posture="lying", movement="stationary", tactic="by_hand")
     fight.set(sniper.sheet.character, name="Rooftop sniper", coolness=3)
     roster.add_extra(fight, Combatant.Role.BYSTANDER, "Dock worker", Decimal("1.8"), Decimal(0))
     roster.add_extra(fight, Combatant.Role.OBJECT, "Truck", Decimal(7), Decimal(0))

@@ -1,0 +1,67 @@
+from playwright.sync_api import expect
+
+from tests.browser.screen import newest, opened, up
+
+
+def make_lindqvist_unkillable(gm):
+    """So that the last guard still has a target, whatever the dice."""
+    gm.get_by_title("Change Lindqvist's state").click()
+    gm.locator("#cover-form summary").click()
+    gm.locator("#cover-form").get_by_label("Armour value").fill("0.9")
+    gm.locator("#cover-form").get_by_label("Head").check()
+    gm.get_by_role("button", name="Set cover").click()
+    expect(newest(gm)).to_contain_text("takes cover")
+    gm.goto(gm.get_by_role("link", name="Sheet", exact=True).get_attribute("href") + "edit/")
+    for level in ("Consciousness level", "Life level"):
+        gm.get_by_label(level).fill("999")
+    gm.screenshot(path="/tmp/tac-7.png")
+    gm.get_by_label("Life level").press("Enter")
+    expect(gm.get_by_label("Life level")).to_have_count(0)
+    opened(gm)
+
+
+def test_twelve_guards_take_one_press(server, window):
+    server.demo().start()
+    gm = opened(window("gm"))
+    gm.keyboard.press("a")
+    copies = gm.locator("#dialog form:has([name=template])")
+    copies.get_by_label("How many").fill("9")
+    copies.get_by_label("Template").select_option(label="Guard")
+    copies.get_by_role("button").click()
+    expect(gm.locator("#tracker")).to_contain_text("Guard 12")
+    make_lindqvist_unkillable(gm)
+    expect(gm.locator("#play-npcs")).to_have_count(0)
+    gm.locator("#f-target").select_option(label="Truck")
+    gm.get_by_role("button", name="Roll", exact=True).focus()
+    gm.keyboard.press("f")
+    expect(newest(gm)).to_contain_text("Vasquez")
+    gm.screenshot(path="/tmp/tac-0.png")
+    while not up(gm).inner_text().startswith("Guard"):
+        with gm.expect_response("**/do/next/"):
+            gm.keyboard.press("n")
+        expect(gm.locator("body.writing")).to_have_count(0)
+    first = up(gm).inner_text()
+    expect(gm.locator("#tactic")).to_contain_text("his tactic, advance")
+    gm.screenshot(path="/tmp/tac-1.png")
+
+    gm.keyboard.press("p")
+    expect(newest(gm)).to_contain_text("12 figures act")
+    expect(gm.locator("#log .reason")).to_have_count(0)
+    gm.screenshot(path="/tmp/tac-2.png")
+    newest(gm).locator("summary").click()
+    expect(gm.locator("#log .reason").first).to_be_visible()
+    expect(newest(gm)).to_contain_text("Guard 12")
+    gm.screenshot(path="/tmp/tac-3.png")
+    gm.keyboard.press("u")
+    expect(up(gm)).to_have_text(first)
+    expect(gm.locator("#log .summary.struck")).to_have_count(1)
+    gm.set_viewport_size({"width": 390, "height": 844})
+    gm.screenshot(path="/tmp/tac-4.png")
+    gm.set_viewport_size({"width": 1366, "height": 768})
+    gm.keyboard.press("e")
+    expect(gm.locator("#tactic-hold")).to_be_visible()
+    gm.screenshot(path="/tmp/tac-5.png")
+    gm.keyboard.press("Escape")
+    gm.keyboard.press("s")
+    expect(gm.locator("#tactic-enemies-hold")).to_be_visible()
+    gm.screenshot(path="/tmp/tac-6.png")
