@@ -7,13 +7,14 @@ import pytest
 
 from campaign.models import Wound
 from campaign.terms import RefusedError, Tactic
-from combat.engine import edits, knowledge, maps, tactics
+from combat.engine import autoplay, batch, edits, knowledge, maps, tactics
 from combat.engine.fight import Fight
 from combat.engine.ground import Ground
+from combat.engine.history import History
 from combat.engine.play import assess, play
 from combat.rules.dice import Dice
 from combat.rules.hexes import Hex
-from tests.engine.players import random_intent, random_roll
+from tests.engine.players import random_intent, random_roll, state_of
 
 GROUNDS = ["moving", "still", "no map"]
 # Getting ready, standing up, a move and a door for each door, and every shot.
@@ -112,3 +113,18 @@ def test_what_he_cannot_know_does_not_change_his_choice(fight, ground):
         assert tactics.choose(twin, twin.up) == choice
         moved += count
     assert moved > 50 or ground == "no map"
+
+
+@pytest.mark.parametrize("ground", GROUNDS)
+def test_a_press_ends_and_its_entries_replay_to_the_same_fight(fight, ground):
+    for seed in range(5):
+        rng = random.Random(seed)
+        game = stirred(fight, rng, ground)
+        for figure in game.present:
+            game.set(figure.sheet.character, kind="npc", owner_id=None)
+            game.set(figure.row, tactic=rng.choice(["hold", "advance", "charge"]))
+        game.effects, game.entries = [], []
+        played = autoplay.play_npcs(game, rng)
+        assert game.entries[:-1] == played
+        assert batch.gathered_by(game.entries[-1]) == [entry.number for entry in played]
+        assert state_of(History(game, game.entries).before(game.entries[-1])) == state_of(game), f"seed {seed}"
