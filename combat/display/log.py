@@ -44,6 +44,7 @@ class _Fold(NamedTuple):
 
 
 class _Summary(NamedTuple):
+    oldest: int
     number: int
     card: Card
     struck: bool
@@ -91,7 +92,8 @@ def tellings(
 def draw_card(telling: Telling, rules_url: str, correctable: bool = False) -> SafeString:
     entry = telling.entry if telling.is_gm else None
     if entry and entry.kind == Entry.Kind.SUMMARY:
-        return drawn("log/summary.html", _Summary(entry.number, card_for(telling), entry.struck))
+        oldest = min(batch.gathered_by(entry), default=entry.number)
+        return drawn("log/summary.html", _Summary(oldest, entry.number, card_for(telling), entry.struck))
     return drawn("log/entry.html", _Shown(card_for(telling), telling.entry.struck, rules_url, entry, correctable))
 
 
