@@ -230,9 +230,17 @@ class Fight(Ledger, Deriving):
         figure.sheet.belongings.append(self.create(wound))
         return wound
 
-    def say(self, *parts: Part, kind: Entry.Kind = Entry.Kind.CHANGE, secret: bool = False, **story: Any) -> None:
+    def say(
+        self,
+        *parts: Part,
+        kind: Entry.Kind = Entry.Kind.CHANGE,
+        secret: bool = False,
+        folded: bool = False,
+        **story: Any,
+    ) -> None:
         """Sets what the log will say. A secret entry is the GM's alone; without words, nothing is logged."""
         self._said = self.draft(Story(words=words(*parts), **story), kind, secret)
+        self._said.folded = folded
 
     def draft(self, story: Story, kind: Entry.Kind, secret: bool) -> Entry:
         """An entry that is not yet in the log, naming its figures as they are now."""

@@ -142,7 +142,7 @@ class Entry(Owned):
     struck = models.BooleanField(default=False)
     # An earlier roll with one of its figures has been corrected since.
     flagged = models.BooleanField(default=False)
-    # The GM's log shows it inside the summary that follows.
+    # The GM's log shows it inside the summary that follows. No log shows a folded undo or redo: it is of a map's edit.
     folded = models.BooleanField(default=False)
 
     class Meta(Owned.Meta):

@@ -44,6 +44,7 @@ def _apply(fight: Fight, entry: Entry, effects: list[Effect], kind: Entry.Kind, 
         secret=True,
         corrects=story.corrects,
         aftermath=aftermath,
+        folded=entry.kind == Entry.Kind.MAP and not (aftermath or left),
     )
 
 

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from django.db.models import Exists, QuerySet
+from django.db.models import Exists, Q, QuerySet
 
 from combat.engine.fight import Fight
 from combat.models import Entry
@@ -32,7 +32,9 @@ _public: WeakKeyDictionary[Fight, list[Entry]] = WeakKeyDictionary()
 
 
 def shown(fight: Fight) -> QuerySet[Entry]:
-    return Entry.objects.filter(encounter=fight.encounter).exclude(kind=Entry.Kind.MAP)
+    """Without edits of the map, or their undoing and redoing."""
+    map_editing = Q(kind=Entry.Kind.MAP) | Q(kind__in=Entry.REWINDS, folded=True)
+    return Entry.objects.filter(encounter=fight.encounter).exclude(map_editing)
 
 
 def flagged(fight: Fight) -> QuerySet[Entry]:

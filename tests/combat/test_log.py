@@ -70,7 +70,10 @@ def test_an_edit_of_the_map_is_undone_but_not_logged(table):
     assert "painted" not in table.log() + download(table, "md") + download(table, "csv")
     table.do("undo")
     assert "0,0" not in table.encounter.terrain
-    assert "Undid an edit of the map: 1 hex painted as wall." in table.log()
+    assert "painted" not in table.log() + download(table, "md") + download(table, "csv")
+    table.do("redo")
+    assert table.encounter.terrain["0,0"] == "wall"
+    assert "painted" not in table.log() + download(table, "md") + download(table, "csv")
 
 
 def test_a_players_old_page_parses_only_what_it_shows(cast, table, monkeypatch):
