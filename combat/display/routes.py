@@ -14,7 +14,7 @@ from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.routes import Route
 from combat.rules import hexes, hexsets
-from combat.rules.hexes import Hex
+from combat.rules.hexes import Hex, Terrain
 from combat.rules.hexsets import HexSet
 
 # From a hex's centre, in half radii across and half hexes down. Hexside N runs from corner N to the next.
@@ -47,10 +47,22 @@ def _line(path: Sequence[Hex]) -> str:
     return "M" + " ".join(" ".join(hexmap.centre(place)) for place in path)
 
 
+def _door_beside(fight: Fight, place: Hex) -> dict[str, Any] | None:
+    """The command that swings it. A token may cover the door that it stands at, so that it cannot be clicked."""
+    if thin := fight.site.door_beside(place):
+        return {"open": thin["open"], "command": "thin_door", "values": {"door": thin["id"]}}
+    for neighbour in map(place.step, hexes.DIRECTIONS):
+        terrain = fight.site.painted(neighbour)
+        if terrain in (Terrain.DOOR, Terrain.OPEN_DOOR):
+            return {"open": terrain == Terrain.OPEN_DOOR, "command": "door", "values": {"place": neighbour.name}}
+    return None
+
+
 def standing(fight: Fight, figure: Figure) -> dict[str, Any]:
-    """His posture, and how far he may still go."""
+    """His posture, how far he may still go, and the door that he can reach."""
     reach = [{"gait": gait, "border": border(places)} for gait, places in routes.reach(fight, figure).items()]
-    return {"posture": "" if figure.inanimate else figure.posture, "reach": reach}
+    door = _door_beside(fight, figure.hex) if figure.hex else None
+    return {"posture": "" if figure.inanimate else figure.posture, "reach": reach, "door": door}
 
 
 def _warning(route: Route) -> str:

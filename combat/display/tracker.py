@@ -56,13 +56,13 @@ def _wound_tags(figure: Figure) -> Iterator[Tag]:
         yield Tag(location.label, "bad")
 
 
-def _stance_tags(figure: Figure, movement: Movement) -> Iterator[Tag]:
+def _stance_tags(figure: Figure, movement: Movement | None) -> Iterator[Tag]:
     row = figure.row
     if row.down:
         yield Tag(f"down, {row.down} to get up", "warn")
     elif row.posture != Posture.STANDING:
         yield Tag(row.posture)
-    if movement != Movement.WALKING:
+    if movement:
         yield Tag(f"{movement.label} {plain(row.speed_m)} m" if row.speed_m else movement.label)
 
 
@@ -94,7 +94,15 @@ def _condition_tags(figure: Figure) -> Iterator[Tag]:
         yield Tag(f"{condition.name} {signed(condition.modifier)}" if condition.modifier else condition.name, "warn")
 
 
-def tags(figure: Figure, actions: list[Action], movement: Movement) -> tuple[Tag, ...]:
+def _unusual_movement(fight: Fight, figure: Figure) -> Movement | None:
+    """Nearly every row would carry the usual one."""
+    rests = figure.inanimate or pace.follows_map(fight, figure)
+    usual = Movement.STATIONARY if rests else Movement.WALKING
+    movement = pace.shown(fight, figure)
+    return None if movement == usual else movement
+
+
+def tags(figure: Figure, actions: list[Action], movement: Movement | None) -> tuple[Tag, ...]:
     hidden = [Tag("hidden", "secret")] if figure.row.hidden else []
     if fallen := figure.sheet.fallen:
         return *hidden, Tag(fallen, "bad")
@@ -125,7 +133,7 @@ def _row(fight: Fight, figure: Figure, actions: list[Action], up: tuple[int, int
         fallen=bool(figure.sheet.fallen),
         points=points,
         weapon=_holding(figure),
-        tags=tags(figure, actions, pace.shown(fight, figure)),
+        tags=tags(figure, actions, _unusual_movement(fight, figure)),
     )
 
 

@@ -30,6 +30,7 @@ def test_the_map_is_worked_by_mouse_touch_and_keyboard(gm):
     expect(token(gm, "Guard 2")).to_have_attribute("data-facing", "5")
 
     gm.get_by_label("Wall").check()
+    expect(gm.locator("#map-status")).to_contain_text("For thin walls and doors, use Edit map.")
     drag(gm, (6, 4), (6, 8))
     expect(gm.locator("#odds")).to_contain_text("wall")
     gm.get_by_text("Shoot blind").click()
@@ -50,3 +51,8 @@ def test_the_map_is_worked_by_mouse_touch_and_keyboard(gm):
     assert spot(gm, 0, 0) != before
     gm.mouse.click(*spot(gm, 3, 5))
     expect(token(gm, "Vasquez")).to_have_attribute("data-hex", "3,5")
+
+    drag(gm, (8, 7), (9, 5))
+    gm.get_by_role("button", name="Close door").click()
+    expect(newest(gm)).to_contain_text("A door closes.")
+    expect(gm.get_by_role("button", name="Open door")).to_be_visible()

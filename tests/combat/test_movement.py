@@ -1,8 +1,11 @@
 """Moving tokens through the page's routes."""
 
+import re
+
 import pytest
 
 from combat.display.routes import border
+from combat.display.tracker import tracker
 from combat.engine.actions.move import Move
 from combat.engine.play import play
 from combat.rules import hexsets
@@ -33,6 +36,35 @@ def test_the_path_says_what_a_drop_would_do(mapped):
     assert asked(mapped, "Okafor")["reach"] == []
     for bad in ({}, {"fighters": "999"}, {"fighters": "1 x"}, {"fighters": "1", "place": "1"}):
         assert mapped.client.get(mapped.url + "path/", bad).status_code == 422
+
+
+def test_a_figure_is_offered_the_door_beside_him(mapped):
+    assert asked(mapped, "Vasquez")["door"] is None
+    mapped.do("paint", places="2,6", terrain="door")
+    site = mapped.fight.site
+    mapped.do("place", fighter="Okafor", place=next(iter(hexsets.members(site.beside(site.doors[1])))).name)
+    for label, command in (("Vasquez", "door"), ("Okafor", "thin_door")):
+        for is_open, said in ((False, "A door opens."), (True, "A door closes.")):
+            door = asked(mapped, label)["door"]
+            assert (door["open"], door["command"]) == (is_open, command)
+            mapped.do(command, **door["values"])
+            assert mapped.last.story.words == (said,)
+
+
+def test_the_tracker_tags_only_unusual_movement(mapped):
+    def tagged():
+        tags = re.findall(r'class="tag[^"]*">\s*(\w+)', str(tracker(mapped.fight, mapped.fight.turn())))
+        return [tag for tag in tags if tag in ("stationary", "walking", "running")]
+
+    assert tagged() == []
+    mapped.do("place", fighter="Vasquez", place="2,8")
+    assert tagged() == ["walking"]
+    mapped.do("place", fighter="Vasquez", place="2,4")
+    assert tagged() == ["running"]
+    # Off the map, walking is what is usual.
+    mapped.do("place", fighter="Okafor")
+    mapped.do("movement", fighter="Okafor", movement="stationary")
+    assert tagged() == ["running", "stationary"]
 
 
 def test_a_drag_needs_no_declaring_and_is_undone_whole(mapped, cast):

@@ -1,7 +1,7 @@
 // Tools that cover hexes with a stroke.
 import { between, centre, hexAt, named, outline } from "../hexes.js";
-import { inside } from "../map_view.js";
-import { $ } from "../page.js";
+import { inside, status } from "../map_view.js";
+import { $, on } from "../page.js";
 import { addTool, send } from "./tools.js";
 
 // `paint` is given the hexes' names, joined by spaces, and returns its request. `tip` gives the hexes that one touch covers.
@@ -26,3 +26,9 @@ export function addBrush(name, paint, tip = (hex) => [hex]) {
 }
 
 for (const terrain of ["wall", "door", ""]) addBrush(terrain, (places) => send("paint", { places, terrain }));
+
+// The map's editor has tools of the same names, which draw lines.
+on("change", ({ target }) => {
+  if (!target.matches("#map [name=tool]:is([value=wall], [value=door])")) return;
+  status("This paints whole hexes, in this encounter only. For thin walls and doors, use Edit map.");
+});

@@ -10,6 +10,8 @@ const trayButtonOf = (figure) => $(`[data-place="${figure}"]`);
 export const nameOf = (figures) => (figures.length > 1 ? `${figures.length} figures` : (tokenOf(figures[0]) ?? trayButtonOf(figures[0])).dataset.label);
 
 export let selected = [];
+// The door beside the one selected figure.
+let doorAtHand = null;
 
 export function select(figures) {
   selected = [...new Set(figures)].filter((figure) => tokenOf(figure) || trayButtonOf(figure));
@@ -21,13 +23,21 @@ export function select(figures) {
   $("#selected-name").textContent = tokens.length ? nameOf(selected) : "";
   $("#selected-turns").hidden = $("#selected-postures").hidden = !alone;
   drawReach();
+  if (!alone) offerDoor(null);
   if (alone) showStanding(selected);
 }
 
+function offerDoor(door) {
+  doorAtHand = door;
+  $("#selected-door").hidden = !door;
+  $("#selected-door").textContent = door?.open ? "Close door" : "Open door";
+}
+
 async function showStanding(figures) {
-  const { posture, reach } = await assess(figures);
+  const { posture, reach, door } = await assess(figures);
   if (figures !== selected) return;
   drawReach(reach);
+  offerDoor(door);
   $("#selected-postures").hidden = posture === "";
   for (const button of $$("#map [data-posture]")) button.setAttribute("aria-pressed", button.dataset.posture === posture);
 }
@@ -94,6 +104,7 @@ on("click", ({ target }) => {
   if (steps) turn(selected[0], +steps);
   if (lifts !== undefined) lift(selected);
   if (posture) send("posture", { fighter: selected[0], posture });
+  if (target.closest("#selected-door")) send(doorAtHand.command, doorAtHand.values);
 });
 
 // The version is swapped in by the same reply, and the answers go by it.
