@@ -37,6 +37,8 @@ def _rows(tellings: Iterable[Telling]) -> Iterator[_Row]:
         telling, card = run[0], card_for(run[0])
         entry = telling.entry
         kind, text = entry.kind, str(card)
+        if card.credit:
+            text += f" ({card.credit})"
         if len(run) > 1:
             kind, text = Entry.Kind.UNDO, f"{fold_summary(run)}. {' '.join(str(card_for(line)) for line in run)}"
         first, last = (entry.number, run[-1].entry.number) if telling.is_gm else (None, None)

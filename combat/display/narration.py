@@ -39,6 +39,8 @@ class Card:
     outcome: str = ""
     details: tuple[str, ...] = ()
     sums: tuple[Sum, ...] = ()
+    # The player whose act it was.
+    credit: str = ""
 
     def __str__(self) -> str:
         return " ".join([self.sentence, *self.details])
@@ -188,12 +190,22 @@ def _outcome(telling: Telling, situation: Situation, result: Result) -> str:
     return Outcome.HIT if telling.hits(result) else Outcome.MISS
 
 
+def _credit(telling: Telling) -> str:
+    """A player's name would say who the unseen figure is."""
+    credit, situation = telling.entry.story.credit, telling.entry.story.situation
+    if credit is None:
+        return ""
+    if situation and not telling.sees(situation.opponent.key if credit.block else situation.attacker.key):
+        return ""
+    return str(credit)
+
+
 def card_for(telling: Telling) -> Card:
     story = telling.entry.story
     aftermath = [_spoken(telling, words) for words in telling.aftermath()]
     situation, result = story.situation, story.result
     if not (situation and result):
-        return Card(_spoken(telling, telling.words()), details=tuple(aftermath))
+        return Card(_spoken(telling, telling.words()), details=tuple(aftermath), credit=_credit(telling))
     details = [_impact(telling, impact) for impact in result.impacts if telling.sees(impact.figure)]
     details.append(_fumble(telling, situation, result))
     details += [_hit(telling, hit) for hit in telling.hits(result)]
@@ -205,6 +217,7 @@ def card_for(telling: Telling) -> Card:
         _outcome(telling, situation, result),
         tuple(filter(None, details)),
         tuple(_sums(telling, situation, result)),
+        _credit(telling),
     )
 
 

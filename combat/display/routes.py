@@ -43,7 +43,7 @@ def border(places: HexSet) -> str:
     return "".join(loops)
 
 
-def _line(path: Sequence[Hex]) -> str:
+def line(path: Sequence[Hex]) -> str:
     return "M" + " ".join(" ".join(hexmap.centre(place)) for place in path)
 
 
@@ -73,16 +73,16 @@ def _move(fight: Fight, figure: Figure, place: Hex) -> dict[str, Any]:
     route = Move(actor=figure.number, place=place).route(fight)
     in_all = f" ({plain(route.total_m)} m in all)" if route.total_m != route.metres else ""
     label = f"{route.gait.label.capitalize()} {plain(route.metres)} m{in_all}"
-    return {"line": _line(route.path), "kind": route.gait, "label": label, "warning": _warning(route)}
+    return {"line": line(route.path), "kind": route.gait, "label": label, "warning": _warning(route)}
 
 
 def _collision(fight: Fight, figure: Figure, other: Figure, ends: tuple[Hex, Hex]) -> dict[str, Any]:
     route = Collision(actor=figure.number, target=other.number).route(fight)
-    shown = {"line": _line(ends), "kind": "collision", "label": f"Collide with {other.label}"}
+    shown = {"line": line(ends), "kind": "collision", "label": f"Collide with {other.label}"}
     if route:
         shown["warning"] = _warning(route)
     if route and route.steps:
-        shown |= {"line": _line([*route.path, ends[1]]), "label": f"Charge {other.label}, {plain(route.metres)} m"}
+        shown |= {"line": line([*route.path, ends[1]]), "label": f"Charge {other.label}, {plain(route.metres)} m"}
     return shown
 
 
@@ -95,7 +95,7 @@ def _dropped(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[str, A
     shown: dict[str, Any] = {"kind": "placing", "spots": hexmap.outlines(places.values())}
     if leader.hex and leader.hex != place:
         verb = "Reposition" if fight.encounter.running and pace.follows_map(fight, leader) else "Move"
-        shown |= {"line": _line([leader.hex, place]), "label": f"{verb} {plain(ground.metres(leader.hex, place))} m"}
+        shown |= {"line": line([leader.hex, place]), "label": f"{verb} {plain(ground.metres(leader.hex, place))} m"}
     if mover := placing.whose_move(fight, [figure for figure in figures if figure.hex != places[figure.number]]):
         shown |= _move(fight, mover, places[mover.number])
     return shown

@@ -12,6 +12,7 @@ from combat.engine.actions.close_range import CloseRange
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.get_up import GetUp
+from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.move import ChangePosture, Move, WorkDoor
 from combat.engine.actions.reload import Reload
@@ -52,6 +53,7 @@ _UNROLLED: tuple[type[Intent], ...] = (
     ChangePosture,
     WorkDoor,
     CloseRange,
+    GoAhead,
     order.Pass,
     order.Call,
     order.Hasten,

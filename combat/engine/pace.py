@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from combat.engine import fog
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
@@ -52,9 +53,16 @@ def may_move(fight: Fight, figure: Figure) -> bool:
     return is_up(fight, figure) or figure.stride.lingers
 
 
+def _unnoticed_by(fight: Fight, figure: Figure, other: Figure) -> bool:
+    """A player who lost his chance to walk would know that someone unseen had acted."""
+    if other.sheet.character.owner_id is None or figure.sheet.character.owner_id == other.sheet.character.owner_id:
+        return False
+    return figure.row.hidden or figure.number in fog.out_of_sight(fight)
+
+
 def _take_over(fight: Fight, figure: Figure, stride: Stride) -> None:
     for other in fight.figures.values():
-        if other is not figure and other.row.stride.get("lingers"):
+        if other is not figure and other.row.stride.get("lingers") and not _unnoticed_by(fight, figure, other):
             record(fight, other, lingers=False)
     fight.set(figure.row, stride=stride.stored())
 

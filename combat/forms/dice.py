@@ -28,14 +28,14 @@ class Slot:
 class TypedDice:
     def __init__(self, data: Data) -> None:
         self.typed = {name: str(data[name]).strip() for name in data if _FIELD.fullmatch(name)}
-        self._faces = {
+        self.faces = {
             name: int(typed) if re.fullmatch("[0-9]{1,4}", typed) else _NO_FACE
             for name, typed in self.typed.items()
             if typed
         }
 
     def dice(self, rng: random.Random | None = None) -> Dice:
-        return Dice(rng=rng, named=self._faces)
+        return Dice(rng=rng, named=self.faces)
 
     def trial(self, situation: Situation, book: Rulebook) -> tuple[list[Slot], Result | None]:
         """The dice used so far and the next one needed; or, when none is, the result."""

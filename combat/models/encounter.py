@@ -109,6 +109,8 @@ class Encounter(Owned):
     conditions = models.JSONField(default=list, blank=True)
     # The numbers of the undone entries that can still be redone, the next one last.
     redo = models.JSONField(default=list, blank=True)
+    # Each is a `Request`. They are no part of the fight's history, and `waiting` says which still count.
+    requests = models.JSONField(default=list, blank=True)
 
     # No columns means no map.
     columns = fields.whole(high=MAX_SIDE, default=0)

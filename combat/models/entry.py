@@ -41,6 +41,20 @@ class Score(Frozen):
     figure: int | None = None
 
 
+class Credit(Frozen):
+    """The player whose act an entry is. It may have been the GM who sent it, by approving."""
+
+    player: str
+    # Some of its dice were his own.
+    typed: bool = False
+    # Only the block was his.
+    block: bool = False
+
+    def __str__(self) -> str:
+        by = f"block by {self.player}" if self.block else f"by {self.player}"
+        return f"{by}, dice typed" if self.typed else by
+
+
 def joining(figures: Sequence[int]) -> Words:
     """Such as "Guard 1, Guard 2 and Guard 3 join"."""
     *others, last = figures
@@ -90,6 +104,7 @@ class Story(Frozen):
     intent: dict[str, JsonValue] = {}
     # Why his tactic chose that. For the GM alone.
     reason: str = ""
+    credit: Credit | None = None
 
     # The rest is for rolls.
     situation: Situation | None = None

@@ -11,6 +11,7 @@ from combat.display.fragments import fragment
 from combat.display.overlay import charge, line_of_fire
 from combat.engine.actions.attack import Attack, Firing
 from combat.engine.actions.fire import Fire
+from combat.engine.actions.melee import Strike
 from combat.engine.actions.unjam import Unjam
 from combat.engine.all_shots import shots_left
 from combat.engine.fight import Fight
@@ -19,6 +20,7 @@ from combat.forms.fight_roll import FightRollForm
 from combat.panels.differences import Difference, outcome_of, outcome_told
 from combat.panels.roll import Buttons, RollPanel
 from combat.rules.terms import Kind
+from combat.waiting import has_own_blocker
 
 
 class FightPanel(RollPanel[FightRollForm]):
@@ -65,8 +67,15 @@ class FightPanel(RollPanel[FightRollForm]):
                 walled=fires and "wall" in self.objections,
                 shot=shot,
                 shots_left=shots_left(self.fight, self.intent) if isinstance(self.intent, Fire) else 0,
+                offers_block=self._offers_block(),
             )
         )
+
+    def _offers_block(self) -> bool:
+        odds = self.assessment.odds if self.assessment else None
+        if not (isinstance(self.intent, Strike) and odds and len(odds.checks) > 1):
+            return False
+        return has_own_blocker(self.fight, self.intent)
 
     def _hints(self) -> list[str]:
         # While the button offers to take aim, neither the delay nor the cost of firing now is news.

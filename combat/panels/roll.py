@@ -33,6 +33,8 @@ class Buttons(NamedTuple):
     walled: bool = False
     shot: str = ""
     shots_left: int = 0
+    # A player would roll the block.
+    offers_block: bool = False
 
 
 class _Tab(NamedTuple):

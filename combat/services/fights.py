@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from campaign.models import Campaign, Character
 from campaign.services.writing import writing
 from campaign.terms import RefusedError
+from combat import waiting
 from combat.engine.fight import Fight
-from combat.models import Combatant, Effect, Encounter, Entry
+from combat.models import Combatant, Credit, Effect, Encounter, Entry, Request
+from combat.rules.terms import Kind
+from combat.services.staleness import EVERYTHING, Concern, is_stale
 from combat.store import tail
 from combat.store.cache import cached, remember
 from combat.store.loading import load_fight
@@ -27,6 +30,7 @@ class Submission:
     author: str
     token: str = ""
     revision: int | None = None
+    concern: Concern = EVERYTHING
 
 
 def _require_not_fighting(fight: Fight, characters: list[Character]) -> None:
@@ -55,12 +59,33 @@ def _changed_characters(fight: Fight, effects: Iterable[Effect]) -> list[Charact
     return [sheet.character for sheet in sheets if any(row.key in keys for row in (sheet.character, *sheet.belongings))]
 
 
+def _settle_requests(fight: Fight) -> None:
+    """A roll that the GM makes for a figure answers his request. One that has lapsed must not return with an undo."""
+    for request in map(Request.model_validate, fight.encounter.requests):
+        for entry in fight.entries:
+            story = entry.story
+            if not (story.situation and story.result) or story.corrects or entry.secret:
+                continue
+            asked = Kind.MELEE if request.blocker else request.choice["deed"]
+            if (story.situation.attacker.key, story.situation.kind) != (request.actor, asked):
+                continue
+            waiting.drop(fight, request.actor)
+            if not (request.blocker or request.declined or story.credit):
+                typed = any(request.faces.get(die.field) == die.face for die in story.result.dice)
+                entry.story = story.model_copy(update={"credit": Credit(player=request.author, typed=typed)})
+    waiting.keep(fight, waiting.requests(fight))
+
+
 def commit(fight: Fight, author: str, token: str = "") -> list[Entry]:
     """Closes and saves the change, and returns its entries. Call it under the lock, which a refusal rolls back."""
     fight.close()
+    if fight.encounter.requests:
+        _settle_requests(fight)
     effects = [*fight.effects, *(effect for entry in fight.entries for effect in entry.changes)]
     for entry in fight.entries:
-        entry.author, entry.token = author, token
+        credit = entry.story.credit
+        entry.author = credit.player if credit else author
+        entry.token = token
     # Saved first: taking back a deletion also returns the character to other encounters, which may be running now.
     save(fight)
     written, fight.entries, fight.effects = fight.entries, [], []
@@ -91,7 +116,7 @@ def perform(
         known = None if removed_too else cached(locked, submission.encounter)
         fight = Fight.copy_of(known, locked) if known else _load(locked, submission.encounter, removed_too)
         if not (submission.token and Entry.objects.filter(token=submission.token).exists()):
-            if submission.revision not in (None, fight.encounter.revision):
+            if submission.revision is not None and is_stale(fight, submission.revision, submission.concern):
                 raise StaleError
             if not after_the_end:
                 fight.require_open()

@@ -17,12 +17,14 @@ from combat.display import log as log_display
 from combat.display.board import rules_url
 from combat.display.following import encounter_parts
 from combat.forms.commands import EncounterForm
+from combat.forms.roll import Data
 from combat.models import Encounter
 from combat.services import encounters
 from combat.services.fights import Submission, perform
 from combat.views import replies
 from combat.views.commands import screen
 from combat.views.editing import edit_page, edited_row
+from combat.views.players import panel_for
 
 _DOWNLOADS = {"md": ("text/markdown", downloads.as_markdown), "csv": ("text/csv", downloads.as_csv)}
 
@@ -82,7 +84,7 @@ def encounter(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     fight = fight_for(seat, number)
     if seat.is_gm:
         return page(request, seat, "encounter/gm.html", encounter=fight.encounter, parts=_names(screen(fight)))
-    parts = _names(encounter_parts(seat, number))
+    parts = _names(encounter_parts(seat, number) | panel_for(seat, number, Data()))
     return page(request, seat, "encounter/player.html", name=fight.encounter.name, parts=parts)
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from dataclasses import replace
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
@@ -10,8 +11,9 @@ from campaign.access import Seat
 from campaign.models.campaign import new_token
 from combat.display.fragments import out_of_band
 from combat.services.fights import Submission
+from combat.services.staleness import Concern
 
-STALE = "The fight changed in another tab, so nothing was done. Check what is there now and try again."
+STALE = "The fight changed in another tab or on a player's phone, so nothing was done. Check it and try again."
 
 
 class InvalidError(Exception):
@@ -32,6 +34,16 @@ def number(text: object) -> int | None:
     return int(text) if isinstance(text, str) and text.isascii() and text.isdecimal() and len(text) < 10 else None
 
 
+def _concern(request: HttpRequest) -> Concern:
+    command, data = request.resolver_match.kwargs.get("name") if request.resolver_match else None, request.POST
+    return Concern(
+        everything=command in ("undo", "redo", "replay", "end"),
+        turn=command == "next",
+        actor=None if "entry" in data else number(data.get("actor") or data.get("fighter")),
+        target=number(data.get("target")),
+    )
+
+
 def submission(request: HttpRequest, seat: Seat, encounter: int) -> Submission:
     """A page has one token for all its buttons, so a repeat is the same token with the same request."""
     token = request.POST.get("token", "")
@@ -39,4 +51,10 @@ def submission(request: HttpRequest, seat: Seat, encounter: int) -> Submission:
         asked = sorted(item for item in request.POST.lists() if item[0] not in ("revision", "csrfmiddlewaretoken"))
         token = hashlib.sha256(repr((seat.user.pk, request.path, asked)).encode()).hexdigest()
     revision = number(request.POST.get("revision"))
-    return Submission(seat.campaign, encounter, seat.user.username, token, -1 if revision is None else revision)
+    seen = -1 if revision is None else revision
+    return Submission(seat.campaign, encounter, seat.user.username, token, seen, _concern(request))
+
+
+def unrevised(request: HttpRequest, seat: Seat, encounter: int) -> Submission:
+    """For a change that checks for itself whether the fight has moved on."""
+    return replace(submission(request, seat, encounter), revision=None)

@@ -15,6 +15,7 @@ from combat.display.board import board_parts, rules_url
 from combat.display.log import folded_html
 from combat.engine import all_shots, autoplay
 from combat.engine.actions.fire import Fire
+from combat.engine.actions.melee import Strike
 from combat.engine.actions.roll import Roll
 from combat.engine.actions.take_aim import TakeAim
 from combat.engine.corrections import correct
@@ -29,10 +30,11 @@ from combat.models import Entry
 from combat.panels.action import action
 from combat.panels.fight_roll import FightPanel
 from combat.rules.dice import Dice, DieNeededError
-from combat.services import corrections
+from combat.services import corrections, players
 from combat.services.fights import StaleError, perform
 from combat.views import replies
 from combat.views.commands import screen
+from combat.waiting import has_own_blocker
 
 RNG = random.SystemRandom()
 
@@ -125,6 +127,8 @@ def _play(fight: Fight, data: Data, dice: Dice) -> None:
     aim_is_due = mode == "dice" and isinstance(intent, Fire) and intent.completed(fight).waits_until(fight) is not None
     if mode == "all" and isinstance(intent, Fire):
         all_shots.fire_all(fight, intent, RNG, first=dice)
+    elif mode == "offer" and isinstance(intent, Strike) and has_own_blocker(fight, intent):
+        players.offer_block(fight, intent, TypedDice(data).faces, RNG)
     elif mode != "aim" and not aim_is_due:
         play(fight, intent, dice)
     elif isinstance(intent, Fire):
@@ -140,7 +144,10 @@ def _correct(fight: Fight, data: Data, dice: Dice) -> None:
 
 @require_POST
 def roll(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    """`mode` is "roll", "all" for all shots, "dice" to use only typed dice, or "aim" to take careful aim."""
+    """`mode` is "roll", "all" for all shots, "dice" to use only typed dice, or "aim" to take careful aim.
+
+    With "offer", a player rolls his own block.
+    """
     seat, data = access.gm(request, slug), request.POST
     fight_for(seat, number)
     dice = TypedDice(data).dice(None if data.get("mode") == "dice" else RNG)

@@ -2,6 +2,7 @@
 import "./keys.js";
 import "./live.js";
 import "./map_edit.js";
+import "./requests.js";
 import { $, $$, afterPart, on, onPart, unfold } from "./page.js";
 import { form, preview } from "./roll.js";
 import { markTargets, pickTarget } from "./targets.js";

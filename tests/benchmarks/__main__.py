@@ -55,6 +55,7 @@ def ratio(name, against):
 ROWS = (
     ("bare view", "", lambda got: f"{got['bare']:.2f} ms"),
     ("odds preview", "8 × bare", ratio("preview", "bare")),
+    ("a player's odds", "4 × bare", ratio("player's odds", "bare")),
     ("a roll, request to reply", "6 × bare", ratio("reply", "bare")),
     ("a roll, request to all six players", "8 × bare", ratio("arrival", "bare")),
     ("a move on 100 × 60 hexes, 500 walls and fog, to all six players", "15 × bare", ratio("move", "bare, fog")),

@@ -24,7 +24,7 @@ class Fight:
 
     def __init__(self, port, sessions, slug):
         self.port, self.sessions, self.url = port, sessions, f"/c/{slug}/encounters/1/"
-        self.gm = Connection(port, sessions[0])
+        self.gm, self.player = Connection(port, sessions[0]), Connection(port, sessions[1])
 
     async def open(self):
         self.streams = [await Connection(self.port, session).listen(self.url) for session in self.sessions]
@@ -38,6 +38,12 @@ class Fight:
             f"{self.url}preview/?{urlencode(await self.form() | {'auto': '', 'range_m': range_m}, True)}"
         )
         return self.gm.took
+
+    async def players_odds(self, count):
+        """Vasquez is up, and picks another target and call each time."""
+        picks = {"target": f"Guard {1 + count % 2}", "called": ("", "head", "leg")[count % 3]}
+        assert "to hit" in await self.player.fetch(f"{self.url}turn/?{urlencode(picks)}")
+        return self.player.took
 
     async def _write(self, path, values):
         arrivals = [asyncio.create_task(stream.arrival()) for stream in self.streams]
@@ -132,6 +138,7 @@ async def measure(server, world):
         await bare.fetch("/bare")
         await bare.fetch("/bare")
         times = {"bare": bare.took, "preview": await usual.preview(10 + count)}
+        times["player's odds"] = await usual.players_odds(count)
         times["reply"], times["arrival"] = await usual.roll()
         return times
 

@@ -32,6 +32,13 @@ def test_secrets_change_no_byte_that_a_player_is_sent(cast, seed):
     assert not found, "\n\n".join(f"{where}\n{diff}" for where, diff in found.items())
 
 
+def test_secrets_change_no_byte_of_a_players_odds_paths_or_refusals(cast, mapped):
+    plain, secretive = twins.both_runs(cast, 1, public=twins.BY_PHONE)
+    assert "(by player, dice typed)" in plain["act 4"]
+    found = differences(plain, secretive)
+    assert not found, "\n\n".join(f"{where}\n{diff}" for where, diff in found.items())
+
+
 def test_the_comparison_notices_what_is_no_secret(cast):
     found = differences(*twins.both_runs(cast, 1, public=[twins.pass_on], secrets=[twins.take_back]))
     assert {"/c/demo/encounters/1/log.csv {}", "at the end: encounters/1/live/ log"} <= set(found)
@@ -56,6 +63,7 @@ def test_what_fog_hides_changes_no_byte_that_a_player_is_sent(cast, table):
             if with_secrets:
                 behind_the_warehouse_door(table)
             run.hear_streams("before the shot")
+            run.look_at_odds("before the shot")
             table.roll(actor="Vasquez", kind="fire", target="Guard 1", dice=twins.MISS)
             run.hear_streams("at the end")
             run.visit_every_route()

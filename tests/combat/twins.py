@@ -11,6 +11,7 @@ from django.db import transaction
 
 from campaign.models import Campaign, Character
 from campaign.services import writing
+from tests.phone import Phone
 from tests.routes import SCREEN, every_url
 from tests.streams import sent, watching
 from tests.table import Table
@@ -20,13 +21,15 @@ MISS = {"attack": [2]}
 FAR = "700"
 
 # What differs between any two requests: CSRF tokens, and the tokens that make a form safe to send twice.
-_RANDOM = re.compile(r'(data-csrf=|name="(?:csrfmiddlewaretoken|token)" value=)"[^"]*"|id="token" hidden>[\w-]+')
+_RANDOM = re.compile(
+    r'(data-csrf=|name="(?:csrfmiddlewaretoken|token)" value=)"[^"]*"|(id="token" hidden|#token")>[\w-]+'
+)
 
 
 class Run:
     def __init__(self, cast, with_secrets):
         self.cast, self.with_secrets = cast, with_secrets
-        self.table = Table(cast.gm)
+        self.table, self.phone = Table(cast.gm), Phone(cast.player)
         self.own = Character.objects.get(name="Vasquez").number
         pages = ("encounters/1/", f"characters/{self.own}/", "")
         self._watches = {page: watching(cast.player, f"/c/demo/{page}") for page in pages}
@@ -47,6 +50,15 @@ class Run:
         for page, watch in self._watches.items():
             for part, html in (sent(watch) or {"refused": ""}).items():
                 self.received[f"{when}: {page}live/ {part}"] = _RANDOM.sub("", html)
+
+    def look_at_odds(self, when):
+        picks = [{"deed": deed, "target": "Guard 2"} for deed in ("fire-1", "area_fire-1", "melee-2", "collision-0")]
+        picks += [{}, {"target": "Guard 3", "typing": "on"}, {"target": "Rooftop sniper"}, {"place": "6,4"}]
+        for picked in picks:
+            self.received[f"{when}: turn/ {picked}"] = self.phone.panel(**picked).content.decode()
+
+    def note_reply(self, what, response):
+        self.received[what] = f"{response.status_code} {_RANDOM.sub('', response.content.decode())}"
 
     def visit_every_route(self):
         figures = range(1, 14)
@@ -120,6 +132,50 @@ def correct_and_replay(run, rng):
 PUBLIC = [shoot, be_shot, spray, strike, charge, pass_on, reinforce, take_back, correct_and_replay]
 
 
+def _be_up(run):
+    while "End action" not in run.phone.sees():
+        run.pass_hidden()
+        run.table.do("next")
+
+
+def act_by_phone(run, rng):
+    """Whether or not someone hidden is really up."""
+    _be_up(run)
+    run.table.do("movement", fighter="Guard 1", movement="running")
+    acts = [
+        ("fire-1", {"target": "Rooftop sniper"}),
+        ("melee-2", {"target": "Guard 3"}),
+        ("move", {"place": "14,3"}),
+        ("move", {"place": "3,5"}),
+        ("fire-1", {"target": "Guard 1", "called": "head", "die0": "2"}),
+        ("hasten", {}),
+        ("end", {}),
+    ]
+    for place, (deed, values) in enumerate(acts):
+        run.note_reply(f"act {place}", run.phone.act(deed, None, **values))
+
+
+def ask_by_phone(run, rng):
+    _be_up(run)
+    run.note_reply("ask", run.phone.act("task", None, label="Listen"))
+    if run.with_secrets:
+        note(run, rng)
+        secret_roll(run, random.Random(1))
+    run.hear_streams("while he waits")
+    run.look_at_odds("while he waits")
+    run.note_reply("withdraw", run.phone.post("withdraw/"))
+
+
+def block_by_phone(run, rng):
+    run.table.roll(mode="offer", actor="Guard 2", kind="melee", target="Vasquez", dice={"attack": [10]})
+    run.hear_streams("before the block")
+    run.look_at_odds("before the block")
+    run.note_reply("block", run.phone.post("block/", die0="10"))
+
+
+BY_PHONE = [act_by_phone, ask_by_phone, block_by_phone, pass_on, reinforce]
+
+
 def hidden_copies(run, rng):
     template = Character.objects.get(name="Guard").number
     run.table.do("copies", template=template, count=2, side=rng.choice(["enemies", "allies"]), hidden="on")
@@ -177,7 +233,7 @@ def undone(run, rng):
 
 def _shot_from_hiding(run, rng, **choices):
     actor = rng.choice(run.hidden(acting=True)).number
-    shot = {"kind": "fire", "target": "Vasquez", "range_m": "40", "dice": MISS} | choices
+    shot = {"kind": "fire", "target": "Vasquez", "range_m": "40", "own_attacker_value": -9, "dice": MISS} | choices
     return run.table.roll(actor=actor, **shot, status=None)
 
 
@@ -223,6 +279,8 @@ def _play(run, seed, public, secrets):
         for secret in waiting[place :: len(public)]:
             secret(run, secret_rng)
         run.hear_streams(f"before {step.__name__}")
+        if public is BY_PHONE:
+            run.look_at_odds(f"before {step.__name__}")
         run.pass_hidden()
         step(run, open_rng)
     run.hear_streams("at the end")

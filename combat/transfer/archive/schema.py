@@ -65,6 +65,7 @@ _LONGEST_BINARY = 24 * MEGABYTE
 _STAYS_BEHIND: dict[type[models.Model], tuple[str, ...]] = {
     Campaign: ("screen_token", "stamp", "counters", "deleted_at"),
     Character: ("owner",),
+    Encounter: ("requests",),
     Entry: ("token",),
     Snapshot: ("rulebook", "digest"),
 }

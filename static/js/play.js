@@ -1,0 +1,150 @@
+// A player's panel. It remembers what he has picked, and asks the server to draw the rest.
+import { named } from "./hexes.js";
+import { drawReach, drawRoute } from "./map_edit/route.js";
+import { cursor, draw, gestures, ground, inside, point, tokenAt, view } from "./map_view.js";
+import { $, $$, afterPart, on, onPart, speak, writing } from "./page.js";
+
+const TYPING = "typesDice";
+let picks = {};
+let unfolded = false;
+
+const field = (name) => $(`#acting [name=${name}]`)?.value;
+const mayMove = () => JSON.parse($("#acting")?.dataset.reach ?? "[]").length > 0;
+
+// Whoever throws real dice does so every time. Storage may be forbidden.
+let typing = "";
+try {
+  typing = localStorage.getItem(TYPING) ?? "";
+} catch {}
+
+function refresh() {
+  if (writing()) return;
+  // A question that a newer one replaces is rejected.
+  htmx.ajax("GET", `turn/?${new URLSearchParams({ ...picks, typing })}`, { source: "#play-asker" }).catch(() => {});
+}
+
+function pick(values) {
+  picks = { ...picks, actor: field("actor") ?? "", ...values };
+  refresh();
+}
+
+on("change", ({ target }) => {
+  const name = target.dataset.pick;
+  if (!name) return;
+  const ticked = target.checked ? "on" : "";
+  const value = target.type === "checkbox" ? ticked : target.value;
+  if (name === "typing") {
+    typing = value;
+    try {
+      localStorage.setItem(TYPING, typing);
+    } catch {}
+    refresh();
+  } else if (name === "actor") {
+    picks = { actor: value };
+    refresh();
+  } else {
+    // Careful aim and haste rule each other out.
+    const other = { hasty: "careful_aim", careful_aim: "hasty" }[name];
+    pick(other ? { [other]: "", [name]: value } : { [name]: value });
+  }
+});
+
+function fold() {
+  $("#p-more")?.setAttribute("aria-expanded", unfolded);
+  $("#p-folded")?.toggleAttribute("hidden", !unfolded);
+}
+
+on("click", ({ target }) => {
+  if (target.id === "p-stay") pick({ place: "" });
+  if (target.id !== "p-more") return;
+  unfolded = !unfolded;
+  fold();
+  if (unfolded) $("#p-folded").scrollIntoView({ block: "nearest" });
+});
+
+on("keydown", ({ target, key }) => key === "Enter" && target.matches("#p-dice input") && $("#play .go .primary").click());
+
+function tap(hex) {
+  point(hex);
+  const label = tokenAt(hex)?.dataset.label;
+  if (!field("actor")) return;
+  if (label === field("actor")) pick({ place: "" });
+  else if (label) pick({ target: label, place: "" });
+  else if (mayMove()) pick({ place: `${hex}` });
+}
+gestures.tap = tap;
+gestures.begin = (hex) => {
+  if (!mayMove() || tokenAt(hex)?.dataset.label !== field("actor")) return null;
+  return { move() {}, cancel() {}, end: (to) => inside(to) && tap(to) };
+};
+view.addEventListener("keydown", ({ key }) => key === "Enter" && cursor && tap(cursor));
+
+on("htmx:configRequest", ({ detail }) => {
+  if (detail.verb !== "post") return;
+  // A list that he has only just changed is ahead of the button under it.
+  const [wanted, offered] = [$("#p-deed")?.value, $("#p-deed [selected]")?.value];
+  if (detail.elt.matches("#p-go, #p-all") && wanted !== offered) detail.parameters.deed = wanted;
+  if (detail.elt.id === "p-task") detail.parameters.die0 = $("#p-task-die")?.value ?? "";
+  else detail.formData.delete("label");
+  detail.parameters.typing = typing;
+  // An answer that is still on its way describes the fight before this act.
+  htmx.trigger("#play-asker", "htmx:abort");
+});
+
+// What he has typed outlasts a redrawing, but not the act that it was for.
+let typed = [];
+let acted = false;
+on("htmx:beforeSwap", ({ detail }) => {
+  acted = detail.requestConfig.verb === "post" && detail.xhr.status === 200;
+  if (!acted) return;
+  // After a move he still means the same attack.
+  picks = detail.requestConfig.elt.id === "p-walk" ? { ...picks, place: "" } : {};
+  unfolded = false;
+  for (const box of $$("#play input:not([type])")) box.value = "";
+  fold();
+  if (ground()) point(null);
+  scrollTo({ top: 0 });
+});
+on("written", refresh);
+on("streamed", refresh);
+
+let moment = field("moment");
+onPart("play", () => (typed = $$("#play input:not([type]), #p-skill").map(({ id, value }) => [id, value])));
+
+function mark() {
+  const target = $("#p-target")?.value;
+  for (const token of $$(".token")) token.classList.toggle("targeted", token.dataset.label === target);
+}
+
+function show() {
+  const move = $("#p-move")?.dataset;
+  drawReach(JSON.parse($("#acting")?.dataset.reach ?? "[]"));
+  drawRoute(JSON.parse(move?.route ?? "{}"), move && named(move.place));
+  $("#map-overlay").innerHTML = $("#p-odds template")?.innerHTML ?? "";
+  mark();
+  fold();
+  draw();
+}
+
+afterPart("play", () => {
+  if (field("moment") === moment) {
+    for (const [id, value] of typed) if (document.getElementById(id)) document.getElementById(id).value = value;
+  } else {
+    delete picks.place;
+  }
+  if (field("actor") && picks.actor !== field("actor")) picks = {};
+  moment = field("moment");
+  show();
+  if (!acted && $("#play").contains(document.activeElement)) speak($("#p-odds")?.innerText ?? "");
+});
+afterPart("map-tokens", mark);
+
+// On a phone the log is out of sight, so its newest line is repeated above the buttons.
+function repeatLatest() {
+  if (($("#log .pages")?.dataset.page ?? "1") !== "1") return;
+  $("#latest").innerHTML = $("#log .entry:not(.struck) .said")?.innerHTML ?? "";
+}
+afterPart("log", repeatLatest);
+repeatLatest();
+show();
+if (typing) refresh();
