@@ -103,7 +103,7 @@ async def weight(gm, url):
             seen.add(path)
             text = await gm.fetch(path)
             total += gm.size
-            links = re.findall(r'(?:src|href)="(/static/[^"]+)"|(?:from |import[ (])"(\./[^"]+)"', text)
+            links = re.findall(r'(?:src|href)="(/static/[^"]+)"|(?:from |import[ (])"(\.\.?/[^"]+)"', text)
             waiting += [urljoin(path, first or second) for first, second in links]
     return total
 
