@@ -1,36 +1,24 @@
 """The database side of streams. It runs in the hub's threads, and checks sign-ins and membership every time."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 
 from django.contrib.sessions.models import Session
-from django.db import connection
 from django.http import Http404
 from django.utils import timezone
 from django.utils.html import escape
 
 from campaign.access import Seat
 from campaign.models import Campaign, Membership, Role, User
+from campaign.services.connections import borrowed_connection
 from combat.display.overview import under_way
 from combat.live.watch import Page, ScreenLink, SignIn, Watch
 
 
-@contextmanager
-def _borrowed_connection() -> Iterator[None]:
-    try:
-        yield
-    finally:
-        # Back to PostgreSQL's pool. SQLite's is only an open file, and reopening it is slow.
-        if connection.vendor != "sqlite":
-            connection.close()
-
-
-def _still_valid(sign_ins: set[SignIn]) -> set[SignIn]:
-    """Two queries, however many there are."""
+def _still_valid(sign_ins: set[SignIn], users: Iterable[User]) -> set[SignIn]:
+    """One query, however many there are."""
     sessions = Session.objects.filter(pk__in={sign_in.session for sign_in in sign_ins}, expire_date__gt=timezone.now())
-    users = User.objects.filter(pk__in={sign_in.user for sign_in in sign_ins}, is_active=True)
     keys = set(sessions.values_list("pk", flat=True))
-    passwords = dict(users.values_list("pk", "password"))
+    passwords = {user.pk: user.password for user in users if user.is_active}
     return {
         sign_in for sign_in in sign_ins if sign_in.session in keys and passwords.get(sign_in.user) == sign_in.password
     }
@@ -63,7 +51,7 @@ def _page(watch: Watch, campaign: Campaign, seats: dict[int, Seat], valid: set[S
 
 def pages(campaign: int, watches: set[Watch]) -> tuple[str, dict[Watch, Page | None]]:
     """The campaign's stamp, and each watcher's page, or None if he may no longer have it."""
-    with _borrowed_connection():
+    with borrowed_connection():
         rows = Membership.objects.filter(campaign=campaign, campaign__deleted_at=None)
         seats = {
             row.user_id: Seat(row.user, row.campaign, row.role == Role.GM)
@@ -72,17 +60,18 @@ def pages(campaign: int, watches: set[Watch]) -> tuple[str, dict[Watch, Page | N
         living = next((seat.campaign for seat in seats.values()), None)
         if living is None:
             return "", dict.fromkeys(watches)
-        valid = _still_valid(_sign_ins(watch.sign_in for watch in watches))
+        valid = _still_valid(_sign_ins(watch.sign_in for watch in watches), (seat.user for seat in seats.values()))
         return living.stamp, {watch: _page(watch, living, seats, valid) for watch in watches}
 
 
 def stamps(campaigns: list[int]) -> dict[int, str]:
-    with _borrowed_connection():
+    with borrowed_connection():
         return dict(Campaign.objects.filter(pk__in=campaigns).values_list("pk", "stamp"))
 
 
 def ended(held: Iterable[SignIn | ScreenLink]) -> set[SignIn]:
     """A screen's link needs no watching: revoking it is a write, which `pages` hears of."""
     sign_ins = _sign_ins(held)
-    with _borrowed_connection():
-        return sign_ins - _still_valid(sign_ins)
+    with borrowed_connection():
+        users = User.objects.filter(pk__in={sign_in.user for sign_in in sign_ins}).only("password", "is_active")
+        return sign_ins - _still_valid(sign_ins, users)
