@@ -17,7 +17,7 @@ def watching(client, page, query=""):
 
 def in_this_transaction():
     """The hub's threads hand their connection back; this one holds the test's transaction."""
-    return patch.object(rendering, "_borrowed_connection", nullcontext)
+    return patch.object(rendering, "borrowed_connection", nullcontext)
 
 
 def sent(watch):
