@@ -1,4 +1,4 @@
-"""Values that follow from rows, and that a simulation works out once between one change and the next."""
+"""Values that follow from rows, and that a cached fight or a simulation works out only once."""
 
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar

@@ -74,6 +74,12 @@ class Fight(Ledger, Deriving):
             campaign, shallow_copy(fight.encounter), fight.book, fight.book_digest, figures, fight.maps, fight.site
         )
 
+    def remember(self) -> None:
+        super().remember()
+        for figure in self.figures.values():
+            figure.remember()
+            figure.sheet.remember()
+
     @property
     def map(self) -> Map | None:
         """The campaign's map that is on the table, as the campaign has it."""

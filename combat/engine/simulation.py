@@ -26,8 +26,6 @@ class Simulation(Fight):
         copy.remember()
         copy._owners = {}
         for figure in copy.figures.values():
-            figure.remember()
-            figure.sheet.remember()
             for row in (figure.row, figure.sheet.character, *figure.sheet.belongings):
                 copy._owners[id(row)] = figure
         return copy

@@ -31,6 +31,8 @@ def remember(fight: Fight) -> None:
     # Only undo and corrections need removed rows, and they load their own. Kept, they would slow every later roll.
     for figure in fight.figures.values():
         figure.sheet.belongings = [row for row in figure.sheet.belongings if not row.removed]
+    # It never changes again, so nothing that is derived from it need be forgotten.
+    fight.remember()
     _fights.put((fight.campaign.pk, fight.encounter.number), fight)
 
 
