@@ -59,6 +59,7 @@ class _Lengths(NamedTuple):
 class _Prospect(NamedTuple):
     side: str
     share: Share
+    draw: Fraction
     mourned: Fraction
 
 
@@ -114,7 +115,8 @@ def charts(fight: Fight, tally: Tally) -> dict[str, str]:
 def prospect(tally: Tally, side: str) -> str:
     """One line of What if."""
     share = Share.of(tally.wins(side), tally.runs)
-    return drawn("forecast/prospect.html", _Prospect(side, share, Fraction(tally.mourned, tally.runs)))
+    draw, mourned = Fraction(tally.wins(DRAW), tally.runs), Fraction(tally.mourned, tally.runs)
+    return drawn("forecast/prospect.html", _Prospect(side, share, draw, mourned))
 
 
 def _rounded(numbers: Sequence[float]) -> list[float]:
