@@ -64,9 +64,10 @@ class Server(uvicorn.Server):
         deadline = threading.Timer(STOP_SECONDS, os._exit, [0])
         deadline.daemon = True
         deadline.start()
-        pool.close()
         await super().shutdown(sockets)
         await asyncio.to_thread(connections.settle)
+        # Last, since it waits. If the deadline comes first, its processes end with this one.
+        await asyncio.to_thread(pool.close)
 
 
 def run(listener: socket.socket, application: str = APPLICATION) -> None:

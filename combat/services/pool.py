@@ -17,8 +17,8 @@ import django
 
 Answer = TypeVar("Answer")
 
-# Not the lowest, at which any other busy program would stop a forecast altogether.
-_NICENESS = 10
+# A request that must share a core gets three quarters of it. Any lower, and other programs would starve a forecast.
+_NICENESS = 5
 _WINDOWS_BELOW_NORMAL = 0x4000
 # The most that Python allows a pool on Windows.
 MOST_PROCESSES = 61
