@@ -33,7 +33,7 @@ _MOST_SERVER_PROCESSES = 4
 _BATCHES_AHEAD = 10
 # Held at once, for all pages together.
 _MOST_BATCHES = 200
-_UNWATCHED_SECONDS = 5
+_UNWATCHED_SECONDS = 20
 _IDLE_SECONDS = 600
 
 # One core is left to the server.

@@ -20,6 +20,7 @@ Answer = TypeVar("Answer")
 # A request that must share a core gets three quarters of it. Any lower, and other programs would starve a forecast.
 _NICENESS = 5
 _WINDOWS_BELOW_NORMAL = 0x4000
+_GRACE_SECONDS = 0.1
 # The most that Python allows a pool on Windows.
 MOST_PROCESSES = 61
 
@@ -96,6 +97,10 @@ class Pool:
         with self._lock:
             if self._executor:
                 executor, self._executor = self._executor, None
+                closing = threading.Thread(target=executor.shutdown, kwargs={"cancel_futures": True})
+                closing.start()
+                # It must first forget its cancelled tasks: Python 3.11 trips over them when a process ends abruptly.
+                closing.join(_GRACE_SECONDS)
                 self._lifeline.close()
-                executor.shutdown(cancel_futures=True)
+                closing.join()
                 self._unfinished.clear()

@@ -169,8 +169,9 @@ async def measure(server, world):
         if state == "warm":
             figures["reply, forecast"] = (await medians(play))["reply"]
         forecasting.cancel()
-        # Long enough for the server to forget what it had played.
-        await asyncio.sleep(6)
+        # The queue runs out, and a write makes the server forget what it had played.
+        await asyncio.sleep(3)
+        await fights["forecast"].uncached_page()
 
     figures["connections, idle"] = connections(server)
     others = [f"/c/{slug}/encounters/1/" for slug in world["slugs"] if slug != world["shapes"]["usual"]]

@@ -168,6 +168,8 @@ def test_a_pool_ends_in_mid_task_and_opens_again():
     assert pool.submit(abs, -1).result() == 1
     endless = pool.submit(time.sleep, 3600)
     wait_until(endless.running, "the task")
+    *_, last = (pool.submit(abs, -3) for _ in range(5))
+    assert last.cancel()
     pool.close()
     assert endless.exception()
     assert not multiprocessing.active_children()
