@@ -1,5 +1,5 @@
 // Draws an encounter's fog, and swaps the tiles of its picture.
-import { ACROSS, DOWN, named } from "./hexes.js";
+import { ACROSS, centre, DOWN, named } from "./hexes.js";
 import { draw, ground } from "./map_view.js";
 import { $, $$, afterPart, onPart } from "./page.js";
 
@@ -55,10 +55,22 @@ function border(holds, columns, rows) {
   return path;
 }
 
+// The last hexes may have their middles off the picture, where nobody sees them. They are drawn as those next to them,
+// or the picture's edge would have teeth.
+function nearestOnPicture(frame, columns, rows) {
+  const [width, height] = [frame.width.baseVal.value, frame.height.baseVal.value];
+  const within = (value, count) => Math.max(Math.min(value, count - 1), 0);
+  return (column, row) => {
+    let [across, down] = [within(column, columns), within(row, rows)];
+    if (across && centre([across, down])[0] >= width) across--;
+    if (down && centre([across, down])[1] >= height) down--;
+    return across * rows + down;
+  };
+}
+
 // Each path covers all but the stretches of hexes that it names: "column,row,length".
 function drawFog() {
   const [columns, rows] = [+ground()?.columns, +ground()?.rows];
-  const within = (value, count) => Math.min(Math.max(value, 0), count - 1);
   // A picture fills the notches around the grid, so a ring of hexes is added, each as the one next to it.
   const ring = $("#map-ground .pictured") ? 1 : 0;
   for (const path of $$("#map-fog [data-beyond]")) {
@@ -67,7 +79,8 @@ function drawFog() {
       clear.fill(1, column * rows + row, column * rows + row + length);
     }
     const drawn = (column, row) => Math.min(column, row) >= -ring && column < columns + ring && row < rows + ring;
-    const covered = (column, row) => drawn(column, row) && !clear[within(column, columns) * rows + within(row, rows)];
+    const nearest = nearestOnPicture(path.ownerSVGElement, columns, rows);
+    const covered = (column, row) => drawn(column, row) && !clear[nearest(column, row)];
     path.setAttribute("d", border(covered, columns, rows));
   }
   draw();
