@@ -13,7 +13,7 @@ from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.routes import Route
-from combat.rules import hexes, hexsets
+from combat.rules import hexes, hexsets, paths
 from combat.rules.hexes import Hex, Terrain
 from combat.rules.hexsets import HexSet
 
@@ -69,11 +69,20 @@ def _warning(route: Route) -> str:
     return " ".join(objection.why for objection in route.objections)
 
 
+def _door_hint(fight: Fight, route: Route) -> str:
+    """For the GM, who may take a closed door for a wall."""
+    start, end, site = route.path[0], route.path[-1], fight.site
+    if not route.objections or paths.shortest(site.layout, start, end):
+        return ""
+    return " Opening a door would give a way." if paths.shortest(site.layout_with_doors_open, start, end) else ""
+
+
 def _move(fight: Fight, figure: Figure, place: Hex) -> dict[str, Any]:
     route = Move(actor=figure.number, place=place).route(fight)
     in_all = f" ({plain(route.total_m)} m in all)" if route.total_m != route.metres else ""
     label = f"{route.gait.label.capitalize()} {plain(route.metres)} m{in_all}"
-    return {"line": line(route.path), "kind": route.gait, "label": label, "warning": _warning(route)}
+    warning = _warning(route) + _door_hint(fight, route)
+    return {"line": line(route.path), "kind": route.gait, "label": label, "warning": warning}
 
 
 def _collision(fight: Fight, figure: Figure, other: Figure, ends: tuple[Hex, Hex]) -> dict[str, Any]:

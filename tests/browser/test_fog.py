@@ -24,6 +24,10 @@ def test_fog_doors_and_the_brush_reach_a_player(server, window):
     gm.get_by_role("button", name="Close").click()
     expect(player.locator("#map-picture svg")).to_have_count(1)
 
+    # The middle of hex 3,10 is off the picture, where nobody sees it, but the ground beside it is in view.
+    dimmed = "(fog) => fog.isPointInFill(new DOMPoint(20 + 3 * 30, 10.6 * 20 * Math.sqrt(3)))"
+    assert not player.locator("#map-fog .dim").first.evaluate(dimmed)
+
     gm.get_by_text("Players' eyes").click()
     expect(token(gm, "Guard 3")).to_be_hidden()
     expect(token(gm, "Rooftop sniper")).to_be_hidden()

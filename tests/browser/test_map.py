@@ -26,6 +26,10 @@ def test_dragging_into_a_figures_back_gives_plus_8_and_the_player_sees_the_knock
 def test_the_map_is_worked_by_mouse_touch_and_keyboard(gm):
     gm.touchscreen.tap(*spot(gm, 8, 7))
     expect(gm.get_by_label("Range (m)")).to_have_value("12")
+    gm.touchscreen.tap(*spot(gm, 3, 2))
+    expect(gm.locator("#selected-name")).to_have_text("Okafor")
+    expect(gm.locator("#f-target option:checked")).to_have_text("Guard 2")
+    gm.touchscreen.tap(*spot(gm, 8, 7))
     gm.get_by_role("button", name="Turn right").tap()
     expect(token(gm, "Guard 2")).to_have_attribute("data-facing", "5")
 

@@ -38,6 +38,12 @@ def test_the_path_says_what_a_drop_would_do(mapped):
         assert mapped.client.get(mapped.url + "path/", bad).status_code == 422
 
 
+def test_the_warning_tells_a_closed_door_from_a_wall(mapped):
+    assert asked(mapped, "Vasquez", place="13,4")["warning"] == "A wall is in the way. Opening a door would give a way."
+    mapped.do("paint", places=" ".join(f"5,{row}" for row in range(mapped.encounter.rows)), terrain="wall")
+    assert asked(mapped, "Vasquez", place="13,4")["warning"] == "A wall is in the way."
+
+
 def test_a_figure_is_offered_the_door_beside_him(mapped):
     assert asked(mapped, "Vasquez")["door"] is None
     mapped.do("paint", places="2,6", terrain="door")

@@ -13,6 +13,9 @@ let carried = [];
 let warned = null;
 export const carrying = () => carried.length > 0;
 
+const SIDES = ["party", "allies", "enemies", "rivals", "neutral"];
+const sideOf = (token) => SIDES.find((side) => token.classList.contains(side));
+
 function carry(figures) {
   select(figures);
   carried = selected;
@@ -96,12 +99,18 @@ function drag(token) {
 
 const begin = ({ hex }) => tokenAt(hex) && drag(tokenAt(hex));
 
+// A click on one of the acting figure's own side is for his posture or his door, and must not turn the gun on him.
+function isComrade(figure) {
+  const actor = $("#f-target") && tokenOf($("#f-actor")?.value);
+  return Boolean(actor) && sideOf(actor) === sideOf(tokenOf(figure));
+}
+
 function tap({ hex }) {
   if (carrying() && (tokenOf(carried[0]) || !tokenAt(hex))) return drop(carried, hex);
   letGo();
   const figure = tokenAt(hex)?.dataset.figure;
   select(figure ? [figure] : []);
-  if (figure) pickTarget(figure);
+  if (figure && !isComrade(figure)) pickTarget(figure);
   return figure;
 }
 
