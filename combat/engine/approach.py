@@ -12,8 +12,10 @@ from combat.engine.intent import Intent
 from combat.engine.prospects import Outlook
 from combat.engine.routes import Gait
 from combat.rules import hexes, hexsets, paths
+from combat.rules.cache import MEGABYTE, Cache
 from combat.rules.hexes import Hex, Terrain
 from combat.rules.terms import Movement, Posture
+from combat.rules.walls import Layout
 
 # How far he goes to fire past a friend rather than through him, in hexes.
 _SIDESTEP = 2
@@ -30,6 +32,15 @@ class Quarry(NamedTuple):
     place: Hex
     # If not, the place is only where he was last seen.
     seen: bool
+
+
+_ways: Cache[list[Hex]] = Cache(8 * MEGABYTE, lambda way: 1500 + 80 * len(way))
+
+
+def _way(layout: Layout, start: Hex, end: Hex, barred: set[Hex]) -> list[Hex]:
+    """Empty if there is none. A forecast asks for the same ones in run after run."""
+    key = (layout.survey.token, start, end, *sorted(barred))
+    return _ways.get(key, lambda: paths.approach(layout, start, end, barred) or [])
 
 
 class Approach:
@@ -64,7 +75,7 @@ class Approach:
                 if best and hexes.distance(self.here, quarry.place) >= len(best[1]):
                     break
                 crowd = self.taken.keys() & map(quarry.place.step, hexes.DIRECTIONS) if needs_room else set()
-                path = paths.approach(layout, self.here, quarry.place, self.barred | crowd)
+                path = _way(layout, self.here, quarry.place, self.barred | crowd)
                 if path and (best is None or len(path) < len(best[1])):
                     best = quarry, path
             if best:

@@ -60,6 +60,11 @@ def test_an_empty_cell_keeps_a_value_and_a_dash_clears_it(cast):
     assert [ada.strength, *map(ada.skill, ("Sidearm", "Melee", "Balance"))] == [10, None, 2, 0]
 
 
+def test_a_tactic_is_read_by_its_name(cast):
+    confirm(cast.gm, preview(cast.gm, "name,kind,Tactics\nBrute,template,Charge\nBoss,npc,by hand\nAda,,"))
+    assert [named(name).tactic for name in ("Brute", "Boss", "Ada")] == ["charge", "by_hand", ""]
+
+
 def test_a_campaign_that_changed_since_the_preview_gets_a_new_preview(cast):
     previewed = preview(cast.gm, "name,str\nAda,9")
     campaigns.add(cast.campaign, Character(name="Ada", strength=15))
