@@ -302,6 +302,7 @@ def panel(fight: Fight, audience: Audience, picks: Data) -> str:
             return _blow(known, request, request.blocker, picks)
     actor = _whose(known, str(picks.get("actor", "")))
     if actor is None:
-        return ""
+        fallen = [f"{figure.label} is {figure.sheet.fallen}." for figure in known.own if figure.sheet.fallen]
+        return fragment("player/fallen.html", " ".join(fallen)) if fallen else ""
     own_request = next((item for item in requests if item.actor == actor.number and not item.blocker), None)
     return _Panel(known, actor, picks).html(own_request)

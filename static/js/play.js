@@ -1,5 +1,5 @@
 // A player's panel. It remembers what he has picked, and asks the server to draw the rest.
-import { named } from "./hexes.js";
+import { hexAt, named } from "./hexes.js";
 import { drawReach, drawRoute } from "./map_edit/route.js";
 import { cursor, draw, gestures, ground, inside, point, tokenAt, view } from "./map_view.js";
 import { $, $$, afterPart, on, onPart, speak, writing } from "./page.js";
@@ -75,7 +75,7 @@ function tap(hex) {
 gestures.tap = tap;
 gestures.begin = (hex) => {
   if (!mayMove() || tokenAt(hex)?.dataset.label !== field("actor")) return null;
-  return { move() {}, cancel() {}, end: (to) => inside(to) && tap(to) };
+  return { move: (at) => point(hexAt(at)), cancel() {}, end: (to) => inside(to) && tap(to) };
 };
 view.addEventListener("keydown", ({ key }) => key === "Enter" && cursor && tap(cursor));
 

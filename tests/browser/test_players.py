@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser.audit import audit
 from tests.browser.conftest import PHONE
-from tests.browser.screen import choose, newest, opened, spot, token, up
+from tests.browser.screen import choose, drag, newest, opened, spot, token, up
 from tests.server import PASSWORD
 
 SECOND_PLAYER = f"""
@@ -79,6 +79,8 @@ def test_two_phones_and_a_gm_play_in_each_mode(server, window):
     gm.get_by_label("Acting").select_option(label="Guard 1")
     choose(gm, "Strike")
     gm.locator("#f-target").select_option(label="Vasquez")
+    drag(vasquez, (2, 5), (4, 5))
+    expect(button(vasquez, "Walk 4 m")).to_be_visible()
     vasquez.touchscreen.tap(*spot(vasquez, 3, 5))
     button(vasquez, "Walk 2 m").tap()
     expect(token(okafor, "Vasquez")).to_have_attribute("data-hex", "3,5")

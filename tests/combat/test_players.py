@@ -4,6 +4,7 @@ import pytest
 
 from campaign.models import Character
 from campaign.services import writing
+from combat.models import Encounter
 from tests.conftest import signed_in
 from tests.phone import Phone, answer, give, request_keys, set_campaign
 from tests.streams import streamed
@@ -295,3 +296,21 @@ def test_under_fog_he_cannot_plan_a_way_over_unseen_ground(phone, table):
     assert "Guard 3" not in phone.sees()
     phone.act("move", place="4,5")
     assert table["Vasquez"].hex == (4, 5)
+
+
+def test_his_way_is_planned_as_he_last_saw_it_and_ends_at_what_has_changed(phone, table):
+    table.do("fog", fog="sight")
+    planned = phone.panel(place="6,5").content
+    Encounter.objects.update(terrain={f"4,{row}": "door" for row in range(3, 7)})
+    set_campaign()
+    assert "Walk 8 m" in phone.sees(place="6,5")
+    assert phone.panel(place="6,5").content.split(b"data-route")[1] == planned.split(b"data-route")[1]
+    phone.act("move", place="6,5")
+    assert table["Vasquez"].hex.column == 3
+
+
+def test_a_fallen_figures_player_is_told_so_and_cannot_act(phone, table):
+    fields = phone.fields()
+    table.do("wound", fighter="Vasquez", level="kill", location="head")
+    assert phone.sees() == "Vasquez is dead."
+    assert "not up" in phone.refusal(**SHOT, **fields)
