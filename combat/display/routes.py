@@ -49,20 +49,25 @@ def line(path: Sequence[Hex]) -> str:
 
 def _door_beside(fight: Fight, place: Hex) -> dict[str, Any] | None:
     """The command that swings it. A token may cover the door that it stands at, so that it cannot be clicked."""
-    if thin := fight.site.door_beside(place):
+    neighbours = [place.step(side) for side in hexes.DIRECTIONS]
+    # On a large map a token is drawn wider than its hex, and covers a door one step away too.
+    if thin := next(filter(None, map(fight.site.door_beside, [place, *neighbours])), None):
         return {"open": thin["open"], "command": "thin_door", "values": {"door": thin["id"]}}
-    for neighbour in map(place.step, hexes.DIRECTIONS):
+    for neighbour in neighbours:
         terrain = fight.site.painted(neighbour)
         if terrain in (Terrain.DOOR, Terrain.OPEN_DOOR):
             return {"open": terrain == Terrain.OPEN_DOOR, "command": "door", "values": {"place": neighbour.name}}
     return None
 
 
+def reach(fight: Fight, figure: Figure) -> list[dict[str, str]]:
+    return [{"gait": gait, "border": border(places)} for gait, places in routes.reach(fight, figure).items()]
+
+
 def standing(fight: Fight, figure: Figure) -> dict[str, Any]:
     """His posture, how far he may still go, and the door that he can reach."""
-    reach = [{"gait": gait, "border": border(places)} for gait, places in routes.reach(fight, figure).items()]
     door = _door_beside(fight, figure.hex) if figure.hex else None
-    return {"posture": "" if figure.inanimate else figure.posture, "reach": reach, "door": door}
+    return {"posture": "" if figure.inanimate else figure.posture, "reach": reach(fight, figure), "door": door}
 
 
 def _warning(route: Route) -> str:

@@ -270,7 +270,7 @@ class _Panel:
         actors: tuple[Option, ...] = ()
         if not self.is_up:
             actors = tuple(Option(other.label, other.label, other is actor) for other in known.own if other.able)
-        reach = once_for(known.fight, ("reach", actor.number), lambda: routes.standing(known.walking, actor)["reach"])
+        reach = once_for(known.fight, ("reach", actor.number), lambda: routes.reach(known.walking, actor))
         declined = self._asked(request) if request else ""
         head = _Head(actor.label, known.moment(actor), actors if len(actors) > 1 else (), json.dumps(reach), declined)
         if move := self._moving():

@@ -55,6 +55,8 @@ def test_a_figure_is_offered_the_door_beside_him(mapped):
             assert (door["open"], door["command"]) == (is_open, command)
             mapped.do(command, **door["values"])
             assert mapped.last.story.words == (said,)
+    mapped.do("place", fighter="Okafor", place="8,4")
+    assert asked(mapped, "Okafor")["door"]["values"] == {"door": 1}
 
 
 def test_the_tracker_tags_only_unusual_movement(mapped):
