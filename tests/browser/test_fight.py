@@ -36,6 +36,7 @@ def test_a_fight_of_several_turns_takes_one_click_an_attack(gm):
     gm.get_by_role("button", name="Get up", exact=True).click()
     expect(up(gm)).to_have_text("Guard 2")
 
+    gm.get_by_role("button", name="Lindqvist", exact=True).click()
     type_dice(gm, attack=1, fumble=10)
     expect(gm.locator("#state-5")).to_contain_text("jammed")
     while "Turn 3" not in gm.locator("#bar").inner_text():
