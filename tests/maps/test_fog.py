@@ -73,6 +73,18 @@ def test_a_figure_is_shown_only_while_he_is_in_sight_and_the_log_keeps_what_was_
     assert explored(fogged, "13,5")
 
 
+def test_players_are_not_told_how_far_someone_went_unseen(cast, fogged, mapped):
+    fogged.do("fog", fog="sight", sight_m="4")
+    while fogged.fight.up.label != "Guard 1":
+        fogged.do("next")
+    start = Hex(*fogged["Guard 1"].row.hex).name
+    fogged.do("place", fighter="Guard 1", place="3,5")
+    fogged.do("place", fighter="Guard 1", place=start)
+    log = fogged.log(cast.player)
+    assert re.search(r"Guard 1 \w+ out of sight\..*Guard 1 \w+ into sight\.", log, re.DOTALL)
+    assert not re.search(r"Guard 1 \w+ \d+ m", log)
+
+
 def test_an_attacker_out_of_sight_is_someone_unseen(cast, fogged):
     fogged.do("fog", fog="sight", sight_m="4")
     fogged.roll(actor="Guard 1", target="Vasquez", dice={"attack": [2]})

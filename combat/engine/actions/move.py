@@ -1,7 +1,7 @@
 """What a figure does on the map besides his action: moving, changing posture and working a door."""
 
 from campaign.terms import RefusedError, plain
-from combat.engine import consequences, maps, pace, routes
+from combat.engine import consequences, fog, maps, pace, routes
 from combat.engine.cost import FREE, Cost
 from combat.engine.fight import Fight, words
 from combat.engine.figure import Figure
@@ -108,8 +108,13 @@ class Move(_Free):
             self.say(fight, figure, " gets nowhere.", aftermath=aftermath)
             return
         gait = routes.to_hex(fight, figure, path[-1], self.ignoring).gait if unseen else route.gait
+        was_unseen = figure.number in fog.out_of_sight(fight)
         aftermath += go(fight, figure, path)
-        self.say(fight, figure, f" {gait}s {plain((len(path) - 1) * fight.encounter.hex_m)} m.", aftermath=aftermath)
+        how_far = f"{plain((len(path) - 1) * fight.encounter.hex_m)} m"
+        # The players read this, and the distance would tell them where he came from or went.
+        if was_unseen != (figure.number in fog.out_of_sight(fight)):
+            how_far = "into sight" if was_unseen else "out of sight"
+        self.say(fight, figure, f" {gait}s {how_far}.", aftermath=aftermath)
 
 
 class ChangePosture(_Free):
