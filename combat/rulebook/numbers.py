@@ -56,7 +56,7 @@ NUMBERS = {
     "second_action_divisor": N("Second action", 2, 1, 20, BASE, "It comes at initiative divided by this."),
     "aim_delay": N("Careful aim delay", 1, 0, 9, TEXT, "Initiative points by which the shot comes later."),
     "hasty_lead": N("Hasty lead", 1, 0, 9, TEXT, "Initiative points by which the attack comes sooner."),
-    "crawl_m": N("Crawl distance", D(2), 0, 1000, HOUSE, "Metres an action on a map, lying or kneeling."),
-    "walk_m": N("Walk distance", D(10), 0, 1000, HOUSE, "Metres an action on a map that still count as walking."),
-    "run_m": N("Run distance", D(30), 0, 1000, HOUSE, "The most metres in an action on a map."),
+    "crawl_m": N("Crawl distance", D(2), 0, 999, HOUSE, "Metres an action on a map, lying or kneeling."),
+    "walk_m": N("Walk distance", D(10), 0, 999, HOUSE, "Metres an action on a map that still count as walking."),
+    "run_m": N("Run distance", D(30), 0, 999, HOUSE, "The most metres in an action on a map."),
 }
