@@ -11,7 +11,6 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import closing
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -22,6 +21,7 @@ from combat.engine.endings import Tally
 from combat.engine.fight import Fight
 from combat.rules.cache import MEGABYTE, Cache
 from combat.services.pool import MOST_PROCESSES, Pool, cores
+from combat.store.cache import weight_of
 
 SEED = 1
 RUNS = 1000
@@ -38,6 +38,7 @@ _IDLE_SECONDS = 600
 
 # One core is left to the server.
 pool = Pool(max(1, min(_MOST_SERVER_PROCESSES, (cores() - 1) // settings.WORKERS)))
+_openings: Cache[Fight] = Cache(64 * MEGABYTE, weight_of)
 
 
 class WhatIf(NamedTuple):
@@ -62,8 +63,7 @@ class Trial:
         return self.tally.runs >= self.wanted
 
 
-@lru_cache(maxsize=8)
-def _unpacked(packed: bytes, what_if: WhatIf | None) -> Fight:
+def _unpack(packed: bytes, what_if: WhatIf | None) -> Fight:
     fight = pickle.loads(packed)
     if what_if:
         reinforcements.set_count(fight, what_if.kind, what_if.number)
@@ -73,7 +73,8 @@ def _unpacked(packed: bytes, what_if: WhatIf | None) -> Fight:
 
 def _play(packed: bytes, what_if: WhatIf | None, seed: int, runs: range) -> Tally:
     """Runs in the pool."""
-    return forecast.play_runs(_unpacked(packed, what_if), seed, runs)
+    start = _openings.get((packed, what_if), lambda: _unpack(packed, what_if))
+    return forecast.play_runs(start, seed, runs)
 
 
 def _pack(fight: Fight) -> bytes:

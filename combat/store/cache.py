@@ -14,7 +14,7 @@ _HEX_BYTES = 200
 _FIGHT_BYTES = 2 * MEGABYTE
 
 
-def _weight(fight: Fight) -> int:
+def weight_of(fight: Fight) -> int:
     """An estimate, since measuring a crowd would take longer than a roll."""
     weight = _FIGHT_BYTES + _HEX_BYTES * len(fight.encounter.terrain)
     for figure in fight.figures.values():
@@ -24,7 +24,7 @@ def _weight(fight: Fight) -> int:
     return weight
 
 
-_fights: Cache[Fight] = Cache(64 * MEGABYTE, _weight)
+_fights: Cache[Fight] = Cache(64 * MEGABYTE, weight_of)
 
 
 def remember(fight: Fight) -> None:
