@@ -21,7 +21,7 @@ from combat.rules.walls import Layout
 _SIDESTEP = 2
 
 
-class Choice(NamedTuple):
+class Decision(NamedTuple):
     intent: Intent
     # A clause, such as "Okafor attacked him". It may name anyone, so it is for the GM alone.
     reason: str
@@ -139,21 +139,21 @@ class Approach:
     def _move_to(self, place: Hex) -> Move:
         return Move(actor=self.actor.number, place=place, ignoring=tuple(sorted(self.unseen)))
 
-    def sidestep(self, target: Figure) -> Choice | None:
+    def sidestep(self, target: Figure) -> Decision | None:
         """Out from behind a friend, if he has not moved yet."""
         if self.stride.steps or self.actor.holds_aim or target.hex is None:
             return None
         most = min(_SIDESTEP, self._steps_left(Gait.WALK))
         place = self._clear_shot_within(Quarry(target, target.hex, seen=True), most)
-        return Choice(self._move_to(place), f"a friend is in his line of fire at {target.label}") if place else None
+        return Decision(self._move_to(place), f"a friend is in his line of fire at {target.label}") if place else None
 
-    def find_an_angle(self) -> Choice | None:
+    def find_an_angle(self) -> Decision | None:
         """For one with a gun who can get no nearer."""
         seen = [quarry for quarry in self.quarries if quarry.seen]
         place = self._clear_shot_within(seen[0], self._steps_left(Gait.WALK)) if seen else None
-        return Choice(self._move_to(place), f"he moves to get a shot at {seen[0].figure.label}") if place else None
+        return Decision(self._move_to(place), f"he moves to get a shot at {seen[0].figure.label}") if place else None
 
-    def next_step(self, to_shoot: bool) -> Choice | None:
+    def next_step(self, to_shoot: bool) -> Decision | None:
         """None when he can get no nearer in this action."""
         if self.stride.attacked or self.stride.stopped or not (found := self._nearest()):
             return None
@@ -167,16 +167,16 @@ class Approach:
             door = self._door_toward(whole[1])
             if door is None:
                 return None
-            return Choice(WorkDoor(actor=actor.number, door=door), f"the way to {goal} leads through it")
+            return Decision(WorkDoor(actor=actor.number, door=door), f"the way to {goal} leads through it")
         free = {
             place: steps for steps, place in enumerate(path) if place not in self.taken and self.ground.inside(place)
         }
         if free and actor.posture != Posture.STANDING and not self.stride.postured:
-            return Choice(ChangePosture(actor=actor.number, posture=Posture.STANDING), f"he has to get to {goal}")
+            return Decision(ChangePosture(actor=actor.number, posture=Posture.STANDING), f"he has to get to {goal}")
         left = self._steps_left(Gait.RUN)
         stops = {place: steps for place, steps in free.items() if steps <= left}
         if not stops:
             return None
         place = self._firing_place(quarry, stops) if to_shoot else None
         why = f"he moves to get a shot at {goal}" if place and quarry.seen else f"he makes for {goal}"
-        return Choice(self._move_to(place or list(stops)[-1]), why)
+        return Decision(self._move_to(place or list(stops)[-1]), why)

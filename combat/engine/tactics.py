@@ -14,8 +14,7 @@ from combat.engine.actions.collision import COARSEST_HEX_M, Collision
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.unjam import Unjam
-from combat.engine.approach import Approach
-from combat.engine.approach import Choice as Choice
+from combat.engine.approach import Approach, Decision
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.intent import Intent
@@ -70,24 +69,24 @@ def is_allowed(fight: Fight, intent: Intent) -> bool:
         return False
 
 
-def _remedy(fight: Fight, figure: Figure, weapon: Carried) -> Choice | None:
+def _remedy(fight: Fight, figure: Figure, weapon: Carried) -> Decision | None:
     if weapon.trouble == "empty":
-        return Choice(Reload(actor=figure.number, weapon=weapon.number), f"the {weapon.name} is empty")
+        return Decision(Reload(actor=figure.number, weapon=weapon.number), f"the {weapon.name} is empty")
     if weapon.trouble == "jammed":
         unjam = Unjam(actor=figure.number, weapon=weapon.number)
         odds = assess(fight, unjam, paid=True).odds
         if odds and success_chance(odds.checks):
-            return Choice(unjam, f"the {weapon.name} is jammed")
+            return Decision(unjam, f"the {weapon.name} is jammed")
     return None
 
 
-def _any_remedy(fight: Fight, figure: Figure) -> Choice | None:
+def _any_remedy(fight: Fight, figure: Figure) -> Decision | None:
     return next(filter(None, (_remedy(fight, figure, weapon) for weapon in figure.sheet.weapons)), None)
 
 
-def _get_ready(fight: Fight, figure: Figure) -> Choice | None:
+def _get_ready(fight: Fight, figure: Figure) -> Decision | None:
     if figure.row.down:
-        return Choice(GetUp(actor=figure.number), "he is knocked down")
+        return Decision(GetUp(actor=figure.number), "he is knocked down")
     held = figure.weapon
     if held and not held.trouble:
         return None
@@ -95,11 +94,11 @@ def _get_ready(fight: Fight, figure: Figure) -> Choice | None:
         return remedy
     if spare := next((weapon for weapon in figure.sheet.weapons if not weapon.trouble), None):
         why = f"the {held.name} is {held.trouble}" if held else "his hands are empty"
-        return Choice(by_hand.Draw(actor=figure.number, weapon=spare.number), why)
+        return Decision(by_hand.Draw(actor=figure.number, weapon=spare.number), why)
     return _any_remedy(fight, figure)
 
 
-def _attack(outlook: Outlook, prospects: list[Prospect], may_move: bool = False) -> Choice | None:
+def _attack(outlook: Outlook, prospects: list[Prospect], may_move: bool = False) -> Decision | None:
     best = outlook.best(prospects)
     if best is None:
         return None
@@ -108,7 +107,7 @@ def _attack(outlook: Outlook, prospects: list[Prospect], may_move: bool = False)
         step = Approach(outlook).sidestep(prospect.target)
         if step:
             return step
-    return Choice(_intent(outlook, prospect), why)
+    return Decision(_intent(outlook, prospect), why)
 
 
 def _intent(outlook: Outlook, prospect: Prospect) -> Intent:
@@ -124,7 +123,7 @@ def _targets(outlook: Outlook) -> list[Figure]:
     return [other for other in outlook.fight.present if outlook.is_enemy(other) and outlook.sees(other)]
 
 
-def _keep_firing(outlook: Outlook) -> Choice | None:
+def _keep_firing(outlook: Outlook) -> Decision | None:
     fight, figure, weapon = outlook.fight, outlook.actor, outlook.actor.weapon
     stride = pace.in_next_action(fight, figure)
     walked_since = pace.follows_map(fight, figure) and stride.steps and not stride.moved_first
@@ -132,11 +131,11 @@ def _keep_firing(outlook: Outlook) -> Choice | None:
         return None
     last = fight.figures.get(figure.row.habit.get("target", 0))
     if last and outlook.is_enemy(last) and outlook.sees(last) and (same := next(outlook.shots(weapon, [last]), None)):
-        return Choice(_intent(outlook, same), f"he keeps firing at {last.label}")
+        return Decision(_intent(outlook, same), f"he keeps firing at {last.label}")
     return _attack(outlook, list(outlook.shots(weapon, _targets(outlook))))
 
 
-def _tackle(outlook: Outlook, targets: list[Figure]) -> Choice | None:
+def _tackle(outlook: Outlook, targets: list[Figure]) -> Decision | None:
     """For someone whom he cannot hurt with a strike, or on a map that lets him close in no other way."""
     fight, figure = outlook.fight, outlook.actor
     can_rush = not fight.encounter.movement_follows_map and fight.encounter.hex_m <= COARSEST_HEX_M
@@ -145,7 +144,7 @@ def _tackle(outlook: Outlook, targets: list[Figure]) -> Choice | None:
         near = outlook.within_reach(target) or (rushes and outlook.range_to(target) <= fight.book.number("run_m"))
         tackle = Collision(actor=figure.number, target=target.number, attacker_tackling=True)
         if near and target.posture != Posture.LYING and is_allowed(fight, tackle):
-            return Choice(tackle, f"he has no other way to get at {target.label}")
+            return Decision(tackle, f"he has no other way to get at {target.label}")
     return None
 
 
@@ -154,7 +153,7 @@ def _may_move(figure: Figure, tactic: Tactic) -> bool:
     return not (tactic == Tactic.HOLD or held or figure.riding)
 
 
-def _move(outlook: Outlook, to_shoot: bool) -> Choice | None:
+def _move(outlook: Outlook, to_shoot: bool) -> Decision | None:
     if not pace.follows_map(outlook.fight, outlook.actor):
         return None
     approach = Approach(outlook)
@@ -164,17 +163,17 @@ def _move(outlook: Outlook, to_shoot: bool) -> Choice | None:
     return step
 
 
-def _close_range(outlook: Outlook, targets: list[Figure]) -> Choice | None:
+def _close_range(outlook: Outlook, targets: list[Figure]) -> Decision | None:
     if outlook.here or not targets or any(map(outlook.within_reach, targets)):
         return None
     made = outlook.attacks_this_turn()
     nearest = min(
         targets, key=lambda other: (outlook.range_to(other), not outlook.attacked_by(other), made.count(other.number))
     )
-    return Choice(CloseRange(actor=outlook.actor.number, target=nearest.number), "he has no attack at this range")
+    return Decision(CloseRange(actor=outlook.actor.number, target=nearest.number), "he has no attack at this range")
 
 
-def _engage(outlook: Outlook, tactic: Tactic) -> Choice | None:
+def _engage(outlook: Outlook, tactic: Tactic) -> Decision | None:
     fight, figure, targets = outlook.fight, outlook.actor, _targets(outlook)
     moves = _may_move(figure, tactic)
     if tactic == Tactic.CHARGE and moves:
@@ -207,10 +206,10 @@ def _why_idle(outlook: Outlook, tactic: Tactic) -> str:
     return "he knows of no enemy"
 
 
-def choose(fight: Fight, figure: Figure) -> Choice:
+def choose(fight: Fight, figure: Figure) -> Decision:
     """The next intent of the figure who is up. It changes nothing. One who is played by hand is taken to advance."""
     if not can_fight(figure):
-        return Choice(Pass(actor=figure.number), "he is out of the fight")
+        return Decision(Pass(actor=figure.number), "he is out of the fight")
     outlook, tactic = Outlook(fight, figure), tactic_of(figure)
     if figure.shots_fired:
         choice = _keep_firing(outlook)
@@ -219,4 +218,4 @@ def choose(fight: Fight, figure: Figure) -> Choice:
     # An action that the GM has hurried or delayed allows less than usual.
     if choice and (not figure.shift or is_allowed(fight, choice.intent)):
         return choice
-    return Choice(Pass(actor=figure.number), _why_idle(outlook, tactic))
+    return Decision(Pass(actor=figure.number), _why_idle(outlook, tactic))
