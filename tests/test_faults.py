@@ -28,7 +28,7 @@ def shot(gm, token):
 
 def shots_and_rounds(gm):
     fired = re.findall(r"\+1 (shot-[\d-]+)", gm.get(FIGHT + "log.csv")[1])
-    return fired, int(re.search(r"Edit Vasquez.*?Assault rifle (\d+)/60", gm.get(FIGHT)[1])[1])
+    return fired, int(re.search(r"Edit Vasquez.*?Assault rifle (\d+)/60", gm.get(FIGHT)[1], re.DOTALL)[1])
 
 
 def test_eight_clients_with_repeated_tokens_lose_and_duplicate_nothing(gm, server):

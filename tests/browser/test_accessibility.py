@@ -1,5 +1,6 @@
 """The app's own pages and their states. The admin and import pages are checked in their own tests."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import audit
@@ -12,6 +13,7 @@ PAGES = [
 ]
 
 
+@pytest.mark.long
 def test_every_page_meets_wcag_aa_in_light_and_dark_and_fits_a_phone(server, window):
     stranger = window()
     promote = "from campaign.models import User; User.objects.filter(username='gm').update(is_superuser=True)"

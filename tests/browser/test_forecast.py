@@ -3,6 +3,7 @@
 import signal
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import audit
@@ -23,6 +24,7 @@ def has_ended(child):
         return True
 
 
+@pytest.mark.long
 def test_a_forecast_sharpens_stops_and_leads_to_a_rehearsal(server, window):
     server.demo().start()
     gm = opened(window("gm"))

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import audit
@@ -73,6 +74,7 @@ def test_a_gm_changes_the_tackle_speed_adds_a_modifier_sees_both_in_a_roll_and_r
     expect(page.locator("#log .entry.roll").last).to_contain_text("+20 Tackle")
 
 
+@pytest.mark.long
 def test_the_rulebook_pages_keep_what_is_typed_and_are_accessible_and_fit_a_phone(server, window):
     promote = "from campaign.models import User; User.objects.update(is_superuser=True)"
     server.demo().manage("shell", "-c", promote)

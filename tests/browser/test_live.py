@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
@@ -106,6 +107,7 @@ def ends_with_the_sign_in(server, laptop):
     expect(laptop.get_by_role("heading", name="Sign in")).to_be_visible()
 
 
+@pytest.mark.long
 def test_open_pages_follow_the_campaign(server, window):
     server.demo().start()
     gm, phone, laptop = Visitor(server).sign_in("gm"), window("player", PHONE), window("gm")

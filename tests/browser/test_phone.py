@@ -28,7 +28,6 @@ def test_a_wound_arrives_on_the_phone_which_catches_up_after_a_restart(server, w
     phone.route("**/live/", lambda route: route.abort())
     server.start()
     gm.get_by_role("button", name="Next").click()
-    gm.get_by_role("button", name="Next").click()
     expect(up(gm)).to_have_text("Okafor")
     phone.unroute("**/live/")
     expect(phone.get_by_text("Okafor is up")).to_be_visible()

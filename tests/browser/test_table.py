@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import audit
@@ -18,6 +19,7 @@ def check(screen):
         assert max(screen.evaluate(OVERFLOW)) <= 1
 
 
+@pytest.mark.long
 def test_the_tables_screen_follows_a_fight_untouched_until_it_is_revoked(server, window):
     server.demo().start()
     gm = opened(window("gm"))

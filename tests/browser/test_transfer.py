@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from combat.transfer.limits import MAX_SHEET_BYTES
@@ -14,6 +15,7 @@ def csv(data):
     return {"name": "roster.csv", "mimeType": "text/csv", "buffer": data}
 
 
+@pytest.mark.long
 def test_a_gm_imports_a_roster_then_moves_the_campaign(server, window):
     server.demo().start()
     page = window("gm")

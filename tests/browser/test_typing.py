@@ -2,6 +2,7 @@
 
 from contextlib import contextmanager
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
@@ -49,6 +50,7 @@ def slow(page, path):
     expect(page.locator("body.writing")).to_have_count(0)
 
 
+@pytest.mark.long
 def test_an_edit_form_reads_numbers_and_outlives_every_accident(server, window):
     server.demo().start()
     gm = window("gm")

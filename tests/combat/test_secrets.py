@@ -84,6 +84,7 @@ def planted(cast, table):
     return table
 
 
+@pytest.mark.long
 def test_no_byte_that_a_player_can_get_holds_a_secret(cast, planted):
     def everything(client):
         for _, url in every_url(range(1, 15)):

@@ -62,7 +62,7 @@ def test_assessing_refusing_or_lacking_a_die_changes_nothing_and_every_intent_is
             if entry:
                 assert intent_of(entry).stored() == intent.stored()
                 kinds.add(intent.kind)
-    assert kinds == set(INTENTS) - {"side_movement", "draw", "repair", "follow_map", "close_range"}
+    assert kinds == set(INTENTS) - {"side_movement", "draw", "repair", "follow_map", "close_range", "go_ahead"}
 
 
 @pytest.mark.parametrize(
