@@ -9,6 +9,7 @@ from campaign.models import Character, Wound
 from campaign.terms import RefusedError, WoundLevel
 from combat import visibility
 from combat.engine import fog, pace
+from combat.engine.actions.collision import Collision
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.move import Move
@@ -24,6 +25,7 @@ from combat.engine.turn import Turn
 from combat.models import Combatant, Encounter
 from combat.models.encounter import GRIPS
 from combat.rules import hexsets
+from combat.rules.hexes import Hex
 from combat.rules.hexsets import HexSet
 from combat.rules.tables import Rulebook
 from combat.visibility import Audience
@@ -175,13 +177,26 @@ def known_to(audience: Audience, fight: Fight) -> Known:
     return Known(copy, _fenced(copy, explored) if fog.is_on(fight) else copy, explored, audience)
 
 
+def _cut_short(fight: Fight, intent: Move | Collision, path: list[Hex]) -> Move | None:
+    """The move that it comes to, if something that he did not know of is in the way."""
+    actor = fight.figure(intent.actor)
+    for place, onward in pairwise(path):
+        other = fight.placed.get(onward)
+        if onward not in fight.site.layout.neighbours(place):
+            end = place
+        elif other and other.number in intent.ignoring and (other.threatens(actor) or onward == path[-1]):
+            end = onward
+        else:
+            continue
+        return Move(actor=intent.actor, secret=False, place=end, ignoring=intent.ignoring)
+    return None
+
+
 def on_the_real_fight(fight: Fight, intent: Intent, assessment: Assessment) -> Intent:
-    """Adds what he could not know of: what the GM declared with his aim, or a door that has been closed."""
+    """Adds what he could not know of: what the GM declared with his aim, a closed door, or someone unseen."""
     if isinstance(intent, Fire):
         usual = Fire.usual(fight, fight.figure(intent.actor), fight.figure(intent.target or 0))
         return Fire.model_validate(usual.model_dump(exclude_unset=True) | intent.model_dump(exclude_unset=True))
-    if isinstance(intent, Move) and assessment.route:
-        for place, onward in pairwise(assessment.route.path):
-            if onward not in fight.site.layout.neighbours(place):
-                return intent.model_copy(update={"place": place})
+    if isinstance(intent, Move | Collision) and assessment.route:
+        return _cut_short(fight, intent, assessment.route.path) or intent
     return intent

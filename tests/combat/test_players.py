@@ -268,6 +268,15 @@ def test_walking_into_an_unseen_figure_stops_him_and_tells_the_gm_alone(phone, t
     assert "stopped" not in table.log(cast.player)
 
 
+def test_a_charge_ends_at_an_unseen_figure_too(phone, table):
+    for label, place in (("Vasquez", "3,3"), ("Guard 1", "3,8"), ("Rooftop sniper", "3,6")):
+        table.do("place", fighter=label, place=place, reposition="on")
+    phone.act("collision", target="Guard 1")
+    assert table["Vasquez"].hex == (3, 5)
+    assert "stopped by Rooftop sniper" in table.log()
+    assert table.last.story.result is None
+
+
 def test_an_unseen_figure_who_is_up_does_not_hold_him_up(phone, table):
     before = phone.panel().content
     table.do("call", fighter="Rooftop sniper")
