@@ -70,6 +70,9 @@ def _mask(cutting: Cutting, square: Square, shown: HexSet, size: tuple[int, int]
     for place in hexsets.members(shown):
         x, y = map_tiles.centre(cutting, place)
         pen.polygon([(x + right, y + below) for right, below in corners], fill=1)
+        if place.row == 0:
+            # Every other column starts half a hex down, and what is above it belongs to no hex.
+            pen.rectangle([x - cutting.across - left, -top, x + cutting.across - left, y - top], fill=1)
     return mask
 
 
