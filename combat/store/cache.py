@@ -1,6 +1,7 @@
 """The newest fight of recently used encounters. The campaign's stamp says whether one is still true."""
 
 from sys import getsizeof
+from typing import NamedTuple
 
 from campaign.models import Campaign
 from combat.engine.fight import Fight
@@ -24,7 +25,13 @@ def weight_of(fight: Fight) -> int:
     return weight
 
 
-_fights: Cache[Fight] = Cache(64 * MEGABYTE, weight_of)
+class _Stamped(NamedTuple):
+    # Not the one on the fight's campaign: a write renews that on the very row that it was given.
+    stamp: str
+    fight: Fight
+
+
+_fights: Cache[_Stamped] = Cache(64 * MEGABYTE, lambda held: weight_of(held.fight))
 
 
 def remember(fight: Fight) -> None:
@@ -33,12 +40,12 @@ def remember(fight: Fight) -> None:
         figure.sheet.belongings = [row for row in figure.sheet.belongings if not row.removed]
     # It never changes again, so nothing that is derived from it need be forgotten.
     fight.remember()
-    _fights.put((fight.campaign.pk, fight.encounter.number), fight)
+    _fights.put((fight.campaign.pk, fight.encounter.number), _Stamped(fight.campaign.stamp, fight))
 
 
 def cached(campaign: Campaign, number: int) -> Fight | None:
-    fight = _fights.find((campaign.pk, number))
-    return fight if fight and fight.campaign.stamp == campaign.stamp else None
+    held = _fights.find((campaign.pk, number))
+    return held.fight if held and held.stamp == campaign.stamp else None
 
 
 def current_fight(campaign: Campaign, number: int) -> Fight | None:

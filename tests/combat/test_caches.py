@@ -3,9 +3,12 @@
 from pathlib import Path
 from unittest.mock import patch
 
+from campaign.services import writing
 from combat.forms.calculator import starting_data
 from combat.rules.cache import Cache, cached
 from combat.rules.terms import Kind
+from combat.store.cache import cached as cached_fight
+from combat.store.cache import current_fight
 
 
 def test_a_cached_function_counts_its_arguments_too():
@@ -35,3 +38,10 @@ def test_no_cache_is_bounded_by_count_alone():
     root = Path(__file__).parents[2]
     sources = [path for app in ("campaign", "combat") for path in (root / app).rglob("*.py")]
     assert [path.name for path in sources if "lru_cache" in path.read_text(encoding="utf-8")] == []
+
+
+def test_a_write_does_not_make_the_fight_from_before_it_look_current(cast):
+    before = current_fight(cast.campaign, 1)
+    assert cached_fight(cast.campaign, 1) is before
+    writing.edit(cast.campaign, cast.campaign, {})
+    assert cached_fight(cast.campaign, 1) is None
