@@ -150,7 +150,7 @@ ODD = {
     "zeros": {
         "weapons": {"range_m": "0", "dpv": "0", "afv": "1", "area_range_m": None},
         "characters": {"mass_kg": "0", "height_m": "0", "coolness": 0, "skills": {}},
-        "encounters": {"hex_m": "0", "rows": 0, "range_m": "0"},
+        "encounters": {"map_number": 0, "rows": 0, "range_m": "0"},
         "combatants": {"hex": [99, 99], "label": " "},
         "wounds": {"level": "none"},
     },
@@ -167,6 +167,14 @@ def test_a_state_that_play_never_reaches_does_no_harm(cast, changes):
         for row in document[section]:
             row.update(values)
     exercise(cast, importing.save(importing.read(json.dumps(document).encode()), cast.gm.user))
+
+
+@pytest.mark.parametrize("changes", [{"hex_m": "0"}, {"hex_m": "0", "map_number": 0}])
+def test_hexes_with_no_size_are_refused(db, changes):
+    document = json.loads(ARCHIVE)
+    document["encounters"][0].update(changes)
+    with pytest.raises(UnusableError, match="In encounters, number 1: its hexes have no size"):
+        importing.read(json.dumps(document).encode())
 
 
 def test_whatever_is_accepted_can_be_played(cast):

@@ -68,5 +68,8 @@ def check(contents: Contents) -> None:
     for map in contents.all(Map):
         _map(map)
     for encounter in contents.all(Encounter):
+        with blaming(place_of(Encounter, encounter.number)):
+            if (encounter.columns or encounter.columns_put_away) and not encounter.hex_m:
+                raise ValidationError("its hexes have no size")
         if encounter.map_number:
             _encounter(encounter, contents.one(Map, encounter.map_number))
