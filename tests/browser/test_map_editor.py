@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import audit
@@ -34,6 +35,7 @@ def upload(page, name, data):
     page.get_by_role("button", name="Add the map").click()
 
 
+@pytest.mark.long
 def test_a_picture_is_scaled_and_drawn_on_by_mouse_touch_and_keyboard_and_nothing_is_lost(server, window):
     server.demo().start()
     page = window("gm", has_touch=True)

@@ -1,5 +1,6 @@
 """Two phones and a GM."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import audit
@@ -43,6 +44,7 @@ def audited(phone):
     phone.set_viewport_size(PHONE)
 
 
+@pytest.mark.long
 def test_two_phones_and_a_gm_play_in_each_mode(server, window):
     server.demo().manage("shell", "-c", SECOND_PLAYER)
     server.start()

@@ -110,6 +110,7 @@ def test_an_edit_form_reads_numbers_and_outlives_every_accident(server, window):
     assert asked == ["beforeunload"]
 
 
+@pytest.mark.long
 def test_notes_and_dialogs_keep_what_is_typed_through_saves_and_updates(server, window):
     server.demo().start()
     gm, phone = opened(window("gm"), SHEET), opened(window("player", PHONE), SHEET)
