@@ -35,6 +35,7 @@ def tackle(page, fight=FIGHT):
     return page.locator("#log .entry.roll").first
 
 
+@pytest.mark.long
 def test_a_gm_changes_the_tackle_speed_adds_a_modifier_sees_both_in_a_roll_and_reverts(server, window):
     server.demo().manage("shell", "-c", OTHER_CAMPAIGN)
     server.start()

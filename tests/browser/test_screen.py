@@ -3,6 +3,7 @@
 from itertools import combinations
 from math import dist
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import LAPTOP, PHONE
@@ -45,6 +46,7 @@ def too_small_for_a_thumb(page):
     )
 
 
+@pytest.mark.long
 def test_the_map_has_half_the_window_and_every_roll_stays_in_sight(server, window):
     server.demo().start()
     gm = opened(window("gm"))
@@ -98,6 +100,7 @@ def test_the_map_has_half_the_window_and_every_roll_stays_in_sight(server, windo
     assert_roll_in_sight(gm)
 
 
+@pytest.mark.long
 def test_tokens_stay_readable_and_the_view_keeps_its_place(server, window):
     server.demo().start()
     gm, phone = opened(window("gm")), opened(window("player", PHONE))
