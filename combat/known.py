@@ -12,7 +12,7 @@ from combat.engine import fog, pace
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.go_ahead import GoAhead
-from combat.engine.actions.move import Move
+from combat.engine.actions.move import Move, stops_unseen
 from combat.engine.choice import Choice, Deed, intent_for
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
@@ -184,7 +184,7 @@ def _cut_short(fight: Fight, intent: Move | Collision, path: list[Hex]) -> Move 
         other = fight.placed.get(onward)
         if onward not in fight.site.layout.neighbours(place):
             end = place
-        elif other and other.number in intent.ignoring and (other.threatens(actor) or onward == path[-1]):
+        elif other and stops_unseen(other, actor, intent.ignoring, at_the_end=onward == path[-1]):
             end = onward
         else:
             continue

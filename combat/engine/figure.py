@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import permutations
 from typing import Any
 
+from campaign.models import Character
 from campaign.terms import RefusedError
 from combat.engine.derived import Deriving, derived
 from combat.engine.sheet import Carried, Sheet
@@ -37,6 +38,12 @@ class Figure(Deriving):
     @derived
     def acts(self) -> bool:
         return self.row.role == Combatant.Role.FIGHTER
+
+    @property
+    def is_players(self) -> bool:
+        """A player character, or any character that a player owns."""
+        character = self.sheet.character
+        return character.kind == Character.Kind.PLAYER or character.owner_id is not None
 
     @derived
     def inanimate(self) -> bool:

@@ -5,7 +5,6 @@ from itertools import pairwise
 from math import ceil
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from campaign.models import Character
 from combat.engine.figure import Figure
 from combat.models import Encounter, Map, Side
 from combat.rules import hexsets, sight
@@ -36,8 +35,7 @@ def is_on(fight: "Fight") -> bool:
 
 def is_theirs(figure: Figure) -> bool:
     """Whether he is one of the players' figures, whom no fog hides."""
-    character = figure.sheet.character
-    return figure.row.side == Side.PARTY or character.kind == Character.Kind.PLAYER or character.owner_id is not None
+    return figure.row.side == Side.PARTY or figure.is_players
 
 
 def _looks_for_them(figure: Figure) -> bool:

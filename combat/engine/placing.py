@@ -9,6 +9,7 @@ from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.intent import Intent
+from combat.engine.roster import listed
 from combat.rules import hexes, hexsets, paths
 from combat.rules.dice import Dice
 from combat.rules.hexes import Hex
@@ -113,9 +114,7 @@ class PlaceGroup(Intent):
             others = [figure for figure in figures if figure is not mover]
         for figure in others:
             by_hand.put(fight, figure, self.places[figure.number])
-        names: list[str | Figure] = [part for figure in figures for part in (", ", figure)][1:]
-        if len(figures) > 1:
-            names[-2] = " and "
+        names = listed(figures)
         self.say(fight, *names, f" {'are' if len(figures) > 1 else 'is'} {done}.", secret=True, aftermath=aftermath)
 
 

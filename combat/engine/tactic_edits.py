@@ -1,7 +1,6 @@
 """The GM gives a figure or a side a tactic."""
 
 from campaign.terms import RefusedError, Tactic
-from combat.engine import tactics
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.models import Side
@@ -9,7 +8,7 @@ from combat.models import Side
 
 def npcs_of(fight: Fight, side: str) -> list[Figure]:
     fighters = (figure for figure in fight.present if figure.acts and figure.row.side == side)
-    return [figure for figure in fighters if not tactics.is_players(figure)]
+    return [figure for figure in fighters if not figure.is_players]
 
 
 def set_tactic(fight: Fight, figure: Figure, tactic: Tactic) -> None:

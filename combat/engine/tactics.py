@@ -5,7 +5,6 @@ The choice follows from the fight alone, and uses only what his side can see or 
 
 from typing import Any
 
-from campaign.models import Character
 from campaign.terms import RefusedError, Tactic
 from combat.engine import by_hand, fog, pace
 from combat.engine.actions.area_fire import AreaFire
@@ -30,11 +29,6 @@ from combat.rules.terms import Posture
 MOST_TURNS = 20
 
 
-def is_players(figure: Figure) -> bool:
-    character = figure.sheet.character
-    return character.kind == Character.Kind.PLAYER or character.owner_id is not None
-
-
 def tactic_of(figure: Figure) -> Tactic:
     """His own, else his sheet's. With neither, the party is played by hand and everyone else advances."""
     if chosen := figure.row.tactic or figure.sheet.character.tactic:
@@ -44,7 +38,7 @@ def tactic_of(figure: Figure) -> Tactic:
 
 def plays_himself(figure: Figure) -> bool:
     """A player's character never does at the table, though a forecast follows his tactic."""
-    return figure.acts and not is_players(figure) and tactic_of(figure) != Tactic.BY_HAND
+    return figure.acts and not figure.is_players and tactic_of(figure) != Tactic.BY_HAND
 
 
 def has_lost(fight: Fight, side: str) -> bool:

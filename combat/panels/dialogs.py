@@ -146,7 +146,7 @@ def _figure(fight: Fight, figure: Figure, failed: CommandForm | None) -> SafeStr
         movement=pace.shown(fight, figure),
         tactics=_TACTICS,
         tactic=tactics.tactic_of(figure),
-        tactic_is_for_forecasts=tactics.is_players(figure),
+        tactic_is_for_forecasts=figure.is_players,
         grips=[(grip, getattr(figure.row, grip)) for grip in GRIPS],
         obvious=[name for name in OBVIOUS if name not in held],
     )

@@ -75,7 +75,7 @@ def test_play_npcs_stops_at_a_player_and_is_one_undo_with_reasons_for_the_gm_alo
     before = state_of(mapped.fight)
     mapped.post("play/", {})
     summary = mapped.last
-    assert tactics.is_players(mapped.fight.up)
+    assert mapped.fight.up.is_players
     played = Entry.objects.filter(folded=True)
     assert inside(mapped, summary).count("Why:") == played.count() > 2
     assert "Why:" in mapped.client.get(mapped.url + "log.md").content.decode()

@@ -1,5 +1,7 @@
 """What a figure does on the map besides his action: moving, changing posture and working a door."""
 
+from collections.abc import Collection
+
 from campaign.terms import RefusedError, plain
 from combat.engine import consequences, fog, maps, pace, routes
 from combat.engine.cost import FREE, Cost
@@ -47,6 +49,11 @@ def go(fight: Fight, figure: Figure, path: list[Hex]) -> list[Words]:
     return consequences.disturb(fight, figure) if pace.is_up(fight, figure) else []
 
 
+def stops_unseen(other: Figure, mover: Figure, ignoring: Collection[int], at_the_end: bool) -> bool:
+    """Whether someone on his path, whom he does not see, halts him. He can pass a friend, but not stop on one."""
+    return other.number in ignoring and (at_the_end or other.threatens(mover))
+
+
 class Move(_Free):
     kind = "move"
 
@@ -84,7 +91,7 @@ class Move(_Free):
         figure, standing = fight.figure(self.actor), Ground(fight).figures
         for index, place in enumerate(path[1:], 1):
             other = standing.get(place)
-            if other and other.number in self.ignoring and (other.threatens(figure) or place == self.place):
+            if other and stops_unseen(other, figure, self.ignoring, at_the_end=place == self.place):
                 free = [step for step in range(1, index) if path[step] not in standing]
                 return path[: max(free, default=0) + 1], other
         return path, None
