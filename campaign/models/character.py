@@ -28,12 +28,13 @@ class Character(Owned):
         PLAYER = "player", "Player character"
         NPC = "npc", "NPC"
         TEMPLATE = "template", "NPC template"
+        VEHICLE = "vehicle", "Vehicle template"
         # Lives in one encounter and stays off the roster.
         COPY = "copy", "Copy"
 
     TRACKED = (
         *("name", "kind", *ATTRIBUTES, "mass_kg", "height_m", "coolness", "eyesight"),
-        *("consciousness", "life", "skills", "tactic"),
+        *("consciousness", "life", "skills", "tactic", "hull", "structure"),
     )
     SHAPES = {"skills": TypeAdapter(Annotated[dict[SkillName, SkillLevel], Field(max_length=MAX_SKILLS)])}
 
@@ -57,6 +58,9 @@ class Character(Owned):
     tactic = models.CharField(
         max_length=8, choices=Tactic.choices(), blank=True, default="", help_text="How an NPC plays himself."
     )
+    # These two are for a vehicle or another object.
+    hull = fields.measure("armour", high=10_000, default=Decimal(0), help_text="Damage up to this does nothing.")
+    structure = fields.optional_measure("structure points", help_text="Empty: it cannot be wrecked.")
     # A skill that is absent is no skill at all, which is worse than level 0.
     skills = models.JSONField(default=default_skills, blank=True)
     notes = fields.notes(help_text="The GM and the character's player can both read and edit these.")
@@ -75,11 +79,25 @@ class Character(Owned):
 
 
 class Wound(Owned):
+    class FirstAid(models.TextChoices):
+        FAILED = "failed"
+        TREATED = "treated"
+
+    TRACKED = ("first_aid",)
+
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
     location = models.CharField(max_length=12, choices=Location.choices())
     level = models.CharField(max_length=8, choices=WoundLevel.choices())
     shock = fields.whole(high=1_000_000, default=0)
     stun = fields.whole(high=1_000_000, default=0)
+    # Empty until it has been tried, which it may be once.
+    first_aid = models.CharField(max_length=8, choices=FirstAid.choices, blank=True, default="")
+    # The days of rest that count toward healing its next point.
+    rested = fields.measure("days rested", default=Decimal(0))
+
+    @property
+    def treated(self) -> bool:
+        return self.first_aid == self.FirstAid.TREATED
 
     def __str__(self) -> str:
         return f"{WoundLevel(self.level).noun} to the {Location(self.location).label}"

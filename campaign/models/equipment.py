@@ -33,9 +33,15 @@ class Weapon(Owned):
     afv = fields.optional_measure("AFV", high=100, help_text="Area fire value.")
     area_range_m = fields.optional_measure("area range (m)")
     rounds_per_burst = fields.whole(low=1, high=9999, default=10)
+    blast_m = fields.optional_measure("blast radius (m)", high=10_000, help_text="Empty: it has no blast.")
     mq = fields.optional_whole("MQ", low=1, help_text="Mechanical quality. Empty: the rulebook's default.")
     mounted = models.BooleanField(default=False)
-    guided = models.BooleanField(default=False)
+    guided = models.BooleanField(
+        default=False, help_text="The text's “missile fire”: the target's speed does not count. A bow may have it too."
+    )
+    thrown = models.BooleanField(
+        default=False, help_text="Its range comes from Strength, and its magazine is how many are carried."
+    )
     remote_sight = models.BooleanField(default=False)
     long = models.BooleanField(default=False)
     two_handed = models.BooleanField("two-handed", default=False)
@@ -60,6 +66,11 @@ class Weapon(Owned):
         return WeaponType(self.type).fires
 
     @property
+    def ranged(self) -> bool:
+        """A spear may be thrown as well as struck with."""
+        return self.fires or self.thrown
+
+    @property
     def traits(self) -> list[str]:
         flags = (field for field in self._meta.fields if isinstance(field, models.BooleanField))
         return [str(flag.verbose_name) for flag in flags if getattr(self, flag.name)]
@@ -73,6 +84,7 @@ class Armour(Owned):
     rigid = models.BooleanField(default=False)
     covers = models.JSONField(default=list, blank=True)
     full_suit = models.BooleanField(default=False, help_text="A rigid full suit hinders its wearer in melee.")
+    shield = models.BooleanField(default=False, help_text="Helps its bearer to block while he has a hand free.")
     initiative_penalty = fields.whole(default=0)
 
     def __str__(self) -> str:
@@ -80,11 +92,14 @@ class Armour(Owned):
 
 
 class CarriedWeapon(Owned):
-    TRACKED = ("rounds", "mq", "dam", "jammed")
+    TRACKED = ("rounds", "spare", "mq", "dam", "jammed")
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
     weapon = models.ForeignKey(Weapon, models.CASCADE, related_name="+")
     rounds = fields.whole(high=99_999, default=0)
+    spare = fields.optional_whole("spare rounds", high=999_999, help_text="Empty: they are not counted.")
+    # The spare rounds that restocking gives.
+    full_spare = fields.optional_whole(high=999_999)
     mq = fields.optional_whole("MQ", low=1)
     dam = fields.whole("DAM", high=9999, default=0)
     jammed = models.BooleanField(default=False)

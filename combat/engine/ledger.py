@@ -18,6 +18,7 @@ KEYED: dict[str, type[Owned]] = {
     str(model._meta.model_name): model
     for model in (Character, CarriedWeapon, WornArmour, Wound, Encounter, Combatant, Entry)
 }
+_OPTIONAL_DECIMALS = ("sight_m", "structure")
 
 
 def is_tracked(model: type[Owned], field: str) -> bool:
@@ -43,7 +44,7 @@ def _write(row: Owned, field: str, value: Any) -> None:
         getattr(row, name)[inner] = value
     elif name == "removed":
         row.removed = value
-    elif value is not None and (name == "sight_m" or isinstance(getattr(row, name), Decimal)):
+    elif value is not None and (name in _OPTIONAL_DECIMALS or isinstance(getattr(row, name), Decimal)):
         setattr(row, name, Decimal(value))
     else:
         setattr(row, name, value)

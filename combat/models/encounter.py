@@ -8,9 +8,9 @@ from pydantic import Field, JsonValue, StrictBool, StrictInt, TypeAdapter
 from campaign.models import Campaign, Character, Owned, fields
 from campaign.terms import Tactic
 from combat.rules import hexsets
-from combat.rules.hexes import MAX_SIDE, Terrain
+from combat.rules.hexes import MAX_SIDE, Hex, Terrain
 from combat.rules.initiative import Action, Stride
-from combat.rules.situation import Armour, Measure
+from combat.rules.situation import Armour, Measure, Positive
 from combat.rules.terms import Frozen, Kind, Movement, Posture
 
 MAX_COMBATANTS = 300
@@ -45,6 +45,31 @@ class Habit(Frozen):
     attacked: tuple[StrictInt, ...] = ()
     # With no map, he is running only to close the range.
     closing: StrictBool = False
+    # The weapon of each attack or burst in the action that he is in the middle of.
+    used: tuple[StrictInt, ...] = ()
+
+
+class Zone(Frozen):
+    """An area that a figure is keeping under fire."""
+
+    # The action that began it, and where he stood.
+    turn: StrictInt
+    index: StrictInt
+    stood: Hex | None = None
+
+    weapon: StrictInt
+    bursts: Positive
+    range_m: Measure
+    hasty: StrictBool = False
+    blind: StrictBool = False
+    secret: StrictBool = False
+
+    # With no map it has only a name.
+    name: Annotated[str, Field(max_length=fields.NAME_LENGTH)] = ""
+    centre: Hex | None = None
+    radius_m: Measure = Decimal(0)
+    # Each move that has drawn its fire, as (figure, turn, action).
+    crossed: tuple[tuple[StrictInt, StrictInt, StrictInt], ...] = ()
 
 
 _CONDITIONS: TypeAdapter[list[Condition]] = TypeAdapter(Annotated[list[Condition], Field(max_length=MAX_CONDITIONS)])
@@ -167,7 +192,8 @@ class Combatant(Owned):
     TRACKED = (
         *("label", "side", "hidden", "left", "posture", "movement", "speed_m", "weapon", "down", *GRIPS),
         *("cover", "conditions", "actions", "tie", "habit", "hex", "facing", "turned", "stride"),
-        *("tactic", "last_seen"),
+        *("tactic", "last_seen", "second_weapon", "zones", "held_by"),
+        *("group", "reserve", "arrives", "morale_checked", "vehicle", "exposed", "damage"),
     )
     SHAPES = {
         "cover": TypeAdapter(Armour | None),
@@ -177,6 +203,7 @@ class Combatant(Owned):
         "habit": TypeAdapter(Habit),
         "hex": _PAIR,
         "stride": TypeAdapter(Stride),
+        "zones": TypeAdapter(list[Zone]),
         "last_seen": TypeAdapter(dict[Side, tuple[StrictInt, StrictInt]]),
     }
 
@@ -194,6 +221,8 @@ class Combatant(Owned):
     speed_m = fields.measure("speed (m an action)", default=Decimal(0))
     # The number of the CarriedWeapon in hand; 0 is bare hands.
     weapon = models.PositiveIntegerField(default=0)
+    # With the two-weapon grip, the one in his other hand; 0 is whichever suits.
+    second_weapon = models.PositiveIntegerField(default=0)
     # Actions that getting up still needs.
     down = fields.whole(default=0)
     wrong_hand = models.BooleanField(default=False)
@@ -219,6 +248,24 @@ class Combatant(Owned):
     tactic = models.CharField(max_length=8, choices=Tactic.choices(), blank=True, default="")
     # By side: the hex where that side last saw him.
     last_seen = models.JSONField(default=dict, blank=True)
+
+    zones = models.JSONField(default=list, blank=True)
+    # The number of the figure who has him in a hold, or 0.
+    held_by = models.PositiveIntegerField(default=0)
+
+    # Those added together share a number; 0 is no group.
+    group = models.PositiveIntegerField(default=0)
+    # One in reserve is hidden too.
+    reserve = models.BooleanField(default=False)
+    arrives = fields.optional_whole("turn of arrival", low=1, high=9999)
+    # He has rolled, or the GM has declined it.
+    morale_checked = models.BooleanField(default=False)
+
+    # The number of the object in which he rides, or 0. He shares its hex.
+    vehicle = models.PositiveIntegerField(default=0)
+    exposed = models.BooleanField(default=False)
+    # What has come off an object's structure.
+    damage = fields.measure(default=Decimal(0))
 
     def __str__(self) -> str:
         return self.label

@@ -25,6 +25,17 @@ ADDED = {
     "combatants.tactic",
     "combatants.last_seen",
     "characters.tactic",
+    "characters.hull",
+    "characters.structure",
+    "weapons.blast_m",
+    "weapons.thrown",
+    "armour.shield",
+    "carried_weapons.spare",
+    "carried_weapons.full_spare",
+    "wounds.first_aid",
+    "wounds.rested",
+    *(f"combatants.{name}" for name in ("second_weapon", "zones", "held_by", "vehicle", "exposed", "damage")),
+    *(f"combatants.{name}" for name in ("group", "reserve", "arrives", "morale_checked")),
     "log.folded",
     *(
         f"encounters.{name}"
