@@ -31,7 +31,8 @@ _TEMPLATES = (
 
 
 def _weapon(name: str, kind: str, dpv: str, **values: Any) -> Weapon:
-    return Weapon(name=name, type=kind, skill=USUAL_SKILL[WeaponType(kind)], dpv=Decimal(dpv), **values)
+    values.setdefault("skill", USUAL_SKILL[WeaponType(kind)])
+    return Weapon(name=name, type=kind, dpv=Decimal(dpv), **values)
 
 
 def _gun(name: str, kind: str, dpv: str, range_m: int, rate: int, magazine: int, **values: Any) -> Weapon:
@@ -63,12 +64,17 @@ def _armoury() -> list[Weapon | Armour]:
         _weapon("Machete", "melee", "0.4"),
         _weapon("Staff", "melee", "0.3", blunt=True, long=True, two_handed=True),
         _weapon("Spear", "melee", "0.5", long=True, two_handed=True),
+        _weapon("Grenade", "heavy", "1", skill="Thrown Weapon", thrown=True, magazine=3, blast_m=Decimal(6)),
+        _gun("Grenade launcher", "heavy", "1", 200, rate=1, magazine=4, blast_m=Decimal(5)),
+        _weapon("Sword", "melee", "0.6", long=True),
+        _gun("Bow", "rifle", "0.4", 60, rate=1, magazine=20, skill="Bow"),
         Armour(name="Helmet", value=Decimal(1), rigid=True, covers=["head"]),
         Armour(name="Padded jacket", value=Decimal("0.2"), covers=[*_TORSO, "weapon_arm", "off_arm"]),
         Armour(name="Flak vest", value=Decimal("0.6"), covers=_TORSO),
         Armour(name="Breastplate", value=Decimal(1), rigid=True, covers=_TORSO),
         Armour(name="Ballistic suit", value=Decimal("0.4"), covers=_BODY[1:], **suit),
         Armour(name="Combat armour", value=Decimal("1.5"), rigid=True, covers=_BODY, **suit),
+        Armour(name="Shield", value=Decimal(0), shield=True),
     ]
 
 
