@@ -5,7 +5,9 @@ from collections.abc import Collection
 
 from campaign.terms import quoted
 
-SKILLS = ("Sidearm", "Combat Rifleman", "Heavy Weapons", "Melee", "Balance", "Marksmanship")
+# A new character has these at level 0. He is unskilled in the rest.
+BASIC_SKILLS = ("Sidearm", "Combat Rifleman", "Heavy Weapons", "Melee", "Balance", "Marksmanship")
+SKILLS = (*BASIC_SKILLS, "Thrown Weapon", "Medical")
 MAX_SKILLS = 100
 MAX_SKILL_LEVEL = 99
 MAX_SKILL_NAME = 80
@@ -17,6 +19,7 @@ ALIASES = {
     "Heavy Weapons": ("Heavy Weapon", "Heavy"),
     "Balance": ("BAL",),
     "Marksmanship": ("Marksman",),
+    "Thrown Weapon": ("Thrown Weapons", "Throwing"),
 }
 
 # A comma parts two skills only after a level, so that "Pilot (air, space) 2" and "Medical 2,5" stay whole.

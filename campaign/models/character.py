@@ -7,10 +7,10 @@ from pydantic import Field, TypeAdapter
 from campaign.models import fields
 from campaign.models.campaign import User
 from campaign.models.owned import Owned
+from campaign.skills import BASIC_SKILLS, proper_name
 from campaign.skills import MAX_SKILL_LEVEL as MAX_SKILL_LEVEL
 from campaign.skills import MAX_SKILLS as MAX_SKILLS
 from campaign.skills import SKILLS as SKILLS
-from campaign.skills import proper_name
 from campaign.terms import Eyesight, Location, Tactic, WoundLevel
 
 ATTRIBUTES = ("size", "strength", "dexterity", "endurance", "determination", "intelligence", "eloquence", "education")
@@ -20,7 +20,7 @@ SkillLevel = Annotated[int, Field(strict=True, ge=0, le=MAX_SKILL_LEVEL)]
 
 
 def default_skills() -> dict[str, int]:
-    return dict.fromkeys(SKILLS, 0)
+    return dict.fromkeys(BASIC_SKILLS, 0)
 
 
 class Character(Owned):
@@ -83,7 +83,7 @@ class Wound(Owned):
         FAILED = "failed"
         TREATED = "treated"
 
-    TRACKED = ("first_aid",)
+    TRACKED = ("first_aid", "level", "shock", "rested")
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
     location = models.CharField(max_length=12, choices=Location.choices())

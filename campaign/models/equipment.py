@@ -92,7 +92,7 @@ class Armour(Owned):
 
 
 class CarriedWeapon(Owned):
-    TRACKED = ("rounds", "spare", "mq", "dam", "jammed")
+    TRACKED = ("rounds", "spare", "full_spare", "mq", "dam", "jammed")
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
     weapon = models.ForeignKey(Weapon, models.CASCADE, related_name="+")

@@ -1,3 +1,4 @@
+from combat.models.downtime import Downtime
 from combat.models.encounter import Combatant, Encounter, Side
 from combat.models.entry import Credit, Effect, Entry, Story, Words
 from combat.models.map import Map, Picture, Tile
@@ -9,6 +10,7 @@ __all__ = [
     "TABLE_MODELS",
     "Combatant",
     "Credit",
+    "Downtime",
     "Effect",
     "Encounter",
     "Entry",

@@ -6,13 +6,14 @@ from decimal import Decimal
 from pathlib import Path
 
 from campaign.models import Character, Wound
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, WoundLevel
 from combat.engine.figure import Figure
 from combat.engine.sheet import Sheet
 from combat.engine.turn import Turn
 from combat.models import Combatant
 from combat.rulebook.stock import STOCK
 from combat.rules.dice import Dice
+from combat.rules.healing import Injury, after_rest
 from combat.rules.odds import odds
 from combat.rules.resolution import resolve
 from combat.rules.situation import Situation
@@ -86,6 +87,8 @@ def sheets(book):
     for levels in ([], ["graze"], ["light"], ["serious"], ["serious"] * 9):
         sheet = Sheet(character, book, [Wound(level=level, location="leg") for level in levels])
         yield sheet.life, sheet.consciousness, sheet.initiative, sheet.wounded
+    for treated in (False, True):
+        yield after_rest(Injury(WoundLevel.SERIOUS, 3, treated), Decimal(7), book)
 
 
 def turns(book):

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 
 from campaign.models import CarriedWeapon, Character, Owned, Wound
 from combat.engine.ledger import KEYED, is_tracked
-from combat.models import Combatant, Effect, Encounter, Entry, Map, Story
+from combat.models import Combatant, Downtime, Effect, Encounter, Entry, Map, Story
 from combat.models.encounter import MAX_COMBATANTS
 from combat.rules.result import Result
 from combat.rules.situation import Situation
@@ -50,19 +50,29 @@ def _pointers(contents: Contents, model: type[Owned], number: int, field: str, v
                 _within(contents, Entry, entry, number)
 
 
-def _effect(contents: Contents, entry: Entry, effect: Effect) -> None:
-    key, (name, _, inner) = _KEY.fullmatch(effect.key), effect.field.partition(".")
+def _changed_row(contents: Contents, effect: Effect) -> tuple[type[Owned], int]:
+    key = _KEY.fullmatch(effect.key)
     if not key or key[1] not in KEYED:
         raise ValidationError(f"{quoted(effect.key)} names nothing that a log can change")
     model, number = KEYED[key[1]], int(key[2])
     contents.require(model, number)
-    if not is_tracked(model, effect.field) or (name == "removed" and model in (Encounter, Entry)):
+    if not is_tracked(model, effect.field) or (effect.field == "removed" and model in (Encounter, Entry)):
         raise ValidationError(f"a log cannot change {quoted(effect.field)} of {effect.key}")
+    return model, number
+
+
+def _effect(contents: Contents, entry: Entry, effect: Effect) -> None:
+    model, number = _changed_row(contents, effect)
     # A combatant may be of any encounter: a change to a character reaches all those that he is planned for.
     if model is Encounter and number != entry.encounter_id:
         raise ValidationError(f"{effect.key} belongs to another encounter")
     if model is Entry:
         _within(contents, Entry, number, entry.encounter_id)
+    _values(contents, model, number, effect)
+
+
+def _values(contents: Contents, model: type[Owned], number: int, effect: Effect) -> None:
+    name, _, inner = effect.field.partition(".")
     for value in (effect.before, effect.after):
         try:
             if name == "removed":
@@ -121,6 +131,15 @@ def _entry(contents: Contents, entry: Entry) -> None:
             raise ValidationError("it must look like “,3,5,”")
 
 
+def _downtime(contents: Contents, downtime: Downtime) -> None:
+    with blaming(place_of(Downtime, downtime.number, "effects")):
+        for effect in downtime.changes:
+            model, number = _changed_row(contents, effect)
+            if contents.links(model, number).get("character") != downtime.character_id:
+                raise ValidationError(f"{effect.key} is not this character's")
+            _values(contents, model, number, effect)
+
+
 def _relations(contents: Contents, model: type[Owned]) -> None:
     for number in contents.numbers(model):
         for name, other in contents.links(model, number).items():
@@ -172,3 +191,5 @@ def check(contents: Contents) -> None:
     _wounds(contents)
     for entry in contents.all(Entry):
         _entry(contents, entry)
+    for downtime in contents.all(Downtime):
+        _downtime(contents, downtime)

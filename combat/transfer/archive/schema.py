@@ -6,7 +6,7 @@ from typing import Any, cast
 from django.db import models
 
 from campaign.models import Armour, Campaign, CarriedWeapon, Character, Owned, PlayersAct, Weapon, WornArmour, Wound
-from combat.models import Combatant, Encounter, Entry, Map, Picture, Snapshot
+from combat.models import Combatant, Downtime, Encounter, Entry, Map, Picture, Snapshot
 from combat.transfer.limits import MAX_ROW_LENGTH, MEGABYTE
 
 FORMAT = "knockdown-campaign"
@@ -20,6 +20,7 @@ ADDED = {
     "house_rules.follows_site",
     "pictures",
     "maps",
+    "downtime",
     "combatants.turned",
     "combatants.stride",
     "combatants.tactic",
@@ -66,6 +67,7 @@ SECTIONS: dict[str, type[Owned]] = {
     "encounters": Encounter,
     "combatants": Combatant,
     "log": Entry,
+    "downtime": Downtime,
 }
 LISTS: dict[str, type[models.Model]] = {"house_rules": Snapshot, **SECTIONS}
 
