@@ -3,8 +3,7 @@ from typing import Any
 from django import forms
 
 from campaign.forms.base import EditForm
-from campaign.models import Armour, Campaign, CarriedWeapon, Weapon
-from campaign.terms import Location
+from campaign.models import Campaign, CarriedWeapon
 
 
 class CampaignForm(EditForm):
@@ -43,44 +42,6 @@ class InvitationForm(forms.Form):
     hours = forms.TypedChoiceField(
         label="Good for", coerce=int, initial=24, choices=[(1, "1 hour"), (24, "1 day"), (168, "7 days")]
     )
-
-
-class WeaponForm(EditForm):
-    SECTIONS = {
-        "": ("name", "type", "skill", "dpv", "mq"),
-        "Fire": ("range_m", "rate_of_fire", "magazine", "mounted", "guided", "remote_sight"),
-        "Area fire": ("afv", "area_range_m", "rounds_per_burst"),
-        "Melee": ("long", "two_handed", "blunt"),
-    }
-
-    class Meta:
-        model = Weapon
-        fields = [
-            *("name", "type", "skill", "dpv", "mq", "range_m", "rate_of_fire", "magazine", "mounted", "guided"),
-            *("remote_sight", "afv", "area_range_m", "rounds_per_burst", "long", "two_handed", "blunt"),
-        ]
-        help_texts = {"skill": "Empty: the usual one for the type. The usual one changes with the type."}
-        widgets = {"skill": forms.TextInput(attrs={"list": "skills"})}
-
-    def clean(self) -> dict[str, Any]:
-        data = super().clean()
-        if data.get("afv") and not data.get("area_range_m") and "area_range_m" not in self.errors:
-            self.add_error("area_range_m", "A weapon with an AFV needs an area range.")
-        return data
-
-
-class ArmourForm(EditForm):
-    covers = forms.MultipleChoiceField(choices=Location.choices(), widget=forms.CheckboxSelectMultiple, required=False)
-
-    class Meta:
-        model = Armour
-        fields = ["name", "value", "initiative_penalty", "rigid", "full_suit", "covers"]
-
-    def clean_covers(self) -> list[str]:
-        covers: list[str] = self.cleaned_data["covers"]
-        if not covers:
-            raise forms.ValidationError("Choose at least one location.")
-        return covers
 
 
 class CarriedWeaponForm(EditForm):

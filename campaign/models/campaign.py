@@ -1,11 +1,12 @@
 import secrets
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from pydantic import TypeAdapter
 
 from campaign.models import fields
 from campaign.names import identity
@@ -60,12 +61,16 @@ class PlayersAct(models.TextChoices):
 
 
 class Campaign(models.Model):
+    SHAPES: ClassVar[dict[str, TypeAdapter[Any]]] = {"stock_settled": TypeAdapter(list[str])}
+
     name = models.CharField(max_length=fields.NAME_LENGTH)
     slug = models.SlugField(max_length=60, unique=True)
     description = fields.notes(help_text="Every member can read this.")
     gm_notes = fields.notes("GM notes", help_text="Players never see these.")
     players_act = models.CharField(max_length=10, choices=PlayersAct.choices, default=PlayersAct.FREELY)
     players_type_dice = models.BooleanField(default=True)
+    # The names of the later stock items that it has been given or has declined, which are not offered again.
+    stock_settled = models.JSONField(default=list, blank=True, editable=False)
     # The secret in the link to the table's screen, while there is one.
     screen_token = models.CharField(max_length=32, null=True, blank=True, unique=True, editable=False)
     # Replaced by every write. Caches and streams compare it; unlike a counter it cannot repeat after a restore.
@@ -111,7 +116,7 @@ class Receipt(models.Model):
     """Remembers what a form's token made, so that sending it twice makes one thing."""
 
     token = models.CharField(max_length=64, primary_key=True)
-    answer = models.CharField(max_length=300)
+    answer = models.TextField()
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     def __str__(self) -> str:

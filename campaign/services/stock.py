@@ -1,11 +1,14 @@
-"""What a new campaign starts with. Every value here is a house value."""
+"""What a new campaign starts with, and a stored one is offered. Every value here is a house value."""
 
+from collections.abc import Collection
 from decimal import Decimal
+from itertools import chain
 from typing import Any, NamedTuple
 
 from campaign.models import Armour, Campaign, Character, Weapon
 from campaign.models.equipment import USUAL_SKILL, issued
-from campaign.services.writing import insert
+from campaign.names import identity
+from campaign.services.writing import insert, writing
 from campaign.terms import Location, WeaponType
 
 _TORSO = ["upper_torso", "lower_torso"]
@@ -64,22 +67,57 @@ def _armoury() -> list[Weapon | Armour]:
         _weapon("Machete", "melee", "0.4"),
         _weapon("Staff", "melee", "0.3", blunt=True, long=True, two_handed=True),
         _weapon("Spear", "melee", "0.5", long=True, two_handed=True),
-        _weapon("Grenade", "heavy", "1", skill="Thrown Weapon", thrown=True, magazine=3, blast_m=Decimal(6)),
-        _gun("Grenade launcher", "heavy", "1", 200, rate=1, magazine=4, blast_m=Decimal(5)),
-        _weapon("Sword", "melee", "0.6", long=True),
-        _gun("Bow", "rifle", "0.4", 60, rate=1, magazine=20, skill="Bow"),
         Armour(name="Helmet", value=Decimal(1), rigid=True, covers=["head"]),
         Armour(name="Padded jacket", value=Decimal("0.2"), covers=[*_TORSO, "weapon_arm", "off_arm"]),
         Armour(name="Flak vest", value=Decimal("0.6"), covers=_TORSO),
         Armour(name="Breastplate", value=Decimal(1), rigid=True, covers=_TORSO),
         Armour(name="Ballistic suit", value=Decimal("0.4"), covers=_BODY[1:], **suit),
         Armour(name="Combat armour", value=Decimal("1.5"), rigid=True, covers=_BODY, **suit),
+    ]
+
+
+def _later_items() -> list[Weapon | Armour]:
+    """Those that a stored campaign may never have had. Any other that it lacks, its GM has deleted or renamed."""
+    return [
+        _weapon("Grenade", "heavy", "1", skill="Thrown Weapon", thrown=True, magazine=3, blast_m=Decimal(6)),
+        _gun("Grenade launcher", "heavy", "1", 200, rate=1, magazine=4, blast_m=Decimal(5)),
+        _weapon("Sword", "melee", "0.6", long=True),
+        _gun("Bow", "rifle", "0.4", 60, rate=1, magazine=20, skill="Bow"),
         Armour(name="Shield", value=Decimal(0), shield=True),
     ]
 
 
+def _settle(locked: Campaign, items: list[Weapon | Armour]) -> None:
+    locked.stock_settled = sorted({*locked.stock_settled, *(item.name for item in items)})
+    locked.save(update_fields=["stock_settled"])
+
+
+def offered(campaign: Campaign) -> list[Weapon | Armour]:
+    """Unsaved. A name that the GM has used himself is not offered, even if he has deleted that item."""
+    unsettled = [item for item in _later_items() if item.name not in campaign.stock_settled]
+    if not unsettled:
+        return []
+    names = (model.objects.filter(campaign=campaign).values_list("name", flat=True) for model in (Weapon, Armour))
+    used = {identity(name) for name in chain(*names)}
+    return [item for item in unsettled if identity(item.name) not in used]
+
+
+def accept(campaign: Campaign, names: Collection[str]) -> list[Weapon | Armour]:
+    """Adds those of the named items that are still offered."""
+    with writing(campaign) as locked:
+        added = [insert(locked, item) for item in offered(locked) if item.name in names]
+        _settle(locked, added)
+    return added
+
+
+def decline(campaign: Campaign) -> None:
+    with writing(campaign) as locked:
+        _settle(locked, _later_items())
+
+
 def stock_campaign(locked: Campaign) -> None:
-    armoury = {item.name: insert(locked, item) for item in _armoury()}
+    armoury = {item.name: insert(locked, item) for item in (*_armoury(), *_later_items())}
+    _settle(locked, _later_items())
     for stock in _TEMPLATES:
         main = dict.fromkeys(("Sidearm", "Combat Rifleman", "Melee"), stock.skill)
         lesser = dict.fromkeys(("Heavy Weapons", "Balance", "Marksmanship"), stock.skill // 2)

@@ -1,14 +1,18 @@
 from copy import copy
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.text import get_text_list
+from django.views.decorators.http import require_POST
 
 from campaign import access
-from campaign.forms.campaigns import ArmourForm, WeaponForm
+from campaign.forms.armoury import ArmourForm, WeaponForm
 from campaign.models import Armour, Character, Weapon
 from campaign.models.character import SKILLS
 from campaign.names import by_name, sort_key
-from campaign.services import campaigns
+from campaign.services import campaigns, stock
 from campaign.views.pages import page, posted
 from combat.display import reach
 from combat.services.armoury import edit, holders
@@ -24,7 +28,21 @@ def armoury(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.gm(request, slug)
     weapons = by_name(Weapon.living(seat.campaign).order_by("number"))
     armour = by_name(Armour.living(seat.campaign).order_by("number"))
-    return page(request, seat, "campaign/armoury.html", tab="armoury", weapons=weapons, armour=armour)
+    offered = stock.offered(seat.campaign)
+    return page(request, seat, "campaign/armoury.html", tab="armoury", weapons=weapons, armour=armour, offered=offered)
+
+
+@require_POST
+def stock_offer(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign, names = access.gm(request, slug).campaign, request.POST.getlist("item")
+    if "decline" in request.POST:
+        stock.decline(campaign)
+        messages.success(request, "Those stock items will not be offered again.")
+    elif not names:
+        messages.error(request, "Tick the stock items that you want.")
+    elif added := stock.accept(campaign, names):
+        messages.success(request, f"Added to the armoury: {get_text_list([item.name for item in added], 'and')}.")
+    return redirect("armoury", slug)
 
 
 def item(request: HttpRequest, slug: str, kind: str, number: int | None = None) -> HttpResponse:
@@ -46,6 +64,8 @@ def item(request: HttpRequest, slug: str, kind: str, number: int | None = None) 
         lead = reach.lead(seat.campaign, "A change here reaches everyone who has one.", holders(seat.campaign, [row]))
         delete = reverse("delete", args=[slug, kind, number])
     known = Character.living(seat.campaign).values_list("skills", flat=True)
+    skills = {*SKILLS, *(name for levels in known for name in levels)}
+    skills.update(Weapon.living(seat.campaign).exclude(skill="").values_list("skill", flat=True))
     return edit_page(
         request,
         seat,
@@ -56,5 +76,5 @@ def item(request: HttpRequest, slug: str, kind: str, number: int | None = None) 
         tab="armoury",
         back=back,
         delete=delete,
-        skills=sorted({*SKILLS, *(name for skills in known for name in skills)}, key=sort_key),
+        skills=sorted(skills, key=sort_key),
     )

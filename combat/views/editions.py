@@ -15,7 +15,7 @@ def armoury(seat: Seat) -> dict[str, str]:
     if not seat.is_gm:
         raise Http404
     items = [list(model.living(seat.campaign).order_by("number").values()) for model in (Weapon, Armour)]
-    return {"edition": fingerprint(items)}
+    return {"edition": fingerprint([items, seat.campaign.stock_settled])}
 
 
 def deleted(seat: Seat) -> dict[str, str]:

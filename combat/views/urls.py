@@ -72,6 +72,7 @@ _campaign = [
     path("delete/<slug:kind>/<n:number>/", trash.delete, name="delete"),
     path("restore/<slug:kind>/<n:number>/", trash.restore, name="restore"),
     path("armoury/", armoury.armoury, name="armoury"),
+    path("armoury/stock/", armoury.stock_offer, name="stock_offer"),
     path("weapons/new/", armoury.item, {"kind": "weapon"}, name="new_weapon"),
     path("weapons/<n:number>/", armoury.item, {"kind": "weapon"}, name="weapon"),
     path("armour/new/", armoury.item, {"kind": "armour"}, name="new_armour"),

@@ -17,6 +17,7 @@ VERSION = 2
 ADDED = {
     "campaign.players_act",
     "campaign.players_type_dice",
+    "campaign.stock_settled",
     "house_rules.follows_site",
     "pictures",
     "maps",

@@ -1,0 +1,54 @@
+from typing import Any
+
+from django import forms
+
+from campaign.forms.base import EditForm
+from campaign.models import Armour, Weapon
+from campaign.terms import Location, WeaponType
+
+
+class WeaponForm(EditForm):
+    SECTIONS = {
+        "": ("name", "type", "skill", "dpv", "mq"),
+        "Fire": ("range_m", "rate_of_fire", "magazine", "mounted", "remote_sight", "guided"),
+        "Area fire": ("afv", "area_range_m", "rounds_per_burst"),
+        "Throwing and blasts": ("blast_m", "thrown"),
+        "Melee": ("long", "two_handed", "blunt"),
+    }
+
+    class Meta:
+        model = Weapon
+        fields = [
+            *("name", "type", "skill", "dpv", "mq", "range_m", "rate_of_fire", "magazine", "mounted", "guided"),
+            *("remote_sight", "afv", "area_range_m", "rounds_per_burst", "blast_m", "thrown"),
+            *("long", "two_handed", "blunt"),
+        ]
+        help_texts = {"skill": "Empty: the usual one for the type. The usual one changes with the type."}
+        widgets = {"skill": forms.TextInput(attrs={"list": "skills"})}
+
+    def clean(self) -> dict[str, Any]:
+        data = super().clean()
+        if data.get("afv") and not data.get("area_range_m") and "area_range_m" not in self.errors:
+            self.add_error("area_range_m", "A weapon with an AFV needs an area range.")
+        if data.get("blast_m") and "type" in data and not (data["thrown"] or WeaponType(data["type"]).fires):
+            self.add_error("blast_m", "A weapon with a blast must be fired or thrown.")
+        return data
+
+
+class ArmourForm(EditForm):
+    covers = forms.MultipleChoiceField(
+        choices=Location.choices(),
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+        help_text="A shield need cover nothing.",
+    )
+
+    class Meta:
+        model = Armour
+        fields = ["name", "value", "initiative_penalty", "rigid", "full_suit", "shield", "covers"]
+
+    def clean_covers(self) -> list[str]:
+        covers: list[str] = self.cleaned_data["covers"]
+        if not covers and not self.cleaned_data["shield"]:
+            raise forms.ValidationError("Choose at least one location.")
+        return covers

@@ -1,0 +1,67 @@
+"""The armoury's forms, and the stock items that a stored campaign is offered."""
+
+from pathlib import Path
+
+import pytest
+
+from campaign.models import Armour, Campaign, Weapon
+from campaign.services import campaigns, stock
+from combat.services import armoury, trash
+from combat.transfer.archive import export, importing
+from tests.server import form_values
+from tests.table import text_of
+
+LATER = ["Grenade", "Grenade launcher", "Sword", "Bow", "Shield"]
+
+
+@pytest.fixture
+def stored(cast):
+    archive = Path(__file__).parents[1] / "fixtures" / "version-1.json"
+    return importing.save(importing.read(archive.read_bytes()), cast.gm.user)
+
+
+def offered(campaign):
+    return [item.name for item in stock.offered(Campaign.objects.get(pk=campaign.pk))]
+
+
+def answer(cast, campaign, **values):
+    return text_of(cast.gm.post(f"/c/{campaign.slug}/armoury/stock/", values, follow=True))
+
+
+def test_a_stored_campaign_takes_some_items_once_and_declines_the_rest(cast, stored):
+    assert offered(stored) == LATER
+    assert "Tick the stock items that you want." in answer(cast, stored)
+    assert "Added to the armoury: Grenade and Shield." in answer(cast, stored, item=["Grenade", "Shield", "Spear"])
+    assert "New stock items" in answer(cast, stored, item=["Grenade", "Shield"])
+    assert Weapon.objects.get(campaign=stored, name="Grenade").thrown
+    assert offered(stored) == ["Grenade launcher", "Sword", "Bow"]
+    assert "New stock items" not in answer(cast, stored, decline="", item=["Bow"])
+    assert not Weapon.objects.filter(campaign=stored, name="Bow").exists()
+    assert offered(importing.save(importing.read(export.dumps(stored).encode()), cast.gm.user)) == []
+
+
+def test_an_item_that_was_deleted_renamed_or_made_by_the_gm_is_not_offered(cast, stored):
+    trash.delete(stored, campaigns.add(stored, Weapon(name="SWORD")), "gm")
+    stock.accept(stored, ["Bow", "Shield"])
+    for campaign in (stored, cast.campaign):
+        armoury.edit(campaign, Weapon.objects.get(campaign=campaign, name="Bow"), {"name": "Longbow"}, "gm")
+        trash.delete(campaign, Armour.objects.get(campaign=campaign, name="Shield"), "gm")
+    assert (offered(stored), offered(cast.campaign)) == (["Grenade", "Grenade launcher"], [])
+
+
+def test_every_stock_item_passes_through_its_form_unchanged(cast):
+    for model, path in ((Weapon, "weapons"), (Armour, "armour")):
+        items = model.objects.filter(name__in=LATER).order_by("number")
+        before = list(items.values())
+        for item in before:
+            url = f"/c/demo/{path}/{item['number']}/"
+            assert cast.gm.post(url, form_values(cast.gm.get(url).content.decode())).status_code == 302
+        assert list(items.values()) == before
+
+
+def test_only_a_shield_may_cover_nothing_and_a_blast_must_get_there(cast):
+    assert "Choose at least one location." in text_of(cast.gm.post("/c/demo/armour/new/", {"name": "Lid"}))
+    bomb = {"name": "Bomb", "type": "melee", "blast_m": "10 ft"}
+    assert "must be fired or thrown" in text_of(cast.gm.post("/c/demo/weapons/new/", bomb))
+    listed = text_of(cast.gm.post("/c/demo/weapons/new/", bomb | {"thrown": "on"}, follow=True))
+    assert "Bomb Melee 0.3 thrown 3.048 m" in listed
