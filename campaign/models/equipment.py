@@ -52,6 +52,8 @@ class Weapon(Owned):
 
     @property
     def skill_name(self) -> str:
+        if self.thrown and self.fires and not self.skill:
+            return "Thrown Weapon"
         return self.skill or USUAL_SKILL[WeaponType(self.type)]
 
     def with_skill(self, changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -81,7 +81,7 @@ def save_sheet(request: HttpRequest, slug: str) -> HttpResponse:
     except UnusableError as error:
         return _hub(request, seat, blank, *error.problems)
     messages.success(request, f"Imported {kind}: {done}.")
-    return redirect("campaign" if kind == "characters" else "armoury", slug)
+    return redirect("armoury" if kind in ("weapons", "armour") else "campaign", slug)
 
 
 @require_safe

@@ -8,7 +8,6 @@ from campaign.models import Armour, Campaign, Weapon
 from campaign.services import campaigns, stock
 from combat.services import armoury, trash
 from combat.transfer.archive import export, importing
-from tests.server import form_values
 from tests.table import text_of
 
 LATER = ["Grenade", "Grenade launcher", "Sword", "Bow", "Shield"]
@@ -55,7 +54,9 @@ def test_every_stock_item_passes_through_its_form_unchanged(cast):
         before = list(items.values())
         for item in before:
             url = f"/c/demo/{path}/{item['number']}/"
-            assert cast.gm.post(url, form_values(cast.gm.get(url).content.decode())).status_code == 302
+            shown = {field.name: field.value() for field in cast.gm.get(url).context["form"]}
+            sent = {name: value for name, value in shown.items() if value is not None and value is not False}
+            assert cast.gm.post(url, sent).status_code == 302
         assert list(items.values()) == before
 
 

@@ -112,8 +112,12 @@ def test_an_export_changes_nothing_at_home_and_rebuilds_the_lists_elsewhere(cast
     campaigns.add(cast.campaign, Character(name="@Zoë, <b>", mass_kg=Decimal("61.125"), **odd))
     campaigns.add(cast.campaign, Character(name="Guard", kind="npc"))
     campaigns.add(cast.campaign, Weapon(name="-007", dpv=Decimal("1.125"), range_m=1000, mq=3, guided=True))
+    confirm(cast.gm, preview(cast.gm, 'name,dpv,mag\n"Gun, old; Mk 2",1,5', "weapons"))
+    armed = "name,structure,size,weapons,spare\nTank,90,7.5,2 x Bow,Bow -; Bow 1200"
+    confirm(cast.gm, preview(cast.gm, armed, "vehicles"))
+    confirm(cast.gm, preview(cast.gm, 'name,weapons,spare\nAda,"Gun, old; Mk 2",30'))
     other = campaigns.found(Campaign(name="Other"), cast.gm.user)
-    for kind in ("weapons", "armour", "characters"):
+    for kind in ("weapons", "armour", "characters", "vehicles"):
         data = cast.gm.get(f"{HUB}{kind}.{extension}").content
         assert "The campaign already matches this file." in text_of(preview(cast.gm, data, kind))
         confirm(cast.gm, preview(cast.gm, data, kind, "/c/other/transfer/"), "/c/other/transfer/")

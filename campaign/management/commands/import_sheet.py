@@ -10,7 +10,7 @@ from combat.transfer.sheets.columns import LAYOUTS
 
 
 class Command(DataCommand):
-    help = "Adds and updates characters, weapons or armour from a CSV, TSV or xlsx file: every row, or none."
+    help = "Adds and updates characters, weapons, armour or vehicles from CSV, TSV or xlsx: every row, or none."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("kind", choices=list(LAYOUTS), help="what the sheet lists")

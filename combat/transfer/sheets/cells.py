@@ -16,7 +16,17 @@ from campaign.models.fields import NAME_LENGTH, NOTES_LENGTH
 from campaign.terms import Location, plain
 from combat.display.downloads import cell as guarded
 from combat.transfer.limits import quoted
-from combat.transfer.sheets.columns import EQUIPMENT_COLUMNS, FLAGS, IS_KIND, NOTHING, UNPRINTABLE, Layout, squashed
+from combat.transfer.sheets.columns import (
+    CHARACTERS,
+    EQUIPMENT_COLUMNS,
+    FLAGS,
+    IS_KIND,
+    NOTHING,
+    SPARE_ROUNDS,
+    UNPRINTABLE,
+    Layout,
+    squashed,
+)
 from combat.transfer.sheets.grid import Exact, Unreadable
 
 # Returned for a cell that says nothing. None is different: it clears a value.
@@ -69,7 +79,10 @@ def _text(cell: str, most: int, one_line: bool) -> str:
 
 
 def _choice(cell: str, field: "models.Field[Any, Any]") -> str:
-    choices = [(value, label) for value, label in field.flatchoices if value != Character.Kind.COPY]
+    if field.name == "kind" and squashed(cell) in ("vehicle", "vehicletemplate"):
+        raise ValidationError("vehicles have a sheet of their own: import this row as one of the Vehicles")
+    unlisted = (Character.Kind.COPY, Character.Kind.VEHICLE)
+    choices = [(value, label) for value, label in field.flatchoices if value not in unlisted]
     known = {squashed(str(name)): value for value, label in choices for name in (value, label)}
     found: str | None = known.get(squashed(cell)) or known.get(_SYNONYMS.get(squashed(cell), ""))
     if found is None:
@@ -124,7 +137,7 @@ def _limits(field: "models.Field[Any, Any] | None") -> tuple[int, int]:
 def is_numeric(layout: Layout, column: str) -> bool:
     if column in layout.fields:
         return isinstance(layout.fields[column], models.IntegerField | models.DecimalField)
-    return column not in ("other_skills", *EQUIPMENT_COLUMNS) and not column.startswith(IS_KIND)
+    return column not in ("other_skills", *EQUIPMENT_COLUMNS, SPARE_ROUNDS) and not column.startswith(IS_KIND)
 
 
 def _amount(cell: str, column: str, unit: str, mark: str, notes: list[str]) -> Decimal:
@@ -158,7 +171,7 @@ def _number(cell: str, layout: Layout, column: str, unit: str, mark: str, notes:
     rounded = round(value, field.decimal_places)
     if abs(rounded - value) > Decimal("1e-9"):
         notes.append(f"{quoted(cell)} is rounded to {plain(rounded)}")
-    if column == "height_m" and rounded > 20:
+    if column == "height_m" and layout is CHARACTERS and rounded > 20:
         notes.append(f"{quoted(cell)} is read as {plain(rounded)} metres; for centimetres, add “cm”")
     return rounded
 
@@ -174,7 +187,7 @@ def value_of(cell: str, layout: Layout, column: str, unit: str, mark: str, notes
         return _text(cell, NAME_LENGTH if column == "name" else NOTES_LENGTH, one_line=column == "name")
     if isinstance(field, models.BooleanField) or column.startswith(IS_KIND):
         return _flag(cell, column.removeprefix(IS_KIND))
-    if cell.lower() in NOTHING:
+    if cell.lower() in NOTHING and column != SPARE_ROUNDS:
         return None if is_numeric(layout, column) and (field is None or field.null) else BLANK
     if is_numeric(layout, column):
         return _number(cell, layout, column, unit, mark, notes)

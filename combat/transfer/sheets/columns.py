@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +17,7 @@ Item = Character | Weapon | Armour
 
 SKILL_COLUMNS = {skill.lower().replace(" ", "_"): skill for skill in SKILLS}
 EQUIPMENT_COLUMNS: dict[str, type[Weapon | Armour]] = {"weapons": Weapon, "armour": Armour}
+SPARE_ROUNDS = "spare_rounds"
 
 # Starts the name of a column that says yes or no to one kind of character, such as "NPC" beside "Name".
 IS_KIND = "is:"
@@ -66,10 +68,18 @@ class Layout:
     aliases: dict[str, str]
     # Columns that are not fields of the model.
     extra: tuple[str, ...] = ()
+    # The model's fields that it has, in order, if not all of them; and those that it lacks.
+    only: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+    # What a column is called in an export, if not by its field's name.
+    titles: dict[str, str] = field(default_factory=dict)
+    # What a new row starts with, besides the model's defaults.
+    preset: dict[str, Any] = field(default_factory=dict)
 
     @cached_property
     def fields(self) -> "dict[str, models.Field[Any, Any]]":
-        return {field.name: field for field in self.model._meta.fields if field.name not in _NOT_IN_SHEETS}
+        fields = {field.name: field for field in self.model._meta.fields}
+        return {name: fields[name] for name in self.only or fields if name not in (*_NOT_IN_SHEETS, *self.without)}
 
     @cached_property
     def columns(self) -> list[str]:
@@ -83,7 +93,15 @@ class Layout:
             found[squashed(name)] = found[squashed(name.removesuffix("_kg").removesuffix("_m"))] = name
         return found
 
+    def title(self, column: str) -> str:
+        return self.titles.get(column, column)
+
+    def new(self, **values: Any) -> Item:
+        return self.model(**deepcopy(self.preset) | values)
+
     def label(self, column: str) -> str:
+        if column in self.titles:
+            return re.sub("_m$", " (m)", self.titles[column])
         if column in self.fields:
             return str(self.fields[column].verbose_name)
         if column.startswith(IS_KIND):
@@ -102,6 +120,9 @@ KIND_HEADINGS = {
     for words in spellings
     for ending in ("", "s", "name", "names")
 }
+
+_SPARES = "spare, spares, spare ammo, spare ammunition, extra ammo, extra rounds, reserve ammo, reserve rounds"
+_NOTES = {"notes": "note, comment, comments, description", "gm_notes": "GM note, secret notes"}
 
 CHARACTERS = Layout(
     "characters",
@@ -129,13 +150,15 @@ CHARACTERS = Layout(
         "heavy_weapons": "heavy weapon, heavy",
         "balance": "BAL",
         "marksmanship": "marksman",
+        "thrown_weapon": "thrown weapons, thrown, throwing",
         "other_skills": "skills",
         "weapons": "weapon",
         "armour": "armor",
-        "notes": "note, comment, comments, description",
-        "gm_notes": "GM note, secret notes",
+        SPARE_ROUNDS: _SPARES,
+        **_NOTES,
     },
-    (*SKILL_COLUMNS, "other_skills", *EQUIPMENT_COLUMNS),
+    (*SKILL_COLUMNS, "other_skills", *EQUIPMENT_COLUMNS, SPARE_ROUNDS),
+    without=("hull", "structure"),
 )
 WEAPONS = Layout(
     "weapons",
@@ -150,6 +173,9 @@ WEAPONS = Layout(
         "afv": "area fire value, area fire",
         "area_range_m": "area fire range",
         "rounds_per_burst": "burst, area fire burst, burst size",
+        "blast_m": "blast radius, radius, burst radius, explosion radius, area of effect, AoE",
+        "thrown": "throwable, throw, is thrown",
+        "guided": "missile fire, homing",
         "mq": "mechanical quality, quality",
         "two_handed": "2H, 2 handed, two hands",
     },
@@ -162,7 +188,25 @@ ARMOUR = Layout(
         "value": "AV, armour value, armor value, protection, rating",
         "covers": "cover, coverage, locations, location, protects, area protected",
         "full_suit": "suit",
+        "shield": "is shield, is a shield",
         "initiative_penalty": "initiative, init, init penalty, penalty",
     },
 )
-LAYOUTS = {layout.kind: layout for layout in (CHARACTERS, WEAPONS, ARMOUR)}
+VEHICLES = Layout(
+    "vehicles",
+    Character,
+    {
+        "name": "vehicle, vehicles, vehicle name, model",
+        "hull": "armour, armor, AV, armour value, armor value, hull armour, hull armor, protection",
+        "structure": "structure points, SP, hit points, HP, hull points",
+        "height_m": "size, size m",
+        "weapons": "weapon, armament, mounted weapons, mounted weapon, guns",
+        SPARE_ROUNDS: _SPARES,
+        **_NOTES,
+    },
+    ("weapons", SPARE_ROUNDS),
+    only=("name", "hull", "structure", "height_m", "notes", "gm_notes"),
+    titles={"hull": "armour", "height_m": "size_m"},
+    preset={"kind": Character.Kind.VEHICLE.value, "skills": {}},
+)
+LAYOUTS = {layout.kind: layout for layout in (CHARACTERS, WEAPONS, ARMOUR, VEHICLES)}

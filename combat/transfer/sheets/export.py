@@ -3,6 +3,7 @@
 import csv
 import io
 from collections import defaultdict
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
@@ -14,8 +15,18 @@ from campaign.models import Armour, Campaign, CarriedWeapon, Character, Weapon, 
 from campaign.names import sort_key
 from campaign.terms import plain
 from combat.display.downloads import cell as guarded
+from combat.transfer.sheets import spares
 from combat.transfer.sheets.cells import is_guarded, skill_text
-from combat.transfer.sheets.columns import EQUIPMENT_COLUMNS, SKILL_COLUMNS, Item, Layout, name_key, printable
+from combat.transfer.sheets.columns import (
+    EQUIPMENT_COLUMNS,
+    SKILL_COLUMNS,
+    SPARE_ROUNDS,
+    VEHICLES,
+    Item,
+    Layout,
+    name_key,
+    printable,
+)
 from combat.transfer.sheets.workbook import escaped
 
 Table = list[list[Any]]
@@ -25,6 +36,7 @@ _EXAMPLES: dict[str, dict[str, Any]] = {
     "characters": {"name": "Example character", "kind": "npc", "skills": {"Sidearm": 2, "Melee": 1, "Medical": 3}},
     "weapons": {"name": "Example carbine", "type": "rifle", "dpv": Decimal("0.6"), "range_m": 300, "magazine": 30},
     "armour": {"name": "Example vest", "value": Decimal("0.5"), "covers": ["upper_torso", "lower_torso"]},
+    "vehicles": {"name": "Example truck", "hull": Decimal("0.5"), "structure": 20, "height_m": 6},
 }
 
 
@@ -32,17 +44,31 @@ def items(campaign: Campaign, layout: Layout) -> list[Item]:
     """By name, with namesakes oldest first. An encounter's copies of templates are not on the roster."""
     rows: list[Item] = list(layout.model.living(campaign).order_by("number"))
     rows.sort(key=lambda row: sort_key(name_key(row.name)))
-    return [row for row in rows if getattr(row, "kind", "") != Character.Kind.COPY]
+    if layout is VEHICLES:
+        return [row for row in rows if getattr(row, "kind", "") == Character.Kind.VEHICLE]
+    return [row for row in rows if getattr(row, "kind", "") not in (Character.Kind.COPY, Character.Kind.VEHICLE)]
 
 
-def equipment(campaign: Campaign) -> dict[int, list[Weapon | Armour]]:
+@dataclass
+class Kit:
+    carried: list[CarriedWeapon] = field(default_factory=list)
+    worn: list[WornArmour] = field(default_factory=list)
+
+    @property
+    def items(self) -> list[Weapon | Armour]:
+        return [*(row.weapon for row in self.carried), *(row.armour for row in self.worn)]
+
+
+def equipment(campaign: Campaign) -> dict[int, Kit]:
     """By the character's primary key."""
-    owned: dict[int, list[Weapon | Armour]] = defaultdict(list)
-    for model, name in ((CarriedWeapon, "weapon"), (WornArmour, "armour")):
-        rows = model.living(campaign).filter(**{f"{name}__deleted_at": None}).exclude(character__kind="copy")
-        for row in rows.select_related(name).order_by("number"):
-            owned[row.character_id].append(getattr(row, name))
-    return owned
+    kits: dict[int, Kit] = defaultdict(Kit)
+    carried = CarriedWeapon.living(campaign).filter(weapon__deleted_at=None).select_related("weapon")
+    for weapon in carried.exclude(character__kind="copy").order_by("number"):
+        kits[weapon.character_id].carried.append(weapon)
+    worn = WornArmour.living(campaign).filter(armour__deleted_at=None).select_related("armour")
+    for piece in worn.exclude(character__kind="copy").order_by("number"):
+        kits[piece.character_id].worn.append(piece)
+    return kits
 
 
 def shown(value: Any) -> str:
@@ -55,7 +81,7 @@ def shown(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _value(item: Item, column: str, owned: list[Weapon | Armour]) -> Any:
+def _value(item: Item, column: str, kit: Kit) -> Any:
     if isinstance(item, Character):
         if column in SKILL_COLUMNS:
             return item.skill(SKILL_COLUMNS[column])
@@ -63,7 +89,10 @@ def _value(item: Item, column: str, owned: list[Weapon | Armour]) -> Any:
             others = [name for name in item.skills if name.title() not in SKILL_COLUMNS.values()]
             return "; ".join(skill_text(printable(name), item.skills[name]) for name in sorted(others, key=sort_key))
         if column in EQUIPMENT_COLUMNS:
-            return "; ".join(printable(piece.name) for piece in owned if isinstance(piece, EQUIPMENT_COLUMNS[column]))
+            pieces = (piece for piece in kit.items if isinstance(piece, EQUIPMENT_COLUMNS[column]))
+            return "; ".join(printable(piece.name) for piece in pieces)
+        if column == SPARE_ROUNDS:
+            return spares.as_cell(kit.carried)
     value = getattr(item, column)
     if isinstance(value, str):
         return printable(value)
@@ -73,12 +102,12 @@ def _value(item: Item, column: str, owned: list[Weapon | Armour]) -> Any:
 def table(campaign: Campaign, layout: Layout) -> Table:
     owned = equipment(campaign)
     rows = ([_value(item, column, owned[item.pk]) for column in layout.columns] for item in items(campaign, layout))
-    return [layout.columns, *rows]
+    return [list(map(layout.title, layout.columns)), *rows]
 
 
 def template(layout: Layout) -> Table:
-    example = layout.model(**_EXAMPLES[layout.kind])
-    return [layout.columns, [_value(example, column, []) for column in layout.columns]]
+    example = layout.new(**_EXAMPLES[layout.kind])
+    return [list(map(layout.title, layout.columns)), [_value(example, column, Kit()) for column in layout.columns]]
 
 
 def _csv_cell(value: Any) -> str:

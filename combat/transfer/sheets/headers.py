@@ -18,6 +18,7 @@ from combat.transfer.sheets.columns import (
     KIND_HEADINGS,
     LAYOUTS,
     SKILL_COLUMNS,
+    VEHICLES,
     Layout,
     name_key,
     split_heading,
@@ -116,10 +117,26 @@ def _best(grid: Grid, layout: Layout, skills: Mapping[str, str]) -> Header | Non
     return header if header and header.score else None
 
 
+def _says_vehicles(header: Header) -> bool:
+    """A vehicle's other headings, such as Armour, Size and HP, could all be a character's."""
+    words = (squashed(heading.text) for heading in header.headings.values())
+    return any(word.startswith(("structure", "hull")) for word in words)
+
+
+def _rivals(grid: Grid) -> dict[str, int]:
+    """How many columns the sheet would have as each kind."""
+    headers = {kind: best for kind, layout in LAYOUTS.items() if (best := _best(grid, layout, {}))}
+    return {kind: header.score for kind, header in headers.items() if kind != VEHICLES.kind or _says_vehicles(header)}
+
+
 def _better_kind(header: Header, layout: Layout) -> str:
-    scores = {kind: best.score for kind, other in LAYOUTS.items() if (best := _best(header.grid, other, {}))}
+    scores = _rivals(header.grid)
+    if layout is VEHICLES and VEHICLES.kind in scores:
+        return ""
     kind = max(scores, key=scores.__getitem__, default=layout.kind)
-    return kind if scores.get(kind, 0) > header.score else ""
+    # A list of vehicles often has a Type or a Weight too.
+    allowance = 2 if (layout, kind) == (VEHICLES, CHARACTERS.kind) else 0
+    return kind if scores.get(kind, 0) > header.score + allowance else ""
 
 
 def _none_found(grids: list[Grid], layout: Layout) -> UnusableError:
@@ -131,7 +148,7 @@ def _none_found(grids: list[Grid], layout: Layout) -> UnusableError:
     first = next(grid.lines[0] for grid in grids if grid.lines)
     return UnusableError(
         f"There is no row of headings with a “name” column. Row {first.number} starts {quoted(first.start)}."
-        f" Put headings such as {', '.join(layout.columns[:4])} above the {layout.kind}."
+        f" Put headings such as {', '.join(map(layout.title, layout.columns[:4]))} above the {layout.kind}."
     )
 
 
@@ -146,18 +163,19 @@ def _one_sheet(headers: list[Header], layout: Layout, notes: list[str]) -> Heade
     return chosen
 
 
-def _check(header: Header) -> None:
+def _check(header: Header, layout: Layout) -> None:
     places: dict[str, int] = {}
     problems = []
     for place, heading in header.headings.items():
         where = f"Row {header.line.number}, column {get_column_letter(place + 1)}"
+        title = layout.title(heading.column)
         if (first := places.setdefault(name_key(heading.column), place)) != place:
             problems.append(
                 f"{where}: {quoted(heading.text)} and {quoted(header.headings[first].text)} in column"
-                f" {get_column_letter(first + 1)} are both headings for {heading.column}. Remove or rename one."
+                f" {get_column_letter(first + 1)} are both headings for {title}. Remove or rename one."
             )
         if heading.unit and heading.column.endswith(("_m", "_kg")) and heading.unit not in units_for(heading.column):
-            problems.append(f"{where}: {quoted(heading.text)} is not in a unit that fits {heading.column}.")
+            problems.append(f"{where}: {quoted(heading.text)} is not in a unit that fits {title}.")
     if problems:
         raise UnusableError(*problems)
 
@@ -193,5 +211,5 @@ def find(grids: list[Grid], layout: Layout, own_skills: Iterable[str], notes: li
         raise UnusableError(header.grid.fault)
     if layout is CHARACTERS:
         _mark_kinds(header)
-    _check(header)
+    _check(header, layout)
     return header
