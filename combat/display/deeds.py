@@ -44,13 +44,15 @@ def chance_of(assessment: Assessment) -> Chance | None:
     if situation is None or odds is None:
         return None
     match situation.kind:
-        case Kind.FIRE | Kind.AREA_FIRE:
+        case Kind.FIRE | Kind.AREA_FIRE | Kind.CROSSING:
             first = situation.aimed_at[0]
             distance = f"{plain(situation.distance)} m, {odds.band.lower()} range"
             chance = chance_of_check(odds.checks[0], "to hit", first.inanimate, distance)
             others = ", ".join(f"{check.name} {percent(check.chance)}" for check in odds.checks[1:])
             return chance._replace(of=f"to hit {first.name}; also {others}") if others else chance
-        case Kind.MELEE:
+        case Kind.BLAST:
+            return chance_of_check(odds.checks[0], "to land on target")
+        case Kind.MELEE | Kind.GRAPPLE:
             chance = chance_of_check(odds.checks[0], "to hit, unblocked", estimate=True)
             return chance._replace(percent=percent(success_chance(odds.checks)))
         case Kind.COLLISION:
@@ -61,7 +63,7 @@ def chance_of(assessment: Assessment) -> Chance | None:
             return Chance(others, "to knock down", facts, estimate=True)
         case Kind.UNJAM:
             return chance_of_check(odds.checks[0], "to clear it")
-        case Kind.TASK:
+        case Kind.TASK | Kind.BREAK_FREE | Kind.MORALE | Kind.FIRST_AID:
             return chance_of_check(odds.checks[0], "to succeed")
         case _:
             assert_never(situation.kind)

@@ -9,7 +9,7 @@ from campaign.terms import WoundLevel, plain
 from combat.models import Entry, Words
 from combat.rules.result import Check, Hit, Impact, Modifier, Result
 from combat.rules.situation import Situation
-from combat.rules.terms import FumbleEffect, Kind, Knock, Option, Outcome, Purpose, counted, signed
+from combat.rules.terms import FumbleEffect, Kind, Knock, Option, Outcome, Purpose, Ring, counted, signed
 from combat.visibility import Telling
 
 _MANNER = {Option.CAREFUL_AIM: "aimed", Option.HASTY: "hasty", Option.BLIND: "blind", Option.CROWD: "into a crowd"}
@@ -56,7 +56,7 @@ def _means(telling: Telling, situation: Situation, result: Result) -> str:
         return ""
     facts = [attacker.weapon.name]
     if telling.knows(attacker.key):
-        if situation.kind == Kind.AREA_FIRE:
+        if situation.kind in (Kind.AREA_FIRE, Kind.CROSSING):
             facts.append(counted(situation.bursts, "burst"))
         # The range to a hidden figure would say where he is. Leaving it out for one among others would betray him.
         if result.band and any(telling.sees(figure.key) for figure in situation.aimed_at):
@@ -69,17 +69,48 @@ def _sprays(telling: Telling, situation: Situation, result: Result) -> str:
     names = ", ".join(telling.name(figure.key) for figure in situation.targets if telling.sees(figure.key))
     hits = [hit for hit in telling.hits(result) if not hit.stray]
     tally = counted(len(hits), "hit") if hits else "no hits"
-    return f"sprays {names or 'an area'}{_means(telling, situation, result)}: {tally}"
+    area = situation.label or "an area"
+    if not names:
+        return f"keeps {area} under fire{_means(telling, situation, result)}"
+    deed = f"sprays {names}"
+    if situation.kind == Kind.CROSSING:
+        deed = f"fires on {names}, who crosses {situation.label or 'the area'}"
+    return f"{deed}{_means(telling, situation, result)}: {tally}"
+
+
+def _throws(telling: Telling, situation: Situation, result: Result) -> str:
+    inner = [figure.key for figure in situation.targets if figure.ring == Ring.INNER and telling.sees(figure.key)]
+    verb = "throws" if situation.attacker.weapon.thrown else "fires"
+    at = telling.name(inner[0]) if inner else "a spot"
+    if result.landing is None:
+        lands = "a dud"
+    elif result.outcome == Outcome.HIT:
+        lands = "on target"
+    else:
+        lands = "a fumble, and it lands wide" if result.fumble else "it lands wide"
+    return f"{verb} at {at}{_means(telling, situation, result)}: {lands}"
 
 
 def _deed(telling: Telling, situation: Situation, result: Result) -> str:
     attacker = situation.attacker
     target = telling.name(situation.target.key) if situation.target else ""
+    succeeds = result.outcome == Outcome.SUCCESS
     match situation.kind:
         case Kind.FIRE:
             return f"fires at {target}{_means(telling, situation, result)}: {result.outcome}"
-        case Kind.AREA_FIRE:
+        case Kind.AREA_FIRE | Kind.CROSSING:
             return _sprays(telling, situation, result)
+        case Kind.BLAST:
+            return _throws(telling, situation, result)
+        case Kind.GRAPPLE:
+            return f"grapples {target}: {result.outcome}"
+        case Kind.BREAK_FREE:
+            return f"breaks free of {target}" if succeeds else f"struggles with {target}, and is still held"
+        case Kind.MORALE:
+            return "stands firm" if succeeds else "loses heart"
+        case Kind.FIRST_AID:
+            whose = "a" if situation.opponent.key == attacker.key else f"{target}'s"
+            return f"gives first aid to {whose} {situation.label}: {'treated' if succeeds else 'no help'}"
         case Kind.MELEE:
             return f"strikes at {target}{_means(telling, situation, result)}: {result.outcome}"
         case Kind.COLLISION:
@@ -103,7 +134,8 @@ def _headline(telling: Telling, situation: Situation, result: Result) -> str:
 
 def _harm(telling: Telling, hit: Hit) -> str:
     if hit.location is None:
-        return f"is hit for DPV {plain(hit.damage)}" if telling.is_gm else "is hit"
+        lost = f", and loses {plain(hit.structure)} structure" if hit.structure else ""
+        return f"is hit for DPV {plain(hit.damage)}{lost}" if telling.is_gm else "is hit"
     if hit.wound == WoundLevel.NONE:
         return f"is hit in the {hit.location.label}, with no wound"
     wound = f"takes a {hit.wound.noun} to the {hit.location.label}"
@@ -130,6 +162,8 @@ def _fumble(telling: Telling, situation: Situation, result: Result) -> str:
     if result.fumble is None or not telling.sees(situation.attacker.key):
         return ""
     weapon = situation.attacker.weapon.name or "weapon"
+    if situation.attacker.weapon.expendable or (situation.kind == Kind.BLAST and result.landing):
+        return ""
     match result.fumble.effect:
         case FumbleEffect.NO_EFFECT:
             return "The fumble does no harm."
@@ -149,7 +183,7 @@ def _fumble(telling: Telling, situation: Situation, result: Result) -> str:
 def _check_sum(situation: Situation, check: Check) -> Sum:
     assert check.face is not None
     lead = f"d10 {check.face}"
-    if situation.kind == Kind.AREA_FIRE:
+    if situation.kind == Kind.AREA_FIRE or check.purpose == Purpose.BLAST:
         lead = f"{check.name}: {lead}"
     elif check.purpose == Purpose.BLOCK:
         lead = f"Block: {lead}"
@@ -174,10 +208,11 @@ def _sums(telling: Telling, situation: Situation, result: Result) -> list[Sum]:
     sums += [line for impact in result.impacts for line in _impact_sums(impact)]
     if result.fumble:
         sums.append(Sum(result.fumble.working))
-    sums += [Sum(f"{die.label}: {die.shown}") for die in result.dice if die.purpose in (Purpose.CROWD, Purpose.VICTIM)]
+    plain_dice = (die for die in result.dice if die.purpose in (Purpose.CROWD, Purpose.VICTIM, Purpose.SCATTER))
+    sums += [Sum(f"{die.label}: {die.shown}") for die in plain_dice]
     for hit in result.hits:
         steps = ". ".join(hit.steps)
-        sums.append(Sum(f"{hit.name}: {steps}" if situation.kind == Kind.AREA_FIRE else steps))
+        sums.append(Sum(f"{hit.name}: {steps}" if situation.kind in (Kind.AREA_FIRE, Kind.BLAST) else steps))
     return sums
 
 

@@ -86,15 +86,17 @@ def _verdicts(kind: Kind, odds: Odds) -> list[list[_Verdict]]:
     match kind:
         case Kind.FIRE:
             return [_single_roll(odds, "to hit")]
-        case Kind.AREA_FIRE:
+        case Kind.BLAST:
+            return [_single_roll(odds, "to land on target"), *([] for _ in odds.bars[1:])]
+        case Kind.AREA_FIRE | Kind.CROSSING:
             return [[_check_verdict(odds, check, check.name, check.chance, "to hit")] for check in odds.checks]
-        case Kind.MELEE:
+        case Kind.MELEE | Kind.GRAPPLE:
             return [_exchange(odds)]
         case Kind.COLLISION:
             return [[_impact_verdict(impact)] for impact in odds.impacts]
         case Kind.UNJAM:
             return [_single_roll(odds, "to clear it")]
-        case Kind.TASK:
+        case Kind.TASK | Kind.BREAK_FREE | Kind.MORALE | Kind.FIRST_AID:
             return [_single_roll(odds, "to succeed")]
         case _:
             assert_never(kind)

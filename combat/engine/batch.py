@@ -9,16 +9,19 @@ from collections.abc import Iterable, Sequence
 from campaign.terms import WoundLevel
 from combat.engine.fight import Fight, Part
 from combat.engine.roster import listed
-from combat.models import Effect, Entry, Words
+from combat.models import Entry, Words
 from combat.rules.terms import Kind, counted
 
 # More figures than this are counted rather than named.
 _NAMED = 3
-
-
-def gather(fight: Fight, entry: Entry) -> None:
-    """Makes a logged entry part of the next one to be closed."""
-    fight.effects.append(Effect(entry.key, "struck", True, False))
+_ATTACKS = {
+    Kind.FIRE: "shot",
+    Kind.AREA_FIRE: "burst",
+    Kind.BLAST: "blast",
+    Kind.MELEE: "strike",
+    Kind.GRAPPLE: "grapple",
+    Kind.COLLISION: "tackle",
+}
 
 
 def gathered_by(entry: Entry) -> list[int]:
@@ -33,13 +36,14 @@ def _tally(entries: Iterable[Entry]) -> str:
     for entry in entries:
         situation, result = entry.story.situation, entry.story.result
         if situation and result:
-            rolls[situation.kind] += situation.bursts
+            rolls[Kind.AREA_FIRE if situation.kind == Kind.CROSSING else situation.kind] += situation.bursts
             hits += len(result.hits)
-    nouns = {Kind.FIRE: "shot", Kind.AREA_FIRE: "burst", Kind.MELEE: "strike", Kind.COLLISION: "tackle"}
-    made = [counted(rolls[kind], noun) for kind, noun in nouns.items() if rolls[kind]]
-    if not made:
-        return "no attacks"
-    return ", ".join([*made, counted(hits, "hit")])
+    made = [counted(rolls[kind], noun) for kind, noun in _ATTACKS.items() if rolls[kind]]
+    if made:
+        made.append(counted(hits, "hit"))
+    if rolls[Kind.MORALE]:
+        made.append(counted(rolls[Kind.MORALE], "morale roll"))
+    return ", ".join(made) or "no attacks"
 
 
 def _casualties(fight: Fight, entries: Iterable[Entry]) -> list[Words]:
@@ -59,6 +63,11 @@ def _casualties(fight: Fight, entries: Iterable[Entry]) -> list[Words]:
     return told
 
 
+def _lost_heart(entries: Iterable[Entry]) -> list[Words]:
+    stories = (entry.story for entry in entries)
+    return [line for story in stories if story.intent.get("kind") == Kind.MORALE for line in story.aftermath]
+
+
 def _who(fight: Fight, entries: Iterable[Entry]) -> list[Part]:
     actors = (entry.story.intent.get("actor") for entry in entries)
     figures = fight.among(actor for actor in actors if isinstance(actor, int))
@@ -74,11 +83,14 @@ def fold(fight: Fight, entries: Sequence[Entry], remark: str = "") -> None:
     """
     if len(entries) < 2:
         return
+    # With whatever they led to, such as fire drawn by a move.
+    entries = [entry for entry in fight.entries if entry.number >= entries[0].number]
     for entry in entries:
         entry.folded = True
-        gather(fight, entry)
+        fight.gather(entry)
     said = [*_who(fight, entries), f": {_tally(entries)}.", remark]
-    fight.say(*said, kind=Entry.Kind.SUMMARY, secret=True, aftermath=_casualties(fight, entries))
+    aftermath = _casualties(fight, entries) + _lost_heart(entries)
+    fight.say(*said, kind=Entry.Kind.SUMMARY, secret=True, aftermath=aftermath)
     summary = fight.close()
     assert summary is not None
     # The last action may have ended the turn.

@@ -140,6 +140,8 @@ class Place(_OnFigure):
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
         figure = fight.figure(self.actor)
+        if vehicle := figure.vehicle:
+            raise RefusedError(f"{figure.label} is riding in {vehicle.label}, and moves with it")
         obstacle = Ground(fight).obstacle(self.place) if self.place else None
         if obstacle and obstacle is not figure:
             what = obstacle.label if isinstance(obstacle, Figure) else obstacle

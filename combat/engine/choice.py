@@ -203,13 +203,15 @@ def own_dice(situation: Situation) -> list[Die]:
     match situation.kind:
         case Kind.FIRE | Kind.MELEE:
             return [_die(Purpose.ATTACK, "Attack"), _die(Purpose.LOCATION, "Location")]
-        case Kind.AREA_FIRE:
+        case Kind.BLAST | Kind.GRAPPLE:
+            return [_die(Purpose.ATTACK, "Attack")]
+        case Kind.AREA_FIRE | Kind.CROSSING:
             return [_die(Purpose.ATTACK, target.name, subject=target.key) for target in situation.targets]
         case Kind.COLLISION:
             return [_die(Purpose.COLLISION, "Your roll", PERCENTILE)]
         case Kind.UNJAM:
             return [_die(Purpose.UNJAM, "Unjam")]
-        case Kind.TASK:
+        case Kind.TASK | Kind.BREAK_FREE | Kind.MORALE | Kind.FIRST_AID:
             return [_die(Purpose.TASK, "Task")]
         case _:
             assert_never(situation.kind)

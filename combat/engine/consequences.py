@@ -1,13 +1,20 @@
 """What can happen to a figure, whether by a roll or by the GM's hand."""
 
+from collections.abc import Iterable
+
 from campaign.models import Wound
+from campaign.terms import WoundLevel
 from combat.engine import pace
 from combat.engine.fight import Fight, words
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.models import Words
+from combat.models.encounter import MAX_CONDITIONS, Condition
 from combat.rules.hexes import Hex
+from combat.rules.result import Hit
 from combat.rules.terms import Movement, Posture
+
+_STORED_PLACES = 3
 
 
 def set_posture(fight: Fight, figure: Figure, posture: Posture) -> None:
@@ -38,9 +45,22 @@ def start_moving(fight: Fight, figure: Figure) -> None:
         turn.note_acting()
 
 
+def lose_hold(fight: Fight, holder: Figure) -> None:
+    if held := holder.holding:
+        fight.set(held.row, held_by=0)
+
+
+def give_up(fight: Fight, figure: Figure, how: str) -> list[Words]:
+    """`how` is "fled" or "surrendered"."""
+    others = [condition for condition in figure.row.conditions if condition["name"] != how][: MAX_CONDITIONS - 1]
+    fight.set(figure.row, conditions=[*others, Condition(name=how, skips=True).model_dump()])
+    return [words(figure, " flees." if how == "fled" else " surrenders.")]
+
+
 def knock_down(fight: Fight, figure: Figure, actions: int) -> None:
     if not figure.inanimate:
-        fight.set(figure.row, posture=Posture.LYING, down=max(actions, figure.row.down))
+        lose_hold(fight, figure)
+        fight.set(figure.row, posture=Posture.LYING, down=max(actions, figure.row.down), zones=[])
         if not figure.riding:
             fight.set(figure.row, movement=Movement.STATIONARY)
             pace.record(fight, figure, movement=Movement.STATIONARY, by_hand=False)
@@ -55,6 +75,27 @@ def inflict(fight: Fight, figure: Figure, wound: Wound, knocks_down: bool) -> li
     if sheet.fallen:
         return [words(figure, f" is {sheet.fallen}.")] if sheet.fallen != was else []
     return [words(figure, " is knocked down."), *spoiled] if knocks_down else spoiled
+
+
+def stop_if_wrecked(fight: Fight, figure: Figure) -> list[Words]:
+    if not figure.wrecked:
+        return []
+    fight.set(figure.row, movement=Movement.STATIONARY, speed_m=0)
+    return [words(figure, " is wrecked.")]
+
+
+def take_hits(fight: Fight, hits: Iterable[Hit]) -> list[Words]:
+    aftermath = []
+    for hit in hits:
+        figure = fight.figures[hit.figure]
+        if hit.location and hit.wound != WoundLevel.NONE:
+            wound = Wound(location=hit.location.value, level=hit.wound.value, shock=hit.shock, stun=hit.stun)
+            aftermath += inflict(fight, figure, wound, hit.knocks_down)
+        elif hit.structure and figure.structure:
+            lost = min(round(hit.structure, _STORED_PLACES), figure.structure)
+            fight.set(figure.row, damage=figure.row.damage + lost)
+            aftermath += stop_if_wrecked(fight, figure)
+    return aftermath
 
 
 def step_aside(fight: Fight, figure: Figure, near: Hex) -> Words:

@@ -9,7 +9,7 @@ from typing import Any
 
 from campaign.models import Owned, Wound
 from campaign.terms import RefusedError
-from combat.engine import batch, consequences
+from combat.engine import consequences
 from combat.engine.actions.roll import Roll
 from combat.engine.fight import Fight, Part, words
 from combat.engine.ground import Ground
@@ -69,10 +69,11 @@ class _Revision:
     def _make_room(self) -> None:
         for figure in self.now.present:
             former = self.was.figures[figure.number].hex
-            if figure.hex is None or former is None or figure.hex == former:
+            if figure.hex is None or former is None or figure.hex == former or figure.row.vehicle:
                 continue
             ground = Ground(self.now)
-            shares = any(other.hex == figure.hex for other in self.now.present if other is not figure)
+            others = (other for other in self.now.present if other is not figure and not other.row.vehicle)
+            shares = any(other.hex == figure.hex for other in others)
             if shares or ground.blocks(figure.hex) or not ground.inside(figure.hex):
                 consequences.step_aside(self.now, figure, former)
                 self.displaced.add(figure.number)
@@ -169,7 +170,7 @@ class Replayed:
 
 def _is_prevented(fight: Fight, roll: Roll, refusal: RefusedError) -> bool:
     """Whether the state of the figure or his weapon forbids it. Anything else may be a later change of the rules."""
-    if refusal.field == "actor":
+    if refusal.field in ("actor", "wound"):
         return True
     weapon = roll.carried(fight) if fight.among([roll.actor]) else None
     if weapon is None or refusal.field not in ("weapon", "bursts"):
@@ -183,10 +184,11 @@ def _own_dice(result: Result) -> Dice:
 
 def _upshot(result: Result) -> list[object]:
     """What a roll did, without its arithmetic."""
+    landing = result.landing.place if result.landing else None
     hits = [hit.model_dump(exclude={"name", "steps", "damage"} if hit.location else {"name"}) for hit in result.hits]
     knocks = [(impact.figure, impact.knock, impact.phases) for impact in result.impacts]
     fumble = (result.fumble.effect, result.fumble.dam) if result.fumble else None
-    return [result.outcome, hits, knocks, fumble]
+    return [result.outcome, hits, knocks, fumble, landing]
 
 
 def _uncorrected(revision: _Revision, roll: Roll, old: Result) -> Result | None:
@@ -240,7 +242,7 @@ def _struck_out(fight: Fight, entry: Entry) -> Entry:
 
 def _log_with_replay(fight: Fight, entry: Entry) -> None:
     """One Undo takes it back with the rest."""
-    batch.gather(fight, fight.log(entry))
+    fight.gather(fight.log(entry))
 
 
 def replay_flagged(history: History) -> list[Replayed]:

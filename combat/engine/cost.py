@@ -16,10 +16,25 @@ class Cost(NamedTuple):
 FREE = Cost(None)
 
 
-def spend(turn: Turn, figure: int, hasty: bool = False, careful_aim: bool = False, shots: int = 0) -> Cost:
-    """Pays for a whole action, or for one of the `shots` that it allows."""
+class Shots(NamedTuple):
+    """For an attack that is only part of an action."""
+
+    # How many the action allows, and how many of them this takes.
+    allowed: int
+    taken: int = 1
+    # It may go on from those already made in the action.
+    follows_on: bool = True
+
+
+WHOLE_ACTION = Shots(0)
+
+
+def spend(turn: Turn, figure: int, hasty: bool = False, careful_aim: bool = False, shots: Shots = WHOLE_ACTION) -> Cost:
+    """Pays for a whole action, or for some of the shots that it allows. One that is waiting is spent first."""
     if figure not in turn.figures:
         return FREE
+    if turn.waiting_of(figure) and turn.figures[figure].able and not (hasty or careful_aim):
+        turn.step_in(figure)
     name, action = turn.figures[figure].label, turn.next_of(figure)
     remarks = []
     if action and action.shots:
@@ -27,7 +42,7 @@ def spend(turn: Turn, figure: int, hasty: bool = False, careful_aim: bool = Fals
             raise RefusedError(
                 f"{name} has already fired in this action, so it cannot be moved: end it first", "options"
             )
-        if action.shots >= shots:
+        if action.shots >= shots.allowed or not shots.follows_on:
             turn.finish(action)
             action = turn.next_of(figure)
             remarks.append(f"{name} has already fired in this action.")
@@ -42,8 +57,8 @@ def spend(turn: Turn, figure: int, hasty: bool = False, careful_aim: bool = Fals
         turn.take_aim(action)
     if turn.up != action.id:
         remarks.append(f"Out of turn: this uses {name}'s action at point {action.point}.")
-    if shots:
-        turn.shoot(action)
-    if action.shots >= shots:
+    if shots.allowed:
+        turn.shoot(action, shots.taken)
+    if action.shots >= shots.allowed:
         turn.finish(action)
     return Cost(action.point, " ".join(remarks))

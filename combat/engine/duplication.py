@@ -13,8 +13,11 @@ from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.ledger import is_tracked
 from combat.models import Combatant, Effect, Encounter, Entry
-from combat.models.encounter import MAX_COMBATANTS
+from combat.models.encounter import MAX_COMBATANTS, Zone
 from combat.rules.hexes import Terrain
+
+# Each figure of the source, with his copy.
+Pairs = list[tuple[Figure, Figure]]
 
 _DOORS = (Terrain.DOOR, Terrain.OPEN_DOOR)
 # What play does to the map, besides swinging its painted doors.
@@ -122,23 +125,36 @@ def planned_like(encounter: Encounter, rehearse: bool) -> Encounter:
     return copy
 
 
-def _bring(fight: Fight, figure: Figure, as_copy: bool) -> None:
+def _bring(fight: Fight, figure: Figure, as_copy: bool) -> Figure:
     sheet = figure.sheet
-    row: Combatant = roster.twin(figure.row, actions=[], habit={}, stride={}, last_seen={}, hex=None, weapon=0)
+    row: Combatant = roster.twin(figure.row, actions=[], habit={}, stride={}, last_seen={}, hex=None)
+    # These hold numbers of the source's. `_relate` gives them the copy's, once everyone is there.
+    row.weapon, row.second_weapon, row.vehicle, row.held_by, row.zones = 0, 0, 0, 0, []
     row.label = labels.free(fight, row.label, row.hidden)
     if as_copy:
         sheet = roster.copy_sheet(fight, sheet, sheet.character.name)
         for weapon in sheet.weapons:
             fight.set(weapon.row, rounds=min(weapon.row.rounds, weapon.item.magazine or 0))
-    for old, new in zip(figure.sheet.weapons, sheet.weapons, strict=True):
-        if old.number == figure.row.weapon:
-            row.weapon = new.number
-    ground, place = Ground(fight), figure.hex
+    ground, place = Ground(fight), None if figure.row.vehicle else figure.hex
     newcomer = roster.enlist(fight, sheet, row)
     if place and fight.encounter.columns and ground.obstacle(place):
         consequences.step_aside(fight, newcomer, place)
     elif place:
         fight.set(row, hex=list(place))
+    return newcomer
+
+
+def _weapon_numbers(pairs: Pairs) -> dict[int, int]:
+    both = (zip(old.sheet.weapons, new.sheet.weapons, strict=True) for old, new in pairs)
+    return {old.number: new.number for weapons in both for old, new in weapons}
+
+
+def _relate(fight: Fight, pairs: Pairs) -> None:
+    numbers, weapons = {old.number: new.number for old, new in pairs}, _weapon_numbers(pairs)
+    for old, new in pairs:
+        row = old.row
+        fight.set(new.row, weapon=weapons.get(row.weapon, 0), second_weapon=weapons.get(row.second_weapon, 0))
+        fight.set(new.row, vehicle=numbers.get(row.vehicle, 0))
 
 
 def _brought(source: Fight) -> list[Figure]:
@@ -147,26 +163,38 @@ def _brought(source: Fight) -> list[Figure]:
 
 def bring_figures(fight: Fight, source: Fight, rehearse: bool) -> None:
     """Roster characters stay themselves, except in a rehearsal."""
+    pairs = []
     for figure in _brought(source):
-        _bring(fight, figure, as_copy=rehearse or figure.sheet.character.kind == Character.Kind.COPY)
+        as_copy = rehearse or figure.sheet.character.kind == Character.Kind.COPY
+        pairs.append((figure, _bring(fight, figure, as_copy)))
+    _relate(fight, pairs)
 
 
-def _renumbered(habit: dict[str, Any], numbers: dict[int, int]) -> dict[str, Any]:
+def _renumbered_zone(zone: Zone, numbers: dict[int, int], weapons: dict[int, int]) -> dict[str, Any]:
+    crossed = tuple((numbers[figure], turn, index) for figure, turn, index in zone.crossed if figure in numbers)
+    return zone.model_copy(update={"weapon": weapons.get(zone.weapon, 0), "crossed": crossed}).stored()
+
+
+def _renumbered(habit: dict[str, Any], numbers: dict[int, int], weapons: dict[int, int]) -> dict[str, Any]:
     habit = dict(habit)
     if "target" in habit:
         habit["target"] = numbers.get(habit["target"])
     for name in ("bystanders", "attacked"):
         if habit.get(name):
             habit[name] = [numbers[number] for number in habit[name] if number in numbers]
+    if habit.get("used"):
+        habit["used"] = [weapons.get(number, 0) for number in habit["used"]]
     return habit
 
 
 def take_up(fight: Fight, source: Fight) -> None:
     """After `bring_figures`: the copy goes on from the very point that a running source has reached."""
     pairs = list(zip(_brought(source), fight.present, strict=True))
-    numbers = {old.number: new.number for old, new in pairs}
+    numbers, weapons = {old.number: new.number for old, new in pairs}, _weapon_numbers(pairs)
     for old, new in pairs:
-        row, habit = old.row, _renumbered(old.row.habit, numbers)
+        row, habit = old.row, _renumbered(old.row.habit, numbers, weapons)
+        zones = [_renumbered_zone(zone, numbers, weapons) for zone in old.zones]
+        fight.set(new.row, zones=zones, held_by=numbers.get(row.held_by, 0))
         actions = [action | {"figure": new.number} for action in row.actions]
         fight.set(new.row, actions=actions, stride=row.stride, last_seen=row.last_seen, habit=habit)
         if row.tie:

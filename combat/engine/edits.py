@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import Any
 
 from campaign.terms import Location, RefusedError, plain
-from combat.engine import labels
+from combat.engine import labels, reserves
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ledger import Ledger
@@ -21,6 +21,9 @@ def set_grip(fight: Fight, figure: Figure, grip: str, on: bool) -> None:
 
 
 def set_hidden(fight: Fight, figure: Figure, hidden: bool) -> None:
+    if figure.row.reserve and not hidden:
+        reserves.bring_in(fight, [figure])
+        return
     was_hidden = figure.row.hidden
     fight.set(figure.row, hidden=hidden)
     if hidden:

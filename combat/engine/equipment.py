@@ -8,7 +8,7 @@ from combat.models import Effect
 
 
 def _capacity(weapon: Weapon) -> int | None:
-    return weapon.magazine if weapon.fires else None
+    return weapon.magazine if weapon.ranged else None
 
 
 def fit_rounds(ledger: Ledger, row: CarriedWeapon, owner: Character, former: Weapon) -> None:

@@ -38,8 +38,13 @@ def _toward(fight: "Fight", figure: Figure, start: Hex, end: Hex) -> None:
 
 
 def turn_toward(fight: "Fight", figure: Figure, other: Figure) -> None:
-    start, end = figure.hex, other.hex
-    if start and end:
+    if other.hex:
+        turn_to_hex(fight, figure, other.hex)
+
+
+def turn_to_hex(fight: "Fight", figure: Figure, end: Hex) -> None:
+    start = figure.hex
+    if start and start != end:
         fight.set(figure.row, turned=True)
         if figure.row.facing not in hexes.directions(start, end):
             _toward(fight, figure, start, end)
@@ -51,7 +56,8 @@ def face_enemies(fight: "Fight") -> None:
         return
     if not any(effect.field.partition(".")[0] in _BEARING_ON_IT for effect in fight.effects):
         return
-    unturned = [figure for figure in fight.present if not (figure.row.turned or figure.inanimate) and figure.able]
+    on_foot = (figure for figure in fight.present if not (figure.inanimate or figure.row.vehicle))
+    unturned = [figure for figure in on_foot if figure.able and not figure.row.turned]
     unseen = concealed(fight) if unturned else set()
     enemies_of: dict[str, list[Hex]] = {}
     for figure in unturned:

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from campaign.models import Campaign, Character, Owned, Wound
 from campaign.terms import RefusedError
-from combat.engine import fog, knowledge
+from combat.engine import fog, knowledge, reserves, upkeep
 from combat.engine.derived import Deriving, derived
 from combat.engine.facing import face_enemies
 from combat.engine.figure import Figure
@@ -14,7 +14,7 @@ from combat.engine.ledger import Ledger, shallow_copy
 from combat.engine.sheet import Sheet
 from combat.engine.site import Site
 from combat.engine.turn import Turn
-from combat.models import Encounter, Entry, Map, Story, Words
+from combat.models import Effect, Encounter, Entry, Map, Story, Words
 from combat.models.encounter import Condition
 from combat.rules.hexes import Hex
 from combat.rules.situation import Extra
@@ -46,6 +46,10 @@ class Fight(Ledger, Deriving):
         self.book_digest = book_digest
         # Everyone who was ever in it, by number.
         self.figures = figures
+        for figure in figures.values():
+            figure.fellows = figures
+        # The reserves whom the change in hand has brought in, by starting their turn.
+        self._arrived: list[Figure] = []
         # The entries closed since it was loaded or copied.
         self.entries: list[Entry] = []
         self._said: Entry | None = None
@@ -122,10 +126,10 @@ class Fight(Ledger, Deriving):
 
     @derived
     def placed(self) -> dict[Hex, Figure]:
-        """Those who are on the map, by hex."""
+        """Those who are on the map, by hex. A rider shares his vehicle's, and is not among them."""
         if not self.encounter.columns:
             return {}
-        return {place: figure for figure in self.present if (place := figure.hex)}
+        return {place: figure for figure in self.present if (place := figure.hex) and not figure.row.vehicle}
 
     @property
     def up(self) -> Figure | None:
@@ -201,8 +205,16 @@ class Fight(Ledger, Deriving):
     @contextmanager
     def turning(self) -> Iterator[Turn]:
         turn = self._take_turn()
+        turn.before_dealing = self._admit_reserves
         yield turn
+        turn.before_dealing = None
         self._store_turn(turn)
+
+    def _admit_reserves(self, turn: int) -> None:
+        if arrived := reserves.admit_due(self, turn):
+            self._arrived += arrived
+            face_enemies(self)
+            knowledge.notice(self)
 
     def _take_turn(self) -> Turn:
         return self.turn()
@@ -219,6 +231,7 @@ class Fight(Ledger, Deriving):
 
     def settle(self) -> None:
         """Deals newcomers in, moves the marker on from an action that is over, and turns figures to their enemies."""
+        upkeep.keep_up(self)
         face_enemies(self)
         knowledge.notice(self)
         if self.encounter.running:
@@ -292,4 +305,18 @@ class Fight(Ledger, Deriving):
         entry.effects = [list(effect) for effect in self.effects]
         self.effects, self._said, self._turn_before = [], None, encounter.turn
         self._stragglers_before = self._stragglers()
-        return self.log(entry)
+        self.log(entry)
+        if self._arrived:
+            self._announce_arrivals(entry)
+        return entry
+
+    def gather(self, entry: Entry) -> None:
+        """Makes a logged entry part of the next one to be closed, so that one Undo takes back both."""
+        self.effects.append(Effect(entry.key, "struck", True, False))
+
+    def _announce_arrivals(self, cause: Entry) -> None:
+        """In an entry of their own, since the one that ended the turn may be secret."""
+        arrived, self._arrived = self._arrived, []
+        self.gather(cause)
+        self.say(*reserves.arriving(arrived))
+        self.close()

@@ -1,14 +1,16 @@
 """Someone or something in a fight: his stored row, his sheet, and what follows from them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from itertools import permutations
 from typing import Any
 
 from campaign.models import Character
-from campaign.terms import RefusedError
+from campaign.terms import Location, RefusedError
 from combat.engine.derived import Deriving, derived
 from combat.engine.sheet import Carried, Sheet
-from combat.models.encounter import GRIPS, Combatant, Condition, Habit, Side
+from combat.models.encounter import GRIPS, Combatant, Condition, Habit, Side, Zone
 from combat.rules.hexes import Hex
 from combat.rules.initiative import Action, Stride
 from combat.rules.situation import Armour, Profile
@@ -22,6 +24,8 @@ _OPPOSED = {sides for sides in permutations(Side, 2) if Side.NEUTRAL not in side
 class Figure(Deriving):
     row: Combatant
     sheet: Sheet
+    # Everyone in his fight, by number. The fight sets it.
+    fellows: Mapping[int, "Figure"] = field(default_factory=dict, repr=False)
 
     @derived
     def number(self) -> int:
@@ -53,15 +57,74 @@ class Figure(Deriving):
     def able(self) -> bool:
         """Whether he can take an action: here, conscious, and under no condition that skips them."""
         skips = any(condition.get("skips") for condition in self.row.conditions)
-        return self.present and not skips and not self.sheet.fallen
+        return self.present and not (skips or self.row.reserve or self.sheet.fallen)
+
+    def has_condition(self, *names: str) -> bool:
+        return any(condition["name"] in names for condition in self.row.conditions)
+
+    @property
+    def gave_up(self) -> bool:
+        return self.has_condition("fled", "surrendered")
+
+    def _fellow(self, number: int) -> "Figure | None":
+        other = self.fellows.get(number)
+        return other if other and other.present else None
+
+    @property
+    def vehicle(self) -> "Figure | None":
+        """The object in which he rides."""
+        return self._fellow(self.row.vehicle)
+
+    @property
+    def riders(self) -> list["Figure"]:
+        if not self.inanimate:
+            return []
+        return [other for other in self.fellows.values() if other.row.vehicle == self.number and other.present]
+
+    @property
+    def structure(self) -> Decimal | None:
+        """What an object has left. None when its damage is not counted."""
+        whole = self.sheet.character.structure if self.inanimate else None
+        return max(Decimal(0), whole - self.row.damage) if whole else None
+
+    @property
+    def wrecked(self) -> bool:
+        return self.structure == 0
+
+    @property
+    def holder(self) -> "Figure | None":
+        return self._fellow(self.row.held_by)
+
+    @property
+    def holding(self) -> "Figure | None":
+        return next((other for other in self.fellows.values() if other.row.held_by == self.number), None)
+
+    @property
+    def in_a_hold(self) -> bool:
+        return bool(self.row.held_by or self.holding)
+
+    @derived
+    def zones(self) -> list[Zone]:
+        return [Zone.model_validate(zone) for zone in self.row.zones]
+
+    @property
+    def weapons(self) -> list[Carried]:
+        """His own, and those of the vehicle in which he rides."""
+        vehicle = self.vehicle
+        if vehicle is None or vehicle.wrecked:
+            return self.sheet.weapons
+        return [*self.sheet.weapons, *(replace(weapon, mounted=True) for weapon in vehicle.sheet.weapons)]
+
+    def find_weapon(self, number: int) -> Carried | None:
+        return next((weapon for weapon in self.weapons if weapon.row.number == number), None)
 
     @derived
     def weapon(self) -> Carried | None:
         """The one in hand."""
-        return self.sheet.weapon(self.row.weapon)
+        return self.find_weapon(self.row.weapon)
 
     def carrying(self, number: int) -> Carried:
-        weapon = self.sheet.weapon(number)
+        weapon = self.find_weapon(number)
         if weapon is None:
             raise RefusedError(f"{self.label} does not carry that weapon")
         return weapon
@@ -73,6 +136,14 @@ class Figure(Deriving):
         if weapon is None or weapon.item.fires or weapon.trouble:
             return None
         return weapon
+
+    @property
+    def shielded(self) -> bool:
+        """By the grip that the GM set, or by a shield that he has a hand free for."""
+        if self.row.shield or not any(worn.armour.shield for worn in self.sheet.worn):
+            return self.row.shield
+        both_on_weapon = self.weapon is not None and self.weapon.item.two_handed and not self.row.one_handed
+        return not (both_on_weapon or self.row.two_weapons or self.holding)
 
     @derived
     def conditions(self) -> list[Condition]:
@@ -105,6 +176,10 @@ class Figure(Deriving):
     @derived
     def next_action(self) -> Action | None:
         return next((action for action in self.actions if action.pending), None)
+
+    @property
+    def waiting(self) -> bool:
+        return self.able and any(action["state"] == "waiting" for action in self.row.actions)
 
     @property
     def shift(self) -> str:
@@ -143,12 +218,14 @@ class Figure(Deriving):
 
     @derived
     def riding(self) -> bool:
-        return self.row.movement in (Movement.VEHICLE, Movement.VEHICLE_EVADING)
+        return bool(self.row.vehicle) or self.row.movement in (Movement.VEHICLE, Movement.VEHICLE_EVADING)
 
     @property
     def movement(self) -> Movement:
         """As declared; `pace` knows the map. A vehicle carries on whatever becomes of its passenger."""
-        if self.aiming or (self.sheet.fallen and not self.riding):
+        if self.row.vehicle:
+            return Movement(self.row.movement)
+        if self.aiming or self.wrecked or (self.sheet.fallen and not self.riding):
             return Movement.STATIONARY
         return Movement(self.row.movement)
 
@@ -158,6 +235,13 @@ class Figure(Deriving):
     def threatens(self, other: "Figure") -> bool:
         """He is an able enemy of the other."""
         return self.acts and self.opposes(other) and self.able
+
+    def _cover(self) -> list[Armour]:
+        cover = [Armour.model_validate(self.row.cover)] if self.row.cover else []
+        vehicle = self.vehicle
+        if vehicle and not self.row.exposed and (hull := vehicle.sheet.character.hull):
+            cover.append(Armour(name="vehicle armour", value=hull, rigid=True, covers=tuple(Location)))
+        return cover
 
     def profile(self, weapon: Carried | None, **facts: Any) -> Profile:
         """His numbers for one roll with `weapon`, with `facts` in place of his own."""
@@ -169,7 +253,9 @@ class Figure(Deriving):
             "movement": self.movement,
             "speed_m": row.speed_m,
             "inanimate": self.inanimate,
-            "armour": (*profile.armour, Armour.model_validate(row.cover)) if row.cover else profile.armour,
+            "armour": (*profile.armour, *self._cover()),
             **{grip: getattr(row, grip) for grip in GRIPS},
         }
+        if self.inanimate:
+            state |= {"hull": self.sheet.character.hull, "structure": self.structure}
         return profile.model_copy(update=state | facts)

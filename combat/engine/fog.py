@@ -39,7 +39,7 @@ def is_theirs(figure: Figure) -> bool:
 
 
 def _looks_for_them(figure: Figure) -> bool:
-    if not is_theirs(figure) or figure.inanimate or figure.sheet.fallen:
+    if not is_theirs(figure) or figure.inanimate or figure.sheet.fallen or figure.row.reserve:
         return False
     # What a hidden figure sees would show where he is. His own player needs it all the same.
     return not figure.row.hidden or figure.sheet.character.owner_id is not None

@@ -105,8 +105,22 @@ class Ground:
         return int(metres / self.encounter.hex_m) if self.encounter.hex_m else 0
 
     def _living(self, places: Iterable[Hex]) -> list[Figure]:
-        found = (self.figures.get(place) for place in places)
-        return [figure for figure in found if figure and figure.sheet.fallen != "dead"]
+        """With the riders of any vehicle there. Those in reserve have not come yet."""
+        standing = filter(None, map(self.figures.get, places))
+        found = (figure for there in standing for figure in (there, *there.riders))
+        return [figure for figure in found if figure.sheet.fallen != "dead" and not figure.row.reserve]
+
+    def within(self, centre: Hex, radius: int) -> list[Hex]:
+        map = self.site.map
+        columns = range(max(0, centre.column - radius), min(map.columns, centre.column + radius + 1))
+        rows = range(max(0, centre.row - radius), min(map.rows, centre.row + radius + 1))
+        near = (Hex(column, row) for column in columns for row in rows)
+        return [place for place in near if hexes.distance(centre, place) <= radius and self.inside(place)]
+
+    def within_reach(self, one: Figure, other: Figure) -> bool:
+        """Next to each other, with no wall between. Off the map, the GM is the judge."""
+        ends = self.ends(one, other)
+        return ends is None or (hexes.distance(*ends) == 1 and not self.layout.blocked(*ends))
 
     def in_line(self, start: Hex, end: Hex) -> list[Figure]:
         return self._living(_hexes_between(start, end))

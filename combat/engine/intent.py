@@ -1,6 +1,8 @@
 """What somebody chose. The GM's form, a correction and a test all reach the fight through one of these."""
 
+import json
 from abc import abstractmethod
+from collections.abc import Iterator
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import Field, JsonValue
@@ -9,6 +11,7 @@ from campaign.terms import RefusedError
 from combat.engine import pace
 from combat.engine.cost import FREE, Cost, spend
 from combat.engine.fight import Fight, Part
+from combat.engine.figure import Figure
 from combat.engine.turn import Turn
 from combat.rules.dice import Dice
 from combat.rules.terms import Frozen
@@ -19,6 +22,20 @@ class Objection(NamedTuple):
 
     about: Literal["turn", "aim", "wall", "reach", "allowance", "late", "down"]
     why: str
+
+
+class Offer(NamedTuple):
+    """An intent with nothing left to choose, so that a page needs only a button for it."""
+
+    label: str
+    intent: "Intent"
+    # Offers with the same heading go together, as "First aid" over each wound.
+    menu: str = ""
+    for_players: bool = True
+
+    @property
+    def key(self) -> str:
+        return json.dumps(self.intent.stored(), sort_keys=True, separators=(",", ":"))
 
 
 class Intent(Frozen):
@@ -34,6 +51,11 @@ class Intent(Frozen):
 
     def stored(self) -> dict[str, JsonValue]:
         return {"kind": str(self.kind), **self.model_dump(mode="json", exclude_unset=True)}
+
+    @classmethod
+    def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
+        """What of this kind the figure might do now. Pages ask often, so it should find nothing quickly."""
+        return []
 
     def suggestions(self, fight: Fight) -> dict[str, Any]:
         """What the fight says about fields that need not be chosen."""
@@ -57,6 +79,10 @@ class Intent(Frozen):
         """Takes the cost out of `turn`, which may be only a copy."""
         return FREE
 
+    def steps(self, fight: Fight) -> Iterator["Intent"]:
+        """What is played, each as an entry. The next is asked for only once the one before has happened."""
+        yield self
+
     @abstractmethod
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         """Pays, changes the fight, and says what happened."""
@@ -75,6 +101,8 @@ class Act(Intent):
 
     # An attack leaves him free to walk afterwards.
     attacks: ClassVar[bool] = False
+    # Someone in another's hold may do it.
+    while_held: ClassVar[bool] = False
 
     actor: int
     secret: bool = False
@@ -87,6 +115,17 @@ class Act(Intent):
         actor = fight.figure(self.actor)
         if fallen := actor.sheet.fallen:
             raise RefusedError(f"{actor.label} is {fallen}", "actor")
+        if actor.wrecked:
+            raise RefusedError(f"{actor.label} is wrecked", "actor")
+        if actor.row.reserve:
+            raise RefusedError(f"{actor.label} is in reserve: bring the figure in first", "actor")
+        if actor.row.held_by and not self.while_held:
+            raise RefusedError(f"{actor.label} is held, and can only strike or break free", "actor")
+
+    def require_free_to_move(self, fight: Fight) -> None:
+        actor = fight.figure(self.actor)
+        if actor.holding:
+            raise RefusedError(f"{actor.label} is holding someone, and must let go to move", "actor")
 
     def require_whole_action(self, fight: Fight) -> None:
         """For an act with no preview, where taking his next action as well would come as a surprise."""

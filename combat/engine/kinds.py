@@ -1,51 +1,63 @@
 """Every kind of intent, and how one is read back from the log."""
 
 from decimal import Decimal
-from typing import Any, assert_never
+from typing import Any
 
 from pydantic import ValidationError
 
 from campaign.terms import RefusedError
-from combat.engine import by_hand, order, placing
+from combat.engine import by_hand, order, placing, two_weapons
 from combat.engine.actions.area_fire import AreaFire
+from combat.engine.actions.blast import Blast
 from combat.engine.actions.close_range import CloseRange
 from combat.engine.actions.collision import Collision
+from combat.engine.actions.crossing import Crossing
 from combat.engine.actions.fire import Fire
+from combat.engine.actions.first_aid import FirstAid
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.go_ahead import GoAhead
+from combat.engine.actions.grapple import BreakFree, Grapple, LetGo
 from combat.engine.actions.melee import Strike
+from combat.engine.actions.morale import CheckMorale, DeclineMorale, Morale
 from combat.engine.actions.move import ChangePosture, Move, WorkDoor
 from combat.engine.actions.reload import Reload
+from combat.engine.actions.ride import Expose, GetOff, GetOn, Seat
 from combat.engine.actions.roll import Roll
-from combat.engine.actions.take_aim import TakeAim
+from combat.engine.actions.take_aim import AimBlast, TakeAim
 from combat.engine.actions.task import Task
 from combat.engine.actions.unjam import Unjam
+from combat.engine.actions.wait import StepIn, Wait
+from combat.engine.fight import Fight
 from combat.engine.figure import Figure
-from combat.engine.intent import Intent
+from combat.engine.intent import Intent, Offer
 from combat.models import Entry
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind
 
-
-def roll_of(kind: Kind) -> type[Roll]:
-    match kind:
-        case Kind.FIRE:
-            return Fire
-        case Kind.AREA_FIRE:
-            return AreaFire
-        case Kind.MELEE:
-            return Strike
-        case Kind.COLLISION:
-            return Collision
-        case Kind.UNJAM:
-            return Unjam
-        case Kind.TASK:
-            return Task
-        case _:
-            assert_never(kind)
-
-
-_UNROLLED: tuple[type[Intent], ...] = (
+# In the order that their offers are shown.
+_ALL: tuple[type[Intent], ...] = (
+    Fire,
+    AreaFire,
+    Blast,
+    Strike,
+    Grapple,
+    Collision,
+    Unjam,
+    Task,
+    BreakFree,
+    LetGo,
+    StepIn,
+    Wait,
+    GetOn,
+    GetOff,
+    Expose,
+    FirstAid,
+    Crossing,
+    Morale,
+    CheckMorale,
+    DeclineMorale,
+    Seat,
+    AimBlast,
     TakeAim,
     Reload,
     GetUp,
@@ -70,18 +82,47 @@ _UNROLLED: tuple[type[Intent], ...] = (
     placing.TurnFigure,
     placing.FollowMap,
 )
-INTENTS: dict[str, type[Intent]] = {intent.kind: intent for intent in (*map(roll_of, Kind), *_UNROLLED)}
+INTENTS: dict[str, type[Intent]] = {intent.kind: intent for intent in _ALL}
+_ROLLS = {intent.kind: intent for intent in _ALL if issubclass(intent, Roll)}
+assert _ROLLS.keys() == set(Kind), "every kind of roll needs its action"
+
+
+def roll_of(kind: Kind) -> type[Roll]:
+    return _ROLLS[kind]
+
+
+def _is_possible(fight: Fight, intent: Intent) -> bool:
+    try:
+        intent.completed(fight).require_possible(fight)
+    except RefusedError:
+        return False
+    return True
+
+
+def offers(fight: Fight, figure: Figure) -> list[Offer]:
+    """Everything ready-made that he could do now. Some of it may be open to an objection."""
+    if not fight.encounter.running:
+        return []
+    return [offer for kind in _ALL for offer in kind.offers(fight, figure) if _is_possible(fight, offer.intent)]
 
 
 def usual_kind(actor: Figure) -> Kind:
-    weapon, last = actor.weapon, actor.habit.kind
+    weapon, last = two_weapons.next_weapon(actor), actor.habit.kind
     if actor.inanimate:
         return Kind.COLLISION
+    if actor.row.held_by:
+        return Kind.BREAK_FREE
+    if actor.holding and not actor.shots_fired:
+        return Kind.MELEE
     if weapon and weapon.trouble == "jammed":
         return Kind.UNJAM
+    if weapon and last == Kind.AREA_FIRE and AreaFire.suits(weapon):
+        return Kind.AREA_FIRE
+    if (weapon and Blast.suits(weapon)) or (last == Kind.BLAST and actor.in_mid_action and not actor.habit.used):
+        return Kind.BLAST
     if weapon and weapon.item.fires:
-        return Kind.AREA_FIRE if last == Kind.AREA_FIRE and AreaFire.suits(weapon) else Kind.FIRE
-    if weapon is None and last != Kind.MELEE and Fire.weapons(actor):
+        return Kind.FIRE
+    if weapon is None and last not in (Kind.MELEE, Kind.GRAPPLE) and Fire.weapons(actor):
         return Kind.FIRE
     return Kind.MELEE
 
@@ -100,6 +141,8 @@ def _from_inputs(entry: Entry, situation: Situation) -> dict[str, Any]:
             values[name] = type(field.default)(Decimal(sent[-1]))
         elif sent:
             values[name] = sent[-1]
+    if situation.kind == Kind.MELEE:
+        values.setdefault("higher", None)
     values["actor"] = situation.attacker.key
     if story.corrects is None:
         # A state that he set himself left an effect. Any other only echoed the fight.

@@ -18,9 +18,7 @@ _OF_THE_SCENE = {"status", "sight_m", "doors", "terrain", *_OF_THE_GRID}
 
 
 def can_fight(figure: Figure) -> bool:
-    if not (figure.acts and figure.able):
-        return False
-    return not any(condition["name"] in ("fled", "surrendered") for condition in figure.row.conditions)
+    return figure.acts and figure.able and not figure.gave_up
 
 
 def in_sight(fight: "Fight", start: Hex | None, end: Hex | None) -> bool:
@@ -36,7 +34,7 @@ def in_sight(fight: "Fight", start: Hex | None, end: Hex | None) -> bool:
 def _lookouts(fight: "Fight") -> dict[str, list[Figure]]:
     sides: dict[str, list[Figure]] = {}
     for figure in fight.present:
-        if figure.acts and figure.row.hex and not figure.sheet.fallen:
+        if figure.acts and figure.row.hex and not (figure.sheet.fallen or figure.row.reserve):
             sides.setdefault(figure.row.side, []).append(figure)
     return sides
 

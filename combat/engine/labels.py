@@ -3,26 +3,29 @@
 import re
 from itertools import product
 from string import ascii_uppercase
+from typing import TYPE_CHECKING
 
 from campaign.models import Character
-from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.models import Encounter
+
+if TYPE_CHECKING:
+    from combat.engine.fight import Fight
 
 _NUMBERED = re.compile(r"(?P<name>.+) (?P<mark>[0-9]{1,7})")
 _LETTERED = re.compile(r"(?P<name>.+) (?P<mark>[A-Z]{1,2})")
 
 
-def _in_use(fight: Fight) -> list[Figure]:
+def _in_use(fight: "Fight") -> list[Figure]:
     """One who has left keeps his label, since the log speaks of him."""
     return [figure for figure in fight.figures.values() if not figure.row.removed]
 
 
-def taken(fight: Fight) -> set[str]:
+def taken(fight: "Fight") -> set[str]:
     return {figure.label for figure in _in_use(fight)}
 
 
-def numbered(fight: Fight, name: str) -> str:
+def numbered(fight: "Fight", name: str) -> str:
     labels = taken(fight)
     numbers = (
         int(match["mark"]) for label in labels if (match := _NUMBERED.fullmatch(label)) and match["name"] == name
@@ -30,13 +33,13 @@ def numbered(fight: Fight, name: str) -> str:
     return f"{name} {max(numbers, default=int(name in labels)) + 1}"
 
 
-def lettered(fight: Fight, name: str) -> str:
+def lettered(fight: "Fight", name: str) -> str:
     labels = taken(fight)
     marks = ("".join(letters) for length in range(1, 4) for letters in product(ascii_uppercase, repeat=length))
     return next(label for mark in marks if (label := f"{name} {mark}") not in labels)
 
 
-def for_copy(fight: Fight, name: str, hidden: bool) -> str:
+def for_copy(fight: "Fight", name: str, hidden: bool) -> str:
     return lettered(fight, name) if hidden else numbered(fight, name)
 
 
@@ -47,7 +50,7 @@ def stem(figure: Figure) -> str:
     return marked["name"] if marked else name
 
 
-def free(fight: Fight, name: str, hidden: bool = False) -> str:
+def free(fight: "Fight", name: str, hidden: bool = False) -> str:
     """The name itself if nobody has it. A hidden namesake gives it up, as "Gill 2" would betray a Gill."""
     namesake = next((figure for figure in _in_use(fight) if figure.label == name), None)
     if namesake and namesake.row.hidden and not hidden:
@@ -57,7 +60,7 @@ def free(fight: Fight, name: str, hidden: bool = False) -> str:
     return name
 
 
-def follow_name(fight: Fight, figure: Figure, former: str) -> None:
+def follow_name(fight: "Fight", figure: Figure, former: str) -> None:
     """After his character's renaming. A label that the GM gave him stays."""
     name = figure.sheet.character.name
     others = (other for other in _in_use(fight) if other is not figure)
@@ -76,12 +79,12 @@ def _given(figure: Figure, pattern: re.Pattern[str]) -> re.Match[str] | None:
     return pattern.fullmatch(figure.label)
 
 
-def _rename(fight: Fight, figure: Figure, label: str) -> None:
+def _rename(fight: "Fight", figure: Figure, label: str) -> None:
     fight.set(figure.row, label=label)
     fight.set(figure.sheet.character, name=label)
 
 
-def _close_gap(fight: Fight, name: str, gap: int) -> None:
+def _close_gap(fight: "Fight", name: str, gap: int) -> None:
     later = {}
     for figure in fight.present:
         match = _given(figure, _NUMBERED)
@@ -92,7 +95,7 @@ def _close_gap(fight: Fight, name: str, gap: int) -> None:
             _rename(fight, figure, lower)
 
 
-def conceal(fight: Fight, figure: Figure) -> None:
+def conceal(fight: "Fight", figure: Figure) -> None:
     """Those numbered after him each move up. Once the fight has begun the players know his number, so he keeps it."""
     match = _given(figure, _NUMBERED)
     if match and fight.encounter.status == Encounter.Status.PLANNED:
@@ -100,7 +103,7 @@ def conceal(fight: Fight, figure: Figure) -> None:
         _close_gap(fight, match["name"], int(match["mark"]))
 
 
-def reveal(fight: Fight, figure: Figure) -> None:
+def reveal(fight: "Fight", figure: Figure) -> None:
     """He takes the next number, as "Guard B" would betray a Guard A."""
     match = _given(figure, _LETTERED)
     if match and not fight.encounter.rehearsal:

@@ -126,6 +126,8 @@ class Ledger:
                 now = values[field] if field in values else read(row, field)
                 if isinstance(row, CarriedWeapon) and field == "rounds":
                     values[field] = _rounds_after(row, now, before, after)
+                elif field == "spare" and None not in (now, before, after):
+                    values[field] = _moved(now, before, after)
                 elif now == before:
                     values[field] = after
                 elif isinstance(row, Encounter) and field in Encounter.HEX_SETS:
@@ -144,5 +146,8 @@ def hexes_after(now: str, before: Any, after: Any) -> str:
 
 def _rounds_after(row: CarriedWeapon, now: int, before: Any, after: Any) -> int:
     """Rounds move by the same number, within the magazine as it now is."""
-    rounds: int = now + after - before
-    return max(0, min(rounds, row.weapon.magazine or 0))
+    return min(_moved(now, before, after), row.weapon.magazine or 0)
+
+
+def _moved(now: int, before: Any, after: Any) -> int:
+    return max(0, now + int(after - before))

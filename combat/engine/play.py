@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from campaign.terms import RefusedError
+from combat.engine import batch
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.move import Move
 from combat.engine.actions.roll import Roll
@@ -48,6 +49,7 @@ def assess(fight: Fight, intent: Intent, paid: bool = False) -> Assessment:
 def play(fight: Fight, intent: Intent, dice: Dice | None = None, weighed: bool = False) -> Entry | None:
     """Returns the entry, with its story and effects, or None if there was nothing to do.
 
+    An intent of several steps, such as a move under fire, makes several entries that are one Undo. This is the first.
     A RefusedError, or a DieNeededError from `dice` that may not roll, leaves the fight as it was.
     An intent that a tactic chose is `weighed` already: nothing objects to it.
     """
@@ -55,5 +57,11 @@ def play(fight: Fight, intent: Intent, dice: Dice | None = None, weighed: bool =
     intent.require_possible(fight)
     if not (intent.overrule or weighed) and (objections := _weigh(fight, intent)[1]):
         raise RefusedError(objections[0].why.removesuffix("."))
-    intent.carry_out(fight, dice or Dice())
-    return fight.close()
+    dice, entries = dice or Dice(), []
+    for step in intent.steps(fight):
+        ready = step if step is intent else step.completed(fight)
+        ready.carry_out(fight, dice if step.kind == intent.kind else dice.afresh())
+        if entry := fight.close():
+            entries.append(entry)
+    batch.fold(fight, entries)
+    return entries[0] if entries else None

@@ -47,6 +47,7 @@ def _add_like(fight: Fight, model: Figure, kind: str) -> Figure:
     equipment = [row for row in model.sheet.belongings if not isinstance(row, Wound)]
     sheet = roster.copy_sheet(fight, Sheet(model.sheet.character, fight.book, equipment), label)
     row = roster.twin(model.row, label=label, weapon=0, hex=None, down=0, tie=None)
+    row.zones, row.held_by, row.second_weapon, row.morale_checked = [], 0, 0, False
     row.actions, row.habit, row.stride, row.last_seen = [], {}, {}, {}
     if model.row.down:
         row.posture, row.movement = Posture.STANDING.value, Movement.WALKING.value
@@ -54,6 +55,8 @@ def _add_like(fight: Fight, model: Figure, kind: str) -> Figure:
         fight.set(new.row, rounds=new.item.magazine or 0, jammed=False, dam=0)
         if old.number == model.row.weapon:
             row.weapon = new.number
+        if old.number == model.row.second_weapon:
+            row.second_weapon = new.number
     if model.hex and fight.encounter.columns and (place := Ground(fight).nearest_free(model.hex)):
         row.hex = list(place)
     return roster.enlist(fight, sheet, row)

@@ -7,14 +7,14 @@ from typing import Any, TypeVar
 
 from campaign.models import Character, Owned
 from campaign.terms import RefusedError
-from combat.engine import consequences, labels
+from combat.engine import consequences, groups, labels
 from combat.engine.fight import Fight, Part
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.sheet import Sheet
 from combat.models import Combatant, Side
 from combat.models.encounter import MAX_COMBATANTS
-from combat.models.entry import joining
+from combat.models.entry import joining, listing
 from combat.rules.hexes import Hex
 from combat.rules.terms import Movement
 
@@ -47,7 +47,7 @@ def _require_room(fight: Fight) -> None:
 def enlist(fight: Fight, sheet: Sheet, row: Combatant) -> Figure:
     _require_room(fight)
     row.encounter, row.character = fight.encounter, sheet.character
-    figure = Figure(fight.create(row), sheet)
+    figure = Figure(fight.create(row), sheet, fight.figures)
     fight.figures[row.number] = figure
     return figure
 
@@ -57,13 +57,15 @@ def _armed(sheet: Sheet, **state: Any) -> Combatant:
 
 
 def listed(figures: Sequence[Figure]) -> list[Part]:
-    names: list[Part] = [part for figure in figures for part in (", ", figure)]
-    if len(figures) > 1:
-        names[-2] = " and "
-    return names[1:]
+    return list(listing([figure.number for figure in figures]))
 
 
 def _announce(fight: Fight, figures: Sequence[Figure]) -> None:
+    fighters = [figure for figure in figures if figure.acts]
+    if len(fighters) > 1:
+        group = groups.next_number(fight)
+        for figure in fighters:
+            fight.set(figure.row, group=group)
     fight.say(*joining([figure.number for figure in figures]))
 
 
@@ -95,7 +97,10 @@ def add_copies(fight: Fight, template: Sheet, count: int, side: Side, hidden: bo
     for _ in range(count):
         label = labels.for_copy(fight, template.character.name, hidden)
         sheet = copy_sheet(fight, template, label)
-        joined.append(enlist(fight, sheet, _armed(sheet, label=label, side=side, hidden=hidden)))
+        row = _armed(sheet, label=label, side=side, hidden=hidden)
+        if template.character.kind == Character.Kind.VEHICLE:
+            row.role, row.movement = Combatant.Role.OBJECT.value, Movement.STATIONARY.value
+        joined.append(enlist(fight, sheet, row))
     _announce(fight, joined)
     return joined
 

@@ -13,7 +13,8 @@ _SAME_NAME = (
     "range_m",
     "afv",
     "area_range_m",
-    "mounted",
+    "blast_m",
+    "thrown",
     "guided",
     "remote_sight",
     "long",
@@ -28,6 +29,8 @@ class Carried:
 
     row: CarriedWeapon
     book: Rulebook
+    # It is a vehicle's, in the hands of a rider.
+    mounted: bool = False
 
     @property
     def number(self) -> int:
@@ -50,12 +53,22 @@ class Carried:
     def rounds(self) -> int | None:
         """None when rounds are not counted."""
         magazine = self.item.magazine
-        return min(self.row.rounds, magazine) if magazine and self.item.fires else None
+        return min(self.row.rounds, magazine) if magazine and self.item.ranged else None
 
     @property
     def short(self) -> bool:
         """Whether reloading would add rounds."""
-        return self.rounds not in (None, self.item.magazine)
+        return self.to_load > 0
+
+    @property
+    def spare(self) -> int | None:
+        """None when they are not counted. Nobody has an endless supply of things to throw."""
+        return 0 if self.row.spare is None and self.item.thrown else self.row.spare
+
+    @property
+    def to_load(self) -> int:
+        room = 0 if self.rounds is None else (self.item.magazine or 0) - self.rounds
+        return room if self.spare is None else min(room, self.spare)
 
     @property
     def ammunition(self) -> str:
@@ -79,6 +92,7 @@ class Carried:
     def facts(self) -> situation.Weapon:
         row = self.row
         same = {name: getattr(row.weapon, name) for name in _SAME_NAME}
+        same["mounted"] = self.mounted or row.weapon.mounted
         return situation.Weapon(
             name=self.name, type=WeaponType(row.weapon.type), mq=self.mq, dam=row.dam, jammed=row.jammed, **same
         )
@@ -152,9 +166,14 @@ class Sheet(Deriving):
     def floored(self) -> bool:
         return any(row.knocks_down for _, row in self._wound_rows())
 
+    def _penalty(self, wound: Wound, row: WoundRow) -> int:
+        if wound.treated and row.initiative < 0:
+            return min(0, row.initiative + self.book.whole("treated_initiative"))
+        return row.initiative
+
     @derived
     def initiative(self) -> int:
-        wounds = sum(row.initiative for _, row in self._wound_rows())
+        wounds = sum(self._penalty(wound, row) for wound, row in self._wound_rows())
         armour = sum(row.armour.initiative_penalty for row in self.worn)
         return max(self.book.whole("lowest_initiative"), self.character.coolness + wounds - armour)
 
@@ -169,6 +188,9 @@ class Sheet(Deriving):
 
     def profile(self, weapon: Carried | None) -> situation.Profile:
         """The facts that the sheet alone gives, with `weapon` in hand."""
+        if weapon and weapon.mounted:
+            # Its state is on the vehicle's sheet, which this one does not watch.
+            return self._profile(weapon)
         profiles, number = self._profiles, weapon.number if weapon else 0
         if number not in profiles:
             profiles[number] = self._profile(weapon)

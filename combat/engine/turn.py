@@ -1,6 +1,7 @@
 """The turn. It tracks who has acted, not a place in a list, so a changing cast never skips anyone."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 
 from campaign.terms import RefusedError
 from combat.engine.figure import Figure
@@ -21,6 +22,8 @@ class Turn:
     up: tuple[int, int] | None = None
     # The action last spent in this copy, wholly or by one shot.
     taken: Action | None = None
+    # Told the number of a turn that is starting. Only a copy whose changes will be kept has one.
+    before_dealing: Callable[[int], None] | None = None
 
     def order(self) -> list[Action]:
         return sorted(self.actions, key=self._place)
@@ -55,16 +58,20 @@ class Turn:
     def begin(self) -> None:
         self.number += 1
         self.count = self.floor = self.up = None
-        self.actions = [
-            action for number, figure in self.figures.items() if figure.present for action in self._deal(number)
-        ]
+        if self.before_dealing:
+            self.before_dealing(self.number)
+        waiting = (action for action in self.actions if action.state == "waiting" and self.figures[action.figure].able)
+        self.actions = [replace(action, index=-1) for action in waiting]
+        for number, figure in self.figures.items():
+            if figure.present and not figure.row.reserve:
+                self.actions += self._deal(number)
         self._advance()
 
     def settle(self) -> None:
         """Deals newcomers in, and moves on when the current action can no longer be taken."""
         dealt = {action.figure for action in self.actions}
         for number, figure in self.figures.items():
-            if number not in dealt and figure.present:
+            if number not in dealt and figure.present and not figure.row.reserve:
                 for action in self._deal(number):
                     if self.count is not None and action.point > self.count:
                         action.state = "skipped"
@@ -79,10 +86,36 @@ class Turn:
             return
         for action in sorted((action for action in self.actions if action.pending), key=self._place):
             if self.ready(action):
-                self.up, self.count = action.id, action.point
+                self._bring_up(action)
+                self.count = action.point
                 return
             action.state = "skipped"
         self.begin()
+
+    def _bring_up(self, action: Action) -> None:
+        self.up = action.id
+        self._stop_waiting(action.figure)
+
+    def waiting_of(self, figure: int) -> Action | None:
+        return next((action for action in self.actions if action.state == "waiting" and action.figure == figure), None)
+
+    def _stop_waiting(self, figure: int) -> None:
+        if lost := self.waiting_of(figure):
+            lost.state = "skipped"
+
+    def wait(self, action: Action) -> None:
+        self._stop_waiting(action.figure)
+        action.state, action.shift = "waiting", ""
+        self.taken = action
+
+    def step_in(self, figure: int) -> None:
+        """He takes his waiting action now. The count stays where it is."""
+        action = self.waiting_of(figure)
+        assert action is not None
+        action.state, action.shift = "pending", "waited"
+        if self.count is not None:
+            action.point = self.count
+        self.up = action.id
 
     def note_acting(self) -> None:
         """Somebody has acted at this point, so nobody can be hasty ahead of it."""
@@ -98,9 +131,9 @@ class Turn:
         if action := self.next_of(figure):
             self.finish(action)
 
-    def shoot(self, action: Action) -> None:
-        """One shot of several: the firer stays up."""
-        action.shots += 1
+    def shoot(self, action: Action, shots: int = 1) -> None:
+        """Some shots of several: the firer stays up."""
+        action.shots += shots
         if action.shift == "aiming":
             action.shift = "aimed"
         self.up, self.taken = action.id, action
@@ -111,7 +144,7 @@ class Turn:
         action = self.next_of(figure)
         if action is None or not self.ready(action):
             raise RefusedError("that figure has no action to take in this turn")
-        self.up = action.id
+        self._bring_up(action)
 
     def hasten(self, action: Action) -> None:
         name, point = self.figures[action.figure].label, action.point + self.book.whole("hasty_lead")
@@ -143,8 +176,8 @@ class Turn:
         return bool(aiming)
 
     def reorder(self) -> None:
-        """Hands the marker to whoever is now first, unless someone is in the middle of firing."""
-        if self.current is None or not self.current.shots:
+        """Hands the marker to whoever is now first, unless someone is in the middle of firing or has stepped in."""
+        if self.current is None or not (self.current.shots or self.current.shift == "waited"):
             self._advance()
 
     def tied_ahead(self, figure: int) -> int | None:

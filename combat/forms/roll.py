@@ -99,15 +99,15 @@ class RollForm(forms.Form):
 
     def add_choices(self) -> None:
         match self.kind:
-            case Kind.FIRE | Kind.AREA_FIRE:
+            case Kind.FIRE | Kind.AREA_FIRE | Kind.BLAST:
                 self._add_fire()
-            case Kind.MELEE:
+            case Kind.MELEE | Kind.GRAPPLE:
                 self._add_melee()
             case Kind.COLLISION:
                 self._add_collision()
             case Kind.TASK:
                 self._add_task()
-            case Kind.UNJAM:
+            case Kind.UNJAM | Kind.CROSSING | Kind.BREAK_FREE | Kind.MORALE | Kind.FIRST_AID:
                 pass
             case _:
                 assert_never(self.kind)

@@ -45,7 +45,7 @@ class Habit(Frozen):
     attacked: tuple[StrictInt, ...] = ()
     # With no map, he is running only to close the range.
     closing: StrictBool = False
-    # The weapon of each attack or burst in the action that he is in the middle of.
+    # The weapon of each attack in the action that he is in the middle of, when he has two.
     used: tuple[StrictInt, ...] = ()
 
 
@@ -70,6 +70,9 @@ class Zone(Frozen):
     radius_m: Measure = Decimal(0)
     # Each move that has drawn its fire, as (figure, turn, action).
     crossed: tuple[tuple[StrictInt, StrictInt, StrictInt], ...] = ()
+
+    def stored(self) -> dict[str, JsonValue]:
+        return self.model_dump(mode="json", exclude_defaults=True)
 
 
 _CONDITIONS: TypeAdapter[list[Condition]] = TypeAdapter(Annotated[list[Condition], Field(max_length=MAX_CONDITIONS)])

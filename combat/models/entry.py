@@ -55,19 +55,20 @@ class Credit(Frozen):
         return f"{by}, dice typed" if self.typed else by
 
 
+def listing(figures: Sequence[int]) -> Words:
+    """Such as "Guard 1, Guard 2 and Guard 3"."""
+    listed: list[str | int] = [part for figure in figures for part in (", ", figure)]
+    if len(figures) > 1:
+        listed[-2] = " and "
+    return tuple(listed[1:])
+
+
 def joining(figures: Sequence[int]) -> Words:
-    """Such as "Guard 1, Guard 2 and Guard 3 join"."""
-    *others, last = figures
-    if not others:
-        return last, " joins."
-    listed: list[str | int] = []
-    for figure in others:
-        listed += [figure, ", "]
-    return *listed[:-1], " and ", last, " join."
+    return *listing(figures), " join." if len(figures) > 1 else " joins."
 
 
 def is_joining(words: Sequence[str | int]) -> bool:
-    return len(words) > 1 and words[-1] == " join."
+    return len(words) > 1 and words[-1] in (" join.", " arrive.")
 
 
 class Subjects(NamedTuple):

@@ -1,4 +1,4 @@
-"""Area fire: one roll for each figure in the area."""
+"""Area fire: one roll for each figure in the area, or for one who crosses it later."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from combat.rules.modifiers import rolled
 from combat.rules.result import Check, Result
 from combat.rules.situation import Situation
 from combat.rules.tables import RangeBand, Rulebook
-from combat.rules.terms import Option, Origin, Purpose
+from combat.rules.terms import Kind, Option, Origin, Purpose
 from combat.rules.wounds import Blow, blow_from, strike
 
 
@@ -49,6 +49,11 @@ def plan(situation: Situation, book: Rulebook) -> Volley:
     return Volley(band, tuple(checks), blow_from(weapon, book, factor=band.damage_factor))
 
 
+def can_fumble(situation: Situation) -> bool:
+    """Only the first roll can, when the bursts are fired."""
+    return situation.kind == Kind.AREA_FIRE and bool(situation.targets)
+
+
 def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
     volley = plan(situation, book)
     checks = tuple(rolled(check, dice.about(check.figure), f"Attack roll for {check.name}") for check in volley.checks)
@@ -58,7 +63,7 @@ def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
         if check.passed
     )
     mishap = None
-    if checks[0].botched:
+    if can_fumble(situation) and checks[0].botched:
         mishap, strays = fumble.resolve(situation, volley.blow, book, dice.about(0))
         hits += strays
     return Result(band=volley.band.label, checks=checks, hits=hits, fumble=mishap)

@@ -77,6 +77,8 @@ def plan(situation: Situation, book: Rulebook) -> list[Impact]:
     impacts = []
     for figure, own, others in zip((first, second), ratings, reversed(ratings), strict=True):
         knock_down, knock_back, column = look_up(total(others), book)
+        if figure.inanimate:
+            knock_down, knock_back, column = -1, -1, "but an object is never knocked back or down"
         impacts.append(
             Impact(
                 figure=figure.key,

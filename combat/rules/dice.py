@@ -15,7 +15,7 @@ PERCENTILE = range(100)
 class Die(Frozen):
     purpose: Purpose
     index: int
-    # In area fire, the figure whom it concerns; 0 is the fumble.
+    # In area fire and a blast, the figure whom it concerns; 0 is the fumble.
     subject: int | None = None
     label: str
     low: int
@@ -65,6 +65,10 @@ class Dice:
         self._given, self._named, self._rng = given or {}, named or {}, rng
         self._subject: int | None = None
         self.used: list[Die] = []
+
+    def afresh(self) -> "Dice":
+        """For another roll that this one leads to. Nobody can have typed its faces, so it rolls them."""
+        return Dice(rng=self._rng or random.SystemRandom())
 
     def about(self, subject: int) -> Self:
         self._subject = subject

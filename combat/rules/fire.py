@@ -11,7 +11,7 @@ from combat.rules.modifiers import Tally, rolled
 from combat.rules.result import Check, Hit, Result
 from combat.rules.situation import Profile, Situation, Weapon
 from combat.rules.tables import RangeBand, Rulebook
-from combat.rules.terms import Movement, Option, Origin, Outcome, Purpose
+from combat.rules.terms import Movement, Option, Origin, Purpose
 from combat.rules.wounds import Blow, blow_from, pick_victim, stray, strike
 
 
@@ -22,15 +22,32 @@ class Shot:
     blow: Blow
 
 
-def range_band(weapon: Weapon, distance: Decimal, book: Rulebook) -> RangeBand:
-    if not weapon.range_m:
+def effective_range(firer: Profile, book: Rulebook) -> Decimal | None:
+    return book.number("throw_m") + firer.strength if firer.weapon.thrown else firer.weapon.range_m
+
+
+def bands_for(weapon: Weapon, book: Rulebook) -> list[RangeBand]:
+    """The nearest first. A thrown weapon cannot reach the extreme band."""
+    bands = [band for band in book.range_bands if not (weapon.thrown and band.key == "extreme")]
+    return sorted(bands, key=lambda band: band.multiple)
+
+
+def band_of(firer: Profile, distance: Decimal, book: Rulebook) -> RangeBand:
+    range_m = effective_range(firer, book)
+    if not range_m:
         raise RefusedError("the weapon has no range", "weapon")
-    bands = sorted(book.range_bands, key=lambda band: band.multiple)
+    bands = bands_for(firer.weapon, book)
     for band in bands:
-        if distance <= band.multiple * weapon.range_m:
+        if distance <= band.multiple * range_m:
             return band
-    reach = plain(bands[-1].multiple * weapon.range_m)
+    reach = plain(bands[-1].multiple * range_m)
     raise RefusedError(f"beyond {bands[-1].label.lower()} range, which ends at {reach} m", "range_m")
+
+
+def attack_check(tally: Tally, band: RangeBand) -> Check:
+    level = tally.book.difficulty(band.difficulty)
+    origin = Origin.HOUSE if band.origin == Origin.HOUSE else level.origin
+    return tally.check(Purpose.ATTACK, level.label, level.target, origin)
 
 
 def aim_row(weapon: Weapon) -> str | None:
@@ -40,7 +57,7 @@ def aim_row(weapon: Weapon) -> str | None:
     return "aim_sidearm" if weapon.type == WeaponType.SIDEARM else None
 
 
-def _careful_aim(tally: Tally, situation: Situation) -> None:
+def careful_aim(tally: Tally, situation: Situation) -> None:
     firer = situation.attacker
     for barred, reason in (
         (Option.HASTY in situation.options, "in a hasty attack"),
@@ -81,16 +98,14 @@ def _called_shot(tally: Tally, situation: Situation, band: RangeBand) -> int:
 def plan(situation: Situation, book: Rulebook) -> Shot:
     weapon = situation.attacker.weapon
     fumble.require_usable(situation.attacker, book)
-    band = range_band(weapon, situation.distance, book)
+    band = band_of(situation.attacker, situation.distance, book)
     tally = fire_tally(situation, situation.opponent, book)
     if Option.CAREFUL_AIM in situation.options:
-        _careful_aim(tally, situation)
+        careful_aim(tally, situation)
     blow = blow_from(weapon, book, factor=band.damage_factor)
     if situation.called:
         blow = replace(blow, called=situation.called, shift=_called_shot(tally, situation, band))
-    level = book.difficulty(band.difficulty)
-    origin = Origin.HOUSE if band.origin == Origin.HOUSE else level.origin
-    return Shot(band, tally.check(Purpose.ATTACK, level.label, level.target, origin), blow)
+    return Shot(band, attack_check(tally, band), blow)
 
 
 def may_be_hit(situation: Situation) -> tuple[Profile, ...]:
@@ -110,16 +125,13 @@ def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
     hits: tuple[Hit, ...] = ()
     mishap = None
     if check.botched:
-        outcome = Outcome.FUMBLE
         mishap, hits = fumble.resolve(situation, shot.blow, book, dice)
     elif check.passed:
-        outcome = Outcome.HIT
         candidates = may_be_hit(situation)
         index = pick_victim(candidates, dice)
         hits = (strike(candidates[index], shot.blow, book, dice, stray=index > 0),)
     else:
-        outcome = Outcome.MISS
         chance = book.whole("crowd_chance")
         if may_stray(situation) and dice.roll(Purpose.CROWD, PERCENTILE, f"Crowd roll ({chance} %)") < chance:
             hits = stray(situation.bystanders, shot.blow, book, dice)
-    return Result(outcome=outcome, band=shot.band.label, checks=(check,), hits=hits, fumble=mishap)
+    return Result(outcome=check.outcome, band=shot.band.label, checks=(check,), hits=hits, fumble=mishap)

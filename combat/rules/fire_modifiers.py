@@ -1,4 +1,4 @@
-"""The fire modifier table and its footnotes, shared by aimed and area fire."""
+"""The fire modifier table and its footnotes, shared by aimed fire, area fire and blasts."""
 
 from campaign.terms import Eyesight, plain
 from combat.rules.modifiers import Tally
@@ -50,17 +50,22 @@ def _firer(tally: Tally, situation: Situation) -> None:
         tally.row("two_weapons", f"{firer.name} fires two weapons")
 
 
-def fire_tally(situation: Situation, target: Profile, book: Rulebook) -> Tally:
-    area = situation.kind == Kind.AREA_FIRE
-    tally = Tally(book, situation.attacker, "fire_modifiers")
+def fire_tally(situation: Situation, target: Profile | None, book: Rulebook) -> Tally:
+    """A blast is aimed at a spot, so it has no target."""
+    area = situation.kind in (Kind.AREA_FIRE, Kind.CROSSING)
+    firer = situation.attacker
+    if firer.weapon.thrown and firer.skill is None:
+        firer = firer.model_copy(update={"skill": 0})
+    tally = Tally(book, firer, "fire_modifiers")
     tally.skill("not added in area fire" if area else "")
     if Option.HASTY in situation.options:
         tally.harder("hasty", "Hasty", Origin.TEXT)
     if Option.BLIND in situation.options:
         tally.harder("blind", "Shooting blind", Origin.TEXT)
-    _target(tally, situation, target)
+    if target:
+        _target(tally, situation, target)
     _firer(tally, situation)
-    if Option.CROWD in situation.options:
+    if target and Option.CROWD in situation.options:
         tally.row("crowd", "a miss may hit a bystander", "not in area fire" if area else "")
-    tally.own(target.against)
+    tally.own(target.against if target else ())
     return tally

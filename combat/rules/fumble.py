@@ -27,18 +27,21 @@ def on_table(face: int, attacker: Profile, book: Rulebook) -> Fumble:
     if weapon.type == WeaponType.UNARMED and effect != FumbleEffect.STRAY:
         effect = FumbleEffect.NO_EFFECT
     working = f"Fumble d10 {face} + DAM {weapon.dam} − skill {skill} = {score}: {effect.label}"
-    if effect == FumbleEffect.BROKEN:
+    # A thrown weapon is spent, not harmed.
+    if effect == FumbleEffect.BROKEN and not weapon.expendable:
         dam = weapon.quality(book) + (0 if row.lowest is None else score - row.lowest)
         working += f", DAM becomes {dam}"
     return Fumble(effect=effect, dam=dam, working=working)
 
 
-def resolve(situation: Situation, blow: Blow, book: Rulebook, dice: Dice) -> tuple[Fumble, tuple[Hit, ...]]:
-    attacker = situation.attacker
+def roll(attacker: Profile, book: Rulebook, dice: Dice) -> Fumble:
     if book.ruling("fumble_rule") == "simple":
-        fumble = Fumble(effect=FumbleEffect.STRAY, dam=attacker.weapon.dam, working="Simple fumble rule: stray")
-    else:
-        fumble = on_table(dice.roll(Purpose.FUMBLE, D10, "Fumble table"), attacker, book)
+        return Fumble(effect=FumbleEffect.STRAY, dam=attacker.weapon.dam, working="Simple fumble rule: stray")
+    return on_table(dice.roll(Purpose.FUMBLE, D10, "Fumble table"), attacker, book)
+
+
+def resolve(situation: Situation, blow: Blow, book: Rulebook, dice: Dice) -> tuple[Fumble, tuple[Hit, ...]]:
+    fumble = roll(situation.attacker, book, dice)
     return fumble, stray(situation.bystanders, blow, book, dice) if fumble.effect == FumbleEffect.STRAY else ()
 
 

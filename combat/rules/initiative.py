@@ -11,11 +11,13 @@ from combat.rules.terms import Movement
 @dataclass
 class Action:
     figure: int
+    # 0 or 1, or -1 for one that has been waiting since the turn before.
     index: int
     point: int
-    state: Literal["pending", "done", "skipped"] = "pending"
+    # One that is waiting may be taken at any moment, until his next comes up.
+    state: Literal["pending", "done", "skipped", "waiting"] = "pending"
     # "aiming" becomes "aimed" at the first shot. A spoiled aim keeps its later point.
-    shift: Literal["", "hasty", "aiming", "aimed", "spoiled"] = ""
+    shift: Literal["", "hasty", "aiming", "aimed", "spoiled", "waited"] = ""
     shots: int = 0
 
     @property

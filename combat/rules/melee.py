@@ -1,15 +1,15 @@
-"""Strikes and blocks."""
+"""Strikes, grapples and blocks."""
 
 from dataclasses import dataclass
 
-from campaign.terms import Location, RefusedError
+from campaign.terms import Location, RefusedError, WeaponType
 from combat.rules import fumble
 from combat.rules.dice import Dice
 from combat.rules.modifiers import Tally, rolled
 from combat.rules.result import Check, Result
 from combat.rules.situation import BARE_HANDS, Profile, Situation
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Option, Origin, Outcome, Purpose
+from combat.rules.terms import Kind, Option, Origin, Outcome, Purpose
 from combat.rules.wounds import Blow, blow_from, strike
 
 _NOT_IN_MELEE = {
@@ -43,6 +43,8 @@ def _tally(figure: Profile, opponent: Profile, situation: Situation, book: Ruleb
         tally.row("leg_wounded", "a leg or foot is wounded")
     if figure.higher:
         tally.row("higher", f"{figure.name} stands higher")
+    if figure.grounded:
+        tally.row("grounded", f"{figure.name} is lying")
     if figure.wrong_hand:
         tally.row("wrong_hand", f"{figure.name} uses the off hand")
     if figure.one_handed and figure.weapon.two_handed:
@@ -83,7 +85,19 @@ def _block(situation: Situation, defender: Profile, book: Rulebook) -> Check | N
     return tally.task(Purpose.BLOCK, "difficult")
 
 
+def as_fought(situation: Situation) -> Situation:
+    """A grapple is bare-handed, whatever he carries."""
+    if situation.kind != Kind.GRAPPLE:
+        return situation
+    if situation.opponent.inanimate:
+        raise RefusedError(f"{situation.opponent.name} is an object, and cannot be held", "target")
+    if situation.attacker.weapon.type == WeaponType.UNARMED:
+        return situation
+    return situation.model_copy(update={"attacker": situation.attacker.model_copy(update={"weapon": BARE_HANDS})})
+
+
 def plan(situation: Situation, book: Rulebook) -> Exchange:
+    situation = as_fought(situation)
     attacker, defender = situation.attacker, situation.opponent
     fumble.require_usable(attacker, book)
     for option, why in _NOT_IN_MELEE.items():
@@ -105,11 +119,13 @@ def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
         block = rolled(block, dice, f"{block.name}'s block")
     checks = (attack, block) if block else (attack,)
     if attack.botched:
-        mishap, hits = fumble.resolve(situation, exchange.blow, book, dice)
+        mishap, hits = fumble.resolve(as_fought(situation), exchange.blow, book, dice)
         return Result(outcome=Outcome.FUMBLE, checks=checks, hits=hits, fumble=mishap)
     if not attack.passed:
         return Result(outcome=Outcome.MISS, checks=checks)
     if block and block.passed:
         return Result(outcome=Outcome.BLOCKED, checks=checks)
+    if situation.kind == Kind.GRAPPLE:
+        return Result(outcome=Outcome.HELD, checks=checks)
     hit = strike(situation.opponent, exchange.blow, book, dice)
     return Result(outcome=Outcome.HIT, checks=checks, hits=(hit,))

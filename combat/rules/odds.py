@@ -6,13 +6,13 @@ from fractions import Fraction
 from typing import assert_never
 
 from campaign.terms import WoundLevel
-from combat.rules import area_fire, collision, fire, fumble, melee, task
+from combat.rules import area_fire, blast, collision, fire, fumble, melee, task
 from combat.rules.dice import D10, PERCENTILE
 from combat.rules.result import Check, Impact
-from combat.rules.situation import Profile, Situation
+from combat.rules.situation import Landing, Profile, Situation
 from combat.rules.tables import Rulebook
-from combat.rules.terms import FumbleEffect, Kind, Knock, Outcome
-from combat.rules.wounds import Blow, force_of, location_at, shifted
+from combat.rules.terms import FumbleEffect, Kind, Knock, Outcome, Ring
+from combat.rules.wounds import Blow, force_of, location_at, shifted, structure_lost
 
 FACE = Fraction(1, len(D10))
 
@@ -23,7 +23,11 @@ OUTCOMES = {
     "light": "Light",
     "graze": "Graze",
     "none": "No wound",
+    "wrecked": "Wrecked",
+    "damaged": "Damaged",
+    "undamaged": "No damage",
     "hit": "Hit",
+    "held": "Held",
     "cleared": "Cleared",
     "success": "Success",
     "knocked_down": "Knocked down",
@@ -47,6 +51,8 @@ class Bar:
 
     name: str
     chances: dict[str, Fraction]
+    # In a blast: whose bar it is, as his place in `Situation.exposed`. The first bar is the throw's own.
+    exposed: int | None = None
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,16 @@ class Odds:
     band: str = ""
 
 
+def on_object(victim: Profile, blow: Blow) -> str:
+    """The outcome of a hit, which takes no further die."""
+    if not victim.structure:
+        return Outcome.HIT
+    lost = structure_lost(blow, victim)
+    if lost == victim.structure:
+        return "wrecked"
+    return "damaged" if lost else "undamaged"
+
+
 class _Chances(defaultdict[str, Fraction]):
     def __init__(self, situation: Situation, book: Rulebook) -> None:
         super().__init__(Fraction)
@@ -65,7 +81,7 @@ class _Chances(defaultdict[str, Fraction]):
 
     def wounds(self, chance: Fraction, victim: Profile, blow: Blow) -> None:
         if victim.inanimate:
-            self[Outcome.HIT] += chance
+            self[on_object(victim, blow)] += chance
             return
         # Counted in whole hundredths, as (location face, wound face) pairs.
         pairs: dict[str, int] = defaultdict(int)
@@ -87,8 +103,8 @@ class _Chances(defaultdict[str, Fraction]):
                 self[f"fumble_{fumble.on_table(face, self.situation.attacker, self.book).effect}"] += chance * FACE
         return 1 - chance - check.chance
 
-    def bar(self, name: str) -> Bar:
-        return Bar(name, {outcome: self[outcome] for outcome in OUTCOMES if self.get(outcome)})
+    def bar(self, name: str, exposed: int | None = None) -> Bar:
+        return Bar(name, {outcome: self[outcome] for outcome in OUTCOMES if self.get(outcome)}, exposed)
 
 
 def _fire(situation: Situation, book: Rulebook) -> Odds:
@@ -110,16 +126,54 @@ def _area_fire(situation: Situation, book: Rulebook) -> Odds:
     for target, check in zip(situation.targets, volley.checks, strict=True):
         chances = _Chances(situation, book)
         chances.wounds(check.chance, target, volley.blow)
-        chances[Outcome.MISS] = 1 - check.chance if bars else chances.fumbles(check)
+        fumbles = area_fire.can_fumble(situation) and not bars
+        chances[Outcome.MISS] = chances.fumbles(check) if fumbles else 1 - check.chance
         bars.append(chances.bar(target.name))
     return Odds(tuple(bars), volley.checks, band=volley.band.label)
 
 
+def landing_chances(situation: Situation, book: Rulebook) -> list[tuple[Fraction, Landing]]:
+    """Of a blast. What they leave over is the chance of a dud."""
+    check, chances = blast.plan(situation, book).check, _Chances(situation, book)
+    chances.fumbles(check)
+    strays = chances[f"fumble_{FumbleEffect.STRAY}"] if situation.bystanders else Fraction(0)
+    fumbled_wide = chances[f"fumble_{FumbleEffect.NO_EFFECT}"] + chances[f"fumble_{FumbleEffect.STRAY}"] - strays
+    cases = [(check.chance, [blast.on_target(situation)]), (strays, blast.astray(situation))]
+    for face in range(D10.start, min(check.lowest_success, D10.stop)):
+        chance = fumbled_wide / check.natural if face <= check.natural else FACE
+        cases.append((chance, blast.wide(situation, blast.missed_by(check, face))))
+    return [(chance / len(landings), landing) for chance, landings in cases if chance for landing in landings]
+
+
+def _blast(situation: Situation, book: Rulebook) -> Odds:
+    throw, chances = blast.plan(situation, book), _Chances(situation, book)
+    chances[Outcome.HIT] = throw.check.chance
+    chances[Outcome.MISS] = chances.fumbles(throw.check)
+    bars = [chances.bar(situation.attacker.name)]
+    rings: dict[int, dict[Ring, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
+    for chance, landing in landing_chances(situation, book):
+        for place, ring in landing.rings:
+            rings[place][ring] += chance
+    for place in sorted(rings):
+        figure, chances = situation.exposed[place], _Chances(situation, book)
+        for ring, chance in rings[place].items():
+            hit = chance * blast.caught_check(figure, ring, book).chance
+            chances.wounds(hit, figure, blast.blow_in(ring, situation, book))
+        chances[Outcome.MISS] = Fraction(1) - sum(chances.values())
+        bars.append(chances.bar(figure.name, place))
+    return Odds(tuple(bars), (throw.check,), band=throw.band.label)
+
+
 def _melee(situation: Situation, book: Rulebook) -> Odds:
+    situation = melee.as_fought(situation)
     exchange, chances = melee.plan(situation, book), _Chances(situation, book)
     strike, block = exchange.strike, exchange.block
     chances[Outcome.BLOCKED] = strike.chance * (block.chance if block else 0)
-    chances.wounds(strike.chance - chances[Outcome.BLOCKED], situation.opponent, exchange.blow)
+    unblocked = strike.chance - chances[Outcome.BLOCKED]
+    if situation.kind == Kind.GRAPPLE:
+        chances[Outcome.HELD] = unblocked
+    else:
+        chances.wounds(unblocked, situation.opponent, exchange.blow)
     chances[Outcome.MISS] = chances.fumbles(strike)
     return Odds((chances.bar(situation.opponent.name),), (strike, block) if block else (strike,))
 
@@ -145,15 +199,17 @@ def odds(situation: Situation, book: Rulebook) -> Odds:
     match situation.kind:
         case Kind.FIRE:
             return _fire(situation, book)
-        case Kind.AREA_FIRE:
+        case Kind.AREA_FIRE | Kind.CROSSING:
             return _area_fire(situation, book)
-        case Kind.MELEE:
+        case Kind.BLAST:
+            return _blast(situation, book)
+        case Kind.MELEE | Kind.GRAPPLE:
             return _melee(situation, book)
         case Kind.COLLISION:
             return _collision(situation, book)
         case Kind.UNJAM:
             return _plain_roll(situation, book, fumble.plan_unjam(situation, book), Outcome.CLEARED, Outcome.JAMMED)
-        case Kind.TASK:
+        case Kind.TASK | Kind.BREAK_FREE | Kind.MORALE | Kind.FIRST_AID:
             return _plain_roll(situation, book, task.plan(situation, book), Outcome.SUCCESS, Outcome.FAILURE)
         case _:
             assert_never(situation.kind)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import assert_never
 
-from combat.rules import area_fire, collision, fire, fumble, melee, task
+from combat.rules import area_fire, blast, collision, fire, fumble, melee, task
 from combat.rules.dice import Dice
 from combat.rules.result import Result
 from combat.rules.situation import Situation
@@ -15,15 +15,17 @@ def _procedure(kind: Kind) -> Callable[[Situation, Rulebook, Dice], Result]:
     match kind:
         case Kind.FIRE:
             return fire.resolve
-        case Kind.AREA_FIRE:
+        case Kind.AREA_FIRE | Kind.CROSSING:
             return area_fire.resolve
-        case Kind.MELEE:
+        case Kind.BLAST:
+            return blast.resolve
+        case Kind.MELEE | Kind.GRAPPLE:
             return melee.resolve
         case Kind.COLLISION:
             return collision.resolve
         case Kind.UNJAM:
             return fumble.unjam
-        case Kind.TASK:
+        case Kind.TASK | Kind.BREAK_FREE | Kind.MORALE | Kind.FIRST_AID:
             return task.resolve
         case _:
             assert_never(kind)

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from campaign.terms import Location, WoundLevel
 from combat.rules.dice import D10, Die
+from combat.rules.situation import Landing
 from combat.rules.terms import Frozen, FumbleEffect, Knock, Origin, Outcome, Purpose
 
 
@@ -25,7 +26,7 @@ def total(modifiers: tuple[Modifier, ...]) -> int:
 
 
 class Check(Frozen):
-    """One d10 against a difficulty. `figure` rolls it, or in area fire is rolled for."""
+    """One d10 against a difficulty. `figure` rolls it, or in area fire and a blast is rolled for."""
 
     purpose: Purpose
     figure: int
@@ -61,6 +62,13 @@ class Check(Frozen):
     @property
     def botched(self) -> bool:
         return self.face is not None and self.face <= self.natural
+
+    @property
+    def outcome(self) -> Outcome:
+        """Of an attack that has been rolled, before any block."""
+        if self.botched:
+            return Outcome.FUMBLE
+        return Outcome.HIT if self.passed else Outcome.MISS
 
 
 class Impact(Frozen):
@@ -99,6 +107,8 @@ class Hit(Frozen):
     shock: int = 0
     stun: int = 0
     knocks_down: bool = False
+    # What comes off an object's structure.
+    structure: Decimal = Decimal(0)
     steps: tuple[str, ...] = ()
 
 
@@ -115,4 +125,6 @@ class Result(Frozen):
     impacts: tuple[Impact, ...] = ()
     hits: tuple[Hit, ...] = ()
     fumble: Fumble | None = None
+    # Of a blast that was no dud.
+    landing: Landing | None = None
     dice: tuple[Die, ...] = ()

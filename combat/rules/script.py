@@ -8,6 +8,7 @@ from typing import Any, assert_never
 from pydantic import StrictInt, ValidationError
 
 from campaign.terms import RefusedError
+from combat.rules.blast import D6
 from combat.rules.dice import D10, PERCENTILE, Dice
 from combat.rules.odds import success_chance
 from combat.rules.resolution import resolve
@@ -56,6 +57,7 @@ def _check_faces(line: _Line, book: Rulebook) -> None:
         Purpose.COLLISION: PERCENTILE,
         Purpose.CROWD: PERCENTILE,
         Purpose.RECOVERY: range(1, book.whole("recovery_die") + 1),
+        Purpose.SCATTER: D6,
         Purpose.VICTIM: range(1, len(line.bystanders) + 2),
     }
     for purpose, faces in line.dice.items():
@@ -94,18 +96,21 @@ def _report(situation: Situation, result: Result) -> dict[str, Any]:
     match situation.kind:
         case Kind.FIRE:
             return {**_check_report(result), **_harm_report(situation, result)}
-        case Kind.AREA_FIRE:
+        case Kind.AREA_FIRE | Kind.CROSSING:
             return {
                 "needed": [check.needed for check in checks],
                 "chance": [int(check.chance * 100) for check in checks],
                 **_harm_report(situation, result),
             }
-        case Kind.MELEE:
+        case Kind.BLAST:
+            throw = {"needed": checks[0].needed, "chance": int(checks[0].chance * 100), "outcome": result.outcome}
+            return {**throw, **_harm_report(situation, result)}
+        case Kind.MELEE | Kind.GRAPPLE:
             block_needed = checks[1].needed if len(checks) > 1 else None
             return {**_check_report(result), "block_needed": block_needed, **_harm_report(situation, result)}
         case Kind.COLLISION:
             return _collision_report(result)
-        case Kind.UNJAM | Kind.TASK:
+        case Kind.UNJAM | Kind.TASK | Kind.BREAK_FREE | Kind.MORALE | Kind.FIRST_AID:
             return _check_report(result)
         case _:
             assert_never(situation.kind)

@@ -6,8 +6,9 @@ from typing import Annotated, Self
 from pydantic import Field, StrictBool, model_validator
 
 from campaign.terms import Eyesight, Location, WeaponType
+from combat.rules.hexes import Hex
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Face, Frozen, Heading, Kind, Movement, Option, Posture
+from combat.rules.terms import Face, Frozen, Heading, Kind, Movement, Option, Posture, Ring
 
 MOST = 1_000_000
 Count = Annotated[int, Field(strict=True, ge=0, le=MOST)]
@@ -29,6 +30,8 @@ class Weapon(Frozen):
     range_m: Measure | None = None
     afv: Measure | None = None
     area_range_m: Measure | None = None
+    blast_m: Measure | None = None
+    thrown: StrictBool = False
     mq: Count | None = None
     dam: Count = 0
     mounted: StrictBool = False
@@ -38,6 +41,11 @@ class Weapon(Frozen):
     two_handed: StrictBool = False
     blunt: StrictBool = False
     jammed: StrictBool = False
+
+    @property
+    def expendable(self) -> bool:
+        """Each throw is of another one, as with grenades. A spear that is thrown is still the same spear."""
+        return self.thrown and (self.type.fires or bool(self.blast_m))
 
     def quality(self, book: Rulebook) -> int:
         return book.whole("default_mq") if self.mq is None else self.mq
@@ -76,6 +84,7 @@ class Profile(Frozen):
     balance: Count = 0
     skill: Count | None = 0
     marksmanship: Count = 0
+    coolness: Count = 0
     life: Positive = 8
     consciousness: Positive | None = None
     eyesight: Eyesight = Eyesight.AVERAGE
@@ -94,10 +103,16 @@ class Profile(Frozen):
     one_handed: StrictBool = False
     shield: StrictBool = False
     higher: StrictBool = False
+    grounded: StrictBool = False
     full_rigid_armour: StrictBool = False
     crossing: StrictBool = False
+    # Where he is in a blast that lands on target.
+    ring: Ring | None = None
     # An object has no hit locations and takes no wounds.
     inanimate: StrictBool = False
+    # Its armour, and the structure that it has left. With None, damage is not counted.
+    hull: Measure = Decimal(0)
+    structure: Measure | None = None
 
     speed: Count = 0
     tackling: StrictBool = False
@@ -123,6 +138,29 @@ class Profile(Frozen):
         return any(location in self.wounded for location in holding)
 
 
+class Landing(Frozen):
+    """One place where a blast may come down, and whom it reaches there."""
+
+    # All three are 0 on target. A miss has its points and, on a map, a d6. A stray has its bystander, from 1.
+    missed_by: Count = 0
+    direction: Count = 0
+    bystander: Count = 0
+
+    place: Hex | None = None
+    # Places in `Situation.exposed`.
+    inner: tuple[Count, ...] = ()
+    outer: tuple[Count, ...] = ()
+
+    @property
+    def rings(self) -> list[tuple[int, Ring]]:
+        """In the order of their rolls."""
+        return sorted([*((place, Ring.INNER) for place in self.inner), *((place, Ring.OUTER) for place in self.outer)])
+
+
+_ONE_TARGET = (Kind.FIRE, Kind.MELEE, Kind.COLLISION, Kind.GRAPPLE, Kind.BREAK_FREE, Kind.FIRST_AID)
+_RANGED = (Kind.FIRE, Kind.AREA_FIRE, Kind.CROSSING, Kind.BLAST)
+
+
 class Situation(Frozen):
     kind: Kind
     attacker: Profile
@@ -134,17 +172,27 @@ class Situation(Frozen):
     called: Location | None = None
     block: StrictBool = True
     options: tuple[Option, ...] = ()
-    # A plain task only.
+    # What a task is, the wound that is given first aid, or an area that may be empty.
     label: str = ""
+    # A plain task only.
     difficulty: str = "routine"
+    # A blast on a map: those whom only a miss or a stray can reach, and every place where it may land.
+    nearby: tuple[Profile, ...] = ()
+    landings: tuple[Landing, ...] = ()
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
-        if self.kind in (Kind.FIRE, Kind.MELEE, Kind.COLLISION) and self.target is None:
+        if self.kind in _ONE_TARGET and self.target is None:
             raise ValueError(f"{self.kind.label} needs a target")
-        if self.kind == Kind.AREA_FIRE and not self.targets:
+        if self.kind == Kind.AREA_FIRE and not (self.targets or self.label):
             raise ValueError("area fire needs targets")
-        if self.kind in (Kind.FIRE, Kind.AREA_FIRE) and self.range_m is None:
+        if self.kind == Kind.CROSSING and not self.targets:
+            raise ValueError("crossing needs targets")
+        if self.kind == Kind.BLAST and not all(target.ring for target in self.targets):
+            raise ValueError("each of a blast's targets needs a ring")
+        if any(place >= len(self.exposed) for landing in self.landings for place in (*landing.inner, *landing.outer)):
+            raise ValueError("a landing reaches someone who is not there")
+        if self.kind in _RANGED and self.range_m is None:
             raise ValueError(f"{self.kind.label} needs range_m")
         return self
 
@@ -160,7 +208,12 @@ class Situation(Frozen):
 
     @property
     def figures(self) -> tuple[Profile, ...]:
-        return (self.attacker, *self.aimed_at, *self.bystanders)
+        return (self.attacker, *self.aimed_at, *self.bystanders, *self.nearby)
+
+    @property
+    def exposed(self) -> tuple[Profile, ...]:
+        """Everyone whom a blast may reach, which can include the thrower."""
+        return (*self.targets, *self.bystanders, *self.nearby)
 
     @property
     def aimed_at(self) -> tuple[Profile, ...]:

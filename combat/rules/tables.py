@@ -13,7 +13,10 @@ ModifierTable = Literal["collision_modifiers", "fire_modifiers", "melee_modifier
 MODIFIER_TABLES: dict[Kind, ModifierTable] = {
     Kind.FIRE: "fire_modifiers",
     Kind.AREA_FIRE: "fire_modifiers",
+    Kind.BLAST: "fire_modifiers",
+    Kind.CROSSING: "fire_modifiers",
     Kind.MELEE: "melee_modifiers",
+    Kind.GRAPPLE: "melee_modifiers",
     Kind.COLLISION: "collision_modifiers",
 }
 
@@ -169,7 +172,7 @@ class Rulebook(Frozen):
     def called_shot(self, location: Location) -> CalledShot | None:
         return next((row for row in self.callable_shots() if row.location == location), None)
 
-    def wound(self, level: WoundLevel) -> WoundRow | None:
+    def wound(self, level: str) -> WoundRow | None:
         return next((row for row in self.wounds if row.key == level), None)
 
     def replaced(self, **tables: tuple[Row, ...]) -> "Rulebook":

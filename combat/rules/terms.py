@@ -22,6 +22,13 @@ class Kind(Term):
     COLLISION = "collision"
     UNJAM = "unjam"
     TASK = "task"
+    BLAST = "blast"
+    # Lasting area fire, at someone who enters or leaves the area.
+    CROSSING = "crossing"
+    GRAPPLE = "grapple"
+    BREAK_FREE = "break_free"
+    MORALE = "morale"
+    FIRST_AID = "first_aid"
 
 
 class Option(Term):
@@ -60,8 +67,14 @@ class Face(Term):
     REAR = "rear"
 
 
+class Ring(Term):
+    INNER = "inner"
+    OUTER = "outer"
+
+
 class Outcome(Term):
     HIT = "hit"
+    HELD = "held"
     MISS = "miss"
     FUMBLE = "fumble"
     BLOCKED = "blocked"
@@ -97,6 +110,8 @@ class Purpose(Term):
     FUMBLE = "fumble"
     UNJAM = "unjam"
     VICTIM = "victim"
+    SCATTER = "scatter"
+    BLAST = "blast"
     TASK = "task"
 
 

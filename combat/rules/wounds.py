@@ -107,10 +107,24 @@ def _force_working(blow: Blow, force: Force) -> str:
     return working if force.amount <= 0 else f"{working}, starts as {force.start}"
 
 
+def structure_lost(blow: Blow, victim: Profile) -> Decimal:
+    return min(max(Decimal(0), blow.damage - victim.hull), victim.structure or Decimal(0))
+
+
+def _on_object(hit: Hit, blow: Blow, victim: Profile) -> Hit:
+    if victim.structure is None:
+        return hit
+    lost = structure_lost(blow, victim)
+    working = (
+        f"{blow.working} against armour {plain(victim.hull)}: {plain(lost)} off structure {plain(victim.structure)}"
+    )
+    return hit.model_copy(update={"structure": lost, "steps": (working,)})
+
+
 def strike(victim: Profile, blow: Blow, book: Rulebook, dice: Dice, stray: bool = False) -> Hit:
     hit = Hit(figure=victim.key, name=victim.name, stray=stray, damage=blow.damage, steps=(blow.working,))
     if victim.inanimate:
-        return hit
+        return _on_object(hit, blow, victim)
     face = dice.roll(Purpose.LOCATION, D10, f"Hit location on {victim.name}")
     moved = face if stray else shifted(face, blow, book)
     row = location_at(moved, book)

@@ -1,26 +1,35 @@
-"""Area fire: bursts at everyone in an area."""
+"""Area fire: bursts at everyone in an area, which stays under fire until his next action."""
 
-from typing import Any
+from typing import Annotated, Any
 
+from pydantic import Field
+
+from campaign.models.fields import NAME_LENGTH
 from campaign.terms import RefusedError
-from combat.engine.actions.attack import Firing
+from combat.engine.actions.at_spot import AtSpot
+from combat.engine.cost import WHOLE_ACTION, Shots
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.sheet import Carried
+from combat.models import Words
+from combat.models.encounter import Zone
+from combat.rules.result import Result
 from combat.rules.situation import Positive, Profile, Situation
 from combat.rules.terms import Kind
 
 
-class AreaFire(Firing):
-    """On a map, `target` is the figure on whom the area is centred."""
-
+class AreaFire(AtSpot):
     kind = Kind.AREA_FIRE
 
     targets: tuple[int, ...] = ()
     # Those who enter or leave the area.
     crossing: tuple[int, ...] = ()
     bursts: Positive = 1
+    # What the area is called, such as "the doorway". With no map, only a named area may be empty.
+    area: Annotated[str, Field(max_length=NAME_LENGTH)] = ""
+    # The action goes on, so that the bursts left can go at another area.
+    keep_firing: bool = False
 
     @classmethod
     def suits(cls, weapon: Carried) -> bool:
@@ -34,7 +43,7 @@ class AreaFire(Firing):
 
     def from_map(self, fight: Fight) -> dict[str, Any]:
         ground, actor = Ground(fight), fight.figure(self.actor)
-        ends = ground.ends(actor, self.opponent(fight))
+        ends = self.ends(fight)
         if ends is None:
             return {}
         start, end = ends
@@ -51,13 +60,32 @@ class AreaFire(Firing):
         figures = [figure for figure in fight.among(self.targets) if figure.number != self.actor]
         return sorted(figures, key=lambda figure: (figure.number != self.target, figure.row.hidden, figure.number))
 
+    def pair(self, fight: Fight) -> tuple[Carried, ...]:
+        return ()
+
+    def bursts_fired(self, fight: Fight) -> int:
+        """With this weapon, in the action that he has kept going."""
+        actor = fight.figure(self.actor)
+        return actor.shots_fired if actor.habit.kind == self.kind and actor.row.weapon == self.weapon else 0
+
+    def shots_with_one(self, fight: Fight) -> Shots:
+        weapon, fired = self.carried(fight), self.bursts_fired(fight)
+        if weapon is None or not (self.keep_firing or fired):
+            return WHOLE_ACTION
+        rate = weapon.item.rate_of_fire
+        return Shots(rate if self.keep_firing else fired + self.bursts, self.bursts, follows_on=bool(fired))
+
+    def can_go_on(self, fight: Fight, weapon: Carried) -> bool:
+        return not weapon.trouble and weapon.most_bursts > 0
+
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
         self.require_rounds(fight, "weapon that can use area fire")
         weapon = self.carried(fight)
         assert weapon is not None
-        if self.bursts > weapon.item.rate_of_fire:
-            raise RefusedError(f"the rate of fire allows at most {weapon.item.rate_of_fire}", "bursts")
+        fired = self.bursts_fired(fight)
+        if self.bursts > (left := weapon.item.rate_of_fire - fired):
+            raise RefusedError(f"the rate of fire allows at most {left}{' more' if fired else ''}", "bursts")
         if self.bursts > weapon.most_bursts:
             burst = weapon.item.rounds_per_burst
             raise RefusedError(f"a burst takes {burst} rounds, and {weapon.rounds} are left", "bursts")
@@ -73,8 +101,8 @@ class AreaFire(Firing):
 
     def situation(self, fight: Fight) -> Situation:
         targets = [self._profile(fight, figure) for figure in self._in_area(fight)]
-        if not targets:
-            raise RefusedError("choose at least one figure", "targets")
+        if not (targets or self.area or self.place):
+            raise RefusedError("choose at least one figure, or name an area to keep under fire", "targets")
         return Situation(
             kind=self.kind,
             attacker=self.attacker_profile(fight, **self.grips()),
@@ -83,6 +111,7 @@ class AreaFire(Firing):
             range_m=self.range_m,
             bursts=self.bursts,
             options=self.options(),
+            label=self.area or ("" if targets else "an area"),
         )
 
     def habit(self, fight: Fight) -> dict[str, Any]:
@@ -92,3 +121,32 @@ class AreaFire(Firing):
     def rounds_used(self, fight: Fight) -> int:
         weapon = self.carried(fight)
         return self.bursts * weapon.item.rounds_per_burst if weapon else 0
+
+    def _keep_under_fire(self, fight: Fight) -> None:
+        actor, ends, weapon = fight.figure(self.actor), self.ends(fight), self.carried(fight)
+        if weapon is None:
+            return
+        taken = (action.index for action in actor.actions if action.state == "done" or action.shots)
+        zone = Zone(
+            turn=fight.encounter.turn,
+            index=max(taken, default=-1),
+            stood=actor.hex,
+            weapon=self.weapon,
+            bursts=self.bursts,
+            range_m=self.range_m,
+            hasty=self.hasty,
+            blind=self.blind,
+            secret=self.secret,
+            name=self.area,
+            centre=ends[1] if ends else None,
+            radius_m=self.zone_m,
+        )
+        same = [own for own in actor.zones if (own.turn, own.index, own.weapon) == (zone.turn, zone.index, zone.weapon)]
+        # An extra action has no place of its own in the turn, so only the count tells it from a split one.
+        if sum(own.bursts for own in same) + self.bursts > weapon.item.rate_of_fire:
+            same = []
+        fight.set(actor.row, zones=[own.stored() for own in (*same, zone)])
+
+    def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
+        self._keep_under_fire(fight)
+        return super().consequences(fight, situation, result)

@@ -1,23 +1,23 @@
-"""What aimed fire, area fire and strikes share."""
+"""What fire, blasts and strikes share."""
 
 from decimal import Decimal
 from typing import Any
 
-from campaign.models import Wound
-from campaign.terms import RefusedError, WoundLevel
-from combat.engine import consequences, facing, pace
+from campaign.terms import RefusedError
+from combat.engine import consequences, facing, pace, two_weapons
 from combat.engine.actions.roll import Roll
-from combat.engine.cost import Cost, spend
+from combat.engine.cost import WHOLE_ACTION, Cost, Shots, spend
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.intent import Objection
+from combat.engine.sheet import Carried
 from combat.engine.turn import Turn
 from combat.models import Words
 from combat.models.encounter import Habit
 from combat.rules.result import Result
 from combat.rules.situation import Measure, Profile, Situation
-from combat.rules.terms import FumbleEffect, Movement, Option
+from combat.rules.terms import FumbleEffect, Kind, Movement, Option
 
 # The radius of an area, or of where a blind shot may land, until the GM gives another.
 ZONE_M = Decimal(3)
@@ -66,8 +66,23 @@ class Attack(Roll):
             return [Objection("wall", "A wall is in the way.")]
         return []
 
+    def pair(self, fight: Fight) -> tuple[Carried, ...]:
+        """The weapons in his two hands, if this attack is one of theirs."""
+        weapon = self.carried(fight) if self.attacker_two_weapons else None
+        return two_weapons.pair(fight.figure(self.actor), weapon) if weapon else ()
+
+    def shots_with_one(self, fight: Fight) -> Shots:
+        return WHOLE_ACTION
+
+    def shots(self, fight: Fight) -> Shots:
+        actor, weapon, pair = fight.figure(self.actor), self.carried(fight), self.pair(fight)
+        if not (pair and weapon):
+            return self.shots_with_one(fight)
+        follows_on = actor.habit.kind != Kind.AREA_FIRE and two_weapons.attacks_left(actor, weapon) > 0
+        return Shots(sum(map(two_weapons.attacks_with, pair)), follows_on=follows_on)
+
     def pay(self, fight: Fight, turn: Turn) -> Cost:
-        return spend(turn, self.actor, self.hasty)
+        return spend(turn, self.actor, self.hasty, Option.CAREFUL_AIM in self.options(), self.shots(fight))
 
     def options(self) -> tuple[Option, ...]:
         """Each option is a field of the same name, in the kinds of attack that have it."""
@@ -76,19 +91,36 @@ class Attack(Roll):
     def grips(self) -> dict[str, bool]:
         return {"wrong_hand": self.attacker_wrong_hand, "two_weapons": self.attacker_two_weapons}
 
+    def as_gripped(self, fight: Fight) -> dict[str, bool]:
+        """With two weapons, neither is in the wrong hand."""
+        return self.grips() | {"wrong_hand": False} if self.pair(fight) else self.grips()
+
+    def takes_in_hand(self, fight: Fight) -> bool:
+        """Not the one in his other hand, nor a grenade that has left it."""
+        weapon, pair = self.carried(fight), self.pair(fight)
+        if weapon is None or (pair and pair[1].number == weapon.number):
+            return False
+        return not (weapon.item.thrown and weapon.facts().expendable)
+
     def bystander_profiles(self, fight: Fight, aimed_at: list[Profile]) -> tuple[Profile, ...]:
         involved = {self.actor, *(profile.key for profile in aimed_at)}
         return tuple(figure.profile(None) for figure in fight.among(self.bystanders) if figure.number not in involved)
 
     def habit(self, fight: Fight) -> dict[str, Any]:
         """The fields of the habit that this attack leaves."""
-        before = fight.figure(self.actor).habit
+        actor = fight.figure(self.actor)
+        before = actor.habit
         ticked = before.bystanders if before.target == self.target else None
         if "bystanders" in self.model_fields_set:
             ticked = self.bystanders
         turn = fight.encounter.turn
         earlier = before.attacked if before.turn == turn else ()
+        used: tuple[int, ...] = ()
+        if actor.shots_fired and self.pair(fight):
+            # Shots from before he took up the second weapon were the first one's.
+            used = (*(before.used or (actor.row.weapon,) * actor.shots_fired)[: actor.shots_fired - 1], self.weapon)
         return {
+            "used": used,
             "turn": turn,
             "attacked": (*earlier, self.target) if self.target else earlier,
             "kind": self.kind,
@@ -122,24 +154,24 @@ class Attack(Roll):
             return
         if weapon.rounds is not None:
             fight.set(weapon.row, rounds=max(0, weapon.rounds - self.rounds_used(fight)))
-        if result.fumble and result.fumble.effect == FumbleEffect.JAMMED:
-            fight.set(weapon.row, jammed=True)
-        if result.fumble and result.fumble.effect == FumbleEffect.BROKEN:
-            fight.set(weapon.row, dam=result.fumble.dam)
-        if weapon.trouble:
+        if result.fumble and not weapon.facts().expendable:
+            if result.fumble.effect == FumbleEffect.JAMMED:
+                fight.set(weapon.row, jammed=True)
+            if result.fumble.effect == FumbleEffect.BROKEN:
+                fight.set(weapon.row, dam=result.fumble.dam)
+        if fight.figure(self.actor).shots_fired and not self.can_go_on(fight, weapon):
             with fight.turning() as turn:
-                # A weapon that can no longer fire ends the action's remaining shots.
-                if (action := turn.next_of(self.actor)) and action.shots:
-                    turn.finish(action)
+                turn.finish_next(self.actor)
+
+    def can_go_on(self, fight: Fight, weapon: Carried) -> bool:
+        """A weapon that can no longer fire ends the action's remaining shots, unless he has another in hand."""
+        if pair := self.pair(fight):
+            return any(two_weapons.attacks_left(fight.figure(self.actor), held) for held in pair)
+        return not weapon.trouble
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         self._wear_weapon(fight, result)
-        aftermath = []
-        for hit in result.hits:
-            if hit.location and hit.wound != WoundLevel.NONE:
-                wound = Wound(location=hit.location.value, level=hit.wound.value, shock=hit.shock, stun=hit.stun)
-                aftermath += consequences.inflict(fight, fight.figures[hit.figure], wound, hit.knocks_down)
-        return aftermath
+        return consequences.take_hits(fight, result.hits)
 
 
 class Firing(Attack):
@@ -159,11 +191,13 @@ class Firing(Attack):
     def require_rounds(self, fight: Fight, wanted: str) -> None:
         weapon = self.require_weapon(fight, wanted)
         if weapon.trouble == "empty":
-            raise RefusedError(f"the {weapon.name} is empty", "weapon")
+            why = f"there is no {weapon.name} left to throw" if weapon.item.thrown else f"the {weapon.name} is empty"
+            raise RefusedError(why, "weapon")
 
     def objections(self, fight: Fight) -> list[Objection]:
-        if self.blind:
-            return []
+        return [] if self.blind else self.objections_to_line(fight)
+
+    def objections_to_line(self, fight: Fight) -> list[Objection]:
         objections = super().objections(fight)
         if not objections and not Ground(fight).sees(fight.figure(self.actor), self.opponent(fight)):
             return [Objection("wall", "The target is beyond the sight range.")]

@@ -1,15 +1,18 @@
 """A collision, or a tackle. Only a tackle costs an action."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from combat.engine import consequences, facing, pace, routes
+from campaign.terms import RefusedError
+from combat.engine import consequences, facing, pace, routes, zones
+from combat.engine.actions.move import Move
 from combat.engine.actions.roll import Roll
 from combat.engine.cost import FREE, Cost
 from combat.engine.fight import Fight, words
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
-from combat.engine.intent import Objection
+from combat.engine.intent import Intent, Objection
 from combat.engine.routes import Route
 from combat.engine.turn import Turn
 from combat.models import Words
@@ -32,7 +35,7 @@ def _close_in(fight: Fight, mover: Figure, other: Figure) -> list[Words]:
     """A collision happens next to the figure who is struck, wherever the charge began."""
     ground = Ground(fight)
     ends = ground.ends(mover, other)
-    if ends is None or ground.wall_between(mover, other) or hexes.distance(*ends) == 1:
+    if ends is None or mover.row.vehicle or ground.wall_between(mover, other) or hexes.distance(*ends) == 1:
         return []
     start, end = ends
     for side in hexes.directions(end, start):
@@ -44,7 +47,7 @@ def _close_in(fight: Fight, mover: Figure, other: Figure) -> list[Words]:
 def _knock_back(fight: Fight, figure: Figure, other: Figure) -> list[Words]:
     ground = Ground(fight)
     ends = ground.ends(figure, other)
-    if ends is None:
+    if ends is None or figure.row.held_by or figure.row.vehicle:
         return []
     place = hexes.away(*ends)
     if obstacle := ground.barrier(ends[0], place) or ground.obstacle_to(figure, place):
@@ -117,6 +120,27 @@ class Collision(Roll):
             return False
         return not facing.has_enemy_to_face(fight, other)
 
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        mover, other = fight.figure(self.actor), self.opponent(fight)
+        # He may throw down the one whom he holds.
+        if other is None or other.holder is not mover:
+            self.require_free_to_move(fight)
+        if other and mover.row.vehicle == other.number:
+            raise RefusedError(f"{mover.label} is riding in {other.label}", "target")
+
+    def steps(self, fight: Fight) -> Iterator[Intent]:
+        """A charge draws fire like any other move, and ends where he falls."""
+        mover = fight.figure(self.actor)
+        charges = (self.attacker_speed or self.attacker_tackling) and zones.threats_to(fight, mover)
+        route = self.route(fight) if charges and pace.is_up(fight, mover) else None
+        if route is None or not zones.crossed_by(fight, mover, route.path):
+            yield self
+            return
+        run_up = Move(actor=self.actor, secret=self.secret, place=route.path[-1], ignoring=self.ignoring)
+        if (yield from run_up.under_fire(fight, Movement.RUNNING)):
+            yield self.model_copy(update={"attacker_movement": self.attacker_movement})
+
     def objections(self, fight: Fight) -> list[Objection]:
         mover = fight.figure(self.actor)
         if route := self.route(fight):
@@ -177,6 +201,8 @@ class Collision(Roll):
         ):
             if impact.knock != Knock.STANDS or profile.speed or profile.tackling:
                 aftermath += consequences.disturb(fight, figure)
+            if impact.knock != Knock.STANDS:
+                consequences.lose_hold(fight, figure)
             if impact.knock != Knock.STANDS and tokens_move:
                 aftermath += _knock_back(fight, figure, other)
             if impact.knock == Knock.DOWN:

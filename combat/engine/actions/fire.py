@@ -1,29 +1,33 @@
 """Aimed fire: one shot of those that an action allows."""
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import ValidationError
 
 from campaign.terms import Location, RefusedError
 from combat.engine import pace
 from combat.engine.actions.attack import Firing
-from combat.engine.cost import Cost, spend
+from combat.engine.cost import WHOLE_ACTION, Shots
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.intent import Objection
 from combat.engine.sheet import Carried
-from combat.engine.turn import Turn
 from combat.models import Combatant
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind, Movement
 
 # What is declared with careful aim, and holds for every shot of that action.
-_DECLARED = {"called", "crowd", "range_m", "attacker_picked", "own_attacker_label", "own_attacker_value", "waived"}
+_DECLARED = {
+    *("called", "crowd", "range_m", "place", "inner", "outer"),
+    *("attacker_picked", "own_attacker_label", "own_attacker_value", "waived"),
+}
 
 
 class Fire(Firing):
     kind = Kind.FIRE
+    # For the refusal when he has none.
+    wanted: ClassVar[str] = "firearm"
 
     called: Location | None = None
     careful_aim: bool = False
@@ -31,12 +35,12 @@ class Fire(Firing):
 
     @classmethod
     def suits(cls, weapon: Carried) -> bool:
-        return weapon.item.fires
+        return weapon.item.ranged and not weapon.item.blast_m
 
     @classmethod
     def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
         shot, habit = super().usual(fight, actor, target), actor.habit
-        if not (actor.in_mid_action and habit.target == shot.target):
+        if not (actor.in_mid_action and habit.kind == cls.kind and habit.target in (None, shot.target)):
             return shot
         try:
             return cls.model_validate(habit.declared | shot.model_dump(exclude_unset=True))
@@ -64,7 +68,7 @@ class Fire(Firing):
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
-        self.require_rounds(fight, "firearm")
+        self.require_rounds(fight, self.wanted)
         actor = fight.figure(self.actor)
         moves = self.attacker_movement not in (pace.as_actor(fight, actor), Movement.STATIONARY)
         if moves and self.careful_aim and actor.holds_aim:
@@ -98,15 +102,17 @@ class Fire(Firing):
             objections.append(Objection("aim", f"With careful aim he fires at point {point}, after others."))
         return objections
 
-    def pay(self, fight: Fight, turn: Turn) -> Cost:
+    def shots_with_one(self, fight: Fight) -> Shots:
         weapon = self.carried(fight)
-        return spend(turn, self.actor, self.hasty, self.careful_aim, weapon.item.rate_of_fire if weapon else 0)
+        if weapon is None:
+            return WHOLE_ACTION
+        return Shots(weapon.item.rate_of_fire, follows_on=fight.figure(self.actor).habit.kind == self.kind)
 
     def situation(self, fight: Fight) -> Situation:
         target = self.target_profile(fight)
         return Situation(
             kind=self.kind,
-            attacker=self.attacker_profile(fight, **self.grips()),
+            attacker=self.attacker_profile(fight, **self.as_gripped(fight)),
             target=target,
             bystanders=self.bystander_profiles(fight, [target]),
             range_m=self.range_m,

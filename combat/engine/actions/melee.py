@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, Self
 
+from campaign.terms import RefusedError
 from combat.engine.actions.attack import Attack
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
@@ -10,12 +11,20 @@ from combat.engine.intent import Objection
 from combat.engine.sheet import Carried
 from combat.rules import hexes
 from combat.rules.situation import Situation
-from combat.rules.terms import Face, Kind
+from combat.rules.terms import Face, Kind, Posture
+
+
+def _higher(attacker: Posture, target: Posture) -> Literal["attacker", "target"] | None:
+    """Whoever stands over someone who kneels or lies."""
+    if (attacker == Posture.STANDING) == (target == Posture.STANDING):
+        return None
+    return "attacker" if attacker == Posture.STANDING else "target"
 
 
 class Strike(Attack):
     kind = Kind.MELEE
     conditions = ("rolls", "melee")
+    while_held = True
 
     higher: Literal["attacker", "target"] | None = None
     behind: bool = False
@@ -23,6 +32,8 @@ class Strike(Attack):
     close_combat: bool = False
     no_block: bool = False
     attacker_one_handed: bool = False
+    attacker_grounded: bool = False
+    target_grounded: bool = False
     target_shield: bool = False
     target_wrong_hand: bool = False
     target_one_handed: bool = False
@@ -42,9 +53,15 @@ class Strike(Attack):
 
     def suggestions(self, fight: Fight) -> dict[str, Any]:
         values = super().suggestions(fight)
-        values |= {"behind": False, "attacker_one_handed": fight.figure(self.actor).row.one_handed}
+        actor = fight.figure(self.actor)
+        values |= {"behind": False, "attacker_one_handed": actor.row.one_handed}
+        values["attacker_grounded"] = actor.posture == Posture.LYING
         if defender := self.opponent(fight):
-            values["target_shield"] = defender.row.shield
+            posture = self.target_posture or defender.posture
+            values["higher"] = None if defender.inanimate else _higher(actor.posture, posture)
+            values["target_grounded"] = posture == Posture.LYING
+            values["close_combat"] = actor.in_a_hold or defender.in_a_hold
+            values["target_shield"] = defender.shielded
             values["target_wrong_hand"] = defender.row.wrong_hand
             values["target_one_handed"] = defender.row.one_handed
         return values | self.from_map(fight)
@@ -62,8 +79,9 @@ class Strike(Attack):
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
-        if self.weapon:
-            self.require_weapon(fight, "such weapon to strike with")
+        weapon = self.require_weapon(fight, "such weapon to strike with") if self.weapon else None
+        if weapon and weapon.trouble == "empty":
+            raise RefusedError(f"the {weapon.name} has been thrown", "weapon")
 
     def objections(self, fight: Fight) -> list[Objection]:
         objections = super().objections(fight)
@@ -83,13 +101,16 @@ class Strike(Attack):
             fight,
             rolls_too=True,
             higher=self.higher == "target",
+            grounded=self.target_grounded,
             shield=self.target_shield,
             wrong_hand=self.target_wrong_hand,
             one_handed=self.target_one_handed,
         )
         return Situation(
             kind=self.kind,
-            attacker=self.attacker_profile(fight, higher=self.higher == "attacker", **self.grips()),
+            attacker=self.attacker_profile(
+                fight, higher=self.higher == "attacker", grounded=self.attacker_grounded, **self.as_gripped(fight)
+            ),
             target=defender,
             bystanders=self.bystander_profiles(fight, [defender]),
             block=not self.no_block,

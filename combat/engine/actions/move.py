@@ -1,21 +1,23 @@
 """What a figure does on the map besides his action: moving, changing posture and working a door."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Generator, Iterator
 
 from campaign.terms import RefusedError, plain
-from combat.engine import consequences, fog, maps, pace, routes
+from combat.engine import consequences, fog, maps, pace, routes, zones
+from combat.engine.actions.crossing import Crossing
 from combat.engine.cost import FREE, Cost
 from combat.engine.fight import Fight, words
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
-from combat.engine.intent import Act, Objection
-from combat.engine.routes import Route
+from combat.engine.intent import Act, Intent, Objection
+from combat.engine.routes import Gait, Route
 from combat.engine.turn import Turn
 from combat.models import Words
 from combat.rules import hexes, hexsets
 from combat.rules.dice import Dice
 from combat.rules.hexes import Hex, Terrain
-from combat.rules.terms import Posture
+from combat.rules.situation import Positive
+from combat.rules.terms import Movement, Posture
 
 _TAKING = {Posture.STANDING: "stands up", Posture.KNEELING: "kneels", Posture.LYING: "lies down"}
 
@@ -44,14 +46,17 @@ def go(fight: Fight, figure: Figure, path: list[Hex]) -> list[Words]:
     """Takes a path as part of his action."""
     if pace.is_up(fight, figure):
         consequences.start_moving(fight, figure)
+    lurker = Ground(fight).figures.get(path[-1])
     fight.set(figure.row, hex=list(path[-1]))
+    if lurker and lurker.row.reserve:
+        consequences.step_aside(fight, lurker, path[-1])
     routes.count(fight, figure, path)
     return consequences.disturb(fight, figure) if pace.is_up(fight, figure) else []
 
 
 def stops_unseen(other: Figure, mover: Figure, ignoring: Collection[int], at_the_end: bool) -> bool:
     """Whether someone on his path, whom he does not see, halts him. He can pass a friend, but not stop on one."""
-    return other.number in ignoring and (at_the_end or other.threatens(mover))
+    return other.number in ignoring and not other.row.reserve and (at_the_end or other.threatens(mover))
 
 
 class Move(_Free):
@@ -60,9 +65,12 @@ class Move(_Free):
     place: Hex
     # Figures whom the one who chose this cannot see. They are left out of the path and of every refusal.
     ignoring: tuple[int, ...] = ()
+    # He takes only this many steps of the way, to where he is fired at.
+    first_steps: Positive | None = None
 
     def _require_ground(self, fight: Fight) -> None:
         super().require_possible(fight)
+        self.require_free_to_move(fight)
         figure = fight.figure(self.actor)
         if not pace.follows_map(fight, figure):
             raise RefusedError(f"{figure.label}'s movement does not follow the map")
@@ -96,6 +104,34 @@ class Move(_Free):
                 return path[: max(free, default=0) + 1], other
         return path, None
 
+    def under_fire(self, fight: Fight, movement: Movement | None = None) -> Generator[Intent, None, bool]:
+        """Takes him up to each area on his way that is under fire, which rolls. Returns whether he can go on."""
+        figure = fight.figure(self.actor)
+        was_down = figure.row.down
+        while zones.threats_to(fight, figure) and figure.hex != self.place:
+            route = self.route(fight)
+            path, _ = self._as_far_as_he_gets(fight, route.path)
+            crossed = zones.crossed_by(fight, figure, path)
+            if not crossed:
+                break
+            # He cannot stop on someone whom he is passing, so he is hit just beyond.
+            standing = Ground(fight).figures
+            free = (step for step in range(crossed[0].steps, len(path)) if standing.get(path[step]) in (None, figure))
+            steps = next(free, len(path) - 1)
+            if steps:
+                yield self.model_copy(update={"first_steps": steps})
+            moving = movement or (Movement.RUNNING if route.gait == Gait.RUN else Movement.WALKING)
+            for (firer, area, _), at in crossed:
+                if at <= steps:
+                    yield Crossing(actor=firer.number, target=self.actor, area=area, moving=moving)
+                    if figure.sheet.fallen or figure.row.down > was_down:
+                        return False
+        return True
+
+    def steps(self, fight: Fight) -> Iterator[Intent]:
+        if not pace.may_move(fight, fight.figure(self.actor)) or (yield from self.under_fire(fight)):
+            yield self
+
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         figure = fight.figure(self.actor)
         if figure.hex == self.place:
@@ -106,6 +142,8 @@ class Move(_Free):
             return
         route = self.route(fight)
         path, unseen = self._as_far_as_he_gets(fight, route.path)
+        if self.first_steps and self.first_steps < len(path):
+            path, unseen = path[: self.first_steps + 1], None
         aftermath = [words(figure, " is stopped by ", unseen, ".")] if unseen else []
         if unseen:
             if pace.is_up(fight, figure):

@@ -14,6 +14,8 @@ class Reload(Act):
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
         weapon = fight.figure(self.actor).carrying(self.weapon)
+        if weapon.spare == 0 and weapon.rounds not in (None, weapon.item.magazine):
+            raise RefusedError(f"there are no spare rounds for the {weapon.name}")
         if not weapon.short:
             raise RefusedError(f"the {weapon.name} needs no reloading")
         self.require_whole_action(fight)
@@ -22,6 +24,9 @@ class Reload(Act):
         actor = fight.figure(self.actor)
         weapon = actor.carrying(self.weapon)
         self.spend(fight)
-        fight.set(weapon.row, rounds=weapon.item.magazine)
+        loaded = weapon.to_load
+        fight.set(weapon.row, rounds=(weapon.rounds or 0) + loaded)
+        if weapon.spare is not None:
+            fight.set(weapon.row, spare=weapon.spare - loaded)
         fight.set(actor.row, weapon=weapon.number)
         self.say(fight, actor, f" reloads the {weapon.name}.")

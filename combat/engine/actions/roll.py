@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import Field
 
 from campaign.terms import RefusedError
-from combat.engine import consequences, pace
+from combat.engine import consequences, pace, two_weapons
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
@@ -26,11 +26,12 @@ Modifier = Annotated[int, Field(ge=-99, le=99)]
 
 def usual_target(fight: Fight, actor: Figure) -> Figure | None:
     """An enemy who is still standing and in view: his last target if that will do, else the nearest."""
+    if grappling := actor.holder or actor.holding:
+        return grappling
     ground, last = Ground(fight), actor.habit.target
 
     def unlikeliness(other: Figure) -> tuple[object, ...]:
-        gave_up = any(condition["name"] in ("fled", "surrendered") for condition in other.row.conditions)
-        beaten = gave_up or bool(other.sheet.fallen)
+        beaten = other.gave_up or other.wrecked or other.row.reserve or bool(other.sheet.fallen)
         wanted = other.number == last or actor.opposes(other)
         ends = ground.ends(actor, other)
         apart = hexes.distance(*ends) if ends else 2 * hexes.MAX_SIDE
@@ -75,8 +76,10 @@ class Roll(Act):
     @classmethod
     def weapons(cls, actor: Figure) -> list[Carried]:
         """Those that suit this kind of roll: the one in hand first, and broken ones last."""
-        suitable = filter(cls.suits, actor.sheet.weapons)
-        return sorted(suitable, key=lambda weapon: (weapon.trouble == "broken", weapon.number != actor.row.weapon))
+        ready = two_weapons.next_weapon(actor)
+        in_hand = ready.number if ready else 0
+        suitable = filter(cls.suits, actor.weapons)
+        return sorted(suitable, key=lambda weapon: (weapon.trouble == "broken", weapon.number != in_hand))
 
     @classmethod
     def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
@@ -87,7 +90,7 @@ class Roll(Act):
         return cls(actor=actor.number, target=target.number if target else None, weapon=weapon)
 
     def carried(self, fight: Fight) -> Carried | None:
-        return fight.figure(self.actor).sheet.weapon(self.weapon)
+        return fight.figure(self.actor).find_weapon(self.weapon)
 
     def opponent(self, fight: Fight) -> Figure | None:
         if self.target in (None, self.actor):
@@ -162,8 +165,12 @@ class Roll(Act):
             consequences.set_movement(fight, opponent, targets)
         if opponent and self.target_posture and self.target_posture != opponent.posture:
             consequences.set_posture(fight, opponent, self.target_posture)
-        if self.carried(fight):
+        if self.takes_in_hand(fight):
             fight.set(actor.row, weapon=self.weapon)
+
+    def takes_in_hand(self, fight: Fight) -> bool:
+        """Whether the weapon is the one in his hand afterwards."""
+        return self.carried(fight) is not None
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         """Applies the result, and returns what the log should add to its sentence."""

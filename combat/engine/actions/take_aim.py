@@ -2,13 +2,14 @@
 
 from campaign.terms import RefusedError
 from combat.engine import pace
+from combat.engine.actions.blast import Blast
 from combat.engine.actions.fire import Fire
 from combat.engine.cost import Cost
 from combat.engine.fight import Fight
 from combat.engine.intent import Intent, Objection
 from combat.engine.turn import Turn
 from combat.rules.dice import Dice
-from combat.rules.fire import plan
+from combat.rules.odds import odds
 
 
 class TakeAim(Intent):
@@ -21,7 +22,8 @@ class TakeAim(Intent):
         if not shot.careful_aim:
             raise RefusedError("choose careful aim first", "options")
         shot.require_possible(fight)
-        plan(shot.situation(fight), fight.book)
+        # The rules refuse here whatever they would refuse when he fires.
+        odds(shot.situation(fight), fight.book)
 
     def objections(self, fight: Fight) -> list[Objection]:
         return self.shot.objections_to_moving(fight)
@@ -43,3 +45,15 @@ class TakeAim(Intent):
         with fight.turning() as turn:
             self.pay(fight, turn)
         self.say(fight, shot.actor, " takes careful aim.", secret=shot.secret)
+
+
+class AimBlast(TakeAim):
+    kind = "aim_blast"
+
+    shot: Blast
+
+
+def taking_aim(shot: Fire, overrule: bool = False) -> TakeAim:
+    if isinstance(shot, Blast):
+        return AimBlast(shot=shot, overrule=overrule)
+    return TakeAim(shot=shot, overrule=overrule)

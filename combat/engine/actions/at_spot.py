@@ -1,0 +1,51 @@
+"""What area fire and blasts share: they may be aimed at a hex, with nobody in it."""
+
+from campaign.terms import RefusedError
+from combat.engine import facing, pace
+from combat.engine.actions.attack import Firing
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.ground import Ground
+from combat.engine.intent import Objection
+from combat.rules.hexes import Hex
+
+
+class AtSpot(Firing):
+    """It is aimed at `place`, or with none at the hex of `target`."""
+
+    place: Hex | None = None
+
+    def opponent(self, fight: Fight) -> Figure | None:
+        return None if self.place else super().opponent(fight)
+
+    def ends(self, fight: Fight) -> tuple[Hex, Hex] | None:
+        """Where he stands and where he aims, if both are on the map."""
+        start, target = fight.figure(self.actor).hex, self.opponent(fight)
+        end = self.place or (target.hex if target else None)
+        return (start, end) if fight.encounter.columns and start and end else None
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        if self.place is None:
+            return
+        if self.ends(fight) is None:
+            raise RefusedError(f"{fight.figure(self.actor).label} is not on a map, so cannot aim at a hex", "place")
+        if not Ground(fight).inside(self.place):
+            raise RefusedError("that hex is off the map", "place")
+
+    def objections_to_line(self, fight: Fight) -> list[Objection]:
+        ends, ground = self.ends(fight), Ground(fight)
+        if self.place is None or ends is None:
+            return super().objections_to_line(fight)
+        if ground.layout.blocked(*ends):
+            return [Objection("wall", "A wall is in the way.")]
+        sight_m = fight.encounter.sight_m
+        if sight_m is not None and ground.metres(*ends) > sight_m:
+            return [Objection("wall", "That hex is beyond the sight range.")]
+        return []
+
+    def declare(self, fight: Fight) -> None:
+        super().declare(fight)
+        actor = fight.figure(self.actor)
+        if self.place and pace.follows_map(fight, actor) and (actor.row.hidden or not self.secret):
+            facing.turn_to_hex(fight, actor, self.place)

@@ -1,0 +1,99 @@
+"""Area fire that is still going on, at someone who enters or leaves the area. It costs the firer nothing."""
+
+from typing import Any
+
+from campaign.terms import RefusedError
+from combat.engine import consequences, pace, zones
+from combat.engine.actions.roll import Roll
+from combat.engine.cost import FREE, Cost
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.intent import Offer
+from combat.engine.sheet import Carried
+from combat.engine.turn import Turn
+from combat.models import Words
+from combat.models.encounter import Zone
+from combat.rules.result import Result
+from combat.rules.situation import Count, Situation
+from combat.rules.terms import Kind, Movement, Option
+
+
+class Crossing(Roll):
+    """The actor is the firer, and the target is the one who moves."""
+
+    kind = Kind.CROSSING
+    conditions = ("rolls", "fire")
+
+    # Which of the firer's zones.
+    area: Count = 0
+    # How the target is moving as he crosses, which his row may not say yet.
+    moving: Movement = Movement.WALKING
+
+    @classmethod
+    def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
+        """For a move that no map follows, or to roll with real dice before making one."""
+        offers = []
+        for firer, area, zone in zones.threats_to(fight, figure):
+            where = f" on {zone.name}" if zone.name else ""
+            if not zone.name and len(firer.zones) > 1:
+                where = f", area {area + 1}"
+            crossing = cls(actor=firer.number, target=figure.number, area=area)
+            offers.append(Offer(f"{firer.label}'s fire{where}", crossing, menu="Cross", for_players=False))
+        return offers
+
+    def zone(self, fight: Fight) -> Zone | None:
+        own = fight.figure(self.actor).zones
+        return own[self.area] if self.area < len(own) else None
+
+    def carried(self, fight: Fight) -> Carried | None:
+        return fight.figure(self.actor).weapon
+
+    def suggestions(self, fight: Fight) -> dict[str, Any]:
+        values, zone, mover = super().suggestions(fight), self.zone(fight), self.opponent(fight)
+        values["attacker_movement"] = pace.latest(fight, fight.figure(self.actor))
+        if zone:
+            values["secret"] = zone.secret
+        if mover and (movement := pace.shown(fight, mover)) != Movement.STATIONARY:
+            values["moving"] = movement
+        return values
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        firer, mover = fight.figure(self.actor), self.require_opponent(fight)
+        if self.zone(fight) is None:
+            raise RefusedError(f"{firer.label} is not keeping that area under fire", "actor")
+        if mover.sheet.fallen and not mover.riding:
+            raise RefusedError(f"{mover.label} is {mover.sheet.fallen}, and crosses nothing", "actor")
+
+    def pay(self, fight: Fight, turn: Turn) -> Cost:
+        return FREE
+
+    def situation(self, fight: Fight) -> Situation:
+        zone, mover = self.zone(fight), self.require_opponent(fight)
+        assert zone is not None
+        target = mover.profile(
+            mover.melee_weapon,
+            movement=self.moving,
+            against=fight.extras(mover, "against"),
+            crossing=True,
+            waived=self.waived_for(mover),
+        )
+        return Situation(
+            kind=self.kind,
+            attacker=self.attacker_profile(fight),
+            targets=(target,),
+            range_m=zone.range_m,
+            bursts=zone.bursts,
+            options=tuple(option for option, on in ((Option.HASTY, zone.hasty), (Option.BLIND, zone.blind)) if on),
+            label=zone.name,
+        )
+
+    def declare(self, fight: Fight) -> None:
+        firer, zone, mover = fight.figure(self.actor), self.zone(fight), self.opponent(fight)
+        if zone and mover:
+            own = list(firer.zones)
+            own[self.area] = zone.model_copy(update={"crossed": (*zone.crossed, zones.move_of(fight, mover))})
+            fight.set(firer.row, zones=[zone.stored() for zone in own])
+
+    def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
+        return consequences.take_hits(fight, result.hits)

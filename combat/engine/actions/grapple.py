@@ -1,0 +1,119 @@
+"""Taking hold of someone, breaking free, and letting go."""
+
+from typing import Self
+
+from campaign.terms import RefusedError
+from combat.engine import consequences
+from combat.engine.actions.melee import Strike
+from combat.engine.actions.roll import Roll
+from combat.engine.cost import FREE, Cost
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.intent import Act, Offer
+from combat.engine.sheet import Carried
+from combat.engine.turn import Turn
+from combat.models import Words
+from combat.rules.dice import Dice
+from combat.rules.result import Result
+from combat.rules.situation import Situation
+from combat.rules.terms import Kind, Outcome
+
+
+class Grapple(Strike):
+    """A bare-handed strike that holds instead of wounding."""
+
+    kind = Kind.GRAPPLE
+    while_held = False
+
+    @classmethod
+    def suits(cls, weapon: Carried) -> bool:
+        return False
+
+    def carried(self, fight: Fight) -> Carried | None:
+        return None
+
+    def require_possible(self, fight: Fight) -> None:
+        actor, target = fight.figure(self.actor), self.require_opponent(fight)
+        if self.weapon:
+            raise RefusedError("a grapple is made with bare hands", "weapon")
+        super().require_possible(fight)
+        if held := actor.holding:
+            raise RefusedError(f"{actor.label} is already holding {held.label}: let go first", "actor")
+        if holder := target.holder:
+            raise RefusedError(f"{holder.label} is already holding {target.label}", "target")
+        if target.sheet.fallen:
+            raise RefusedError(f"{target.label} is {target.sheet.fallen}, and needs no holding", "target")
+        if actor.row.vehicle != target.row.vehicle:
+            raise RefusedError("to take hold, both must be in the same vehicle or both on foot", "target")
+
+    def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
+        aftermath = super().consequences(fight, situation, result)
+        if result.outcome == Outcome.HELD:
+            held = fight.figures[situation.opponent.key]
+            fight.set(held.row, held_by=self.actor)
+            aftermath += consequences.disturb(fight, held)
+        return aftermath
+
+
+class BreakFree(Roll):
+    kind = Kind.BREAK_FREE
+    conditions = ("rolls", "melee")
+    while_held = True
+
+    @classmethod
+    def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
+        return cls(actor=actor.number)
+
+    @classmethod
+    def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
+        return [Offer("Break free", cls(actor=figure.number))] if figure.row.held_by else []
+
+    def carried(self, fight: Fight) -> Carried | None:
+        return None
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        actor = fight.figure(self.actor)
+        if actor.holder is None:
+            raise RefusedError(f"nobody is holding {actor.label}", "actor")
+
+    def situation(self, fight: Fight) -> Situation:
+        holder = fight.figure(self.actor).holder
+        assert holder is not None
+        return Situation(kind=self.kind, attacker=self.attacker_profile(fight), target=holder.profile(None))
+
+    def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
+        if result.outcome == Outcome.SUCCESS:
+            fight.set(fight.figure(self.actor).row, held_by=0)
+        return []
+
+
+class LetGo(Act):
+    """It is free, at any moment."""
+
+    kind = "let_go"
+    while_held = True
+
+    @classmethod
+    def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
+        return [Offer("Let go", cls(actor=figure.number))] if figure.holding else []
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        actor = fight.figure(self.actor)
+        if actor.holding is None:
+            raise RefusedError(f"{actor.label} is holding nobody")
+
+    def pay(self, fight: Fight, turn: Turn) -> Cost:
+        return FREE
+
+    def repeat(self, fight: Fight) -> None:
+        self.require_possible(fight)
+        self.carry_out(fight, Dice())
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        actor = fight.figure(self.actor)
+        held = actor.holding
+        assert held is not None
+        consequences.lose_hold(fight, actor)
+        self.say(fight, actor, " lets go of ", held, ".")

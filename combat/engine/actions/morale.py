@@ -1,0 +1,98 @@
+"""The morale of a group that has lost many of its own."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from campaign.terms import RefusedError
+from combat.engine import consequences, groups
+from combat.engine.actions.roll import Roll
+from combat.engine.cost import FREE, Cost
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.intent import Intent, Offer
+from combat.engine.turn import Turn
+from combat.models import Words
+from combat.rules.dice import Dice
+from combat.rules.result import Result
+from combat.rules.situation import Situation
+from combat.rules.terms import Kind, Outcome
+
+
+def _is_due(fight: Fight, figure: Figure) -> bool:
+    if not figure.row.group or figure.row.morale_checked:
+        return False
+    return figure in groups.wavering(fight, groups.groups(fight).get(figure.row.group, []))
+
+
+class Morale(Roll):
+    """One figure's roll. It takes no action."""
+
+    kind = Kind.MORALE
+    conditions = ()
+    while_held = True
+
+    @classmethod
+    def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
+        return cls(actor=actor.number)
+
+    @classmethod
+    def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
+        return [Offer("Morale", cls(actor=figure.number), for_players=False)] if _is_due(fight, figure) else []
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        actor = fight.figure(self.actor)
+        if actor.is_players:
+            raise RefusedError("players' characters never roll for morale", "actor")
+        if actor.row.morale_checked:
+            raise RefusedError(f"{actor.label}'s morale has been checked, which happens once", "actor")
+        if not _is_due(fight, actor):
+            raise RefusedError(f"{actor.label} is not in a group that has lost enough to waver", "actor")
+
+    def pay(self, fight: Fight, turn: Turn) -> Cost:
+        return FREE
+
+    def situation(self, fight: Fight) -> Situation:
+        coolness = fight.figure(self.actor).sheet.character.coolness
+        return Situation(kind=self.kind, attacker=self.attacker_profile(fight, coolness=coolness))
+
+    def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
+        actor = fight.figure(self.actor)
+        fight.set(actor.row, morale_checked=True)
+        if result.outcome == Outcome.SUCCESS or actor.sheet.fallen:
+            return []
+        cornered = actor.row.held_by or actor.row.down or actor.has_condition("held")
+        return consequences.give_up(fight, actor, "surrendered" if cornered else "fled")
+
+
+class _OfGroup(Intent):
+    group: int
+
+    def wavering(self, fight: Fight) -> list[Figure]:
+        return groups.shaken(fight).get(self.group, [])
+
+    def require_possible(self, fight: Fight) -> None:
+        fight.require_running()
+        if not self.wavering(fight):
+            raise RefusedError("nobody in that group owes a morale roll")
+
+
+class CheckMorale(_OfGroup):
+    """Everyone's roll in one press. Each is an entry of its own, so it can be corrected alone."""
+
+    kind = "check_morale"
+
+    def steps(self, fight: Fight) -> Iterator[Intent]:
+        return iter([Morale(actor=figure.number) for figure in self.wavering(fight)])
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        raise RefusedError("a group's morale is rolled one figure at a time")
+
+
+class DeclineMorale(_OfGroup):
+    kind = "decline_morale"
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        for figure in self.wavering(fight):
+            fight.set(figure.row, morale_checked=True)
+        self.say(fight, f"No morale check for {groups.name(groups.groups(fight)[self.group])}.", secret=True)

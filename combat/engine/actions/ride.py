@@ -1,0 +1,157 @@
+"""Getting on and off a vehicle: as an action, or by the GM's hand."""
+
+from campaign.terms import RefusedError
+from combat.engine import consequences, upkeep
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.ground import Ground
+from combat.engine.intent import Act, Intent, Objection, Offer
+from combat.rules import hexes
+from combat.rules.dice import Dice
+from combat.rules.hexes import Hex
+
+
+def _require_seat(rider: Figure, vehicle: Figure) -> None:
+    if not vehicle.inanimate:
+        raise RefusedError(f"{vehicle.label} is not a vehicle")
+    if rider.inanimate:
+        raise RefusedError(f"{rider.label} is an object, and cannot ride")
+    if rider.row.vehicle == vehicle.number:
+        raise RefusedError(f"{rider.label} is already in {vehicle.label}")
+
+
+def _seat(fight: Fight, rider: Figure, vehicle: Figure) -> None:
+    if rider.row.vehicle:
+        upkeep.set_on_foot(fight, rider)
+    fight.set(rider.row, vehicle=vehicle.number, stride={})
+
+
+def _require_ground(fight: Fight, rider: Figure, place: Hex | None) -> None:
+    if rider.vehicle is None:
+        raise RefusedError(f"{rider.label} is not riding in anything")
+    if place and isinstance(obstacle := Ground(fight).obstacle(place), str):
+        raise RefusedError(f"{rider.label} cannot get off there: {obstacle} is in the way")
+
+
+def _set_down(fight: Fight, rider: Figure, place: Hex | None) -> Figure:
+    """On `place` or the nearest free hex. Returns the vehicle."""
+    vehicle = rider.vehicle
+    assert vehicle is not None
+    if near := place or rider.hex:
+        consequences.step_aside(fight, rider, near)
+    upkeep.set_on_foot(fight, rider)
+    return vehicle
+
+
+class GetOn(Act):
+    kind = "get_on"
+
+    vehicle: int
+
+    @classmethod
+    def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
+        if figure.row.vehicle:
+            return []
+        objects = (other for other in fight.present if other.inanimate and not (other.wrecked or other.row.reserve))
+        return [
+            Offer(other.label, cls(actor=figure.number, vehicle=other.number), menu="Get on")
+            for other in objects
+            if Ground(fight).within_reach(figure, other)
+        ]
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        actor = fight.figure(self.actor)
+        _require_seat(actor, fight.figure(self.vehicle))
+        self.require_free_to_move(fight)
+        self.require_whole_action(fight)
+
+    def objections(self, fight: Fight) -> list[Objection]:
+        actor, vehicle = fight.figure(self.actor), fight.figure(self.vehicle)
+        if actor.row.down:
+            return [Objection("down", f"{actor.label} is knocked down, and must get up first.")]
+        if not Ground(fight).within_reach(actor, vehicle):
+            return [Objection("reach", f"{actor.label} is not beside {vehicle.label}.")]
+        return []
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        actor, vehicle = fight.figure(self.actor), fight.figure(self.vehicle)
+        self.spend(fight)
+        _seat(fight, actor, vehicle)
+        self.say(fight, actor, " gets on ", vehicle, ".")
+
+
+class GetOff(Act):
+    kind = "get_off"
+
+    place: Hex | None = None
+
+    @classmethod
+    def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
+        return [Offer("Get off", cls(actor=figure.number))] if figure.row.vehicle else []
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        _require_ground(fight, fight.figure(self.actor), self.place)
+        self.require_free_to_move(fight)
+        self.require_whole_action(fight)
+
+    def objections(self, fight: Fight) -> list[Objection]:
+        start = fight.figure(self.actor).hex
+        if start and self.place and (hexes.distance(start, self.place) > 1 or Ground(fight).barrier(start, self.place)):
+            return [Objection("reach", "That hex is not beside the vehicle.")]
+        return []
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        actor = fight.figure(self.actor)
+        self.spend(fight)
+        self.say(fight, actor, " gets off ", _set_down(fight, actor, self.place), ".")
+
+
+class Seat(Intent):
+    """The GM puts a figure aboard, or with no vehicle sets him down. It takes no action, and works before Start."""
+
+    kind = "seat"
+
+    actor: int
+    vehicle: int = 0
+    place: Hex | None = None
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        if self.vehicle:
+            _require_seat(fight.figure(self.actor), fight.figure(self.vehicle))
+        else:
+            _require_ground(fight, fight.figure(self.actor), self.place)
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        actor = fight.figure(self.actor)
+        if self.vehicle:
+            _seat(fight, actor, fight.figure(self.vehicle))
+            self.say(fight, actor, " is put aboard ", self.vehicle, ".", secret=True)
+        else:
+            self.say(fight, actor, " is set down from ", _set_down(fight, actor, self.place), ".", secret=True)
+
+
+class Expose(Intent):
+    """A rider leans out of the vehicle's armour, or ducks back. It is free."""
+
+    kind = "expose"
+
+    actor: int
+    exposed: bool
+
+    @classmethod
+    def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
+        if figure.vehicle is None or not figure.vehicle.sheet.character.hull or figure.sheet.fallen:
+            return []
+        label = "Duck inside" if figure.row.exposed else "Lean out"
+        return [Offer(label, cls(actor=figure.number, exposed=not figure.row.exposed))]
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        _require_ground(fight, fight.figure(self.actor), None)
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        fight.set(fight.figure(self.actor).row, exposed=self.exposed)
+        self.say(fight, self.actor, " is exposed." if self.exposed else " is behind the vehicle's armour.")

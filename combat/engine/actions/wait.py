@@ -1,0 +1,60 @@
+"""Holding an action, and taking it later."""
+
+from campaign.terms import RefusedError
+from combat.engine import pace
+from combat.engine.cost import Cost
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.intent import Act, Intent, Offer
+from combat.engine.turn import Turn
+from combat.models import Entry
+from combat.rules.dice import Dice
+
+
+class Wait(Act):
+    kind = "wait"
+
+    @classmethod
+    def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
+        return [Offer("Wait", cls(actor=figure.number))] if fight.up is figure else []
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        actor = fight.figure(self.actor)
+        if actor.in_mid_action or actor.shift == "hasty" or pace.in_next_action(fight, actor).steps:
+            raise RefusedError(f"{actor.label} has begun this action, and only a whole one can wait")
+
+    def pay(self, fight: Fight, turn: Turn) -> Cost:
+        name, action = fight.figure(self.actor).label, turn.next_of(self.actor)
+        if action is None or not turn.ready(action):
+            raise RefusedError(f"{name} has no action left in this turn")
+        remark = "" if turn.up == action.id else f"Out of turn: this holds {name}'s action at point {action.point}."
+        turn.wait(action)
+        return Cost(action.point, remark)
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        self.spend(fight)
+        self.say(fight, self.actor, " waits.")
+
+
+class StepIn(Intent):
+    """Gives him the marker now. It goes back to whoever had it once his action is over."""
+
+    kind = "step_in"
+
+    actor: int
+
+    @classmethod
+    def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
+        return [Offer("Act now", cls(actor=figure.number))] if figure.waiting else []
+
+    def require_possible(self, fight: Fight) -> None:
+        fight.require_running()
+        actor = fight.figure(self.actor)
+        if not actor.waiting:
+            raise RefusedError(f"{actor.label} has no action waiting: it is lost when the next one comes up")
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        with fight.turning() as turn:
+            turn.step_in(self.actor)
+        self.say(fight, self.actor, " stops waiting, and acts now.", kind=Entry.Kind.TURN, secret=True)

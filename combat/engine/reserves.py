@@ -1,0 +1,59 @@
+"""Figures who are not in the fight yet: unseen, and with no actions."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from campaign.terms import RefusedError
+from combat.engine import labels
+from combat.engine.figure import Figure
+from combat.models import Words
+from combat.models.entry import listing
+
+if TYPE_CHECKING:
+    from combat.engine.fight import Fight
+
+
+def in_reserve(fight: "Fight") -> list[Figure]:
+    return [figure for figure in fight.present if figure.row.reserve]
+
+
+def arriving(figures: Sequence[Figure]) -> Words:
+    return *listing([figure.number for figure in figures]), " arrive." if len(figures) > 1 else " arrives."
+
+
+def _admit(fight: "Fight", figure: Figure) -> None:
+    fight.set(figure.row, reserve=False, arrives=None, hidden=False)
+    labels.reveal(fight, figure)
+
+
+def admit_due(fight: "Fight", turn: int) -> list[Figure]:
+    """As a turn starts, before its actions are dealt."""
+    due = [figure for figure in in_reserve(fight) if figure.row.arrives and figure.row.arrives <= turn]
+    for figure in due:
+        _admit(fight, figure)
+    return due
+
+
+def bring_in(fight: "Fight", figures: Sequence[Figure]) -> None:
+    waiting = [figure for figure in figures if figure.row.reserve]
+    if not waiting:
+        raise RefusedError("nobody there is in reserve")
+    for figure in waiting:
+        _admit(fight, figure)
+    fight.say(*arriving(waiting))
+
+
+def hold_back(fight: "Fight", figures: Sequence[Figure], arrives: int | None = None) -> None:
+    """With no turn of arrival, they wait for the GM."""
+    if not figures:
+        raise RefusedError("choose at least one figure")
+    if arrives is not None and arrives <= fight.encounter.turn:
+        raise RefusedError(f"turn {arrives} has already begun: give a later one, or none", "arrives")
+    for figure in figures:
+        was_hidden = figure.row.hidden
+        fight.set(figure.row, reserve=True, arrives=arrives, hidden=True)
+        if not was_hidden:
+            labels.conceal(fight, figure)
+    until = f" until turn {arrives}" if arrives else ""
+    verb = " are" if len(figures) > 1 else " is"
+    fight.say(*listing([figure.number for figure in figures]), f"{verb} in reserve{until}.", secret=True)

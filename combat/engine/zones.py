@@ -1,0 +1,76 @@
+"""Areas that are being kept under fire, and the paths that cross them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from combat.engine import pace
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.ground import Ground
+from combat.models.encounter import Zone
+from combat.rules import hexes
+from combat.rules.hexes import Hex
+
+
+class Covered(NamedTuple):
+    """One zone, with its firer and its place in his list."""
+
+    firer: Figure
+    area: int
+    zone: Zone
+
+
+class Crossed(NamedTuple):
+    covered: Covered
+    # The steps that he has taken when he is fired at: into the area, or up to its edge on his way out.
+    steps: int
+
+
+def all_covered(fight: Fight) -> list[Covered]:
+    firers = (figure for figure in fight.present if figure.row.zones)
+    return [Covered(firer, area, zone) for firer in firers for area, zone in enumerate(firer.zones)]
+
+
+def reaches(ground: Ground, zone: Zone, place: Hex) -> bool:
+    """The same hexes that the bursts reached when they were fired."""
+    centre, stood = zone.centre, zone.stood
+    if centre is None or stood is None or hexes.distance(centre, place) > ground.radius(zone.radius_m):
+        return False
+    if not ground.inside(place) or (place != centre and ground.barrier(centre, place)):
+        return False
+    return zone.blind or not ground.layout.blocked(stood, place)
+
+
+def hexes_of(fight: Fight, zone: Zone) -> list[Hex]:
+    """For drawing it."""
+    ground = Ground(fight)
+    if zone.centre is None:
+        return []
+    return [place for place in ground.within(zone.centre, ground.radius(zone.radius_m)) if reaches(ground, zone, place)]
+
+
+def move_of(fight: Fight, mover: Figure) -> tuple[int, int, int]:
+    """Names the move that he is making, so that each area fires at it once."""
+    if pace.follows_map(fight, mover):
+        stride = pace.current(fight, mover)
+        return mover.number, stride.turn, stride.index
+    action = mover.next_action
+    return mover.number, fight.encounter.turn, action.index if action else len(mover.actions)
+
+
+def threats_to(fight: Fight, mover: Figure) -> list[Covered]:
+    """Those that have not yet fired at the move that he is making."""
+    others = [covered for covered in all_covered(fight) if covered.firer is not mover]
+    return [covered for covered in others if move_of(fight, mover) not in covered.zone.crossed]
+
+
+def crossed_by(fight: Fight, mover: Figure, path: Sequence[Hex]) -> list[Crossed]:
+    """In the order that he would meet them. `path` starts where he stands."""
+    found = []
+    for covered in threats_to(fight, mover):
+        ground = Ground(fight)
+        inside = [reaches(ground, covered.zone, place) for place in path]
+        edge = next((step for step in range(1, len(path)) if inside[step] != inside[step - 1]), None)
+        if edge is not None:
+            found.append(Crossed(covered, edge if inside[edge] else edge - 1))
+    return sorted(found, key=lambda crossed: crossed.steps)
