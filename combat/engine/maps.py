@@ -41,7 +41,7 @@ def make_room(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words]:
         return []
     ground, taken = Ground(fight), set()
     for figure in sorted(fight.present, key=lambda figure: figure in yielding):
-        if (place := figure.hex) is None:
+        if (place := figure.hex) is None or figure.row.vehicle:
             continue
         if place in taken or ground.blocks(place) or not ground.inside(place):
             near = Hex(min(place.column, encounter.columns - 1), min(place.row, encounter.rows - 1))

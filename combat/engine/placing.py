@@ -1,6 +1,6 @@
 """The GM's hand on the tokens: what a drag amounts to, several tokens at once, turning one, and the switch."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from campaign.terms import RefusedError
 from combat.engine import by_hand, pace, routes
@@ -75,7 +75,7 @@ def formation(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[int, 
 
 def whose_move(fight: Fight, figures: Sequence[Figure]) -> Figure | None:
     """The one in a group for whom moving it counts: whoever is up, before one who has just attacked."""
-    movers = (figure for figure in figures if pace.may_move(fight, figure))
+    movers = (figure for figure in figures if pace.may_move(fight, figure) and not figure.in_a_hold)
     return min(movers, key=lambda figure: figure is not fight.up, default=None)
 
 
@@ -96,12 +96,23 @@ class PlaceGroup(Intent):
             if place := self.places[figure.number]:
                 _require_room(ground, figure, place, figures)
 
+    def steps(self, fight: Fight) -> Iterator[Intent]:
+        """The one whose move it is draws fire on his way. If he falls, the others go on without him."""
+        mover = None if self.reposition else whose_move(fight, fight.among(self.places))
+        place = self.places[mover.number] if mover else None
+        if mover is None or place is None or (yield from Move(actor=mover.number, place=place).under_fire(fight)):
+            yield self
+            return
+        others = {number: spot for number, spot in self.places.items() if number != mover.number and spot != mover.hex}
+        yield PlaceGroup(places=others, reposition=True)
+
     def repeat(self, fight: Fight) -> None:
         # As for one figure: it is whoever a corrected roll threw there that gives way.
         self.carry_out(fight, Dice())
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
-        figures = [figure for figure in fight.among(self.places) if figure.hex != self.places[figure.number]]
+        on_foot = (figure for figure in fight.among(self.places) if not figure.row.vehicle)
+        figures = [figure for figure in on_foot if figure.hex != self.places[figure.number]]
         if not figures:
             return
         done = "moved" if all(figure.hex for figure in figures) else "placed on the map"

@@ -1,5 +1,6 @@
 """The engine's two doors: look at an intent, or play it."""
 
+from copy import deepcopy
 from dataclasses import dataclass
 
 from campaign.terms import RefusedError
@@ -14,6 +15,7 @@ from combat.engine.routes import Route
 from combat.models import Entry
 from combat.rules.dice import Dice
 from combat.rules.odds import Odds, odds
+from combat.rules.resolution import resolve
 from combat.rules.situation import Situation
 
 
@@ -46,6 +48,12 @@ def assess(fight: Fight, intent: Intent, paid: bool = False) -> Assessment:
     return Assessment(cost, objections, situation, chances, route)
 
 
+def _require_dice(fight: Fight, intent: Intent, dice: Dice) -> None:
+    """Asks for a roll's real dice before the steps that lead up to it have changed anything."""
+    if isinstance(intent, Roll) and not dice.can_roll:
+        resolve(intent.situation(fight), fight.book, deepcopy(dice))
+
+
 def play(fight: Fight, intent: Intent, dice: Dice | None = None, weighed: bool = False) -> Entry | None:
     """Returns the entry, with its story and effects, or None if there was nothing to do.
 
@@ -59,6 +67,8 @@ def play(fight: Fight, intent: Intent, dice: Dice | None = None, weighed: bool =
         raise RefusedError(objections[0].why.removesuffix("."))
     dice, entries = dice or Dice(), []
     for step in intent.steps(fight):
+        if step is not intent and not entries:
+            _require_dice(fight, intent, dice)
         ready = step if step is intent else step.completed(fight)
         ready.carry_out(fight, dice if step.kind == intent.kind else dice.afresh())
         if entry := fight.close():

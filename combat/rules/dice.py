@@ -66,6 +66,10 @@ class Dice:
         self._subject: int | None = None
         self.used: list[Die] = []
 
+    @property
+    def can_roll(self) -> bool:
+        return self._rng is not None
+
     def afresh(self) -> "Dice":
         """For another roll that this one leads to. Nobody can have typed its faces, so it rolls them."""
         return Dice(rng=self._rng or random.SystemRandom())

@@ -1,5 +1,9 @@
+from decimal import Decimal
+
 import pytest
 
+from campaign.models import Weapon
+from campaign.models.equipment import issued
 from combat.models import Encounter
 from combat.store.loading import load_fight
 
@@ -8,3 +12,27 @@ from combat.store.loading import load_fight
 def fight(cast):
     """The sample fight in memory. Nothing done to it is saved."""
     return load_fight(cast.campaign, Encounter.objects.get(campaign=cast.campaign, number=1))
+
+
+@pytest.fixture
+def arm(fight):
+    """Gives a figure a weapon from the armoury, and returns it as carried."""
+    armoury = {weapon.name: weapon for weapon in Weapon.living(fight.campaign)}
+
+    def give(figure, name):
+        row = fight.create(issued(figure.sheet.character, armoury[name]))
+        figure.sheet.belongings.append(row)
+        fight.effects.clear()
+        return figure.carrying(row.number)
+
+    return give
+
+
+@pytest.fixture
+def armed(fight, arm):
+    """As `fight`, with grenades all round, a gun on the truck, and a truck that can be wrecked."""
+    for figure in fight.present:
+        arm(figure, "Light machine gun" if figure.inanimate else "Grenade")
+        if figure.inanimate:
+            figure.sheet.character.hull, figure.sheet.character.structure = Decimal("0.5"), Decimal(2)
+    return fight

@@ -3,16 +3,20 @@
 from campaign.models import Wound
 from campaign.terms import Location, WoundLevel
 from combat.engine import by_hand, order, placing
-from combat.engine.actions.fire import Fire
 from combat.engine.actions.get_up import GetUp
+from combat.engine.actions.morale import CheckMorale, DeclineMorale
 from combat.engine.actions.move import ChangePosture, Move, WorkDoor
 from combat.engine.actions.reload import Reload
-from combat.engine.actions.take_aim import TakeAim
+from combat.engine.actions.ride import Seat
+from combat.engine.actions.take_aim import taking_aim
 from combat.engine.ground import Ground
-from combat.engine.kinds import roll_of, usual_kind
+from combat.engine.kinds import offers, roll_of, usual_kind
 from combat.engine.ledger import read
 from combat.rules.hexes import Hex
 from combat.rules.terms import Kind, Movement, Posture
+
+# The other kinds follow from what has happened, and come as offers.
+_CHOSEN = (Kind.FIRE, Kind.AREA_FIRE, Kind.BLAST, Kind.MELEE, Kind.GRAPPLE, Kind.COLLISION, Kind.UNJAM, Kind.TASK)
 
 
 def named(fight, label):
@@ -27,10 +31,20 @@ def usual(fight, actor=None, kind=None, target=None, **choices):
 
 
 def random_roll(fight, rng, actor=None, kind=None):
-    option = rng.choice(["", "", "", "", "hasty", "careful_aim", "crowd", "attacker_tackling"])
+    option = rng.choice(["", "", "", "", "hasty", "careful_aim", "crowd", "attacker_tackling", "attacker_two_weapons"])
     target = rng.choice([None, None, *fight.present])
-    kind = kind or rng.choice([None] * 6 + [Kind.COLLISION, *Kind])
-    return usual(fight, actor, kind, target, bursts=rng.randint(1, 3), **{option: True})
+    kind = kind or rng.choice([None] * 6 + [Kind.COLLISION, Kind.AREA_FIRE, *_CHOSEN])
+    choices = {"bursts": rng.randint(1, 3), option: True}
+    if rng.random() < 0.3:
+        choices |= {"place": Hex(rng.randint(0, 9), rng.randint(0, 9)), "keep_firing": rng.random() < 0.5}
+    return usual(fight, actor, kind, target, **choices)
+
+
+def random_offer(fight, rng, actor):
+    """Something ready-made, for him or for anyone: waiting, breaking free, getting on, first aid and the like."""
+    found = offers(fight, actor) + offers(fight, rng.choice(fight.present))
+    found += [offer for figure in fight.present if figure.waiting or figure.holding for offer in offers(fight, figure)]
+    return rng.choice(found).intent.model_copy(update={"overrule": True}) if found else None
 
 
 def random_move(fight, rng, actor):
@@ -56,6 +70,8 @@ def random_intent(fight, rng):
     """Mostly for whoever is up. Many are refused, as they would be at the table."""
     anyone = rng.choice(fight.present)
     actor = fight.up if fight.up and rng.random() < 0.85 else anyone
+    if rng.random() < 0.15 and (offered := random_offer(fight, rng, actor)):
+        return offered
     if rng.random() < 0.6:
         return random_roll(fight, rng, actor)
     own, other = {"actor": actor.number, "overrule": True}, {"actor": anyone.number}
@@ -66,7 +82,7 @@ def random_intent(fight, rng):
             *[order.Pass(**own)] * 4,
             Reload(weapon=actor.row.weapon, **own),
             GetUp(**other, overrule=True),
-            TakeAim(shot=usual(fight, actor, Fire.kind, careful_aim=True), overrule=True),
+            taking_aim(usual(fight, actor, rng.choice([Kind.FIRE, Kind.BLAST]), careful_aim=True), overrule=True),
             order.Hasten(index=rng.randint(0, 1), **other),
             order.Call(**other),
             order.WinTie(**other),
@@ -76,6 +92,8 @@ def random_intent(fight, rng):
             by_hand.Injure(location=Location.LEG, level=rng.choice(list(WoundLevel)[1:4]), **other),
             by_hand.Place(place=Hex(rng.randint(0, 9), rng.randint(0, 9)), **other),
             random_move(fight, rng, actor),
+            Seat(vehicle=rng.choice([0, *(figure.number for figure in fight.present if figure.inanimate)]), **other),
+            rng.choice([CheckMorale, DeclineMorale])(group=anyone.row.group),
         ]
     )
 
@@ -86,6 +104,6 @@ def state_of(fight):
     for figure in fight.figures.values():
         rows = [figure.row, *(row for row in figure.sheet.belongings if not isinstance(row, Wound))]
         state |= {f"{figure.label}, {row.key}": {field: read(row, field) for field in row.TRACKED} for row in rows}
-        wounds = sorted((wound.location, wound.level, wound.shock, wound.stun) for wound in figure.sheet.wounds)
+        wounds = sorted((w.location, w.level, w.shock, w.stun, w.first_aid) for w in figure.sheet.wounds)
         state[f"{figure.label}, wounds"] = wounds
     return state

@@ -43,15 +43,15 @@ def test_the_sample_fight_is_played_to_its_end_with_no_query(fight, django_asser
     assert sum(score.shots for score in summary) == len(shots)
 
 
-def test_assessing_refusing_or_lacking_a_die_changes_nothing_and_every_intent_is_read_back(fight):
-    rng, kinds = random.Random(2), set()
+def test_assessing_refusing_or_lacking_a_die_changes_nothing_and_every_intent_is_read_back(armed):
+    fight, rng, kinds = armed, random.Random(2), set()
     for number in range(10):
         game = Fight.copy_of(fight)
         game.encounter.movement_follows_map = number % 2 == 1
         game.set(named(game, "Okafor").weapon.row, jammed=True)
         game.effects.clear()
         for _ in range(120):
-            intent, before = random_intent(game, rng), state_of(game)
+            intent, before, logged = random_intent(game, rng), state_of(game), len(game.entries)
             try:
                 assess(game, intent)
                 assert state_of(game) == before
@@ -59,10 +59,19 @@ def test_assessing_refusing_or_lacking_a_die_changes_nothing_and_every_intent_is
             except (RefusedError, DieNeededError):
                 assert (state_of(game), game.effects) == (before, [])
                 continue
-            if entry:
+            if entry and intent_of(entry).kind == intent.kind and len(game.entries) == logged + 1:
                 assert intent_of(entry).stored() == intent.stored()
-                kinds.add(intent.kind)
-    assert kinds == set(INTENTS) - {"side_movement", "draw", "repair", "follow_map", "close_range", "go_ahead"}
+        kinds |= {intent_of(entry).kind for entry in game.entries if entry.story.intent}
+    # A group's check is logged as the rolls that it makes.
+    assert kinds == set(INTENTS) - {
+        "check_morale",
+        "side_movement",
+        "draw",
+        "repair",
+        "follow_map",
+        "close_range",
+        "go_ahead",
+    }
 
 
 @pytest.mark.parametrize(

@@ -7,14 +7,17 @@ import pytest
 
 from campaign.terms import RefusedError
 from combat.engine import by_hand, corrections
+from combat.engine.actions.first_aid import FirstAid
 from combat.engine.actions.move import ChangePosture, Move, WorkDoor
 from combat.engine.actions.roll import Roll
 from combat.engine.fight import Fight
 from combat.engine.history import History, Replay
 from combat.engine.intent import Act
+from combat.engine.kinds import intent_of
 from combat.engine.placing import PlaceGroup
 from combat.engine.play import play
 from combat.rules.dice import BadFaceError, Dice, DieNeededError
+from combat.rules.terms import Kind
 from tests.engine.players import random_intent, random_roll, state_of
 
 
@@ -31,17 +34,28 @@ def played(start, rng, steps):
     """A random fight, and its script: each entry with its intent and the turn that it was played in."""
     fight, script = Fight.copy_of(start), []
     for _ in range(steps):
-        intent, turn = random_intent(fight, rng), fight.encounter.turn
+        logged = len(fight.entries)
         with suppress(RefusedError):
-            if entry := play(fight, intent, Dice(rng=rng)):
-                script.append((entry, intent, turn))
+            play(fight, random_intent(fight, rng), Dice(rng=rng))
+        for entry in fight.entries[logged:]:
+            if intent := intent_of(entry):
+                script.append((entry, intent, entry.turn))
     return fight, script
+
+
+def on_the_same_wound(fight, entry, aid):
+    """A wound's number depends on the rolls before it, so it is found by what it is."""
+    alike = [wound for wound in aid.patient(fight).sheet.wounds if str(wound) == entry.story.situation.label]
+    if len(alike) > 1:
+        raise NotComparableError
+    return aid.model_copy(update={"wound": alike[0].number if alike else 0})
 
 
 def from_the_start(start, script, last_turn):
     fight = Replay.copy_of(start)
-    for entry, intent, turn in script:
+    for entry, stored, turn in script:
         fight.reach(turn)
+        intent = on_the_same_wound(fight, entry, stored) if isinstance(stored, FirstAid) else stored
         if (
             isinstance(intent, Act)
             and not isinstance(intent, Roll | Move | ChangePosture | WorkDoor)
@@ -57,7 +71,12 @@ def from_the_start(start, script, last_turn):
                     roll.pay(fight, fight.turn())
                 except RefusedError:
                     raise NotComparableError from None
-            play(fight, intent, own_dice(entry))
+            # The script has each step of a move under fire, so none is led to again.
+            step = intent.completed(fight)
+            step.require_possible(fight)
+            step.pay(fight, fight.turn())
+            step.carry_out(fight, own_dice(entry))
+            fight.close()
         except (DieNeededError, BadFaceError):
             raise NotComparableError from None
         except RefusedError:
@@ -72,7 +91,9 @@ def correct_one(fight, script, rng):
     history = History(fight, fight.entries)
     entry = rng.choice([entry for entry in history.played if entry.story.situation])
     past, situation = history.before(entry), entry.story.situation
-    roll = random_roll(past, rng, past.figure(situation.attacker.key), situation.kind)
+    roll = intent_of(entry)
+    if situation.kind not in (Kind.CROSSING, Kind.FIRST_AID):
+        roll = random_roll(past, rng, past.figure(situation.attacker.key), situation.kind)
     corrections.correct(history, entry, roll, Dice(rng=rng))
     correction = fight.close()
     if any(entry.flagged and entry.stands for entry in fight.entries):
@@ -94,7 +115,8 @@ def correct_one(fight, script, rng):
 
 
 @pytest.mark.parametrize("follows_map", [False, True])
-def test_a_correction_and_a_replay_give_the_state_of_a_fight_played_that_way(fight, follows_map):
+def test_a_correction_and_a_replay_give_the_state_of_a_fight_played_that_way(armed, follows_map):
+    fight = armed
     fight.encounter.movement_follows_map = follows_map
     compared = changed = 0
     for seed in range(120):
