@@ -65,7 +65,8 @@ def play(fight: Fight, intent: Intent, dice: Dice | None = None, weighed: bool =
     intent.require_possible(fight)
     if not (intent.overrule or weighed) and (objections := _weigh(fight, intent)[1]):
         raise RefusedError(objections[0].why.removesuffix("."))
-    dice, entries = dice or Dice(), []
+    dice = dice or Dice()
+    entries: list[Entry] = []
     for step in intent.steps(fight):
         if step is not intent and not entries:
             _require_dice(fight, intent, dice)
