@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from campaign.models import Campaign, Character, Membership, Owned, Role, User
+from campaign.names import by_name
 
 T = TypeVar("T", bound=Owned)
 
@@ -60,6 +61,12 @@ def user_of(request: HttpRequest) -> User:
 
 def memberships(user: User) -> QuerySet[Membership]:
     return Membership.objects.filter(user=user, campaign__deleted_at=None).select_related("campaign")
+
+
+def others_run_by(user: User, campaign: Campaign) -> list[Campaign]:
+    """The other campaigns of which he is a GM, by name."""
+    others = memberships(user).filter(role=Role.GM).exclude(campaign=campaign).order_by("campaign")
+    return by_name(membership.campaign for membership in others)
 
 
 def member(request: HttpRequest, slug: str) -> Seat:

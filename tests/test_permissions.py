@@ -38,7 +38,7 @@ MATRIX = [
     ("members_live armoury_live trash_live", GM, {}),
     ("encounter_picture tile", MEMBERS, {"column": 0, "row": 0}),
     ("screen_link", GM, {}),
-    ("stock_offer", GM, {}),
+    ("stock_offer copy copy_equipment", GM, {}),
     ("table table_live table_picture table_tile", ANYONE, {"token": SCREEN, "column": 0, "row": 0}),
     ("table table_live table_picture table_tile", NOBODY, {"column": 0, "row": 0}),
     ("turn act withdraw block", {"player"}, {}),

@@ -109,6 +109,11 @@ class CarriedWeapon(Owned):
     def __str__(self) -> str:
         return self.weapon.name
 
+    @property
+    def stocked(self) -> int | None:
+        """His spare rounds before he has spent any."""
+        return self.spare if self.full_spare is None else self.full_spare
+
 
 class WornArmour(Owned):
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")

@@ -50,6 +50,11 @@ def once(token: str, make: Callable[[], str]) -> str:
     return receipt.answer
 
 
+def answer_to(token: str) -> str | None:
+    """What `once` answered, while it is remembered."""
+    return Receipt.objects.filter(token=token).values_list("answer", flat=True).first()
+
+
 # For each field, the fingerprint of the value that an editor was shown. Skills have one each.
 Seen = Mapping[str, Any]
 

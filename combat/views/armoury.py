@@ -59,10 +59,11 @@ def item(request: HttpRequest, slug: str, kind: str, number: int | None = None) 
             campaigns.add(seat.campaign, form.instance)
         return back
 
-    lead = delete = None
+    lead = delete = to_copy = None
     if row:
         lead = reach.lead(seat.campaign, "A change here reaches everyone who has one.", holders(seat.campaign, [row]))
         delete = reverse("delete", args=[slug, kind, number])
+        to_copy = f"{reverse('copy_equipment', args=[slug])}?item={row.key}"
     known = Character.living(seat.campaign).values_list("skills", flat=True)
     skills = {*SKILLS, *(name for levels in known for name in levels)}
     skills.update(Weapon.living(seat.campaign).exclude(skill="").values_list("skill", flat=True))
@@ -76,5 +77,6 @@ def item(request: HttpRequest, slug: str, kind: str, number: int | None = None) 
         tab="armoury",
         back=back,
         delete=delete,
+        copy=to_copy,
         skills=sorted(skills, key=sort_key),
     )

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from combat.views import transfer
+from combat.views import copying, transfer
 
 _campaign = [
     path("", transfer.hub, name="transfer"),
@@ -13,5 +13,7 @@ _campaign = [
 
 urlpatterns = [
     path("campaigns/import/", transfer.upload_archive, name="upload_archive"),
+    path("c/<slug:slug>/copy/equipment/", copying.copy_equipment, name="copy_equipment"),
+    path("c/<slug:slug>/copy/<slug:kind>/<n:number>/", copying.copy, name="copy"),
     path("c/<slug:slug>/transfer/", include(_campaign)),
 ]

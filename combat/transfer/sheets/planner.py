@@ -203,7 +203,7 @@ class Planner:
             self._refuse(step, "spare rounds", error.messages[0])
             return
         for place, count in wanted.items():
-            row, old = carried[place], spares.stocked(carried[place])
+            row, old = carried[place], carried[place].stocked
             if count != old:
                 step.spare_rounds[place] = count
                 before, after = (export.shown(value) or "not counted" for value in (old, count))

@@ -26,16 +26,11 @@ _MOST_PIECES = 9
 Spares = dict[int, int | None]
 
 
-def stocked(row: CarriedWeapon) -> int | None:
-    """What he has when restocked. A sheet does not follow what he spends."""
-    return row.spare if row.full_spare is None else row.full_spare
-
-
 def as_cell(carried: Sequence[CarriedWeapon]) -> str:
     """A weapon that is not counted is listed only beside a namesake that is, since they are told apart by order."""
-    counted = {name_key(row.weapon.name) for row in carried if stocked(row) is not None}
+    counted = {name_key(row.weapon.name) for row in carried if row.stocked is not None}
     listed = (row for row in carried if name_key(row.weapon.name) in counted)
-    return "; ".join(f"{printable(row.weapon.name)}: {'-' if stocked(row) is None else stocked(row)}" for row in listed)
+    return "; ".join(f"{printable(row.weapon.name)}: {'-' if row.stocked is None else row.stocked}" for row in listed)
 
 
 def _count(text: str) -> int | None:

@@ -1,0 +1,1 @@
+"""Copies encounters, maps, NPCs and equipment from one campaign to another."""

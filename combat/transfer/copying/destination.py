@@ -1,0 +1,151 @@
+"""The campaign that receives a copy. It reuses what it has that is identical, and nothing in it is overwritten."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from itertools import count
+from typing import Any, TypeVar, cast
+
+from campaign.models import Armour, Campaign, Character, Owned, Weapon
+from campaign.models.fields import NAME_LENGTH
+from campaign.names import identity
+from campaign.services.writing import insert
+from combat.engine.roster import twin
+from combat.engine.sheet import Sheet
+from combat.models import Encounter, Map, Picture
+from combat.rulebook.store import rulebook_for
+from combat.store.loading import load_sheet
+from combat.transfer.copying import likeness
+from combat.transfer.copying.report import Arrival
+
+T = TypeVar("T", bound=Owned)
+Item = TypeVar("Item", bound=Weapon | Armour)
+
+
+def _names(name: str, origin: str) -> Iterator[str]:
+    """The names to try: Knife, Knife (Docks), Knife (Docks, 2) and so on."""
+    yield name
+    origin = origin[: NAME_LENGTH // 3].strip()
+    for attempt in count(1):
+        suffix = f" ({origin})" if attempt == 1 else f" ({origin}, {attempt})"
+        yield name[: NAME_LENGTH - len(suffix)].strip() + suffix
+
+
+def _label(row: Owned) -> str:
+    return row.get_kind_display() if isinstance(row, Character) else str(row._meta.verbose_name).capitalize()
+
+
+def _refresh(sheet: Sheet) -> None:
+    """What befell an NPC in one campaign has not happened in the other."""
+    for weapon in sheet.weapons:
+        row = weapon.row
+        row.rounds, row.spare, row.jammed = weapon.item.magazine or 0, row.stocked, False
+        if weapon.trouble == "broken":
+            row.dam = 0
+    sheet.belongings = [*(weapon.row for weapon in sheet.weapons), *sheet.worn]
+
+
+class Destination:
+    """Each method takes a row of the other campaign, and returns its counterpart here."""
+
+    def __init__(self, locked: Campaign, origin: Campaign) -> None:
+        self.campaign, self.origin = locked, origin
+        self.book = rulebook_for(locked)
+        # Both are by the original's key.
+        self.arrivals: dict[str, Arrival] = {}
+        self._counterparts: dict[str, Owned] = {}
+        self.remarks: list[str] = []
+
+    def _namesakes(self, model: type[Owned]) -> dict[str, list[int]]:
+        rows: Any = model.living(self.campaign).order_by("number")
+        if model is Character:
+            rows = rows.exclude(kind=Character.Kind.COPY)
+        found = defaultdict(list)
+        for pk, name in rows.values_list("pk", "name"):
+            found[identity(name)].append(pk)
+        return found
+
+    def _find(self, original: T, is_identical: Callable[[T], bool]) -> T | str:
+        """An identical row under a name that the original could have got, or else the first such name that is free."""
+        model, names = type(original), _names(str(original), self.origin.name)
+        namesakes = self._namesakes(model)
+        while pks := namesakes[identity(name := next(names))]:
+            for row in model.objects.filter(pk__in=pks).order_by("number"):
+                # Twins stay two: both may be in one encounter.
+                if row not in self._counterparts.values() and is_identical(row):
+                    return row
+        return name
+
+    def receive(self, original: T, is_identical: Callable[[T], bool], make: Callable[[str], T]) -> T:
+        """`make` saves the copy under the name that it is given."""
+        if original.key not in self._counterparts:
+            found = self._find(original, is_identical)
+            row = make(found) if isinstance(found, str) else found
+            self._counterparts[original.key] = row
+            self.arrivals[original.key] = Arrival(
+                kind=str(row._meta.model_name),
+                label=_label(row),
+                number=row.number,
+                name=str(row),
+                original_name=str(original),
+                reused=row is found,
+            )
+        return cast(T, self._counterparts[original.key])
+
+    def item(self, original: Item) -> Item:
+        return self.receive(
+            original,
+            lambda item: likeness.of_item(item) == likeness.of_item(original),
+            lambda name: insert(self.campaign, twin(original, name=name)),
+        )
+
+    def outfitted(self, sheet: Sheet) -> Sheet:
+        """An unsaved sheet like the original, whose equipment is from this armoury."""
+        weapons = [twin(weapon.row, weapon=self.item(weapon.item)) for weapon in sheet.weapons]
+        worn = [twin(row, armour=self.item(row.armour)) for row in sheet.worn]
+        return Sheet(sheet.character, sheet.book, [*weapons, *worn, *sheet.wounds])
+
+    def character(self, original: Sheet) -> Sheet:
+        sheet = self.outfitted(original)
+        is_npc = sheet.character.kind == Character.Kind.NPC
+
+        def is_identical(character: Character) -> bool:
+            return likeness.of_sheet(load_sheet(character, self.book)) == likeness.of_sheet(sheet)
+
+        def make(name: str) -> Character:
+            if is_npc:
+                _refresh(sheet)
+            character = insert(self.campaign, twin(sheet.character, name=name, owner=None))
+            for row in sheet.belongings:
+                insert(self.campaign, twin(row, character=character))
+            return character
+
+        arrived = load_sheet(self.receive(sheet.character, is_identical, make), self.book)
+        if is_npc and arrived.wounds:
+            self.remarks.append(f"{arrived.character} is {arrived.fallen or 'wounded'} there, and stays so.")
+        elif is_npc and original.wounds:
+            self.remarks.append(f"{arrived.character} is unhurt there: an NPC's wounds stay behind.")
+        return arrived
+
+    def _picture(self, pk: int) -> Picture:
+        original = Picture.objects.get(pk=pk)
+        same = Picture.living(self.campaign).filter(digest=original.digest).defer("data", "thumbnail").first()
+        return same or insert(self.campaign, twin(original))
+
+    def map(self, original: Map) -> Map:
+        def make(name: str) -> Map:
+            picture = self._picture(original.picture_id) if original.picture_id else None
+            # An encounter that has ended may still be on a deleted map.
+            return insert(self.campaign, twin(original, name=name, picture=picture, revision=0, deleted_at=None))
+
+        return self.receive(original, lambda map: likeness.of_map(map) == likeness.of_map(original), make)
+
+    def empty_encounter(self, original: Encounter, planned: Encounter) -> Encounter:
+        """An encounter is played only once, so none is ever reused."""
+        map_number = 0
+        if planned.map_number:
+            map_number = self.map(Map.objects.get(campaign=self.origin, number=planned.map_number)).number
+        return self.receive(
+            original,
+            lambda _: False,
+            lambda name: insert(self.campaign, twin(planned, name=name, map_number=map_number)),
+        )

@@ -1,0 +1,52 @@
+"""An encounter arrives planned, as it stood at Start, without the player characters."""
+
+from django.utils.text import get_text_list
+
+from campaign.models import Character
+from combat.engine import duplication
+from combat.engine.figure import Figure
+from combat.engine.sheet import Sheet
+from combat.models import Encounter
+from combat.store.loading import load_fight
+from combat.store.saving import save
+from combat.transfer.copying import likeness
+from combat.transfer.copying.destination import Destination
+
+
+def _in_order(sheet: Sheet) -> list[int]:
+    """The weapons' numbers, in an order that identical sheets share."""
+    return [row.number for row in sorted((weapon.row for weapon in sheet.weapons), key=likeness.of_carried)]
+
+
+def _give_sheet(destination: Destination, figure: Figure) -> None:
+    """One of the roster becomes his counterpart. A copy stays a copy, with the destination's equipment."""
+    outfitted = destination.outfitted(figure.sheet)
+    if figure.sheet.character.kind == Character.Kind.COPY:
+        figure.sheet = outfitted
+        return
+    figure.sheet = destination.character(figure.sheet)
+    numbers = dict(zip(_in_order(outfitted), _in_order(figure.sheet), strict=True))
+    row = figure.row
+    row.weapon, row.second_weapon = numbers.get(row.weapon, 0), numbers.get(row.second_weapon, 0)
+
+
+def send(destination: Destination, original: Encounter) -> None:
+    played = load_fight(destination.origin, original, removed_too=True)
+    # It is a private copy, so it can be changed into what is to be brought.
+    source = duplication.as_set_up(played, list(original.entries.defer("payload").order_by("number")))
+    encounter = destination.empty_encounter(original, duplication.planned_like(source.encounter, rehearse=False))
+
+    present = [figure for figure in source.present if not figure.sheet.character.removed]
+    party = [figure for figure in present if figure.sheet.character.kind == Character.Kind.PLAYER]
+    source.figures = {figure.number: figure for figure in present if figure not in party}
+    for figure in source.figures.values():
+        _give_sheet(destination, figure)
+    fight = load_fight(destination.campaign, encounter)
+    duplication.bring_figures(fight, source, rehearse=False)
+    save(fight)
+
+    if party:
+        names = get_text_list([figure.label for figure in party], "and")
+        destination.remarks.append(f"Player characters stay behind: {names}. Add the party when you set it up.")
+    if fight.book_digest != played.book_digest:
+        destination.remarks.append("The two campaigns' rules differ. It will be played by those of its new campaign.")

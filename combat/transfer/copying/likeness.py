@@ -1,0 +1,38 @@
+"""When a row of one campaign is identical to a row of another. Names are compared elsewhere."""
+
+from typing import Any
+
+from campaign.models import Armour, CarriedWeapon, Character, Owned, Weapon
+from combat.engine.sheet import Sheet
+from combat.models import Map, Picture
+
+_INCIDENTAL = ("id", "campaign", "number", "deleted_at", "name", "owner", "picture", "revision", "last_door")
+
+
+def _values(row: Owned) -> dict[str, Any]:
+    return {field.name: getattr(row, field.name) for field in row._meta.fields if field.name not in _INCIDENTAL}
+
+
+def of_item(item: Weapon | Armour) -> dict[str, Any]:
+    if isinstance(item, Weapon):
+        return _values(item) | {"skill": item.skill_name}
+    return _values(item) | {"covers": set(item.covers)}
+
+
+def of_map(map: Map) -> dict[str, Any]:
+    return _values(map) | {"picture": Picture.objects.filter(pk=map.picture_id or 0).values_list("digest").first()}
+
+
+def of_carried(row: CarriedWeapon) -> tuple[int, int, int]:
+    """They can be sorted. Rounds, jams and damage come and go in play, so they do not count."""
+    return row.weapon_id, row.mq or 0, -1 if row.stocked is None else row.stocked
+
+
+def of_sheet(sheet: Sheet) -> dict[str, Any]:
+    """Both sheets must have their equipment from one armoury. A wound is part of a template, but not of an NPC."""
+    wounds = [] if sheet.character.kind == Character.Kind.NPC else sheet.wounds
+    return _values(sheet.character) | {
+        "weapons": sorted(of_carried(weapon.row) for weapon in sheet.weapons),
+        "armour": sorted(row.armour_id for row in sheet.worn),
+        "wounds": sorted((wound.location, wound.level, wound.shock, wound.stun) for wound in wounds),
+    }

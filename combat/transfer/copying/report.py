@@ -1,0 +1,37 @@
+from campaign.names import same_name
+from combat.rules.terms import Frozen
+
+
+class Arrival(Frozen):
+    """One thing, as the other campaign now has it."""
+
+    # The model's name, and what the GM calls that kind of thing.
+    kind: str
+    label: str
+    number: int
+    name: str
+    original_name: str
+    # The campaign had an identical one.
+    reused: bool
+
+    @property
+    def renamed(self) -> bool:
+        return not same_name(self.name, self.original_name)
+
+    @property
+    def route(self) -> str:
+        """The name of its page."""
+        return "sheet" if self.kind == "character" else self.kind
+
+
+class Report(Frozen):
+    """It is kept with the form's receipt, so that a repeat gets the same answer."""
+
+    campaign: str
+    asked: tuple[Arrival, ...]
+    needed: tuple[Arrival, ...]
+    remarks: tuple[str, ...]
+
+    @property
+    def changed_nothing(self) -> bool:
+        return all(arrival.reused for arrival in (*self.asked, *self.needed))

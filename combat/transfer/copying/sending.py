@@ -1,0 +1,50 @@
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from campaign.models import Armour, Campaign, Character, Owned, Weapon
+from campaign.names import sort_key
+from campaign.services.writing import writing
+from campaign.terms import RefusedError
+from combat.models import Encounter, Map
+from combat.rulebook.store import rulebook_for
+from combat.store.loading import load_sheet
+from combat.transfer.copying import encounters
+from combat.transfer.copying.destination import Destination
+from combat.transfer.copying.report import Report
+
+_ROSTER = (Character.Kind.NPC, Character.Kind.TEMPLATE, Character.Kind.VEHICLE)
+
+
+def can_be_sent(row: Owned) -> bool:
+    """A player character belongs to his player, and a copy to its encounter."""
+    return not row.removed and (not isinstance(row, Character) or row.kind in _ROSTER)
+
+
+def _send(destination: Destination, row: Owned) -> None:
+    if not can_be_sent(row):
+        raise RefusedError(f"“{row}” can no longer be copied")
+    match row:
+        case Encounter():
+            encounters.send(destination, row)
+        case Map():
+            destination.map(row)
+        case Character():
+            destination.character(load_sheet(row, rulebook_for(destination.origin)))
+        case Weapon() | Armour():
+            destination.item(row)
+
+
+@transaction.atomic
+def send(origin: Campaign, rows: Sequence[Owned], target: Campaign) -> Report:
+    """Copies the rows with all that they need, or nothing."""
+    # Always in the same order, so that copies in opposite directions cannot wait for each other.
+    both = Campaign.objects.select_for_update().filter(pk__in=(origin.pk, target.pk)).order_by("pk")
+    origin = {campaign.pk: campaign for campaign in both}[origin.pk]
+    with writing(target) as locked:
+        destination = Destination(locked, origin)
+        for row in rows:
+            _send(destination, type(row).objects.get(pk=row.pk))
+    asked = [destination.arrivals.pop(row.key) for row in rows]
+    needed = sorted(destination.arrivals.values(), key=lambda it: (it.reused, it.label, sort_key(it.name)))
+    return Report(campaign=target.slug, asked=tuple(asked), needed=tuple(needed), remarks=tuple(destination.remarks))
