@@ -47,5 +47,15 @@ class InvitationForm(forms.Form):
 class CarriedWeaponForm(EditForm):
     class Meta:
         model = CarriedWeapon
-        fields = ["rounds", "mq", "dam", "jammed"]
-        help_texts = {"mq": "Empty: as in the armoury.", "dam": "The weapon is broken once DAM reaches MQ."}
+        fields = ["rounds", "spare", "full_spare", "mq", "dam", "jammed"]
+        labels = {"full_spare": "Spare when restocked"}
+        help_texts = {
+            "full_spare": "Empty: as many as now.",
+            "mq": "Empty: as in the armoury.",
+            "dam": "The weapon is broken once DAM reaches MQ.",
+        }
+
+    def edited(self) -> list[str]:
+        """A post that does not mention the spare rounds leaves them."""
+        unsent = {"spare", "full_spare"} - set(self.data) if self.is_bound else set()
+        return [name for name in super().edited() if name not in unsent]

@@ -11,7 +11,10 @@ from campaign.access import Seat, sees_sheet
 from campaign.models import Character
 from campaign.names import by_name
 from combat.display.fragments import fragment, joined
+from combat.display.health import state_of
 from combat.models import Encounter
+from combat.rulebook.store import rulebook_for
+from combat.store.loading import load_sheets
 from combat.visibility import sees_encounter
 
 _GROUPS = {
@@ -26,10 +29,15 @@ class _Banner(NamedTuple):
     url: str
 
 
+class _Member(NamedTuple):
+    character: Character
+    state: str
+
+
 class _Group(NamedTuple):
     kind: str
     title: str
-    characters: list[Character]
+    members: list[_Member]
 
 
 def _seen(seat: Seat, encounters: QuerySet[Encounter]) -> list[Encounter]:
@@ -53,13 +61,15 @@ def overview_parts(seat: Seat) -> dict[str, str]:
     encounters = _seen(seat, Encounter.living(campaign).annotate(size=Count("combatants", filter=present)))
     roster = Character.living(campaign).exclude(kind=Character.Kind.COPY).select_related("owner").order_by("number")
     characters = by_name(character for character in roster if sees_sheet(seat.viewer, character))
+    sheets = load_sheets(characters, rulebook_for(campaign)).values()
+    members = [_Member(sheet.character, state_of(sheet)) for sheet in sheets]
     context = {
         "campaign": campaign,
         "is_gm": seat.is_gm,
         "encounters": sorted(encounters, key=lambda encounter: (not encounter.running, encounter.ended)),
-        "characters": characters,
+        "members": members,
         "groups": [
-            _Group(kind, title, [character for character in characters if character.kind == kind])
+            _Group(kind, title, [member for member in members if member.character.kind == kind])
             for kind, title in _GROUPS.items()
         ],
     }

@@ -15,8 +15,9 @@ from combat import visibility
 from combat.access import fight_for
 from combat.display import log, notes, tracker
 from combat.display.fragments import fragment
+from combat.display.health import health_of
 from combat.engine.sheet import Carried, Sheet
-from combat.models import Combatant, Encounter, Entry
+from combat.models import Combatant, Downtime, Encounter, Entry
 from combat.rulebook.store import rulebook_for
 from combat.rules import fire
 from combat.rules.situation import Profile, Situation
@@ -26,6 +27,8 @@ from combat.store import steps
 from combat.store.loading import load_sheet
 
 HISTORY = 12
+# Older rests, restockings and first aid are folded away.
+DOWNTIME = 4
 
 # The body diagram, seen from the front, top to bottom.
 _OUTLINES = {
@@ -120,11 +123,16 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
     slug, sheet = seat.campaign.slug, load_sheet(character, rulebook_for(seat.campaign))
     fights = _fights(seat, character)
     clicks = [_step(step) for step in steps.recent(character)] if seat.is_gm else []
+    now = next((place for place in fights if place.encounter.running and not place.left), None)
+    downtime = list(Downtime.living(seat.campaign).filter(character=character).defer("effects").order_by("-number"))
     context = {
         "slug": slug,
         "is_gm": seat.is_gm,
         "character": character,
         "sheet": sheet,
+        "health": health_of(sheet, fighting=now is not None),
+        "downtime": downtime[:DOWNTIME],
+        "older_downtime": downtime[DOWNTIME:],
         "attributes": [_Score(name, getattr(character, name)) for name in ATTRIBUTES],
         "skills": by_name(_Score(name, level) for name, level in character.skills.items()),
         "weapons": [
@@ -137,12 +145,12 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
         "body": _body(sheet),
         "history": _history(seat, fights, reverse("rules_reference", args=[slug])),
     }
-    if now := next((place for place in fights if place.encounter.running and not place.left), None):
+    if now:
         fight = fight_for(seat, now.encounter.number)
         standing = tracker.standing(fight, visibility.audience_of(seat.viewer, fight))
         context |= {"fight": now.encounter, "standing": fragment("encounter/standing.html", standing)}
     parts = {
         f"sheet-{name}": mark_safe(render_to_string(f"sheet/{name}.html", context))
-        for name in ("head", "body", "weapons", "scores", "history")
+        for name in ("head", "body", "weapons", "scores", "downtime", "history")
     }
     return {**parts, "sheet-notes": notes.saved(character.notes)}

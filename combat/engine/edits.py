@@ -51,21 +51,48 @@ def heal(fight: Fight, figure: Figure, number: int) -> None:
     fight.say(figure, f" is healed of a {wound}.")
 
 
+def _spares(weapon: Carried, values: dict[str, Any]) -> dict[str, int | None]:
+    """Restocking gives back as many as were first counted, unless the GM says otherwise."""
+    spare, full = values.get("spare", weapon.row.spare), values.get("full_spare", weapon.row.full_spare)
+    if spare is None and "spare" not in values:
+        spare = values["full_spare"]
+    if spare is None:
+        return {"spare": None, "full_spare": None}
+    if weapon.rounds is None:
+        raise RefusedError(f"the {weapon.name} has no magazine in the armoury, so its rounds are not counted", "spare")
+    return {"spare": spare, "full_spare": spare if full is None else full}
+
+
 def set_weapon_state(ledger: Ledger, weapon: Carried, **values: Any) -> str:
-    """Sets any of its rounds, MQ, DAM and jam. Returns words that follow its owner's name."""
+    """Sets any of its rounds, spare rounds, MQ, DAM and jam. Returns words that follow its owner's name."""
     magazine = weapon.item.magazine or 0
     if values.get("rounds", 0) > magazine:
         raise RefusedError(f"the magazine holds {magazine}", "rounds")
+    spares = ""
+    if "spare" in values or "full_spare" in values:
+        values |= _spares(weapon, values)
+        spares = "spares not counted" if values["spare"] is None else f"{values['spare']} spare"
     ledger.set(weapon.row, **values)
-    state = filter(None, [weapon.ammunition, f"MQ {weapon.mq}", f"DAM {weapon.row.dam}", weapon.trouble])
+    state = filter(None, [weapon.ammunition, spares, f"MQ {weapon.mq}", f"DAM {weapon.row.dam}", weapon.trouble])
     return f"'s {weapon.name} is set to {', '.join(state)}."
 
 
-def service(fight: Fight, figure: Figure, weapon: int, rounds: int | None, mq: int, dam: int, jammed: bool) -> None:
+def service(
+    fight: Fight,
+    figure: Figure,
+    weapon: int,
+    rounds: int | None,
+    mq: int,
+    dam: int,
+    jammed: bool,
+    spare: int | None = None,
+) -> None:
     carried = figure.carrying(weapon)
     values: dict[str, Any] = {"dam": dam, "jammed": jammed}
     if rounds is not None:
         values["rounds"] = rounds
+    if spare not in (None, carried.row.spare):
+        values["spare"] = spare
     # Left alone, it goes on following the armoury.
     if mq != carried.mq:
         values["mq"] = mq

@@ -215,6 +215,7 @@ COMMANDS = {
         {
             **_WEAPON,
             "rounds": fields.whole("Rounds", high=99_999, required=False),
+            "spare": fields.whole("Spare rounds", high=999_999, required=False),
             "mq": fields.whole("MQ", 1),
             "dam": fields.whole("DAM", high=9999),
             "jammed": fields.flag("Jammed"),

@@ -183,7 +183,7 @@ def dropping(key: str) -> SheetChange:
 
 
 def servicing(number: int, **values: Any) -> SheetChange:
-    """Sets a carried weapon's rounds, MQ, DAM or jam."""
+    """Sets a carried weapon's rounds, spare rounds, MQ, DAM or jam."""
 
     def change(ledger: Ledger, sheet: Sheet) -> str:
         weapon = sheet.weapon(number)

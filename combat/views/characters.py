@@ -19,6 +19,7 @@ from combat.models import Combatant
 from combat.services import characters
 from combat.views import replies
 from combat.views.editing import edit_page, edited_row
+from combat.views.party import way_back
 
 
 def new(request: HttpRequest, slug: str) -> HttpResponse:
@@ -64,7 +65,7 @@ def carried_weapon(request: HttpRequest, slug: str, number: int) -> HttpResponse
     carried = edited_row(request, seat, CarriedWeapon, number)
     character = edited_row(request, seat, Character, carried.character.number)
     form = CarriedWeaponForm(posted(request), instance=copy(carried))
-    back = reverse("sheet", args=[slug, character.number])
+    back = way_back(request, slug, character)
 
     def save() -> str:
         if character.removed:

@@ -11,6 +11,7 @@ from campaign.models import User
 from campaign.views.roster import Roster
 from combat.display import following
 from combat.display.overview import overview_parts
+from combat.display.party import party_parts
 from combat.display.table import table_parts
 from combat.live.rendering import drawn
 from combat.live.streams import hand_over
@@ -30,6 +31,10 @@ def follow(request: HttpRequest, slug: str, draw: Draw, *arguments: int, timed: 
 
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
     return follow(request, slug, overview_parts)
+
+
+def party(request: HttpRequest, slug: str) -> HttpResponse:
+    return follow(request, slug, party_parts)
 
 
 def members(request: HttpRequest, slug: str) -> HttpResponse:

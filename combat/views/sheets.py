@@ -2,13 +2,14 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from campaign import access
+from campaign.access import Seat
 from campaign.forms.base import sentence
 from campaign.models import Armour, Weapon
 from campaign.models.campaign import new_token
 from campaign.terms import RefusedError
 from campaign.views.pages import page
 from combat.display import following
-from combat.services import characters
+from combat.services import characters, downtime_undo
 from combat.views import replies
 
 _ARMOURY: dict[str, type[Weapon | Armour]] = {"weapon": Weapon, "armour": Armour}
@@ -18,6 +19,12 @@ def sheet(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.member(request, slug)
     parts = {name.removeprefix("sheet-"): html for name, html in following.sheet_parts(seat, number).items()}
     return page(request, seat, "sheet/page.html", name=seat.character(number).name, parts=parts)
+
+
+def _redrawn(seat: Seat, number: int) -> dict[str, str]:
+    # What the GM has typed or chosen stays.
+    kept = ("sheet-notes", "sheet-private", "give")
+    return {name: html for name, html in following.sheet_parts(seat, number).items() if name not in kept}
 
 
 @require_POST
@@ -39,9 +46,19 @@ def equipment(request: HttpRequest, slug: str, number: int) -> HttpResponse:
             raise RefusedError("choose something from the armoury")
     except RefusedError as refusal:
         return replies.reply({}, 422, sentence(refusal))
-    # What the GM has typed or chosen stays.
-    kept = ("sheet-notes", "sheet-private", "give")
-    parts = {name: html for name, html in following.sheet_parts(seat, number).items() if name not in kept}
+    parts = _redrawn(seat, number)
     if fight:
         return replies.reply({**parts, "token": new_token()}, toast=f"Noted in “{fight}”, where Undo takes it back.")
     return replies.done(parts)
+
+
+@require_POST
+def undo(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """Takes back a rest, a restocking or first aid for this character alone."""
+    seat = access.gm(request, slug)
+    character, batch = seat.character(number), replies.number(request.POST.get("batch")) or 0
+    try:
+        report = downtime_undo.undo(seat.campaign, batch, seat.user.username, only=character)
+    except RefusedError as refusal:
+        return replies.reply({}, 422, sentence(refusal))
+    return replies.reply(_redrawn(seat, number), toast=str(report))

@@ -12,6 +12,7 @@ from combat.views import (
     live,
     notes,
     overview,
+    party,
     paths,
     players,
     requests,
@@ -58,6 +59,8 @@ _sheet = [
     path("", sheets.sheet, name="sheet"),
     path("live/", live.sheet, name="sheet_live"),
     path("equipment/", sheets.equipment, name="equipment"),
+    path("first-aid/", party.first_aid, name="first_aid"),
+    path("undo/", sheets.undo, name="undo_on_sheet"),
     path("notes/", notes.save, name="notes"),
 ]
 
@@ -68,6 +71,11 @@ _campaign = [
     path("armoury/live/", live.edition, {"route": "armoury"}, name="armoury_live"),
     path("deleted/live/", live.edition, {"route": "trash"}, name="trash_live"),
     path("rules/live/", live.edition, {"route": "rules_reference"}, name="rules_live"),
+    path("party/", party.party, name="party"),
+    path("party/live/", live.party, name="party_live"),
+    path("party/rest/", party.rest, name="rest"),
+    path("party/restock/", party.restock, name="restock"),
+    path("party/undo/", party.undo, name="undo_downtime"),
     path("deleted/", trash.listing, name="trash"),
     path("delete/<slug:kind>/<n:number>/", trash.delete, name="delete"),
     path("restore/<slug:kind>/<n:number>/", trash.restore, name="restore"),

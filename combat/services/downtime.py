@@ -1,0 +1,173 @@
+"""Rest, restocking and first aid between fights. With no log to hold them, each leaves a `Downtime` a character."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from django.utils.text import get_text_list
+
+from campaign.models import Campaign, Character, Wound
+from campaign.services.writing import insert, writing
+from campaign.terms import RefusedError
+from combat.engine import consequences, downtime
+from combat.engine.ledger import Ledger
+from combat.engine.sheet import Sheet
+from combat.models import Combatant, Downtime, Effect, Encounter
+from combat.rules.dice import Dice
+from combat.rules.resolution import resolve
+from combat.rules.result import Check
+from combat.rules.terms import Posture, signed
+from combat.services import dependents
+from combat.store import party
+from combat.store.saving import save
+
+
+@dataclass
+class Report:
+    """What a press did, in a sentence, and remarks on whom or what it left out."""
+
+    done: str = ""
+    remarks: list[str] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return " ".join([self.done, *self.remarks]).strip()
+
+
+def listed(names: list[str]) -> str:
+    return str(get_text_list([*names], "and"))
+
+
+def _next_batch(locked: Campaign) -> int:
+    """A batch has the number of its first row."""
+    last: int = locked.counters.get("downtime", 0)
+    return last + 1
+
+
+def _stand_up(locked: Campaign, sheet: Sheet, author: str) -> list[Effect]:
+    """In a planned encounter he may lie where a wound put him that has now healed."""
+    if sheet.fallen or sheet.floored:
+        return []
+    places = Combatant.living(locked).filter(
+        character=sheet.character, down__gt=0, encounter__status=Encounter.Status.PLANNED
+    )
+    effects = []
+    for fight in dependents.open_fights(locked, places):
+        for figure in fight.present:
+            if figure.sheet.character == sheet.character:
+                consequences.set_posture(fight, figure, Posture.STANDING)
+                effects += dependents.log_aside(fight, author, figure, " has rested, and is on his feet.")
+    return effects
+
+
+def _those_free(locked: Campaign, numbers: Collection[int], report: Report) -> list[Sheet]:
+    chosen = [sheet for sheet in party.sheets(locked) if sheet.character.number in numbers]
+    if not chosen:
+        raise RefusedError("tick at least one character")
+    fights, free = party.fights(locked), []
+    left_out: dict[str, list[str]] = {}
+    for sheet in chosen:
+        if fight := fights.get(sheet.character.pk):
+            left_out.setdefault(f"still fighting in “{fight}”", []).append(sheet.character.name)
+        elif sheet.fallen == "dead":
+            left_out.setdefault("dead", []).append(sheet.character.name)
+        else:
+            free.append(sheet)
+    report.remarks += [f"Left out, {why}: {listed(names)}." for why, names in left_out.items()]
+    return free
+
+
+def _for_each(
+    campaign: Campaign,
+    numbers: Collection[int],
+    author: str,
+    kind: Downtime.Kind,
+    title: str,
+    change: Callable[[Ledger, Sheet], list[str]],
+) -> Report:
+    report, changed = Report(), []
+    with writing(campaign) as locked:
+        batch, free = _next_batch(locked), _those_free(locked, numbers, report)
+        for sheet in free:
+            ledger = Ledger(locked)
+            lines = change(ledger, sheet)
+            if not ledger.effects:
+                continue
+            save(ledger)
+            if kind == Downtime.Kind.REST:
+                ledger.effects += _stand_up(locked, sheet, author)
+            record = Downtime(character=sheet.character, batch=batch, kind=kind, title=title, author=author)
+            record.lines, record.effects = lines, ledger.effects
+            insert(locked, record)
+            changed.append(sheet.character.name)
+    if changed:
+        report.done = f"{title}: {listed(changed)}."
+    elif free:
+        lack = "a wound to heal" if kind == Downtime.Kind.REST else "rounds to make up"
+        report.remarks.append(f"Nothing changed: nobody {'else ' if report.remarks else ''}that you chose has {lack}.")
+    return report
+
+
+def rest(campaign: Campaign, numbers: Collection[int], days: Decimal, author: str) -> Report:
+    def change(ledger: Ledger, sheet: Sheet) -> list[str]:
+        return downtime.rest(ledger, sheet, days)
+
+    return _for_each(campaign, numbers, author, Downtime.Kind.REST, f"Rested {downtime.in_days(days)}", change)
+
+
+def restock(campaign: Campaign, numbers: Collection[int], author: str) -> Report:
+    return _for_each(campaign, numbers, author, Downtime.Kind.RESTOCK, "Restocked", downtime.restock)
+
+
+def treatable(campaign: Campaign, patient_number: int, wound_number: int) -> tuple[Sheet, Wound]:
+    """The patient and his wound, or a refusal that says why it cannot have first aid here."""
+    patient = next((sheet for sheet in party.sheets(campaign) if sheet.character.number == patient_number), None)
+    if patient is None:
+        raise RefusedError("first aid between fights is for player characters and named NPCs")
+    wound = next((wound for wound in patient.wounds if wound.number == wound_number), None)
+    if wound is None:
+        raise RefusedError("that wound is no longer there")
+    if fight := party.fights(campaign).get(patient.character.pk):
+        raise RefusedError(f"{patient.character} is fighting in “{fight}”, where first aid is an action")
+    if patient.fallen == "dead":
+        raise RefusedError(f"{patient.character} is dead")
+    if wound.first_aid:
+        raise RefusedError(f"first aid has been tried on {patient.character}'s {wound} already")
+    if not downtime.can_be_treated(patient, wound):
+        raise RefusedError("stun needs no first aid: any rest clears it")
+    return patient, wound
+
+
+def _working(check: Check, typed: bool) -> str:
+    modifiers = "".join(f", {item.label} {signed(item.value)}" for item in check.modifiers if not item.cancelled)
+    rolled = f"{check.name} rolled {check.face}{' (typed)' if typed else ''}"
+    return f"{rolled} and needed {check.lowest_success}: {check.title} {check.difficulty}{modifiers}."
+
+
+def first_aid(
+    campaign: Campaign, patient_number: int, wound_number: int, medic_number: int, dice: Dice, typed: bool, author: str
+) -> Report:
+    with writing(campaign) as locked:
+        patient, wound = treatable(locked, patient_number, wound_number)
+        medic = next((sheet for sheet in party.medics(locked) if sheet.character.number == medic_number), None)
+        if medic is None:
+            raise RefusedError("that medic cannot give first aid now", "medic")
+        (check,) = resolve(downtime.first_aid_by(medic, patient), patient.book, dice).checks
+        ledger = Ledger(locked)
+        lines = downtime.treat(ledger, patient, wound, check.passed)
+        save(ledger)
+        # The patient's player reads the title, and may not know an NPC's name.
+        is_known = medic.character.kind == Character.Kind.PLAYER
+        record = Downtime(
+            character=patient.character,
+            batch=_next_batch(locked),
+            kind=Downtime.Kind.FIRST_AID,
+            title=f"First aid from {medic.character}" if is_known else "First aid",
+            lines=lines,
+            working=_working(check, typed),
+            effects=ledger.effects,
+            author=author,
+        )
+        insert(locked, record)
+    if check.passed:
+        return Report(f"{patient.character}'s {wound} is treated. {record.working}")
+    return Report(remarks=[f"First aid on {patient.character}'s {wound} failed. {record.working}"])

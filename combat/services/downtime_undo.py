@@ -1,0 +1,101 @@
+"""Takes back a rest, a restocking or first aid, and leaves alone whatever has changed since."""
+
+from django.db.models import QuerySet
+
+from campaign.models import Campaign, Character, Owned
+from campaign.services.writing import writing
+from campaign.terms import RefusedError
+from combat.engine.ledger import Ledger, inverse, read
+from combat.engine.sheet import Sheet
+from combat.models import Combatant, Downtime, Effect, Encounter, Entry
+from combat.rulebook.store import rulebook_for
+from combat.services import dependents
+from combat.services.downtime import Report, listed
+from combat.store import party
+from combat.store.loading import load_sheets
+from combat.store.saving import save
+
+
+def _standing(campaign: Campaign) -> QuerySet[Downtime]:
+    return Downtime.living(campaign).filter(undone=False).select_related("character").order_by("number")
+
+
+def _require_latest(locked: Campaign, record: Downtime) -> None:
+    keys = {effect.key for effect in record.changes}
+    for later in _standing(locked).filter(character=record.character, number__gt=record.number).reverse():
+        if any(effect.key in keys for effect in later.changes):
+            raise RefusedError(f"first undo the later “{later}”")
+
+
+def _played_with(locked: Campaign, record: Downtime) -> set[str]:
+    """What a fight has changed since. A magazine that was emptied and reloaded looks as if nobody had touched it."""
+    places = Combatant.objects.filter(campaign=locked, character=record.character)
+    since = Entry.objects.filter(encounter__in=places.values("encounter"), created_at__gt=record.created_at)
+    standing = since.filter(struck=False).exclude(kind__in=Entry.ASIDES).defer("payload")
+    return {effect.key for entry in standing.iterator() for effect in entry.changes}
+
+
+def _is_as_left(row: Owned, effects: list[Effect]) -> bool:
+    left = {"removed": False} | {effect.field: effect.after for effect in effects}
+    return all(read(row, field) == value for field, value in left.items())
+
+
+def _lie_down(locked: Campaign, record: Downtime, author: str) -> None:
+    """In the planned encounters where the rest put him on his feet."""
+    places = Combatant.living(locked).filter(character=record.character, encounter__status=Encounter.Status.PLANNED)
+    keys = {effect.key for effect in record.changes}
+    stood = [place.pk for place in places if place.key in keys]
+    for fight in dependents.open_fights(locked, places.filter(pk__in=stood)):
+        for figure in fight.present:
+            own = [effect for effect in record.changes if effect.key == figure.row.key]
+            if own and _is_as_left(figure.row, own):
+                fight.apply(inverse(own), fight.rows())
+                dependents.log_aside(fight, author, figure, "'s rest is undone, and he is down again.")
+
+
+def _take_back(locked: Campaign, record: Downtime, sheet: Sheet, author: str) -> list[str]:
+    """Returns the names of what it left alone."""
+    _require_latest(locked, record)
+    ledger, played_with, fallen, kept = Ledger(locked), _played_with(locked, record), sheet.fallen, []
+    for row in sheet.belongings:
+        own = [effect for effect in record.changes if effect.key == row.key]
+        if own and row.key not in played_with and _is_as_left(row, own):
+            ledger.apply(inverse(own), {row.key: row})
+        elif own:
+            kept.append(str(row))
+    if kept and not ledger.effects:
+        raise RefusedError(f"the {listed(kept)} changed afterwards")
+    if sheet.fallen == "dead" and fallen != "dead":
+        raise RefusedError("with the wounds taken since, the old ones would kill")
+    save(ledger)
+    if sheet.fallen or sheet.floored:
+        _lie_down(locked, record, author)
+    record.undone = True
+    record.save(update_fields=["undone"])
+    return kept
+
+
+def undo(campaign: Campaign, batch: int, author: str, only: Character | None = None) -> Report:
+    """For everyone in the batch, or `only` one. A deleted character is among them, so that he comes back in step."""
+    report, undone = Report(), []
+    with writing(campaign) as locked:
+        records = [record for record in _standing(locked).filter(batch=batch) if only in (None, record.character)]
+        if not records:
+            raise RefusedError("that has been undone already")
+        fights = party.fights(locked)
+        sheets = load_sheets((record.character for record in records), rulebook_for(locked), removed_too=True)
+        for record in records:
+            character = record.character
+            try:
+                if fight := fights.get(character.pk):
+                    raise RefusedError(f"still fighting in “{fight}”")
+                kept = _take_back(locked, record, sheets[character.pk], author)
+            except RefusedError as refusal:
+                report.remarks.append(f"Not undone for {character}: {refusal}.")
+                continue
+            undone.append(character.name)
+            if kept:
+                report.remarks.append(f"Changed since, and so left alone: {character}'s {listed(kept)}.")
+    if undone:
+        report.done = f"Undid “{records[0]}” for {listed(undone)}."
+    return report

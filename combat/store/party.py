@@ -1,0 +1,31 @@
+"""Reads the characters who keep their wounds from fight to fight."""
+
+from django.db.models import QuerySet
+
+from campaign.models import Campaign, Character
+from campaign.names import by_name
+from combat.engine.sheet import Sheet
+from combat.models import Combatant, Encounter
+from combat.rulebook.store import rulebook_for
+from combat.store.loading import load_sheets
+
+KINDS = (Character.Kind.PLAYER, Character.Kind.NPC)
+
+
+def members(campaign: Campaign) -> QuerySet[Character]:
+    return Character.living(campaign).filter(kind__in=KINDS)
+
+
+def sheets(campaign: Campaign) -> list[Sheet]:
+    return list(load_sheets(by_name(members(campaign).order_by("number")), rulebook_for(campaign)).values())
+
+
+def fights(campaign: Campaign) -> dict[int, Encounter]:
+    """The running encounter of each character who is in one, by his primary key."""
+    return {place.character_id: place.encounter for place in Combatant.fighting(campaign).select_related("encounter")}
+
+
+def medics(campaign: Campaign) -> list[Sheet]:
+    """Those who could give first aid now."""
+    busy = fights(campaign)
+    return [sheet for sheet in sheets(campaign) if not sheet.fallen and sheet.character.pk not in busy]
