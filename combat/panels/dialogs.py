@@ -105,9 +105,10 @@ class _Servicing(NamedTuple):
 
 def _servicing(fight: Fight, figure: Figure, weapon: Carried, failed: CommandForm | None) -> _Servicing:
     state = {"rounds": weapon.rounds, "mq": weapon.mq, "dam": weapon.row.dam, "jammed": weapon.row.jammed}
+    state["spare"] = weapon.row.spare
     form = _form(fight, failed, "service", weapon.number, fighter=figure.number, arm=weapon.number, **state)
     if weapon.rounds is None:
-        del form.fields["rounds"]
+        del form.fields["rounds"], form.fields["spare"]
     return _Servicing(weapon, form)
 
 

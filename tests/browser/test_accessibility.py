@@ -9,7 +9,7 @@ from tests.browser.screen import FIGHT, choose, opened, type_dice
 PAGES = [
     *("/", "/campaigns/new/", "/accounts/password/", "/accounts/people/", "/calculator/", "/no-such-page/"),
     *(f"/c/demo/{path}" for path in ("", "armoury/", "weapons/1/", "armour/1/", "deleted/", "members/", "carried/1/")),
-    *(f"/c/demo/{path}" for path in ("characters/5/", "characters/5/edit/", "encounters/new/")),
+    *(f"/c/demo/{path}" for path in ("characters/5/", "characters/5/edit/", "party/", "encounters/new/")),
 ]
 
 

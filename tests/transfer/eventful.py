@@ -1,12 +1,13 @@
 """Plays the sample campaign until it holds something of everything that an archive must carry."""
 
 import random
+from decimal import Decimal
 from unittest import mock
 
-from campaign.models import Character, PrivateNote, Weapon
-from campaign.services import writing
+from campaign.models import Character, PrivateNote, Weapon, Wound
+from campaign.services import campaigns, writing
 from combat.rulebook.store import rulebook_for
-from combat.services import characters, encounters, trash
+from combat.services import characters, downtime, encounters, trash
 from combat.services.rulebooks import adopt_house_rules, save_rulebook
 from tests.table import Table
 
@@ -19,6 +20,12 @@ def _house_rules(campaign):
         row.model_copy(update={"value": -3}) if row.key == "target_kneeling" else row for row in book.fire_modifiers
     ]
     assert save_rulebook(record, book.replaced(fire_modifiers=tuple(harder)), "gm", "Kneeling counts for more")
+
+
+def _convalescence(campaign):
+    patient = campaigns.add(campaign, Character(name="Informer", kind="npc"))
+    campaigns.add(campaign, Wound(character=patient, location="leg", level="serious", shock=3))
+    downtime.rest(campaign, [patient.number], Decimal("7.5"), "gm")
 
 
 @mock.patch("combat.views.rolls.RNG", random.Random(1))
@@ -52,5 +59,6 @@ def play(client, campaign):
     table.do("wound", fighter="Okafor", level="light", location="hand")
     table.do("posture", fighter="Guard 3", posture="kneeling")
     table.do("undo")
+    _convalescence(campaign)
     campaign.refresh_from_db()
     return campaign
