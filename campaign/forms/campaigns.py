@@ -48,7 +48,7 @@ class CarriedWeaponForm(EditForm):
     class Meta:
         model = CarriedWeapon
         fields = ["rounds", "spare", "full_spare", "mq", "dam", "jammed"]
-        labels = {"full_spare": "Spare when restocked"}
+        labels = {"full_spare": "Restock spares to"}
         help_texts = {
             "full_spare": "Empty: as many as now.",
             "mq": "Empty: as in the armoury.",

@@ -74,7 +74,7 @@ def can_be_treated(sheet: Sheet, wound: Wound) -> bool:
 def first_aid_by(medic: Sheet, patient: Sheet) -> Situation:
     attacker = medic.profile(None).model_copy(update={"key": 1, "skill": medic.character.skill("Medical")})
     target = patient.profile(None).model_copy(update={"key": 2})
-    return Situation(kind=Kind.FIRST_AID, attacker=attacker, target=target)
+    return Situation(kind=Kind.TASK, attacker=attacker, target=target)
 
 
 def treat(ledger: Ledger, sheet: Sheet, wound: Wound, passed: bool) -> list[str]:

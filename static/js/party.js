@@ -20,3 +20,5 @@ on("change", ({ target }) => {
   show();
 });
 afterPart("members", show);
+// On a phone, Undo is far below the answer to it.
+afterPart("report", ({ part }) => part.scrollIntoView({ block: "nearest" }));

@@ -12,7 +12,6 @@ from combat.models import Downtime
 from combat.services import encounters
 from combat.transfer.archive import export, importing
 from combat.transfer.limits import UnusableError
-from tests.server import form_values
 from tests.table import Table, text_of
 
 VASQUEZ, OKAFOR, LINDQVIST = 5, 6, 7
@@ -48,8 +47,9 @@ def rifle():
 
 
 def set_rifle(table, **values):
-    url = f"/c/demo/carried/{rifle().number}/"
-    return table.client.post(url, form_values(table.client.get(url).content.decode()) | values)
+    row = rifle()
+    shown = {"rounds": row.rounds, "spare": row.spare or "", "full_spare": row.full_spare or ""}
+    assert table.client.post(f"/c/demo/carried/{row.number}/", shown | values).status_code == 302
 
 
 def latest():
@@ -70,7 +70,7 @@ AS_HURT = [("serious", 3, 0), ("light", 1, 0)]
 def test_the_party_and_the_overview_show_how_everyone_is(cast, hurt):
     party = text_of(cast.gm.get("/c/demo/party/"))
     assert "Vasquez unconscious Shock 4 of 8 Wakes after 6 days . Well after 18 days ." in party
-    assert "Assault rifle 12/30 60 spare" in party
+    assert "Assault rifle 12/60 60 spare" in party
     overview = text_of(cast.gm.get("/c/demo/"))
     assert all(mark in overview for mark in ("Vasquez unconscious", "Okafor wounded", "Lindqvist dead"))
     players = text_of(cast.player.get("/c/demo/"))
@@ -111,7 +111,7 @@ def test_a_bad_rest_is_refused(hurt, values, why):
 
 def test_someone_in_a_running_fight_is_left_out(table):
     table.do("wound", fighter="Vasquez", level="light", location="hand")
-    table.do("leave", fighter="Okafor")
+    table.do("remove", fighter="Okafor")
     assert "Left out, still fighting in “Warehouse raid”: Lindqvist and Vasquez." in press(table, "rest", days=6)
     assert "where first aid is an action" in text_of(first_aid(table, die=10))
     assert not Downtime.objects.exists()
@@ -141,13 +141,13 @@ def test_undo_leaves_a_magazine_that_a_fight_has_used_and_kills_nobody(hurt):
     fight = next_fight(hurt)
     fight.do("start")
     assert "still fighting" in press(hurt, "undo", batch=restocking)
-    for rounds in (3, 30):
+    for rounds in (3, 60):
         fight.do("service", fighter="Vasquez", arm=rifle().number, rounds=rounds, mq=5, dam=0)
         fight.do("wound", fighter="Vasquez", level="serious", location="leg")
     fight.do("end")
     assert "the Assault rifle changed afterwards" in press(hurt, "undo", batch=restocking)
     assert "would kill" in press(hurt, "undo", batch=latest())
-    assert (rifle().rounds, len(wounds())) == (30, 2)
+    assert (rifle().rounds, len(wounds())) == (60, 2)
 
 
 def test_a_planned_encounter_follows_the_rest_and_its_undo(hurt):
@@ -171,7 +171,7 @@ def test_a_deleted_character_comes_back_in_step_with_the_others(cast, hurt):
 
 def test_restocking_fills_the_magazine_and_the_spares(hurt):
     set_rifle(hurt, spare=5)
-    assert "Assault rifle: 12 → 30, spare 5 → 60." in press(hurt, "restock")
+    assert "Assault rifle: 12 → 60, spare 5 → 60." in press(hurt, "restock")
     assert "Nothing changed" in press(hurt, "restock")
     press(hurt, "undo", batch=latest())
     assert (rifle().rounds, rifle().spare) == (12, 5)
@@ -193,14 +193,14 @@ def test_spare_rounds_are_set_and_cleared_in_a_fight_and_undone_there(table):
 
 def test_first_aid_gives_its_odds_is_tried_once_and_doubles_the_pace(cast, hurt):
     offer = text_of(cast.gm.get(f"{SHEET}first-aid/?wound=1"))
-    assert "Okafor Routine 7 · Medical +3 needs 4+ 70%" in offer
+    assert "Okafor Routine 6 · Medical +3 needs 3+ 80%" in offer
     assert "Lindqvist" not in offer
     assert "1 to 10" in text_of(first_aid(hurt, die=11))
     assert "cannot give first aid" in text_of(first_aid(hurt, medic=VASQUEZ))
-    assert "failed" in text_of(first_aid(hurt, die=3))
-    assert "already" in text_of(first_aid(hurt, die=4))
+    assert "failed" in text_of(first_aid(hurt, die=2))
+    assert "already" in text_of(first_aid(hurt, die=3))
     press(hurt, "undo", batch=latest())
-    assert "Serious wound to the leg treated 3 shock · 9 days" in text_of(first_aid(hurt, die=4))
+    assert "Serious wound to the leg treated 3 shock · 9 days" in text_of(first_aid(hurt, die=3))
     press(hurt, "rest", days=9)
     assert wounds() == []
 
