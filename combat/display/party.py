@@ -45,7 +45,6 @@ class _Press(NamedTuple):
 
 class Medic(NamedTuple):
     character: Character
-    level: int | None
     check: Check
 
 
@@ -87,5 +86,5 @@ def medics_for(campaign: Campaign, patient: Sheet) -> list[Medic]:
     medics = []
     for sheet in party.medics(campaign):
         (check,) = odds(downtime.first_aid_by(sheet, patient), sheet.book).checks
-        medics.append(Medic(sheet.character, sheet.character.skill("Medical"), check))
+        medics.append(Medic(sheet.character, check))
     return sorted(medics, key=lambda medic: (medic.character.kind != Character.Kind.PLAYER, medic.check.needed))

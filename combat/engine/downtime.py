@@ -4,6 +4,7 @@ from decimal import Decimal
 
 from campaign.models import Wound
 from campaign.terms import WoundLevel, plain
+from combat.engine.actions.first_aid import SKILL
 from combat.engine.ledger import Ledger
 from combat.engine.sheet import Carried, Sheet
 from combat.rules import healing
@@ -72,9 +73,9 @@ def can_be_treated(sheet: Sheet, wound: Wound) -> bool:
 
 
 def first_aid_by(medic: Sheet, patient: Sheet) -> Situation:
-    attacker = medic.profile(None).model_copy(update={"key": 1, "skill": medic.character.skill("Medical")})
+    attacker = medic.profile(None).model_copy(update={"key": 1, "skill": medic.character.skill(SKILL)})
     target = patient.profile(None).model_copy(update={"key": 2})
-    return Situation(kind=Kind.TASK, attacker=attacker, target=target)
+    return Situation(kind=Kind.FIRST_AID, attacker=attacker, target=target)
 
 
 def treat(ledger: Ledger, sheet: Sheet, wound: Wound, passed: bool) -> list[str]:
