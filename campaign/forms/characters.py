@@ -15,6 +15,7 @@ from campaign.terms import Tactic
 _SKILL_FIELDS = {f"skill_{slugify(skill).replace('-', '_')}": skill for skill in SKILLS}
 _FIELD_OF = {skill.casefold(): name for name, skill in _SKILL_FIELDS.items()}
 _BODY = ("mass_kg", "height_m", "coolness", "eyesight", "consciousness", "life", "tactic")
+_ROSTER = [Character.Kind.PLAYER, Character.Kind.NPC, Character.Kind.TEMPLATE]
 
 
 class CharacterForm(EditForm):
@@ -56,8 +57,8 @@ class CharacterForm(EditForm):
         assert isinstance(tactic, forms.ChoiceField)
         tactic.choices = [("", "Usual"), *Tactic.choices()]
         tactic.help_text = "Usual: NPCs advance."
-        is_copy = character.kind == Character.Kind.COPY
-        kind.choices = [choice for choice in Character.Kind.choices if (choice[0] == Character.Kind.COPY) == is_copy]
+        kinds = [Character.Kind.COPY] if character.kind == Character.Kind.COPY else _ROSTER
+        kind.choices = [(each.value, each.label) for each in kinds]
 
     def edited(self) -> list[str]:
         return [*super().edited(), "skills"]
@@ -96,6 +97,16 @@ class CharacterForm(EditForm):
         for skill, level in value.items():
             shown = "unskilled" if level is None else level
             self.add_error(_FIELD_OF.get(skill.casefold(), "other_skills"), f"Their version: {skill} {shown}.")
+
+
+class VehicleForm(EditForm):
+    """A vehicle's template, or an object in an encounter."""
+
+    class Meta:
+        model = Character
+        fields = ["name", "hull", "structure", "height_m", "gm_notes"]
+        labels = {"height_m": "Size (m)"}
+        help_texts = {"height_m": "As a target."}
 
 
 class NoteForm(forms.Form):

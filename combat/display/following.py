@@ -47,5 +47,7 @@ def sheet_parts(seat: Seat, number: int) -> dict[str, str]:
         parts["sheet-private"] = notes.saved(private_note(character, seat.user).text, private=True)
     if seat.is_gm:
         armoury = {"Weapon": by_name(Weapon.living(seat.campaign)), "Armour": by_name(Armour.living(seat.campaign))}
+        if sheets.is_object(character):
+            del armoury["Armour"]
         parts["give"] = render_to_string("sheet/armoury_options.html", {"armoury": armoury})
     return parts

@@ -18,9 +18,10 @@ from combat.store.loading import load_sheets
 from combat.visibility import sees_encounter
 
 _GROUPS = {
-    Character.Kind.PLAYER: "Player characters",
-    Character.Kind.NPC: "NPCs",
-    Character.Kind.TEMPLATE: "NPC templates",
+    Character.Kind.PLAYER: ("Player characters", "character"),
+    Character.Kind.NPC: ("NPCs", "NPC"),
+    Character.Kind.TEMPLATE: ("NPC templates", "template"),
+    Character.Kind.VEHICLE: ("Vehicles", "vehicle"),
 }
 
 
@@ -37,6 +38,7 @@ class _Member(NamedTuple):
 class _Group(NamedTuple):
     kind: str
     title: str
+    noun: str
     members: list[_Member]
 
 
@@ -69,8 +71,8 @@ def overview_parts(seat: Seat) -> dict[str, str]:
         "encounters": sorted(encounters, key=lambda encounter: (not encounter.running, encounter.ended)),
         "members": members,
         "groups": [
-            _Group(kind, title, [member for member in members if member.character.kind == kind])
-            for kind, title in _GROUPS.items()
+            _Group(kind, title, noun, [member for member in members if member.character.kind == kind])
+            for kind, (title, noun) in _GROUPS.items()
         ],
     }
     names = ("about", "encounters", "characters", "notes") if seat.is_gm else ("about", "encounters", "yours")

@@ -76,11 +76,12 @@ def _step(step: steps.Step) -> _Step:
 def _bands(sheet: Sheet, arm: Carried) -> list[dict[str, Any]]:
     """The roll needed at each range, against an ordinary walking man, with the weapon in working order."""
     weapon, book = arm.facts().model_copy(update={"jammed": False, "dam": 0}), sheet.book
-    if not (weapon.type.fires and weapon.range_m):
-        return []
     firer, bands = sheet.profile(arm).model_copy(update={"weapon": weapon}), []
-    for band in sorted(book.range_bands, key=lambda band: band.multiple):
-        reach = band.multiple * weapon.range_m
+    range_m = fire.effective_range(firer, book)
+    if not (arm.item.ranged and range_m):
+        return []
+    for band in fire.bands_for(weapon, book):
+        reach = band.multiple * range_m
         situation = Situation.model_construct(kind=Kind.FIRE, attacker=firer, target=Profile(name=""), range_m=reach)
         bands.append({"label": band.label, "reach": reach, "check": fire.plan(situation, book).check})
     return bands
@@ -119,24 +120,33 @@ def _history(seat: Seat, fights: list[Combatant], rules_url: str) -> list[tuple[
     return history
 
 
+def is_object(character: Character) -> bool:
+    """A vehicle's template, or a vehicle or other object in an encounter."""
+    if character.kind == Character.Kind.COPY:
+        return Combatant.objects.filter(character=character, role=Combatant.Role.OBJECT).exists()
+    return character.kind == Character.Kind.VEHICLE
+
+
 def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
     slug, sheet = seat.campaign.slug, load_sheet(character, rulebook_for(seat.campaign))
     fights = _fights(seat, character)
     clicks = [_step(step) for step in steps.recent(character)] if seat.is_gm else []
     now = next((place for place in fights if place.encounter.running and not place.left), None)
     downtime = list(Downtime.living(seat.campaign).filter(character=character).defer("effects").order_by("-number"))
+    inanimate = is_object(character)
     context = {
         "slug": slug,
         "is_gm": seat.is_gm,
         "character": character,
         "sheet": sheet,
+        "inanimate": inanimate,
         "health": health_of(sheet, fighting=now is not None),
         "downtime": downtime[:DOWNTIME],
         "older_downtime": downtime[DOWNTIME:],
         "attributes": [_Score(name, getattr(character, name)) for name in ATTRIBUTES],
         "skills": by_name(_Score(name, level) for name, level in character.skills.items()),
         "weapons": [
-            _Weapon(carried, character.skill(carried.item.skill_name), _bands(sheet, carried))
+            _Weapon(carried, character.skill(carried.item.skill_name), [] if inanimate else _bands(sheet, carried))
             for carried in by_name(sheet.weapons)
         ],
         "worn": sorted(sheet.worn, key=lambda row: sort_key(row.armour.name)),
@@ -149,8 +159,11 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
         fight = fight_for(seat, now.encounter.number)
         standing = tracker.standing(fight, visibility.audience_of(seat.viewer, fight))
         context |= {"fight": now.encounter, "standing": fragment("encounter/standing.html", standing)}
+    templates = {name: name for name in ("head", "body", "weapons", "scores", "downtime", "history")}
+    if inanimate:
+        templates |= {"body": "object", "scores": "gm_notes"}
     parts = {
-        f"sheet-{name}": mark_safe(render_to_string(f"sheet/{name}.html", context))
-        for name in ("head", "body", "weapons", "scores", "downtime", "history")
+        f"sheet-{name}": mark_safe(render_to_string(f"sheet/{template}.html", context))
+        for name, template in templates.items()
     }
     return {**parts, "sheet-notes": notes.saved(character.notes)}

@@ -24,6 +24,7 @@ from combat.store.loading import load_fight, load_sheet
 from combat.store.saving import save
 
 MAX_EQUIPMENT = 40
+_FIELD_WORDS = {"mass_kg": "mass", "height_m": "height", "hull": "armour"}
 
 # Changes a sheet, and says what it did in words that follow the character's name.
 SheetChange = Callable[[Ledger, Sheet], str]
@@ -133,9 +134,9 @@ def editing(values: Mapping[str, Any], seen: Mapping[str, str] | None = None) ->
         character = sheet.character
         mine, former = merged(character, values, seen), character.name
         ledger.set(character, **mine)
-        changed = (name.removesuffix("_kg").removesuffix("_m") for name in mine if name in character.TRACKED)
+        tracked = (_FIELD_WORDS.get(name, name) for name in mine if name in character.TRACKED)
         renamed = f" The name was {former}." if "name" in mine else ""
-        return f"'s sheet is edited: {', '.join(changed)}.{renamed}"
+        return f"'s sheet is edited: {', '.join(tracked)}.{renamed}"
 
     return change
 

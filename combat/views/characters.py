@@ -1,30 +1,42 @@
 """Making and editing characters. The sheet itself is in `sheets`."""
 
 from copy import copy
+from decimal import Decimal
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaign import access
+from campaign.forms.base import EditForm
 from campaign.forms.campaigns import CarriedWeaponForm
-from campaign.forms.characters import CharacterForm
+from campaign.forms.characters import CharacterForm, VehicleForm
 from campaign.models import CarriedWeapon, Character
 from campaign.services import campaigns
 from campaign.services.writing import merged
 from campaign.terms import RefusedError
 from campaign.views.pages import form_page, posted
 from combat.display import reach
+from combat.display.sheets import is_object
 from combat.models import Combatant
 from combat.services import characters
 from combat.views import replies
 from combat.views.editing import edit_page, edited_row
 from combat.views.party import way_back
 
+VEHICLE_SIZE_M = Decimal(5)
+
 
 def new(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.gm(request, slug)
-    form = CharacterForm(posted(request), campaign=seat.campaign, initial={"kind": request.GET.get("kind", "player")})
+    kind = request.GET.get("kind", "player")
+    form: EditForm
+    if kind == Character.Kind.VEHICLE:
+        form = VehicleForm(posted(request), instance=Character(kind=kind, skills={}, height_m=VEHICLE_SIZE_M))
+        noun, comes_next = "vehicle", "Its weapons come next."
+    else:
+        form = CharacterForm(posted(request), campaign=seat.campaign, initial={"kind": kind})
+        noun, comes_next = "character", "Weapons and armour come next."
 
     def save() -> str:
         return reverse("sheet", args=[slug, campaigns.add(seat.campaign, form.instance).number])
@@ -34,17 +46,21 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
         seat,
         form,
         save,
-        title="New character",
-        lead="Only the name is required. Weapons and armour come next.",
+        title=f"New {noun}",
+        lead=f"Only the name is required. {comes_next}",
         back=seat.campaign.get_absolute_url(),
-        verb="Create character",
+        verb=f"Create {noun}",
     )
 
 
 def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.gm(request, slug)
     character = edited_row(request, seat, Character, number)
-    form = CharacterForm(posted(request), instance=copy(character), campaign=seat.campaign)
+    form: EditForm
+    if is_object(character):
+        form = VehicleForm(posted(request), instance=copy(character))
+    else:
+        form = CharacterForm(posted(request), instance=copy(character), campaign=seat.campaign)
     back = reverse("sheet", args=[slug, number])
 
     def save() -> str:
@@ -54,7 +70,7 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
     delete = None if character.kind == Character.Kind.COPY else reverse("delete", args=[slug, "character", number])
     words = ""
-    if character.kind == Character.Kind.TEMPLATE:
+    if character.kind in (Character.Kind.TEMPLATE, Character.Kind.VEHICLE):
         words = "Copies that are already in an encounter stay as they are."
     lead = reach.lead(seat.campaign, words, Combatant.fighting(seat.campaign).filter(character=character))
     return edit_page(request, seat, form, save, title=f"Edit {character}", lead=lead, back=back, delete=delete)
