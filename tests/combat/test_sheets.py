@@ -1,10 +1,10 @@
 """Sheets that are not an ordinary gunman's: vehicles, and things to throw."""
 
-from campaign.models import Character, Weapon
+from campaign.models import Weapon
 from tests.table import text_of
 
 
-def test_a_vehicle_is_made_listed_and_edited_and_so_is_its_copy(cast, table):
+def test_a_vehicle_is_made_listed_and_edited_and_so_is_one_in_a_fight(cast, table):
     sheet = cast.gm.post("/c/demo/characters/new/?kind=vehicle", {"name": "Jeep", "hull": "0.5", "structure": 12}).url
     assert "Jeep armour 0.5, structure 12" in text_of(cast.gm.get("/c/demo/"))
     cast.gm.post(f"{sheet}edit/", {"name": "Jeep", "hull": 2, "structure": 12})
@@ -12,12 +12,11 @@ def test_a_vehicle_is_made_listed_and_edited_and_so_is_its_copy(cast, table):
     assert "Armour 2 Structure 12 Size 5 m" in page
     assert "Dexterity" not in page
 
-    table.do("copies", template=Character.objects.get(name="Jeep", kind="vehicle").number, count=1, side="enemies")
-    copy = table["Jeep 1"].sheet.character
-    cast.gm.post(f"/c/demo/characters/{copy.number}/edit/", {"name": "Jeep 1", "hull": 3, "structure": 20})
-    assert table["Jeep 1"].structure == 20
+    truck = table["Truck"].sheet.character
+    cast.gm.post(f"/c/demo/characters/{truck.number}/edit/", {"name": "Truck", "hull": 3, "structure": 77})
+    assert table["Truck"].structure == 77
     table.do("undo")
-    assert table["Jeep 1"].structure == 12
+    assert table["Truck"].structure == truck.structure
 
 
 def test_a_thrown_weapon_has_its_ranges_from_strength(cast):
