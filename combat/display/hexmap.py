@@ -3,13 +3,18 @@
 from collections.abc import Iterable
 from math import sqrt
 
+from combat.rules import hexes, hexsets
 from combat.rules.cache import MEGABYTE, cached
 from combat.rules.hexes import Hex
+from combat.rules.hexsets import HexSet
 
 # A hex's radius in SVG units; static/js/hexes.js has the same.
 RADIUS = 20
 _ACROSS, _DOWN = 1.5 * RADIUS, sqrt(3) * RADIUS
 _OUTLINE = "m-20 0l10-17.32h20l10 17.32-10 17.32h-20z"
+# From a hex's centre, in half radii across and half hexes down. Hexside N runs from corner N to the next.
+_CORNERS = ((-1, -1), (1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0))
+_HALF_RADIUS, _HALF_HEX = RADIUS / 2, _DOWN / 2
 
 
 def centre(place: Hex) -> tuple[str, str]:
@@ -18,6 +23,27 @@ def centre(place: Hex) -> tuple[str, str]:
 
 def outlines(places: Iterable[Hex]) -> str:
     return "".join("M{} {}".format(*centre(place)) + _OUTLINE for place in places)
+
+
+def _corner(place: Hex, corner: int) -> tuple[int, int]:
+    across, down = _CORNERS[corner % len(_CORNERS)]
+    return 2 + 3 * place.column + across, 2 * place.row + 1 + place.column % 2 + down
+
+
+def border(places: HexSet) -> str:
+    """An SVG path round a set of hexes. It grows with the rim, where their outlines would grow with the area."""
+    following = {}
+    for side in hexes.DIRECTIONS:
+        for place in hexsets.members(places & ~hexsets.stepped(places, hexes.opposite(side))):
+            following[_corner(place, side)] = _corner(place, side + 1)
+    loops = []
+    while following:
+        corner, points = next(iter(following)), []
+        while corner in following:
+            points.append(f"{corner[0] * _HALF_RADIUS:g} {corner[1] * _HALF_HEX:.0f}")
+            corner = following.pop(corner)
+        loops.append(f"M{' '.join(points)}z")
+    return "".join(loops)
 
 
 @cached(MEGABYTE)

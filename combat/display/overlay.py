@@ -1,19 +1,38 @@
-"""The roll form's line of fire or charge, for the map."""
+"""The roll form's line of fire, charge, area or blast, for the map."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import NamedTuple
 
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 
 from combat.display import hexmap
 from combat.display.fragments import fragment
-from combat.rules import hexes
+from combat.engine import landings, zones
+from combat.engine.actions.area_fire import AreaFire
+from combat.engine.actions.at_spot import AtSpot
+from combat.engine.actions.blast import Blast
+from combat.engine.fight import Fight
+from combat.engine.ground import Ground
+from combat.rules import hexes, hexsets
 from combat.rules.hexes import Hex
+from combat.rules.hexsets import HexSet
+from combat.rules.terms import Ring
+
+# Every hex, whatever the map's size.
+EVERYWHERE: HexSet = -1
 
 
 class _Spot(NamedTuple):
     x: str
     y: str
+
+
+class Rings(NamedTuple):
+    """The borders of a blast's inner ring, and of both rings together."""
+
+    inner: str
+    whole: str
 
 
 class _Overlay(NamedTuple):
@@ -22,6 +41,8 @@ class _Overlay(NamedTuple):
     swept: str
     rings: tuple[_Spot, ...]
     blocked: bool
+    area: str = ""
+    blast: Rings | None = None
 
 
 def _spot(place: Hex) -> _Spot:
@@ -43,3 +64,25 @@ def line_of_fire(start: Hex, end: Hex, marked: Iterable[Hex], zone: int | None, 
 def charge(path: list[Hex], end: Hex) -> SafeString:
     """The hexes that he runs through, and the line of his last step, into the other."""
     return fragment("map/overlay.html", _Overlay(_spot(path[-1]), _spot(end), hexmap.outlines(path), (), blocked=False))
+
+
+def rings(fight: Fight, centre: Hex, radius_m: Decimal, known: HexSet) -> Rings:
+    reached = landings.rings_around(fight, centre, radius_m)
+    inner = hexsets.of(place for place, ring in reached.items() if ring == Ring.INNER)
+    return Rings(hexmap.border(inner & known), hexmap.border(hexsets.of(reached) & known))
+
+
+def at_spot(fight: Fight, intent: AtSpot, marked: Iterable[Hex] = (), known: HexSet = EVERYWHERE) -> SafeString:
+    """The line to where he aims, with the area or the two rings, on the ground that the viewer knows."""
+    ground, ends = Ground(fight), intent.ends(fight)
+    if ends is None or not ground.inside(ends[1]):
+        return mark_safe("")
+    start, end = ends
+    shown = _Overlay(_spot(start), _spot(end), "", tuple(map(_spot, marked)), ground.layout.blocked(start, end))
+    weapon = intent.carried(fight)
+    if isinstance(intent, AreaFire):
+        area = hexsets.of(zones.swept(fight, start, end, intent.zone_m, intent.blind))
+        shown = shown._replace(area=hexmap.border(area & known))
+    elif isinstance(intent, Blast) and weapon and weapon.item.blast_m:
+        shown = shown._replace(blast=rings(fight, end, weapon.item.blast_m, known))
+    return fragment("map/overlay.html", shown)

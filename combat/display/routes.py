@@ -13,34 +13,8 @@ from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.routes import Route
-from combat.rules import hexes, hexsets, paths
+from combat.rules import hexes, paths
 from combat.rules.hexes import Hex, Terrain
-from combat.rules.hexsets import HexSet
-
-# From a hex's centre, in half radii across and half hexes down. Hexside N runs from corner N to the next.
-_CORNERS = ((-1, -1), (1, -1), (2, 0), (1, 1), (-1, 1), (-2, 0))
-_HALF_RADIUS, _HALF_HEX = hexmap.RADIUS / 2, hexmap.RADIUS * 3**0.5 / 2
-
-
-def _corner(place: Hex, corner: int) -> tuple[int, int]:
-    across, down = _CORNERS[corner % len(_CORNERS)]
-    return 2 + 3 * place.column + across, 2 * place.row + 1 + place.column % 2 + down
-
-
-def border(places: HexSet) -> str:
-    """An SVG path round a set of hexes. It grows with the rim, where their outlines would grow with the area."""
-    following = {}
-    for side in hexes.DIRECTIONS:
-        for place in hexsets.members(places & ~hexsets.stepped(places, hexes.opposite(side))):
-            following[_corner(place, side)] = _corner(place, side + 1)
-    loops = []
-    while following:
-        corner, points = next(iter(following)), []
-        while corner in following:
-            points.append(f"{corner[0] * _HALF_RADIUS:g} {corner[1] * _HALF_HEX:.0f}")
-            corner = following.pop(corner)
-        loops.append(f"M{' '.join(points)}z")
-    return "".join(loops)
 
 
 def line(path: Sequence[Hex]) -> str:
@@ -61,7 +35,7 @@ def _door_beside(fight: Fight, place: Hex) -> dict[str, Any] | None:
 
 
 def reach(fight: Fight, figure: Figure) -> list[dict[str, str]]:
-    return [{"gait": gait, "border": border(places)} for gait, places in routes.reach(fight, figure).items()]
+    return [{"gait": gait, "border": hexmap.border(places)} for gait, places in routes.reach(fight, figure).items()]
 
 
 def standing(fight: Fight, figure: Figure) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Areas that are being kept under fire, and the paths that cross them."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 from combat.engine import pace
@@ -31,22 +32,31 @@ def all_covered(fight: Fight) -> list[Covered]:
     return [Covered(firer, area, zone) for firer in firers for area, zone in enumerate(firer.zones)]
 
 
+def _exposed(ground: Ground, stood: Hex, centre: Hex, blind: bool, place: Hex) -> bool:
+    if not ground.inside(place) or (place != centre and ground.barrier(centre, place)):
+        return False
+    return blind or not ground.layout.blocked(stood, place)
+
+
 def reaches(ground: Ground, zone: Zone, place: Hex) -> bool:
     """The same hexes that the bursts reached when they were fired."""
     centre, stood = zone.centre, zone.stood
     if centre is None or stood is None or hexes.distance(centre, place) > ground.radius(zone.radius_m):
         return False
-    if not ground.inside(place) or (place != centre and ground.barrier(centre, place)):
-        return False
-    return zone.blind or not ground.layout.blocked(stood, place)
+    return _exposed(ground, stood, centre, zone.blind, place)
+
+
+def swept(fight: Fight, stood: Hex, centre: Hex, radius_m: Decimal, blind: bool) -> list[Hex]:
+    """The hexes that bursts would reach, for drawing them."""
+    ground = Ground(fight)
+    near = ground.within(centre, ground.radius(radius_m))
+    return [place for place in near if _exposed(ground, stood, centre, blind, place)]
 
 
 def hexes_of(fight: Fight, zone: Zone) -> list[Hex]:
-    """For drawing it."""
-    ground = Ground(fight)
-    if zone.centre is None:
+    if zone.centre is None or zone.stood is None:
         return []
-    return [place for place in ground.within(zone.centre, ground.radius(zone.radius_m)) if reaches(ground, zone, place)]
+    return swept(fight, zone.stood, zone.centre, zone.radius_m, zone.blind)
 
 
 def move_of(fight: Fight, mover: Figure) -> tuple[int, int, int]:

@@ -4,6 +4,7 @@ import { cursor, inside, point, pointAt, status, tokenAt, view } from "../map_vi
 import { $, $$, on, onPart } from "../page.js";
 import { pickTarget } from "../targets.js";
 import { tokenUnder } from "../token_layout.js";
+import { aimAt } from "./aiming.js";
 import { assess, clearRoute, drawRoute, showRoute } from "./route.js";
 import { groupOf, lift, nameOf, select, selected, toggle, tokenOf, turn } from "./selection.js";
 import { addTool, chooseTool, send } from "./tools.js";
@@ -110,7 +111,11 @@ function tap({ hex }) {
   letGo();
   const figure = tokenAt(hex)?.dataset.figure;
   select(figure ? [figure] : []);
-  if (figure && !isComrade(figure)) pickTarget(figure);
+  if (!figure) aimAt(hex);
+  else if (!isComrade(figure)) {
+    aimAt(null);
+    pickTarget(figure);
+  }
   return figure;
 }
 
