@@ -46,6 +46,7 @@ MATRIX = [
     ("turn act withdraw block", {"player"}, {}),
     ("turn act withdraw block", NOBODY, {"number": PLANNED}),
     ("answer_request edit_request", GM, {}),
+    ("offer", GM, {}),
     ("rules_live", MEMBERS, {}),
     ("command", GM, {"name": "next"}),
     ("maps new_map upload_map map rename_map map_preview map_drawing fight_on_map picture thumbnail", GM, {}),

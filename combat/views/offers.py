@@ -1,0 +1,65 @@
+"""Plays whatever the engine offers a figure, with no code for any one kind of action."""
+
+from typing import NamedTuple
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_POST
+
+from campaign import access
+from campaign.access import GM
+from campaign.forms.base import sentence
+from campaign.terms import RefusedError
+from combat.access import fight_for
+from combat.display.board import board_parts
+from combat.display.fragments import drawn
+from combat.engine.fight import Fight
+from combat.engine.play import assess, play
+from combat.forms.offers import find_offer
+from combat.forms.roll import Data
+from combat.rules.dice import Dice
+from combat.services.fights import StaleError, perform
+from combat.views import replies
+from combat.views.commands import screen
+from combat.views.rolls import RNG
+
+
+class _Question(NamedTuple):
+    title: str
+    objections: list[str]
+    figure: int
+    key: str
+
+
+class _ObjectedError(Exception):
+    """Leaves the write, to ask the GM whether he overrules."""
+
+    def __init__(self, question: _Question) -> None:
+        self.question = question
+
+
+def _play(fight: Fight, data: Data) -> None:
+    fight.require_running()
+    figure = fight.numbered(data.get("fighter"))
+    if figure is None:
+        raise RefusedError("that figure is not in the encounter")
+    offer = find_offer(fight, figure, str(data.get("offer", "")))
+    if "overrule" not in data and (objections := assess(fight, offer.intent).objections):
+        title = f"{figure.label}: {offer.menu} {offer.label}"
+        raise _ObjectedError(_Question(title, [objection.why for objection in objections], figure.number, offer.key))
+    play(fight, offer.intent.model_copy(update={"overrule": True}), Dice(rng=RNG))
+
+
+@require_POST
+def take(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """`offer` is the key of one of `fighter`'s offers. An objection opens a dialog, which sends `overrule` too."""
+    seat = access.gm(request, slug)
+    fight_for(seat, number)
+    try:
+        fight = perform(replies.submission(request, seat, number), lambda fight: _play(fight, request.POST))
+    except StaleError:
+        return replies.reply(board_parts(GM, fight_for(access.gm(request, slug), number)), 409, replies.STALE)
+    except _ObjectedError as objected:
+        return replies.reply({"dialog": drawn("roll/overrule.html", objected.question)}, 422)
+    except RefusedError as refusal:
+        return replies.reply({}, 422, sentence(refusal))
+    return replies.done({**screen(fight), "dialog": ""})
