@@ -1,6 +1,6 @@
 """What a viewer may see. Everything that reaches a player passes through here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -15,6 +15,7 @@ from combat.models import Encounter, Entry, Words
 from combat.models.encounter import OBVIOUS
 from combat.models.entry import Subjects, is_joining, joining
 from combat.rules.hexes import Hex
+from combat.rules.initiative import Action
 from combat.rules.result import Check, Hit, Impact, Modifier, Result
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind, Posture
@@ -86,6 +87,11 @@ def seen_turn(fight: Fight, hidden: frozenset[int]) -> Turn:
     return turn
 
 
+def sees_wait(audience: Audience, action: Action) -> bool:
+    """For a waiting action of the turn that the audience sees."""
+    return action.shift != "secret" or action.figure in audience.own
+
+
 @dataclass(frozen=True)
 class Glimpse:
     """What anyone in the room can tell about a figure."""
@@ -100,19 +106,36 @@ class Glimpse:
     facing: int
 
 
-def glimpse(figure: Figure) -> Glimpse:
-    row, fallen = figure.row, figure.sheet.fallen
-    states = [condition.name for condition in figure.conditions if condition.name in OBVIOUS]
+def _obvious_states(figure: Figure, hidden: frozenset[int], held: Figure | None) -> Iterator[str]:
+    """None of them names a figure whom the viewer does not see."""
+    row = figure.row
     if row.posture != Posture.STANDING:
-        states.insert(0, row.posture)
+        yield row.posture
+    yield from (condition.name for condition in figure.conditions if condition.name in OBVIOUS)
+    if row.held_by and not figure.has_condition("held"):
+        yield "held"
+    if held and held.number not in hidden:
+        yield f"holding {held.label}"
+    if figure.vehicle and figure.vehicle.number not in hidden:
+        yield f"in {figure.vehicle.label}"
+    if any(not zone.secret for zone in figure.zones):
+        yield "covering an area"
+    if figure.wrecked:
+        yield "wrecked"
+
+
+def glimpse(figure: Figure, hidden: frozenset[int], held: Figure | None) -> Glimpse:
+    """`held` is the one whom he holds."""
+    row, fallen = figure.row, figure.sheet.fallen
+    states = () if fallen else tuple(_obvious_states(figure, hidden, held))
     lying = figure.posture == Posture.LYING
-    return Glimpse(
-        row.label, row.side, fallen, () if fallen else tuple(states), lying, figure.inanimate, figure.hex, row.facing
-    )
+    return Glimpse(row.label, row.side, fallen, states, lying, figure.inanimate, figure.hex, row.facing)
 
 
 def glimpses(fight: Fight, hidden: frozenset[int]) -> dict[int, Glimpse]:
-    return {figure.number: glimpse(figure) for figure in fight.present if figure.number not in hidden}
+    held = {figure.row.held_by: figure for figure in fight.present if figure.row.held_by}
+    seen = (figure for figure in fight.present if figure.number not in hidden)
+    return {figure.number: glimpse(figure, hidden, held.get(figure.number)) for figure in seen}
 
 
 @dataclass(frozen=True)

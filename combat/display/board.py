@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from campaign.access import Viewer
 from combat import visibility
-from combat.display import log, requests, tokens, tracker
+from combat.display import groups, log, requests, tokens, tracker
 from combat.display.fragments import fragment, joined
 from combat.display.map_parts import map_parts
 from combat.display.memo import once_for
@@ -64,7 +64,7 @@ def _gm_parts(fight: Fight) -> dict[str, str]:
         "tracker": tracker.tracker(fight, turn),
         "map-tray": tokens.tray(fight),
         "log-filter": fragment("log/filter.html", _ever_present(fight)),
-        "requests": requests.tray(fight),
+        "requests": joined([groups.morale_checks(fight), requests.tray(fight)]),
         "version": fight.version,
     }
 
@@ -76,7 +76,7 @@ def _player_parts(fight: Fight, audience: Audience) -> dict[str, str]:
         "cue": requests.cue(fight, audience),
         "standing": fragment("encounter/standing.html", standing),
         "summary": summary_html(fight, audience),
-        "order": fragment("encounter/order_player.html", standing.coming),
+        "order": fragment("encounter/order_player.html", standing),
         "tracker": joined(fragment("encounter/glimpse.html", figure) for figure in figures),
     }
 

@@ -1,29 +1,22 @@
 """The order of actions and the state of each figure."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
-from campaign.terms import plain
 from combat import visibility
+from combat.display import groups
 from combat.display.fragments import fragment, joined
 from combat.display.memo import once_for
-from combat.engine import pace
+from combat.display.states import Tag, tags
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.turn import Turn
 from combat.rules.initiative import Action
-from combat.rules.terms import Movement, Posture, counted, signed
 from combat.visibility import Audience, Glimpse
 
 # Actions listed in the order strip; a crowd's are only counted.
 STRIP = 40
-
-
-class Tag(NamedTuple):
-    text: str
-    tone: str = ""
 
 
 class _Point(NamedTuple):
@@ -39,90 +32,25 @@ class Row(NamedTuple):
     side: str
     up: bool
     fallen: bool
+    reserve: bool
     points: tuple[_Point, ...]
     weapon: str
     tags: tuple[Tag, ...]
 
 
-def _wound_tags(figure: Figure) -> Iterator[Tag]:
-    sheet = figure.sheet
-    if not sheet.wounds:
-        return
-    if sheet.shock:
-        yield Tag(f"shock {sheet.shock}/{sheet.life}", "bad")
-    if sheet.stun:
-        yield Tag(f"stun {sheet.stun}", "warn")
-    for location in sheet.wounded:
-        yield Tag(location.label, "bad")
-
-
-def _stance_tags(figure: Figure, movement: Movement | None) -> Iterator[Tag]:
-    row = figure.row
-    if row.down:
-        yield Tag(f"down, {row.down} to get up", "warn")
-    elif row.posture != Posture.STANDING:
-        yield Tag(row.posture)
-    if movement:
-        yield Tag(f"{movement.label} {plain(row.speed_m)} m" if row.speed_m else movement.label)
-
-
-def _weapon_tags(figure: Figure, actions: list[Action]) -> Iterator[Tag]:
-    row, weapon = figure.row, figure.weapon
-    if weapon and weapon.trouble:
-        yield Tag(weapon.trouble, "bad")
-    if weapon and weapon.row.dam:
-        yield Tag(f"DAM {weapon.row.dam}/MQ {weapon.mq}", "warn")
-    for action in actions:
-        if action.pending and action.shift in ("hasty", "aiming"):
-            yield Tag(action.shift, "info")
-        if action.pending and action.shots and weapon:
-            left = max(0, weapon.item.rate_of_fire - action.shots)
-            yield Tag(f"{counted(left, 'shot')} left", "info")
-    grips = {
-        "wrong hand": row.wrong_hand,
-        "two weapons": row.two_weapons,
-        "one hand": row.one_handed,
-        "shield": row.shield,
-    }
-    yield from (Tag(grip) for grip, on in grips.items() if on)
-
-
-def _condition_tags(figure: Figure) -> Iterator[Tag]:
-    if cover := figure.row.cover:
-        yield Tag(f"cover {cover['value']}", "info")
-    for condition in figure.conditions:
-        yield Tag(f"{condition.name} {signed(condition.modifier)}" if condition.modifier else condition.name, "warn")
-
-
-def _unusual_movement(fight: Fight, figure: Figure) -> Movement | None:
-    """Nearly every row would carry the usual one."""
-    rests = figure.inanimate or pace.follows_map(fight, figure)
-    usual = Movement.STATIONARY if rests else Movement.WALKING
-    movement = pace.shown(fight, figure)
-    return None if movement == usual else movement
-
-
-def tags(figure: Figure, actions: list[Action], movement: Movement | None) -> tuple[Tag, ...]:
-    hidden = [Tag("hidden", "secret")] if figure.row.hidden else []
-    if fallen := figure.sheet.fallen:
-        return *hidden, Tag(fallen, "bad")
-    return (
-        *hidden,
-        *_wound_tags(figure),
-        *_stance_tags(figure, movement),
-        *_weapon_tags(figure, actions),
-        *_condition_tags(figure),
-    )
-
-
 def _holding(figure: Figure) -> str:
+    if figure.inanimate:
+        return ", ".join(weapon.name for weapon in figure.sheet.weapons) or figure.row.role
     if weapon := figure.weapon:
-        return f"{weapon.name} {weapon.ammunition}"
+        spares = f" +{weapon.row.spare}" if weapon.row.spare and weapon.rounds is not None else ""
+        return f"{weapon.name} {weapon.ammunition}{spares}"
     return "bare hands" if figure.acts else figure.row.role
 
 
-def _row(fight: Fight, figure: Figure, actions: list[Action], up: tuple[int, int] | None) -> Row:
-    points = tuple(_Point(action.point, "up" if action.id == up else action.state) for action in actions)
+def _row(fight: Fight, figure: Figure, actions: list[Action], up: tuple[int, int] | None, held: Figure | None) -> Row:
+    # One that was carried over from the turn before is shown only until it is taken or lost.
+    shown = (action for action in actions if action.index >= 0 or action.state in ("waiting", "pending"))
+    points = tuple(_Point(action.point, "up" if action.id == up else action.state) for action in shown)
     if not points and figure.acts:
         points = (_Point(figure.sheet.initiative, "pending"),)
     return Row(
@@ -130,11 +58,24 @@ def _row(fight: Fight, figure: Figure, actions: list[Action], up: tuple[int, int
         label=figure.label,
         side=figure.row.side,
         up=any(action.id == up for action in actions),
-        fallen=bool(figure.sheet.fallen),
+        fallen=bool(figure.sheet.fallen) or figure.wrecked,
+        reserve=figure.row.reserve,
         points=points,
         weapon=_holding(figure),
-        tags=tags(figure, actions, _unusual_movement(fight, figure)),
+        tags=tags(fight, figure, actions, held),
     )
+
+
+def _dealt_point(fight: Fight, figure: Figure, actions: list[Action]) -> int:
+    """Where his first action was before anything moved it."""
+    first = next((action for action in actions if action.index == 0), None)
+    if first is None or first.shift == "waited":
+        return figure.sheet.initiative
+    if first.shift == "hasty":
+        return first.point - fight.book.whole("hasty_lead")
+    if first.shift in ("aiming", "aimed", "spoiled"):
+        return first.point + fight.book.whole("aim_delay")
+    return first.point
 
 
 def tracker(fight: Fight, turn: Turn) -> SafeString:
@@ -143,17 +84,22 @@ def tracker(fight: Fight, turn: Turn) -> SafeString:
     dealt: dict[int, list[Action]] = {}
     for action in turn.order() if running else ():
         dealt.setdefault(action.figure, []).append(action)
-    rows = [_row(fight, figure, dealt.get(figure.number, []), turn.up if running else None) for figure in fight.present]
-    moved = {"": 0, "hasty": -fight.book.whole("hasty_lead")}
+    held = {figure.row.held_by: figure for figure in fight.present if figure.row.held_by}
 
-    def place(row: Row) -> tuple[int, tuple[int, ...]]:
-        if not row.points:
-            return 1_000, (row.number,)
-        shift = dealt[row.number][0].shift if row.number in dealt else ""
-        return -row.points[0].point - moved.get(shift, fight.book.whole("aim_delay")), turn.figures[row.number].tie
+    def place(figure: Figure) -> tuple[int, tuple[int, ...]]:
+        if not figure.acts:
+            return 1_000, (figure.number,)
+        return -_dealt_point(fight, figure, dealt.get(figure.number, [])), figure.tie
 
-    rows.sort(key=place)
-    return joined(fragment("encounter/figure_row.html", row) for row in rows) or fragment("encounter/nobody.html", None)
+    def drawn(figure: Figure) -> SafeString:
+        row = _row(fight, figure, dealt.get(figure.number, []), turn.up if running else None, held.get(figure.number))
+        return fragment("encounter/figure_row.html", row)
+
+    pieces = [drawn(figure) for figure in sorted(fight.present, key=place) if not figure.row.reserve]
+    pieces += groups.lines(fight)
+    for members in groups.reserve_parties(fight):
+        pieces += [groups.reserve_heading(fight, members), *map(drawn, members)]
+    return joined(pieces) or fragment("encounter/nobody.html", None)
 
 
 class _Step(NamedTuple):
@@ -169,14 +115,18 @@ class _Strip(NamedTuple):
     more: int
 
 
+def _step(fight: Fight, action: Action) -> SafeString:
+    row = fight.figures[action.figure].row
+    step = _Step(action.point, row.number, row.label, row.side, row.hidden or action.shift == "secret")
+    return fragment("encounter/step.html" if action.pending else "encounter/step_waiting.html", step)
+
+
 def strip(fight: Fight, turn: Turn) -> SafeString:
+    """Those who wait are parked beside whoever is up, since any of them may be next."""
     coming = turn.coming() if fight.encounter.running else []
     if not coming:
         return SafeString()
-    steps = []
-    for action in coming[:STRIP]:
-        row = fight.figures[action.figure].row
-        steps.append(fragment("encounter/step.html", _Step(action.point, row.number, row.label, row.side, row.hidden)))
+    steps = (_step(fight, action) for action in (coming[0], *turn.waiting(), *coming[1:STRIP]))
     return fragment("encounter/order.html", _Strip(joined(steps), more=len(coming[STRIP:])))
 
 
@@ -199,6 +149,7 @@ class Standing(NamedTuple):
     # Actions before the viewer's next one in this turn, if he has one.
     ahead: int | None
     coming: tuple[_SeenStep, ...]
+    waiting: tuple[_SeenStep, ...]
 
 
 class _Seen(NamedTuple):
@@ -207,14 +158,15 @@ class _Seen(NamedTuple):
     turn: int
     # The figure of each action to come.
     coming: list[int]
+    waiting: list[Action]
     glimpses: dict[int, Glimpse]
 
 
 def _seen(fight: Fight, hidden: frozenset[int]) -> _Seen:
     def work_out() -> _Seen:
-        turn = visibility.seen_turn(fight, hidden)
-        coming = [action.figure for action in turn.coming()] if fight.encounter.running else []
-        return _Seen(turn.number, coming, visibility.glimpses(fight, hidden))
+        turn, running = visibility.seen_turn(fight, hidden), fight.encounter.running
+        coming = [action.figure for action in turn.coming()] if running else []
+        return _Seen(turn.number, coming, turn.waiting() if running else [], visibility.glimpses(fight, hidden))
 
     return once_for(fight, ("seen", hidden), work_out)
 
@@ -230,9 +182,12 @@ def seen_up(fight: Fight, audience: Audience) -> int | None:
 def standing(fight: Fight, audience: Audience) -> Standing:
     seen = _seen(fight, audience.hidden)
     ahead = next((place for place, number in enumerate(seen.coming) if number in audience.own), None)
-    steps = []
-    for number in seen.coming[:STRIP]:
+
+    def step(number: int) -> _SeenStep:
         glimpse = seen.glimpses[number]
-        steps.append(_SeenStep(glimpse.label, glimpse.side, mine=number in audience.own))
-    up = steps[0].label if steps else ""
-    return Standing(seen.turn, fight.encounter.ended, up, mine=ahead == 0, ahead=ahead, coming=tuple(steps))
+        return _SeenStep(glimpse.label, glimpse.side, mine=number in audience.own)
+
+    coming = tuple(map(step, seen.coming[:STRIP]))
+    waiting = tuple(step(action.figure) for action in seen.waiting if visibility.sees_wait(audience, action))
+    up = coming[0].label if coming else ""
+    return Standing(seen.turn, fight.encounter.ended, up, mine=ahead == 0, ahead=ahead, coming=coming, waiting=waiting)

@@ -60,8 +60,7 @@ class Turn:
         self.count = self.floor = self.up = None
         if self.before_dealing:
             self.before_dealing(self.number)
-        waiting = (action for action in self.actions if action.state == "waiting" and self.figures[action.figure].able)
-        self.actions = [replace(action, index=-1) for action in waiting]
+        self.actions = [replace(action, index=-1) for action in self.waiting()]
         for number, figure in self.figures.items():
             if figure.present and not figure.row.reserve:
                 self.actions += self._deal(number)
@@ -96,6 +95,11 @@ class Turn:
         self.up = action.id
         self._stop_waiting(action.figure)
 
+    def waiting(self) -> list[Action]:
+        """By figure, as an order by point would give their Coolness away."""
+        parked = (action for action in self.actions if action.state == "waiting" and self.figures[action.figure].able)
+        return sorted(parked, key=lambda action: action.figure)
+
     def waiting_of(self, figure: int) -> Action | None:
         return next((action for action in self.actions if action.state == "waiting" and action.figure == figure), None)
 
@@ -103,9 +107,9 @@ class Turn:
         if lost := self.waiting_of(figure):
             lost.state = "skipped"
 
-    def wait(self, action: Action) -> None:
+    def wait(self, action: Action, secret: bool = False) -> None:
         self._stop_waiting(action.figure)
-        action.state, action.shift = "waiting", ""
+        action.state, action.shift = "waiting", "secret" if secret else ""
         self.taken = action
 
     def step_in(self, figure: int) -> None:

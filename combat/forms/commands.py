@@ -11,9 +11,11 @@ from campaign.forms.base import EditForm
 from campaign.models import Character
 from campaign.names import by_name
 from campaign.terms import Location, Tactic, WoundLevel
-from combat.engine import by_hand, edits, lifetime, maps, order, placing, roster, tactic_edits
+from combat.engine import by_hand, edits, lifetime, maps, order, placing, reserves, roster, tactic_edits
 from combat.engine.actions.get_up import GetUp
+from combat.engine.actions.morale import CheckMorale, DeclineMorale
 from combat.engine.actions.reload import Reload
+from combat.engine.actions.wait import StepIn
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.intent import Intent
@@ -79,11 +81,11 @@ def _place(fight: Fight, figure: Figure, place: Hex | None, reposition: bool) ->
     play(fight, placing.dragged(fight, figure, place, reposition))
 
 
-def _place_group(fight: Fight, fighters: list[Figure], place: Hex | None, reposition: bool) -> None:
+def _place_group(fight: Fight, figures: list[Figure], place: Hex | None, reposition: bool) -> None:
     if place:
-        places: dict[int, Hex | None] = dict(placing.formation(fight, fighters, place))
+        places: dict[int, Hex | None] = dict(placing.formation(fight, figures, place))
     else:
-        places = {figure.number: None for figure in fighters}
+        places = {figure.number: None for figure in figures}
     play(fight, placing.PlaceGroup(places=places, reposition=reposition))
 
 
@@ -125,6 +127,11 @@ class Command(NamedTuple):
 
 # The names "fighter" and "arm" are part of the routes. The arguments are `figure` and `weapon`.
 _FIGURE = {"fighter": _number()}
+_FIGURES: dict[str, forms.Field] = {
+    "fighters": forms.RegexField(
+        r"^[0-9]{1,9}( [0-9]{1,9})*$", max_length=10 * MAX_COMBATANTS, widget=forms.HiddenInput
+    )
+}
 _WEAPON = {**_FIGURE, "arm": _number()}
 _PLACES = forms.RegexField(rf"^{_HEX}( {_HEX})*$", max_length=8 * MAX_SIDE**2)
 _DESTINATION = {"place": _HexField(required=False), "reposition": fields.flag("Only reposition")}
@@ -147,6 +154,9 @@ COMMANDS = {
     "call": Command(_playing(order.Call), _FIGURE),
     "hasten": Command(_playing(order.Hasten), {**_FIGURE, "index": _number()}),
     "win_tie": Command(_playing(order.WinTie), _FIGURE),
+    "step_in": Command(_playing(StepIn), _FIGURE),
+    "check_morale": Command(_playing(CheckMorale), {"group": _number()}),
+    "decline_morale": Command(_playing(DeclineMorale), {"group": _number()}),
     "get_up": Command(_playing(GetUp), {**_FIGURE, "secret": _SECRET}),
     "reload": Command(_playing(Reload), {**_WEAPON, "secret": _SECRET}),
     "party": Command(encounters.add_party),
@@ -177,6 +187,7 @@ COMMANDS = {
             "hidden": _HIDDEN,
         },
     ),
+    "bring_in": Command(reserves.bring_in, _FIGURES),
     "remove": Command(roster.withdraw, _FIGURE),
     "posture": Command(_posture, {**_FIGURE, "posture": fields.term("Posture", Posture)}),
     "knock_down": Command(_playing(by_hand.KnockDown), _FIGURE),
@@ -283,10 +294,7 @@ COMMANDS = {
     ),
     "door": Command(maps.swing_door, {"place": _HexField()}),
     "place": Command(_place, {**_FIGURE, **_DESTINATION}),
-    "place_group": Command(
-        _place_group,
-        {"fighters": forms.RegexField(r"^[0-9]{1,9}( [0-9]{1,9})*$", max_length=10 * MAX_COMBATANTS), **_DESTINATION},
-    ),
+    "place_group": Command(_place_group, {**_FIGURES, **_DESTINATION}),
     "face": Command(_playing(placing.TurnFigure), {**_FIGURE, "facing": fields.whole("Facing", high=5)}),
     "follow_map": Command(_playing(placing.FollowMap), {"on": fields.flag("Movement follows the map")}),
 }
@@ -354,5 +362,5 @@ class CommandForm(forms.Form):
         return metres
 
     def run(self, fight: Fight) -> None:
-        names = {"fighter": "figure", "arm": "weapon"}
+        names = {"fighter": "figure", "fighters": "figures", "arm": "weapon"}
         COMMANDS[self.command].run(fight, **{names.get(name, name): value for name, value in self.cleaned_data.items()})

@@ -17,7 +17,8 @@ class Action:
     # One that is waiting may be taken at any moment, until his next comes up.
     state: Literal["pending", "done", "skipped", "waiting"] = "pending"
     # "aiming" becomes "aimed" at the first shot. A spoiled aim keeps its later point.
-    shift: Literal["", "hasty", "aiming", "aimed", "spoiled", "waited"] = ""
+    # One that waits is "secret" if the players were not told, and "waited" once it is taken.
+    shift: Literal["", "hasty", "aiming", "aimed", "spoiled", "secret", "waited"] = ""
     shots: int = 0
 
     @property

@@ -29,7 +29,7 @@ class Wait(Act):
         if action is None or not turn.ready(action):
             raise RefusedError(f"{name} has no action left in this turn")
         remark = "" if turn.up == action.id else f"Out of turn: this holds {name}'s action at point {action.point}."
-        turn.wait(action)
+        turn.wait(action, self.secret)
         return Cost(action.point, remark)
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
