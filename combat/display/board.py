@@ -10,7 +10,7 @@ from combat.display import groups, log, requests, tokens, tracker
 from combat.display.fragments import fragment, joined
 from combat.display.map_parts import map_parts
 from combat.display.memo import once_for
-from combat.display.summary import summary_html
+from combat.display.summary import recap_html, summary_html
 from combat.engine import autoplay
 from combat.engine.fight import Fight
 from combat.rules.cache import MEGABYTE, cached
@@ -75,8 +75,8 @@ def _player_parts(fight: Fight, audience: Audience) -> dict[str, str]:
     return {
         "cue": requests.cue(fight, audience),
         "standing": fragment("encounter/standing.html", standing),
-        "summary": summary_html(fight, audience),
         "order": fragment("encounter/order_player.html", standing),
+        "summary": joined([recap_html(fight), summary_html(fight, audience)]),
         "tracker": joined(fragment("encounter/glimpse.html", figure) for figure in figures),
     }
 

@@ -1,21 +1,24 @@
 """The summary of an ended encounter for players. It is counted again, from the entries that they may read."""
 
+from collections.abc import Iterator
+from heapq import merge
 from typing import NamedTuple
 
+from django.db.models import QuerySet
 from django.utils.safestring import SafeString
 
+from campaign.access import ONLOOKER
 from combat import visibility
 from combat.display import tracker
 from combat.display.fragments import fragment
+from combat.display.highlights import Highlights
+from combat.display.recap import Member, recap
 from combat.engine.fight import Fight
-from combat.engine.tally import COUNTED, Tally
+from combat.engine.tally import COUNTED, Tally, score_in
 from combat.models import Entry, Side
 from combat.models.entry import Score
 from combat.rules.cache import MEGABYTE, Cache
 from combat.visibility import Audience
-
-# The campaign's later writes leave an ended encounter's log alone, so they need not walk it again.
-_tallies: Cache[Tally] = Cache(2 * MEGABYTE, lambda tally: 1000 + 600 * len(tally.names))
 
 
 class Line(NamedTuple):
@@ -42,40 +45,90 @@ class Summary(NamedTuple):
         return Summary(self.turns, kept, more=len(self.lines) - len(kept))
 
 
-def _tally(fight: Fight, audience: Audience) -> Tally:
-    tally = Tally()
-    entries = fight.encounter.entries.filter(kind__in=COUNTED, struck=False).order_by("number")
-    for entry in visibility.readable(entries, audience.is_gm).iterator():
+class _Seen(NamedTuple):
+    tally: Tally
+    highlights: Highlights
+
+
+# The campaign's later writes leave an ended encounter's log alone, so they need not walk it again.
+_readings: Cache[_Seen] = Cache(4 * MEGABYTE, lambda seen: 3000 + 2000 * len(seen.highlights.names))
+
+
+def _as_played(entries: QuerySet[Entry]) -> Iterator[Entry]:
+    """A correction takes the place of the roll that it corrects."""
+    in_order = entries.order_by("number")
+    correcting = [pk for pk, corrects in in_order.values_list("pk", "payload__corrects") if corrects]
+    corrections = sorted(in_order.in_bulk(correcting).values(), key=lambda entry: entry.first_rolled)
+    others = (entry for entry in in_order.iterator() if not entry.corrects)
+    return merge(others, corrections, key=lambda entry: entry.first_rolled)
+
+
+def _read(fight: Fight, audience: Audience) -> _Seen:
+    seen = _Seen(Tally(), Highlights())
+    entries = visibility.readable(fight.encounter.entries.filter(kind__in=COUNTED, struck=False), audience.is_gm)
+    for entry in _as_played(entries):
         if telling := visibility.telling(entry, audience):
-            tally.count(entry, telling.unseen, known=telling.own)
-    return tally
+            seen.tally.count(entry, telling.unseen, known=telling.own)
+            seen.highlights.note(telling)
+    return seen
 
 
-def _fallen_at_the_end(end: Entry, figure: int, label: str) -> str:
-    """His sheet no longer says: he may have been healed, or hurt in a later fight."""
-    for score in end.story.summary:
-        if score.figure == figure or (score.figure is None and score.name == label):
-            return score.fallen
-    return ""
+def _seen(fight: Fight, end: Entry, audience: Audience) -> _Seen:
+    return _readings.get((end.identity, audience), lambda: _read(fight, audience))
+
+
+def ending(fight: Fight) -> Entry | None:
+    if not fight.encounter.ended:
+        return None
+    return fight.encounter.entries.filter(kind=Entry.Kind.END, struck=False).order_by("number").last()
+
+
+def _turns(end: Entry, audience: Audience) -> int:
+    told = visibility.telling(end, audience)
+    return told.turn if told else end.turn
 
 
 def summary(fight: Fight, audience: Audience) -> Summary | None:
-    if not fight.encounter.ended:
-        return None
-    end = fight.encounter.entries.filter(kind=Entry.Kind.END, struck=False).order_by("number").last()
+    end = ending(fight)
     if end is None:
         return None
-    tally = _tallies.get((end.identity, audience), lambda: _tally(fight, audience))
+    tally = _seen(fight, end, audience).tally
     seen = tracker.glimpses(fight, audience)
     lines = []
     for number, figure in fight.figures.items():
         if number in seen and (figure.acts or number in tally.names):
-            label = seen[number].label
-            lines.append(Line(tally.score(number, label, _fallen_at_the_end(end, number, label)), seen[number].side))
+            last = score_in(end, figure)
+            lines.append(Line(tally.score(number, seen[number].label, last.fallen, last.fate), seen[number].side))
         elif number in tally.names:
-            lines.append(Line(tally.score(number, tally.names[number], fallen=""), side=""))
-    told = visibility.telling(end, audience)
-    return Summary(told.turn if told else end.turn, tuple(lines))
+            lines.append(Line(tally.score(number, tally.names[number], fallen="", fate=""), side=""))
+    return Summary(_turns(end, audience), tuple(lines))
+
+
+def recap_text(fight: Fight, end: Entry) -> str:
+    """The same for everyone, since it is for passing on: what a player with no figure saw."""
+    audience = visibility.audience_of(ONLOOKER, fight)
+    tally, highlights = _seen(fight, end, audience)
+    in_view = tracker.glimpses(fight, audience)
+    members = []
+    for number, figure in fight.figures.items():
+        last = score_in(end, figure)
+        fate = last.fate or last.fallen
+        if number in in_view:
+            name = figure.label
+        elif number in highlights.names:
+            name, fate = highlights.names[number], fate if (number, fate) in highlights.told else ""
+        else:
+            continue
+        wounds = tally.score(number, name, "", "").wounds_taken
+        # Someone who was taken out of the encounter unharmed was as a rule put in by mistake.
+        if figure.present or number in tally.names or fate:
+            members.append(Member(number, name, figure.row.side, figure.acts, fate, wounds, number in in_view))
+    return recap(fight.encounter.name, members, highlights, _turns(end, audience))
+
+
+def recap_html(fight: Fight) -> SafeString:
+    end = ending(fight)
+    return fragment("encounter/recap.html", recap_text(fight, end)) if end else SafeString()
 
 
 def summary_html(fight: Fight, audience: Audience, room: int | None = None) -> SafeString:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from campaign.terms import RefusedError, WoundLevel
 from combat.engine import consequences
 from combat.engine.fight import Fight
-from combat.engine.tally import Tally
+from combat.engine.tally import Tally, fate_of
 from combat.models import Encounter, Entry
 from combat.rules.terms import Posture
 
@@ -40,9 +40,10 @@ def end(fight: Fight, entries: Iterable[Entry], elsewhere: Collection[int] = ())
     for entry in entries:
         tally.count(entry)
     fight.set(fight.encounter, status=Encounter.Status.ENDED)
+    fates = {number: fate_of(figure) for number, figure in fight.figures.items()}
     clear_stun(fight, elsewhere)
     summary = tuple(
-        tally.score(number, figure.label, figure.sheet.fallen)
+        tally.score(number, figure.label, figure.sheet.fallen, fates[number])
         for number, figure in fight.figures.items()
         if not figure.row.removed and (figure.acts or number in tally.names)
     )

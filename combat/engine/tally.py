@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Container
 
 from campaign.terms import WoundLevel
+from combat.engine.figure import Figure
 from combat.models import Entry, Story
 from combat.models.entry import Score
 from combat.rules.terms import Kind
@@ -16,6 +17,20 @@ def _gives_wound_by_hand(entry: Entry) -> bool:
         return False
     first = entry.changes[0]
     return first.key.startswith("wound:") and first.before is True and bool(entry.story.names)
+
+
+def fate_of(figure: Figure) -> str:
+    """As `Score.fate`."""
+    gave_up = (condition.name for condition in figure.conditions if condition.name in ("fled", "surrendered"))
+    return figure.sheet.fallen or next(gave_up, "")
+
+
+def score_in(end: Entry, figure: Figure) -> Score:
+    """His sheet no longer says how he ended: he may have been healed, or hurt in a later fight."""
+    for score in end.story.summary:
+        if score.figure == figure.number or (score.figure is None and score.name == figure.label):
+            return score
+    return Score(name=figure.label)
 
 
 class Tally:
@@ -31,8 +46,8 @@ class Tally:
         elif _gives_wound_by_hand(entry):
             self._of(next(iter(entry.story.names)), entry.story, unseen)["wounds_taken"] += 1
 
-    def score(self, figure: int, name: str, fallen: str) -> Score:
-        return Score(figure=figure, name=name, fallen=fallen, **self._counts.get(figure, Counter()))
+    def score(self, figure: int, name: str, fallen: str, fate: str) -> Score:
+        return Score(figure=figure, name=name, fallen=fallen, fate=fate, **self._counts.get(figure, Counter()))
 
     def _of(self, figure: int, story: Story, unseen: Container[int]) -> Counter[str]:
         if figure in unseen:

@@ -39,6 +39,12 @@ class Score(Frozen):
     fallen: str = ""
     # A summary stored by version 1 has only the name.
     figure: int | None = None
+    # How he was out of the fight, before stun cleared: "dead", "unconscious", "fled", "surrendered" or "wrecked".
+    fate: str = ""
+
+    @property
+    def state(self) -> str:
+        return self.fallen or ("knocked out" if self.fate == "unconscious" else self.fate)
 
 
 class Credit(Frozen):

@@ -2,11 +2,11 @@
 
 from django.utils.safestring import SafeString
 
+from combat.display import summary
 from combat.engine.fight import Fight
 from combat.forms.commands import CommandForm
 from combat.forms.fight_roll import FightRollForm
 from combat.forms.roll import Data
-from combat.models import Entry
 from combat.panels import dialogs
 from combat.panels.fight_roll import FightPanel
 
@@ -14,8 +14,9 @@ from combat.panels.fight_roll import FightPanel
 def action(fight: Fight, asked: Data | None = None, failed: CommandForm | None = None) -> SafeString:
     """The set-up, a fresh roll form or the summary, as the encounter's status has it."""
     if fight.encounter.ended:
-        end = fight.encounter.entries.filter(kind=Entry.Kind.END, struck=False).order_by("-number").first()
-        return dialogs.render("encounter/summary.html", fight, scores=end.story.summary if end else ())
+        end = summary.ending(fight)
+        scores = end.story.summary if end else ()
+        return dialogs.render("encounter/summary.html", fight, scores=scores, recap=summary.recap_html(fight))
     if not (fight.encounter.running and fight.present):
         map_form = dialogs.map_form(fight, failed, "-setup")
         return dialogs.render("encounter/setup.html", fight, map_form=map_form, **dialogs.adding(fight, failed))

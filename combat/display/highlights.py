@@ -1,0 +1,105 @@
+"""What stood out in a fight, picked from the entries that the players may read."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from campaign.terms import WoundLevel
+from combat.models import Words
+from combat.rules.result import Hit, Result
+from combat.rules.situation import Situation
+from combat.rules.terms import FumbleEffect, Kind
+from combat.visibility import Telling
+
+# The log's sentences about a figure's fate, by the words that follow his name.
+_FATES = {
+    " is dead.": "dead",
+    " is unconscious.": "unconscious",
+    " is wrecked.": "wrecked",
+    " has fled.": "fled",
+    " has surrendered.": "surrendered",
+}
+
+
+class Blow(NamedTuple):
+    # None when the players did not see who.
+    attacker: int | None
+    weapon: str
+    hit: Hit
+    # What it left the victim: "dead", "unconscious", "wrecked" or "".
+    fate: str
+
+
+class Deed(NamedTuple):
+    """Something that a figure did, with a weapon or to other figures."""
+
+    figure: int
+    weapon: str = ""
+    others: tuple[int, ...] = ()
+
+
+def _fates(lines: list[Words]) -> dict[int, str]:
+    said = (line[-2:] for line in lines if len(line) >= 2)
+    return {figure: _FATES[str(words)] for figure, words in said if isinstance(figure, int) and words in _FATES}
+
+
+@dataclass
+class Highlights:
+    # Everyone who was seen, as the log last named him.
+    names: dict[int, str] = field(default_factory=dict)
+    # Each fate that the players were told of, though it may have been healed or corrected since.
+    told: set[tuple[int, str]] = field(default_factory=set)
+    first_blood: Blow | None = None
+    # By victim: the blow that last put him out.
+    fellings: dict[int, Blow] = field(default_factory=dict)
+    attacks: int = 0
+    hits: int = 0
+    # Someone unseen attacked.
+    ambushed: bool = False
+    # The one attack that hit the most figures, if any hit several.
+    widest: Deed | None = None
+    stray: Deed | None = None
+    jam: Deed | None = None
+    breakage: Deed | None = None
+    hold: Deed | None = None
+    first_aid: Deed | None = None
+
+    def note(self, telling: Telling) -> None:
+        """Entries must come in the order of play."""
+        story = telling.entry.story
+        self.names |= {
+            figure: telling.name(figure) for figure in telling.entry.subjects.figures if telling.sees(figure)
+        }
+        fates = _fates([telling.words(), *telling.aftermath()])
+        self.told.update(fates.items())
+        if story.situation and story.result:
+            self._note_roll(telling, story.situation, story.result, fates)
+
+    def _note_roll(self, telling: Telling, situation: Situation, result: Result, fates: dict[int, str]) -> None:
+        attacker = situation.attacker.key if telling.sees(situation.attacker.key) else None
+        weapon = situation.attacker.weapon.name if attacker else ""
+        hits = telling.hits(result)
+        if situation.kind in (Kind.FIRE, Kind.AREA_FIRE, Kind.MELEE):
+            self.attacks += 1
+            self.ambushed |= attacker is None
+        self.hits += len(hits)
+        for hit in hits:
+            self._note_blow(Blow(attacker, weapon, hit, fates.get(hit.figure, "")))
+        if attacker is not None:
+            self._note_deed(Deed(attacker, weapon, tuple(dict.fromkeys(hit.figure for hit in hits))), hits, result)
+
+    def _note_blow(self, blow: Blow) -> None:
+        if blow.fate:
+            self.fellings[blow.hit.figure] = blow
+        if blow.hit.wound != WoundLevel.NONE:
+            self.first_blood = self.first_blood or blow
+
+    def _note_deed(self, deed: Deed, hits: list[Hit], result: Result) -> None:
+        if len(deed.others) > (len(self.widest.others) if self.widest else 1):
+            self.widest = deed
+        if strayed := [hit.figure for hit in hits if hit.stray]:
+            self.stray = self.stray or deed._replace(others=(strayed[0],))
+        effect = result.fumble.effect if result.fumble and deed.weapon else None
+        if effect == FumbleEffect.JAMMED and result.band:
+            self.jam = self.jam or deed
+        elif effect == FumbleEffect.BROKEN:
+            self.breakage = self.breakage or deed

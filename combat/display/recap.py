@@ -1,0 +1,232 @@
+"""How a fight went, in a few sentences. It knows only what it is given, which is what the players saw."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from combat.display.highlights import Blow, Highlights
+from combat.models import Side
+
+# More figures than this are counted instead of named. The party is named until it is twice as large.
+MOST_NAMED = 3
+MOST_INCIDENTS = 2
+
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+# What is said of one figure with each fate, and of several.
+_ENDS = {
+    "dead": ("was killed", "were killed"),
+    "unconscious": ("was knocked out", "were knocked out"),
+    "surrendered": ("surrendered", "surrendered"),
+    "fled": ("fled", "fled"),
+}
+_FELLING = {"dead": "killing {}", "unconscious": "knocking {} out"}
+
+
+class Member(NamedTuple):
+    """A figure whom the players saw."""
+
+    number: int
+    name: str
+    side: str
+    fights: bool
+    # As `Score.fate`, so far as the players know it.
+    fate: str
+    wounds: int
+    # Still there to be seen at the end.
+    in_view: bool
+
+
+def _number(count: int) -> str:
+    return _NUMBERS[count] if count < len(_NUMBERS) else str(count)
+
+
+def _series(items: Sequence[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _clauses(clauses: Sequence[str]) -> str:
+    """Semicolons keep clauses apart when they hold lists of their own."""
+    if len(clauses) > 1 and any(" and " in clause for clause in clauses):
+        return "; ".join(clauses)
+    return _series(clauses)
+
+
+def _names(members: Sequence[Member]) -> str:
+    return _series([member.name for member in members])
+
+
+def _agreeing(members: Sequence[Member], one: str, several: str) -> str:
+    return one if len(members) == 1 else several
+
+
+def _beaten(members: Sequence[Member]) -> bool:
+    return all(member.fate for member in members)
+
+
+class _Recap:
+    def __init__(self, members: Sequence[Member], seen: Highlights, turns: int) -> None:
+        self.members, self.seen = {member.number: member for member in members}, seen
+        self.length = "a single turn" if turns == 1 else f"{_number(turns)} turns"
+        fighters = [member for member in members if member.fights and member.side != Side.NEUTRAL]
+        friendly: tuple[str, ...] = (Side.PARTY, Side.ALLIES)
+        if fighters and not any(member.side in friendly for member in fighters):
+            friendly = (fighters[0].side,)
+        self.ours = [member for member in fighters if member.side in friendly]
+        self.theirs = [member for member in fighters if member.side not in friendly]
+
+    def name(self, figure: int) -> str:
+        return self.members[figure].name
+
+    def _us(self) -> str:
+        if len(self.ours) <= 2 * MOST_NAMED:
+            return _names(self.ours)
+        party = [member for member in self.ours if member.side == Side.PARTY]
+        allies = len(self.ours) - len(party)
+        if party and allies and len(party) <= 2 * MOST_NAMED:
+            return _series(
+                [*(member.name for member in party), f"{_number(allies)} {'allies' if allies > 1 else 'ally'}"]
+            )
+        return f"A band of {_number(len(self.ours))}"
+
+    def opening(self) -> str:
+        if not self.ours:
+            return f"It lasted {self.length}."
+        us, length = self._us(), self.length
+        if not self.theirs and self.seen.ambushed:
+            return f"{us} came under attack for {length}, and never saw from whom."
+        if not self.theirs:
+            return f"{us} saw no enemy in {length}."
+        them = _names(self.theirs) if len(self.theirs) <= MOST_NAMED else f"{_number(len(self.theirs))} enemies"
+        if _beaten(self.ours) and _beaten(self.theirs):
+            return f"{us} fought {them} for {length}, until nobody was left standing."
+        if _beaten(self.theirs):
+            return f"{us} beat {them} in {length}."
+        if _beaten(self.ours):
+            return f"{us} lost to {them} in {length}."
+        return f"{us} faced {them} for {length}, and neither side was beaten."
+
+    def _stands(self, blow: Blow) -> bool:
+        """Whether the victim stayed as the blow left him."""
+        return bool(blow.fate) and self.members[blow.hit.figure].fate == blow.fate
+
+    def first_blood(self) -> str:
+        blow = self.seen.first_blood
+        if blow is None:
+            if not self.seen.attacks or any(member.wounds or member.fate for member in self.members.values()):
+                return ""
+            return "Not a hit drew blood." if self.seen.hits else "Every attack missed."
+        victim, hit = self.name(blow.hit.figure), blow.hit
+        attacker = "Someone unseen" if blow.attacker is None else self.name(blow.attacker)
+        if self._stands(blow) and blow.fate in _FELLING:
+            means = f" with the {blow.weapon}" if blow.weapon else ""
+            return f"{attacker} drew first blood, {_FELLING[blow.fate].format(victim)}{means}."
+        where = f" in the {hit.location.label}" if hit.location else ""
+        return f"{attacker} drew first blood, hitting {victim}{where}."
+
+    def feats(self) -> str:
+        """Who of our side put out the most of theirs."""
+        victims: dict[int, list[Member]] = {}
+        for number, blow in self.seen.fellings.items():
+            victim = self.members[number]
+            if blow.attacker and self.members[blow.attacker] in self.ours and victim in self.theirs:
+                if self._stands(blow):
+                    victims.setdefault(blow.attacker, []).append(victim)
+        first = self.seen.first_blood
+        if first and first.attacker and self._stands(first) and len(victims.get(first.attacker, ())) == 1:
+            if victims[first.attacker][0].number == first.hit.figure:
+                # That has been said.
+                del victims[first.attacker]
+        ranked = sorted(victims.items(), key=lambda item: -len(item[1]))[:MOST_NAMED]
+        if not ranked:
+            return ""
+        named = sum(len(fallen) for _, fallen in ranked) <= MOST_NAMED
+        clauses = []
+        for attacker, fallen in ranked:
+            if named:
+                clauses.append(f"{self.name(attacker)} brought down {_names(fallen)}")
+            elif clauses:
+                clauses.append(f"{self.name(attacker)} {_number(len(fallen))}")
+            else:
+                clauses.append(f"{self.name(attacker)} brought down {_number(len(fallen))} of the enemy")
+        return f"{_clauses(clauses)}."
+
+    def _wrecks(self) -> str:
+        wrecks = [member for member in self.members.values() if member.fate == "wrecked"]
+        if len(wrecks) > MOST_NAMED:
+            return f"{_number(len(wrecks)).capitalize()} wrecks were left behind."
+        if len(wrecks) == 1 and (blow := self.seen.fellings.get(wrecks[0].number)) and blow.attacker:
+            return f"{self.name(blow.attacker)} wrecked {wrecks[0].name}."
+        return f"{_names(wrecks)} {_agreeing(wrecks, 'was', 'were')} wrecked." if wrecks else ""
+
+    def incidents(self) -> list[str]:
+        """The most telling come first."""
+        seen, name = self.seen, self.name
+        told = [self._wrecks()]
+        if deed := seen.widest:
+            means = f"{name(deed.figure)}'s {deed.weapon}" if deed.weapon else name(deed.figure)
+            told.append(f"{means} caught {_number(len(deed.others))} at once.")
+        if deed := seen.stray:
+            told.append(f"{name(deed.figure)} hit {name(deed.others[0])} by mistake.")
+        if deed := seen.hold:
+            told.append(f"{name(deed.figure)} got {name(deed.others[0])} in a hold.")
+        if deed := seen.first_aid:
+            patient = "their own wound" if deed.others[0] == deed.figure else name(deed.others[0])
+            told.append(f"{name(deed.figure)} patched up {patient}.")
+        if deed := seen.breakage:
+            told.append(f"{name(deed.figure)}'s {deed.weapon} broke.")
+        if deed := seen.jam:
+            told.append(f"{name(deed.figure)}'s {deed.weapon} jammed.")
+        return list(filter(None, told))[:MOST_INCIDENTS]
+
+    def _ends(self, members: Sequence[Member], named: bool) -> list[str]:
+        clauses = []
+        for fate, verbs in _ENDS.items():
+            if met := [member for member in members if member.fate == fate]:
+                clauses.append(f"{_names(met) if named else _number(len(met))} {_agreeing(met, *verbs)}")
+        return clauses
+
+    def their_toll(self) -> str:
+        theirs, first = self.theirs, self.seen.first_blood
+        out = [member for member in theirs if member.fate]
+        if len(theirs) <= MOST_NAMED:
+            said = first.hit.figure if first and self._stands(first) else None
+            if len(out) > 1 and out == theirs and len({member.fate for member in out}) == 1:
+                return f"{'Both' if len(out) == 2 else 'All three'} of the enemy {_ENDS[out[0].fate][1]}."
+            clauses = self._ends([member for member in out if member.number != said], named=True)
+            return f"{_clauses(clauses)}." if clauses else ""
+        if not out:
+            return "None of the enemy fell."
+        if len({member.fate for member in theirs}) == 1:
+            return f"All {_number(len(theirs))} of the enemy {_ENDS[out[0].fate][1]}."
+        clauses = self._ends(theirs, named=False)
+        if standing := [member for member in theirs if member.in_view and not member.fate]:
+            clauses.append(f"{_number(len(standing))} {_agreeing(standing, 'was', 'were')} still standing")
+        return f"Of the enemy, {_series(clauses)}."
+
+    def our_toll(self) -> str:
+        """It never says "unhurt": a secret roll may have wounded anyone."""
+        hurt = [member for member in self.ours if member.wounds and not member.fate]
+        named = len(hurt) + sum(bool(member.fate) for member in self.ours) <= 2 * MOST_NAMED
+        clauses = self._ends(self.ours, named)
+        lost = bool(clauses)
+        if hurt:
+            clauses.append(f"{_names(hurt) if named else _number(len(hurt))} {_agreeing(hurt, 'was', 'were')} wounded")
+        if not clauses:
+            bloodshed = self.seen.first_blood and self.theirs and len(self.ours) > 1
+            return "The party lost nobody." if bloodshed and self.ours[0].side == Side.PARTY else ""
+        sentence = _clauses(clauses) if named else f"On their own side, {_series(clauses)}"
+        return f"{sentence}." if lost else f"{sentence}, but came through."
+
+    def bystanders(self) -> str:
+        others = (member for member in self.members.values() if member not in (*self.ours, *self.theirs))
+        dead = [member for member in others if member.fate == "dead"]
+        if len(dead) > MOST_NAMED:
+            return f"{_number(len(dead)).capitalize()} bystanders were killed."
+        return f"{_names(dead)} died on the sidelines." if dead else ""
+
+
+def recap(title: str, members: Sequence[Member], seen: Highlights, turns: int) -> str:
+    story = _Recap(members, seen, turns)
+    sentences = [story.opening(), story.first_blood(), *story.incidents(), story.feats()]
+    sentences += [story.their_toll(), story.our_toll(), story.bystanders()]
+    return f"{title}: {' '.join(filter(None, sentences))}"
