@@ -1,6 +1,6 @@
 from campaign.models.campaign import Campaign, Invitation, Membership, PlayersAct, Receipt, Role, User
 from campaign.models.character import Character, PrivateNote, Wound
-from campaign.models.equipment import Armour, CarriedWeapon, Weapon, WornArmour
+from campaign.models.equipment import Armour, CarriedWeapon, Piece, Weapon, WornArmour
 from campaign.models.owned import Owned
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "Invitation",
     "Membership",
     "Owned",
+    "Piece",
     "PlayersAct",
     "PrivateNote",
     "Receipt",

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Any
+from typing import Any, ClassVar
 
 from django.db import models
-from pydantic import TypeAdapter
+from pydantic import StrictInt, TypeAdapter
 
 from campaign.models import fields
 from campaign.models.character import Character
@@ -93,10 +93,30 @@ class Armour(Owned):
         return self.name
 
 
-class CarriedWeapon(Owned):
-    TRACKED = ("rounds", "spare", "full_spare", "mq", "dam", "jammed")
+class Piece(Owned):
+    """A weapon or a piece of armour that somebody has. It is one row whoever that is, so it can never be doubled."""
+
+    TRACKED: ClassVar[tuple[str, ...]] = ("holder", "dropped_in", "dropped_at")
+    SHAPES = {"dropped_at": TypeAdapter(tuple[StrictInt, StrictInt] | None)}
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    # The number of the encounter where it lies on the ground, or 0. While it does, it is `removed` from its sheet.
+    dropped_in = models.PositiveIntegerField(default=0)
+    # [column, row], or null when it was not dropped on a map.
+    dropped_at = models.JSONField(null=True, blank=True)
+
+    class Meta(Owned.Meta):
+        abstract = True
+
+    @property
+    def holder(self) -> int:
+        """The character, as a log names him."""
+        return self.character.number
+
+
+class CarriedWeapon(Piece):
+    TRACKED = ("rounds", "spare", "full_spare", "mq", "dam", "jammed", *Piece.TRACKED)
+
     weapon = models.ForeignKey(Weapon, models.CASCADE, related_name="+")
     rounds = fields.whole(high=99_999, default=0)
     spare = fields.optional_whole("spare rounds", high=999_999, help_text="Empty: they are not counted.")
@@ -115,8 +135,7 @@ class CarriedWeapon(Owned):
         return self.spare if self.full_spare is None else self.full_spare
 
 
-class WornArmour(Owned):
-    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+class WornArmour(Piece):
     armour = models.ForeignKey(Armour, models.CASCADE, related_name="+")
 
     def __str__(self) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from campaign.terms import WoundLevel
+from campaign.terms import WeaponType, WoundLevel
 from combat.models import Words
 from combat.rules.result import Hit, Result
 from combat.rules.situation import Situation
@@ -17,6 +17,7 @@ _FATES = {
     " is wrecked.": "wrecked",
     " has fled.": "fled",
     " has surrendered.": "surrendered",
+    " leaves.": "left",
 }
 
 
@@ -76,7 +77,8 @@ class Highlights:
 
     def _note_roll(self, telling: Telling, situation: Situation, result: Result, fates: dict[int, str]) -> None:
         attacker = situation.attacker.key if telling.sees(situation.attacker.key) else None
-        weapon = situation.attacker.weapon.name if attacker else ""
+        armed = situation.attacker.weapon.type != WeaponType.UNARMED
+        weapon = situation.attacker.weapon.name if attacker and armed else ""
         hits = telling.hits(result)
         if situation.kind in (Kind.FIRE, Kind.AREA_FIRE, Kind.MELEE):
             self.attacks += 1

@@ -1,5 +1,6 @@
 """How a fight went, in a few sentences. It knows only what it is given, which is what the players saw."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -17,7 +18,9 @@ _ENDS = {
     "unconscious": ("was knocked out", "were knocked out"),
     "surrendered": ("surrendered", "surrendered"),
     "fled": ("fled", "fled"),
+    "left": ("left the fight", "left the fight"),
 }
+_FELLED = {"dead": "killed", "unconscious": "knocked out"}
 _FELLING = {"dead": "killing {}", "unconscious": "knocking {} out"}
 
 
@@ -28,7 +31,7 @@ class Member(NamedTuple):
     name: str
     side: str
     fights: bool
-    # As `Score.fate`, so far as the players know it.
+    # As `Score.fate`, or "left", so far as the players know it.
     fate: str
     wounds: int
     # Still there to be seen at the end.
@@ -114,7 +117,7 @@ class _Recap:
         if blow is None:
             if not self.seen.attacks or any(member.wounds or member.fate for member in self.members.values()):
                 return ""
-            return "Not a hit drew blood." if self.seen.hits else "Every attack missed."
+            return "No hit did any harm." if self.seen.hits else "Nobody landed a hit."
         victim, hit = self.name(blow.hit.figure), blow.hit
         attacker = "Someone unseen" if blow.attacker is None else self.name(blow.attacker)
         if self._stands(blow) and blow.fate in _FELLING:
@@ -123,32 +126,42 @@ class _Recap:
         where = f" in the {hit.location.label}" if hit.location else ""
         return f"{attacker} drew first blood, hitting {victim}{where}."
 
-    def feats(self) -> str:
-        """Who of our side put out the most of theirs."""
-        victims: dict[int, list[Member]] = {}
-        for number, blow in self.seen.fellings.items():
-            victim = self.members[number]
-            if blow.attacker and self.members[blow.attacker] in self.ours and victim in self.theirs:
-                if self._stands(blow):
-                    victims.setdefault(blow.attacker, []).append(victim)
+    def _felled_by_us(self) -> list[Blow]:
+        ours, theirs = ({member.number for member in side} for side in (self.ours, self.theirs))
+        blows = self.seen.fellings.values()
+        return [blow for blow in blows if blow.attacker in ours and blow.hit.figure in theirs and self._stands(blow)]
+
+    def few_enemies(self) -> list[str]:
+        """What became of each, and at whose hands."""
         first = self.seen.first_blood
-        if first and first.attacker and self._stands(first) and len(victims.get(first.attacker, ())) == 1:
-            if victims[first.attacker][0].number == first.hit.figure:
-                # That has been said.
-                del victims[first.attacker]
-        ranked = sorted(victims.items(), key=lambda item: -len(item[1]))[:MOST_NAMED]
-        if not ranked:
-            return ""
-        named = sum(len(fallen) for _, fallen in ranked) <= MOST_NAMED
-        clauses = []
-        for attacker, fallen in ranked:
-            if named:
-                clauses.append(f"{self.name(attacker)} brought down {_names(fallen)}")
-            elif clauses:
-                clauses.append(f"{self.name(attacker)} {_number(len(fallen))}")
-            else:
-                clauses.append(f"{self.name(attacker)} brought down {_number(len(fallen))} of the enemy")
-        return f"{_clauses(clauses)}."
+        said = {first.hit.figure} if first and self._stands(first) else set()
+        victims: dict[tuple[int, str], list[Member]] = {}
+        for blow in self._felled_by_us():
+            if blow.attacker and blow.hit.figure not in said:
+                victims.setdefault((blow.attacker, blow.fate), []).append(self.members[blow.hit.figure])
+                said.add(blow.hit.figure)
+        clauses = [f"{self.name(by)} {_FELLED[fate]} {_names(fallen)}" for (by, fate), fallen in victims.items()]
+        clauses += self._ends([member for member in self.theirs if member.number not in said], named=True)
+        return [f"{_clauses(clauses)}."] if clauses else []
+
+    def many_enemies(self) -> list[str]:
+        """Who did most, and the count."""
+        theirs, sentences = self.theirs, []
+        if best := Counter(blow.attacker for blow in self._felled_by_us() if blow.attacker).most_common(MOST_NAMED):
+            (leader, most), *others = best
+            clauses = [f"{self.name(leader)} brought down {_number(most)}"]
+            clauses += [f"{self.name(figure)} {_number(count)}" for figure, count in others if count > 1]
+            if most > 1:
+                sentences.append(f"{_series(clauses)}.")
+        fates = {member.fate for member in theirs}
+        if fates == {""}:
+            return ["None of the enemy fell."] if self.seen.first_blood else []
+        if len(fates) == 1:
+            return [*sentences, f"All {_number(len(theirs))} of the enemy {_ENDS[fates.pop()][1]}."]
+        clauses = self._ends(theirs, named=False)
+        if standing := [member for member in theirs if member.in_view and not member.fate]:
+            clauses.append(f"{_number(len(standing))} {_agreeing(standing, 'was', 'were')} still standing")
+        return [*sentences, f"Of the enemy, {_series(clauses)}."]
 
     def _wrecks(self) -> str:
         wrecks = [member for member in self.members.values() if member.fate == "wrecked"]
@@ -185,37 +198,28 @@ class _Recap:
                 clauses.append(f"{_names(met) if named else _number(len(met))} {_agreeing(met, *verbs)}")
         return clauses
 
-    def their_toll(self) -> str:
-        theirs, first = self.theirs, self.seen.first_blood
-        out = [member for member in theirs if member.fate]
-        if len(theirs) <= MOST_NAMED:
-            said = first.hit.figure if first and self._stands(first) else None
-            if len(out) > 1 and out == theirs and len({member.fate for member in out}) == 1:
-                return f"{'Both' if len(out) == 2 else 'All three'} of the enemy {_ENDS[out[0].fate][1]}."
-            clauses = self._ends([member for member in out if member.number != said], named=True)
-            return f"{_clauses(clauses)}." if clauses else ""
-        if not out:
-            return "None of the enemy fell."
-        if len({member.fate for member in theirs}) == 1:
-            return f"All {_number(len(theirs))} of the enemy {_ENDS[out[0].fate][1]}."
-        clauses = self._ends(theirs, named=False)
-        if standing := [member for member in theirs if member.in_view and not member.fate]:
-            clauses.append(f"{_number(len(standing))} {_agreeing(standing, 'was', 'were')} still standing")
-        return f"Of the enemy, {_series(clauses)}."
-
-    def our_toll(self) -> str:
+    def _toll(self, members: Sequence[Member], who: str) -> str:
         """It never says "unhurt": a secret roll may have wounded anyone."""
-        hurt = [member for member in self.ours if member.wounds and not member.fate]
-        named = len(hurt) + sum(bool(member.fate) for member in self.ours) <= 2 * MOST_NAMED
-        clauses = self._ends(self.ours, named)
-        lost = bool(clauses)
+        hurt = [member for member in members if member.wounds and not member.fate]
+        named = len(members) <= 2 * MOST_NAMED
+        clauses = self._ends(members, named)
+        survived = "" if clauses else ", but came through"
         if hurt:
             clauses.append(f"{_names(hurt) if named else _number(len(hurt))} {_agreeing(hurt, 'was', 'were')} wounded")
         if not clauses:
-            bloodshed = self.seen.first_blood and self.theirs and len(self.ours) > 1
-            return "The party lost nobody." if bloodshed and self.ours[0].side == Side.PARTY else ""
-        sentence = _clauses(clauses) if named else f"On their own side, {_series(clauses)}"
-        return f"{sentence}." if lost else f"{sentence}, but came through."
+            return ""
+        return f"{_clauses(clauses)}{survived}." if named else f"Of {who}, {_series(clauses)}."
+
+    def our_toll(self) -> list[str]:
+        party = [member for member in self.ours if member.side == Side.PARTY]
+        if len(self.ours) > 2 * MOST_NAMED and party:
+            allies = [member for member in self.ours if member.side != Side.PARTY]
+            sentences = [self._toll(allies, "the allies"), self._toll(party, "the party")]
+        else:
+            sentences = [self._toll(self.ours, "their own side")]
+        if not any(sentences) and len(party) > 1 and any(member.fate for member in self.theirs):
+            return ["The party lost nobody."]
+        return sentences
 
     def bystanders(self) -> str:
         others = (member for member in self.members.values() if member not in (*self.ours, *self.theirs))
@@ -227,6 +231,7 @@ class _Recap:
 
 def recap(title: str, members: Sequence[Member], seen: Highlights, turns: int) -> str:
     story = _Recap(members, seen, turns)
-    sentences = [story.opening(), story.first_blood(), *story.incidents(), story.feats()]
-    sentences += [story.their_toll(), story.our_toll(), story.bystanders()]
+    sentences = [story.opening(), story.first_blood(), *story.incidents()]
+    sentences += story.few_enemies() if len(story.theirs) <= MOST_NAMED else story.many_enemies()
+    sentences += [*story.our_toll(), story.bystanders()]
     return f"{title}: {' '.join(filter(None, sentences))}"

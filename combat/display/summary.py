@@ -112,7 +112,7 @@ def recap_text(fight: Fight, end: Entry) -> str:
     members = []
     for number, figure in fight.figures.items():
         last = score_in(end, figure)
-        fate = last.fate or last.fallen
+        fate = last.fate or last.fallen or ("" if figure.present else "left")
         if number in in_view:
             name = figure.label
         elif number in highlights.names:
@@ -121,8 +121,8 @@ def recap_text(fight: Fight, end: Entry) -> str:
             continue
         wounds = tally.score(number, name, "", "").wounds_taken
         # Someone who was taken out of the encounter unharmed was as a rule put in by mistake.
-        if figure.present or number in tally.names or fate:
-            members.append(Member(number, name, figure.row.side, figure.acts, fate, wounds, number in in_view))
+        fights = figure.acts and (figure.present or number in tally.names)
+        members.append(Member(number, name, figure.row.side, fights, fate, wounds, number in in_view))
     return recap(fight.encounter.name, members, highlights, _turns(end, audience))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from campaign.models import Owned, Wound
 from campaign.terms import RefusedError
-from combat.engine import consequences
+from combat.engine import consequences, equipment
 from combat.engine.actions.roll import Roll
 from combat.engine.fight import Fight, Part, words
 from combat.engine.ground import Ground
@@ -49,6 +49,7 @@ class _Revision:
         self.fight, self.history = history.fight, history
         self.was = history.before(first)
         self.now = Replay.copy_of(self.was, self.fight.campaign)
+        self.now.moved = self.was.moved
         # Those whom a new result threw into a hex that has been taken since.
         self.displaced: set[int] = set()
 
@@ -94,7 +95,9 @@ class _Revision:
         fight = self.fight
         self.reach_present()
         fallen = {figure: figure.sheet.fallen for figure in fight.present}
-        remarks: list[Part] = [kept_note(fight.apply(self._differences(), fight.rows()))]
+        differences = self._differences()
+        remarks: list[Part] = [kept_note(fight.apply(differences, fight.rows()))]
+        remarks += equipment.whereabouts(fight, differences)
         sheets = {figure.sheet.character.number: figure.sheet for figure in fight.figures.values()}
         for wound in self.now.created:
             assert isinstance(wound, Wound)
@@ -178,6 +181,13 @@ def _is_prevented(fight: Fight, roll: Roll, refusal: RefusedError) -> bool:
     return bool(weapon.trouble) or refusal.field == "bursts" or roll.kind == Kind.UNJAM
 
 
+def _never_got_weapon(revision: _Revision, roll: Roll) -> bool:
+    """Such as one that he took from a man who, it turns out, had not fallen."""
+    if not (revision.was.among([roll.actor]) and revision.now.among([roll.actor])):
+        return False
+    return roll.carried(revision.was) is not None and roll.carried(revision.now) is None
+
+
 def _own_dice(result: Result) -> Dice:
     return Dice(named={die.field: die.face for die in result.dice if die.face is not None})
 
@@ -209,7 +219,7 @@ def _roll_with_own_dice(revision: _Revision, entry: Entry, roll: Roll) -> Replay
         revision.follow(entry)
         return Replayed(entry, undecided=f"it needs another die: {lacking.die.label}")
     except RefusedError as refusal:
-        if _is_prevented(revision.now, roll, refusal):
+        if _is_prevented(revision.now, roll, refusal) or _never_got_weapon(revision, roll):
             revision.was.follow(entry)
             return Replayed(entry, impossible=str(refusal))
         revision.follow(entry)

@@ -1,10 +1,28 @@
 """What follows for a figure when his equipment, or what the armoury says of it, changes."""
 
-from campaign.models import CarriedWeapon, Character, Weapon
+from collections.abc import Iterable
+
+from campaign.models import Armour, CarriedWeapon, Character, Piece, Weapon, WornArmour
+from campaign.terms import RefusedError
 from combat.engine.fight import Fight, Part
 from combat.engine.figure import Figure
 from combat.engine.ledger import Ledger
+from combat.engine.sheet import Sheet
 from combat.models import Effect
+
+MAX_EQUIPMENT = 40
+
+
+def item_of(piece: Piece) -> Weapon | Armour:
+    assert isinstance(piece, CarriedWeapon | WornArmour)
+    return piece.weapon if isinstance(piece, CarriedWeapon) else piece.armour
+
+
+def require_room(sheet: Sheet, item: Weapon | Armour) -> None:
+    if len(sheet.equipment) >= MAX_EQUIPMENT:
+        raise RefusedError(f"a character can have at most {MAX_EQUIPMENT} pieces of equipment")
+    if any(row.armour == item for row in sheet.worn):
+        raise RefusedError(f"{sheet.character} already wears {item}")
 
 
 def _capacity(weapon: Weapon) -> int | None:
@@ -30,6 +48,8 @@ def fit_rounds(ledger: Ledger, row: CarriedWeapon, owner: Character, former: Wea
 
 def fit_hands(fight: Fight, figure: Figure, spare: int = 0) -> list[Part]:
     """Lets go of a weapon that he no longer has. Empty hands take up `spare`, if he carries it."""
+    if figure.row.second_weapon and figure.sheet.weapon(figure.row.second_weapon) is None:
+        fight.set(figure.row, second_weapon=0)
     if figure.row.weapon and figure.weapon is None:
         fight.set(figure.row, weapon=0)
         return [" ", figure, " is bare-handed."]
@@ -37,3 +57,16 @@ def fit_hands(fight: Fight, figure: Figure, spare: int = 0) -> list[Part]:
         fight.set(figure.row, weapon=spare)
         return [" ", figure, f" has the {weapon.name} in hand."]
     return []
+
+
+def whereabouts(fight: Fight, effects: Iterable[Effect]) -> list[Part]:
+    """Sentences on where the equipment now is that a correction has moved."""
+    moved = {effect.key for effect in effects if effect.field in ("holder", "dropped_in")}
+    said: list[Part] = []
+    for figure in fight.figures.values():
+        for row in figure.sheet.belongings:
+            if row.key in moved and isinstance(row, Piece) and row.dropped_in:
+                said.append(f" The {row} is now on the ground.")
+            elif row.key in moved and not row.removed:
+                said += [" ", figure, f" now has the {row}."]
+    return said

@@ -74,9 +74,10 @@ class Fight(Ledger, Deriving):
                 belongings = [shallow_copy(row) for row in figure.sheet.belongings]
                 sheets[character.number] = Sheet(shallow_copy(character), fight.book, belongings)
             figures[number] = Figure(shallow_copy(figure.row), sheets[character.number])
-        return cls(
-            campaign, shallow_copy(fight.encounter), fight.book, fight.book_digest, figures, fight.maps, fight.site
-        )
+        encounter = shallow_copy(fight.encounter)
+        copy = cls(campaign, encounter, fight.book, fight.book_digest, figures, fight.maps, fight.site)
+        copy.outside = {key: shallow_copy(row) for key, row in fight.outside.items()}
+        return copy
 
     def remember(self) -> None:
         super().remember()
@@ -169,7 +170,16 @@ class Fight(Ledger, Deriving):
         rows: list[Owned] = [self.encounter]
         for figure in self.figures.values():
             rows += [figure.row, figure.sheet.character, *figure.sheet.belongings]
-        return {row.key: row for row in rows}
+        return self.outside | {row.key: row for row in rows}
+
+    def _hand_over(self, row: Owned, holder: int) -> None:
+        super()._hand_over(row, holder)
+        self.outside[row.key] = row
+        for figure in self.figures.values():
+            figure.sheet.let_go(row)
+            if figure.sheet.character.number == holder:
+                figure.sheet.take_in(row)
+                self.outside.pop(row.key, None)
 
     def extras(self, figure: Figure, *applying: str) -> tuple[Extra, ...]:
         """The modifiers of the scene's and the figure's conditions that apply to a kind of roll."""

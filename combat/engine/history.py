@@ -6,7 +6,7 @@ A correction takes the place of the roll that it corrects, so the order of play 
 from contextlib import suppress
 from typing import Any
 
-from campaign.models import Owned, Wound
+from campaign.models import Owned, Piece, Wound
 from campaign.terms import RefusedError
 from combat.engine import fog
 from combat.engine.actions.roll import Roll
@@ -22,11 +22,12 @@ from combat.rules.resolution import resolve
 TURN_FIELDS = ("turn", "count", "floor", "up", "actions")
 
 
-def _is_replayed(effect: Effect, row: Owned | None) -> bool:
-    """Scores and armour stay as they are now, so that a mistake on a sheet can be mended and its rolls corrected."""
-    if row is None or effect.key.startswith(("character:", "wornarmour:")):
-        return False
-    return is_tracked(type(row), effect.field)
+def _is_anothers(entry: Entry, effect: Effect, row: Piece, fight: Fight) -> bool:
+    """Whether an edit was of equipment that, after a correction, its figure never got."""
+    if effect.field == "holder":
+        return row.holder != effect.before
+    named = (fight.figures[number].sheet.character.number for number in entry.story.names)
+    return entry.kind != Entry.Kind.NOTICE and row.holder not in named
 
 
 def _likeness(wound: Wound) -> tuple[Any, ...]:
@@ -39,6 +40,14 @@ class Replay(Fight):
     # The keys of the wounds that the entry in hand gave, and whether it is being rolled again.
     _former_wounds: tuple[str, ...] = ()
     _rolling_again = False
+    # The keys of the equipment that changes hands, or is dropped, in the part of the log that is replayed.
+    moved: frozenset[str] = frozenset()
+
+    def replays(self, effect: Effect, row: Owned | None) -> bool:
+        """Scores and armour stay as they are now, so that a mistake on a sheet can be mended and its rolls corrected."""
+        if row is None or (effect.key.startswith(("character:", "wornarmour:")) and effect.key not in self.moved):
+            return False
+        return is_tracked(type(row), effect.field)
 
     def add_wound(self, figure: Figure, wound: Wound) -> Wound:
         """The same wound keeps its row, so that whatever healed it later still does."""
@@ -91,7 +100,9 @@ class Replay(Fight):
             if same_ground and effect.field.partition(".")[0] in fog.MEMORY:
                 self._forget(effect)
                 continue
-            if row is None or effect.field in (*TURN_FIELDS, "last_seen") or not _is_replayed(effect, row):
+            if row is None or effect.field in (*TURN_FIELDS, "last_seen") or not self.replays(effect, row):
+                continue
+            if effect.key in self.moved and isinstance(row, Piece) and _is_anothers(entry, effect, row, self):
                 continue
             # Version 1 logged getting up with no intent, and he may now never have fallen.
             rises = effect.field == "down" and effect.before and effect.after
@@ -141,11 +152,13 @@ class History:
 
     def _wound_back(self) -> Replay:
         replay = Replay.copy_of(self.fight)
+        effects = (effect for entry in self.entries for effect in entry.changes)
+        replay.moved = frozenset(effect.key for effect in effects if effect.field in Piece.TRACKED)
         rows = replay.rows()
         earliest: dict[str, dict[str, Any]] = {}
         for entry in self.entries:
             for effect in entry.changes:
-                if _is_replayed(effect, rows.get(effect.key)):
+                if replay.replays(effect, rows.get(effect.key)):
                     earliest.setdefault(effect.key, {}).setdefault(effect.field, effect.before)
         for key, values in earliest.items():
             replay.set(rows[key], **values)

@@ -1,12 +1,13 @@
 """Changes rows in memory while noting each change as an effect, which is what makes exact undo possible."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from decimal import Decimal
 from enum import Enum
 from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
-from campaign.models import Campaign, CarriedWeapon, Character, Owned, WornArmour, Wound
+from campaign.models import Campaign, CarriedWeapon, Character, Owned, Piece, WornArmour, Wound
 from campaign.terms import RefusedError, plain
 from combat.models import Combatant, Effect, Encounter, Entry
 from combat.rules import hexsets
@@ -19,6 +20,7 @@ KEYED: dict[str, type[Owned]] = {
     for model in (Character, CarriedWeapon, WornArmour, Wound, Encounter, Combatant, Entry)
 }
 _OPTIONAL_DECIMALS = ("sight_m", "structure")
+_COLUMNS = {"removed": "deleted_at", "holder": "character_id"}
 
 
 def is_tracked(model: type[Owned], field: str) -> bool:
@@ -63,9 +65,9 @@ def kept_note(left: list[str]) -> str:
 def shallow_copy(row: M) -> M:
     """Shallow is enough, since a ledger replaces values and never alters them."""
     # copy.copy goes through Django's pickling support, at ten times the cost.
-    copy = object.__new__(type(row))
-    copy.__dict__.update(row.__dict__)
-    return copy
+    twin = object.__new__(type(row))
+    twin.__dict__.update(row.__dict__)
+    return twin
 
 
 class Changed(NamedTuple):
@@ -81,6 +83,11 @@ class Ledger:
         self.effects: list[Effect] = []
         self.created: list[Owned] = []
         self.changed: dict[str, Changed] = {}
+        # By key: characters who give or get equipment without being in the fight, and what has gone to them.
+        self.outside: dict[str, Owned] = {}
+
+    def rows(self) -> dict[str, Owned]:
+        return dict(self.outside)
 
     def create(self, row: T) -> T:
         row.take_number(self.campaign)
@@ -104,12 +111,24 @@ class Ledger:
                 # Copies of the row share the old dictionary.
                 setattr(row, name, dict(getattr(row, name)))
                 copied.append(name)
-            _write(row, field, value)
+            if field == "holder":
+                self._hand_over(row, value)
+            else:
+                _write(row, field, value)
             if (after := read(row, field)) != before:
                 self._note(row, Effect(row.key, field, before, after))
 
+    def _hand_over(self, row: Owned, holder: int) -> None:
+        taker = self.rows()[f"character:{holder}"]
+        assert isinstance(row, Piece)
+        assert isinstance(taker, Character)
+        # Copies of the row share its cache of related rows.
+        row._state = copy(row._state)
+        row._state.fields_cache = dict(row._state.fields_cache)
+        row.character = taker
+
     def _note(self, row: Owned, effect: Effect) -> None:
-        column = "deleted_at" if effect.field == "removed" else effect.field.partition(".")[0]
+        column = _COLUMNS.get(effect.field) or effect.field.partition(".")[0]
         self.changed.setdefault(effect.key, Changed(row, set())).columns.add(column)
         if is_tracked(type(row), effect.field):
             self.effects.append(effect)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from campaign.models import CarriedWeapon, Character, Owned, Weapon, WornArmour, Wound
+from campaign.models import CarriedWeapon, Character, Owned, Piece, Weapon, WornArmour, Wound
 from campaign.terms import Location, WeaponType, WoundLevel
 from combat.engine.derived import Deriving, derived
 from combat.rules import situation
@@ -118,6 +118,18 @@ class Sheet(Deriving):
     @derived
     def wounds(self) -> list[Wound]:
         return [row for row in self.belongings if isinstance(row, Wound) and not row.removed]
+
+    @property
+    def equipment(self) -> list[Piece]:
+        return [*(weapon.row for weapon in self.weapons), *self.worn]
+
+    def let_go(self, row: Owned) -> None:
+        self.belongings = [other for other in self.belongings if other.key != row.key]
+
+    def take_in(self, row: Owned) -> None:
+        """In the place that it will have when the sheet is next read."""
+        kinds = (CarriedWeapon, WornArmour, Wound)
+        self.belongings = sorted([*self.belongings, row], key=lambda row: (kinds.index(type(row)), row.number))
 
     def weapon(self, number: int) -> Carried | None:
         for weapon in self.weapons:

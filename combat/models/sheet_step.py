@@ -11,6 +11,8 @@ class SheetStep(models.Model):
     key = models.CharField(max_length=32)
     # Whether the click took it away or gave it.
     removed = models.BooleanField()
+    # Who got it, if it was handed over.
+    taker = models.ForeignKey(Character, models.CASCADE, null=True, blank=True, related_name="+")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["character", "key"], name="one_step_a_thing")]

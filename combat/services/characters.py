@@ -23,7 +23,6 @@ from combat.store import steps
 from combat.store.loading import load_fight, load_sheet
 from combat.store.saving import save
 
-MAX_EQUIPMENT = 40
 _FIELD_WORDS = {"mass_kg": "mass", "height_m": "height", "hull": "armour"}
 
 # Changes a sheet, and says what it did in words that follow the character's name.
@@ -141,16 +140,9 @@ def editing(values: Mapping[str, Any], seen: Mapping[str, str] | None = None) ->
     return change
 
 
-def _require_room(sheet: Sheet, item: Weapon | Armour) -> None:
-    if len(sheet.weapons) + len(sheet.worn) >= MAX_EQUIPMENT:
-        raise RefusedError(f"a character can have at most {MAX_EQUIPMENT} pieces of equipment")
-    if any(row.armour == item for row in sheet.worn):
-        raise RefusedError(f"{sheet.character} already wears {item}")
-
-
 def equipping(item: Weapon | Armour) -> SheetChange:
     def change(ledger: Ledger, sheet: Sheet) -> str:
-        _require_room(sheet, item)
+        equipment.require_room(sheet, item)
         sheet.belongings.append(ledger.create(issued(sheet.character, item)))
         return f" is given: {item}."
 
@@ -160,9 +152,9 @@ def equipping(item: Weapon | Armour) -> SheetChange:
 def _returning(row: Owned) -> SheetChange:
     def change(ledger: Ledger, sheet: Sheet) -> str:
         if isinstance(row, CarriedWeapon):
-            _require_room(sheet, row.weapon)
+            equipment.require_room(sheet, row.weapon)
         elif isinstance(row, WornArmour):
-            _require_room(sheet, row.armour)
+            equipment.require_room(sheet, row.armour)
         ledger.set(row, removed=False)
         sheet.belongings.append(row)
         return f" again has: {row}."

@@ -5,7 +5,7 @@ from combat.engine import corrections
 from combat.engine.fight import Fight
 from combat.engine.history import History
 from combat.models import Entry
-from combat.store.loading import load_fight
+from combat.store.loading import load_fight, load_outside
 
 
 def _history_since(fight: Fight, first: int) -> History:
@@ -15,6 +15,7 @@ def _history_since(fight: Fight, first: int) -> History:
     while (earliest := min((entry.first_rolled for entry in entries if entry.stands), default=first)) < first:
         entries = [*log.filter(number__gte=earliest, number__lt=first), *entries]
         first = earliest
+    load_outside(fight, (effect for entry in entries for effect in entry.changes))
     return History(fight, entries)
 
 

@@ -13,7 +13,7 @@ from combat.models import Combatant, Encounter, Entry, Side
 from combat.services import dependents
 from combat.services.fights import require_free
 from combat.services.notices import give_notice
-from combat.store.loading import load_fight, load_sheet, load_sheets
+from combat.store.loading import load_fight, load_outside, load_sheet, load_sheets
 from combat.store.saving import save
 
 # A restore finds its entry by these words, so logs that are stored depend on them.
@@ -61,7 +61,9 @@ def duplicate(campaign: Campaign, number: int, rehearse: bool = False) -> Encoun
         original = Encounter.objects.get(campaign=locked, number=number)
         source = load_fight(locked, original, removed_too=True)
         if not rehearse:
-            source = duplication.as_set_up(source, list(original.entries.defer("payload").order_by("number")))
+            entries = list(original.entries.defer("payload").order_by("number"))
+            load_outside(source, (effect for entry in entries for effect in entry.changes))
+            source = duplication.as_set_up(source, entries)
         encounter = insert(locked, duplication.planned_like(source.encounter, rehearse))
         fight = load_fight(locked, encounter)
         duplication.bring_figures(fight, source, rehearse)

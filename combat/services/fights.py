@@ -1,6 +1,6 @@
 """One write to an encounter: locked, checked, saved and announced."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from campaign.models import Campaign, Character
@@ -53,8 +53,9 @@ def _brings_someone_in(effect: Effect) -> bool:
     return effect.key.startswith(("encounter:", "combatant:")) and effect.field in ("status", "left", "removed")
 
 
-def _changed_characters(fight: Fight, effects: Iterable[Effect]) -> list[Character]:
+def _changed_characters(fight: Fight, effects: list[Effect]) -> list[Character]:
     keys = {effect.key for effect in effects}
+    keys.update(f"character:{effect.before}" for effect in effects if effect.field == "holder")
     sheets = (figure.sheet for figure in fight.figures.values())
     return [sheet.character for sheet in sheets if any(row.key in keys for row in (sheet.character, *sheet.belongings))]
 

@@ -9,7 +9,7 @@ from combat.engine.fight import Fight
 from combat.engine.ledger import inverse, kept_note
 from combat.models import Combatant, Effect, Entry
 from combat.services import dependents
-from combat.store.loading import rows_changed_by
+from combat.store.loading import load_outside, rows_changed_by
 from combat.store.saving import save
 
 
@@ -27,6 +27,7 @@ def _tell_other_encounters(fight: Fight, entry: Entry, rows: Iterable[Owned], ve
 
 
 def _apply(fight: Fight, entry: Entry, effects: list[Effect], kind: Entry.Kind, verb: str) -> None:
+    load_outside(fight, effects)
     rows = rows_changed_by(effects, fight.campaign, fight.rows())
     left = fight.apply(effects, rows)
     _tell_other_encounters(fight, entry, rows.values(), verb)

@@ -3,7 +3,7 @@
 from sys import getsizeof
 from typing import NamedTuple
 
-from campaign.models import Campaign
+from campaign.models import Campaign, Owned, Piece
 from combat.engine.fight import Fight
 from combat.models import Encounter
 from combat.rules.cache import MEGABYTE, Cache
@@ -34,10 +34,15 @@ class _Stamped(NamedTuple):
 _fights: Cache[_Stamped] = Cache(64 * MEGABYTE, lambda held: weight_of(held.fight))
 
 
+def _is_at_hand(row: Owned) -> bool:
+    return not row.removed or (isinstance(row, Piece) and row.dropped_in > 0)
+
+
 def remember(fight: Fight) -> None:
     # Only undo and corrections need removed rows, and they load their own. Kept, they would slow every later roll.
     for figure in fight.figures.values():
-        figure.sheet.belongings = [row for row in figure.sheet.belongings if not row.removed]
+        figure.sheet.belongings = list(filter(_is_at_hand, figure.sheet.belongings))
+    fight.outside = {}
     # It never changes again, so nothing that is derived from it need be forgotten.
     fight.remember()
     _fights.put((fight.campaign.pk, fight.encounter.number), _Stamped(fight.campaign.stamp, fight))

@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from campaign.models import Campaign, CarriedWeapon, Character, Owned, WornArmour, Wound
+from django.db.models import Q
+
+from campaign.models import Campaign, CarriedWeapon, Character, Owned, Piece, WornArmour, Wound
 from campaign.terms import RefusedError
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
@@ -24,7 +26,9 @@ def load_sheets(characters: Iterable[Character], book: Rulebook, removed_too: bo
         Wound.objects.all(),
     ):
         wanted = rows.filter(character__in=list(sheets)).order_by("number")
-        for row in wanted if removed_too else wanted.filter(deleted_at=None):
+        at_hand = Q(deleted_at=None) if rows.model is Wound else Q(deleted_at=None) | Q(dropped_in__gt=0)
+        for row in wanted if removed_too else wanted.filter(at_hand):
+            row.character = sheets[row.character_id].character
             sheets[row.character_id].belongings.append(row)
     return sheets
 
@@ -61,6 +65,19 @@ def load_fight(campaign: Campaign, encounter: Encounter, removed_too: bool = Fal
     if encounter.map_number:
         maps.read(encounter.map_number)
     return Fight(campaign, encounter, book, digest, figures, maps)
+
+
+def load_outside(fight: Fight, effects: Iterable[Effect]) -> None:
+    """For going back through the log: brings in what has been handed out of the fight, and who gave or got it."""
+    handings = [effect for effect in effects if effect.field == "holder"]
+    holders = [Effect(f"character:{holder}", "", None, None) for effect in handings for holder in effect[2:]]
+    if handings:
+        loaded = fight.rows()
+        rows = rows_changed_by([*handings, *holders], fight.campaign, loaded)
+        fight.outside |= {key: row for key, row in rows.items() if key not in loaded}
+        # Whoever has it now may be yet another.
+        for row in [row for row in fight.outside.values() if isinstance(row, Piece)]:
+            fight.outside.setdefault(row.character.key, row.character)
 
 
 def rows_changed_by(effects: Iterable[Effect], campaign: Campaign, loaded: dict[str, Owned]) -> dict[str, Owned]:

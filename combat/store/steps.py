@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from campaign.models import CarriedWeapon, Character, Owned, WornArmour
+from campaign.models import CarriedWeapon, Character, Owned, Piece, WornArmour
 from combat.engine.ledger import KEYED
 from combat.models import SheetStep
 
@@ -12,11 +12,12 @@ KEPT = 5
 class Step(NamedTuple):
     row: Owned
     removed: bool
+    taker: Character | None
 
 
-def remember(character: Character, key: str, removed: bool) -> None:
+def remember(character: Character, key: str, removed: bool, taker: Character | None = None) -> None:
     forget(character, key)
-    SheetStep.objects.create(character=character, key=key, removed=removed)
+    SheetStep.objects.create(character=character, key=key, removed=removed, taker=taker)
     steps = SheetStep.objects.filter(character=character)
     steps.filter(pk__in=list(steps.order_by("-pk").values_list("pk", flat=True)[KEPT:])).delete()
 
@@ -31,12 +32,13 @@ def _is_out_of_the_armoury(row: Owned) -> bool:
     return isinstance(row, WornArmour) and row.armour.removed
 
 
-def recent(character: Character) -> list[Step]:
-    """Those that can still be taken back, newest first."""
+def recent(character: Character, handed_over: bool = False) -> list[Step]:
+    """Those that can still be taken back, newest first: either what he handed over, or all the rest."""
     steps = []
-    for step in SheetStep.objects.filter(character=character).order_by("-pk"):
+    for step in SheetStep.objects.filter(character=character, taker__isnull=not handed_over).order_by("-pk"):
         kind, _, number = step.key.partition(":")
         row = KEYED[kind].objects.get(campaign=character.campaign_id, number=int(number))
-        if row.removed == step.removed and not _is_out_of_the_armoury(row):
-            steps.append(Step(row, step.removed))
+        moved_on = isinstance(row, Piece) and (row.dropped_in or row.character_id != (step.taker_id or character.pk))
+        if row.removed == step.removed and not (moved_on or _is_out_of_the_armoury(row)):
+            steps.append(Step(row, step.removed, step.taker))
     return steps

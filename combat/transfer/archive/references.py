@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from campaign.models import CarriedWeapon, Character, Owned, Wound
+from campaign.models import Character, CarriedWeapon, Character, Owned, Wound
 from combat.engine.ledger import KEYED, is_tracked
 from combat.models import Combatant, Downtime, Effect, Encounter, Entry, Map, Story
 from combat.models.encounter import MAX_COMBATANTS
@@ -78,6 +78,10 @@ def _values(contents: Contents, model: type[Owned], number: int, effect: Effect)
             if name == "removed":
                 if not isinstance(value, bool):
                     raise ValidationError("it must be true or false")
+            elif name == "holder":
+                if type(value) is not int:
+                    raise ValidationError("it must be a character's number")
+                contents.require(Character, value)
             elif name != effect.field:
                 # Null takes the key out, so any value of the right kind stands in for it.
                 absent = False if name.endswith("doors") else "wall"

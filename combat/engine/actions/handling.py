@@ -1,0 +1,136 @@
+"""Giving, dropping and taking equipment. Dropping is free; the others take an action once the fight has begun."""
+
+from campaign.terms import RefusedError
+from combat.engine import equipment, loot
+from combat.engine.cost import FREE, Cost
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.intent import Act, Intent, Objection
+from combat.engine.loot import Find
+from combat.engine.turn import Turn
+from combat.rules.dice import Dice
+
+
+class _Handling(Act):
+    # The key of a weapon or a piece of armour.
+    item: str
+
+    def require_possible(self, fight: Fight) -> None:
+        if fight.encounter.running:
+            super().require_possible(fight)
+        else:
+            fight.require_open()
+            fight.figure(self.actor)
+
+    def own(self, fight: Fight) -> Find:
+        found, actor = loot.find(fight, self.item), fight.figure(self.actor)
+        if found.on_the_ground or found.owner is not actor:
+            raise RefusedError(f"{actor.label} does not have the {found.piece}")
+        return found
+
+    def pay(self, fight: Fight, turn: Turn) -> Cost:
+        return super().pay(fight, turn) if fight.encounter.running else FREE
+
+    def spend(self, fight: Fight) -> None:
+        if fight.encounter.running:
+            super().spend(fight)
+
+
+class Drop(_Handling):
+    kind = "drop"
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        self.own(fight)
+
+    def pay(self, fight: Fight, turn: Turn) -> Cost:
+        return FREE
+
+    def repeat(self, fight: Fight) -> None:
+        # It does not end the action that he is in the middle of.
+        Intent.repeat(self, fight)
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        found = self.own(fight)
+        loot.drop(fight, found)
+        self.say(fight, found.owner, f" drops the {found.piece}.")
+
+
+class Give(_Handling):
+    kind = "give"
+
+    taker: int
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        found, taker = self.own(fight), fight.figure(self.taker)
+        if taker is found.owner:
+            raise RefusedError(f"{taker.label} has the {found.piece} already")
+        equipment.require_room(taker.sheet, equipment.item_of(found.piece))
+        self.require_whole_action(fight)
+
+    def objections(self, fight: Fight) -> list[Objection]:
+        taker = fight.figure(self.taker)
+        away = loot.out_of_reach(fight, fight.figure(self.actor), taker.hex)
+        return [Objection("reach", f"{taker.label} is {away}.")] if away else []
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        found, taker = self.own(fight), fight.figure(self.taker)
+        self.spend(fight)
+        loot.hand_over(fight, found, taker)
+        self.say(fight, found.owner, f" gives the {found.piece} to ", taker, ".")
+
+
+class Take(_Handling):
+    """From the ground, or from someone who has fallen or surrendered."""
+
+    kind = "take"
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        found, actor = loot.find(fight, self.item), fight.figure(self.actor)
+        if not found.on_the_ground:
+            if found.owner is actor:
+                raise RefusedError(f"{actor.label} has the {found.piece} already")
+            if not loot.is_helpless(fight.figure(found.owner.number)):
+                raise RefusedError(f"{found.owner.label} has the {found.piece}, and has neither fallen nor surrendered")
+        equipment.require_room(actor.sheet, equipment.item_of(found.piece))
+        self.require_whole_action(fight)
+
+    def objections(self, fight: Fight) -> list[Objection]:
+        found = loot.find(fight, self.item)
+        away = loot.out_of_reach(fight, fight.figure(self.actor), found.place)
+        return [Objection("reach", f"The {found.piece} is {away}.")] if away else []
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        found, actor = loot.find(fight, self.item), fight.figure(self.actor)
+        self.spend(fight)
+        _take(self, fight, found, actor)
+
+
+class Claim(Intent):
+    """After the end, when distance and time no longer matter."""
+
+    kind = "claim"
+
+    actor: int
+    item: str
+
+    def require_possible(self, fight: Fight) -> None:
+        if not fight.encounter.ended:
+            raise RefusedError("the encounter has not ended")
+        found, taker = loot.find(fight, self.item), fight.figure(self.actor)
+        if found.owner is taker and not found.on_the_ground:
+            raise RefusedError(f"{taker.label} has the {found.piece} already")
+        equipment.require_room(taker.sheet, equipment.item_of(found.piece))
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        _take(self, fight, loot.find(fight, self.item), fight.figure(self.actor))
+
+
+def _take(intent: Intent, fight: Fight, found: Find, taker: Figure) -> None:
+    if found.on_the_ground:
+        intent.say(fight, taker, f" picks up the {found.piece}.")
+    else:
+        intent.say(fight, taker, f" takes the {found.piece} from ", found.owner, ".")
+    loot.hand_over(fight, found, taker)

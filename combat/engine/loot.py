@@ -1,0 +1,123 @@
+"""Equipment that is there for the taking, and what happens when a piece changes hands."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+from campaign.models import CarriedWeapon, Owned, Piece
+from campaign.terms import RefusedError, plain
+from combat.engine import equipment
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.ground import Ground
+from combat.engine.tally import score_in
+from combat.models import Entry, Side
+from combat.rules import hexes
+from combat.rules.hexes import Hex
+
+
+class Find(NamedTuple):
+    piece: Piece
+    # Who has it, or who dropped it.
+    owner: Figure
+
+    @property
+    def on_the_ground(self) -> bool:
+        return bool(self.piece.dropped_in)
+
+    @property
+    def place(self) -> Hex | None:
+        if not self.on_the_ground:
+            return self.owner.hex
+        return Hex(*self.piece.dropped_at) if self.piece.dropped_at else None
+
+
+def is_helpless(figure: Figure) -> bool:
+    """Whether his equipment can be taken from him."""
+    surrendered = any(condition["name"] == "surrendered" for condition in figure.row.conditions)
+    return surrendered or bool(figure.sheet.fallen)
+
+
+def _is_spent(piece: Piece) -> bool:
+    """Of grenades that have all been thrown, nothing is left to take."""
+    return isinstance(piece, CarriedWeapon) and piece.weapon.thrown and bool(piece.weapon.magazine) and not piece.rounds
+
+
+def _lies_here(fight: Fight, row: Owned) -> bool:
+    if not (isinstance(row, Piece) and row.dropped_in == fight.encounter.number):
+        return False
+    return row.removed and not equipment.item_of(row).removed
+
+
+def dropped_by(fight: Fight, figure: Figure) -> list[Find]:
+    rows = (row for row in figure.sheet.belongings if _lies_here(fight, row))
+    return [Find(row, figure) for row in rows if isinstance(row, Piece) and not _is_spent(row)]
+
+
+def dropped(fight: Fight) -> list[Find]:
+    return [find for figure in fight.figures.values() if not figure.row.removed for find in dropped_by(fight, figure)]
+
+
+def carried_by(figure: Figure) -> list[Find]:
+    return [Find(piece, figure) for piece in figure.sheet.equipment if not _is_spent(piece)]
+
+
+def _is_plundered(figure: Figure, end: Entry) -> bool:
+    """The party leaves its own their things, unless they are dead."""
+    score = score_in(end, figure)
+    fate = score.fate or score.fallen
+    if figure.row.removed or figure.sheet.character.removed:
+        return False
+    if figure.row.side in (Side.PARTY, Side.ALLIES):
+        return fate == "dead"
+    return fate in ("dead", "unconscious", "surrendered")
+
+
+def spoils(fight: Fight, end: Entry) -> list[Find]:
+    """What an ended encounter leaves to the party."""
+    fallen = (figure for figure in fight.figures.values() if _is_plundered(figure, end))
+    return [*(find for figure in fallen for find in carried_by(figure)), *dropped(fight)]
+
+
+def find(fight: Fight, key: str) -> Find:
+    carried = (Find(piece, figure) for figure in fight.figures.values() for piece in figure.sheet.equipment)
+    found = next((found for found in (*dropped(fight), *carried) if found.piece.key == key), None)
+    if found is None:
+        raise RefusedError("that is no longer there")
+    return found
+
+
+def out_of_reach(fight: Fight, figure: Figure, place: Hex | None) -> str:
+    """Such as "6 m away". Empty for his own hex and those beside it, and with no map."""
+    start = figure.hex
+    if not (fight.encounter.columns and start and place) or start == place:
+        return ""
+    ground = Ground(fight)
+    if hexes.distance(start, place) > 1:
+        return f"{plain(ground.metres(start, place))} m away"
+    barrier = ground.barrier(start, place)
+    return f"behind {barrier}" if barrier else ""
+
+
+def metres_to(fight: Fight, figure: Figure, place: Hex | None) -> Decimal:
+    return Ground(fight).metres(figure.hex, place) if figure.hex and place else Decimal(0)
+
+
+def _let_go(fight: Fight, figure: Figure) -> None:
+    held = figure.row.weapon
+    equipment.fit_hands(fight, figure)
+    if figure.row.weapon != held and fight.encounter.running:
+        fight.spoil_aim(figure)
+
+
+def drop(fight: Fight, found: Find) -> None:
+    place = found.owner.hex if fight.encounter.columns else None
+    fight.set(found.piece, removed=True, dropped_in=fight.encounter.number, dropped_at=list(place) if place else None)
+    _let_go(fight, found.owner)
+
+
+def hand_over(fight: Fight, found: Find, taker: Figure) -> None:
+    """The very piece, with its rounds, damage and jam. Empty hands take up a weapon."""
+    piece = found.piece
+    fight.set(piece, removed=False, dropped_in=0, dropped_at=None, holder=taker.sheet.character.number)
+    _let_go(fight, found.owner)
+    equipment.fit_hands(fight, taker, spare=piece.number if isinstance(piece, CarriedWeapon) else 0)

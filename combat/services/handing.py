@@ -1,0 +1,102 @@
+"""One character hands another a piece of equipment, by a click on his sheet."""
+
+from django.db.models import QuerySet
+
+from campaign.models import Campaign, Character
+from campaign.services.writing import writing
+from campaign.terms import RefusedError
+from combat.engine import equipment
+from combat.engine.fight import Fight, Part
+from combat.engine.ledger import Ledger
+from combat.engine.sheet import Sheet
+from combat.models import Combatant, Effect, Encounter, Entry
+from combat.rulebook.store import rulebook_for
+from combat.services import dependents
+from combat.services.fights import commit
+from combat.store import steps
+from combat.store.loading import load_fight, load_sheet
+from combat.store.saving import save
+
+# A template's equipment is only a pattern, and a copy's changes hands in his encounter.
+KINDS = (Character.Kind.PLAYER, Character.Kind.NPC)
+
+
+def _running_fight(locked: Campaign, giver: Character, taker: Character) -> Fight | None:
+    encounters = list(dependents.encounters_of(Combatant.fighting(locked).filter(character__in=[giver, taker])))
+    if len(encounters) > 1:
+        raise RefusedError(f"{giver} and {taker} are in different running fights: end one first")
+    return load_fight(locked, encounters[0]) if encounters else None
+
+
+def _sheet(ledger: Ledger, character: Character) -> Sheet:
+    """The fight's own if he is in it, so that the fight sees the change."""
+    for figure in ledger.figures.values() if isinstance(ledger, Fight) else ():
+        if figure.sheet.character == character:
+            return figure.sheet
+    sheet = load_sheet(character, rulebook_for(ledger.campaign))
+    ledger.outside[character.key] = character
+    return sheet
+
+
+def _fit_hands(fight: Fight, both: list[Character], weapon: int) -> list[Part]:
+    figures = (figure for figure in fight.present if figure.sheet.character in both)
+    return [part for figure in figures for part in equipment.fit_hands(fight, figure, weapon)]
+
+
+def _reach(locked: Campaign, places: QuerySet[Combatant], both: list[Character], author: str, said: str, weapon: int) -> list[Effect]:
+    """Carries it into the encounters that they are planned for."""
+    effects = []
+    for fight in dependents.open_fights(locked, places):
+        if hands := _fit_hands(fight, both, weapon):
+            effects += dependents.log_aside(fight, author, said, *hands)
+    return effects
+
+
+def _named(fight: Fight, character: Character) -> Part:
+    return next((figure for figure in fight.present if figure.sheet.character == character), character.name)
+
+
+def _hand_over(locked: Campaign, giver: Character, taker: Character, author: str, key: str) -> Encounter | None:
+    if giver == taker or not all(row.kind in KINDS and not row.removed for row in (giver, taker)):
+        raise RefusedError("equipment is handed from one player character or NPC to another")
+    fight = _running_fight(locked, giver, taker)
+    ledger = fight or Ledger(locked)
+    piece = next((piece for piece in _sheet(ledger, giver).equipment if piece.key == key), None)
+    if piece is None:
+        raise RefusedError(f"{giver} no longer has that")
+    equipment.require_room(_sheet(ledger, taker), equipment.item_of(piece))
+    ledger.set(piece, holder=taker.number)
+    save(ledger)
+
+    both, weapon = [giver, taker], equipment.weapon_number(piece)
+    places = Combatant.living(locked).filter(character__in=both).exclude(encounter=fight.encounter if fight else None)
+    elsewhere = _reach(locked, places, both, author, f"{giver} hands the {piece} to {taker}.", weapon)
+    if fight is None:
+        return None
+    hands = _fit_hands(fight, both, weapon)
+    # In this entry too, so that Undo takes the change back everywhere.
+    fight.effects += elsewhere
+    said = (_named(fight, giver), f" hands the {piece} to ", _named(fight, taker), ".")
+    fight.say(*said, *hands, kind=Entry.Kind.SHEET, secret=True)
+    commit(fight, author)
+    return fight.encounter
+
+
+def hand_over(campaign: Campaign, giver: Character, taker: Character, author: str, key: str) -> Encounter | None:
+    """Returns the fight whose Undo takes it back; with none, `take_back` does."""
+    with writing(campaign) as locked:
+        encounter = _hand_over(locked, giver, taker, author, key)
+        if encounter is None:
+            steps.remember(giver, key, removed=False, taker=taker)
+        return encounter
+
+
+def take_back(campaign: Campaign, giver: Character, author: str, key: str) -> Encounter | None:
+    with writing(campaign) as locked:
+        step = next((step for step in steps.recent(giver, handed_over=True) if step.row.key == key), None)
+        if step is None or step.taker is None:
+            raise RefusedError("that can no longer be undone")
+        if step.taker.removed:
+            raise RefusedError(f"{step.taker} is deleted: restore the character first")
+        steps.forget(giver, key)
+        return _hand_over(locked, step.taker, giver, author, key)
