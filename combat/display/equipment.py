@@ -6,7 +6,7 @@ from django.template.loader import render_to_string
 
 from campaign.models import Campaign, CarriedWeapon, Character, Piece
 from campaign.names import by_name
-from combat.engine import loot
+from combat.engine import equipment, loot
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.loot import Find
@@ -39,7 +39,7 @@ def _state(piece: Piece, book: Rulebook) -> str:
     if not isinstance(piece, CarriedWeapon):
         return ""
     weapon = Carried(piece, book)
-    facts = (weapon.ammunition, piece.spare and f"{piece.spare} spare", piece.dam and f"DAM {piece.dam}")
+    facts = (weapon.ammunition, f"{piece.spare} spare" if piece.spare else "", f"DAM {piece.dam}" if piece.dam else "")
     return ", ".join(filter(None, (*facts, weapon.trouble)))
 
 
@@ -68,7 +68,7 @@ def _others(fight: Fight, figure: Figure, helpless: bool) -> list[Taker]:
         wanted = other is fight.up if helpless else other.row.side == figure.row.side
         return not other.able, not other.acts, not wanted, loot.metres_to(fight, figure, other.hex)
 
-    others = (other for other in fight.present if other is not figure and (other.able and other.acts or not helpless))
+    others = (other for other in fight.present if other is not figure and (not helpless or (other.able and other.acts)))
     return [
         Taker(other.number, other.label, loot.out_of_reach(fight, figure, other.hex))
         for other in sorted(others, key=unlikeliness)
@@ -76,12 +76,9 @@ def _others(fight: Fight, figure: Figure, helpless: bool) -> list[Taker]:
 
 
 def _around(fight: Fight, figure: Figure) -> list[Thing]:
-    helpless = (other for other in fight.present if other is not figure and loot.is_helpless(other))
-    finds = [*loot.dropped(fight), *(found for other in helpless for found in loot.carried_by(other))]
-    finds.sort(key=lambda found: loot.metres_to(fight, figure, found.place))
     return [
         _thing(found.piece, fight.book, _where(found), loot.out_of_reach(fight, figure, found.place))
-        for found in finds[:NEAREST]
+        for found in loot.around(fight, figure)[:NEAREST]
     ]
 
 
@@ -112,7 +109,9 @@ def spoils(fight: Fight, end: Entry) -> list[Lot]:
     alike: dict[tuple[bool, str, str], list[Find]] = {}
     for found in loot.spoils(fight, end) if living else ():
         piece = found.piece
-        alike.setdefault((not isinstance(piece, CarriedWeapon), str(piece), _state(piece, fight.book)), []).append(found)
+        alike.setdefault((not isinstance(piece, CarriedWeapon), str(piece), _state(piece, fight.book)), []).append(
+            found
+        )
     lots = []
     for _, (first, *more) in sorted(alike.items(), key=lambda lot: lot[0][:2]):
         takers = [Taker(figure.number, figure.label) for figure in living if not _wears_one(figure, first.piece)]
@@ -122,10 +121,12 @@ def spoils(fight: Fight, end: Entry) -> list[Lot]:
 
 def hand_over_card(campaign: Campaign, sheet: Sheet) -> str:
     """For the GM, on a sheet. Empty when there is nothing to hand over or to take back."""
-    character, kinds = sheet.character, (Character.Kind.PLAYER, Character.Kind.NPC)
+    character, kinds = sheet.character, equipment.HANDING_KINDS
     if character.kind not in kinds:
         return ""
-    others = by_name(Character.living(campaign).filter(kind__in=kinds).exclude(pk=character.pk).only("number", "name", "kind"))
+    others = by_name(
+        Character.living(campaign).filter(kind__in=kinds).exclude(pk=character.pk).only("number", "name", "kind")
+    )
     context = {
         "things": [_thing(piece, sheet.book) for piece in sheet.equipment],
         "takers": [other for kind in kinds for other in others if other.kind == kind],

@@ -7,7 +7,7 @@ from campaign.terms import WeaponType, WoundLevel
 from combat.models import Words
 from combat.rules.result import Hit, Result
 from combat.rules.situation import Situation
-from combat.rules.terms import FumbleEffect, Kind
+from combat.rules.terms import FumbleEffect, Kind, Outcome
 from combat.visibility import Telling
 
 # The log's sentences about a figure's fate, by the words that follow his name.
@@ -17,8 +17,11 @@ _FATES = {
     " is wrecked.": "wrecked",
     " has fled.": "fled",
     " has surrendered.": "surrendered",
+    " flees.": "fled",
+    " surrenders.": "surrendered",
     " leaves.": "left",
 }
+_ATTACKS = (Kind.FIRE, Kind.AREA_FIRE, Kind.BLAST, Kind.CROSSING, Kind.MELEE, Kind.GRAPPLE)
 
 
 class Blow(NamedTuple):
@@ -80,14 +83,21 @@ class Highlights:
         armed = situation.attacker.weapon.type != WeaponType.UNARMED
         weapon = situation.attacker.weapon.name if attacker and armed else ""
         hits = telling.hits(result)
-        if situation.kind in (Kind.FIRE, Kind.AREA_FIRE, Kind.MELEE):
+        if situation.kind in _ATTACKS:
             self.attacks += 1
             self.ambushed |= attacker is None
-        self.hits += len(hits)
+        self.hits += len(hits) + (result.outcome == Outcome.HELD)
         for hit in hits:
             self._note_blow(Blow(attacker, weapon, hit, fates.get(hit.figure, "")))
-        if attacker is not None:
-            self._note_deed(Deed(attacker, weapon, tuple(dict.fromkeys(hit.figure for hit in hits))), hits, result)
+        if attacker is None:
+            return
+        self._note_attack(Deed(attacker, weapon, tuple(dict.fromkeys(hit.figure for hit in hits))), situation, result)
+        if situation.target and telling.sees(situation.target.key):
+            deed = Deed(attacker, others=(situation.target.key,))
+            if result.outcome == Outcome.HELD:
+                self.hold = self.hold or deed
+            elif situation.kind == Kind.FIRST_AID and result.outcome == Outcome.SUCCESS:
+                self.first_aid = self.first_aid or deed
 
     def _note_blow(self, blow: Blow) -> None:
         if blow.fate:
@@ -95,13 +105,13 @@ class Highlights:
         if blow.hit.wound != WoundLevel.NONE:
             self.first_blood = self.first_blood or blow
 
-    def _note_deed(self, deed: Deed, hits: list[Hit], result: Result) -> None:
+    def _note_attack(self, deed: Deed, situation: Situation, result: Result) -> None:
         if len(deed.others) > (len(self.widest.others) if self.widest else 1):
             self.widest = deed
-        if strayed := [hit.figure for hit in hits if hit.stray]:
+        if strayed := [hit.figure for hit in result.hits if hit.stray and hit.figure in deed.others]:
             self.stray = self.stray or deed._replace(others=(strayed[0],))
         effect = result.fumble.effect if result.fumble and deed.weapon else None
-        if effect == FumbleEffect.JAMMED and result.band:
+        if effect == FumbleEffect.JAMMED and situation.kind in (Kind.FIRE, Kind.AREA_FIRE):
             self.jam = self.jam or deed
-        elif effect == FumbleEffect.BROKEN:
+        elif effect == FumbleEffect.BROKEN and situation.kind != Kind.BLAST:
             self.breakage = self.breakage or deed

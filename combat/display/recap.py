@@ -115,7 +115,11 @@ class _Recap:
     def first_blood(self) -> str:
         blow = self.seen.first_blood
         if blow is None:
-            if not self.seen.attacks or any(member.wounds or member.fate for member in self.members.values()):
+            if (
+                not self.seen.attacks
+                or self.seen.hold
+                or any(member.wounds or member.fate for member in self.members.values())
+            ):
                 return ""
             return "No hit did any harm." if self.seen.hits else "Nobody landed a hit."
         victim, hit = self.name(blow.hit.figure), blow.hit
@@ -183,7 +187,7 @@ class _Recap:
         if deed := seen.hold:
             told.append(f"{name(deed.figure)} got {name(deed.others[0])} in a hold.")
         if deed := seen.first_aid:
-            patient = "their own wound" if deed.others[0] == deed.figure else name(deed.others[0])
+            patient = "a wound unaided" if deed.others[0] == deed.figure else name(deed.others[0])
             told.append(f"{name(deed.figure)} patched up {patient}.")
         if deed := seen.breakage:
             told.append(f"{name(deed.figure)}'s {deed.weapon} broke.")

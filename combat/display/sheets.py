@@ -14,6 +14,7 @@ from campaign.terms import Location, WoundLevel
 from combat import visibility
 from combat.access import fight_for
 from combat.display import log, notes, tracker
+from combat.display.equipment import hand_over_card
 from combat.display.fragments import fragment
 from combat.display.health import health_of
 from combat.engine.sheet import Carried, Sheet
@@ -166,4 +167,6 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
         f"sheet-{name}": mark_safe(render_to_string(f"sheet/{template}.html", context))
         for name, template in templates.items()
     }
+    if seat.is_gm:
+        parts["sheet-handing"] = mark_safe(hand_over_card(seat.campaign, sheet))
     return {**parts, "sheet-notes": notes.saved(character.notes)}

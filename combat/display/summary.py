@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 
 from campaign.access import ONLOOKER
 from combat import visibility
-from combat.display import tracker
+from combat.display import equipment, tracker
 from combat.display.fragments import fragment
 from combat.display.highlights import Highlights
 from combat.display.recap import Member, recap
@@ -96,8 +96,8 @@ def summary(fight: Fight, audience: Audience) -> Summary | None:
     seen = tracker.glimpses(fight, audience)
     lines = []
     for number, figure in fight.figures.items():
-        if number in seen and (figure.acts or number in tally.names):
-            last = score_in(end, figure)
+        last = score_in(end, figure)
+        if number in seen and (figure.acts or number in tally.names or last.fate):
             lines.append(Line(tally.score(number, seen[number].label, last.fallen, last.fate), seen[number].side))
         elif number in tally.names:
             lines.append(Line(tally.score(number, tally.names[number], fallen="", fate=""), side=""))
@@ -129,6 +129,14 @@ def recap_text(fight: Fight, end: Entry) -> str:
 def recap_html(fight: Fight) -> SafeString:
     end = ending(fight)
     return fragment("encounter/recap.html", recap_text(fight, end)) if end else SafeString()
+
+
+def for_gm(fight: Fight) -> dict[str, object]:
+    """What the GM's template shows."""
+    end = ending(fight)
+    if end is None:
+        return {}
+    return {"scores": end.story.summary, "recap": recap_html(fight), "spoils": equipment.spoils(fight, end)}
 
 
 def summary_html(fight: Fight, audience: Audience, room: int | None = None) -> SafeString:

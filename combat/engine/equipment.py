@@ -11,11 +11,18 @@ from combat.engine.sheet import Sheet
 from combat.models import Effect
 
 MAX_EQUIPMENT = 40
+# Who hands things over by the sheet. A template's equipment is only a pattern, and a copy's stays in his encounter.
+HANDING_KINDS = (Character.Kind.PLAYER, Character.Kind.NPC)
 
 
 def item_of(piece: Piece) -> Weapon | Armour:
     assert isinstance(piece, CarriedWeapon | WornArmour)
     return piece.weapon if isinstance(piece, CarriedWeapon) else piece.armour
+
+
+def weapon_number(piece: Piece) -> int:
+    """0 for armour, which no hand takes up."""
+    return piece.number if isinstance(piece, CarriedWeapon) else 0
 
 
 def require_room(sheet: Sheet, item: Weapon | Armour) -> None:
@@ -48,7 +55,7 @@ def fit_rounds(ledger: Ledger, row: CarriedWeapon, owner: Character, former: Wea
 
 def fit_hands(fight: Fight, figure: Figure, spare: int = 0) -> list[Part]:
     """Lets go of a weapon that he no longer has. Empty hands take up `spare`, if he carries it."""
-    if figure.row.second_weapon and figure.sheet.weapon(figure.row.second_weapon) is None:
+    if figure.row.second_weapon and figure.find_weapon(figure.row.second_weapon) is None:
         fight.set(figure.row, second_weapon=0)
     if figure.row.weapon and figure.weapon is None:
         fight.set(figure.row, weapon=0)

@@ -44,7 +44,7 @@ class Replay(Fight):
     moved: frozenset[str] = frozenset()
 
     def replays(self, effect: Effect, row: Owned | None) -> bool:
-        """Scores and armour stay as they are now, so that a mistake on a sheet can be mended and its rolls corrected."""
+        """Scores and armour stay as they are now, so that a sheet can be mended and its rolls then corrected."""
         if row is None or (effect.key.startswith(("character:", "wornarmour:")) and effect.key not in self.moved):
             return False
         return is_tracked(type(row), effect.field)

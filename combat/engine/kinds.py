@@ -17,6 +17,7 @@ from combat.engine.actions.first_aid import FirstAid
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.grapple import BreakFree, Grapple, LetGo
+from combat.engine.actions.handling import Claim, Drop, Give, Take
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.morale import CheckMorale, DeclineMorale, Morale
 from combat.engine.actions.move import ChangePosture, Move, WorkDoor
@@ -52,6 +53,10 @@ _ALL: tuple[type[Intent], ...] = (
     GetOff,
     Expose,
     FirstAid,
+    Take,
+    Drop,
+    Give,
+    Claim,
     Crossing,
     Morale,
     CheckMorale,

@@ -45,6 +45,6 @@ def end(fight: Fight, entries: Iterable[Entry], elsewhere: Collection[int] = ())
     summary = tuple(
         tally.score(number, figure.label, figure.sheet.fallen, fates[number])
         for number, figure in fight.figures.items()
-        if not figure.row.removed and (figure.acts or number in tally.names)
+        if not figure.row.removed and (figure.acts or number in tally.names or fates[number])
     )
     fight.say("The encounter ends, and stun clears.", kind=Entry.Kind.END, summary=summary)

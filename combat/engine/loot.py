@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from campaign.models import CarriedWeapon, Owned, Piece
+from campaign.models import CarriedWeapon, Piece
 from campaign.terms import RefusedError, plain
 from combat.engine import equipment
 from combat.engine.fight import Fight
@@ -33,24 +33,18 @@ class Find(NamedTuple):
 
 def is_helpless(figure: Figure) -> bool:
     """Whether his equipment can be taken from him."""
-    surrendered = any(condition["name"] == "surrendered" for condition in figure.row.conditions)
-    return surrendered or bool(figure.sheet.fallen)
+    return bool(figure.sheet.fallen) or figure.has_condition("surrendered")
 
 
-def _is_spent(piece: Piece) -> bool:
+def is_spent(piece: Piece) -> bool:
     """Of grenades that have all been thrown, nothing is left to take."""
     return isinstance(piece, CarriedWeapon) and piece.weapon.thrown and bool(piece.weapon.magazine) and not piece.rounds
 
 
-def _lies_here(fight: Fight, row: Owned) -> bool:
-    if not (isinstance(row, Piece) and row.dropped_in == fight.encounter.number):
-        return False
-    return row.removed and not equipment.item_of(row).removed
-
-
 def dropped_by(fight: Fight, figure: Figure) -> list[Find]:
-    rows = (row for row in figure.sheet.belongings if _lies_here(fight, row))
-    return [Find(row, figure) for row in rows if isinstance(row, Piece) and not _is_spent(row)]
+    here = fight.encounter.number
+    pieces = (row for row in figure.sheet.belongings if isinstance(row, Piece) and row.dropped_in == here)
+    return [Find(piece, figure) for piece in pieces if not (equipment.item_of(piece).removed or is_spent(piece))]
 
 
 def dropped(fight: Fight) -> list[Find]:
@@ -58,7 +52,14 @@ def dropped(fight: Fight) -> list[Find]:
 
 
 def carried_by(figure: Figure) -> list[Find]:
-    return [Find(piece, figure) for piece in figure.sheet.equipment if not _is_spent(piece)]
+    return [Find(piece, figure) for piece in figure.sheet.equipment if not is_spent(piece)]
+
+
+def around(fight: Fight, figure: Figure) -> list[Find]:
+    """Whatever he might take, the nearest first."""
+    helpless = (other for other in fight.present if other is not figure and is_helpless(other))
+    finds = [*dropped(fight), *(found for other in helpless for found in carried_by(other))]
+    return sorted(finds, key=lambda found: metres_to(fight, figure, found.place))
 
 
 def _is_plundered(figure: Figure, end: Entry) -> bool:
@@ -102,11 +103,12 @@ def metres_to(fight: Fight, figure: Figure, place: Hex | None) -> Decimal:
     return Ground(fight).metres(figure.hex, place) if figure.hex and place else Decimal(0)
 
 
-def _let_go(fight: Fight, figure: Figure) -> None:
-    held = figure.row.weapon
-    equipment.fit_hands(fight, figure)
-    if figure.row.weapon != held and fight.encounter.running:
-        fight.spoil_aim(figure)
+def _let_go(fight: Fight, owner: Figure) -> None:
+    for figure in (owner, *owner.riders):
+        held = figure.row.weapon
+        equipment.fit_hands(fight, figure)
+        if figure.row.weapon != held and fight.encounter.running:
+            fight.spoil_aim(figure)
 
 
 def drop(fight: Fight, found: Find) -> None:
@@ -120,4 +122,4 @@ def hand_over(fight: Fight, found: Find, taker: Figure) -> None:
     piece = found.piece
     fight.set(piece, removed=False, dropped_in=0, dropped_at=None, holder=taker.sheet.character.number)
     _let_go(fight, found.owner)
-    equipment.fit_hands(fight, taker, spare=piece.number if isinstance(piece, CarriedWeapon) else 0)
+    equipment.fit_hands(fight, taker, spare=equipment.weapon_number(piece))

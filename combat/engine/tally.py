@@ -7,7 +7,7 @@ from campaign.terms import WoundLevel
 from combat.engine.figure import Figure
 from combat.models import Entry, Story
 from combat.models.entry import Score
-from combat.rules.terms import Kind
+from combat.rules.terms import Kind, Outcome
 
 COUNTED = (Entry.Kind.ROLL, Entry.Kind.CHANGE)
 
@@ -21,8 +21,9 @@ def _gives_wound_by_hand(entry: Entry) -> bool:
 
 def fate_of(figure: Figure) -> str:
     """As `Score.fate`."""
-    gave_up = (condition.name for condition in figure.conditions if condition.name in ("fled", "surrendered"))
-    return figure.sheet.fallen or next(gave_up, "")
+    if figure.wrecked:
+        return "wrecked"
+    return figure.sheet.fallen or next(filter(figure.has_condition, ("surrendered", "fled")), "")
 
 
 def score_in(end: Entry, figure: Figure) -> Score:
@@ -60,10 +61,12 @@ class Tally:
         assert story.result is not None
         attacker = story.situation.attacker.key
         own = self._of(attacker, story, unseen)
-        if story.situation.kind in (Kind.FIRE, Kind.AREA_FIRE):
+        # Fire at someone who crosses an area is the same bursts again, so only its hits count.
+        if story.situation.kind in (Kind.FIRE, Kind.AREA_FIRE, Kind.BLAST):
             own["shots"] += story.situation.bursts if known is None or attacker in known else 1
-        elif story.situation.kind == Kind.MELEE:
+        elif story.situation.kind in (Kind.MELEE, Kind.GRAPPLE):
             own["strikes"] += 1
+        own["hits"] += story.result.outcome == Outcome.HELD
         for hit in story.result.hits:
             if hit.figure in unseen:
                 continue

@@ -13,6 +13,7 @@ from campaign.names import by_name
 from campaign.terms import Location, Tactic, WoundLevel
 from combat.engine import by_hand, edits, lifetime, maps, order, placing, reserves, roster, tactic_edits
 from combat.engine.actions.get_up import GetUp
+from combat.engine.actions.handling import Claim, Drop, Give, Take
 from combat.engine.actions.morale import CheckMorale, DeclineMorale
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.wait import StepIn
@@ -93,6 +94,14 @@ def _posture(fight: Fight, figure: Figure, posture: Posture) -> None:
     play(fight, placing.posed(fight, figure, posture))
 
 
+def _give(fight: Fight, figure: Figure, item: str, other: int) -> None:
+    _playing(Give)(fight, figure, item=item, taker=other)
+
+
+def _loot(fight: Fight, item: str, other: int) -> None:
+    _playing(Take)(fight, fight.figure(other), item=item)
+
+
 def _next(fight: Fight) -> None:
     play(fight, order.pass_whoever_is_up(fight))
 
@@ -133,6 +142,7 @@ _FIGURES: dict[str, forms.Field] = {
     )
 }
 _WEAPON = {**_FIGURE, "arm": _number()}
+_ITEM = forms.CharField(max_length=32)
 _PLACES = forms.RegexField(rf"^{_HEX}( {_HEX})*$", max_length=8 * MAX_SIDE**2)
 _DESTINATION = {"place": _HexField(required=False), "reposition": fields.flag("Only reposition")}
 _HIDDEN = fields.flag("Hidden")
@@ -159,6 +169,11 @@ COMMANDS = {
     "decline_morale": Command(_playing(DeclineMorale), {"group": _number()}),
     "get_up": Command(_playing(GetUp), {**_FIGURE, "secret": _SECRET}),
     "reload": Command(_playing(Reload), {**_WEAPON, "secret": _SECRET}),
+    "give": Command(_give, {**_FIGURE, "item": _ITEM, "other": _number()}),
+    "drop": Command(_playing(Drop), {**_FIGURE, "item": _ITEM}),
+    "take": Command(_playing(Take), {**_FIGURE, "item": _ITEM}),
+    "loot": Command(_loot, {"item": _ITEM, "other": _number()}),
+    "claim": Command(_playing(Claim), {**_FIGURE, "item": _ITEM}, after_the_end=True),
     "party": Command(encounters.add_party),
     "characters": Command(
         encounters.add_characters,

@@ -14,9 +14,7 @@ from combat.panels.fight_roll import FightPanel
 def action(fight: Fight, asked: Data | None = None, failed: CommandForm | None = None) -> SafeString:
     """The set-up, a fresh roll form or the summary, as the encounter's status has it."""
     if fight.encounter.ended:
-        end = summary.ending(fight)
-        scores = end.story.summary if end else ()
-        return dialogs.render("encounter/summary.html", fight, scores=scores, recap=summary.recap_html(fight))
+        return dialogs.render("encounter/summary.html", fight, **summary.for_gm(fight))
     if not (fight.encounter.running and fight.present):
         map_form = dialogs.map_form(fight, failed, "-setup")
         return dialogs.render("encounter/setup.html", fight, map_form=map_form, **dialogs.adding(fight, failed))

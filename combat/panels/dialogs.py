@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from campaign.models import Character
 from campaign.terms import RefusedError, Tactic
+from combat.display.equipment import handling
 from combat.engine import pace, tactic_edits, tactics
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
@@ -138,6 +139,7 @@ def _figure(fight: Fight, figure: Figure, failed: CommandForm | None) -> SafeStr
         figure=figure,
         forms=_figure_forms(fight, figure, failed),
         weapons=[_servicing(fight, figure, weapon, failed) for weapon in figure.sheet.weapons],
+        handling=handling(fight, figure),
         failed=failed.command if failed else "",
         pending=pending,
         waiting=fight.up is not figure,

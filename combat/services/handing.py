@@ -17,9 +17,6 @@ from combat.store import steps
 from combat.store.loading import load_fight, load_sheet
 from combat.store.saving import save
 
-# A template's equipment is only a pattern, and a copy's changes hands in his encounter.
-KINDS = (Character.Kind.PLAYER, Character.Kind.NPC)
-
 
 def _running_fight(locked: Campaign, giver: Character, taker: Character) -> Fight | None:
     encounters = list(dependents.encounters_of(Combatant.fighting(locked).filter(character__in=[giver, taker])))
@@ -43,7 +40,9 @@ def _fit_hands(fight: Fight, both: list[Character], weapon: int) -> list[Part]:
     return [part for figure in figures for part in equipment.fit_hands(fight, figure, weapon)]
 
 
-def _reach(locked: Campaign, places: QuerySet[Combatant], both: list[Character], author: str, said: str, weapon: int) -> list[Effect]:
+def _reach(
+    locked: Campaign, places: QuerySet[Combatant], both: list[Character], author: str, said: str, weapon: int
+) -> list[Effect]:
     """Carries it into the encounters that they are planned for."""
     effects = []
     for fight in dependents.open_fights(locked, places):
@@ -57,7 +56,7 @@ def _named(fight: Fight, character: Character) -> Part:
 
 
 def _hand_over(locked: Campaign, giver: Character, taker: Character, author: str, key: str) -> Encounter | None:
-    if giver == taker or not all(row.kind in KINDS and not row.removed for row in (giver, taker)):
+    if giver == taker or not all(row.kind in equipment.HANDING_KINDS and not row.removed for row in (giver, taker)):
         raise RefusedError("equipment is handed from one player character or NPC to another")
     fight = _running_fight(locked, giver, taker)
     ledger = fight or Ledger(locked)

@@ -22,7 +22,8 @@ def hand_over(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         if "undo" in request.POST:
             fight = handing.take_back(campaign, giver, author, request.POST["undo"])
         else:
-            taker = Character.living(campaign).filter(number=replies.number(request.POST.get("taker"))).first()
+            chosen = replies.number(request.POST.get("taker")) or 0
+            taker = Character.living(campaign).filter(number=chosen).first()
             if taker is None:
                 raise RefusedError("choose who gets it: that character is not in this campaign")
             fight = handing.hand_over(campaign, giver, taker, author, request.POST.get("item", ""))

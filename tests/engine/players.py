@@ -2,8 +2,9 @@
 
 from campaign.models import Wound
 from campaign.terms import Location, WoundLevel
-from combat.engine import by_hand, order, placing
+from combat.engine import by_hand, loot, order, placing
 from combat.engine.actions.get_up import GetUp
+from combat.engine.actions.handling import Drop, Give, Take
 from combat.engine.actions.morale import CheckMorale, DeclineMorale
 from combat.engine.actions.move import ChangePosture, Move, WorkDoor
 from combat.engine.actions.reload import Reload
@@ -66,6 +67,15 @@ def random_move(fight, rng, actor):
     )
 
 
+def random_handling(fight, rng, actor):
+    """Taking whatever is there to be taken, at any distance, or parting with something."""
+    own = {"actor": actor.number, "overrule": True}
+    choices = [Take(item=found.piece.key, **own) for found in loot.around(fight, actor)]
+    for piece in actor.sheet.equipment[-2:]:
+        choices += [Drop(item=piece.key, **own), Give(item=piece.key, taker=rng.choice(fight.present).number, **own)]
+    return rng.choice(choices or [order.Pass(**own)])
+
+
 def random_intent(fight, rng):
     """Mostly for whoever is up. Many are refused, as they would be at the table."""
     anyone = rng.choice(fight.present)
@@ -92,6 +102,7 @@ def random_intent(fight, rng):
             by_hand.Injure(location=Location.LEG, level=rng.choice(list(WoundLevel)[1:4]), **other),
             by_hand.Place(place=Hex(rng.randint(0, 9), rng.randint(0, 9)), **other),
             random_move(fight, rng, actor),
+            *[random_handling(fight, rng, actor)] * 2,
             Seat(vehicle=rng.choice([0, *(figure.number for figure in fight.present if figure.inanimate)]), **other),
             rng.choice([CheckMorale, DeclineMorale])(group=anyone.row.group),
         ]
@@ -103,7 +114,10 @@ def state_of(fight):
     state = {"encounter": {field: read(fight.encounter, field) for field in fight.encounter.TRACKED}}
     for figure in fight.figures.values():
         rows = [figure.row, *(row for row in figure.sheet.belongings if not isinstance(row, Wound))]
-        state |= {f"{figure.label}, {row.key}": {field: read(row, field) for field in row.TRACKED} for row in rows}
+        state |= {
+            f"{figure.label}, {row.key}": {field: read(row, field) for field in ("removed", *row.TRACKED)}
+            for row in rows
+        }
         wounds = sorted((w.location, w.level, w.shock, w.stun, w.first_aid) for w in figure.sheet.wounds)
         state[f"{figure.label}, wounds"] = wounds
     return state

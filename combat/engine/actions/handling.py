@@ -1,14 +1,19 @@
 """Giving, dropping and taking equipment. Dropping is free; the others take an action once the fight has begun."""
 
+from campaign.models import CarriedWeapon
 from campaign.terms import RefusedError
 from combat.engine import equipment, loot
 from combat.engine.cost import FREE, Cost
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
-from combat.engine.intent import Act, Intent, Objection
+from combat.engine.intent import Act, Intent, Objection, Offer
 from combat.engine.loot import Find
 from combat.engine.turn import Turn
 from combat.rules.dice import Dice
+
+MENU = "Equipment"
+# With no map, everything in the fight is within reach.
+MOST_OFFERS = 6
 
 
 class _Handling(Act):
@@ -38,6 +43,14 @@ class _Handling(Act):
 
 class Drop(_Handling):
     kind = "drop"
+    while_held = True
+
+    @classmethod
+    def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
+        weapon = figure.sheet.weapon(figure.row.weapon)
+        if weapon is None or loot.is_spent(weapon.row) or not figure.acts:
+            return []
+        return [Offer(f"Drop the {weapon.name}", cls(actor=figure.number, item=weapon.row.key), MENU)]
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
@@ -85,6 +98,22 @@ class Take(_Handling):
     """From the ground, or from someone who has fallen or surrendered."""
 
     kind = "take"
+
+    @classmethod
+    def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
+        """What lies within his reach, and the weapons of the fallen there."""
+        offers: dict[str, Offer] = {}
+        for found in loot.around(fight, figure) if figure.acts else ():
+            if len(offers) == MOST_OFFERS or loot.out_of_reach(fight, figure, found.place):
+                continue
+            if found.on_the_ground:
+                label = f"Pick up the {found.piece}"
+            elif isinstance(found.piece, CarriedWeapon):
+                label = f"Take {found.owner.label}'s {found.piece}"
+            else:
+                continue
+            offers.setdefault(label, Offer(label, cls(actor=figure.number, item=found.piece.key), MENU))
+        return list(offers.values())
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)

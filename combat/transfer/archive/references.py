@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from campaign.models import Character, CarriedWeapon, Character, Owned, Wound
+from campaign.models import CarriedWeapon, Character, Owned, Wound
 from combat.engine.ledger import KEYED, is_tracked
 from combat.models import Combatant, Downtime, Effect, Encounter, Entry, Map, Story
 from combat.models.encounter import MAX_COMBATANTS

@@ -14,7 +14,7 @@ from campaign.models import Armour, Campaign, CarriedWeapon, Character, Weapon
 from campaign.models.character import MAX_SKILLS
 from campaign.models.fields import fingerprint
 from campaign.names import sort_key
-from combat.services import characters
+from combat.engine.equipment import MAX_EQUIPMENT
 from combat.transfer.limits import quoted
 from combat.transfer.sheets import equipment, export, spares
 from combat.transfer.sheets.columns import (
@@ -166,7 +166,7 @@ class Planner:
     def _equipment(self, step: Step, record: Record) -> None:
         """Hands out what the character lacks. Nothing is taken away, and what he has keeps its state."""
         owned = self.owned[step.item.pk].items
-        most = characters.MAX_EQUIPMENT
+        most = MAX_EQUIPMENT
         for column, model in EQUIPMENT_COLUMNS.items():
             stock = self.armoury[column]
             has = Counter(name_key(item.name) for item in owned if isinstance(item, model))
