@@ -51,7 +51,8 @@ def _clauses(clauses: Sequence[str]) -> str:
     """Semicolons keep clauses apart when they hold lists of their own."""
     if len(clauses) > 1 and any(" and " in clause for clause in clauses):
         return "; ".join(clauses)
-    return _series(clauses)
+    *others, last = clauses
+    return ", ".join([*others, f"and {last}"]) if others else last
 
 
 def _names(members: Sequence[Member]) -> str:
@@ -206,8 +207,10 @@ class _Recap:
         """It never says "unhurt": a secret roll may have wounded anyone."""
         hurt = [member for member in members if member.wounds and not member.fate]
         named = len(members) <= 2 * MOST_NAMED
-        clauses = self._ends(members, named)
-        survived = "" if clauses else ", but came through"
+        first = self.seen.first_blood
+        said = first.hit.figure if first and self._stands(first) and named else None
+        clauses = self._ends([member for member in members if member.number != said], named)
+        survived = "" if any(member.fate for member in members) else ", but came through"
         if hurt:
             clauses.append(f"{_names(hurt) if named else _number(len(hurt))} {_agreeing(hurt, 'was', 'were')} wounded")
         if not clauses:
@@ -221,7 +224,8 @@ class _Recap:
             sentences = [self._toll(allies, "the allies"), self._toll(party, "the party")]
         else:
             sentences = [self._toll(self.ours, "their own side")]
-        if not any(sentences) and len(party) > 1 and any(member.fate for member in self.theirs):
+        unscathed = len(party) > 1 and not any(member.fate or member.wounds for member in self.ours)
+        if unscathed and any(member.fate for member in self.theirs):
             return ["The party lost nobody."]
         return sentences
 

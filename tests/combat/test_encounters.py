@@ -59,7 +59,7 @@ def test_ending_shows_a_summary_and_clears_stun_and_can_be_undone(table):
     table.do("wound", fighter="Okafor", level="serious", location="leg", stunning="on")
     table.do("wound", fighter="Okafor", level="light", location="hand")
     summary = text_of(table.do("end"))
-    for row in ("Vasquez 1 0 1 1 0", "Guard 1 dead 0 0 0 0 1", "Okafor 0 0 0 0 2"):
+    for row in ("Vasquez 1 0 1 1 0", "Guard 1 dead 0 0 0 0 1", "Okafor knocked out 0 0 0 0 2"):
         assert row in summary
     assert (table["Okafor"].sheet.stun, table["Okafor"].sheet.wounded) == (0, ("hand",))
     assert table["Okafor"].row.posture == "standing"

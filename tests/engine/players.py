@@ -45,6 +45,8 @@ def random_offer(fight, rng, actor):
     """Something ready-made, for him or for anyone: waiting, breaking free, getting on, first aid and the like."""
     found = offers(fight, actor) + offers(fight, rng.choice(fight.present))
     found += [offer for figure in fight.present if figure.waiting or figure.holding for offer in offers(fight, figure)]
+    # Equipment has a chance of its own, and would crowd out the rare ones.
+    found = [offer for offer in found if not isinstance(offer.intent, Drop | Take)]
     return rng.choice(found).intent.model_copy(update={"overrule": True}) if found else None
 
 

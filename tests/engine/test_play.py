@@ -65,6 +65,7 @@ def test_assessing_refusing_or_lacking_a_die_changes_nothing_and_every_intent_is
     # A group's check is logged as the rolls that it makes.
     assert kinds == set(INTENTS) - {
         "check_morale",
+        "claim",
         "side_movement",
         "draw",
         "repair",
