@@ -181,11 +181,10 @@ def _is_prevented(fight: Fight, roll: Roll, refusal: RefusedError) -> bool:
     return bool(weapon.trouble) or refusal.field == "bursts" or roll.kind == Kind.UNJAM
 
 
-def _never_got_weapon(revision: _Revision, roll: Roll) -> bool:
+def _never_got_weapon(replay: Replay, roll: Roll) -> bool:
     """Such as one that he took from a man who, it turns out, had not fallen."""
-    if not (revision.was.among([roll.actor]) and revision.now.among([roll.actor])):
-        return False
-    return roll.carried(revision.was) is not None and roll.carried(revision.now) is None
+    changed_hands = f"carriedweapon:{roll.weapon}" in replay.moved
+    return changed_hands and any(actor.find_weapon(roll.weapon) is None for actor in replay.among([roll.actor]))
 
 
 def _own_dice(result: Result) -> Dice:
@@ -219,7 +218,7 @@ def _roll_with_own_dice(revision: _Revision, entry: Entry, roll: Roll) -> Replay
         revision.follow(entry)
         return Replayed(entry, undecided=f"it needs another die: {lacking.die.label}")
     except RefusedError as refusal:
-        if _is_prevented(revision.now, roll, refusal) or _never_got_weapon(revision, roll):
+        if _is_prevented(revision.now, roll, refusal) or _never_got_weapon(revision.now, roll):
             revision.was.follow(entry)
             return Replayed(entry, impossible=str(refusal))
         revision.follow(entry)

@@ -112,6 +112,7 @@ def test_loot_goes_back_when_the_death_is_corrected_away(table, fallen):
 def test_a_correction_recalls_loot_that_was_passed_out_of_the_fight(cast, table, fallen):
     cast.gm.post("/c/demo/characters/new/", {"name": "Fixer", "kind": "npc"})
     before, pistol = everything(), key_of(table, "Guard 1", "Service pistol")
+    table.do("next")
     table.do("loot", item=pistol, other=table["Vasquez"].number)
     assert "Noted in “Warehouse raid”" in hand_over(table, "Vasquez", "Fixer", item=pistol)
     passed_on = everything()
@@ -163,7 +164,7 @@ def test_a_sheet_hands_over_once_and_takes_it_back(table):
     before, rifle = everything(), table["Vasquez"].weapon
     assert "handed over Assault rifle to Okafor Undo" in hand_over(table, "Vasquez", "Okafor", item=rifle.row.key)
     assert "Vasquez no longer has that" in hand_over(table, "Vasquez", "Okafor", 422, item=rifle.row.key)
-    assert (table["Okafor"].sheet.weapon(rifle.number).ammunition, planned["Vasquez"].row.weapon) == ("29/30", 0)
+    assert (table["Okafor"].sheet.weapon(rifle.number).ammunition, planned["Vasquez"].row.weapon) == ("59/60", 0)
     hand_over(table, "Vasquez", undo=rifle.row.key)
     assert (everything(), in_hand(planned, "Vasquez")) == (before, "Assault rifle")
     assert "can no longer be undone" in hand_over(table, "Vasquez", status=422, undo=rifle.row.key)

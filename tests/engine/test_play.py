@@ -43,12 +43,23 @@ def test_the_sample_fight_is_played_to_its_end_with_no_query(fight, django_asser
     assert sum(score.shots for score in summary) == len(shots)
 
 
+def corner(fight):
+    """A hold and a wavering group, which chance alone seldom brings about."""
+    for label in ("Guard 1", "Guard 3"):
+        play(fight, by_hand.Injure(actor=named(fight, label).number, location=Location.HEAD, level=WoundLevel.KILL))
+    guard, holder = named(fight, "Guard 2"), named(fight, "Lindqvist")
+    fight.set(holder.row, hex=[7, 7])
+    fight.set(guard.row, held_by=holder.number)
+
+
 def test_assessing_refusing_or_lacking_a_die_changes_nothing_and_every_intent_is_read_back(armed):
     fight, rng, kinds = armed, random.Random(2), set()
     for number in range(10):
         game = Fight.copy_of(fight)
         game.encounter.movement_follows_map = number % 2 == 1
         game.set(named(game, "Okafor").weapon.row, jammed=True)
+        if number >= 6:
+            corner(game)
         game.effects.clear()
         for _ in range(120):
             intent, before, logged = random_intent(game, rng), state_of(game), len(game.entries)

@@ -34,8 +34,9 @@ def _pointers(contents: Contents, model: type[Owned], number: int, field: str, v
     """For the fields that hold other rows' numbers, whether as they stand or as an effect would set them."""
     if model is Combatant and value:
         links = contents.links(Combatant, number)
-        if field == "weapon" and contents.links(CarriedWeapon, value)["character"] != links["character"]:
-            raise ValidationError(f"carried weapon {value} is someone else's")
+        if field == "weapon":
+            # It need not be his: it may be his vehicle's, or have changed hands since.
+            contents.require(CarriedWeapon, value)
         if field == "habit" and value.get("target") is not None:
             _within(contents, Combatant, value["target"], links["encounter"])
         if field == "actions" and len({action["index"] for action in value}) < len(value):
