@@ -54,11 +54,14 @@ def corner(fight):
 
 def test_assessing_refusing_or_lacking_a_die_changes_nothing_and_every_intent_is_read_back(armed):
     fight, rng, kinds = armed, random.Random(2), set()
-    for number in range(10):
+    # A group's check is logged as the rolls that it makes.
+    unplayed = {"check_morale", "claim", "side_movement", "draw", "repair", "follow_map", "close_range", "go_ahead"}
+    expected = set(INTENTS) - unplayed
+    for number in range(30):
         game = Fight.copy_of(fight)
         game.encounter.movement_follows_map = number % 2 == 1
         game.set(named(game, "Okafor").weapon.row, jammed=True)
-        if number >= 6:
+        if number % 4 >= 2:
             corner(game)
         game.effects.clear()
         for _ in range(120):
@@ -73,17 +76,9 @@ def test_assessing_refusing_or_lacking_a_die_changes_nothing_and_every_intent_is
             if entry and intent_of(entry).kind == intent.kind and len(game.entries) == logged + 1:
                 assert intent_of(entry).stored() == intent.stored()
         kinds |= {intent_of(entry).kind for entry in game.entries if entry.story.intent}
-    # A group's check is logged as the rolls that it makes.
-    assert kinds == set(INTENTS) - {
-        "check_morale",
-        "claim",
-        "side_movement",
-        "draw",
-        "repair",
-        "follow_map",
-        "close_range",
-        "go_ahead",
-    }
+        if kinds == expected:
+            break
+    assert kinds == expected
 
 
 @pytest.mark.parametrize(
