@@ -10,6 +10,7 @@ from combat.rulebook.store import rulebook_for
 from combat.services import characters, downtime, encounters, trash
 from combat.services.rulebooks import adopt_house_rules, save_rulebook
 from tests.table import Table
+from tests.transfer import street_fight
 
 PRIVATE = "I mean to betray them all"
 
@@ -60,5 +61,6 @@ def play(client, campaign):
     table.do("posture", fighter="Guard 3", posture="kneeling")
     table.do("undo")
     _convalescence(campaign)
+    street_fight.play(campaign)
     campaign.refresh_from_db()
     return campaign

@@ -59,7 +59,7 @@ def effect(*parts):
         (("characters", 1, "deleted_at"), "0001-01-01T00:00:00+05:00", "is not a time"),
         (("wounds", 0, "character"), 999, "there is no number 999 in characters"),
         (("wounds", 0, "shock"), 1_000_000, "wounds add up"),
-        (("combatants", 0, "weapon"), 999, "there is no number 999 in carried"),
+        (("combatants", 0, "weapon"), 999, "no number 999 in carried_weapons"),
         (("combatants", 0, "hex"), [-1, 3], "not on any map"),
         (("combatants", 0, "actions", 0, "state"), GONE, "an action must have exactly"),
         (("encounters", 0, "up"), [999, 0], "no number 999 in combatants"),
@@ -146,6 +146,7 @@ THOROUGH = int(os.environ.get("KNOCKDOWN_FUZZ", "0"))
 ODD = {
     "statuses": {"encounters": {"status": "ended"}},
     "no turn": {"encounters": {"up": None, "count": None, "turn": 0}, "combatants": {"actions": []}},
+    "another's weapon": {"combatants": {"weapon": 1, "second_weapon": 1, "two_weapons": True}},
     "nobody acts": {"combatants": {"role": "object"}},
     "zeros": {
         "weapons": {"range_m": "0", "dpv": "0", "afv": "1", "area_range_m": None},

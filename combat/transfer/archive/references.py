@@ -6,13 +6,14 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from campaign.models import CarriedWeapon, Character, Owned, Wound
+from campaign.models import Character, Owned, Wound
 from combat.engine.ledger import KEYED, is_tracked
 from combat.models import Combatant, Downtime, Effect, Encounter, Entry, Map, Story
 from combat.models.encounter import MAX_COMBATANTS
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind
+from combat.transfer.archive import figures
 from combat.transfer.archive.contents import Contents, blaming, place_of
 from combat.transfer.archive.schema import SECTIONS, fields_of, relations_of
 from combat.transfer.archive.values import checked
@@ -33,14 +34,7 @@ def _within(contents: Contents, model: type[Combatant | Entry], number: int, enc
 def _pointers(contents: Contents, model: type[Owned], number: int, field: str, value: Any) -> None:
     """For the fields that hold other rows' numbers, whether as they stand or as an effect would set them."""
     if model is Combatant and value:
-        links = contents.links(Combatant, number)
-        if field == "weapon":
-            # It need not be his: it may be his vehicle's, or have changed hands since.
-            contents.require(CarriedWeapon, value)
-        if field == "habit" and value.get("target") is not None:
-            _within(contents, Combatant, value["target"], links["encounter"])
-        if field == "actions" and len({action["index"] for action in value}) < len(value):
-            raise ValidationError("two actions have the same index")
+        figures.check_field(contents, number, field, value)
     if model is Encounter and value:
         if field == "map_number":
             contents.require(Map, value)
@@ -94,6 +88,17 @@ def _values(contents: Contents, model: type[Owned], number: int, effect: Effect)
             raise ValidationError(f"{quoted(effect.field)} of {effect.key}: {error.messages[0]}") from None
 
 
+def _landings(situation: Situation, result: Result) -> None:
+    if result.landing and situation.kind != Kind.BLAST:
+        raise ValidationError("only a blast has a landing")
+    for landing in filter(None, (*situation.landings, result.landing)):
+        figures.require_on_a_map(landing.place)
+        if any(place >= len(situation.exposed) for place in (*landing.inner, *landing.outer)):
+            raise ValidationError("a landing reaches someone who is not there")
+        if landing.bystander > len(situation.bystanders):
+            raise ValidationError("a landing is on a bystander who is not there")
+
+
 def _roll(situation: Situation, result: Result) -> None:
     """What the log's wording takes for granted about a result."""
     parties = [situation.attacker.key, situation.target and situation.target.key]
@@ -108,16 +113,17 @@ def _roll(situation: Situation, result: Result) -> None:
 
 
 def _story(contents: Contents, entry: Entry, story: Story) -> None:
-    figures = {*story.names, *story.unseen}
-    figures.update(part for words in (story.words, *story.aftermath) for part in words if isinstance(part, int))
+    named = {*story.names, *story.unseen}
+    named.update(part for words in (story.words, *story.aftermath) for part in words if isinstance(part, int))
     situation, result = story.situation, story.result
     if not (entry.kind == Entry.Kind.ROLL) == (situation is not None) == (result is not None):
         raise ValidationError("a roll, and only a roll, has a situation and a result")
     if situation and result:
         _roll(situation, result)
-        figures.update(figure.key for figure in situation.figures)
-        figures.update(part.figure for parts in (result.checks, result.impacts, result.hits) for part in parts)
-    for number in figures:
+        _landings(situation, result)
+        named.update(figure.key for figure in situation.figures)
+        named.update(part.figure for parts in (result.checks, result.impacts, result.hits) for part in parts)
+    for number in named:
         _within(contents, Combatant, number, entry.encounter_id)
     if story.corrects is not None:
         _within(contents, Entry, story.corrects, entry.encounter_id)
@@ -192,6 +198,7 @@ def check(contents: Contents) -> None:
             for name, field in fields_of(model).items():
                 with blaming(place_of(model, row.number, name)):
                     _pointers(contents, model, row.number, name, getattr(row, field.attname))
+    figures.check_holds(contents)
     _cast(contents)
     _wounds(contents)
     for entry in contents.all(Entry):

@@ -1,5 +1,7 @@
 """An encounter arrives planned, as it stood at Start, without the player characters."""
 
+from collections.abc import Collection
+
 from django.utils.text import get_text_list
 
 from campaign.models import Character
@@ -18,16 +20,23 @@ def _in_order(sheet: Sheet) -> list[int]:
     return [row.number for row in sorted((weapon.row for weapon in sheet.weapons), key=likeness.of_carried)]
 
 
-def _give_sheet(destination: Destination, figure: Figure) -> None:
+def _give_sheets(destination: Destination, figures: Collection[Figure]) -> None:
     """One of the roster becomes his counterpart. A copy stays a copy, with the destination's equipment."""
-    outfitted = destination.outfitted(figure.sheet)
-    if figure.sheet.character.kind == Character.Kind.COPY:
-        figure.sheet = outfitted
-        return
-    figure.sheet = destination.character(figure.sheet)
-    numbers = dict(zip(_in_order(outfitted), _in_order(figure.sheet), strict=True))
-    row = figure.row
-    row.weapon, row.second_weapon = numbers.get(row.weapon, 0), numbers.get(row.second_weapon, 0)
+    numbers: dict[int, int] = {}
+    for figure in figures:
+        outfitted = destination.outfitted(figure.sheet)
+        originals = _in_order(outfitted)
+        if figure.sheet.character.kind == Character.Kind.COPY:
+            figure.sheet = outfitted
+            for weapon in outfitted.weapons:
+                # Until it is saved under a number of its own, it must not be taken for one of the destination's.
+                weapon.row.number = -weapon.row.number
+        else:
+            figure.sheet = destination.character(figure.sheet)
+        numbers |= zip(originals, _in_order(figure.sheet), strict=True)
+    # Only now, since a rider may have his vehicle's weapon in hand.
+    for row in (figure.row for figure in figures):
+        row.weapon, row.second_weapon = numbers.get(row.weapon, 0), numbers.get(row.second_weapon, 0)
 
 
 def send(destination: Destination, original: Encounter) -> None:
@@ -39,8 +48,7 @@ def send(destination: Destination, original: Encounter) -> None:
     present = [figure for figure in source.present if not figure.sheet.character.removed]
     party = [figure for figure in present if figure.sheet.character.kind == Character.Kind.PLAYER]
     source.figures = {figure.number: figure for figure in present if figure not in party}
-    for figure in source.figures.values():
-        _give_sheet(destination, figure)
+    _give_sheets(destination, source.figures.values())
     fight = load_fight(destination.campaign, encounter)
     duplication.bring_figures(fight, source, rehearse=False)
     save(fight)

@@ -1,0 +1,78 @@
+"""Checks the numbers by which one figure names another, or a weapon."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.core.exceptions import ValidationError
+
+from campaign.models import CarriedWeapon
+from combat.models import Combatant
+from combat.models.encounter import Zone
+from combat.rules.hexes import MAX_SIDE, Hex
+from combat.transfer.archive.contents import Contents, blaming, place_of
+from combat.transfer.limits import quoted
+
+
+def require_on_a_map(*places: Hex | None) -> None:
+    for place in places:
+        if place and not all(0 <= side < MAX_SIDE for side in place):
+            raise ValidationError(f"{quoted(list(place))} is not on any map")
+
+
+def _weapons(contents: Contents, numbers: Iterable[int]) -> None:
+    """Whose they are is not asked: a rider fires his vehicle's, and weapons change hands. 0 is none."""
+    for number in filter(None, numbers):
+        contents.require(CarriedWeapon, number)
+
+
+def _fellows(contents: Contents, number: int, others: Iterable[int]) -> None:
+    encounter = contents.links(Combatant, number)["encounter"]
+    for other in others:
+        if contents.links(Combatant, other)["encounter"] != encounter:
+            raise ValidationError(f"{place_of(Combatant, other)} belongs to another encounter")
+
+
+def _ride(contents: Contents, rider: int, vehicle: int) -> None:
+    """Only an object carries and no object rides, so riders cannot go round in a circle."""
+    _fellows(contents, rider, [vehicle])
+    if contents.one(Combatant, vehicle).role != Combatant.Role.OBJECT:
+        raise ValidationError(f"{place_of(Combatant, vehicle)} is not an object, so nobody can ride in it")
+    if contents.one(Combatant, rider).role == Combatant.Role.OBJECT:
+        raise ValidationError("an object cannot ride")
+
+
+def check_field(contents: Contents, number: int, field: str, value: Any) -> None:
+    """`value` has the field's shape, and is not empty."""
+    match field:
+        case "weapon" | "second_weapon":
+            _weapons(contents, [value])
+        case "vehicle":
+            _ride(contents, number, value)
+        case "held_by":
+            _fellows(contents, number, [value])
+            if value == number:
+                raise ValidationError("a figure cannot hold himself")
+        case "zones":
+            for zone in map(Zone.model_validate, value):
+                _weapons(contents, [zone.weapon])
+                _fellows(contents, number, (figure for figure, _, _ in zone.crossed))
+                require_on_a_map(zone.stood, zone.centre)
+        case "habit":
+            _weapons(contents, value.get("used", ()))
+            if value.get("target") is not None:
+                _fellows(contents, number, [value["target"]])
+        case "actions" if len({action["index"] for action in value}) < len(value):
+            raise ValidationError("two actions have the same index")
+
+
+def check_holds(contents: Contents) -> None:
+    holders = {row.number: row.held_by for row in contents.all(Combatant) if row.held_by}
+    while holders:
+        start, holder = holders.popitem()
+        chain = {start}
+        while holder in holders:
+            chain.add(holder)
+            holder = holders.pop(holder)
+        if holder in chain:
+            with blaming(place_of(Combatant, holder, "held_by")):
+                raise ValidationError("the holds go round in a circle, back to this figure")
