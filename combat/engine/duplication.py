@@ -155,6 +155,8 @@ def _relate(fight: Fight, pairs: Pairs) -> None:
         row = old.row
         fight.set(new.row, weapon=weapons.get(row.weapon, 0), second_weapon=weapons.get(row.second_weapon, 0))
         fight.set(new.row, vehicle=numbers.get(row.vehicle, 0))
+        if new.vehicle:
+            fight.set(new.row, hex=new.vehicle.row.hex)
 
 
 def _brought(source: Fight) -> list[Figure]:

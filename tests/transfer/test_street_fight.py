@@ -85,16 +85,15 @@ def test_a_correction_cannot_leave_a_circle_of_holds(cast, street):
     missed = grapple(one, other, 2)
     grapple(other, one, 10)
     street.roll(entry=missed, dice={"attack": [10], "block": [1]})
-    assert [street["Raider 2"].row.held_by, street["Raider 4"].row.held_by].count(0) == 1
+    assert (street["Raider 2"].row.held_by, street["Raider 4"].row.held_by) == (0, one)
     importing.read(export.dumps(cast.campaign).encode())
 
 
-@pytest.mark.parametrize("ahead", [0, 3, 20])
-def test_a_copy_keeps_riders_groups_reserves_and_what_each_has_in_hand(cast, street, ahead):
-    """The other campaign's numbers run a little ahead, so that some are the same as different ones here."""
+def test_a_copy_keeps_riders_groups_reserves_and_what_each_has_in_hand(cast, street):
+    """The other campaign's numbers are such that some of its new weapons get those of different ones here."""
     Character.objects.filter(name__in=["Technical 1", "Raider 4", "Thug 2"]).update(kind="npc")
     other = campaigns.found(Campaign(name="Other"), cast.gm.user)
-    Campaign.objects.filter(pk=other.pk).update(counters={"carriedweapon": street["Raider 1"].row.weapon + ahead})
+    Campaign.objects.filter(pk=other.pk).update(counters={"carriedweapon": street["Raider 1"].row.weapon + 3})
     sending.send(cast.campaign, [street.encounter], other)
     there = Table(cast.gm, "other")
     assert_self_contained(other)

@@ -48,7 +48,8 @@ class Grapple(Strike):
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         aftermath = super().consequences(fight, situation, result)
-        if result.outcome == Outcome.HELD:
+        # A correction may have left him held himself by the time that he tried this.
+        if result.outcome == Outcome.HELD and not fight.figures[self.actor].row.held_by:
             held = fight.figures[situation.opponent.key]
             fight.set(held.row, held_by=self.actor)
             aftermath += consequences.disturb(fight, held)
