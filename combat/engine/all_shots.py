@@ -3,11 +3,13 @@
 import random
 from collections.abc import Collection
 
-from combat.engine import batch
+from campaign.terms import RefusedError
+from combat.engine import batch, two_weapons
 from combat.engine.actions.fire import Fire
 from combat.engine.fight import Fight
-from combat.engine.play import play
+from combat.engine.play import assess, play
 from combat.engine.prospects import Outlook
+from combat.engine.sheet import Carried
 from combat.engine.tactics import is_allowed
 from combat.models import Entry
 from combat.rules.dice import Dice
@@ -21,13 +23,18 @@ _FOR_ANY_TARGET = {
 }
 
 
+def _loaded(weapon: Carried, shots: int) -> int:
+    return shots if weapon.rounds is None else min(shots, weapon.rounds)
+
+
 def shots_left(fight: Fight, shot: Fire) -> int:
     """In the action that this shot would be part of, counting it."""
     actor, weapon = fight.figure(shot.actor), shot.carried(fight)
-    if weapon is None or weapon.trouble or not weapon.item.fires or actor.next_action is None:
+    if weapon is None or weapon.trouble or not Fire.suits(weapon) or actor.next_action is None:
         return 0
-    left = weapon.item.rate_of_fire - actor.shots_fired
-    return left if weapon.rounds is None else min(left, weapon.rounds)
+    if pair := shot.completed(fight).pair(fight):
+        return sum(_loaded(gun, two_weapons.attacks_left(actor, gun)) for gun in pair if Fire.suits(gun))
+    return _loaded(weapon, weapon.item.rate_of_fire - actor.shots_fired)
 
 
 def _keeping(shot: Fire, names: Collection[str], **changes: object) -> Fire:
@@ -44,6 +51,15 @@ def _at_another(fight: Fight, shot: Fire, unseen: Collection[int]) -> Fire | Non
     prospects = outlook.shots(weapon, filter(outlook.sees, others))
     best = outlook.best(prospect for prospect in prospects if not outlook.endangers(prospect))
     return _keeping(shot, _FOR_ANY_TARGET, target=best[0].target.number) if best else None
+
+
+def _is_in_range(fight: Fight, shot: Fire) -> bool:
+    """The weapon in his other hand may not carry as far."""
+    try:
+        assess(fight, shot)
+    except RefusedError:
+        return False
+    return True
 
 
 def fire_all(
@@ -65,8 +81,15 @@ def fire_all(
         entries.append(entry)
         if not actor.shots_fired:
             break
+        if actor.habit.used:
+            weapon = two_weapons.next_weapon(actor)
+            if weapon is None or not Fire.suits(weapon):
+                break
+            shot = shot.model_copy(update={"weapon": weapon.number})
         if target.sheet.fallen == was:
             shot = _keeping(shot, shot.model_fields_set - _SET_ONCE)
+            if actor.habit.used and not _is_in_range(fight, shot):
+                break
         elif (other := _at_another(fight, shot, unseen)) and is_allowed(fight, other):
             shot, target = other, other.require_opponent(fight)
         else:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from combat.engine import knowledge, pace, routes
-from combat.engine.actions.fire import Fire
+from combat.engine import knowledge, pace, routes, zones
 from combat.engine.actions.move import ChangePosture, Move, WorkDoor
 from combat.engine.figure import Figure
 from combat.engine.intent import Intent
@@ -105,8 +104,7 @@ class Approach:
             return not knowledge.in_sight(self.fight, self.here, quarry.place)
         runs = self.stride.steps + steps > routes.allowance(self.fight, Gait.WALK)
         movement = Movement.RUNNING if runs else Movement.WALKING
-        range_m, outlook = self.ground.metres(place, quarry.place), self.outlook
-        return any(outlook.chance(Fire, gun, quarry.figure, range_m, movement=movement).worth for gun in outlook.guns())
+        return self.outlook.can_hit(quarry.figure, self.ground.metres(place, quarry.place), movement)
 
     def _firing_place(self, quarry: Quarry, stops: dict[Hex, int]) -> Hex | None:
         """The first with a shot, though he goes a little further for one that has no friend in the line."""
@@ -136,8 +134,24 @@ class Approach:
                     return place
         return None
 
-    def _move_to(self, place: Hex) -> Move:
-        return Move(actor=self.actor.number, place=place, ignoring=tuple(sorted(self.unseen)))
+    def _short_of_friendly_fire(self, place: Hex) -> Hex | None:
+        """He knows which areas his friends are covering, and stops before he would enter or leave one."""
+        fight, actor = self.fight, self.actor
+        if all(actor.opposes(covered.firer) for covered in zones.threats_to(fight, actor)):
+            return place
+        path = routes.to_hex(fight, actor, place, self.unseen).path
+        for steps in reversed(range(1, len(path))):
+            way = routes.to_hex(fight, actor, path[steps], self.unseen).path
+            crossed = zones.crossed_by(fight, actor, way)
+            if path[steps] not in self.taken and all(actor.opposes(covered.firer) for covered, _ in crossed):
+                return path[steps]
+        return None
+
+    def _move_to(self, place: Hex | None, reason: str) -> Decision | None:
+        place = self._short_of_friendly_fire(place) if place else None
+        if place is None:
+            return None
+        return Decision(Move(actor=self.actor.number, place=place, ignoring=tuple(sorted(self.unseen))), reason)
 
     def sidestep(self, target: Figure) -> Decision | None:
         """Out from behind a friend, if he has not moved yet."""
@@ -145,13 +159,13 @@ class Approach:
             return None
         most = min(_SIDESTEP, self._steps_left(Gait.WALK))
         place = self._clear_shot_within(Quarry(target, target.hex, seen=True), most)
-        return Decision(self._move_to(place), f"a friend is in his line of fire at {target.label}") if place else None
+        return self._move_to(place, f"a friend is in his line of fire at {target.label}")
 
     def find_an_angle(self) -> Decision | None:
         """For one with a gun who can get no nearer."""
         seen = [quarry for quarry in self.quarries if quarry.seen]
         place = self._clear_shot_within(seen[0], self._steps_left(Gait.WALK)) if seen else None
-        return Decision(self._move_to(place), f"he moves to get a shot at {seen[0].figure.label}") if place else None
+        return self._move_to(place, f"he moves to get a shot at {seen[0].figure.label}") if place else None
 
     def next_step(self, to_shoot: bool) -> Decision | None:
         """None when he can get no nearer in this action."""
@@ -179,4 +193,4 @@ class Approach:
             return None
         place = self._firing_place(quarry, stops) if to_shoot else None
         why = f"he moves to get a shot at {goal}" if place and quarry.seen else f"he makes for {goal}"
-        return Decision(self._move_to(place or list(stops)[-1]), why)
+        return self._move_to(place or list(stops)[-1], why)

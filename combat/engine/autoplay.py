@@ -3,7 +3,7 @@
 import random
 
 from campaign.terms import RefusedError
-from combat.engine import batch, tactics
+from combat.engine import batch, groups, tactics
 from combat.engine.fight import Fight
 from combat.engine.play import play
 from combat.models import Entry
@@ -45,7 +45,7 @@ def _reason_to_stop(fight: Fight, first_turn: int, entries: list[Entry]) -> str:
 
 
 def play_npcs(fight: Fight, rng: random.Random, one_action: bool = False) -> list[Entry]:
-    """Until a player's character, or a figure played by hand, is up. It is one Undo."""
+    """Until a player's character, or a figure played by hand, is up, or a group's morale is due. It is one Undo."""
     fight.require_running()
     if fight.up is None:
         raise RefusedError("nobody is able to act")
@@ -53,6 +53,7 @@ def play_npcs(fight: Fight, rng: random.Random, one_action: bool = False) -> lis
         raise RefusedError(f"{fight.up.label} is up, and is played by hand")
     entries: list[Entry] = []
     first_turn, remark = fight.encounter.turn, ""
+    shaken = groups.shaken(fight).keys()
     while is_due(fight) and not remark:
         action = fight.encounter.turn, fight.encounter.up
         entries.append(_step(fight, rng))
@@ -60,5 +61,7 @@ def play_npcs(fight: Fight, rng: random.Random, one_action: bool = False) -> lis
             if one_action:
                 break
             remark = _reason_to_stop(fight, first_turn, entries)
+            if not remark and groups.shaken(fight).keys() - shaken:
+                remark = " A group wavers."
     batch.fold(fight, entries, remark)
     return entries

@@ -52,6 +52,8 @@ class Fight(Ledger, Deriving):
         self._arrived: list[Figure] = []
         # The entries closed since it was loaded or copied.
         self.entries: list[Entry] = []
+        # And the rolls made, which a fight with no log needs too.
+        self.rolls_made = 0
         self._said: Entry | None = None
         self._turn_before = encounter.turn
         # The campaign's maps, by number. They are only read.

@@ -63,6 +63,11 @@ class Figure(Deriving):
         return any(condition["name"] in names for condition in self.row.conditions)
 
     @property
+    def is_to_come(self) -> bool:
+        """He is in reserve, and will be able to fight."""
+        return self.row.reserve and self.acts and self.present and not (self.sheet.fallen or self.gave_up)
+
+    @property
     def gave_up(self) -> bool:
         return self.has_condition("fled", "surrendered")
 
@@ -236,7 +241,8 @@ class Figure(Deriving):
         """He is an able enemy of the other."""
         return self.acts and self.opposes(other) and self.able
 
-    def _cover(self) -> list[Armour]:
+    @property
+    def cover(self) -> list[Armour]:
         cover = [Armour.model_validate(self.row.cover)] if self.row.cover else []
         vehicle = self.vehicle
         if vehicle and not self.row.exposed and (hull := vehicle.sheet.character.hull):
@@ -253,7 +259,7 @@ class Figure(Deriving):
             "movement": self.movement,
             "speed_m": row.speed_m,
             "inanimate": self.inanimate,
-            "armour": (*profile.armour, *self._cover()),
+            "armour": (*profile.armour, *self.cover),
             **{grip: getattr(row, grip) for grip in GRIPS},
         }
         if self.inanimate:

@@ -3,12 +3,15 @@
 from random import Random
 
 from campaign.terms import RefusedError
-from combat.engine import lifetime, tactics
+from combat.engine import groups, lifetime, reserves, tactics, zones
 from combat.engine.actions.attack import Attack
+from combat.engine.actions.morale import Morale
+from combat.engine.actions.move import Move
 from combat.engine.actions.roll import Roll
 from combat.engine.endings import DRAW, Ending, Tally
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
+from combat.engine.intent import Intent
 from combat.engine.knowledge import can_fight
 from combat.engine.play import play
 from combat.engine.simulation import Simulation
@@ -31,7 +34,7 @@ def contenders(fight: Fight) -> list[Figure]:
 
 def camps(fight: Fight) -> list[str]:
     """The sides that have not lost."""
-    standing = {camp_of(fight, figure) for figure in fight.present if can_fight(figure)}
+    standing = {camp_of(fight, figure) for figure in fight.present if tactics.is_in_it(figure)}
     return [side for side in Side.values if side in standing and side != Side.NEUTRAL]
 
 
@@ -76,22 +79,46 @@ def give_away(fight: Fight) -> bool:
     return False
 
 
+def call_reserves(fight: Fight) -> bool:
+    """Those with no turn of arrival come in, as a GM would bring them, when nobody else on their side can fight."""
+    waiting = [figure for figure in reserves.in_reserve(fight) if figure.is_to_come and not figure.row.arrives]
+    fighting = {figure.row.side for figure in fight.present if can_fight(figure)} if waiting else set()
+    needed = [figure for figure in waiting if figure.row.side not in fighting]
+    if needed:
+        reserves.bring_in(fight, needed)
+        fight.close()
+    return bool(needed)
+
+
+def morale_due(fight: Fight) -> Morale | None:
+    """A forecast takes every check that a GM would be offered."""
+    return next((Morale(actor=due[0].number) for due in groups.shaken(fight).values()), None)
+
+
+def _may_roll(fight: Fight, intent: Intent) -> bool:
+    return isinstance(intent, Roll) or (isinstance(intent, Move) and bool(zones.all_covered(fight)))
+
+
 def play_out(fight: Fight, seed: int, run: int) -> Tally:
     """Plays one run on `fight` itself."""
     tally, figures = Tally(), contenders(fight)
     wounds_before = {figure: len(figure.sheet.wounds) for figure in figures}
     first_turn = last_turn = fight.encounter.turn
+    # Only a roll can shake a group, or leave a side with nobody but its reserves.
+    rolled = True
     while fight.up and fight.encounter.turn < first_turn + tactics.MOST_TURNS and not tactics.is_decided(fight):
-        if give_away(fight):
+        if give_away(fight) or (rolled and call_reserves(fight)):
             continue
-        intent, last_turn = tactics.choose(fight, fight.up).intent, fight.encounter.turn
-        dice = None
-        if isinstance(intent, Roll):
-            dice = dice_for(seed, run, tally.rolls)
-            tally.rolls += 1
+        intent: Intent | None = morale_due(fight) if rolled else None
+        if intent is None:
+            intent, last_turn = tactics.choose(fight, fight.up).intent, fight.encounter.turn
+        dice = dice_for(seed, run, tally.rolls) if _may_roll(fight, intent) else None
         if isinstance(intent, Attack):
             tally.rounds[intent.actor] += intent.rounds_used(fight)
+        before = fight.rolls_made
         play(fight, intent, dice, weighed=True)
+        tally.rolls += fight.rolls_made - before
+        rolled = fight.rolls_made > before
 
     left = camps(fight)
     ending = Ending(left[0] if len(left) == 1 else DRAW, last_turn - first_turn + 1)

@@ -10,9 +10,10 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from campaign.terms import RefusedError, WoundLevel
-from combat.engine import knowledge, pace
+from combat.engine import knowledge, landings, pace, two_weapons
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.attack import ZONE_M, Attack, known_range
+from combat.engine.actions.blast import Blast
 from combat.engine.actions.close_range import REACH_M
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.melee import Strike
@@ -20,13 +21,13 @@ from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.sheet import Carried
-from combat.rules import area_fire, fire, hexes, melee, wounds
+from combat.rules import area_fire, blast, fire, hexes, melee, wounds
 from combat.rules.cache import MEGABYTE, Cache
 from combat.rules.hexes import Hex
 from combat.rules.odds import success_chance, wound_chances
 from combat.rules.situation import Profile, Situation
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Kind, Movement, Option
+from combat.rules.terms import Kind, Movement, Option, Posture, Ring
 
 # A prospect is about as good as the best when it is worth this share of it.
 ABOUT_AS_GOOD = 0.8
@@ -82,6 +83,11 @@ def _chance(fight: Fight, situation: Situation) -> Chance:
         elif situation.kind == Kind.AREA_FIRE:
             volley = area_fire.plan(situation, book)
             hit, blow = volley.checks[0].chance, volley.blow
+        elif situation.kind == Kind.BLAST:
+            victim = situation.targets[0]
+            assert victim.ring is not None
+            hit = blast.plan(situation, book).check.chance * blast.caught_check(victim, victim.ring, book).chance
+            blow = blast.blow_in(victim.ring, situation, book)
         else:
             exchange = melee.plan(situation, book)
             hit, blow = success_chance(tuple(filter(None, (exchange.strike, exchange.block)))), exchange.blow
@@ -89,6 +95,14 @@ def _chance(fight: Fight, situation: Situation) -> Chance:
         return _NO_CHANCE
     key = (fight.book_digest, blow, situation.aimed_at[0].armour)
     return Chance(float(hit), float(hit) * _harms.get(key, lambda: _harm(situation, blow, book)))
+
+
+def _are_brawling(first: Figure, second: Figure) -> bool:
+    """With no map, this is what says that two figures stand together."""
+    return any(
+        one.row.habit.get("kind") in (Kind.MELEE, Kind.GRAPPLE) and one.row.habit.get("target") == other.number
+        for one, other in ((first, second), (second, first))
+    )
 
 
 class Outlook:
@@ -127,15 +141,17 @@ class Outlook:
         return self._lines[start, end]
 
     def _attacker(self, kind: type[Attack], weapon: Carried | None, movement: Movement) -> _Attacker:
-        means = (kind.conditions, weapon.number if weapon else 0, movement, kind is Fire and self.actor.holds_aim)
+        aimed = kind in (Fire, Blast) and self.actor.holds_aim
+        means = (kind.conditions, weapon.number if weapon else 0, movement, aimed)
         if means not in self._attackers:
             options: tuple[Option, ...] = ()
             if self.actor.shift == "hasty":
                 options = (Option.HASTY,)
-            elif kind is Fire and self.actor.holds_aim:
+            elif aimed:
                 options = (Option.CAREFUL_AIM,)
             extras = self.fight.extras(self.actor, *kind.conditions)
-            profile = self.actor.profile(weapon, key=0, name="", movement=movement, extras=extras)
+            grounded = self.actor.posture == Posture.LYING
+            profile = self.actor.profile(weapon, key=0, name="", movement=movement, extras=extras, grounded=grounded)
             self._attackers[means] = _attackers.get((profile, options), lambda: _Attacker(profile, options))
         return self._attackers[means]
 
@@ -146,7 +162,8 @@ class Outlook:
             pieces = (worn.armour for worn in target.sheet.worn)
             self._looks[target.number] = (
                 (row.posture, pace.under_fire(self.fight, target), row.speed_m, target.sheet.character.height_m),
-                (row.shield, bool(held and held.item.long), repr(row.cover), self.fight.extras(target, "against")),
+                (target.shielded, bool(held and held.item.long), self.fight.extras(target, "against")),
+                *target.cover,
                 *((piece.value, piece.rigid, *piece.covers) for piece in pieces),
             )
         return self._looks[target.number]
@@ -161,7 +178,8 @@ class Outlook:
             speed_m=real.speed_m,
             size_m=real.size_m,
             armour=real.armour,
-            shield=real.shield,
+            shield=target.shielded,
+            grounded=real.posture == Posture.LYING,
             against=self.fight.extras(target, "against"),
         )
         return stranger.model_copy(update={"weapon": stranger.weapon.model_copy(update={"long": real.weapon.long})})
@@ -174,39 +192,58 @@ class Outlook:
         range_m: Decimal | None = None,
         bursts: int = 1,
         movement: Movement | None = None,
+        ring: Ring = Ring.INNER,
     ) -> Chance:
+        """Of a blast, it is the chance that it lands on target and hits someone in `ring`."""
         attacker = self._attacker(kind, weapon, movement or self.movement)
 
         def work_out() -> Chance:
             stranger = self._stranger(target, attacker.profile.dexterity)
-            aimed_at: dict[str, Any] = {"targets": (stranger,)} if kind is AreaFire else {"target": stranger}
+            aimed_at: dict[str, Any] = {"target": stranger}
+            if kind in (AreaFire, Blast):
+                aimed_at = {"targets": (stranger.model_copy(update={"ring": ring}),)}
             facts = {"attacker": attacker.profile, "range_m": range_m, "bursts": bursts, "options": attacker.options}
             return _chance(self.fight, Situation(kind=kind.kind, **facts, **aimed_at))
 
-        return _chances.get((self.fight.book_digest, kind, attacker, self._look(target), range_m, bursts), work_out)
+        key = (self.fight.book_digest, kind, attacker, self._look(target), range_m, bursts, ring)
+        return _chances.get(key, work_out)
 
     def range_to(self, target: Figure) -> Decimal:
         ends = self.ground.ends(self.actor, target)
         return self.ground.metres(*ends) if ends else known_range(self.fight, self.actor, target)
 
     def within_reach(self, target: Figure) -> bool:
+        if target.row.held_by == self.actor.number or self.actor.row.held_by == target.number:
+            return True
         if ends := self.ground.ends(self.actor, target):
             return hexes.distance(*ends) == 1
-        for one, other in ((self.actor, target), (target, self.actor)):
-            if one.row.habit.get("kind") == Kind.MELEE and one.row.habit.get("target") == other.number:
-                return True
-        return self.range_to(target) <= REACH_M
+        return _are_brawling(self.actor, target) or self.range_to(target) <= REACH_M
 
     def guns(self) -> list[Carried]:
-        return [weapon for weapon in self.actor.sheet.weapons if Fire.suits(weapon) and not weapon.trouble]
+        """All that works at a distance, grenades too."""
+        return [weapon for weapon in self.actor.weapons if weapon.item.ranged and not weapon.trouble]
+
+    def can_hit(self, target: Figure, range_m: Decimal, movement: Movement) -> bool:
+        """From somewhere else. He does not get so near as to be in his own blast."""
+        for gun in self.guns():
+            kind = Blast if Blast.suits(gun) else Fire
+            is_safe = kind is Fire or range_m > self._danger_m(gun, range_m)
+            if is_safe and self.chance(kind, gun, target, range_m, movement=movement).worth:
+                return True
+        return False
+
+    def _attacks_left(self, weapon: Carried) -> int:
+        if self.actor.habit.used and self.actor.shots_fired:
+            left = two_weapons.attacks_left(self.actor, weapon)
+        else:
+            left = weapon.item.rate_of_fire - self.actor.shots_fired
+        return left if weapon.rounds is None else min(left, weapon.rounds)
 
     def shots(self, weapon: Carried, targets: Iterable[Figure]) -> Iterator[Prospect]:
-        left = weapon.item.rate_of_fire - self.actor.shots_fired
-        if weapon.rounds is not None:
-            left = min(left, weapon.rounds)
-        for target in targets:
+        left = self._attacks_left(weapon) if Fire.suits(weapon) else 0
+        for target in targets if left > 0 else ():
             hit, worth = self.chance(Fire, weapon, target, self.range_to(target))
-            if worth and left > 0:
+            if worth:
                 yield Prospect(Fire, weapon, target, hit, 1 - (1 - worth) ** left)
 
     def _in_area(self, centre: Figure) -> list[Figure]:
@@ -233,9 +270,42 @@ class Outlook:
                     unhurt *= 1 - self.chance(AreaFire, weapon, other, range_m, bursts).worth
             yield Prospect(AreaFire, weapon, centre, hit, 1 - unhurt, bursts)
 
+    def _danger_m(self, weapon: Carried, range_m: Decimal) -> Decimal:
+        """How far from the spot he allows for: the blast, and a near miss."""
+        return (weapon.item.blast_m or 0) + blast.scatter_m(1, range_m, self.fight.book)
+
+    def _in_blast(self, weapon: Carried, centre: Figure) -> dict[Figure, Ring] | None:
+        """None if it would endanger a friend, or himself."""
+        range_m = self.range_to(centre)
+        danger_m = self._danger_m(weapon, range_m)
+        if range_m <= danger_m or self.within_reach(centre):
+            return None
+        ends = self.ground.ends(self.actor, centre)
+        if ends is None:
+            brawling = (other for other in self.fight.present if _are_brawling(other, centre))
+            return None if any(map(self._is_spared, brawling)) else {centre: Ring.INNER}
+        if any(map(self._is_spared, landings.caught(self.fight, ends[1], danger_m))):
+            return None
+        return landings.caught(self.fight, ends[1], weapon.item.blast_m or Decimal(0))
+
+    def throws(self, weapon: Carried, targets: list[Figure]) -> Iterator[Prospect]:
+        if not Blast.suits(weapon) or self._attacks_left(weapon) < 1:
+            return
+        for centre in targets:
+            range_m = self.range_to(centre)
+            hit, worth = self.chance(Blast, weapon, centre, range_m)
+            rings = self._in_blast(weapon, centre) if worth else None
+            if not rings:
+                continue
+            # They all depend on the one throw, so each is weighed as if it had hit the first.
+            unhurt = 1.0
+            for other in (other for other in rings if other in targets):
+                unhurt *= 1 - min(1, self.chance(Blast, weapon, other, range_m, ring=rings[other]).worth / hit)
+            yield Prospect(Blast, weapon, centre, hit, hit * (1 - unhurt))
+
     def strikes(self, targets: Iterable[Figure]) -> Iterator[Prospect]:
         for target in filter(self.within_reach, targets):
-            weapons = [weapon for weapon in self.actor.sheet.weapons if Strike.suits(weapon) and not weapon.trouble]
+            weapons = [weapon for weapon in self.actor.weapons if Strike.suits(weapon) and not weapon.trouble]
             for weapon in (*weapons, None):
                 hit, worth = self.chance(Strike, weapon, target)
                 if worth:
@@ -246,6 +316,7 @@ class Outlook:
         for weapon in self.guns():
             found += self.shots(weapon, targets)
             found += self.bursts(weapon, targets)
+            found += self.throws(weapon, targets)
         return found
 
     def attacked_by(self, other: Figure) -> bool:

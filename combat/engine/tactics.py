@@ -6,12 +6,14 @@ The choice follows from the fight alone, and uses only what his side can see or 
 from typing import Any
 
 from campaign.terms import RefusedError, Tactic
-from combat.engine import by_hand, fog, pace
+from combat.engine import by_hand, fog, pace, two_weapons
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.close_range import CloseRange
 from combat.engine.actions.collision import COARSEST_HEX_M, Collision
 from combat.engine.actions.get_up import GetUp
+from combat.engine.actions.grapple import BreakFree
 from combat.engine.actions.reload import Reload
+from combat.engine.actions.roll import Roll
 from combat.engine.actions.unjam import Unjam
 from combat.engine.approach import Approach, Decision
 from combat.engine.fight import Fight
@@ -23,7 +25,7 @@ from combat.engine.play import assess
 from combat.engine.prospects import Outlook, Prospect
 from combat.engine.sheet import Carried
 from combat.rules.odds import success_chance
-from combat.rules.terms import Posture
+from combat.rules.terms import Kind, Posture
 
 # A fight that is still open after this many turns is a draw.
 MOST_TURNS = 20
@@ -41,15 +43,20 @@ def plays_himself(figure: Figure) -> bool:
     return figure.acts and not figure.is_players and tactic_of(figure) != Tactic.BY_HAND
 
 
+def is_in_it(figure: Figure) -> bool:
+    """His side has not lost while he is."""
+    return can_fight(figure) or figure.is_to_come
+
+
 def has_lost(fight: Fight, side: str) -> bool:
-    return not any(figure.row.side == side and can_fight(figure) for figure in fight.figures.values())
+    return not any(figure.row.side == side and is_in_it(figure) for figure in fight.figures.values())
 
 
 def is_decided(fight: Fight) -> bool:
     """Whether no two sides that oppose each other can both still fight."""
     left: dict[str, Figure] = {}
     for figure in fight.figures.values():
-        if figure.row.side not in left and can_fight(figure):
+        if figure.row.side not in left and is_in_it(figure):
             if any(figure.opposes(other) for other in left.values()):
                 return False
             left[figure.row.side] = figure
@@ -63,19 +70,23 @@ def is_allowed(fight: Fight, intent: Intent) -> bool:
         return False
 
 
+def _can_succeed(fight: Fight, roll: Roll) -> bool:
+    odds = assess(fight, roll, paid=True).odds
+    return bool(odds and success_chance(odds.checks))
+
+
 def _remedy(fight: Fight, figure: Figure, weapon: Carried) -> Decision | None:
-    if weapon.trouble == "empty":
+    if weapon.trouble == "empty" and weapon.short:
         return Decision(Reload(actor=figure.number, weapon=weapon.number), f"the {weapon.name} is empty")
     if weapon.trouble == "jammed":
         unjam = Unjam(actor=figure.number, weapon=weapon.number)
-        odds = assess(fight, unjam, paid=True).odds
-        if odds and success_chance(odds.checks):
+        if _can_succeed(fight, unjam):
             return Decision(unjam, f"the {weapon.name} is jammed")
     return None
 
 
 def _any_remedy(fight: Fight, figure: Figure) -> Decision | None:
-    return next(filter(None, (_remedy(fight, figure, weapon) for weapon in figure.sheet.weapons)), None)
+    return next(filter(None, (_remedy(fight, figure, weapon) for weapon in figure.weapons)), None)
 
 
 def _get_ready(fight: Fight, figure: Figure) -> Decision | None:
@@ -86,7 +97,7 @@ def _get_ready(fight: Fight, figure: Figure) -> Decision | None:
         return None
     if held and (remedy := _remedy(fight, figure, held)):
         return remedy
-    if spare := next((weapon for weapon in figure.sheet.weapons if not weapon.trouble), None):
+    if spare := next((weapon for weapon in figure.weapons if not weapon.trouble), None):
         why = f"the {held.name} is {held.trouble}" if held else "his hands are empty"
         return Decision(by_hand.Draw(actor=figure.number, weapon=spare.number), why)
     return _any_remedy(fight, figure)
@@ -117,16 +128,33 @@ def _targets(outlook: Outlook) -> list[Figure]:
     return [other for other in outlook.fight.present if outlook.is_enemy(other) and outlook.sees(other)]
 
 
+def _with(outlook: Outlook, weapon: Carried, targets: list[Figure]) -> list[Prospect]:
+    if not weapon.item.fires:
+        return [strike for strike in outlook.strikes(targets) if strike.weapon == weapon]
+    return [*outlook.shots(weapon, targets), *outlook.throws(weapon, targets)]
+
+
 def _keep_firing(outlook: Outlook) -> Decision | None:
-    fight, figure, weapon = outlook.fight, outlook.actor, outlook.actor.weapon
-    stride = pace.in_next_action(fight, figure)
+    """With the same weapon, and then with the one in his other hand."""
+    fight, figure = outlook.fight, outlook.actor
+    weapon, stride = two_weapons.next_weapon(figure), pace.in_next_action(fight, figure)
     walked_since = pace.follows_map(fight, figure) and stride.steps and not stride.moved_first
-    if weapon is None or weapon.trouble or not weapon.item.fires or walked_since:
+    if weapon is None or weapon.trouble or walked_since:
         return None
     last = fight.figures.get(figure.row.habit.get("target", 0))
-    if last and outlook.is_enemy(last) and outlook.sees(last) and (same := next(outlook.shots(weapon, [last]), None)):
-        return Decision(_intent(outlook, same), f"he keeps firing at {last.label}")
-    return _attack(outlook, list(outlook.shots(weapon, _targets(outlook))))
+    if last and outlook.is_enemy(last) and outlook.sees(last) and (same := _with(outlook, weapon, [last])):
+        doing = "firing at" if weapon.item.fires else "striking at"
+        return Decision(_intent(outlook, same[0]), f"he keeps {doing} {last.label}")
+    return _attack(outlook, _with(outlook, weapon, _targets(outlook)))
+
+
+def _struggle(outlook: Outlook) -> Decision | None:
+    """In a hold he can feel whether there is any hope of breaking it."""
+    figure = outlook.actor
+    escape = BreakFree(actor=figure.number)
+    if _can_succeed(outlook.fight, escape):
+        return Decision(escape, "he is held")
+    return _attack(outlook, list(outlook.strikes(_targets(outlook))))
 
 
 def _tackle(outlook: Outlook, targets: list[Figure]) -> Decision | None:
@@ -143,8 +171,7 @@ def _tackle(outlook: Outlook, targets: list[Figure]) -> Decision | None:
 
 
 def _may_move(figure: Figure, tactic: Tactic) -> bool:
-    held = any(condition["name"] == "held" for condition in figure.row.conditions)
-    return not (tactic == Tactic.HOLD or held or figure.riding)
+    return not (tactic == Tactic.HOLD or figure.has_condition("held") or figure.in_a_hold or figure.riding)
 
 
 def _move(outlook: Outlook, to_shoot: bool) -> Decision | None:
@@ -188,6 +215,8 @@ def _why_idle(outlook: Outlook, tactic: Tactic) -> str:
     fight, figure = outlook.fight, outlook.actor
     if figure.shots_fired:
         return "he has nobody left to fire at"
+    if figure.row.held_by:
+        return "he is held, and can neither break free nor strike"
     if tactic == Tactic.HOLD:
         return "he holds his ground, and has no attack that could succeed"
     if outlook.here and not fight.encounter.movement_follows_map:
@@ -200,6 +229,14 @@ def _why_idle(outlook: Outlook, tactic: Tactic) -> str:
     return "he knows of no enemy"
 
 
+def _is_plain(figure: Figure) -> bool:
+    """An action that was hurried, delayed or begun with anything but a shot allows less than usual."""
+    if not figure.shots_fired:
+        return not figure.shift
+    is_a_gun = figure.weapon is not None and figure.weapon.item.fires and not figure.weapon.item.blast_m
+    return is_a_gun and figure.habit.kind == Kind.FIRE and not (figure.shift or figure.habit.used or figure.row.held_by)
+
+
 def choose(fight: Fight, figure: Figure) -> Decision:
     """The next intent of the figure who is up. It changes nothing. One who is played by hand is taken to advance."""
     if not can_fight(figure):
@@ -207,9 +244,10 @@ def choose(fight: Fight, figure: Figure) -> Decision:
     outlook, tactic = Outlook(fight, figure), tactic_of(figure)
     if figure.shots_fired:
         choice = _keep_firing(outlook)
+    elif figure.row.held_by:
+        choice = _struggle(outlook)
     else:
         choice = _get_ready(fight, figure) or _engage(outlook, tactic)
-    # An action that the GM has hurried or delayed allows less than usual.
-    if choice and (not figure.shift or is_allowed(fight, choice.intent)):
+    if choice and (_is_plain(figure) or is_allowed(fight, choice.intent)):
         return choice
     return Decision(Pass(actor=figure.number), _why_idle(outlook, tactic))

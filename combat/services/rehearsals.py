@@ -40,7 +40,8 @@ def step(fight: Fight, run: int) -> None:
     fight.require_running()
     if fight.up is None or tactics.is_decided(fight):
         raise RefusedError("the fight is decided: Undo steps back")
-    if forecast.give_away(fight):
+    if forecast.give_away(fight) or forecast.call_reserves(fight):
         return
     rolls = fight.encounter.entries.filter(kind=Entry.Kind.ROLL, struck=False).count()
-    play(fight, tactics.choose(fight, fight.up).intent, forecast.dice_for(SEED, run, rolls))
+    intent = forecast.morale_due(fight) or tactics.choose(fight, fight.up).intent
+    play(fight, intent, forecast.dice_for(SEED, run, rolls))

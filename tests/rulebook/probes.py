@@ -4,6 +4,9 @@ import json
 import random
 from decimal import Decimal
 from pathlib import Path
+from types import SimpleNamespace
+from combat.engine.groups import wavering
+from combat.rules.blast import ring_at, scatter_m
 
 from campaign.models import Character, Wound
 from campaign.terms import RefusedError, WoundLevel
@@ -23,7 +26,7 @@ RIFLE = {"type": "rifle", "dpv": "0.4", "range_m": 100, "afv": 2, "area_range_m"
 
 def situation(kind, attacker=None, target=None, **facts):
     attacker, target = {"name": "A", **(attacker or {})}, {"name": "B", **(target or {})}
-    victims = {"targets": [target]} if kind == "area_fire" else {"target": target}
+    victims = {"targets": [target]} if kind in ("area_fire", "blast") else {"target": target}
     return Situation.model_validate({"kind": kind, "attacker": attacker, **victims, **facts})
 
 
@@ -61,6 +64,9 @@ def _edges():
         yield shot(weapon={"dpv": dpv}, range_m=100)
     yield shot(kind="area_fire", range_m=50)
     yield shot(weapon={"dam": 4, "jammed": True}, kind="unjam")
+    for ring in ("inner", "outer"):
+        yield shot({"ring": ring}, {"thrown": True}, range_m=20, kind="blast")
+    yield situation("melee", {"grounded": True})
 
 
 SITUATIONS = [*_edges(), *_cases()]
@@ -87,6 +93,21 @@ def sheets(book):
     for levels in ([], ["graze"], ["light"], ["serious"], ["serious"] * 9):
         sheet = Sheet(character, book, [Wound(level=level, location="leg") for level in levels])
         yield sheet.life, sheet.consciousness, sheet.initiative, sheet.wounded
+    yield Sheet(character, book, [Wound(level="serious", location="leg", first_aid="treated")]).initiative
+
+
+def blasts(book):
+    """What the engine asks of the rules to lay a blast on a map."""
+    yield [scatter_m(2, Decimal(range_m), book) for range_m in (5, 50)]
+    yield [ring_at(Decimal(metres), Decimal(10), book) for metres in range(12)]
+
+
+def groups(book):
+    for fallen in range(1, 10):
+        members = [Figure(Combatant(), Sheet(Character(kind="copy"), book)) for _ in range(10)]
+        for figure in members[:fallen]:
+            figure.sheet.belongings.append(Wound(level="kill"))
+        yield len(wavering(SimpleNamespace(book=book), members))
     for treated in (False, True):
         yield after_rest(Injury(WoundLevel.SERIOUS, 3, treated), Decimal(7), book)
 

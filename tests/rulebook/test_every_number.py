@@ -12,7 +12,7 @@ from combat.rulebook.stock import STOCK
 from combat.rules.tables import RULING_CHOICES
 from combat.rules.terms import Kind
 from tests.rulebook.editor import with_row
-from tests.rulebook.probes import SITUATIONS, outcome, sheets, turns
+from tests.rulebook.probes import SITUATIONS, blasts, groups, outcome, sheets, turns
 
 # These act only in a stored fight: the label in the editor, and how to see the number at work.
 IN_A_FIGHT = {

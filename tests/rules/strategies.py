@@ -6,7 +6,7 @@ from campaign.terms import Eyesight, Location, WeaponType
 from combat.rulebook.stock import STOCK
 from combat.rules.situation import BARE_HANDS, Armour, Profile, Situation, Weapon
 from combat.rules.tables import RULING_CHOICES
-from combat.rules.terms import Face, Heading, Kind, Movement, Option, Posture
+from combat.rules.terms import Face, Heading, Kind, Movement, Option, Posture, Ring
 
 
 def tenths(high):
@@ -27,6 +27,7 @@ guns = st.builds(
     area_range_m=st.just(Decimal(400)),
     dam=st.integers(0, 4),
     guided=rarely,
+    thrown=rarely,
 )
 blades = st.just(BARE_HANDS) | st.builds(
     Weapon, type=st.just(WeaponType.MELEE), dpv=tenths(1), long=rarely, blunt=rarely, dam=st.integers(0, 4)
@@ -55,6 +56,9 @@ def figures(key, weapons=blades):
         tackling=rarely,
         heading=st.sampled_from(Heading),
         struck_on=st.sampled_from(Face),
+        grounded=rarely,
+        coolness=st.integers(0, 9),
+        ring=st.sampled_from(Ring),
     )
 
 
@@ -62,11 +66,13 @@ _OPTIONS = {
     Kind.FIRE: [Option.CAREFUL_AIM, Option.HASTY, Option.BLIND, Option.CROWD],
     Kind.AREA_FIRE: [Option.HASTY, Option.BLIND],
     Kind.MELEE: [Option.HASTY, Option.BEHIND, Option.SURPRISE, Option.CLOSE_COMBAT],
+    Kind.GRAPPLE: [Option.HASTY, Option.BEHIND, Option.SURPRISE, Option.CLOSE_COMBAT],
+    Kind.BLAST: [Option.CAREFUL_AIM, Option.HASTY, Option.BLIND, Option.CROWD],
 }
 
 
 def situations(kind):
-    weapons = {Kind.MELEE: blades, Kind.UNJAM: guns.map(lambda gun: gun.model_copy(update={"jammed": True}))}
+    weapons = {Kind.MELEE: blades, Kind.GRAPPLE: blades, Kind.UNJAM: guns.map(lambda gun: gun.model_copy(update={"jammed": True}))}
     return st.builds(
         Situation,
         kind=st.just(kind),

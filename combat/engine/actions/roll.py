@@ -188,6 +188,7 @@ class Roll(Act):
         situation = self.situation(fight)
         result = resolve(situation, fight.book, dice)
         self.spend(fight)
+        fight.rolls_made += 1
         self.say(fight, kind=Entry.Kind.ROLL, **self.conclude(fight, situation, result))
 
     def spend_regardless(self, fight: Fight) -> None:
