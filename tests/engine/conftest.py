@@ -4,6 +4,7 @@ import pytest
 
 from campaign.models import Weapon
 from campaign.models.equipment import issued
+from combat.engine import roster
 from combat.models import Encounter
 from combat.store.loading import load_fight
 
@@ -35,4 +36,14 @@ def armed(fight, arm):
         arm(figure, "Light machine gun" if figure.inanimate else "Grenade")
         if figure.inanimate:
             figure.sheet.character.hull, figure.sheet.character.structure = Decimal("0.5"), Decimal(2)
+    return fight
+
+
+@pytest.fixture
+def field(fight):
+    """A bare map of 2 m hexes, with nobody on it."""
+    for figure in fight.present:
+        roster.withdraw(fight, figure)
+    fight.set(fight.encounter, map_number=0, width_m=0, height_m=0, columns=60, rows=12, movement_follows_map=True)
+    fight.close()
     return fight

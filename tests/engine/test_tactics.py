@@ -1,61 +1,14 @@
 """Each rule of the figures who play themselves, on a bare map of 2 m hexes."""
 
-import random
-
 import pytest
 
-from campaign.models import Character
-from combat.engine import all_shots, autoplay, by_hand, edits, knowledge, maps, order, pace, roster, tactics
+from combat.engine import all_shots, autoplay, by_hand, edits, knowledge, maps, pace, roster, tactics
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.move import Move
 from combat.engine.play import play
-from combat.models import Side
 from combat.rules.dice import Dice
 from combat.rules.hexes import Hex, Terrain
-from combat.services import encounters
-
-
-class Always(random.Random):
-    """Every die shows this face, or the next of these."""
-
-    def __init__(self, *faces):
-        super().__init__()
-        self.faces, self.rolled = faces, 0
-
-    def choice(self, faces):
-        self.rolled += 1
-        return self.faces[(self.rolled - 1) % len(self.faces)]
-
-
-def killing():
-    """A hit, in the head, that stands. A weapon whose force is 1 or more rolls only the first two."""
-    return Always(10, 1)
-
-
-@pytest.fixture
-def field(fight):
-    for figure in fight.present:
-        roster.withdraw(fight, figure)
-    fight.set(fight.encounter, map_number=0, width_m=0, height_m=0, columns=60, rows=12, movement_follows_map=True)
-    fight.close()
-    return fight
-
-
-def add(fight, template, side, place, tactic=""):
-    (figure,) = encounters.add_copies(fight, Character.objects.get(name=template), 1, Side(side))
-    fight.set(figure.row, hex=list(place) if place else None, tactic=tactic)
-    # Someone who stands still is hit even by a 2.
-    pace.record(fight, figure, movement="walking")
-    fight.close()
-    return figure
-
-
-def choice_of(fight, figure):
-    if figure.next_action is None:
-        with fight.turning() as turn:
-            turn.begin()
-    play(fight, order.Call(actor=figure.number))
-    return tactics.choose(fight, figure)
+from tests.engine.field import Always, add, choice_of, killing
 
 
 def action_of(fight, figure):

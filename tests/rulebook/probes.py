@@ -5,16 +5,16 @@ import random
 from decimal import Decimal
 from pathlib import Path
 from types import SimpleNamespace
-from combat.engine.groups import wavering
-from combat.rules.blast import ring_at, scatter_m
 
 from campaign.models import Character, Wound
 from campaign.terms import RefusedError, WoundLevel
 from combat.engine.figure import Figure
+from combat.engine.groups import wavering
 from combat.engine.sheet import Sheet
 from combat.engine.turn import Turn
 from combat.models import Combatant
 from combat.rulebook.stock import STOCK
+from combat.rules.blast import ring_at, scatter_m
 from combat.rules.dice import Dice
 from combat.rules.healing import Injury, after_rest
 from combat.rules.odds import odds

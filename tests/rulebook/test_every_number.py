@@ -76,6 +76,8 @@ def base_outcome(index):
 
 
 def plays_differently(book, kind=None):
+    if (*blasts(book), *groups(book)) != (*blasts(BASE), *groups(BASE)):
+        return True
     if (*sheets(book), *turns(book)) != (*sheets(BASE), *turns(BASE)):
         return True
     return any(

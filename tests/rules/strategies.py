@@ -72,7 +72,11 @@ _OPTIONS = {
 
 
 def situations(kind):
-    weapons = {Kind.MELEE: blades, Kind.GRAPPLE: blades, Kind.UNJAM: guns.map(lambda gun: gun.model_copy(update={"jammed": True}))}
+    weapons = {
+        Kind.MELEE: blades,
+        Kind.GRAPPLE: blades,
+        Kind.UNJAM: guns.map(lambda gun: gun.model_copy(update={"jammed": True})),
+    }
     return st.builds(
         Situation,
         kind=st.just(kind),

@@ -2,8 +2,6 @@
 
 from collections import Counter
 from decimal import Decimal
-from combat.rulebook.stock import STOCK
-from combat.rules.situation import Situation
 from fractions import Fraction
 
 import pytest
@@ -11,9 +9,11 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from campaign.terms import RefusedError
+from combat.rulebook.stock import STOCK
 from combat.rules.dice import Dice, DieNeededError
 from combat.rules.odds import odds
 from combat.rules.resolution import resolve
+from combat.rules.situation import Situation
 from combat.rules.terms import Kind, Outcome, Purpose
 from tests.rules.strategies import books, situations
 
@@ -92,9 +92,7 @@ def test_the_odds_of_a_blast_on_a_map_include_every_scatter():
     def reached(missed_by, direction):
         return [{}, {"outer": [0]}, {"inner": [2]}, {"inner": [1], "outer": [2]}][(missed_by + direction) % 4]
 
-    misses = [
-        {"missed_by": by, "direction": face, **reached(by, face)} for by in range(1, 9) for face in range(1, 7)
-    ]
+    misses = [{"missed_by": by, "direction": face, **reached(by, face)} for by in range(1, 9) for face in range(1, 7)]
     cart = {"inanimate": True, "hull": 1, "structure": 4}
     situation = Situation.model_validate(
         {

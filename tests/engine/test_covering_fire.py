@@ -1,0 +1,160 @@
+"""Area fire that lasts, split bursts and waiting, on a bare map of 2 m hexes."""
+
+import pytest
+
+from campaign.terms import RefusedError
+from combat.engine import batch, by_hand, corrections, maps, order, zones
+from combat.engine.actions.area_fire import AreaFire
+from combat.engine.actions.collision import Collision
+from combat.engine.actions.fire import Fire
+from combat.engine.actions.move import Move
+from combat.engine.actions.wait import StepIn, Wait
+from combat.engine.history import History
+from combat.engine.kinds import intent_of, offers
+from combat.engine.play import assess, play
+from combat.rules.dice import Dice, DieNeededError
+from combat.rules.hexes import Hex
+from tests.engine.field import Always, add, call, choice_of, killing
+
+DOORWAY = Hex(20, 5)
+
+
+@pytest.fixture
+def soldier(field):
+    return add(field, "Soldier", "party", (10, 5))
+
+
+@pytest.fixture
+def guard(field, soldier):
+    return add(field, "Guard", "enemies", (20, 0))
+
+
+def cover(fight, soldier, place=DOORWAY, **choices):
+    return play(fight, AreaFire(actor=soldier.number, weapon=soldier.row.weapon, place=place, **choices), Dice())
+
+
+def go(fight, figure, place, rng):
+    first = len(fight.entries)
+    play(fight, Move(actor=figure.number, place=Hex(*place)), Dice(rng=rng))
+    return [entry for entry in fight.entries[first:] if entry.story.situation]
+
+
+@pytest.fixture
+def covered(field, soldier, guard):
+    call(field, soldier)
+    cover(field, soldier, bursts=2)
+    call(field, guard)
+    return field
+
+
+def test_an_empty_hex_takes_rounds_and_an_action_but_no_die(covered, soldier):
+    assert soldier.weapon.rounds == 40
+    assert len(zones.hexes_of(covered, soldier.zones[0])) == 7
+
+
+def test_crossing_rolls_once_a_move_with_his_speed_and_cannot_fumble(covered, soldier, guard):
+    (roll,) = go(covered, guard, (20, 10), Always(1))
+    # 11, less AFV 1 x 2 bursts x 2 at close range, and 1 for running.
+    assert roll.story.result.checks[0].needed == 8
+    assert roll.story.result.fumble is None
+    assert (guard.hex, soldier.weapon.rounds) == (Hex(20, 10), 40)
+    assert len(batch.gathered_by(covered.entries[-1])) == 3
+    assert go(covered, guard, DOORWAY, Always(1)) == []
+
+
+def test_one_who_falls_stops_where_he_was_hit(covered, guard):
+    go(covered, guard, (20, 10), killing())
+    assert (guard.sheet.fallen, guard.hex) == ("dead", Hex(20, 4))
+
+
+def test_leaving_draws_fire_but_moving_inside_does_not(covered, guard):
+    play(covered, by_hand.Place(actor=guard.number, place=DOORWAY))
+    assert go(covered, guard, (20, 6), killing()) == []
+    go(covered, guard, (20, 9), killing())
+    assert (guard.sheet.fallen, guard.hex) == ("dead", Hex(20, 6))
+
+
+def test_correcting_a_miss_to_a_kill_takes_back_the_rest_of_the_move(covered, guard):
+    (roll,) = go(covered, guard, (20, 10), Always(2))
+    corrections.correct(History(covered, covered.entries), roll, intent_of(roll), Dice(rng=killing()))
+    assert (guard.sheet.fallen, guard.hex) == ("dead", Hex(20, 4))
+
+
+def test_a_charge_draws_fire_and_asks_for_its_real_dice_first(covered, guard):
+    beyond = add(covered, "Thug", "party", (20, 10))
+    tackle = Collision(actor=guard.number, target=beyond.number, attacker_tackling=True)
+    with pytest.raises(DieNeededError):
+        play(covered, tackle, Dice())
+    assert guard.hex == Hex(20, 0)
+    play(covered, tackle, Dice(rng=killing()))
+    assert (guard.hex, beyond.row.down) == (Hex(20, 4), 0)
+
+
+@pytest.mark.parametrize("ending", ["acts", "falls", "is moved", "jams"])
+def test_the_fire_lasts_until_the_firer(covered, soldier, guard, ending):
+    play(covered, order.Pass(actor=guard.number))
+    call(covered, soldier)
+    assert soldier.zones
+    if ending == "jams":
+        covered.set(soldier.weapon.row, jammed=True)
+        covered.settle()
+    else:
+        own = {"actor": soldier.number}
+        moved = by_hand.Place(place=Hex(9, 5), **own)
+        play(covered, {"acts": order.Pass(**own), "falls": by_hand.KnockDown(**own), "is moved": moved}[ending])
+    assert soldier.zones == []
+
+
+def test_bursts_are_split_within_the_rate_of_fire(field, soldier, guard):
+    call(field, soldier)
+    cover(field, soldier, bursts=2, keep_firing=True)
+    assert field.up is soldier
+    with pytest.raises(RefusedError, match="at most 1 more"):
+        cover(field, soldier, Hex(30, 5), bursts=2)
+    shot = Fire(actor=soldier.number, target=guard.number, weapon=soldier.row.weapon)
+    assert "already fired" in assess(field, shot).cost.remark
+    cover(field, soldier, Hex(30, 5))
+    assert ([zone.bursts for zone in soldier.zones], soldier.shots_fired) == ([2, 1], 0)
+
+
+def test_with_no_map_a_named_area_is_crossed_by_an_offer(field, soldier, guard):
+    maps.put_away(field)
+    call(field, soldier)
+    with pytest.raises(RefusedError, match="name an area"):
+        cover(field, soldier, None)
+    cover(field, soldier, None, area="the gate")
+    (offer,) = (offer for offer in offers(field, guard) if offer.menu == "Cross")
+    assert offer.label == "Soldier 1's fire on the gate"
+    play(field, offer.intent, Dice(rng=killing()))
+    assert guard.sheet.fallen == "dead"
+
+
+def test_a_figure_who_plays_himself_stops_short_of_his_friends_fire(covered, soldier, guard):
+    play(covered, by_hand.Place(actor=guard.number, place=Hex(20, 11)))
+    friend = add(covered, "Thug", "party", (20, 0), "charge")
+    assert choice_of(covered, friend).intent.place == Hex(20, 3)
+
+
+def test_a_waiting_action_comes_between_a_move_and_its_attack(field, soldier, guard):
+    with field.turning() as turn:
+        turn.begin()
+    play(field, Wait(actor=soldier.number))
+    assert (field.up, soldier.waiting) == (guard, True)
+    go(field, guard, (19, 0), None)
+    play(field, StepIn(actor=soldier.number))
+    cover(field, soldier)
+    assert (field.up, guard.stride.steps, soldier.next_action.index) == (guard, 1, 1)
+
+
+def test_it_outlasts_the_turn_but_is_lost_when_his_next_action_comes_up(field, soldier, guard):
+    with field.turning() as turn:
+        turn.begin()
+    for figure in (soldier, guard, soldier):
+        play(field, order.Pass(actor=figure.number))
+    before = field.encounter.turn
+    play(field, Wait(actor=guard.number))
+    assert (field.encounter.turn, field.up, guard.waiting) == (before + 1, soldier, True)
+    play(field, order.Pass(actor=soldier.number))
+    assert (field.up, guard.waiting) == (guard, False)
+    with pytest.raises(RefusedError, match="no action waiting"):
+        play(field, StepIn(actor=guard.number))
