@@ -2,7 +2,7 @@
 
 from campaign.models import Wound
 from campaign.terms import Location, WoundLevel
-from combat.engine import by_hand, loot, order, placing
+from combat.engine import by_hand, groups, loot, order, placing
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.handling import Drop, Give, Take
 from combat.engine.actions.morale import CheckMorale, DeclineMorale
@@ -106,7 +106,7 @@ def random_intent(fight, rng):
             random_move(fight, rng, actor),
             *[random_handling(fight, rng, actor)] * 2,
             Seat(vehicle=rng.choice([0, *(figure.number for figure in fight.present if figure.inanimate)]), **other),
-            rng.choice([CheckMorale, DeclineMorale])(group=anyone.row.group),
+            rng.choice([CheckMorale, DeclineMorale])(group=next(iter(groups.shaken(fight)), 0)),
         ]
     )
 

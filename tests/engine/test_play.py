@@ -63,6 +63,10 @@ def test_assessing_refusing_or_lacking_a_die_changes_nothing_and_every_intent_is
         game.set(named(game, "Okafor").weapon.row, jammed=True)
         if number % 4 >= 2:
             corner(game)
+        if number % 3 == 0:
+            game.set(named(game, "Lindqvist").row, vehicle=named(game, "Truck").number)
+            game.set(named(game, "Guard 2").row, hex=[7, 5], held_by=named(game, "Guard 1").number)
+            game.settle()
         game.effects.clear()
         for _ in range(120):
             intent, before, logged = random_intent(game, rng), state_of(game), len(game.entries)

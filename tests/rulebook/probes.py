@@ -93,7 +93,8 @@ def sheets(book):
     for levels in ([], ["graze"], ["light"], ["serious"], ["serious"] * 9):
         sheet = Sheet(character, book, [Wound(level=level, location="leg") for level in levels])
         yield sheet.life, sheet.consciousness, sheet.initiative, sheet.wounded
-    yield Sheet(character, book, [Wound(level="serious", location="leg", first_aid="treated")]).initiative
+    treated = Sheet(character, book, [Wound(level="serious", location="leg", first_aid="treated")])
+    yield treated.life, treated.consciousness, treated.initiative
 
 
 def blasts(book):
