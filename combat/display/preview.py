@@ -1,17 +1,53 @@
 """The odds, as the roll form shows them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from fractions import Fraction
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
 from combat.display.fragments import fragment, joined
 from combat.display.tags import exact_percent, percent
+from combat.rules.blast import caught_check
 from combat.rules.dice import D10
 from combat.rules.odds import OUTCOMES, Bar, Odds, success_chance
 from combat.rules.result import Check, Impact, Modifier
-from combat.rules.terms import Kind, Purpose
+from combat.rules.situation import Situation
+from combat.rules.tables import Rulebook
+from combat.rules.terms import Kind, Outcome, Purpose, Ring, counted
+
+# In a blast, those who are less likely than this to be hit fold away.
+_SLIGHT = Fraction(2, 100)
+# What a single roll is for, where that is more than "to succeed".
+_AIMS = {
+    Kind.FIRE: "to hit",
+    Kind.MELEE: "to hit",
+    Kind.GRAPPLE: "to take hold",
+    Kind.BLAST: "to land on target",
+    Kind.UNJAM: "to clear it",
+    Kind.BREAK_FREE: "to break free",
+    Kind.MORALE: "to stand firm",
+    Kind.FIRST_AID: "to treat it",
+}
+_OF_A_THROW = {
+    **OUTCOMES,
+    "hit": "On target",
+    "miss": "Wide",
+    "fumble_no_effect": "Fumble, wide",
+    "fumble_jammed": "Dud, jam",
+    "fumble_broken": "Dud, broken",
+}
+
+
+class OddsView(NamedTuple):
+    """What the odds are of, and how to show them."""
+
+    situation: Situation
+    book: Rulebook
+    waived: Collection[str]
+    rules_url: str
+    # A word for each figure whom the attacker would not wish to hit, such as "friend".
+    company: Mapping[int, str]
 
 
 class _Verdict(NamedTuple):
@@ -33,6 +69,7 @@ class _Shown(NamedTuple):
     rules_url: str
     # One of many, so its modifiers are folded away.
     folded: bool
+    company: str
 
 
 class _Slice(NamedTuple):
@@ -41,6 +78,26 @@ class _Slice(NamedTuple):
     percent: str
     exact: str
     share: str
+
+
+class _Exposed(NamedTuple):
+    """One figure's chances in a blast."""
+
+    figure: int
+    name: str
+    company: str
+    where: str
+    chance: str
+    exact: str
+    slices: tuple[_Slice, ...]
+    # His own roll, in the ring where he is most likely to be caught.
+    roll: _Shown
+
+
+class _Blast(NamedTuple):
+    likely: tuple[_Exposed, ...]
+    slight: tuple[_Exposed, ...]
+    slight_summary: str
 
 
 def _needs(check: Check) -> str:
@@ -67,54 +124,78 @@ def _impact_verdict(impact: Impact) -> _Verdict:
     return _Verdict(impact.figure, impact.name, f"CR {impact.rating}", chance, impact.modifiers)
 
 
-def _single_roll(odds: Odds, aim: str) -> list[_Verdict]:
-    return [_check_verdict(odds, odds.checks[0], "", success_chance(odds.checks), aim)]
-
-
-def _exchange(odds: Odds) -> list[_Verdict]:
+def _verdicts(kind: Kind, odds: Odds) -> list[list[_Verdict]]:
+    """For each bar, those that stand above it."""
+    if kind == Kind.COLLISION:
+        return [[_impact_verdict(impact)] for impact in odds.impacts]
+    if kind in (Kind.AREA_FIRE, Kind.CROSSING):
+        return [[_check_verdict(odds, check, check.name, check.chance, "to hit")] for check in odds.checks]
+    aim, chance = _AIMS.get(kind, "to succeed"), success_chance(odds.checks)
     if len(odds.checks) == 1:
-        return _single_roll(odds, "to hit")
-    strike, block = odds.checks
+        return [[_check_verdict(odds, odds.checks[0], "", chance, aim)]]
+    attack, block = odds.checks
     return [
-        _check_verdict(odds, strike, "Strike", success_chance(odds.checks), "to hit, unblocked"),
-        _check_verdict(odds, block, "Block", block.chance, "to block"),
+        [
+            _check_verdict(odds, attack, "Grapple" if kind == Kind.GRAPPLE else "Strike", chance, f"{aim}, unblocked"),
+            _check_verdict(odds, block, "Block", block.chance, "to block"),
+        ]
     ]
 
 
-def _verdicts(kind: Kind, odds: Odds) -> list[list[_Verdict]]:
-    """For each bar, those that stand above it."""
-    match kind:
-        case Kind.FIRE:
-            return [_single_roll(odds, "to hit")]
-        case Kind.BLAST:
-            return [_single_roll(odds, "to land on target"), *([] for _ in odds.bars[1:])]
-        case Kind.AREA_FIRE | Kind.CROSSING:
-            return [[_check_verdict(odds, check, check.name, check.chance, "to hit")] for check in odds.checks]
-        case Kind.MELEE | Kind.GRAPPLE:
-            return [_exchange(odds)]
-        case Kind.COLLISION:
-            return [[_impact_verdict(impact)] for impact in odds.impacts]
-        case Kind.UNJAM:
-            return [_single_roll(odds, "to clear it")]
-        case Kind.TASK | Kind.BREAK_FREE | Kind.MORALE | Kind.FIRST_AID:
-            return [_single_roll(odds, "to succeed")]
-        case _:
-            assert_never(kind)
-
-
-def _bar_html(bar: Bar) -> SafeString:
-    slices = (
-        _Slice(key, OUTCOMES[key], percent(part), exact_percent(part), f"{float(part):.4f}")
+def _slices(bar: Bar, labels: Mapping[str, str] = OUTCOMES) -> tuple[_Slice, ...]:
+    return tuple(
+        _Slice(key, labels[key], percent(part), exact_percent(part), f"{float(part):.4f}")
         for key, part in bar.chances.items()
     )
-    return fragment("roll/bar.html", tuple(slices))
 
 
-def odds_html(kind: Kind, odds: Odds, waived: Collection[str], rules_url: str) -> SafeString:
+def _shown(verdict: _Verdict, view: OddsView, folded: bool = False, company: str = "") -> _Shown:
+    own = tuple(item.key for item in verdict.modifiers if f"{verdict.figure}:{item.key}" in view.waived)
+    return _Shown(verdict, own, view.rules_url, folded, company)
+
+
+def _chance_of_hit(bar: Bar) -> Fraction:
+    return 1 - bar.chances.get(Outcome.MISS, Fraction(0))
+
+
+def _exposed(odds: Odds, bar: Bar, view: OddsView) -> _Exposed:
+    assert bar.exposed is not None
+    figure, chance = view.situation.exposed[bar.exposed], _chance_of_hit(bar)
+    ring = figure.ring or Ring.OUTER
+    check = caught_check(figure, ring, view.book)
+    roll = _shown(_check_verdict(odds, check, "", check.chance, f"to be hit in the {ring} ring"), view)
+    where = f"{ring} ring" if figure.ring else "if it misses"
+    company = view.company.get(figure.key, "")
+    return _Exposed(figure.key, figure.name, company, where, percent(chance), exact_percent(chance), _slices(bar), roll)
+
+
+def _blast_html(odds: Odds, view: OddsView) -> SafeString:
+    """The throw, then everyone whom it may hit: friends first, and the likeliest first."""
+    ((verdict,),) = _verdicts(Kind.BLAST, odds)
+    likely: list[_Exposed] = []
+    slight: list[_Exposed] = []
+    for bar in sorted(filter(_chance_of_hit, odds.bars[1:]), key=_chance_of_hit, reverse=True):
+        (likely if _chance_of_hit(bar) >= _SLIGHT else slight).append(_exposed(odds, bar, view))
+    likely.sort(key=lambda figure: not figure.company)
+    summary = f"{counted(len(slight), 'other' if likely else 'figure')} under {percent(_SLIGHT)}"
+    if spared := [figure.name for figure in slight if figure.company]:
+        summary += f", including {', '.join(spared)}"
+    return joined(
+        [
+            fragment("roll/check.html", _shown(verdict, view)),
+            fragment("roll/bar.html", _slices(odds.bars[0], _OF_A_THROW)),
+            fragment("roll/blast.html", _Blast(tuple(likely), tuple(slight), summary)),
+        ]
+    )
+
+
+def odds_html(odds: Odds, view: OddsView) -> SafeString:
+    if view.situation.kind == Kind.BLAST:
+        return _blast_html(odds, view)
     pieces = []
-    for verdicts, bar in zip(_verdicts(kind, odds), odds.bars, strict=True):
+    for verdicts, bar in zip(_verdicts(view.situation.kind, odds), odds.bars, strict=True):
         for verdict in verdicts:
-            own = tuple(item.key for item in verdict.modifiers if f"{verdict.figure}:{item.key}" in waived)
-            pieces.append(fragment("roll/check.html", _Shown(verdict, own, rules_url, folded=len(odds.bars) > 2)))
-        pieces.append(_bar_html(bar))
+            shown = _shown(verdict, view, len(odds.bars) > 2, view.company.get(verdict.figure, ""))
+            pieces.append(fragment("roll/check.html", shown))
+        pieces.append(fragment("roll/bar.html", _slices(bar)))
     return joined(pieces)

@@ -11,10 +11,23 @@ from campaign.forms.fields import MeasureField, WholeField
 from campaign.models.fields import NAME_LENGTH
 from campaign.terms import Term
 from combat.rules.cache import MEGABYTE, cached
+from combat.rules.hexes import Hex
 
 Choices = Iterable[tuple[Any, str]]
 
 _GONE = {"invalid_choice": "That is not one of the choices here."}
+
+
+class PlaceField(forms.RegexField):
+    """A hex, as "column,row"."""
+
+    def __init__(self, **options: Any) -> None:
+        messages = {"invalid": "Click a hex on the map, or type its column and row, such as 7,4."}
+        super().__init__(r"^[0-9]{1,3} *, *[0-9]{1,3}$", error_messages=messages, strip=True, **options)
+
+    def clean(self, value: Any) -> Hex | None:
+        name = super().clean(value)
+        return Hex.named(name) if name else None
 
 
 @cached(MEGABYTE)

@@ -9,27 +9,32 @@ from typing import Any, NamedTuple, Self
 from django import forms
 from django.forms.utils import ErrorDict
 
-from campaign.models.character import SKILLS
-from campaign.names import sort_key
+from campaign.forms.base import sentence
 from campaign.terms import RefusedError, plain
 from combat.engine import pace, tactics
 from combat.engine.actions.attack import Attack
 from combat.engine.actions.roll import Roll
-from combat.engine.actions.task import NO_SKILL_NEEDED
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
-from combat.engine.kinds import roll_of, usual_kind
+from combat.engine.intent import Offer
+from combat.engine.kinds import intent_of, roll_of, usual_kind
 from combat.engine.play import Assessment, assess
-from combat.forms import fields
-from combat.forms.roll import FIRING, Data, RollForm, as_data, kind_in
+from combat.forms import fields, roll_choices
+from combat.forms.offers import OfferedRolls
+from combat.forms.roll import FIRING, STRIKING, Data, RollForm, as_data, kind_in
+from combat.forms.roll_choices import GRAPPLE
 from combat.models import Entry
 from combat.rules.terms import Kind, Posture
 
+# The kinds that the GM fills in. Any other roll comes ready-made, as one of a figure's offers.
+_FILLED_IN = (*FIRING, *STRIKING, Kind.COLLISION, Kind.TASK, Kind.UNJAM)
 # State that stays set. Setting it to what it is already is no choice, and must not be replayed as one.
 _STATE = ("attacker_movement", "target_movement", "target_posture")
 # What the map knows of a collision, apart from the mover's speed, which stays in view.
 _BY_MAP = ("target_movement", "target_speed", "attacker_heading", "target_struck_on")
-_ALWAYS_CHOSEN = {"actor", "target", "weapon"}
+_ALWAYS_CHOSEN = {"actor", "target", "weapon", "place"}
+# Beside the target's own fields, and what the map says.
+_PER_TARGET = ("higher", "close_combat", "inner")
 # What a tactic may choose that is no roll, by the intent's kind.
 _INSTEAD = {
     "move": "move",
@@ -52,29 +57,40 @@ class Advice(NamedTuple):
     instead: str
 
 
-def _listed(figures: list[Figure]) -> list[tuple[int, str]]:
-    return [
-        (figure.number, f"{figure.label} ({figure.sheet.fallen})" if figure.sheet.fallen else figure.label)
-        for figure in figures
-    ]
+def tab_of(kind: Kind) -> Kind:
+    return Kind.MELEE if kind == Kind.GRAPPLE else kind
 
 
 def _acting(fight: Fight, data: Data) -> tuple[Figure, Kind]:
     actor = fight.numbered(data.get("actor")) or fight.up or next(iter(fight.present), None)
     if actor is None:
         raise RefusedError("there is nobody in the encounter")
-    return actor, kind_in(data) or usual_kind(actor)
+    kind = kind_in(data) or usual_kind(actor)
+    return actor, Kind.GRAPPLE if kind == Kind.MELEE and data.get("weapon") == GRAPPLE else kind
 
 
 def data_for(intent: Roll) -> Data:
     """The form as it would be sent for an intent."""
     values = {name: getattr(intent, name) for name in type(intent).model_fields}
+    auto = " ".join(name for name in values if name not in intent.model_fields_set)
     values |= {
         "own_attacker_value": intent.own_attacker_value or None,
         "own_target_value": intent.own_target_value or None,
     }
-    auto = " ".join(name for name in values if name not in intent.model_fields_set)
+    if intent.kind == Kind.GRAPPLE:
+        values["weapon"] = GRAPPLE
+    elif intent.kind not in _FILLED_IN:
+        values["offer"] = Offer("", intent).key
     return Data(as_data({**values, "kind": intent.kind, "auto": auto}))
+
+
+def _data_for_offer(fight: Fight, figure: Figure, kind: Kind, asked: Data) -> Data:
+    """The form's `actor` is the figure whose offer it is. Another may make the roll, as when he crosses an area."""
+    data = data_for(roll_of(kind).usual(fight, figure))
+    data["offer"] = str(asked.get("offer", ""))
+    if asked.get("secret"):
+        data["secret"], data["auto"] = "on", str(data["auto"]).replace("secret", "")
+    return data
 
 
 class FightRollForm(RollForm):
@@ -85,12 +101,9 @@ class FightRollForm(RollForm):
         self.actor, kind = _acting(fight, data)
         super().__init__(kind, fight.book, Data(dict(data.lists())))
         self.by_map = pace.follows_map(fight, self.actor)
-        self._add_figures()
-        self._add_means()
-        self.add_choices()
-        if kind == Kind.TASK:
-            self.add("chips", "free", fields.flag("Takes no action"))
-        self.add("chips", "secret", fields.flag("Secret"))
+        self.on_map = bool(fight.encounter.columns and self.actor.hex)
+        self.offered: OfferedRolls | None = None
+        self._add_fields()
         self._auto = set(str(self.data.get("auto", "")).split()) - _ALWAYS_CHOSEN
         if intent and not self.withdrawn:
             # Nothing was typed, so there is nothing to check.
@@ -103,7 +116,7 @@ class FightRollForm(RollForm):
 
     @classmethod
     def fresh(cls, fight: Fight, asked: Data) -> Self:
-        """Takes at most the actor, the kind, the target and secrecy from `asked`, and fills in the rest."""
+        """Takes at most the actor, the kind, the target or offer, and secrecy from `asked`. Fills in the rest."""
         actor, kind = _acting(fight, asked)
         advice, intent = None, None
         # An action that is under way keeps what the GM chose for it.
@@ -111,7 +124,12 @@ class FightRollForm(RollForm):
         if undecided and tactics.plays_himself(actor):
             chosen, reason = tactics.choose(fight, actor)
             intent = chosen if isinstance(chosen, Roll) else None
-            advice = Advice(tactics.tactic_of(actor).label, reason, "" if intent else _INSTEAD[chosen.kind])
+            instead = "" if intent else _INSTEAD.get(chosen.kind, chosen.kind.replace("_", " "))
+            advice = Advice(tactics.tactic_of(actor).label, reason, instead)
+        if intent is None and kind not in _FILLED_IN:
+            form = cls(fight, _data_for_offer(fight, actor, kind, asked))
+            form.advice = advice
+            return form
         intent = intent or roll_of(kind).usual(fight, actor, fight.numbered(asked.get("target")))
         if asked.get("secret"):
             intent = intent.model_copy(update={"secret": True})
@@ -123,34 +141,94 @@ class FightRollForm(RollForm):
         """What the map knows is folded away under More."""
         super().add("more" if self.by_map and name in _BY_MAP else section, name, field, note)
 
+    @property
+    def tab(self) -> Kind:
+        return tab_of(self.kind)
+
+    def _add_fields(self) -> None:
+        choices = roll_choices.figures([self.actor] if self.correcting else self.fight.present)
+        self.add("head", "actor", fields.choice("Acting", choices, int))
+        if self.kind in _FILLED_IN:
+            self._add_figures()
+            self._add_means()
+        else:
+            self._add_offers()
+        self.add_choices()
+        if self.kind == Kind.TASK:
+            self.add("chips", "free", fields.flag("Takes no action"))
+        elif self.kind == Kind.AREA_FIRE:
+            self._add_holding()
+        self.add("chips", "secret", fields.flag("Secret"))
+
+    def _add_offers(self) -> None:
+        corrected = intent_of(self.correcting) if self.correcting else None
+        offered = OfferedRolls(self.fight, self.actor, self.kind, str(self.data.get("offer", "")), corrected)
+        if offered.chosen:
+            self.data["offer"] = offered.chosen.key
+        if offered.heading:
+            choices = [(offer.key, offer.label) for offer in offered.offers]
+            self.add("main", "offer", fields.choice(offered.heading, choices, required=False))
+        for name, terms in offered.open_terms().items():
+            self.add("main", name, fields.term(name.replace("_", " ").capitalize(), terms, required=False))
+        self.offered = offered
+
     def _add_figures(self) -> None:
-        kind, actor = self.kind, self.actor
-        present = _listed(self.fight.present)
-        others = [choice for choice in present if choice[0] != actor.number]
-        self.add("head", "actor", fields.choice("Acting", _listed([actor]) if self.correcting else present, int))
-        mapped = bool(self.fight.encounter.columns and actor.hex)
+        kind = self.kind
+        others = roll_choices.figures([figure for figure in self.fight.present if figure is not self.actor])
         if kind == Kind.AREA_FIRE:
             self.add("figures", "targets", fields.several("In the area", others, int))
             self.add("lists", "crossing", fields.several("Entering or leaving the area", others, int))
-            if mapped:
-                self.add("main", "target", fields.choice("Centred on", others, int, required=False))
+            if self.on_map:
+                self._add_spot("Centred on", others)
+        elif kind == Kind.BLAST:
+            self._add_spot("Aimed at", others)
+            self._add_rings()
         elif kind not in (Kind.TASK, Kind.UNJAM):
             self.add("main", "target", fields.choice("Target", others, int))
             section = "main" if kind == Kind.COLLISION else "more"
             self.add(section, "target_movement", self.movement_field("Target is", "target"))
             self.add("more", "target_posture", fields.term("Target's posture", Posture, required=False))
-        if kind in FIRING and mapped:
+        if kind in (Kind.FIRE, Kind.AREA_FIRE) and self.on_map:
             label = "Radius of the area (m)" if kind == Kind.AREA_FIRE else "Radius if blind (m)"
             self.add("more", "zone_m", fields.measure(label, high=1000, required=False))
         if issubclass(roll_of(kind), Attack):
             self.add("lists", "bystanders", fields.several("Bystanders", others, int))
 
+    def _add_spot(self, label: str, others: list[tuple[int, str]]) -> None:
+        """A figure, or on a map a hex in his place."""
+        choices = [*others, ("", "A hex" if self.on_map else "A spot")]
+        self.add("main", "target", fields.choice(label, choices, int, required=False))
+        if self.on_map:
+            widget = forms.TextInput(attrs={"placeholder": "Click the map"})
+            self.add("main", "place", fields.PlaceField(label="Or a hex", required=False, widget=widget))
+        if not self.data.get("target") or (self.on_map and self.data.get("place")):
+            self.data["target"] = ""
+
+    def _add_rings(self) -> None:
+        """A map says who is in them, unless the blast is aimed at someone who is not on it."""
+        present = self.fight.present
+        if self.on_map and all(figure.hex for figure in present):
+            return
+        section, where = ("lists", ", off the map") if self.on_map else ("figures", "")
+        for name in ("inner", "outer"):
+            label = f"In the {name} ring{where}"
+            self.add(section, name, fields.several(label, roll_choices.figures(present), int))
+
+    def _add_holding(self) -> None:
+        name = fields.text("Name of the area", placeholder="the doorway")
+        self.add("more" if self.on_map else "main", "area", name)
+        if any(weapon.item.rate_of_fire > 1 for weapon in roll_of(self.kind).weapons(self.actor)):
+            self.add("chips", "keep_firing", fields.flag("Keep firing"))
+
     def _add_means(self) -> None:
         if self.kind == Kind.TASK:
-            self.add("main", "skill", fields.choice("Skill", self._skills()))
+            self.add("main", "skill", fields.choice("Skill", roll_choices.skills(self.actor)))
             return
+        if self.kind == Kind.GRAPPLE and self.data.get("weapon", "0") == "0":
+            self.data["weapon"] = GRAPPLE
         if self.kind != Kind.COLLISION:
-            self.add("main", "weapon", fields.choice("Weapon", self._weapons(), int))
+            weapons = roll_choices.weapons(self.actor, self.kind)
+            self.add("main", "weapon", fields.choice("Weapon", weapons, roll_choices.weapon_number))
         if self.kind == Kind.UNJAM:
             return
         if self.by_map:
@@ -159,40 +237,33 @@ class FightRollForm(RollForm):
             movement = self.movement_field("Movement", "firer", widget=forms.RadioSelect)
             self.add("movement", "attacker_movement", movement)
 
-    def _weapons(self) -> list[tuple[int, str]]:
-        choices = []
-        for weapon in roll_of(self.kind).weapons(self.actor):
-            choices.append((weapon.number, " ".join(filter(None, [weapon.name, weapon.ammunition, weapon.trouble]))))
-        if self.kind == Kind.MELEE:
-            choices.append((0, "Bare hands"))
-        elif not choices:
-            choices.append((0, "None"))
-        return choices
-
-    def _skills(self) -> list[tuple[str, str]]:
-        character = self.actor.sheet.character
-        choices = [(NO_SKILL_NEEDED, "None needed")]
-        for name in sorted({*character.skills, *SKILLS}, key=sort_key):
-            level = character.skill(name)
-            choices.append((name, f"{name} {'unskilled' if level is None else level}"))
-        return [*choices, ("?", "Another: unskilled")]
-
     def clean(self) -> dict[str, Any]:
         data = super().clean()
-        if self.data.get("kind") != self.kind:
+        if self.data.get("kind") not in (self.kind, self.tab):
             self.add_error(None, "Choose a kind of action.")
+        elif self.offered and self.offered.refusal:
+            self.errors.pop("offer", None)
+            self.add_error(None, sentence(self.offered.refusal))
         for name in ("target", "targets", "bystanders"):
             if name in self.errors and str(self.actor.number) in self.data.getlist(name):
                 self.errors[name] = self.error_class([f"{self.actor.label} cannot be his own target."])
             elif name in self.errors and not self.data.getlist(name):
                 self.errors[name] = self.error_class(["Choose at least one figure."])
+        aimed = any(self.data.get(name) for name in ("place", "target", "targets", "area"))
+        if "place" in self.fields and not aimed:
+            self.add_error("place", "Click a hex on the map, or choose a figure.")
         return data
 
     def _chosen(self) -> Roll:
         """From the fields that are valid, so that the rest of a faulty form still follows the fight."""
         kind = roll_of(self.kind)
-        valid = {name: value for name, value in self.cleaned_data.items() if value is not None}
+        # Level ground is a choice too.
+        valid = {name: value for name, value in self.cleaned_data.items() if value is not None or name == "higher"}
         valid |= {"actor": self.actor.number, "waived": self.waived}
+        if self.offered:
+            given = self.offered.intent.model_dump(exclude_unset=True, exclude={*self.fields, "waived"} - {"actor"})
+            valid = {name: value for name, value in valid.items() if name != "offer"} | given
+            self._auto -= given.keys()
         by_hand = kind.model_validate({name: value for name, value in valid.items() if name not in self._auto})
         suggested = by_hand.suggestions(self.fight)
         following = {name for name in self._auto if name in suggested}
@@ -220,13 +291,14 @@ class FightRollForm(RollForm):
         for name in ("attacker_movement", "attacker_speed"):
             if self.by_map and name in following:
                 self.notes[name] = "by map"
-        if self.kind == Kind.FIRE and (weapon := self.intent.carried(self.fight)):
+        if "careful_aim" in self.fields and (weapon := self.intent.carried(self.fight)):
             self.note_aim(weapon.facts())
 
     @property
     def per_target(self) -> str:
         """The fields that go back to following the fight when the target changes."""
-        return " ".join(name for name in self.fields if name.startswith("target_") or name in self.from_map)
+        names = {*_PER_TARGET, *self.from_map}
+        return " ".join(name for name in self.fields if name.startswith("target_") or name in names)
 
     def weigh(self) -> Assessment:
         return assess(self.fight, self.intent, paid=bool(self.correcting))

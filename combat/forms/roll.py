@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from decimal import Decimal
-from typing import Any, assert_never
+from typing import Any
 
 from django import forms
 from django.utils.datastructures import MultiValueDict
@@ -14,14 +14,15 @@ from campaign.terms import Location, RefusedError
 from combat.engine.play import Assessment
 from combat.forms import fields
 from combat.rules.fire import aim_row
+from combat.rules.hexes import Hex
 from combat.rules.situation import Weapon
 from combat.rules.tables import MODIFIER_TABLES, Rulebook
 from combat.rules.terms import Face, Heading, Kind, Movement, signed
 
 Data = MultiValueDict[str, str]
 
-TABS = {Kind.FIRE: "Fire", Kind.AREA_FIRE: "Area", Kind.MELEE: "Strike", Kind.COLLISION: "Collide", Kind.TASK: "Task"}
-FIRING = (Kind.FIRE, Kind.AREA_FIRE)
+FIRING = (Kind.FIRE, Kind.AREA_FIRE, Kind.BLAST)
+STRIKING = (Kind.MELEE, Kind.GRAPPLE)
 
 _MOVEMENTS = {**dict(Movement.choices()), Movement.STATIONARY: "Still", Movement.VEHICLE_EVADING: "Evading"}
 
@@ -41,7 +42,9 @@ def as_data(values: Mapping[str, Any]) -> dict[str, list[str]]:
     """Python values as a browser would send them."""
     data: dict[str, list[str]] = {}
     for name, value in values.items():
-        if isinstance(value, list | tuple):
+        if isinstance(value, Hex):
+            data[name] = [f"{value.column},{value.row}"]
+        elif isinstance(value, list | tuple):
             data[name] = [_as_sent(item) for item in value]
         elif value is None or value is False:
             data[name] = []
@@ -98,21 +101,17 @@ class RollForm(forms.Form):
         return fields.choice(label, choices, Movement, required=False, **options)
 
     def add_choices(self) -> None:
-        match self.kind:
-            case Kind.FIRE | Kind.AREA_FIRE | Kind.BLAST:
-                self._add_fire()
-            case Kind.MELEE | Kind.GRAPPLE:
-                self._add_melee()
-            case Kind.COLLISION:
-                self._add_collision()
-            case Kind.TASK:
-                self._add_task()
-            case Kind.UNJAM | Kind.CROSSING | Kind.BREAK_FREE | Kind.MORALE | Kind.FIRST_AID:
-                pass
-            case _:
-                assert_never(self.kind)
+        """Any other kind of roll has only the GM's own modifier."""
+        if self.kind in FIRING:
+            self._add_fire()
+        elif self.kind in STRIKING:
+            self._add_melee()
+        elif self.kind == Kind.COLLISION:
+            self._add_collision()
+        elif self.kind == Kind.TASK:
+            self._add_task()
         self._add_own_modifiers("attacker", "Your own modifier")
-        if self.kind == Kind.MELEE:
+        if self.kind in STRIKING:
             self._add_own_modifiers("target", "Own modifier on the block")
         elif self.kind == Kind.COLLISION:
             self._add_own_modifiers("target", "Own modifier on the target's CR")
@@ -152,9 +151,10 @@ class RollForm(forms.Form):
                 called[row.location] = f"{row.location.label.capitalize()} {signed(row.value)}"
             self._keep_offered("called", called, "The location that was called")
             self.add("main", "called", fields.choice("Aim at", called.items(), Location, required=False))
-            self.add("chips", "careful_aim", fields.flag("Careful aim"))
-        else:
+        if self.kind == Kind.AREA_FIRE:
             self.add("main", "bursts", fields.whole("Bursts", 1))
+        else:
+            self.add("chips", "careful_aim", fields.flag("Careful aim"))
         self.add("chips", "hasty", fields.flag("Hasty"), self._harder("hasty"))
         self.add("chips", "blind", fields.flag("Blind"), self._harder("blind"))
         if self.kind == Kind.FIRE:
@@ -174,6 +174,8 @@ class RollForm(forms.Form):
         self.add("grips", "attacker_wrong_hand", fields.flag("Wrong hand"), self.value("wrong_hand"))
         self.add("grips", "attacker_two_weapons", fields.flag("Two weapons"), self.value("two_weapons"))
         self.add("grips", "attacker_one_handed", fields.flag("One hand only"))
+        self.add("grips", "attacker_grounded", fields.flag("On the ground"), self.value("grounded"))
+        self.add("grips", "target_grounded", fields.flag("Defender on the ground"), self.value("grounded"))
         self.add("grips", "target_shield", fields.flag("Defender's shield"), self.value("shield"))
         self.add("grips", "target_wrong_hand", fields.flag("Defender's wrong hand"), self.value("wrong_hand"))
         self.add("grips", "target_one_handed", fields.flag("Defender's one hand only"))

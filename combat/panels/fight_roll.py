@@ -8,19 +8,33 @@ from django.utils.safestring import SafeString
 from campaign.terms import plain
 from combat.display.board import rules_url
 from combat.display.fragments import fragment
-from combat.display.overlay import charge, line_of_fire
+from combat.display.offers import offers_html
+from combat.display.overlay import at_spot, charge, line_of_fire
+from combat.display.progress import progress
+from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.attack import Attack, Firing
+from combat.engine.actions.blast import Blast
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.unjam import Unjam
 from combat.engine.all_shots import shots_left
 from combat.engine.fight import Fight
+from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.forms.fight_roll import FightRollForm
+from combat.models import Side
 from combat.panels.differences import Difference, outcome_of, outcome_told
 from combat.panels.roll import Buttons, RollPanel
 from combat.rules.terms import Kind
 from combat.waiting import has_own_blocker
+
+
+def _company(actor: Figure, other: Figure) -> str:
+    if other is actor:
+        return "himself"
+    if other.inanimate or actor.opposes(other):
+        return ""
+    return "bystander" if Side.NEUTRAL in (actor.row.side, other.row.side) else "friend"
 
 
 class FightPanel(RollPanel[FightRollForm]):
@@ -43,33 +57,56 @@ class FightPanel(RollPanel[FightRollForm]):
         if isinstance(self.intent, Fire) and "aim" in self.objections:
             self.aim_point = self.intent.completed(self.fight).waits_until(self.fight)
             self.entering = False
-        if isinstance(self.intent, Attack) and self.weapon and not form.actor.sheet.fallen:
-            self.trouble = self.weapon.trouble
+        actor, weapon = form.actor, self.weapon
+        if isinstance(self.intent, Attack) and weapon and not (actor.sheet.fallen or actor.row.held_by):
+            # With nothing to reload from, there is no remedy to offer, and the refusal says why.
+            self.trouble = "" if weapon.trouble == "empty" and not weapon.short else weapon.trouble
+
+    @property
+    def _is_empty_area(self) -> bool:
+        return bool(self.form.kind == Kind.AREA_FIRE and self.situation and not self.situation.targets)
+
+    def _verb(self) -> str:
+        if self.form.kind == Kind.GRAPPLE:
+            return "Grapple"
+        if self._is_empty_area:
+            return "Open fire"
+        if isinstance(self.intent, Fire) and self.weapon and self.weapon.item.thrown:
+            return "Throw"
+        return super().buttons().verb
 
     def buttons(self) -> Buttons:
         if self.form.correcting:
             return super().buttons()._replace(correcting=True)
-        actor, weapon, fires = self.form.actor, self.weapon, isinstance(self.intent, Firing)
-        has_whole_action = not actor.sheet.fallen and not actor.shots_fired
-        shot = ""
-        if weapon and actor.shots_fired and self.form.kind == Kind.FIRE:
-            shot = f"Shot {actor.shots_fired + 1} of {weapon.item.rate_of_fire}"
-        return (
-            super()
-            .buttons()
-            ._replace(
-                actor=actor.number,
-                weapon=self.intent.weapon,
-                trouble=self.trouble,
-                aim_point=self.aim_point,
-                can_get_up=has_whole_action and bool(actor.row.down),
-                can_reload=has_whole_action and fires and bool(weapon and weapon.short),
-                walled=fires and "wall" in self.objections,
-                shot=shot,
-                shots_left=shots_left(self.fight, self.intent) if isinstance(self.intent, Fire) else 0,
-                offers_block=self._offers_block(),
-            )
+        actor, weapon, intent = self.form.actor, self.weapon, self.intent.completed(self.fight)
+        fires = isinstance(intent, Firing)
+        has_whole_action = not (actor.sheet.fallen or actor.shots_fired or actor.row.held_by)
+        return Buttons(
+            self._verb(),
+            self.entering,
+            actor=actor.number,
+            weapon=intent.weapon,
+            trouble=self.trouble,
+            aim_point=self.aim_point,
+            can_get_up=has_whole_action and bool(actor.row.down),
+            can_reload=has_whole_action and fires and bool(weapon and weapon.short),
+            walled=fires and "wall" in self.objections,
+            progress=progress(self.fight, intent),
+            shots_left=shots_left(self.fight, intent) if isinstance(intent, Fire) else 0,
+            offers_block=self._offers_block(),
+            needs_dice=not self._is_empty_area,
         )
+
+    def offers(self) -> SafeString:
+        if self.entering:
+            return super().offers()
+        return offers_html(self.fight, self.actor, shown=self.tabs())
+
+    def company(self) -> dict[int, str]:
+        if not (self.situation and isinstance(self.intent, AtSpot)):
+            return {}
+        exposed = self.fight.among(profile.key for profile in self.situation.exposed)
+        return {figure.number: word for figure in exposed if (word := _company(self.actor, figure))}
 
     def _offers_block(self) -> bool:
         odds = self.assessment.odds if self.assessment else None
@@ -85,6 +122,9 @@ class FightPanel(RollPanel[FightRollForm]):
             hints.append(f"A charge of {plain(route.metres)} m.")
         if self.weapon and self.trouble:
             hints.append(f"The {self.weapon.name} is {self.trouble}.")
+        if self._is_empty_area:
+            until = f"until {self.actor.label}'s next action"
+            hints.append(f"Nobody is in the area. Whoever enters or leaves it is fired at, {until}.")
         if self.situation and self.situation.bystanders:
             hints.append(f"Bystanders: {', '.join(profile.name for profile in self.situation.bystanders)}.")
         return hints
@@ -113,25 +153,33 @@ class FightPanel(RollPanel[FightRollForm]):
 
     def overlay(self) -> SafeString:
         ground, intent, actor = Ground(self.fight), self.intent, self.form.actor
+        bystanders = self.fight.among(self.form.from_map.get("bystanders", ()))
+        marked = [place for figure in bystanders if (place := figure.hex)]
+        if isinstance(intent, AtSpot):
+            return at_spot(self.fight, intent.completed(self.fight), marked)
         target = intent.opponent(self.fight)
-        ends = ground.ends(actor, target)
+        ends = ground.ends(self.fight.figure(intent.actor), target)
         if ends is None:
             return super().overlay()
         if self.assessment and (route := self.assessment.route) and route.steps:
             return charge(route.path, ends[1])
-        zone = None
-        if isinstance(intent, Firing) and (intent.blind or intent.kind == Kind.AREA_FIRE):
-            zone = ground.radius(intent.zone_m)
-        bystanders = self.fight.among(self.form.from_map.get("bystanders", ()))
-        marked = [place for figure in bystanders if (place := figure.hex)]
-        return line_of_fire(*ends, marked, zone, ground.wall_between(actor, target))
+        zone = ground.radius(intent.zone_m) if isinstance(intent, Firing) and intent.blind else None
+        return line_of_fire(*ends, marked, zone, isinstance(intent, Attack) and ground.wall_between(actor, target))
 
-    def offers_unjam(self) -> bool:
-        return self.form.kind == Kind.UNJAM or bool(Unjam.weapons(self.form.actor))
+    def tabs(self) -> dict[Kind, bool]:
+        kinds = [Kind.FIRE, Kind.AREA_FIRE, Kind.MELEE, Kind.COLLISION, Kind.TASK]
+        if self.actor.row.held_by:
+            kinds = [Kind.BREAK_FREE, Kind.MELEE]
+        else:
+            if any(weapon.rounds != 0 or weapon.short for weapon in Blast.weapons(self.actor)):
+                kinds.insert(2, Kind.BLAST)
+            if Unjam.weapons(self.actor):
+                kinds.append(Kind.UNJAM)
+        return dict.fromkeys(kinds, False) | {self.form.tab: True}
 
     def drawn(self, present: Fight, touched: bool = False) -> SafeString:
         """`present` is the fight as it is now, which in a correction is not the form's."""
         # While this stays the same, a half-filled form is worth keeping through the GM's other changes.
-        armed = [(figure.number, len(figure.sheet.weapons)) for figure in present.present]
+        armed = [(figure.number, len(figure.weapons), figure.row.held_by) for figure in present.present]
         cast = crc32(repr([present.encounter.up, armed, present.encounter.columns, self.form.by_map]).encode())
         return self.html(fight=present, cast=cast, touched=touched or self.entering)

@@ -9,14 +9,25 @@ from django.utils.safestring import SafeString, mark_safe
 
 from combat.display import controls
 from combat.display.fragments import drawn, fragment, joined
-from combat.display.preview import odds_html
-from combat.forms.calculator import CalculatorForm
+from combat.display.preview import OddsView, odds_html
+from combat.forms.calculator import KINDS, CalculatorForm
 from combat.forms.dice import Slot, TypedDice
-from combat.forms.roll import TABS, RollForm
+from combat.forms.roll import RollForm
 from combat.rules.result import Result
 from combat.rules.terms import Kind
 
 F = TypeVar("F", bound=RollForm)
+
+# A tab keeps its key whichever others are shown.
+_TABS = {
+    Kind.FIRE: ("Fire", "1"),
+    Kind.AREA_FIRE: ("Area", "2"),
+    Kind.BLAST: ("Blast", "b"),
+    Kind.MELEE: ("Strike", "3"),
+    Kind.COLLISION: ("Collide", "4"),
+    Kind.TASK: ("Task", "5"),
+    Kind.UNJAM: ("Unjam", "6"),
+}
 
 
 class Buttons(NamedTuple):
@@ -31,15 +42,18 @@ class Buttons(NamedTuple):
     can_get_up: bool = False
     can_reload: bool = False
     walled: bool = False
-    shot: str = ""
+    # How far through his action he is, such as "Shot 2 of 3".
+    progress: str = ""
     shots_left: int = 0
     # A player would roll the block.
     offers_block: bool = False
+    needs_dice: bool = True
 
 
 class _Tab(NamedTuple):
     kind: Kind
     label: str
+    key: str
     chosen: bool
 
 
@@ -92,21 +106,30 @@ class RollPanel(Generic[F]):
     def overlay(self) -> SafeString:
         return mark_safe("")
 
-    def offers_unjam(self) -> bool:
-        return True
+    def tabs(self) -> dict[Kind, bool]:
+        """The kinds that have a tab, and whether the form is on it."""
+        raise NotImplementedError
+
+    def offers(self) -> SafeString:
+        return mark_safe("")
+
+    def company(self) -> dict[int, str]:
+        """A word for each figure whom the attacker would not wish to hit."""
+        return {}
 
     def preview(self) -> dict[str, str]:
         form = self.form
         errors = {name: " ".join(map(str, messages)) for name, messages in form.errors.items()}
         pieces = self.remarks()
-        if self.assessment and self.assessment.odds:
-            pieces.append(odds_html(form.kind, self.assessment.odds, form.waived, self.rules_url))
+        if self.assessment and self.assessment.odds and self.situation:
+            view = OddsView(self.situation, form.book, form.waived, self.rules_url, self.company())
+            pieces.append(odds_html(self.assessment.odds, view))
         else:
             problems = _Problems(self.problems(errors), form.waived)
             pieces.append(mark_safe(render_to_string("roll/problems.html", {"it": problems})))
         state = json.dumps({**self.state(), "errors": errors})
         pieces.append(format_html('<template data-state="{}">{}</template>', state, self.overlay()))
-        return {"odds": joined(pieces), "buttons": fragment("roll/buttons.html", self.buttons())}
+        return {"odds": joined(pieces), "buttons": fragment("roll/buttons.html", self.buttons()) + self.offers()}
 
     def _section(self, names: list[str]) -> SafeString:
         form = self.form
@@ -122,8 +145,9 @@ class RollPanel(Generic[F]):
         )
 
     def _tabs(self) -> SafeString:
-        labels = {**TABS, Kind.UNJAM: "Unjam"} if self.offers_unjam() else TABS
-        tabs = tuple(_Tab(kind, label, kind == self.form.kind) for kind, label in labels.items())
+        tabs = tuple(
+            _Tab(kind, *_TABS.get(kind, (kind.label.capitalize(), "")), chosen) for kind, chosen in self.tabs().items()
+        )
         return fragment("roll/tabs.html", _Tabs(tabs, self.tab_parameter, self.tab_includes))
 
     def html(self, **context: Any) -> SafeString:
@@ -144,3 +168,6 @@ class CalculatorPanel(RollPanel[CalculatorForm]):
     template = "roll/calculator_form.html"
     tab_parameter = "switch"
     tab_includes = "#roll"
+
+    def tabs(self) -> dict[Kind, bool]:
+        return {kind: kind == self.form.kind for kind in KINDS}

@@ -17,19 +17,20 @@ from combat.engine import all_shots, autoplay
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.roll import Roll
-from combat.engine.actions.take_aim import TakeAim
+from combat.engine.actions.take_aim import taking_aim
 from combat.engine.corrections import correct
 from combat.engine.fight import Fight
 from combat.engine.history import History
 from combat.engine.kinds import intent_of
 from combat.engine.play import play
 from combat.forms.dice import TypedDice
-from combat.forms.fight_roll import FightRollForm, data_for
-from combat.forms.roll import Data, as_data
+from combat.forms.fight_roll import FightRollForm, data_for, tab_of
+from combat.forms.roll import Data, as_data, kind_in
 from combat.models import Entry
 from combat.panels.action import action
 from combat.panels.fight_roll import FightPanel
 from combat.rules.dice import Dice, DieNeededError
+from combat.rules.terms import Kind
 from combat.services import corrections, players
 from combat.services.fights import StaleError, perform
 from combat.views import replies
@@ -43,7 +44,7 @@ def _correcting(history: History, entry: Entry, data: Data) -> FightRollForm:
     """Who acted, and in what way, cannot be corrected."""
     situation = entry.story.situation
     assert situation is not None
-    fixed = as_data({"actor": situation.attacker.key, "kind": situation.kind})
+    fixed = as_data({"actor": situation.attacker.key, "kind": tab_of(situation.kind)})
     return FightRollForm(history.before(entry), Data(dict(data.lists()) | fixed), entry)
 
 
@@ -60,6 +61,8 @@ def _sent(fight: Fight, data: Data) -> FightRollForm:
 def form(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     """A fresh form, or with `keep` the one that was sent, drawn again."""
     fight = fight_for(access.gm(request, slug), number)
+    if request.GET.get("kind") and kind_in(request.GET) is None:
+        return replies.reply({}, 422, "There is no such kind of roll.")
     if "keep" not in request.GET:
         return replies.reply({"action": action(fight, request.GET)})
     try:
@@ -89,6 +92,8 @@ def reopen(request: HttpRequest, slug: str, number: int, entry: int) -> HttpResp
         assert isinstance(intent, Roll)
         assert result is not None
         data = data_for(intent.model_copy(update={"secret": roll.secret}))
+        # The entry itself says which offer it was.
+        data.pop("offer", None)
         data.update({die.field: die.shown for die in result.dice})
         panel = FightPanel(_correcting(history, roll, data))
     except RefusedError as refusal:
@@ -125,14 +130,14 @@ def _play(fight: Fight, data: Data, dice: Dice) -> None:
     mode = data.get("mode")
     # Only "Roll now" fires ahead of those whom careful aim lets go first.
     aim_is_due = mode == "dice" and isinstance(intent, Fire) and intent.completed(fight).waits_until(fight) is not None
-    if mode == "all" and isinstance(intent, Fire):
+    if mode == "all" and isinstance(intent, Fire) and intent.kind == Kind.FIRE:
         all_shots.fire_all(fight, intent, RNG, first=dice)
     elif mode == "offer" and isinstance(intent, Strike) and has_own_blocker(fight, intent):
         players.offer_block(fight, intent, TypedDice(data).faces, RNG)
     elif mode != "aim" and not aim_is_due:
         play(fight, intent, dice)
     elif isinstance(intent, Fire):
-        play(fight, TakeAim(shot=intent, overrule=True))
+        play(fight, taking_aim(intent, overrule=True))
     else:
         raise RefusedError("careful aim is only for aimed fire")
 

@@ -6,12 +6,24 @@ export const preview = () => form() && htmx.trigger("#odds", "preview");
 const state = () => JSON.parse($("#odds [data-state]").dataset.state);
 const following = () => new Set(form().elements.auto?.value.split(" "));
 
+// He aims at a figure or a hex, and nobody is in both rings. Returns the names of the lists that this changes.
+function clearOpposite({ name, value, checked }) {
+  const { place, target } = form().elements;
+  if (name === "place" && value) target.value = "";
+  if (name === "target" && value && place) place.value = "";
+  const ring = { inner: "outer", outer: "inner" }[name];
+  const tick = ring && checked && $(`[name=${ring}][value="${value}"]:checked`, form());
+  if (tick) tick.checked = false;
+  return tick ? [ring] : [];
+}
+
 on("input", ({ target }) => {
   if (!target.form || target.form !== form() || target.name === "actor") return;
   if (target.name.startsWith("die-") && !form().elements.entry) return;
   if (form().elements.auto) {
     const names = following();
-    if (target.name === "target") state().perTarget.split(" ").forEach((name) => names.add(name));
+    for (const name of clearOpposite(target)) names.delete(name);
+    if (["target", "place"].includes(target.name)) state().perTarget.split(" ").forEach((name) => names.add(name));
     names.delete(target.name);
     form().elements.auto.value = [...names].join(" ");
   }

@@ -18,9 +18,9 @@ export function pickTarget(number) {
 }
 
 export function cycleTarget(step) {
-  const list = $("#f-target");
-  if (!list?.length) return;
-  const option = list.options[(list.selectedIndex + step + list.length) % list.length];
+  const options = $$("#f-target option").filter(({ value }) => value);
+  if (!options.length) return;
+  const option = options.at((options.findIndex(({ selected }) => selected) + step) % options.length);
   pickTarget(option.value);
   speak(`Target: ${option.text}`);
 }

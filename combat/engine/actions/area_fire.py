@@ -1,6 +1,6 @@
 """Area fire: bursts at everyone in an area, which stays under fire until his next action."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import Field
 
@@ -35,6 +35,14 @@ class AreaFire(AtSpot):
     def suits(cls, weapon: Carried) -> bool:
         return weapon.item.fires and bool(weapon.item.afv)
 
+    @classmethod
+    def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
+        """Once he has kept firing, with the bursts that are left."""
+        volley = super().usual(fight, actor, target)
+        if volley.bursts_fired(fight) and (left := volley.bursts_left(fight)):
+            return volley.model_copy(update={"bursts": left})
+        return volley
+
     def suggestions(self, fight: Fight) -> dict[str, Any]:
         values = super().suggestions(fight)
         if centre := self.opponent(fight):
@@ -67,6 +75,10 @@ class AreaFire(AtSpot):
         """With this weapon, in the action that he has kept going."""
         actor = fight.figure(self.actor)
         return actor.shots_fired if actor.habit.kind == self.kind and actor.row.weapon == self.weapon else 0
+
+    def bursts_left(self, fight: Fight) -> int:
+        weapon = self.carried(fight)
+        return min(weapon.item.rate_of_fire - self.bursts_fired(fight), weapon.most_bursts) if weapon else 0
 
     def shots_with_one(self, fight: Fight) -> Shots:
         weapon, fired = self.carried(fight), self.bursts_fired(fight)
