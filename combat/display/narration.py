@@ -6,31 +6,14 @@ from itertools import groupby
 from typing import assert_never
 
 from campaign.terms import WoundLevel, plain
+from combat.display.arithmetic import Sum, sums_of
 from combat.models import Entry, Words
-from combat.rules.result import Check, Hit, Impact, Modifier, Result
-from combat.rules.situation import Situation
-from combat.rules.terms import FumbleEffect, Kind, Knock, Option, Outcome, Purpose, Ring, counted, signed
+from combat.rules.result import Hit, Impact, Result
+from combat.rules.situation import Profile, Situation
+from combat.rules.terms import FumbleEffect, Kind, Knock, Option, Outcome, Purpose, Ring, counted
 from combat.visibility import Telling
 
 _MANNER = {Option.CAREFUL_AIM: "aimed", Option.HASTY: "hasty", Option.BLIND: "blind", Option.CROWD: "into a crowd"}
-
-
-@dataclass(frozen=True)
-class Sum:
-    """One roll's arithmetic: `lead`, then the modifiers, then `tail`."""
-
-    lead: str
-    modifiers: tuple[Modifier, ...] = ()
-    tail: str = ""
-
-    def __str__(self) -> str:
-        terms = (
-            f"({signed(item.value)} {item.label}: {item.cancelled})"
-            if item.cancelled
-            else f"{signed(item.value)} {item.label}"
-            for item in self.modifiers
-        )
-        return " ".join(filter(None, [self.lead, *terms, self.tail]))
 
 
 @dataclass(frozen=True)
@@ -59,55 +42,88 @@ def _means(telling: Telling, situation: Situation, result: Result) -> str:
         if situation.kind in (Kind.AREA_FIRE, Kind.CROSSING):
             facts.append(counted(situation.bursts, "burst"))
         # The range to a hidden figure would say where he is. Leaving it out for one among others would betray him.
-        if result.band and any(telling.sees(figure.key) for figure in situation.aimed_at):
+        if result.band and (telling.is_gm or any(telling.sees(figure.key) for figure in situation.aimed_at)):
             facts.append(f"{plain(situation.distance)} m, {result.band.lower()} range")
         facts += [manner for option, manner in _MANNER.items() if option in situation.options]
     return f" ({', '.join(filter(None, facts))})" if any(facts) else ""
 
 
-def _sprays(telling: Telling, situation: Situation, result: Result) -> str:
-    names = ", ".join(telling.name(figure.key) for figure in situation.targets if telling.sees(figure.key))
+def _seen(telling: Telling, figures: Iterable[Profile]) -> list[str]:
+    return [telling.name(figure.key) for figure in figures if telling.sees(figure.key)]
+
+
+def _tally(telling: Telling, result: Result) -> str:
     hits = [hit for hit in telling.hits(result) if not hit.stray]
-    tally = counted(len(hits), "hit") if hits else "no hits"
-    area = situation.label or "an area"
+    return counted(len(hits), "hit") if hits else "no hits"
+
+
+def _sprays(telling: Telling, situation: Situation, result: Result) -> str:
+    names, means = ", ".join(_seen(telling, situation.targets)), _means(telling, situation, result)
     if not names:
-        return f"keeps {area} under fire{_means(telling, situation, result)}"
-    deed = f"sprays {names}"
+        return f"keeps {situation.label or 'an area'} under fire{means}"
     if situation.kind == Kind.CROSSING:
-        deed = f"fires on {names}, who crosses {situation.label or 'the area'}"
-    return f"{deed}{_means(telling, situation, result)}: {tally}"
+        return f"fires on {names}, who crosses {situation.label or 'the area'}{means}: {_tally(telling, result)}"
+    where = f" in {situation.label}" if situation.label else ""
+    return f"sprays {names}{where}{means}: {_tally(telling, result)}"
 
 
-def _throws(telling: Telling, situation: Situation, result: Result) -> str:
-    inner = [figure.key for figure in situation.targets if figure.ring == Ring.INNER and telling.sees(figure.key)]
-    verb = "throws" if situation.attacker.weapon.thrown else "fires"
-    at = telling.name(inner[0]) if inner else "a spot"
-    if result.landing is None:
-        lands = "a dud"
-    elif result.outcome == Outcome.HIT:
-        lands = "on target"
-    else:
-        lands = "a fumble, and it lands wide" if result.fumble else "it lands wide"
-    return f"{verb} at {at}{_means(telling, situation, result)}: {lands}"
+def _spot(telling: Telling, situation: Situation) -> str:
+    """A hidden figure's hex is told like any other."""
+    chosen = telling.entry.story.intent
+    target = None if chosen.get("place") else chosen.get("target")
+    others = [figure for figure in situation.targets if figure.key != situation.attacker.key]
+    if aimed_at := _seen(telling, (figure for figure in others if figure.key == target)):
+        return aimed_at[0]
+    near = _seen(telling, sorted(others, key=lambda figure: figure.ring != Ring.INNER))
+    return f"a spot near {near[0]}" if near else "a spot"
+
+
+def _landing(telling: Telling, situation: Situation, result: Result) -> str:
+    landing = result.landing
+    if landing is None:
+        return "a fumble, and a dud"
+    if result.outcome == Outcome.HIT:
+        return "on target"
+    if not result.fumble:
+        return "it lands wide"
+    victim = _seen(telling, situation.bystanders[landing.bystander - 1 : landing.bystander])
+    return f"a fumble, and it lands {f'on {victim[0]}' if victim else 'wide'}"
+
+
+def _blasts(telling: Telling, situation: Situation, result: Result) -> str:
+    at = f"{_spot(telling, situation)}{_means(telling, situation, result)}"
+    tally = f", {_tally(telling, result)}" if result.landing else ""
+    return f"{_looses(situation)} at {at}: {_landing(telling, situation, result)}{tally}"
+
+
+def _looses(situation: Situation) -> str:
+    return "throws" if situation.attacker.weapon.thrown else "fires"
+
+
+def _escapes(telling: Telling, result: Result) -> str:
+    """Those whom a blast reached, and did not hit."""
+    missed = (check for check in result.checks if check.purpose == Purpose.BLAST and not check.passed)
+    names = [telling.name(check.figure) for check in missed if telling.sees(check.figure)]
+    return f"The blast misses {', '.join(names)}." if names else ""
 
 
 def _deed(telling: Telling, situation: Situation, result: Result) -> str:
     attacker = situation.attacker
     target = telling.name(situation.target.key) if situation.target else ""
-    succeeds = result.outcome == Outcome.SUCCESS
+    succeeds, holds = result.outcome == Outcome.SUCCESS, result.outcome == Outcome.HELD
     match situation.kind:
         case Kind.FIRE:
-            return f"fires at {target}{_means(telling, situation, result)}: {result.outcome}"
+            return f"{_looses(situation)} at {target}{_means(telling, situation, result)}: {result.outcome}"
         case Kind.AREA_FIRE | Kind.CROSSING:
             return _sprays(telling, situation, result)
         case Kind.BLAST:
-            return _throws(telling, situation, result)
+            return _blasts(telling, situation, result)
         case Kind.GRAPPLE:
-            return f"grapples {target}: {result.outcome}"
+            return f"grapples {target}, and takes hold" if holds else f"tries to grapple {target}: {result.outcome}"
         case Kind.BREAK_FREE:
             return f"breaks free of {target}" if succeeds else f"struggles with {target}, and is still held"
         case Kind.MORALE:
-            return "stands firm" if succeeds else "loses heart"
+            return f"checks morale, and {'stands firm' if succeeds else 'loses heart'}"
         case Kind.FIRST_AID:
             whose = "a" if situation.opponent.key == attacker.key else f"{target}'s"
             return f"gives first aid to {whose} {situation.label}: {'treated' if succeeds else 'no help'}"
@@ -173,53 +189,20 @@ def _fumble(telling: Telling, situation: Situation, result: Result) -> str:
                 return "It strays, but hits nobody."
             return ""
         case FumbleEffect.JAMMED:
-            return f"The {weapon} is stuck or dropped." if situation.kind == Kind.MELEE else f"The {weapon} jams."
+            by_hand = situation.kind == Kind.MELEE or situation.attacker.weapon.thrown
+            return f"The {weapon} is stuck or dropped." if by_hand else f"The {weapon} jams."
         case FumbleEffect.BROKEN:
             return f"The {weapon} breaks."
         case _:
             assert_never(result.fumble.effect)
 
 
-def _check_sum(situation: Situation, check: Check) -> Sum:
-    assert check.face is not None
-    lead = f"d10 {check.face}"
-    if situation.kind == Kind.AREA_FIRE or check.purpose == Purpose.BLAST:
-        lead = f"{check.name}: {lead}"
-    elif check.purpose == Purpose.BLOCK:
-        lead = f"Block: {lead}"
-    tail = f"= {check.face + check.bonus} against {check.title} {check.difficulty}"
-    if check.botched:
-        tail += f", but a natural {check.face} fails"
-    return Sum(lead, check.modifiers, tail)
-
-
-def _impact_sums(impact: Impact) -> list[Sum]:
-    entries = f": KD {impact.knock_down:02d}, KB {impact.knock_back:02d}" if impact.knock_back >= 0 else ""
-    return [
-        Sum(f"{impact.name}:", impact.modifiers, f"= CR {impact.rating}"),
-        Sum(f"{impact.name} rolls {impact.face:02d} against CR {impact.against}, {impact.column}{entries}"),
-    ]
-
-
-def _sums(telling: Telling, situation: Situation, result: Result) -> list[Sum]:
-    if not telling.is_gm:
-        return [Sum(f"{roll.name}: {roll.face}", roll.modifiers) for roll in telling.own_rolls(situation, result)]
-    sums = [_check_sum(situation, check) for check in result.checks if check.face is not None]
-    sums += [line for impact in result.impacts for line in _impact_sums(impact)]
-    if result.fumble:
-        sums.append(Sum(result.fumble.working))
-    plain_dice = (die for die in result.dice if die.purpose in (Purpose.CROWD, Purpose.VICTIM, Purpose.SCATTER))
-    sums += [Sum(f"{die.label}: {die.shown}") for die in plain_dice]
-    for hit in result.hits:
-        steps = ". ".join(hit.steps)
-        sums.append(Sum(f"{hit.name}: {steps}" if situation.kind in (Kind.AREA_FIRE, Kind.BLAST) else steps))
-    return sums
-
-
 def _outcome(telling: Telling, situation: Situation, result: Result) -> str:
     if situation.kind == Kind.COLLISION:
         knocks = [impact.knock for impact in result.impacts if telling.sees(impact.figure)]
         return max(knocks, key=list(Knock).index)
+    if situation.kind == Kind.AREA_FIRE and not (_seen(telling, situation.targets) or telling.hits(result)):
+        return ""
     if result.outcome:
         return result.outcome
     return Outcome.HIT if telling.hits(result) else Outcome.MISS
@@ -244,14 +227,14 @@ def card_for(telling: Telling) -> Card:
     details = [_impact(telling, impact) for impact in result.impacts if telling.sees(impact.figure)]
     details.append(_fumble(telling, situation, result))
     details += [_hit(telling, hit) for hit in telling.hits(result)]
-    details += aftermath
+    details += [_escapes(telling, result), *aftermath]
     if story.corrects:
         details.append(_spoken(telling, story.words) if telling.is_gm else "This corrects an earlier roll.")
     return Card(
         _headline(telling, situation, result),
         _outcome(telling, situation, result),
         tuple(filter(None, details)),
-        tuple(_sums(telling, situation, result)),
+        tuple(sums_of(telling, situation, result)),
         _credit(telling),
     )
 

@@ -33,9 +33,9 @@ class _Menu(NamedTuple):
     buttons: tuple[_Button, ...]
 
 
-def _playing(figure: Figure, offer: Offer, label: str) -> _Button:
+def _playing(figure: Figure, offer: Offer) -> _Button:
     values = json.dumps({"fighter": figure.number, "offer": offer.key})
-    return _Button(label, values, key=_KEYS.get(offer.intent.kind, ""))
+    return _Button(offer.label, values, key=_KEYS.get(offer.intent.kind, ""))
 
 
 def _menu(figure: Figure, offered: list[Offer]) -> _Menu:
@@ -44,9 +44,7 @@ def _menu(figure: Figure, offered: list[Offer]) -> _Menu:
         # The form lists the others of its kind, each with its odds.
         values = json.dumps({"actor": figure.number, "kind": first.intent.kind})
         return _Menu("", (_Button(f"{first.menu or first.label}…", values, opens=True),))
-    if len(offered) == 1:
-        return _Menu("", (_playing(figure, first, f"{first.menu} {first.label}".strip()),))
-    return _Menu(first.menu, tuple(_playing(figure, offer, offer.label) for offer in offered))
+    return _Menu(first.menu, tuple(_playing(figure, offer) for offer in offered))
 
 
 def offers_html(fight: Fight, figure: Figure, shown: Collection[Kind]) -> SafeString:

@@ -11,13 +11,18 @@ from campaign.terms import Eyesight, Location, WeaponType
 from combat.engine.cost import FREE
 from combat.engine.play import Assessment
 from combat.forms import fields
-from combat.forms.roll import FIRING, Data, RollForm, as_data, kind_in
+from combat.forms.roll import STRIKING, Data, RollForm, as_data, kind_in
 from combat.rules.odds import odds
 from combat.rules.situation import Armour, Extra, Profile, Situation, Weapon
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Kind, Option, Posture
+from combat.rules.terms import Kind, Option, Posture, Ring
 
 MAX_FIGURES = 20
+# In the order of their tabs.
+KINDS = (
+    *(Kind.FIRE, Kind.AREA_FIRE, Kind.BLAST, Kind.MELEE, Kind.GRAPPLE, Kind.BREAK_FREE),
+    *(Kind.COLLISION, Kind.TASK, Kind.UNJAM),
+)
 
 _FIGURE = {
     "strength": 10,
@@ -50,23 +55,32 @@ _START: dict[str, Any] = {
     "weapon_dam": 0,
     "spare_weapon_type": "melee",
     "spare_weapon_dpv": "0.4",
+    "spare_range_m": 18,
+    "blast_thrown": True,
+    "blast_dpv": 1,
+    "blast_range_m": 200,
+    "inner_figures": 1,
+    "outer_figures": 1,
     "armour_value": 0,
     "armour_covers": ["upper_torso", "lower_torso"],
 }
 # Any field's name, but none of those that steer a request.
 _CARRIED = re.compile(r"(?!(kind|switch|keep|mode|waived|entering|token|revision|csrfmiddlewaretoken)$)[a-z_]{1,40}")
 _MOST_CARRIED = 200
+_BLAST_TYPE = WeaponType.HEAVY
+# Fields that a tab shares with the others, though their values would be no use to it.
+_SPARED = {Kind.MELEE: ("weapon_type", "weapon_dpv"), Kind.BLAST: ("range_m",)}
 
 
-def starting_data(kind: Kind) -> Data:
+def starting_data(kind: str) -> Data:
     return switched(Data(as_data({**_START, "kind": Kind.FIRE})), kind)
 
 
-def switched(data: Data, kind: Kind) -> Data:
-    """What was sent from one tab, for another. A gun and a blade share two fields, so the other's wait as spares."""
+def switched(data: Data, kind: str) -> Data:
+    """What was sent from one tab, for another. Values that it must not share wait as spares."""
     values = dict(data.lists())
-    if (kind_in(data) == Kind.MELEE) != (kind == Kind.MELEE):
-        for name in ("weapon_type", "weapon_dpv"):
+    for tab, names in _SPARED.items():
+        for name in names if (kind_in(data) == tab) != (kind == tab) else ():
             values[name], values[f"spare_{name}"] = data.getlist(f"spare_{name}"), data.getlist(name)
     kept = {name: sent for name, sent in values.items() if name != "waived" and not name.startswith("die-")}
     return Data(kept | {"kind": [kind]})
@@ -74,22 +88,32 @@ def switched(data: Data, kind: Kind) -> Data:
 
 class CalculatorForm(RollForm):
     def __init__(self, book: Rulebook, data: Data) -> None:
-        kind = kind_in(data) or Kind.FIRE
+        kind = next((kind for kind in KINDS if kind == data.get("kind")), Kind.FIRE)
         super().__init__(kind, book, Data(dict(data.lists())))
         self.add_choices()
         if kind == Kind.COLLISION:
             self._add_colliders()
             return
         self._add_skill("attacker")
-        if kind in FIRING:
+        if kind == Kind.BREAK_FREE:
+            self.add("attacker", "attacker_strength", fields.whole("Strength"))
+            self.add("attacker", "target_strength", fields.whole("Holder's Strength"))
+        elif kind == Kind.BLAST:
+            self._add_thrower()
+        elif kind in (Kind.FIRE, Kind.AREA_FIRE):
             self._add_firer()
-        elif kind == Kind.MELEE:
+        elif kind in STRIKING:
             self._add_fighters()
-        if kind != Kind.TASK:
+        if kind not in (Kind.TASK, Kind.GRAPPLE, Kind.BREAK_FREE):
             self.add("weapon", "weapon_mq", fields.whole("MQ", 1, required=False), f"empty: {book.whole('default_mq')}")
             self.add("weapon", "weapon_dam", fields.whole("DAM"))
-        if kind not in (Kind.TASK, Kind.UNJAM):
+        if kind not in (Kind.TASK, Kind.UNJAM, Kind.GRAPPLE, Kind.BREAK_FREE):
             self._add_victim()
+
+    def clean(self) -> dict[str, Any]:
+        if (self.data.get("kind") or Kind.FIRE) != self.kind:
+            self.add_error(None, "The calculator has no such kind of roll. Choose one of its tabs.")
+        return super().clean()
 
     def other_tabs(self) -> list[tuple[str, str]]:
         """The values that other tabs show, which this one carries unseen so that they are still there."""
@@ -110,9 +134,24 @@ class CalculatorForm(RollForm):
         self.add(side, f"hurt_{side}", fields.flag("Has shock or stun"), self.value("wounded"))
         self.add(side, f"arm_{side}", fields.flag("Weapon arm wounded"), self.value("weapon_arm_wounded"))
 
-    def _add_firer(self) -> None:
+    def _add_aimer(self) -> None:
         self.add("attacker", "attacker_eyesight", fields.term("Eyesight", Eyesight))
         self.add("movement", "attacker_movement", self.movement_field("Movement", "firer", widget=forms.RadioSelect))
+
+    def _add_thrower(self) -> None:
+        self._add_aimer()
+        self.add("attacker", "attacker_strength", fields.whole("Strength"))
+        self._add_hurt("attacker")
+        self.add("weapon", "blast_dpv", fields.measure("DPV", high=10_000))
+        self.add("weapon", "blast_thrown", fields.flag("Thrown"))
+        self.add("weapon", "blast_range_m", fields.measure("Range if fired (m)"))
+        self.note_aim(Weapon(type=_BLAST_TYPE, thrown=bool(self.data.get("blast_thrown"))))
+        for ring in Ring:
+            self.add("main", f"{ring}_figures", fields.whole(f"In the {ring} ring", 0, MAX_FIGURES))
+        self.add("target", "target_posture", fields.term("Posture", Posture, required=False))
+
+    def _add_firer(self) -> None:
+        self._add_aimer()
         guns = [choice for choice in WeaponType.choices() if WeaponType(choice[0]).fires]
         self.add("weapon", "weapon_type", fields.choice("Type", guns, WeaponType))
         self.add("weapon", "weapon_dpv", fields.measure("DPV", high=10_000))
@@ -145,14 +184,16 @@ class CalculatorForm(RollForm):
             self.add(
                 side, f"{side}_full_rigid_armour", fields.flag("Full rigid armour"), self.value("full_rigid_armour")
             )
+        self.add("target", "parry_long", fields.flag("Long weapon"))
+        self.add("target", "parry_two_handed", fields.flag("Two-handed weapon"))
+        if self.kind == Kind.GRAPPLE:
+            return
         self.add(
             "weapon", "weapon_type", fields.choice("Type", [("melee", "Weapon"), ("unarmed", "Bare hands")], WeaponType)
         )
         self.add("weapon", "weapon_dpv", fields.measure("DPV", high=10_000))
         for name, label in (("long", "Long"), ("two_handed", "Two-handed"), ("blunt", "Blunt")):
             self.add("weapon", f"weapon_{name}", fields.flag(label))
-        self.add("target", "parry_long", fields.flag("Long weapon"))
-        self.add("target", "parry_two_handed", fields.flag("Two-handed weapon"))
 
     def _add_victim(self) -> None:
         self.add("main", "bystanders", fields.whole("Bystanders", 0, MAX_FIGURES))
@@ -190,8 +231,11 @@ class CalculatorForm(RollForm):
     def _figures(self) -> dict[str, Any]:
         data = self.cleaned_data
         weapon = {"type": WeaponType.RIFLE, "jammed": self.kind == Kind.UNJAM} | self._group("weapon_")
-        if weapon["type"] == WeaponType.UNARMED:
+        if weapon["type"] == WeaponType.UNARMED or self.kind == Kind.GRAPPLE:
             weapon = {"type": WeaponType.UNARMED}
+        elif self.kind == Kind.BLAST:
+            # With no map the rings are given, so any radius will do.
+            weapon |= {"type": _BLAST_TYPE, "blast_m": 1, **self._group("blast_")}
         armour = [Armour(**self._group("armour_"))] if data.get("armour_value") else []
         figures: dict[str, Any] = {
             "attacker": self._profile("attacker", 1, "Attacker", weapon=weapon),
@@ -200,6 +244,12 @@ class CalculatorForm(RollForm):
         if self.kind == Kind.AREA_FIRE:
             places = range(1, data["figures"] + 1)
             figures["targets"] = [self._profile("target", 1 + n, f"Target {n}", armour=armour) for n in places]
+        elif self.kind == Kind.BLAST:
+            rings = [ring for ring in Ring for _ in range(data[f"{ring}_figures"])]
+            figures["targets"] = [
+                self._profile("target", 1 + n, f"Target {n}", armour=armour, ring=ring)
+                for n, ring in enumerate(rings, 1)
+            ]
         elif self.kind not in (Kind.TASK, Kind.UNJAM):
             parry = Weapon(type=WeaponType.MELEE, **self._group("parry_"))
             figures["target"] = self._profile("target", 2, "Target", weapon=parry, armour=armour)

@@ -53,8 +53,8 @@ def as_data(values: Mapping[str, Any]) -> dict[str, list[str]]:
     return data
 
 
-def kind_in(data: Data, name: str = "kind") -> Kind | None:
-    return next((kind for kind in Kind if kind == data.get(name)), None)
+def kind_in(data: Data) -> Kind | None:
+    return next((kind for kind in Kind if kind == data.get("kind")), None)
 
 
 class RollForm(forms.Form):

@@ -27,6 +27,7 @@ _TABS = {
     Kind.COLLISION: ("Collide", "4"),
     Kind.TASK: ("Task", "5"),
     Kind.UNJAM: ("Unjam", "6"),
+    Kind.BREAK_FREE: ("Break free", "7"),
 }
 
 

@@ -9,7 +9,7 @@ from campaign.views.pages import page
 from combat.display.log import draw_card
 from combat.forms.calculator import CalculatorForm, starting_data, switched
 from combat.forms.dice import TypedDice
-from combat.forms.roll import Data, kind_in
+from combat.forms.roll import Data
 from combat.panels.differences import unlogged
 from combat.panels.roll import CalculatorPanel
 from combat.rulebook.store import rulebook_for
@@ -25,9 +25,9 @@ def _panel(data: Data, entering: bool = False) -> CalculatorPanel:
 
 def _asked_for(query: Data) -> Data:
     """`switch` takes the values that were sent to another tab, and `keep` draws them again."""
-    if kind := kind_in(query, "switch"):
-        return switched(query, kind)
-    return query if "keep" in query else starting_data(kind_in(query) or Kind.FIRE)
+    if kind := query.get("switch"):
+        return switched(query, str(kind))
+    return query if "keep" in query else starting_data(str(query.get("kind") or Kind.FIRE))
 
 
 @login_not_required

@@ -44,7 +44,7 @@ def _play(fight: Fight, data: Data) -> None:
         raise RefusedError("that figure is not in the encounter")
     offer = find_offer(fight, figure, str(data.get("offer", "")))
     if "overrule" not in data and (objections := assess(fight, offer.intent).objections):
-        title = f"{figure.label}: {offer.menu} {offer.label}"
+        title = ": ".join(filter(None, [figure.label, offer.menu, offer.label]))
         raise _ObjectedError(_Question(title, [objection.why for objection in objections], figure.number, offer.key))
     play(fight, offer.intent.model_copy(update={"overrule": True}), Dice(rng=RNG))
 

@@ -138,7 +138,9 @@ def test_a_jam_ends_the_action_and_the_form_then_offers_unjamming(table):
 def test_an_empty_or_broken_weapon_offers_its_remedy_in_place_of_roll(table, state, remedy):
     arm = table["Vasquez"].weapon.row.number
     table.do("service", fighter="Vasquez", arm=arm, mq=5, **state)
-    assert table.preview().removesuffix(" by hand").endswith(remedy.capitalize())
+    preview = table.preview()
+    assert f". {remedy.capitalize()}" in preview
+    assert "Roll" not in preview
     table.roll(status=422)
     table.do(remedy, fighter="Vasquez", arm=arm)
     assert table["Vasquez"].weapon.trouble == ""
