@@ -22,6 +22,8 @@ Pairs = list[tuple[Figure, Figure]]
 _DOORS = (Terrain.DOOR, Terrain.OPEN_DOOR)
 # What play does to the map, besides swinging its painted doors.
 _PLAYED_ON_MAP = ("doors", "seen_doors", "seen_terrain", "explored", "revealed")
+# A latecomer gets these from the entry that adds him.
+_SET_ON_JOINING = ("group", "reserve", "arrives")
 
 
 def _starts(entry: Entry) -> bool:
@@ -49,8 +51,11 @@ def _first_values(entries: Iterable[Entry]) -> dict[str, dict[str, Any]]:
         if entry.stands and any(effect.field in ("map_number", "hex_m") for effect in entry.changes):
             _on_another_map(first, entry)
             continue
+        joined = {effect.key for effect in entry.changes if effect.field == "removed" and effect.before}
         for key, field, before, after in entry.changes:
-            if field == "hex":
+            if key in joined and field in _SET_ON_JOINING:
+                first[key].setdefault(field, after)
+            elif field == "hex":
                 if place := before or (after if entry.stands else None):
                     first[key].setdefault(field, place)
             elif not field.startswith("terrain.") or _swings(entry, after):

@@ -1,10 +1,11 @@
 """The GM's plain edits of a figure or the scene. Each just sets fields, so its effects are enough to replay it."""
 
 from decimal import Decimal
+from types import EllipsisType
 from typing import Any
 
 from campaign.terms import Location, RefusedError, plain
-from combat.engine import labels, reserves
+from combat.engine import labels, reserves, two_weapons, vehicles
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ledger import Ledger
@@ -18,6 +19,15 @@ from combat.rules.terms import signed
 def set_grip(fight: Fight, figure: Figure, grip: str, on: bool) -> None:
     fight.set(figure.row, **{grip: on})
     fight.say(figure, f": {grip.replace('_', ' ')} is {'on' if on else 'off'}.", secret=True)
+
+
+def set_second_weapon(fight: Fight, figure: Figure, weapon: int) -> None:
+    """For the two-weapon grip."""
+    second, first = figure.carrying(weapon), figure.weapon
+    if first is None or second not in two_weapons.candidates(figure, first):
+        raise RefusedError(f"the {second.name} can only be a second weapon beside another, with one hand for each")
+    fight.set(figure.row, second_weapon=weapon)
+    fight.say(figure, f" has the {second.name} in the other hand.", secret=True)
 
 
 def set_hidden(fight: Fight, figure: Figure, hidden: bool) -> None:
@@ -35,12 +45,18 @@ def set_hidden(fight: Fight, figure: Figure, hidden: bool) -> None:
     fight.say(figure, " appears.")
 
 
-def set_details(fight: Fight, figure: Figure, label: str, side: Side, size_m: Decimal, speed_m: Decimal) -> None:
+def set_details(
+    fight: Fight, figure: Figure, label: str, side: Side, size_m: Decimal, speed_m: Decimal | None = None
+) -> None:
     if label != figure.label and label in labels.taken(fight):
         raise RefusedError(f"another figure is called {label}", "label")
-    fight.set(figure.row, label=label, side=side, speed_m=speed_m)
+    if speed_m is not None and figure.inanimate:
+        vehicles.drive(fight, figure, speed_m)
+    elif speed_m is not None:
+        fight.set(figure.row, speed_m=speed_m)
+    fight.set(figure.row, label=label, side=side)
     fight.set(figure.sheet.character, height_m=size_m)
-    fight.say(figure, f" is set to {side}, {plain(size_m)} m, {plain(speed_m)} m an action.", secret=True)
+    fight.say(figure, f" is set to {side}, {plain(size_m)} m, {plain(figure.row.speed_m)} m an action.", secret=True)
 
 
 def heal(fight: Fight, figure: Figure, number: int) -> None:
@@ -85,13 +101,14 @@ def service(
     mq: int,
     dam: int,
     jammed: bool,
-    spare: int | None = None,
+    spare: int | EllipsisType | None = ...,
 ) -> None:
+    """Spare rounds stay as they are unless given. None stops their being counted."""
     carried = figure.carrying(weapon)
     values: dict[str, Any] = {"dam": dam, "jammed": jammed}
     if rounds is not None:
         values["rounds"] = rounds
-    if spare not in (None, carried.row.spare):
+    if spare not in (..., carried.row.spare):
         values["spare"] = spare
     # Left alone, it goes on following the armoury.
     if mq != carried.mq:

@@ -96,7 +96,7 @@ def roll_of(kind: Kind) -> type[Roll]:
     return _ROLLS[kind]
 
 
-def _is_possible(fight: Fight, intent: Intent) -> bool:
+def is_possible(fight: Fight, intent: Intent) -> bool:
     try:
         intent.completed(fight).require_possible(fight)
     except RefusedError:
@@ -108,7 +108,7 @@ def offers(fight: Fight, figure: Figure) -> list[Offer]:
     """Everything ready-made that he could do now. Some of it may be open to an objection."""
     if not fight.encounter.running:
         return []
-    return [offer for kind in _ALL for offer in kind.offers(fight, figure) if _is_possible(fight, offer.intent)]
+    return [offer for kind in _ALL for offer in kind.offers(fight, figure) if is_possible(fight, offer.intent)]
 
 
 def usual_kind(actor: Figure) -> Kind:

@@ -21,6 +21,15 @@ def arriving(figures: Sequence[Figure]) -> Words:
     return *listing([figure.number for figure in figures]), " arrive." if len(figures) > 1 else " arrives."
 
 
+def _with_company(figures: Sequence[Figure], arriving: bool) -> list[Figure]:
+    """Riders come and go with their vehicle, and nobody arrives in one that has not."""
+    company = dict.fromkeys(figures)
+    for figure in figures:
+        vehicle = figure.vehicle if arriving and figure.vehicle and figure.vehicle.row.reserve else figure
+        company |= dict.fromkeys([vehicle, *vehicle.riders])
+    return [figure for figure in company if figure.row.reserve or not arriving]
+
+
 def _admit(fight: "Fight", figure: Figure) -> None:
     fight.set(figure.row, reserve=False, arrives=None, hidden=False)
     labels.reveal(fight, figure)
@@ -29,13 +38,14 @@ def _admit(fight: "Fight", figure: Figure) -> None:
 def admit_due(fight: "Fight", turn: int) -> list[Figure]:
     """As a turn starts, before its actions are dealt."""
     due = [figure for figure in in_reserve(fight) if figure.row.arrives and figure.row.arrives <= turn]
+    due = _with_company(due, arriving=True)
     for figure in due:
         _admit(fight, figure)
     return due
 
 
 def bring_in(fight: "Fight", figures: Sequence[Figure]) -> None:
-    waiting = [figure for figure in figures if figure.row.reserve]
+    waiting = _with_company(figures, arriving=True)
     if not waiting:
         raise RefusedError("nobody there is in reserve")
     for figure in waiting:
@@ -43,17 +53,18 @@ def bring_in(fight: "Fight", figures: Sequence[Figure]) -> None:
     fight.say(*arriving(waiting))
 
 
-def hold_back(fight: "Fight", figures: Sequence[Figure], arrives: int | None = None) -> None:
-    """With no turn of arrival, they wait for the GM."""
+def hold_back(fight: "Fight", figures: Sequence[Figure], arrives: int | None = None, joining: bool = False) -> None:
+    """With no turn of arrival, they wait for the GM. `joining` is for those who have only just been added."""
     if not figures:
         raise RefusedError("choose at least one figure")
     if arrives is not None and arrives <= fight.encounter.turn:
         raise RefusedError(f"turn {arrives} has already begun: give a later one, or none", "arrives")
+    figures = _with_company(figures, arriving=False)
     for figure in figures:
         was_hidden = figure.row.hidden
         fight.set(figure.row, reserve=True, arrives=arrives, hidden=True)
         if not was_hidden:
             labels.conceal(fight, figure)
     until = f" until turn {arrives}" if arrives else ""
-    verb = " are" if len(figures) > 1 else " is"
+    verb = (" are" if len(figures) > 1 else " is") + (" added" if joining else "")
     fight.say(*listing([figure.number for figure in figures]), f"{verb} in reserve{until}.", secret=True)

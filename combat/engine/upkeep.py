@@ -1,4 +1,4 @@
-"""States that depend on others, put right after every change: riders, holds and areas under fire."""
+"""States that depend on others, put right after every change: wrecks, riders, holds and areas under fire."""
 
 from typing import TYPE_CHECKING
 
@@ -40,7 +40,7 @@ def _keep_riding(fight: "Fight", rider: Figure) -> None:
 
 def _hold_lasts(fight: "Fight", held: Figure) -> bool:
     holder = held.holder
-    if holder is None or not holder.able or not held.present or held.sheet.fallen:
+    if holder is None or not holder.able or not held.present or held.row.reserve or held.sheet.fallen:
         return False
     if holder.row.vehicle != held.row.vehicle:
         return False
@@ -68,6 +68,10 @@ def _zone_lasts(fight: "Fight", firer: Figure, zone: Zone) -> bool:
 
 def keep_up(fight: "Fight") -> None:
     figures = fight.figures.values()
+    for figure in figures:
+        # An edit may have wrecked it, or a correction have done so before the GM set its speed.
+        if figure.row.damage and figure.wrecked:
+            fight.set(figure.row, movement=Movement.STATIONARY, speed_m=0)
     for figure in figures:
         if figure.row.vehicle:
             _keep_riding(fight, figure)

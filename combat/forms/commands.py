@@ -1,28 +1,38 @@
 """Every change to an encounter but a roll: what it runs, and the fields that become the arguments."""
 
 from collections.abc import Callable
-from copy import deepcopy
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django import forms
 
 from campaign.forms.base import EditForm
-from campaign.models import Character
-from campaign.names import by_name
 from campaign.terms import Location, Tactic, WoundLevel
-from combat.engine import by_hand, edits, lifetime, maps, order, placing, reserves, roster, tactic_edits
+from combat.engine import (
+    by_hand,
+    edits,
+    groups,
+    lifetime,
+    maps,
+    order,
+    placing,
+    reserves,
+    roster,
+    tactic_edits,
+    vehicles,
+)
 from combat.engine.actions.get_up import GetUp
+from combat.engine.actions.grapple import LetGo
 from combat.engine.actions.handling import Claim, Drop, Give, Take
 from combat.engine.actions.morale import CheckMorale, DeclineMorale
 from combat.engine.actions.reload import Reload
+from combat.engine.actions.ride import Expose, Seat
 from combat.engine.actions.wait import StepIn
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.intent import Intent
 from combat.engine.play import play
 from combat.forms import fields
-from combat.models import Combatant, Encounter, Map, Side
+from combat.models import Combatant, Encounter, Side
 from combat.models.encounter import GRIPS, MAX_COMBATANTS
 from combat.rules.hexes import MAX_SIDE, Hex, Terrain
 from combat.rules.terms import Movement, Posture
@@ -30,6 +40,7 @@ from combat.services import corrections, encounters, undo
 
 MAX_COPIES = 100
 NOTE_LENGTH = 2000
+NEW_GROUP = "new"
 
 _HEX = "[0-9]{1,3},[0-9]{1,3}"
 _APPLIES = {
@@ -110,8 +121,20 @@ def _add_bystander(fight: Fight, **values: Any) -> None:
     roster.add_extra(fight, Combatant.Role.BYSTANDER, **values)
 
 
-def _add_object(fight: Fight, **values: Any) -> None:
-    roster.add_extra(fight, Combatant.Role.OBJECT, **values)
+def _adding(add: Callable[..., object]) -> Callable[..., object]:
+    """Those who are added in reserve are hidden from the first, so that the players' labels have no gaps."""
+
+    def run(fight: Fight, hidden: bool, reserve: bool, arrives: int | None, **values: Any) -> None:
+        here = set(fight.present)
+        add(fight, hidden=hidden or reserve, **values)
+        if reserve:
+            reserves.hold_back(fight, [figure for figure in fight.present if figure not in here], arrives, joining=True)
+
+    return run
+
+
+def _regroup(fight: Fight, members: list[int], group: str) -> None:
+    groups.regroup(fight, fight.among(members), None if group == NEW_GROUP else int(group))
 
 
 def _paint(fight: Fight, places: str, terrain: Terrain | None) -> None:
@@ -132,6 +155,8 @@ class Command(NamedTuple):
     # It may bring back a healed wound or dropped equipment.
     rewinds: bool = False
     after_the_end: bool = False
+    # In a dialog that has several of its forms, the hidden field that tells them apart.
+    one_for: str = ""
 
 
 # The names "fighter" and "arm" are part of the routes. The arguments are `figure` and `weapon`.
@@ -146,6 +171,13 @@ _ITEM = forms.CharField(max_length=32)
 _PLACES = forms.RegexField(rf"^{_HEX}( {_HEX})*$", max_length=8 * MAX_SIDE**2)
 _DESTINATION = {"place": _HexField(required=False), "reposition": fields.flag("Only reposition")}
 _HIDDEN = fields.flag("Hidden")
+_ARRIVES = fields.whole("Arrives in turn", 1, 9999, required=False, help_text="Empty: when you say.")
+_JOINING = {"hidden": _HIDDEN, "reserve": fields.flag("In reserve"), "arrives": _ARRIVES}
+_SPEED = "Speed (m an action)"
+_STURDINESS: dict[str, forms.Field] = {
+    "hull": fields.measure("Armour", high=10_000, required=False),
+    "structure": fields.measure("Structure", required=False, help_text="Empty: not counted."),
+}
 _SECRET = fields.flag("Secret")
 _MOVEMENT = fields.term("Movement", Movement)
 _APPLIES_TO = fields.choice("Applies to", _APPLIES.items(), initial="rolls")
@@ -167,6 +199,7 @@ COMMANDS = {
     "step_in": Command(_playing(StepIn), _FIGURE),
     "check_morale": Command(_playing(CheckMorale), {"group": _number()}),
     "decline_morale": Command(_playing(DeclineMorale), {"group": _number()}),
+    "let_go": Command(_playing(LetGo), _FIGURE),
     "get_up": Command(_playing(GetUp), {**_FIGURE, "secret": _SECRET}),
     "reload": Command(_playing(Reload), {**_WEAPON, "secret": _SECRET}),
     "give": Command(_give, {**_FIGURE, "item": _ITEM, "other": _number()}),
@@ -176,33 +209,52 @@ COMMANDS = {
     "claim": Command(_playing(Claim), {**_FIGURE, "item": _ITEM}, after_the_end=True),
     "party": Command(encounters.add_party),
     "characters": Command(
-        encounters.add_characters,
+        _adding(encounters.add_characters),
         {
             "characters": fields.several("Characters", ()),
             "side": fields.choice("Side", [("", "Their usual side"), *Side.choices], Side, required=False),
-            "hidden": _HIDDEN,
+            **_JOINING,
         },
     ),
     "copies": Command(
-        encounters.add_copies,
+        _adding(encounters.add_copies),
         {
             "count": fields.whole("How many", 1, MAX_COPIES, initial=1),
             "template": fields.choice("Template", ()),
             "side": _side(),
-            "hidden": _HIDDEN,
+            **_JOINING,
         },
     ),
-    "bystander": Command(_add_bystander, {"name": fields.text("Name", placeholder="Bystander"), "hidden": _HIDDEN}),
+    "bystander": Command(_adding(_add_bystander), {"name": fields.text("Name", placeholder="Bystander"), **_JOINING}),
     "object": Command(
-        _add_object,
+        _adding(vehicles.add),
         {
             "name": fields.text("Name", placeholder="Object"),
             "size_m": fields.measure("Size (m)", high=10_000, initial=6),
-            "speed_m": fields.measure("Speed (m an action)", initial=0),
-            "hidden": _HIDDEN,
+            "speed_m": fields.measure(_SPEED, initial=0),
+            **_STURDINESS,
+            "mounted": fields.choice("Weapon", (), required=False),
+            **_JOINING,
         },
     ),
     "bring_in": Command(reserves.bring_in, _FIGURES),
+    "reserve": Command(reserves.hold_back, {**_FIGURES, "arrives": _ARRIVES}, one_for="fighters"),
+    "regroup": Command(_regroup, {"members": fields.several("Figures", ()), "group": fields.choice("Into", ())}),
+    "vehicle": Command(
+        vehicles.set_state,
+        {
+            **_FIGURE,
+            "speed_m": fields.measure(_SPEED),
+            **_STURDINESS,
+            "damage": fields.measure("Damage", required=False),
+        },
+    ),
+    "repair_vehicle": Command(vehicles.repair, _FIGURE),
+    "mount": Command(vehicles.mount, {**_FIGURE, "mounted": fields.choice("Weapon", ())}),
+    "unmount": Command(vehicles.unmount, _WEAPON),
+    "save_vehicle": Command(encounters.save_vehicle, {**_FIGURE, "name": fields.text("Name", required=True)}),
+    "seat": Command(_playing(Seat), {**_FIGURE, "vehicle": _number()}),
+    "expose": Command(_playing(Expose), {**_FIGURE, "exposed": fields.flag("Exposed")}),
     "remove": Command(roster.withdraw, _FIGURE),
     "posture": Command(_posture, {**_FIGURE, "posture": fields.term("Posture", Posture)}),
     "knock_down": Command(_playing(by_hand.KnockDown), _FIGURE),
@@ -215,6 +267,7 @@ COMMANDS = {
         edits.set_grip,
         {**_FIGURE, "grip": fields.choice("Grip", zip(GRIPS, GRIPS, strict=True)), "on": fields.flag("On")},
     ),
+    "second_weapon": Command(edits.set_second_weapon, _WEAPON),
     "hide": Command(edits.set_hidden, {**_FIGURE, "hidden": _HIDDEN}),
     "details": Command(
         edits.set_details,
@@ -223,7 +276,7 @@ COMMANDS = {
             "label": fields.text("Label", required=True),
             "side": _side(),
             "size_m": fields.measure("Size (m)", high=10_000),
-            "speed_m": fields.measure("Speed (m an action)"),
+            "speed_m": fields.measure(_SPEED, required=False),
         },
     ),
     "wound": Command(
@@ -246,6 +299,7 @@ COMMANDS = {
             "dam": fields.whole("DAM", high=9999),
             "jammed": fields.flag("Jammed"),
         },
+        one_for="arm",
     ),
     "repair": Command(_playing(by_hand.Repair), _WEAPON),
     "cover": Command(
@@ -313,69 +367,3 @@ COMMANDS = {
     "face": Command(_playing(placing.TurnFigure), {**_FIGURE, "facing": fields.whole("Facing", high=5)}),
     "follow_map": Command(_playing(placing.FollowMap), {"on": fields.flag("Movement follows the map")}),
 }
-
-
-class CommandForm(forms.Form):
-    def __init__(self, name: str, fight: Fight, data: Any = None, suffix: object = "", **initial: Any) -> None:
-        super().__init__(data, initial=initial, auto_id=f"{name}{suffix}-%s")
-        self.command, self.fight = name, fight
-        self.fields = deepcopy(COMMANDS[name].fields)
-        # The characters on offer, by number.
-        self.offered: dict[int, Character] = {}
-        if name == "copies":
-            self._offer(Character.Kind.TEMPLATE, Character.Kind.NPC)
-            self.fields["template"] = fields.choice("Template", self._choices(), int)
-        elif name == "use_map":
-            offered = by_name(Map.living(fight.campaign).only("number", "name"))
-            self.fields["map"] = fields.choice("The campaign's maps", [(map.number, map.name) for map in offered], int)
-        elif name == "characters":
-            self._offer(Character.Kind.PLAYER, Character.Kind.NPC)
-            self.offered = {number: row for number, row in self.offered.items() if not fight.has(row)}
-            self.fields["characters"] = fields.several("Characters", self._choices(), int, required=True)
-
-    def _offer(self, *kinds: Character.Kind) -> None:
-        characters = by_name(Character.living(self.fight.campaign).filter(kind__in=kinds))
-        self.offered = {row.number: row for kind in kinds for row in characters if row.kind == kind}
-
-    def _choices(self) -> list[tuple[int, str]]:
-        return [(number, character.name) for number, character in self.offered.items()]
-
-    def clean_template(self) -> Character:
-        return self.offered[self.cleaned_data["template"]]
-
-    def clean_characters(self) -> list[Character]:
-        return [self.offered[number] for number in self.cleaned_data["characters"]]
-
-    def clean_fighter(self) -> Figure | None:
-        number = self.cleaned_data["fighter"]
-        figure = self.fight.numbered(str(number))
-        if number is not None and figure is None:
-            raise forms.ValidationError("That figure is not in this encounter.")
-        return figure
-
-    def clean_fighters(self) -> list[Figure]:
-        numbers = set(map(int, self.cleaned_data["fighters"].split()))
-        figures = self.fight.among(map(int, self.cleaned_data["fighters"].split()))
-        if len(figures) < len(numbers):
-            raise forms.ValidationError("One of those figures is not in this encounter.")
-        return figures
-
-    def clean_arm(self) -> int:
-        number: int | None = self.cleaned_data["arm"]
-        figure = self.cleaned_data.get("fighter")
-        if number is not None and not (figure and figure.sheet.weapon(number)):
-            raise forms.ValidationError("That figure does not carry that weapon.")
-        return number or 0
-
-    def clean_modifier(self) -> int:
-        return self.cleaned_data["modifier"] or 0
-
-    def clean_hex_m(self) -> Decimal:
-        metres: Decimal = self.cleaned_data["hex_m"]
-        if not metres:
-            raise forms.ValidationError("A hex must be more than 0 m across.")
-        return metres
-
-    def run(self, fight: Fight) -> None:
-        names = {"fighter": "figure", "fighters": "figures", "arm": "weapon"}
-        COMMANDS[self.command].run(fight, **{names.get(name, name): value for name, value in self.cleaned_data.items()})

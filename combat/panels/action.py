@@ -4,7 +4,7 @@ from django.utils.safestring import SafeString
 
 from combat.display import summary
 from combat.engine.fight import Fight
-from combat.forms.commands import CommandForm
+from combat.forms.command_form import CommandForm
 from combat.forms.fight_roll import FightRollForm
 from combat.forms.roll import Data
 from combat.panels import dialogs

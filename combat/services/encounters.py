@@ -4,8 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from campaign.models import Campaign, Character
+from campaign.names import identity
 from campaign.services.writing import insert, merged, writing
-from combat.engine import duplication, lifetime, roster, tally
+from campaign.terms import RefusedError
+from combat.engine import duplication, lifetime, roster, tally, vehicles
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ledger import Ledger, inverse
@@ -53,6 +55,13 @@ def add_party(fight: Fight) -> None:
 
 def add_copies(fight: Fight, template: Character, count: int, side: Side, hidden: bool = False) -> list[Figure]:
     return roster.add_copies(fight, load_sheet(template, fight.book), count, side, hidden)
+
+
+def save_vehicle(fight: Fight, figure: Figure, name: str) -> None:
+    taken = Character.living(fight.campaign).filter(kind=Character.Kind.VEHICLE).values_list("name", flat=True)
+    if identity(name) in map(identity, taken):
+        raise RefusedError(f"there is already a vehicle template called {name}", "name")
+    vehicles.save_template(fight, figure, name)
 
 
 def duplicate(campaign: Campaign, number: int, rehearse: bool = False) -> Encounter:

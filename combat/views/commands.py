@@ -10,7 +10,8 @@ from campaign.terms import RefusedError
 from combat.access import fight_for
 from combat.display.board import board_parts
 from combat.engine.fight import Fight
-from combat.forms.commands import COMMANDS, CommandForm
+from combat.forms.command_form import CommandForm
+from combat.forms.commands import COMMANDS
 from combat.panels import dialogs
 from combat.panels.action import action
 from combat.services.fights import StaleError, perform
@@ -32,9 +33,7 @@ def _dialog(fight: Fight, name: str, failed: CommandForm | None = None) -> dict[
 
 
 def _failure(request: HttpRequest, fight: Fight, name: str, refusal: RefusedError | None) -> HttpResponse:
-    # A figure's dialog has a service form for each weapon.
-    suffix = request.POST.get("arm", "") if name == "service" else ""
-    form = CommandForm(name, fight, request.POST, suffix=suffix)
+    form = CommandForm.sent(name, fight, request.POST)
     if form.is_valid() and refusal:
         refuse(form, refusal)
     if "typed" in request.POST and not fight.encounter.ended:

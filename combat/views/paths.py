@@ -7,7 +7,7 @@ from campaign import access
 from campaign.forms.base import all_errors
 from combat.access import fight_for
 from combat.display import routes
-from combat.forms.commands import CommandForm
+from combat.forms.command_form import CommandForm
 
 
 @require_GET

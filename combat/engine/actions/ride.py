@@ -16,6 +16,8 @@ def _require_seat(rider: Figure, vehicle: Figure) -> None:
         raise RefusedError(f"{vehicle.label} is not a vehicle")
     if rider.inanimate:
         raise RefusedError(f"{rider.label} is an object, and cannot ride")
+    if vehicle.row.reserve and not rider.row.reserve:
+        raise RefusedError(f"{vehicle.label} is in reserve, and {rider.label} is not")
     if rider.row.vehicle == vehicle.number:
         raise RefusedError(f"{rider.label} is already in {vehicle.label}")
 
