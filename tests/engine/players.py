@@ -46,7 +46,7 @@ def random_offer(fight, rng, actor):
     found = offers(fight, actor) + offers(fight, rng.choice(fight.present))
     found += [offer for figure in fight.present if figure.waiting or figure.holding for offer in offers(fight, figure)]
     # Equipment has a chance of its own, and would crowd out the rare ones.
-    found = [offer for offer in found if not isinstance(offer.intent, Drop | Take)]
+    found = [offer for offer in found if not isinstance(offer.intent, Drop | Give | Take)]
     return rng.choice(found).intent.model_copy(update={"overrule": True}) if found else None
 
 
@@ -84,6 +84,8 @@ def random_intent(fight, rng):
     actor = fight.up if fight.up and rng.random() < 0.85 else anyone
     if rng.random() < 0.15 and (offered := random_offer(fight, rng, actor)):
         return offered
+    if (shaken := list(groups.shaken(fight))) and rng.random() < 0.2:
+        return rng.choice([CheckMorale, DeclineMorale])(group=rng.choice(shaken))
     if rng.random() < 0.6:
         return random_roll(fight, rng, actor)
     own, other = {"actor": actor.number, "overrule": True}, {"actor": anyone.number}
@@ -106,7 +108,6 @@ def random_intent(fight, rng):
             random_move(fight, rng, actor),
             *[random_handling(fight, rng, actor)] * 2,
             Seat(vehicle=rng.choice([0, *(figure.number for figure in fight.present if figure.inanimate)]), **other),
-            rng.choice([CheckMorale, DeclineMorale])(group=next(iter(groups.shaken(fight)), 0)),
         ]
     )
 

@@ -16,6 +16,12 @@ MENU = "Equipment"
 MOST_OFFERS = 6
 
 
+def _in_hand(figure: Figure) -> CarriedWeapon | None:
+    """A vehicle's gun is not his to part with."""
+    weapon = figure.sheet.weapon(figure.row.weapon)
+    return weapon.row if weapon and figure.acts and not loot.is_spent(weapon.row) else None
+
+
 class _Handling(Act):
     # The key of a weapon or a piece of armour.
     item: str
@@ -47,10 +53,8 @@ class Drop(_Handling):
 
     @classmethod
     def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
-        weapon = figure.sheet.weapon(figure.row.weapon)
-        if weapon is None or loot.is_spent(weapon.row) or not figure.acts:
-            return []
-        return [Offer(f"Drop the {weapon.name}", cls(actor=figure.number, item=weapon.row.key), MENU)]
+        weapon = _in_hand(figure)
+        return [Offer(f"Drop the {weapon}", cls(actor=figure.number, item=weapon.key), MENU)] if weapon else []
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
@@ -73,6 +77,25 @@ class Give(_Handling):
     kind = "give"
 
     taker: int
+
+    @classmethod
+    def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
+        """The weapon in his hand, to a friend within reach."""
+        weapon = _in_hand(figure)
+        if weapon is None:
+            return []
+        friends = (other for other in fight.present if other.row.side == figure.row.side and other is not figure)
+        near = [
+            other for other in friends if other.acts and other.able and not loot.out_of_reach(fight, figure, other.hex)
+        ]
+        return [
+            Offer(
+                f"Give the {weapon} to {other.label}",
+                cls(actor=figure.number, item=weapon.key, taker=other.number),
+                MENU,
+            )
+            for other in near[:MOST_OFFERS]
+        ]
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
