@@ -145,7 +145,12 @@ class _Recap:
             if blow.attacker and blow.hit.figure not in said:
                 victims.setdefault((blow.attacker, blow.fate), []).append(self.members[blow.hit.figure])
                 said.add(blow.hit.figure)
-        clauses = [f"{self.name(by)} {_FELLED[fate]} {_names(fallen)}" for (by, fate), fallen in victims.items()]
+        clauses = []
+        credited = {first.attacker} if first and self._stands(first) else set()
+        for (attacker, fate), fallen in victims.items():
+            also = " also" if attacker in credited else ""
+            clauses.append(f"{self.name(attacker)}{also} {_FELLED[fate]} {_names(fallen)}")
+            credited.add(attacker)
         clauses += self._ends([member for member in self.theirs if member.number not in said], named=True)
         return [f"{_clauses(clauses)}."] if clauses else []
 
@@ -161,12 +166,12 @@ class _Recap:
         fates = {member.fate for member in theirs}
         if fates == {""}:
             return ["None of the enemy fell."] if self.seen.first_blood else []
-        if len(fates) == 1:
+        if len(fates) == 1 and fates <= _ENDS.keys():
             return [*sentences, f"All {_number(len(theirs))} of the enemy {_ENDS[fates.pop()][1]}."]
         clauses = self._ends(theirs, named=False)
         if standing := [member for member in theirs if member.in_view and not member.fate]:
             clauses.append(f"{_number(len(standing))} {_agreeing(standing, 'was', 'were')} still standing")
-        return [*sentences, f"Of the enemy, {_series(clauses)}."]
+        return [*sentences, f"Of the enemy, {_series(clauses)}."] if clauses else sentences
 
     def _wrecks(self) -> str:
         wrecks = [member for member in self.members.values() if member.fate == "wrecked"]

@@ -70,7 +70,7 @@ def whereabouts(fight: Fight, effects: Iterable[Effect]) -> list[Part]:
     """Sentences on where the equipment now is that a correction has moved."""
     moved = {effect.key for effect in effects if effect.field in ("holder", "dropped_in")}
     said: list[Part] = []
-    for figure in fight.figures.values():
+    for figure in fight.present:
         for row in figure.sheet.belongings:
             if row.key in moved and isinstance(row, Piece) and row.dropped_in:
                 said.append(f" The {row} is now on the ground.")

@@ -41,6 +41,10 @@ def is_spent(piece: Piece) -> bool:
     return isinstance(piece, CarriedWeapon) and piece.weapon.thrown and bool(piece.weapon.magazine) and not piece.rounds
 
 
+def _ever_present(fight: Fight) -> list[Figure]:
+    return [figure for figure in fight.figures.values() if not figure.row.removed]
+
+
 def dropped_by(fight: Fight, figure: Figure) -> list[Find]:
     here = fight.encounter.number
     pieces = (row for row in figure.sheet.belongings if isinstance(row, Piece) and row.dropped_in == here)
@@ -48,7 +52,7 @@ def dropped_by(fight: Fight, figure: Figure) -> list[Find]:
 
 
 def dropped(fight: Fight) -> list[Find]:
-    return [find for figure in fight.figures.values() if not figure.row.removed for find in dropped_by(fight, figure)]
+    return [found for figure in _ever_present(fight) for found in dropped_by(fight, figure)]
 
 
 def carried_by(figure: Figure) -> list[Find]:
@@ -66,7 +70,7 @@ def _is_plundered(figure: Figure, end: Entry) -> bool:
     """The party leaves its own their things, unless they are dead."""
     score = score_in(end, figure)
     fate = score.fate or score.fallen
-    if figure.row.removed or figure.sheet.character.removed:
+    if figure.sheet.character.removed:
         return False
     if figure.row.side in (Side.PARTY, Side.ALLIES):
         return fate == "dead"
@@ -75,12 +79,12 @@ def _is_plundered(figure: Figure, end: Entry) -> bool:
 
 def spoils(fight: Fight, end: Entry) -> list[Find]:
     """What an ended encounter leaves to the party."""
-    fallen = (figure for figure in fight.figures.values() if _is_plundered(figure, end))
+    fallen = (figure for figure in _ever_present(fight) if _is_plundered(figure, end))
     return [*(find for figure in fallen for find in carried_by(figure)), *dropped(fight)]
 
 
 def find(fight: Fight, key: str) -> Find:
-    carried = (Find(piece, figure) for figure in fight.figures.values() for piece in figure.sheet.equipment)
+    carried = (Find(piece, figure) for figure in _ever_present(fight) for piece in figure.sheet.equipment)
     found = next((found for found in (*dropped(fight), *carried) if found.piece.key == key), None)
     if found is None:
         raise RefusedError("that is no longer there")

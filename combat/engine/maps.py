@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
 
 from campaign.terms import RefusedError, plain
-from combat.engine import consequences, fog, map_grid
+from combat.engine import consequences, fog, loot, map_grid
 from combat.engine.fight import Fight, words
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
@@ -72,6 +72,9 @@ def _regrid(fight: Fight, new: Grid) -> None:
     for figure in fight.present:
         if figure.hex:
             fight.set(figure.row, hex=list(map_grid.moved(figure.hex, old, new)))
+    for found in loot.dropped(fight):
+        if found.place:
+            fight.set(found.piece, dropped_at=list(map_grid.moved(found.place, old, new)))
     for name in ("terrain", "seen_terrain"):
         fight.set(encounter, **{name: map_grid.repainted(getattr(encounter, name), old, new)})
     for name in Encounter.HEX_SETS:
@@ -88,6 +91,8 @@ def use(fight: Fight, number: int) -> None:
         # Their old hexes would put them anywhere, and show the players whatever is there.
         for figure in fight.present:
             fight.set(figure.row, hex=None)
+        for found in loot.dropped(fight):
+            fight.set(found.piece, dropped_at=None)
     elif grid != grid_of(encounter):
         _regrid(fight, grid)
         said = f"“{map}” is now {grid.columns} × {grid.rows} hexes of {plain(grid.hex_m)} m."

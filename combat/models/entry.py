@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cached_property
-from typing import ClassVar, Literal, NamedTuple
+from typing import Annotated, ClassVar, Literal, NamedTuple
 
 from django.db import models
 from django.utils import timezone
-from pydantic import JsonValue, StrictInt, TypeAdapter
+from pydantic import Field, JsonValue, StrictInt, TypeAdapter
 
 from campaign.models import Owned
 from combat.models.encounter import Encounter
@@ -36,11 +36,11 @@ class Score(Frozen):
     hits: int = 0
     wounds_dealt: int = 0
     wounds_taken: int = 0
-    fallen: str = ""
+    fallen: Annotated[str, Field(pattern="^(dead|unconscious)?$")] = ""
     # A summary stored by version 1 has only the name.
     figure: int | None = None
-    # How he was out of the fight, before stun cleared: "dead", "unconscious", "fled", "surrendered" or "wrecked".
-    fate: str = ""
+    # How he was out of the fight, before stun cleared.
+    fate: Annotated[str, Field(pattern="^(dead|unconscious|fled|surrendered|wrecked)?$")] = ""
 
     @property
     def state(self) -> str:

@@ -8,9 +8,9 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
-from campaign.models import Character
+from campaign.models import CarriedWeapon, Character, WornArmour
 from campaign.terms import RefusedError
-from combat.engine import all_shots, autoplay, by_hand, edits, maps, order, roster
+from combat.engine import all_shots, autoplay, by_hand, edits, loot, maps, order, roster
 from combat.engine.corrections import correct
 from combat.engine.ledger import read
 from combat.engine.play import play
@@ -172,6 +172,16 @@ class RandomFight(RuleBasedStateMachine):
         for figure in turn.figures:
             points = [action.point for action in turn.of(figure)]
             assert points == sorted(points, reverse=True)
+
+    @invariant()
+    def every_piece_of_equipment_is_in_one_place(self):
+        figures = [figure for figure in self.fight.figures.values() if not figure.row.removed]
+        places = [piece.key for figure in figures for piece in figure.sheet.equipment]
+        places += [found.piece.key for found in loot.dropped(self.fight)]
+        issued = {"character__in": [figure.sheet.character for figure in figures]}
+        assert sorted(places) == sorted(
+            row.key for model in (CarriedWeapon, WornArmour) for row in model.objects.filter(**issued)
+        )
 
     def teardown(self):
         if not hasattr(self, "savepoint"):

@@ -4,9 +4,11 @@ import pytest
 
 from campaign.models import CarriedWeapon, Character, WornArmour
 from campaign.terms import RefusedError
+from combat.engine import loot
 from combat.engine.actions.handling import Take
 from combat.engine.kinds import offers
 from combat.engine.play import play
+from combat.services.sample_map import sample_map
 from combat.transfer.archive import export, importing
 from tests.combat.test_encounters import copy_of
 from tests.table import Table, text_of
@@ -181,3 +183,10 @@ def test_players_learn_nothing_of_what_a_hidden_figure_drops(cast, table):
     sniper = table["Rooftop sniper"]
     table.do("drop", fighter=sniper.number, item=sniper.weapon.row.key)
     assert "drops" not in table.log(cast.player)
+
+
+def test_what_lies_on_the_ground_keeps_no_hex_of_another_map(table):
+    table.do("drop", fighter="Vasquez", item=key_of(table, "Vasquez", "Knife"))
+    assert [found.place for found in loot.dropped(table.fight)] == [(2, 5)]
+    table.do("use_map", map=sample_map(table.fight.campaign).number)
+    assert [found.place for found in loot.dropped(table.fight)] == [None]

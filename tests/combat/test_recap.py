@@ -2,12 +2,21 @@
 
 import html
 import re
+from decimal import Decimal
 
 import pytest
 
+from campaign.models import Weapon
+from campaign.models.equipment import issued
 from combat.display.highlights import Blow, Deed, Highlights
 from combat.display.recap import Member, recap
+from combat.engine.actions.morale import Morale
+from combat.engine.play import play
+from combat.rules.dice import Dice
 from combat.rules.result import Hit
+from combat.rules.terms import Kind, Purpose
+from combat.services.fights import Submission, perform
+from tests.engine.players import named, usual
 from tests.table import text_of
 
 KILL = {"attack": [9], "location": [1]}
@@ -109,3 +118,30 @@ def test_a_crowd_is_counted():
 )
 def test_every_kind_of_ending_has_its_opening(members, opening):
     assert opening in recap("Duel", members, Highlights(), 2)
+
+
+def test_blasts_holds_wrecks_and_morale_are_counted(table):
+    def change(fight):
+        vasquez, lindqvist, truck = (named(fight, label) for label in ("Vasquez", "Lindqvist", "Truck"))
+        fight.set(truck.sheet.character, structure=Decimal(1))
+        grenade = fight.create(issued(vasquez.sheet.character, Weapon.objects.get(name="Grenade")))
+        vasquez.sheet.belongings.append(grenade)
+        caught = [named(fight, label).number for label in ("Guard 1", "Guard 2", "Truck")]
+        dice = {Purpose.ATTACK: [10], Purpose.BLAST: [10] * 3, Purpose.LOCATION: [1] * 2, Purpose.WOUND: [10] * 2}
+        throw = usual(fight, vasquez, Kind.BLAST, named(fight, "Guard 1"), inner=tuple(caught), range_m=Decimal(5))
+        play(fight, throw, Dice(dice))
+        grapple = usual(fight, lindqvist, Kind.GRAPPLE, named(fight, "Guard 3"))
+        play(fight, grapple, Dice({Purpose.ATTACK: [10], Purpose.BLOCK: [2]}))
+        play(fight, Morale(actor=named(fight, "Guard 3").number), Dice({Purpose.TASK: [2]}))
+
+    table.do("unmap")
+    perform(Submission(table.fight.campaign, 1, "gm"), change)
+    summary = text_of(table.do("end"))
+    for row in ("Vasquez 1 0 3 2 0", "Lindqvist 0 1 1 0 0", "Guard 3 surrendered 0 0 0 0 0", "Truck wrecked"):
+        assert row in summary
+    assert recap_for(table, table.client) == (
+        f"{PARTY} beat Guard 1, Guard 2 and Guard 3 in a single turn. "
+        "Vasquez drew first blood, killing Guard 1 with the Grenade. Vasquez wrecked Truck. "
+        "Vasquez's Grenade caught three at once. Vasquez also killed Guard 2, and Guard 3 surrendered. "
+        "The party lost nobody."
+    )
