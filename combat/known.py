@@ -1,37 +1,45 @@
 """The fight as a player's characters know it. His odds, paths and refusals come from this, and hold no secret."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from itertools import pairwise
+from typing import NamedTuple
 from zlib import crc32
 
-from campaign.models import Character, Wound
-from campaign.terms import RefusedError, WoundLevel
+from campaign.terms import RefusedError
 from combat import visibility
 from combat.engine import fog, pace
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.move import Move, stops_unseen
-from combat.engine.choice import Choice, Deed, intent_for
+from combat.engine.choice import Choice, Deed, intent_for, offered
+from combat.engine.cost import FREE
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
-from combat.engine.intent import Intent
+from combat.engine.intent import Intent, Offer
 from combat.engine.ledger import shallow_copy
 from combat.engine.play import Assessment, assess
-from combat.engine.sheet import Sheet
 from combat.engine.site import Site
 from combat.engine.turn import Turn
-from combat.models import Combatant, Encounter
-from combat.models.encounter import GRIPS
+from combat.models import Encounter
 from combat.rules import hexsets
 from combat.rules.hexes import Hex
 from combat.rules.hexsets import HexSet
-from combat.rules.tables import Rulebook
+from combat.stand_ins import figures_known
 from combat.visibility import Audience
 
 # What he may do after his attack has passed the marker on.
 _AFTER_ATTACKING = (Deed.MOVE, Deed.POSTURE, Deed.DOOR)
+_AT_A_HEX = {Deed.MOVE: "go", Deed.AREA_FIRE: "aim", Deed.BLAST: "aim"}
+
+
+class Open(NamedTuple):
+    """An offer that he may take now."""
+
+    key: str
+    offer: Offer
+    free: bool
 
 
 @dataclass(frozen=True)
@@ -57,24 +65,41 @@ class Known:
     def moment(self, actor: Figure) -> str:
         """Changes when the fight moves on for him. The revision would count the secrets too."""
         fight = self.fight
-        actions = [(action.point, action.state, action.shift, action.shots) for action in actor.actions]
-        weapons = [weapon.name for weapon in actor.sheet.weapons]
+        # An action that has waited takes its point from whoever was up, who may be unseen.
+        actions = [(item.shift == "waited" or item.point, item.state, item.shift, item.shots) for item in actor.actions]
+        weapons = [weapon.name for weapon in actor.weapons]
         fallen = [figure.label for figure in fight.present if figure.sheet.fallen]
         facts = (actor.label, fight.encounter.turn, fight.up is actor, actions, actor.row.hex, weapons, fallen)
         return str(crc32(repr(facts).encode()))
 
     def _require_his_turn(self, actor: Figure, deed: Deed) -> None:
-        if deed == Deed.HASTEN or self.fight.up is actor:
+        if deed in (Deed.HASTEN, Deed.OFFER) or self.fight.up is actor:
             return
         if not (deed in _AFTER_ATTACKING and pace.may_move(self.fight, actor)):
             raise RefusedError(f"{actor.label} is not up")
+
+    def _require_no_objection(self, actor: Figure, assessment: Assessment) -> None:
+        """Out of turn, an offer is open only if it is free."""
+        if self.fight.up is not actor and assessment.cost != FREE:
+            raise RefusedError(f"{actor.label} is not up")
+        if assessment.objections:
+            raise RefusedError(assessment.objections[0].why.removesuffix("."))
+
+    def open_offers(self, actor: Figure) -> list[Open]:
+        found = []
+        for key, offer in offered(self.fight, actor).items():
+            with suppress(RefusedError):
+                assessment = assess(self.fight, offer.intent)
+                self._require_no_objection(actor, assessment)
+                found.append(Open(key, offer, free=assessment.cost == FREE))
+        return found
 
     def look(self, choice: Choice) -> tuple[Intent, Assessment]:
         """At any time, and whatever the objections."""
         self.fight.require_running()
         actor = self.actor(choice.actor)
-        if choice.deed == Deed.MOVE and not (choice.place and hexsets.has(self.explored, choice.place)):
-            raise RefusedError(f"{actor.label} cannot go there: nobody has seen that ground")
+        if choice.place and choice.deed in _AT_A_HEX and not hexsets.has(self.explored, choice.place):
+            raise RefusedError(f"{actor.label} cannot {_AT_A_HEX[choice.deed]} there: nobody has seen that ground")
         fight = self.walking if choice.deed in (Deed.MOVE, Deed.TACKLE) else self.fight
         intent = intent_for(fight, actor, choice, self.audience.hidden)
         return intent, assess(fight, intent)
@@ -82,10 +107,10 @@ class Known:
     def allowed(self, choice: Choice) -> tuple[Intent, Assessment]:
         """Raises RefusedError unless he may do it now. A player overrules nothing."""
         self.fight.require_running()
-        self._require_his_turn(self.actor(choice.actor), choice.deed)
+        actor = self.actor(choice.actor)
+        self._require_his_turn(actor, choice.deed)
         intent, assessment = self.look(choice)
-        if assessment.objections:
-            raise RefusedError(assessment.objections[0].why.removesuffix("."))
+        self._require_no_objection(actor, assessment)
         return intent, assessment
 
     def go_ahead(self, real: Fight, actor: Figure, hasty: bool) -> GoAhead | None:
@@ -96,44 +121,6 @@ class Known:
         if behind or (hasty and seen.floor != encounter.floor):
             return GoAhead(actor=actor.number, turn=seen.turn, floor=seen.floor, is_up=is_up)
         return None
-
-
-def _ordinary_sheets(book: Rulebook) -> dict[str, Sheet]:
-    """What anyone else is taken to be, by whether he has fallen."""
-    character = Character(life=2, consciousness=1)
-    return {
-        "": Sheet(character, book),
-        "unconscious": Sheet(character, book, [Wound(location="chest", level=WoundLevel.NONE, shock=0, stun=1)]),
-        "dead": Sheet(character, book, [Wound(location="chest", level=WoundLevel.KILL, shock=2, stun=0)]),
-    }
-
-
-def _row(figure: Figure, turn: Turn) -> Combatant:
-    """Without the GM's modifiers, and with the actions that the players see."""
-    row = shallow_copy(figure.row)
-    row.conditions = [{**condition, "modifier": 0} for condition in row.conditions]
-    row.actions = [vars(action) for action in turn.of(figure.number)]
-    row.tie = list(figure.tie[:2])
-    return row
-
-
-def _own(figure: Figure, turn: Turn) -> Figure:
-    row = _row(figure, turn)
-    if called := row.habit.get("declared", {}).get("called"):
-        row.habit = {**row.habit, "declared": {"called": called}}
-    else:
-        row.habit = {**row.habit, "declared": {}}
-    return Figure(row, figure.sheet)
-
-
-def _other(figure: Figure, turn: Turn, sheets: dict[str, Sheet]) -> Figure:
-    row = _row(figure, turn)
-    row.cover, row.weapon, row.speed_m = None, 0, Decimal(0)
-    for grip in GRIPS:
-        setattr(row, grip, False)
-    if row.habit.get("secret"):
-        row.habit = {}
-    return Figure(row, sheets[figure.sheet.fallen])
 
 
 def _floor(turn: Turn) -> int | None:
@@ -164,13 +151,8 @@ def _fenced(fight: Fight, explored: HexSet) -> Fight:
 
 
 def known_to(audience: Audience, fight: Fight) -> Known:
-    turn, sheets = visibility.seen_turn(fight, audience.hidden), _ordinary_sheets(fight.book)
-    figures = {}
-    for figure in fight.present:
-        if figure.number in audience.own:
-            figures[figure.number] = _own(figure, turn)
-        elif figure.number not in audience.hidden:
-            figures[figure.number] = _other(figure, turn, sheets)
+    turn = visibility.seen_turn(fight, audience.hidden)
+    figures = figures_known(fight, audience, turn)
     encounter = _encounter(fight, turn, bool(audience.hidden))
     copy = Fight(fight.campaign, encounter, fight.book, fight.book_digest, figures, fight.maps, fight.site)
     explored = fog.view(fight).known
@@ -195,8 +177,8 @@ def _cut_short(fight: Fight, intent: Move | Collision, path: list[Hex]) -> Move 
 def on_the_real_fight(fight: Fight, intent: Intent, assessment: Assessment) -> Intent:
     """Adds what he could not know of: what the GM declared with his aim, a closed door, or someone unseen."""
     if isinstance(intent, Fire):
-        usual = Fire.usual(fight, fight.figure(intent.actor), fight.figure(intent.target or 0))
-        return Fire.model_validate(usual.model_dump(exclude_unset=True) | intent.model_dump(exclude_unset=True))
+        usual = intent.usual(fight, fight.figure(intent.actor), intent.opponent(fight))
+        return intent.model_validate(usual.model_dump(exclude_unset=True) | intent.model_dump(exclude_unset=True))
     if isinstance(intent, Move | Collision) and assessment.route:
         return _cut_short(fight, intent, assessment.route.path) or intent
     return intent

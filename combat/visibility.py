@@ -27,7 +27,7 @@ _OWN_MODIFIERS = frozenset(
     (
         *("skill", "unskilled", "hasty", "blind", "careful_aim", "called", "crowd", "bursts", "dam"),
         *("wounded", "weapon_arm_wounded", "leg_wounded", "wrong_hand", "two_weapons", "one_handed", "shield"),
-        *("higher", "behind", "surprise", "full_rigid_armour", "long_in_close_combat"),
+        *("higher", "grounded", "behind", "surprise", "full_rigid_armour", "long_in_close_combat"),
         *("strength", "balance", "speed", "firer_running", "firer_vehicle", "firer_vehicle_evading"),
         *("eyesight_blind", "eyesight_poor", "eyesight_exceptional"),
         *("heading_forward", "heading_oblique", "heading_backward", "hit_standing", "hit_kneeling"),
@@ -51,7 +51,7 @@ def plays(viewer: Viewer, figure: Figure) -> bool:
 
 
 def sees_figure(viewer: Viewer, figure: Figure) -> bool:
-    return viewer.is_gm or not figure.row.hidden or plays(viewer, figure)
+    return viewer.is_gm or not figure.unseen or plays(viewer, figure)
 
 
 @dataclass(frozen=True)
@@ -188,11 +188,15 @@ class Telling:
         shown = _OWN_MODIFIERS
         if situation.target is None or (self.sees(situation.attacker.key) and self.sees(situation.target.key)):
             shown |= _PLAIN_MODIFIERS
+        if situation.kind == Kind.BREAK_FREE:
+            # There it is the difference between his and the holder's.
+            shown -= {"strength"}
+        sprays = situation.kind in (Kind.AREA_FIRE, Kind.CROSSING)
         rolls: Iterable[Check | Impact] = (*result.checks, *result.impacts)
         own = []
         for roll in rolls:
             # In area fire, a roll's figure is the one whom it is made for.
-            roller = situation.attacker.key if situation.kind == Kind.AREA_FIRE else roll.figure
+            roller = situation.attacker.key if sprays else roll.figure
             if roll.face is None or roller not in self.own or not self.sees(roll.figure):
                 continue
             face = f"{roll.purpose} d10 {roll.face}" if isinstance(roll, Check) else f"percentile {roll.face:02d}"

@@ -3,6 +3,7 @@
 from campaign.access import Viewer
 from campaign.models import PlayersAct
 from campaign.terms import RefusedError
+from combat.engine.actions.grapple import Grapple
 from combat.engine.actions.melee import Strike
 from combat.engine.choice import Choice
 from combat.engine.fight import Fight
@@ -26,7 +27,12 @@ def choice_of(request: Request) -> Choice:
 def strike_of(request: Request) -> Strike:
     """The GM has rolled it, so he has overruled whatever spoke against it."""
     chosen = {name: value for name, value in request.strike.items() if name != "kind"}
-    return Strike.model_validate({**chosen, "overrule": True})
+    blow = Grapple if request.strike.get("kind") == Grapple.kind else Strike
+    return blow.model_validate({**chosen, "overrule": True})
+
+
+def kind_of(request: Request) -> str:
+    return strike_of(request).kind if request.blocker else choice_of(request).kind
 
 
 def moment_of_blow(fight: Fight, striker: Figure, blocker: Figure) -> str:

@@ -5,18 +5,24 @@ from typing import NamedTuple, assert_never
 
 from campaign.terms import plain
 from combat.display.tags import percent
+from combat.engine import zones
 from combat.engine.actions.move import WorkDoor
 from combat.engine.actions.take_aim import TakeAim
 from combat.engine.actions.task import NO_SKILL_NEEDED
-from combat.engine.choice import Choice, Deed
+from combat.engine.choice import Choice, Deed, offered
+from combat.engine.fight import Fight
 from combat.engine.figure import Figure
-from combat.engine.intent import Intent
+from combat.engine.intent import Intent, Offer
 from combat.engine.play import Assessment
-from combat.rules.odds import success_chance
+from combat.rules.odds import Odds, success_chance
 from combat.rules.result import Check, Modifier
-from combat.rules.terms import Kind, Knock, Posture, counted, signed
+from combat.rules.situation import Profile, Situation
+from combat.rules.terms import Kind, Knock, Outcome, Posture, counted, signed
 
 POSTURES = {Posture.STANDING: "stand up", Posture.KNEELING: "kneel", Posture.LYING: "lie down"}
+_KEPT_UNDER_FIRE = "Whoever enters it before your next action is fired at, friend or foe."
+# More names than this would push the button off a phone.
+_NAMED = 5
 
 
 class Chance(NamedTuple):
@@ -27,6 +33,8 @@ class Chance(NamedTuple):
     facts: str = ""
     # The other figure's numbers matter, and ordinary ones stood in for them.
     estimate: bool = False
+    # Each one whom a blast may hit.
+    caught: str = ""
 
 
 def _modifiers(modifiers: tuple[Modifier, ...]) -> list[str]:
@@ -39,21 +47,58 @@ def chance_of_check(check: Check, of: str, estimate: bool = False, lead: str = "
     return Chance(percent(check.chance), of, facts, estimate)
 
 
+def _caught(situation: Situation, odds: Odds) -> list[tuple[Profile, Fraction]]:
+    """Each one's chance of being hit in an area or a blast, misses allowed for. The likeliest come first."""
+    found = []
+    if situation.kind == Kind.AREA_FIRE:
+        found = [(target, check.chance) for target, check in zip(situation.targets, odds.checks, strict=True)]
+    for bar in odds.bars:
+        if bar.exposed is not None:
+            found.append((situation.exposed[bar.exposed], 1 - bar.chances.get(Outcome.MISS, Fraction(0))))
+    return sorted((pair for pair in found if pair[1]), key=lambda pair: -pair[1])
+
+
+def _listed(caught: list[tuple[Profile, Fraction]]) -> str:
+    named = ", ".join(f"{figure.name} {percent(chance)}" for figure, chance in caught[:_NAMED])
+    return f"{named} and {len(caught) - _NAMED} more" if len(caught) > _NAMED else named
+
+
+def danger(fight: Fight, actor: Figure, assessment: Assessment) -> str:
+    """To himself, or to anyone who is no enemy of his."""
+    if assessment.route:
+        crossed = zones.crossed_by(fight, actor, assessment.route.path)
+        firers = " and ".join(dict.fromkeys(f"{item.covered.firer.label}'s" for item in crossed))
+        return f"This crosses {firers} fire." if firers else ""
+    if assessment.situation is None or assessment.odds is None:
+        return ""
+    others = (other.number for other in fight.present if not (actor.opposes(other) or other.inanimate))
+    spared = {actor.number, actor.row.vehicle, *others}
+    at_risk = [pair for pair in _caught(assessment.situation, assessment.odds) if pair[0].key in spared]
+    return f"In danger: {_listed(at_risk)}." if at_risk else ""
+
+
 def chance_of(assessment: Assessment) -> Chance | None:
     situation, odds = assessment.situation, assessment.odds
     if situation is None or odds is None:
         return None
     match situation.kind:
+        case Kind.AREA_FIRE if not odds.checks:
+            return Chance("", "Nobody is in the area now.", _KEPT_UNDER_FIRE)
         case Kind.FIRE | Kind.AREA_FIRE | Kind.CROSSING:
             first = situation.aimed_at[0]
             distance = f"{plain(situation.distance)} m, {odds.band.lower()} range"
             chance = chance_of_check(odds.checks[0], "to hit", first.inanimate, distance)
             others = ", ".join(f"{check.name} {percent(check.chance)}" for check in odds.checks[1:])
-            return chance._replace(of=f"to hit {first.name}; also {others}") if others else chance
+            if others or situation.kind == Kind.AREA_FIRE:
+                return chance._replace(of="; also ".join(filter(None, [f"to hit {first.name}", others])))
+            return chance
         case Kind.BLAST:
-            return chance_of_check(odds.checks[0], "to land on target")
+            distance = f"{plain(situation.distance)} m, {odds.band.lower()} range"
+            chance = chance_of_check(odds.checks[0], "to land on target", lead=distance)
+            return chance._replace(caught=_listed(_caught(situation, odds)))
         case Kind.MELEE | Kind.GRAPPLE:
-            chance = chance_of_check(odds.checks[0], "to hit, unblocked", estimate=True)
+            of = "to take hold" if situation.kind == Kind.GRAPPLE else "to hit, unblocked"
+            chance = chance_of_check(odds.checks[0], of, estimate=True)
             return chance._replace(percent=percent(success_chance(odds.checks)))
         case Kind.COLLISION:
             own, others = (percent(bar.chances.get(Knock.DOWN, Fraction(0))) for bar in odds.bars)
@@ -63,7 +108,11 @@ def chance_of(assessment: Assessment) -> Chance | None:
             return Chance(others, "to knock down", facts, estimate=True)
         case Kind.UNJAM:
             return chance_of_check(odds.checks[0], "to clear it")
-        case Kind.TASK | Kind.BREAK_FREE | Kind.MORALE | Kind.FIRST_AID:
+        case Kind.BREAK_FREE:
+            return chance_of_check(odds.checks[0], "to break free", estimate=True)
+        case Kind.FIRST_AID:
+            return chance_of_check(odds.checks[0], "to treat it, in one try")
+        case Kind.TASK | Kind.MORALE:
             return chance_of_check(odds.checks[0], "to succeed")
         case _:
             assert_never(situation.kind)
@@ -73,24 +122,36 @@ def _attack(choice: Choice, verb: str, weapon: str) -> str:
     manner = [weapon]
     if choice.deed == Deed.AREA_FIRE:
         manner.append(counted(choice.bursts, "burst"))
+        if choice.keep_firing:
+            manner.append("keep firing")
     if choice.hasty:
         manner.append("hasty")
     if choice.called and choice.deed == Deed.FIRE:
         manner.append(f"called: {choice.called.label}")
     if choice.all_shots:
         manner.append("all shots")
-    return f"{verb} {choice.target} ({', '.join(manner)})"
+    return f"{verb} {'a hex' if choice.place else choice.target or choice.area or 'an area'} ({', '.join(manner)})"
 
 
-def in_words(actor: Figure, choice: Choice, intent: Intent, assessment: Assessment) -> str:
+def title(offer: Offer) -> str:
+    """Such as "Get on: Truck"."""
+    return ": ".join(filter(None, [offer.menu, offer.label]))
+
+
+def in_words(fight: Fight, actor: Figure, choice: Choice, intent: Intent, assessment: Assessment) -> str:
     """To follow "asks to"."""
-    weapons = actor.sheet.weapons
+    weapons = actor.weapons
     weapon = weapons[choice.weapon - 1].name if 0 < choice.weapon <= len(weapons) else "bare hands"
     match choice.deed:
         case Deed.FIRE:
             return _attack(choice, "take aim at" if isinstance(intent, TakeAim) else "fire at", weapon)
         case Deed.AREA_FIRE:
-            return _attack(choice, "spray the area round", weapon)
+            return _attack(choice, "spray the area round" if choice.target or choice.place else "cover", weapon)
+        case Deed.BLAST:
+            verb = "throw at" if weapons[choice.weapon - 1].item.thrown else "fire at"
+            return _attack(choice, "take aim at" if isinstance(intent, TakeAim) else verb, weapon)
+        case Deed.GRAPPLE:
+            return _attack(choice, "grapple", weapon)
         case Deed.STRIKE:
             return _attack(choice, "strike", weapon)
         case Deed.TACKLE:
@@ -109,6 +170,11 @@ def in_words(actor: Figure, choice: Choice, intent: Intent, assessment: Assessme
             return POSTURES[choice.posture]
         case Deed.DRAW:
             return f"ready the {weapon}" if choice.weapon else "go bare-handed"
+        case Deed.OTHER_HAND:
+            return f"take the {weapon} in the other hand" if choice.weapon else "go back to one weapon"
+        case Deed.OFFER:
+            words = title(offered(fight, actor)[choice.offer])
+            return f"do “{words}”" if ":" in words else words.lower()
         case Deed.RELOAD:
             return f"reload the {weapon}"
         case Deed.GET_UP:

@@ -13,10 +13,12 @@ from combat.display.deeds import Chance
 from combat.display.fragments import drawn, joined
 from combat.engine.actions.roll import Roll
 from combat.engine.actions.task import Task
+from combat.engine.choice import needs_the_gm
 from combat.engine.fight import Fight
 from combat.engine.play import assess
 from combat.known import on_the_real_fight
 from combat.models import Request
+from combat.rules.terms import Kind
 from combat.visibility import Audience
 
 
@@ -57,7 +59,7 @@ def _act(fight: Fight, request: Request) -> _Asked:
     asked = _Asked(
         request.key,
         actor.label,
-        f"asks to {deeds.in_words(actor, choice, intent, as_known)}",
+        f"asks to {deeds.in_words(fight, actor, choice, intent, as_known)}",
         typed=", ".join(map(str, request.faces.values())),
         line=routes.line(as_known.route.path) if as_known.route else "",
         editable=isinstance(intent, Roll),
@@ -68,11 +70,15 @@ def _act(fight: Fight, request: Request) -> _Asked:
         real = assess(fight, on_the_real_fight(fight, intent, as_known))
     except RefusedError as refusal:
         return asked._replace(warning=sentence(refusal))
-    return asked._replace(chance=deeds.chance_of(real), warning=" ".join(item.why for item in real.objections))
+    warnings = [*(item.why for item in real.objections), deeds.danger(fight, actor, real)]
+    if needs_the_gm(fight, intent):
+        warnings.append("Only the target is caught, unless you edit the rings.")
+    return asked._replace(chance=deeds.chance_of(real), warning=" ".join(filter(None, warnings)))
 
 
 def _blow(fight: Fight, request: Request, blocker: int) -> _Asked:
-    words = f"may block {fight.figure(request.actor).label}'s blow"
+    blow = "grapple" if waiting.kind_of(request) == Kind.GRAPPLE else "blow"
+    words = f"may block {fight.figure(request.actor).label}'s {blow}"
     asked = _Asked(request.key, fight.figure(blocker).label, words, is_blow=True)
     try:
         odds = assess(fight, waiting.strike_of(request)).odds
@@ -100,8 +106,11 @@ def cue(fight: Fight, audience: Audience) -> str:
     facts = [campaign.players_act, campaign.players_type_dice, fight.book_digest[:8]]
     facts.append(fight.encounter.movement_follows_map)
     for figure in fight.among(sorted(audience.own)):
-        facts += [figure.shift, figure.row.movement, figure.row.down]
-        facts += [f"{weapon.ammunition}{weapon.trouble}" for weapon in figure.sheet.weapons]
+        row = figure.row
+        facts += [figure.shift, row.movement, row.down, row.two_weapons, row.exposed, row.reserve]
+        facts += [figure.waiting, figure.in_a_hold, bool(row.vehicle)]
+        facts += [f"{weapon.ammunition}{weapon.trouble}{weapon.short}" for weapon in figure.weapons]
+        facts += [weapon.spare for weapon in figure.sheet.weapons]
     for request in waiting.requests(fight):
         if (request.blocker or request.actor) in audience.own:
             facts += ["blow" if request.blocker else "asked", request.declined]

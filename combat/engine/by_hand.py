@@ -75,8 +75,15 @@ class Draw(_OnFigure):
 
     # 0 is bare hands.
     weapon: int = 0
+    # It goes with the one that he holds, so that he fights with two.
+    other_hand: bool = False
 
     def change(self, fight: Fight, figure: Figure) -> None:
+        if self.other_hand:
+            name = figure.carrying(self.weapon).name if self.weapon else ""
+            fight.set(figure.row, second_weapon=self.weapon, two_weapons=bool(self.weapon))
+            self.say(fight, figure, f" takes the {name} in the other hand." if name else " goes back to one weapon.")
+            return
         said = f" readies the {figure.carrying(self.weapon).name}." if self.weapon else " is bare-handed."
         fight.set(figure.row, weapon=self.weapon)
         self.say(fight, figure, said)

@@ -20,7 +20,7 @@ _BEARING_ON_IT = {
 
 def concealed(fight: "Fight") -> set[int]:
     """Those whom the players do not see. A token that faced one of them would give him away."""
-    return {figure.number for figure in fight.present if figure.row.hidden} | fog.out_of_sight(fight)
+    return {figure.number for figure in fight.present if figure.unseen} | fog.out_of_sight(fight)
 
 
 def has_enemy_to_face(fight: "Fight", figure: Figure) -> bool:

@@ -103,7 +103,7 @@ class Fight(Ledger, Deriving):
         return self.figures.keys() - fog.out_of_sight(self)
 
     def _was_seen(self, figure: Figure) -> bool:
-        return not figure.row.hidden and figure.number in self._in_sight_before
+        return not figure.unseen and figure.number in self._in_sight_before
 
     def _stragglers(self) -> frozenset[int]:
         """Between changes: those who have actions left in the turn, if the players see none of them."""
@@ -279,7 +279,7 @@ class Fight(Ledger, Deriving):
         if story.situation:
             mentioned += [profile.key for profile in story.situation.figures]
         figures = [self.figures[number] for number in dict.fromkeys(mentioned)]
-        unseen = {*story.unseen, *(figure.number for figure in figures if figure.row.hidden)}
+        unseen = {*story.unseen, *(figure.number for figure in figures if figure.unseen)}
         missed = self.missed().intersection(mentioned)
         # A corrected roll says for itself who was seen at its time.
         if story.corrects and story.situation:

@@ -81,6 +81,14 @@ class Figure(Deriving):
         return self._fellow(self.row.vehicle)
 
     @property
+    def unseen(self) -> bool:
+        """Hidden from the players, or riding in something that is. A vehicle does not hide their own from them."""
+        if self.row.hidden or self.row.reserve:
+            return True
+        vehicle = self.vehicle if self.row.vehicle else None
+        return vehicle is not None and vehicle.row.hidden and not self.is_players
+
+    @property
     def riders(self) -> list["Figure"]:
         if not self.inanimate:
             return []
@@ -215,7 +223,7 @@ class Figure(Deriving):
     @property
     def acts_in_secret(self) -> bool:
         """Secrecy holds for a whole action, and is a hidden figure's usual way."""
-        return self.habit.secret if self.in_mid_action else self.row.hidden
+        return self.habit.secret if self.in_mid_action else self.unseen
 
     @derived
     def posture(self) -> Posture:

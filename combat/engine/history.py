@@ -126,7 +126,7 @@ class Replay(Fight):
         roll.require_possible(self)
         situation = roll.situation(self)
         result = resolve(situation, self.book, dice)
-        unseen = tuple(profile.key for profile in situation.figures if self.figures[profile.key].row.hidden)
+        unseen = tuple(profile.key for profile in situation.figures if self.figures[profile.key].unseen)
         roll.spend_regardless(self)
         story = roll.conclude(self, situation, result)
         unseen += tuple(self.missed().intersection(profile.key for profile in situation.figures))

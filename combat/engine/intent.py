@@ -149,7 +149,7 @@ class Act(Intent):
         with fight.turning() as turn:
             up = turn.current
             self.pay(fight, turn)
-            unnoticed = self.secret or fight.figure(self.actor).row.hidden
+            unnoticed = self.secret or fight.figure(self.actor).unseen
             if unnoticed and up and up.figure != self.actor and turn.ready(up):
                 # The players' marker must not jump to someone who acts in secret or from hiding.
                 turn.up = up.id

@@ -27,7 +27,7 @@ def caught(fight: Fight, centre: Hex, radius_m: Decimal) -> dict[Figure, Ring]:
     """The hidden come last, so that the order of the dice does not point at them."""
     ground, found = Ground(fight), {}
     near = ground.around(centre, ground.radius(radius_m))
-    for figure in sorted(near, key=lambda figure: (figure.row.hidden, figure.number)):
+    for figure in sorted(near, key=lambda figure: (figure.unseen, figure.number)):
         assert figure.hex is not None
         if ring := ring_of(ground, fight, centre, figure.hex, radius_m):
             found[figure] = ring

@@ -57,7 +57,7 @@ def _unnoticed_by(fight: Fight, figure: Figure, other: Figure) -> bool:
     """A player who lost his chance to walk would know that someone unseen had acted."""
     if other.sheet.character.owner_id is None or figure.sheet.character.owner_id == other.sheet.character.owner_id:
         return False
-    return figure.row.hidden or figure.number in fog.out_of_sight(fight)
+    return figure.unseen or figure.number in fog.out_of_sight(fight)
 
 
 def _take_over(fight: Fight, figure: Figure, stride: Stride) -> None:

@@ -52,6 +52,8 @@ class Stride:
     lingers: StrictBool = False
     # He has run into someone whom he could not see.
     stopped: StrictBool = False
+    # Steps that the players' log has yet to tell, since only secret fire broke his move there.
+    untold: StrictInt = 0
 
     def stored(self) -> dict[str, Any]:
         values = vars(self) | {"movement": str(self.movement)}

@@ -9,7 +9,6 @@ from campaign.terms import RefusedError
 from combat import waiting
 from combat.engine.fight import Fight
 from combat.models import Combatant, Credit, Effect, Encounter, Entry, Request
-from combat.rules.terms import Kind
 from combat.services.staleness import EVERYTHING, Concern, is_stale
 from combat.store import tail
 from combat.store.cache import cached, remember
@@ -67,8 +66,7 @@ def _settle_requests(fight: Fight) -> None:
             story = entry.story
             if not (story.situation and story.result) or story.corrects or entry.secret:
                 continue
-            asked = Kind.MELEE if request.blocker else request.choice["deed"]
-            if (story.situation.attacker.key, story.situation.kind) != (request.actor, asked):
+            if (story.situation.attacker.key, story.situation.kind) != (request.actor, waiting.kind_of(request)):
                 continue
             waiting.drop(fight, request.actor)
             if not (request.blocker or request.declined or story.credit):

@@ -46,7 +46,7 @@ def _sentences(told: list[Fate]) -> list[Part]:
 def give_notice(fight: Fight, author: str, what: str, told: list[Fate], secret: bool = False) -> None:
     """Logs `what`, which Undo passes over. Load the fight after the change, under the campaign's lock."""
     fogged = fog.out_of_sight(fight)
-    seen = [fate for fate in told if not (fate.figure.row.hidden or fate.figure.number in fogged)]
+    seen = [fate for fate in told if not (fate.figure.unseen or fate.figure.number in fogged)]
     fight.say(what, *_sentences(seen), kind=Entry.Kind.NOTICE, secret=secret)
     fight.close()
     # Players get no entry that names a hidden figure, and the lack of the first one would give him away.

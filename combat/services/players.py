@@ -11,14 +11,15 @@ from combat.engine.actions.fire import Fire
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.task import Task
 from combat.engine.all_shots import fire_all
-from combat.engine.choice import BLOCK_DIE, Choice, Deed, own_dice
+from combat.engine.choice import BLOCK_DIE, Choice, Deed, needs_the_gm, own_dice
 from combat.engine.fight import Fight
 from combat.engine.intent import Intent
 from combat.engine.play import play
 from combat.known import Known, known_to, on_the_real_fight
-from combat.models import Credit, Request
+from combat.models import Credit, Entry, Request
+from combat.models.entry import is_joining
 from combat.rules.dice import Dice, Die, DieNeededError
-from combat.rules.terms import Purpose
+from combat.rules.terms import Kind, Purpose
 from combat.visibility import audience_of, plays
 
 RNG = random.SystemRandom()
@@ -43,10 +44,17 @@ def _faces(fight: Fight, dice: Sequence[Die], typed: Mapping[int, int]) -> dict[
     return faces
 
 
+def _follows_from_it(entry: Entry) -> bool:
+    """Fire that his move drew, or reserves who came as he ended the turn, is no act of his."""
+    story = entry.story
+    return story.intent.get("kind") == Kind.CROSSING or is_joining(story.words)
+
+
 def _credit(fight: Fight, credit: Credit) -> None:
-    """Typed dice are those of the first roll."""
-    first_roll = next((entry for entry in fight.entries if entry.story.result), None)
-    for entry in fight.entries:
+    """Typed dice are those of his first roll."""
+    his = [entry for entry in fight.entries if not _follows_from_it(entry)]
+    first_roll = next((entry for entry in his if entry.story.result), None)
+    for entry in his:
         own = credit.model_copy(update={"typed": credit.typed and entry is first_roll})
         entry.story = entry.story.model_copy(update={"credit": own})
 
@@ -57,7 +65,7 @@ def _carry_out(fight: Fight, known: Known, choice: Choice, intent: Intent, faces
     if ahead := known.go_ahead(fight, actor, hasty=choice.hasty or choice.deed == Deed.HASTEN):
         play(fight, ahead)
     dice = Dice(rng=RNG, named=faces)
-    if choice.all_shots and isinstance(intent, Fire):
+    if choice.all_shots and choice.deed == Deed.FIRE and isinstance(intent, Fire):
         # He picks the next target himself: the best one would be chosen by numbers that he does not know.
         fire_all(fight, intent, RNG, unseen=fight.figures.keys(), first=dice)
     else:
@@ -75,7 +83,7 @@ def act(fight: Fight, viewer: Viewer, author: str, choice: Choice, moment: str, 
     if any(request.blocker and request.actor == actor.number for request in waiting.requests(fight)):
         raise RefusedError(f"{actor.label}'s blow is waiting for its block")
     faces = _faces(fight, own_dice(assessment.situation) if assessment.situation else (), typed)
-    if choice.deed == Deed.TASK or fight.campaign.players_act == PlayersAct.APPROVED:
+    if needs_the_gm(known.fight, intent) or fight.campaign.players_act == PlayersAct.APPROVED:
         asked = choice.model_dump(mode="json", exclude_defaults=True)
         waiting.add(fight, Request(actor=actor.number, author=author, moment=moment, faces=faces, choice=asked))
         return

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from combat.engine.fight import Fight
 from combat.models import Entry
+from combat.rules.terms import Kind
 
 # A page that is further behind than this is stale whatever happened.
 _MOST_ENTRIES = 50
@@ -25,14 +26,13 @@ EVERYTHING = Concern()
 
 def _is_cause(fight: Fight, entry: Entry, concern: Concern) -> bool:
     story = entry.story
-    if story.credit is None:
-        return True
     changed = {(effect.key, effect.field) for effect in entry.changes}
     if concern.turn and any(field in ("up", "turn") for _, field in changed):
         return True
     # The start of a turn changes everyone's actions, so it matters whose entry it is.
     doer = story.situation.attacker.key if story.situation else next(iter(story.words), None)
-    if doer == concern.actor and (story.result or (f"combatant:{doer}", "actions") in changed):
+    drawn_fire = story.intent.get("kind") == Kind.CROSSING
+    if doer == concern.actor and not drawn_fire and (story.result or (f"combatant:{doer}", "actions") in changed):
         return True
     struck = {hit.figure for hit in story.result.hits} if story.result else set()
     return any(
@@ -46,6 +46,10 @@ def is_stale(fight: Fight, revision: int, concern: Concern) -> bool:
         return False
     if concern.everything or revision < 0 or not 0 < behind <= _MOST_ENTRIES:
         return True
-    # A player's act is one entry and one revision, so any other change is among these too.
+    # Each entry is one revision, so any other change is among these too.
     since = list(Entry.objects.filter(encounter=fight.encounter).order_by("-number")[:behind])
-    return len(since) < behind or any(_is_cause(fight, entry, concern) for entry in since)
+    # What a player's act led to, such as fire that his move drew, has no credit but was written with it.
+    players_writes = {entry.token for entry in since if entry.story.credit and entry.token}
+    if len(since) < behind or not all(entry.story.credit or entry.token in players_writes for entry in since):
+        return True
+    return any(_is_cause(fight, entry, concern) for entry in since)

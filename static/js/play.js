@@ -5,6 +5,7 @@ import { cursor, draw, gestures, ground, inside, point, tokenAt, view } from "./
 import { $, $$, afterPart, on, onPart, speak, writing } from "./page.js";
 
 const TYPING = "typesDice";
+const NOTHING_OPEN = { place: "", moving: "", menu: "", offer: "" };
 let picks = {};
 let unfolded = false;
 
@@ -45,7 +46,10 @@ on("change", ({ target }) => {
   } else {
     // Careful aim and haste rule each other out.
     const other = { hasty: "careful_aim", careful_aim: "hasty" }[name];
-    pick(other ? { [other]: "", [name]: value } : { [name]: value });
+    if (other) delete picks[other];
+    // The hex that he aimed at must not turn into a move.
+    if (name === "target" || name === "deed") delete picks.place;
+    pick({ [name]: value });
   }
 });
 
@@ -55,7 +59,8 @@ function fold() {
 }
 
 on("click", ({ target }) => {
-  if (target.id === "p-stay") pick({ place: "" });
+  if (target.id === "p-stay") pick(NOTHING_OPEN);
+  if (target.dataset.picks) pick(JSON.parse(target.dataset.picks));
   if (target.id !== "p-more") return;
   unfolded = !unfolded;
   fold();
@@ -64,18 +69,19 @@ on("click", ({ target }) => {
 
 on("keydown", ({ target, key }) => key === "Enter" && target.matches("#p-dice input") && $("#play .go .primary").click());
 
-function tap(hex) {
-  point(hex);
-  const label = tokenAt(hex)?.dataset.label;
+// The server says whether an empty hex is aimed at or walked to. A drag is always a move.
+function tap(hex, token = tokenAt(hex), moving = Boolean($("#p-move"))) {
+  point(hex, token);
+  const label = token?.dataset.label;
   if (!field("actor")) return;
-  if (label === field("actor")) pick({ place: "" });
-  else if (label) pick({ target: label, place: "" });
-  else if (mayMove()) pick({ place: `${hex}` });
+  if (label === field("actor")) pick(NOTHING_OPEN);
+  else if (label) pick({ ...NOTHING_OPEN, target: label });
+  else if (mayMove() || $("#p-lists[data-at-a-spot]")) pick({ ...NOTHING_OPEN, place: `${hex}`, moving: moving ? "on" : "" });
 }
-gestures.tap = tap;
+gestures.tap = (hex, at, event, token) => tap(hex, token ?? undefined);
 gestures.begin = (hex) => {
   if (!mayMove() || tokenAt(hex)?.dataset.label !== field("actor")) return null;
-  return { move: (at) => point(hexAt(at)), cancel() {}, end: (to) => inside(to) && tap(to) };
+  return { move: (at) => point(hexAt(at)), cancel() {}, end: (to) => inside(to) && tap(to, tokenAt(to), true) };
 };
 view.addEventListener("keydown", ({ key }) => key === "Enter" && cursor && tap(cursor));
 
@@ -83,7 +89,7 @@ on("htmx:configRequest", ({ detail }) => {
   if (detail.verb !== "post") return;
   // A list that he has only just changed is ahead of the button under it.
   const [wanted, offered] = [$("#p-deed")?.value, $("#p-deed [selected]")?.value];
-  if (detail.elt.matches("#p-go, #p-all") && wanted !== offered) detail.parameters.deed = wanted;
+  if (detail.elt.matches("#p-go, #p-all") && !detail.parameters.offer?.startsWith("step_in:") && wanted !== offered) detail.parameters.deed = wanted;
   if (detail.elt.id === "p-task") detail.parameters.die0 = $("#p-task-die")?.value ?? "";
   else detail.formData.delete("label");
   detail.parameters.typing = typing;
@@ -97,8 +103,9 @@ let acted = false;
 on("htmx:beforeSwap", ({ detail }) => {
   acted = detail.requestConfig.verb === "post" && detail.xhr.status === 200;
   if (!acted) return;
-  // After a move he still means the same attack.
-  picks = detail.requestConfig.elt.id === "p-walk" ? { ...picks, place: "" } : {};
+  // After a move, or on ending his wait, he still means the same attack.
+  const { elt, parameters } = detail.requestConfig;
+  picks = elt.id === "p-walk" || parameters.offer?.startsWith("step_in:") ? { ...picks, ...NOTHING_OPEN } : {};
   unfolded = false;
   for (const box of $$("#play input:not([type])")) box.value = "";
   fold();
@@ -130,7 +137,7 @@ afterPart("play", () => {
   if (field("moment") === moment) {
     for (const [id, value] of typed) if (document.getElementById(id)) document.getElementById(id).value = value;
   } else {
-    delete picks.place;
+    picks = { ...picks, ...NOTHING_OPEN, place: $("#p-place")?.value ?? "" };
   }
   if (field("actor") && picks.actor !== field("actor")) picks = {};
   moment = field("moment");

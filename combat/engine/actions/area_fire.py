@@ -66,7 +66,7 @@ class AreaFire(AtSpot):
     def _in_area(self, fight: Fight) -> list[Figure]:
         """The one at the centre first and the hidden last, since the first roll is the one that can fumble."""
         figures = [figure for figure in fight.among(self.targets) if figure.number != self.actor]
-        return sorted(figures, key=lambda figure: (figure.number != self.target, figure.row.hidden, figure.number))
+        return sorted(figures, key=lambda figure: (figure.number != self.target, figure.unseen, figure.number))
 
     def pair(self, fight: Fight) -> tuple[Carried, ...]:
         return ()

@@ -67,6 +67,8 @@ class Move(_Free):
     ignoring: tuple[int, ...] = ()
     # He takes only this many steps of the way, to where he is fired at.
     first_steps: Positive | None = None
+    # That fire is secret, so the players are told of the whole move at its end.
+    quietly: bool = False
 
     def _require_ground(self, fight: Fight) -> None:
         super().require_possible(fight)
@@ -119,7 +121,8 @@ class Move(_Free):
             free = (step for step in range(crossed[0].steps, len(path)) if standing.get(path[step]) in (None, figure))
             steps = next(free, len(path) - 1)
             if steps:
-                yield self.model_copy(update={"first_steps": steps})
+                quietly = all(covered.zone.secret for covered, at in crossed if at <= steps)
+                yield self.model_copy(update={"first_steps": steps, "quietly": quietly})
             moving = movement or (Movement.RUNNING if route.gait == Gait.RUN else Movement.WALKING)
             for (firer, area, _), at in crossed:
                 if at <= steps:
@@ -134,7 +137,8 @@ class Move(_Free):
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         figure = fight.figure(self.actor)
-        if figure.hex == self.place:
+        untold = pace.current(fight, figure).untold
+        if figure.hex == self.place and not untold:
             return
         if not pace.may_move(fight, figure):
             fight.set(figure.row, hex=list(self.place))
@@ -149,13 +153,19 @@ class Move(_Free):
             if pace.is_up(fight, figure):
                 pace.begin(fight, figure)
             pace.record(fight, figure, stopped=True)
-        if len(path) == 1:
+        if len(path) == 1 and not untold:
             self.say(fight, figure, " gets nowhere.", aftermath=aftermath)
             return
         gait = routes.to_hex(fight, figure, path[-1], self.ignoring).gait if unseen else route.gait
         was_unseen = figure.number in fog.out_of_sight(fight)
-        aftermath += go(fight, figure, path)
-        how_far = f"{plain((len(path) - 1) * fight.encounter.hex_m)} m"
+        if len(path) > 1:
+            aftermath += go(fight, figure, path)
+        steps = untold + len(path) - 1
+        pace.record(fight, figure, untold=steps if self.quietly else 0)
+        if self.quietly:
+            fight.say(figure, " comes under fire.", secret=True, aftermath=aftermath, intent=self.stored())
+            return
+        how_far = f"{plain(steps * fight.encounter.hex_m)} m"
         # The players read this, and the distance would tell them where he came from or went.
         if was_unseen != (figure.number in fog.out_of_sight(fight)):
             how_far = "into sight" if was_unseen else "out of sight"

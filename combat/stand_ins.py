@@ -1,0 +1,121 @@
+"""Each figure as a player knows him: what is plain to see, with ordinary numbers in place of the rest."""
+
+from decimal import Decimal
+
+from campaign.models import Character, Owned, Wound
+from campaign.terms import WoundLevel
+from combat.engine import loot
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.ground import Ground
+from combat.engine.ledger import shallow_copy
+from combat.engine.sheet import Carried, Sheet
+from combat.engine.turn import Turn
+from combat.models import Combatant, Side
+from combat.models.encounter import GRIPS
+from combat.rules.situation import MOST
+from combat.visibility import UNSEEN, Audience
+
+# Nothing else fells a stand-in.
+_FELLING = {
+    "": [],
+    "unconscious": [Wound(location="chest", level=WoundLevel.NONE, stun=MOST)],
+    "dead": [Wound(location="chest", level=WoundLevel.KILL)],
+}
+_ORDINARY = Character(life=MOST, consciousness=MOST)
+# The fields of another's row that are the GM's business.
+_BLANK: dict[str, object] = {
+    **dict.fromkeys(GRIPS, False),
+    **dict.fromkeys(("weapon", "second_weapon", "group"), 0),
+    "cover": None,
+    "speed_m": Decimal(0),
+    "morale_checked": False,
+    "last_seen": {},
+}
+
+
+def _row(figure: Figure, turn: Turn) -> Combatant:
+    """Without the GM's modifiers, and with the actions that the players see."""
+    row = shallow_copy(figure.row)
+    row.conditions = [{**condition, "modifier": 0} for condition in row.conditions]
+    row.actions = [vars(action) for action in turn.of(figure.number)]
+    row.tie = list(figure.tie[:2])
+    return row
+
+
+def _own(figure: Figure, turn: Turn) -> Figure:
+    row, declared = _row(figure, turn), figure.habit.declared
+    row.habit = {**row.habit, "declared": {name: declared[name] for name in ("called", "place") if declared.get(name)}}
+    return Figure(row, figure.sheet)
+
+
+def _to_the_eye(wound: Wound) -> Wound:
+    seen = shallow_copy(wound)
+    seen.shock, seen.stun = min(wound.shock, 1), 0
+    return seen
+
+
+def _in_the_hand(weapon: Carried) -> Owned:
+    """Of its spare rounds, he knows only what a reload would put in."""
+    seen = shallow_copy(weapon.row)
+    seen.spare, seen.full_spare = weapon.to_load, None
+    return seen
+
+
+def _sheet(fight: Fight, figure: Figure, own: list[Figure]) -> Sheet:
+    """He sees the weapons of the fallen and of his own vehicle, and the wounds of a friend beside him."""
+    character, sheet = _ORDINARY, figure.sheet
+    belongings: list[Owned] = [*_FELLING[sheet.fallen], *(found.piece for found in loot.dropped_by(fight, figure))]
+    if loot.is_helpless(figure):
+        belongings += map(_in_the_hand, sheet.weapons)
+    if figure.inanimate:
+        character = shallow_copy(_ORDINARY)
+        character.structure = Decimal(1) if figure.wrecked else None
+        if any(rider.row.vehicle == figure.number for rider in own):
+            character.hull = Decimal(1 if sheet.character.hull else 0)
+            belongings += map(_in_the_hand, sheet.weapons)
+    elif sheet.wounds and any(not near.opposes(figure) and Ground(fight).within_reach(near, figure) for near in own):
+        belongings += map(_to_the_eye, sheet.wounds)
+    return Sheet(character, fight.book, belongings)
+
+
+def _other(fight: Fight, figure: Figure, turn: Turn, own: list[Figure], hidden: frozenset[int]) -> Figure:
+    row = _row(figure, turn)
+    vars(row).update(_BLANK)
+    row.damage = Decimal(figure.wrecked)
+    row.zones = [zone for zone in row.zones if not zone.get("secret")]
+    if row.habit.get("secret"):
+        row.habit = {}
+    if row.held_by in hidden:
+        row.held_by = 0
+    if row.vehicle in hidden and not any(rider.row.vehicle == row.vehicle for rider in own):
+        row.vehicle = 0
+    return Figure(row, _sheet(fight, figure, own))
+
+
+def _felt(fight: Fight, figure: Figure, own: list[Figure]) -> Figure | None:
+    """One whom he cannot see, but holds, is held by or rides in. He knows only that it is there."""
+    row = Combatant(number=figure.number, label=UNSEEN, role=Combatant.Role.BYSTANDER, side=Side.NEUTRAL, hidden=True)
+    if any(rider.vehicle is figure for rider in own):
+        row.label, row.role, row.hex = "the vehicle", Combatant.Role.OBJECT, figure.row.hex
+        row.damage = Decimal(figure.wrecked)
+        return Figure(row, _sheet(fight, figure, own))
+    for near in own:
+        if figure in (near.holder, near.holding):
+            row.vehicle, row.held_by = near.row.vehicle, near.number if figure.holder is near else 0
+            return Figure(row, Sheet(_ORDINARY, fight.book))
+    return None
+
+
+def figures_known(fight: Fight, audience: Audience, turn: Turn) -> dict[int, Figure]:
+    own, figures = fight.among(sorted(audience.own)), {}
+    for figure in fight.figures.values():
+        if figure.row.removed or not (figure.present or loot.dropped_by(fight, figure)):
+            continue
+        if figure.number in audience.own:
+            figures[figure.number] = _own(figure, turn)
+        elif figure.number not in audience.hidden:
+            figures[figure.number] = _other(fight, figure, turn, own, audience.hidden)
+    # They come last, since their place in the list would say when they joined.
+    felt = (_felt(fight, figure, own) for figure in fight.among(sorted(audience.hidden)))
+    return figures | {figure.number: figure for figure in felt if figure}
