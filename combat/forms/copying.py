@@ -13,7 +13,12 @@ class CopyForm(forms.Form):
     token = forms.CharField(widget=forms.HiddenInput, required=False, max_length=64, initial=new_token)
 
     def __init__(
-        self, *args: Any, campaigns: Sequence[Campaign], offered: Sequence[Owned] | None, **kwargs: Any
+        self,
+        *args: Any,
+        origin: Campaign,
+        campaigns: Sequence[Campaign],
+        offered: Sequence[Owned] | None,
+        **kwargs: Any,
     ) -> None:
         super().__init__(*args, **kwargs)
         self._campaigns = {campaign.slug: campaign for campaign in campaigns}
@@ -28,7 +33,8 @@ class CopyForm(forms.Form):
                     "invalid_choice": "One of those is no longer in the armoury. Check the ticks, and copy again.",
                 },
             )
-        names = [campaign.name for campaign in campaigns]
+        # The address tells namesakes apart, such as a campaign and its imported archive.
+        names = [campaign.name for campaign in (origin, *campaigns)]
         self.fields["to"] = forms.ChoiceField(
             label="To the campaign",
             choices=[(it.slug, it.name if names.count(it.name) == 1 else f"{it.name} ({it.slug})") for it in campaigns],

@@ -64,15 +64,19 @@ def save_vehicle(fight: Fight, figure: Figure, name: str) -> None:
     vehicles.save_template(fight, figure, name)
 
 
+def as_set_up(locked: Campaign, encounter: Encounter) -> Fight:
+    """A private fight, as it stood at Start."""
+    fight = load_fight(locked, encounter, removed_too=True)
+    entries = list(encounter.entries.defer("payload").order_by("number"))
+    load_outside(fight, (effect for entry in entries for effect in entry.changes))
+    return duplication.as_set_up(fight, entries)
+
+
 def duplicate(campaign: Campaign, number: int, rehearse: bool = False) -> Encounter:
     """A planned copy: as it stood at Start, or for a rehearsal with everyone as he is now."""
     with writing(campaign) as locked:
         original = Encounter.objects.get(campaign=locked, number=number)
-        source = load_fight(locked, original, removed_too=True)
-        if not rehearse:
-            entries = list(original.entries.defer("payload").order_by("number"))
-            load_outside(source, (effect for entry in entries for effect in entry.changes))
-            source = duplication.as_set_up(source, entries)
+        source = load_fight(locked, original, removed_too=True) if rehearse else as_set_up(locked, original)
         encounter = insert(locked, duplication.planned_like(source.encounter, rehearse))
         fight = load_fight(locked, encounter)
         duplication.bring_figures(fight, source, rehearse)

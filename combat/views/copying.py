@@ -55,7 +55,11 @@ def _page(request: HttpRequest, seat: Seat, thing: Owned | None, **context: Any)
     if thing is None:
         offered = [*by_name(Weapon.living(seat.campaign)), *by_name(Armour.living(seat.campaign))]
     form = CopyForm(
-        posted(request), campaigns=campaigns, offered=offered, initial={"item": request.GET.getlist("item")}
+        posted(request),
+        origin=seat.campaign,
+        campaigns=campaigns,
+        offered=offered,
+        initial={"item": request.GET.getlist("item")},
     )
     if form.is_valid():
         try:

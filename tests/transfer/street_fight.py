@@ -1,4 +1,4 @@
-"""A fight among copies that uses blasts, covering fire, holds, groups, reserves, vehicles and first aid."""
+"""A fight among copies that uses blasts, covering fire, holds, groups, reserves, vehicles, first aid and loot."""
 
 import random
 from decimal import Decimal
@@ -12,6 +12,7 @@ from combat.engine.actions.blast import Blast
 from combat.engine.actions.crossing import Crossing
 from combat.engine.actions.first_aid import FirstAid
 from combat.engine.actions.grapple import BreakFree, Grapple
+from combat.engine.actions.handling import Drop, Give
 from combat.engine.actions.morale import Morale
 from combat.engine.actions.ride import Expose, Seat
 from combat.engine.actions.wait import Wait
@@ -83,6 +84,8 @@ def play(campaign):
     do(Morale(actor=thugs[1]), task=[10])
     fight = do(Injure(actor=thrower, location="leg", level="light"))
     do(FirstAid(actor=medic, target=thrower, wound=fight.figure(thrower).sheet.wounds[-1].number), task=[10])
+    do(Give(actor=medic, taker=thrower, item=figures["Raider 4"].sheet.weapons[1].row.key))
+    do(Drop(actor=thugs[1], item=figures["Thug 2"].sheet.weapons[0].row.key))
     do(Wait(actor=thugs[1]))
     do(AreaFire(actor=gunner, weapon=gun, place=(4, 9), area="the gate"))
     do(Crossing(actor=gunner, target=thugs[1]), attack=[2])

@@ -1,7 +1,5 @@
 """Copying to another of the GM's campaigns."""
 
-import re
-
 import pytest
 
 from campaign.models import Armour, Campaign, CarriedWeapon, Character, Role, Weapon, WornArmour, Wound
@@ -94,7 +92,7 @@ def test_an_encounter_arrives_as_it_was_set_up_and_can_be_played(cast, table, ot
 def test_a_form_sent_twice_copies_once_and_a_second_copy_reuses_what_the_first_brought(cast, table, other):
     table.do("characters", characters=[npc(cast, "Boss", "Knife").number], side="enemies")
     first, repeat = (text_of(copy(cast, "encounter/1", token="same")) for _ in range(2))
-    assert re.sub(r"\S+$", "", first) == re.sub(r"\S+$", "", repeat)
+    assert first.split()[:-1] == repeat.split()[:-1], "all but the page's own token"
     shared = [names(model, other) for model in (Weapon, Armour, Map)]
     assert "Boss NPC already there" in text_of(copy(cast, "encounter/1", token="new"))
     name = table.encounter.name

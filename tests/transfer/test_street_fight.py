@@ -9,6 +9,7 @@ from campaign.services import campaigns
 from combat.engine.actions.grapple import Grapple
 from combat.engine.play import play
 from combat.rules.dice import Dice
+from combat.services import handing
 from combat.services.fights import Submission, perform
 from combat.transfer.archive import export, importing
 from combat.transfer.copying import sending
@@ -61,6 +62,8 @@ def test_what_points_at_nothing_or_in_a_circle_is_refused(cast, street):
         (figures[gunner], "zones", [zone | {"weapon": 999}], "zones: there is no number 999 in carried_weapons"),
         (figures[gunner], "zones", [zone | {"crossed": [[999, 1, 0]]}], "no number 999 in combatants"),
         (figures[gunner], "zones", [zone | {"centre": [-1, 2]}], "is not on any map"),
+        (document["carried_weapons"][0], "dropped_in", 999, "no number 999 in encounters"),
+        (document["worn_armour"][0], "dropped_at", [0, -1], "is not on any map"),
         (blast, "effects", [[f"combatant:{car}", "vehicle", 0, gunner]], "is not an object"),
         (situation["landings"][0], "inner", [99], "a landing reaches someone who is not there"),
         (situation["landings"][0], "place", [0, 9999], "is not on any map"),
@@ -92,6 +95,10 @@ def test_a_correction_cannot_leave_a_circle_of_holds(cast, street):
 def test_a_copy_keeps_riders_groups_reserves_and_what_each_has_in_hand(cast, street):
     """The other campaign's numbers are such that some of its new weapons get those of different ones here."""
     Character.objects.filter(name__in=["Technical 1", "Raider 4", "Thug 2"]).update(kind="npc")
+    outsider = campaigns.add(cast.campaign, Character(name="Fence", kind="npc"))
+    handing.hand_over(
+        cast.campaign, street["Raider 4"].sheet.character, outsider, "gm", street["Raider 4"].weapon.row.key
+    )
     other = campaigns.found(Campaign(name="Other"), cast.gm.user)
     Campaign.objects.filter(pk=other.pk).update(counters={"carriedweapon": street["Raider 1"].row.weapon + 3})
     sending.send(cast.campaign, [street.encounter], other)
@@ -104,6 +111,7 @@ def test_a_copy_keeps_riders_groups_reserves_and_what_each_has_in_hand(cast, str
     }
     gunner, swordsman, car = there["Raider 1"], there["Raider 4"], there["Technical 1"]
     assert (gunner.vehicle.label, gunner.hex, gunner.zones, car.structure) == (car.label, car.hex, [], 20)
+    assert [len(figure.sheet.weapons) for figure in (swordsman, there["Raider 2"])] == [3, 3]
     assert swordsman.find_weapon(swordsman.row.second_weapon).name == "Sword"
     assert (there["Thug 1"].holder, there["Raider A"].row.arrives) == (None, 5)
     assert there["Thug 1"].row.group == there["Thug 4"].row.group != gunner.row.group

@@ -15,7 +15,9 @@ def spare_rounds(name):
 
 
 def test_blasts_throwing_and_shields_are_read_under_everyday_headings(cast):
-    previewed = preview(cast.gm, "Weapon,Class,Blast radius (ft),Thrown?,Missile fire\nFlask,heavy,10,x,no", "weapons")
+    previewed = preview(
+        cast.gm, "Weapon,Class,Blast radius\uff08ft\uff09,Thrown?,Missile fire\nFlask,heavy,10,x,no", "weapons"
+    )
     assert "no range" not in text_of(previewed)
     confirm(cast.gm, previewed)
     flask = named("Flask", Weapon)
@@ -87,11 +89,12 @@ def test_characters_with_hit_points_are_not_taken_for_vehicles(cast):
         ("characters", "name,weapons,spare\nAda,Bow,5000000", "more than anyone can carry"),
         ("characters", "name,weapons,spare\nAda,Bow,Bow 1; Bow 2", "“Bow” is listed more often than it is carried"),
         ("characters", "name,kind\nJeep,vehicle", "vehicles have a sheet of their own"),
+        ("characters", "kind,str,spare\nnpc,9,\nplayer,9,", "no row of headings with a “name” column"),
         ("weapons", "name,type,blast\nMaul,melee,3", "a weapon with a blast must be fired or thrown"),
         ("vehicles", "name,armour\nJeep,Helmet", "Row 2, column B (armour): “Helmet” is not a number"),
         ("vehicles", "name,dpv,rof\nGun,1,1", "has the headings of weapons, not of vehicles"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_what_cannot_be_meant_is_refused(cast, kind, text, cause):
     assert cause in text_of(preview(cast.gm, text, kind))

@@ -6,10 +6,11 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
-from campaign.models import Character, Owned, Wound
+from campaign.models import CarriedWeapon, Character, Owned, WornArmour, Wound
 from combat.engine.ledger import KEYED, is_tracked
 from combat.models import Combatant, Downtime, Effect, Encounter, Entry, Map, Story
 from combat.models.encounter import MAX_COMBATANTS
+from combat.rules.hexes import Hex
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind
@@ -35,6 +36,10 @@ def _pointers(contents: Contents, model: type[Owned], number: int, field: str, v
     """For the fields that hold other rows' numbers, whether as they stand or as an effect would set them."""
     if model is Combatant and value:
         figures.check_field(contents, number, field, value)
+    if field == "dropped_in" and value:
+        contents.require(Encounter, value)
+    if field == "dropped_at" and value:
+        figures.require_on_a_map(Hex(*value))
     if model is Encounter and value:
         if field == "map_number":
             contents.require(Map, value)
@@ -193,7 +198,7 @@ def _wounds(contents: Contents) -> None:
 def check(contents: Contents) -> None:
     for model in SECTIONS.values():
         _relations(contents, model)
-    for model in (Encounter, Combatant):
+    for model in (Encounter, Combatant, CarriedWeapon, WornArmour):
         for row in contents.all(model):
             for name, field in fields_of(model).items():
                 with blaming(place_of(model, row.number, name)):

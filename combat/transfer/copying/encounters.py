@@ -9,6 +9,7 @@ from combat.engine import duplication
 from combat.engine.figure import Figure
 from combat.engine.sheet import Sheet
 from combat.models import Encounter
+from combat.services.encounters import as_set_up
 from combat.store.loading import load_fight
 from combat.store.saving import save
 from combat.transfer.copying import likeness
@@ -40,9 +41,8 @@ def _give_sheets(destination: Destination, figures: Collection[Figure]) -> None:
 
 
 def send(destination: Destination, original: Encounter) -> None:
-    played = load_fight(destination.origin, original, removed_too=True)
     # It is a private copy, so it can be changed into what is to be brought.
-    source = duplication.as_set_up(played, list(original.entries.defer("payload").order_by("number")))
+    source = as_set_up(destination.origin, original)
     encounter = destination.empty_encounter(original, duplication.planned_like(source.encounter, rehearse=False))
 
     present = [figure for figure in source.present if not figure.sheet.character.removed]
@@ -56,5 +56,5 @@ def send(destination: Destination, original: Encounter) -> None:
     if party:
         names = get_text_list([figure.label for figure in party], "and")
         destination.remarks.append(f"Player characters stay behind: {names}. Add the party when you set it up.")
-    if fight.book_digest != played.book_digest:
+    if fight.book_digest != source.book_digest:
         destination.remarks.append("The two campaigns' rules differ. It will be played by those of its new campaign.")

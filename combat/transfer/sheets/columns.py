@@ -51,7 +51,7 @@ def squashed(text: str) -> str:
 
 def split_heading(heading: str) -> list[tuple[str, str]]:
     """The ways to read a heading as a name and a remark, such as a unit: "Mass (lb)", "range_km", "Range in m"."""
-    heading = heading.strip()[:200]
+    heading = unicodedata.normalize("NFKC", heading.strip()[:200])
     if bracketed := _BRACKETED.fullmatch(heading):
         return [(bracketed[1], bracketed[2].removeprefix("in ")), (heading, "")]
     parted = re.fullmatch(r"(.*?)(?: in |[\s_,/-]+)([^\W\d_]+)\.?", heading)

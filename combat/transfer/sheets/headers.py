@@ -9,6 +9,7 @@ from typing import NamedTuple
 from openpyxl.utils import get_column_letter
 
 from campaign.models.fields import NAME_LENGTH
+from campaign.names import identity
 from campaign.numbers import units_for
 from combat.transfer.limits import MAX_TITLE_ROWS, UnusableError, quoted
 from combat.transfer.sheets.columns import (
@@ -92,7 +93,7 @@ def _heading(text: str, layout: Layout, skills: Mapping[str, str]) -> Heading | 
     for name, remark in split_heading(text):
         column, unit = layout.headings.get(squashed(name)), squashed(remark)
         # A last word is only a unit if it is one: "Range band" is not the range.
-        if column and (not unit or unit in units_for(column) or text.rstrip("*: ").endswith((")", "]"))):
+        if column and (not unit or unit in units_for(column) or identity(text).rstrip("*: ").endswith((")", "]"))):
             return Heading(text, column, unit)
     if layout is not CHARACTERS:
         return None
@@ -113,8 +114,13 @@ def _candidates(grid: Grid, layout: Layout, skills: Mapping[str, str]) -> Iterab
 
 
 def _best(grid: Grid, layout: Layout, skills: Mapping[str, str]) -> Header | None:
-    header = max(_candidates(grid, layout, skills), key=lambda header: header.score, default=None)
-    return header if header and header.score else None
+    candidates = list(_candidates(grid, layout, skills))
+    header = max(candidates, key=lambda header: header.score, default=None)
+    if header is None or not header.score:
+        return None
+    # Under real headings that lack a name, a cell that says "npc" is no heading.
+    above = (other for other in candidates if other.line.number < header.line.number)
+    return None if header.score == 1 and any(len(other.headings) > 2 for other in above) else header
 
 
 def _says_vehicles(header: Header) -> bool:
