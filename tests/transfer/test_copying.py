@@ -1,8 +1,12 @@
 """Copying to another of the GM's campaigns."""
 
-import pytest
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
-from campaign.models import Armour, Campaign, CarriedWeapon, Character, Role, Weapon, WornArmour, Wound
+import pytest
+from django.db import connection
+
+from campaign.models import Armour, Campaign, CarriedWeapon, Character, Role, User, Weapon, WornArmour, Wound
 from campaign.services import campaigns
 from combat.models import Combatant, Encounter, Map, Picture
 from combat.services import armoury, characters, trash
@@ -176,3 +180,18 @@ def test_a_failure_part_way_copies_nothing(cast, other, monkeypatch):
     with pytest.raises(ZeroDivisionError):
         copy(cast, "encounter/1")
     assert [names(model, other) for model in (Encounter, Map, Weapon)] == [[], [], []]
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite has one lock for every campaign")
+def test_copies_in_opposite_directions_do_not_deadlock(transactional_db):
+    gm = User.objects.create_user("gm")
+    both = [campaigns.found(Campaign(name=name), gm) for name in ("East", "West")]
+
+    def send_many(origin, target):
+        with closing(connection):
+            for number in range(15):
+                sending.send(origin, [campaigns.add(origin, Weapon(name=f"{origin} {number}"))], target)
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(send_many, both, reversed(both)))
+    assert [Weapon.living(campaign).count() for campaign in both] == [30, 30]
