@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.template.loader import render_to_string
 
 from campaign.models import Campaign, CarriedWeapon, Character, Piece
-from campaign.names import by_name
+from campaign.names import by_name, sort_key
 from combat.engine import equipment, loot
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
@@ -128,7 +128,9 @@ def hand_over_card(campaign: Campaign, sheet: Sheet) -> str:
         Character.living(campaign).filter(kind__in=kinds).exclude(pk=character.pk).only("number", "name", "kind")
     )
     context = {
-        "things": [_thing(piece, sheet.book) for piece in sheet.equipment],
+        "things": [
+            _thing(piece, sheet.book) for piece in sorted(sheet.equipment, key=lambda piece: sort_key(str(piece)))
+        ],
         "takers": [other for kind in kinds for other in others if other.kind == kind],
         "steps": steps.recent(character, handed_over=True),
     }

@@ -11,6 +11,7 @@ from combat.engine.play import play
 from combat.services.sample_map import sample_map
 from combat.transfer.archive import export, importing
 from tests.combat.test_encounters import copy_of
+from tests.phone import Phone
 from tests.table import Table, text_of
 
 KILL = {"attack": [9], "location": [1]}
@@ -190,3 +191,14 @@ def test_what_lies_on_the_ground_keeps_no_hex_of_another_map(table):
     assert [found.place for found in loot.dropped(table.fight)] == [(2, 5)]
     table.do("use_map", map=sample_map(table.fight.campaign).number)
     assert [found.place for found in loot.dropped(table.fight)] == [None]
+
+
+def test_a_player_drops_his_weapon_and_takes_a_fallen_neighbours(cast, table):
+    phone = Phone(cast.player)
+    table.do("wound", fighter="Guard 1", level="kill", location="head")
+    assert "Guard 1's" not in phone.sees(menu="Equipment")
+    table.do("place", fighter="Guard 1", place="2,4")
+    phone.act("offer", offer="drop:Equipment:Drop the Assault rifle:1")
+    assert "Pick up the Assault rifle" in phone.sees(menu="Equipment")
+    phone.act("offer", offer="take:Equipment:Take Guard 1's Service pistol:1")
+    assert (in_hand(table, "Vasquez"), table.up[0]) == ("Service pistol", "Okafor")

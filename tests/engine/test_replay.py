@@ -46,7 +46,8 @@ def played(start, rng, steps):
 def on_the_same_wound(fight, entry, aid):
     """A wound's number depends on the rolls before it, so it is found by what it is."""
     alike = [wound for wound in aid.patient(fight).sheet.wounds if str(wound) == entry.story.situation.label]
-    if len(alike) > 1:
+    # If the aid was struck out with its wound, one that looks the same came from another roll.
+    if len(alike) > (0 if entry.struck else 1):
         raise NotComparableError
     return aid.model_copy(update={"wound": alike[0].number if alike else 0})
 
