@@ -1,6 +1,6 @@
 """The map as SVG."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import sqrt
 
 from combat.rules import hexes, hexsets
@@ -23,6 +23,10 @@ def centre(place: Hex) -> tuple[str, str]:
 
 def outlines(places: Iterable[Hex]) -> str:
     return "".join("M{} {}".format(*centre(place)) + _OUTLINE for place in places)
+
+
+def line(path: Sequence[Hex]) -> str:
+    return "M" + " ".join(" ".join(centre(place)) for place in path)
 
 
 def _corner(place: Hex, corner: int) -> tuple[int, int]:

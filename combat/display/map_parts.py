@@ -1,4 +1,4 @@
-"""An encounter's picture, ground and fog. They are separate parts, so that a move sends only what it changed."""
+"""An encounter's picture, ground, fog and marks. They are separate parts, so that a move sends only what it changed."""
 
 from collections.abc import Hashable
 from typing import NamedTuple
@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from combat.display import hexmap, map_layers, map_tiles
+from combat.display import hexmap, map_layers, map_marks, map_tiles
 from combat.display.fragments import fragment, joined
 from combat.display.map_tiles import Cutting
 from combat.display.memo import once_for
@@ -23,7 +23,7 @@ from combat.rules.hexsets import HexSet
 from combat.rules.walls import Segment
 from combat.visibility import Audience
 
-PARTS = ("map-picture", "map-ground", "map-fog")
+PARTS = ("map-picture", "map-ground", "map-fog", "map-marks")
 
 _GROUNDS: Cache[SafeString] = Cache(16 * MEGABYTE, lambda html: 10 * len(html))
 
@@ -118,9 +118,9 @@ def _link(fight: Fight) -> SafeString:
 
 
 def map_parts(fight: Fight, audience: Audience) -> dict[str, SafeString]:
-    """The players share one view, so it is drawn once for them all."""
+    """The players share one view, so all but the marks are drawn once for them all."""
     parts = once_for(fight, ("map", audience.is_gm), lambda: _parts(fight, audience.is_gm))
-    drawn = dict(zip(PARTS, parts, strict=True))
+    drawn = dict(zip(PARTS, (*parts, map_marks.marks(fight, audience)), strict=True))
     if audience.is_gm:
         drawn["map-link"] = _link(fight)
     return drawn

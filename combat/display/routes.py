@@ -6,19 +6,19 @@ from typing import Any
 from campaign.forms.base import sentence
 from campaign.terms import RefusedError, plain
 from combat.display import hexmap
-from combat.engine import pace, placing, routes
+from combat.display.hexmap import line as line
+from combat.engine import boarding, pace, placing, routes, zones
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.move import Move
+from combat.engine.actions.ride import GetOff
+from combat.engine.boarding import GoAndGetOn
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
+from combat.engine.intent import Objection
 from combat.engine.routes import Route
 from combat.rules import hexes, paths
 from combat.rules.hexes import Hex, Terrain
-
-
-def line(path: Sequence[Hex]) -> str:
-    return "M" + " ".join(" ".join(hexmap.centre(place)) for place in path)
 
 
 def _door_beside(fight: Fight, place: Hex) -> dict[str, Any] | None:
@@ -40,12 +40,26 @@ def reach(fight: Fight, figure: Figure) -> list[dict[str, str]]:
 
 def standing(fight: Fight, figure: Figure) -> dict[str, Any]:
     """His posture, how far he may still go, and the door that he can reach."""
-    door = _door_beside(fight, figure.hex) if figure.hex else None
+    door = _door_beside(fight, figure.hex) if figure.hex and not figure.vehicle else None
     return {"posture": "" if figure.inanimate else figure.posture, "reach": reach(fight, figure), "door": door}
 
 
-def _warning(route: Route) -> str:
-    return " ".join(objection.why for objection in route.objections)
+def fire_warning(fight: Fight, mover: Figure, path: Sequence[Hex]) -> str:
+    """Names each firer whose area the path enters or leaves."""
+    firers = dict.fromkeys(crossed.covered.firer.label for crossed in zones.crossed_by(fight, mover, path))
+    whose = " and ".join(f"{firer}'s" for firer in firers)
+    return f"{mover.label} would cross {whose} fire." if firers else ""
+
+
+def _warning(objections: Sequence[Objection], *more: str) -> str:
+    return " ".join(filter(None, [*(objection.why for objection in objections), *more]))
+
+
+def _unrolled_fire(fight: Fight, figures: Sequence[Figure], start: Hex, end: Hex) -> str:
+    """For a move that the map does not follow, such as a vehicle's. Nothing rolls by itself there."""
+    path = [start, *(choices[0] for choices in hexes.between(start, end)), end]
+    warning = next(filter(None, (fire_warning(fight, figure, path) for figure in figures)), "")
+    return warning and f"{warning} This move does not roll it: use Cross."
 
 
 def _door_hint(fight: Fight, route: Route) -> str:
@@ -53,14 +67,14 @@ def _door_hint(fight: Fight, route: Route) -> str:
     start, end, site = route.path[0], route.path[-1], fight.site
     if not route.objections or paths.shortest(site.layout, start, end):
         return ""
-    return " Opening a door would give a way." if paths.shortest(site.layout_with_doors_open, start, end) else ""
+    return "Opening a door would give a way." if paths.shortest(site.layout_with_doors_open, start, end) else ""
 
 
 def _move(fight: Fight, figure: Figure, place: Hex) -> dict[str, Any]:
     route = Move(actor=figure.number, place=place).route(fight)
     in_all = f" ({plain(route.total_m)} m in all)" if route.total_m != route.metres else ""
     label = f"{route.gait.label.capitalize()} {plain(route.metres)} m{in_all}"
-    warning = _warning(route) + _door_hint(fight, route)
+    warning = _warning(route.objections, _door_hint(fight, route), fire_warning(fight, figure, route.path))
     return {"line": line(route.path), "kind": route.gait, "label": label, "warning": warning}
 
 
@@ -68,23 +82,60 @@ def _collision(fight: Fight, figure: Figure, other: Figure, ends: tuple[Hex, Hex
     route = Collision(actor=figure.number, target=other.number).route(fight)
     shown = {"line": line(ends), "kind": "collision", "label": f"Collide with {other.label}"}
     if route:
-        shown["warning"] = _warning(route)
+        fire = fire_warning(fight, figure, route.path) if pace.is_up(fight, figure) else ""
+        shown["warning"] = _warning(route.objections, fire)
     if route and route.steps:
         shown |= {"line": line([*route.path, ends[1]]), "label": f"Charge {other.label}, {plain(route.metres)} m"}
     return shown
 
 
+def _boarding(fight: Fight, figures: Sequence[Figure], vehicle: Figure, place: Hex) -> dict[str, Any]:
+    leader = figures[0]
+    if all(figure.vehicle is vehicle for figure in figures):
+        return {}
+    shown = {"kind": "placing", "label": f"Put aboard {vehicle.label}", "spots": hexmap.outlines([place])}
+    if leader.hex:
+        shown["line"] = line([leader.hex, place])
+    intent = boarding.onto(fight, leader, vehicle)
+    if len(figures) > 1 or not isinstance(intent, GoAndGetOn):
+        return shown
+    shown |= {"kind": "walk", "label": f"Get on {vehicle.label}", "warning": _warning(intent.objections(fight))}
+    if (route := intent.route(fight)) and route.steps:
+        shown |= _move(fight, leader, route.path[-1])
+        shown |= {"line": line([*route.path, place]), "label": f"{shown['label']} and get on {vehicle.label}"}
+    return shown
+
+
+def _alighting(fight: Fight, rider: Figure, vehicle: Figure, place: Hex) -> dict[str, Any]:
+    intent = boarding.off(fight, rider, place)
+    intent.require_possible(fight)
+    shown = {"kind": "placing", "label": "Set down", "spots": hexmap.outlines([place])}
+    if rider.hex:
+        shown["line"] = line([rider.hex, place])
+    if isinstance(intent, GetOff):
+        shown |= {"kind": "walk", "label": f"Get off {vehicle.label}", "warning": _warning(intent.objections(fight))}
+    return shown
+
+
 def _dropped(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[str, Any]:
     ground, leader = Ground(fight), figures[0]
+    if vehicle := boarding.vehicle_at(fight, figures, place):
+        return _boarding(fight, figures, vehicle, place)
+    if len(figures) == 1 and leader.vehicle:
+        return _alighting(fight, leader, leader.vehicle, place)
     other = ground.figures.get(place)
     if len(figures) == 1 and fight.encounter.running and other and (ends := ground.ends(leader, other)):
         return _collision(fight, leader, other, ends)
     places = placing.formation(fight, figures, place)
     shown: dict[str, Any] = {"kind": "placing", "spots": hexmap.outlines(places.values())}
     if leader.hex and leader.hex != place:
-        verb = "Reposition" if fight.encounter.running and pace.follows_map(fight, leader) else "Move"
+        repositions = fight.encounter.running and pace.follows_map(fight, leader)
+        verb = "Reposition" if repositions else "Move"
         shown |= {"line": line([leader.hex, place]), "label": f"{verb} {plain(ground.metres(leader.hex, place))} m"}
-    if mover := placing.whose_move(fight, [figure for figure in figures if figure.hex != places[figure.number]]):
+        if not repositions:
+            shown["warning"] = _unrolled_fire(fight, [*leader.riders, leader], leader.hex, place)
+    moved = [figure for figure in fight.among(places) if figure.hex != places[figure.number]]
+    if mover := placing.whose_move(fight, moved):
         shown |= _move(fight, mover, places[mover.number])
     return shown
 

@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
 
 from campaign.terms import RefusedError, plain
-from combat.engine import consequences, fog, loot, map_grid
+from combat.engine import consequences, fog, loot, map_grid, upkeep
 from combat.engine.fight import Fight, words
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.map_grid import Grid
 from combat.engine.site import grid_of
 from combat.models import Encounter, Entry, Words
-from combat.rules import hexsets
+from combat.rules import hexes, hexsets
 from combat.rules.hexes import Hex, Terrain
 from combat.rules.hexsets import HexSet
 from combat.rules.terms import counted
@@ -34,8 +34,7 @@ def _leave_map(fight: Fight) -> None:
     fight.set(fight.encounter, terrain={}, doors={}, seen_terrain={}, seen_doors={}, explored="", revealed="")
 
 
-def make_room(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words]:
-    """Moves whoever is in solid ground, off the map's edge or in someone else's hex. `yielding` lose a dispute."""
+def _part_figures(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words]:
     encounter, aftermath = fight.encounter, []
     if not encounter.columns:
         return []
@@ -50,6 +49,15 @@ def make_room(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words]:
     return aftermath
 
 
+def make_room(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words]:
+    """Moves whoever is in solid ground, off the map's edge or in someone else's hex. `yielding` lose a dispute."""
+    aftermath = _part_figures(fight, yielding)
+    if aftermath:
+        # Not every caller settles the fight, and a vehicle must not leave its riders behind.
+        upkeep.keep_up(fight)
+    return aftermath
+
+
 def lay_out(fight: Fight, columns: int, rows: int, hex_m: Decimal) -> None:
     """Terrain beyond a shrunken edge is kept for when the map grows again; figures there leave the map."""
     encounter, grid = fight.encounter, grid_of(fight.encounter)
@@ -59,11 +67,40 @@ def lay_out(fight: Fight, columns: int, rows: int, hex_m: Decimal) -> None:
         fight.set(encounter, map_number=0, width_m=0, height_m=0)
     fight.set(encounter, columns=columns, rows=rows, hex_m=hex_m, columns_put_away=0)
     ground = Ground(fight)
-    outside = [figure for place, figure in ground.figures.items() if not ground.inside(place)]
+    outside = [figure for figure in fight.present if figure.hex and not ground.inside(figure.hex)]
     for figure in outside:
         fight.set(figure.row, hex=None)
     aftermath = [words(figure, " is now off the map.") for figure in outside]
     say_edited(fight, f"The map is {columns} × {rows} hexes of {plain(hex_m)} m.", aftermath)
+
+
+def _regrid_zones(fight: Fight, firer: Figure, old: Grid, new: Grid) -> None:
+    zones = [
+        zone.model_copy(
+            update={
+                "stood": (firer.vehicle or firer).hex,
+                "centre": zone.centre and map_grid.moved(zone.centre, old, new),
+            }
+        )
+        for zone in firer.zones
+    ]
+    fight.set(firer.row, zones=[zone.stored() for zone in zones])
+
+
+def _settle_on_grid(fight: Fight, old: Grid) -> list[Words]:
+    """Once everyone has a hex of the new grid. The change ends no hold, and no fire."""
+    aftermath = _part_figures(fight)
+    for figure in fight.present:
+        holder = figure.holder
+        if holder and holder.hex and figure.hex and hexes.distance(holder.hex, figure.hex) > 1:
+            ground, beside = Ground(fight), map(holder.hex.step, hexes.directions(holder.hex, figure.hex))
+            free = (place for place in beside if not (ground.obstacle(place) or ground.barrier(holder.hex, place)))
+            if place := next(free, None) or ground.nearest_free(holder.hex):
+                fight.set(figure.row, hex=list(place))
+    for firer in fight.present:
+        if firer.zones:
+            _regrid_zones(fight, firer, old, grid_of(fight.encounter))
+    return aftermath
 
 
 def _regrid(fight: Fight, new: Grid) -> None:
@@ -85,7 +122,8 @@ def _regrid(fight: Fight, new: Grid) -> None:
 def use(fight: Fight, number: int) -> None:
     """Lays out a campaign's map. If it is the encounter's already, everything on it follows to its present grid."""
     encounter, map = fight.encounter, fight.maps[number]
-    grid, said = Grid.of(map), f"The map is “{map}”."
+    old, grid, said = grid_of(encounter), Grid.of(map), f"The map is “{map}”."
+    regridded = number == encounter.map_number and grid != old
     if number != encounter.map_number:
         _leave_map(fight)
         # Their old hexes would put them anywhere, and show the players whatever is there.
@@ -93,13 +131,13 @@ def use(fight: Fight, number: int) -> None:
             fight.set(figure.row, hex=None)
         for found in loot.dropped(fight):
             fight.set(found.piece, dropped_at=None)
-    elif grid != grid_of(encounter):
+    elif regridded:
         _regrid(fight, grid)
         said = f"“{map}” is now {grid.columns} × {grid.rows} hexes of {plain(grid.hex_m)} m."
     elif encounter.columns:
         return
     fight.set(encounter, map_number=number, columns_put_away=0, **dict(grid))
-    say_edited(fight, said, make_room(fight))
+    say_edited(fight, said, _settle_on_grid(fight, old) if regridded else make_room(fight))
 
 
 def put_away(fight: Fight) -> None:
@@ -123,7 +161,7 @@ def bring_back(fight: Fight) -> None:
 def paint(fight: Fight, places: Collection[Hex], terrain: Terrain | None) -> None:
     """A hex that holds a figure is left as it is, unless he is hidden: the gap would show where he stands."""
     ground, before = Ground(fight), len(fight.effects)
-    seen = {place for place, figure in ground.figures.items() if not figure.row.hidden} if terrain else set()
+    seen = {figure.hex for figure in fight.present if not figure.row.hidden} if terrain else set()
     paintable = [place for place in places if ground.inside(place) and place not in seen]
     fight.set(fight.encounter, **{f"terrain.{place.name}": terrain.value if terrain else None for place in paintable})
     painted = len(fight.effects) - before

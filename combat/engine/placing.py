@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from campaign.terms import RefusedError
-from combat.engine import by_hand, pace, routes
+from combat.engine import boarding, by_hand, pace, routes, upkeep
 from combat.engine.actions.move import ChangePosture, Move, go
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
@@ -20,6 +20,10 @@ _COMPASS = ("north", "north-east", "south-east", "south", "south-west", "north-w
 
 def dragged(fight: Fight, figure: Figure, place: Hex | None, reposition: bool = False) -> Intent:
     """His own move if it is his moment, and otherwise only a change of place."""
+    if vehicle := boarding.vehicle_at(fight, [figure], place):
+        return boarding.onto(fight, figure, vehicle, reposition)
+    if place and figure.vehicle:
+        return boarding.off(fight, figure, place, reposition)
     if place and not reposition and pace.may_move(fight, figure):
         return Move(actor=figure.number, place=place, overrule=True)
     return by_hand.Place(actor=figure.number, place=place)
@@ -50,8 +54,16 @@ def _require_room(ground: Ground, figure: Figure, place: Hex, group: Sequence[Fi
         raise RefusedError(f"{figure.label} cannot go there: {what} is in the way")
 
 
+def _on_their_own(figures: Sequence[Figure]) -> list[Figure]:
+    """Without those who go with a vehicle that is among them."""
+    return [figure for figure in figures if figure.vehicle not in figures]
+
+
 def formation(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[int, Hex]:
     """The first goes to `place`. The others keep their bearings from him, or failing that gather round him."""
+    if vehicle := figures[0].vehicle:
+        figures = sorted(figures, key=lambda figure: figure is not vehicle)
+    figures = _on_their_own(figures)
     ground, leader = Ground(fight), figures[0]
     _require_room(ground, leader, place, figures)
     taken = {place, *(spot for spot, other in ground.figures.items() if other not in figures)}
@@ -111,8 +123,9 @@ class PlaceGroup(Intent):
         self.carry_out(fight, Dice())
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
-        on_foot = (figure for figure in fight.among(self.places) if not figure.row.vehicle)
-        figures = [figure for figure in on_foot if figure.hex != self.places[figure.number]]
+        figures = [
+            figure for figure in _on_their_own(fight.among(self.places)) if figure.hex != self.places[figure.number]
+        ]
         if not figures:
             return
         done = "moved" if all(figure.hex for figure in figures) else "placed on the map"
@@ -124,6 +137,8 @@ class PlaceGroup(Intent):
             aftermath = go(fight, mover, routes.to_hex(fight, mover, place).path)
             others = [figure for figure in figures if figure is not mover]
         for figure in others:
+            if figure.vehicle:
+                upkeep.set_on_foot(fight, figure)
             by_hand.put(fight, figure, self.places[figure.number])
         names = listed(figures)
         self.say(fight, *names, f" {'are' if len(figures) > 1 else 'is'} {done}.", secret=True, aftermath=aftermath)

@@ -8,6 +8,7 @@ from django import forms
 from campaign.forms.base import EditForm
 from campaign.terms import Location, Tactic, WoundLevel
 from combat.engine import (
+    boarding,
     by_hand,
     edits,
     groups,
@@ -94,6 +95,9 @@ def _place(fight: Fight, figure: Figure, place: Hex | None, reposition: bool) ->
 
 
 def _place_group(fight: Fight, figures: list[Figure], place: Hex | None, reposition: bool) -> None:
+    if vehicle := boarding.vehicle_at(fight, figures, place):
+        boarding.seat_all(fight, figures, vehicle)
+        return
     if place:
         places: dict[int, Hex | None] = dict(placing.formation(fight, figures, place))
     else:

@@ -1,12 +1,14 @@
 // Looking at an encounter's map, with a cursor that says what is in a hex.
 import { centre, extent, hexAt, named, outline } from "./hexes.js";
 import { followFigures, keepView, keptView, onPhone, openOnFigures } from "./map_framing.js";
-import { $, afterPart } from "./page.js";
+import { $, $$, afterPart } from "./page.js";
 import { arrangeTokens, tokenUnder } from "./token_layout.js";
 import { ARROWS, Viewport } from "./viewport.js";
 
 export const view = $("#map-view");
 export const ground = () => $("#map-ground svg")?.dataset;
+// A vehicle comes before its riders.
+export const tokensAt = (hex) => $$(`.token[data-hex="${hex}"]`);
 export const tokenAt = (hex) => $(`.token[data-hex="${hex}"]`);
 export const inside = ([column, row]) => column >= 0 && row >= 0 && column < ground().columns && row < ground().rows;
 export const status = (text) => ($("#map-status").textContent = text || `One hex is ${ground().metres} m.`);
@@ -29,30 +31,34 @@ export const viewport = new Viewport(view, {
 export const draw = () => viewport.draw();
 export const pointAt = (event) => viewport.pointAt(event);
 
-export function point(hex) {
-  cursor = hex;
-  $("#map-cursor").setAttribute("d", hex ? outline(hex) : "");
-  const token = hex && tokenAt(hex);
-  if (token) status($("title", token).textContent);
-  else status(hex && `Hex ${hex.join(", ")}`);
+function fireAt(hex) {
+  const over = $$("#map-marks [data-says]").filter((zone) => zone.isPointInFill(new DOMPoint(...centre(hex))));
+  return [...new Set(over.map((zone) => zone.dataset.says))];
 }
 
-// As the viewport's gestures, but in hexes; only a drag's `move` is given a point.
-export const gestures = { begin: () => null, tap: point };
+export function point(hex, token = hex && tokenAt(hex)) {
+  cursor = hex;
+  $("#map-cursor").setAttribute("d", hex ? outline(hex) : "");
+  status(hex && [token ? $("title", token).textContent : `Hex ${hex.join(", ")}`, ...fireAt(hex)].join(", "));
+}
 
-function hexPressed(at) {
-  const token = tokenUnder(at);
-  return token ? named(token.dataset.hex) : hexAt(at);
+// As the viewport's gestures, but in hexes; only a drag's `move` is given a point. Last comes the token pressed, if any.
+export const gestures = { begin: () => null, tap: (hex, at, event, token) => point(hex, token) };
+
+function pressed(at) {
+  const token = tokenUnder(at) ?? tokenAt(hexAt(at));
+  return { token, hex: token ? named(token.dataset.hex) : hexAt(at) };
 }
 
 viewport.gestures.begin = (at, event) => {
-  const drag = gestures.begin(hexPressed(at), at, event);
+  const { hex, token } = pressed(at);
+  const drag = gestures.begin(hex, at, event, token);
   return drag && { ...drag, end: (to) => drag.end(hexAt(to)) };
 };
 
 viewport.gestures.tap = (at, event) => {
-  const hex = hexPressed(at);
-  if (inside(hex)) gestures.tap(hex, at, event);
+  const { hex, token } = pressed(at);
+  if (inside(hex)) gestures.tap(hex, at, event, token);
 };
 
 view.addEventListener("keydown", (event) => {
@@ -81,6 +87,7 @@ function laidOut() {
   draw();
 }
 afterPart("map-ground", laidOut);
+afterPart("map-marks", draw);
 afterPart("map-tokens", () => {
   laidOut();
   followFigures(viewport, +ground()?.metres);

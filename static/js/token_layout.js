@@ -7,17 +7,19 @@ const RADIUS = 14;
 const NAME_HEIGHT = 14;
 const LETTER_WIDTH = 6.5;
 const PUSHES = 20;
+// Riders sit round their vehicle's rim, at this share of a token's size.
+const RIDER = 0.68;
 
 let spots = [];
-let radius = RADIUS;
+let seats = [];
 
 function pushApart() {
-  const gap = 2.3 * radius;
   for (let pass = 0, crowded = true; crowded && pass < PUSHES; pass++) {
     crowded = false;
     spots.forEach((one, index) => {
       for (const other of spots.slice(0, index)) {
         const [dx, dy] = [one.x - other.x || 0.01, one.y - other.y];
+        const gap = 1.15 * (one.room + other.room);
         const push = (gap / Math.sqrt(dx * dx + dy * dy) - 1) / 2;
         if (push < 0.01) continue;
         crowded = true;
@@ -34,14 +36,14 @@ function pushApart() {
 const overlap = (a, b) => Math.abs(a.x - b.x) < a.across + b.across && Math.abs(a.y - b.y) < a.down + b.down;
 
 function placeNames(scale) {
-  const taken = spots.map(({ x, y }) => ({ x, y, across: radius, down: radius }));
+  const taken = spots.map(({ x, y, room }) => ({ x, y, across: room, down: room }));
   const rank = ({ token }) => Number(token.matches(".up, [data-mine]"));
-  for (const { token, home, x, y } of [...spots].sort((a, b) => rank(b) - rank(a))) {
+  for (const { token, home, x, y, room } of [...spots].sort((a, b) => rank(b) - rank(a))) {
     const caption = $(".caption", token);
     const across = (caption.textContent.length * LETTER_WIDTH * scale) / 2;
     const down = (NAME_HEIGHT * scale) / 2;
-    const [below, above] = [1, -1].map((way) => ({ x, y: y + way * (radius * 1.25 + down), across, down }));
-    const sides = [1, -1].map((way) => ({ x: x + way * (radius * 1.5 + across), y, across, down }));
+    const [below, above] = [1, -1].map((way) => ({ x, y: y + way * (room * 1.25 + down), across, down }));
+    const sides = [1, -1].map((way) => ({ x: x + way * (room * 1.5 + across), y, across, down }));
     // The name must not hide the point that shows a figure facing south.
     const places = token.dataset.facing === "3" ? [above, ...sides] : [below, above, ...sides];
     const box = places.find((place) => !taken.some((other) => overlap(place, other)));
@@ -52,24 +54,50 @@ function placeNames(scale) {
   }
 }
 
+// How far from a vehicle's centre its riders sit, in tokens' radii, so that they do not cover one another.
+const seatRing = (riders) => Math.max(1.3, (riders * RIDER * 1.1) / Math.PI);
+
+function seatsOn({ riders, home, x, y, radius }) {
+  const [ring, step] = [seatRing(riders.length) * radius, (2 * Math.PI) / Math.max(4, riders.length)];
+  return riders.map((token, seat) => {
+    const angle = Math.PI / 4 + seat * step;
+    return { token, home, x: x + ring * Math.cos(angle), y: y + ring * Math.sin(angle), radius: radius * RIDER };
+  });
+}
+
+function linkHolds(growth) {
+  const spotOf = (label) => [...spots, ...seats].find(({ token }) => token.dataset.label === label);
+  for (const hold of $$("#map-tokens .hold")) {
+    const [from, to] = [hold.dataset.holder, hold.dataset.held].map(spotOf);
+    const degrees = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
+    hold.setAttribute("transform", `translate(${(from.x + to.x) / 2} ${(from.y + to.y) / 2}) rotate(${degrees}) scale(${growth})`);
+  }
+}
+
 // `scale` is SVG units to a pixel.
 export function arrangeTokens(scale) {
   const growth = Math.max(1, scale);
-  radius = RADIUS * growth;
-  spots = $$("#map-tokens .token").map((token) => {
+  const radius = RADIUS * growth;
+  const aboard = $$("#map-tokens .rider");
+  spots = $$("#map-tokens .token:not(.rider)").map((token) => {
     const home = centre(named(token.dataset.hex));
-    return { token, home, x: home[0], y: home[1] };
+    const riders = aboard.filter((rider) => rider.dataset.hex === token.dataset.hex);
+    const room = riders.length ? radius * (seatRing(riders.length) + RIDER / 2) : radius;
+    return { token, home, x: home[0], y: home[1], radius, room, riders };
   });
   pushApart();
-  for (const { token, home, x, y } of spots) {
+  seats = spots.flatMap(seatsOn);
+  for (const { token, home, x, y, radius } of [...spots, ...seats]) {
     const shift = `${x - home[0]} ${y - home[1]}`;
-    $(".marker", token).setAttribute("transform", `translate(${shift}) scale(${growth})`);
+    $(".marker", token).setAttribute("transform", `translate(${shift}) scale(${radius / RADIUS})`);
     $(".pin", token).setAttribute("d", `M0 0L${shift}`);
   }
   placeNames(scale);
+  linkHolds(growth);
+  $("#map-marks").style.setProperty("--scale", scale);
 }
 
 // The token drawn at a point, which may be larger than its hex, or beside it.
 export function tokenUnder([x, y]) {
-  return spots.find((spot) => Math.hypot(spot.x - x, spot.y - y) <= radius)?.token;
+  return [...seats, ...spots].find((spot) => Math.hypot(spot.x - x, spot.y - y) <= spot.radius)?.token;
 }

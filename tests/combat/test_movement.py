@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from combat.display.routes import border
+from combat.display.hexmap import border
 from combat.display.tracker import tracker
 from combat.engine.actions.move import Move
 from combat.engine.play import play

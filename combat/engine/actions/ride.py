@@ -22,7 +22,7 @@ def _require_seat(rider: Figure, vehicle: Figure) -> None:
         raise RefusedError(f"{rider.label} is already in {vehicle.label}")
 
 
-def _seat(fight: Fight, rider: Figure, vehicle: Figure) -> None:
+def seat(fight: Fight, rider: Figure, vehicle: Figure) -> None:
     if rider.row.vehicle:
         upkeep.set_on_foot(fight, rider)
     fight.set(rider.row, vehicle=vehicle.number, stride={})
@@ -79,7 +79,7 @@ class GetOn(Act):
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         actor, vehicle = fight.figure(self.actor), fight.figure(self.vehicle)
         self.spend(fight)
-        _seat(fight, actor, vehicle)
+        seat(fight, actor, vehicle)
         self.say(fight, actor, " gets on ", vehicle, ".")
 
 
@@ -129,7 +129,7 @@ class Seat(Intent):
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         actor = fight.figure(self.actor)
         if self.vehicle:
-            _seat(fight, actor, fight.figure(self.vehicle))
+            seat(fight, actor, fight.figure(self.vehicle))
             self.say(fight, actor, " is put aboard ", self.vehicle, ".", secret=True)
         else:
             self.say(fight, actor, " is set down from ", _set_down(fight, actor, self.place), ".", secret=True)

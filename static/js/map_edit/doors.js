@@ -2,6 +2,7 @@
 import { centre, DOWN } from "../hexes.js";
 import { ground, tokenAt, viewport } from "../map_view.js";
 import { $, $$ } from "../page.js";
+import { aimsAtHexes } from "./aiming.js";
 import { carrying } from "./tokens.js";
 import { addTool, send } from "./tools.js";
 
@@ -21,9 +22,11 @@ function thinDoorAt(at, reach) {
 }
 
 addTool("move", {
-  tap({ hex, at, event }) {
+  tap({ hex, at, event, token }) {
     const [x, y] = centre(hex);
-    if (carrying() || (tokenAt(hex) && Math.hypot(at[0] - x, at[1] - y) < TOKEN_RADIUS)) return null;
+    if (carrying() || token?.matches(".rider") || (tokenAt(hex) && Math.hypot(at[0] - x, at[1] - y) < TOKEN_RADIUS)) return null;
+    // A click on a doorway is then meant to cover it.
+    if (aimsAtHexes()) return null;
     if (!tokenAt(hex) && ground().doors.split(" ").includes(`${hex}`)) return send("door", { place: `${hex}` });
     // The keyboard's cursor gets no nearer than the middle of a hex.
     const door = thinDoorAt(at, event instanceof KeyboardEvent ? DOWN * 0.6 : REACH_PIXELS * viewport.look.scale);

@@ -25,6 +25,10 @@ function show() {
   view.classList.toggle("players-eyes", eyes.checked);
   const [unseen, misremembered] = [fog?.unseen, fog?.misremembered].map((numbers) => numbers?.split(" ") ?? []);
   for (const token of $$("#map-tokens [data-figure]")) token.classList.toggle("fogged", unseen.includes(token.dataset.figure));
+  for (const hold of $$("#map-tokens .hold")) {
+    const ends = $$(".token").filter(({ dataset }) => [hold.dataset.holder, hold.dataset.held].includes(dataset.label));
+    hold.classList.toggle("concealed", ends.some((token) => token.matches(".fogged, .concealed")));
+  }
   for (const door of $$("#map-ground [data-door]")) {
     door.dataset.open ??= door.classList.contains("open");
     const swapped = eyes.checked && misremembered.includes(door.dataset.door);

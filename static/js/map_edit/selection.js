@@ -1,6 +1,5 @@
 // Which figures are selected, on the map or in the tray, and the buttons that act on them.
 import { centre, named } from "../hexes.js";
-import { tokenAt } from "../map_view.js";
 import { $, $$, afterPart, on } from "../page.js";
 import { assess, drawReach } from "./route.js";
 import { addTool, chooseTool, send } from "./tools.js";
@@ -21,7 +20,11 @@ export function select(figures) {
   for (const token of $$(".token")) token.classList.toggle("selected", tokens.includes(token));
   $("#map-selected").hidden = !tokens.length;
   $("#selected-name").textContent = tokens.length ? nameOf(selected) : "";
-  $("#selected-turns").hidden = $("#selected-postures").hidden = !alone;
+  $("#selected-postures").hidden = !alone;
+  // A rider faces, and leaves the map, with his vehicle.
+  const rides = alone && tokens[0].matches(".rider");
+  $("#selected-turns").hidden = !alone || rides;
+  $("#map-selected [data-lift]").hidden = rides;
   drawReach();
   if (!alone) offerDoor(null);
   if (alone) showStanding(selected);
@@ -53,7 +56,7 @@ export function groupOf(figure) {
 
 export function turn(figure, steps) {
   const token = tokenOf(figure);
-  if (token) send("face", { fighter: figure, facing: (+token.dataset.facing + steps) % 6 });
+  if (token && !token.matches(".rider")) send("face", { fighter: figure, facing: (+token.dataset.facing + steps) % 6 });
 }
 
 export function lift(figures) {
@@ -83,20 +86,20 @@ function box(from, kept) {
   };
 }
 
-function toggleAt(hex) {
-  if (tokenAt(hex)) toggle(tokenAt(hex).dataset.figure);
+function toggleToken(token) {
+  if (token) toggle(token.dataset.figure);
   return true;
 }
 
 addTool("move", {
   begin: ({ at, event }) => event.shiftKey && box(at, selected.length > 1 ? selected : []),
-  tap: ({ hex, event }) => event.shiftKey && toggleAt(hex),
+  tap: ({ token, event }) => event.shiftKey && toggleToken(token),
 });
 
 // For a hand with no Shift key.
 addTool("select", {
-  begin: ({ hex, at }) => !selected.includes(tokenAt(hex)?.dataset.figure) && box(at, []),
-  tap: ({ hex }) => toggleAt(hex),
+  begin: ({ token, at }) => !selected.includes(token?.dataset.figure) && box(at, []),
+  tap: ({ token }) => toggleToken(token),
 });
 
 on("click", ({ target }) => {

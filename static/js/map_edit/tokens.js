@@ -1,6 +1,6 @@
 // Placing and moving figures, by dragging them or by picking them up and choosing a hex.
 import { hexAt, named } from "../hexes.js";
-import { cursor, inside, point, pointAt, status, tokenAt, view } from "../map_view.js";
+import { cursor, inside, point, pointAt, status, tokenAt, tokensAt, view } from "../map_view.js";
 import { $, $$, on, onPart } from "../page.js";
 import { pickTarget } from "../targets.js";
 import { tokenUnder } from "../token_layout.js";
@@ -16,6 +16,8 @@ export const carrying = () => carried.length > 0;
 
 const SIDES = ["party", "allies", "enemies", "rivals", "neutral"];
 const sideOf = (token) => SIDES.find((side) => token.classList.contains(side));
+
+const isObject = (token) => Boolean(token?.matches(".object"));
 
 function carry(figures) {
   select(figures);
@@ -59,8 +61,9 @@ async function drop(figures, hex) {
   const other = tokenAt(hex)?.dataset.figure;
   point(hex);
   if (!tokenOf(leader)) return placeFromTray(figures, hex);
-  if (other === leader) return;
-  if (other && figures.length === 1) {
+  if (tokenOf(leader).dataset.hex === `${hex}`) return;
+  const boards = isObject(tokenAt(hex)) && !isObject(tokenOf(leader));
+  if (other && figures.length === 1 && !boards && !tokenOf(leader).matches(".rider")) {
     return htmx.ajax("GET", `form/?kind=collision&actor=${leader}&target=${other}`, { source: view });
   }
   const answer = await assess(figures, hex);
@@ -71,9 +74,10 @@ async function drop(figures, hex) {
 function drag(token) {
   const figures = groupOf(token.dataset.figure);
   const home = token.getAttribute("transform");
+  const withRiders = isObject(token) ? tokensAt(token.dataset.hex) : [token];
   let over = null;
   const cancel = () => {
-    token.setAttribute("transform", home);
+    for (const each of withRiders) each.setAttribute("transform", home);
     token.classList.remove("held");
     if (over) clearRoute();
   };
@@ -87,8 +91,8 @@ function drag(token) {
       }
       // Another token may be drawn larger than its hex, and is hit where it is seen.
       const other = tokenUnder(to);
-      over = other && other !== token && figures.length === 1 ? named(other.dataset.hex) : hexAt(to);
-      token.setAttribute("transform", `translate(${to.join(" ")})`);
+      over = other && !withRiders.includes(other) && (figures.length === 1 || isObject(other)) ? named(other.dataset.hex) : hexAt(to);
+      for (const each of withRiders) each.setAttribute("transform", `translate(${to.join(" ")})`);
       if (inside(over)) showRoute(figures, over);
     },
     end() {
@@ -98,7 +102,7 @@ function drag(token) {
   };
 }
 
-const begin = ({ hex }) => tokenAt(hex) && drag(tokenAt(hex));
+const begin = ({ token }) => token && drag(token);
 
 // A click on one of the acting figure's own side is for his posture or his door, and must not turn the gun on him.
 function isComrade(figure) {
@@ -106,10 +110,10 @@ function isComrade(figure) {
   return Boolean(actor) && sideOf(actor) === sideOf(tokenOf(figure));
 }
 
-function tap({ hex }) {
-  if (carrying() && (tokenOf(carried[0]) || !tokenAt(hex))) return drop(carried, hex);
+function tap({ hex, token }) {
+  if (carrying() && (tokenOf(carried[0]) || !token || isObject(token))) return drop(carried, hex);
   letGo();
-  const figure = tokenAt(hex)?.dataset.figure;
+  const figure = token?.dataset.figure;
   select(figure ? [figure] : []);
   if (!figure) aimAt(hex);
   else if (!isComrade(figure)) {
@@ -120,7 +124,8 @@ function tap({ hex }) {
 }
 
 function key(event) {
-  const figure = tokenAt(cursor)?.dataset.figure;
+  const here = tokensAt(cursor);
+  const figure = (here.find((token) => token.matches(".selected")) ?? here[0])?.dataset.figure;
   if (event.key === "Escape") {
     letGo();
     select([]);

@@ -1,0 +1,89 @@
+"""What is drawn on the ground: the areas that are under fire, and where the latest blast came down."""
+
+from typing import NamedTuple
+
+from django.utils.safestring import SafeString, mark_safe
+
+from combat.display import hexmap, overlay
+from combat.display.fragments import fragment
+from combat.display.last_blast import last_blast
+from combat.engine import fog, zones
+from combat.engine.fight import Fight
+from combat.engine.ground import Ground
+from combat.engine.zones import Covered
+from combat.rules import blast, hexes, hexsets
+from combat.rules.hexsets import HexSet
+from combat.visibility import Audience, Telling
+
+
+class _Zone(NamedTuple):
+    firer: str
+    side: str
+    border: str
+    # From the firer to where its name is written.
+    line: str
+    x: str
+    y: str
+    # For the GM: the players do not see it.
+    secret: bool
+
+
+class _Landing(NamedTuple):
+    rings: overlay.Rings
+    # Each is empty where the viewer does not know it.
+    at: str
+    aimed_at: str
+    scatter: str
+    secret: bool
+
+
+class _Marks(NamedTuple):
+    zones: tuple[_Zone, ...]
+    landing: _Landing | None
+
+
+def _zone(fight: Fight, covered: Covered, known: HexSet, audience: Audience) -> _Zone | None:
+    firer, _, zone = covered
+    if not audience.is_gm and (zone.secret or firer.number in audience.hidden):
+        return None
+    places = [place for place in zones.hexes_of(fight, zone) if hexsets.has(known, place)]
+    centre = zone.centre
+    if not (places and centre and zone.stood):
+        return None
+    # A token would cover the name.
+    tokens = {place for place, figure in fight.placed.items() if figure.number not in audience.hidden}
+    named_at = min(places, key=lambda place: (place in tokens, hexes.distance(centre, place), place.row))
+    line = hexmap.line([zone.stood, centre if centre in places else named_at])
+    secret = audience.is_gm and (zone.secret or firer.row.hidden or firer.number in fog.out_of_sight(fight))
+    border = hexmap.border(hexsets.of(places))
+    return _Zone(firer.label, firer.row.side, border, line, *hexmap.centre(named_at), secret)
+
+
+def _landing(fight: Fight, telling: Telling, known: HexSet) -> _Landing | None:
+    situation, result = telling.entry.story.situation, telling.entry.story.result
+    assert situation is not None
+    place = result.landing.place if result and result.landing else None
+    weapon, aim = situation.attacker.weapon, blast.on_target(situation).place
+    if not (place and weapon and weapon.blast_m and Ground(fight).inside(place)):
+        return None
+    rings = overlay.rings(fight, place, weapon.blast_m, known)
+    if not rings.whole:
+        return None
+    at = " ".join(hexmap.centre(place)) if hexsets.has(known, place) else ""
+    aimed_at = scatter = ""
+    if at and aim and aim != place and hexsets.has(known, aim) and telling.sees(situation.attacker.key):
+        aimed_at, scatter = " ".join(hexmap.centre(aim)), hexmap.line([aim, place])
+    return _Landing(rings, at, aimed_at, scatter, secret=telling.entry.secret)
+
+
+def marks(fight: Fight, audience: Audience) -> SafeString:
+    if not (fight.encounter.columns and fight.encounter.running):
+        return mark_safe("")
+    covered, telling = zones.all_covered(fight), last_blast(fight, audience)
+    if not (covered or telling):
+        return mark_safe("")
+    known = overlay.EVERYWHERE if audience.is_gm else fog.view(fight).known
+    seen = tuple(filter(None, (_zone(fight, each, known, audience) for each in covered)))
+    landing = _landing(fight, telling, known) if telling else None
+    # An empty layer would tell a player that there is something which he may not see.
+    return fragment("map/marks.html", _Marks(seen, landing)) if seen or landing else mark_safe("")
