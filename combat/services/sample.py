@@ -1,17 +1,20 @@
-"""The sample campaign: a small party, and a mapped fight that has just begun."""
+"""The sample campaign: a small party, a mapped fight that has just begun, and a planned one."""
 
+from collections.abc import Mapping
 from decimal import Decimal
 
 from django.db import transaction
 
 from campaign.models import Armour, Campaign, Character, User, Weapon
 from campaign.models.character import default_skills
+from campaign.models.equipment import issued
 from campaign.services import campaigns, members
 from combat.engine import lifetime, maps, roster
 from combat.engine.fight import Fight
 from combat.models import Combatant, Encounter, Map, Side
 from combat.services import characters, encounters
 from combat.services.fights import Submission, perform
+from combat.services.sample_brawl import plan_brawl
 from combat.services.sample_map import sample_map
 
 SLUG = "demo"
@@ -38,8 +41,9 @@ _POSITIONS = {
 }
 
 
-def _party(campaign: Campaign, gm: User, player: User | None) -> list[Character]:
-    armoury = {item.name: item for model in (Weapon, Armour) for item in model.living(campaign)}
+def _party(
+    campaign: Campaign, gm: User, player: User | None, armoury: Mapping[str, Weapon | Armour]
+) -> list[Character]:
     party: list[Character] = []
     for name, strength, dexterity, coolness, skills, equipment in _PARTY:
         character = Character(name=name, strength=strength, dexterity=dexterity, coolness=coolness)
@@ -50,7 +54,7 @@ def _party(campaign: Campaign, gm: User, player: User | None) -> list[Character]
     return party
 
 
-def _set_up(fight: Fight, party: list[Character], map: Map) -> None:
+def _set_up(fight: Fight, party: list[Character], map: Map, armoury: Mapping[str, Weapon | Armour]) -> None:
     templates = {template.name: template for template in Character.living(fight.campaign)}
     encounters.add_characters(fight, party)
     encounters.add_copies(fight, templates["Guard"], 3, Side.ENEMIES)
@@ -58,7 +62,10 @@ def _set_up(fight: Fight, party: list[Character], map: Map) -> None:
     fight.set(sniper.row, label="Rooftop sniper", posture="lying", movement="stationary", tactic="by_hand")
     fight.set(sniper.sheet.character, name="Rooftop sniper", coolness=3)
     roster.add_extra(fight, Combatant.Role.BYSTANDER, "Dock worker", Decimal("1.8"), Decimal(0))
-    roster.add_extra(fight, Combatant.Role.OBJECT, "Truck", Decimal(7), Decimal(0))
+    truck = roster.add_extra(fight, Combatant.Role.OBJECT, "Truck", Decimal(7), Decimal(0))
+    fight.set(truck.sheet.character, hull=Decimal("0.5"), structure=Decimal(10))
+    grenadier = next(figure.sheet for figure in fight.present if figure.label == "Lindqvist")
+    grenadier.belongings.append(fight.create(issued(grenadier.character, armoury["Grenade"])))
 
     maps.use(fight, map.number)
     for figure in fight.present:
@@ -73,11 +80,13 @@ def create_sample(gm: User, player: User | None = None) -> Campaign:
     campaign = campaigns.create_campaign(Campaign(name="Trouble at the docks", slug=SLUG, description=description), gm)
     if player:
         members.join(campaign, player)
-    party = _party(campaign, gm, player)
+    armoury = {item.name: item for model in (Weapon, Armour) for item in model.living(campaign)}
+    party = _party(campaign, gm, player, armoury)
     map = sample_map(campaign)
     notes = "The sniper holds fire until a guard falls."
     encounter = campaigns.add(campaign, Encounter(name="Warehouse raid", gm_notes=notes))
     submission = Submission(campaign, encounter.number, gm.username)
-    perform(submission, lambda fight: _set_up(fight, party, map))
+    perform(submission, lambda fight: _set_up(fight, party, map, armoury))
     perform(submission, lifetime.start)
+    plan_brawl(campaign, gm, armoury)
     return campaign

@@ -1,0 +1,84 @@
+"""The sample campaign's planned fight. Its cast is its own, since the party is busy in the raid."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from campaign.models import Armour, Campaign, Character, User, Weapon
+from campaign.models.character import default_skills
+from campaign.models.equipment import issued
+from campaign.services import campaigns
+from campaign.terms import Tactic
+from combat.engine import groups, maps, reserves, roster
+from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.sheet import Sheet
+from combat.models import Combatant, Encounter, Map, Side
+from combat.services.fights import Submission, perform
+from combat.services.sample_map import TAVERN, sample_map
+
+_NOTES = (
+    "Quill was caught with a fifth ace. Marit has a shield, Quill fights with two weapons, and Anselm grapples. "
+    "Two deckhands hear the noise and arrive on turn 2."
+)
+_ARRIVAL = 2
+
+
+class _Person(NamedTuple):
+    name: str
+    strength: int
+    dexterity: int
+    coolness: int
+    melee: int
+    equipment: tuple[str, ...]
+    place: tuple[int, int]
+
+
+_CREW = (
+    _Person("Marit", 12, 10, 6, 3, ("Baton", "Shield", "Padded jacket"), (11, 5)),
+    _Person("Quill", 9, 14, 5, 3, ("Machete", "Knife"), (10, 8)),
+    _Person("Anselm", 15, 9, 4, 2, (), (11, 11)),
+)
+_BRAWLERS = (
+    _Person("Brawler 1", 11, 10, 3, 1, ("Knife",), (15, 7)),
+    _Person("Brawler 2", 12, 9, 2, 1, ("Baton",), (14, 5)),
+    _Person("Brawler 3", 12, 9, 2, 1, (), (14, 10)),
+    _Person("Brawler 4", 10, 10, 3, 0, ("Baton",), (19, 9)),
+)
+_DECKHANDS = (
+    _Person("Deckhand 1", 12, 10, 4, 1, ("Staff",), (12, 16)),
+    _Person("Deckhand 2", 11, 11, 3, 1, ("Baton",), (15, 16)),
+)
+
+
+def _enlist(fight: Fight, person: _Person, side: Side, armoury: Mapping[str, Weapon | Armour]) -> Figure:
+    character = Character(name=person.name, kind=Character.Kind.COPY, skills=default_skills() | {"Melee": person.melee})
+    character.strength, character.dexterity, character.coolness = person.strength, person.dexterity, person.coolness
+    fight.create(character)
+    sheet = Sheet(character, fight.book, [fight.create(issued(character, armoury[item])) for item in person.equipment])
+    row = Combatant(label=person.name, side=side, tactic=Tactic.BY_HAND if side == Side.PARTY else Tactic.CHARGE)
+    if sheet.weapons:
+        row.weapon, row.two_weapons = sheet.weapons[0].number, len(sheet.weapons) > 1
+    figure = roster.enlist(fight, sheet, row)
+    fight.set(row, hex=list(person.place))
+    return figure
+
+
+def _set_up(fight: Fight, map: Map, armoury: Mapping[str, Weapon | Armour]) -> None:
+    def enlist(people: Sequence[_Person], side: Side) -> list[Figure]:
+        return [_enlist(fight, person, side, armoury) for person in people]
+
+    maps.use(fight, map.number)
+    enlist(_CREW, Side.PARTY)
+    groups.regroup(fight, enlist(_BRAWLERS, Side.ENEMIES))
+    deckhands = enlist(_DECKHANDS, Side.ENEMIES)
+    groups.regroup(fight, deckhands)
+    reserves.hold_back(fight, deckhands, _ARRIVAL)
+    landlady = roster.add_extra(fight, Combatant.Role.BYSTANDER, "Landlady")
+    fight.set(landlady.row, hex=[14, 2], facing=3, turned=True)
+    fight.say("The figures take their places.", secret=True)
+
+
+def plan_brawl(campaign: Campaign, gm: User, armoury: Mapping[str, Weapon | Armour]) -> None:
+    map = sample_map(campaign, TAVERN)
+    encounter = campaigns.add(campaign, Encounter(name="Tavern brawl", gm_notes=_NOTES))
+    perform(Submission(campaign, encounter.number, gm.username), lambda fight: _set_up(fight, map, armoury))
