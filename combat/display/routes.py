@@ -51,6 +51,11 @@ def fire_warning(fight: Fight, mover: Figure, path: Sequence[Hex]) -> str:
     return f"{mover.label} would cross {whose} fire." if firers else ""
 
 
+def charge_warning(fight: Fight, mover: Figure, route: Route) -> str:
+    """Out of his turn he is only repositioned, which draws no fire."""
+    return fire_warning(fight, mover, route.path) if pace.is_up(fight, mover) else ""
+
+
 def _warning(objections: Sequence[Objection], *more: str) -> str:
     return " ".join(filter(None, [*(objection.why for objection in objections), *more]))
 
@@ -82,8 +87,7 @@ def _collision(fight: Fight, figure: Figure, other: Figure, ends: tuple[Hex, Hex
     route = Collision(actor=figure.number, target=other.number).route(fight)
     shown = {"line": line(ends), "kind": "collision", "label": f"Collide with {other.label}"}
     if route:
-        fire = fire_warning(fight, figure, route.path) if pace.is_up(fight, figure) else ""
-        shown["warning"] = _warning(route.objections, fire)
+        shown["warning"] = _warning(route.objections, charge_warning(fight, figure, route))
     if route and route.steps:
         shown |= {"line": line([*route.path, ends[1]]), "label": f"Charge {other.label}, {plain(route.metres)} m"}
     return shown

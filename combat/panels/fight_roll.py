@@ -11,6 +11,7 @@ from combat.display.fragments import fragment
 from combat.display.offers import offers_html
 from combat.display.overlay import at_spot, charge, line_of_fire
 from combat.display.progress import progress
+from combat.display.routes import charge_warning
 from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.attack import Attack, Firing
 from combat.engine.actions.blast import Blast
@@ -120,6 +121,8 @@ class FightPanel(RollPanel[FightRollForm]):
         hints = [why for about, why in self.objections.items() if about not in said_by_button]
         if self.assessment and (route := self.assessment.route) and route.steps:
             hints.append(f"A charge of {plain(route.metres)} m.")
+            if not self.form.correcting and (fire := charge_warning(self.fight, self.actor, route)):
+                hints.append(fire)
         if self.weapon and self.trouble:
             hints.append(f"The {self.weapon.name} is {self.trouble}.")
         if self._is_empty_area:
