@@ -5,22 +5,17 @@ from itertools import islice
 
 from combat import visibility
 from combat.engine import batch
-from combat.engine.actions.crossing import Crossing
 from combat.engine.actions.morale import Morale
 from combat.engine.actions.take_aim import TakeAim
 from combat.engine.fight import Fight
 from combat.engine.intent import Act
 from combat.engine.kinds import INTENTS
-from combat.engine.order import Pass
 from combat.models import Entry
 from combat.store import log, tail
 from combat.visibility import Audience, Telling
 
 # A morale roll is the blast's own doing, so the landing stays through it.
-_ACTIONS = {name for name, kind in INTENTS.items() if issubclass(kind, Act | Pass | TakeAim)} - {
-    str(Morale.kind),
-    str(Crossing.kind),
-}
+_ACTIONS = {name for name, kind in INTENTS.items() if issubclass(kind, Act | TakeAim) and kind is not Morale}
 # After a change of one of these, the landing's hex is another place.
 _GRID = ("map_number", "hex_m", "width_m", "height_m")
 

@@ -55,6 +55,10 @@ def throw(table, place, face=10, **values):
     )
 
 
+def walk(table):
+    table.do("place", fighter=table.up[0], place="1,4")
+
+
 def landed(table, viewer=GM):
     found = re.search(r'class="burst" transform="translate\((.*?)\)', part(table, viewer=viewer))
     return found and found[1]
@@ -104,7 +108,7 @@ def test_a_landing_lasts_until_the_next_action_and_follows_undo_and_redo(mapped)
     mapped.do("note", text="Loud.")
     assert landed(mapped) == landed(mapped, ONLOOKER) == at(9, 1)
     assert "scatter" not in part(mapped)
-    mapped.do("next")
+    walk(mapped)
     assert landed(mapped) is landed(mapped, ONLOOKER) is None
     for command, place in (("undo", at(9, 1)), ("undo", at(9, 1)), ("undo", None), ("redo", at(9, 1))):
         mapped.do(command)
@@ -122,7 +126,7 @@ def test_a_corrected_throw_is_drawn_only_if_it_is_still_the_latest_action(mapped
     correct(3)
     assert landed(mapped) == at(9, 0)
     assert f'class="scatter" d="M{at(9, 1)} {at(9, 0)}"' in part(mapped)
-    mapped.do("next")
+    walk(mapped)
     correct(10)
     assert landed(mapped) is None
 
