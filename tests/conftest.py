@@ -12,7 +12,7 @@ from hypothesis import HealthCheck, settings
 from campaign.models import Campaign, User
 from campaign.models.campaign import new_token
 from combat.models import Encounter
-from combat.services.sample import SLUG, create_sample
+from combat.services.sample import SLUG, create_raid
 from tests.server import PASSWORD, Server
 from tests.snapshot import Snapshot
 from tests.table import Table
@@ -45,7 +45,7 @@ def signed_in(name, **flags):
 @Snapshot
 def _sample():
     gm, player, _ = (User.objects.create_user(name, password=PASSWORD) for name in CAST)
-    create_sample(gm, player)
+    create_raid(gm, player)
     # Most tests are about other things, and count on everyone walking. `mapped` has it as the sample does.
     Encounter.objects.update(movement_follows_map=False)
 

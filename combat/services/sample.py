@@ -41,6 +41,10 @@ _POSITIONS = {
 }
 
 
+def _armoury(campaign: Campaign) -> dict[str, Weapon | Armour]:
+    return {item.name: item for model in (Weapon, Armour) for item in model.living(campaign)}
+
+
 def _party(
     campaign: Campaign, gm: User, player: User | None, armoury: Mapping[str, Weapon | Armour]
 ) -> list[Character]:
@@ -75,12 +79,13 @@ def _set_up(fight: Fight, party: list[Character], map: Map, armoury: Mapping[str
 
 
 @transaction.atomic
-def create_sample(gm: User, player: User | None = None) -> Campaign:
+def create_raid(gm: User, player: User | None = None) -> Campaign:
+    """The sample without its planned fight."""
     description = "A sample campaign to try things in. Delete it whenever you like."
     campaign = campaigns.create_campaign(Campaign(name="Trouble at the docks", slug=SLUG, description=description), gm)
     if player:
         members.join(campaign, player)
-    armoury = {item.name: item for model in (Weapon, Armour) for item in model.living(campaign)}
+    armoury = _armoury(campaign)
     party = _party(campaign, gm, player, armoury)
     map = sample_map(campaign)
     notes = "The sniper holds fire until a guard falls."
@@ -88,5 +93,11 @@ def create_sample(gm: User, player: User | None = None) -> Campaign:
     submission = Submission(campaign, encounter.number, gm.username)
     perform(submission, lambda fight: _set_up(fight, party, map, armoury))
     perform(submission, lifetime.start)
-    plan_brawl(campaign, gm, armoury)
+    return campaign
+
+
+@transaction.atomic
+def create_sample(gm: User, player: User | None = None) -> Campaign:
+    campaign = create_raid(gm, player)
+    plan_brawl(campaign, _armoury(campaign))
     return campaign

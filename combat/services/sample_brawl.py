@@ -3,18 +3,19 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from campaign.models import Armour, Campaign, Character, User, Weapon
+from campaign.models import Armour, Campaign, Character, Weapon
 from campaign.models.character import default_skills
 from campaign.models.equipment import issued
-from campaign.services import campaigns
+from campaign.services.writing import insert, writing
 from campaign.terms import Tactic
 from combat.engine import groups, maps, reserves, roster
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.sheet import Sheet
 from combat.models import Combatant, Encounter, Map, Side
-from combat.services.fights import Submission, perform
 from combat.services.sample_map import TAVERN, sample_map
+from combat.store.loading import load_fight
+from combat.store.saving import save
 
 _NOTES = (
     "Quill was caught with a fifth ace. Marit has a shield, Quill fights with two weapons, and Anselm grapples. "
@@ -75,10 +76,13 @@ def _set_up(fight: Fight, map: Map, armoury: Mapping[str, Weapon | Armour]) -> N
     reserves.hold_back(fight, deckhands, _ARRIVAL)
     landlady = roster.add_extra(fight, Combatant.Role.BYSTANDER, "Landlady")
     fight.set(landlady.row, hex=[14, 2], facing=3, turned=True)
-    fight.say("The figures take their places.", secret=True)
+    fight.settle()
 
 
-def plan_brawl(campaign: Campaign, gm: User, armoury: Mapping[str, Weapon | Armour]) -> None:
+def plan_brawl(campaign: Campaign, armoury: Mapping[str, Weapon | Armour]) -> None:
     map = sample_map(campaign, TAVERN)
-    encounter = campaigns.add(campaign, Encounter(name="Tavern brawl", gm_notes=_NOTES))
-    perform(Submission(campaign, encounter.number, gm.username), lambda fight: _set_up(fight, map, armoury))
+    with writing(campaign) as locked:
+        fight = load_fight(locked, insert(locked, Encounter(name="Tavern brawl", gm_notes=_NOTES)))
+        _set_up(fight, map, armoury)
+        # In no entry, so that one Undo too many cannot empty the tavern.
+        save(fight)

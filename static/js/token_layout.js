@@ -70,7 +70,7 @@ function linkHolds(growth) {
   for (const hold of $$("#map-tokens .hold")) {
     const [from, to] = [hold.dataset.holder, hold.dataset.held].map(spotOf);
     const degrees = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
-    hold.setAttribute("transform", `translate(${(from.x + to.x) / 2} ${(from.y + to.y) / 2}) rotate(${degrees}) scale(${growth})`);
+    hold.setAttribute("transform", `translate(${(from.x + to.x) / 2} ${(from.y + to.y) / 2}) rotate(${degrees}) scale(${0.8 * growth})`);
   }
 }
 

@@ -18,6 +18,7 @@ from combat.rules.dice import Dice
 from combat.rules.hexes import Hex
 from combat.services import corrections as correcting
 from combat.services.fights import Submission, perform
+from combat.services.sample import create_sample
 from tests.combat.test_movement import asked, together
 from tests.table import Table, text_of
 
@@ -187,7 +188,7 @@ def test_a_new_scale_keeps_zones_riders_and_holds_but_not_the_landing(mapped):
 
 
 def test_the_samples_brawl_starts_at_once_and_its_reserve_is_the_gms_secret(cast):
-    brawl = Table(cast.gm, number=2)
+    brawl = Table(cast.gm, create_sample(cast.gm.user).slug, number=2)
     assert brawl.encounter.hex_m == Decimal("0.61")
     assert [groups.name(members) for members in groups.groups(brawl.fight).values()] == ["Brawler × 4", "Deckhand × 2"]
     assert brawl["Marit"].shielded
