@@ -5,6 +5,7 @@ import re
 import uuid
 
 from campaign.models import Campaign
+from combat.engine.kinds import offers
 from combat.models import Encounter
 from combat.store.loading import load_fight
 from tests.server import form_values
@@ -56,6 +57,14 @@ class Table:
 
     def do(self, command, /, status=200, **values):
         return self.post(f"do/{command}/", self._numbered(values), status)
+
+    def offer(self, figure, label):
+        fight = self.fight
+        return next(offer for offer in offers(fight, fight.figure(self[figure].number)) if offer.label == label)
+
+    def take(self, figure, label, status=200, **values):
+        key = self.offer(figure, label).key
+        return self.post("offer/", {"fighter": self[figure].number, "offer": key, **values}, status)
 
     def form(self, dice=None, entry=None, **choices):
         """The form as the page offers it, with `choices` set by hand."""

@@ -13,6 +13,7 @@ from combat.access import fight_for
 from combat.display.board import board_parts
 from combat.display.fragments import drawn
 from combat.engine.fight import Fight
+from combat.engine.intent import Act
 from combat.engine.play import assess, play
 from combat.forms.offers import find_offer
 from combat.forms.roll import Data
@@ -28,6 +29,7 @@ class _Question(NamedTuple):
     objections: list[str]
     figure: int
     key: str
+    secret: bool
 
 
 class _ObjectedError(Exception):
@@ -43,10 +45,12 @@ def _play(fight: Fight, data: Data) -> None:
     if figure is None:
         raise RefusedError("that figure is not in the encounter")
     offer = find_offer(fight, figure, str(data.get("offer", "")))
-    if "overrule" not in data and (objections := assess(fight, offer.intent).objections):
+    secret = bool(data.get("secret")) and isinstance(offer.intent, Act)
+    intent = offer.intent.model_copy(update={"secret": True}) if secret else offer.intent
+    if "overrule" not in data and (whys := [objection.why for objection in assess(fight, intent).objections]):
         title = ": ".join(filter(None, [figure.label, offer.menu, offer.label]))
-        raise _ObjectedError(_Question(title, [objection.why for objection in objections], figure.number, offer.key))
-    play(fight, offer.intent.model_copy(update={"overrule": True}), Dice(rng=RNG))
+        raise _ObjectedError(_Question(title, whys, figure.number, offer.key, secret))
+    play(fight, intent.model_copy(update={"overrule": True}), Dice(rng=RNG))
 
 
 @require_POST

@@ -127,7 +127,7 @@ def test_a_jam_ends_the_action_and_the_form_then_offers_unjamming(table):
     assert table["Guard 1"].weapon.trouble == "jammed"
     assert [action["state"] for action in table["Guard 1"].row.actions] == ["done", "pending"]
     assert table.form(actor="Guard 1")["kind"] == ["unjam"]
-    assert table.preview(actor="Guard 1", kind="fire").endswith("Unjam…")
+    assert "is jammed. Unjam…" in table.preview(actor="Guard 1", kind="fire")
     table.roll(actor="Guard 1", dice={"unjam": [5]})
     assert table["Guard 1"].weapon.trouble == ""
 
