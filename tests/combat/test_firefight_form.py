@@ -96,8 +96,9 @@ def test_careful_aim_with_a_launcher_keeps_its_hex(table):
 
 
 def test_a_grapple_is_a_strikes_weapon_and_the_one_held_opens_on_break_free(table):
-    table.do("unmap")
     grapple = {"kind": "melee", "weapon": "grapple", "target": "Guard 1"}
+    assert "5 hexes away: to take hold, be beside him" in table.preview(**grapple)
+    table.do("place", fighter="Vasquez", place="6,4")
     assert "to take hold" in table.preview(**grapple)
     table.roll(dice={"attack": [10], "block": [2]}, **grapple)
     assert table.form(entry=table.last.number)["weapon"] == ["grapple"]

@@ -9,10 +9,12 @@ from combat.engine.actions.roll import Roll
 from combat.engine.cost import FREE, Cost
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
+from combat.engine.ground import Ground
 from combat.engine.intent import Act, Offer
 from combat.engine.sheet import Carried
 from combat.engine.turn import Turn
 from combat.models import Words
+from combat.rules import hexes
 from combat.rules.dice import Dice
 from combat.rules.result import Result
 from combat.rules.situation import Situation
@@ -45,6 +47,9 @@ class Grapple(Strike):
             raise RefusedError(f"{target.label} is {target.sheet.fallen}, and needs no holding", "target")
         if actor.row.vehicle != target.row.vehicle:
             raise RefusedError("to take hold, both must be in the same vehicle or both on foot", "target")
+        # Unlike a strike's reach, this cannot be overruled: a hold ends as soon as the two are apart.
+        if (ends := Ground(fight).ends(actor, target)) and (apart := hexes.distance(*ends)) > 1:
+            raise RefusedError(f"{target.label} is {apart} hexes away: to take hold, be beside him", "target")
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         aftermath = super().consequences(fight, situation, result)
