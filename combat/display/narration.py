@@ -203,7 +203,8 @@ def _outcome(telling: Telling, situation: Situation, result: Result) -> str:
         return max(knocks, key=list(Knock).index)
     if situation.kind == Kind.AREA_FIRE and not (_seen(telling, situation.targets) or telling.hits(result)):
         return ""
-    if result.outcome:
+    # A blast that lands wide may still hit someone.
+    if result.outcome and (situation.kind != Kind.BLAST or result.fumble):
         return result.outcome
     return Outcome.HIT if telling.hits(result) else Outcome.MISS
 

@@ -84,15 +84,6 @@ def data_for(intent: Roll) -> Data:
     return Data(as_data({**values, "kind": intent.kind, "auto": auto}))
 
 
-def _data_for_offer(fight: Fight, figure: Figure, kind: Kind, asked: Data) -> Data:
-    """The form's `actor` is the figure whose offer it is. Another may make the roll, as when he crosses an area."""
-    data = data_for(roll_of(kind).usual(fight, figure))
-    data["offer"] = str(asked.get("offer", ""))
-    if asked.get("secret"):
-        data["secret"], data["auto"] = "on", str(data["auto"]).replace("secret", "")
-    return data
-
-
 class FightRollForm(RollForm):
     def __init__(self, fight: Fight, data: Data, correcting: Entry | None = None, intent: Roll | None = None) -> None:
         """When `correcting`, `fight` is as it stood before that roll. `intent` is given if `data` was made from it."""
@@ -126,14 +117,16 @@ class FightRollForm(RollForm):
             intent = chosen if isinstance(chosen, Roll) else None
             instead = "" if intent else _INSTEAD.get(chosen.kind, chosen.kind.replace("_", " "))
             advice = Advice(tactics.tactic_of(actor).label, reason, instead)
-        if intent is None and kind not in _FILLED_IN:
-            form = cls(fight, _data_for_offer(fight, actor, kind, asked))
-            form.advice = advice
-            return form
         intent = intent or roll_of(kind).usual(fight, actor, fight.numbered(asked.get("target")))
         if asked.get("secret"):
             intent = intent.model_copy(update={"secret": True})
-        form = cls(fight, data_for(intent), intent=intent)
+        data = data_for(intent)
+        if intent.kind in _FILLED_IN:
+            form = cls(fight, data, intent=intent)
+        else:
+            if advice is None or advice.instead:
+                data["offer"] = str(asked.get("offer", ""))
+            form = cls(fight, data)
         form.advice = advice
         return form
 
@@ -161,6 +154,7 @@ class FightRollForm(RollForm):
         self.add("chips", "secret", fields.flag("Secret"))
 
     def _add_offers(self) -> None:
+        """`actor` is the figure whose offer it is. Another may make the roll, as when he crosses an area."""
         corrected = intent_of(self.correcting) if self.correcting else None
         offered = OfferedRolls(self.fight, self.actor, self.kind, str(self.data.get("offer", "")), corrected)
         if offered.chosen:

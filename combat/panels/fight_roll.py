@@ -98,10 +98,9 @@ class FightPanel(RollPanel[FightRollForm]):
             needs_dice=not self._is_empty_area,
         )
 
-    def offers(self) -> SafeString:
-        if self.entering:
-            return super().offers()
-        return offers_html(self.fight, self.actor, shown=self.tabs())
+    def preview(self) -> dict[str, str]:
+        offers = "" if self.entering else offers_html(self.fight, self.actor, shown=self.tabs())
+        return {**super().preview(), "offers": offers}
 
     def company(self) -> dict[int, str]:
         if not (self.situation and isinstance(self.intent, AtSpot)):
@@ -183,6 +182,6 @@ class FightPanel(RollPanel[FightRollForm]):
     def drawn(self, present: Fight, touched: bool = False) -> SafeString:
         """`present` is the fight as it is now, which in a correction is not the form's."""
         # While this stays the same, a half-filled form is worth keeping through the GM's other changes.
-        armed = [(figure.number, len(figure.weapons), figure.row.held_by) for figure in present.present]
+        armed = [(figure.number, len(figure.weapons), figure.row.held_by, figure.row.vehicle) for figure in present.present]
         cast = crc32(repr([present.encounter.up, armed, present.encounter.columns, self.form.by_map]).encode())
         return self.html(fight=present, cast=cast, touched=touched or self.entering)

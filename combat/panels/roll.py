@@ -111,9 +111,6 @@ class RollPanel(Generic[F]):
         """The kinds that have a tab, and whether the form is on it."""
         raise NotImplementedError
 
-    def offers(self) -> SafeString:
-        return mark_safe("")
-
     def company(self) -> dict[int, str]:
         """A word for each figure whom the attacker would not wish to hit."""
         return {}
@@ -130,7 +127,7 @@ class RollPanel(Generic[F]):
             pieces.append(mark_safe(render_to_string("roll/problems.html", {"it": problems})))
         state = json.dumps({**self.state(), "errors": errors})
         pieces.append(format_html('<template data-state="{}">{}</template>', state, self.overlay()))
-        return {"odds": joined(pieces), "buttons": fragment("roll/buttons.html", self.buttons()) + self.offers()}
+        return {"odds": joined(pieces), "buttons": fragment("roll/buttons.html", self.buttons())}
 
     def _section(self, names: list[str]) -> SafeString:
         form = self.form

@@ -70,6 +70,9 @@ afterPart("action", (detail) => {
 });
 
 on("click", ({ target }) => document.getElementById(target.dataset.ticks)?.click());
+on("click", ({ target }) => {
+  if (!target.closest("#offers summary")) $("#offers [open]")?.removeAttribute("open");
+});
 on("toggle", ({ target }) => target.id === "more" && target.open && target.scrollIntoView({ block: "nearest" }), true);
 
 // After a choice made with the mouse, a letter is meant as a shortcut and not to search the list.

@@ -135,3 +135,12 @@ def test_a_rider_is_offered_his_vehicles_weapons(table):
     assert "(on Truck)" in page(table, actor=table["Vasquez"].number, kind="blast")
     table.roll(actor="Vasquez", kind="blast", weapon=gun, place="8,9")
     assert table.last.story.situation.attacker.weapon.mounted
+
+
+def test_a_knife_that_can_be_thrown_is_on_the_fire_tab(table):
+    knife = table["Vasquez"].weapons[1]
+    Weapon.objects.filter(pk=knife.item.pk).update(thrown=True)
+    table.do("unmap")
+    assert "Knife (thrown)" in page(table, kind="fire")
+    table.roll(weapon=knife.number, range_m=5, dice=MISS)
+    assert "Vasquez throws at Guard 1 (Knife, 5 m, close range): miss" in table.log()
