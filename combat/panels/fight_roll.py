@@ -182,6 +182,6 @@ class FightPanel(RollPanel[FightRollForm]):
     def drawn(self, present: Fight, touched: bool = False) -> SafeString:
         """`present` is the fight as it is now, which in a correction is not the form's."""
         # While this stays the same, a half-filled form is worth keeping through the GM's other changes.
-        armed = [(figure.number, len(figure.weapons), figure.row.held_by, figure.row.vehicle) for figure in present.present]
+        armed = [(each.number, len(each.weapons), each.row.held_by, each.row.vehicle) for each in present.present]
         cast = crc32(repr([present.encounter.up, armed, present.encounter.columns, self.form.by_map]).encode())
         return self.html(fight=present, cast=cast, touched=touched or self.entering)

@@ -4,7 +4,8 @@ import pytest
 
 from campaign.models import Weapon
 from combat.rules.hexes import Hex
-from tests.table import text_of
+from tests.table import Table, text_of
+from tests.transfer import street_fight
 
 MISS = {"attack": [2]}
 
@@ -144,3 +145,21 @@ def test_a_knife_that_can_be_thrown_is_on_the_fire_tab(table):
     assert "Knife (thrown)" in page(table, kind="fire")
     table.roll(weapon=knife.number, range_m=5, dice=MISS)
     assert "Vasquez throws at Guard 1 (Knife, 5 m, close range): miss" in table.log()
+
+
+@pytest.mark.long
+def test_every_kind_of_roll_reopens_as_it_was_chosen(cast):
+    table = Table(cast.gm, number=street_fight.play(cast.campaign))
+    rolls = list(table.encounter.entries.filter(kind="roll"))
+    assert len({entry.story.situation.kind for entry in rolls}) >= 7
+    for entry in rolls:
+        table.roll(entry=entry.number, mode="dice")
+        again = table.last.story
+        assert (again.corrects, again.situation, again.result) == (
+            entry.number,
+            entry.story.situation,
+            entry.story.result,
+        )
+    table.roll(entry=table.last.number - len(rolls) + 1, mode="dice")
+    table.do("replay")
+    assert "0 rolls changed" in table.log()
