@@ -164,9 +164,12 @@ ODD = {
 @pytest.mark.parametrize("changes", ODD.values(), ids=ODD)
 def test_a_state_that_play_never_reaches_does_no_harm(cast, changes):
     document = json.loads(ARCHIVE)
+    # A rider cannot become an object, which the import would refuse.
+    riders = [row for row in document["combatants"] if row.get("vehicle")]
     for section, values in changes.items():
         for row in document[section]:
-            row.update(values)
+            if not ("role" in values and row in riders):
+                row.update(values)
     exercise(cast, importing.save(importing.read(json.dumps(document).encode()), cast.gm.user))
 
 
