@@ -46,6 +46,13 @@ class Ground:
         ends = self.ends(one, other)
         return ends is not None and self.layout.blocked(*ends)
 
+    def in_the_way(self, start: Hex, end: Hex) -> str:
+        """A sentence on what blocks a line, if anything does."""
+        if not self.layout.blocked(start, end):
+            return ""
+        what = "A wall" if self.site.layout_with_doors_open.blocked(start, end) else "A closed door"
+        return f"{what} is in the way."
+
     def beyond_sight(self, one: Figure, other: Figure | None) -> bool:
         """Whether they are further apart than the encounter's sight range."""
         ends, sight_m = self.ends(one, other), self.encounter.sight_m

@@ -127,6 +127,7 @@ class Turn:
             self.floor = self.count if self.floor is None else min(self.floor, self.count)
 
     def finish(self, action: Action) -> None:
+        self._stop_waiting(action.figure)
         action.state = "done"
         self.taken = action
         self.note_acting()
@@ -140,7 +141,8 @@ class Turn:
         action.shots += shots
         if action.shift == "aiming":
             action.shift = "aimed"
-        self.up, self.taken = action.id, action
+        self._bring_up(action)
+        self.taken = action
         self.note_acting()
 
     def call(self, figure: int) -> None:

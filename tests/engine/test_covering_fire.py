@@ -158,3 +158,12 @@ def test_it_outlasts_the_turn_but_is_lost_when_his_next_action_comes_up(field, s
     assert (field.up, guard.waiting) == (guard, False)
     with pytest.raises(RefusedError, match="no action waiting"):
         play(field, StepIn(actor=guard.number))
+
+
+def test_it_is_lost_too_if_he_takes_his_next_action_early(field, soldier, guard):
+    with field.turning() as turn:
+        turn.begin()
+    play(field, Wait(actor=soldier.number))
+    shot = Fire(actor=soldier.number, target=guard.number, weapon=soldier.row.weapon, hasty=True, overrule=True)
+    play(field, shot, Dice(rng=Always(2)))
+    assert not soldier.waiting

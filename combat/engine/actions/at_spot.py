@@ -37,8 +37,8 @@ class AtSpot(Firing):
         ends, ground = self.ends(fight), Ground(fight)
         if self.place is None or ends is None:
             return super().objections_to_line(fight)
-        if ground.layout.blocked(*ends):
-            return [Objection("wall", "A wall is in the way.")]
+        if in_the_way := ground.in_the_way(*ends):
+            return [Objection("wall", in_the_way)]
         sight_m = fight.encounter.sight_m
         if sight_m is not None and ground.metres(*ends) > sight_m:
             return [Objection("wall", "That hex is beyond the sight range.")]

@@ -62,9 +62,10 @@ class Attack(Roll):
         return tuple(figure.number for figure in figures if figure.number not in (self.actor, self.target))
 
     def objections(self, fight: Fight) -> list[Objection]:
-        if Ground(fight).wall_between(fight.figure(self.actor), self.opponent(fight)):
-            return [Objection("wall", "A wall is in the way.")]
-        return []
+        ground = Ground(fight)
+        ends = ground.ends(fight.figure(self.actor), self.opponent(fight))
+        in_the_way = ground.in_the_way(*ends) if ends else ""
+        return [Objection("wall", in_the_way)] if in_the_way else []
 
     def pair(self, fight: Fight) -> tuple[Carried, ...]:
         """The weapons in his two hands, if this attack is one of theirs."""
