@@ -32,7 +32,7 @@ def test_a_quick_click_cannot_roll_on_the_previous_targets_range(table):
 
 def test_a_closed_door_is_in_the_way_and_an_open_one_is_not(table):
     arrange(table, Vasquez=("8,4", 2), Guard_3=("12,6", 5))
-    assert re.search("A wall is in the way.*Shoot blind Roll anyway", table.preview(target="Guard 3"))
+    assert re.search("A closed door is in the way.*Shoot blind Roll anyway", table.preview(target="Guard 3"))
     table.do("door", place="10,5")
     assert "wall" not in table.preview(target="Guard 3")
 

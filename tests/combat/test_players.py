@@ -68,7 +68,7 @@ def test_what_is_the_gms_to_set_is_never_read(phone, table):
         ({**SHOT, "actor": "Okafor"}, "not one of your figures"),
         ({**SHOT, "target": "Rooftop sniper"}, "Choose a target whom you can see"),
         ({**SHOT, "target": "Nobody"}, "Choose a target whom you can see"),
-        ({**SHOT, "target": "Guard 3"}, "A wall is in the way"),
+        ({**SHOT, "target": "Guard 3"}, "A closed door is in the way"),
         ({**SHOT, "deed": "melee-2"}, "hexes away"),
         ({**SHOT, "deed": "fire-9"}, "does not carry"),
         ({**SHOT, "die0": "11"}, "shows 1 to 10"),
