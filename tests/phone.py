@@ -1,6 +1,7 @@
 """Plays a figure through the player's routes, as his page does."""
 
 import html
+import json
 import re
 import uuid
 
@@ -51,3 +52,13 @@ class Phone:
 
     def refusal(self, deed, **values):
         return text_of(self.act(deed, 422, **values))
+
+    def buttons(self, **picks):
+        """What each button sends or picks, by its words."""
+        found = re.findall(r'<button[^>]*(?:hx-vals|data-picks)="([^"]*)"[^>]*>([^<]*)', self.panel(**picks).text)
+        return {html.unescape(label).strip(): json.loads(html.unescape(values)) for values, label in found}
+
+    def press(self, label, picks=None, **values):
+        """Through the odds, if the button shows them first."""
+        sent = {"deed": "offer", **self.buttons(**picks or {})[label], **values}
+        return self.act(sent.pop("deed"), **sent)

@@ -7,7 +7,9 @@ from django.db import transaction
 
 from campaign.models import Character
 from campaign.services import writing
-from tests.combat import twins
+from combat.services import players
+from tests.combat import twins, twins_firefight
+from tests.combat.firefight import Loaded
 from tests.routes import SCREEN
 from tests.streams import streamed
 
@@ -36,6 +38,22 @@ def test_secrets_change_no_byte_of_a_players_odds_paths_or_refusals(cast, mapped
     plain, secretive = twins.both_runs(cast, 1, public=twins.BY_PHONE)
     assert "(by player, dice typed)" in plain["act 4"]
     found = differences(plain, secretive)
+    assert not found, "\n\n".join(f"{where}\n{diff}" for where, diff in found.items())
+
+
+@pytest.mark.parametrize("step", twins_firefight.STEPS)
+def test_secrets_change_no_byte_of_a_firefight_or_a_brawl(cast, mapped, monkeypatch, step):
+    monkeypatch.setattr(players, "RNG", Loaded(2))
+    received = []
+    for with_secrets in (False, True):
+        with transaction.atomic():
+            run = twins.Run(cast, with_secrets)
+            twins_firefight.play(run, step)
+            received.append(run.received)
+            transaction.set_rollback(True)
+    if step is twins_firefight.cross_secret_fire:
+        assert [sent.pop("crossings") for sent in received] == ["0", "2"]
+    found = differences(*received)
     assert not found, "\n\n".join(f"{where}\n{diff}" for where, diff in found.items())
 
 
