@@ -124,6 +124,8 @@ def _deed(telling: Telling, situation: Situation, result: Result) -> str:
             return f"breaks free of {target}" if succeeds else f"struggles with {target}, and is still held"
         case Kind.MORALE:
             return f"checks morale, and {'stands firm' if succeeds else 'loses heart'}"
+        case Kind.FIRST_AID if not telling.sees(situation.opponent.key):
+            return f"gives first aid to {target}"
         case Kind.FIRST_AID:
             whose = "a" if situation.opponent.key == attacker.key else f"{target}'s"
             return f"gives first aid to {whose} {situation.label}: {'treated' if succeeds else 'no help'}"

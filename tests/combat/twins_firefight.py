@@ -4,6 +4,7 @@ from campaign.models import Character
 from combat.engine import reserves, roster
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.blast import Blast
+from combat.engine.actions.crossing import Crossing
 from combat.engine.actions.morale import Morale
 from combat.engine.actions.ride import Seat
 from combat.rules.hexes import Hex
@@ -34,6 +35,8 @@ def cover_an_empty_hex(run):
         _lurker(run, [5, 4])
     _look(run, "before the burst", {"deed": "area_fire-1", "place": "5,4", "typing": "on"})
     run.note_reply("burst", run.phone.act("area_fire-1", place="5,4"))
+    if run.with_secrets:
+        by_gm(run.table, Crossing, "Vasquez", target=_lurker(run, [5, 3]))
 
 
 def throw_among_lurkers(run):

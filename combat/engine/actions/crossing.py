@@ -3,7 +3,7 @@
 from typing import Any
 
 from campaign.terms import RefusedError
-from combat.engine import consequences, pace, zones
+from combat.engine import consequences, facing, pace, zones
 from combat.engine.actions.roll import Roll
 from combat.engine.cost import FREE, Cost
 from combat.engine.fight import Fight
@@ -52,7 +52,9 @@ class Crossing(Roll):
         values, zone, mover = super().suggestions(fight), self.zone(fight), self.opponent(fight)
         values["attacker_movement"] = pace.latest(fight, fight.figure(self.actor))
         if zone:
-            values["secret"] = zone.secret
+            # Even with his name left out, the roll would tell the players that someone had crossed.
+            unseen = mover is not None and not mover.is_players and mover.number in facing.concealed(fight)
+            values["secret"] = zone.secret or unseen
         if mover and (movement := pace.shown(fight, mover)) != Movement.STATIONARY:
             values["moving"] = movement
         return values
