@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from campaign.models import Character, Owned, Wound
-from campaign.terms import WoundLevel
+from campaign.terms import Location, WoundLevel
 from combat.engine import loot
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
@@ -19,8 +19,8 @@ from combat.visibility import UNSEEN, Audience
 # Nothing else fells a stand-in.
 _FELLING = {
     "": [],
-    "unconscious": [Wound(location="chest", level=WoundLevel.NONE, stun=MOST)],
-    "dead": [Wound(location="chest", level=WoundLevel.KILL)],
+    "unconscious": [Wound(location=Location.HEAD, level=WoundLevel.NONE, stun=MOST)],
+    "dead": [Wound(location=Location.HEAD, level=WoundLevel.KILL)],
 }
 _ORDINARY = Character(life=MOST, consciousness=MOST)
 # The fields of another's row that are the GM's business.

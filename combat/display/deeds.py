@@ -1,11 +1,12 @@
 """What a player has chosen, and its odds, in a few words."""
 
+from collections.abc import Collection
 from fractions import Fraction
 from typing import NamedTuple, assert_never
 
 from campaign.terms import plain
+from combat.display import routes
 from combat.display.tags import percent
-from combat.engine import zones
 from combat.engine.actions.move import WorkDoor
 from combat.engine.actions.take_aim import TakeAim
 from combat.engine.actions.task import NO_SKILL_NEEDED
@@ -59,25 +60,28 @@ def _caught(situation: Situation, odds: Odds) -> list[tuple[Profile, Fraction]]:
 
 
 def _listed(caught: list[tuple[Profile, Fraction]]) -> str:
-    named = ", ".join(f"{figure.name} {percent(chance)}" for figure, chance in caught[:_NAMED])
+    named = ", ".join(f"{figure.name}\N{NO-BREAK SPACE}{percent(chance)}" for figure, chance in caught[:_NAMED])
     return f"{named} and {len(caught) - _NAMED} more" if len(caught) > _NAMED else named
 
 
+def spared_by(fight: Fight, actor: Figure) -> set[int]:
+    """Those whom he would rather not hit: himself, his vehicle, and anyone who is no enemy."""
+    others = (other.number for other in fight.present if not (actor.opposes(other) or other.inanimate))
+    return {actor.number, actor.row.vehicle, *others}
+
+
 def danger(fight: Fight, actor: Figure, assessment: Assessment) -> str:
-    """To himself, or to anyone who is no enemy of his."""
     if assessment.route:
-        crossed = zones.crossed_by(fight, actor, assessment.route.path)
-        firers = " and ".join(dict.fromkeys(f"{item.covered.firer.label}'s" for item in crossed))
-        return f"This crosses {firers} fire." if firers else ""
+        return routes.fire_warning(fight, actor, assessment.route.path)
     if assessment.situation is None or assessment.odds is None:
         return ""
-    others = (other.number for other in fight.present if not (actor.opposes(other) or other.inanimate))
-    spared = {actor.number, actor.row.vehicle, *others}
+    spared = spared_by(fight, actor)
     at_risk = [pair for pair in _caught(assessment.situation, assessment.odds) if pair[0].key in spared]
     return f"In danger: {_listed(at_risk)}." if at_risk else ""
 
 
-def chance_of(assessment: Assessment) -> Chance | None:
+def chance_of(assessment: Assessment, spared: Collection[int] = ()) -> Chance | None:
+    """Of those in a blast, it leaves the `spared` to `danger`."""
     situation, odds = assessment.situation, assessment.odds
     if situation is None or odds is None:
         return None
@@ -95,7 +99,8 @@ def chance_of(assessment: Assessment) -> Chance | None:
         case Kind.BLAST:
             distance = f"{plain(situation.distance)} m, {odds.band.lower()} range"
             chance = chance_of_check(odds.checks[0], "to land on target", lead=distance)
-            return chance._replace(caught=_listed(_caught(situation, odds)))
+            enemies = [pair for pair in _caught(situation, odds) if pair[0].key not in spared]
+            return chance._replace(caught=_listed(enemies))
         case Kind.MELEE | Kind.GRAPPLE:
             of = "to take hold" if situation.kind == Kind.GRAPPLE else "to hit, unblocked"
             chance = chance_of_check(odds.checks[0], of, estimate=True)

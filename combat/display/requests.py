@@ -73,7 +73,8 @@ def _act(fight: Fight, request: Request) -> _Asked:
     warnings = [*(item.why for item in real.objections), deeds.danger(fight, actor, real)]
     if needs_the_gm(fight, intent):
         warnings.append("Only the target is caught, unless you edit the rings.")
-    return asked._replace(chance=deeds.chance_of(real), warning=" ".join(filter(None, warnings)))
+    chance = deeds.chance_of(real, deeds.spared_by(fight, actor))
+    return asked._replace(chance=chance, warning=" ".join(filter(None, warnings)))
 
 
 def _blow(fight: Fight, request: Request, blocker: int) -> _Asked:

@@ -18,6 +18,7 @@ from combat.display.narration import Card, card_for
 from combat.display.summary import summary_html
 from combat.engine.fight import Fight
 from combat.models import Encounter, Entry
+from combat.rules.terms import Kind, Outcome
 from combat.store import tail
 from combat.store.cache import current_fight
 from combat.visibility import Audience, Glimpse, Telling
@@ -27,12 +28,29 @@ RESULTS = 4
 # More lines of a summary than this could not be read across a room.
 SCORES = 12
 
+# Where the bare outcome would mislead across a room: a blast that misses may still kill.
+_VERDICTS: dict[tuple[Kind, str], str] = {
+    (Kind.AREA_FIRE, ""): "covered",
+    (Kind.BLAST, Outcome.HIT): "on target",
+    (Kind.BLAST, Outcome.MISS): "wide",
+    (Kind.BREAK_FREE, Outcome.SUCCESS): "free",
+    (Kind.BREAK_FREE, Outcome.FAILURE): "still held",
+    (Kind.MORALE, Outcome.SUCCESS): "steady",
+    (Kind.MORALE, Outcome.FAILURE): "breaks",
+    (Kind.FIRST_AID, Outcome.SUCCESS): "treated",
+    (Kind.FIRST_AID, Outcome.FAILURE): "no help",
+}
 _TOLD = frozenset(Entry.Kind).difference(Entry.REWINDS)
 _EMPTY = dict.fromkeys((*map_parts.PARTS, "map-tokens", "fight", "turn", "cast", "results", "scores"), "")
 
 
+class _Roll(NamedTuple):
+    card: Card
+    verdict: str
+
+
 class _Results(NamedTuple):
-    rolls: tuple[Card, ...]
+    rolls: tuple[_Roll, ...]
     # What has happened since the last roll.
     since: Card | None
 
@@ -77,8 +95,14 @@ def shown_fight(campaign: Campaign) -> Fight | None:
     return shown
 
 
+def _roll(telling: Telling) -> _Roll:
+    card, situation = card_for(telling), telling.entry.story.situation
+    assert situation is not None
+    return _Roll(card, _VERDICTS.get((situation.kind, card.outcome), card.outcome))
+
+
 def _results(fight: Fight, audience: Audience) -> _Results:
-    rolls = tuple(map(card_for, _newest(fight, audience, RESULTS, [Entry.Kind.ROLL])))
+    rolls = tuple(map(_roll, _newest(fight, audience, RESULTS, [Entry.Kind.ROLL])))
     others = (telling for telling in _newest(fight, audience, 1) if telling.entry.kind != Entry.Kind.ROLL)
     return _Results(rolls, since=next(map(card_for, others), None))
 

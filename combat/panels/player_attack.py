@@ -138,11 +138,9 @@ class Attacking:
         return usual if usual and (actor.in_a_hold or actor.opposes(usual)) and not usual.sheet.fallen else None
 
     def _bursts_left(self) -> int:
-        """Of the rate of fire, in the action that he may have kept going."""
         weapon = self.carried
         assert weapon is not None
-        fired = AreaFire(actor=self.actor.number, weapon=weapon.number).bursts_fired(self.fight)
-        return min(weapon.most_bursts, weapon.item.rate_of_fire - fired, 99)
+        return min(AreaFire(actor=self.actor.number, weapon=weapon.number).bursts_left(self.fight), 99)
 
     def _choice(self) -> Choice:
         actor, target = self.actor, self.target
@@ -155,7 +153,7 @@ class Attacking:
             manner.setdefault("called", str(actor.habit.declared.get("called", "")))
         if not self.could_hasten:
             manner.pop("hasty", None)
-        if actor.shots_fired or actor.shift in ("hasty", "aiming") or manner.get("hasty"):
+        if actor.shots_fired or actor.shift not in ("", "spoiled") or manner.get("hasty"):
             manner.pop("careful_aim", None)
         try:
             choice = Choice.model_validate(vars(plainest) | {name: value for name, value in manner.items() if value})
@@ -178,7 +176,7 @@ class Attacking:
         aim = hasty = keep_firing = None
         if aimed and actor.holds_aim:
             aim = Option("", "Aimed", chosen=True, fixed=True)
-        elif aimed and not actor.shots_fired and actor.shift in ("", "spoiled"):
+        elif aimed and not (actor.shots_fired or actor.waiting) and actor.shift in ("", "spoiled"):
             aim = Option("", "Aim", choice.careful_aim)
         if actor.shift == "hasty":
             hasty = Option("", "Hasty", chosen=True, fixed=True)
@@ -243,7 +241,8 @@ class Attacking:
         objections = [item.why for item in assessment.objections if self.is_up or item.about not in ("turn", "late")]
         overlay = self._overlay(shot, assessment) if choice is attack else ""
         danger = deeds.danger(self.fight, self.actor, shown)
-        odds = Odds(deeds.chance_of(shown), " ".join(objections) or hint, overlay, danger)
+        chance = deeds.chance_of(shown, deeds.spared_by(self.fight, self.actor))
+        odds = Odds(chance, " ".join(objections) or hint, overlay, danger)
         go = go_for(self.known, choice, verb, (intent, assessment), self.typing)
         return odds, go._replace(enabled=not objections, all_shots=self._has_shots_to_spare(intent) and not objections)
 

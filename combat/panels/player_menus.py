@@ -204,7 +204,7 @@ def other_deeds(known: Known, actor: Figure, offers: list[Open]) -> Deeds:
     if walks:
         advice = "Tap the map to move." if is_up else f"{actor.label} may still walk: tap the map."
     if actor.waiting:
-        advice = f"{actor.label} is waiting, and may act at any moment before the next action comes up."
+        advice = f"The wait is lost when {actor.label}'s next action comes up."
     skills = _skills(actor) if is_up and not (actor.shots_fired or actor.shift == "hasty" or actor.row.held_by) else ()
     return Deeds(tuple(near), tuple(folded), skills, fight.campaign.players_type_dice, walks, advice)
 

@@ -11,6 +11,7 @@ let unfolded = false;
 
 const field = (name) => $(`#acting [name=${name}]`)?.value;
 const mayMove = () => JSON.parse($("#acting")?.dataset.reach ?? "[]").length > 0;
+const stepsIn = ({ offer }) => offer?.startsWith("step_in:");
 
 // Whoever throws real dice does so every time. Storage may be forbidden.
 let typing = "";
@@ -89,7 +90,7 @@ on("htmx:configRequest", ({ detail }) => {
   if (detail.verb !== "post") return;
   // A list that he has only just changed is ahead of the button under it.
   const [wanted, offered] = [$("#p-deed")?.value, $("#p-deed [selected]")?.value];
-  if (detail.elt.matches("#p-go, #p-all") && !detail.parameters.offer?.startsWith("step_in:") && wanted !== offered) detail.parameters.deed = wanted;
+  if (detail.elt.matches("#p-go, #p-all") && !stepsIn(detail.parameters) && wanted !== offered) detail.parameters.deed = wanted;
   if (detail.elt.id === "p-task") detail.parameters.die0 = $("#p-task-die")?.value ?? "";
   else detail.formData.delete("label");
   detail.parameters.typing = typing;
@@ -105,7 +106,8 @@ on("htmx:beforeSwap", ({ detail }) => {
   if (!acted) return;
   // After a move, or on ending his wait, he still means the same attack.
   const { elt, parameters } = detail.requestConfig;
-  picks = elt.id === "p-walk" || parameters.offer?.startsWith("step_in:") ? { ...picks, ...NOTHING_OPEN } : {};
+  if (elt.id === "p-walk") picks = { ...picks, ...NOTHING_OPEN };
+  else if (!stepsIn(parameters)) picks = {};
   unfolded = false;
   for (const box of $$("#play input:not([type])")) box.value = "";
   fold();
@@ -136,7 +138,8 @@ function show() {
 afterPart("play", () => {
   if (field("moment") === moment) {
     for (const [id, value] of typed) if (document.getElementById(id)) document.getElementById(id).value = value;
-  } else {
+  } else if (!acted) {
+    // Only a hex that he aims at outlasts the moment.
     picks = { ...picks, ...NOTHING_OPEN, place: $("#p-place")?.value ?? "" };
   }
   if (field("actor") && picks.actor !== field("actor")) picks = {};

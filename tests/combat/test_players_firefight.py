@@ -1,14 +1,19 @@
 """A player's areas, blasts, holds, vehicles and offers."""
 
+import re
+
 import pytest
 
+from campaign.models import Campaign
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.grapple import Grapple
 from combat.engine.actions.ride import Seat
 from combat.rules.hexes import Hex
 from combat.services import players
-from tests.combat.firefight import Loaded, arm, armed_truck, by_gm, change, set_row
+from tests.combat.firefight import Loaded, arm, armed_truck, by_gm, change, set_row, set_sheet
 from tests.phone import Phone, answer, request_keys, set_campaign
+from tests.routes import SCREEN
+from tests.streams import streamed
 
 
 @pytest.fixture
@@ -47,6 +52,16 @@ def test_a_throw_warns_of_friends_and_takes_his_die(phone, table):
     assert "nobody has seen" in phone.refusal("blast-3", place="99,99")
     phone.act("blast-3", target="Guard 1", die0="10", all_shots="on")
     assert (table.last.story.result.landing.place, table.last.story.credit.typed) == ((7, 4), True)
+
+
+def test_the_tables_screen_does_not_call_a_wide_throw_a_miss(phone, table, cast):
+    Campaign.objects.update(screen_token=SCREEN)
+    arm(table, "Vasquez", "Grenade")
+    phone.act("area_fire-1", place="5,3")
+    table.do("call", fighter="Vasquez")
+    phone.act("blast-3", target="Guard 1", die0="5")
+    shown = streamed(cast.anonymous, f"/table/{SCREEN}/")["results"]
+    assert re.findall(r'class="verdict[^>]*>([^<]*)', shown) == ["wide", "covered"]
 
 
 def test_a_careful_throw_remembers_its_hex(phone, table):
@@ -193,7 +208,7 @@ def test_a_watcher_can_take_no_offer(phone, table):
 
 def test_the_fire_that_his_move_draws_is_not_his_and_does_not_stop_the_gm(phone, table):
     cover(table, "Guard 1", "4,5")
-    assert "This crosses Guard 1's fire" in phone.sees(place="6,5")
+    assert "Vasquez would cross Guard 1's fire" in phone.sees(place="6,5")
     form = table.form(actor="Guard 2", kind="task") | {"revision": table.encounter.revision, "mode": "roll"}
     phone.act("move", place="6,5")
     entries = table.encounter.entries.filter(folded=True).order_by("number")
@@ -206,3 +221,12 @@ def test_the_fire_that_his_move_draws_is_not_his_and_does_not_stop_the_gm(phone,
     assert "Guard 1 fires on Vasquez" in log
     assert "Bursts" not in log
     table.post("roll/", form)
+
+
+def test_he_can_treat_a_friend_who_is_unconscious(phone, table):
+    set_row(table, "Okafor", hex=[2, 4])
+    table.do("wound", fighter="Okafor", level="light", location="leg")
+    set_sheet(table, "Okafor", consciousness=1)
+    assert "Okafor, 2 m, unconscious" in phone.sees()
+    phone.press("First aid: Okafor: light wound to the leg", die0="10")
+    assert table["Okafor"].sheet.wounds[0].treated
