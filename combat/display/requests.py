@@ -55,11 +55,12 @@ def _difficulties(fight: Fight, task: Task) -> tuple[_Difficulty, ...]:
 
 def _act(fight: Fight, request: Request) -> _Asked:
     actor, choice = fight.figure(request.actor), waiting.choice_of(request)
-    intent, as_known = waiting.known_to_player_of(fight, actor).allowed(choice)
+    known = waiting.known_to_player_of(fight, actor)
+    intent, as_known = known.allowed(choice)
     asked = _Asked(
         request.key,
         actor.label,
-        f"asks to {deeds.in_words(fight, actor, choice, intent, as_known)}",
+        f"asks to {deeds.in_words(known.fight, known.actor(choice.actor), choice, intent, as_known)}",
         typed=", ".join(map(str, request.faces.values())),
         line=routes.line(as_known.route.path) if as_known.route else "",
         editable=isinstance(intent, Roll),

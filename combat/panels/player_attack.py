@@ -251,7 +251,7 @@ class Attacking:
         choice = self._choice()
         odds, go = self._weigh(choice)
         return [
-            fragment("player/lists.html", self._lists()),
+            (drawn if self.place else fragment)("player/lists.html", self._lists()),
             fragment("player/manner.html", self._manner(choice)),
             drawn("player/odds.html", odds),
             fragment("player/go.html", instead or go),

@@ -14,6 +14,7 @@ from tests.combat.firefight import Loaded, arm, armed_truck, by_gm, change, set_
 from tests.phone import Phone, answer, request_keys, set_campaign
 from tests.routes import SCREEN
 from tests.streams import streamed
+from tests.table import text_of
 
 
 @pytest.fixture
@@ -59,7 +60,7 @@ def test_the_tables_screen_does_not_call_a_wide_throw_a_miss(phone, table, cast)
     arm(table, "Vasquez", "Grenade")
     phone.act("area_fire-1", place="5,3")
     table.do("call", fighter="Vasquez")
-    phone.act("blast-3", target="Guard 1", die0="5")
+    phone.act("blast-3", target="Guard 1", die0="2")
     shown = streamed(cast.anonymous, f"/table/{SCREEN}/")["results"]
     assert re.findall(r'class="verdict[^>]*>([^<]*)', shown) == ["wide", "covered"]
 
@@ -107,7 +108,7 @@ def test_he_blocks_a_grapple_and_when_held_can_only_strike_or_break_free(phone, 
     phone.post("block/", die0="1")
     assert table["Vasquez"].holder.label == "Guard 1"
     assert set(phone.buttons()) == {"Break free", "End action", "Equipment: Drop the Assault rifle"}
-    assert not any(word in phone.sees() for word in ("rifle", "Tackle", "Grapple", "Tap the map", "Ask the GM"))
+    assert not any(word in phone.sees() for word in ("60/60", "Tackle", "Grapple", "Tap the map", "Ask the GM"))
     assert "is held" in phone.refusal("draw-2")
     phone.press("Break free", die0="10")
     assert not table["Vasquez"].row.held_by
@@ -166,6 +167,7 @@ def test_first_aid_is_for_a_friend_beside_him_and_may_wait_for_the_gm(phone, tab
     assert "to treat it" in phone.sees(**phone.buttons(menu="First aid")[label])
     phone.press(label, {"menu": "First aid"}, die0="10")
     assert label in phone.sees()
+    assert "First aid" in text_of(table.client.get(table.url + "requests/edit/", {"request": request_keys(table)[0]}))
     answer(table)
     assert [wound.first_aid for wound in table["Okafor"].sheet.wounds] == ["", "treated"]
     assert table.last.story.credit.typed
@@ -197,6 +199,16 @@ def test_he_reloads_from_what_he_has_to_spare(phone, table):
 @pytest.mark.parametrize("offer", ["", "wait", "morale::Morale:1", "get_off::Get off:1"])
 def test_an_offer_that_was_not_made_is_refused(phone, offer):
     assert "cannot do that now" in phone.refusal("offer", offer=offer)
+
+
+def test_reserves_who_come_as_he_ends_the_turn_are_not_his_doing(phone, table):
+    table.do("reserve", fighters=str(table["Guard 3"].number), arrives=2)
+    for figure in table.fight.present:
+        if figure.acts and figure.label != "Vasquez":
+            table.do("condition", fighter=figure.number, name="dazed", skips="on")
+    phone.act("end")
+    phone.act("end")
+    assert (table.last.story.words[-1], table.last.story.credit) == (" arrives.", None)
 
 
 def test_a_watcher_can_take_no_offer(phone, table):

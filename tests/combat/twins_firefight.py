@@ -50,6 +50,16 @@ def throw_among_lurkers(run):
     run.note_reply("throw", run.phone.act("blast-3", place="7,6", die0="10"))
 
 
+def throw_into_the_dark(run):
+    table = run.table
+    arm(table, "Vasquez", "Grenade")
+    table.do("fog", fog="sight", sight_m="8")
+    if run.with_secrets:
+        table.do("hide", fighter=_lurker(run, [8, 2], "allies"))
+    _look(run, "before the throw", {"deed": "blast-3", "place": "6,3"})
+    run.note_reply("throw", run.phone.act("blast-3", place="6,3", die0="10"))
+
+
 def cross_secret_fire(run):
     """The fire of someone hidden, and then the secret fire of someone in plain sight."""
     table = run.table
@@ -119,7 +129,7 @@ def waver(run):
     run.note_reply("act now", run.phone.press("Act now"))
 
 
-STEPS = [cover_an_empty_hex, throw_among_lurkers, cross_secret_fire, ride, wrestle, waver]
+STEPS = [cover_an_empty_hex, throw_among_lurkers, throw_into_the_dark, cross_secret_fire, ride, wrestle, waver]
 
 
 def play(run, step):
