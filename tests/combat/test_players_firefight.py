@@ -205,7 +205,7 @@ def test_reserves_who_come_as_he_ends_the_turn_are_not_his_doing(phone, table):
     table.do("reserve", fighters=str(table["Guard 3"].number), arrives=2)
     for figure in table.fight.present:
         if figure.acts and figure.label != "Vasquez":
-            table.do("condition", fighter=figure.number, name="dazed", skips="on")
+            table.do("condition", fighter=figure.number, name="dazed", applies="rolls", skips="on")
     phone.act("end")
     phone.act("end")
     assert (table.last.story.words[-1], table.last.story.credit) == (" arrives.", None)
