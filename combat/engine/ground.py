@@ -1,7 +1,7 @@
 """What the positions on an encounter's map imply."""
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 
 from combat.engine.fight import Fight
@@ -84,13 +84,13 @@ class Ground:
             return None
         return obstacle
 
-    def nearest_free(self, start: Hex) -> Hex | None:
+    def nearest_free(self, start: Hex, giving_way: Collection[Figure] = ()) -> Hex | None:
         """The nearest that can be reached without passing a wall, or failing that any."""
         for through_walls in (False, True):
             queue, tried = deque([start]), {start}
             while queue:
                 place = queue.popleft()
-                if not self.obstacle(place):
+                if self.obstacle(place) in (None, *giving_way):
                     return place
                 for step in map(place.step, hexes.DIRECTIONS):
                     if step in tried or not self.layout.holds(step):

@@ -1,4 +1,4 @@
-"""A player's panel: the likely attack with its odds, and whatever else his figure can do, all as he knows it."""
+"""A player's panel: whose it is, and whether it shows an attack, a move, an offer or a block, all as he knows it."""
 
 import json
 from contextlib import suppress

@@ -95,6 +95,14 @@ def ride(run):
     by_gm(table, Blast, "Guard 2", face=9, weapon=arm(table, "Guard 2", "Grenade"), place=Hex(0, 8))
 
 
+def get_off_among_lurkers(run):
+    armed_truck(run.table)
+    by_gm(run.table, Seat, "Vasquez", vehicle="Truck")
+    if run.with_secrets:
+        _lurker(run, [2, 5])
+    run.note_reply("get off", run.phone.press("Get off"))
+
+
 def wrestle(run):
     table = run.table
     set_sheet(table, "Guard 1", strength=18 if run.with_secrets else 12)
@@ -129,7 +137,10 @@ def waver(run):
     run.note_reply("act now", run.phone.press("Act now"))
 
 
-STEPS = [cover_an_empty_hex, throw_among_lurkers, throw_into_the_dark, cross_secret_fire, ride, wrestle, waver]
+STEPS = [
+    *(cover_an_empty_hex, throw_among_lurkers, throw_into_the_dark, cross_secret_fire),
+    *(ride, get_off_among_lurkers, wrestle, waver),
+]
 
 
 def play(run, step):

@@ -40,7 +40,12 @@ def _set_down(fight: Fight, rider: Figure, place: Hex | None) -> Figure:
     vehicle = rider.vehicle
     assert vehicle is not None
     if near := place or rider.hex:
-        consequences.step_aside(fight, rider, near)
+        # Stepping round someone hidden would show the players where he is.
+        lurkers = [other for other in fight.present if other.row.hidden and other is not vehicle and not rider.unseen]
+        if free := Ground(fight).nearest_free(near, giving_way=lurkers):
+            consequences.push_into(fight, rider, free)
+        else:
+            fight.set(rider.row, hex=None)
     upkeep.set_on_foot(fight, rider)
     return vehicle
 
