@@ -64,7 +64,8 @@ def _gm_parts(fight: Fight) -> dict[str, str]:
         "tracker": tracker.tracker(fight, turn),
         "map-tray": tokens.tray(fight),
         "log-filter": fragment("log/filter.html", _ever_present(fight)),
-        "requests": joined([groups.morale_checks(fight), requests.tray(fight)]),
+        "requests": requests.tray(fight),
+        "morale": groups.morale_checks(fight),
         "version": fight.version,
     }
 

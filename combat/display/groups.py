@@ -15,7 +15,7 @@ from combat.engine.play import assess
 from combat.rules.odds import success_chance
 
 # Those whose own roll is offered at once. The others move up as these are made.
-_ONE_BY_ONE = 6
+_ONE_BY_ONE = 4
 
 
 class Group(NamedTuple):

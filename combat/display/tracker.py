@@ -96,7 +96,7 @@ def tracker(fight: Fight, turn: Turn) -> SafeString:
         return fragment("encounter/figure_row.html", row)
 
     pieces = [drawn(figure) for figure in sorted(fight.present, key=place) if not figure.row.reserve]
-    pieces += groups.lines(fight)
+    pieces += [] if fight.encounter.ended else groups.lines(fight)
     for members in groups.reserve_parties(fight):
         pieces += [groups.reserve_heading(fight, members), *map(drawn, members)]
     return joined(pieces) or fragment("encounter/nobody.html", None)

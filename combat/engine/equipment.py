@@ -46,7 +46,7 @@ def fit_rounds(ledger: Ledger, row: CarriedWeapon, owner: Character, former: Wea
         # It could not run out before, so to a correction that goes back past this it was full all along.
         ledger.effects = [effect for effect in ledger.effects if (effect.key, effect.field) != (row.key, "rounds")]
         ledger.effects.append(Effect(row.key, "rounds", holds, holds))
-    elif owner.kind == Character.Kind.TEMPLATE and row.rounds >= held:
+    elif owner.kind in (Character.Kind.TEMPLATE, Character.Kind.VEHICLE) and row.rounds >= held:
         # A template has no fight to reload in.
         ledger.set(row, rounds=holds)
     else:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from campaign.terms import RefusedError, WoundLevel
 from combat.engine import consequences
 from combat.engine.fight import Fight
+from combat.engine.figure import Figure
 from combat.engine.tally import Tally, fate_of
 from combat.models import Encounter, Entry
 from combat.rules.terms import Posture
@@ -42,9 +43,14 @@ def end(fight: Fight, entries: Iterable[Entry], elsewhere: Collection[int] = ())
     fight.set(fight.encounter, status=Encounter.Status.ENDED)
     fates = {number: fate_of(figure) for number, figure in fight.figures.items()}
     clear_stun(fight, elsewhere)
+
+    def took_part(figure: Figure) -> bool:
+        came = not figure.row.reserve and (figure.acts or bool(fates[figure.number]))
+        return not figure.row.removed and (came or figure.number in tally.names)
+
     summary = tuple(
         tally.score(number, figure.label, figure.sheet.fallen, fates[number])
         for number, figure in fight.figures.items()
-        if not figure.row.removed and (figure.acts or number in tally.names or fates[number])
+        if took_part(figure)
     )
     fight.say("The encounter ends, and stun clears.", kind=Entry.Kind.END, summary=summary)

@@ -67,9 +67,9 @@ def set_state(
     structure: Decimal | None,
     damage: Decimal | None,
 ) -> None:
-    """With no structure it cannot be wrecked."""
+    """With no structure it cannot be wrecked. With no damage given, it keeps what it has."""
     _require_object(figure)
-    if damage is None or damage == figure.row.damage:
+    if damage is None:
         damage = min(figure.row.damage, structure or Decimal(0))
     _require_damage(damage, structure)
     fight.set(figure.sheet.character, hull=hull or 0, structure=structure or None)

@@ -1,11 +1,13 @@
 """Every change to an encounter but a roll: what it runs, and the fields that become the arguments."""
 
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django import forms
 
 from campaign.forms.base import EditForm
+from campaign.forms.fields import NumberInput
 from campaign.terms import Location, Tactic, WoundLevel
 from combat.engine import (
     boarding,
@@ -65,15 +67,6 @@ def _number(**options: Any) -> forms.Field:
 
 def _side(**options: Any) -> forms.Field:
     return fields.choice("Side", Side.choices, Side, initial=Side.ENEMIES, **options)
-
-
-class _HexField(forms.RegexField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(f"^{_HEX}$", strip=True, **options)
-
-    def clean(self, value: Any) -> Hex | None:
-        name = super().clean(value)
-        return Hex.named(name) if name else None
 
 
 def _playing(kind: type[Intent]) -> Callable[..., object]:
@@ -137,6 +130,11 @@ def _adding(add: Callable[..., object]) -> Callable[..., object]:
     return run
 
 
+def _set_vehicle(fight: Fight, damage: Decimal | None, damage_shown: Decimal | None, **values: Any) -> None:
+    """A box that was left alone must not mend what a player has done to it since the dialog opened."""
+    vehicles.set_state(fight, damage=None if damage == damage_shown else damage or Decimal(0), **values)
+
+
 def _regroup(fight: Fight, members: list[int], group: str) -> None:
     groups.regroup(fight, fight.among(members), None if group == NEW_GROUP else int(group))
 
@@ -173,14 +171,15 @@ _FIGURES: dict[str, forms.Field] = {
 _WEAPON = {**_FIGURE, "arm": _number()}
 _ITEM = forms.CharField(max_length=32)
 _PLACES = forms.RegexField(rf"^{_HEX}( {_HEX})*$", max_length=8 * MAX_SIDE**2)
-_DESTINATION = {"place": _HexField(required=False), "reposition": fields.flag("Only reposition")}
+_DESTINATION = {"place": fields.PlaceField(required=False), "reposition": fields.flag("Only reposition")}
 _HIDDEN = fields.flag("Hidden")
 _ARRIVES = fields.whole("Arrives in turn", 1, 9999, required=False, help_text="Empty: when you say.")
 _JOINING = {"hidden": _HIDDEN, "reserve": fields.flag("In reserve"), "arrives": _ARRIVES}
+_UNCOUNTED = NumberInput(attrs={"placeholder": "uncounted"})
 _SPEED = "Speed (m an action)"
 _STURDINESS: dict[str, forms.Field] = {
     "hull": fields.measure("Armour", high=10_000, required=False),
-    "structure": fields.measure("Structure", required=False, help_text="Empty: not counted."),
+    "structure": fields.measure("Structure", required=False, widget=_UNCOUNTED),
 }
 _SECRET = fields.flag("Secret")
 _MOVEMENT = fields.term("Movement", Movement)
@@ -245,12 +244,13 @@ COMMANDS = {
     "reserve": Command(reserves.hold_back, {**_FIGURES, "arrives": _ARRIVES}, one_for="fighters"),
     "regroup": Command(_regroup, {"members": fields.several("Figures", ()), "group": fields.choice("Into", ())}),
     "vehicle": Command(
-        vehicles.set_state,
+        _set_vehicle,
         {
             **_FIGURE,
             "speed_m": fields.measure(_SPEED),
             **_STURDINESS,
             "damage": fields.measure("Damage", required=False),
+            "damage_shown": fields.measure("Damage", required=False, widget=forms.HiddenInput),
         },
     ),
     "repair_vehicle": Command(vehicles.repair, _FIGURE),
@@ -298,7 +298,7 @@ COMMANDS = {
         {
             **_WEAPON,
             "rounds": fields.whole("Rounds", high=99_999, required=False),
-            "spare": fields.whole("Spare rounds", high=999_999, required=False),
+            "spare": fields.whole("Spare rounds", high=999_999, required=False, widget=_UNCOUNTED),
             "mq": fields.whole("MQ", 1),
             "dam": fields.whole("DAM", high=9999),
             "jammed": fields.flag("Jammed"),
@@ -365,7 +365,7 @@ COMMANDS = {
             "terrain": fields.term("Terrain", Terrain, required=False),
         },
     ),
-    "door": Command(maps.swing_door, {"place": _HexField()}),
+    "door": Command(maps.swing_door, {"place": fields.PlaceField()}),
     "place": Command(_place, {**_FIGURE, **_DESTINATION}),
     "place_group": Command(_place_group, {**_FIGURES, **_DESTINATION}),
     "face": Command(_playing(placing.TurnFigure), {**_FIGURE, "facing": fields.whole("Facing", high=5)}),

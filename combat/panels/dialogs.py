@@ -96,7 +96,8 @@ class _Group(NamedTuple):
     # Those of it who are in reserve, as `fighters`.
     in_reserve: str
     all_in_reserve: bool
-    form: CommandForm
+    # Puts those who are still fighting in reserve, if any are.
+    form: CommandForm | None
 
 
 def _groups(fight: Fight, failed: CommandForm | None) -> SafeString:
@@ -104,7 +105,8 @@ def _groups(fight: Fight, failed: CommandForm | None) -> SafeString:
     for number, members in groups.groups(fight).items():
         held_back = [figure for figure in members if figure.row.reserve]
         arrives = held_back[0].row.arrives if held_back else None
-        form = CommandForm.shown("reserve", fight, failed, fighters=numbers(members), arrives=arrives)
+        standing = numbers([figure for figure in members if not (figure.sheet.fallen or figure.gave_up)])
+        form = CommandForm.shown("reserve", fight, failed, fighters=standing, arrives=arrives) if standing else None
         listed.append(_Group(summed_up(number, members), numbers(held_back), held_back == members, form))
     return render("encounter/groups.html", fight, groups=listed, form=CommandForm.shown("regroup", fight, failed))
 

@@ -53,8 +53,9 @@ def _forms(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[str
         "reserve": {"fighters": figure.number, "arrives": row.arrives},
     }
     if figure.inanimate:
-        sturdiness = {"hull": character.hull, "structure": character.structure, "damage": row.damage}
-        initial |= {"vehicle": {"speed_m": row.speed_m, **sturdiness}, "mount": {}}
+        initial["vehicle"] = {"speed_m": row.speed_m, "hull": character.hull, "structure": character.structure}
+        initial["vehicle"] |= {"damage": row.damage, "damage_shown": row.damage}
+        initial["mount"] = {}
         initial["save_vehicle"] = {"name": labels.stem(figure)}
     else:
         initial["wound"] = {}

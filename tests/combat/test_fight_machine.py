@@ -4,21 +4,32 @@ import random
 from contextlib import suppress
 
 from django.db import transaction
+from django.utils.datastructures import MultiValueDict
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
-from campaign.models import CarriedWeapon, Character, WornArmour
+from campaign.models import Armour, CarriedWeapon, Character, Weapon, WornArmour
 from campaign.terms import RefusedError
-from combat.engine import all_shots, autoplay, by_hand, edits, loot, maps, order, roster
+from combat.engine import all_shots, autoplay, by_hand, edits, groups, kinds, loot, maps, order, roster
+from combat.engine.actions.wait import Wait
 from combat.engine.corrections import correct
 from combat.engine.ledger import read
 from combat.engine.play import play
+from combat.forms.command_form import CommandForm
 from combat.models import Encounter, Entry, Side
 from combat.rules.dice import Dice
 from combat.rules.hexes import Hex, Terrain
 from combat.rules.terms import Kind
 from combat.services import corrections, encounters, undo
+from combat.services.characters import equipping
 from combat.services.fights import Submission, perform
 from combat.store.loading import load_fight
 from tests.engine.players import random_intent, random_roll, usual
@@ -34,8 +45,60 @@ def pick(fight, index):
     return present[index % len(present)]
 
 
+def arm_everyone(fight):
+    items = [*Weapon.objects.filter(name__in=["Grenade", "Sword"]), Armour.objects.get(name="Shield")]
+    for figure in fight.present:
+        for item in items if figure.acts else ():
+            equipping(item)(fight, figure.sheet)
+    fight.say("Everyone is armed.")
+
+
+def numbered(fight, rng, *wanted):
+    """Someone who suits, as a rule: otherwise nearly every command would be refused."""
+    suited = [figure for figure in fight.present if all(getattr(figure, name) for name in wanted)]
+    return rng.choice(suited if suited and rng.random() < 0.9 else fight.present).number
+
+
+def any_weapon(fight, rng, number):
+    return rng.choice([weapon.number for weapon in fight.figures[number].weapons] or [0])
+
+
+def group_commands(fight, rng):
+    """Each is made only once the one before has run, so `fight` gives the fight as it is then."""
+    arrives = rng.choice(["", fight().encounter.turn + 1])
+    thug = Character.objects.get(name="Thug").number
+    yield "copies", {"template": thug, "count": 2, "side": "enemies", "reserve": "on", "arrives": arrives}
+    yield "regroup", {"members": [numbered(fight(), rng, "acts") for _ in range(2)], "group": rng.choice(["new", 0, 2])}
+    yield "reserve", {"fighters": numbered(fight(), rng), "arrives": arrives}
+    yield "bring_in", {"fighters": rng.choice([f.number for f in fight().present if f.row.reserve] or [0])}
+
+
+def vehicle_commands(fight, rng):
+    gun = Weapon.objects.get(name="Assault rifle").number
+    if rng.random() < 0.3:
+        yield "object", {"name": "Jeep", "size_m": 4, "speed_m": 10, "structure": 9, "mounted": gun}
+    vehicle, rider = numbered(fight(), rng, "inanimate"), numbered(fight(), rng, "acts")
+    state = {"speed_m": rng.choice([0, 20]), "hull": 2, "structure": 9, "damage": rng.choice([3, 3, 9])}
+    yield "vehicle", {"fighter": vehicle, **state}
+    yield "mount", {"fighter": vehicle, "mounted": gun}
+    yield "seat", {"fighter": rider, "vehicle": vehicle}
+    yield "draw", {"fighter": rider, "arm": any_weapon(fight(), rng, vehicle)}
+    yield from rng.sample(
+        [
+            ("expose", {"fighter": rider, "exposed": "on"}),
+            ("repair_vehicle", {"fighter": vehicle}),
+            ("unmount", {"fighter": vehicle, "arm": any_weapon(fight(), rng, vehicle)}),
+            ("save_vehicle", {"fighter": vehicle, "name": f"Lorry {rng.randrange(999)}"}),
+            ("seat", {"fighter": rider, "vehicle": 0}),
+        ],
+        3,
+    )
+
+
 class RandomFight(RuleBasedStateMachine):
     campaign = None
+    # The commands, and the kinds of intent, that have gone through in any run.
+    reached = None
 
     @initialize()
     def begin(self):
@@ -60,7 +123,8 @@ class RandomFight(RuleBasedStateMachine):
         turn, revision = self.fight.turn(), self.fight.encounter.revision
         with suppress(RefusedError):
             self.fight = self.change(change, rewinding)
-        if self.fight.encounter.revision != revision:
+        changed = self.fight.encounter.revision != revision
+        if changed:
             self.states.append(self.now)
             self.now = self.state()
             assert self.state(self.fight) == self.now, "the cached fight differs from the database"
@@ -68,6 +132,35 @@ class RandomFight(RuleBasedStateMachine):
                 assert self.fight.encounter.turn >= turn.number, "a correction reopened a turn"
             else:
                 self.check_turn(turn, self.fight.turn(), moves_marker)
+        return changed
+
+    def press(self, name, values, moves_marker=False):
+        """One of the GM's commands, through its form."""
+        data = MultiValueDict(
+            {key: [*map(str, value if isinstance(value, list) else [value])] for key, value in values.items()}
+        )
+
+        def change(fight):
+            form = CommandForm(name, fight, data)
+            if not form.is_valid():
+                raise RefusedError("the form is not valid")
+            form.run(fight)
+
+        if self.act(change, moves_marker):
+            self.reached.add(name)
+
+    def attempt(self, choose, rng):
+        """`choose` gives an intent for the fight."""
+
+        def change(fight):
+            play(fight, choose(fight).model_copy(update={"overrule": True}), Dice(rng=rng))
+
+        self.act(change, moves_marker=True)
+
+    def take_offer(self, rng, kind):
+        offered = (offer.intent for figure in self.fight.present for offer in kinds.offers(self.fight, figure))
+        if intent := next((intent for intent in offered if intent.kind == kind), None):
+            self.attempt(lambda fight: intent, rng)
 
     def check_turn(self, before, after, moves_marker):
         still_able = [action for action in before.actions if action.pending and after.figures[action.figure].able]
@@ -77,8 +170,11 @@ class RandomFight(RuleBasedStateMachine):
             return
         now = {action.id: action for action in after.actions}
         for action in before.actions:
-            assert action.pending or not now[action.id].pending, "an action was given back"
-        assert not [action for action in still_able if now[action.id].state == "skipped"], "someone was skipped"
+            is_his = action.state in ("pending", "waiting")
+            assert is_his or now[action.id].state not in ("pending", "waiting"), "an action was given back"
+        skipped = {action.figure for action in still_able if now[action.id].state == "skipped"}
+        # One who waits when his own next action is the next of all loses it at once.
+        assert not skipped or (moves_marker and skipped == {after.up[0]}), "someone was skipped"
         hastened = any(now[action.id].point > action.point for action in before.actions)
         assert hastened or before.count is None or after.count <= before.count, "the count went back"
         if not moves_marker and before.current in still_able:
@@ -114,6 +210,46 @@ class RandomFight(RuleBasedStateMachine):
                 self.act(lambda fight: autoplay.play_npcs(fight, rng), many_actions=True)
             elif self.fight.up:
                 self.act(lambda fight: all_shots.fire_all(fight, usual(fight, kind=Kind.FIRE), rng), moves_marker=True)
+
+    @precondition(lambda self: self.fight.present)
+    @rule(seed=seeds, commands=st.sampled_from([group_commands, vehicle_commands]))
+    def set_the_scene(self, seed, commands):
+        for name, values in commands(lambda: self.fight, random.Random(seed)):
+            self.press(name, values)
+
+    @precondition(lambda self: self.fight.up)
+    @rule(seed=seeds, place=hexes, kind=st.sampled_from([Kind.AREA_FIRE, Kind.BLAST]))
+    def attack_a_hex(self, seed, place, kind):
+        rng = random.Random(seed)
+        self.attempt(lambda fight: usual(fight, kind=kind, place=place, target=None, blind=True), rng)
+        self.take_offer(rng, Kind.CROSSING)
+
+    @precondition(lambda self: self.fight.up)
+    @rule(seed=seeds, let_go=st.booleans())
+    def wrestle(self, seed, let_go):
+        rng, holder = random.Random(seed), self.fight.up.number
+        self.attempt(lambda fight: usual(fight, kind=Kind.GRAPPLE, own_attacker_value=9), rng)
+        if let_go:
+            self.press("let_go", {"fighter": holder})
+        self.take_offer(rng, Kind.BREAK_FREE)
+
+    @precondition(lambda self: self.fight.up)
+    @rule(seed=seeds, step_in=st.booleans())
+    def wait_with_two_weapons(self, seed, step_in):
+        rng, actor = random.Random(seed), self.fight.up.number
+        self.press("grip", {"fighter": actor, "grip": "two_weapons", "on": "on"})
+        self.press("second_weapon", {"fighter": actor, "arm": any_weapon(self.fight, rng, actor)})
+        self.attempt(lambda fight: Wait(actor=actor), rng)
+        if step_in:
+            self.press("step_in", {"fighter": actor}, moves_marker=True)
+
+    @precondition(lambda self: self.fight.present)
+    @rule(command=st.sampled_from(["check_morale", "decline_morale"]))
+    def shake_a_group(self, command):
+        members = groups.groups(self.fight).get(2, [])
+        for figure in members[: (len(members) + 1) // 2]:
+            self.press("wound", {"fighter": figure.number, "level": "kill", "location": "head"})
+        self.press(command, {"group": 2}, moves_marker=True)
 
     @rule(times=st.integers(1, 6))
     def press_next(self, times):
@@ -164,13 +300,13 @@ class RandomFight(RuleBasedStateMachine):
     def someone_able_is_up_and_labels_and_hexes_are_unique(self):
         turn, labels = self.fight.turn(), [figure.label for figure in self.fight.present]
         assert len(set(labels)) == len(labels)
-        places = [figure.hex.name for figure in self.fight.present if figure.hex]
+        places = [figure.hex.name for figure in self.fight.present if figure.hex and not figure.vehicle]
         assert len(set(places)) == len(places)
         assert not [place for place in places if self.fight.encounter.terrain.get(place) == Terrain.WALL]
         if any(figure.able for figure in turn.figures.values()):
             assert turn.ready(turn.current)
         for figure in turn.figures:
-            points = [action.point for action in turn.of(figure)]
+            points = [action.point for action in turn.of(figure) if action.index >= 0 and action.shift != "waited"]
             assert points == sorted(points, reverse=True)
 
     @invariant()
@@ -179,14 +315,27 @@ class RandomFight(RuleBasedStateMachine):
         places = [piece.key for figure in figures for piece in figure.sheet.equipment]
         places += [found.piece.key for found in loot.dropped(self.fight)]
         issued = {"character__in": [figure.sheet.character for figure in figures]}
-        assert sorted(places) == sorted(
-            row.key for model in (CarriedWeapon, WornArmour) for row in model.objects.filter(**issued)
-        )
+        rows = [row for model in (CarriedWeapon, WornArmour) for row in model.objects.filter(**issued)]
+        objects = {figure.sheet.character.number for figure in figures if figure.inanimate}
+        unmounted = [row for row in rows if row.removed and not row.dropped_in and row.holder in objects]
+        assert sorted(places) == sorted(row.key for row in rows if row not in unmounted)
+
+    @invariant()
+    def riders_holds_reserves_and_wrecks_are_consistent(self):
+        for figure in self.fight.present:
+            row, vehicle = figure.row, figure.vehicle
+            assert bool(row.vehicle) == bool(vehicle)
+            assert not vehicle or (row.hex, row.speed_m) == (vehicle.row.hex, vehicle.row.speed_m)
+            assert not row.held_by or figure.holder.able
+            assert not row.reserve or (row.hidden and self.fight.up is not figure)
+            assert not (figure.wrecked and row.speed_m)
+            assert not row.zones or figure.able
 
     def teardown(self):
         if not hasattr(self, "savepoint"):
             return
         try:
+            self.reached |= {entry.story.intent.get("kind") for entry in self.fight.encounter.entries.all()}
             self.states.append(self.now)
             self.change(encounters.end)
             for expected in reversed(self.states):
@@ -198,6 +347,9 @@ class RandomFight(RuleBasedStateMachine):
 
 def test_random_fights_keep_the_turn_and_undo_exactly(cast, monkeypatch):
     monkeypatch.setattr(RandomFight, "campaign", cast.campaign)
+    monkeypatch.setattr(RandomFight, "reached", set())
+    perform(Submission(cast.campaign, 1, "gm"), arm_everyone)
     # Shrinking a failure takes minutes against a database, and the steps are readable as they are.
     quick = settings(max_examples=8, stateful_step_count=25, phases=[Phase.generate])
     run_state_machine_as_test(RandomFight, settings=quick)
+    print(sorted(map(str, RandomFight.reached)))

@@ -69,16 +69,16 @@ def truck(table):
 def test_a_shaken_group_is_offered_its_check_until_it_is_rolled_or_declined(table, cast):
     group = table["Guard 1"].row.group
     kill(table, "Guard 1")
-    assert "Morale" not in part(table, "requests")
+    assert "Morale" not in part(table, "morale")
     assert "owes a morale roll" in text_of(table.do("check_morale", 422, group=group))
     kill(table, "Guard 2")
-    assert re.search(r"2 of Guard × 3 have fallen.* Guard 3 \d+% to stand", part(table, "requests"))
+    assert re.search(r"Guard × 3 has lost 2.* Guard 3 \d+% to stand", part(table, "morale"))
     assert "morale" not in text_of(cast.player.get(table.url)).lower()
     for command in ("decline_morale", "check_morale"):
         table.do(command, group=group)
-        assert (part(table, "requests"), table["Guard 3"].row.morale_checked) == ("", True)
+        assert (part(table, "morale"), table["Guard 3"].row.morale_checked) == ("", True)
         table.do("undo")
-        assert "Morale check" in part(table, "requests")
+        assert "Morale check" in part(table, "morale")
 
 
 def test_a_waiting_action_stays_in_every_strip_past_the_end_of_the_turn(table, cast):
@@ -121,6 +121,12 @@ def test_reserves_change_nothing_for_players_until_they_are_brought_in(table, ca
     assert seen_by_player(table, cast) == before
 
 
+def test_a_reserve_that_never_came_is_not_in_the_summary(table):
+    add_thugs(table, reserve="on")
+    table.do("end")
+    assert "Thug" not in str(table.last.story.summary)
+
+
 def test_a_turn_of_arrival_must_be_still_to_come(table):
     refused = add_thugs(table, status=422, reserve="on", arrives=1, typed=1, dialog="add")
     assert "Turn 1 has already begun" in text_of(refused)
@@ -133,7 +139,7 @@ def test_a_duplicate_has_its_reserves_as_they_were_added_and_a_rehearsal_as_they
     play_to_turn(table, 2)
     assert not table["Thug 1"].row.reserve
     for copy in (duplicate(table), rehearsal):
-        assert "In reserve until turn 2 Thug × 2" in part(copy, "tracker")
+        assert "Reserve, turn 2 Thug × 2" in part(copy, "tracker")
         assert copy["Thug A"].row.hidden
 
 
@@ -142,7 +148,7 @@ def test_figures_are_regrouped_and_put_in_reserve_later(table):
     table.do("regroup", members=members, group="new")
     assert "Guard × 2 Guard 1, Guard 2" in dialog(table, "groups")
     table.do("reserve", fighters=numbers(table, "Guard 3", "Rooftop sniper"), arrives=3)
-    assert "In reserve until turn 3 Guard 3&#x27;s group" in part(table, "tracker")
+    assert "Reserve, turn 3 Guard 3&#x27;s group" in part(table, "tracker")
     assert "at least one figure" in text_of(table.do("regroup", 422, group="0"))
 
 
@@ -181,6 +187,13 @@ def test_a_wreck_stops_until_it_is_repaired_and_players_see_no_numbers(truck, ca
     assert ("Okafor in Truck" in seen, "Truck wrecked" in seen, "30" in seen) == (True, True, False)
     truck.do("repair_vehicle", fighter="Truck")
     assert truck["Truck"].structure == 30
+
+
+def test_setting_a_speed_leaves_damage_that_was_done_while_the_dialog_was_open(truck):
+    state = {"fighter": "Truck", "hull": 4, "structure": 30}
+    truck.do("vehicle", speed_m=0, damage=9, **state)
+    truck.do("vehicle", speed_m=20, damage=0, damage_shown=0, **state)
+    assert truck["Truck"].structure == 21
 
 
 def test_a_rider_reloads_the_vehicles_weapon_from_its_spares(truck):
