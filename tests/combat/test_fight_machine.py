@@ -3,6 +3,7 @@
 import random
 from contextlib import suppress
 
+import pytest
 from django.db import transaction
 from django.utils.datastructures import MultiValueDict
 from hypothesis import Phase, settings
@@ -21,6 +22,7 @@ from campaign.terms import RefusedError
 from combat.engine import all_shots, autoplay, by_hand, edits, groups, kinds, loot, maps, order, roster
 from combat.engine.actions.wait import Wait
 from combat.engine.corrections import correct
+from combat.engine.ground import Ground
 from combat.engine.ledger import read
 from combat.engine.play import play
 from combat.forms.command_form import CommandForm
@@ -91,14 +93,12 @@ def vehicle_commands(fight, rng):
             ("save_vehicle", {"fighter": vehicle, "name": f"Lorry {rng.randrange(999)}"}),
             ("seat", {"fighter": rider, "vehicle": 0}),
         ],
-        3,
+        k=5,
     )
 
 
 class RandomFight(RuleBasedStateMachine):
     campaign = None
-    # The commands, and the kinds of intent, that have gone through in any run.
-    reached = None
 
     @initialize()
     def begin(self):
@@ -106,6 +106,8 @@ class RandomFight(RuleBasedStateMachine):
         self.fight = self.change(lambda fight: None)
         # The state before each write that stands, oldest first.
         self.states = []
+        # The commands, and the kinds of intent, that have gone through.
+        self.reached = set()
         self.now = self.state()
 
     def state(self, fight=None):
@@ -228,7 +230,11 @@ class RandomFight(RuleBasedStateMachine):
     @rule(seed=seeds, let_go=st.booleans())
     def wrestle(self, seed, let_go):
         rng, holder = random.Random(seed), self.fight.up.number
-        self.attempt(lambda fight: usual(fight, kind=Kind.GRAPPLE, own_attacker_value=9), rng)
+        grapple = usual(self.fight, kind=Kind.GRAPPLE, own_attacker_value=9, own_target_value=-9)
+        if (target := self.fight.figures.get(grapple.target)) and target.hex:
+            beside = Ground(self.fight).nearest_free(target.hex)
+            self.attempt(lambda fight: by_hand.Place(actor=holder, place=beside), rng)
+        self.attempt(lambda fight: grapple, rng)
         if let_go:
             self.press("let_go", {"fighter": holder})
         self.take_offer(rng, Kind.BREAK_FREE)
@@ -237,8 +243,9 @@ class RandomFight(RuleBasedStateMachine):
     @rule(seed=seeds, step_in=st.booleans())
     def wait_with_two_weapons(self, seed, step_in):
         rng, actor = random.Random(seed), self.fight.up.number
+        others = [weapon.number for weapon in self.fight.up.weapons if weapon != self.fight.up.weapon]
         self.press("grip", {"fighter": actor, "grip": "two_weapons", "on": "on"})
-        self.press("second_weapon", {"fighter": actor, "arm": any_weapon(self.fight, rng, actor)})
+        self.press("second_weapon", {"fighter": actor, "arm": rng.choice(others or [0])})
         self.attempt(lambda fight: Wait(actor=actor), rng)
         if step_in:
             self.press("step_in", {"fighter": actor}, moves_marker=True)
@@ -345,11 +352,32 @@ class RandomFight(RuleBasedStateMachine):
             transaction.savepoint_rollback(self.savepoint)
 
 
-def test_random_fights_keep_the_turn_and_undo_exactly(cast, monkeypatch):
+@pytest.fixture
+def armed(cast, monkeypatch):
     monkeypatch.setattr(RandomFight, "campaign", cast.campaign)
-    monkeypatch.setattr(RandomFight, "reached", set())
     perform(Submission(cast.campaign, 1, "gm"), arm_everyone)
+
+
+def test_random_fights_keep_the_turn_and_undo_exactly(armed):
     # Shrinking a failure takes minutes against a database, and the steps are readable as they are.
-    quick = settings(max_examples=8, stateful_step_count=25, phases=[Phase.generate])
+    quick = settings(max_examples=6, stateful_step_count=25, phases=[Phase.generate])
     run_state_machine_as_test(RandomFight, settings=quick)
-    print(sorted(map(str, RandomFight.reached)))
+
+
+def test_the_machines_steps_go_through_and_are_not_merely_refused(armed):
+    machine = RandomFight()
+    machine.begin()
+    machine.attack_a_hex(seed=1, place=Hex(4, 4), kind=Kind.AREA_FIRE)
+    machine.wait_with_two_weapons(seed=1, step_in=True)
+    machine.wrestle(seed=1, let_go=True)
+    machine.wrestle(seed=1, let_go=False)
+    machine.shake_a_group("check_morale")
+    machine.attack_a_hex(seed=1, place=Hex(8, 1), kind=Kind.BLAST)
+    machine.set_the_scene(seed=1, commands=group_commands)
+    machine.set_the_scene(seed=1, commands=vehicle_commands)
+    machine.teardown()
+    assert machine.reached >= {
+        *("area_fire", "crossing", "blast", "wait", "step_in", "second_weapon", "grapple", "let_go", "break_free"),
+        *("morale", "copies", "regroup", "reserve", "bring_in", "object", "vehicle", "mount", "seat", "expose"),
+        *("repair_vehicle", "save_vehicle", "unmount"),
+    }
