@@ -117,7 +117,7 @@ def _condition_tags(figure: Figure) -> Iterator[Tag]:
 
 def tags(fight: Fight, figure: Figure, actions: list[Action], held: Figure | None) -> tuple[Tag, ...]:
     """`held` is the one whom he holds."""
-    hidden = [Tag("reserve" if figure.row.reserve else "hidden", "secret")] if figure.row.hidden else []
+    hidden = [Tag("reserve" if figure.row.reserve else "hidden", "secret")] if figure.unseen else []
     if fallen := figure.sheet.fallen:
         return *hidden, Tag(fallen, "bad"), *_vehicle_tags(figure)
     return (

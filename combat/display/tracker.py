@@ -58,7 +58,7 @@ def _row(fight: Fight, figure: Figure, actions: list[Action], up: tuple[int, int
         label=figure.label,
         side=figure.row.side,
         up=any(action.id == up for action in actions),
-        fallen=bool(figure.sheet.fallen) or figure.wrecked,
+        fallen=bool(figure.sheet.fallen) or figure.wrecked or figure.gave_up,
         reserve=figure.row.reserve,
         points=points,
         weapon=_holding(figure),
@@ -116,8 +116,8 @@ class _Strip(NamedTuple):
 
 
 def _step(fight: Fight, action: Action) -> SafeString:
-    row = fight.figures[action.figure].row
-    step = _Step(action.point, row.number, row.label, row.side, row.hidden or action.shift == "secret")
+    figure = fight.figures[action.figure]
+    step = _Step(action.point, figure.number, figure.label, figure.row.side, figure.unseen or action.shift == "secret")
     return fragment("encounter/step.html" if action.pending else "encounter/step_waiting.html", step)
 
 

@@ -12,6 +12,7 @@ from combat.engine.sheet import Carried
 from combat.forms.command_form import CommandForm
 from combat.models.encounter import GRIPS, OBVIOUS
 from combat.rules.terms import Movement, Posture
+from combat.services.encounters import vehicle_templates
 
 _ON_FOOT = (Movement.WALKING, Movement.RUNNING)
 
@@ -120,6 +121,7 @@ def context(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[st
         "forms": _forms(fight, figure, failed),
         "failed": failed.command if failed else "",
         "handling": handling(fight, figure),
+        "saved_vehicles": vehicle_templates(fight.campaign) if figure.inanimate else [],
         "tactic": tactics.tactic_of(figure),
         "obvious": [name for name in obvious if not figure.has_condition(name)],
         **_turn(fight, figure),

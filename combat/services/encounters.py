@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from campaign.models import Campaign, Character
-from campaign.names import identity
+from campaign.names import by_name, same_name
 from campaign.services.writing import insert, merged, writing
 from campaign.terms import RefusedError
 from combat.engine import duplication, lifetime, roster, tally, vehicles
@@ -57,9 +57,12 @@ def add_copies(fight: Fight, template: Character, count: int, side: Side, hidden
     return roster.add_copies(fight, load_sheet(template, fight.book), count, side, hidden)
 
 
+def vehicle_templates(campaign: Campaign) -> list[Character]:
+    return by_name(Character.living(campaign).filter(kind=Character.Kind.VEHICLE))
+
+
 def save_vehicle(fight: Fight, figure: Figure, name: str) -> None:
-    taken = Character.living(fight.campaign).filter(kind=Character.Kind.VEHICLE).values_list("name", flat=True)
-    if identity(name) in map(identity, taken):
+    if any(same_name(name, template.name) for template in vehicle_templates(fight.campaign)):
         raise RefusedError(f"there is already a vehicle template called {name}", "name")
     vehicles.save_template(fight, figure, name)
 

@@ -33,7 +33,7 @@ def test_every_page_meets_wcag_aa_in_light_and_dark_and_fits_a_phone(server, win
     gm.get_by_role("button", name="Correct").first.click()
     expect(gm.locator(".difference")).to_be_visible()
     audit(gm)
-    for opener in ("#state-2", "#scene", "#add", "#show-keys"):
+    for opener in ("#state-2", "#state-9", "#group-2", "#scene", "#add", "#show-keys"):
         gm.locator(opener).click()
         expect(gm.get_by_role("dialog")).to_be_visible()
         audit(gm)

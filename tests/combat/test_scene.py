@@ -99,6 +99,20 @@ def test_a_waiting_action_stays_in_every_strip_past_the_end_of_the_turn(table, c
     assert "no action waiting" in text_of(table.do("step_in", 422, fighter=last))
 
 
+def test_a_correction_withdraws_the_check_and_leaves_a_wait_and_an_arrival_alone(table):
+    kill(table, "Guard 1")
+    add_thugs(table, reserve="on")
+    table.roll(actor="Vasquez", kind="fire", target="Guard 2", dice={"attack": [10], "location": [1], "wound": [10]})
+    shot = table.last.number
+    assert "Morale check" in part(table, "morale")
+    table.do("next")
+    wait(table, "Okafor")
+    table.do("bring_in", fighters=numbers(table, "Thug A", "Thug B"))
+    table.roll(entry=shot, dice={"attack": [2]}, own_attacker_value=-20, bystanders=[])
+    assert part(table, "morale") == ""
+    assert re.search("Okafor waits.* Thug 1", part(table, "order"))
+
+
 def test_players_are_not_shown_a_wait_that_was_secret(table, cast):
     table.do("call", fighter="Guard 1")
     table.do("hide", fighter="Guard 1", hidden="on")
