@@ -186,7 +186,7 @@ def test_a_task_uses_any_skill_on_the_sheet(table):
 
 def test_an_object_is_hit_but_not_wounded(table):
     table.roll(target="Truck", dice={"attack": [5]})
-    assert "Truck is hit for DPV 1.4." in table.log()
+    assert "Truck is hit for DPV 1.4, and loses 0.9 structure." in table.log()
     assert not Wound.objects.exists()
 
 
