@@ -1,4 +1,4 @@
-"""What is drawn on the ground: the areas that are under fire, and where the latest blast came down."""
+"""What is drawn on the ground: areas that are under fire, where the latest blast came down, and dropped equipment."""
 
 from typing import NamedTuple
 
@@ -7,11 +7,12 @@ from django.utils.safestring import SafeString, mark_safe
 from combat.display import hexmap, overlay
 from combat.display.fragments import fragment
 from combat.display.last_blast import last_blast
-from combat.engine import fog, zones
+from combat.engine import equipment, fog, loot, zones
 from combat.engine.fight import Fight
 from combat.engine.ground import Ground
 from combat.engine.zones import Covered
 from combat.rules import blast, hexes, hexsets
+from combat.rules.hexes import Hex
 from combat.rules.hexsets import HexSet
 from combat.visibility import Audience, Telling
 
@@ -37,9 +38,17 @@ class _Landing(NamedTuple):
     secret: bool
 
 
+class _Pile(NamedTuple):
+    at: str
+    hex: str
+    names: str
+    secret: bool
+
+
 class _Marks(NamedTuple):
     zones: tuple[_Zone, ...]
     landing: _Landing | None
+    piles: tuple[_Pile, ...]
 
 
 def _zone(fight: Fight, covered: Covered, known: HexSet, audience: Audience) -> _Zone | None:
@@ -54,7 +63,7 @@ def _zone(fight: Fight, covered: Covered, known: HexSet, audience: Audience) -> 
     tokens = {place for place, figure in fight.placed.items() if figure.number not in audience.hidden}
     named_at = min(places, key=lambda place: (place in tokens, hexes.distance(centre, place), place.row))
     line = hexmap.line([zone.stood, centre if centre in places else named_at])
-    secret = audience.is_gm and (zone.secret or firer.row.hidden or firer.number in fog.out_of_sight(fight))
+    secret = audience.is_gm and (zone.secret or firer.unseen or firer.number in fog.out_of_sight(fight))
     border = hexmap.border(hexsets.of(places))
     return _Zone(firer.label, firer.row.side, border, line, *hexmap.centre(named_at), secret)
 
@@ -76,14 +85,34 @@ def _landing(fight: Fight, telling: Telling, known: HexSet) -> _Landing | None:
     return _Landing(rings, at, aimed_at, scatter, secret=telling.entry.secret)
 
 
+def _piles(fight: Fight, finds: list[loot.Find], known: HexSet, audience: Audience) -> tuple[_Pile, ...]:
+    by_hex: dict[Hex, list[loot.Find]] = {}
+    for found in finds:
+        place = found.place
+        if (
+            place
+            and hexsets.has(known, place)
+            and Ground(fight).inside(place)
+            and found.owner.number not in audience.hidden
+        ):
+            by_hex.setdefault(place, []).append(found)
+    piles = []
+    for place, here in sorted(by_hex.items()):
+        names = ", ".join(equipment.item_of(found.piece).name for found in here)
+        secret = audience.is_gm and all(found.owner.unseen for found in here)
+        piles.append(_Pile(" ".join(hexmap.centre(place)), place.name, names, secret))
+    return tuple(piles)
+
+
 def marks(fight: Fight, audience: Audience) -> SafeString:
     if not (fight.encounter.columns and fight.encounter.running):
         return mark_safe("")
-    covered, telling = zones.all_covered(fight), last_blast(fight, audience)
-    if not (covered or telling):
+    covered, telling, finds = zones.all_covered(fight), last_blast(fight, audience), loot.dropped(fight)
+    if not (covered or telling or finds):
         return mark_safe("")
     known = overlay.EVERYWHERE if audience.is_gm else fog.view(fight).known
     seen = tuple(filter(None, (_zone(fight, each, known, audience) for each in covered)))
     landing = _landing(fight, telling, known) if telling else None
+    shown = _Marks(seen, landing, _piles(fight, finds, known, audience))
     # An empty layer would tell a player that there is something which he may not see.
-    return fragment("map/marks.html", _Marks(seen, landing)) if seen or landing else mark_safe("")
+    return fragment("map/marks.html", shown) if any(shown) else mark_safe("")

@@ -99,7 +99,7 @@ def _token(figure: Figure, seen: Mapping[int, Glimpse], audience: Audience, up: 
     token = _Token(glimpse, *hexmap.centre(glimpse.hex), up, mine, figure.wrecked, waiting, aboard=row.vehicle in seen)
     if not audience.is_gm:
         return token
-    return token._replace(number=figure.number, hidden=row.hidden, reserve=row.reserve, arrives=row.arrives)
+    return token._replace(number=figure.number, hidden=figure.unseen, reserve=row.reserve, arrives=row.arrives)
 
 
 def layer(fight: Fight, audience: Audience) -> SafeString:

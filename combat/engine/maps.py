@@ -161,7 +161,7 @@ def bring_back(fight: Fight) -> None:
 def paint(fight: Fight, places: Collection[Hex], terrain: Terrain | None) -> None:
     """A hex that holds a figure is left as it is, unless he is hidden: the gap would show where he stands."""
     ground, before = Ground(fight), len(fight.effects)
-    seen = {figure.hex for figure in fight.present if not figure.row.hidden} if terrain else set()
+    seen = {figure.hex for figure in fight.present if not figure.unseen} if terrain else set()
     paintable = [place for place in places if ground.inside(place) and place not in seen]
     fight.set(fight.encounter, **{f"terrain.{place.name}": terrain.value if terrain else None for place in paintable})
     painted = len(fight.effects) - before

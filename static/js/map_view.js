@@ -31,15 +31,15 @@ export const viewport = new Viewport(view, {
 export const draw = () => viewport.draw();
 export const pointAt = (event) => viewport.pointAt(event);
 
-function fireAt(hex) {
-  const over = $$("#map-marks [data-says]").filter((zone) => zone.isPointInFill(new DOMPoint(...centre(hex))));
-  return [...new Set(over.map((zone) => zone.dataset.says))];
+function marksAt(hex) {
+  const isHere = (mark) => (mark.dataset.at ? mark.dataset.at === `${hex}` : mark.isPointInFill(new DOMPoint(...centre(hex))));
+  return new Set($$("#map-marks [data-says]").filter(isHere).map((mark) => mark.dataset.says));
 }
 
 export function point(hex, token = hex && tokenAt(hex)) {
   cursor = hex;
   $("#map-cursor").setAttribute("d", hex ? outline(hex) : "");
-  status(hex && [token ? $("title", token).textContent : `Hex ${hex.join(", ")}`, ...fireAt(hex)].join(", "));
+  status(hex && [token ? $("title", token).textContent : `Hex ${hex.join(", ")}`, ...marksAt(hex)].join(", "));
 }
 
 // As the viewport's gestures, but in hexes; only a drag's `move` is given a point. Last comes the token pressed, if any.

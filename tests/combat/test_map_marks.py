@@ -9,7 +9,7 @@ import pytest
 from campaign.access import GM, ONLOOKER
 from combat.display import hexmap
 from combat.display.board import board_parts
-from combat.engine import corrections, groups, map_grid, maps, two_weapons
+from combat.engine import corrections, groups, loot, map_grid, maps, two_weapons
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.grapple import Grapple
@@ -58,6 +58,12 @@ def throw(table, place, face=10, **values):
 
 def walk(table):
     table.do("place", fighter=table.up[0], place="1,4")
+
+
+def drop_weapon(fight, label):
+    figure = next(figure for figure in fight.present if figure.label == label)
+    loot.drop(fight, loot.Find(figure.weapon.row, figure))
+    fight.say("Dropped.")
 
 
 def landed(table, viewer=GM):
@@ -138,6 +144,13 @@ def test_a_secret_action_neither_shows_a_landing_nor_clears_one(mapped):
     assert (landed(mapped), landed(mapped, ONLOOKER)) == (at(8, 0), at(9, 1))
 
 
+def test_dropped_equipment_is_marked_for_those_who_see_whose_it_is(mapped):
+    for label in ("Vasquez", "Rooftop sniper"):
+        change(mapped, lambda fight, label=label: drop_weapon(fight, label))
+    assert re.findall('data-at="(.*?)" data-says="on the ground: Assault rifle"', part(mapped)) == ["2,5", "16,0"]
+    assert re.findall('data-at="(.*?)"', part(mapped, viewer=ONLOOKER)) == ["2,5"]
+
+
 def test_a_drag_onto_the_truck_is_his_action_only_when_he_is_up(mapped):
     assert asked(mapped, "Okafor", place="1,9")["label"] == "Put aboard Truck"
     assert asked(mapped, "Vasquez", place="1,9")["label"] == "Walk 8 m and get on Truck"
@@ -160,6 +173,7 @@ def test_riders_are_drawn_on_their_vehicle_and_go_with_it(mapped):
     together(mapped, "Okafor", "Lindqvist", "Rooftop sniper", place="1,9")
     assert "rider" in classes(mapped, "Okafor", ONLOOKER)
     assert classes(mapped, "Rooftop sniper", ONLOOKER) is None
+    assert mapped.form(actor="Okafor", target="Lindqvist")["range_m"] == ["0"]
     together(mapped, "Okafor", "Truck", "Guard 1", place="3,6")
     assert mapped["Lindqvist"].hex == mapped["Okafor"].hex == mapped["Truck"].hex == (3, 6)
     together(mapped, "Okafor", "Lindqvist", place="5,2")

@@ -1,5 +1,6 @@
 """Aimed fire: one shot of those that an action allows."""
 
+from decimal import Decimal
 from typing import Any, ClassVar, Self
 
 from pydantic import ValidationError
@@ -59,9 +60,12 @@ class Fire(Firing):
 
     def from_map(self, fight: Fight) -> dict[str, Any]:
         ground = Ground(fight)
-        ends = ground.ends(fight.figure(self.actor), self.opponent(fight))
+        actor, target = fight.figure(self.actor), self.opponent(fight)
+        ends = ground.ends(actor, target)
         if ends is None:
-            return {}
+            # Two who share a hex are in one vehicle, or one is the vehicle.
+            together = fight.encounter.columns and target and actor.hex and actor.hex == target.hex
+            return {"range_m": Decimal(0)} if together else {}
         start, end = ends
         others = ground.around(end, ground.radius(self.zone_m)) if self.blind else ground.in_line(start, end)
         return {"range_m": ground.metres(start, end), "bystanders": self.numbers(others)}

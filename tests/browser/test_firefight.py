@@ -1,0 +1,107 @@
+"""The rest of a firefight, played with the mouse in the sample's warehouse."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.screen import choose, drag, newest, opened, spot, token, up
+
+DOORWAY = (9, 5)
+HEAD = 1
+
+
+def press(page, name):
+    expect(page.locator("body.writing")).to_have_count(0)
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def act_as(page, label, kind):
+    with page.expect_response(re.compile("/form/")):
+        page.locator("#f-actor").select_option(label=label)
+    expect(page.locator("#roll.htmx-request, #f-actor.htmx-request")).to_have_count(0)
+    choose(page, kind)
+
+
+def put(page, label, start, end):
+    drag(page, start, end)
+    expect(token(page, label)).to_have_attribute("data-hex", "{},{}".format(*end))
+
+
+def throw_dice(page, **faces):
+    """Each die of a purpose gets the same face, or the next of a list, for as long as dice are asked for."""
+    press(page, "Enter my dice")
+    asked = page.locator("#roll [data-asked]")
+    expect(asked).to_be_focused()
+    while asked.count():
+        name = asked.get_attribute("id")
+        face = faces[name.split("-")[1]]
+        asked.fill(str(face.pop(0) if isinstance(face, list) else face))
+        asked.press("Enter")
+        expect(page.locator(f"#{name}[data-asked]")).to_have_count(0)
+
+
+def cover_the_doorway(gm, player):
+    gm.mouse.click(*[(one + other) / 2 for one, other in zip(spot(gm, *DOORWAY), spot(gm, 10, 5), strict=True)])
+    expect(newest(gm)).to_contain_text("A door opens.")
+    choose(gm, "Area")
+    gm.mouse.click(*spot(gm, *DOORWAY))
+    expect(gm.locator("#map-overlay .area")).to_be_visible()
+    press(gm, "Open fire")
+    for page in (gm, player):
+        expect(page.locator("#map-marks .zone.party")).to_have_text("Vasquez's fire")
+    for label in ("Guard 1", "Guard 2", "Guard 3"):
+        press(gm, "Next ›")
+        expect(up(gm)).to_have_text(label)
+    drag(gm, (13, 5), (8, 5))
+    expect(gm.locator("#map-warning")).to_contain_text("Guard 3 would cross Vasquez's fire.")
+    press(gm, "Move anyway")
+    expect(player.locator("#log")).to_contain_text(re.compile("Guard 3 .*Vasquez's fire"))
+    # Those dice were not typed, so what follows must not depend on them.
+    press(gm, "Undo")
+    expect(token(gm, "Guard 3")).to_have_attribute("data-hex", "13,5")
+
+
+def wrestle_a_guard_down(gm, player):
+    put(gm, "Okafor", (3, 2), (13, 6))
+    act_as(gm, "Okafor", "Strike")
+    gm.mouse.click(*spot(gm, 13, 5))
+    gm.locator("#f-weapon").select_option("grapple")
+    expect(gm.locator("#odds")).to_contain_text("hold")
+    throw_dice(gm, attack=10, block=2)
+    expect(player.locator("#map-tokens .hold")).to_have_text("Okafor holds Guard 3")
+    drag(gm, (13, 6), (13, 5))
+    expect(gm.locator("#kind-collision")).to_have_attribute("aria-pressed", "true")
+    throw_dice(gm, collision=[99, 0], recovery=1)
+    expect(newest(gm)).to_contain_text("Guard 3 is knocked down")
+
+
+def break_the_group(gm, player):
+    put(gm, "Guard 2", (8, 7), (8, 6))
+    act_as(gm, "Lindqvist", "Blast")
+    gm.mouse.click(*spot(gm, 8, 5))
+    expect(gm.locator("#f-place")).to_have_value("8,5")
+    expect(gm.locator("#map-overlay .area")).to_have_count(2)
+    throw_dice(gm, attack=10, blast=10, location=HEAD, wound=10)
+    for page in (gm, player):
+        expect(page.locator("#map-marks .burst")).to_be_visible()
+    expect(gm.locator("#morale")).to_contain_text("2 of Guard × 3 have fallen.")
+    gm.locator("#morale").get_by_role("button", name="Guard 3").click()
+    expect(gm.locator("#kind-morale")).to_have_attribute("aria-pressed", "true")
+    throw_dice(gm, morale=2, task=2)
+    expect(player.locator("#log")).to_contain_text("Guard 3 surrenders")
+
+
+@pytest.mark.long
+def test_a_gm_covers_a_doorway_wrestles_a_guard_down_and_breaks_his_group_with_a_grenade(server, window):
+    server.demo().start()
+    gm, player = opened(window("gm")), opened(window("player"))
+    press(gm, "Scene")
+    press(gm, "Follows the map")
+    expect(gm.get_by_role("button", name="Follows the map")).to_have_attribute("aria-pressed", "true")
+    gm.keyboard.press("Escape")
+    cover_the_doorway(gm, player)
+    wrestle_a_guard_down(gm, player)
+    break_the_group(gm, player)
+    gm.reload()
+    expect(gm.locator("#map-marks .burst")).to_be_visible()
