@@ -56,7 +56,7 @@ def cover_the_doorway(gm, player):
     drag(gm, (13, 5), (8, 5))
     expect(gm.locator("#map-warning")).to_contain_text("Guard 3 would cross Vasquez's fire.")
     press(gm, "Move anyway")
-    expect(player.locator("#log")).to_contain_text(re.compile("Guard 3 .*Vasquez's fire"))
+    expect(player.locator("#log")).to_contain_text("Vasquez fires on Guard 3, who crosses the area")
     # Those dice were not typed, so what follows must not depend on them.
     press(gm, "Undo")
     expect(token(gm, "Guard 3")).to_have_attribute("data-hex", "13,5")
@@ -72,6 +72,8 @@ def wrestle_a_guard_down(gm, player):
     expect(player.locator("#map-tokens .hold")).to_have_text("Okafor holds Guard 3")
     drag(gm, (13, 6), (13, 5))
     expect(gm.locator("#kind-collision")).to_have_attribute("aria-pressed", "true")
+    gm.get_by_role("checkbox", name="Tackle").check()
+    expect(gm.locator("#odds")).to_contain_text("CR")
     throw_dice(gm, collision=[99, 0], recovery=1)
     expect(newest(gm)).to_contain_text("Guard 3 is knocked down")
 
