@@ -87,7 +87,7 @@ function laidOut() {
   draw();
 }
 afterPart("map-ground", laidOut);
-afterPart("map-marks", draw);
+afterPart("map-marks", laidOut);
 afterPart("map-tokens", () => {
   laidOut();
   followFigures(viewport, +ground()?.metres);

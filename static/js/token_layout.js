@@ -7,8 +7,9 @@ const RADIUS = 14;
 const NAME_HEIGHT = 14;
 const LETTER_WIDTH = 6.5;
 const PUSHES = 20;
-// Riders sit round their vehicle's rim, at this share of a token's size.
+// Riders sit round their vehicle's rim, at this share of a token's size. The vehicle grows so as not to be lost under them.
 const RIDER = 0.68;
+const LADEN = 1.2;
 
 let spots = [];
 let seats = [];
@@ -35,13 +36,18 @@ function pushApart() {
 // Boxes are a centre, half a width and half a height.
 const overlap = (a, b) => Math.abs(a.x - b.x) < a.across + b.across && Math.abs(a.y - b.y) < a.down + b.down;
 
+const nameSize = (text, scale) => ({ across: (text.textContent.length * LETTER_WIDTH * scale) / 2, down: (NAME_HEIGHT * scale) / 2 });
+
 function placeNames(scale) {
   const taken = spots.map(({ x, y, room }) => ({ x, y, across: room, down: room }));
+  for (const name of $$("#map-marks text")) {
+    const [x, y] = ["x", "y"].map((axis) => +name.getAttribute(axis));
+    taken.push({ x, y, ...nameSize(name, scale) });
+  }
   const rank = ({ token }) => Number(token.matches(".up, [data-mine]"));
   for (const { token, home, x, y, room } of [...spots].sort((a, b) => rank(b) - rank(a))) {
     const caption = $(".caption", token);
-    const across = (caption.textContent.length * LETTER_WIDTH * scale) / 2;
-    const down = (NAME_HEIGHT * scale) / 2;
+    const { across, down } = nameSize(caption, scale);
     const [below, above] = [1, -1].map((way) => ({ x, y: y + way * (room * 1.25 + down), across, down }));
     const sides = [1, -1].map((way) => ({ x: x + way * (room * 1.5 + across), y, across, down }));
     // The name must not hide the point that shows a figure facing south.
@@ -55,9 +61,9 @@ function placeNames(scale) {
 }
 
 // How far from a vehicle's centre its riders sit, in tokens' radii, so that they do not cover one another.
-const seatRing = (riders) => Math.max(1.3, (riders * RIDER * 1.1) / Math.PI);
+const seatRing = (riders) => Math.max(1.7, (riders * RIDER * 1.1) / Math.PI);
 
-function seatsOn({ riders, home, x, y, radius }) {
+function seatsOn({ riders, home, x, y }, radius) {
   const [ring, step] = [seatRing(riders.length) * radius, (2 * Math.PI) / Math.max(4, riders.length)];
   return riders.map((token, seat) => {
     const angle = Math.PI / 4 + seat * step;
@@ -82,11 +88,11 @@ export function arrangeTokens(scale) {
   spots = $$("#map-tokens .token:not(.rider)").map((token) => {
     const home = centre(named(token.dataset.hex));
     const riders = aboard.filter((rider) => rider.dataset.hex === token.dataset.hex);
-    const room = riders.length ? radius * (seatRing(riders.length) + RIDER / 2) : radius;
-    return { token, home, x: home[0], y: home[1], radius, room, riders };
+    const room = riders.length ? radius * (seatRing(riders.length) + RIDER / 4) : radius;
+    return { token, home, x: home[0], y: home[1], radius: riders.length ? LADEN * radius : radius, room, riders };
   });
   pushApart();
-  seats = spots.flatMap(seatsOn);
+  seats = spots.flatMap((spot) => seatsOn(spot, radius));
   for (const { token, home, x, y, radius } of [...spots, ...seats]) {
     const shift = `${x - home[0]} ${y - home[1]}`;
     $(".marker", token).setAttribute("transform", `translate(${shift}) scale(${radius / RADIUS})`);
