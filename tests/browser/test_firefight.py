@@ -87,10 +87,10 @@ def break_the_group(gm, player):
     throw_dice(gm, attack=10, blast=10, location=HEAD, wound=10)
     for page in (gm, player):
         expect(page.locator("#map-marks .burst")).to_be_visible()
-    expect(gm.locator("#morale")).to_contain_text("2 of Guard × 3 have fallen.")
-    gm.locator("#morale").get_by_role("button", name="Guard 3").click()
+    expect(gm.locator(".morale")).to_contain_text("Guard × 3")
+    gm.locator(".morale").get_by_role("button", name=re.compile("Guard 3 .* to stand")).click()
     expect(gm.locator("#kind-morale")).to_have_attribute("aria-pressed", "true")
-    throw_dice(gm, morale=2, task=2)
+    throw_dice(gm, task=2)
     expect(player.locator("#log")).to_contain_text("Guard 3 surrenders")
 
 
