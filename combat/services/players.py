@@ -17,7 +17,6 @@ from combat.engine.intent import Intent
 from combat.engine.play import play
 from combat.known import Known, known_to, on_the_real_fight
 from combat.models import Credit, Entry, Request
-from combat.models.entry import is_joining
 from combat.rules.dice import Dice, Die, DieNeededError
 from combat.rules.terms import Kind, Purpose
 from combat.visibility import audience_of, plays
@@ -46,8 +45,7 @@ def _faces(fight: Fight, dice: Sequence[Die], typed: Mapping[int, int]) -> dict[
 
 def _follows_from_it(entry: Entry) -> bool:
     """Fire that his move drew, or reserves who came as he ended the turn, is no act of his."""
-    story = entry.story
-    return story.intent.get("kind") == Kind.CROSSING or is_joining(story.words)
+    return entry.kind != Entry.Kind.SUMMARY and entry.story.intent.get("kind") in (None, Kind.CROSSING)
 
 
 def _credit(fight: Fight, credit: Credit) -> None:
