@@ -219,7 +219,7 @@ class Attacking:
         return choice, "Fire" if choice.deed in AT_A_SPOT else "Roll", ""
 
     def _has_shots_to_spare(self, intent: Intent) -> bool:
-        if self.typing or self.deed != Deed.FIRE or self.actor.row.two_weapons:
+        if self.typing or self.deed != Deed.FIRE:
             return False
         return isinstance(intent, Fire) and shots_left(self.fight, intent) > 1
 

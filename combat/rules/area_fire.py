@@ -51,7 +51,7 @@ def plan(situation: Situation, book: Rulebook) -> Volley:
 
 def can_fumble(situation: Situation) -> bool:
     """Only the first roll can, when the bursts are fired."""
-    return situation.kind == Kind.AREA_FIRE and bool(situation.targets)
+    return situation.kind == Kind.AREA_FIRE and bool(situation.targets) and not situation.seems_empty
 
 
 def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:

@@ -174,6 +174,8 @@ class Situation(Frozen):
     options: tuple[Option, ...] = ()
     # What a task is, the wound that is given first aid, or an area that may be empty.
     label: str = ""
+    # Area fire at a hex where nobody is to be seen. A fumble would show that someone is there after all.
+    seems_empty: StrictBool = False
     # A plain task only.
     difficulty: str = "routine"
     # A blast on a map: those whom only a miss or a stray can reach, and every place where it may land.

@@ -167,3 +167,11 @@ def test_it_is_lost_too_if_he_takes_his_next_action_early(field, soldier, guard)
     shot = Fire(actor=soldier.number, target=guard.number, weapon=soldier.row.weapon, hasty=True, overrule=True)
     play(field, shot, Dice(rng=Always(2)))
     assert not soldier.waiting
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_no_fumble_gives_away_someone_who_is_hidden_at_the_hex(field, soldier, guard, hidden):
+    field.set(guard.row, hidden=hidden)
+    call(field, soldier)
+    bursts = AreaFire(actor=soldier.number, weapon=soldier.row.weapon, place=guard.hex)
+    assert bool(play(field, bursts, Dice(rng=Always(1))).story.result.fumble) != hidden

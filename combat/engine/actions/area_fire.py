@@ -111,6 +111,9 @@ class AreaFire(AtSpot):
             waived=self.waived_for(figure),
         )
 
+    def _seems_empty(self, fight: Fight) -> bool:
+        return bool(self.place or self.area) and all(figure.unseen for figure in self._in_area(fight))
+
     def situation(self, fight: Fight) -> Situation:
         targets = [self._profile(fight, figure) for figure in self._in_area(fight)]
         if not (targets or self.area or self.place):
@@ -123,6 +126,7 @@ class AreaFire(AtSpot):
             range_m=self.range_m,
             bursts=self.bursts,
             options=self.options(),
+            seems_empty=self._seems_empty(fight),
             label=self.area or ("" if targets else "an area"),
         )
 
