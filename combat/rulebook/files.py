@@ -40,12 +40,22 @@ def _row(table: Table, place: int, data: object) -> Any:
     return row
 
 
+def _told_apart(stock: Any, rows: list[Any]) -> Any:
+    """Before a release had this row, the GM may have added his own of the same name. Both stay."""
+    if not hasattr(stock, "label"):
+        return stock
+    taken, label = {row.label.strip().casefold() for row in rows}, stock.label
+    while label.casefold() in taken:
+        label += " (stock)"
+    return stock.model_copy(update={"label": label})
+
+
 def _rows(table: Table, data: object) -> Rows:
     if not isinstance(data, list) or len(data) > MOST_ROWS:
         raise ValidationError(f"{table.title}: the table must be a list of at most {MOST_ROWS} rows.")
     rows = [_row(table, place, item) for place, item in enumerate(data, 1)]
     # These cannot be removed, so any that are missing are newer than the data.
-    newer = [table.stock[key] for key in table.fixed if key not in {row.key for row in rows}]
+    newer = [_told_apart(table.stock[key], rows) for key in table.fixed if key not in {row.key for row in rows}]
     return (*rows, *newer) if rows else ()
 
 

@@ -6,7 +6,7 @@ from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from combat.rulebook.changes import differences
-from combat.rulebook.files import book_from_tables, read_file
+from combat.rulebook.files import book_from_tables, read_file, write_file
 from combat.rulebook.stock import STOCK
 from tests.rulebook.editor import filled
 from tests.table import text_of
@@ -28,6 +28,17 @@ def test_a_version_1_file_opens_in_any_unicode_encoding(encoding):
         "Tackle speed: 14 → 16",
         "Fumble rule: Roll on the table → Always a stray hit",
     ]
+
+
+def test_a_version_1_file_may_have_its_own_modifier_with_the_name_of_a_newer_one():
+    data = json.loads(VERSION_1)
+    data["tables"]["melee_modifiers"].append({"key": "own_on_the_ground", "label": "on the ground", "value": -3})
+    book = read_file(json.dumps(data).encode())
+    assert [(row.label, row.value) for row in book.melee_modifiers[-2:]] == [
+        ("On the ground (stock)", -2),
+        ("on the ground", -3),
+    ]
+    assert read_file(write_file(book, "").encode()) == book
 
 
 def test_a_file_is_previewed_then_loaded_and_downloads_as_it_came(editor):
