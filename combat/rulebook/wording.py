@@ -46,7 +46,7 @@ _HELP = {
         "wounded": "Strike and block, with any shock or stun.",
         "weapon_arm_wounded": "Strike and block.",
         "leg_wounded": "Strike and block. Also a foot.",
-        "higher": "Strike and block, from higher ground.",
+        "higher": "Strike and block, from higher ground or over someone who kneels or lies.",
         "wrong_hand": "Strike and block.",
         "long_in_close_combat": "Strike and block.",
         "behind": "Strike only.",
@@ -54,14 +54,15 @@ _HELP = {
         "two_weapons": "Strike only.",
         "shield": "Block only.",
         "full_rigid_armour": "Strike and block. The text leaves the value open.",
+        "grounded": "Strike and block, for someone lying.",
     },
     "range_bands": {
         "close": "Close area fire uses its damage factor.",
         "effective": "Other area fire uses its damage factor.",
     },
     "difficulties": {
-        "routine": "A strike.",
-        "difficult": "A block, or a strike against a longer weapon.",
+        "routine": "A strike, breaking free or first aid.",
+        "difficult": "A block, morale, or a strike against a longer weapon.",
     },
 }
 

@@ -11,6 +11,7 @@ from campaign.views.pages import page, posted, saved
 from combat.forms.table_edit import TableEdit
 from combat.rulebook.catalogue import TABLES
 from combat.rulebook.changes import differences
+from combat.rulebook.procedures import procedures
 from combat.rulebook.screen import sections
 from combat.rulebook.stock import STOCK
 from combat.rulebook.store import in_force, own_record, record_for
@@ -21,7 +22,13 @@ def _reference(request: HttpRequest, seat: access.Seat | None) -> HttpResponse:
     record = record_for(seat.campaign if seat else None)
     book = in_force(record).book
     whose = "This campaign's house rules" if record.campaign_id else "The site's rulebook"
-    context = {"record": record, "whose": whose, "sections": sections(book), "changed": len(differences(STOCK, book))}
+    context = {
+        "record": record,
+        "whose": whose,
+        "sections": sections(book),
+        "procedures": procedures(book),
+        "changed": len(differences(STOCK, book)),
+    }
     return page(request, seat, "rulebook/reference.html", 200, tab="rules", **context)
 
 

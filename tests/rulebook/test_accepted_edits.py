@@ -18,6 +18,8 @@ from combat.rules.tables import RULING_CHOICES
 from combat.rules.terms import FumbleEffect
 from combat.services.rulebooks import save_rulebook
 from tests.rulebook.probes import SITUATIONS, outcome, sheets, turns
+from tests.table import Table
+from tests.transfer import street_fight
 
 # On and around every limit, so that validation decides what gets through.
 WHOLE = [-100, -99, -1, 0, 1, 2, 5, 9, 10, 11, 20, 99, 100, 999]
@@ -106,3 +108,17 @@ def test_a_fight_goes_on_with_every_number_at_either_limit(editor, table):
         sheet = f"/c/demo/characters/{table['Vasquez'].sheet.character.number}/"
         for url in (table.url, sheet, "/c/demo/rules/", "/c/demo/settings/"):
             assert editor.client.get(url).status_code == 200
+
+
+def test_a_street_fight_goes_on_with_the_numbers_of_blasts_morale_and_healing_at_either_limit(editor, cast):
+    table = Table(cast.gm, number=street_fight.play(cast.campaign))
+    theirs = ("throw_", "scatter_", "blast_", "morale_", "treated_", "healing_")
+    for end in ("lowest", "highest"):
+        numbers = zip(STOCK.numbers, at_limit(end).numbers, strict=True)
+        book = STOCK.replaced(numbers=tuple(limit if row.key.startswith(theirs) else row for row, limit in numbers))
+        save_rulebook(editor.record, book, "gm", "Limits")
+        table.roll(kind="blast", actor="Raider 2", place="5,3", overrule=True, dice={"attack": [2]})
+        table.do("undo")
+        sheet = f"/c/demo/characters/{table['Raider 2'].sheet.character.number}/"
+        for url in (table.url, sheet, "/c/demo/rules/"):
+            assert cast.gm.get(url).status_code == 200

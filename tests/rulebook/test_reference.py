@@ -79,3 +79,23 @@ def test_save_on_settings_keeps_the_name_and_a_ruling_or_neither(cast):
     assert Rulebook.objects.count() == 1
     assert cast.gm.post(url, filled(cast.gm.get(url), typed)).status_code == 302
     assert (Campaign.objects.get().name, rulebook_for(cast.campaign).ruling("fumble_rule")) == ("Renamed", "simple")
+
+
+def test_the_rules_that_no_table_spells_out_have_the_campaigns_numbers(editor, cast):
+    stock = text_of(cast.anonymous.get("/rules/"))
+    for expected in (
+        "Throwing and blasts house Throw Aimed fire at a spot. A thrown weapon's range is 10 m + Strength.",
+        "To 50% of the radius. Hit on 2 or more, for 2 × DPV.",
+        "On the ground Strike and block, for someone lying. −2 house",
+        "strikes and blocks with −2",
+        "a d10 reaches 11 less",
+        "d10 + Medical, against Routine (6)",
+        "in 6 days",
+    ):
+        assert expected in stock
+    editor.save("numbers", {"Losses that shake a group: Value": "0.25", "Days to heal a point: Value": 1})
+    editor.save("melee_modifiers", {"On the ground: In use": False})
+    editor.save("difficulties", {"Difficult: Target": 9})
+    own = text_of(cast.player.get("/c/demo/rules/"))
+    for expected in ("When 25% of a group", "Coolness, against Difficult (9)", "in 1 day.", "blocks with no modifier"):
+        assert expected in own

@@ -51,6 +51,9 @@ def test_a_database_of_every_version_is_served_and_plays_on(server, version):
     gm, url = Visitor(server.start()).sign_in("gm"), "/c/demo/encounters/1/"
     if version == 1:
         assert re.search('value="watch"[^>]* checked', gm.get("/c/demo/settings/")[1])
+    rules = gm.get("/c/demo/rules/")[1]
+    assert 'id="numbers-healing_days"' in rules
+    assert 'id="melee_modifiers-grounded"' in rules
     page = gm.get(url)[1]
     assert "Guard 2 takes a light wound to the foot" in page
     status, page = gm.post(f"{url}do/undo/", token="undo", revision=revision_in(page))

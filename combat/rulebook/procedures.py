@@ -1,0 +1,110 @@
+"""The house rules that no table spells out, in sentences with a rulebook's numbers."""
+
+from typing import NamedTuple
+
+from combat.rulebook.wording import number
+from combat.rules.tables import ModifierTable, Rulebook
+from combat.rules.terms import counted, signed
+
+
+class Procedure(NamedTuple):
+    anchor: str
+    title: str
+    # Each is a heading and its sentences.
+    steps: dict[str, str]
+
+
+def _value(book: Rulebook, key: str) -> str:
+    return number(book.number(key))
+
+
+def _share(book: Rulebook, key: str) -> str:
+    return f"{number(book.number(key) * 100)}%"
+
+
+def _modifier(book: Rulebook, table: ModifierTable, key: str) -> str:
+    row = book.modifier(table, key)
+    return signed(row.value) if row.enabled and row.value else "no modifier"
+
+
+def _difficulty(book: Rulebook, key: str) -> str:
+    row = book.difficulty(key)
+    return f"{row.label} ({number(row.target)})"
+
+
+def _blasts(book: Rulebook) -> Procedure:
+    def hit(ring: str) -> str:
+        target, factor = _value(book, f"blast_{ring}_target"), _value(book, f"blast_{ring}_factor")
+        return f"Hit on {target} or more, for {factor} × DPV."
+
+    kneeling = _modifier(book, "fire_modifiers", "target_kneeling")
+    lying = _modifier(book, "fire_modifiers", "target_lying")
+    steps = {
+        "Throw": f"Aimed fire at a spot. A thrown weapon's range is {_value(book, 'throw_m')} m + Strength.",
+        "Miss": f"For each point missed, it lands {_value(book, 'scatter_m')} m wide, or "
+        f"{_share(book, 'scatter_share')} of the range if that is more. A d6 gives the direction.",
+        "Fumble": "A stray lands on a bystander. Jammed or broken is a dud.",
+        "Blast": f"Everyone within the radius rolls a d10, with {kneeling} kneeling and {lying} lying.",
+        "Inner ring": f"To {_share(book, 'blast_inner_share')} of the radius. {hit('inner')}",
+        "Outer ring": f"The rest of it. {hit('outer')}",
+    }
+    return Procedure("blasts", "Throwing and blasts", steps)
+
+
+def _covering(book: Rulebook) -> Procedure:
+    steps = {
+        "Covering": "Area fire lasts until the firer's next action, or until he falls or moves. The area may be empty.",
+        "Crossing": f"Whoever enters or leaves it is hit if a d10 reaches {_value(book, 'area_target')} less "
+        "AFV × bursts, with his speed counting. It costs no rounds, and cannot fumble.",
+        "Keep firing": "Bursts left under the rate of fire may go at another area.",
+        "Waiting": "An action may be held, and taken at any moment before the figure's next one.",
+    }
+    return Procedure("covering", "Covering fire and waiting", steps)
+
+
+def _brawling(book: Rulebook) -> Procedure:
+    divisor = book.ruling("attribute_divisor")
+    divided = "" if divisor == "1" else f", each Strength divided by {divisor}"
+    steps = {
+        "On the ground": f"Someone lying strikes and blocks with {_modifier(book, 'melee_modifiers', 'grounded')}. "
+        f"Someone standing over him is higher, with {_modifier(book, 'melee_modifiers', 'higher')}.",
+        "Grapple": "A bare-handed strike, open to a block, that holds instead of wounding. "
+        "Neither can move, and the one held can only strike or break free.",
+        "Break free": f"An action: d10 + Melee + his Strength − the holder's{divided}, "
+        f"against {_difficulty(book, 'routine')}.",
+    }
+    return Procedure("brawling", "Brawling", steps)
+
+
+def _morale(book: Rulebook) -> Procedure:
+    steps = {
+        "Check": f"When {_share(book, 'morale_share')} of a group has fallen, each NPC left in it rolls once: "
+        f"d10 + Coolness, against {_difficulty(book, 'difficult')}.",
+        "Failure": "He flees, or surrenders if he is held or knocked down.",
+    }
+    return Procedure("morale", "Morale", steps)
+
+
+def _vehicles() -> Procedure:
+    steps = {
+        "Damage": "What exceeds its armour comes off its structure. At 0 it is wrecked, and stops.",
+        "Riders": "They have its speed, and its armour as cover unless exposed, and may fire its weapons as mounted. "
+        "Getting on or off is an action.",
+    }
+    return Procedure("vehicles", "Vehicles", steps)
+
+
+def _healing(book: Rulebook) -> Procedure:
+    days = counted(book.whole("healing_days"), "day")
+    steps = {
+        "First aid": f"An action, once for each wound: d10 + Medical, against {_difficulty(book, 'routine')}.",
+        "Treated": f"The wound costs {_value(book, 'treated_initiative')} less initiative, "
+        f"and heals {_value(book, 'treated_healing')} × as fast.",
+        "Rest": f"Every wound heals a point of shock in {days}. "
+        "A serious one with a point left counts as light. Any rest clears stun.",
+    }
+    return Procedure("healing", "First aid and healing", steps)
+
+
+def procedures(book: Rulebook) -> list[Procedure]:
+    return [_blasts(book), _covering(book), _brawling(book), _morale(book), _vehicles(), _healing(book)]
