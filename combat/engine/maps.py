@@ -100,6 +100,7 @@ def _settle_on_grid(fight: Fight, old: Grid) -> list[Words]:
     for firer in fight.present:
         if firer.zones:
             _regrid_zones(fight, firer, old, grid_of(fight.encounter))
+    upkeep.keep_up(fight)
     return aftermath
 
 

@@ -40,13 +40,13 @@ _CREW = (
     _Person("Anselm", 15, 9, 4, 2, (), (11, 11)),
 )
 _BRAWLERS = (
-    _Person("Brawler 1", 11, 10, 3, 1, ("Knife",), (15, 7)),
-    _Person("Brawler 2", 12, 9, 2, 1, ("Baton",), (14, 5)),
-    _Person("Brawler 3", 12, 9, 2, 1, (), (14, 10)),
-    _Person("Brawler 4", 10, 10, 3, 0, ("Baton",), (19, 9)),
+    _Person("Brawler 1", 11, 11, 5, 2, ("Knife",), (15, 7)),
+    _Person("Brawler 2", 12, 10, 4, 2, ("Baton",), (14, 5)),
+    _Person("Brawler 3", 14, 10, 4, 2, (), (14, 10)),
+    _Person("Brawler 4", 10, 10, 3, 1, ("Baton",), (19, 9)),
 )
 _DECKHANDS = (
-    _Person("Deckhand 1", 12, 10, 4, 1, ("Staff",), (12, 16)),
+    _Person("Deckhand 1", 12, 10, 4, 2, ("Staff",), (12, 16)),
     _Person("Deckhand 2", 11, 11, 3, 1, ("Baton",), (15, 16)),
 )
 
