@@ -56,10 +56,10 @@ def test_from_an_empty_data_folder_to_a_collision_a_shot_and_a_block_that_surviv
     type_dice(page, attack=10, location=10, wound=9)
 
     choose(page, "Strike")
-    expect(page.locator("#odds")).to_contain_text(re.compile("on the ground −2", re.IGNORECASE))
+    expect(page.locator("#odds")).to_contain_text(re.compile(r"On the ground\s+−2"))
     page.locator("#more summary").click()
     page.get_by_label("Defender on the ground").uncheck()
-    expect(page.locator("#odds")).not_to_contain_text(re.compile("on the ground", re.IGNORECASE))
+    expect(page.locator("#odds")).not_to_contain_text("On the ground")
     type_dice(page, attack=9, block=10)
     expect(newest(page)).to_contain_text("blocked")
 
