@@ -175,3 +175,12 @@ def test_no_fumble_gives_away_someone_who_is_hidden_at_the_hex(field, soldier, g
     call(field, soldier)
     bursts = AreaFire(actor=soldier.number, weapon=soldier.row.weapon, place=guard.hex)
     assert bool(play(field, bursts, Dice(rng=Always(1))).story.result.fumble) != hidden
+
+
+def test_he_still_waits_when_his_own_next_action_would_come_straight_after(field, soldier, guard):
+    field.set(soldier.sheet.character, coolness=12)
+    with field.turning() as turn:
+        turn.begin()
+    (offer,) = Wait.offers(field, soldier)
+    play(field, offer.intent)
+    assert (field.up, soldier.waiting) == (guard, True)

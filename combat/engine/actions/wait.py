@@ -14,9 +14,16 @@ from combat.rules.dice import Dice
 class Wait(Act):
     kind = "wait"
 
+    # His next action comes straight after and would cancel this one, so he gives this up and waits with that.
+    with_next: bool = False
+
     @classmethod
     def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
-        return [Offer("Wait", cls(actor=figure.number))] if fight.up is figure else []
+        if fight.up is not figure:
+            return []
+        if [action.figure for action in fight.turn().coming()[:2]] == [figure.number] * 2:
+            return [Offer("Wait", cls(actor=figure.number, with_next=True))]
+        return [Offer("Wait", cls(actor=figure.number))]
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
@@ -30,6 +37,8 @@ class Wait(Act):
             raise RefusedError(f"{name} has no action left in this turn")
         remark = "" if turn.up == action.id else f"Out of turn: this holds {name}'s action at point {action.point}."
         turn.wait(action, self.secret)
+        if self.with_next and (following := turn.next_of(self.actor)):
+            turn.wait(following, self.secret)
         return Cost(action.point, remark)
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
