@@ -178,7 +178,8 @@ class Telling:
     def words(self) -> Words:
         words = self.entry.story.words
         if self.unseen and is_joining(words):
-            return joining([part for part in words if isinstance(part, int) and self.sees(part)])
+            seen = [part for part in words if isinstance(part, int) and self.sees(part)]
+            return joining(seen, verb=str(words[-1]).strip(" ."))
         return words
 
     def aftermath(self) -> list[Words]:

@@ -7,7 +7,7 @@ from campaign.terms import RefusedError
 from combat.engine import labels
 from combat.engine.figure import Figure
 from combat.models import Words
-from combat.models.entry import listing
+from combat.models.entry import joining, listing
 
 if TYPE_CHECKING:
     from combat.engine.fight import Fight
@@ -18,7 +18,7 @@ def in_reserve(fight: "Fight") -> list[Figure]:
 
 
 def arriving(figures: Sequence[Figure]) -> Words:
-    return *listing([figure.number for figure in figures]), " arrive." if len(figures) > 1 else " arrives."
+    return joining([figure.number for figure in figures], "arrive")
 
 
 def _with_company(figures: Sequence[Figure], arriving: bool) -> list[Figure]:

@@ -48,10 +48,6 @@ def is_in_it(figure: Figure) -> bool:
     return can_fight(figure) or figure.is_to_come
 
 
-def has_lost(fight: Fight, side: str) -> bool:
-    return not any(figure.row.side == side and is_in_it(figure) for figure in fight.figures.values())
-
-
 def is_decided(fight: Fight) -> bool:
     """Whether no two sides that oppose each other can both still fight."""
     left: dict[str, Figure] = {}

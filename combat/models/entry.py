@@ -69,8 +69,9 @@ def listing(figures: Sequence[int]) -> Words:
     return tuple(listed[1:])
 
 
-def joining(figures: Sequence[int]) -> Words:
-    return *listing(figures), " join." if len(figures) > 1 else " joins."
+def joining(figures: Sequence[int], verb: str = "join") -> Words:
+    """`verb` is "arrive" for reserves."""
+    return *listing(figures), f" {verb}." if len(figures) > 1 else f" {verb}s."
 
 
 def is_joining(words: Sequence[str | int]) -> bool:

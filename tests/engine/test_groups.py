@@ -6,6 +6,7 @@ import pytest
 
 from campaign.models import Character
 from campaign.terms import RefusedError
+from combat import visibility
 from combat.engine import batch, by_hand, forecast, groups, order, reserves, roster, tactics
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.fire import Fire
@@ -139,3 +140,12 @@ def test_an_object_is_never_knocked_back_or_down(field, soldier, truck):
     assert assess(field, tackle).odds.bars[1].chances == {"stands": 1}
     play(field, tackle, Dice({Purpose.COLLISION: [99, 0], Purpose.RECOVERY: [1]}))
     assert truck.hex == Hex(5, 6)
+
+
+def test_an_arrival_reads_the_same_whether_or_not_others_came_unseen(field, guards):
+    reserves.hold_back(field, guards)
+    field.close()
+    reserves.bring_in(field, guards)
+    unseen = frozenset(guard.number for guard in guards[1:])
+    told = visibility.telling(field.close(), visibility.Audience(is_gm=False, hidden=unseen))
+    assert told.words() == reserves.arriving(guards[:1])

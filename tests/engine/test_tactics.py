@@ -64,9 +64,8 @@ def test_he_spares_the_surrendered_and_does_not_see_the_hidden(field):
     edits.set_hidden(field, lurker, True)
     field.close()
     assert action_of(field, guard) == ["pass"]
-    assert not tactics.has_lost(field, "party")
+    assert not tactics.is_decided(field)
     roster.withdraw(field, lurker)
-    assert tactics.has_lost(field, "party")
     assert tactics.is_decided(field)
 
 
