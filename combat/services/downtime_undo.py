@@ -2,7 +2,7 @@
 
 from django.db.models import QuerySet
 
-from campaign.models import Campaign, Character, Owned
+from campaign.models import Campaign, Character, Owned, Piece
 from campaign.services.writing import writing
 from campaign.terms import RefusedError
 from combat.engine.ledger import Ledger, inverse, read
@@ -12,7 +12,7 @@ from combat.rulebook.store import rulebook_for
 from combat.services import dependents
 from combat.services.downtime import Report, listed
 from combat.store import party
-from combat.store.loading import load_sheets
+from combat.store.loading import load_sheets, rows_changed_by
 from combat.store.saving import save
 
 
@@ -40,6 +40,12 @@ def _is_as_left(row: Owned, effects: list[Effect]) -> bool:
     return all(read(row, field) == value for field, value in left.items())
 
 
+def _handed_on(locked: Campaign, record: Downtime, sheet: Sheet) -> list[str]:
+    """The names of the weapons that it filled, and that someone else has now."""
+    rows = rows_changed_by(record.changes, locked, {row.key: row for row in sheet.belongings}).values()
+    return [str(row) for row in rows if isinstance(row, Piece) and row.character_id != record.character_id]
+
+
 def _lie_down(locked: Campaign, record: Downtime, author: str) -> None:
     """In the planned encounters where the rest put him on his feet."""
     places = Combatant.living(locked).filter(character=record.character, encounter__status=Encounter.Status.PLANNED)
@@ -63,6 +69,7 @@ def _take_back(locked: Campaign, record: Downtime, sheet: Sheet, author: str) ->
             ledger.apply(inverse(own), {row.key: row})
         elif own:
             kept.append(str(row))
+    kept += _handed_on(locked, record, sheet)
     if kept and not ledger.effects:
         raise RefusedError(f"the {listed(kept)} changed afterwards")
     if sheet.fallen == "dead" and fallen != "dead":

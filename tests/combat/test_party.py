@@ -6,10 +6,11 @@ from decimal import Decimal
 
 import pytest
 
-from campaign.models import CarriedWeapon, Character, Wound
+from campaign.models import CarriedWeapon, Character, Weapon, Wound
+from campaign.models.equipment import issued
 from campaign.services import campaigns
 from combat.models import Downtime
-from combat.services import encounters
+from combat.services import armoury, encounters
 from combat.transfer.archive import export, importing
 from combat.transfer.limits import UnusableError
 from tests.table import Table, text_of
@@ -224,3 +225,33 @@ def test_the_histories_travel_in_an_archive_and_are_checked(cast, hurt):
     archive["downtime"][0]["character"] = LINDQVIST
     with pytest.raises(UnusableError, match="not this character's"):
         importing.read(json.dumps(archive).encode())
+
+
+def hand_rifle_to_okafor(table):
+    assert table.client.post(f"{SHEET}hand-over/", {"item": rifle().key, "taker": OKAFOR}).status_code == 200
+
+
+def test_an_archive_opens_after_a_restocked_weapon_has_changed_hands(cast, hurt):
+    press(hurt, "restock", who=[VASQUEZ])
+    hand_rifle_to_okafor(hurt)
+    twin = importing.save(importing.read(export.dumps(cast.campaign).encode()), cast.gm.user)
+    assert Downtime.objects.get(campaign=twin).title == "Restocked"
+
+
+def test_undo_does_not_claim_to_have_emptied_a_weapon_that_has_changed_hands(hurt):
+    press(hurt, "restock", who=[VASQUEZ])
+    key = rifle().key
+    hand_rifle_to_okafor(hurt)
+    assert "Not undone for Vasquez: the Assault rifle changed afterwards" in press(hurt, "undo", batch=latest())
+    hurt.client.post(f"{SHEET}hand-over/", {"undo": key})
+    press(hurt, "undo", batch=latest())
+    assert rifle().rounds == 12
+
+
+def test_a_vehicle_templates_gun_is_filled_when_the_armoury_enlarges_its_magazine(cast):
+    gun = Weapon.objects.get(campaign=cast.campaign, name="Light machine gun")
+    truck = campaigns.add(cast.campaign, Character(name="Technical", kind="vehicle"))
+    mounted = campaigns.add(cast.campaign, issued(truck, gun))
+    armoury.edit(cast.campaign, gun, {"magazine": 200}, "gm")
+    mounted.refresh_from_db()
+    assert mounted.rounds == 200

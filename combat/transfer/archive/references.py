@@ -151,7 +151,8 @@ def _downtime(contents: Contents, downtime: Downtime) -> None:
     with blaming(place_of(Downtime, downtime.number, "effects")):
         for effect in downtime.changes:
             model, number = _changed_row(contents, effect)
-            if contents.links(model, number).get("character") != downtime.character_id:
+            # A weapon may have changed hands since it was restocked.
+            if model is not CarriedWeapon and contents.links(model, number).get("character") != downtime.character_id:
                 raise ValidationError(f"{effect.key} is not this character's")
             _values(contents, model, number, effect)
 
