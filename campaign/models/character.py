@@ -32,6 +32,11 @@ class Character(Owned):
         # Lives in one encounter and stays off the roster.
         COPY = "copy", "Copy"
 
+    # These keep their wounds and equipment from fight to fight.
+    LASTING_KINDS = (Kind.PLAYER, Kind.NPC)
+    # These never fight: copies of them do.
+    TEMPLATE_KINDS = (Kind.TEMPLATE, Kind.VEHICLE)
+
     TRACKED = (
         *("name", "kind", *ATTRIBUTES, "mass_kg", "height_m", "coolness", "eyesight"),
         *("consciousness", "life", "skills", "tactic", "hull", "structure"),

@@ -6,7 +6,7 @@ from django.template.loader import render_to_string
 
 from campaign.models import Campaign, CarriedWeapon, Character, Piece
 from campaign.names import by_name, sort_key
-from combat.engine import equipment, loot
+from combat.engine import loot
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.loot import Find
@@ -121,7 +121,7 @@ def spoils(fight: Fight, end: Entry) -> list[Lot]:
 
 def hand_over_card(campaign: Campaign, sheet: Sheet) -> str:
     """For the GM, on a sheet. Empty when there is nothing to hand over or to take back."""
-    character, kinds = sheet.character, equipment.HANDING_KINDS
+    character, kinds = sheet.character, Character.LASTING_KINDS
     if character.kind not in kinds:
         return ""
     others = by_name(

@@ -4,11 +4,10 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from campaign.models import Wound
+from campaign.models import Character, Wound
 from combat.engine import downtime
 from combat.engine.sheet import Sheet
 from combat.rules import healing
-from combat.store import party
 
 
 class WoundLine(NamedTuple):
@@ -41,7 +40,7 @@ def _time(days: Decimal) -> str:
 
 def health_of(sheet: Sheet, fighting: bool) -> Health:
     book, state = sheet.book, state_of(sheet)
-    if state in ("", "dead") or sheet.character.kind not in party.KINDS:
+    if state in ("", "dead") or sheet.character.kind not in Character.LASTING_KINDS:
         return Health(state, [WoundLine(wound, "", False) for wound in sheet.wounds], "", "")
     injuries = [downtime.injury(wound) for wound in sheet.wounds]
     wounds = [

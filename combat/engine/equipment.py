@@ -11,8 +11,6 @@ from combat.engine.sheet import Sheet
 from combat.models import Effect
 
 MAX_EQUIPMENT = 40
-# Who hands things over by the sheet. A template's equipment is only a pattern, and a copy's stays in his encounter.
-HANDING_KINDS = (Character.Kind.PLAYER, Character.Kind.NPC)
 
 
 def item_of(piece: Piece) -> Weapon | Armour:
@@ -46,7 +44,7 @@ def fit_rounds(ledger: Ledger, row: CarriedWeapon, owner: Character, former: Wea
         # It could not run out before, so to a correction that goes back past this it was full all along.
         ledger.effects = [effect for effect in ledger.effects if (effect.key, effect.field) != (row.key, "rounds")]
         ledger.effects.append(Effect(row.key, "rounds", holds, holds))
-    elif owner.kind in (Character.Kind.TEMPLATE, Character.Kind.VEHICLE) and row.rounds >= held:
+    elif owner.kind in Character.TEMPLATE_KINDS and row.rounds >= held:
         # A template has no fight to reload in.
         ledger.set(row, rounds=holds)
     else:

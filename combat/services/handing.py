@@ -56,7 +56,7 @@ def _named(fight: Fight, character: Character) -> Part:
 
 
 def _hand_over(locked: Campaign, giver: Character, taker: Character, author: str, key: str) -> Encounter | None:
-    if giver == taker or not all(row.kind in equipment.HANDING_KINDS and not row.removed for row in (giver, taker)):
+    if giver == taker or not all(row.kind in Character.LASTING_KINDS and not row.removed for row in (giver, taker)):
         raise RefusedError("equipment is handed from one player character or NPC to another")
     fight = _running_fight(locked, giver, taker)
     ledger = fight or Ledger(locked)

@@ -9,11 +9,9 @@ from combat.models import Combatant, Encounter
 from combat.rulebook.store import rulebook_for
 from combat.store.loading import load_sheets
 
-KINDS = (Character.Kind.PLAYER, Character.Kind.NPC)
-
 
 def members(campaign: Campaign) -> QuerySet[Character]:
-    return Character.living(campaign).filter(kind__in=KINDS)
+    return Character.living(campaign).filter(kind__in=Character.LASTING_KINDS)
 
 
 def sheets(campaign: Campaign) -> list[Sheet]:

@@ -70,7 +70,7 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
     delete = None if character.kind == Character.Kind.COPY else reverse("delete", args=[slug, "character", number])
     words = ""
-    if character.kind in (Character.Kind.TEMPLATE, Character.Kind.VEHICLE):
+    if character.kind in Character.TEMPLATE_KINDS:
         words = "Copies that are already in an encounter stay as they are."
     lead = reach.lead(seat.campaign, words, Combatant.fighting(seat.campaign).filter(character=character))
     return edit_page(request, seat, form, save, title=f"Edit {character}", lead=lead, back=back, delete=delete)

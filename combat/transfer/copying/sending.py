@@ -13,12 +13,12 @@ from combat.transfer.copying import encounters
 from combat.transfer.copying.destination import Destination
 from combat.transfer.copying.report import Report
 
-_ROSTER = (Character.Kind.NPC, Character.Kind.TEMPLATE, Character.Kind.VEHICLE)
+_SENT_KINDS = (Character.Kind.NPC, *Character.TEMPLATE_KINDS)
 
 
 def can_be_sent(row: Owned) -> bool:
     """A player character belongs to his player, and a copy to its encounter."""
-    return not row.removed and (not isinstance(row, Character) or row.kind in _ROSTER)
+    return not row.removed and (not isinstance(row, Character) or row.kind in _SENT_KINDS)
 
 
 def _send(destination: Destination, row: Owned) -> None:
