@@ -83,6 +83,17 @@ def plain(number: Decimal | int) -> str:
     return f"{Decimal(number).normalize():f}"
 
 
+def shown(value: object, separator: str = ", ") -> str:
+    """A field's value as a person writes it. Empty for none."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list):
+        return separator.join(value).replace("_", " ")
+    if isinstance(value, Decimal):
+        return plain(value)
+    return "" if value is None else str(value)
+
+
 def quoted(value: object) -> str:
     """Someone's text for a message: short, on one line, and with nothing that a terminal would obey."""
     text = str(value)

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from campaign.forms.base import EditForm
-from campaign.models import Armour, Weapon
+from campaign.models import Armour, CarriedWeapon, Weapon
 from campaign.terms import Location, WeaponType
 
 
@@ -52,3 +52,20 @@ class ArmourForm(EditForm):
         if not covers and not self.cleaned_data["shield"]:
             raise forms.ValidationError("Choose at least one location.")
         return covers
+
+
+class CarriedWeaponForm(EditForm):
+    class Meta:
+        model = CarriedWeapon
+        fields = ["rounds", "spare", "full_spare", "mq", "dam", "jammed"]
+        labels = {"full_spare": "Restock spares to"}
+        help_texts = {
+            "full_spare": "Empty: as many as now.",
+            "mq": "Empty: as in the armoury.",
+            "dam": "The weapon is broken once DAM reaches MQ.",
+        }
+
+    def edited(self) -> list[str]:
+        """A post that does not mention the spare rounds leaves them."""
+        unsent = {"spare", "full_spare"} - set(self.data) if self.is_bound else set()
+        return [name for name in super().edited() if name not in unsent]

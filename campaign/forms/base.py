@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from decimal import Decimal
 from typing import Any, ClassVar
 
 from django import forms
@@ -12,7 +11,7 @@ from campaign.forms.fields import MeasureField
 from campaign.models.campaign import new_token
 from campaign.models.fields import fingerprint
 from campaign.services.writing import ConflictError, remembered
-from campaign.terms import RefusedError, plain
+from campaign.terms import RefusedError, shown
 
 
 class Renderer(TemplatesSetting):
@@ -95,14 +94,4 @@ class EditForm(forms.ModelForm):  # type: ignore[type-arg]
         self.data["seen"] = json.dumps(seen)  # type: ignore[index]
 
     def show_theirs(self, name: str, value: Any) -> None:
-        self.add_error(name, f"Their version: {_shown(value)}")
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, Decimal):
-        return plain(value)
-    if isinstance(value, list):
-        return ", ".join(item.replace("_", " ") for item in value)
-    return "(empty)" if value in (None, "") else str(value)
+        self.add_error(name, f"Their version: {shown(value) or '(empty)'}")

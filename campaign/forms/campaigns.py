@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from campaign.forms.base import EditForm
-from campaign.models import Campaign, CarriedWeapon
+from campaign.models import Campaign
 
 
 class CampaignForm(EditForm):
@@ -42,20 +42,3 @@ class InvitationForm(forms.Form):
     hours = forms.TypedChoiceField(
         label="Good for", coerce=int, initial=24, choices=[(1, "1 hour"), (24, "1 day"), (168, "7 days")]
     )
-
-
-class CarriedWeaponForm(EditForm):
-    class Meta:
-        model = CarriedWeapon
-        fields = ["rounds", "spare", "full_spare", "mq", "dam", "jammed"]
-        labels = {"full_spare": "Restock spares to"}
-        help_texts = {
-            "full_spare": "Empty: as many as now.",
-            "mq": "Empty: as in the armoury.",
-            "dam": "The weapon is broken once DAM reaches MQ.",
-        }
-
-    def edited(self) -> list[str]:
-        """A post that does not mention the spare rounds leaves them."""
-        unsent = {"spare", "full_spare"} - set(self.data) if self.is_bound else set()
-        return [name for name in super().edited() if name not in unsent]

@@ -8,7 +8,8 @@ from django.db import DatabaseError
 
 from campaign.models import Campaign
 from campaign.services import backups
-from combat.transfer.limits import UnusableError, quoted, read_at_most
+from campaign.terms import quoted
+from combat.transfer.limits import UnusableError, read_at_most
 
 
 class DataCommand(BaseCommand):

@@ -7,10 +7,7 @@ from pydantic import Field, TypeAdapter
 from campaign.models import fields
 from campaign.models.campaign import User
 from campaign.models.owned import Owned
-from campaign.skills import BASIC_SKILLS, proper_name
-from campaign.skills import MAX_SKILL_LEVEL as MAX_SKILL_LEVEL
-from campaign.skills import MAX_SKILLS as MAX_SKILLS
-from campaign.skills import SKILLS as SKILLS
+from campaign.skills import BASIC_SKILLS, MAX_SKILL_LEVEL, MAX_SKILLS, proper_name
 from campaign.terms import Eyesight, Location, Tactic, WoundLevel
 
 ATTRIBUTES = ("size", "strength", "dexterity", "endurance", "determination", "intelligence", "eloquence", "education")

@@ -1,7 +1,7 @@
 """The lists in an encounter's roll form."""
 
-from campaign.models.character import SKILLS
 from campaign.names import sort_key
+from campaign.skills import SKILLS
 from combat.engine.actions.task import NO_SKILL_NEEDED
 from combat.engine.figure import Figure
 from combat.engine.kinds import roll_of

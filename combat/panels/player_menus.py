@@ -3,8 +3,8 @@
 import json
 from typing import NamedTuple
 
-from campaign.models.character import SKILLS
 from campaign.names import sort_key
+from campaign.skills import SKILLS
 from campaign.terms import RefusedError, plain
 from combat.display.deeds import POSTURES, title
 from combat.engine import pace, two_weapons

@@ -5,14 +5,13 @@ A fight's entry for one is a notice: Undo passes over it, since the change is ta
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
 
 from campaign.models import Armour, Campaign, CarriedWeapon, Weapon, WornArmour
 from campaign.services.writing import Seen, merged, writing
-from campaign.terms import plain
+from campaign.terms import shown
 from combat.engine import equipment, roster
 from combat.engine.fight import Fight, Part
 from combat.engine.figure import Figure
@@ -38,17 +37,8 @@ class Amendment(NamedTuple):
 
     def _told(self, field: str) -> str:
         label = getattr(self.item._meta.get_field(field), "verbose_name", field)
-        return f"{label} {_shown(getattr(self.former, field))} → {_shown(getattr(self.item, field))}"
-
-
-def _shown(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, list):
-        return " + ".join(value).replace("_", " ")
-    if isinstance(value, Decimal):
-        return plain(value)
-    return "none" if value in (None, "") else str(value)
+        before, after = (shown(getattr(item, field), " + ") or "none" for item in (self.former, self.item))
+        return f"{label} {before} → {after}"
 
 
 def _with_any(places: QuerySet[Combatant], items: Sequence[Item]) -> QuerySet[Combatant]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from campaign.models import Armour, Campaign, CarriedWeapon, Character, Owned, Weapon, WornArmour
+from campaign.models import Armour, Campaign, Character, Owned, Piece, Weapon
 from campaign.models.equipment import issued
 from campaign.services.writing import merged, writing
 from campaign.terms import RefusedError
@@ -151,10 +151,8 @@ def equipping(item: Weapon | Armour) -> SheetChange:
 
 def _returning(row: Owned) -> SheetChange:
     def change(ledger: Ledger, sheet: Sheet) -> str:
-        if isinstance(row, CarriedWeapon):
-            equipment.require_room(sheet, row.weapon)
-        elif isinstance(row, WornArmour):
-            equipment.require_room(sheet, row.armour)
+        if isinstance(row, Piece):
+            equipment.require_room(sheet, equipment.item_of(row))
         ledger.set(row, removed=False)
         sheet.belongings.append(row)
         return f" again has: {row}."

@@ -2,7 +2,7 @@
 
 from campaign.models import Armour, Campaign, Character, Owned, Weapon
 from campaign.names import sort_key
-from campaign.services.writing import edit, writing
+from campaign.services.writing import writing
 from combat.models import Encounter, Map
 from combat.services import armoury, characters, encounters, map_uses, returning
 
@@ -22,13 +22,12 @@ def delete(campaign: Campaign, row: Owned, author: str) -> list[str]:
     elif isinstance(row, Encounter):
         with writing(campaign) as locked:
             return encounters.delete(locked, row.number, author)
-    elif isinstance(row, Weapon | Armour):
-        armoury.edit(campaign, row, {"removed": True}, author)
     elif isinstance(row, Map):
         with writing(campaign) as locked:
             return map_uses.delete(locked, row, author)
     else:
-        edit(campaign, row, {"removed": True})
+        assert isinstance(row, Weapon | Armour)
+        armoury.edit(campaign, row, {"removed": True}, author)
     return []
 
 
@@ -43,10 +42,8 @@ def restore(campaign: Campaign, row: Owned, author: str) -> list[str]:
     if isinstance(row, Map):
         with writing(campaign) as locked:
             return map_uses.restore(locked, row, author)
-    if isinstance(row, Weapon | Armour):
-        armoury.edit(campaign, row, {"removed": False}, author)
-    else:
-        edit(campaign, row, {"removed": False})
+    assert isinstance(row, Weapon | Armour)
+    armoury.edit(campaign, row, {"removed": False}, author)
     return []
 
 

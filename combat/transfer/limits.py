@@ -2,8 +2,6 @@
 
 from typing import IO
 
-from campaign.terms import quoted as quoted
-
 MEGABYTE = 1024 * 1024
 GIGABYTE = 1024 * MEGABYTE
 

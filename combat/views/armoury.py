@@ -10,9 +10,9 @@ from django.views.decorators.http import require_POST
 from campaign import access
 from campaign.forms.armoury import ArmourForm, WeaponForm
 from campaign.models import Armour, Character, Weapon
-from campaign.models.character import SKILLS
 from campaign.names import by_name, sort_key
 from campaign.services import campaigns, stock
+from campaign.skills import SKILLS
 from campaign.views.pages import page, posted
 from combat.display import reach
 from combat.services.armoury import edit, holders

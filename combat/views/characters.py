@@ -8,8 +8,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaign import access
+from campaign.forms.armoury import CarriedWeaponForm
 from campaign.forms.base import EditForm
-from campaign.forms.campaigns import CarriedWeaponForm
 from campaign.forms.characters import CharacterForm, VehicleForm
 from campaign.models import CarriedWeapon, Character
 from campaign.services import campaigns

@@ -1,6 +1,5 @@
 """The Party tab, and first aid after a fight."""
 
-import hashlib
 import random
 from collections.abc import Callable
 
@@ -38,9 +37,6 @@ def way_back(request: HttpRequest, slug: str, character: Character) -> str:
 
 
 def _once(request: HttpRequest, press: Callable[[], Report]) -> Report:
-    """A page has one token for all its buttons, so a repeat is the same token with the same request."""
-    asked = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
-    token = hashlib.sha256(repr((request.user.pk, request.path, asked)).encode()).hexdigest()
     report = Report("That was done already.")
 
     def run() -> str:
@@ -48,7 +44,7 @@ def _once(request: HttpRequest, press: Callable[[], Report]) -> Report:
         report = press()
         return ""
 
-    once(token if request.POST.get("token") else "", run)
+    once(replies.token_of(request), run)
     return report
 
 

@@ -44,15 +44,18 @@ def _concern(request: HttpRequest) -> Concern:
     )
 
 
-def submission(request: HttpRequest, seat: Seat, encounter: int) -> Submission:
+def token_of(request: HttpRequest) -> str:
     """A page has one token for all its buttons, so a repeat is the same token with the same request."""
-    token = request.POST.get("token", "")
-    if token:
-        asked = sorted(item for item in request.POST.lists() if item[0] not in ("revision", "csrfmiddlewaretoken"))
-        token = hashlib.sha256(repr((seat.user.pk, request.path, asked)).encode()).hexdigest()
+    if not request.POST.get("token"):
+        return ""
+    asked = sorted(item for item in request.POST.lists() if item[0] not in ("revision", "csrfmiddlewaretoken"))
+    return hashlib.sha256(repr((request.user.pk, request.path, asked)).encode()).hexdigest()
+
+
+def submission(request: HttpRequest, seat: Seat, encounter: int) -> Submission:
     revision = number(request.POST.get("revision"))
     seen = -1 if revision is None else revision
-    return Submission(seat.campaign, encounter, seat.user.username, token, seen, _concern(request))
+    return Submission(seat.campaign, encounter, seat.user.username, token_of(request), seen, _concern(request))
 
 
 def unrevised(request: HttpRequest, seat: Seat, encounter: int) -> Submission:

@@ -4,12 +4,13 @@ from django.views.decorators.http import require_POST
 from campaign import access
 from campaign.access import Seat
 from campaign.forms.base import sentence
-from campaign.models import Armour, Weapon
+from campaign.models import Armour, Character, Weapon
 from campaign.models.campaign import new_token
 from campaign.terms import RefusedError
 from campaign.views.pages import page
 from combat.display import following
-from combat.services import characters, downtime_undo
+from combat.models import Encounter
+from combat.services import characters, downtime_undo, handing
 from combat.views import replies
 
 _ARMOURY: dict[str, type[Weapon | Armour]] = {"weapon": Weapon, "armour": Armour}
@@ -25,6 +26,13 @@ def _redrawn(seat: Seat, number: int) -> dict[str, str]:
     # What the GM has typed or chosen stays.
     kept = ("sheet-notes", "sheet-private", "give")
     return {name: html for name, html in following.sheet_parts(seat, number).items() if name not in kept}
+
+
+def _changed(seat: Seat, number: int, logged_in: Encounter | None) -> HttpResponse:
+    parts = _redrawn(seat, number)
+    if logged_in is None:
+        return replies.done(parts)
+    return replies.reply({**parts, "token": new_token()}, toast=f"Noted in “{logged_in}”, where Undo takes it back.")
 
 
 @require_POST
@@ -46,10 +54,26 @@ def equipment(request: HttpRequest, slug: str, number: int) -> HttpResponse:
             raise RefusedError("choose something from the armoury")
     except RefusedError as refusal:
         return replies.reply({}, 422, sentence(refusal))
-    parts = _redrawn(seat, number)
-    if fight:
-        return replies.reply({**parts, "token": new_token()}, toast=f"Noted in “{fight}”, where Undo takes it back.")
-    return replies.done(parts)
+    return _changed(seat, number, fight)
+
+
+@require_POST
+def hand_over(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """`item` goes to `taker`, and `undo` takes one back. Both are keys of equipment."""
+    seat = access.gm(request, slug)
+    campaign, giver, author = seat.campaign, seat.character(number), seat.user.username
+    try:
+        if "undo" in request.POST:
+            fight = handing.take_back(campaign, giver, author, request.POST["undo"])
+        else:
+            chosen = replies.number(request.POST.get("taker")) or 0
+            taker = Character.living(campaign).filter(number=chosen).first()
+            if taker is None:
+                raise RefusedError("choose who gets it: that character is not in this campaign")
+            fight = handing.hand_over(campaign, giver, taker, author, request.POST.get("item", ""))
+    except RefusedError as refusal:
+        return replies.reply({}, 422, sentence(refusal))
+    return _changed(seat, number, fight)
 
 
 @require_POST

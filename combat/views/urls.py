@@ -9,7 +9,6 @@ from combat.views import (
     encounters,
     first_run,
     forecasts,
-    handing,
     live,
     notes,
     offers,
@@ -64,7 +63,7 @@ _sheet = [
     path("equipment/", sheets.equipment, name="equipment"),
     path("first-aid/", party.first_aid, name="first_aid"),
     path("undo/", sheets.undo, name="undo_on_sheet"),
-    path("hand-over/", handing.hand_over, name="hand_over"),
+    path("hand-over/", sheets.hand_over, name="hand_over"),
     path("notes/", notes.save, name="notes"),
 ]
 

@@ -11,9 +11,10 @@ from campaign.management import installation
 from campaign.management.base import DataCommand
 from campaign.models import User
 from campaign.names import same_name
+from campaign.terms import quoted
 from combat.transfer.archive import importing
 from combat.transfer.archive.contents import Contents
-from combat.transfer.limits import MAX_UNPACKED_ARCHIVE_BYTES, quoted
+from combat.transfer.limits import MAX_UNPACKED_ARCHIVE_BYTES
 
 
 def _account(name: str) -> User:

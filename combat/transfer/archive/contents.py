@@ -13,6 +13,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from campaign.models import Campaign, Owned
+from campaign.terms import quoted
 from combat.models import Snapshot
 from combat.rulebook.files import book_from_tables
 from combat.rulebook.store import digest_of
@@ -21,7 +22,7 @@ from combat.transfer.archive.parsing import Row
 from combat.transfer.archive.scanning import NOT_AN_ARCHIVE
 from combat.transfer.archive.schema import ADDED, FORMERLY, SECTIONS, fields_of, relations_of
 from combat.transfer.archive.values import checked
-from combat.transfer.limits import MEGABYTE, UnusableError, quoted
+from combat.transfer.limits import MEGABYTE, UnusableError
 
 M = TypeVar("M", bound=models.Model)
 T = TypeVar("T", bound=Owned)

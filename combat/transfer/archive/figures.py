@@ -6,11 +6,11 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from campaign.models import CarriedWeapon
+from campaign.terms import quoted
 from combat.models import Combatant
 from combat.models.encounter import Zone
 from combat.rules.hexes import MAX_SIDE, Hex
 from combat.transfer.archive.contents import Contents, blaming, place_of
-from combat.transfer.limits import quoted
 
 
 def require_on_a_map(*places: Hex | None) -> None:

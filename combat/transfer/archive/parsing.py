@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 
+from campaign.terms import quoted
 from combat.transfer.archive.scanning import NOT_AN_ARCHIVE, TOO_DEEP, Scanner, repeated
 from combat.transfer.archive.schema import ADDED, FORMAT, LISTS, VERSION, longest_row
-from combat.transfer.limits import MAX_DEPTH, MAX_NUMBER, MAX_ROW_LENGTH, UnusableError, quoted
+from combat.transfer.limits import MAX_DEPTH, MAX_NUMBER, MAX_ROW_LENGTH, UnusableError
 
 _UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 _LACKS_FORMAT = f'{NOT_AN_ARCHIVE}: it lacks "format": "{FORMAT}".'

@@ -7,6 +7,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 
 from campaign.models import CarriedWeapon, Character, Owned, WornArmour, Wound
+from campaign.terms import quoted
 from combat.engine.ledger import KEYED, is_tracked
 from combat.models import Combatant, Downtime, Effect, Encounter, Entry, Map, Story
 from combat.models.encounter import MAX_COMBATANTS
@@ -18,7 +19,7 @@ from combat.transfer.archive import figures
 from combat.transfer.archive.contents import Contents, blaming, place_of
 from combat.transfer.archive.schema import SECTIONS, fields_of, relations_of
 from combat.transfer.archive.values import checked
-from combat.transfer.limits import MAX_NUMBER, quoted
+from combat.transfer.limits import MAX_NUMBER
 
 # The rules take no more shock, or stun, for one figure.
 MAX_POINTS = 1_000_000

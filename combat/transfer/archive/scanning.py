@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import IO, Any
 
-from combat.transfer.limits import MAX_DEPTH, MAX_PACKING, MEGABYTE, UnusableError, quoted, size, too_large
+from campaign.terms import quoted
+from combat.transfer.limits import MAX_DEPTH, MAX_PACKING, MEGABYTE, UnusableError, size, too_large
 
 NOT_AN_ARCHIVE = "This is not a Knockdown campaign archive"
 TOO_DEEP = f"The file is nested more than {MAX_DEPTH} levels deep, which is the limit."

@@ -10,10 +10,10 @@ import pydantic
 from django.core.exceptions import ValidationError
 from django.db import models
 
+from campaign.terms import quoted
 from combat.models import Combatant
 from combat.rules.hexes import MAX_SIDE
 from combat.rules.initiative import Action
-from combat.transfer.limits import quoted
 
 _JSON_TYPES: tuple[tuple[type[Any], tuple[type, ...], str], ...] = (
     (models.BooleanField, (bool,), "true or false"),

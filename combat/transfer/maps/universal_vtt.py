@@ -9,7 +9,8 @@ from typing import Annotated, Any
 import pydantic
 from pydantic import BaseModel, Field, FiniteFloat
 
-from combat.transfer.limits import UnusableError, quoted
+from campaign.terms import quoted
+from combat.transfer.limits import UnusableError
 
 # Parsing takes up to a hundred bytes of memory for each value. The largest real maps have under a tenth of this.
 MAX_VALUES = 2_000_000

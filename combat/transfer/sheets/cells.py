@@ -11,11 +11,10 @@ from django.db import models
 
 from campaign import numbers, skills
 from campaign.models import Character
-from campaign.models.character import MAX_SKILL_LEVEL
 from campaign.models.fields import NAME_LENGTH, NOTES_LENGTH
-from campaign.terms import Location, plain
+from campaign.skills import MAX_SKILL_LEVEL
+from campaign.terms import Location, plain, quoted
 from combat.display.downloads import cell as guarded
-from combat.transfer.limits import quoted
 from combat.transfer.sheets.columns import (
     CHARACTERS,
     EQUIPMENT_COLUMNS,

@@ -10,8 +10,8 @@ from typing import Any
 from django.db import models
 
 from campaign.models import Armour, Character, Weapon
-from campaign.models.character import SKILLS
 from campaign.names import identity
+from campaign.skills import SKILLS
 
 Item = Character | Weapon | Armour
 

@@ -13,7 +13,7 @@ from openpyxl.utils import get_column_letter
 
 from campaign.models import Armour, Campaign, CarriedWeapon, Character, Weapon, WornArmour
 from campaign.names import sort_key
-from campaign.terms import plain
+from campaign.terms import shown
 from combat.display.downloads import cell as guarded
 from combat.transfer.sheets import spares
 from combat.transfer.sheets.cells import is_guarded, skill_text
@@ -69,16 +69,6 @@ def equipment(campaign: Campaign) -> dict[int, Kit]:
     for piece in worn.exclude(character__kind="copy").order_by("number"):
         kits[piece.character_id].worn.append(piece)
     return kits
-
-
-def shown(value: Any) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, list):
-        return ", ".join(value).replace("_", " ")
-    if isinstance(value, Decimal):
-        return plain(value)
-    return "" if value is None else str(value)
 
 
 def _value(item: Item, column: str, kit: Kit) -> Any:

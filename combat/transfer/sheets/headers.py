@@ -11,7 +11,8 @@ from openpyxl.utils import get_column_letter
 from campaign.models.fields import NAME_LENGTH
 from campaign.names import identity
 from campaign.numbers import units_for
-from combat.transfer.limits import MAX_TITLE_ROWS, UnusableError, quoted
+from campaign.terms import quoted
+from combat.transfer.limits import MAX_TITLE_ROWS, UnusableError
 from combat.transfer.sheets.columns import (
     CHARACTERS,
     FLAGS,

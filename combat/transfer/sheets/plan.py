@@ -10,19 +10,15 @@ from django.db import transaction
 from campaign.models import Campaign, CarriedWeapon, Character
 from campaign.models.equipment import issued
 from campaign.services.writing import writing
+from campaign.terms import quoted, shown
 from combat.display import reach
 from combat.engine.ledger import Ledger
 from combat.engine.sheet import Sheet
 from combat.models import Combatant
 from combat.services import armoury, characters
 from combat.store import saving
-from combat.transfer.limits import quoted
 from combat.transfer.sheets import export, reading
-from combat.transfer.sheets.columns import (
-    Item,
-    Layout,
-    name_key,
-)
+from combat.transfer.sheets.columns import Item, Layout, name_key
 from combat.transfer.sheets.planner import Planner, Step, by_key, changed
 from combat.transfer.sheets.reading import Problem, Reading, Record
 
@@ -70,7 +66,7 @@ class Plan:
         layout, added = self.reading.layout, [step.item for step in self.steps if step.action == "add"]
         for column in _DEFINING:
             if column in layout.fields and column not in self.reading.columns:
-                given = {export.shown(getattr(item, column)) for item in added}
+                given = {shown(getattr(item, column)) for item in added}
                 if len(given) == 1:
                     yield f"There is no {layout.label(column)} column, so new rows get “{given.pop()}”."
 

@@ -11,11 +11,11 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from campaign.models import Armour, Campaign, CarriedWeapon, Character, Weapon
-from campaign.models.character import MAX_SKILLS
 from campaign.models.fields import fingerprint
 from campaign.names import sort_key
+from campaign.skills import MAX_SKILLS
+from campaign.terms import quoted, shown
 from combat.engine.equipment import MAX_EQUIPMENT
-from combat.transfer.limits import quoted
 from combat.transfer.sheets import equipment, export, spares
 from combat.transfer.sheets.columns import (
     EQUIPMENT_COLUMNS,
@@ -138,23 +138,22 @@ class Planner:
         old, label, new = getattr(step.item, column), self.layout.label(column), step.item.pk is None
         if column not in record.values:
             if new and old and not isinstance(self.layout.fields[column], models.BooleanField):
-                step.notes.append(f"No {label} is given, so it is {export.shown(old)}.")
+                step.notes.append(f"No {label} is given, so it is {shown(old)}.")
             return
         value = record.values[column]
         if not _same(value, old):
             step.values[column] = value
         if column in step.values or (new and value not in (None, "") and value is not False):
-            before = "" if new else export.shown(old) or "none"
-            step.changes.append(Change(label, before, export.shown(value) or "none"))
+            before = "" if new else shown(old) or "none"
+            step.changes.append(Change(label, before, shown(value) or "none"))
 
     def _skills(self, step: Step, character: Character, record: Record) -> None:
         skills = _skills(character, record, self.reading.columns)
         if len(skills) > MAX_SKILLS:
             self._refuse(step, "skills", f"a character can have at most {MAX_SKILLS}")
+        others = record.values.get("other_skills", {})
         for column, name in SKILL_COLUMNS.items():
-            if record.values.get(column) not in (None, skills.get(name)) and name in record.values.get(
-                "other_skills", {}
-            ):
+            if name in others and record.values.get(column) not in (None, skills.get(name)):
                 step.notes.append(f"{name} is given twice, and the level among the other skills is taken.")
         if skills != character.skills:
             step.values["skills"] = skills
@@ -206,7 +205,7 @@ class Planner:
             row, old = carried[place], carried[place].stocked
             if count != old:
                 step.spare_rounds[place] = count
-                before, after = (export.shown(value) or "not counted" for value in (old, count))
+                before, after = (shown(value) or "not counted" for value in (old, count))
                 step.changes.append(Change(f"spare rounds, {row}", before if row.pk else "", after))
 
     def _check(self, step: Step, failed: set[str]) -> None:

@@ -10,7 +10,8 @@ from django.core.exceptions import ValidationError
 from openpyxl.utils import get_column_letter
 
 from campaign import numbers
-from combat.transfer.limits import MAX_ROWS, UnusableError, quoted
+from campaign.terms import quoted
+from combat.transfer.limits import MAX_ROWS, UnusableError
 from combat.transfer.sheets import cells, headers, text, workbook
 from combat.transfer.sheets.columns import CHARACTERS, IS_KIND, Layout, squashed
 from combat.transfer.sheets.grid import TOO_MANY_ROWS, Exact, Line

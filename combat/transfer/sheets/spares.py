@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 
 from campaign import numbers
 from campaign.models import CarriedWeapon
-from combat.transfer.limits import quoted
+from campaign.terms import quoted
 from combat.transfer.sheets.columns import NOTHING, name_key, printable
 
 _COUNT = r"(?P<count>[0-9](?:[0-9.,' ]*[0-9])?|-|none|n/a)(?: (?:spare|rounds?|rds|spare rounds))?"

@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from combat.transfer.limits import MAX_COLUMNS, MAX_SHEET_BYTES, UnusableError, quoted
+from campaign.terms import quoted
+from combat.transfer.limits import MAX_COLUMNS, MAX_SHEET_BYTES, UnusableError
 from combat.transfer.sheets.grid import Grid, Line
 
 SEPARATORS = ",;\t|:"

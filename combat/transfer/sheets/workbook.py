@@ -14,7 +14,8 @@ from openpyxl.utils import column_index_from_string
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH, from_excel
 
 from campaign.names import same_name
-from combat.transfer.limits import MAX_COLUMNS, UnusableError, quoted
+from campaign.terms import quoted
+from combat.transfer.limits import MAX_COLUMNS, UnusableError
 from combat.transfer.sheets.grid import Exact, Grid, Line, Unreadable
 from combat.transfer.sheets.package import MAX_ELEMENTS, TOO_MANY_CELLS, Package
 
