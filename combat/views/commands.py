@@ -73,4 +73,4 @@ def dialog(request: HttpRequest, slug: str, number: int, name: str) -> HttpRespo
     try:
         return replies.reply({"dialog": dialogs.dialog(fight, name)})
     except RefusedError as refusal:
-        return replies.reply({}, 422, sentence(refusal))
+        return replies.refused(refusal)

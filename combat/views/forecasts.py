@@ -140,5 +140,5 @@ def step(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     except StaleError:
         return replies.reply(board_parts(GM, fight_for(access.gm(request, slug), number)), 409, replies.STALE)
     except RefusedError as refusal:
-        return replies.reply({}, 422, sentence(refusal))
+        return replies.refused(refusal)
     return replies.done(screen(fight))

@@ -7,7 +7,6 @@ from django.views.decorators.http import require_POST
 
 from campaign import access
 from campaign.access import GM
-from campaign.forms.base import sentence
 from campaign.terms import RefusedError
 from combat.access import fight_for
 from combat.display.board import board_parts
@@ -65,5 +64,5 @@ def take(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     except _ObjectedError as objected:
         return replies.reply({"dialog": drawn("roll/overrule.html", objected.question)}, 422)
     except RefusedError as refusal:
-        return replies.reply({}, 422, sentence(refusal))
+        return replies.refused(refusal)
     return replies.done({**screen(fight), "dialog": ""})

@@ -7,7 +7,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from campaign import access
 from campaign.access import Seat
-from campaign.forms.base import all_errors, sentence
+from campaign.forms.base import all_errors
 from campaign.terms import RefusedError
 from combat.access import fight_for
 from combat.display.following import encounter_parts
@@ -38,7 +38,7 @@ def _write(request: HttpRequest, seat: Seat, number: int, change: Callable[[Figh
     try:
         perform(replies.unrevised(request, seat, number), change)
     except RefusedError as refusal:
-        return replies.reply({}, 422, sentence(refusal))
+        return replies.refused(refusal)
     picks = Data({"typing": request.POST.getlist("typing")})
     return replies.done(encounter_parts(seat, number) | panel_for(seat, number, picks))
 

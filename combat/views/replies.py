@@ -8,7 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
 
 from campaign.access import Seat
+from campaign.forms.base import sentence
 from campaign.models.campaign import new_token
+from campaign.terms import RefusedError
 from combat.display.fragments import out_of_band
 from combat.services.fights import Submission
 from combat.services.staleness import Concern
@@ -28,6 +30,10 @@ def reply(parts: Mapping[str, str], status: int = 200, toast: str = "") -> HttpR
 def done(parts: Mapping[str, str]) -> HttpResponse:
     """Only a write that went through uses up the page's token, so a failed one can be retried safely."""
     return reply({**parts, "token": new_token(), "toast": ""})
+
+
+def refused(refusal: RefusedError) -> HttpResponse:
+    return reply({}, 422, sentence(refusal))
 
 
 def number(text: object) -> int | None:

@@ -5,7 +5,6 @@ from django.views.decorators.http import require_GET, require_POST
 
 from campaign import access
 from campaign.access import GM
-from campaign.forms.base import sentence
 from campaign.terms import RefusedError
 from combat import waiting
 from combat.access import fight_for
@@ -35,7 +34,7 @@ def answer(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     try:
         fight = perform(replies.unrevised(request, seat, number), change)
     except RefusedError as refusal:
-        return replies.reply({}, 422, sentence(refusal))
+        return replies.refused(refusal)
     return replies.done(board_parts(GM, fight))
 
 
@@ -54,7 +53,7 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
                 raise RefusedError("only a roll can be edited")
             intent = chosen
     except RefusedError as refusal:
-        return replies.reply({}, 422, sentence(refusal))
+        return replies.refused(refusal)
     data = data_for(intent)
     data.update({name: str(face) for name, face in asked.faces.items()})
     panel = FightPanel(FightRollForm(fight, data), entering=bool(asked.faces))

@@ -78,7 +78,7 @@ def preview(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     try:
         panel = FightPanel(_sent(fight, request.GET), "entering" in request.GET)
     except RefusedError as refusal:
-        return replies.reply({}, 422, sentence(refusal))
+        return replies.refused(refusal)
     return replies.reply(panel.preview())
 
 
@@ -97,7 +97,7 @@ def reopen(request: HttpRequest, slug: str, number: int, entry: int) -> HttpResp
         data.update({die.field: die.shown for die in result.dice})
         panel = FightPanel(_correcting(history, roll, data))
     except RefusedError as refusal:
-        return replies.reply({}, 422, sentence(refusal))
+        return replies.refused(refusal)
     return replies.reply({"action": panel.drawn(fight)})
 
 
@@ -181,7 +181,7 @@ def play_npcs(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     except StaleError:
         return replies.reply(screen(fight_for(access.gm(request, slug), number)), 409, replies.STALE)
     except RefusedError as refusal:
-        return replies.reply({}, 422, sentence(refusal))
+        return replies.refused(refusal)
     return replies.done(screen(fight))
 
 

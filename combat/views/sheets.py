@@ -3,7 +3,6 @@ from django.views.decorators.http import require_POST
 
 from campaign import access
 from campaign.access import Seat
-from campaign.forms.base import sentence
 from campaign.models import Armour, Character, Weapon
 from campaign.models.campaign import new_token
 from campaign.terms import RefusedError
@@ -53,7 +52,7 @@ def equipment(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         else:
             raise RefusedError("choose something from the armoury")
     except RefusedError as refusal:
-        return replies.reply({}, 422, sentence(refusal))
+        return replies.refused(refusal)
     return _changed(seat, number, fight)
 
 
@@ -72,7 +71,7 @@ def hand_over(request: HttpRequest, slug: str, number: int) -> HttpResponse:
                 raise RefusedError("choose who gets it: that character is not in this campaign")
             fight = handing.hand_over(campaign, giver, taker, author, request.POST.get("item", ""))
     except RefusedError as refusal:
-        return replies.reply({}, 422, sentence(refusal))
+        return replies.refused(refusal)
     return _changed(seat, number, fight)
 
 
@@ -84,5 +83,5 @@ def undo(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     try:
         report = downtime_undo.undo(seat.campaign, batch, seat.user.username, only=character)
     except RefusedError as refusal:
-        return replies.reply({}, 422, sentence(refusal))
+        return replies.refused(refusal)
     return replies.reply(_redrawn(seat, number), toast=str(report))
