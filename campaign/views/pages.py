@@ -1,6 +1,6 @@
 """The shape that most pages share: show a form, save it, or show it again with what went wrong."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 from urllib.parse import quote
 
@@ -23,6 +23,11 @@ def page(request: HttpRequest, seat: Seat | None, template: str, status: int = 2
     if seat:
         context |= {"campaign": seat.campaign, "is_gm": seat.is_gm}
     return render(request, template, context, status=status)
+
+
+def for_template(parts: Mapping[str, str]) -> dict[str, str]:
+    """Parts go by their elements' ids, but a template's variables cannot contain hyphens."""
+    return {name.replace("-", "_"): html for name, html in parts.items()}
 
 
 def attachment(content: bytes | str, content_type: str, name: str) -> HttpResponse:

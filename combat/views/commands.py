@@ -22,6 +22,13 @@ def screen(fight: Fight) -> dict[str, str]:
     return {**board_parts(GM, fight), "action": action(fight)}
 
 
+def stale(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """Brings the board up to date, and leaves the GM's form as he typed it."""
+    # The campaign is read again, since its old stamp would find the old fight in the cache.
+    fight = fight_for(access.gm(request, slug), number)
+    return replies.reply(board_parts(GM, fight), 409, replies.STALE)
+
+
 def _dialog(fight: Fight, name: str, failed: CommandForm | None = None) -> dict[str, str]:
     """Redraws the dialog that a command came from, or closes it when it has nothing left to show."""
     if not name:
@@ -59,7 +66,7 @@ def command(request: HttpRequest, slug: str, number: int, name: str) -> HttpResp
     try:
         fight = perform(replies.submission(request, seat, number), change, asked.rewinds, asked.after_the_end)
     except StaleError:
-        return replies.reply(board_parts(GM, fight_for(access.gm(request, slug), number)), 409, replies.STALE)
+        return stale(request, slug, number)
     except replies.InvalidError:
         return _failure(request, fight_for(seat, number), name, None)
     except RefusedError as refusal:

@@ -9,7 +9,7 @@ from campaign import access
 from campaign.file_names import file_stem
 from campaign.services import campaigns
 from campaign.services.writing import once
-from campaign.views.pages import attachment, form_page, page, posted
+from campaign.views.pages import attachment, for_template, form_page, page, posted
 from combat import visibility
 from combat.access import fight_for
 from combat.display import downloads
@@ -74,17 +74,12 @@ def duplicate(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     return redirect(once(replies.submission(request, seat, number).token, make))
 
 
-def _names(parts: dict[str, str]) -> dict[str, str]:
-    """Template variables cannot contain hyphens."""
-    return {name.replace("-", "_"): html for name, html in parts.items()}
-
-
 def encounter(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.member(request, slug)
     fight = fight_for(seat, number)
     if seat.is_gm:
-        return page(request, seat, "encounter/gm.html", encounter=fight.encounter, parts=_names(screen(fight)))
-    parts = _names(encounter_parts(seat, number) | panel_for(seat, number, Data()))
+        return page(request, seat, "encounter/gm.html", encounter=fight.encounter, parts=for_template(screen(fight)))
+    parts = for_template(encounter_parts(seat, number) | panel_for(seat, number, Data()))
     return page(request, seat, "encounter/player.html", name=fight.encounter.name, parts=parts)
 
 

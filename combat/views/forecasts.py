@@ -11,13 +11,11 @@ from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from campaign import access
-from campaign.access import GM
 from campaign.forms.base import sentence
 from campaign.services.writing import once
 from campaign.terms import RefusedError
-from campaign.views.pages import page
+from campaign.views.pages import for_template, page
 from combat.access import fight_for
-from combat.display.board import board_parts
 from combat.engine import forecast, reinforcements, tactics
 from combat.engine.fight import Fight
 from combat.forms.forecast import fresh_trials, unseal
@@ -26,7 +24,7 @@ from combat.panels import forecast as panel
 from combat.services import forecasts, rehearsals
 from combat.services.fights import StaleError, perform
 from combat.views import replies
-from combat.views.commands import screen
+from combat.views.commands import screen, stale
 
 _CHANGED = "The encounter had changed, so nothing was done. This forecast is of the encounter as it is now."
 
@@ -55,7 +53,7 @@ def forecast_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         seat,
         "forecast/page.html",
         encounter=fight.encounter,
-        parts={name.replace("-", "_"): html for name, html in parts.items()},
+        parts=for_template(parts),
         kinds=kinds,
         kind=kind,
         counts=panel.counts(fight, kind) if kind else [],
@@ -138,7 +136,7 @@ def step(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     try:
         fight = perform(replies.submission(request, seat, number), change)
     except StaleError:
-        return replies.reply(board_parts(GM, fight_for(access.gm(request, slug), number)), 409, replies.STALE)
+        return stale(request, slug, number)
     except RefusedError as refusal:
         return replies.refused(refusal)
     return replies.done(screen(fight))

@@ -6,10 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from campaign import access
-from campaign.access import GM
 from campaign.terms import RefusedError
 from combat.access import fight_for
-from combat.display.board import board_parts
 from combat.display.fragments import drawn
 from combat.engine.fight import Fight
 from combat.engine.intent import Act
@@ -19,7 +17,7 @@ from combat.forms.roll import Data
 from combat.rules.dice import Dice
 from combat.services.fights import StaleError, perform
 from combat.views import replies
-from combat.views.commands import screen
+from combat.views.commands import screen, stale
 from combat.views.rolls import RNG
 
 
@@ -60,7 +58,7 @@ def take(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     try:
         fight = perform(replies.submission(request, seat, number), lambda fight: _play(fight, request.POST))
     except StaleError:
-        return replies.reply(board_parts(GM, fight_for(access.gm(request, slug), number)), 409, replies.STALE)
+        return stale(request, slug, number)
     except _ObjectedError as objected:
         return replies.reply({"dialog": drawn("roll/overrule.html", objected.question)}, 422)
     except RefusedError as refusal:

@@ -6,6 +6,7 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
 from campaign import access
+from campaign.views.pages import for_template
 from combat.display.table import shown_fight, table_parts
 from combat.engine.fight import Fight
 from combat.views.encounter_map import picture_of, tile_of
@@ -19,7 +20,7 @@ def screen(request: HttpRequest, token: str) -> HttpResponse:
         campaign = access.by_screen_link(token)
     except Http404:
         return HttpResponse(render_to_string("table/closed.html"), status=404)
-    parts = {name.replace("-", "_"): html for name, html in table_parts(campaign).items()}
+    parts = for_template(table_parts(campaign))
     return HttpResponse(render_to_string("table/screen.html", {"parts": parts}))
 
 
