@@ -137,6 +137,8 @@ def _bring(fight: Fight, figure: Figure, as_copy: bool) -> Figure:
     row.weapon, row.second_weapon, row.vehicle, row.held_by, row.zones = 0, 0, 0, 0, []
     row.label = labels.free(fight, row.label, row.hidden)
     if as_copy:
+        # A player's character never rolls for morale, but his copy in a rehearsal has no player.
+        row.morale_checked |= figure.is_players
         sheet = roster.copy_sheet(fight, sheet, sheet.character.name)
         for weapon in sheet.weapons:
             fight.set(weapon.row, rounds=min(weapon.row.rounds, weapon.item.magazine or 0))
