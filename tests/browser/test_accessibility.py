@@ -1,4 +1,4 @@
-"""The app's own pages and their states. The admin and import pages are checked in their own tests."""
+"""The app's own pages and their states. A state that takes play to reach is audited by the test that plays it."""
 
 import pytest
 from playwright.sync_api import expect
@@ -6,20 +6,27 @@ from playwright.sync_api import expect
 from tests.browser.audit import audit
 from tests.browser.screen import FIGHT, choose, opened, type_dice
 
-PAGES = [
-    *("/", "/campaigns/new/", "/accounts/password/", "/accounts/people/", "/calculator/", "/no-such-page/"),
-    *(f"/c/demo/{path}" for path in ("", "armoury/", "weapons/1/", "armour/1/", "deleted/", "members/", "carried/1/")),
-    *(f"/c/demo/{path}" for path in ("characters/5/", "characters/5/edit/", "party/", "encounters/new/")),
-]
+pytestmark = pytest.mark.long
+
+SITE_PAGES = ("/", "/campaigns/new/", "/accounts/password/", "/accounts/people/", "/calculator/", "/no-such-page/")
+CAMPAIGN_PAGES = (
+    *("", "armoury/", "weapons/1/", "armour/1/", "deleted/", "carried/1/", "characters/5/", "characters/5/edit/"),
+    *("encounters/new/", "encounters/2/"),
+)
+PLAYERS_PAGES = ("/c/demo/", "/c/demo/characters/5/", FIGHT)
+
+# The GM runs the site, and his armoury has never had a sword, so that it is offered one.
+STAGE = """
+from campaign.models import Campaign, User, Weapon
+User.objects.filter(username="gm").update(is_superuser=True)
+Weapon.objects.filter(name="Sword").update(name="Sabre")
+Campaign.objects.update(stock_settled=[], stamp="changed")
+"""
 
 
-@pytest.mark.long
-def test_every_page_meets_wcag_aa_in_light_and_dark_and_fits_a_phone(server, window):
-    stranger = window()
-    promote = "from campaign.models import User; User.objects.filter(username='gm').update(is_superuser=True)"
-    server.demo().manage("shell", "-c", promote)
-    server.start()
-    gm, player = opened(window("gm")), window("player")
+def test_the_gms_screen_and_its_dialogs_meet_wcag_aa(server, window):
+    server.demo().start()
+    gm = opened(window("gm"))
 
     gm.get_by_role("button", name="Okafor", exact=True).click()
     type_dice(gm, attack=9, location=7)
@@ -29,34 +36,52 @@ def test_every_page_meets_wcag_aa_in_light_and_dark_and_fits_a_phone(server, win
     type_dice(gm, attack=9, location=8, wound=1)
     choose(gm, "Area")
     gm.locator("#more summary").click()
+    gm.locator("#offers summary").first.click()
     audit(gm)
     gm.get_by_role("button", name="Correct").first.click()
     expect(gm.locator(".difference")).to_be_visible()
     audit(gm)
-    for opener in ("#state-2", "#state-9", "#group-2", "#scene", "#add", "#show-keys"):
-        gm.locator(opener).click()
+    # A man, a vehicle, the groups, and the rest.
+    for opener in ("#state-2", "#state-9", "[id^=group-]", "#scene", "#add", "#show-keys"):
+        gm.locator(opener).first.click()
         expect(gm.get_by_role("dialog")).to_be_visible()
         audit(gm)
         gm.keyboard.press("Escape")
 
-    for path in ("/c/demo/", "/c/demo/characters/5/", FIGHT):
-        player.goto(path)
-        audit(player)
 
-    gm.get_by_role("button", name="Scene").click()
-    gm.get_by_role("button", name="End encounter").click()
-    expect(gm.get_by_role("heading", name="Summary")).to_be_visible()
+def test_the_pages_of_a_campaign_meet_wcag_aa(server, window):
+    server.demo().manage("shell", "-c", STAGE)
+    server.start()
+    gm = window("gm")
+    for path in CAMPAIGN_PAGES:
+        assert gm.goto(f"/c/demo/{path}").ok
+        audit(gm)
+
+    gm.goto("/c/demo/armoury/")
+    expect(gm.get_by_role("heading", name="New stock items")).to_be_visible()
+    gm.goto("/c/demo/characters/new/?kind=vehicle")
     audit(gm)
-    gm.get_by_role("button", name="Scene").click()
-    gm.get_by_role("button", name="Duplicate").click()
-    expect(gm.get_by_role("heading", name="Set up")).to_be_visible()
+    gm.get_by_label("Name", exact=True).fill("Jeep")
+    gm.keyboard.press("Enter")
+    expect(gm.get_by_role("heading", name="Jeep")).to_be_visible()
     audit(gm)
+
+
+def test_the_pages_of_the_site_a_player_and_a_stranger_meet_wcag_aa(server, window):
+    server.demo().manage("shell", "-c", STAGE)
+    server.start()
+    gm, player, stranger = window("gm"), window("player"), window()
+    for path in SITE_PAGES:
+        gm.goto(path)
+        audit(gm)
+    for path in PLAYERS_PAGES:
+        assert player.goto(path).ok
+        audit(player)
 
     gm.goto("/c/demo/members/")
     gm.get_by_role("button", name="Make an invitation").click()
-    for path in ("/accounts/login/", gm.get_by_role("link", name="/join/").inner_text()):
+    invitation = gm.get_by_role("link", name="/join/").inner_text()
+    audit(gm)
+    for path in ("/accounts/login/", invitation):
         stranger.goto(path)
         audit(stranger)
-    for path in PAGES:
-        gm.goto(path)
-        audit(gm)

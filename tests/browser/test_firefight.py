@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.audit import audit
 from tests.browser.screen import choose, drag, newest, opened, spot, token, up
 
 DOORWAY = (9, 5)
@@ -84,10 +85,12 @@ def break_the_group(gm, player):
     gm.mouse.click(*spot(gm, 8, 5))
     expect(gm.locator("#f-place")).to_have_value("8,5")
     expect(gm.locator("#map-overlay .area")).to_have_count(2)
+    audit(gm)
     throw_dice(gm, attack=10, blast=10, location=HEAD, wound=10)
     for page in (gm, player):
         expect(page.locator("#map-marks .burst")).to_be_visible()
     expect(gm.locator(".morale")).to_contain_text("Guard × 3")
+    audit(gm)
     gm.locator(".morale").get_by_role("button", name=re.compile("Guard 3 .* to stand")).click()
     expect(gm.locator("#kind-morale")).to_have_attribute("aria-pressed", "true")
     throw_dice(gm, task=2)

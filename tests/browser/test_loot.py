@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.audit import audit
 from tests.browser.conftest import PHONE
 from tests.browser.screen import opened
 
@@ -43,11 +44,13 @@ def test_a_fallen_guard_is_looted_and_the_recap_is_copied_with_no_clipboard_api(
     dialog.get_by_text("Give, drop or take").click()
     dialog.get_by_role("button", name="Drop the Knife").click()
     expect(dialog).to_contain_text("dropped by Vasquez")
+    audit(gm)
     dialog.get_by_role("button", name="Close").click()
 
     gm.get_by_role("button", name="Scene").click()
     gm.get_by_role("button", name="End encounter").click()
     expect(gm.locator("#recap")).to_be_visible()
+    audit(gm)
     gm.get_by_role("button", name="Okafor takes the Knife").click()
     expect(gm.locator("#log")).to_contain_text("Okafor picks up the Knife")
 

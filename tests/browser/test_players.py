@@ -39,11 +39,6 @@ def with_my_die(phone, face, verb):
     button(phone, verb).tap()
 
 
-def audited(phone):
-    audit(phone)
-    phone.set_viewport_size(PHONE)
-
-
 @pytest.mark.long
 def test_two_phones_and_a_gm_play_in_each_mode(server, window):
     server.demo().manage("shell", "-c", SECOND_PLAYER)
@@ -66,7 +61,7 @@ def test_two_phones_and_a_gm_play_in_each_mode(server, window):
 
     # Freely: one tap, or two with a new target.
     expect(button(vasquez, "Roll")).to_be_in_viewport(ratio=1)
-    audited(vasquez)
+    audit(vasquez)
     button(vasquez, "Roll").tap()
     expect(newest(gm)).to_contain_text("Vasquez fires at Guard 1")
     expect(newest(okafor)).to_contain_text("(by player)")
@@ -112,7 +107,7 @@ def test_two_phones_and_a_gm_play_in_each_mode(server, window):
     gm.keyboard.press("g")
     expect(vasquez.locator("#latest")).to_contain_text("Vasquez fires at Guard")
     button(vasquez, "More…").tap()
-    audited(vasquez)
+    audit(vasquez)
     button(vasquez, "Kneel").tap()
     button(gm, "Decline").click()
     expect(vasquez.get_by_text("The GM declined: kneel")).to_be_visible()

@@ -3,9 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.audit import audit
 from tests.browser.conftest import PHONE
 from tests.browser.screen import opened, spot
-from tests.browser.test_players import audited, button, with_my_die
+from tests.browser.test_players import button, with_my_die
 
 STAGE = """
 from campaign.models import Campaign, Character, Weapon, Wound
@@ -47,6 +48,8 @@ def test_a_phone_covers_waits_throws_and_gives_first_aid(server, window):
 
     button(phone, "More…").tap()
     button(phone, "First aid…").tap()
+    expect(button(phone, "Vasquez: light wound to the foot")).to_be_visible()
+    audit(phone)
     button(phone, "Vasquez: light wound to the foot").tap()
     with_my_die(phone, "10", "Roll")
     expect(latest).to_contain_text("treated")
@@ -55,10 +58,12 @@ def test_a_phone_covers_waits_throws_and_gives_first_aid(server, window):
     button(phone, "More…").tap()
     button(phone, "Wait").tap()
     expect(button(phone, "Act now")).to_be_visible()
+    expect(gm.locator("#order .waiting")).to_be_visible()
+    audit(gm)
     aim("blast-3", 5, 6)
     expect(phone.locator(".danger")).to_contain_text("Lindqvist")
     button(phone, "Act now").tap()
     expect(button(phone, "Move there")).to_be_visible()
-    audited(phone)
+    audit(phone)
     with_my_die(phone, "10", "Throw")
     expect(latest).to_contain_text("throws at a spot near Lindqvist")

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.audit import audit
+from tests.browser.audit import audit, resize
 from tests.browser.conftest import PHONE
 from tests.browser.screen import opened, token
 
@@ -14,8 +14,7 @@ def check(screen):
     """It passes the audit, and nothing scrolls or is cut off on a television."""
     audit(screen)
     for size in TELEVISIONS:
-        screen.set_viewport_size(size)
-        screen.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        resize(screen, size)
         assert max(screen.evaluate(OVERFLOW)) <= 1
 
 
