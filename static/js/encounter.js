@@ -1,5 +1,4 @@
 // The GM's screen: keeps the action panel in step with the fight, without ever erasing what he has typed.
-import "./copy.js";
 import "./keys.js";
 import "./live.js";
 import "./map_edit.js";

@@ -2,5 +2,4 @@
 import "./live.js";
 
 if (document.getElementById("map")) import("./map_fog.js");
-if (document.getElementById("summary")) import("./copy.js");
 if (document.getElementById("play")) import("./play.js");

@@ -18,7 +18,7 @@ let held = {};
 const putOff = new Map();
 
 // True while parts from the stream, rather than from a reply, are being put in place.
-export let streaming = false;
+let streaming = false;
 
 function show(state, text) {
   $("#live").textContent = text;
