@@ -183,7 +183,7 @@ class FightRollForm(RollForm):
             self.add(section, "target_movement", self.movement_field("Target is", "target"))
             self.add("more", "target_posture", fields.term("Target's posture", Posture, required=False))
         if kind in (Kind.FIRE, Kind.AREA_FIRE) and self.on_map:
-            label = "Radius of the area (m)" if kind == Kind.AREA_FIRE else "Radius if blind (m)"
+            label = "Radius (m)" if kind == Kind.AREA_FIRE else "Radius if blind (m)"
             self.add("more", "zone_m", fields.measure(label, high=1000, required=False))
         if issubclass(roll_of(kind), Attack):
             self.add("lists", "bystanders", fields.several("Bystanders", others, int))
