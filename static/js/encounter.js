@@ -3,7 +3,7 @@ import "./keys.js";
 import "./live.js";
 import "./map_edit.js";
 import "./requests.js";
-import { $, $$, afterPart, on, onPart, unfold } from "./page.js";
+import { $, afterPart, on, onPart, unfold } from "./page.js";
 import { form, preview } from "./roll.js";
 import { markTargets, pickTarget } from "./targets.js";
 
@@ -67,7 +67,7 @@ on("click", ({ target }) => {
 on("input", markTargets);
 for (const id of ["action", "odds", "tracker", "map-tokens"]) afterPart(id, markTargets);
 afterPart("tracker", () => {
-  const [list, up] = [$("#tracker"), ...$$("#tracker [aria-current]")];
+  const [list, up] = [$("#tracker"), $("#tracker [aria-current]")];
   if (up && (up.offsetTop < list.scrollTop || up.offsetTop + up.offsetHeight > list.scrollTop + list.clientHeight)) {
     list.scrollTop = up.offsetTop - list.clientHeight / 2;
   }

@@ -145,21 +145,22 @@ on("htmx:beforeSwap", ({ detail }) => {
 onPart("log", (_, veto) => {
   const page = $("#log .pages")?.dataset.page ?? "1";
   const figure = $("#log-figure")?.value;
-  if (asked) return void ($("#log").scrollTop = 0);
-  if (!streaming) {
+  if (asked || !streaming) {
     // The result of his own action must be in sight.
-    if (figure) $("#log-figure").value = "";
-    return void ($("#log").scrollTop = 0);
+    if (!asked && figure) $("#log-figure").value = "";
+    $("#log").scrollTop = 0;
+  } else if (page !== "1" || figure) {
+    veto();
+    if (page === "1") htmx.ajax("GET", `log/?figure=${figure}`, { source: "#log" });
   }
-  if (page === "1" && !figure) return;
-  veto();
-  if (page === "1") htmx.ajax("GET", `log/?figure=${figure}`, { source: "#log" });
 });
 
 const newest = () => $$("#log .said, #sheet-history .said")[0]?.innerText;
 let lastSaid = newest();
 for (const id of ["log", "sheet-history"]) {
   afterPart(id, () => {
-    if (newest() !== lastSaid || !streaming) speak((lastSaid = newest()) ?? "");
+    if (streaming && newest() === lastSaid) return;
+    lastSaid = newest();
+    speak(lastSaid ?? "");
   });
 }

@@ -37,8 +37,7 @@ function border(holds, columns, rows) {
       if (!holds(column, row)) continue;
       ACROSS_SIDES[column & 1].forEach(([across, down], side) => {
         if (holds(column + across, row + down)) return;
-        const points = [side, (side + 1) % 6].map((corner) => cornerOf(column, row, corner));
-        onward.set(...points);
+        onward.set(cornerOf(column, row, side), cornerOf(column, row, (side + 1) % 6));
       });
     }
   }

@@ -51,7 +51,10 @@ function mirror() {
     document.getElementById(`f-${name}`)?.setAttribute("aria-invalid", name in errors);
   }
 }
-afterPart("odds", (detail) => (mirror(), unfold(detail)));
+afterPart("odds", (detail) => {
+  mirror();
+  unfold(detail);
+});
 
 // A fault takes the focus only when he has just sent the form; in a fresh one it would swallow his keys.
 let sent, same;
@@ -64,13 +67,16 @@ afterPart("action", (detail) => {
   // After a roll the fold closes with the one-off choices; between dice it stays as it was.
   if (same && (form()?.hasAttribute("data-touched") || $(".calculator"))) unfold(detail);
   const next = $("#roll [data-asked]") ?? (sent && $("#roll [aria-invalid=true]"));
-  if (next) next.focus(), next.select?.();
+  if (next) {
+    next.focus();
+    next.select?.();
+  }
   const result = $("#result .said");
   if (result) speak(result.innerText);
 });
 
-on("click", ({ target }) => document.getElementById(target.dataset.ticks)?.click());
 on("click", ({ target }) => {
+  document.getElementById(target.dataset.ticks)?.click();
   if (!target.closest("#offers summary")) $("#offers [open]")?.removeAttribute("open");
 });
 on("toggle", ({ target }) => target.id === "more" && target.open && target.scrollIntoView({ block: "nearest" }), true);

@@ -53,7 +53,10 @@ function inView([x, y], look) {
 let framed;
 
 function frame() {
-  if (!ground() || !view.clientWidth) return void (framed = null);
+  if (!ground() || !view.clientWidth) {
+    framed = null;
+    return;
+  }
   const points = action();
   const scene = [$("#fight").textContent, ground().columns, ground().rows, view.clientWidth, view.clientHeight].join();
   const before = framed?.scene === scene && framed.look;

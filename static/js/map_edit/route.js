@@ -15,7 +15,10 @@ export function assess(figures, hex) {
   const query = `${new URLSearchParams({ fighters: figures.join(" "), place: hex ?? "" })}`;
   if (!answers.has(query)) {
     // With no answer a move still goes ahead, and its own reply says what is wrong.
-    const failed = () => (answers.delete(query), {});
+    const failed = () => {
+      answers.delete(query);
+      return {};
+    };
     answers.set(query, fetch(`path/?${query}`).then((reply) => reply.json()).catch(failed));
   }
   return answers.get(query);
