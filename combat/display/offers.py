@@ -51,7 +51,7 @@ def offers_html(fight: Fight, figure: Figure, shown: Collection[Kind]) -> SafeSt
     """`shown` are the kinds of roll that have a tab already."""
     groups: dict[str, list[Offer]] = {}
     for offer in offers(fight, figure):
-        if offer.intent.kind not in shown:
+        if offer.timely and offer.intent.kind not in shown:
             groups.setdefault(offer.menu or offer.intent.kind, []).append(offer)
     menus = tuple(_menu(figure, offered) for offered in groups.values())
     return fragment("roll/offers.html", menus) if menus else mark_safe("")

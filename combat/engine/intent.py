@@ -32,6 +32,8 @@ class Offer(NamedTuple):
     # Offers with the same heading go together, as "First aid" over each wound.
     menu: str = ""
     for_players: bool = True
+    # False for one that would stand under every attack. The GM's row of buttons leaves it out.
+    timely: bool = True
 
     @property
     def key(self) -> str:

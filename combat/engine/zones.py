@@ -46,6 +46,14 @@ def reaches(ground: Ground, zone: Zone, place: Hex) -> bool:
     return _exposed(ground, stood, centre, zone.blind, place)
 
 
+def is_at_edge(fight: Fight, zone: Zone, figure: Figure) -> bool:
+    """Whether one step could take him in or out. Off the map, the GM is the judge."""
+    ground, place = Ground(fight), figure.hex
+    if place is None or zone.centre is None:
+        return True
+    return any(reaches(ground, zone, place.step(side)) != reaches(ground, zone, place) for side in hexes.DIRECTIONS)
+
+
 def swept(fight: Fight, stood: Hex, centre: Hex, radius_m: Decimal, blind: bool) -> list[Hex]:
     """The hexes that bursts would reach, for drawing them."""
     ground = Ground(fight)

@@ -12,6 +12,7 @@ from combat.display.offers import offers_html
 from combat.display.overlay import at_spot, charge, line_of_fire
 from combat.display.progress import progress
 from combat.display.routes import charge_warning
+from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.attack import Attack, Firing
 from combat.engine.actions.blast import Blast
@@ -169,15 +170,20 @@ class FightPanel(RollPanel[FightRollForm]):
         return line_of_fire(*ends, marked, zone, isinstance(intent, Attack) and ground.wall_between(actor, target))
 
     def tabs(self) -> dict[Kind, bool]:
-        kinds = [Kind.FIRE, Kind.AREA_FIRE, Kind.MELEE, Kind.COLLISION, Kind.TASK]
-        if self.actor.row.held_by:
-            kinds = [Kind.BREAK_FREE, Kind.MELEE]
-        else:
-            if any(weapon.rounds != 0 or weapon.short for weapon in Blast.weapons(self.actor)):
-                kinds.insert(2, Kind.BLAST)
-            if Unjam.weapons(self.actor):
-                kinds.append(Kind.UNJAM)
-        return dict.fromkeys(kinds, False) | {self.form.tab: True}
+        """Those that the figure can use, and the one that the form is on."""
+        actor, chosen = self.actor, self.form.tab
+        usable = {
+            Kind.FIRE: bool(Fire.weapons(actor)),
+            Kind.AREA_FIRE: bool(AreaFire.weapons(actor)),
+            Kind.BLAST: any(weapon.rounds != 0 or weapon.short for weapon in Blast.weapons(actor)),
+            Kind.MELEE: not actor.inanimate,
+            Kind.COLLISION: True,
+            Kind.TASK: True,
+            Kind.UNJAM: bool(Unjam.weapons(actor)),
+        }
+        if actor.row.held_by:
+            usable = {Kind.BREAK_FREE: True, Kind.MELEE: True}
+        return {kind: False for kind, can in usable.items() if can or kind == chosen} | {chosen: True}
 
     def drawn(self, present: Fight, touched: bool = False) -> SafeString:
         """`present` is the fight as it is now, which in a correction is not the form's."""

@@ -1,5 +1,7 @@
 """What the engine offers a figure reaches the GM with no code for any one kind."""
 
+import re
+
 import pytest
 
 from tests.table import text_of
@@ -81,3 +83,29 @@ def test_morale_takes_a_real_die_and_its_correction_rallies_him(table):
 def test_a_kind_that_does_not_exist_is_a_clear_error(table):
     assert "no such kind of roll" in text_of(table.client.get(f"{table.url}form/", {"kind": "dance"}))
     assert "Choose a kind of action" in text_of(table.post("roll/", table.form() | {"kind": "dance"}, status=422))
+
+
+def test_the_ordinary_attack_offers_equipment_only_when_there_is_some_to_pick_up(table):
+    assert "Equipment" not in table.preview()
+    table.take("Vasquez", "Drop the Assault rifle")
+    assert "Pick up the Assault rifle" in table.preview()
+
+
+def test_on_a_map_crossing_is_offered_at_the_edge_of_the_area(mapped):
+    mapped.roll(kind="area_fire", place="4,3", zone_m=0)
+    assert "Cross…" in mapped.preview(actor="Okafor")
+    assert "Cross…" not in mapped.preview(actor="Guard 2")
+
+
+@pytest.mark.parametrize(
+    ("label", "kinds"),
+    [
+        ("Vasquez", "fire area_fire melee collision task"),
+        ("Okafor", "fire melee collision task"),
+        ("Dock worker", "melee collision task"),
+        ("Truck", "collision task"),
+    ],
+)
+def test_a_figure_has_only_the_tabs_that_he_can_use(table, label, kinds):
+    form = table.client.get(f"{table.url}form/", {"actor": table[label].number}).content.decode()
+    assert re.findall(r'id="kind-(\w+)"', form) == kinds.split()

@@ -38,7 +38,8 @@ class Crossing(Roll):
             if not zone.name and len(firer.zones) > 1:
                 where = f", area {area + 1}"
             crossing = cls(actor=firer.number, target=figure.number, area=area)
-            offers.append(Offer(f"{firer.label}'s fire{where}", crossing, menu="Cross", for_players=False))
+            timely = not fight.encounter.movement_follows_map or zones.is_at_edge(fight, zone, figure)
+            offers.append(Offer(f"{firer.label}'s fire{where}", crossing, "Cross", for_players=False, timely=timely))
         return offers
 
     def zone(self, fight: Fight) -> Zone | None:

@@ -54,7 +54,9 @@ class Drop(_Handling):
     @classmethod
     def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
         weapon = _in_hand(figure)
-        return [Offer(f"Drop the {weapon}", cls(actor=figure.number, item=weapon.key), MENU)] if weapon else []
+        if weapon is None:
+            return []
+        return [Offer(f"Drop the {weapon}", cls(actor=figure.number, item=weapon.key), MENU, timely=False)]
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
@@ -93,6 +95,7 @@ class Give(_Handling):
                 f"Give the {weapon} to {other.label}",
                 cls(actor=figure.number, item=weapon.key, taker=other.number),
                 MENU,
+                timely=False,
             )
             for other in near[:MOST_OFFERS]
         ]

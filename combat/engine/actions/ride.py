@@ -63,7 +63,7 @@ class GetOn(Act):
         return [
             Offer(other.label, cls(actor=figure.number, vehicle=other.number), menu="Get on")
             for other in objects
-            if Ground(fight).within_reach(figure, other)
+            if Ground(fight).within_reach(figure, other) and (other.hex or not figure.hex)
         ]
 
     def require_possible(self, fight: Fight) -> None:
