@@ -68,6 +68,11 @@ def _lost_heart(entries: Iterable[Entry]) -> list[Words]:
     return [line for story in stories if story.intent.get("kind") == Kind.MORALE for line in story.aftermath]
 
 
+def _arrivals(entries: Iterable[Entry]) -> list[Words]:
+    """Of reserves, whose entry gathers the one that ended the turn."""
+    return [entry.story.words for entry in entries if entry.kind == Entry.Kind.CHANGE and gathered_by(entry)]
+
+
 def _who(fight: Fight, entries: Iterable[Entry]) -> list[Part]:
     actors = (entry.story.intent.get("actor") for entry in entries)
     figures = fight.among(actor for actor in actors if isinstance(actor, int))
@@ -76,22 +81,33 @@ def _who(fight: Fight, entries: Iterable[Entry]) -> list[Part]:
     return [*listed(figures), " acts" if len(figures) == 1 else " act"]
 
 
+def _close_with_summary(fight: Fight, first: Entry, remark: str, folds: bool) -> None:
+    # With whatever they led to, such as fire drawn by a move.
+    entries = [entry for entry in fight.entries if entry.number >= first.number]
+    for entry in entries:
+        entry.folded |= folds
+        fight.gather(entry)
+    said = [*_who(fight, entries), f": {_tally(entries)}.", remark]
+    if not (folds or any(entry.story.result for entry in entries)):
+        said = list(entries[-1].story.words)
+    aftermath = _casualties(fight, entries) + _lost_heart(entries) + _arrivals(entries)
+    fight.say(*said, kind=Entry.Kind.SUMMARY, secret=True, folded=not folds, aftermath=aftermath)
+    summary = fight.close()
+    assert summary is not None
+    # The last action may have ended the turn.
+    summary.turn = entries[-1].turn
+
+
 def fold(fight: Fight, entries: Sequence[Entry], remark: str = "") -> None:
     """Closes the entries just played as one Undo, which the GM's log shows as one summary.
 
     The summary is his alone. Players are told each entry as they are told any other.
     """
-    if len(entries) < 2:
-        return
-    # With whatever they led to, such as fire drawn by a move.
-    entries = [entry for entry in fight.entries if entry.number >= entries[0].number]
-    for entry in entries:
-        entry.folded = True
-        fight.gather(entry)
-    said = [*_who(fight, entries), f": {_tally(entries)}.", remark]
-    aftermath = _casualties(fight, entries) + _lost_heart(entries)
-    fight.say(*said, kind=Entry.Kind.SUMMARY, secret=True, aftermath=aftermath)
-    summary = fight.close()
-    assert summary is not None
-    # The last action may have ended the turn.
-    summary.turn = entries[-1].turn
+    if len(entries) > 1:
+        _close_with_summary(fight, entries[0], remark, folds=True)
+
+
+def join(fight: Fight, entries: Sequence[Entry]) -> None:
+    """As `fold`, for the few steps of one deed. The GM's log shows each of them, and leaves the summary out."""
+    if len(entries) > 1:
+        _close_with_summary(fight, entries[0], "", folds=False)

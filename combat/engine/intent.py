@@ -48,6 +48,8 @@ class Intent(Frozen):
 
     # Its name in the log's stored form.
     kind: ClassVar[str]
+    # Its steps may be so many that the GM's log shows one summary of them.
+    summed_up: ClassVar[bool] = False
 
     overrule: bool = Field(default=False, exclude=True)
 

@@ -74,5 +74,8 @@ def play(fight: Fight, intent: Intent, dice: Dice | None = None, weighed: bool =
         ready.carry_out(fight, dice if step.kind == intent.kind else dice.afresh())
         if entry := fight.close():
             entries.append(entry)
-    batch.fold(fight, entries)
+    if intent.summed_up:
+        batch.fold(fight, entries)
+    else:
+        batch.join(fight, entries)
     return entries[0] if entries else None

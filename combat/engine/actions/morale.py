@@ -81,6 +81,7 @@ class CheckMorale(_OfGroup):
     """Everyone's roll in one press. Each is an entry of its own, so it can be corrected alone."""
 
     kind = "check_morale"
+    summed_up = True
 
     def steps(self, fight: Fight) -> Iterator[Intent]:
         return iter([Morale(actor=figure.number) for figure in self.wavering(fight)])
