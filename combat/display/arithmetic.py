@@ -60,6 +60,8 @@ def _scatter(situation: Situation, result: Result) -> list[Sum]:
         return [Sum(f"{lead}: everyone is one ring further out")]
     apart, way = hexes.distance(aim, landing.place), _DIRECTIONS[landing.direction - 1]
     where = f"{counted(apart, 'hex', 'hexes')} away" if apart else "in the same hex"
+    if landing.stopped:
+        where += ", stopped by a wall or the map's edge"
     return [Sum(f"{lead}. Direction d6 {landing.direction}, {way}: it lands {where}")]
 
 

@@ -107,6 +107,14 @@ def _escapes(telling: Telling, result: Result) -> str:
     return f"The blast misses {', '.join(names)}." if names else ""
 
 
+def _collides(telling: Telling, situation: Situation, target: str) -> str:
+    deed = f"tackles {target}" if situation.attacker.tackling else f"collides with {target}"
+    if not (situation.charge_m and telling.sees(situation.attacker.key)):
+        return deed
+    # The distance would tell the players where he came from.
+    return f"charges {plain(situation.charge_m)} m and {deed}" if telling.is_gm else f"charges and {deed}"
+
+
 def _deed(telling: Telling, situation: Situation, result: Result) -> str:
     attacker = situation.attacker
     target = telling.name(situation.target.key) if situation.target else ""
@@ -132,7 +140,7 @@ def _deed(telling: Telling, situation: Situation, result: Result) -> str:
         case Kind.MELEE:
             return f"strikes at {target}{_means(telling, situation, result)}: {result.outcome}"
         case Kind.COLLISION:
-            return f"tackles {target}" if attacker.tackling else f"collides with {target}"
+            return _collides(telling, situation, target)
         case Kind.UNJAM:
             state = "still jammed" if result.outcome == Outcome.JAMMED else result.outcome
             return f"tries to clear the {attacker.weapon.name or 'weapon'}: {state}"

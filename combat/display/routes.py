@@ -1,6 +1,6 @@
 """What the map shows of a move before it is made."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from campaign.forms.base import sentence
@@ -8,6 +8,7 @@ from campaign.terms import RefusedError, plain
 from combat.display import hexmap
 from combat.display.hexmap import line as line
 from combat.engine import boarding, pace, placing, routes, zones
+from combat.engine.actions import drive
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.move import Move
 from combat.engine.actions.ride import GetOff
@@ -44,11 +45,15 @@ def standing(fight: Fight, figure: Figure) -> dict[str, Any]:
     return {"posture": "" if figure.inanimate else figure.posture, "reach": reach(fight, figure), "door": door}
 
 
-def fire_warning(fight: Fight, mover: Figure, path: Sequence[Hex]) -> str:
-    """Names each firer whose area the path enters or leaves."""
-    firers = dict.fromkeys(crossed.covered.firer.label for crossed in zones.crossed_by(fight, mover, path))
+def _would_cross(mover: Figure, crossings: Iterable[zones.Crossed]) -> str:
+    firers = dict.fromkeys(crossed.covered.firer.label for crossed in crossings)
     whose = " and ".join(f"{firer}'s" for firer in firers)
     return f"{mover.label} would cross {whose} fire." if firers else ""
+
+
+def fire_warning(fight: Fight, mover: Figure, path: Sequence[Hex]) -> str:
+    """Names each firer whose area the path enters or leaves."""
+    return _would_cross(mover, zones.crossed_by(fight, mover, path))
 
 
 def charge_warning(fight: Fight, mover: Figure, route: Route) -> str:
@@ -61,8 +66,8 @@ def _warning(objections: Sequence[Objection], *more: str) -> str:
 
 
 def _unrolled_fire(fight: Fight, figures: Sequence[Figure], start: Hex, end: Hex) -> str:
-    """For a move that the map does not follow, such as a vehicle's. Nothing rolls by itself there."""
-    path = [start, *(choices[0] for choices in hexes.between(start, end)), end]
+    """For a move that the map does not follow. Nothing rolls by itself there."""
+    path = drive.straight(start, end)
     warning = next(filter(None, (fire_warning(fight, figure, path) for figure in figures)), "")
     return warning and f"{warning} This move does not roll it: use Cross."
 
@@ -81,6 +86,12 @@ def _move(fight: Fight, figure: Figure, place: Hex) -> dict[str, Any]:
     label = f"{route.gait.label.capitalize()} {plain(route.metres)} m{in_all}"
     warning = _warning(route.objections, _door_hint(fight, route), fire_warning(fight, figure, route.path))
     return {"line": line(route.path), "kind": route.gait, "label": label, "warning": warning}
+
+
+def _drive(fight: Fight, vehicle: Figure, start: Hex, end: Hex) -> dict[str, Any]:
+    drawn = drive.fire_drawn(fight, vehicle, drive.straight(start, end))
+    warning = _would_cross(vehicle, (crossed for _, crossed in drawn))
+    return {"kind": "walk", "label": f"Drive {plain(Ground(fight).metres(start, end))} m", "warning": warning}
 
 
 def _collision(fight: Fight, figure: Figure, other: Figure, ends: tuple[Hex, Hex]) -> dict[str, Any]:
@@ -136,7 +147,9 @@ def _dropped(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[str, A
         repositions = fight.encounter.running and pace.follows_map(fight, leader)
         verb = "Reposition" if repositions else "Move"
         shown |= {"line": line([leader.hex, place]), "label": f"{verb} {plain(ground.metres(leader.hex, place))} m"}
-        if not repositions:
+        if len(figures) == 1 and drive.is_driven(fight, leader):
+            shown |= _drive(fight, leader, leader.hex, place)
+        elif not repositions:
             shown["warning"] = _unrolled_fire(fight, [*leader.riders, leader], leader.hex, place)
     moved = [figure for figure in fight.among(places) if figure.hex != places[figure.number]]
     if mover := placing.whose_move(fight, moved):

@@ -11,6 +11,8 @@ from combat.engine.sheet import Carried
 from combat.rules.initiative import Action
 from combat.rules.terms import Movement, Posture, counted, signed
 
+_DRIVEN = {Movement.VEHICLE: "moving", Movement.VEHICLE_EVADING: "evading"}
+
 
 class Tag(NamedTuple):
     text: str
@@ -64,7 +66,8 @@ def _stance_tags(fight: Fight, figure: Figure) -> Iterator[Tag]:
     elif row.posture != Posture.STANDING:
         yield Tag(row.posture)
     if movement := _unusual_movement(fight, figure):
-        yield Tag(f"{movement.label} {plain(row.speed_m)} m" if row.speed_m else movement.label)
+        label = _DRIVEN.get(movement, movement.label) if figure.inanimate else movement.label
+        yield Tag(f"{label} {plain(row.speed_m)} m" if row.speed_m else label)
 
 
 def _engagement_tags(figure: Figure, actions: list[Action], held: Figure | None) -> Iterator[Tag]:

@@ -163,6 +163,8 @@ class Place(_OnFigure):
         if start == end:
             return
         spoiled = ", which spoils the aim" if put(fight, figure, end) else ""
+        if (other := figure.holder or figure.holding) and end and other.hex and hexes.distance(end, other.hex) > 1:
+            spoiled = ", which ends the hold"
         if start is None or end is None:
             self.say(fight, figure, " is placed on the map." if end else " is taken off the map.", secret=True)
             return

@@ -9,11 +9,14 @@ from typing import Any
 
 from campaign.models import Owned, Wound
 from campaign.terms import RefusedError
-from combat.engine import consequences, equipment
+from combat.engine import consequences, equipment, pace, zones
+from combat.engine.actions.collision import Collision
+from combat.engine.actions.move import Move
 from combat.engine.actions.roll import Roll
 from combat.engine.fight import Fight, Part, words
 from combat.engine.ground import Ground
 from combat.engine.history import TURN_FIELDS, History, Replay
+from combat.engine.intent import Intent
 from combat.engine.kinds import intent_of
 from combat.engine.ledger import kept_note, read
 from combat.models import Effect, Entry, Story, Words
@@ -35,6 +38,18 @@ def _situation(fight: Fight, roll: Roll) -> Situation | None:
         return roll.situation(fight)
     except RefusedError:
         return None
+
+
+def _fire_met(fight: Fight, intent: Intent | None) -> set[tuple[int, int]]:
+    """The areas that a move or a charge crosses and that have not fired at it, by firer and number."""
+    if not isinstance(intent, Move | Collision) or not (zones.all_covered(fight) and fight.among([intent.actor])):
+        return set()
+    mover = fight.figure(intent.actor)
+    route = intent.route(fight) if pace.may_move(fight, mover) else None
+    if route is None:
+        return set()
+    path = route.path[: intent.first_steps + 1] if isinstance(intent, Move) and intent.first_steps else route.path
+    return {(crossed.covered.firer.number, crossed.covered.area) for crossed in zones.crossed_by(fight, mover, path)}
 
 
 def _turn_state(fight: Fight) -> list[Any]:
@@ -61,6 +76,12 @@ class _Revision:
         """Whether a roll would now be made on other facts."""
         roll = intent_of(entry)
         return isinstance(roll, Roll) and _situation(self.was, roll) != _situation(self.now, roll)
+
+    def now_under_fire(self, entry: Entry) -> bool:
+        """Whether a move would now draw fire that it did not. Nobody has rolled for that, so the GM must."""
+        intent = intent_of(entry)
+        met = _fire_met(self.now, intent)
+        return bool(met and met - _fire_met(self.was, intent))
 
     def follow(self, entry: Entry) -> None:
         self.was.follow(entry)
@@ -140,12 +161,14 @@ def correct(history: History, entry: Entry, roll: Roll, dice: Dice) -> None:
     revision.was.follow(entry)
 
     involved = _involved(entry.story.situation, entry.story.result) | _involved(story["situation"], story["result"])
-    flagged = []
+    flagged, under_fire = [], []
     for later in history.after(entry):
         revision.reach(later)
         if not later.flagged and later.kind in (Entry.Kind.ROLL, Entry.Kind.CHANGE):
             names_one = not involved.isdisjoint(later.story.names)
-            if names_one or revision.differs_for(later):
+            if revision.now_under_fire(later):
+                under_fire.append(later)
+            if names_one or later in under_fire or revision.differs_for(later):
                 flagged.append(later)
         revision.follow(later)
 
@@ -154,6 +177,7 @@ def correct(history: History, entry: Entry, roll: Roll, dice: Dice) -> None:
     fight.set(entry, struck=True)
     for later in flagged:
         fight.set(later, flagged=True)
+    remarks += [f" The move in entry {later.number} now crosses an area under fire." for later in under_fire]
     said = [f"Corrects entry {entry.number}.", *remarks, _flag_note(flagged)]
     fight.say(*said, kind=Entry.Kind.ROLL, secret=secret, **story)
 
@@ -262,15 +286,19 @@ def replay_flagged(history: History) -> list[Replayed]:
     if first is None:
         raise RefusedError("no entry is flagged")
     revision = _Revision(history, first)
-    outcomes = []
+    outcomes, under_fire = [], []
     for entry in (first, *history.after(first)):
         revision.reach(entry)
         roll = intent_of(entry)
         if isinstance(roll, Roll) and (entry.flagged or revision.differs_for(entry)):
             outcomes.append(_roll_with_own_dice(revision, entry, roll))
         else:
+            if entry.flagged and isinstance(roll, Move) and not roll.first_steps and _fire_met(revision.now, roll):
+                # There are no dice to replay for fire that was never rolled.
+                under_fire.append(entry)
+            else:
+                fight.set(entry, flagged=False)
             revision.follow(entry)
-            fight.set(entry, flagged=False)
 
     remarks, aftermath = revision.adopt()
     for outcome in outcomes:
@@ -286,7 +314,7 @@ def replay_flagged(history: History) -> list[Replayed]:
             _log_with_replay(fight, fight.draft(story, Entry.Kind.CHANGE, secret=False))
     changed = sum(outcome.entry.struck for outcome in outcomes)
     said = f"The flagged entries are replayed: {counted(changed, 'roll')} changed."
-    still_flagged = _flag_note([outcome.entry for outcome in outcomes if outcome.undecided])
+    still_flagged = _flag_note([outcome.entry for outcome in outcomes if outcome.undecided] + under_fire)
     fight.say(said, *remarks, still_flagged, secret=True, corrects=first.first_rolled)
     return outcomes
 

@@ -89,6 +89,11 @@ class Figure(Deriving):
         return vehicle is not None and vehicle.row.hidden and not self.is_players
 
     @property
+    def pace_when_driven(self) -> Movement:
+        """Of a vehicle. One that was evading goes on doing so."""
+        return Movement.VEHICLE_EVADING if self.row.movement == Movement.VEHICLE_EVADING else Movement.VEHICLE
+
+    @property
     def riders(self) -> list["Figure"]:
         if not self.inanimate:
             return []

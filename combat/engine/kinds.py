@@ -12,6 +12,7 @@ from combat.engine.actions.blast import Blast
 from combat.engine.actions.close_range import CloseRange
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.crossing import Crossing
+from combat.engine.actions.drive import Drive
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.first_aid import FirstAid
 from combat.engine.actions.get_up import GetUp
@@ -67,6 +68,7 @@ _ALL: tuple[type[Intent], ...] = (
     Reload,
     GetUp,
     Move,
+    Drive,
     ChangePosture,
     WorkDoor,
     CloseRange,

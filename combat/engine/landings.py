@@ -34,15 +34,15 @@ def caught(fight: Fight, centre: Hex, radius_m: Decimal) -> dict[Figure, Ring]:
     return found
 
 
-def _roll_on(ground: Ground, start: Hex, direction: int, metres: Decimal) -> Hex:
-    """To the nearest hex. A wall, a closed door or the edge of the map stops it."""
+def _roll_on(ground: Ground, start: Hex, direction: int, metres: Decimal) -> tuple[Hex, bool]:
+    """To the nearest hex, and whether a wall, a closed door or the edge of the map stops it short."""
     place = start
     for _ in range(int((metres / ground.encounter.hex_m).to_integral_value(ROUND_HALF_UP))):
         step = place.step(direction)
         if not ground.inside(step) or ground.blocks(step) or ground.barrier(place, step):
-            break
+            return place, True
         place = step
-    return place
+    return place, False
 
 
 def _places(fight: Fight, throw: Situation, spot: Hex) -> list[Landing]:
@@ -50,7 +50,8 @@ def _places(fight: Fight, throw: Situation, spot: Hex) -> list[Landing]:
     for points in blast.possible_misses(blast.plan(throw, fight.book).check):
         metres = blast.scatter_m(points, throw.distance, fight.book)
         for face in blast.D6:
-            landings.append(Landing(missed_by=points, direction=face, place=_roll_on(ground, spot, face - 1, metres)))
+            place, stopped = _roll_on(ground, spot, face - 1, metres)
+            landings.append(Landing(missed_by=points, direction=face, place=place, stopped=stopped))
     for number, bystander in enumerate(throw.bystanders, 1):
         landings.append(Landing(bystander=number, place=fight.figures[bystander.key].hex))
     return landings

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from campaign.terms import RefusedError
 from combat.engine import boarding, by_hand, pace, routes, upkeep
+from combat.engine.actions.drive import Drive, is_driven
 from combat.engine.actions.move import ChangePosture, Move, go
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
@@ -26,6 +27,8 @@ def dragged(fight: Fight, figure: Figure, place: Hex | None, reposition: bool = 
         return boarding.off(fight, figure, place, reposition)
     if place and not reposition and pace.may_move(fight, figure):
         return Move(actor=figure.number, place=place, overrule=True)
+    if place and not reposition and is_driven(fight, figure):
+        return Drive(actor=figure.number, place=place)
     return by_hand.Place(actor=figure.number, place=place)
 
 

@@ -147,6 +147,8 @@ class Landing(Frozen):
     bystander: Count = 0
 
     place: Hex | None = None
+    # A wall or the map's edge kept it from going as far as it would have.
+    stopped: StrictBool = False
     # Places in `Situation.exposed`.
     inner: tuple[Count, ...] = ()
     outer: tuple[Count, ...] = ()
@@ -176,6 +178,8 @@ class Situation(Frozen):
     label: str = ""
     # Area fire at a hex where nobody is to be seen. A fumble would show that someone is there after all.
     seems_empty: StrictBool = False
+    # How far he ran up to a collision, on a map. It is only told.
+    charge_m: Measure | None = None
     # A plain task only.
     difficulty: str = "routine"
     # A blast on a map: those whom only a miss or a stray can reach, and every place where it may land.

@@ -177,7 +177,7 @@ def test_riders_go_into_reserve_and_arrive_with_their_vehicle(truck):
 def test_a_vehicle_is_added_whole_and_undone_whole(table):
     gun = table["Vasquez"].weapon.item
     table.do("object", name="Jeep", size_m=4, speed_m=20, hull=2, structure=15, mounted=gun.number)
-    assert f"{gun.name} structure 15/15 armour 2 vehicle 20 m" in part(table, "tracker")
+    assert f"{gun.name} structure 15/15 armour 2 moving 20 m" in part(table, "tracker")
     table.do("undo")
     table.do("redo")
     assert [weapon.name for weapon in table["Jeep"].weapons] == [gun.name]

@@ -3,6 +3,7 @@
 from campaign.models import Wound
 from campaign.terms import Location, WoundLevel
 from combat.engine import by_hand, groups, loot, order, placing
+from combat.engine.actions.drive import Drive, is_driven
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.handling import Drop, Give, Take
 from combat.engine.actions.morale import CheckMorale, DeclineMorale
@@ -91,6 +92,7 @@ def random_intent(fight, rng):
     own, other = {"actor": actor.number, "overrule": True}, {"actor": anyone.number}
     if fight.encounter.movement_follows_map and rng.random() < 0.5:
         return random_move(fight, rng, actor)
+    putting = Drive if is_driven(fight, anyone) else by_hand.Place
     return rng.choice(
         [
             *[order.Pass(**own)] * 4,
@@ -104,7 +106,7 @@ def random_intent(fight, rng):
             by_hand.SetMovement(movement=rng.choice(list(Movement)), **other),
             by_hand.KnockDown(**other),
             by_hand.Injure(location=Location.LEG, level=rng.choice(list(WoundLevel)[1:4]), **other),
-            by_hand.Place(place=Hex(rng.randint(0, 9), rng.randint(0, 9)), **other),
+            putting(place=Hex(rng.randint(0, 9), rng.randint(0, 9)), **other),
             random_move(fight, rng, actor),
             *[random_handling(fight, rng, actor)] * 2,
             Seat(vehicle=rng.choice([0, *(figure.number for figure in fight.present if figure.inanimate)]), **other),

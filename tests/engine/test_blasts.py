@@ -1,11 +1,14 @@
 """Grenades on a bare map of 2 m hexes. The stock one has a radius of 6 m."""
 
+from decimal import Decimal
+
 import pytest
 
 from campaign.terms import RefusedError
-from combat.engine import maps
+from combat.engine import maps, vehicles
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.reload import Reload
+from combat.engine.actions.ride import Seat
 from combat.engine.play import assess, play
 from combat.rules.dice import Dice
 from combat.rules.hexes import Hex, Terrain
@@ -42,6 +45,7 @@ def test_a_miss_scatters_by_its_margin_and_stops_at_a_wall(field, throw):
     # Five short, at 1.8 m each, is 9 m: the nearest is 5 hexes.
     assert thrown(field, throw, attack=5, scatter=4).landing.place == Hex(19, 10)
     maps.paint(field, [Hex(19, 8)], Terrain.WALL)
+    assert any(landing.stopped for landing in assess(field, throw).situation.landings if landing.place == Hex(19, 7))
     call(field, field.figure(throw.actor))
     assert thrown(field, throw, attack=5, scatter=4).landing.place == Hex(19, 7)
 
@@ -78,3 +82,11 @@ def test_a_figure_who_plays_himself_throws_at_a_bunch_unless_a_friend_is_near(fi
     assert choice_of(field, thug).intent.kind == "blast"
     add(field, "Thug", "enemies", (19, 5))
     assert choice_of(field, thug).intent.kind != "blast"
+
+
+def test_with_no_map_a_vehicle_and_its_riders_are_caught_together(field, throw):
+    rider, jeep = add(field, "Thug", "enemies", None), vehicles.add(field, "Jeep", Decimal(4))
+    play(field, Seat(actor=rider.number, vehicle=jeep.number))
+    maps.put_away(field)
+    at_it = Blast(actor=throw.actor, weapon=throw.weapon, target=jeep.number)
+    assert {target.name for target in assess(field, at_it).situation.targets} == {"Jeep", rider.label}

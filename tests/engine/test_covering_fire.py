@@ -1,19 +1,24 @@
 """Area fire that lasts, split bursts and waiting, on a bare map of 2 m hexes."""
 
+from decimal import Decimal
+
 import pytest
 
 from campaign.terms import RefusedError
-from combat.engine import batch, by_hand, corrections, maps, order, zones
+from combat.display.narration import card_for
+from combat.engine import batch, by_hand, corrections, maps, order, placing, vehicles, zones
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.move import Move
+from combat.engine.actions.ride import Seat
 from combat.engine.actions.wait import StepIn, Wait
 from combat.engine.history import History
 from combat.engine.kinds import intent_of, offers
 from combat.engine.play import assess, play
 from combat.rules.dice import Dice, DieNeededError
 from combat.rules.hexes import Hex
+from combat.visibility import Telling
 from tests.engine.field import Always, add, call, choice_of, killing
 
 DOORWAY = Hex(20, 5)
@@ -60,6 +65,60 @@ def test_crossing_rolls_once_a_move_with_his_speed_and_cannot_fumble(covered, so
     assert (guard.hex, soldier.weapon.rounds) == (Hex(20, 10), 40)
     assert len(batch.gathered_by(covered.entries[-1])) == 3
     assert go(covered, guard, DOORWAY, Always(1)) == []
+
+
+def test_each_step_of_a_move_under_fire_is_in_the_log_and_its_summary_is_not(covered, guard):
+    go(covered, guard, (20, 10), Always(1))
+    assert [entry.folded for entry in covered.entries[-4:]] == [False, False, False, True]
+
+
+def test_a_move_that_a_correction_puts_through_fire_is_flagged(field, soldier, guard):
+    call(field, soldier)
+    volley = cover(field, soldier, Hex(30, 5))
+    call(field, guard)
+    assert go(field, guard, (20, 10), None) == []
+    move = field.entries[-1]
+    moved = intent_of(volley).model_copy(update={"place": DOORWAY})
+    corrections.correct(History(field, field.entries), volley, moved, Dice())
+    assert move.flagged
+    assert f"entry {move.number} now crosses an area under fire" in "".join(field.close().story.words)
+    corrections.replay_flagged(History(field, field.entries))
+    assert move.flagged
+
+
+def test_a_charge_is_told_with_its_run(field, soldier, guard):
+    call(field, guard)
+    entry = play(field, Collision(actor=guard.number, target=soldier.number), Dice(rng=Always(99)))
+    assert f"{guard.label} charges 18 m and collides with Soldier 1" in str(card_for(Telling.for_gm(entry)))
+
+
+@pytest.fixture
+def jeep(covered, guard):
+    jeep = vehicles.add(covered, "Jeep", Decimal(4), structure=Decimal(1))
+    play(covered, by_hand.Place(actor=jeep.number, place=Hex(20, 1)))
+    play(covered, Seat(actor=guard.number, vehicle=jeep.number))
+    return jeep
+
+
+def test_a_driven_vehicle_moves_and_draws_fire_with_its_riders(covered, guard, jeep):
+    play(covered, placing.dragged(covered, jeep, Hex(20, 10)), Dice(rng=Always(1)))
+    shot_at = [entry.story.situation.targets for entry in covered.entries[-5:] if entry.story.situation]
+    assert [(target.name, target.movement) for (target,) in shot_at] == [("Jeep", "vehicle"), (guard.label, "vehicle")]
+    assert (guard.hex, guard.movement) == (Hex(20, 10), "vehicle")
+
+
+def test_a_vehicle_stops_where_it_is_wrecked(covered, jeep):
+    play(covered, placing.dragged(covered, jeep, Hex(20, 10)), Dice(rng=Always(10)))
+    assert (jeep.wrecked, jeep.hex, jeep.movement) == (True, Hex(20, 4), "stationary")
+
+
+def test_a_vehicle_dragged_onto_someone_is_moving(covered, soldier, jeep):
+    assert assess(covered, Collision(actor=jeep.number, target=soldier.number)).situation.attacker.speed == 12
+
+
+def test_a_rider_does_not_spray_his_own_vehicle(covered, soldier, jeep):
+    play(covered, Seat(actor=soldier.number, vehicle=jeep.number))
+    assert cover(covered, soldier, Hex(20, 2), overrule=True).story.situation.targets == ()
 
 
 def test_one_who_falls_stops_where_he_was_hit(covered, guard):

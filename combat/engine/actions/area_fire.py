@@ -46,7 +46,7 @@ class AreaFire(AtSpot):
     def suggestions(self, fight: Fight) -> dict[str, Any]:
         values = super().suggestions(fight)
         if centre := self.opponent(fight):
-            values.setdefault("targets", (centre.number,))
+            values.setdefault("targets", self.caught_with(fight, centre))
         return values
 
     def from_map(self, fight: Fight) -> dict[str, Any]:
@@ -55,7 +55,9 @@ class AreaFire(AtSpot):
         if ends is None:
             return {}
         start, end = ends
-        inside = [figure for figure in ground.around(end, ground.radius(self.zone_m)) if figure is not actor]
+        # He fires out of his vehicle, not into it.
+        spared = [actor.vehicle, *actor.vehicle.riders] if actor.vehicle else [actor]
+        inside = [figure for figure in ground.around(end, ground.radius(self.zone_m)) if figure not in spared]
         exposed = [figure for figure in inside if self.blind or not ground.wall_between(actor, figure)]
         return {
             "range_m": ground.metres(start, end),

@@ -49,3 +49,11 @@ class AtSpot(Firing):
         actor = fight.figure(self.actor)
         if self.place and pace.follows_map(fight, actor) and (actor.row.hidden or not self.secret):
             facing.turn_to_hex(fight, actor, self.place)
+
+    def caught_with(self, fight: Fight, target: Figure) -> tuple[int, ...]:
+        """With no map to say so: a vehicle and its riders are all in one place."""
+        vehicle = target.vehicle or target
+        if fight.figure(self.actor).vehicle is vehicle:
+            return (target.number,)
+        together = (vehicle, *(rider for rider in vehicle.riders if rider.sheet.fallen != "dead"))
+        return tuple(dict.fromkeys(figure.number for figure in (target, *together)))

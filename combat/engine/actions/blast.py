@@ -33,7 +33,7 @@ class Blast(AtSpot, Fire):
     def suggestions(self, fight: Fight) -> dict[str, Any]:
         values, target = super().suggestions(fight), self.opponent(fight)
         if target and target.number not in self.outer:
-            values["inner"] = (target.number,)
+            values["inner"] = tuple(number for number in self.caught_with(fight, target) if number not in self.outer)
         return values
 
     def from_map(self, fight: Fight) -> dict[str, Any]:

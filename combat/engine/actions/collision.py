@@ -101,6 +101,10 @@ class Collision(Roll):
         (start, end), route = ends, self.route(fight)
         own_facing, others_facing = mover.row.facing, other.row.facing
         values: dict[str, Any] = {}
+        if mover.inanimate and fight.encounter.movement_follows_map and hexes.distance(start, end) > 1:
+            # It has to be driven there.
+            own_facing = hexes.direction(start, end)
+            values["attacker_movement"] = mover.pace_when_driven
         if route and route.steps:
             start = route.path[-1]
             own_facing = hexes.direction(start, end)
@@ -171,7 +175,9 @@ class Collision(Roll):
             struck_on=self.target_struck_on,
             unaware=self.target_unaware,
         )
-        return Situation(kind=self.kind, attacker=mover, target=other)
+        route = self.route(fight) if self.attacker_speed or self.attacker_tackling else None
+        charge_m = route.metres if route and route.steps else None
+        return Situation(kind=self.kind, attacker=mover, target=other, charge_m=charge_m)
 
     def _charge(self, fight: Fight, route: Route, mover: Figure, other: Figure) -> list[Words]:
         if not route.steps:
