@@ -63,17 +63,17 @@ def _in_the_hand(weapon: Carried) -> Owned:
 
 
 def _sheet(fight: Fight, figure: Figure, own: list[Figure]) -> Sheet:
-    """He sees the weapons of the fallen and of his own vehicle, and the wounds of a friend beside him."""
+    """He sees the weapons of the fallen, of wrecks and of his own vehicle, and the wounds of a friend beside him."""
     character, sheet = _ORDINARY, figure.sheet
     belongings: list[Owned] = [*_FELLING[sheet.fallen], *(found.piece for found in loot.dropped_by(fight, figure))]
-    if loot.is_helpless(figure):
+    ridden = any(rider.row.vehicle == figure.number for rider in own)
+    if ridden or loot.is_helpless(figure):
         belongings += map(_in_the_hand, sheet.weapons)
     if figure.inanimate:
         character = shallow_copy(_ORDINARY)
         character.structure = Decimal(1) if figure.wrecked else None
-        if any(rider.row.vehicle == figure.number for rider in own):
+        if ridden:
             character.hull = Decimal(1 if sheet.character.hull else 0)
-            belongings += map(_in_the_hand, sheet.weapons)
     elif sheet.wounds and any(not near.opposes(figure) and Ground(fight).within_reach(near, figure) for near in own):
         belongings += map(_to_the_eye, sheet.wounds)
     return Sheet(character, fight.book, belongings)

@@ -33,7 +33,7 @@ class Find(NamedTuple):
 
 def is_helpless(figure: Figure) -> bool:
     """Whether his equipment can be taken from him."""
-    return bool(figure.sheet.fallen) or figure.has_condition("surrendered")
+    return bool(figure.sheet.fallen) or figure.wrecked or figure.has_condition("surrendered")
 
 
 def is_spent(piece: Piece) -> bool:
@@ -72,6 +72,8 @@ def _is_plundered(figure: Figure, end: Entry) -> bool:
     fate = score.fate or score.fallen
     if figure.sheet.character.removed:
         return False
+    if figure.inanimate:
+        return figure.wrecked
     if figure.row.side in (Side.PARTY, Side.ALLIES):
         return fate == "dead"
     return fate in ("dead", "unconscious", "surrendered")

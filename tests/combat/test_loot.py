@@ -202,3 +202,16 @@ def test_a_player_drops_his_weapon_and_takes_a_fallen_neighbours(cast, table):
     assert "Pick up the Assault rifle" in phone.sees(menu="Equipment")
     phone.act("offer", offer="take:Equipment:Take Guard 1's Service pistol:1")
     assert (in_hand(table, "Vasquez"), table.up[0]) == ("Service pistol", "Okafor")
+
+
+def test_a_wrecks_guns_are_loot(table):
+    table.do("mount", fighter="Truck", mounted=table["Vasquez"].weapon.item.number)
+    gun = key_of(table, "Truck", "Assault rifle")
+    table.do("take", 422, fighter="Vasquez", item=gun)
+    table.do("vehicle", fighter="Truck", speed_m=0, hull=4, structure=30, damage=30)
+    table.do("take", fighter="Vasquez", item=gun)
+    assert has(table, "Truck") == []
+    table.do("undo")
+    assert "on Truck" in text_of(table.do("end"))
+    table.do("claim", fighter="Okafor", item=gun)
+    assert key_of(table, "Okafor", "Assault rifle") == gun
