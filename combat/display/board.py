@@ -11,7 +11,7 @@ from combat.display.fragments import fragment, joined
 from combat.display.map_parts import map_parts
 from combat.display.memo import once_for
 from combat.display.summary import recap_html, summary_html
-from combat.engine import autoplay
+from combat.engine import autoplay, tactics
 from combat.engine.fight import Fight
 from combat.rules.cache import MEGABYTE, cached
 from combat.rules.terms import signed
@@ -31,6 +31,7 @@ class _Steps(NamedTuple):
     status: str
     can_redo: bool
     npc_is_up: bool
+    won: bool
 
 
 class _Named(NamedTuple):
@@ -52,11 +53,18 @@ def _ever_present(fight: Fight) -> tuple[_Named, ...]:
     return tuple(_Named(figure.number, figure.label) for figure in fight.figures.values() if not figure.row.removed)
 
 
+def _is_won(fight: Fight) -> bool:
+    """A scene in which nobody has yet been beaten is not won, though it may have only one side."""
+    if not (fight.encounter.running and tactics.is_decided(fight)):
+        return False
+    return any(figure.acts and not tactics.is_in_it(figure) for figure in fight.present)
+
+
 def _gm_parts(fight: Fight) -> dict[str, str]:
     encounter, turn = fight.encounter, fight.turn()
     conditions = tuple(f"{condition.name} {signed(condition.modifier)}" for condition in fight.conditions)
     bar = _Bar(encounter.name, encounter.status, encounter.rehearsal, encounter.turn, encounter.count, conditions)
-    steps = _Steps(encounter.status, can_redo=bool(encounter.redo), npc_is_up=autoplay.is_due(fight))
+    steps = _Steps(encounter.status, bool(encounter.redo), npc_is_up=autoplay.is_due(fight), won=_is_won(fight))
     return {
         "bar": fragment("encounter/bar.html", bar),
         "steps": fragment("encounter/steps.html", steps),
