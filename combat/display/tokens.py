@@ -1,6 +1,6 @@
 """The figures on the map, and those that wait to be placed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from django.utils.html import format_html
@@ -8,9 +8,11 @@ from django.utils.safestring import SafeString, mark_safe
 
 from combat.display import hexmap, tracker
 from combat.display.fragments import fragment, joined
+from combat.display.groups import numbers
+from combat.engine import groups
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
-from combat.models import Side
+from combat.models import Encounter, Side
 from combat.rules.terms import Posture
 from combat.visibility import Audience, Glimpse
 
@@ -26,6 +28,8 @@ class _Token(NamedTuple):
     up: bool
     mine: bool
     wrecked: bool
+    # Fallen, wrecked, fled or surrendered.
+    out: bool
     waiting: bool
     # He is drawn on the token of his vehicle, which the viewer sees.
     aboard: bool
@@ -54,7 +58,7 @@ class _Token(NamedTuple):
     def classes(self) -> str:
         states = {
             "up": self.up,
-            "fallen": self.glimpse.fallen or self.wrecked,
+            "fallen": self.out,
             "concealed": self.hidden,
             "reserve": self.reserve,
             "object": self.glimpse.inanimate,
@@ -89,14 +93,32 @@ class _Hold(NamedTuple):
 class _Waiting(NamedTuple):
     number: int
     label: str
-    side: str
+
+
+class _Batch(NamedTuple):
+    name: str
+    fighters: str
+
+
+class _Side(NamedTuple):
+    name: str
+    batches: tuple[_Batch, ...]
+    figures: tuple[_Waiting, ...]
+
+
+class _Tray(NamedTuple):
+    sides: tuple[_Side, ...]
+    # A player's figure is off the map, so the fog shows him nothing.
+    blind: bool
 
 
 def _token(figure: Figure, seen: Mapping[int, Glimpse], audience: Audience, up: bool) -> _Token:
     row, glimpse, mine = figure.row, seen[figure.number], figure.number in audience.own
     assert glimpse.hex is not None
     waiting = (audience.is_gm or mine) and figure.waiting
-    token = _Token(glimpse, *hexmap.centre(glimpse.hex), up, mine, figure.wrecked, waiting, aboard=row.vehicle in seen)
+    out = bool(glimpse.fallen) or figure.wrecked or figure.gave_up
+    x, y = hexmap.centre(glimpse.hex)
+    token = _Token(glimpse, x, y, up, mine, figure.wrecked, out, waiting, aboard=row.vehicle in seen)
     if not audience.is_gm:
         return token
     return token._replace(number=figure.number, hidden=figure.unseen, reserve=row.reserve, arrives=row.arrives)
@@ -117,9 +139,26 @@ def layer(fight: Fight, audience: Audience) -> SafeString:
     return format_html('<svg class="layer" role="group" aria-label="Figures">{}</svg>', joined(drawn))
 
 
+def _batches(fight: Fight, waiting: Sequence[Figure]) -> list[_Batch]:
+    """Those of one side whom a press places together: all but its reserves, and then each of its groups."""
+    here = [figure for figure in waiting if not figure.row.reserve]
+    found = [(f"All {waiting[0].row.side}", here)]
+    for members in groups.groups(fight).values():
+        members = [figure for figure in members if figure in waiting]
+        if members and members != here:
+            found.append((groups.name(members), members))
+    return [_Batch(name, numbers(members)) for name, members in found if len(members) > 1]
+
+
 def tray(fight: Fight) -> SafeString:
     if not fight.encounter.columns:
         return mark_safe("")
-    unplaced = (figure for figure in fight.present if not (figure.hex or figure.vehicle))
-    waiting = (_Waiting(figure.number, figure.label, figure.row.side) for figure in unplaced)
-    return fragment("map/tray.html", tuple(sorted(waiting, key=lambda figure: Side.values.index(figure.side))))
+    unplaced = [figure for figure in fight.present if not (figure.hex or figure.vehicle)]
+    sides = []
+    for side in Side.values:
+        if waiting := [figure for figure in unplaced if figure.row.side == side]:
+            each = tuple(_Waiting(figure.number, figure.label) for figure in waiting)
+            sides.append(_Side(side, tuple(_batches(fight, waiting)), each))
+    by_sight = fight.encounter.running and fight.encounter.fog == Encounter.Fog.SIGHT
+    blind = by_sight and any(figure.is_players and not figure.row.reserve for figure in unplaced)
+    return fragment("map/tray.html", _Tray(tuple(sides), blind))

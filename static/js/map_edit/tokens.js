@@ -164,9 +164,8 @@ onPart("version", ({ part, fragment }) => warned && part.textContent !== fragmen
 
 // The figures that a button in the tray stands for.
 function waitingAt(target) {
-  const { place, placeSide } = target.closest("#map-tray button")?.dataset ?? {};
-  if (placeSide) return $$(`#map-tray .${placeSide}[data-place]`).map((button) => button.dataset.place);
-  return place ? [place] : [];
+  const { place, placeAll } = target.closest("#map-tray button")?.dataset ?? {};
+  return (placeAll ?? place)?.split(" ") ?? [];
 }
 
 on("click", ({ target, shiftKey }) => {
