@@ -9,6 +9,7 @@ from campaign.forms.base import all_errors, refuse, sentence
 from campaign.terms import RefusedError
 from combat.access import fight_for
 from combat.display.board import board_parts
+from combat.display.narration import card_for
 from combat.engine.fight import Fight
 from combat.forms.command_form import CommandForm
 from combat.forms.commands import COMMANDS
@@ -16,6 +17,7 @@ from combat.panels import dialogs
 from combat.panels.action import action
 from combat.services.fights import StaleError, perform
 from combat.views import replies
+from combat.visibility import Telling
 
 
 def screen(fight: Fight) -> dict[str, str]:
@@ -49,6 +51,12 @@ def _failure(request: HttpRequest, fight: Fight, name: str, refusal: RefusedErro
     return replies.reply({}, 422, sentence(refusal) if refusal else all_errors(form))
 
 
+def _unlogged(fight: Fight) -> str:
+    """The log leaves out edits of the map and their undoing, which may also be out of view."""
+    newest = fight.encounter.entries.latest("number")
+    return card_for(Telling.for_gm(newest)).sentence if newest.folded else ""
+
+
 @require_POST
 def command(request: HttpRequest, slug: str, number: int, name: str) -> HttpResponse:
     seat = access.gm(request, slug)
@@ -71,7 +79,8 @@ def command(request: HttpRequest, slug: str, number: int, name: str) -> HttpResp
         return _failure(request, fight_for(seat, number), name, None)
     except RefusedError as refusal:
         return _failure(request, fight_for(seat, number), name, refusal)
-    return replies.done(screen(fight) | _dialog(fight, request.POST.get("dialog", "")))
+    parts = screen(fight) | _dialog(fight, request.POST.get("dialog", ""))
+    return replies.done(parts, _unlogged(fight) if name in ("undo", "redo") else "")
 
 
 @require_GET

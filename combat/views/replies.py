@@ -27,9 +27,9 @@ def reply(parts: Mapping[str, str], status: int = 200, toast: str = "") -> HttpR
     return HttpResponse(out_of_band({**parts, "toast": message} if toast else parts), status=status)
 
 
-def done(parts: Mapping[str, str]) -> HttpResponse:
+def done(parts: Mapping[str, str], toast: str = "") -> HttpResponse:
     """Only a write that went through uses up the page's token, so a failed one can be retried safely."""
-    return reply({**parts, "token": new_token(), "toast": ""})
+    return reply({**parts, "token": new_token(), "toast": ""}, toast=toast)
 
 
 def refused(refusal: RefusedError) -> HttpResponse:

@@ -264,3 +264,52 @@ def test_the_second_weapon_is_chosen_and_a_shield_shows_whether_it_counts(table)
     table.do("second_weapon", fighter="Guard 1", arm=own["Knife"])
     assert table["Guard 1"].row.second_weapon == own["Knife"]
     assert "one hand for each" in text_of(table.do("second_weapon", 422, fighter="Guard 1", arm=own["Bow"]))
+
+
+def test_the_ending_is_offered_once_a_side_has_nobody_left_or_to_come(table):
+    def offered():
+        return "End the fight" in part(table, "steps")
+
+    enemies = [figure.label for figure in table.fight.present if figure.acts and figure.row.side == "enemies"]
+    kill(table, *enemies[1:])
+    assert not offered()
+    kill(table, enemies[0])
+    assert offered()
+    add_thugs(table, reserve="on")
+    assert not offered()
+    table.do("undo")
+    table.do("end")
+    assert not offered()
+
+
+def test_a_reserve_is_placed_apart_from_the_rest_of_its_side(table):
+    add_thugs(table)
+    add_thugs(table, 3, reserve="on")
+    page = table.client.get(table.url).content.decode()
+    assert {name: fighters for fighters, name in re.findall(r'data-place-all="(.*?)">(.*?)<', page)} == {
+        "All enemies": numbers(table, "Thug 1", "Thug 2"),
+        "Thug × 3": numbers(table, "Thug A", "Thug B", "Thug C"),
+    }
+
+
+def test_the_gm_is_told_of_a_player_whom_fog_leaves_blind(table):
+    table.do("place", fighter="Vasquez")
+    assert "sees nothing" not in part(table, "map-tray")
+    table.do("fog", fog="sight")
+    assert "sees nothing" in part(table, "map-tray")
+
+
+def test_the_token_of_one_who_has_given_up_is_crossed_out(table, cast):
+    def crosses():
+        return cast.player.get(table.url).content.decode().count('class="cross"')
+
+    before = crosses()
+    table.do("condition", fighter="Guard 1", name="fled", applies="rolls", skips="on")
+    assert crosses() == before + 1
+
+
+def test_undoing_an_edit_of_the_map_says_so_though_the_log_does_not(table):
+    table.do("paint", places="3,5", terrain="wall")
+    assert "Undid an edit of the map" in text_of(table.do("undo"))
+    assert "Redid an edit of the map" in text_of(table.do("redo"))
+    assert "edit of the map" not in table.log()
