@@ -26,6 +26,12 @@ onPart("action", ({ part, fragment }, veto) => {
   }
 });
 
+// The set-up and the summary are long, and each press in them redraws them.
+let scrolled;
+const longPanel = () => $("#action > [data-long]");
+onPart("action", () => (scrolled = { [longPanel()?.dataset.long]: longPanel()?.scrollTop }));
+afterPart("action", () => longPanel()?.scrollTo(0, scrolled[longPanel().dataset.long] ?? 0));
+
 on("streamed", ({ detail }) => {
   const [now, then] = [$("#version").textContent, panel().dataset.version];
   // Coming back to this tab, he may have edited the armoury in another, which is no change to the fight.
