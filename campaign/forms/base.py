@@ -51,6 +51,8 @@ class EditForm(forms.ModelForm):  # type: ignore[type-arg]
                 field.widget.attrs["rows"] = 4
             if name in self._saved and self.instance._meta.get_field(name).has_default():
                 field.required = False
+        if "name" in self.fields and self.instance.pk is None and not self.is_bound:
+            self.fields["name"].widget.attrs["autofocus"] = True
 
     def edited(self) -> list[str]:
         """The model's fields that this form sets."""

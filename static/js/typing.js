@@ -4,7 +4,15 @@ import { $, $$, on, writing } from "./page.js";
 // The roll form has its own rules for what outlives a change.
 const BOXES = "form:not(#roll) input[type=text][id]";
 const unsent = new WeakSet();
-on("input", ({ target }) => unsent.add(target));
+on("input", ({ target }) => {
+  unsent.add(target);
+  // A note that he has rubbed out again is nothing to ask about on leaving.
+  if (target.form?.matches("[data-reset]")) markTyping(target.form);
+});
+
+function markTyping(form) {
+  form.toggleAttribute("data-touched", $$("input:not([type=hidden])", form).some((box) => box.value));
+}
 
 // A form with data-reset is emptied once it has been sent, but for what was typed meanwhile.
 function empty(form, sent) {
@@ -13,7 +21,7 @@ function empty(form, sent) {
     const gone = sent.get(box.name) ?? "";
     if (box.value.startsWith(gone)) box.value = box.value.slice(gone.length).trimStart();
   }
-  form.toggleAttribute("data-touched", boxes.some((box) => box.value));
+  markTyping(form);
   for (const box of boxes) box.dispatchEvent(new Event("retyped", { bubbles: true }));
 }
 
