@@ -52,8 +52,11 @@ def _would_cross(mover: Figure, crossings: Iterable[zones.Crossed]) -> str:
 
 
 def fire_warning(fight: Fight, mover: Figure, path: Sequence[Hex]) -> str:
-    """Names each firer whose area the path enters or leaves."""
-    return _would_cross(mover, zones.crossed_by(fight, mover, path))
+    """Names each firer whose area the path enters or leaves, and says if it would cut his own fire short."""
+    warnings = [_would_cross(mover, zones.crossed_by(fight, mover, path))]
+    if len(path) > 1 and zones.has_just_opened(fight, mover):
+        warnings.append(f"Moving ends {mover.label}'s covering fire.")
+    return " ".join(filter(None, warnings))
 
 
 def charge_warning(fight: Fight, mover: Figure, route: Route) -> str:

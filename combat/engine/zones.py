@@ -76,6 +76,14 @@ def move_of(fight: Fight, mover: Figure) -> tuple[int, int, int]:
     return mover.number, fight.encounter.turn, action.index if action else len(mover.actions)
 
 
+def has_just_opened(fight: Fight, firer: Figure) -> bool:
+    """Whether he is still in the action that began his fire. His next one ends it whatever he does."""
+    if not (firer.row.zones and pace.follows_map(fight, firer)):
+        return False
+    stride, zone = pace.current(fight, firer), firer.zones[0]
+    return (stride.turn, stride.index) == (zone.turn, zone.index)
+
+
 def threats_to(fight: Fight, mover: Figure) -> list[Covered]:
     """Those that have not yet fired at the move that he is making."""
     others = [covered for covered in all_covered(fight) if covered.firer is not mover]

@@ -122,8 +122,8 @@ def means(actor: Figure, picked: str, struggle: Option | None) -> tuple[Option, 
     labels[f"{Deed.STRIKE}-0"] = "Bare hands"
     if not actor.in_a_hold:
         labels[f"{Deed.GRAPPLE}-0"] = "Grapple"
-    if not (actor.in_a_hold or actor.row.vehicle):
-        labels[f"{Deed.TACKLE}-0"] = "Tackle"
+    if not (actor.row.held_by or actor.row.vehicle):
+        labels[f"{Deed.TACKLE}-0"] = "Throw down" if actor.holding else "Tackle"
     likely = [picked, f"{Deed.OFFER}-0", _usual_means(actor), f"{Deed.STRIKE}-0"]
     chosen = next(value for value in likely if value in labels)
     return tuple(Option(value, label, value == chosen) for value, label in labels.items())

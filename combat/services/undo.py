@@ -37,6 +37,9 @@ def _apply(fight: Fight, entry: Entry, effects: list[Effect], kind: Entry.Kind, 
     # The campaign's map may have gained solid ground since.
     aftermath = maps.make_room(fight) if fight.map else []
     cited = "an edit of the map" if entry.kind == Entry.Kind.MAP else f"entry {entry.number}"
+    if entry.kind == Entry.Kind.SUMMARY:
+        steps = batch.gathered_by(entry)
+        cited = f"entries {steps[0]} to {steps[-1]}" if entry.folded else cited
     fight.say(
         f"{verb} {cited}: ",
         *what,

@@ -95,6 +95,7 @@ def test_he_grapples_and_must_let_go_to_move(phone, table):
     assert "to take hold" in phone.sees(deed="grapple-0")
     phone.act("grapple-0", target="Guard 1", die0="10")
     assert "Holding Guard 1" in phone.sees()
+    assert "Throw down" in phone.sees()
     assert "must let go" in phone.refusal("move", place="1,5")
     phone.press("Let go")
     assert not table["Guard 1"].row.held_by

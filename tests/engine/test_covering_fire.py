@@ -6,6 +6,7 @@ import pytest
 
 from campaign.terms import RefusedError
 from combat.display.narration import card_for
+from combat.display.routes import fire_warning
 from combat.engine import batch, by_hand, corrections, maps, order, placing, vehicles, zones
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.collision import Collision
@@ -84,6 +85,15 @@ def test_a_move_that_a_correction_puts_through_fire_is_flagged(field, soldier, g
     assert f"entry {move.number} now crosses an area under fire" in "".join(field.close().story.words)
     corrections.replay_flagged(History(field, field.entries))
     assert move.flagged
+
+
+def test_the_walk_after_opening_fire_warns_that_it_ends_the_fire(field, soldier, guard):
+    call(field, soldier)
+    cover(field, soldier)
+    step = [soldier.hex, Hex(10, 6)]
+    assert fire_warning(field, soldier, step) == "Moving ends Soldier 1's covering fire."
+    call(field, soldier)
+    assert fire_warning(field, soldier, step) == ""
 
 
 def test_a_charge_is_told_with_its_run(field, soldier, guard):

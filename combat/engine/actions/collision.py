@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Any
+from typing import Any, Self
 
 from campaign.terms import RefusedError
 from combat.engine import consequences, facing, pace, routes, zones
@@ -70,6 +70,13 @@ class Collision(Roll):
     target_unaware: bool = False
     # As for a move.
     ignoring: tuple[int, ...] = ()
+
+    @classmethod
+    def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
+        """A holder cannot move, so all that is left to him is to throw down the one whom he holds."""
+        if held := actor.holding:
+            return cls(actor=actor.number, target=held.number, attacker_tackling=True)
+        return super().usual(fight, actor, target)
 
     def route(self, fight: Fight) -> Route | None:
         """His way up to the other, if movement follows the map. With any steps in it, it is a charge."""
