@@ -227,7 +227,11 @@ class Attacking:
         choice, verb, hint = self._remedy(attack)
         barred = Go(f"{choice.deed}-{choice.weapon}", verb, enabled=False)
         if choice is attack and not (self.target or self.place or self.names_area or self.deed == Deed.OFFER):
-            return Odds(hint="Tap a hex to aim there." if self.at_a_spot else "No enemy is in sight."), barred
+            if not self.at_a_spot:
+                return Odds(hint="No enemy is in sight."), barred
+            # Once his attack is made, a tap means the walk that he has left.
+            aims = self.is_up or not menus.may_walk(self.fight, self.actor)
+            return Odds(hint="Tap a hex to aim there." if aims else ""), barred
         try:
             intent, assessment = self.known.look(choice)
             shot, shown = intent, assessment

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from campaign.models import Campaign
+from combat.engine import batch
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.grapple import Grapple
 from combat.engine.actions.ride import Seat
@@ -224,7 +225,7 @@ def test_the_fire_that_his_move_draws_is_not_his_and_does_not_stop_the_gm(phone,
     assert "Vasquez would cross Guard 1's fire" in phone.sees(place="6,5")
     form = table.form(actor="Guard 2", kind="task") | {"revision": table.encounter.revision, "mode": "roll"}
     phone.act("move", place="6,5")
-    entries = table.encounter.entries.filter(folded=True).order_by("number")
+    entries = table.encounter.entries.filter(number__in=batch.gathered_by(table.last)).order_by("number")
     assert [(entry.kind, bool(entry.story.credit)) for entry in entries] == [
         ("change", True),
         ("roll", False),

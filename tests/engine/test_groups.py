@@ -70,6 +70,21 @@ def test_reserves_arrive_as_their_turn_starts_in_the_same_undo(field, soldier, g
     assert (field.entries[-1].secret, batch.gathered_by(field.entries[-1])) == (False, [passed.number])
 
 
+def test_nobody_in_reserve_can_be_attacked(field, soldier, guards):
+    reserves.hold_back(field, guards)
+    with pytest.raises(RefusedError, match="is in reserve"):
+        assess(field, shoot(field, soldier, guards[0]))
+
+
+def test_a_summary_tells_who_arrived(field, soldier, guards):
+    reserves.hold_back(field, guards, arrives=field.encounter.turn + 1)
+    first = field.close()
+    while guards[0].row.reserve:
+        play(field, order.Pass(actor=field.up.number))
+    batch.fold(field, [entry for entry in field.entries if entry.number > first.number])
+    assert field.entries[-1].story.aftermath == (reserves.arriving(guards),)
+
+
 def test_a_forecast_rolls_morale_and_calls_reserves_as_a_real_fight_would(field, soldier, guards):
     reserves.hold_back(field, guards[4:])
     groups.regroup(field, guards[4:])

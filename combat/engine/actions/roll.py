@@ -101,6 +101,8 @@ class Roll(Act):
         opponent = self.opponent(fight)
         if opponent is None:
             raise RefusedError("choose another figure as the target", "target")
+        if opponent.row.reserve:
+            raise RefusedError(f"{opponent.label} is in reserve: bring the figure in first", "target")
         return opponent
 
     def require_weapon(self, fight: Fight, wanted: str) -> Carried:
