@@ -125,16 +125,28 @@ class _Recap:
             return "No hit did any harm." if self.seen.hits else "Nobody landed a hit."
         victim, hit = self.name(blow.hit.figure), blow.hit
         attacker = "Someone unseen" if blow.attacker is None else self.name(blow.attacker)
+        in_all = f", and brought down {_number(count)} in all" if (count := self._felled_by_the_first()) else ""
         if self._stands(blow) and blow.fate in _FELLING:
             means = f" with the {blow.weapon}" if blow.weapon else ""
-            return f"{attacker} drew first blood, {_FELLING[blow.fate].format(victim)}{means}."
+            return f"{attacker} drew first blood, {_FELLING[blow.fate].format(victim)}{means}{in_all}."
         where = f" in the {hit.location.label}" if hit.location else ""
-        return f"{attacker} drew first blood, hitting {victim}{where}."
+        return f"{attacker} drew first blood, hitting {victim}{where}{in_all}."
 
     def _felled_by_us(self) -> list[Blow]:
         ours, theirs = ({member.number for member in side} for side in (self.ours, self.theirs))
         blows = self.seen.fellings.values()
         return [blow for blow in blows if blow.attacker in ours and blow.hit.figure in theirs and self._stands(blow)]
+
+    def _leaders(self) -> list[tuple[int, int]]:
+        """Those who felled most of many enemies, each with his count."""
+        counts = Counter(blow.attacker for blow in self._felled_by_us() if blow.attacker)
+        return [(figure, count) for figure, count in counts.most_common(MOST_NAMED) if count > 1]
+
+    def _felled_by_the_first(self) -> int:
+        """If whoever drew first blood is also the only leader, one sentence says both."""
+        first, leaders = self.seen.first_blood, dict(self._leaders())
+        alone = first and len(self.theirs) > MOST_NAMED and list(leaders) == [first.attacker]
+        return sum(leaders.values()) if alone else 0
 
     def few_enemies(self) -> list[str]:
         """What became of each, and at whose hands."""
@@ -157,12 +169,11 @@ class _Recap:
     def many_enemies(self) -> list[str]:
         """Who did most, and the count."""
         theirs, sentences = self.theirs, []
-        if best := Counter(blow.attacker for blow in self._felled_by_us() if blow.attacker).most_common(MOST_NAMED):
+        if (best := self._leaders()) and not self._felled_by_the_first():
             (leader, most), *others = best
             clauses = [f"{self.name(leader)} brought down {_number(most)}"]
-            clauses += [f"{self.name(figure)} {_number(count)}" for figure, count in others if count > 1]
-            if most > 1:
-                sentences.append(f"{_series(clauses)}.")
+            clauses += [f"{self.name(figure)} {_number(count)}" for figure, count in others]
+            sentences.append(f"{_series(clauses)}.")
         fates = {member.fate for member in theirs}
         if fates == {""}:
             return ["None of the enemy fell."] if self.seen.first_blood else []

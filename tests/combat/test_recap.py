@@ -106,6 +106,19 @@ def test_a_crowd_is_counted():
     )
 
 
+def test_one_hero_gets_one_sentence():
+    members = [member(1, "party"), *(member(number, "enemies", "dead") for number in range(2, 6))]
+    seen = Highlights()
+    for victim in range(2, 6):
+        seen.fellings[victim] = Blow(1, "Bow", Hit(figure=victim, name="", stray=False, damage=1), "dead")
+    seen.first_blood = seen.fellings[2]
+    assert recap("Ford", members, seen, 3) == (
+        "Ford: Party 1 beat four enemies in three turns. "
+        "Party 1 drew first blood, killing Enemies 2 with the Bow, and brought down four in all. "
+        "All four of the enemy were killed."
+    )
+
+
 @pytest.mark.parametrize(
     ("members", "opening"),
     [
