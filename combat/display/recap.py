@@ -152,17 +152,16 @@ class _Recap:
         """What became of each, and at whose hands."""
         first = self.seen.first_blood
         said = {first.hit.figure} if first and self._stands(first) else set()
-        victims: dict[tuple[int, str], list[Member]] = {}
+        victims: dict[int, dict[str, list[Member]]] = {}
         for blow in self._felled_by_us():
             if blow.attacker and blow.hit.figure not in said:
-                victims.setdefault((blow.attacker, blow.fate), []).append(self.members[blow.hit.figure])
+                victims.setdefault(blow.attacker, {}).setdefault(blow.fate, []).append(self.members[blow.hit.figure])
                 said.add(blow.hit.figure)
         clauses = []
-        credited = {first.attacker} if first and self._stands(first) else set()
-        for (attacker, fate), fallen in victims.items():
-            also = " also" if attacker in credited else ""
-            clauses.append(f"{self.name(attacker)}{also} {_FELLED[fate]} {_names(fallen)}")
-            credited.add(attacker)
+        credited = first.attacker if first and self._stands(first) else None
+        for attacker, fates in victims.items():
+            deeds = _series([f"{_FELLED[fate]} {_names(fallen)}" for fate, fallen in fates.items()])
+            clauses.append(f"{self.name(attacker)}{' also' if attacker == credited else ''} {deeds}")
         clauses += self._ends([member for member in self.theirs if member.number not in said], named=True)
         return [f"{_clauses(clauses)}."] if clauses else []
 

@@ -106,6 +106,15 @@ def test_a_crowd_is_counted():
     )
 
 
+def test_a_killing_and_a_knockout_by_one_figure_name_him_once():
+    members = [member(1, "party"), member(2, "enemies", "unconscious"), member(3, "enemies", "dead")]
+    seen = Highlights()
+    for victim in members[1:]:
+        hit = Hit(figure=victim.number, name="", stray=False, damage=1)
+        seen.fellings[victim.number] = Blow(1, "Bow", hit, victim.fate)
+    assert recap("Ford", members, seen, 3).endswith(" Party 1 knocked out Enemies 2 and killed Enemies 3.")
+
+
 def test_one_hero_gets_one_sentence():
     members = [member(1, "party"), *(member(number, "enemies", "dead") for number in range(2, 6))]
     seen = Highlights()

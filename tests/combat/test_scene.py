@@ -282,6 +282,12 @@ def test_the_ending_is_offered_once_a_side_has_nobody_left_or_to_come(table):
     assert not offered()
 
 
+def test_with_no_enemy_left_the_form_does_not_turn_on_a_friend(table):
+    kill(table, *(figure.label for figure in table.fight.present if figure.acts and figure.row.side == "enemies"))
+    (target,) = table.form()["target"]
+    assert table.fight.figure(int(target)).row.side == "enemies"
+
+
 def test_a_reserve_is_placed_apart_from_the_rest_of_its_side(table):
     add_thugs(table)
     add_thugs(table, 3, reserve="on")
