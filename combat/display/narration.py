@@ -62,7 +62,8 @@ def _sprays(telling: Telling, situation: Situation, result: Result) -> str:
     if not names:
         return f"keeps {situation.label or 'an area'} under fire{means}"
     if situation.kind == Kind.CROSSING:
-        return f"fires on {names}, who crosses {situation.label or 'the area'}{means}: {_tally(telling, result)}"
+        who = "which" if situation.targets[0].inanimate else "who"
+        return f"fires on {names}, {who} crosses {situation.label or 'the area'}{means}: {_tally(telling, result)}"
     where = f" in {situation.label}" if situation.label else ""
     return f"sprays {names}{where}{means}: {_tally(telling, result)}"
 

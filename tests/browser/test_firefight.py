@@ -73,7 +73,7 @@ def wrestle_a_guard_down(gm, player):
     expect(player.locator("#map-tokens .hold")).to_have_text("Okafor holds Guard 3")
     drag(gm, (13, 6), (13, 5))
     expect(gm.locator("#kind-collision")).to_have_attribute("aria-pressed", "true")
-    gm.get_by_role("checkbox", name="Tackle").check()
+    expect(gm.locator("#f-attacker_tackling")).to_be_checked()
     expect(gm.locator("#odds")).to_contain_text("CR")
     throw_dice(gm, collision=[99, 0], recovery=1)
     expect(newest(gm)).to_contain_text("Guard 3 is knocked down")

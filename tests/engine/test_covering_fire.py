@@ -115,6 +115,7 @@ def test_a_driven_vehicle_moves_and_draws_fire_with_its_riders(covered, guard, j
     shot_at = [entry.story.situation.targets for entry in covered.entries[-5:] if entry.story.situation]
     assert [(target.name, target.movement) for (target,) in shot_at] == [("Jeep", "vehicle"), (guard.label, "vehicle")]
     assert (guard.hex, guard.movement) == (Hex(20, 10), "vehicle")
+    assert "Jeep, which crosses" in str(card_for(Telling.for_gm(covered.entries[-4])))
 
 
 def test_a_vehicle_stops_where_it_is_wrecked(covered, jeep):
