@@ -164,11 +164,9 @@ def test_notes_and_dialogs_keep_what_is_typed_through_saves_and_updates(server, 
     expect(newest(gm)).to_contain_text("Thunder")
 
     opened(gm).locator("#state-1").click()
-    weapon = gm.locator("#dialog details", has_text="DAM").first
-    weapon.locator("summary").click()
-    dam = retype(weapon.locator("form").first, "DAM", "1/2")
+    rounds = retype(gm.locator("#dialog .weapon").first, "Rounds", "1/2")
     with slow(gm, "do/*/"):
         gm.locator("#dialog").get_by_role("button", name="Running").click()
-    expect(dam).to_have_value("1/2")
-    dam.press("Enter")
+    expect(rounds).to_have_value("1/2")
+    rounds.press("Enter")
     expect(gm.locator("#dialog")).to_contain_text("“1/2” is not a number.")
