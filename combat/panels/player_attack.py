@@ -135,7 +135,9 @@ class Attacking:
         if figure := next((figure for figure in self.others if figure.label == picked), None):
             return figure
         usual = usual_target(self.fight, actor)
-        return usual if usual and (actor.in_a_hold or actor.opposes(usual)) and not usual.sheet.fallen else None
+        if usual is None or usual.sheet.fallen:
+            return None
+        return usual if actor.in_a_hold or (actor.opposes(usual) and not (usual.gave_up or usual.wrecked)) else None
 
     def _bursts_left(self) -> int:
         weapon = self.carried

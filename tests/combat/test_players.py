@@ -323,3 +323,10 @@ def test_a_fallen_figures_player_is_told_so_and_cannot_act(phone, table):
     table.do("wound", fighter="Vasquez", level="kill", location="head")
     assert phone.sees() == "Vasquez is dead."
     assert "not up" in phone.refusal(**SHOT, **fields)
+
+
+def test_nobody_who_has_given_up_is_offered_as_the_target(phone, mapped):
+    for figure in mapped.fight.present:
+        if figure.row.side == "enemies" and figure.acts:
+            mapped.do("condition", fighter=figure.label, name="surrendered", applies="rolls", skips="on")
+    assert "No enemy is in sight" in phone.sees()
