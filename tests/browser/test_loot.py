@@ -46,6 +46,8 @@ def test_a_fallen_guard_is_looted_and_the_recap_is_copied_with_no_clipboard_api(
     expect(dialog).to_contain_text("dropped by Vasquez")
     audit(gm)
     dialog.get_by_role("button", name="Close").click()
+    gm.locator("#offers summary", has_text="Equipment").click()
+    audit(gm)
 
     gm.get_by_role("button", name="Scene").click()
     gm.get_by_role("button", name="End encounter").click()
