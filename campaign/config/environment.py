@@ -75,7 +75,8 @@ def database(folder: Path) -> dict[str, Any]:
             "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"},
         }
     try:
-        config: dict[str, Any] = dict(dj_database_url.parse(url, conn_health_checks=True))
+        # No request pays for a health check: the connection that listens sees a restart, and then checks the pool.
+        config: dict[str, Any] = dict(dj_database_url.parse(url))
     except ValueError:
         config = {}
     if config.get("ENGINE") != "django.db.backends.postgresql":
@@ -90,7 +91,9 @@ def database(folder: Path) -> dict[str, Any]:
     # Each worker also has one connection that listens. The pool doubles its pause between attempts to
     # reconnect, so a short reconnect_timeout, after which it starts afresh, ends an outage sooner.
     pool = {"min_size": 1, "max_size": min(10, CONNECTIONS // workers() - 1), "timeout": 10, "reconnect_timeout": 3}
-    config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {}), "pool": pool}
+    # A roll makes the same few queries each time, and planning them again would cost more than running them.
+    prepared = {"server_side_binding": True, "prepare_threshold": 2}
+    config["OPTIONS"] = {"connect_timeout": 5, **prepared, **config.get("OPTIONS", {}), "pool": pool}
     return config
 
 

@@ -27,6 +27,13 @@ def publish(campaign: int) -> None:
             cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, f"{_SELF} {campaign}"])
 
 
+def _check_pool() -> None:
+    """Replaces its dead connections, so that no request gets one, and keeps a firewall from dropping idle ones."""
+    pool = connection.pool  # type: ignore[attr-defined]
+    if not pool.closed:
+        pool.check()
+
+
 def _listen(wake: Callable[[int], None], catch_up: Callable[[], None]) -> None:
     # Imported here, since there are machines with no build of the driver, and SQLite must work on them.
     import psycopg
@@ -35,11 +42,10 @@ def _listen(wake: Callable[[int], None], catch_up: Callable[[], None]) -> None:
     while True:
         try:
             with psycopg.connect(**connection.get_connection_params(), autocommit=True) as listener:
-                listener.execute(f"LISTEN {CHANNEL}")
                 if lost:
-                    # Left to itself, the pool finds its dead connections one at a time, pausing longer after each.
-                    connection.pool.check()  # type: ignore[attr-defined]
+                    _check_pool()
                     lost = False
+                listener.execute(f"LISTEN {CHANNEL}")
                 catch_up()
                 while True:
                     for notice in listener.notifies(timeout=CHECK_SECONDS):
@@ -47,6 +53,7 @@ def _listen(wake: Callable[[int], None], catch_up: Callable[[], None]) -> None:
                         if sender != _SELF and campaign.isdecimal():
                             wake(int(campaign))
                     listener.execute("SELECT 1")
+                    _check_pool()
         except psycopg.Error as error:
             if not lost:
                 logger.error("Lost the database, and waiting for it: %s", str(error).partition("\n")[0])
