@@ -64,7 +64,7 @@ def effect(*parts):
         (("combatants", 0, "actions", 0, "state"), GONE, "an action must have exactly"),
         (("encounters", 0, "up"), [999, 0], "no number 999 in combatants"),
         (("encounters", 0, "redo"), [999], "no number 999 in log"),
-        (("encounters", 2, "status"), "running", "already in a running encounter"),
+        (("encounters", 3, "status"), "running", "already in a running encounter"),
         (("house_rules", 1, "tables", "hit_locations"), [], "In house_rules, row 2"),
         (("log", ROLL, "payload", "result"), None, "only a roll"),
         (("log", ROLL, "payload", "result", "hits", 0, "damage"), "1e999999", "damage is out of range"),
@@ -87,7 +87,7 @@ def test_an_invalid_archive_is_refused_with_its_place_and_cause(path, value, cau
 
 def test_an_encounter_over_the_limit_is_refused():
     combatants = json.loads(ARCHIVE)["combatants"]
-    planned = next(row for row in combatants if row["encounter"] == 3)
+    planned = next(row for row in combatants if row["encounter"] == 4)
     crowd = [planned | {"number": 1000 + extra} for extra in range(300)]
     with pytest.raises(UnusableError, match="at most 300 figures"):
         importing.read(altered(("combatants",), combatants + crowd))
