@@ -97,8 +97,18 @@ def test_commands(table):
     batter(table.client.get, f"{FIGHT}form/", {"actor": 1, "kind": "fire", "target": 4, "keep": 1})
 
 
-@pytest.mark.parametrize("kind", Kind)
-@pytest.mark.parametrize("page", [FIGHT, "/calculator/"])
+# Between them, these have a field of every sort.
+EVERYDAY = {(FIGHT, Kind.FIRE), (FIGHT, Kind.BLAST), (FIGHT, Kind.TASK), ("/calculator/", Kind.MELEE)}
+
+
+@pytest.mark.parametrize(
+    ("page", "kind"),
+    [
+        pytest.param(page, kind, marks=() if (page, kind) in EVERYDAY else pytest.mark.long)
+        for page in (FIGHT, "/calculator/")
+        for kind in Kind
+    ],
+)
 def test_roll_forms(cast, page, kind):
     shown = cast.gm.get(page + "form/", {"kind": kind})
     good = form_values(shown.content.decode()) | {"auto": "", "mode": "dice"}
