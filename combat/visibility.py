@@ -64,6 +64,11 @@ class Audience:
     # Those of the hidden whom only the fog hides. What was seen of them stays in the log.
     fogged: frozenset[int] = frozenset()
 
+    @property
+    def without_figures(self) -> "Audience":
+        """Whatever does not concern a player's own figures is worked out for this, once for all the players."""
+        return Audience(self.is_gm, frozenset(), self.hidden, self.fogged)
+
 
 def audience_of(viewer: Viewer, fight: Fight) -> Audience:
     figures = fight.figures.values()

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
-from django.urls import reverse
 from django.utils.html import escape
 
 from campaign.access import Seat
@@ -20,7 +19,8 @@ from combat.display.overview import under_way
 
 class _SheetLink(NamedTuple):
     name: str
-    url: str
+    slug: str
+    number: int
 
 
 def encounter_parts(seat: Seat, number: int) -> dict[str, str]:
@@ -29,13 +29,13 @@ def encounter_parts(seat: Seat, number: int) -> dict[str, str]:
     if seat.is_gm:
         return parts
     own = by_name(figure.sheet.character for figure in fight.present if visibility.plays(seat.viewer, figure))
-    links = (_SheetLink(row.name, reverse("sheet", args=[seat.campaign.slug, row.number])) for row in own)
+    slug = seat.campaign.slug
     # Someone who is in this fight is not called away from it.
     taking_part = bool(own) and fight.encounter.running
     return {
         **parts,
         "name": escape(fight.encounter.name),
-        "sheets": joined(fragment("encounter/sheet_link.html", link) for link in links),
+        "sheets": joined(fragment("encounter/sheet_link.html", _SheetLink(row.name, slug, row.number)) for row in own),
         "under-way": "" if taking_part else under_way(seat, besides=number),
     }
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby, islice
+from sys import getsizeof
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -10,6 +11,7 @@ from django.utils.safestring import SafeString
 
 from combat import visibility
 from combat.display.fragments import drawn, fragment, joined
+from combat.display.memo import once_for
 from combat.display.narration import Card, card_for, fold_summary, folded
 from combat.engine import batch
 from combat.engine.fight import Fight
@@ -22,7 +24,7 @@ from combat.visibility import Audience, Telling
 # The lines that an opened fold lists. The downloads have them all.
 FOLD = 20
 
-_cards: Cache[SafeString] = Cache(8 * MEGABYTE)
+_cards: Cache[SafeString] = Cache(8 * MEGABYTE, lambda card: getsizeof(card) + 1500)
 
 
 class _Shown(NamedTuple):
@@ -133,8 +135,14 @@ def _gm_page(fight: Fight, skip: int) -> _Page:
 
 def _newest_for_players(fight: Fight, audience: Audience) -> list[Telling] | None:
     """The players' audiences share one list. None if that is too little to fill this one's page."""
-    newest = tail.public(fight)
-    told = list(islice(filter(None, (visibility.telling(entry, audience) for entry in newest)), PAGE + 1))
+    newest, anyone = tail.public(fight), audience.without_figures
+    shared = once_for(fight, ("told", anyone), lambda: [visibility.telling(entry, anyone) for entry in newest])
+
+    def told_to_him(entry: Entry, to_anyone: Telling | None) -> Telling | None:
+        is_not_his = audience.own.isdisjoint(entry.story.names) and audience.own.isdisjoint(entry.story.stragglers)
+        return to_anyone if is_not_his else visibility.telling(entry, audience)
+
+    told = list(islice(filter(None, map(told_to_him, newest, shared)), PAGE + 1))
     return told if len(told) > PAGE or len(newest) < tail.PUBLIC else None
 
 

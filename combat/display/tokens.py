@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from combat.display import hexmap, tracker
 from combat.display.fragments import fragment, joined
 from combat.display.groups import numbers
+from combat.display.memo import once_for
 from combat.engine import groups
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
@@ -127,12 +128,18 @@ def _token(figure: Figure, seen: Mapping[int, Glimpse], audience: Audience, up: 
 def layer(fight: Fight, audience: Audience) -> SafeString:
     if not fight.encounter.columns:
         return mark_safe("")
-    up = tracker.seen_up(fight, audience)
+    up, anyone = tracker.seen_up(fight, audience), audience.without_figures
     seen = {number: glimpse for number, glimpse in tracker.glimpses(fight, audience).items() if glimpse.hex}
     figures = fight.among(seen)
-    tokens = [_token(figure, seen, audience, up=figure.number == up) for figure in figures]
+
+    def tokens_of(figures: list[Figure], audience: Audience) -> dict[int, SafeString]:
+        tokens = {figure.number: _token(figure, seen, audience, up=figure.number == up) for figure in figures}
+        return {number: fragment("map/token.html", token) for number, token in tokens.items()}
+
     # Riders come after their vehicles, so that they lie on top and a hex's first token is the vehicle.
-    drawn = [fragment("map/token.html", token) for token in sorted(tokens, key=lambda token: token.aboard)]
+    in_order = sorted(figures, key=lambda figure: figure.row.vehicle in seen)
+    shared = once_for(fight, ("tokens", anyone), lambda: tokens_of(in_order, anyone))
+    drawn = list((shared | tokens_of(fight.among(audience.own & seen.keys()), audience)).values())
     for figure in figures:
         if figure.row.held_by in seen:
             drawn.append(fragment("map/hold.html", _Hold(seen[figure.row.held_by].label, figure.label)))
