@@ -53,8 +53,6 @@ class Server(uvicorn.Server):
         await super().startup(sockets)
         # The code that is loaded by now stays for good, so the collector need not keep walking through it.
         gc.freeze()
-        # A roll makes thousands of objects that are gone by its reply, and need not be looked at meanwhile.
-        gc.set_threshold(20_000)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         # uvicorn waits for open connections, and a stream never ends by itself.
