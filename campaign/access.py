@@ -12,6 +12,9 @@ from campaign.names import by_name
 
 T = TypeVar("T", bound=Owned)
 
+# Every request asks this, and building its joins takes as long as running them.
+_MEMBERSHIPS = Membership.objects.filter(campaign__deleted_at=None).select_related("campaign")
+
 
 @dataclass(frozen=True)
 class Viewer:
@@ -60,7 +63,7 @@ def user_of(request: HttpRequest) -> User:
 
 
 def memberships(user: User) -> QuerySet[Membership]:
-    return Membership.objects.filter(user=user, campaign__deleted_at=None).select_related("campaign")
+    return _MEMBERSHIPS.filter(user=user)
 
 
 def others_run_by(user: User, campaign: Campaign) -> list[Campaign]:

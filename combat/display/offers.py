@@ -50,8 +50,8 @@ def _menu(figure: Figure, offered: list[Offer]) -> _Menu:
 def offers_html(fight: Fight, figure: Figure, shown: Collection[Kind]) -> SafeString:
     """`shown` are the kinds of roll that have a tab already."""
     groups: dict[str, list[Offer]] = {}
-    for offer in offers(fight, figure):
-        if offer.timely and offer.intent.kind not in shown:
+    for offer in offers(fight, figure, timely_only=True):
+        if offer.intent.kind not in shown:
             groups.setdefault(offer.menu or offer.intent.kind, []).append(offer)
     menus = tuple(_menu(figure, offered) for offered in groups.values())
     return fragment("roll/offers.html", menus) if menus else mark_safe("")

@@ -32,7 +32,7 @@ def shots_left(fight: Fight, shot: Fire) -> int:
     actor, weapon = fight.figure(shot.actor), shot.carried(fight)
     if weapon is None or weapon.trouble or not Fire.suits(weapon) or actor.next_action is None:
         return 0
-    if pair := shot.completed(fight).pair(fight):
+    if (actor.row.two_weapons or shot.attacker_two_weapons) and (pair := shot.completed(fight).pair(fight)):
         return sum(_loaded(gun, two_weapons.attacks_left(actor, gun)) for gun in pair if Fire.suits(gun))
     return _loaded(weapon, weapon.item.rate_of_fire - actor.shots_fired)
 

@@ -106,11 +106,12 @@ def is_possible(fight: Fight, intent: Intent) -> bool:
     return True
 
 
-def offers(fight: Fight, figure: Figure) -> list[Offer]:
+def offers(fight: Fight, figure: Figure, timely_only: bool = False) -> list[Offer]:
     """Everything ready-made that he could do now. Some of it may be open to an objection."""
     if not fight.encounter.running:
         return []
-    return [offer for kind in _ALL for offer in kind.offers(fight, figure) if is_possible(fight, offer.intent)]
+    made = (offer for kind in _ALL for offer in kind.offers(fight, figure))
+    return [offer for offer in made if (offer.timely or not timely_only) and is_possible(fight, offer.intent)]
 
 
 def usual_kind(actor: Figure) -> Kind:

@@ -13,11 +13,16 @@ from campaign.services.connections import borrowed_connection
 from combat.display.overview import under_way
 from combat.live.watch import Page, ScreenLink, SignIn, Watch
 
+# Every write waits on these, so they are built once, and read no more of an account than a live page uses.
+_LIVING = Campaign.objects.filter(deleted_at=None)
+_MEMBERS = Membership.objects.values_list("user", "user__password", "user__is_active", "role")
+_SESSIONS = Session.objects.values_list("pk", "expire_date")
+
 
 def _still_valid(sign_ins: set[SignIn], users: Iterable[User]) -> set[SignIn]:
     """One query, however many there are."""
-    sessions = Session.objects.filter(pk__in={sign_in.session for sign_in in sign_ins}, expire_date__gt=timezone.now())
-    keys = set(sessions.values_list("pk", flat=True))
+    sessions, now = _SESSIONS.filter(pk__in={sign_in.session for sign_in in sign_ins}), timezone.now()
+    keys = {key for key, expires in sessions if expires > now}
     passwords = {user.pk: user.password for user in users if user.is_active}
     return {
         sign_in for sign_in in sign_ins if sign_in.session in keys and passwords.get(sign_in.user) == sign_in.password
@@ -52,14 +57,14 @@ def _page(watch: Watch, campaign: Campaign, seats: dict[int, Seat], valid: set[S
 def pages(campaign: int, watches: set[Watch]) -> tuple[str, dict[Watch, Page | None]]:
     """The campaign's stamp, and each watcher's page, or None if he may no longer have it."""
     with borrowed_connection():
-        rows = Membership.objects.filter(campaign=campaign, campaign__deleted_at=None)
-        seats = {
-            row.user_id: Seat(row.user, row.campaign, row.role == Role.GM)
-            for row in rows.select_related("user", "campaign")
-        }
-        living = next((seat.campaign for seat in seats.values()), None)
-        if living is None:
+        try:
+            living = _LIVING.get(pk=campaign)
+        except Campaign.DoesNotExist:
             return "", dict.fromkeys(watches)
+        seats = {
+            user: Seat(User(pk=user, password=password, is_active=is_active), living, role == Role.GM)
+            for user, password, is_active, role in _MEMBERS.filter(campaign=campaign)
+        }
         valid = _still_valid(_sign_ins(watch.sign_in for watch in watches), (seat.user for seat in seats.values()))
         return living.stamp, {watch: _page(watch, living, seats, valid) for watch in watches}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from sys import getsizeof
 from typing import Any
 
 from django.db.models import QuerySet
@@ -23,7 +24,15 @@ _SUBJECT_PATHS = (
     "payload__result__hits",
 )
 
-stories: Cache[Story] = Cache(16 * MEGABYTE)
+
+def _weight(story: Story) -> int:
+    """An estimate, since measuring a story would slow the roll that made it."""
+    text = sum(map(getsizeof, story.words)) + 300 * (len(story.names) + len(story.aftermath) + len(story.summary))
+    situation = story.situation
+    return 5000 + text + (15_000 * len(situation.figures) + 1000 * len(situation.landings) if situation else 0)
+
+
+stories: Cache[Story] = Cache(16 * MEGABYTE, _weight)
 _subjects: Cache[Subjects] = Cache(24 * MEGABYTE, lambda subjects: 450 + 8 * len(subjects.figures + subjects.unseen))
 
 
