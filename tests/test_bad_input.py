@@ -97,16 +97,20 @@ def test_commands(table):
     batter(table.client.get, f"{FIGHT}form/", {"actor": 1, "kind": "fire", "target": 4, "keep": 1})
 
 
-# Between them, these have a field of every sort.
-EVERYDAY = {(FIGHT, Kind.FIRE), (FIGHT, Kind.BLAST), (FIGHT, Kind.TASK), ("/calculator/", Kind.MELEE)}
-
-
+# The kinds that are left out have the same fields as one of these.
 @pytest.mark.parametrize(
     ("page", "kind"),
     [
-        pytest.param(page, kind, marks=() if (page, kind) in EVERYDAY else pytest.mark.long)
-        for page in (FIGHT, "/calculator/")
-        for kind in Kind
+        *((FIGHT, kind) for kind in (Kind.FIRE, Kind.BLAST, Kind.TASK)),
+        ("/calculator/", Kind.MELEE),
+        *(
+            pytest.param(FIGHT, kind, marks=pytest.mark.long)
+            for kind in (Kind.AREA_FIRE, Kind.MELEE, Kind.COLLISION, Kind.CROSSING)
+        ),
+        *(
+            pytest.param("/calculator/", kind, marks=pytest.mark.long)
+            for kind in (Kind.FIRE, Kind.AREA_FIRE, Kind.BLAST, Kind.COLLISION, Kind.CROSSING)
+        ),
     ],
 )
 def test_roll_forms(cast, page, kind):

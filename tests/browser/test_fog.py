@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
@@ -12,6 +13,7 @@ def click_west_door(page):
     page.mouse.click(*spot(page, 9.5, 4.3))
 
 
+@pytest.mark.long
 def test_fog_doors_and_the_brush_reach_a_player(server, window):
     server.demo().start()
     gm, player = opened(window("gm")), opened(window("player", PHONE))

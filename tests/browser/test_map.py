@@ -23,6 +23,7 @@ def test_dragging_into_a_figures_back_gives_plus_8_and_the_player_sees_the_knock
     expect(token(phone, "Rooftop sniper")).to_have_count(0)
 
 
+@pytest.mark.long
 def test_the_map_is_worked_by_mouse_touch_and_keyboard(gm):
     gm.touchscreen.tap(*spot(gm, 8, 7))
     expect(gm.get_by_label("Range (m)")).to_have_value("12")

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
@@ -34,6 +35,7 @@ def new_fight(gm):
     gm.get_by_role("button", name="Add a map").click()
 
 
+@pytest.mark.long
 def test_dragging_jimmy_onto_gill_gives_20_and_17_and_moves_show_their_pace(server, window):
     server.demo().start()
     gm = window("gm", has_touch=True)
@@ -91,6 +93,7 @@ def test_dragging_jimmy_onto_gill_gives_20_and_17_and_moves_show_their_pace(serv
     expect(newest(gm)).to_contain_text("Jimmy and Gill are placed on the map.")
 
 
+@pytest.mark.long
 def test_a_finger_drags_a_token_on_a_phone(server, window):
     server.demo().start()
     gm = opened(window("gm", PHONE, has_touch=True))

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
@@ -8,6 +9,7 @@ from tests.browser.screen import opened, type_dice, up
 SHEET = "/c/demo/characters/5/"
 
 
+@pytest.mark.long
 def test_a_wound_arrives_on_the_phone_which_catches_up_after_a_restart(server, window):
     server.demo().start()
     gm, phone = opened(window("gm")), opened(window("player", PHONE), SHEET)

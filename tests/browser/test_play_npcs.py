@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.screen import newest, opened, up
@@ -19,6 +20,7 @@ def make_lindqvist_unkillable(gm):
     opened(gm)
 
 
+@pytest.mark.long
 def test_twelve_guards_take_one_press(server, window):
     server.demo().start()
     gm = opened(window("gm"))

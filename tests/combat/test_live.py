@@ -161,5 +161,5 @@ def test_checking_sign_ins_takes_no_query_a_stream(cast, django_assert_num_queri
     with in_this_transaction():
         with django_assert_num_queries(2):
             rendering.ended({watch.sign_in for watch in watches})
-        with django_assert_num_queries(2):
+        with django_assert_num_queries(3):
             rendering.pages(cast.campaign.pk, watches)

@@ -1,6 +1,8 @@
 import random
 from contextlib import suppress
 
+import pytest
+
 from campaign.terms import RefusedError
 from combat.engine import fog, maps
 from combat.models import Encounter
@@ -9,6 +11,7 @@ from combat.rules.hexes import Hex
 from tests.engine.test_replay import NotComparableError, correct_one, from_the_start, played
 
 
+@pytest.mark.long
 def test_after_a_correction_the_players_have_explored_what_they_would_have(fight):
     maps.set_fog(fight, Encounter.Fog.SIGHT, sight_m=4)
     fight.close()

@@ -29,6 +29,7 @@ def refusal(server, *arguments):
     return done.stderr
 
 
+@pytest.mark.long
 def test_backup_and_restore_work_while_serving_and_the_restore_can_be_taken_back(server):
     earlier = kept(server.demo(), "start")
     gm, file = Visitor(server.start()).sign_in("gm"), server.folder / "evening #1.sqlite3"

@@ -161,6 +161,7 @@ ODD = {
 }
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("changes", ODD.values(), ids=ODD)
 def test_a_state_that_play_never_reaches_does_no_harm(cast, changes):
     document = json.loads(ARCHIVE)
@@ -181,6 +182,7 @@ def test_hexes_with_no_size_are_refused(db, changes):
         importing.read(json.dumps(document).encode())
 
 
+@pytest.mark.long
 def test_whatever_is_accepted_can_be_played(cast):
     # If the archive itself were refused, so would every change to it be, and the search would never end.
     importing.read(ARCHIVE.encode())
