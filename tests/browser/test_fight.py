@@ -90,6 +90,7 @@ def test_a_fight_can_be_run_by_keyboard_and_results_are_announced(gm):
     expect(gm.locator("#state-2")).to_be_focused()
 
 
+@pytest.mark.long
 def test_a_second_tab_follows_but_never_loses_what_is_being_typed(gm, window):
     other = opened(window("gm"))
     gm.get_by_role("button", name="Next").click()
@@ -106,6 +107,7 @@ def test_a_second_tab_follows_but_never_loses_what_is_being_typed(gm, window):
     expect(newest(gm)).to_contain_text("Service pistol, 33 m")
 
 
+@pytest.mark.long
 def test_the_gms_own_changes_keep_his_half_filled_form(gm):
     gm.get_by_label("Crowd").check()
     gm.locator("#state-4").click()
@@ -117,6 +119,7 @@ def test_the_gms_own_changes_keep_his_half_filled_form(gm):
     expect(gm.get_by_label("Crowd")).not_to_be_checked()
 
 
+@pytest.mark.long
 def test_a_weapons_state_is_changed_in_two_clicks(gm):
     gm.locator("#state-1").click()
     for button, shown in (("Raise DAM", "DAM 1/MQ 5"), ("Lower MQ", "DAM 1/MQ 4"), ("Jammed", "jammed DAM 1/MQ 4")):
@@ -124,6 +127,7 @@ def test_a_weapons_state_is_changed_in_two_clicks(gm):
         expect(gm.locator("#state-1")).to_contain_text(shown)
 
 
+@pytest.mark.long
 def test_a_failed_request_shows_a_message_and_can_be_retried_without_rolling_twice(gm):
     def lose_the_reply(route):
         route.fetch()
@@ -142,6 +146,7 @@ def test_a_failed_request_shows_a_message_and_can_be_retried_without_rolling_twi
     expect(rolls(gm)).to_have_count(1)
 
 
+@pytest.mark.long
 def test_keys_and_quick_clicks_do_what_was_meant_and_no_more(gm):
     def slowly(route):
         gm.wait_for_timeout(150)

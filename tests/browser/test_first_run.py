@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.screen import choose, newest, type_dice, up
@@ -17,6 +18,7 @@ def make_character(page, name, weapon, **scores):
     expect(page.get_by_role("heading", name=weapon)).to_be_visible()
 
 
+@pytest.mark.long
 def test_from_an_empty_data_folder_to_a_collision_a_shot_and_a_block_that_survive_a_restart(server, window):
     page = window()
     page.goto(re.search(r"http\S+/setup/\S+", server.start().output)[0])

@@ -11,6 +11,7 @@ def gm(server, window):
     return opened(window("gm", has_touch=True))
 
 
+@pytest.mark.long
 def test_dragging_into_a_figures_back_gives_plus_8_and_the_player_sees_the_knock_back(gm, window):
     phone = opened(window("player", PHONE))
     drag(gm, (2, 5), (8, 5))

@@ -34,6 +34,7 @@ def test_secrets_change_no_byte_that_a_player_is_sent(cast, seed):
     assert not found, "\n\n".join(f"{where}\n{diff}" for where, diff in found.items())
 
 
+@pytest.mark.long
 def test_secrets_change_no_byte_of_a_players_odds_paths_or_refusals(cast, mapped):
     plain, secretive = twins.both_runs(cast, 1, public=twins.BY_PHONE)
     assert "(by player, dice typed)" in plain["act 4"]
@@ -57,6 +58,7 @@ def test_secrets_change_no_byte_of_a_firefight_or_a_brawl(cast, mapped, monkeypa
     assert not found, "\n\n".join(f"{where}\n{diff}" for where, diff in found.items())
 
 
+@pytest.mark.long
 def test_the_comparison_notices_what_is_no_secret(cast):
     found = differences(*twins.both_runs(cast, 1, public=[twins.pass_on], secrets=[twins.take_back]))
     assert {"/c/demo/encounters/1/log.csv {}", "at the end: encounters/1/live/ log"} <= set(found)

@@ -115,7 +115,7 @@ def correct_one(fight, script, rng):
     return changed
 
 
-@pytest.mark.parametrize("follows_map", [pytest.param(False, marks=pytest.mark.long), True])
+@pytest.mark.parametrize("follows_map", [False, pytest.param(True, marks=pytest.mark.long)])
 def test_a_correction_and_a_replay_give_the_state_of_a_fight_played_that_way(armed, follows_map):
     fight = armed
     fight.encounter.movement_follows_map = follows_map

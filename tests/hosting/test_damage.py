@@ -131,6 +131,7 @@ def test_a_damaged_database_is_named_kept_and_restored_in_place(site, ruin):
     call_command("backup", site / "later")
 
 
+@pytest.mark.long
 def test_streams_follow_a_restore_over_a_partly_damaged_database(server):
     live, good = server.folder / "data" / "knockdown.sqlite3", server.folder / "good"
     gm = Visitor(server.demo().start()).sign_in("gm")

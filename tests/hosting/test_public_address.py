@@ -23,6 +23,7 @@ class Proxied(Visitor):
         return self.reply
 
 
+@pytest.mark.long
 def test_one_setting_serves_https_behind_a_proxy(server):
     server.env["KNOCKDOWN_PUBLIC_URL"] = f"{PUBLIC}/"
     assert "no issues (0 silenced)" in server.manage("check", "--deploy", "--fail-level", "WARNING").stdout
