@@ -15,6 +15,8 @@ create_sample(User.objects.get(username="gm"))
 
 def click(page, name, role="button"):
     page.get_by_role(role, name=name).first.click()
+    # What is typed before the next page's scripts have loaded is kept as no draft.
+    page.wait_for_load_state()
 
 
 def retype(page, label, text):
@@ -93,7 +95,8 @@ def test_the_rulebook_pages_keep_what_is_typed_and_are_accessible_and_fit_a_phon
     page.get_by_label("Long: Range ×").fill("3")
     page.keyboard.press("ArrowDown")
     expect(page.get_by_label("Extreme: Range ×")).to_be_focused()
-    click(page, "Save")
+    with page.expect_navigation():
+        click(page, "Save")
     page.get_by_label("Extreme: Range ×").fill("3")
     click(page, "Save")
     expect(page.get_by_role("alert").first).to_contain_text("overlap")
