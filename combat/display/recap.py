@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from django.utils.text import get_text_list
+
 from combat.display.highlights import Blow, Highlights
 from combat.models import Side
 
@@ -43,8 +45,7 @@ def _number(count: int) -> str:
 
 
 def _series(items: Sequence[str]) -> str:
-    *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last
+    return str(get_text_list(list(items), "and"))
 
 
 def _clauses(clauses: Sequence[str]) -> str:
