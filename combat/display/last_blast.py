@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from django.db.models import QuerySet
+
 from combat import visibility
 from combat.engine import batch
 from combat.engine.actions.morale import Morale
@@ -20,6 +22,10 @@ _ACTIONS = {name for name, kind in INTENTS.items() if issubclass(kind, Act | Tak
 _GRID = ("map_number", "hex_m", "width_m", "height_m")
 
 
+def _standing_before(fight: Fight, entry: Entry) -> QuerySet[Entry]:
+    return tail.shown(fight).filter(struck=False, number__lt=entry.number).exclude(kind__in=Entry.REWINDS)
+
+
 def _for_gm(fight: Fight) -> Iterator[Entry]:
     page = tail.first_page(fight)
     for entry in page.entries:
@@ -28,7 +34,7 @@ def _for_gm(fight: Fight) -> Iterator[Entry]:
         else:
             yield entry
     if page.has_older:
-        older = tail.shown(fight).filter(struck=False, number__lt=page.entries[-1].number)
+        older = _standing_before(fight, page.entries[-1])
         # A summary at the foot of the page has given its entries already, and they do no harm twice.
         yield from log.newest_first(older.exclude(kind=Entry.Kind.SUMMARY))
 
@@ -37,7 +43,7 @@ def _for_players(fight: Fight) -> Iterator[Entry]:
     newest = tail.public(fight)
     yield from newest
     if len(newest) == tail.PUBLIC:
-        yield from log.newest_first(tail.shown(fight).filter(secret=False, struck=False, number__lt=newest[-1].number))
+        yield from log.newest_first(_standing_before(fight, newest[-1]).filter(secret=False))
 
 
 def _told(fight: Fight, audience: Audience) -> Iterator[Telling]:
