@@ -1,6 +1,7 @@
 """Django's ASGI handler, serving each request in one thread of a standing pool."""
 
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIHandler
@@ -21,6 +22,10 @@ class PooledHandler(ASGIHandler):
     """
 
     threads = ThreadPoolExecutor(THREADS, thread_name_prefix="request")
+
+    async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
+        """Django's starts a thread for each request, to which only its signals are left here. One serves for all."""
+        await self.handle(scope, receive, send)
 
     def load_middleware(self, is_async: bool = False) -> None:
         super().load_middleware(is_async=False)
