@@ -3,17 +3,21 @@
 from dataclasses import dataclass
 from typing import TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from campaign.models import Campaign, Character, Membership, Owned, Role, User
+from campaign.models.prepared import Given, Prepared
 from campaign.names import by_name
 
 T = TypeVar("T", bound=Owned)
 
-# Every request asks this, and building its joins takes as long as running them.
-_MEMBERSHIPS = Membership.objects.filter(campaign__deleted_at=None).select_related("campaign")
+_WITH_ROLE = Prepared(
+    Campaign.objects.filter(slug=Given("slug"), deleted_at=None, memberships__user=Given("user")).annotate(
+        role=F("memberships__role")
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,7 @@ def user_of(request: HttpRequest) -> User:
 
 
 def memberships(user: User) -> QuerySet[Membership]:
-    return _MEMBERSHIPS.filter(user=user)
+    return Membership.objects.filter(user=user, campaign__deleted_at=None).select_related("campaign")
 
 
 def others_run_by(user: User, campaign: Campaign) -> list[Campaign]:
@@ -74,8 +78,10 @@ def others_run_by(user: User, campaign: Campaign) -> list[Campaign]:
 
 def member(request: HttpRequest, slug: str) -> Seat:
     user = user_of(request)
-    membership = get_object_or_404(memberships(user), campaign__slug=slug)
-    return Seat(user, membership.campaign, membership.role == Role.GM)
+    campaign = _WITH_ROLE.first(slug=slug, user=user.pk)
+    if campaign is None:
+        raise Http404
+    return Seat(user, campaign, campaign.role == Role.GM)
 
 
 def gm(request: HttpRequest, slug: str) -> Seat:

@@ -12,21 +12,26 @@ from django.utils import timezone
 from campaign.models import Campaign, Owned, Receipt, Weapon
 from campaign.models.campaign import new_token
 from campaign.models.fields import fingerprint
+from campaign.models.prepared import Given, Prepared, update
 
 T = TypeVar("T", bound=Owned)
 
 # Sent inside every write's transaction, with the campaign's primary key as `campaign`.
 written = Signal()
 
+_LOCKED = Prepared(Campaign.objects.select_for_update().filter(pk=Given("pk")))
+
 
 @contextmanager
 def writing(campaign: Campaign) -> Iterator[Campaign]:
     """One transaction under the campaign's lock. Use the row that it yields: its counters are current."""
     with transaction.atomic():
-        locked = Campaign.objects.select_for_update().get(pk=campaign.pk)
+        locked = _LOCKED.first(pk=campaign.pk)
+        if locked is None:
+            raise Campaign.DoesNotExist
         yield locked
         campaign.stamp = locked.stamp = new_token()
-        Campaign.objects.filter(pk=locked.pk).update(stamp=locked.stamp, counters=locked.counters)
+        update(locked, ["stamp", "counters"], [locked.pk])
         written.send(Campaign, campaign=locked.pk)
 
 

@@ -9,20 +9,23 @@ from django.utils.html import escape
 
 from campaign.access import Seat
 from campaign.models import Campaign, Membership, Role, User
+from campaign.models.prepared import Given, Prepared
 from campaign.services.connections import borrowed_connection
 from combat.display.overview import under_way
 from combat.live.watch import Page, ScreenLink, SignIn, Watch
 
-# Every write waits on these, so they are built once, and read no more of an account than a live page uses.
-_LIVING = Campaign.objects.filter(deleted_at=None)
-_MEMBERS = Membership.objects.values_list("user", "user__password", "user__is_active", "role")
-_SESSIONS = Session.objects.values_list("pk", "expire_date")
+# Every write waits on these, so they read no more of an account than a live page uses.
+_LIVING = Prepared(Campaign.objects.filter(pk=Given("pk"), deleted_at=None))
+_MEMBERS = Prepared(
+    Membership.objects.filter(campaign=Given("pk"), user__is_active=True).values_list("user", "user__password", "role")
+)
+_SESSIONS = Prepared(Session.objects.filter(pk__in=Given("keys"), expire_date__gt=Given("now")).values_list("pk"))
 
 
 def _still_valid(sign_ins: set[SignIn], users: Iterable[User]) -> set[SignIn]:
     """One query, however many there are."""
-    sessions, now = _SESSIONS.filter(pk__in={sign_in.session for sign_in in sign_ins}), timezone.now()
-    keys = {key for key, expires in sessions if expires > now}
+    sessions = _SESSIONS.values(keys={sign_in.session for sign_in in sign_ins}, now=timezone.now())
+    keys = {key for (key,) in sessions}
     passwords = {user.pk: user.password for user in users if user.is_active}
     return {
         sign_in for sign_in in sign_ins if sign_in.session in keys and passwords.get(sign_in.user) == sign_in.password
@@ -57,13 +60,12 @@ def _page(watch: Watch, campaign: Campaign, seats: dict[int, Seat], valid: set[S
 def pages(campaign: int, watches: set[Watch]) -> tuple[str, dict[Watch, Page | None]]:
     """The campaign's stamp, and each watcher's page, or None if he may no longer have it."""
     with borrowed_connection():
-        try:
-            living = _LIVING.get(pk=campaign)
-        except Campaign.DoesNotExist:
+        living = _LIVING.first(pk=campaign)
+        if living is None:
             return "", dict.fromkeys(watches)
         seats = {
-            user: Seat(User(pk=user, password=password, is_active=is_active), living, role == Role.GM)
-            for user, password, is_active, role in _MEMBERS.filter(campaign=campaign)
+            user: Seat(User(pk=user, password=password), living, role == Role.GM)
+            for user, password, role in _MEMBERS.values(pk=campaign)
         }
         valid = _still_valid(_sign_ins(watch.sign_in for watch in watches), (seat.user for seat in seats.values()))
         return living.stamp, {watch: _page(watch, living, seats, valid) for watch in watches}

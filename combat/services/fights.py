@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from campaign.models import Campaign, Character
+from campaign.models.prepared import Given, Prepared
 from campaign.services.writing import writing
 from campaign.terms import RefusedError
 from combat import waiting
@@ -14,6 +15,8 @@ from combat.store import tail
 from combat.store.cache import cached, remember
 from combat.store.loading import load_fight
 from combat.store.saving import save
+
+_WRITTEN_WITH = Prepared(Entry.objects.filter(token=Given("token")).values_list("pk")[:1])
 
 
 class StaleError(Exception):
@@ -114,7 +117,7 @@ def perform(
         # Under the lock, a matching stamp proves that the cached fight is what the database holds.
         known = None if removed_too else cached(locked, submission.encounter)
         fight = Fight.copy_of(known, locked) if known else _load(locked, submission.encounter, removed_too)
-        if not (submission.token and Entry.objects.filter(token=submission.token).exists()):
+        if not (submission.token and _WRITTEN_WITH.values(token=submission.token)):
             if submission.revision is not None and is_stale(fight, submission.revision, submission.concern):
                 raise StaleError
             if not after_the_end:

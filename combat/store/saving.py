@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from campaign.models import Owned
+from campaign.models.prepared import update
 from combat.engine.ledger import Ledger
 from combat.models import Entry
 from combat.store import log
@@ -29,9 +30,9 @@ def save(ledger: Ledger) -> None:
     for key, (row, columns) in ledger.changed.items():
         if key not in new:
             alike[type(row), repr([(name, getattr(row, name)) for name in sorted(columns)])].append(row)
-    for (model, _), rows in alike.items():
-        values = {name: getattr(rows[0], name) for name in ledger.changed[rows[0].key].columns}
+    for rows in alike.values():
+        columns = ledger.changed[rows[0].key].columns
         for start in range(0, len(rows), BATCH):
-            model.objects.filter(pk__in=[row.pk for row in rows[start : start + BATCH]]).update(**values)
+            update(rows[0], columns, [row.pk for row in rows[start : start + BATCH]])
     ledger.created.clear()
     ledger.changed.clear()
