@@ -18,6 +18,7 @@ from combat.rules.hexes import Hex
 from combat.rules.initiative import Action
 from combat.rules.result import Check, Hit, Impact, Modifier, Result
 from combat.rules.situation import Situation
+from combat.rules.task_kinds import is_opposed
 from combat.rules.terms import Kind, Posture
 
 UNSEEN = "someone unseen"
@@ -194,8 +195,8 @@ class Telling:
         shown = _OWN_MODIFIERS
         if situation.target is None or (self.sees(situation.attacker.key) and self.sees(situation.target.key)):
             shown |= _PLAIN_MODIFIERS
-        if situation.kind == Kind.BREAK_FREE:
-            # There it is the difference between his and the holder's.
+        if is_opposed(situation.kind):
+            # There it is the difference between his and the other's.
             shown -= {"strength"}
         sprays = situation.kind in (Kind.AREA_FIRE, Kind.CROSSING)
         rolls: Iterable[Check | Impact] = (*result.checks, *result.impacts)

@@ -18,7 +18,8 @@ from combat.engine.play import Assessment
 from combat.rules.odds import Odds, success_chance
 from combat.rules.result import Check, Modifier
 from combat.rules.situation import Profile, Situation
-from combat.rules.terms import Kind, Knock, Outcome, Posture, counted, signed
+from combat.rules.task_kinds import TASK_KINDS
+from combat.rules.terms import Kind, Knock, Outcome, Posture, Procedure, counted, signed
 
 POSTURES = {Posture.STANDING: "stand up", Posture.KNEELING: "kneel", Posture.LYING: "lie down"}
 _KEPT_UNDER_FIRE = "Whoever enters it before your next action is fired at, friend or foe."
@@ -85,10 +86,10 @@ def chance_of(assessment: Assessment, spared: Collection[int] = ()) -> Chance | 
     situation, odds = assessment.situation, assessment.odds
     if situation is None or odds is None:
         return None
-    match situation.kind:
-        case Kind.AREA_FIRE if not odds.checks:
+    match procedure := situation.kind.procedure:
+        case Procedure.AREA_FIRE if not odds.checks:
             return Chance("", "Nobody is in the area now.", _KEPT_UNDER_FIRE)
-        case Kind.FIRE | Kind.AREA_FIRE | Kind.CROSSING:
+        case Procedure.FIRE | Procedure.AREA_FIRE:
             first = situation.aimed_at[0]
             distance = f"{plain(situation.distance)} m, {odds.band.lower()} range"
             chance = chance_of_check(odds.checks[0], "to hit", first.inanimate, distance)
@@ -96,31 +97,28 @@ def chance_of(assessment: Assessment, spared: Collection[int] = ()) -> Chance | 
             if others or situation.kind == Kind.AREA_FIRE:
                 return chance._replace(of="; also ".join(filter(None, [f"to hit {first.name}", others])))
             return chance
-        case Kind.BLAST:
+        case Procedure.BLAST:
             distance = f"{plain(situation.distance)} m, {odds.band.lower()} range"
             chance = chance_of_check(odds.checks[0], "to land on target", lead=distance)
             enemies = [pair for pair in _caught(situation, odds) if pair[0].key not in spared]
             return chance._replace(caught=_listed(enemies))
-        case Kind.MELEE | Kind.GRAPPLE:
+        case Procedure.MELEE:
             of = "to take hold" if situation.kind == Kind.GRAPPLE else "to hit, unblocked"
             chance = chance_of_check(odds.checks[0], of, estimate=True)
             return chance._replace(percent=percent(success_chance(odds.checks)))
-        case Kind.COLLISION:
+        case Procedure.COLLISION:
             own, others = (percent(bar.chances.get(Knock.DOWN, Fraction(0))) for bar in odds.bars)
             facts = f"{situation.attacker.name} goes down {own}"
             if assessment.route and assessment.route.steps:
                 facts += f" · A charge of {plain(assessment.route.metres)} m"
             return Chance(others, "to knock down", facts, estimate=True)
-        case Kind.UNJAM:
+        case Procedure.UNJAM:
             return chance_of_check(odds.checks[0], "to clear it")
-        case Kind.BREAK_FREE:
-            return chance_of_check(odds.checks[0], "to break free", estimate=True)
-        case Kind.FIRST_AID:
-            return chance_of_check(odds.checks[0], "to treat it, in one try")
-        case Kind.TASK | Kind.MORALE:
-            return chance_of_check(odds.checks[0], "to succeed")
+        case Procedure.TASK:
+            task = TASK_KINDS[situation.kind]
+            return chance_of_check(odds.checks[0], task.aim, estimate=task.opposed)
         case _:
-            assert_never(situation.kind)
+            assert_never(procedure)
 
 
 def _attack(choice: Choice, verb: str, weapon: str) -> str:

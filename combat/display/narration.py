@@ -10,7 +10,8 @@ from combat.display.arithmetic import Sum, sums_of
 from combat.models import Entry, Words
 from combat.rules.result import Hit, Impact, Result
 from combat.rules.situation import Profile, Situation
-from combat.rules.terms import FumbleEffect, Kind, Knock, Option, Outcome, Purpose, Ring, counted
+from combat.rules.task_kinds import TASK_KINDS
+from combat.rules.terms import FumbleEffect, Kind, Knock, Option, Outcome, Procedure, Purpose, Ring, counted
 from combat.visibility import Telling
 
 _MANNER = {Option.CAREFUL_AIM: "aimed", Option.HASTY: "hasty", Option.BLIND: "blind", Option.CROWD: "into a crowd"}
@@ -116,40 +117,41 @@ def _collides(telling: Telling, situation: Situation, target: str) -> str:
     return f"charges {plain(situation.charge_m)} m and {deed}" if telling.is_gm else f"charges and {deed}"
 
 
+def _tries(telling: Telling, situation: Situation, result: Result, target: str) -> str:
+    kind, other = TASK_KINDS[situation.kind], situation.target
+    deed = kind.told(result.outcome).deed
+    if kind.unseen and other and not telling.sees(other.key):
+        deed = kind.unseen
+    whose = "a" if other and other.key == situation.attacker.key else f"{target}'s"
+    task = f"“{situation.label}”" if situation.label else "a task"
+    return deed.format(target=target, task=task, wound=f"{whose} {situation.label}")
+
+
 def _deed(telling: Telling, situation: Situation, result: Result) -> str:
     attacker = situation.attacker
     target = telling.name(situation.target.key) if situation.target else ""
-    succeeds, holds = result.outcome == Outcome.SUCCESS, result.outcome == Outcome.HELD
-    match situation.kind:
-        case Kind.FIRE:
+    match procedure := situation.kind.procedure:
+        case Procedure.FIRE:
             return f"{_looses(situation)} at {target}{_means(telling, situation, result)}: {result.outcome}"
-        case Kind.AREA_FIRE | Kind.CROSSING:
+        case Procedure.AREA_FIRE:
             return _sprays(telling, situation, result)
-        case Kind.BLAST:
+        case Procedure.BLAST:
             return _blasts(telling, situation, result)
-        case Kind.GRAPPLE:
-            return f"grapples {target}, and takes hold" if holds else f"tries to grapple {target}: {result.outcome}"
-        case Kind.BREAK_FREE:
-            return f"breaks free of {target}" if succeeds else f"struggles with {target}, and is still held"
-        case Kind.MORALE:
-            return f"checks morale, and {'stands firm' if succeeds else 'loses heart'}"
-        case Kind.FIRST_AID if not telling.sees(situation.opponent.key):
-            return f"gives first aid to {target}"
-        case Kind.FIRST_AID:
-            whose = "a" if situation.opponent.key == attacker.key else f"{target}'s"
-            return f"gives first aid to {whose} {situation.label}: {'treated' if succeeds else 'no help'}"
-        case Kind.MELEE:
+        case Procedure.MELEE if situation.kind == Kind.GRAPPLE:
+            if result.outcome == Outcome.HELD:
+                return f"grapples {target}, and takes hold"
+            return f"tries to grapple {target}: {result.outcome}"
+        case Procedure.MELEE:
             return f"strikes at {target}{_means(telling, situation, result)}: {result.outcome}"
-        case Kind.COLLISION:
+        case Procedure.COLLISION:
             return _collides(telling, situation, target)
-        case Kind.UNJAM:
+        case Procedure.UNJAM:
             state = "still jammed" if result.outcome == Outcome.JAMMED else result.outcome
             return f"tries to clear the {attacker.weapon.name or 'weapon'}: {state}"
-        case Kind.TASK:
-            task = f"“{situation.label}”" if situation.label else "a task"
-            return f"tries {task}: {result.outcome}"
+        case Procedure.TASK:
+            return _tries(telling, situation, result, target)
         case _:
-            assert_never(situation.kind)
+            assert_never(procedure)
 
 
 def _headline(telling: Telling, situation: Situation, result: Result) -> str:

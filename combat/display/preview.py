@@ -14,20 +14,19 @@ from combat.rules.odds import OUTCOMES, Bar, Odds, success_chance
 from combat.rules.result import Check, Impact, Modifier
 from combat.rules.situation import Situation
 from combat.rules.tables import Rulebook
+from combat.rules.task_kinds import TASK_KINDS
 from combat.rules.terms import Kind, Outcome, Purpose, Ring, counted
 
 # In a blast, those who are less likely than this to be hit fold away.
 _SLIGHT = Fraction(2, 100)
-# What a single roll is for, where that is more than "to succeed".
+# What a single roll is for.
 _AIMS = {
     Kind.FIRE: "to hit",
     Kind.MELEE: "to hit",
     Kind.GRAPPLE: "to take hold",
     Kind.BLAST: "to land on target",
     Kind.UNJAM: "to clear it",
-    Kind.BREAK_FREE: "to break free",
-    Kind.MORALE: "to stand firm",
-    Kind.FIRST_AID: "to treat it",
+    **{kind: task.aim for kind, task in TASK_KINDS.items()},
 }
 _OF_A_THROW = {
     **OUTCOMES,
@@ -130,7 +129,7 @@ def _verdicts(kind: Kind, odds: Odds) -> list[list[_Verdict]]:
         return [[_impact_verdict(impact)] for impact in odds.impacts]
     if kind in (Kind.AREA_FIRE, Kind.CROSSING):
         return [[_check_verdict(odds, check, check.name, check.chance, "to hit")] for check in odds.checks]
-    aim, chance = _AIMS.get(kind, "to succeed"), success_chance(odds.checks)
+    aim, chance = _AIMS[kind], success_chance(odds.checks)
     if len(odds.checks) == 1:
         return [[_check_verdict(odds, odds.checks[0], "", chance, aim)]]
     attack, block = odds.checks

@@ -18,6 +18,7 @@ from combat.display.narration import Card, card_for
 from combat.display.summary import summary_html
 from combat.engine.fight import Fight
 from combat.models import Encounter, Entry
+from combat.rules.task_kinds import TASK_KINDS
 from combat.rules.terms import Kind, Outcome
 from combat.store import tail
 from combat.store.cache import current_fight
@@ -33,12 +34,6 @@ _VERDICTS: dict[tuple[Kind, str], str] = {
     (Kind.AREA_FIRE, ""): "covered",
     (Kind.BLAST, Outcome.HIT): "on target",
     (Kind.BLAST, Outcome.MISS): "wide",
-    (Kind.BREAK_FREE, Outcome.SUCCESS): "free",
-    (Kind.BREAK_FREE, Outcome.FAILURE): "still held",
-    (Kind.MORALE, Outcome.SUCCESS): "steady",
-    (Kind.MORALE, Outcome.FAILURE): "breaks",
-    (Kind.FIRST_AID, Outcome.SUCCESS): "treated",
-    (Kind.FIRST_AID, Outcome.FAILURE): "no help",
 }
 _TOLD = frozenset(Entry.Kind).difference(Entry.REWINDS)
 _EMPTY = dict.fromkeys((*map_parts.PARTS, "map-tokens", "fight", "turn", "cast", "results", "scores"), "")
@@ -98,6 +93,8 @@ def shown_fight(campaign: Campaign) -> Fight | None:
 def _roll(telling: Telling) -> _Roll:
     card, situation = card_for(telling), telling.entry.story.situation
     assert situation is not None
+    if task := TASK_KINDS.get(situation.kind):
+        return _Roll(card, task.told(card.outcome).verdict)
     return _Roll(card, _VERDICTS.get((situation.kind, card.outcome), card.outcome))
 
 

@@ -31,7 +31,7 @@ from combat.rules import hexes
 from combat.rules.dice import D10, PERCENTILE, Die
 from combat.rules.hexes import Hex, Terrain
 from combat.rules.situation import Positive, Situation
-from combat.rules.terms import Frozen, Kind, Movement, Posture, Purpose
+from combat.rules.terms import Frozen, Kind, Movement, Posture, Procedure, Purpose
 
 ON_FOOT = (Movement.STATIONARY, Movement.WALKING, Movement.RUNNING)
 
@@ -298,18 +298,20 @@ BLOCK_DIE = _die(Purpose.BLOCK, "Block")
 
 def own_dice(situation: Situation) -> list[Die]:
     """Those that he may type, all at once: being asked for each in turn would tell him what he needed."""
-    match situation.kind:
-        case Kind.FIRE | Kind.MELEE:
-            return [_die(Purpose.ATTACK, "Attack"), _die(Purpose.LOCATION, "Location")]
-        case Kind.BLAST | Kind.GRAPPLE:
+    match procedure := situation.kind.procedure:
+        case Procedure.MELEE if situation.kind == Kind.GRAPPLE:
             return [_die(Purpose.ATTACK, "Attack")]
-        case Kind.AREA_FIRE | Kind.CROSSING:
+        case Procedure.FIRE | Procedure.MELEE:
+            return [_die(Purpose.ATTACK, "Attack"), _die(Purpose.LOCATION, "Location")]
+        case Procedure.BLAST:
+            return [_die(Purpose.ATTACK, "Attack")]
+        case Procedure.AREA_FIRE:
             return [_die(Purpose.ATTACK, target.name, subject=target.key) for target in situation.targets]
-        case Kind.COLLISION:
+        case Procedure.COLLISION:
             return [_die(Purpose.COLLISION, "Your roll", PERCENTILE)]
-        case Kind.UNJAM:
+        case Procedure.UNJAM:
             return [_die(Purpose.UNJAM, "Unjam")]
-        case Kind.TASK | Kind.BREAK_FREE | Kind.MORALE | Kind.FIRST_AID:
+        case Procedure.TASK:
             return [_die(Purpose.TASK, "Task")]
         case _:
-            assert_never(situation.kind)
+            assert_never(procedure)

@@ -11,7 +11,7 @@ from combat.rules.dice import D10, PERCENTILE
 from combat.rules.result import Check, Impact
 from combat.rules.situation import Landing, Profile, Situation
 from combat.rules.tables import Rulebook
-from combat.rules.terms import FumbleEffect, Kind, Knock, Outcome, Ring
+from combat.rules.terms import FumbleEffect, Kind, Knock, Outcome, Procedure, Ring
 from combat.rules.wounds import Blow, force_of, location_at, shifted, structure_lost
 
 FACE = Fraction(1, len(D10))
@@ -196,23 +196,23 @@ def _plain_roll(situation: Situation, book: Rulebook, check: Check, passed: Outc
 
 
 def odds(situation: Situation, book: Rulebook) -> Odds:
-    match situation.kind:
-        case Kind.FIRE:
+    match procedure := situation.kind.procedure:
+        case Procedure.FIRE:
             return _fire(situation, book)
-        case Kind.AREA_FIRE | Kind.CROSSING:
+        case Procedure.AREA_FIRE:
             return _area_fire(situation, book)
-        case Kind.BLAST:
+        case Procedure.BLAST:
             return _blast(situation, book)
-        case Kind.MELEE | Kind.GRAPPLE:
+        case Procedure.MELEE:
             return _melee(situation, book)
-        case Kind.COLLISION:
+        case Procedure.COLLISION:
             return _collision(situation, book)
-        case Kind.UNJAM:
+        case Procedure.UNJAM:
             return _plain_roll(situation, book, fumble.plan_unjam(situation, book), Outcome.CLEARED, Outcome.JAMMED)
-        case Kind.TASK | Kind.BREAK_FREE | Kind.MORALE | Kind.FIRST_AID:
+        case Procedure.TASK:
             return _plain_roll(situation, book, task.plan(situation, book), Outcome.SUCCESS, Outcome.FAILURE)
         case _:
-            assert_never(situation.kind)
+            assert_never(procedure)
 
 
 def success_chance(checks: tuple[Check, ...]) -> Fraction:

@@ -8,30 +8,30 @@ from combat.rules.dice import Dice
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Kind
+from combat.rules.terms import Procedure
 
 
-def _procedure(kind: Kind) -> Callable[[Situation, Rulebook, Dice], Result]:
-    match kind:
-        case Kind.FIRE:
+def _resolver(procedure: Procedure) -> Callable[[Situation, Rulebook, Dice], Result]:
+    match procedure:
+        case Procedure.FIRE:
             return fire.resolve
-        case Kind.AREA_FIRE | Kind.CROSSING:
+        case Procedure.AREA_FIRE:
             return area_fire.resolve
-        case Kind.BLAST:
+        case Procedure.BLAST:
             return blast.resolve
-        case Kind.MELEE | Kind.GRAPPLE:
+        case Procedure.MELEE:
             return melee.resolve
-        case Kind.COLLISION:
+        case Procedure.COLLISION:
             return collision.resolve
-        case Kind.UNJAM:
+        case Procedure.UNJAM:
             return fumble.unjam
-        case Kind.TASK | Kind.BREAK_FREE | Kind.MORALE | Kind.FIRST_AID:
+        case Procedure.TASK:
             return task.resolve
         case _:
-            assert_never(kind)
+            assert_never(procedure)
 
 
 def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
     """Raises RefusedError when the rules forbid it, and DieNeededError when `dice` may not roll."""
-    result = _procedure(situation.kind)(situation, book, dice)
+    result = _resolver(situation.kind.procedure)(situation, book, dice)
     return result.model_copy(update={"dice": tuple(dice.used)})

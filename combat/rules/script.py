@@ -15,7 +15,7 @@ from combat.rules.resolution import resolve
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.tables import RULING_CHOICES, Rulebook
-from combat.rules.terms import Kind, Purpose
+from combat.rules.terms import Procedure, Purpose
 
 
 class _Line(Situation):
@@ -93,27 +93,27 @@ def _harm_report(situation: Situation, result: Result) -> dict[str, Any]:
 
 def _report(situation: Situation, result: Result) -> dict[str, Any]:
     checks = result.checks
-    match situation.kind:
-        case Kind.FIRE:
+    match procedure := situation.kind.procedure:
+        case Procedure.FIRE:
             return {**_check_report(result), **_harm_report(situation, result)}
-        case Kind.AREA_FIRE | Kind.CROSSING:
+        case Procedure.AREA_FIRE:
             return {
                 "needed": [check.needed for check in checks],
                 "chance": [int(check.chance * 100) for check in checks],
                 **_harm_report(situation, result),
             }
-        case Kind.BLAST:
+        case Procedure.BLAST:
             throw = {"needed": checks[0].needed, "chance": int(checks[0].chance * 100), "outcome": result.outcome}
             return {**throw, **_harm_report(situation, result)}
-        case Kind.MELEE | Kind.GRAPPLE:
+        case Procedure.MELEE:
             block_needed = checks[1].needed if len(checks) > 1 else None
             return {**_check_report(result), "block_needed": block_needed, **_harm_report(situation, result)}
-        case Kind.COLLISION:
+        case Procedure.COLLISION:
             return _collision_report(result)
-        case Kind.UNJAM | Kind.TASK | Kind.BREAK_FREE | Kind.MORALE | Kind.FIRST_AID:
+        case Procedure.UNJAM | Procedure.TASK:
             return _check_report(result)
         case _:
-            assert_never(situation.kind)
+            assert_never(procedure)
 
 
 def answer(text: str | bytes, book: Rulebook, rng: random.Random | None) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from pydantic import Field, StrictBool, model_validator
 from campaign.terms import Eyesight, Location, WeaponType
 from combat.rules.hexes import Hex
 from combat.rules.tables import Rulebook
+from combat.rules.task_kinds import TASK_KINDS
 from combat.rules.terms import Face, Frozen, Heading, Kind, Movement, Option, Posture, Ring
 
 MOST = 1_000_000
@@ -159,7 +160,7 @@ class Landing(Frozen):
         return sorted([*((place, Ring.INNER) for place in self.inner), *((place, Ring.OUTER) for place in self.outer)])
 
 
-_ONE_TARGET = (Kind.FIRE, Kind.MELEE, Kind.COLLISION, Kind.GRAPPLE, Kind.BREAK_FREE, Kind.FIRST_AID)
+_ONE_TARGET = (Kind.FIRE, Kind.MELEE, Kind.COLLISION, Kind.GRAPPLE)
 _RANGED = (Kind.FIRE, Kind.AREA_FIRE, Kind.CROSSING, Kind.BLAST)
 
 
@@ -188,7 +189,8 @@ class Situation(Frozen):
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
-        if self.kind in _ONE_TARGET and self.target is None:
+        task = TASK_KINDS.get(self.kind)
+        if self.target is None and (self.kind in _ONE_TARGET or (task and task.has_target)):
             raise ValueError(f"{self.kind.label} needs a target")
         if self.kind == Kind.AREA_FIRE and not (self.targets or self.label):
             raise ValueError("area fire needs targets")

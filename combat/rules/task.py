@@ -1,14 +1,12 @@
-"""Tasks: one d10 against a difficulty. Breaking free, morale and first aid are tasks with a modifier of their own."""
+"""Tasks: one d10 against a difficulty."""
 
 from combat.rules.dice import Dice
 from combat.rules.modifiers import Tally, rolled
 from combat.rules.result import Check, Result
 from combat.rules.situation import Situation
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Kind, Origin, Outcome, Purpose
-
-# A plain task names its own.
-_DIFFICULTY = {Kind.BREAK_FREE: "routine", Kind.FIRST_AID: "routine", Kind.MORALE: "difficult"}
+from combat.rules.task_kinds import TASK_KINDS
+from combat.rules.terms import Origin, Outcome, Purpose
 
 
 def _strength(tally: Tally, situation: Situation) -> None:
@@ -20,16 +18,16 @@ def _strength(tally: Tally, situation: Situation) -> None:
 
 
 def plan(situation: Situation, book: Rulebook) -> Check:
-    figure = situation.attacker
+    figure, kind = situation.attacker, TASK_KINDS[situation.kind]
     tally = Tally(book, figure)
-    if situation.kind == Kind.MORALE:
+    if kind.coolness:
         tally.add("coolness", "Coolness", figure.coolness, Origin.HOUSE, f"{figure.name}'s score")
     else:
         tally.skill()
-    if situation.kind == Kind.BREAK_FREE:
+    if kind.opposed:
         _strength(tally, situation)
     tally.own()
-    return tally.task(Purpose.TASK, _DIFFICULTY.get(situation.kind, situation.difficulty))
+    return tally.task(Purpose.TASK, kind.difficulty or situation.difficulty)
 
 
 def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:

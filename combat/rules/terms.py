@@ -1,5 +1,8 @@
 """The rulebook's fixed vocabulary."""
 
+from enum import Enum, auto
+from typing import assert_never
+
 from pydantic import BaseModel, ConfigDict
 
 from campaign.terms import Term
@@ -13,6 +16,18 @@ class Origin(Term):
     TEXT = "text"
     BASE = "base"
     HOUSE = "house"
+
+
+class Procedure(Enum):
+    """A way of rolling, which several kinds of roll may share."""
+
+    FIRE = auto()
+    AREA_FIRE = auto()
+    BLAST = auto()
+    MELEE = auto()
+    COLLISION = auto()
+    UNJAM = auto()
+    TASK = auto()
 
 
 class Kind(Term):
@@ -29,6 +44,26 @@ class Kind(Term):
     BREAK_FREE = "break_free"
     MORALE = "morale"
     FIRST_AID = "first_aid"
+
+    @property
+    def procedure(self) -> Procedure:
+        match self:
+            case Kind.FIRE:
+                return Procedure.FIRE
+            case Kind.AREA_FIRE | Kind.CROSSING:
+                return Procedure.AREA_FIRE
+            case Kind.BLAST:
+                return Procedure.BLAST
+            case Kind.MELEE | Kind.GRAPPLE:
+                return Procedure.MELEE
+            case Kind.COLLISION:
+                return Procedure.COLLISION
+            case Kind.UNJAM:
+                return Procedure.UNJAM
+            case Kind.TASK | Kind.BREAK_FREE | Kind.MORALE | Kind.FIRST_AID:
+                return Procedure.TASK
+            case _:
+                assert_never(self)
 
 
 class Option(Term):
