@@ -62,7 +62,7 @@ def test_a_gm_changes_the_tackle_speed_adds_a_modifier_sees_both_in_a_roll_and_r
     entry = tackle(page)
     expect(entry).to_contain_text("+20 Tackle")
     expect(entry).to_contain_text("−2 Wet floor")
-    click(entry, "Tackle", "link")
+    entry.get_by_role("link", name="Tackle").first.click()
     expect(page.locator(":target")).to_contain_text("20 was 14")
 
     page.goto(editor)
