@@ -8,7 +8,7 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from campaign.services import backups
+from campaign.services import backups, sqlite_files
 from combat.services.rulebooks import install_stock
 
 
@@ -49,7 +49,7 @@ def require_database() -> None:
     try:
         connection.introspection.table_names()
     except DatabaseError as error:
-        if backups.is_damage(error.__cause__):
+        if sqlite_files.is_damage(error.__cause__):
             raise CommandError(f"The database is damaged: {error}. {backups.advice()}") from None
         raise _unreachable(error) from None
 

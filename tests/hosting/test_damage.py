@@ -13,7 +13,7 @@ from django.db import connection
 
 from campaign.config import environment
 from campaign.management import installation
-from campaign.services import backups
+from campaign.services import backups, restoring
 from tests.hosting.play import ENCOUNTER, hears, note
 from tests.hosting.test_backups import kept, sql
 from tests.server import Server, Visitor
@@ -155,7 +155,7 @@ def test_a_read_only_folder_is_not_called_damaged(site):
     (site / "disc").mkdir()
     shutil.copy(backups.database(), site / "disc" / "copy")
     with read_only(site / "disc", site):
-        with backups.checked(site / "disc" / "copy") as copy:
+        with restoring.checked(site / "disc" / "copy") as copy:
             assert campaigns(copy) == [("demo",)]
         with pytest.raises(backups.BackupError, match=r"Cannot back up to .*Permission denied"):
             backups.write(site / "disc" / "new")

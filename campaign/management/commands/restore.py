@@ -4,7 +4,7 @@ from typing import Any
 
 from campaign.management import installation
 from campaign.management.base import DataCommand, require_sqlite
-from campaign.services import backups
+from campaign.services import restoring
 
 
 class Command(DataCommand):
@@ -15,9 +15,9 @@ class Command(DataCommand):
 
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         require_sqlite("pg_restore")
-        with backups.checked(file) as backup:
-            installation.require_known(backups.migrations_in(backup), str(file))
-            kept = backups.restore(backup)
+        with restoring.checked(file) as backup:
+            installation.require_known(restoring.migrations_in(backup), str(file))
+            kept = restoring.restore(backup)
         installation.prepare()
         if kept:
             self.stdout.write(f"Restored {file}. What it replaced is kept in {kept}")
