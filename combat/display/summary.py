@@ -18,7 +18,7 @@ from combat.engine.tally import COUNTED, Tally, score_in
 from combat.models import Entry, Side
 from combat.models.entry import Score
 from combat.rules.cache import MEGABYTE, Cache
-from combat.visibility import Audience
+from combat.visibility import Audience, Telling
 
 
 class Line(NamedTuple):
@@ -48,6 +48,8 @@ class Summary(NamedTuple):
 class _Seen(NamedTuple):
     tally: Tally
     highlights: Highlights
+    # How many turns had more in them than passes and waiting. Never less than one.
+    turns: int
 
 
 # The campaign's later writes leave an ended encounter's log alone, so they need not walk it again.
@@ -63,18 +65,28 @@ def _as_played(entries: QuerySet[Entry]) -> Iterator[Entry]:
     return merge(others, corrections, key=lambda entry: entry.first_rolled)
 
 
-def _read(fight: Fight, audience: Audience) -> _Seen:
-    seen = _Seen(Tally(), Highlights())
+def _read(fight: Fight, end: Entry, audience: Audience) -> _Seen:
+    tally, highlights, turns = Tally(), Highlights(), set()
     entries = visibility.readable(fight.encounter.entries.filter(kind__in=COUNTED, struck=False), audience.is_gm)
     for entry in _as_played(entries):
         if telling := visibility.telling(entry, audience):
-            seen.tally.count(entry, telling.unseen, known=telling.own)
-            seen.highlights.note(telling)
-    return seen
+            tally.count(entry, telling.unseen, known=telling.own)
+            highlights.note(telling)
+            if entry.first_rolled < end.number:
+                turns.add(_turn_played(fight, telling))
+    # Turn 0 is the set-up.
+    return _Seen(tally, highlights, max(len(turns - {0}), 1))
+
+
+def _turn_played(fight: Fight, telling: Telling) -> int:
+    """A correction is made later than the roll that it stands for."""
+    if number := telling.entry.corrects:
+        return fight.encounter.entries.filter(number=number).values_list("turn", flat=True).first() or 0
+    return telling.turn
 
 
 def _seen(fight: Fight, end: Entry, audience: Audience) -> _Seen:
-    return _readings.get((end.identity, audience), lambda: _read(fight, audience))
+    return _readings.get((end.identity, audience), lambda: _read(fight, end, audience))
 
 
 def ending(fight: Fight) -> Entry | None:
@@ -83,16 +95,11 @@ def ending(fight: Fight) -> Entry | None:
     return fight.encounter.entries.filter(kind=Entry.Kind.END, struck=False).order_by("number").last()
 
 
-def _turns(end: Entry, audience: Audience) -> int:
-    told = visibility.telling(end, audience)
-    return told.turn if told else end.turn
-
-
 def summary(fight: Fight, audience: Audience) -> Summary | None:
     end = ending(fight)
     if end is None:
         return None
-    tally = _seen(fight, end, audience).tally
+    tally, _, turns = _seen(fight, end, audience)
     seen = tracker.glimpses(fight, audience)
     lines = []
     for number, figure in fight.figures.items():
@@ -101,13 +108,13 @@ def summary(fight: Fight, audience: Audience) -> Summary | None:
             lines.append(Line(tally.score(number, seen[number].label, last.fallen, last.fate), seen[number].side))
         elif number in tally.names:
             lines.append(Line(tally.score(number, tally.names[number], fallen="", fate=""), side=""))
-    return Summary(_turns(end, audience), tuple(lines))
+    return Summary(turns, tuple(lines))
 
 
 def recap_text(fight: Fight, end: Entry) -> str:
     """The same for everyone, since it is for passing on: what a player with no figure saw."""
     audience = visibility.audience_of(ONLOOKER, fight)
-    tally, highlights = _seen(fight, end, audience)
+    tally, highlights, turns = _seen(fight, end, audience)
     in_view = tracker.glimpses(fight, audience)
     members = []
     for number, figure in fight.figures.items():
@@ -123,7 +130,7 @@ def recap_text(fight: Fight, end: Entry) -> str:
         # Someone who was taken out of the encounter unharmed was as a rule put in by mistake.
         fights = figure.acts and (figure.present or number in tally.names)
         members.append(Member(number, name, figure.row.side, fights, fate, wounds, number in in_view))
-    return recap(fight.encounter.name, members, highlights, _turns(end, audience))
+    return recap(fight.encounter.name, members, highlights, turns)
 
 
 def recap_html(fight: Fight) -> SafeString:

@@ -64,6 +64,25 @@ def test_a_correction_takes_the_place_of_its_roll(table):
     assert "first blood, killing Guard 1" in ended(table)
 
 
+def test_idle_turns_do_not_count_towards_the_length(cast, table):
+    def pass_until(turn):
+        while table.encounter.turn < turn:
+            table.do("next")
+
+    for label in ("Guard 3", "Guard 2", "Lindqvist", "Okafor"):
+        table.do("remove", fighter=label)
+    table.roll(target="Guard 1", dice=MISS)
+    first = table.last.number
+    pass_until(2)
+    table.roll(actor="Rooftop sniper", target="Vasquez", secret=True, dice=MISS)
+    pass_until(3)
+    table.roll(target="Guard 1", dice=KILL)
+    pass_until(4)
+    table.roll(entry=first, dice={"attack": [3]}, range_m="900", mode="dice")
+    assert "Vasquez beat Guard 1 in two turns." in ended(table)
+    assert "Summary of 2 turns" in text_of(cast.player.get(table.url))
+
+
 def test_hidden_figures_and_secret_rolls_are_left_out(table):
     table.roll(actor="Guard 1", target="Okafor", secret=True, dice=LEG)
     table.do("wound", fighter="Rooftop sniper", level="kill", location="head")
