@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from itertools import dropwhile
 from typing import Any
 
-from campaign.models import Character, Owned, Wound
+from campaign.models import Character, Owned, Piece, Wound
 from campaign.models.fields import NAME_LENGTH
-from combat.engine import consequences, labels, roster
+from combat.engine import consequences, labels, loot, roster
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.ledger import is_tracked
+from combat.engine.sheet import Sheet
 from combat.models import Combatant, Effect, Encounter, Entry
 from combat.models.encounter import MAX_COMBATANTS, Zone
 from combat.rules.hexes import Terrain
@@ -38,6 +39,8 @@ def _on_another_map(first: dict[str, dict[str, Any]], entry: Entry) -> None:
     """Earlier hexes and doors mean nothing on another grid, so the map's set-up begins again here."""
     for key, values in first.items():
         first[key] = {field: value for field, value in values.items() if not _is_of_map(field)}
+        if values.get("dropped_at"):
+            first[key]["dropped_at"] = None
     for effect in entry.changes:
         if effect.field == "hex" and effect.after:
             first[effect.key]["hex"] = effect.after
@@ -98,6 +101,9 @@ def _wind_back(fight: Fight, entries: Iterable[Entry]) -> None:
     for key, values in first.items():
         if row := rows.get(key):
             fight.set(row, **{field: value for field, value in values.items() if _is_wound_back(row, field, value)})
+            if isinstance(row, Piece) and row.dropped_in:
+                # It lay on the ground at Start, whoever has picked it up since.
+                fight.set(row, removed=True)
 
 
 def _follow_names(fight: Fight, effects: list[Effect]) -> None:
@@ -170,13 +176,31 @@ def _brought(source: Fight) -> list[Figure]:
     return [figure for figure in source.present if not figure.sheet.character.removed][:MAX_COMBATANTS]
 
 
-def bring_figures(fight: Fight, source: Fight, rehearse: bool) -> None:
-    """Roster characters stay themselves, except in a rehearsal."""
+def _departed(fight: Fight, figure: Figure) -> Figure:
+    """A copy of someone who has left, since whatever lies on the ground must be somebody's."""
+    character = fight.create(roster.twin(figure.sheet.character, kind=Character.Kind.COPY, owner=None, deleted_at=None))
+    row = Combatant(label=figure.label, role=figure.row.role, side=figure.row.side, hidden=figure.row.hidden, left=True)
+    row.encounter, row.character = fight.encounter, character
+    return Figure(fight.create(row), Sheet(character, fight.book), fight.figures)
+
+
+def _scatter(fight: Fight, finds: Iterable[loot.Find], pairs: Pairs) -> None:
+    owners = {old.number: new for old, new in pairs}
+    for piece, owner in finds:
+        if owner.number not in owners:
+            owners[owner.number] = _departed(fight, owner)
+        character = owners[owner.number].sheet.character
+        fight.create(roster.twin(piece, character=character, dropped_in=fight.encounter.number))
+
+
+def bring_figures(fight: Fight, source: Fight, rehearse: bool, dropped: Iterable[loot.Find] | None = None) -> None:
+    """Roster characters stay themselves, except in a rehearsal. Unless given, what is `dropped` is as in the source."""
     pairs = []
     for figure in _brought(source):
         as_copy = rehearse or figure.sheet.character.kind == Character.Kind.COPY
         pairs.append((figure, _bring(fight, figure, as_copy)))
     _relate(fight, pairs)
+    _scatter(fight, loot.dropped(source) if dropped is None else dropped, pairs)
 
 
 def _renumbered_zone(zone: Zone, numbers: dict[int, int], weapons: dict[int, int]) -> dict[str, Any]:

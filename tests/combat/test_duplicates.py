@@ -1,9 +1,11 @@
 """What a duplicate of an encounter, or a rehearsal of it, starts from."""
 
+from combat.engine import loot
 from combat.engine.ledger import read
 from combat.services.sample_map import sample_map
 from tests.combat.test_dependents import MISS, place
 from tests.combat.test_encounters import GUARD, copy_of, labels
+from tests.combat.test_loot import has, key_of
 
 
 def set_up(table):
@@ -72,3 +74,31 @@ def test_a_duplicate_has_figures_where_they_were_put_on_a_later_map(cast, table)
     place(table, "Vasquez", 4, 4)
     twin = copy_of(table)
     assert (twin["Vasquez"].row.hex, twin["Okafor"].hex) == ([3, 3], None)
+
+
+def lying(table):
+    return sorted((str(found.piece), found.owner.label, found.place) for found in loot.dropped(table.fight))
+
+
+def test_a_duplicate_has_what_lay_on_the_ground_at_start_and_a_rehearsal_what_lies_there_now(table):
+    table.do("undo")
+    pistol, gone, thrown = key_of(table, "Guard 1", "Service pistol"), table["Guard 2"].hex, table["Guard 1"].hex
+    table.do("service", fighter="Guard 1", arm=table["Guard 1"].weapon.number, rounds=4, mq=5, dam=1)
+    table.do("drop", fighter="Guard 1", item=pistol)
+    table.do("drop", fighter="Guard 2", item=key_of(table, "Guard 2", "Padded jacket"))
+    table.do("remove", fighter="Guard 2")
+    table.do("start")
+    table.do("take", fighter="Guard 3", item=pistol)
+    table.do("drop", fighter="Vasquez", item=key_of(table, "Vasquez", "Knife"))
+    now = lying(table)
+
+    twin, rehearsal = copy_of(table), copy_of(table, rehearse="")
+    assert lying(twin) == [("Padded jacket", "Guard 2", gone), ("Service pistol", "Guard 1", thrown)]
+    assert [has(twin, label).count("Service pistol") for label in ("Guard 1", "Guard 3")] == [0, 1]
+    assert lying(rehearsal) == now == [("Knife", "Vasquez", (2, 5)), ("Padded jacket", "Guard 2", gone)]
+    assert labels(twin) == labels(rehearsal) == labels(table)
+
+    copied = next(found.piece for found in loot.dropped(twin.fight) if str(found.piece) == "Service pistol")
+    twin.do("take", fighter="Guard 1", item=copied.key)
+    assert (twin["Guard 1"].weapon.rounds, twin["Guard 1"].weapon.row.dam) == (4, 1)
+    assert lying(table) == now

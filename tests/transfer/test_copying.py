@@ -8,6 +8,7 @@ from django.db import connection
 
 from campaign.models import Armour, Campaign, CarriedWeapon, Character, Role, User, Weapon, WornArmour, Wound
 from campaign.services import campaigns
+from combat.engine import loot
 from combat.models import Combatant, Encounter, Map, Picture
 from combat.services import armoury, characters, trash
 from combat.transfer.archive import export, importing
@@ -195,3 +196,14 @@ def test_copies_in_opposite_directions_do_not_deadlock(transactional_db):
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(send_many, both, reversed(both)))
     assert [Weapon.living(campaign).count() for campaign in both] == [30, 30]
+
+
+def test_what_npcs_dropped_in_the_set_up_arrives_from_the_new_armoury(cast, table, other):
+    table.do("undo")
+    for label in ("Guard 1", "Vasquez"):
+        table.do("drop", fighter=label, item=table[label].weapon.row.key)
+    table.do("remove", fighter="Guard 1")
+    copy(cast, "encounter/1")
+    (found,) = loot.dropped(Table(cast.gm, "other").fight)
+    assert (str(found.piece), found.owner.label, found.piece.weapon.campaign) == ("Service pistol", "Guard 1", other)
+    importing.read(export.dumps(other).encode())

@@ -4,9 +4,10 @@ from collections.abc import Collection
 
 from django.utils.text import get_text_list
 
-from campaign.models import Character
-from combat.engine import duplication
+from campaign.models import CarriedWeapon, Character
+from combat.engine import duplication, equipment, loot
 from combat.engine.figure import Figure
+from combat.engine.roster import twin
 from combat.engine.sheet import Sheet
 from combat.models import Encounter
 from combat.services.encounters import as_set_up
@@ -40,6 +41,11 @@ def _give_sheets(destination: Destination, figures: Collection[Figure]) -> None:
         row.weapon, row.second_weapon = numbers.get(row.weapon, 0), numbers.get(row.second_weapon, 0)
 
 
+def _from_armoury(destination: Destination, found: loot.Find) -> loot.Find:
+    field = "weapon" if isinstance(found.piece, CarriedWeapon) else "armour"
+    return found._replace(piece=twin(found.piece, **{field: destination.item(equipment.item_of(found.piece))}))
+
+
 def send(destination: Destination, original: Encounter) -> None:
     # It is a private copy, so it can be changed into what is to be brought.
     source = as_set_up(destination.origin, original)
@@ -47,10 +53,12 @@ def send(destination: Destination, original: Encounter) -> None:
 
     present = [figure for figure in source.present if not figure.sheet.character.removed]
     party = [figure for figure in present if figure.sheet.character.kind == Character.Kind.PLAYER]
+    finds = (found for found in loot.dropped(source) if found.owner.sheet.character.kind != Character.Kind.PLAYER)
+    dropped = [_from_armoury(destination, found) for found in finds]
     source.figures = {figure.number: figure for figure in present if figure not in party}
     _give_sheets(destination, source.figures.values())
     fight = load_fight(destination.campaign, encounter)
-    duplication.bring_figures(fight, source, rehearse=False)
+    duplication.bring_figures(fight, source, rehearse=False, dropped=dropped)
     save(fight)
 
     if party:
