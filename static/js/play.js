@@ -1,7 +1,7 @@
 // A player's panel. It remembers what he has picked, and asks the server to draw the rest.
-import { hexAt, named } from "./hexes.js";
+import { centre, hexAt, named } from "./hexes.js";
 import { drawReach, drawRoute } from "./map_edit/route.js";
-import { cursor, draw, gestures, ground, inside, point, tokenAt, view } from "./map_view.js";
+import { cursor, draw, gestures, ground, inside, point, tokenAt, view, viewport } from "./map_view.js";
 import { $, $$, afterPart, on, onPart, speak, writing } from "./page.js";
 
 const TYPING = "typesDice";
@@ -30,6 +30,16 @@ function pick(values) {
   refresh();
 }
 
+function placeOf(label) {
+  const token = $$(".token[data-hex]").find(({ dataset }) => dataset.label === label);
+  return token && centre(named(token.dataset.hex));
+}
+
+function bringIntoView(target) {
+  const place = placeOf(target);
+  if (place) viewport.follow(place, placeOf(field("actor")));
+}
+
 on("change", ({ target }) => {
   const name = target.dataset.pick;
   if (!name) return;
@@ -50,6 +60,7 @@ on("change", ({ target }) => {
     if (other) delete picks[other];
     // The hex that he aimed at must not turn into a move.
     if (name === "target" || name === "deed") delete picks.place;
+    if (name === "target") bringIntoView(value);
     pick({ [name]: value });
   }
 });

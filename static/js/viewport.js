@@ -108,13 +108,15 @@ export class Viewport {
     else this.#centreOn([(left + right) / 2, (top + bottom) / 2], scale);
   }
 
-  // Brings a point into view if it is not. Never while a hand is on the map.
-  follow(point) {
+  // Brings a point into view if it is not, zooming out to keep another there if one is given. Never while a hand is on the map.
+  follow(point, other) {
     if (!this.#look || this.#press) return;
     const { x, y, scale } = this.#look;
     const across = Math.abs(point[0] - x) / scale < this.element.clientWidth / 2 - EDGE;
     const down = Math.abs(point[1] - y) / scale < this.element.clientHeight / 2 - Math.max(this.margin, EDGE);
-    if (!across || !down) this.#centreOn(point, scale);
+    if (across && down) return;
+    if (other) this.frame([point, other], scale);
+    else this.#centreOn(point, scale);
   }
 
   // Keeps the same ground in view when everything is drawn this many times larger.

@@ -48,6 +48,13 @@ def test_two_phones_and_a_gm_play_in_each_mode(server, window):
     settings = gm.context.new_page()
     gm.bring_to_front()
 
+    expect(token(vasquez, "Guard 3")).not_to_be_in_viewport()
+    vasquez.get_by_label("Target", exact=True).select_option("Guard 3")
+    for label in ("Guard 3", "Vasquez"):
+        expect(token(vasquez, label)).to_be_in_viewport()
+    vasquez.evaluate("sessionStorage.clear()")
+    opened(vasquez)
+
     def take_back():
         gm.locator("#undo").click()
         expect(vasquez.locator("#p-deed")).to_contain_text("rifle 60/60")
