@@ -10,7 +10,7 @@ from campaign import numbers
 from campaign.terms import plain
 
 # Knockdown's own pages write a decimal point, so 1.829 means what it shows. 1.500 has zeros that only thousands need.
-_THOUSANDTHS = re.compile(r"[0-9]+\.[0-9]{2}[1-9]")
+_THOUSANDTHS = re.compile(r"-?[0-9]+\.[0-9]{2}[1-9]")
 
 
 class NumberInput(forms.TextInput):
@@ -44,7 +44,7 @@ class _Number(forms.Field):
         return {"autocomplete": "off", "inputmode": self.keypad}
 
     def prepare_value(self, value: Any) -> Any:
-        return numbers.written(value) if isinstance(value, Decimal) else value
+        return plain(value) if isinstance(value, Decimal) else value
 
     def fits(self, value: Decimal) -> bool:
         if self.min_value is not None and value < self.min_value:

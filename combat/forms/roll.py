@@ -8,9 +8,8 @@ from typing import Any
 from django import forms
 from django.utils.datastructures import MultiValueDict
 
-from campaign import numbers
 from campaign.forms.base import sentence
-from campaign.terms import Location, RefusedError
+from campaign.terms import Location, RefusedError, plain
 from combat.engine.play import Assessment
 from combat.forms import fields
 from combat.rules.fire import aim_row
@@ -35,7 +34,7 @@ _LONGEST_WAIVED = 120
 def _as_sent(value: Any) -> str:
     if value is True:
         return "on"
-    return numbers.written(value) if isinstance(value, Decimal) else str(value)
+    return plain(value) if isinstance(value, Decimal) else str(value)
 
 
 def as_data(values: Mapping[str, Any]) -> dict[str, list[str]]:

@@ -6,10 +6,10 @@ import pydantic
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.defaultfilters import pluralize
 
-from campaign import access, numbers
+from campaign import access
 from campaign.access import Seat
 from campaign.forms.base import all_errors, sentence
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, plain
 from campaign.views.pages import page
 from combat.display import map_cards, map_layers
 from combat.engine import map_grid
@@ -29,13 +29,13 @@ def _advice(map: Map) -> dict[str, str]:
     finer = map_grid.fitting_hex_m(map) if map.picture_id else map.hex_m
     return {
         "narrow_doors": f"{narrow} {doors_are} narrower than a hex, and may be impassable.",
-        "finer_hex_m": numbers.written(finer) if finer < map.hex_m else "",
+        "finer_hex_m": plain(finer) if finer < map.hex_m else "",
     }
 
 
 def _state(seat: Seat, map: Map) -> dict[str, Any]:
     lengths = {"width_m": map.width_m, "square_m": map.square_m, "hex_m": map.hex_m}
-    fields = {name: numbers.written(length) for name, length in lengths.items() if length}
+    fields = {name: plain(length) for name, length in lengths.items() if length}
     return {
         "revision": map.revision,
         "grid": Grid.of(map).model_dump(mode="json"),

@@ -169,3 +169,10 @@ def test_the_samples_rooms_are_reached_through_their_doors_alone(cast):
     assert (shut.columns, shut.rows) == (18, 11)
     assert not rooms & reached(shut)
     assert rooms <= reached(opened)
+
+
+def test_a_length_is_shown_as_it_is_and_read_back_the_same(tab):
+    tab.regrid(width_m="60.0230", hex_m="5 ft")
+    shown = {name: tab.map["fields"][name] for name in ("width_m", "hex_m")}
+    assert shown == {"width_m": "60.023", "hex_m": "1.524"}
+    assert tab.preview(**shown)["map"]["grid"] == tab.map["grid"]
