@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.audit import audit
 from tests.browser.screen import choose, newest, type_dice, up
 from tests.server import PASSWORD
 
@@ -10,6 +11,7 @@ from tests.server import PASSWORD
 def make_character(page, name, weapon, **scores):
     page.get_by_role("link", name="New character").click()
     page.get_by_label("Name").fill(name)
+    expect(page.get_by_role("button", name="Create character")).to_be_in_viewport(ratio=1)
     for label, score in scores.items():
         page.get_by_label(label, exact=True).fill(str(score))
     page.get_by_role("button", name="Create character").click()
@@ -22,11 +24,14 @@ def make_character(page, name, weapon, **scores):
 def test_from_an_empty_data_folder_to_a_collision_a_shot_and_a_block_that_survive_a_restart(server, window):
     page = window()
     page.goto(re.search(r"http\S+/setup/\S+", server.start().output)[0])
+    audit(page)
     page.get_by_label("User name").fill("admin")
     page.get_by_label("Password", exact=True).fill(PASSWORD)
     page.get_by_label("Password again").fill(PASSWORD)
     page.get_by_label("Add the sample campaign").uncheck()
     page.get_by_role("button", name="Create account").click()
+    expect(page.get_by_role("link", name="New campaign")).to_be_visible()
+    audit(page)
 
     page.get_by_role("link", name="New campaign").click()
     page.get_by_label("Name").fill("Back door")
