@@ -1,6 +1,10 @@
 """The app's own pages and their states. A state that takes play to reach is audited by the test that plays it."""
 
+from functools import partial
+
 import pytest
+from django.conf import settings
+from django.template.loader import render_to_string
 from playwright.sync_api import expect
 
 from tests.browser.audit import audit
@@ -22,6 +26,10 @@ User.objects.filter(username="gm").update(is_superuser=True)
 Weapon.objects.filter(name="Sword").update(name="Sabre")
 Campaign.objects.update(stock_settled=[], stamp="changed")
 """
+
+
+def answer_with(html, route):
+    route.fulfill(body=html, content_type="text/html")
 
 
 def test_the_gms_screen_and_its_dialogs_meet_wcag_aa(server, window):
@@ -84,4 +92,32 @@ def test_the_pages_of_the_site_a_player_and_a_stranger_meet_wcag_aa(server, wind
     audit(gm)
     for path in ("/accounts/login/", invitation):
         stranger.goto(path)
+        audit(stranger)
+
+    gm.goto("/accounts/people/")
+    gm.get_by_label("Account", exact=True).select_option("player")
+    gm.get_by_role("button", name="Make a reset link").click()
+    reset = gm.get_by_role("link", name="/reset/").inner_text()
+    audit(gm)
+    for path, words in ((reset, "For the account"), ("/accounts/reset/MQ/used/", "has expired")):
+        stranger.goto(path)
+        expect(stranger.get_by_text(words)).to_be_visible()
+        audit(stranger)
+
+    stranger.goto("/accounts/login/")
+    for tries in range(1, settings.AXES_FAILURE_LIMIT + 1):
+        stranger.get_by_label("User name").fill("player")
+        stranger.get_by_label("Password").fill("forgotten")
+        with stranger.expect_navigation():
+            stranger.keyboard.press("Enter")
+        if tries == 1:
+            audit(stranger)
+    expect(stranger.get_by_role("heading", name="Too many tries")).to_be_visible()
+    audit(stranger)
+
+    # No address gives these on a server that is well.
+    for template in ("400.html", "403.html", "403_csrf.html", "500.html"):
+        stranger.route(f"**/{template}", partial(answer_with, render_to_string(template)))
+        stranger.goto(f"/{template}")
+        expect(stranger.locator("main .card")).to_have_css("padding-top", "16px")
         audit(stranger)
