@@ -35,7 +35,7 @@ MATRIX = [
         {},
     ),
     ("forecast forecast_ready forecast_figures forecast_apply forecast_rehearse forecast_step", GM, {}),
-    ("party party_live rest restock undo_downtime", GM, {}),
+    ("party party_live rest restock set_spares undo_downtime", GM, {}),
     ("first_aid undo_on_sheet", GM, {"number": VASQUEZ}),
     ("members_live armoury_live trash_live", GM, {}),
     ("encounter_picture tile", MEMBERS, {"column": 0, "row": 0}),

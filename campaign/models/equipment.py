@@ -21,6 +21,8 @@ USUAL_SKILL = {
     WeaponType.UNARMED: "Melee",
 }
 
+MAX_SPARE = 999_999
+
 
 class Weapon(Owned):
     name = models.CharField(max_length=fields.NAME_LENGTH)
@@ -119,9 +121,9 @@ class CarriedWeapon(Piece):
 
     weapon = models.ForeignKey(Weapon, models.CASCADE, related_name="+")
     rounds = fields.whole(high=99_999, default=0)
-    spare = fields.optional_whole("spare rounds", high=999_999, help_text="Empty: they are not counted.")
+    spare = fields.optional_whole("spare rounds", high=MAX_SPARE, help_text="Empty: they are not counted.")
     # The spare rounds that restocking gives.
-    full_spare = fields.optional_whole(high=999_999)
+    full_spare = fields.optional_whole(high=MAX_SPARE)
     mq = fields.optional_whole("MQ", low=1)
     dam = fields.whole("DAM", high=9999, default=0)
     jammed = models.BooleanField(default=False)

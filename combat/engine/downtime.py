@@ -3,6 +3,7 @@
 from decimal import Decimal
 
 from campaign.models import Wound
+from campaign.models.equipment import MAX_SPARE
 from campaign.terms import WoundLevel, plain
 from combat.engine.actions.first_aid import SKILL
 from combat.engine.ledger import Ledger
@@ -65,6 +66,28 @@ def restock(ledger: Ledger, sheet: Sheet) -> list[str]:
         if gains := _restock_weapon(ledger, weapon):
             lines.append(f"{weapon.name}: {', '.join(gains)}.")
     return lines
+
+
+def set_spares(ledger: Ledger, sheet: Sheet, magazines: int | None) -> list[str]:
+    """None stops counting them. Grenades and the like have no magazine, so they are left alone."""
+    lines = []
+    for weapon in sheet.weapons:
+        if weapon.rounds is None or weapon.item.thrown:
+            continue
+        row = weapon.row
+        spare = None if magazines is None else min(magazines * (weapon.item.magazine or 0), MAX_SPARE)
+        if (row.spare, row.full_spare) == (spare, spare):
+            continue
+        if row.spare == spare:
+            lines.append(f"{weapon.name}: restocks to {spare} spare.")
+        else:
+            lines.append(f"{weapon.name}: spare {_counted(row.spare)} → {_counted(spare)}.")
+        ledger.set(row, spare=spare, full_spare=spare)
+    return lines
+
+
+def _counted(spare: int | None) -> str:
+    return "uncounted" if spare is None else str(spare)
 
 
 def can_be_treated(sheet: Sheet, wound: Wound) -> bool:

@@ -5,10 +5,11 @@ from typing import Any
 
 from django import forms
 
-from campaign.forms.fields import MeasureField, WholeField
+from campaign.forms.fields import MeasureField, NumberInput, WholeField
 from combat.rules.dice import D10
 
 MAX_DAYS = 10_000
+MAX_MAGAZINES = 100
 
 
 class RestForm(forms.Form):
@@ -20,6 +21,18 @@ class RestForm(forms.Form):
             "min_value": "A rest must be longer than 0 days.",
             "max_value": f"A rest can be at most {MAX_DAYS:,} days.",
         },
+    )
+
+
+class SparesForm(forms.Form):
+    magazines = WholeField(
+        required=False,
+        min_value=0,
+        max_value=MAX_MAGAZINES,
+        widget=NumberInput({"placeholder": "uncounted"}),
+        error_messages=dict.fromkeys(
+            ("min_value", "max_value"), f"Type from 0 to {MAX_MAGAZINES} spare magazines, or nothing to stop counting."
+        ),
     )
 
 

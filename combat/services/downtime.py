@@ -83,7 +83,9 @@ def _for_each(
     kind: Downtime.Kind,
     title: str,
     change: Callable[[Ledger, Sheet], list[str]],
+    lack: str,
 ) -> Report:
+    """`lack` is what nobody has, if nothing changes."""
     report, changed = Report(), []
     with writing(campaign) as locked:
         batch, free = _next_batch(locked), _those_free(locked, numbers, report)
@@ -102,7 +104,6 @@ def _for_each(
     if changed:
         report.done = f"{title}: {listed(changed)}."
     elif free:
-        lack = "a wound to heal" if kind == Downtime.Kind.REST else "rounds to make up"
         report.remarks.append(f"Nothing changed: nobody {'else ' if report.remarks else ''}that you chose has {lack}.")
     return report
 
@@ -111,11 +112,25 @@ def rest(campaign: Campaign, numbers: Collection[int], days: Decimal, author: st
     def change(ledger: Ledger, sheet: Sheet) -> list[str]:
         return downtime.rest(ledger, sheet, days)
 
-    return _for_each(campaign, numbers, author, Downtime.Kind.REST, f"Rested {downtime.in_days(days)}", change)
+    title = f"Rested {downtime.in_days(days)}"
+    return _for_each(campaign, numbers, author, Downtime.Kind.REST, title, change, "a wound to heal")
 
 
 def restock(campaign: Campaign, numbers: Collection[int], author: str) -> Report:
-    return _for_each(campaign, numbers, author, Downtime.Kind.RESTOCK, "Restocked", downtime.restock)
+    lack = "rounds to make up"
+    return _for_each(campaign, numbers, author, Downtime.Kind.RESTOCK, "Restocked", downtime.restock, lack)
+
+
+def set_spares(campaign: Campaign, numbers: Collection[int], magazines: int | None, author: str) -> Report:
+    def change(ledger: Ledger, sheet: Sheet) -> list[str]:
+        return downtime.set_spares(ledger, sheet, magazines)
+
+    if magazines is None:
+        title, lack = "Stopped counting spare rounds", "spare rounds that are counted"
+    else:
+        title = f"Set {magazines} spare magazine{'' if magazines == 1 else 's'}"
+        lack = "a weapon with other spares than that"
+    return _for_each(campaign, numbers, author, Downtime.Kind.RESTOCK, title, change, lack)
 
 
 def treatable(campaign: Campaign, patient_number: int, wound_number: int) -> tuple[Sheet, Wound]:

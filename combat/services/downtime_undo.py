@@ -85,6 +85,7 @@ def _take_back(locked: Campaign, record: Downtime, sheet: Sheet, author: str) ->
 def undo(campaign: Campaign, batch: int, author: str, only: Character | None = None) -> Report:
     """For everyone in the batch, or `only` one. A deleted character is among them, so that he comes back in step."""
     report, undone = Report(), []
+    refused: dict[str, list[str]] = {}
     with writing(campaign) as locked:
         records = [record for record in _standing(locked).filter(batch=batch) if only in (None, record.character)]
         if not records:
@@ -98,11 +99,12 @@ def undo(campaign: Campaign, batch: int, author: str, only: Character | None = N
                     raise RefusedError(f"still fighting in “{fight}”")
                 kept = _take_back(locked, record, sheets[character.pk], author)
             except RefusedError as refusal:
-                report.remarks.append(f"Not undone for {character}: {refusal}.")
+                refused.setdefault(str(refusal), []).append(character.name)
                 continue
             undone.append(character.name)
             if kept:
                 report.remarks.append(f"Changed since, and so left alone: {character}'s {listed(kept)}.")
+    report.remarks += [f"Not undone for {listed(names)}: {why}." for why, names in refused.items()]
     if undone:
         report.done = f"Undid “{records[0]}” for {listed(undone)}."
     return report

@@ -19,7 +19,7 @@ from campaign.terms import RefusedError
 from campaign.views.pages import page, posted
 from combat.display.health import prospects
 from combat.display.party import medics_for, party_parts
-from combat.forms.party import FirstAidForm, RestForm
+from combat.forms.party import FirstAidForm, RestForm, SparesForm
 from combat.rules.dice import Dice
 from combat.rules.terms import Purpose
 from combat.services import downtime, downtime_undo
@@ -66,7 +66,8 @@ def _ticked(request: HttpRequest) -> set[int]:
 
 def party(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.gm(request, slug)
-    return page(request, seat, "party/page.html", tab="party", parts=party_parts(seat), form=RestForm())
+    parts = party_parts(seat)
+    return page(request, seat, "party/page.html", tab="party", parts=parts, form=RestForm(), spares=SparesForm())
 
 
 @require_POST
@@ -82,6 +83,15 @@ def rest(request: HttpRequest, slug: str) -> HttpResponse:
 def restock(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.gm(request, slug)
     return _answer(request, seat, lambda: downtime.restock(seat.campaign, _ticked(request), seat.user.username))
+
+
+@require_POST
+def set_spares(request: HttpRequest, slug: str) -> HttpResponse:
+    seat, form = access.gm(request, slug), SparesForm(request.POST)
+    if not form.is_valid():
+        return _refused(all_errors(form))
+    magazines, author = form.cleaned_data["magazines"], seat.user.username
+    return _answer(request, seat, lambda: downtime.set_spares(seat.campaign, _ticked(request), magazines, author))
 
 
 @require_POST

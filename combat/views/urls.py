@@ -78,6 +78,7 @@ _campaign = [
     path("party/live/", live.party, name="party_live"),
     path("party/rest/", party.rest, name="rest"),
     path("party/restock/", party.restock, name="restock"),
+    path("party/spares/", party.set_spares, name="set_spares"),
     path("party/undo/", party.undo, name="undo_downtime"),
     path("deleted/", trash.listing, name="trash"),
     path("delete/<slug:kind>/<n:number>/", trash.delete, name="delete"),

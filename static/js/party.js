@@ -20,5 +20,9 @@ on("change", ({ target }) => {
   show();
 });
 afterPart("members", show);
-// On a phone, Undo is far below the answer to it.
-afterPart("report", ({ part }) => part.scrollIntoView({ block: "nearest" }));
+afterPart("report", ({ part }) => {
+  // The page may have opened with the result of first aid, which this press can have undone.
+  for (const notice of $$("main > .notice")) notice.remove();
+  // On a phone, Undo is far below the answer to it.
+  part.scrollIntoView({ block: "nearest" });
+});

@@ -32,8 +32,12 @@ def test_first_aid_spare_rounds_and_a_rest_for_some(server, window):
     gm.get_by_label("Real d10").fill("4")
     gm.get_by_role("button", name="Roll").click()
     expect(player.locator("#sheet-body")).to_contain_text("treated")
+    gm.get_by_label("Spare magazines").fill("2")
+    gm.keyboard.press("Enter")
+    expect(gm.locator("#members")).to_contain_text("30 spare")
+    expect(gm.locator("main > .notice")).to_have_count(0)
     gm.get_by_role("link", name="Set: Vasquez's Assault rifle").click()
-    gm.get_by_label("Spare rounds").fill("90")
+    gm.get_by_role("textbox", name="Spare rounds").fill("90")
     gm.get_by_role("button", name="Save").click()
 
     gm.get_by_role("checkbox", name="Okafor").uncheck()

@@ -255,3 +255,27 @@ def test_a_vehicle_templates_gun_is_filled_when_the_armoury_enlarges_its_magazin
     armoury.edit(cast.campaign, gun, {"magazine": 200}, "gm")
     mounted.refresh_from_db()
     assert mounted.rounds == 200
+
+
+def test_spare_rounds_are_set_for_the_party_in_one_press(hurt):
+    def spares():
+        rows = CarriedWeapon.objects.filter(character__number__in=EVERYONE, spare__isnull=False)
+        return {str(row): (row.spare, row.full_spare) for row in rows}
+
+    campaigns.add(hurt.fight.campaign, issued(Character.objects.get(number=OKAFOR), Weapon.objects.get(name="Grenade")))
+    told = press(hurt, "spares", magazines="3")
+    assert "Set 3 spare magazines: Okafor and Vasquez." in told
+    assert "Left out, dead: Lindqvist." in told
+    assert "Service pistol: spare uncounted → 45." in told
+    assert spares() == {"Assault rifle": (180, 180), "Service pistol": (45, 45)}
+    assert rifle().rounds == 12
+    assert "Nothing changed" in press(hurt, "spares", magazines="3")
+    assert "from 0 to 100 spare magazines" in press(hurt, "spares", 422, magazines="-1")
+
+    first = latest()
+    press(hurt, "spares", magazines="")
+    assert spares() == {}
+    assert "Not undone for Okafor and Vasquez: first undo the later" in press(hurt, "undo", batch=first)
+    press(hurt, "undo", batch=latest())
+    press(hurt, "undo", batch=first)
+    assert spares() == {"Assault rifle": (60, 60)}
