@@ -12,6 +12,8 @@ from combat.models import Side
 
 # A histogram with fewer would have columns as wide as its card.
 _FEWEST_COLUMNS = 6
+# With fewer, chance alone often makes more enemies look easier.
+_FEWEST_TO_COMPARE = 20
 
 
 class Share(NamedTuple):
@@ -114,6 +116,8 @@ def charts(fight: Fight, tally: Tally) -> dict[str, str]:
 
 def prospect(tally: Tally, side: str) -> str:
     """One line of What if."""
+    if tally.runs < _FEWEST_TO_COMPARE:
+        return drawn("forecast/too_few.html", tally.runs)
     share = Share.of(tally.wins(side), tally.runs)
     draw, mourned = Fraction(tally.wins(DRAW), tally.runs), Fraction(tally.mourned, tally.runs)
     return drawn("forecast/prospect.html", _Prospect(side, share, draw, mourned))

@@ -12,6 +12,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from campaign.models import Campaign
+from combat.display.forecast import prospect
 from combat.engine import forecast
 from combat.engine.simulation import Simulation
 from combat.models import Encounter, Entry
@@ -62,6 +63,14 @@ def test_the_page_ends_with_the_figures_of_its_runs_and_saves_nothing(mapped, fe
     assert f"Party {round(100 * tally.wins('party') / 6)}%" in shown
     assert f"On average {float(tally.mean_turns):.1f} turns" in shown
     assert (Campaign.objects.get().stamp, Entry.objects.count()) == (stamp, entries)
+
+
+def test_what_if_gives_no_figures_from_a_handful_of_fights(mapped):
+    start = forecast.opening(mapped.fight)
+    tally = forecast.play_runs(start, forecasts.SEED, range(19))
+    assert "19 fights so far: too few to tell" in prospect(tally, "party")
+    tally.add(forecast.play_runs(start, forecasts.SEED, range(19, 20)))
+    assert f"Party wins <strong>{5 * tally.wins('party')}%" in prospect(tally, "party")
 
 
 def test_a_page_loads_again_when_the_fight_has_changed(table):
