@@ -17,7 +17,7 @@ from combat.engine.map_grid import Grid
 from combat.forms.maps import GridForm
 from combat.models import Map
 from combat.services import map_drawing, map_uses
-from combat.views.maps import came_from
+from combat.views.maps import UPLOAD_LIMITS, came_from
 
 
 def _advice(map: Map) -> dict[str, str]:
@@ -57,7 +57,8 @@ def editor(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     encounters = map_uses.encounters_on(map)
     running = [encounter for encounter in encounters if encounter.running and not encounter.rehearsal]
     uses = {"encounters": encounters, "running": running, "came_from": came_from(request, seat)}
-    return page(request, seat, "maps/editor.html", 200, map=map, form=GridForm(map), state=_state(seat, map), **uses)
+    forms = {"form": GridForm(map), "limits": UPLOAD_LIMITS}
+    return page(request, seat, "maps/editor.html", 200, map=map, state=_state(seat, map), **forms, **uses)
 
 
 def preview(request: HttpRequest, slug: str, number: int) -> HttpResponse:

@@ -17,14 +17,14 @@ from campaign.views.pages import form_page, page, posted
 from combat.display import map_cards
 from combat.forms.maps import BlankMapForm, NameForm
 from combat.models import Encounter, Map, Picture
-from combat.services import map_uses
+from combat.services import map_drawing, map_uses
 from combat.transfer import limits
 from combat.transfer.limits import UnusableError
 from combat.transfer.maps import importing
 from combat.views import replies
 from combat.views.editing import edit_page, edited_row
 
-_LIMITS = {
+UPLOAD_LIMITS = {
     "picture_bytes": limits.MAX_PICTURE_BYTES,
     "file_bytes": limits.MAX_MAP_BYTES,
     "megabytes": limits.MAX_PICTURE_BYTES // limits.MEGABYTE,
@@ -52,7 +52,7 @@ def _list_page(request: HttpRequest, seat: Seat, problem: str = "") -> HttpRespo
         status,
         tab="maps",
         cards=cards,
-        limits=_LIMITS,
+        limits=UPLOAD_LIMITS,
         problem=problem,
         way_back=_way_back(request),
     )
@@ -62,21 +62,34 @@ def listing(request: HttpRequest, slug: str) -> HttpResponse:
     return _list_page(request, access.gm(request, slug))
 
 
-def _uploaded(request: HttpRequest) -> importing.Reading:
+def _uploaded(request: HttpRequest) -> tuple[bytes, str]:
+    """The file, and the name that it suggests."""
     file = request.FILES.get("file")
     if file is None:
         raise UnusableError("Choose a file first.")
-    data = limits.read_at_most(file, limits.MAX_MAP_BYTES)
-    return importing.read(data, importing.name_from(file.name or ""), importing.Choices())
+    return limits.read_at_most(file, limits.MAX_MAP_BYTES), importing.name_from(file.name or "")
+
+
+def _replacement(request: HttpRequest, seat: Seat, map: Map) -> HttpResponse:
+    """Only stores the picture. The editor puts it on the map as it makes any change, so that Undo takes it back."""
+    try:
+        data, _ = _uploaded(request)
+        return JsonResponse({"picture": map_drawing.keep_picture(seat.campaign, map, importing.picture_in(data))})
+    except UnusableError as error:
+        return JsonResponse({"problem": str(error)}, status=422)
+    except RefusedError as refusal:
+        return JsonResponse({"problem": sentence(refusal)}, status=422)
 
 
 @require_POST
 def upload(request: HttpRequest, slug: str) -> HttpResponse:
-    """The page's script asks for JSON, since it stays on the page to show progress."""
+    """A new map, or with `?map=` another picture for that one. The script asks for JSON, so as to show progress."""
     seat = access.gm(request, slug)
+    if "map" in request.GET:
+        return _replacement(request, seat, seat.row(Map, replies.number(request.GET["map"]) or 0))
     scripted = not request.accepts("text/html")
     try:
-        reading = _uploaded(request)
+        reading = importing.read(*_uploaded(request), importing.Choices())
     except UnusableError as error:
         return JsonResponse({"problem": str(error)}, status=422) if scripted else _list_page(request, seat, str(error))
 

@@ -14,15 +14,22 @@ function showProgress(text) {
 function fail(why) {
   showProgress("");
   $("#upload-problem").textContent = why;
+  if (why) $("#upload-problem").scrollIntoView({ block: "nearest" });
+}
+
+function stored(picture) {
+  showProgress("");
+  form.dispatchEvent(new CustomEvent("uploaded", { detail: { picture } }));
 }
 
 function finish() {
-  const { url, problem } = request.response ?? {};
+  const { url, picture, problem } = request.response ?? {};
   if (url) location.assign(url);
+  else if (picture) stored(picture);
   else if (problem) fail(problem);
   else if (request.status === 413) fail("The file is larger than this server, or a proxy in front of it, lets through.");
   else if (request.status < 500) fail("You may have been signed out. Reload the page and try again.");
-  else fail("The server could not do that. Try again: the same map is never added twice.");
+  else fail("The server could not do that. Try again: the same file is never added twice.");
 }
 
 form.addEventListener("submit", (event) => {
@@ -46,7 +53,7 @@ form.addEventListener("submit", (event) => {
     showProgress("Preparing the picture…");
   };
   request.onload = finish;
-  request.onerror = () => fail("The upload broke off. Try again: the same map is never added twice.");
+  request.onerror = () => fail("The upload broke off. Try again: the same file is never added twice.");
   request.onabort = () => showProgress("");
   request.open("POST", form.action);
   request.responseType = "json";

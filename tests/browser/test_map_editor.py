@@ -30,9 +30,9 @@ def stored(page):
     return page.request.get(page.url + "drawing/").json()["map"]
 
 
-def upload(page, name, data):
+def upload(page, name, data, verb="Add the map"):
     page.locator("#map-file").set_input_files({"name": name, "mimeType": "image/png", "buffer": data})
-    page.get_by_role("button", name="Add the map").click()
+    page.get_by_role("button", name=verb).click()
 
 
 @pytest.mark.long
@@ -99,3 +99,13 @@ def test_a_picture_is_scaled_and_drawn_on_by_mouse_touch_and_keyboard_and_nothin
     page.unroute("**/drawing/")
     expect(summary).to_contain_text("5 walls")
     audit(page)
+
+    picture = page.locator("#map-picture image")
+    by_day = picture.get_attribute("href")
+    page.get_by_text("Replace the picture").click()
+    upload(page, "night.png", encoded(drawn(240, 160)), "Replace")
+    expect(picture).not_to_have_attribute("href", by_day)
+    expect(summary).to_contain_text("5 walls")
+    audit(page)
+    page.get_by_role("button", name="Undo").click()
+    expect(picture).to_have_attribute("href", by_day)

@@ -1,12 +1,19 @@
+import base64
 import json
+import re
 from copy import copy
+from io import BytesIO
 from math import dist
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import Image
 
-from combat.models import Map
+from combat.models import Map, Picture
 from combat.rules import walls
 from combat.rules.hexes import Hex
+from combat.transfer.archive import export, importing
+from tests.maps.files import drawn, encoded, universal_vtt
 
 MAP = "/c/demo/maps/1/"
 
@@ -176,3 +183,41 @@ def test_a_length_is_shown_as_it_is_and_read_back_the_same(tab):
     shown = {name: tab.map["fields"][name] for name in ("width_m", "hex_m")}
     assert shown == {"width_m": "60.023", "hex_m": "1.524"}
     assert tab.preview(**shown)["map"]["grid"] == tab.map["grid"]
+
+
+def replace(tab, data, status=200):
+    reply = tab.client.post("/c/demo/maps/upload/?map=1", {"file": SimpleUploadedFile("night.png", data)})
+    assert reply.status_code == status
+    return tab.draw(picture=reply.json()["picture"]) if status == 200 else reply.json()["problem"]
+
+
+def test_another_picture_goes_under_the_same_drawing_and_undo_brings_back_the_old_one(cast, tab, table):
+    def shown():
+        page = cast.player.get(table.url).content.decode()
+        address = re.search(r'href="(tiles/0-0[^"]*)"', page)[1]
+        return address, cast.player.get(table.url + address).content
+
+    table.do("fog", fog="sight")
+    before, fight, by_day = copy(tab.map), table.encounter.revision, shown()
+    reverse = replace(tab, encoded(drawn(310, 221)))["reverse"]
+    assert {name for name in before if tab.map[name] != before[name]} == {"picture", "revision"}
+    assert table.encounter.revision == fight
+    address, tile = shown()
+    assert address != by_day[0]
+    assert Image.open(BytesIO(tile)).size == (310, 221)
+    importing.read(export.dumps(cast.campaign).encode())
+
+    redo = tab.send(reverse)["reverse"]
+    assert (tab.map["picture"], shown()) == (before["picture"], by_day)
+    # Only what the latest upload replaced is kept for Undo.
+    replace(tab, universal_vtt(image=base64.b64encode(encoded(drawn(155, 110))).decode()))
+    assert (tab.map["walls"], Picture.objects.count()) == (before["walls"], 2)
+    assert "no longer kept" in tab.send(redo, 409)["problem"]
+
+
+def test_a_picture_that_cannot_take_the_old_ones_place_is_refused(cast, tab):
+    assert "is 120 × 80 pixels, and the map's shape is 120 × 85" in replace(tab, encoded(drawn()), 422)
+    assert "This is a PDF" in replace(tab, b"%PDF-1.7", 422)
+    cast.gm.post("/c/demo/maps/new/", {"name": "Grid", "columns": 9, "rows": 9, "hex_m": 1})
+    assert "no picture to replace" in Tab(cast.gm, "/c/demo/maps/2/").draw(409, picture=1)["problem"]
+    assert Picture.objects.count() == 1

@@ -56,6 +56,12 @@ def _from_picture(data: bytes, choices: Choices) -> Reading:
     return Reading(_sized(width_m, height_m), picture)
 
 
+def _embedded(image: bytes) -> Picture:
+    if not pictures.is_picture(image):
+        raise UnusableError("In the Universal VTT file, “image” is not a PNG, JPEG or WebP picture.")
+    return pictures.read(image)
+
+
 def _from_universal_vtt(data: bytes, choices: Choices) -> Reading:
     plan = universal_vtt.read(data)
     across, down = Decimal(str(plan.width)), Decimal(str(plan.height))
@@ -70,9 +76,13 @@ def _from_universal_vtt(data: bytes, choices: Choices) -> Reading:
     ]
     map.last_door = len(map.doors)
     require_room(map)
-    if not pictures.is_picture(plan.image):
-        raise UnusableError("In the Universal VTT file, “image” is not a PNG, JPEG or WebP picture.")
-    return Reading(map, pictures.read(plan.image))
+    return Reading(map, _embedded(plan.image))
+
+
+def _of_another_kind(data: bytes) -> UnusableError:
+    if kind := pictures.other_kind(data):
+        return UnusableError(f"This is {kind}. A map must be a PNG, JPEG or WebP picture, or a Universal VTT file.")
+    return UnusableError("This is not a PNG, JPEG or WebP picture, nor a Universal VTT file.")
 
 
 def _read(data: bytes, choices: Choices) -> Reading:
@@ -80,9 +90,16 @@ def _read(data: bytes, choices: Choices) -> Reading:
         return _from_picture(data, choices)
     if universal_vtt.looks_like(data):
         return _from_universal_vtt(data, choices)
-    if kind := pictures.other_kind(data):
-        raise UnusableError(f"This is {kind}. A map must be a PNG, JPEG or WebP picture, or a Universal VTT file.")
-    raise UnusableError("This is not a PNG, JPEG or WebP picture, nor a Universal VTT file.")
+    raise _of_another_kind(data)
+
+
+def picture_in(data: bytes) -> Picture:
+    """Of a Universal VTT file, only the picture is taken."""
+    if pictures.is_picture(data):
+        return pictures.read(data)
+    if universal_vtt.looks_like(data):
+        return _embedded(universal_vtt.read(data).image)
+    raise _of_another_kind(data)
 
 
 def read(data: bytes, name: str, choices: Choices) -> Reading:
