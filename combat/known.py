@@ -6,9 +6,10 @@ from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
 
+from campaign.models import PlayersAct
 from campaign.terms import RefusedError
 from combat import visibility
-from combat.engine import fog, pace
+from combat.engine import fog, pace, zones
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.go_ahead import GoAhead
@@ -112,6 +113,13 @@ class Known:
         intent, assessment = self.look(choice)
         self._require_no_objection(actor, assessment)
         return intent, assessment
+
+    def may_wait_for_dice(self, actor: Figure, assessment: Assessment) -> bool:
+        """Whether fire on his path would be rolled at once, at a table that throws real dice."""
+        campaign, route = self.fight.campaign, assessment.route
+        if route is None or not campaign.players_type_dice or campaign.players_act == PlayersAct.APPROVED:
+            return False
+        return bool(zones.crossed_by(self.fight, actor, route.path))
 
     def go_ahead(self, real: Fight, actor: Figure, hasty: bool) -> GoAhead | None:
         """What makes the real turn the one that he sees, if they differ in a way that would stop him."""

@@ -170,9 +170,9 @@ def revision_in(page):
     return int(re.search(r'(?:id="version" hidden|innerHTML:#version")>(\d+)', page)[1])
 
 
-def form_values(page):
-    """What a browser would send for the roll form in a page or reply."""
-    form = re.search(r'<form id="roll".*?</form>', page, re.DOTALL)[0]
+def form_values(page, form_id="roll"):
+    """What a browser would send for the roll form, or another, in a page or reply."""
+    form = re.search(rf'<form id="{form_id}".*?</form>', page, re.DOTALL)[0]
     values = {}
     for tag in re.findall(r"<input [^>]*>", form):
         if not re.search('type="(checkbox|radio)"', tag) or " checked" in tag:

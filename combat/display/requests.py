@@ -11,6 +11,7 @@ from combat import waiting
 from combat.display import deeds, routes
 from combat.display.deeds import Chance
 from combat.display.fragments import drawn, joined
+from combat.engine import zones
 from combat.engine.actions.roll import Roll
 from combat.engine.actions.task import Task
 from combat.engine.choice import needs_the_gm
@@ -39,6 +40,7 @@ class _Asked(NamedTuple):
     # The path of a move, for the map.
     line: str = ""
     editable: bool = False
+    draws_fire: bool = False
     difficulties: tuple[_Difficulty, ...] = ()
     is_blow: bool = False
     # The keys answer the oldest.
@@ -75,7 +77,8 @@ def _act(fight: Fight, request: Request) -> _Asked:
     if needs_the_gm(fight, intent):
         warnings.append("Only the target is caught, unless you edit the rings.")
     chance = deeds.chance_of(real, deeds.spared_by(fight, actor))
-    return asked._replace(chance=chance, warning=" ".join(filter(None, warnings)))
+    draws_fire = bool(real.route and zones.crossed_by(fight, actor, real.route.path))
+    return asked._replace(chance=chance, warning=" ".join(filter(None, warnings)), draws_fire=draws_fire)
 
 
 def _blow(fight: Fight, request: Request, blocker: int) -> _Asked:

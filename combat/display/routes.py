@@ -88,13 +88,15 @@ def _move(fight: Fight, figure: Figure, place: Hex) -> dict[str, Any]:
     in_all = f" ({plain(route.total_m)} m in all)" if route.total_m != route.metres else ""
     label = f"{route.gait.label.capitalize()} {plain(route.metres)} m{in_all}"
     warning = _warning(route.objections, _door_hint(fight, route), fire_warning(fight, figure, route.path))
-    return {"line": line(route.path), "kind": route.gait, "label": label, "warning": warning}
+    rolls = bool(zones.crossed_by(fight, figure, route.path))
+    return {"line": line(route.path), "kind": route.gait, "label": label, "warning": warning, "rolls": rolls}
 
 
 def _drive(fight: Fight, vehicle: Figure, start: Hex, end: Hex) -> dict[str, Any]:
     drawn = drive.fire_drawn(fight, vehicle, drive.straight(start, end))
     warning = _would_cross(vehicle, (crossed for _, crossed in drawn))
-    return {"kind": "walk", "label": f"Drive {plain(Ground(fight).metres(start, end))} m", "warning": warning}
+    label = f"Drive {plain(Ground(fight).metres(start, end))} m"
+    return {"kind": "walk", "label": label, "warning": warning, "rolls": bool(drawn)}
 
 
 def _collision(fight: Fight, figure: Figure, other: Figure, ends: tuple[Hex, Hex]) -> dict[str, Any]:

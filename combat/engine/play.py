@@ -1,5 +1,6 @@
 """The engine's two doors: look at an intent, or play it."""
 
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
 
@@ -17,6 +18,10 @@ from combat.rules.dice import Dice
 from combat.rules.odds import Odds, odds
 from combat.rules.resolution import resolve
 from combat.rules.situation import Situation
+from combat.rules.tables import Rulebook
+
+# Gives the real dice for one roll of several. It may raise to ask for them, with the steps before it already played.
+Ask = Callable[[Situation, Rulebook], Dice]
 
 
 @dataclass(frozen=True)
@@ -54,24 +59,32 @@ def _require_dice(fight: Fight, intent: Intent, dice: Dice) -> None:
         resolve(intent.situation(fight), fight.book, deepcopy(dice))
 
 
-def play(fight: Fight, intent: Intent, dice: Dice | None = None, weighed: bool = False) -> Entry | None:
+def play(
+    fight: Fight, intent: Intent, dice: Dice | None = None, weighed: bool = False, ask: Ask | None = None
+) -> Entry | None:
     """Returns the entry, with its story and effects, or None if there was nothing to do.
 
     An intent of several steps, such as a move under fire, makes several entries that are one Undo. This is the first.
     A RefusedError, or a DieNeededError from `dice` that may not roll, leaves the fight as it was.
     An intent that a tactic chose is `weighed` already: nothing objects to it.
+    With `ask`, that gives the dice of the rolls that the intent leads to, and of its own if there are no `dice`.
     """
     intent = intent.completed(fight)
     intent.require_possible(fight)
     if not (intent.overrule or weighed) and (objections := _weigh(fight, intent)[1]):
         raise RefusedError(objections[0].why.removesuffix("."))
+    asks_for_own = dice is None
     dice = dice or Dice()
     entries: list[Entry] = []
     for step in intent.steps(fight):
-        if step is not intent and not entries:
+        if step is not intent and not (entries or ask):
             _require_dice(fight, intent, dice)
         ready = step if step is intent else step.completed(fight)
-        ready.carry_out(fight, dice if step.kind == intent.kind else dice.afresh())
+        is_own = step.kind == intent.kind
+        if ask and isinstance(ready, Roll) and (asks_for_own or not is_own):
+            ready.carry_out(fight, ask(ready.situation(fight), fight.book))
+        else:
+            ready.carry_out(fight, dice if is_own else dice.afresh())
         if entry := fight.close():
             entries.append(entry)
     if intent.summed_up:

@@ -14,6 +14,7 @@ from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.forms import fields
 from combat.forms.commands import COMMANDS, NEW_GROUP
+from combat.forms.drawn_dice import DrawnDice
 from combat.models import Map
 
 
@@ -134,4 +135,8 @@ class CommandForm(forms.Form):
 
     def run(self, fight: Fight) -> None:
         names = {"fighter": "figure", "fighters": "figures", "arm": "weapon"}
-        COMMANDS[self.command].run(fight, **{names.get(name, name): value for name, value in self.cleaned_data.items()})
+        command = COMMANDS[self.command]
+        values = {names.get(name, name): value for name, value in self.cleaned_data.items()}
+        if command.draws_fire:
+            values["ask"] = DrawnDice.if_asked(self.data)
+        command.run(fight, **values)

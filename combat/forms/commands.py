@@ -33,7 +33,7 @@ from combat.engine.actions.wait import StepIn
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.intent import Intent
-from combat.engine.play import play
+from combat.engine.play import Ask, play
 from combat.forms import fields
 from combat.models import Combatant, Encounter, Side
 from combat.models.encounter import GRIPS, MAX_COMBATANTS
@@ -83,11 +83,11 @@ def _playing(kind: type[Intent]) -> Callable[..., object]:
     return run
 
 
-def _place(fight: Fight, figure: Figure, place: Hex | None, reposition: bool) -> None:
-    play(fight, placing.dragged(fight, figure, place, reposition))
+def _place(fight: Fight, figure: Figure, place: Hex | None, reposition: bool, ask: Ask | None) -> None:
+    play(fight, placing.dragged(fight, figure, place, reposition), ask=ask)
 
 
-def _place_group(fight: Fight, figures: list[Figure], place: Hex | None, reposition: bool) -> None:
+def _place_group(fight: Fight, figures: list[Figure], place: Hex | None, reposition: bool, ask: Ask | None) -> None:
     if vehicle := boarding.vehicle_at(fight, figures, place):
         boarding.seat_all(fight, figures, vehicle)
         return
@@ -95,7 +95,7 @@ def _place_group(fight: Fight, figures: list[Figure], place: Hex | None, reposit
         places: dict[int, Hex | None] = dict(placing.formation(fight, figures, place))
     else:
         places = {figure.number: None for figure in figures}
-    play(fight, placing.PlaceGroup(places=places, reposition=reposition))
+    play(fight, placing.PlaceGroup(places=places, reposition=reposition), ask=ask)
 
 
 def _posture(fight: Fight, figure: Figure, posture: Posture) -> None:
@@ -159,6 +159,8 @@ class Command(NamedTuple):
     after_the_end: bool = False
     # In a dialog that has several of its forms, the hidden field that tells them apart.
     one_for: str = ""
+    # It may draw fire, so `run` is given `ask` for the GM's real dice.
+    draws_fire: bool = False
 
 
 # The names "fighter" and "arm" are part of the routes. The arguments are `figure` and `weapon`.
@@ -366,8 +368,8 @@ COMMANDS = {
         },
     ),
     "door": Command(maps.swing_door, {"place": fields.PlaceField()}),
-    "place": Command(_place, {**_FIGURE, **_DESTINATION}),
-    "place_group": Command(_place_group, {**_FIGURES, **_DESTINATION}),
+    "place": Command(_place, {**_FIGURE, **_DESTINATION}, draws_fire=True),
+    "place_group": Command(_place_group, {**_FIGURES, **_DESTINATION}, draws_fire=True),
     "face": Command(_playing(placing.TurnFigure), {**_FIGURE, "facing": fields.whole("Facing", high=5)}),
     "follow_map": Command(_playing(placing.FollowMap), {"on": fields.flag("Movement follows the map")}),
 }

@@ -2,9 +2,10 @@
 
 import random
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from combat.forms.roll import Data
 from combat.rules.dice import BadFaceError, Dice, Die, DieNeededError
 from combat.rules.resolution import resolve
 from combat.rules.result import Result
@@ -26,8 +27,10 @@ class Slot:
 
 
 class TypedDice:
-    def __init__(self, data: Data) -> None:
-        self.typed = {name: str(data[name]).strip() for name in data if _FIELD.fullmatch(name)}
+    def __init__(self, data: Mapping[str, Any], prefix: str = "") -> None:
+        """`prefix` sets one roll's fields apart, in a form that has several."""
+        own = (name.removeprefix(prefix) for name in data if name.startswith(prefix))
+        self.typed = {name: str(data[prefix + name]).strip() for name in own if _FIELD.fullmatch(name)}
         self.faces = {
             name: int(typed) if re.fullmatch("[0-9]{1,4}", typed) else _NO_FACE
             for name, typed in self.typed.items()

@@ -55,6 +55,7 @@ class _Move(NamedTuple):
     warning: str
     route: str
     danger: str = ""
+    may_wait: bool = False
 
 
 class _Blow(NamedTuple):
@@ -120,7 +121,8 @@ class _Panel:
         verb = f"{route.gait} {plain(route.metres)} m"
         shown = json.dumps({"line": routes.line(route.path), "kind": route.gait, "warning": warning or danger})
         verb = f"Ask to {verb}" if self.asks else verb.capitalize()
-        return drawn("player/move.html", _Move(place.name, verb, warning, shown, danger))
+        may_wait = not warning and self.known.may_wait_for_dice(self.actor, assessment)
+        return drawn("player/move.html", _Move(place.name, verb, warning, shown, danger, may_wait))
 
     def _rolling(self, picked: Open) -> list[SafeString]:
         """An offer with a roll shows its odds first, and takes his own dice."""

@@ -76,6 +76,8 @@ class Go(NamedTuple):
     all_shots: bool = False
     offer: str = ""
     cancels: bool = False
+    # For the GM's real dice, since his charge draws fire.
+    may_wait: bool = False
 
     @property
     def values(self) -> str:
@@ -96,6 +98,7 @@ def go_for(known: Known, choice: Choice, verb: str, weighed: tuple[Intent, Asses
         may_type=bool(dice),
         boxes=boxes_for(dice) if typing else (),
         offer=choice.offer,
+        may_wait=not assessment.objections and known.may_wait_for_dice(known.actor(choice.actor), assessment),
     )
 
 

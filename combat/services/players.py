@@ -14,7 +14,7 @@ from combat.engine.all_shots import fire_all
 from combat.engine.choice import BLOCK_DIE, Choice, Deed, needs_the_gm, own_dice
 from combat.engine.fight import Fight
 from combat.engine.intent import Intent
-from combat.engine.play import play
+from combat.engine.play import Ask, play
 from combat.known import Known, known_to, on_the_real_fight
 from combat.models import Credit, Entry, Request
 from combat.rules.dice import Dice, Die, DieNeededError
@@ -57,7 +57,9 @@ def _credit(fight: Fight, credit: Credit) -> None:
         entry.story = entry.story.model_copy(update={"credit": own})
 
 
-def _carry_out(fight: Fight, known: Known, choice: Choice, intent: Intent, faces: Mapping[str, int]) -> None:
+def _carry_out(
+    fight: Fight, known: Known, choice: Choice, intent: Intent, faces: Mapping[str, int], ask: Ask | None = None
+) -> None:
     actor = known.actor(choice.actor)
     waiting.drop(fight, actor.number)
     if ahead := known.go_ahead(fight, actor, hasty=choice.hasty or choice.deed == Deed.HASTEN):
@@ -67,11 +69,22 @@ def _carry_out(fight: Fight, known: Known, choice: Choice, intent: Intent, faces
         # He picks the next target himself: the best one would be chosen by numbers that he does not know.
         fire_all(fight, intent, RNG, unseen=fight.figures.keys(), first=dice)
     else:
-        play(fight, intent, dice)
+        play(fight, intent, dice, ask=ask)
 
 
-def act(fight: Fight, viewer: Viewer, author: str, choice: Choice, moment: str, typed: Mapping[int, int]) -> None:
-    """Plays it, or asks the GM. `moment` is the one that his page was drawn for."""
+def act(
+    fight: Fight,
+    viewer: Viewer,
+    author: str,
+    choice: Choice,
+    moment: str,
+    typed: Mapping[int, int],
+    gms_dice: bool = False,
+) -> None:
+    """Plays it, or asks the GM. `moment` is the one that his page was drawn for.
+
+    With `gms_dice`, a move through fire that he knows of waits for the GM, who can then throw the firer's dice.
+    """
     _require_acting(fight)
     known = known_to(audience_of(viewer, fight), fight)
     actor = known.actor(choice.actor)
@@ -81,7 +94,8 @@ def act(fight: Fight, viewer: Viewer, author: str, choice: Choice, moment: str, 
     if any(request.blocker and request.actor == actor.number for request in waiting.requests(fight)):
         raise RefusedError(f"{actor.label}'s blow is waiting for its block")
     faces = _faces(fight, own_dice(assessment.situation) if assessment.situation else (), typed)
-    if needs_the_gm(known.fight, intent) or fight.campaign.players_act == PlayersAct.APPROVED:
+    waits_for_dice = gms_dice and known.may_wait_for_dice(actor, assessment)
+    if waits_for_dice or needs_the_gm(known.fight, intent) or fight.campaign.players_act == PlayersAct.APPROVED:
         asked = choice.model_dump(mode="json", exclude_defaults=True)
         waiting.add(fight, Request(actor=actor.number, author=author, moment=moment, faces=faces, choice=asked))
         return
@@ -106,8 +120,8 @@ def find(fight: Fight, key: str) -> Request:
     raise RefusedError("that request has lapsed, or been changed or answered")
 
 
-def approve(fight: Fight, key: str, difficulty: str) -> None:
-    """For a blow, the GM rolls the block."""
+def approve(fight: Fight, key: str, difficulty: str, ask: Ask | None = None) -> None:
+    """For a blow, the GM rolls the block. `ask` gives his real dice for the fire that a move draws."""
     request = find(fight, key)
     if request.blocker:
         _land(fight, request, {})
@@ -116,7 +130,7 @@ def approve(fight: Fight, key: str, difficulty: str) -> None:
     intent = on_the_real_fight(fight, *known.allowed(choice))
     if isinstance(intent, Task):
         intent = intent.model_copy(update={"difficulty": fight.book.difficulty(difficulty).key})
-    _carry_out(fight, known, choice, intent, request.faces)
+    _carry_out(fight, known, choice, intent, request.faces, ask)
     _credit(fight, Credit(player=request.author, typed=bool(request.faces)))
 
 

@@ -17,6 +17,7 @@ from combat.panels import dialogs
 from combat.panels.action import action
 from combat.services.fights import StaleError, perform
 from combat.views import replies
+from combat.views.drawn_dice import asks_for_dice
 from combat.visibility import Telling
 
 
@@ -58,6 +59,7 @@ def _unlogged(fight: Fight) -> str:
 
 
 @require_POST
+@asks_for_dice
 def command(request: HttpRequest, slug: str, number: int, name: str) -> HttpResponse:
     seat = access.gm(request, slug)
     fight_for(seat, number)

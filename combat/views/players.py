@@ -55,8 +55,8 @@ def act(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         return replies.reply({}, 422, all_errors(form))
 
     def change(fight: Fight) -> None:
-        moment = request.POST.get("moment", "")
-        players.act(fight, seat.viewer, seat.user.username, form.choice(), moment, typed_faces(request.POST))
+        moment, typed, gms_dice = request.POST.get("moment", ""), typed_faces(request.POST), "gms_dice" in request.POST
+        players.act(fight, seat.viewer, seat.user.username, form.choice(), moment, typed, gms_dice)
 
     return _write(request, seat, number, change)
 

@@ -11,15 +11,18 @@ from combat.access import fight_for
 from combat.display.board import board_parts
 from combat.engine.actions.roll import Roll
 from combat.engine.fight import Fight
+from combat.forms.drawn_dice import DrawnDice
 from combat.forms.fight_roll import FightRollForm, data_for
 from combat.known import on_the_real_fight
 from combat.panels.fight_roll import FightPanel
 from combat.services import players
 from combat.services.fights import perform
 from combat.views import replies
+from combat.views.drawn_dice import asks_for_dice
 
 
 @require_POST
+@asks_for_dice
 def answer(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     """The reply leaves his form alone."""
     seat, key = access.gm(request, slug), request.POST.get("request", "")
@@ -29,7 +32,7 @@ def answer(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         if "decline" in request.POST:
             players.decline(fight, key)
         else:
-            players.approve(fight, key, request.POST.get("difficulty", ""))
+            players.approve(fight, key, request.POST.get("difficulty", ""), DrawnDice.if_asked(request.POST))
 
     try:
         fight = perform(replies.unrevised(request, seat, number), change)

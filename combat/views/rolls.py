@@ -14,6 +14,7 @@ from combat.access import fight_for
 from combat.display.board import board_parts, rules_url
 from combat.display.log import folded_html
 from combat.engine import all_shots, autoplay
+from combat.engine.actions.collision import Collision
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.roll import Roll
@@ -24,6 +25,7 @@ from combat.engine.history import History
 from combat.engine.kinds import intent_of
 from combat.engine.play import play
 from combat.forms.dice import TypedDice
+from combat.forms.drawn_dice import DrawnDice
 from combat.forms.fight_roll import FightRollForm, data_for, tab_of
 from combat.forms.roll import Data, as_data, kind_in
 from combat.models import Entry
@@ -35,6 +37,7 @@ from combat.services import corrections, players
 from combat.services.fights import StaleError, perform
 from combat.views import replies
 from combat.views.commands import screen
+from combat.views.drawn_dice import asks_for_dice
 from combat.waiting import has_own_blocker
 
 RNG = random.SystemRandom()
@@ -134,6 +137,8 @@ def _play(fight: Fight, data: Data, dice: Dice) -> None:
         all_shots.fire_all(fight, intent, RNG, first=dice)
     elif mode == "offer" and isinstance(intent, Strike) and has_own_blocker(fight, intent):
         players.offer_block(fight, intent, TypedDice(data).faces, RNG)
+    elif mode == "dice" and isinstance(intent, Collision) and intent.completed(fight).draws_fire(fight):
+        play(fight, intent, ask=DrawnDice(data))
     elif mode != "aim" and not aim_is_due:
         play(fight, intent, dice)
     elif isinstance(intent, Fire):
@@ -148,6 +153,7 @@ def _correct(fight: Fight, data: Data, dice: Dice) -> None:
 
 
 @require_POST
+@asks_for_dice
 def roll(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     """`mode` is "roll", "all" for all shots, "dice" to use only typed dice, or "aim" to take careful aim.
 

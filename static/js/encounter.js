@@ -17,7 +17,7 @@ onPart("action", ({ part, fragment }, veto) => {
   if (request.elt.id === "version") {
     // Our own background refresh: he may have started typing while it was on its way.
     if (touched() && !request.path.includes("keep")) veto();
-  } else if (request.verb === "post" && !part.contains(request.elt) && touched() && form()) {
+  } else if (request.verb === "post" && !request.path.endsWith("/roll/") && !part.contains(request.elt) && touched() && form()) {
     if (fresh.cast !== panel().dataset.cast) return;
     veto();
     panel().dataset.version = fresh.version;
@@ -53,7 +53,8 @@ afterPart("dialog", (detail) => {
   if (!detail.part.firstElementChild) return box.close();
   if (box.open) unfold(detail);
   else box.showModal();
-  $("[aria-invalid=true]", box)?.focus();
+  $("[aria-invalid=true], [data-asked]", box)?.focus();
+  $("[data-asked]", box)?.select();
   if (!box.contains(document.activeElement)) $("[data-close]", box).focus();
 });
 

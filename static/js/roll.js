@@ -90,17 +90,17 @@ on("change", ({ target }) => pointing && target.matches("#roll select") && targe
 let ahead = [];
 on("keydown", (event) => {
   pointing = false;
-  if (!writing() || !/^(\d|Enter)$/.test(event.key) || event.target.matches("dialog *, #note *")) return;
+  if (!writing() || !/^(\d|Enter)$/.test(event.key) || event.target.matches("dialog :not(.die *), #note *")) return;
   event.preventDefault();
   event.stopImmediatePropagation();
   ahead.push(event.key);
 }, true);
 on("written", () => {
-  const die = $("#roll [data-asked]:not([aria-invalid])");
+  const die = $(`${$("dialog[open]") ? "dialog" : "#roll"} [data-asked]:not([aria-invalid])`);
   while (die && ahead.length) {
     const key = ahead.shift();
     if (key !== "Enter") die.value += key;
-    else if (die.value) return $("#use-dice").click();
+    else if (die.value) return $("#use-dice, [value=typed]", die.form).click();
   }
   ahead = [];
 });

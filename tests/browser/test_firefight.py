@@ -56,9 +56,12 @@ def cover_the_doorway(gm, player):
         expect(up(gm)).to_have_text(label)
     drag(gm, (13, 5), (8, 5))
     expect(gm.locator("#map-warning")).to_contain_text("Guard 3 would cross Vasquez's fire.")
-    press(gm, "Move anyway")
+    gm.locator("#map-warning").get_by_role("button", name="Enter my dice").click()
+    expect(gm.locator("#drawn-dice [data-asked]")).to_be_focused()
+    audit(gm)
+    gm.keyboard.type("1\n")
     expect(player.locator("#log")).to_contain_text("Vasquez fires on Guard 3, who crosses the area")
-    # Those dice were not typed, so what follows must not depend on them.
+    expect(gm.locator("#dialog-box")).to_be_hidden()
     press(gm, "Undo")
     expect(token(gm, "Guard 3")).to_have_attribute("data-hex", "13,5")
 

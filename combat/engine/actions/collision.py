@@ -140,12 +140,17 @@ class Collision(Roll):
         if other and mover.row.vehicle == other.number:
             raise RefusedError(f"{mover.label} is riding in {other.label}", "target")
 
-    def steps(self, fight: Fight) -> Iterator[Intent]:
-        """A charge draws fire like any other move, and ends where he falls."""
+    def draws_fire(self, fight: Fight) -> bool:
+        """Out of his turn he is only repositioned, which draws none."""
         mover = fight.figure(self.actor)
         charges = (self.attacker_speed or self.attacker_tackling) and zones.threats_to(fight, mover)
         route = self.route(fight) if charges and pace.is_up(fight, mover) else None
-        if route is None or not zones.crossed_by(fight, mover, route.path):
+        return route is not None and bool(zones.crossed_by(fight, mover, route.path))
+
+    def steps(self, fight: Fight) -> Iterator[Intent]:
+        """A charge draws fire like any other move, and ends where he falls."""
+        route = self.route(fight) if self.draws_fire(fight) else None
+        if route is None:
             yield self
             return
         run_up = Move(actor=self.actor, secret=self.secret, place=route.path[-1], ignoring=self.ignoring)

@@ -31,7 +31,7 @@ class Crossing(Roll):
 
     @classmethod
     def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
-        """For a move that no map follows, or to roll with real dice before making one."""
+        """For a move that no map follows, or that the GM only repositions."""
         offers = []
         for firer, area, zone in zones.threats_to(fight, figure):
             where = f" on {zone.name}" if zone.name else ""

@@ -33,8 +33,9 @@ function letGo() {
   clearRoute();
 }
 
-function put(figures, hex, reposition = false) {
-  const values = { place: `${hex}`, reposition };
+function put(figures, hex, answer) {
+  const values = { place: `${hex}`, reposition: answer === "reposition" };
+  if (answer === "dice") values.throw = "typed";
   if (figures.length > 1) return send("place_group", { ...values, fighters: figures.join(" ") });
   return send("place", { ...values, fighter: figures[0] });
 }
@@ -43,6 +44,7 @@ function warn(figures, hex, answer) {
   warned = { figures, hex };
   drawRoute(answer, hex);
   $("#warning-text").textContent = answer.warning;
+  $("[data-answer=dice]").hidden = !answer.rolls;
   $("#map-warning").hidden = false;
   $("#map-warning [data-answer=move]").focus({ preventScroll: true });
 }
@@ -156,7 +158,7 @@ on("click", ({ target }) => {
   const { figures, hex } = warned;
   letGo();
   point(hex);
-  if (answer !== "cancel") put(figures, hex, answer === "reposition");
+  if (answer !== "cancel") put(figures, hex, answer);
 });
 $("#map-warning").addEventListener("keydown", (event) => event.key === "Escape" && letGo());
 // The warning was about a fight that has moved on.
