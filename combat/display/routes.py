@@ -60,7 +60,9 @@ def fire_warning(fight: Fight, mover: Figure, path: Sequence[Hex]) -> str:
 
 
 def charge_warning(fight: Fight, mover: Figure, route: Route) -> str:
-    """Out of his turn he is only repositioned, which draws no fire."""
+    """Out of his turn a figure is only repositioned, which draws no fire."""
+    if mover.inanimate:
+        return _would_cross(mover, drive.fire_met(fight, mover, route.path))
     return fire_warning(fight, mover, route.path) if pace.is_up(fight, mover) else ""
 
 
@@ -70,7 +72,7 @@ def _warning(objections: Sequence[Objection], *more: str) -> str:
 
 def _unrolled_fire(fight: Fight, figures: Sequence[Figure], start: Hex, end: Hex) -> str:
     """For a move that the map does not follow. Nothing rolls by itself there."""
-    path = drive.straight(start, end)
+    path = routes.straight(Ground(fight), start, end)
     warning = next(filter(None, (fire_warning(fight, figure, path) for figure in figures)), "")
     return warning and f"{warning} This move does not roll it: use Cross."
 
@@ -92,11 +94,12 @@ def _move(fight: Fight, figure: Figure, place: Hex) -> dict[str, Any]:
     return {"line": line(route.path), "kind": route.gait, "label": label, "warning": warning, "rolls": rolls}
 
 
-def _drive(fight: Fight, vehicle: Figure, start: Hex, end: Hex) -> dict[str, Any]:
-    drawn = drive.fire_drawn(fight, vehicle, drive.straight(start, end))
-    warning = _would_cross(vehicle, (crossed for _, crossed in drawn))
-    label = f"Drive {plain(Ground(fight).metres(start, end))} m"
-    return {"kind": "walk", "label": label, "warning": warning, "rolls": bool(drawn)}
+def _drive(fight: Fight, vehicle: Figure, place: Hex) -> dict[str, Any]:
+    route = routes.to_hex(fight, vehicle, place)
+    met = drive.fire_met(fight, vehicle, route.path)
+    label = f"Drive {plain(route.metres)} m"
+    warning = _warning(route.objections, _door_hint(fight, route), _would_cross(vehicle, met))
+    return {"line": line(route.path), "kind": "walk", "label": label, "warning": warning, "rolls": bool(met)}
 
 
 def _collision(fight: Fight, figure: Figure, other: Figure, ends: tuple[Hex, Hex]) -> dict[str, Any]:
@@ -105,7 +108,8 @@ def _collision(fight: Fight, figure: Figure, other: Figure, ends: tuple[Hex, Hex
     if route:
         shown["warning"] = _warning(route.objections, charge_warning(fight, figure, route))
     if route and route.steps:
-        shown |= {"line": line([*route.path, ends[1]]), "label": f"Charge {other.label}, {plain(route.metres)} m"}
+        verb = "Ram" if figure.inanimate else "Charge"
+        shown |= {"line": line([*route.path, ends[1]]), "label": f"{verb} {other.label}, {plain(route.metres)} m"}
     return shown
 
 
@@ -152,8 +156,8 @@ def _dropped(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[str, A
         repositions = fight.encounter.running and pace.follows_map(fight, leader)
         verb = "Reposition" if repositions else "Move"
         shown |= {"line": line([leader.hex, place]), "label": f"{verb} {plain(ground.metres(leader.hex, place))} m"}
-        if len(figures) == 1 and drive.is_driven(fight, leader):
-            shown |= _drive(fight, leader, leader.hex, place)
+        if driven := placing.driven_with(fight, figures):
+            shown |= _drive(fight, driven, place)
         elif not repositions:
             shown["warning"] = _unrolled_fire(fight, [*leader.riders, leader], leader.hex, place)
     moved = [figure for figure in fight.among(places) if figure.hex != places[figure.number]]

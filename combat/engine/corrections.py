@@ -10,7 +10,9 @@ from typing import Any
 from campaign.models import Owned, Wound
 from campaign.terms import RefusedError
 from combat.engine import consequences, equipment, pace, zones
+from combat.engine.actions import drive
 from combat.engine.actions.collision import Collision
+from combat.engine.actions.drive import Drive
 from combat.engine.actions.move import Move
 from combat.engine.actions.roll import Roll
 from combat.engine.fight import Fight, Part, words
@@ -41,15 +43,18 @@ def _situation(fight: Fight, roll: Roll) -> Situation | None:
 
 
 def _fire_met(fight: Fight, intent: Intent | None) -> set[tuple[int, int]]:
-    """The areas that a move or a charge crosses and that have not fired at it, by firer and number."""
-    if not isinstance(intent, Move | Collision) or not (zones.all_covered(fight) and fight.among([intent.actor])):
+    """The areas that a move, a drive or a charge crosses and that have not fired at it, by firer and number."""
+    if not isinstance(intent, Move | Drive | Collision) or not (
+        zones.all_covered(fight) and fight.among([intent.actor])
+    ):
         return set()
     mover = fight.figure(intent.actor)
-    route = intent.route(fight) if pace.may_move(fight, mover) else None
+    route = intent.route(fight) if pace.may_move(fight, mover) or drive.follows_map(fight, mover) else None
     if route is None:
         return set()
-    path = route.path[: intent.first_steps + 1] if isinstance(intent, Move) and intent.first_steps else route.path
-    return {(crossed.covered.firer.number, crossed.covered.area) for crossed in zones.crossed_by(fight, mover, path)}
+    first_steps = None if isinstance(intent, Collision) else intent.first_steps
+    path = route.path[: first_steps + 1] if first_steps else route.path
+    return {(crossed.covered.firer.number, crossed.covered.area) for crossed in drive.fire_met(fight, mover, path)}
 
 
 def _turn_state(fight: Fight) -> list[Any]:
@@ -293,7 +298,8 @@ def replay_flagged(history: History) -> list[Replayed]:
         if isinstance(roll, Roll) and (entry.flagged or revision.differs_for(entry)):
             outcomes.append(_roll_with_own_dice(revision, entry, roll))
         else:
-            if entry.flagged and isinstance(roll, Move) and not roll.first_steps and _fire_met(revision.now, roll):
+            goes_all_the_way = isinstance(roll, Move | Drive) and not roll.first_steps
+            if entry.flagged and goes_all_the_way and _fire_met(revision.now, roll):
                 # There are no dice to replay for fire that was never rolled.
                 under_fire.append(entry)
             else:

@@ -28,7 +28,7 @@ def dragged(fight: Fight, figure: Figure, place: Hex | None, reposition: bool = 
     if place and not reposition and pace.may_move(fight, figure):
         return Move(actor=figure.number, place=place, overrule=True)
     if place and not reposition and is_driven(fight, figure):
-        return Drive(actor=figure.number, place=place)
+        return Drive(actor=figure.number, place=place, overrule=True)
     return by_hand.Place(actor=figure.number, place=place)
 
 
@@ -86,6 +86,12 @@ def formation(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[int, 
             places[figure.number] = free
             taken.add(free)
     return places
+
+
+def driven_with(fight: Fight, figures: Sequence[Figure]) -> Figure | None:
+    """The vehicle that a drag of these drives: one that is alone, or with only its own riders."""
+    first, *others = _on_their_own(figures)
+    return first if not others and is_driven(fight, first) else None
 
 
 def whose_move(fight: Fight, figures: Sequence[Figure]) -> Figure | None:

@@ -68,7 +68,7 @@ def _barred(ground: Ground, figure: Figure, ignoring: Collection[int]) -> set[He
     return {place for place, other in _known(ground, figure, ignoring).items() if other.threatens(figure)}
 
 
-def _straight(start: Hex, end: Hex, ground: Ground) -> list[Hex]:
+def straight(ground: Ground, start: Hex, end: Hex) -> list[Hex]:
     between = (next(filter(ground.inside, choices), choices[0]) for choices in hexes.between(start, end))
     return [start, *between, end]
 
@@ -90,7 +90,8 @@ def _route(fight: Fight, figure: Figure, path: list[Hex], stride: Stride, in_the
     steps, hex_m = len(path) - 1, fight.encounter.hex_m
     total = stride.steps + steps
     objections = [Objection("wall", in_the_way)] if in_the_way else []
-    if steps:
+    # A vehicle goes as far as the GM says.
+    if steps and not figure.inanimate:
         objections += _limits(fight, figure, stride, total)
     return Route(path, steps * hex_m, total * hex_m, _gait(fight, figure, total), objections)
 
@@ -110,7 +111,7 @@ def to_hex(fight: Fight, figure: Figure, end: Hex, ignoring: Collection[int] = (
     assert start is not None
     path = paths.shortest(ground.layout, start, end, _barred(ground, figure, ignoring) - {end})
     in_the_way = "" if path else _obstruction(ground, start, end)
-    return _route(fight, figure, path or _straight(start, end, ground), _stride(fight, figure), in_the_way)
+    return _route(fight, figure, path or straight(ground, start, end), _stride(fight, figure), in_the_way)
 
 
 def up_to(fight: Fight, figure: Figure, other: Figure, ignoring: Collection[int] = ()) -> Route:

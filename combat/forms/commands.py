@@ -91,6 +91,9 @@ def _place_group(fight: Fight, figures: list[Figure], place: Hex | None, reposit
     if vehicle := boarding.vehicle_at(fight, figures, place):
         boarding.seat_all(fight, figures, vehicle)
         return
+    if driven := placing.driven_with(fight, figures):
+        _place(fight, driven, place, reposition, ask)
+        return
     if place:
         places: dict[int, Hex | None] = dict(placing.formation(fight, figures, place))
     else:

@@ -137,7 +137,7 @@ def _play(fight: Fight, data: Data, dice: Dice) -> None:
         all_shots.fire_all(fight, intent, RNG, first=dice)
     elif mode == "offer" and isinstance(intent, Strike) and has_own_blocker(fight, intent):
         players.offer_block(fight, intent, TypedDice(data).faces, RNG)
-    elif mode == "dice" and isinstance(intent, Collision) and intent.completed(fight).draws_fire(fight):
+    elif mode == "dice" and isinstance(intent, Collision) and intent.completed(fight).fire_drawn(fight):
         play(fight, intent, ask=DrawnDice(data))
     elif mode != "aim" and not aim_is_due:
         play(fight, intent, dice)

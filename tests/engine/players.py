@@ -106,7 +106,7 @@ def random_intent(fight, rng):
             by_hand.SetMovement(movement=rng.choice(list(Movement)), **other),
             by_hand.KnockDown(**other),
             by_hand.Injure(location=Location.LEG, level=rng.choice(list(WoundLevel)[1:4]), **other),
-            putting(place=Hex(rng.randint(0, 9), rng.randint(0, 9)), **other),
+            putting(place=Hex(rng.randint(0, 9), rng.randint(0, 9)), overrule=True, **other),
             random_move(fight, rng, actor),
             *[random_handling(fight, rng, actor)] * 2,
             Seat(vehicle=rng.choice([0, *(figure.number for figure in fight.present if figure.inanimate)]), **other),

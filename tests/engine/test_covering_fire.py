@@ -6,10 +6,11 @@ import pytest
 
 from campaign.terms import RefusedError
 from combat.display.narration import card_for
-from combat.display.routes import fire_warning
+from combat.display.routes import dropped, fire_warning
 from combat.engine import batch, by_hand, corrections, maps, order, placing, vehicles, zones
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.collision import Collision
+from combat.engine.actions.drive import Drive
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.move import Move
 from combat.engine.actions.ride import Seat
@@ -18,7 +19,7 @@ from combat.engine.history import History
 from combat.engine.kinds import intent_of, offers
 from combat.engine.play import assess, play
 from combat.rules.dice import Dice, DieNeededError
-from combat.rules.hexes import Hex
+from combat.rules.hexes import Hex, Terrain
 from combat.visibility import Telling
 from tests.engine.field import Always, add, call, choice_of, killing
 
@@ -105,6 +106,7 @@ def test_a_charge_is_told_with_its_run(field, soldier, guard):
 @pytest.fixture
 def jeep(covered, guard):
     jeep = vehicles.add(covered, "Jeep", Decimal(4), structure=Decimal(1))
+    covered.close()
     play(covered, by_hand.Place(actor=jeep.number, place=Hex(20, 1)))
     play(covered, Seat(actor=guard.number, vehicle=jeep.number))
     return jeep
@@ -125,6 +127,57 @@ def test_a_vehicle_stops_where_it_is_wrecked(covered, jeep):
 
 def test_a_vehicle_dragged_onto_someone_is_moving(covered, soldier, jeep):
     assert assess(covered, Collision(actor=jeep.number, target=soldier.number)).situation.attacker.speed == 12
+
+
+def shot_at_since(fight, first):
+    rolls = (entry.story.situation for entry in fight.entries[first:] if entry.story.situation)
+    return [(situation.kind, situation.aimed_at[0].name) for situation in rolls]
+
+
+def test_a_vehicle_goes_round_a_wall_and_through_it_only_if_overruled(covered, guard, jeep):
+    maps.paint(covered, [Hex(24, row) for row in range(11)], Terrain.WALL)
+    covered.close()
+    assert dropped(covered, [guard, jeep], Hex(28, 1))["label"] == "Drive 48 m"
+    play(covered, placing.dragged(covered, jeep, Hex(28, 1)), Dice(rng=Always(1)))
+    assert (jeep.hex, guard.hex) == (Hex(28, 1), Hex(28, 1))
+    maps.paint(covered, [Hex(24, 11)], Terrain.DOOR)
+    covered.close()
+    assert dropped(covered, [jeep], Hex(20, 1))["warning"] == "A wall is in the way. Opening a door would give a way."
+    for intent in (
+        Drive(actor=jeep.number, place=Hex(20, 1)),
+        Collision(actor=jeep.number, target=covered.present[0].number),
+    ):
+        with pytest.raises(RefusedError, match="A wall is in the way"):
+            play(covered, intent)
+    entry = play(covered, placing.dragged(covered, jeep, Hex(20, 1)))
+    assert (jeep.hex, entry.story.words[-1]) == (Hex(20, 1), " is driven 16 m.")
+
+
+def test_ramming_draws_fire_at_the_vehicle_and_its_riders(covered, guard, jeep):
+    beyond = add(covered, "Thug", "party", (20, 10))
+    shown, first = dropped(covered, [jeep], beyond.hex), len(covered.entries)
+    assert (shown["label"], shown["warning"]) == ("Ram Thug 1, 16 m", "Jeep would cross Soldier 1's fire.")
+    play(covered, Collision(actor=jeep.number, target=beyond.number), Dice(rng=Always(1)))
+    assert shot_at_since(covered, first) == [("crossing", "Jeep"), ("crossing", guard.label), ("collision", "Thug 1")]
+    assert (guard.hex, jeep.movement, covered.entries[-2].story.situation.attacker.speed) == (Hex(20, 9), "vehicle", 12)
+
+
+def test_a_vehicle_that_is_wrecked_on_its_way_rams_nobody(covered, jeep):
+    beyond = add(covered, "Thug", "party", (20, 10))
+    first = len(covered.entries)
+    play(covered, Collision(actor=jeep.number, target=beyond.number), Dice(rng=Always(10)))
+    assert ({kind for kind, _ in shot_at_since(covered, first)}, jeep.hex) == ({"crossing"}, Hex(20, 4))
+
+
+def test_a_drive_that_a_correction_puts_through_fire_is_flagged(covered, soldier, jeep):
+    call(covered, soldier)
+    volley = cover(covered, soldier, Hex(30, 5))
+    drive = play(covered, placing.dragged(covered, jeep, Hex(20, 10)))
+    moved = intent_of(volley).model_copy(update={"place": DOORWAY})
+    corrections.correct(History(covered, covered.entries), volley, moved, Dice())
+    covered.close()
+    corrections.replay_flagged(History(covered, covered.entries))
+    assert drive.flagged
 
 
 def test_a_rider_does_not_spray_his_own_vehicle(covered, soldier, jeep):

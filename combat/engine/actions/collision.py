@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from campaign.terms import RefusedError
 from combat.engine import consequences, facing, pace, routes, zones
+from combat.engine.actions import drive
 from combat.engine.actions.move import Move
 from combat.engine.actions.roll import Roll
 from combat.engine.cost import FREE, Cost
@@ -81,7 +82,8 @@ class Collision(Roll):
     def route(self, fight: Fight) -> Route | None:
         """His way up to the other, if movement follows the map. With any steps in it, it is a charge."""
         mover, other = fight.figure(self.actor), self.opponent(fight)
-        if other is None or not pace.follows_map(fight, mover) or not Ground(fight).ends(mover, other):
+        follows_map = pace.follows_map(fight, mover) or drive.follows_map(fight, mover)
+        if other is None or not follows_map or not Ground(fight).ends(mover, other):
             return None
         return routes.up_to(fight, mover, other, self.ignoring)
 
@@ -108,14 +110,10 @@ class Collision(Roll):
         (start, end), route = ends, self.route(fight)
         own_facing, others_facing = mover.row.facing, other.row.facing
         values: dict[str, Any] = {}
-        if mover.inanimate and fight.encounter.movement_follows_map and hexes.distance(start, end) > 1:
-            # It has to be driven there.
-            own_facing = hexes.direction(start, end)
-            values["attacker_movement"] = mover.pace_when_driven
         if route and route.steps:
             start = route.path[-1]
             own_facing = hexes.direction(start, end)
-            values["attacker_movement"] = Movement.RUNNING
+            values["attacker_movement"] = mover.pace_when_driven if mover.inanimate else Movement.RUNNING
             if self._turns_to_meet(fight, other):
                 others_facing = hexes.direction(end, start)
         return values | {
@@ -140,21 +138,25 @@ class Collision(Roll):
         if other and mover.row.vehicle == other.number:
             raise RefusedError(f"{mover.label} is riding in {other.label}", "target")
 
-    def draws_fire(self, fight: Fight) -> bool:
-        """Out of his turn he is only repositioned, which draws none."""
+    def fire_drawn(self, fight: Fight) -> list[zones.Crossed]:
+        """Out of his turn a figure is only repositioned, which draws none. A vehicle has no turn."""
         mover = fight.figure(self.actor)
-        charges = (self.attacker_speed or self.attacker_tackling) and zones.threats_to(fight, mover)
-        route = self.route(fight) if charges and pace.is_up(fight, mover) else None
-        return route is not None and bool(zones.crossed_by(fight, mover, route.path))
+        charges = (self.attacker_speed or self.attacker_tackling) and zones.all_covered(fight)
+        route = self.route(fight) if charges and (mover.inanimate or pace.is_up(fight, mover)) else None
+        return drive.fire_met(fight, mover, route.path) if route else []
 
     def steps(self, fight: Fight) -> Iterator[Intent]:
-        """A charge draws fire like any other move, and ends where he falls."""
-        route = self.route(fight) if self.draws_fire(fight) else None
+        """A charge draws fire like any other move, and ends where he falls or his vehicle is wrecked."""
+        route = self.route(fight) if self.fire_drawn(fight) else None
         if route is None:
             yield self
             return
-        run_up = Move(actor=self.actor, secret=self.secret, place=route.path[-1], ignoring=self.ignoring)
-        if (yield from run_up.under_fire(fight, Movement.RUNNING)):
+        if fight.figure(self.actor).inanimate:
+            run_up = drive.Drive(actor=self.actor, place=route.path[-1]).under_fire(fight)
+        else:
+            move = Move(actor=self.actor, secret=self.secret, place=route.path[-1], ignoring=self.ignoring)
+            run_up = move.under_fire(fight, Movement.RUNNING)
+        if (yield from run_up):
             yield self.model_copy(update={"attacker_movement": self.attacker_movement})
 
     def objections(self, fight: Fight) -> list[Objection]:
@@ -197,8 +199,11 @@ class Collision(Roll):
         if pace.is_up(fight, mover) and not self.attacker_tackling:
             consequences.start_moving(fight, mover)
         aftermath = consequences.push_into(fight, mover, route.path[-1])
-        routes.count(fight, mover, route.path)
-        pace.record(fight, mover, movement=self.attacker_movement or Movement.RUNNING)
+        if mover.inanimate:
+            fight.set(mover.row, movement=mover.pace_when_driven)
+        else:
+            routes.count(fight, mover, route.path)
+            pace.record(fight, mover, movement=self.attacker_movement or Movement.RUNNING)
         facing.turn_toward(fight, mover, other)
         if self._turns_to_meet(fight, other):
             facing.turn_toward(fight, other, mover)

@@ -1,30 +1,33 @@
-"""A vehicle's move on the map, in a straight line. It has no actions, so it goes when and as far as the GM says."""
+"""A vehicle's move on the map, round walls. It has no actions, so it goes when and as far as the GM says."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 from campaign.terms import RefusedError, plain
-from combat.engine import by_hand, zones
+from combat.engine import by_hand, routes, zones
 from combat.engine.actions.crossing import Crossing
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
-from combat.engine.ground import Ground
-from combat.engine.intent import Intent
+from combat.engine.intent import Intent, Objection
+from combat.engine.routes import Route
 from combat.engine.zones import Crossed
-from combat.rules import hexes
+from combat.rules import paths
 from combat.rules.dice import Dice
 from combat.rules.hexes import Hex
+from combat.rules.situation import Positive
 from combat.rules.terms import Movement
+
+
+def follows_map(fight: Fight, figure: Figure) -> bool:
+    """Whether it is an object whose way across the map counts."""
+    encounter = fight.encounter
+    return bool(figure.inanimate and figure.hex and encounter.columns and encounter.movement_follows_map)
 
 
 def is_driven(fight: Fight, figure: Figure) -> bool:
     """Whether a drag drives it. An object with no rider and no speed, or a wreck, is only put somewhere else."""
-    if not (fight.encounter.running and fight.encounter.movement_follows_map and figure.inanimate and figure.hex):
+    if not (fight.encounter.running and follows_map(fight, figure)):
         return False
     return bool(figure.riders or figure.row.speed_m) and not (figure.wrecked or figure.row.reserve)
-
-
-def straight(start: Hex, end: Hex) -> list[Hex]:
-    return [start, *(choices[0] for choices in hexes.between(start, end)), end]
 
 
 def fire_drawn(fight: Fight, vehicle: Figure, path: list[Hex]) -> list[tuple[Figure, Crossed]]:
@@ -35,25 +38,44 @@ def fire_drawn(fight: Fight, vehicle: Figure, path: list[Hex]) -> list[tuple[Fig
     return sorted(from_outside, key=lambda pair: pair[1].steps)
 
 
+def fire_met(fight: Fight, mover: Figure, path: list[Hex]) -> list[Crossed]:
+    """By a figure, or by a vehicle with its riders."""
+    return [crossed for _, crossed in fire_drawn(fight, mover, path)]
+
+
 class Drive(by_hand.Place):
     kind = "drive"
 
     place: Hex
+    # It takes only this many steps of the way, to where it is fired at.
+    first_steps: Positive | None = None
+
+    def route(self, fight: Fight) -> Route:
+        return routes.to_hex(fight, fight.figure(self.actor), self.place)
+
+    def objections(self, fight: Fight) -> list[Objection]:
+        return self.route(fight).objections
+
+    def under_fire(self, fight: Fight) -> Generator[Intent, None, bool]:
+        """Takes it up to each area on its way that is under fire, which rolls. Returns whether it can go on."""
+        vehicle = fight.figure(self.actor)
+        while drawn := fire_drawn(fight, vehicle, path := self.route(fight).path):
+            at = drawn[0][1].steps
+            # It cannot stop on someone whom it is passing, so it is hit just beyond.
+            free = (step for step in range(at, len(path)) if fight.placed.get(path[step]) in (None, vehicle))
+            steps = next(free, 0)
+            if steps:
+                yield self.model_copy(update={"first_steps": steps})
+            for mover, ((firer, area, _), reached) in drawn:
+                if reached <= max(at, steps) and mover.sheet.fallen != "dead" and not mover.wrecked:
+                    yield Crossing(actor=firer.number, target=mover.number, area=area, moving=vehicle.pace_when_driven)
+            if vehicle.wrecked:
+                return False
+        return True
 
     def steps(self, fight: Fight) -> Iterator[Intent]:
-        """It draws fire as anyone does, and stops where it is wrecked."""
-        vehicle = fight.figure(self.actor)
-        assert vehicle.hex is not None
-        path, moving = straight(vehicle.hex, self.place), vehicle.pace_when_driven
-        for mover, crossed in fire_drawn(fight, vehicle, path) if vehicle.hex != self.place else ():
-            firer, area, _ = crossed.covered
-            free = (place for place in path[crossed.steps :] if Ground(fight).obstacle(place) in (None, vehicle))
-            yield Drive(actor=self.actor, place=next(free))
-            if area < len(firer.zones):
-                yield Crossing(actor=firer.number, target=mover.number, area=area, moving=moving)
-            if vehicle.wrecked:
-                return
-        yield self
+        if (yield from self.under_fire(fight)):
+            yield self
 
     def repeat(self, fight: Fight) -> None:
         if (vehicle := fight.figure(self.actor)).wrecked:
@@ -61,11 +83,11 @@ class Drive(by_hand.Place):
         self.carry_out(fight, Dice())
 
     def change(self, fight: Fight, figure: Figure) -> None:
-        start = figure.hex
-        if start is None or start == self.place:
+        if figure.hex in (None, self.place):
             return
+        path = self.route(fight).path[: self.first_steps + 1 if self.first_steps else None]
         starts = ", and counts as moving until you stop it" if figure.row.movement == Movement.STATIONARY else ""
-        heading = hexes.direction(start, self.place)
-        fight.set(figure.row, hex=list(self.place), movement=figure.pace_when_driven, facing=heading, turned=True)
-        metres = plain(Ground(fight).metres(start, self.place))
+        heading = paths.facing(path)
+        fight.set(figure.row, hex=list(path[-1]), movement=figure.pace_when_driven, facing=heading, turned=True)
+        metres = plain((len(path) - 1) * fight.encounter.hex_m)
         self.say(fight, figure, f" is driven {metres} m{starts}.", secret=True)
