@@ -71,6 +71,8 @@ def _sheet(fight: Fight, figure: Figure, own: list[Figure]) -> Sheet:
         belongings += map(_in_the_hand, sheet.weapons)
     if figure.inanimate:
         character = shallow_copy(_ORDINARY)
+        if figure.is_vehicle:
+            character.kind = Character.Kind.VEHICLE
         character.structure = Decimal(1) if figure.wrecked else None
         if ridden:
             character.hull = Decimal(1 if sheet.character.hull else 0)

@@ -18,6 +18,8 @@ from combat.rules.terms import Movement, Posture
 
 _FRIENDLY = {Side.PARTY, Side.ALLIES}
 _OPPOSED = {sides for sides in permutations(Side, 2) if Side.NEUTRAL not in sides and set(sides) != _FRIENDLY}
+# An object this big is taken for a vehicle even when it is parked and empty.
+VEHICLE_M = Decimal(3)
 
 
 @dataclass(eq=False)
@@ -98,6 +100,17 @@ class Figure(Deriving):
         if not self.inanimate:
             return []
         return [other for other in self.fellows.values() if other.row.vehicle == self.number and other.present]
+
+    @property
+    def is_vehicle(self) -> bool:
+        """As against a crate or a door. Players learn this, so a hidden rider does not count."""
+        character = self.sheet.character
+        if not self.inanimate:
+            return False
+        if character.kind == Character.Kind.VEHICLE or character.height_m >= VEHICLE_M:
+            return True
+        is_ridden = any(not rider.row.hidden for rider in self.riders)
+        return bool(self.row.speed_m or self.riding or self.sheet.weapons or is_ridden)
 
     @property
     def structure(self) -> Decimal | None:

@@ -31,7 +31,7 @@ from combat.engine.actions.reload import Reload
 from combat.engine.actions.ride import Expose, Seat
 from combat.engine.actions.wait import StepIn
 from combat.engine.fight import Fight
-from combat.engine.figure import Figure
+from combat.engine.figure import VEHICLE_M, Figure
 from combat.engine.intent import Intent
 from combat.engine.play import Ask, play
 from combat.forms import fields
@@ -238,7 +238,9 @@ COMMANDS = {
         _adding(vehicles.add),
         {
             "name": fields.text("Name", placeholder="Object"),
-            "size_m": fields.measure("Size (m)", high=10_000, initial=6),
+            "size_m": fields.measure(
+                "Size (m)", high=10_000, initial=2, help_text=f"From {VEHICLE_M} m it is a vehicle."
+            ),
             "speed_m": fields.measure(_SPEED, initial=0),
             **_STURDINESS,
             "mounted": fields.choice("Weapon", (), required=False),

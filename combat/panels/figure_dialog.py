@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from combat.display.equipment import handling
 from combat.engine import groups, kinds, labels, pace, tactics, two_weapons
 from combat.engine.actions.reload import Reload
+from combat.engine.actions.ride import GetOn
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.sheet import Carried
@@ -74,6 +75,7 @@ def _turn(fight: Fight, figure: Figure) -> dict[str, Any]:
     return {
         "pending": [action for action in turn.of(figure.number) if running and turn.ready(action)],
         "parked": running and figure.waiting,
+        "boardings": [offer for offer in GetOn.offers(fight, figure) if kinds.is_possible(fight, offer.intent)],
         "is_up": fight.up is figure,
         "tied": fight.figures.get(turn.tied_ahead(figure.number) or 0),
     }

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.phone import Phone
 from tests.table import text_of
 
 
@@ -89,6 +90,21 @@ def test_the_ordinary_attack_offers_equipment_only_when_there_is_some_to_pick_up
     assert "Equipment" not in table.preview()
     table.take("Vasquez", "Drop the Assault rifle")
     assert "Pick up the Assault rifle" in table.preview()
+
+
+def test_getting_on_is_offered_for_vehicles_and_under_the_attack_only_beside_one(table, cast):
+    table.do("unmap")
+    table.do("object", name="Crate", size_m=2, speed_m=0, hull=1, structure=5)
+    table.do("object", name="Bike", size_m=2, speed_m=20)
+    assert "Get on" not in table.preview()
+    dialog = text_of(table.client.get(f"{table.url}dialog/{table['Vasquez'].number}/"))
+    assert re.findall(r"Get on (\w+)", dialog) == ["Truck", "Bike"]
+    assert list(Phone(cast.player).buttons(menu="Get on")) == ["Truck", "Bike"]
+    table.do("remap")
+    table.do("place", fighter="Crate", place="2,4")
+    assert "Get on" not in table.preview()
+    table.do("place", fighter="Truck", place="2,6")
+    assert "Get on" in table.preview()
 
 
 def test_on_a_map_crossing_is_offered_at_the_edge_of_the_area(mapped):

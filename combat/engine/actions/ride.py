@@ -57,14 +57,17 @@ class GetOn(Act):
 
     @classmethod
     def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
+        """Off the map every vehicle is within reach, so the offer would stand under every attack."""
         if figure.row.vehicle:
             return []
-        objects = (other for other in fight.present if other.inanimate and not (other.wrecked or other.row.reserve))
-        return [
-            Offer(other.label, cls(actor=figure.number, vehicle=other.number), menu="Get on")
-            for other in objects
-            if Ground(fight).within_reach(figure, other) and (other.hex or not figure.hex)
-        ]
+        ground, offers = Ground(fight), []
+        on_the_map = fight.encounter.columns and figure.hex
+        for other in fight.present:
+            is_open = other.is_vehicle and not (other.wrecked or other.row.reserve)
+            if is_open and ground.within_reach(figure, other) and (other.hex or not on_the_map):
+                getting_on, is_beside = cls(actor=figure.number, vehicle=other.number), ground.ends(figure, other)
+                offers.append(Offer(other.label, getting_on, "Get on", timely=is_beside is not None))
+        return offers
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
