@@ -1,6 +1,6 @@
 """How a figure who plays himself makes his way across the map to an enemy."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -65,7 +65,7 @@ class Approach:
             elif self.outlook.is_enemy(other) and (place := other.hex):
                 yield Quarry(other, place, seen=True)
 
-    def _nearest(self) -> tuple[Quarry, list[Hex]] | None:
+    def _nearest(self, wanted: Callable[[Figure], bool]) -> tuple[Quarry, list[Hex]] | None:
         """And the way there, through any door. With no room beside anyone, he queues behind his friends."""
         layout = self.ground.site.layout_with_doors_open
         for needs_room in (True, False):
@@ -73,6 +73,8 @@ class Approach:
             for quarry in self.quarries:
                 if best and hexes.distance(self.here, quarry.place) >= len(best[1]):
                     break
+                if quarry.seen and not wanted(quarry.figure):
+                    continue
                 crowd = self.taken.keys() & map(quarry.place.step, hexes.DIRECTIONS) if needs_room else set()
                 path = _way(layout, self.here, quarry.place, self.barred | crowd)
                 if path and (best is None or len(path) < len(best[1])):
@@ -162,14 +164,22 @@ class Approach:
         return self._move_to(place, f"a friend is in his line of fire at {target.label}")
 
     def find_an_angle(self) -> Decision | None:
-        """For one with a gun who can get no nearer."""
-        seen = [quarry for quarry in self.quarries if quarry.seen]
-        place = self._clear_shot_within(seen[0], self._steps_left(Gait.WALK)) if seen else None
-        return self._move_to(place, f"he moves to get a shot at {seen[0].figure.label}") if place else None
+        """For one with a gun who can get no nearer, or who is too near for his own blast."""
+        outlook = self.outlook
+        quarry = next((one for one in self.quarries if one.seen and outlook.could_wound(one.figure)), None)
+        if quarry is None:
+            return None
+        target, why = quarry.figure, f"he moves to get a shot at {quarry.figure.label}"
+        if not outlook.gains_by_closing(target):
+            if outlook.can_hit(target, outlook.range_to(target), outlook.movement):
+                # It is a friend who is too near, and no step of his own mends that.
+                return None
+            why = f"only a blast can get through {target.label}'s armour, and he backs out of its reach"
+        return self._move_to(self._clear_shot_within(quarry, self._steps_left(Gait.WALK)), why)
 
-    def next_step(self, to_shoot: bool) -> Decision | None:
-        """None when he can get no nearer in this action."""
-        if self.stride.attacked or self.stride.stopped or not (found := self._nearest()):
+    def next_step(self, wanted: Callable[[Figure], bool], to_shoot: bool) -> Decision | None:
+        """None when he can get no nearer in this action. Of the enemies in sight, he goes only for the `wanted`."""
+        if self.stride.attacked or self.stride.stopped or not (found := self._nearest(wanted)):
             return None
         (quarry, whole), actor = found, self.actor
         goal = quarry.figure.label if quarry.seen else f"where {quarry.figure.label} was last seen"

@@ -38,6 +38,8 @@ class Chance(NamedTuple):
     hit: float
     # How much of putting an ordinary man out one roll is expected to do, from 0 to 1.
     worth: float
+    # The same, if it hits.
+    harm: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +60,7 @@ class Prospect(NamedTuple):
     bursts: int = 1
 
 
-_NO_CHANCE = Chance(0, 0)
+_NO_CHANCE = Chance(0, 0, 0)
 _attackers: Cache[_Attacker] = Cache(4 * MEGABYTE, lambda attacker: 5000)
 _chances: Cache[Chance] = Cache(16 * MEGABYTE, lambda chance: 1200)
 _harms: Cache[float] = Cache(2 * MEGABYTE, lambda harm: 2500)
@@ -94,7 +96,8 @@ def _chance(fight: Fight, situation: Situation) -> Chance:
     except RefusedError:
         return _NO_CHANCE
     key = (fight.book_digest, blow, situation.aimed_at[0].armour)
-    return Chance(float(hit), float(hit) * _harms.get(key, lambda: _harm(situation, blow, book)))
+    harm = _harms.get(key, lambda: _harm(situation, blow, book))
+    return Chance(float(hit), float(hit) * harm, harm)
 
 
 def _are_brawling(first: Figure, second: Figure) -> bool:
@@ -223,6 +226,35 @@ class Outlook:
         """All that works at a distance, grenades too."""
         return [weapon for weapon in self.actor.weapons if weapon.item.ranged and not weapon.trouble]
 
+    def _hand_weapons(self) -> list[Carried | None]:
+        """The last is his bare hands."""
+        return [*(weapon for weapon in self.actor.weapons if Strike.suits(weapon) and not weapon.trouble), None]
+
+    def strike_could_wound(self, target: Figure) -> bool:
+        return any(self.chance(Strike, weapon, target).harm for weapon in self._hand_weapons())
+
+    def guns_that_could_wound(self, target: Figure) -> list[Carried]:
+        """From close by, where they do the most."""
+        kinds = ((Blast if Blast.suits(gun) else Fire, gun) for gun in self.guns())
+        return [gun for kind, gun in kinds if self.chance(kind, gun, target, REACH_M).harm]
+
+    def could_wound(self, target: Figure) -> bool:
+        """Whether anything that he has gets through the other's armour and cover."""
+        return bool(self.guns_that_could_wound(target)) or self.strike_could_wound(target)
+
+    def needs_a_blast(self, target: Figure) -> bool:
+        """Whether nothing else would wound, so that he must keep his distance."""
+        guns = self.guns_that_could_wound(target)
+        return bool(guns) and all(map(Blast.suits, guns)) and not self.strike_could_wound(target)
+
+    def is_in_blast_range(self, target: Figure) -> bool:
+        """Whether a throw from here could wound him, whoever else it caught."""
+        range_m, launchers = self.range_to(target), filter(Blast.suits, self.guns())
+        return self.sees(target) and any(self.chance(Blast, gun, target, range_m).worth for gun in launchers)
+
+    def gains_by_closing(self, target: Figure) -> bool:
+        return self.could_wound(target) and not (self.needs_a_blast(target) and self.is_in_blast_range(target))
+
     def can_hit(self, target: Figure, range_m: Decimal, movement: Movement) -> bool:
         """From somewhere else. He does not get so near as to be in his own blast."""
         for gun in self.guns():
@@ -242,7 +274,7 @@ class Outlook:
     def shots(self, weapon: Carried, targets: Iterable[Figure]) -> Iterator[Prospect]:
         left = self._attacks_left(weapon) if Fire.suits(weapon) else 0
         for target in targets if left > 0 else ():
-            hit, worth = self.chance(Fire, weapon, target, self.range_to(target))
+            hit, worth, _ = self.chance(Fire, weapon, target, self.range_to(target))
             if worth:
                 yield Prospect(Fire, weapon, target, hit, 1 - (1 - worth) ** left)
 
@@ -258,7 +290,7 @@ class Outlook:
             return
         for centre in targets:
             range_m = self.range_to(centre)
-            hit, worth = self.chance(AreaFire, weapon, centre, range_m, bursts)
+            hit, worth, _ = self.chance(AreaFire, weapon, centre, range_m, bursts)
             if not worth:
                 continue
             inside = self._in_area(centre)
@@ -293,7 +325,7 @@ class Outlook:
             return
         for centre in targets:
             range_m = self.range_to(centre)
-            hit, worth = self.chance(Blast, weapon, centre, range_m)
+            hit, worth, _ = self.chance(Blast, weapon, centre, range_m)
             rings = self._in_blast(weapon, centre) if worth else None
             if not rings:
                 continue
@@ -305,9 +337,8 @@ class Outlook:
 
     def strikes(self, targets: Iterable[Figure]) -> Iterator[Prospect]:
         for target in filter(self.within_reach, targets):
-            weapons = [weapon for weapon in self.actor.weapons if Strike.suits(weapon) and not weapon.trouble]
-            for weapon in (*weapons, None):
-                hit, worth = self.chance(Strike, weapon, target)
+            for weapon in self._hand_weapons():
+                hit, worth, _ = self.chance(Strike, weapon, target)
                 if worth:
                     yield Prospect(Strike, weapon, target, hit, worth)
 

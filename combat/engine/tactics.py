@@ -3,12 +3,14 @@
 The choice follows from the fight alone, and uses only what his side can see or last saw.
 """
 
+from collections.abc import Callable
+from decimal import Decimal
 from typing import Any
 
 from campaign.terms import RefusedError, Tactic
 from combat.engine import by_hand, fog, pace, two_weapons
 from combat.engine.actions.area_fire import AreaFire
-from combat.engine.actions.close_range import CloseRange
+from combat.engine.actions.close_range import REACH_M, CloseRange
 from combat.engine.actions.collision import COARSEST_HEX_M, Collision
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.grapple import BreakFree
@@ -25,7 +27,7 @@ from combat.engine.play import assess
 from combat.engine.prospects import Outlook, Prospect
 from combat.engine.sheet import Carried
 from combat.rules.odds import success_chance
-from combat.rules.terms import Kind, Posture
+from combat.rules.terms import Kind, Movement, Posture
 
 # A fight that is still open after this many turns is a draw.
 MOST_TURNS = 20
@@ -108,6 +110,10 @@ def _attack(outlook: Outlook, prospects: list[Prospect], may_move: bool = False)
         step = Approach(outlook).sidestep(prospect.target)
         if step:
             return step
+    held = outlook.actor.weapon
+    puts_gun_by = held != prospect.weapon and held in outlook.guns()
+    if held and puts_gun_by and held not in outlook.guns_that_could_wound(prospect.target):
+        why += f", and the {held.name} cannot get through that armour"
     return Decision(_intent(outlook, prospect), why)
 
 
@@ -153,6 +159,10 @@ def _struggle(outlook: Outlook) -> Decision | None:
     return _attack(outlook, list(outlook.strikes(_targets(outlook))))
 
 
+def _can_be_floored(target: Figure) -> bool:
+    return target.posture != Posture.LYING and not (target.vehicle and not target.row.exposed)
+
+
 def _tackle(outlook: Outlook, targets: list[Figure]) -> Decision | None:
     """For someone whom he cannot hurt with a strike, or on a map that lets him close in no other way."""
     fight, figure = outlook.fight, outlook.actor
@@ -161,7 +171,7 @@ def _tackle(outlook: Outlook, targets: list[Figure]) -> Decision | None:
         rushes = can_rush and outlook.ground.ends(figure, target)
         near = outlook.within_reach(target) or (rushes and outlook.range_to(target) <= fight.book.number("run_m"))
         tackle = Collision(actor=figure.number, target=target.number, attacker_tackling=True)
-        if near and target.posture != Posture.LYING and is_allowed(fight, tackle):
+        if near and _can_be_floored(target) and is_allowed(fight, tackle):
             return Decision(tackle, f"he has no other way to get at {target.label}")
     return None
 
@@ -170,14 +180,21 @@ def _may_move(figure: Figure, tactic: Tactic) -> bool:
     return not (tactic == Tactic.HOLD or figure.has_condition("held") or figure.in_a_hold or figure.riding)
 
 
-def _move(outlook: Outlook, to_shoot: bool) -> Decision | None:
+def _move(outlook: Outlook, wanted: Callable[[Figure], bool], to_shoot: bool = False) -> Decision | None:
     if not pace.follows_map(outlook.fight, outlook.actor):
         return None
     approach = Approach(outlook)
-    step = approach.next_step(to_shoot)
+    step = approach.next_step(wanted, to_shoot)
     if step is None and to_shoot:
         return approach.find_an_angle()
     return step
+
+
+def _throwing_range(outlook: Outlook, target: Figure) -> Decimal:
+    """With no map, the first at which a blast would wound the other and spare him."""
+    now, run_m = int(outlook.range_to(target)), int(outlook.fight.book.number("run_m"))
+    nearer = map(Decimal, range(now - 1, max(0, now - run_m - 1), -1))
+    return next((range_m for range_m in nearer if outlook.can_hit(target, range_m, Movement.WALKING)), REACH_M)
 
 
 def _close_range(outlook: Outlook, targets: list[Figure]) -> Decision | None:
@@ -187,24 +204,55 @@ def _close_range(outlook: Outlook, targets: list[Figure]) -> Decision | None:
     nearest = min(
         targets, key=lambda other: (outlook.range_to(other), not outlook.attacked_by(other), made.count(other.number))
     )
-    return Decision(CloseRange(actor=outlook.actor.number, target=nearest.number), "he has no attack at this range")
+    stop = {"within_m": _throwing_range(outlook, nearest)} if outlook.needs_a_blast(nearest) else {}
+    run = CloseRange.model_validate({"actor": outlook.actor.number, "target": nearest.number, **stop})
+    return Decision(run, "he has no attack at this range")
+
+
+def _advance(outlook: Outlook, targets: list[Figure]) -> Decision | None:
+    wanted = outlook.gains_by_closing
+    return _move(outlook, wanted, to_shoot=bool(outlook.guns())) or _close_range(outlook, list(filter(wanted, targets)))
+
+
+def _charge(outlook: Outlook, targets: list[Figure]) -> Decision | None:
+    if strike := _attack(outlook, list(outlook.strikes(targets))):
+        return strike
+    if step := _move(outlook, outlook.strike_could_wound):
+        return step
+    if soft := list(filter(outlook.strike_could_wound, targets)):
+        choice = _tackle(outlook, soft) or _attack(outlook, outlook.attacks(targets)) or _close_range(outlook, soft)
+        return choice or _tackle(outlook, targets)
+    # No blow would tell on anyone whom he sees. Failing a shot too, he can still knock one of them down.
+    return (
+        _attack(outlook, outlook.attacks(targets))
+        or _any_remedy(outlook.fight, outlook.actor)
+        or _advance(outlook, targets)
+        or _tackle(outlook, targets)
+        or _move(outlook, _can_be_floored)
+        or _close_range(outlook, list(filter(_can_be_floored, targets)))
+    )
 
 
 def _engage(outlook: Outlook, tactic: Tactic) -> Decision | None:
     fight, figure, targets = outlook.fight, outlook.actor, _targets(outlook)
     moves = _may_move(figure, tactic)
     if tactic == Tactic.CHARGE and moves:
-        return (
-            _attack(outlook, list(outlook.strikes(targets)))
-            or _move(outlook, to_shoot=False)
-            or _tackle(outlook, targets)
-            or _attack(outlook, outlook.attacks(targets))
-            or _close_range(outlook, targets)
-        )
+        return _charge(outlook, targets)
     choice = _attack(outlook, outlook.attacks(targets), moves) or _any_remedy(fight, figure)
     if choice or not moves:
         return choice
-    return _move(outlook, to_shoot=bool(outlook.guns())) or _close_range(outlook, targets)
+    return _advance(outlook, targets)
+
+
+def _why_armour_stops_him(outlook: Outlook) -> str:
+    """Empty unless it does, for everyone whom he sees."""
+    targets = _targets(outlook)
+    if not targets or any(map(outlook.gains_by_closing, targets)):
+        return ""
+    if blasted := next(filter(outlook.could_wound, targets), None):
+        return f"only a blast can get through {blasted.label}'s armour, and it would endanger him or a friend"
+    whose = f"{targets[0].label}'s armour" if len(targets) == 1 else "the armour of any enemy whom he sees"
+    return f"nothing that he can use gets through {whose}"
 
 
 def _why_idle(outlook: Outlook, tactic: Tactic) -> str:
@@ -213,6 +261,8 @@ def _why_idle(outlook: Outlook, tactic: Tactic) -> str:
         return "he has nobody left to fire at"
     if figure.row.held_by:
         return "he is held, and can neither break free nor strike"
+    if armour := _why_armour_stops_him(outlook):
+        return armour
     if tactic == Tactic.HOLD:
         return "he holds his ground, and has no attack that could succeed"
     if outlook.here and not fight.encounter.movement_follows_map:

@@ -1,7 +1,10 @@
 """Each rule of the figures who play themselves, on a bare map of 2 m hexes."""
 
+from decimal import Decimal
+
 import pytest
 
+from campaign.terms import Location
 from combat.engine import all_shots, autoplay, by_hand, edits, knowledge, maps, pace, roster, tactics
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.move import Move
@@ -156,6 +159,59 @@ def test_with_no_map_only_one_with_no_shot_closes_the_range(field):
     assert action_of(field, knifeman) == ["close_range"]
     assert action_of(field, knifeman) == ["melee"]
     assert knifeman.row.movement == "walking"
+
+
+def armoured(fight, place, value=50):
+    thug = add(fight, "Thug", "party", place)
+    edits.take_cover(fight, thug, Decimal(value), list(Location))
+    fight.close()
+    return thug
+
+
+@pytest.mark.parametrize("columns", [60, 0])
+def test_he_stays_put_before_armour_that_he_cannot_get_through_and_goes_for_someone_else(field, columns):
+    field.set(field.encounter, columns=columns, range_m=50)
+    knifeman, proof = add(field, "Thug", "enemies", (2, 5)), armoured(field, (8, 5))
+    disarm(field, knifeman)
+    intent, reason = choice_of(field, knifeman)
+    assert (intent.kind, reason) == ("pass", f"nothing that he can use gets through {proof.label}'s armour")
+    other = add(field, "Guard", "party", (30, 9))
+    intent, reason = choice_of(field, knifeman)
+    assert other.label in reason if columns else intent.target == other.number
+
+
+def test_he_closes_when_a_shot_would_get_through_from_nearer(field):
+    guard = add(field, "Guard", "enemies", (2, 5))
+    armoured(field, (32, 5), guard.weapon.item.dpv * 3)
+    assert choice_of(field, guard).intent.kind == "move"
+
+
+def test_he_turns_to_a_grenade_and_keeps_out_of_its_blast(field, arm):
+    guard, proof = add(field, "Guard", "enemies", (12, 5)), armoured(field, (14, 5), 3)
+    arm(guard, "Grenade")
+    play(field, choice_of(field, guard).intent)
+    intent, reason = choice_of(field, guard)
+    assert (intent.kind, reason.endswith("cannot get through that armour")) == ("blast", True)
+    add(field, "Guard", "enemies", (15, 5))
+    intent, reason = choice_of(field, guard)
+    assert (intent.kind, reason.startswith(f"only a blast can get through {proof.label}'s armour")) == ("pass", True)
+
+
+def test_with_no_map_he_stops_where_he_can_throw(field, arm):
+    field.set(field.encounter, columns=0, range_m=70)
+    guard, _ = add(field, "Guard", "enemies", None), armoured(field, None, 3)
+    arm(guard, "Grenade")
+    while (kinds := action_of(field, guard)) == ["close_range"]:
+        assert guard.habit.range_m > 6
+    assert kinds == ["blast"]
+
+
+def test_one_who_charges_tackles_a_man_in_armour_but_does_not_run_at_one_who_is_down(field):
+    rash, proof = add(field, "Guard", "enemies", (2, 5), "charge"), armoured(field, (8, 5))
+    play(field, by_hand.KnockDown(actor=proof.number))
+    assert action_of(field, rash) == ["pass"]
+    play(field, by_hand.SetPosture(actor=proof.number, posture="standing"))
+    assert action_of(field, rash) == ["move", "collision"]
 
 
 def test_a_press_ends_when_nobody_finds_anything_to_do(field):

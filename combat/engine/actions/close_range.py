@@ -24,6 +24,8 @@ class CloseRange(Act):
     kind = "close_range"
 
     target: int
+    # He comes no nearer than this.
+    within_m: Decimal = REACH_M
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
@@ -33,7 +35,7 @@ class CloseRange(Act):
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         actor, target = fight.figure(self.actor), fight.figure(self.target)
         before = known_range(fight, actor, target)
-        range_m = min(before, max(REACH_M, before - fight.book.number("run_m")))
+        range_m = min(before, max(self.within_m, before - fight.book.number("run_m")))
         self.spend(fight)
         aftermath = consequences.set_movement(fight, actor, Movement.RUNNING)
         _change_habit(fight, actor, kind=None, target=self.target, range_m=range_m, bystanders=None, closing=True)
