@@ -11,7 +11,7 @@ from combat.display.fragments import fragment, joined
 from combat.display.map_parts import map_parts
 from combat.display.memo import once_for
 from combat.display.summary import recap_html, summary_html
-from combat.engine import autoplay, tactics
+from combat.engine import autoplay, reserves, tactics
 from combat.engine.fight import Fight
 from combat.rules.cache import MEGABYTE, cached
 from combat.rules.terms import signed
@@ -54,8 +54,12 @@ def _ever_present(fight: Fight) -> tuple[_Named, ...]:
 
 
 def _is_won(fight: Fight) -> bool:
-    """A scene in which nobody has yet been beaten is not won, though it may have only one side."""
-    if not (fight.encounter.running and tactics.is_decided(fight)):
+    """A scene in which nobody has yet been beaten is not won, though it may have only one side.
+
+    A reserve with no turn of arrival may never come, so it does not keep the fight open.
+    """
+    uncalled = set(reserves.in_reserve(fight)).difference(reserves.on_their_way(fight))
+    if not (fight.encounter.running and tactics.is_decided(fight, leaving_out=uncalled)):
         return False
     return any(figure.acts and not tactics.is_in_it(figure) for figure in fight.present)
 

@@ -35,6 +35,11 @@ def _admit(fight: "Fight", figure: Figure) -> None:
     labels.reveal(fight, figure)
 
 
+def on_their_way(fight: "Fight") -> list[Figure]:
+    """Those who will arrive by themselves. The rest come only if the GM brings them in."""
+    return _with_company([figure for figure in in_reserve(fight) if figure.row.arrives], arriving=True)
+
+
 def admit_due(fight: "Fight", turn: int) -> list[Figure]:
     """As a turn starts, before its actions are dealt."""
     due = [figure for figure in in_reserve(fight) if figure.row.arrives and figure.row.arrives <= turn]

@@ -3,7 +3,7 @@
 The choice follows from the fight alone, and uses only what his side can see or last saw.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from decimal import Decimal
 from typing import Any
 
@@ -50,11 +50,11 @@ def is_in_it(figure: Figure) -> bool:
     return can_fight(figure) or figure.is_to_come
 
 
-def is_decided(fight: Fight) -> bool:
+def is_decided(fight: Fight, leaving_out: Collection[Figure] = ()) -> bool:
     """Whether no two sides that oppose each other can both still fight."""
     left: dict[str, Figure] = {}
     for figure in fight.figures.values():
-        if figure.row.side not in left and is_in_it(figure):
+        if figure.row.side not in left and is_in_it(figure) and figure not in leaving_out:
             if any(figure.opposes(other) for other in left.values()):
                 return False
             left[figure.row.side] = figure

@@ -275,9 +275,11 @@ def test_the_ending_is_offered_once_a_side_has_nobody_left_or_to_come(table):
     assert not offered()
     kill(table, enemies[0])
     assert offered()
-    add_thugs(table, reserve="on")
+    add_thugs(table, reserve="on", arrives=3)
     assert not offered()
     table.do("undo")
+    add_thugs(table, reserve="on")
+    assert offered()
     table.do("end")
     assert not offered()
 
