@@ -11,8 +11,8 @@ from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.intent import Act, Intent, Objection
-from combat.engine.roster import listed
 from combat.engine.routes import Route
+from combat.models.entry import being
 from combat.rules.hexes import Hex
 
 
@@ -75,4 +75,4 @@ def seat_all(fight: Fight, figures: Sequence[Figure], vehicle: Figure) -> None:
     for figure in boarding:
         ride.seat(fight, figure, vehicle)
     if boarding:
-        fight.say(*listed(boarding), " are" if len(boarding) > 1 else " is", " put aboard ", vehicle, ".", secret=True)
+        fight.say(*being([figure.number for figure in boarding], "put aboard "), vehicle, ".", secret=True)

@@ -77,13 +77,6 @@ def inflict(fight: Fight, figure: Figure, wound: Wound, knocks_down: bool) -> li
     return [words(figure, " is knocked down."), *spoiled] if knocks_down else spoiled
 
 
-def stop_if_wrecked(fight: Fight, figure: Figure) -> list[Words]:
-    if not figure.wrecked:
-        return []
-    fight.set(figure.row, movement=Movement.STATIONARY, speed_m=0)
-    return [words(figure, " is wrecked.")]
-
-
 def take_hits(fight: Fight, hits: Iterable[Hit]) -> list[Words]:
     aftermath = []
     for hit in hits:
@@ -94,7 +87,8 @@ def take_hits(fight: Fight, hits: Iterable[Hit]) -> list[Words]:
         elif hit.structure and figure.structure:
             lost = min(round(hit.structure, _STORED_PLACES), figure.structure)
             fight.set(figure.row, damage=figure.row.damage + lost)
-            aftermath += stop_if_wrecked(fight, figure)
+            if figure.wrecked:
+                aftermath.append(words(figure, " is wrecked."))
     return aftermath
 
 

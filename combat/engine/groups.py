@@ -6,7 +6,7 @@ from campaign.terms import RefusedError
 from combat.engine import labels
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
-from combat.models.entry import listing
+from combat.models.entry import being
 
 
 def groups(fight: Fight) -> dict[int, list[Figure]]:
@@ -38,8 +38,7 @@ def regroup(fight: Fight, figures: Sequence[Figure], group: int | None = None) -
     for figure in fighters:
         fight.set(figure.row, group=number)
     where = f"in {name(groups(fight)[number])}" if number else "in no group"
-    verb = " are" if len(fighters) > 1 else " is"
-    fight.say(*listing([figure.number for figure in fighters]), f"{verb} now {where}.", secret=True)
+    fight.say(*being([figure.number for figure in fighters], f"now {where}."), secret=True)
 
 
 def wavering(fight: Fight, members: Sequence[Figure]) -> list[Figure]:

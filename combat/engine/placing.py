@@ -10,7 +10,7 @@ from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.intent import Intent
-from combat.engine.roster import listed
+from combat.models.entry import being
 from combat.rules import hexes, hexsets, paths
 from combat.rules.dice import Dice
 from combat.rules.hexes import Hex
@@ -149,8 +149,7 @@ class PlaceGroup(Intent):
             if figure.vehicle:
                 upkeep.set_on_foot(fight, figure)
             by_hand.put(fight, figure, self.places[figure.number])
-        names = listed(figures)
-        self.say(fight, *names, f" {'are' if len(figures) > 1 else 'is'} {done}.", secret=True, aftermath=aftermath)
+        self.say(fight, *being([figure.number for figure in figures], f"{done}."), secret=True, aftermath=aftermath)
 
 
 class TurnFigure(Intent):

@@ -69,7 +69,7 @@ def _zone_lasts(fight: "Fight", firer: Figure, zone: Zone) -> bool:
 def keep_up(fight: "Fight") -> None:
     figures = fight.figures.values()
     for figure in figures:
-        # An edit may have wrecked it, or a correction have done so before the GM set its speed.
+        # Whether a hit or an edit wrecked it, or a correction did so before the GM set its speed.
         if figure.row.damage and figure.wrecked:
             fight.set(figure.row, movement=Movement.STATIONARY, speed_m=0)
     for figure in figures:

@@ -128,7 +128,9 @@ def _adding(add: Callable[..., object]) -> Callable[..., object]:
         here = set(fight.present)
         add(fight, hidden=hidden or reserve, **values)
         if reserve:
-            reserves.hold_back(fight, [figure for figure in fight.present if figure not in here], arrives, joining=True)
+            reserves.hold_back(
+                fight, [figure for figure in fight.present if figure not in here], arrives, just_added=True
+            )
 
     return run
 

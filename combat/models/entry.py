@@ -69,6 +69,11 @@ def listing(figures: Sequence[int]) -> Words:
     return tuple(listed[1:])
 
 
+def being(figures: Sequence[int], state: str) -> Words:
+    """Such as "Guard 1 and Guard 2 are in reserve."; `state` is all that follows the verb."""
+    return *listing(figures), f" {'are' if len(figures) > 1 else 'is'} {state}"
+
+
 def joining(figures: Sequence[int], verb: str = "join") -> Words:
     """`verb` is "arrive" for reserves."""
     return *listing(figures), f" {verb}." if len(figures) > 1 else f" {verb}s."

@@ -1,11 +1,9 @@
 """Taking hold of someone, breaking free, and letting go."""
 
-from typing import Self
-
 from campaign.terms import RefusedError
 from combat.engine import consequences
 from combat.engine.actions.melee import Strike
-from combat.engine.actions.roll import Roll
+from combat.engine.actions.roll import LoneRoll
 from combat.engine.cost import FREE, Cost
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
@@ -61,14 +59,10 @@ class Grapple(Strike):
         return aftermath
 
 
-class BreakFree(Roll):
+class BreakFree(LoneRoll):
     kind = Kind.BREAK_FREE
     conditions = ("rolls", "melee")
     while_held = True
-
-    @classmethod
-    def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
-        return cls(actor=actor.number)
 
     @classmethod
     def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:

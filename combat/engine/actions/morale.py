@@ -1,11 +1,10 @@
 """The morale of a group that has lost many of its own."""
 
 from collections.abc import Iterator
-from typing import Self
 
 from campaign.terms import RefusedError
 from combat.engine import consequences, groups
-from combat.engine.actions.roll import Roll
+from combat.engine.actions.roll import LoneRoll
 from combat.engine.cost import FREE, Cost
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
@@ -24,16 +23,12 @@ def _is_due(fight: Fight, figure: Figure) -> bool:
     return figure in groups.wavering(fight, groups.groups(fight).get(figure.row.group, []))
 
 
-class Morale(Roll):
+class Morale(LoneRoll):
     """One figure's roll. It takes no action."""
 
     kind = Kind.MORALE
     conditions = ()
     while_held = True
-
-    @classmethod
-    def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
-        return cls(actor=actor.number)
 
     @classmethod
     def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:

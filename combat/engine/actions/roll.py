@@ -204,3 +204,11 @@ class Roll(Act):
             with fight.turning() as turn:
                 turn.finish_next(self.actor)
             pace.note_action(fight, turn, self.attacks)
+
+
+class LoneRoll(Roll):
+    """One that needs neither a target nor a weapon."""
+
+    @classmethod
+    def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
+        return cls(actor=actor.number)

@@ -1,11 +1,8 @@
 """A plain task, such as forcing a door."""
 
-from typing import Self
-
-from combat.engine.actions.roll import Roll
+from combat.engine.actions.roll import LoneRoll
 from combat.engine.cost import FREE, Cost
 from combat.engine.fight import Fight
-from combat.engine.figure import Figure
 from combat.engine.turn import Turn
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind
@@ -13,7 +10,7 @@ from combat.rules.terms import Kind
 NO_SKILL_NEEDED = "-"
 
 
-class Task(Roll):
+class Task(LoneRoll):
     kind = Kind.TASK
 
     label: str = ""
@@ -21,10 +18,6 @@ class Task(Roll):
     skill: str = NO_SKILL_NEEDED
     # It takes no action.
     free: bool = False
-
-    @classmethod
-    def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
-        return cls(actor=actor.number)
 
     def pay(self, fight: Fight, turn: Turn) -> Cost:
         return FREE if self.free else super().pay(fight, turn)
