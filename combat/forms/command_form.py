@@ -13,7 +13,8 @@ from combat.engine import groups
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.forms import fields
-from combat.forms.commands import COMMANDS, NEW_GROUP
+from combat.forms.command_runs import NEW_GROUP
+from combat.forms.commands import COMMANDS
 from combat.forms.drawn_dice import DrawnDice
 from combat.models import Map
 

@@ -1,19 +1,15 @@
 """Every change to an encounter but a roll: what it runs, and the fields that become the arguments."""
 
 from collections.abc import Callable
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django import forms
 
-from campaign.forms.base import EditForm
 from campaign.forms.fields import NumberInput
 from campaign.terms import Location, Tactic, WoundLevel
 from combat.engine import (
-    boarding,
     by_hand,
     edits,
-    groups,
     lifetime,
     maps,
     order,
@@ -25,25 +21,22 @@ from combat.engine import (
 )
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.grapple import LetGo
-from combat.engine.actions.handling import Claim, Drop, Give, Take
+from combat.engine.actions.handling import Claim, Drop, Take
 from combat.engine.actions.morale import CheckMorale, DeclineMorale
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.ride import Expose, Seat
 from combat.engine.actions.wait import StepIn
-from combat.engine.fight import Fight
-from combat.engine.figure import VEHICLE_M, Figure
-from combat.engine.intent import Intent
-from combat.engine.play import Ask, play
+from combat.engine.figure import VEHICLE_M
+from combat.forms import command_runs as runs
 from combat.forms import fields
-from combat.models import Combatant, Encounter, Side
+from combat.models import Encounter, Side
 from combat.models.encounter import GRIPS, MAX_COMBATANTS
-from combat.rules.hexes import MAX_SIDE, Hex, Terrain
+from combat.rules.hexes import MAX_SIDE, Terrain
 from combat.rules.terms import Movement, Posture
 from combat.services import corrections, encounters, undo
 
 MAX_COPIES = 100
 NOTE_LENGTH = 2000
-NEW_GROUP = "new"
 
 _HEX = "[0-9]{1,3},[0-9]{1,3}"
 _APPLIES = {
@@ -55,105 +48,12 @@ _APPLIES = {
 }
 
 
-class EncounterForm(EditForm):
-    class Meta:
-        model = Encounter
-        fields = ["name", "range_m", "gm_notes"]
-
-
 def _number(**options: Any) -> forms.Field:
     return forms.IntegerField(min_value=0, max_value=999_999_999, widget=forms.HiddenInput, **options)
 
 
 def _side(**options: Any) -> forms.Field:
     return fields.choice("Side", Side.choices, Side, initial=Side.ENEMIES, **options)
-
-
-def _playing(kind: type[Intent]) -> Callable[..., object]:
-    """The GM's word is final, so his intents overrule any objection."""
-
-    def run(fight: Fight, figure: Figure | None = None, **values: Any) -> None:
-        if figure:
-            values["actor"] = figure.number
-        # Left unticked, secrecy follows the figure.
-        if not values.get("secret"):
-            values.pop("secret", None)
-        play(fight, kind(overrule=True, **values))
-
-    return run
-
-
-def _place(fight: Fight, figure: Figure, place: Hex | None, reposition: bool, ask: Ask | None) -> None:
-    play(fight, placing.dragged(fight, figure, place, reposition), ask=ask)
-
-
-def _place_group(fight: Fight, figures: list[Figure], place: Hex | None, reposition: bool, ask: Ask | None) -> None:
-    if vehicle := boarding.vehicle_at(fight, figures, place):
-        boarding.seat_all(fight, figures, vehicle)
-        return
-    if driven := placing.driven_with(fight, figures):
-        _place(fight, driven, place, reposition, ask)
-        return
-    if place:
-        places: dict[int, Hex | None] = dict(placing.formation(fight, figures, place))
-    else:
-        places = {figure.number: None for figure in figures}
-    play(fight, placing.PlaceGroup(places=places, reposition=reposition), ask=ask)
-
-
-def _posture(fight: Fight, figure: Figure, posture: Posture) -> None:
-    play(fight, placing.posed(fight, figure, posture))
-
-
-def _give(fight: Fight, figure: Figure, item: str, other: int) -> None:
-    _playing(Give)(fight, figure, item=item, taker=other)
-
-
-def _loot(fight: Fight, item: str, other: int) -> None:
-    _playing(Take)(fight, fight.figure(other), item=item)
-
-
-def _next(fight: Fight) -> None:
-    play(fight, order.pass_whoever_is_up(fight))
-
-
-def _add_bystander(fight: Fight, **values: Any) -> None:
-    roster.add_extra(fight, Combatant.Role.BYSTANDER, **values)
-
-
-def _adding(add: Callable[..., object]) -> Callable[..., object]:
-    """Those who are added in reserve are hidden from the first, so that the players' labels have no gaps."""
-
-    def run(fight: Fight, hidden: bool, reserve: bool, arrives: int | None, **values: Any) -> None:
-        here = set(fight.present)
-        add(fight, hidden=hidden or reserve, **values)
-        if reserve:
-            reserves.hold_back(
-                fight, [figure for figure in fight.present if figure not in here], arrives, just_added=True
-            )
-
-    return run
-
-
-def _set_vehicle(fight: Fight, damage: Decimal | None, damage_shown: Decimal | None, **values: Any) -> None:
-    """A box that was left alone must not mend what a player has done to it since the dialog opened."""
-    vehicles.set_state(fight, damage=None if damage == damage_shown else damage or Decimal(0), **values)
-
-
-def _regroup(fight: Fight, members: list[int], group: str) -> None:
-    groups.regroup(fight, fight.among(members), None if group == NEW_GROUP else int(group))
-
-
-def _paint(fight: Fight, places: str, terrain: Terrain | None) -> None:
-    maps.paint(fight, dict.fromkeys(map(Hex.named, places.split())), terrain)
-
-
-def _brush(fight: Fight, places: str, reveal: bool) -> None:
-    maps.brush(fight, map(Hex.named, places.split()), reveal)
-
-
-def _use_map(fight: Fight, map: int) -> None:
-    maps.use(fight, map)
 
 
 class Command(NamedTuple):
@@ -202,24 +102,24 @@ COMMANDS = {
     "redo": Command(undo.redo, rewinds=True, after_the_end=True),
     "accept": Command(corrections.accept, {"number": _number()}),
     "replay": Command(corrections.replay_flagged, rewinds=True),
-    "next": Command(_next),
-    "call": Command(_playing(order.Call), _FIGURE),
-    "hasten": Command(_playing(order.Hasten), {**_FIGURE, "index": _number()}),
-    "win_tie": Command(_playing(order.WinTie), _FIGURE),
-    "step_in": Command(_playing(StepIn), _FIGURE),
-    "check_morale": Command(_playing(CheckMorale), {"group": _number()}),
-    "decline_morale": Command(_playing(DeclineMorale), {"group": _number()}),
-    "let_go": Command(_playing(LetGo), _FIGURE),
-    "get_up": Command(_playing(GetUp), {**_FIGURE, "secret": _SECRET}),
-    "reload": Command(_playing(Reload), {**_WEAPON, "secret": _SECRET}),
-    "give": Command(_give, {**_FIGURE, "item": _ITEM, "other": _number()}),
-    "drop": Command(_playing(Drop), {**_FIGURE, "item": _ITEM}),
-    "take": Command(_playing(Take), {**_FIGURE, "item": _ITEM}),
-    "loot": Command(_loot, {"item": _ITEM, "other": _number()}),
-    "claim": Command(_playing(Claim), {**_FIGURE, "item": _ITEM}, after_the_end=True),
+    "next": Command(runs.pass_on),
+    "call": Command(runs.playing(order.Call), _FIGURE),
+    "hasten": Command(runs.playing(order.Hasten), {**_FIGURE, "index": _number()}),
+    "win_tie": Command(runs.playing(order.WinTie), _FIGURE),
+    "step_in": Command(runs.playing(StepIn), _FIGURE),
+    "check_morale": Command(runs.playing(CheckMorale), {"group": _number()}),
+    "decline_morale": Command(runs.playing(DeclineMorale), {"group": _number()}),
+    "let_go": Command(runs.playing(LetGo), _FIGURE),
+    "get_up": Command(runs.playing(GetUp), {**_FIGURE, "secret": _SECRET}),
+    "reload": Command(runs.playing(Reload), {**_WEAPON, "secret": _SECRET}),
+    "give": Command(runs.give, {**_FIGURE, "item": _ITEM, "other": _number()}),
+    "drop": Command(runs.playing(Drop), {**_FIGURE, "item": _ITEM}),
+    "take": Command(runs.playing(Take), {**_FIGURE, "item": _ITEM}),
+    "loot": Command(runs.loot, {"item": _ITEM, "other": _number()}),
+    "claim": Command(runs.playing(Claim), {**_FIGURE, "item": _ITEM}, after_the_end=True),
     "party": Command(encounters.add_party),
     "characters": Command(
-        _adding(encounters.add_characters),
+        runs.adding(encounters.add_characters),
         {
             "characters": fields.several("Characters", ()),
             "side": fields.choice("Side", [("", "Their usual side"), *Side.choices], Side, required=False),
@@ -227,7 +127,7 @@ COMMANDS = {
         },
     ),
     "copies": Command(
-        _adding(encounters.add_copies),
+        runs.adding(encounters.add_copies),
         {
             "count": fields.whole("How many", 1, MAX_COPIES, initial=1),
             "template": fields.choice("Template", ()),
@@ -235,9 +135,11 @@ COMMANDS = {
             **_JOINING,
         },
     ),
-    "bystander": Command(_adding(_add_bystander), {"name": fields.text("Name", placeholder="Bystander"), **_JOINING}),
+    "bystander": Command(
+        runs.adding(runs.add_bystander), {"name": fields.text("Name", placeholder="Bystander"), **_JOINING}
+    ),
     "object": Command(
-        _adding(vehicles.add),
+        runs.adding(vehicles.add),
         {
             "name": fields.text("Name", placeholder="Object"),
             "size_m": fields.measure(
@@ -251,9 +153,9 @@ COMMANDS = {
     ),
     "bring_in": Command(reserves.bring_in, _FIGURES),
     "reserve": Command(reserves.hold_back, {**_FIGURES, "arrives": _ARRIVES}, one_for="fighters"),
-    "regroup": Command(_regroup, {"members": fields.several("Figures", ()), "group": fields.choice("Into", ())}),
+    "regroup": Command(runs.regroup, {"members": fields.several("Figures", ()), "group": fields.choice("Into", ())}),
     "vehicle": Command(
-        _set_vehicle,
+        runs.set_vehicle,
         {
             **_FIGURE,
             "speed_m": fields.measure(_SPEED),
@@ -266,16 +168,16 @@ COMMANDS = {
     "mount": Command(vehicles.mount, {**_FIGURE, "mounted": fields.choice("Weapon", ())}),
     "unmount": Command(vehicles.unmount, _WEAPON),
     "save_vehicle": Command(encounters.save_vehicle, {**_FIGURE, "name": fields.text("Name", required=True)}),
-    "seat": Command(_playing(Seat), {**_FIGURE, "vehicle": _number()}),
-    "expose": Command(_playing(Expose), {**_FIGURE, "exposed": fields.flag("Exposed")}),
+    "seat": Command(runs.playing(Seat), {**_FIGURE, "vehicle": _number()}),
+    "expose": Command(runs.playing(Expose), {**_FIGURE, "exposed": fields.flag("Exposed")}),
     "remove": Command(roster.withdraw, _FIGURE),
-    "posture": Command(_posture, {**_FIGURE, "posture": fields.term("Posture", Posture)}),
-    "knock_down": Command(_playing(by_hand.KnockDown), _FIGURE),
-    "movement": Command(_playing(by_hand.SetMovement), {**_FIGURE, "movement": _MOVEMENT}),
-    "side_movement": Command(_playing(by_hand.SetSideMovement), {"side": _side(), "movement": _MOVEMENT}),
+    "posture": Command(runs.pose, {**_FIGURE, "posture": fields.term("Posture", Posture)}),
+    "knock_down": Command(runs.playing(by_hand.KnockDown), _FIGURE),
+    "movement": Command(runs.playing(by_hand.SetMovement), {**_FIGURE, "movement": _MOVEMENT}),
+    "side_movement": Command(runs.playing(by_hand.SetSideMovement), {"side": _side(), "movement": _MOVEMENT}),
     "tactic": Command(tactic_edits.set_tactic, {**_FIGURE, "tactic": fields.term("Tactic", Tactic)}),
     "side_tactic": Command(tactic_edits.set_side_tactic, {"side": _side(), "tactic": fields.term("Tactic", Tactic)}),
-    "draw": Command(_playing(by_hand.Draw), {**_FIGURE, "arm": _number(required=False)}),
+    "draw": Command(runs.playing(by_hand.Draw), {**_FIGURE, "arm": _number(required=False)}),
     "grip": Command(
         edits.set_grip,
         {**_FIGURE, "grip": fields.choice("Grip", zip(GRIPS, GRIPS, strict=True)), "on": fields.flag("On")},
@@ -293,7 +195,7 @@ COMMANDS = {
         },
     ),
     "wound": Command(
-        _playing(by_hand.Injure),
+        runs.playing(by_hand.Injure),
         {
             **_FIGURE,
             "level": fields.choice("Wound", WoundLevel.choices()[1:], WoundLevel, initial="light"),
@@ -314,7 +216,7 @@ COMMANDS = {
         },
         one_for="arm",
     ),
-    "repair": Command(_playing(by_hand.Repair), _WEAPON),
+    "repair": Command(runs.playing(by_hand.Repair), _WEAPON),
     "cover": Command(
         edits.take_cover,
         {
@@ -355,7 +257,7 @@ COMMANDS = {
             "hex_m": fields.measure("Metres per hex", high=1000, help_text="0.6 is Rhand's 2 feet."),
         },
     ),
-    "use_map": Command(_use_map, {"map": fields.choice("Map", ())}),
+    "use_map": Command(runs.use_map, {"map": fields.choice("Map", ())}),
     "unmap": Command(maps.put_away),
     "remap": Command(maps.bring_back),
     "thin_door": Command(maps.swing_thin_door, {"door": _number()}),
@@ -366,17 +268,17 @@ COMMANDS = {
             "sight_m": fields.measure("Sight range (m)", required=False, help_text="Empty is unlimited."),
         },
     ),
-    "brush": Command(_brush, {"places": _PLACES, "reveal": fields.flag("Reveal")}),
+    "brush": Command(runs.brush, {"places": _PLACES, "reveal": fields.flag("Reveal")}),
     "paint": Command(
-        _paint,
+        runs.paint,
         {
             "places": _PLACES,
             "terrain": fields.term("Terrain", Terrain, required=False),
         },
     ),
     "door": Command(maps.swing_door, {"place": fields.PlaceField()}),
-    "place": Command(_place, {**_FIGURE, **_DESTINATION}, draws_fire=True),
-    "place_group": Command(_place_group, {**_FIGURES, **_DESTINATION}, draws_fire=True),
-    "face": Command(_playing(placing.TurnFigure), {**_FIGURE, "facing": fields.whole("Facing", high=5)}),
-    "follow_map": Command(_playing(placing.FollowMap), {"on": fields.flag("Movement follows the map")}),
+    "place": Command(runs.drag, {**_FIGURE, **_DESTINATION}, draws_fire=True),
+    "place_group": Command(runs.drag_group, {**_FIGURES, **_DESTINATION}, draws_fire=True),
+    "face": Command(runs.playing(placing.TurnFigure), {**_FIGURE, "facing": fields.whole("Facing", high=5)}),
+    "follow_map": Command(runs.playing(placing.FollowMap), {"on": fields.flag("Movement follows the map")}),
 }

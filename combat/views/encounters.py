@@ -16,7 +16,7 @@ from combat.display import downloads
 from combat.display import log as log_display
 from combat.display.board import rules_url
 from combat.display.following import encounter_parts
-from combat.forms.commands import EncounterForm
+from combat.forms.encounters import EncounterForm
 from combat.forms.roll import Data
 from combat.models import Encounter
 from combat.services import encounters
