@@ -162,6 +162,15 @@ def test_ramming_draws_fire_at_the_vehicle_and_its_riders(covered, guard, jeep):
     assert (guard.hex, jeep.movement, covered.entries[-2].story.situation.attacker.speed) == (Hex(20, 9), "vehicle", 12)
 
 
+def test_a_rider_who_is_knocked_out_is_not_fired_at_again_on_the_way_out(covered, guard, jeep):
+    covered.set(jeep.sheet.character, structure=None)
+    covered.set(guard.sheet.character, consciousness=1)
+    first = len(covered.entries)
+    play(covered, placing.dragged(covered, jeep, Hex(20, 10)), Dice(rng=Always(1, 10, 8)))
+    assert (guard.sheet.fallen, jeep.hex) == ("unconscious", Hex(20, 10))
+    assert [name for _, name in shot_at_since(covered, first)] == ["Jeep", guard.label]
+
+
 def test_a_vehicle_that_is_wrecked_on_its_way_rams_nobody(covered, jeep):
     beyond = add(covered, "Thug", "party", (20, 10))
     first = len(covered.entries)

@@ -59,19 +59,25 @@ class Drive(by_hand.Place):
     def under_fire(self, fight: Fight) -> Generator[Intent, None, bool]:
         """Takes it up to each area on its way that is under fire, which rolls. Returns whether it can go on."""
         vehicle = fight.figure(self.actor)
-        while drawn := fire_drawn(fight, vehicle, path := self.route(fight).path):
-            at = drawn[0][1].steps
+        # A hit can cost a rider his action, which must not make the rest of the drive a new move for him.
+        rolled: set[tuple[Figure, Figure, int]] = set()
+        while True:
+            path = self.route(fight).path
+            met = (((mover, firer, area), at) for mover, ((firer, area, _), at) in fire_drawn(fight, vehicle, path))
+            due = {roll: at for roll, at in met if roll not in rolled}
+            if not due:
+                return True
+            first = min(due.values())
             # It cannot stop on someone whom it is passing, so it is hit just beyond.
-            free = (step for step in range(at, len(path)) if fight.placed.get(path[step]) in (None, vehicle))
-            steps = next(free, 0)
-            if steps:
+            free = (step for step in range(first, len(path)) if fight.placed.get(path[step]) in (None, vehicle))
+            if steps := next(free, 0):
                 yield self.model_copy(update={"first_steps": steps})
-            for mover, ((firer, area, _), reached) in drawn:
-                if reached <= max(at, steps) and mover.sheet.fallen != "dead" and not mover.wrecked:
+            for (mover, firer, area), at in due.items():
+                if at <= max(first, steps) and mover.sheet.fallen != "dead" and not mover.wrecked:
+                    rolled.add((mover, firer, area))
                     yield Crossing(actor=firer.number, target=mover.number, area=area, moving=vehicle.pace_when_driven)
             if vehicle.wrecked:
                 return False
-        return True
 
     def steps(self, fight: Fight) -> Iterator[Intent]:
         if (yield from self.under_fire(fight)):
