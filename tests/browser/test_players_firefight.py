@@ -29,6 +29,8 @@ def test_a_phone_covers_waits_throws_and_gives_first_aid(server, window):
     server.start()
     gm, phone = opened(window("gm")), opened(window("player", PHONE, has_touch=True))
     latest = phone.locator("#latest")
+    # The panel's script loads after the stream opens, and fills this in.
+    expect(latest).to_contain_text("The encounter begins")
 
     def aim(means, column, row):
         phone.get_by_label("Weapon").select_option(means)
