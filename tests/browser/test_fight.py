@@ -118,6 +118,12 @@ def test_the_gms_own_changes_keep_his_half_filled_form(gm):
     type_dice(gm, attack=2)
     expect(gm.get_by_label("Crowd")).not_to_be_checked()
 
+    gm.locator("#f-blind").check()
+    expect(gm.locator("#f-weapon")).to_contain_text("59/60")
+    gm.locator("#undo").click()
+    expect(gm.locator("#f-weapon")).to_contain_text("60/60")
+    expect(gm.locator("#f-blind")).to_be_checked()
+
 
 @pytest.mark.long
 def test_a_weapons_state_is_changed_in_two_clicks(gm):
