@@ -40,7 +40,7 @@ function bringIntoView(target) {
   if (place) viewport.follow(place, placeOf(field("actor")));
 }
 
-on("change", ({ target }) => {
+function picked({ target }) {
   const name = target.dataset.pick;
   if (!name) return;
   const ticked = target.checked ? "on" : "";
@@ -63,7 +63,13 @@ on("change", ({ target }) => {
     if (name === "target") bringIntoView(value);
     pick({ [name]: value });
   }
-});
+}
+on("change", picked);
+
+function isAsDrawn(control) {
+  if (control.type === "checkbox") return control.checked === control.defaultChecked;
+  return control.value === ($("[selected]", control) ?? control.options[0])?.value;
+}
 
 function fold() {
   $("#p-more")?.setAttribute("aria-expanded", unfolded);
@@ -169,3 +175,5 @@ afterPart("log", repeatLatest);
 repeatLatest();
 show();
 if (typing) refresh();
+// On a slow network he can have picked before this script arrived.
+for (const target of $$("[data-pick]")) if (!isAsDrawn(target)) picked({ target });

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.audit import audit
 from tests.browser.conftest import PHONE
-from tests.browser.screen import opened, spot
+from tests.browser.screen import FIGHT, opened, spot
 from tests.browser.test_players import button, with_my_die
 
 STAGE = """
@@ -27,10 +27,17 @@ Campaign.objects.update(stamp="changed")
 def test_a_phone_covers_waits_throws_and_gives_first_aid(server, window):
     server.demo().manage("shell", "-c", STAGE)
     server.start()
-    gm, phone = opened(window("gm")), opened(window("player", PHONE, has_touch=True))
+    gm, phone = opened(window("gm")), window("player", PHONE, has_touch=True)
     latest = phone.locator("#latest")
-    # The panel's script loads after the stream opens, and fills this in.
-    expect(latest).to_contain_text("The encounter begins")
+
+    # He picks before the panel's script has arrived.
+    held = []
+    phone.route("**/play.js", lambda route: held.append(route), times=1)
+    phone.goto(FIGHT, wait_until="domcontentloaded")
+    expect(phone.locator("#live")).to_have_text("live")
+    phone.get_by_label("Weapon").select_option("area_fire-1")
+    held.pop().continue_()
+    expect(phone.locator("#p-lists[data-at-a-spot]")).to_be_visible()
 
     def aim(means, column, row):
         phone.get_by_label("Weapon").select_option(means)
