@@ -2,10 +2,10 @@
 
 import random
 from contextlib import suppress
+from decimal import Decimal
 
 import pytest
 from django.db import transaction
-from django.utils.datastructures import MultiValueDict
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -18,14 +18,29 @@ from hypothesis.stateful import (
 )
 
 from campaign.models import Armour, CarriedWeapon, Character, Weapon, WornArmour
-from campaign.terms import RefusedError
-from combat.engine import all_shots, autoplay, by_hand, edits, groups, kinds, loot, maps, order, roster
-from combat.engine.actions.wait import Wait
+from campaign.terms import Location, RefusedError, WoundLevel
+from combat.engine import (
+    all_shots,
+    autoplay,
+    by_hand,
+    edits,
+    groups,
+    kinds,
+    loot,
+    maps,
+    order,
+    reserves,
+    roster,
+    vehicles,
+)
+from combat.engine.actions.grapple import LetGo
+from combat.engine.actions.morale import CheckMorale, DeclineMorale
+from combat.engine.actions.ride import Expose, Seat
+from combat.engine.actions.wait import StepIn, Wait
 from combat.engine.corrections import correct
 from combat.engine.ground import Ground
 from combat.engine.ledger import read
 from combat.engine.play import play
-from combat.forms.command_form import CommandForm
 from combat.models import Encounter, Entry, Side
 from combat.rules.dice import Dice
 from combat.rules.hexes import Hex, Terrain
@@ -55,46 +70,73 @@ def arm_everyone(fight):
     fight.say("Everyone is armed.")
 
 
-def numbered(fight, rng, *wanted):
-    """Someone who suits, as a rule: otherwise nearly every command would be refused."""
-    suited = [figure for figure in fight.present if all(getattr(figure, name) for name in wanted)]
-    return rng.choice(suited if suited and rng.random() < 0.9 else fight.present).number
+def suited(fight, rng, wanted):
+    """As a rule: otherwise nearly every step would be refused."""
+    figures = [figure for figure in fight.present if getattr(figure, wanted)]
+    return rng.choice(figures if figures and rng.random() < 0.9 else fight.present)
 
 
-def any_weapon(fight, rng, number):
-    return rng.choice([weapon.number for weapon in fight.figures[number].weapons] or [0])
+def any_weapon(rng, figure):
+    return rng.choice([weapon.number for weapon in figure.weapons] or [0])
 
 
-def group_commands(fight, rng):
-    """Each is made only once the one before has run, so `fight` gives the fight as it is then."""
-    arrives = rng.choice(["", fight().encounter.turn + 1])
-    thug = Character.objects.get(name="Thug").number
-    yield "copies", {"template": thug, "count": 2, "side": "enemies", "reserve": "on", "arrives": arrives}
-    yield "regroup", {"members": [numbered(fight(), rng, "acts") for _ in range(2)], "group": rng.choice(["new", 0, 2])}
-    yield "reserve", {"fighters": numbered(fight(), rng), "arrives": arrives}
-    yield "bring_in", {"fighters": rng.choice([f.number for f in fight().present if f.row.reserve] or [0])}
+def group_steps(fight, rng):
+    """Each is a name, and a change of the fight as it is by then."""
+    arrives, thug = rng.choice([None, fight.encounter.turn + 1]), Character.objects.get(name="Thug")
+
+    def add_reserves(fight):
+        added = encounters.add_copies(fight, thug, 2, Side.ENEMIES, hidden=True)
+        reserves.hold_back(fight, added, arrives, just_added=True)
+
+    def regroup(fight):
+        members = dict.fromkeys(suited(fight, rng, "acts") for _ in range(2))
+        groups.regroup(fight, list(members), rng.choice([None, 0, *groups.groups(fight)]))
+
+    return [
+        ("copies", add_reserves),
+        ("regroup", regroup),
+        ("reserve", lambda fight: reserves.hold_back(fight, [rng.choice(fight.present)], arrives)),
+        ("bring_in", lambda fight: reserves.bring_in(fight, [rng.choice(reserves.in_reserve(fight) or fight.present)])),
+    ]
 
 
-def vehicle_commands(fight, rng):
-    gun = Weapon.objects.get(name="Assault rifle").number
+def vehicle_steps(fight, rng):
+    gun, name = Weapon.objects.get(name="Assault rifle"), f"Lorry {rng.randrange(999)}"
+    vehicle, rider = suited(fight, rng, "inanimate").number, suited(fight, rng, "acts").number
+    state = [Decimal(value) for value in (rng.choice([0, 20]), 2, 9, rng.choice([3, 3, 9]))]
+
+    def add_jeep(fight):
+        vehicles.add(fight, "Jeep", Decimal(4), Decimal(10), structure=Decimal(9), mounted=gun)
+
+    def to_vehicle(edit, *arguments):
+        return lambda fight: edit(fight, fight.figure(vehicle), *arguments)
+
+    def by_rider(kind, **chosen):
+        return lambda fight: play(fight, kind(actor=rider, overrule=True, **chosen))
+
+    def draw(fight):
+        play(fight, by_hand.Draw(actor=rider, weapon=any_weapon(rng, fight.figure(vehicle)), overrule=True))
+
+    def unmount(fight):
+        vehicles.unmount(fight, fight.figure(vehicle), any_weapon(rng, fight.figure(vehicle)))
+
+    aboard = [
+        ("vehicle", to_vehicle(vehicles.set_state, *state)),
+        ("mount", to_vehicle(vehicles.mount, gun)),
+        ("seat", by_rider(Seat, vehicle=vehicle)),
+        ("draw", draw),
+    ]
+    afterwards = [
+        ("expose", by_rider(Expose, exposed=True)),
+        ("repair_vehicle", to_vehicle(vehicles.repair)),
+        ("unmount", unmount),
+        ("save_vehicle", to_vehicle(encounters.save_vehicle, name)),
+        ("seat", by_rider(Seat, vehicle=0)),
+    ]
+    rng.shuffle(afterwards)
     if rng.random() < 0.3:
-        yield "object", {"name": "Jeep", "size_m": 4, "speed_m": 10, "structure": 9, "mounted": gun}
-    vehicle, rider = numbered(fight(), rng, "inanimate"), numbered(fight(), rng, "acts")
-    state = {"speed_m": rng.choice([0, 20]), "hull": 2, "structure": 9, "damage": rng.choice([3, 3, 9])}
-    yield "vehicle", {"fighter": vehicle, **state}
-    yield "mount", {"fighter": vehicle, "mounted": gun}
-    yield "seat", {"fighter": rider, "vehicle": vehicle}
-    yield "draw", {"fighter": rider, "arm": any_weapon(fight(), rng, vehicle)}
-    yield from rng.sample(
-        [
-            ("expose", {"fighter": rider, "exposed": "on"}),
-            ("repair_vehicle", {"fighter": vehicle}),
-            ("unmount", {"fighter": vehicle, "arm": any_weapon(fight(), rng, vehicle)}),
-            ("save_vehicle", {"fighter": vehicle, "name": f"Lorry {rng.randrange(999)}"}),
-            ("seat", {"fighter": rider, "vehicle": 0}),
-        ],
-        k=5,
-    )
+        afterwards.append(("object", add_jeep))
+    return aboard + afterwards
 
 
 class RandomFight(RuleBasedStateMachine):
@@ -106,7 +148,7 @@ class RandomFight(RuleBasedStateMachine):
         self.fight = self.change(lambda fight: None)
         # The state before each write that stands, oldest first.
         self.states = []
-        # The commands, and the kinds of intent, that have gone through.
+        # The edits, and the kinds of intent, that have gone through.
         self.reached = set()
         self.now = self.state()
 
@@ -136,20 +178,13 @@ class RandomFight(RuleBasedStateMachine):
                 self.check_turn(turn, self.fight.turn(), moves_marker)
         return changed
 
-    def press(self, name, values, moves_marker=False):
-        """One of the GM's commands, through its form."""
-        data = MultiValueDict(
-            {key: [*map(str, value if isinstance(value, list) else [value])] for key, value in values.items()}
-        )
-
-        def change(fight):
-            form = CommandForm(name, fight, data)
-            if not form.is_valid():
-                raise RefusedError("the form is not valid")
-            form.run(fight)
-
-        if self.act(change, moves_marker):
+    def step(self, name, change):
+        if self.act(change):
             self.reached.add(name)
+
+    def decree(self, intent, moves_marker=False):
+        """The GM's word, which overrules any objection."""
+        self.act(lambda fight: play(fight, intent.model_copy(update={"overrule": True})), moves_marker)
 
     def attempt(self, choose, rng):
         """`choose` gives an intent for the fight."""
@@ -214,10 +249,10 @@ class RandomFight(RuleBasedStateMachine):
                 self.act(lambda fight: all_shots.fire_all(fight, usual(fight, kind=Kind.FIRE), rng), moves_marker=True)
 
     @precondition(lambda self: self.fight.present)
-    @rule(seed=seeds, commands=st.sampled_from([group_commands, vehicle_commands]))
-    def set_the_scene(self, seed, commands):
-        for name, values in commands(lambda: self.fight, random.Random(seed)):
-            self.press(name, values)
+    @rule(seed=seeds, steps=st.sampled_from([group_steps, vehicle_steps]))
+    def set_the_scene(self, seed, steps):
+        for name, change in steps(self.fight, random.Random(seed)):
+            self.step(name, change)
 
     @precondition(lambda self: self.fight.up)
     @rule(seed=seeds, place=hexes, kind=st.sampled_from([Kind.AREA_FIRE, Kind.BLAST]))
@@ -236,7 +271,7 @@ class RandomFight(RuleBasedStateMachine):
             self.attempt(lambda fight: by_hand.Place(actor=holder, place=beside), rng)
         self.attempt(lambda fight: grapple, rng)
         if let_go:
-            self.press("let_go", {"fighter": holder})
+            self.decree(LetGo(actor=holder))
         self.take_offer(rng, Kind.BREAK_FREE)
 
     @precondition(lambda self: self.fight.up)
@@ -244,19 +279,20 @@ class RandomFight(RuleBasedStateMachine):
     def wait_with_two_weapons(self, seed, step_in):
         rng, actor = random.Random(seed), self.fight.up.number
         others = [weapon.number for weapon in self.fight.up.weapons if weapon != self.fight.up.weapon]
-        self.press("grip", {"fighter": actor, "grip": "two_weapons", "on": "on"})
-        self.press("second_weapon", {"fighter": actor, "arm": rng.choice(others or [0])})
+        second = rng.choice(others or [0])
+        self.act(lambda fight: edits.set_grip(fight, fight.figure(actor), "two_weapons", on=True))
+        self.step("second_weapon", lambda fight: edits.set_second_weapon(fight, fight.figure(actor), second))
         self.attempt(lambda fight: Wait(actor=actor), rng)
         if step_in:
-            self.press("step_in", {"fighter": actor}, moves_marker=True)
+            self.decree(StepIn(actor=actor), moves_marker=True)
 
     @precondition(lambda self: self.fight.present)
-    @rule(command=st.sampled_from(["check_morale", "decline_morale"]))
-    def shake_a_group(self, command):
+    @rule(seed=seeds, answer=st.sampled_from([CheckMorale, DeclineMorale]))
+    def shake_a_group(self, seed, answer):
         members = groups.groups(self.fight).get(2, [])
         for figure in members[: (len(members) + 1) // 2]:
-            self.press("wound", {"fighter": figure.number, "level": "kill", "location": "head"})
-        self.press(command, {"group": 2}, moves_marker=True)
+            self.decree(by_hand.Injure(actor=figure.number, level=WoundLevel.KILL, location=Location.HEAD))
+        self.attempt(lambda fight: answer(group=2), random.Random(seed))
 
     @rule(times=st.integers(1, 6))
     def press_next(self, times):
@@ -371,10 +407,11 @@ def test_the_machines_steps_go_through_and_are_not_merely_refused(armed):
     machine.wait_with_two_weapons(seed=1, step_in=True)
     machine.wrestle(seed=1, let_go=True)
     machine.wrestle(seed=1, let_go=False)
-    machine.shake_a_group("check_morale")
+    machine.shake_a_group(seed=1, answer=CheckMorale)
     machine.attack_a_hex(seed=1, place=Hex(8, 1), kind=Kind.BLAST)
-    machine.set_the_scene(seed=1, commands=group_commands)
-    machine.set_the_scene(seed=1, commands=vehicle_commands)
+    machine.set_the_scene(seed=1, steps=group_steps)
+    for seed in (1, 2):
+        machine.set_the_scene(seed=seed, steps=vehicle_steps)
     machine.teardown()
     assert machine.reached >= {
         *("area_fire", "crossing", "blast", "wait", "step_in", "second_weapon", "grapple", "let_go", "break_free"),
