@@ -1,6 +1,7 @@
 """The only way that a view gets an object for a user. Whatever is not his to see is a 404."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeVar
 
 from django.db.models import F, QuerySet
@@ -43,7 +44,7 @@ class Seat:
     campaign: Campaign
     is_gm: bool
 
-    @property
+    @cached_property
     def viewer(self) -> Viewer:
         return Viewer(self.user.pk, self.is_gm)
 

@@ -80,4 +80,5 @@ def sort_key(name: str) -> SortKey:
 
 def by_name(things: Iterable[N]) -> list[N]:
     """Namesakes keep the order in which they came."""
-    return sorted(things, key=lambda thing: sort_key(thing.name))
+    listed = list(things)
+    return sorted(listed, key=lambda thing: sort_key(thing.name)) if len(listed) > 1 else listed

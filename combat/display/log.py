@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.utils.html import format_html
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 
 from combat import visibility
+from combat.display.arithmetic import Sum
 from combat.display.fragments import drawn, fragment, joined
 from combat.display.memo import once_for
 from combat.display.narration import Card, card_for, fold_summary, folded
@@ -27,10 +28,23 @@ FOLD = 20
 _cards: Cache[SafeString] = Cache(8 * MEGABYTE, lambda card: getsizeof(card) + 1500)
 
 
+class _Modifier(NamedTuple):
+    value: int
+    label: str
+    link: str
+    cancelled: str
+
+
+class _Sum(NamedTuple):
+    lead: str
+    modifiers: SafeString
+    tail: str
+
+
 class _Shown(NamedTuple):
     card: Card
+    sums: list[_Sum]
     struck: bool
-    rules_url: str
     # For the GM alone: the gaps in the entries' numbers would count the secret rolls.
     entry: Entry | None
     correctable: bool
@@ -91,12 +105,23 @@ def tellings(
     return list(filter(None, (visibility.telling(entry, audience) for entry in found)))
 
 
+def _sum(line: Sum, rules_url: str) -> _Sum:
+    """Each roll's card is new, but its modifiers have mostly been drawn before."""
+    modifiers = (
+        _Modifier(item.value, item.label, f"{rules_url}#{item.row}" if item.row else "", item.cancelled)
+        for item in line.modifiers
+    )
+    return _Sum(line.lead, mark_safe("\n".join(fragment("log/modifier.html", item) for item in modifiers)), line.tail)
+
+
 def draw_card(telling: Telling, rules_url: str, correctable: bool = False) -> SafeString:
     entry = telling.entry if telling.is_gm else None
     if entry and entry.kind == Entry.Kind.SUMMARY:
         oldest = min(batch.gathered_by(entry), default=entry.number)
         return drawn("log/summary.html", _Summary(oldest, entry.number, card_for(telling), entry.struck))
-    return drawn("log/entry.html", _Shown(card_for(telling), telling.entry.struck, rules_url, entry, correctable))
+    card = card_for(telling)
+    sums = [_sum(line, rules_url) for line in card.sums]
+    return drawn("log/entry.html", _Shown(card, sums, telling.entry.struck, entry, correctable))
 
 
 def card_html(telling: Telling, rules_url: str, correctable: bool = False) -> SafeString:

@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString, mark_safe
 from combat.display import hexmap, overlay
 from combat.display.fragments import fragment
 from combat.display.last_blast import last_blast
+from combat.display.memo import once_for
 from combat.engine import equipment, fog, loot, zones
 from combat.engine.fight import Fight
 from combat.engine.ground import Ground
@@ -107,7 +108,8 @@ def _piles(fight: Fight, finds: list[loot.Find], known: HexSet, audience: Audien
 def marks(fight: Fight, audience: Audience) -> SafeString:
     if not (fight.encounter.columns and fight.encounter.running):
         return mark_safe("")
-    covered, telling, finds = zones.all_covered(fight), last_blast(fight, audience), loot.dropped(fight)
+    covered, finds = once_for(fight, "on the ground", lambda: (zones.all_covered(fight), loot.dropped(fight)))
+    telling = last_blast(fight, audience)
     if not (covered or telling or finds):
         return mark_safe("")
     known = overlay.EVERYWHERE if audience.is_gm else fog.view(fight).known

@@ -1,4 +1,4 @@
-"""Short ways to make the fields of the roll and command forms."""
+"""Short ways to make the fields of the roll and command forms. Forms share them, so copy one before altering it."""
 
 import re
 from collections.abc import Iterable
@@ -35,16 +35,19 @@ def flag(label: str) -> forms.BooleanField:
     return forms.BooleanField(label=label, required=False)
 
 
+@cached(MEGABYTE)
 def text(label: str, required: bool = False, placeholder: str = "", **options: Any) -> forms.CharField:
     widget = forms.TextInput(attrs={"placeholder": placeholder} if placeholder else {})
     return forms.CharField(label=label, required=required, widget=widget, **{"max_length": NAME_LENGTH, **options})
 
 
+@cached(MEGABYTE)
 def whole(label: str, low: int = 0, high: int = 99, **options: Any) -> WholeField:
     options.setdefault("unit", _unit(label))
     return WholeField(label=label, min_value=low, max_value=high, **options)
 
 
+@cached(MEGABYTE)
 def measure(label: str, high: int = 1_000_000, **options: Any) -> MeasureField:
     options.setdefault("unit", _unit(label))
     return MeasureField(label=label, min_value=0, max_value=high, **options)

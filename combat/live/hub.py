@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -115,7 +115,8 @@ class Hub:
         while channel.stale:
             channel.stale, channel.stamp = False, ""
             channel.drawn_at = time.monotonic()
-            streams = list(channel.streams)
+            # A GM who wrote has had it all in his reply.
+            streams = sorted(channel.streams, key=lambda stream: stream.watch.is_gm)
             watches = {stream.watch for stream in streams}
             try:
                 channel.stamp, pages = await loop.run_in_executor(self._threads, rendering.pages, campaign, watches)
@@ -157,13 +158,17 @@ def announce(campaign: int) -> None:
 
 
 @contextmanager
-def reply_first() -> Iterator[None]:
-    """Holds a request's wake-ups until it is answered, so that drawing for others does not delay its writer."""
+def reply_first() -> Iterator[Callable[[], None]]:
+    """Holds a request's wake-ups, so that drawing for others does not delay its writer. Yields what releases them."""
     held: set[int] = set()
+
+    def release() -> None:
+        while held:
+            hub.wake(held.pop())
+
     token = _held.set(held)
     try:
-        yield
+        yield release
     finally:
         _held.reset(token)
-        for campaign in held:
-            hub.wake(campaign)
+        release()

@@ -41,8 +41,10 @@ class StreamLayer:
         async def unless_handed_over(message: Message) -> None:
             if _WATCH not in scope:
                 await send(message)
+            if message["type"] == "http.response.body" and not message.get("more_body"):
+                release()
 
-        with reply_first():
+        with reply_first() as release:
             await self.application(scope, receive, unless_handed_over)
         if _WATCH in scope:
             stream = hub.join(scope[_WATCH])

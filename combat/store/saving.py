@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from campaign.models import Owned
-from campaign.models.prepared import update
+from campaign.models.prepared import insert, update
 from combat.engine.ledger import Ledger
 from combat.models import Entry
 from combat.store import log
@@ -15,7 +15,7 @@ BATCH = 900
 def _insert(row: Owned) -> None:
     if isinstance(row, Entry):
         row.payload = row.story.model_dump(mode="json")
-    row.save(force_insert=True)
+    insert(row)
     if isinstance(row, Entry):
         log.stories.put((row.pk, row.created_at), row.story)
 

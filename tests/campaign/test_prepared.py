@@ -9,8 +9,8 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from campaign.config.sessions import SessionStore
-from campaign.models import Campaign, CarriedWeapon, Character
-from campaign.models.prepared import Given, Prepared, update
+from campaign.models import Campaign, CarriedWeapon, Character, User, Wound
+from campaign.models.prepared import Given, Prepared, insert, update
 from combat.models import Encounter
 
 
@@ -48,6 +48,24 @@ def test_an_update_writes_the_named_fields_of_the_named_rows(cast):
     encounter.hex_m, encounter.terrain = Decimal("0.61"), {"1,2": "wall"}
     update(encounter, ["hex_m", "terrain"], [encounter.pk])
     assert fields_of(Encounter.objects.get()) == fields_of(encounter)
+
+
+def test_an_insert_stores_every_field_and_refers_to_a_row_that_was_saved_meanwhile(cast):
+    character = Character(
+        campaign=cast.campaign, number=900, name="Ngata", skills={"Medical": 2}, mass_kg=Decimal("71.5")
+    )
+    wound = Wound(campaign=cast.campaign, number=900, character=character, location="leg", level="light", shock=1)
+    for row in (character, wound):
+        insert(row)
+        assert fields_of(type(row).objects.get(number=900)) == fields_of(row)
+    assert wound.character_id == character.pk
+
+
+def test_a_sign_in_by_version_1_lasts_until_the_account_is_switched_off(cast):
+    assert Session.objects.get(pk=cast.gm.session.session_key).get_decoded()["_auth_user_backend"].startswith("django.")
+    assert cast.gm.get("/c/demo/").status_code == 200
+    User.objects.filter(username="gm").update(is_active=False)
+    assert cast.gm.get("/c/demo/").url.startswith("/accounts/login/")
 
 
 def test_a_session_that_django_stored_is_read_until_it_expires(db):
