@@ -29,7 +29,8 @@ class Owned(models.Model):
 
     @classmethod
     def living(cls, campaign: Campaign) -> models.QuerySet[Self]:
-        return cls.objects.filter(campaign=campaign, deleted_at=None)
+        """Oldest first, since PostgreSQL's own order changes with every edit."""
+        return cls.objects.filter(campaign=campaign, deleted_at=None).order_by("number")
 
     def take_number(self, campaign: Campaign) -> None:
         """`campaign` must be the locked row, whose counters are current."""

@@ -43,7 +43,7 @@ class Roster:
         context = {
             "slug": campaign.slug,
             "memberships": sorted(memberships, key=lambda row: (row.role != Role.GM, sort_key(row.user.username))),
-            "characters": by_name(Character.living(campaign).filter(kind=Character.Kind.PLAYER).order_by("number")),
+            "characters": by_name(Character.living(campaign).filter(kind=Character.Kind.PLAYER)),
             "form": InvitationForm(),
             "invitation": invitation,
             "link": self._link("join", invitation.token) if invitation else "",

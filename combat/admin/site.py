@@ -25,7 +25,7 @@ _UNUSED = ("view_on_site", "autocomplete", "jsi18n", "logout", "password_change"
 def campaigns_run(request: HttpRequest) -> QuerySet[Campaign]:
     """Those of which the user is a GM. Being an administrator adds none: he may be a player in them."""
     seats = access.memberships(access.user_of(request)).filter(role=Role.GM)
-    return Campaign.objects.filter(pk__in=seats.values("campaign"))
+    return Campaign.objects.filter(pk__in=seats.values("campaign")).order_by("pk")
 
 
 class Site(admin.AdminSite):

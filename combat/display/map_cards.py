@@ -42,6 +42,6 @@ def picture_url(campaign: Campaign, map: Map) -> str:
 
 
 def cards(campaign: Campaign) -> list[Card]:
-    maps = by_name(Map.living(campaign).defer("terrain").order_by("number"))
+    maps = by_name(Map.living(campaign).defer("terrain"))
     thumbnails = _addresses(campaign, "thumbnail", maps)
     return [Card(map.number, map.name, summary(map), thumbnails.get(map.picture_id, "")) for map in maps]

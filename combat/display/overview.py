@@ -61,7 +61,7 @@ def overview_parts(seat: Seat) -> dict[str, str]:
     campaign = seat.campaign
     present = Q(combatants__left=False, combatants__deleted_at=None)
     encounters = _seen(seat, Encounter.living(campaign).annotate(size=Count("combatants", filter=present)))
-    roster = Character.living(campaign).exclude(kind=Character.Kind.COPY).select_related("owner").order_by("number")
+    roster = Character.living(campaign).exclude(kind=Character.Kind.COPY).select_related("owner")
     characters = by_name(character for character in roster if sees_sheet(seat.viewer, character))
     sheets = load_sheets(characters, rulebook_for(campaign)).values()
     members = [_Member(sheet.character, state_of(sheet)) for sheet in sheets]

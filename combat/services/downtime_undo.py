@@ -17,7 +17,7 @@ from combat.store.saving import save
 
 
 def _standing(campaign: Campaign) -> QuerySet[Downtime]:
-    return Downtime.living(campaign).filter(undone=False).select_related("character").order_by("number")
+    return Downtime.living(campaign).filter(undone=False).select_related("character")
 
 
 def _require_latest(locked: Campaign, record: Downtime) -> None:

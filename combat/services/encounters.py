@@ -50,7 +50,7 @@ def add_characters(
 
 
 def add_party(fight: Fight) -> None:
-    add_characters(fight, list(Character.living(fight.campaign).filter(kind=Character.Kind.PLAYER).order_by("number")))
+    add_characters(fight, list(Character.living(fight.campaign).filter(kind=Character.Kind.PLAYER)))
 
 
 def add_copies(fight: Fight, template: Character, count: int, side: Side, hidden: bool = False) -> list[Figure]:

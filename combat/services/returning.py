@@ -18,7 +18,7 @@ from combat.store.saving import save
 def _withdrawals(locked: Campaign, character: Character) -> list[tuple[Fight, Taken]]:
     """The fight that he was in comes first, since he can return to only one that is running."""
     found = []
-    for place in Combatant.living(locked).filter(character=character, left=True).order_by("number"):
+    for place in Combatant.living(locked).filter(character=character, left=True):
         fight = load_fight(locked, place.encounter)
         if taken := dependents.taken_from(fight, fight.figures[place.number], "left"):
             found.append((fight, taken))

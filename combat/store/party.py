@@ -15,7 +15,7 @@ def members(campaign: Campaign) -> QuerySet[Character]:
 
 
 def sheets(campaign: Campaign) -> list[Sheet]:
-    return list(load_sheets(by_name(members(campaign).order_by("number")), rulebook_for(campaign)).values())
+    return list(load_sheets(by_name(members(campaign)), rulebook_for(campaign)).values())
 
 
 def fights(campaign: Campaign) -> dict[int, Encounter]:

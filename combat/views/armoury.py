@@ -26,8 +26,8 @@ _KINDS: dict[str, tuple[type[Weapon | Armour], type[WeaponForm | ArmourForm]]] =
 
 def armoury(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.gm(request, slug)
-    weapons = by_name(Weapon.living(seat.campaign).order_by("number"))
-    armour = by_name(Armour.living(seat.campaign).order_by("number"))
+    weapons = by_name(Weapon.living(seat.campaign))
+    armour = by_name(Armour.living(seat.campaign))
     offered = stock.offered(seat.campaign)
     return page(request, seat, "campaign/armoury.html", tab="armoury", weapons=weapons, armour=armour, offered=offered)
 

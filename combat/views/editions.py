@@ -14,7 +14,7 @@ from combat.services import trash
 def armoury(seat: Seat) -> dict[str, str]:
     if not seat.is_gm:
         raise Http404
-    items = [list(model.living(seat.campaign).order_by("number").values()) for model in (Weapon, Armour)]
+    items = [list(model.living(seat.campaign).values()) for model in (Weapon, Armour)]
     return {"edition": fingerprint([items, seat.campaign.stock_settled])}
 
 

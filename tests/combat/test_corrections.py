@@ -22,7 +22,7 @@ def wounds(table, label):
 
 
 def flagged(table):
-    return list(table.encounter.entries.filter(flagged=True, struck=False).values_list("number", flat=True))
+    return sorted(table.encounter.entries.filter(flagged=True, struck=False).values_list("number", flat=True))
 
 
 def replay_dialog(table):

@@ -3,6 +3,7 @@ import re
 import pytest
 
 from campaign.models import Character
+from campaign.names import by_name
 from combat.forms.commands import COMMANDS
 from tests.table import Table, text_of
 
@@ -120,3 +121,13 @@ def test_a_full_encounter_takes_nobody_new_and_nobody_back(table, monkeypatch):
     monkeypatch.setattr("combat.engine.roster.MAX_COMBATANTS", len(labels(table)))
     for command in ("bystander", "party"):
         assert "holds at most 8 figures" in text_of(table.do(command, status=422))
+
+
+def test_namesakes_are_listed_oldest_first_even_after_an_edit(cast):
+    for _ in range(3):
+        cast.gm.post("/c/demo/characters/new/", {"name": "Fixer", "kind": "npc"})
+    fixers = Character.objects.filter(name="Fixer")
+    numbers = sorted(fixers.values_list("number", flat=True))
+    fixers.filter(number=numbers[0]).update(notes="Edited")
+    assert [row.number for row in by_name(Character.living(cast.campaign)) if row.name == "Fixer"] == numbers
+    assert len(numbers) == 3

@@ -63,7 +63,7 @@ def pick(fight, index):
 
 
 def arm_everyone(fight):
-    items = [*Weapon.objects.filter(name__in=["Grenade", "Sword"]), Armour.objects.get(name="Shield")]
+    items = [Weapon.objects.get(name="Grenade"), Weapon.objects.get(name="Sword"), Armour.objects.get(name="Shield")]
     for figure in fight.present:
         for item in items if figure.acts else ():
             equipping(item)(fight, figure.sheet)

@@ -85,10 +85,8 @@ def test_a_map_is_chosen_for_a_new_encounter_from_either_side(cast):
     second.do("use_map", map=9, status=422)
     for _ in range(2):
         assert cast.gm.post("/c/demo/maps/1/fight/", {"token": "once"}).url == "/c/demo/encounters/3/"
-    assert [(row.map_number, row.columns, row.movement_follows_map) for row in Encounter.objects.all()[1:]] == [
-        (1, 18, True),
-        (1, 18, True),
-    ]
+    added = Encounter.objects.filter(number__gt=1)
+    assert [(row.map_number, row.columns, row.movement_follows_map) for row in added] == [(1, 18, True)] * 2
 
 
 @pytest.mark.parametrize(("hex_m", "width_m"), [("0.5", 31), ("2", 62), ("5", 31)])

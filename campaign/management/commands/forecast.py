@@ -19,7 +19,7 @@ from combat.store.loading import load_fight
 
 
 def _fight_numbered(campaign: Campaign, number: int) -> Fight:
-    encounters = {encounter.number: encounter for encounter in Encounter.living(campaign).order_by("number")}
+    encounters = {encounter.number: encounter for encounter in Encounter.living(campaign)}
     if number not in encounters:
         known = ", ".join(f"{encounter.number} ({encounter})" for encounter in encounters.values())
         raise CommandError(f"The campaign has no encounter {number}. There are: {known or 'none yet'}.")

@@ -56,7 +56,7 @@ class Destination:
         self.remarks: list[str] = []
 
     def _namesakes(self, model: type[Owned]) -> dict[str, list[int]]:
-        rows: Any = model.living(self.campaign).order_by("number")
+        rows: Any = model.living(self.campaign)
         if model is Character:
             rows = rows.exclude(kind=Character.Kind.COPY)
         found = defaultdict(list)

@@ -42,7 +42,7 @@ _EXAMPLES: dict[str, dict[str, Any]] = {
 
 def items(campaign: Campaign, layout: Layout) -> list[Item]:
     """By name, with namesakes oldest first. An encounter's copies of templates are not on the roster."""
-    rows: list[Item] = list(layout.model.living(campaign).order_by("number"))
+    rows: list[Item] = list(layout.model.living(campaign))
     rows.sort(key=lambda row: sort_key(name_key(row.name)))
     if layout is VEHICLES:
         return [row for row in rows if getattr(row, "kind", "") == Character.Kind.VEHICLE]

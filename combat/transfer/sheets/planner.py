@@ -94,10 +94,7 @@ class Planner:
         self.reading, self.layout = found, found.layout
         self.problems = list(found.problems)
         self.owned = export.equipment(campaign)
-        self.armoury = {
-            column: by_key(list(model.living(campaign).order_by("number")))
-            for column, model in EQUIPMENT_COLUMNS.items()
-        }
+        self.armoury = {column: by_key(list(model.living(campaign))) for column, model in EQUIPMENT_COLUMNS.items()}
 
     def step(self, record: Record, item: Item | None) -> Step:
         step = Step(record.row, item or self._new(record), notes=list(record.notes))
