@@ -72,6 +72,16 @@ def test_the_default_target_is_one_in_view_and_no_key_fires_through_a_wall(table
     assert keyed(table, "r", target="Guard 1") == []
 
 
+def test_the_partys_default_target_is_not_a_hidden_enemy(table):
+    sniper = table["Rooftop sniper"]
+    seen = [figure for figure in table.fight.present if table["Vasquez"].opposes(figure) and not figure.row.hidden]
+    for figure in seen:
+        table.do("wound", fighter=figure.label, level="kill", location="head")
+    assert int(table.form()["target"][0]) in [figure.number for figure in seen]
+    table.do("hide", fighter=sniper.label)
+    assert table.form()["target"] == [str(sniper.number)]
+
+
 def test_with_no_map_a_crowd_is_the_encounters_bystanders_until_others_are_ticked(table):
     table.do("unmap")
     stray = MISS | {"crowd": [0], "location": [8]}

@@ -12,7 +12,7 @@ from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.intent import Act
 from combat.engine.sheet import Carried
-from combat.models import Entry, Words
+from combat.models import Entry, Side, Words
 from combat.rules import hexes
 from combat.rules.dice import Dice
 from combat.rules.resolution import resolve
@@ -27,22 +27,25 @@ Modifier = Annotated[int, Field(ge=-99, le=99)]
 def usual_target(fight: Fight, actor: Figure) -> Figure | None:
     """An enemy who is still standing and in view: his last target if that will do, else the nearest.
 
-    With none left it is a beaten one, so that a key pressed once too often never shoots a friend.
+    With none left it is a beaten one, so that a key pressed once too often never shoots a friend, nor
+    someone whom the party has not seen.
     """
     if grappling := actor.holder or actor.holding:
         return grappling
     ground, last = Ground(fight), actor.habit.target
+    is_with_party = actor.row.side in (Side.PARTY, Side.ALLIES)
 
     def unlikeliness(other: Figure) -> tuple[object, ...]:
         beaten = other.gave_up or other.wrecked or bool(other.sheet.fallen)
         wanted = other.number == last or actor.opposes(other)
+        unknown = is_with_party and other.row.hidden and other.number != last
         ends = ground.ends(actor, other)
         apart = hexes.distance(*ends) if ends else 2 * hexes.MAX_SIDE
-        return other.row.reserve, not wanted, beaten, other.number != last, other.row.hidden, apart
+        return other.row.reserve, not wanted, unknown, beaten, other.number != last, other.row.hidden, apart
 
     others = sorted((other for other in fight.present if other is not actor), key=unlikeliness)
     # Lines of sight are the costly part, so they are tried in order and only among equals.
-    likely = (other for other in others if unlikeliness(other)[:3] == unlikeliness(others[0])[:3])
+    likely = (other for other in others if unlikeliness(other)[:4] == unlikeliness(others[0])[:4])
     in_view = (other for other in likely if not ground.wall_between(actor, other))
     return next(in_view, others[0] if others else None)
 
