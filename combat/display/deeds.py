@@ -13,7 +13,7 @@ from combat.engine.actions.task import NO_SKILL_NEEDED
 from combat.engine.choice import Choice, Deed, offered
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
-from combat.engine.intent import Intent, Offer
+from combat.engine.intent import Intent
 from combat.engine.play import Assessment
 from combat.rules.odds import Odds, success_chance
 from combat.rules.result import Check, Modifier
@@ -136,11 +136,6 @@ def _attack(choice: Choice, verb: str, weapon: str) -> str:
     return f"{verb} {'a hex' if choice.place else choice.target or choice.area or 'an area'} ({', '.join(manner)})"
 
 
-def title(offer: Offer) -> str:
-    """Such as "Get on: Truck"."""
-    return ": ".join(filter(None, [offer.menu, offer.label]))
-
-
 def in_words(fight: Fight, actor: Figure, choice: Choice, intent: Intent, assessment: Assessment) -> str:
     """To follow "asks to"."""
     weapons = actor.weapons
@@ -176,8 +171,8 @@ def in_words(fight: Fight, actor: Figure, choice: Choice, intent: Intent, assess
         case Deed.OTHER_HAND:
             return f"take the {weapon} in the other hand" if choice.weapon else "go back to one weapon"
         case Deed.OFFER:
-            words = title(offered(fight, actor)[choice.offer])
-            return f"do “{words}”" if ":" in words else words.lower()
+            words = offered(fight, actor)[choice.offer].title
+            return f"do “{words}”" if ":" in words else words[0].lower() + words[1:]
         case Deed.RELOAD:
             return f"reload the {weapon}"
         case Deed.GET_UP:

@@ -34,6 +34,13 @@ class Offer(NamedTuple):
     for_players: bool = True
     # False for one that would stand under every attack. The GM's row of buttons leaves it out.
     timely: bool = True
+    # True if the label is clear without its heading, as "Drop the Knife" is and "Truck" is not.
+    stands_alone: bool = False
+
+    @property
+    def title(self) -> str:
+        """Such as "Get on: Truck"."""
+        return ": ".join(filter(None, ["" if self.stands_alone else self.menu, self.label]))
 
     @property
     def key(self) -> str:

@@ -130,7 +130,7 @@ class _Panel:
         weighed = self.known.look(choice)
         go = go_for(self.known, choice, "Roll", weighed, self.typing)
         return [
-            fragment("player/title.html", deeds.title(picked.offer)),
+            fragment("player/title.html", picked.offer.title),
             drawn("player/odds.html", Odds(deeds.chance_of(weighed[1]))),
             fragment("player/go.html", go._replace(cancels=True)),
         ]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from campaign.names import sort_key
 from campaign.skills import SKILLS
 from campaign.terms import RefusedError, plain
-from combat.display.deeds import POSTURES, title
+from combat.display.deeds import POSTURES
 from combat.engine import pace, two_weapons
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.blast import Blast
@@ -151,7 +151,7 @@ def _offer_buttons(actor: Figure, offers: list[Open]) -> tuple[list[Button], lis
             folded.append(button_for(item, item.offer.label))
     for menu, listed in menus.items():
         if len(listed) == 1:
-            folded.append(button_for(listed[0], title(listed[0].offer)))
+            folded.append(button_for(listed[0], listed[0].offer.title))
         else:
             folded.append(Button(f"{menu}…", json.dumps({"menu": menu}), opens=True))
     return near, folded

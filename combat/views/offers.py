@@ -45,7 +45,7 @@ def _play(fight: Fight, data: Data) -> None:
     secret = bool(data.get("secret")) and isinstance(offer.intent, Act)
     intent = offer.intent.model_copy(update={"secret": True}) if secret else offer.intent
     if "overrule" not in data and (whys := [objection.why for objection in assess(fight, intent).objections]):
-        title = ": ".join(filter(None, [figure.label, offer.menu, offer.label]))
+        title = f"{figure.label}: {offer.title}"
         raise _ObjectedError(_Question(title, whys, figure.number, offer.key, secret))
     play(fight, intent.model_copy(update={"overrule": True}), Dice(rng=RNG))
 

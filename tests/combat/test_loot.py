@@ -3,6 +3,7 @@
 import pytest
 
 from campaign.models import CarriedWeapon, Character, WornArmour
+from campaign.models.campaign import PlayersAct
 from campaign.terms import RefusedError
 from combat.engine import loot
 from combat.engine.actions.handling import Take
@@ -11,7 +12,7 @@ from combat.engine.play import play
 from combat.services.sample_map import sample_map
 from combat.transfer.archive import export, importing
 from tests.combat.test_encounters import copy_of
-from tests.phone import Phone
+from tests.phone import Phone, set_campaign
 from tests.table import Table, text_of
 
 KILL = {"attack": [9], "location": [1]}
@@ -202,6 +203,12 @@ def test_a_player_drops_his_weapon_and_takes_a_fallen_neighbours(cast, table):
     assert "Pick up the Assault rifle" in phone.sees(menu="Equipment")
     phone.act("offer", offer="take:Equipment:Take Guard 1's Service pistol:1")
     assert (in_hand(table, "Vasquez"), table.up[0]) == ("Service pistol", "Okafor")
+
+
+def test_a_player_asks_to_drop_his_weapon_in_plain_words(cast, table):
+    set_campaign(players_act=PlayersAct.APPROVED)
+    Phone(cast.player).press("Drop the Assault rifle")
+    assert "asks to drop the Assault rifle" in text_of(cast.gm.get(table.url))
 
 
 def test_a_wrecks_guns_are_loot(table):

@@ -109,7 +109,7 @@ def test_he_blocks_a_grapple_and_when_held_can_only_strike_or_break_free(phone, 
     assert "Guard 1 grabs at Vasquez" in phone.sees()
     phone.post("block/", die0="1")
     assert table["Vasquez"].holder.label == "Guard 1"
-    assert set(phone.buttons()) == {"Break free", "End action", "Equipment: Drop the Assault rifle"}
+    assert set(phone.buttons()) == {"Break free", "End action", "Drop the Assault rifle"}
     assert not any(word in phone.sees() for word in ("60/60", "Tackle", "Grapple", "Tap the map", "Ask the GM"))
     assert "is held" in phone.refusal("draw-2")
     phone.press("Break free", die0="10")

@@ -22,6 +22,10 @@ def _in_hand(figure: Figure) -> CarriedWeapon | None:
     return weapon.row if weapon and figure.acts and not loot.is_spent(weapon.row) else None
 
 
+def _offer(label: str, intent: Intent, timely: bool = True) -> Offer:
+    return Offer(label, intent, MENU, timely=timely, stands_alone=True)
+
+
 class _Handling(Act):
     # The key of a weapon or a piece of armour.
     item: str
@@ -56,7 +60,7 @@ class Drop(_Handling):
         weapon = _in_hand(figure)
         if weapon is None:
             return []
-        return [Offer(f"Drop the {weapon}", cls(actor=figure.number, item=weapon.key), MENU, timely=False)]
+        return [_offer(f"Drop the {weapon}", cls(actor=figure.number, item=weapon.key), timely=False)]
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
@@ -91,10 +95,9 @@ class Give(_Handling):
             other for other in friends if other.acts and other.able and not loot.out_of_reach(fight, figure, other.hex)
         ]
         return [
-            Offer(
+            _offer(
                 f"Give the {weapon} to {other.label}",
                 cls(actor=figure.number, item=weapon.key, taker=other.number),
-                MENU,
                 timely=False,
             )
             for other in near[:MOST_OFFERS]
@@ -138,7 +141,7 @@ class Take(_Handling):
                 label = f"Take {found.owner.label}'s {found.piece}"
             else:
                 continue
-            offers.setdefault(label, Offer(label, cls(actor=figure.number, item=found.piece.key), MENU))
+            offers.setdefault(label, _offer(label, cls(actor=figure.number, item=found.piece.key)))
         return list(offers.values())
 
     def require_possible(self, fight: Fight) -> None:
