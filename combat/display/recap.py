@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.utils.text import get_text_list
 
 from combat.display.highlights import Blow, Highlights
-from combat.models import Side
+from combat.models import FRIENDLY_SIDES, Side
 
 # More figures than this are counted instead of named. The party is named until it is twice as large.
 MOST_NAMED = 3
@@ -73,9 +73,9 @@ class _Recap:
         self.members, self.seen = {member.number: member for member in members}, seen
         self.length = "a single turn" if turns == 1 else f"{_number(turns)} turns"
         fighters = [member for member in members if member.fights and member.side != Side.NEUTRAL]
-        friendly: tuple[str, ...] = (Side.PARTY, Side.ALLIES)
+        friendly: frozenset[str] = FRIENDLY_SIDES
         if fighters and not any(member.side in friendly for member in fighters):
-            friendly = (fighters[0].side,)
+            friendly = frozenset({fighters[0].side})
         self.ours = [member for member in fighters if member.side in friendly]
         self.theirs = [member for member in fighters if member.side not in friendly]
 

@@ -10,14 +10,13 @@ from campaign.models import Character
 from campaign.terms import Location, RefusedError
 from combat.engine.derived import Deriving, derived
 from combat.engine.sheet import Carried, Sheet
-from combat.models.encounter import GRIPS, Combatant, Condition, Habit, Side, Zone
+from combat.models.encounter import FRIENDLY_SIDES, GRIPS, Combatant, Condition, Habit, Side, Zone
 from combat.rules.hexes import Hex
 from combat.rules.initiative import Action, Stride
 from combat.rules.situation import Armour, Profile
 from combat.rules.terms import Movement, Posture
 
-_FRIENDLY = {Side.PARTY, Side.ALLIES}
-_OPPOSED = {sides for sides in permutations(Side, 2) if Side.NEUTRAL not in sides and set(sides) != _FRIENDLY}
+_OPPOSED = {sides for sides in permutations(Side, 2) if Side.NEUTRAL not in sides and set(sides) != FRIENDLY_SIDES}
 # An object this big is taken for a vehicle even when it is parked and empty.
 VEHICLE_M = Decimal(3)
 

@@ -10,7 +10,7 @@ from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.tally import score_in
-from combat.models import Entry, Side
+from combat.models import FRIENDLY_SIDES, Entry
 from combat.rules import hexes
 from combat.rules.hexes import Hex
 
@@ -74,7 +74,7 @@ def _is_plundered(figure: Figure, end: Entry) -> bool:
         return False
     if figure.inanimate:
         return figure.wrecked
-    if figure.row.side in (Side.PARTY, Side.ALLIES):
+    if figure.row.side in FRIENDLY_SIDES:
         return fate == "dead"
     return fate in ("dead", "unconscious", "surrendered")
 

@@ -185,6 +185,9 @@ class Side(models.TextChoices):
     NEUTRAL = "neutral"
 
 
+FRIENDLY_SIDES = frozenset({Side.PARTY, Side.ALLIES})
+
+
 class Combatant(Owned):
     class Role(models.TextChoices):
         FIGHTER = "fighter"

@@ -7,7 +7,7 @@ from combat.display.fragments import drawn
 from combat.engine import forecast, reinforcements
 from combat.engine.fight import Fight
 from combat.forms.forecast import seal
-from combat.models import Side
+from combat.models import FRIENDLY_SIDES
 from combat.services.forecasts import Trial
 
 
@@ -41,7 +41,7 @@ def own_side(fight: Fight) -> str:
 
 
 def kinds_to_vary(fight: Fight) -> list[str]:
-    return list(reinforcements.kinds(fight)) if own_side(fight) in (Side.PARTY, Side.ALLIES) else []
+    return list(reinforcements.kinds(fight)) if own_side(fight) in FRIENDLY_SIDES else []
 
 
 def parts(fight: Fight, trials: list[Trial]) -> dict[str, str]:

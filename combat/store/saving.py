@@ -17,7 +17,7 @@ def _insert(row: Owned) -> None:
         row.payload = row.story.model_dump(mode="json")
     insert(row)
     if isinstance(row, Entry):
-        log.stories.put((row.pk, row.created_at), row.story)
+        log.stories.put(row.identity, row.story)
 
 
 def save(ledger: Ledger) -> None:

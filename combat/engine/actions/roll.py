@@ -12,7 +12,7 @@ from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.intent import Act
 from combat.engine.sheet import Carried
-from combat.models import Entry, Side, Words
+from combat.models import FRIENDLY_SIDES, Entry, Words
 from combat.rules import hexes
 from combat.rules.dice import Dice
 from combat.rules.resolution import resolve
@@ -33,7 +33,7 @@ def usual_target(fight: Fight, actor: Figure) -> Figure | None:
     if grappling := actor.holder or actor.holding:
         return grappling
     ground, last = Ground(fight), actor.habit.target
-    is_with_party = actor.row.side in (Side.PARTY, Side.ALLIES)
+    is_with_party = actor.row.side in FRIENDLY_SIDES
 
     def unlikeliness(other: Figure) -> tuple[object, ...]:
         beaten = other.gave_up or other.wrecked or bool(other.sheet.fallen)
