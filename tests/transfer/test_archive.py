@@ -13,7 +13,7 @@ from combat.models import Entry
 from combat.rulebook.store import rulebook_for
 from combat.services import encounters, trash
 from combat.transfer.archive import export, importing, schema
-from tests.combat.test_fight_machine import RandomFight
+from tests.combat.fight_machine import RandomFight
 from tests.table import Table, text_of
 from tests.transfer.eventful import PRIVATE
 
