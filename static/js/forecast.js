@@ -1,4 +1,5 @@
 // Asks for the next figures for as long as someone is looking. The server plays no further than it is asked to.
+import "./leaving.js";
 import { $, on, speak } from "./page.js";
 
 const FIRST_PAUSE = 100;

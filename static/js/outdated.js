@@ -1,4 +1,5 @@
 // A page that is no longer true is loaded again. One that holds typing keeps that, and hides the rest.
+import { leaving, loadAgain } from "./leaving.js";
 import { $, $$, on } from "./page.js";
 
 const CAUSES = {
@@ -6,13 +7,6 @@ const CAUSES = {
   closed: { why: "This page is not open to you just now. What you typed is kept here, in case it opens again.", link: "Leave it" },
   changed: { why: "Your role or your account has changed. Save or copy what you typed.", link: "Load the page again" },
 };
-const PATIENCE = 3000;
-
-// A form that signs him out or changes his role is already taking him to the right page.
-let leavingUntil = 0;
-addEventListener("submit", (event) => {
-  if (!event.defaultPrevented) leavingUntil = performance.now() + PATIENCE;
-});
 
 const edited = new WeakSet();
 on("input", ({ target }) => edited.add(target));
@@ -25,12 +19,9 @@ function holdsTyping(box) {
 }
 
 export function outdated(cause) {
-  if (performance.now() < leavingUntil) return;
+  if (leaving()) return;
   const forms = $$("main input, main textarea").filter(holdsTyping).map((box) => box.form ?? box);
-  if (!forms.length) {
-    leavingUntil = performance.now() + PATIENCE;
-    return location.reload();
-  }
+  if (!forms.length) return loadAgain();
   if ($(".outdated-why")?.dataset.cause === cause) return;
   current();
   for (const form of forms) form.classList.add("typed");

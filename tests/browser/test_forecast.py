@@ -29,6 +29,9 @@ def test_a_forecast_sharpens_stops_and_leads_to_a_rehearsal(server, window):
     server.demo().start()
     gm = opened(window("gm"))
     gm.get_by_role("button", name="Scene").click()
+    # Where nobody can move, nearly every fight is a draw, and a typical win is long in coming.
+    gm.get_by_role("button", name="Follows the map").click()
+    expect(gm.get_by_role("button", name="Follows the map")).to_have_attribute("aria-pressed", "true")
     gm.get_by_role("link", name="Forecast").click()
     expect(gm.locator("#wins")).to_contain_text("Party", timeout=60_000)
     expect(gm.locator("#what-if-1")).to_contain_text("%", timeout=60_000)
