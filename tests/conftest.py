@@ -13,6 +13,7 @@ from campaign.models import Campaign, User
 from campaign.models.campaign import new_token
 from combat.models import Encounter
 from combat.services.sample import SLUG, create_raid
+from tests.seeded import seed_dice
 from tests.server import PASSWORD, Server
 from tests.snapshot import Snapshot
 from tests.table import Table
@@ -32,6 +33,11 @@ def pytest_collection_finish():
     # Walking over the imported modules again and again is otherwise a tenth of the run.
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+@pytest.fixture(autouse=True)
+def _same_dice():
+    seed_dice()
 
 
 def _client_of(user):

@@ -40,6 +40,7 @@ def wait_until(condition, what, seconds=60):
 class Server:
     def __init__(self, folder, database_url=None):
         self.folder, self.port, self.process = Path(folder), free_port(), None
+        self.program = ROOT / "manage.py"
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = {**os.environ, "KNOCKDOWN_DATA": str(self.folder / "data")}
         self._admin_url = database_url or os.environ.get("DATABASE_URL")
@@ -71,8 +72,8 @@ class Server:
     def output(self):
         return (self.folder / "server.log").read_text(encoding="utf-8")
 
-    def start(self, *arguments, program=ROOT / "manage.py"):
-        command = [sys.executable, program, "serve", "--port", str(self.port), *arguments]
+    def start(self, *arguments, program=None):
+        command = [sys.executable, program or self.program, "serve", "--port", str(self.port), *arguments]
         with open(self.folder / "server.log", "a") as log:
             self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log, cwd=ROOT)
         wait_until(self._healthy, "the server")

@@ -3,18 +3,15 @@
 Nothing is kept between requests. Each sends every die typed so far, and the deed is played again from its start.
 """
 
-import random
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
 from combat.forms.dice import Slot, TypedDice
-from combat.rules.dice import Dice
+from combat.rules.dice import RNG, Dice
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Kind
-
-RNG = random.SystemRandom()
 
 
 class Thrown(NamedTuple):

@@ -10,6 +10,8 @@ from combat.rules.terms import Frozen, Purpose
 
 D10 = range(1, 11)
 PERCENTILE = range(100)
+# Every die that Knockdown rolls in play. Nobody can predict it from earlier rolls.
+RNG = random.SystemRandom()
 
 
 class Die(Frozen):
@@ -72,7 +74,7 @@ class Dice:
 
     def afresh(self) -> "Dice":
         """For another roll that this one leads to. Nobody can have typed its faces, so it rolls them."""
-        return Dice(rng=self._rng or random.SystemRandom())
+        return Dice(rng=self._rng or RNG)
 
     def about(self, subject: int) -> Self:
         self._subject = subject

@@ -17,11 +17,10 @@ from combat.engine.intent import Intent
 from combat.engine.play import Ask, play
 from combat.known import Known, known_to, on_the_real_fight
 from combat.models import Credit, Entry, Request
-from combat.rules.dice import Dice, Die, DieNeededError
+from combat.rules.dice import RNG, Dice, Die, DieNeededError
 from combat.rules.terms import Kind, Purpose
 from combat.visibility import audience_of, plays
 
-RNG = random.SystemRandom()
 MOVED_ON = "the fight has moved on, so nothing was done"
 
 

@@ -13,10 +13,10 @@ from combat.forms.roll import Data
 from combat.panels.differences import unlogged
 from combat.panels.roll import CalculatorPanel
 from combat.rulebook.store import rulebook_for
+from combat.rules.dice import RNG
 from combat.rules.resolution import resolve
 from combat.rules.terms import Kind
 from combat.views import replies
-from combat.views.rolls import RNG
 
 
 def _panel(data: Data, entering: bool = False) -> CalculatorPanel:

@@ -14,11 +14,10 @@ from combat.engine.intent import Act
 from combat.engine.play import assess, play
 from combat.forms.offers import find_offer
 from combat.forms.roll import Data
-from combat.rules.dice import Dice
+from combat.rules.dice import RNG, Dice
 from combat.services.fights import StaleError, perform
 from combat.views import replies
 from combat.views.commands import screen, stale
-from combat.views.rolls import RNG
 
 
 class _Question(NamedTuple):

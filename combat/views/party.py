@@ -1,6 +1,5 @@
 """The Party tab, and first aid after a fight."""
 
-import random
 from collections.abc import Callable
 
 from django.contrib import messages
@@ -20,13 +19,11 @@ from campaign.views.pages import page, posted
 from combat.display.health import prospects
 from combat.display.party import medics_for, party_parts
 from combat.forms.party import FirstAidForm, RestForm, SparesForm
-from combat.rules.dice import Dice
+from combat.rules.dice import RNG, Dice
 from combat.rules.terms import Purpose
 from combat.services import downtime, downtime_undo
 from combat.services.downtime import Report
 from combat.views import replies
-
-RNG = random.SystemRandom()
 
 
 def way_back(request: HttpRequest, slug: str, character: Character) -> str:

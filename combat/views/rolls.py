@@ -1,7 +1,5 @@
 """The roll form of an encounter: drawing it, previewing it, rolling it."""
 
-import random
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_GET, require_POST
@@ -31,7 +29,7 @@ from combat.forms.roll import Data, as_data, kind_in
 from combat.models import Entry
 from combat.panels.action import action
 from combat.panels.fight_roll import FightPanel
-from combat.rules.dice import Dice, DieNeededError
+from combat.rules.dice import RNG, Dice, DieNeededError
 from combat.rules.terms import Kind
 from combat.services import corrections, players
 from combat.services.fights import StaleError, perform
@@ -39,8 +37,6 @@ from combat.views import replies
 from combat.views.commands import screen
 from combat.views.drawn_dice import asks_for_dice
 from combat.waiting import has_own_blocker
-
-RNG = random.SystemRandom()
 
 
 def _correcting(history: History, entry: Entry, data: Data) -> FightRollForm:

@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests import seeded
 from tests.server import PASSWORD
 
 LAPTOP = {"width": 1366, "height": 768}
@@ -16,6 +17,12 @@ def chromium(chromium_path):
         browser = playwright.chromium.launch(executable_path=chromium_path)
         yield browser
         browser.close()
+
+
+@pytest.fixture
+def server(server):
+    server.program = seeded.__file__
+    return server
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ import shutil
 import pytest
 from selenium import webdriver
 
+from tests import seeded
 from tests.other_browsers.window import Window
 
 
@@ -45,5 +46,5 @@ def driver(request):
 
 @pytest.fixture
 def window(driver, server):
-    yield Window(driver, server.demo().start())
+    yield Window(driver, server.demo().start(program=seeded.__file__))
     driver.get("about:blank")

@@ -1,6 +1,5 @@
 import codecs
 import json
-import random
 import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable
@@ -11,6 +10,7 @@ from django.core.management import BaseCommand, CommandError
 
 from campaign.management import installation
 from combat.rulebook.store import rulebook_for
+from combat.rules.dice import RNG
 from combat.rules.script import answer
 
 
@@ -33,11 +33,11 @@ class Command(BaseCommand):
         except OSError as error:
             raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
         installation.prepare()
-        book, rng, refused = rulebook_for(None), random.SystemRandom(), False
+        book, refused = rulebook_for(None), False
         with source:
             for line in _lines(source):
                 if line.strip():
-                    reply = answer(line, book, rng)
+                    reply = answer(line, book, RNG)
                     refused |= "refused" in reply
                     self.stdout.write(json.dumps(reply))
                     self.stdout.flush()
