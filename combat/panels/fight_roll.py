@@ -152,7 +152,13 @@ class FightPanel(RollPanel[FightRollForm]):
         return () if self.trouble else super().problems(errors)
 
     def state(self) -> dict[str, Any]:
-        return {**super().state(), "values": self.form.followed, "perTarget": self.form.per_target}
+        form = self.form
+        return {**super().state(), "values": form.followed, "perTarget": form.per_target, "lists": self._lists()}
+
+    def _lists(self) -> dict[str, dict[Any, str]]:
+        """The options whose words say how a figure or a weapon stands."""
+        fields: dict[str, Any] = self.form.fields
+        return {name: dict(fields[name].choices) for name in ("actor", "target", "weapon") if name in fields}
 
     def overlay(self) -> SafeString:
         ground, intent, actor = Ground(self.fight), self.intent, self.form.actor

@@ -37,11 +37,18 @@ on("htmx:beforeSwap", ({ detail }) => {
 
 function mirror() {
   if (!form()) return;
-  const { values = {}, notes, errors } = state();
+  const { values = {}, lists = {}, notes, errors } = state();
   for (const name of following()) {
     for (const control of values[name] ? $$(`[name="${name}"]`, form()) : []) {
       if (control.matches("[type=checkbox], [type=radio]")) control.checked = values[name].includes(control.value);
       else if (control.value !== (values[name][0] ?? "")) control.value = values[name][0] ?? "";
+    }
+  }
+  // A half-filled form outlasts changes to the fight, but must not keep old rounds or deaths.
+  for (const [name, labels] of Object.entries(lists)) {
+    for (const option of $$(`#f-${name} option`)) {
+      const label = labels[option.value];
+      if (label && label !== option.textContent) option.textContent = label;
     }
   }
   for (const note of $$("[data-note]", form())) note.textContent = notes[note.dataset.note] ?? "";

@@ -1,5 +1,5 @@
-// The roll form's lists, as changed from outside it: by the tracker, the map, a key or the fight.
-import { $, $$, onPart, speak } from "./page.js";
+// The roll form's lists, as changed from outside it: by the tracker, the map or a key.
+import { $, $$, speak } from "./page.js";
 
 function changed(control) {
   control.dispatchEvent(new Event("input", { bubbles: true }));
@@ -31,14 +31,3 @@ export function markTargets() {
   for (const name of $$("[data-target]")) name.setAttribute("aria-pressed", chosen.includes(name.dataset.target));
   for (const token of $$(".token[data-figure]")) token.classList.toggle("targeted", chosen.includes(token.dataset.figure));
 }
-
-// A half-filled form is kept in place of a fresh one, but must not keep old rounds or deaths. A correction's are of its day.
-onPart("action", ({ fragment }) => {
-  if ($("#roll [name=entry]") || $("[name=entry]", fragment)) return;
-  for (const list of ["#f-actor", "#f-target", "#f-weapon"]) {
-    for (const { value, text } of $$(`${list} option:not([value=""])`, fragment)) {
-      const kept = $(`${list} [value="${value}"]`);
-      if (kept) kept.text = text;
-    }
-  }
-});
