@@ -1,8 +1,13 @@
-"""The same dice every time, so that no test fails by bad luck. Run as a script, it is manage.py with those dice."""
+"""The same dice every time, so that no test fails by bad luck.
+
+Run as a script, it is the tests' manage.py: those dice, and passwords that are quick to check.
+"""
 
 import random
 import sys
 from pathlib import Path
+
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 
 
 def seed_dice():
@@ -18,6 +23,8 @@ def main():
     from campaign.config import cli
 
     seed_dice()
+    # Each sign-in would otherwise take about a second.
+    PBKDF2PasswordHasher.iterations = 1
     cli.main()
 
 

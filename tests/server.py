@@ -1,4 +1,4 @@
-"""A real `manage.py serve` on a scratch data folder, and on PostgreSQL a scratch database."""
+"""A real server on a scratch data folder, and on PostgreSQL a scratch database."""
 
 import atexit
 import html
@@ -21,6 +21,8 @@ from urllib.parse import urlencode, urlsplit
 import psycopg
 
 ROOT = Path(__file__).resolve().parents[1]
+MANAGE = ROOT / "manage.py"
+SEEDED = ROOT / "tests" / "seeded.py"
 PASSWORD = "a long sample password"
 
 
@@ -40,7 +42,6 @@ def wait_until(condition, what, seconds=60):
 class Server:
     def __init__(self, folder, database_url=None):
         self.folder, self.port, self.process = Path(folder), free_port(), None
-        self.program = ROOT / "manage.py"
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = {**os.environ, "KNOCKDOWN_DATA": str(self.folder / "data")}
         self._admin_url = database_url or os.environ.get("DATABASE_URL")
@@ -53,8 +54,8 @@ class Server:
         with psycopg.connect(self._admin_url, autocommit=True) as connection:
             connection.execute(statement)
 
-    def manage(self, *arguments, check=True, **options):
-        command = [sys.executable, ROOT / "manage.py", *map(str, arguments)]
+    def manage(self, *arguments, check=True, program=MANAGE, **options):
+        command = [sys.executable, program, *map(str, arguments)]
         done = subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=120, **options)
         assert not check or done.returncode == 0, done.stderr
         return done
@@ -72,8 +73,8 @@ class Server:
     def output(self):
         return (self.folder / "server.log").read_text(encoding="utf-8")
 
-    def start(self, *arguments, program=None):
-        command = [sys.executable, program or self.program, "serve", "--port", str(self.port), *arguments]
+    def start(self, *arguments, program=SEEDED):
+        command = [sys.executable, program, "serve", "--port", str(self.port), *arguments]
         with open(self.folder / "server.log", "a") as log:
             self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log, cwd=ROOT)
         wait_until(self._healthy, "the server")
@@ -105,7 +106,7 @@ def _demo_server(database_url):
     server = Server(tempfile.mkdtemp(prefix="knockdown-demo-"), database_url)
     atexit.register(shutil.rmtree, server.folder)
     atexit.register(server.close)
-    server.manage("demo", "--password", PASSWORD)
+    server.manage("demo", "--password", PASSWORD, program=SEEDED)
     # As in the `table` fixture. A test of movement switches it on under Scene.
     by_hand = "from combat.models import Encounter; Encounter.objects.update(movement_follows_map=False)"
     server.manage("shell", "--command", by_hand)

@@ -1,7 +1,6 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests import seeded
 from tests.server import PASSWORD
 
 LAPTOP = {"width": 1366, "height": 768}
@@ -17,12 +16,6 @@ def chromium(chromium_path):
         browser = playwright.chromium.launch(executable_path=chromium_path)
         yield browser
         browser.close()
-
-
-@pytest.fixture
-def server(server):
-    server.program = seeded.__file__
-    return server
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 from tests.rules.test_cases import CASES
-from tests.server import PASSWORD, ROOT, Visitor, free_port
+from tests.server import MANAGE, PASSWORD, ROOT, Visitor, free_port
 
 
 def test_resolve_works_on_an_empty_data_folder_and_prints_only_answers(server, tmp_path):
@@ -22,7 +22,7 @@ def test_demo_refuses_to_touch_existing_accounts(server):
         1,
         "CommandError: The account “gm” already exists. Nothing was changed.\n",
     )
-    assert "/setup/" not in server.start().output
+    assert "/setup/" not in server.start(program=MANAGE).output
     assert PASSWORD not in server.output
     assert "You are up" in Visitor(server).sign_in("player").get("/c/demo/encounters/1/")[1]
 

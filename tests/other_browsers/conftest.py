@@ -9,7 +9,6 @@ import shutil
 import pytest
 from selenium import webdriver
 
-from tests import seeded
 from tests.other_browsers.window import Window
 
 
@@ -46,5 +45,5 @@ def driver(request):
 
 @pytest.fixture
 def window(driver, server):
-    yield Window(driver, server.demo().start(program=seeded.__file__))
+    yield Window(driver, server.demo().start())
     driver.get("about:blank")
