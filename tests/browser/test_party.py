@@ -30,7 +30,8 @@ def test_first_aid_spare_rounds_and_a_rest_for_some(server, window):
     gm.get_by_role("link", name="First aid: Vasquez's serious wound").click()
     audit(gm)
     gm.get_by_label("Real d10").fill("4")
-    gm.get_by_role("button", name="Roll").click()
+    with gm.expect_navigation():
+        gm.get_by_role("button", name="Roll").click()
     expect(player.locator("#sheet-body")).to_contain_text("treated")
     gm.get_by_label("Spare magazines").fill("2")
     gm.keyboard.press("Enter")
