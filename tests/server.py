@@ -54,9 +54,9 @@ class Server:
         with psycopg.connect(self._admin_url, autocommit=True) as connection:
             connection.execute(statement)
 
-    def manage(self, *arguments, check=True, program=MANAGE, **options):
+    def manage(self, *arguments, check=True, program=MANAGE, timeout=120, **options):
         command = [sys.executable, program, *map(str, arguments)]
-        done = subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=120, **options)
+        done = subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=timeout, **options)
         assert not check or done.returncode == 0, done.stderr
         return done
 

@@ -43,7 +43,7 @@ def run_on(database_url):
     with tempfile.TemporaryDirectory() as folder, closing(Server(folder, database_url)) as server:
         server.start().stop()
         script = "from tests.benchmarks.populate import main; main()"
-        world = json.loads(server.manage("shell", "-v", "0", "-c", script, cwd=ROOT).stdout)
+        world = json.loads(server.manage("shell", "-v", "0", "-c", script, cwd=ROOT, timeout=900).stdout)
         server.start(program=Path(__file__).with_name("serve.py"))
         return asyncio.run(measure(server, world))
 
