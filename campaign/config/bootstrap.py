@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 # Knockdown runs without these. The lock's markers cannot tell a 32-bit Python from the 64-bit system that it is on.
-OPTIONAL = ("httptools", "psycopg-binary", "uvloop")
+OPTIONAL = ("httptools", "pillow-heif", "psycopg-binary", "uvloop")
 
 
 class Environment:
