@@ -120,6 +120,8 @@ def upload_archive(request: HttpRequest) -> HttpResponse:
             messages.success(
                 request, "The campaign is imported. Under Players, invite them and hand out the characters."
             )
+            if remark := importing.remark_on_rules(contents):
+                messages.info(request, remark)
             return redirect(address)
     status = 422 if form.is_bound else 200
     return page(request, None, "transfer/archive.html", status, form=form, problems=problems)

@@ -1,5 +1,6 @@
 import io
 import json
+from decimal import Decimal
 
 import pytest
 from django.apps import apps
@@ -10,10 +11,12 @@ from hypothesis.stateful import run_state_machine_as_test
 
 from campaign.models import Campaign, Character, Owned
 from combat.models import Entry
-from combat.rulebook.store import rulebook_for
+from combat.rulebook.store import record_for, rulebook_for
 from combat.services import encounters, trash
+from combat.services.rulebooks import save_rulebook
 from combat.transfer.archive import export, importing, schema
 from tests.combat.fight_machine import RandomFight
+from tests.rulebook.editor import with_row
 from tests.table import Table, text_of
 from tests.transfer.eventful import PRIVATE
 
@@ -43,6 +46,23 @@ def test_a_round_trip_loses_nothing_and_arrives_as_a_new_campaign(cast, eventful
     assert [(row.user.username, row.role) for row in twin.memberships.all()] == [("outsider", "gm")]
     assert not Character.objects.filter(campaign=twin).exclude(owner=None).exists()
     assert Table(cast.outsider, "demo-2").log() == Table(cast.gm).log()
+
+
+def test_a_campaign_keeps_its_old_sites_tables_only_where_the_new_sites_differ(cast):
+    stock = rulebook_for(None)
+    hardy = with_row(stock, "numbers", "consciousness_mass", value=Decimal(10))
+    save_rulebook(record_for(None), hardy, "admin", "Hardier")
+    archive = export.dumps(cast.campaign).encode()
+    assert "house rules" not in text_of(cast.gm.get(upload(cast.gm, archive).url))
+    assert record_for(Campaign.objects.get(slug="demo-2")).campaign is None
+
+    hardy = rulebook_for(None)
+    save_rulebook(record_for(None), stock, "admin", "Another site")
+    arrived = text_of(cast.gm.get(upload(cast.gm, archive).url))
+    assert "keeps them as its house rules (Mass per Consciousness: 20 → 10)" in arrived
+    moved = Campaign.objects.get(slug="demo-3")
+    assert rulebook_for(moved) == hardy
+    assert rulebook_for(twin_of(moved, cast.gm)) == hardy
 
 
 def test_no_password_token_or_private_note_is_in_it(cast, eventful):

@@ -35,7 +35,7 @@ def test_the_compressed_archive_is_the_plain_one_and_imports_in_the_browser_and_
     packed = cast.gm.get("/c/demo/transfer/archive.json.gz")
     assert packed["Content-Disposition"].endswith('.json.gz"')
     assert gzip.decompress(packed.content) == cast.gm.get("/c/demo/transfer/archive.json").content
-    assert json.loads(gzip.decompress(packed.content))["version"] == 2
+    assert json.loads(gzip.decompress(packed.content))["version"] == 3
     assert upload(cast.gm, packed.content).url == "/c/demo-2/"
 
     call_command("export_campaign", "demo", output=str(tmp_path / "demo.json.gz"), stdout=io.StringIO())

@@ -54,3 +54,5 @@ class Command(DataCommand):
         installation.prepare()
         campaign = importing.save(contents, _account(gm))
         self.stdout.write(f"Imported {quoted(campaign)} as {campaign.slug}, at {campaign.get_absolute_url()}")
+        if remark := importing.remark_on_rules(contents):
+            self.stderr.write(remark)

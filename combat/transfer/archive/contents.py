@@ -80,6 +80,8 @@ class Contents:
         self._index: dict[type[models.Model], dict[int, _Kept]] = defaultdict(dict)
         # The last version of the house rules, which is in force, unless the campaign follows the site.
         self.house_rules: Rulebook | None = None
+        # The tables of the site that the campaign followed. Versions 1 and 2 did not record them.
+        self.site_rules: Rulebook | None = None
         for row in rows:
             try:
                 self._take(row)
@@ -125,6 +127,9 @@ class Contents:
             self.campaign = Campaign(**_values(Campaign, row))
         elif row.part == "house_rules":
             self._add_house_rules(row)
+        elif row.part == "site_rules":
+            with blaming(row.where):
+                self.site_rules = None if row.data is None else book_from_tables(row.data)
         else:
             self._add(SECTIONS[row.part], row)
 

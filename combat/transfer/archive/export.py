@@ -15,6 +15,7 @@ from django.db import connection, models, transaction
 from campaign.models import Campaign
 from campaign.terms import plain
 from combat.models import Snapshot
+from combat.rulebook.store import in_force, record_for
 from combat.transfer.archive.schema import FORMAT, SECTIONS, VERSION, binary_fields_of, fields_of
 
 _ESCAPE = re.compile(r"\\(?:u0000|.)")
@@ -74,11 +75,18 @@ def _write_list(name: str, rows: "models.QuerySet[Any]", out: Callable[[str], ob
     out("\n]" if written else "]")
 
 
+def _site_rules(campaign: Campaign) -> str:
+    """The tables in force, unless they are the campaign's own."""
+    record = record_for(campaign)
+    return "null" if record.campaign_id else _json(in_force(record).book.model_dump(mode="json"))
+
+
 def write(campaign: Campaign, out: Callable[[str], object]) -> None:
     """Hands the text to `out` in pieces. It has one row a line."""
     with _one_moment():
         (details,) = _lines(Campaign.objects.filter(pk=campaign.pk))
         out(f'{{\n"format": "{FORMAT}",\n"version": {VERSION},\n"campaign": {details}')
+        out(f',\n"site_rules": {_site_rules(campaign)}')
         _write_list("house_rules", Snapshot.objects.filter(rulebook__campaign=campaign).order_by("pk"), out)
         for name, model in SECTIONS.items():
             _write_list(name, model.objects.filter(campaign=campaign).order_by("number"), out)

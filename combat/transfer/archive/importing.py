@@ -12,6 +12,8 @@ from django.utils import timezone
 from campaign.models import Campaign, Owned, Role, User
 from campaign.services.campaigns import found
 from combat.models import Snapshot
+from combat.rulebook.changes import Change, differences, in_brief
+from combat.rulebook.store import rulebook_for
 from combat.services.rulebooks import adopt_house_rules, open_house_rules
 from combat.transfer.archive import maps, parsing, references
 from combat.transfer.archive.contents import Contents
@@ -30,6 +32,25 @@ def read(source: bytes | IO[bytes], limit: int | None = MAX_UNPACKED_ARCHIVE_BYT
     return contents
 
 
+def _unlike_this_site(contents: Contents) -> list[Change]:
+    """How the site's tables that the campaign followed differ from this site's."""
+    if contents.house_rules or not contents.site_rules:
+        return []
+    return differences(rulebook_for(None), contents.site_rules)
+
+
+def remark_on_rules(contents: Contents) -> str:
+    """What the GM should know about the tables that the campaign plays by here, if anything."""
+    if changes := _unlike_this_site(contents):
+        return (
+            "The campaign followed a site whose tables differ from this one's, so it keeps them as its house rules "
+            f"({in_brief(changes)})."
+        )
+    if not contents.house_rules and not contents.site_rules:
+        return "The archive is too old to hold its site's tables, so the campaign follows this site's."
+    return ""
+
+
 def _save_house_rules(campaign: Campaign, contents: Contents, gm: User) -> None:
     if contents.house_rules is None:
         record = open_house_rules(campaign)
@@ -41,6 +62,8 @@ def _save_house_rules(campaign: Campaign, contents: Contents, gm: User) -> None:
         for snapshot in batch:
             snapshot.rulebook = record
         Snapshot.objects.bulk_create(batch)
+    if _unlike_this_site(contents):
+        adopt_house_rules(campaign, gm.username, contents.site_rules)
 
 
 def _save_section(campaign: Campaign, contents: Contents, model: type[Owned]) -> None:

@@ -14,7 +14,7 @@ _LACKS_FORMAT = f'{NOT_AN_ARCHIVE}: it lacks "format": "{FORMAT}".'
 
 
 class Row(NamedTuple):
-    # "campaign", or the name of a list.
+    # "campaign", "site_rules", or the name of a list.
     part: str
     # For messages, such as "wounds, row 3".
     where: str
@@ -93,7 +93,7 @@ def rows(source: IO[bytes], limit: int | None) -> Iterator[Row]:
                 raise UnusableError(_LACKS_FORMAT)
         elif name == "version":
             _check_version(scanner.value(MAX_ROW_LENGTH))
-        elif name == "campaign":
+        elif name in ("campaign", "site_rules"):
             yield _row(name, name, scanner.value(MAX_ROW_LENGTH), "format" in parts)
         elif name in LISTS:
             if scanner.peek() not in ("[", ""):

@@ -10,15 +10,16 @@ from combat.models import Combatant, Downtime, Encounter, Entry, Map, Picture, S
 from combat.transfer.limits import MAX_ROW_LENGTH, MEGABYTE
 
 FORMAT = "knockdown-campaign"
-VERSION = 2
+VERSION = 3
 
-# What version 1 lacks: lists, such as "wounds", and fields, such as "wounds.stun". An archive without one gets no
+# What older versions lack: parts, such as "wounds", and fields, such as "wounds.stun". An archive without one gets no
 # such rows, or the field's default. The archives kept under tests/fixtures fail until a new one is named here.
 ADDED = {
     "campaign.players_act",
     "campaign.players_type_dice",
     "campaign.stock_settled",
     "house_rules.follows_site",
+    "site_rules",
     "pictures",
     "maps",
     "downtime",
