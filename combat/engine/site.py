@@ -29,9 +29,12 @@ def _fitted(map: Map | None, encounter: Encounter) -> Map:
     if map is None:
         return Map(columns=encounter.columns, rows=encounter.rows, hex_m=grid.hex_m)
     # An encounter that has ended, or been wound back, may be on a grid that the map has left.
-    if grid != Grid.of(map) and grid.pictured == Grid.of(map).pictured:
+    if grid != Grid.of(map):
         map = shallow_copy(map)
         map_grid.lay(map, grid)
+        if not grid.pictured:
+            # The map was blank then, and a picture has no place on a grid with no size.
+            map = map.without_picture()
     return map
 
 

@@ -64,7 +64,7 @@ class GridForm(forms.Form):
 
     def _grid(self) -> Grid:
         data, map = self.cleaned_data, self.map
-        if not map.picture_id:
+        if not map.width_m:
             return Grid(**{name: data[name] or getattr(map, name) for name in ("columns", "rows", "hex_m")})
         width_m = self._width_m()
         height_m = map.height_m * width_m / map.width_m

@@ -45,10 +45,6 @@ class SaveSheetForm(_SheetOptions):
 
 
 class ArchiveForm(forms.Form):
-    file = Upload(
-        "Campaign archive",
-        "A .json.gz or .json file from Knockdown",
-        ".gz,.json,application/gzip,application/json",
-        MAX_ARCHIVE_BYTES,
-    )
+    # Any file may be chosen, since an iPad greys out those whose extension it does not know.
+    file = Upload("Campaign archive", "A .json.gz or .json file from Knockdown", "", MAX_ARCHIVE_BYTES)
     token = forms.CharField(widget=forms.HiddenInput, required=False, max_length=40, initial=new_token)

@@ -1,5 +1,6 @@
 """A campaign's maps and their pictures. Lengths are metres from the top left corner, x to the right and y down."""
 
+from copy import copy
 from decimal import Decimal
 from typing import Annotated, NamedTuple
 
@@ -102,7 +103,7 @@ class Map(Owned):
     )
 
     picture = models.ForeignKey(Picture, models.CASCADE, null=True, blank=True, related_name="+")
-    # The picture's size on the ground; 0 without one.
+    # The size on the ground of the picture, or of the one that a Universal VTT file came without. 0 for a bare grid.
     width_m = fields.measure("width (m)", high=MAX_METRES, default=Decimal(0))
     height_m = fields.measure("height (m)", high=MAX_METRES, default=Decimal(0))
     # How many squares wide the picture is, if it came with a grid of its own.
@@ -124,6 +125,12 @@ class Map(Owned):
     @property
     def square_m(self) -> Decimal | None:
         return round(self.width_m / self.squares, 3) if self.squares else None
+
+    def without_picture(self) -> "Map":
+        """A copy, for drawing."""
+        bare = copy(self)
+        bare.picture_id = bare.pictured = None
+        return bare
 
     def layout(self) -> Layout:
         """What stops a step or a line, with the doors as they start."""

@@ -8,21 +8,19 @@ from typing import Annotated, Any
 from pydantic import Field, StrictBool, StrictInt
 
 from campaign.models import Campaign
-from campaign.services.writing import insert, writing
+from campaign.services.writing import writing
 from campaign.terms import RefusedError
 from combat.engine.map_grid import Grid, lay, repainted, stretched
 from combat.models.encounter import HexName
 from combat.models.map import MAX_DOORS, MAX_WALLS, Ends, Map, Picture
 from combat.rules.hexes import MAX_SIDE, Hex, Terrain
 from combat.rules.terms import Frozen
-from combat.services import map_uses
+from combat.services import map_pictures, map_uses
 
 # Points this close are the same point: a change of scale and back rounds them.
 _SAME_M = 0.002
 # A door this close to a wall is in it.
 _IN_WALL_M = 0.02
-# A picture is stretched to the map's shape. Much more than this, and the walls would be seen to miss it.
-_MOST_STRETCH = 0.02
 
 
 class DrawnDoor(Frozen):
@@ -43,8 +41,8 @@ class Change(Frozen):
     put_doors: Annotated[list[DrawnDoor], Field(max_length=MAX_DOORS)] = []
     # None clears a hex.
     paint: dict[HexName, Terrain | None] = {}
-    # The number of another of the campaign's pictures, to go under the same drawing.
-    picture: Annotated[StrictInt, Field(ge=1, le=999_999_999)] | None = None
+    # The number of another of the campaign's pictures, to go under the same drawing. 0 takes the picture away.
+    picture: Annotated[StrictInt, Field(ge=0, le=999_999_999)] | None = None
 
 
 class _Lines:
@@ -123,47 +121,20 @@ def _paint(map: Map, paint: dict[str, Terrain | None]) -> None:
 def _regrid(map: Map, seen: Grid, wanted: Grid) -> None:
     if Grid.of(map) not in (seen, wanted):
         raise RefusedError("the scale or the grid was changed in another tab, and is shown now. Yours was not saved")
-    if map.picture_id:
+    if map.picture_id or wanted.pictured:
         lay(map, Grid.over(wanted.width_m, wanted.height_m, wanted.hex_m))
     else:
         lay(map, Grid(columns=wanted.columns, rows=wanted.rows, hex_m=wanted.hex_m))
 
 
-def _require_fit(map: Map, picture: Picture) -> None:
-    if not map.picture_id:
-        raise RefusedError("a blank map has no picture to replace")
-    height = picture.width * float(map.height_m / map.width_m)
-    if abs(picture.height - height) > max(height * _MOST_STRETCH, 1):
-        raise RefusedError(
-            f"this picture is {picture.width} × {picture.height} pixels, and the map's shape is {picture.width} × "
-            f"{round(height)}, so its walls would not line up. Crop it to the same ground, or add it as a new map"
-        )
-
-
-def _replace_picture(map: Map, number: int) -> None:
-    picture = Picture.living(map.campaign).defer("data", "thumbnail").filter(number=number).first()
-    if picture is None:
-        raise RefusedError("that picture is no longer kept. Upload its file again")
-    _require_fit(map, picture)
-    map.picture_id = picture.pk
-
-
-def keep_picture(campaign: Campaign, map: Map, picture: Picture) -> int:
-    """Stores a picture for a change to name, and returns its number. Those replaced before now make way for it."""
-    _require_fit(map, picture)
-    with writing(campaign) as locked:
-        pictures = Picture.objects.filter(campaign=locked)
-        used = Map.objects.filter(campaign=locked, picture__isnull=False).values("picture")
-        pictures.exclude(pk__in=used).exclude(digest=picture.digest).only("pk").delete()
-        same = pictures.filter(digest=picture.digest, deleted_at=None).values_list("number", flat=True).first()
-        return same or insert(locked, picture).number
-
-
 def _apply(map: Map, change: Change) -> None:
-    if change.picture:
-        _replace_picture(map, change.picture)
+    # A picture comes off before the grid changes and goes on after, since it needs a grid that has a size.
+    if change.picture == 0:
+        map_pictures.put(map, 0)
     if change.grid:
         _regrid(map, change.drawn_on, change.grid)
+    if change.picture:
+        map_pictures.put(map, change.picture)
     # Another tab may have changed the grid since this was drawn.
     seen, now = change.grid or change.drawn_on, Grid.of(map)
     stretch = seen.stretch_to(now)
@@ -189,8 +160,6 @@ def _reverse(before: Map, after: Map) -> Change | None:
     if Grid.of(before) != drawn_on:
         steps["grid"] = Grid.of(before)
         lay(undone, Grid.of(before))
-    if before.picture_id != after.picture_id:
-        steps["picture"] = Picture.objects.filter(pk=before.picture_id or 0).values_list("number", flat=True).first()
     was, now = _Lines(before.walls), _Lines(undone.walls)
     steps["erase_walls"] = [wall for wall in undone.walls if wall not in was]
     steps["add_walls"] = [wall for wall in before.walls if wall not in now]
@@ -201,6 +170,9 @@ def _reverse(before: Map, after: Map) -> Change | None:
     steps["paint"] = {
         name: before.terrain.get(name) for name in names if before.terrain.get(name) != undone.terrain.get(name)
     }
+    if before.picture_id != after.picture_id:
+        number = Picture.objects.filter(pk=before.picture_id or 0).values_list("number", flat=True).first()
+        return Change(drawn_on=drawn_on, picture=number or 0, **steps)
     return Change(drawn_on=drawn_on, **steps) if any(steps.values()) else None
 
 

@@ -25,8 +25,8 @@ def _advice(map: Map) -> dict[str, str]:
     if not narrow:
         return {"narrow_doors": "", "finer_hex_m": ""}
     doors_are = pluralize(narrow, "door is,doors are")
-    # Without a picture the drawing shrinks with the hexes, so finer ones would not help.
-    finer = map_grid.fitting_hex_m(map) if map.picture_id else map.hex_m
+    # On a bare grid the drawing shrinks with the hexes, so finer ones would not help.
+    finer = map_grid.fitting_hex_m(map) if map.width_m else map.hex_m
     return {
         "narrow_doors": f"{narrow} {doors_are} narrower than a hex, and may be impassable.",
         "finer_hex_m": plain(finer) if finer < map.hex_m else "",

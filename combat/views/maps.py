@@ -17,14 +17,16 @@ from campaign.views.pages import form_page, page, posted
 from combat.display import map_cards
 from combat.forms.maps import BlankMapForm, NameForm
 from combat.models import Encounter, Map, Picture
-from combat.services import map_drawing, map_uses
+from combat.services import map_pictures, map_uses
+from combat.services.pictures import digest_of
 from combat.transfer import limits
 from combat.transfer.limits import UnusableError
-from combat.transfer.maps import importing
+from combat.transfer.maps import importing, pictures
 from combat.views import replies
 from combat.views.editing import edit_page, edited_row
 
 UPLOAD_LIMITS = {
+    "formats": pictures.FORMATS,
     "picture_bytes": limits.MAX_PICTURE_BYTES,
     "file_bytes": limits.MAX_MAP_BYTES,
     "megabytes": limits.MAX_PICTURE_BYTES // limits.MEGABYTE,
@@ -74,7 +76,7 @@ def _replacement(request: HttpRequest, seat: Seat, map: Map) -> HttpResponse:
     """Only stores the picture. The editor puts it on the map as it makes any change, so that Undo takes it back."""
     try:
         data, _ = _uploaded(request)
-        return JsonResponse({"picture": map_drawing.keep_picture(seat.campaign, map, importing.picture_in(data))})
+        return JsonResponse({"picture": map_pictures.keep(seat.campaign, map, importing.picture_in(data))})
     except UnusableError as error:
         return JsonResponse({"problem": str(error)}, status=422)
     except RefusedError as refusal:
@@ -89,7 +91,8 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
         return _replacement(request, seat, seat.row(Map, replies.number(request.GET["map"]) or 0))
     scripted = not request.accepts("text/html")
     try:
-        reading = importing.read(*_uploaded(request), importing.Choices())
+        data, name = _uploaded(request)
+        reading = importing.read(data, name, importing.Choices())
     except UnusableError as error:
         return JsonResponse({"problem": str(error)}, status=422) if scripted else _list_page(request, seat, str(error))
 
@@ -98,9 +101,11 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
 
     # With the digest, another file sent from the same page is another map.
     token = "".join(filter(str.isalnum, request.POST.get("token", "")))[:24]
-    address = writing.once(token and f"{seat.user.pk}:{token}:{reading.picture.digest}", save)
+    address = writing.once(token and f"{seat.user.pk}:{token}:{digest_of(data)}", save)
     if not reading.map.squares:
         messages.info(request, "The scale is only a guess so far. Mark a known distance to set it.")
+    elif not reading.picture:
+        messages.info(request, "The file has no picture, so this is a blank map with its walls. You can add one later.")
     return JsonResponse({"url": address}) if scripted else redirect(address)
 
 
@@ -148,8 +153,8 @@ def fight(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 @require_safe
 def picture(request: HttpRequest, slug: str, number: int, column: str) -> HttpResponse:
     """For GMs alone: the whole picture shows what players have not explored."""
-    pictures = Picture.living(access.gm(request, slug).campaign)
-    digest, data = get_object_or_404(pictures.values_list("digest", column), number=number)
+    kept = Picture.living(access.gm(request, slug).campaign)
+    digest, data = get_object_or_404(kept.values_list("digest", column), number=number)
     response = HttpResponse(bytes(data), content_type="image/webp")
     if request.GET.get("v") == digest:
         response["Cache-Control"] = "private, max-age=31536000, immutable"

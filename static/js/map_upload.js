@@ -37,7 +37,7 @@ form.addEventListener("submit", (event) => {
   fail("");
   const file = form.elements.file.files[0];
   const { pictureBytes, fileBytes } = form.dataset;
-  const limit = /\.(png|jpe?g|webp)$/i.test(file.name) ? pictureBytes : fileBytes;
+  const limit = file.type.startsWith("image/") ? pictureBytes : fileBytes;
   const megabytes = (bytes) => Math.ceil(bytes / 2 ** 20);
   if (file.size > limit) return fail(`The file is ${megabytes(file.size)} MB, which is larger than the limit of ${megabytes(limit)} MB.`);
 

@@ -185,8 +185,12 @@ def test_a_length_is_shown_as_it_is_and_read_back_the_same(tab):
     assert tab.preview(**shown)["map"]["grid"] == tab.map["grid"]
 
 
+def upload(data):
+    return SimpleUploadedFile("night", data)
+
+
 def replace(tab, data, status=200):
-    reply = tab.client.post("/c/demo/maps/upload/?map=1", {"file": SimpleUploadedFile("night.png", data)})
+    reply = tab.client.post(f"/c/demo/maps/upload/?map={tab.url.split('/')[-2]}", {"file": upload(data)})
     assert reply.status_code == status
     return tab.draw(picture=reply.json()["picture"]) if status == 200 else reply.json()["problem"]
 
@@ -209,15 +213,56 @@ def test_another_picture_goes_under_the_same_drawing_and_undo_brings_back_the_ol
 
     redo = tab.send(reverse)["reverse"]
     assert (tab.map["picture"], shown()) == (before["picture"], by_day)
-    # Only what the latest upload replaced is kept for Undo.
     replace(tab, universal_vtt(image=base64.b64encode(encoded(drawn(155, 110))).decode()))
-    assert (tab.map["walls"], Picture.objects.count()) == (before["walls"], 2)
-    assert "no longer kept" in tab.send(redo, 409)["problem"]
+    assert tab.map["walls"] == before["walls"]
+    tab.send(redo)
+    assert shown() == (address, tile)
+
+
+def test_undo_finds_every_picture_whatever_has_been_replaced_since(cast, tab):
+    other = Tab(cast.gm, cast.gm.post("/c/demo/maps/upload/", {"file": upload(universal_vtt())}).url)
+    by_day = tab.map["picture"]
+    undo = [replace(tab, encoded(drawn(width, height)))["reverse"] for width, height in ((310, 220), (155, 110))]
+    replace(other, encoded(drawn(60, 40)))
+    for change in reversed(undo):
+        tab.send(change)
+    assert tab.map["picture"] == by_day
+
+
+def test_a_file_with_no_picture_is_a_blank_map_with_its_walls_and_takes_a_picture_later(cast):
+    tab = Tab(cast.gm, cast.gm.post("/c/demo/maps/upload/", {"file": upload(universal_vtt(image=None))}).url)
+    blank = copy(tab.map)
+    assert (blank["picture"], blank["summary"]) == ("", "9 × 6 m, 11 × 6 hexes of 1 m, 4 walls, 2 doors")
+    assert tab.preview(hex_m="0.5")["map"]["walls"] == blank["walls"]
+    importing.read(export.dumps(cast.campaign).encode())
+    assert "would not line up" in replace(tab, encoded(drawn(80, 80)), 422)
+    assert "has no picture" in replace(tab, universal_vtt(image=""), 422)
+    undo = replace(tab, encoded(drawn()))["reverse"]
+    assert tab.map["picture"]
+    assert (tab.map["walls"], tab.map["grid"]) == (blank["walls"], blank["grid"])
+    tab.send(undo)
+    assert tab.map == blank | {"revision": 2}
+
+
+def test_a_bare_grid_takes_a_picture_under_its_drawing_and_its_figures(cast, table):
+    tab = Tab(cast.gm, cast.gm.post("/c/demo/maps/new/", {"name": "Grid", "columns": 9, "rows": 9, "hex_m": 1}).url)
+    tab.draw(add_walls=[[1, 1, 2, 1]], paint={"3,3": "wall"})
+    table.do("use_map", map=2)
+    table.do("place", fighter="Vasquez", place="7,8")
+    blank = copy(tab.map)
+    undo = replace(tab, encoded(drawn()))["reverse"]
+    assert (tab.map["walls"], tab.map["painted"], table["Vasquez"].hex) == ([[1, 1, 2, 1]], ["3,3"], (7, 8))
+    assert cast.player.get(table.url + "tiles/0-0.jpg").status_code == 200
+    table.do("undo")
+    assert cast.player.get(table.url + "tiles/0-0.jpg").status_code == 404
+    importing.read(export.dumps(cast.campaign).encode())
+    redo = tab.send(undo)["reverse"]
+    assert tab.map == blank | {"revision": 3}
+    tab.send(redo)
+    assert (bool(tab.map["picture"]), tab.map["painted"]) == (True, ["3,3"])
 
 
 def test_a_picture_that_cannot_take_the_old_ones_place_is_refused(cast, tab):
     assert "is 120 × 80 pixels, and the map's shape is 120 × 85" in replace(tab, encoded(drawn()), 422)
     assert "This is a PDF" in replace(tab, b"%PDF-1.7", 422)
-    cast.gm.post("/c/demo/maps/new/", {"name": "Grid", "columns": 9, "rows": 9, "hex_m": 1})
-    assert "no picture to replace" in Tab(cast.gm, "/c/demo/maps/2/").draw(409, picture=1)["problem"]
     assert Picture.objects.count() == 1

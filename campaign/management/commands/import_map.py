@@ -35,7 +35,7 @@ def _checked(form: type[GridForm | NameForm], field: str, typed: str | None) -> 
 
 
 class Command(DataCommand):
-    help = "Adds a map from a Universal VTT file, with its walls and doors, or from a PNG, JPEG or WebP picture."
+    help = "Adds a map from a Universal VTT file, with its walls and doors, or from a picture."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", help="the file, or - for standard input")

@@ -45,8 +45,8 @@ def _picture(picture: Picture) -> None:
 
 def _map(map: Map) -> None:
     with blaming(place_of(Map, map.number)):
-        if not bool(map.picture_id) == bool(map.width_m) == bool(map.height_m):
-            raise ValidationError("a map with a picture, and only such a map, has a width and a height")
+        if bool(map.width_m) != bool(map.height_m) or (map.picture_id and not map.width_m):
+            raise ValidationError("a map has both a width and a height, or neither and no picture")
         if any(door["id"] > map.last_door for door in map.doors):
             raise ValidationError("a door's id is higher than last_door")
 
@@ -58,8 +58,8 @@ def _encounter(encounter: Encounter, map: Map) -> None:
             map_grid.lay(copy(map), grid)
         except (ValueError, RefusedError):
             raise ValidationError("its grid is not one that its map could have") from None
-        if grid.pictured != bool(map.picture_id):
-            raise ValidationError("it has a width and a height if its map has a picture, and only then")
+        if bool(grid.width_m) != bool(grid.height_m):
+            raise ValidationError("it must have both a width and a height, or neither")
 
 
 def check(contents: Contents) -> None:

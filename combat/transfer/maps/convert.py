@@ -5,6 +5,7 @@ It is given a folder holding `source`, and writes `picture` and `thumbnail` ther
 """
 
 import io
+import re
 import sys
 from contextlib import suppress
 from math import ceil, sqrt
@@ -13,6 +14,8 @@ from pathlib import Path
 from PIL import ExifTags, Image, ImageCms, ImageOps, PngImagePlugin
 
 THUMBNAIL = (480, 320)
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "TIFF", "BMP", "AVIF")
+_CUT_SHORT = re.compile("truncated|end of file", re.IGNORECASE)
 _STRIP_PIXELS = 4_000_000
 _ORIENTATION = ExifTags.Base.Orientation
 
@@ -25,7 +28,7 @@ def _opaque(strip: Image.Image) -> Image.Image:
     """As RGB or CMYK. What is transparent becomes white, so that a plan in black ink stays legible."""
     if strip.mode.startswith("I"):
         # Converting 16 bits directly would clip nearly every grey to white.
-        strip = strip.point(lambda grey: grey / 257).convert("L")
+        strip = strip.convert("I").point(lambda grey: grey / 257).convert("L")
     if strip.has_transparency_data:
         strip = Image.alpha_composite(Image.new("RGBA", strip.size, "white"), strip.convert("RGBA"))
     return strip if strip.mode == "CMYK" else strip.convert("RGB")
@@ -63,8 +66,17 @@ def _orientation(source: Image.Image) -> int:
     return 1
 
 
+def _formats() -> tuple[str, ...]:
+    try:
+        from pillow_heif import register_heif_opener
+    except ImportError:  # It has no build for 32-bit systems.
+        return _FORMATS
+    register_heif_opener()
+    return (*_FORMATS, "HEIF")
+
+
 def _read(path: Path, most_pixels: int, stored_side: int, stored_pixels: int) -> Image.Image:
-    formats = ("PNG", "JPEG", "WEBP")
+    formats = _formats()
     with Image.open(path, formats=formats) as source:
         width, height = source.size
         if width * height > most_pixels:
@@ -84,17 +96,20 @@ def _read(path: Path, most_pixels: int, stored_side: int, stored_pixels: int) ->
 
 
 def main(folder: Path, most_pixels: int, stored_side: int, stored_pixels: int) -> str:
-    Image.MAX_IMAGE_PIXELS = None
+    # Pillow refuses twice this while it opens a file, which for a GIF is before `_read` can look at the size.
+    Image.MAX_IMAGE_PIXELS = most_pixels
     # Image editors leave megabytes of history in their files.
     PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
     try:
         picture = _read(folder / "source", most_pixels, stored_side, stored_pixels)
     except TooManyPixelsError as error:
         return f"The picture is {error} pixels, which is more than the limit of {most_pixels // 10**6} megapixels."
+    except Image.DecompressionBombError:
+        return f"The picture has more than the limit of {most_pixels // 10**6} megapixels."
     except MemoryError:
         return "The server has too little memory for a picture of this size. Save it smaller."
     except Exception as error:  # Pillow's decoders raise a dozen kinds.
-        if "truncated" in str(error).lower():
+        if _CUT_SHORT.search(str(error)):
             return "The picture is cut short: part of the file is missing. Copy or export it again."
         return "The picture is damaged and cannot be read. Copy or export it again."
     picture.save(folder / "picture", "WEBP", quality=85, method=2)

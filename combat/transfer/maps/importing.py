@@ -7,11 +7,12 @@ from pathlib import PurePath
 from campaign.models import Campaign
 from campaign.models.fields import NAME_LENGTH
 from campaign.services.writing import insert, writing
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, plain
 from combat.engine.map_grid import SQUARE_M, Grid, fitting_hex_m, require_size, stretched
 from combat.models.map import Map, Picture
 from combat.rules.walls import Point
 from combat.services.map_drawing import require_room
+from combat.services.map_pictures import fits
 from combat.transfer.limits import UnusableError
 from combat.transfer.maps import pictures, universal_vtt
 
@@ -31,7 +32,7 @@ class Choices:
 @dataclass(frozen=True)
 class Reading:
     map: Map
-    picture: Picture
+    picture: Picture | None
 
 
 def name_from(file_name: str) -> str:
@@ -58,7 +59,7 @@ def _from_picture(data: bytes, choices: Choices) -> Reading:
 
 def _embedded(image: bytes) -> Picture:
     if not pictures.is_picture(image):
-        raise UnusableError("In the Universal VTT file, “image” is not a PNG, JPEG or WebP picture.")
+        raise UnusableError(f"In the Universal VTT file, “image” is not a {pictures.FORMATS} picture.")
     return pictures.read(image)
 
 
@@ -76,13 +77,20 @@ def _from_universal_vtt(data: bytes, choices: Choices) -> Reading:
     ]
     map.last_door = len(map.doors)
     require_room(map)
-    return Reading(map, _embedded(plan.image))
+    picture = _embedded(plan.image) if plan.image else None
+    if picture and not fits(picture, map):
+        shown = round(across * picture.height / picture.width, 1)
+        raise UnusableError(
+            f"The Universal VTT file's “map_size” is {plain(across)} × {plain(down)} squares, but its picture has the "
+            f"shape of {plain(across)} × {plain(shown)}, so its walls would not line up. Export it again."
+        )
+    return Reading(map, picture)
 
 
 def _of_another_kind(data: bytes) -> UnusableError:
     if kind := pictures.other_kind(data):
-        return UnusableError(f"This is {kind}. A map must be a PNG, JPEG or WebP picture, or a Universal VTT file.")
-    return UnusableError("This is not a PNG, JPEG or WebP picture, nor a Universal VTT file.")
+        return UnusableError(f"This is {kind}. A map must be a {pictures.FORMATS} picture, or a Universal VTT file.")
+    return UnusableError(f"This is not a {pictures.FORMATS} picture, nor a Universal VTT file.")
 
 
 def _read(data: bytes, choices: Choices) -> Reading:
@@ -97,9 +105,11 @@ def picture_in(data: bytes) -> Picture:
     """Of a Universal VTT file, only the picture is taken."""
     if pictures.is_picture(data):
         return pictures.read(data)
-    if universal_vtt.looks_like(data):
-        return _embedded(universal_vtt.read(data).image)
-    raise _of_another_kind(data)
+    if not universal_vtt.looks_like(data):
+        raise _of_another_kind(data)
+    if image := universal_vtt.read(data).image:
+        return _embedded(image)
+    raise UnusableError("The Universal VTT file has no picture. Export it again with its image.")
 
 
 def read(data: bytes, name: str, choices: Choices) -> Reading:
@@ -117,5 +127,6 @@ def read(data: bytes, name: str, choices: Choices) -> Reading:
 
 def save(campaign: Campaign, reading: Reading) -> Map:
     with writing(campaign) as locked:
-        reading.map.picture = insert(locked, reading.picture)
+        if reading.picture:
+            reading.map.picture = insert(locked, reading.picture)
         return insert(locked, reading.map)

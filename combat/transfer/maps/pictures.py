@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
@@ -13,14 +14,17 @@ from combat.transfer.limits import MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS, Unusab
 
 MAX_SECONDS = 180
 
-_SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP", re.DOTALL)
+FORMATS = "PNG, JPEG, WebP, GIF, TIFF, BMP, AVIF or HEIC"
+
+_HEIC = re.compile(rb"....ftyphe[iv]", re.DOTALL)
+_SIGNATURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|RIFF....WEBP|GIF8[79]a|II[*+]\0|MM\0[*+]|BM.{13}\0\0\0|....ftyp(avi|he[iv]|mif1|msf1)",
+    re.DOTALL,
+)
 _OTHER_KINDS = {
-    rb"GIF8": "a GIF",
     rb"%PDF": "a PDF",
-    rb"II\*\0|MM\0\*": "a TIFF",
     rb"8BPS": "a Photoshop file",
-    rb"....ftyp(hei|mif)": "a HEIC picture",
-    rb"....ftypavif": "an AVIF picture",
+    rb"....ftyp|\x1a\x45\xdf\xa3": "a video",
     rb"PK\x03\x04": "a zip file",
     rb".{0,300}<svg": "an SVG drawing",
 }
@@ -57,6 +61,8 @@ def read(data: bytes) -> Picture:
         raise UnusableError(too_large(MAX_PICTURE_BYTES))
     if data.startswith(b"RIFF") and int.from_bytes(data[4:8], "little") + 8 > len(data):
         raise UnusableError("The picture is cut short: part of the file is missing. Copy or export it again.")
+    if _HEIC.match(data) and not find_spec("pillow_heif"):
+        raise UnusableError("This server lacks pillow-heif, and so cannot read HEIC. Save the picture as JPEG.")
     with TemporaryDirectory(prefix="knockdown-") as name:
         folder = Path(name)
         (folder / "source").write_bytes(data)

@@ -63,7 +63,7 @@ class _File(BaseModel):
     line_of_sight: _Lines | None = None
     objects_line_of_sight: _Lines | None = None
     portals: Annotated[list[_Portal], Field(fail_fast=True)] | None = None
-    image: str
+    image: str | None = None
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,7 @@ class Plan:
     height: float
     walls: list[list[float]]
     portals: list[Portal]
+    # Empty if the file has none.
     image: bytes
 
 
@@ -118,8 +119,6 @@ def _checked(document: Any) -> _File:
 def _image(text: str) -> bytes:
     if text.startswith("data:"):
         text = text.partition(",")[2]
-    if not text:
-        raise UnusableError("The Universal VTT file has no picture. Export it again with its image.")
     try:
         return binascii.a2b_base64(text + "==")
     except ValueError:
@@ -154,4 +153,4 @@ def read(data: bytes) -> Plan:
         if ends := _clipped(start, end, file.resolution):
             portals.append(Portal(ends, open=not portal.closed))
     size = file.resolution.map_size
-    return Plan(size.x, size.y, walls, portals, _image(file.image))
+    return Plan(size.x, size.y, walls, portals, _image(file.image or ""))

@@ -31,6 +31,7 @@ function remember() {
   }
 }
 
+export const settled = () => !work.waiting.length;
 export const unsent = () => work.waiting.map((step) => step.change).filter(Boolean);
 
 function report() {
