@@ -91,6 +91,8 @@ def _weapon_tags(figure: Figure, actions: list[Action]) -> Iterator[Tag]:
         yield Tag("no spares", "warn")
     if weapon and weapon.row.dam:
         yield Tag(f"DAM {weapon.row.dam}/MQ {weapon.mq}", "warn")
+    if kept := sum(action.kept for action in actions):
+        yield Tag(f"{counted(kept, 'action')} kept", "warn")
     for action in actions:
         if action.pending and action.shift in ("hasty", "aiming"):
             yield Tag(action.shift, "info")

@@ -48,8 +48,9 @@ def _holding(figure: Figure) -> str:
 
 
 def _row(fight: Fight, figure: Figure, actions: list[Action], up: tuple[int, int] | None, held: Figure | None) -> Row:
-    # One that was carried over from the turn before is shown only until it is taken or lost.
-    shown = (action for action in actions if action.index >= 0 or action.state in ("waiting", "pending"))
+    # One that has waited since the turn before is shown only until it is taken or lost. Kept ones are a tag.
+    live = (action for action in actions if action.index >= 0 or action.state in ("waiting", "pending"))
+    shown = (action for action in live if not action.kept)
     points = tuple(_Point(action.point, "up" if action.id == up else action.state) for action in shown)
     if not points and figure.acts:
         points = (_Point(figure.sheet.initiative, "pending"),)
@@ -108,6 +109,7 @@ class _Step(NamedTuple):
     label: str
     side: str
     hidden: bool
+    kept: bool
 
 
 class _Strip(NamedTuple):
@@ -117,7 +119,8 @@ class _Strip(NamedTuple):
 
 def _step(fight: Fight, action: Action) -> SafeString:
     figure = fight.figures[action.figure]
-    step = _Step(action.point, figure.number, figure.label, figure.row.side, figure.unseen or action.shift == "secret")
+    hidden = figure.unseen or action.shift == "secret"
+    step = _Step(action.point, figure.number, figure.label, figure.row.side, hidden, action.kept)
     return fragment("encounter/step.html" if action.pending else "encounter/step_waiting.html", step)
 
 

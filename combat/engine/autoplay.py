@@ -5,6 +5,8 @@ import random
 from campaign.terms import RefusedError
 from combat.engine import batch, groups, tactics
 from combat.engine.fight import Fight
+from combat.engine.figure import Figure
+from combat.engine.order import Call
 from combat.engine.play import play
 from combat.models import Entry
 from combat.rules.dice import Dice
@@ -13,14 +15,26 @@ from combat.rules.dice import Dice
 MOST_ENTRIES = 600
 
 
+def _next_to_play(fight: Fight) -> Figure | None:
+    """Whoever is up, or failing that a figure whose action was kept when a player went ahead."""
+    if fight.up is None or tactics.plays_himself(fight.up):
+        return fight.up
+    kept = (fight.figures[action.figure] for action in fight.turn().coming() if action.kept)
+    return next(filter(tactics.plays_himself, kept), None)
+
+
 def is_due(fight: Fight) -> bool:
-    """Whether a figure who plays himself is up."""
-    return fight.up is not None and tactics.plays_himself(fight.up)
+    """Whether a figure who plays himself is up, or has a kept action."""
+    return _next_to_play(fight) is not None
 
 
 def _step(fight: Fight, rng: random.Random) -> Entry:
-    assert fight.up is not None
-    intent, reason = tactics.choose(fight, fight.up)
+    figure = _next_to_play(fight)
+    assert figure is not None
+    if figure is fight.up:
+        intent, reason = tactics.choose(fight, figure)
+    else:
+        intent, reason = Call(actor=figure.number), "an action was kept from an earlier turn"
     entry = play(fight, intent, Dice(rng=rng))
     assert entry is not None
     entry.story = entry.story.model_copy(update={"reason": reason})

@@ -28,8 +28,8 @@ class Turn:
     def order(self) -> list[Action]:
         return sorted(self.actions, key=self._place)
 
-    def _place(self, action: Action) -> tuple[int, tuple[int, int, int], int]:
-        return -action.point, self.figures[action.figure].tie, action.index
+    def _place(self, action: Action) -> tuple[int, int, tuple[int, int, int], int]:
+        return min(action.index, 0), -action.point, self.figures[action.figure].tie, action.index
 
     def ready(self, action: Action) -> bool:
         return action.pending and self.figures[action.figure].able
@@ -55,12 +55,23 @@ class Turn:
         first = self.figures[figure].sheet.initiative
         return [Action(figure, 0, first), Action(figure, 1, first // self.book.whole("second_action_divisor"))]
 
-    def begin(self) -> None:
+    def carried_over(self) -> dict[tuple[int, int], Action]:
+        """The actions that are waiting or still to be taken, as the next turn would have them, by their present ids."""
+        carried = {}
+        for number, figure in self.figures.items():
+            left = [own for own in self.of(number) if own.state in ("waiting", "pending") and figure.able]
+            carried |= {own.id: replace(own, index=place - len(left)) for place, own in enumerate(left)}
+        return carried
+
+    def begin(self, keep: bool = False) -> None:
+        """With `keep`, the actions that nobody has taken yet are not lost."""
         self.number += 1
         self.count = self.floor = self.up = None
         if self.before_dealing:
             self.before_dealing(self.number)
-        self.actions = [replace(action, index=-1) for action in self.waiting()]
+        self.actions = (
+            list(self.carried_over().values()) if keep else [replace(own, index=-1) for own in self.waiting()]
+        )
         for number, figure in self.figures.items():
             if figure.present and not figure.row.reserve:
                 self.actions += self._deal(number)
@@ -86,10 +97,15 @@ class Turn:
         for action in sorted((action for action in self.actions if action.pending), key=self._place):
             if self.ready(action):
                 self._bring_up(action)
-                self.count = action.point
+                self.count_to(action)
                 return
             action.state = "skipped"
         self.begin()
+
+    def count_to(self, action: Action) -> None:
+        """The point of an action that was carried over belongs to an earlier turn."""
+        if action.index >= 0:
+            self.count = action.point
 
     def _bring_up(self, action: Action) -> None:
         self.up = action.id
@@ -162,7 +178,11 @@ class Turn:
         if any(own.pending and own.index < action.index and own.point < point for own in self.of(action.figure)):
             raise RefusedError(f"{name}'s second action cannot come before his first", "options")
         action.point, action.shift = point, "hasty"
-        self.reorder()
+        if self.up != action.id:
+            self.reorder()
+        elif self.count is None or self.count < point:
+            # The marker stays, even if the figure was called ahead of someone who is still earlier.
+            self.count_to(action)
 
     def take_aim(self, action: Action) -> None:
         if not self.ready(action) or action.shots or action.shift not in ("", "spoiled"):
@@ -170,7 +190,7 @@ class Turn:
         action.point -= self.book.whole("aim_delay")
         action.shift = "aiming"
         for own in self.of(action.figure):
-            if own.index > action.index:
+            if own.index > action.index >= 0:
                 own.point = min(own.point, action.point)
         if self.up == action.id:
             self._advance()

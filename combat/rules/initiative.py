@@ -11,7 +11,7 @@ from combat.rules.terms import Movement
 @dataclass
 class Action:
     figure: int
-    # 0 or 1, or -1 for one that has been waiting since the turn before.
+    # 0 or 1. Those carried over from earlier turns, waiting or kept, count up to -1.
     index: int
     point: int
     # One that is waiting may be taken at any moment, until his next comes up.
@@ -28,6 +28,11 @@ class Action:
     @property
     def pending(self) -> bool:
         return self.state == "pending"
+
+    @property
+    def kept(self) -> bool:
+        """Left over from a turn that a player ended without seeing the figure. It comes before all others."""
+        return self.index < 0 and self.pending and self.shift != "waited"
 
 
 @dataclass(frozen=True)

@@ -296,7 +296,9 @@ def test_an_unseen_figures_last_action_does_not_hold_up_the_next_turn(phone, tab
     assert (table.encounter.turn, table.up[0]) == (2, "Rooftop sniper")
     phone.act(**MISS)
     assert (table.encounter.turn, table["Vasquez"].shots_fired) == (3, 1)
-    assert "an action was left to Rooftop sniper" in table.log()
+    assert "What was left of turn 2 is kept for Rooftop sniper" in table.log()
+    assert "1 action kept" in text_of(table.client.get(table.url))
+    assert "kept" not in text_of(cast.player.get(table.url))
 
 
 def test_under_fog_he_cannot_plan_a_way_over_unseen_ground(phone, table):

@@ -57,7 +57,7 @@ def test_assessing_refusing_or_lacking_a_die_changes_nothing_and_every_intent_is
     # A group's check is logged as the rolls that it makes.
     unplayed = {"check_morale", "claim", "side_movement", "draw", "repair", "follow_map", "close_range", "go_ahead"}
     expected = set(INTENTS) - unplayed
-    for number in range(30):
+    for number in range(90):
         game = Fight.copy_of(fight)
         game.encounter.movement_follows_map = number % 2 == 1
         game.set(named(game, "Okafor").weapon.row, jammed=True)

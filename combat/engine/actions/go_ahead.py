@@ -1,10 +1,28 @@
 """A player goes by the order that he sees. Holding him up for an unseen figure would give that figure away."""
 
+from combat.engine import pace
 from combat.engine.fight import Fight, Part
 from combat.engine.intent import Intent
 from combat.engine.turn import Turn
 from combat.models import Entry
 from combat.rules.dice import Dice
+
+
+def _carry_on(fight: Fight, turn: Turn) -> None:
+    """Renames each kept action wherever it is remembered, so that one which was begun does not start afresh."""
+    for (number, index), kept in turn.carried_over().items():
+        if not kept.pending:
+            continue
+        figure, old, new = fight.figures[number], (turn.number, index), {"turn": turn.number + 1, "index": kept.index}
+        if (figure.stride.turn, figure.stride.index) == old:
+            pace.record(fight, figure, **new)
+        for firer in fight.present:
+            zones = []
+            for zone in firer.zones:
+                crossed = tuple((number, *new.values()) if move == (number, *old) else move for move in zone.crossed)
+                renamed = new if firer is figure and (zone.turn, zone.index) == old else {}
+                zones.append(zone.model_copy(update={"crossed": crossed, **renamed}).stored())
+            fight.set(firer.row, zones=zones)
 
 
 class GoAhead(Intent):
@@ -15,6 +33,8 @@ class GoAhead(Intent):
     turn: int
     floor: int | None
     is_up: bool
+    # False in entries stored by versions 1 and 2, when the actions left in the turn were lost.
+    keeps: bool = False
 
     def require_possible(self, fight: Fight) -> None:
         fight.require_running()
@@ -22,10 +42,10 @@ class GoAhead(Intent):
 
     def _words(self, turn: Turn) -> list[Part]:
         if turn.number < self.turn:
-            parts: list[Part] = [f" begins turn {self.turn}, not knowing that an action was left to"]
+            parts: list[Part] = [f" begins turn {self.turn}. What was left of turn {turn.number} is kept for"]
             for place, number in enumerate(dict.fromkeys(action.figure for action in turn.coming())):
                 parts += [", " if place else " ", number]
-            return [*parts, ". Play it as an extra one, or undo."]
+            return [*parts, ", whom the players cannot see."]
         if self.is_up and turn.up and turn.up[0] != self.actor:
             return [" goes ahead of ", turn.up[0], ", whom the players cannot see."]
         return [" hurries, not knowing that someone unseen has acted."]
@@ -34,9 +54,12 @@ class GoAhead(Intent):
         with fight.turning() as turn:
             said = self._words(turn)
             if turn.number < self.turn:
-                turn.begin()
+                if self.keeps:
+                    _carry_on(fight, turn)
+                turn.begin(keep=self.keeps)
             turn.floor = self.floor
             if self.is_up:
                 turn.call(self.actor)
-                turn.count = turn.current.point if turn.current else turn.count
+                assert turn.current is not None
+                turn.count_to(turn.current)
         self.say(fight, self.actor, *said, kind=Entry.Kind.TURN, secret=True)
