@@ -124,6 +124,9 @@ class CarriedWeapon(Piece):
     spare = fields.optional_whole("spare rounds", high=MAX_SPARE, help_text="Empty: they are not counted.")
     # The spare rounds that restocking gives.
     full_spare = fields.optional_whole(high=MAX_SPARE)
+    # The rounds that came out when the armoury made the magazine smaller, and go back in if it grows again.
+    # Meanwhile they are also among the spare rounds, if those are counted.
+    unloaded = fields.whole(high=MAX_SPARE, default=0)
     mq = fields.optional_whole("MQ", low=1)
     dam = fields.whole("DAM", high=9999, default=0)
     jammed = models.BooleanField(default=False)

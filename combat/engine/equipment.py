@@ -7,6 +7,7 @@ from campaign.terms import RefusedError
 from combat.engine.fight import Fight, Part
 from combat.engine.figure import Figure
 from combat.engine.ledger import Ledger
+from combat.engine.magazines import Ammunition
 from combat.engine.sheet import Sheet
 from combat.models import Effect
 
@@ -34,21 +35,18 @@ def _capacity(weapon: Weapon) -> int | None:
     return weapon.magazine if weapon.ranged else None
 
 
-def fit_rounds(ledger: Ledger, row: CarriedWeapon, owner: Character, former: Weapon) -> None:
-    """`former` is the armoury's weapon before its change. A larger magazine has to be loaded like any other."""
+def fit_rounds(ledger: Ledger, row: CarriedWeapon, former: Weapon) -> None:
+    """`former` is the armoury's weapon before its change. A larger magazine gets back only what a smaller one lost."""
     held, holds = _capacity(former), _capacity(row.weapon)
     if holds is None or holds == held:
         return
-    if held is None:
-        ledger.set(row, rounds=holds)
-        # It could not run out before, so to a correction that goes back past this it was full all along.
-        ledger.effects = [effect for effect in ledger.effects if (effect.key, effect.field) != (row.key, "rounds")]
-        ledger.effects.append(Effect(row.key, "rounds", holds, holds))
-    elif owner.kind in Character.TEMPLATE_KINDS and row.rounds >= held:
-        # A template has no fight to reload in.
+    never_counted = held is None and not (row.rounds or row.unloaded)
+    # A template has no fight to reload in.
+    full_template = row.character.kind in Character.TEMPLATE_KINDS and row.rounds == held and not row.unloaded
+    if never_counted or full_template:
         ledger.set(row, rounds=holds)
     else:
-        ledger.set(row, rounds=min(row.rounds, held, holds))
+        ledger.set(row, **Ammunition(row.rounds, row.unloaded, row.spare).fitted(holds)._asdict())
 
 
 def fit_hands(fight: Fight, figure: Figure, spare: int = 0) -> list[Part]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from campaign.models import Campaign, CarriedWeapon, Character, Owned, Piece, WornArmour, Wound
 from campaign.terms import RefusedError, plain
+from combat.engine.magazines import Ammunition
 from combat.models import Combatant, Effect, Encounter, Entry
 from combat.rules import hexsets
 
@@ -144,7 +145,8 @@ class Ledger:
                     raise RefusedError(f"the log asks for a change that is not allowed: {field} of {key}")
                 now = values[field] if field in values else read(row, field)
                 if isinstance(row, CarriedWeapon) and field == "rounds":
-                    values[field] = _rounds_after(row, now, before, after)
+                    ammunition = Ammunition(*(values.get(name, getattr(row, name)) for name in Ammunition._fields))
+                    values |= ammunition.moved(before, after, row.weapon.magazine)._asdict()
                 elif field == "spare" and None not in (now, before, after):
                     values[field] = _moved(now, before, after)
                 elif now == before:
@@ -161,11 +163,6 @@ def hexes_after(now: str, before: Any, after: Any) -> str:
     """A set of hexes that has changed since gains and loses the same ones."""
     was, became = hexsets.from_text(before), hexsets.from_text(after)
     return hexsets.to_text(hexsets.from_text(now) & ~(was & ~became) | (became & ~was))
-
-
-def _rounds_after(row: CarriedWeapon, now: int, before: Any, after: Any) -> int:
-    """Rounds move by the same number, within the magazine as it now is."""
-    return min(_moved(now, before, after), row.weapon.magazine or 0)
 
 
 def _moved(now: int, before: Any, after: Any) -> int:

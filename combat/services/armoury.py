@@ -61,22 +61,13 @@ def _has(figure: Figure, item: Item) -> bool:
     return any(isinstance(row, WornArmour) and row.armour == item for row in rows)
 
 
-def _fit_rounds(fight: Fight, former: Mapping[int, Weapon]) -> None:
-    for figure in fight.present:
-        for row in figure.sheet.belongings:
-            if isinstance(row, CarriedWeapon) and row.weapon_id in former:
-                equipment.fit_rounds(fight, row, figure.sheet.character, former[row.weapon_id])
-
-
-def _tell(fight: Fight, amendments: list[Amendment], former: Mapping[int, Weapon], author: str) -> None:
+def _tell(fight: Fight, amendments: list[Amendment], author: str) -> None:
     """A fight that is not under way is told only if someone's hands change."""
     figures = [figure for figure in fight.figures.values() if not figure.row.removed]
     reached = [figure for figure in figures if any(_has(figure, change.item) for change in amendments)]
     rearmed: list[Part] = [part for figure in reached for part in dependents.fit_hands(fight, figure)]
     present = [figure for figure in reached if figure.present]
-    if present and dependents.under_way(fight):
-        _fit_rounds(fight, former)
-    elif not rearmed:
+    if not (rearmed or (present and dependents.under_way(fight))):
         return
     told = [str(change) for change in amendments if any(_has(figure, change.item) for figure in reached)]
     if len(told) > _MOST_ITEMS_TOLD:
@@ -100,11 +91,11 @@ def amend(locked: Campaign, changes: Iterable[tuple[Item, Mapping[str, Any]]], a
     weapons = {change.former.pk: change.former for change in amendments if isinstance(change.former, Weapon)}
     places = _with_any(Combatant.living(locked), [change.item for change in amendments])
     for fight in dependents.open_fights(locked, places):
-        _tell(fight, amendments, weapons, author)
-    # Dropped ones too, since they can come back.
+        _tell(fight, amendments, author)
+    # Dropped ones too, since they can come back. In no entry, since a log is replayed with today's magazines.
     for row in CarriedWeapon.objects.filter(weapon__in=list(weapons)).select_related("weapon", "character"):
         ledger = Ledger(locked)
-        equipment.fit_rounds(ledger, row, row.character, weapons[row.weapon_id])
+        equipment.fit_rounds(ledger, row, weapons[row.weapon_id])
         save(ledger)
 
 

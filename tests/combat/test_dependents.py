@@ -229,7 +229,7 @@ def test_rounds_follow_the_magazine(cast, table):
     def stored():
         return CarriedWeapon.objects.get(character=vasquez(), weapon=rifle()).rounds
 
-    for magazine, rounds in ((20, 20), (60, 20), (None, 20), (30, 30)):
+    for magazine, rounds in ((20, 20), (90, 60), (None, 60), (30, 30)):
         amend(cast, rifle(), magazine=magazine)
         assert stored() == rounds
     table.do("end")
@@ -238,6 +238,34 @@ def test_rounds_follow_the_magazine(cast, table):
     amend(cast, rifle(), magazine=50)
     templates = CarriedWeapon.objects.filter(weapon=rifle(), character__kind="template")
     assert {row.rounds for row in templates} == {50}
+
+
+@pytest.mark.parametrize("spare", [None, 120])
+@pytest.mark.parametrize("mistake", [{"magazine": 6}, {"magazine": None}, {"type": "melee"}])
+def test_a_mistake_in_the_armoury_destroys_no_rounds(cast, table, mistake, spare):
+    carried = CarriedWeapon.objects.filter(character=vasquez(), weapon=rifle())
+    carried.update(rounds=56, spare=spare)
+    amend(cast, rifle(), **mistake)
+    amend(cast, rifle(), magazine=60, type="rifle")
+    assert carried.values_list("rounds", "spare").get() == (56, spare)
+
+
+def test_rounds_that_a_magazine_no_longer_holds_are_spares_and_outlast_shots_and_undos(cast, table):
+    def ammunition():
+        return table["Vasquez"].weapon.ammunition, table["Vasquez"].weapon.spare
+
+    CarriedWeapon.objects.filter(character=vasquez(), weapon=rifle()).update(rounds=56, spare=10)
+    table.roll(target="Guard 1", dice=MISS)
+    confirm(cast.gm, preview(cast.gm, b"name,magazine\nAssault rifle,6", kind="weapons"))
+    assert ammunition() == ("6/6", 59)
+    table.do("undo")
+    assert ammunition() == ("6/6", 60)
+    table.roll(target="Guard 1", dice=MISS)
+    assert ammunition() == ("5/6", 60)
+    amend(cast, rifle(), magazine=60)
+    assert ammunition() == ("55/60", 10)
+    table.do("undo")
+    assert ammunition() == ("56/60", 10)
 
 
 def test_undo_passes_over_a_change_to_the_armoury(cast, table):

@@ -38,7 +38,7 @@ def _refresh(sheet: Sheet) -> None:
     """What befell an NPC in one campaign has not happened in the other."""
     for weapon in sheet.weapons:
         row = weapon.row
-        row.rounds, row.spare, row.jammed = weapon.item.magazine or 0, row.stocked, False
+        row.rounds, row.unloaded, row.spare, row.jammed = weapon.item.magazine or 0, 0, row.stocked, False
         if weapon.trouble == "broken":
             row.dam = 0
     sheet.belongings = [*(weapon.row for weapon in sheet.weapons), *sheet.worn]
