@@ -135,7 +135,7 @@ def glimpse(figure: Figure, hidden: frozenset[int], held: Figure | None) -> Glim
     row, fallen = figure.row, figure.sheet.fallen
     states = () if fallen else tuple(_obvious_states(figure, hidden, held))
     lying = figure.posture == Posture.LYING
-    return Glimpse(row.label, row.side, fallen, states, lying, figure.inanimate, figure.hex, row.facing)
+    return Glimpse(row.label, figure.side, fallen, states, lying, figure.inanimate, figure.hex, row.facing)
 
 
 def glimpses(fight: Fight, hidden: frozenset[int]) -> dict[int, Glimpse]:
@@ -220,6 +220,12 @@ def readable(entries: QuerySet[Entry], is_gm: bool) -> QuerySet[Entry]:
 def _unseen(figures: Iterable[int], subjects: Subjects, audience: Audience) -> frozenset[int]:
     """Hidden then or hidden now: a reveal does not rewrite the past, and hiding again covers it."""
     return (audience.hidden - audience.fogged).union(subjects.unseen).intersection(figures) - audience.own
+
+
+def in_view(entry: Entry, audience: Audience) -> set[int]:
+    """The figures of an entry whom the audience saw at the time. Turn 0 is the set-up, of which players see nothing."""
+    named = entry.story.names.keys() if entry.turn else set()
+    return named - _unseen(named, entry.subjects._replace(unseen=entry.story.unseen), audience)
 
 
 def may_read(subjects: Subjects, audience: Audience) -> bool:

@@ -1,10 +1,11 @@
 """What stood out in a fight, picked from the entries that the players may read."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from campaign.terms import WeaponType, WoundLevel
-from combat.models import Words
+from combat.models import Story, Words
 from combat.rules.result import Hit, Result
 from combat.rules.situation import Situation
 from combat.rules.terms import FumbleEffect, Kind, Outcome
@@ -50,7 +51,7 @@ def _fates(lines: list[Words]) -> dict[int, str]:
 class Highlights:
     # Everyone who was seen, as the log last named him.
     names: dict[int, str] = field(default_factory=dict)
-    # Each fate that the players were told of, though it may have been healed or corrected since.
+    # Each fate that the players saw or were told of, though it may have been healed or corrected since.
     told: set[tuple[int, str]] = field(default_factory=set)
     first_blood: Blow | None = None
     # By victim: the blow that last put him out.
@@ -77,6 +78,13 @@ class Highlights:
         self.told.update(fates.items())
         if story.situation and story.result:
             self._note_roll(telling, story.situation, story.result, fates)
+
+    def witness(self, story: Story, seen: Container[int]) -> None:
+        """For any entry, even a secret one: a figure in plain view is seen to fall, whatever the cause."""
+        for figure, fate in _fates([story.words, *story.aftermath]).items():
+            if figure in seen:
+                self.told.add((figure, fate))
+                self.names.setdefault(figure, story.names[figure])
 
     def _note_roll(self, telling: Telling, situation: Situation, result: Result, fates: dict[int, str]) -> None:
         attacker = situation.attacker.key if telling.sees(situation.attacker.key) else None

@@ -64,7 +64,8 @@ def _sprays(telling: Telling, situation: Situation, result: Result) -> str:
         return f"keeps {situation.label or 'an area'} under fire{means}"
     if situation.kind == Kind.CROSSING:
         who = "which" if situation.targets[0].inanimate else "who"
-        return f"fires on {names}, {who} crosses {situation.label or 'the area'}{means}: {_tally(telling, result)}"
+        does = "is caught in" if telling.entry.story.intent.get("found") else "crosses"
+        return f"fires on {names}, {who} {does} {situation.label or 'the area'}{means}: {_tally(telling, result)}"
     where = f" in {situation.label}" if situation.label else ""
     return f"sprays {names}{where}{means}: {_tally(telling, result)}"
 
@@ -76,7 +77,8 @@ def _spot(telling: Telling, situation: Situation) -> str:
     others = [figure for figure in situation.targets if figure.key != situation.attacker.key]
     if aimed_at := _seen(telling, (figure for figure in others if figure.key == target)):
         return aimed_at[0]
-    near = _seen(telling, sorted(others, key=lambda figure: figure.ring != Ring.INNER))
+    rank = {key: place for place, key in enumerate(situation.nearest)}
+    near = _seen(telling, sorted(others, key=lambda figure: (rank.get(figure.key, 0), figure.ring != Ring.INNER)))
     return f"a spot near {near[0]}" if near else "a spot"
 
 

@@ -77,6 +77,16 @@ def _unrolled_fire(fight: Fight, figures: Sequence[Figure], start: Hex, end: Hex
     return warning and f"{warning} This move does not roll it: use Cross."
 
 
+def _arriving(fight: Fight, places: Iterable[tuple[Figure, Hex]]) -> dict[str, Any]:
+    """For figures who are put somewhere by no path. Empty unless an area there would fire at one of them."""
+    for figure, place in places:
+        for one in (figure, *figure.riders):
+            if firers := dict.fromkeys(covered.firer.label for covered in zones.met_at(fight, one, place)):
+                whose = " and ".join(f"{firer}'s" for firer in firers)
+                return {"warning": f"{one.label} would come under {whose} fire.", "rolls": True}
+    return {}
+
+
 def _door_hint(fight: Fight, route: Route) -> str:
     """For the GM, who may take a closed door for a wall."""
     start, end, site = route.path[0], route.path[-1], fight.site
@@ -121,13 +131,14 @@ def _boarding(fight: Fight, figures: Sequence[Figure], vehicle: Figure, place: H
     if leader.hex:
         shown["line"] = line([leader.hex, place])
     intent = boarding.onto(fight, leader, vehicle)
+    fire = _arriving(fight, [(figure, place) for figure in figures])
     if len(figures) > 1 or not isinstance(intent, GoAndGetOn):
-        return shown
+        return shown | (fire if len(figures) == 1 else {})
     shown |= {"kind": "walk", "label": f"Get on {vehicle.label}", "warning": _warning(intent.objections(fight))}
     if (route := intent.route(fight)) and route.steps:
         shown |= _move(fight, leader, route.path[-1])
         shown |= {"line": line([*route.path, place]), "label": f"{shown['label']} and get on {vehicle.label}"}
-    return shown
+    return shown if shown["warning"] else shown | fire
 
 
 def _alighting(fight: Fight, rider: Figure, vehicle: Figure, place: Hex) -> dict[str, Any]:
@@ -137,8 +148,9 @@ def _alighting(fight: Fight, rider: Figure, vehicle: Figure, place: Hex) -> dict
     if rider.hex:
         shown["line"] = line([rider.hex, place])
     if isinstance(intent, GetOff):
-        shown |= {"kind": "walk", "label": f"Get off {vehicle.label}", "warning": _warning(intent.objections(fight))}
-    return shown
+        shown |= {"kind": "walk", "label": f"Get off {vehicle.label}"}
+    fire = _arriving(fight, [(rider, place)])
+    return shown | fire | {"warning": _warning(intent.objections(fight), fire.get("warning", ""))}
 
 
 def _dropped(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[str, Any]:
@@ -148,7 +160,8 @@ def _dropped(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[str, A
     if len(figures) == 1 and leader.vehicle:
         return _alighting(fight, leader, leader.vehicle, place)
     other = ground.figures.get(place)
-    if len(figures) == 1 and fight.encounter.running and other and (ends := ground.ends(leader, other)):
+    collides = len(figures) == 1 and fight.encounter.running and not leader.row.reserve
+    if collides and other and not other.sheet.fallen and (ends := ground.ends(leader, other)):
         return _collision(fight, leader, other, ends)
     places = placing.formation(fight, figures, place)
     shown: dict[str, Any] = {"kind": "placing", "spots": hexmap.outlines(places.values())}
@@ -163,6 +176,11 @@ def _dropped(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[str, A
     moved = [figure for figure in fight.among(places) if figure.hex != places[figure.number]]
     if mover := placing.whose_move(fight, moved):
         shown |= _move(fight, mover, places[mover.number])
+    put = [(figure, places[figure.number]) for figure in moved if figure is not mover]
+    if not shown.get("rolls") and (fire := _arriving(fight, put)):
+        # Fire that a straight line would meet, and nobody rolls, is no longer worth a warning.
+        own = shown.get("warning", "") if shown["kind"] != "placing" else ""
+        shown |= fire | {"warning": _warning([], own, fire["warning"])}
     return shown
 
 

@@ -67,8 +67,8 @@ def _as_played(entries: QuerySet[Entry]) -> Iterator[Entry]:
 
 def _read(fight: Fight, end: Entry, audience: Audience) -> _Seen:
     tally, highlights, turns = Tally(), Highlights(), set()
-    entries = visibility.readable(fight.encounter.entries.filter(kind__in=COUNTED, struck=False), audience.is_gm)
-    for entry in _as_played(entries):
+    for entry in _as_played(fight.encounter.entries.filter(kind__in=COUNTED, struck=False)):
+        highlights.witness(entry.story, visibility.in_view(entry, audience))
         if telling := visibility.telling(entry, audience):
             tally.count(entry, telling.unseen, known=telling.own)
             highlights.note(telling)
@@ -99,13 +99,15 @@ def summary(fight: Fight, audience: Audience) -> Summary | None:
     end = ending(fight)
     if end is None:
         return None
-    tally, _, turns = _seen(fight, end, audience)
+    tally, highlights, turns = _seen(fight, end, audience)
     seen = tracker.glimpses(fight, audience)
     lines = []
     for number, figure in fight.figures.items():
         last = score_in(end, figure)
         if number in seen and (figure.acts or number in tally.names or last.fate):
             lines.append(Line(tally.score(number, seen[number].label, last.fallen, last.fate), seen[number].side))
+        elif last.fate and (number, last.fate) in highlights.told:
+            lines.append(Line(tally.score(number, highlights.names[number], last.fallen, last.fate), side=""))
         elif number in tally.names:
             lines.append(Line(tally.score(number, tally.names[number], fallen="", fate=""), side=""))
     return Summary(turns, tuple(lines))

@@ -160,7 +160,7 @@ def _batches(fight: Fight, waiting: Sequence[Figure]) -> list[_Batch]:
 def tray(fight: Fight) -> SafeString:
     if not fight.encounter.columns:
         return mark_safe("")
-    unplaced = [figure for figure in fight.present if not (figure.hex or figure.vehicle)]
+    unplaced = [figure for figure in fight.present if not (figure.hex or figure.vehicle or figure.fled)]
     sides = []
     for side in Side.values:
         if waiting := [figure for figure in unplaced if figure.row.side == side]:

@@ -51,7 +51,7 @@ class Approach:
         self.unseen = knowledge.unseen_by(self.fight, self.actor)
         standing = self.ground.figures.items()
         self.taken = {place: other for place, other in standing if other.number not in self.unseen}
-        self.barred = {place for place, other in self.taken.items() if other.threatens(self.actor)}
+        self.barred = {place for place, other in self.taken.items() if other.bars(self.actor)}
         # The nearest first, as the crow flies.
         self.quarries = sorted(self._quarries(), key=lambda quarry: hexes.distance(self.here, quarry.place))
 

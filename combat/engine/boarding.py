@@ -41,6 +41,8 @@ class GoAndGetOn(GetOn):
 def vehicle_at(fight: Fight, figures: Sequence[Figure], place: Hex | None) -> Figure | None:
     """The object there, if all of these could ride in it."""
     there = fight.placed.get(place) if place else None
+    if place and there is None and all(figure.row.reserve for figure in figures):
+        there = next((other for other in fight.present if other.hex == place and other.inanimate), None)
     return there if there and there.inanimate and not any(figure.inanimate for figure in figures) else None
 
 
@@ -58,14 +60,16 @@ def onto(fight: Fight, figure: Figure, vehicle: Figure, reposition: bool = False
     act = GoAndGetOn(actor=figure.number, vehicle=vehicle.number, overrule=True)
     if figure.hex and not reposition and _is_his_action(fight, act):
         return act
-    return Seat(actor=figure.number, vehicle=vehicle.number)
+    return Seat(actor=figure.number, vehicle=vehicle.number, spared=reposition)
 
 
 def off(fight: Fight, rider: Figure, place: Hex, reposition: bool = False) -> Intent:
     if other := fight.placed.get(place):
         raise RefusedError(f"{rider.label} cannot get off there: {other.label} is in the way")
     act = GetOff(actor=rider.number, place=place, overrule=True)
-    return act if not reposition and _is_his_action(fight, act) else Seat(actor=rider.number, place=place)
+    if not reposition and _is_his_action(fight, act):
+        return act
+    return Seat(actor=rider.number, place=place, spared=reposition)
 
 
 def seat_all(fight: Fight, figures: Sequence[Figure], vehicle: Figure) -> None:

@@ -7,7 +7,7 @@ from abc import abstractmethod
 
 from campaign.models import Wound
 from campaign.terms import Location, RefusedError, WoundLevel, plain
-from combat.engine import consequences, pace
+from combat.engine import consequences, pace, roster, zones
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
@@ -124,10 +124,26 @@ class Injure(_OnFigure):
         self.say(fight, figure, f" takes a {wound}.", aftermath=aftermath)
 
 
-def put(fight: Fight, figure: Figure, place: Hex | None) -> bool:
+class Withdraw(_OnFigure):
+    """Removes a figure from the encounter. A vehicle's riders are left where it stood."""
+
+    kind = "withdraw"
+
+    def change(self, fight: Fight, figure: Figure) -> None:
+        roster.withdraw(fight, figure)
+        self.say(fight, figure, " leaves.")
+
+
+def require_not_fled(figure: Figure) -> None:
+    if figure.fled:
+        raise RefusedError(f"{figure.label} has fled: clear that first")
+
+
+def put(fight: Fight, figure: Figure, place: Hex | None, spared: bool = False) -> bool:
     """Returns whether it spoils his aim. Where movement follows the map, it is only repositioning."""
     start = figure.hex
     fight.set(figure.row, hex=list(place) if place else None)
+    zones.moved(fight, figure, spared)
     if place is None:
         fight.set(figure.row, turned=False)
     if start is None or place is None or pace.follows_map(fight, figure):
@@ -143,12 +159,16 @@ class Place(_OnFigure):
     kind = "place"
 
     place: Hex | None
+    # The GM only puts the token right, so an area that it ends in does not fire.
+    spared: bool = False
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
         figure = fight.figure(self.actor)
         if vehicle := figure.vehicle:
             raise RefusedError(f"{figure.label} is riding in {vehicle.label}, and moves with it")
+        if self.place:
+            require_not_fled(figure)
         obstacle = Ground(fight).obstacle(self.place) if self.place else None
         if obstacle and obstacle is not figure:
             what = obstacle.label if isinstance(obstacle, Figure) else obstacle
@@ -162,7 +182,7 @@ class Place(_OnFigure):
         start, end = figure.hex, self.place
         if start == end:
             return
-        spoiled = ", which spoils the aim" if put(fight, figure, end) else ""
+        spoiled = ", which spoils the aim" if put(fight, figure, end, self.spared) else ""
         if (other := figure.holder or figure.holding) and end and other.hex and hexes.distance(end, other.hex) > 1:
             spoiled = ", which ends the hold"
         if start is None or end is None:

@@ -205,7 +205,10 @@ def bring_figures(fight: Fight, source: Fight, rehearse: bool, dropped: Iterable
 
 def _renumbered_zone(zone: Zone, numbers: dict[int, int], weapons: dict[int, int]) -> dict[str, Any]:
     crossed = tuple((numbers[figure], turn, index) for figure, turn, index in zone.crossed if figure in numbers)
-    return zone.model_copy(update={"weapon": weapons.get(zone.weapon, 0), "crossed": crossed}).stored()
+    inside = zone.inside and tuple(numbers[figure] for figure in zone.inside if figure in numbers)
+    return zone.model_copy(
+        update={"weapon": weapons.get(zone.weapon, 0), "crossed": crossed, "inside": inside}
+    ).stored()
 
 
 def _renumbered(habit: dict[str, Any], numbers: dict[int, int], weapons: dict[int, int]) -> dict[str, Any]:

@@ -129,10 +129,11 @@ class Fight(Ledger, Deriving):
 
     @derived
     def placed(self) -> dict[Hex, Figure]:
-        """Those who are on the map, by hex. A rider shares his vehicle's, and is not among them."""
+        """Those who take up a hex. A rider shares his vehicle's, and a reserve has not come yet."""
         if not self.encounter.columns:
             return {}
-        return {place: figure for figure in self.present if (place := figure.hex) and not figure.row.vehicle}
+        here = (figure for figure in self.present if not (figure.row.vehicle or figure.row.reserve))
+        return {place: figure for figure in here if (place := figure.hex)}
 
     @property
     def up(self) -> Figure | None:

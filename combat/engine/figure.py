@@ -72,6 +72,10 @@ class Figure(Deriving):
     def gave_up(self) -> bool:
         return self.has_condition("fled", "surrendered")
 
+    @property
+    def fled(self) -> bool:
+        return self.has_condition("fled")
+
     def _fellow(self, number: int) -> "Figure | None":
         other = self.fellows.get(number)
         return other if other and other.present else None
@@ -259,12 +263,30 @@ class Figure(Deriving):
             return Movement.STATIONARY
         return Movement(self.row.movement)
 
+    @property
+    def side(self) -> str:
+        """A vehicle takes its riders' side. Players see a token's side, so a hidden rider does not count."""
+        if not self.inanimate:
+            return self.row.side
+        crew = (rider for rider in self.riders if rider.able and (self.row.hidden or not rider.row.hidden))
+        return next((rider.row.side for rider in crew if rider.row.side != Side.NEUTRAL), self.row.side)
+
     def opposes(self, other: "Figure") -> bool:
-        return (self.row.side, other.row.side) in _OPPOSED
+        return (self.side, other.side) in _OPPOSED
 
     def threatens(self, other: "Figure") -> bool:
         """He is an able enemy of the other."""
         return self.acts and self.opposes(other) and self.able
+
+    def bars(self, mover: "Figure") -> bool:
+        """Whether the mover has to go round this figure. Only the fallen and its own side make way for a vehicle."""
+        if self is mover:
+            return False
+        if self.inanimate:
+            return mover.inanimate or self.is_vehicle
+        if mover.inanimate:
+            return self.able and (self.opposes(mover) or Side.NEUTRAL in (self.side, mover.side))
+        return self.threatens(mover)
 
     @property
     def cover(self) -> list[Armour]:

@@ -6,7 +6,6 @@ from campaign.terms import RefusedError
 from combat.engine import groups, lifetime, reserves, tactics, zones
 from combat.engine.actions.attack import Attack
 from combat.engine.actions.morale import Morale
-from combat.engine.actions.move import Move
 from combat.engine.actions.roll import Roll
 from combat.engine.endings import DRAW, Ending, Tally
 from combat.engine.fight import Fight
@@ -96,7 +95,7 @@ def morale_due(fight: Fight) -> Morale | None:
 
 
 def _may_roll(fight: Fight, intent: Intent) -> bool:
-    return isinstance(intent, Roll) or (isinstance(intent, Move) and bool(zones.all_covered(fight)))
+    return isinstance(intent, Roll) or bool(zones.all_covered(fight))
 
 
 def play_out(fight: Fight, seed: int, run: int) -> Tally:

@@ -3,13 +3,17 @@
 from collections import deque
 from collections.abc import Collection, Iterable
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
-from combat.engine.fight import Fight
 from combat.engine.figure import Figure
+from combat.models.encounter import Zone
 from combat.rules import hexes, walls
 from combat.rules.cache import MEGABYTE, cached
 from combat.rules.hexes import Hex, Terrain
 from combat.rules.walls import Layout
+
+if TYPE_CHECKING:
+    from combat.engine.fight import Fight
 
 
 @cached(2 * MEGABYTE)
@@ -20,7 +24,7 @@ def _hexes_between(start: Hex, end: Hex) -> tuple[Hex, ...]:
 class Ground:
     """Made afresh after anyone has moved."""
 
-    def __init__(self, fight: Fight) -> None:
+    def __init__(self, fight: "Fight") -> None:
         self.encounter = fight.encounter
         self.site = fight.site
         self.figures = fight.placed
@@ -84,13 +88,16 @@ class Ground:
             return None
         return obstacle
 
-    def nearest_free(self, start: Hex, giving_way: Collection[Figure] = ()) -> Hex | None:
-        """The nearest that can be reached without passing a wall, or failing that any."""
-        for through_walls in (False, True):
+    def nearest_free(
+        self, start: Hex, giving_way: Collection[Figure] = (), avoiding: Collection[Hex] = ()
+    ) -> Hex | None:
+        """The nearest that can be reached without passing a wall. From deep in solid ground, any will do."""
+        buried = self.blocks(start) or not self.inside(start)
+        for through_walls in (False, True) if buried else (False,):
             queue, tried = deque([start]), {start}
             while queue:
                 place = queue.popleft()
-                if self.obstacle(place) in (None, *giving_way):
+                if self.obstacle(place) in (None, *giving_way) and place not in avoiding:
                     return place
                 for step in map(place.step, hexes.DIRECTIONS):
                     if step in tried or not self.layout.holds(step):
@@ -112,7 +119,7 @@ class Ground:
         return int(metres / self.encounter.hex_m) if self.encounter.hex_m else 0
 
     def _living(self, places: Iterable[Hex]) -> list[Figure]:
-        """With the riders of any vehicle there. Those in reserve have not come yet."""
+        """With the riders of any vehicle there."""
         standing = filter(None, map(self.figures.get, places))
         found = (figure for there in standing for figure in (there, *there.riders))
         return [figure for figure in found if figure.sheet.fallen != "dead" and not figure.row.reserve]
@@ -136,3 +143,19 @@ class Ground:
         """No thin wall or door stands between them and the centre."""
         near = [place for place in self.figures if hexes.distance(centre, place) <= radius]
         return self._living([place for place in near if place == centre or not self.barrier(centre, place)])
+
+    def exposed(self, stood: Hex, centre: Hex, blind: bool, place: Hex) -> bool:
+        """Whether nothing shields a hex from bursts that are fired from `stood` at the area round `centre`."""
+        if not self.inside(place) or (place != centre and self.barrier(centre, place)):
+            return False
+        return blind or not self.layout.blocked(stood, place)
+
+    def reaches(self, zone: Zone, place: Hex) -> bool:
+        centre, stood = zone.centre, zone.stood
+        if centre is None or stood is None or hexes.distance(centre, place) > self.radius(zone.radius_m):
+            return False
+        return self.exposed(stood, centre, zone.blind, place)
+
+    def under_fire(self, firer: Figure, zone: Zone) -> list[Figure]:
+        """Those in one of the firer's areas. He fires out of his vehicle, not into it."""
+        return self._living(place for place in self.figures if place != firer.hex and self.reaches(zone, place))

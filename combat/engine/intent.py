@@ -114,6 +114,8 @@ class Act(Intent):
     attacks: ClassVar[bool] = False
     # Someone in another's hold may do it.
     while_held: ClassVar[bool] = False
+    # A vehicle or another object cannot do it.
+    needs_hands: ClassVar[bool] = False
 
     actor: int
     secret: bool = False
@@ -128,6 +130,8 @@ class Act(Intent):
             raise RefusedError(f"{actor.label} is {fallen}", "actor")
         if actor.wrecked:
             raise RefusedError(f"{actor.label} is wrecked", "actor")
+        if actor.inanimate and self.needs_hands:
+            raise RefusedError(f"{actor.label} is an object, and that takes a person", "actor")
         if actor.row.reserve:
             raise RefusedError(f"{actor.label} is in reserve: bring the figure in first", "actor")
         if actor.row.held_by and not self.while_held:

@@ -85,6 +85,7 @@ _ALL: tuple[type[Intent], ...] = (
     by_hand.KnockDown,
     by_hand.Injure,
     by_hand.Place,
+    by_hand.Withdraw,
     placing.PlaceGroup,
     placing.TurnFigure,
     placing.FollowMap,

@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
-from combat.rules import blast
+from combat.rules import blast, hexes
 from combat.rules.hexes import Hex
 from combat.rules.situation import Landing, Situation
 from combat.rules.terms import Ring
@@ -57,6 +57,17 @@ def _places(fight: Fight, throw: Situation, spot: Hex) -> list[Landing]:
     return landings
 
 
+def _nearest(fight: Fight, throw: Situation, spot: Hex) -> tuple[int, ...]:
+    """An enemy comes before a friend who is as near."""
+    thrower = fight.figures[throw.attacker.key]
+
+    def remoteness(key: int) -> tuple[int, bool]:
+        figure = fight.figures[key]
+        return hexes.distance(spot, figure.hex or spot), not figure.threatens(thrower)
+
+    return tuple(sorted((profile.key for profile in throw.targets), key=remoteness))
+
+
 def with_landings(fight: Fight, throw: Situation, spot: Hex, radius_m: Decimal) -> Situation:
     """Adds every landing, and the figures whom only some of them reach."""
     exposed = [profile.key for profile in throw.exposed]
@@ -76,4 +87,5 @@ def with_landings(fight: Fight, throw: Situation, spot: Hex, radius_m: Decimal) 
                 nearby.append(figure.profile(None))
             rings[ring.value] = (*rings.get(ring.value, ()), exposed.index(figure.number))
         landings.append(landing.model_copy(update=rings))
-    return throw.model_copy(update={"nearby": tuple(nearby), "landings": tuple(landings)})
+    nearest = _nearest(fight, throw, spot)
+    return throw.model_copy(update={"nearby": tuple(nearby), "landings": tuple(landings), "nearest": nearest})

@@ -40,7 +40,7 @@ def _part_figures(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words
         return []
     ground, taken = Ground(fight), set()
     for figure in sorted(fight.present, key=lambda figure: figure in yielding):
-        if (place := figure.hex) is None or figure.row.vehicle:
+        if (place := figure.hex) is None or figure.row.vehicle or figure.row.reserve:
             continue
         if place in taken or ground.blocks(place) or not ground.inside(place):
             near = Hex(min(place.column, encounter.columns - 1), min(place.row, encounter.rows - 1))
@@ -52,8 +52,8 @@ def _part_figures(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words
 def make_room(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words]:
     """Moves whoever is in solid ground, off the map's edge or in someone else's hex. `yielding` lose a dispute."""
     aftermath = _part_figures(fight, yielding)
-    if aftermath:
-        # Not every caller settles the fight, and a vehicle must not leave its riders behind.
+    # Not every caller settles the fight, and a vehicle must not leave its riders behind.
+    if aftermath or any(figure.row.reserve for figure in fight.present):
         upkeep.keep_up(fight)
     return aftermath
 
@@ -174,12 +174,19 @@ def paint(fight: Fight, places: Collection[Hex], terrain: Terrain | None) -> Non
         raise RefusedError("that ground is part of the campaign's map: erase it with Edit map")
 
 
+def holds_parted(fight: Fight) -> list[Words]:
+    """Tells of each hold that a door has just closed on. Upkeep ends it."""
+    ground, pairs = Ground(fight), ((figure.holder, figure) for figure in fight.present)
+    parted = [(holder, held) for holder, held in pairs if holder and not ground.within_reach(holder, held)]
+    return [words(holder, " loses hold of ", held, ".") for holder, held in parted]
+
+
 def _swing(fight: Fight, field: str, value: str | bool, opens: bool, beside: HexSet) -> None:
     """The players hear of it only if they see the door, before or after."""
     lit = fog.view(fight).lit
     fight.set(fight.encounter, **{field: value})
     seen = not fog.is_on(fight) or beside & (lit | fog.view(fight).lit)
-    fight.say("A door opens." if opens else "A door closes.", secret=not seen)
+    fight.say("A door opens." if opens else "A door closes.", secret=not seen, aftermath=holds_parted(fight))
 
 
 def swing_thin_door(fight: Fight, door: int) -> None:

@@ -29,7 +29,7 @@ def dragged(fight: Fight, figure: Figure, place: Hex | None, reposition: bool = 
         return Move(actor=figure.number, place=place, overrule=True)
     if place and not reposition and is_driven(fight, figure):
         return Drive(actor=figure.number, place=place, overrule=True)
-    return by_hand.Place(actor=figure.number, place=place)
+    return by_hand.Place(actor=figure.number, place=place, spared=reposition)
 
 
 def posed(fight: Fight, figure: Figure, posture: Posture) -> Intent:
@@ -51,6 +51,7 @@ def _free_near(ground: Ground, place: Hex, taken: set[Hex]) -> Hex | None:
 
 
 def _require_room(ground: Ground, figure: Figure, place: Hex, group: Sequence[Figure]) -> None:
+    by_hand.require_not_fled(figure)
     obstacle = ground.obstacle(place)
     if obstacle and obstacle not in group:
         what = obstacle.label if isinstance(obstacle, Figure) else obstacle
@@ -66,10 +67,11 @@ def formation(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[int, 
     """The first goes to `place`. The others keep their bearings from him, or failing that gather round him."""
     if vehicle := figures[0].vehicle:
         figures = sorted(figures, key=lambda figure: figure is not vehicle)
-    figures = _on_their_own(figures)
+    figures = _on_their_own([figure for figure in figures if not figure.fled] or figures)
     ground, leader = Ground(fight), figures[0]
     _require_room(ground, leader, place, figures)
-    taken = {place, *(spot for spot, other in ground.figures.items() if other not in figures)}
+    others = (other for other in fight.present if other not in figures and not other.row.vehicle)
+    taken = {place, *(other.hex for other in others if other.hex)}
     places = {leader.number: place}
     for figure in figures[1:]:
         if leader.hex and figure.hex:
@@ -109,6 +111,8 @@ class PlaceGroup(Intent):
     places: dict[int, Hex | None]
     # It is nobody's move.
     reposition: bool = False
+    # As for one figure.
+    spared: bool = False
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
@@ -148,7 +152,7 @@ class PlaceGroup(Intent):
         for figure in others:
             if figure.vehicle:
                 upkeep.set_on_foot(fight, figure)
-            by_hand.put(fight, figure, self.places[figure.number])
+            by_hand.put(fight, figure, self.places[figure.number], self.spared)
         self.say(fight, *being([figure.number for figure in figures], f"{done}."), secret=True, aftermath=aftermath)
 
 

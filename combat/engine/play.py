@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
+from itertools import chain
 
 from campaign.terms import RefusedError
 from combat.engine import batch
 from combat.engine.actions.collision import Collision
+from combat.engine.actions.crossing import fire_owed
 from combat.engine.actions.move import Move
 from combat.engine.actions.roll import Roll
 from combat.engine.cost import FREE, Cost
@@ -14,7 +16,7 @@ from combat.engine.fight import Fight
 from combat.engine.intent import Intent, Objection
 from combat.engine.routes import Route
 from combat.models import Entry
-from combat.rules.dice import Dice
+from combat.rules.dice import RNG, Dice
 from combat.rules.odds import Odds, odds
 from combat.rules.resolution import resolve
 from combat.rules.situation import Situation
@@ -76,7 +78,7 @@ def play(
     asks_for_own = dice is None
     dice = dice or Dice()
     entries: list[Entry] = []
-    for step in intent.steps(fight):
+    for step in chain(intent.steps(fight), fire_owed(fight)):
         if step is not intent and not (entries or ask):
             _require_dice(fight, intent, dice)
         ready = step if step is intent else step.completed(fight)
@@ -92,3 +94,15 @@ def play(
     else:
         batch.join(fight, entries)
     return entries[0] if entries else None
+
+
+def close_edit(fight: Fight) -> None:
+    """Closes a plain edit, such as opening a door. Any area fire that it draws is part of the same Undo."""
+    cause = fight.close()
+    if cause is None or cause.kind in Entry.ASIDES:
+        return
+    entries = [cause]
+    for fire in fire_owed(fight):
+        fire.completed(fight).carry_out(fight, Dice(rng=RNG))
+        entries += filter(None, [fight.close()])
+    batch.join(fight, entries)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from campaign.terms import Term, plain
-from combat.engine import fog, knowledge, pace
+from combat.engine import fog, knowledge, pace, zones
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
@@ -65,7 +65,7 @@ def _known(ground: Ground, figure: Figure, ignoring: Collection[int]) -> dict[He
 
 
 def _barred(ground: Ground, figure: Figure, ignoring: Collection[int]) -> set[Hex]:
-    return {place for place, other in _known(ground, figure, ignoring).items() if other.threatens(figure)}
+    return {place for place, other in _known(ground, figure, ignoring).items() if other.bars(figure)}
 
 
 def straight(ground: Ground, start: Hex, end: Hex) -> list[Hex]:
@@ -101,8 +101,13 @@ def _stride(fight: Fight, figure: Figure) -> Stride:
     return pace.current(fight, figure) if pace.may_move(fight, figure) else Stride()
 
 
-def _obstruction(ground: Ground, start: Hex, end: Hex) -> str:
-    return "Enemies bar the way." if paths.approach(ground.layout, start, end) else "A wall is in the way."
+def _obstruction(ground: Ground, figure: Figure, end: Hex, ignoring: Collection[int]) -> str:
+    assert figure.hex is not None
+    path, known = paths.approach(ground.layout, figure.hex, end), _known(ground, figure, ignoring)
+    if path is None:
+        return "A wall is in the way."
+    first = next((known[place] for place in path if place in known and known[place].bars(figure)), None)
+    return f"{first.label} is in the way." if first and not first.threatens(figure) else "Enemies bar the way."
 
 
 def to_hex(fight: Fight, figure: Figure, end: Hex, ignoring: Collection[int] = ()) -> Route:
@@ -110,7 +115,7 @@ def to_hex(fight: Fight, figure: Figure, end: Hex, ignoring: Collection[int] = (
     ground, start = Ground(fight), figure.hex
     assert start is not None
     path = paths.shortest(ground.layout, start, end, _barred(ground, figure, ignoring) - {end})
-    in_the_way = "" if path else _obstruction(ground, start, end)
+    in_the_way = "" if path else _obstruction(ground, figure, end, ignoring)
     return _route(fight, figure, path or straight(ground, start, end), _stride(fight, figure), in_the_way)
 
 
@@ -122,7 +127,7 @@ def up_to(fight: Fight, figure: Figure, other: Figure, ignoring: Collection[int]
     # He may pass a friend, but not stop on him.
     taken = _known(ground, figure, ignoring).keys() & map(end.step, hexes.DIRECTIONS)
     path = paths.approach(ground.layout, start, end, _barred(ground, figure, ignoring) | taken)
-    in_the_way = "" if path else _obstruction(ground, start, end)
+    in_the_way = "" if path else _obstruction(ground, figure, end, ignoring)
     stride = pace.current(fight, figure) if pace.is_up(fight, figure) else Stride()
     return _route(fight, figure, path or [start], stride, in_the_way)
 
@@ -148,5 +153,6 @@ def count(fight: Fight, figure: Figure, path: list[Hex]) -> None:
     if not stride.by_hand:
         pace.record(fight, figure, movement=Movement.RUNNING if runs else Movement.WALKING)
     fight.set(figure.row, facing=paths.facing(path), turned=True)
+    zones.moved(fight, figure)
     fog.look_along(fight, figure, path)
     knowledge.notice_along(fight, figure, path)

@@ -9,7 +9,7 @@ from combat.engine.turn import Turn
 from combat.models import Combatant, Effect
 
 # The fields on which the fight's own derived values depend.
-_PLACING = ("hex", "left", "removed", "columns", "vehicle")
+_PLACING = ("hex", "left", "removed", "columns", "vehicle", "reserve")
 _MARKER = ("turn", "count", "floor", "up")
 
 

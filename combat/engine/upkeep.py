@@ -1,10 +1,10 @@
-"""States that depend on others, put right after every change: wrecks, riders, holds and areas under fire."""
+"""States that depend on others, put right after every change: who is where, holds and areas under fire."""
 
 from typing import TYPE_CHECKING
 
 from combat.engine.figure import Figure
+from combat.engine.ground import Ground
 from combat.models.encounter import Zone
-from combat.rules import hexes
 from combat.rules.terms import Movement
 
 if TYPE_CHECKING:
@@ -26,25 +26,36 @@ def set_on_foot(fight: "Fight", rider: Figure) -> None:
     fight.set(rider.row, vehicle=0, exposed=False, movement=Movement.WALKING, speed_m=0)
 
 
-def _keep_riding(fight: "Fight", rider: Figure) -> None:
-    vehicle = rider.vehicle
-    if vehicle and rider.present:
-        _carry(fight, rider, vehicle)
-        return
-    # The first off a vehicle that has gone takes its hex.
-    taken = rider.hex in fight.placed
+def _strand(fight: "Fight", rider: Figure) -> None:
+    """For a rider who has left the fight, or whose vehicle has."""
+    if rider.hex and rider.present:
+        # With the map put away, `maps.make_room` parts the riders when it returns.
+        place = Ground(fight).nearest_free(rider.hex) if fight.encounter.columns else rider.hex
+        fight.set(rider.row, hex=list(place) if place else None)
     set_on_foot(fight, rider)
-    if taken:
-        fight.set(rider.row, hex=None)
+
+
+def _leave_field(fight: "Fight", figure: Figure) -> None:
+    if figure.row.vehicle:
+        set_on_foot(fight, figure)
+    fight.set(figure.row, hex=None, turned=False, last_seen={})
+
+
+def _make_way(fight: "Fight", reserves: list[Figure]) -> None:
+    """A reserve's hex is only where he will arrive, so he gives it up to whatever else needs it."""
+    ground = Ground(fight)
+    for figure in reversed(reserves):
+        others = {other.hex for other in reserves if other is not figure and other.hex}
+        if figure.hex and (figure.hex in others or ground.obstacle(figure.hex)):
+            place = ground.nearest_free(figure.hex, avoiding=others)
+            fight.set(figure.row, hex=list(place) if place else None)
 
 
 def _hold_lasts(fight: "Fight", held: Figure) -> bool:
     holder = held.holder
-    if holder is None or not holder.able or not held.present or held.row.reserve or held.sheet.fallen:
+    if holder is None or not holder.able or not held.present or held.row.reserve or held.sheet.fallen or held.fled:
         return False
-    if holder.row.vehicle != held.row.vehicle:
-        return False
-    return not (fight.encounter.columns and holder.hex and held.hex and hexes.distance(holder.hex, held.hex) > 1)
+    return holder.row.vehicle == held.row.vehicle and not holder.fled and Ground(fight).within_reach(holder, held)
 
 
 def _has_acted_since(fight: "Fight", firer: Figure, zone: Zone) -> bool:
@@ -59,11 +70,25 @@ def _zone_lasts(fight: "Fight", firer: Figure, zone: Zone) -> bool:
     weapon = firer.weapon
     if weapon is None or weapon.number != zone.weapon or weapon.trouble in ("jammed", "broken"):
         return False
+    # An edit of the armoury may have left it unable to reach.
+    if not (weapon.item.afv and zone.range_m <= (weapon.item.area_range_m or 0)):
+        return False
     if not firer.able or firer.wrecked or firer.row.held_by or firer.hex != zone.stood:
         return False
     if zone.centre and not fight.encounter.columns:
         return False
     return not _has_acted_since(fight, firer, zone)
+
+
+def _note_inside(fight: "Fight", firer: Figure) -> None:
+    """Strikes off those who have left an area. A newcomer is added only by the roll that he draws."""
+    ground, zones = Ground(fight), []
+    for zone in firer.zones:
+        there = sorted(figure.number for figure in ground.under_fire(firer, zone))
+        inside = tuple(number for number in there if zone.inside is None or number in zone.inside)
+        zones.append(zone.model_copy(update={"inside": inside}) if zone.centre and inside != zone.inside else zone)
+    if zones != firer.zones:
+        fight.set(firer.row, zones=[zone.stored() for zone in zones])
 
 
 def keep_up(fight: "Fight") -> None:
@@ -72,12 +97,21 @@ def keep_up(fight: "Fight") -> None:
         # Whether a hit or an edit wrecked it, or a correction did so before the GM set its speed.
         if figure.row.damage and figure.wrecked:
             fight.set(figure.row, movement=Movement.STATIONARY, speed_m=0)
+        if figure.row.conditions and figure.fled:
+            _leave_field(fight, figure)
+        if figure.row.vehicle and not (figure.vehicle and figure.present):
+            _strand(fight, figure)
+    reserves = [figure for figure in figures if figure.row.reserve and figure.present and not figure.row.vehicle]
+    if reserves and fight.encounter.columns:
+        _make_way(fight, reserves)
     for figure in figures:
-        if figure.row.vehicle:
-            _keep_riding(fight, figure)
+        if figure.row.vehicle and (vehicle := figure.vehicle):
+            _carry(fight, figure, vehicle)
     for figure in figures:
         if figure.row.held_by and not _hold_lasts(fight, figure):
             fight.set(figure.row, held_by=0)
         # All of a figure's zones come from one action, so they end together.
         if figure.row.zones and not _zone_lasts(fight, figure, figure.zones[0]):
             fight.set(figure.row, zones=[])
+        if figure.row.zones:
+            _note_inside(fight, figure)

@@ -55,7 +55,7 @@ def drag_group(fight: Fight, figures: list[Figure], place: Hex | None, repositio
         places: dict[int, Hex | None] = dict(placing.formation(fight, figures, place))
     else:
         places = {figure.number: None for figure in figures}
-    play(fight, placing.PlaceGroup(places=places, reposition=reposition), ask=ask)
+    play(fight, placing.PlaceGroup(places=places, reposition=reposition, spared=reposition), ask=ask)
 
 
 def pose(fight: Fight, figure: Figure, posture: Posture) -> None:

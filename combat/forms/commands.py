@@ -15,7 +15,6 @@ from combat.engine import (
     order,
     placing,
     reserves,
-    roster,
     tactic_edits,
     vehicles,
 )
@@ -170,7 +169,7 @@ COMMANDS = {
     "save_vehicle": Command(encounters.save_vehicle, {**_FIGURE, "name": fields.text("Name", required=True)}),
     "seat": Command(runs.playing(Seat), {**_FIGURE, "vehicle": _number()}),
     "expose": Command(runs.playing(Expose), {**_FIGURE, "exposed": fields.flag("Exposed")}),
-    "remove": Command(roster.withdraw, _FIGURE),
+    "remove": Command(runs.playing(by_hand.Withdraw), _FIGURE),
     "posture": Command(runs.pose, {**_FIGURE, "posture": fields.term("Posture", Posture)}),
     "knock_down": Command(runs.playing(by_hand.KnockDown), _FIGURE),
     "movement": Command(runs.playing(by_hand.SetMovement), {**_FIGURE, "movement": _MOVEMENT}),

@@ -70,6 +70,8 @@ class Zone(Frozen):
     radius_m: Measure = Decimal(0)
     # Each move that has drawn its fire, as (figure, turn, action).
     crossed: tuple[tuple[StrictInt, StrictInt, StrictInt], ...] = ()
+    # Those in it who are owed no roll. Anyone else found there is fired at. With None, upkeep lists whoever is there.
+    inside: tuple[StrictInt, ...] | None = None
 
     def stored(self) -> dict[str, JsonValue]:
         return self.model_dump(mode="json", exclude_defaults=True)

@@ -12,6 +12,7 @@ from combat.engine.figure import Figure
 from combat.engine.sheet import Carried
 from combat.forms.command_form import CommandForm
 from combat.models.encounter import GRIPS, OBVIOUS
+from combat.rules import collision
 from combat.rules.terms import Movement, Posture
 from combat.services.encounters import vehicle_templates
 
@@ -104,7 +105,7 @@ def _hands(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[str
 
 
 def _may_seat(rider: Figure, vehicle: Figure) -> bool:
-    elsewhere = not rider.inanimate and rider.row.vehicle != vehicle.number
+    elsewhere = not (rider.inanimate or rider.fled) and rider.row.vehicle != vehicle.number
     return vehicle.inanimate and elsewhere and (rider.row.reserve or not vehicle.row.reserve)
 
 
@@ -116,6 +117,12 @@ def _company(fight: Fight, figure: Figure) -> dict[str, Any]:
     }
 
 
+def _ramming(fight: Fight, figure: Figure) -> dict[str, int]:
+    size = collision.bulk(figure.sheet.character.height_m, fight.book)
+    speed = collision.ramming_speed(figure.row.speed_m, fight.book)
+    return {"size": size, "speed": speed, "rating": size + speed}
+
+
 def context(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[str, Any]:
     obvious = () if figure.inanimate else OBVIOUS
     return {
@@ -124,6 +131,7 @@ def context(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[st
         "failed": failed.command if failed else "",
         "handling": handling(fight, figure),
         "saved_vehicles": vehicle_templates(fight.campaign) if figure.inanimate else [],
+        "ramming": _ramming(fight, figure) if figure.inanimate else None,
         "tactic": tactics.tactic_of(figure),
         "obvious": [name for name in obvious if not figure.has_condition(name)],
         **_turn(fight, figure),

@@ -25,6 +25,8 @@ NUMBERS = {
     "recovery_die": N("Getting-up die", 2, 1, 10, HOUSE, "Its roll is the phases spent down after a collision."),
     "walking_speed": N("Walking speed", 4, 0, 99, HOUSE, "Hexes per phase, filled in for a walker's collision."),
     "running_speed": N("Running speed", 12, 0, 99, TEXT, "Hexes per phase, filled in for a runner's collision."),
+    "ram_size": N("Ramming by size", D(5), 0, 99, HOUSE, "An object's collision rating for each metre of its size."),
+    "ram_speed": N("Ramming by speed", D("0.4"), 0, 9, HOUSE, "A vehicle's hexes per phase for each metre an action."),
     "level_points": N("Points in a level", 4, 0, 20, BASE, "What one level harder costs."),
     "natural_failure": N("Natural failure", 1, 0, 9, BASE, "A d10 up to this always fails, and fumbles an attack."),
     "unskilled_levels": N("Unskilled", 1, 0, 9, HOUSE, "Levels harder with no skill at all."),

@@ -54,8 +54,9 @@ def _blasts(book: Rulebook) -> Procedure:
 def _covering(book: Rulebook) -> Procedure:
     steps = {
         "Covering": "Area fire lasts until the firer's next action, or until he falls or moves. The area may be empty.",
-        "Crossing": f"Whoever enters or leaves it is hit if a d10 reaches {_value(book, 'area_target')} less "
-        "AFV × bursts, with his speed counting. It costs no rounds, and cannot fumble.",
+        "Crossing": f"Whoever comes to be in it, or moves out, is hit if a d10 reaches "
+        f"{_value(book, 'area_target')} less AFV × bursts, with his speed counting. "
+        "It costs no rounds, and cannot fumble.",
         "Keep firing": "Bursts left under the rate of fire may go at another area.",
         "Waiting": "An action may be held, and taken at any moment before the figure's next one.",
     }
@@ -85,9 +86,11 @@ def _morale(book: Rulebook) -> Procedure:
     return Procedure("morale", "Morale", steps)
 
 
-def _vehicles() -> Procedure:
+def _vehicles(book: Rulebook) -> Procedure:
     steps = {
         "Damage": "What exceeds its armour comes off its structure. At 0 it is wrecked, and stops.",
+        "Ramming": f"Its collision rating is {_value(book, 'ram_size')} for each metre of its size, and while it moves "
+        f"{_value(book, 'ram_speed')} for each metre an action of its speed.",
         "Riders": "They have its speed, and its armour as cover unless exposed, and may fire its weapons as mounted. "
         "Getting on or off is an action.",
     }
@@ -107,4 +110,4 @@ def _healing(book: Rulebook) -> Procedure:
 
 
 def procedures(book: Rulebook) -> list[Procedure]:
-    return [_blasts(book), _covering(book), _brawling(book), _morale(book), _vehicles(), _healing(book)]
+    return [_blasts(book), _covering(book), _brawling(book), _morale(book), _vehicles(book), _healing(book)]

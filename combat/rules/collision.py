@@ -1,15 +1,30 @@
 """Collisions and tackles."""
 
+from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 from math import floor
 
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, plain
 from combat.rules.dice import PERCENTILE, Dice
 from combat.rules.modifiers import Tally
 from combat.rules.result import Impact, Modifier, Result, total
-from combat.rules.situation import Profile, Situation
+from combat.rules.situation import MOST, Profile, Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Knock, Origin, Posture, Purpose
+
+
+def _whole(value: Decimal) -> int:
+    return int(value.to_integral_value(ROUND_HALF_UP))
+
+
+def bulk(size_m: Decimal, book: Rulebook) -> int:
+    """What an object has in place of Strength and Balance."""
+    return _whole(size_m * book.number("ram_size"))
+
+
+def ramming_speed(speed_m: Decimal, book: Rulebook) -> int:
+    """A moving object's speed in hexes per phase. With no speed set, it keeps up with a runner."""
+    return min(max(1, _whole(speed_m * book.number("ram_speed"))), MOST) if speed_m else book.whole("running_speed")
 
 
 def _speed(figure: Profile, book: Rulebook) -> int:
@@ -19,11 +34,17 @@ def _speed(figure: Profile, book: Rulebook) -> int:
 def _rating(figure: Profile, other: Profile, book: Rulebook) -> tuple[Modifier, ...]:
     tally = Tally(book, figure, "collision_modifiers")
     speed, other_speed = _speed(figure, book), _speed(other, book)
-    tally.add("strength", "Strength", figure.strength, Origin.TEXT, f"{figure.name}'s score")
-    tally.add("balance", "Balance", figure.balance, Origin.TEXT, f"{figure.name}'s level")
+    if figure.inanimate:
+        why = f"{figure.name} is {plain(figure.size_m)} m"
+        tally.add("bulk", "Size", bulk(figure.size_m, book), Origin.HOUSE, why, row="numbers-ram_size")
+    else:
+        tally.add("strength", "Strength", figure.strength, Origin.TEXT, f"{figure.name}'s score")
+        tally.add("balance", "Balance", figure.balance, Origin.TEXT, f"{figure.name}'s level")
     if figure.tackling:
         origin = book.origin(Origin.TEXT, "tackle_speed")
         tally.add("speed", "Tackle", speed, origin, "in place of his speed", row="numbers-tackle_speed")
+    elif speed and figure.inanimate:
+        tally.add("speed", "Speed", speed, Origin.HOUSE, "hexes per phase", row="numbers-ram_speed")
     elif speed:
         tally.add("speed", "Speed", speed, Origin.TEXT, "hexes per phase")
     if speed:

@@ -186,6 +186,8 @@ class Situation(Frozen):
     # A blast on a map: those whom only a miss or a stray can reach, and every place where it may land.
     nearby: tuple[Profile, ...] = ()
     landings: tuple[Landing, ...] = ()
+    # Its targets' keys, from the nearest to the spot aimed at. It is only told.
+    nearest: tuple[Count, ...] = ()
 
     @model_validator(mode="after")
     def _complete(self) -> Self:

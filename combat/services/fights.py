@@ -9,6 +9,7 @@ from campaign.services.writing import writing
 from campaign.terms import RefusedError
 from combat import waiting
 from combat.engine.fight import Fight
+from combat.engine.play import close_edit
 from combat.models import Combatant, Credit, Effect, Encounter, Entry, Request
 from combat.services.staleness import EVERYTHING, Concern, is_stale
 from combat.store import tail
@@ -80,7 +81,7 @@ def _settle_requests(fight: Fight) -> None:
 
 def commit(fight: Fight, author: str, token: str = "") -> list[Entry]:
     """Closes and saves the change, and returns its entries. Call it under the lock, which a refusal rolls back."""
-    fight.close()
+    close_edit(fight)
     if fight.encounter.requests:
         _settle_requests(fight)
     effects = [*fight.effects, *(effect for entry in fight.entries for effect in entry.changes)]

@@ -200,7 +200,7 @@ def test_one_who_falls_stops_where_he_was_hit(covered, guard):
 
 
 def test_leaving_draws_fire_but_moving_inside_does_not(covered, guard):
-    play(covered, by_hand.Place(actor=guard.number, place=DOORWAY))
+    play(covered, by_hand.Place(actor=guard.number, place=DOORWAY, spared=True))
     assert go(covered, guard, (20, 6), killing()) == []
     go(covered, guard, (20, 9), killing())
     assert (guard.sheet.fallen, guard.hex) == ("dead", Hex(20, 6))

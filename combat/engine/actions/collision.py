@@ -17,7 +17,7 @@ from combat.engine.intent import Intent, Objection
 from combat.engine.routes import Route
 from combat.engine.turn import Turn
 from combat.models import Words
-from combat.rules import hexes
+from combat.rules import collision, hexes
 from combat.rules.result import Result
 from combat.rules.situation import Count, Situation
 from combat.rules.terms import Face, Heading, Kind, Knock, Movement, Posture
@@ -26,9 +26,11 @@ from combat.rules.terms import Face, Heading, Kind, Knock, Movement, Posture
 COARSEST_HEX_M = Decimal(2)
 
 
-def _speed(fight: Fight, movement: Movement) -> int:
+def _speed(fight: Fight, figure: Figure | None, movement: Movement) -> int:
     if movement == Movement.STATIONARY:
         return 0
+    if figure and figure.inanimate:
+        return collision.ramming_speed(figure.row.speed_m, fight.book)
     return fight.book.whole("walking_speed" if movement == Movement.WALKING else "running_speed")
 
 
@@ -93,9 +95,9 @@ class Collision(Roll):
             # It takes no action of his, so he moves as he did in his latest.
             values["attacker_movement"] = pace.latest(fight, mover)
         values |= self.from_map(fight)
-        values["attacker_speed"] = _speed(fight, self.attacker_movement or values["attacker_movement"])
+        values["attacker_speed"] = _speed(fight, mover, self.attacker_movement or values["attacker_movement"])
         values["target_speed"] = _speed(
-            fight, self.target_movement or values.get("target_movement", Movement.STATIONARY)
+            fight, self.opponent(fight), self.target_movement or values.get("target_movement", Movement.STATIONARY)
         )
         for side in ("attacker", "target"):
             values.setdefault(f"{side}_heading", Heading.FORWARD)
@@ -137,6 +139,8 @@ class Collision(Roll):
             self.require_free_to_move(fight)
         if other and mover.row.vehicle == other.number:
             raise RefusedError(f"{mover.label} is riding in {other.label}", "target")
+        if other and other.sheet.fallen:
+            raise RefusedError(f"{other.label} is {other.sheet.fallen}, and cannot be charged or tackled", "actor")
 
     def fire_drawn(self, fight: Fight) -> list[zones.Crossed]:
         """Out of his turn a figure is only repositioned, which draws none. A vehicle has no turn."""
@@ -201,6 +205,7 @@ class Collision(Roll):
         aftermath = consequences.push_into(fight, mover, route.path[-1])
         if mover.inanimate:
             fight.set(mover.row, movement=mover.pace_when_driven)
+            zones.end_drive(fight, mover)
         else:
             routes.count(fight, mover, route.path)
             pace.record(fight, mover, movement=self.attacker_movement or Movement.RUNNING)

@@ -1,5 +1,6 @@
 """Area fire that is still going on, at someone who enters or leaves the area. It costs the firer nothing."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from campaign.terms import RefusedError
@@ -28,6 +29,10 @@ class Crossing(Roll):
     area: Count = 0
     # How the target is moving as he crosses, which his row may not say yet.
     moving: Movement = Movement.WALKING
+    # No path of the target's crossed the edge: a door opened, say, or he was thrown or set down there.
+    found: bool = False
+    # The target is a vehicle, or rides in one, and it goes no further.
+    ends_drive: bool = False
 
     @classmethod
     def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
@@ -58,6 +63,8 @@ class Crossing(Roll):
             values["secret"] = zone.secret or unseen
         if mover and (movement := pace.shown(fight, mover)) != Movement.STATIONARY:
             values["moving"] = movement
+        elif mover and self.found and (mover.inanimate or mover.riding or mover.sheet.fallen):
+            values["moving"] = Movement.STATIONARY
         return values
 
     def require_possible(self, fight: Fight) -> None:
@@ -65,7 +72,10 @@ class Crossing(Roll):
         firer, mover = fight.figure(self.actor), self.require_opponent(fight)
         if self.zone(fight) is None:
             raise RefusedError(f"{firer.label} is not keeping that area under fire", "actor")
-        if mover.sheet.fallen and not mover.riding:
+        if self.found:
+            if not any(one[:2] == (firer, self.area) and figure is mover for one, figure in zones.owed(fight)):
+                raise RefusedError(f"{mover.label} has not come into that area", "actor")
+        elif mover.sheet.fallen and not mover.riding:
             raise RefusedError(f"{mover.label} is {mover.sheet.fallen}, and crosses nothing", "actor")
 
     def pay(self, fight: Fight, turn: Turn) -> Cost:
@@ -94,9 +104,18 @@ class Crossing(Roll):
     def declare(self, fight: Fight) -> None:
         firer, zone, mover = fight.figure(self.actor), self.zone(fight), self.opponent(fight)
         if zone and mover:
-            own = list(firer.zones)
-            own[self.area] = zone.model_copy(update={"crossed": (*zone.crossed, zones.move_of(fight, mover))})
-            fight.set(firer.row, zones=[zone.stored() for zone in own])
+            covered = zones.Covered(firer, self.area, zone)
+            zones.revise(fight, covered, crossed=(*zone.crossed, zones.move_of(fight, mover)))
+            zones.let_in(fight, covered, mover)
+            if self.ends_drive or (self.found and (mover.inanimate or mover.vehicle)):
+                zones.end_drive(fight, mover.vehicle or mover)
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         return consequences.take_hits(fight, result.hits)
+
+
+def fire_owed(fight: Fight) -> Iterator[Crossing]:
+    """A roll at each figure who has come to be in an area. The next is asked for once the one before is made."""
+    while due := zones.owed(fight):
+        (firer, area, _), figure = due[0]
+        yield Crossing(actor=firer.number, target=figure.number, area=area, found=True)

@@ -75,7 +75,8 @@ class Drive(by_hand.Place):
             for (mover, firer, area), at in due.items():
                 if at <= max(first, steps) and mover.sheet.fallen != "dead" and not mover.wrecked:
                     rolled.add((mover, firer, area))
-                    yield Crossing(actor=firer.number, target=mover.number, area=area, moving=vehicle.pace_when_driven)
+                    fire = Crossing(actor=firer.number, target=mover.number, area=area, moving=vehicle.pace_when_driven)
+                    yield fire.model_copy(update={"ends_drive": True}) if vehicle.hex == self.place else fire
             if vehicle.wrecked:
                 return False
 
@@ -95,5 +96,9 @@ class Drive(by_hand.Place):
         starts = ", and counts as moving until you stop it" if figure.row.movement == Movement.STATIONARY else ""
         heading = paths.facing(path)
         fight.set(figure.row, hex=list(path[-1]), movement=figure.pace_when_driven, facing=heading, turned=True)
+        if self.first_steps:
+            zones.moved(fight, figure)
+        else:
+            zones.end_drive(fight, figure)
         metres = plain((len(path) - 1) * fight.encounter.hex_m)
         self.say(fight, figure, f" is driven {metres} m{starts}.", secret=True)

@@ -25,6 +25,7 @@ def _is_worth_treating(fight: Fight, wound: Wound) -> bool:
 
 class FirstAid(Roll):
     kind = Kind.FIRST_AID
+    needs_hands = True
 
     wound: int = 0
 

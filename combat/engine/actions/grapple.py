@@ -43,11 +43,15 @@ class Grapple(Strike):
             raise RefusedError(f"{holder.label} is already holding {target.label}", "target")
         if target.sheet.fallen:
             raise RefusedError(f"{target.label} is {target.sheet.fallen}, and needs no holding", "target")
+        if target.inanimate:
+            raise RefusedError(f"{target.label} is an object, and cannot be held", "target")
         if actor.row.vehicle != target.row.vehicle:
             raise RefusedError("to take hold, both must be in the same vehicle or both on foot", "target")
         # Unlike a strike's reach, this cannot be overruled: a hold ends as soon as the two are apart.
         if (ends := Ground(fight).ends(actor, target)) and (apart := hexes.distance(*ends)) > 1:
             raise RefusedError(f"{target.label} is {apart} hexes away: to take hold, be beside him", "target")
+        if ends and (barrier := Ground(fight).barrier(*ends)):
+            raise RefusedError(f"{target.label} is behind {barrier}", "target")
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         aftermath = super().consequences(fight, situation, result)

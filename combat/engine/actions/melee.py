@@ -25,6 +25,7 @@ class Strike(Attack):
     kind = Kind.MELEE
     conditions = ("rolls", "melee")
     while_held = True
+    needs_hands = True
 
     higher: Literal["attacker", "target"] | None = None
     behind: bool = False

@@ -46,17 +46,14 @@ def go(fight: Fight, figure: Figure, path: list[Hex]) -> list[Words]:
     """Takes a path as part of his action."""
     if pace.is_up(fight, figure):
         consequences.start_moving(fight, figure)
-    lurker = Ground(fight).figures.get(path[-1])
     fight.set(figure.row, hex=list(path[-1]))
-    if lurker and lurker.row.reserve:
-        consequences.step_aside(fight, lurker, path[-1])
     routes.count(fight, figure, path)
     return consequences.disturb(fight, figure) if pace.is_up(fight, figure) else []
 
 
 def stops_unseen(other: Figure, mover: Figure, ignoring: Collection[int], at_the_end: bool) -> bool:
     """Whether someone on his path, whom he does not see, halts him. He can pass a friend, but not stop on one."""
-    return other.number in ignoring and not other.row.reserve and (at_the_end or other.threatens(mover))
+    return other.number in ignoring and (at_the_end or other.bars(mover))
 
 
 class Move(_Free):
@@ -203,6 +200,7 @@ class WorkDoor(_Free):
     """Opening or closing a door beside him."""
 
     kind = "door"
+    needs_hands = True
 
     # A thin door's id, or the hex of a painted one.
     door: int | Hex
@@ -240,4 +238,6 @@ class WorkDoor(_Free):
             maps.swing_door(fight, self.door)
         else:
             maps.swing_thin_door(fight, self.door)
-        self.say(fight, self.actor, " opens a door." if self.open else " closes a door.")
+        self.say(
+            fight, self.actor, " opens a door." if self.open else " closes a door.", aftermath=maps.holds_parted(fight)
+        )

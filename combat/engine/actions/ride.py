@@ -1,7 +1,7 @@
 """Getting on and off a vehicle: as an action, or by the GM's hand."""
 
 from campaign.terms import RefusedError
-from combat.engine import consequences, upkeep
+from combat.engine import by_hand, consequences, upkeep, zones
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
@@ -16,6 +16,7 @@ def _require_seat(rider: Figure, vehicle: Figure) -> None:
         raise RefusedError(f"{vehicle.label} is not a vehicle")
     if rider.inanimate:
         raise RefusedError(f"{rider.label} is an object, and cannot ride")
+    by_hand.require_not_fled(rider)
     if vehicle.row.reserve and not rider.row.reserve:
         raise RefusedError(f"{vehicle.label} is in reserve, and {rider.label} is not")
     if rider.row.vehicle == vehicle.number:
@@ -126,6 +127,8 @@ class Seat(Intent):
     actor: int
     vehicle: int = 0
     place: Hex | None = None
+    # As for `by_hand.Place`.
+    spared: bool = False
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
@@ -136,6 +139,8 @@ class Seat(Intent):
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         actor = fight.figure(self.actor)
+        if self.spared:
+            zones.moved(fight, actor, spared=True)
         if self.vehicle:
             seat(fight, actor, fight.figure(self.vehicle))
             self.say(fight, actor, " is put aboard ", self.vehicle, ".", secret=True)

@@ -12,6 +12,7 @@ NO_SKILL_NEEDED = "-"
 
 class Task(LoneRoll):
     kind = Kind.TASK
+    needs_hands = True
 
     label: str = ""
     difficulty: str = "routine"

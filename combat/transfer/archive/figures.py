@@ -56,6 +56,7 @@ def check_field(contents: Contents, number: int, field: str, value: Any) -> None
             for zone in map(Zone.model_validate, value):
                 _weapons(contents, [zone.weapon])
                 _fellows(contents, number, (figure for figure, _, _ in zone.crossed))
+                _fellows(contents, number, zone.inside or ())
                 require_on_a_map(zone.stood, zone.centre)
         case "habit":
             _weapons(contents, value.get("used", ()))

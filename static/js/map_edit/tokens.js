@@ -60,12 +60,13 @@ async function drop(figures, hex) {
   letGo();
   if (!inside(hex)) return;
   const [leader] = figures;
-  const other = tokenAt(hex)?.dataset.figure;
+  // A reserve has not come yet, and nobody can charge the fallen.
+  const other = tokenAt(hex)?.matches(".reserve, [data-down]") ? null : tokenAt(hex)?.dataset.figure;
   point(hex);
   if (!tokenOf(leader)) return placeFromTray(figures, hex);
   if (tokenOf(leader).dataset.hex === `${hex}`) return;
   const boards = isObject(tokenAt(hex)) && !isObject(tokenOf(leader));
-  if (other && figures.length === 1 && !boards && !tokenOf(leader).matches(".rider")) {
+  if (other && figures.length === 1 && !boards && !tokenOf(leader).matches(".rider, .reserve")) {
     return htmx.ajax("GET", `form/?kind=collision&actor=${leader}&target=${other}`, { source: view });
   }
   const answer = await assess(figures, hex);
