@@ -225,7 +225,7 @@ def _unseen(figures: Iterable[int], subjects: Subjects, audience: Audience) -> f
 def in_view(entry: Entry, audience: Audience) -> set[int]:
     """The figures of an entry whom the audience saw at the time. Turn 0 is the set-up, of which players see nothing."""
     named = entry.story.names.keys() if entry.turn else set()
-    return named - _unseen(named, entry.subjects._replace(unseen=entry.story.unseen), audience)
+    return named - _unseen(named, entry.subjects, audience)
 
 
 def may_read(subjects: Subjects, audience: Audience) -> bool:

@@ -57,7 +57,7 @@ def _row(fight: Fight, figure: Figure, actions: list[Action], up: tuple[int, int
     return Row(
         number=figure.number,
         label=figure.label,
-        side=figure.row.side,
+        side=figure.side,
         up=any(action.id == up for action in actions),
         fallen=bool(figure.sheet.fallen) or figure.wrecked or figure.gave_up,
         reserve=figure.row.reserve,

@@ -86,7 +86,7 @@ def test_a_zone_is_drawn_for_everyone_until_it_ends_and_a_path_through_it_warns(
         assert re.search("zone party.*Lindqvist's fire", part(mapped, viewer=viewer), re.S)
     assert asked(mapped, "Vasquez", place="4,4")["warning"] == "Vasquez would cross Lindqvist's fire."
     assert "Lindqvist's fire" in asked(mapped, "Vasquez", place="7,4")["warning"]
-    assert "This move does not roll it" in asked(mapped, "Truck", place="4,4")["warning"]
+    assert asked(mapped, "Truck", place="4,4")["warning"] == "Truck would come under Lindqvist's fire."
     assert not asked(mapped, "Vasquez", place="1,6")["warning"]
     mapped.do("place", fighter="Lindqvist", place="4,8", reposition="on")
     assert part(mapped) == ""

@@ -312,7 +312,7 @@ def test_the_token_of_one_who_has_given_up_is_crossed_out(table, cast):
         return cast.player.get(table.url).content.decode().count('class="cross"')
 
     before = crosses()
-    table.do("condition", fighter="Guard 1", name="fled", applies="rolls", skips="on")
+    table.do("condition", fighter="Guard 1", name="surrendered", applies="rolls", skips="on")
     assert crosses() == before + 1
 
 

@@ -47,6 +47,7 @@ def _edges():
     """At the end of each band and column, where the worked cases may not reach."""
     for rating in range(1, 31):
         yield situation("collision", {"strength": rating, "speed": 5})
+    yield situation("collision", {"inanimate": True, "size_m": 2, "speed": 5})
     for band in STOCK.size_bands:
         yield shot({"size_m": band.up_to or 99})
     for band in STOCK.speed_bands:

@@ -18,6 +18,7 @@ from tests.rulebook.probes import SITUATIONS, blasts, groups, outcome, sheets, t
 IN_A_FIGHT = {
     "walking_speed": ("Walking speed", lambda table: charge(table, "walking")),
     "running_speed": ("Running speed", lambda table: charge(table, "running")),
+    "ram_speed": ("Ramming by speed", lambda table: ram(table)),
     "wound_recovery": ("Getting up after a wound", lambda table: felled(table)),
     "crawl_m": ("Crawl distance", lambda table: allowed(table, Gait.CRAWL)),
     "walk_m": ("Walk distance", lambda table: allowed(table, Gait.WALK)),
@@ -110,6 +111,11 @@ def test_each_choice_of_each_ruling_plays_differently_from_stock():
 def charge(table, movement):
     table.do("movement", fighter="Vasquez", movement=movement)
     return int(table.form(kind="collision")["attacker_speed"][0])
+
+
+def ram(table):
+    table.do("vehicle", fighter="Truck", speed_m=1)
+    return int(table.form(kind="collision", actor=table["Truck"].number)["attacker_speed"][0])
 
 
 def allowed(table, gait):

@@ -12,7 +12,6 @@ NO_SKILL_NEEDED = "-"
 
 class Task(LoneRoll):
     kind = Kind.TASK
-    needs_hands = True
 
     label: str = ""
     difficulty: str = "routine"
