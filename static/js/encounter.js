@@ -59,7 +59,7 @@ afterPart("dialog", (detail) => {
 });
 
 let opener;
-on("htmx:beforeRequest", ({ detail }) => detail.requestConfig.path.startsWith("dialog/") && (opener = detail.elt.id));
+on("sending", ({ detail }) => detail.path.startsWith("dialog/") && (opener = detail.element.id));
 box.addEventListener("close", () => {
   document.body.append($("#toast"));
   // The button that opened it may have been redrawn since.

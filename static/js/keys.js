@@ -1,7 +1,7 @@
 // Single keys for the GM. A button declares its own with data-key.
 import { $, $$, on } from "./page.js";
-import { press } from "./steps.js";
 import { cycleTarget } from "./targets.js";
+import { pressButton } from "./writes.js";
 
 const off = $("#keys-off");
 off.checked = localStorage.keysOff === "true";
@@ -31,6 +31,6 @@ on("keydown", (event) => {
   if (!button && !Object.hasOwn(actions, key)) return;
   event.preventDefault();
   if (!button) actions[key]();
-  else if (!event.repeat) press(button);
+  else if (!event.repeat) pressButton(button);
 });
 

@@ -52,13 +52,13 @@ function settle(form) {
 
 on("input", ({ target }) => noteOf(target) && settle(target.form));
 
-on("htmx:beforeSend", ({ detail }) => {
-  const form = noteOf(detail.elt);
-  if (form) sending.set(form, form.elements.text.value);
+on("sending", ({ detail }) => {
+  const form = noteOf(detail.element);
+  if (form) sending.set(form, detail.values.get("text"));
 });
 
-on("htmx:afterRequest", ({ detail }) => {
-  const form = noteOf(detail.elt);
+on("answered", ({ detail }) => {
+  const form = noteOf(detail.element);
   if (!form) return;
   sending.delete(form);
   settle(form);

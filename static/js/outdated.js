@@ -1,6 +1,6 @@
 // A page that is no longer true is loaded again. One that holds typing keeps that, and hides the rest.
 import { leaving, loadAgain } from "./leaving.js";
-import { $, $$, on } from "./page.js";
+import { $, $$, on, writing } from "./page.js";
 
 const CAUSES = {
   signedOut: { why: "You are signed out. What you typed is kept here.", link: "Sign in, in a new tab", target: "_blank" },
@@ -19,13 +19,13 @@ function holdsTyping(box) {
 }
 
 export function outdated(cause) {
-  if (leaving()) return;
+  if (leaving() || writing()) return;
   const forms = $$("main input, main textarea").filter(holdsTyping).map((box) => box.form ?? box);
   if (!forms.length) return loadAgain();
   if ($(".outdated-why")?.dataset.cause === cause) return;
   current();
   for (const form of forms) form.classList.add("typed");
-  $("dialog[open]:not(:has(.typed))")?.close();
+  if (!$("dialog[open] .typed")) $("dialog[open]")?.close();
   const { why, link, target = "" } = CAUSES[cause];
   const notice = Object.assign(document.createElement("p"), { className: "notice error outdated-why", role: "alert" });
   notice.dataset.cause = cause;

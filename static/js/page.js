@@ -1,4 +1,4 @@
-// What every page needs: tokens on each write, messages when one fails, and one effect for a double click.
+// What every page needs: messages when a request fails, one effect for a double click, and the swapping of parts.
 export const $ = (selector, root = document) => root.querySelector(selector);
 export const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
 export const on = (type, handler, options) => document.addEventListener(type, handler, options);
@@ -7,6 +7,7 @@ export function toast(...pieces) {
   const message = Object.assign(document.createElement("p"), { className: "toast" });
   message.append(...pieces);
   $("#toast").replaceChildren(message);
+  return message;
 }
 
 export function speak(text) {
@@ -23,39 +24,19 @@ new MutationObserver(() => {
   // A modal dialog covers everything outside it.
   ($("dialog[open]") ?? document.body).append(box);
   clearTimeout(fading);
-  fading = setTimeout(() => box.replaceChildren(), 9000);
+  if (!$(".pending", box)) fading = setTimeout(() => box.replaceChildren(), 9000);
 }).observe($("#toast"), { childList: true });
 
-on("htmx:configRequest", ({ detail }) => {
-  if (detail.verb !== "post") return;
-  detail.headers["X-CSRFToken"] = csrfToken();
-  detail.parameters.token = $("#token").textContent;
-  if ($("#version") && !detail.formData.has("revision")) {
-    detail.parameters.revision = parseInt($("#version").textContent);
-  }
-});
-
 // The cookie changes when someone signs in again in another tab; the page's copy does not.
-function csrfToken() {
+export function csrfToken() {
   return document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? document.body.dataset.csrf;
 }
 
-on("htmx:beforeRequest", (event) => {
-  const { requestConfig, xhr } = event.detail;
-  if (requestConfig.verb !== "post") return;
-  if (writing()) return event.preventDefault();
-  document.body.classList.add("writing");
-  xhr.addEventListener("loadend", () => {
-    document.body.classList.remove("writing");
-    document.dispatchEvent(new Event("written"));
-  });
-});
-
 for (const failure of ["htmx:sendError", "htmx:timeout"]) {
-  on(failure, () => toast("The server did not answer. Try again: the same change is never made twice."));
+  on(failure, () => writing() || toast("The server did not answer."));
 }
 on("htmx:responseError", ({ detail }) => {
-  if (![403, 404].includes(detail.xhr.status)) toast("The server could not do that. Nothing was changed, so you can try again.");
+  if (![403, 404].includes(detail.xhr.status)) toast("The server had a fault. Check whether that was done before you try again.");
   else if (hasTyping()) toast("Nothing was saved: that has been deleted, or is no longer open to you. What you typed is still here.");
   else toast("That is no longer there for you. Reload the page.");
 });

@@ -93,11 +93,26 @@ let pointing;
 on("pointerdown", () => (pointing = true));
 on("change", ({ target }) => pointing && target.matches("#roll select") && target.blur());
 
+// A press that waited for another was made on an earlier drawing of the form. It counts only while that says the same.
+on("due", (event) => {
+  const { waited, verb, element, values } = event.detail;
+  if (!waited || verb !== "post" || !values.has("auto") || element === form()) return;
+  const now = new FormData(form() ?? undefined);
+  const free = ["revision", "auto", "mode", ...(values.get("auto") ?? "").split(" ")];
+  const chosen = [...values.keys(), ...now.keys()].filter((name) => !free.includes(name));
+  const compared = element.id === "roll" ? [...chosen, "target", "weapon", "targets"] : [];
+  if (["actor", ...compared].some((name) => String(values.getAll(name)) !== String(now.getAll(name)))) event.preventDefault();
+});
+
 // Dice typed faster than the next one is asked for wait for it. One too many is dropped.
 let ahead = [];
+let asksForDice = false;
+on("sending", ({ detail: { values } }) => {
+  asksForDice = values.get("mode") === "dice" || values.get("throw") === "typed" || values.has("in_dialog");
+});
 on("keydown", (event) => {
   pointing = false;
-  if (!writing() || !/^(\d|Enter)$/.test(event.key) || event.target.matches("dialog :not(.die *), #note *")) return;
+  if (!writing() || !asksForDice || !/^(\d|Enter)$/.test(event.key) || event.target.matches("dialog :not(.die *), #note *")) return;
   event.preventDefault();
   event.stopImmediatePropagation();
   ahead.push(event.key);

@@ -1,5 +1,6 @@
 // The reply to a change redraws boxes. Whatever was typed in one and did not go with the change is put back.
-import { $, $$, on, writing } from "./page.js";
+import { $, $$, on } from "./page.js";
+import { waitingFrom } from "./writes.js";
 
 // The roll form has its own rules for what outlives a change.
 const BOXES = "form:not(#roll) input[type=text][id]";
@@ -19,26 +20,28 @@ function empty(form, sent) {
   const boxes = $$("input:not([type=hidden])", form);
   for (const box of boxes) {
     const gone = sent.get(box.name) ?? "";
-    if (box.value.startsWith(gone)) box.value = box.value.slice(gone.length).trimStart();
+    const rest = (text) => (text.startsWith(gone) ? text.slice(gone.length).trimStart() : text);
+    box.value = rest(box.value);
+    for (const { values } of waitingFrom(form)) values.set(box.name, rest(values.get(box.name)));
   }
   markTyping(form);
   for (const box of boxes) box.dispatchEvent(new Event("retyped", { bubbles: true }));
 }
 
-on("htmx:beforeSend", ({ detail: { requestConfig, xhr } }) => {
-  const form = requestConfig.elt.closest("form");
-  if (!form || requestConfig.verb !== "post") return;
-  for (const box of form.elements) unsent.delete(box);
-  const sent = new FormData(form);
-  xhr.addEventListener("load", () => {
-    const isDone = xhr.status === 200 && !xhr.getResponseHeader("HX-Redirect");
-    if (isDone && "reset" in form.dataset) empty(form, sent);
-  });
+on("htmx:configRequest", ({ detail: { verb, elt } }) => {
+  if (verb === "post") for (const box of elt.closest("form")?.elements ?? []) unsent.delete(box);
+});
+
+let posting = false;
+on("sending", ({ detail }) => (posting = detail.verb === "post"));
+on("answered", ({ detail: { element, values, accepted } }) => {
+  posting = false;
+  if (accepted && element.matches("form[data-reset]")) empty(element, values);
 });
 
 const replaced = new WeakMap();
 on("part", ({ detail: { part } }) => {
-  const boxes = writing() ? $$(BOXES, part).filter((box) => unsent.has(box)) : [];
+  const boxes = posting ? $$(BOXES, part).filter((box) => unsent.has(box)) : [];
   replaced.set(part, boxes.map((box) => ({ id: box.id, value: box.value, caret: box.selectionEnd, focused: box.matches(":focus") })));
 });
 

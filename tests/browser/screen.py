@@ -11,6 +11,11 @@ def opened(page, path=FIGHT):
     return page
 
 
+def settled(page):
+    """Waits until every press has had its answer."""
+    expect(page.locator("body.writing")).to_have_count(0)
+
+
 def newest(page):
     return page.locator("#log .entry").first
 
@@ -51,7 +56,7 @@ def spot(page, column, row):
 
 
 def drag(page, start, end):
-    expect(page.locator("body.writing")).to_have_count(0)
+    settled(page)
     page.mouse.move(*spot(page, *start))
     page.mouse.down()
     page.mouse.move(*spot(page, *end), steps=4)

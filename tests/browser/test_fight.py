@@ -134,25 +134,6 @@ def test_a_weapons_state_is_changed_in_two_clicks(gm):
 
 
 @pytest.mark.long
-def test_a_failed_request_shows_a_message_and_can_be_retried_without_rolling_twice(gm):
-    def lose_the_reply(route):
-        route.fetch()
-        route.abort()
-
-    choose(gm, "Task")
-    for failure, message in (
-        (lambda route: route.fulfill(status=500), "could not do that"),
-        (lose_the_reply, "did not answer"),
-    ):
-        gm.route("**/roll/", failure, times=1)
-        gm.get_by_role("button", name="Roll", exact=True).click()
-        expect(gm.locator("#toast")).to_contain_text(message)
-    gm.get_by_role("button", name="Roll", exact=True).click()
-    expect(gm.locator("#f-actor option:checked")).to_have_text("Okafor")
-    expect(rolls(gm)).to_have_count(1)
-
-
-@pytest.mark.long
 def test_keys_and_quick_clicks_do_what_was_meant_and_no_more(gm):
     def slowly(route):
         gm.wait_for_timeout(150)

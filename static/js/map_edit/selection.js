@@ -56,7 +56,9 @@ export function groupOf(figure) {
 
 export function turn(figure, steps) {
   const token = tokenOf(figure);
-  if (token && !token.matches(".rider")) send("face", { fighter: figure, facing: (+token.dataset.facing + steps) % 6 });
+  if (token && !token.matches(".rider")) {
+    send("face", () => ({ fighter: figure, facing: (+(tokenOf(figure) ?? token).dataset.facing + steps) % 6 }));
+  }
 }
 
 export function lift(figures) {

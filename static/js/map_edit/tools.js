@@ -2,10 +2,11 @@
 import { centre } from "../hexes.js";
 import { cursor, gestures, inside, point, tokensAt, view } from "../map_view.js";
 import { $ } from "../page.js";
+import { write } from "../writes.js";
 
 export const chosenTool = () => $("#map [name=tool]:checked").value;
 export const chooseTool = (name) => ($(`#map [name=tool][value="${name}"]`).checked = true);
-export const send = (command, values) => htmx.ajax("POST", `do/${command}/`, { source: view, values });
+export const send = (command, values) => write(`do/${command}/`, values, view);
 
 const tools = [];
 

@@ -1,0 +1,26 @@
+// Firefox and older Safari draw a page before its modules have run. A press made meanwhile is kept, and made again after them.
+// Not a module, so that it runs first.
+{
+  const presses = [];
+  const keep = (event) => {
+    const button = event.target.closest("button");
+    if (event.type === "click" && button) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+      if (event.detail < 2) presses.push(() => button.click());
+    } else if (event.type === "keydown" && event.target === document.body) {
+      event.stopImmediatePropagation();
+      presses.push(() => document.body.dispatchEvent(new KeyboardEvent("keydown", event)));
+    } else if (event.type === "input") {
+      event.stopImmediatePropagation();
+      presses.push(() => event.target.dispatchEvent(new Event("input", { bubbles: true })));
+    }
+  };
+  const types = ["click", "keydown", "input"];
+  for (const type of types) addEventListener(type, keep, true);
+  // On the window, so that htmx and the modules, which listen on the document, have started.
+  addEventListener("DOMContentLoaded", () => {
+    for (const type of types) removeEventListener(type, keep, true);
+    for (const press of presses) press();
+  });
+}

@@ -1,0 +1,213 @@
+// The page's one queue. Every post, and every read that a button asks for, is sent from here in the order pressed.
+// Each press has the events "due", which may be vetoed, "sending" and "answered".
+// The body has the class "writing" until the queue is empty, and then comes the event "written".
+import { $, csrfToken, on, toast } from "./page.js";
+
+// Milliseconds. A press that has had no answer for OVERDUE says so.
+const OVERDUE = 1000;
+const FIRST_TIMEOUT = 8000;
+const LONGEST_TIMEOUT = 60000;
+const PAUSE = 2000;
+// The network's or a proxy's doing, so the server may or may not have made the change.
+const NO_ANSWER = [0, 502, 503, 504];
+// A step means "one more", so each press counts. Any other button pressed again before its answer is still one press.
+const STEPS = "#next, [data-repeats], #roll [name=mode]";
+
+// A press is { verb, path, values, element, button, name }. The first is the one on its way.
+const queue = [];
+let overdue = false;
+let hurry = () => {};
+// What went wrong since the queue was last empty. Kept, because the next reply clears the toast.
+let notices = [];
+
+// htmx loses the reply to an element that has been redrawn meanwhile, so every request is made by this one.
+const courier = document.body.appendChild(Object.assign(document.createElement("span"), { hidden: true }));
+
+const announce = (type, detail) => document.dispatchEvent(new CustomEvent(type, { detail, cancelable: true }));
+const isStep = ({ button }) => Boolean(button?.matches(STEPS));
+const wording = ({ verb, path, values }) => `${verb} ${path} ${new URLSearchParams(values)}`;
+
+export const waitingFrom = (form) => queue.slice(1).filter(({ element }) => element === form);
+
+function nameOf(button) {
+  const words = (button?.getAttribute("aria-label") ?? button?.textContent ?? "").replace("›", "").trim();
+  return words ? `“${words}”` : "Your change";
+}
+
+function isRepeat(press, last) {
+  // Once the page has said that it is waiting, the same press again is impatience.
+  if (isStep(press)) return overdue && press.button.id === last.button?.id;
+  return !press.makeValues && wording(press) === last.wording;
+}
+
+function enqueue(press) {
+  const last = queue[queue.length - 1];
+  hurry();
+  if (last && isRepeat(press, last)) return last.finished;
+  Object.assign(press, { name: nameOf(press.button), wording: wording(press), waited: Boolean(last) });
+  press.finished = new Promise((resolve) => (press.finish = resolve));
+  press.button?.setAttribute("aria-busy", "true");
+  queue.push(press);
+  if (!last) work();
+  return press.finished;
+}
+
+// For a script's own posts. `values` may be a function, if they depend on what the writes before have done.
+export function write(path, values, element) {
+  const makeValues = typeof values === "function" && values;
+  return enqueue({ verb: "post", path, element, makeValues, values: formData(makeValues ? {} : values) });
+}
+
+function formData(values) {
+  const data = new FormData();
+  for (const [name, value] of Object.entries(values)) data.set(name, value);
+  return data;
+}
+
+// For a key. Redo is disabled until the Undo before it has been answered.
+export function pressButton(button) {
+  if (button.disabled && queue.length && button.matches(STEPS)) enqueue({ button, values: new FormData() });
+  else button.click();
+}
+
+let take = enqueue;
+
+// On the window, so that the page's own listeners have had their say about the values.
+addEventListener("htmx:configRequest", (event) => {
+  const { verb, path, formData: values, elt: element, errors, triggeringEvent } = event.detail;
+  if (errors.length || (verb !== "post" && triggeringEvent?.type !== "click")) return;
+  event.preventDefault();
+  take({ verb, path, values, element, button: triggeringEvent?.submitter ?? element.closest("button") });
+});
+
+// Takes the values of the button that has replaced the one pressed. Returns false if there is none that does the same.
+function pressAgain(press) {
+  const twin = document.getElementById(press.button.id);
+  const same = ["value", "hx-post", "hx-get"].every((name) => twin?.getAttribute(name) === press.button.getAttribute(name));
+  let again;
+  take = (made) => (again = made);
+  if (same) twin.click();
+  take = enqueue;
+  Object.assign(press, again);
+  return Boolean(again);
+}
+
+// A press that waited is carried over to the page as the presses before it have left it. Returns whether it still applies.
+function carryOver(press, afterFailure) {
+  const redrawn = !press.element?.isConnected;
+  const behindDialog = $("dialog[open]")?.contains(document.getElementById(press.button?.id)) === false;
+  if (isStep(press) && (afterFailure || behindDialog)) return false;
+  if (isStep(press) && redrawn) return pressAgain(press);
+  if (press.verb === "get" && redrawn) pressAgain(press);
+  // The page's own earlier writes do not make a later one stale.
+  const form = press.element.isConnected && press.element.closest("form");
+  press.values.delete("revision");
+  for (const name of ["revision", "seen"]) if (form?.elements?.[name]) press.values.set(name, form.elements[name].value);
+  return true;
+}
+
+let sent;
+courier.addEventListener("htmx:configRequest", (event) => {
+  event.stopPropagation();
+  event.detail.elt = queue[0].element;
+  event.detail.timeout = sent.timeout;
+  event.detail.headers["X-CSRFToken"] = csrfToken();
+});
+courier.addEventListener("htmx:beforeSend", ({ detail: { xhr } }) => xhr.addEventListener("loadend", () => sent.resolve(xhr)));
+for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
+  courier.addEventListener(failure, (event) => NO_ANSWER.includes(event.detail.xhr.status) && event.stopPropagation());
+}
+
+function attempt({ verb, path, values }, timeout) {
+  return new Promise((resolve) => {
+    sent = { resolve, timeout };
+    htmx.ajax(verb, path, { source: courier, values }).catch(() => {});
+  });
+}
+
+function sayWaiting(words) {
+  overdue = true;
+  toast(words).classList.add("pending");
+}
+
+// Sends until there is an answer. Every attempt has the same idempotency token, so the change is made only once.
+async function deliver(press) {
+  if (press.verb === "post") {
+    press.values.set("token", $("#token").textContent);
+    if ($("#version") && !press.values.has("revision")) press.values.set("revision", parseInt($("#version").textContent));
+  }
+  const slow = setTimeout(sayWaiting, OVERDUE, `${press.name} is waiting for the server…`);
+  let xhr = await attempt(press, FIRST_TIMEOUT);
+  clearTimeout(slow);
+  for (let tries = 0; NO_ANSWER.includes(xhr.status); tries++) {
+    sayWaiting(`${press.name} has had no answer. Trying again: it will be done only once.`);
+    await new Promise((resume) => setTimeout((hurry = resume), tries && PAUSE));
+    xhr = await attempt(press, Math.min(FIRST_TIMEOUT * (tries + 2), LONGEST_TIMEOUT));
+  }
+  overdue = false;
+  $("#toast .pending")?.remove();
+  return xhr;
+}
+addEventListener("online", () => hurry());
+
+function remove(press) {
+  queue.splice(queue.indexOf(press), 1);
+  press.button?.removeAttribute("aria-busy");
+  press.finish();
+}
+
+function drop(press) {
+  // One Redo too many needs no words.
+  const surplus = document.getElementById(press.button?.id)?.disabled;
+  if (!surplus) notices.push(`${press.name} was not done: it was pressed before the page had changed.`);
+  remove(press);
+}
+
+// Returns whether the press did what it asked.
+async function send(press) {
+  const token = $("#token").textContent;
+  const xhr = await deliver(press);
+  const redirected = Boolean(xhr.getResponseHeader("HX-Redirect"));
+  announce("answered", { ...press, accepted: xhr.status === 200 && !redirected });
+  remove(press);
+  if (xhr.status !== 200 && queue.length) notices.push($("#toast").textContent);
+  // What is left was pressed on a page that has turned out to be wrong.
+  if (redirected) [...queue].forEach(remove);
+  else if (![200, 422].includes(xhr.status)) [...queue].forEach(drop);
+  // A write that went through brings a new token. One that only asks for a die does not.
+  return xhr.status === 200 && (press.verb === "get" || token !== $("#token").textContent);
+}
+
+async function work() {
+  document.body.classList.add("writing");
+  let failed = false;
+  while (queue.length) {
+    const [press] = queue;
+    if (announce("due", press) && (!press.waited || carryOver(press, failed))) {
+      if (press.makeValues) press.values = formData(press.makeValues());
+      announce("sending", press);
+      failed = !(await send(press));
+    } else {
+      drop(press);
+      failed = true;
+    }
+  }
+  if (notices.length) toast([...new Set([...notices, $("#toast").textContent])].join(" "));
+  notices = [];
+  document.body.classList.remove("writing");
+  announce("written");
+}
+
+// A press that has not reached the server would go with the page.
+const unsent = () => queue.filter(({ verb }, place) => verb === "post" && (place || overdue));
+let agreedToLeave = false;
+addEventListener("beforeunload", (event) => unsent().length && !agreedToLeave && event.preventDefault());
+
+// iOS has no beforeunload, so a link waits for the queue, or asks by itself if the server does not answer.
+on("click", (event) => {
+  const link = event.target.closest("a[href]:not([target], [download], [href^='#'])");
+  if (!link || !unsent().length || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  agreedToLeave = overdue && confirm(`${unsent()[0].name} has had no answer from the server. Leave anyway?`);
+  if (!agreedToLeave) event.preventDefault();
+  if (!overdue) on("written", () => location.assign(link.href), { once: true });
+});
