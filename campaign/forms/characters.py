@@ -1,4 +1,6 @@
-from typing import Any
+import re
+from decimal import Decimal
+from typing import Any, ClassVar
 
 from django import forms
 from django.utils.text import slugify
@@ -10,7 +12,7 @@ from campaign.models import Campaign, Character, User
 from campaign.models.character import ATTRIBUTES
 from campaign.models.fields import NOTES_LENGTH, fingerprint
 from campaign.skills import MAX_SKILL_LEVEL, MAX_SKILLS, SKILLS
-from campaign.terms import Tactic
+from campaign.terms import Tactic, plain
 
 _SKILL_FIELDS = {f"skill_{slugify(skill).replace('-', '_')}": skill for skill in SKILLS}
 _FIELD_OF = {skill.casefold(): name for name, skill in _SKILL_FIELDS.items()}
@@ -18,7 +20,33 @@ _BODY = ("mass_kg", "height_m", "coolness", "eyesight", "consciousness", "life",
 _ROSTER = [Character.Kind.PLAYER, Character.Kind.NPC, Character.Kind.TEMPLATE]
 
 
-class CharacterForm(EditForm):
+class _BodyForm(EditForm):
+    """Refuses a mass or a height that is surely a slip. One that is saved already may stay."""
+
+    # In metres. A larger number with no unit is more likely centimetres, inches or feet.
+    TALLEST_WITHOUT_UNIT: ClassVar[int]
+
+    def _measure(self, name: str) -> Decimal | None:
+        value: Decimal | None = self.cleaned_data[name]
+        if value == 0 and getattr(self.instance, name) != 0:
+            raise forms.ValidationError("Enter more than 0.")
+        return value
+
+    def clean_mass_kg(self) -> Decimal | None:
+        return self._measure("mass_kg")
+
+    def clean_height_m(self) -> Decimal | None:
+        height, typed = self._measure("height_m"), str(self.data.get("height_m", ""))
+        is_bare = re.fullmatch(r"[\d\s.,+]+", typed)
+        if height and height > self.TALLEST_WITHOUT_UNIT and height != self.instance.height_m and is_bare:
+            number = plain(height)
+            likely = "cm" if height > 90 else "in" if height > 20 else "ft"
+            raise forms.ValidationError(f"Is that {number} metres? Give the unit: “{number} {likely}” or “{number} m”.")
+        return height
+
+
+class CharacterForm(_BodyForm):
+    TALLEST_WITHOUT_UNIT = 3
     SECTIONS = {
         "": ("name", "kind", "owner"),
         "Attributes": ATTRIBUTES,
@@ -99,8 +127,10 @@ class CharacterForm(EditForm):
             self.add_error(_FIELD_OF.get(skill.casefold(), "other_skills"), f"Their version: {skill} {shown}.")
 
 
-class VehicleForm(EditForm):
+class VehicleForm(_BodyForm):
     """A vehicle's template, or an object in an encounter."""
+
+    TALLEST_WITHOUT_UNIT = 100
 
     class Meta:
         model = Character

@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from campaign.models import Campaign, Owned, Role, User
+from campaign.services.namesakes import Named, require_free_name
 from campaign.services.stock import stock_campaign
 from campaign.services.writing import edit, insert, writing
 
@@ -45,6 +46,14 @@ def create_campaign(campaign: Campaign, gm: User) -> Campaign:
 def add(campaign: Campaign, row: T) -> T:
     """Saves a new character, armoury item or encounter."""
     with writing(campaign) as locked:
+        return insert(locked, row)
+
+
+def add_named(campaign: Campaign, row: Named) -> Named:
+    """As `add`, but refuses a name that is taken."""
+    with writing(campaign) as locked:
+        row.campaign = locked
+        require_free_name(row, row.name)
         return insert(locked, row)
 
 

@@ -1,5 +1,6 @@
 """A character with his equipment and wounds, and what follows from them."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from campaign.models import CarriedWeapon, Character, Owned, Piece, Weapon, WornArmour, Wound
@@ -31,6 +32,8 @@ class Carried:
     book: Rulebook
     # It is a vehicle's, in the hands of a rider.
     mounted: bool = False
+    # Its place among the weapons of the same name on its sheet.
+    ordinal: int = 1
 
     @property
     def number(self) -> int:
@@ -43,7 +46,7 @@ class Carried:
 
     @property
     def name(self) -> str:
-        return self.item.name
+        return self.item.name if self.ordinal == 1 else f"{self.item.name} ({self.ordinal})"
 
     @property
     def mq(self) -> int:
@@ -94,7 +97,7 @@ class Carried:
         same = {name: getattr(row.weapon, name) for name in _SAME_NAME}
         same["mounted"] = self.mounted or row.weapon.mounted
         return situation.Weapon(
-            name=self.name, type=WeaponType(row.weapon.type), mq=self.mq, dam=row.dam, jammed=row.jammed, **same
+            name=self.item.name, type=WeaponType(row.weapon.type), mq=self.mq, dam=row.dam, jammed=row.jammed, **same
         )
 
 
@@ -107,8 +110,12 @@ class Sheet(Deriving):
 
     @derived
     def weapons(self) -> list[Carried]:
-        carried = (row for row in self.belongings if isinstance(row, CarriedWeapon))
-        return [Carried(row, self.book) for row in carried if not (row.removed or row.weapon.removed)]
+        weapons, namesakes = [], Counter[str]()
+        for row in self.belongings:
+            if isinstance(row, CarriedWeapon) and not (row.removed or row.weapon.removed):
+                namesakes[row.weapon.name] += 1
+                weapons.append(Carried(row, self.book, ordinal=namesakes[row.weapon.name]))
+        return weapons
 
     @property
     def worn(self) -> list[WornArmour]:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from django.db.models import Q, QuerySet
 
 from campaign.models import Armour, Campaign, CarriedWeapon, Weapon, WornArmour
+from campaign.services.namesakes import require_free_name
 from campaign.services.writing import Seen, merged, writing
 from campaign.terms import shown
 from combat.engine import equipment, roster
@@ -102,4 +103,7 @@ def amend(locked: Campaign, changes: Iterable[tuple[Item, Mapping[str, Any]]], a
 def edit(campaign: Campaign, item: Item, values: Mapping[str, Any], author: str, seen: Seen | None = None) -> None:
     with writing(campaign) as locked:
         current = type(item).objects.get(pk=item.pk)
-        amend(locked, [(current, merged(current, values, seen))], author)
+        changes = merged(current, values, seen)
+        if "name" in changes:
+            require_free_name(current, changes["name"])
+        amend(locked, [(current, changes)], author)

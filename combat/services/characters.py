@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from campaign.models import Armour, Campaign, Character, Owned, Piece, Weapon
 from campaign.models.equipment import issued
+from campaign.services.namesakes import require_free_name
 from campaign.services.writing import merged, writing
 from campaign.terms import RefusedError
 from combat.engine import edits, equipment, labels
@@ -128,11 +129,26 @@ def deleting(ledger: Ledger, sheet: Sheet) -> str:
     return " is deleted from the campaign."
 
 
+def require_may_become(character: Character, kind: str) -> None:
+    """A template never fights, since every copy made of it would have its wounds."""
+    if kind not in Character.TEMPLATE_KINDS:
+        return
+    places = Combatant.objects.filter(character=character, deleted_at=None, left=False)
+    open_encounters = dependents.encounters_of(places).filter(deleted_at=None).exclude(status=Encounter.Status.ENDED)
+    if encounter := open_encounters.first():
+        why = f"{character} is in “{encounter}”, and a template cannot fight"
+        raise RefusedError(f"{why}: first end that encounter, or take {character} out of it", "kind")
+
+
 def editing(values: Mapping[str, Any], seen: Mapping[str, str] | None = None) -> SheetChange:
     def change(ledger: Ledger, sheet: Sheet) -> str:
         character = sheet.character
         mine, former = merged(character, values, seen), character.name
+        if "kind" in mine:
+            require_may_become(character, mine["kind"])
         ledger.set(character, **mine)
+        if "name" in mine:
+            require_free_name(character, character.name)
         tracked = (_FIELD_WORDS.get(name, name) for name in mine if name in character.TRACKED)
         renamed = f" The name was {former}." if "name" in mine else ""
         return f"'s sheet is edited: {', '.join(tracked)}.{renamed}"

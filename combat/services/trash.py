@@ -2,6 +2,7 @@
 
 from campaign.models import Armour, Campaign, Character, Owned, Weapon
 from campaign.names import sort_key
+from campaign.services.namesakes import Named, free_name
 from campaign.services.writing import writing
 from combat.models import Encounter, Map
 from combat.services import armoury, characters, encounters, map_uses, returning
@@ -31,11 +32,24 @@ def delete(campaign: Campaign, row: Owned, author: str) -> list[str]:
     return []
 
 
+def _renaming(row: Named) -> dict[str, str]:
+    """The change that a deleted row needs if another has its name by now."""
+    name = free_name(row) if row.removed else row.name
+    return {} if name == row.name else {"name": name}
+
+
+def _told(renamed: dict[str, str]) -> list[str]:
+    return [f"Another has that name, so this one is now “{name}”." for name in renamed.values()]
+
+
 def restore(campaign: Campaign, row: Owned, author: str) -> list[str]:
     """Returns sentences on what else came back, and what could not."""
     if isinstance(row, Character):
         with writing(campaign) as locked:
-            return returning.restore(locked, row.number, author)
+            sentences = returning.restore(locked, row.number, author)
+        if renamed := _renaming(row):
+            characters.change_sheet(campaign, row, author, characters.editing(renamed))
+        return sentences + _told(renamed)
     if isinstance(row, Encounter):
         with writing(campaign) as locked:
             return encounters.restore(locked, row.number, author)
@@ -43,8 +57,9 @@ def restore(campaign: Campaign, row: Owned, author: str) -> list[str]:
         with writing(campaign) as locked:
             return map_uses.restore(locked, row, author)
     assert isinstance(row, Weapon | Armour)
-    armoury.edit(campaign, row, {"removed": False}, author)
-    return []
+    renamed = _renaming(row)
+    armoury.edit(campaign, row, {"removed": False, **renamed}, author)
+    return _told(renamed)
 
 
 def deleted(campaign: Campaign) -> list[Owned]:

@@ -56,7 +56,7 @@ def item(request: HttpRequest, slug: str, kind: str, number: int | None = None) 
         if row:
             edit(seat.campaign, row, form.values(), seat.user.username, form.saw())
         else:
-            campaigns.add(seat.campaign, form.instance)
+            campaigns.add_named(seat.campaign, form.instance)
         return back
 
     lead = delete = to_copy = None

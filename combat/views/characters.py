@@ -39,7 +39,7 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
         noun, comes_next = "character", "Weapons and armour come next."
 
     def save() -> str:
-        return reverse("sheet", args=[slug, campaigns.add(seat.campaign, form.instance).number])
+        return reverse("sheet", args=[slug, campaigns.add_named(seat.campaign, form.instance).number])
 
     return form_page(
         request,

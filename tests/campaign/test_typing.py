@@ -46,6 +46,39 @@ def test_a_converted_measure_survives_the_next_edit(cast):
     assert (vasquez().mass_kg, vasquez().height_m) == (Decimal("81.647"), Decimal("1.829"))
 
 
+@pytest.mark.parametrize(
+    ("typed", "why"),
+    [
+        ({"height_m": "180"}, "Is that 180 metres? Give the unit: “180 cm” or “180 m”."),
+        ({"height_m": "5,9"}, "“5.9 ft” or “5.9 m”"),
+        ({"height_m": "0"}, "Enter more than 0."),
+        ({"mass_kg": "0"}, "Enter more than 0."),
+        ({"name": "okafor"}, "There is already one called “okafor”"),
+        ({"kind": "template"}, "Vasquez is in “Warehouse raid”, and a template cannot fight"),
+    ],
+)
+def test_a_slip_on_the_character_form_is_refused_with_its_cause(cast, typed, why):
+    before = Character.objects.values().get(number=5)
+    assert why in text_of(cast.gm.post(EDIT, drawn(cast.gm.get(EDIT)) | typed))
+    assert Character.objects.values().get(number=5) == before
+
+
+def test_a_giant_needs_a_unit_only_once(cast):
+    cast.gm.post(EDIT, drawn(cast.gm.get(EDIT)) | {"height_m": "4 m"})
+    cast.gm.post(EDIT, drawn(cast.gm.get(EDIT)) | {"strength": "30"})
+    assert (vasquez().height_m, vasquez().strength) == (4, 30)
+
+
+def test_two_items_of_the_armoury_never_share_a_name(cast):
+    knife, spear = (Weapon.objects.get(name=name).number for name in ("Knife", "Spear"))
+    for path in ("/c/demo/weapons/new/", f"/c/demo/weapons/{spear}/"):
+        assert "There is already one called “KNIFE”" in text_of(cast.gm.post(path, {"name": "KNIFE"}))
+    cast.gm.post(f"/c/demo/delete/weapon/{knife}/")
+    assert cast.gm.post("/c/demo/weapons/new/", {"name": "Knife"}).status_code == 302
+    assert "this one is now “Knife (2)”" in text_of(cast.gm.post(f"/c/demo/restore/weapon/{knife}/", follow=True))
+    assert Weapon.objects.get(number=knife).name == "Knife (2)"
+
+
 def test_a_range_that_the_map_measures_is_never_ambiguous(table):
     Encounter.objects.update(hex_m=Decimal("1.001"))
     table.do("note", text="Redraws the fight")

@@ -132,6 +132,7 @@ def test_a_rename_leaves_an_ended_encounter_but_reaches_its_duplicate(cast, tabl
 
 
 def test_a_label_that_told_namesakes_apart_follows_a_rename(cast, planned):
+    Character.objects.filter(name="Okafor").update(kind="npc")
     rename(cast, "Okafor")
     assert labels(planned)[:2] == ["Okafor 2", "Okafor"]
     rename(cast, "Vera")
@@ -190,6 +191,18 @@ def test_a_restored_weapon_does_not_replace_one_drawn_since(cast, table):
     table.do("draw", fighter="Vasquez", arm=table["Vasquez"].sheet.weapons[0].number)
     restore(cast, rifle())
     assert table["Vasquez"].weapon.name == "Knife"
+
+
+def test_a_second_weapon_of_one_name_is_numbered(cast, table):
+    characters.click(cast.campaign, vasquez(), "gm", characters.equipping(Weapon.objects.get(name="Knife")))
+    assert [weapon.name for weapon in table["Vasquez"].sheet.weapons] == ["Assault rifle", "Knife", "Knife (2)"]
+
+
+def test_a_restored_character_is_told_from_a_newer_namesake(cast, table):
+    delete(cast, vasquez())
+    assert cast.gm.post("/c/demo/characters/new/", {"name": "Vasquez"}).status_code == 302
+    assert "this one is now “Vasquez (2)”" in restore(cast, vasquez())
+    assert table["Vasquez (2)"].present
 
 
 def test_a_weapon_deleted_in_mid_aim_leaves_a_form_that_works(cast, table):
