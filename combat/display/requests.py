@@ -12,15 +12,17 @@ from combat.display import deeds, routes
 from combat.display.deeds import Chance
 from combat.display.fragments import drawn, joined
 from combat.engine import zones
+from combat.engine.actions.move import Move
 from combat.engine.actions.roll import Roll
 from combat.engine.actions.task import Task
 from combat.engine.choice import needs_the_gm
 from combat.engine.fight import Fight
+from combat.engine.figure import Figure
 from combat.engine.play import assess
-from combat.known import on_the_real_fight
 from combat.models import Request
 from combat.rules.terms import Kind
 from combat.visibility import Audience
+from combat.waiting import Plan
 
 
 class _Difficulty(NamedTuple):
@@ -40,6 +42,8 @@ class _Asked(NamedTuple):
     # The path of a move, for the map.
     line: str = ""
     editable: bool = False
+    # False when something that the player does not know forbids it. Edit can still overrule an objection.
+    playable: bool = True
     draws_fire: bool = False
     difficulties: tuple[_Difficulty, ...] = ()
     is_blow: bool = False
@@ -55,30 +59,45 @@ def _difficulties(fight: Fight, task: Task) -> tuple[_Difficulty, ...]:
     return tuple(found)
 
 
-def _act(fight: Fight, request: Request) -> _Asked:
-    actor, choice = fight.figure(request.actor), waiting.choice_of(request)
-    known = waiting.known_to_player_of(fight, actor)
-    intent, as_known = known.allowed(choice)
+def _cut_short(fight: Fight, actor: Figure, move: Move) -> str:
+    other = fight.placed.get(move.place)
+    obstacle = other.label if other and other is not actor else "a wall or a closed door"
+    return f"{actor.label} will be stopped on the way by {obstacle}, which the player does not know."
+
+
+def _act(present: Fight, request: Request) -> _Asked:
+    choice, known = waiting.choice_of(request), waiting.known_to_player_of(present, present.figure(request.actor))
+    (chosen, as_known), plan = known.allowed(choice), Plan.of_choice(present, known, choice)
+    fight, intent = plan.staged(present), plan.intent
+    actor = fight.figure(request.actor)
     asked = _Asked(
         request.key,
         actor.label,
-        f"asks to {deeds.in_words(known.fight, known.actor(choice.actor), choice, intent, as_known)}",
+        f"asks to {deeds.in_words(known.fight, known.actor(choice.actor), choice, chosen, as_known)}",
         typed=", ".join(map(str, request.faces.values())),
         line=routes.line(as_known.route.path) if as_known.route else "",
         editable=isinstance(intent, Roll),
     )
-    if isinstance(intent, Task):
-        return asked._replace(difficulties=_difficulties(fight, intent))
     try:
-        real = assess(fight, on_the_real_fight(fight, intent, as_known))
+        real = assess(fight, intent)
     except RefusedError as refusal:
-        return asked._replace(warning=sentence(refusal))
-    warnings = [*(item.why for item in real.objections), deeds.danger(fight, actor, real)]
-    if needs_the_gm(fight, intent):
+        return asked._replace(warning=sentence(refusal), playable=False)
+    warnings = [item.why for item in real.objections]
+    if isinstance(intent, Move) and intent != chosen:
+        warnings.append(_cut_short(fight, actor, intent))
+    if isinstance(intent, Task):
+        asked = asked._replace(difficulties=_difficulties(fight, intent))
+    elif needs_the_gm(fight, intent):
         warnings.append("Only the target is caught, unless you edit the rings.")
-    chance = deeds.chance_of(real, deeds.spared_by(fight, actor))
-    draws_fire = bool(real.route and zones.crossed_by(fight, actor, real.route.path))
-    return asked._replace(chance=chance, warning=" ".join(filter(None, warnings)), draws_fire=draws_fire)
+    if plan.ahead and plan.ahead.turn > present.encounter.turn:
+        warnings.append(f"This begins turn {plan.ahead.turn}. Unseen figures' actions are kept for you.")
+    return asked._replace(
+        chance=None if asked.difficulties else deeds.chance_of(real, deeds.spared_by(fight, actor)),
+        warning=" ".join(filter(None, [*warnings, deeds.danger(fight, actor, real)])),
+        line=routes.line(real.route.path) if real.route else "",
+        draws_fire=bool(real.route and zones.crossed_by(fight, actor, real.route.path)),
+        playable=not real.objections,
+    )
 
 
 def _blow(fight: Fight, request: Request, blocker: int) -> _Asked:
@@ -97,9 +116,8 @@ def _blow(fight: Fight, request: Request, blocker: int) -> _Asked:
 def tray(fight: Fight) -> SafeString:
     pieces: list[SafeString] = []
     for request in waiting.requests(fight):
-        if not request.declined:
-            asked = _blow(fight, request, request.blocker) if request.blocker else _act(fight, request)
-            pieces.append(drawn("encounter/request.html", asked._replace(first=not pieces)))
+        asked = _blow(fight, request, request.blocker) if request.blocker else _act(fight, request)
+        pieces.append(drawn("encounter/request.html", asked._replace(first=not pieces)))
     return joined(pieces)
 
 
@@ -116,7 +134,7 @@ def cue(fight: Fight, audience: Audience) -> str:
         facts += [figure.waiting, figure.in_a_hold, bool(row.vehicle)]
         facts += [f"{weapon.ammunition}{weapon.trouble}{weapon.short}" for weapon in figure.weapons]
         facts += [weapon.spare for weapon in figure.sheet.weapons]
-    for request in waiting.requests(fight):
+    for request in waiting.with_closed(fight):
         if (request.blocker or request.actor) in audience.own:
-            facts += ["blow" if request.blocker else "asked", request.declined]
+            facts += ["blow" if request.blocker else "asked", request.declined, request.lapsed]
     return " ".join(map(str, facts))

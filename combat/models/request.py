@@ -18,7 +18,11 @@ class Request(Frozen):
     # For a player's act: his `Choice`.
     choice: dict[str, JsonValue] = {}
     author: str = ""
+    # What he asked, to follow "asks to". It is kept because a request that has lapsed can no longer be worked out.
+    words: str = ""
+    # Either of these closes it. It stays only to tell the player so, until he acts again or dismisses it.
     declined: bool = False
+    lapsed: bool = False
 
     # For a blow: the strike, as `Intent.stored` gives it, and whom it is aimed at.
     strike: dict[str, JsonValue] = {}

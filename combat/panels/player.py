@@ -40,8 +40,16 @@ class _Head(NamedTuple):
     actors: tuple[Option, ...]
     # How far he may go, as JSON for the map.
     reach: str
-    declined: str
     state: str
+
+
+class _Notice(NamedTuple):
+    """A request of his that waits, or that was closed without being played."""
+
+    actor: str
+    words: str
+    declined: bool
+    lapsed: bool
 
 
 class _Menu(NamedTuple):
@@ -162,22 +170,16 @@ class _Panel:
         pieces = attacking.pieces(instead=None if self.is_up else self._out_of_turn(offers))
         return [*pieces, fragment("player/deeds.html", others)]
 
-    def _asked(self, request: Request) -> str:
-        choice = waiting.choice_of(request)
-        return deeds.in_words(self.fight, self.actor, choice, *self.known.look(choice))
-
-    def html(self, request: Request | None) -> SafeString:
+    def html(self) -> SafeString:
         known, actor = self.known, self.actor
-        if request and not request.declined:
-            return drawn("player/waiting.html", f"{actor.label} asks to {self._asked(request)}.")
         actors: tuple[Option, ...] = ()
         if not self.is_up:
             actors = tuple(Option(other.label, other.label, other is actor) for other in known.own if other.able)
         reach = []
         if self.may_walk:
             reach = once_for(known.fight, ("reach", actor.number), lambda: routes.reach(known.walking, actor))
-        declined, actors = self._asked(request) if request else "", actors if len(actors) > 1 else ()
-        head = _Head(actor.label, known.moment(actor), actors, json.dumps(reach), declined, _state(actor))
+        actors = actors if len(actors) > 1 else ()
+        head = _Head(actor.label, known.moment(actor), actors, json.dumps(reach), _state(actor))
         return joined([fragment("player/head.html", head), *self._body()])
 
 
@@ -195,18 +197,31 @@ def _blow(known: Known, request: Request, blocker: int, picks: Data) -> SafeStri
     return fragment("player/blow.html", _Blow(*names, chance, may_type, boxes))
 
 
-def panel(fight: Fight, audience: Audience, picks: Data) -> str:
-    if fight.campaign.players_act == PlayersAct.WATCH or not (audience.own and fight.encounter.running):
-        return ""
-    known = once_for(fight, ("known", audience), lambda: known_to(audience, fight))
-    requests = once_for(fight, "requests", lambda: waiting.requests(fight))
+def _controls(known: Known, requests: list[Request], picks: Data) -> SafeString:
     for request in requests:
-        if request.blocker and request.blocker in audience.own:
+        if request.blocker and request.blocker in known.audience.own:
             return _blow(known, request, request.blocker, picks)
     actor = _whose(known, str(picks.get("actor", "")))
     if actor is None:
         fallen = [f"{figure.label} is {figure.sheet.fallen}." for figure in known.own if figure.sheet.fallen]
         fallen += [f"{figure.label} is in reserve." for figure in known.own if figure.row.reserve]
-        return fragment("player/fallen.html", " ".join(fallen)) if fallen else ""
-    own_request = next((item for item in requests if item.actor == actor.number and not item.blocker), None)
-    return _Panel(known, actor, picks).html(own_request)
+        return fragment("player/fallen.html", " ".join(fallen)) if fallen else SafeString()
+    if any(item.actor == actor.number and not (item.blocker or item.declined or item.lapsed) for item in requests):
+        return SafeString()
+    return _Panel(known, actor, picks).html()
+
+
+def panel(fight: Fight, audience: Audience, picks: Data) -> str:
+    """Each of his figures' requests stands above the controls, whichever figure those are for."""
+    if not (audience.own and fight.encounter.running):
+        return ""
+    requests = once_for(fight, "requests", lambda: waiting.with_closed(fight))
+    pieces = []
+    for request in requests:
+        if not request.blocker and request.actor in audience.own and fight.figures[request.actor].present:
+            notice = _Notice(fight.figures[request.actor].label, request.words, request.declined, request.lapsed)
+            pieces.append(drawn("player/waiting.html", notice))
+    if fight.campaign.players_act != PlayersAct.WATCH:
+        known = once_for(fight, ("known", audience), lambda: known_to(audience, fight))
+        pieces.append(_controls(known, requests, picks))
+    return joined(pieces)

@@ -10,7 +10,7 @@ from campaign.terms import RefusedError
 from combat import waiting
 from combat.engine.fight import Fight
 from combat.engine.play import close_edit
-from combat.models import Combatant, Credit, Effect, Encounter, Entry, Request
+from combat.models import Combatant, Effect, Encounter, Entry
 from combat.services.staleness import EVERYTHING, Concern, is_stale
 from combat.store import tail
 from combat.store.cache import cached, remember
@@ -63,27 +63,11 @@ def _changed_characters(fight: Fight, effects: list[Effect]) -> list[Character]:
     return [sheet.character for sheet in sheets if any(row.key in keys for row in (sheet.character, *sheet.belongings))]
 
 
-def _settle_requests(fight: Fight) -> None:
-    """A roll that the GM makes for a figure answers his request. One that has lapsed must not return with an undo."""
-    for request in map(Request.model_validate, fight.encounter.requests):
-        for entry in fight.entries:
-            story = entry.story
-            if not (story.situation and story.result) or story.corrects or entry.secret:
-                continue
-            if (story.situation.attacker.key, story.situation.kind) != (request.actor, waiting.kind_of(request)):
-                continue
-            waiting.drop(fight, request.actor)
-            if not (request.blocker or request.declined or story.credit):
-                typed = any(request.faces.get(die.field) == die.face for die in story.result.dice)
-                entry.story = story.model_copy(update={"credit": Credit(player=request.author, typed=typed)})
-    waiting.keep(fight, waiting.requests(fight))
-
-
 def commit(fight: Fight, author: str, token: str = "") -> list[Entry]:
     """Closes and saves the change, and returns its entries. Call it under the lock, which a refusal rolls back."""
     close_edit(fight)
     if fight.encounter.requests:
-        _settle_requests(fight)
+        waiting.settle(fight)
     effects = [*fight.effects, *(effect for entry in fight.entries for effect in entry.changes)]
     for entry in fight.entries:
         credit = entry.story.credit

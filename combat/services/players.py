@@ -7,19 +7,20 @@ from campaign.access import Viewer
 from campaign.models import PlayersAct
 from campaign.terms import RefusedError
 from combat import waiting
+from combat.display.deeds import in_words
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.task import Task
 from combat.engine.all_shots import fire_all
-from combat.engine.choice import BLOCK_DIE, Choice, Deed, needs_the_gm, own_dice
+from combat.engine.choice import BLOCK_DIE, Choice, needs_the_gm, own_dice
 from combat.engine.fight import Fight
-from combat.engine.intent import Intent
 from combat.engine.play import Ask, play
-from combat.known import Known, known_to, on_the_real_fight
+from combat.known import known_to
 from combat.models import Credit, Entry, Request
 from combat.rules.dice import RNG, Dice, Die, DieNeededError
 from combat.rules.terms import Kind, Purpose
 from combat.visibility import audience_of, plays
+from combat.waiting import Plan
 
 MOVED_ON = "the fight has moved on, so nothing was done"
 
@@ -56,19 +57,31 @@ def _credit(fight: Fight, credit: Credit) -> None:
         entry.story = entry.story.model_copy(update={"credit": own})
 
 
-def _carry_out(
-    fight: Fight, known: Known, choice: Choice, intent: Intent, faces: Mapping[str, int], ask: Ask | None = None
-) -> None:
-    actor = known.actor(choice.actor)
-    waiting.drop(fight, actor.number)
-    if ahead := known.go_ahead(fight, actor, hasty=choice.hasty or choice.deed == Deed.HASTEN):
-        play(fight, ahead)
+def credit_request(fight: Fight, request: Request) -> None:
+    """Gives the player the entries just made. His dice count as typed unless the GM has changed them all."""
+    thrown = (die for entry in fight.entries if entry.story.result for die in entry.story.result.dice)
+    _credit(fight, Credit(player=request.author, typed=any(request.faces.get(die.field) == die.face for die in thrown)))
+
+
+def take_up(fight: Fight, actor: int, plan: Plan) -> None:
+    """Whatever the figure had asked is answered by the act that follows."""
+    waiting.drop(fight, actor)
+    if plan.ahead:
+        play(fight, plan.ahead)
+
+
+def fire_all_at_one(fight: Fight, shot: Fire, first: Dice) -> None:
+    """A player picks the next target himself: the best one would be chosen by numbers that he does not know."""
+    fire_all(fight, shot, RNG, unseen=fight.figures.keys(), first=first)
+
+
+def _carry_out(fight: Fight, actor: int, plan: Plan, faces: Mapping[str, int], ask: Ask | None = None) -> None:
+    take_up(fight, actor, plan)
     dice = Dice(rng=RNG, named=faces)
-    if choice.all_shots and choice.deed == Deed.FIRE and isinstance(intent, Fire):
-        # He picks the next target himself: the best one would be chosen by numbers that he does not know.
-        fire_all(fight, intent, RNG, unseen=fight.figures.keys(), first=dice)
+    if plan.all_shots and isinstance(plan.intent, Fire):
+        fire_all_at_one(fight, plan.intent, dice)
     else:
-        play(fight, intent, dice, ask=ask)
+        play(fight, plan.intent, dice, ask=ask)
 
 
 def act(
@@ -96,45 +109,45 @@ def act(
     waits_for_dice = gms_dice and known.may_wait_for_dice(actor, assessment)
     if waits_for_dice or needs_the_gm(known.fight, intent) or fight.campaign.players_act == PlayersAct.APPROVED:
         asked = choice.model_dump(mode="json", exclude_defaults=True)
-        waiting.add(fight, Request(actor=actor.number, author=author, moment=moment, faces=faces, choice=asked))
+        words = in_words(known.fight, actor, choice, intent, assessment)
+        request = Request(actor=actor.number, author=author, moment=moment, faces=faces, choice=asked, words=words)
+        waiting.add(fight, request)
         return
     try:
-        _carry_out(fight, known, choice, on_the_real_fight(fight, intent, assessment), faces)
+        _carry_out(fight, actor.number, Plan.of_choice(fight, known, choice), faces)
     except RefusedError:
         # The real fight's reason is one that he does not know.
         raise RefusedError("something prevents that: ask the GM") from None
     _credit(fight, Credit(player=author, typed=bool(faces)))
 
 
-def withdraw(fight: Fight, viewer: Viewer) -> None:
-    for request in waiting.requests(fight):
-        if not request.blocker and plays(viewer, fight.figure(request.actor)):
-            waiting.drop(fight, request.actor)
-
-
-def find(fight: Fight, key: str) -> Request:
-    for request in waiting.requests(fight):
-        if request.key == key and not request.declined:
-            return request
-    raise RefusedError("that request has lapsed, or been changed or answered")
+def withdraw(fight: Fight, viewer: Viewer, label: str = "") -> None:
+    """Takes back a request, or dismisses the notice of a closed one. With no figure's `label`, all of his."""
+    figures = fight.among(request.actor for request in waiting.with_closed(fight) if not request.blocker)
+    own = [figure for figure in figures if plays(viewer, figure) and label in ("", figure.label)]
+    if label and not own:
+        raise RefusedError("it is too late to take that back: it has been answered")
+    for figure in own:
+        waiting.drop(fight, figure.number)
 
 
 def approve(fight: Fight, key: str, difficulty: str, ask: Ask | None = None) -> None:
     """For a blow, the GM rolls the block. `ask` gives his real dice for the fire that a move draws."""
-    request = find(fight, key)
+    request = waiting.find(fight, key)
     if request.blocker:
         _land(fight, request, {})
         return
-    known, choice = waiting.known_to_player_of(fight, fight.figure(request.actor)), waiting.choice_of(request)
-    intent = on_the_real_fight(fight, *known.allowed(choice))
-    if isinstance(intent, Task):
-        intent = intent.model_copy(update={"difficulty": fight.book.difficulty(difficulty).key})
-    _carry_out(fight, known, choice, intent, request.faces, ask)
-    _credit(fight, Credit(player=request.author, typed=bool(request.faces)))
+    plan = Plan.of_request(fight, request)
+    if isinstance(plan.intent, Task):
+        plan = plan._replace(
+            intent=plan.intent.model_copy(update={"difficulty": fight.book.difficulty(difficulty).key})
+        )
+    _carry_out(fight, request.actor, plan, request.faces, ask)
+    credit_request(fight, request)
 
 
 def decline(fight: Fight, key: str) -> None:
-    request = find(fight, key)
+    request = waiting.find(fight, key)
     if request.blocker:
         waiting.drop(fight, request.actor)
     else:

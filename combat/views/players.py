@@ -63,8 +63,8 @@ def act(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 @require_POST
 def withdraw(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    seat = _seat(request, slug, number)
-    return _write(request, seat, number, lambda fight: players.withdraw(fight, seat.viewer))
+    seat, label = _seat(request, slug, number), request.POST.get("of", "")
+    return _write(request, seat, number, lambda fight: players.withdraw(fight, seat.viewer, label))
 
 
 @require_POST

@@ -25,10 +25,12 @@ from combat.engine.play import play
 from combat.forms.dice import TypedDice
 from combat.forms.drawn_dice import DrawnDice
 from combat.forms.fight_roll import FightRollForm, data_for, tab_of
+from combat.forms.request_roll import RequestRollForm
 from combat.forms.roll import Data, as_data, kind_in
 from combat.models import Entry
 from combat.panels.action import action
 from combat.panels.fight_roll import FightPanel
+from combat.panels.request_roll import panel_of
 from combat.rules.dice import RNG, Dice, DieNeededError
 from combat.rules.terms import Kind
 from combat.services import corrections, players
@@ -48,8 +50,13 @@ def _correcting(history: History, entry: Entry, data: Data) -> FightRollForm:
 
 
 def _sent(fight: Fight, data: Data) -> FightRollForm:
-    """With an `entry`, the form corrects that roll, on the fight as it stood then."""
+    """With an `entry`, the form corrects that roll, on the fight as it stood then.
+
+    With a `request`, it edits that one.
+    """
     fight.require_running()
+    if "request" in data:
+        return RequestRollForm(fight, data)
     if "entry" not in data:
         return FightRollForm(fight, data)
     number = replies.number(data["entry"]) or 0
@@ -65,9 +72,9 @@ def form(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     if "keep" not in request.GET:
         return replies.reply({"action": action(fight, request.GET)})
     try:
-        panel = FightPanel(_sent(fight, request.GET))
-    except RefusedError:
-        return replies.reply({"action": action(fight)})
+        panel = panel_of(_sent(fight, request.GET))
+    except RefusedError as gone:
+        return replies.reply({"action": action(fight)}, toast=sentence(gone) if "request" in request.GET else "")
     return replies.reply({"action": panel.drawn(fight, touched=True)})
 
 
@@ -75,7 +82,7 @@ def form(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 def preview(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     fight = fight_for(access.gm(request, slug), number)
     try:
-        panel = FightPanel(_sent(fight, request.GET), "entering" in request.GET)
+        panel = panel_of(_sent(fight, request.GET), "entering" in request.GET)
     except RefusedError as refusal:
         return replies.refused(refusal)
     return replies.reply(panel.preview())
@@ -107,7 +114,7 @@ def _again(
     board = board_parts(GM, fight) if stale else {}
     entering = request.POST.get("mode") == "dice" or bool(TypedDice(request.POST).typed)
     try:
-        panel = FightPanel(_sent(fight, request.POST), entering)
+        panel = panel_of(_sent(fight, request.POST), entering)
     except RefusedError as gone:
         return replies.reply(screen(fight), 409, sentence(gone))
     parts = {**board, "action": panel.drawn(fight, touched=True)}
@@ -124,9 +131,12 @@ def _valid(form: FightRollForm) -> Roll:
     return form.intent.model_copy(update={"overrule": True})
 
 
-def _play(fight: Fight, data: Data, dice: Dice) -> None:
-    intent = _valid(_sent(fight, data))
-    mode = data.get("mode")
+def _dice(data: Data) -> Dice:
+    return TypedDice(data).dice(None if data.get("mode") == "dice" else RNG)
+
+
+def _carry_out(fight: Fight, intent: Roll, data: Data) -> None:
+    dice, mode = _dice(data), data.get("mode")
     # Only "Roll now" fires ahead of those whom careful aim lets go first.
     aim_is_due = mode == "dice" and isinstance(intent, Fire) and intent.completed(fight).waits_until(fight) is not None
     if mode == "all" and isinstance(intent, Fire) and intent.kind == Kind.FIRE:
@@ -143,9 +153,27 @@ def _play(fight: Fight, data: Data, dice: Dice) -> None:
         raise RefusedError("careful aim is only for aimed fire")
 
 
-def _correct(fight: Fight, data: Data, dice: Dice) -> None:
+def _play(fight: Fight, data: Data) -> None:
+    _carry_out(fight, _valid(_sent(fight, data)), data)
+
+
+def _answer(fight: Fight, data: Data) -> None:
+    """Plays a request as the GM has edited it."""
+    fight.require_running()
+    form = RequestRollForm(fight, data)
+    intent, edited = _valid(form), Data(dict(form.data.lists()))
+    players.take_up(fight, form.request.actor, form.plan)
+    if data.get("mode") == "all" and form.plan.all_shots and isinstance(intent, Fire):
+        players.fire_all_at_one(fight, intent, _dice(edited))
+    else:
+        _carry_out(fight, intent, edited)
+    if not form.request.blocker:
+        players.credit_request(fight, form.request)
+
+
+def _correct(fight: Fight, data: Data) -> None:
     history, entry = corrections.open_roll(fight, replies.number(data["entry"]) or 0)
-    correct(history, entry, _valid(_correcting(history, entry, data)), dice)
+    correct(history, entry, _valid(_correcting(history, entry, data)), _dice(data))
 
 
 @require_POST
@@ -157,11 +185,10 @@ def roll(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     """
     seat, data = access.gm(request, slug), request.POST
     fight_for(seat, number)
-    dice = TypedDice(data).dice(None if data.get("mode") == "dice" else RNG)
-    change = _correct if "entry" in data else _play
+    change = _answer if "request" in data else _correct if "entry" in data else _play
     try:
         submission = replies.submission(request, seat, number)
-        fight = perform(submission, lambda fight: change(fight, data, dice), removed_too="entry" in data)
+        fight = perform(submission, lambda fight: change(fight, data), removed_too="entry" in data)
     except StaleError:
         return _again(request, fight_for(access.gm(request, slug), number), stale=True)
     except (replies.InvalidError, DieNeededError):

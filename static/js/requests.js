@@ -1,8 +1,22 @@
-// The GM's tray of requests: draws the paths that players ask to take.
-import { $, $$, afterPart } from "./page.js";
+// The GM's tray of requests: draws the paths that players ask to take, and hands a card over to the form that edits it.
+import { $, $$, afterPart, on, writing } from "./page.js";
 
-function drawPaths() {
-  $("#route-asked").setAttribute("d", $$("#requests .request").map(({ dataset }) => dataset.line).join(" "));
+const cards = () => $$("#requests .request");
+const edited = () => $("#roll [name=request]")?.value;
+
+function show() {
+  for (const card of cards()) card.hidden = card.dataset.request === edited();
+  $("#route-asked").setAttribute("d", cards().map(({ dataset }) => dataset.line).join(" "));
 }
-afterPart("requests", drawPaths);
-drawPaths();
+afterPart("requests", show);
+afterPart("action", show);
+show();
+
+// Once the request is taken back or lapses, the server answers with a fresh form and says why.
+function closeIfGone() {
+  const key = edited();
+  if (!key || writing() || cards().some(({ dataset }) => dataset.request === key)) return;
+  htmx.ajax("GET", `form/?keep=1&${new URLSearchParams(new FormData($("#roll")))}`, { source: "#requests" });
+}
+on("streamed", closeIfGone);
+on("written", closeIfGone);

@@ -117,7 +117,7 @@ def test_two_phones_and_a_gm_play_in_each_mode(server, window):
     audit(vasquez)
     button(vasquez, "Kneel").tap()
     button(gm, "Decline").click()
-    expect(vasquez.get_by_text("The GM declined: kneel")).to_be_visible()
+    expect(vasquez.get_by_text("The GM declined. Vasquez asked to kneel")).to_be_visible()
     pass_to("Okafor", okafor)
     button(okafor, "More…").tap()
     okafor.get_by_label("Task", exact=True).fill("Hot-wire the truck")

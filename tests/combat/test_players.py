@@ -166,45 +166,6 @@ def test_with_several_characters_he_gets_whichever_is_up(phone, table, cast):
     assert phone.fields(actor="Vasquez")["actor"] == "Okafor"
 
 
-def test_an_act_waits_for_approval(phone, table):
-    set_campaign(players_act="approved")
-    before = table.encounter.revision
-    phone.act(**MISS)
-    assert table.encounter.revision == before
-    assert "Waiting for the GM" in phone.sees()
-    assert "80%" in streamed(table.client, table.url)["requests"]
-    key = request_keys(table)[0]
-    assert "#action" not in answer(table).content.decode()
-    assert (table.last.author, str(table.last.story.credit)) == ("player", "by player, dice typed")
-    assert "lapsed" in text_of(table.post("requests/", {"request": key}, 422))
-
-
-def test_a_request_is_declined_taken_back_or_edited(phone, table):
-    set_campaign(players_act="approved")
-    phone.act(**SHOT)
-    answer(table, decline="on")
-    assert "The GM declined: fire at Guard 1" in phone.sees()
-    phone.act(**SHOT)
-    phone.post("withdraw/")
-    assert not request_keys(table)
-    phone.act(**MISS, called="head")
-    form = table.client.get(table.url + "requests/edit/", {"request": request_keys(table)[0]}).content.decode()
-    assert 'value="head" selected' in form
-    table.roll(actor="Vasquez", target="Guard 2", dice={"attack": [2]})
-    assert (request_keys(table), table.last.author) == ([], "player")
-
-
-def test_a_request_outlasts_a_note_and_lapses_for_good_when_the_fight_moves_on(phone, table):
-    set_campaign(players_act="approved")
-    phone.act(**SHOT)
-    table.do("note", text="Hm")
-    assert request_keys(table)
-    table.do("next")
-    table.do("undo")
-    assert not request_keys(table)
-    assert "Waiting" not in phone.sees()
-
-
 def test_a_task_always_waits_for_the_gms_difficulty(phone, table):
     phone.act("task", label="Force the <door>", skill="Melee", difficulty="simple")
     assert "Force the &lt;door&gt;" in streamed(table.client, table.url)["requests"]
