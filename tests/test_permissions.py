@@ -50,7 +50,7 @@ MATRIX = [
     ("rules_live", MEMBERS, {}),
     ("command", GM, {"name": "next"}),
     ("maps new_map upload_map map rename_map map_preview map_drawing fight_on_map picture thumbnail", GM, {}),
-    ("transfer save_sheet download_archive download_compressed_archive", GM, {}),
+    ("transfer preview_sheet save_sheet download_archive download_compressed_archive", GM, {}),
     ("download_sheet sheet_template", GM, {"kind": "characters"}),
 ]
 

@@ -3,10 +3,7 @@ from typing import Any
 from django import forms
 
 from campaign.models.campaign import new_token
-from combat.transfer import uploads
-from combat.transfer.limits import MAX_ARCHIVE_BYTES, MAX_SHEET_BYTES, size, too_large
-from combat.transfer.sheets.columns import LAYOUTS
-from combat.transfer.sheets.text import ENCODINGS
+from combat.transfer.limits import MAX_ARCHIVE_BYTES, size, too_large
 
 
 class Upload(forms.FileField):
@@ -23,25 +20,6 @@ class Upload(forms.FileField):
         super().validate(value)
         if value.size > self.limit:
             raise forms.ValidationError(too_large(self.limit))
-
-
-class _SheetOptions(forms.Form):
-    kind = forms.ChoiceField(
-        label="It lists", choices=[(kind, kind.capitalize()) for kind in LAYOUTS], widget=forms.RadioSelect
-    )
-    sheet = forms.CharField(required=False, max_length=100, help_text="If the workbook has several.")
-    encoding = forms.ChoiceField(
-        required=False, choices=[("", "Work it out"), *ENCODINGS.items()], help_text="If accents come out wrong."
-    )
-
-
-class SheetForm(_SheetOptions):
-    file = Upload("Spreadsheet", "xlsx, CSV or TSV", ".xlsx,.xlsm,.csv,.tsv,.tab,.txt", MAX_SHEET_BYTES)
-
-
-class SaveSheetForm(_SheetOptions):
-    ticket = forms.RegexField(uploads.TICKET)
-    previewed = forms.CharField(max_length=64)
 
 
 class ArchiveForm(forms.Form):

@@ -1,10 +1,11 @@
 from django.urls import include, path
 
-from combat.views import copying, transfer
+from combat.views import copying, sheet_import, transfer
 
 _campaign = [
-    path("", transfer.hub, name="transfer"),
-    path("save/", transfer.save_sheet, name="save_sheet"),
+    path("", sheet_import.hub, name="transfer"),
+    path("preview/", sheet_import.preview, name="preview_sheet"),
+    path("save/", sheet_import.save, name="save_sheet"),
     path("archive.json", transfer.download_archive, name="download_archive"),
     path("archive.json.gz", transfer.download_archive, {"compressed": True}, name="download_compressed_archive"),
     path("<slug:kind>.<slug:extension>", transfer.download_sheet, name="download_sheet"),

@@ -169,7 +169,7 @@ def test_a_weapon_takes_its_new_types_skill_from_the_form_and_from_a_spreadsheet
     sheet = SimpleUploadedFile("a.csv", b"name,type,skill\nPocket pistol,heavy,Combat Rifleman")
     preview = cast.gm.post(reverse("transfer", args=["demo"]), {"kind": "weapons", "file": sheet}, follow=True)
     assert "Heavy Weapons" in text_of(preview)
-    cast.gm.post(reverse("save_sheet", args=["demo"]), drawn(preview))
+    cast.gm.post(reverse("save_sheet", args=["demo"]), preview.context["hidden"])
     assert Weapon.objects.get(number=1).skill_name == "Heavy Weapons"
 
 

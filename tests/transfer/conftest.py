@@ -1,6 +1,19 @@
 import pytest
 
+from combat.transfer.sheets.workbooks import capped, reader
 from tests.transfer.eventful import play
+
+
+@pytest.fixture(autouse=True)
+def _workbooks_in_this_process(request, monkeypatch):
+    """Starting the reader's own process takes longer than any test of what it reads."""
+    if "capped_reader" not in request.fixturenames:
+        monkeypatch.setattr(capped, "grids", reader.grids)
+
+
+@pytest.fixture
+def capped_reader():
+    return capped
 
 
 @pytest.fixture

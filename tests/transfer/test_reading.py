@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from combat.transfer.limits import MAX_ROWS, MAX_UNPACKED_BYTES, UnusableError
 from combat.transfer.sheets.columns import LAYOUTS
-from combat.transfer.sheets.reading import read
+from combat.transfer.sheets.reading import Options, read
 
 EXAMPLES = Path(__file__).parent / "examples"
 EXPECTED = json.loads((EXAMPLES / "expected.json").read_bytes())
@@ -19,7 +19,10 @@ ROSTER = (EXAMPLES / "characters.csv").read_text(encoding="utf-8")
 
 
 def reading(data, kind="characters", **options):
-    return read(data.encode() if isinstance(data, str) else data, LAYOUTS[kind], **options)
+    found = read(data.encode() if isinstance(data, str) else data, LAYOUTS[kind], Options(**options))
+    if found.problems:
+        raise UnusableError(*(problem.text for problem in found.problems))
+    return found
 
 
 def rows(data, kind="characters", **options):
@@ -63,12 +66,17 @@ def test_encodings_and_line_ends_make_no_difference(encoding, newline):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("Michał Wałęsa", "cp1250"), ("Иванов", "cp1251"), ("José", "mac_roman")]
+    ("name", "encoding"), [("Michał", "cp1250"), ("Иванов", "cp1251"), ("José", "mac_roman"), ("José", "cp850")]
 )
 def test_another_old_encoding_is_asked_for_rather_than_garbled(name, encoding):
     data = f"name,str\n{name},9\n".encode(encoding)
     assert "choose its encoding" in refusal(data)
     assert rows(data, encoding=encoding) == [{"name": name, "strength": 9}]
+
+
+@pytest.mark.parametrize("name", ["Núñez", "Søren Åberg", "Conceição", "Ægir Þór", "Niccolò", "O’Neil – “Ace” 5° £3"])
+def test_western_names_are_not_taken_for_another_encoding(name):
+    assert rows(f"name,str\n{name},9\n".encode("cp1252")) == [{"name": name, "strength": 9}]
 
 
 @pytest.mark.parametrize(
@@ -207,7 +215,7 @@ def test_a_cell_that_the_spreadsheet_spoiled_is_refused(value, cause):
 def test_a_workbook_that_is_damaged_or_unpacks_too_far_is_refused():
     good = workbook(Party=[["Name"], ["Ada"]])
     assert "damaged" in refusal(good[: len(good) // 2])
-    assert "old .xls" in refusal(b"\xd0\xcf\x11\xe0 and so on")
+    assert "damaged" in refusal(b"\xd0\xcf\x11\xe0 and so on")
     swollen = io.BytesIO(good)
     with zipfile.ZipFile(swollen, "a", zipfile.ZIP_DEFLATED) as package:
         package.writestr("xl/padding.xml", b" " * MAX_UNPACKED_BYTES)

@@ -14,19 +14,19 @@ from combat.transfer.limits import MAX_SHEET_BYTES
 from combat.transfer.sheets import export
 from combat.transfer.sheets.columns import LAYOUTS
 from tests.table import text_of
-from tests.transfer.test_reading import EXAMPLES, EXPECTED
+from tests.transfer.test_reading import EXAMPLES, EXPECTED, workbook
 
 HUB = "/c/demo/transfer/"
 
 
 def preview(client, data, kind="characters", url=HUB, **fields):
     file = SimpleUploadedFile("sheet.csv", data.encode() if isinstance(data, str) else data)
-    return client.post(url, {"kind": kind, "file": file, **fields})
+    return client.post(url, {"kind": kind, "file": file, **fields}, follow=True)
 
 
-def confirm(client, previewed, url=HUB):
+def confirm(client, previewed, url=HUB, **fields):
     assert previewed.status_code == 200, text_of(previewed)
-    return client.post(f"{url}save/", previewed.context["hidden"], follow=True)
+    return client.post(f"{url}save/", previewed.context["hidden"] | fields, follow=True)
 
 
 def named(name, model=Character):
@@ -60,6 +60,46 @@ def test_an_empty_cell_keeps_a_value_and_a_dash_clears_it(cast):
     assert [ada.strength, *map(ada.skill, ("Sidearm", "Melee", "Balance"))] == [10, None, 2, 0]
 
 
+def test_a_dash_keeps_a_note_and_a_secret_stays_off_the_players_sheet(cast):
+    previewed = preview(cast.gm, "Name,Notes,Notes (GM only)\nVasquez,Tall,Her brother is the traitor")
+    assert "“Notes”, holds shared notes. Each character's player sees them." in text_of(previewed)
+    assert "“Notes (GM only)”, holds GM notes. Only GMs see them." in text_of(previewed)
+    confirm(cast.gm, previewed)
+    for _ in range(2):
+        confirm(cast.gm, preview(cast.gm, "Name,Notes,GM notes,Weapons (secret)\nVasquez,-,N/A,Shotgun"))
+    vasquez = named("Vasquez")
+    assert (vasquez.notes, vasquez.gm_notes) == ("Tall", "Her brother is the traitor\nWeapons (secret): Shotgun")
+    seen = text_of(cast.player.get(f"/c/demo/characters/{vasquez.number}/"))
+    assert [word in seen for word in ("Tall", "traitor", "Shotgun")] == [True, False, False]
+
+
+def test_unticked_rows_are_left_out_and_can_be_imported_after_going_back(cast):
+    previewed = preview(cast.gm, "name,str\nAda,9\nVasquez,3\nBob,8\nCy,7")
+    assert "1 added, 0 updated" in text_of(confirm(cast.gm, previewed, left_out="2-3,5"))
+    assert (named("Bob").strength, named("Vasquez").strength) == (8, 11)
+    again = cast.gm.get(previewed.redirect_chain[-1][0])
+    assert "2 added, 1 updated, 1 unchanged" in text_of(confirm(cast.gm, again))
+
+
+def test_the_preview_offers_to_keep_a_column_as_a_skill(cast):
+    previewed = preview(cast.gm, "Name,Stealth,Hair,Credits\nAda,3,red,500\nVasquez,-,,")
+    assert previewed.context["skills"] == ["Stealth"]
+    kept = cast.gm.get(f"{previewed.redirect_chain[-1][0]}&skill=Stealth")
+    confirm(cast.gm, kept, skill="Stealth")
+    assert (named("Ada").skill("Stealth"), named("Vasquez").skill("Stealth")) == (3, None)
+
+
+def test_a_sheet_or_an_encoding_is_asked_for_without_a_second_upload(cast):
+    two = workbook(Party=[["Name", "STR"], ["Ada", 9]], Villains=[["Name", "STR"], ["Bob", 12]])
+    for data, answer, name in (
+        (two, "sheet=Villains", "Bob"),
+        ("name\nMichał".encode("cp1250"), "encoding=cp1250", "Michał"),
+    ):
+        asked = preview(cast.gm, data)
+        assert answer in asked.content.decode()
+        assert f"{name} add" in text_of(cast.gm.get(f"{asked.redirect_chain[-1][0]}&{answer}"))
+
+
 def test_a_tactic_is_read_by_its_name(cast):
     confirm(cast.gm, preview(cast.gm, "name,kind,Tactics\nBrute,template,Charge\nBoss,npc,by hand\nAda,,"))
     assert [named(name).tactic for name in ("Brute", "Boss", "Ada")] == ["charge", "by_hand", ""]
@@ -69,7 +109,7 @@ def test_a_campaign_that_changed_since_the_preview_gets_a_new_preview(cast):
     previewed = preview(cast.gm, "name,str\nAda,9")
     campaigns.add(cast.campaign, Character(name="Ada", strength=15))
     again = confirm(cast.gm, previewed)
-    assert (again.status_code, named("Ada").strength) == (409, 15)
+    assert ("nothing was saved" in text_of(again), named("Ada").strength) == (True, 15)
     assert "Strength 15 → 9" in text_of(again)
     cast.gm.post(f"{HUB}save/", again.context["hidden"])
     assert named("Ada").strength == 9
@@ -96,9 +136,9 @@ def test_a_failure_part_way_saves_no_row(cast, monkeypatch):
     ids=range(6),
 )
 def test_a_sheet_that_does_not_fit_the_campaign_is_refused(cast, kind, text, cause):
-    response = preview(cast.gm, text, kind)
-    assert response.status_code == 422
-    assert cause in text_of(response)
+    said = text_of(preview(cast.gm, text, kind))
+    assert cause in said
+    assert "Row by row" not in said
 
 
 @pytest.mark.parametrize("extension", export.FORMATS)
@@ -161,20 +201,22 @@ def test_only_the_campaigns_gms_reach_any_of_it(cast):
     for client, status in ((cast.player, 404), (cast.outsider, 404), (cast.anonymous, 302)):
         for path in ("", "archive.json", "weapons.csv", "templates/armour.xlsx"):
             assert client.get(HUB + path).status_code == status
-        assert preview(client, "name\nAda").status_code == client.post(f"{HUB}save/", hidden).status_code == status
+        assert client.get(f"{HUB}preview/", hidden).status_code == status
+        assert client.post(HUB).status_code == client.post(f"{HUB}save/", hidden).status_code == status
     assert cast.anonymous.get("/campaigns/import/").status_code == 302
     campaigns.found(Campaign(name="Other"), cast.outsider.user)
-    assert "has expired" in text_of(cast.outsider.post("/c/other/transfer/save/", hidden))
+    assert "has expired" in text_of(cast.outsider.post("/c/other/transfer/save/", hidden, follow=True))
     assert cast.gm.get(f"{HUB}users.csv").status_code == cast.gm.get(f"{HUB}weapons.pdf").status_code == 404
 
 
 @pytest.mark.parametrize("junk", ["", "9" * 100_000, "-1", "../secret-key", "a\0b"], ids=range(5))
 def test_junk_in_any_field_is_refused_politely(cast, junk):
     hidden = preview(cast.gm, "name\nAda").context["hidden"]
-    for name in hidden:
-        assert cast.gm.post(f"{HUB}save/", hidden | {name: junk}).status_code in (302, 409, 422)
+    for name in (*hidden, "skill", "named"):
+        assert cast.gm.get(f"{HUB}preview/", hidden | {name: junk}).status_code in (200, 422)
+        assert cast.gm.post(f"{HUB}save/", hidden | {name: junk}).status_code == 302
     for name in ("kind", "sheet", "encoding", "file"):
         fields = {"kind": "characters", "file": SimpleUploadedFile("a.csv", b"name\nAda"), name: junk}
-        assert cast.gm.post(HUB, fields).status_code in (200, 422)
+        assert cast.gm.post(HUB, fields, follow=True).status_code in (200, 422)
     assert cast.gm.get(HUB, {"kind": junk}).status_code == 200
     assert cast.gm.post("/campaigns/import/", {"file": junk, "token": junk}).status_code == 422

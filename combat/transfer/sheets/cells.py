@@ -20,6 +20,7 @@ from combat.transfer.sheets.columns import (
     EQUIPMENT_COLUMNS,
     FLAGS,
     IS_KIND,
+    NO_TEXT,
     NOTHING,
     SPARE_ROUNDS,
     UNPRINTABLE,
@@ -142,7 +143,11 @@ def is_numeric(layout: Layout, column: str) -> bool:
 def _amount(cell: str, column: str, unit: str, mark: str, notes: list[str]) -> Decimal:
     """In the column's own unit. `unit` is the heading's, for a cell that gives none."""
     try:
+        if isinstance(cell, Exact) and cell.shown and column.endswith(("_m", "_kg")):
+            cell = cell.shown
         if isinstance(cell, Exact):
+            if cell.shown:
+                notes.append(f"{quoted(cell.shown)} is read as {cell}")
             return numbers.read_exact(cell, numbers.unit_of(column), assumed=unit).value
         reading = numbers.read(cell, numbers.unit_of(column), assumed=unit, mark=mark)
     except numbers.NumberError as error:
@@ -168,6 +173,7 @@ def _number(cell: str, layout: Layout, column: str, unit: str, mark: str, notes:
             raise ValidationError(f"{quoted(cell)} is not a whole number")
         return int(value)
     rounded = round(value, field.decimal_places)
+    cell = getattr(cell, "shown", "") or cell
     if abs(rounded - value) > Decimal("1e-9"):
         notes.append(f"{quoted(cell)} is rounded to {plain(rounded)}")
     if column == "height_m" and layout is CHARACTERS and rounded > 20:
@@ -182,6 +188,10 @@ def value_of(cell: str, layout: Layout, column: str, unit: str, mark: str, notes
         raise ValidationError(str(cell))
     if not cell:
         return BLANK
+    if isinstance(field, models.TextField) and cell.lower() in NO_TEXT:
+        return BLANK
+    if isinstance(cell, Exact) and cell.shown and (column == "name" or isinstance(field, models.TextField)):
+        cell = cell.shown
     if column == "name" or isinstance(field, models.TextField):
         return _text(cell, NAME_LENGTH if column == "name" else NOTES_LENGTH, one_line=column == "name")
     if isinstance(field, models.BooleanField) or column.startswith(IS_KIND):

@@ -18,13 +18,16 @@ Item = Character | Weapon | Armour
 SKILL_COLUMNS = {skill.lower().replace(" ", "_"): skill for skill in SKILLS}
 EQUIPMENT_COLUMNS: dict[str, type[Weapon | Armour]] = {"weapons": Weapon, "armour": Armour}
 SPARE_ROUNDS = "spare_rounds"
+NOTES_COLUMNS = ("notes", "gm_notes")
 
 # Starts the name of a column that says yes or no to one kind of character, such as "NPC" beside "Name".
 IS_KIND = "is:"
 
-NOTHING = ("-", "--", "–", "—", "'-", "n/a", "na", "none", "null", "unskilled")
+NO_TEXT = ("-", "--", "---", "–", "—", "−", "'-", "n/a", "n.a.", "n.a", "n / a", "na", "none", "null", "nil")
+NOTHING = (*NO_TEXT, "unskilled")
 FLAGS = dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔", "on", "ja", "oui", "wahr", "vrai"), True)
 FLAGS |= dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "off", "nein", "non", "falsch", "faux", *NOTHING), False)
+FLAGS |= {"☑": True, "☒": True, "✅": True, "☐": False}
 UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 _NOT_IN_SHEETS = ("id", "campaign", "number", "deleted_at", "owner", "skills")

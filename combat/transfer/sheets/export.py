@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -27,7 +28,6 @@ from combat.transfer.sheets.columns import (
     name_key,
     printable,
 )
-from combat.transfer.sheets.workbook import escaped
 
 Table = list[list[Any]]
 
@@ -115,6 +115,11 @@ def as_csv(rows: Table, title: str) -> bytes:
     return out.getvalue().encode("utf-8-sig")
 
 
+def _escaped(text: str) -> str:
+    """For text that only looks like one of a workbook's escapes."""
+    return re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text)
+
+
 def as_xlsx(rows: Table, title: str) -> bytes:
     book = openpyxl.Workbook()
     sheet = book.worksheets[0]
@@ -122,7 +127,7 @@ def as_xlsx(rows: Table, title: str) -> bytes:
     for number, row in enumerate(rows, 1):
         for place, value in enumerate(row, 1):
             if isinstance(value, str) and value:
-                cell = sheet.cell(number, place, escaped(f"'{value}" if is_guarded(value) else value))
+                cell = sheet.cell(number, place, _escaped(f"'{value}" if is_guarded(value) else value))
                 # openpyxl would store "=1+1" as a formula, and so would Excel once the cell is edited.
                 cell.data_type = "s"
                 if guarded(value) != value:

@@ -1,6 +1,6 @@
 """A table of text, whatever file it came from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,6 +16,14 @@ _TOO_MANY_BLANKS = (
 class Exact(str):
     """A cell that the workbook holds as a number, so its point is certainly a decimal point."""
 
+    # What the cell shows, if its format adds a word or a sign that may matter, as in "180 lb".
+    shown = ""
+
+    def showing(self, text: str) -> "Exact":
+        cell = Exact(self)
+        cell.shown = text
+        return cell
+
 
 class Unreadable(str):
     """Stands for a cell that has no usable value, and says why."""
@@ -25,6 +33,8 @@ class Line(NamedTuple):
     # As a spreadsheet numbers it, from 1.
     number: int
     cells: list[str]
+    # For each merged cell, the last position that it covers.
+    spans: Mapping[int, int] = {}
 
     @property
     def start(self) -> str:
@@ -40,6 +50,9 @@ class Grid:
     separator: str = ""
     # Held back until this grid is chosen: another sheet or separator may be the right one.
     fault: str = ""
+    # Those that hold something, and are not in `lines`: rows by number, and columns by position.
+    hidden_rows: list[int] = field(default_factory=list)
+    hidden_columns: list[int] = field(default_factory=list)
 
     def fill(self, lines: Iterable[Line]) -> "Grid":
         filled = 0
@@ -48,7 +61,7 @@ class Grid:
                 self.fault = _TOO_MANY_BLANKS
             elif "".join(line.cells).strip():
                 kept = line.cells[:MAX_COLUMNS]
-                self.lines.append(Line(line.number, kept))
+                self.lines.append(line._replace(cells=kept))
                 filled += len(kept) - kept.count("")
                 self.fault = self._fault(line, filled)
             if self.fault:

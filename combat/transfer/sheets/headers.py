@@ -1,80 +1,44 @@
 """Finds the sheet, the separator and the row of headings, by which of them names the most columns."""
 
-import re
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Iterable
 
 from openpyxl.utils import get_column_letter
 
-from campaign.models.fields import NAME_LENGTH
-from campaign.names import identity
 from campaign.numbers import units_for
 from campaign.terms import quoted
 from combat.transfer.limits import MAX_TITLE_ROWS, UnusableError
+from combat.transfer.sheets import secrecy
 from combat.transfer.sheets.columns import (
     CHARACTERS,
     FLAGS,
     IS_KIND,
-    KIND_HEADINGS,
     LAYOUTS,
-    SKILL_COLUMNS,
+    NOTES_COLUMNS,
     VEHICLES,
     Layout,
     name_key,
     split_heading,
     squashed,
 )
-from combat.transfer.sheets.grid import Grid, Line
-
-# Starts the name of a column that holds one of the campaign's own skills.
-OWN_SKILL = "skill:"
+from combat.transfer.sheets.grid import Grid
+from combat.transfer.sheets.headings import Header, Heading, Vocabulary, kind_in, label_over
 
 # In the rows where the headings may be, over all sheets. Each is tried as a heading.
 _MAX_TRIED = 60_000
 
-_SKILL_HEADING = re.compile(r"skill\s*:\s*(\S.*)|(\S.*?)[ _]\(?skill\)?", re.IGNORECASE)
 
+class SheetError(UnusableError):
+    """One of several sheets has to be chosen."""
 
-class Heading(NamedTuple):
-    text: str
-    column: str
-    unit: str
-
-
-@dataclass
-class Header:
-    grid: Grid
-    line: Line
-    # By position in the row.
-    headings: dict[int, Heading]
-
-    @property
-    def score(self) -> int:
-        columns = {heading.column for heading in self.headings.values()}
-        return len(columns) if "name" in columns else 0
-
-    @property
-    def name_place(self) -> int:
-        return next(place for place, heading in self.headings.items() if heading.column == "name")
-
-    @property
-    def kind(self) -> str:
-        """The kind of character that the names' heading or the sheet's title says, if either does."""
-        return _kind_in(self.headings[self.name_place].text) or _kind_in(self.grid.title)
-
-
-def _kind_in(text: str) -> str:
-    """Such as "NPCs", "NPC (guards)" or "Name (NPC)"."""
-    parts = (squashed(part) for part in split_heading(text)[0])
-    return next((KIND_HEADINGS[part] for part in parts if part in KIND_HEADINGS), "")
+    def __init__(self, problem: str, titles: list[str]) -> None:
+        super().__init__(problem)
+        self.titles = titles
 
 
 def _mark_kinds(header: Header) -> None:
     """Beside another column of names, one headed "NPC" says who is one."""
     names = {place: heading for place, heading in header.headings.items() if heading.column == "name"}
-    kinds = {place: kind for place, heading in names.items() if (kind := _kind_in(heading.text))}
+    kinds = {place: kind for place, heading in names.items() if (kind := kind_in(heading.text))}
     if len(kinds) < len(names):
         for place, kind in kinds.items():
             if kind == "template" and not _only_flags(header, place):
@@ -85,42 +49,38 @@ def _mark_kinds(header: Header) -> None:
 
 
 def _only_flags(header: Header, place: int) -> bool:
-    below = (line for line in header.grid.lines if line.number > header.line.number and place < len(line.cells))
+    below = (line for line in header.grid.lines if line.number > header.lines[-1].number and place < len(line.cells))
     return all(line.cells[place].strip().lower() in ("", *FLAGS) for line in below)
 
 
-def _heading(text: str, layout: Layout, skills: Mapping[str, str]) -> Heading | None:
-    text = text.strip()
-    for name, remark in split_heading(text):
-        column, unit = layout.headings.get(squashed(name)), squashed(remark)
-        # A last word is only a unit if it is one: "Range band" is not the range.
-        if column and (not unit or unit in units_for(column) or identity(text).rstrip("*: ").endswith((")", "]"))):
-            return Heading(text, column, unit)
-    if layout is not CHARACTERS:
-        return None
-    marked = _SKILL_HEADING.fullmatch(text[:200])
-    name = (marked[1] or marked[2]) if marked else skills.get(squashed(text[:200]), "")
-    if (column := layout.headings.get(squashed(name))) in SKILL_COLUMNS:
-        return Heading(text, str(column), "")
-    if name and name.isprintable() and len(name) <= NAME_LENGTH:
-        return Heading(text, OWN_SKILL + skills.get(squashed(name), name), "")
-    return None
+def _mark_secrets(header: Header) -> None:
+    """Whatever may be meant for the GM alone goes to the GM's notes."""
+    names = [heading for heading in header.headings.values() if heading.column == "name"]
+    for place, text in header.texts.items():
+        known, group = header.headings.get(place), label_over(header.groups, place)
+        # Over the names, a label is the table's title. A bare "GM" may go with the name of whoever runs the game.
+        in_secret_group = secrecy.says_only_secrecy(group) and group != label_over(header.groups, header.name_place)
+        in_secret_group &= squashed(group) not in ("gm", "dm", "referee")
+        if known.column in NOTES_COLUMNS if known else secrecy.is_notes(text) or secrecy.says_only_secrecy(text):
+            around = any(secrecy.mentions_secrecy(f"({label})") for label in (group, header.grid.title))
+            shared = secrecy.is_shared(text) and not around
+            header.headings[place] = Heading(text, "notes" if shared else "gm_notes")
+        elif known and known.column == "name" and len(names) == 1:
+            continue
+        elif in_secret_group or secrecy.mentions_secrecy(f"({split_heading(text)[0][1]})" if known else text):
+            header.headings[place] = Heading(text, "gm_notes", moved=True)
+            names = [heading for heading in names if heading is not known]
+    header.headings = dict(sorted(header.headings.items()))
 
 
-def _candidates(grid: Grid, layout: Layout, skills: Mapping[str, str]) -> Iterable[Header]:
-    heading_for = cache(lambda text: _heading(text, layout, skills))
-    for line in grid.lines[: MAX_TITLE_ROWS + 1]:
-        found = {place: heading_for(cell[:400]) for place, cell in enumerate(line.cells) if cell}
-        yield Header(grid, line, {place: heading for place, heading in found.items() if heading})
-
-
-def _best(grid: Grid, layout: Layout, skills: Mapping[str, str]) -> Header | None:
-    candidates = list(_candidates(grid, layout, skills))
+def _best(grid: Grid, layout: Layout, skills: dict[str, str]) -> Header | None:
+    vocabulary = Vocabulary(layout, skills)
+    candidates = [vocabulary.header(grid, index) for index in range(min(len(grid.lines), MAX_TITLE_ROWS + 1))]
     header = max(candidates, key=lambda header: header.score, default=None)
     if header is None or not header.score:
         return None
     # Under real headings that lack a name, a cell that says "npc" is no heading.
-    above = (other for other in candidates if other.line.number < header.line.number)
+    above = (other for other in candidates if other.number < header.number)
     return None if header.score == 1 and any(len(other.headings) > 2 for other in above) else header
 
 
@@ -153,9 +113,10 @@ def _none_found(grids: list[Grid], layout: Layout) -> UnusableError:
         if any((best := _best(grid, other, {})) and best.score > 1 for grid in grids):
             return UnusableError(f"These look like the headings of {kind}, not of {layout.kind}.")
     first = next(grid.lines[0] for grid in grids if grid.lines)
+    hidden = " Hidden rows and columns are not read." if any(g.hidden_rows or g.hidden_columns for g in grids) else ""
     return UnusableError(
         f"There is no row of headings with a “name” column. Row {first.number} starts {quoted(first.start)}."
-        f" Put headings such as {', '.join(map(layout.title, layout.columns[:4]))} above the {layout.kind}."
+        f" Put headings such as {', '.join(map(layout.title, layout.columns[:4]))} above the {layout.kind}.{hidden}"
     )
 
 
@@ -163,8 +124,11 @@ def _one_sheet(headers: list[Header], layout: Layout, notes: list[str]) -> Heade
     rivals = [header for header in headers if header.score > 1] or headers
     titled = [header for header in rivals if squashed(header.grid.title)[:4] == layout.kind[:4]]
     if len(titled or rivals) > 1:
-        titles = ", ".join(quoted(header.grid.title) for header in titled or rivals)
-        raise UnusableError(f"Several sheets could hold {layout.kind}: {titles}. Name one (in the shell, --sheet).")
+        titles = [header.grid.title for header in titled or rivals]
+        listed = ", ".join(map(quoted, titles))
+        raise SheetError(
+            f"Several sheets could hold {layout.kind}: {listed}. Name one (in the shell, --sheet).", titles
+        )
     chosen = (titled or rivals)[0]
     notes.append(f"Only the sheet {quoted(chosen.grid.title)} is read.")
     return chosen
@@ -174,9 +138,11 @@ def _check(header: Header, layout: Layout) -> None:
     places: dict[str, int] = {}
     problems = []
     for place, heading in header.headings.items():
-        where = f"Row {header.line.number}, column {get_column_letter(place + 1)}"
+        where = f"Row {header.number}, column {get_column_letter(place + 1)}"
         title = layout.title(heading.column)
-        if (first := places.setdefault(name_key(heading.column), place)) != place:
+        # Columns of notes under different headings are joined.
+        key = heading.column + heading.text if heading.column in NOTES_COLUMNS else heading.column
+        if (first := places.setdefault(name_key(key), place)) != place:
             problems.append(
                 f"{where}: {quoted(heading.text)} and {quoted(header.headings[first].text)} in column"
                 f" {get_column_letter(first + 1)} are both headings for {title}. Remove or rename one."
@@ -185,18 +151,6 @@ def _check(header: Header, layout: Layout) -> None:
             problems.append(f"{where}: {quoted(heading.text)} is not in a unit that fits {title}.")
     if problems:
         raise UnusableError(*problems)
-
-
-def take_units(header: Header, line: Line) -> bool:
-    """Whether the row under the headings gives their units, as in "", "", "(kg)". If so, they are adopted."""
-    units = {place: squashed(cell) for place, cell in enumerate(line.cells) if squashed(cell)}
-    units = {place: unit for place, unit in units.items() if place in header.headings}
-    if not units or not all(unit in units_for(header.headings[place].column) for place, unit in units.items()):
-        return False
-    if any(header.headings[place].unit not in ("", unit) for place, unit in units.items()):
-        return False
-    header.headings |= {place: header.headings[place]._replace(unit=unit) for place, unit in units.items()}
-    return True
 
 
 def find(grids: list[Grid], layout: Layout, own_skills: Iterable[str], notes: list[str]) -> Header:
@@ -209,13 +163,15 @@ def find(grids: list[Grid], layout: Layout, own_skills: Iterable[str], notes: li
     headers = [header for grid in grids if (header := _best(grid, layout, skills))]
     if not headers:
         raise _none_found(grids, layout)
-    header = max(headers, key=lambda header: (header.score, len(header.line.cells)))
+    header = max(headers, key=lambda header: (header.score, header.width))
     if header.grid.title and len(grids) > 1 and (fitting := [h for h in headers if not _better_kind(h, layout)]):
         header = _one_sheet(fitting, layout, notes)
     if kind := _better_kind(header, layout):
-        raise UnusableError(f"Row {header.line.number} has the headings of {kind}, not of {layout.kind}.")
+        raise UnusableError(f"Row {header.number} has the headings of {kind}, not of {layout.kind}.")
     if header.grid.fault:
         raise UnusableError(header.grid.fault)
+    if "gm_notes" in layout.fields:
+        _mark_secrets(header)
     if layout is CHARACTERS:
         _mark_kinds(header)
     _check(header, layout)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -20,7 +20,7 @@ from combat.store import saving
 from combat.transfer.sheets import export, reading
 from combat.transfer.sheets.columns import Item, Layout, name_key
 from combat.transfer.sheets.planner import Planner, Step, by_key, changed
-from combat.transfer.sheets.reading import Problem, Reading, Record
+from combat.transfer.sheets.reading import Options, Problem, Reading, Record
 
 # Columns whose default would surprise, so that leaving one out deserves a word.
 _DEFINING = ("kind", "type", "dpv", "value")
@@ -67,7 +67,8 @@ class Plan:
         for column in _DEFINING:
             if column in layout.fields and column not in self.reading.columns:
                 given = {shown(getattr(item, column)) for item in added}
-                if len(given) == 1:
+                titled = any(record.headed or record.weapon_type for record in self.reading.records)
+                if len(given) == 1 and not (titled and column in ("kind", "type")):
                     yield f"There is no {layout.label(column)} column, so new rows get “{given.pop()}”."
 
     @property
@@ -104,10 +105,11 @@ def _matches(records: list[Record], items: list[Item], problems: list[Problem]) 
     return [(record, next(iter(items), None)) for record in records]
 
 
-def read_for(campaign: Campaign, layout: Layout, data: bytes, encoding: str = "", sheet: str = "") -> Reading:
+def read_for(campaign: Campaign, layout: Layout, data: bytes, options: Options | None = None) -> Reading:
     """A skill that the campaign already uses can head a column of its own."""
+    options = options or Options()
     skills = {name for known in Character.living(campaign).values_list("skills", flat=True) for name in known}
-    return reading.gather(data, layout, sorted(skills), encoding, sheet)
+    return reading.read(data, layout, options._replace(skills=[*options.skills, *sorted(skills)]))
 
 
 def make(campaign: Campaign, found: Reading) -> Plan:
@@ -147,12 +149,16 @@ def _updating(step: Step) -> characters.SheetChange:
 
 
 @transaction.atomic
-def save(campaign: Campaign, found: Reading, author: str, previewed: str | None = None) -> Plan:
-    """`previewed` is the digest of the plan that the GM agreed to."""
+def save(
+    campaign: Campaign, found: Reading, author: str, previewed: str | None = None, left_out: Collection[int] = ()
+) -> Plan:
+    """`previewed` is the digest of the plan that the GM agreed to, and `left_out` the rows that were unticked in it."""
     with writing(campaign) as locked:
         plan, ledger = make(locked, found), Ledger(locked)
         if previewed not in (None, plan.digest):
             raise OutdatedError
+        # After the matching, so that leaving out one namesake does not pair the other differently.
+        plan.steps = [step for step in plan.steps if step.row not in left_out]
         for step in plan.steps:
             if step.action == "add":
                 _add(ledger, step)

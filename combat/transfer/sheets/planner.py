@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from math import ceil
 from typing import Any, NamedTuple
@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from campaign.models import Armour, Campaign, CarriedWeapon, Character, Weapon
-from campaign.models.fields import fingerprint
+from campaign.models.fields import NOTES_LENGTH, fingerprint
 from campaign.names import sort_key
 from campaign.skills import MAX_SKILLS
 from campaign.terms import quoted, shown
@@ -25,7 +25,7 @@ from combat.transfer.sheets.columns import (
     name_key,
     printable,
 )
-from combat.transfer.sheets.headers import OWN_SKILL
+from combat.transfer.sheets.headings import OWN_SKILL
 from combat.transfer.sheets.reading import Problem, Reading, Record
 
 
@@ -98,6 +98,14 @@ class Planner:
 
     def step(self, record: Record, item: Item | None) -> Step:
         step = Step(record.row, item or self._new(record), notes=list(record.notes))
+        if isinstance(step.item, Character) and record.secrets:
+            record = replace(record, values=record.values | {"gm_notes": record.gm_notes(step.item.gm_notes)})
+            if len(record.values["gm_notes"]) > NOTES_LENGTH:
+                self._refuse(step, "GM notes", f"they would have more than the limit of {NOTES_LENGTH:,} characters")
+        if item is None and record.weapon_type and "type" not in record.values:
+            record = replace(record, values=record.values | {"type": record.weapon_type})
+            if "type" not in self.reading.columns:
+                self._field(step, record, "type")
         for column in self.reading.columns:
             if column in self.layout.fields and column != "name":
                 self._field(step, record, column)
@@ -116,6 +124,8 @@ class Planner:
         item = self.layout.new(name=record.values["name"])
         if isinstance(item, Character) and record.headed:
             item.kind = record.headed
+        if isinstance(item, Weapon) and record.weapon_type:
+            item.type = record.weapon_type
         return item
 
     def _refuse(self, step: Step, label: str, why: str) -> None:

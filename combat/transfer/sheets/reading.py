@@ -1,23 +1,37 @@
 """Reads a file into records, or refuses it with every problem found."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from openpyxl.utils import get_column_letter
 
 from campaign import numbers
+from campaign.models.fields import NAME_LENGTH, NOTES_LENGTH
 from campaign.terms import quoted
 from combat.transfer.limits import MAX_ROWS, UnusableError
-from combat.transfer.sheets import cells, headers, text, workbook
-from combat.transfer.sheets.columns import CHARACTERS, IS_KIND, Layout, squashed
-from combat.transfer.sheets.grid import TOO_MANY_ROWS, Exact, Line
-from combat.transfer.sheets.headers import OWN_SKILL, Header
+from combat.transfer.sheets import cells, encodings, headers, rows, text
+from combat.transfer.sheets.columns import CHARACTERS, IS_KIND, NOTES_COLUMNS, NOTHING, WEAPONS, Layout, split_heading
+from combat.transfer.sheets.grid import TOO_MANY_ROWS, Exact, Grid, Line
+from combat.transfer.sheets.headings import OWN_SKILL, Header, Heading, kind_in
+from combat.transfer.sheets.rows import at
+from combat.transfer.sheets.workbooks import capped
 
-_TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
+_LEVEL = re.compile(r"\+?[0-9]{1,2}([.,]0+)?")
+
+
+class Options(NamedTuple):
+    """What the GM has said about the file."""
+
+    encoding: str = ""
+    sheet: str = ""
+    # Headings that are skills.
+    skills: Collection[str] = ()
+    # The numbers of rows that only look like titles.
+    names: Collection[int] = ()
 
 
 class Problem(NamedTuple):
@@ -39,15 +53,28 @@ class Record:
     failed: set[str] = field(default_factory=set)
     # The kind of character that a heading gives it. Unlike a cell, that changes nobody who exists.
     headed: str = ""
+    # Likewise the type of weapon that a title gives it.
+    weapon_type: str = ""
+    # The cells of secret columns other than notes. They are added to the GM's notes, and replace none.
+    secrets: list[str] = field(default_factory=list)
 
     @property
     def kind(self) -> str:
         return str(self.values.get("kind", self.headed))
 
+    def gm_notes(self, old: str) -> str:
+        notes = self.values.get("gm_notes", old)
+        new = (secret for secret in self.secrets if f"\n{secret}\n" not in f"\n{notes}\n")
+        return "\n".join(filter(None, (notes, *new)))
+
     def as_json(self) -> dict[str, Any]:
         values = dict(self.values)
         if self.headed not in ("", "player"):
             values["kind"] = self.kind
+        if self.weapon_type:
+            values.setdefault("type", self.weapon_type)
+        if self.secrets:
+            values["gm_notes"] = self.gm_notes("")
         for column, value in values.items():
             if isinstance(value, Decimal):
                 values[column] = int(value) if value == int(value) else float(value)
@@ -63,51 +90,89 @@ class Reading:
     ignored: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    # Unless the file is Unicode.
+    encoding: str = ""
+    # The headings of ignored columns that hold nothing but levels.
+    possible_skills: list[str] = field(default_factory=list)
+    # The titles that could be names, by row.
+    possible_names: dict[int, str] = field(default_factory=dict)
 
 
-def _at(line: Line, place: int) -> str:
-    return cells.tidy(line.cells[place]) if place < len(line.cells) else ""
+def runs(numbers: Iterable[int]) -> str:
+    """Lists the numbers, with a dash for each run of them."""
+    found: list[list[int]] = []
+    for number in numbers:
+        if found and found[-1][-1] == number - 1:
+            found[-1][1:] = [number]
+        else:
+            found.append([number])
+    return ", ".join("–".join(map(str, run)) for run in found)
 
 
-def _unused_columns(header: Header, lines: list[Line]) -> Iterable[str]:
+def _rows_are(numbers: list[int], what: str) -> list[str]:
+    if len(numbers) > 1:
+        return [f"Rows {runs(numbers)}: they are {what}."]
+    return [f"Row {number}: it is {what}." for number in numbers]
+
+
+def _note_unused(reading: Reading, header: Header, lines: list[Line]) -> None:
     filled = {place for line in lines for place, cell in enumerate(line.cells) if cell and cells.tidy(cell)}
-    for place in sorted(filled):
-        if place not in header.headings:
-            title = _at(header.line, place)
-            why = f"{quoted(title)} is not a known heading" if title else "it has no heading"
-            yield f"Column {get_column_letter(place + 1)}: {why}."
+    for place in sorted(filled - header.headings.keys()):
+        title = header.texts.get(place, "")
+        why = f"{quoted(title)} is not a known heading" if title else "it has no heading"
+        reading.ignored.append(f"Column {get_column_letter(place + 1)}: {why}.")
+        levels = [cell for line in lines if (cell := at(line, place)).lower() not in ("", title.lower(), *NOTHING)]
+        is_name = re.search(r"[^\W\d]", title) and title.isprintable() and len(title) <= NAME_LENGTH
+        if reading.layout is CHARACTERS and is_name and levels and all(map(_LEVEL.fullmatch, levels)):
+            reading.possible_skills.append(title)
 
 
-def _why_skipped(header: Header, line: Line, in_footer: bool) -> str:
-    name = _at(line, header.name_place)
-    filled = [cell for cell in map(cells.tidy, filter(None, line.cells)) if cell]
-    if all(squashed(_at(line, place)) == squashed(heading.text) for place, heading in header.headings.items()):
-        return "it repeats the headings"
-    if not any(_at(line, place).strip("-–—=") for place in header.headings):
-        return "it has nothing in the known columns"
-    if squashed(name or filled[0]) in _TOTALS:
-        return f"{quoted(name or filled[0])} is taken for a row of totals"
-    if len(filled) == 1 and len(header.headings) > 1:
-        unpadded = header.grid.separator and len(line.cells) == 1
-        if in_footer or unpadded or filled[0].startswith(("#", "//")) or filled[0].endswith(":"):
-            return f"{quoted(filled[0])} stands alone, like a title or a remark"
-    return ""
+def _remarks_on(header: Header, layout: Layout) -> Iterator[str]:
+    """Who will see each column of notes, and each remark in a heading that has no effect."""
+    for place, heading in header.headings.items():
+        column = f"Column {get_column_letter(place + 1)}, {quoted(heading.text)},"
+        if heading.column == "notes":
+            if layout is CHARACTERS:
+                advice = "To keep them secret, head it “GM notes”."
+                yield f"{column} holds shared notes. Each character's player sees them. {advice}"
+            else:
+                yield f"{column} holds notes on the vehicles' sheets. Only GMs see them."
+        elif heading.column == "gm_notes":
+            yield f"{column} {'is added to the' if heading.moved else 'holds'} GM notes. Only GMs see them."
+        elif heading.unit and heading.unit not in numbers.units_for(heading.column) and not kind_in(heading.text):
+            remark = quoted(split_heading(heading.text)[0][1])
+            yield f"{column} is read as {layout.label(heading.column)}. The remark {remark} changes nothing."
 
 
-def _footer_start(lines: list[Line]) -> float:
-    """The first of the lone cells that follow the table after a gap."""
-    start = float("inf")
-    for before, line in reversed(list(pairwise(lines))):
-        if sum(bool(cell.strip()) for cell in line.cells) > 1:
-            break
-        if line.number > before.number + 1 and sum(bool(cell.strip()) for cell in before.cells) > 1:
-            start = line.number
-    return start
+def _with_merged_numbers(header: Header, layout: Layout, line: Line, notes: list[str]) -> Line:
+    """A number that is merged across columns of numbers counts for each. Anything else belongs to its first."""
+    spread = [*line.cells, *[""] * (header.width - len(line.cells))]
+    for first, last in line.spans.items():
+        for place, heading in header.headings.items():
+            if first < place <= last and first in header.headings:
+                if all(cells.is_numeric(layout, header.headings[each].column) for each in (first, place)):
+                    spread[place] = at(line, first)
+                else:
+                    notes.append(
+                        f"{quoted(at(line, first))} is merged across {quoted(heading.text)}, but is not read there."
+                    )
+    return line._replace(cells=spread)
+
+
+def _keep(record: Record, heading: Heading, value: Any) -> None:
+    if heading.moved:
+        record.secrets.append(f"{heading.text}: {value}")
+    elif heading.column in NOTES_COLUMNS and heading.column in record.values:
+        record.values[heading.column] += f"\n{value}"
+    else:
+        record.values[heading.column] = value
+    if max(len(record.gm_notes("")), len(record.values.get("notes", ""))) > NOTES_LENGTH:
+        raise ValidationError(f"together the notes have more than the limit of {NOTES_LENGTH:,} characters")
 
 
 def _record(header: Header, layout: Layout, line: Line, mark: str, problems: list[Problem]) -> Record:
     record = Record(line.number)
-    separator, width = header.grid.separator, len(header.line.cells)
+    separator, width = header.grid.separator, header.width
     if separator and "".join(line.cells[width:]).strip():
         why = (
             f"Row {line.number} has {len(line.cells)} cells under {width} headings."
@@ -117,15 +182,16 @@ def _record(header: Header, layout: Layout, line: Line, mark: str, problems: lis
         return record
     if separator and len(line.cells) <= max(header.headings):
         record.notes.append(f"The row has only {len(line.cells)} of {width} cells; the last are taken as empty.")
+    line = _with_merged_numbers(header, layout, line, record.notes)
     for place, heading in header.headings.items():
-        cell = _at(line, place)
+        cell = at(line, place)
         if not cell and heading.column != "name":
             continue
         label, notes = layout.label(heading.column.removeprefix(OWN_SKILL)), list[str]()
         try:
             value = cells.value_of(cell, layout, heading.column, heading.unit, mark, notes)
             if value is not cells.BLANK:
-                record.values[heading.column] = value
+                _keep(record, heading, value)
             elif heading.column == "name":
                 raise ValidationError("it is empty, and every row needs a name")
         except ValidationError as error:
@@ -146,46 +212,76 @@ def _marked_kind(record: Record, columns: list[str]) -> str:
     return "player" if f"{IS_KIND}npc" in columns else ""
 
 
-def read(data: bytes, layout: Layout, own_skills: Iterable[str] = (), encoding: str = "", sheet: str = "") -> Reading:
-    reading = gather(data, layout, own_skills, encoding, sheet)
-    if reading.problems:
-        raise refusal(reading.problems)
-    return reading
+def _grids(reading: Reading, data: bytes, options: Options) -> list[Grid]:
+    if capped.is_workbook(data):
+        return capped.grids(data, options.sheet)
+    decoded, reading.encoding = encodings.decode(data, options.encoding)
+    if reading.encoding and not options.encoding:
+        label = encodings.ENCODINGS[reading.encoding]
+        reading.notes.append(f"The file is not UTF-8, so it is read as {label}. Check the accents.")
+    return text.grids(decoded)
 
 
-def gather(data: bytes, layout: Layout, own_skills: Iterable[str], encoding: str, sheet: str) -> Reading:
+def _body(reading: Reading, header: Header) -> list[Line]:
+    """The lines under the headings that say something. What else the sheet holds is listed as ignored."""
+    grid = header.grid
+    above = [line for line in grid.lines if line.number < header.number]
+    below = [line for line in grid.lines if line.number > header.lines[-1].number and any(map(cells.tidy, line.cells))]
+    lines = [line for line in below if not rows.is_spare(header, line)]
+    if len(lines) > MAX_ROWS:
+        raise UnusableError(TOO_MANY_ROWS)
+    if len(header.lines) > 1:
+        reading.notes.append(f"Rows {runs(line.number for line in header.lines)} are read together as the headings.")
+    reading.ignored += [f"Row {line.number}: {quoted(line.start)} is above the headings." for line in above]
+    reading.ignored += [f"Column {get_column_letter(place + 1)}: it is hidden." for place in grid.hidden_columns]
+    _note_unused(reading, header, lines)
+    reading.ignored += _rows_are(grid.hidden_rows, "hidden")
+    spare = [line.number for line in below if rows.is_spare(header, line)]
+    reading.ignored += _rows_are(spare, "empty but for unticked boxes, zeros or dashes")
+    return lines
+
+
+def _first_sort(header: Header, layout: Layout) -> str:
+    """The kind of character or type of weapon that the names' heading, the sheet or a title above it gives."""
+    titles = [line.start for line in header.grid.lines if line.number < header.number]
+    titled = rows.sort_in(titles[-1], layout) if titles else ""
+    if layout is CHARACTERS:
+        return header.kind or ("" if titled == "player" else titled)
+    return titled
+
+
+def read(data: bytes, layout: Layout, options: Options) -> Reading:
     """Keeps the rows' problems, so that they can be listed together with those that only the campaign shows."""
     reading = Reading(layout)
-    grids = workbook.grids(data, sheet) if workbook.is_workbook(data) else text.grids(data, encoding, reading.notes)
-    header = headers.find(grids, layout, own_skills, reading.notes)
+    header = headers.find(_grids(reading, data, options), layout, options.skills, reading.notes)
     found = [heading.column for heading in header.headings.values()]
     ordered = dict.fromkeys([*layout.columns, *found])
     reading.columns = [column for column in ordered if column in found and not column.startswith(IS_KIND)]
-    above = [line for line in header.grid.lines if line.number < header.line.number]
-    lines = header.grid.lines[len(above) + 1 :]
-    if lines and headers.take_units(header, lines[0]):
-        reading.notes.append(f"Row {lines.pop(0).number} is read as the columns' units.")
-    if len(lines) > MAX_ROWS:
-        raise UnusableError(TOO_MANY_ROWS)
-    for line in above:
-        reading.ignored.append(f"Row {line.number}: {quoted(line.start)} is above the headings.")
-    reading.ignored += _unused_columns(header, lines)
+    lines = _body(reading, header)
+    reading.notes += _remarks_on(header, layout)
 
     numeric = [place for place, heading in header.headings.items() if cells.is_numeric(layout, heading.column)]
-    amounts = (_at(line, place) for line in lines for place in numeric)
+    amounts = (at(line, place) for line in lines for place in numeric)
     mark = numbers.decimal_mark(cell for cell in amounts if not isinstance(cell, Exact))
-    footer = _footer_start(lines)
-    headed = header.kind if layout is CHARACTERS else ""
-    for line in lines:
-        if not any(map(cells.tidy, line.cells)):
-            continue
-        if why := _why_skipped(header, line, line.number >= footer):
-            reading.ignored.append(f"Row {line.number}: {why}.")
+    table = rows.Table(header, layout, lines)
+    for line, skipped, doubtful, sort in table.rows(_first_sort(header, layout), options.names):
+        if doubtful:
+            reading.possible_names[line.number] = at(line, header.name_place)
+        if skipped:
+            reading.ignored.append(f"Row {line.number}: {skipped}.")
+        elif table.has_other_headings(line):
+            why = f"Row {line.number} starts a table with other headings than row {header.number}."
+            reading.problems.append(Problem(line.number, f"{why} Make them the same, or give it a sheet of its own."))
+            break
         else:
             record = _record(header, layout, line, mark, reading.problems)
-            record.headed = _marked_kind(record, found) or headed
+            if layout is WEAPONS:
+                record.weapon_type = sort
+            else:
+                record.headed = _marked_kind(record, found) or sort
             record.values = {column: record.values[column] for column in reading.columns if column in record.values}
             reading.records.append(record)
-    if not reading.records:
-        raise UnusableError(f"There is nothing to import under the headings in row {header.line.number}.")
+    if not reading.records and not reading.problems:
+        why = f"There is nothing to import under the headings in row {header.number}."
+        raise UnusableError(why, *reading.ignored)
     return reading

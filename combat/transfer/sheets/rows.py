@@ -1,0 +1,164 @@
+"""Tells the records under the headings from the titles, totals and remarks among them."""
+
+import re
+from collections.abc import Container, Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from campaign.terms import quoted
+from combat.transfer.sheets.cells import tidy
+from combat.transfer.sheets.columns import CHARACTERS, FLAGS, WEAPONS, Layout, squashed
+from combat.transfer.sheets.grid import Line
+from combat.transfer.sheets.headings import Header
+from combat.transfer.sheets.secrecy import words
+
+_TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
+# The words in a title that say what kind of character, or type of weapon, is listed under it.
+_SORTS = {
+    CHARACTERS: {
+        "template": r"templates|npc template",
+        "npc": r"npcs?|non ?players?|enemies|villains|foes|opponents|opposition|antagonists|allies|bad guys",
+        "player": r"(?<!non )(players|player characters?|pcs)|^(the )?party$",
+    },
+    WEAPONS: {
+        "sidearm": r"pistols|handguns|sidearms|side arms|revolvers",
+        "rifle": r"rifles|carbines|long arms|longarms",
+        "heavy": r"^heavy$|heavy weapons",
+        "melee": r"^melee$|melee weapons|blades|swords|knives",
+    },
+}
+_OTHER_GROUPS = re.compile(
+    r"\b(characters|guards|civilians|animals|weapons|guns|shotguns|smgs|grenades|explosives|launchers|lasers"
+    r"|helmets|vests|suits|shields|vehicles|cars|trucks|tanks|aircraft|others?|misc|miscellaneous)$"
+)
+_DECORATED = re.compile(r"#|//|[-–—=*~]{2}|[-–—=*] |.*:$")
+
+
+class Row(NamedTuple):
+    line: Line
+    # Why it is left out, if it is.
+    skipped: str = ""
+    # It looks like a title, but could be a name.
+    doubtful: bool = False
+    # The kind of character, or type of weapon, that the title above it gives.
+    sort: str = ""
+
+
+def at(line: Line, place: int) -> str:
+    return tidy(line.cells[place]) if place < len(line.cells) else ""
+
+
+def sort_in(title: str, layout: Layout) -> str:
+    text = " ".join(words(title))
+    found = [sort for sort, pattern in _SORTS.get(layout, {}).items() if re.search(rf"\b({pattern})\b", text)]
+    return found[0] if len(found) == 1 or found == ["template", "npc"] else ""
+
+
+def _filled(line: Line) -> dict[int, str]:
+    """Without the unticked boxes and the zeros that a sheet has ready in its spare rows."""
+    cells = ((place, tidy(cell)) for place, cell in enumerate(line.cells) if cell)
+    return {place: cell for place, cell in cells if cell and FLAGS.get(cell.lower()) is not False}
+
+
+def _alone(line: Line) -> tuple[int, str] | None:
+    """The row's one cell. Unticked boxes beside it do not count, but a 0 or a dash does."""
+    cells = [(place, tidy(cell)) for place, cell in enumerate(line.cells) if cell]
+    cells = [(place, cell) for place, cell in cells if cell and cell.lower() not in ("no", "false", "falsch", "faux")]
+    return cells[0] if len(cells) == 1 else None
+
+
+def is_spare(header: Header, line: Line) -> bool:
+    return not at(line, header.name_place) and not _filled(line)
+
+
+class Table:
+    def __init__(self, header: Header, layout: Layout, lines: list[Line]) -> None:
+        self.header, self.layout, self.lines = header, layout, lines
+        hidden = set(header.grid.hidden_rows)
+        self.after_gap = {
+            line.number
+            for before, line in pairwise([header.lines[-1], *lines])
+            if not hidden.issuperset(range(before.number + 1, line.number))
+        }
+        self.footer = self._footer_start()
+        names = (at(line, header.name_place) for line in lines if not _alone(line))
+        self.names_in_capitals = all(name.upper() == name for name in names)
+        self.repeats = [[squashed(cell) for cell in line.cells] for line in header.lines]
+
+    def _footer_start(self) -> float:
+        """The first of the lone cells that follow the table after a gap."""
+        start = float("inf")
+        for before, line in reversed(list(pairwise(self.lines))):
+            if not _alone(line):
+                break
+            if line.number in self.after_gap and not _alone(before):
+                start = line.number
+        return start
+
+    def _repeats_headings(self, line: Line) -> bool:
+        cells = {place: squashed(at(line, place)) for place in self.header.headings}
+        return any(cells.values()) and any(
+            all(cell == "".join(original[place : place + 1]) for place, cell in cells.items())
+            for original in self.repeats
+        )
+
+    def has_other_headings(self, line: Line) -> bool:
+        """Whether a second table starts here, whose columns are not the first one's."""
+        place = self.header.name_place
+        name = squashed(at(line, place))
+        others = [squashed(cell) for cell in _filled(line).values() if squashed(cell) != name]
+        headed = any(name in original[place : place + 1] for original in self.repeats)
+        return bool(name) and headed and any(cell in self.layout.headings for cell in others)
+
+    def _is_title(self, line: Line, following: Line | None) -> bool:
+        """A record may have nothing but a name too, so a lone cell needs another sign."""
+        header, alone = self.header, _alone(line)
+        if alone is None or alone[1].lower() in FLAGS or len(header.headings) == 1:
+            return False
+        place, text = alone
+        unpadded = header.grid.separator and len(line.cells) == 1
+        merged = any(place < other <= line.spans.get(place, place) for other in header.headings)
+        if merged or unpadded or line.number >= self.footer or _DECORATED.match(text):
+            return True
+        if following is None or place > header.name_place or not words(text):
+            return False
+        if place < header.name_place:
+            return place <= min(header.texts)
+        if sort_in(text, self.layout) and len(words(text)) < 4:
+            return True
+        if _alone(following):
+            return False
+        in_capitals = text.isupper() and len(text) > 3 and not re.search("[0-9]", text) and not self.names_in_capitals
+        set_apart = line.number in self.after_gap and (
+            following.number not in self.after_gap or self._repeats_headings(following)
+        )
+        return in_capitals or set_apart or bool(_OTHER_GROUPS.search(" ".join(words(text))))
+
+    def _why_skipped(self, line: Line) -> str:
+        header = self.header
+        first = at(line, header.name_place) or tidy(line.start)
+        if self._repeats_headings(line):
+            return "it repeats the headings"
+        if not any(at(line, place).strip("-–—=") for place in header.headings):
+            return "it has nothing in the known columns"
+        if squashed(first) in _TOTALS:
+            return f"{quoted(first)} is taken for a row of totals"
+        return ""
+
+    def rows(self, sort: str, names: Container[int]) -> Iterator[Row]:
+        """`sort` holds until a title gives another. `names` are rows that the GM has said are no titles."""
+        for line, following in zip(self.lines, [*self.lines[1:], None], strict=False):
+            alone = _alone(line)
+            if not alone or not words(alone[1]) or not self._is_title(line, following):
+                yield Row(line, self._why_skipped(line), sort=sort)
+                continue
+            doubtful = alone[0] == self.header.name_place
+            if doubtful and line.number in names:
+                yield Row(line, doubtful=True, sort=sort)
+                continue
+            why = f"{quoted(alone[1])} stands alone, like a title or a remark"
+            if own := sort_in(alone[1], self.layout):
+                why = f"{quoted(alone[1])} is taken for a title, so new rows under it get “{own}”"
+            # A squad among the NPCs is still NPCs, whereas the guns after the pistols are not pistols.
+            sort = own or (sort if self.layout is CHARACTERS else "")
+            yield Row(line, why, doubtful)
