@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from combat.engine.figure import Figure
 from combat.models.encounter import Zone
-from combat.rules import hexes, walls
+from combat.rules import hexes
 from combat.rules.cache import MEGABYTE, cached
 from combat.rules.hexes import Hex, Terrain
 from combat.rules.walls import Layout
@@ -35,12 +35,7 @@ class Ground:
         return self.site.layout
 
     def inside(self, place: Hex) -> bool:
-        """The last hexes overhang a picture, and one whose centre is beyond it is not on the map."""
-        map = self.site.map
-        if not (0 <= place.column < map.columns and 0 <= place.row < map.rows):
-            return False
-        x, y = walls.centre(place, map.hex_m)
-        return not map.width_m or (x <= map.width_m and y <= map.height_m)
+        return self.layout.on_picture(place)
 
     def blocks(self, place: Hex) -> bool:
         """Whether a hex stops sight and movement."""

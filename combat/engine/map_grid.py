@@ -1,23 +1,24 @@
 """A map's scale and grid, and carrying what is drawn from one to another."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from decimal import ROUND_CEILING, Decimal
 from itertools import product
-from math import dist
+from math import ceil, dist
 from typing import Annotated, Self, TypeVar
 
 from pydantic import Field
 
 from campaign.terms import RefusedError, plain
 from combat.models.map import MAX_HEX_M, MAX_METRES, MIN_HEX_M, Map
-from combat.rules import hexsets, scale, walls
-from combat.rules.hexes import MAX_SIDE, Hex
-from combat.rules.hexsets import HexSet
+from combat.rules import scale, walls
+from combat.rules.hexes import DIRECTIONS, MAX_SIDE, Hex, Terrain
 from combat.rules.terms import Frozen
 
 SQUARE_M = Decimal("1.5")
 MIN_PICTURE_M = Decimal("0.01")
 MAX_PICTURE_M = 100_000
+# Of the way to the next hex's centre: up to the edge between them, and not over it.
+_ALMOST_HALF = 0.49
 
 T = TypeVar("T")
 _Side = Annotated[int, Field(ge=1, le=MAX_SIDE)]
@@ -76,6 +77,11 @@ class Grid(Frozen):
     def pictured(self) -> bool:
         return bool(self.width_m and self.height_m)
 
+    def holds(self, place: Hex) -> bool:
+        x, y = walls.centre(place, self.hex_m)
+        on_picture = not self.pictured or (x <= self.width_m and y <= self.height_m)
+        return on_picture and 0 <= place.column < self.columns and 0 <= place.row < self.rows
+
     def stretch_to(self, other: "Grid") -> walls.Point:
         """A drawing stays on its picture, or without one, on its hexes."""
         if self.pictured and other.pictured:
@@ -110,29 +116,38 @@ def _covered(place: Hex, old: Grid, new: Grid, stretch: walls.Point) -> Iterator
             yield Hex(column, row)
 
 
-def repainted(painted: Mapping[str, T], old: Grid, new: Grid) -> dict[str, T]:
-    """The same ground in another grid's hexes."""
-    if old == new or not new.pictured:
+def _along(start: Hex, end: Hex, share: float, old: Grid, new: Grid) -> Iterator[Hex]:
+    """The new hexes under a share of the way from one old centre to the next."""
+    (x, y), (end_x, end_y), stretch = walls.centre(start, old.hex_m), walls.centre(end, old.hex_m), old.stretch_to(new)
+    # Points half a hex apart cannot skip one.
+    steps = ceil(2 * max(stretch) * float(old.hex_m / new.hex_m))
+    for step in range(1, steps + 1):
+        part = share * step / steps
+        yield _nearest((x + (end_x - x) * part) * stretch.x, (y + (end_y - y) * part) * stretch.y, new)
+
+
+def repainted(painted: Mapping[str, T], old: Grid, new: Grid, solid: Container[Hex] = ()) -> dict[str, T]:
+    """The same ground in another grid's hexes. No gap opens in it, nor where it meets `solid` or the map's edge."""
+    if old == new or not (old.pictured and new.pictured):
         return dict(painted)
-    stretch = old.stretch_to(new)
-    return {
-        place.name: kind for name, kind in painted.items() for place in _covered(Hex.named(name), old, new, stretch)
-    }
+    stretch, found = old.stretch_to(new), {}
+    # Doors come last, so that a wall does not swallow one.
+    for name, kind in sorted(painted.items(), key=lambda item: item[1] != Terrain.WALL):
+        place = Hex.named(name)
+        places = set(_covered(place, old, new, stretch))
+        for other in map(place.step, DIRECTIONS) if kind else ():
+            if painted.get(other.name):
+                places.update(_along(place, other, _ALMOST_HALF, old, new))
+            elif kind != Terrain.OPEN_DOOR and (other in solid or not old.holds(other)):
+                places.update(_along(place, other, 1, old, new))
+        found |= dict.fromkeys((place.name for place in sorted(places)), kind)
+    return found
 
 
 def moved(place: Hex, old: Grid, new: Grid) -> Hex:
     """The hex of another grid that holds this one's centre."""
     stretch, centre = old.stretch_to(new), walls.centre(place, old.hex_m)
     return _nearest(centre.x * stretch.x, centre.y * stretch.y, new)
-
-
-def same_ground(places: HexSet, old: Grid, new: Grid) -> HexSet:
-    """The hexes of another grid whose centres lie in these. Unlike solid ground, it does not spread."""
-    if not places or not new.pictured:
-        return places
-    had = set(hexsets.members(places))
-    every = hexsets.members(hexsets.whole(new.columns, new.rows))
-    return hexsets.of(place for place in every if moved(place, new, old) in had)
 
 
 def lay(map: Map, grid: Grid) -> None:

@@ -4,14 +4,16 @@ from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
 
 from campaign.terms import RefusedError, plain
-from combat.engine import consequences, fog, loot, map_grid, upkeep
+from combat.engine import consequences, fog, loot, upkeep, zones
 from combat.engine.fight import Fight, words
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.map_grid import Grid
+from combat.engine.regrid import Regrid
 from combat.engine.site import grid_of
 from combat.models import Encounter, Entry, Words
-from combat.rules import hexes, hexsets
+from combat.rules import hexsets
+from combat.rules.dice import Dice
 from combat.rules.hexes import Hex, Terrain
 from combat.rules.hexsets import HexSet
 from combat.rules.terms import counted
@@ -66,6 +68,7 @@ def lay_out(fight: Fight, columns: int, rows: int, hex_m: Decimal) -> None:
         _leave_map(fight)
         fight.set(encounter, map_number=0, width_m=0, height_m=0)
     fight.set(encounter, columns=columns, rows=rows, hex_m=hex_m, columns_put_away=0)
+    zones.redraw(fight)
     ground = Ground(fight)
     outside = [figure for figure in fight.present if figure.hex and not ground.inside(figure.hex)]
     for figure in outside:
@@ -74,57 +77,10 @@ def lay_out(fight: Fight, columns: int, rows: int, hex_m: Decimal) -> None:
     say_edited(fight, f"The map is {columns} × {rows} hexes of {plain(hex_m)} m.", aftermath)
 
 
-def _regrid_zones(fight: Fight, firer: Figure, old: Grid, new: Grid) -> None:
-    zones = [
-        zone.model_copy(
-            update={
-                "stood": (firer.vehicle or firer).hex,
-                "centre": zone.centre and map_grid.moved(zone.centre, old, new),
-            }
-        )
-        for zone in firer.zones
-    ]
-    fight.set(firer.row, zones=[zone.stored() for zone in zones])
-
-
-def _settle_on_grid(fight: Fight, old: Grid) -> list[Words]:
-    """Once everyone has a hex of the new grid. The change ends no hold, and no fire."""
-    aftermath = _part_figures(fight)
-    for figure in fight.present:
-        holder = figure.holder
-        if holder and holder.hex and figure.hex and hexes.distance(holder.hex, figure.hex) > 1:
-            ground, beside = Ground(fight), map(holder.hex.step, hexes.directions(holder.hex, figure.hex))
-            free = (place for place in beside if not (ground.obstacle(place) or ground.barrier(holder.hex, place)))
-            if place := next(free, None) or ground.nearest_free(holder.hex):
-                fight.set(figure.row, hex=list(place))
-    for firer in fight.present:
-        if firer.zones:
-            _regrid_zones(fight, firer, old, grid_of(fight.encounter))
-    upkeep.keep_up(fight)
-    return aftermath
-
-
-def _regrid(fight: Fight, new: Grid) -> None:
-    """Figures, paint and fog keep their places on the picture."""
-    encounter, old = fight.encounter, grid_of(fight.encounter)
-    for figure in fight.present:
-        if figure.hex:
-            fight.set(figure.row, hex=list(map_grid.moved(figure.hex, old, new)))
-    for found in loot.dropped(fight):
-        if found.place:
-            fight.set(found.piece, dropped_at=list(map_grid.moved(found.place, old, new)))
-    for name in ("terrain", "seen_terrain"):
-        fight.set(encounter, **{name: map_grid.repainted(getattr(encounter, name), old, new)})
-    for name in Encounter.HEX_SETS:
-        places = map_grid.same_ground(hexsets.from_text(getattr(encounter, name)), old, new)
-        fight.set(encounter, **{name: hexsets.to_text(places)})
-
-
 def use(fight: Fight, number: int) -> None:
     """Lays out a campaign's map. If it is the encounter's already, everything on it follows to its present grid."""
     encounter, map = fight.encounter, fight.maps[number]
-    old, grid, said = grid_of(encounter), Grid.of(map), f"The map is “{map}”."
-    regridded = number == encounter.map_number and grid != old
+    grid = Grid.of(map)
     if number != encounter.map_number:
         _leave_map(fight)
         # Their old hexes would put them anywhere, and show the players whatever is there.
@@ -132,13 +88,13 @@ def use(fight: Fight, number: int) -> None:
             fight.set(figure.row, hex=None)
         for found in loot.dropped(fight):
             fight.set(found.piece, dropped_at=None)
-    elif regridded:
-        _regrid(fight, grid)
-        said = f"“{map}” is now {grid.columns} × {grid.rows} hexes of {plain(grid.hex_m)} m."
+    elif grid != grid_of(encounter):
+        Regrid(grid=grid).carry_out(fight, Dice())
+        return
     elif encounter.columns:
         return
     fight.set(encounter, map_number=number, columns_put_away=0, **dict(grid))
-    say_edited(fight, said, _settle_on_grid(fight, old) if regridded else make_room(fight))
+    say_edited(fight, f"The map is “{map}”.", make_room(fight))
 
 
 def put_away(fight: Fight) -> None:

@@ -96,6 +96,18 @@ class Barriers:
         self.pieces[axis] = dict(strips)
         self.cut[axis] = hexsets.of(cut)
 
+    def part(self, place: Hex, spot: Spot) -> bool:
+        """Whether any of them crosses the line from a centre to any spot."""
+        q, r = (HEX * value for value in place.cube[:2])
+        dq, dr = 2 * spot.x * _SPOT - q, (spot.y - spot.x) * _SPOT - r
+        for q0, r0, q1, r1 in self._ends:
+            if (dq * (r0 - r) > dr * (q0 - q)) == (dq * (r1 - r) > dr * (q1 - q)):
+                continue
+            start_side = (q1 - q0) * (r - r0) > (r1 - r0) * (q - q0)
+            if start_side != ((q1 - q0) * (r + dr - r0) > (r1 - r0) * (q + dq - q0)):
+                return True
+        return False
+
     def cross(self, start: Hex, end: Hex) -> bool:
         """Whether any of them crosses the line between two centres."""
         (q, r, _), (end_q, end_r, _) = start.cube, end.cube

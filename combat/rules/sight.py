@@ -108,8 +108,10 @@ class _Sixth:
             digits[run] = [_DIGITS[bisect_right(lit, slope) & 1] for slope in slopes]
             if survey.solid:
                 for solid in _SOLID_RUN.finditer(survey.solid_digits[run]):
-                    start, end = (first + solid.start()) * apart, (first + solid.end()) * apart
-                    self._shade(start - apart // 2 + _SLACK, end - apart // 2 - _SLACK)
+                    start, end = first + solid.start(), first + solid.end()
+                    # Light grazes solid ground, but does not slip between it and the map's edge.
+                    before, after = -_SLACK if start == near else _SLACK, -_SLACK if end > far else _SLACK
+                    self._shade(start * apart - apart // 2 + before, end * apart - apart // 2 - after)
 
     def _run(self, ring: int, first: int, last: int) -> slice:
         """The digits of some hexes in a row, counted from the sixth's first side."""

@@ -76,6 +76,18 @@ class Layout:
     def holds(self, place: Hex) -> bool:
         return 0 <= place.column < self.columns and 0 <= place.row < self.rows
 
+    def on_picture(self, place: Hex) -> bool:
+        """The last hexes overhang a picture, and one whose centre is beyond it is not on the map."""
+        if self.picture is None:
+            return self.holds(place)
+        x, y = centre(place, self.hex_m)
+        return self.holds(place) and x <= self.picture[0] and y <= self.picture[1]
+
+    def parts(self, place: Hex, point: Point) -> bool:
+        """Whether a thin wall or a closed door lies between a hex's centre and a point."""
+        spot = Spot.at(*point, float(self.hex_m))
+        return self.survey.walls.part(place, spot) or self.survey.doors.part(place, spot)
+
     def hexes_in(self, metres: Metres) -> int:
         """How many whole steps fit into a distance."""
         return int(Decimal(str(metres)) / Decimal(str(self.hex_m)))
@@ -88,8 +100,11 @@ class Layout:
 
     def _blocked(self, start: Hex, end: Hex) -> bool:
         survey = self.survey
-        if survey.solid_hexes and hexes.blocked(start, end, survey.solid_hexes):
-            return True
+        solid = survey.solid_hexes
+        # A line along the map's edge does not slip past solid ground there.
+        for step in hexes.between(start, end) if solid else ():
+            if not solid.isdisjoint(step) and all(place in solid or not self.holds(place) for place in step):
+                return True
         return survey.walls.cross(start, end) or survey.doors.cross(start, end)
 
     def can_step(self, place: Hex, direction: int) -> bool:

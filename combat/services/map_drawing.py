@@ -186,6 +186,6 @@ def draw(campaign: Campaign, map: Map, change: Change, author: str = "") -> Chan
         after.revision += 1
         after.save()
         if Grid.of(after) != Grid.of(before) or after.terrain != before.terrain:
-            map_uses.follow(locked, after, author)
+            map_uses.follow(locked, after, before, author)
     map.refresh_from_db()
     return _reverse(before, after)

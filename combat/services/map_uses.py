@@ -6,14 +6,17 @@ from campaign.models import Campaign
 from campaign.services import campaigns
 from combat.engine import maps
 from combat.engine.map_grid import Grid
+from combat.engine.play import play
+from combat.engine.regrid import Regrid
 from combat.engine.site import grid_of
 from combat.models import Encounter, Entry, Map
+from combat.rules import hexsets
 from combat.services.fights import Submission, commit, perform
 from combat.store.loading import load_fight
 
 
 def _using(map: Map) -> QuerySet[Encounter]:
-    """One that has ended stays as it ended, and one that has put the map away catches up when it brings it back."""
+    """Those that have it on the table. One that has ended stays as it ended."""
     laid_out = Encounter.objects.filter(campaign=map.campaign_id, map_number=map.number, columns__gt=0)
     return laid_out.exclude(status=Encounter.Status.ENDED).order_by("number")
 
@@ -22,13 +25,17 @@ def encounters_on(map: Map) -> list[Encounter]:
     return list(_using(map).filter(deleted_at=None))
 
 
-def follow(locked: Campaign, map: Map, author: str) -> None:
-    """Carries a saved change of grid or solid ground to the encounters."""
-    for encounter in _using(map):
+def follow(locked: Campaign, map: Map, before: Map, author: str) -> None:
+    """Carries a saved change of grid or solid ground to the encounters, even those that have put the map away."""
+    unended = Encounter.objects.filter(campaign=locked, map_number=map.number).exclude(status=Encounter.Status.ENDED)
+    for encounter in unended.order_by("number"):
         fight = load_fight(locked, encounter)
         if grid_of(encounter) != Grid.of(map):
+            solid = (
+                hexsets.to_text(hexsets.of(before.layout().solid)) if grid_of(encounter) == Grid.of(before) else None
+            )
             # An ordinary entry, so that Undo reaches the older ones on the grid that they were made on.
-            maps.use(fight, map.number)
+            play(fight, Regrid(grid=Grid.of(map), solid=solid, put_away=not encounter.columns))
         elif aftermath := maps.make_room(fight):
             fight.say(f"“{map}” is edited.", kind=Entry.Kind.NOTICE, secret=True, aftermath=aftermath)
         commit(fight, author)

@@ -48,6 +48,19 @@ def test_a_short_fight_is_told_by_name(cast, table):
     assert recap_for(table, cast.player) == recap_for(table, cast.gm)
 
 
+@pytest.mark.parametrize("secret", [False, True])
+def test_one_who_died_in_plain_view_is_dead_in_the_summary_though_out_of_sight(cast, table, secret):
+    table.do("fog", fog="sight")
+    table.roll(target="Guard 1", dice=KILL, secret=secret)
+    table.do("wound", fighter="Guard 3", level="kill", location="head")
+    table.do("condition", fighter="Guard 2", name="fled", applies="rolls", skips="on")
+    table.do("fog", fog="sight", sight_m="1")
+    table.do("end")
+    summary = text_of(cast.player.get(table.url))
+    assert re.search("Guard 1 dead .*Guard 2 fled", summary)
+    assert "Guard 3" not in summary
+
+
 def test_what_was_undone_or_corrected_away_never_happened(table):
     table.roll(target="Guard 1", dice=KILL)
     table.do("undo")

@@ -46,7 +46,8 @@ def test_a_line_is_blocked_by_what_plainly_crosses_it_and_a_step_likewise(seed):
         around = [other for other in map(start.step, range(6)) if layout.holds(other) and other not in layout.solid]
         assert layout.neighbours(start) == [other for other in around if not layout.blocked(start, other)]
         end = rng.choice(places)
-        assert painted.blocked(start, end) == any(step <= layout.solid for step in hexes.line(start, end))
+        on_the_map = (set(filter(layout.holds, step)) for step in hexes.line(start, end))
+        assert painted.blocked(start, end) == any(step and step <= layout.solid for step in on_the_map)
         if start == end or painted.blocked(start, end):
             continue
         line = Segment(*centre(start, layout.hex_m), *centre(end, layout.hex_m))
