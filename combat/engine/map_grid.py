@@ -130,7 +130,8 @@ def repainted(painted: Mapping[str, T], old: Grid, new: Grid, solid: Container[H
     """The same ground in another grid's hexes. No gap opens in it, nor where it meets `solid` or the map's edge."""
     if old == new or not (old.pictured and new.pictured):
         return dict(painted)
-    stretch, found = old.stretch_to(new), {}
+    stretch = old.stretch_to(new)
+    found: dict[str, T] = {}
     # Doors come last, so that a wall does not swallow one.
     for name, kind in sorted(painted.items(), key=lambda item: item[1] != Terrain.WALL):
         place = Hex.named(name)

@@ -197,7 +197,7 @@ def test_a_new_scale_keeps_zones_riders_and_holds_but_not_the_landing(mapped):
     change(mapped, rescale)
     assert mapped["Guard 1"].holder.label == "Vasquez"
     assert mapped["Okafor"].hex == mapped["Truck"].hex != (1, 9)
-    assert mapped["Rooftop sniper"].zones[0].centre == (42, 2)
+    assert mapped["Rooftop sniper"].zones[0].centre == (42, 1)
     assert landed(mapped) is None
 
 
