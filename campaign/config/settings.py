@@ -30,7 +30,9 @@ if PUBLIC_URL:
     # A monitor on the same machine asks directly.
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
     SECURE_HSTS_SECONDS = int(timedelta(days=180).total_seconds())
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # It asks for HSTS preloading, which takes a whole registered domain, a year's term and months to reverse.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 INSTALLED_APPS = [
     "campaign.config",
@@ -87,6 +89,11 @@ STATIC_URL = "/static/"
 STATIC_ROOT = DATA_FOLDER / "static"
 STATICFILES_DIRS = [_ASSETS / "static"]
 STORAGES = {"staticfiles": {"BACKEND": "campaign.config.static_files.TrimmedStorage"}}
+
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "campaign.config.uploads.NamelessFileHandler",
+]
 
 USE_I18N = False
 TIME_ZONE = "UTC"

@@ -26,11 +26,11 @@ class Proxied(Visitor):
 @pytest.mark.long
 def test_one_setting_serves_https_behind_a_proxy(server):
     server.env["KNOCKDOWN_PUBLIC_URL"] = f"{PUBLIC}/"
-    assert "no issues (0 silenced)" in server.manage("check", "--deploy", "--fail-level", "WARNING").stdout
+    assert "no issues (1 silenced)" in server.manage("check", "--deploy", "--fail-level", "WARNING").stdout
     gm = Proxied(server.demo().start()).sign_in("gm")
     assert f"Knockdown is at {PUBLIC}/" in server.output
     assert all("; Secure" in cookie for cookie in gm.reply.headers.get_all("Set-Cookie"))
-    assert "max-age" in gm.reply.headers["Strict-Transport-Security"]
+    assert gm.reply.headers["Strict-Transport-Security"] == "max-age=15552000; includeSubDomains"
     gm.post("/c/demo/members/invitation/", hours=24)
     assert f"{PUBLIC}/join/" in gm.get("/c/demo/members/")[1]
     assert Visitor(server).open("GET", "/calculator/").headers["Location"] == f"{PUBLIC}/calculator/"

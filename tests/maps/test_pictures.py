@@ -16,16 +16,15 @@ pillow_heif.register_heif_opener()
 
 
 @pytest.fixture
-def converted(tmp_path, monkeypatch):
+def converted(monkeypatch):
     """Runs the converter in this process, which is quicker. It gives the picture, or the refusal."""
     # The converter sets these for its own process.
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", Image.MAX_IMAGE_PIXELS)
     monkeypatch.setattr(convert.PngImagePlugin, "MAX_TEXT_CHUNK", convert.PngImagePlugin.MAX_TEXT_CHUNK)
 
     def run(data, side=8192, pixels=25_000_000):
-        (tmp_path / "source").write_bytes(data)
-        refusal = convert.main(tmp_path, 250_000_000, side, pixels)
-        return refusal or Image.open(BytesIO((tmp_path / "picture").read_bytes()))
+        answer = convert.main(BytesIO(data), 250_000_000, side, pixels)
+        return answer if isinstance(answer, str) else Image.open(BytesIO(answer))
 
     return run
 

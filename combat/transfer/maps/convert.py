@@ -1,7 +1,7 @@
 """A program that turns an uploaded picture into the WebP that is kept.
 
 It runs apart from the server, which can then stop it, and which neither waits on it nor keeps its memory.
-It is given a folder holding `source`, and writes `picture` and `thumbnail` there, or prints why it will not.
+It reads the file on its standard input, and prints two WebP files, the picture and its thumbnail, or why it will not.
 """
 
 import io
@@ -9,7 +9,7 @@ import re
 import sys
 from contextlib import suppress
 from math import ceil, sqrt
-from pathlib import Path
+from typing import IO
 
 from PIL import ExifTags, Image, ImageCms, ImageOps, PngImagePlugin
 
@@ -75,15 +75,15 @@ def _formats() -> tuple[str, ...]:
     return (*_FORMATS, "HEIF")
 
 
-def _read(path: Path, most_pixels: int, stored_side: int, stored_pixels: int) -> Image.Image:
+def _read(file: IO[bytes], most_pixels: int, stored_side: int, stored_pixels: int) -> Image.Image:
     formats = _formats()
-    with Image.open(path, formats=formats) as source:
+    with Image.open(file, formats=formats) as source:
         width, height = source.size
         if width * height > most_pixels:
             raise TooManyPixelsError(f"{width:,} × {height:,}")
         # A PNG's checksums show damage long before decoding would.
         source.verify()
-    with Image.open(path, formats=formats) as source:
+    with Image.open(file, formats=formats) as source:
         scale = min(1, stored_side / max(width, height), sqrt(stored_pixels / (width * height)))
         size = (max(1, int(width * scale)), max(1, int(height * scale)))
         source.draft(None, size)
@@ -95,13 +95,13 @@ def _read(path: Path, most_pixels: int, stored_side: int, stored_pixels: int) ->
     return picture
 
 
-def main(folder: Path, most_pixels: int, stored_side: int, stored_pixels: int) -> str:
+def main(file: IO[bytes], most_pixels: int, stored_side: int, stored_pixels: int) -> bytes | str:
     # Pillow refuses twice this while it opens a file, which for a GIF is before `_read` can look at the size.
     Image.MAX_IMAGE_PIXELS = most_pixels
     # Image editors leave megabytes of history in their files.
     PngImagePlugin.MAX_TEXT_CHUNK = PngImagePlugin.MAX_TEXT_MEMORY
     try:
-        picture = _read(folder / "source", most_pixels, stored_side, stored_pixels)
+        picture = _read(file, most_pixels, stored_side, stored_pixels)
     except TooManyPixelsError as error:
         return f"The picture is {error} pixels, which is more than the limit of {most_pixels // 10**6} megapixels."
     except Image.DecompressionBombError:
@@ -112,11 +112,13 @@ def main(folder: Path, most_pixels: int, stored_side: int, stored_pixels: int) -
         if _CUT_SHORT.search(str(error)):
             return "The picture is cut short: part of the file is missing. Copy or export it again."
         return "The picture is damaged and cannot be read. Copy or export it again."
-    picture.save(folder / "picture", "WEBP", quality=85, method=2)
+    both = io.BytesIO()
+    picture.save(both, "WEBP", quality=85, method=2)
     picture.thumbnail(THUMBNAIL)
-    picture.save(folder / "thumbnail", "WEBP", quality=75)
-    return ""
+    picture.save(both, "WEBP", quality=75)
+    return both.getvalue()
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(main(Path(sys.argv[1]), *map(int, sys.argv[2:])).encode())
+    answer = main(sys.stdin.buffer, *map(int, sys.argv[1:]))
+    sys.stdout.buffer.write(answer.encode() if isinstance(answer, str) else answer)

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile
 from threading import Lock
 
 from combat.models.map import MAX_STORED_PIXELS, MAX_STORED_SIDE, Picture
@@ -41,30 +41,36 @@ def other_kind(data: bytes) -> str | None:
     return next((kind for start, kind in _OTHER_KINDS.items() if re.match(start, data, re.DOTALL)), None)
 
 
-def _convert(folder: Path) -> None:
+def _webp_length(data: bytes) -> int:
+    """As the file's header states it."""
+    return int.from_bytes(data[4:8], "little") + 8
+
+
+def _convert(data: bytes) -> bytes:
     limits = (MAX_PICTURE_PIXELS, MAX_STORED_SIDE, MAX_STORED_PIXELS)
-    command = [sys.executable, "-P", str(Path(__file__).with_name("convert.py")), str(folder), *map(str, limits)]
+    command = [sys.executable, "-P", str(Path(__file__).with_name("convert.py")), *map(str, limits)]
     try:
-        with _converting:
-            done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=MAX_SECONDS)
+        # The file has no name, so a killed server cannot leave it behind.
+        with _converting, TemporaryFile() as source:
+            source.write(data)
+            source.seek(0)
+            done = subprocess.run(command, stdin=source, capture_output=True, timeout=MAX_SECONDS)
     except subprocess.TimeoutExpired:
         raise UnusableError(f"The picture took more than {MAX_SECONDS} seconds to read. Save it smaller.") from None
     if done.returncode:
         raise UnusableError("The server could not convert the picture. It may be short of memory or disk space.")
-    if done.stdout:
+    if not done.stdout.startswith(b"RIFF"):
         raise UnusableError(done.stdout.decode())
+    return done.stdout
 
 
 def read(data: bytes) -> Picture:
     """An unsaved row. It can take many seconds, so call it outside any write."""
     if len(data) > MAX_PICTURE_BYTES:
         raise UnusableError(too_large(MAX_PICTURE_BYTES))
-    if data.startswith(b"RIFF") and int.from_bytes(data[4:8], "little") + 8 > len(data):
+    if data.startswith(b"RIFF") and _webp_length(data) > len(data):
         raise UnusableError("The picture is cut short: part of the file is missing. Copy or export it again.")
     if _HEIC.match(data) and not find_spec("pillow_heif"):
         raise UnusableError("This server lacks pillow-heif, and so cannot read HEIC. Save the picture as JPEG.")
-    with TemporaryDirectory(prefix="knockdown-") as name:
-        folder = Path(name)
-        (folder / "source").write_bytes(data)
-        _convert(folder)
-        return new_picture((folder / "picture").read_bytes(), (folder / "thumbnail").read_bytes())
+    both = _convert(data)
+    return new_picture(both[: _webp_length(both)], both[_webp_length(both) :])
