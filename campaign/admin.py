@@ -44,7 +44,12 @@ class AccountAdmin(UserAdmin):  # type: ignore[type-arg]
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
-        members.account_changed(obj)
+        switched_off = "is_active" in form.changed_data and not obj.is_active
+        members.account_changed(obj, switched_off)
+        if switched_off and obj.memberships.exists():
+            self.message_user(
+                request, f"In the campaigns of {obj}, invitations and links to the table's screen are void."
+            )
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         return super().changelist_view(request, {"title": "Users"})

@@ -44,7 +44,8 @@ def possible() -> bool:
 
 
 def database() -> Path:
-    return Path(connection.settings_dict["NAME"])
+    """On PostgreSQL, this is the file that the site may have moved from."""
+    return Path(connection.settings_dict["NAME"]) if possible() else Path(settings.DATA_FOLDER) / "knockdown.sqlite3"
 
 
 def folder() -> Path:
@@ -103,7 +104,7 @@ def _replaceable(path: Path) -> bool:
 
 
 def is_live(path: Path) -> bool:
-    return any(path.resolve() == Path(f"{database().resolve()}{side}") for side in SIDE_FILES)
+    return possible() and any(path.resolve() == Path(f"{database().resolve()}{side}") for side in SIDE_FILES)
 
 
 def copy_to(target: Path) -> None:

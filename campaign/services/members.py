@@ -54,11 +54,18 @@ def sign_up(campaign: Campaign, user: User) -> bool:
     return True
 
 
-def account_changed(user: User) -> None:
-    """His campaigns' open pages show his name."""
+def _replace_links(campaign: Campaign) -> None:
+    """Someone who has lost access may still have the invitation, and the link to the table's screen."""
+    campaign.invitations.all().delete()
+    Campaign.objects.filter(pk=campaign.pk).exclude(screen_token=None).update(screen_token=new_token())
+
+
+def account_changed(user: User, switched_off: bool = False) -> None:
+    """The open pages of the account's campaigns show its name, so each campaign is written to."""
     for campaign in Campaign.objects.filter(memberships__user=user).order_by("pk"):
         with writing(campaign):
-            pass
+            if switched_off:
+                _replace_links(campaign)
 
 
 def _keep_a_gm(campaign: Campaign) -> None:
@@ -77,5 +84,4 @@ def remove(campaign: Campaign, user: User) -> None:
         campaign.memberships.filter(user=user).delete()
         _keep_a_gm(campaign)
         Character.objects.filter(campaign=campaign, owner=user).update(owner=None)
-        # He may still have the link.
-        campaign.invitations.all().delete()
+        _replace_links(campaign)

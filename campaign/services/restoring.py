@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from django.db import connection
+from django.core.management import call_command
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.utils import ConnectionHandler
 
 from campaign.services.backups import BackupError, copy_to, database, dated, is_live, require_writable
 from campaign.services.sqlite_files import (
@@ -34,7 +36,8 @@ def checked(source: Path) -> Iterator[Path]:
         raise BackupError(f"{source} is the database itself, not a backup of it.")
     try:
         if not is_sqlite(source):
-            raise BackupError(f"{source} is not a Knockdown backup. A campaign archive goes to import_campaign.")
+            others = "A campaign archive goes to import_campaign, and a PostgreSQL dump to pg_restore."
+            raise BackupError(f"{source} is not a Knockdown backup. {others}")
     except OSError as error:
         raise BackupError(f"Cannot read {source}: {cause(error)}.") from None
     require_writable()
@@ -59,6 +62,28 @@ def checked(source: Path) -> Iterator[Path]:
 def migrations_in(backup: Path) -> set[tuple[str, str]]:
     with opened(backup) as copy:
         return set(copy.execute("SELECT app, name FROM django_migrations"))
+
+
+@contextmanager
+def attached(backup: Path, alias: str) -> Iterator[None]:
+    """In this thread, Django's connection of that name leads to the file."""
+    usual = connections[alias] if alias == DEFAULT_DB_ALIAS else None
+    sqlite = {"ENGINE": "django.db.backends.sqlite3", "NAME": backup}
+    connections[alias] = ConnectionHandler({DEFAULT_DB_ALIAS: {}, alias: sqlite})[alias]
+    try:
+        yield
+    finally:
+        connections[alias].close()
+        del connections[alias]
+        if usual:
+            connections[alias] = usual
+
+
+def upgrade(backup: Path) -> None:
+    """Migrates a `checked` copy, so that a running server never meets an older schema."""
+    # As the default database, which is the one that a migration's own queries use.
+    with attached(backup, DEFAULT_DB_ALIAS):
+        call_command("migrate", interactive=False, verbosity=0)
 
 
 def _set_aside() -> Path | None:

@@ -64,7 +64,7 @@ def change(request: HttpRequest, slug: str, user: int) -> HttpResponse:
             members.remove(seat.campaign, person)
             messages.success(request, f"{person} is removed, and any open invitation is revoked.")
             if seat.campaign.screen_token:
-                messages.info(request, f"The link to the table's screen still works. Revoke it if {person} has it.")
+                messages.info(request, "The table's screen has a new link. Open that one on the television.")
         else:
             raise RefusedError("choose a role")
     except RefusedError as refusal:

@@ -5,7 +5,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from campaign.models import Character, Invitation, User
+from campaign.models import Campaign, Character, Invitation, User
 from campaign.services import accounts, network
 from tests.conftest import signed_in
 from tests.server import PASSWORD
@@ -78,6 +78,20 @@ def test_a_removed_member_loses_the_campaign_his_characters_and_the_open_invitat
     cast.gm.post(f"/c/demo/members/{cast.player.user.pk}/", {"role": "none"})
     assert [cast.player.get(path).status_code for path in ("/c/demo/", link)] == [404, 404]
     assert Character.objects.get(name="Vasquez").owner is None
+
+
+@pytest.mark.parametrize("how", ["removed", "switched off"])
+def test_whoever_loses_access_loses_the_tables_link_too(cast, link, how):
+    def screen():
+        return f"/table/{Campaign.objects.get().screen_token}/"
+
+    cast.gm.post("/c/demo/members/screen/")
+    old, key = screen(), cast.player.user.pk
+    if how == "removed":
+        cast.gm.post(f"/c/demo/members/{key}/", {"role": "none"})
+    else:
+        signed_in("root", is_superuser=True).post(f"/admin/campaign/user/{key}/change/", {"username": "player"})
+    assert [Client().get(path).status_code for path in (old, link, screen())] == [404, 404, 200]
 
 
 def test_changing_a_password(cast):

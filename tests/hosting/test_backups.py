@@ -1,13 +1,22 @@
+import io
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
+from django.contrib.auth.tokens import default_token_generator
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django.test import Client
+from django.urls import reverse
+from django.utils.http import urlsafe_base64_encode
 
-from campaign.models import User
-from campaign.services import backups
+from campaign.management import installation
+from campaign.models import Campaign, User
+from campaign.services import backups, members
+from combat.services.sample import create_raid
+from tests.conftest import signed_in
 from tests.hosting.play import ENCOUNTER, hears, note
 from tests.server import Visitor
 
@@ -54,6 +63,38 @@ def test_backup_and_restore_work_while_serving_and_the_restore_can_be_taken_back
     assert "After the backup" in gm.get(ENCOUNTER)[1]
 
 
+def test_a_restore_revives_no_link_and_names_whoever_gets_access_back(transactional_db, tmp_path):
+    def restore():
+        call_command("restore", tmp_path / "backup", stdout=(said := io.StringIO()))
+        return said.getvalue().splitlines()[2:]
+
+    gm, player, robbed, left = map(signed_in, ("gm", "player", "robbed", "left"))
+    installation.prepare()
+    campaign = create_raid(gm.user, player.user)
+    members.open_screen(campaign)
+    uid, token = urlsafe_base64_encode(str(robbed.user.pk).encode()), default_token_generator.make_token(robbed.user)
+    links = [
+        reverse("table", args=[Campaign.objects.get().screen_token]),
+        reverse("join", args=[members.invite(campaign, timedelta(days=1)).token]),
+    ]
+    reset, stolen = reverse("password_reset", args=[uid, token]), left.cookies["sessionid"].value
+    assert [Client().get(link).status_code for link in (*links, reset)] == [200, 200, 302]
+    call_command("backup", tmp_path / "backup")
+    members.remove(campaign, player.user)
+    User.objects.filter(username="robbed").update(password="another")
+    left.post("/accounts/logout/")
+    left.cookies["sessionid"] = stolen
+
+    assert restore() == [
+        "These get access back:",
+        "  player is a player in “Trouble at the docks”, plays Vasquez",
+        "  robbed has an earlier password",
+    ]
+    assert [Client().get(link).status_code for link in (*links, reset)] == [404, 404, 200]
+    assert [client.get("/").status_code for client in (gm, player, robbed, left)] == [200, 302, 302, 302]
+    assert restore() == ["Nobody gets access back."]
+
+
 def test_a_bad_file_is_refused_and_nothing_is_overwritten(transactional_db, tmp_path):
     def refused(command, file, cause):
         with pytest.raises(CommandError, match=cause):
@@ -83,7 +124,7 @@ def test_a_backup_rescues_a_ruined_database(server):
     server.demo().manage("backup", good)
     live.write_bytes(b"ruined" * 1000)
     assert "`restore` a file from" in refusal(server, "export_campaign", "demo")
-    server.manage("restore", good)
+    assert "check everyone who has access:\n  gm can sign in, is a GM of" in server.manage("restore", good).stdout
     assert "Vasquez" in server.manage("export_campaign", "demo").stdout
     assert [path.read_bytes() for path in kept(server, "damaged")] == [b"ruined" * 1000]
 

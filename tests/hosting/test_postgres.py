@@ -1,3 +1,4 @@
+import gzip
 import os
 import signal
 import socket
@@ -10,7 +11,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tests.hosting.play import ENCOUNTER, hears, note, roll
+from tests.hosting.test_backups import sql
 from tests.server import Server, Visitor, next_parts, wait_until
+from tests.transfer.test_fixtures import FIXTURES, VERSIONS
 
 pytestmark = pytest.mark.skipif(connection.vendor != "postgresql", reason="needs DATABASE_URL")
 
@@ -99,3 +102,25 @@ def test_the_documented_dump_and_restore_bring_everything_back(server, tmp_path)
         assert "light wound" in roll(Visitor(fresh.start()).sign_in("gm"))
     finally:
         fresh.close()
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_sqlite_backup_of_any_version_moves_whole_into_an_empty_database(server, tmp_path, version):
+    backup = tmp_path / "backup"
+    backup.write_bytes(gzip.decompress((FIXTURES / f"version-{version}.sqlite3.gz").read_bytes()))
+    sql(backup, "UPDATE campaign_privatenote SET text = 'Mine' || char(0)")
+    tables = [name for (name,) in sql(backup, "SELECT name FROM sqlite_master WHERE name LIKE 'c%' AND type = 'table'")]
+    server.manage("restore", backup)
+    with psycopg.connect(server.env["DATABASE_URL"]) as moved:
+        assert moved.execute("SELECT text FROM campaign_privatenote").fetchall() == [("Mine\ufffd",)]
+        for table in set(tables) - {"campaign_invitation"}:
+            # An upgrade adds stock rows to the rule tables.
+            assert (
+                moved.execute(f"SELECT count(*) FROM {table}").fetchone()
+                >= sql(backup, f"SELECT count(*) FROM {table}")[0]
+            )
+    gm = Visitor(server.start()).sign_in("gm")
+    assert "Guard 2 takes a light wound to the foot" in gm.get(ENCOUNTER)[1]
+    note(gm, "Playing on")
+    assert gm.post("/campaigns/new/", name="Another")[0] == 302
+    assert "is left alone" in server.manage("restore", backup, check=False).stderr
