@@ -102,7 +102,7 @@ class Known:
         if choice.place and choice.deed in _AT_A_HEX and not hexsets.has(self.explored, choice.place):
             raise RefusedError(f"{actor.label} cannot {_AT_A_HEX[choice.deed]} there: nobody has seen that ground")
         fight = self.walking if choice.deed in (Deed.MOVE, Deed.TACKLE) else self.fight
-        intent = intent_for(fight, actor, choice, self.audience.hidden)
+        intent = _as_aimed(fight, intent_for(fight, actor, choice, self.audience.hidden))
         return intent, assess(fight, intent)
 
     def allowed(self, choice: Choice) -> tuple[Intent, Assessment]:
@@ -129,6 +129,14 @@ class Known:
         if behind or (hasty and seen.floor != encounter.floor):
             return GoAhead(actor=actor.number, turn=seen.turn, floor=seen.floor, is_up=is_up, keeps=True)
         return None
+
+
+def _as_aimed(fight: Fight, intent: Intent) -> Intent:
+    """A shot with whatever was declared when its firer took aim."""
+    if not isinstance(intent, Fire):
+        return intent
+    usual = intent.usual(fight, fight.figure(intent.actor), intent.opponent(fight))
+    return intent.model_validate(usual.model_dump(exclude_unset=True) | intent.model_dump(exclude_unset=True))
 
 
 def _floor(turn: Turn) -> int | None:
@@ -184,9 +192,6 @@ def _cut_short(fight: Fight, intent: Move | Collision, path: list[Hex]) -> Move 
 
 def on_the_real_fight(fight: Fight, intent: Intent, assessment: Assessment) -> Intent:
     """Adds what he could not know of: what the GM declared with his aim, a closed door, or someone unseen."""
-    if isinstance(intent, Fire):
-        usual = intent.usual(fight, fight.figure(intent.actor), intent.opponent(fight))
-        return intent.model_validate(usual.model_dump(exclude_unset=True) | intent.model_dump(exclude_unset=True))
     if isinstance(intent, Move | Collision) and assessment.route:
         return _cut_short(fight, intent, assessment.route.path) or intent
-    return intent
+    return _as_aimed(fight, intent)

@@ -1,5 +1,7 @@
 """Each figure as a player knows him: what is plain to see, with ordinary numbers in place of the rest."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from decimal import Decimal
 
 from campaign.models import Character, Owned, Wound
@@ -12,8 +14,7 @@ from combat.engine.ledger import shallow_copy
 from combat.engine.sheet import Carried, Sheet
 from combat.engine.turn import Turn
 from combat.models import Combatant, Side
-from combat.models.encounter import GRIPS
-from combat.rules.situation import MOST
+from combat.rules.situation import BARE_HANDS, MOST, Profile
 from combat.visibility import UNSEEN, Audience
 
 # Nothing else fells a stand-in.
@@ -23,15 +24,40 @@ _FELLING = {
     "dead": [Wound(location=Location.HEAD, level=WoundLevel.KILL)],
 }
 _ORDINARY = Character(life=MOST, consciousness=MOST)
+# What a firer knows of all that was declared with his aim.
+_AIMED_WITH = ("called", "place", "crowd", "range_m")
 # The fields of another's row that are the GM's business.
 _BLANK: dict[str, object] = {
-    **dict.fromkeys(GRIPS, False),
     **dict.fromkeys(("weapon", "second_weapon", "group"), 0),
     "cover": None,
-    "speed_m": Decimal(0),
     "morale_checked": False,
     "last_seen": {},
 }
+
+
+def _looks_of(figure: Figure) -> dict[str, object]:
+    """The fields of a profile that modify a roll and are plain to see. His row holds the rest, such as his speed."""
+    real = figure.sheet.profile(figure.melee_weapon)
+    # That he is hurt shows, and where, but not how badly.
+    hurt = {"stun": 1} if (real.shock or real.stun) and not figure.sheet.fallen else {}
+    held = {"long": real.weapon.long, "two_handed": real.weapon.two_handed}
+    return {
+        "size_m": real.size_m,
+        "weapon": BARE_HANDS.model_copy(update=held),
+        "full_rigid_armour": real.full_rigid_armour,
+        "wounded": real.wounded,
+        **hurt,
+    }
+
+
+@dataclass
+class _Outward(Sheet):
+    """An ordinary person's sheet, but for what shows of the real one. That is worked out only for a roll."""
+
+    looks: Callable[[], dict[str, object]] = dict
+
+    def _profile(self, weapon: Carried | None) -> Profile:
+        return super()._profile(weapon).model_copy(update=self.looks())
 
 
 def _row(figure: Figure, turn: Turn) -> Combatant:
@@ -45,7 +71,7 @@ def _row(figure: Figure, turn: Turn) -> Combatant:
 
 def _own(figure: Figure, turn: Turn) -> Figure:
     row, declared = _row(figure, turn), figure.habit.declared
-    row.habit = {**row.habit, "declared": {name: declared[name] for name in ("called", "place") if declared.get(name)}}
+    row.habit = {**row.habit, "declared": {name: value for name, value in declared.items() if name in _AIMED_WITH}}
     return Figure(row, figure.sheet)
 
 
@@ -71,6 +97,7 @@ def _sheet(fight: Fight, figure: Figure, own: list[Figure]) -> Sheet:
         belongings += map(_in_the_hand, sheet.weapons)
     if figure.inanimate:
         character = shallow_copy(_ORDINARY)
+        character.height_m = sheet.character.height_m
         if figure.is_vehicle:
             character.kind = Character.Kind.VEHICLE
         character.structure = Decimal(1) if figure.wrecked else None
@@ -78,13 +105,13 @@ def _sheet(fight: Fight, figure: Figure, own: list[Figure]) -> Sheet:
             character.hull = Decimal(1 if sheet.character.hull else 0)
     elif sheet.wounds and any(not near.opposes(figure) and Ground(fight).within_reach(near, figure) for near in own):
         belongings += map(_to_the_eye, sheet.wounds)
-    return Sheet(character, fight.book, belongings)
+    return _Outward(character, fight.book, belongings, lambda: _looks_of(figure))
 
 
 def _other(fight: Fight, figure: Figure, turn: Turn, own: list[Figure], hidden: frozenset[int]) -> Figure:
     row = _row(figure, turn)
     vars(row).update(_BLANK)
-    row.damage = Decimal(figure.wrecked)
+    row.damage, row.shield = Decimal(figure.wrecked), figure.shielded
     row.zones = [zone for zone in row.zones if not zone.get("secret")]
     if row.habit.get("secret"):
         row.habit = {}

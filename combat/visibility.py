@@ -34,10 +34,10 @@ _OWN_MODIFIERS = frozenset(
         *("heading_forward", "heading_oblique", "heading_backward", "hit_standing", "hit_kneeling"),
     )
 )
-# Those that follow from what is plain to see of the other figure. His size, speed and Dexterity are his numbers.
+# Those that follow from what is plain to see of the other figure. His Dexterity is one of his numbers.
 _PLAIN_MODIFIERS = frozenset(
     (
-        *("target_kneeling", "target_lying", "target_stationary", "target_running"),
+        *("target_kneeling", "target_lying", "target_stationary", "target_running", "target_size", "target_speed"),
         *("other_standing", "other_kneeling", "other_unaware", "hits_front", "hits_side", "hits_rear"),
     )
 )

@@ -92,7 +92,7 @@ def chance_of(assessment: Assessment, spared: Collection[int] = ()) -> Chance | 
         case Procedure.FIRE | Procedure.AREA_FIRE:
             first = situation.aimed_at[0]
             distance = f"{plain(situation.distance)} m, {odds.band.lower()} range"
-            chance = chance_of_check(odds.checks[0], "to hit", first.inanimate, distance)
+            chance = chance_of_check(odds.checks[0], "to hit", lead=distance)
             others = ", ".join(f"{check.name} {percent(check.chance)}" for check in odds.checks[1:])
             if others or situation.kind == Kind.AREA_FIRE:
                 return chance._replace(of="; also ".join(filter(None, [f"to hit {first.name}", others])))

@@ -1,6 +1,7 @@
 """The GM's tray of requests, and the cue that tells a player's page to ask for its panel again."""
 
 from typing import NamedTuple
+from zlib import crc32
 
 from django.utils.safestring import SafeString
 
@@ -11,7 +12,8 @@ from combat import waiting
 from combat.display import deeds, routes
 from combat.display.deeds import Chance
 from combat.display.fragments import drawn, joined
-from combat.engine import zones
+from combat.display.memo import once_for
+from combat.engine import pace, zones
 from combat.engine.actions.move import Move
 from combat.engine.actions.roll import Roll
 from combat.engine.actions.task import Task
@@ -20,6 +22,7 @@ from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.play import assess
 from combat.models import Request
+from combat.rules.tables import band_for
 from combat.rules.terms import Kind
 from combat.visibility import Audience
 from combat.waiting import Plan
@@ -121,6 +124,19 @@ def tray(fight: Fight) -> SafeString:
     return joined(pieces)
 
 
+def _in_plain_view(fight: Fight, hidden: frozenset[int]) -> int:
+    """A checksum of what the players can see that changes their odds, though it may change nothing else on the page."""
+    book, facts = fight.book, []
+    for figure in fight.present:
+        if figure.number not in hidden:
+            row, weapon = figure.row, figure.melee_weapon
+            size = band_for(book.size_bands, figure.sheet.character.height_m)
+            speed = band_for(book.speed_bands, row.speed_m)
+            guard = bool(weapon and weapon.item.long), figure.shielded, row.wrong_hand, row.one_handed
+            facts.append((size.key, speed.key, guard, pace.as_target(fight, figure)))
+    return crc32(repr(facts).encode())
+
+
 def cue(fight: Fight, audience: Audience) -> str:
     """What his panel shows and no other part does. Drawing the panel for every stream would slow each roll."""
     campaign = fight.campaign
@@ -128,6 +144,7 @@ def cue(fight: Fight, audience: Audience) -> str:
         return ""
     facts = [campaign.players_act, campaign.players_type_dice, fight.book_digest[:8]]
     facts.append(fight.encounter.movement_follows_map)
+    facts.append(once_for(fight, ("in plain view", audience.hidden), lambda: _in_plain_view(fight, audience.hidden)))
     for figure in fight.among(sorted(audience.own)):
         row = figure.row
         facts += [figure.shift, row.movement, row.down, row.two_weapons, row.exposed, row.reserve]

@@ -32,6 +32,12 @@ from combat.rules.hexes import Hex
 from combat.rules.terms import Kind
 from combat.visibility import Audience
 
+# What the GM may have set for a blow that bears on its block, and that the one who blocks would know.
+_SEEN_OF_A_BLOW = (
+    *("higher", "close_combat", "target_posture", "target_grounded"),
+    *("target_shield", "target_wrong_hand", "target_one_handed"),
+)
+
 
 class _Head(NamedTuple):
     actor: str
@@ -187,7 +193,9 @@ def _blow(known: Known, request: Request, blocker: int, picks: Data) -> SafeStri
     fight, chance = known.fight, None
     striker = None if request.actor in known.audience.hidden else fight.figures.get(request.actor)
     with suppress(RefusedError):
-        odds = assess(fight, Strike(actor=request.actor, target=blocker), paid=True).odds
+        plain_to_see = {name: value for name, value in request.strike.items() if name in _SEEN_OF_A_BLOW}
+        blow = Strike.model_validate({**plain_to_see, "actor": request.actor, "target": blocker})
+        odds = assess(fight, blow, paid=True).odds
         if odds and len(odds.checks) > 1:
             chance = deeds.chance_of_check(odds.checks[1], "to block", estimate=True)
     may_type = fight.campaign.players_type_dice

@@ -46,4 +46,4 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         panel = RequestPanel(RequestRollForm.opened(fight, request.GET.get("request", "")))
     except RefusedError as refusal:
         return replies.refused(refusal)
-    return replies.reply({"action": panel.drawn(fight, touched=True)})
+    return replies.reply({"action": panel.drawn(fight, touched=True), "toast": ""})

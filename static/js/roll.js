@@ -130,7 +130,8 @@ on("written", () => {
 on("keydown", (event) => {
   const { target, key } = event;
   if (!target.form || target.form !== form() || target.matches("button")) return;
-  const dieKey = target.name.startsWith("die-") && { r: "#go", Escape: "#cancel" }[key];
+  const approve = form().elements.request && "#go";
+  const dieKey = target.name.startsWith("die-") && { r: "#go", g: approve, Escape: "#cancel", Enter: $("#use-dice") && "#use-dice" }[key];
   if (key !== "Enter" && (!dieKey || event.ctrlKey || event.metaKey)) return;
   // Left to itself, Enter would press the form's first submit button, or nothing in a list.
   event.preventDefault();
