@@ -1,11 +1,11 @@
-"""The database connection of a thread that outlives its request."""
+"""The database connection: kept by a thread that outlives its request, and reading one moment."""
 
 import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, connection, transaction
 
 _opened = threading.local()
 
@@ -34,6 +34,25 @@ def borrowed_connection() -> Iterator[None]:
         connection.close()
     _opened.file = file
     yield
+
+
+@contextmanager
+def one_moment() -> Iterator[None]:
+    """Reads the database as it stood at one moment, so that no roll is caught half made, and holds up no write."""
+    if connection.in_atomic_block:
+        yield
+    elif connection.vendor == "sqlite":
+        # Not `atomic`, which is set to take the write lock. A savepoint starts without it, and can be nested.
+        with connection.cursor() as cursor:
+            cursor.execute("SAVEPOINT one_moment")
+            try:
+                yield
+            finally:
+                cursor.execute("RELEASE one_moment")
+    else:
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            yield
 
 
 def settle() -> None:

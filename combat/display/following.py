@@ -8,6 +8,7 @@ from django.utils.html import escape
 from campaign.access import Seat
 from campaign.models import Armour, Weapon
 from campaign.names import by_name
+from campaign.services.connections import one_moment
 from campaign.services.notes import private_note
 from combat import visibility
 from combat.access import fight_for
@@ -40,6 +41,7 @@ def encounter_parts(seat: Seat, number: int) -> dict[str, str]:
     }
 
 
+@one_moment()
 def sheet_parts(seat: Seat, number: int) -> dict[str, str]:
     character = seat.character(number)
     parts = sheets.sheet_parts(seat, character)

@@ -10,6 +10,7 @@ from django.utils.safestring import mark_safe
 from campaign.access import Seat
 from campaign.models import Campaign, Character
 from campaign.names import by_name
+from campaign.services.connections import one_moment
 from combat.display.health import Health, health_of
 from combat.engine import downtime
 from combat.engine.sheet import Carried, Sheet
@@ -64,6 +65,7 @@ def _presses(campaign: Campaign) -> list[_Press]:
     return presses
 
 
+@one_moment()
 def party_parts(seat: Seat) -> dict[str, str]:
     if not seat.is_gm:
         raise Http404

@@ -4,6 +4,7 @@ from sys import getsizeof
 from typing import NamedTuple
 
 from campaign.models import Campaign, Owned, Piece
+from campaign.services.connections import one_moment
 from combat.engine.fight import Fight
 from combat.models import Encounter
 from combat.rules.cache import MEGABYTE, Cache
@@ -55,8 +56,12 @@ def cached(campaign: Campaign, number: int) -> Fight | None:
 
 def current_fight(campaign: Campaign, number: int) -> Fight | None:
     """A shared fight, for reading only. None when there is no such encounter."""
-    fight = cached(campaign, number)
-    if fight is None and (encounter := Encounter.living(campaign).filter(number=number).first()):
+    if fight := cached(campaign, number):
+        return fight
+    with one_moment():
+        encounter = Encounter.living(campaign).filter(number=number).first()
+        if encounter is None:
+            return None
         fight = load_fight(campaign, encounter)
-        remember(fight)
+    remember(fight)
     return fight

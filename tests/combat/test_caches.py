@@ -1,12 +1,19 @@
 """Every cache is bounded in bytes, and keeps nothing that a request merely sent."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from unittest.mock import patch
 
+from django.db import connection
+
+from campaign.models import User
 from campaign.services import writing
 from combat.forms.calculator import starting_data
+from combat.models import Combatant, Encounter
 from combat.rules.cache import Cache, cached
 from combat.rules.terms import Kind
+from combat.services.sample import create_raid
+from combat.store import loading
 from combat.store.cache import cached as cached_fight
 from combat.store.cache import current_fight
 
@@ -45,3 +52,24 @@ def test_a_write_does_not_make_the_fight_from_before_it_look_current(cast):
     assert cached_fight(cast.campaign, 1) is before
     writing.edit(cast.campaign, cast.campaign, {})
     assert cached_fight(cast.campaign, 1) is None
+
+
+def test_a_write_during_the_loading_of_a_fight_is_not_half_in_it(transactional_db):
+    campaign, version_for = create_raid(User.objects.create(username="gm")), loading.version_for
+
+    def write():
+        with writing.writing(campaign):
+            Encounter.objects.update(name="Later")
+            Combatant.objects.update(label="Later")
+        connection.close()
+
+    def after_a_write(campaign):
+        with ThreadPoolExecutor() as thread:
+            thread.submit(write).result()
+        return version_for(campaign)
+
+    writing.edit(campaign, campaign, {})
+    with patch.object(loading, "version_for", after_a_write):
+        fight = current_fight(campaign, 1)
+    assert Encounter.objects.get().name == "Later"
+    assert "Later" not in [fight.encounter.name, *(figure.label for figure in fight.present)]

@@ -5,39 +5,20 @@ import gzip
 import json
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from datetime import UTC, datetime
 from decimal import Decimal
 from typing import IO, Any
 
-from django.db import connection, models, transaction
+from django.db import models
 
 from campaign.models import Campaign
+from campaign.services.connections import one_moment
 from campaign.terms import plain
 from combat.models import Snapshot
 from combat.rulebook.store import in_force, record_for
 from combat.transfer.archive.schema import FORMAT, SECTIONS, VERSION, binary_fields_of, fields_of
 
 _ESCAPE = re.compile(r"\\(?:u0000|.)")
-
-
-@contextmanager
-def _one_moment() -> Iterator[None]:
-    """Reads the database as it stood at one moment, so that no roll is caught half made, and holds up no write."""
-    if connection.in_atomic_block:
-        yield
-    elif connection.vendor == "sqlite":
-        # Not `atomic`, which is set to take the write lock.
-        with connection.cursor() as cursor:
-            cursor.execute("BEGIN DEFERRED")
-            try:
-                yield
-            finally:
-                connection.rollback()
-    else:
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-            yield
 
 
 def _scalar(value: Decimal | datetime | bytes | memoryview) -> str:
@@ -83,7 +64,7 @@ def _site_rules(campaign: Campaign) -> str:
 
 def write(campaign: Campaign, out: Callable[[str], object]) -> None:
     """Hands the text to `out` in pieces. It has one row a line."""
-    with _one_moment():
+    with one_moment():
         (details,) = _lines(Campaign.objects.filter(pk=campaign.pk))
         out(f'{{\n"format": "{FORMAT}",\n"version": {VERSION},\n"campaign": {details}')
         out(f',\n"site_rules": {_site_rules(campaign)}')
