@@ -58,4 +58,4 @@ def roll(request: HttpRequest) -> HttpResponse:
     situation = panel.situation
     result = resolve(situation, panel.form.book, panel.dice.dice(RNG))
     card = draw_card(unlogged(situation, result), panel.rules_url)
-    return replies.reply({"action": _panel(request.POST).html(result=card)})
+    return replies.done({"action": _panel(request.POST).html(result=card)})

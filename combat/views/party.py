@@ -13,7 +13,6 @@ from campaign import access
 from campaign.access import Seat
 from campaign.forms.base import all_errors, refuse, sentence
 from campaign.models import Character
-from campaign.services.writing import once
 from campaign.terms import RefusedError
 from campaign.views.pages import page, posted
 from combat.display.health import prospects
@@ -33,25 +32,13 @@ def way_back(request: HttpRequest, slug: str, character: Character) -> str:
     return reverse("sheet", args=[slug, character.number])
 
 
-def _once(request: HttpRequest, press: Callable[[], Report]) -> Report:
-    report = Report("That was done already.")
-
-    def run() -> str:
-        nonlocal report
-        report = press()
-        return ""
-
-    once(replies.token_of(request), run)
-    return report
-
-
 def _refused(why: str) -> HttpResponse:
     return replies.reply({"report": render_to_string("party/report.html", {"error": why})}, 422)
 
 
 def _answer(request: HttpRequest, seat: Seat, press: Callable[[], Report]) -> HttpResponse:
     try:
-        report = _once(request, press)
+        report = replies.once(request, press) or Report("That was done.")
     except RefusedError as refusal:
         return _refused(sentence(refusal))
     return replies.done({**party_parts(seat), "report": render_to_string("party/report.html", {"report": report})})

@@ -1,8 +1,9 @@
 """Replies to the encounter page's requests. Each is a set of parts, which the page puts in their places."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import TypeVar
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
@@ -10,10 +11,13 @@ from django.utils.html import format_html
 from campaign.access import Seat
 from campaign.forms.base import sentence
 from campaign.models.campaign import new_token
+from campaign.services import writing
 from campaign.terms import RefusedError
 from combat.display.fragments import out_of_band
 from combat.services.fights import Submission
 from combat.services.staleness import Concern
+
+T = TypeVar("T")
 
 STALE = "The fight changed in another tab or on a player's phone, so nothing was done. Check it and try again."
 
@@ -56,6 +60,18 @@ def token_of(request: HttpRequest) -> str:
         return ""
     asked = sorted(item for item in request.POST.lists() if item[0] not in ("revision", "csrfmiddlewaretoken"))
     return hashlib.sha256(repr((request.user.pk, request.path, asked)).encode()).hexdigest()
+
+
+def once(request: HttpRequest, write: Callable[[], T]) -> T | None:
+    """For a write outside a fight. None if the request is a repeat."""
+    results: list[T] = []
+
+    def run() -> str:
+        results.append(write())
+        return ""
+
+    writing.once(token_of(request), run)
+    return results[0] if results else None
 
 
 def submission(request: HttpRequest, seat: Seat, encounter: int) -> Submission:

@@ -1,10 +1,11 @@
+from collections.abc import Callable
+
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from campaign import access
 from campaign.access import Seat
 from campaign.models import Armour, Character, Weapon
-from campaign.models.campaign import new_token
 from campaign.terms import RefusedError
 from campaign.views.pages import page
 from combat.display import following
@@ -27,11 +28,14 @@ def _redrawn(seat: Seat, number: int) -> dict[str, str]:
     return {name: html for name, html in following.sheet_parts(seat, number).items() if name not in kept}
 
 
-def _changed(seat: Seat, number: int, logged_in: Encounter | None) -> HttpResponse:
-    parts = _redrawn(seat, number)
-    if logged_in is None:
-        return replies.done(parts)
-    return replies.reply({**parts, "token": new_token()}, toast=f"Noted in “{logged_in}”, where Undo takes it back.")
+def _write(request: HttpRequest, seat: Seat, number: int, change: Callable[[], Encounter | None]) -> HttpResponse:
+    """`change` returns the encounter that it was logged in, if any."""
+    try:
+        logged_in = replies.once(request, change)
+    except RefusedError as refusal:
+        return replies.refused(refusal)
+    noted = f"Noted in “{logged_in}”, where Undo takes it back." if logged_in else ""
+    return replies.done(_redrawn(seat, number), noted)
 
 
 @require_POST
@@ -39,21 +43,20 @@ def equipment(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     """`give` names an armoury item, `take` something on the sheet and `undo` what a click changed, each by its key."""
     seat = access.gm(request, slug)
     campaign, character, author = seat.campaign, seat.character(number), seat.user.username
-    kind, _, item = request.POST.get("give", "").partition(":")
-    fight = None
-    try:
+
+    def change() -> Encounter | None:
+        kind, _, item = request.POST.get("give", "").partition(":")
         if kind in _ARMOURY:
             given = seat.row(_ARMOURY[kind], replies.number(item) or 0)
-            fight = characters.click(campaign, character, author, characters.equipping(given))
-        elif "take" in request.POST:
-            fight = characters.click(campaign, character, author, characters.dropping(request.POST["take"]))
-        elif "undo" in request.POST:
-            characters.take_back(campaign, character, author, request.POST["undo"])
-        else:
+            return characters.click(campaign, character, author, characters.equipping(given))
+        if "take" in request.POST:
+            return characters.click(campaign, character, author, characters.dropping(request.POST["take"]))
+        if "undo" not in request.POST:
             raise RefusedError("choose something from the armoury")
-    except RefusedError as refusal:
-        return replies.refused(refusal)
-    return _changed(seat, number, fight)
+        characters.take_back(campaign, character, author, request.POST["undo"])
+        return None
+
+    return _write(request, seat, number, change)
 
 
 @require_POST
@@ -61,18 +64,17 @@ def hand_over(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     """`item` goes to `taker`, and `undo` takes one back. Both are keys of equipment."""
     seat = access.gm(request, slug)
     campaign, giver, author = seat.campaign, seat.character(number), seat.user.username
-    try:
+
+    def change() -> Encounter | None:
         if "undo" in request.POST:
-            fight = handing.take_back(campaign, giver, author, request.POST["undo"])
-        else:
-            chosen = replies.number(request.POST.get("taker")) or 0
-            taker = Character.living(campaign).filter(number=chosen).first()
-            if taker is None:
-                raise RefusedError("choose who gets it: that character is not in this campaign")
-            fight = handing.hand_over(campaign, giver, taker, author, request.POST.get("item", ""))
-    except RefusedError as refusal:
-        return replies.refused(refusal)
-    return _changed(seat, number, fight)
+            return handing.take_back(campaign, giver, author, request.POST["undo"])
+        chosen = replies.number(request.POST.get("taker")) or 0
+        taker = Character.living(campaign).filter(number=chosen).first()
+        if taker is None:
+            raise RefusedError("choose who gets it: that character is not in this campaign")
+        return handing.hand_over(campaign, giver, taker, author, request.POST.get("item", ""))
+
+    return _write(request, seat, number, change)
 
 
 @require_POST
@@ -81,7 +83,7 @@ def undo(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.gm(request, slug)
     character, batch = seat.character(number), replies.number(request.POST.get("batch")) or 0
     try:
-        report = downtime_undo.undo(seat.campaign, batch, seat.user.username, only=character)
+        report = replies.once(request, lambda: downtime_undo.undo(seat.campaign, batch, seat.user.username, character))
     except RefusedError as refusal:
         return replies.refused(refusal)
-    return replies.reply(_redrawn(seat, number), toast=str(report))
+    return replies.done(_redrawn(seat, number), str(report or ""))
