@@ -31,11 +31,14 @@ class Stream:
     sent: dict[str, int] = field(default_factory=dict)
     ready: asyncio.Event = field(default_factory=asyncio.Event)
     ended: bool = False
+    # Whether the page has been offered everything so far. Otherwise it gets no ping, which would tell it so.
+    current: bool = False
 
     def offer(self, page: Page | None) -> None:
         if page is None:
             self.end()
             return
+        self.current = True
         # Silence when nothing changed: even an empty event would announce a secret roll.
         for name, html in page.items():
             if self.sent.get(name) != hash(html):
@@ -123,6 +126,8 @@ class Hub:
             except Exception:
                 # With no stamp, the next poll tries again.
                 logger.exception("Could not draw a live update")
+                for stream in streams:
+                    stream.current = False
                 return
             for stream in streams:
                 stream.offer(pages[stream.watch])

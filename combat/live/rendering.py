@@ -1,8 +1,10 @@
 """The database side of streams. It runs in the hub's threads, and checks sign-ins and membership every time."""
 
+import logging
 from collections.abc import Iterable
 
 from django.contrib.sessions.models import Session
+from django.db import OperationalError
 from django.http import Http404
 from django.utils import timezone
 from django.utils.html import escape
@@ -20,6 +22,8 @@ _MEMBERS = Prepared(
     Membership.objects.filter(campaign=Given("pk"), user__is_active=True).values_list("user", "user__password", "role")
 )
 _SESSIONS = Prepared(Session.objects.filter(pk__in=Given("keys"), expire_date__gt=Given("now")).values_list("pk"))
+
+logger = logging.getLogger(__name__)
 
 
 def _still_valid(sign_ins: set[SignIn], users: Iterable[User]) -> set[SignIn]:
@@ -57,8 +61,20 @@ def _page(watch: Watch, campaign: Campaign, seats: dict[int, Seat], valid: set[S
     return None
 
 
+def _page_or_none(watch: Watch, campaign: Campaign, seats: dict[int, Seat], valid: set[SignIn]) -> Page | None:
+    """A fault in one viewer's page ends that stream alone, and the page then says that it is not live."""
+    try:
+        return _page(watch, campaign, seats, valid)
+    except OperationalError:
+        # The database is away for everyone.
+        raise
+    except Exception:
+        logger.exception("Could not draw a live update")
+        return None
+
+
 def pages(campaign: int, watches: set[Watch]) -> tuple[str, dict[Watch, Page | None]]:
-    """The campaign's stamp, and each watcher's page, or None if he may no longer have it."""
+    """The campaign's stamp, and each watcher's page, or None if that stream must end."""
     with borrowed_connection():
         living = _LIVING.first(pk=campaign)
         if living is None:
@@ -68,7 +84,7 @@ def pages(campaign: int, watches: set[Watch]) -> tuple[str, dict[Watch, Page | N
             for user, password, role in _MEMBERS.values(pk=campaign)
         }
         valid = _still_valid(_sign_ins(watch.sign_in for watch in watches), (seat.user for seat in seats.values()))
-        return living.stamp, {watch: _page(watch, living, seats, valid) for watch in watches}
+        return living.stamp, {watch: _page_or_none(watch, living, seats, valid) for watch in watches}
 
 
 def stamps(campaigns: list[int]) -> dict[int, str]:

@@ -19,7 +19,7 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 Application = Callable[[dict[str, Any], Receive, Send], Awaitable[None]]
 
-# The page counts a stream as dead after a little over two of these.
+# The page counts a stream as silent after one and a half of these.
 PING_SECONDS = 10
 
 _WATCH = "knockdown.watch"
@@ -68,7 +68,9 @@ async def _pour(stream: Stream, send: Send) -> None:
         parts, stream.waiting = stream.waiting, {}
         stream.ready.clear()
         event = f"event: parts\ndata: {json.dumps(parts)}\n\n" if parts else "event: ping\ndata:\n\n"
-        await send({"type": "http.response.body", "body": event.encode(), "more_body": True})
+        # A comment still sends the headers on, and keeps a proxy from closing the connection.
+        body = event if parts or stream.current else ":\n\n"
+        await send({"type": "http.response.body", "body": body.encode(), "more_body": True})
         with suppress(TimeoutError):
             async with asyncio.timeout(PING_SECONDS):
                 await stream.ready.wait()

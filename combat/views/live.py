@@ -1,13 +1,14 @@
-"""The streams of the live pages. Each is at `live/` under its page's address."""
+"""The streams of the live pages. Each is at `live/` under its page's address, and answers `?poll` at once."""
 
 from django.contrib.auth.decorators import login_not_required
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.urls import Resolver404, resolve
 from django.views.defaults import page_not_found
 
 from campaign import access
 from campaign.models import User
+from campaign.models.fields import fingerprint
 from campaign.views.roster import Roster
 from combat.display import following
 from combat.display.overview import overview_parts
@@ -15,8 +16,16 @@ from combat.display.party import party_parts
 from combat.display.table import table_parts
 from combat.live.rendering import drawn
 from combat.live.streams import hand_over
-from combat.live.watch import Draw, ScreenLink, SignIn, Watch
+from combat.live.watch import Draw, Page, ScreenLink, SignIn, Watch
 from combat.views import editions
+
+
+def _polled(request: HttpRequest, parts: Page) -> HttpResponse:
+    """For a page without a stream. `poll` is the digest of the parts that it got last."""
+    digest = fingerprint(parts)
+    if request.GET["poll"] == digest:
+        return HttpResponse(status=204)
+    return JsonResponse({"digest": digest, "parts": parts})
 
 
 def follow(request: HttpRequest, slug: str, draw: Draw, *arguments: int, timed: bool = False) -> HttpResponse:
@@ -24,9 +33,10 @@ def follow(request: HttpRequest, slug: str, draw: Draw, *arguments: int, timed: 
     seat = access.member(request, slug)
     sign_in = SignIn(request.session.session_key or "", seat.user.pk, seat.user.password)
     watch = Watch(seat.campaign.pk, sign_in, seat.is_gm, draw, arguments, waits="wait" in request.GET, timed=timed)
-    if drawn(watch, seat) is None:
+    parts = drawn(watch, seat)
+    if parts is None:
         raise Http404
-    return hand_over(request, watch)
+    return _polled(request, parts) if "poll" in request.GET else hand_over(request, watch)
 
 
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
@@ -56,6 +66,8 @@ def edition(request: HttpRequest, slug: str, route: str) -> HttpResponse:
 @login_not_required
 def table(request: HttpRequest, token: str) -> HttpResponse:
     campaign = access.by_screen_link(token)
+    if "poll" in request.GET:
+        return _polled(request, table_parts(campaign))
     return hand_over(request, Watch(campaign.pk, ScreenLink(token), is_gm=False, draw=table_parts))
 
 

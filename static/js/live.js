@@ -1,29 +1,17 @@
-// Follows the page's event stream. Every connection starts with the whole state, so reconnecting catches up.
-import { current, outdated } from "./outdated.js";
+// Puts what the server sends in its place on the page. connection.js fetches it.
+import { follow } from "./connection.js";
 import { $, $$, afterPart, on, onPart, speak, writing } from "./page.js";
 
-const SILENCE = 25000;
-const RETRY = 1000;
-const SLOW_RETRY = 3000;
 const LIST_RETRY = 200;
-const { layout, edition } = $("#live").dataset;
 const headingTitle = () => `${$("h1").textContent} · Knockdown`;
 const titledByHeading = document.title === headingTitle();
-// A page that is closed to him waits to hear that it has opened.
-const waiting = layout === "closed";
-const address = waiting ? "live/?wait" : "live/";
-let source, timer, listTimer;
+let listTimer;
 let held = {};
 // Parts that wait for a list in them to close.
 const putOff = new Map();
 
 // True while parts from the stream, rather than from a reply, are being put in place.
 let streaming = false;
-
-function show(state, text) {
-  $("#live").textContent = text;
-  $("#live").dataset.state = state;
-}
 
 // Not every browser says whether a list is open. In those, it counts as open from a press until a choice or a blur.
 let pressed;
@@ -75,66 +63,10 @@ on("written", apply);
 // A reply's part is newer than one that was put off.
 on("htmx:oobBeforeSwap", ({ detail }) => putOff.delete(detail.target.id));
 
-function disconnect() {
-  source?.close();
-  clearTimeout(timer);
-}
-
-function retry(delay) {
-  disconnect();
-  timer = setTimeout(connect, delay);
-}
-
-function alive() {
-  show("live", "live");
-  clearTimeout(timer);
-  timer = setTimeout(lost, SILENCE);
-}
-
-// The page no longer fits. It goes on asking, since the cause may pass while typing holds it here.
-function giveWay(cause) {
-  retry(RETRY);
-  outdated(cause);
-}
-
-async function lost() {
-  const ended = source;
-  retry(RETRY);
-  show("lost", "disconnected");
-  // An EventSource does not say why it failed.
-  const reply = await fetch(address, { method: "HEAD", redirect: "manual" }).catch(() => null);
-  if (source !== ended && source.readyState === EventSource.OPEN) return;
-  if (reply?.type === "opaqueredirect") giveWay("signedOut");
-  else if (reply?.status === 404 && waiting) retry(SLOW_RETRY);
-  else if (reply?.status === 404) giveWay("closed");
-}
-
-function connect() {
-  disconnect();
-  // Browsers allow six connections to a host, so a hidden tab gives its own up.
-  if (document.hidden) return;
-  let first = true;
-  source = new EventSource(address);
-  timer = setTimeout(lost, SILENCE);
-  source.addEventListener("ping", alive);
-  source.addEventListener("error", lost);
-  source.addEventListener("parts", ({ data }) => {
-    const parts = JSON.parse(data);
-    if ((parts.layout ?? layout) !== layout || (parts.edition ?? edition) !== edition) return giveWay("changed");
-    alive();
-    current();
-    Object.assign(held, parts, first && { first });
-    first = false;
-    apply();
-  });
-}
-
-on("visibilitychange", connect);
-addEventListener("online", connect);
-addEventListener("offline", lost);
-addEventListener("pagehide", disconnect);
-addEventListener("pageshow", ({ persisted }) => persisted && connect());
-connect();
+follow((parts, first) => {
+  Object.assign(held, parts, first && { first });
+  apply();
+});
 
 // Through other people's changes, someone reading older or filtered entries keeps his place.
 let asked = false;

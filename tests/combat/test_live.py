@@ -1,9 +1,12 @@
 """What each live page's stream says as the campaign changes. tests/browser/test_live.py has the pages' side."""
 
+import asyncio
 from datetime import timedelta
+from unittest.mock import patch
 
 import pytest
 from django.contrib.sessions.models import Session
+from django.db import OperationalError
 from django.test import Client
 from django.utils import timezone
 
@@ -11,6 +14,8 @@ from campaign.models import Character, Invitation, Membership, User
 from campaign.models.fields import fingerprint
 from campaign.services import campaigns, members
 from combat.live import rendering
+from combat.live.hub import Hub
+from combat.live.watch import ScreenLink, Watch
 from tests.conftest import signed_in
 from tests.rulebook.editor import Editor
 from tests.streams import in_this_transaction, sent, streamed, watching
@@ -163,3 +168,42 @@ def test_checking_sign_ins_takes_no_query_a_stream(cast, django_assert_num_queri
             rendering.ended({watch.sign_in for watch in watches})
         with django_assert_num_queries(3):
             rendering.pages(cast.campaign.pk, watches)
+
+
+def test_a_fault_in_one_viewers_page_ends_that_stream_alone(cast):
+    gms, faulty = watching(cast.gm, FIGHT), watching(cast.player, FIGHT)._replace(draw=lambda seat, number: 1 / 0)
+    with in_this_transaction():
+        stamp, pages = rendering.pages(cast.campaign.pk, {gms, faulty})
+    assert stamp
+    assert pages[faulty] is None
+    assert "Vasquez" in pages[gms]["tracker"]
+
+
+def test_a_stream_is_not_called_current_while_nothing_can_be_drawn():
+    watch = Watch(1, ScreenLink("link"), is_gm=False, draw=dict)
+    outcomes = [("one", {watch: {"part": "old"}}), OperationalError(), ("two", {watch: {"part": "new"}})]
+
+    async def states():
+        hub = Hub()
+        stream = hub.join(watch)
+        for _ in outcomes:
+            hub._wake(1)
+            await hub._channels[1].task
+            yield stream.current
+
+    async def collect():
+        return [state async for state in states()]
+
+    with patch.object(rendering, "pages", side_effect=outcomes):
+        assert asyncio.run(collect()) == [True, False, True]
+
+
+def test_a_poll_gets_what_the_stream_would_and_nothing_for_a_secret(cast, table):
+    polled = cast.player.get(FIGHT + "live/?poll").json()
+    assert polled["parts"] == streamed(cast.player, FIGHT)
+    again = f"{FIGHT}live/?poll={polled['digest']}"
+    table.do("note", text="They suspect nothing")
+    assert cast.player.get(again).status_code == 204
+    table.do("next")
+    assert "Okafor is up" in cast.player.get(again).json()["parts"]["standing"]
+    assert cast.outsider.get(again).status_code == 404
