@@ -4,7 +4,7 @@ from collections.abc import Collection
 from itertools import islice
 from typing import NamedTuple
 
-from django.db.models import Case, OuterRef, Subquery, When
+from django.db.models import Case, OuterRef, Q, Subquery, When
 from django.db.models.functions import Coalesce
 from django.utils.html import escape
 
@@ -65,26 +65,37 @@ def _newest(fight: Fight, audience: Audience, count: int, kinds: Collection[str]
     return log.tellings(log.entries_of(fight).filter(kind__in=kinds, struck=False), audience, figure=None, count=count)
 
 
-def _last_seen(fight: Fight) -> int:
-    """The number of the newest entry that the table may read."""
-    newest = _newest(fight, visibility.audience_of(ONLOOKER, fight), 1)
-    return newest[0].entry.number if newest else 0
+def _last_seen(fight: Fight, at_most: int) -> int:
+    """The number of the newest entry that the table noticed: the ending, or else the newest that it may read."""
+    entries = fight.encounter.entries.order_by("-number").values_list("number", flat=True)
+    if fight.encounter.ended:
+        seen = entries.filter(kind=Entry.Kind.END).first() or 0
+    else:
+        newest = _newest(fight, visibility.audience_of(ONLOOKER, fight), 1)
+        seen = newest[0].entry.number if newest else 0
+    if seen == at_most:
+        return seen
+    # Undo and Redo are secret, but everyone sees a fight reopen, or end again.
+    turned = entries.filter(number__gt=seen, kind__in=Entry.REWINDS, effects__icontains='"status"')
+    return turned.first() or seen
 
 
 def shown_fight(campaign: Campaign) -> Fight | None:
     """The one in which the players last saw something happen, be it the ending. No secret moves the screen."""
-    public = Entry.objects.filter(encounter=OuterRef("pk"), secret=False).order_by("-number").values("number")
-    ending = When(status=Encounter.Status.ENDED, then=Subquery(public.filter(kind=Entry.Kind.END)[:1]))
+    entries = Entry.objects.filter(encounter=OuterRef("pk")).order_by("-number").values("number")
+    endings = entries.filter(kind__in=[Entry.Kind.END, Entry.Kind.REDO])
+    noticeable = entries.filter(Q(secret=False) | Q(kind__in=Entry.REWINDS))
+    latest = Case(When(status=Encounter.Status.ENDED, then=Subquery(endings[:1])), default=Subquery(noticeable[:1]))
     encounters = Encounter.living(campaign).filter(rehearsal=False).exclude(status=Encounter.Status.PLANNED)
-    dated = encounters.annotate(latest=Coalesce(Case(ending, default=Subquery(public[:1])), 0))
+    dated = encounters.annotate(latest=Coalesce(latest, 0))
     shown, shown_at = None, -1
-    for number, latest in dated.order_by("-latest", "-number").values_list("number", "latest"):
-        # The table cannot have seen anything later than `latest`, so as a rule only one fight is loaded.
-        if latest <= shown_at:
+    for number, at_most in dated.order_by("-latest", "-number").values_list("number", "latest"):
+        # The table cannot have seen anything later than that, so as a rule only one fight is loaded.
+        if at_most <= shown_at:
             break
         fight = current_fight(campaign, number)
         if fight and visibility.sees_encounter(ONLOOKER, fight.encounter):
-            seen_at = latest if fight.encounter.ended else _last_seen(fight)
+            seen_at = _last_seen(fight, at_most)
             if seen_at > shown_at:
                 shown, shown_at = fight, seen_at
     return shown

@@ -1,6 +1,6 @@
 // Draws an encounter's fog, and swaps the tiles of its picture.
 import { ACROSS, centre, DOWN, named } from "./hexes.js";
-import { draw, ground } from "./map_view.js";
+import { draw, ground, view } from "./map_view.js";
 import { $, $$, afterPart, onPart } from "./page.js";
 
 // The old tiles stay underneath until the new ones have come, or the picture would blink at every step.
@@ -72,6 +72,9 @@ function drawFog() {
   const [columns, rows] = [+ground()?.columns, +ground()?.rows];
   // A picture fills the notches around the grid, so a ring of hexes is added, each as the one next to it.
   const ring = $("#map-ground .pictured") ? 1 : 0;
+  // Classes, because the table's screen cannot count on :has().
+  view.classList.toggle("with-picture", Boolean(ring));
+  view.classList.toggle("with-fog", Boolean($("#map-fog .fog")));
   for (const path of $$("#map-fog [data-beyond]")) {
     const clear = new Uint8Array(columns * rows);
     for (const [column, row, length] of path.dataset.beyond.split(" ").filter(Boolean).map(named)) {

@@ -71,7 +71,16 @@ function frame() {
 viewport.margin = 0;
 viewport.drawn = () => arrangeTokens((viewport.look.scale * rem()) / PLAIN_REM);
 
+// The styles go by these classes, because many televisions' browsers lack :has().
+function markState() {
+  const { classList } = $(".show");
+  classList.toggle("mapless", !$("#map-ground .floor"));
+  classList.toggle("between", !$("#turn").hasChildNodes());
+  classList.toggle("unstarted", !$("#fight").hasChildNodes());
+}
+
 function layOut() {
+  markState();
   fitText();
   frame();
 }

@@ -10,6 +10,11 @@ OVERFLOW = """[document.documentElement, ...document.querySelectorAll('main, #tu
     .map((box) => Math.max(box.scrollHeight - box.clientHeight, box.scrollWidth - box.clientWidth))"""
 
 
+def without_has(route):
+    """As on many televisions, which drop each rule that has a selector that they do not know."""
+    route.fulfill(body=route.fetch().text().replace(":has(", ":unknown("), content_type="text/css")
+
+
 def check(screen):
     """It passes the audit, and nothing scrolls or is cut off on a television."""
     audit(screen)
@@ -26,6 +31,7 @@ def test_the_tables_screen_follows_a_fight_untouched_until_it_is_revoked(server,
     gm.get_by_role("link", name="Table's screen").click()
     gm.get_by_role("button", name="Make a link").click()
     screen = window(viewport=TELEVISIONS[-1])
+    screen.route("**/css/*", without_has)
     screen.goto(gm.get_by_role("link", name="Open in a new tab").get_attribute("href"))
     expect(screen.locator("#turn h2")).to_have_text("Vasquez")
     expect(token(screen, "Vasquez")).to_be_in_viewport()
@@ -40,6 +46,7 @@ def test_the_tables_screen_follows_a_fight_untouched_until_it_is_revoked(server,
     gm.get_by_role("button", name="Scene").click()
     gm.locator("[hx-post='do/unmap/']").click()
     expect(screen.locator("#cast")).to_be_visible()
+    expect(screen.locator("#map")).to_be_hidden()
     check(screen)
 
     gm.get_by_role("button", name="End encounter").click()

@@ -119,6 +119,24 @@ def test_of_two_running_fights_it_shows_the_one_last_seen_to_move(cast, table, s
     assert sent(screen)["fight"] == "Warehouse raid"
 
 
+def test_it_goes_to_the_fight_whose_ending_is_undone_or_redone(cast, table, screen):
+    table.do("end")
+    other = second_fight(cast)
+    other.do("start")
+    other.do("posture", fighter="Guard 1", posture="kneeling")
+    other.do("end")
+    table.do("undo")
+    assert (sent(screen)["fight"], sent(screen)["scores"]) == ("Warehouse raid", "")
+    other.do("undo")
+    assert sent(screen)["fight"] == "Ambush"
+    table.do("redo")
+    assert sent(screen)["fight"] == "Warehouse raid"
+    assert "Vasquez" in scores(sent(screen)["scores"])
+    other.do("note", text="Nobody reads this")
+    other.do("undo")
+    assert sent(screen)["fight"] == "Warehouse raid"
+
+
 def test_the_players_summary_counts_only_what_they_could_read(cast, table, screen):
     assert streamed(cast.player, table.url)["summary"] == ""
     table.roll(actor="Vasquez", kind="fire", target="Guard 1", dice=HIT)
