@@ -15,6 +15,22 @@ def csv(data):
     return {"name": "roster.csv", "mimeType": "text/csv", "buffer": data}
 
 
+def test_choices_in_the_preview_outlast_a_reload_and_back_asks_nothing(server, window):
+    server.demo().start()
+    page = window("gm")
+    page.goto("/c/demo/transfer/")
+    preview(page, csv(b"Name,STR,Stealth\nAda,9,3\nBob,8,1\nCy,7,2"))
+    page.get_by_label("Row 3").uncheck()
+    page.get_by_label("Keep the column “Stealth” as a skill").click()
+    expect(page.get_by_text("Stealth 3")).to_be_visible()
+    page.get_by_role("button", name="Import 2 rows").click()
+    expect(page.get_by_text("2 added")).to_be_visible()
+    page.go_back()
+    page.get_by_label("Row 3").check()
+    page.get_by_role("button", name="Import 1 row").click()
+    expect(page.get_by_text("1 added, 0 updated, 2 unchanged")).to_be_visible()
+
+
 @pytest.mark.long
 def test_a_gm_imports_a_roster_then_moves_the_campaign(server, window):
     server.demo().start()

@@ -61,7 +61,9 @@ def test_any_other_remark_in_a_heading_is_reported():
 )
 def test_headings_may_take_several_rows(headings):
     expected = {"name": "Ada", "strength": 9, "dexterity": 8, "mass_kg": 45.359, "melee": 2, "skill:Pilot": 1}
-    assert rows(f"{headings}\nAda,9,8,2,1,100") == [expected]
+    sheet = f"{headings}\nAda,9,8,2,1,100"
+    assert reading(sheet).possible_skills == ["Pilot"]
+    assert rows(sheet, skills=["Pilot"]) == [expected]
 
 
 def test_a_group_completes_its_headings():
@@ -90,9 +92,11 @@ def test_titles_give_guns_their_type():
         "Name,STR\nAda,9\nNPCs,\nBob,8",
         "Name,STR\nPlayers,\nAda,9\nEnemies,\n,\nDock gang,\nBob,8",
         "No.,Name,STR\n1,Ada,9\n-- Villains --,,\n2,Bob,8",
+        "No.,Name,STR\n1,Ada,9\n2,NPCs,\n3,Bob,8",
+        "```csv\nName,STR\nAda,9\nNPCs\nBob,8\n```",
         "NPCs,\nName,STR\nBob,8\nPlayer characters,\nName,STR\nAda,9",
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_titles_give_characters_their_kind(sheet):
     assert {row["name"]: row.get("kind") for row in rows(sheet)} == {"Ada": None, "Bob": "npc"}
@@ -106,6 +110,7 @@ def test_a_name_that_looks_like_a_title_can_be_kept():
 
 def test_a_second_table_with_other_headings_is_refused():
     assert "Row 3 starts a table with other headings" in refusal("Name,Notes\nAda,Tall\nName,GM notes\nBob,Spy")
+    assert "Row 3 starts a table with other headings" in refusal("Name,Attributes,\nDetails,,\n,STR,DEX\nAda,9,8")
 
 
 def test_spare_rows_of_unticked_boxes_are_passed_over():

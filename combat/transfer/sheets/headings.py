@@ -132,7 +132,7 @@ class Vocabulary:
         return ""
 
     def _joined(self, upper: str, lower: str) -> str:
-        """One heading for two, such as "Range" over "Area", "Skills" over "Pilot" or "Mass" over "(lb)"."""
+        """One heading for two, such as "Range" over "Area", "Notes" over "GM" or "Mass" over "(lb)"."""
         if squashed(upper) in ("", squashed(lower)):
             return lower
         if remark := self._remark(upper, lower):
@@ -142,8 +142,6 @@ class Vocabulary:
             joined = f"{lower} {upper}"
             return joined if self.heading(joined) else f"{lower} ({group_remark.strip('()[]')})"
         spellings = [f"{upper} {lower}", f"{lower} {upper}"]
-        if squashed(upper) in ("skills", "skill") and not known:
-            spellings.append(f"Skill: {lower}")
         if secrecy.is_notes(upper) and not known:
             return f"{upper} ({lower})"
         return next((text for text in spellings if self.heading(text)), lower)
@@ -169,15 +167,16 @@ class Vocabulary:
     def _continues(self, header: Header, lower: dict[int, str]) -> bool:
         """Whether a row under the headings is more of them, rather than a record that lacks its name."""
         own = {place: text for place, text in lower.items() if squashed(text) != squashed(header.texts.get(place, ""))}
-        if not own or header.name_place in own or any(text[0].isdigit() for text in own.values()):
+        has_values = any(re.search("[0-9]", text) and not self.heading(text) for text in own.values())
+        if not own or header.name_place in own or has_values:
             return False
         fitting = False
         for place, text in own.items():
             upper = label_over(header.texts, place)
             heads_group = place not in header.headings or (place + 1 in lower and place + 1 not in header.texts)
-            if self._remark(upper, text):
+            if self._remark(upper, text) or squashed(upper) == "skills":
                 fitting = True
-            elif heads_group or squashed(upper) in ("skills", "skill"):
+            elif heads_group:
                 fitting |= bool(self.heading(self._joined(upper, text)))
             else:
                 return False

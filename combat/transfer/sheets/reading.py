@@ -267,12 +267,12 @@ def read(data: bytes, layout: Layout, options: Options) -> Reading:
     for line, skipped, doubtful, sort in table.rows(_first_sort(header, layout), options.names):
         if doubtful:
             reading.possible_names[line.number] = at(line, header.name_place)
-        if skipped:
-            reading.ignored.append(f"Row {line.number}: {skipped}.")
-        elif table.has_other_headings(line):
+        if table.has_other_headings(line):
             why = f"Row {line.number} starts a table with other headings than row {header.number}."
             reading.problems.append(Problem(line.number, f"{why} Make them the same, or give it a sheet of its own."))
             break
+        if skipped:
+            reading.ignored.append(f"Row {line.number}: {skipped}.")
         else:
             record = _record(header, layout, line, mark, reading.problems)
             if layout is WEAPONS:

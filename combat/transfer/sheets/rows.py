@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from campaign.terms import quoted
-from combat.transfer.sheets.cells import tidy
+from combat.transfer.sheets.cells import is_numeric, tidy
 from combat.transfer.sheets.columns import CHARACTERS, FLAGS, WEAPONS, Layout, squashed
 from combat.transfer.sheets.grid import Line
 from combat.transfer.sheets.headings import Header
@@ -104,11 +104,18 @@ class Table:
 
     def has_other_headings(self, line: Line) -> bool:
         """Whether a second table starts here, whose columns are not the first one's."""
+        if self._repeats_headings(line):
+            return False
         place = self.header.name_place
         name = squashed(at(line, place))
         others = [squashed(cell) for cell in _filled(line).values() if squashed(cell) != name]
         headed = any(name in original[place : place + 1] for original in self.repeats)
-        return bool(name) and headed and any(cell in self.layout.headings for cell in others)
+        if name and headed and any(cell in self.layout.headings for cell in others):
+            return True
+        # A record may say "npc" or "Rifle", but not "STR" and "DEX".
+        columns = {self.layout.headings.get(cell, "") for cell in others}
+        scores = [column for column in columns if column in self.layout.fields and is_numeric(self.layout, column)]
+        return "" not in columns and len(scores) > 1
 
     def _is_title(self, line: Line, following: Line | None) -> bool:
         """A record may have nothing but a name too, so a lone cell needs another sign."""
@@ -134,12 +141,24 @@ class Table:
         )
         return in_capitals or set_apart or bool(_OTHER_GROUPS.search(" ".join(words(text))))
 
+    def _title(self, line: Line, following: Line | None) -> tuple[int, str] | None:
+        if self._is_title(line, following):
+            return _alone(line)
+        # A column that is not read, such as one of row numbers, may run on beside a title.
+        place = self.header.name_place
+        name = at(line, place)
+        others = [at(line, other) for other in self.header.headings if other != place]
+        if others and not any(others) and len(name.split()) == 1 and sort_in(name, self.layout):
+            return place, name
+        return None
+
     def _why_skipped(self, line: Line) -> str:
         header = self.header
         first = at(line, header.name_place) or tidy(line.start)
         if self._repeats_headings(line):
             return "it repeats the headings"
-        if not any(at(line, place).strip("-–—=") for place in header.headings):
+        nameless = not at(line, header.name_place) and _filled(line).keys().isdisjoint(header.headings)
+        if nameless or not any(at(line, place).strip("-–—=") for place in header.headings):
             return "it has nothing in the known columns"
         if squashed(first) in _TOTALS:
             return f"{quoted(first)} is taken for a row of totals"
@@ -148,11 +167,11 @@ class Table:
     def rows(self, sort: str, names: Container[int]) -> Iterator[Row]:
         """`sort` holds until a title gives another. `names` are rows that the GM has said are no titles."""
         for line, following in zip(self.lines, [*self.lines[1:], None], strict=False):
-            alone = _alone(line)
-            if not alone or not words(alone[1]) or not self._is_title(line, following):
+            alone = self._title(line, following)
+            if not alone:
                 yield Row(line, self._why_skipped(line), sort=sort)
                 continue
-            doubtful = alone[0] == self.header.name_place
+            doubtful = alone[0] == self.header.name_place and any(map(str.isalnum, alone[1]))
             if doubtful and line.number in names:
                 yield Row(line, doubtful=True, sort=sort)
                 continue
