@@ -85,7 +85,7 @@ class Wound(Owned):
         FAILED = "failed"
         TREATED = "treated"
 
-    TRACKED = ("first_aid", "level", "shock", "rested")
+    TRACKED = ("location", "level", "shock", "stun", "first_aid", "rested")
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
     location = models.CharField(max_length=12, choices=Location.choices())

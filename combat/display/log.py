@@ -127,7 +127,7 @@ def draw_card(telling: Telling, rules_url: str, correctable: bool = False) -> Sa
 def card_html(telling: Telling, rules_url: str, correctable: bool = False) -> SafeString:
     entry = telling.entry
     viewed = (telling.is_gm, telling.unseen, telling.own, rules_url, correctable)
-    key = (entry.identity, entry.struck, entry.flagged, viewed)
+    key = (entry.identity, entry.struck, entry.flagged, entry.remark, viewed)
     return _cards.get(key, lambda: draw_card(telling, rules_url, correctable))
 
 

@@ -238,7 +238,12 @@ def card_for(telling: Telling) -> Card:
     story = telling.entry.story
     aftermath = [_spoken(telling, words) for words in telling.aftermath()]
     situation, result = story.situation, story.result
+    if telling.entry.kind == Entry.Kind.SUMMARY and telling.entry.remark:
+        sentence, _, since = telling.entry.remark.partition("\n")
+        return Card(sentence, details=tuple(filter(None, [since, "Corrected since."])))
     if not (situation and result):
+        if story.corrects and story.intent:
+            aftermath.append(f"Replays entry {story.corrects}." if telling.is_gm else "This follows from a correction.")
         return Card(_spoken(telling, telling.words()), details=tuple(aftermath), credit=_credit(telling))
     details = [_impact(telling, impact) for impact in result.impacts if telling.sees(impact.figure)]
     details.append(_fumble(telling, situation, result))

@@ -1,16 +1,19 @@
 """Fires the rest of an action in one go."""
 
 import random
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from campaign.terms import RefusedError
-from combat.engine import batch, two_weapons
+from combat.engine import two_weapons
 from combat.engine.actions.fire import Fire
+from combat.engine.cost import Cost
 from combat.engine.fight import Fight
+from combat.engine.intent import Intent, Objection
 from combat.engine.play import assess, play
 from combat.engine.prospects import Outlook
 from combat.engine.sheet import Carried
 from combat.engine.tactics import is_allowed
+from combat.engine.turn import Turn
 from combat.models import Entry
 from combat.rules.dice import Dice
 
@@ -45,7 +48,8 @@ def _keeping(shot: Fire, names: Collection[str], **changes: object) -> Fire:
 def _at_another(fight: Fight, shot: Fire, unseen: Collection[int]) -> Fire | None:
     """Nobody has chosen this shot, so it is taken only if it is open, and risks no friend."""
     actor, weapon = fight.figure(shot.actor), shot.carried(fight)
-    assert weapon is not None
+    if weapon is None:
+        return None
     outlook = Outlook(fight, actor)
     others = (other for other in fight.present if other.number not in unseen and outlook.is_enemy(other))
     prospects = outlook.shots(weapon, filter(outlook.sees, others))
@@ -62,38 +66,61 @@ def _is_in_range(fight: Fight, shot: Fire) -> bool:
     return True
 
 
+class AllShots(Intent):
+    """`shot`, and those left after it. Only the first can be refused.
+
+    When the target falls, the firer moves on to the best enemy, or with none stops and keeps the shots that are left.
+    """
+
+    kind = "all_shots"
+    summed_up = True
+
+    shot: Fire
+    # The figures whom the chooser cannot see, and so does not move on to.
+    unseen: tuple[int, ...] = ()
+
+    def require_possible(self, fight: Fight) -> None:
+        self.shot.completed(fight).require_possible(fight)
+
+    def objections(self, fight: Fight) -> list[Objection]:
+        return self.shot.completed(fight).objections(fight)
+
+    def pay(self, fight: Fight, turn: Turn) -> Cost:
+        return self.shot.completed(fight).pay(fight, turn)
+
+    def has_dice_for(self, step: Intent) -> bool:
+        return step is self.shot
+
+    def steps(self, fight: Fight) -> Iterator[Intent]:
+        shot = self.shot
+        actor, target = fight.figure(shot.actor), shot.require_opponent(fight)
+        while True:
+            was = target.sheet.fallen
+            yield shot
+            if not actor.shots_fired:
+                return
+            if actor.habit.used:
+                weapon = two_weapons.next_weapon(actor)
+                if weapon is None or not Fire.suits(weapon):
+                    return
+                shot = shot.model_copy(update={"weapon": weapon.number})
+            if target.sheet.fallen == was:
+                shot = _keeping(shot, shot.model_fields_set - _SET_ONCE)
+                if actor.habit.used and not _is_in_range(fight, shot):
+                    return
+            elif (other := _at_another(fight, shot, self.unseen)) and is_allowed(fight, other):
+                shot, target = other, other.require_opponent(fight)
+            else:
+                return
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        raise RefusedError("the shots are fired one at a time")
+
+
 def fire_all(
     fight: Fight, shot: Fire, rng: random.Random, unseen: Collection[int] = (), first: Dice | None = None
 ) -> list[Entry]:
-    """Plays `shot` and those left after it, as one Undo, and returns their entries.
-
-    When the target falls, he moves on to the best enemy who is not among `unseen`, the figures whom the chooser
-    cannot see. With no such enemy he stops, and keeps the shots that he has left. `first` may hold typed dice for the
-    first shot. Only that shot can be refused.
-    """
-    actor, target = fight.figure(shot.actor), shot.require_opponent(fight)
-    entries: list[Entry] = []
-    dice = first or Dice(rng=rng)
-    while True:
-        was = target.sheet.fallen
-        entry = play(fight, shot, dice)
-        assert entry is not None
-        entries.append(entry)
-        if not actor.shots_fired:
-            break
-        if actor.habit.used:
-            weapon = two_weapons.next_weapon(actor)
-            if weapon is None or not Fire.suits(weapon):
-                break
-            shot = shot.model_copy(update={"weapon": weapon.number})
-        if target.sheet.fallen == was:
-            shot = _keeping(shot, shot.model_fields_set - _SET_ONCE)
-            if actor.habit.used and not _is_in_range(fight, shot):
-                break
-        elif (other := _at_another(fight, shot, unseen)) and is_allowed(fight, other):
-            shot, target = other, other.require_opponent(fight)
-        else:
-            break
-        dice = Dice(rng=rng)
-    batch.fold(fight, entries)
-    return entries
+    """Plays them as one Undo, and returns their entries. `first` may hold typed dice for the first shot."""
+    logged = len(fight.entries)
+    play(fight, AllShots(shot=shot, unseen=tuple(unseen), overrule=shot.overrule), first or Dice(rng=rng))
+    return [entry for entry in fight.entries[logged:] if entry.story.situation]

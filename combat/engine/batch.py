@@ -7,7 +7,7 @@ takes back their effects too. Each keeps its own intent and effects, so the log 
 from collections.abc import Iterable, Sequence
 
 from campaign.terms import WoundLevel
-from combat.engine.fight import Fight, Part
+from combat.engine.fight import Fight, Part, words
 from combat.engine.roster import listed
 from combat.models import Entry, Words
 from combat.rules.terms import Kind, counted
@@ -81,16 +81,33 @@ def _who(fight: Fight, entries: Iterable[Entry]) -> list[Part]:
     return [*listed(figures), " acts" if len(figures) == 1 else " act"]
 
 
-def _close_with_summary(fight: Fight, first: Entry, remark: str, folds: bool) -> None:
+def _summary(fight: Fight, entries: Sequence[Entry]) -> tuple[list[Part], list[Words]]:
+    said = [*_who(fight, entries), f": {_tally(entries)}."]
+    return said, _casualties(fight, entries) + _lost_heart(entries) + _arrivals(entries)
+
+
+def retold(fight: Fight, entries: Sequence[Entry]) -> str:
+    """A summary's sentence and, on a second line, its aftermath. `fight` stands just after the entries."""
+    if not any(entry.story.intent for entry in entries):
+        return "After a correction, none of this happened."
+
+    def spoken(line: Iterable[Part]) -> str:
+        return "".join(fight.figures[part].label if isinstance(part, int) else part for part in words(*line))
+
+    said, aftermath = _summary(fight, entries)
+    return f"{spoken(said)}\n{' '.join(map(spoken, aftermath))}"
+
+
+def _close_with_summary(fight: Fight, first: Entry, remark: Sequence[Part], folds: bool) -> None:
     # With whatever they led to, such as fire drawn by a move.
     entries = [entry for entry in fight.entries if entry.number >= first.number]
     for entry in entries:
         entry.folded |= folds
         fight.gather(entry)
-    said = [*_who(fight, entries), f": {_tally(entries)}.", remark]
+    said, aftermath = _summary(fight, entries)
+    said += remark
     if not (folds or any(entry.story.result for entry in entries)):
         said = list(entries[-1].story.words)
-    aftermath = _casualties(fight, entries) + _lost_heart(entries) + _arrivals(entries)
     fight.say(*said, kind=Entry.Kind.SUMMARY, secret=True, folded=not folds, aftermath=aftermath)
     summary = fight.close()
     assert summary is not None
@@ -98,16 +115,16 @@ def _close_with_summary(fight: Fight, first: Entry, remark: str, folds: bool) ->
     summary.turn = entries[-1].turn
 
 
-def fold(fight: Fight, entries: Sequence[Entry], remark: str = "") -> None:
+def fold(fight: Fight, entries: Sequence[Entry], remark: Sequence[Part] = ()) -> None:
     """Closes the entries just played as one Undo, which the GM's log shows as one summary.
 
     The summary is his alone. Players are told each entry as they are told any other.
     """
-    if len(entries) > 1:
+    if len(entries) > 1 or remark:
         _close_with_summary(fight, entries[0], remark, folds=True)
 
 
 def join(fight: Fight, entries: Sequence[Entry]) -> None:
     """As `fold`, for the few steps of one deed. The GM's log shows each of them, and leaves the summary out."""
     if len(entries) > 1:
-        _close_with_summary(fight, entries[0], "", folds=False)
+        _close_with_summary(fight, entries[0], (), folds=False)

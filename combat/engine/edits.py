@@ -35,7 +35,7 @@ def set_hidden(fight: Fight, figure: Figure, hidden: bool) -> None:
         reserves.bring_in(fight, [figure])
         return
     was_hidden = figure.row.hidden
-    fight.set(figure.row, hidden=hidden)
+    fight.set(figure.row, hidden=hidden, sprung=figure.row.sprung and hidden == was_hidden)
     if hidden:
         labels.conceal(fight, figure)
         fight.say(figure, " is hidden from the players.", secret=True)

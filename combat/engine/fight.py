@@ -30,6 +30,9 @@ def words(*parts: Part) -> Words:
 class Fight(Ledger, Deriving):
     """A change sets fields, says what it did, and is closed as one log entry."""
 
+    # A replay sets this for an act that must not take a later action than the one it was made in.
+    actions_are_free = False
+
     def __init__(
         self,
         campaign: Campaign,
@@ -268,11 +271,12 @@ class Fight(Ledger, Deriving):
         kind: Entry.Kind = Entry.Kind.CHANGE,
         secret: bool = False,
         folded: bool = False,
+        flag: str = "",
         **story: Any,
     ) -> None:
         """Sets what the log will say. A secret entry is the GM's alone; without words, nothing is logged."""
         self._said = self.draft(Story(words=words(*parts), **story), kind, secret)
-        self._said.folded = folded
+        self._said.folded, self._said.flagged, self._said.remark = folded, bool(flag), flag
 
     def draft(self, story: Story, kind: Entry.Kind, secret: bool) -> Entry:
         """An entry that is not yet in the log, naming its figures as they are now."""

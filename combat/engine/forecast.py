@@ -25,23 +25,39 @@ def camp_of(fight: Fight, figure: Figure) -> str:
     return str(figure.row.side)
 
 
+def left_out(fight: Fight) -> list[Figure]:
+    """Those who could fight, but are not placed on the map."""
+    return [figure for figure in fight.present if tactics.is_unplaced(fight, figure) and tactics.is_in_it(figure)]
+
+
+def left_out_note(fight: Fight) -> str:
+    names = ", ".join(figure.label for figure in left_out(fight))
+    return names and f"Left out until placed on the map: {names}."
+
+
+def is_over(fight: Fight) -> bool:
+    return tactics.is_decided(fight, leaving_out=left_out(fight))
+
+
 def contenders(fight: Fight) -> list[Figure]:
-    """Those who take a side and have not fallen."""
+    """Those who take a side, have not fallen, and are not left out."""
     fighters = (figure for figure in fight.present if figure.acts and figure.row.side != Side.NEUTRAL)
-    return [figure for figure in fighters if not figure.sheet.fallen]
+    unplaced = left_out(fight)
+    return [figure for figure in fighters if not (figure.sheet.fallen or figure in unplaced)]
 
 
 def camps(fight: Fight) -> list[str]:
     """The sides that have not lost."""
-    standing = {camp_of(fight, figure) for figure in fight.present if tactics.is_in_it(figure)}
-    return [side for side in Side.values if side in standing and side != Side.NEUTRAL]
+    standing = {camp_of(fight, figure) for figure in contenders(fight) if tactics.is_in_it(figure)}
+    return [side for side in Side.values if side in standing]
 
 
 def require_contest(fight: Fight) -> None:
     if fight.encounter.ended:
         raise RefusedError("the encounter has ended, so there is nothing to forecast")
     if len(camps(fight)) < 2:
-        raise RefusedError("a forecast needs two opposed sides, each with someone who can fight")
+        needs = "a forecast needs two opposed sides, each with someone who can fight"
+        raise RefusedError(f"{needs}. {left_out_note(fight)}".removesuffix(". ").removesuffix("."))
 
 
 def detached(fight: Fight) -> Fight:
@@ -81,7 +97,7 @@ def give_away(fight: Fight) -> bool:
 def call_reserves(fight: Fight) -> bool:
     """Those with no turn of arrival come in, as a GM would bring them, when nobody else on their side can fight."""
     waiting = [figure for figure in reserves.in_reserve(fight) if figure.is_to_come and not figure.row.arrives]
-    fighting = {figure.row.side for figure in fight.present if can_fight(figure)} if waiting else set()
+    fighting = {figure.row.side for figure in contenders(fight) if can_fight(figure)} if waiting else set()
     needed = [figure for figure in waiting if figure.row.side not in fighting]
     if needed:
         reserves.bring_in(fight, needed)
@@ -105,7 +121,8 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
     first_turn = last_turn = fight.encounter.turn
     # Only a roll can shake a group, or leave a side with nobody but its reserves.
     rolled = True
-    while fight.up and fight.encounter.turn < first_turn + tactics.MOST_TURNS and not tactics.is_decided(fight):
+    last, unplaced = first_turn + tactics.MOST_TURNS, left_out(fight)
+    while fight.up and fight.encounter.turn < last and not tactics.is_decided(fight, leaving_out=unplaced):
         if give_away(fight) or (rolled and call_reserves(fight)):
             continue
         intent: Intent | None = morale_due(fight) if rolled else None

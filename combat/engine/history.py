@@ -1,176 +1,128 @@
-"""Winds a fight back through its log, and plays the log forward again.
+"""A fight's log in the order of play, and the fight as it stood at any point in it.
 
-A correction takes the place of the roll that it corrects, so the order of play is not the order of the entries.
+A correction takes the place of the entry that it corrects, so the order of play is not the order of the entries.
 """
 
-from contextlib import suppress
-from typing import Any
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
 
-from campaign.models import Owned, Piece, Wound
-from campaign.terms import RefusedError
-from combat.engine import fog
-from combat.engine.actions.roll import Roll
+from pydantic import JsonValue
+
+from combat.engine.actions.attack import Attack
+from combat.engine.autoplay import PlayAction
 from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.kinds import intent_of
-from combat.engine.ledger import hexes_after, is_tracked, read
-from combat.models import Effect, Entry
-from combat.rules import hexsets
-from combat.rules.dice import Dice
-from combat.rules.resolution import resolve
-
-TURN_FIELDS = ("turn", "count", "floor", "up", "actions")
+from combat.engine.intent import Intent
+from combat.engine.kinds import intent_of, stored_intent
+from combat.engine.replay import Edit, Replay
+from combat.engine.timing import Timing, TurnState, timing_of, turn_states
+from combat.models import Entry
 
 
-def _is_anothers(entry: Entry, effect: Effect, row: Piece, fight: Fight) -> bool:
-    """Whether an edit was of equipment that, after a correction, its figure never got."""
-    if effect.field == "holder":
-        return row.holder != effect.before
-    named = (fight.figures[number].sheet.character.number for number in entry.story.names)
-    return entry.kind != Entry.Kind.NOTICE and row.holder not in named
+@dataclass(frozen=True)
+class Logged:
+    """A standing entry, with what was chosen in it."""
+
+    entry: Entry
+    intent: Intent
+
+    @property
+    def led_to(self) -> dict[str, JsonValue]:
+        """The step as its intent gave it, before any change by the GM."""
+        step = self.entry.story.step
+        return step.replaces if step and step.replaces else self.intent.stored()
 
 
-def _likeness(wound: Wound) -> tuple[Any, ...]:
-    return wound.location, wound.level, wound.shock, wound.stun
+@dataclass(frozen=True)
+class Play:
+    """One intent as it was played: one entry, or an entry for each step."""
+
+    intent: Intent
+    steps: list[Logged]
+    timing: Timing | None
+
+    @property
+    def first(self) -> int:
+        return self.steps[0].entry.position[0]
 
 
-class Replay(Fight):
-    """A copy of a fight, somewhere in its past. It needs the removed rows too."""
+def earliest_needed(entries: Sequence[Entry], first: int) -> int:
+    """A replay from entry `first` has to start earlier if a later entry takes the place of an earlier one."""
+    for entry in reversed(entries):
+        if entry.number >= first and entry.stands:
+            first = min(first, entry.position[0])
+    return first
 
-    # The keys of the wounds that the entry in hand gave, and whether it is being rolled again.
-    _former_wounds: tuple[str, ...] = ()
-    _rolling_again = False
-    # The keys of the equipment that changes hands, or is dropped, in the part of the log that is replayed.
-    moved: frozenset[str] = frozenset()
 
-    def replays(self, effect: Effect, row: Owned | None) -> bool:
-        """Scores and armour stay as they are now, so that a sheet can be mended and its rolls then corrected."""
-        if row is None or (effect.key.startswith(("character:", "wornarmour:")) and effect.key not in self.moved):
-            return False
-        return is_tracked(type(row), effect.field)
+def _was_played(entry: Entry) -> bool:
+    """Not so an entry that only tells of a correction."""
+    story = entry.story
+    return entry.stands and bool(entry.kind == Entry.Kind.ROLL or story.intent or not story.corrects)
 
-    def add_wound(self, figure: Figure, wound: Wound) -> Wound:
-        """The same wound keeps its row, so that whatever healed it later still does."""
-        for row in figure.sheet.belongings:
-            if not (isinstance(row, Wound) and row.removed and row.key in self._former_wounds):
-                continue
-            if not self._rolling_again or _likeness(row) == _likeness(wound):
-                self.set(row, removed=False)
-                return row
-        return super().add_wound(figure, wound)
 
-    def reach(self, turn: int) -> None:
-        """A turn that ended stays ended, even if a correction has given someone an action in it."""
-        if self.encounter.turn < turn:
-            with self.turning() as current:
-                current.number = turn - 1
-                current.begin()
-
-    def _take_up(self, entry: Entry, rolling_again: bool) -> None:
-        effects = entry.story.consequences if entry.kind == Entry.Kind.ROLL else entry.changes
-        self._former_wounds = tuple(effect.key for effect in effects if effect.key.startswith("wound:"))
-        self._rolling_again = rolling_again
-        # Only the latest entry's effects are ever read.
-        self.look()
-        self.effects = []
-
-    def follow(self, entry: Entry) -> None:
-        """Does what an entry did. A roll keeps its result, which lands on the fight as it now stands."""
-        self._take_up(entry, rolling_again=False)
-        intent, story = intent_of(entry), entry.story
-        with suppress(RefusedError):
-            if intent is None:
-                self._follow_effects(entry)
-            elif isinstance(intent, Roll) and story.situation and story.result:
-                roll = intent.completed(self)
-                roll.spend_regardless(self)
-                roll.conclude(self, story.situation, story.result)
-            else:
-                intent.completed(self).repeat(self)
-        self.settle()
-        self.look()
-
-    def _follow_effects(self, entry: Entry) -> None:
-        rows = self.rows()
-        values: dict[str, dict[str, Any]] = {}
-        same_ground = not any(effect.field in ("map_number", "hex_m", "width_m") for effect in entry.changes)
-        for effect in entry.changes:
-            row = rows.get(effect.key)
-            # What the players see is worked out afresh, from where they now stand.
-            if same_ground and effect.field.partition(".")[0] in fog.MEMORY:
-                self._forget(effect)
-                continue
-            if row is None or effect.field in (*TURN_FIELDS, "last_seen") or not self.replays(effect, row):
-                continue
-            if effect.key in self.moved and isinstance(row, Piece) and _is_anothers(entry, effect, row, self):
-                continue
-            # Version 1 logged getting up with no intent, and he may now never have fallen.
-            rises = effect.field == "down" and effect.before and effect.after
-            if not (rises and not read(row, "down")):
-                values.setdefault(effect.key, {})[effect.field] = effect.after
-        for key, fields in values.items():
-            self.set(rows[key], **fields)
-
-    def _forget(self, effect: Effect) -> None:
-        """Follows the GM's covering of explored ground."""
-        if effect.field == "explored":
-            kept = hexsets.from_text(str(effect.before)) & hexsets.from_text(str(effect.after))
-            self.set(
-                self.encounter, explored=hexes_after(self.encounter.explored, effect.before, hexsets.to_text(kept))
-            )
-
-    def roll_again(self, entry: Entry, roll: Roll, dice: Dice) -> dict[str, Any]:
-        """Makes a roll in an entry's place, and returns the fields of its story."""
-        self._take_up(entry, rolling_again=True)
-        roll = roll.completed(self)
-        roll.require_possible(self)
-        situation = roll.situation(self)
-        result = resolve(situation, self.book, dice)
-        unseen = tuple(profile.key for profile in situation.figures if self.figures[profile.key].unseen)
-        roll.spend_regardless(self)
-        story = roll.conclude(self, situation, result)
-        unseen += tuple(self.missed().intersection(profile.key for profile in situation.figures))
-        self.settle()
-        self.look()
-        return {**story, "intent": roll.stored(), "unseen": unseen, "corrects": entry.first_rolled}
+def _whole_intent(first: Logged) -> Intent:
+    story = first.entry.story
+    if story.step:
+        return stored_intent(story.step.of, first.entry) if story.step.of else Edit()
+    # Version 2 did not link the steps of a tactic's action.
+    if story.reason and isinstance(first.intent, Attack):
+        return PlayAction(actor=first.intent.actor, one_choice=True)
+    return first.intent
 
 
 class History:
     def __init__(self, fight: Fight, entries: list[Entry]) -> None:
-        """`entries` run from some point to the newest, and none that stands corrects a roll before that point."""
+        """`entries` run up to the newest, from at least `earliest_needed` for whatever is to be replayed."""
         self.fight, self.entries = fight, entries
-        self._turns = {entry.number: entry.turn for entry in entries}
-        # An entry that replays flagged rolls corrects without being a roll. Those that it made stand for it.
-        played = (entry for entry in entries if entry.stands and (entry.kind == Entry.Kind.ROLL or not entry.corrects))
-        self.played = sorted(played, key=lambda entry: entry.first_rolled)
+        self.played = sorted(filter(_was_played, entries), key=lambda entry: entry.position)
 
-    def turn_of(self, entry: Entry) -> int:
-        return self._turns.get(entry.first_rolled, 0)
+    @cached_property
+    def _first_played(self) -> dict[int, list[tuple[Entry, TurnState]]]:
+        """By the first entry of each play: its entries before any correction, oldest first."""
+        found = defaultdict(list)
+        for entry, state in reversed(list(turn_states(self.fight, self.entries))):
+            if not entry.story.corrects:
+                found[entry.position[0]].append((entry, state))
+        return found
 
-    def after(self, entry: Entry) -> list[Entry]:
-        return [later for later in self.played if later.first_rolled > entry.first_rolled]
+    def played_between(self, first: int, last: int) -> list[Entry]:
+        """With whatever has taken their places."""
+        start = bisect_left(self.played, first, key=lambda entry: entry.position[0])
+        return self.played[start : bisect_right(self.played, last, key=lambda entry: entry.position[0])]
 
-    def _wound_back(self) -> Replay:
-        replay = Replay.copy_of(self.fight)
-        effects = (effect for entry in self.entries for effect in entry.changes)
-        replay.moved = frozenset(effect.key for effect in effects if effect.field in Piece.TRACKED)
-        rows = replay.rows()
-        earliest: dict[str, dict[str, Any]] = {}
-        for entry in self.entries:
-            for effect in entry.changes:
-                if replay.replays(effect, rows.get(effect.key)):
-                    earliest.setdefault(effect.key, {}).setdefault(effect.field, effect.before)
-        for key, values in earliest.items():
-            replay.set(rows[key], **values)
-        return replay
+    def plays(self, first: int) -> Iterator[Play]:
+        """From the one that began with that entry."""
+        later = self.played_between(first, self.entries[-1].number)
+        for number, entries in groupby(later, key=lambda entry: entry.position[0]):
+            steps = [Logged(entry, intent_of(entry) or Edit()) for entry in entries]
+            intent, originals = _whole_intent(steps[0]), self._first_played[number]
+            timing = timing_of(intent, [entry for entry, _ in originals], originals[0][1]) if originals else None
+            yield Play(intent, steps, timing)
+
+    def _replayed_up_to(self, position: tuple[int, int]) -> tuple[Replay, Play]:
+        """Gives the fight as it stood before the play that holds that position, and the play."""
+        start = earliest_needed(self.entries, position[0])
+        replay = Replay.wound_back(self.fight, [entry for entry in self.entries if entry.number >= start])
+        for play in self.plays(start):
+            if play.first == position[0]:
+                return replay, play
+            replay.begin(play.timing)
+            for step in play.steps:
+                replay.follow(step.entry, step.intent)
+            replay.end()
+        raise LookupError(f"nothing was played at {position}")
+
+    def before_play_of(self, entry: Entry) -> Replay:
+        return self._replayed_up_to(entry.position)[0]
 
     def before(self, entry: Entry) -> Replay:
-        """The fight as it would have stood just before an entry, with every earlier correction in place."""
-        replay = self._wound_back()
-        for earlier in self.played:
-            if earlier.first_rolled >= entry.first_rolled:
-                break
-            replay.reach(self.turn_of(earlier))
-            replay.follow(earlier)
-        replay.reach(self.turn_of(entry))
+        """The fight as it would have stood just before a standing entry, with every earlier correction in place."""
+        replay, play = self._replayed_up_to(entry.position)
+        replay.begin(play.timing)
+        for step in play.steps:
+            if step.entry.position < entry.position:
+                replay.follow(step.entry, step.intent)
         return replay

@@ -59,6 +59,8 @@ class Intent(Frozen):
     summed_up: ClassVar[bool] = False
 
     overrule: bool = Field(default=False, exclude=True)
+    # Why a tactic chose it.
+    reason: str = Field(default="", exclude=True)
 
     def stored(self) -> dict[str, JsonValue]:
         return {"kind": str(self.kind), **self.model_dump(mode="json", exclude_unset=True)}
@@ -94,6 +96,10 @@ class Intent(Frozen):
         """What is played, each as an entry. The next is asked for only once the one before has happened."""
         yield self
 
+    def has_dice_for(self, step: "Intent") -> bool:
+        """Whether dice that were typed for this intent are for that step of it."""
+        return step.kind == self.kind
+
     @abstractmethod
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         """Pays, changes the fight, and says what happened."""
@@ -104,7 +110,7 @@ class Intent(Frozen):
         self.carry_out(fight, Dice())
 
     def say(self, fight: Fight, *parts: Part, **story: Any) -> None:
-        fight.say(*parts, intent=self.stored(), **story)
+        fight.say(*parts, intent=self.stored(), reason=self.reason, **story)
 
 
 class Act(Intent):
@@ -150,17 +156,12 @@ class Act(Intent):
                 f"{actor.label} has already fired in this action, and this takes a whole one: end it first"
             )
 
-    def repeat(self, fight: Fight) -> None:
-        # A corrected jam can leave him shots that he never took. They do not stop what he went on to do.
-        if fight.figure(self.actor).shots_fired:
-            with fight.turning() as turn:
-                turn.finish_next(self.actor)
-        super().repeat(fight)
-
     def pay(self, fight: Fight, turn: Turn) -> Cost:
         return spend(turn, self.actor)
 
     def spend(self, fight: Fight) -> None:
+        if fight.actions_are_free:
+            return
         with fight.turning() as turn:
             up = turn.current
             self.pay(fight, turn)

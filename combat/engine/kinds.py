@@ -29,6 +29,8 @@ from combat.engine.actions.take_aim import AimBlast, TakeAim
 from combat.engine.actions.task import Task
 from combat.engine.actions.unjam import Unjam
 from combat.engine.actions.wait import StepIn, Wait
+from combat.engine.all_shots import AllShots
+from combat.engine.autoplay import PlayAction
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.intent import Intent, Offer
@@ -73,6 +75,8 @@ _ALL: tuple[type[Intent], ...] = (
     WorkDoor,
     CloseRange,
     GoAhead,
+    AllShots,
+    PlayAction,
     order.Pass,
     order.Call,
     order.Hasten,
@@ -167,19 +171,28 @@ def _from_inputs(entry: Entry, situation: Situation) -> dict[str, Any]:
     return values
 
 
+def _unreadable(entry: Entry) -> RefusedError:
+    return RefusedError(f"entry {entry.number} does not say properly what was chosen")
+
+
+def stored_intent(values: dict[str, Any], entry: Entry) -> Intent:
+    fields = dict(values)
+    try:
+        return INTENTS[str(fields.pop("kind"))].model_validate(fields)
+    except (KeyError, ValidationError):
+        raise _unreadable(entry) from None
+
+
 def intent_of(entry: Entry) -> Intent | None:
     """None for a change that its effects describe in full."""
     story = entry.story
     try:
-        values = dict(story.intent)
-        if story.situation and not values:
-            values = _from_inputs(entry, story.situation)
-        if not values:
-            return None
-        intent = INTENTS[str(values.pop("kind"))].model_validate(values)
-    except (KeyError, ArithmeticError, ValidationError):
-        intent = None
-    rolled = story.situation.kind if story.situation else None
-    if intent is None or rolled != (intent.kind if isinstance(intent, Roll) else None):
-        raise RefusedError(f"entry {entry.number} does not say properly what was chosen")
+        values = story.intent or (_from_inputs(entry, story.situation) if story.situation else None)
+    except ArithmeticError:
+        raise _unreadable(entry) from None
+    if not values:
+        return None
+    intent, rolled = stored_intent(values, entry), story.situation.kind if story.situation else None
+    if rolled != (intent.kind if isinstance(intent, Roll) else None):
+        raise _unreadable(entry)
     return intent

@@ -11,7 +11,7 @@ from combat.models import Entry
 from combat.rules.dice import Dice
 
 
-class _InTurn(Intent):
+class InTurn(Intent):
     actor: int
 
     def require_possible(self, fight: Fight) -> None:
@@ -29,7 +29,7 @@ class _InTurn(Intent):
         self.say(fight, self.actor, *parts, kind=Entry.Kind.TURN, secret=True)
 
 
-class Pass(_InTurn):
+class Pass(InTurn):
     """Gives up an action, or the shots left in it."""
 
     kind = "pass"
@@ -45,7 +45,7 @@ class Pass(_InTurn):
         return [" ends the action." if moved else " passes."]
 
 
-class Call(_InTurn):
+class Call(InTurn):
     kind = "call"
 
     def change(self, fight: Fight, turn: Turn) -> list[Part]:
@@ -53,7 +53,7 @@ class Call(_InTurn):
         return [" is called to act out of turn."]
 
 
-class Hasten(_InTurn):
+class Hasten(InTurn):
     kind = "hasten"
 
     # Which of his two actions.
@@ -67,7 +67,7 @@ class Hasten(_InTurn):
         return [f" will attack hastily, at point {action.point}."]
 
 
-class WinTie(_InTurn):
+class WinTie(InTurn):
     """Swaps a figure with the one tied just ahead of him, for the rest of the encounter."""
 
     kind = "win_tie"

@@ -1,6 +1,7 @@
 """The engine's two doors: look at an intent, or play it."""
 
-from collections.abc import Callable
+import random
+from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import chain
@@ -16,6 +17,7 @@ from combat.engine.fight import Fight
 from combat.engine.intent import Intent, Objection
 from combat.engine.routes import Route
 from combat.models import Entry
+from combat.models.entry import Step
 from combat.rules.dice import RNG, Dice
 from combat.rules.odds import Odds, odds
 from combat.rules.resolution import resolve
@@ -61,6 +63,41 @@ def _require_dice(fight: Fight, intent: Intent, dice: Dice) -> None:
         resolve(intent.situation(fight), fight.book, deepcopy(dice))
 
 
+def steps_of(fight: Fight, intent: Intent) -> Iterator[Intent]:
+    """Its own, and then the fire at whoever they have left in an area."""
+    return chain(intent.steps(fight), fire_owed(fight))
+
+
+def _link(entries: Sequence[Entry], intent: Intent | None) -> None:
+    """Tells each entry which intent it is a step of, so that a replay can take the steps afresh."""
+    of = intent.stored() if intent else {}
+    for index, entry in enumerate(entries):
+        entry.story = entry.story.model_copy(update={"step": Step(of=of, first=entries[0].number, index=index)})
+
+
+def play_steps(fight: Fight, intent: Intent, dice: Dice | None = None, ask: Ask | None = None) -> list[Entry]:
+    """As `play`, for a completed intent that is known to be possible. The caller makes its entries one Undo."""
+    asks_for_own = dice is None
+    dice = dice or Dice()
+    entries: list[Entry] = []
+    is_one_step = True
+    for step in steps_of(fight, intent):
+        if step is not intent and not (entries or ask):
+            _require_dice(fight, intent, dice)
+        ready = step if step is intent else step.completed(fight)
+        is_own = intent.has_dice_for(step)
+        if ask and isinstance(ready, Roll) and (asks_for_own or not is_own):
+            ready.carry_out(fight, ask(ready.situation(fight), fight.book))
+        else:
+            ready.carry_out(fight, dice if is_own else dice.afresh())
+        is_one_step &= step is intent
+        if entry := fight.close():
+            entries.append(entry)
+    if entries and not is_one_step:
+        _link(entries, intent)
+    return entries
+
+
 def play(
     fight: Fight, intent: Intent, dice: Dice | None = None, weighed: bool = False, ask: Ask | None = None
 ) -> Entry | None:
@@ -75,20 +112,7 @@ def play(
     intent.require_possible(fight)
     if not (intent.overrule or weighed) and (objections := _weigh(fight, intent)[1]):
         raise RefusedError(objections[0].why.removesuffix("."))
-    asks_for_own = dice is None
-    dice = dice or Dice()
-    entries: list[Entry] = []
-    for step in chain(intent.steps(fight), fire_owed(fight)):
-        if step is not intent and not (entries or ask):
-            _require_dice(fight, intent, dice)
-        ready = step if step is intent else step.completed(fight)
-        is_own = step.kind == intent.kind
-        if ask and isinstance(ready, Roll) and (asks_for_own or not is_own):
-            ready.carry_out(fight, ask(ready.situation(fight), fight.book))
-        else:
-            ready.carry_out(fight, dice if is_own else dice.afresh())
-        if entry := fight.close():
-            entries.append(entry)
+    entries = play_steps(fight, intent, dice, ask)
     if intent.summed_up:
         batch.fold(fight, entries)
     else:
@@ -96,13 +120,16 @@ def play(
     return entries[0] if entries else None
 
 
-def close_edit(fight: Fight) -> None:
+def close_edit(fight: Fight, rng: random.Random = RNG) -> None:
     """Closes a plain edit, such as opening a door. Any area fire that it draws is part of the same Undo."""
     cause = fight.close()
-    if cause is None or cause.kind in Entry.ASIDES:
+    # After a correction, the entry that should have drawn the fire is flagged.
+    if cause is None or cause.kind in Entry.ASIDES or cause.story.corrects:
         return
     entries = [cause]
     for fire in fire_owed(fight):
-        fire.completed(fight).carry_out(fight, Dice(rng=RNG))
+        fire.completed(fight).carry_out(fight, Dice(rng=rng))
         entries += filter(None, [fight.close()])
-    batch.join(fight, entries)
+    if len(entries) > 1:
+        _link(entries, None)
+        batch.join(fight, entries)

@@ -124,8 +124,9 @@ class Outlook:
         self._lines: dict[tuple[Hex, Hex], bool] = {}
 
     def is_enemy(self, other: Figure) -> bool:
-        """One who is not hidden, and can still fight."""
-        return not other.row.hidden and self.actor.opposes(other) and knowledge.can_fight(other)
+        """One who is not hidden or waiting to be placed, and can still fight."""
+        is_there = not other.row.hidden and (other.hex is not None or not self.fight.encounter.columns)
+        return is_there and self.actor.opposes(other) and knowledge.can_fight(other)
 
     def sees(self, other: Figure) -> bool:
         return knowledge.in_sight(self.fight, self.here, other.hex)

@@ -45,6 +45,20 @@ def plays_himself(figure: Figure) -> bool:
     return figure.acts and not figure.is_players and tactic_of(figure) != Tactic.BY_HAND
 
 
+def is_unplaced(fight: Fight, figure: Figure) -> bool:
+    """On a map, nothing says what such a figure could see or reach, so tactics leave it out."""
+    return bool(fight.encounter.columns) and figure.hex is None
+
+
+def waiting_to_be_placed(fight: Fight) -> list[Figure]:
+    return [figure for figure in fight.present if is_unplaced(fight, figure) and can_fight(figure)]
+
+
+def lies_in_wait(figure: Figure) -> bool:
+    """Only the GM springs an ambush."""
+    return figure.unseen and not figure.row.sprung and plays_himself(figure) and can_fight(figure)
+
+
 def is_in_it(figure: Figure) -> bool:
     """His side has not lost while he is."""
     return can_fight(figure) or figure.is_to_come
@@ -287,6 +301,8 @@ def choose(fight: Fight, figure: Figure) -> Decision:
     """The next intent of the figure who is up. It changes nothing. One who is played by hand is taken to advance."""
     if not can_fight(figure):
         return Decision(Pass(actor=figure.number), "he is out of the fight")
+    if is_unplaced(fight, figure):
+        return Decision(Pass(actor=figure.number), "he is waiting to be placed on the map")
     outlook, tactic = Outlook(fight, figure), tactic_of(figure)
     if figure.shots_fired:
         choice = _keep_firing(outlook)

@@ -175,6 +175,7 @@ COMMANDS = {
     "movement": Command(runs.playing(by_hand.SetMovement), {**_FIGURE, "movement": _MOVEMENT}),
     "side_movement": Command(runs.playing(by_hand.SetSideMovement), {"side": _side(), "movement": _MOVEMENT}),
     "tactic": Command(tactic_edits.set_tactic, {**_FIGURE, "tactic": fields.term("Tactic", Tactic)}),
+    "ambush": Command(tactic_edits.set_ambush, {**_FIGURES, "attack": fields.flag("Attack")}),
     "side_tactic": Command(tactic_edits.set_side_tactic, {"side": _side(), "tactic": fields.term("Tactic", Tactic)}),
     "draw": Command(runs.playing(by_hand.Draw), {**_FIGURE, "arm": _number(required=False)}),
     "grip": Command(

@@ -55,6 +55,8 @@ class Advice(NamedTuple):
     reason: str
     # Empty when it is the roll that the form shows.
     instead: str
+    # Play NPCs would not do it, since the figure is hidden.
+    holds_fire: bool
 
 
 def tab_of(kind: Kind) -> Kind:
@@ -116,7 +118,7 @@ class FightRollForm(RollForm):
             chosen, reason = tactics.choose(fight, actor)
             intent = chosen if isinstance(chosen, Roll) else None
             instead = "" if intent else _INSTEAD.get(chosen.kind, chosen.kind.replace("_", " "))
-            advice = Advice(tactics.tactic_of(actor).label, reason, instead)
+            advice = Advice(tactics.tactic_of(actor).label, reason, instead, tactics.lies_in_wait(actor))
         intent = intent or roll_of(kind).usual(fight, actor, fight.numbered(asked.get("target")))
         if asked.get("secret"):
             intent = intent.model_copy(update={"secret": True})

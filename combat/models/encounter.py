@@ -200,7 +200,7 @@ class Combatant(Owned):
     TRACKED = (
         *("label", "side", "hidden", "left", "posture", "movement", "speed_m", "weapon", "down", *GRIPS),
         *("cover", "conditions", "actions", "tie", "habit", "hex", "facing", "turned", "stride"),
-        *("tactic", "last_seen", "second_weapon", "zones", "held_by"),
+        *("tactic", "sprung", "last_seen", "second_weapon", "zones", "held_by"),
         *("group", "reserve", "arrives", "morale_checked", "vehicle", "exposed", "damage"),
     )
     SHAPES = {
@@ -254,6 +254,8 @@ class Combatant(Owned):
 
     # Empty follows his sheet.
     tactic = models.CharField(max_length=8, choices=Tactic.choices(), blank=True, default="")
+    # A hidden figure holds fire under Play NPCs until the GM attacks with it, or sets this.
+    sprung = models.BooleanField(default=False)
     # By side: the hex where that side last saw him.
     last_seen = models.JSONField(default=dict, blank=True)
 

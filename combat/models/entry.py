@@ -1,4 +1,4 @@
-"""The log. What an entry says and did is never rewritten; only its two marks change."""
+"""The log. What an entry says and did is never rewritten; only its marks change."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -104,6 +104,18 @@ class Subjects(NamedTuple):
         return figure in self.figures or not self.divisible
 
 
+class Step(Frozen):
+    """An entry's place among the steps of one intent, such as a move under fire or a tactic's action."""
+
+    # That intent, as `Intent.stored` gives it. Empty for a plain edit.
+    of: dict[str, JsonValue] = {}
+    # The number of the entry with which it began.
+    first: int
+    index: int
+    # What the intent led to here, if the GM's correction has put something else in its place.
+    replaces: dict[str, JsonValue] = {}
+
+
 class Story(Frozen):
     version: Literal[1] = 1
     words: Words = ()
@@ -118,16 +130,19 @@ class Story(Frozen):
     # Why his tactic chose that. For the GM alone.
     reason: str = ""
     credit: Credit | None = None
+    step: Step | None = None
 
     # The rest is for rolls.
     situation: Situation | None = None
     result: Result | None = None
     aftermath: tuple[Words, ...] = ()
+    # In a correction: the lines of the aftermath that tell of the present, and not of the roll.
+    since: tuple[Words, ...] = ()
     # The form as it was sent, in a roll that was stored without an intent.
     inputs: dict[str, list[str]] = {}
     # The effects that made its wounds, among others.
     consequences: tuple[Effect, ...] = ()
-    # In a correction, and in its undo or redo: the number of the roll as first made.
+    # In a correction, and in its undo or redo: the number of the entry as first made.
     corrects: int | None = None
 
 
@@ -152,7 +167,7 @@ class Entry(Owned):
     # Undo passes over these, and they neither move the turn nor clear what can be redone.
     ASIDES = (*REWINDS, Kind.NOTICE)
 
-    TRACKED = ("struck", "flagged")
+    TRACKED = ("struck", "flagged", "remark")
     SHAPES = {"payload": TypeAdapter(Story), "effects": TypeAdapter(list[Effect])}
 
     encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="entries", db_index=False)
@@ -168,8 +183,10 @@ class Entry(Owned):
     secret = models.BooleanField(default=False)
     token = models.CharField(max_length=64, blank=True, db_index=True)
     struck = models.BooleanField(default=False)
-    # An earlier roll with one of its figures has been corrected since.
+    # It would have gone differently after the correction of an earlier roll.
     flagged = models.BooleanField(default=False)
+    # For the GM: why it is flagged, or what a summary says now that its entries have been corrected.
+    remark = models.TextField(blank=True, default="")
     # The GM's log shows it inside the summary that follows. No log shows a folded undo or redo: it is of a map's edit.
     folded = models.BooleanField(default=False)
 
@@ -211,7 +228,7 @@ class Entry(Owned):
 
     @property
     def corrects(self) -> int | None:
-        """As the story has it, without parsing a stored one: a correction asks this of thousands."""
+        """As the story has it, without parsing a stored one: a summary asks this of thousands."""
         if "story" in self.__dict__:
             return self.story.corrects
         number: int | None = self.payload.get("corrects")
@@ -220,3 +237,9 @@ class Entry(Owned):
     @property
     def first_rolled(self) -> int:
         return self.corrects or self.number
+
+    @property
+    def position(self) -> tuple[int, int]:
+        """Its place in the order of play. A correction has the place of what it corrects."""
+        step = self.story.step
+        return (step.first, step.index) if step else (self.first_rolled, 0)

@@ -19,7 +19,7 @@ from combat.panels.differences import difference_of
 from combat.rules.terms import Movement
 from combat.services import corrections
 
-# Changed rolls that the replay's dialog spells out. It counts the rest.
+# Entries that the replay's dialog spells out. It counts the rest.
 MOST_DIFFERENCES = 200
 
 
@@ -121,6 +121,7 @@ def _scene(fight: Fight, failed: CommandForm | None) -> SafeString:
         if moves:
             sides.append((side, moves.pop() if len(moves) == 1 else None))
     forms = {"modifier": CommandForm.shown("scene_modifier", fight, failed), "map": map_form(fight, failed)}
+    ambushers = list(filter(tactics.lies_in_wait, fight.present))
     return render(
         "encounter/scene.html",
         fight,
@@ -128,20 +129,22 @@ def _scene(fight: Fight, failed: CommandForm | None) -> SafeString:
         sides=sides,
         movements=Movement.choices(),
         side_tactics=_side_tactics(fight),
+        ambushers=ambushers,
+        ambushers_numbers=numbers(ambushers),
         tactics=_TACTICS,
     )
 
 
 def _replay(fight: Fight) -> SafeString:
     outcomes = corrections.replay_flagged(corrections.with_removed_rows(fight))
-    differences = [(outcome.entry.number, difference_of(outcome)) for outcome in outcomes]
-    changed = [(number, difference) for number, difference in differences if difference.was != difference.now]
+    listed = [outcome for outcome in outcomes if outcome.changed or outcome.doubts]
     return render(
         "encounter/replay.html",
         fight,
-        changed=changed[:MOST_DIFFERENCES],
-        unlisted=len(changed[MOST_DIFFERENCES:]),
-        same=len(differences) - len(changed),
+        listed=[(outcome, difference_of(outcome)) for outcome in listed[:MOST_DIFFERENCES]],
+        unlisted=len(listed[MOST_DIFFERENCES:]),
+        changes=sum(outcome.changed for outcome in outcomes),
+        same=len(outcomes) - len(listed),
     )
 
 

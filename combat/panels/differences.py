@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from combat.display.narration import card_for
-from combat.engine.corrections import Replayed
+from combat.engine.flagged import Replayed
 from combat.models import Entry, Story
 from combat.rules.result import Result
 from combat.rules.situation import Situation
@@ -34,12 +34,20 @@ def outcome_told(entry: Entry) -> str:
     return outcome_of(story.situation, story.result)
 
 
+def _told(entry: Entry) -> str:
+    """As the log has it, without the note on what it corrects."""
+    story = entry.story
+    plain = Entry(number=0, kind=entry.kind)
+    own = tuple(line for line in story.aftermath if line not in story.since)
+    plain.story = story.model_copy(update={"corrects": None, "aftermath": own})
+    return str(card_for(Telling.for_gm(plain)))
+
+
 def difference_of(replayed: Replayed) -> Difference:
-    was = outcome_told(replayed.entry)
-    if replayed.correction:
-        return Difference(was, outcome_told(replayed.correction))
+    was = _told(replayed.entry) if replayed.entry else "Nothing."
     if replayed.impossible:
         return Difference(was, f"Struck out, since {replayed.impossible}.")
-    if replayed.undecided:
-        return Difference(was, f"Stays flagged for you to correct, since {replayed.undecided}.")
-    return Difference(was, was)
+    now = _told(replayed.replacement) if replayed.replacement else was
+    if replayed.replacement and now == was:
+        now += " (It changes in a detail that this line leaves out.)"
+    return Difference(was, now)

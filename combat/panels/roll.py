@@ -86,6 +86,12 @@ class RollPanel(Generic[F]):
             self.slots, self.result = self.dice.trial(self.situation, form.book)
 
     @property
+    def dice_kept(self) -> dict[str, str]:
+        """Those that were typed and have no box now. They count again once the dice before them lead to them."""
+        shown = {slot.die.field for slot in self.slots}
+        return {name: typed for name, typed in self.dice.typed.items() if typed and name not in shown}
+
+    @property
     def faulty(self) -> bool:
         return not self.assessment or bool(self.form.withdrawn) or any(slot.error for slot in self.slots)
 

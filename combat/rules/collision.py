@@ -122,6 +122,6 @@ def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
     recovery = range(1, book.whole("recovery_die") + 1)
     for index, impact in enumerate(impacts):
         if impact.knock == Knock.DOWN:
-            phases = dice.roll(Purpose.RECOVERY, recovery, f"Phases for {impact.name} to get up")
+            phases = dice.about(impact.figure).roll(Purpose.RECOVERY, recovery, f"Phases for {impact.name} to get up")
             impacts[index] = impact.model_copy(update={"phases": phases})
     return Result(impacts=tuple(impacts))

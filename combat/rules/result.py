@@ -128,3 +128,16 @@ class Result(Frozen):
     # Of a blast that was no dud.
     landing: Landing | None = None
     dice: tuple[Die, ...] = ()
+
+    @property
+    def own_dice(self) -> list[Die]:
+        """Each under its figure and purpose. Versions 1 and 2 stored a collision's phases only in order."""
+        floored = (impact.figure for impact in self.impacts if impact.phases)
+        return [
+            die.model_copy(update={"subject": next(floored, None)}) if die.purpose == Purpose.RECOVERY else die
+            for die in self.dice
+        ]
+
+    @property
+    def faces(self) -> dict[str, int]:
+        return {die.field: die.face for die in self.own_dice if die.face is not None}

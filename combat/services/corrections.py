@@ -1,18 +1,23 @@
 """Reads as much of the log as a correction needs."""
 
 from campaign.terms import RefusedError
-from combat.engine import corrections
+from combat.engine import batch, corrections, flagged
 from combat.engine.fight import Fight
-from combat.engine.history import History
+from combat.engine.history import History, earliest_needed
 from combat.models import Entry
 from combat.store.loading import load_fight, load_outside
 
 
+def _earliest(entries: list[Entry], first: int) -> int:
+    """A summary is told again from all of its entries, so those are needed too."""
+    summaries = (entry for entry in entries if entry.kind == Entry.Kind.SUMMARY and entry.stands)
+    return min([earliest_needed(entries, first), *(batch.gathered_by(summary)[0] for summary in summaries)])
+
+
 def _history_since(fight: Fight, first: int) -> History:
-    """It reaches further back wherever something since corrects an earlier roll."""
     log = fight.encounter.entries.order_by("number")
     entries = list(log.filter(number__gte=first))
-    while (earliest := min((entry.first_rolled for entry in entries if entry.stands), default=first)) < first:
+    while (earliest := _earliest(entries, first)) < first:
         entries = [*log.filter(number__gte=earliest, number__lt=first), *entries]
         first = earliest
     load_outside(fight, (effect for entry in entries for effect in entry.changes))
@@ -34,11 +39,11 @@ def open_roll(fight: Fight, number: int) -> tuple[History, Entry]:
     return history, entry
 
 
-def replay_flagged(fight: Fight) -> list[corrections.Replayed]:
+def replay_flagged(fight: Fight) -> list[flagged.Replayed]:
     first = fight.encounter.entries.filter(flagged=True, struck=False).order_by("number").first()
     if first is None:
         raise RefusedError("no entry is flagged")
-    return corrections.replay_flagged(_history_since(fight, first.number))
+    return flagged.replay_flagged(_history_since(fight, first.number))
 
 
 def accept(fight: Fight, number: int) -> None:

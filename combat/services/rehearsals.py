@@ -38,7 +38,7 @@ def step(fight: Fight, run: int) -> None:
     if not fight.encounter.rehearsal:
         raise RefusedError("only a rehearsal can be stepped through")
     fight.require_running()
-    if fight.up is None or tactics.is_decided(fight):
+    if fight.up is None or forecast.is_over(fight):
         raise RefusedError("the fight is decided: Undo steps back")
     if forecast.give_away(fight) or forecast.call_reserves(fight):
         return

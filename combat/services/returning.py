@@ -4,8 +4,8 @@ from campaign.models import Campaign, Character
 from campaign.terms import RefusedError
 from combat.engine import roster
 from combat.engine.fight import Fight
-from combat.engine.history import TURN_FIELDS
 from combat.engine.ledger import Ledger, inverse
+from combat.engine.replay import TURN_FIELDS
 from combat.models import Combatant, Effect, Entry
 from combat.rules.hexes import Hex
 from combat.services import dependents

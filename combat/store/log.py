@@ -38,7 +38,7 @@ _subjects: Cache[Subjects] = Cache(24 * MEGABYTE, lambda subjects: 450 + 8 * len
 
 def _bare(entries: QuerySet[Entry]) -> QuerySet[Entry]:
     """Without the story and the effects, which are nearly all of an entry."""
-    return entries.only("created_at", "number", "kind", "turn", "secret", "struck", "flagged")
+    return entries.only("created_at", "number", "kind", "turn", "secret", "struck", "flagged", "remark")
 
 
 def _chunks(rows: "QuerySet[Entry, Any]") -> Iterator[list[Any]]:

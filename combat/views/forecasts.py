@@ -58,6 +58,7 @@ def forecast_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         kind=kind,
         counts=panel.counts(fight, kind) if kind else [],
         most_turns=tactics.MOST_TURNS,
+        left_out=forecast.left_out_note(fight),
     )
 
 

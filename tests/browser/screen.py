@@ -35,7 +35,9 @@ def type_dice(page, **faces):
     page.get_by_role("button", name="Enter my dice").click()
     for purpose, given in faces.items():
         for index, face in enumerate(given if isinstance(given, list) else [given]):
-            expect(page.locator(f"#die-{purpose}-{index}")).to_be_focused()
+            # A collision's phases are named by their figure.
+            box = "[id^=die-recovery][data-asked]" if purpose == "recovery" else f"#die-{purpose}-{index}"
+            expect(page.locator(box)).to_be_focused()
             page.keyboard.type(f"{face}\n")
     expect(page.locator(".dice")).to_have_count(0)
 

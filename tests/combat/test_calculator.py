@@ -30,7 +30,7 @@ def test_the_collision_texts_example(client):
         client.post("/calculator/roll/", form(client, "collision", **figures, **dice))
     )
     told = text_of(
-        client.post("/calculator/roll/", form(client, "collision", **figures, **dice, **{"die-recovery-0": 2}))
+        client.post("/calculator/roll/", form(client, "collision", **figures, **dice, **{"die-recovery-for2": 2}))
     )
     for expected in ("= CR 20", "= CR 17", "Attacker is knocked back. Target is knocked down"):
         assert expected in told

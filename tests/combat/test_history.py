@@ -55,16 +55,11 @@ def test_a_mistake_three_rolls_back_is_corrected_and_the_later_rolls_stand(table
     assert (wounds(table, "Guard 1"), wounds(table, "Guard 2")) == ([], ["light wound to the leg"])
     assert (table["Vasquez"].weapon.rounds, table.up) == (58, up)
     later = table.encounter.entries.filter(number__range=(mistake, mistake + 3)).order_by("number")
-    assert [(entry.struck, entry.flagged) for entry in later] == [
-        (True, False),
-        (False, True),
-        (False, False),
-        (False, True),
-    ]
+    assert [entry.struck for entry in later] == [True, False, False, False]
+    assert not any(entry.flagged for entry in later), "their dice give the same results"
 
     table.do("undo")
     assert wounds(table, "Guard 1") == ["light wound to the leg"]
-    assert not table.encounter.entries.filter(flagged=True).exists()
 
 
 def test_a_roll_is_reopened_on_the_scene_as_it_was_but_with_earlier_corrections(table):
@@ -77,8 +72,6 @@ def test_a_roll_is_reopened_on_the_scene_as_it_was_but_with_earlier_corrections(
     assert "Wounded −1" in table.preview(entry=second)
     table.roll(entry=first, target="Guard 2", mode="dice")
     assert "Wounded" not in table.preview(entry=second)
-    table.do("accept", number=second)
-    assert not table.encounter.entries.get(number=second).flagged
 
 
 def test_a_correction_does_not_bring_back_a_cleared_jam_or_a_healed_wound(table):
@@ -129,7 +122,7 @@ def test_in_corrected_area_fire_each_figure_keeps_his_own_dice(table):
 
 
 def test_correcting_a_knock_down_stands_up_a_figure_who_had_half_risen(table):
-    table.roll(kind="collision", target="Guard 1", dice={"collision": [99, 0], "recovery": [2]})
+    table.roll(kind="collision", target="Guard 1", dice={"collision": [99, 0], "recovery": {"Guard 1": 2}})
     entry = table.last.number
     table.do("get_up", fighter="Guard 1")
     table.roll(entry=entry, dice={"collision": [99, 99]}, mode="dice")

@@ -4,7 +4,7 @@ import pytest
 
 from tests.table import text_of
 
-DOWN = {"collision": [99, 0], "recovery": [1]}
+DOWN = {"collision": [99, 0], "recovery": {"Guard 1": 1}}
 
 
 def arrange(table, **figures):

@@ -141,7 +141,7 @@ def test_a_fight_played_in_memory_ends_the_same_through_the_services(cast, mappe
         play(game, tactics.choose(game, game.up).intent, Dice(rng=rng))
     assert len(game.entries) > 15
     for entry in game.entries:
-        dice = Dice(named={die.field: die.face for die in entry.story.result.dice} if entry.story.result else {})
+        dice = Dice(named=entry.story.result.faces if entry.story.result else {})
 
         def change(fight, entry=entry, dice=dice):
             assert tactics.choose(fight, fight.up).intent == intent_of(entry)
@@ -166,6 +166,7 @@ def test_hidden_figures_and_tactics_change_no_byte_that_a_player_is_sent(cast, m
                 mapped.do("place", fighter="Rooftop sniper", place="0,0")
                 mapped.do("condition", fighter="Rooftop sniper", name="nerves", modifier=-4, applies="rolls")
                 mapped.do("tactic", fighter="Rooftop sniper", tactic="hold")
+                mapped.do("ambush", fighters=mapped["Rooftop sniper"].number, attack="on")
             else:
                 mapped.do("remove", fighter="Rooftop sniper")
             run = twins.Run(cast, with_secrets)

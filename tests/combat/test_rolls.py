@@ -173,7 +173,8 @@ def test_movement_set_on_the_form_stays_and_prefills_collision_speed(table):
 def test_a_tackle_costs_an_action_and_another_collision_does_not(table):
     table.roll(kind="collision", dice={"collision": [99, 99]})
     assert table.up == ("Vasquez", 6)
-    table.roll(kind="collision", attacker_tackling=True, dice={"collision": [99, 0], "recovery": [2]}, target="Guard 2")
+    floored = {"collision": [99, 0], "recovery": {"Guard 2": 2}}
+    table.roll(kind="collision", attacker_tackling=True, dice=floored, target="Guard 2")
     assert (table.up, table["Guard 2"].row.down) == (("Okafor", 5), 2)
 
 

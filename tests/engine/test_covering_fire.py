@@ -7,7 +7,7 @@ import pytest
 from campaign.terms import RefusedError
 from combat.display.narration import card_for
 from combat.display.routes import dropped, fire_warning
-from combat.engine import batch, by_hand, corrections, maps, order, placing, vehicles, zones
+from combat.engine import batch, by_hand, corrections, flagged, maps, order, placing, vehicles, zones
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.drive import Drive
@@ -74,7 +74,7 @@ def test_each_step_of_a_move_under_fire_is_in_the_log_and_its_summary_is_not(cov
     assert [entry.folded for entry in covered.entries[-4:]] == [False, False, False, True]
 
 
-def test_a_move_that_a_correction_puts_through_fire_is_flagged(field, soldier, guard):
+def test_a_move_that_a_correction_puts_through_fire_is_flagged_and_draws_it_when_replayed(field, soldier, guard):
     call(field, soldier)
     volley = cover(field, soldier, Hex(30, 5))
     call(field, guard)
@@ -82,10 +82,11 @@ def test_a_move_that_a_correction_puts_through_fire_is_flagged(field, soldier, g
     move = field.entries[-1]
     moved = intent_of(volley).model_copy(update={"place": DOORWAY})
     corrections.correct(History(field, field.entries), volley, moved, Dice())
-    assert move.flagged
-    assert f"entry {move.number} now crosses an area under fire" in "".join(field.close().story.words)
-    corrections.replay_flagged(History(field, field.entries))
-    assert move.flagged
+    field.close()
+    assert (move.flagged, move.remark) == (True, f"{guard.label} would come under fire.")
+    first = len(field.entries)
+    flagged.replay_flagged(History(field, field.entries))
+    assert (move.struck, shot_at_since(field, first)) == (True, [("crossing", guard.label)])
 
 
 def test_the_walk_after_opening_fire_warns_that_it_ends_the_fire(field, soldier, guard):
@@ -185,8 +186,10 @@ def test_a_drive_that_a_correction_puts_through_fire_is_flagged(covered, soldier
     moved = intent_of(volley).model_copy(update={"place": DOORWAY})
     corrections.correct(History(covered, covered.entries), volley, moved, Dice())
     covered.close()
-    corrections.replay_flagged(History(covered, covered.entries))
     assert drive.flagged
+    first = len(covered.entries)
+    flagged.replay_flagged(History(covered, covered.entries))
+    assert ("crossing", jeep.label) in shot_at_since(covered, first)
 
 
 def test_a_rider_does_not_spray_his_own_vehicle(covered, soldier, jeep):

@@ -244,7 +244,7 @@ def test_a_charge_runs_forward_round_a_wall_and_strikes_the_face_that_it_arrives
     mover, struck = seen.situation.attacker, seen.situation.target
     assert (mover.speed, mover.heading, struck.speed, struck.struck_on) == (12, "forward", 0, "rear")
     assert (seen.objections, seen.route.path[-1]) == ([], (1, 4))
-    play(fight, charge, Dice(named={"die-collision-0": 99, "die-collision-1": 99, "die-recovery-0": 1}))
+    play(fight, charge, Dice({"collision": [99, 99], "recovery": [1]}))
     assert (vasquez.stride.steps, vasquez.row.facing) == (seen.route.steps, 5)
     assert pace.as_target(fight, vasquez) == "running"
 

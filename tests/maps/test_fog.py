@@ -160,12 +160,12 @@ def test_a_correction_explores_as_if_the_roll_had_been_right(cast, table):
     table.do("fog", fog="sight", sight_m="4")
     before = table.encounter.explored
     thrown = {"kind": "collision", "actor": "Guard 1", "target": "Vasquez"}
-    table.roll(**thrown, dice={"collision": [99, 0], "recovery": [1]})
+    table.roll(**thrown, dice={"collision": [99, 0], "recovery": {"Vasquez": 1}})
     entry = table.last.number
     assert table["Vasquez"].hex == (7, 6)
     assert table.encounter.explored != before
     table.do("paint", places="0,0", terrain="wall")
-    table.roll(entry=entry, target="Guard 2", dice={"collision": [99, 0], "recovery": [1]})
+    table.roll(entry=entry, target="Guard 2", dice={"collision": [99, 0], "recovery": {"Guard 2": 1}})
     assert table["Vasquez"].hex == (7, 5)
     assert table.encounter.explored == before
 

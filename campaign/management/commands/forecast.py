@@ -12,6 +12,7 @@ from campaign.models import Campaign
 from campaign.terms import RefusedError
 from combat.display.forecast import as_json
 from combat.engine.fight import Fight
+from combat.engine.forecast import left_out_note
 from combat.models import Encounter
 from combat.services import forecasts
 from combat.services.pool import cores
@@ -48,4 +49,6 @@ class Command(DataCommand):
             raise CommandError("A process that was playing the forecast was stopped from outside.") from None
         except KeyboardInterrupt:
             raise CommandError("Stopped.") from None
+        if note := left_out_note(fight):
+            self.stderr.write(note)
         self.stdout.write(json.dumps(as_json(fight, tally, seed), ensure_ascii=False))

@@ -135,6 +135,8 @@ class Attack(Roll):
         super().declare(fight)
         habit = Habit(**self.habit(fight)).model_dump(mode="json", exclude_defaults=True)
         fight.set(fight.figure(self.actor).row, habit=habit, **self.grips())
+        if fight.figure(self.actor).unseen:
+            fight.set(fight.figure(self.actor).row, sprung=True)
         self._turn_to_target(fight)
 
     def _turn_to_target(self, fight: Fight) -> None:

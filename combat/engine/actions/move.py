@@ -28,10 +28,6 @@ class _Free(Act):
     def pay(self, fight: Fight, turn: Turn) -> Cost:
         return FREE
 
-    def repeat(self, fight: Fight) -> None:
-        self.require_possible(fight)
-        self.carry_out(fight, Dice())
-
     def in_his_action(self, fight: Fight) -> bool:
         figure = fight.figure(self.actor)
         return pace.is_up(fight, figure) or pace.may_move(fight, figure)

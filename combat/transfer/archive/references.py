@@ -133,6 +133,8 @@ def _story(contents: Contents, entry: Entry, story: Story) -> None:
         _within(contents, Combatant, number, entry.encounter_id)
     if story.corrects is not None:
         _within(contents, Entry, story.corrects, entry.encounter_id)
+    if story.step:
+        _within(contents, Entry, story.step.first, entry.encounter_id)
     for effect in story.consequences:
         _effect(contents, entry, effect)
 

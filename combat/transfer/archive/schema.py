@@ -42,6 +42,8 @@ ADDED = {
     *(f"combatants.{name}" for name in ("second_weapon", "zones", "held_by", "vehicle", "exposed", "damage")),
     *(f"combatants.{name}" for name in ("group", "reserve", "arrives", "morale_checked")),
     "log.folded",
+    "log.remark",
+    "combatants.sprung",
     *(
         f"encounters.{name}"
         for name in ("columns_put_away", "movement_follows_map", "map_number", "width_m", "height_m")
