@@ -49,6 +49,8 @@ def require_free(fight: Fight) -> None:
     for figure in fight.present:
         if figure.sheet.character.removed:
             raise RefusedError(f"{figure.label} is deleted from the campaign: restore the character first")
+        if figure.sheet.character.kind in Character.TEMPLATE_KINDS:
+            raise RefusedError(f"{figure.label} is now a template, which cannot fight: change the kind on its sheet")
     _require_not_fighting(fight, [figure.sheet.character for figure in fight.present])
 
 

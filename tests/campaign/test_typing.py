@@ -14,6 +14,7 @@ from campaign.services.writing import ConflictError, merged, remembered
 from combat.models import Encounter
 from tests.server import PASSWORD, form_values
 from tests.table import text_of
+from tests.transfer.test_sheets import confirm, preview
 
 EDIT = "/c/demo/characters/5/edit/"
 FIGHT = "/c/demo/encounters/1/"
@@ -61,6 +62,12 @@ def test_a_slip_on_the_character_form_is_refused_with_its_cause(cast, typed, why
     before = Character.objects.values().get(number=5)
     assert why in text_of(cast.gm.post(EDIT, drawn(cast.gm.get(EDIT)) | typed))
     assert Character.objects.values().get(number=5) == before
+
+
+def test_a_spreadsheets_bare_height_is_read_as_centimetres_unless_the_heading_says_metres(cast):
+    for heading, metres in (("Height", "1.8"), ("height_m", "180")):
+        confirm(cast.gm, preview(cast.gm, f"Name,{heading}\nAda,180"))
+        assert Character.objects.get(name="Ada").height_m == Decimal(metres)
 
 
 def test_a_giant_needs_a_unit_only_once(cast):

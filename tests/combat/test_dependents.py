@@ -205,6 +205,14 @@ def test_a_restored_character_is_told_from_a_newer_namesake(cast, table):
     assert table["Vasquez (2)"].present
 
 
+def test_no_template_gets_into_a_fight_by_an_import_or_an_undo(cast, table):
+    sheet = b"name,kind\nVasquez,template"
+    assert "Vasquez is in “Warehouse raid”, and a template cannot fight" in text_of(preview(cast.gm, sheet))
+    table.do("end")
+    confirm(cast.gm, preview(cast.gm, sheet))
+    assert "Vasquez is now a template" in text_of(table.do("undo", status=422))
+
+
 def test_a_weapon_deleted_in_mid_aim_leaves_a_form_that_works(cast, table):
     table.roll(target="Guard 1", careful_aim=True, mode="aim")
     assert table["Vasquez"].aiming

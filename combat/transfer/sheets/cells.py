@@ -176,8 +176,13 @@ def _number(cell: str, layout: Layout, column: str, unit: str, mark: str, notes:
     cell = getattr(cell, "shown", "") or cell
     if abs(rounded - value) > Decimal("1e-9"):
         notes.append(f"{quoted(cell)} is rounded to {plain(rounded)}")
-    if column == "height_m" and layout is CHARACTERS and rounded > 20:
+    if column == "height_m" and layout is CHARACTERS and rounded > 20 and cell.strip()[-1:].isdecimal():
+        if not unit and 90 < rounded < 300:
+            notes.append(f"{quoted(cell)} is read as centimetres")
+            return round(rounded / 100, field.decimal_places)
         notes.append(f"{quoted(cell)} is read as {plain(rounded)} metres; for centimetres, add “cm”")
+    if column == "mass_kg" and rounded == 0:
+        notes.append("with a mass of 0, any wound kills")
     return rounded
 
 

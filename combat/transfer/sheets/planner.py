@@ -14,8 +14,9 @@ from campaign.models import Armour, Campaign, CarriedWeapon, Character, Weapon
 from campaign.models.fields import NOTES_LENGTH, fingerprint
 from campaign.names import sort_key
 from campaign.skills import MAX_SKILLS
-from campaign.terms import quoted, shown
+from campaign.terms import RefusedError, quoted, shown
 from combat.engine.equipment import MAX_EQUIPMENT
+from combat.services.characters import require_may_become
 from combat.transfer.sheets import equipment, export, spares
 from combat.transfer.sheets.columns import (
     EQUIPMENT_COLUMNS,
@@ -134,6 +135,11 @@ class Planner:
     def _kind(self, step: Step, character: Character, record: Record) -> None:
         """Says so when a row may be meant for someone other than the one who has its name."""
         kind = character.get_kind_display()
+        if character.pk and "kind" in step.values:
+            try:
+                require_may_become(character, step.values["kind"])
+            except RefusedError as refusal:
+                self._refuse(step, "kind", str(refusal))
         if step.action == "add" and record.headed and "kind" not in record.values:
             step.changes.insert(0, Change("kind", "", character.kind))
         elif step.changes_template and record.kind != character.kind:
