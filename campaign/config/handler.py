@@ -1,5 +1,6 @@
 """Django's ASGI handler, serving each request in one thread of a standing pool."""
 
+from asyncio import CancelledError
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -9,6 +10,7 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponseBase
 
 from campaign.services.connections import borrowed_connection
+from campaign.views.pages import CUT_OFF
 
 # Far more than are ever busy at once, so that an import or an upload never keeps a roll waiting.
 THREADS = 64
@@ -31,7 +33,12 @@ class PooledHandler(ASGIHandler):
         super().load_middleware(is_async=False)
 
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        return await sync_to_async(self._answer, thread_sensitive=False, executor=self.threads)(request)
+        try:
+            return await sync_to_async(self._answer, thread_sensitive=False, executor=self.threads)(request)
+        except CancelledError:
+            # The connection is cut. A thread cannot be stopped, so a long view looks for this mark.
+            request.META[CUT_OFF] = True
+            raise
 
     def _answer(self, request: HttpRequest) -> HttpResponseBase:
         with borrowed_connection():

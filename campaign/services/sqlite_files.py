@@ -3,11 +3,13 @@
 import secrets
 import shutil
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 _MAGIC = b"SQLite format 3\0"
+_DRAFT_SECONDS = 60 * 60
 # A database is its file and its write-ahead log. The other files beside it are rebuilt when they are missing.
 CONTENT = ("", "-wal")
 SIDE_FILES = (*CONTENT, "-shm", "-journal")
@@ -52,6 +54,7 @@ def create_private(path: Path) -> None:
 @contextmanager
 def draft_in(place: Path) -> Iterator[Path]:
     # Not tempfile, which on Windows retries for hours in a folder that it may not write to.
+    _clear_drafts(place)
     draft = place / f".unfinished-{secrets.token_hex(8)}"
     create_private(draft)
     try:
@@ -59,6 +62,14 @@ def draft_in(place: Path) -> Iterator[Path]:
     finally:
         for side in SIDE_FILES:
             Path(f"{draft}{side}").unlink(missing_ok=True)
+
+
+def _clear_drafts(place: Path) -> None:
+    """Those that a killed process left. A recent one may belong to a backup that is being made."""
+    for draft in place.glob(".unfinished-*"):
+        with suppress(OSError):
+            if draft.stat().st_mtime < time.time() - _DRAFT_SECONDS:
+                draft.unlink()
 
 
 def tables(copy: sqlite3.Connection) -> set[str]:

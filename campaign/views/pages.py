@@ -13,6 +13,9 @@ from campaign.forms.base import EditForm, refuse
 from campaign.services.writing import ConflictError, once
 from campaign.terms import RefusedError
 
+# A key in `request.META` once the browser has stopped waiting for the answer.
+CUT_OFF = "knockdown.cut_off"
+
 
 def posted(request: HttpRequest) -> QueryDict | None:
     """Unlike `request.POST or None`, this counts an empty post as a post."""

@@ -22,13 +22,19 @@ def _path(seat: Seat, ticket: str) -> Path:
     return _folder() / f"{seat.user.pk}-{seat.campaign.pk}-{ticket}"
 
 
+def clear_leftovers() -> None:
+    for path in _folder().glob("*"):
+        # Another request may be clearing it too.
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < time.time() - KEEP_SECONDS:
+                path.unlink()
+
+
 def _sweep(seat: Seat) -> None:
-    # Another request may be sweeping too.
+    clear_leftovers()
     with suppress(FileNotFoundError):
-        newest_first = sorted(((path.stat().st_mtime, path) for path in _folder().iterdir()), reverse=True)
-        own = [path for _, path in newest_first if path.name.startswith(f"{seat.user.pk}-")]
-        old = [path for written, path in newest_first if written < time.time() - KEEP_SECONDS]
-        for path in {*own[KEEP_PER_USER - 1 :], *old}:
+        newest_first = sorted(_folder().glob(f"{seat.user.pk}-*"), key=lambda path: -path.stat().st_mtime)
+        for path in newest_first[KEEP_PER_USER - 1 :]:
             path.unlink()
 
 

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from campaign import access
 from campaign.file_names import file_stem
 from campaign.services.writing import once
-from campaign.views.pages import attachment, page, posted
+from campaign.views.pages import CUT_OFF, attachment, page, posted
 from combat.forms.transfer import ArchiveForm
 from combat.transfer.archive import export as archive
 from combat.transfer.archive import importing
@@ -44,14 +44,14 @@ def upload_archive(request: HttpRequest) -> HttpResponse:
     form = ArchiveForm(posted(request), request.FILES or None)
     problems: list[str] = []
     if form.is_valid():
+        token = form.cleaned_data["token"]
         try:
             contents = importing.read(form.cleaned_data["file"])
+            with importing.staged(contents, user, is_wanted=lambda: CUT_OFF not in request.META) as hand_over:
+                address = once(f"{user.pk}:{token}" if token else "", lambda: hand_over().get_absolute_url())
         except UnusableError as error:
             problems = error.problems
         else:
-            token = form.cleaned_data["token"]
-            with importing.staged(contents, user) as hand_over:
-                address = once(f"{user.pk}:{token}" if token else "", lambda: hand_over().get_absolute_url())
             messages.success(
                 request, "The campaign is imported. Under Players, invite them and hand out the characters."
             )

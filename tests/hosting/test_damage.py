@@ -101,6 +101,14 @@ def test_a_lost_database_does_not_become_a_new_site_beside_its_backups(site, mis
     assert campaigns(live) == [("demo",)]
 
 
+def test_the_draft_of_a_killed_backup_is_cleared_once_it_is_old(site):
+    for name in (".unfinished-old", ".unfinished-in-progress"):
+        (site / name).touch()
+    os.utime(site / ".unfinished-old", (0, 0))
+    call_command("backup", site / "good")
+    assert [path.name for path in site.glob(".unfinished-*")] == [".unfinished-in-progress"]
+
+
 def test_an_empty_site_does_not_replace_a_real_backup(site):
     shutil.rmtree(backups.folder())
     backups.database().unlink()

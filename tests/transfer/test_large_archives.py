@@ -1,26 +1,32 @@
 """Whatever exports also imports, a row at a time, while play goes on."""
 
+import asyncio
 import base64
 import gzip
 import io
 import json
+import tempfile
 import threading
 from datetime import timedelta
 
 import pytest
 from asgiref.sync import async_to_sync
 from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.db import connection, models
 from django.utils import timezone
 
+from campaign.config.handler import PooledHandler
 from campaign.models import Campaign, Character, User, Wound
 from campaign.services import writing
 from campaign.services.campaigns import create_campaign
+from campaign.views.pages import CUT_OFF
 from combat.models import Entry
 from combat.transfer.archive import contents, export, importing, parsing, scanning, values
 from combat.transfer.limits import MAX_ROW_LENGTH, UnusableError
 from combat.views import transfer_download
+from tests.server import wait_until
 from tests.transfer.test_archive import twin_of, upload
 from tests.transfer.test_fixtures import FIXTURES
 
@@ -86,6 +92,38 @@ def test_a_campaign_is_out_of_reach_until_it_is_whole_and_an_abandoned_one_is_cl
         Campaign.objects.filter(slug="demo-2").update(deleted_at=long_ago)
         assert importing.save(importing.read(ARCHIVE), cast.gm.user).slug == "demo-2"
     assert sorted(Campaign.objects.values_list("slug", flat=True)) == ["deleted", "demo", "demo-2"]
+
+
+def test_an_import_whose_connection_is_cut_leaves_nothing(cast):
+    file = SimpleUploadedFile("campaign.json", ARCHIVE)
+    cast.gm.post("/campaigns/import/", {"file": file}, **{CUT_OFF: True})
+    assert Campaign.objects.count() == 1
+    assert upload(cast.gm, ARCHIVE).url == "/c/demo-2/"
+
+
+def test_a_view_learns_that_its_connection_is_cut(monkeypatch):
+    requests, released = [], threading.Event()
+    monkeypatch.setattr(PooledHandler, "_answer", lambda _, request: requests.append(request) or released.wait())
+
+    async def receive():
+        if unsent:
+            return unsent.pop()
+        await asyncio.to_thread(wait_until, lambda: requests, "the view")
+        return {"type": "http.disconnect"}
+
+    unsent = [{"type": "http.request"}]
+    try:
+        asyncio.run(PooledHandler()({"type": "http", "method": "POST", "path": "/"}, receive, None))
+    finally:
+        released.set()
+    assert CUT_OFF in requests[0].META
+
+
+def test_a_large_upload_is_in_no_named_file_that_a_killed_server_would_leave(rf, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    data = bytes(3_000_000)
+    with rf.post("/", {"file": SimpleUploadedFile("large", data)}).FILES["file"] as file:
+        assert (list(tmp_path.iterdir()), file.read()) == ([], data)
 
 
 @pytest.mark.parametrize(

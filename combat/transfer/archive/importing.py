@@ -18,10 +18,11 @@ from combat.services.rulebooks import adopt_house_rules, open_house_rules
 from combat.transfer.archive import maps, parsing, references
 from combat.transfer.archive.contents import Contents
 from combat.transfer.archive.schema import SECTIONS, relations_of
-from combat.transfer.limits import MAX_UNPACKED_ARCHIVE_BYTES
+from combat.transfer.limits import MAX_UNPACKED_ARCHIVE_BYTES, UnusableError
 
 # Among the counters of a campaign that is still being saved.
 _UNFINISHED = "importing"
+_UNWANTED = "The connection was cut, so nothing was imported."
 
 
 def read(source: bytes | IO[bytes], limit: int | None = MAX_UNPACKED_ARCHIVE_BYTES) -> Contents:
@@ -66,7 +67,7 @@ def _save_house_rules(campaign: Campaign, contents: Contents, gm: User) -> None:
         adopt_house_rules(campaign, gm.username, contents.site_rules)
 
 
-def _save_section(campaign: Campaign, contents: Contents, model: type[Owned]) -> None:
+def _save_section(campaign: Campaign, contents: Contents, model: type[Owned], is_wanted: Callable[[], bool]) -> None:
     keys = {
         f"{name}_id": dict(related.objects.filter(campaign=campaign).values_list("number", "pk"))
         for name, related in relations_of(model).items()
@@ -80,27 +81,36 @@ def _save_section(campaign: Campaign, contents: Contents, model: type[Owned]) ->
         with transaction.atomic():
             model.objects.bulk_create(batch)
         campaign.counters[model._meta.model_name] = batch[-1].number
+        if not is_wanted():
+            raise UnusableError(_UNWANTED)
 
 
 def _unfinished() -> "models.QuerySet[Campaign]":
     return Campaign.objects.filter(counters__has_key=_UNFINISHED, memberships=None).exclude(deleted_at=None)
 
 
+def clear_leftovers() -> None:
+    """What a server left behind when it was stopped half way."""
+    _unfinished().filter(deleted_at__lt=timezone.now() - timedelta(days=1)).delete()
+
+
 @transaction.atomic
 def _begin(campaign: Campaign, gm: User) -> Campaign:
     """Deleted and without members, it is out of everybody's reach."""
-    # What a server left behind when it was stopped half way.
-    _unfinished().filter(deleted_at__lt=timezone.now() - timedelta(days=1)).delete()
+    clear_leftovers()
     campaign.deleted_at, campaign.counters = timezone.now(), {_UNFINISHED: 1}
     found(campaign, gm).memberships.all().delete()
     return campaign
 
 
 @contextmanager
-def staged(contents: Contents, gm: User) -> Iterator[Callable[[], Campaign]]:
+def staged(
+    contents: Contents, gm: User, is_wanted: Callable[[], bool] = lambda: True
+) -> Iterator[Callable[[], Campaign]]:
     """Saves the rows in many short transactions, since on SQLite a long one would hold up every campaign's play.
 
     Yields the function that hands the campaign to its GM. Unless that succeeds, nothing is left.
+    It gives up once `is_wanted` is false: a GM who saw the import fail will try again, and would get two campaigns.
     """
     campaign = _begin(contents.campaign, gm)
 
@@ -111,11 +121,13 @@ def staged(contents: Contents, gm: User) -> Iterator[Callable[[], Campaign]]:
         campaign.save()
         campaign.memberships.create(user=gm, role=Role.GM)
         _save_house_rules(campaign, contents, gm)
+        if not is_wanted():
+            raise UnusableError(_UNWANTED)
         return campaign
 
     try:
         for model in SECTIONS.values():
-            _save_section(campaign, contents, model)
+            _save_section(campaign, contents, model, is_wanted)
         yield hand_over
     finally:
         _unfinished().filter(pk=campaign.pk).delete()

@@ -12,6 +12,8 @@ from campaign.config.workers import supervise
 from campaign.management import installation
 from campaign.management.base import DataCommand
 from campaign.services import accounts, backups, network
+from combat.transfer import uploads
+from combat.transfer.archive import importing
 
 
 class Command(DataCommand):
@@ -35,6 +37,8 @@ class Command(DataCommand):
         settings.ALLOWED_HOSTS = environment.allowed_hosts(host)
         listener = server.listen(host, port)
         installation.prepare()
+        importing.clear_leftovers()
+        uploads.clear_leftovers()
         if backups.possible():
             self._back_up()
         server.collect_static()
