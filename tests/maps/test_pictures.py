@@ -54,6 +54,7 @@ def test_a_picture_is_upright_and_has_no_metadata(converted, kind, orientation, 
         (drawn().convert("CMYK"), "JPEG", RED),
         (drawn().convert("CMYK"), "TIFF", RED),
         (Image.frombytes("I;16B", (9, 9), b"\x80\x00" * 81), "TIFF", (128, 128, 128)),
+        (Image.new("F", (9, 9), 0.5), "TIFF", (128, 128, 128)),
         (Image.new("RGBA", (9, 9), (0, 0, 0, 0)), "GIF", (255, 255, 255)),
     ],
 )

@@ -29,6 +29,8 @@ def _opaque(strip: Image.Image) -> Image.Image:
     if strip.mode.startswith("I"):
         # Converting 16 bits directly would clip nearly every grey to white.
         strip = strip.convert("I").point(lambda grey: grey / 257).convert("L")
+    elif strip.mode == "F":
+        strip = strip.point(lambda grey: grey * 255).convert("L")
     if strip.has_transparency_data:
         strip = Image.alpha_composite(Image.new("RGBA", strip.size, "white"), strip.convert("RGBA"))
     return strip if strip.mode == "CMYK" else strip.convert("RGB")
@@ -111,7 +113,7 @@ def main(file: IO[bytes], most_pixels: int, stored_side: int, stored_pixels: int
     except Exception as error:  # Pillow's decoders raise a dozen kinds.
         if _CUT_SHORT.search(str(error)):
             return "The picture is cut short: part of the file is missing. Copy or export it again."
-        return "The picture is damaged and cannot be read. Copy or export it again."
+        return "The picture is damaged, or saved in a way that cannot be read. Copy it again, or export it as PNG."
     both = io.BytesIO()
     picture.save(both, "WEBP", quality=85, method=2)
     picture.thumbnail(THUMBNAIL)

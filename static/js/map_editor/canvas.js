@@ -15,7 +15,7 @@ export const viewport = new Viewport(view, {
   // A picture stays where it is while grids are tried over it.
   extent() {
     const { columns, rows, hex_m, width_m, height_m } = shown.grid;
-    return +width_m ? [width_m, height_m].map((side) => (side * DOWN) / hex_m) : extent(columns, rows);
+    return shown.picture ? [width_m, height_m].map((side) => (side * DOWN) / hex_m) : extent(columns, rows);
   },
 });
 
