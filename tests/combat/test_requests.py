@@ -6,6 +6,7 @@ import pytest
 
 from campaign.models import Character
 from campaign.services import writing
+from tests.combat.firefight import arm
 from tests.phone import Phone, answer, give, request_keys, set_campaign
 from tests.server import form_values
 from tests.streams import streamed
@@ -116,6 +117,15 @@ def test_an_edit_keeps_all_shots_and_the_wound_that_was_chosen(phone, table):
     phone.press(foot, {"menu": "First aid"})
     send(table, edit(table))
     assert "foot" in table.last.story.situation.label
+
+
+def test_edited_rings_are_the_ones_that_are_played(phone, table):
+    arm(table, "Vasquez", "Grenade")
+    table.do("unmap")
+    phone.act("blast-3", target="Guard 1", die0="10")
+    send(table, edit(table), outer=table["Guard 2"].number)
+    rings = [(target.name, target.ring) for target in table.last.story.situation.targets]
+    assert rings == [("Guard 1", "inner"), ("Guard 2", "outer")]
 
 
 def test_a_typed_die_counts_when_only_the_edit_calls_for_it(phone, table):
