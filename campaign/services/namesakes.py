@@ -1,6 +1,9 @@
 """Lists show a character or an armoury item by its name alone, so two of one kind cannot share a name."""
 
 from itertools import count
+from typing import Any
+
+from django.db.models import QuerySet
 
 from campaign.models import Armour, Character, Weapon
 from campaign.models.fields import NAME_LENGTH
@@ -11,7 +14,7 @@ Named = Character | Weapon | Armour
 
 
 def _taken(row: Named) -> set[str]:
-    others = type(row).objects.filter(campaign=row.campaign_id, deleted_at=None).exclude(pk=row.pk)
+    others: QuerySet[Any] = type(row).objects.filter(campaign=row.campaign_id, deleted_at=None).exclude(pk=row.pk)
     if isinstance(row, Character):
         # An encounter tells its copies apart by their labels.
         others = others.filter(kind=row.kind).exclude(kind=Character.Kind.COPY)

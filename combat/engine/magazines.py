@@ -1,6 +1,6 @@
 """Moves rounds in and out of a magazine whose size has changed, so that none is lost."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from campaign.models.equipment import MAX_SPARE
 
@@ -21,7 +21,7 @@ class Ammunition(NamedTuple):
     def fitted(self, magazine: int) -> "Ammunition":
         return self._unloading(self.rounds - magazine)
 
-    def moved(self, before: int, after: int, magazine: int | None) -> "Ammunition":
+    def moved(self, before: Any, after: Any, magazine: int | None) -> "Ammunition":
         """Applies an effect on the rounds, which may date from a larger magazine. They move by the same number."""
         moved = self._replace(rounds=self.rounds + int(after - before))
         if moved.rounds < 0:
