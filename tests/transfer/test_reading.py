@@ -66,12 +66,28 @@ def test_encodings_and_line_ends_make_no_difference(encoding, newline):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("Michał", "cp1250"), ("Иванов", "cp1251"), ("José", "mac_roman"), ("José", "cp850")]
+    ("name", "encoding"),
+    [
+        ("Michał", "cp1250"),
+        ("Иванов", "cp1251"),
+        ("José", "mac_roman"),
+        ("José", "cp850"),
+        ("Müller", "mac_roman"),
+        ("Dvořák", "cp1250"),
+        ("Çağrı", "cp1254"),
+        ("Bērziņš", "cp1257"),
+    ],
 )
 def test_another_old_encoding_is_asked_for_rather_than_garbled(name, encoding):
     data = f"name,str\n{name},9\n".encode(encoding)
     assert "choose its encoding" in refusal(data)
     assert rows(data, encoding=encoding) == [{"name": name, "strength": 9}]
+
+
+def test_an_encoding_that_stands_out_is_taken_and_named():
+    found = reading("name,str\n田中太郎,9\nさくら,8\n".encode("cp932"))
+    assert [record.values["name"] for record in found.records] == ["田中太郎", "さくら"]
+    assert "read as Japanese" in found.notes[0]
 
 
 @pytest.mark.parametrize("name", ["Núñez", "Søren Åberg", "Conceição", "Ægir Þór", "Niccolò", "O’Neil – “Ace” 5° £3"])

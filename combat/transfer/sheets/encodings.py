@@ -22,13 +22,19 @@ ENCODINGS = {
     "mac_roman": "Western European (old Mac)",
     "cp850": "Western European (MS-DOS)",
 }
+_OTHER_SCRIPTS = ("cp1251", "cp1253", "cp932", "gb18030")
 _UNICODE = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be")
 
 # A roster has too few accents for charset-normalizer's ranking: it scores “Micha³” as well as “Michał”, and “Núńez” as
-# well as “Núñez”. So its readings are sifted for a capital or a sign inside a word, or for a word of accents only.
+# well as “Núñez”. So a reading is not trusted with a capital or a sign inside a word, or a word of accents only.
 _GARBLED = re.compile(
-    r"[a-z][À-ÖØ-ÞŠŽŒŸ]|[A-Za-z][‚ƒ„†‡ˆ‰‹˜›¡-¬¯±³¶¸¹¼-¿][A-Za-zÀ-ÿ]|[a-z][‚ƒ³¹]|[À-ž]{4}|[ÂÃ][\xa0-¿]|â€"
+    r"[a-z][À-ÖØ-ÞŠŽŒŸ]|[A-Z][À-ÖØ-ÞŠŽŒŸ][a-z]|[A-Za-z][‚ƒ„†‡ˆ‰‹˜›¡-¬¯±³¶¸¹¼-¿][A-Za-zÀ-ÿ]|[a-z][‚ƒ³¹]"
+    r"|[À-ž]{4}|[ÂÃ][\xa0-¿]|â€"
 )
+# Nor is the Western one if a word has accents that no one language has, as in “Dvoøák”.
+_ALPHABETS = ("àâæçéèêëîïôùûüÿ", "áàâãçéêíóôõúü", "áéíñóúü", "àáçèéìíïòóùú", "äåæéöøüß", "áæðéíóöúýþ")
+# How much messier, on the library's scale, a reading must be to lose for certain.
+_CLEAR_LEAD = 0.05
 _WORDS = re.compile(r"[^\x00-\x1f,;|\"]{0,20}[^\x00-\x7f][^\x00-\x1f,;|\"]{0,20}")
 
 
@@ -56,6 +62,11 @@ def samples(data: bytes) -> dict[str, str]:
     return found
 
 
+def _is_western(text: str) -> bool:
+    accents = {"".join(re.findall("[ß-öø-ÿ]", word)) for word in set(re.findall(r"\w+", text.lower()))}
+    return all(any(set(found) <= set(alphabet) for alphabet in _ALPHABETS) for found in accents)
+
+
 def decode(data: bytes, encoding: str) -> tuple[str, str]:
     """The text, and its encoding unless that is Unicode. `encoding` is for a file that is not."""
     data = data.removeprefix(codecs.BOM_UTF8)
@@ -72,12 +83,13 @@ def decode(data: bytes, encoding: str) -> tuple[str, str]:
         return _decoded(data, encoding), encoding
     if b"\0" in data.rstrip(b"\0"):
         raise UnusableError("This is not a spreadsheet that Knockdown can read. Save it as xlsx or CSV.")
-    sound = [match for match in matches if match.encoding in ENCODINGS and not _GARBLED.search(str(match))]
-    for match in sound:
-        if WESTERN in match.could_be_from_charset:
-            return str(match), WESTERN
-    if sound and len(matches) == 1:
-        return str(sound[0]), sound[0].encoding
+    least = min((match.chaos for match in matches), default=0)
+    likely = [match for match in matches if match.chaos < least + _CLEAR_LEAD]
+    for match in likely:
+        is_western = WESTERN in match.could_be_from_charset and _is_western(str(match))
+        is_alone = len(likely) == 1 and match.encoding in _OTHER_SCRIPTS
+        if (is_western or is_alone) and not _GARBLED.search(str(match)):
+            return str(match), WESTERN if is_western else match.encoding
     raise EncodingError(
         "The file is not UTF-8, and its accented letters can be read in several ways."
         " Save it as CSV UTF-8, or choose its encoding (in the shell, --encoding)."

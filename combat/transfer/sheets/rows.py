@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from campaign.terms import quoted
@@ -12,6 +12,7 @@ from combat.transfer.sheets.grid import Line
 from combat.transfer.sheets.headings import Header
 from combat.transfer.sheets.secrecy import words
 
+_UNTICKED = ("", "no", "false", "falsch", "faux", "☐")
 _TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
 # The words in a title that say what kind of character, or type of weapon, is listed under it.
 _SORTS = {
@@ -62,9 +63,9 @@ def _filled(line: Line) -> dict[int, str]:
 
 def _alone(line: Line) -> tuple[int, str] | None:
     """The row's one cell. Unticked boxes beside it do not count, but a 0 or a dash does."""
-    cells = [(place, tidy(cell)) for place, cell in enumerate(line.cells) if cell]
-    cells = [(place, cell) for place, cell in cells if cell and cell.lower() not in ("no", "false", "falsch", "faux")]
-    return cells[0] if len(cells) == 1 else None
+    cells = ((place, tidy(cell)) for place, cell in enumerate(line.cells) if cell)
+    filled = list(islice(((place, cell) for place, cell in cells if cell.lower() not in _UNTICKED), 2))
+    return filled[0] if len(filled) == 1 else None
 
 
 def is_spare(header: Header, line: Line) -> bool:
@@ -104,7 +105,7 @@ class Table:
 
     def has_other_headings(self, line: Line) -> bool:
         """Whether a second table starts here, whose columns are not the first one's."""
-        if self._repeats_headings(line):
+        if any(cell.isdigit() for cell in line.cells) or self._repeats_headings(line):
             return False
         place = self.header.name_place
         name = squashed(at(line, place))
