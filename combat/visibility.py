@@ -10,8 +10,9 @@ from campaign.access import Viewer
 from combat.engine import fog
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
+from combat.engine.ledger import shallow_copy
 from combat.engine.turn import Turn
-from combat.models import Encounter, Entry, Words
+from combat.models import Encounter, Entry, Map, Words
 from combat.models.encounter import OBVIOUS
 from combat.models.entry import Subjects, is_joining, joining
 from combat.rules.hexes import Hex
@@ -74,13 +75,26 @@ class Audience:
 def audience_of(viewer: Viewer, fight: Fight) -> Audience:
     figures = fight.figures.values()
     hidden = frozenset(figure.number for figure in figures if not sees_figure(viewer, figure))
-    fogged = frozenset() if viewer.is_gm else fog.out_of_sight(fight) - hidden
+    kept_unseen = {figure.number for figure in fog.kept_unseen(fight)}
+    fogged = frozenset() if viewer.is_gm else (fog.out_of_sight(fight) - hidden) | (hidden & kept_unseen)
     return Audience(
         viewer.is_gm,
         own=frozenset(figure.number for figure in figures if plays(viewer, figure)),
         hidden=hidden | fogged,
         fogged=fogged,
     )
+
+
+def players_map(encounter: Encounter, map: Map) -> Map:
+    """Of an ended encounter's map, players get nothing that may be newer than the ending."""
+    is_live = encounter.ended and encounter.map_number and not encounter.final_map
+    withheld = Map.Withheld.ALL if is_live else map.withheld
+    if not withheld:
+        return map
+    map = map.without_picture() if withheld == Map.Withheld.ALL else shallow_copy(map)
+    map.walls, map.doors = [], []
+    map.terrain = {name: kind for name, kind in map.terrain.items() if name in encounter.terrain}
+    return map
 
 
 def seen_turn(fight: Fight, hidden: frozenset[int]) -> Turn:

@@ -55,8 +55,8 @@ def signed_in(name, **flags):
 def _sample():
     gm, player, _ = (User.objects.create_user(name, password=PASSWORD) for name in CAST)
     create_raid(gm, player)
-    # Most tests are about other things, and count on everyone walking. `mapped` has it as the sample does.
-    Encounter.objects.update(movement_follows_map=False)
+    # Most tests are about other things, and count on everyone walking and being seen. See `mapped`.
+    Encounter.objects.update(movement_follows_map=False, fog="none", fog_declined=True, explored="")
 
 
 @pytest.fixture

@@ -107,8 +107,9 @@ def _demo_server(database_url):
     atexit.register(shutil.rmtree, server.folder)
     atexit.register(server.close)
     server.manage("demo", "--password", PASSWORD, program=SEEDED)
-    # As in the `table` fixture. A test of movement switches it on under Scene.
-    by_hand = "from combat.models import Encounter; Encounter.objects.update(movement_follows_map=False)"
+    # As in the `table` fixture. A test of movement or fog switches it on under Scene.
+    plain = "movement_follows_map=False, fog='none', fog_declined=True, explored=''"
+    by_hand = f"from combat.models import Encounter; Encounter.objects.update({plain})"
     server.manage("shell", "--command", by_hand)
     # Starting it once also collects the static files.
     server.start().stop()

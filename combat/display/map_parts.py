@@ -21,7 +21,7 @@ from combat.rules.clipping import clipped
 from combat.rules.hexes import Hex
 from combat.rules.hexsets import HexSet
 from combat.rules.walls import Segment
-from combat.visibility import Audience
+from combat.visibility import Audience, players_map
 
 PARTS = ("map-picture", "map-ground", "map-fog", "map-marks")
 
@@ -57,10 +57,9 @@ def _known_picture(map: Map, known: HexSet) -> SafeString:
     return format_html('<svg class="layer" aria-hidden="true" shape-rendering="crispEdges">{}</svg>', tiles)
 
 
-def _ground(fight: Fight, is_gm: bool) -> SafeString:
-    map, layout = fight.site.map, fight.site.layout
+def _ground(fight: Fight, map: Map, is_gm: bool) -> SafeString:
     doors = tuple((door["id"], door["open"], *door["ends"]) for door in map.doors)
-    key: Hashable = (layout, tuple(map.terrain.items()), doors, is_gm)
+    key: Hashable = (fight.site.layout, bool(map.walls), bool(map.picture_id), tuple(map.terrain.items()), doors, is_gm)
     return _GROUNDS.get(key, lambda: map_layers.ground_layer(map, numbered=is_gm))
 
 
@@ -73,7 +72,7 @@ def _known_ground(fight: Fight, known: HexSet) -> SafeString:
     doors = clipped(layout, tuple(Segment(*door["ends"]) for door in map.doors), margin)
     doors.sort(key=lambda part: part.segment)
     map.doors = [{**map.doors[part.number], "ends": list(part.segment)} for part in doors]
-    return map_layers.ground_layer(map, numbered=False)
+    return map_layers.ground_layer(players_map(fight.encounter, map), numbered=False)
 
 
 @cached(2 * MEGABYTE)
@@ -82,8 +81,7 @@ def _runs(places: HexSet) -> str:
     return " ".join(f"{first.column},{first.row},{length}" for first, length in hexsets.runs(places))
 
 
-def _fog(fight: Fight, view: fog.View, is_gm: bool) -> SafeString:
-    map = fight.site.map
+def _fog(fight: Fight, map: Map, view: fog.View, is_gm: bool) -> SafeString:
     context = {
         "is_gm": is_gm,
         "pictured": bool(map.picture_id),
@@ -100,19 +98,19 @@ def _fog(fight: Fight, view: fog.View, is_gm: bool) -> SafeString:
 
 
 def _parts(fight: Fight, is_gm: bool) -> tuple[SafeString, ...]:
-    map, nothing = fight.site.map, mark_safe("")
+    map, nothing = fight.site.map if is_gm else players_map(fight.encounter, fight.site.map), mark_safe("")
     if not fight.encounter.columns:
         return nothing, nothing, nothing
     if not fog.is_on(fight):
-        return _whole_picture(map), _ground(fight, is_gm), nothing
+        return _whole_picture(map), _ground(fight, map, is_gm), nothing
     view = fog.view(fight)
     if is_gm:
-        return _whole_picture(map), _ground(fight, is_gm), _fog(fight, view, is_gm)
-    return _known_picture(map, view.known), _known_ground(fight, view.known), _fog(fight, view, is_gm)
+        return _whole_picture(map), _ground(fight, map, is_gm), _fog(fight, map, view, is_gm)
+    return _known_picture(map, view.known), _known_ground(fight, view.known), _fog(fight, map, view, is_gm)
 
 
 def _link(fight: Fight) -> SafeString:
-    if fight.map is None or fight.map.removed:
+    if fight.map is None or fight.map.removed or fight.encounter.ended:
         return mark_safe("")
     return fragment("map/link.html", _Link(fight.campaign.slug, fight.map.number, fight.encounter.number))
 

@@ -5,13 +5,14 @@ from types import EllipsisType
 from typing import Any
 
 from campaign.terms import Location, RefusedError, plain
-from combat.engine import labels, reserves, two_weapons, vehicles
+from combat.engine import fog, labels, reserves, two_weapons, vehicles
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ledger import Ledger
 from combat.engine.sheet import Carried
 from combat.models import Side
 from combat.models.encounter import MAX_CONDITIONS, OBVIOUS, Condition
+from combat.models.entry import joining
 from combat.rules.situation import Armour
 from combat.rules.terms import signed
 
@@ -35,7 +36,7 @@ def set_hidden(fight: Fight, figure: Figure, hidden: bool) -> None:
         reserves.bring_in(fight, [figure])
         return
     was_hidden = figure.row.hidden
-    fight.set(figure.row, hidden=hidden, sprung=figure.row.sprung and hidden == was_hidden)
+    fight.set(figure.row, hidden=hidden, fogged=False, sprung=figure.row.sprung and hidden == was_hidden)
     if hidden:
         labels.conceal(fight, figure)
         fight.say(figure, " is hidden from the players.", secret=True)
@@ -43,6 +44,16 @@ def set_hidden(fight: Fight, figure: Figure, hidden: bool) -> None:
     if was_hidden:
         labels.reveal(fight, figure)
     fight.say(figure, " appears.")
+
+
+def show_fogged(fight: Fight) -> None:
+    """Shows everyone who was hidden by putting the map away."""
+    figures = fog.kept_unseen(fight)
+    if not figures:
+        raise RefusedError("nobody is left whom the fog hid")
+    for figure in figures:
+        fight.set(figure.row, hidden=False, fogged=False)
+    fight.say(*joining([figure.number for figure in figures], "appear"))
 
 
 def set_details(

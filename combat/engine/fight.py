@@ -92,9 +92,9 @@ class Fight(Ledger, Deriving):
 
     @property
     def map(self) -> Map | None:
-        """The campaign's map that is on the table, as the campaign has it."""
-        encounter = self.encounter
-        return self.maps[encounter.map_number] if encounter.map_number and encounter.columns else None
+        """The campaign's map that is on the table, as the campaign has it, or had it when the encounter ended."""
+        number = self.encounter.shown_map
+        return self.maps[number] if number else None
 
     @property
     def site(self) -> Site:

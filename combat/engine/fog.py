@@ -6,7 +6,8 @@ from math import ceil
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from combat.engine.figure import Figure
-from combat.models import Encounter, Map, Side
+from combat.models import Encounter, Map, Side, Words
+from combat.models.entry import being
 from combat.rules import hexsets, sight
 from combat.rules.hexes import Hex
 from combat.rules.hexsets import HexSet
@@ -29,8 +30,27 @@ class View(NamedTuple):
     known: HexSet
 
 
+def _walls_call_for_fog(fight: "Fight") -> bool:
+    encounter = fight.encounter
+    if encounter.fog != Fog.NONE or encounter.fog_declined or not encounter.columns:
+        return False
+    return fight.site.map.has_walls
+
+
+def in_force(fight: "Fight") -> str:
+    """During the set-up the fog follows the walls, whenever they are drawn, unless the GM has chosen otherwise."""
+    planned = fight.encounter.status == Encounter.Status.PLANNED
+    return Fog.SIGHT if planned and _walls_call_for_fog(fight) else fight.encounter.fog
+
+
+def follow_walls(fight: "Fight") -> None:
+    """For the moments when players are first shown a map."""
+    if _walls_call_for_fog(fight):
+        fight.set(fight.encounter, fog=Fog.SIGHT.value)
+
+
 def is_on(fight: "Fight") -> bool:
-    return fight.encounter.fog != Fog.NONE and bool(fight.encounter.columns)
+    return bool(fight.encounter.columns) and in_force(fight) != Fog.NONE
 
 
 def is_theirs(figure: Figure) -> bool:
@@ -45,6 +65,15 @@ def _looks_for_them(figure: Figure) -> bool:
     return not figure.row.hidden or figure.sheet.character.owner_id is not None
 
 
+def _in_sight(fight: "Fight") -> HexSet:
+    encounter = fight.encounter
+    # A character who wakes or dies after the ending changes nothing.
+    if encounter.ended and encounter.final_view is not None:
+        return hexsets.from_text(encounter.final_view)
+    eyes = [figure.hex for figure in fight.present if figure.hex and _looks_for_them(figure)]
+    return sight.seen_by_any(fight.site.layout, eyes, encounter.sight_m)
+
+
 def view(fight: "Fight") -> View:
     encounter = fight.encounter
     whole = hexsets.whole(encounter.columns, encounter.rows)
@@ -53,11 +82,11 @@ def view(fight: "Fight") -> View:
     revealed = hexsets.from_text(encounter.revealed) & whole
     if encounter.fog == Fog.BRUSH:
         return View(revealed, revealed, revealed)
-    layout = fight.site.layout
-    eyes = [figure.hex for figure in fight.present if figure.hex and _looks_for_them(figure)]
-    clear = sight.seen_by_any(layout, eyes, encounter.sight_m)
-    lit = sight.with_faces(layout, clear)
-    return View(clear, lit, lit | revealed | (hexsets.from_text(encounter.explored) & whole))
+    explored, clear = hexsets.from_text(encounter.explored) & whole, _in_sight(fight) & whole
+    lit = sight.with_faces(fight.site.layout, clear)
+    if encounter.ended:
+        clear, lit = clear & explored, lit & explored
+    return View(clear, lit, lit | revealed | explored)
 
 
 def out_of_sight(fight: "Fight") -> frozenset[int]:
@@ -70,6 +99,29 @@ def out_of_sight(fight: "Fight") -> frozenset[int]:
         for number, figure in fight.figures.items()
         if not is_theirs(figure) and not (figure.hex and figure.present and hexsets.has(clear, figure.hex))
     )
+
+
+def keep_unseen(fight: "Fight") -> list[Words]:
+    """Before the map goes, hides those whom its fog hides. Returns words for the GM."""
+    fogged = fight.among(sorted(out_of_sight(fight))) if fight.encounter.running else []
+    figures = [figure for figure in fogged if not figure.row.hidden]
+    for figure in figures:
+        fight.set(figure.row, hidden=True, fogged=True)
+    numbers = [figure.number for figure in figures]
+    return [being(numbers, "out of sight, and so hidden until you show them.")] if numbers else []
+
+
+def kept_unseen(fight: "Fight") -> list[Figure]:
+    return [figure for figure in fight.present if figure.row.fogged and figure.row.hidden and not figure.row.reserve]
+
+
+def take_over(fight: "Fight") -> None:
+    """Once there is a map again, those whom its fog hides need no other hiding."""
+    if figures := kept_unseen(fight):
+        fogged = out_of_sight(fight)
+        for figure in figures:
+            if figure.number in fogged:
+                fight.set(figure.row, hidden=False, fogged=False)
 
 
 def _differing(real: dict[str, Any], seen: dict[str, Any]) -> list[str]:
@@ -117,6 +169,13 @@ def look(fight: "Fight") -> None:
     """The players take in what is now in view. Nothing is explored while the GM sets up."""
     if is_on(fight) and fight.encounter.running:
         _remember(fight, view(fight).lit)
+
+
+def look_last(fight: "Fight") -> None:
+    """Before the ending: the players keep this view."""
+    if is_on(fight):
+        look(fight)
+        fight.set(fight.encounter, final_view=hexsets.to_text(view(fight).clear))
 
 
 def look_along(fight: "Fight", figure: Figure, path: Iterable[Hex]) -> None:

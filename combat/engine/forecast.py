@@ -64,7 +64,7 @@ def detached(fight: Fight) -> Fight:
     """A copy that reads nothing from the database, so that it can be sent to another process."""
     copy = Fight.copy_of(fight)
     # Fog is only what the players are shown. Figures know what they see in any case.
-    copy.encounter.fog = Encounter.Fog.NONE
+    copy.encounter.fog, copy.encounter.fog_declined = Encounter.Fog.NONE, True
     maps = {fight.map.number: fight.map} if fight.map else {}
     return Fight(copy.campaign, copy.encounter, copy.book, copy.book_digest, copy.figures, maps)
 

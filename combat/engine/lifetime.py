@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from campaign.terms import RefusedError, WoundLevel
-from combat.engine import consequences
+from combat.engine import consequences, fog
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.tally import Tally, fate_of
@@ -16,6 +16,7 @@ def start(fight: Fight) -> None:
         raise RefusedError("the encounter has already been started")
     if not any(figure.acts for figure in fight.present):
         raise RefusedError("add someone who can act first")
+    fog.follow_walls(fight)
     fight.set(fight.encounter, status=Encounter.Status.RUNNING)
     with fight.turning() as turn:
         turn.begin()
@@ -40,6 +41,7 @@ def end(fight: Fight, entries: Iterable[Entry], elsewhere: Collection[int] = ())
     tally = Tally()
     for entry in entries:
         tally.count(entry)
+    fog.look_last(fight)
     fight.set(fight.encounter, status=Encounter.Status.ENDED)
     fates = {number: fate_of(figure) for number, figure in fight.figures.items()}
     clear_stun(fight, elsewhere)

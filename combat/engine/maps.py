@@ -7,6 +7,7 @@ from campaign.terms import RefusedError, plain
 from combat.engine import consequences, fog, loot, upkeep, zones
 from combat.engine.fight import Fight, words
 from combat.engine.figure import Figure
+from combat.engine.fog import in_force
 from combat.engine.ground import Ground
 from combat.engine.map_grid import Grid
 from combat.engine.regrid import Regrid
@@ -34,6 +35,7 @@ def say_edited(fight: Fight, what: str, aftermath: Sequence[Words] = ()) -> None
 def _leave_map(fight: Fight) -> None:
     """Drops what means nothing on another map."""
     fight.set(fight.encounter, terrain={}, doors={}, seen_terrain={}, seen_doors={}, explored="", revealed="")
+    fight.set(fight.encounter, fog_declined=False)
 
 
 def _part_figures(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words]:
@@ -65,6 +67,7 @@ def lay_out(fight: Fight, columns: int, rows: int, hex_m: Decimal) -> None:
     encounter, grid = fight.encounter, grid_of(fight.encounter)
     same = (columns, rows, hex_m) == (grid.columns, grid.rows, grid.hex_m)
     if encounter.map_number and (not same or fight.maps[encounter.map_number].removed):
+        fog.keep_unseen(fight)
         _leave_map(fight)
         fight.set(encounter, map_number=0, width_m=0, height_m=0)
     fight.set(encounter, columns=columns, rows=rows, hex_m=hex_m, columns_put_away=0)
@@ -73,6 +76,7 @@ def lay_out(fight: Fight, columns: int, rows: int, hex_m: Decimal) -> None:
     outside = [figure for figure in fight.present if figure.hex and not ground.inside(figure.hex)]
     for figure in outside:
         fight.set(figure.row, hex=None)
+    fog.take_over(fight)
     aftermath = [words(figure, " is now off the map.") for figure in outside]
     say_edited(fight, f"The map is {columns} × {rows} hexes of {plain(hex_m)} m.", aftermath)
 
@@ -81,7 +85,8 @@ def use(fight: Fight, number: int) -> None:
     """Lays out a campaign's map. If it is the encounter's already, everything on it follows to its present grid."""
     encounter, map = fight.encounter, fight.maps[number]
     grid = Grid.of(map)
-    if number != encounter.map_number:
+    is_another = number != encounter.map_number
+    if is_another:
         _leave_map(fight)
         # Their old hexes would put them anywhere, and show the players whatever is there.
         for figure in fight.present:
@@ -90,17 +95,25 @@ def use(fight: Fight, number: int) -> None:
             fight.set(found.piece, dropped_at=None)
     elif grid != grid_of(encounter):
         Regrid(grid=grid).carry_out(fight, Dice())
+        fog.take_over(fight)
         return
     elif encounter.columns:
         return
     fight.set(encounter, map_number=number, columns_put_away=0, **dict(grid))
     say_edited(fight, f"The map is “{map}”.", make_room(fight))
+    if is_another:
+        fog.follow_walls(fight)
+    fog.take_over(fight)
 
 
-def put_away(fight: Fight) -> None:
-    if fight.encounter.columns:
-        fight.set(fight.encounter, columns=0, columns_put_away=fight.encounter.columns)
-        say_edited(fight, "The map is put away.")
+def put_away(fight: Fight) -> list[Words]:
+    """Returns what it did to the figures."""
+    if not fight.encounter.columns:
+        return []
+    aftermath = fog.keep_unseen(fight)
+    fight.set(fight.encounter, columns=0, columns_put_away=fight.encounter.columns)
+    say_edited(fight, "The map is put away.", aftermath)
+    return aftermath
 
 
 def bring_back(fight: Fight) -> None:
@@ -170,7 +183,10 @@ def swing_door(fight: Fight, place: Hex) -> None:
 
 
 def set_fog(fight: Fight, fog: Encounter.Fog, sight_m: Decimal | None = None) -> None:
-    if (fog, sight_m) != (fight.encounter.fog, fight.encounter.sight_m):
+    before = in_force(fight)
+    if (fog, sight_m) != (before, fight.encounter.sight_m):
+        if fog != before:
+            fight.set(fight.encounter, fog_declined=fog == Encounter.Fog.NONE)
         fight.set(fight.encounter, fog=fog.value, sight_m=sight_m)
         reach = "unlimited" if sight_m is None else f"{plain(sight_m)} m"
         say_edited(fight, f"{_FOGS[fog]}, and the sight range is {reach}.")
@@ -189,7 +205,7 @@ def brush(fight: Fight, places: Iterable[Hex], reveal: bool) -> None:
         fight.set(encounter, revealed=hexsets.to_text(revealed | changed))
     else:
         changed = stroke & view.known
-        if encounter.fog == Encounter.Fog.SIGHT:
+        if in_force(fight) == Encounter.Fog.SIGHT:
             changed &= ~view.lit
         fight.set(encounter, revealed=hexsets.to_text(revealed & ~changed))
         fight.set(encounter, explored=hexsets.to_text(explored & ~changed))

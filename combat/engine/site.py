@@ -59,7 +59,7 @@ class Site:
     @staticmethod
     def _makings(encounter: Encounter) -> tuple[Any, ...]:
         grid = (encounter.columns, encounter.rows, encounter.hex_m, encounter.width_m, encounter.height_m)
-        return encounter.map_number, grid, encounter.terrain, encounter.doors
+        return encounter.shown_map, grid, encounter.terrain, encounter.doors
 
     def fits(self, encounter: Encounter) -> bool:
         return self._made_from == self._makings(encounter)

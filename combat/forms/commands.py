@@ -260,6 +260,7 @@ COMMANDS = {
     "use_map": Command(runs.use_map, {"map": fields.choice("Map", ())}),
     "unmap": Command(maps.put_away),
     "remap": Command(maps.bring_back),
+    "show_fogged": Command(edits.show_fogged),
     "thin_door": Command(maps.swing_thin_door, {"door": _number()}),
     "fog": Command(
         maps.set_fog,

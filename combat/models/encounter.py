@@ -107,6 +107,7 @@ class Encounter(Owned):
         *("name", "gm_notes", "range_m", "status", "turn", "count", "floor", "up", "conditions"),
         *("columns", "rows", "hex_m", "terrain", "columns_put_away", "map_number", "width_m", "height_m", "doors"),
         *("movement_follows_map", "fog", "sight_m", "explored", "revealed", "seen_terrain", "seen_doors"),
+        *("fog_declined", "final_map", "final_view"),
     )
     # An effect may change one key of these, as "terrain.3,4".
     BY_KEY = ("terrain", "doors", "seen_terrain", "seen_doors")
@@ -159,6 +160,8 @@ class Encounter(Owned):
     doors = models.JSONField(default=dict, blank=True)
 
     fog = models.CharField(max_length=8, choices=Fog.choices, default=Fog.NONE)
+    # The GM has turned the fog off on this map, so its walls do not turn it on again.
+    fog_declined = models.BooleanField(default=False)
     sight_m = fields.optional_measure("sight range (m)")
     # What the players' figures have seen, and what the GM's brush has shown.
     explored = models.TextField(blank=True, default="", validators=[validate_hexes])
@@ -166,6 +169,11 @@ class Encounter(Owned):
     # `terrain` and `doors` as the players last saw them.
     seen_terrain = models.JSONField(default=dict, blank=True)
     seen_doors = models.JSONField(default=dict, blank=True)
+
+    # Read only once it has ended: the number of the copy that keeps its map as it was then, or 0, and the hexes
+    # that were in sight. Null, unlike an empty set, means that they were not recorded.
+    final_map = models.PositiveIntegerField(default=0)
+    final_view = models.TextField(null=True, blank=True, validators=[validate_hexes])  # noqa: DJ001
 
     def __str__(self) -> str:
         return self.name
@@ -177,6 +185,13 @@ class Encounter(Owned):
     @property
     def ended(self) -> bool:
         return self.status == self.Status.ENDED
+
+    @property
+    def shown_map(self) -> int:
+        """The number of the map that is on the table, or 0."""
+        if not self.columns:
+            return 0
+        return self.final_map if self.ended and self.final_map else self.map_number
 
 
 class Side(models.TextChoices):
@@ -198,7 +213,7 @@ class Combatant(Owned):
         OBJECT = "object"
 
     TRACKED = (
-        *("label", "side", "hidden", "left", "posture", "movement", "speed_m", "weapon", "down", *GRIPS),
+        *("label", "side", "hidden", "fogged", "left", "posture", "movement", "speed_m", "weapon", "down", *GRIPS),
         *("cover", "conditions", "actions", "tie", "habit", "hex", "facing", "turned", "stride"),
         *("tactic", "sprung", "last_seen", "second_weapon", "zones", "held_by"),
         *("group", "reserve", "arrives", "morale_checked", "vehicle", "exposed", "damage"),
@@ -221,6 +236,8 @@ class Combatant(Owned):
     role = models.CharField(max_length=10, choices=Role.choices, default=Role.FIGHTER)
     side = models.CharField(max_length=8, choices=Side.choices, default=Side.ENEMIES)
     hidden = models.BooleanField(default=False)
+    # Hidden only because the map was put away while the fog hid this figure.
+    fogged = models.BooleanField(default=False)
     # One who left keeps his label; one whose arrival was undone is `removed`, and frees it.
     left = models.BooleanField(default=False)
 

@@ -2,14 +2,14 @@
 
 from copy import copy
 from decimal import Decimal
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from pydantic import AfterValidator, ConfigDict, Field, StrictBool, StrictInt, TypeAdapter
 from typing_extensions import TypedDict
 
-from campaign.models import Owned, fields
+from campaign.models import Campaign, Owned, fields
 from combat.models.encounter import HexName
 from combat.rules.hexes import MAX_SIDE, Hex, Terrain
 from combat.rules.walls import Layout, Segment
@@ -85,6 +85,11 @@ class Tile(models.Model):
 
 
 class Map(Owned):
+    class Withheld(models.TextChoices):
+        DRAWING = "drawing"
+        # The picture too.
+        ALL = "all"
+
     SHAPES = {
         "terrain": TypeAdapter(dict[HexName, Terrain]),
         "walls": TypeAdapter(Annotated[list[Ends], Field(max_length=MAX_WALLS)]),
@@ -116,15 +121,29 @@ class Map(Owned):
     # Counts the changes to the layout and the drawing.
     revision = models.PositiveIntegerField(default=0)
 
+    # Not 0 for a copy that keeps another map as it was when an encounter ended. No page lists or edits such a copy.
+    copy_of = models.PositiveIntegerField(default=0)
+    # Of a copy that was made later, by an upgrade: what may be newer than the ending, and so is kept from players.
+    withheld = models.CharField(max_length=8, choices=Withheld.choices, blank=True, default="")
+
     # A fight's map is read with this, since reading `picture` loads megabytes.
     pictured: PictureFacts | None = None
 
     def __str__(self) -> str:
         return self.name
 
+    @classmethod
+    def living(cls, campaign: Campaign) -> models.QuerySet[Self]:
+        return super().living(campaign).filter(copy_of=0)
+
     @property
     def square_m(self) -> Decimal | None:
         return round(self.width_m / self.squares, 3) if self.squares else None
+
+    @property
+    def has_walls(self) -> bool:
+        """Doors and solid hexes count too."""
+        return bool(self.walls or self.doors or self.terrain)
 
     def without_picture(self) -> "Map":
         """A copy, for drawing."""

@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString, mark_safe
 from campaign.models import Character
 from campaign.terms import RefusedError, Tactic
 from combat.display.groups import Group, numbers, summed_up
-from combat.engine import groups, pace, tactic_edits, tactics
+from combat.engine import fog, groups, pace, tactic_edits, tactics
 from combat.engine.fight import Fight
 from combat.engine.map_grid import Grid
 from combat.engine.site import grid_of
@@ -65,6 +65,8 @@ class MapForms(NamedTuple):
     map: Map | None
     # The map has another grid than the encounter, which Undo has taken back.
     outdated: bool
+    # The labels of those who were hidden by putting the map away.
+    fogged: list[str]
 
 
 def map_form(fight: Fight, failed: CommandForm | None, suffix: str = "") -> MapForms:
@@ -78,9 +80,10 @@ def map_form(fight: Fight, failed: CommandForm | None, suffix: str = "") -> MapF
         grid=CommandForm.shown(
             "map", fight, failed, suffix, columns=columns, rows=encounter.rows or 14, hex_m=encounter.hex_m
         ),
-        fog=CommandForm.shown("fog", fight, failed, suffix, fog=encounter.fog, sight_m=encounter.sight_m),
+        fog=CommandForm.shown("fog", fight, failed, suffix, fog=fog.in_force(fight), sight_m=encounter.sight_m),
         map=map,
         outdated=map is not None and Grid.of(map) != grid_of(encounter),
+        fogged=[figure.label for figure in fog.kept_unseen(fight)],
     )
 
 

@@ -12,7 +12,7 @@ from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ledger import Ledger, inverse
 from combat.models import Combatant, Encounter, Entry, Side
-from combat.services import dependents
+from combat.services import dependents, map_uses
 from combat.services.fights import require_free
 from combat.services.notices import give_notice
 from combat.store.loading import load_fight, load_outside, load_sheet, load_sheets
@@ -39,6 +39,7 @@ def fighting_elsewhere(fight: Fight) -> set[int]:
 
 
 def end(fight: Fight) -> None:
+    map_uses.keep_for_ending(fight)
     counted = fight.encounter.entries.filter(kind__in=tally.COUNTED, struck=False)
     lifetime.end(fight, counted.iterator(), fighting_elsewhere(fight))
 

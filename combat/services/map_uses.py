@@ -4,15 +4,21 @@ from django.db.models import QuerySet
 
 from campaign.models import Campaign
 from campaign.services import campaigns
+from campaign.services.writing import insert
 from combat.engine import maps
+from combat.engine.fight import Fight
 from combat.engine.map_grid import Grid
 from combat.engine.play import play
 from combat.engine.regrid import Regrid
+from combat.engine.roster import twin
 from combat.engine.site import grid_of
 from combat.models import Encounter, Entry, Map
 from combat.rules import hexsets
 from combat.services.fights import Submission, commit, perform
 from combat.store.loading import load_fight
+
+# A restore finds its entry by these words, so logs that are stored depend on them.
+_DELETED = "is deleted, and so put away."
 
 
 def _using(map: Map) -> QuerySet[Encounter]:
@@ -41,6 +47,17 @@ def follow(locked: Campaign, map: Map, before: Map, author: str) -> None:
         commit(fight, author)
 
 
+def keep_for_ending(fight: Fight) -> None:
+    """Gives an encounter a copy of its map that no later edit reaches. Endings on an unchanged map share one."""
+    number = 0
+    if map := fight.map:
+        alike = Map.objects.filter(campaign=map.campaign_id, copy_of=map.number, revision=map.revision, withheld="")
+        number = alike.values_list("number", flat=True).first() or 0
+        if not number:
+            number = insert(fight.campaign, twin(map, copy_of=map.number, deleted_at=None)).number
+    fight.set(fight.encounter, final_map=number)
+
+
 def _set_removed(map: Map, removed: bool) -> None:
     map.removed = removed
     map.save(update_fields=["deleted_at"])
@@ -52,18 +69,17 @@ def delete(locked: Campaign, map: Map, author: str) -> list[str]:
     encounters = list(_using(map))
     for encounter in encounters:
         fight = load_fight(locked, encounter)
-        maps.put_away(fight)
-        fight.say(f"“{map}” is deleted, and so put away.", secret=True)
+        aftermath = maps.put_away(fight)
+        fight.say(f"“{map}” {_DELETED}", secret=True, aftermath=aftermath)
         commit(fight, author)
     return [f"It is put away in “{encounter}”." for encounter in encounters if not encounter.removed]
 
 
 def _lost_by_deletion(encounter: Encounter) -> bool:
-    """When the GM puts a map away himself, the entry is of the kind that no log shows."""
     standing = encounter.entries.filter(struck=False, kind__in=[Entry.Kind.CHANGE, Entry.Kind.MAP])
     for entry in standing.defer("payload").order_by("-number").iterator():
         if any(effect.field == "columns" for effect in entry.changes):
-            return entry.kind == Entry.Kind.CHANGE
+            return str(entry.story.words[-1]).endswith(_DELETED)
     return False
 
 
@@ -81,6 +97,8 @@ def restore(locked: Campaign, map: Map, author: str) -> list[str]:
 def lay_out(campaign: Campaign, map: Map, author: str, number: int | None = None) -> int:
     """Gives the map to an encounter, or to a new one of the same name. Returns the encounter's number."""
     if number is None:
-        return campaigns.add(campaign, Encounter(name=map.name, map_number=map.number, **dict(Grid.of(map)))).number
+        fog = Encounter.Fog.SIGHT if map.has_walls else Encounter.Fog.NONE
+        encounter = Encounter(name=map.name, map_number=map.number, fog=fog, **dict(Grid.of(map)))
+        return campaigns.add(campaign, encounter).number
     perform(Submission(campaign, number, author), lambda fight: maps.use(fight, map.number))
     return number

@@ -63,7 +63,7 @@ def load_fight(campaign: Campaign, encounter: Encounter, removed_too: bool = Fal
     figures = {combatant.number: Figure(combatant, sheets[combatant.character_id]) for combatant in combatants}
     maps = _Maps(campaign)
     if encounter.map_number:
-        maps.read(encounter.map_number)
+        maps.read(encounter.shown_map or encounter.map_number)
     return Fight(campaign, encounter, book, digest, figures, maps)
 
 

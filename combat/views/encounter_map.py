@@ -10,6 +10,7 @@ from combat.engine import fog
 from combat.engine.fight import Fight
 from combat.models import Picture
 from combat.services import pictures
+from combat.visibility import players_map
 
 
 def _served(request: HttpRequest, data: bytes, content_type: str, version: str) -> HttpResponse:
@@ -21,7 +22,7 @@ def _served(request: HttpRequest, data: bytes, content_type: str, version: str) 
 
 
 def picture_of(request: HttpRequest, fight: Fight, is_gm: bool) -> HttpResponse:
-    map = fight.site.map
+    map = fight.site.map if is_gm else players_map(fight.encounter, fight.site.map)
     if not map.pictured or (fog.is_on(fight) and not is_gm):
         raise Http404
     data = Picture.living(fight.campaign).filter(number=map.pictured.number).values_list("data", flat=True).get()
@@ -29,7 +30,7 @@ def picture_of(request: HttpRequest, fight: Fight, is_gm: bool) -> HttpResponse:
 
 
 def tile_of(request: HttpRequest, fight: Fight, column: int, row: int) -> HttpResponse:
-    map = fight.site.map
+    map = players_map(fight.encounter, fight.site.map)
     if not map.pictured:
         raise Http404
     cutting = map_tiles.Cutting.of(map)

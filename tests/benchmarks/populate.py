@@ -36,6 +36,7 @@ def client_of(user):
 def fill(fight, figures, players):
     guard = Character.living(fight.campaign).get(name="Guard")
     added = encounters.add_copies(fight, guard, figures - len(fight.present), Side.ALLIES)
+    maps.set_fog(fight, Encounter.Fog.NONE)
     maps.lay_out(fight, 30, 20, fight.encounter.hex_m)
     for index, fighter in enumerate(added):
         fight.set(fighter.row, hex=[index % 30, 11 + index // 30])

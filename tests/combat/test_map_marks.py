@@ -207,6 +207,7 @@ def test_the_samples_brawl_starts_at_once_and_its_reserve_is_the_gms_secret(cast
     assert [groups.name(members) for members in groups.groups(brawl.fight).values()] == ["Brawler × 4", "Deckhand × 2"]
     assert brawl["Marit"].shielded
     assert len(two_weapons.pair(brawl["Quill"])) == 2
+    brawl.do("fog", fog="none")
     brawl.do("start")
     assert "reserve" in classes(brawl, "Deckhand A")
     assert "Deckhand" not in part(brawl, "map-tokens", ONLOOKER)

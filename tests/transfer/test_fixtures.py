@@ -35,6 +35,8 @@ def test_an_archive_written_on_sqlite_comes_out_of_this_database_unchanged(cast)
     after["campaign"] = {field: after["campaign"][field] for field in before["campaign"]} | {"slug": "demo"}
     # An upgrade may add stock rows to the house rules.
     assert [row["summary"] for row in after.pop("house_rules")] == [row["summary"] for row in before.pop("house_rules")]
+    # It may also add a copy of the map for an encounter that has ended.
+    after["maps"] = after["maps"][: len(before["maps"])]
     for name, rows in before.items():
         if isinstance(rows, list):
             # Fields that have been added since it was written come out as well.

@@ -11,10 +11,11 @@ from django.utils import timezone
 
 from campaign.models import Campaign, Owned, Role, User
 from campaign.services.campaigns import found
-from combat.models import Snapshot
+from combat.models import Encounter, Map, Snapshot
 from combat.rulebook.changes import Change, differences, in_brief
 from combat.rulebook.store import rulebook_for
 from combat.services.rulebooks import adopt_house_rules, open_house_rules
+from combat.store import old_endings
 from combat.transfer.archive import maps, parsing, references
 from combat.transfer.archive.contents import Contents
 from combat.transfer.archive.schema import SECTIONS, relations_of
@@ -117,6 +118,7 @@ def staged(
     @transaction.atomic
     def hand_over() -> Campaign:
         del campaign.counters[_UNFINISHED]
+        old_endings.keep_maps(campaign, Encounter, Map)
         campaign.deleted_at = None
         campaign.save()
         campaign.memberships.create(user=gm, role=Role.GM)

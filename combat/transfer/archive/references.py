@@ -42,7 +42,7 @@ def _pointers(contents: Contents, model: type[Owned], number: int, field: str, v
     if field == "dropped_at" and value:
         figures.require_on_a_map(Hex(*value))
     if model is Encounter and value:
-        if field == "map_number":
+        if field in ("map_number", "final_map"):
             contents.require(Map, value)
         if field == "up":
             _within(contents, Combatant, value[0], number)
