@@ -108,6 +108,9 @@ def _close_with_summary(fight: Fight, first: Entry, remark: Sequence[Part], fold
     said += remark
     if not (folds or any(entry.story.result for entry in entries)):
         said = list(entries[-1].story.words)
+    elif not (folds or first.story.intent):
+        # A plain edit that drew fire is nobody's act.
+        said = list(first.story.words)
     fight.say(*said, kind=Entry.Kind.SUMMARY, secret=True, folded=not folds, aftermath=aftermath)
     summary = fight.close()
     assert summary is not None

@@ -34,6 +34,7 @@ from combat.engine.autoplay import PlayAction
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.intent import Intent, Offer
+from combat.engine.regrid import Regrid
 from combat.models import Entry
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind
@@ -93,6 +94,7 @@ _ALL: tuple[type[Intent], ...] = (
     placing.PlaceGroup,
     placing.TurnFigure,
     placing.FollowMap,
+    Regrid,
 )
 INTENTS: dict[str, type[Intent]] = {intent.kind: intent for intent in _ALL}
 _ROLLS = {intent.kind: intent for intent in _ALL if issubclass(intent, Roll)}

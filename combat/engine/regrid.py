@@ -134,4 +134,4 @@ class Regrid(Intent):
             fight.set(encounter, columns=0, columns_put_away=new.columns)
         said = f"“{fight.maps[encounter.map_number]}” is now {new.columns} × {new.rows} hexes of {plain(new.hex_m)} m."
         # An edit of the map stays out of the log, unless it did something that the GM must be told.
-        fight.say(said, kind=Entry.Kind.CHANGE if aftermath else Entry.Kind.MAP, secret=True, aftermath=aftermath)
+        self.say(fight, said, kind=Entry.Kind.CHANGE if aftermath else Entry.Kind.MAP, secret=True, aftermath=aftermath)

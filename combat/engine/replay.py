@@ -26,6 +26,8 @@ from combat.rules.result import Result
 from combat.rules.situation import Situation
 
 TURN_FIELDS = ("turn", "count", "floor", "up", "actions")
+# After a change of one of these, earlier hexes mean nothing.
+_OF_THE_GRID = ("map_number", "hex_m", "width_m")
 
 
 class Edit(Intent):
@@ -293,7 +295,8 @@ class Replay(Fight):
     def _make_room(self, places: dict[Figure, Hex | None]) -> list[str]:
         """A move or a wall stands. Whoever a correction has left in its hex goes back to where he came from."""
         moved = {figure.number: place for figure, place in places.items() if place and figure.hex != place}
-        self._came_from = self._came_from | moved
+        is_regridded = any(effect.field in _OF_THE_GRID for effect in self.effects)
+        self._came_from = {} if is_regridded else self._came_from | moved
         arrivals = {figure.hex for figure in self.present if figure.hex != places.get(figure) and _fills_a_hex(figure)}
         is_painted = any(effect.field.startswith("terrain.") for effect in self.effects)
         said = []
@@ -308,12 +311,15 @@ class Replay(Fight):
     def _follow_effects(self, entry: Entry) -> None:
         rows = self.rows()
         values: dict[str, dict[str, Any]] = {}
-        same_ground = not any(effect.field in ("map_number", "hex_m", "width_m") for effect in entry.changes)
+        same_ground = not any(effect.field in _OF_THE_GRID for effect in entry.changes)
         for effect in entry.changes:
             row = rows.get(effect.key)
             # What the players see is worked out afresh, from where they now stand.
             if same_ground and effect.field.partition(".")[0] in fog.MEMORY:
                 self._forget(effect)
+                continue
+            # So are holds and areas, which only upkeep changes in an edit.
+            if same_ground and effect.field in ("held_by", "zones"):
                 continue
             if row is None or effect.field in (*TURN_FIELDS, "last_seen") or not self._replays(effect, row):
                 continue

@@ -16,6 +16,7 @@ from combat.engine.actions.first_aid import FirstAid
 from combat.engine.actions.grapple import Grapple
 from combat.engine.actions.move import Move, WorkDoor
 from combat.engine.actions.ride import GetOff, Seat
+from combat.engine.flagged import replay_flagged
 from combat.engine.history import History
 from combat.engine.kinds import intent_of, offers
 from combat.engine.ledger import inverse
@@ -113,7 +114,7 @@ def test_a_knock_back_into_an_area_draws_fire_and_a_correction_takes_it_back(fie
     assert (guard.hex, fired_at(field)) == (Hex(20, 4), [guard.label])
     corrections.correct(History(field, field.entries), collision, intent_of(collision), Dice({"collision": [99, 99]}))
     close_edit(field)
-    corrections.replay_flagged(History(field, field.entries))
+    replay_flagged(History(field, field.entries))
     close_edit(field)
     assert (guard.hex, fired_at(field), guard.sheet.wounds) == (Hex(20, 3), [], [])
 
@@ -125,7 +126,22 @@ def test_a_correction_that_throws_him_in_draws_fire(field, soldier, guard):
     thrown = Dice({"collision": [99, 0]}, rng=MISSES)
     corrections.correct(History(field, field.entries), collision, intent_of(collision), thrown)
     close_edit(field)
+    assert field.entries[-1].remark == f"{guard.label} would come under fire."
+    replay_flagged(History(field, field.entries))
     assert fired_at(field) == [guard.label]
+
+
+def test_a_door_does_not_bring_back_the_area_that_a_correction_moved(field, soldier, guard):
+    wall_with_door(field)
+    play(field, by_hand.Place(actor=guard.number, place=Hex(20, 4)))
+    maps.swing_door(field, DOORWAY)
+    field.close()
+    volley = cover(field, soldier)
+    maps.swing_door(field, DOORWAY)
+    close_edit(field)
+    elsewhere = intent_of(volley).model_copy(update={"place": Hex(24, 8)})
+    corrections.correct(History(field, field.entries), volley, elsewhere, Dice(rng=MISSES))
+    assert soldier.zones[0].centre == Hex(24, 8)
 
 
 def test_getting_off_in_an_area_draws_fire(field, soldier, guard):

@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from campaign.terms import RefusedError
-from combat.engine import maps, reserves, tactics
+from combat.engine import maps, reserves, tactics, zones
 from combat.engine.fight import Fight
 from combat.engine.ledger import inverse
 from combat.engine.play import assess, play
@@ -16,6 +16,7 @@ from tests.engine.players import named, random_intent, random_offer, random_roll
 
 
 def check(fight):
+    assert zones.owed(fight) == []
     on_foot = [figure.hex for figure in fight.present if figure.hex and not figure.vehicle]
     assert len(on_foot) == len(set(on_foot))
     holders = [figure.holder for figure in fight.present if figure.row.held_by]

@@ -5,10 +5,12 @@ from decimal import Decimal
 
 import pytest
 
-from combat.engine import fog, placing
+from combat.engine import by_hand, corrections, fog, placing
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.move import Move
 from combat.engine.fight import Fight
+from combat.engine.history import History
+from combat.engine.kinds import intent_of
 from combat.engine.ledger import shallow_copy
 from combat.engine.map_grid import Grid, lay
 from combat.engine.play import play
@@ -17,8 +19,8 @@ from combat.models import Encounter
 from combat.rules import hexsets, paths, walls
 from combat.rules.dice import Dice
 from combat.rules.hexes import Hex
-from tests.engine.field import Always, call
-from tests.engine.players import named
+from tests.engine.field import Always, call, killing
+from tests.engine.players import named, usual
 
 SIZES = ("0.5", "0.9", "1.3", "1.5", "1.8", "2", "2.5", "3")
 
@@ -104,3 +106,18 @@ def test_it_keeps_the_metres_moved_and_draws_no_fire(fight):
     rolls = fight.rolls_made
     after = regridded(fight, "0.5")
     assert (rolls, after.rolls_made, vasquez.stride.steps, len(firer.zones)) == (fight.rolls_made, 0, 8, 1)
+
+
+def test_a_correction_from_before_it_puts_figures_on_the_new_grid(fight):
+    play(fight, placing.FollowMap(on=True))
+    guard, vasquez = named(fight, "Guard 1"), named(fight, "Vasquez")
+    play(fight, by_hand.SetMovement(actor=guard.number, movement="walking"))
+    start = walls.centre(guard.hex, 2)
+    call(fight, vasquez)
+    shot = play(fight, usual(fight, vasquez, target=guard), Dice(rng=Always(2)))
+    call(fight, guard)
+    play(fight, Move(actor=guard.number, place=Hex(4, 0)))
+    after = regridded(fight, "0.5")
+    corrections.correct(History(after, after.entries), shot, intent_of(shot), Dice(rng=killing()))
+    assert guard.sheet.fallen == "dead"
+    assert walls.centre(guard.hex, Decimal("0.5")) == pytest.approx(start, abs=0.5)
