@@ -95,7 +95,6 @@ def use(fight: Fight, number: int) -> None:
             fight.set(found.piece, dropped_at=None)
     elif grid != grid_of(encounter):
         Regrid(grid=grid).carry_out(fight, Dice())
-        fog.take_over(fight)
         return
     elif encounter.columns:
         return

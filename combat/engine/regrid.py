@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from campaign.terms import plain
-from combat.engine import loot, map_grid, upkeep, zones
+from combat.engine import fog, loot, map_grid, upkeep, zones
 from combat.engine.fight import Fight, words
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
@@ -132,6 +132,7 @@ class Regrid(Intent):
         upkeep.keep_up(fight)
         if self.put_away:
             fight.set(encounter, columns=0, columns_put_away=new.columns)
+        fog.take_over(fight)
         said = f"“{fight.maps[encounter.map_number]}” is now {new.columns} × {new.rows} hexes of {plain(new.hex_m)} m."
         # An edit of the map stays out of the log, unless it did something that the GM must be told.
         self.say(fight, said, kind=Entry.Kind.CHANGE if aftermath else Entry.Kind.MAP, secret=True, aftermath=aftermath)
