@@ -149,7 +149,8 @@ def _floor(turn: Turn) -> int | None:
 
 def _encounter(fight: Fight, turn: Turn, any_hidden: bool) -> Encounter:
     encounter = shallow_copy(fight.encounter)
-    encounter.conditions, encounter.fog = [], Encounter.Fog.NONE
+    encounter.conditions = [condition.stored() for condition in fight.conditions if not condition.secret]
+    encounter.fog = Encounter.Fog.NONE
     encounter.turn, encounter.count, encounter.up = turn.number, turn.count, list(turn.up) if turn.up else None
     encounter.floor = _floor(turn) if any_hidden else turn.floor
     if fog.is_on(fight):

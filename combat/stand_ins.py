@@ -61,9 +61,9 @@ class _Outward(Sheet):
 
 
 def _row(figure: Figure, turn: Turn) -> Combatant:
-    """Without the GM's modifiers, and with the actions that the players see."""
+    """Without the GM's secret modifiers, and with the actions that the players see."""
     row = shallow_copy(figure.row)
-    row.conditions = [{**condition, "modifier": 0} for condition in row.conditions]
+    row.conditions = [held.stored() | ({"modifier": 0} if held.secret else {}) for held in figure.conditions]
     row.actions = [vars(action) for action in turn.of(figure.number)]
     row.tie = list(figure.tie[:2])
     return row

@@ -158,6 +158,17 @@ def glimpses(fight: Fight, hidden: frozenset[int]) -> dict[int, Glimpse]:
     return {figure.number: glimpse(figure, hidden, held.get(figure.number)) for figure in seen}
 
 
+def _public_extras(situation: Situation, roller: int, roll: Check | Impact) -> tuple[Modifier, ...]:
+    """Those of the GM's modifiers on a roll that he did not make secret. A secret one may have the same name."""
+    extras = [extra for profile in situation.figures if profile.key == roller for extra in profile.extras]
+    if roller == situation.attacker.key:
+        attacked = (profile for profile in situation.aimed_at if roll.figure in (roller, profile.key))
+        extras += [extra for profile in attacked for extra in profile.against]
+    counted = {(item.key, item.value): item for item in roll.modifiers if not item.cancelled}
+    public = ((f"extra:{extra.label}", extra.value) for extra in extras if extra.public)
+    return tuple(counted[key] for key in public if key in counted)
+
+
 @dataclass(frozen=True)
 class OwnRoll:
     """A player's own die and modifiers. The total and the target would give the other side's numbers away."""
@@ -222,6 +233,7 @@ class Telling:
                 continue
             face = f"{roll.purpose} d10 {roll.face}" if isinstance(roll, Check) else f"percentile {roll.face:02d}"
             modifiers = tuple(item for item in roll.modifiers if item.key in shown and not item.cancelled)
+            modifiers += _public_extras(situation, roller, roll)
             own.append(OwnRoll(self.name(roll.figure), face, modifiers))
         return own
 

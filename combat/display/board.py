@@ -13,8 +13,8 @@ from combat.display.memo import once_for
 from combat.display.summary import recap_html, summary_html
 from combat.engine import autoplay, reserves, tactics
 from combat.engine.fight import Fight
+from combat.models.encounter import Condition
 from combat.rules.cache import MEGABYTE, cached
-from combat.rules.terms import signed
 from combat.visibility import Audience, Glimpse
 
 
@@ -24,7 +24,7 @@ class _Bar(NamedTuple):
     rehearsal: bool
     turn: int
     point: int | None
-    conditions: tuple[str, ...]
+    conditions: tuple[Condition, ...]
 
 
 class _Steps(NamedTuple):
@@ -66,7 +66,7 @@ def _is_won(fight: Fight) -> bool:
 
 def _gm_parts(fight: Fight) -> dict[str, str]:
     encounter, turn = fight.encounter, fight.turn()
-    conditions = tuple(f"{condition.name} {signed(condition.modifier)}" for condition in fight.conditions)
+    conditions = tuple(fight.conditions)
     bar = _Bar(encounter.name, encounter.status, encounter.rehearsal, encounter.turn, encounter.count, conditions)
     steps = _Steps(encounter.status, bool(encounter.redo), npc_is_up=autoplay.is_due(fight), won=_is_won(fight))
     return {

@@ -22,6 +22,7 @@ from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.play import assess
 from combat.models import Request
+from combat.models.encounter import Condition
 from combat.rules.tables import band_for
 from combat.rules.terms import Kind
 from combat.visibility import Audience
@@ -124,16 +125,21 @@ def tray(fight: Fight) -> SafeString:
     return joined(pieces)
 
 
+def _public(conditions: list[Condition]) -> list[Condition]:
+    return [condition for condition in conditions if condition.modifier and not condition.secret]
+
+
 def _in_plain_view(fight: Fight, hidden: frozenset[int]) -> int:
     """A checksum of what the players can see that changes their odds, though it may change nothing else on the page."""
-    book, facts = fight.book, []
+    book = fight.book
+    facts: list[object] = [_public(fight.conditions)]
     for figure in fight.present:
         if figure.number not in hidden:
             row, weapon = figure.row, figure.melee_weapon
             size = band_for(book.size_bands, figure.sheet.character.height_m)
             speed = band_for(book.speed_bands, row.speed_m)
             guard = bool(weapon and weapon.item.long), figure.shielded, row.wrong_hand, row.one_handed
-            facts.append((size.key, speed.key, guard, pace.as_target(fight, figure)))
+            facts.append((size.key, speed.key, guard, pace.as_target(fight, figure), _public(figure.conditions)))
     return crc32(repr(facts).encode())
 
 

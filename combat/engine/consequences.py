@@ -53,7 +53,7 @@ def lose_hold(fight: Fight, holder: Figure) -> None:
 def give_up(fight: Fight, figure: Figure, how: str) -> list[Words]:
     """`how` is "fled" or "surrendered"."""
     others = [condition for condition in figure.row.conditions if condition["name"] != how][: MAX_CONDITIONS - 1]
-    fight.set(figure.row, conditions=[*others, Condition(name=how, skips=True).model_dump()])
+    fight.set(figure.row, conditions=[*others, Condition(name=how, skips=True).stored()])
     return [words(figure, " flees." if how == "fled" else " surrenders.")]
 
 

@@ -143,20 +143,24 @@ def _others(fight: Fight, figure: Figure | None, name: str) -> list[dict[str, An
     return [held for held in (figure.row if figure else fight.encounter).conditions if held["name"] != name]
 
 
-def add_condition(fight: Fight, figure: Figure | None = None, **fields: Any) -> None:
-    """On a figure, or with none on the whole scene. It replaces one of the same name."""
-    condition = Condition(**fields)
+def add_condition(fight: Fight, figure: Figure | None = None, known: bool = False, **fields: Any) -> None:
+    """On a figure, or with none on the whole scene. It replaces one of the same name.
+
+    A figure's is secret unless it is `known`. The form for the scene asks the other way round, and gives `secret`.
+    """
+    condition = Condition.model_validate({"secret": not known, **fields})
     others = _others(fight, figure, condition.name)
     if len(others) >= MAX_CONDITIONS:
         raise RefusedError(f"there can be at most {MAX_CONDITIONS} conditions here: clear one first")
-    fight.set(figure.row if figure else fight.encounter, conditions=[*others, condition.model_dump()])
+    fight.set(figure.row if figure else fight.encounter, conditions=[*others, condition.stored()])
     modifier = f" {signed(condition.modifier)}" if condition.modifier else ""
     if figure and condition.name in OBVIOUS and not modifier:
         fight.say(figure, " is held." if condition.name == "held" else f" has {condition.name}.")
     else:
-        fight.say(figure or "The scene", f": {condition.name}{modifier}.", secret=True)
+        fight.say(figure or "The scene", f": {condition.name}{modifier}.", secret=bool(figure) or condition.secret)
 
 
 def clear_condition(fight: Fight, name: str, figure: Figure | None = None) -> None:
+    was_told = not figure and any(held.name == name and not held.secret for held in fight.conditions)
     fight.set(figure.row if figure else fight.encounter, conditions=_others(fight, figure, name))
-    fight.say(figure or "The scene", f": {name} is cleared.", secret=True)
+    fight.say(figure or "The scene", f": {name} is cleared.", secret=not was_told)

@@ -190,7 +190,7 @@ class Fight(Ledger, Deriving):
     def extras(self, figure: Figure, *applying: str) -> tuple[Extra, ...]:
         """The modifiers of the scene's and the figure's conditions that apply to a kind of roll."""
         return tuple(
-            Extra(label=condition.name, value=condition.modifier)
+            Extra(label=condition.name, value=condition.modifier, public=not condition.secret)
             for condition in (*self.conditions, *figure.conditions)
             if condition.modifier and condition.applies in applying
         )

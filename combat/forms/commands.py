@@ -236,6 +236,7 @@ COMMANDS = {
             "modifier": fields.whole("Modifier", -99, required=False),
             "applies": _APPLIES_TO,
             "skips": fields.flag("Skips actions"),
+            "known": fields.flag("Players know"),
         },
     ),
     "scene_modifier": Command(
@@ -244,6 +245,7 @@ COMMANDS = {
             "name": fields.text("Reason", required=True, placeholder="Darkness"),
             "modifier": fields.whole("Modifier", -99),
             "applies": _APPLIES_TO,
+            "secret": fields.flag("Secret"),
         },
     ),
     "clear": Command(

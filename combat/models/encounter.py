@@ -27,6 +27,12 @@ class Condition(Frozen):
     modifier: Annotated[StrictInt, Field(ge=-99, le=99)] = 0
     applies: Literal["rolls", "fire", "melee", "collision", "against"] = "rolls"
     skips: StrictBool = False
+    # The modifier is left out of the players' odds and log. Those stored by versions 1 and 2 all are.
+    secret: StrictBool = True
+
+    def stored(self) -> dict[str, JsonValue]:
+        """A secret one is written as it always was, so that an old entry still gives the same when it is replayed."""
+        return self.model_dump(exclude={"secret"} if self.secret else None)
 
 
 class Habit(Frozen):

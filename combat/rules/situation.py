@@ -66,6 +66,8 @@ class Extra(Frozen):
 
     label: str
     value: Annotated[int, Field(strict=True, ge=-999, le=999)]
+    # The players know of it.
+    public: StrictBool = False
 
 
 def fallen(shock: int, stun: int, life: int, consciousness: int, killed: bool) -> str:

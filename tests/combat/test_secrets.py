@@ -53,7 +53,7 @@ def planted(cast, table):
     table.do("note", text="xyzzy")
     table.do("service", fighter="Guard 1", arm=table["Guard 1"].weapon.row.number, rounds=14, mq=63, dam=0)
     table.do("condition", fighter="Vasquez", name="xyzzy", modifier=1, applies="rolls")
-    table.do("scene_modifier", name="xyzzy fog", modifier=1, applies="rolls")
+    table.do("scene_modifier", name="xyzzy fog", modifier=1, applies="rolls", secret="on")
     table.roll(
         kind="melee",
         target="Guard 1",

@@ -215,7 +215,7 @@ def npc_sheet(run, rng):
 def gm_modifiers(run, rng):
     """They cancel out, since a changed outcome is no secret."""
     for name, modifier in (("blessed", 2), ("cursed", -2)):
-        run.table.do("scene_modifier", name=name, modifier=modifier, applies="rolls")
+        run.table.do("scene_modifier", name=name, modifier=modifier, applies="rolls", secret="on")
         run.table.do("condition", fighter="Vasquez", name=name, modifier=modifier, applies="rolls")
 
 

@@ -9,7 +9,7 @@ import pytest
 from campaign.models import Armour, Wound
 from campaign.models.equipment import issued
 from campaign.terms import Location, RefusedError, WoundLevel
-from combat.engine import maps, pace, roster
+from combat.engine import edits, maps, pace, roster
 from combat.engine.actions.take_aim import taking_aim
 from combat.engine.choice import Choice, Deed
 from combat.engine.fight import Fight
@@ -55,6 +55,9 @@ def plain(armed, arm):
 
 def dress(fight, rng, suit):
     """Gives the figures anything that shows."""
+    for holder in (None, *fight.present):
+        applies = rng.choice(["rolls", "fire", "melee", "collision", "against"])
+        edits.add_condition(fight, holder, name="Smoke", modifier=rng.randint(-2, 2), applies=applies, secret=False)
     for figure in fight.present:
         fight.set(figure.sheet.character, height_m=Decimal(rng.choice(["0.3", "0.9", "1.8", "5"])))
         fight.set(figure.row, speed_m=Decimal(rng.choice([0, 0, 60, 300])))
