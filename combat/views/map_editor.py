@@ -1,5 +1,6 @@
 """The map editor's page, and the two requests that its script makes."""
 
+import json
 from typing import Any
 
 import pydantic
@@ -9,6 +10,7 @@ from django.template.defaultfilters import pluralize
 from campaign import access
 from campaign.access import Seat
 from campaign.forms.base import all_errors, sentence
+from campaign.services.writing import once
 from campaign.terms import RefusedError, plain
 from campaign.views.pages import page
 from combat.display import map_cards, map_layers
@@ -17,6 +19,7 @@ from combat.engine.map_grid import Grid
 from combat.forms.maps import GridForm
 from combat.models import Map
 from combat.services import map_drawing, map_uses
+from combat.views import replies
 from combat.views.maps import UPLOAD_LIMITS, came_from
 
 
@@ -81,11 +84,15 @@ def drawing(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     map = seat.row(Map, number)
     reply: dict[str, Any] = {}
     status = 200
+
+    def draw() -> str:
+        change = map_drawing.Change.model_validate_json(request.POST.get("change", ""))
+        reverse = map_drawing.draw(seat.campaign, map, change, seat.user.username)
+        return reverse.model_dump_json(exclude_defaults=True) if reverse else "null"
+
     if request.method == "POST":
         try:
-            change = map_drawing.Change.model_validate_json(request.POST.get("change", ""))
-            reverse = map_drawing.draw(seat.campaign, map, change, seat.user.username)
-            reply["reverse"] = reverse and reverse.model_dump(mode="json", exclude_defaults=True)
+            reply["reverse"] = json.loads(once(replies.token_of(request), draw))
         except pydantic.ValidationError as error:
             reply["problem"], status = f"That change cannot be read: {error.errors()[0]['msg']}.", 422
         except RefusedError as refusal:

@@ -1,5 +1,5 @@
-// What is typed into a form with data-draft comes back when this tab opens its page again, until it is saved or discarded.
-import { draftsAt, forget, keep, keepFor } from "./kept.js";
+// What is typed into a form with data-draft comes back when its page opens again, until it is saved or discarded.
+import { draftsAt, forget, keep, keepFor, typedAt } from "./kept.js";
 import { $, $$, on } from "./page.js";
 
 const FORMS = "form[data-draft]";
@@ -72,8 +72,10 @@ addEventListener("beforeunload", (event) => {
   if ($$(`${FORMS}[data-touched]`).some((form) => !isSettled(form))) event.preventDefault();
 });
 
+// Before any other script reads a draft.
+if (document.body.dataset.user) keepFor(document.body.dataset.user);
+
 function start() {
-  if (document.body.dataset.user) keepFor(document.body.dataset.user);
   const saved = document.cookie.match(/(?:^|; )saved=([^;]+)/);
   if (saved) {
     forget(decodeURIComponent(saved[1]));
@@ -91,7 +93,7 @@ function start() {
     }
   }
   const next = $("input[name=next]");
-  if (next && Object.keys(draftsAt(next.value.split("?")[0])).length) {
+  if (next && typedAt(next.value.split("?")[0]).length) {
     const textContent = "Your sign-in ended before that was saved. What you typed will be back once you sign in.";
     next.form.before(Object.assign(document.createElement("p"), { className: "notice", role: "status", textContent }));
   }

@@ -8,7 +8,7 @@
       event.preventDefault();
       event.stopImmediatePropagation();
       if (event.detail < 2) presses.push(() => button.click());
-    } else if (event.type === "keydown" && event.target === document.body) {
+    } else if (event.type === "keydown" && /^\w$/.test(event.key) && !event.target.matches("input, select, textarea")) {
       event.stopImmediatePropagation();
       presses.push(() => document.body.dispatchEvent(new KeyboardEvent("keydown", event)));
     } else if (event.type === "input") {

@@ -3,6 +3,7 @@ import "./keys.js";
 import "./live.js";
 import "./map_edit.js";
 import "./requests.js";
+import "./roll_draft.js";
 import { $, afterPart, on, onPart, unfold } from "./page.js";
 import { form, preview } from "./roll.js";
 import { markTargets, pickTarget } from "./targets.js";

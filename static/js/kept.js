@@ -1,35 +1,53 @@
-// Where a tab keeps unsaved typing. Error pages use it too, so it needs nothing else of the app's.
-// Session storage outlives a sign-in page, a reload and a phone's sleep, but not the tab, and no other tab sees it.
+// Where unsaved typing is kept. Error pages use it too, so it needs nothing else of the app's.
+// Each tab has its own drafts. The browser keeps a copy for any tab, because iOS closes a tab without asking.
 const PREFIX = "draft:";
+const WEEK = 7 * 24 * 60 * 60 * 1000;
+const [TAB, BROWSER] = ["sessionStorage", "localStorage"];
 
 // Storage may be full or forbidden. Forms must work all the same.
-function stored(use) {
+function stored(where, use) {
   try {
-    return use(sessionStorage);
+    return use(window[where]);
   } catch {
     return null;
   }
 }
 
-// A page's drafts by form: {seen, fields: {name: {label, values, shown}}}.
-export function draftsAt(path) {
-  return stored((store) => JSON.parse(store.getItem(PREFIX + path))) ?? {};
+const read = (where, path) => stored(where, (store) => JSON.parse(store.getItem(PREFIX + path))) ?? {};
+
+function put(where, path, drafts) {
+  const text = JSON.stringify(drafts);
+  stored(where, (store) => (text === "{}" ? store.removeItem(PREFIX + path) : store.setItem(PREFIX + path, text)));
 }
 
+// A page's drafts by form: {at, seen, fields: {name: {label, values, shown}}}. Those of a script have values of its own.
+export const draftsAt = (path) => ({ ...read(BROWSER, path), ...read(TAB, path) });
+export const typedAt = (path) => Object.values(draftsAt(path)).flatMap(({ fields = {} }) => Object.values(fields));
+
+function keepIn(where, form, draft) {
+  put(where, location.pathname, { ...read(where, location.pathname), [form]: draft && { ...draft, at: Date.now() } });
+}
+
+// Without a draft, these discard the form's.
+export const keepInTab = (form, draft) => keepIn(TAB, form, draft);
 export function keep(form, draft) {
-  const drafts = { ...draftsAt(location.pathname), [form]: draft };
-  stored((store) => store.setItem(PREFIX + location.pathname, JSON.stringify(drafts)));
+  for (const where of [TAB, BROWSER]) keepIn(where, form, draft);
 }
 
 export function forget(path) {
-  stored((store) => store.removeItem(PREFIX + path));
+  for (const where of [TAB, BROWSER]) put(where, path, {});
 }
 
-// One person's drafts are never shown to the next.
+// One person's drafts are never shown to the next, and the browser's copies last a week.
 export function keepFor(user) {
-  stored((store) => {
-    if (store.getItem("writer") === user) return;
-    for (const key of Object.keys(store).filter((key) => key.startsWith(PREFIX))) store.removeItem(key);
-    store.setItem("writer", user);
-  });
+  for (const where of [TAB, BROWSER]) {
+    stored(where, (store) => {
+      const isLive = ([, { at }]) => store.getItem("writer") === user && (where === TAB || Date.now() - at < WEEK);
+      for (const key of Object.keys(store).filter((key) => key.startsWith(PREFIX))) {
+        const path = key.slice(PREFIX.length);
+        put(where, path, Object.fromEntries(Object.entries(read(where, path)).filter(isLive)));
+      }
+      store.setItem("writer", user);
+    });
+  }
 }

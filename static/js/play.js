@@ -3,11 +3,13 @@ import { centre, hexAt, named } from "./hexes.js";
 import { drawReach, drawRoute } from "./map_edit/route.js";
 import { cursor, draw, gestures, ground, inside, point, tokenAt, view, viewport } from "./map_view.js";
 import { $, $$, afterPart, on, onPart, speak, writing } from "./page.js";
+import { hasTask, putTaskBack } from "./task_draft.js";
 
 const TYPING = "typesDice";
+const DICE = "#play input:not([type], #p-task *)";
 const NOTHING_OPEN = { place: "", moving: "", menu: "", offer: "" };
 let picks = {};
-let unfolded = false;
+let unfolded = hasTask();
 
 const field = (name) => $(`#acting [name=${name}]`)?.value;
 const mayMove = () => JSON.parse($("#acting")?.dataset.reach ?? "[]").length > 0;
@@ -115,7 +117,7 @@ on("htmx:configRequest", ({ detail }) => {
   htmx.trigger("#play-asker", "htmx:abort");
 });
 
-// What he has typed outlasts a redrawing, but not the act that it was for.
+// Typed dice outlast a redrawing, but not the act that they were for.
 let typed = [];
 let acted = false;
 on("htmx:beforeSwap", ({ detail }) => {
@@ -126,7 +128,7 @@ on("htmx:beforeSwap", ({ detail }) => {
   if (elt.id === "p-walk") picks = { ...picks, ...NOTHING_OPEN };
   else if (!stepsIn(parameters)) picks = {};
   unfolded = false;
-  for (const box of $$("#play input:not([type])")) box.value = "";
+  for (const box of $$(DICE)) box.value = "";
   fold();
   if (ground()) point(null);
   scrollTo({ top: 0 });
@@ -135,7 +137,7 @@ on("written", refresh);
 on("streamed", refresh);
 
 let moment = field("moment");
-onPart("play", () => (typed = $$("#play input:not([type]), #p-skill").map(({ id, value }) => [id, value])));
+onPart("play", () => (typed = $$(DICE).map(({ id, value }) => [id, value])));
 
 function mark() {
   const target = $("#p-target")?.value;
@@ -149,6 +151,7 @@ function show() {
   $("#map-overlay").innerHTML = $("#p-odds template")?.innerHTML ?? "";
   mark();
   fold();
+  putTaskBack();
   draw();
 }
 

@@ -1,7 +1,7 @@
 // An error page shows what was typed at its address and not saved, since the form may be gone for good.
-import { draftsAt } from "./kept.js";
+import { typedAt } from "./kept.js";
 
-const fields = Object.values(draftsAt(location.pathname)).flatMap((draft) => Object.values(draft.fields));
+const fields = typedAt(location.pathname);
 const box = document.getElementById("unsent");
 for (const { label, shown } of fields) {
   const term = Object.assign(document.createElement("dt"), { textContent: label });

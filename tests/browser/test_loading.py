@@ -9,14 +9,16 @@ from tests.browser.screen import FIGHT, up
 @pytest.mark.long
 def test_the_first_press_counts_though_the_scripts_come_late(server, window):
     server.demo().start()
-    gm = window("gm")
+    gm, late = window("gm"), []
 
-    def come_late(route):
-        gm.wait_for_timeout(2000)
-        route.continue_()
+    def as_firefox(route):
+        page = route.fetch()
+        route.fulfill(response=page, body=page.text().replace('blocking="render"', ""))
 
-    gm.route("**/js/encounter*.js*", come_late)
+    gm.route(FIGHT, as_firefox)
+    gm.route("**/js/encounter*.js*", lambda route: late.append(route))
     gm.goto(FIGHT, wait_until="commit")
-    expect(up(gm)).to_have_text("Vasquez")
     gm.get_by_role("button", name="Next ›").click()
-    expect(up(gm)).to_have_text("Okafor")
+    gm.keyboard.press("n")
+    late[0].continue_()
+    expect(up(gm)).to_have_text("Guard 1")

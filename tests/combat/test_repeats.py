@@ -1,5 +1,7 @@
 """A request that is sent again, because its reply was lost, changes nothing more."""
 
+import json
+
 from campaign.models import CarriedWeapon, Weapon
 
 SHEET = "/c/demo/characters/5/"
@@ -14,3 +16,12 @@ def test_equipment_is_given_and_handed_over_once(cast):
     hand_over = {"item": knives.latest("number").key, "taker": 6, "token": "two"}
     assert [cast.gm.post(SHEET + "hand-over/", hand_over).status_code for _ in range(2)] == [200, 200]
     assert knives.count() == before
+
+
+def test_a_line_on_the_map_is_drawn_once_and_can_still_be_undone(cast):
+    url = "/c/demo/maps/1/drawing/"
+    before = cast.gm.get(url).json()["map"]
+    sent = {"change": json.dumps({"drawn_on": before["grid"], "add_walls": [[1, 1, 9, 1]]}), "token": "one"}
+    first, again = (cast.gm.post(url, sent).json() for _ in range(2))
+    assert first["reverse"]
+    assert again == first

@@ -1,5 +1,7 @@
-// Sends each change as it is made, in order. One that cannot be sent is kept, through a reload too, and tried again.
-import { $, on, toast } from "../page.js";
+// Sends each change as it is made, in order. One that cannot be sent is kept, even if the tab is closed, and tried again.
+// Unlike the presses of writes.js, these are drawn at once and outlive the page, so the editor has its own list of them.
+import { draftsAt, keep } from "../kept.js";
+import { $, csrfToken, on, toast } from "../page.js";
 
 const UNDO_STEPS = 200;
 const RETRY_MS = 3000;
@@ -9,6 +11,9 @@ export let saved = JSON.parse($("#map-state").textContent);
 
 const key = `map ${$("#map").dataset.key}`;
 const work = recalled() ?? { waiting: [], undo: [], redo: [] };
+// What a closed tab left unsent.
+if (!work.waiting.length) work.waiting = draftsAt(location.pathname)[key]?.waiting ?? [];
+let keptAny = false;
 let sending = false;
 let trouble = "";
 
@@ -21,6 +26,10 @@ function recalled() {
 }
 
 function remember() {
+  // A step of Undo or Redo means nothing without this tab's history.
+  const waiting = work.waiting.filter((step) => step.change);
+  if (keptAny || waiting.length) keep(key, waiting.length ? { waiting } : undefined);
+  keptAny = waiting.length > 0;
   // If the store is full, what is unsent matters more than what can be undone.
   for (const kept of [work, { ...work, undo: [], redo: [] }]) {
     try {
@@ -44,11 +53,11 @@ function report() {
   document.dispatchEvent(new Event("map:changed"));
 }
 
-async function post(change) {
-  const csrf = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? document.body.dataset.csrf;
+async function post(change, token = "") {
   const body = new FormData();
   body.set("change", JSON.stringify(change));
-  const request = { method: "POST", headers: { "X-CSRFToken": csrf }, body, redirect: "manual" };
+  body.set("token", token);
+  const request = { method: "POST", headers: { "X-CSRFToken": csrfToken() }, body, redirect: "manual" };
   const reply = await fetch("drawing/", { ...request, signal: AbortSignal.timeout?.(20_000) });
   if (reply.status === 404) return { trouble: "Not saved: this map is deleted. Restore it, and saving goes on." };
   if (reply.status === 403 || reply.type === "opaqueredirect") return { trouble: "Not saved: reload and sign in. Your drawing is kept." };
@@ -58,10 +67,10 @@ async function post(change) {
 
 // Saves the first step that waits, and says whether it is done with. The server's reply says how to take it back.
 async function sendFirst() {
-  const { change, from } = work.waiting[0];
+  const { change, from, token } = work.waiting[0];
   const sent = change ?? work[from].at(-1);
   if (!sent) return true;
-  const reply = await post(sent).catch(() => ({ trouble: "Not saved yet: the server does not answer. Trying again…" }));
+  const reply = await post(sent, token).catch(() => ({ trouble: "Not saved yet: the server does not answer. Trying again…" }));
   trouble = reply.trouble ?? "";
   if (trouble) return false;
   saved = reply.map;
@@ -89,7 +98,8 @@ export async function flush() {
 }
 
 function enqueue(step) {
-  work.waiting.push(step);
+  // With the same token, a step that is sent again is made once, and still learns how to be undone.
+  work.waiting.push({ ...step, token: `${Date.now()} ${Math.random()}` });
   flush();
 }
 
