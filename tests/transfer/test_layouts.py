@@ -9,7 +9,7 @@ from tests.transfer.test_reading import reading, refusal, rows, workbook
     "heading",
     [
         *("Notes (GM only)", "Notes [secret]", "Notes - GM only", "Notes for the DM", "Referee's notes", "Notes 🔒"),
-        *("Private notes", "Notes (not for players)", "Comments (só o mestre)", "Description (hidden)", "Secrets"),
+        *("Private notes", "Notes (not for players)", "Comments (só o mestre)", "Description (hidden)"),
         *("Notes\n,(GM only)", "Notes\n,GM only", "GM notes (public)", "Notes (players can't see)"),
     ],
 )
@@ -34,10 +34,12 @@ def test_plain_notes_are_shared(heading):
         ("Name,Skills,Skills (hidden)\nAda,,Spy 3", {"gm_notes": "Skills (hidden): Spy 3"}),
         ("Name,Skill: Pilot (GM only)\nAda,3", {"gm_notes": "Skill: Pilot (GM only): 3"}),
         ("Name,Skill: Secret Codes\nAda,3", {"skill:Secret Codes": 3}),
+        ("Name,Private\nAda,Spy", {"gm_notes": "Private: Spy"}),
+        ("Name,Notes*\nAda,Spy\n,\n* GM only,", {"gm_notes": "Spy"}),
         ("Name,Backstory (GM only)\nAda,Spy", {"gm_notes": "Backstory (GM only): Spy"}),
         (workbook(Secrets=[["Name", "Notes"], ["Ada", "Spy"]]), {"gm_notes": "Spy"}),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_secrecy_counts_wherever_it_is_written(sheet, expected):
     assert rows(sheet) == [{"name": "Ada", **expected}]
@@ -109,7 +111,8 @@ def test_a_name_that_looks_like_a_title_can_be_kept():
 
 
 def test_a_second_table_with_other_headings_is_refused():
-    assert "Row 3 starts a table with other headings" in refusal("Name,Notes\nAda,Tall\nName,GM notes\nBob,Spy")
+    for second in ("Name,GM notes", "NPC,Notes (GM only)", "Name,Secrets"):
+        assert "Row 3 starts a table with other headings" in refusal(f"Name,Notes\nAda,Tall\n{second}\nBob,Spy")
     assert "Row 3 starts a table with other headings" in refusal("Name,Attributes,\nDetails,,\n,STR,DEX\nAda,9,8")
 
 

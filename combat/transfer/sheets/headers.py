@@ -61,13 +61,18 @@ def _mark_secrets(header: Header) -> None:
         # Over the names, a label is the table's title. A bare "GM" may go with the name of whoever runs the game.
         in_secret_group = secrecy.says_only_secrecy(group) and group != label_over(header.groups, header.name_place)
         in_secret_group &= squashed(group) not in ("gm", "dm", "referee")
-        if known.column in NOTES_COLUMNS if known else secrecy.is_notes(text) or secrecy.says_only_secrecy(text):
-            around = any(secrecy.mentions_secrecy(f"({label})") for label in (group, header.grid.title))
+        if known.column in NOTES_COLUMNS if known else secrecy.is_notes(text):
+            footnotes = [line.start for line in header.grid.lines if "*" in text and line.start.startswith("*")]
+            around = any(secrecy.mentions_secrecy(f"({label})") for label in (group, header.grid.title, *footnotes))
             shared = secrecy.is_shared(text) and not around
             header.headings[place] = Heading(text, "notes" if shared else "gm_notes")
         elif known and known.column == "name" and len(names) == 1:
             continue
-        elif in_secret_group or secrecy.mentions_secrecy(f"({split_heading(text)[0][1]})" if known else text):
+        elif (
+            in_secret_group
+            or secrecy.says_only_secrecy(text)
+            or secrecy.mentions_secrecy(f"({split_heading(text)[0][1]})" if known else text)
+        ):
             header.headings[place] = Heading(text, "gm_notes", moved=True)
             names = [heading for heading in names if heading is not known]
     header.headings = dict(sorted(header.headings.items()))

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from campaign.terms import quoted
 from combat.transfer.sheets.cells import is_numeric, tidy
-from combat.transfer.sheets.columns import CHARACTERS, FLAGS, WEAPONS, Layout, squashed
+from combat.transfer.sheets.columns import CHARACTERS, FLAGS, WEAPONS, Layout, split_heading, squashed
 from combat.transfer.sheets.grid import Line
 from combat.transfer.sheets.headings import Header
-from combat.transfer.sheets.secrecy import words
+from combat.transfer.sheets.secrecy import is_notes, says_only_secrecy, words
 
 _UNTICKED = ("", "no", "false", "falsch", "faux", "☐")
 _TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
@@ -78,7 +78,7 @@ class Table:
         hidden = set(header.grid.hidden_rows)
         self.after_gap = {
             line.number
-            for before, line in pairwise([header.lines[-1], *lines])
+            for before, line in pairwise(lines)
             if not hidden.issuperset(range(before.number + 1, line.number))
         }
         self.footer = self._footer_start()
@@ -108,15 +108,18 @@ class Table:
         if any(cell.isdigit() for cell in line.cells) or self._repeats_headings(line):
             return False
         place = self.header.name_place
-        name = squashed(at(line, place))
-        others = [squashed(cell) for cell in _filled(line).values() if squashed(cell) != name]
-        headed = any(name in original[place : place + 1] for original in self.repeats)
-        if name and headed and any(cell in self.layout.headings for cell in others):
+        others = [cell for other, cell in _filled(line).items() if other != place]
+        columns = {self._column_for(cell) for cell in others}
+        # A record may say "npc" or "Rifle", but not "Notes", or "STR" and "DEX".
+        fields = [column for column in columns if column in self.layout.fields and column != "name"]
+        if fields and self._column_for(at(line, place)) == "name":
             return True
-        # A record may say "npc" or "Rifle", but not "STR" and "DEX".
-        columns = {self.layout.headings.get(cell, "") for cell in others}
-        scores = [column for column in columns if column in self.layout.fields and is_numeric(self.layout, column)]
-        return "" not in columns and len(scores) > 1
+        return "" not in columns and sum(is_numeric(self.layout, column) for column in fields) > 1
+
+    def _column_for(self, cell: str) -> str:
+        if is_notes(cell) or says_only_secrecy(cell):
+            return "notes"
+        return self.layout.headings.get(squashed(split_heading(cell)[0][0]), "")
 
     def _is_title(self, line: Line, following: Line | None) -> bool:
         """A record may have nothing but a name too, so a lone cell needs another sign."""
