@@ -1,10 +1,11 @@
 """Reads as much of the log as a correction needs."""
 
+from campaign.services.connections import one_moment
 from campaign.terms import RefusedError
 from combat.engine import batch, corrections, flagged
 from combat.engine.fight import Fight
 from combat.engine.history import History, earliest_needed
-from combat.models import Entry
+from combat.models import Encounter, Entry
 from combat.store.loading import load_fight, load_outside
 
 
@@ -26,8 +27,9 @@ def _history_since(fight: Fight, first: int) -> History:
 
 def with_removed_rows(fight: Fight) -> Fight:
     """A private fight to try a correction on."""
-    scratch = Fight.copy_of(fight)
-    return load_fight(scratch.campaign, scratch.encounter, removed_too=True)
+    with one_moment():
+        encounter = Encounter.objects.get(pk=fight.encounter.pk)
+        return load_fight(Fight.copy_of(fight).campaign, encounter, removed_too=True)
 
 
 def open_roll(fight: Fight, number: int) -> tuple[History, Entry]:

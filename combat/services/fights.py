@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from campaign.models import Campaign, Character
+from campaign.models import Campaign, Character, Receipt
 from campaign.models.prepared import Given, Prepared
-from campaign.services.writing import writing
+from campaign.services.writing import once, writing
 from campaign.terms import RefusedError
 from combat import waiting
 from combat.engine.fight import Fight
@@ -17,7 +17,9 @@ from combat.store.cache import cached, remember
 from combat.store.loading import load_fight
 from combat.store.saving import save
 
-_WRITTEN_WITH = Prepared(Entry.objects.filter(token=Given("token")).values_list("pk")[:1])
+# A write's token is on its entries, or on a receipt if it made none, as a player's request does.
+_ENTRY_TOKENS = Entry.objects.filter(token=Given("token")).order_by().values_list("token")
+_WRITTEN_WITH = Prepared(_ENTRY_TOKENS.union(Receipt.objects.filter(token=Given("token")).values_list("token")))
 
 
 class StaleError(Exception):
@@ -111,6 +113,8 @@ def perform(
                 fight.require_open()
             change(fight)
             written = commit(fight, submission.author, submission.token)
+            if not written:
+                once(submission.token, lambda: "")
             if known:
                 tail.hand_on(known, fight, written)
     remember(fight)

@@ -3,6 +3,7 @@
 import json
 
 from campaign.models import CarriedWeapon, Weapon
+from tests.phone import Phone, answer, request_keys
 
 SHEET = "/c/demo/characters/5/"
 
@@ -25,3 +26,12 @@ def test_a_line_on_the_map_is_drawn_once_and_can_still_be_undone(cast):
     first, again = (cast.gm.post(url, sent).json() for _ in range(2))
     assert first["reverse"]
     assert again == first
+
+
+def test_a_request_that_the_gm_has_declined_meanwhile_is_not_asked_again(cast, table):
+    phone = Phone(cast.player)
+    task = {**phone.fields(), "label": "Force the door", "skill": "Melee", "token": "one"}
+    phone.act("task", **task)
+    answer(table, decline="on")
+    phone.act("task", **task)
+    assert request_keys(table) == []
