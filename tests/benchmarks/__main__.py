@@ -76,7 +76,7 @@ ROWS = (
         "none a stream",
         lambda got: f"{got['connections, streams']} ({got['connections, idle']} with 7 streams)",
     ),
-    ("the GM's page, cold, gzipped", "70 KB", lambda got: f"{got['weight']:.1f} KB"),
+    ("the GM's page, cold, gzipped", "120 KB", lambda got: f"{got['weight']:.1f} KB"),
 )
 
 

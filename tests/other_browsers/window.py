@@ -59,7 +59,7 @@ class Window:
 
     def press(self, name):
         def pressed():
-            # The page ignores a press while its last one is unanswered.
+            # The last press may yet redraw this button.
             if self.script("return document.body.classList.contains('writing')"):
                 return False
             button = self.script(_NAMED, "button:enabled, [role=button], summary", name)
