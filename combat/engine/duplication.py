@@ -197,7 +197,7 @@ def bring_figures(fight: Fight, source: Fight, rehearse: bool, dropped: Iterable
     """Roster characters stay themselves, except in a rehearsal. Unless given, what is `dropped` is as in the source."""
     pairs = []
     for figure in _brought(source):
-        as_copy = rehearse or figure.sheet.character.kind == Character.Kind.COPY
+        as_copy = rehearse or figure.sheet.character.kind not in Character.LASTING_KINDS
         pairs.append((figure, _bring(fight, figure, as_copy)))
     _relate(fight, pairs)
     _scatter(fight, loot.dropped(source) if dropped is None else dropped, pairs)

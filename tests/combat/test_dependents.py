@@ -211,6 +211,7 @@ def test_no_template_gets_into_a_fight_by_an_import_or_an_undo(cast, table):
     table.do("end")
     confirm(cast.gm, preview(cast.gm, sheet))
     assert "Vasquez is now a template" in text_of(table.do("undo", status=422))
+    assert copy_of(table)["Vasquez"].sheet.character.kind == Character.Kind.COPY
 
 
 def test_a_weapon_deleted_in_mid_aim_leaves_a_form_that_works(cast, table):

@@ -14,7 +14,16 @@ from campaign.models.fields import NAME_LENGTH, NOTES_LENGTH
 from campaign.terms import quoted
 from combat.transfer.limits import MAX_ROWS, UnusableError
 from combat.transfer.sheets import cells, encodings, headers, rows, text
-from combat.transfer.sheets.columns import CHARACTERS, IS_KIND, NOTES_COLUMNS, NOTHING, WEAPONS, Layout, split_heading
+from combat.transfer.sheets.columns import (
+    CHARACTERS,
+    IS_KIND,
+    NOTES_COLUMNS,
+    NOTHING,
+    WEAPONS,
+    Layout,
+    split_heading,
+    squashed,
+)
 from combat.transfer.sheets.grid import TOO_MANY_ROWS, Exact, Grid, Line
 from combat.transfer.sheets.headings import OWN_SKILL, Header, Heading, kind_in
 from combat.transfer.sheets.rows import at
@@ -188,8 +197,10 @@ def _record(header: Header, layout: Layout, line: Line, mark: str, problems: lis
         if not cell and heading.column != "name":
             continue
         label, notes = layout.label(heading.column.removeprefix(OWN_SKILL)), list[str]()
+        # An export's heading has its unit as a part of the column's name.
+        unit = numbers.METRES if squashed(heading.text) == "heightm" else heading.unit
         try:
-            value = cells.value_of(cell, layout, heading.column, heading.unit, mark, notes)
+            value = cells.value_of(cell, layout, heading.column, unit, mark, notes)
             if value is not cells.BLANK:
                 _keep(record, heading, value)
             elif heading.column == "name":
