@@ -31,8 +31,8 @@ _GARBLED = re.compile(
     r"[a-z][À-ÖØ-ÞŠŽŒŸ]|[A-Z][À-ÖØ-ÞŠŽŒŸ][a-z]|[A-Za-z][‚ƒ„†‡ˆ‰‹˜›¡-¬¯±³¶¸¹¼-¿][A-Za-zÀ-ÿ]|[a-z][‚ƒ³¹]"
     r"|[À-ž]{4}|[ÂÃ][\xa0-¿]|â€"
 )
-# Nor is the Western one if a word has accents that no one language has, as in “Dvoøák”.
-_ALPHABETS = ("àâæçéèêëîïôùûüÿ", "áàâãçéêíóôõúü", "áéíñóúü", "àáçèéìíïòóùú", "äåæéöøüß", "áæðéíóöúýþ")
+# Nor is the Western one if a word mixes Nordic or Icelandic letters with other accents, as in “Dvoøák”.
+_ALPHABETS = ("àáâãäæçèéêëìíîïñòóôõöùúûüÿß", "äåæéöøü", "áæðéíóöúýþ")
 # How much messier, on the library's scale, a reading must be to lose for certain.
 _CLEAR_LEAD = 0.05
 _WORDS = re.compile(r"[^\x00-\x1f,;|\"]{0,20}[^\x00-\x7f][^\x00-\x1f,;|\"]{0,20}")
