@@ -9,7 +9,7 @@ from combat.engine.actions.roll import Roll
 from combat.engine.fight import Fight
 from combat.engine.history import History, Logged, Play
 from combat.engine.intent import Intent
-from combat.engine.replay import Edit, Rolled, rolled_in
+from combat.engine.replay import Edit, Rolled, rolled_in, sentence
 from combat.engine.revision import Revision
 from combat.models import Entry, Story
 from combat.rules.dice import BadFaceError, Dice, DieNeededError
@@ -56,7 +56,7 @@ class _Correction(Revision):
             self._check(logged)
 
     def part_ways(self, play: Play, rest: Sequence[Logged], step: Intent | None, later: Iterator[Intent]) -> None:
-        why = verdicts.sentence(verdicts.why_parted(self.now, play, rest[0] if rest else None, step))
+        why = sentence(verdicts.why_parted(self.now, play, rest[0] if rest else None, step))
         for logged in rest:
             self.reasons[logged.entry.number] = [why, *self._passed_over]
             self._passed_over = []
@@ -76,6 +76,7 @@ class _Correction(Revision):
         roll.require_possible(self.now)
         situation = roll.situation(self.now)
         rolled = Rolled(situation, resolve(situation, self.now.book, self.dice))
+        self.reasons[entry.number] = self.now.objections_to_timing(roll)
         self.was.follow(entry, logged.intent)
         outcome = self.now.take(roll, entry, rolled)
         if outcome.refusal:
@@ -97,7 +98,7 @@ class _Correction(Revision):
         except (DieNeededError, BadFaceError):
             return ["Its dice would now give another result."]
         except RefusedError as refusal:
-            return [verdicts.sentence(refusal)]
+            return [sentence(refusal)]
         is_same = verdicts.upshot(rolled) == verdicts.upshot(rolled_in(entry))
         return [] if is_same else ["Its dice would now give another result."]
 
@@ -117,7 +118,7 @@ class _Correction(Revision):
             # It has come to nothing, and so passes over nothing. A pass that is not needed is no news.
             doubts = []
             if entry.kind != Entry.Kind.TURN and (entry.flagged or not was.refusal):
-                reasons = [verdicts.sentence(now.refusal)]
+                reasons = [sentence(now.refusal)]
         elif not reasons and verdicts.reads_differently(entry, now, was):
             reasons = ["It would now come out differently."]
         if self._is_by_hand(logged):

@@ -15,7 +15,7 @@ from combat.engine.corrections import flag_note
 from combat.engine.fight import Fight, words
 from combat.engine.history import History, Logged, Play
 from combat.engine.intent import Intent
-from combat.engine.replay import Edit, Outcome, Rolled, rolled_in
+from combat.engine.replay import Edit, Outcome, Rolled, rolled_in, sentence
 from combat.engine.revision import Revision
 from combat.models import Entry, Story
 from combat.models.entry import Step
@@ -36,6 +36,9 @@ class Replayed:
     impossible: str = ""
     # Sentences on why it, or its replacement, stays flagged.
     doubts: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.was_flagged_for = self.entry.remark if self.entry else ""
 
     @property
     def changed(self) -> bool:
@@ -88,7 +91,7 @@ class _Replaying(Revision):
             if verdicts.is_prevented(self.now, roll, refusal):
                 replayed.impossible, replayed.doubts = str(refusal), []
             else:
-                replayed.doubts.insert(0, verdicts.sentence(refusal))
+                replayed.doubts.insert(0, sentence(refusal))
         return rolled_in(logged.entry)
 
     def part_ways(self, play: Play, rest: Sequence[Logged], step: Intent | None, later: Iterator[Intent]) -> None:

@@ -44,6 +44,11 @@ class Rolled(NamedTuple):
     result: Result
 
 
+def sentence(clause: object) -> str:
+    text = str(clause)
+    return f"{text[:1].upper()}{text[1:]}."
+
+
 def rolled_in(entry: Entry) -> Rolled | None:
     story = entry.story
     return Rolled(story.situation, story.result) if story.situation and story.result else None
@@ -236,12 +241,16 @@ class Replay(Fight):
             found = [why for about, why in step.objections(self) if about not in ("turn", "aim")]
         except RefusedError:
             return []
+        return found + self.objections_to_timing(step)
+
+    def objections_to_timing(self, step: Intent) -> list[str]:
+        """Such as that a roll could not have been hurried. `step` is completed."""
         try:
             if isinstance(step, Roll) and not self.is_too_late(step):
                 step.pay(self, self.turn())
         except RefusedError as refusal:
-            found.append(f"{str(refusal)[:1].upper()}{str(refusal)[1:]}.")
-        return found
+            return [sentence(refusal)]
+        return []
 
     def follow(self, entry: Entry, intent: Intent) -> Outcome:
         """Does what an entry did. A roll keeps its result, which lands on the fight as it now stands."""

@@ -15,11 +15,6 @@ from combat.rules.situation import Situation
 from combat.rules.terms import Kind
 
 
-def sentence(clause: object) -> str:
-    text = str(clause)
-    return f"{text[:1].upper()}{text[1:]}."
-
-
 def with_own_dice(replay: Replay, situation: Situation, entry: Entry | None, rng: random.Random | None) -> Rolled:
     """`rng` rolls any die that the entry lacks, or has with too many faces. Without it, that is an error."""
     faces = entry.story.result.faces if entry and entry.story.result else {}

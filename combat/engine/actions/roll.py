@@ -1,6 +1,7 @@
 """What every action with a roll shares."""
 
 from abc import abstractmethod
+from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
@@ -201,12 +202,15 @@ class Roll(Act):
 
     def spend_regardless(self, fight: Fight) -> None:
         """In a correction the roll has happened, even if it could no longer have been hurried or delayed."""
-        try:
-            self.spend(fight)
-        except RefusedError:
-            with fight.turning() as turn:
-                turn.finish_next(self.actor)
-            pace.note_action(fight, turn, self.attacks)
+        actor = fight.figure(self.actor)
+        as_it_stands = self.model_copy(update={"hasty": actor.shift == "hasty", "careful_aim": actor.holds_aim})
+        for roll in (self, as_it_stands):
+            with suppress(RefusedError):
+                roll.spend(fight)
+                return
+        with fight.turning() as turn:
+            turn.finish_next(self.actor)
+        pace.note_action(fight, turn, self.attacks)
 
 
 class LoneRoll(Roll):
