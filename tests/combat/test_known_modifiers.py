@@ -5,6 +5,8 @@ import pytest
 from combat.models import Encounter
 from tests.phone import Phone, set_campaign
 from tests.streams import streamed
+from tests.table import Table
+from tests.transfer.test_archive import upload
 
 DARKNESS = {"name": "Darkness", "modifier": -2, "applies": "rolls"}
 
@@ -30,6 +32,15 @@ def test_darkness_and_a_small_target_count_on_the_phone_as_they_do_for_the_gm(ph
     phone.act("fire-1", target="Guard 1", die0="2")
     log = table.log(cast.player)
     assert (log.count("Darkness"), log.count("Target size")) == (2, 1)
+
+
+def test_an_archive_keeps_which_are_secret(phone, table, cast):
+    table.do("scene_modifier", **DARKNESS)
+    table.do("scene_modifier", **DARKNESS | {"name": "Curse"}, secret="on")
+    phone.act("fire-1", target="Guard 1")
+    upload(cast.gm, cast.gm.get("/c/demo/transfer/archive.json").content)
+    conditions = Table(cast.gm, "demo-2").fight.conditions
+    assert [(condition.name, condition.secret) for condition in conditions] == [("Darkness", False), ("Curse", True)]
 
 
 @pytest.mark.parametrize("secret", ["ticked", "stored by an earlier version"])

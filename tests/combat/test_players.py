@@ -252,6 +252,8 @@ def test_an_unseen_figure_who_is_up_does_not_hold_him_up(phone, table):
 
 def test_an_unseen_figures_last_action_does_not_hold_up_the_next_turn(phone, table, cast):
     writing.edit(cast.campaign, Character.objects.get(name="Rooftop sniper"), {"coolness": 1})
+    phone.act(**MISS)
+    first_shot = table.last.number
     while phone.sees().count("End action") == 0 or table.up[0] == "Vasquez":
         table.do("next")
     assert (table.encounter.turn, table.up[0]) == (2, "Rooftop sniper")
@@ -260,6 +262,11 @@ def test_an_unseen_figures_last_action_does_not_hold_up_the_next_turn(phone, tab
     assert "What was left of turn 2 is kept for Rooftop sniper" in table.log()
     assert "1 action kept" in text_of(table.client.get(table.url))
     assert "kept" not in text_of(cast.player.get(table.url))
+    table.roll(entry=first_shot, dice={"attack": [3]}, mode="roll")
+    assert (table.encounter.turn, table["Rooftop sniper"].next_action.kept) == (3, True)
+    for _ in range(3):
+        table.do("undo")
+    assert (table.encounter.turn, table.up[0]) == (2, "Rooftop sniper")
 
 
 def test_under_fog_he_cannot_plan_a_way_over_unseen_ground(phone, table):
