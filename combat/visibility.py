@@ -250,7 +250,7 @@ def _unseen(figures: Iterable[int], subjects: Subjects, audience: Audience) -> f
 
 def in_view(entry: Entry, audience: Audience) -> set[int]:
     """The figures of an entry whom the audience saw at the time. Turn 0 is the set-up, of which players see nothing."""
-    named = entry.story.names.keys() if entry.turn else set()
+    named = set(entry.story.names if entry.turn else ())
     return named - _unseen(named, entry.subjects, audience)
 
 

@@ -17,7 +17,7 @@ from combat.services import encounters
 
 def suited(fight, rng, wanted):
     """As a rule: otherwise nearly every step would be refused."""
-    figures = [figure for figure in fight.present if getattr(figure, wanted)]
+    figures = [figure for figure in fight.present if getattr(figure, wanted) and not figure.fled]
     return rng.choice(figures if figures and rng.random() < 0.9 else fight.present)
 
 
