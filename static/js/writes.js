@@ -34,21 +34,23 @@ function nameOf(button) {
   return words ? `“${words}”` : "Your change";
 }
 
-function isRepeat(press, last) {
-  // Once the page has said that it is waiting, the same press again is impatience.
-  if (isStep(press)) return overdue && press.button.id === last.button?.id;
-  return !press.makeValues && wording(press) === last.wording;
+// The press in the queue that this one only repeats.
+function repeated(press) {
+  // Once the page has said that it is waiting, the same step again is impatience.
+  if (isStep(press)) return overdue && queue.find(({ name }) => name === nameOf(press.button));
+  const last = queue[queue.length - 1];
+  return !press.makeValues && last?.wording === wording(press) && last;
 }
 
 function enqueue(press) {
-  const last = queue[queue.length - 1];
   hurry();
-  if (last && isRepeat(press, last)) return last.finished;
-  Object.assign(press, { name: nameOf(press.button), wording: wording(press), waited: Boolean(last) });
+  const earlier = repeated(press);
+  if (earlier) return earlier.finished;
+  Object.assign(press, { name: nameOf(press.button), wording: wording(press), waited: queue.length > 0 });
   press.finished = new Promise((resolve) => (press.finish = resolve));
   press.button?.setAttribute("aria-busy", "true");
   queue.push(press);
-  if (!last) work();
+  if (!press.waited) work();
   return press.finished;
 }
 

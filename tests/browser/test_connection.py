@@ -11,11 +11,14 @@ from tests.server import Visitor, revision_in
 def test_a_page_whose_stream_is_held_back_says_so_and_polls(server, window):
     server.demo().start()
     page, gm = window("gm"), Visitor(server).sign_in("gm")
-    page.route("**/live/", lambda route: None)
+    held = []
+    page.route("**/live/", lambda route: held.append(route))
     page.goto(FIGHT)
     expect(page.locator("#live")).to_have_text("slow updates")
     gm.post(FIGHT + "do/next/", revision=revision_in(gm.get(FIGHT)[1]))
     expect(up(page)).to_have_text("Okafor")
+    page.unroute("**/live/")
+    expect(page.locator("#live")).to_have_text("live")
 
 
 @pytest.mark.long
