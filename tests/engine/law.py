@@ -10,6 +10,7 @@ import random
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from campaign.terms import RefusedError
 from combat.engine import autoplay, corrections, flagged, order
@@ -30,6 +31,10 @@ from combat.engine.play import play, steps_of
 from combat.rules.dice import Dice
 from combat.rules.terms import Kind
 from tests.engine.players import random_intent, random_roll, usual
+
+
+JAM = {"die-attack-0": 1, "die-fumble-0": 10}
+FATAL = {"die-attack-0": 10, "die-block-0": 2, "die-location-0": 1, "die-wound-0": 1}
 
 
 @dataclass(frozen=True)
@@ -77,11 +82,13 @@ def press_of(fight, intent):
 
 def any_intent(fight, rng):
     chance = rng.random()
-    if fight.up and chance < 0.15:
+    if fight.up and (chance < 0.1 or (fight.up.shots_fired and chance < 0.6)):
         return order.Pass(actor=fight.up.number)
-    if fight.up and chance < 0.25:
+    if fight.up and chance < 0.2:
+        return usual(fight)
+    if fight.up and chance < 0.3:
         return AllShots(shot=usual(fight, kind=Kind.FIRE), overrule=True)
-    if fight.up and chance < 0.35:
+    if fight.up and chance < 0.45:
         offered = [offer.intent for offer in offers(fight, fight.up)]
         if wanted := [intent for intent in offered if intent.kind in ("first_aid", "wait")]:
             return rng.choice(wanted)
@@ -96,7 +103,7 @@ class Game:
     def __init__(self, start, seed):
         self.start, self.rng = start, random.Random(seed)
         self.fight, self.presses = Fight.copy_of(start), []
-        for _ in range(self.rng.randint(8, 30)):
+        for _ in range(self.rng.randint(12, 36)):
             with suppress(RefusedError):
                 self._play_one()
         # Which roll gave each wound, since a wound's number depends on the rolls before it.
@@ -108,7 +115,7 @@ class Game:
             self._play_npcs()
             return
         press = press_of(fight, any_intent(fight, rng))
-        if play(fight, press.intent, Dice(rng=rng)):
+        if play(fight, press.intent, Dice(rng=rng, named=JAM if rng.random() < 0.15 else {})):
             self.presses.append(press)
 
     def _play_npcs(self):
@@ -158,16 +165,31 @@ class Game:
                 self.presses[place] = replace(press, **change)
         return correction
 
+    def _telling_corrections(self):
+        """Those that later entries are known to depend on, which chance alone would seldom pick."""
+        played = self.history.played
+        treated = {f"wound:{entry.story.intent.get('wound')}" for entry in played}
+        for entry, after in pairwise(played):
+            if result := entry.story.result:
+                if result.fumble:
+                    yield entry, {"die-attack-0": 2}
+                elif after.story.words[1:] == (" stops firing.",):
+                    yield entry, JAM
+                if any(effect.key in treated for effect in entry.story.consequences) and result.hits:
+                    yield entry, result.faces | {"die-location-0": self.rng.randint(4, 10)}
+
     def correct_any(self):
         """New dice, and now and then another target or weapon too."""
         history, rng = self.history, self.rng
+        if (telling := list(self._telling_corrections())) and rng.random() < 0.5:
+            entry, faces = rng.choice(telling)
+            return self.correct(entry, intent_of(entry), Dice(rng=rng, named=faces))
         entry = rng.choice([entry for entry in history.played if entry.story.situation])
         roll, situation = intent_of(entry), entry.story.situation
         if rng.random() < 0.25 and not entry.story.step and situation.kind in (Kind.FIRE, Kind.AREA_FIRE, Kind.MELEE):
             past = history.before(entry)
             roll = random_roll(past, rng, past.figure(situation.attacker.key), situation.kind)
-        jam = {"die-attack-0": 1, "die-fumble-0": 10} if rng.random() < 0.25 else {}
-        return self.correct(entry, roll, Dice(rng=rng, named=jam))
+        return self.correct(entry, roll, Dice(rng=rng, named=rng.choice([{}, {}, FATAL])))
 
     def replay(self):
         """As a GM would, who throws any die that is asked for."""
