@@ -7,6 +7,7 @@ from django.template.loader import render_to_string
 from campaign.models import Campaign, CarriedWeapon, Character, Piece
 from campaign.names import by_name, sort_key
 from combat.engine import loot
+from combat.engine.equipment import weapon_number
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.loot import Find
@@ -47,6 +48,12 @@ def _thing(piece: Piece, book: Rulebook, where: str = "", away: str = "") -> Thi
     return Thing(piece.key, str(piece), _state(piece, book), where, away)
 
 
+def _own(piece: Piece, sheet: Sheet) -> Thing:
+    """Named as on the sheet, where a second knife has a number."""
+    weapon = sheet.weapon(weapon_number(piece))
+    return _thing(piece, sheet.book)._replace(name=weapon.name if weapon else str(piece))
+
+
 def _where(found: Find) -> str:
     return f"dropped by {found.owner.label}" if found.on_the_ground else f"on {found.owner.label}"
 
@@ -84,7 +91,7 @@ def _around(fight: Fight, figure: Figure) -> list[Thing]:
 
 def handling(fight: Fight, figure: Figure) -> Handling:
     helpless = loot.is_helpless(figure)
-    own = [_thing(found.piece, fight.book) for found in loot.carried_by(figure)]
+    own = [_own(found.piece, figure.sheet) for found in loot.carried_by(figure)]
     around = [] if helpless or figure.inanimate else _around(fight, figure)
     return Handling(helpless, own, _others(fight, figure, helpless) if own else [], around)
 
@@ -128,9 +135,7 @@ def hand_over_card(campaign: Campaign, sheet: Sheet) -> str:
         Character.living(campaign).filter(kind__in=kinds).exclude(pk=character.pk).only("number", "name", "kind")
     )
     context = {
-        "things": [
-            _thing(piece, sheet.book) for piece in sorted(sheet.equipment, key=lambda piece: sort_key(str(piece)))
-        ],
+        "things": [_own(piece, sheet) for piece in sorted(sheet.equipment, key=lambda piece: sort_key(str(piece)))],
         "takers": [other for kind in kinds for other in others if other.kind == kind],
         "steps": steps.recent(character, handed_over=True),
     }

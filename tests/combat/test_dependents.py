@@ -196,6 +196,7 @@ def test_a_restored_weapon_does_not_replace_one_drawn_since(cast, table):
 def test_a_second_weapon_of_one_name_is_numbered(cast, table):
     characters.click(cast.campaign, vasquez(), "gm", characters.equipping(Weapon.objects.get(name="Knife")))
     assert [weapon.name for weapon in table["Vasquez"].sheet.weapons] == ["Assault rifle", "Knife", "Knife (2)"]
+    assert ">Knife (2)</option>" in cast.gm.get(SHEET).text
 
 
 def test_a_restored_character_is_told_from_a_newer_namesake(cast, table):
