@@ -53,6 +53,8 @@ class _Asked(NamedTuple):
     is_blow: bool = False
     # The keys answer the oldest.
     first: bool = False
+    # The cards after it, which may be scrolled out of sight.
+    below: int = 0
 
 
 def _difficulties(fight: Fight, task: Task) -> tuple[_Difficulty, ...]:
@@ -94,7 +96,7 @@ def _act(present: Fight, request: Request) -> _Asked:
     elif needs_the_gm(fight, intent):
         warnings.append("Only the target is caught, unless you edit the rings.")
     if plan.ahead and plan.ahead.turn > present.encounter.turn:
-        warnings.append(f"This begins turn {plan.ahead.turn}. Unseen figures' actions are kept for you.")
+        warnings.append(f"This begins turn {plan.ahead.turn}; unseen actions are kept.")
     return asked._replace(
         chance=None if asked.difficulties else deeds.chance_of(real, deeds.spared_by(fight, actor)),
         warning=" ".join(filter(None, [*warnings, deeds.danger(fight, actor, real)])),
@@ -119,9 +121,10 @@ def _blow(fight: Fight, request: Request, blocker: int) -> _Asked:
 
 def tray(fight: Fight) -> SafeString:
     pieces: list[SafeString] = []
-    for request in waiting.requests(fight):
+    requests = waiting.requests(fight)
+    for place, request in enumerate(requests, 1):
         asked = _blow(fight, request, request.blocker) if request.blocker else _act(fight, request)
-        pieces.append(drawn("encounter/request.html", asked._replace(first=not pieces)))
+        pieces.append(drawn("encounter/request.html", asked._replace(first=place == 1, below=len(requests) - place)))
     return joined(pieces)
 
 

@@ -57,7 +57,7 @@ class Turn:
 
     def carried_over(self) -> dict[tuple[int, int], Action]:
         """The actions that are waiting or still to be taken, as the next turn would have them, by their present ids."""
-        carried = {}
+        carried: dict[tuple[int, int], Action] = {}
         for number, figure in self.figures.items():
             left = [own for own in self.of(number) if own.state in ("waiting", "pending") and figure.able]
             carried |= {own.id: replace(own, index=place - len(left)) for place, own in enumerate(left)}

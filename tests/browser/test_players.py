@@ -136,6 +136,9 @@ def test_two_phones_and_a_gm_play_in_each_mode(server, window):
     gm.locator("#go").click()
     expect(newest(okafor)).to_contain_text("(by second, dice typed)")
 
+    expect(vasquez.get_by_text("Lapsed")).to_be_visible()
+    button(vasquez, "OK").tap()
+
     # Only watching.
     players_act(settings, "Only watch")
     for phone in (vasquez, okafor):
