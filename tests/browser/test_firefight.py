@@ -83,7 +83,10 @@ def wrestle_a_guard_down(gm, player):
 
 
 def break_the_group(gm, player):
-    put(gm, "Guard 2", (8, 7), (8, 6))
+    drag(gm, (8, 7), (8, 6))
+    expect(gm.locator("#map-warning")).to_contain_text("Guard 2 would come under Vasquez's fire.")
+    press(gm, "Only reposition")
+    expect(token(gm, "Guard 2")).to_have_attribute("data-hex", "8,6")
     act_as(gm, "Lindqvist", "Blast")
     gm.mouse.click(*spot(gm, 8, 5))
     expect(gm.locator("#f-place")).to_have_value("8,5")
