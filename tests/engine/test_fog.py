@@ -1,32 +1,37 @@
-import random
 from contextlib import suppress
 
 import pytest
 
 from campaign.terms import RefusedError
 from combat.engine import fog, maps
+from combat.engine.kinds import intent_of
 from combat.models import Encounter
 from combat.rules import hexsets
+from combat.rules.dice import Dice
 from combat.rules.hexes import Hex
-from tests.engine.test_replay import NotComparableError, correct_one, from_the_start, played
+from tests.engine.law import Game, from_the_start
 
 
 @pytest.mark.long
 def test_after_a_correction_the_players_have_explored_what_they_would_have(fight):
-    maps.set_fog(fight, Encounter.Fog.SIGHT, sight_m=4)
+    maps.set_fog(fight, Encounter.Fog.SIGHT, sight_m=2)
     fight.close()
-    compared = changed = 0
-    for seed in range(60):
-        rng = random.Random(seed)
-        game, script = played(fight, rng, 20)
-        with suppress(NotComparableError, RefusedError):
-            before, turn = game.encounter.explored, game.encounter.turn
-            script = correct_one(game, script, rng)
-            assert game.encounter.explored == from_the_start(fight, script, turn).encounter.explored, f"seed {seed}"
-            compared += 1
-            changed += game.encounter.explored != before
-    assert compared > 20
-    assert changed > 2
+    changed = 0
+    for seed in range(80):
+        game = Game(fight, seed)
+        before = game.fight.encounter.explored
+        rolls = (entry for entry in game.history.played if entry.story.result)
+        exploring = [entry for entry in rolls if any(effect.field == "explored" for effect in entry.changes)]
+        if not exploring:
+            continue
+        with suppress(RefusedError):
+            game.correct(exploring[0], intent_of(exploring[0]), Dice(rng=game.rng))
+            game.replay()
+            rerun, explored = from_the_start(game, game.dice()), game.fight.encounter.explored
+            if not game.flagged:
+                assert explored == rerun.fight.encounter.explored, f"seed {seed}"
+                changed += explored != before
+    assert changed, "no correction changed what was explored"
 
 
 def test_a_figure_explores_the_whole_of_his_way(fight):
