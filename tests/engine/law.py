@@ -32,7 +32,6 @@ from combat.rules.dice import Dice
 from combat.rules.terms import Kind
 from tests.engine.players import random_intent, random_roll, usual
 
-
 JAM = {"die-attack-0": 1, "die-fumble-0": 10}
 FATAL = {"die-attack-0": 10, "die-block-0": 2, "die-location-0": 1, "die-wound-0": 1}
 

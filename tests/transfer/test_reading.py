@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from combat.transfer.limits import MAX_ROWS, MAX_UNPACKED_BYTES, UnusableError
+from combat.transfer.sheets import encodings
 from combat.transfer.sheets.columns import LAYOUTS
 from combat.transfer.sheets.reading import Options, read
 
@@ -78,16 +79,19 @@ def test_encodings_and_line_ends_make_no_difference(encoding, newline):
         ("Bērziņš", "cp1257"),
     ],
 )
-def test_another_old_encoding_is_asked_for_rather_than_garbled(name, encoding):
+def test_another_old_encoding_is_read_when_chosen_and_its_spelling_is_offered(name, encoding):
     data = f"name,str\n{name},9\n".encode(encoding)
-    assert "choose its encoding" in refusal(data)
+    assert encodings.samples(data)[encoding] == name
     assert rows(data, encoding=encoding) == [{"name": name, "strength": 9}]
 
 
-def test_an_encoding_that_stands_out_is_taken_and_named():
-    found = reading("name,str\n田中太郎,9\nさくら,8\n".encode("cp932"))
-    assert [record.values["name"] for record in found.records] == ["田中太郎", "さくら"]
-    assert "read as Japanese" in found.notes[0]
+def test_a_file_that_is_not_unicode_is_never_read_without_a_remark():
+    assert "read as Western European" in reading("name,str\nNúñez,9\n".encode("cp1252")).notes[0]
+
+
+@pytest.mark.parametrize("name", ["Иванов", "田中太郎", "😀🔥💀 ★☆ ═══╬═══", "Αλφα 田中 Иван محمد", "Ã©¿ §§§ ±±±"])
+def test_utf_8_is_read_as_it_is_however_odd_it_looks(name):
+    assert rows(f"name,str\n{name},9\n".encode()) == [{"name": name, "strength": 9}]
 
 
 @pytest.mark.parametrize("name", ["Núñez", "Søren Åberg", "Conceição", "Ægir Þór", "Niccolò", "O’Neil – “Ace” 5° £3"])

@@ -93,7 +93,7 @@ def test_a_sheet_or_an_encoding_is_asked_for_without_a_second_upload(cast):
     two = workbook(Party=[["Name", "STR"], ["Ada", 9]], Villains=[["Name", "STR"], ["Bob", 12]])
     for data, answer, name in (
         (two, "sheet=Villains", "Bob"),
-        ("name\nMichał".encode("cp1250"), "encoding=cp1250", "Michał"),
+        ("name\nИванов".encode("cp1251"), "encoding=cp1251", "Иванов"),
     ):
         asked = preview(cast.gm, data)
         assert answer in asked.content.decode()
