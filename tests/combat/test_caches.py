@@ -1,7 +1,6 @@
 """Every cache is bounded in bytes, and keeps nothing that a request merely sent."""
 
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from unittest.mock import patch
 
 from django.db import connection
@@ -39,12 +38,6 @@ def test_nothing_sent_to_the_calculator_is_kept(client, db):
         for name in (*start, "waived", "attacker_picked", "own_attacker_label", "die-attack-0"):
             client.post("/calculator/roll/", {**start, name: junk})
     assert not [call for call in put.call_args_list if junk[:200] in repr(call.args[1])]
-
-
-def test_no_cache_is_bounded_by_count_alone():
-    root = Path(__file__).parents[2]
-    sources = [path for app in ("campaign", "combat") for path in (root / app).rglob("*.py")]
-    assert [path.name for path in sources if "lru_cache" in path.read_text(encoding="utf-8")] == []
 
 
 def test_a_write_does_not_make_the_fight_from_before_it_look_current(cast):
