@@ -105,3 +105,9 @@ def _printable(char: str) -> str:
     if char.isprintable():
         return char
     return " " if char.isspace() else "\ufffd"
+
+
+def sentence(clause: object) -> str:
+    """Such as a refusal, with a capital and a full stop."""
+    text = str(clause)
+    return f"{text[:1].upper()}{text[1:]}."

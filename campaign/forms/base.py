@@ -11,16 +11,11 @@ from campaign.forms.fields import MeasureField
 from campaign.models.campaign import new_token
 from campaign.models.fields import fingerprint
 from campaign.services.writing import ConflictError, remembered
-from campaign.terms import RefusedError, shown
+from campaign.terms import RefusedError, sentence, shown
 
 
 class Renderer(TemplatesSetting):
     field_template_name = "forms/field.html"
-
-
-def sentence(refusal: Exception) -> str:
-    why = str(refusal)
-    return f"{why[:1].upper()}{why[1:]}."
 
 
 def all_errors(form: forms.BaseForm) -> str:

@@ -6,13 +6,13 @@ from django import forms
 from django.utils.text import slugify
 
 from campaign import skills
-from campaign.forms.base import EditForm, sentence
+from campaign.forms.base import EditForm
 from campaign.forms.fields import WholeField
 from campaign.models import Campaign, Character, User
 from campaign.models.character import ATTRIBUTES
 from campaign.models.fields import NOTES_LENGTH, fingerprint
 from campaign.skills import MAX_SKILL_LEVEL, MAX_SKILLS, SKILLS
-from campaign.terms import Tactic, plain
+from campaign.terms import Tactic, plain, sentence
 
 _SKILL_FIELDS = {f"skill_{slugify(skill).replace('-', '_')}": skill for skill in SKILLS}
 _FIELD_OF = {skill.casefold(): name for name, skill in _SKILL_FIELDS.items()}

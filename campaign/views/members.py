@@ -9,12 +9,11 @@ from django.views.decorators.http import require_POST
 
 from campaign import access
 from campaign.forms.accounts import SignUpForm
-from campaign.forms.base import sentence
 from campaign.forms.campaigns import InvitationForm
 from campaign.models import Role, User
 from campaign.models.campaign import NAME_TAKEN
 from campaign.services import members
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, sentence
 from campaign.views.accounts import sign_in, sign_in_again
 from campaign.views.links import Link
 from campaign.views.pages import page, posted

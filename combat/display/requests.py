@@ -5,9 +5,8 @@ from zlib import crc32
 
 from django.utils.safestring import SafeString
 
-from campaign.forms.base import sentence
 from campaign.models import PlayersAct
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, sentence
 from combat import waiting
 from combat.display import deeds, routes
 from combat.display.deeds import Chance

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from campaign.forms.base import sentence
-from campaign.terms import RefusedError, plain
+from campaign.terms import RefusedError, plain, sentence
 from combat.display import hexmap
 from combat.display.hexmap import line as line
 from combat.engine import boarding, pace, placing, routes, zones

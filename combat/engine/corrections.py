@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, sentence
 from combat.engine import batch, by_hand, verdicts
 from combat.engine.actions.roll import Roll
 from combat.engine.fight import Fight
 from combat.engine.history import History, Logged, Play
 from combat.engine.intent import Intent
-from combat.engine.replay import Edit, Rolled, rolled_in, sentence
+from combat.engine.replay import Edit, Rolled, rolled_in
 from combat.engine.revision import Revision
 from combat.models import Entry, Story
 from combat.rules.dice import BadFaceError, Dice, DieNeededError
@@ -40,8 +40,9 @@ class _Correction(Revision):
         self.secret = False
         # By number, for the entry and each later one: why it is flagged, if it is.
         self.reasons: dict[int, list[str]] = {}
-        # Those to whom the roll now does something else.
-        self._affected: set[int] = set()
+        # The roll's figures, and whether it now does something else to them.
+        self._involved: set[int] = set()
+        self._is_another_result = False
         self._unplayed: list[object] = []
 
     def is_settled(self, entry: Entry) -> bool:
@@ -87,11 +88,15 @@ class _Correction(Revision):
             self.story["step"] = link.model_copy(update={"replaces": step.stored() if step else logged.led_to})
         self.replaced[entry.position] = self.fight.draft(Story(**self.story), Entry.Kind.ROLL, self.secret)
         self._passed_over = []
-        if verdicts.upshot(rolled) != verdicts.upshot(old):
-            self._affected = _involved(old) | _involved(rolled)
+        self._involved = _involved(old) | _involved(rolled)
+        self._is_another_result = verdicts.upshot(rolled) != verdicts.upshot(old)
+
+    def _names_one(self, entry: Entry) -> bool:
+        return not self._involved.isdisjoint(entry.story.names)
 
     def _other_result(self, entry: Entry, roll: Roll) -> list[str]:
-        if not (entry.flagged or verdicts.facts_differ(self.now, self.was, roll)):
+        # The correction may be for a sheet that has been mended, which that figure's other rolls used too.
+        if not (entry.flagged or self._names_one(entry) or verdicts.facts_differ(self.now, self.was, roll)):
             return []
         try:
             rolled = verdicts.with_own_dice(self.now, self.now.situation_of(roll), entry, rng=None)
@@ -106,7 +111,7 @@ class _Correction(Revision):
         entry = logged.entry
         if entry.kind != Entry.Kind.CHANGE or batch.gathered_by(entry):
             return False
-        is_open = _BY_HAND in entry.remark or not self._affected.isdisjoint(entry.story.names)
+        is_open = _BY_HAND in entry.remark or (self._is_another_result and self._names_one(entry))
         return is_open and isinstance(logged.intent, Edit | by_hand.Injure | by_hand.KnockDown)
 
     def _check(self, logged: Logged) -> None:

@@ -7,7 +7,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, sentence
 from combat.engine import verdicts
 from combat.engine.actions.crossing import Crossing
 from combat.engine.actions.roll import Roll
@@ -15,7 +15,7 @@ from combat.engine.corrections import flag_note
 from combat.engine.fight import Fight, words
 from combat.engine.history import History, Logged, Play
 from combat.engine.intent import Intent
-from combat.engine.replay import Edit, Outcome, Rolled, rolled_in, sentence
+from combat.engine.replay import Edit, Outcome, Rolled, rolled_in
 from combat.engine.revision import Revision
 from combat.models import Entry, Story
 from combat.models.entry import Step

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 from campaign.models import Campaign, Owned, Piece, Wound
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, sentence
 from combat.engine import consequences, fog, order
 from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.roll import Roll
@@ -42,11 +42,6 @@ class Edit(Intent):
 class Rolled(NamedTuple):
     situation: Situation
     result: Result
-
-
-def sentence(clause: object) -> str:
-    text = str(clause)
-    return f"{text[:1].upper()}{text[1:]}."
 
 
 def rolled_in(entry: Entry) -> Rolled | None:

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple, Self
 from django import forms
 from django.forms.utils import ErrorDict
 
-from campaign.forms.base import sentence
-from campaign.terms import RefusedError, plain
+from campaign.terms import RefusedError, plain, sentence
 from combat.engine import pace, tactics
 from combat.engine.actions.attack import Attack
 from combat.engine.actions.roll import Roll

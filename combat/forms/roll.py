@@ -8,8 +8,7 @@ from typing import Any
 from django import forms
 from django.utils.datastructures import MultiValueDict
 
-from campaign.forms.base import sentence
-from campaign.terms import Location, RefusedError, plain
+from campaign.terms import Location, RefusedError, plain, sentence
 from combat.engine.play import Assessment
 from combat.forms import fields
 from combat.rules.fire import aim_row

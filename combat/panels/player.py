@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
-from campaign.forms.base import sentence
 from campaign.models import PlayersAct
-from campaign.terms import RefusedError, plain
+from campaign.terms import RefusedError, plain, sentence
 from combat import waiting
 from combat.display import deeds, routes
 from combat.display.deeds import Chance

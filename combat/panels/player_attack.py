@@ -6,9 +6,8 @@ from typing import NamedTuple
 from django.utils.safestring import SafeString
 from pydantic import ValidationError
 
-from campaign.forms.base import sentence
 from campaign.models import PlayersAct
-from campaign.terms import Location, RefusedError
+from campaign.terms import Location, RefusedError, sentence
 from combat.display import deeds
 from combat.display.deeds import Chance
 from combat.display.fragments import drawn, fragment

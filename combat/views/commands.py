@@ -5,8 +5,8 @@ from django.views.decorators.http import require_GET, require_POST
 
 from campaign import access
 from campaign.access import GM
-from campaign.forms.base import all_errors, refuse, sentence
-from campaign.terms import RefusedError
+from campaign.forms.base import all_errors, refuse
+from campaign.terms import RefusedError, sentence
 from combat.access import fight_for
 from combat.display.board import board_parts
 from combat.display.narration import card_for

@@ -11,9 +11,8 @@ from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from campaign import access
-from campaign.forms.base import sentence
 from campaign.services.writing import once
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, sentence
 from campaign.views.pages import for_template, page
 from combat.access import fight_for
 from combat.engine import forecast, reinforcements, tactics

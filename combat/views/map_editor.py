@@ -9,9 +9,9 @@ from django.template.defaultfilters import pluralize
 
 from campaign import access
 from campaign.access import Seat
-from campaign.forms.base import all_errors, sentence
+from campaign.forms.base import all_errors
 from campaign.services.writing import once
-from campaign.terms import RefusedError, plain
+from campaign.terms import RefusedError, plain, sentence
 from campaign.views.pages import page
 from combat.display import map_cards, map_layers
 from combat.engine import map_grid

@@ -10,9 +10,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaign import access
 from campaign.access import Seat
-from campaign.forms.base import sentence
 from campaign.services import campaigns, writing
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, sentence
 from campaign.views.pages import form_page, page, posted
 from combat.display import map_cards
 from combat.forms.maps import BlankMapForm, NameForm

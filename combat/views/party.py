@@ -11,9 +11,9 @@ from django.views.decorators.http import require_POST
 
 from campaign import access
 from campaign.access import Seat
-from campaign.forms.base import all_errors, refuse, sentence
+from campaign.forms.base import all_errors, refuse
 from campaign.models import Character
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, sentence
 from campaign.views.pages import page, posted
 from combat.display.health import prospects
 from combat.display.party import medics_for, party_parts

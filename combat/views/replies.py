@@ -9,10 +9,9 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
 
 from campaign.access import Seat
-from campaign.forms.base import sentence
 from campaign.models.campaign import new_token
 from campaign.services import writing
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, sentence
 from combat.display.fragments import out_of_band
 from combat.services.fights import Submission
 from combat.services.staleness import Concern

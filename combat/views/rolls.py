@@ -6,8 +6,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from campaign import access
 from campaign.access import GM
-from campaign.forms.base import sentence
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, sentence
 from combat.access import fight_for
 from combat.display.board import board_parts, rules_url
 from combat.display.log import folded_html

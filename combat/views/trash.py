@@ -6,9 +6,8 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from campaign import access
-from campaign.forms.base import sentence
 from campaign.models import Armour, Campaign, Owned, Weapon
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, sentence
 from campaign.views.pages import page
 from combat.display import reach
 from combat.services import armoury, trash

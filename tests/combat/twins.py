@@ -123,10 +123,13 @@ def correct_and_replay(run, rng):
     table.roll(actor="Okafor", kind="fire", target="Dock worker", range_m="5", dice=MISS, own_attacker_value=-9)
     first = table.last.number
     run.pass_hidden()
-    table.roll(actor="Okafor", kind="task", dice={"task": [5]})
+    table.roll(actor="Dock worker", kind="task", dice={"task": [5]})
     run.pass_hidden()
-    table.roll(entry=first, range_m="6", mode="dice")
+    table.roll(entry=first, dice={"attack": [10], "location": [1], "wound": [1]}, own_attacker_value=9, mode="dice")
     table.do("replay")
+    # So that the dock worker is there for the next step.
+    table.do("undo")
+    table.do("undo")
 
 
 PUBLIC = [shoot, be_shot, spray, strike, charge, pass_on, reinforce, take_back, correct_and_replay]
@@ -258,7 +261,6 @@ def secret_correction(run, rng):
     first = table.last.number
     table.roll(actor=actor, kind="task", dice={"task": [3]})
     table.roll(entry=first, dice={"task": [10]}, mode="dice")
-    table.do("replay")
 
 
 BEFORE_START = [hidden_copies, hidden_extras, lurk, note, npc_numbers, npc_sheet, gm_modifiers, other_encounter, undone]

@@ -10,10 +10,12 @@ import random
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from functools import partial
 from itertools import pairwise
 
-from campaign.terms import RefusedError
-from combat.engine import autoplay, corrections, flagged, order
+from campaign.terms import Location, RefusedError
+from combat.engine import autoplay, corrections, edits, flagged, order
 from combat.engine.actions.crossing import Crossing
 from combat.engine.actions.first_aid import FirstAid
 from combat.engine.actions.morale import Morale
@@ -24,7 +26,7 @@ from combat.engine.autoplay import PlayAction
 from combat.engine.cost import FREE
 from combat.engine.fight import Fight
 from combat.engine.history import History
-from combat.engine.intent import Act
+from combat.engine.intent import Act, Intent
 from combat.engine.kinds import intent_of, offers
 from combat.engine.placing import PlaceGroup
 from combat.engine.play import play, steps_of
@@ -49,6 +51,26 @@ class Press:
     action: int | None = None
     # By step, what the GM's correction put in the place of what the intent led to.
     amended: dict = field(default_factory=dict)
+
+
+class PlainEdit(Intent):
+    """Logged with no intent, as the GM's edits are."""
+
+    kind = "plain_edit"
+
+    edit: int
+    figure: int
+
+    def carry_out(self, fight, dice):
+        EDITS[self.edit](fight, fight.figure(self.figure))
+
+
+EDITS = [
+    partial(edits.add_condition, name="dazed", modifier=-2),
+    partial(edits.set_hidden, hidden=True),
+    partial(edits.set_hidden, hidden=False),
+    partial(edits.take_cover, value=Decimal(1), covers=[Location.LEG, Location.HEAD]),
+]
 
 
 def actor_of(fight, intent):
@@ -91,6 +113,8 @@ def any_intent(fight, rng):
         offered = [offer.intent for offer in offers(fight, fight.up)]
         if wanted := [intent for intent in offered if intent.kind in ("first_aid", "wait")]:
             return rng.choice(wanted)
+    if chance > 0.95:
+        return PlainEdit(edit=rng.randrange(len(EDITS)), figure=rng.choice(fight.present).number)
     return random_intent(fight, rng)
 
 

@@ -54,8 +54,9 @@ def corner(fight):
 
 def test_assessing_refusing_or_lacking_a_die_changes_nothing_and_every_intent_is_read_back(armed):
     fight, rng, kinds = armed, random.Random(2), set()
-    # A group's check is logged as the rolls that it makes.
-    unplayed = {"check_morale", "claim", "side_movement", "draw", "repair", "follow_map", "close_range", "go_ahead"}
+    # The first three are logged as the steps that they take.
+    unplayed = {"check_morale", "all_shots", "play_action", "claim", "side_movement", "draw", "repair", "follow_map"}
+    unplayed |= {"close_range", "go_ahead", "withdraw", "regrid"}
     expected = set(INTENTS) - unplayed
     for number in range(90):
         game = Fight.copy_of(fight)

@@ -1,14 +1,31 @@
 """Correcting a roll and replaying what follows gives the fight that would have been played."""
 
 import os
+from decimal import Decimal
 
 import pytest
 
 from campaign.terms import RefusedError
+from combat.engine import maps, reserves
+from combat.engine.fight import Fight
+from combat.models import Encounter
 from tests.engine.law import Game, from_the_start
-from tests.engine.players import state_of
+from tests.engine.players import named, state_of
 
 FIGHTS = int(os.environ.get("KNOCKDOWN_FIGHTS", "24"))
+
+
+def scene(fight, seed):
+    """By turns with and without moves that follow the map, fog, and a reserve."""
+    fight = Fight.copy_of(fight)
+    fight.encounter.movement_follows_map = seed % 2 == 1
+    if seed % 3 == 0:
+        maps.set_fog(fight, Encounter.Fog.SIGHT, sight_m=Decimal(12))
+        fight.close()
+    if seed % 5 == 0:
+        reserves.hold_back(fight, [named(fight, "Guard 3")], arrives=2)
+        fight.close()
+    return fight
 
 
 def differences(game, rerun):
@@ -35,14 +52,12 @@ def check_one_correction(game):
     return True
 
 
-@pytest.mark.parametrize("half", [0, 1])
-@pytest.mark.parametrize("follows_map", [False, True])
-def test_a_correction_and_a_replay_give_the_state_of_a_fight_played_that_way(armed, follows_map, half):
-    armed.encounter.movement_follows_map = follows_map
-    seeds, compared = range(2 * half + follows_map, FIGHTS, 4), 0
+@pytest.mark.parametrize("quarter", range(4))
+def test_a_correction_and_a_replay_give_the_state_of_a_fight_played_that_way(armed, quarter):
+    seeds, compared = range(quarter, FIGHTS, 4), 0
     for seed in seeds:
         print("seed", seed)
-        game = Game(armed, seed)
+        game = Game(scene(armed, seed), seed)
         for _ in range(2 if game.dice() else 0):
             try:
                 if not check_one_correction(game):

@@ -5,11 +5,10 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from campaign.forms.base import sentence
 from campaign.management import installation
 from campaign.management.base import DataCommand, campaign_named
 from campaign.models import Campaign
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, sentence
 from combat.display.forecast import as_json
 from combat.engine.fight import Fight
 from combat.engine.forecast import left_out_note
