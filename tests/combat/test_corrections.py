@@ -54,7 +54,8 @@ def test_flagged_rolls_are_replayed_with_their_own_dice_as_one_undo(table, felle
     first, second = felled
     table.roll(entry=first, dice=MISS, mode="dice")
     shown = replay_dialog(table)
-    assert f"Entry {second} Was Vasquez fires at Guard 1 (Assault rifle, 300 m, effective range): hit." in shown
+    assert f"Entry {second} Its dice would now give another result." in shown
+    assert "Was Vasquez fires at Guard 1 (Assault rifle, 300 m, effective range): hit." in shown
     assert "Now Vasquez fires at Guard 1 (Assault rifle, 300 m, effective range): miss." in shown
     assert table["Guard 1"].sheet.fallen == "dead", "looking changes nothing"
 
