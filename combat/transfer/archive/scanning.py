@@ -1,4 +1,7 @@
-"""Reads JSON from a file a value at a time, however it is laid out, so that a long log never fills the memory."""
+"""Reads JSON from a file a value at a time, however it is laid out, so that a long log never fills the memory.
+
+Not ijson: its errors give no line or column to mend, and it turns half of a surrogate pair into other text silently.
+"""
 
 import codecs
 import gzip
