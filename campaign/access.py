@@ -9,16 +9,9 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from campaign.models import Campaign, Character, Membership, Owned, Role, User
-from campaign.models.prepared import Given, Prepared
 from campaign.names import by_name
 
 T = TypeVar("T", bound=Owned)
-
-_WITH_ROLE = Prepared(
-    Campaign.objects.filter(slug=Given("slug"), deleted_at=None, memberships__user=Given("user")).annotate(
-        role=F("memberships__role")
-    )
-)
 
 
 @dataclass(frozen=True)
@@ -79,9 +72,8 @@ def others_run_by(user: User, campaign: Campaign) -> list[Campaign]:
 
 def member(request: HttpRequest, slug: str) -> Seat:
     user = user_of(request)
-    campaign = _WITH_ROLE.first(slug=slug, user=user.pk)
-    if campaign is None:
-        raise Http404
+    joined = Campaign.objects.filter(slug=slug, deleted_at=None, memberships__user=user.pk)
+    campaign = get_object_or_404(joined.annotate(role=F("memberships__role")))
     return Seat(user, campaign, campaign.role == Role.GM)
 
 

@@ -1,7 +1,8 @@
-"""What is decided about a request before Django reads it: who sent it, and whether it is too large."""
+"""What is decided about a request before Django reads it: who sent it, whether it is too large, and when it runs."""
 
+import asyncio
 import re
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from ipaddress import ip_address
 from typing import Any
 
@@ -9,8 +10,12 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
+from campaign.views.pages import CUT_OFF
 from combat.live.streams import Application, Message, Receive, Send
 from combat.transfer.limits import MAX_MAP_BYTES, MAX_OTHER_REQUEST_BYTES, MAX_REQUEST_BYTES, MEGABYTE, too_large
+
+# Far more than are ever busy at once, so that an import or an upload never keeps a roll waiting.
+VIEWS_AT_ONCE = 64
 
 
 def client_address(request: HttpRequest) -> str | None:
@@ -56,6 +61,33 @@ class SizeLimit:
         await self.application(scope, counted, send)
         if received > limit:
             await _refuse(send, limit)
+
+
+class Throttle:
+    """Queues a burst of requests, since Django gives each one a thread and a database connection, with no limit.
+
+    A request holds its place from the end of its body to the start of its reply, so a slow phone holds none.
+    """
+
+    def __init__(self, application: Application, limit: int = VIEWS_AT_ONCE) -> None:
+        self.application, self.places = application, asyncio.Semaphore(limit)
+
+    async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
+        async def receive_and_queue() -> Message:
+            message = await receive()
+            if message["type"] == "http.disconnect":
+                # A thread cannot be stopped, so a long view looks for this mark.
+                scope[CUT_OFF] = True
+            elif not message.get("more_body"):
+                await place.enter_async_context(self.places)
+            return message
+
+        async def leave_and_send(message: Message) -> None:
+            await place.aclose()
+            await send(message)
+
+        async with AsyncExitStack() as place:
+            await self.application(scope, receive_and_queue, leave_and_send)
 
 
 async def _refuse(send: Send, limit: int) -> None:

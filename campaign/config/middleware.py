@@ -2,6 +2,7 @@ import re
 from collections.abc import Callable
 
 from django.conf import settings
+from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import resolve_url
 from django.utils.cache import patch_cache_control
@@ -14,6 +15,18 @@ Handler = Callable[[HttpRequest], HttpResponse]
 # These stand between words, as a word processor's line break does.
 _SPACES = re.compile(r"[\x0b\x0c\x1c-\x1f\x85]")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def release_connection(get_response: Handler) -> Handler:
+    """Django would hold the connection until the reply is sent, so a few slow downloads could empty the pool."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if not connection.in_atomic_block:
+            connection.close()
+        return response
+
+    return middleware
 
 
 def page_guard(get_response: Handler) -> Handler:

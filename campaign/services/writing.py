@@ -12,26 +12,21 @@ from django.utils import timezone
 from campaign.models import Campaign, Owned, Receipt, Weapon
 from campaign.models.campaign import new_token
 from campaign.models.fields import fingerprint
-from campaign.models.prepared import Given, Prepared, update
 
 T = TypeVar("T", bound=Owned)
 
 # Sent inside every write's transaction, with the campaign's primary key as `campaign`.
 written = Signal()
 
-_LOCKED = Prepared(Campaign.objects.select_for_update().filter(pk=Given("pk")))
-
 
 @contextmanager
 def writing(campaign: Campaign) -> Iterator[Campaign]:
     """One transaction under the campaign's lock. Use the row that it yields: its counters are current."""
     with transaction.atomic():
-        locked = _LOCKED.first(pk=campaign.pk)
-        if locked is None:
-            raise Campaign.DoesNotExist
+        locked = Campaign.objects.select_for_update().get(pk=campaign.pk)
         yield locked
         campaign.stamp = locked.stamp = new_token()
-        update(locked, ["stamp", "counters"], [locked.pk])
+        locked.save(update_fields=["stamp", "counters"])
         written.send(Campaign, campaign=locked.pk)
 
 

@@ -26,7 +26,7 @@ REPEAT_TIME = timedelta(minutes=2)
 
 
 def sign_in(request: HttpRequest, user: User) -> None:
-    auth.login(request, user, backend="campaign.config.sessions.Backend")
+    auth.login(request, user, backend="django.contrib.auth.backends.ModelBackend")
 
 
 def just_signed_in(user: User) -> bool:

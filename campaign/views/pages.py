@@ -13,7 +13,7 @@ from campaign.forms.base import EditForm, refuse
 from campaign.services.writing import ConflictError, once
 from campaign.terms import RefusedError
 
-# A key in `request.META` once the browser has stopped waiting for the answer.
+# A key in the request's ASGI scope once the browser has stopped waiting for the answer.
 CUT_OFF = "knockdown.cut_off"
 
 

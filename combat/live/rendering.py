@@ -11,25 +11,17 @@ from django.utils.html import escape
 
 from campaign.access import Seat
 from campaign.models import Campaign, Membership, Role, User
-from campaign.models.prepared import Given, Prepared
 from campaign.services.connections import borrowed_connection
 from combat.display.overview import under_way
 from combat.live.watch import Page, ScreenLink, SignIn, Watch
-
-# Every write waits on these, so they read no more of an account than a live page uses.
-_LIVING = Prepared(Campaign.objects.filter(pk=Given("pk"), deleted_at=None))
-_MEMBERS = Prepared(
-    Membership.objects.filter(campaign=Given("pk"), user__is_active=True).values_list("user", "user__password", "role")
-)
-_SESSIONS = Prepared(Session.objects.filter(pk__in=Given("keys"), expire_date__gt=Given("now")).values_list("pk"))
 
 logger = logging.getLogger(__name__)
 
 
 def _still_valid(sign_ins: set[SignIn], users: Iterable[User]) -> set[SignIn]:
     """One query, however many there are."""
-    sessions = _SESSIONS.values(keys={sign_in.session for sign_in in sign_ins}, now=timezone.now())
-    keys = {key for (key,) in sessions}
+    sessions = Session.objects.filter(pk__in={sign_in.session for sign_in in sign_ins}, expire_date__gt=timezone.now())
+    keys = set(sessions.values_list("pk", flat=True))
     passwords = {user.pk: user.password for user in users if user.is_active}
     return {
         sign_in for sign_in in sign_ins if sign_in.session in keys and passwords.get(sign_in.user) == sign_in.password
@@ -76,12 +68,14 @@ def _page_or_none(watch: Watch, campaign: Campaign, seats: dict[int, Seat], vali
 def pages(campaign: int, watches: set[Watch]) -> tuple[str, dict[Watch, Page | None]]:
     """The campaign's stamp, and each watcher's page, or None if that stream must end."""
     with borrowed_connection():
-        living = _LIVING.first(pk=campaign)
+        living = Campaign.objects.filter(pk=campaign, deleted_at=None).first()
         if living is None:
             return "", dict.fromkeys(watches)
+        # Every write waits on this, so it reads no more of an account than a live page uses.
+        members = Membership.objects.filter(campaign=campaign, user__is_active=True)
         seats = {
             user: Seat(User(pk=user, password=password), living, role == Role.GM)
-            for user, password, role in _MEMBERS.values(pk=campaign)
+            for user, password, role in members.values_list("user", "user__password", "role")
         }
         valid = _still_valid(_sign_ins(watch.sign_in for watch in watches), (seat.user for seat in seats.values()))
         return living.stamp, {watch: _page_or_none(watch, living, seats, valid) for watch in watches}

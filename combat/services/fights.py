@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from campaign.models import Campaign, Character, Receipt
-from campaign.models.prepared import Given, Prepared
 from campaign.services.writing import once, writing
 from campaign.terms import RefusedError
 from combat import waiting
@@ -16,10 +15,6 @@ from combat.store import tail
 from combat.store.cache import cached, remember
 from combat.store.loading import load_fight
 from combat.store.saving import save
-
-# A write's token is on its entries, or on a receipt if it made none, as a player's request does.
-_ENTRY_TOKENS = Entry.objects.filter(token=Given("token")).order_by().values_list("token")
-_WRITTEN_WITH = Prepared(_ENTRY_TOKENS.union(Receipt.objects.filter(token=Given("token")).values_list("token")))
 
 
 class StaleError(Exception):
@@ -95,6 +90,12 @@ def _load(locked: Campaign, number: int, removed_too: bool) -> Fight:
     return load_fight(locked, encounter, removed_too)
 
 
+def _is_used(token: str) -> bool:
+    """A write's token is on its entries, or on a receipt if it made none, as a player's request does."""
+    entries = Entry.objects.filter(token=token).order_by().values_list("token")
+    return bool(entries.union(Receipt.objects.filter(token=token).values_list("token")))
+
+
 def perform(
     submission: Submission, change: Callable[[Fight], object], removed_too: bool = False, after_the_end: bool = False
 ) -> Fight:
@@ -106,7 +107,7 @@ def perform(
         # Under the lock, a matching stamp proves that the cached fight is what the database holds.
         known = None if removed_too else cached(locked, submission.encounter)
         fight = Fight.copy_of(known, locked) if known else _load(locked, submission.encounter, removed_too)
-        if not (submission.token and _WRITTEN_WITH.values(token=submission.token)):
+        if not (submission.token and _is_used(submission.token)):
             if submission.revision is not None and is_stale(fight, submission.revision, submission.concern):
                 raise StaleError
             if not after_the_end:

@@ -3,7 +3,6 @@
 from collections import defaultdict
 
 from campaign.models import Owned
-from campaign.models.prepared import insert, update
 from combat.engine.ledger import Ledger
 from combat.models import Entry
 from combat.store import log
@@ -15,7 +14,7 @@ BATCH = 900
 def _insert(row: Owned) -> None:
     if isinstance(row, Entry):
         row.payload = row.story.model_dump(mode="json")
-    insert(row)
+    row.save(force_insert=True)
     if isinstance(row, Entry):
         log.stories.put(row.identity, row.story)
 
@@ -30,9 +29,9 @@ def save(ledger: Ledger) -> None:
     for key, (row, columns) in ledger.changed.items():
         if key not in new:
             alike[type(row), repr([(name, getattr(row, name)) for name in sorted(columns)])].append(row)
-    for rows in alike.values():
-        columns = ledger.changed[rows[0].key].columns
+    for (model, _), rows in alike.items():
+        values = {name: getattr(rows[0], name) for name in ledger.changed[rows[0].key].columns}
         for start in range(0, len(rows), BATCH):
-            update(rows[0], columns, [row.pk for row in rows[start : start + BATCH]])
+            model._default_manager.filter(pk__in=[row.pk for row in rows[start : start + BATCH]]).update(**values)
     ledger.created.clear()
     ledger.changed.clear()

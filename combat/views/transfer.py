@@ -47,7 +47,8 @@ def upload_archive(request: HttpRequest) -> HttpResponse:
         token = form.cleaned_data["token"]
         try:
             contents = importing.read(form.cleaned_data["file"])
-            with importing.staged(contents, user, is_wanted=lambda: CUT_OFF not in request.META) as hand_over:
+            scope = getattr(request, "scope", {})
+            with importing.staged(contents, user, is_wanted=lambda: CUT_OFF not in scope) as hand_over:
                 address = once(f"{user.pk}:{token}" if token else "", lambda: hand_over().get_absolute_url())
         except UnusableError as error:
             problems = error.problems

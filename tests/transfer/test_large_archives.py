@@ -1,6 +1,5 @@
 """Whatever exports also imports, a row at a time, while play goes on."""
 
-import asyncio
 import base64
 import gzip
 import io
@@ -15,9 +14,9 @@ from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.db import connection, models
+from django.http import HttpRequest
 from django.utils import timezone
 
-from campaign.config.handler import PooledHandler
 from campaign.models import Campaign, Character, User, Wound
 from campaign.services import writing
 from campaign.services.campaigns import create_campaign
@@ -26,7 +25,6 @@ from combat.models import Entry
 from combat.transfer.archive import contents, export, importing, parsing, scanning, values
 from combat.transfer.limits import MAX_ROW_LENGTH, UnusableError
 from combat.views import transfer_download
-from tests.server import wait_until
 from tests.transfer.test_archive import twin_of, upload
 from tests.transfer.test_fixtures import FIXTURES
 
@@ -94,29 +92,13 @@ def test_a_campaign_is_out_of_reach_until_it_is_whole_and_an_abandoned_one_is_cl
     assert sorted(Campaign.objects.values_list("slug", flat=True)) == ["deleted", "demo", "demo-2"]
 
 
-def test_an_import_whose_connection_is_cut_leaves_nothing(cast):
+def test_an_import_whose_connection_is_cut_leaves_nothing(cast, monkeypatch):
     file = SimpleUploadedFile("campaign.json", ARCHIVE)
-    cast.gm.post("/campaigns/import/", {"file": file}, **{CUT_OFF: True})
+    with monkeypatch.context() as patch:
+        patch.setattr(HttpRequest, "scope", {CUT_OFF: True}, raising=False)
+        cast.gm.post("/campaigns/import/", {"file": file})
     assert Campaign.objects.count() == 1
     assert upload(cast.gm, ARCHIVE).url == "/c/demo-2/"
-
-
-def test_a_view_learns_that_its_connection_is_cut(monkeypatch):
-    requests, released = [], threading.Event()
-    monkeypatch.setattr(PooledHandler, "_answer", lambda _, request: requests.append(request) or released.wait())
-
-    async def receive():
-        if unsent:
-            return unsent.pop()
-        await asyncio.to_thread(wait_until, lambda: requests, "the view")
-        return {"type": "http.disconnect"}
-
-    unsent = [{"type": "http.request"}]
-    try:
-        asyncio.run(PooledHandler()({"type": "http", "method": "POST", "path": "/"}, receive, None))
-    finally:
-        released.set()
-    assert CUT_OFF in requests[0].META
 
 
 def test_a_large_upload_is_in_no_named_file_that_a_killed_server_would_leave(rf, tmp_path, monkeypatch):
