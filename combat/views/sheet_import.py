@@ -75,7 +75,7 @@ def preview(request: HttpRequest, slug: str) -> HttpResponse:
     chosen = form.cleaned_data
     context: dict[str, Any] = {"tab": "transfer", "chosen": chosen}
     try:
-        planned = plan.make(seat.campaign, _read(seat, data, form))
+        planned = plan.make(seat.campaign, _read(seat, data, form), in_part=True)
     except SheetError as error:
         return page(request, seat, "transfer/question.html", 422, sheets=error.titles, **context)
     except encodings.EncodingError:

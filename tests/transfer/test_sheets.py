@@ -81,6 +81,14 @@ def test_unticked_rows_are_left_out_and_can_be_imported_after_going_back(cast):
     assert "2 added, 1 updated, 1 unchanged" in text_of(confirm(cast.gm, again))
 
 
+def test_rows_with_errors_are_left_out_and_the_rest_can_be_imported(cast):
+    previewed = preview(cast.gm, "name,strength,mass\nAda,12,60\nBob,strong,70\nCy,9,0\n,8,80\nAda,3,50")
+    for error in ("4 with errors", "“strong” is not a number", "Row 4, mass", "more than 0", "is in row 2 too"):
+        assert error in text_of(previewed)
+    assert "1 added, 0 updated, 0 unchanged, 4 left out for errors" in text_of(confirm(cast.gm, previewed))
+    assert [row.strength for row in Character.objects.filter(name__in=["Ada", "Bob", "Cy"])] == [12]
+
+
 def test_the_preview_offers_to_keep_a_column_as_a_skill(cast):
     previewed = preview(cast.gm, "Name,Stealth,Hair,Credits\nAda,3,red,500\nVasquez,-,,")
     assert previewed.context["skills"] == ["Stealth"]
@@ -126,7 +134,7 @@ def test_a_failure_part_way_saves_no_row(cast, monkeypatch):
 @pytest.mark.parametrize(
     ("kind", "text", "cause"),
     [
-        ("characters", "name,str\nAda,9\nBob,1\nada,10", "Row 4, name: “Ada” is in row 2 too."),
+        ("characters", "name,str\nAda,x\nada,10", "Row 3, name: “Ada” is in row 2 too."),
         ("characters", "name,weapons\nAda," + "Knife;" * 41, "at most 40 pieces"),
         ("weapons", "name,afv\nGun,1", "Row 2, area range: a weapon with an AFV needs an area range."),
         ("armour", "name,value\nVest,1", "Row 2, covers: armour needs at least one location"),

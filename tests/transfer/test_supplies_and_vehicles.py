@@ -57,10 +57,14 @@ def test_spare_rounds_in_a_fight_can_be_undone_and_are_not_refilled_by_the_same_
 
 
 def test_a_count_of_grenades_is_not_a_count_of_sets(cast):
-    previewed = preview(cast.gm, "name,weapons\nAda,3 x Grenade\nBob,4 grenades")
-    assert "Grenade comes in sets of 3, so “4 grenades” gives 6." in text_of(previewed)
+    sheet = "name,weapons\nAda,3 x Grenade\nBob,4 grenades\nCy,1 x Grenade\nDi,Grenade\nLindqvist,5 x Grenade"
+    previewed = preview(cast.gm, sheet)
+    assert "Given 4 × Grenade" in text_of(previewed)
     confirm(cast.gm, previewed)
-    assert (len(spare_rounds("Ada")), len(spare_rounds("Bob"))) == (1, 2)
+    grenades = CarriedWeapon.objects.filter(weapon__name="Grenade").order_by("number")
+    for name, sets in {"Ada": [3], "Bob": [3, 1], "Cy": [1], "Di": [3], "Lindqvist": [3, 2]}.items():
+        assert [row.rounds for row in grenades.filter(character__name=name)] == sets
+    assert "already matches" in text_of(preview(cast.gm, sheet))
 
 
 def test_vehicles_have_a_sheet_of_their_own(cast):

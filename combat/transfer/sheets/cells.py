@@ -181,8 +181,6 @@ def _number(cell: str, layout: Layout, column: str, unit: str, mark: str, notes:
             notes.append(f"{quoted(cell)} is read as centimetres")
             return round(rounded / 100, field.decimal_places)
         notes.append(f"{quoted(cell)} is read as {plain(rounded)} metres; for centimetres, add “cm”")
-    if column == "mass_kg" and rounded == 0:
-        notes.append("with a mass of 0, any wound kills")
     return rounded
 
 

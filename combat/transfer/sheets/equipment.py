@@ -18,7 +18,8 @@ _COUNTED = (
 class Listed(NamedTuple):
     written: str
     key: str
-    quantity: int
+    # None for a bare name, which is one item of the armoury, even if that is a set.
+    quantity: int | None
 
 
 def _singulars(name: str) -> tuple[str, ...]:
@@ -29,7 +30,7 @@ def _known(written: str, armoury: Container[str]) -> Listed | None:
     """A name in the armoury is never taken apart, so "4x Scope" can be one thing."""
     key = name_key(written[:200])
     if key in armoury:
-        return Listed(written, key, 1)
+        return Listed(written, key, None)
     for pattern in _COUNTED:
         if counted := pattern.fullmatch(key):
             for name in _singulars(counted["name"]):
@@ -49,4 +50,4 @@ def listed(cell: str, armoury: Container[str], separators: str = "\n;,") -> Iter
         for part in cell.split(separators[0]):
             yield from listed(part, armoury, separators[1:])
     else:
-        yield Listed(cell, name_key(cell), 1)
+        yield Listed(cell, name_key(cell), None)

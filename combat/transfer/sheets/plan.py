@@ -1,13 +1,13 @@
-"""Compares records with the campaign: what a sheet would add and update. Then saves all of it, or none."""
+"""Compares records with the campaign: what a sheet would add and update. Then saves that in one transaction."""
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
 
-from campaign.models import Campaign, CarriedWeapon, Character
+from campaign.models import Campaign, CarriedWeapon, Character, Owned
 from campaign.models.equipment import issued
 from campaign.services.writing import writing
 from campaign.terms import quoted, shown
@@ -35,6 +35,8 @@ class Plan:
     campaign: Campaign
     reading: Reading
     steps: list[Step]
+    # Why each row that has no step cannot be imported.
+    problems: list[Problem]
 
     @property
     def updates(self) -> list[Step]:
@@ -76,8 +78,13 @@ class Plan:
         facts = [(step.row, step.item.pk, step.changes) for step in self.steps]
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 
+    @property
+    def faulty_rows(self) -> set[int]:
+        return {problem.row for problem in self.problems}
+
     def __str__(self) -> str:
-        return "{add} added, {update} updated, {unchanged} unchanged".format(**self.counts)
+        faulty = f", {len(self.faulty_rows)} left out for errors" if self.problems else ""
+        return "{add} added, {update} updated, {unchanged} unchanged".format(**self.counts) + faulty
 
 
 def _matches(records: list[Record], items: list[Item], problems: list[Problem]) -> list[tuple[Record, Item | None]]:
@@ -95,7 +102,7 @@ def _matches(records: list[Record], items: list[Item], problems: list[Problem]) 
         return [(record, next(iter(found), None)) for record, found in zip(records, alike, strict=True)]
     name = quoted(records[0].values["name"])
     first = records[0].row
-    if len(records) == 1:
+    if len(items) > 1:
         why = f"the campaign has {len(items)} called {name}. Rename one there."
         problems.append(Problem(first, f"Row {first}, name: {why}"))
     for record in records[1:]:
@@ -112,7 +119,8 @@ def read_for(campaign: Campaign, layout: Layout, data: bytes, options: Options |
     return reading.read(data, layout, options._replace(skills=[*options.skills, *sorted(skills)]))
 
 
-def make(campaign: Campaign, found: Reading) -> Plan:
+def make(campaign: Campaign, found: Reading, in_part: bool = False) -> Plan:
+    """A row with an error refuses the whole sheet, unless the sheet may be imported `in_part`."""
     planner, existing = Planner(campaign, found), by_key(export.items(campaign, found.layout))
     named = defaultdict(list)
     for record in found.records:
@@ -120,9 +128,12 @@ def make(campaign: Campaign, found: Reading) -> Plan:
             named[name_key(record.values["name"])].append(record)
     pairs = [pair for key, records in named.items() for pair in _matches(records, existing[key], planner.problems)]
     steps = [planner.step(record, item) for record, item in sorted(pairs, key=lambda pair: pair[0].row)]
-    if planner.problems:
+    faulty = {problem.row for problem in planner.problems}
+    sound = [step for step in steps if step.row not in faulty]
+    # A problem that is no record's, such as a second table, means that the sheet was not read to its end.
+    if faulty and not (in_part and sound and faulty <= {record.row for record in found.records}):
         raise reading.refusal(planner.problems)
-    return Plan(campaign, found, steps)
+    return Plan(campaign, found, sound, sorted(planner.problems, key=lambda problem: problem.row))
 
 
 def _set_spare_rounds(ledger: Ledger, step: Step, carried: list[CarriedWeapon]) -> None:
@@ -130,18 +141,26 @@ def _set_spare_rounds(ledger: Ledger, step: Step, carried: list[CarriedWeapon]) 
         ledger.set(carried[place], spare=count, full_spare=count)
 
 
+def _fill_part_sets(ledger: Ledger, step: Step, given: Sequence[Owned]) -> None:
+    for place, count in step.part_sets.items():
+        ledger.set(given[place], rounds=count)
+
+
 def _add(ledger: Ledger, step: Step) -> None:
     item = ledger.create(changed(step))
     if isinstance(item, Character):
         kit = [ledger.create(issued(item, piece)) for piece in step.equipment]
+        _fill_part_sets(ledger, step, kit)
         _set_spare_rounds(ledger, step, [row for row in kit if isinstance(row, CarriedWeapon)])
 
 
 def _updating(step: Step) -> characters.SheetChange:
     def change(ledger: Ledger, sheet: Sheet) -> str:
         characters.editing(step.values)(ledger, sheet)
+        had = len(sheet.belongings)
         for item in step.equipment:
             characters.equipping(item)(ledger, sheet)
+        _fill_part_sets(ledger, step, sheet.belongings[had:])
         _set_spare_rounds(ledger, step, [weapon.row for weapon in sheet.weapons])
         return "'s sheet is updated from a spreadsheet."
 
@@ -154,7 +173,7 @@ def save(
 ) -> Plan:
     """`previewed` is the digest of the plan that the GM agreed to, and `left_out` the rows that were unticked in it."""
     with writing(campaign) as locked:
-        plan, ledger = make(locked, found), Ledger(locked)
+        plan, ledger = make(locked, found, in_part=previewed is not None), Ledger(locked)
         if previewed not in (None, plan.digest):
             raise OutdatedError
         # After the matching, so that leaving out one namesake does not pair the other differently.

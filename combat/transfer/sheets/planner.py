@@ -43,6 +43,8 @@ class Step:
     item: Item
     values: dict[str, Any] = field(default_factory=dict)
     equipment: list[Weapon | Armour] = field(default_factory=list)
+    # By its place in `equipment`: how many are in a set of thrown weapons that is not full.
+    part_sets: dict[int, int] = field(default_factory=dict)
     # By the weapon's place among those that he has and then those that he is given.
     spare_rounds: spares.Spares = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
@@ -80,14 +82,10 @@ def _skills(character: Character, record: Record, columns: list[str]) -> dict[st
     return {name: level for name, level in skills.items() if level is not None}
 
 
-def _sets(piece: equipment.Listed, found: list[Weapon | Armour], notes: list[str]) -> int:
-    """A cell such as "3 x Grenade" counts grenades, whereas the armoury's item is as many as its magazine says."""
+def _set_size(found: list[Weapon | Armour]) -> int:
+    """A cell such as "4 x Grenade" counts grenades, whereas the armoury's item is as many as its magazine says."""
     item = next(iter(found), None)
-    if not (isinstance(item, Weapon) and item.thrown and item.magazine and item.magazine > 1 and piece.quantity > 1):
-        return piece.quantity
-    sets = ceil(piece.quantity / item.magazine)
-    notes.append(f"{item} comes in sets of {item.magazine}, so {quoted(piece.written)} gives {sets * item.magazine}.")
-    return sets
+    return item.magazine if isinstance(item, Weapon) and item.thrown and item.magazine else 1
 
 
 class Planner:
@@ -188,11 +186,12 @@ class Planner:
                 return
             wanted = Counter[str]()
             for piece in pieces:
-                wanted[piece.key] += _sets(piece, stock.get(piece.key, []), step.notes)
+                wanted[piece.key] += _set_size(stock.get(piece.key, [])) if piece.quantity is None else piece.quantity
             written = {piece.key: piece.written for piece in pieces}
             for key, quantity in wanted.items():
+                size = _set_size(stock.get(key, []))
                 # Nobody wears two of the same armour.
-                lacking = min(quantity, most + 1 if model is Weapon else 1) - has[key]
+                lacking = min(quantity, (most + 1) * size if model is Weapon else 1) - has[key] * size
                 if lacking > 0:
                     self._give(step, stock.get(key, []), written[key], lacking)
         if step.equipment and len(owned) + len(step.equipment) > most:
@@ -203,7 +202,10 @@ class Planner:
             why = "is in the armoury twice" if found else "is not in the armoury"
             step.notes.append(f"{quoted(written)} {why}, so it is left out.")
             return
-        step.equipment.extend(found[0] for _ in range(quantity))
+        size = _set_size(found)
+        step.equipment.extend(found[0] for _ in range(ceil(quantity / size)))
+        if quantity % size:
+            step.part_sets[len(step.equipment) - 1] = quantity % size
         step.changes.append(Change("given", "", f"{quantity} × {found[0].name}" if quantity > 1 else found[0].name))
 
     def _spare_rounds(self, step: Step, character: Character, record: Record) -> None:
@@ -224,6 +226,9 @@ class Planner:
     def _check(self, step: Step, failed: set[str]) -> None:
         """The rules that span columns, as in the armoury's forms. A cell that has failed is not blamed twice."""
         item = changed(step)
+        for column in ("mass_kg", "height_m"):
+            if step.values.get(column) == 0:
+                self._refuse(step, self.layout.label(column), "it must be more than 0")
         if isinstance(item, Weapon) and item.afv and not item.area_range_m and "area_range_m" not in failed:
             self._refuse(step, "area range", "a weapon with an AFV needs an area range")
         if isinstance(item, Weapon) and item.fires and not (item.range_m or item.thrown) and step.action == "add":
