@@ -9,9 +9,9 @@ import pytest
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
-from campaign.models import Campaign, User
+from campaign.models import Campaign, Character, User
 from campaign.models.campaign import new_token
-from combat.models import Encounter
+from combat.models import Combatant, Encounter
 from combat.services.sample import SLUG, create_raid
 from tests.seeded import seed_dice
 from tests.server import PASSWORD, Server
@@ -57,6 +57,8 @@ def _sample():
     create_raid(gm, player)
     # Most tests are about other things, and count on everyone walking and being seen. See `mapped`.
     Encounter.objects.update(movement_follows_map=False, fog="none", fog_declined=True, explored="")
+    Combatant.objects.filter(label="Guard A").update(label="Guard 3")
+    Character.objects.filter(name="Guard A").update(name="Guard 3")
 
 
 @pytest.fixture

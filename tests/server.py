@@ -109,8 +109,13 @@ def _demo_server(database_url):
     server.manage("demo", "--password", PASSWORD, program=SEEDED)
     # As in the `table` fixture. A test of movement or fog switches it on under Scene.
     plain = "movement_follows_map=False, fog='none', fog_declined=True, explored=''"
-    by_hand = f"from combat.models import Encounter; Encounter.objects.update({plain})"
-    server.manage("shell", "--command", by_hand)
+    by_hand = (
+        "from campaign.models import Character; from combat.models import Combatant, Encounter",
+        f"Encounter.objects.update({plain})",
+        "Combatant.objects.filter(label='Guard A').update(label='Guard 3')",
+        "Character.objects.filter(name='Guard A').update(name='Guard 3')",
+    )
+    server.manage("shell", "--command", "\n".join(by_hand))
     # Starting it once also collects the static files.
     server.start().stop()
     return server

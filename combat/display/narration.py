@@ -237,6 +237,8 @@ def _credit(telling: Telling) -> str:
 def card_for(telling: Telling) -> Card:
     story = telling.entry.story
     aftermath = [_spoken(telling, words) for words in telling.aftermath()]
+    if telling.is_gm and story.renamed:
+        aftermath.append(" ".join(f"{former} is now {label}." for former, label in story.renamed))
     situation, result = story.situation, story.result
     if telling.entry.kind == Entry.Kind.SUMMARY and telling.entry.remark:
         sentence, _, since = telling.entry.remark.partition("\n")

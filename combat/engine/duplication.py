@@ -92,12 +92,11 @@ def _wind_back(fight: Fight, entries: Iterable[Entry]) -> None:
             # He came after Start, and has gone again.
             values["left"] = True
         is_copy = figure.sheet.character.kind == Character.Kind.COPY
-        if is_copy and values.get("hidden", figure.row.hidden) != figure.row.hidden:
-            # Appearing changed his letter for a number.
-            name = first.get(figure.sheet.character.key, {}).get("name")
-            if name and name == values.get("label"):
-                fight.set(figure.row, label=name)
-                fight.set(figure.sheet.character, name=name)
+        name = first.get(figure.sheet.character.key, {}).get("name")
+        if is_copy and name and name == values.get("label") and labels.unmarked(name) == labels.unmarked(figure.label):
+            # Start, or being seen, changed his number or letter.
+            fight.set(figure.row, label=name)
+            fight.set(figure.sheet.character, name=name)
     for key, values in first.items():
         if row := rows.get(key):
             fight.set(row, **{field: value for field, value in values.items() if _is_wound_back(row, field, value)})

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from campaign.models import Campaign, Character, Owned, Wound
 from campaign.terms import RefusedError
-from combat.engine import fog, knowledge, reserves, upkeep
+from combat.engine import fog, knowledge, labels, reserves, upkeep
 from combat.engine.derived import Deriving, derived
 from combat.engine.facing import face_enemies
 from combat.engine.figure import Figure
@@ -125,6 +125,7 @@ class Fight(Ledger, Deriving):
         """Ends a change for the players, who take in what is now in view."""
         fog.look(self)
         self._in_sight_before = self._in_sight()
+        labels.number_the_seen(self, self._in_sight_before)
 
     @derived
     def present(self) -> list[Figure]:
@@ -302,6 +303,10 @@ class Fight(Ledger, Deriving):
         return entry
 
     def log(self, entry: Entry) -> Entry:
+        # A figure who has come into sight since the entry was drafted has a number by now.
+        names = {number: self.figures[number].label for number in entry.story.names}
+        if names != entry.story.names:
+            entry.story = entry.story.model_copy(update={"names": names})
         entry.take_number(self.campaign)
         self.created.append(entry)
         self.entries.append(entry)
@@ -319,6 +324,8 @@ class Fight(Ledger, Deriving):
         self.set(encounter, revision=encounter.revision + 1)
         entry.turn = entry.turn or encounter.turn
         entry.secret |= encounter.status == Encounter.Status.PLANNED
+        if encounter.running and (renamed := labels.changes_in(self.effects)):
+            entry.story = entry.story.model_copy(update={"renamed": renamed})
         entry.effects = [list(effect) for effect in self.effects]
         self.effects, self._said, self._turn_before = [], None, encounter.turn
         self._stragglers_before = self._stragglers()

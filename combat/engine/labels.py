@@ -1,13 +1,15 @@
-"""What figures are called. Hidden copies get letters, so that the numbers that players see have no gaps."""
+"""What figures are called. Copies have letters until the players see them, so that their numbers have no gaps."""
 
 import re
+from collections.abc import Container, Sequence
 from itertools import product
 from string import ascii_uppercase
 from typing import TYPE_CHECKING
 
 from campaign.models import Character
+from combat.engine import fog
 from combat.engine.figure import Figure
-from combat.models import Encounter
+from combat.models import Combatant, Effect, Encounter
 
 if TYPE_CHECKING:
     from combat.engine.fight import Fight
@@ -19,6 +21,10 @@ _LETTERED = re.compile(r"(?P<name>.+) (?P<mark>[A-Z]{1,2})")
 def _in_use(fight: "Fight") -> list[Figure]:
     """One who has left keeps his label, since the log speaks of him."""
     return [figure for figure in fight.figures.values() if not figure.row.removed]
+
+
+def _is_watched(fight: "Fight") -> bool:
+    return fight.encounter.running and not fight.encounter.rehearsal
 
 
 def taken(fight: "Fight") -> set[str]:
@@ -40,14 +46,19 @@ def lettered(fight: "Fight", name: str) -> str:
 
 
 def for_copy(fight: "Fight", name: str, hidden: bool) -> str:
-    return lettered(fight, name) if hidden else numbered(fight, name)
+    """A newcomer is off the map, where fog hides him."""
+    is_fogged = _is_watched(fight) and fog.is_on(fight)
+    return lettered(fight, name) if hidden or is_fogged else numbered(fight, name)
+
+
+def unmarked(name: str) -> str:
+    marked = _NUMBERED.fullmatch(name) or _LETTERED.fullmatch(name)
+    return marked["name"] if marked else name
 
 
 def stem(figure: Figure) -> str:
     """His name without the number or letter that tells him from other copies."""
-    name = figure.sheet.character.name
-    marked = _NUMBERED.fullmatch(name) or _LETTERED.fullmatch(name)
-    return marked["name"] if marked else name
+    return unmarked(figure.sheet.character.name)
 
 
 def free(fight: "Fight", name: str, hidden: bool = False) -> str:
@@ -56,7 +67,7 @@ def free(fight: "Fight", name: str, hidden: bool = False) -> str:
     if namesake and namesake.row.hidden and not hidden:
         fight.set(namesake.row, label=lettered(fight, name))
     elif namesake:
-        return for_copy(fight, name, hidden)
+        return lettered(fight, name) if hidden else numbered(fight, name)
     return name
 
 
@@ -106,5 +117,45 @@ def conceal(fight: "Fight", figure: Figure) -> None:
 def reveal(fight: "Fight", figure: Figure) -> None:
     """He takes the next number, as "Guard B" would betray a Guard A."""
     match = _given(figure, _LETTERED)
-    if match and not fight.encounter.rehearsal:
+    if not match or fight.encounter.rehearsal:
+        return
+    if not (fight.encounter.running and figure.number in fog.out_of_sight(fight)):
         _rename(fight, figure, numbered(fight, match["name"]))
+
+
+def _counted(figure: Figure, pattern: re.Pattern[str]) -> re.Match[str] | None:
+    """As `_given`, but not for a name that the GM typed for a bystander or an object, such as "Pier 7"."""
+    match, character = _given(figure, pattern), figure.sheet.character
+    is_from_template = figure.acts or bool(character.hull or character.structure)
+    return match if match and (is_from_template or match["name"] in Combatant.Role.labels) else None
+
+
+def letter_the_fogged(fight: "Fight") -> None:
+    """At Start: copies who are out of sight get letters, and those in sight are numbered without them."""
+    fogged = fog.out_of_sight(fight)
+    if not (fogged and _is_watched(fight)):
+        return
+    copies = [(figure, match) for figure in fight.present if (match := _counted(figure, _NUMBERED))]
+    gaps: dict[str, int] = {}
+    for figure, match in sorted(copies, key=lambda copy: int(copy[1]["mark"])):
+        name, number = match["name"], int(match["mark"])
+        if figure.number in fogged:
+            gaps[name] = gaps.get(name, 0) + 1
+            _rename(fight, figure, lettered(fight, name))
+        elif (lower := f"{name} {number - gaps.get(name, 0)}") not in taken(fight):
+            _rename(fight, figure, lower)
+
+
+def number_the_seen(fight: "Fight", in_sight: Container[int]) -> None:
+    """Each copy whom the players see for the first time takes the next number."""
+    for figure in fight.present if _is_watched(fight) else ():
+        if figure.number in in_sight and not figure.row.hidden and (match := _counted(figure, _LETTERED)):
+            _rename(fight, figure, numbered(fight, match["name"]))
+
+
+def changes_in(effects: Sequence[Effect]) -> tuple[tuple[str, str], ...]:
+    """The former and the new label of each figure, other than a newcomer, whose letter or number has changed."""
+    newcomers = {effect.key for effect in effects if effect.field == "removed"}
+    relabelled = (effect for effect in effects if effect.field == "label" and effect.key not in newcomers)
+    pairs = ((str(effect.before), str(effect.after)) for effect in relabelled)
+    return tuple((former, new) for former, new in pairs if unmarked(former) == unmarked(new))

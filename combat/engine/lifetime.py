@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from campaign.terms import RefusedError, WoundLevel
-from combat.engine import consequences, fog
+from combat.engine import consequences, fog, labels
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.tally import Tally, fate_of
@@ -18,6 +18,7 @@ def start(fight: Fight) -> None:
         raise RefusedError("add someone who can act first")
     fog.follow_walls(fight)
     fight.set(fight.encounter, status=Encounter.Status.RUNNING)
+    labels.letter_the_fogged(fight)
     with fight.turning() as turn:
         turn.begin()
     fight.say("The encounter begins.")

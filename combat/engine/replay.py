@@ -124,7 +124,12 @@ class Replay(Fight):
         return twin
 
     def _replays(self, effect: Effect, row: Owned | None) -> bool:
-        """Scores and armour stay as they are now, so that a sheet can be mended and its rolls then corrected."""
+        """Scores and armour stay as they are now, so that a sheet can be mended and its rolls then corrected.
+
+        So do labels, which the table has been calling the figures by.
+        """
+        if effect.field == "label":
+            return False
         if row is None or (effect.key.startswith(("character:", "wornarmour:")) and effect.key not in self.moved):
             return False
         return is_tracked(type(row), effect.field)

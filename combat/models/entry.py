@@ -124,6 +124,8 @@ class Story(Frozen):
     unseen: tuple[int, ...] = ()
     # Unseen figures who alone had actions left, so that the players' marker was already in the next turn.
     stragglers: tuple[int, ...] = ()
+    # Labels that changed, as (former, new), such as a copy's on coming into sight. For the GM alone.
+    renamed: tuple[tuple[str, str], ...] = ()
     summary: tuple[Score, ...] = ()
     # What was chosen, as `Intent.stored` gives it. A change without one is replayed by its effects.
     intent: dict[str, JsonValue] = {}

@@ -52,6 +52,7 @@ def _set_up(campaign):
         fight.set(swordsman.row, two_weapons=True, second_weapon=swordsman.sheet.weapons[2].number)
         encounters.add_copies(fight, thug, 4, Side.ENEMIES)
         maps.use(fight, 1)
+        maps.set_fog(fight, Encounter.Fog.NONE)
         for figure in fight.present:
             fight.set(figure.row, hex=list(PLACES[figure.label]))
         reserves.hold_back(fight, encounters.add_copies(fight, raider, 1, Side.RIVALS, hidden=True), arrives=5)

@@ -1,0 +1,94 @@
+"""Under fog, the numbers of the copies whom players see do not count those whom they have not seen."""
+
+import pytest
+
+from campaign.models import Character
+from combat.models import Encounter
+from tests.maps.test_secrets import parts
+from tests.table import Table
+
+WEST_DOOR = 1
+OUTSIDE, INSIDE, OFFICE = "7,5", "10,5", "13,3"
+
+
+def guards(table):
+    return [figure.label for figure in table.fight.present if figure.label.startswith("Guard")]
+
+
+def place(table, label, name):
+    table.do("place", fighter=label, place=name, reposition="on")
+
+
+@pytest.fixture
+def raid(cast, table):
+    """Planned, with only Guard 3 where the party can see."""
+    table.do("end")
+    cast.gm.post("/c/demo/encounters/new/", {"name": "Second"})
+    raid = Table(cast.gm, number=2)
+    raid.do("use_map", map=1)
+    raid.do("party")
+    raid.do("copies", template=Character.objects.get(name="Guard").number, count=3, side="enemies")
+    for label, name in (("Vasquez", "6,5"), ("Guard 1", OFFICE), ("Guard 2", INSIDE), ("Guard 3", OUTSIDE)):
+        place(raid, label, name)
+    return raid
+
+
+def test_a_copy_takes_the_next_number_when_first_seen_and_keeps_it(cast, raid):
+    raid.do("start")
+    assert guards(raid) == ["Guard A", "Guard B", "Guard 1"]
+    assert "Guard 3 is now Guard 1." in raid.log()
+    raid.do("thin_door", door=WEST_DOOR)
+    assert guards(raid) == ["Guard A", "Guard 2", "Guard 1"]
+    assert "Guard B is now Guard 2." in raid.log()
+    sent = str(parts(cast, raid)) + raid.log(cast.player)
+    assert [label for label in ("Guard A", "Guard B", "Guard 2", "Guard 3") if label in sent] == ["Guard 2"]
+
+    raid.do("thin_door", door=WEST_DOOR)
+    assert guards(raid) == ["Guard A", "Guard 2", "Guard 1"]
+    cast.gm.post(raid.url + "duplicate/")
+    assert guards(Table(cast.gm, number=Encounter.objects.latest("number").number)) == ["Guard 1", "Guard 2", "Guard 3"]
+    for _ in range(2):
+        raid.do("undo")
+    assert guards(raid) == ["Guard A", "Guard B", "Guard 1"]
+    raid.do("undo")
+    assert guards(raid) == ["Guard 1", "Guard 2", "Guard 3"]
+    for _ in range(2):
+        raid.do("redo")
+    assert guards(raid) == ["Guard A", "Guard 2", "Guard 1"]
+
+
+def test_the_entry_that_shows_a_copy_calls_it_by_its_number(cast, raid):
+    raid.do("start")
+    raid.do("thin_door", door=WEST_DOOR)
+    raid.do("call", fighter="Guard A")
+    raid.do("place", fighter="Guard A", place="11,5", overrule="on")
+    assert "Guard 3" in raid.log(cast.player)
+    assert "Guard A" not in raid.log(cast.player)
+
+
+def test_newcomers_and_the_unhidden_keep_letters_until_they_are_seen(raid):
+    raid.do("start")
+    raid.do("copies", template=Character.objects.get(name="Guard").number, count=2, side="enemies")
+    raid.do("hide", fighter="Guard A", hidden="on")
+    raid.do("hide", fighter="Guard A")
+    place(raid, "Guard D", "5,5")
+    assert guards(raid) == ["Guard A", "Guard B", "Guard 1", "Guard C", "Guard 2"]
+    raid.do("fog", fog="none")
+    assert guards(raid) == ["Guard 3", "Guard 4", "Guard 1", "Guard 5", "Guard 2"]
+
+
+def test_a_name_that_the_gm_typed_is_left_alone(raid):
+    for name in ("Pier 7", "Exit B"):
+        raid.do("object", name=name, size_m="2", speed_m="0")
+    raid.do("start")
+    raid.do("fog", fog="none")
+    assert {"Pier 7", "Exit B"} <= {figure.label for figure in raid.fight.present}
+
+
+def test_a_correction_changes_no_name_that_the_players_know(raid):
+    raid.do("start")
+    raid.roll(actor="Vasquez", target="Guard 1", dice={"attack": [2]})
+    shot = raid.last.number
+    raid.do("thin_door", door=WEST_DOOR)
+    raid.roll(entry=shot, dice={"attack": [3]}, mode="dice")
+    assert guards(raid) == ["Guard A", "Guard 2", "Guard 1"]
