@@ -127,6 +127,8 @@ class CarriedWeapon(Piece):
     # The rounds that came out when the armoury made the magazine smaller, and go back in if it grows again.
     # Meanwhile they are also among the spare rounds, if those are counted.
     unloaded = fields.whole(high=MAX_SPARE, default=0)
+    # It was empty when the armoury took its magazine away, so it is not filled if it gets one again.
+    was_empty = models.BooleanField(default=False)
     mq = fields.optional_whole("MQ", low=1)
     dam = fields.whole("DAM", high=9999, default=0)
     jammed = models.BooleanField(default=False)

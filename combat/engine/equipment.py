@@ -38,9 +38,12 @@ def _capacity(weapon: Weapon) -> int | None:
 def fit_rounds(ledger: Ledger, row: CarriedWeapon, former: Weapon) -> None:
     """`former` is the armoury's weapon before its change. A larger magazine gets back only what a smaller one lost."""
     held, holds = _capacity(former), _capacity(row.weapon)
-    if holds is None or holds == held:
+    if holds == held:
         return
-    never_counted = held is None and not (row.rounds or row.unloaded)
+    if holds is None:
+        ledger.set(row, was_empty=not row.rounds)
+        return
+    never_counted = held is None and not (row.rounds or row.unloaded or row.was_empty)
     # A template has no fight to reload in.
     full_template = row.character.kind in Character.TEMPLATE_KINDS and row.rounds == held and not row.unloaded
     if never_counted or full_template:

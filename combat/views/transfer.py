@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from campaign import access
 from campaign.file_names import file_stem
 from campaign.services.writing import once
-from campaign.views.pages import CUT_OFF, attachment, page, posted
+from campaign.views.pages import CUT_OFF, attachment, page
 from combat.forms.transfer import ArchiveForm
 from combat.transfer.archive import export as archive
 from combat.transfer.archive import importing
@@ -38,26 +38,28 @@ def download_archive(request: HttpRequest, slug: str, compressed: bool = False) 
     return spooled(request, lambda file: archive.write_file(campaign, file, compressed), content_type, name)
 
 
+def _refused(request: HttpRequest, *problems: str) -> HttpResponse:
+    """A redirect, so that Back and Reload never ask to send the file again."""
+    messages.error(request, " ".join(("Nothing was imported.", *problems)))
+    return redirect("upload_archive")
+
+
 def upload_archive(request: HttpRequest) -> HttpResponse:
     """Anyone who may start a campaign may bring one."""
     user = access.user_of(request)
-    form = ArchiveForm(posted(request), request.FILES or None)
-    problems: list[str] = []
-    if form.is_valid():
-        token = form.cleaned_data["token"]
-        try:
-            contents = importing.read(form.cleaned_data["file"])
-            scope = getattr(request, "scope", {})
-            with importing.staged(contents, user, is_wanted=lambda: CUT_OFF not in scope) as hand_over:
-                address = once(f"{user.pk}:{token}" if token else "", lambda: hand_over().get_absolute_url())
-        except UnusableError as error:
-            problems = error.problems
-        else:
-            messages.success(
-                request, "The campaign is imported. Under Players, invite them and hand out the characters."
-            )
-            if remark := importing.remark_on_rules(contents):
-                messages.info(request, remark)
-            return redirect(address)
-    status = 422 if form.is_bound else 200
-    return page(request, None, "transfer/archive.html", status, form=form, problems=problems)
+    if request.method != "POST":
+        return page(request, None, "transfer/archive.html", form=ArchiveForm())
+    form = ArchiveForm(request.POST, request.FILES)
+    if not form.is_valid():
+        return _refused(request, *(str(why) for errors in form.errors.values() for why in errors))
+    token, scope = form.cleaned_data["token"], getattr(request, "scope", {})
+    try:
+        contents = importing.read(form.cleaned_data["file"])
+        with importing.staged(contents, user, is_wanted=lambda: CUT_OFF not in scope) as hand_over:
+            address = once(f"{user.pk}:{token}" if token else "", lambda: hand_over().get_absolute_url())
+    except UnusableError as error:
+        return _refused(request, *error.problems)
+    messages.success(request, "The campaign is imported. Under Players, invite them and hand out the characters.")
+    if remark := importing.remark_on_rules(contents):
+        messages.info(request, remark)
+    return redirect(address)

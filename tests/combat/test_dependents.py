@@ -263,14 +263,14 @@ def test_rounds_follow_the_magazine(cast, table):
     assert {row.rounds for row in templates} == {50}
 
 
-@pytest.mark.parametrize("spare", [None, 120])
+@pytest.mark.parametrize(("rounds", "spare"), [(56, None), (56, 120), (0, 120)])
 @pytest.mark.parametrize("mistake", [{"magazine": 6}, {"magazine": None}, {"type": "melee"}])
-def test_a_mistake_in_the_armoury_destroys_no_rounds(cast, table, mistake, spare):
+def test_a_mistake_in_the_armoury_makes_and_destroys_no_rounds(cast, table, mistake, rounds, spare):
     carried = CarriedWeapon.objects.filter(character=vasquez(), weapon=rifle())
-    carried.update(rounds=56, spare=spare)
+    carried.update(rounds=rounds, spare=spare)
     amend(cast, rifle(), **mistake)
     amend(cast, rifle(), magazine=60, type="rifle")
-    assert carried.values_list("rounds", "spare").get() == (56, spare)
+    assert carried.values_list("rounds", "spare").get() == (rounds, spare)
 
 
 def test_rounds_that_a_magazine_no_longer_holds_are_spares_and_outlast_shots_and_undos(cast, table):

@@ -168,6 +168,6 @@ def test_the_shell_exports_and_imports_even_what_powershell_redirected(cast, tmp
 )
 def test_a_file_that_is_no_archive_is_refused_with_the_cause(cast, data, cause):
     response = upload(cast.gm, data)
-    assert response.status_code == 422
-    assert cause in text_of(response)
+    assert response.url == "/campaigns/import/"
+    assert cause in text_of(cast.gm.get(response.url))
     assert Campaign.objects.count() == 1

@@ -227,4 +227,4 @@ def test_junk_in_any_field_is_refused_politely(cast, junk):
         fields = {"kind": "characters", "file": SimpleUploadedFile("a.csv", b"name\nAda"), name: junk}
         assert cast.gm.post(HUB, fields, follow=True).status_code in (200, 422)
     assert cast.gm.get(HUB, {"kind": junk}).status_code == 200
-    assert cast.gm.post("/campaigns/import/", {"file": junk, "token": junk}).status_code == 422
+    assert cast.gm.post("/campaigns/import/", {"file": junk, "token": junk}).url == "/campaigns/import/"

@@ -35,6 +35,7 @@ ADDED = {
     "armour.shield",
     "carried_weapons.spare",
     "carried_weapons.unloaded",
+    "carried_weapons.was_empty",
     "carried_weapons.full_spare",
     *(f"{rows}.{name}" for rows in ("carried_weapons", "worn_armour") for name in ("dropped_in", "dropped_at")),
     "wounds.first_aid",
