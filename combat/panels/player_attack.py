@@ -136,7 +136,7 @@ class Attacking:
             return None
         if figure := next((figure for figure in self.others if figure.label == picked), None):
             return figure
-        usual = usual_target(self.fight, actor)
+        usual = usual_target(self.fight, actor, enemies_only=True)
         if usual is None or usual.sheet.fallen:
             return None
         return usual if actor.in_a_hold or (actor.opposes(usual) and not (usual.gave_up or usual.wrecked)) else None

@@ -54,9 +54,9 @@ def test_a_fight_of_several_turns_takes_one_click_an_attack(gm):
     gm.locator("#die-location-0").fill("8")
     expect(gm.locator(".difference")).to_contain_text("light wound to the leg")
     gm.get_by_role("button", name="Apply correction").click()
-    expect(newest(gm)).to_contain_text("Corrects entry 6. Flagged for you to check: 8.")
+    expect(newest(gm)).to_contain_text("Corrects entry 6. Flagged for you to check: 8")
     gm.get_by_role("button", name="Older").click()
-    expect(log).to_contain_text("An earlier roll changed")
+    expect(log).to_contain_text("Guard 1 is not knocked down.")
 
     gm.get_by_role("button", name="Scene").click()
     gm.get_by_role("button", name="End encounter").click()

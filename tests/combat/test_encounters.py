@@ -4,6 +4,7 @@ import pytest
 
 from campaign.models import Character
 from campaign.names import by_name
+from campaign.services import campaigns
 from combat.forms.commands import COMMANDS
 from tests.table import Table, text_of
 
@@ -125,7 +126,8 @@ def test_a_full_encounter_takes_nobody_new_and_nobody_back(table, monkeypatch):
 
 def test_namesakes_are_listed_oldest_first_even_after_an_edit(cast):
     for _ in range(3):
-        cast.gm.post("/c/demo/characters/new/", {"name": "Fixer", "kind": "npc"})
+        # As an earlier version or an archive may have left them. The form refuses a repeated name.
+        campaigns.add(cast.campaign, Character(name="Fixer", kind="npc"))
     fixers = Character.objects.filter(name="Fixer")
     numbers = sorted(fixers.values_list("number", flat=True))
     fixers.filter(number=numbers[0]).update(notes="Edited")

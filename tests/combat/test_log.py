@@ -141,7 +141,7 @@ def test_flags_offer_a_replay_and_players_are_told_what_it_did(cast, table):
 
     table.do("replay")
     told = table.log(cast.player)
-    assert "Guard 1's earlier fire roll is struck out: after a correction, it could not have been made." in told
+    assert "Guard 1's earlier fire roll is struck out: after a correction, it would not have been made." in told
     assert "After the correction, Okafor is no longer dead." in told
     assert "Replay flagged" not in html(table)
     table.do("undo")

@@ -37,6 +37,11 @@ def test_the_likely_attack_is_offered_with_the_odds_that_the_gm_sees(phone, tabl
     assert not any(word in shown for word in ("Kill", "Serious", "sniper"))
 
 
+def test_after_a_shot_at_something_else_the_nearest_enemy_is_offered_again(phone):
+    phone.act(**MISS | {"target": "Truck"})
+    assert "Needs 3+ · 10 m" in phone.sees()
+
+
 def test_a_shot_is_logged_with_its_author_and_says_when_dice_were_typed(phone, table, cast):
     phone.act(**MISS)
     assert (table.last.author, table.last.story.result.checks[0].face) == ("player", 2)

@@ -86,6 +86,8 @@ def test_a_summary_tells_who_arrived(field, soldier, guards):
 
 
 def test_a_forecast_rolls_morale_and_calls_reserves_as_a_real_fight_would(field, soldier, guards):
+    for row, guard in enumerate(guards):
+        field.set(guard.row, hex=[15, row])
     reserves.hold_back(field, guards[4:])
     groups.regroup(field, guards[4:])
     field.close()

@@ -72,6 +72,9 @@ def test_a_restore_revives_no_link_and_names_whoever_gets_access_back(transactio
     installation.prepare()
     campaign = create_raid(gm.user, player.user)
     members.open_screen(campaign)
+    # A link is signed with the last sign-in's second, and this test may be over within one.
+    robbed.user.last_login -= timedelta(hours=1)
+    robbed.user.save()
     uid, token = urlsafe_base64_encode(str(robbed.user.pk).encode()), default_token_generator.make_token(robbed.user)
     links = [
         reverse("table", args=[Campaign.objects.get().screen_token]),

@@ -25,7 +25,7 @@ from combat.rules.terms import Kind, Movement, Posture
 Modifier = Annotated[int, Field(ge=-99, le=99)]
 
 
-def usual_target(fight: Fight, actor: Figure) -> Figure | None:
+def usual_target(fight: Fight, actor: Figure, enemies_only: bool = False) -> Figure | None:
     """An enemy who is still standing and in view: his last target if that will do, else the nearest.
 
     With none left it is a beaten one, so that a key pressed once too often never shoots a friend, nor
@@ -38,7 +38,7 @@ def usual_target(fight: Fight, actor: Figure) -> Figure | None:
 
     def unlikeliness(other: Figure) -> tuple[object, ...]:
         beaten = other.gave_up or other.wrecked or bool(other.sheet.fallen)
-        wanted = other.number == last or actor.opposes(other)
+        wanted = (other.number == last and not enemies_only) or actor.opposes(other)
         unknown = is_with_party and other.row.hidden and other.number != last
         ends = ground.ends(actor, other)
         apart = hexes.distance(*ends) if ends else 2 * hexes.MAX_SIDE
