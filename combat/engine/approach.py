@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from combat.engine import knowledge, pace, routes, zones
 from combat.engine.actions.move import ChangePosture, Move, WorkDoor
+from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.intent import Intent
 from combat.engine.prospects import Outlook
 from combat.engine.routes import Gait
 from combat.rules import hexes, hexsets, paths
 from combat.rules.cache import MEGABYTE, Cache
+from combat.rules.dice import Dice
 from combat.rules.hexes import Hex, Terrain
 from combat.rules.terms import Movement, Posture
 from combat.rules.walls import Layout
@@ -139,15 +141,24 @@ class Approach:
     def _short_of_friendly_fire(self, place: Hex) -> Hex | None:
         """He knows which areas his friends are covering, and stops before he would enter or leave one."""
         fight, actor = self.fight, self.actor
-        if all(actor.opposes(covered.firer) for covered in zones.threats_to(fight, actor)):
+        if not zones.friendly(actor, zones.threats_to(fight, actor)):
             return place
         path = routes.to_hex(fight, actor, place, self.unseen).path
         for steps in reversed(range(1, len(path))):
             way = routes.to_hex(fight, actor, path[steps], self.unseen).path
             crossed = zones.crossed_by(fight, actor, way)
-            if path[steps] not in self.taken and all(actor.opposes(covered.firer) for covered, _ in crossed):
+            if path[steps] not in self.taken and not zones.friendly(actor, (covered for covered, _ in crossed)):
                 return path[steps]
         return None
+
+    def _lets_in_friendly_fire(self, opening: WorkDoor) -> bool:
+        """Whether a friend's bursts would come through the door at the figure, or at another friend."""
+        if not zones.friendly(self.actor, zones.all_covered(self.fight)):
+            return False
+        trial = Fight.copy_of(self.fight)
+        opening.carry_out(trial, Dice())
+        caught = (covered for covered, figure in zones.owed(trial) if figure.row.side == self.actor.row.side)
+        return zones.friendly(self.actor, caught)
 
     def _move_to(self, place: Hex | None, reason: str) -> Decision | None:
         place = self._short_of_friendly_fire(place) if place else None
@@ -191,7 +202,10 @@ class Approach:
             door = self._door_toward(whole[1])
             if door is None:
                 return None
-            return Decision(WorkDoor(actor=actor.number, door=door), f"the way to {goal} leads through it")
+            opening = WorkDoor(actor=actor.number, door=door)
+            if self._lets_in_friendly_fire(opening):
+                return None
+            return Decision(opening, f"the way to {goal} leads through it")
         free = {
             place: steps for steps, place in enumerate(path) if place not in self.taken and self.ground.inside(place)
         }

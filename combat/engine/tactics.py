@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import Any
 
 from campaign.terms import RefusedError, Tactic
-from combat.engine import by_hand, fog, pace, two_weapons
+from combat.engine import by_hand, fog, pace, two_weapons, zones
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.close_range import REACH_M, CloseRange
 from combat.engine.actions.collision import COARSEST_HEX_M, Collision
@@ -26,6 +26,7 @@ from combat.engine.order import Pass
 from combat.engine.play import assess
 from combat.engine.prospects import Outlook, Prospect
 from combat.engine.sheet import Carried
+from combat.rules import hexes
 from combat.rules.odds import success_chance
 from combat.rules.terms import Kind, Movement, Posture
 
@@ -177,12 +178,18 @@ def _can_be_floored(target: Figure) -> bool:
     return target.posture != Posture.LYING and not (target.vehicle and not target.row.exposed)
 
 
+def _rush_ends_in_friendly_fire(outlook: Outlook, target: Figure) -> bool:
+    ends = outlook.ground.ends(outlook.actor, target)
+    beside = [ends[1].step(side) for side in hexes.directions(ends[1], ends[0])] if ends else []
+    return any(zones.friendly(outlook.actor, zones.met_at(outlook.fight, outlook.actor, place)) for place in beside)
+
+
 def _tackle(outlook: Outlook, targets: list[Figure]) -> Decision | None:
     """For someone whom he cannot hurt with a strike, or on a map that lets him close in no other way."""
     fight, figure = outlook.fight, outlook.actor
     can_rush = not fight.encounter.movement_follows_map and fight.encounter.hex_m <= COARSEST_HEX_M
     for target in sorted(targets, key=outlook.range_to):
-        rushes = can_rush and outlook.ground.ends(figure, target)
+        rushes = can_rush and outlook.ground.ends(figure, target) and not _rush_ends_in_friendly_fire(outlook, target)
         near = outlook.within_reach(target) or (rushes and outlook.range_to(target) <= fight.book.number("run_m"))
         tackle = Collision(actor=figure.number, target=target.number, attacker_tackling=True)
         if near and _can_be_floored(target) and is_allowed(fight, tackle):
@@ -279,6 +286,8 @@ def _why_idle(outlook: Outlook, tactic: Tactic) -> str:
         return armour
     if tactic == Tactic.HOLD:
         return "he holds his ground, and has no attack that could succeed"
+    if outlook.here and zones.friendly(figure, zones.threats_to(fight, figure)):
+        return "he has no attack, and keeps out of a friend's covering fire"
     if outlook.here and not fight.encounter.movement_follows_map:
         return "he has no attack, and cannot move himself while movement does not follow the map"
     if pace.in_next_action(fight, figure).steps:

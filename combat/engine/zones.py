@@ -1,6 +1,6 @@
 """Areas that are being kept under fire, the paths that cross them, and those who come to be in them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -74,6 +74,11 @@ def threats_to(fight: Fight, mover: Figure) -> list[Covered]:
     """Those that have not yet fired at the move that he is making."""
     others = [covered for covered in all_covered(fight) if covered.firer is not mover]
     return [covered for covered in others if move_of(fight, mover) not in covered.zone.crossed]
+
+
+def friendly(mover: Figure, areas: Iterable[Covered]) -> bool:
+    """Whether any of these areas is covered by someone who is no enemy of the mover's."""
+    return not all(mover.opposes(covered.firer) for covered in areas)
 
 
 def crossed_by(fight: Fight, mover: Figure, path: Sequence[Hex]) -> list[Crossed]:

@@ -270,6 +270,16 @@ def test_a_figure_who_plays_himself_stops_short_of_his_friends_fire(covered, sol
     assert choice_of(covered, friend).intent.place == Hex(20, 3)
 
 
+def test_a_tactic_does_not_rush_into_a_friends_fire_for_a_tackle(field, soldier, guard):
+    field.set(field.encounter, movement_follows_map=False, hex_m=Decimal("0.6"))
+    call(field, soldier)
+    play(field, AreaFire(actor=soldier.number, weapon=soldier.row.weapon, place=Hex(20, 1)), Dice(rng=Always(2)))
+    friend = add(field, "Thug", "party", (20, 9), "charge")
+    assert choice_of(field, friend).intent.kind != "collision"
+    field.set(soldier.row, zones=[])
+    assert choice_of(field, friend).intent.kind == "collision"
+
+
 def test_a_waiting_action_comes_between_a_move_and_its_attack(field, soldier, guard):
     with field.turning() as turn:
         turn.begin()

@@ -7,7 +7,7 @@ import pytest
 from campaign.terms import Location, RefusedError, WoundLevel
 from combat.display.narration import card_for
 from combat.display.routes import dropped
-from combat.engine import batch, by_hand, corrections, edits, maps, placing, reserves, routes, vehicles, zones
+from combat.engine import batch, by_hand, corrections, edits, maps, placing, reserves, routes, tactics, vehicles, zones
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.collision import Collision
@@ -82,6 +82,15 @@ def test_whoever_opens_a_covered_door_is_fired_at_once_in_that_move(behind_door,
     assert "who is caught in the area" in str(card_for(Telling.for_gm(behind_door.entries[-2])))
     play(behind_door, Move(actor=guard.number, place=Hex(20, 8)), Dice(rng=MISSES))
     assert fired_at(behind_door) == [guard.label]
+
+
+def test_a_tactic_leaves_shut_a_door_that_a_friend_is_covering(behind_door, soldier, guard):
+    behind_door.set(guard.row, side=soldier.row.side, tactic="charge")
+    enemy = add(behind_door, "Thug", "enemies", (10, 8))
+    behind_door.set(enemy.row, last_seen={soldier.row.side: [10, 8]})
+    assert "friend's covering fire" in tactics.choose(behind_door, guard).reason
+    behind_door.set(soldier.row, zones=[])
+    assert tactics.choose(behind_door, guard).intent == WorkDoor(actor=guard.number, door=DOORWAY)
 
 
 @pytest.mark.parametrize("opening", [maps.swing_door, lambda fight, place: maps.paint(fight, [place], None)])
