@@ -185,7 +185,6 @@ def draw(campaign: Campaign, map: Map, change: Change, author: str = "") -> Chan
         _apply(after, change)
         after.revision += 1
         after.save()
-        if Grid.of(after) != Grid.of(before) or after.terrain != before.terrain:
-            map_uses.follow(locked, after, before, author)
+        map_uses.follow(locked, after, before, author)
     map.refresh_from_db()
     return _reverse(before, after)

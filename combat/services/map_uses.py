@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from campaign.models import Campaign
 from campaign.services import campaigns
 from campaign.services.writing import insert
-from combat.engine import maps
+from combat.engine import maps, zones
 from combat.engine.fight import Fight
 from combat.engine.map_grid import Grid
 from combat.engine.play import play
@@ -31,9 +31,22 @@ def encounters_on(map: Map) -> list[Encounter]:
     return list(_using(map).filter(deleted_at=None))
 
 
+def _follow_walls(fight: Fight, map: Map, author: str) -> None:
+    """An ordinary entry, whose closing ends the holds that a new wall parts and fires at whoever has lost his cover."""
+    parted = maps.holds_parted(fight)
+    if parted or zones.owed(fight):
+        fight.say(f"“{map}” is edited.", secret=True, aftermath=parted)
+        commit(fight, author)
+
+
 def follow(locked: Campaign, map: Map, before: Map, author: str) -> None:
-    """Carries a saved change of grid or solid ground to the encounters, even those that have put the map away."""
+    """Carries a saved edit to the encounters, even those that have put the map away."""
     unended = Encounter.objects.filter(campaign=locked, map_number=map.number).exclude(status=Encounter.Status.ENDED)
+    if Grid.of(map) == Grid.of(before) and map.terrain == before.terrain:
+        # Walls and doors move nobody, and matter only to a hold or to area fire.
+        for encounter in _using(map).filter(status=Encounter.Status.RUNNING):
+            _follow_walls(load_fight(locked, encounter), map, author)
+        return
     for encounter in unended.order_by("number"):
         fight = load_fight(locked, encounter)
         if grid_of(encounter) != Grid.of(map):
@@ -45,6 +58,7 @@ def follow(locked: Campaign, map: Map, before: Map, author: str) -> None:
         elif aftermath := maps.make_room(fight):
             fight.say(f"“{map}” is edited.", kind=Entry.Kind.NOTICE, secret=True, aftermath=aftermath)
         commit(fight, author)
+        _follow_walls(fight, map, author)
 
 
 def keep_for_ending(fight: Fight) -> None:

@@ -125,6 +125,23 @@ def test_nobody_is_left_in_new_solid_ground_even_by_undo(cast, table):
     assert "Edit map" in text_of(table.do("paint", status=422, places="2,5"))
 
 
+def test_erasing_a_door_draws_area_fire_at_once_and_drawing_a_wall_parts_a_hold(cast, table):
+    table.do("place", fighter="Guard 3", place="10,5")
+    table.roll(kind="area_fire", place="9,5", radius_m=4, targets=[])
+    edit(cast, add_walls=[[0, 0, 1, 0]])
+    assert "is edited" not in table.log()
+    edit(cast, erase_doors=[WEST_DOOR])
+    assert "Vasquez fires on Guard 3, who is caught in the area" in table.log()
+
+    table.do("place", fighter="Okafor", place="7,3")
+    table.roll(actor="Okafor", kind="melee", weapon="grapple", target="Guard 1", dice={"attack": [10], "block": [2]})
+    assert table["Guard 1"].holder
+    x, y = walls.centre(Hex(7, 3), 2)
+    edit(cast, add_walls=[[x - 1, y + 1, x + 1, y + 1]])
+    assert not table["Guard 1"].holder
+    assert "Okafor loses hold of Guard 1" in table.log()
+
+
 def test_deleting_a_map_is_warned_of_and_puts_it_away_until_it_is_restored(cast, table):
     before = state(table)
     assert "“Warehouse raid” is running on this map" in text_of(cast.gm.get("/c/demo/maps/1/"))
