@@ -1,6 +1,6 @@
 """The log as a page of HTML."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import groupby, islice
 from sys import getsizeof
 from typing import NamedTuple
@@ -64,6 +64,7 @@ class _Summary(NamedTuple):
     number: int
     card: Card
     struck: bool
+    flagged: int
 
 
 class _Page(NamedTuple):
@@ -114,11 +115,17 @@ def _sum(line: Sum, rules_url: str) -> _Sum:
     return _Sum(line.lead, mark_safe("\n".join(fragment("log/modifier.html", item) for item in modifiers)), line.tail)
 
 
+def _summary_html(telling: Telling, flagged: Collection[int] = ()) -> SafeString:
+    """`flagged` are the numbers of the fight's flagged entries, which a closed fold would hide."""
+    entry, held = telling.entry, batch.gathered_by(telling.entry)
+    oldest, inside = min(held, default=entry.number), sum(number in flagged for number in held)
+    return drawn("log/summary.html", _Summary(oldest, entry.number, card_for(telling), entry.struck, inside))
+
+
 def draw_card(telling: Telling, rules_url: str, correctable: bool = False) -> SafeString:
     entry = telling.entry if telling.is_gm else None
     if entry and entry.kind == Entry.Kind.SUMMARY:
-        oldest = min(batch.gathered_by(entry), default=entry.number)
-        return drawn("log/summary.html", _Summary(oldest, entry.number, card_for(telling), entry.struck))
+        return _summary_html(telling)
     card = card_for(telling)
     sums = [_sum(line, rules_url) for line in card.sums]
     return drawn("log/entry.html", _Shown(card, sums, telling.entry.struck, entry, correctable))
@@ -183,8 +190,11 @@ def _page(fight: Fight, audience: Audience, figure: int | None, number: int) -> 
 
 def log_html(fight: Fight, audience: Audience, rules_url: str, figure: int | None = None, page: int = 1) -> SafeString:
     shown, correctable = _page(fight, audience, figure, page), fight.encounter.running
+    flagged = set(tail.flagged(fight).values_list("number", flat=True)) if shown.any_flagged else set()
 
     def line(run: list[Telling]) -> SafeString:
+        if flagged and run[0].entry.kind == Entry.Kind.SUMMARY:
+            return _summary_html(run[0], flagged)
         return card_html(run[0], rules_url, correctable) if len(run) == 1 else _fold_html(run, rules_url)
 
     pieces = [fragment("log/flagged.html", None)] if shown.any_flagged and correctable else []

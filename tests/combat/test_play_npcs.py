@@ -179,3 +179,14 @@ def test_hidden_figures_and_tactics_change_no_byte_that_a_player_is_sent(cast, m
             transaction.set_rollback(True)
     assert "Guard 1" in received[0]["/c/demo/encounters/1/log.md {}"]
     assert not differences(*received)
+
+
+def test_a_folded_line_counts_the_flagged_entries_inside_it(table):
+    table.roll(actor="Vasquez", target="Guard 1", dice=twins.MISS)
+    shot = table.last.number
+    table.roll(mode="all", actor="Guard 1", target="Truck")
+    assert "flagged inside" not in table.log()
+    table.roll(entry=shot, dice={"attack": [10], "location": [1], "wound": [10]})
+    assert f"{table['Guard 1'].weapon.item.rate_of_fire} flagged inside" in table.log()
+    table.do("undo")
+    assert "flagged inside" not in table.log()
