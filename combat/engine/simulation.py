@@ -41,6 +41,9 @@ class Simulation(Fight):
             figure.forget()
             if not isinstance(row, Combatant):
                 figure.sheet.forget()
+            # A rider's weapon may be the vehicle's, which a wreck no longer has.
+            for rider in figure.riders:
+                rider.forget()
 
     def add_wound(self, figure: Figure, wound: Wound) -> Wound:
         self._owners[id(wound)] = figure

@@ -60,6 +60,8 @@ class Command(NamedTuple):
     fields: dict[str, forms.Field] = {}
     # It may bring back a healed wound or dropped equipment.
     rewinds: bool = False
+    # It may take seconds, so it is worked out before the lock is taken.
+    is_long: bool = False
     after_the_end: bool = False
     # In a dialog that has several of its forms, the hidden field that tells them apart.
     one_for: str = ""
@@ -100,7 +102,7 @@ COMMANDS = {
     "undo": Command(undo.undo, rewinds=True, after_the_end=True),
     "redo": Command(undo.redo, rewinds=True, after_the_end=True),
     "accept": Command(corrections.accept, {"number": _number()}),
-    "replay": Command(corrections.replay_flagged, rewinds=True),
+    "replay": Command(corrections.replay_flagged, rewinds=True, is_long=True),
     "next": Command(runs.pass_on),
     "call": Command(runs.playing(order.Call), _FIGURE),
     "hasten": Command(runs.playing(order.Hasten), {**_FIGURE, "index": _number()}),

@@ -1,9 +1,11 @@
 """One write to an encounter: locked, checked, saved and announced."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from campaign.models import Campaign, Character, Receipt
+from campaign.services.connections import one_moment
 from campaign.services.writing import once, writing
 from campaign.terms import RefusedError
 from combat import waiting
@@ -15,6 +17,15 @@ from combat.store import tail
 from combat.store.cache import cached, remember
 from combat.store.loading import load_fight
 from combat.store.saving import save
+
+# After that many, a campaign that keeps being written to has to wait.
+_TRIES_OUTSIDE_THE_LOCK = 2
+
+Change = Callable[[Fight], object]
+
+
+class _MovedError(Exception):
+    """Something was written while a long change was being worked out."""
 
 
 class StaleError(Exception):
@@ -96,9 +107,26 @@ def _is_used(token: str) -> bool:
     return bool(entries.union(Receipt.objects.filter(token=token).values_list("token")))
 
 
-def perform(
-    submission: Submission, change: Callable[[Fight], object], removed_too: bool = False, after_the_end: bool = False
-) -> Fight:
+def _apply(submission: Submission, fight: Fight, change: Change, after_the_end: bool = False) -> bool:
+    """Returns False if the submission's token has made its change already."""
+    if submission.token and _is_used(submission.token):
+        return False
+    if submission.revision is not None and is_stale(fight, submission.revision, submission.concern):
+        raise StaleError
+    if not after_the_end:
+        fight.require_open()
+    change(fight)
+    return True
+
+
+def _commit_once(submission: Submission, fight: Fight) -> list[Entry]:
+    written = commit(fight, submission.author, submission.token)
+    if not written:
+        once(submission.token, lambda: "")
+    return written
+
+
+def perform(submission: Submission, change: Change, removed_too: bool = False, after_the_end: bool = False) -> Fight:
     """Runs a change once per token, and returns the fight after it.
 
     `removed_too` loads healed wounds and dropped equipment, for a change that may bring them back.
@@ -107,16 +135,31 @@ def perform(
         # Under the lock, a matching stamp proves that the cached fight is what the database holds.
         known = None if removed_too else cached(locked, submission.encounter)
         fight = Fight.copy_of(known, locked) if known else _load(locked, submission.encounter, removed_too)
-        if not (submission.token and _is_used(submission.token)):
-            if submission.revision is not None and is_stale(fight, submission.revision, submission.concern):
-                raise StaleError
-            if not after_the_end:
-                fight.require_open()
-            change(fight)
-            written = commit(fight, submission.author, submission.token)
-            if not written:
-                once(submission.token, lambda: "")
+        if _apply(submission, fight, change, after_the_end):
+            written = _commit_once(submission, fight)
             if known:
                 tail.hand_on(known, fight, written)
     remember(fight)
     return fight
+
+
+def perform_long(submission: Submission, change: Change, removed_too: bool = False) -> Fight:
+    """As `perform`, for a change that may take seconds and writes nothing by itself.
+
+    On SQLite the lock holds up every campaign, so the change is worked out first, and saved if nothing has moved.
+    """
+    for _ in range(_TRIES_OUTSIDE_THE_LOCK):
+        with one_moment():
+            campaign = Campaign.objects.get(pk=submission.campaign.pk)
+            fight = _load(campaign, submission.encounter, removed_too)
+        if not _apply(submission, fight, change):
+            break
+        with suppress(_MovedError):
+            with writing(submission.campaign) as locked:
+                if locked.stamp != campaign.stamp:
+                    raise _MovedError
+                locked.counters, fight.campaign = campaign.counters, locked
+                _commit_once(submission, fight)
+            remember(fight)
+            return fight
+    return perform(submission, change, removed_too)

@@ -11,19 +11,23 @@ from combat.store import log
 BATCH = 900
 
 
-def _insert(row: Owned) -> None:
-    if isinstance(row, Entry):
-        row.payload = row.story.model_dump(mode="json")
-    row.save(force_insert=True)
-    if isinstance(row, Entry):
-        log.stories.put(row.identity, row.story)
+def _insert(rows: list[Owned]) -> None:
+    """In the order given, since a row may point to one before it."""
+    entries = [row for row in rows if isinstance(row, Entry)]
+    for row in rows:
+        if not isinstance(row, Entry):
+            row.save(force_insert=True)
+    for entry in entries:
+        entry.payload = entry.story.model_dump(mode="json")
+    Entry.objects.bulk_create(entries)
+    for entry in entries:
+        log.stories.put(entry.identity, entry.story)
 
 
 def save(ledger: Ledger) -> None:
     """Call it under the campaign's lock."""
     new = {row.key for row in ledger.created}
-    for row in ledger.created:
-        _insert(row)
+    _insert(ledger.created)
     # Rows that get the same values share a statement: one correction can flag thousands of entries.
     alike: dict[tuple[type[Owned], str], list[Owned]] = defaultdict(list)
     for key, (row, columns) in ledger.changed.items():

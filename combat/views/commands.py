@@ -15,7 +15,7 @@ from combat.forms.command_form import CommandForm
 from combat.forms.commands import COMMANDS
 from combat.panels import dialogs
 from combat.panels.action import action
-from combat.services.fights import StaleError, perform
+from combat.services.fights import StaleError, perform, perform_long
 from combat.views import replies
 from combat.views.drawn_dice import asks_for_dice
 from combat.visibility import Telling
@@ -74,7 +74,11 @@ def command(request: HttpRequest, slug: str, number: int, name: str) -> HttpResp
 
     asked = COMMANDS[name]
     try:
-        fight = perform(replies.submission(request, seat, number), change, asked.rewinds, asked.after_the_end)
+        submission = replies.submission(request, seat, number)
+        if asked.is_long:
+            fight = perform_long(submission, change, asked.rewinds)
+        else:
+            fight = perform(submission, change, asked.rewinds, asked.after_the_end)
     except StaleError:
         return stale(request, slug, number)
     except replies.InvalidError:

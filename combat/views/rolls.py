@@ -33,7 +33,7 @@ from combat.panels.request_roll import panel_of
 from combat.rules.dice import RNG, Dice, DieNeededError
 from combat.rules.terms import Kind
 from combat.services import corrections, players
-from combat.services.fights import StaleError, perform
+from combat.services.fights import StaleError, perform, perform_long
 from combat.views import replies
 from combat.views.commands import screen
 from combat.views.drawn_dice import asks_for_dice
@@ -187,7 +187,8 @@ def roll(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     change = _answer if "request" in data else _correct if "entry" in data else _play
     try:
         submission = replies.submission(request, seat, number)
-        fight = perform(submission, lambda fight: change(fight, data), removed_too="entry" in data)
+        run = perform_long if change is _correct else perform
+        fight = run(submission, lambda fight: change(fight, data), removed_too="entry" in data)
     except StaleError:
         return _again(request, fight_for(access.gm(request, slug), number), stale=True)
     except (replies.InvalidError, DieNeededError):
@@ -205,7 +206,7 @@ def play_npcs(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     one_action = "one" in request.POST
     try:
         submission = replies.submission(request, seat, number)
-        fight = perform(submission, lambda fight: autoplay.play_npcs(fight, RNG, one_action))
+        fight = perform_long(submission, lambda fight: autoplay.play_npcs(fight, RNG, one_action))
     except StaleError:
         return replies.reply(screen(fight_for(access.gm(request, slug), number)), 409, replies.STALE)
     except RefusedError as refusal:

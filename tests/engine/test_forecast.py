@@ -15,6 +15,7 @@ from combat.engine.ledger import read
 from combat.engine.sheet import Sheet
 from combat.engine.simulation import Simulation
 from combat.models import Combatant, Encounter, Side
+from tests.engine.players import named
 
 RUNS = 500
 
@@ -88,6 +89,16 @@ def test_a_simulation_ends_as_the_same_fight_does_with_nothing_remembered(fight,
         assert forecast.play_out(quick, 1, run) == forecast.play_out(plain, 1, run)
         assert state(quick) == state(plain) != before
     assert state(start) == before
+
+
+def test_the_gunner_of_a_wrecked_vehicle_has_its_gun_no_more(armed):
+    truck, gunner = named(armed, "Truck"), named(armed, "Okafor")
+    armed.set(gunner.row, vehicle=truck.number, weapon=truck.sheet.weapons[0].number)
+    armed.close()
+    run = Simulation.copy_of(armed)
+    assert run.figure(gunner.number).weapon.mounted
+    run.set(run.figure(truck.number).row, damage=truck.structure)
+    assert run.figure(gunner.number).weapon is None
 
 
 def test_the_interval_is_wilsons():
