@@ -171,7 +171,9 @@ def known_to(audience: Audience, fight: Fight) -> Known:
     turn = visibility.seen_turn(fight, audience.hidden)
     figures = figures_known(fight, audience, turn)
     encounter = _encounter(fight, turn, bool(audience.hidden))
-    copy = Fight(fight.campaign, encounter, fight.book, fight.book_digest, figures, fight.maps, fight.site)
+    plan = fog.remembered_plan(fight)
+    maps, site = ({encounter.shown_map: plan}, None) if plan else (fight.maps, fight.site)
+    copy = Fight(fight.campaign, encounter, fight.book, fight.book_digest, figures, maps, site)
     explored = fog.view(fight).known
     return Known(copy, _fenced(copy, explored) if fog.is_on(fight) else copy, explored, audience)
 

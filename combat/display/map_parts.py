@@ -68,7 +68,8 @@ def _known_ground(fight: Fight, known: HexSet) -> SafeString:
     map, layout = fog.as_last_seen(fight), fight.site.layout
     margin = hexsets.grown(known, map.columns, map.rows)
     map.terrain = {name: kind for name, kind in map.terrain.items() if hexsets.has(known, Hex.named(name))}
-    map.walls = sorted(list(part.segment) for part in clipped(layout, layout.walls, margin))
+    walls = layout.walls if map.walls is fight.site.map.walls else map.layout().walls
+    map.walls = sorted(list(part.segment) for part in clipped(layout, walls, margin))
     doors = clipped(layout, tuple(Segment(*door["ends"]) for door in map.doors), margin)
     doors.sort(key=lambda part: part.segment)
     map.doors = [{**map.doors[part.number], "ends": list(part.segment)} for part in doors]
@@ -91,9 +92,11 @@ def _fog(fight: Fight, map: Map, view: fog.View, is_gm: bool) -> SafeString:
         "margin": _runs(hexsets.grown(view.known, map.columns, map.rows)),
     }
     if is_gm:
-        believed = zip(map.doors, fog.as_last_seen(fight).doors, strict=True)
+        believed = {door["id"]: door for door in fog.as_last_seen(fight).doors}
         context["unseen"] = " ".join(str(number) for number in sorted(fog.out_of_sight(fight)))
-        context["misremembered"] = " ".join(str(real["id"]) for real, seen in believed if real != seen)
+        context["misremembered"] = " ".join(str(door["id"]) for door in map.doors if door != believed.get(door["id"]))
+        if fog.remembered_plan(fight):
+            context["remembered"] = _known_ground(fight, view.known)
     return render_to_string("map/fog.html", context)
 
 

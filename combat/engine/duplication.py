@@ -129,7 +129,7 @@ def planned_like(encounter: Encounter, rehearse: bool) -> Encounter:
     """Unsaved, and with nobody in it."""
     suffix = " (rehearsal)" if rehearse else " (copy)"
     blank = {"status": Encounter.Status.PLANNED, "turn": 0, "count": None, "floor": None, "up": None}
-    copy = roster.twin(encounter, revision=0, redo=[], requests=[], final_map=0, final_view=None, **blank)
+    copy = roster.twin(encounter, revision=0, redo=[], requests=[], unnoticed=[], final_map=0, final_view=None, **blank)
     copy.name = copy.name[: NAME_LENGTH - len(suffix)] + suffix
     copy.rehearsal |= rehearse
     return copy

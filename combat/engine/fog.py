@@ -5,7 +5,9 @@ from itertools import pairwise
 from math import ceil
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from combat.engine import unnoticed
 from combat.engine.figure import Figure
+from combat.engine.site import Site
 from combat.models import Encounter, Map, Side, Words
 from combat.models.entry import being
 from combat.rules import hexsets, sight
@@ -148,11 +150,28 @@ def _updated(seen: dict[str, Any], noticed: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in (seen | noticed).items() if value is not None}
 
 
-def as_last_seen(fight: "Fight") -> Map:
-    """The whole map, with each door and painted hex as the players believe it to be."""
+def note_edit(fight: "Fight", before: Map, after: Map) -> None:
+    """After an edit of the campaign's map, which may be put away just now."""
     encounter = fight.encounter
+    if encounter.running and encounter.fog == Fog.SIGHT:
+        known = hexsets.from_text(encounter.explored) | hexsets.from_text(encounter.revealed)
+        unnoticed.note(fight, before, after, known, view(fight).lit if encounter.columns else 0)
+
+
+def remembered_plan(fight: "Fight") -> Map | None:
+    """The campaign's map as the players believe it to be drawn, if they have missed any edit of it."""
+    encounter = fight.encounter
+    if encounter.unnoticed and encounter.shown_map and encounter.fog == Fog.SIGHT:
+        return unnoticed.as_remembered(fight, view(fight).lit)
+    return None
+
+
+def as_last_seen(fight: "Fight") -> Map:
+    """The whole map, with each wall, door and painted hex as the players believe it to be."""
+    encounter, plan = fight.encounter, remembered_plan(fight)
+    site = Site(encounter, plan) if plan else fight.site
     terrain, doors = _noticed(fight, view(fight).lit)
-    return fight.site.with_changes(_updated(encounter.seen_terrain, terrain), _updated(encounter.seen_doors, doors))
+    return site.with_changes(_updated(encounter.seen_terrain, terrain), _updated(encounter.seen_doors, doors))
 
 
 def _remember(fight: "Fight", lit: HexSet) -> None:
@@ -160,6 +179,7 @@ def _remember(fight: "Fight", lit: HexSet) -> None:
     explored = hexsets.from_text(encounter.explored)
     if encounter.fog == Fog.SIGHT and lit & ~explored:
         fight.set(encounter, explored=hexsets.to_text(explored | lit))
+    unnoticed.notice(fight, lit)
     terrain, doors = _noticed(fight, lit)
     fight.set(encounter, **{f"seen_terrain.{name}": kind for name, kind in terrain.items()})
     fight.set(encounter, **{f"seen_doors.{name}": is_open for name, is_open in doors.items()})

@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 
 from django.core.exceptions import ValidationError
 from django.db import models
-from pydantic import Field, JsonValue, StrictBool, StrictInt, TypeAdapter
+from pydantic import AfterValidator, Field, JsonValue, StrictBool, StrictInt, TypeAdapter
 
 from campaign.models import Campaign, Character, Owned, fields
 from campaign.terms import Tactic
@@ -12,6 +12,7 @@ from combat.rules.hexes import MAX_SIDE, Hex, Terrain
 from combat.rules.initiative import Action, Stride
 from combat.rules.situation import Armour, Measure, Positive
 from combat.rules.terms import Frozen, Kind, Movement, Posture
+from combat.rules.walls import Segment
 
 MAX_COMBATANTS = 300
 MAX_CONDITIONS = 20
@@ -98,6 +99,32 @@ def validate_hexes(text: str) -> None:
         raise ValidationError("It is not a packed set of hexes.") from None
 
 
+def _packed(text: str) -> str:
+    hexsets.from_text(text)
+    return text
+
+
+def _on_a_map(line: Segment) -> Segment:
+    if not all(abs(metres) <= 1_000_000 for metres in line):
+        raise ValueError("it is not on any map")
+    return line
+
+
+_Line = Annotated[Segment, AfterValidator(_on_a_map)]
+
+
+class UnnoticedEdit(Frozen):
+    """What one edit of the campaign's map drew or erased, and the ground where the players have yet to see it."""
+
+    # Names the map and the grid that it was made on.
+    site: Annotated[str, Field(max_length=100)]
+    where: Annotated[str, AfterValidator(_packed)]
+    walls: tuple[_Line, ...]
+    # Each as its id, whether it starts open, and its ends.
+    doors: tuple[tuple[StrictInt, StrictBool, _Line], ...]
+    terrain: tuple[tuple[HexName, Terrain], ...]
+
+
 class Encounter(Owned):
     class Status(models.TextChoices):
         PLANNED = "planned"
@@ -127,6 +154,7 @@ class Encounter(Owned):
         "seen_terrain": _TERRAIN,
         "doors": _DOORS,
         "seen_doors": _DOORS,
+        "unnoticed": TypeAdapter(list[UnnoticedEdit]),
     }
 
     name = models.CharField(max_length=fields.NAME_LENGTH)
@@ -175,6 +203,8 @@ class Encounter(Owned):
     # `terrain` and `doors` as the players last saw them.
     seen_terrain = models.JSONField(default=dict, blank=True)
     seen_doors = models.JSONField(default=dict, blank=True)
+    # Each is an `UnnoticedEdit`. Like the edits themselves, they are no part of the fight's history.
+    unnoticed = models.JSONField(default=list, blank=True)
 
     # Read only once it has ended: the number of the copy that keeps its map as it was then, or 0, and the hexes
     # that were in sight. Null, unlike an empty set, means that they were not recorded.

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from campaign.models import Campaign
 from campaign.services import campaigns
 from campaign.services.writing import insert
-from combat.engine import maps, zones
+from combat.engine import fog, labels, maps, zones
 from combat.engine.fight import Fight
 from combat.engine.map_grid import Grid
 from combat.engine.play import play
@@ -39,16 +39,30 @@ def _follow_walls(fight: Fight, map: Map, author: str) -> None:
         commit(fight, author)
 
 
+def _follow_fog(fight: Fight, map: Map, before: Map, author: str) -> None:
+    """Keeps from the players what they cannot see of an edit, and numbers the copies whom it uncovers."""
+    fog.note_edit(fight, before, map)
+    labels.number_the_seen(fight, fight.figures.keys() - fog.out_of_sight(fight))
+    if fight.effects:
+        fight.say(f"“{map}” is edited.", kind=Entry.Kind.NOTICE, secret=True)
+    commit(fight, author)
+
+
 def follow(locked: Campaign, map: Map, before: Map, author: str) -> None:
     """Carries a saved edit to the encounters, even those that have put the map away."""
     unended = Encounter.objects.filter(campaign=locked, map_number=map.number).exclude(status=Encounter.Status.ENDED)
     if Grid.of(map) == Grid.of(before) and map.terrain == before.terrain:
-        # Walls and doors move nobody, and matter only to a hold or to area fire.
-        for encounter in _using(map).filter(status=Encounter.Status.RUNNING):
-            _follow_walls(load_fight(locked, encounter), map, author)
+        # Walls and doors move nobody, and matter only to the fog, a hold or area fire.
+        for encounter in unended.filter(status=Encounter.Status.RUNNING).order_by("number"):
+            fight = load_fight(locked, encounter)
+            _follow_fog(fight, map, before, author)
+            if encounter.columns:
+                _follow_walls(fight, map, author)
         return
     for encounter in unended.order_by("number"):
         fight = load_fight(locked, encounter)
+        if grid_of(encounter) == Grid.of(map) == Grid.of(before):
+            _follow_fog(fight, map, before, author)
         if grid_of(encounter) != Grid.of(map):
             solid = (
                 hexsets.to_text(hexsets.of(before.layout().solid)) if grid_of(encounter) == Grid.of(before) else None

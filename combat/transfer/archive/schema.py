@@ -43,6 +43,7 @@ ADDED = {
     *(f"combatants.{name}" for name in ("second_weapon", "zones", "held_by", "vehicle", "exposed", "damage")),
     *(f"combatants.{name}" for name in ("group", "reserve", "arrives", "morale_checked")),
     "log.folded",
+    "encounters.unnoticed",
     *("encounters.fog_declined", "encounters.final_map", "encounters.final_view", "combatants.fogged"),
     *("maps.copy_of", "maps.withheld"),
     "log.remark",

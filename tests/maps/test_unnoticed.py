@@ -1,0 +1,74 @@
+"""What the GM draws where the players have been, but cannot now see. Okafor has looked into the warehouse and left."""
+
+import pytest
+
+from campaign.access import Viewer
+from campaign.models import Character
+from campaign.services import members
+from combat.known import known_to
+from combat.rules.hexes import Hex
+from combat.transfer.archive import export, importing
+from combat.visibility import audience_of
+from tests.maps.test_editing import Tab
+from tests.maps.test_secrets import parts, players_map
+from tests.table import Table
+
+WEST_DOOR = 1
+EDITS = {
+    "wall": {"add_walls": [[23, 11, 23, 17]]},
+    "erasure": {"erase_walls": [[29.7, 4.5, 29.7, 19.5]]},
+    "door": {"erase_doors": [3]},
+    "solid": {"paint": {"14,7": "wall"}},
+}
+
+
+@pytest.fixture
+def explored(table):
+    table.do("fog", fog="sight")
+    start = table["Okafor"].hex.name
+    for place in ("14,6", start):
+        table.do("place", fighter="Okafor", place=place)
+    return table
+
+
+def steps_from(cast, table, place):
+    fight = table.fight
+    return known_to(audience_of(Viewer(cast.player.user.pk, False), fight), fight).fight.site.layout.neighbours(place)
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_players_see_an_edit_only_when_they_are_back(cast, explored, edit):
+    seen = parts(cast, explored)["map-ground"]
+    Tab(cast.gm).draw(**EDITS[edit])
+    assert parts(cast, explored)["map-ground"] == seen
+    explored.do("place", fighter="Okafor", place="14,6")
+    noticed = parts(cast, explored)["map-ground"]
+    assert noticed != seen
+    explored.do("place", fighter="Okafor", place="3,2")
+    assert parts(cast, explored)["map-ground"] != seen
+
+
+def test_a_players_paths_go_by_the_walls_that_he_remembers_and_an_archive_keeps_them(cast, explored):
+    steps, seen = steps_from(cast, explored, Hex(13, 7)), players_map(cast, explored)
+    Tab(cast.gm).draw(**EDITS["wall"], **EDITS["solid"])
+    assert steps_from(cast, explored, Hex(13, 7)) == steps != explored.fight.site.layout.neighbours(Hex(13, 7))
+    copy = importing.save(importing.read(export.dumps(cast.campaign).encode()), cast.gm.user)
+    members.join(copy, cast.player.user)
+    assert players_map(cast, Table(cast.gm, copy.slug)) == seen
+
+
+def test_an_edit_that_is_undone_leaves_no_trace_and_one_in_view_shows_at_once(cast, explored):
+    tab, seen = Tab(cast.gm), parts(cast, explored)["map-ground"]
+    tab.send(tab.draw(**EDITS["wall"])["reverse"])
+    assert parts(cast, explored)["map-ground"] == seen
+    tab.draw(add_walls=[[8, 2, 8, 3]])
+    assert parts(cast, explored)["map-ground"] != seen
+
+
+def test_a_copy_whom_an_erased_wall_uncovers_takes_a_number(cast, table):
+    table.do("fog", fog="sight")
+    table.do("copies", template=Character.objects.get(name="Thug").number, count=2, side="enemies")
+    table.do("place", fighter="Thug B", place="11,5")
+    Tab(cast.gm).draw(erase_doors=[WEST_DOOR])
+    assert "Thug B is now Thug 1." in table.log()
+    assert "Thug B" not in str(parts(cast, table))
