@@ -279,8 +279,11 @@ class Fight(Ledger, Deriving):
         self._said = self.draft(Story(words=words(*parts), **story), kind, secret)
         self._said.folded, self._said.flagged, self._said.remark = folded, bool(flag), flag
 
-    def draft(self, story: Story, kind: Entry.Kind, secret: bool) -> Entry:
-        """An entry that is not yet in the log, naming its figures as they are now."""
+    def draft(self, story: Story, kind: Entry.Kind, secret: bool, past: bool = False) -> Entry:
+        """An entry that is not yet in the log, naming its figures as they are now.
+
+        The story of a `past` step says for itself whom the fog hid then.
+        """
         mentioned = [part for line in (story.words, *story.aftermath) for part in line if isinstance(part, int)]
         if story.situation:
             mentioned += [profile.key for profile in story.situation.figures]
@@ -290,6 +293,8 @@ class Fight(Ledger, Deriving):
         # A corrected roll says for itself who was seen at its time.
         if story.corrects and story.situation:
             missed -= {profile.key for profile in story.situation.figures}
+        elif past:
+            missed = frozenset()
         unseen |= missed
         names = {figure.number: figure.label for figure in figures}
         entry = Entry(encounter=self.encounter, kind=kind, secret=secret, turn=self._turn_before)

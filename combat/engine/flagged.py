@@ -141,7 +141,8 @@ class _Replaying(Revision):
         story = {"words": (f"Replays entry {entry.number}.",), **outcome.story}
         told = Story(**story, corrects=entry.first_rolled, step=step, reason=reason)
         is_same_roll = told.situation is not None and told.intent == entry.story.intent
-        return self.fight.draft(told, Entry.Kind(outcome.kind), entry.secret if is_same_roll else outcome.secret)
+        secret = entry.secret if is_same_roll else outcome.secret
+        return self.fight.draft(told, Entry.Kind(outcome.kind), secret, past=True)
 
     def _note(self, replayed: Replayed, position: tuple[int, int]) -> None:
         if replayed.changed:
@@ -163,7 +164,7 @@ def _struck_out(fight: Fight, entry: Entry) -> Entry:
     why = " is struck out: after a correction, it would not have been made."
     unseen = () if seen else (attacker,)
     told = Story(words=(*what, why), unseen=unseen, corrects=entry.first_rolled)
-    return fight.draft(told, Entry.Kind.CHANGE, entry.secret)
+    return fight.draft(told, Entry.Kind.CHANGE, entry.secret, past=True)
 
 
 def _log_with_replay(fight: Fight, entry: Entry) -> None:

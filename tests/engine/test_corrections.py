@@ -2,13 +2,15 @@
 
 import pytest
 
-from combat.engine import autoplay, corrections, flagged, order
+from combat.engine import autoplay, by_hand, corrections, flagged, fog, maps, order
 from combat.engine.actions.first_aid import FirstAid
 from combat.engine.all_shots import fire_all
 from combat.engine.history import History
 from combat.engine.kinds import intent_of
 from combat.engine.play import play
+from combat.models import Encounter
 from combat.rules.dice import Dice
+from combat.rules.hexes import Hex
 from tests.engine.field import Always, call
 from tests.engine.players import named, usual
 
@@ -160,3 +162,20 @@ def test_correcting_back_takes_the_flags_off(fight, guard):
     assert flags(fight) == ["Guard 1 is dead."]
     correct(fight, fatal, MISS)
     assert flags(fight) == []
+
+
+def test_players_hear_of_a_replayed_step_that_they_saw_though_its_figure_is_now_out_of_sight(fight, guard):
+    fight.set(fight.encounter, movement_follows_map=True)
+    fight.set(guard.row, tactic="charge")
+    maps.set_fog(fight, Encounter.Fog.SIGHT)
+    fight.close()
+    shot = shoot(fight, named(fight, "Guard 2"), "Okafor", {"attack": [1], "fumble": [1]})
+    call(fight, guard)
+    autoplay.play_npcs(fight, Always(2), one_action=True)
+    assert attacks_by(fight, guard) == ["Okafor"]
+    play(fight, by_hand.Place(actor=guard.number, place=Hex(13, 6)))
+    assert guard.number in fog.out_of_sight(fight)
+    first = correct(fight, shot, HEAD).number
+    replay(fight)
+    told = [entry.story for entry in fight.entries if entry.number > first and not entry.secret]
+    assert [story.unseen for story in told if story.intent.get("kind") == "move"] == [()]
