@@ -23,6 +23,7 @@ from combat.engine.all_shots import shots_left
 from combat.engine.fight import Fight
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
+from combat.engine.tactics import is_unplaced
 from combat.forms.fight_roll import FightRollForm
 from combat.models import Side
 from combat.panels.differences import Difference, outcome_of, outcome_told
@@ -115,6 +116,11 @@ class FightPanel(RollPanel[FightRollForm]):
             return False
         return has_own_blocker(self.fight, self.intent)
 
+    def _unplaced(self) -> Figure | None:
+        target = self.intent.opponent(self.fight) if isinstance(self.intent, Attack) else None
+        pair = (self.actor, target) if target else ()
+        return next((figure for figure in pair if is_unplaced(self.fight, figure)), None)
+
     def _hints(self) -> list[str]:
         # While the button offers to take aim, neither the delay nor the cost of firing now is news.
         said_by_button = ("aim", "turn") if self.aim_point is not None else ("aim",)
@@ -123,6 +129,8 @@ class FightPanel(RollPanel[FightRollForm]):
             hints.append(f"A charge of {plain(route.metres)} m.")
             if not self.form.correcting and (fire := charge_warning(self.fight, self.actor, route)):
                 hints.append(fire)
+        if unplaced := self._unplaced():
+            hints.append(f"{unplaced.label} is not on the map: set the range, and mind the walls.")
         if self.weapon and self.trouble:
             hints.append(f"The {self.weapon.name} is {self.trouble}.")
         if self._is_empty_area:

@@ -27,6 +27,15 @@ onPart("action", ({ part, fragment }, veto) => {
   }
 });
 
+// Only a fresh form comes with its tactic's advice, which holds until the GM changes the form.
+let advice;
+onPart("odds", () => (advice = !touched() && $("#tactic")));
+afterPart("odds", ({ part }) => {
+  if (!advice || $("#tactic")) return;
+  part.prepend(advice);
+  htmx.process(advice);
+});
+
 // The set-up and the summary are long, and each press in them redraws them.
 let scrolled;
 const longPanel = () => $("#action > [data-long]");

@@ -20,6 +20,21 @@ def make_lindqvist_unkillable(gm):
     opened(gm)
 
 
+def test_a_tactics_advice_outlasts_a_reload_and_goes_when_the_gm_chooses_otherwise(server, window):
+    server.demo().start()
+    gm = opened(window("gm"))
+    for label in ("Okafor", "Guard 1"):
+        gm.locator("#next").click()
+        expect(up(gm)).to_have_text(label)
+    with gm.expect_response("**/preview/**") as preview:
+        gm.reload()
+    preview.value.finished()
+    expect(gm.locator("#odds.htmx-request")).to_have_count(0)
+    expect(gm.locator("#tactic")).to_contain_text("his tactic, advance")
+    gm.locator("#f-target").select_option(label="Truck")
+    expect(gm.locator("#tactic")).to_have_count(0)
+
+
 @pytest.mark.long
 def test_twelve_guards_take_one_press(server, window):
     server.demo().start()

@@ -190,3 +190,11 @@ def test_a_folded_line_counts_the_flagged_entries_inside_it(table):
     assert f"{table['Guard 1'].weapon.item.rate_of_fire} flagged inside" in table.log()
     table.do("undo")
     assert "flagged inside" not in table.log()
+
+
+def test_the_form_says_when_a_figure_in_an_attack_is_not_on_the_map(mapped):
+    assert "not on the map" not in mapped.preview(target="Guard 1")
+    mapped.do("place", fighter="Guard 1")
+    assert "Guard 1 is not on the map" in mapped.preview(target="Guard 1")
+    mapped.do("unmap")
+    assert "not on the map" not in mapped.preview(target="Guard 1")
