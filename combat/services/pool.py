@@ -55,13 +55,6 @@ def _begin(lifeline: Any) -> None:
     django.setup()
 
 
-def _wake_with_a_byte(executor: Any) -> None:
-    """An executor wakes its own thread with empty messages. Wine's pipes can lose one, and the thread then hangs."""
-    writer = executor._executor_manager_thread_wakeup._writer
-    send = writer.send_bytes
-    writer.send_bytes = lambda empty: send(b"!")
-
-
 class Pool:
     """Its processes start when first needed. They end, even in mid-task, when it is closed or its own process dies."""
 
@@ -86,8 +79,6 @@ class Pool:
             # Nothing is ever sent along it. The processes wait for our end to close.
             theirs, self._lifeline = context.Pipe(duplex=False)
             self._executor = ProcessPoolExecutor(self.size, context, _begin, (theirs,))
-            if sys.platform == "win32":
-                _wake_with_a_byte(self._executor)
         return self._executor
 
     def submit(self, task: Callable[..., Answer], *arguments: object) -> Future[Answer]:
