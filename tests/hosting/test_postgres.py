@@ -5,6 +5,7 @@ import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import psycopg
 import pytest
 from django.db import connection
@@ -76,6 +77,20 @@ def test_updates_cross_workers_survive_losing_the_database_and_end_on_ctrl_c(ser
     assert not any(hears(stream, "anything more") for stream in streams)
     assert port_is_free(server)
     assert "Traceback" not in server.output
+
+
+def test_a_worker_that_dies_is_replaced_and_closing_the_terminal_stops_them_all(server):
+    server.demo().start("--workers", "2")
+    name = server.env["DATABASE_URL"].rpartition("/")[2]
+    wait_until(lambda: len(listeners(name)) == 2, "both workers")
+    before = set(listeners(name))
+    next(
+        child for child in psutil.Process(server.process.pid).children() if "spawn_main" in str(child.cmdline())
+    ).kill()
+    wait_until(lambda: set(listeners(name)) - before, "another worker")
+    assert "A worker stopped" in server.output
+    server.stop(signal.SIGHUP)
+    wait_until(lambda: port_is_free(server), "the workers to stop")
 
 
 def test_workers_do_not_outlive_a_killed_parent(server):
