@@ -14,7 +14,7 @@ from combat.display.summary import recap_html, summary_html
 from combat.engine import autoplay, reserves, tactics
 from combat.engine.fight import Fight
 from combat.models.encounter import Condition
-from combat.rules.cache import MEGABYTE, cached
+from combat.rules.cache import cached
 from combat.visibility import Audience, Glimpse
 
 
@@ -44,7 +44,7 @@ class _SeenFigure(NamedTuple):
     mine: bool
 
 
-@cached(MEGABYTE)
+@cached
 def rules_url(slug: str) -> str:
     return reverse("rules_reference", args=[slug])
 

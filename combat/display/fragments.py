@@ -6,7 +6,7 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
-from combat.rules.cache import MEGABYTE, cached
+from combat.rules.cache import cached
 
 
 def drawn(template: str, value: object) -> SafeString:
@@ -15,7 +15,7 @@ def drawn(template: str, value: object) -> SafeString:
     return mark_safe("\n".join(filter(None, map(str.strip, lines))))
 
 
-@cached(12 * MEGABYTE)
+@cached
 def fragment(template: str, value: Hashable) -> SafeString:
     """A roll changes few of a page's pieces. A value that may quote a request is for `drawn`."""
     return drawn(template, value)

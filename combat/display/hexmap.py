@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import sqrt
 
 from combat.rules import hexes, hexsets
-from combat.rules.cache import MEGABYTE, cached
+from combat.rules.cache import cached
 from combat.rules.hexes import Hex
 from combat.rules.hexsets import HexSet
 
@@ -50,7 +50,7 @@ def border(places: HexSet) -> str:
     return "".join(loops)
 
 
-@cached(MEGABYTE)
+@cached
 def edge(columns: int, rows: int) -> str:
     """The map's outer edge, so that the grid pattern ends on whole hexes."""
     top, bottom = [], []

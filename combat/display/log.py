@@ -17,7 +17,7 @@ from combat.display.narration import Card, card_for, fold_summary, folded
 from combat.engine import batch
 from combat.engine.fight import Fight
 from combat.models import Entry
-from combat.rules.cache import MEGABYTE, Cache
+from combat.rules.cache import Cache
 from combat.store import log, tail
 from combat.store.tail import PAGE
 from combat.visibility import Audience, Telling
@@ -25,7 +25,7 @@ from combat.visibility import Audience, Telling
 # The lines that an opened fold lists. The downloads have them all.
 FOLD = 20
 
-_cards: Cache[SafeString] = Cache(8 * MEGABYTE, lambda card: getsizeof(card) + 1500)
+_cards: Cache[SafeString] = Cache(lambda card: getsizeof(card) + 1500)
 
 
 class _Modifier(NamedTuple):

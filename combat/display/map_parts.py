@@ -16,7 +16,7 @@ from combat.engine.fight import Fight
 from combat.models import Map
 from combat.models.map import Tile
 from combat.rules import hexsets
-from combat.rules.cache import MEGABYTE, Cache, cached
+from combat.rules.cache import Cache, cached
 from combat.rules.clipping import clipped
 from combat.rules.hexes import Hex
 from combat.rules.hexsets import HexSet
@@ -25,7 +25,7 @@ from combat.visibility import Audience, players_map
 
 PARTS = ("map-picture", "map-ground", "map-fog", "map-marks")
 
-_GROUNDS: Cache[SafeString] = Cache(16 * MEGABYTE, lambda html: 10 * len(html))
+_GROUNDS: Cache[SafeString] = Cache(lambda html: 10 * len(html))
 
 
 class _Link(NamedTuple):
@@ -38,7 +38,7 @@ def _whole_picture(map: Map) -> SafeString:
     return map_layers.picture_layer(map, f"picture.webp?v={map.pictured.digest}") if map.pictured else mark_safe("")
 
 
-@cached(4 * MEGABYTE)
+@cached
 def _tile(cutting: Cutting, column: int, row: int, shown: HexSet) -> SafeString:
     across, down = hexmap.RADIUS / cutting.across, hexmap.RADIUS / cutting.down
     left, top = column * Tile.SIDE, row * Tile.SIDE
@@ -76,7 +76,7 @@ def _known_ground(fight: Fight, known: HexSet) -> SafeString:
     return map_layers.ground_layer(players_map(fight.encounter, map), numbered=False)
 
 
-@cached(2 * MEGABYTE)
+@cached
 def _runs(places: HexSet) -> str:
     """For map_fog.js, which draws their border: that takes too long here, and too many bytes."""
     return " ".join(f"{first.column},{first.row},{length}" for first, length in hexsets.runs(places))

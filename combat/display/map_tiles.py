@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 from combat.models import Map
 from combat.models.map import Tile
 from combat.rules import hexsets
-from combat.rules.cache import MEGABYTE, cached
+from combat.rules.cache import cached
 from combat.rules.hexes import Hex
 from combat.rules.hexsets import HexSet
 
@@ -52,7 +52,7 @@ def _between(start: float, apart: float, count: int) -> range:
     return range(max(floor(start / apart) - 2, 0), min(ceil((start + Tile.SIDE) / apart) + 1, count))
 
 
-@cached(8 * MEGABYTE)
+@cached
 def squares(cutting: Cutting) -> dict[tuple[int, int], Square]:
     found = {}
     for column, row in product(range(ceil(cutting.width / Tile.SIDE)), range(ceil(cutting.height / Tile.SIDE))):

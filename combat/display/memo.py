@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from combat.engine.fight import Fight
-from combat.rules.cache import MEGABYTE, Cache
+from combat.rules.cache import MEGABYTE, Cache, allowance
 
 T = TypeVar("T")
 
@@ -21,7 +21,7 @@ def _weight(value: object) -> int:
 
 class _Memo:
     def __init__(self) -> None:
-        self.values: Cache[Any] = Cache(4 * MEGABYTE, _weight)
+        self.values: Cache[Any] = Cache(_weight, within=allowance(4 * MEGABYTE))
         # The reply to a write and the streams that it wakes ask at the same moment.
         self.lock = RLock()
 

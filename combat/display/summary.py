@@ -17,7 +17,7 @@ from combat.engine.fight import Fight
 from combat.engine.tally import COUNTED, Tally, score_in
 from combat.models import Entry, Side
 from combat.models.entry import Score
-from combat.rules.cache import MEGABYTE, Cache
+from combat.rules.cache import Cache
 from combat.visibility import Audience, Telling
 
 
@@ -53,7 +53,7 @@ class _Seen(NamedTuple):
 
 
 # The campaign's later writes leave an ended encounter's log alone, so they need not walk it again.
-_readings: Cache[_Seen] = Cache(4 * MEGABYTE, lambda seen: 3000 + 2000 * len(seen.highlights.names))
+_readings: Cache[_Seen] = Cache(lambda seen: 3000 + 2000 * len(seen.highlights.names))
 
 
 def _as_played(entries: QuerySet[Entry]) -> Iterator[Entry]:

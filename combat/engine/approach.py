@@ -12,7 +12,7 @@ from combat.engine.intent import Intent
 from combat.engine.prospects import Outlook
 from combat.engine.routes import Gait
 from combat.rules import hexes, hexsets, paths
-from combat.rules.cache import MEGABYTE, Cache
+from combat.rules.cache import Cache
 from combat.rules.dice import Dice
 from combat.rules.hexes import Hex, Terrain
 from combat.rules.terms import Movement, Posture
@@ -35,7 +35,7 @@ class Quarry(NamedTuple):
     seen: bool
 
 
-_ways: Cache[list[Hex]] = Cache(8 * MEGABYTE, lambda way: 1500 + 80 * len(way))
+_ways: Cache[list[Hex]] = Cache(lambda way: 1500 + 80 * len(way))
 
 
 def _way(layout: Layout, start: Hex, end: Hex, barred: set[Hex]) -> list[Hex]:

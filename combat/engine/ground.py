@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from combat.engine.figure import Figure
 from combat.models.encounter import Zone
 from combat.rules import hexes
-from combat.rules.cache import MEGABYTE, cached
+from combat.rules.cache import cached
 from combat.rules.hexes import Hex, Terrain
 from combat.rules.walls import Layout
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from combat.engine.fight import Fight
 
 
-@cached(2 * MEGABYTE)
+@cached
 def _hexes_between(start: Hex, end: Hex) -> tuple[Hex, ...]:
     return tuple(place for step in hexes.line(start, end) for place in sorted(step))
 

@@ -22,7 +22,7 @@ from combat.engine.figure import Figure
 from combat.engine.ground import Ground
 from combat.engine.sheet import Carried
 from combat.rules import area_fire, blast, fire, hexes, melee, wounds
-from combat.rules.cache import MEGABYTE, Cache
+from combat.rules.cache import Cache
 from combat.rules.hexes import Hex
 from combat.rules.odds import success_chance, wound_chances
 from combat.rules.situation import Profile, Situation
@@ -61,9 +61,9 @@ class Prospect(NamedTuple):
 
 
 _NO_CHANCE = Chance(0, 0, 0)
-_attackers: Cache[_Attacker] = Cache(4 * MEGABYTE, lambda attacker: 5000)
-_chances: Cache[Chance] = Cache(16 * MEGABYTE, lambda chance: 1200)
-_harms: Cache[float] = Cache(2 * MEGABYTE, lambda harm: 2500)
+_attackers: Cache[_Attacker] = Cache(lambda attacker: 5000)
+_chances: Cache[Chance] = Cache(lambda chance: 1200)
+_harms: Cache[float] = Cache(lambda harm: 2500)
 
 
 def _harm(situation: Situation, blow: wounds.Blow, book: Rulebook) -> float:

@@ -10,7 +10,7 @@ from campaign import numbers
 from campaign.forms.fields import MeasureField, WholeField
 from campaign.models.fields import NAME_LENGTH
 from campaign.terms import Term
-from combat.rules.cache import MEGABYTE, cached
+from combat.rules.cache import cached
 from combat.rules.hexes import Hex
 
 Choices = Iterable[tuple[Any, str]]
@@ -30,24 +30,24 @@ class PlaceField(forms.RegexField):
         return Hex.named(name) if name else None
 
 
-@cached(MEGABYTE)
+@cached
 def flag(label: str) -> forms.BooleanField:
     return forms.BooleanField(label=label, required=False)
 
 
-@cached(MEGABYTE)
+@cached
 def text(label: str, required: bool = False, placeholder: str = "", **options: Any) -> forms.CharField:
     widget = forms.TextInput(attrs={"placeholder": placeholder} if placeholder else {})
     return forms.CharField(label=label, required=required, widget=widget, **{"max_length": NAME_LENGTH, **options})
 
 
-@cached(MEGABYTE)
+@cached
 def whole(label: str, low: int = 0, high: int = 99, **options: Any) -> WholeField:
     options.setdefault("unit", _unit(label))
     return WholeField(label=label, min_value=low, max_value=high, **options)
 
 
-@cached(MEGABYTE)
+@cached
 def measure(label: str, high: int = 1_000_000, **options: Any) -> MeasureField:
     options.setdefault("unit", _unit(label))
     return MeasureField(label=label, min_value=0, max_value=high, **options)
@@ -60,7 +60,7 @@ def _unit(label: str) -> str:
     return numbers.ROUNDS if label == "Rounds" else ""
 
 
-@cached(4 * MEGABYTE)
+@cached
 def _chosen(
     kind: type[forms.TypedChoiceField | forms.TypedMultipleChoiceField],
     label: str,

@@ -11,7 +11,7 @@ from combat import models
 from combat.rulebook.catalogue import TABLES
 from combat.rulebook.files import completed
 from combat.rulebook.tidy import tidied
-from combat.rules.cache import MEGABYTE, Cache
+from combat.rules.cache import Cache
 from combat.rules.tables import Rulebook
 
 
@@ -32,7 +32,7 @@ def _weight(book: Rulebook) -> int:
     return _ROW_BYTES * sum(len(table.rows(book)) for table in TABLES.values())
 
 
-_books: Cache[Rulebook] = Cache(16 * MEGABYTE, _weight)
+_books: Cache[Rulebook] = Cache(_weight)
 
 
 def digest_of(book: Rulebook) -> str:

@@ -2,14 +2,15 @@
 
 import gc
 import sys
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 from enum import Enum
 from functools import wraps
-from threading import Lock
+from operator import itemgetter
+from threading import RLock
 from types import FunctionType, ModuleType
-from typing import Generic, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar
+
+from cachetools import LRUCache
 
 MEGABYTE = 2**20
 
@@ -19,7 +20,7 @@ Arguments = ParamSpec("Arguments")
 # These live as long as the program, whoever refers to them.
 _PERMANENT = (type, Enum, FunctionType, ModuleType)
 # What the cache spends on holding one value.
-_SLOT_BYTES = 200
+_SLOT_BYTES = 350
 
 
 def size_of(value: object) -> int:
@@ -34,73 +35,55 @@ def size_of(value: object) -> int:
     return total
 
 
-@dataclass(slots=True)
-class _Slot(Generic[Value]):
-    value: Value
-    weight: int
-    used: bool = False
+def allowance(limit: int) -> LRUCache[Hashable, tuple[Any, int]]:
+    """Room for `limit` bytes. It holds each value with its weight."""
+    return LRUCache(limit, getsizeof=itemgetter(1))
+
+
+_SHARED = allowance(64 * MEGABYTE)
+# cachetools is not thread-safe, even for reading.
+_lock = RLock()
 
 
 class Cache(Generic[Value]):
-    """Drops the oldest value, but gives one that has been used a second chance. So a hit is one look-up and no lock.
+    """Values of one kind. All kinds share one allowance by default, which drops the least recently used first.
 
     `weigh` must allow for the key too. Without it, key and value are measured, which suits small ones.
-    The newest value stays whatever it weighs: it is in use anyway.
     """
 
-    def __init__(self, limit: int, weigh: Callable[[Value], int] | None = None) -> None:
-        self.limit = limit
-        self.weight = 0
-        self._weigh = weigh
-        self._held: OrderedDict[Hashable, _Slot[Value]] = OrderedDict()
-        self._lock = Lock()
+    def __init__(
+        self, weigh: Callable[[Value], int] | None = None, within: LRUCache[Hashable, tuple[Any, int]] = _SHARED
+    ) -> None:
+        self._weigh, self._held = weigh, within
+        # Keeps its keys apart from those of other kinds.
+        self._kind = object()
 
     def find(self, key: Hashable) -> Value | None:
-        slot = self._held.get(key)
-        if slot is None:
+        try:
+            with _lock:
+                value: Value = self._held[self._kind, key][0]
+        except KeyError:
             return None
-        slot.used = True
-        return slot.value
+        return value
 
     def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
-        slot = self._held.get(key)
-        if slot is None:
-            return self.put(key, make())
-        slot.used = True
-        return slot.value
+        found = self.find(key)
+        return self.put(key, make()) if found is None else found
 
     def put(self, key: Hashable, value: Value) -> Value:
         weight = self._weigh(value) if self._weigh else size_of((key, value)) + _SLOT_BYTES
-        with self._lock:
-            if replaced := self._held.pop(key, None):
-                self.weight -= replaced.weight
-            while self._held and self.weight + weight > self.limit:
-                self._pass_over_oldest()
-            self._held[key] = _Slot(value, weight)
-            self.weight += weight
+        with _lock:
+            # The newest value stays whatever it weighs: it is in use anyway.
+            self._held[self._kind, key] = value, min(weight, int(self._held.maxsize))
         return value
 
-    def _pass_over_oldest(self) -> None:
-        key, slot = self._held.popitem(last=False)
-        if slot.used:
-            slot.used = False
-            self._held[key] = slot
-        else:
-            self.weight -= slot.weight
 
+def cached(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
+    """Keeps a pure function's results by its arguments. No argument may be raw input."""
+    cache: Cache[Value] = Cache()
 
-def cached(limit: int) -> Callable[[Callable[Arguments, Value]], Callable[Arguments, Value]]:
-    """Keeps a pure function's results by its arguments, within `limit` bytes. No argument may be raw input."""
+    @wraps(function)
+    def look_up(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
+        return cache.get((args, *kwargs.items()), lambda: function(*args, **kwargs))
 
-    def decorate(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
-        cache: Cache[Value] = Cache(limit)
-
-        @wraps(function)
-        def look_up(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
-            key = (args, *kwargs.items())
-            found = cache.find(key)
-            return cache.put(key, function(*args, **kwargs)) if found is None else found
-
-        return look_up
-
-    return decorate
+    return look_up

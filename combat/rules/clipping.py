@@ -6,7 +6,7 @@ from math import ceil, dist, floor, sqrt
 from typing import NamedTuple
 
 from combat.rules import hexes, hexsets
-from combat.rules.cache import MEGABYTE, Cache
+from combat.rules.cache import Cache
 from combat.rules.hexes import MAX_SIDE, Hex
 from combat.rules.hexsets import HexSet
 from combat.rules.walls import Layout, Point, Segment, centre, hex_at
@@ -31,9 +31,7 @@ class _Stretch(NamedTuple):
     end: Point
 
 
-_STRETCHES: Cache[list[list[_Stretch]]] = Cache(
-    16 * MEGABYTE, lambda found: _STRETCH_BYTES * (sum(map(len, found)) + len(found) + 2)
-)
+_STRETCHES: Cache[list[list[_Stretch]]] = Cache(lambda found: _STRETCH_BYTES * (sum(map(len, found)) + len(found) + 2))
 
 
 def clipped(layout: Layout, segments: tuple[Segment, ...], places: HexSet) -> list[Part]:

@@ -8,7 +8,7 @@ import re
 import zlib
 from collections.abc import Iterable
 
-from combat.rules.cache import MEGABYTE, cached
+from combat.rules.cache import cached
 from combat.rules.hexes import DIRECTIONS, MAX_SIDE, STEPS, Hex
 
 HexSet = int
@@ -62,7 +62,7 @@ def members(places: HexSet) -> list[Hex]:
     return [_hex(found.start()) for found in re.finditer(b"1", digits(places))]
 
 
-@cached(MEGABYTE)
+@cached
 def whole(columns: int, rows: int) -> HexSet:
     return sum(((1 << rows) - 1) << bit(Hex(column, 0)) for column in range(columns))
 
@@ -104,7 +104,7 @@ def to_text(places: HexSet) -> str:
     return base64.b64encode(pack(places)).decode() if places else ""
 
 
-@cached(2 * MEGABYTE)
+@cached
 def from_text(text: str) -> HexSet:
     """Raises ValueError for what `to_text` did not write."""
     return unpack(base64.b64decode(text, validate=True))

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 
 from combat.rules import hexsets
 from combat.rules.barriers import AXES, HEX, Axis, Piece
-from combat.rules.cache import MEGABYTE, Cache, cached
+from combat.rules.cache import Cache, cached
 from combat.rules.hexes import MAX_SIDE, Hex
 from combat.rules.hexsets import STRIDES, HexSet
 from combat.rules.walls import Layout, Metres
@@ -24,7 +24,7 @@ _SOLID_RUN = re.compile(b"1+")
 _DIGITS = b"01"
 _ACROSS_ANY_MAP = 2 * MAX_SIDE
 
-_VIEWS: Cache[HexSet] = Cache(8 * MEGABYTE, lambda view: view.bit_length() // 7 + 400)
+_VIEWS: Cache[HexSet] = Cache(lambda view: view.bit_length() // 7 + 400)
 
 
 def seen(layout: Layout, place: Hex, range_m: Metres | None = None) -> HexSet:
@@ -60,7 +60,7 @@ def _view(layout: Layout, place: Hex, reach: int) -> HexSet:
     return int(digits[::-1], 2)
 
 
-@cached(2 * MEGABYTE)
+@cached
 def _extents(columns: int, rows: int, axis: Axis) -> dict[int, tuple[int, int]]:
     """The first and last position that each line has on the map."""
     border = [Hex(column, row) for column in range(columns) for row in (0, rows - 1)]

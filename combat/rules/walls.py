@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from combat.rules import hexes, hexsets
 from combat.rules.barriers import AXES, Barriers
-from combat.rules.cache import MEGABYTE, Cache
+from combat.rules.cache import Cache
 from combat.rules.hexes import DIRECTIONS, Hex
 from combat.rules.hexsets import HexSet
 from combat.rules.joints import Joints, Spot, Wall
@@ -182,6 +182,6 @@ class Survey:
 
 
 _LINE_BYTES = 400
-_LINES: Cache[bool] = Cache(4 * MEGABYTE, lambda blocked: _LINE_BYTES)
-_MASONRY: Cache[_Masonry] = Cache(32 * MEGABYTE, lambda masonry: masonry.barriers.bytes + 30_000)
-_SURVEYS: Cache[Survey] = Cache(32 * MEGABYTE, lambda survey: survey.bytes)
+_LINES: Cache[bool] = Cache(lambda blocked: _LINE_BYTES)
+_MASONRY: Cache[_Masonry] = Cache(lambda masonry: masonry.barriers.bytes + 30_000)
+_SURVEYS: Cache[Survey] = Cache(lambda survey: survey.bytes)

@@ -19,7 +19,7 @@ from django.conf import settings
 from combat.engine import forecast, reinforcements
 from combat.engine.endings import Tally
 from combat.engine.fight import Fight
-from combat.rules.cache import MEGABYTE, Cache
+from combat.rules.cache import Cache
 from combat.services.pool import MOST_PROCESSES, Pool, cores
 from combat.store.cache import weight_of
 
@@ -38,7 +38,7 @@ _IDLE_SECONDS = 600
 
 # One core is left to the server.
 pool = Pool(max(1, min(_MOST_SERVER_PROCESSES, (cores() - 1) // settings.WORKERS)))
-_openings: Cache[Fight] = Cache(64 * MEGABYTE, weight_of)
+_openings: Cache[Fight] = Cache(weight_of)
 
 
 class WhatIf(NamedTuple):
@@ -120,7 +120,7 @@ class _Queue:
         self._lock = threading.Lock()
         self._played: dict[_Batch, Future[Tally]] = {}
         self._asked_at: dict[_Batch, float] = {}
-        self._packed: Cache[bytes] = Cache(16 * MEGABYTE)
+        self._packed: Cache[bytes] = Cache()
         self._timer: threading.Timer | None = None
 
     def _drop(self, batch: _Batch) -> None:

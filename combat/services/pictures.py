@@ -12,7 +12,7 @@ from combat.display import map_tiles
 from combat.display.map_tiles import Cutting, Square
 from combat.models.map import Map, Picture, Tile
 from combat.rules import hexsets
-from combat.rules.cache import MEGABYTE, Cache
+from combat.rules.cache import Cache
 from combat.rules.hexsets import HexSet
 
 # As the fog in map_layers.css.
@@ -20,7 +20,7 @@ _UNKNOWN = "#0b0d12"
 
 _cutting = Lock()
 # A key's set of hexes takes up to 7 KB.
-_MASKED: Cache[bytes] = Cache(48 * MEGABYTE, lambda data: len(data) + 7000)
+_MASKED: Cache[bytes] = Cache(lambda data: len(data) + 7000)
 
 
 def digest_of(data: bytes) -> str:

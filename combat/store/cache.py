@@ -32,7 +32,7 @@ class _Stamped(NamedTuple):
     fight: Fight
 
 
-_fights: Cache[_Stamped] = Cache(64 * MEGABYTE, lambda held: weight_of(held.fight))
+_fights: Cache[_Stamped] = Cache(lambda held: weight_of(held.fight))
 
 
 def _is_at_hand(row: Owned) -> bool:

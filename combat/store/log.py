@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from combat.models import Entry, Story
 from combat.models.entry import Subjects
-from combat.rules.cache import MEGABYTE, Cache
+from combat.rules.cache import Cache
 
 # The first query of a walk through the log is enough for a page. A walk that needs more goes on in ever longer strides.
 FIRST_CHUNK = 30
@@ -32,8 +32,8 @@ def _weight(story: Story) -> int:
     return 5000 + text + (15_000 * len(situation.figures) + 1000 * len(situation.landings) if situation else 0)
 
 
-stories: Cache[Story] = Cache(16 * MEGABYTE, _weight)
-_subjects: Cache[Subjects] = Cache(24 * MEGABYTE, lambda subjects: 450 + 8 * len(subjects.figures + subjects.unseen))
+stories: Cache[Story] = Cache(_weight)
+_subjects: Cache[Subjects] = Cache(lambda subjects: 450 + 8 * len(subjects.figures + subjects.unseen))
 
 
 def _bare(entries: QuerySet[Entry]) -> QuerySet[Entry]:

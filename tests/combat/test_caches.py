@@ -9,7 +9,7 @@ from campaign.models import User
 from campaign.services import writing
 from combat.forms.calculator import starting_data
 from combat.models import Combatant, Encounter
-from combat.rules.cache import Cache, cached
+from combat.rules.cache import Cache, allowance, cached
 from combat.rules.terms import Kind
 from combat.services.sample import create_raid
 from combat.store import loading
@@ -17,18 +17,35 @@ from combat.store.cache import cached as cached_fight
 from combat.store.cache import current_fight
 
 
-def test_a_cached_function_counts_its_arguments_too():
+def test_caches_share_an_allowance_and_drop_the_stalest():
+    room = allowance(10)
+    first, second = Cache(len, room), Cache(len, room)
+    first.put("a", "AAAA")
+    second.put("a", "aaaa")
+    assert first.find("a") == "AAAA"
+    first.put("b", "BBBB")
+    assert [first.find("a"), second.find("a"), first.find("b")] == ["AAAA", None, "BBBB"]
+    second.put("large", "x" * 11)
+    assert [first.find("b"), second.find("large")] == [None, "x" * 11]
+
+
+def test_a_key_counts_toward_the_allowance():
+    cache, texts = Cache(within=allowance(50_000)), [letter * 20_000 for letter in "abc"]
+    for text in texts:
+        cache.put(text, True)
+    assert [cache.find(text) for text in texts] == [None, True, True]
+
+
+def test_a_cached_function_runs_once_for_the_same_arguments():
     calls = []
 
-    @cached(50_000)
-    def length(text):
-        calls.append(text)
-        return len(text)
+    @cached
+    def is_long(text, *, over):
+        calls.append(over)
+        return len(text) > over
 
-    texts = [letter * 20_000 for letter in "abc"]
-    for text in (*texts, texts[2], texts[0]):
-        assert length(text) == 20_000
-    assert calls == [*texts, texts[0]]
+    assert [is_long("abc", over=over) for over in (5, 2, 5, 2)] == [False, True, False, True]
+    assert calls == [5, 2]
 
 
 def test_nothing_sent_to_the_calculator_is_kept(client, db):

@@ -81,7 +81,7 @@ def test_a_players_old_page_parses_only_what_it_shows(cast, table, monkeypatch):
     seen = table.last
     table.do("posture", fighter="Rooftop sniper", posture="kneeling")
     repeat(table, [seen, table.last], 290)
-    monkeypatch.setattr(log, "stories", Cache(log.stories.limit))
+    monkeypatch.setattr(log, "stories", Cache())
     with patch.object(Story, "model_validate", wraps=Story.model_validate) as parse:
         oldest = table.log(cast.player, page=15)
     assert (oldest.count("fires at Truck"), parse.call_count) == (11, 12)

@@ -16,7 +16,7 @@ from tests.rulebook.editor import with_row
 
 @pytest.fixture(autouse=True)
 def new_process(monkeypatch):
-    monkeypatch.setattr(store, "_books", Cache(store._books.limit, store._weight))
+    monkeypatch.setattr(store, "_books", Cache(store._weight))
 
 
 def test_the_rows_are_read_and_the_history_is_not(db):
@@ -36,7 +36,7 @@ def test_rows_that_were_saved_after_their_record_was_read_do_not_pass_for_its_ve
     stale = store.record_for(None)
     faster = with_row(STOCK, "numbers", "tackle_speed", value=Decimal(17))
     save_rulebook(store.record_for(None), faster, "", "Faster")
-    monkeypatch.setattr(store, "_books", Cache(store._books.limit, store._weight))
+    monkeypatch.setattr(store, "_books", Cache(store._weight))
     version = store.in_force(stale)
     assert version.book.whole("tackle_speed") == 17
     assert version.digest == store.digest_of(version.book)

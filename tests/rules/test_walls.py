@@ -6,7 +6,6 @@ from math import dist, sqrt, tau
 import pytest
 
 from combat.rules import hexes, hexsets, paths, scale, sight
-from combat.rules.cache import Cache
 from combat.rules.clipping import clipped
 from combat.rules.hexes import MAX_SIDE, Hex
 from combat.rules.walls import Layout, Segment, centre, cover, hex_at
@@ -148,14 +147,6 @@ def test_opening_a_door_keeps_the_work_done_on_the_walls():
     shut = Layout(9, 9, 1, walls=chain((4, 0), (4, 5)), doors=chain((4, 5), (4, 7)))
     assert replace(shut).survey is shut.survey
     assert replace(shut, doors=()).survey.walls is shut.survey.walls
-
-
-def test_a_cache_drops_the_stalest_to_stay_within_its_bytes():
-    cache = Cache(10, len)
-    for key in ("aaaa", "bbbb", "aaaa", "cccc"):
-        cache.get(key, key.upper)
-    assert cache.weight == 8
-    assert [cache.get(key, str) for key in ("aaaa", "cccc", "bbbb")] == ["AAAA", "CCCC", ""]
 
 
 def test_a_set_of_hexes_is_listed_grown_and_stored():
