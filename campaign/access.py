@@ -73,7 +73,9 @@ def others_run_by(user: User, campaign: Campaign) -> list[Campaign]:
 def member(request: HttpRequest, slug: str) -> Seat:
     user = user_of(request)
     joined = Campaign.objects.filter(slug=slug, deleted_at=None, memberships__user=user.pk)
-    campaign = get_object_or_404(joined.annotate(role=F("memberships__role")))
+    campaign = joined.annotate(role=F("memberships__role")).first()
+    if campaign is None:
+        raise Http404
     return Seat(user, campaign, campaign.role == Role.GM)
 
 

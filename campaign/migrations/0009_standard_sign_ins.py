@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import migrations
 
 
-def keep_signed_in(apps, schema_editor):
+def keep_signed_in(apps: Any, schema_editor: Any) -> None:
     """A session names the backend that signed it in, and Django ends one whose backend is gone."""
     sessions, store = (
         apps.get_model("sessions", "Session").objects.using(schema_editor.connection.alias),
