@@ -234,11 +234,15 @@ def _credit(telling: Telling) -> str:
     return str(credit)
 
 
+def _renaming(former: str, label: str) -> str:
+    return f"{former} is now {label}." if label[-1:].isdigit() else f"{former} is {label} until seen."
+
+
 def card_for(telling: Telling) -> Card:
     story = telling.entry.story
     aftermath = [_spoken(telling, words) for words in telling.aftermath()]
     if telling.is_gm and story.renamed:
-        aftermath.append(" ".join(f"{former} is now {label}." for former, label in story.renamed))
+        aftermath.append(" ".join(_renaming(former, label) for former, label in story.renamed))
     situation, result = story.situation, story.result
     if telling.entry.kind == Entry.Kind.SUMMARY and telling.entry.remark:
         sentence, _, since = telling.entry.remark.partition("\n")

@@ -111,7 +111,8 @@ def _close_with_summary(fight: Fight, first: Entry, remark: Sequence[Part], fold
     elif not (folds or first.story.intent):
         # A plain edit that drew fire is nobody's act.
         said = list(first.story.words)
-    fight.say(*said, kind=Entry.Kind.SUMMARY, secret=True, folded=not folds, aftermath=aftermath)
+    renamed = [change for entry in entries for change in entry.story.renamed]
+    fight.say(*said, kind=Entry.Kind.SUMMARY, secret=True, folded=not folds, aftermath=aftermath, renamed=renamed)
     summary = fight.close()
     assert summary is not None
     # The last action may have ended the turn.

@@ -146,11 +146,17 @@ def letter_the_fogged(fight: "Fight") -> None:
             _rename(fight, figure, lower)
 
 
-def number_the_seen(fight: "Fight", in_sight: Container[int]) -> None:
-    """Each copy whom the players see for the first time takes the next number."""
-    for figure in fight.present if _is_watched(fight) else ():
+def number_the_seen(fight: "Fight", in_sight: Container[int] | None = None) -> bool:
+    """Each copy whom the players see for the first time takes the next number. Returns whether there was one."""
+    if not _is_watched(fight):
+        return False
+    if in_sight is None:
+        in_sight = fight.figures.keys() - fog.out_of_sight(fight)
+    changes = len(fight.effects)
+    for figure in fight.present:
         if figure.number in in_sight and not figure.row.hidden and (match := _counted(figure, _LETTERED)):
             _rename(fight, figure, numbered(fight, match["name"]))
+    return len(fight.effects) > changes
 
 
 def changes_in(effects: Sequence[Effect]) -> tuple[tuple[str, str], ...]:
@@ -158,4 +164,6 @@ def changes_in(effects: Sequence[Effect]) -> tuple[tuple[str, str], ...]:
     newcomers = {effect.key for effect in effects if effect.field == "removed"}
     relabelled = (effect for effect in effects if effect.field == "label" and effect.key not in newcomers)
     pairs = ((str(effect.before), str(effect.after)) for effect in relabelled)
-    return tuple((former, new) for former, new in pairs if unmarked(former) == unmarked(new))
+    # A label that the GM types leaves the sheet's name alone.
+    names = {(str(effect.before), str(effect.after)) for effect in effects if effect.field == "name"}
+    return tuple((former, new) for former, new in pairs if (former, new) in names and unmarked(former) == unmarked(new))

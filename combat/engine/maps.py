@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
 
 from campaign.terms import RefusedError, plain
-from combat.engine import consequences, fog, loot, upkeep, zones
+from combat.engine import consequences, fog, labels, loot, upkeep, zones
 from combat.engine.fight import Fight, words
 from combat.engine.figure import Figure
 from combat.engine.fog import in_force
@@ -28,7 +28,7 @@ _FOGS = {
 
 def say_edited(fight: Fight, what: str, aftermath: Sequence[Words] = ()) -> None:
     """An edit of the map stays out of the log, unless it did something to a figure that the GM must be told."""
-    kind = Entry.Kind.CHANGE if aftermath else Entry.Kind.MAP
+    kind = Entry.Kind.CHANGE if labels.number_the_seen(fight) or aftermath else Entry.Kind.MAP
     fight.say(what, kind=kind, secret=True, aftermath=aftermath)
 
 

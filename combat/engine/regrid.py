@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from campaign.terms import plain
-from combat.engine import fog, loot, map_grid, upkeep, zones
+from combat.engine import fog, loot, map_grid, unnoticed, upkeep, zones
 from combat.engine.fight import Fight, words
 from combat.engine.figure import Figure
 from combat.engine.ground import Ground
@@ -122,6 +122,7 @@ class Regrid(Intent):
         for name in Encounter.HEX_SETS:
             places = _same_ground(hexsets.from_text(getattr(encounter, name)), shut, old, new)
             fight.set(encounter, **{name: hexsets.to_text(places)})
+        unnoticed.regrid(fight, old, new, lambda places: _same_ground(places, shut, old, new))
         for covered in zones.all_covered(fight):
             centre = covered.zone.centre
             zones.revise(fight, covered, stood=covered.firer.hex, centre=centre and moved(centre), inside=None)

@@ -1,11 +1,12 @@
 """Edits of the campaign's map that the players have not seen. Ground out of sight keeps the look that it had."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from combat.engine.ledger import shallow_copy
+from combat.engine.map_grid import Grid, repainted, stretched
 from combat.engine.site import grid_of
 from combat.models import Encounter, Map
 from combat.models.encounter import UnnoticedEdit
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
     from combat.engine.fight import Fight
 
 
-def _site_of(encounter: Encounter) -> str:
-    grid = grid_of(encounter)
+def _site_of(encounter: Encounter, grid: Grid | None = None) -> str:
+    grid = grid or grid_of(encounter)
     return f"{encounter.map_number} {grid.columns} {grid.rows} {grid.hex_m:.3f} {grid.width_m:.3f}"
 
 
@@ -54,6 +55,34 @@ def notice(fight: "Fight", lit: HexSet) -> None:
         elif where := hexsets.from_text(edit["where"]) & ~in_view:
             left.append(edit | {"where": hexsets.to_text(where)})
     fight.set(encounter, unnoticed=left)
+
+
+def regrid(fight: "Fight", old: Grid, new: Grid, same_ground: Callable[[HexSet], HexSet]) -> None:
+    """Copies the edits to another grid. Those of the old one stay, since Undo may go back to it."""
+    encounter, stretch = fight.encounter, old.stretch_to(new)
+    old_site, new_site = _site_of(encounter, old), _site_of(encounter, new)
+    if old_site == new_site:
+        return
+    known = hexsets.from_text(encounter.explored) | hexsets.from_text(encounter.revealed)
+
+    def moved(where: str) -> str:
+        places = same_ground(hexsets.from_text(where))
+        # The margin beyond known ground falls on other hexes.
+        return hexsets.to_text(places | hexsets.grown(places, new.columns, new.rows) & ~known)
+
+    kept = [edit for edit in encounter.unnoticed if edit["site"] != new_site]
+    copies = [
+        {
+            "site": new_site,
+            "where": moved(edit["where"]),
+            "walls": [stretched(ends, stretch) for ends in edit["walls"]],
+            "doors": [[number, is_open, stretched(ends, stretch)] for number, is_open, ends in edit["doors"]],
+            "terrain": [list(item) for item in repainted(dict(edit["terrain"]), old, new).items()],
+        }
+        for edit in kept
+        if edit["site"] == old_site
+    ]
+    fight.set(encounter, unnoticed=kept + copies)
 
 
 def _edits(encounter: Encounter, lit: HexSet) -> Iterator[tuple[UnnoticedEdit, HexSet]]:

@@ -42,8 +42,7 @@ def _follow_walls(fight: Fight, map: Map, author: str) -> None:
 def _follow_fog(fight: Fight, map: Map, before: Map, author: str) -> None:
     """Keeps from the players what they cannot see of an edit, and numbers the copies whom it uncovers."""
     fog.note_edit(fight, before, map)
-    labels.number_the_seen(fight, fight.figures.keys() - fog.out_of_sight(fight))
-    if fight.effects:
+    if labels.number_the_seen(fight):
         fight.say(f"“{map}” is edited.", kind=Entry.Kind.NOTICE, secret=True)
     commit(fight, author)
 

@@ -36,7 +36,7 @@ def raid(cast, table):
 def test_a_copy_takes_the_next_number_when_first_seen_and_keeps_it(cast, raid):
     raid.do("start")
     assert guards(raid) == ["Guard A", "Guard B", "Guard 1"]
-    assert "Guard 3 is now Guard 1." in raid.log()
+    assert "Guard 2 is Guard B until seen. Guard 3 is now Guard 1." in raid.log()
     raid.do("thin_door", door=WEST_DOOR)
     assert guards(raid) == ["Guard A", "Guard 2", "Guard 1"]
     assert "Guard B is now Guard 2." in raid.log()
@@ -75,6 +75,7 @@ def test_newcomers_and_the_unhidden_keep_letters_until_they_are_seen(raid):
     assert guards(raid) == ["Guard A", "Guard B", "Guard 1", "Guard C", "Guard 2"]
     raid.do("fog", fog="none")
     assert guards(raid) == ["Guard 3", "Guard 4", "Guard 1", "Guard 5", "Guard 2"]
+    assert "Guard C is now Guard 5." in raid.log()
 
 
 def test_a_name_that_the_gm_typed_is_left_alone(raid):

@@ -1,6 +1,7 @@
 """What the GM draws where the players have been, but cannot now see. Okafor has looked into the warehouse and left."""
 
 import pytest
+from django.db import transaction
 
 from campaign.access import Viewer
 from campaign.models import Character
@@ -55,6 +56,19 @@ def test_a_players_paths_go_by_the_walls_that_he_remembers_and_an_archive_keeps_
     copy = importing.save(importing.read(export.dumps(cast.campaign).encode()), cast.gm.user)
     members.join(copy, cast.player.user)
     assert players_map(cast, Table(cast.gm, copy.slug)) == seen
+
+
+@pytest.mark.parametrize("edit", EDITS)
+@pytest.mark.parametrize("grid", [{"hex_m": "1"}, {"width_m": "40"}])
+def test_a_new_grid_gives_no_edit_away(cast, explored, edit, grid):
+    with transaction.atomic():
+        Tab(cast.gm).regrid(**grid)
+        unedited = parts(cast, explored)["map-ground"]
+        transaction.set_rollback(True)
+    tab = Tab(cast.gm)
+    tab.draw(**EDITS[edit])
+    tab.regrid(**grid)
+    assert parts(cast, explored)["map-ground"] == unedited
 
 
 def test_an_edit_that_is_undone_leaves_no_trace_and_one_in_view_shows_at_once(cast, explored):
