@@ -5,6 +5,7 @@ from typing import Any
 
 from campaign.terms import RefusedError, sentence
 from combat.engine import batch, by_hand, verdicts
+from combat.engine.actions.first_aid import FirstAid
 from combat.engine.actions.roll import Roll
 from combat.engine.fight import Fight
 from combat.engine.history import History, Logged, Play
@@ -104,8 +105,12 @@ class _Correction(Revision):
             return ["Its dice would now give another result."]
         except RefusedError as refusal:
             return [sentence(refusal)]
-        is_same = verdicts.upshot(rolled) == verdicts.upshot(rolled_in(entry))
-        return [] if is_same else ["Its dice would now give another result."]
+        old = rolled_in(entry)
+        if verdicts.upshot(rolled) == verdicts.upshot(old):
+            return []
+        if roll.kind == FirstAid.kind and old and old.result.outcome == rolled.result.outcome:
+            return ["The wound has changed. The result stays."]
+        return ["Its dice would now give another result."]
 
     def _is_by_hand(self, logged: Logged) -> bool:
         entry = logged.entry

@@ -109,6 +109,7 @@ def test_correcting_only_a_wounds_location_keeps_its_first_aid(fight, guard):
     aid = FirstAid(actor=guard.number, target=guard.number, wound=guard.sheet.wounds[0].number, overrule=True)
     play(fight, aid, Dice({"task": [10]}))
     correct(fight, shot, LEG | {"location": [10]})
+    assert flags(fight) == ["The wound has changed. The result stays."]
     replay(fight)
     assert [(str(wound), wound.treated) for wound in guard.sheet.wounds] == [("light wound to the foot", True)]
     treated = [entry.story.situation for entry in fight.entries if entry.stands and entry.story.situation][-1]
