@@ -59,8 +59,12 @@ onPart("log-filter", () => (filter = $("#log-figure").value));
 afterPart("log-filter", () => ($("#log-figure").value = $(`#log-figure [value="${filter}"]`) ? filter : ""));
 
 const box = $("#dialog-box");
+let pressedInDialog = false;
+on("sending", ({ detail }) => (pressedInDialog = detail.values.has("dialog")));
 afterPart("dialog", (detail) => {
   if (!detail.part.firstElementChild) return box.close();
+  // A dialog that was closed while its press was on the way stays closed, unless the answer needs the GM.
+  if (!box.open && pressedInDialog && !$("[aria-invalid=true], [data-asked], .error:not(:empty)", box)) return;
   if (box.open) unfold(detail);
   else box.showModal();
   $("[aria-invalid=true], [data-asked]", box)?.focus();

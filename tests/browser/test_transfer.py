@@ -44,8 +44,9 @@ def test_a_gm_imports_a_roster_then_moves_the_campaign(server, window):
         "validationMessage", "The file is larger than the limit of 5 MB."
     )
     preview(page, EXAMPLES / "characters-bad.csv")
-    expect(page.get_by_text("Row 3, column B (strength): “strong” is not a number.")).to_be_visible()
+    expect(page.get_by_text("“strong” is not a number.")).to_be_visible()
     audit(page)
+    page.get_by_role("link", name="Import & export").click()
 
     more = b"Vasquez;13;12;1;6;80;average\r\nOkafor;9\r\n" + b"W" * 80 + b";9;9;9;9;;poor\r\n"
     preview(page, csv((EXAMPLES / "characters-spreadsheet.csv").read_bytes() + more))

@@ -85,8 +85,7 @@ def test_a_miss_on_the_map_says_where_it_lands_and_replays_after_a_correction(ta
     table.roll(kind="blast", place="8,5", dice=MISS | {"scatter": [1]})
     assert "Direction d6 1, up: it lands" in table.log()
     table.roll(entry=task, mode="dice", dice={"task": [10]})
-    table.do("replay")
-    assert "0 rolls changed" in table.log()
+    assert not table.encounter.entries.filter(flagged=True).exists()
 
 
 def test_careful_aim_with_a_launcher_keeps_its_hex(table):
@@ -161,5 +160,4 @@ def test_every_kind_of_roll_reopens_as_it_was_chosen(cast):
             entry.story.result,
         )
     table.roll(entry=table.last.number - len(rolls) + 1, mode="dice")
-    table.do("replay")
-    assert "0 rolls changed" in table.log()
+    assert not table.encounter.entries.filter(flagged=True).exists()

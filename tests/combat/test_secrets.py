@@ -38,7 +38,7 @@ def planted(cast, table):
     )
     gm.post(
         f"/c/demo/characters/{guard}/edit/",
-        {"name": "Guard 1", "dexterity": 87, "life": 4321, "height_m": "77.5", "notes": "xyzzy"},
+        {"name": "Guard 1", "dexterity": 87, "life": 4321, "height_m": "77.5 m", "notes": "xyzzy"},
     )
 
     friend = signed_in("friend")
