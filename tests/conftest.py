@@ -93,7 +93,7 @@ def server(tmp_path):
 
 @pytest.fixture(scope="session")
 def chromium_path():
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
     if found := next(filter(None, map(shutil.which, names)), None):
         return found
     return (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Chromium on PATH")
