@@ -21,7 +21,7 @@ from tests.table import Table
 CAST = ("gm", "player", "outsider")
 
 # So that its failures show the values compared, as a test's do.
-pytest.register_assert_rewrite("tests.combat.fight_machine")
+pytest.register_assert_rewrite("tests.services.fight_machine")
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=60, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -10,7 +10,7 @@ from combat.live import rendering
 
 def watching(client, page, query=""):
     """The watch that the page's stream view hands over, or None if it refuses."""
-    with patch("combat.views.live.hand_over", return_value=HttpResponse()) as hand_over:
+    with patch("combat.web.live.views.hand_over", return_value=HttpResponse()) as hand_over:
         client.get(f"{page}live/{query}")
     return hand_over.call_args.args[1] if hand_over.called else None
 

@@ -7,8 +7,8 @@ from django.db import transaction
 
 from campaign.models import Invitation
 from campaign.services import accounts
-from combat.forms.commands import COMMANDS
 from combat.rules.terms import Kind
+from combat.web.encounter.commands import COMMANDS
 from tests.conftest import signed_in
 from tests.server import form_values
 

@@ -81,7 +81,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "builtins": ["django.templatetags.static", "combat.display.tags"],
+            "builtins": ["django.templatetags.static", "combat.web.common.tags"],
         },
     }
 ]

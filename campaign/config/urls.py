@@ -4,8 +4,8 @@ from combat.admin.site import site
 
 urlpatterns = [
     path("", include("campaign.views.urls")),
-    path("", include("combat.views.urls")),
+    path("", include("combat.web.urls")),
     path("admin/", site.urls),
 ]
 
-handler404 = "combat.views.live.not_found"
+handler404 = "combat.web.live.views.not_found"

@@ -9,9 +9,9 @@ from django.utils.html import format_html, format_html_join
 
 from campaign.names import by_name
 from combat.admin.site import campaigns_run
-from combat.display.narration import card_for
+from combat.knowledge.visibility import Telling
 from combat.models import Entry
-from combat.visibility import Telling
+from combat.web.log.narration import card_for
 
 
 class CampaignFilter(admin.SimpleListFilter):

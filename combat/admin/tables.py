@@ -7,12 +7,12 @@ from django.http import HttpRequest, HttpResponse
 
 from campaign.views.pages import posted, saved
 from combat.admin.pages import show, table_called
-from combat.forms.table_edit import TableEdit
 from combat.models import Rulebook
 from combat.rulebook.catalogue import TABLES
 from combat.rulebook.changes import Change, differences
 from combat.rulebook.stock import STOCK
 from combat.rulebook.store import in_force
+from combat.web.rulebook.table_edit import TableEdit
 
 
 def _contents(changes: list[Change]) -> list[dict[str, object]]:

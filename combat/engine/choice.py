@@ -8,28 +8,30 @@ from pydantic import Field
 
 from campaign.models.fields import NAME_LENGTH
 from campaign.terms import Location, RefusedError, Term
-from combat.engine import kinds, pace, two_weapons
+from combat.engine import kinds
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.grapple import Grapple
+from combat.engine.actions.intent import Act, Intent, Offer
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.move import ChangePosture, Move, WorkDoor
+from combat.engine.actions.order import Hasten, Pass
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.take_aim import TakeAim, taking_aim
 from combat.engine.actions.task import NO_SKILL_NEEDED, Task
 from combat.engine.actions.unjam import Unjam
-from combat.engine.by_hand import Draw, SetMovement
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.ground import Ground
-from combat.engine.intent import Act, Intent, Offer
-from combat.engine.order import Hasten, Pass
-from combat.rules import hexes
+from combat.engine.board import pace
+from combat.engine.board.ground import Ground
+from combat.engine.edits.by_hand import Draw, SetMovement
+from combat.engine.state import two_weapons
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.geometry import hexes
+from combat.geometry.hexes import Hex, Terrain
 from combat.rules.dice import D10, PERCENTILE, Die
-from combat.rules.hexes import Hex, Terrain
 from combat.rules.situation import Positive, Situation
 from combat.rules.terms import Frozen, Kind, Movement, Posture, Procedure, Purpose
 

@@ -6,7 +6,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from campaign.terms import RefusedError
-from combat.engine import by_hand, order, placing, two_weapons
+from combat.engine.actions import order
+from combat.engine.actions.all_shots import AllShots
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.close_range import CloseRange
@@ -19,6 +20,7 @@ from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.grapple import BreakFree, Grapple, LetGo
 from combat.engine.actions.handling import Claim, Drop, Give, Take
+from combat.engine.actions.intent import Intent, Offer
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.morale import CheckMorale, DeclineMorale, Morale
 from combat.engine.actions.move import ChangePosture, Move, WorkDoor
@@ -29,12 +31,12 @@ from combat.engine.actions.take_aim import AimBlast, TakeAim
 from combat.engine.actions.task import Task
 from combat.engine.actions.unjam import Unjam
 from combat.engine.actions.wait import StepIn, Wait
-from combat.engine.all_shots import AllShots
-from combat.engine.autoplay import PlayAction
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.intent import Intent, Offer
-from combat.engine.regrid import Regrid
+from combat.engine.board.regrid import Regrid
+from combat.engine.edits import by_hand, placing
+from combat.engine.state import two_weapons
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.tactics.autoplay import PlayAction
 from combat.models import Entry
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind

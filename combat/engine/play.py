@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from itertools import chain
 
 from campaign.terms import RefusedError
-from combat.engine import batch
 from combat.engine.actions.collision import Collision
+from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.crossing import fire_owed
+from combat.engine.actions.intent import Intent, Objection
 from combat.engine.actions.move import Move
 from combat.engine.actions.roll import Roll
-from combat.engine.cost import FREE, Cost
-from combat.engine.fight import Fight
-from combat.engine.intent import Intent, Objection
-from combat.engine.routes import Route
+from combat.engine.board.routes import Route
+from combat.engine.history import batch
+from combat.engine.state.fight import Fight
 from combat.models import Entry
 from combat.models.entry import Step
 from combat.rules.dice import RNG, Dice

@@ -12,7 +12,6 @@ from django.utils.html import escape
 from campaign.access import Seat
 from campaign.models import Campaign, Membership, Role, User
 from campaign.services.connections import borrowed_connection
-from combat.display.overview import under_way
 from combat.live.watch import Page, ScreenLink, SignIn, Watch
 
 logger = logging.getLogger(__name__)
@@ -33,9 +32,7 @@ def drawn(watch: Watch, seat: Seat) -> Page | None:
     try:
         parts = watch.draw(seat, *watch.arguments)
     except Http404:
-        if watch.waits:
-            return {"layout": "closed", "under-way": under_way(seat)}
-        return None
+        return {**watch.while_closed(seat), "layout": "closed"} if watch.while_closed else None
     role = Role.GM if seat.is_gm else Role.PLAYER
     return {**parts, "layout": f"{role}-{seat.user.pk}", "crumb": escape(seat.campaign.name)}
 

@@ -29,7 +29,7 @@ class Watch(NamedTuple):
     is_gm: bool
     draw: Draw
     arguments: tuple[int, ...] = ()
-    # Whether to go on while the page is closed to him, so as to say when it opens.
-    waits: bool = False
+    # If given, the stream goes on while the page is closed to the viewer, with these parts, so as to say when it opens.
+    while_closed: Draw | None = None
     # Whether the page tells the time, and so changes with no write.
     timed: bool = False

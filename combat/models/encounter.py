@@ -7,12 +7,12 @@ from pydantic import AfterValidator, Field, JsonValue, StrictBool, StrictInt, Ty
 
 from campaign.models import Campaign, Character, Owned, fields
 from campaign.terms import Tactic
-from combat.rules import hexsets
-from combat.rules.hexes import MAX_SIDE, Hex, Terrain
+from combat.geometry import hexsets
+from combat.geometry.hexes import MAX_SIDE, Hex, Terrain
+from combat.geometry.walls import Segment
 from combat.rules.initiative import Action, Stride
 from combat.rules.situation import Armour, Measure, Positive
 from combat.rules.terms import Frozen, Kind, Movement, Posture
-from combat.rules.walls import Segment
 
 MAX_COMBATANTS = 300
 MAX_CONDITIONS = 20

@@ -10,9 +10,9 @@ from pydantic import AfterValidator, ConfigDict, Field, StrictBool, StrictInt, T
 from typing_extensions import TypedDict
 
 from campaign.models import Campaign, Owned, fields
+from combat.geometry.hexes import MAX_SIDE, Hex, Terrain
+from combat.geometry.walls import Layout, Segment
 from combat.models.encounter import HexName
-from combat.rules.hexes import MAX_SIDE, Hex, Terrain
-from combat.rules.walls import Layout, Segment
 
 MAX_WALLS = 20_000
 MAX_DOORS = 1_000

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from django.db.models import F, Q
 
+from campaign.cache import Cache
 from campaign.models import Campaign
 from combat import models
 from combat.rulebook.catalogue import TABLES
 from combat.rulebook.files import completed
 from combat.rulebook.tidy import tidied
-from combat.rules.cache import Cache
 from combat.rules.tables import Rulebook
 
 

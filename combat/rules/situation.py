@@ -6,10 +6,10 @@ from typing import Annotated, Self
 from pydantic import Field, StrictBool, model_validator
 
 from campaign.terms import Eyesight, Location, WeaponType
-from combat.rules.hexes import Hex
+from combat.geometry.hexes import Face, Heading, Hex
 from combat.rules.tables import Rulebook
 from combat.rules.task_kinds import TASK_KINDS
-from combat.rules.terms import Face, Frozen, Heading, Kind, Movement, Option, Posture, Ring
+from combat.rules.terms import Frozen, Kind, Movement, Option, Posture, Ring
 
 MOST = 1_000_000
 Count = Annotated[int, Field(strict=True, ge=0, le=MOST)]

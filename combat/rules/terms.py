@@ -90,18 +90,6 @@ class Movement(Term):
     VEHICLE_EVADING = "vehicle_evading"
 
 
-class Heading(Term):
-    FORWARD = "forward"
-    OBLIQUE = "oblique"
-    BACKWARD = "backward"
-
-
-class Face(Term):
-    FRONT = "front"
-    SIDE = "side"
-    REAR = "rear"
-
-
 class Ring(Term):
     INNER = "inner"
     OUTER = "outer"

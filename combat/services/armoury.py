@@ -13,10 +13,10 @@ from campaign.models import Armour, Campaign, CarriedWeapon, Weapon, WornArmour
 from campaign.services.namesakes import require_free_name
 from campaign.services.writing import Seen, merged, writing
 from campaign.terms import shown
-from combat.engine import equipment, roster
-from combat.engine.fight import Fight, Part
-from combat.engine.figure import Figure
-from combat.engine.ledger import Ledger
+from combat.engine.edits import equipment, roster
+from combat.engine.state.fight import Fight, Part
+from combat.engine.state.figure import Figure
+from combat.engine.state.ledger import Ledger
 from combat.models import Combatant
 from combat.services import dependents
 from combat.store.saving import save

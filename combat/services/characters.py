@@ -10,11 +10,12 @@ from campaign.models.equipment import issued
 from campaign.services.namesakes import require_free_name
 from campaign.services.writing import merged, writing
 from campaign.terms import RefusedError
-from combat.engine import edits, equipment, labels
-from combat.engine.fight import Fight, Part
-from combat.engine.figure import Figure
-from combat.engine.ledger import Ledger
-from combat.engine.sheet import Sheet
+from combat.engine.edits import equipment, figure_edits
+from combat.engine.state import labels
+from combat.engine.state.fight import Fight, Part
+from combat.engine.state.figure import Figure
+from combat.engine.state.ledger import Ledger
+from combat.engine.state.sheet import Sheet
 from combat.models import Combatant, Effect, Encounter, Entry
 from combat.rulebook.store import rulebook_for
 from combat.services import dependents
@@ -196,6 +197,6 @@ def servicing(number: int, **values: Any) -> SheetChange:
         weapon = sheet.weapon(number)
         if weapon is None:
             raise RefusedError(f"{sheet.character} does not carry that weapon")
-        return edits.set_weapon_state(ledger, weapon, **values)
+        return figure_edits.set_weapon_state(ledger, weapon, **values)
 
     return change

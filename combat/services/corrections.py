@@ -2,9 +2,9 @@
 
 from campaign.services.connections import one_moment
 from campaign.terms import RefusedError
-from combat.engine import batch, corrections, flagged
-from combat.engine.fight import Fight
-from combat.engine.history import History, earliest_needed
+from combat.engine.history import batch, corrections, flagged
+from combat.engine.history.history import History, earliest_needed
+from combat.engine.state.fight import Fight
 from combat.models import Encounter, Entry
 from combat.store.loading import load_fight, load_outside
 

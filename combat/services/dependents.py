@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from campaign.models import Campaign
-from combat.engine import equipment
-from combat.engine.fight import Fight, Part
-from combat.engine.figure import Figure
+from combat.engine.edits import equipment
+from combat.engine.state.fight import Fight, Part
+from combat.engine.state.figure import Figure
 from combat.models import Combatant, Effect, Encounter, Entry
 from combat.store.loading import load_fight
 from combat.store.saving import save

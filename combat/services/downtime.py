@@ -9,9 +9,10 @@ from django.utils.text import get_text_list
 from campaign.models import Campaign, Character, Wound
 from campaign.services.writing import insert, writing
 from campaign.terms import RefusedError
-from combat.engine import consequences, downtime
-from combat.engine.ledger import Ledger
-from combat.engine.sheet import Sheet
+from combat.engine.actions import consequences
+from combat.engine.edits import downtime
+from combat.engine.state.ledger import Ledger
+from combat.engine.state.sheet import Sheet
 from combat.models import Combatant, Downtime, Effect, Encounter
 from combat.rules.dice import Dice
 from combat.rules.resolution import resolve

@@ -5,8 +5,8 @@ from django.db.models import QuerySet
 from campaign.models import Campaign, Character, Owned, Piece
 from campaign.services.writing import writing
 from campaign.terms import RefusedError
-from combat.engine.ledger import Ledger, inverse, read
-from combat.engine.sheet import Sheet
+from combat.engine.state.ledger import Ledger, inverse, read
+from combat.engine.state.sheet import Sheet
 from combat.models import Combatant, Downtime, Effect, Encounter, Entry
 from combat.rulebook.store import rulebook_for
 from combat.services import dependents

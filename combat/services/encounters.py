@@ -7,10 +7,10 @@ from campaign.models import Campaign, Character
 from campaign.names import by_name, same_name
 from campaign.services.writing import insert, merged, writing
 from campaign.terms import RefusedError
-from combat.engine import duplication, lifetime, roster, tally, vehicles
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.ledger import Ledger, inverse
+from combat.engine.edits import duplication, lifetime, roster, tally, vehicles
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.ledger import Ledger, inverse
 from combat.models import Combatant, Encounter, Entry, Side
 from combat.services import dependents, map_uses
 from combat.services.fights import require_free

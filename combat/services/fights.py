@@ -8,9 +8,9 @@ from campaign.models import Campaign, Character, Receipt
 from campaign.services.connections import one_moment
 from campaign.services.writing import once, writing
 from campaign.terms import RefusedError
-from combat import waiting
-from combat.engine.fight import Fight
 from combat.engine.play import close_edit
+from combat.engine.state.fight import Fight
+from combat.knowledge import waiting
 from combat.models import Combatant, Effect, Encounter, Entry
 from combat.services.staleness import EVERYTHING, Concern, is_stale
 from combat.store import tail

@@ -16,10 +16,10 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from combat.engine import forecast, reinforcements
-from combat.engine.endings import Tally
-from combat.engine.fight import Fight
-from combat.rules.cache import Cache
+from campaign.cache import Cache
+from combat.engine.forecast import forecast, reinforcements
+from combat.engine.forecast.endings import Tally
+from combat.engine.state.fight import Fight
 from combat.services.pool import MOST_PROCESSES, Pool, cores
 from combat.store.cache import weight_of
 

@@ -5,10 +5,10 @@ from django.db.models import QuerySet
 from campaign.models import Campaign, Character
 from campaign.services.writing import writing
 from campaign.terms import RefusedError
-from combat.engine import equipment
-from combat.engine.fight import Fight, Part
-from combat.engine.ledger import Ledger
-from combat.engine.sheet import Sheet
+from combat.engine.edits import equipment
+from combat.engine.state.fight import Fight, Part
+from combat.engine.state.ledger import Ledger
+from combat.engine.state.sheet import Sheet
 from combat.models import Combatant, Effect, Encounter, Entry
 from combat.rulebook.store import rulebook_for
 from combat.services import dependents

@@ -10,10 +10,10 @@ from pydantic import Field, StrictBool, StrictInt
 from campaign.models import Campaign
 from campaign.services.writing import writing
 from campaign.terms import RefusedError
-from combat.engine.map_grid import Grid, lay, repainted, stretched
+from combat.engine.board.map_grid import Grid, lay, repainted, stretched
+from combat.geometry.hexes import MAX_SIDE, Hex, Terrain
 from combat.models.encounter import HexName
 from combat.models.map import MAX_DOORS, MAX_WALLS, Ends, Map, Picture
-from combat.rules.hexes import MAX_SIDE, Hex, Terrain
 from combat.rules.terms import Frozen
 from combat.services import map_pictures, map_uses
 

@@ -5,10 +5,10 @@ from decimal import Decimal
 from campaign.models import Campaign
 from campaign.services.writing import insert, writing
 from campaign.terms import RefusedError
-from combat.engine.map_grid import Grid, finest_hex_m, lay
+from combat.engine.board.map_grid import Grid, finest_hex_m, lay
+from combat.geometry import hexsets
+from combat.geometry.hexes import Hex
 from combat.models.map import Map, Picture, Tile
-from combat.rules import hexsets
-from combat.rules.hexes import Hex
 
 # A picture is stretched to the map's shape. Much more than this, and the walls would be seen to miss it.
 _MOST_STRETCH = 0.02

@@ -5,15 +5,17 @@ from django.db.models import QuerySet
 from campaign.models import Campaign
 from campaign.services import campaigns
 from campaign.services.writing import insert
-from combat.engine import fog, labels, maps, zones
-from combat.engine.fight import Fight
-from combat.engine.map_grid import Grid
+from combat.engine.board import fog, zones
+from combat.engine.board.map_grid import Grid
+from combat.engine.board.regrid import Regrid
+from combat.engine.board.site import grid_of
+from combat.engine.edits import maps
+from combat.engine.edits.roster import twin
 from combat.engine.play import play
-from combat.engine.regrid import Regrid
-from combat.engine.roster import twin
-from combat.engine.site import grid_of
+from combat.engine.state import labels
+from combat.engine.state.fight import Fight
+from combat.geometry import hexsets
 from combat.models import Encounter, Entry, Map
-from combat.rules import hexsets
 from combat.services.fights import Submission, commit, perform
 from combat.store.loading import load_fight
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from campaign.models import Campaign
-from combat.engine import fog
-from combat.engine.fight import Fight, Part
-from combat.engine.figure import Figure
+from combat.engine.board import fog
+from combat.engine.state.fight import Fight, Part
+from combat.engine.state.figure import Figure
 from combat.models import Encounter, Entry
 from combat.services.fights import commit
 

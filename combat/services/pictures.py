@@ -8,12 +8,12 @@ from threading import Lock
 
 from PIL import Image, ImageDraw
 
-from combat.display import map_tiles
-from combat.display.map_tiles import Cutting, Square
+from campaign.cache import Cache
+from combat.geometry import hexsets
+from combat.geometry.hexsets import HexSet
+from combat.knowledge import map_tiles
+from combat.knowledge.map_tiles import Cutting, Square
 from combat.models.map import Map, Picture, Tile
-from combat.rules import hexsets
-from combat.rules.cache import Cache
-from combat.rules.hexsets import HexSet
 
 # As the fog in map_layers.css.
 _UNKNOWN = "#0b0d12"

@@ -6,21 +6,21 @@ from collections.abc import Mapping, Sequence
 from campaign.access import Viewer
 from campaign.models import PlayersAct
 from campaign.terms import RefusedError
-from combat import waiting
-from combat.display.deeds import in_words
+from combat.engine.actions.all_shots import fire_all
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.task import Task
-from combat.engine.all_shots import fire_all
 from combat.engine.choice import BLOCK_DIE, Choice, needs_the_gm, own_dice
-from combat.engine.fight import Fight
 from combat.engine.play import Ask, play
-from combat.known import known_to
+from combat.engine.state.fight import Fight
+from combat.knowledge import waiting
+from combat.knowledge.known import known_to
+from combat.knowledge.visibility import audience_of, plays
+from combat.knowledge.waiting import Plan
+from combat.knowledge.wording import in_words
 from combat.models import Credit, Entry, Request
 from combat.rules.dice import RNG, Dice, Die, DieNeededError
 from combat.rules.terms import Kind, Purpose
-from combat.visibility import audience_of, plays
-from combat.waiting import Plan
 
 MOVED_ON = "the fight has moved on, so nothing was done"
 

@@ -2,9 +2,11 @@
 
 from campaign.services.writing import insert, writing
 from campaign.terms import RefusedError
-from combat.engine import duplication, forecast, lifetime, tactics
-from combat.engine.fight import Fight
+from combat.engine.edits import duplication, lifetime
+from combat.engine.forecast import forecast
 from combat.engine.play import play
+from combat.engine.state.fight import Fight
+from combat.engine.tactics import tactics
 from combat.models import Encounter, Entry
 from combat.services.fights import StaleError, Submission, commit
 from combat.services.forecasts import SEED

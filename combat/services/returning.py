@@ -2,12 +2,12 @@
 
 from campaign.models import Campaign, Character
 from campaign.terms import RefusedError
-from combat.engine import roster
-from combat.engine.fight import Fight
-from combat.engine.ledger import Ledger, inverse
-from combat.engine.replay import TURN_FIELDS
+from combat.engine.edits import roster
+from combat.engine.history.replay import TURN_FIELDS
+from combat.engine.state.fight import Fight
+from combat.engine.state.ledger import Ledger, inverse
+from combat.geometry.hexes import Hex
 from combat.models import Combatant, Effect, Entry
-from combat.rules.hexes import Hex
 from combat.services import dependents
 from combat.services.dependents import Taken
 from combat.services.fights import commit

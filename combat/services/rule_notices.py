@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from campaign.services.writing import writing
 from combat import models
-from combat.engine.fight import Fight
+from combat.engine.state.fight import Fight
 from combat.rulebook.changes import differences, in_brief
 from combat.rules.tables import Rulebook
 from combat.services.notices import Fate, fates, give_notice, running

@@ -9,8 +9,8 @@ from campaign.models import Armour, Campaign, Character, User, Weapon
 from campaign.models.character import default_skills
 from campaign.models.equipment import issued
 from campaign.services import campaigns, members
-from combat.engine import lifetime, maps, roster
-from combat.engine.fight import Fight
+from combat.engine.edits import lifetime, maps, roster
+from combat.engine.state.fight import Fight
 from combat.models import Combatant, Encounter, Map, Side
 from combat.services import characters, encounters
 from combat.services.fights import Submission, perform

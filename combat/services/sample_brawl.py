@@ -8,10 +8,11 @@ from campaign.models.character import default_skills
 from campaign.models.equipment import issued
 from campaign.services.writing import insert, writing
 from campaign.terms import Tactic
-from combat.engine import groups, maps, reserves, roster
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.sheet import Sheet
+from combat.engine.edits import maps, roster
+from combat.engine.state import groups, reserves
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.sheet import Sheet
 from combat.models import Combatant, Encounter, Map, Side
 from combat.services.sample_map import TAVERN, sample_map
 from combat.store.loading import load_fight

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from combat.engine.fight import Fight
+from combat.engine.state.fight import Fight
 from combat.models import Entry
 from combat.rules.terms import Kind
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from campaign.models import Owned
 from campaign.terms import RefusedError
-from combat.engine import batch, maps, roster
-from combat.engine.fight import Fight
-from combat.engine.ledger import inverse, kept_note
+from combat.engine.edits import maps, roster
+from combat.engine.history import batch
+from combat.engine.state.fight import Fight
+from combat.engine.state.ledger import inverse, kept_note
 from combat.models import Combatant, Effect, Entry
 from combat.services import dependents
 from combat.store.loading import load_outside, rows_changed_by

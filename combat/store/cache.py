@@ -3,11 +3,11 @@
 from sys import getsizeof
 from typing import NamedTuple
 
+from campaign.cache import MEGABYTE, Cache
 from campaign.models import Campaign, Owned, Piece
 from campaign.services.connections import one_moment
-from combat.engine.fight import Fight
+from combat.engine.state.fight import Fight
 from combat.models import Encounter
-from combat.rules.cache import MEGABYTE, Cache
 from combat.store.loading import load_fight
 
 _ROW_BYTES = 3000

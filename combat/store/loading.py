@@ -7,10 +7,10 @@ from django.db.models import Q
 
 from campaign.models import Campaign, CarriedWeapon, Character, Owned, Piece, WornArmour, Wound
 from campaign.terms import RefusedError
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.ledger import KEYED
-from combat.engine.sheet import Sheet
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.ledger import KEYED
+from combat.engine.state.sheet import Sheet
 from combat.models import Combatant, Effect, Encounter, Entry, Map
 from combat.models.map import PictureFacts
 from combat.rulebook.store import version_for

@@ -7,9 +7,9 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from campaign.cache import Cache
 from combat.models import Entry, Story
 from combat.models.entry import Subjects
-from combat.rules.cache import Cache
 
 # The first query of a walk through the log is enough for a page. A walk that needs more goes on in ever longer strides.
 FIRST_CHUNK = 30

@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 
 from campaign.models import Campaign, Character
 from campaign.names import by_name
-from combat.engine.sheet import Sheet
+from combat.engine.state.sheet import Sheet
 from combat.models import Combatant, Encounter
 from combat.rulebook.store import rulebook_for
 from combat.store.loading import load_sheets

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from campaign.models import Owned
-from combat.engine.ledger import Ledger
+from combat.engine.state.ledger import Ledger
 from combat.models import Entry
 from combat.store import log
 

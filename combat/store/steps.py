@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from campaign.models import CarriedWeapon, Character, Owned, Piece, WornArmour
-from combat.engine.ledger import KEYED
+from combat.engine.state.ledger import KEYED
 from combat.models import SheetStep
 
 KEPT = 5

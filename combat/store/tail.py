@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from django.db.models import Exists, Q, QuerySet
 
-from combat.engine.fight import Fight
+from combat.engine.state.fight import Fight
 from combat.models import Entry
 from combat.store import log
 

@@ -1,7 +1,7 @@
 from django import template
 
 from campaign.access import Seat
-from combat.views.editions import BY_ROUTE
+from combat.web.live.editions import BY_ROUTE
 
 register = template.Library()
 

@@ -1,4 +1,4 @@
-// Hexes to and from SVG units, as combat/display/hexmap.py draws them. The rules' geometry is on the server.
+// Hexes to and from SVG units, as combat/web/board/hexmap.py draws them. The rules' geometry is on the server.
 const RADIUS = 20;
 export const ACROSS = 1.5 * RADIUS;
 export const DOWN = Math.sqrt(3) * RADIUS;

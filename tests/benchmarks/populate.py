@@ -13,8 +13,8 @@ from PIL import Image
 
 from campaign.models import Character, User
 from campaign.services import members, writing
-from combat.engine import maps, roster
-from combat.engine.map_grid import Grid
+from combat.engine.board.map_grid import Grid
+from combat.engine.edits import maps, roster
 from combat.models import Encounter, Entry, Map, Side
 from combat.services import encounters
 from combat.services.fights import Submission, perform

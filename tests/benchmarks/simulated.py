@@ -3,7 +3,8 @@
 from time import process_time
 
 from campaign.models import Character
-from combat.engine import forecast, roster
+from combat.engine.edits import roster
+from combat.engine.forecast import forecast
 from combat.models import Side
 from combat.services import encounters
 

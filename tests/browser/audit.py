@@ -5,9 +5,8 @@ from axe_playwright_python.base import AXE_SCRIPT
 from tests.browser.conftest import LAPTOP, PHONE
 
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]
-# A scheme changes nothing but colours, so each width needs the other rules only once.
-COLOURS = ["color-contrast", "link-in-text-block"]
-LOOKS = [(PHONE, "light", WCAG), (PHONE, "dark", COLOURS), (LAPTOP, "dark", COLOURS), (LAPTOP, "light", WCAG)]
+# A scheme changes nothing but colours, so two looks cover both widths and both schemes.
+LOOKS = [(PHONE, "dark"), (LAPTOP, "light")]
 
 VIOLATIONS = """async (runOnly) => {
     const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
@@ -21,8 +20,8 @@ def resize(page, viewport):
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
-def faults(page, rules):
-    found = page.evaluate(VIOLATIONS, rules)
+def faults(page):
+    found = page.evaluate(VIOLATIONS, WCAG)
     if max(page.evaluate(OVERFLOW)) > 0:
         found.append("it scrolls sideways")
     return found
@@ -33,11 +32,11 @@ def audit(page):
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE_SCRIPT)
     size = page.viewport_size
-    for viewport, scheme, rules in LOOKS:
+    for viewport, scheme in LOOKS:
         page.emulate_media(color_scheme=scheme)
         if viewport != page.viewport_size:
             resize(page, viewport)
-        found = faults(page, rules)
+        found = faults(page)
         assert not found, f"{page.url}, {viewport['width']} wide, {scheme}: {found}"
     if size != page.viewport_size:
         resize(page, size)

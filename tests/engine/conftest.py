@@ -4,7 +4,7 @@ import pytest
 
 from campaign.models import Weapon
 from campaign.models.equipment import issued
-from combat.engine import roster
+from combat.engine.edits import roster
 from combat.models import Encounter
 from combat.store.loading import load_fight
 

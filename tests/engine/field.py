@@ -3,8 +3,10 @@
 import random
 
 from campaign.models import Character
-from combat.engine import order, pace, tactics
+from combat.engine.actions import order
+from combat.engine.board import pace
 from combat.engine.play import play
+from combat.engine.tactics import tactics
 from combat.models import Side
 from combat.services import encounters
 

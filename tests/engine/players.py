@@ -2,7 +2,7 @@
 
 from campaign.models import Wound
 from campaign.terms import Location, WoundLevel
-from combat.engine import by_hand, groups, loot, order, placing
+from combat.engine.actions import loot, order
 from combat.engine.actions.drive import Drive, is_driven
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.handling import Drop, Give, Take
@@ -11,10 +11,12 @@ from combat.engine.actions.move import ChangePosture, Move, WorkDoor
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.ride import Seat
 from combat.engine.actions.take_aim import taking_aim
-from combat.engine.ground import Ground
+from combat.engine.board.ground import Ground
+from combat.engine.edits import by_hand, placing
 from combat.engine.kinds import offers, roll_of, usual_kind
-from combat.engine.ledger import read
-from combat.rules.hexes import Hex
+from combat.engine.state import groups
+from combat.engine.state.ledger import read
+from combat.geometry.hexes import Hex
 from combat.rules.terms import Kind, Movement, Posture
 
 # The other kinds follow from what has happened, and come as offers.

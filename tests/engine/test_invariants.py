@@ -6,11 +6,14 @@ from contextlib import suppress
 import pytest
 
 from campaign.terms import RefusedError
-from combat.engine import maps, reserves, tactics, zones
-from combat.engine.fight import Fight
-from combat.engine.ledger import inverse
+from combat.engine.board import zones
+from combat.engine.edits import maps
 from combat.engine.play import assess, play
-from combat.rules import hexes
+from combat.engine.state import reserves
+from combat.engine.state.fight import Fight
+from combat.engine.state.ledger import inverse
+from combat.engine.tactics import tactics
+from combat.geometry import hexes
 from combat.rules.dice import Dice
 from tests.engine.players import named, random_intent, random_offer, random_roll, state_of
 

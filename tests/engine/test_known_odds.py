@@ -9,16 +9,17 @@ import pytest
 from campaign.models import Armour, Wound
 from campaign.models.equipment import issued
 from campaign.terms import Location, RefusedError, WoundLevel
-from combat.engine import edits, maps, pace, roster
 from combat.engine.actions.take_aim import taking_aim
+from combat.engine.board import pace
 from combat.engine.choice import Choice, Deed
-from combat.engine.fight import Fight
+from combat.engine.edits import figure_edits, maps, roster
 from combat.engine.play import assess, play
-from combat.known import known_to
+from combat.engine.state.fight import Fight
+from combat.knowledge.known import known_to
+from combat.knowledge.stand_ins import _ORDINARY
+from combat.knowledge.visibility import Audience
+from combat.knowledge.waiting import Plan
 from combat.rules.terms import Kind, Movement, Posture
-from combat.stand_ins import _ORDINARY
-from combat.visibility import Audience
-from combat.waiting import Plan
 from tests.engine.players import named, usual
 
 DEEDS = {Deed.FIRE: "Assault rifle", Deed.AREA_FIRE: "Assault rifle", Deed.BLAST: "Grenade", Deed.STRIKE: "Knife"}
@@ -57,7 +58,9 @@ def dress(fight, rng, suit):
     """Gives the figures anything that shows."""
     for holder in (None, *fight.present):
         applies = rng.choice(["rolls", "fire", "melee", "collision", "against"])
-        edits.add_condition(fight, holder, name="Smoke", modifier=rng.randint(-2, 2), applies=applies, secret=False)
+        figure_edits.add_condition(
+            fight, holder, name="Smoke", modifier=rng.randint(-2, 2), applies=applies, secret=False
+        )
     for figure in fight.present:
         fight.set(figure.sheet.character, height_m=Decimal(rng.choice(["0.3", "0.9", "1.8", "5"])))
         fight.set(figure.row, speed_m=Decimal(rng.choice([0, 0, 60, 300])))

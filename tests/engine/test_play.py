@@ -5,15 +5,16 @@ import random
 import pytest
 
 from campaign.terms import Location, RefusedError, WoundLevel
-from combat.engine import by_hand, lifetime, order
+from combat.engine.actions import order
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.take_aim import TakeAim
-from combat.engine.fight import Fight
+from combat.engine.edits import by_hand, lifetime
 from combat.engine.kinds import INTENTS, intent_of
 from combat.engine.play import assess, play
+from combat.engine.state.fight import Fight
+from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice, DieNeededError
-from combat.rules.hexes import Hex
 from combat.rules.terms import Kind, Purpose
 from tests.engine.players import named, random_intent, state_of, usual
 

@@ -9,9 +9,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
+from combat.geometry import walls
+from combat.geometry.hexes import Hex
 from combat.models import Map, Picture
-from combat.rules import walls
-from combat.rules.hexes import Hex
 from combat.transfer.archive import export, importing
 from tests.maps.files import drawn, encoded, universal_vtt
 

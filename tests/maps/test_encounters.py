@@ -5,11 +5,11 @@ from decimal import Decimal
 
 import pytest
 
-from combat.engine.ground import Ground
-from combat.engine.map_grid import Grid
+from combat.engine.board.ground import Ground
+from combat.engine.board.map_grid import Grid
+from combat.geometry import hexsets, walls
+from combat.geometry.hexes import Hex
 from combat.models import Encounter, Map
-from combat.rules import hexsets, walls
-from combat.rules.hexes import Hex
 from combat.services import map_drawing
 from combat.transfer.archive import export, importing
 from tests.table import Table, text_of

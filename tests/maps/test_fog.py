@@ -10,13 +10,13 @@ from PIL import Image, ImageDraw
 from campaign.access import Viewer
 from campaign.models import Campaign, Character
 from campaign.services.writing import writing
-from combat.display.board import board_parts
-from combat.engine import fog
+from combat.engine.board import fog
+from combat.geometry import hexsets, walls
+from combat.geometry.hexes import Hex
 from combat.models import Map, Picture
-from combat.rules import hexsets, walls
-from combat.rules.hexes import Hex
 from combat.services.pictures import digest_of
 from combat.store.cache import current_fight
+from combat.web.encounter.parts import board_parts
 from tests.table import Table, text_of
 
 WEST_DOOR, OFFICE_DOOR = 1, 3

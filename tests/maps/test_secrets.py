@@ -10,11 +10,11 @@ from campaign.access import Viewer
 from campaign.models import Campaign, Character, Wound
 from campaign.services import members
 from campaign.services.writing import writing
-from combat.display.board import board_parts
 from combat.models import Encounter, Map
 from combat.services.sample import create_sample
 from combat.store.cache import current_fight
 from combat.transfer.archive import export, importing
+from combat.web.encounter.parts import board_parts
 from tests.maps.files import drawn, encoded
 from tests.maps.test_editing import Tab, replace
 from tests.table import Table, text_of

@@ -6,10 +6,10 @@ from django.db import transaction
 from campaign.access import Viewer
 from campaign.models import Character
 from campaign.services import members
-from combat.known import known_to
-from combat.rules.hexes import Hex
+from combat.geometry.hexes import Hex
+from combat.knowledge.known import known_to
+from combat.knowledge.visibility import audience_of
 from combat.transfer.archive import export, importing
-from combat.visibility import audience_of
 from tests.maps.test_editing import Tab
 from tests.maps.test_secrets import parts, players_map
 from tests.table import Table

@@ -8,10 +8,10 @@ from types import SimpleNamespace
 
 from campaign.models import Character, Wound
 from campaign.terms import RefusedError, WoundLevel
-from combat.engine.figure import Figure
-from combat.engine.groups import wavering
-from combat.engine.sheet import Sheet
-from combat.engine.turn import Turn
+from combat.engine.state.figure import Figure
+from combat.engine.state.groups import wavering
+from combat.engine.state.sheet import Sheet
+from combat.engine.state.turn import Turn
 from combat.models import Combatant
 from combat.rulebook.stock import STOCK
 from combat.rules.blast import ring_at, scatter_m

@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from combat.engine.routes import Gait, allowance
+from combat.engine.board.routes import Gait, allowance
 from combat.rulebook.catalogue import TABLES
 from combat.rulebook.checks import table_problems
 from combat.rulebook.stock import STOCK

@@ -5,10 +5,10 @@ from decimal import Decimal
 
 import pytest
 
+from campaign.cache import Cache
 from combat.models import TABLE_MODELS, Snapshot
 from combat.rulebook import store
 from combat.rulebook.stock import STOCK
-from combat.rules.cache import Cache
 from combat.rules.tables import ModifierRow
 from combat.services.rulebooks import save_rulebook
 from tests.rulebook.editor import with_row

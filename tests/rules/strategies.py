@@ -3,10 +3,11 @@ from decimal import Decimal
 from hypothesis import strategies as st
 
 from campaign.terms import Eyesight, Location, WeaponType
+from combat.geometry.hexes import Face, Heading
 from combat.rulebook.stock import STOCK
 from combat.rules.situation import BARE_HANDS, Armour, Profile, Situation, Weapon
 from combat.rules.tables import RULING_CHOICES
-from combat.rules.terms import Face, Heading, Kind, Movement, Option, Posture, Ring
+from combat.rules.terms import Kind, Movement, Option, Posture, Ring
 
 
 def tenths(high):

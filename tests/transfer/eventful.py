@@ -29,7 +29,7 @@ def _convalescence(campaign):
     downtime.rest(campaign, [patient.number], Decimal("7.5"), "gm")
 
 
-@mock.patch("combat.views.rolls.RNG", random.Random(1))
+@mock.patch("combat.web.rolls.views.RNG", random.Random(1))
 def play(client, campaign):
     table = Table(client, campaign.slug)
     _house_rules(campaign)

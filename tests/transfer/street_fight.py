@@ -6,7 +6,6 @@ from decimal import Decimal
 from campaign.models import Armour, CarriedWeapon, Character, Weapon
 from campaign.models.equipment import issued
 from campaign.services import campaigns
-from combat.engine import lifetime, maps, reserves
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.crossing import Crossing
@@ -16,8 +15,10 @@ from combat.engine.actions.handling import Drop, Give
 from combat.engine.actions.morale import Morale
 from combat.engine.actions.ride import Expose, Seat
 from combat.engine.actions.wait import Wait
-from combat.engine.by_hand import Draw, Injure
+from combat.engine.edits import lifetime, maps
+from combat.engine.edits.by_hand import Draw, Injure
 from combat.engine.play import play as play_intent
+from combat.engine.state import reserves
 from combat.models import Encounter, Side
 from combat.rules.dice import Dice
 from combat.services import encounters

@@ -15,8 +15,8 @@ from combat.rulebook.store import record_for, rulebook_for
 from combat.services import encounters, trash
 from combat.services.rulebooks import save_rulebook
 from combat.transfer.archive import export, importing, schema
-from tests.combat.fight_machine import RandomFight
 from tests.rulebook.editor import with_row
+from tests.services.fight_machine import RandomFight
 from tests.table import Table, text_of
 from tests.transfer.eventful import PRIVATE
 

@@ -8,7 +8,7 @@ from django.db import connection
 
 from campaign.models import Armour, Campaign, CarriedWeapon, Character, Role, User, Weapon, WornArmour, Wound
 from campaign.services import campaigns
-from combat.engine import loot
+from combat.engine.actions import loot
 from combat.models import Combatant, Encounter, Map, Picture
 from combat.services import armoury, characters, trash
 from combat.transfer.archive import export, importing
@@ -177,7 +177,7 @@ def test_only_other_campaigns_that_he_runs_are_offered(cast):
 
 
 def test_a_failure_part_way_copies_nothing(cast, other, monkeypatch):
-    monkeypatch.setattr("combat.engine.duplication.bring_figures", lambda *args, **options: 1 / 0)
+    monkeypatch.setattr("combat.engine.edits.duplication.bring_figures", lambda *args, **options: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         copy(cast, "encounter/1")
     assert [names(model, other) for model in (Encounter, Map, Weapon)] == [[], [], []]

@@ -24,7 +24,7 @@ from campaign.views.pages import CUT_OFF
 from combat.models import Entry
 from combat.transfer.archive import contents, export, importing, parsing, scanning, values
 from combat.transfer.limits import MAX_ROW_LENGTH, UnusableError
-from combat.views import transfer_download
+from combat.web.transfer import download as transfer_download
 from tests.transfer.test_archive import twin_of, upload
 from tests.transfer.test_fixtures import FIXTURES
 

@@ -9,13 +9,13 @@ from campaign.management import installation
 from campaign.management.base import DataCommand, campaign_named
 from campaign.models import Campaign
 from campaign.terms import RefusedError, sentence
-from combat.display.forecast import as_json
-from combat.engine.fight import Fight
-from combat.engine.forecast import left_out_note
+from combat.engine.forecast.forecast import left_out_note
+from combat.engine.state.fight import Fight
 from combat.models import Encounter
 from combat.services import forecasts
 from combat.services.pool import cores
 from combat.store.loading import load_fight
+from combat.web.forecast.charts import as_json
 
 
 def _fight_numbered(campaign: Campaign, number: int) -> Fight:

@@ -7,12 +7,12 @@ from django.core.management import CommandError
 
 from campaign.management import installation
 from campaign.management.base import DataCommand, campaign_named, read_file
-from combat.display.map_cards import summary
-from combat.engine.map_grid import SQUARE_M
-from combat.forms.maps import GridForm, NameForm
+from combat.engine.board.map_grid import SQUARE_M
 from combat.models import Map
 from combat.transfer.limits import MAX_MAP_BYTES
 from combat.transfer.maps import importing
+from combat.web.maps.forms import GridForm, NameForm
+from combat.web.maps.map_cards import summary
 
 
 def _as_json(map: Map) -> dict[str, Any]:

@@ -7,11 +7,11 @@ from pydantic import Field
 from campaign.models.fields import NAME_LENGTH
 from campaign.terms import RefusedError
 from combat.engine.actions.at_spot import AtSpot
-from combat.engine.cost import WHOLE_ACTION, Shots
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.ground import Ground
-from combat.engine.sheet import Carried
+from combat.engine.actions.cost import WHOLE_ACTION, Shots
+from combat.engine.board.ground import Ground
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.sheet import Carried
 from combat.models import Words
 from combat.models.encounter import Zone
 from combat.rules.result import Result

@@ -1,13 +1,13 @@
 """What area fire and blasts share: they may be aimed at a hex, with nobody in it."""
 
 from campaign.terms import RefusedError
-from combat.engine import facing, pace
 from combat.engine.actions.attack import Firing
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.ground import Ground
-from combat.engine.intent import Objection
-from combat.rules.hexes import Hex
+from combat.engine.actions.intent import Objection
+from combat.engine.board import facing, pace
+from combat.engine.board.ground import Ground
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.geometry.hexes import Hex
 
 
 class AtSpot(Firing):

@@ -4,15 +4,17 @@ from decimal import Decimal
 from typing import Any
 
 from campaign.terms import RefusedError
-from combat.engine import consequences, facing, pace, two_weapons
+from combat.engine.actions import consequences
+from combat.engine.actions.cost import WHOLE_ACTION, Cost, Shots, spend
+from combat.engine.actions.intent import Objection
 from combat.engine.actions.roll import Roll
-from combat.engine.cost import WHOLE_ACTION, Cost, Shots, spend
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.ground import Ground
-from combat.engine.intent import Objection
-from combat.engine.sheet import Carried
-from combat.engine.turn import Turn
+from combat.engine.board import facing, pace
+from combat.engine.board.ground import Ground
+from combat.engine.state import two_weapons
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.sheet import Carried
+from combat.engine.state.turn import Turn
 from combat.models import Words
 from combat.models.encounter import Habit
 from combat.rules.result import Result

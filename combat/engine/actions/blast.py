@@ -4,13 +4,13 @@ from decimal import Decimal
 from typing import Any
 
 from campaign.terms import RefusedError
-from combat.engine import landings
 from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.fire import Fire
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.ground import Ground
-from combat.engine.sheet import Carried
+from combat.engine.board import landings
+from combat.engine.board.ground import Ground
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.sheet import Carried
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind, Ring
 

@@ -3,11 +3,11 @@
 from decimal import Decimal
 
 from campaign.terms import plain
-from combat.engine import consequences
+from combat.engine.actions import consequences
 from combat.engine.actions.attack import known_range
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.intent import Act
+from combat.engine.actions.intent import Act
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
 from combat.rules.dice import Dice
 from combat.rules.terms import Movement
 

@@ -5,22 +5,24 @@ from decimal import Decimal
 from typing import Any, Self
 
 from campaign.terms import RefusedError
-from combat.engine import consequences, facing, pace, routes, zones
-from combat.engine.actions import drive
+from combat.engine.actions import consequences, drive
+from combat.engine.actions.cost import FREE, Cost
+from combat.engine.actions.intent import Intent, Objection
 from combat.engine.actions.move import Move
 from combat.engine.actions.roll import Roll
-from combat.engine.cost import FREE, Cost
-from combat.engine.fight import Fight, words
-from combat.engine.figure import Figure
-from combat.engine.ground import Ground
-from combat.engine.intent import Intent, Objection
-from combat.engine.routes import Route
-from combat.engine.turn import Turn
+from combat.engine.board import facing, pace, routes, zones
+from combat.engine.board.ground import Ground
+from combat.engine.board.routes import Route
+from combat.engine.state.fight import Fight, words
+from combat.engine.state.figure import Figure
+from combat.engine.state.turn import Turn
+from combat.geometry import hexes
+from combat.geometry.hexes import Face, Heading
 from combat.models import Words
-from combat.rules import collision, hexes
+from combat.rules import collision
 from combat.rules.result import Result
 from combat.rules.situation import Count, Situation
-from combat.rules.terms import Face, Heading, Kind, Knock, Movement, Posture
+from combat.rules.terms import Kind, Knock, Movement, Posture
 
 # On a coarser map, one hex is far more than a knock-back.
 COARSEST_HEX_M = Decimal(2)

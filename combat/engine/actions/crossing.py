@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from campaign.terms import RefusedError
-from combat.engine import consequences, facing, pace, zones
+from combat.engine.actions import consequences
+from combat.engine.actions.cost import FREE, Cost
+from combat.engine.actions.intent import Offer
 from combat.engine.actions.roll import Roll
-from combat.engine.cost import FREE, Cost
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.intent import Offer
-from combat.engine.sheet import Carried
-from combat.engine.turn import Turn
+from combat.engine.board import facing, pace, zones
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.sheet import Carried
+from combat.engine.state.turn import Turn
 from combat.models import Words
 from combat.models.encounter import Zone
 from combat.rules.result import Result

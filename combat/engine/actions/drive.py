@@ -3,16 +3,17 @@
 from collections.abc import Generator, Iterator
 
 from campaign.terms import RefusedError, plain
-from combat.engine import by_hand, routes, zones
 from combat.engine.actions.crossing import Crossing
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.intent import Intent, Objection
-from combat.engine.routes import Route
-from combat.engine.zones import Crossed
-from combat.rules import paths
+from combat.engine.actions.intent import Intent, Objection
+from combat.engine.board import routes, zones
+from combat.engine.board.routes import Route
+from combat.engine.board.zones import Crossed
+from combat.engine.edits import by_hand
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.geometry import paths
+from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice
-from combat.rules.hexes import Hex
 from combat.rules.situation import Positive
 from combat.rules.terms import Movement
 

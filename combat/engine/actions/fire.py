@@ -6,14 +6,14 @@ from typing import Any, ClassVar, Self
 from pydantic import ValidationError
 
 from campaign.terms import Location, RefusedError
-from combat.engine import pace
 from combat.engine.actions.attack import Firing
-from combat.engine.cost import WHOLE_ACTION, Shots
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.ground import Ground
-from combat.engine.intent import Objection
-from combat.engine.sheet import Carried
+from combat.engine.actions.cost import WHOLE_ACTION, Shots
+from combat.engine.actions.intent import Objection
+from combat.engine.board import pace
+from combat.engine.board.ground import Ground
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.sheet import Carried
 from combat.models import Combatant
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind, Movement

@@ -4,12 +4,12 @@ from typing import Self
 
 from campaign.models import Wound
 from campaign.terms import RefusedError
+from combat.engine.actions.intent import Objection, Offer
 from combat.engine.actions.roll import Roll
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.ground import Ground
-from combat.engine.intent import Objection, Offer
-from combat.engine.sheet import Carried
+from combat.engine.board.ground import Ground
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.sheet import Carried
 from combat.models import Words
 from combat.rules.result import Result
 from combat.rules.situation import Situation

@@ -1,9 +1,9 @@
 """Getting up after a knock-down: an action for each phase."""
 
 from campaign.terms import RefusedError
-from combat.engine import consequences
-from combat.engine.fight import Fight
-from combat.engine.intent import Act
+from combat.engine.actions import consequences
+from combat.engine.actions.intent import Act
+from combat.engine.state.fight import Fight
 from combat.rules.dice import Dice
 from combat.rules.terms import Posture
 

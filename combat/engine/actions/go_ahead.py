@@ -1,9 +1,9 @@
 """A player goes by the order that he sees. Holding him up for an unseen figure would give that figure away."""
 
-from combat.engine import pace
-from combat.engine.fight import Fight, Part
-from combat.engine.intent import Intent
-from combat.engine.turn import Turn
+from combat.engine.actions.intent import Intent
+from combat.engine.board import pace
+from combat.engine.state.fight import Fight, Part
+from combat.engine.state.turn import Turn
 from combat.models import Entry
 from combat.rules.dice import Dice
 

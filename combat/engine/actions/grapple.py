@@ -1,18 +1,18 @@
 """Taking hold of someone, breaking free, and letting go."""
 
 from campaign.terms import RefusedError
-from combat.engine import consequences
+from combat.engine.actions import consequences
+from combat.engine.actions.cost import FREE, Cost
+from combat.engine.actions.intent import Act, Offer
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.roll import LoneRoll
-from combat.engine.cost import FREE, Cost
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.ground import Ground
-from combat.engine.intent import Act, Offer
-from combat.engine.sheet import Carried
-from combat.engine.turn import Turn
+from combat.engine.board.ground import Ground
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.sheet import Carried
+from combat.engine.state.turn import Turn
+from combat.geometry import hexes
 from combat.models import Words
-from combat.rules import hexes
 from combat.rules.dice import Dice
 from combat.rules.result import Result
 from combat.rules.situation import Situation

@@ -2,13 +2,14 @@
 
 from campaign.models import CarriedWeapon
 from campaign.terms import RefusedError
-from combat.engine import equipment, loot
-from combat.engine.cost import FREE, Cost
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.intent import Act, Intent, Objection, Offer
-from combat.engine.loot import Find
-from combat.engine.turn import Turn
+from combat.engine.actions import loot
+from combat.engine.actions.cost import FREE, Cost
+from combat.engine.actions.intent import Act, Intent, Objection, Offer
+from combat.engine.actions.loot import Find
+from combat.engine.edits import equipment
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.turn import Turn
 from combat.rules.dice import Dice
 
 MENU = "Equipment"

@@ -4,14 +4,15 @@ from typing import Any, Literal, Self
 
 from campaign.terms import RefusedError
 from combat.engine.actions.attack import Attack
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.ground import Ground
-from combat.engine.intent import Objection
-from combat.engine.sheet import Carried
-from combat.rules import hexes
+from combat.engine.actions.intent import Objection
+from combat.engine.board.ground import Ground
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.sheet import Carried
+from combat.geometry import hexes
+from combat.geometry.hexes import Face
 from combat.rules.situation import Situation
-from combat.rules.terms import Face, Kind, Posture
+from combat.rules.terms import Kind, Posture
 
 
 def _higher(attacker: Posture, target: Posture) -> Literal["attacker", "target"] | None:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from campaign.terms import RefusedError
-from combat.engine import consequences, groups
+from combat.engine.actions import consequences
+from combat.engine.actions.cost import FREE, Cost
+from combat.engine.actions.intent import Intent, Offer
 from combat.engine.actions.roll import LoneRoll
-from combat.engine.cost import FREE, Cost
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.intent import Intent, Offer
-from combat.engine.turn import Turn
+from combat.engine.state import groups
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.turn import Turn
 from combat.models import Words
 from combat.rules.dice import Dice
 from combat.rules.result import Result

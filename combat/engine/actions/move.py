@@ -3,19 +3,21 @@
 from collections.abc import Collection, Generator, Iterator
 
 from campaign.terms import RefusedError, plain
-from combat.engine import consequences, fog, maps, pace, routes, zones
+from combat.engine.actions import consequences
+from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.crossing import Crossing
-from combat.engine.cost import FREE, Cost
-from combat.engine.fight import Fight, words
-from combat.engine.figure import Figure
-from combat.engine.ground import Ground
-from combat.engine.intent import Act, Intent, Objection
-from combat.engine.routes import Gait, Route
-from combat.engine.turn import Turn
+from combat.engine.actions.intent import Act, Intent, Objection
+from combat.engine.board import fog, pace, routes, zones
+from combat.engine.board.ground import Ground
+from combat.engine.board.routes import Gait, Route
+from combat.engine.edits import maps
+from combat.engine.state.fight import Fight, words
+from combat.engine.state.figure import Figure
+from combat.engine.state.turn import Turn
+from combat.geometry import hexes, hexsets
+from combat.geometry.hexes import Hex, Terrain
 from combat.models import Words
-from combat.rules import hexes, hexsets
 from combat.rules.dice import Dice
-from combat.rules.hexes import Hex, Terrain
 from combat.rules.situation import Positive
 from combat.rules.terms import Movement, Posture
 

@@ -1,8 +1,8 @@
 """Reloading, which takes an action."""
 
 from campaign.terms import RefusedError
-from combat.engine.fight import Fight
-from combat.engine.intent import Act
+from combat.engine.actions.intent import Act
+from combat.engine.state.fight import Fight
 from combat.rules.dice import Dice
 
 

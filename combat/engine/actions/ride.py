@@ -1,14 +1,17 @@
 """Getting on and off a vehicle: as an action, or by the GM's hand."""
 
 from campaign.terms import RefusedError
-from combat.engine import by_hand, consequences, upkeep, zones
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.ground import Ground
-from combat.engine.intent import Act, Intent, Objection, Offer
-from combat.rules import hexes
+from combat.engine.actions import consequences
+from combat.engine.actions.intent import Act, Intent, Objection, Offer
+from combat.engine.board import zones
+from combat.engine.board.ground import Ground
+from combat.engine.edits import by_hand
+from combat.engine.state import upkeep
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.geometry import hexes
+from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice
-from combat.rules.hexes import Hex
 
 
 def _require_seat(rider: Figure, vehicle: Figure) -> None:

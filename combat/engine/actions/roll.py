@@ -7,14 +7,16 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import Field
 
 from campaign.terms import RefusedError
-from combat.engine import consequences, pace, two_weapons
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.ground import Ground
-from combat.engine.intent import Act
-from combat.engine.sheet import Carried
+from combat.engine.actions import consequences
+from combat.engine.actions.intent import Act
+from combat.engine.board import pace
+from combat.engine.board.ground import Ground
+from combat.engine.state import two_weapons
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.sheet import Carried
+from combat.geometry import hexes
 from combat.models import FRIENDLY_SIDES, Entry, Words
-from combat.rules import hexes
 from combat.rules.dice import Dice
 from combat.rules.resolution import resolve
 from combat.rules.result import Result

@@ -1,13 +1,13 @@
 """Careful aim: declaring a shot that is fired one point later."""
 
 from campaign.terms import RefusedError
-from combat.engine import pace
 from combat.engine.actions.blast import Blast
+from combat.engine.actions.cost import Cost
 from combat.engine.actions.fire import Fire
-from combat.engine.cost import Cost
-from combat.engine.fight import Fight
-from combat.engine.intent import Intent, Objection
-from combat.engine.turn import Turn
+from combat.engine.actions.intent import Intent, Objection
+from combat.engine.board import pace
+from combat.engine.state.fight import Fight
+from combat.engine.state.turn import Turn
 from combat.rules.dice import Dice
 from combat.rules.odds import odds
 

@@ -1,9 +1,9 @@
 """A plain task, such as forcing a door."""
 
+from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.roll import LoneRoll
-from combat.engine.cost import FREE, Cost
-from combat.engine.fight import Fight
-from combat.engine.turn import Turn
+from combat.engine.state.fight import Fight
+from combat.engine.state.turn import Turn
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind
 

@@ -3,9 +3,9 @@
 from typing import Self
 
 from combat.engine.actions.roll import Roll
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.sheet import Carried
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.sheet import Carried
 from combat.models import Words
 from combat.rules.result import Result
 from combat.rules.situation import Situation

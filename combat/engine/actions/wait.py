@@ -1,12 +1,12 @@
 """Holding an action, and taking it later."""
 
 from campaign.terms import RefusedError
-from combat.engine import pace
-from combat.engine.cost import Cost
-from combat.engine.fight import Fight
-from combat.engine.figure import Figure
-from combat.engine.intent import Act, Intent, Offer
-from combat.engine.turn import Turn
+from combat.engine.actions.cost import Cost
+from combat.engine.actions.intent import Act, Intent, Offer
+from combat.engine.board import pace
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.turn import Turn
 from combat.models import Entry
 from combat.rules.dice import Dice
 

@@ -7,9 +7,9 @@ from django.core.exceptions import ValidationError
 
 from campaign.models import CarriedWeapon
 from campaign.terms import quoted
+from combat.geometry.hexes import MAX_SIDE, Hex
 from combat.models import Combatant
 from combat.models.encounter import Zone
-from combat.rules.hexes import MAX_SIDE, Hex
 from combat.transfer.archive.contents import Contents, blaming, place_of
 
 

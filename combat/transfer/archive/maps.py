@@ -7,9 +7,9 @@ from django.core.exceptions import ValidationError
 from PIL import Image
 
 from campaign.terms import RefusedError
-from combat.engine import map_grid
-from combat.engine.map_grid import Grid
-from combat.engine.site import grid_of
+from combat.engine.board import map_grid
+from combat.engine.board.map_grid import Grid
+from combat.engine.board.site import grid_of
 from combat.models import Encounter
 from combat.models.map import MAX_STORED_PIXELS, Map, Picture
 from combat.services.pictures import digest_of

@@ -8,10 +8,10 @@ from django.core.exceptions import ValidationError
 
 from campaign.models import CarriedWeapon, Character, Owned, WornArmour, Wound
 from campaign.terms import quoted
-from combat.engine.ledger import KEYED, is_tracked
+from combat.engine.state.ledger import KEYED, is_tracked
+from combat.geometry.hexes import Hex
 from combat.models import Combatant, Downtime, Effect, Encounter, Entry, Map, Story
 from combat.models.encounter import MAX_COMBATANTS
-from combat.rules.hexes import Hex
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind

@@ -9,8 +9,8 @@ from campaign.models import Armour, Campaign, Character, Owned, Weapon
 from campaign.models.fields import NAME_LENGTH
 from campaign.names import identity
 from campaign.services.writing import insert
-from combat.engine.roster import twin
-from combat.engine.sheet import Sheet
+from combat.engine.edits.roster import twin
+from combat.engine.state.sheet import Sheet
 from combat.models import Encounter, Map, Picture
 from combat.rulebook.store import rulebook_for
 from combat.store.loading import load_sheet

@@ -5,10 +5,11 @@ from collections.abc import Collection
 from django.utils.text import get_text_list
 
 from campaign.models import CarriedWeapon, Character
-from combat.engine import duplication, equipment, loot
-from combat.engine.figure import Figure
-from combat.engine.roster import twin
-from combat.engine.sheet import Sheet
+from combat.engine.actions import loot
+from combat.engine.edits import duplication, equipment
+from combat.engine.edits.roster import twin
+from combat.engine.state.figure import Figure
+from combat.engine.state.sheet import Sheet
 from combat.models import Encounter
 from combat.services.encounters import as_set_up
 from combat.store.loading import load_fight

@@ -3,7 +3,7 @@
 from typing import Any
 
 from campaign.models import Armour, CarriedWeapon, Character, Owned, Weapon
-from combat.engine.sheet import Sheet
+from combat.engine.state.sheet import Sheet
 from combat.models import Map, Picture
 
 _INCIDENTAL = ("id", "campaign", "number", "deleted_at", "name", "owner", "picture", "revision", "last_door")

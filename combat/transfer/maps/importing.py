@@ -8,9 +8,9 @@ from campaign.models import Campaign
 from campaign.models.fields import NAME_LENGTH
 from campaign.services.writing import insert, writing
 from campaign.terms import RefusedError, plain
-from combat.engine.map_grid import SQUARE_M, Grid, fitting_hex_m, require_size, stretched
+from combat.engine.board.map_grid import SQUARE_M, Grid, fitting_hex_m, require_size, stretched
+from combat.geometry.walls import Point
 from combat.models.map import Map, Picture
-from combat.rules.walls import Point
 from combat.services.map_drawing import require_room
 from combat.services.map_pictures import fits
 from combat.transfer.limits import UnusableError

@@ -14,7 +14,6 @@ from campaign.models import Character
 from campaign.models.fields import NAME_LENGTH, NOTES_LENGTH
 from campaign.skills import MAX_SKILL_LEVEL
 from campaign.terms import Location, plain, quoted
-from combat.display.downloads import cell as guarded
 from combat.transfer.sheets.columns import (
     CHARACTERS,
     EQUIPMENT_COLUMNS,
@@ -61,6 +60,11 @@ def tidy(cell: str) -> str:
     """Keeps the cell's own type when there is nothing to trim."""
     trimmed = _INVISIBLE.sub("", cell).strip()
     return cell if trimmed == cell else trimmed
+
+
+def guarded(text: str) -> str:
+    """Keeps a spreadsheet from reading the text as a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
 
 
 def is_guarded(text: str) -> bool:

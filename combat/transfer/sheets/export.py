@@ -15,9 +15,8 @@ from openpyxl.utils import get_column_letter
 from campaign.models import Armour, Campaign, CarriedWeapon, Character, Weapon, WornArmour
 from campaign.names import sort_key
 from campaign.terms import shown
-from combat.display.downloads import cell as guarded
 from combat.transfer.sheets import spares
-from combat.transfer.sheets.cells import is_guarded, skill_text
+from combat.transfer.sheets.cells import guarded, is_guarded, skill_text
 from combat.transfer.sheets.columns import (
     EQUIPMENT_COLUMNS,
     SKILL_COLUMNS,

@@ -11,11 +11,10 @@ from campaign.models import Campaign, CarriedWeapon, Character, Owned
 from campaign.models.equipment import issued
 from campaign.services.writing import writing
 from campaign.terms import quoted, shown
-from combat.display import reach
-from combat.engine.ledger import Ledger
-from combat.engine.sheet import Sheet
+from combat.engine.state.ledger import Ledger
+from combat.engine.state.sheet import Sheet
 from combat.models import Combatant
-from combat.services import armoury, characters
+from combat.services import armoury, characters, reach
 from combat.store import saving
 from combat.transfer.sheets import export, reading
 from combat.transfer.sheets.columns import Item, Layout, name_key

@@ -15,7 +15,7 @@ from campaign.models.fields import NOTES_LENGTH, fingerprint
 from campaign.names import sort_key
 from campaign.skills import MAX_SKILLS
 from campaign.terms import RefusedError, quoted, shown
-from combat.engine.equipment import MAX_EQUIPMENT
+from combat.engine.edits.equipment import MAX_EQUIPMENT
 from combat.services.characters import require_may_become
 from combat.transfer.sheets import equipment, export, spares
 from combat.transfer.sheets.columns import (

@@ -1,0 +1,106 @@
+"""What can happen to a figure, whether by a roll or by the GM's hand."""
+
+from collections.abc import Iterable
+
+from campaign.models import Wound
+from campaign.terms import WoundLevel
+from combat.engine.board import pace
+from combat.engine.board.ground import Ground
+from combat.engine.state.fight import Fight, words
+from combat.engine.state.figure import Figure
+from combat.geometry.hexes import Hex
+from combat.models import Words
+from combat.models.encounter import MAX_CONDITIONS, Condition
+from combat.rules.result import Hit
+from combat.rules.terms import Movement, Posture
+
+_STORED_PLACES = 3
+
+
+def set_posture(fight: Fight, figure: Figure, posture: Posture) -> None:
+    if figure.row.down and posture != Posture.LYING:
+        fight.set(figure.row, down=0)
+        # The fall made him stationary. Left so, he would be an easy target for the rest of the fight.
+        if figure.row.movement == Movement.STATIONARY:
+            fight.set(figure.row, movement=Movement.WALKING)
+    fight.set(figure.row, posture=posture)
+
+
+def disturb(fight: Fight, figure: Figure) -> list[Words]:
+    """Spoils his aim. The log is public, so it says so only if the aim was."""
+    if fight.spoil_aim(figure) and not figure.habit.secret:
+        return [words(figure, "'s aim is spoiled.")]
+    return []
+
+
+def set_movement(fight: Fight, figure: Figure, movement: Movement) -> list[Words]:
+    pace.declare(fight, figure, movement)
+    return [] if movement == Movement.STATIONARY else disturb(fight, figure)
+
+
+def start_moving(fight: Fight, figure: Figure) -> None:
+    """For the figure who is up. His first step begins his action, so nobody can be hasty ahead of it."""
+    pace.begin(fight, figure)
+    with fight.turning() as turn:
+        turn.note_acting()
+
+
+def lose_hold(fight: Fight, holder: Figure) -> None:
+    if held := holder.holding:
+        fight.set(held.row, held_by=0)
+
+
+def give_up(fight: Fight, figure: Figure, how: str) -> list[Words]:
+    """`how` is "fled" or "surrendered"."""
+    others = [condition for condition in figure.row.conditions if condition["name"] != how][: MAX_CONDITIONS - 1]
+    fight.set(figure.row, conditions=[*others, Condition(name=how, skips=True).stored()])
+    return [words(figure, " flees." if how == "fled" else " surrenders.")]
+
+
+def knock_down(fight: Fight, figure: Figure, actions: int) -> None:
+    if not figure.inanimate:
+        lose_hold(fight, figure)
+        fight.set(figure.row, posture=Posture.LYING, down=max(actions, figure.row.down), zones=[])
+        if not figure.riding:
+            fight.set(figure.row, movement=Movement.STATIONARY)
+            pace.record(fight, figure, movement=Movement.STATIONARY, by_hand=False)
+
+
+def inflict(fight: Fight, figure: Figure, wound: Wound, knocks_down: bool) -> list[Words]:
+    sheet, was = figure.sheet, figure.sheet.fallen
+    fight.add_wound(figure, wound)
+    spoiled = disturb(fight, figure)
+    if knocks_down or sheet.fallen:
+        knock_down(fight, figure, fight.book.whole("wound_recovery"))
+    if sheet.fallen:
+        return [words(figure, f" is {sheet.fallen}.")] if sheet.fallen != was else []
+    return [words(figure, " is knocked down."), *spoiled] if knocks_down else spoiled
+
+
+def take_hits(fight: Fight, hits: Iterable[Hit]) -> list[Words]:
+    aftermath = []
+    for hit in hits:
+        figure = fight.figures[hit.figure]
+        if hit.location and hit.wound != WoundLevel.NONE:
+            wound = Wound(location=hit.location.value, level=hit.wound.value, shock=hit.shock, stun=hit.stun)
+            aftermath += inflict(fight, figure, wound, hit.knocks_down)
+        elif hit.structure and figure.structure:
+            lost = min(round(hit.structure, _STORED_PLACES), figure.structure)
+            fight.set(figure.row, damage=figure.row.damage + lost)
+            if figure.wrecked:
+                aftermath.append(words(figure, " is wrecked."))
+    return aftermath
+
+
+def step_aside(fight: Fight, figure: Figure, near: Hex) -> Words:
+    """For a figure whose hex has been taken. With no free hex at all, he leaves the map."""
+    place = Ground(fight).nearest_free(near)
+    fight.set(figure.row, hex=list(place) if place else None)
+    return words(figure, " is moved aside." if place else " is now off the map.")
+
+
+def push_into(fight: Fight, figure: Figure, place: Hex) -> list[Words]:
+    """Whoever is hidden there gives way, since stopping short would show the players where he is."""
+    lurker = Ground(fight).figures.get(place)
+    fight.set(figure.row, hex=list(place))
+    return [step_aside(fight, lurker, place)] if lurker else []

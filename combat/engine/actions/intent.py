@@ -1,0 +1,175 @@
+"""What somebody chose. The GM's form, a correction and a test all reach the fight through one of these."""
+
+import json
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Any, ClassVar, Literal, NamedTuple, Self
+
+from pydantic import Field, JsonValue
+
+from campaign.terms import RefusedError
+from combat.engine.actions.cost import FREE, Cost, spend
+from combat.engine.board import pace
+from combat.engine.state.fight import Fight, Part
+from combat.engine.state.figure import Figure
+from combat.engine.state.turn import Turn
+from combat.rules.dice import Dice
+from combat.rules.terms import Frozen
+
+
+class Objection(NamedTuple):
+    """A reason not to, which the GM may overrule. What nobody may overrule is a RefusedError."""
+
+    about: Literal["turn", "aim", "wall", "reach", "allowance", "late", "down"]
+    why: str
+
+
+class Offer(NamedTuple):
+    """An intent with nothing left to choose, so that a page needs only a button for it."""
+
+    label: str
+    intent: "Intent"
+    # Offers with the same heading go together, as "First aid" over each wound.
+    menu: str = ""
+    for_players: bool = True
+    # False for one that would stand under every attack. The GM's row of buttons leaves it out.
+    timely: bool = True
+    # True if the label is clear without its heading, as "Drop the Knife" is and "Truck" is not.
+    stands_alone: bool = False
+
+    @property
+    def title(self) -> str:
+        """Such as "Get on: Truck"."""
+        return ": ".join(filter(None, ["" if self.stands_alone else self.menu, self.label]))
+
+    @property
+    def key(self) -> str:
+        return json.dumps(self.intent.stored(), sort_keys=True, separators=(",", ":"))
+
+
+class Intent(Frozen):
+    """A field that was not given follows the fight, if `suggestions` names it.
+
+    So an intent that is played later, or again, never carries a fact that has gone stale.
+    """
+
+    # Its name in the log's stored form.
+    kind: ClassVar[str]
+    # Its steps may be so many that the GM's log shows one summary of them.
+    summed_up: ClassVar[bool] = False
+
+    overrule: bool = Field(default=False, exclude=True)
+    # Why a tactic chose it.
+    reason: str = Field(default="", exclude=True)
+
+    def stored(self) -> dict[str, JsonValue]:
+        return {"kind": str(self.kind), **self.model_dump(mode="json", exclude_unset=True)}
+
+    @classmethod
+    def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
+        """What of this kind the figure might do now. Pages ask often, so it should find nothing quickly."""
+        return []
+
+    def suggestions(self, fight: Fight) -> dict[str, Any]:
+        """What the fight says about fields that need not be chosen."""
+        return {}
+
+    def completed(self, fight: Fight) -> Self:
+        """With the suggestions filled in, though still not counted as chosen. The methods below expect this."""
+        chosen = self.model_fields_set
+        following = {name: value for name, value in self.suggestions(fight).items() if name not in chosen}
+        completed = self.model_copy(update=following)
+        completed.model_fields_set.intersection_update(chosen)
+        return completed
+
+    def require_possible(self, fight: Fight) -> None:
+        fight.require_open()
+
+    def objections(self, fight: Fight) -> list[Objection]:
+        return []
+
+    def pay(self, fight: Fight, turn: Turn) -> Cost:
+        """Takes the cost out of `turn`, which may be only a copy."""
+        return FREE
+
+    def steps(self, fight: Fight) -> Iterator["Intent"]:
+        """What is played, each as an entry. The next is asked for only once the one before has happened."""
+        yield self
+
+    def has_dice_for(self, step: "Intent") -> bool:
+        """Whether dice that were typed for this intent are for that step of it."""
+        return step.kind == self.kind
+
+    @abstractmethod
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        """Pays, changes the fight, and says what happened."""
+
+    def repeat(self, fight: Fight) -> None:
+        """Does it again after an earlier roll was corrected. Raises RefusedError if it would not have happened."""
+        self.require_possible(fight)
+        self.carry_out(fight, Dice())
+
+    def say(self, fight: Fight, *parts: Part, **story: Any) -> None:
+        fight.say(*parts, intent=self.stored(), reason=self.reason, **story)
+
+
+class Act(Intent):
+    """Something that a figure does himself. It takes one of his actions, unless its `pay` says otherwise."""
+
+    # An attack leaves him free to walk afterwards.
+    attacks: ClassVar[bool] = False
+    # Someone in another's hold may do it.
+    while_held: ClassVar[bool] = False
+    # A vehicle or another object cannot do it.
+    needs_hands: ClassVar[bool] = False
+
+    actor: int
+    secret: bool = False
+
+    def suggestions(self, fight: Fight) -> dict[str, Any]:
+        return {"secret": fight.figure(self.actor).acts_in_secret}
+
+    def require_possible(self, fight: Fight) -> None:
+        fight.require_running()
+        actor = fight.figure(self.actor)
+        if fallen := actor.sheet.fallen:
+            raise RefusedError(f"{actor.label} is {fallen}", "actor")
+        if actor.wrecked:
+            raise RefusedError(f"{actor.label} is wrecked", "actor")
+        if actor.inanimate and self.needs_hands:
+            raise RefusedError(f"{actor.label} is an object, and that takes a person", "actor")
+        if actor.row.reserve:
+            raise RefusedError(f"{actor.label} is in reserve: bring the figure in first", "actor")
+        if actor.row.held_by and not self.while_held:
+            raise RefusedError(f"{actor.label} is held, and can only strike or break free", "actor")
+
+    def require_free_to_move(self, fight: Fight) -> None:
+        actor = fight.figure(self.actor)
+        if actor.holding:
+            raise RefusedError(f"{actor.label} is holding someone, and must let go to move", "actor")
+
+    def require_whole_action(self, fight: Fight) -> None:
+        """For an act with no preview, where taking his next action as well would come as a surprise."""
+        actor = fight.figure(self.actor)
+        if actor.shots_fired:
+            raise RefusedError(
+                f"{actor.label} has already fired in this action, and this takes a whole one: end it first"
+            )
+
+    def pay(self, fight: Fight, turn: Turn) -> Cost:
+        return spend(turn, self.actor)
+
+    def spend(self, fight: Fight) -> None:
+        if fight.actions_are_free:
+            return
+        with fight.turning() as turn:
+            up = turn.current
+            self.pay(fight, turn)
+            unnoticed = self.secret or fight.figure(self.actor).unseen
+            if unnoticed and up and up.figure != self.actor and turn.ready(up):
+                # The players' marker must not jump to someone who acts in secret or from hiding.
+                turn.up = up.id
+        pace.note_action(fight, turn, self.attacks)
+
+    def say(self, fight: Fight, *parts: Part, **story: Any) -> None:
+        super().say(fight, *parts, secret=self.secret, **story)

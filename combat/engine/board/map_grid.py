@@ -1,0 +1,162 @@
+"""A map's scale and grid, and carrying what is drawn from one to another."""
+
+from collections.abc import Container, Iterator, Mapping
+from decimal import ROUND_CEILING, Decimal
+from itertools import product
+from math import ceil, dist
+from typing import Annotated, Self, TypeVar
+
+from pydantic import Field
+
+from campaign.terms import RefusedError, plain
+from combat.geometry import scale, walls
+from combat.geometry.hexes import DIRECTIONS, MAX_SIDE, Hex, Terrain
+from combat.models.map import MAX_HEX_M, MAX_METRES, MIN_HEX_M, Map
+from combat.rules.terms import Frozen
+
+SQUARE_M = Decimal("1.5")
+MIN_PICTURE_M = Decimal("0.01")
+MAX_PICTURE_M = 100_000
+# Of the way to the next hex's centre: up to the edge between them, and not over it.
+_ALMOST_HALF = 0.49
+
+T = TypeVar("T")
+_Side = Annotated[int, Field(ge=1, le=MAX_SIDE)]
+_Length = Annotated[Decimal, Field(ge=0, le=MAX_METRES, decimal_places=3)]
+
+
+def finest_hex_m(width_m: Decimal, height_m: Decimal) -> Decimal:
+    """The smallest hexes, in whole centimetres, of which a picture of this size does not need too many."""
+    longer = max(height_m, width_m / (Decimal(3).sqrt() / 2))
+    return max(MIN_HEX_M, (longer / MAX_SIDE).quantize(Decimal("0.01"), ROUND_CEILING))
+
+
+def fitting_hex_m(map: Map) -> Decimal:
+    """A hex to a square of the picture, or finer where a door needs it."""
+    square_m = min(max(map.square_m or SQUARE_M, MIN_HEX_M), Decimal(MAX_HEX_M))
+    return scale.hex_size(map.width_m, map.height_m, [walls.Segment(*door["ends"]) for door in map.doors], square_m)
+
+
+def narrow_doors(map: Map) -> int:
+    """How many are narrower than a hex. Only one that is not is sure to let a figure through."""
+    widths = (round(dist(door["ends"][:2], door["ends"][2:]), 6) for door in map.doors)
+    return sum(scale.NARROWEST_DOOR_M <= width < float(map.hex_m) for width in widths)
+
+
+def require_size(width_m: Decimal, height_m: Decimal) -> None:
+    if min(width_m, height_m) < MIN_PICTURE_M or max(width_m, height_m) > MAX_PICTURE_M:
+        size = f"{plain(width_m)} × {plain(height_m)} m"
+        raise RefusedError(f"the picture would be {size}, and a side must be from 0.01 to {MAX_PICTURE_M:,} m")
+
+
+class Grid(Frozen):
+    """Where a map's hexes lie. With a picture, they cover it; without one, the width and height are 0."""
+
+    columns: _Side
+    rows: _Side
+    hex_m: Annotated[Decimal, Field(ge=MIN_HEX_M, le=MAX_HEX_M, decimal_places=3)]
+    width_m: _Length = Decimal(0)
+    height_m: _Length = Decimal(0)
+
+    @classmethod
+    def of(cls, map: Map) -> Self:
+        return cls(**{name: getattr(map, name) for name in cls.model_fields})
+
+    @classmethod
+    def over(cls, width_m: Decimal, height_m: Decimal, hex_m: Decimal) -> Self:
+        """The grid that covers a picture."""
+        width_m, height_m = round(width_m, 3), round(height_m, 3)
+        require_size(width_m, height_m)
+        columns, rows = walls.cover(width_m, height_m, hex_m)
+        if max(columns, rows) > MAX_SIDE:
+            finest = plain(finest_hex_m(width_m, height_m))
+            raise RefusedError(f"a map has at most {MAX_SIDE} hexes a side, so these must be {finest} m or more")
+        return cls(columns=columns, rows=rows, hex_m=hex_m, width_m=width_m, height_m=height_m)
+
+    @property
+    def pictured(self) -> bool:
+        return bool(self.width_m and self.height_m)
+
+    def holds(self, place: Hex) -> bool:
+        x, y = walls.centre(place, self.hex_m)
+        on_picture = not self.pictured or (x <= self.width_m and y <= self.height_m)
+        return on_picture and 0 <= place.column < self.columns and 0 <= place.row < self.rows
+
+    def stretch_to(self, other: "Grid") -> walls.Point:
+        """A drawing stays on its picture, or without one, on its hexes."""
+        if self.pictured and other.pictured:
+            return walls.Point(float(other.width_m / self.width_m), float(other.height_m / self.height_m))
+        factor = float(other.hex_m / self.hex_m)
+        return walls.Point(factor, factor)
+
+
+def stretched(ends: list[float], stretch: walls.Point) -> list[float]:
+    x1, y1, x2, y2 = ends
+    moved = [round(value, 6) for value in (x1 * stretch.x, y1 * stretch.y, x2 * stretch.x, y2 * stretch.y)]
+    if max(map(abs, moved)) > MAX_METRES:
+        raise RefusedError(f"a wall or door would be more than {MAX_METRES:,} m from the map's corner")
+    return moved
+
+
+def _nearest(x: float, y: float, grid: Grid) -> Hex:
+    column, row = walls.hex_at(x, y, grid.hex_m)
+    return Hex(min(max(column, 0), grid.columns - 1), min(max(row, 0), grid.rows - 1))
+
+
+def _covered(place: Hex, old: Grid, new: Grid, stretch: walls.Point) -> Iterator[Hex]:
+    """The new hexes whose centres lie in an old one, and the one under its centre, so that none can vanish."""
+    x, y = walls.centre(place, old.hex_m)
+    yield _nearest(x * stretch.x, y * stretch.y, new)
+    reach = float(old.hex_m)
+    first = _nearest((x - reach) * stretch.x, (y - reach) * stretch.y, new)
+    last = _nearest((x + reach) * stretch.x, (y + reach) * stretch.y, new)
+    for column, row in product(range(first.column, last.column + 1), range(first.row, last.row + 1)):
+        centre = walls.centre(Hex(column, row), new.hex_m)
+        if walls.hex_at(centre.x / stretch.x, centre.y / stretch.y, old.hex_m) == place:
+            yield Hex(column, row)
+
+
+def _along(start: Hex, end: Hex, share: float, old: Grid, new: Grid) -> Iterator[Hex]:
+    """The new hexes under a share of the way from one old centre to the next."""
+    (x, y), (end_x, end_y), stretch = walls.centre(start, old.hex_m), walls.centre(end, old.hex_m), old.stretch_to(new)
+    # Points half a hex apart cannot skip one.
+    steps = ceil(2 * max(stretch) * float(old.hex_m / new.hex_m))
+    for step in range(1, steps + 1):
+        part = share * step / steps
+        yield _nearest((x + (end_x - x) * part) * stretch.x, (y + (end_y - y) * part) * stretch.y, new)
+
+
+def repainted(painted: Mapping[str, T], old: Grid, new: Grid, solid: Container[Hex] = ()) -> dict[str, T]:
+    """The same ground in another grid's hexes. No gap opens in it, nor where it meets `solid` or the map's edge."""
+    if old == new or not (old.pictured and new.pictured):
+        return dict(painted)
+    stretch = old.stretch_to(new)
+    found: dict[str, T] = {}
+    # Doors come last, so that a wall does not swallow one.
+    for name, kind in sorted(painted.items(), key=lambda item: item[1] != Terrain.WALL):
+        place = Hex.named(name)
+        places = set(_covered(place, old, new, stretch))
+        for other in map(place.step, DIRECTIONS) if kind else ():
+            if painted.get(other.name):
+                places.update(_along(place, other, _ALMOST_HALF, old, new))
+            elif kind != Terrain.OPEN_DOOR and (other in solid or not old.holds(other)):
+                places.update(_along(place, other, 1, old, new))
+        found |= dict.fromkeys((place.name for place in sorted(places)), kind)
+    return found
+
+
+def moved(place: Hex, old: Grid, new: Grid) -> Hex:
+    """The hex of another grid that holds this one's centre."""
+    stretch, centre = old.stretch_to(new), walls.centre(place, old.hex_m)
+    return _nearest(centre.x * stretch.x, centre.y * stretch.y, new)
+
+
+def lay(map: Map, grid: Grid) -> None:
+    """Gives a map another scale or grid, without saving it."""
+    old = Grid.of(map)
+    stretch = old.stretch_to(grid)
+    map.walls = [stretched(ends, stretch) for ends in map.walls]
+    map.doors = [{**door, "ends": stretched(door["ends"], stretch)} for door in map.doors]
+    map.terrain = repainted(map.terrain, old, grid)
+    for name, value in grid:
+        setattr(map, name, value)

@@ -1,0 +1,141 @@
+"""Takes an encounter to another scale or grid of its map. Nothing on the map ends up beyond a wall."""
+
+from dataclasses import replace
+
+from campaign.terms import plain
+from combat.engine.actions import loot
+from combat.engine.actions.intent import Intent
+from combat.engine.board import fog, map_grid, unnoticed, zones
+from combat.engine.board.ground import Ground
+from combat.engine.board.map_grid import Grid
+from combat.engine.board.site import grid_of
+from combat.engine.state import upkeep
+from combat.engine.state.fight import Fight, words
+from combat.engine.state.figure import Figure
+from combat.engine.state.ledger import shallow_copy
+from combat.geometry import hexsets, paths
+from combat.geometry.hexes import Hex, Terrain
+from combat.geometry.hexsets import HexSet
+from combat.geometry.sides import Transfer
+from combat.geometry.walls import Layout
+from combat.models import Encounter, Entry, Words
+from combat.rules.dice import Dice
+
+
+def _layouts(fight: Fight, solid: HexSet | None = None) -> tuple[Layout, Layout]:
+    """With every thin door shut, and as they stand. `solid` replaces the solid ground of the campaign's map."""
+    site, encounter = fight.site, fight.encounter
+    map = shallow_copy(site.map)
+    if solid is not None:
+        map.terrain = {place.name: Terrain.WALL.value for place in hexsets.members(solid)} | encounter.terrain
+    as_they_stand = map.layout()
+    map.doors = [{**door, "open": False} for door in map.doors]
+    return map.layout(), as_they_stand
+
+
+def _same_ground(places: HexSet, transfer: Transfer, old: Grid, new: Grid) -> HexSet:
+    """The new hexes whose centres lie in these. Along their edge, a hex goes by its own side of any wall."""
+    if not places or not new.pictured:
+        return places
+    rest = hexsets.whole(old.columns, old.rows) & ~places
+    had, edge = set(hexsets.members(places)), set(hexsets.members(hexsets.grown(places) & hexsets.grown(rest)))
+    back, found = transfer.reversed(), []
+    for place in hexsets.members(hexsets.whole(new.columns, new.rows)):
+        under: Hex | None = map_grid.moved(place, new, old)
+        if under in edge and place not in transfer.new.solid:
+            under = back.nearest(place)
+        if under in had:
+            found.append(place)
+    return hexsets.of(found)
+
+
+def _free_near(layout: Layout, start: Hex, taken: set[Hex]) -> Hex | None:
+    near = (place for ring in paths.rings(layout, start) for place in hexsets.members(ring))
+    return next((place for place in near if place not in taken and layout.on_picture(place)), None)
+
+
+def _move_figures(fight: Fight, shut: Transfer, as_they_stand: Transfer) -> list[Words]:
+    """An open door is passed only for want of room. With no room on his side at all, a figure leaves the map."""
+    on_foot = (figure for figure in fight.present if not figure.row.vehicle)
+    wanted: dict[Figure, Hex | None] = {
+        figure: shut.nearest(figure.hex) or as_they_stand.nearest(figure.hex)
+        for figure in sorted(on_foot, key=lambda figure: figure.row.reserve)
+        if figure.hex
+    }
+    taken, given, aftermath = {place for place in wanted.values() if place}, set(), []
+    for figure, place in wanted.items():
+        if place and place in given:
+            place = _free_near(shut.new, place, taken) or _free_near(as_they_stand.new, place, taken)
+            aftermath += [words(figure, " is moved aside.")] if place else []
+        if place:
+            taken.add(place)
+            given.add(place)
+        else:
+            aftermath.append(
+                words(figure, " is now off the map: the new hexes leave no room on that side of the wall.")
+            )
+        for one in (figure, *figure.riders):
+            fight.set(one.row, hex=list(place) if place else None)
+    return aftermath
+
+
+def _keep_holds(fight: Fight, shut: Layout) -> None:
+    for held in fight.present:
+        ground, holder = Ground(fight), held.holder
+        if holder and holder.hex and not ground.within_reach(holder, held):
+            beside = (place for place in shut.neighbours(holder.hex) if not ground.obstacle(place))
+            if place := min(beside, key=lambda place: ground.metres(place, held.hex or place), default=None):
+                fight.set(held.row, hex=list(place))
+
+
+class Regrid(Intent):
+    """Figures, paint and fog keep their places on the picture. It ends no hold, and no area fire."""
+
+    kind = "regrid"
+
+    grid: Grid
+    # The map's solid hexes on the old grid, as `hexsets.to_text` writes them. The map itself has only the new ones.
+    solid: str | None = None
+    # The map stays put away.
+    put_away: bool = False
+
+    def _repaint(self, fight: Fight, old: Grid, solid: frozenset[Hex]) -> None:
+        encounter = fight.encounter
+        for name in ("terrain", "seen_terrain"):
+            fight.set(encounter, **{name: map_grid.repainted(getattr(encounter, name), old, self.grid, solid)})
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        encounter, old, new = fight.encounter, grid_of(fight.encounter), self.grid
+        fight.set(encounter, columns=old.columns, columns_put_away=0)
+        before = _layouts(fight, None if self.solid is None else hexsets.from_text(self.solid))
+        self._repaint(fight, old, before[0].solid)
+        fight.set(encounter, **dict(new))
+        stretch = old.stretch_to(new)
+        shut, as_they_stand = (Transfer(was, now, stretch) for was, now in zip(before, _layouts(fight), strict=True))
+
+        def moved(place: Hex) -> Hex:
+            return shut.nearest(place) or map_grid.moved(place, old, new)
+
+        aftermath = _move_figures(fight, shut, as_they_stand)
+        _keep_holds(fight, shut.new)
+        for found in loot.dropped(fight):
+            if found.place:
+                fight.set(found.piece, dropped_at=list(moved(found.place)))
+        for name in Encounter.HEX_SETS:
+            places = _same_ground(hexsets.from_text(getattr(encounter, name)), shut, old, new)
+            fight.set(encounter, **{name: hexsets.to_text(places)})
+        unnoticed.regrid(fight, old, new, lambda places: _same_ground(places, shut, old, new))
+        for covered in zones.all_covered(fight):
+            centre = covered.zone.centre
+            zones.revise(fight, covered, stood=covered.firer.hex, centre=centre and moved(centre), inside=None)
+        for figure in fight.present:
+            if steps := figure.stride.steps:
+                steps = max(1, round(steps * stretch.y * float(old.hex_m / new.hex_m)))
+                fight.set(figure.row, stride=replace(figure.stride, steps=steps).stored())
+        upkeep.keep_up(fight)
+        if self.put_away:
+            fight.set(encounter, columns=0, columns_put_away=new.columns)
+        fog.take_over(fight)
+        said = f"“{fight.maps[encounter.map_number]}” is now {new.columns} × {new.rows} hexes of {plain(new.hex_m)} m."
+        # An edit of the map stays out of the log, unless it did something that the GM must be told.
+        self.say(fight, said, kind=Entry.Kind.CHANGE if aftermath else Entry.Kind.MAP, secret=True, aftermath=aftermath)

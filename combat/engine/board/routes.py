@@ -1,0 +1,158 @@
+"""The way that a figure would take across the map, how far he may go, and going there."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from decimal import Decimal
+
+from campaign.terms import Term, plain
+from combat.engine.actions.intent import Objection
+from combat.engine.board import fog, knowledge, pace, zones
+from combat.engine.board.ground import Ground
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.geometry import hexes, paths
+from combat.geometry.hexes import Hex
+from combat.geometry.hexsets import HexSet
+from combat.rules.initiative import Stride
+from combat.rules.terms import Movement, Posture
+
+
+class Gait(Term):
+    CRAWL = "crawl"
+    WALK = "walk"
+    RUN = "run"
+
+
+@dataclass(frozen=True)
+class Route:
+    # From where he stands.
+    path: list[Hex]
+    metres: Decimal
+    # With what he has already moved in this action.
+    total_m: Decimal
+    gait: Gait
+    objections: list[Objection]
+
+    @property
+    def steps(self) -> int:
+        return len(self.path) - 1
+
+
+def allowance(fight: Fight, gait: Gait) -> int:
+    """In hexes. He can always manage one."""
+    return max(1, int(fight.book.number(f"{gait}_m") / fight.encounter.hex_m))
+
+
+def _gait(fight: Fight, figure: Figure, steps: int) -> Gait:
+    if figure.posture != Posture.STANDING:
+        return Gait.CRAWL
+    return Gait.WALK if steps <= allowance(fight, Gait.WALK) else Gait.RUN
+
+
+def _fastest(figure: Figure, stride: Stride) -> Gait:
+    if figure.posture != Posture.STANDING:
+        return Gait.CRAWL
+    return Gait.WALK if stride.attacked else Gait.RUN
+
+
+def _known(ground: Ground, figure: Figure, ignoring: Collection[int]) -> dict[Hex, Figure]:
+    """Those whom his path allows for. A swerve round someone hidden would show the players where that one is."""
+    return {
+        place: other
+        for place, other in ground.figures.items()
+        if other.number not in ignoring and (figure.row.hidden or not other.row.hidden)
+    }
+
+
+def _barred(ground: Ground, figure: Figure, ignoring: Collection[int]) -> set[Hex]:
+    return {place for place, other in _known(ground, figure, ignoring).items() if other.bars(figure)}
+
+
+def straight(ground: Ground, start: Hex, end: Hex) -> list[Hex]:
+    between = (next(filter(ground.inside, choices), choices[0]) for choices in hexes.between(start, end))
+    return [start, *between, end]
+
+
+def _limits(fight: Fight, figure: Figure, stride: Stride, steps: int) -> list[Objection]:
+    if figure.row.down:
+        return [Objection("down", f"{figure.label} is knocked down, and must get up first.")]
+    if stride.moved_first:
+        return [Objection("late", f"{figure.label} has already moved and attacked in this action.")]
+    fastest = _fastest(figure, stride)
+    if steps <= allowance(fight, fastest):
+        return []
+    limit = f"{figure.label} can {fastest} {plain(fight.book.number(f'{fastest}_m'))} m"
+    when = "after attacking" if fastest == Gait.WALK else "in an action"
+    return [Objection("allowance", f"{limit} {when}, and this makes {plain(steps * fight.encounter.hex_m)} m.")]
+
+
+def _route(fight: Fight, figure: Figure, path: list[Hex], stride: Stride, in_the_way: str) -> Route:
+    steps, hex_m = len(path) - 1, fight.encounter.hex_m
+    total = stride.steps + steps
+    objections = [Objection("wall", in_the_way)] if in_the_way else []
+    # A vehicle goes as far as the GM says.
+    if steps and not figure.inanimate:
+        objections += _limits(fight, figure, stride, total)
+    return Route(path, steps * hex_m, total * hex_m, _gait(fight, figure, total), objections)
+
+
+def _stride(fight: Fight, figure: Figure) -> Stride:
+    """What counts against his allowance. Someone who is only repositioned has all of it."""
+    return pace.current(fight, figure) if pace.may_move(fight, figure) else Stride()
+
+
+def _obstruction(ground: Ground, figure: Figure, end: Hex, ignoring: Collection[int]) -> str:
+    assert figure.hex is not None
+    path, known = paths.approach(ground.layout, figure.hex, end), _known(ground, figure, ignoring)
+    if path is None:
+        return "A wall is in the way."
+    first = next((known[place] for place in path if place in known and known[place].bars(figure)), None)
+    return f"{first.label} is in the way." if first and not first.threatens(figure) else "Enemies bar the way."
+
+
+def to_hex(fight: Fight, figure: Figure, end: Hex, ignoring: Collection[int] = ()) -> Route:
+    """With no way there, it is the straight line and an objection. `ignoring` numbers figures to leave out."""
+    ground, start = Ground(fight), figure.hex
+    assert start is not None
+    path = paths.shortest(ground.layout, start, end, _barred(ground, figure, ignoring) - {end})
+    in_the_way = "" if path else _obstruction(ground, figure, end, ignoring)
+    return _route(fight, figure, path or straight(ground, start, end), _stride(fight, figure), in_the_way)
+
+
+def up_to(fight: Fight, figure: Figure, other: Figure, ignoring: Collection[int] = ()) -> Route:
+    """To a free hex next to another figure. With no way there he stays, with an objection."""
+    ground, start, end = Ground(fight), figure.hex, other.hex
+    assert start is not None
+    assert end is not None
+    # He may pass a friend, but not stop on him.
+    taken = _known(ground, figure, ignoring).keys() & map(end.step, hexes.DIRECTIONS)
+    path = paths.approach(ground.layout, start, end, _barred(ground, figure, ignoring) | taken)
+    in_the_way = "" if path else _obstruction(ground, figure, end, ignoring)
+    stride = pace.current(fight, figure) if pace.is_up(fight, figure) else Stride()
+    return _route(fight, figure, path or [start], stride, in_the_way)
+
+
+def reach(fight: Fight, figure: Figure, ignoring: Collection[int] = ()) -> dict[Gait, HexSet]:
+    """Where he may still go at each gait that is open to him, the slowest first."""
+    stride, start = pace.current(fight, figure), figure.hex
+    if start is None or not pace.may_move(fight, figure) or figure.row.down or stride.moved_first:
+        return {}
+    ground, fastest = Ground(fight), _fastest(figure, stride)
+    barred = _barred(ground, figure, ignoring)
+    gaits = [Gait.WALK, Gait.RUN] if fastest == Gait.RUN else [fastest]
+    left = {gait: allowance(fight, gait) - stride.steps for gait in gaits}
+    return {gait: paths.reachable(ground.layout, start, steps, barred) for gait, steps in left.items() if steps > 0}
+
+
+def count(fight: Fight, figure: Figure, path: list[Hex]) -> None:
+    """Sets his facing and his movement by a path that he has taken, and lets the players see what he saw on it."""
+    stride = figure.stride
+    steps = stride.steps + len(path) - 1
+    runs = stride.movement == Movement.RUNNING or steps > allowance(fight, Gait.WALK)
+    pace.record(fight, figure, steps=steps)
+    if not stride.by_hand:
+        pace.record(fight, figure, movement=Movement.RUNNING if runs else Movement.WALKING)
+    fight.set(figure.row, facing=paths.facing(path), turned=True)
+    zones.moved(fight, figure)
+    fog.look_along(fight, figure, path)
+    knowledge.notice_along(fight, figure, path)

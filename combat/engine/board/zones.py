@@ -1,0 +1,150 @@
+"""Areas that are being kept under fire, the paths that cross them, and those who come to be in them."""
+
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from combat.engine.board import pace
+from combat.engine.board.ground import Ground
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.geometry import hexes
+from combat.geometry.hexes import Hex
+from combat.models.encounter import Zone
+
+
+class Covered(NamedTuple):
+    """One zone, with its firer and its place in his list."""
+
+    firer: Figure
+    area: int
+    zone: Zone
+
+
+class Crossed(NamedTuple):
+    covered: Covered
+    # The steps that he has taken when he is fired at: into the area, or up to its edge on his way out.
+    steps: int
+
+
+def all_covered(fight: Fight) -> list[Covered]:
+    firers = (figure for figure in fight.present if figure.row.zones)
+    return [Covered(firer, area, zone) for firer in firers for area, zone in enumerate(firer.zones)]
+
+
+def is_at_edge(fight: Fight, zone: Zone, figure: Figure) -> bool:
+    """Whether one step could take him in or out. Off the map, the GM is the judge."""
+    ground, place = Ground(fight), figure.hex
+    if place is None or zone.centre is None:
+        return True
+    return any(ground.reaches(zone, place.step(side)) != ground.reaches(zone, place) for side in hexes.DIRECTIONS)
+
+
+def swept(fight: Fight, stood: Hex, centre: Hex, radius_m: Decimal, blind: bool) -> list[Hex]:
+    """The hexes that bursts would reach, for drawing them."""
+    ground = Ground(fight)
+    near = ground.within(centre, ground.radius(radius_m))
+    return [place for place in near if ground.exposed(stood, centre, blind, place)]
+
+
+def hexes_of(fight: Fight, zone: Zone) -> list[Hex]:
+    if zone.centre is None or zone.stood is None:
+        return []
+    return swept(fight, zone.stood, zone.centre, zone.radius_m, zone.blind)
+
+
+def move_of(fight: Fight, mover: Figure) -> tuple[int, int, int]:
+    """Names the move that he is making, so that each area fires at it once."""
+    if pace.follows_map(fight, mover):
+        stride = pace.current(fight, mover)
+        return mover.number, stride.turn, stride.index
+    action = mover.next_action
+    return mover.number, fight.encounter.turn, action.index if action else len(mover.actions)
+
+
+def has_just_opened(fight: Fight, firer: Figure) -> bool:
+    """Whether he is still in the action that began his fire. His next one ends it whatever he does."""
+    if not (firer.row.zones and pace.follows_map(fight, firer)):
+        return False
+    stride, zone = pace.current(fight, firer), firer.zones[0]
+    return (stride.turn, stride.index) == (zone.turn, zone.index)
+
+
+def threats_to(fight: Fight, mover: Figure) -> list[Covered]:
+    """Those that have not yet fired at the move that he is making."""
+    others = [covered for covered in all_covered(fight) if covered.firer is not mover]
+    return [covered for covered in others if move_of(fight, mover) not in covered.zone.crossed]
+
+
+def friendly(mover: Figure, areas: Iterable[Covered]) -> bool:
+    """Whether any of these areas is covered by someone who is no enemy of the mover's."""
+    return not all(mover.opposes(covered.firer) for covered in areas)
+
+
+def crossed_by(fight: Fight, mover: Figure, path: Sequence[Hex]) -> list[Crossed]:
+    """In the order that he would meet them. `path` starts where he stands."""
+    found = []
+    for covered in threats_to(fight, mover):
+        ground = Ground(fight)
+        inside = [ground.reaches(covered.zone, place) for place in path]
+        edge = next((step for step in range(1, len(path)) if inside[step] != inside[step - 1]), None)
+        if edge is not None:
+            found.append(Crossed(covered, edge if inside[edge] else edge - 1))
+    return sorted(found, key=lambda crossed: crossed.steps)
+
+
+def owed(fight: Fight) -> list[tuple[Covered, Figure]]:
+    """Those who have come to be in an area, by whatever cause, and have not been fired at."""
+    found = []
+    for covered in all_covered(fight) if fight.encounter.running else ():
+        firer, _, zone = covered
+        if zone.inside is not None:
+            there = sorted(Ground(fight).under_fire(firer, zone), key=lambda figure: (figure.unseen, figure.number))
+            found += [(covered, figure) for figure in there if not (figure.number in zone.inside or figure.wrecked)]
+    return found
+
+
+def met_at(fight: Fight, figure: Figure, place: Hex) -> list[Covered]:
+    """The areas that would fire at a figure who was put on this hex."""
+    if figure.row.reserve or figure.wrecked or figure.sheet.fallen == "dead":
+        return []
+    ground, new = (
+        Ground(fight),
+        (one for one in threats_to(fight, figure) if figure.number not in (one.zone.inside or ())),
+    )
+    return [covered for covered in new if covered.firer.vehicle is not figure and ground.reaches(covered.zone, place)]
+
+
+def revise(fight: Fight, covered: Covered, **changes: object) -> None:
+    zones = list(covered.firer.zones)
+    zones[covered.area] = zones[covered.area].model_copy(update=changes)
+    fight.set(covered.firer.row, zones=[zone.stored() for zone in zones])
+
+
+def let_in(fight: Fight, covered: Covered, figure: Figure) -> None:
+    """The figure is owed no roll for being in the area. If he is not there, upkeep strikes him off again."""
+    inside = covered.firer.zones[covered.area].inside
+    if inside is not None:
+        revise(fight, covered, inside=tuple(sorted({*inside, figure.number})))
+
+
+def moved(fight: Fight, mover: Figure, spared: bool = False) -> None:
+    """An area that has fired at this move does not fire again where it ends. None fires at one whom the GM `spared`."""
+    for covered in all_covered(fight):
+        for figure in (mover, *mover.riders):
+            if spared or move_of(fight, figure) in covered.zone.crossed:
+                let_in(fight, covered, figure)
+
+
+def end_drive(fight: Fight, vehicle: Figure) -> None:
+    """A vehicle has no actions to tell its moves apart, so each drive is a new one, for its riders too."""
+    moved(fight, vehicle)
+    aboard = {figure.number for figure in (vehicle, *vehicle.riders)}
+    for covered in all_covered(fight):
+        revise(fight, covered, crossed=tuple(move for move in covered.zone.crossed if move[0] not in aboard))
+
+
+def redraw(fight: Fight) -> None:
+    """After a change of scale, which has moved nobody: whoever now counts as inside is owed no roll."""
+    for covered in all_covered(fight):
+        revise(fight, covered, inside=None)

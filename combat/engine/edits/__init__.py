@@ -1,0 +1,1 @@
+"""What the GM changes by hand, with no roll and no action."""

@@ -1,0 +1,194 @@
+"""The GM's hand on the tokens: what a drag amounts to, several tokens at once, turning one, and the switch."""
+
+from collections.abc import Iterator, Sequence
+
+from campaign.terms import RefusedError
+from combat.engine.actions.drive import Drive, is_driven
+from combat.engine.actions.intent import Intent
+from combat.engine.actions.move import ChangePosture, Move, go
+from combat.engine.board import pace, routes
+from combat.engine.board.ground import Ground
+from combat.engine.edits import boarding, by_hand
+from combat.engine.state import upkeep
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.geometry import hexes, hexsets, paths
+from combat.geometry.hexes import Hex
+from combat.models.entry import being
+from combat.rules.dice import Dice
+from combat.rules.terms import Posture
+
+_COMPASS = ("north", "north-east", "south-east", "south", "south-west", "north-west")
+
+
+def dragged(fight: Fight, figure: Figure, place: Hex | None, reposition: bool = False) -> Intent:
+    """His own move if it is his moment, and otherwise only a change of place."""
+    if vehicle := boarding.vehicle_at(fight, [figure], place):
+        return boarding.onto(fight, figure, vehicle, reposition)
+    if place and figure.vehicle:
+        return boarding.off(fight, figure, place, reposition)
+    if place and not reposition and pace.may_move(fight, figure):
+        return Move(actor=figure.number, place=place, overrule=True)
+    if place and not reposition and is_driven(fight, figure):
+        return Drive(actor=figure.number, place=place, overrule=True)
+    return by_hand.Place(actor=figure.number, place=place, spared=reposition)
+
+
+def posed(fight: Fight, figure: Figure, posture: Posture) -> Intent:
+    if pace.may_move(fight, figure) and not figure.row.down:
+        return ChangePosture(actor=figure.number, posture=posture, overrule=True)
+    return by_hand.SetPosture(actor=figure.number, posture=posture)
+
+
+def _shifted(place: Hex, start: Hex, end: Hex) -> Hex:
+    (q, r, _), (start_q, start_r, _), (end_q, end_r, _) = place.cube, start.cube, end.cube
+    return Hex.at(q + end_q - start_q, r + end_r - start_r)
+
+
+def _free_near(ground: Ground, place: Hex, taken: set[Hex]) -> Hex | None:
+    for ring in paths.rings(ground.layout, place):
+        if free := [near for near in hexsets.members(ring) if near not in taken and ground.inside(near)]:
+            return free[0]
+    return None
+
+
+def _require_room(ground: Ground, figure: Figure, place: Hex, group: Sequence[Figure]) -> None:
+    by_hand.require_not_fled(figure)
+    obstacle = ground.obstacle(place)
+    if obstacle and obstacle not in group:
+        what = obstacle.label if isinstance(obstacle, Figure) else obstacle
+        raise RefusedError(f"{figure.label} cannot go there: {what} is in the way")
+
+
+def _on_their_own(figures: Sequence[Figure]) -> list[Figure]:
+    """Without those who go with a vehicle that is among them."""
+    return [figure for figure in figures if figure.vehicle not in figures]
+
+
+def formation(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[int, Hex]:
+    """The first goes to `place`. The others keep their bearings from him, or failing that gather round him."""
+    if vehicle := figures[0].vehicle:
+        figures = sorted(figures, key=lambda figure: figure is not vehicle)
+    figures = _on_their_own([figure for figure in figures if not figure.fled] or figures)
+    ground, leader = Ground(fight), figures[0]
+    _require_room(ground, leader, place, figures)
+    others = (other for other in fight.present if other not in figures and not other.row.vehicle)
+    taken = {place, *(other.hex for other in others if other.hex)}
+    places = {leader.number: place}
+    for figure in figures[1:]:
+        if leader.hex and figure.hex:
+            spot = _shifted(figure.hex, leader.hex, place)
+            walled_off = ground.layout.blocked(place, spot) and not ground.wall_between(leader, figure)
+            if ground.inside(spot) and not (ground.blocks(spot) or spot in taken or walled_off):
+                places[figure.number] = spot
+                taken.add(spot)
+    for figure in figures:
+        if figure.number not in places:
+            free = _free_near(ground, place, taken)
+            if free is None:
+                raise RefusedError(f"there is no room for {figure.label} there")
+            places[figure.number] = free
+            taken.add(free)
+    return places
+
+
+def driven_with(fight: Fight, figures: Sequence[Figure]) -> Figure | None:
+    """The vehicle that a drag of these drives: one that is alone, or with only its own riders."""
+    first, *others = _on_their_own(figures)
+    return first if not others and is_driven(fight, first) else None
+
+
+def whose_move(fight: Fight, figures: Sequence[Figure]) -> Figure | None:
+    """The one in a group for whom moving it counts: whoever is up, before one who has just attacked."""
+    movers = (figure for figure in figures if pace.may_move(fight, figure) and not figure.in_a_hold)
+    return min(movers, key=lambda figure: figure is not fight.up, default=None)
+
+
+class PlaceGroup(Intent):
+    """Several figures at once. For whoever is up it is his move."""
+
+    kind = "place_group"
+
+    # By figure. None takes him off the map.
+    places: dict[int, Hex | None]
+    # It is nobody's move.
+    reposition: bool = False
+    # As for one figure.
+    spared: bool = False
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        ground, figures = Ground(fight), fight.among(self.places)
+        for figure in figures:
+            if place := self.places[figure.number]:
+                _require_room(ground, figure, place, figures)
+
+    def steps(self, fight: Fight) -> Iterator[Intent]:
+        """The one whose move it is draws fire on his way. If he falls, the others go on without him."""
+        mover = None if self.reposition else whose_move(fight, fight.among(self.places))
+        place = self.places[mover.number] if mover else None
+        if mover is None or place is None or (yield from Move(actor=mover.number, place=place).under_fire(fight)):
+            yield self
+            return
+        others = {number: spot for number, spot in self.places.items() if number != mover.number and spot != mover.hex}
+        yield PlaceGroup(places=others, reposition=True)
+
+    def repeat(self, fight: Fight) -> None:
+        # As for one figure: it is whoever a corrected roll threw there that gives way.
+        self.carry_out(fight, Dice())
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        figures = [
+            figure for figure in _on_their_own(fight.among(self.places)) if figure.hex != self.places[figure.number]
+        ]
+        if not figures:
+            return
+        done = "moved" if all(figure.hex for figure in figures) else "placed on the map"
+        if not any(self.places.values()):
+            done = "taken off the map"
+        aftermath, others = [], figures
+        mover = None if self.reposition else whose_move(fight, figures)
+        if mover and (place := self.places[mover.number]):
+            aftermath = go(fight, mover, routes.to_hex(fight, mover, place).path)
+            others = [figure for figure in figures if figure is not mover]
+        for figure in others:
+            if figure.vehicle:
+                upkeep.set_on_foot(fight, figure)
+            by_hand.put(fight, figure, self.places[figure.number], self.spared)
+        self.say(fight, *being([figure.number for figure in figures], f"{done}."), secret=True, aftermath=aftermath)
+
+
+class TurnFigure(Intent):
+    kind = "face"
+
+    actor: int
+    facing: int
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        if self.facing not in hexes.DIRECTIONS:
+            raise RefusedError("a facing is a number from 0 to 5", "facing")
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        figure = fight.figure(self.actor)
+        fight.set(figure.row, facing=self.facing, turned=True)
+        self.say(fight, figure, f" faces {_COMPASS[self.facing]}.", secret=True)
+
+
+class FollowMap(Intent):
+    """The encounter's switch."""
+
+    kind = "follow_map"
+
+    on: bool
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        if self.on == fight.encounter.movement_follows_map:
+            return
+        fight.set(fight.encounter, movement_follows_map=self.on)
+        for figure in fight.present:
+            fight.set(figure.row, stride={})
+            # Figures start facing north, so any other facing was chosen.
+            if self.on and figure.row.facing:
+                fight.set(figure.row, turned=True)
+        self.say(fight, "Movement follows the map." if self.on else "Movement is set by hand.", secret=True)

@@ -1,0 +1,76 @@
+"""Who shot, struck and was wounded, for the summary of an encounter."""
+
+from collections import Counter, defaultdict
+from collections.abc import Container
+
+from campaign.terms import WoundLevel
+from combat.engine.state.figure import Figure
+from combat.models import Entry, Story
+from combat.models.entry import Score
+from combat.rules.terms import Kind, Outcome
+
+COUNTED = (Entry.Kind.ROLL, Entry.Kind.CHANGE)
+
+
+def _gives_wound_by_hand(entry: Entry) -> bool:
+    if entry.kind != Entry.Kind.CHANGE or not entry.effects or entry.story.corrects:
+        return False
+    first = entry.changes[0]
+    return first.key.startswith("wound:") and first.before is True and bool(entry.story.names)
+
+
+def fate_of(figure: Figure) -> str:
+    """As `Score.fate`."""
+    if figure.wrecked:
+        return "wrecked"
+    return figure.sheet.fallen or next(filter(figure.has_condition, ("surrendered", "fled")), "")
+
+
+def score_in(end: Entry, figure: Figure) -> Score:
+    """His sheet no longer says how he ended: he may have been healed, or hurt in a later fight."""
+    for score in end.story.summary:
+        if score.figure == figure.number or (score.figure is None and score.name == figure.label):
+            return score
+    return Score(name=figure.label)
+
+
+class Tally:
+    def __init__(self) -> None:
+        self._counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
+        # Everyone who has been counted, as the log last named him.
+        self.names: dict[int, str] = {}
+
+    def count(self, entry: Entry, unseen: Container[int] = (), known: Container[int] | None = None) -> None:
+        """For a player, the `unseen` are left out, and area fire is one shot unless he has the firer's numbers."""
+        if entry.kind == Entry.Kind.ROLL:
+            self._count_roll(entry.story, unseen, known)
+        elif _gives_wound_by_hand(entry):
+            self._of(next(iter(entry.story.names)), entry.story, unseen)["wounds_taken"] += 1
+
+    def score(self, figure: int, name: str, fallen: str, fate: str) -> Score:
+        return Score(figure=figure, name=name, fallen=fallen, fate=fate, **self._counts.get(figure, Counter()))
+
+    def _of(self, figure: int, story: Story, unseen: Container[int]) -> Counter[str]:
+        if figure in unseen:
+            return Counter()
+        self.names[figure] = story.names.get(figure, "someone")
+        return self._counts[figure]
+
+    def _count_roll(self, story: Story, unseen: Container[int], known: Container[int] | None) -> None:
+        assert story.situation is not None
+        assert story.result is not None
+        attacker = story.situation.attacker.key
+        own = self._of(attacker, story, unseen)
+        # Fire at someone who crosses an area is the same bursts again, so only its hits count.
+        if story.situation.kind in (Kind.FIRE, Kind.AREA_FIRE, Kind.BLAST):
+            own["shots"] += story.situation.bursts if known is None or attacker in known else 1
+        elif story.situation.kind in (Kind.MELEE, Kind.GRAPPLE):
+            own["strikes"] += 1
+        own["hits"] += story.result.outcome == Outcome.HELD
+        for hit in story.result.hits:
+            if hit.figure in unseen:
+                continue
+            own["hits"] += 1
+            if hit.wound != WoundLevel.NONE:
+                own["wounds_dealt"] += 1
+                self._of(hit.figure, story, unseen)["wounds_taken"] += 1

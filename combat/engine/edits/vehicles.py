@@ -1,0 +1,121 @@
+"""The GM's plain edits of an object: its armour, structure, speed and weapons, and keeping it as a template."""
+
+from decimal import Decimal
+
+from campaign.models import CarriedWeapon, Character, Weapon
+from campaign.models.equipment import issued
+from campaign.terms import RefusedError, plain
+from combat.engine.edits import equipment, roster
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.models import Combatant
+from combat.rules.terms import Movement
+
+
+def _require_object(figure: Figure) -> None:
+    if not figure.inanimate:
+        raise RefusedError(f"{figure.label} is not a vehicle or another object")
+
+
+def _issue(fight: Fight, figure: Figure, item: Weapon) -> None:
+    equipment.require_room(figure.sheet, item)
+    figure.sheet.belongings.append(fight.create(issued(figure.sheet.character, item)))
+
+
+def add(
+    fight: Fight,
+    name: str,
+    size_m: Decimal,
+    speed_m: Decimal = Decimal(0),
+    hull: Decimal | None = None,
+    structure: Decimal | None = None,
+    mounted: Weapon | None = None,
+    hidden: bool = False,
+) -> Figure:
+    figure = roster.add_extra(fight, Combatant.Role.OBJECT, name, size_m, speed_m, hidden)
+    fight.set(figure.sheet.character, hull=hull or 0, structure=structure or None)
+    if mounted:
+        _issue(fight, figure, mounted)
+    return figure
+
+
+def drive(fight: Fight, figure: Figure, speed_m: Decimal) -> None:
+    """A new speed starts it or stops it. One that was evading goes on doing so."""
+    if speed_m == figure.row.speed_m:
+        return
+    if speed_m and figure.wrecked:
+        raise RefusedError(f"{figure.label} is wrecked, and cannot move until it is repaired", "speed_m")
+    fight.set(figure.row, speed_m=speed_m)
+    if not speed_m:
+        fight.set(figure.row, movement=Movement.STATIONARY)
+    elif figure.row.movement == Movement.STATIONARY:
+        fight.set(figure.row, movement=Movement.VEHICLE)
+
+
+def _require_damage(damage: Decimal, structure: Decimal | None) -> None:
+    if damage and not structure:
+        raise RefusedError("damage comes off structure points, so give it some first", "damage")
+    if structure and damage > structure:
+        raise RefusedError(f"it has only {plain(structure)} structure points to lose", "damage")
+
+
+def set_state(
+    fight: Fight,
+    figure: Figure,
+    speed_m: Decimal,
+    hull: Decimal | None,
+    structure: Decimal | None,
+    damage: Decimal | None,
+) -> None:
+    """With no structure it cannot be wrecked. With no damage given, it keeps what it has."""
+    _require_object(figure)
+    if damage is None:
+        damage = min(figure.row.damage, structure or Decimal(0))
+    _require_damage(damage, structure)
+    fight.set(figure.sheet.character, hull=hull or 0, structure=structure or None)
+    fight.set(figure.row, damage=damage)
+    drive(fight, figure, speed_m)
+    state = [f"armour {plain(hull or 0)}"]
+    if structure:
+        state.append(f"structure {plain(structure - damage)}/{plain(structure)}")
+    if figure.wrecked:
+        state.append("wrecked")
+    else:
+        state.append(f"{plain(speed_m)} m an action" if speed_m else "no speed")
+    fight.say(figure, f" is set to {', '.join(state)}.", secret=True)
+
+
+def repair(fight: Fight, figure: Figure) -> None:
+    _require_object(figure)
+    if not figure.row.damage:
+        raise RefusedError(f"{figure.label} is not damaged")
+    fight.set(figure.row, damage=0)
+    fight.say(figure, " is repaired.", secret=True)
+
+
+def mount(fight: Fight, figure: Figure, mounted: Weapon) -> None:
+    _require_object(figure)
+    _issue(fight, figure, mounted)
+    fight.say(figure, f" mounts the {mounted}.", secret=True)
+
+
+def unmount(fight: Fight, figure: Figure, weapon: int) -> None:
+    _require_object(figure)
+    carried = figure.carrying(weapon)
+    fight.set(carried.row, removed=True)
+    hands = [part for rider in figure.riders for part in equipment.fit_hands(fight, rider)]
+    if figure.row.weapon == weapon:
+        fight.set(figure.row, weapon=0)
+    fight.say(figure, f" no longer has the {carried.name}.", *hands, secret=True)
+
+
+def save_template(fight: Fight, figure: Figure, name: str) -> None:
+    """As new: its weapons are loaded and sound. Damage and speed belong to the figure, and are not kept."""
+    _require_object(figure)
+    template = fight.create(roster.twin(figure.sheet.character, name=name, kind=Character.Kind.VEHICLE, owner=None))
+    for weapon in figure.sheet.weapons:
+        row = issued(template, weapon.item)
+        assert isinstance(row, CarriedWeapon)
+        row.mq, row.spare, row.full_spare = weapon.row.mq, weapon.row.stocked, weapon.row.stocked
+        fight.create(row)
+    fight.say(figure, f" is saved as the vehicle template “{name}”.", secret=True)

@@ -1,0 +1,1 @@
+"""Plays a fight to its end many times."""

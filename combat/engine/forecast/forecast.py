@@ -1,0 +1,162 @@
+"""Plays a fight to its end many times, with everyone on tactics and nothing saved."""
+
+from random import Random
+
+from campaign.terms import RefusedError
+from combat.engine.actions.attack import Attack
+from combat.engine.actions.intent import Intent
+from combat.engine.actions.morale import Morale
+from combat.engine.actions.roll import Roll
+from combat.engine.board import zones
+from combat.engine.board.knowledge import can_fight
+from combat.engine.edits import lifetime
+from combat.engine.forecast.endings import DRAW, Ending, Tally
+from combat.engine.forecast.simulation import Simulation
+from combat.engine.play import play
+from combat.engine.state import groups, reserves
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.tactics import tactics
+from combat.models import Encounter, Side
+from combat.rules.dice import Dice
+
+
+def camp_of(fight: Fight, figure: Figure) -> str:
+    """The side that his win counts for. Allies win and lose with the party."""
+    if figure.row.side == Side.ALLIES and any(other.row.side == Side.PARTY for other in fight.present):
+        return Side.PARTY.value
+    return str(figure.row.side)
+
+
+def left_out(fight: Fight) -> list[Figure]:
+    """Those who could fight, but are not placed on the map."""
+    return [figure for figure in fight.present if tactics.is_unplaced(fight, figure) and tactics.is_in_it(figure)]
+
+
+def left_out_note(fight: Fight) -> str:
+    names = ", ".join(figure.label for figure in left_out(fight))
+    return names and f"Left out until placed on the map: {names}."
+
+
+def is_over(fight: Fight) -> bool:
+    return tactics.is_decided(fight, leaving_out=left_out(fight))
+
+
+def contenders(fight: Fight) -> list[Figure]:
+    """Those who take a side, have not fallen, and are not left out."""
+    fighters = (figure for figure in fight.present if figure.acts and figure.row.side != Side.NEUTRAL)
+    unplaced = left_out(fight)
+    return [figure for figure in fighters if not (figure.sheet.fallen or figure in unplaced)]
+
+
+def camps(fight: Fight) -> list[str]:
+    """The sides that have not lost."""
+    standing = {camp_of(fight, figure) for figure in contenders(fight) if tactics.is_in_it(figure)}
+    return [side for side in Side.values if side in standing]
+
+
+def require_contest(fight: Fight) -> None:
+    if fight.encounter.ended:
+        raise RefusedError("the encounter has ended, so there is nothing to forecast")
+    if len(camps(fight)) < 2:
+        needs = "a forecast needs two opposed sides, each with someone who can fight"
+        raise RefusedError(f"{needs}. {left_out_note(fight)}".removesuffix(". ").removesuffix("."))
+
+
+def detached(fight: Fight) -> Fight:
+    """A copy that reads nothing from the database, so that it can be sent to another process."""
+    copy = Fight.copy_of(fight)
+    # Fog is only what the players are shown. Figures know what they see in any case.
+    copy.encounter.fog, copy.encounter.fog_declined = Encounter.Fog.NONE, True
+    maps = {fight.map.number: fight.map} if fight.map else {}
+    return Fight(copy.campaign, copy.encounter, copy.book, copy.book_digest, copy.figures, maps)
+
+
+def opening(fight: Fight) -> Fight:
+    """Where every run begins."""
+    start = detached(fight)
+    if not start.encounter.running:
+        lifetime.start(start)
+        start.close()
+    return start
+
+
+def dice_for(seed: int, run: int, roll: int) -> Dice:
+    """Each roll has a seed of its own, so that a run can be taken up anywhere: in any process, or after an Undo."""
+    return Dice(rng=Random(f"{seed} {run} {roll}"))
+
+
+def give_away(fight: Fight) -> bool:
+    """Reveals someone hidden who has finished an attack, as a GM would. Otherwise an ambush could never be beaten."""
+    for figure in fight.present:
+        if figure.row.hidden and figure.habit.attacked and not figure.in_mid_action:
+            fight.set(figure.row, hidden=False)
+            fight.say(figure, " is given away by attacking.")
+            fight.close()
+            return True
+    return False
+
+
+def call_reserves(fight: Fight) -> bool:
+    """Those with no turn of arrival come in, as a GM would bring them, when nobody else on their side can fight."""
+    waiting = [figure for figure in reserves.in_reserve(fight) if figure.is_to_come and not figure.row.arrives]
+    fighting = {figure.row.side for figure in contenders(fight) if can_fight(figure)} if waiting else set()
+    needed = [figure for figure in waiting if figure.row.side not in fighting]
+    if needed:
+        reserves.bring_in(fight, needed)
+        fight.close()
+    return bool(needed)
+
+
+def morale_due(fight: Fight) -> Morale | None:
+    """A forecast takes every check that a GM would be offered."""
+    return next((Morale(actor=due[0].number) for due in groups.shaken(fight).values()), None)
+
+
+def _may_roll(fight: Fight, intent: Intent) -> bool:
+    return isinstance(intent, Roll) or bool(zones.all_covered(fight))
+
+
+def play_out(fight: Fight, seed: int, run: int) -> Tally:
+    """Plays one run on `fight` itself."""
+    tally, figures = Tally(), contenders(fight)
+    wounds_before = {figure: len(figure.sheet.wounds) for figure in figures}
+    first_turn = last_turn = fight.encounter.turn
+    # Only a roll can shake a group, or leave a side with nobody but its reserves.
+    rolled = True
+    last, unplaced = first_turn + tactics.MOST_TURNS, left_out(fight)
+    while fight.up and fight.encounter.turn < last and not tactics.is_decided(fight, leaving_out=unplaced):
+        if give_away(fight) or (rolled and call_reserves(fight)):
+            continue
+        intent: Intent | None = morale_due(fight) if rolled else None
+        if intent is None:
+            intent, last_turn = tactics.choose(fight, fight.up).intent, fight.encounter.turn
+        dice = dice_for(seed, run, tally.rolls) if _may_roll(fight, intent) else None
+        if isinstance(intent, Attack):
+            tally.rounds[intent.actor] += intent.rounds_used(fight)
+        before = fight.rolls_made
+        play(fight, intent, dice, weighed=True)
+        tally.rolls += fight.rolls_made - before
+        rolled = fight.rolls_made > before
+
+    left = camps(fight)
+    ending = Ending(left[0] if len(left) == 1 else DRAW, last_turn - first_turn + 1)
+    tally.endings[ending], tally.examples[ending] = 1, run
+    for figure in figures:
+        sheet = figure.sheet
+        if len(sheet.wounds) > wounds_before[figure]:
+            tally.wounded[figure.number] = 1
+        if sheet.fallen:
+            tally.out[figure.number] = 1
+        if sheet.fallen == "dead":
+            tally.killed[figure.number] = 1
+            if figure.row.side == Side.PARTY:
+                tally.mourned = 1
+    return tally
+
+
+def play_runs(start: Fight, seed: int, runs: range) -> Tally:
+    tally = Tally()
+    for run in runs:
+        tally.add(play_out(Simulation.copy_of(start), seed, run))
+    return tally

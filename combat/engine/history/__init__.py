@@ -1,0 +1,1 @@
+"""Batches, corrections and replays."""

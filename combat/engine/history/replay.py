@@ -1,0 +1,354 @@
+"""A copy of a fight, wound back through its log, on which the entries are played again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+from campaign.models import Campaign, Owned, Piece, Wound
+from campaign.terms import RefusedError, sentence
+from combat.engine.actions import consequences, order
+from combat.engine.actions.cost import FREE
+from combat.engine.actions.go_ahead import GoAhead
+from combat.engine.actions.intent import Intent
+from combat.engine.actions.roll import Roll
+from combat.engine.actions.wait import StepIn
+from combat.engine.board import fog
+from combat.engine.board.ground import Ground
+from combat.engine.history.timing import Timing
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.ledger import hexes_after, inverse, is_tracked, read
+from combat.geometry import hexsets
+from combat.geometry.hexes import Hex
+from combat.models import Effect, Entry, Words
+from combat.rules.dice import Dice
+from combat.rules.initiative import Action
+from combat.rules.result import Result
+from combat.rules.situation import Situation
+
+TURN_FIELDS = ("turn", "count", "floor", "up", "actions")
+# After a change of one of these, earlier hexes mean nothing.
+_OF_THE_GRID = ("map_number", "hex_m", "width_m")
+
+
+class Edit(Intent):
+    """Stands for an entry that has no intent. Its effects describe it in full."""
+
+    kind = "edit"
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        raise RefusedError("a plain edit is replayed by its effects")
+
+
+class Rolled(NamedTuple):
+    situation: Situation
+    result: Result
+
+
+def rolled_in(entry: Entry) -> Rolled | None:
+    story = entry.story
+    return Rolled(story.situation, story.result) if story.situation and story.result else None
+
+
+@dataclass
+class Outcome:
+    """What one step came to in a replay."""
+
+    # Why it did not happen.
+    refusal: RefusedError | None = None
+    kind: str = Entry.Kind.CHANGE
+    secret: bool = False
+    # The fields of the story that it would be logged with. None if it had nothing to say.
+    story: dict[str, Any] | None = None
+    # Sentences on whatever had to give way.
+    concessions: list[str] = field(default_factory=list)
+
+    @property
+    def told(self) -> tuple[Words, list[Words]] | None:
+        return None if self.story is None else (self.story.get("words", ()), list(self.story["aftermath"]))
+
+
+def _is_anothers(entry: Entry, effect: Effect, row: Piece, fight: Fight) -> bool:
+    """Whether an edit was of equipment that, after a correction, its figure never got."""
+    if effect.field == "holder":
+        return row.holder != effect.before
+    named = (fight.figures[number].sheet.character.number for number in entry.story.names)
+    return entry.kind != Entry.Kind.NOTICE and row.holder not in named
+
+
+def _conditions_after(now: list[Any], before: Any, after: Any) -> list[Any]:
+    """An edit of one condition must not bring back another that a corrected roll no longer gives."""
+    if now == before:
+        return list(after)
+    added = [condition for condition in after if condition not in before]
+    gone = {condition["name"] for condition in (*added, *(old for old in before if old not in after))}
+    return [*(condition for condition in now if condition["name"] not in gone), *added]
+
+
+def _fills_a_hex(figure: Figure) -> bool:
+    return figure.present and figure.hex is not None and not (figure.row.vehicle or figure.row.reserve)
+
+
+class Replay(Fight):
+    """It needs the removed rows too. Each logged intent goes between a `begin` and an `end`."""
+
+    # The keys of the equipment that changes hands, or is dropped, in the part of the log that is replayed.
+    moved: frozenset[str] = frozenset()
+    # The keys of the wounds that the step in hand gave when it was logged.
+    _former_wounds: tuple[str, ...] = ()
+    _timing: Timing | None = None
+    # What `begin` did, until a step has happened.
+    _lead_up: tuple[Effect, ...] = ()
+    # By figure, the hex before the latest change of place.
+    _came_from: dict[int, Hex] = {}
+
+    @classmethod
+    def wound_back(cls, fight: Fight, entries: Sequence[Entry]) -> Self:
+        """As it stood before the first of `entries`, which run up to the present."""
+        replay = cls.copy_of(fight)
+        effects = [effect for entry in entries for effect in entry.changes]
+        replay.moved = frozenset(effect.key for effect in effects if effect.field in Piece.TRACKED)
+        rows = replay.rows()
+        earliest: dict[str, dict[str, Any]] = {}
+        for effect in effects:
+            if replay._replays(effect, rows.get(effect.key)):
+                earliest.setdefault(effect.key, {}).setdefault(effect.field, effect.before)
+        for key, values in earliest.items():
+            replay.set(rows[key], **values)
+        replay.look()
+        replay.effects = []
+        return replay
+
+    def twin(self, campaign: Campaign) -> Self:
+        twin = self.copy_of(self, campaign)
+        twin.moved, twin._came_from = self.moved, self._came_from
+        return twin
+
+    def _replays(self, effect: Effect, row: Owned | None) -> bool:
+        """Scores and armour stay as they are now, so that a sheet can be mended and its rolls then corrected.
+
+        So do labels, which the table has been calling the figures by.
+        """
+        if effect.field == "label":
+            return False
+        if row is None or (effect.key.startswith(("character:", "wornarmour:")) and effect.key not in self.moved):
+            return False
+        return is_tracked(type(row), effect.field)
+
+    def add_wound(self, figure: Figure, wound: Wound) -> Wound:
+        """A corrected wound keeps its row, so that whatever treated or healed it later still does."""
+        for row in figure.sheet.belongings:
+            if isinstance(row, Wound) and row.removed and row.key in self._former_wounds:
+                self.set(row, removed=False, **{name: read(wound, name) for name in Wound.TRACKED})
+                return row
+        return super().add_wound(figure, wound)
+
+    def _finish(self) -> list[Effect]:
+        """What `close` does to the fight, with nothing logged."""
+        self.settle()
+        self.look()
+        effects, self.effects, self._said = self.effects, [], None
+        return effects
+
+    def _take_back(self, effects: Sequence[Effect]) -> None:
+        self.apply(inverse(effects), self.rows())
+        self.look()
+        self.effects, self._said = [], None
+
+    def begin(self, timing: Timing | None) -> list[str]:
+        """Moves on to the action that the intent was made in. Returns a sentence for each that it passes over."""
+        self._timing, self._lead_up = timing, ()
+        if timing is None or not self.encounter.running:
+            return []
+        passed_over = self._reach_turn(timing.turn)
+        if self.encounter.turn == timing.turn and not self._is_over(timing):
+            passed_over += self._reach_action(timing)
+        return list(dict.fromkeys(passed_over))
+
+    def _pass(self, action: Action) -> str:
+        what, turn = "shots" if action.shots else "an action", self.encounter.turn
+        order.Pass(actor=action.figure).carry_out(self, Dice())
+        self._lead_up += tuple(self._finish())
+        return f"{self.figures[action.figure].label} would have had {what} left in turn {turn}."
+
+    def _reach_turn(self, number: int) -> list[str]:
+        """Once somebody has acted in a turn, those before it are over."""
+        passed_over = []
+        while self.encounter.turn < number:
+            if (turn := self.turn()).current and turn.ready(action := turn.current):
+                passed_over.append(self._pass(action))
+            else:
+                with self.turning() as turn:
+                    turn.begin()
+                self._lead_up += tuple(self._finish())
+        return passed_over
+
+    def _reach_action(self, timing: Timing) -> list[str]:
+        """Gives up the actor's earlier actions and calls the figure up, as the GM would have had to."""
+        actor, passed_over = self.figures[timing.actor], []
+        if timing.action is None or timing.next_action is None or not actor.able:
+            return []
+        while (action := actor.next_action) and action.index < timing.next_action:
+            passed_over.append(self._pass(action))
+        if timing.was_up and self.up is not actor and actor.next_action:
+            order.Call(actor=actor.number).carry_out(self, Dice())
+            self._lead_up += tuple(self._finish())
+        return passed_over
+
+    def end(self) -> None:
+        """An intent that came to nothing passes over nothing either."""
+        if self._lead_up:
+            self._take_back(self._lead_up)
+        self._timing, self._lead_up = None, ()
+
+    def _is_over(self, timing: Timing) -> bool:
+        if self.encounter.turn > timing.turn:
+            return True
+        actions = self.figures[timing.actor].actions
+        return any(action.index == timing.action and action.state in ("done", "skipped") for action in actions)
+
+    def is_too_late(self, step: Intent) -> bool:
+        """Whether the step needs an action that is over. It must not take the next one instead."""
+        timing = self._timing
+        if timing is None or isinstance(step, GoAhead) or not self._is_over(timing):
+            return False
+        if isinstance(step, order.InTurn | StepIn) and not isinstance(step, order.Pass):
+            return self.encounter.turn > timing.turn
+        if timing.next_action is None:
+            return False
+        try:
+            return isinstance(step, order.Pass) or step.pay(self, self.turn()) != FREE
+        except RefusedError:
+            return True
+
+    def require_in_time(self, step: Intent) -> None:
+        if self._timing and self.is_too_late(step):
+            # Such as a jam, which says more.
+            step.require_possible(self)
+            raise RefusedError(f"{self.figures[self._timing.actor].label}'s action would have been over", "actor")
+
+    def situation_of(self, roll: Roll) -> Situation:
+        """Raises RefusedError if the roll could not be made."""
+        roll = roll.completed(self)
+        roll.require_possible(self)
+        self.require_in_time(roll)
+        return roll.situation(self)
+
+    def objections_to(self, step: Intent) -> list[str]:
+        """Other than to its being out of turn, which the GM could have put right."""
+        try:
+            step = step.completed(self)
+            step.require_possible(self)
+            found = [why for about, why in step.objections(self) if about not in ("turn", "aim")]
+        except RefusedError:
+            return []
+        return found + self.objections_to_timing(step)
+
+    def objections_to_timing(self, step: Intent) -> list[str]:
+        """Such as that a roll could not have been hurried. `step` is completed."""
+        try:
+            if isinstance(step, Roll) and not self.is_too_late(step):
+                step.pay(self, self.turn())
+        except RefusedError as refusal:
+            return [sentence(refusal)]
+        return []
+
+    def follow(self, entry: Entry, intent: Intent) -> Outcome:
+        """Does what an entry did. A roll keeps its result, which lands on the fight as it now stands."""
+        return self.take(intent, entry, rolled_in(entry))
+
+    def take(self, step: Intent, former: Entry | None, rolled: Rolled | None = None) -> Outcome:
+        """Plays a step in the place of `former`. A roll happens whatever stands in its way, since it is `rolled`."""
+        given = (former.story.consequences or former.changes) if former else ()
+        self._former_wounds = tuple(effect.key for effect in given if effect.key.startswith("wound:"))
+        places = {figure: figure.hex for figure in self.present}
+        try:
+            outcome = self._carry_out(step, former, rolled)
+        except RefusedError as refusal:
+            self._take_back(self.effects)
+            return Outcome(refusal)
+        finally:
+            self.actions_are_free = False
+        outcome.concessions = self._make_room(places)
+        self._lead_up = ()
+        self._finish()
+        return outcome
+
+    def _carry_out(self, step: Intent, former: Entry | None, rolled: Rolled | None) -> Outcome:
+        if isinstance(step, Edit):
+            assert former is not None
+            self._follow_effects(former)
+            return Outcome()
+        step = step.completed(self)
+        was_extra = self._timing is not None and self._timing.next_action is None
+        if isinstance(step, Roll) and rolled:
+            self.actions_are_free = was_extra or self.is_too_late(step)
+            return self._conclude(step, rolled)
+        self.actions_are_free = was_extra
+        self.require_in_time(step)
+        step.repeat(self)
+        if self._said is None:
+            return Outcome()
+        said, wounds = self._said.story, [effect for effect in self.effects if effect.key.startswith("wound:")]
+        story = {"words": said.words, "aftermath": said.aftermath, "unseen": said.unseen, "consequences": wounds}
+        return Outcome(None, self._said.kind, self._said.secret, story | {"intent": step.stored()})
+
+    def _conclude(self, roll: Roll, rolled: Rolled) -> Outcome:
+        involved = [profile.key for profile in rolled.situation.figures]
+        unseen = {number for number in involved if self.figures[number].unseen}
+        roll.spend_regardless(self)
+        story = roll.conclude(self, *rolled)
+        unseen |= self.missed().intersection(involved)
+        story |= {"intent": roll.stored(), "unseen": tuple(sorted(unseen))}
+        return Outcome(None, Entry.Kind.ROLL, roll.secret, story)
+
+    def _make_room(self, places: dict[Figure, Hex | None]) -> list[str]:
+        """A move or a wall stands. Whoever a correction has left in its hex goes back to where he came from."""
+        moved = {figure.number: place for figure, place in places.items() if place and figure.hex != place}
+        is_regridded = any(effect.field in _OF_THE_GRID for effect in self.effects)
+        self._came_from = {} if is_regridded else self._came_from | moved
+        arrivals = {figure.hex for figure in self.present if figure.hex != places.get(figure) and _fills_a_hex(figure)}
+        is_painted = any(effect.field.startswith("terrain.") for effect in self.effects)
+        said = []
+        for figure, place in places.items() if arrivals or is_painted else ():
+            if place is None or figure.hex != place or not _fills_a_hex(figure):
+                continue
+            if place in arrivals or (is_painted and Ground(self).blocks(place)):
+                consequences.step_aside(self, figure, self._came_from.get(figure.number, place))
+                said.append(f"{figure.label} would have been in that hex, and gives way.")
+        return said
+
+    def _follow_effects(self, entry: Entry) -> None:
+        rows = self.rows()
+        values: dict[str, dict[str, Any]] = {}
+        same_ground = not any(effect.field in _OF_THE_GRID for effect in entry.changes)
+        for effect in entry.changes:
+            row = rows.get(effect.key)
+            # What the players see is worked out afresh, from where they now stand.
+            if same_ground and effect.field.partition(".")[0] in fog.MEMORY:
+                self._forget(effect)
+                continue
+            # So are holds and areas, which only upkeep changes in an edit.
+            if same_ground and effect.field in ("held_by", "zones"):
+                continue
+            if row is None or effect.field in (*TURN_FIELDS, "last_seen") or not self._replays(effect, row):
+                continue
+            if effect.key in self.moved and isinstance(row, Piece) and _is_anothers(entry, effect, row, self):
+                continue
+            fields = values.setdefault(effect.key, {})
+            if effect.field == "conditions":
+                now = fields.get("conditions", read(row, "conditions"))
+                fields["conditions"] = _conditions_after(now, effect.before, effect.after)
+            # Version 1 logged getting up with no intent, and the figure may now never have fallen.
+            elif not (effect.field == "down" and effect.before and effect.after and not read(row, "down")):
+                fields[effect.field] = effect.after
+        for key, fields in values.items():
+            self.set(rows[key], **fields)
+
+    def _forget(self, effect: Effect) -> None:
+        """Follows the GM's covering of explored ground."""
+        if effect.field == "explored":
+            kept = hexsets.from_text(str(effect.before)) & hexsets.from_text(str(effect.after))
+            self.set(
+                self.encounter, explored=hexes_after(self.encounter.explored, effect.before, hexsets.to_text(kept))
+            )

@@ -1,0 +1,101 @@
+"""Whether a logged entry would come out differently on a replayed fight, and the words for why."""
+
+import random
+
+from campaign.terms import RefusedError
+from combat.engine.actions.crossing import Crossing
+from combat.engine.actions.intent import Intent
+from combat.engine.actions.roll import Roll
+from combat.engine.history.history import Logged, Play
+from combat.engine.history.replay import Outcome, Replay, Rolled
+from combat.models import Entry
+from combat.rules.dice import BadFaceError, Dice
+from combat.rules.resolution import resolve
+from combat.rules.situation import Situation
+from combat.rules.terms import Kind
+
+
+def with_own_dice(replay: Replay, situation: Situation, entry: Entry | None, rng: random.Random | None) -> Rolled:
+    """`rng` rolls any die that the entry lacks, or has with too many faces. Without it, that is an error."""
+    faces = entry.story.result.faces if entry and entry.story.result else {}
+    while True:
+        try:
+            return Rolled(situation, resolve(situation, replay.book, Dice(rng=rng, named=faces)))
+        except BadFaceError as unfit:
+            if rng is None:
+                raise
+            del faces[unfit.die.field]
+
+
+def upshot(rolled: Rolled | None) -> list[object]:
+    """What a roll did, without its arithmetic."""
+    if rolled is None:
+        return []
+    situation, result = rolled
+    parties = [(profile.key, bool(profile.speed)) for profile in (situation.attacker, *situation.aimed_at)]
+    hits = [hit.model_dump(exclude={"name", "steps", "damage"}) for hit in result.hits]
+    knocks = [(impact.figure, impact.knock, impact.phases) for impact in result.impacts]
+    fumble = (result.fumble.effect, result.fumble.dam) if result.fumble else None
+    landing = result.landing.place if result.landing else None
+    return [parties, situation.label, result.outcome, hits, knocks, fumble, landing]
+
+
+def facts_differ(now: Replay, was: Replay, roll: Roll) -> bool:
+    """Whether the roll would be made on other facts in one replay than in the other."""
+
+    def facts(replay: Replay) -> Situation | str:
+        try:
+            return replay.situation_of(roll)
+        except RefusedError as refusal:
+            return str(refusal)
+
+    return facts(now) != facts(was)
+
+
+def reads_differently(entry: Entry, now: Outcome, was: Outcome) -> bool:
+    """Whether a correction has made the entry's words untrue. Nobody reads those that only move the turn."""
+    if entry.kind == Entry.Kind.TURN or now.told is None or not (entry.flagged or now.told != was.told):
+        return False
+    story = entry.story
+    aftermath = [line for line in story.aftermath if line not in story.since]
+    return now.told != (() if story.situation else story.words, aftermath)
+
+
+def is_prevented(replay: Replay, roll: Roll, refusal: RefusedError) -> bool:
+    """Whether the state of the figure or the weapon forbids it. Anything else may be a later change of the rules."""
+    if refusal.field in ("actor", "wound"):
+        return True
+    weapon = roll.carried(replay) if replay.among([roll.actor]) else None
+    if weapon is None:
+        # Such as one that was taken from a figure who, it turns out, had not fallen.
+        return f"carriedweapon:{roll.weapon}" in replay.moved
+    if refusal.field not in ("weapon", "bursts"):
+        return False
+    return bool(weapon.trouble) or refusal.field == "bursts" or roll.kind == Kind.UNJAM
+
+
+def _is_under_fire(step: Intent | None) -> bool:
+    return isinstance(step, Crossing) or bool(getattr(step, "first_steps", None))
+
+
+def why_parted(replay: Replay, play: Play, logged: Logged | None, step: Intent | None) -> str:
+    """A clause on why the intent now leads to `step` in place of the logged entry."""
+    try:
+        if logged:
+            logged.intent.completed(replay).require_possible(replay)
+    except RefusedError as refusal:
+        return str(refusal)
+    if isinstance(step, Crossing):
+        return f"{replay.figures[step.target or 0].label} would come under fire"
+    who = replay.figures[play.timing.actor].label if play.timing else "the figure"
+    if step and step.reason:
+        return f"{who}'s tactic would {'choose otherwise' if logged else 'go on'}: {step.reason}"
+    if _is_under_fire(step):
+        return f"{who} would come under fire"
+    if step is None:
+        return f"{who} would have stopped before this"
+    if logged is None:
+        return f"{who} would have gone on"
+    if _is_under_fire(logged.intent):
+        return f"{who} would not come under that fire"
+    return f"{who} would have turned to another target"

@@ -1,0 +1,220 @@
+"""How a figure who plays himself makes his way across the map to an enemy."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice, pairwise
+from typing import NamedTuple
+
+from campaign.cache import Cache
+from combat.engine.actions.intent import Intent
+from combat.engine.actions.move import ChangePosture, Move, WorkDoor
+from combat.engine.board import knowledge, pace, routes, zones
+from combat.engine.board.routes import Gait
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.tactics.prospects import Outlook
+from combat.geometry import hexes, hexsets, paths
+from combat.geometry.hexes import Hex, Terrain
+from combat.geometry.walls import Layout
+from combat.rules.dice import Dice
+from combat.rules.terms import Movement, Posture
+
+# How far he goes to fire past a friend rather than through him, in hexes.
+_SIDESTEP = 2
+
+
+class Decision(NamedTuple):
+    intent: Intent
+    # A clause, such as "Okafor attacked him". It may name anyone, so it is for the GM alone.
+    reason: str
+
+
+class Quarry(NamedTuple):
+    figure: Figure
+    place: Hex
+    # If not, the place is only where he was last seen.
+    seen: bool
+
+
+_ways: Cache[list[Hex]] = Cache(lambda way: 1500 + 80 * len(way))
+
+
+def _way(layout: Layout, start: Hex, end: Hex, barred: set[Hex]) -> list[Hex]:
+    """Empty if there is none. A forecast asks for the same ones in run after run."""
+    key = (layout.survey.token, start, end, *sorted(barred))
+    return _ways.get(key, lambda: paths.approach(layout, start, end, barred) or [])
+
+
+class Approach:
+    def __init__(self, outlook: Outlook) -> None:
+        assert outlook.here is not None
+        self.outlook, self.here = outlook, outlook.here
+        self.fight, self.actor, self.ground = outlook.fight, outlook.actor, outlook.ground
+        self.stride = pace.in_next_action(self.fight, self.actor)
+        self.unseen = knowledge.unseen_by(self.fight, self.actor)
+        standing = self.ground.figures.items()
+        self.taken = {place: other for place, other in standing if other.number not in self.unseen}
+        self.barred = {place for place, other in self.taken.items() if other.bars(self.actor)}
+        # The nearest first, as the crow flies.
+        self.quarries = sorted(self._quarries(), key=lambda quarry: hexes.distance(self.here, quarry.place))
+
+    def _quarries(self) -> Iterator[Quarry]:
+        for other in self.fight.present:
+            if not self.actor.opposes(other):
+                continue
+            if other.number in self.unseen:
+                if place := knowledge.last_seen(other, self.actor.row.side):
+                    yield Quarry(other, place, seen=False)
+            elif self.outlook.is_enemy(other) and (place := other.hex):
+                yield Quarry(other, place, seen=True)
+
+    def _nearest(self, wanted: Callable[[Figure], bool]) -> tuple[Quarry, list[Hex]] | None:
+        """And the way there, through any door. With no room beside anyone, he queues behind his friends."""
+        layout = self.ground.site.layout_with_doors_open
+        for needs_room in (True, False):
+            best: tuple[Quarry, list[Hex]] | None = None
+            for quarry in self.quarries:
+                if best and hexes.distance(self.here, quarry.place) >= len(best[1]):
+                    break
+                if quarry.seen and not wanted(quarry.figure):
+                    continue
+                crowd = self.taken.keys() & map(quarry.place.step, hexes.DIRECTIONS) if needs_room else set()
+                path = _way(layout, self.here, quarry.place, self.barred | crowd)
+                if path and (best is None or len(path) < len(best[1])):
+                    best = quarry, path
+            if best:
+                return best
+        return None
+
+    def _open_part(self, path: list[Hex]) -> list[Hex]:
+        """As far as the first closed door."""
+        for index, (place, onward) in enumerate(pairwise(path)):
+            if not self.ground.layout.can_step(place, hexes.direction(place, onward)):
+                return path[: index + 1]
+        return path
+
+    def _door_toward(self, onward: Hex) -> int | Hex | None:
+        site = self.ground.site
+        if not self.ground.barrier(self.here, onward):
+            return onward if site.painted(onward) == Terrain.DOOR else None
+        closed = {number: site.beside(door) for number, door in site.doors.items() if not door["open"]}
+        beside = [number for number, sides in closed.items() if hexsets.has(sides, self.here)]
+        return min(beside, key=lambda number: not hexsets.has(closed[number], onward), default=None)
+
+    def _has_shot(self, quarry: Quarry, place: Hex, steps: int) -> bool:
+        if not knowledge.in_sight(self.fight, place, quarry.place):
+            return False
+        if not quarry.seen:
+            # He stops to look, unless he can see the place already.
+            return not knowledge.in_sight(self.fight, self.here, quarry.place)
+        runs = self.stride.steps + steps > routes.allowance(self.fight, Gait.WALK)
+        movement = Movement.RUNNING if runs else Movement.WALKING
+        return self.outlook.can_hit(quarry.figure, self.ground.metres(place, quarry.place), movement)
+
+    def _firing_place(self, quarry: Quarry, stops: dict[Hex, int]) -> Hex | None:
+        """The first with a shot, though he goes a little further for one that has no friend in the line."""
+        first = None
+        for place, steps in stops.items():
+            if first and steps > stops[first] + _SIDESTEP:
+                break
+            if self._has_shot(quarry, place, steps):
+                if not self.outlook.friend_in_line(place, quarry.place):
+                    return place
+                first = first or place
+        return first
+
+    def _steps_left(self, gait: Gait) -> int:
+        if self.stride.attacked or self.stride.stopped:
+            return 0
+        gait = gait if self.actor.posture == Posture.STANDING else Gait.CRAWL
+        return max(0, routes.allowance(self.fight, gait) - self.stride.steps)
+
+    def _clear_shot_within(self, quarry: Quarry, most: int) -> Hex | None:
+        """The nearest free hex, in any direction, with a shot that has no friend in the line."""
+        for steps, ring in enumerate(islice(paths.rings(self.ground.layout, self.here, self.barred), most + 1)):
+            for place in hexsets.members(ring):
+                if place in self.taken or not self.ground.inside(place):
+                    continue
+                if self._has_shot(quarry, place, steps) and not self.outlook.friend_in_line(place, quarry.place):
+                    return place
+        return None
+
+    def _short_of_friendly_fire(self, place: Hex) -> Hex | None:
+        """He knows which areas his friends are covering, and stops before he would enter or leave one."""
+        fight, actor = self.fight, self.actor
+        if not zones.friendly(actor, zones.threats_to(fight, actor)):
+            return place
+        path = routes.to_hex(fight, actor, place, self.unseen).path
+        for steps in reversed(range(1, len(path))):
+            way = routes.to_hex(fight, actor, path[steps], self.unseen).path
+            crossed = zones.crossed_by(fight, actor, way)
+            if path[steps] not in self.taken and not zones.friendly(actor, (covered for covered, _ in crossed)):
+                return path[steps]
+        return None
+
+    def _lets_in_friendly_fire(self, opening: WorkDoor) -> bool:
+        """Whether a friend's bursts would come through the door at the figure, or at another friend."""
+        if not zones.friendly(self.actor, zones.all_covered(self.fight)):
+            return False
+        trial = Fight.copy_of(self.fight)
+        opening.carry_out(trial, Dice())
+        caught = (covered for covered, figure in zones.owed(trial) if figure.row.side == self.actor.row.side)
+        return zones.friendly(self.actor, caught)
+
+    def _move_to(self, place: Hex | None, reason: str) -> Decision | None:
+        place = self._short_of_friendly_fire(place) if place else None
+        if place is None:
+            return None
+        return Decision(Move(actor=self.actor.number, place=place, ignoring=tuple(sorted(self.unseen))), reason)
+
+    def sidestep(self, target: Figure) -> Decision | None:
+        """Out from behind a friend, if he has not moved yet."""
+        if self.stride.steps or self.actor.holds_aim or target.hex is None:
+            return None
+        most = min(_SIDESTEP, self._steps_left(Gait.WALK))
+        place = self._clear_shot_within(Quarry(target, target.hex, seen=True), most)
+        return self._move_to(place, f"a friend is in his line of fire at {target.label}")
+
+    def find_an_angle(self) -> Decision | None:
+        """For one with a gun who can get no nearer, or who is too near for his own blast."""
+        outlook = self.outlook
+        quarry = next((one for one in self.quarries if one.seen and outlook.could_wound(one.figure)), None)
+        if quarry is None:
+            return None
+        target, why = quarry.figure, f"he moves to get a shot at {quarry.figure.label}"
+        if not outlook.gains_by_closing(target):
+            if outlook.can_hit(target, outlook.range_to(target), outlook.movement):
+                # It is a friend who is too near, and no step of his own mends that.
+                return None
+            why = f"only a blast can get through {target.label}'s armour, and he backs out of its reach"
+        return self._move_to(self._clear_shot_within(quarry, self._steps_left(Gait.WALK)), why)
+
+    def next_step(self, wanted: Callable[[Figure], bool], to_shoot: bool) -> Decision | None:
+        """None when he can get no nearer in this action. Of the enemies in sight, he goes only for the `wanted`."""
+        if self.stride.attacked or self.stride.stopped or not (found := self._nearest(wanted)):
+            return None
+        (quarry, whole), actor = found, self.actor
+        goal = quarry.figure.label if quarry.seen else f"where {quarry.figure.label} was last seen"
+        if len(whole) == 1:
+            # He is next to the place, but a door may be in between.
+            whole = [self.here, quarry.place]
+        path = self._open_part(whole)
+        if len(path) == 1:
+            door = self._door_toward(whole[1])
+            if door is None:
+                return None
+            opening = WorkDoor(actor=actor.number, door=door)
+            if self._lets_in_friendly_fire(opening):
+                return None
+            return Decision(opening, f"the way to {goal} leads through it")
+        free = {
+            place: steps for steps, place in enumerate(path) if place not in self.taken and self.ground.inside(place)
+        }
+        if free and actor.posture != Posture.STANDING and not self.stride.postured:
+            return Decision(ChangePosture(actor=actor.number, posture=Posture.STANDING), f"he has to get to {goal}")
+        left = self._steps_left(Gait.RUN)
+        stops = {place: steps for place, steps in free.items() if steps <= left}
+        if not stops:
+            return None
+        place = self._firing_place(quarry, stops) if to_shoot else None
+        why = f"he moves to get a shot at {goal}" if place and quarry.seen else f"he makes for {goal}"
+        return self._move_to(place or list(stops)[-1], why)

@@ -1,0 +1,124 @@
+"""Plays the figures who play themselves, until somebody has to decide something."""
+
+import random
+from collections.abc import Iterator
+
+from campaign.terms import RefusedError
+from combat.engine.actions.intent import Intent
+from combat.engine.actions.order import Call, Pass
+from combat.engine.actions.wait import Wait
+from combat.engine.history import batch
+from combat.engine.play import play_steps, steps_of
+from combat.engine.state import groups
+from combat.engine.state.fight import Fight, Part
+from combat.engine.state.figure import Figure
+from combat.engine.tactics import tactics
+from combat.engine.tactics.approach import Decision
+from combat.models import Entry
+from combat.models.entry import being
+from combat.rules.dice import Dice
+
+# One press holds the campaign's lock, so it stops at the end of the action that passes this.
+MOST_ENTRIES = 600
+
+
+def _hold_fire(fight: Fight, figure: Figure) -> Decision:
+    """The action waits if it can, so that the GM may spring the ambush at any moment."""
+    wait = Wait(actor=figure.number)
+    held = wait if tactics.is_allowed(fight, wait) else Pass(actor=figure.number)
+    return Decision(held, "he is hidden, and holds his fire")
+
+
+class PlayAction(Intent):
+    """Leaves the action of the figure who is up to its tactic."""
+
+    kind = "play_action"
+
+    actor: int
+    # The GM asked for this very figure's action, so a hidden one does not hold fire.
+    springs: bool = False
+    # Not the whole action, but only its next step.
+    one_choice: bool = False
+
+    def steps(self, fight: Fight) -> Iterator[Intent]:
+        figure, action = fight.figure(self.actor), (fight.encounter.turn, fight.encounter.up)
+        while fight.up is figure and action == (fight.encounter.turn, fight.encounter.up):
+            holds_fire = tactics.lies_in_wait(figure) and not (self.springs or self.one_choice)
+            intent, reason = _hold_fire(fight, figure) if holds_fire else tactics.choose(fight, figure)
+            yield from steps_of(fight, intent.model_copy(update={"reason": reason}).completed(fight))
+            if self.one_choice:
+                return
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        raise RefusedError("a tactic plays one step at a time")
+
+
+def _next_to_play(fight: Fight) -> Figure | None:
+    """Whoever is up, or failing that a figure whose action was kept when a player went ahead."""
+    if fight.up is None or tactics.plays_himself(fight.up):
+        return fight.up
+    kept = (fight.figures[action.figure] for action in fight.turn().coming() if action.kept)
+    return next(filter(tactics.plays_himself, kept), None)
+
+
+def is_due(fight: Fight) -> bool:
+    """Whether a figure who plays himself is up, or has a kept action."""
+    return _next_to_play(fight) is not None
+
+
+def _is_idle(entry: Entry) -> bool:
+    return entry.kind == Entry.Kind.TURN or entry.story.intent.get("kind") == Wait.kind
+
+
+def _reason_to_stop(fight: Fight, first_turn: int, entries: list[Entry]) -> str:
+    """Asked between actions. With anyone able who is played by hand, his turn comes soon enough."""
+    if len(entries) >= MOST_ENTRIES:
+        return " That is as much as one press plays."
+    if any(figure.acts and figure.able and not tactics.plays_himself(figure) for figure in fight.present):
+        return ""
+    turn = fight.encounter.turn
+    if tactics.is_decided(fight):
+        return " The fight is over."
+    if turn >= first_turn + tactics.MOST_TURNS:
+        return f" The fight is still open after {tactics.MOST_TURNS} turns."
+    if turn > first_turn + 1 and all(_is_idle(entry) for entry in entries if entry.turn == turn - 1):
+        return " Nobody finds anything to do."
+    return ""
+
+
+def _left_to_the_gm(fight: Fight, played: list[Figure]) -> list[Part]:
+    remarks: list[Part] = []
+    if hidden := [figure.number for figure in dict.fromkeys(played) if tactics.lies_in_wait(figure)]:
+        remarks += [" ", *being(hidden, "hidden, and holding fire.")]
+    if unplaced := [figure.number for figure in tactics.waiting_to_be_placed(fight)]:
+        remarks += [" ", *being(unplaced, "waiting to be placed on the map.")]
+    return remarks
+
+
+def _require_due(fight: Fight) -> None:
+    fight.require_running()
+    if fight.up is None:
+        raise RefusedError("nobody is able to act")
+    if not is_due(fight):
+        raise RefusedError(f"{fight.up.label} is up, and is played by hand")
+    if shaken := groups.shaken(fight):
+        name = groups.name(groups.groups(fight)[next(iter(shaken))])
+        raise RefusedError(f"a morale check is due for {name}: roll it or decline it first")
+
+
+def play_npcs(fight: Fight, rng: random.Random, one_action: bool = False) -> list[Entry]:
+    """Until a player's character, or a figure played by hand, is up, or a group's morale is due. It is one Undo."""
+    _require_due(fight)
+    entries: list[Entry] = []
+    played: list[Figure] = []
+    first_turn, remark = fight.encounter.turn, ""
+    while not remark and (figure := _next_to_play(fight)):
+        if figure is not fight.up:
+            entries += play_steps(fight, Call(actor=figure.number, reason="an action was kept from an earlier turn"))
+        entries += play_steps(fight, PlayAction(actor=figure.number, springs=one_action), Dice(rng=rng))
+        if one_action:
+            break
+        played.append(figure)
+        remark = _reason_to_stop(fight, first_turn, entries) or (" A group wavers." if groups.shaken(fight) else "")
+    batch.fold(fight, entries, [*filter(None, [remark]), *_left_to_the_gm(fight, played)])
+    return entries

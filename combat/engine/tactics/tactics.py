@@ -1,0 +1,326 @@
+"""What a figure who plays himself does next, and when a fight is over.
+
+The choice follows from the fight alone, and uses only what his side can see or last saw.
+"""
+
+from collections.abc import Callable, Collection
+from decimal import Decimal
+from typing import Any
+
+from campaign.terms import RefusedError, Tactic
+from combat.engine.actions.area_fire import AreaFire
+from combat.engine.actions.close_range import REACH_M, CloseRange
+from combat.engine.actions.collision import COARSEST_HEX_M, Collision
+from combat.engine.actions.get_up import GetUp
+from combat.engine.actions.grapple import BreakFree
+from combat.engine.actions.intent import Intent
+from combat.engine.actions.order import Pass
+from combat.engine.actions.reload import Reload
+from combat.engine.actions.roll import Roll
+from combat.engine.actions.unjam import Unjam
+from combat.engine.board import fog, pace, zones
+from combat.engine.board.knowledge import can_fight
+from combat.engine.edits import by_hand
+from combat.engine.play import assess
+from combat.engine.state import two_weapons
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.sheet import Carried
+from combat.engine.tactics.approach import Approach, Decision
+from combat.engine.tactics.prospects import Outlook, Prospect
+from combat.geometry import hexes
+from combat.rules.odds import success_chance
+from combat.rules.terms import Kind, Movement, Posture
+
+# A fight that is still open after this many turns is a draw.
+MOST_TURNS = 20
+
+
+def tactic_of(figure: Figure) -> Tactic:
+    """His own, else his sheet's. With neither, the party is played by hand and everyone else advances."""
+    if chosen := figure.row.tactic or figure.sheet.character.tactic:
+        return Tactic(chosen)
+    return Tactic.BY_HAND if fog.is_theirs(figure) else Tactic.ADVANCE
+
+
+def plays_himself(figure: Figure) -> bool:
+    """A player's character never does at the table, though a forecast follows his tactic."""
+    return figure.acts and not figure.is_players and tactic_of(figure) != Tactic.BY_HAND
+
+
+def is_unplaced(fight: Fight, figure: Figure) -> bool:
+    """On a map, nothing says what such a figure could see or reach, so tactics leave it out."""
+    return bool(fight.encounter.columns) and figure.hex is None
+
+
+def waiting_to_be_placed(fight: Fight) -> list[Figure]:
+    return [figure for figure in fight.present if is_unplaced(fight, figure) and can_fight(figure)]
+
+
+def lies_in_wait(figure: Figure) -> bool:
+    """Only the GM springs an ambush."""
+    return figure.unseen and not figure.row.sprung and plays_himself(figure) and can_fight(figure)
+
+
+def is_in_it(figure: Figure) -> bool:
+    """His side has not lost while he is."""
+    return can_fight(figure) or figure.is_to_come
+
+
+def is_decided(fight: Fight, leaving_out: Collection[Figure] = ()) -> bool:
+    """Whether no two sides that oppose each other can both still fight."""
+    left: dict[str, Figure] = {}
+    for figure in fight.figures.values():
+        if figure.row.side not in left and is_in_it(figure) and figure not in leaving_out:
+            if any(figure.opposes(other) for other in left.values()):
+                return False
+            left[figure.row.side] = figure
+    return True
+
+
+def is_allowed(fight: Fight, intent: Intent) -> bool:
+    try:
+        return not assess(fight, intent).objections
+    except RefusedError:
+        return False
+
+
+def _can_succeed(fight: Fight, roll: Roll) -> bool:
+    odds = assess(fight, roll, paid=True).odds
+    return bool(odds and success_chance(odds.checks))
+
+
+def _remedy(fight: Fight, figure: Figure, weapon: Carried) -> Decision | None:
+    if weapon.trouble == "empty" and weapon.short:
+        return Decision(Reload(actor=figure.number, weapon=weapon.number), f"the {weapon.name} is empty")
+    if weapon.trouble == "jammed":
+        unjam = Unjam(actor=figure.number, weapon=weapon.number)
+        if _can_succeed(fight, unjam):
+            return Decision(unjam, f"the {weapon.name} is jammed")
+    return None
+
+
+def _any_remedy(fight: Fight, figure: Figure) -> Decision | None:
+    return next(filter(None, (_remedy(fight, figure, weapon) for weapon in figure.weapons)), None)
+
+
+def _get_ready(fight: Fight, figure: Figure) -> Decision | None:
+    if figure.row.down:
+        return Decision(GetUp(actor=figure.number), "he is knocked down")
+    held = figure.weapon
+    if held and not held.trouble:
+        return None
+    if held and (remedy := _remedy(fight, figure, held)):
+        return remedy
+    if spare := next((weapon for weapon in figure.weapons if not weapon.trouble), None):
+        why = f"the {held.name} is {held.trouble}" if held else "his hands are empty"
+        return Decision(by_hand.Draw(actor=figure.number, weapon=spare.number), why)
+    return _any_remedy(fight, figure)
+
+
+def _attack(outlook: Outlook, prospects: list[Prospect], may_move: bool = False) -> Decision | None:
+    best = outlook.best(prospects)
+    if best is None:
+        return None
+    prospect, why = best
+    if may_move and outlook.endangers(prospect) and pace.follows_map(outlook.fight, outlook.actor):
+        step = Approach(outlook).sidestep(prospect.target)
+        if step:
+            return step
+    held = outlook.actor.weapon
+    puts_gun_by = held != prospect.weapon and held in outlook.guns()
+    if held and puts_gun_by and held not in outlook.guns_that_could_wound(prospect.target):
+        why += f", and the {held.name} cannot get through that armour"
+    return Decision(_intent(outlook, prospect), why)
+
+
+def _intent(outlook: Outlook, prospect: Prospect) -> Intent:
+    chosen: dict[str, Any] = {"weapon": prospect.weapon.number if prospect.weapon else 0}
+    if prospect.kind is AreaFire:
+        chosen["bursts"] = prospect.bursts
+    if outlook.movement != pace.as_actor(outlook.fight, outlook.actor):
+        chosen["attacker_movement"] = outlook.movement
+    return prospect.kind(actor=outlook.actor.number, target=prospect.target.number, **chosen)
+
+
+def _targets(outlook: Outlook) -> list[Figure]:
+    return [other for other in outlook.fight.present if outlook.is_enemy(other) and outlook.sees(other)]
+
+
+def _with(outlook: Outlook, weapon: Carried, targets: list[Figure]) -> list[Prospect]:
+    if not weapon.item.fires:
+        return [strike for strike in outlook.strikes(targets) if strike.weapon == weapon]
+    return [*outlook.shots(weapon, targets), *outlook.throws(weapon, targets)]
+
+
+def _keep_firing(outlook: Outlook) -> Decision | None:
+    """With the same weapon, and then with the one in his other hand."""
+    fight, figure = outlook.fight, outlook.actor
+    weapon, stride = two_weapons.next_weapon(figure), pace.in_next_action(fight, figure)
+    walked_since = pace.follows_map(fight, figure) and stride.steps and not stride.moved_first
+    if weapon is None or weapon.trouble or walked_since:
+        return None
+    last = fight.figures.get(figure.row.habit.get("target", 0))
+    if last and outlook.is_enemy(last) and outlook.sees(last) and (same := _with(outlook, weapon, [last])):
+        doing = "firing at" if weapon.item.fires else "striking at"
+        return Decision(_intent(outlook, same[0]), f"he keeps {doing} {last.label}")
+    return _attack(outlook, _with(outlook, weapon, _targets(outlook)))
+
+
+def _struggle(outlook: Outlook) -> Decision | None:
+    """In a hold he can feel whether there is any hope of breaking it."""
+    figure = outlook.actor
+    escape = BreakFree(actor=figure.number)
+    if _can_succeed(outlook.fight, escape):
+        return Decision(escape, "he is held")
+    return _attack(outlook, list(outlook.strikes(_targets(outlook))))
+
+
+def _can_be_floored(target: Figure) -> bool:
+    return target.posture != Posture.LYING and not (target.vehicle and not target.row.exposed)
+
+
+def _rush_ends_in_friendly_fire(outlook: Outlook, target: Figure) -> bool:
+    ends = outlook.ground.ends(outlook.actor, target)
+    beside = [ends[1].step(side) for side in hexes.directions(ends[1], ends[0])] if ends else []
+    return any(zones.friendly(outlook.actor, zones.met_at(outlook.fight, outlook.actor, place)) for place in beside)
+
+
+def _tackle(outlook: Outlook, targets: list[Figure]) -> Decision | None:
+    """For someone whom he cannot hurt with a strike, or on a map that lets him close in no other way."""
+    fight, figure = outlook.fight, outlook.actor
+    can_rush = not fight.encounter.movement_follows_map and fight.encounter.hex_m <= COARSEST_HEX_M
+    for target in sorted(targets, key=outlook.range_to):
+        rushes = can_rush and outlook.ground.ends(figure, target) and not _rush_ends_in_friendly_fire(outlook, target)
+        near = outlook.within_reach(target) or (rushes and outlook.range_to(target) <= fight.book.number("run_m"))
+        tackle = Collision(actor=figure.number, target=target.number, attacker_tackling=True)
+        if near and _can_be_floored(target) and is_allowed(fight, tackle):
+            return Decision(tackle, f"he has no other way to get at {target.label}")
+    return None
+
+
+def _may_move(figure: Figure, tactic: Tactic) -> bool:
+    return not (tactic == Tactic.HOLD or figure.has_condition("held") or figure.in_a_hold or figure.riding)
+
+
+def _move(outlook: Outlook, wanted: Callable[[Figure], bool], to_shoot: bool = False) -> Decision | None:
+    if not pace.follows_map(outlook.fight, outlook.actor):
+        return None
+    approach = Approach(outlook)
+    step = approach.next_step(wanted, to_shoot)
+    if step is None and to_shoot:
+        return approach.find_an_angle()
+    return step
+
+
+def _throwing_range(outlook: Outlook, target: Figure) -> Decimal:
+    """With no map, the first at which a blast would wound the other and spare him."""
+    now, run_m = int(outlook.range_to(target)), int(outlook.fight.book.number("run_m"))
+    nearer = map(Decimal, range(now - 1, max(0, now - run_m - 1), -1))
+    return next((range_m for range_m in nearer if outlook.can_hit(target, range_m, Movement.WALKING)), REACH_M)
+
+
+def _close_range(outlook: Outlook, targets: list[Figure]) -> Decision | None:
+    if outlook.here or not targets or any(map(outlook.within_reach, targets)):
+        return None
+    made = outlook.attacks_this_turn()
+    nearest = min(
+        targets, key=lambda other: (outlook.range_to(other), not outlook.attacked_by(other), made.count(other.number))
+    )
+    stop = {"within_m": _throwing_range(outlook, nearest)} if outlook.needs_a_blast(nearest) else {}
+    run = CloseRange.model_validate({"actor": outlook.actor.number, "target": nearest.number, **stop})
+    return Decision(run, "he has no attack at this range")
+
+
+def _advance(outlook: Outlook, targets: list[Figure]) -> Decision | None:
+    wanted = outlook.gains_by_closing
+    return _move(outlook, wanted, to_shoot=bool(outlook.guns())) or _close_range(outlook, list(filter(wanted, targets)))
+
+
+def _charge(outlook: Outlook, targets: list[Figure]) -> Decision | None:
+    if strike := _attack(outlook, list(outlook.strikes(targets))):
+        return strike
+    if step := _move(outlook, outlook.strike_could_wound):
+        return step
+    if soft := list(filter(outlook.strike_could_wound, targets)):
+        choice = _tackle(outlook, soft) or _attack(outlook, outlook.attacks(targets)) or _close_range(outlook, soft)
+        return choice or _tackle(outlook, targets)
+    # No blow would tell on anyone whom he sees. Failing a shot too, he can still knock one of them down.
+    return (
+        _attack(outlook, outlook.attacks(targets))
+        or _any_remedy(outlook.fight, outlook.actor)
+        or _advance(outlook, targets)
+        or _tackle(outlook, targets)
+        or _move(outlook, _can_be_floored)
+        or _close_range(outlook, list(filter(_can_be_floored, targets)))
+    )
+
+
+def _engage(outlook: Outlook, tactic: Tactic) -> Decision | None:
+    fight, figure, targets = outlook.fight, outlook.actor, _targets(outlook)
+    moves = _may_move(figure, tactic)
+    if tactic == Tactic.CHARGE and moves:
+        return _charge(outlook, targets)
+    choice = _attack(outlook, outlook.attacks(targets), moves) or _any_remedy(fight, figure)
+    if choice or not moves:
+        return choice
+    return _advance(outlook, targets)
+
+
+def _why_armour_stops_him(outlook: Outlook) -> str:
+    """Empty unless it does, for everyone whom he sees."""
+    targets = _targets(outlook)
+    if not targets or any(map(outlook.gains_by_closing, targets)):
+        return ""
+    if blasted := next(filter(outlook.could_wound, targets), None):
+        return f"only a blast can get through {blasted.label}'s armour, and it would endanger him or a friend"
+    whose = f"{targets[0].label}'s armour" if len(targets) == 1 else "the armour of any enemy whom he sees"
+    return f"nothing that he can use gets through {whose}"
+
+
+def _why_idle(outlook: Outlook, tactic: Tactic) -> str:
+    fight, figure = outlook.fight, outlook.actor
+    if figure.shots_fired:
+        return "he has nobody left to fire at"
+    if figure.row.held_by:
+        return "he is held, and can neither break free nor strike"
+    if armour := _why_armour_stops_him(outlook):
+        return armour
+    if tactic == Tactic.HOLD:
+        return "he holds his ground, and has no attack that could succeed"
+    if outlook.here and zones.friendly(figure, zones.threats_to(fight, figure)):
+        return "he has no attack, and keeps out of a friend's covering fire"
+    if outlook.here and not fight.encounter.movement_follows_map:
+        return "he has no attack, and cannot move himself while movement does not follow the map"
+    if pace.in_next_action(fight, figure).steps:
+        return "he has no attack from where he has got to"
+    remembers = any(figure.row.side in other.row.last_seen for other in fight.present)
+    if remembers or _targets(outlook):
+        return "he has no attack that could succeed, and can get no nearer"
+    return "he knows of no enemy"
+
+
+def _is_plain(figure: Figure) -> bool:
+    """An action that was hurried, delayed or begun with anything but a shot allows less than usual."""
+    if not figure.shots_fired:
+        return not figure.shift
+    is_a_gun = figure.weapon is not None and figure.weapon.item.fires and not figure.weapon.item.blast_m
+    return is_a_gun and figure.habit.kind == Kind.FIRE and not (figure.shift or figure.habit.used or figure.row.held_by)
+
+
+def choose(fight: Fight, figure: Figure) -> Decision:
+    """The next intent of the figure who is up. It changes nothing. One who is played by hand is taken to advance."""
+    if not can_fight(figure):
+        return Decision(Pass(actor=figure.number), "he is out of the fight")
+    if is_unplaced(fight, figure):
+        return Decision(Pass(actor=figure.number), "he is waiting to be placed on the map")
+    outlook, tactic = Outlook(fight, figure), tactic_of(figure)
+    if figure.shots_fired:
+        choice = _keep_firing(outlook)
+    elif figure.row.held_by:
+        choice = _struggle(outlook)
+    else:
+        choice = _get_ready(fight, figure) or _engage(outlook, tactic)
+    if choice and (_is_plain(figure) or is_allowed(fight, choice.intent)):
+        return choice
+    return Decision(Pass(actor=figure.number), _why_idle(outlook, tactic))

@@ -1,0 +1,1 @@
+"""Hexes, walls, sight and paths. Pure Python."""

@@ -1,0 +1,1 @@
+"""What each viewer may know of a fight. All filtering for players is here."""

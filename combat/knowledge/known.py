@@ -1,0 +1,200 @@
+"""The fight as a player's characters know it. His odds, paths and refusals come from this, and hold no secret."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+from zlib import crc32
+
+from campaign.models import PlayersAct
+from campaign.terms import RefusedError
+from combat.engine.actions.collision import Collision
+from combat.engine.actions.cost import FREE
+from combat.engine.actions.fire import Fire
+from combat.engine.actions.go_ahead import GoAhead
+from combat.engine.actions.intent import Intent, Offer
+from combat.engine.actions.move import Move, stops_unseen
+from combat.engine.board import fog, pace, zones
+from combat.engine.board.site import Site
+from combat.engine.choice import Choice, Deed, intent_for, offered
+from combat.engine.play import Assessment, assess
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.ledger import shallow_copy
+from combat.engine.state.turn import Turn
+from combat.geometry import hexsets
+from combat.geometry.hexes import Hex
+from combat.geometry.hexsets import HexSet
+from combat.knowledge import visibility
+from combat.knowledge.stand_ins import figures_known
+from combat.knowledge.visibility import Audience
+from combat.models import Encounter
+
+# What he may do after his attack has passed the marker on.
+_AFTER_ATTACKING = (Deed.MOVE, Deed.POSTURE, Deed.DOOR)
+_AT_A_HEX = {Deed.MOVE: "go", Deed.AREA_FIRE: "aim", Deed.BLAST: "aim"}
+
+
+class Open(NamedTuple):
+    """An offer that he may take now."""
+
+    key: str
+    offer: Offer
+    free: bool
+
+
+@dataclass(frozen=True)
+class Known:
+    """Only for looking at."""
+
+    fight: Fight
+    # The same, but ground that he has never seen cannot be walked on.
+    walking: Fight
+    explored: HexSet
+    audience: Audience
+
+    @property
+    def own(self) -> list[Figure]:
+        return [figure for figure in self.fight.present if figure.number in self.audience.own]
+
+    def actor(self, label: str) -> Figure:
+        actor = next((figure for figure in self.own if figure.label == label), None)
+        if actor is None:
+            raise RefusedError("that is not one of your figures")
+        return actor
+
+    def moment(self, actor: Figure) -> str:
+        """Changes when the fight moves on for him. The revision would count the secrets too."""
+        fight = self.fight
+        # An action that has waited takes its point from whoever was up, who may be unseen.
+        actions = [(item.shift == "waited" or item.point, item.state, item.shift, item.shots) for item in actor.actions]
+        weapons = [weapon.name for weapon in actor.weapons]
+        fallen = [figure.label for figure in fight.present if figure.sheet.fallen]
+        facts = (actor.label, fight.encounter.turn, fight.up is actor, actions, actor.row.hex, weapons, fallen)
+        return str(crc32(repr(facts).encode()))
+
+    def _require_his_turn(self, actor: Figure, deed: Deed) -> None:
+        if deed in (Deed.HASTEN, Deed.OFFER) or self.fight.up is actor:
+            return
+        if not (deed in _AFTER_ATTACKING and pace.may_move(self.fight, actor)):
+            raise RefusedError(f"{actor.label} is not up")
+
+    def _require_no_objection(self, actor: Figure, assessment: Assessment) -> None:
+        """Out of turn, an offer is open only if it is free."""
+        if self.fight.up is not actor and assessment.cost != FREE:
+            raise RefusedError(f"{actor.label} is not up")
+        if assessment.objections:
+            raise RefusedError(assessment.objections[0].why.removesuffix("."))
+
+    def open_offers(self, actor: Figure) -> list[Open]:
+        found = []
+        for key, offer in offered(self.fight, actor).items():
+            with suppress(RefusedError):
+                assessment = assess(self.fight, offer.intent)
+                self._require_no_objection(actor, assessment)
+                found.append(Open(key, offer, free=assessment.cost == FREE))
+        return found
+
+    def look(self, choice: Choice) -> tuple[Intent, Assessment]:
+        """At any time, and whatever the objections."""
+        self.fight.require_running()
+        actor = self.actor(choice.actor)
+        if choice.place and choice.deed in _AT_A_HEX and not hexsets.has(self.explored, choice.place):
+            raise RefusedError(f"{actor.label} cannot {_AT_A_HEX[choice.deed]} there: nobody has seen that ground")
+        fight = self.walking if choice.deed in (Deed.MOVE, Deed.TACKLE) else self.fight
+        intent = _as_aimed(fight, intent_for(fight, actor, choice, self.audience.hidden))
+        return intent, assess(fight, intent)
+
+    def allowed(self, choice: Choice) -> tuple[Intent, Assessment]:
+        """Raises RefusedError unless he may do it now. A player overrules nothing."""
+        self.fight.require_running()
+        actor = self.actor(choice.actor)
+        self._require_his_turn(actor, choice.deed)
+        intent, assessment = self.look(choice)
+        self._require_no_objection(actor, assessment)
+        return intent, assessment
+
+    def may_wait_for_dice(self, actor: Figure, assessment: Assessment) -> bool:
+        """Whether fire on his path would be rolled at once, at a table that throws real dice."""
+        campaign, route = self.fight.campaign, assessment.route
+        if route is None or not campaign.players_type_dice or campaign.players_act == PlayersAct.APPROVED:
+            return False
+        return bool(zones.crossed_by(self.fight, actor, route.path))
+
+    def go_ahead(self, real: Fight, actor: Figure, hasty: bool) -> GoAhead | None:
+        """What makes the real turn the one that he sees, if they differ in a way that would stop him."""
+        seen, encounter = self.fight.encounter, real.encounter
+        is_up = self.fight.up is actor
+        behind = seen.turn != encounter.turn or (is_up and seen.up != encounter.up)
+        if behind or (hasty and seen.floor != encounter.floor):
+            return GoAhead(actor=actor.number, turn=seen.turn, floor=seen.floor, is_up=is_up, keeps=True)
+        return None
+
+
+def _as_aimed(fight: Fight, intent: Intent) -> Intent:
+    """A shot with whatever was declared when its firer took aim."""
+    if not isinstance(intent, Fire):
+        return intent
+    usual = intent.usual(fight, fight.figure(intent.actor), intent.opponent(fight))
+    return intent.model_validate(usual.model_dump(exclude_unset=True) | intent.model_dump(exclude_unset=True))
+
+
+def _floor(turn: Turn) -> int | None:
+    """An unseen figure's act does not make it too late to be hasty."""
+    acted = [action.point for action in turn.actions if action.state == "done" or action.shots]
+    if turn.floor is None or not acted:
+        return None
+    return max(turn.floor, min(acted))
+
+
+def _encounter(fight: Fight, turn: Turn, any_hidden: bool) -> Encounter:
+    encounter = shallow_copy(fight.encounter)
+    encounter.conditions = [condition.stored() for condition in fight.conditions if not condition.secret]
+    encounter.fog = Encounter.Fog.NONE
+    encounter.turn, encounter.count, encounter.up = turn.number, turn.count, list(turn.up) if turn.up else None
+    encounter.floor = _floor(turn) if any_hidden else turn.floor
+    if fog.is_on(fight):
+        encounter.terrain, encounter.doors = encounter.seen_terrain, encounter.seen_doors
+    return encounter
+
+
+def _fenced(fight: Fight, explored: HexSet) -> Fight:
+    """With solid ground all round what is explored."""
+    encounter, site = fight.encounter, Site(fight.encounter, fight.map)
+    fence = hexsets.grown(explored, encounter.columns, encounter.rows) & ~explored
+    layout = fight.site.layout
+    site.layout = replace(layout, solid=layout.solid.union(hexsets.members(fence)))
+    return Fight(fight.campaign, encounter, fight.book, fight.book_digest, fight.figures, fight.maps, site)
+
+
+def known_to(audience: Audience, fight: Fight) -> Known:
+    turn = visibility.seen_turn(fight, audience.hidden)
+    figures = figures_known(fight, audience, turn)
+    encounter = _encounter(fight, turn, bool(audience.hidden))
+    plan = fog.remembered_plan(fight)
+    maps, site = ({encounter.shown_map: plan}, None) if plan else (fight.maps, fight.site)
+    copy = Fight(fight.campaign, encounter, fight.book, fight.book_digest, figures, maps, site)
+    explored = fog.view(fight).known
+    return Known(copy, _fenced(copy, explored) if fog.is_on(fight) else copy, explored, audience)
+
+
+def _cut_short(fight: Fight, intent: Move | Collision, path: list[Hex]) -> Move | None:
+    """The move that it comes to, if something that he did not know of is in the way."""
+    actor = fight.figure(intent.actor)
+    for place, onward in pairwise(path):
+        other = fight.placed.get(onward)
+        if onward not in fight.site.layout.neighbours(place):
+            end = place
+        elif other and stops_unseen(other, actor, intent.ignoring, at_the_end=onward == path[-1]):
+            end = onward
+        else:
+            continue
+        return Move(actor=intent.actor, secret=False, place=end, ignoring=intent.ignoring)
+    return None
+
+
+def on_the_real_fight(fight: Fight, intent: Intent, assessment: Assessment) -> Intent:
+    """Adds what he could not know of: what the GM declared with his aim, a closed door, or someone unseen."""
+    if isinstance(intent, Move | Collision) and assessment.route:
+        return _cut_short(fight, intent, assessment.route.path) or intent
+    return _as_aimed(fight, intent)

@@ -1,0 +1,277 @@
+"""What a viewer may see. Everything that reaches a player passes through here."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from django.db.models import QuerySet
+
+from campaign.access import Viewer
+from combat.engine.board import fog
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.ledger import shallow_copy
+from combat.engine.state.turn import Turn
+from combat.geometry.hexes import Hex
+from combat.models import Encounter, Entry, Map, Words
+from combat.models.encounter import OBVIOUS
+from combat.models.entry import Subjects, is_joining, joining
+from combat.rules.initiative import Action
+from combat.rules.result import Check, Hit, Impact, Modifier, Result
+from combat.rules.situation import Situation
+from combat.rules.task_kinds import is_opposed
+from combat.rules.terms import Kind, Posture
+
+UNSEEN = "someone unseen"
+
+# Modifiers that follow from the roller's own sheet, state and choices.
+_OWN_MODIFIERS = frozenset(
+    (
+        *("skill", "unskilled", "hasty", "blind", "careful_aim", "called", "crowd", "bursts", "dam"),
+        *("wounded", "weapon_arm_wounded", "leg_wounded", "wrong_hand", "two_weapons", "one_handed", "shield"),
+        *("higher", "grounded", "behind", "surprise", "full_rigid_armour", "long_in_close_combat"),
+        *("strength", "balance", "speed", "firer_running", "firer_vehicle", "firer_vehicle_evading"),
+        *("eyesight_blind", "eyesight_poor", "eyesight_exceptional"),
+        *("heading_forward", "heading_oblique", "heading_backward", "hit_standing", "hit_kneeling"),
+    )
+)
+# Those that follow from what is plain to see of the other figure. His Dexterity is one of his numbers.
+_PLAIN_MODIFIERS = frozenset(
+    (
+        *("target_kneeling", "target_lying", "target_stationary", "target_running", "target_size", "target_speed"),
+        *("other_standing", "other_kneeling", "other_unaware", "hits_front", "hits_side", "hits_rear"),
+    )
+)
+
+
+def sees_encounter(viewer: Viewer, encounter: Encounter) -> bool:
+    return viewer.is_gm or not (encounter.rehearsal or encounter.status == Encounter.Status.PLANNED)
+
+
+def plays(viewer: Viewer, figure: Figure) -> bool:
+    return not viewer.is_gm and figure.sheet.character.owner_id == viewer.user
+
+
+def sees_figure(viewer: Viewer, figure: Figure) -> bool:
+    return viewer.is_gm or not figure.unseen or plays(viewer, figure)
+
+
+@dataclass(frozen=True)
+class Audience:
+    """A viewer's relation to one fight. Viewers for whom it is the same are sent the same."""
+
+    is_gm: bool
+    own: frozenset[int] = frozenset()
+    hidden: frozenset[int] = frozenset()
+    # Those of the hidden whom only the fog hides. What was seen of them stays in the log.
+    fogged: frozenset[int] = frozenset()
+
+    @property
+    def without_figures(self) -> "Audience":
+        """Whatever does not concern a player's own figures is worked out for this, once for all the players."""
+        return Audience(self.is_gm, frozenset(), self.hidden, self.fogged)
+
+
+def audience_of(viewer: Viewer, fight: Fight) -> Audience:
+    figures = fight.figures.values()
+    hidden = frozenset(figure.number for figure in figures if not sees_figure(viewer, figure))
+    kept_unseen = {figure.number for figure in fog.kept_unseen(fight)}
+    fogged = frozenset() if viewer.is_gm else (fog.out_of_sight(fight) - hidden) | (hidden & kept_unseen)
+    return Audience(
+        viewer.is_gm,
+        own=frozenset(figure.number for figure in figures if plays(viewer, figure)),
+        hidden=hidden | fogged,
+        fogged=fogged,
+    )
+
+
+def players_map(encounter: Encounter, map: Map) -> Map:
+    """Of an ended encounter's map, players get nothing that may be newer than the ending."""
+    is_live = encounter.ended and encounter.map_number and not encounter.final_map
+    withheld = Map.Withheld.ALL if is_live else map.withheld
+    if not withheld:
+        return map
+    map = map.without_picture() if withheld == Map.Withheld.ALL else shallow_copy(map)
+    map.walls, map.doors = [], []
+    map.terrain = {name: kind for name, kind in map.terrain.items() if name in encounter.terrain}
+    return map
+
+
+def seen_turn(fight: Fight, hidden: frozenset[int]) -> Turn:
+    """The turn as it would stand if the hidden figures did not exist."""
+    turn = fight.turn()
+    turn.figures = {number: actor for number, actor in turn.figures.items() if number not in hidden}
+    turn.actions = [action for action in turn.actions if action.figure not in hidden]
+    if fight.encounter.running and hidden:
+        turn.settle()
+    return turn
+
+
+def sees_wait(audience: Audience, action: Action) -> bool:
+    """For a waiting action of the turn that the audience sees."""
+    return action.shift != "secret" or action.figure in audience.own
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """What anyone in the room can tell about a figure."""
+
+    label: str
+    side: str
+    fallen: str
+    states: tuple[str, ...]
+    lying: bool
+    inanimate: bool
+    hex: Hex | None
+    facing: int
+
+
+def _obvious_states(figure: Figure, hidden: frozenset[int], held: Figure | None) -> Iterator[str]:
+    """None of them names a figure whom the viewer does not see."""
+    row = figure.row
+    if row.posture != Posture.STANDING:
+        yield row.posture
+    yield from (condition.name for condition in figure.conditions if condition.name in OBVIOUS)
+    if row.held_by and not figure.has_condition("held"):
+        yield "held"
+    if held and held.number not in hidden:
+        yield f"holding {held.label}"
+    if figure.vehicle and figure.vehicle.number not in hidden:
+        yield f"in {figure.vehicle.label}"
+    if any(not zone.secret for zone in figure.zones):
+        yield "covering an area"
+    if figure.wrecked:
+        yield "wrecked"
+
+
+def glimpse(figure: Figure, hidden: frozenset[int], held: Figure | None) -> Glimpse:
+    """`held` is the one whom he holds."""
+    row, fallen = figure.row, figure.sheet.fallen
+    states = () if fallen else tuple(_obvious_states(figure, hidden, held))
+    lying = figure.posture == Posture.LYING
+    return Glimpse(row.label, figure.side, fallen, states, lying, figure.inanimate, figure.hex, row.facing)
+
+
+def glimpses(fight: Fight, hidden: frozenset[int]) -> dict[int, Glimpse]:
+    held = {figure.row.held_by: figure for figure in fight.present if figure.row.held_by}
+    seen = (figure for figure in fight.present if figure.number not in hidden)
+    return {figure.number: glimpse(figure, hidden, held.get(figure.number)) for figure in seen}
+
+
+def _public_extras(situation: Situation, roller: int, roll: Check | Impact) -> tuple[Modifier, ...]:
+    """Those of the GM's modifiers on a roll that he did not make secret. A secret one may have the same name."""
+    extras = [extra for profile in situation.figures if profile.key == roller for extra in profile.extras]
+    if roller == situation.attacker.key:
+        attacked = (profile for profile in situation.aimed_at if roll.figure in (roller, profile.key))
+        extras += [extra for profile in attacked for extra in profile.against]
+    counted = {(item.key, item.value): item for item in roll.modifiers if not item.cancelled}
+    public = ((f"extra:{extra.label}", extra.value) for extra in extras if extra.public)
+    return tuple(counted[key] for key in public if key in counted)
+
+
+@dataclass(frozen=True)
+class OwnRoll:
+    """A player's own die and modifiers. The total and the target would give the other side's numbers away."""
+
+    name: str
+    face: str
+    modifiers: tuple[Modifier, ...]
+
+
+@dataclass(frozen=True)
+class Telling:
+    """A log entry as one audience may have it."""
+
+    entry: Entry
+    is_gm: bool
+    unseen: frozenset[int]
+    own: frozenset[int]
+    # The one that the audience's marker was in.
+    turn: int
+
+    @classmethod
+    def for_gm(cls, entry: Entry) -> Self:
+        return cls(entry, is_gm=True, unseen=frozenset(), own=frozenset(), turn=entry.turn)
+
+    def name(self, figure: int) -> str:
+        return UNSEEN if figure in self.unseen else self.entry.story.names.get(figure, "someone")
+
+    def sees(self, figure: int) -> bool:
+        return figure not in self.unseen
+
+    def knows(self, figure: int) -> bool:
+        """Whether the audience may have this figure's numbers."""
+        return self.is_gm or figure in self.own
+
+    def hits(self, result: Result) -> list[Hit]:
+        return [hit for hit in result.hits if self.sees(hit.figure)]
+
+    def words(self) -> Words:
+        words = self.entry.story.words
+        if self.unseen and is_joining(words):
+            seen = [part for part in words if isinstance(part, int) and self.sees(part)]
+            return joining(seen, verb=str(words[-1]).strip(" ."))
+        return words
+
+    def aftermath(self) -> list[Words]:
+        return [words for words in self.entry.story.aftermath if not self.unseen.intersection(words)]
+
+    def own_rolls(self, situation: Situation, result: Result) -> list[OwnRoll]:
+        shown = _OWN_MODIFIERS
+        if situation.target is None or (self.sees(situation.attacker.key) and self.sees(situation.target.key)):
+            shown |= _PLAIN_MODIFIERS
+        if is_opposed(situation.kind):
+            # There it is the difference between his and the other's.
+            shown -= {"strength"}
+        sprays = situation.kind in (Kind.AREA_FIRE, Kind.CROSSING)
+        rolls: Iterable[Check | Impact] = (*result.checks, *result.impacts)
+        own = []
+        for roll in rolls:
+            # In area fire, a roll's figure is the one whom it is made for.
+            roller = situation.attacker.key if sprays else roll.figure
+            if roll.face is None or roller not in self.own or not self.sees(roll.figure):
+                continue
+            face = f"{roll.purpose} d10 {roll.face}" if isinstance(roll, Check) else f"percentile {roll.face:02d}"
+            modifiers = tuple(item for item in roll.modifiers if item.key in shown and not item.cancelled)
+            modifiers += _public_extras(situation, roller, roll)
+            own.append(OwnRoll(self.name(roll.figure), face, modifiers))
+        return own
+
+
+def readable(entries: QuerySet[Entry], is_gm: bool) -> QuerySet[Entry]:
+    """A first, coarse filter. `may_read` has the last word."""
+    return entries if is_gm else entries.filter(secret=False)
+
+
+def _unseen(figures: Iterable[int], subjects: Subjects, audience: Audience) -> frozenset[int]:
+    """Hidden then or hidden now: a reveal does not rewrite the past, and hiding again covers it."""
+    return (audience.hidden - audience.fogged).union(subjects.unseen).intersection(figures) - audience.own
+
+
+def in_view(entry: Entry, audience: Audience) -> set[int]:
+    """The figures of an entry whom the audience saw at the time. Turn 0 is the set-up, of which players see nothing."""
+    named = set(entry.story.names if entry.turn else ())
+    return named - _unseen(named, entry.subjects, audience)
+
+
+def may_read(subjects: Subjects, audience: Audience) -> bool:
+    """For an entry that is not secret. It needs no story, so a long log can be paged."""
+    if audience.is_gm:
+        return True
+    unseen = _unseen(subjects.figures, subjects, audience)
+    if subjects.divisible:
+        return not unseen.issuperset(subjects.figures)
+    return not unseen
+
+
+def telling(entry: Entry, audience: Audience) -> Telling | None:
+    if audience.is_gm:
+        return Telling.for_gm(entry)
+    if entry.secret or not may_read(entry.subjects, audience):
+        return None
+    named = entry.story.names
+    unseen = _unseen(named, entry.subjects, audience)
+    turn, stragglers = entry.turn, entry.story.stragglers
+    if stragglers and audience.own.isdisjoint(stragglers):
+        turn += 1
+    return Telling(entry, is_gm=False, unseen=unseen, own=audience.own.intersection(named), turn=turn)

@@ -1,0 +1,148 @@
+"""The requests that still wait. One lapses when the fight moves on for the figure who acts."""
+
+from typing import NamedTuple, Self
+
+from campaign.access import Viewer
+from campaign.models import PlayersAct
+from campaign.terms import RefusedError
+from combat.engine.actions.fire import Fire
+from combat.engine.actions.go_ahead import GoAhead
+from combat.engine.actions.grapple import Grapple
+from combat.engine.actions.intent import Intent
+from combat.engine.actions.melee import Strike
+from combat.engine.choice import Choice, Deed
+from combat.engine.play import play
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.knowledge.known import Known, known_to, on_the_real_fight
+from combat.knowledge.visibility import audience_of
+from combat.models import Request
+
+
+class Plan(NamedTuple):
+    """What a player's choice plays on the real fight. The GM's card, his Edit form and Approve all come from this."""
+
+    ahead: GoAhead | None
+    intent: Intent
+    all_shots: bool = False
+
+    @classmethod
+    def of_choice(cls, fight: Fight, known: Known, choice: Choice) -> Self:
+        intent = on_the_real_fight(fight, *known.allowed(choice))
+        ahead = known.go_ahead(fight, known.actor(choice.actor), hasty=choice.hasty or choice.deed == Deed.HASTEN)
+        return cls(ahead, intent, choice.all_shots and choice.deed == Deed.FIRE and isinstance(intent, Fire))
+
+    @classmethod
+    def of_request(cls, fight: Fight, request: Request) -> Self:
+        if request.blocker:
+            return cls(None, strike_of(request))
+        return cls.of_choice(fight, known_to_player_of(fight, fight.figure(request.actor)), choice_of(request))
+
+    def staged(self, fight: Fight) -> Fight:
+        """The fight as the intent will find it. Only for looking at."""
+        if self.ahead is None:
+            return fight
+        copy = Fight.copy_of(fight)
+        play(copy, self.ahead)
+        return copy
+
+
+def known_to_player_of(fight: Fight, figure: Figure) -> Known:
+    owner = figure.sheet.character.owner_id
+    if owner is None:
+        raise RefusedError(f"nobody plays {figure.label}")
+    return known_to(audience_of(Viewer(owner, is_gm=False), fight), fight)
+
+
+def choice_of(request: Request) -> Choice:
+    return Choice.model_validate(request.choice)
+
+
+def strike_of(request: Request) -> Strike:
+    """The GM has rolled it, so he has overruled whatever spoke against it."""
+    chosen = {name: value for name, value in request.strike.items() if name != "kind"}
+    blow = Grapple if request.strike.get("kind") == Grapple.kind else Strike
+    return blow.model_validate({**chosen, "overrule": True})
+
+
+def kind_of(request: Request) -> str:
+    return strike_of(request).kind if request.blocker else choice_of(request).kind
+
+
+def moment_of_blow(fight: Fight, striker: Figure, blocker: Figure) -> str:
+    return repr((fight.encounter.turn, striker.actions, striker.able, blocker.able))
+
+
+def _fits(fight: Fight, request: Request) -> bool:
+    actor = fight.figure(request.actor)
+    if request.blocker:
+        return request.moment == moment_of_blow(fight, actor, fight.figure(request.blocker))
+    if fight.campaign.players_act == PlayersAct.WATCH:
+        return False
+    known, choice = known_to_player_of(fight, actor), choice_of(request)
+    known.allowed(choice)
+    return request.moment == known.moment(known.actor(choice.actor))
+
+
+def _waits(fight: Fight, request: Request) -> bool:
+    try:
+        return fight.encounter.running and not (request.declined or request.lapsed) and _fits(fight, request)
+    except RefusedError:
+        return False
+
+
+def with_closed(fight: Fight) -> list[Request]:
+    """Oldest first, with those that were declined or have lapsed. A blow that has lapsed is simply gone."""
+    found = []
+    for request in map(Request.model_validate, fight.encounter.requests):
+        if request.declined or _waits(fight, request):
+            found.append(request)
+        elif not request.blocker:
+            found.append(request.model_copy(update={"lapsed": True}))
+    return found
+
+
+def requests(fight: Fight) -> list[Request]:
+    """Those that wait for an answer, oldest first."""
+    return [request for request in with_closed(fight) if not (request.declined or request.lapsed)]
+
+
+def find(fight: Fight, key: str) -> Request:
+    for request in requests(fight):
+        if request.key == key:
+            return request
+    raise RefusedError("that request has been taken back or answered, or has lapsed, so nothing was done")
+
+
+def _keep(fight: Fight, kept: list[Request]) -> None:
+    fight.set(fight.encounter, requests=[request.model_dump(mode="json") for request in kept])
+
+
+def drop(fight: Fight, actor: int) -> None:
+    fight.set(fight.encounter, requests=[stored for stored in fight.encounter.requests if stored["actor"] != actor])
+
+
+def add(fight: Fight, request: Request) -> None:
+    _keep(fight, [*(other for other in with_closed(fight) if other.actor != request.actor), request])
+
+
+def settle(fight: Fight) -> None:
+    """After a change. A request that has lapsed must not return with an undo."""
+    stories = (entry.story for entry in fight.entries if not (entry.secret or entry.story.corrects))
+    rolled = {(story.situation.attacker.key, story.situation.kind) for story in stories if story.situation}
+    kept = []
+    for request in with_closed(fight):
+        # The GM has made that kind of roll for the figure himself, so approving this would make it twice.
+        if request.declined or (request.actor, kind_of(request)) not in rolled:
+            kept.append(request)
+        elif not request.blocker:
+            kept.append(request.model_copy(update={"lapsed": True}))
+    _keep(fight, kept)
+
+
+def has_own_blocker(fight: Fight, strike: Strike) -> bool:
+    """Whether a player would roll the block. A secret blow is not announced to him."""
+    target = strike.opponent(fight)
+    if target is None or fight.campaign.players_act == PlayersAct.WATCH or fight.encounter.rehearsal:
+        return False
+    return target.sheet.character.owner_id is not None and not strike.completed(fight).secret

@@ -1,1 +1,0 @@
-"""The GM's panels and dialogs: forms, drawn with what the engine says about them."""

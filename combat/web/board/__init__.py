@@ -1,0 +1,1 @@
+"""The map in a fight: tokens, fog, paths and marks."""

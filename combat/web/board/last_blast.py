@@ -1,0 +1,85 @@
+"""Finds the blast that was the latest action. It is read from the log, so it follows undo, redo and correction."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from django.db.models import QuerySet
+
+from combat.engine.actions.intent import Act
+from combat.engine.actions.morale import Morale
+from combat.engine.actions.take_aim import TakeAim
+from combat.engine.history import batch
+from combat.engine.kinds import INTENTS
+from combat.engine.state.fight import Fight
+from combat.knowledge import visibility
+from combat.knowledge.visibility import Audience, Telling
+from combat.models import Entry
+from combat.store import log, tail
+
+# A morale roll is the blast's own doing, so the landing stays through it.
+_ACTIONS = {name for name, kind in INTENTS.items() if issubclass(kind, Act | TakeAim) and kind is not Morale}
+# After a change of one of these, the landing's hex is another place.
+_GRID = ("map_number", "hex_m", "width_m", "height_m")
+
+
+def _standing_before(fight: Fight, entry: Entry) -> QuerySet[Entry]:
+    return tail.shown(fight).filter(struck=False, number__lt=entry.number).exclude(kind__in=Entry.REWINDS)
+
+
+def _for_gm(fight: Fight) -> Iterator[Entry]:
+    page = tail.first_page(fight)
+    for entry in page.entries:
+        if entry.kind == Entry.Kind.SUMMARY and entry.stands:
+            yield from log.newest_first(tail.shown(fight).filter(folded=True, number__in=batch.gathered_by(entry)))
+        else:
+            yield entry
+    if page.has_older:
+        older = _standing_before(fight, page.entries[-1])
+        # A summary at the foot of the page has given its entries already, and they do no harm twice.
+        yield from log.newest_first(older.exclude(kind=Entry.Kind.SUMMARY))
+
+
+def _for_players(fight: Fight) -> Iterator[Entry]:
+    newest = tail.public(fight)
+    yield from newest
+    if len(newest) == tail.PUBLIC:
+        yield from log.newest_first(_standing_before(fight, newest[-1]).filter(secret=False))
+
+
+def _told(fight: Fight, audience: Audience) -> Iterator[Telling]:
+    """Newest first, those that stand."""
+    for entry in _for_gm(fight) if audience.is_gm else _for_players(fight):
+        if entry.stands and (telling := visibility.telling(_with_story(entry), audience)):
+            yield telling
+
+
+def _with_story(entry: Entry) -> Entry:
+    return entry if "story" in vars(entry) else log.with_stories([entry])[0]
+
+
+def _latest_action(fight: Fight, audience: Audience) -> Telling | None:
+    """Within a page of the log. A correction counts from when its roll was first made."""
+    latest = None
+    for telling in islice(_told(fight, audience), tail.PAGE):
+        entry = telling.entry
+        is_later = latest is None or entry.first_rolled > latest.entry.first_rolled
+        if is_later and entry.story.intent.get("kind") in _ACTIONS:
+            latest = telling
+        if latest and latest.entry.first_rolled >= entry.number:
+            break
+    return latest
+
+
+def _regridded_since(fight: Fight, number: int) -> bool:
+    later = fight.encounter.entries.filter(number__gt=number, struck=False).exclude(kind__in=Entry.REWINDS)
+    effects = (effect for entry in later.only("effects", "encounter") for effect in entry.changes)
+    return any(effect.key == fight.encounter.key and effect.field in _GRID for effect in effects)
+
+
+def last_blast(fight: Fight, audience: Audience) -> Telling | None:
+    """None once the audience has seen another action, or if the blast did not come down on this map."""
+    telling = _latest_action(fight, audience) if fight.encounter.running else None
+    result = telling.entry.story.result if telling else None
+    if telling is None or not (result and result.landing and result.landing.place):
+        return None
+    return None if _regridded_since(fight, telling.entry.first_rolled) else telling

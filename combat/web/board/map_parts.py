@@ -1,0 +1,129 @@
+"""An encounter's picture, ground, fog and marks. They are separate parts, so that a move sends only what it changed."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from campaign.cache import Cache, cached
+from combat.engine.board import fog
+from combat.engine.state.fight import Fight
+from combat.geometry import hexsets
+from combat.geometry.clipping import clipped
+from combat.geometry.hexes import Hex
+from combat.geometry.hexsets import HexSet
+from combat.geometry.walls import Segment
+from combat.knowledge import map_tiles
+from combat.knowledge.map_tiles import Cutting
+from combat.knowledge.visibility import Audience, players_map
+from combat.models import Map
+from combat.models.map import Tile
+from combat.web.board import hexmap, map_marks
+from combat.web.common.fragments import fragment, joined
+from combat.web.common.memo import once_for
+from combat.web.maps import map_layers
+
+PARTS = ("map-picture", "map-ground", "map-fog", "map-marks")
+
+_GROUNDS: Cache[SafeString] = Cache(lambda html: 10 * len(html))
+
+
+class _Link(NamedTuple):
+    slug: str
+    map: int
+    encounter: int
+
+
+def _whole_picture(map: Map) -> SafeString:
+    return map_layers.picture_layer(map, f"picture.webp?v={map.pictured.digest}") if map.pictured else mark_safe("")
+
+
+@cached
+def _tile(cutting: Cutting, column: int, row: int, shown: HexSet) -> SafeString:
+    across, down = hexmap.RADIUS / cutting.across, hexmap.RADIUS / cutting.down
+    left, top = column * Tile.SIDE, row * Tile.SIDE
+    width, height = min(Tile.SIDE, cutting.width - left), min(Tile.SIDE, cutting.height - top)
+    box = (f"{length:.2f}" for length in (left * across, top * down, width * across, height * down))
+    url = f"tiles/{column}-{row}.jpg?v={map_tiles.version(cutting, shown)}"
+    return format_html('<image href="{}" x="{}" y="{}" width="{}" height="{}" preserveAspectRatio="none"/>', url, *box)
+
+
+def _known_picture(map: Map, known: HexSet) -> SafeString:
+    if not map.pictured:
+        return mark_safe("")
+    cutting = Cutting.of(map)
+    squares = (square for square in map_tiles.squares(cutting).values() if square.hexes & known)
+    tiles = joined(_tile(cutting, square.column, square.row, square.hexes & known) for square in squares)
+    return format_html('<svg class="layer" aria-hidden="true" shape-rendering="crispEdges">{}</svg>', tiles)
+
+
+def _ground(fight: Fight, map: Map, is_gm: bool) -> SafeString:
+    doors = tuple((door["id"], door["open"], *door["ends"]) for door in map.doors)
+    key: Hashable = (fight.site.layout, bool(map.walls), bool(map.picture_id), tuple(map.terrain.items()), doors, is_gm)
+    return _GROUNDS.get(key, lambda: map_layers.ground_layer(map, numbered=is_gm))
+
+
+def _known_ground(fight: Fight, known: HexSet) -> SafeString:
+    """Sorted, since the order in which things were drawn says something of what is left out."""
+    map, layout = fog.as_last_seen(fight), fight.site.layout
+    margin = hexsets.grown(known, map.columns, map.rows)
+    map.terrain = {name: kind for name, kind in map.terrain.items() if hexsets.has(known, Hex.named(name))}
+    walls = layout.walls if map.walls is fight.site.map.walls else map.layout().walls
+    map.walls = sorted(list(part.segment) for part in clipped(layout, walls, margin))
+    doors = clipped(layout, tuple(Segment(*door["ends"]) for door in map.doors), margin)
+    doors.sort(key=lambda part: part.segment)
+    map.doors = [{**map.doors[part.number], "ends": list(part.segment)} for part in doors]
+    return map_layers.ground_layer(players_map(fight.encounter, map), numbered=False)
+
+
+@cached
+def _runs(places: HexSet) -> str:
+    """For map_fog.js, which draws their border: that takes too long here, and too many bytes."""
+    return " ".join(f"{first.column},{first.row},{length}" for first, length in hexsets.runs(places))
+
+
+def _fog(fight: Fight, map: Map, view: fog.View, is_gm: bool) -> SafeString:
+    context = {
+        "is_gm": is_gm,
+        "pictured": bool(map.picture_id),
+        "size": map_layers.picture_size(map) if map.picture_id else {"width": "100000", "height": "100000"},
+        "lit": _runs(view.lit),
+        "known": _runs(view.known),
+        "margin": _runs(hexsets.grown(view.known, map.columns, map.rows)),
+    }
+    if is_gm:
+        believed = {door["id"]: door for door in fog.as_last_seen(fight).doors}
+        context["unseen"] = " ".join(str(number) for number in sorted(fog.out_of_sight(fight)))
+        context["misremembered"] = " ".join(str(door["id"]) for door in map.doors if door != believed.get(door["id"]))
+        if fog.remembered_plan(fight):
+            context["remembered"] = _known_ground(fight, view.known)
+    return render_to_string("map/fog.html", context)
+
+
+def _parts(fight: Fight, is_gm: bool) -> tuple[SafeString, ...]:
+    map, nothing = fight.site.map if is_gm else players_map(fight.encounter, fight.site.map), mark_safe("")
+    if not fight.encounter.columns:
+        return nothing, nothing, nothing
+    if not fog.is_on(fight):
+        return _whole_picture(map), _ground(fight, map, is_gm), nothing
+    view = fog.view(fight)
+    if is_gm:
+        return _whole_picture(map), _ground(fight, map, is_gm), _fog(fight, map, view, is_gm)
+    return _known_picture(map, view.known), _known_ground(fight, view.known), _fog(fight, map, view, is_gm)
+
+
+def _link(fight: Fight) -> SafeString:
+    if fight.map is None or fight.map.removed or fight.encounter.ended:
+        return mark_safe("")
+    return fragment("map/link.html", _Link(fight.campaign.slug, fight.map.number, fight.encounter.number))
+
+
+def map_parts(fight: Fight, audience: Audience) -> dict[str, SafeString]:
+    """The players share one view, so all but the marks are drawn once for them all."""
+    parts = once_for(fight, ("map", audience.is_gm), lambda: _parts(fight, audience.is_gm))
+    drawn = dict(zip(PARTS, (*parts, map_marks.marks(fight, audience)), strict=True))
+    if audience.is_gm:
+        drawn["map-link"] = _link(fight)
+    return drawn

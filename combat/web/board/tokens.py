@@ -1,0 +1,172 @@
+"""The figures on the map, and those that wait to be placed."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from combat.engine.state import groups
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.knowledge.visibility import Audience, Glimpse
+from combat.models import Encounter, Side
+from combat.rules.terms import Posture
+from combat.web.board import hexmap
+from combat.web.common.fragments import fragment, joined
+from combat.web.common.memo import once_for
+from combat.web.encounter import tracker
+from combat.web.encounter.groups import numbers
+
+_UPRIGHT = "M-13 0a13 13 0 0 0 26 0a13 13 0 0 0-26 0z"
+_LYING = "M-7-9h14a9 9 0 0 1 0 18h-14a9 9 0 0 1 0-18z"
+_OBJECT = "M-12-12h24v24h-24z"
+
+
+class _Token(NamedTuple):
+    glimpse: Glimpse
+    x: str
+    y: str
+    up: bool
+    mine: bool
+    wrecked: bool
+    # Fallen, wrecked, fled or surrendered.
+    out: bool
+    waiting: bool
+    # He is drawn on the token of his vehicle, which the viewer sees.
+    aboard: bool
+    # The GM's alone.
+    number: int | None = None
+    hidden: bool = False
+    reserve: bool = False
+    arrives: int | None = None
+
+    @property
+    def initials(self) -> str:
+        first, *rest = self.glimpse.label.split() or [""]
+        if not rest:
+            return first[:2]
+        if rest[-1].isdecimal():
+            return first[:1] + rest[-1][-2:]
+        return first[:1] + rest[0][:1].upper()
+
+    @property
+    def shape(self) -> str:
+        if self.glimpse.inanimate:
+            return _OBJECT
+        return _LYING if self.glimpse.lying else _UPRIGHT
+
+    @property
+    def classes(self) -> str:
+        states = {
+            "up": self.up,
+            "fallen": self.out,
+            "concealed": self.hidden,
+            "reserve": self.reserve,
+            "object": self.glimpse.inanimate,
+            "rider": self.aboard,
+        }
+        return " ".join(["token", self.glimpse.side, *(name for name, applies in states.items() if applies)])
+
+    @property
+    def kneeling(self) -> bool:
+        return Posture.KNEELING in self.glimpse.states
+
+    @property
+    def title(self) -> str:
+        words = [self.glimpse.label, self.glimpse.side]
+        if self.up:
+            words.append("up")
+        if self.glimpse.fallen:
+            words.append(self.glimpse.fallen)
+        words += self.glimpse.states
+        if self.reserve:
+            words.append(f"in reserve until turn {self.arrives}" if self.arrives else "in reserve")
+        elif self.hidden:
+            words.append("hidden")
+        return ", ".join(words)
+
+
+class _Hold(NamedTuple):
+    holder: str
+    held: str
+
+
+class _Waiting(NamedTuple):
+    number: int
+    label: str
+
+
+class _Batch(NamedTuple):
+    name: str
+    fighters: str
+
+
+class _Side(NamedTuple):
+    name: str
+    batches: tuple[_Batch, ...]
+    figures: tuple[_Waiting, ...]
+
+
+class _Tray(NamedTuple):
+    sides: tuple[_Side, ...]
+    # A player's figure is off the map, so the fog shows him nothing.
+    blind: bool
+
+
+def _token(figure: Figure, seen: Mapping[int, Glimpse], audience: Audience, up: bool) -> _Token:
+    row, glimpse, mine = figure.row, seen[figure.number], figure.number in audience.own
+    assert glimpse.hex is not None
+    waiting = (audience.is_gm or mine) and figure.waiting
+    out = bool(glimpse.fallen) or figure.wrecked or figure.gave_up
+    x, y = hexmap.centre(glimpse.hex)
+    token = _Token(glimpse, x, y, up, mine, figure.wrecked, out, waiting, aboard=row.vehicle in seen)
+    if not audience.is_gm:
+        return token
+    return token._replace(number=figure.number, hidden=figure.unseen, reserve=row.reserve, arrives=row.arrives)
+
+
+def layer(fight: Fight, audience: Audience) -> SafeString:
+    if not fight.encounter.columns:
+        return mark_safe("")
+    up, anyone = tracker.seen_up(fight, audience), audience.without_figures
+    seen = {number: glimpse for number, glimpse in tracker.glimpses(fight, audience).items() if glimpse.hex}
+    figures = fight.among(seen)
+
+    def tokens_of(figures: list[Figure], audience: Audience) -> dict[int, SafeString]:
+        tokens = {figure.number: _token(figure, seen, audience, up=figure.number == up) for figure in figures}
+        return {number: fragment("map/token.html", token) for number, token in tokens.items()}
+
+    # Riders come after their vehicles, so that they lie on top and a hex's first token is the vehicle.
+    in_order = sorted(figures, key=lambda figure: figure.row.vehicle in seen)
+    shared = once_for(fight, ("tokens", anyone), lambda: tokens_of(in_order, anyone))
+    drawn = list((shared | tokens_of(fight.among(audience.own & seen.keys()), audience)).values())
+    for figure in figures:
+        if figure.row.held_by in seen:
+            drawn.append(fragment("map/hold.html", _Hold(seen[figure.row.held_by].label, figure.label)))
+    return format_html('<svg class="layer" role="group" aria-label="Figures">{}</svg>', joined(drawn))
+
+
+def _batches(fight: Fight, waiting: Sequence[Figure]) -> list[_Batch]:
+    """Those of one side whom a press places together: all but its reserves, and then each of its groups."""
+    here = [figure for figure in waiting if not figure.row.reserve]
+    found = [(f"All {waiting[0].row.side}", here)]
+    for members in groups.groups(fight).values():
+        members = [figure for figure in members if figure in waiting]
+        if members and members != here:
+            found.append((groups.name(members), members))
+    return [_Batch(name, numbers(members)) for name, members in found if len(members) > 1]
+
+
+def tray(fight: Fight) -> SafeString:
+    if not fight.encounter.columns:
+        return mark_safe("")
+    unplaced = [figure for figure in fight.present if not (figure.hex or figure.vehicle or figure.fled)]
+    sides = []
+    for side in Side.values:
+        if waiting := [figure for figure in unplaced if figure.row.side == side]:
+            each = tuple(_Waiting(figure.number, figure.label) for figure in waiting)
+            sides.append(_Side(side, tuple(_batches(fight, waiting)), each))
+    by_sight = fight.encounter.running and fight.encounter.fog == Encounter.Fog.SIGHT
+    blind = by_sight and any(figure.is_players and not figure.row.reserve for figure in unplaced)
+    return fragment("map/tray.html", _Tray(tuple(sides), blind))

@@ -1,0 +1,1 @@
+"""Sheets, notes and the armoury."""

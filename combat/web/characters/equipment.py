@@ -1,0 +1,142 @@
+"""Equipment that may change hands: on a sheet, in a figure's dialog, and after a fight."""
+
+from typing import NamedTuple
+
+from django.template.loader import render_to_string
+
+from campaign.models import Campaign, CarriedWeapon, Character, Piece
+from campaign.names import by_name, sort_key
+from combat.engine.actions import loot
+from combat.engine.actions.loot import Find
+from combat.engine.edits.equipment import weapon_number
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.sheet import Carried, Sheet
+from combat.models import Entry, Side
+from combat.rules.tables import Rulebook
+from combat.store import steps
+
+# The nearest things that a figure's dialog lists. The rest are in the dialogs of those who have them.
+NEAREST = 12
+
+
+class Thing(NamedTuple):
+    key: str
+    name: str
+    # Its rounds and any trouble.
+    state: str
+    where: str = ""
+    # Why it is out of reach, if it is.
+    away: str = ""
+
+
+class Taker(NamedTuple):
+    number: int
+    name: str
+    away: str = ""
+
+
+def _state(piece: Piece, book: Rulebook) -> str:
+    if not isinstance(piece, CarriedWeapon):
+        return ""
+    weapon = Carried(piece, book)
+    facts = (weapon.ammunition, f"{piece.spare} spare" if piece.spare else "", f"DAM {piece.dam}" if piece.dam else "")
+    return ", ".join(filter(None, (*facts, weapon.trouble)))
+
+
+def _thing(piece: Piece, book: Rulebook, where: str = "", away: str = "") -> Thing:
+    return Thing(piece.key, str(piece), _state(piece, book), where, away)
+
+
+def _own(piece: Piece, sheet: Sheet) -> Thing:
+    """Named as on the sheet, where a second knife has a number."""
+    weapon = sheet.weapon(weapon_number(piece))
+    return _thing(piece, sheet.book)._replace(name=weapon.name if weapon else str(piece))
+
+
+def _where(found: Find) -> str:
+    return f"dropped by {found.owner.label}" if found.on_the_ground else f"on {found.owner.label}"
+
+
+class Handling(NamedTuple):
+    """For a figure's dialog."""
+
+    # Others take from him, and he does nothing himself.
+    helpless: bool
+    own: list[Thing]
+    others: list[Taker]
+    around: list[Thing]
+
+
+def _others(fight: Fight, figure: Figure, helpless: bool) -> list[Taker]:
+    """The likeliest first."""
+
+    def unlikeliness(other: Figure) -> tuple[object, ...]:
+        wanted = other is fight.up if helpless else other.row.side == figure.row.side
+        return not other.able, not other.acts, not wanted, loot.metres_to(fight, figure, other.hex)
+
+    others = (other for other in fight.present if other is not figure and (not helpless or (other.able and other.acts)))
+    return [
+        Taker(other.number, other.label, loot.out_of_reach(fight, figure, other.hex))
+        for other in sorted(others, key=unlikeliness)
+    ]
+
+
+def _around(fight: Fight, figure: Figure) -> list[Thing]:
+    return [
+        _thing(found.piece, fight.book, _where(found), loot.out_of_reach(fight, figure, found.place))
+        for found in loot.around(fight, figure)[:NEAREST]
+    ]
+
+
+def handling(fight: Fight, figure: Figure) -> Handling:
+    helpless = loot.is_helpless(figure)
+    own = [_own(found.piece, figure.sheet) for found in loot.carried_by(figure)]
+    around = [] if helpless or figure.inanimate else _around(fight, figure)
+    return Handling(helpless, own, _others(fight, figure, helpless) if own else [], around)
+
+
+class Lot(NamedTuple):
+    """Things that are alike in every way that shows. A press takes the first."""
+
+    thing: Thing
+    more: int
+    # Those who could take it.
+    takers: list[Taker]
+
+
+def _wears_one(figure: Figure, piece: Piece) -> bool:
+    return any(str(worn) == str(piece) for worn in figure.sheet.worn) and not isinstance(piece, CarriedWeapon)
+
+
+def spoils(fight: Fight, end: Entry) -> list[Lot]:
+    """Weapons first. It is empty when none of the party is alive to take them."""
+    party = [figure for figure in fight.present if figure.row.side == Side.PARTY and figure.acts]
+    living = [figure for figure in party if figure.sheet.fallen != "dead" and not figure.sheet.character.removed]
+    alike: dict[tuple[bool, str, str], list[Find]] = {}
+    for found in loot.spoils(fight, end) if living else ():
+        piece = found.piece
+        alike.setdefault((not isinstance(piece, CarriedWeapon), str(piece), _state(piece, fight.book)), []).append(
+            found
+        )
+    lots = []
+    for _, (first, *more) in sorted(alike.items(), key=lambda lot: lot[0][:2]):
+        takers = [Taker(figure.number, figure.label) for figure in living if not _wears_one(figure, first.piece)]
+        lots.append(Lot(_thing(first.piece, fight.book, _where(first)), len(more), takers))
+    return lots
+
+
+def hand_over_card(campaign: Campaign, sheet: Sheet) -> str:
+    """For the GM, on a sheet. Empty when there is nothing to hand over or to take back."""
+    character, kinds = sheet.character, Character.LASTING_KINDS
+    if character.kind not in kinds:
+        return ""
+    others = by_name(
+        Character.living(campaign).filter(kind__in=kinds).exclude(pk=character.pk).only("number", "name", "kind")
+    )
+    context = {
+        "things": [_own(piece, sheet) for piece in sorted(sheet.equipment, key=lambda piece: sort_key(str(piece)))],
+        "takers": [other for kind in kinds for other in others if other.kind == kind],
+        "steps": steps.recent(character, handed_over=True),
+    }
+    return render_to_string("sheet/hand_over.html", context).strip()

@@ -1,0 +1,174 @@
+"""A character's sheet."""
+
+from typing import Any, NamedTuple
+
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+
+from campaign.access import Seat
+from campaign.models import CarriedWeapon, Character, Wound
+from campaign.models.character import ATTRIBUTES
+from campaign.names import by_name, sort_key
+from campaign.terms import Location, WoundLevel
+from combat.engine.state.sheet import Carried, Sheet
+from combat.knowledge import visibility
+from combat.knowledge.access import fight_for
+from combat.models import Combatant, Downtime, Encounter, Entry
+from combat.rulebook.store import rulebook_for
+from combat.rules import fire
+from combat.rules.situation import Profile, Situation
+from combat.rules.terms import Kind
+from combat.rules.wounds import best_armour
+from combat.store import steps
+from combat.store.loading import load_sheet
+from combat.web.characters import notes
+from combat.web.characters.equipment import hand_over_card
+from combat.web.common.fragments import fragment
+from combat.web.encounter import tracker
+from combat.web.log import log
+from combat.web.party.health import health_of
+
+HISTORY = 12
+# Older rests, restockings and first aid are folded away.
+DOWNTIME = 4
+
+# The body diagram, seen from the front, top to bottom.
+_OUTLINES = {
+    Location.HEAD: "M60 4a14 16 0 1 0 .01 0z",
+    Location.UPPER_TORSO: "M44 40h32q6 0 6 6l-3 36H41l-3-36q0-6 6-6z",
+    Location.WEAPON_ARM: "M35 43l1 20-12 43-11-3 11-50q3-9 11-10z",
+    Location.OFF_ARM: "M85 43l-1 20 12 43 11-3-11-50q-3-9-11-10z",
+    Location.HAND: "M16 108a7 9 0 1 0 .01 0zM104 108a7 9 0 1 0 .01 0z",
+    Location.LOWER_TORSO: "M41 85h38l2 31H39z",
+    Location.LEG: "M39 119h19l-3 79H43zM62 119h19l-4 79H65z",
+    Location.FOOT: "M43 201h12v13H33q0-7 10-9zM77 201H65v13h22q0-7-10-9z",
+}
+
+
+class _Score(NamedTuple):
+    name: str
+    level: int
+
+
+class _Weapon(NamedTuple):
+    carried: Carried
+    level: int | None
+    bands: list[dict[str, Any]]
+
+
+class _Step(NamedTuple):
+    key: str
+    name: str
+    removed: bool
+    done: str
+    is_weapon: bool
+
+
+def _step(step: steps.Step) -> _Step:
+    is_weapon = isinstance(step.row, CarriedWeapon)
+    if not step.removed:
+        done = "given"
+    elif isinstance(step.row, Wound):
+        done = "healed"
+    else:
+        done = "dropped" if is_weapon else "taken off"
+    return _Step(step.row.key, str(step.row), step.removed, done, is_weapon)
+
+
+def _bands(sheet: Sheet, arm: Carried) -> list[dict[str, Any]]:
+    """The roll needed at each range, against an ordinary walking man, with the weapon in working order."""
+    weapon, book = arm.facts().model_copy(update={"jammed": False, "dam": 0}), sheet.book
+    firer, bands = sheet.profile(arm).model_copy(update={"weapon": weapon}), []
+    range_m = fire.effective_range(firer, book)
+    if not (arm.item.ranged and range_m):
+        return []
+    for band in fire.bands_for(weapon, book):
+        reach = band.multiple * range_m
+        situation = Situation.model_construct(kind=Kind.FIRE, attacker=firer, target=Profile(name=""), range_m=reach)
+        bands.append({"label": band.label, "reach": reach, "check": fire.plan(situation, book).check})
+    return bands
+
+
+def _body(sheet: Sheet) -> list[dict[str, Any]]:
+    armour, body = sheet.armour(), []
+    for location, outline in _OUTLINES.items():
+        wounds = [WoundLevel(wound.level) for wound in sheet.wounds if wound.location == location]
+        worst = max(wounds, key=list(WoundLevel).index, default="")
+        body.append(
+            {"label": location.label, "outline": outline, "armour": best_armour(armour, location), "worst": worst}
+        )
+    return body
+
+
+def _fights(seat: Seat, character: Character) -> list[Combatant]:
+    places = Combatant.living(seat.campaign).filter(character=character, encounter__deleted_at=None)
+    fought = places.exclude(encounter__status=Encounter.Status.PLANNED).select_related("encounter")
+    newest_first = sorted(fought, key=lambda place: (place.encounter.running, place.number), reverse=True)
+    return [place for place in newest_first if visibility.sees_encounter(seat.viewer, place.encounter)]
+
+
+def _history(seat: Seat, fights: list[Combatant], rules_url: str) -> list[tuple[Encounter, list[SafeString]]]:
+    """The newest rolls; older encounters are only named."""
+    history, room = [], HISTORY
+    for place in fights:
+        cards = []
+        if room:
+            fight = fight_for(seat, place.encounter.number)
+            entries = log.entries_of(fight, place.number).filter(kind=Entry.Kind.ROLL, struck=False)
+            told = log.tellings(entries, visibility.audience_of(seat.viewer, fight), place.number, room)
+            cards = [log.card_html(telling, rules_url) for telling in told]
+            room -= len(cards)
+        history.append((place.encounter, cards))
+    return history
+
+
+def is_object(character: Character) -> bool:
+    """A vehicle's template, or a vehicle or other object in an encounter."""
+    if character.kind == Character.Kind.COPY:
+        return Combatant.objects.filter(character=character, role=Combatant.Role.OBJECT).exists()
+    return character.kind == Character.Kind.VEHICLE
+
+
+def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
+    slug, sheet = seat.campaign.slug, load_sheet(character, rulebook_for(seat.campaign))
+    fights = _fights(seat, character)
+    clicks = [_step(step) for step in steps.recent(character)] if seat.is_gm else []
+    now = next((place for place in fights if place.encounter.running and not place.left), None)
+    downtime = list(Downtime.living(seat.campaign).filter(character=character).defer("effects").order_by("-number"))
+    inanimate = is_object(character)
+    context = {
+        "slug": slug,
+        "is_gm": seat.is_gm,
+        "character": character,
+        "sheet": sheet,
+        "inanimate": inanimate,
+        "health": health_of(sheet, fighting=now is not None),
+        "downtime": downtime[:DOWNTIME],
+        "older_downtime": downtime[DOWNTIME:],
+        "attributes": [_Score(name, getattr(character, name)) for name in ATTRIBUTES],
+        "skills": by_name(_Score(name, level) for name, level in character.skills.items()),
+        "weapons": [
+            _Weapon(carried, character.skill(carried.item.skill_name), [] if inanimate else _bands(sheet, carried))
+            for carried in by_name(sheet.weapons)
+        ],
+        "worn": sorted(sheet.worn, key=lambda row: sort_key(row.armour.name)),
+        "weapon_steps": [step for step in clicks if step.is_weapon],
+        "body_steps": [step for step in clicks if not step.is_weapon],
+        "body": _body(sheet),
+        "history": _history(seat, fights, reverse("rules_reference", args=[slug])),
+    }
+    if now:
+        fight = fight_for(seat, now.encounter.number)
+        standing = tracker.standing(fight, visibility.audience_of(seat.viewer, fight))
+        context |= {"fight": now.encounter, "standing": fragment("encounter/standing.html", standing)}
+    templates = {name: name for name in ("head", "body", "weapons", "scores", "downtime", "history")}
+    if inanimate:
+        templates |= {"body": "object", "scores": "gm_notes"}
+    parts = {
+        f"sheet-{name}": mark_safe(render_to_string(f"sheet/{template}.html", context))
+        for name, template in templates.items()
+    }
+    if seat.is_gm:
+        parts["sheet-handing"] = mark_safe(hand_over_card(seat.campaign, sheet))
+    return {**parts, "sheet-notes": notes.saved(character.notes)}

@@ -1,0 +1,39 @@
+"""What has been worked out for a fight that no longer changes. It is forgotten with the fight."""
+
+from collections.abc import Callable, Hashable
+from sys import getsizeof
+from threading import Lock, RLock
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
+
+from campaign.cache import MEGABYTE, Cache, allowance
+from combat.engine.state.fight import Fight
+
+T = TypeVar("T")
+
+
+def _weight(value: object) -> int:
+    """A page's parts are measured. Anything else is a few facts about each figure or entry."""
+    if isinstance(value, dict):
+        return sum(max(getsizeof(part), 500) for part in value.values())
+    return max(getsizeof(value), 50_000)
+
+
+class _Memo:
+    def __init__(self) -> None:
+        self.values: Cache[Any] = Cache(_weight, within=allowance(4 * MEGABYTE))
+        # The reply to a write and the streams that it wakes ask at the same moment.
+        self.lock = RLock()
+
+
+_memos: WeakKeyDictionary[Fight, _Memo] = WeakKeyDictionary()
+_memos_lock = Lock()
+
+
+def once_for(fight: Fight, key: Hashable, work_out: Callable[[], T]) -> T:
+    """The value must not refer to the fight, or neither would ever be freed."""
+    with _memos_lock:
+        memo = _memos.setdefault(fight, _Memo())
+    with memo.lock:
+        value: T = memo.values.get(key, work_out)
+    return value

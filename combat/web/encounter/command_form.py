@@ -1,0 +1,143 @@
+"""The form of any command: it fills in the choices that depend on the fight, and turns numbers into figures."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from decimal import Decimal
+from typing import Any, Self
+
+from django import forms
+
+from campaign.models import Character, Weapon
+from campaign.names import by_name
+from combat.engine.state import groups
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.models import Map
+from combat.web.common import fields
+from combat.web.encounter.command_runs import NEW_GROUP
+from combat.web.encounter.commands import COMMANDS
+from combat.web.rolls.drawn_dice import DrawnDice
+
+
+def _suffix(numbers: str) -> str:
+    """Keeps apart the ids of a command's several forms."""
+    first = numbers.partition(" ")[0]
+    return first if first.isdecimal() else ""
+
+
+class CommandForm(forms.Form):
+    def __init__(self, command: str, fight: Fight, data: Any = None, suffix: object = "", /, **initial: Any) -> None:
+        super().__init__(data, initial=initial, auto_id=f"{command}{suffix}-%s")
+        self.command, self.fight = command, fight
+        self.fields = deepcopy(COMMANDS[command].fields)
+        # The characters and the armoury's weapons on offer, by number.
+        self.offered: dict[int, Character] = {}
+        self._armoury: dict[int, Weapon] = {}
+        if command == "copies":
+            self._offer(Character.Kind.TEMPLATE, Character.Kind.NPC, Character.Kind.VEHICLE)
+            self.fields["template"] = fields.choice("Template", self._choices(), int)
+        elif command == "use_map":
+            offered = by_name(Map.living(fight.campaign).only("number", "name"))
+            self.fields["map"] = fields.choice("The campaign's maps", [(map.number, map.name) for map in offered], int)
+        elif command == "characters":
+            self._offer(Character.Kind.PLAYER, Character.Kind.NPC)
+            self.offered = {number: row for number, row in self.offered.items() if not fight.has(row)}
+            self.fields["characters"] = fields.several("Characters", self._choices(), int, required=True)
+        elif command == "regroup":
+            self._offer_groups()
+        elif "mounted" in self.fields:
+            self._offer_weapons(self.fields["mounted"].required)
+
+    @classmethod
+    def sent(cls, command: str, fight: Fight, data: Mapping[str, Any]) -> Self:
+        return cls(command, fight, data, _suffix(data.get(COMMANDS[command].one_for, "")))
+
+    @classmethod
+    def shown(
+        cls, command: str, fight: Fight, failed: "CommandForm | None", suffix: str = "", /, **initial: Any
+    ) -> "CommandForm":
+        """A dialog's form: the one that failed, with what was typed, or else a new one."""
+        one_for = COMMANDS[command].one_for
+        own = str(initial.get(one_for, ""))
+        if failed and failed.command == command and failed.data.get(one_for, "") == own:
+            return failed
+        return cls(command, fight, None, suffix + _suffix(own), **initial)
+
+    def keep(self, *names: str) -> Self:
+        """To be drawn with only these of its visible fields."""
+        self.fields = {name: field for name, field in self.fields.items() if name in names or field.widget.is_hidden}
+        return self
+
+    def _offer(self, *kinds: Character.Kind) -> None:
+        characters = by_name(Character.living(self.fight.campaign).filter(kind__in=kinds))
+        self.offered = {row.number: row for kind in kinds for row in characters if row.kind == kind}
+
+    def _choices(self) -> list[tuple[int, str]]:
+        return [
+            (number, f"{row.name} (vehicle)" if row.kind == Character.Kind.VEHICLE else row.name)
+            for number, row in self.offered.items()
+        ]
+
+    def _offer_groups(self) -> None:
+        figures = [(figure.number, figure.label) for figure in self.fight.present if figure.acts]
+        named = [(str(number), groups.name(members)) for number, members in groups.groups(self.fight).items()]
+        self.fields["members"] = fields.several("Figures", figures, int)
+        self.fields["group"] = fields.choice("Into", [(NEW_GROUP, "A new group"), *named, ("0", "No group")])
+
+    def _offer_weapons(self, required: bool) -> None:
+        self._armoury = {item.number: item for item in by_name(Weapon.living(self.fight.campaign))}
+        choices: list[tuple[int | str, str]] = [] if required else [("", "None")]
+        choices += [(number, item.name) for number, item in self._armoury.items()]
+        self.fields["mounted"] = fields.choice("Weapon", choices, int, required=required)
+
+    def clean_mounted(self) -> Weapon | None:
+        return self._armoury.get(self.cleaned_data["mounted"])
+
+    def clean_template(self) -> Character:
+        return self.offered[self.cleaned_data["template"]]
+
+    def clean_characters(self) -> list[Character]:
+        return [self.offered[number] for number in self.cleaned_data["characters"]]
+
+    def clean_fighter(self) -> Figure | None:
+        number = self.cleaned_data["fighter"]
+        figure = self.fight.numbered(str(number))
+        if number is not None and figure is None:
+            raise forms.ValidationError("That figure is not in this encounter.")
+        return figure
+
+    def clean_fighters(self) -> list[Figure]:
+        numbers = set(map(int, self.cleaned_data["fighters"].split()))
+        figures = self.fight.among(map(int, self.cleaned_data["fighters"].split()))
+        if len(figures) < len(numbers):
+            raise forms.ValidationError("One of those figures is not in this encounter.")
+        return figures
+
+    def clean_arm(self) -> int:
+        number: int | None = self.cleaned_data["arm"]
+        figure = self.cleaned_data.get("fighter")
+        if number is not None and not (figure and figure.find_weapon(number)):
+            raise forms.ValidationError("That figure does not carry that weapon.")
+        return number or 0
+
+    def clean_modifier(self) -> int:
+        return self.cleaned_data["modifier"] or 0
+
+    def clean_hex_m(self) -> Decimal:
+        metres: Decimal = self.cleaned_data["hex_m"]
+        if not metres:
+            raise forms.ValidationError("A hex must be more than 0 m across.")
+        return metres
+
+    def clean(self) -> None:
+        # An emptied box stops the count, so a request with no such box must not read as one.
+        if "spare" not in self.data:
+            self.cleaned_data.pop("spare", None)
+
+    def run(self, fight: Fight) -> None:
+        names = {"fighter": "figure", "fighters": "figures", "arm": "weapon"}
+        command = COMMANDS[self.command]
+        values = {names.get(name, name): value for name, value in self.cleaned_data.items()}
+        if command.draws_fire:
+            values["ask"] = DrawnDice.if_asked(self.data)
+        command.run(fight, **values)

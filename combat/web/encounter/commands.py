@@ -1,0 +1,281 @@
+"""Every change to an encounter but a roll: what it runs, and the fields that become the arguments."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from django import forms
+
+from campaign.forms.fields import NumberInput
+from campaign.terms import Location, Tactic, WoundLevel
+from combat.engine.actions import order
+from combat.engine.actions.get_up import GetUp
+from combat.engine.actions.grapple import LetGo
+from combat.engine.actions.handling import Claim, Drop, Take
+from combat.engine.actions.morale import CheckMorale, DeclineMorale
+from combat.engine.actions.reload import Reload
+from combat.engine.actions.ride import Expose, Seat
+from combat.engine.actions.wait import StepIn
+from combat.engine.edits import by_hand, figure_edits, lifetime, maps, placing, tactic_edits, vehicles
+from combat.engine.state import reserves
+from combat.engine.state.figure import VEHICLE_M
+from combat.geometry.hexes import MAX_SIDE, Terrain
+from combat.models import Encounter, Side
+from combat.models.encounter import GRIPS, MAX_COMBATANTS
+from combat.rules.terms import Movement, Posture
+from combat.services import corrections, encounters, undo
+from combat.web.common import fields
+from combat.web.encounter import command_runs as runs
+
+MAX_COPIES = 100
+NOTE_LENGTH = 2000
+
+_HEX = "[0-9]{1,3},[0-9]{1,3}"
+_APPLIES = {
+    "rolls": "Every d10 roll",
+    "fire": "Fire only",
+    "melee": "Melee only",
+    "against": "Attacks against",
+    "collision": "Collision rating",
+}
+
+
+def _number(**options: Any) -> forms.Field:
+    return forms.IntegerField(min_value=0, max_value=999_999_999, widget=forms.HiddenInput, **options)
+
+
+def _side(**options: Any) -> forms.Field:
+    return fields.choice("Side", Side.choices, Side, initial=Side.ENEMIES, **options)
+
+
+class Command(NamedTuple):
+    run: Callable[..., object]
+    fields: dict[str, forms.Field] = {}
+    # It may bring back a healed wound or dropped equipment.
+    rewinds: bool = False
+    # It may take seconds, so it is worked out before the lock is taken.
+    is_long: bool = False
+    after_the_end: bool = False
+    # In a dialog that has several of its forms, the hidden field that tells them apart.
+    one_for: str = ""
+    # It may draw fire, so `run` is given `ask` for the GM's real dice.
+    draws_fire: bool = False
+
+
+# The names "fighter" and "arm" are part of the routes. The arguments are `figure` and `weapon`.
+_FIGURE = {"fighter": _number()}
+_FIGURES: dict[str, forms.Field] = {
+    "fighters": forms.RegexField(
+        r"^[0-9]{1,9}( [0-9]{1,9})*$", max_length=10 * MAX_COMBATANTS, widget=forms.HiddenInput
+    )
+}
+_WEAPON = {**_FIGURE, "arm": _number()}
+_ITEM = forms.CharField(max_length=32)
+_PLACES = forms.RegexField(rf"^{_HEX}( {_HEX})*$", max_length=8 * MAX_SIDE**2)
+_DESTINATION = {"place": fields.PlaceField(required=False), "reposition": fields.flag("Only reposition")}
+_HIDDEN = fields.flag("Hidden")
+_ARRIVES = fields.whole("Arrives in turn", 1, 9999, required=False, help_text="Empty: when you say.")
+_JOINING = {"hidden": _HIDDEN, "reserve": fields.flag("In reserve"), "arrives": _ARRIVES}
+_UNCOUNTED = NumberInput(attrs={"placeholder": "uncounted"})
+_SPEED = "Speed (m an action)"
+_STURDINESS: dict[str, forms.Field] = {
+    "hull": fields.measure("Armour", high=10_000, required=False),
+    "structure": fields.measure("Structure", required=False, widget=_UNCOUNTED),
+}
+_SECRET = fields.flag("Secret")
+_MOVEMENT = fields.term("Movement", Movement)
+_APPLIES_TO = fields.choice("Applies to", _APPLIES.items(), initial="rolls")
+
+COMMANDS = {
+    "start": Command(lifetime.start),
+    "end": Command(encounters.end),
+    "note": Command(
+        encounters.note, {"text": fields.text("GM note", required=True, max_length=NOTE_LENGTH)}, after_the_end=True
+    ),
+    "undo": Command(undo.undo, rewinds=True, after_the_end=True),
+    "redo": Command(undo.redo, rewinds=True, after_the_end=True),
+    "accept": Command(corrections.accept, {"number": _number()}),
+    "replay": Command(corrections.replay_flagged, rewinds=True, is_long=True),
+    "next": Command(runs.pass_on),
+    "call": Command(runs.playing(order.Call), _FIGURE),
+    "hasten": Command(runs.playing(order.Hasten), {**_FIGURE, "index": _number()}),
+    "win_tie": Command(runs.playing(order.WinTie), _FIGURE),
+    "step_in": Command(runs.playing(StepIn), _FIGURE),
+    "check_morale": Command(runs.playing(CheckMorale), {"group": _number()}),
+    "decline_morale": Command(runs.playing(DeclineMorale), {"group": _number()}),
+    "let_go": Command(runs.playing(LetGo), _FIGURE),
+    "get_up": Command(runs.playing(GetUp), {**_FIGURE, "secret": _SECRET}),
+    "reload": Command(runs.playing(Reload), {**_WEAPON, "secret": _SECRET}),
+    "give": Command(runs.give, {**_FIGURE, "item": _ITEM, "other": _number()}),
+    "drop": Command(runs.playing(Drop), {**_FIGURE, "item": _ITEM}),
+    "take": Command(runs.playing(Take), {**_FIGURE, "item": _ITEM}),
+    "loot": Command(runs.loot, {"item": _ITEM, "other": _number()}),
+    "claim": Command(runs.playing(Claim), {**_FIGURE, "item": _ITEM}, after_the_end=True),
+    "party": Command(encounters.add_party),
+    "characters": Command(
+        runs.adding(encounters.add_characters),
+        {
+            "characters": fields.several("Characters", ()),
+            "side": fields.choice("Side", [("", "Their usual side"), *Side.choices], Side, required=False),
+            **_JOINING,
+        },
+    ),
+    "copies": Command(
+        runs.adding(encounters.add_copies),
+        {
+            "count": fields.whole("How many", 1, MAX_COPIES, initial=1),
+            "template": fields.choice("Template", ()),
+            "side": _side(),
+            **_JOINING,
+        },
+    ),
+    "bystander": Command(
+        runs.adding(runs.add_bystander), {"name": fields.text("Name", placeholder="Bystander"), **_JOINING}
+    ),
+    "object": Command(
+        runs.adding(vehicles.add),
+        {
+            "name": fields.text("Name", placeholder="Object"),
+            "size_m": fields.measure(
+                "Size (m)", high=10_000, initial=2, help_text=f"From {VEHICLE_M} m it is a vehicle."
+            ),
+            "speed_m": fields.measure(_SPEED, initial=0),
+            **_STURDINESS,
+            "mounted": fields.choice("Weapon", (), required=False),
+            **_JOINING,
+        },
+    ),
+    "bring_in": Command(reserves.bring_in, _FIGURES),
+    "reserve": Command(reserves.hold_back, {**_FIGURES, "arrives": _ARRIVES}, one_for="fighters"),
+    "regroup": Command(runs.regroup, {"members": fields.several("Figures", ()), "group": fields.choice("Into", ())}),
+    "vehicle": Command(
+        runs.set_vehicle,
+        {
+            **_FIGURE,
+            "speed_m": fields.measure(_SPEED),
+            **_STURDINESS,
+            "damage": fields.measure("Damage", required=False),
+            "damage_shown": fields.measure("Damage", required=False, widget=forms.HiddenInput),
+        },
+    ),
+    "repair_vehicle": Command(vehicles.repair, _FIGURE),
+    "mount": Command(vehicles.mount, {**_FIGURE, "mounted": fields.choice("Weapon", ())}),
+    "unmount": Command(vehicles.unmount, _WEAPON),
+    "save_vehicle": Command(encounters.save_vehicle, {**_FIGURE, "name": fields.text("Name", required=True)}),
+    "seat": Command(runs.playing(Seat), {**_FIGURE, "vehicle": _number()}),
+    "expose": Command(runs.playing(Expose), {**_FIGURE, "exposed": fields.flag("Exposed")}),
+    "remove": Command(runs.playing(by_hand.Withdraw), _FIGURE),
+    "posture": Command(runs.pose, {**_FIGURE, "posture": fields.term("Posture", Posture)}),
+    "knock_down": Command(runs.playing(by_hand.KnockDown), _FIGURE),
+    "movement": Command(runs.playing(by_hand.SetMovement), {**_FIGURE, "movement": _MOVEMENT}),
+    "side_movement": Command(runs.playing(by_hand.SetSideMovement), {"side": _side(), "movement": _MOVEMENT}),
+    "tactic": Command(tactic_edits.set_tactic, {**_FIGURE, "tactic": fields.term("Tactic", Tactic)}),
+    "ambush": Command(tactic_edits.set_ambush, {**_FIGURES, "attack": fields.flag("Attack")}),
+    "side_tactic": Command(tactic_edits.set_side_tactic, {"side": _side(), "tactic": fields.term("Tactic", Tactic)}),
+    "draw": Command(runs.playing(by_hand.Draw), {**_FIGURE, "arm": _number(required=False)}),
+    "grip": Command(
+        figure_edits.set_grip,
+        {**_FIGURE, "grip": fields.choice("Grip", zip(GRIPS, GRIPS, strict=True)), "on": fields.flag("On")},
+    ),
+    "second_weapon": Command(figure_edits.set_second_weapon, _WEAPON),
+    "hide": Command(figure_edits.set_hidden, {**_FIGURE, "hidden": _HIDDEN}),
+    "details": Command(
+        figure_edits.set_details,
+        {
+            **_FIGURE,
+            "label": fields.text("Label", required=True),
+            "side": _side(),
+            "size_m": fields.measure("Size (m)", high=10_000),
+            "speed_m": fields.measure(_SPEED, required=False),
+        },
+    ),
+    "wound": Command(
+        runs.playing(by_hand.Injure),
+        {
+            **_FIGURE,
+            "level": fields.choice("Wound", WoundLevel.choices()[1:], WoundLevel, initial="light"),
+            "location": fields.term("Location", Location, initial="upper_torso"),
+            "stunning": fields.flag("Stun"),
+        },
+    ),
+    "heal": Command(figure_edits.heal, {**_FIGURE, "number": _number()}),
+    "service": Command(
+        figure_edits.service,
+        {
+            **_WEAPON,
+            "rounds": fields.whole("Rounds", high=99_999, required=False),
+            "spare": fields.whole("Spare rounds", high=999_999, required=False, widget=_UNCOUNTED),
+            "mq": fields.whole("MQ", 1),
+            "dam": fields.whole("DAM", high=9999),
+            "jammed": fields.flag("Jammed"),
+        },
+        one_for="arm",
+    ),
+    "repair": Command(runs.playing(by_hand.Repair), _WEAPON),
+    "cover": Command(
+        figure_edits.take_cover,
+        {
+            **_FIGURE,
+            "value": fields.measure("Armour value", high=10_000, initial=2),
+            "covers": fields.several(
+                "Hides", Location.choices(), Location, required=True, initial=("lower_torso", "leg", "foot")
+            ),
+        },
+    ),
+    "uncover": Command(figure_edits.leave_cover, _FIGURE),
+    "condition": Command(
+        figure_edits.add_condition,
+        {
+            **_FIGURE,
+            "name": fields.text("Condition or reason", required=True),
+            "modifier": fields.whole("Modifier", -99, required=False),
+            "applies": _APPLIES_TO,
+            "skips": fields.flag("Skips actions"),
+            "known": fields.flag("Players know"),
+        },
+    ),
+    "scene_modifier": Command(
+        figure_edits.add_condition,
+        {
+            "name": fields.text("Reason", required=True, placeholder="Darkness"),
+            "modifier": fields.whole("Modifier", -99),
+            "applies": _APPLIES_TO,
+            "secret": fields.flag("Secret"),
+        },
+    ),
+    "clear": Command(
+        figure_edits.clear_condition, {"fighter": _number(required=False), "name": fields.text("Name", required=True)}
+    ),
+    "map": Command(
+        maps.lay_out,
+        {
+            "columns": fields.whole("Columns", 2, MAX_SIDE),
+            "rows": fields.whole("Rows", 2, MAX_SIDE),
+            "hex_m": fields.measure("Metres per hex", high=1000, help_text="0.6 is Rhand's 2 feet."),
+        },
+    ),
+    "use_map": Command(runs.use_map, {"map": fields.choice("Map", ())}),
+    "unmap": Command(maps.put_away),
+    "remap": Command(maps.bring_back),
+    "show_fogged": Command(figure_edits.show_fogged),
+    "thin_door": Command(maps.swing_thin_door, {"door": _number()}),
+    "fog": Command(
+        maps.set_fog,
+        {
+            "fog": fields.choice("Fog", Encounter.Fog.choices, Encounter.Fog),
+            "sight_m": fields.measure("Sight range (m)", required=False, help_text="Empty is unlimited."),
+        },
+    ),
+    "brush": Command(runs.brush, {"places": _PLACES, "reveal": fields.flag("Reveal")}),
+    "paint": Command(
+        runs.paint,
+        {
+            "places": _PLACES,
+            "terrain": fields.term("Terrain", Terrain, required=False),
+        },
+    ),
+    "door": Command(maps.swing_door, {"place": fields.PlaceField()}),
+    "place": Command(runs.drag, {**_FIGURE, **_DESTINATION}, draws_fire=True),
+    "place_group": Command(runs.drag_group, {**_FIGURES, **_DESTINATION}, draws_fire=True),
+    "face": Command(runs.playing(placing.TurnFigure), {**_FIGURE, "facing": fields.whole("Facing", high=5)}),
+    "follow_map": Command(runs.playing(placing.FollowMap), {"on": fields.flag("Movement follows the map")}),
+}

@@ -1,0 +1,145 @@
+"""What a figure's dialog shows. A control is there only if it can be used on him."""
+
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from combat.engine import kinds
+from combat.engine.actions.reload import Reload
+from combat.engine.actions.ride import GetOn
+from combat.engine.board import pace
+from combat.engine.state import groups, labels, two_weapons
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.sheet import Carried
+from combat.engine.tactics import tactics
+from combat.models.encounter import GRIPS, OBVIOUS
+from combat.rules import collision
+from combat.rules.terms import Movement, Posture
+from combat.services.encounters import vehicle_templates
+from combat.web.characters.equipment import handling
+from combat.web.encounter.command_form import CommandForm
+
+_ON_FOOT = (Movement.WALKING, Movement.RUNNING)
+
+
+class _Weapon(NamedTuple):
+    weapon: Carried
+    # For its rounds and spares, if they are counted.
+    form: CommandForm | None
+    # Who could reload it now.
+    loader: Figure | None
+    # It is in use or needs seeing to. The others are folded away.
+    in_view: bool
+
+
+def _loader(fight: Fight, figure: Figure, weapon: Carried) -> Figure | None:
+    """A vehicle's weapon is reloaded by a rider, and by its gunner if it has one."""
+    hands = figure.riders if figure.inanimate else [figure]
+    hands.sort(key=lambda rider: rider.row.weapon != weapon.number)
+    reloads = ((one, Reload(actor=one.number, weapon=weapon.number)) for one in hands if one.acts)
+    return next((one for one, reload in reloads if kinds.is_possible(fight, reload)), None)
+
+
+def _weapon(fight: Fight, figure: Figure, weapon: Carried, failed: CommandForm | None) -> _Weapon:
+    form = None
+    if weapon.rounds is not None:
+        state = {"fighter": figure.number, "arm": weapon.number, "rounds": weapon.rounds, "spare": weapon.row.spare}
+        form = CommandForm.shown("service", fight, failed, **state).keep("rounds", "spare")
+    in_hand = weapon == figure.weapon or (figure.row.two_weapons and weapon in two_weapons.pair(figure))
+    needs_care = weapon.trouble or weapon.row.dam or weapon.short or (form is not None and form is failed)
+    return _Weapon(weapon, form, _loader(fight, figure, weapon), bool(figure.inanimate or in_hand or needs_care))
+
+
+def _forms(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[str, CommandForm]:
+    row, character = figure.row, figure.sheet.character
+    initial: dict[str, dict[str, Any]] = {
+        "condition": {},
+        "cover": {"value": Decimal(row.cover["value"]), "covers": row.cover["covers"]} if row.cover else {},
+        "details": {"label": row.label, "side": row.side, "size_m": character.height_m, "speed_m": row.speed_m},
+        "reserve": {"fighters": figure.number, "arrives": row.arrives},
+    }
+    if figure.inanimate:
+        initial["vehicle"] = {"speed_m": row.speed_m, "hull": character.hull, "structure": character.structure}
+        initial["vehicle"] |= {"damage": row.damage, "damage_shown": row.damage}
+        initial["mount"] = {}
+        initial["save_vehicle"] = {"name": labels.stem(figure)}
+    else:
+        initial["wound"] = {}
+    forms = {
+        name: CommandForm.shown(name, fight, failed, fighter=figure.number, **values)
+        for name, values in initial.items()
+    }
+    if figure.inanimate or row.vehicle:
+        forms["details"].keep("label", "side", "size_m")
+    return forms
+
+
+def _turn(fight: Fight, figure: Figure) -> dict[str, Any]:
+    turn, running = fight.turn(), fight.encounter.running
+    return {
+        "pending": [action for action in turn.of(figure.number) if running and turn.ready(action)],
+        "parked": running and figure.waiting,
+        "boardings": [offer for offer in GetOn.offers(fight, figure) if kinds.is_possible(fight, offer.intent)],
+        "is_up": fight.up is figure,
+        "tied": fight.figures.get(turn.tied_ahead(figure.number) or 0),
+    }
+
+
+def _stance(fight: Fight, figure: Figure) -> dict[str, Any]:
+    movement = pace.shown(fight, figure)
+    left_out = set(_ON_FOOT) - {movement} if figure.inanimate else set()
+    movements = [choice for choice in Movement.choices() if choice[0] not in left_out]
+    return {"postures": Posture.choices(), "movements": movements, "movement": movement}
+
+
+def _hands(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[str, Any]:
+    weapons = [_weapon(fight, figure, weapon, failed) for weapon in figure.weapons]
+    first = figure.weapon
+    others = two_weapons.candidates(figure, first) if first else []
+    return {
+        "weapons": weapons,
+        "weapons_in_view": [shown for shown in weapons if shown.in_view],
+        "weapons_folded": [shown for shown in weapons if not shown.in_view],
+        "grips": [(grip, getattr(figure.row, grip)) for grip in GRIPS],
+        "second": next(iter(others), None),
+        "seconds": sorted(others, key=lambda weapon: weapon.number),
+        "shield": next((worn.armour for worn in figure.sheet.worn if worn.armour.shield), None),
+    }
+
+
+def _may_seat(rider: Figure, vehicle: Figure) -> bool:
+    elsewhere = not (rider.inanimate or rider.fled) and rider.row.vehicle != vehicle.number
+    return vehicle.inanimate and elsewhere and (rider.row.reserve or not vehicle.row.reserve)
+
+
+def _company(fight: Fight, figure: Figure) -> dict[str, Any]:
+    return {
+        "groups": [(number, groups.name(members)) for number, members in groups.groups(fight).items()],
+        "vehicles": [other for other in fight.present if _may_seat(figure, other)],
+        "passengers": [other for other in fight.present if _may_seat(other, figure)],
+    }
+
+
+def _ramming(fight: Fight, figure: Figure) -> dict[str, int]:
+    size = collision.bulk(figure.sheet.character.height_m, fight.book)
+    speed = collision.ramming_speed(figure.row.speed_m, fight.book)
+    return {"size": size, "speed": speed, "rating": size + speed}
+
+
+def context(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[str, Any]:
+    obvious = () if figure.inanimate else OBVIOUS
+    return {
+        "figure": figure,
+        "forms": _forms(fight, figure, failed),
+        "failed": failed.command if failed else "",
+        "handling": handling(fight, figure),
+        "saved_vehicles": vehicle_templates(fight.campaign) if figure.inanimate else [],
+        "ramming": _ramming(fight, figure) if figure.inanimate else None,
+        "tactic": tactics.tactic_of(figure),
+        "may_ambush": figure.unseen and not figure.row.reserve and tactics.plays_himself(figure),
+        "obvious": [name for name in obvious if not figure.has_condition(name)],
+        **_turn(fight, figure),
+        **_stance(fight, figure),
+        **_hands(fight, figure, failed),
+        **_company(fight, figure),
+    }

@@ -1,0 +1,59 @@
+"""The tallies that a forecast's page holds for the server. They are signed, so they come back as they were sent."""
+
+from collections import Counter
+from typing import Any
+
+from django.core import signing
+
+from combat.engine.forecast import reinforcements
+from combat.engine.forecast.endings import Ending, Tally
+from combat.engine.state.fight import Fight
+from combat.services.forecasts import Trial, WhatIf
+
+_BY_FIGURE = ("wounded", "out", "killed", "rounds")
+
+
+def _salt(fight: Fight) -> str:
+    """Any write to the campaign makes the tallies unreadable, since it may have changed the fight."""
+    return f"forecast {fight.campaign.stamp} {fight.encounter.number}"
+
+
+def fresh_trials(fight: Fight, kind: str | None) -> list[Trial]:
+    """The fight as it stands, then with other counts of one kind of enemy."""
+    trials = [Trial(None, Tally())]
+    if kind:
+        present = len(reinforcements.kinds(fight)[kind])
+        counts = reinforcements.counts_to_try(fight, kind)
+        trials += [Trial(WhatIf(kind, count), Tally()) for count in counts if count != present]
+    return trials
+
+
+def _stored(trial: Trial) -> dict[str, Any]:
+    tally = trial.tally
+    endings = [[*ending, count, tally.examples[ending]] for ending, count in tally.endings.items()]
+    stored = {"what_if": trial.what_if, "endings": endings, "mourned": tally.mourned}
+    if not trial.what_if:
+        stored |= {name: list(getattr(tally, name).items()) for name in _BY_FIGURE}
+    return stored
+
+
+def _read(stored: dict[str, Any]) -> Trial:
+    tally = Tally(mourned=stored["mourned"])
+    for winner, turns, count, example in stored["endings"]:
+        ending = Ending(winner, turns)
+        tally.endings[ending], tally.examples[ending] = count, example
+    for name in _BY_FIGURE:
+        setattr(tally, name, Counter(dict(stored.get(name, ()))))
+    return Trial(WhatIf(*stored["what_if"]) if stored["what_if"] else None, tally)
+
+
+def seal(fight: Fight, trials: list[Trial]) -> str:
+    return signing.dumps([_stored(trial) for trial in trials], salt=_salt(fight), compress=True)
+
+
+def unseal(fight: Fight, sealed: str) -> list[Trial] | None:
+    """None unless they are of this fight as it now stands."""
+    try:
+        return [_read(stored) for stored in signing.loads(sealed, salt=_salt(fight))]
+    except signing.BadSignature:
+        return None

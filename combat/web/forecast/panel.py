@@ -1,0 +1,63 @@
+"""The forecast's page: what is drawn once, and the parts that change as it runs."""
+
+from typing import NamedTuple
+
+from combat.engine.forecast import forecast, reinforcements
+from combat.engine.state.fight import Fight
+from combat.models import FRIENDLY_SIDES
+from combat.services.forecasts import Trial
+from combat.web.common.fragments import drawn
+from combat.web.forecast import charts
+from combat.web.forecast.forms import seal
+
+
+class _Progress(NamedTuple):
+    runs: int
+    # With those of What if.
+    played: int
+    wanted: int
+    # Empty once there is no more to ask for.
+    sealed: str
+
+
+class _Example(NamedTuple):
+    outcome: str
+    run: int | None
+
+
+class Count(NamedTuple):
+    number: int
+    is_present: bool
+
+
+def counts(fight: Fight, kind: str) -> list[Count]:
+    present = len(reinforcements.kinds(fight)[kind])
+    return [Count(number, number == present) for number in reinforcements.counts_to_try(fight, kind)]
+
+
+def own_side(fight: Fight) -> str:
+    """Whose chances What if shows, and whose win or loss a typical run is: the party, if it is there."""
+    return forecast.camps(fight)[0]
+
+
+def kinds_to_vary(fight: Fight) -> list[str]:
+    return list(reinforcements.kinds(fight)) if own_side(fight) in FRIENDLY_SIDES else []
+
+
+def parts(fight: Fight, trials: list[Trial]) -> dict[str, str]:
+    tally, side = trials[0].tally, own_side(fight)
+    sealed = "" if all(trial.done for trial in trials) else seal(fight, trials)
+    played, wanted = sum(trial.tally.runs for trial in trials), sum(trial.wanted for trial in trials)
+    others = [camp for camp in forecast.camps(fight) if camp != side]
+    drawn_parts = {
+        "progress": drawn("forecast/progress.html", _Progress(tally.runs, played, wanted, sealed)),
+        "typical-win": drawn("forecast/typical.html", _Example("win", tally.typical([side]))),
+        "typical-loss": drawn("forecast/typical.html", _Example("loss", tally.typical(others))),
+        **charts.charts(fight, tally),
+    }
+    for trial in trials:
+        if len(trials) > 1 and trial.tally.runs:
+            drawn_parts[f"what-if-{trial.what_if.number if trial.what_if else 'now'}"] = charts.prospect(
+                trial.tally, side
+            )
+    return drawn_parts

@@ -1,0 +1,1 @@
+"""The streams that keep pages up to date."""

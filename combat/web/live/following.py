@@ -1,0 +1,55 @@
+"""Everything that follows the campaign on an encounter's page and on a sheet."""
+
+from typing import NamedTuple
+
+from django.template.loader import render_to_string
+from django.utils.html import escape
+
+from campaign.access import Seat
+from campaign.models import Armour, Weapon
+from campaign.names import by_name
+from campaign.services.connections import one_moment
+from campaign.services.notes import private_note
+from combat.knowledge import visibility
+from combat.knowledge.access import fight_for
+from combat.web.characters import notes, sheets
+from combat.web.common.fragments import fragment, joined
+from combat.web.encounter.parts import board_parts
+from combat.web.overview.parts import under_way
+
+
+class _SheetLink(NamedTuple):
+    name: str
+    slug: str
+    number: int
+
+
+def encounter_parts(seat: Seat, number: int) -> dict[str, str]:
+    fight = fight_for(seat, number)
+    parts = board_parts(seat.viewer, fight)
+    if seat.is_gm:
+        return parts
+    own = by_name(figure.sheet.character for figure in fight.present if visibility.plays(seat.viewer, figure))
+    slug = seat.campaign.slug
+    # Someone who is in this fight is not called away from it.
+    taking_part = bool(own) and fight.encounter.running
+    return {
+        **parts,
+        "name": escape(fight.encounter.name),
+        "sheets": joined(fragment("encounter/sheet_link.html", _SheetLink(row.name, slug, row.number)) for row in own),
+        "under-way": "" if taking_part else under_way(seat, besides=number),
+    }
+
+
+@one_moment()
+def sheet_parts(seat: Seat, number: int) -> dict[str, str]:
+    character = seat.character(number)
+    parts = sheets.sheet_parts(seat, character)
+    if character.owner_id == seat.user.pk:
+        parts["sheet-private"] = notes.saved(private_note(character, seat.user).text, private=True)
+    if seat.is_gm:
+        armoury = {"Weapon": by_name(Weapon.living(seat.campaign)), "Armour": by_name(Armour.living(seat.campaign))}
+        if sheets.is_object(character):
+            del armoury["Armour"]
+        parts["give"] = render_to_string("sheet/armoury_options.html", {"armoury": armoury})
+    return parts

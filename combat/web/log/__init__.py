@@ -1,0 +1,1 @@
+"""Log entries as sentences, pages and files."""

@@ -1,0 +1,100 @@
+"""The map editor's page, and the two requests that its script makes."""
+
+import json
+from typing import Any
+
+import pydantic
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.defaultfilters import pluralize
+
+from campaign import access
+from campaign.access import Seat
+from campaign.forms.base import all_errors
+from campaign.services.writing import once
+from campaign.terms import RefusedError, plain, sentence
+from campaign.views.pages import page
+from combat.engine.board import map_grid
+from combat.engine.board.map_grid import Grid
+from combat.models import Map
+from combat.services import map_drawing, map_uses
+from combat.web.common import replies
+from combat.web.maps import map_cards, map_layers
+from combat.web.maps.forms import GridForm
+from combat.web.maps.views import UPLOAD_LIMITS, came_from
+
+
+def _advice(map: Map) -> dict[str, str]:
+    narrow = map_grid.narrow_doors(map)
+    if not narrow:
+        return {"narrow_doors": "", "finer_hex_m": ""}
+    doors_are = pluralize(narrow, "door is,doors are")
+    # On a bare grid the drawing shrinks with the hexes, so finer ones would not help.
+    finer = map_grid.fitting_hex_m(map) if map.width_m else map.hex_m
+    return {
+        "narrow_doors": f"{narrow} {doors_are} narrower than a hex, and may be impassable.",
+        "finer_hex_m": plain(finer) if finer < map.hex_m else "",
+    }
+
+
+def _state(seat: Seat, map: Map) -> dict[str, Any]:
+    lengths = {"width_m": map.width_m, "square_m": map.square_m, "hex_m": map.hex_m}
+    fields = {name: plain(length) for name, length in lengths.items() if length}
+    return {
+        "revision": map.revision,
+        "grid": Grid.of(map).model_dump(mode="json"),
+        "square_m": float(map.width_m / map.squares) if map.squares else None,
+        "walls": map.walls,
+        "doors": map.doors,
+        "painted": list(map.terrain),
+        "picture": map_layers.picture_layer(map, map_cards.picture_url(seat.campaign, map)),
+        "ground": map_layers.ground_layer(map),
+        "fields": fields | {"columns": str(map.columns), "rows": str(map.rows)},
+        "summary": map_cards.summary(map),
+        **_advice(map),
+    }
+
+
+def editor(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    seat = access.gm(request, slug)
+    map = seat.row(Map, number)
+    encounters = map_uses.encounters_on(map)
+    running = [encounter for encounter in encounters if encounter.running and not encounter.rehearsal]
+    uses = {"encounters": encounters, "running": running, "came_from": came_from(request, seat)}
+    forms = {"form": GridForm(map), "limits": UPLOAD_LIMITS}
+    return page(request, seat, "maps/editor.html", 200, map=map, state=_state(seat, map), **forms, **uses)
+
+
+def preview(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """The map as it would be under another scale or grid."""
+    seat = access.gm(request, slug)
+    map = seat.row(Map, number)
+    form = GridForm(map, request.GET)
+    if not form.is_valid():
+        return JsonResponse({"problem": all_errors(form)}, status=422)
+    try:
+        map_grid.lay(map, form.grid)
+    except RefusedError as refusal:
+        return JsonResponse({"problem": sentence(refusal)}, status=422)
+    return JsonResponse({"map": _state(seat, map)})
+
+
+def drawing(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """The map as it stands, after saving the change that is posted, if one is."""
+    seat = access.gm(request, slug)
+    map = seat.row(Map, number)
+    reply: dict[str, Any] = {}
+    status = 200
+
+    def draw() -> str:
+        change = map_drawing.Change.model_validate_json(request.POST.get("change", ""))
+        reverse = map_drawing.draw(seat.campaign, map, change, seat.user.username)
+        return reverse.model_dump_json(exclude_defaults=True) if reverse else "null"
+
+    if request.method == "POST":
+        try:
+            reply["reverse"] = json.loads(once(replies.token_of(request), draw))
+        except pydantic.ValidationError as error:
+            reply["problem"], status = f"That change cannot be read: {error.errors()[0]['msg']}.", 422
+        except RefusedError as refusal:
+            reply["problem"], status = sentence(refusal), 409
+    return JsonResponse({"map": _state(seat, map), **reply}, status=status)

@@ -1,0 +1,1 @@
+"""A campaign's front page, its deleted things, and the first run."""

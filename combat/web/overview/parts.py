@@ -1,0 +1,79 @@
+"""The live parts of a campaign's front page, and the banner that leads to a running fight."""
+
+from typing import NamedTuple
+
+from django.db.models import Count, Q, QuerySet
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.safestring import SafeString, mark_safe
+
+from campaign.access import Seat, sees_sheet
+from campaign.models import Character
+from campaign.names import by_name
+from combat.knowledge.visibility import sees_encounter
+from combat.models import Encounter
+from combat.rulebook.store import rulebook_for
+from combat.store.loading import load_sheets
+from combat.web.common.fragments import fragment, joined
+from combat.web.party.health import state_of
+
+_GROUPS = {
+    Character.Kind.PLAYER: ("Player characters", "character"),
+    Character.Kind.NPC: ("NPCs", "NPC"),
+    Character.Kind.TEMPLATE: ("NPC templates", "template"),
+    Character.Kind.VEHICLE: ("Vehicles", "vehicle"),
+}
+
+
+class _Banner(NamedTuple):
+    name: str
+    url: str
+
+
+class _Member(NamedTuple):
+    character: Character
+    state: str
+
+
+class _Group(NamedTuple):
+    kind: str
+    title: str
+    noun: str
+    members: list[_Member]
+
+
+def _seen(seat: Seat, encounters: QuerySet[Encounter]) -> list[Encounter]:
+    """Newest first."""
+    return [encounter for encounter in encounters.order_by("-number") if sees_encounter(seat.viewer, encounter)]
+
+
+def under_way(seat: Seat, besides: int = 0) -> SafeString:
+    """A banner for each running fight that he may see."""
+    running = Encounter.living(seat.campaign).filter(status=Encounter.Status.RUNNING).exclude(number=besides)
+    banners = (
+        _Banner(encounter.name, reverse("encounter", args=[seat.campaign.slug, encounter.number]))
+        for encounter in _seen(seat, running)
+    )
+    return joined(fragment("campaign/under_way.html", banner) for banner in banners)
+
+
+def overview_parts(seat: Seat) -> dict[str, str]:
+    campaign = seat.campaign
+    present = Q(combatants__left=False, combatants__deleted_at=None)
+    encounters = _seen(seat, Encounter.living(campaign).annotate(size=Count("combatants", filter=present)))
+    roster = Character.living(campaign).exclude(kind=Character.Kind.COPY).select_related("owner")
+    characters = by_name(character for character in roster if sees_sheet(seat.viewer, character))
+    sheets = load_sheets(characters, rulebook_for(campaign)).values()
+    members = [_Member(sheet.character, state_of(sheet)) for sheet in sheets]
+    context = {
+        "campaign": campaign,
+        "is_gm": seat.is_gm,
+        "encounters": sorted(encounters, key=lambda encounter: (not encounter.running, encounter.ended)),
+        "members": members,
+        "groups": [
+            _Group(kind, title, noun, [member for member in members if member.character.kind == kind])
+            for kind, (title, noun) in _GROUPS.items()
+        ],
+    }
+    names = ("about", "encounters", "characters", "notes") if seat.is_gm else ("about", "encounters", "yours")
+    return {name: mark_safe(render_to_string(f"campaign/overview/{name}.html", context)) for name in names}

@@ -1,0 +1,265 @@
+"""The upper part of a player's panel: whom or where he attacks, with what and how, its odds, and the button."""
+
+import json
+from typing import NamedTuple
+
+from django.utils.safestring import SafeString
+from pydantic import ValidationError
+
+from campaign.models import PlayersAct
+from campaign.terms import Location, RefusedError, sentence
+from combat.engine.actions.all_shots import shots_left
+from combat.engine.actions.area_fire import AreaFire
+from combat.engine.actions.at_spot import AtSpot
+from combat.engine.actions.blast import Blast
+from combat.engine.actions.fire import Fire
+from combat.engine.actions.intent import Intent
+from combat.engine.actions.roll import usual_target
+from combat.engine.actions.take_aim import TakeAim
+from combat.engine.board.ground import Ground
+from combat.engine.choice import AT_A_SPOT, Choice, Deed, is_on_a_map, may_hasten, needs_the_gm, own_dice, targets_of
+from combat.engine.play import Assessment, assess
+from combat.engine.state.figure import Figure
+from combat.engine.state.sheet import Carried
+from combat.geometry.hexes import Hex
+from combat.knowledge.known import Known
+from combat.rules.dice import Die
+from combat.web.board.overlay import at_spot, charge, line_of_fire
+from combat.web.common.fragments import drawn, fragment
+from combat.web.player import deeds, menus
+from combat.web.player.deeds import Chance
+from combat.web.player.menus import Option
+from combat.web.rolls.form import Data
+
+_MANNER_FIELDS = ("hasty", "careful_aim", "called", "bursts", "keep_firing")
+_AIMED = (Deed.FIRE, Deed.BLAST)
+
+
+class Box(NamedTuple):
+    label: str
+    span: str
+
+
+class _Lists(NamedTuple):
+    targets: tuple[Option, ...]
+    means: tuple[Option, ...]
+    # A tap on an empty hex aims there, and `place` is the one that he has tapped.
+    at_a_spot: bool
+    place: str
+    # With no map, he may name what he keeps under fire.
+    names_area: bool
+
+
+class _Manner(NamedTuple):
+    aim: Option | None
+    hasty: Option | None
+    called: tuple[Option, ...]
+    bursts: tuple[Option, ...]
+    keep_firing: Option | None
+
+
+class Odds(NamedTuple):
+    chance: Chance | None = None
+    hint: str = ""
+    overlay: str = ""
+    danger: str = ""
+
+
+class Go(NamedTuple):
+    deed: str
+    verb: str
+    enabled: bool = True
+    may_type: bool = False
+    boxes: tuple[Box, ...] = ()
+    all_shots: bool = False
+    offer: str = ""
+    cancels: bool = False
+    # For the GM's real dice, since his charge draws fire.
+    may_wait: bool = False
+
+    @property
+    def values(self) -> str:
+        return json.dumps({"deed": self.deed, "offer": self.offer} if self.offer else {"deed": self.deed})
+
+
+def boxes_for(dice: list[Die]) -> tuple[Box, ...]:
+    return tuple(Box(die.label, die.span) for die in dice)
+
+
+def go_for(known: Known, choice: Choice, verb: str, weighed: tuple[Intent, Assessment], typing: bool) -> Go:
+    (intent, assessment), campaign = weighed, known.fight.campaign
+    asks = campaign.players_act == PlayersAct.APPROVED or needs_the_gm(known.fight, intent)
+    dice = own_dice(assessment.situation) if assessment.situation and campaign.players_type_dice else []
+    return Go(
+        f"{choice.deed}-{choice.weapon}",
+        f"Ask to {verb.lower()}" if asks else verb,
+        may_type=bool(dice),
+        boxes=boxes_for(dice) if typing else (),
+        offer=choice.offer,
+        may_wait=not assessment.objections and known.may_wait_for_dice(known.actor(choice.actor), assessment),
+    )
+
+
+class Attacking:
+    """`picks` are the fields that he has set himself. The rest follow the fight."""
+
+    def __init__(self, known: Known, actor: Figure, picks: Data, tapped: Hex | None, typing: bool) -> None:
+        self.known, self.fight, self.actor, self.picks, self.typing = known, known.fight, actor, picks, typing
+        self.is_up = self.fight.up is actor
+        self.could_hasten = may_hasten(self.fight, actor)
+        self.struggle = menus.struggle(self.fight, actor)
+        self.means = menus.means(actor, str(picks.get("deed", "")), self.struggle)
+        deed, _, weapon = next(option.value for option in self.means if option.chosen).partition("-")
+        self.deed, self.weapon = Deed(deed), int(weapon)
+        on_a_map = is_on_a_map(self.fight, actor)
+        self.at_a_spot = on_a_map and self.deed in AT_A_SPOT
+        self.names_area = not on_a_map and self.deed == Deed.AREA_FIRE
+        self.others = targets_of(self.fight, actor, known.audience.hidden)
+        self.place = (tapped or self._aimed_at()) if self.at_a_spot else None
+        self.target = None if self.place else self._target()
+
+    @property
+    def carried(self) -> Carried | None:
+        return self.actor.weapons[self.weapon - 1] if self.weapon else None
+
+    def _aimed_at(self) -> Hex | None:
+        """The hex at which he has taken careful aim, until he picks a figure."""
+        if self.picks.get("target") or not self.actor.holds_aim:
+            return None
+        return Blast.usual(self.fight, self.actor).place
+
+    def _target(self) -> Figure | None:
+        """Never a friend or one who has fallen, unless he picks that one."""
+        actor, picked = self.actor, self.picks.get("target")
+        if self.names_area and picked == "":
+            return None
+        if figure := next((figure for figure in self.others if figure.label == picked), None):
+            return figure
+        usual = usual_target(self.fight, actor, enemies_only=True)
+        if usual is None or usual.sheet.fallen:
+            return None
+        return usual if actor.in_a_hold or (actor.opposes(usual) and not (usual.gave_up or usual.wrecked)) else None
+
+    def _bursts_left(self) -> int:
+        weapon = self.carried
+        assert weapon is not None
+        return min(AreaFire(actor=self.actor.number, weapon=weapon.number).bursts_left(self.fight), 99)
+
+    def _choice(self) -> Choice:
+        actor, target = self.actor, self.target
+        if self.deed == Deed.OFFER:
+            return Choice(deed=self.deed, actor=actor.label, offer=self.struggle.value if self.struggle else "")
+        label = target.label if target else ""
+        plainest = Choice(deed=self.deed, actor=actor.label, target=label, weapon=self.weapon, place=self.place)
+        manner = {name: self.picks[name] for name in _MANNER_FIELDS if name in self.picks}
+        if actor.in_mid_action and target and actor.habit.target == target.number:
+            manner.setdefault("called", str(actor.habit.declared.get("called", "")))
+        if not self.could_hasten:
+            manner.pop("hasty", None)
+        if actor.shots_fired or actor.shift not in ("", "spoiled") or manner.get("hasty"):
+            manner.pop("careful_aim", None)
+        try:
+            choice = Choice.model_validate(vars(plainest) | {name: value for name, value in manner.items() if value})
+        except ValidationError:
+            return plainest
+        if self.deed != Deed.AREA_FIRE:
+            return choice
+        bursts = max(1, min(choice.bursts, self._bursts_left()))
+        goes_on = choice.keep_firing and bursts < self._bursts_left()
+        return choice.model_copy(update={"bursts": bursts, "keep_firing": goes_on})
+
+    def _lists(self) -> _Lists:
+        targets: tuple[Option, ...] = ()
+        if self.deed != Deed.OFFER:
+            targets = menus.targets(self.fight, self.actor, self.others, self.target, self.place, self.names_area)
+        return _Lists(targets, self.means, self.at_a_spot, self.place.name if self.place else "", self.names_area)
+
+    def _manner(self, choice: Choice) -> _Manner:
+        actor, aimed = self.actor, choice.deed in _AIMED
+        aim = hasty = keep_firing = None
+        if aimed and actor.holds_aim:
+            aim = Option("", "Aimed", chosen=True, fixed=True)
+        elif aimed and not (actor.shots_fired or actor.waiting) and actor.shift in ("", "spoiled"):
+            aim = Option("", "Aim", choice.careful_aim)
+        if actor.shift == "hasty":
+            hasty = Option("", "Hasty", chosen=True, fixed=True)
+        elif self.could_hasten and choice.deed not in (Deed.TACKLE, Deed.OFFER):
+            hasty = Option("", "Hasty", choice.hasty)
+        called: list[Option] = []
+        bursts: list[Option] = []
+        if choice.deed == Deed.FIRE:
+            callable_ = (place for place in Location if self.fight.book.called_shot(place))
+            called = [Option(place, f"Call: {place.label}", place == choice.called) for place in callable_]
+        if choice.deed == Deed.AREA_FIRE:
+            most = self._bursts_left()
+            bursts = [Option(str(count), f"Bursts: {count}", count == choice.bursts) for count in range(1, most + 1)]
+            keep_firing = Option("", "Keep firing", choice.keep_firing) if choice.bursts < most else None
+        return _Manner(aim, hasty, tuple(called), tuple(bursts), keep_firing)
+
+    def _overlay(self, intent: Intent, assessment: Assessment) -> str:
+        if isinstance(intent, AtSpot):
+            return at_spot(self.fight, intent.completed(self.fight), known=self.known.explored)
+        ends = Ground(self.fight).ends(self.actor, self.target)
+        if ends is None or self.deed == Deed.OFFER:
+            return ""
+        if assessment.route and assessment.route.steps:
+            return charge(assessment.route.path, ends[1])
+        return line_of_fire(*ends, (), None, any(item.about == "wall" for item in assessment.objections))
+
+    def _remedy(self, choice: Choice) -> tuple[Choice, str, str]:
+        """The choice, its button and a hint, once a weapon that cannot be used is allowed for."""
+        weapon = self.carried
+        if weapon and weapon.trouble == "jammed":
+            return choice.model_copy(update={"deed": Deed.UNJAM}), "Unjam", f"The {weapon.name} is jammed."
+        if weapon and weapon.trouble == "empty" and (weapon.short or not weapon.item.thrown):
+            return choice.model_copy(update={"deed": Deed.RELOAD}), "Reload", f"The {weapon.name} is empty."
+        if weapon and weapon.item.thrown and choice.deed in _AIMED:
+            return choice, "Throw", ""
+        if weapon and choice.deed == Deed.FIRE and self.actor.shots_fired:
+            return choice, f"Roll shot {self.actor.shots_fired + 1}", ""
+        if choice.deed == Deed.OFFER and self.struggle:
+            return choice, self.struggle.label, ""
+        return choice, "Fire" if choice.deed in AT_A_SPOT else "Roll", ""
+
+    def _has_shots_to_spare(self, intent: Intent) -> bool:
+        if self.typing or self.deed != Deed.FIRE:
+            return False
+        return isinstance(intent, Fire) and shots_left(self.fight, intent) > 1
+
+    def _weigh(self, attack: Choice) -> tuple[Odds, Go]:
+        choice, verb, hint = self._remedy(attack)
+        barred = Go(f"{choice.deed}-{choice.weapon}", verb, enabled=False)
+        if choice is attack and not (self.target or self.place or self.names_area or self.deed == Deed.OFFER):
+            if not self.at_a_spot:
+                return Odds(hint="No enemy is in sight."), barred
+            # Once his attack is made, a tap means the walk that he has left.
+            aims = self.is_up or not menus.may_walk(self.fight, self.actor)
+            return Odds(hint="Tap a hex to aim there." if aims else ""), barred
+        try:
+            intent, assessment = self.known.look(choice)
+            shot, shown = intent, assessment
+            if isinstance(intent, TakeAim):
+                verb, hint = "Take aim", "The shot comes a little later, if nothing spoils the aim."
+                shot, shown = intent.shot, assess(self.fight, intent.shot, paid=True)
+        except RefusedError as refusal:
+            return Odds(hint=sentence(refusal)), barred
+        if needs_the_gm(self.fight, intent):
+            hint = "With no map, the GM says who else is caught."
+        objections = [item.why for item in assessment.objections if self.is_up or item.about not in ("turn", "late")]
+        overlay = self._overlay(shot, assessment) if choice is attack else ""
+        danger = deeds.danger(self.fight, self.actor, shown)
+        chance = deeds.chance_of(shown, deeds.spared_by(self.fight, self.actor))
+        odds = Odds(chance, " ".join(objections) or hint, overlay, danger)
+        go = go_for(self.known, choice, verb, (intent, assessment), self.typing)
+        return odds, go._replace(enabled=not objections, all_shots=self._has_shots_to_spare(intent) and not objections)
+
+    def pieces(self, instead: Go | None) -> list[SafeString]:
+        """`instead` takes the place of the attack's button."""
+        choice = self._choice()
+        odds, go = self._weigh(choice)
+        return [
+            (drawn if self.place else fragment)("player/lists.html", self._lists()),
+            fragment("player/manner.html", self._manner(choice)),
+            drawn("player/odds.html", odds),
+            fragment("player/go.html", instead or go),
+        ]

@@ -1,0 +1,115 @@
+"""The odds and dangers of what a player has chosen, in a few words."""
+
+from collections.abc import Collection
+from fractions import Fraction
+from typing import NamedTuple, assert_never
+
+from campaign.terms import plain
+from combat.engine.play import Assessment
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.rules.odds import Odds, success_chance
+from combat.rules.result import Check, Modifier
+from combat.rules.situation import Profile, Situation
+from combat.rules.task_kinds import TASK_KINDS
+from combat.rules.terms import Kind, Knock, Outcome, Procedure, signed
+from combat.web.board import routes
+from combat.web.common.tags import percent
+
+_KEPT_UNDER_FIRE = "Whoever enters it before your next action is fired at, friend or foe."
+# More names than this would push the button off a phone.
+_NAMED = 5
+
+
+class Chance(NamedTuple):
+    """It has no odds of a wound, which would give armour away."""
+
+    percent: str
+    of: str
+    facts: str = ""
+    # The other figure's numbers matter, and ordinary ones stood in for them.
+    estimate: bool = False
+    # Each one whom a blast may hit.
+    caught: str = ""
+
+
+def _modifiers(modifiers: tuple[Modifier, ...]) -> list[str]:
+    return [f"{item.label} {signed(item.value)}" for item in modifiers if item.value and not item.cancelled]
+
+
+def chance_of_check(check: Check, of: str, estimate: bool = False, lead: str = "") -> Chance:
+    needs = f"Needs {check.lowest_success}+" if check.chance else "No d10 will do"
+    facts = " · ".join(filter(None, [needs, lead, *_modifiers(check.modifiers)]))
+    return Chance(percent(check.chance), of, facts, estimate)
+
+
+def _caught(situation: Situation, odds: Odds) -> list[tuple[Profile, Fraction]]:
+    """Each one's chance of being hit in an area or a blast, misses allowed for. The likeliest come first."""
+    found = []
+    if situation.kind == Kind.AREA_FIRE:
+        found = [(target, check.chance) for target, check in zip(situation.targets, odds.checks, strict=True)]
+    for bar in odds.bars:
+        if bar.exposed is not None:
+            found.append((situation.exposed[bar.exposed], 1 - bar.chances.get(Outcome.MISS, Fraction(0))))
+    return sorted((pair for pair in found if pair[1]), key=lambda pair: -pair[1])
+
+
+def _listed(caught: list[tuple[Profile, Fraction]]) -> str:
+    named = ", ".join(f"{figure.name}\N{NO-BREAK SPACE}{percent(chance)}" for figure, chance in caught[:_NAMED])
+    return f"{named} and {len(caught) - _NAMED} more" if len(caught) > _NAMED else named
+
+
+def spared_by(fight: Fight, actor: Figure) -> set[int]:
+    """Those whom he would rather not hit: himself, his vehicle, and anyone who is no enemy."""
+    others = (other.number for other in fight.present if not (actor.opposes(other) or other.inanimate))
+    return {actor.number, actor.row.vehicle, *others}
+
+
+def danger(fight: Fight, actor: Figure, assessment: Assessment) -> str:
+    if assessment.route:
+        return routes.fire_warning(fight, actor, assessment.route.path)
+    if assessment.situation is None or assessment.odds is None:
+        return ""
+    spared = spared_by(fight, actor)
+    at_risk = [pair for pair in _caught(assessment.situation, assessment.odds) if pair[0].key in spared]
+    return f"In danger: {_listed(at_risk)}." if at_risk else ""
+
+
+def chance_of(assessment: Assessment, spared: Collection[int] = ()) -> Chance | None:
+    """Of those in a blast, it leaves the `spared` to `danger`."""
+    situation, odds = assessment.situation, assessment.odds
+    if situation is None or odds is None:
+        return None
+    match procedure := situation.kind.procedure:
+        case Procedure.AREA_FIRE if not odds.checks:
+            return Chance("", "Nobody is in the area now.", _KEPT_UNDER_FIRE)
+        case Procedure.FIRE | Procedure.AREA_FIRE:
+            first = situation.aimed_at[0]
+            distance = f"{plain(situation.distance)} m, {odds.band.lower()} range"
+            chance = chance_of_check(odds.checks[0], "to hit", lead=distance)
+            others = ", ".join(f"{check.name} {percent(check.chance)}" for check in odds.checks[1:])
+            if others or situation.kind == Kind.AREA_FIRE:
+                return chance._replace(of="; also ".join(filter(None, [f"to hit {first.name}", others])))
+            return chance
+        case Procedure.BLAST:
+            distance = f"{plain(situation.distance)} m, {odds.band.lower()} range"
+            chance = chance_of_check(odds.checks[0], "to land on target", lead=distance)
+            enemies = [pair for pair in _caught(situation, odds) if pair[0].key not in spared]
+            return chance._replace(caught=_listed(enemies))
+        case Procedure.MELEE:
+            of = "to take hold" if situation.kind == Kind.GRAPPLE else "to hit, unblocked"
+            chance = chance_of_check(odds.checks[0], of, estimate=True)
+            return chance._replace(percent=percent(success_chance(odds.checks)))
+        case Procedure.COLLISION:
+            own, others = (percent(bar.chances.get(Knock.DOWN, Fraction(0))) for bar in odds.bars)
+            facts = f"{situation.attacker.name} goes down {own}"
+            if assessment.route and assessment.route.steps:
+                facts += f" · A charge of {plain(assessment.route.metres)} m"
+            return Chance(others, "to knock down", facts, estimate=True)
+        case Procedure.UNJAM:
+            return chance_of_check(odds.checks[0], "to clear it")
+        case Procedure.TASK:
+            task = TASK_KINDS[situation.kind]
+            return chance_of_check(odds.checks[0], task.aim, estimate=task.opposed)
+        case _:
+            assert_never(procedure)

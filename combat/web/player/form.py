@@ -1,0 +1,59 @@
+"""A player's fields, as a `Choice`. Whatever else he sends is never read."""
+
+import re
+from typing import Any
+
+from django import forms
+
+from campaign.terms import Location, RefusedError
+from combat.engine.choice import Choice, Deed
+from combat.geometry.hexes import Hex
+from combat.rules.terms import Movement, Posture
+from combat.web.common import fields
+from combat.web.rolls.form import Data
+
+_DIE = re.compile(r"die([0-9]{1,3})")
+_DEED = rf"^({'|'.join(Deed)})(-[0-9]{{1,3}})?\Z"
+PLACE = re.compile(r"^[0-9]{1,3},[0-9]{1,3}\Z")
+
+
+class ChoiceForm(forms.Form):
+    """`deed` may name a weapon too, as "fire-2", so that one list or button chooses both."""
+
+    deed = forms.RegexField(_DEED, error_messages=dict.fromkeys(("required", "invalid"), "Choose what to do."))
+    actor = forms.CharField(max_length=200, strip=False, error_messages={"required": "Say who acts."})
+    target = forms.CharField(max_length=200, strip=False, required=False)
+    hasty = fields.flag("Hasty")
+    careful_aim = fields.flag("Careful aim")
+    called = fields.term("Called shot", Location, required=False)
+    bursts = fields.whole("Bursts", low=1, required=False)
+    all_shots = fields.flag("All shots")
+    keep_firing = fields.flag("Keep firing")
+    area = fields.text("Area")
+    offer = forms.CharField(max_length=1000, strip=False, required=False)
+    place = forms.RegexField(PLACE, required=False, error_messages={"invalid": "That is not a hex."})
+    posture = fields.term("Posture", Posture, required=False)
+    movement = fields.term("Movement", Movement, required=False)
+    door = fields.whole("Door", required=False)
+    label = fields.text("What you try")
+    skill = fields.text("Skill")
+
+    def choice(self) -> Choice:
+        values: dict[str, Any] = {name: value for name, value in self.cleaned_data.items() if value}
+        values["deed"], _, weapon = values["deed"].partition("-")
+        values["weapon"] = int(weapon or 0)
+        if "place" in values:
+            values["place"] = Hex.named(values["place"])
+        return Choice.model_validate(values)
+
+
+def typed_faces(data: Data) -> dict[int, int]:
+    """By each die's place among those offered. A box left empty is rolled for him."""
+    faces = {}
+    for name in data:
+        match, typed = _DIE.fullmatch(name), str(data[name]).strip()
+        if match and typed:
+            if not re.fullmatch("[0-9]{1,4}", typed):
+                raise RefusedError("type each die as a whole number")
+            faces[int(match[1])] = int(typed)
+    return faces

@@ -1,0 +1,167 @@
+"""The GM's tray of requests, and the cue that tells a player's page to ask for its panel again."""
+
+from typing import NamedTuple
+from zlib import crc32
+
+from django.utils.safestring import SafeString
+
+from campaign.models import PlayersAct
+from campaign.terms import RefusedError, sentence
+from combat.engine.actions.move import Move
+from combat.engine.actions.roll import Roll
+from combat.engine.actions.task import Task
+from combat.engine.board import pace, zones
+from combat.engine.choice import needs_the_gm
+from combat.engine.play import assess
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.knowledge import waiting
+from combat.knowledge.visibility import Audience
+from combat.knowledge.waiting import Plan
+from combat.knowledge.wording import in_words
+from combat.models import Request
+from combat.models.encounter import Condition
+from combat.rules.tables import band_for
+from combat.rules.terms import Kind
+from combat.web.board import routes
+from combat.web.common.fragments import drawn, joined
+from combat.web.common.memo import once_for
+from combat.web.player import deeds
+from combat.web.player.deeds import Chance
+
+
+class _Difficulty(NamedTuple):
+    key: str
+    label: str
+    percent: str
+    usual: bool
+
+
+class _Asked(NamedTuple):
+    key: str
+    who: str
+    words: str
+    chance: Chance | None = None
+    typed: str = ""
+    warning: str = ""
+    # The path of a move, for the map.
+    line: str = ""
+    editable: bool = False
+    # False when something that the player does not know forbids it. Edit can still overrule an objection.
+    playable: bool = True
+    draws_fire: bool = False
+    difficulties: tuple[_Difficulty, ...] = ()
+    is_blow: bool = False
+    # The keys answer the oldest.
+    first: bool = False
+    # The cards after it, which may be scrolled out of sight.
+    below: int = 0
+
+
+def _difficulties(fight: Fight, task: Task) -> tuple[_Difficulty, ...]:
+    found = []
+    for row in fight.book.difficulties:
+        chance = deeds.chance_of(assess(fight, task.model_copy(update={"difficulty": row.key})))
+        found.append(_Difficulty(row.key, row.label, chance.percent if chance else "", row.key == task.difficulty))
+    return tuple(found)
+
+
+def _cut_short(fight: Fight, actor: Figure, move: Move) -> str:
+    other = fight.placed.get(move.place)
+    obstacle = other.label if other and other is not actor else "a wall or a closed door"
+    return f"{actor.label} will be stopped on the way by {obstacle}, which the player does not know."
+
+
+def _act(present: Fight, request: Request) -> _Asked:
+    choice, known = waiting.choice_of(request), waiting.known_to_player_of(present, present.figure(request.actor))
+    (chosen, as_known), plan = known.allowed(choice), Plan.of_choice(present, known, choice)
+    fight, intent = plan.staged(present), plan.intent
+    actor = fight.figure(request.actor)
+    asked = _Asked(
+        request.key,
+        actor.label,
+        f"asks to {in_words(known.fight, known.actor(choice.actor), choice, chosen, as_known)}",
+        typed=", ".join(map(str, request.faces.values())),
+        line=routes.line(as_known.route.path) if as_known.route else "",
+        editable=isinstance(intent, Roll),
+    )
+    try:
+        real = assess(fight, intent)
+    except RefusedError as refusal:
+        return asked._replace(warning=sentence(refusal), playable=False)
+    warnings = [item.why for item in real.objections]
+    if isinstance(intent, Move) and intent != chosen:
+        warnings.append(_cut_short(fight, actor, intent))
+    if isinstance(intent, Task):
+        asked = asked._replace(difficulties=_difficulties(fight, intent))
+    elif needs_the_gm(fight, intent):
+        warnings.append("Only the target is caught, unless you edit the rings.")
+    if plan.ahead and plan.ahead.turn > present.encounter.turn:
+        warnings.append(f"This begins turn {plan.ahead.turn}; unseen actions are kept.")
+    return asked._replace(
+        chance=None if asked.difficulties else deeds.chance_of(real, deeds.spared_by(fight, actor)),
+        warning=" ".join(filter(None, [*warnings, deeds.danger(fight, actor, real)])),
+        line=routes.line(real.route.path) if real.route else "",
+        draws_fire=bool(real.route and zones.crossed_by(fight, actor, real.route.path)),
+        playable=not real.objections,
+    )
+
+
+def _blow(fight: Fight, request: Request, blocker: int) -> _Asked:
+    blow = "grapple" if waiting.kind_of(request) == Kind.GRAPPLE else "blow"
+    words = f"may block {fight.figure(request.actor).label}'s {blow}"
+    asked = _Asked(request.key, fight.figure(blocker).label, words, is_blow=True)
+    try:
+        odds = assess(fight, waiting.strike_of(request)).odds
+    except RefusedError as refusal:
+        return asked._replace(warning=sentence(refusal))
+    if odds and len(odds.checks) > 1:
+        return asked._replace(chance=deeds.chance_of_check(odds.checks[1], "to block"))
+    return asked
+
+
+def tray(fight: Fight) -> SafeString:
+    pieces: list[SafeString] = []
+    requests = waiting.requests(fight)
+    for place, request in enumerate(requests, 1):
+        asked = _blow(fight, request, request.blocker) if request.blocker else _act(fight, request)
+        pieces.append(drawn("encounter/request.html", asked._replace(first=place == 1, below=len(requests) - place)))
+    return joined(pieces)
+
+
+def _public(conditions: list[Condition]) -> list[Condition]:
+    return [condition for condition in conditions if condition.modifier and not condition.secret]
+
+
+def _in_plain_view(fight: Fight, hidden: frozenset[int]) -> int:
+    """A checksum of what the players can see that changes their odds, though it may change nothing else on the page."""
+    book = fight.book
+    facts: list[object] = [_public(fight.conditions)]
+    for figure in fight.present:
+        if figure.number not in hidden:
+            row, weapon = figure.row, figure.melee_weapon
+            size = band_for(book.size_bands, figure.sheet.character.height_m)
+            speed = band_for(book.speed_bands, row.speed_m)
+            guard = bool(weapon and weapon.item.long), figure.shielded, row.wrong_hand, row.one_handed
+            facts.append((size.key, speed.key, guard, pace.as_target(fight, figure), _public(figure.conditions)))
+    return crc32(repr(facts).encode())
+
+
+def cue(fight: Fight, audience: Audience) -> str:
+    """What his panel shows and no other part does. Drawing the panel for every stream would slow each roll."""
+    campaign = fight.campaign
+    if campaign.players_act == PlayersAct.WATCH or not (audience.own and fight.encounter.running):
+        return ""
+    facts = [campaign.players_act, campaign.players_type_dice, fight.book_digest[:8]]
+    facts.append(fight.encounter.movement_follows_map)
+    facts.append(once_for(fight, ("in plain view", audience.hidden), lambda: _in_plain_view(fight, audience.hidden)))
+    for figure in fight.among(sorted(audience.own)):
+        row = figure.row
+        facts += [figure.shift, row.movement, row.down, row.two_weapons, row.exposed, row.reserve]
+        facts += [figure.waiting, figure.in_a_hold, bool(row.vehicle)]
+        facts += [f"{weapon.ammunition}{weapon.trouble}{weapon.short}" for weapon in figure.weapons]
+        facts += [weapon.spare for weapon in figure.sheet.weapons]
+    for request in waiting.with_closed(fight):
+        if (request.blocker or request.actor) in audience.own:
+            facts += ["blow" if request.blocker else "asked", request.declined, request.lapsed]
+    return " ".join(map(str, facts))

@@ -1,0 +1,1 @@
+"""The roll form and its odds, in a fight and in the calculator."""

@@ -1,0 +1,27 @@
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from combat.web.common import replies
+from combat.web.common.fragments import out_of_band
+from combat.web.rolls.drawn_dice import DiceWantedError
+from combat.web.rolls.drawn_dice_dialog import dialog
+
+
+def asks_for_dice(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a write that may draw fire. It opens the dialog while a die is wanted, and any other reply closes it."""
+
+    @wraps(view)
+    def asking(request: HttpRequest, **route: Any) -> HttpResponse:
+        try:
+            response = view(request, **route)
+        except DiceWantedError as wanted:
+            faulty = any(slot.error for slot in wanted.rolls[-1].slots)
+            return replies.reply({"dialog": dialog(request.path, request.POST, wanted)}, 422 if faulty else 200)
+        if "in_dialog" in request.POST:
+            response.write(out_of_band({"dialog": ""}))
+        return response
+
+    return asking

@@ -1,0 +1,177 @@
+"""Draws a roll form and its preview, for the encounter and the calculator alike."""
+
+import json
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from combat.rules.result import Result
+from combat.rules.terms import Kind
+from combat.web.common.fragments import drawn, fragment, joined
+from combat.web.rolls import controls
+from combat.web.rolls.calculator_form import KINDS, CalculatorForm
+from combat.web.rolls.dice import Slot, TypedDice
+from combat.web.rolls.form import RollForm
+from combat.web.rolls.preview import OddsView, odds_html
+
+F = TypeVar("F", bound=RollForm)
+
+# A tab keeps its key whichever others are shown.
+_TABS = {
+    Kind.FIRE: ("Fire", "1"),
+    Kind.AREA_FIRE: ("Area", "2"),
+    Kind.BLAST: ("Blast", "b"),
+    Kind.MELEE: ("Strike", "3"),
+    Kind.COLLISION: ("Collide", "4"),
+    Kind.TASK: ("Task", "5"),
+    Kind.UNJAM: ("Unjam", "6"),
+    Kind.BREAK_FREE: ("Break free", "7"),
+}
+
+
+class Buttons(NamedTuple):
+    verb: str
+    entering: bool
+    correcting: bool = False
+    actor: int = 0
+    weapon: int = 0
+    # What has to be put right before the weapon can be used.
+    trouble: str = ""
+    aim_point: int | None = None
+    can_get_up: bool = False
+    can_reload: bool = False
+    walled: bool = False
+    # How far through his action he is, such as "Shot 2 of 3".
+    progress: str = ""
+    shots_left: int = 0
+    # A player would roll the block.
+    offers_block: bool = False
+    needs_dice: bool = True
+
+
+class _Tab(NamedTuple):
+    kind: Kind
+    label: str
+    key: str
+    chosen: bool
+
+
+class _Tabs(NamedTuple):
+    tabs: tuple[_Tab, ...]
+    # The query's name for the kind, and the fields that go along to the new tab.
+    parameter: str
+    include: str
+
+
+class _Problems(NamedTuple):
+    messages: tuple[str, ...]
+    waived: tuple[str, ...]
+
+
+class RollPanel(Generic[F]):
+    template: str
+    tab_parameter: str
+    tab_includes: str
+
+    def __init__(self, form: F, rules_url: str, entering: bool = False) -> None:
+        self.form, self.rules_url, self.entering = form, rules_url, entering
+        self.assessment = form.assess()
+        self.situation = self.assessment.situation if self.assessment else None
+        self.dice = TypedDice(form.data)
+        self.slots: list[Slot] = []
+        self.result: Result | None = None
+        if self.situation and entering:
+            self.slots, self.result = self.dice.trial(self.situation, form.book)
+
+    @property
+    def dice_kept(self) -> dict[str, str]:
+        """Those that were typed and have no box now. They count again once the dice before them lead to them."""
+        shown = {slot.die.field for slot in self.slots}
+        return {name: typed for name, typed in self.dice.typed.items() if typed and name not in shown}
+
+    @property
+    def faulty(self) -> bool:
+        return not self.assessment or bool(self.form.withdrawn) or any(slot.error for slot in self.slots)
+
+    def buttons(self) -> Buttons:
+        return Buttons("Unjam" if self.form.kind == Kind.UNJAM else "Roll", self.entering)
+
+    def remarks(self) -> list[SafeString]:
+        """What stands above the odds."""
+        return [drawn("roll/hint.html", hint) for hint in self.form.withdrawn]
+
+    def problems(self, errors: dict[str, str]) -> tuple[str, ...]:
+        fields = self.form.fields
+        return tuple(f"{fields[name].label}: {text}" if name in fields else text for name, text in errors.items())
+
+    def state(self) -> dict[str, Any]:
+        """What the page's script mirrors into the controls."""
+        return {"notes": self.form.notes}
+
+    def overlay(self) -> SafeString:
+        return mark_safe("")
+
+    def tabs(self) -> dict[Kind, bool]:
+        """The kinds that have a tab, and whether the form is on it."""
+        raise NotImplementedError
+
+    def company(self) -> dict[int, str]:
+        """A word for each figure whom the attacker would not wish to hit."""
+        return {}
+
+    def preview(self) -> dict[str, str]:
+        form = self.form
+        errors = {name: " ".join(map(str, messages)) for name, messages in form.errors.items()}
+        pieces = self.remarks()
+        if self.assessment and self.assessment.odds and self.situation:
+            view = OddsView(self.situation, form.book, form.waived, self.rules_url, self.company())
+            pieces.append(odds_html(self.assessment.odds, view))
+        else:
+            problems = _Problems(self.problems(errors), form.waived)
+            pieces.append(mark_safe(render_to_string("roll/problems.html", {"it": problems})))
+        state = json.dumps({**self.state(), "errors": errors})
+        pieces.append(format_html('<template data-state="{}">{}</template>', state, self.overlay()))
+        return {"odds": joined(pieces), "buttons": fragment("roll/buttons.html", self.buttons())}
+
+    def _section(self, names: list[str]) -> SafeString:
+        form = self.form
+        return joined(
+            controls.control(
+                form.fields[name],
+                name,
+                form.data.getlist(name),
+                form.notes.get(name, ""),
+                " ".join(map(str, form.errors.get(name, ()))),
+            )
+            for name in names
+        )
+
+    def _tabs(self) -> SafeString:
+        tabs = tuple(
+            _Tab(kind, *_TABS.get(kind, (kind.label.capitalize(), "")), chosen) for kind, chosen in self.tabs().items()
+        )
+        return fragment("roll/tabs.html", _Tabs(tabs, self.tab_parameter, self.tab_includes))
+
+    def html(self, **context: Any) -> SafeString:
+        form = self.form
+        folded = [name for section in ("more", "grips", "lists", "own") for name in form.layout[section]]
+        context |= {
+            "form": form,
+            "sections": {section: self._section(names) for section, names in form.layout.items()},
+            "unfold": any(name in form.errors for name in folded) or bool(form.data.get("own_attacker_value")),
+            "tabs": self._tabs(),
+            "panel": self,
+            **self.preview(),
+        }
+        return mark_safe(render_to_string(self.template, context))
+
+
+class CalculatorPanel(RollPanel[CalculatorForm]):
+    template = "roll/calculator_form.html"
+    tab_parameter = "switch"
+    tab_includes = "#roll"
+
+    def tabs(self) -> dict[Kind, bool]:
+        return {kind: kind == self.form.kind for kind in KINDS}

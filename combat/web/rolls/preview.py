@@ -1,0 +1,200 @@
+"""The odds, as the roll form shows them."""
+
+from collections.abc import Collection, Mapping
+from fractions import Fraction
+from typing import NamedTuple
+
+from django.utils.safestring import SafeString
+
+from combat.rules.blast import caught_check
+from combat.rules.dice import D10
+from combat.rules.odds import OUTCOMES, Bar, Odds, success_chance
+from combat.rules.result import Check, Impact, Modifier
+from combat.rules.situation import Situation
+from combat.rules.tables import Rulebook
+from combat.rules.task_kinds import TASK_KINDS
+from combat.rules.terms import Kind, Outcome, Purpose, Ring, counted
+from combat.web.common.fragments import fragment, joined
+from combat.web.common.tags import exact_percent, percent
+
+# In a blast, those who are less likely than this to be hit fold away.
+_SLIGHT = Fraction(2, 100)
+# What a single roll is for.
+_AIMS = {
+    Kind.FIRE: "to hit",
+    Kind.MELEE: "to hit",
+    Kind.GRAPPLE: "to take hold",
+    Kind.BLAST: "to land on target",
+    Kind.UNJAM: "to clear it",
+    **{kind: task.aim for kind, task in TASK_KINDS.items()},
+}
+_OF_A_THROW = {
+    **OUTCOMES,
+    "hit": "On target",
+    "miss": "Wide",
+    "fumble_no_effect": "Fumble, wide",
+    "fumble_jammed": "Dud, jam",
+    "fumble_broken": "Dud, broken",
+}
+
+
+class OddsView(NamedTuple):
+    """What the odds are of, and how to show them."""
+
+    situation: Situation
+    book: Rulebook
+    waived: Collection[str]
+    rules_url: str
+    # A word for each figure whom the attacker would not wish to hit, such as "friend".
+    company: Mapping[int, str]
+
+
+class _Verdict(NamedTuple):
+    """What one roll needs, and why."""
+
+    figure: int
+    who: str
+    needs: str
+    chance: str
+    modifiers: tuple[Modifier, ...]
+    base: str = ""
+    base_origin: str = ""
+    exact: str = ""
+
+
+class _Shown(NamedTuple):
+    verdict: _Verdict
+    waived: tuple[str, ...]
+    rules_url: str
+    # One of many, so its modifiers are folded away.
+    folded: bool
+    company: str
+
+
+class _Slice(NamedTuple):
+    outcome: str
+    label: str
+    percent: str
+    exact: str
+    share: str
+
+
+class _Exposed(NamedTuple):
+    """One figure's chances in a blast."""
+
+    figure: int
+    name: str
+    company: str
+    where: str
+    chance: str
+    exact: str
+    slices: tuple[_Slice, ...]
+    # His own roll, in the ring where he is most likely to be caught.
+    roll: _Shown
+
+
+class _Blast(NamedTuple):
+    likely: tuple[_Exposed, ...]
+    slight: tuple[_Exposed, ...]
+    slight_summary: str
+
+
+def _needs(check: Check) -> str:
+    if check.lowest_success >= D10.stop:
+        return f"Needs {check.needed}, which no d10 shows"
+    if check.needed < check.lowest_success:
+        return f"Needs {check.lowest_success}+, as a {check.natural} always fails" if check.natural else "Cannot fail"
+    return f"Needs {check.needed}+"
+
+
+def _check_verdict(odds: Odds, check: Check, who: str, chance: Fraction, aim: str) -> _Verdict:
+    base = f"{check.title} {check.difficulty}"
+    if odds.band and check.purpose == Purpose.ATTACK:
+        base = f"{odds.band} range: {base}"
+    shown = f"{percent(chance)} {aim}"
+    return _Verdict(check.figure, who, _needs(check), shown, check.modifiers, base, check.origin, exact_percent(chance))
+
+
+def _impact_verdict(impact: Impact) -> _Verdict:
+    effect = "no effect"
+    if impact.knock_back >= 0:
+        effect = f"down on 00–{impact.knock_down:02d}, back to {impact.knock_back:02d}"
+    chance = f"against CR {impact.against}: {effect}"
+    return _Verdict(impact.figure, impact.name, f"CR {impact.rating}", chance, impact.modifiers)
+
+
+def _verdicts(kind: Kind, odds: Odds) -> list[list[_Verdict]]:
+    """For each bar, those that stand above it."""
+    if kind == Kind.COLLISION:
+        return [[_impact_verdict(impact)] for impact in odds.impacts]
+    if kind in (Kind.AREA_FIRE, Kind.CROSSING):
+        return [[_check_verdict(odds, check, check.name, check.chance, "to hit")] for check in odds.checks]
+    aim, chance = _AIMS[kind], success_chance(odds.checks)
+    if len(odds.checks) == 1:
+        return [[_check_verdict(odds, odds.checks[0], "", chance, aim)]]
+    attack, block = odds.checks
+    return [
+        [
+            _check_verdict(odds, attack, "Grapple" if kind == Kind.GRAPPLE else "Strike", chance, f"{aim}, unblocked"),
+            _check_verdict(odds, block, "Block", block.chance, "to block"),
+        ]
+    ]
+
+
+def _slices(bar: Bar, labels: Mapping[str, str] = OUTCOMES) -> tuple[_Slice, ...]:
+    return tuple(
+        _Slice(key, labels[key], percent(part), exact_percent(part), f"{float(part):.4f}")
+        for key, part in bar.chances.items()
+    )
+
+
+def _shown(verdict: _Verdict, view: OddsView, folded: bool = False, company: str = "") -> _Shown:
+    own = tuple(item.key for item in verdict.modifiers if f"{verdict.figure}:{item.key}" in view.waived)
+    return _Shown(verdict, own, view.rules_url, folded, company)
+
+
+def _chance_of_hit(bar: Bar) -> Fraction:
+    return 1 - bar.chances.get(Outcome.MISS, Fraction(0))
+
+
+def _exposed(odds: Odds, bar: Bar, view: OddsView) -> _Exposed:
+    assert bar.exposed is not None
+    figure, chance = view.situation.exposed[bar.exposed], _chance_of_hit(bar)
+    ring = figure.ring or Ring.OUTER
+    check = caught_check(figure, ring, view.book)
+    roll = _shown(_check_verdict(odds, check, "", check.chance, f"to be hit in the {ring} ring"), view)
+    where = f"{ring} ring" if figure.ring else "if it misses"
+    company = view.company.get(figure.key, "")
+    return _Exposed(figure.key, figure.name, company, where, percent(chance), exact_percent(chance), _slices(bar), roll)
+
+
+def _blast_html(odds: Odds, view: OddsView) -> SafeString:
+    """The throw, then everyone whom it may hit: friends first, and the likeliest first."""
+    ((verdict,),) = _verdicts(Kind.BLAST, odds)
+    likely: list[_Exposed] = []
+    slight: list[_Exposed] = []
+    for bar in sorted(filter(_chance_of_hit, odds.bars[1:]), key=_chance_of_hit, reverse=True):
+        (likely if _chance_of_hit(bar) >= _SLIGHT else slight).append(_exposed(odds, bar, view))
+    likely.sort(key=lambda figure: not figure.company)
+    summary = f"{counted(len(slight), 'other' if likely else 'figure')} under {percent(_SLIGHT)}"
+    if spared := [figure.name for figure in slight if figure.company]:
+        summary += f", including {', '.join(spared)}"
+    return joined(
+        [
+            fragment("roll/check.html", _shown(verdict, view)),
+            fragment("roll/bar.html", _slices(odds.bars[0], _OF_A_THROW)),
+            fragment("roll/blast.html", _Blast(tuple(likely), tuple(slight), summary)),
+        ]
+    )
+
+
+def odds_html(odds: Odds, view: OddsView) -> SafeString:
+    if view.situation.kind == Kind.BLAST:
+        return _blast_html(odds, view)
+    pieces = []
+    for verdicts, bar in zip(_verdicts(view.situation.kind, odds), odds.bars, strict=True):
+        for verdict in verdicts:
+            shown = _shown(verdict, view, len(odds.bars) > 2, view.company.get(verdict.figure, ""))
+            pieces.append(fragment("roll/check.html", shown))
+        pieces.append(fragment("roll/bar.html", _slices(bar)))
+    return joined(pieces)

@@ -1,0 +1,222 @@
+"""The roll form of an encounter: drawing it, previewing it, rolling it."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_GET, require_POST
+
+from campaign import access
+from campaign.access import GM
+from campaign.terms import RefusedError, sentence
+from combat.engine.actions import all_shots
+from combat.engine.actions.collision import Collision
+from combat.engine.actions.fire import Fire
+from combat.engine.actions.melee import Strike
+from combat.engine.actions.roll import Roll
+from combat.engine.actions.take_aim import taking_aim
+from combat.engine.history.corrections import correct
+from combat.engine.history.history import History
+from combat.engine.kinds import intent_of
+from combat.engine.play import play
+from combat.engine.state.fight import Fight
+from combat.engine.tactics import autoplay
+from combat.knowledge.access import fight_for
+from combat.knowledge.waiting import has_own_blocker
+from combat.models import Entry
+from combat.rules.dice import RNG, Dice, DieNeededError
+from combat.rules.terms import Kind
+from combat.services import corrections, players
+from combat.services.fights import StaleError, perform, perform_long
+from combat.web.common import replies
+from combat.web.encounter.action import action
+from combat.web.encounter.command_views import screen
+from combat.web.encounter.parts import board_parts, rules_url
+from combat.web.log.log import folded_html
+from combat.web.requests.form import RequestRollForm
+from combat.web.requests.panel import panel_of
+from combat.web.rolls.dice import TypedDice
+from combat.web.rolls.drawn_dice import DrawnDice
+from combat.web.rolls.drawn_dice_views import asks_for_dice
+from combat.web.rolls.fight_form import FightRollForm, data_for, tab_of
+from combat.web.rolls.fight_panel import FightPanel
+from combat.web.rolls.form import Data, as_data, kind_in
+
+
+def _correcting(history: History, entry: Entry, data: Data) -> FightRollForm:
+    """Who acted, and in what way, cannot be corrected."""
+    situation = entry.story.situation
+    assert situation is not None
+    fixed = as_data({"actor": situation.attacker.key, "kind": tab_of(situation.kind)})
+    return FightRollForm(history.before(entry), Data(dict(data.lists()) | fixed), entry)
+
+
+def _sent(fight: Fight, data: Data) -> FightRollForm:
+    """With an `entry`, the form corrects that roll, on the fight as it stood then.
+
+    With a `request`, it edits that one.
+    """
+    fight.require_running()
+    if "request" in data:
+        return RequestRollForm(fight, data)
+    if "entry" not in data:
+        return FightRollForm(fight, data)
+    number = replies.number(data["entry"]) or 0
+    return _correcting(*corrections.open_roll(corrections.with_removed_rows(fight), number), data)
+
+
+@require_GET
+def form(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """A fresh form, or with `keep` the one that was sent, drawn again."""
+    fight = fight_for(access.gm(request, slug), number)
+    if request.GET.get("kind") and kind_in(request.GET) is None:
+        return replies.reply({}, 422, "There is no such kind of roll.")
+    if "keep" not in request.GET:
+        return replies.reply({"action": action(fight, request.GET)})
+    try:
+        panel = panel_of(_sent(fight, request.GET))
+    except RefusedError as gone:
+        return replies.reply({"action": action(fight)}, toast=sentence(gone) if "request" in request.GET else "")
+    return replies.reply({"action": panel.drawn(fight, touched=True)})
+
+
+@require_GET
+def preview(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    fight = fight_for(access.gm(request, slug), number)
+    try:
+        panel = panel_of(_sent(fight, request.GET), "entering" in request.GET)
+    except RefusedError as refusal:
+        return replies.refused(refusal)
+    return replies.reply(panel.preview())
+
+
+@require_GET
+def reopen(request: HttpRequest, slug: str, number: int, entry: int) -> HttpResponse:
+    fight = fight_for(access.gm(request, slug), number)
+    try:
+        fight.require_running()
+        history, roll = corrections.open_roll(corrections.with_removed_rows(fight), entry)
+        intent, result = intent_of(roll), roll.story.result
+        assert isinstance(intent, Roll)
+        assert result is not None
+        data = data_for(intent.model_copy(update={"secret": roll.secret}))
+        # The entry itself says which offer it was.
+        data.pop("offer", None)
+        data.update({die.field: die.shown for die in result.own_dice})
+        panel = FightPanel(_correcting(history, roll, data))
+    except RefusedError as refusal:
+        return replies.refused(refusal)
+    return replies.reply({"action": panel.drawn(fight)})
+
+
+def _again(
+    request: HttpRequest, fight: Fight, stale: bool = False, refusal: RefusedError | None = None
+) -> HttpResponse:
+    """The form as it was sent, with its errors or the next die to type."""
+    board = board_parts(GM, fight) if stale else {}
+    entering = request.POST.get("mode") == "dice" or bool(TypedDice(request.POST).typed)
+    try:
+        panel = panel_of(_sent(fight, request.POST), entering)
+    except RefusedError as gone:
+        return replies.reply(screen(fight), 409, sentence(gone))
+    parts = {**board, "action": panel.drawn(fight, touched=True)}
+    if stale:
+        return replies.reply(parts, 409, replies.STALE)
+    unexplained = sentence(refusal) if refusal and not panel.faulty else ""
+    return replies.reply(parts, 422 if panel.faulty or refusal else 200, unexplained)
+
+
+def _valid(form: FightRollForm) -> Roll:
+    if not form.is_valid() or form.withdrawn:
+        raise replies.InvalidError
+    # The GM has seen the objections beside the odds.
+    return form.intent.model_copy(update={"overrule": True})
+
+
+def _dice(data: Data) -> Dice:
+    return TypedDice(data).dice(None if data.get("mode") == "dice" else RNG)
+
+
+def _carry_out(fight: Fight, intent: Roll, data: Data) -> None:
+    dice, mode = _dice(data), data.get("mode")
+    # Only "Roll now" fires ahead of those whom careful aim lets go first.
+    aim_is_due = mode == "dice" and isinstance(intent, Fire) and intent.completed(fight).waits_until(fight) is not None
+    if mode == "all" and isinstance(intent, Fire) and intent.kind == Kind.FIRE:
+        all_shots.fire_all(fight, intent, RNG, first=dice)
+    elif mode == "offer" and isinstance(intent, Strike) and has_own_blocker(fight, intent):
+        players.offer_block(fight, intent, TypedDice(data).faces, RNG)
+    elif mode == "dice" and isinstance(intent, Collision) and intent.completed(fight).fire_drawn(fight):
+        play(fight, intent, ask=DrawnDice(data))
+    elif mode != "aim" and not aim_is_due:
+        play(fight, intent, dice)
+    elif isinstance(intent, Fire):
+        play(fight, taking_aim(intent, overrule=True))
+    else:
+        raise RefusedError("careful aim is only for aimed fire")
+
+
+def _play(fight: Fight, data: Data) -> None:
+    _carry_out(fight, _valid(_sent(fight, data)), data)
+
+
+def _answer(fight: Fight, data: Data) -> None:
+    """Plays a request as the GM has edited it."""
+    fight.require_running()
+    form = RequestRollForm(fight, data)
+    intent, edited = _valid(form), Data(dict(form.data.lists()))
+    players.take_up(fight, form.request.actor, form.plan)
+    if data.get("mode") == "all" and form.plan.all_shots and isinstance(intent, Fire):
+        players.fire_all_at_one(fight, intent, _dice(edited))
+    else:
+        _carry_out(fight, intent, edited)
+    if not form.request.blocker:
+        players.credit_request(fight, form.request)
+
+
+def _correct(fight: Fight, data: Data) -> None:
+    history, entry = corrections.open_roll(fight, replies.number(data["entry"]) or 0)
+    correct(history, entry, _valid(_correcting(history, entry, data)), _dice(data))
+
+
+@require_POST
+@asks_for_dice
+def roll(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """`mode` is "roll", "all" for all shots, "dice" to use only typed dice, or "aim" to take careful aim.
+
+    With "offer", a player rolls his own block.
+    """
+    seat, data = access.gm(request, slug), request.POST
+    fight_for(seat, number)
+    change = _answer if "request" in data else _correct if "entry" in data else _play
+    try:
+        submission = replies.submission(request, seat, number)
+        run = perform_long if change is _correct else perform
+        fight = run(submission, lambda fight: change(fight, data), removed_too="entry" in data)
+    except StaleError:
+        return _again(request, fight_for(access.gm(request, slug), number), stale=True)
+    except (replies.InvalidError, DieNeededError):
+        return _again(request, fight_for(seat, number))
+    except RefusedError as refusal:
+        return _again(request, fight_for(seat, number), refusal=refusal)
+    return replies.done(screen(fight))
+
+
+@require_POST
+def play_npcs(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """With `one`, only the action of whoever is up."""
+    seat = access.gm(request, slug)
+    fight_for(seat, number)
+    one_action = "one" in request.POST
+    try:
+        submission = replies.submission(request, seat, number)
+        fight = perform_long(submission, lambda fight: autoplay.play_npcs(fight, RNG, one_action))
+    except StaleError:
+        return replies.reply(screen(fight_for(access.gm(request, slug), number)), 409, replies.STALE)
+    except RefusedError as refusal:
+        return replies.refused(refusal)
+    return replies.done(screen(fight))
+
+
+@require_GET
+def unfold(request: HttpRequest, slug: str, number: int, entry: int) -> HttpResponse:
+    fight = fight_for(access.gm(request, slug), number)
+    summary = get_object_or_404(fight.encounter.entries, number=entry)
+    return replies.reply({f"folded-{entry}": folded_html(fight, summary, rules_url(slug))})

@@ -1,0 +1,1 @@
+"""The rule tables outside the admin, and a campaign's settings."""

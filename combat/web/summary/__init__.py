@@ -1,0 +1,1 @@
+"""The summary and recap of an ended fight."""

@@ -1,0 +1,125 @@
+"""What stood out in a fight, picked from the entries that the players may read."""
+
+from collections.abc import Container
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from campaign.terms import WeaponType, WoundLevel
+from combat.knowledge.visibility import Telling
+from combat.models import Story, Words
+from combat.rules.result import Hit, Result
+from combat.rules.situation import Situation
+from combat.rules.terms import FumbleEffect, Kind, Outcome
+
+# The log's sentences about a figure's fate, by the words that follow his name.
+_FATES = {
+    " is dead.": "dead",
+    " is unconscious.": "unconscious",
+    " is wrecked.": "wrecked",
+    " has fled.": "fled",
+    " has surrendered.": "surrendered",
+    " flees.": "fled",
+    " surrenders.": "surrendered",
+    " leaves.": "left",
+}
+_ATTACKS = (Kind.FIRE, Kind.AREA_FIRE, Kind.BLAST, Kind.CROSSING, Kind.MELEE, Kind.GRAPPLE)
+
+
+class Blow(NamedTuple):
+    # None when the players did not see who.
+    attacker: int | None
+    weapon: str
+    hit: Hit
+    # What it left the victim: "dead", "unconscious", "wrecked" or "".
+    fate: str
+
+
+class Deed(NamedTuple):
+    """Something that a figure did, with a weapon or to other figures."""
+
+    figure: int
+    weapon: str = ""
+    others: tuple[int, ...] = ()
+
+
+def _fates(lines: list[Words]) -> dict[int, str]:
+    said = (line[-2:] for line in lines if len(line) >= 2)
+    return {figure: _FATES[str(words)] for figure, words in said if isinstance(figure, int) and words in _FATES}
+
+
+@dataclass
+class Highlights:
+    # Everyone who was seen, as the log last named him.
+    names: dict[int, str] = field(default_factory=dict)
+    # Each fate that the players saw or were told of, though it may have been healed or corrected since.
+    told: set[tuple[int, str]] = field(default_factory=set)
+    first_blood: Blow | None = None
+    # By victim: the blow that last put him out.
+    fellings: dict[int, Blow] = field(default_factory=dict)
+    attacks: int = 0
+    hits: int = 0
+    # Someone unseen attacked.
+    ambushed: bool = False
+    # The one attack that hit the most figures, if any hit several.
+    widest: Deed | None = None
+    stray: Deed | None = None
+    jam: Deed | None = None
+    breakage: Deed | None = None
+    hold: Deed | None = None
+    first_aid: Deed | None = None
+
+    def note(self, telling: Telling) -> None:
+        """Entries must come in the order of play."""
+        story = telling.entry.story
+        self.names |= {
+            figure: telling.name(figure) for figure in telling.entry.subjects.figures if telling.sees(figure)
+        }
+        fates = _fates([telling.words(), *telling.aftermath()])
+        self.told.update(fates.items())
+        if story.situation and story.result:
+            self._note_roll(telling, story.situation, story.result, fates)
+
+    def witness(self, story: Story, seen: Container[int]) -> None:
+        """For any entry, even a secret one: a figure in plain view is seen to fall, whatever the cause."""
+        for figure, fate in _fates([story.words, *story.aftermath]).items():
+            if figure in seen:
+                self.told.add((figure, fate))
+                self.names.setdefault(figure, story.names[figure])
+
+    def _note_roll(self, telling: Telling, situation: Situation, result: Result, fates: dict[int, str]) -> None:
+        attacker = situation.attacker.key if telling.sees(situation.attacker.key) else None
+        armed = situation.attacker.weapon.type != WeaponType.UNARMED
+        weapon = situation.attacker.weapon.name if attacker and armed else ""
+        hits = telling.hits(result)
+        if situation.kind in _ATTACKS:
+            self.attacks += 1
+            self.ambushed |= attacker is None
+        self.hits += len(hits) + (result.outcome == Outcome.HELD)
+        for hit in hits:
+            self._note_blow(Blow(attacker, weapon, hit, fates.get(hit.figure, "")))
+        if attacker is None:
+            return
+        self._note_attack(Deed(attacker, weapon, tuple(dict.fromkeys(hit.figure for hit in hits))), situation, result)
+        if situation.target and telling.sees(situation.target.key):
+            deed = Deed(attacker, others=(situation.target.key,))
+            if result.outcome == Outcome.HELD:
+                self.hold = self.hold or deed
+            elif situation.kind == Kind.FIRST_AID and result.outcome == Outcome.SUCCESS:
+                self.first_aid = self.first_aid or deed
+
+    def _note_blow(self, blow: Blow) -> None:
+        if blow.fate:
+            self.fellings[blow.hit.figure] = blow
+        if blow.hit.wound != WoundLevel.NONE:
+            self.first_blood = self.first_blood or blow
+
+    def _note_attack(self, deed: Deed, situation: Situation, result: Result) -> None:
+        if len(deed.others) > (len(self.widest.others) if self.widest else 1):
+            self.widest = deed
+        if strayed := [hit.figure for hit in result.hits if hit.stray and hit.figure in deed.others]:
+            self.stray = self.stray or deed._replace(others=(strayed[0],))
+        effect = result.fumble.effect if result.fumble and deed.weapon else None
+        if effect == FumbleEffect.JAMMED and situation.kind in (Kind.FIRE, Kind.AREA_FIRE):
+            self.jam = self.jam or deed
+        elif effect == FumbleEffect.BROKEN and situation.kind != Kind.BLAST:
+            self.breakage = self.breakage or deed

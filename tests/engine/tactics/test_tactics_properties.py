@@ -1,0 +1,133 @@
+"""What holds for every choice of a figure who plays himself, in fights that random play has stirred up."""
+
+import random
+from contextlib import suppress
+
+import pytest
+
+from campaign.models import Wound
+from campaign.terms import RefusedError, Tactic
+from combat.engine.board import knowledge
+from combat.engine.board.ground import Ground
+from combat.engine.edits import figure_edits, maps
+from combat.engine.history import batch
+from combat.engine.history.history import History
+from combat.engine.play import assess, play
+from combat.engine.state.fight import Fight
+from combat.engine.tactics import autoplay, tactics
+from combat.geometry.hexes import Hex
+from combat.rules.dice import Dice
+from tests.engine.players import random_intent, random_roll, state_of
+
+GROUNDS = ["moving", "still", "no map"]
+# Getting ready, standing up, a move and a door for each door, and every shot.
+MOST_INTENTS_IN_AN_ACTION = 12
+
+
+def stirred(start, rng, ground):
+    fight = Fight.copy_of(start)
+    fight.encounter.movement_follows_map = ground == "moving"
+    if ground == "no map":
+        maps.put_away(fight)
+        fight.set(fight.encounter, range_m=rng.choice([2, 20, 70, 900]))
+        fight.close()
+    for figure in fight.present:
+        fight.set(figure.row, tactic=rng.choice(list(Tactic)))
+        for weapon in figure.sheet.weapons:
+            fight.set(weapon.row, **rng.choice([{}, {}, {}, {"rounds": 1}, {"jammed": True}, {"dam": 99}]))
+        if rng.random() < 0.15:
+            figure_edits.set_hidden(fight, figure, True)
+    fight.say("The GM prepares.")
+    fight.close()
+    return fight
+
+
+def choices(start, ground, seeds, steps):
+    """Each fight and the choice in it, which is then played. Now and then the GM does something of his own."""
+    for seed in range(seeds):
+        rng = random.Random(seed)
+        fight = stirred(start, rng, ground)
+        for _ in range(steps):
+            if rng.random() < 0.15:
+                with suppress(RefusedError):
+                    meddling = random_intent if fight.encounter.columns else random_roll
+                    play(fight, meddling(fight, rng), Dice(rng=rng))
+            if fight.up is None or tactics.is_decided(fight):
+                break
+            choice = tactics.choose(fight, fight.up)
+            yield fight, choice, rng
+            play(fight, choice.intent, Dice(rng=rng))
+
+
+@pytest.mark.parametrize("ground", GROUNDS)
+def test_a_choice_meets_no_objection_and_changes_nothing(fight, ground):
+    kinds = set()
+    for game, choice, _ in choices(fight, ground, seeds=12, steps=40):
+        assert game.effects == []
+        assert assess(game, choice.intent).objections == []
+        assert choice.reason
+        assert not choice.intent.overrule
+        kinds.add(choice.intent.kind)
+    assert {"fire", "reload", "unjam", "get_up", "pass", "melee"} <= kinds
+    assert ("move" in kinds) == (ground == "moving")
+
+
+@pytest.mark.parametrize("ground", GROUNDS)
+def test_every_action_ends(fight, ground):
+    for seed in range(12):
+        rng = random.Random(seed)
+        game = stirred(fight, rng, ground)
+        while game.up and game.encounter.turn < 4:
+            action = game.encounter.turn, game.encounter.up
+            for _ in range(MOST_INTENTS_IN_AN_ACTION):
+                assert play(game, tactics.choose(game, game.up).intent, Dice(rng=rng))
+                if action != (game.encounter.turn, game.encounter.up):
+                    break
+            assert action != (game.encounter.turn, game.encounter.up), f"seed {seed}"
+
+
+def with_other_secrets(fight, rng):
+    """The same fight, but for what the figure who is up cannot know. Also returns how many were moved."""
+    twin, moved = Fight.copy_of(fight), 0
+    actor = twin.up
+    unseen = knowledge.unseen_by(twin, actor)
+    for other in twin.present:
+        if other.row.side == actor.row.side or other.inanimate:
+            continue
+        if not other.sheet.fallen:
+            scores = {name: rng.randint(1, 20) for name in ("strength", "dexterity", "coolness")}
+            twin.set(other.sheet.character, **scores, skills={"Melee": rng.randint(0, 9)}, life=99, consciousness=98)
+            twin.add_wound(other, Wound(location="hand", level="light", shock=rng.randint(0, 80)))
+        if other.number in unseen and other.hex and twin.encounter.columns:
+            was, place = other.row.hex, Hex(rng.randrange(twin.encounter.columns), rng.randrange(twin.encounter.rows))
+            if not Ground(twin).obstacle(place):
+                twin.set(other.row, hex=list(place))
+            if other.number not in knowledge.unseen_by(twin, actor):
+                twin.set(other.row, hex=was)
+            moved += other.row.hex != was
+    return twin, moved
+
+
+@pytest.mark.parametrize("ground", GROUNDS)
+def test_what_he_cannot_know_does_not_change_his_choice(fight, ground):
+    moved = 0
+    for game, choice, rng in choices(fight, ground, seeds=15, steps=30):
+        twin, count = with_other_secrets(game, rng)
+        assert tactics.choose(twin, twin.up) == choice
+        moved += count
+    assert moved > 50 or ground == "no map"
+
+
+@pytest.mark.parametrize("ground", GROUNDS)
+def test_a_press_ends_and_its_entries_replay_to_the_same_fight(fight, ground):
+    for seed in range(5):
+        rng = random.Random(seed)
+        game = stirred(fight, rng, ground)
+        for figure in game.present:
+            game.set(figure.sheet.character, kind="npc", owner_id=None)
+            game.set(figure.row, tactic=rng.choice(["hold", "advance", "charge"]))
+        game.effects, game.entries = [], []
+        played = autoplay.play_npcs(game, rng)
+        assert game.entries[:-1] == played
+        assert batch.gathered_by(game.entries[-1]) == [entry.number for entry in played]
+        assert state_of(History(game, game.entries).before(game.entries[-1])) == state_of(game), f"seed {seed}"

@@ -1,0 +1,104 @@
+"""What a duplicate of an encounter, or a rehearsal of it, starts from."""
+
+from combat.engine.actions import loot
+from combat.engine.state.ledger import read
+from combat.services.sample_map import sample_map
+from tests.services.test_dependents import MISS, place
+from tests.web.encounter.test_encounters import GUARD, copy_of, labels
+from tests.web.encounter.test_loot import has, key_of
+
+
+def set_up(table):
+    fields = [field for field in table.fight.present[0].row.TRACKED if field not in ("actions", "weapon")]
+    return (
+        table.encounter.terrain,
+        table.encounter.doors,
+        table.encounter.conditions,
+        [
+            (
+                [read(figure.row, field) for field in fields],
+                figure.weapon and (figure.weapon.name, figure.weapon.rounds),
+                [str(wound) for wound in figure.sheet.wounds],
+            )
+            for figure in table.fight.present
+        ],
+    )
+
+
+def test_a_duplicate_is_as_the_encounter_stood_at_start_and_a_rehearsal_as_it_is(table):
+    table.do("undo")
+    table.do("posture", fighter="Guard 3", posture="kneeling")
+    table.do("wound", fighter="Guard 3", level="light", location="hand")
+    table.do("copies", template=GUARD, count=1, side="enemies", hidden="on")
+    expected = set_up(table)
+    table.do("start")
+    table.roll(actor="Guard 2", target="Guard 1", dice=MISS)
+    table.do("wound", fighter="Guard 1", level="kill", location="head")
+    for label in ("Okafor", "Guard 3"):
+        table.do("posture", fighter=label, posture="lying")
+        table.do("cover", fighter=label, value=2, covers=["leg"])
+    table.do("hide", fighter="Guard A")
+    table.do("scene_modifier", name="Smoke", modifier=-2, applies="fire")
+    table.do("door", place="10,5")
+    table.do("remove", fighter="Guard 2")
+    place(table, "Lindqvist", 5, 5)
+    assert set_up(copy_of(table)) == expected
+    rehearsal = copy_of(table, rehearse="")
+    assert (rehearsal["Okafor"].row.posture, rehearsal["Guard 1"].sheet.fallen) == ("lying", "dead")
+    assert labels(rehearsal) == labels(table)
+
+
+def test_a_duplicate_has_latecomers_as_they_arrived(table):
+    table.do("copies", template=GUARD, count=1, side="enemies")
+    place(table, "Vasquez", 5, 5)
+    place(table, "Guard 4", 2, 5)
+    table.do("posture", fighter="Guard 4", posture="lying")
+    twin = copy_of(table)
+    assert (twin["Vasquez"].row.hex, twin["Guard 4"].row.posture) == ([2, 5], "standing")
+    assert twin["Guard 4"].hex not in (None, twin["Vasquez"].hex)
+
+
+def test_a_duplicate_keeps_what_was_painted_but_not_what_was_explored(table):
+    table.do("fog", fog="sight")
+    table.do("paint", places="0,0", terrain="wall")
+    table.do("paint", places="0,2", terrain="door")
+    table.do("door", place="0,2")
+    twin = copy_of(table).encounter
+    assert table.encounter.explored
+    assert (twin.terrain["0,0"], twin.terrain["0,2"], twin.fog, twin.explored) == ("wall", "door", "sight", "")
+
+
+def test_a_duplicate_has_figures_where_they_were_put_on_a_later_map(cast, table):
+    table.do("use_map", map=sample_map(cast.campaign).number)
+    place(table, "Vasquez", 3, 3)
+    place(table, "Vasquez", 4, 4)
+    twin = copy_of(table)
+    assert (twin["Vasquez"].row.hex, twin["Okafor"].hex) == ([3, 3], None)
+
+
+def lying(table):
+    return sorted((str(found.piece), found.owner.label, found.place) for found in loot.dropped(table.fight))
+
+
+def test_a_duplicate_has_what_lay_on_the_ground_at_start_and_a_rehearsal_what_lies_there_now(table):
+    table.do("undo")
+    pistol, gone, thrown = key_of(table, "Guard 1", "Service pistol"), table["Guard 2"].hex, table["Guard 1"].hex
+    table.do("service", fighter="Guard 1", arm=table["Guard 1"].weapon.number, rounds=4, mq=5, dam=1)
+    table.do("drop", fighter="Guard 1", item=pistol)
+    table.do("drop", fighter="Guard 2", item=key_of(table, "Guard 2", "Padded jacket"))
+    table.do("remove", fighter="Guard 2")
+    table.do("start")
+    table.do("take", fighter="Guard 3", item=pistol)
+    table.do("drop", fighter="Vasquez", item=key_of(table, "Vasquez", "Knife"))
+    now = lying(table)
+
+    twin, rehearsal = copy_of(table), copy_of(table, rehearse="")
+    assert lying(twin) == [("Padded jacket", "Guard 2", gone), ("Service pistol", "Guard 1", thrown)]
+    assert [has(twin, label).count("Service pistol") for label in ("Guard 1", "Guard 3")] == [0, 1]
+    assert lying(rehearsal) == now == [("Knife", "Vasquez", (2, 5)), ("Padded jacket", "Guard 2", gone)]
+    assert labels(twin) == labels(rehearsal) == labels(table)
+
+    copied = next(found.piece for found in loot.dropped(twin.fight) if str(found.piece) == "Service pistol")
+    twin.do("take", fighter="Guard 1", item=copied.key)
+    assert (twin["Guard 1"].weapon.rounds, twin["Guard 1"].weapon.row.dam) == (4, 1)
+    assert lying(table) == now

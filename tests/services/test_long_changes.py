@@ -1,0 +1,59 @@
+"""A long change is worked out before the lock is taken, and saved only if nothing has moved meanwhile."""
+
+import random
+
+import pytest
+from django.db import connection
+
+from combat.engine.actions import order
+from combat.engine.edits import figure_edits
+from combat.engine.play import play
+from combat.engine.tactics import autoplay
+from combat.services.fights import StaleError, Submission, perform, perform_long
+from tests.engine.players import named
+
+
+def play_the_guards(fight):
+    play(fight, order.Call(actor=named(fight, "Guard 1").number))
+    autoplay.play_npcs(fight, random.Random(1), one_action=True)
+
+
+def darken(fight):
+    figure_edits.add_condition(fight, name="dusk", modifier=-1)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_it_holds_no_lock_and_is_made_once(cast, table):
+    locked = []
+
+    def change(fight):
+        locked.append(connection.in_atomic_block)
+        play_the_guards(fight)
+
+    for _ in range(2):
+        perform_long(Submission(cast.campaign, 1, "gm", token="once"), change)
+    assert (locked, table["Guard 1"].weapon.rounds) == ([False], 12)
+
+
+@pytest.mark.parametrize("interruptions", [1, 2])
+def test_it_is_worked_out_again_after_another_write(cast, table, interruptions):
+    tries = []
+
+    def change(fight):
+        tries.append(len(fight.conditions))
+        if len(tries) <= interruptions:
+            perform(Submission(cast.campaign, 1, "gm"), darken)
+        play_the_guards(fight)
+
+    perform_long(Submission(cast.campaign, 1, "gm"), change)
+    assert (tries, table["Guard 1"].weapon.rounds) == ([0, *[1] * interruptions], 12)
+
+
+def test_a_page_that_another_write_has_made_stale_is_told_so(cast, table):
+    def change(fight):
+        perform(Submission(cast.campaign, 1, "gm"), darken)
+        play_the_guards(fight)
+
+    with pytest.raises(StaleError):
+        perform_long(Submission(cast.campaign, 1, "gm", revision=table.encounter.revision), change)
+    assert table["Guard 1"].weapon.rounds == 15

@@ -1,0 +1,224 @@
+"""Equipment changes hands whole, and is never doubled or lost."""
+
+import pytest
+
+from campaign.models import CarriedWeapon, Character, WornArmour
+from campaign.models.campaign import PlayersAct
+from campaign.terms import RefusedError
+from combat.engine.actions import loot
+from combat.engine.actions.handling import Take
+from combat.engine.kinds import offers
+from combat.engine.play import play
+from combat.services.sample_map import sample_map
+from combat.transfer.archive import export, importing
+from tests.phone import Phone, set_campaign
+from tests.table import Table, text_of
+from tests.web.encounter.test_encounters import copy_of
+
+KILL = {"attack": [9], "location": [1]}
+MISS = {"attack": [2]}
+
+
+def key_of(table, label, name):
+    return next(piece.key for piece in table[label].sheet.equipment if str(piece) == name)
+
+
+def has(table, label):
+    return [str(piece) for piece in table[label].sheet.equipment]
+
+
+def in_hand(table, label):
+    return (weapon := table[label].weapon) and weapon.name
+
+
+def everything():
+    rows = (*CarriedWeapon.objects.all(), *WornArmour.objects.all())
+    return {row.key: (row.holder, row.removed, row.dropped_in) for row in rows}
+
+
+def hand_over(table, giver, taker="", status=200, **values):
+    numbers = dict(Character.objects.values_list("name", "number"))
+    reply = table.client.post(
+        f"/c/demo/characters/{numbers[giver]}/hand-over/", {"taker": numbers.get(taker, ""), **values}
+    )
+    assert reply.status_code == status, text_of(reply)
+    return text_of(reply)
+
+
+@pytest.fixture
+def fallen(table):
+    """Guard 1 is dead. Gives the number of the roll that killed him."""
+    table.roll(target="Guard 1", dice=KILL)
+    return table.last.number
+
+
+def test_a_gift_keeps_its_state_costs_an_action_and_is_undone(table):
+    rifle = key_of(table, "Vasquez", "Assault rifle")
+    CarriedWeapon.objects.filter(number=rifle.partition(":")[2]).update(rounds=7, spare=40, mq=9, dam=2, jammed=True)
+    table.do("draw", fighter="Okafor")
+    before = everything()
+    table.do("give", fighter="Vasquez", item=rifle, other=table["Okafor"].number)
+    row = table["Okafor"].weapon.row
+    assert (row.key, row.rounds, row.spare, row.mq, row.dam, row.jammed) == (rifle, 7, 40, 9, 2, True)
+    assert (in_hand(table, "Vasquez"), table.up[0]) == (None, "Okafor")
+    assert "Vasquez gives the Assault rifle to Okafor." in table.log()
+    assert "Vasquez does not have the Assault rifle" in text_of(table.do("drop", 422, fighter="Vasquez", item=rifle))
+    table.do("undo")
+    assert (everything(), in_hand(table, "Vasquez"), in_hand(table, "Okafor")) == (before, "Assault rifle", None)
+    table.do("redo")
+    assert in_hand(table, "Okafor") == "Assault rifle"
+
+
+def test_dropping_is_free_and_what_is_dropped_can_be_picked_up_once(table):
+    rifle, vest = key_of(table, "Vasquez", "Assault rifle"), key_of(table, "Vasquez", "Flak vest")
+    for item in (rifle, vest):
+        table.do("drop", fighter="Vasquez", item=item)
+    assert (has(table, "Vasquez"), table.up) == (["Knife", "Helmet"], ("Vasquez", 6))
+    labels = [offer.label for offer in offers(table.fight, table.fight.up) if offer.menu == "Equipment"]
+    assert labels == ["Pick up the Assault rifle", "Pick up the Flak vest"]
+    table.do("take", fighter="Vasquez", item=rifle)
+    table.do("take", fighter="Okafor", item=vest)
+    assert (in_hand(table, "Vasquez"), "Flak vest" in has(table, "Okafor")) == ("Assault rifle", True)
+    assert "neither fallen nor surrendered" in text_of(table.do("take", 422, fighter="Lindqvist", item=vest))
+
+
+def test_distance_is_an_objection_that_only_the_gm_overrules(table, fallen):
+    table.do("next")
+    pistol, fight = key_of(table, "Guard 1", "Service pistol"), table.fight
+    with pytest.raises(RefusedError, match="The Service pistol is 8 m away"):
+        play(fight, Take(actor=fight.up.number, item=pistol))
+    assert not any(isinstance(offer.intent, Take) for offer in offers(fight, fight.up))
+    assert "8 m away Take anyway" in text_of(table.client.get(f"{table.url}dialog/{fight.up.number}/"))
+    table.do("loot", item=pistol, other=fight.up.number)
+    assert has(table, "Okafor").count("Service pistol") == 2
+
+
+def test_loot_goes_back_when_the_death_is_corrected_away(table, fallen):
+    before, taker = everything(), table["Lindqvist"].number
+    pistol, armour = table["Guard 1"].weapon.row, table["Guard 1"].sheet.worn[0]
+    for piece in (pistol, armour):
+        table.do("loot", item=piece.key, other=taker)
+    table.roll(actor="Lindqvist", target="Guard 2", weapon=pistol.number, dice=MISS)
+    table.do("drop", fighter="Lindqvist", item=armour.key)
+    looted = everything()
+
+    table.roll(entry=fallen, dice=MISS, mode="dice")
+    assert "Guard 1 now has the Service pistol." in table.log()
+    assert (everything(), in_hand(table, "Lindqvist")) == (before, "Shotgun")
+    assert table["Guard 1"].weapon.rounds == pistol.rounds
+    table.do("replay")
+    assert "Lindqvist's earlier fire roll is struck out" in table.log()
+    table.do("undo")
+    table.do("undo")
+    assert (everything(), table["Lindqvist"].weapon.rounds) == (looted, pistol.rounds - 1)
+
+
+def test_a_correction_recalls_loot_that_was_passed_out_of_the_fight(cast, table, fallen):
+    cast.gm.post("/c/demo/characters/new/", {"name": "Fixer", "kind": "npc"})
+    before, pistol = everything(), key_of(table, "Guard 1", "Service pistol")
+    table.do("next")
+    table.do("loot", item=pistol, other=table["Vasquez"].number)
+    assert "Noted in “Warehouse raid”" in hand_over(table, "Vasquez", "Fixer", item=pistol)
+    passed_on = everything()
+    assert in_hand(copy_of(table), "Guard 1") == "Service pistol"
+    table.roll(entry=fallen, dice=MISS, mode="dice")
+    assert before.items() <= everything().items()
+    table.do("undo")
+    assert passed_on.items() <= everything().items()
+    table.do("undo")
+    assert "Service pistol" in has(table, "Vasquez")
+
+
+def test_the_summary_offers_what_the_fallen_carried_and_what_was_dropped(cast, table, fallen):
+    table.do("wound", fighter="Guard 2", level="serious", location="leg", stunning="on")
+    table.do("wound", fighter="Guard 2", level="serious", location="leg", stunning="on")
+    table.do("drop", fighter="Lindqvist", item=key_of(table, "Lindqvist", "Machete"))
+    summary, before = text_of(table.do("end")), everything()
+    assert "on Guard 1, and 1 more like it" in summary
+    assert "Machete dropped by Lindqvist" in summary
+    pistol = key_of(table, "Guard 1", "Service pistol")
+    assert "on Guard 2 Vasquez" in text_of(table.do("claim", fighter="Vasquez", item=pistol))
+    assert "Service pistol" in has(table, "Vasquez")
+
+    twin = Table(cast.gm, importing.save(importing.read(export.dumps(cast.campaign).encode()), cast.gm.user).slug)
+    twin.do("undo")
+    assert "Service pistol" in has(twin, "Guard 1")
+    twin.fight.campaign.delete()
+    table.do("undo")
+    assert (everything(), table.encounter.ended) == (before, True)
+
+
+def test_undoing_loot_that_has_been_handed_on_leaves_it_where_it_is(table, fallen):
+    pistol = key_of(table, "Guard 1", "Service pistol")
+    table.do("end")
+    table.do("claim", fighter="Vasquez", item=pistol)
+    hand_over(table, "Vasquez", "Lindqvist", item=pistol)
+    assert "left alone: holder" in text_of(table.do("undo"))
+    assert ["Service pistol" in has(table, label) for label in ("Guard 1", "Vasquez", "Lindqvist")] == [
+        False,
+        False,
+        True,
+    ]
+
+
+def test_a_sheet_hands_over_once_and_takes_it_back(table):
+    table.roll(target="Guard 1", dice=MISS)
+    planned = copy_of(table)
+    table.do("end")
+    before, rifle = everything(), table["Vasquez"].weapon
+    assert "handed over Assault rifle to Okafor Undo" in hand_over(table, "Vasquez", "Okafor", item=rifle.row.key)
+    assert "Vasquez no longer has that" in hand_over(table, "Vasquez", "Okafor", 422, item=rifle.row.key)
+    assert (table["Okafor"].sheet.weapon(rifle.number).ammunition, planned["Vasquez"].row.weapon) == ("59/60", 0)
+    hand_over(table, "Vasquez", undo=rifle.row.key)
+    assert (everything(), in_hand(planned, "Vasquez")) == (before, "Assault rifle")
+    assert "can no longer be undone" in hand_over(table, "Vasquez", status=422, undo=rifle.row.key)
+
+
+@pytest.mark.parametrize("taker", ["", "Vasquez", "Guard", "Guard 1"])
+def test_a_sheet_hands_over_only_to_another_of_the_roster(table, taker):
+    before = everything()
+    hand_over(table, "Vasquez", taker, 422, item=key_of(table, "Vasquez", "Knife"))
+    assert everything() == before
+
+
+def test_players_learn_nothing_of_what_a_hidden_figure_drops(cast, table):
+    sniper = table["Rooftop sniper"]
+    table.do("drop", fighter=sniper.number, item=sniper.weapon.row.key)
+    assert "drops" not in table.log(cast.player)
+
+
+def test_what_lies_on_the_ground_keeps_no_hex_of_another_map(table):
+    table.do("drop", fighter="Vasquez", item=key_of(table, "Vasquez", "Knife"))
+    assert [found.place for found in loot.dropped(table.fight)] == [(2, 5)]
+    table.do("use_map", map=sample_map(table.fight.campaign).number)
+    assert [found.place for found in loot.dropped(table.fight)] == [None]
+
+
+def test_a_player_drops_his_weapon_and_takes_a_fallen_neighbours(cast, table):
+    phone = Phone(cast.player)
+    table.do("wound", fighter="Guard 1", level="kill", location="head")
+    assert "Guard 1's" not in phone.sees(menu="Equipment")
+    table.do("place", fighter="Guard 1", place="2,4")
+    phone.act("offer", offer="drop:Equipment:Drop the Assault rifle:1")
+    assert "Pick up the Assault rifle" in phone.sees(menu="Equipment")
+    phone.act("offer", offer="take:Equipment:Take Guard 1's Service pistol:1")
+    assert (in_hand(table, "Vasquez"), table.up[0]) == ("Service pistol", "Okafor")
+
+
+def test_a_player_asks_to_drop_his_weapon_in_plain_words(cast, table):
+    set_campaign(players_act=PlayersAct.APPROVED)
+    Phone(cast.player).press("Drop the Assault rifle")
+    assert "asks to drop the Assault rifle" in text_of(cast.gm.get(table.url))
+
+
+def test_a_wrecks_guns_are_loot(table):
+    table.do("mount", fighter="Truck", mounted=table["Vasquez"].weapon.item.number)
+    gun = key_of(table, "Truck", "Assault rifle")
+    table.do("take", 422, fighter="Vasquez", item=gun)
+    table.do("vehicle", fighter="Truck", speed_m=0, hull=4, structure=30, damage=30)
+    table.do("take", fighter="Vasquez", item=gun)
+    assert has(table, "Truck") == []
+    table.do("undo")
+    assert "on Truck" in text_of(table.do("end"))
+    table.do("claim", fighter="Okafor", item=gun)
+    assert key_of(table, "Okafor", "Assault rifle") == gun
