@@ -17,7 +17,7 @@ from tests.table import Table
 WEST_DOOR = 1
 EDITS = {
     "wall": {"add_walls": [[23, 11, 23, 17]]},
-    "erasure": {"erase_walls": [[29.7, 4.5, 29.7, 19.5]]},
+    "erasure": {"erase_walls": [[24.5, 9.5, 26, 9.5]]},
     "door": {"erase_doors": [3]},
     "solid": {"paint": {"14,7": "wall"}},
 }
