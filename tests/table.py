@@ -6,7 +6,7 @@ import uuid
 
 from campaign.models import Campaign
 from combat.engine.kinds import offers
-from combat.models import Encounter
+from combat.models import Combatant, Encounter
 from combat.store.loading import load_fight
 from tests.server import form_values
 
@@ -31,6 +31,11 @@ class Table:
     def __getitem__(self, label):
         return next(f for f in self.fight.figures.values() if f.label == label and not f.row.removed)
 
+    def number_of(self, label):
+        """Far quicker than loading the fight."""
+        here = Combatant.objects.filter(campaign__slug=self.slug, encounter__number=self.number, deleted_at=None)
+        return here.filter(label=label).values_list("number", flat=True).earliest("number")
+
     @property
     def up(self):
         fight = self.fight
@@ -44,9 +49,9 @@ class Table:
         """Figures are named by label in tests."""
         for name in ("fighter", "actor", "target", "targets", "bystanders", "crossing"):
             if isinstance(value := values.get(name), str):
-                values[name] = self[value].number
+                values[name] = self.number_of(value)
             elif isinstance(value, list):
-                values[name] = [self[item].number if isinstance(item, str) else item for item in value]
+                values[name] = [self.number_of(item) if isinstance(item, str) else item for item in value]
         return values
 
     def post(self, path, values, status=200):
@@ -76,7 +81,7 @@ class Table:
         for purpose, faces in (dice or {}).items():
             # In area fire, faces are given by the figure's label.
             named = (
-                {f"for{self[label].number}": face for label, face in faces.items()} if isinstance(faces, dict) else {}
+                {f"for{self.number_of(label)}": face for label, face in faces.items()} if isinstance(faces, dict) else {}
             )
             values |= {f"die-{purpose}-{key}": face for key, face in named.items() or enumerate(faces)}
         return values | {
