@@ -13,6 +13,8 @@ SAMPLES = {
     "uidb64": ["MQ"],
     "kind": ["character", "characters"],
     "name": ["scene"],
+    "column": [0, 1],
+    "row": [0, 1],
     "extension": ["md", "csv"],
 }
 
