@@ -81,7 +81,9 @@ class Table:
         for purpose, faces in (dice or {}).items():
             # In area fire, faces are given by the figure's label.
             named = (
-                {f"for{self.number_of(label)}": face for label, face in faces.items()} if isinstance(faces, dict) else {}
+                {f"for{self.number_of(label)}": face for label, face in faces.items()}
+                if isinstance(faces, dict)
+                else {}
             )
             values |= {f"die-{purpose}-{key}": face for key, face in named.items() or enumerate(faces)}
         return values | {

@@ -29,6 +29,14 @@ def _convalescence(campaign):
     downtime.rest(campaign, [patient.number], Decimal("7.5"), "gm")
 
 
+def _corrected_batch(table):
+    """It leaves linked steps, a retold summary and flags."""
+    table.do("call", fighter="Guard 1")
+    first_shot = table.last.number + 1
+    table.post("play/", {"one": "on"})
+    table.roll(entry=first_shot, dice={"attack": [1], "fumble": [10]})
+
+
 @mock.patch("combat.web.rolls.views.RNG", random.Random(1))
 def play(client, campaign):
     table = Table(client, campaign.slug)
@@ -43,22 +51,25 @@ def play(client, campaign):
     ended.do("end")
     encounters.duplicate(campaign, 1)
 
+    # Under fog he has a letter.
+    third = table.number_of("Guard 2") + 1
     table.roll(target="Guard 2", dice={"attack": [9], "location": [8]})
     first = table.last.number
     table.roll(actor="Vasquez", kind="area_fire", target="Guard 1")
     table.roll(actor="Lindqvist", kind="melee", target="Guard 2", dice={"attack": [2]})
     table.roll(actor="Okafor", kind="collision", target="Dock worker", secret=True)
-    table.roll(actor="Guard 3", kind="task")
+    table.roll(actor=third, kind="task")
     table.roll(entry=first, dice={"attack": [9], "location": [10]})
+    _corrected_batch(table)
     table.do("cover", fighter="Okafor", value="1.5", covers=["leg"])
-    table.do("condition", fighter="Guard 3", name="dazzled", modifier=-2, applies="fire")
+    table.do("condition", fighter=third, name="dazzled", modifier=-2, applies="fire")
     table.do("paint", places="1,1 1,2", terrain="wall")
     table.do("note", text="=The truck is rigged.")
     characters.change_sheet(campaign, vasquez, "gm", characters.editing({"strength": 12, "skills": {"Sidearm": 1}}))
     trash.delete(campaign, Weapon.objects.get(campaign=campaign, name="Spear"), "gm")
     trash.delete(campaign, Character.objects.get(campaign=campaign, name="Lindqvist", kind="player"), "gm")
     table.do("wound", fighter="Okafor", level="light", location="hand")
-    table.do("posture", fighter="Guard 3", posture="kneeling")
+    table.do("posture", fighter=third, posture="kneeling")
     table.do("undo")
     _convalescence(campaign)
     street_fight.play(campaign)

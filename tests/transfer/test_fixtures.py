@@ -24,7 +24,8 @@ def test_an_archive_of_every_version_opens_and_plays_on(cast, version):
     table = Table(cast.outsider, campaign.slug)
     assert "Guard 2 takes a light wound to the foot" in table.log()
     table.do("redo")
-    assert "Target kneeling −3" in table.preview(actor="Vasquez", kind="fire", target="Guard 3", blind=False)
+    third = table.number_of("Guard 2") + 1
+    assert "Target kneeling −3" in table.preview(actor="Vasquez", kind="fire", target=third, blind=False)
     table.roll(actor="Vasquez", kind="fire", target="Guard 2")
 
 

@@ -148,6 +148,19 @@ def test_later_shots_at_a_target_who_now_falls_sooner_are_chosen_again(fight, gu
     assert {shot.dice[0].face for shot in shots} == {2}, "each shot keeps its die"
 
 
+def test_so_are_those_of_a_batch_that_version_2_stored(fight, guard):
+    call(fight, guard)
+    first = len(fight.entries)
+    autoplay.play_npcs(fight, Always(2), one_action=True)
+    for entry in fight.entries:
+        entry.story = entry.story.model_copy(update={"step": None})
+    victim, *others = attacks_by(fight, guard)
+    correct(fight, fight.entries[first], HEAD)
+    replay(fight)
+    now = attacks_by(fight, guard)
+    assert (now.count(victim), len(now), flags(fight)) == (1, 1 + len(others), [])
+
+
 def test_a_summary_stops_saying_that_a_revived_figure_is_dead(fight, guard):
     call(fight, guard)
     first = len(fight.entries)
