@@ -109,12 +109,14 @@ class Replay(Fight):
         effects = [effect for entry in entries for effect in entry.changes]
         replay.moved = frozenset(effect.key for effect in effects if effect.field in Piece.TRACKED)
         rows = replay.rows()
-        earliest: dict[str, dict[str, Any]] = {}
-        for effect in effects:
+        # Newest first, since a change of one door and a change of them all may overlap.
+        earliest: dict[tuple[str, str], Any] = {}
+        for effect in reversed(effects):
             if replay._replays(effect, rows.get(effect.key)):
-                earliest.setdefault(effect.key, {}).setdefault(effect.field, effect.before)
-        for key, values in earliest.items():
-            replay.set(rows[key], **values)
+                earliest.pop((effect.key, effect.field), None)
+                earliest[effect.key, effect.field] = effect.before
+        for (key, name), value in earliest.items():
+            replay.set(rows[key], **{name: value})
         replay.look()
         replay.effects = []
         return replay

@@ -20,12 +20,21 @@ from combat.engine.play import steps_of
 from combat.engine.state import reserves
 from combat.engine.state.fight import Fight, Part, words
 from combat.engine.state.ledger import kept_note, read
-from combat.models import Effect, Entry, Words
+from combat.models import Effect, Encounter, Entry, Words
 
 
 def _turn_state(fight: Fight) -> list[Any]:
     turn = fight.turn()
     return [turn.number, turn.count, turn.floor, turn.up, turn.actions]
+
+
+def _fields(was: Owned, now: Owned) -> Iterator[str]:
+    """As effects name them: each door or painted hex by itself."""
+    for field in ("removed", *now.TRACKED):
+        if isinstance(now, Encounter) and field in Encounter.BY_KEY:
+            yield from (f"{field}.{name}" for name in sorted({*getattr(was, field), *getattr(now, field)}))
+        else:
+            yield field
 
 
 def _steps(replay: Replay, play: Play) -> Iterator[Intent]:
@@ -115,7 +124,7 @@ class Revision(ABC):
         former: dict[str, Owned] = self.was.rows()
         effects = []
         for key, row in self.now.rows().items():
-            for field in ("removed", *row.TRACKED) if key in former else ():
+            for field in _fields(former[key], row) if key in former else ():
                 if field not in ignored and read(former[key], field) != read(row, field):
                     effects.append(Effect(key, field, read(former[key], field), read(row, field)))
         return effects

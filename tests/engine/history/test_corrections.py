@@ -5,6 +5,7 @@ import pytest
 from combat.engine.actions import order
 from combat.engine.actions.all_shots import fire_all
 from combat.engine.actions.first_aid import FirstAid
+from combat.engine.actions.move import WorkDoor
 from combat.engine.board import fog
 from combat.engine.edits import by_hand, maps
 from combat.engine.history import corrections, flagged
@@ -171,6 +172,15 @@ def test_a_summary_stops_saying_that_a_revived_figure_is_dead(fight, guard):
     correct(fight, shot, MISS)
     assert summary.remark.startswith("Guard 1 acts: ")
     assert victim.label not in summary.remark
+
+
+def test_a_door_that_a_correction_has_shut_again_is_shut_for_the_next_one(fight, guard):
+    shot = shoot(fight, fight.up, "Guard 1", MISS)
+    play(fight, WorkDoor(actor=guard.number, door=1, overrule=True))
+    fatal = correct(fight, shot, HEAD)
+    assert fight.encounter.doors == History(fight, fight.entries).before(fatal).encounter.doors == {}
+    correct(fight, fatal, MISS)
+    assert fight.encounter.doors == {"1": True}
 
 
 def test_correcting_back_takes_the_flags_off(fight, guard):
