@@ -1,0 +1,81 @@
+"""The benchmark's rows about the engine, in processor time: `python -m tests.benchmarks.engine`."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from argparse import ArgumentParser
+from pathlib import Path
+
+from tests.benchmarks import tomb
+from tests.server import ROOT
+
+FIGHTS = Path(__file__).with_name("engine_fights.py")
+RUNS = 100
+
+
+def _forecast(name):
+    def shown(got, earlier=None):
+        share = f", {got[name] / earlier[name]:.2f} ×" if earlier else ""
+        return f"{got[name]:.1f} ms a run of {got[f'{name}, rolls']:.0f} rolls{share}"
+
+    return shown
+
+
+def _growth(name):
+    def shown(got, earlier=None):
+        large, small = got[f"{name}-120"], got[f"{name}-12"]
+        return f"{large:,.1f} ms against {small:.1f}, {large / small:.1f} ×"
+
+    return shown
+
+
+ROWS = {
+    "brawl": ("a forecast of the sample's brawl", "0.25 × the last release", _forecast("brawl")),
+    "six": ("a forecast of six against six", "0.25 × the last release", _forecast("six")),
+    "step": ("one step of Play NPCs, 120 figures against 12", "1.5 ×", _growth("step")),
+    "scattered": ("one run of a forecast, 120 scattered figures against 12", "50 ×", _growth("scattered")),
+    "apart": ("the same with closed doors between the sides", "50 ×", _growth("apart")),
+}
+
+
+def measure(checkout, rows, map_file=None, runs=RUNS, profile=None):
+    with tempfile.TemporaryDirectory() as folder:
+        if map_file is None:
+            map_file = Path(folder) / "tomb.uvtt"
+            map_file.write_bytes(tomb.drawn(with_picture=False))
+        options = {"map_file": str(map_file.resolve()), "runs": runs, "profile": profile and str(profile.resolve())}
+        script = f"import runpy; runpy.run_path({str(FIGHTS)!r})['main']({list(rows)}, **{options})"
+        env = os.environ | {"KNOCKDOWN_DATA": folder, "PYTHONDONTWRITEBYTECODE": "1"}
+        env.pop("DATABASE_URL", None)
+        # Not through manage.py, which would install an earlier release's own dependencies.
+        command = [sys.executable, "-c", "from campaign.config.cli import main; main()", "shell", "-v0", "-c", script]
+        return json.loads(subprocess.run(command, cwd=checkout, env=env, stdout=subprocess.PIPE, check=True).stdout)
+
+
+def table(rows, against=None, **options):
+    got = measure(ROOT, rows, **options)
+    earlier = against and measure(against, rows, **options | {"profile": None})
+    lines = [["what", "at most", "now", *(["earlier"] if earlier else [])]]
+    lines.append(["---"] * len(lines[0]))
+    for what, target, shown in map(ROWS.get, rows):
+        lines.append([what, target, shown(got, earlier), *([shown(earlier)] if earlier else [])])
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def main():
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}; by default all")
+    parser.add_argument("--against", type=Path, metavar="FOLDER", help="a checkout to compare with")
+    parser.add_argument("--map", type=Path, dest="map_file", help="a Universal VTT file in place of the drawn tomb")
+    parser.add_argument("--runs", type=int, default=RUNS, help="of each forecast; a crowd gets a hundredth of them")
+    parser.add_argument("--profile", type=Path, metavar="FOLDER", help="print profiles, and save them there")
+    options = vars(parser.parse_args())
+    if unknown := set(options["rows"]) - set(ROWS):
+        parser.error(f"no such row: {', '.join(unknown)}")
+    print(table(options.pop("rows") or list(ROWS), **options))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,151 @@
+"""Times the engine on a scratch database, with no server. `engine.py` runs it inside the checkout that is measured."""
+
+import cProfile
+import json
+import pstats
+import random
+import sys
+from functools import cached_property
+from importlib import import_module
+from itertools import product
+from pathlib import Path
+from time import process_time
+
+from campaign.management import installation
+from campaign.models import Character, User
+from campaign.services.writing import insert, writing
+from campaign.terms import Tactic
+from combat.models import Encounter, Side
+from combat.services import encounters
+from combat.services.fights import Submission, perform
+from combat.services.sample import create_sample
+from combat.store.loading import load_fight
+from combat.transfer.maps import importing
+from tests.benchmarks.simulated import six_a_side
+
+SMALL, LARGE = 12, 120
+STEPS = 300
+
+
+def engine_module(name):
+    """By its file's name, because an earlier release keeps it in another folder."""
+    (path,) = Path("combat/engine").rglob(f"{name}.py")
+    return import_module(".".join(path.with_suffix("").parts))
+
+
+autoplay, forecast, lifetime, maps, placing, play, tactic_edits = map(
+    engine_module, ("autoplay", "forecast", "lifetime", "maps", "placing", "play", "tactic_edits")
+)
+
+
+def loaded(campaign, number):
+    campaign.refresh_from_db()
+    return load_fight(campaign, Encounter.objects.get(campaign=campaign, number=number))
+
+
+def scatter(fight, map, camps):
+    """Over the whole tomb, so that some are in sight of an enemy and some behind walls."""
+    columns, rows = range(map.columns // 3, map.columns - 2), range(map.rows // 6, map.rows * 2 // 3)
+    spots = random.Random(1).sample([placing.Hex(*spot) for spot in product(columns, rows)], len(fight.present))
+    return {figure.number: spot for figure, spot in zip(fight.present, spots, strict=True)}
+
+
+def keep_apart(fight, map, camps):
+    """One side in the inner room and one in the passage. Closed doors part them, so a run lasts all its turns."""
+    party, enemies = (
+        placing.formation(fight, camp, placing.Hex(int(across * map.columns), int(0.41 * map.rows)))
+        for camp, across in zip(camps, (0.47, 0.78), strict=True)
+    )
+    return party | enemies
+
+
+def battle(campaign, map, figures, place):
+    """Starts soldiers against as many guards, all on tactics, and returns the encounter's number."""
+
+    def set_up(fight):
+        maps.use(fight, map.number)
+        camps = []
+        for name, side in (("Soldier", Side.PARTY), ("Guard", Side.ENEMIES)):
+            camps.append(encounters.add_copies(fight, Character.living(campaign).get(name=name), figures // 2, side))
+            tactic_edits.set_side_tactic(fight, side, Tactic.ADVANCE)
+        play.play(fight, placing.PlaceGroup(places=place(fight, map, camps), reposition=True))
+        lifetime.start(fight)
+
+    with writing(campaign) as locked:
+        number = insert(locked, Encounter(name=f"{figures} figures")).number
+    perform(Submission(campaign, number, "gm"), set_up)
+    return number
+
+
+class Stopwatch:
+    """Adds up the processor time of what it runs."""
+
+    def __init__(self, name, profile_folder):
+        self.name, self.folder, self.ms = name, profile_folder, 0
+        self.profiler = cProfile.Profile()
+
+    def run(self, function, *arguments):
+        began = process_time()
+        result = self.profiler.runcall(function, *arguments) if self.folder else function(*arguments)
+        self.ms += (process_time() - began) * 1000
+        return result
+
+    def each_of(self, count):
+        if self.folder:
+            self.profiler.dump_stats(Path(self.folder) / f"{self.name}.prof")
+            pstats.Stats(self.profiler, stream=sys.stderr).sort_stats("tottime").print_stats(20)
+        return {self.name: self.ms / count}
+
+
+class Bench:
+    """Each row's method returns processor times in milliseconds, by name."""
+
+    def __init__(self, map_file, runs, profile):
+        installation.prepare()
+        self.campaign = create_sample(User.objects.create_user("gm"))
+        self.map_file, self.runs, self.profile = Path(map_file), runs, profile
+
+    @cached_property
+    def _map(self):
+        return importing.save(self.campaign, importing.read(self.map_file.read_bytes(), "Tomb", importing.Choices()))
+
+    def _forecast(self, name, encounter, runs):
+        """The time of one run. A first batch fills the caches, as it does early in a real forecast."""
+        start, watch = forecast.opening(loaded(self.campaign, encounter)), Stopwatch(name, self.profile)
+        forecast.play_runs(start, 2, range(runs // 5))
+        tally = watch.run(forecast.play_runs, start, 1, range(runs))
+        return watch.each_of(runs) | {f"{name}, rolls": tally.rolls / runs}
+
+    def _steps(self, figures):
+        """The time of one entry of the log, over whole presses from the start, without loading and saving."""
+        encounter = battle(self.campaign, self._map, figures, scatter)
+        watch, steps = Stopwatch(f"step-{figures}", self.profile), 0
+        while steps < STEPS:
+            steps += len(watch.run(autoplay.play_npcs, loaded(self.campaign, encounter), random.Random(steps)))
+        return watch.each_of(steps)
+
+    def _crowds(self, row, place):
+        small, large = (battle(self.campaign, self._map, figures, place) for figures in (SMALL, LARGE))
+        times = self._forecast(f"{row}-{SMALL}", small, max(self.runs // 5, 1))
+        return times | self._forecast(f"{row}-{LARGE}", large, max(self.runs // 100, 1))
+
+    def brawl(self):
+        return self._forecast("brawl", 2, self.runs)
+
+    def six(self):
+        perform(Submission(self.campaign, 1, "gm"), six_a_side)
+        return self._forecast("six", 1, self.runs)
+
+    def step(self):
+        return self._steps(SMALL) | self._steps(LARGE)
+
+    def scattered(self):
+        return self._crowds("scattered", scatter)
+
+    def apart(self):
+        return self._crowds("apart", keep_apart)
+
+
+def main(rows, **options):
+    bench = Bench(**options)
+    print(json.dumps({name: ms for row in rows for name, ms in getattr(bench, row)().items()}))
