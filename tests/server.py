@@ -20,6 +20,8 @@ from urllib.parse import urlencode, urlsplit
 
 import psycopg
 
+from tests.forked import ForkedCommand
+
 ROOT = Path(__file__).resolve().parents[1]
 MANAGE = ROOT / "manage.py"
 SEEDED = ROOT / "tests" / "seeded.py"
@@ -31,17 +33,33 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def reserved_port():
+    """A socket that is bound but not listening.
+
+    While it is open, the system gives its port to nobody else, and refuses connections until a server listens there.
+    So a server can stop and start on the port with no race.
+    """
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, True)
+    # BSD and macOS let two sockets share a port only if their addresses differ.
+    holder.bind(("127.0.0.1" if sys.platform == "linux" else "", 0))
+    return holder
+
+
 def wait_until(condition, what, seconds=60):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.05)
+        time.sleep(0.02)
     return found
 
 
 class Server:
+    """Its commands are forked, which is quick. Where the process itself is under test, name a `program` to run."""
+
     def __init__(self, folder, database_url=None):
-        self.folder, self.port, self.process = Path(folder), free_port(), None
+        self._reservation = reserved_port()
+        self.folder, self.port, self.process = Path(folder), self._reservation.getsockname()[1], None
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = {**os.environ, "KNOCKDOWN_DATA": str(self.folder / "data")}
         self._admin_url = database_url or os.environ.get("DATABASE_URL")
@@ -54,9 +72,25 @@ class Server:
         with psycopg.connect(self._admin_url, autocommit=True) as connection:
             connection.execute(statement)
 
-    def manage(self, *arguments, check=True, program=MANAGE, timeout=120, **options):
-        command = [sys.executable, program, *map(str, arguments)]
-        done = subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=timeout, **options)
+    def _launch(self, arguments, program, stdout, stderr, cwd=ROOT, **options):
+        arguments = [str(argument) for argument in arguments]
+        stdout.touch()
+        stderr.touch()
+        if not program:
+            return ForkedCommand(arguments, self.env, stdout, stderr, cwd, **options)
+        with stdout.open("a") as out, stderr.open("a") as err:
+            command = [sys.executable, program, *arguments]
+            return subprocess.Popen(command, env=self.env, stdout=out, stderr=err, cwd=cwd, **options)
+
+    def manage(self, *arguments, check=True, program=None, timeout=120, **options):
+        with tempfile.TemporaryDirectory() as folder:
+            outputs = Path(folder, "stdout"), Path(folder, "stderr")
+            process = self._launch(arguments, program, *outputs, **options)
+            try:
+                status = process.wait(timeout)
+            finally:
+                process.kill()
+            done = subprocess.CompletedProcess(arguments, status, *(file.read_text("utf-8") for file in outputs))
         assert not check or done.returncode == 0, done.stderr
         return done
 
@@ -73,14 +107,13 @@ class Server:
     def output(self):
         return (self.folder / "server.log").read_text(encoding="utf-8")
 
-    def start(self, *arguments, program=SEEDED):
-        command = [sys.executable, program, "serve", "--port", str(self.port), *arguments]
-        with open(self.folder / "server.log", "a") as log:
-            self.process = subprocess.Popen(command, env=self.env, stdout=log, stderr=log, cwd=ROOT)
-        wait_until(self._healthy, "the server")
+    def start(self, *arguments, program=None):
+        log = self.folder / "server.log"
+        self.process = self._launch(["serve", "--port", self.port, *arguments], program, log, log)
+        wait_until(self.answers, "the server")
         return self
 
-    def _healthy(self):
+    def answers(self):
         assert self.process.poll() is None, self.output
         try:
             return Visitor(self).get("/healthz")[0] == 200
@@ -97,6 +130,7 @@ class Server:
 
     def close(self):
         self.stop()
+        self._reservation.close()
         if self._admin_url:
             self._sql(f"DROP DATABASE {self._database} WITH (FORCE)")
 
@@ -106,7 +140,7 @@ def _demo_server(database_url):
     server = Server(tempfile.mkdtemp(prefix="knockdown-demo-"), database_url)
     atexit.register(shutil.rmtree, server.folder)
     atexit.register(server.close)
-    server.manage("demo", "--password", PASSWORD, program=SEEDED)
+    server.manage("demo", "--password", PASSWORD)
     # As in the `table` fixture. A test of movement or fog switches it on under Scene.
     plain = "movement_follows_map=False, fog='none', fog_declined=True, explored=''"
     by_hand = (

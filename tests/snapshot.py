@@ -41,5 +41,5 @@ class Snapshot:
             if rows != self._before[table]:
                 # Foreign keys are checked at the end of the transaction, so any order will do.
                 cursor.execute(f"DELETE FROM {table}")
-                for row in rows:
-                    cursor.execute(f"INSERT INTO {table} VALUES ({', '.join('%s' for _ in row)})", row)
+                if rows:
+                    cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join('%s' for _ in rows[0])})", rows)

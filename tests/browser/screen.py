@@ -1,5 +1,7 @@
 """Steps that the browser tests share."""
 
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
 FIGHT = "/c/demo/encounters/1/"
@@ -12,8 +14,32 @@ def opened(page, path=FIGHT):
 
 
 def settled(page):
-    """Waits until every press has had its answer."""
-    expect(page.locator("body.writing")).to_have_count(0)
+    """Waits until the page is idle: every press, and every other request of htmx, has had its answer."""
+    expect(page.locator("body.writing, .htmx-request")).to_have_count(0)
+
+
+@contextmanager
+def held(page, path):
+    """The next request to this path waits until the block ends. Then the page settles. It must be `routed`."""
+    waiting, holding = [], True
+    page.route(f"**/{path}", lambda route: waiting.append(route) if holding else route.continue_(), times=1)
+    with page.expect_request(f"**/{path}"):
+        yield
+    holding = False
+    for route in waiting:
+        route.continue_()
+    settled(page)
+
+
+def keys(page, typed):
+    """Presses them all within one task of the page, so that no reply can come between them. Then the page settles."""
+    press = "(key) => document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }))"
+    page.evaluate(f"(typed) => [...typed].forEach({press})", typed)
+    settled(page)
+
+
+def rolls(page):
+    return page.locator("#log .entry.roll")
 
 
 def newest(page):

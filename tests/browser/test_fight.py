@@ -1,17 +1,13 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.screen import choose, newest, opened, type_dice, up
+from tests.browser.screen import choose, held, keys, newest, opened, rolls, settled, type_dice, up
 
 
 @pytest.fixture
 def gm(server, window):
     server.demo().start()
     return opened(window("gm"))
-
-
-def rolls(page):
-    return page.locator("#log .entry.roll")
 
 
 def test_a_fight_of_several_turns_takes_one_click_an_attack(gm):
@@ -80,7 +76,7 @@ def test_a_fight_can_be_run_by_keyboard_and_results_are_announced(gm):
     gm.keyboard.press("r")
     expect(gm.locator("#spoken")).to_contain_text("Vasquez strikes at Guard 2 (Knife): hit.")
     for key, name in (("n", "Guard 1"), ("u", "Okafor"), ("u", "Vasquez"), ("y", "Okafor")):
-        expect(gm.locator("body.writing")).to_have_count(0)
+        settled(gm)
         gm.keyboard.press(key)
         expect(up(gm)).to_have_text(name)
     gm.keyboard.press("e")
@@ -134,16 +130,14 @@ def test_a_weapons_state_is_changed_in_two_clicks(gm):
 
 
 @pytest.mark.long
-def test_keys_and_quick_clicks_do_what_was_meant_and_no_more(gm):
-    def slowly(route):
-        gm.wait_for_timeout(150)
-        route.continue_()
-
+def test_keys_and_quick_clicks_do_what_was_meant_and_no_more(server, window):
+    server.demo().start()
+    gm = opened(window("gm", routed=True))
     gm.get_by_role("button", name="Truck", exact=True).click()
     gm.get_by_label("Range (m)").fill("30")
     gm.keyboard.press("Enter")
     expect(rolls(gm)).to_have_count(1)
-    expect(gm.locator("body.writing")).to_have_count(0)
+    settled(gm)
     gm.keyboard.press("2")
     expect(gm.get_by_role("button", name="Area", exact=True)).to_have_attribute("aria-pressed", "true")
 
@@ -151,18 +145,13 @@ def test_keys_and_quick_clicks_do_what_was_meant_and_no_more(gm):
     choose(gm, "Strike")
     expect(gm.get_by_label("Secret")).to_be_checked()
 
-    gm.route("**/do/*/", slowly)
-    for key in "nnn":
-        gm.keyboard.press(key)
+    keys(gm, "nnn")
     expect(up(gm)).to_have_text("Guard 2")
-    expect(gm.locator("body.writing")).to_have_count(0)
-    gm.locator("#undo").click(click_count=2)
+    with held(gm, "do/undo/"):
+        gm.locator("#undo").click(click_count=2)
     expect(up(gm)).to_have_text("Okafor")
-    for key in "yyyyy":
-        gm.keyboard.press(key)
+    keys(gm, "yyyyy")
     expect(up(gm)).to_have_text("Guard 2")
-    expect(gm.locator("body.writing")).to_have_count(0)
-    gm.keyboard.press("u")
-    expect(up(gm)).to_have_text("Guard 1")
-    gm.wait_for_timeout(400)
+    # No surplus Redo is left over to take this back.
+    keys(gm, "u")
     expect(up(gm)).to_have_text("Guard 1")

@@ -6,21 +6,21 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import audit
-from tests.browser.screen import choose, drag, newest, opened, spot, token, up
+from tests.browser.screen import choose, drag, newest, opened, settled, spot, token, up
 
 DOORWAY = (9, 5)
 HEAD = 1
 
 
 def press(page, name):
-    expect(page.locator("body.writing")).to_have_count(0)
+    settled(page)
     page.get_by_role("button", name=name, exact=True).click()
 
 
 def act_as(page, label, kind):
     with page.expect_response(re.compile("/form/")):
         page.locator("#f-actor").select_option(label=label)
-    expect(page.locator("#roll.htmx-request, #f-actor.htmx-request")).to_have_count(0)
+    settled(page)
     choose(page, kind)
 
 

@@ -4,12 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.screen import drag, opened, spot, token
+from tests.browser.screen import drag, opened, settled, spot, token
 
 
 def click_west_door(page):
     """It stands between columns 9 and 10."""
-    expect(page.locator("body.writing")).to_have_count(0)
+    settled(page)
     page.mouse.click(*spot(page, 9.5, 4.3))
 
 

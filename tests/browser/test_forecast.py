@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.audit import audit
 from tests.browser.screen import opened
-from tests.server import wait_until
+from tests.server import SEEDED, wait_until
 
 
 def children_of(process):
@@ -26,7 +26,7 @@ def has_ended(child):
 
 @pytest.mark.long
 def test_a_forecast_sharpens_stops_and_leads_to_a_rehearsal(server, window):
-    server.demo().start()
+    server.demo().start(program=SEEDED)
     gm = opened(window("gm"))
     gm.get_by_role("button", name="Scene").click()
     # Where nobody can move, nearly every fight is a draw, and a typical win is long in coming.

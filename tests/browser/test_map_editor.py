@@ -38,7 +38,7 @@ def upload(page, name, data, verb="Add the map"):
 @pytest.mark.long
 def test_a_picture_is_scaled_and_drawn_on_by_mouse_touch_and_keyboard_and_nothing_is_lost(server, window):
     server.demo().start()
-    page = window("gm", has_touch=True)
+    page = window("gm", routed=True, has_touch=True)
     page.goto("/c/demo/maps/")
     upload(page, "yard.png", encoded(drawn())[:-30])
     expect(page.locator("#upload-problem")).to_contain_text("cut short")

@@ -2,11 +2,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.screen import drag, newest, opened, spot, token, type_dice
+from tests.browser.screen import drag, newest, opened, settled, spot, token, type_dice
 
 
 def hold(page, start, end):
-    expect(page.locator("body.writing")).to_have_count(0)
+    settled(page)
     page.mouse.move(*spot(page, *start))
     page.mouse.down()
     page.mouse.move(*spot(page, *end), steps=4)

@@ -12,7 +12,7 @@ SHEET = "/c/demo/characters/5/"
 @pytest.mark.long
 def test_a_wound_arrives_on_the_phone_which_catches_up_after_a_restart(server, window):
     server.demo().start()
-    gm, phone = opened(window("gm")), opened(window("player", PHONE), SHEET)
+    gm, phone = opened(window("gm")), opened(window("player", PHONE, routed=True), SHEET)
     expect(phone.get_by_text("You are up")).to_be_visible()
     phone.get_by_label("Shared between").fill("Half a thought")
 

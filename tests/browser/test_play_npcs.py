@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.screen import newest, opened, up
+from tests.browser.screen import newest, opened, settled, up
 
 
 def make_lindqvist_unkillable(gm):
@@ -29,7 +29,7 @@ def test_a_tactics_advice_outlasts_a_reload_and_goes_when_the_gm_chooses_otherwi
     with gm.expect_response("**/preview/**") as preview:
         gm.reload()
     preview.value.finished()
-    expect(gm.locator("#odds.htmx-request")).to_have_count(0)
+    settled(gm)
     expect(gm.locator("#tactic")).to_contain_text("his tactic, advance")
     gm.locator("#f-target").select_option(label="Truck")
     expect(gm.locator("#tactic")).to_have_count(0)
@@ -54,7 +54,7 @@ def test_twelve_guards_take_one_press(server, window):
     while not up(gm).inner_text().startswith("Guard"):
         with gm.expect_response("**/do/next/"):
             gm.keyboard.press("n")
-        expect(gm.locator("body.writing")).to_have_count(0)
+        settled(gm)
     first = up(gm).inner_text()
     expect(gm.locator("#tactic")).to_contain_text("his tactic, advance")
 

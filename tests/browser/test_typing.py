@@ -1,12 +1,10 @@
 """Real keystrokes: numbers are read as meant, and no accident takes what was typed."""
 
-from contextlib import contextmanager
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.screen import newest, opened
+from tests.browser.screen import held, newest, opened
 from tests.server import PASSWORD
 
 SHEET = "/c/demo/characters/5/"
@@ -36,18 +34,6 @@ def questions_of(page):
     asked = []
     page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.accept()))
     return asked
-
-
-@contextmanager
-def slow(page, path):
-    """The next post to this path waits until the block ends."""
-    held = []
-    page.route(f"**/{path}", lambda route: held.append(route), times=1)
-    yield
-    while not held:
-        page.wait_for_timeout(20)
-    held[0].continue_()
-    expect(page.locator("body.writing")).to_have_count(0)
 
 
 @pytest.mark.long
@@ -113,12 +99,12 @@ def test_an_edit_form_reads_numbers_and_outlives_every_accident(server, window):
 @pytest.mark.long
 def test_notes_and_dialogs_keep_what_is_typed_through_saves_and_updates(server, window):
     server.demo().start()
-    gm, phone = opened(window("gm"), SHEET), opened(window("player", PHONE), SHEET)
+    gm, phone = opened(window("gm", routed=True), SHEET), opened(window("player", PHONE, routed=True), SHEET)
     asked = questions_of(phone)
     mine, his = phone.get_by_label("Shared between"), gm.get_by_label("Shared between")
     mine.clear()
     mine.press_sequentially("One")
-    with slow(phone, "notes/"):
+    with held(phone, "notes/"):
         press(phone, "Save notes")
         mine.press("End")
         phone.keyboard.type(" two")
@@ -130,7 +116,7 @@ def test_notes_and_dialogs_keep_what_is_typed_through_saves_and_updates(server, 
     assert asked == ["beforeunload"]
     expect(mine).to_have_value("One two three")
     for _ in range(2):
-        with slow(phone, "notes/"):
+        with held(phone, "notes/"):
             mine.press_sequentially("x")
             mine.press("Backspace")
             press(phone, "Save notes")
@@ -142,14 +128,14 @@ def test_notes_and_dialogs_keep_what_is_typed_through_saves_and_updates(server, 
     # An update that had to wait arrives once he takes his own words back.
     mine.press_sequentially("!")
     his.fill("Five")
-    with slow(gm, "notes/"):
+    with held(gm, "notes/"):
         press(gm, "Save notes")
     mine.press("Backspace")
     expect(mine).to_have_value("Five")
 
     opened(gm)
     note = gm.get_by_label("GM note")
-    with slow(gm, "do/note/"):
+    with held(gm, "do/note/"):
         note.press_sequentially("Rain\nThunder")
     expect(newest(gm)).to_contain_text("Rain")
     expect(note).to_have_value("Thunder")
@@ -165,7 +151,7 @@ def test_notes_and_dialogs_keep_what_is_typed_through_saves_and_updates(server, 
 
     opened(gm).locator("#state-1").click()
     rounds = retype(gm.locator("#dialog .weapon").first, "Rounds", "1/2")
-    with slow(gm, "do/*/"):
+    with held(gm, "do/*/"):
         gm.locator("#dialog").get_by_role("button", name="Running").click()
     expect(rounds).to_have_value("1/2")
     rounds.press("Enter")

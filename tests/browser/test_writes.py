@@ -1,43 +1,19 @@
 """Presses made while another is on its way, and replies that never come."""
 
-from contextlib import contextmanager
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.screen import newest, opened, settled, token, up
+from tests.browser.screen import held, keys, newest, opened, rolls, settled, token, up
 
 
 @pytest.fixture
 def gm(server, window):
     server.demo().start()
-    page = opened(window("gm"))
+    page = opened(window("gm", routed=True))
     # The truck takes no wounds and Vasquez's rifle cannot jam, so the dice are free to fall.
     page.get_by_role("button", name="Truck", exact=True).click()
     expect(page.locator("#f-target option:checked")).to_contain_text("Truck")
     return page
-
-
-def rolls(page):
-    return page.locator("#log .entry.roll")
-
-
-def keys(page, typed):
-    """All within one task of the page, so that no reply can come between them."""
-    press = "(key) => document.body.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }))"
-    page.evaluate(f"(typed) => [...typed].forEach({press})", typed)
-    settled(page)
-
-
-@contextmanager
-def held(page, path):
-    """The next request to this path waits until the block ends."""
-    routes = []
-    page.route(f"**/{path}", lambda route: routes.append(route), times=1)
-    yield
-    expect(page.locator("#toast")).to_contain_text("is waiting for the server")
-    routes[0].continue_()
-    settled(page)
 
 
 def test_a_roll_whose_reply_is_lost_is_made_once_however_often_it_is_pressed(gm):
@@ -77,6 +53,7 @@ def test_a_press_that_waited_does_what_was_meant_or_says_that_it_did_nothing(gm)
     with held(gm, "do/face/"):
         gm.locator("[data-turn='1']").click(click_count=2)
         gm.locator("#state-1").click()
+        expect(gm.locator("#toast")).to_contain_text("is waiting for the server")
     expect(token(gm, "Guard 1")).to_have_attribute("data-facing", str((facing + 2) % 6))
 
     with held(gm, "do/posture/"):

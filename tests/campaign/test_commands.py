@@ -4,11 +4,13 @@ import subprocess
 import sys
 
 from tests.rules.test_cases import CASES
-from tests.server import MANAGE, PASSWORD, ROOT, Visitor, free_port
+from tests.server import MANAGE, PASSWORD, ROOT, Visitor
 
 
 def test_resolve_works_on_an_empty_data_folder_and_prints_only_answers(server, tmp_path):
-    done = server.manage("resolve", input=f"{CASES['examples-1']}\n\nnonsense\n{CASES['examples-2']}\n", check=False)
+    (tmp_path / "typed").write_text(f"{CASES['examples-1']}\n\nnonsense\n{CASES['examples-2']}\n", encoding="utf-8")
+    with (tmp_path / "typed").open() as typed:
+        done = server.manage("resolve", program=MANAGE, stdin=typed, check=False)
     first, refused, last = map(json.loads, done.stdout.splitlines())
     assert (first["rating"], list(refused), last["rating"], done.returncode) == ([20, 17], ["refused"], [22, 17], 1)
 
@@ -34,7 +36,7 @@ def test_a_busy_port_gets_one_clear_line(server):
 
 
 def test_an_unreachable_database_gets_one_clear_line(server):
-    server.env["DATABASE_URL"] = f"postgres://nobody@127.0.0.1:{free_port()}/none"
+    server.env["DATABASE_URL"] = f"postgres://nobody@127.0.0.1:{server.port}/none"
     (line,) = server.manage("serve", "--port", server.port, check=False).stderr.splitlines()
     assert line.startswith("CommandError: Cannot reach the database: ")
 

@@ -8,22 +8,15 @@ from tests.hosting.play import ENCOUNTER, hears, roll
 from tests.server import PASSWORD, Server, Visitor, wait_until
 
 
-def answers(server):
-    assert server.process.poll() is None, "the server stopped"
-    try:
-        return Visitor(server).get("/healthz")[0] == 200
-    except OSError:
-        return False
-
-
 def main(command, folder):
     server = Server(folder)
     # Away from the clone, so that nothing missing from the wheel can be found there instead.
     apart = {"cwd": folder, "env": {name: value for name, value in server.env.items() if name != "PYTHONPATH"}}
     try:
         subprocess.run([command, "demo", "--password", PASSWORD], check=True, **apart)
-        server.process = subprocess.Popen([command, "serve", "--port", str(server.port)], **apart)
-        wait_until(lambda: answers(server), "the server")
+        with open(server.folder / "server.log", "w") as log:
+            server.process = subprocess.Popen([command, "serve", "--port", str(server.port)], stderr=log, **apart)
+        wait_until(server.answers, "the server")
         gm, player = (Visitor(server).sign_in(name) for name in ("gm", "player"))
         for path in ("/static/css/base.css", "/static/js/live.js", "/c/demo/transfer/weapons.xlsx"):
             assert gm.twin().open("GET", path).status == 200, path

@@ -16,7 +16,7 @@ from campaign.management import installation
 from campaign.services import backups, restoring
 from tests.hosting.play import ENCOUNTER, hears, note
 from tests.hosting.test_backups import kept, sql
-from tests.server import Server, Visitor
+from tests.server import SEEDED, Server, Visitor
 
 pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL has its own tools")
 
@@ -28,8 +28,8 @@ NOBODY = 65534
 def site(django_db_setup, django_db_blocker, settings):
     """This process on a data folder of its own, with the sample campaign and a backup of it, `good`."""
     # Not tmp_path, which only its owner can enter.
-    with tempfile.TemporaryDirectory() as name, django_db_blocker.unblock():
-        folder, usual = Server(name).demo().folder, connection.settings_dict["NAME"]
+    with tempfile.TemporaryDirectory() as name, closing(Server(name)) as server, django_db_blocker.unblock():
+        folder, usual = server.demo().folder, connection.settings_dict["NAME"]
         settings.DATA_FOLDER = folder / "data"
         connection.close()
         connection.settings_dict["NAME"] = folder / "data" / "knockdown.sqlite3"
@@ -201,7 +201,7 @@ def test_a_spoiled_secret_key_is_replaced_once_and_announced(tmp_path, capsys, c
 
 
 def test_the_database_file_alone_is_whole_once_the_server_has_stopped(server, tmp_path):
-    gm = Visitor(server.demo().start()).sign_in("gm")
+    gm = Visitor(server.demo().start(program=SEEDED)).sign_in("gm")
     gm.stream(ENCOUNTER)
     note(gm, "The last word")
     server.stop()

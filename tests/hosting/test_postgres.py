@@ -13,7 +13,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.hosting.play import ENCOUNTER, hears, note, roll
 from tests.hosting.test_backups import sql
-from tests.server import Server, Visitor, next_parts, wait_until
+from tests.server import MANAGE, Server, Visitor, next_parts, wait_until
 from tests.transfer.test_fixtures import FIXTURES, VERSIONS
 
 pytestmark = pytest.mark.skipif(connection.vendor != "postgresql", reason="needs DATABASE_URL")
@@ -80,7 +80,7 @@ def test_updates_cross_workers_survive_losing_the_database_and_end_on_ctrl_c(ser
 
 
 def test_a_worker_that_dies_is_replaced_and_closing_the_terminal_stops_them_all(server):
-    server.demo().start("--workers", "2")
+    server.demo().start("--workers", "2", program=MANAGE)
     name = server.env["DATABASE_URL"].rpartition("/")[2]
     wait_until(lambda: len(listeners(name)) == 2, "both workers")
     before = set(listeners(name))
@@ -94,7 +94,7 @@ def test_a_worker_that_dies_is_replaced_and_closing_the_terminal_stops_them_all(
 
 
 def test_workers_do_not_outlive_a_killed_parent(server):
-    server.start("--workers", "2").stop(signal.SIGKILL)
+    server.demo().start("--workers", "2", program=MANAGE).stop(signal.SIGKILL)
     wait_until(lambda: port_is_free(server), "the workers to stop")
 
 

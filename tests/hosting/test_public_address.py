@@ -7,7 +7,7 @@ from django.db import connection
 from campaign.config import environment
 from campaign.config.edge import SizeLimit, client_address
 from combat.transfer.limits import MAX_REQUEST_BYTES
-from tests.server import PASSWORD, Visitor
+from tests.server import MANAGE, PASSWORD, Visitor
 
 PUBLIC = "https://knockdown.example.org"
 
@@ -26,7 +26,9 @@ class Proxied(Visitor):
 @pytest.mark.long
 def test_one_setting_serves_https_behind_a_proxy(server):
     server.env["KNOCKDOWN_PUBLIC_URL"] = f"{PUBLIC}/"
-    assert "no issues (1 silenced)" in server.manage("check", "--deploy", "--fail-level", "WARNING").stdout
+    assert (
+        "no issues (1 silenced)" in server.manage("check", "--deploy", "--fail-level", "WARNING", program=MANAGE).stdout
+    )
     gm = Proxied(server.demo().start()).sign_in("gm")
     assert f"Knockdown is at {PUBLIC}/" in server.output
     assert all("; Secure" in cookie for cookie in gm.reply.headers.get_all("Set-Cookie"))

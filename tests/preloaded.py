@@ -1,0 +1,51 @@
+"""Knockdown, imported and with its templates compiled. Only the process that `tests.forked` copies imports this."""
+
+import gc
+import os
+import runpy
+import sys
+import tempfile
+from importlib import import_module
+from unittest import mock
+
+import django
+from django.conf import settings
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.template.loader import get_template
+
+from tests import seeded
+
+SETTINGS = "campaign.config.settings"
+
+
+def _load():
+    django.setup()
+    for module in (settings.ROOT_URLCONF, "campaign.config.management.commands.serve"):
+        import_module(module)
+    (templates,) = settings.TEMPLATES[0]["DIRS"]
+    for template in templates.rglob("*.html"):
+        get_template(template.relative_to(templates).as_posix())
+    # Otherwise the collector would touch every object, and each fork would copy all of this memory.
+    gc.freeze()
+    # Collecting less often takes a fifth off the migrations.
+    gc.set_threshold(20_000)
+
+
+def run(arguments, environment):
+    """In a fork, does what manage.py would do in this environment, with the tests' dice."""
+    os.environ.clear()
+    os.environ.update(environment)
+    for name, value in runpy.run_path(import_module(SETTINGS).__file__).items():
+        if name.isupper():
+            setattr(settings, name, value)
+    connections.settings = connections.configure_settings(settings.DATABASES)
+    connections[DEFAULT_DB_ALIAS] = connections.create_connection(DEFAULT_DB_ALIAS)
+    sys.argv = ["manage.py", *arguments]
+    seeded.main()
+
+
+with (
+    tempfile.TemporaryDirectory() as scratch,
+    mock.patch.dict(os.environ, DJANGO_SETTINGS_MODULE=SETTINGS, KNOCKDOWN_DATA=scratch),
+):
+    _load()
