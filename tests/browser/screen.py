@@ -89,3 +89,13 @@ def drag(page, start, end):
     page.mouse.down()
     page.mouse.move(*spot(page, *end), steps=4)
     page.mouse.up()
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def with_my_die(phone, face, verb):
+    phone.get_by_label("My dice").check()
+    phone.locator("#p-die0").fill(face)
+    button(phone, verb).tap()

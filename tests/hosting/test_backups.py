@@ -1,7 +1,5 @@
 import io
-import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from datetime import timedelta
 
 import pytest
@@ -17,19 +15,11 @@ from campaign.models import Campaign, User
 from campaign.services import backups, members
 from combat.services.sample import create_raid
 from tests.conftest import signed_in
+from tests.hosting.files import kept, sql
 from tests.hosting.play import ENCOUNTER, hears, note
 from tests.server import Visitor
 
 pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL has its own tools")
-
-
-def sql(path, statement):
-    with closing(sqlite3.connect(path)) as database, database:
-        return database.execute(statement).fetchall()
-
-
-def kept(server, reason):
-    return sorted((server.folder / "data" / "backups").glob(f"*-{reason}.sqlite3"))
 
 
 def refusal(server, *arguments):

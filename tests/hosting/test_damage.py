@@ -14,8 +14,8 @@ from django.db import connection
 from campaign.config import environment
 from campaign.management import installation
 from campaign.services import backups, restoring
+from tests.hosting.files import kept, sql
 from tests.hosting.play import ENCOUNTER, hears, note
-from tests.hosting.test_backups import kept, sql
 from tests.server import SEEDED, Server, Visitor
 
 pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL has its own tools")

@@ -11,8 +11,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from tests.hosting.files import sql
 from tests.hosting.play import ENCOUNTER, hears, note, roll
-from tests.hosting.test_backups import sql
 from tests.server import MANAGE, Server, Visitor, next_parts, wait_until
 from tests.transfer.test_fixtures import FIXTURES, VERSIONS
 

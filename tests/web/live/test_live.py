@@ -1,4 +1,4 @@
-"""What each live page's stream says as the campaign changes. tests/browser/test_live.py has the pages' side."""
+"""What each live page's stream says as the campaign changes. tests/browser/live has the pages' side."""
 
 import asyncio
 from datetime import timedelta

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.audit import audit
 from tests.browser.conftest import PHONE
-from tests.browser.screen import choose, drag, newest, opened, spot, token, up
+from tests.browser.screen import button, choose, drag, newest, opened, spot, token, up, with_my_die
 from tests.server import PASSWORD
 
 SECOND_PLAYER = f"""
@@ -22,21 +22,11 @@ Campaign.objects.update(stamp="changed")
 """
 
 
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
 def players_act(settings, how):
     settings.goto("/c/demo/settings/")
     settings.get_by_label(how).check()
     settings.get_by_role("button", name="Save").click()
     settings.wait_for_url(lambda url: "settings" not in url)
-
-
-def with_my_die(phone, face, verb):
-    phone.get_by_label("My dice").check()
-    phone.locator("#p-die0").fill(face)
-    button(phone, verb).tap()
 
 
 @pytest.mark.long

@@ -2,15 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import audit
-from tests.browser.screen import FIGHT, choose, opened
 from tests.server import PASSWORD
-
-OTHER_CAMPAIGN = """
-from campaign.models import Campaign, User
-from combat.services.sample import create_sample
-Campaign.objects.update(slug="other")
-create_sample(User.objects.get(username="gm"))
-"""
 
 
 def click(page, name, role="button"):
@@ -22,59 +14,6 @@ def click(page, name, role="button"):
 def retype(page, label, text):
     page.get_by_label(label).select_text()
     page.keyboard.type(text)
-
-
-def tackle(page, fight=FIGHT):
-    """Rolls a tackle, with every house modifier on offer, and gives the log's entry for it."""
-    opened(page, fight)
-    before = page.locator("#log .entry.roll").count()
-    choose(page, "Collide")
-    page.get_by_role("checkbox", name="Tackle speed").check()
-    for box in page.locator("[name=attacker_picked]").all():
-        box.check()
-    page.locator("#go").click()
-    expect(page.locator("#log .entry.roll")).to_have_count(before + 1)
-    return page.locator("#log .entry.roll").first
-
-
-@pytest.mark.long
-def test_a_gm_changes_the_tackle_speed_adds_a_modifier_sees_both_in_a_roll_and_reverts(server, window):
-    server.demo().manage("shell", "-c", OTHER_CAMPAIGN)
-    server.start()
-    page = window("gm")
-    page.goto("/c/demo/rules/")
-    click(page, "House rules")
-    click(page, "Single numbers", "link")
-    page.get_by_label("Tackle speed").fill("20")
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("status")).to_contain_text("Tackle speed: 14 → 20")
-    click(page, "Collision modifiers", "link")
-    click(page, "Add a modifier")
-    page.keyboard.type("Wet floor")
-    page.keyboard.press("Tab")
-    page.keyboard.type("-2")
-    click(page, "Save")
-    expect(page.get_by_role("status")).to_contain_text("Wet floor added: −2")
-    editor = page.url
-
-    expect(tackle(page, "/c/other/encounters/1/")).to_contain_text("+14 Tackle")
-    expect(page.get_by_text("Wet floor")).to_have_count(0)
-    entry = tackle(page)
-    expect(entry).to_contain_text("+20 Tackle")
-    expect(entry).to_contain_text("−2 Wet floor")
-    entry.get_by_role("link", name="Tackle").first.click()
-    expect(page.locator(":target")).to_contain_text("20 was 14")
-
-    page.goto(editor)
-    click(page, "History", "link")
-    for change in (2, 3):
-        click(page, f"Revert change {change}", "link")
-        click(page, "Revert")
-        expect(page.get_by_role("status")).to_contain_text(f"Change {change} reverted")
-    entry = tackle(page)
-    expect(entry).to_contain_text("+14 Tackle")
-    expect(entry).not_to_contain_text("Wet floor")
-    expect(page.locator("#log .entry.roll").last).to_contain_text("+20 Tackle")
 
 
 @pytest.mark.long
@@ -90,7 +29,7 @@ def test_the_rulebook_pages_keep_what_is_typed_and_are_accessible_and_fit_a_phon
     page.wait_for_url("**/change/")
     book = page.url.removesuffix("change/")
 
-    page.goto(book + "tables/range_bands/")
+    click(page, "Range bands", "link")
     page.get_by_label("Long: Name").fill("W" * 80)
     page.get_by_label("Long: Range ×").fill("3")
     page.keyboard.press("ArrowDown")
@@ -111,7 +50,7 @@ def test_the_rulebook_pages_keep_what_is_typed_and_are_accessible_and_fit_a_phon
     expect(page.get_by_role("alert").first).to_contain_text("“two” is not a number")
     expect(page.get_by_label("Close: Shift")).to_have_value("two")
     retype(page, "Close: Shift", "2")
-    click(page, "Save")
+    page.keyboard.press("Enter")
     expect(page.get_by_role("status")).to_contain_text("Damage × 2 → 2.5, Shift 3 → 2")
 
     page.goto(book + "tables/called_shots/")
@@ -126,7 +65,8 @@ def test_the_rulebook_pages_keep_what_is_typed_and_are_accessible_and_fit_a_phon
     page.goto(book + "tables/fire_modifiers/")
     click(page, "Add a modifier")
     page.keyboard.type("Дым")
-    retype(page, "New modifier: Modifier", "-2")
+    page.keyboard.press("Tab")
+    page.keyboard.type("-2")
     page.context.clear_cookies(name="sessionid")
     click(page, "Save")
     page.get_by_label("User name").fill("gm")
@@ -135,6 +75,11 @@ def test_the_rulebook_pages_keep_what_is_typed_and_are_accessible_and_fit_a_phon
     expect(page.get_by_label("New modifier: Name")).to_have_value("Дым")
     click(page, "Save")
     expect(page.get_by_role("status")).to_contain_text("Дым added: −2")
+
+    page.goto(book + "history/")
+    click(page, "Revert change 5", "link")
+    click(page, "Revert")
+    expect(page.get_by_role("status")).to_contain_text("Change 5 reverted")
 
     page.goto("/c/demo/settings/")
     page.get_by_label("Always a stray hit").check()

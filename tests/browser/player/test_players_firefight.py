@@ -5,8 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.audit import audit
 from tests.browser.conftest import PHONE
-from tests.browser.screen import FIGHT, opened, spot
-from tests.browser.test_players import button, with_my_die
+from tests.browser.screen import FIGHT, button, opened, spot, with_my_die
 
 STAGE = """
 from campaign.models import Campaign, Character, Weapon, Wound
