@@ -3,12 +3,13 @@
 from decimal import Decimal
 
 from campaign.models import Campaign
-from campaign.services.writing import insert, writing
+from campaign.services.writing import writing
 from campaign.terms import RefusedError
 from combat.engine.board.map_grid import Grid, finest_hex_m, lay
 from combat.geometry import hexsets
 from combat.geometry.hexes import Hex
 from combat.models.map import Map, Picture, Tile
+from combat.services import pictures
 
 # A picture is stretched to the map's shape. Much more than this, and the walls would be seen to miss it.
 _MOST_STRETCH = 0.02
@@ -71,5 +72,7 @@ def keep(campaign: Campaign, map: Map, picture: Picture) -> int:
         # Tiles can be cut again.
         used = Map.objects.filter(campaign=locked, picture__isnull=False).values("picture")
         Tile.objects.filter(picture__campaign=locked).exclude(picture__in=used).delete()
-        same = Picture.living(locked).filter(digest=picture.digest).values_list("number", flat=True).first()
-        return same or insert(locked, picture).number
+        same = Picture.living(locked).filter(digest=picture.digest).only("number").first()
+        if same:
+            pictures.cut_after_commit(same.pk)
+        return (same or pictures.store(locked, picture)).number

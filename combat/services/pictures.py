@@ -1,14 +1,21 @@
 """Pictures as they are kept, and their tiles."""
 
 import hashlib
+import subprocess
+import sys
 from io import BytesIO
-from itertools import product
-from math import ceil, cos, pi, sin
-from threading import Lock
+from math import cos, pi, sin
+from pathlib import Path
+from threading import RLock
+from zipfile import ZipFile
 
+from django.db import transaction
+from django.db.models import QuerySet
 from PIL import Image, ImageDraw
 
 from campaign.cache import Cache
+from campaign.models import Campaign
+from campaign.services.writing import insert
 from combat.geometry import hexsets
 from combat.geometry.hexsets import HexSet
 from combat.knowledge import map_tiles
@@ -18,7 +25,10 @@ from combat.models.map import Map, Picture, Tile
 # As the fog in map_layers.css.
 _UNKNOWN = "#0b0d12"
 
-_cutting = Lock()
+_MOST_SECONDS = 180
+
+# Pictures take turns, because each needs so much memory.
+_decoding = RLock()
 # A key's set of hexes takes up to 7 KB.
 _MASKED: Cache[bytes] = Cache(lambda data: len(data) + 7000)
 
@@ -33,31 +43,57 @@ def new_picture(data: bytes, thumbnail: bytes) -> Picture:
         return Picture(width=image.width, height=image.height, digest=digest_of(data), data=data, thumbnail=thumbnail)
 
 
-def _cut(picture: Picture) -> None:
-    side, tiles = Tile.SIDE, []
-    with Image.open(BytesIO(picture.data), formats=["WEBP"]) as whole:
-        for column, row in product(range(ceil(whole.width / side)), range(ceil(whole.height / side))):
-            left, top = column * side, row * side
-            square = whole.crop((left, top, min(left + side, whole.width), min(top + side, whole.height)))
-            encoded = BytesIO()
-            square.convert("RGB").save(encoded, "JPEG", quality=90)
-            tiles.append(Tile(picture=picture, column=column, row=row, data=encoded.getvalue()))
-    # Another process may be cutting the same ones.
-    Tile.objects.bulk_create(tiles, batch_size=20, ignore_conflicts=True)
+def _run_cutter(data: bytes, *arguments: str) -> bytes:
+    command = [sys.executable, "-P", str(Path(__file__).with_name("tile_cutter.py")), *arguments]
+    with _decoding:
+        return subprocess.run(command, input=data, capture_output=True, check=True, timeout=_MOST_SECONDS).stdout
+
+
+def can_be_decoded(data: bytes) -> bool:
+    try:
+        _run_cutter(data)
+    except subprocess.SubprocessError:
+        return False
+    return True
+
+
+def cut(picture_id: int) -> None:
+    """Gives a picture its tiles, unless it has them. It can take seconds, so call it outside any write."""
+    with _decoding:
+        if Tile.objects.filter(picture=picture_id).exists():
+            return
+        data, tiles = Picture.objects.values_list("data", flat=True).get(pk=picture_id), []
+        with ZipFile(BytesIO(_run_cutter(bytes(data), str(Tile.SIDE)))) as zipped:
+            for name in zipped.namelist():
+                column, row = map(int, name.split("-"))
+                tiles.append(Tile(picture_id=picture_id, column=column, row=row, data=zipped.read(name)))
+        # Another worker may be cutting the same ones.
+        Tile.objects.bulk_create(tiles, batch_size=20, ignore_conflicts=True)
+
+
+def cut_after_commit(picture_id: int) -> None:
+    """A failure is only logged, since `tile` cuts whatever is missing."""
+    transaction.on_commit(lambda: cut(picture_id), robust=True)
+
+
+def cut_for(maps: QuerySet[Map]) -> None:
+    for picture_id in set(maps.filter(picture__isnull=False).values_list("picture", flat=True)):
+        cut_after_commit(picture_id)
+
+
+def store(locked: Campaign, picture: Picture) -> Picture:
+    """Saves a new picture. Its tiles follow once the lock is released."""
+    cut_after_commit(insert(locked, picture).pk)
+    return picture
 
 
 def tile(picture_id: int, column: int, row: int) -> bytes | None:
-    """One tile as JPEG, or None beyond the picture. Those at the right and the bottom may be smaller.
-
-    The first call cuts them all, so a picture that is only ever shown whole takes no room for tiles.
-    """
-    tiles = Tile.objects.filter(picture=picture_id)
-    wanted = tiles.filter(column=column, row=row).values_list("data", flat=True)
+    """One tile as JPEG, or None beyond the picture. Those at the right and the bottom may be smaller."""
+    wanted = Tile.objects.filter(picture=picture_id, column=column, row=row).values_list("data", flat=True)
     found = wanted.first()
     if found is None:
-        with _cutting:
-            if not tiles.exists():
-                _cut(Picture.objects.get(pk=picture_id))
+        # The sample's pictures come without tiles, as may an earlier release's, or one that Undo has brought back.
+        cut(picture_id)
         found = wanted.first()
     return None if found is None else bytes(found)
 

@@ -6,8 +6,6 @@ import pillow_heif
 import pytest
 from PIL import ExifTags, Image, ImageCms
 
-from combat.models import Tile
-from combat.services import pictures as stored
 from combat.transfer.limits import UnusableError
 from combat.transfer.maps import convert, importing, pictures
 from tests.maps.files import BLUE, RED, close, drawn, encoded
@@ -118,14 +116,3 @@ def test_size_and_time_are_limited(monkeypatch, limit, cause):
     monkeypatch.setattr(pictures, limit, 0)
     with pytest.raises(UnusableError, match=cause):
         pictures.read(encoded(drawn()))
-
-
-def test_tiles_are_cut_when_one_is_first_wanted(cast):
-    picture = stored.Picture.objects.get()
-    assert not Tile.objects.exists()
-    corner = Image.open(BytesIO(stored.tile(picture.pk, 3, 2)))
-    assert corner.size == (1550 - 3 * 512, 1100 - 2 * 512)
-    whole, tile = Image.open(BytesIO(picture.data)), Image.open(BytesIO(stored.tile(picture.pk, 1, 0)))
-    assert all(close(tile.getpixel((x, 30)), whole.getpixel((512 + x, 30))) for x in (20, 200, 400))
-    assert stored.tile(picture.pk, 4, 0) is None
-    assert Tile.objects.count() == 12

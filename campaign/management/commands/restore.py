@@ -5,6 +5,8 @@ from typing import Any
 from campaign.management import installation
 from campaign.management.base import DataCommand
 from campaign.services import backups, moving, regaining, restoring
+from combat.models import Map
+from combat.services import pictures
 
 
 class Command(DataCommand):
@@ -29,6 +31,7 @@ class Command(DataCommand):
                 installation.prepare()
                 moving.move(backup)
         installation.prepare()
+        pictures.cut_for(Map.objects.all())
         self.stdout.write(f"Restored {file}. What it replaced is kept in {kept}" if kept else f"Restored {file}")
         self.stdout.write("Invitations, links to the table's screen and password links no longer work. Make new ones.")
         if regained:

@@ -14,6 +14,7 @@ from campaign.services.campaigns import found
 from combat.models import Encounter, Map, Snapshot
 from combat.rulebook.changes import Change, differences, in_brief
 from combat.rulebook.store import rulebook_for
+from combat.services import pictures
 from combat.services.rulebooks import adopt_house_rules, open_house_rules
 from combat.store import old_endings
 from combat.transfer.archive import maps, parsing, references
@@ -130,6 +131,7 @@ def staged(
     try:
         for model in SECTIONS.values():
             _save_section(campaign, contents, model, is_wanted)
+        pictures.cut_for(Map.objects.filter(campaign=campaign))
         yield hand_over
     finally:
         _unfinished().filter(pk=campaign.pk).delete()

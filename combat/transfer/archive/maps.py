@@ -12,8 +12,22 @@ from combat.engine.board.map_grid import Grid
 from combat.engine.board.site import grid_of
 from combat.models import Encounter
 from combat.models.map import MAX_STORED_PIXELS, Map, Picture
-from combat.services.pictures import digest_of
+from combat.services.pictures import can_be_decoded, digest_of
 from combat.transfer.archive.contents import Contents, blaming, place_of
+
+# Up to this, decoding takes little memory, and less time than starting another process.
+_SMALL_PIXELS = 2_000_000
+
+
+def _is_sound(data: bytes, pixels: int) -> bool:
+    if pixels > _SMALL_PIXELS:
+        return can_be_decoded(data)
+    try:
+        with Image.open(BytesIO(data), formats=["WEBP"]) as image:
+            image.load()
+    except (OSError, EOFError):
+        return False
+    return True
 
 
 def _size_of(data: bytes) -> tuple[int, int]:
@@ -25,11 +39,8 @@ def _size_of(data: bytes) -> tuple[int, int]:
     width, height = (int.from_bytes(data[at : at + 2], "little") & 0x3FFF for at in (26, 28))
     if width * height > MAX_STORED_PIXELS:
         raise ValidationError(f"it has more than {MAX_STORED_PIXELS:,} pixels")
-    try:
-        with Image.open(BytesIO(data), formats=["WEBP"]) as image:
-            image.load()
-    except (OSError, EOFError):
-        raise ValidationError("the picture is damaged") from None
+    if not _is_sound(data, width * height):
+        raise ValidationError("the picture is damaged")
     return width, height
 
 

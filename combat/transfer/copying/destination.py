@@ -13,6 +13,7 @@ from combat.engine.edits.roster import twin
 from combat.engine.state.sheet import Sheet
 from combat.models import Encounter, Map, Picture
 from combat.rulebook.store import rulebook_for
+from combat.services import pictures
 from combat.store.loading import load_sheet
 from combat.transfer.copying import likeness
 from combat.transfer.copying.report import Arrival
@@ -129,7 +130,7 @@ class Destination:
     def _picture(self, pk: int) -> Picture:
         original = Picture.objects.get(pk=pk)
         same = Picture.living(self.campaign).filter(digest=original.digest).defer("data", "thumbnail").first()
-        return same or insert(self.campaign, twin(original))
+        return same or pictures.store(self.campaign, twin(original))
 
     def map(self, original: Map) -> Map:
         def make(name: str) -> Map:

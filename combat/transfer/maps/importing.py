@@ -13,6 +13,7 @@ from combat.geometry.walls import Point
 from combat.models.map import Map, Picture
 from combat.services.map_drawing import require_room
 from combat.services.map_pictures import fits
+from combat.services.pictures import store
 from combat.transfer.limits import UnusableError
 from combat.transfer.maps import pictures, universal_vtt
 
@@ -128,5 +129,5 @@ def read(data: bytes, name: str, choices: Choices) -> Reading:
 def save(campaign: Campaign, reading: Reading) -> Map:
     with writing(campaign) as locked:
         if reading.picture:
-            reading.map.picture = insert(locked, reading.picture)
+            reading.map.picture = store(locked, reading.picture)
         return insert(locked, reading.map)
