@@ -19,10 +19,13 @@ from django.core.management import CommandError, call_command
 from campaign.services import connections
 from combat.live import relay
 from combat.live.hub import hub
-from combat.services.forecasts import pool
+from combat.services.forecasts import close_pools
 
 APPLICATION = "campaign.config.asgi:application"
 STOP_SECONDS = 1.5
+# While one request computes for seconds, another waits this long for the interpreter after each query or socket call.
+# Python's default of 5 ms makes a roll several times slower.
+SWITCH_SECONDS = 0.0005
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -67,7 +70,7 @@ class Server(uvicorn.Server):
         await super().shutdown(sockets)
         await asyncio.to_thread(connections.settle)
         # Last, since it waits. If the deadline comes first, its processes end with this one.
-        await asyncio.to_thread(pool.close)
+        await asyncio.to_thread(close_pools)
 
 
 def run(listener: socket.socket, application: str = APPLICATION) -> None:
@@ -84,6 +87,7 @@ def run(listener: socket.socket, application: str = APPLICATION) -> None:
         # The settings decide whether a proxy's headers are believed.
         proxy_headers=False,
     )
+    sys.setswitchinterval(SWITCH_SECONDS)
     relay.start(hub.wake, hub.wake_all)
     with suppress(KeyboardInterrupt):
         Server(config).run(sockets=[listener])

@@ -33,11 +33,14 @@ _MOST_SERVER_PROCESSES = 4
 _BATCHES_AHEAD = 10
 # Held at once, for all pages together.
 _MOST_BATCHES = 200
+# From this many contenders on, a single run can take far longer than a batch should.
+_CROWD = 15
+# A page that is looking asks twice a second. After the first pause its work gives way to others, and after the second
+# it is forgotten.
+_ABANDONED_SECONDS = 3
 _UNWATCHED_SECONDS = 20
 _IDLE_SECONDS = 600
 
-# One core is left to the server.
-pool = Pool(max(1, min(_MOST_SERVER_PROCESSES, (cores() - 1) // settings.WORKERS)))
 _openings: Cache[Fight] = Cache(weight_of)
 
 
@@ -116,7 +119,10 @@ class _Batch(NamedTuple):
 class _Queue:
     """The batches that pages have asked for, until nobody has asked for a while."""
 
-    def __init__(self) -> None:
+    def __init__(self, long_runs: bool) -> None:
+        # One core is left to the server.
+        self.pool = Pool(max(1, min(_MOST_SERVER_PROCESSES, (cores() - 1) // settings.WORKERS)))
+        self._long_runs = long_runs
         self._lock = threading.Lock()
         self._played: dict[_Batch, Future[Tally]] = {}
         self._asked_at: dict[_Batch, float] = {}
@@ -127,11 +133,22 @@ class _Queue:
         self._played.pop(batch).cancel()
         del self._asked_at[batch]
 
+    def _is_unwanted(self, batch: _Batch, fight: Fight) -> bool:
+        if batch.campaign == fight.campaign.pk and batch.stamp != fight.campaign.stamp:
+            return True
+        is_own = (batch.campaign, batch.encounter) == (fight.campaign.pk, fight.encounter.number)
+        patience = _UNWATCHED_SECONDS if is_own or self._played[batch].done() else _ABANDONED_SECONDS
+        return time.monotonic() - self._asked_at[batch] > patience
+
     def _drop_unwanted(self, fight: Fight) -> None:
-        for batch, asked_at in list(self._asked_at.items()):
-            outdated = batch.campaign == fight.campaign.pk and batch.stamp != fight.campaign.stamp
-            if outdated or time.monotonic() - asked_at > _UNWATCHED_SECONDS:
+        unwanted = [batch for batch in self._played if self._is_unwanted(batch, fight)]
+        # Only closing the pool stops a run. Pages that are still looking order their batches again.
+        must_stop = self._long_runs and any(self._played[batch].running() for batch in unwanted)
+        for batch, future in list(self._played.items()):
+            if batch in unwanted or (must_stop and not future.done()):
                 self._drop(batch)
+        if must_stop:
+            self.pool.close()
 
     def _collect(self, fight: Fight, trial: Trial) -> None:
         """Only in order, so that a tally is always of the first so many runs."""
@@ -146,7 +163,7 @@ class _Queue:
             trial.tally.add(future.result())
 
     def _order(self, fight: Fight, trials: Sequence[Trial]) -> None:
-        ahead, due = pool.size * _BATCHES_AHEAD, []
+        ahead, due = self.pool.size * _BATCHES_AHEAD, []
         for trial in trials:
             for runs in islice(_batches(fight, trial.tally.runs, trial.wanted), ahead):
                 due.append((runs.start / trial.wanted, _Batch.of(fight, trial.what_if, runs)))
@@ -154,7 +171,7 @@ class _Queue:
         packed = self._packed.get(_Batch.of(fight, None, range(0)), lambda: _pack(fight))
         for _, batch in due[:ahead]:
             if batch not in self._played and len(self._played) < _MOST_BATCHES:
-                self._played[batch] = pool.submit(_play, packed, batch.what_if, SEED, batch.runs)
+                self._played[batch] = self.pool.submit(_play, packed, batch.what_if, SEED, batch.runs)
             if batch in self._played:
                 self._asked_at[batch] = time.monotonic()
 
@@ -172,8 +189,8 @@ class _Queue:
                 return
             for batch in list(self._played):
                 self._drop(batch)
-            if pool.busy or unwatched_seconds == _IDLE_SECONDS:
-                pool.close()
+            if self.pool.busy or unwatched_seconds == _IDLE_SECONDS:
+                self.pool.close()
             else:
                 self._rest_after(_IDLE_SECONDS)
 
@@ -189,8 +206,8 @@ class _Queue:
     def warm_up(self) -> None:
         """A process takes about a second to start, which is better spent before the GM asks."""
         with self._lock:
-            if not pool.is_open:
-                pool.submit(_be_ready)
+            if not self.pool.is_open:
+                self.pool.submit(_be_ready)
                 self._rest_after(_IDLE_SECONDS)
 
 
@@ -198,4 +215,14 @@ def _be_ready() -> None:
     """Finding this function makes a process import the engine."""
 
 
-queue = _Queue()
+_usual, _crowds = _Queue(long_runs=False), _Queue(long_runs=True)
+
+
+def queue_for(fight: Fight) -> _Queue:
+    """Crowds have processes of their own, so that a small fight never waits behind one of their runs."""
+    return _crowds if len(forecast.contenders(fight)) >= _CROWD else _usual
+
+
+def close_pools() -> None:
+    for queue in (_usual, _crowds):
+        queue.pool.close()

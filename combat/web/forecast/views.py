@@ -65,9 +65,9 @@ def forecast_page(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 @require_GET
 @never_cache
 def ready(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    fight_for(access.gm(request, slug), number)
+    fight = fight_for(access.gm(request, slug), number)
     if request.htmx:  # type: ignore[attr-defined]
-        forecasts.queue.warm_up()
+        forecasts.queue_for(fight).warm_up()
     return replies.reply({})
 
 
@@ -79,7 +79,7 @@ def figures(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     if trials is None:
         return HttpResponseClientRefresh()
     before = [trial.tally.runs for trial in trials]
-    forecasts.queue.advance(fight, trials)
+    forecasts.queue_for(fight).advance(fight, trials)
     if before == [trial.tally.runs for trial in trials]:
         return replies.reply({})
     return replies.reply(panel.parts(fight, trials))

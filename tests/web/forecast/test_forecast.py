@@ -11,11 +11,12 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from campaign.models import Campaign
+from campaign.models import Campaign, Character
 from combat.engine.forecast import forecast
 from combat.engine.forecast.simulation import Simulation
 from combat.models import Encounter, Entry
 from combat.services import forecasts
+from combat.services.encounters import duplicate
 from combat.services.pool import Pool
 from combat.web.forecast.charts import prospect
 from tests.server import wait_until
@@ -27,7 +28,7 @@ def few_runs(monkeypatch):
     monkeypatch.setattr(forecasts, "RUNS", 6)
     monkeypatch.setattr(forecasts, "WHAT_IF_RUNS", 2)
     yield
-    forecasts.pool.close()
+    forecasts.close_pools()
 
 
 def tallies_in(reply):
@@ -184,3 +185,26 @@ def test_a_pool_ends_in_mid_task_and_opens_again():
     assert not multiprocessing.active_children()
     assert pool.submit(abs, -2).result() == 2
     pool.close()
+
+
+def never_finish_a_crowd(packed, what_if, seed, runs):
+    """Runs in the pool."""
+    if len(forecast.contenders(forecasts._unpack(packed, what_if))) > 25:
+        time.sleep(3600)
+    return forecasts._play(packed, what_if, seed, runs)
+
+
+@pytest.mark.parametrize("shares_a_pool", [False, True])
+def test_a_forecast_does_not_wait_for_a_crowds_that_was_abandoned(cast, table, few_runs, monkeypatch, shares_a_pool):
+    monkeypatch.setattr(forecasts, "_play", never_finish_a_crowd)
+    monkeypatch.setattr(forecasts, "_UNWATCHED_SECONDS", 3600)
+    monkeypatch.setattr(forecasts, "_ABANDONED_SECONDS", 0 if shares_a_pool else 3600)
+    if shares_a_pool:
+        monkeypatch.setattr(forecasts, "_CROWD", 1)
+    other = Table(cast.gm, number=duplicate(cast.campaign, 1).number)
+    table.do("unmap")
+    table.do("copies", template=Character.objects.get(name="Guard").number, count=30, side="enemies")
+    tallies = tallies_in(table.client.get(f"{table.url}forecast/"))
+    table.client.get(f"{table.url}forecast/figures/", {"tallies": tallies})
+    wait_until(lambda: any(run.running() for run in forecasts.queue_for(table.fight)._played.values()), "the crowd")
+    assert "6 fights" in text_of(follow(other, other.client.get(f"{other.url}forecast/")))
