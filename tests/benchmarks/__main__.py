@@ -11,6 +11,7 @@ import tempfile
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from tests.benchmarks import engine, load
 from tests.benchmarks.measures import measure
 from tests.server import ROOT, Server, free_port
 
@@ -97,3 +98,5 @@ def main(wanted):
 
 if __name__ == "__main__":
     main(sys.argv[1:] or ["sqlite", "postgresql"])
+    if not sys.argv[1:]:
+        print(f"\n{load.table(list(load.ROWS))}\n\n{engine.table(list(engine.ROWS))}")
