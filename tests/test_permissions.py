@@ -30,7 +30,8 @@ MATRIX = [
     ("campaign_settings delete_campaign restore_campaign trash delete restore members invitation member", GM, {}),
     ("armoury new_weapon weapon new_armour armour new_character carried_weapon rulings house_rules", GM, {}),
     (
-        "new_encounter edit_encounter duplicate_encounter roll_form preview path roll reopen dialog play_npcs unfold",
+        "new_encounter edit_encounter duplicate_encounter roll_form preview path roll reopen dialog play_npcs unfold "
+        "progress",
         GM,
         {},
     ),

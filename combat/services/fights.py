@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from time import thread_time
+
+from django.db import connection
 
 from campaign.models import Campaign, Character, Receipt
 from campaign.services.connections import one_moment
@@ -20,6 +23,11 @@ from combat.store.saving import save
 
 # After that many, a campaign that keeps being written to has to wait.
 _TRIES_OUTSIDE_THE_LOCK = 2
+# On SQLite every other campaign would wait too, so a change that takes more processor time than this is refused.
+_MOST_LOCKED_SECONDS = 0.25
+
+# The fights that long changes are being made on in this process, by campaign and encounter.
+_under_way: dict[tuple[int, int], Fight] = {}
 
 Change = Callable[[Fight], object]
 
@@ -148,12 +156,17 @@ def perform_long(submission: Submission, change: Change, removed_too: bool = Fal
 
     On SQLite the lock holds up every campaign, so the change is worked out first, and saved if nothing has moved.
     """
+    key = submission.campaign.pk, submission.encounter
     for _ in range(_TRIES_OUTSIDE_THE_LOCK):
         with one_moment():
             campaign = Campaign.objects.get(pk=submission.campaign.pk)
             fight = _load(campaign, submission.encounter, removed_too)
-        if not _apply(submission, fight, change):
-            break
+        began, _under_way[key] = thread_time(), fight
+        try:
+            if not _apply(submission, fight, change):
+                return perform(submission, change, removed_too)
+        finally:
+            _under_way.pop(key, None)
         with suppress(_MovedError):
             with writing(submission.campaign) as locked:
                 if locked.stamp != campaign.stamp:
@@ -162,4 +175,12 @@ def perform_long(submission: Submission, change: Change, removed_too: bool = Fal
                 _commit_once(submission, fight)
             remember(fight)
             return fight
+    if connection.vendor == "sqlite" and thread_time() - began > _MOST_LOCKED_SECONDS:
+        raise RefusedError("the campaign kept changing while this was worked out, so nothing was done. Try again")
     return perform(submission, change, removed_too)
+
+
+def steps_so_far(campaign: Campaign, encounter: int) -> int | None:
+    """The entries that a long change has made until now. None unless this process is working one out."""
+    fight = _under_way.get((campaign.pk, encounter))
+    return None if fight is None else len(fight.entries)

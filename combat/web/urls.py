@@ -29,6 +29,7 @@ _encounter = [
     path("path/", paths.path, name="path"),
     path("roll/", rolls.roll, name="roll"),
     path("play/", rolls.play_npcs, name="play_npcs"),
+    path("progress/", rolls.progress, name="progress"),
     path("offer/", offers.take, name="offer"),
     path("log/<n:entry>/", rolls.unfold, name="unfold"),
     path("reopen/<n:entry>/", rolls.reopen, name="reopen"),

@@ -8,6 +8,7 @@ const OVERDUE = 1000;
 const FIRST_TIMEOUT = 8000;
 const LONGEST_TIMEOUT = 60000;
 const PAUSE = 2000;
+const PROGRESS_PAUSE = 500;
 // The network's or a proxy's doing, so the server may or may not have made the change.
 const NO_ANSWER = [0, 502, 503, 504];
 // A step means "one more", so each press counts. Any other button pressed again before its answer is still one press.
@@ -24,6 +25,8 @@ let notices = [];
 const courier = document.body.appendChild(Object.assign(document.createElement("span"), { hidden: true }));
 
 const announce = (type, detail) => document.dispatchEvent(new CustomEvent(type, { detail, cancelable: true }));
+// The server may take many seconds over Play NPCs, a replay or a correction.
+const isLong = ({ verb, button, values }) => verb === "post" && (button?.matches("#play-npcs, #replay") || values.has("entry"));
 const isStep = ({ button }) => Boolean(button?.matches(STEPS));
 const wording = ({ verb, path, values }) => `${verb} ${path} ${new URLSearchParams(values)}`;
 
@@ -132,19 +135,42 @@ function sayWaiting(words) {
   toast(words).classList.add("pending");
 }
 
+// Adds the server's progress to the message about a long press, for as long as that message stands.
+async function showProgress({ name }) {
+  const message = $("#toast .pending");
+  const bar = Object.assign(document.createElement("progress"), { ariaLabel: name });
+  // Hidden from screen readers, which would read out every count.
+  const count = Object.assign(document.createElement("small"), { ariaHidden: "true" });
+  const began = Date.now() - OVERDUE;
+  while (message.isConnected) {
+    const { steps } = await fetch("progress/").then((reply) => reply.json()).catch(() => ({}));
+    if (Number.isInteger(steps)) {
+      if (!bar.isConnected) message.replaceChildren(`${name} is being worked out…`, bar, count);
+      const seconds = `${Math.round((Date.now() - began) / 1000)} s`;
+      count.textContent = steps > 1 ? `${steps} steps so far · ${seconds}` : seconds;
+    }
+    await new Promise((resume) => setTimeout(resume, PROGRESS_PAUSE));
+  }
+}
+
 // Sends until there is an answer. Every attempt has the same idempotency token, so the change is made only once.
 async function deliver(press) {
   if (press.verb === "post") {
     press.values.set("token", $("#token").textContent);
     if ($("#version") && !press.values.has("revision")) press.values.set("revision", parseInt($("#version").textContent));
   }
-  const slow = setTimeout(sayWaiting, OVERDUE, `${press.name} is waiting for the server…`);
-  let xhr = await attempt(press, FIRST_TIMEOUT);
+  const slow = setTimeout(() => {
+    sayWaiting(`${press.name} is waiting for the server…`);
+    if (isLong(press)) showProgress(press);
+  }, OVERDUE);
+  // Sent again too soon, a long press would be worked out twice at half the speed.
+  const firstTimeout = isLong(press) ? LONGEST_TIMEOUT : FIRST_TIMEOUT;
+  let xhr = await attempt(press, firstTimeout);
   clearTimeout(slow);
   for (let tries = 0; NO_ANSWER.includes(xhr.status); tries++) {
     sayWaiting(`${press.name} has had no answer. Trying again: it will be done only once.`);
     await new Promise((resume) => setTimeout((hurry = resume), tries && PAUSE));
-    xhr = await attempt(press, Math.min(FIRST_TIMEOUT * (tries + 2), LONGEST_TIMEOUT));
+    xhr = await attempt(press, Math.min(firstTimeout * (tries + 2), LONGEST_TIMEOUT));
   }
   overdue = false;
   $("#toast .pending")?.remove();

@@ -1,14 +1,17 @@
 """A long change is worked out before the lock is taken, and saved only if nothing has moved meanwhile."""
 
 import random
+from contextlib import nullcontext
 
 import pytest
 from django.db import connection
 
+from campaign.terms import RefusedError
 from combat.engine.actions import order
 from combat.engine.edits import figure_edits
 from combat.engine.play import play
 from combat.engine.tactics import autoplay
+from combat.services import fights
 from combat.services.fights import StaleError, Submission, perform, perform_long
 from tests.engine.players import named
 
@@ -57,3 +60,36 @@ def test_a_page_that_another_write_has_made_stale_is_told_so(cast, table):
     with pytest.raises(StaleError):
         perform_long(Submission(cast.campaign, 1, "gm", revision=table.encounter.revision), change)
     assert table["Guard 1"].weapon.rounds == 15
+
+
+def test_one_too_long_for_the_lock_never_holds_up_other_campaigns(cast, table, monkeypatch):
+    monkeypatch.setattr(fights, "_MOST_LOCKED_SECONDS", -1)
+    tries = []
+
+    def change(fight):
+        tries.append(fight)
+        if len(tries) <= 2:
+            perform(Submission(cast.campaign, 1, "gm"), darken)
+        play_the_guards(fight)
+
+    # PostgreSQL locks only the one campaign.
+    refused = connection.vendor == "sqlite"
+    with pytest.raises(RefusedError, match="kept changing") if refused else nullcontext():
+        perform_long(Submission(cast.campaign, 1, "gm"), change)
+    assert table["Guard 1"].weapon.rounds == (15 if refused else 12)
+
+
+def test_the_gm_can_ask_how_far_it_has_got(cast, table):
+    def steps():
+        return cast.gm.get(f"{table.url}progress/").json()["steps"]
+
+    seen = []
+
+    def change(fight):
+        seen.append(steps())
+        play_the_guards(fight)
+        seen.append(steps())
+
+    entries = table.encounter.entries.count()
+    perform_long(Submission(cast.campaign, 1, "gm"), change)
+    assert [*seen, steps()] == [0, table.encounter.entries.count() - entries, None]

@@ -1,6 +1,6 @@
 """The roll form of an encounter: drawing it, previewing it, rolling it."""
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_GET, require_POST
 
@@ -25,7 +25,7 @@ from combat.models import Entry
 from combat.rules.dice import RNG, Dice, DieNeededError
 from combat.rules.terms import Kind
 from combat.services import corrections, players
-from combat.services.fights import StaleError, perform, perform_long
+from combat.services.fights import StaleError, perform, perform_long, steps_so_far
 from combat.web.common import replies
 from combat.web.encounter.action import action
 from combat.web.encounter.command_views import screen
@@ -213,6 +213,14 @@ def play_npcs(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     except RefusedError as refusal:
         return replies.refused(refusal)
     return replies.done(screen(fight))
+
+
+@require_GET
+def progress(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """How far Play NPCs, a correction or a replay has got."""
+    seat = access.gm(request, slug)
+    fight_for(seat, number)
+    return JsonResponse({"steps": steps_so_far(seat.campaign, number)})
 
 
 @require_GET

@@ -72,3 +72,18 @@ def test_twelve_guards_take_one_press(server, window):
     gm.locator("#tactic-by_hand").click()
     expect(gm.locator("#tactic-by_hand")).to_have_attribute("aria-pressed", "true")
     expect(gm.locator("#play-npcs")).to_have_count(0)
+
+
+def test_a_long_press_shows_its_progress(server, window):
+    server.demo().start()
+    gm, presses = opened(window("gm")), []
+    for label in ("Okafor", "Guard 1"):
+        gm.locator("#next").click()
+        expect(up(gm)).to_have_text(label)
+    gm.route("**/play/", lambda route: presses.append(route))
+    gm.route("**/progress/", lambda route: route.fulfill(json={"steps": 120}))
+    gm.locator("#play-npcs").click()
+    expect(gm.locator("#toast")).to_contain_text("120 steps so far")
+    expect(gm.get_by_role("progressbar", name="Play NPCs")).to_be_visible()
+    presses[0].continue_()
+    expect(gm.locator("#toast")).to_be_empty()
