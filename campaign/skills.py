@@ -1,7 +1,7 @@
 """Skills as people write them, for the character form and for spreadsheets. Pure Python."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from campaign.terms import quoted
 
@@ -89,3 +89,11 @@ def _add(skills: dict[str, int], name: str, level: int) -> None:
     if len(skills) >= MAX_SKILLS:
         raise SkillError(f"a character can have at most {MAX_SKILLS} skills")
     skills[name] = level
+
+
+def level_in(skills: Mapping[str, int], name: str) -> int | None:
+    """Found whatever its case, or by another of its names: a weapon may ask for "Rifle"."""
+    if name in skills:
+        return skills[name]
+    folded = {own.casefold(): level for own, level in skills.items()}
+    return folded.get(name.casefold(), folded.get(proper_name(name).casefold()))

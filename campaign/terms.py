@@ -3,6 +3,10 @@
 from decimal import Decimal
 from enum import StrEnum
 
+NAME_LENGTH = 80
+MAX_SPARE = 999_999
+ATTRIBUTES = ("size", "strength", "dexterity", "endurance", "determination", "intelligence", "eloquence", "education")
+
 
 class RefusedError(Exception):
     """The rules do not allow this. `field` names the input at fault, when one is."""
@@ -17,9 +21,34 @@ class Term(StrEnum):
     def label(self) -> str:
         return self.value.replace("_", " ")
 
+    @property
+    def heading(self) -> str:
+        """The label with a capital."""
+        return f"{self.label[0].upper()}{self.label[1:]}"
+
     @classmethod
     def choices(cls) -> list[tuple[str, str]]:
-        return [(term.value, term.label.capitalize()) for term in cls]
+        return [(term.value, term.heading) for term in cls]
+
+
+class CharacterKind(Term):
+    PLAYER = "player"
+    NPC = "npc"
+    TEMPLATE = "template"
+    VEHICLE = "vehicle"
+    # Lives in one encounter and stays off the roster.
+    COPY = "copy"
+
+    @property
+    def label(self) -> str:
+        labels = {"player": "player character", "npc": "NPC", "template": "NPC template", "vehicle": "vehicle template"}
+        return labels.get(self.value, self.value)
+
+
+# These keep their wounds and equipment from fight to fight.
+LASTING_KINDS = (CharacterKind.PLAYER, CharacterKind.NPC)
+# These never fight: copies of them do.
+TEMPLATE_KINDS = (CharacterKind.TEMPLATE, CharacterKind.VEHICLE)
 
 
 class Location(Term):
@@ -51,6 +80,13 @@ class WoundLevel(Term):
 _LADDER = tuple(WoundLevel)
 
 
+class Treatment(Term):
+    """What came of first aid."""
+
+    FAILED = "failed"
+    TREATED = "treated"
+
+
 class WeaponType(Term):
     SIDEARM = "sidearm"
     RIFLE = "rifle"
@@ -61,6 +97,19 @@ class WeaponType(Term):
     @property
     def fires(self) -> bool:
         return self not in (WeaponType.MELEE, WeaponType.UNARMED)
+
+
+USUAL_SKILL = {
+    WeaponType.SIDEARM: "Sidearm",
+    WeaponType.RIFLE: "Combat Rifleman",
+    WeaponType.HEAVY: "Heavy Weapons",
+    WeaponType.MELEE: "Melee",
+    WeaponType.UNARMED: "Melee",
+}
+
+
+def usual_skill(type: WeaponType, thrown: bool) -> str:
+    return "Thrown Weapon" if thrown and type.fires else USUAL_SKILL[type]
 
 
 class Eyesight(Term):

@@ -4,7 +4,7 @@ import html
 import re
 import uuid
 
-from campaign.models import Campaign
+from campaign.models import Campaign, Character
 from combat.engine.kinds import offers
 from combat.models import Combatant, Encounter
 from combat.store.loading import load_fight
@@ -25,11 +25,19 @@ class Table:
         return Encounter.objects.get(campaign__slug=self.slug, number=self.number)
 
     @property
+    def campaign(self):
+        return Campaign.objects.get(slug=self.slug)
+
+    @property
     def fight(self):
-        return load_fight(Campaign.objects.get(slug=self.slug), self.encounter)
+        return load_fight(self.campaign, self.encounter)
+
+    def character(self, label):
+        """The row of a figure's sheet."""
+        return Character.objects.get(pk=self[label].sheet.id)
 
     def __getitem__(self, label):
-        return next(f for f in self.fight.figures.values() if f.label == label and not f.row.removed)
+        return next(f for f in self.fight.figures.values() if f.label == label and not f.removed)
 
     def number_of(self, label):
         """Far quicker than loading the fight."""

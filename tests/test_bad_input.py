@@ -69,7 +69,7 @@ def test_sign_up_forms(client, db):
 
 
 def test_commands(table):
-    good = {"fighter": 1, "arm": table["Vasquez"].weapon.row.number, "number": 1, "index": 0, "name": "x", "text": "x"}
+    good = {"fighter": 1, "arm": table["Vasquez"].in_hand.number, "number": 1, "index": 0, "name": "x", "text": "x"}
     good |= {"side": "party", "movement": "running", "template": 1, "count": 1, "size_m": 1, "speed_m": 1, "label": "x"}
     good |= {"level": "light", "location": "leg", "mq": 5, "dam": 0, "value": 1, "covers": "leg", "modifier": 1}
     good |= {

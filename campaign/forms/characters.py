@@ -9,15 +9,14 @@ from campaign import skills
 from campaign.forms.base import EditForm
 from campaign.forms.fields import WholeField
 from campaign.models import Campaign, Character, User
-from campaign.models.character import ATTRIBUTES
 from campaign.models.fields import NOTES_LENGTH, fingerprint
-from campaign.skills import MAX_SKILL_LEVEL, MAX_SKILLS, SKILLS
-from campaign.terms import Tactic, plain, sentence
+from campaign.skills import MAX_SKILL_LEVEL, MAX_SKILLS, SKILLS, level_in
+from campaign.terms import ATTRIBUTES, CharacterKind, Tactic, plain, sentence
 
 _SKILL_FIELDS = {f"skill_{slugify(skill).replace('-', '_')}": skill for skill in SKILLS}
 _FIELD_OF = {skill.casefold(): name for name, skill in _SKILL_FIELDS.items()}
 _BODY = ("mass_kg", "height_m", "coolness", "eyesight", "consciousness", "life", "tactic")
-_ROSTER = [Character.Kind.PLAYER, Character.Kind.NPC, Character.Kind.TEMPLATE]
+_ROSTER = [CharacterKind.PLAYER, CharacterKind.NPC, CharacterKind.TEMPLATE]
 
 
 class _BodyForm(EditForm):
@@ -72,7 +71,7 @@ class CharacterForm(_BodyForm):
         character: Character = self.instance
         for name, skill in _SKILL_FIELDS.items():
             self.fields[name] = WholeField(label=skill, required=False, min_value=0, max_value=MAX_SKILL_LEVEL)
-            self.initial[name] = character.skill(skill)
+            self.initial[name] = level_in(character.skills, skill)
         others = sorted((name, level) for name, level in character.skills.items() if name.casefold() not in _FIELD_OF)
         self.initial["other_skills"] = "\n".join(f"{name} {level}" for name, level in others)
 
@@ -85,7 +84,7 @@ class CharacterForm(_BodyForm):
         assert isinstance(tactic, forms.ChoiceField)
         tactic.choices = [("", "Usual"), *Tactic.choices()]
         tactic.help_text = "Usual: NPCs advance."
-        kinds = [Character.Kind.COPY] if character.kind == Character.Kind.COPY else _ROSTER
+        kinds = [CharacterKind.COPY] if character.kind == CharacterKind.COPY else _ROSTER
         kind.choices = [(each.value, each.label) for each in kinds]
 
     def edited(self) -> list[str]:

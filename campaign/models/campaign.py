@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 
 from campaign.models import fields
 from campaign.names import identity
+from campaign.terms import NAME_LENGTH
 
 
 def new_token() -> str:
@@ -63,7 +64,7 @@ class PlayersAct(models.TextChoices):
 class Campaign(models.Model):
     SHAPES: ClassVar[dict[str, TypeAdapter[Any]]] = {"stock_settled": TypeAdapter(list[str])}
 
-    name = models.CharField(max_length=fields.NAME_LENGTH)
+    name = models.CharField(max_length=NAME_LENGTH)
     slug = models.SlugField(max_length=60, unique=True)
     description = fields.notes(help_text="Every member can read this.")
     gm_notes = fields.notes("GM notes", help_text="Players never see these.")

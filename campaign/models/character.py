@@ -7,12 +7,10 @@ from pydantic import Field, TypeAdapter
 from campaign.models import fields
 from campaign.models.campaign import User
 from campaign.models.owned import Owned
-from campaign.skills import BASIC_SKILLS, MAX_SKILL_LEVEL, MAX_SKILLS, proper_name
-from campaign.terms import Eyesight, Location, Tactic, WoundLevel
+from campaign.skills import BASIC_SKILLS, MAX_SKILL_LEVEL, MAX_SKILLS
+from campaign.terms import NAME_LENGTH, CharacterKind, Eyesight, Location, Tactic, Treatment, WoundLevel
 
-ATTRIBUTES = ("size", "strength", "dexterity", "endurance", "determination", "intelligence", "eloquence", "education")
-
-SkillName = Annotated[str, Field(min_length=1, max_length=fields.NAME_LENGTH)]
+SkillName = Annotated[str, Field(min_length=1, max_length=NAME_LENGTH)]
 SkillLevel = Annotated[int, Field(strict=True, ge=0, le=MAX_SKILL_LEVEL)]
 
 
@@ -21,27 +19,10 @@ def default_skills() -> dict[str, int]:
 
 
 class Character(Owned):
-    class Kind(models.TextChoices):
-        PLAYER = "player", "Player character"
-        NPC = "npc", "NPC"
-        TEMPLATE = "template", "NPC template"
-        VEHICLE = "vehicle", "Vehicle template"
-        # Lives in one encounter and stays off the roster.
-        COPY = "copy", "Copy"
-
-    # These keep their wounds and equipment from fight to fight.
-    LASTING_KINDS = (Kind.PLAYER, Kind.NPC)
-    # These never fight: copies of them do.
-    TEMPLATE_KINDS = (Kind.TEMPLATE, Kind.VEHICLE)
-
-    TRACKED = (
-        *("name", "kind", *ATTRIBUTES, "mass_kg", "height_m", "coolness", "eyesight"),
-        *("consciousness", "life", "skills", "tactic", "hull", "structure"),
-    )
     SHAPES = {"skills": TypeAdapter(Annotated[dict[SkillName, SkillLevel], Field(max_length=MAX_SKILLS)])}
 
-    name = models.CharField(max_length=fields.NAME_LENGTH)
-    kind = models.CharField(max_length=10, choices=Kind.choices, default=Kind.PLAYER)
+    name = models.CharField(max_length=NAME_LENGTH)
+    kind = models.CharField(max_length=10, choices=CharacterKind.choices(), default=CharacterKind.PLAYER.value)
     owner = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     size = fields.whole(default=10)
     strength = fields.whole(default=10)
@@ -71,35 +52,17 @@ class Character(Owned):
     def __str__(self) -> str:
         return self.name
 
-    def skill(self, name: str) -> int | None:
-        """Found whatever its case, or by another of its names: a weapon may ask for "Rifle"."""
-        levels: dict[str, int] = self.skills
-        if name in levels:
-            return levels[name]
-        folded = {own.casefold(): level for own, level in levels.items()}
-        return folded.get(name.casefold(), folded.get(proper_name(name).casefold()))
-
 
 class Wound(Owned):
-    class FirstAid(models.TextChoices):
-        FAILED = "failed"
-        TREATED = "treated"
-
-    TRACKED = ("location", "level", "shock", "stun", "first_aid", "rested")
-
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
     location = models.CharField(max_length=12, choices=Location.choices())
     level = models.CharField(max_length=8, choices=WoundLevel.choices())
     shock = fields.whole(high=1_000_000, default=0)
     stun = fields.whole(high=1_000_000, default=0)
     # Empty until it has been tried, which it may be once.
-    first_aid = models.CharField(max_length=8, choices=FirstAid.choices, blank=True, default="")
+    first_aid = models.CharField(max_length=8, choices=Treatment.choices(), blank=True, default="")
     # The days of rest that count toward healing its next point.
     rested = fields.measure("days rested", default=Decimal(0))
-
-    @property
-    def treated(self) -> bool:
-        return self.first_aid == self.FirstAid.TREATED
 
     def __str__(self) -> str:
         return f"{WoundLevel(self.level).noun} to the {Location(self.location).label}"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Any, ClassVar
+from typing import Any
 
 from django.db import models
 from pydantic import StrictInt, TypeAdapter
@@ -11,23 +11,13 @@ from campaign.models import fields
 from campaign.models.character import Character
 from campaign.models.owned import Owned
 from campaign.skills import proper_name
-from campaign.terms import Location, WeaponType
-
-USUAL_SKILL = {
-    WeaponType.SIDEARM: "Sidearm",
-    WeaponType.RIFLE: "Combat Rifleman",
-    WeaponType.HEAVY: "Heavy Weapons",
-    WeaponType.MELEE: "Melee",
-    WeaponType.UNARMED: "Melee",
-}
-
-MAX_SPARE = 999_999
+from campaign.terms import MAX_SPARE, NAME_LENGTH, USUAL_SKILL, Location, WeaponType, usual_skill
 
 
 class Weapon(Owned):
-    name = models.CharField(max_length=fields.NAME_LENGTH)
+    name = models.CharField(max_length=NAME_LENGTH)
     type = models.CharField(max_length=8, choices=WeaponType.choices(), default=WeaponType.SIDEARM.value)
-    skill = models.CharField(max_length=fields.NAME_LENGTH, blank=True, help_text="Empty: the usual one for the type.")
+    skill = models.CharField(max_length=NAME_LENGTH, blank=True, help_text="Empty: the usual one for the type.")
     dpv = fields.measure("DPV", high=10_000, default=Decimal("0.3"), help_text="Damage point value.")
     range_m = fields.optional_measure("range (m)", help_text="Where effective range ends.")
     rate_of_fire = fields.whole(low=1, default=1, help_text="Shots or bursts in an action.")
@@ -54,9 +44,7 @@ class Weapon(Owned):
 
     @property
     def skill_name(self) -> str:
-        if self.thrown and self.fires and not self.skill:
-            return "Thrown Weapon"
-        return self.skill or USUAL_SKILL[WeaponType(self.type)]
+        return self.skill or usual_skill(WeaponType(self.type), self.thrown)
 
     def with_skill(self, changes: Mapping[str, Any]) -> dict[str, Any]:
         """The changes, and the skill that a new type brings. A skill chosen for this very weapon stays."""
@@ -83,7 +71,7 @@ class Weapon(Owned):
 class Armour(Owned):
     SHAPES = {"covers": TypeAdapter(list[Location])}
 
-    name = models.CharField(max_length=fields.NAME_LENGTH)
+    name = models.CharField(max_length=NAME_LENGTH)
     value = fields.measure("armour value", high=10_000, default=Decimal("0.3"))
     rigid = models.BooleanField(default=False)
     covers = models.JSONField(default=list, blank=True)
@@ -98,7 +86,6 @@ class Armour(Owned):
 class Piece(Owned):
     """A weapon or a piece of armour that somebody has. It is one row whoever that is, so it can never be doubled."""
 
-    TRACKED: ClassVar[tuple[str, ...]] = ("holder", "dropped_in", "dropped_at")
     SHAPES = {"dropped_at": TypeAdapter(tuple[StrictInt, StrictInt] | None)}
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
@@ -110,15 +97,8 @@ class Piece(Owned):
     class Meta(Owned.Meta):
         abstract = True
 
-    @property
-    def holder(self) -> int:
-        """The character, as a log names him."""
-        return self.character.number
-
 
 class CarriedWeapon(Piece):
-    TRACKED = ("rounds", "spare", "full_spare", "mq", "dam", "jammed", *Piece.TRACKED)
-
     weapon = models.ForeignKey(Weapon, models.CASCADE, related_name="+")
     rounds = fields.whole(high=99_999, default=0)
     spare = fields.optional_whole("spare rounds", high=MAX_SPARE, help_text="Empty: they are not counted.")
@@ -138,7 +118,7 @@ class CarriedWeapon(Piece):
 
     @property
     def stocked(self) -> int | None:
-        """His spare rounds before he has spent any."""
+        """The spare rounds before any were spent."""
         return self.spare if self.full_spare is None else self.full_spare
 
 

@@ -12,7 +12,6 @@ from campaign.forms.fields import MeasureField, WholeField
 from campaign.numbers import unit_of
 from campaign.terms import plain
 
-NAME_LENGTH = 80
 NOTES_LENGTH = 20_000
 
 

@@ -12,8 +12,6 @@ from campaign.models.campaign import Campaign
 class Owned(models.Model):
     """A row of one campaign. URLs, log entries and archives name it by `number`, never by primary key."""
 
-    # The fields that a log entry's effects may change, besides `removed`.
-    TRACKED: ClassVar[tuple[str, ...]] = ()
     # What each JSON field must look like.
     SHAPES: ClassVar[dict[str, pydantic.TypeAdapter[Any]]] = {}
 
@@ -28,7 +26,7 @@ class Owned(models.Model):
         constraints = [models.UniqueConstraint(fields=["campaign", "number"], name="%(class)s_number")]
 
     @classmethod
-    def living(cls, campaign: Campaign) -> models.QuerySet[Self]:
+    def living(cls, campaign: Campaign | int) -> models.QuerySet[Self]:
         """Oldest first, since PostgreSQL's own order changes with every edit."""
         return cls.objects.filter(campaign=campaign, deleted_at=None).order_by("number")
 

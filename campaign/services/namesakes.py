@@ -6,9 +6,8 @@ from typing import Any
 from django.db.models import QuerySet
 
 from campaign.models import Armour, Character, Weapon
-from campaign.models.fields import NAME_LENGTH
 from campaign.names import identity
-from campaign.terms import RefusedError, quoted
+from campaign.terms import NAME_LENGTH, CharacterKind, RefusedError, quoted
 
 Named = Character | Weapon | Armour
 
@@ -17,7 +16,7 @@ def _taken(row: Named) -> set[str]:
     others: QuerySet[Any] = type(row).objects.filter(campaign=row.campaign_id, deleted_at=None).exclude(pk=row.pk)
     if isinstance(row, Character):
         # An encounter tells its copies apart by their labels.
-        others = others.filter(kind=row.kind).exclude(kind=Character.Kind.COPY)
+        others = others.filter(kind=row.kind).exclude(kind=CharacterKind.COPY)
     return set(map(identity, others.values_list("name", flat=True)))
 
 

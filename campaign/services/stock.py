@@ -6,10 +6,10 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from campaign.models import Armour, Campaign, Character, Weapon
-from campaign.models.equipment import USUAL_SKILL, issued
+from campaign.models.equipment import issued
 from campaign.names import identity
 from campaign.services.writing import insert, writing
-from campaign.terms import Location, WeaponType
+from campaign.terms import USUAL_SKILL, CharacterKind, Location, WeaponType
 
 _TORSO = ["upper_torso", "lower_torso"]
 _BODY = [location.value for location in Location]
@@ -123,7 +123,7 @@ def stock_campaign(locked: Campaign) -> None:
         lesser = dict.fromkeys(("Heavy Weapons", "Balance", "Marksmanship"), stock.skill // 2)
         template = Character(
             name=stock.name,
-            kind=Character.Kind.TEMPLATE,
+            kind=CharacterKind.TEMPLATE,
             coolness=stock.coolness,
             strength=stock.physique,
             dexterity=stock.physique,

@@ -12,6 +12,7 @@ from campaign.forms.campaigns import InvitationForm
 from campaign.models import Character, Role
 from campaign.names import by_name, sort_key
 from campaign.services import members
+from campaign.terms import CharacterKind
 from campaign.views.links import Link
 
 
@@ -43,7 +44,7 @@ class Roster:
         context = {
             "slug": campaign.slug,
             "memberships": sorted(memberships, key=lambda row: (row.role != Role.GM, sort_key(row.user.username))),
-            "characters": by_name(Character.living(campaign).filter(kind=Character.Kind.PLAYER)),
+            "characters": by_name(Character.living(campaign).filter(kind=CharacterKind.PLAYER)),
             "form": InvitationForm(),
             "invitation": invitation,
             "link": self._link("join", invitation.token) if invitation else "",

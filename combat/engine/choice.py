@@ -6,18 +6,18 @@ from typing import Annotated, Any, assert_never
 
 from pydantic import Field
 
-from campaign.models.fields import NAME_LENGTH
-from campaign.terms import Location, RefusedError, Term
+from campaign.terms import NAME_LENGTH, Location, RefusedError, Term
 from combat.engine import kinds
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.collision import Collision
+from combat.engine.actions.door import WorkDoor
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.grapple import Grapple
 from combat.engine.actions.intent import Act, Intent, Offer
 from combat.engine.actions.melee import Strike
-from combat.engine.actions.move import ChangePosture, Move, WorkDoor
+from combat.engine.actions.move import ChangePosture, Move
 from combat.engine.actions.order import Hasten, Pass
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.take_aim import TakeAim, taking_aim
@@ -202,13 +202,13 @@ def _fire(actor: Figure, choice: Choice, shot: Fire) -> Fire | TakeAim:
 
 
 def _require_not_held(actor: Figure) -> None:
-    if actor.row.held_by:
+    if actor.held_by:
         raise RefusedError(f"{actor.label} is held, and can only strike or break free")
 
 
 def _other_hand(actor: Figure, choice: Choice) -> Draw:
     _require_not_held(actor)
-    weapon, first = _weapon(actor, choice), actor.weapon
+    weapon, first = _weapon(actor, choice), actor.in_hand
     if actor.in_mid_action:
         raise RefusedError(f"{actor.label} has begun this action, and must keep the same grip until it ends")
     if weapon and not (first and any(other.number == weapon for other in two_weapons.candidates(actor, first))):

@@ -7,12 +7,12 @@ from pydantic import ValidationError
 
 from campaign.terms import RefusedError
 from combat.engine.actions import order
-from combat.engine.actions.all_shots import AllShots
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.close_range import CloseRange
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.crossing import Crossing
+from combat.engine.actions.door import WorkDoor
 from combat.engine.actions.drive import Drive
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.first_aid import FirstAid
@@ -23,7 +23,8 @@ from combat.engine.actions.handling import Claim, Drop, Give, Take
 from combat.engine.actions.intent import Intent, Offer
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.morale import CheckMorale, DeclineMorale, Morale
-from combat.engine.actions.move import ChangePosture, Move, WorkDoor
+from combat.engine.actions.move import ChangePosture, Move
+from combat.engine.actions.place import Place
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.ride import Expose, GetOff, GetOn, Seat
 from combat.engine.actions.roll import Roll
@@ -31,13 +32,14 @@ from combat.engine.actions.take_aim import AimBlast, TakeAim
 from combat.engine.actions.task import Task
 from combat.engine.actions.unjam import Unjam
 from combat.engine.actions.wait import StepIn, Wait
-from combat.engine.board.regrid import Regrid
 from combat.engine.edits import by_hand, placing
+from combat.engine.edits.regrid import Regrid
 from combat.engine.state import two_weapons
+from combat.engine.state.entry import LogEntry
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.tactics.all_shots import AllShots
 from combat.engine.tactics.autoplay import PlayAction
-from combat.models import Entry
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind
 
@@ -91,7 +93,7 @@ _ALL: tuple[type[Intent], ...] = (
     by_hand.Repair,
     by_hand.KnockDown,
     by_hand.Injure,
-    by_hand.Place,
+    Place,
     by_hand.Withdraw,
     placing.PlaceGroup,
     placing.TurnFigure,
@@ -127,7 +129,7 @@ def usual_kind(actor: Figure) -> Kind:
     weapon, last = two_weapons.next_weapon(actor), actor.habit.kind
     if actor.inanimate:
         return Kind.COLLISION
-    if actor.row.held_by:
+    if actor.held_by:
         return Kind.BREAK_FREE
     if actor.holding and not actor.shots_fired:
         return Kind.MELEE
@@ -144,7 +146,7 @@ def usual_kind(actor: Figure) -> Kind:
     return Kind.MELEE
 
 
-def _from_inputs(entry: Entry, situation: Situation) -> dict[str, Any]:
+def _from_inputs(entry: LogEntry, situation: Situation) -> dict[str, Any]:
     """Version 1 stored the roll form as it was sent, with no word of which values the GM had set himself."""
     story = entry.story
     values: dict[str, Any] = {"kind": situation.kind}
@@ -163,7 +165,7 @@ def _from_inputs(entry: Entry, situation: Situation) -> dict[str, Any]:
     values["actor"] = situation.attacker.key
     if story.corrects is None:
         # A state that he set himself left an effect. Any other only echoed the fight.
-        declared = {(effect.key, effect.field) for effect in entry.changes if effect not in story.consequences}
+        declared = {(effect.key, effect.field) for effect in entry.effects if effect not in story.consequences}
         target = situation.target.key if situation.target else 0
         for side, figure, state in (
             ("attacker", situation.attacker.key, "movement"),
@@ -175,11 +177,11 @@ def _from_inputs(entry: Entry, situation: Situation) -> dict[str, Any]:
     return values
 
 
-def _unreadable(entry: Entry) -> RefusedError:
+def _unreadable(entry: LogEntry) -> RefusedError:
     return RefusedError(f"entry {entry.number} does not say properly what was chosen")
 
 
-def stored_intent(values: dict[str, Any], entry: Entry) -> Intent:
+def stored_intent(values: dict[str, Any], entry: LogEntry) -> Intent:
     fields = dict(values)
     try:
         return INTENTS[str(fields.pop("kind"))].model_validate(fields)
@@ -187,7 +189,7 @@ def stored_intent(values: dict[str, Any], entry: Entry) -> Intent:
         raise _unreadable(entry) from None
 
 
-def intent_of(entry: Entry) -> Intent | None:
+def intent_of(entry: LogEntry) -> Intent | None:
     """None for a change that its effects describe in full."""
     story = entry.story
     try:

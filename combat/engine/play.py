@@ -10,14 +10,16 @@ from campaign.terms import RefusedError
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.crossing import fire_owed
-from combat.engine.actions.intent import Intent, Objection
+from combat.engine.actions.intent import Intent
 from combat.engine.actions.move import Move
 from combat.engine.actions.roll import Roll
 from combat.engine.board.routes import Route
-from combat.engine.history import batch
+from combat.engine.state.entry import ASIDES, LogEntry
 from combat.engine.state.fight import Fight
-from combat.models import Entry
-from combat.models.entry import Step
+from combat.engine.state.objection import Objection
+from combat.engine.state.story import Step
+from combat.engine.upkeep import batch
+from combat.engine.upkeep.log import close
 from combat.rules.dice import RNG, Dice
 from combat.rules.odds import Odds, odds
 from combat.rules.resolution import resolve
@@ -68,18 +70,18 @@ def steps_of(fight: Fight, intent: Intent) -> Iterator[Intent]:
     return chain(intent.steps(fight), fire_owed(fight))
 
 
-def _link(entries: Sequence[Entry], intent: Intent | None) -> None:
+def _link(entries: Sequence[LogEntry], intent: Intent | None) -> None:
     """Tells each entry which intent it is a step of, so that a replay can take the steps afresh."""
     of = intent.stored() if intent else {}
     for index, entry in enumerate(entries):
         entry.story = entry.story.model_copy(update={"step": Step(of=of, first=entries[0].number, index=index)})
 
 
-def play_steps(fight: Fight, intent: Intent, dice: Dice | None = None, ask: Ask | None = None) -> list[Entry]:
+def play_steps(fight: Fight, intent: Intent, dice: Dice | None = None, ask: Ask | None = None) -> list[LogEntry]:
     """As `play`, for a completed intent that is known to be possible. The caller makes its entries one Undo."""
     asks_for_own = dice is None
     dice = dice or Dice()
-    entries: list[Entry] = []
+    entries: list[LogEntry] = []
     is_one_step = True
     for step in steps_of(fight, intent):
         if step is not intent and not (entries or ask):
@@ -91,7 +93,7 @@ def play_steps(fight: Fight, intent: Intent, dice: Dice | None = None, ask: Ask 
         else:
             ready.carry_out(fight, dice if is_own else dice.afresh())
         is_one_step &= step is intent
-        if entry := fight.close():
+        if entry := close(fight):
             entries.append(entry)
     if entries and not is_one_step:
         _link(entries, intent)
@@ -100,7 +102,7 @@ def play_steps(fight: Fight, intent: Intent, dice: Dice | None = None, ask: Ask 
 
 def play(
     fight: Fight, intent: Intent, dice: Dice | None = None, weighed: bool = False, ask: Ask | None = None
-) -> Entry | None:
+) -> LogEntry | None:
     """Returns the entry, with its story and effects, or None if there was nothing to do.
 
     An intent of several steps, such as a move under fire, makes several entries that are one Undo. This is the first.
@@ -122,14 +124,14 @@ def play(
 
 def close_edit(fight: Fight, rng: random.Random = RNG) -> None:
     """Closes a plain edit, such as opening a door. Any area fire that it draws is part of the same Undo."""
-    cause = fight.close()
+    cause = close(fight)
     # After a correction, the entry that should have drawn the fire is flagged.
-    if cause is None or cause.kind in Entry.ASIDES or cause.story.corrects:
+    if cause is None or cause.kind in ASIDES or cause.story.corrects:
         return
     entries = [cause]
     for fire in fire_owed(fight):
         fire.completed(fight).carry_out(fight, Dice(rng=rng))
-        entries += filter(None, [fight.close()])
+        entries += filter(None, [close(fight)])
     if len(entries) > 1:
         _link(entries, None)
         batch.join(fight, entries)

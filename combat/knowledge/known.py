@@ -15,23 +15,27 @@ from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.intent import Intent, Offer
 from combat.engine.actions.move import Move, stops_unseen
 from combat.engine.board import fog, pace, zones
-from combat.engine.board.site import Site
 from combat.engine.choice import Choice, Deed, intent_for, offered
 from combat.engine.play import Assessment, assess
+from combat.engine.state.encounter import EncounterState
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.engine.state.ledger import shallow_copy
+from combat.engine.state.site import Site
 from combat.engine.state.turn import Turn
 from combat.geometry import hexsets
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
 from combat.knowledge import visibility
-from combat.knowledge.stand_ins import figures_known
+from combat.knowledge.public_figures import figures_known, only
 from combat.knowledge.visibility import Audience
-from combat.models import Encounter
 
 # What he may do after his attack has passed the marker on.
 _AFTER_ATTACKING = (Deed.MOVE, Deed.POSTURE, Deed.DOOR)
+# A field that is not listed is secret.
+_OF_THE_ENCOUNTER = (
+    *("id", "number", "name", "status", "range_m", "movement_follows_map", "sight_m"),
+    *("columns", "rows", "hex_m", "width_m", "height_m", "map_number", "final_map"),
+)
 _AT_A_HEX = {Deed.MOVE: "go", Deed.AREA_FIRE: "aim", Deed.BLAST: "aim"}
 
 
@@ -70,7 +74,15 @@ class Known:
         actions = [(item.shift == "waited" or item.point, item.state, item.shift, item.shots) for item in actor.actions]
         weapons = [weapon.name for weapon in actor.weapons]
         fallen = [figure.label for figure in fight.present if figure.sheet.fallen]
-        facts = (actor.label, fight.encounter.turn, fight.up is actor, actions, actor.row.hex, weapons, fallen)
+        facts = (
+            actor.label,
+            fight.encounter.turn,
+            fight.up is actor,
+            actions,
+            actor.hex and list(actor.hex),
+            weapons,
+            fallen,
+        )
         return str(crc32(repr(facts).encode()))
 
     def _require_his_turn(self, actor: Figure, deed: Deed) -> None:
@@ -147,15 +159,19 @@ def _floor(turn: Turn) -> int | None:
     return max(turn.floor, min(acted))
 
 
-def _encounter(fight: Fight, turn: Turn, any_hidden: bool) -> Encounter:
-    encounter = shallow_copy(fight.encounter)
-    encounter.conditions = [condition.stored() for condition in fight.conditions if not condition.secret]
-    encounter.fog = Encounter.Fog.NONE
-    encounter.turn, encounter.count, encounter.up = turn.number, turn.count, list(turn.up) if turn.up else None
-    encounter.floor = _floor(turn) if any_hidden else turn.floor
-    if fog.is_on(fight):
-        encounter.terrain, encounter.doors = encounter.seen_terrain, encounter.seen_doors
-    return encounter
+def _encounter(fight: Fight, turn: Turn, any_hidden: bool) -> EncounterState:
+    real, fogged = fight.encounter, fog.is_on(fight)
+    return only(
+        real,
+        _OF_THE_ENCOUNTER,
+        conditions=tuple(condition for condition in real.conditions if not condition.secret),
+        turn=turn.number,
+        count=turn.count,
+        up=turn.up,
+        floor=_floor(turn) if any_hidden else turn.floor,
+        terrain=real.seen_terrain if fogged else real.terrain,
+        doors=real.seen_doors if fogged else real.doors,
+    )
 
 
 def _fenced(fight: Fight, explored: HexSet) -> Fight:
@@ -164,7 +180,7 @@ def _fenced(fight: Fight, explored: HexSet) -> Fight:
     fence = hexsets.grown(explored, encounter.columns, encounter.rows) & ~explored
     layout = fight.site.layout
     site.layout = replace(layout, solid=layout.solid.union(hexsets.members(fence)))
-    return Fight(fight.campaign, encounter, fight.book, fight.book_digest, fight.figures, fight.maps, site)
+    return Fight(fight.campaign, {}, encounter, fight.book, fight.book_digest, fight.figures.values(), fight.maps, site)
 
 
 def known_to(audience: Audience, fight: Fight) -> Known:
@@ -172,8 +188,13 @@ def known_to(audience: Audience, fight: Fight) -> Known:
     figures = figures_known(fight, audience, turn)
     encounter = _encounter(fight, turn, bool(audience.hidden))
     plan = fog.remembered_plan(fight)
-    maps, site = ({encounter.shown_map: plan}, None) if plan else (fight.maps, fight.site)
-    copy = Fight(fight.campaign, encounter, fight.book, fight.book_digest, figures, maps, site)
+    maps = {encounter.shown_map: plan} if plan else fight.maps
+    is_as_it_seems = not plan and (encounter.terrain, encounter.doors) == (
+        fight.encounter.terrain,
+        fight.encounter.doors,
+    )
+    site = fight.site if is_as_it_seems else None
+    copy = Fight(fight.campaign, {}, encounter, fight.book, fight.book_digest, figures, maps, site)
     explored = fog.view(fight).known
     return Known(copy, _fenced(copy, explored) if fog.is_on(fight) else copy, explored, audience)
 

@@ -7,10 +7,10 @@ from math import ceil, floor, sqrt
 from typing import NamedTuple, Self
 
 from campaign.cache import cached
+from combat.engine.state.battle_map import BattleMap
 from combat.geometry import hexsets
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
-from combat.models import Map
 from combat.models.map import Tile
 
 # A known hex shows the picture as if it were this much larger, which takes in the walls around it.
@@ -32,9 +32,9 @@ class Cutting:
     down: float
 
     @classmethod
-    def of(cls, map: Map) -> Self:
+    def of(cls, map: BattleMap) -> Self:
         assert map.pictured is not None
-        number, _, width, height = map.pictured
+        number, _, width, height, _ = map.pictured
         radius = float(map.hex_m) / sqrt(3)
         across, down = radius * width / float(map.width_m), radius * height / float(map.height_m)
         return cls(number, width, height, map.columns, map.rows, across, down)

@@ -8,19 +8,22 @@ from django.db.models import QuerySet
 
 from campaign.access import Viewer
 from combat.engine.board import fog
+from combat.engine.state.activity import Action
+from combat.engine.state.battle_map import BattleMap, Withheld
+from combat.engine.state.conditions import OBVIOUS
+from combat.engine.state.encounter import EncounterState, Status
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.engine.state.ledger import shallow_copy
+from combat.engine.state.story import Subjects
 from combat.engine.state.turn import Turn
+from combat.engine.state.wording import Words, is_joining, joining
 from combat.geometry.hexes import Hex
-from combat.models import Encounter, Entry, Map, Words
-from combat.models.encounter import OBVIOUS
-from combat.models.entry import Subjects, is_joining, joining
-from combat.rules.initiative import Action
+from combat.models import Encounter, Entry
 from combat.rules.result import Check, Hit, Impact, Modifier, Result
 from combat.rules.situation import Situation
 from combat.rules.task_kinds import is_opposed
 from combat.rules.terms import Kind, Posture
+from combat.rules.values import changed
 
 UNSEEN = "someone unseen"
 
@@ -44,12 +47,12 @@ _PLAIN_MODIFIERS = frozenset(
 )
 
 
-def sees_encounter(viewer: Viewer, encounter: Encounter) -> bool:
-    return viewer.is_gm or not (encounter.rehearsal or encounter.status == Encounter.Status.PLANNED)
+def sees_encounter(viewer: Viewer, encounter: Encounter | EncounterState) -> bool:
+    return viewer.is_gm or not (encounter.rehearsal or encounter.status == Status.PLANNED)
 
 
 def plays(viewer: Viewer, figure: Figure) -> bool:
-    return not viewer.is_gm and figure.sheet.character.owner_id == viewer.user
+    return not viewer.is_gm and figure.sheet.owner_id == viewer.user
 
 
 def sees_figure(viewer: Viewer, figure: Figure) -> bool:
@@ -85,23 +88,22 @@ def audience_of(viewer: Viewer, fight: Fight) -> Audience:
     )
 
 
-def players_map(encounter: Encounter, map: Map) -> Map:
+def players_map(encounter: EncounterState, map: BattleMap) -> BattleMap:
     """Of an ended encounter's map, players get nothing that may be newer than the ending."""
     is_live = encounter.ended and encounter.map_number and not encounter.final_map
-    withheld = Map.Withheld.ALL if is_live else map.withheld
+    withheld = Withheld.ALL if is_live else map.withheld
     if not withheld:
         return map
-    map = map.without_picture() if withheld == Map.Withheld.ALL else shallow_copy(map)
-    map.walls, map.doors = [], []
-    map.terrain = {name: kind for name, kind in map.terrain.items() if name in encounter.terrain}
-    return map
+    painted = {name: kind for name, kind in map.terrain.items() if name in encounter.terrain}
+    return changed(
+        map, walls=(), doors=(), terrain=painted, pictured=None if withheld == Withheld.ALL else map.pictured
+    )
 
 
 def seen_turn(fight: Fight, hidden: frozenset[int]) -> Turn:
     """The turn as it would stand if the hidden figures did not exist."""
     turn = fight.turn()
     turn.figures = {number: actor for number, actor in turn.figures.items() if number not in hidden}
-    turn.actions = [action for action in turn.actions if action.figure not in hidden]
     if fight.encounter.running and hidden:
         turn.settle()
     return turn
@@ -128,16 +130,15 @@ class Glimpse:
 
 def _obvious_states(figure: Figure, hidden: frozenset[int], held: Figure | None) -> Iterator[str]:
     """None of them names a figure whom the viewer does not see."""
-    row = figure.row
-    if row.posture != Posture.STANDING:
-        yield row.posture
+    if figure.posture != Posture.STANDING:
+        yield figure.posture
     yield from (condition.name for condition in figure.conditions if condition.name in OBVIOUS)
-    if row.held_by and not figure.has_condition("held"):
+    if figure.held_by and not figure.has_condition("held"):
         yield "held"
     if held and held.number not in hidden:
         yield f"holding {held.label}"
-    if figure.vehicle and figure.vehicle.number not in hidden:
-        yield f"in {figure.vehicle.label}"
+    if figure.riding_in and figure.riding_in.number not in hidden:
+        yield f"in {figure.riding_in.label}"
     if any(not zone.secret for zone in figure.zones):
         yield "covering an area"
     if figure.wrecked:
@@ -146,14 +147,16 @@ def _obvious_states(figure: Figure, hidden: frozenset[int], held: Figure | None)
 
 def glimpse(figure: Figure, hidden: frozenset[int], held: Figure | None) -> Glimpse:
     """`held` is the one whom he holds."""
-    row, fallen = figure.row, figure.sheet.fallen
+    fallen = figure.sheet.fallen
     states = () if fallen else tuple(_obvious_states(figure, hidden, held))
-    lying = figure.posture == Posture.LYING
-    return Glimpse(row.label, figure.side, fallen, states, lying, figure.inanimate, figure.hex, row.facing)
+    lying = figure.effective_posture == Posture.LYING
+    return Glimpse(
+        figure.label, figure.effective_side, fallen, states, lying, figure.inanimate, figure.hex, figure.facing
+    )
 
 
 def glimpses(fight: Fight, hidden: frozenset[int]) -> dict[int, Glimpse]:
-    held = {figure.row.held_by: figure for figure in fight.present if figure.row.held_by}
+    held = {figure.held_by: figure for figure in fight.present if figure.held_by}
     seen = (figure for figure in fight.present if figure.number not in hidden)
     return {figure.number: glimpse(figure, hidden, held.get(figure.number)) for figure in seen}
 

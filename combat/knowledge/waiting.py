@@ -14,9 +14,9 @@ from combat.engine.choice import Choice, Deed
 from combat.engine.play import play
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.state.request import Request
 from combat.knowledge.known import Known, known_to, on_the_real_fight
 from combat.knowledge.visibility import audience_of
-from combat.models import Request
 
 
 class Plan(NamedTuple):
@@ -42,13 +42,13 @@ class Plan(NamedTuple):
         """The fight as the intent will find it. Only for looking at."""
         if self.ahead is None:
             return fight
-        copy = Fight.copy_of(fight)
+        copy = fight.copy()
         play(copy, self.ahead)
         return copy
 
 
 def known_to_player_of(fight: Fight, figure: Figure) -> Known:
-    owner = figure.sheet.character.owner_id
+    owner = figure.sheet.owner_id
     if owner is None:
         raise RefusedError(f"nobody plays {figure.label}")
     return known_to(audience_of(Viewer(owner, is_gm=False), fight), fight)
@@ -70,7 +70,7 @@ def kind_of(request: Request) -> str:
 
 
 def moment_of_blow(fight: Fight, striker: Figure, blocker: Figure) -> str:
-    return repr((fight.encounter.turn, striker.actions, striker.able, blocker.able))
+    return repr((fight.encounter.turn, list(striker.actions), striker.able, blocker.able))
 
 
 def _fits(fight: Fight, request: Request) -> bool:
@@ -94,7 +94,7 @@ def _waits(fight: Fight, request: Request) -> bool:
 def with_closed(fight: Fight) -> list[Request]:
     """Oldest first, with those that were declined or have lapsed. A blow that has lapsed is simply gone."""
     found = []
-    for request in map(Request.model_validate, fight.encounter.requests):
+    for request in fight.encounter.requests:
         if request.declined or _waits(fight, request):
             found.append(request)
         elif not request.blocker:
@@ -115,11 +115,11 @@ def find(fight: Fight, key: str) -> Request:
 
 
 def _keep(fight: Fight, kept: list[Request]) -> None:
-    fight.set(fight.encounter, requests=[request.model_dump(mode="json") for request in kept])
+    fight.set(fight.encounter, requests=tuple(kept))
 
 
 def drop(fight: Fight, actor: int) -> None:
-    fight.set(fight.encounter, requests=[stored for stored in fight.encounter.requests if stored["actor"] != actor])
+    _keep(fight, [request for request in fight.encounter.requests if request.actor != actor])
 
 
 def add(fight: Fight, request: Request) -> None:
@@ -145,4 +145,4 @@ def has_own_blocker(fight: Fight, strike: Strike) -> bool:
     target = strike.opponent(fight)
     if target is None or fight.campaign.players_act == PlayersAct.WATCH or fight.encounter.rehearsal:
         return False
-    return target.sheet.character.owner_id is not None and not strike.completed(fight).secret
+    return target.sheet.owner_id is not None and not strike.completed(fight).secret

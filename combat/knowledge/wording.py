@@ -3,8 +3,8 @@
 from typing import assert_never
 
 from campaign.terms import plain
+from combat.engine.actions.door import WorkDoor
 from combat.engine.actions.intent import Intent
-from combat.engine.actions.move import WorkDoor
 from combat.engine.actions.take_aim import TakeAim
 from combat.engine.actions.task import NO_SKILL_NEEDED
 from combat.engine.choice import Choice, Deed, offered

@@ -3,7 +3,7 @@ from django.utils import timezone
 from pydantic import TypeAdapter
 
 from campaign.models import Character, Owned
-from combat.models.entry import Effect
+from combat.engine.state.entity import Effect
 
 
 class Downtime(Owned):

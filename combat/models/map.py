@@ -1,41 +1,22 @@
-"""A campaign's maps and their pictures. Lengths are metres from the top left corner, x to the right and y down."""
+"""A campaign's maps and their pictures. `BattleMap` says what a map's columns mean."""
 
-from copy import copy
 from decimal import Decimal
-from typing import Annotated, NamedTuple, Self
+from typing import Annotated, Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from pydantic import AfterValidator, ConfigDict, Field, StrictBool, StrictInt, TypeAdapter
-from typing_extensions import TypedDict
+from pydantic import AfterValidator, Field, TypeAdapter
 
 from campaign.models import Campaign, Owned, fields
-from combat.geometry.hexes import MAX_SIDE, Hex, Terrain
-from combat.geometry.walls import Layout, Segment
-from combat.models.encounter import HexName
+from campaign.terms import NAME_LENGTH
+from combat.engine.state.battle_map import MAX_HEX_M, MAX_METRES, MIN_HEX_M, Door, Ends, HexName, Withheld
+from combat.geometry.hexes import MAX_SIDE, Terrain
 
 MAX_WALLS = 20_000
 MAX_DOORS = 1_000
-MAX_METRES = 1_000_000
-MIN_HEX_M = Decimal("0.1")
-MAX_HEX_M = 1_000
 # The most that is kept of a picture.
 MAX_STORED_SIDE = 8_192
 MAX_STORED_PIXELS = 25_000_000
-
-Metres = Annotated[float, Field(strict=True, ge=-MAX_METRES, le=MAX_METRES, allow_inf_nan=False)]
-# x1, y1, x2, y2
-Ends = Annotated[list[Metres], Field(min_length=4, max_length=4)]
-
-
-class Door(TypedDict):
-    __pydantic_config__ = ConfigDict(extra="forbid")  # type: ignore[misc]
-
-    # Never reused on one map, so that an encounter can remember which doors it has opened.
-    id: Annotated[StrictInt, Field(ge=1, le=100_000_000)]
-    ends: Ends
-    # How it stands when an encounter begins.
-    open: StrictBool
 
 
 def _distinct(doors: list[Door]) -> list[Door]:
@@ -59,13 +40,6 @@ class Picture(Owned):
         return f"Picture {self.number}"
 
 
-class PictureFacts(NamedTuple):
-    number: int
-    digest: str
-    width: int
-    height: int
-
-
 class Tile(models.Model):
     """A square of a picture, so that part of it can be shown without decoding the whole. It can be cut again."""
 
@@ -85,18 +59,13 @@ class Tile(models.Model):
 
 
 class Map(Owned):
-    class Withheld(models.TextChoices):
-        DRAWING = "drawing"
-        # The picture too.
-        ALL = "all"
-
     SHAPES = {
         "terrain": TypeAdapter(dict[HexName, Terrain]),
         "walls": TypeAdapter(Annotated[list[Ends], Field(max_length=MAX_WALLS)]),
         "doors": TypeAdapter(Annotated[list[Door], Field(max_length=MAX_DOORS), AfterValidator(_distinct)]),
     }
 
-    name = models.CharField(max_length=fields.NAME_LENGTH)
+    name = models.CharField(max_length=NAME_LENGTH)
     columns = fields.whole(low=1, high=MAX_SIDE, default=30)
     rows = fields.whole(low=1, high=MAX_SIDE, default=20)
     hex_m = models.DecimalField(
@@ -108,57 +77,23 @@ class Map(Owned):
     )
 
     picture = models.ForeignKey(Picture, models.CASCADE, null=True, blank=True, related_name="+")
-    # The size on the ground of the picture, or of the one that a Universal VTT file came without. 0 for a bare grid.
     width_m = fields.measure("width (m)", high=MAX_METRES, default=Decimal(0))
     height_m = fields.measure("height (m)", high=MAX_METRES, default=Decimal(0))
-    # How many squares wide the picture is, if it came with a grid of its own.
     squares = fields.optional_measure()
 
     terrain = models.JSONField(default=dict, blank=True)
     walls = models.JSONField(default=list, blank=True)
     doors = models.JSONField(default=list, blank=True)
     last_door = models.PositiveIntegerField(default=0)
-    # Counts the changes to the layout and the drawing.
     revision = models.PositiveIntegerField(default=0)
 
     # Not 0 for a copy that keeps another map as it was when an encounter ended. No page lists or edits such a copy.
     copy_of = models.PositiveIntegerField(default=0)
-    # Of a copy that was made later, by an upgrade: what may be newer than the ending, and so is kept from players.
-    withheld = models.CharField(max_length=8, choices=Withheld.choices, blank=True, default="")
-
-    # A fight's map is read with this, since reading `picture` loads megabytes.
-    pictured: PictureFacts | None = None
+    withheld = models.CharField(max_length=8, choices=Withheld.choices(), blank=True, default="")
 
     def __str__(self) -> str:
         return self.name
 
     @classmethod
-    def living(cls, campaign: Campaign) -> models.QuerySet[Self]:
+    def living(cls, campaign: Campaign | int) -> models.QuerySet[Self]:
         return super().living(campaign).filter(copy_of=0)
-
-    @property
-    def square_m(self) -> Decimal | None:
-        return round(self.width_m / self.squares, 3) if self.squares else None
-
-    @property
-    def has_walls(self) -> bool:
-        """Doors and solid hexes count too."""
-        return bool(self.walls or self.doors or self.terrain)
-
-    def without_picture(self) -> "Map":
-        """A copy, for drawing."""
-        bare = copy(self)
-        bare.picture_id = bare.pictured = None
-        return bare
-
-    def layout(self) -> Layout:
-        """What stops a step or a line, with the doors as they start."""
-        return Layout(
-            columns=self.columns,
-            rows=self.rows,
-            hex_m=self.hex_m,
-            solid=frozenset(Hex.named(name) for name, kind in self.terrain.items() if kind != Terrain.OPEN_DOOR),
-            walls=tuple(Segment(*ends) for ends in self.walls),
-            doors=tuple(Segment(*door["ends"]) for door in self.doors if not door["open"]),
-            picture=(float(self.width_m), float(self.height_m)) if self.width_m else None,
-        )

@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from campaign.models import Campaign, fields
-from campaign.terms import Location, WoundLevel
+from campaign.terms import NAME_LENGTH, Location, WoundLevel
 from combat.rules.terms import FumbleEffect, Origin
 
 
@@ -68,7 +68,7 @@ class CollisionColumn(Row):
 
 
 class ModifierRow(Row):
-    label = models.CharField(max_length=fields.NAME_LENGTH)
+    label = models.CharField(max_length=NAME_LENGTH)
     value = fields.whole(low=-99)
     enabled = models.BooleanField(default=True)
 
@@ -105,7 +105,7 @@ class SpeedBand(Band):
 
 
 class RangeBand(Row):
-    label = models.CharField(max_length=fields.NAME_LENGTH)
+    label = models.CharField(max_length=NAME_LENGTH)
     multiple = fields.measure(high=1000)
     difficulty = models.CharField(max_length=60)
     damage_factor = fields.measure(high=100)
@@ -113,7 +113,7 @@ class RangeBand(Row):
 
 
 class Difficulty(Row):
-    label = models.CharField(max_length=fields.NAME_LENGTH)
+    label = models.CharField(max_length=NAME_LENGTH)
     target = fields.whole(low=-99)
 
 

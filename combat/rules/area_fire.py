@@ -1,7 +1,5 @@
 """Area fire: one roll for each figure in the area, or for one who crosses it later."""
 
-from dataclasses import dataclass
-
 from campaign.terms import RefusedError, plain
 from combat.rules import fumble
 from combat.rules.dice import Dice
@@ -11,10 +9,11 @@ from combat.rules.result import Check, Result
 from combat.rules.situation import Situation
 from combat.rules.tables import RangeBand, Rulebook
 from combat.rules.terms import Kind, Option, Origin, Purpose
+from combat.rules.values import value
 from combat.rules.wounds import Blow, blow_from, strike
 
 
-@dataclass(frozen=True)
+@value
 class Volley:
     band: RangeBand
     checks: tuple[Check, ...]

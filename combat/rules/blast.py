@@ -1,6 +1,5 @@
 """Grenades and other blasts: a shot at a spot, then a roll for each figure near where it lands."""
 
-from dataclasses import dataclass
 from decimal import Decimal
 
 from campaign.terms import RefusedError, plain
@@ -12,13 +11,14 @@ from combat.rules.result import Check, Fumble, Result
 from combat.rules.situation import Landing, Profile, Situation
 from combat.rules.tables import RangeBand, Rulebook
 from combat.rules.terms import FumbleEffect, Option, Origin, Posture, Purpose, Ring
+from combat.rules.values import value
 from combat.rules.wounds import Blow, blow_from, pick_victim, strike
 
 # 1 is straight up the map, and the rest follow clockwise.
 D6 = range(1, 7)
 
 
-@dataclass(frozen=True)
+@value
 class Throw:
     band: RangeBand
     check: Check

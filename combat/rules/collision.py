@@ -11,6 +11,7 @@ from combat.rules.result import Impact, Modifier, Result, total
 from combat.rules.situation import MOST, Profile, Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Knock, Origin, Posture, Purpose
+from combat.rules.values import changed
 
 
 def _whole(value: Decimal) -> int:
@@ -116,12 +117,12 @@ def plan(situation: Situation, book: Rulebook) -> list[Impact]:
 
 def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
     impacts = [
-        impact.model_copy(update={"face": dice.roll(Purpose.COLLISION, PERCENTILE, f"{impact.name}'s roll")})
+        changed(impact, face=dice.roll(Purpose.COLLISION, PERCENTILE, f"{impact.name}'s roll"))
         for impact in plan(situation, book)
     ]
     recovery = range(1, book.whole("recovery_die") + 1)
     for index, impact in enumerate(impacts):
         if impact.knock == Knock.DOWN:
             phases = dice.about(impact.figure).roll(Purpose.RECOVERY, recovery, f"Phases for {impact.name} to get up")
-            impacts[index] = impact.model_copy(update={"phases": phases})
+            impacts[index] = changed(impact, phases=phases)
     return Result(impacts=tuple(impacts))

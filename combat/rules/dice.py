@@ -6,7 +6,8 @@ from functools import partial
 from typing import Self
 
 from campaign.terms import RefusedError
-from combat.rules.terms import Frozen, Purpose
+from combat.rules.terms import Purpose
+from combat.rules.values import value
 
 D10 = range(1, 11)
 PERCENTILE = range(100)
@@ -14,14 +15,15 @@ PERCENTILE = range(100)
 RNG = random.SystemRandom()
 
 
-class Die(Frozen):
+@value
+class Die:
     purpose: Purpose
     index: int
-    # In area fire and a blast, the figure whom it concerns; 0 is the fumble.
-    subject: int | None = None
     label: str
     low: int
     high: int
+    # In area fire and a blast, the figure whom it concerns; 0 is the fumble.
+    subject: int | None = None
     face: int | None = None
 
     @property
@@ -81,10 +83,8 @@ class Dice:
         return self
 
     def roll(self, purpose: Purpose, faces: range, label: str) -> int:
-        index = sum(die.purpose == purpose for die in self.used)
-        die = partial(
-            Die, purpose=purpose, index=index, subject=self._subject, label=label, low=faces[0], high=faces[-1]
-        )
+        index = [die.purpose for die in self.used].count(purpose)
+        die = partial(Die, purpose, index, label, faces[0], faces[-1], self._subject)
         given = self._given.get(purpose, ())
         face = given[index] if index < len(given) else None
         if self._named:
@@ -95,5 +95,5 @@ class Dice:
             face = self._rng.choice(faces)
         elif face not in faces:
             raise BadFaceError(die(), face)
-        self.used.append(die(face=face))
+        self.used.append(die(face))
         return face

@@ -1,6 +1,5 @@
 """Aimed fire."""
 
-from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from campaign.terms import RefusedError, WeaponType, plain
@@ -12,10 +11,11 @@ from combat.rules.result import Check, Hit, Result
 from combat.rules.situation import Profile, Situation, Weapon
 from combat.rules.tables import RangeBand, Rulebook
 from combat.rules.terms import Movement, Option, Origin, Purpose
+from combat.rules.values import changed, value
 from combat.rules.wounds import Blow, blow_from, pick_victim, stray, strike
 
 
-@dataclass(frozen=True)
+@value
 class Shot:
     band: RangeBand
     check: Check
@@ -104,7 +104,7 @@ def plan(situation: Situation, book: Rulebook) -> Shot:
         careful_aim(tally, situation)
     blow = blow_from(weapon, book, factor=band.damage_factor)
     if situation.called:
-        blow = replace(blow, called=situation.called, shift=_called_shot(tally, situation, band))
+        blow = changed(blow, called=situation.called, shift=_called_shot(tally, situation, band))
     return Shot(band, attack_check(tally, band), blow)
 
 

@@ -5,6 +5,7 @@ from combat.rules.modifiers import Tally
 from combat.rules.situation import Profile, Situation
 from combat.rules.tables import Rulebook, band_for
 from combat.rules.terms import Kind, Movement, Option, Origin, Posture
+from combat.rules.values import changed
 
 
 def _target(tally: Tally, situation: Situation, target: Profile) -> None:
@@ -55,7 +56,7 @@ def fire_tally(situation: Situation, target: Profile | None, book: Rulebook) -> 
     area = situation.kind in (Kind.AREA_FIRE, Kind.CROSSING)
     firer = situation.attacker
     if firer.weapon.thrown and firer.skill is None:
-        firer = firer.model_copy(update={"skill": 0})
+        firer = changed(firer, skill=0)
     tally = Tally(book, firer, "fire_modifiers")
     tally.skill("not added in area fire" if area else "")
     if Option.HASTY in situation.options:

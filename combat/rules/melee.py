@@ -1,7 +1,5 @@
 """Strikes, grapples and blocks."""
 
-from dataclasses import dataclass
-
 from campaign.terms import Location, RefusedError, WeaponType
 from combat.rules import fumble
 from combat.rules.dice import Dice
@@ -10,6 +8,7 @@ from combat.rules.result import Check, Result
 from combat.rules.situation import BARE_HANDS, Profile, Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Kind, Option, Origin, Outcome, Purpose
+from combat.rules.values import changed, value
 from combat.rules.wounds import Blow, blow_from, strike
 
 _NOT_IN_MELEE = {
@@ -19,7 +18,7 @@ _NOT_IN_MELEE = {
 }
 
 
-@dataclass(frozen=True)
+@value
 class Exchange:
     strike: Check
     block: Check | None
@@ -93,7 +92,7 @@ def as_fought(situation: Situation) -> Situation:
         raise RefusedError(f"{situation.opponent.name} is an object, and cannot be held", "target")
     if situation.attacker.weapon.type == WeaponType.UNARMED:
         return situation
-    return situation.model_copy(update={"attacker": situation.attacker.model_copy(update={"weapon": BARE_HANDS})})
+    return changed(situation, attacker=changed(situation.attacker, weapon=BARE_HANDS))
 
 
 def plan(situation: Situation, book: Rulebook) -> Exchange:
@@ -106,7 +105,7 @@ def plan(situation: Situation, book: Rulebook) -> Exchange:
     if situation.called:
         raise RefusedError("that shot cannot be called in melee", "called")
     if not defender.weapon.usable(book):
-        defender = defender.model_copy(update={"weapon": BARE_HANDS})
+        defender = changed(defender, weapon=BARE_HANDS)
     bonus = attacker.strength // book.whole("strength_step") * book.number("strength_damage")
     blow = blow_from(attacker.weapon, book, bonus=bonus)
     return Exchange(_strike(situation, defender, book), _block(situation, defender, book), blow)

@@ -6,6 +6,7 @@ from combat.rules.result import Check, Modifier
 from combat.rules.situation import Extra, Profile
 from combat.rules.tables import ModifierTable, Rulebook
 from combat.rules.terms import Origin, Purpose, counted
+from combat.rules.values import changed
 
 WAIVED = "set aside by the GM"
 SWITCHED_OFF = "switched off in the rulebook"
@@ -21,9 +22,7 @@ class Tally:
     def add(
         self, key: str, label: str, value: int, origin: Origin, why: str, cancelled: str = "", row: str = ""
     ) -> None:
-        self._items.append(
-            Modifier(key=key, label=label, value=value, origin=origin, why=why, cancelled=cancelled, row=row)
-        )
+        self._items.append(Modifier(key, label, value, origin, why, cancelled, row))
 
     def row(self, key: str, why: str, cancelled: str = "") -> None:
         assert self.table is not None
@@ -46,9 +45,8 @@ class Tally:
 
     def own(self, against: tuple[Extra, ...] = ()) -> None:
         """The GM's own modifiers: picked table rows, then labelled extras."""
-        known = {row.key for row in self.book.own_modifiers(self.table)} if self.table else set()
         for key in dict.fromkeys(self.figure.picked):
-            if key not in known:
+            if not (self.table and any(row.key == key for row in self.book.own_modifiers(self.table))):
                 raise RefusedError(f"the rulebook has no modifier “{key}” for this roll", "picked")
             self.row(key, "picked by the GM")
         for extra in (*self.figure.extras, *against):
@@ -56,8 +54,10 @@ class Tally:
 
     def modifiers(self, subject: Profile | None = None) -> tuple[Modifier, ...]:
         waived = (subject or self.figure).waived
+        if not waived:
+            return tuple(self._items)
         return tuple(
-            item.model_copy(update={"cancelled": WAIVED}) if item.key in waived and not item.cancelled else item
+            changed(item, cancelled=WAIVED) if item.key in waived and not item.cancelled else item
             for item in self._items
         )
 
@@ -82,4 +82,4 @@ class Tally:
 
 
 def rolled(check: Check, dice: Dice, label: str) -> Check:
-    return check.model_copy(update={"face": dice.roll(check.purpose, D10, label)})
+    return changed(check, face=dice.roll(check.purpose, D10, label))

@@ -9,6 +9,7 @@ from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Procedure
+from combat.rules.values import changed
 
 
 def _resolver(procedure: Procedure) -> Callable[[Situation, Rulebook, Dice], Result]:
@@ -34,4 +35,4 @@ def _resolver(procedure: Procedure) -> Callable[[Situation, Rulebook, Dice], Res
 def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
     """Raises RefusedError when the rules forbid it, and DieNeededError when `dice` may not roll."""
     result = _resolver(situation.kind.procedure)(situation, book, dice)
-    return result.model_copy(update={"dice": tuple(dice.used)})
+    return changed(result, dice=tuple(dice.used))

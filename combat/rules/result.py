@@ -6,10 +6,12 @@ from fractions import Fraction
 from campaign.terms import Location, WoundLevel
 from combat.rules.dice import D10, Die
 from combat.rules.situation import Landing
-from combat.rules.terms import Frozen, FumbleEffect, Knock, Origin, Outcome, Purpose
+from combat.rules.terms import FumbleEffect, Knock, Origin, Outcome, Purpose
+from combat.rules.values import changed, value
 
 
-class Modifier(Frozen):
+@value
+class Modifier:
     key: str
     label: str
     value: int
@@ -25,7 +27,8 @@ def total(modifiers: tuple[Modifier, ...]) -> int:
     return sum(modifier.value for modifier in modifiers if not modifier.cancelled)
 
 
-class Check(Frozen):
+@value
+class Check:
     """One d10 against a difficulty. `figure` rolls it, or in area fire and a blast is rolled for."""
 
     purpose: Purpose
@@ -71,7 +74,8 @@ class Check(Frozen):
         return Outcome.HIT if self.passed else Outcome.MISS
 
 
-class Impact(Frozen):
+@value
+class Impact:
     """One figure's side of a collision: his own rating, and the entries read at the other's."""
 
     figure: int
@@ -96,7 +100,8 @@ class Impact(Frozen):
         return Knock.DOWN if self.face <= self.knock_down else Knock.BACK
 
 
-class Hit(Frozen):
+@value
+class Hit:
     figure: int
     name: str
     stray: bool
@@ -112,13 +117,15 @@ class Hit(Frozen):
     steps: tuple[str, ...] = ()
 
 
-class Fumble(Frozen):
+@value
+class Fumble:
     effect: FumbleEffect
     dam: int
     working: str
 
 
-class Result(Frozen):
+@value
+class Result:
     outcome: Outcome | None = None
     band: str = ""
     checks: tuple[Check, ...] = ()
@@ -134,8 +141,7 @@ class Result(Frozen):
         """Each under its figure and purpose. Versions 1 and 2 stored a collision's phases only in order."""
         floored = (impact.figure for impact in self.impacts if impact.phases)
         return [
-            die.model_copy(update={"subject": next(floored, None)}) if die.purpose == Purpose.RECOVERY else die
-            for die in self.dice
+            changed(die, subject=next(floored, None)) if die.purpose == Purpose.RECOVERY else die for die in self.dice
         ]
 
     @property

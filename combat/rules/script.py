@@ -2,10 +2,11 @@
 
 import json
 import random
+from dataclasses import field
 from decimal import Decimal
 from typing import Any, assert_never
 
-from pydantic import StrictInt, ValidationError
+from pydantic import StrictInt, TypeAdapter, ValidationError
 
 from campaign.terms import RefusedError
 from combat.rules.blast import D6
@@ -16,13 +17,26 @@ from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.tables import RULING_CHOICES, Rulebook
 from combat.rules.terms import Procedure, Purpose
+from combat.rules.values import value
 
 
+@value
 class _Line(Situation):
-    rulings: dict[str, str | StrictInt] = {}
-    dice: dict[Purpose, list[StrictInt]] = {}
+    rulings: dict[str, str | StrictInt] = field(default_factory=dict)
+    dice: dict[Purpose, list[StrictInt]] = field(default_factory=dict)
     expect: Any = None
     note: Any = None
+
+
+_LINE = TypeAdapter(_Line)
+
+
+def _problem(kind: str, message: str) -> str:
+    return (
+        "Extra inputs are not permitted"
+        if kind == "unexpected_keyword_argument"
+        else message.removeprefix("Value error, ")
+    )
 
 
 def _parse(text: str | bytes) -> _Line:
@@ -33,10 +47,10 @@ def _parse(text: str | bytes) -> _Line:
     if not isinstance(data, dict):
         raise RefusedError("the line is not a JSON object")
     try:
-        return _Line.model_validate(data)
+        return _LINE.validate_python(data)
     except ValidationError as error:
         problems = (
-            ": ".join(filter(None, [".".join(map(str, item["loc"])), item["msg"].removeprefix("Value error, ")]))
+            ": ".join(filter(None, [".".join(map(str, item["loc"])), _problem(item["type"], item["msg"])]))
             for item in error.errors()
         )
         raise RefusedError("; ".join(problems)) from None
@@ -83,11 +97,11 @@ def _check_report(result: Result) -> dict[str, Any]:
 
 
 def _harm_report(situation: Situation, result: Result) -> dict[str, Any]:
-    fields = {"name", "location", "wound", "shock", "stun"}
+    fields = ("name", "location", "wound", "shock", "stun")
     return {
         "fumble": result.fumble.effect if result.fumble else None,
         "dam": result.fumble.dam if result.fumble else situation.attacker.weapon.dam,
-        "hits": [hit.model_dump(mode="json", include=fields) for hit in result.hits],
+        "hits": [{name: getattr(hit, name) for name in fields} for hit in result.hits],
     }
 
 

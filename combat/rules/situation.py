@@ -1,15 +1,17 @@
 """The frozen facts of one resolution."""
 
+from collections.abc import Mapping
 from decimal import Decimal
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field, StrictBool, model_validator
+from pydantic import Field, StrictBool, TypeAdapter, model_validator
 
 from campaign.terms import Eyesight, Location, WeaponType
 from combat.geometry.hexes import Face, Heading, Hex
 from combat.rules.tables import Rulebook
 from combat.rules.task_kinds import TASK_KINDS
-from combat.rules.terms import Frozen, Kind, Movement, Option, Posture, Ring
+from combat.rules.terms import Kind, Movement, Option, Posture, Ring
+from combat.rules.values import value
 
 MOST = 1_000_000
 Count = Annotated[int, Field(strict=True, ge=0, le=MOST)]
@@ -17,16 +19,18 @@ Positive = Annotated[int, Field(strict=True, ge=1, le=MOST)]
 Measure = Annotated[Decimal, Field(ge=0, le=1_000_000_000, decimal_places=20)]
 
 
-class Armour(Frozen):
-    name: str = "armour"
+@value
+class Armour:
     value: Measure
-    rigid: StrictBool = False
     covers: tuple[Location, ...]
+    name: str = "armour"
+    rigid: StrictBool = False
 
 
-class Weapon(Frozen):
-    name: str = ""
+@value
+class Weapon:
     type: WeaponType
+    name: str = ""
     dpv: Measure | None = None
     range_m: Measure | None = None
     afv: Measure | None = None
@@ -61,7 +65,8 @@ class Weapon(Frozen):
 BARE_HANDS = Weapon(name="bare hands", type=WeaponType.UNARMED, blunt=True)
 
 
-class Extra(Frozen):
+@value
+class Extra:
     """A labelled modifier of the GM's own."""
 
     label: str
@@ -77,11 +82,12 @@ def fallen(shock: int, stun: int, life: int, consciousness: int, killed: bool) -
     return "unconscious" if shock + stun >= consciousness else ""
 
 
-class Profile(Frozen):
+@value
+class Profile:
     """A figure's numbers at the moment of a roll."""
 
-    key: Count = 0
     name: str
+    key: Count = 0
     strength: Count = 10
     dexterity: Count = 10
     balance: Count = 0
@@ -141,7 +147,8 @@ class Profile(Frozen):
         return any(location in self.wounded for location in holding)
 
 
-class Landing(Frozen):
+@value
+class Landing:
     """One place where a blast may come down, and whom it reaches there."""
 
     # All three are 0 on target. A miss has its points and, on a map, a d6. A stray has its bystander, from 1.
@@ -166,7 +173,8 @@ _ONE_TARGET = (Kind.FIRE, Kind.MELEE, Kind.COLLISION, Kind.GRAPPLE)
 _RANGED = (Kind.FIRE, Kind.AREA_FIRE, Kind.CROSSING, Kind.BLAST)
 
 
-class Situation(Frozen):
+@value
+class Situation:
     kind: Kind
     attacker: Profile
     target: Profile | None = None
@@ -192,7 +200,8 @@ class Situation(Frozen):
     nearest: tuple[Count, ...] = ()
 
     @model_validator(mode="after")
-    def _complete(self) -> Self:
+    def complete(self) -> Self:
+        """Checks one that comes from outside the engine."""
         task = TASK_KINDS.get(self.kind)
         if self.target is None and (self.kind in _ONE_TARGET or (task and task.has_target)):
             raise ValueError(f"{self.kind.label} needs a target")
@@ -230,3 +239,11 @@ class Situation(Frozen):
     @property
     def aimed_at(self) -> tuple[Profile, ...]:
         return (self.target, *self.targets) if self.target else self.targets
+
+
+_SITUATION = TypeAdapter(Situation)
+
+
+def validated(facts: Mapping[str, Any]) -> Situation:
+    """From plain values, with a dictionary for each profile. Raises pydantic's ValidationError."""
+    return _SITUATION.validate_python(facts)

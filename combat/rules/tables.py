@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 from functools import cached_property
-from typing import Literal, TypeVar
+from typing import Any, Literal
 
 from campaign.terms import Location, RefusedError, WoundLevel
 from combat.rules.terms import Frozen, FumbleEffect, Kind, Origin
@@ -104,13 +104,6 @@ class Ruling(Row):
     choice: str
 
 
-R = TypeVar("R", bound=Row)
-
-
-def _keyed(rows: tuple[R, ...], key: str) -> R:
-    return next(row for row in rows if row.key == key)
-
-
 class Rulebook(Frozen):
     collision_columns: tuple[CollisionColumn, ...]
     collision_modifiers: tuple[ModifierRow, ...]
@@ -128,37 +121,44 @@ class Rulebook(Frozen):
     rulings: tuple[Ruling, ...]
 
     @cached_property
-    def _numbers(self) -> dict[str, Decimal]:
-        return {row.key: row.value for row in self.numbers}
+    def _rows(self) -> dict[str, dict[str, Any]]:
+        """By table and key."""
+        return {table: {row.key: row for row in getattr(self, table)} for table in Rulebook.model_fields}
+
+    @cached_property
+    def _numbers(self) -> dict[str, Number]:
+        return self._rows["numbers"]
 
     def number(self, key: str) -> Decimal:
-        return self._numbers[key]
+        return self._numbers[key].value
 
     def whole(self, key: str) -> int:
-        return int(self._numbers[key])
+        return int(self._numbers[key].value)
 
     def origin(self, stated: Origin, *numbers: str) -> Origin:
         """A rule is a house rule once any number that it uses is one."""
-        return Origin.HOUSE if any(_keyed(self.numbers, key).origin == Origin.HOUSE for key in numbers) else stated
+        return Origin.HOUSE if any(self._numbers[key].origin == Origin.HOUSE for key in numbers) else stated
 
     def ruling(self, key: str) -> str:
-        return _keyed(self.rulings, key).choice
+        row: Ruling = self._rows["rulings"][key]
+        return row.choice
 
     def modifier(self, table: ModifierTable, key: str) -> ModifierRow:
-        rows: tuple[ModifierRow, ...] = getattr(self, table)
-        return _keyed(rows, key)
+        row: ModifierRow = self._rows[table][key]
+        return row
 
     def own_modifiers(self, table: ModifierTable) -> list[ModifierRow]:
         return [row for row in getattr(self, table) if row.key.startswith(OWN) and row.enabled]
 
     def difficulty(self, key: str) -> Difficulty:
-        try:
-            return _keyed(self.difficulties, key)
-        except StopIteration:
-            raise RefusedError(f"there is no difficulty called “{key}”", "difficulty") from None
+        row: Difficulty | None = self._rows["difficulties"].get(key)
+        if row is None:
+            raise RefusedError(f"there is no difficulty called “{key}”", "difficulty")
+        return row
 
     def range_band(self, key: str) -> RangeBand:
-        return _keyed(self.range_bands, key)
+        row: RangeBand = self._rows["range_bands"][key]
+        return row
 
     def locations(self) -> list[Location]:
         """Those that some face of the hit table gives, from head to foot."""
@@ -173,10 +173,10 @@ class Rulebook(Frozen):
         return next((row for row in self.callable_shots() if row.location == location), None)
 
     def wound(self, level: str) -> WoundRow | None:
-        return next((row for row in self.wounds if row.key == level), None)
+        return self._rows["wounds"].get(level)
 
     def replaced(self, **tables: tuple[Row, ...]) -> "Rulebook":
-        # Not model_copy, which would carry the cached numbers over.
+        # Not model_copy, which would carry the cached rows over.
         return Rulebook(**{name: tables.get(name, getattr(self, name)) for name in Rulebook.model_fields})
 
     def with_rulings(self, choices: dict[str, str]) -> "Rulebook":

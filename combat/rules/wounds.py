@@ -1,6 +1,5 @@
 """From a hit to a wound: location, armour, force."""
 
-from dataclasses import dataclass
 from decimal import Decimal
 
 from campaign.terms import Location, RefusedError, WeaponType, WoundLevel, plain
@@ -9,9 +8,10 @@ from combat.rules.result import Hit
 from combat.rules.situation import Armour, Profile, Weapon
 from combat.rules.tables import HitLocation, Rulebook
 from combat.rules.terms import Purpose
+from combat.rules.values import changed, value
 
 
-@dataclass(frozen=True)
+@value
 class Blow:
     """What an attack delivers, and where a called shot pulls it."""
 
@@ -53,7 +53,7 @@ def location_at(face: int, book: Rulebook) -> HitLocation:
     return next(row for row in book.hit_locations if row.first_face <= face <= row.last_face)
 
 
-@dataclass(frozen=True)
+@value
 class Force:
     """A blow after armour. When `keeps_on` is set, a d10 above it drops the wound a level."""
 
@@ -118,7 +118,7 @@ def _on_object(hit: Hit, blow: Blow, victim: Profile) -> Hit:
     working = (
         f"{blow.working} against armour {plain(victim.hull)}: {plain(lost)} off structure {plain(victim.structure)}"
     )
-    return hit.model_copy(update={"structure": lost, "steps": (working,)})
+    return changed(hit, structure=lost, steps=(working,))
 
 
 def strike(victim: Profile, blow: Blow, book: Rulebook, dice: Dice, stray: bool = False) -> Hit:
@@ -145,15 +145,14 @@ def strike(victim: Profile, blow: Blow, book: Rulebook, dice: Dice, stray: bool 
     stopped_by_rigid = not force.penetrates and force.armour is not None and force.armour.rigid
     shock, stun = points(level, victim.life, blow.blunt or stopped_by_rigid, book)
     effects = book.wound(level)
-    return hit.model_copy(
-        update={
-            "location": row.location,
-            "wound": level,
-            "shock": shock,
-            "stun": stun,
-            "knocks_down": bool(effects and effects.knocks_down),
-            "steps": tuple(steps),
-        }
+    return changed(
+        hit,
+        location=row.location,
+        wound=level,
+        shock=shock,
+        stun=stun,
+        knocks_down=bool(effects and effects.knocks_down),
+        steps=tuple(steps),
     )
 
 

@@ -13,13 +13,17 @@ from campaign.models import Armour, Campaign, CarriedWeapon, Weapon, WornArmour
 from campaign.services.namesakes import require_free_name
 from campaign.services.writing import Seen, merged, writing
 from campaign.terms import shown
-from combat.engine.edits import equipment, roster
-from combat.engine.state.fight import Fight, Part
+from combat.engine.state.belongings import Carried, Piece
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.ledger import Ledger
+from combat.engine.state.wording import Part, listed
+from combat.engine.upkeep import equipment
 from combat.models import Combatant
+from combat.rulebook.store import rulebook_for
 from combat.services import dependents
-from combat.store.saving import save
+from combat.store import rows
+from combat.store.saving import save_changes
 
 Item = Weapon | Armour
 
@@ -45,7 +49,7 @@ class Amendment(NamedTuple):
 def _with_any(places: QuerySet[Combatant], items: Sequence[Item]) -> QuerySet[Combatant]:
     carried = CarriedWeapon.objects.filter(weapon__in=[item for item in items if isinstance(item, Weapon)])
     worn = WornArmour.objects.filter(armour__in=[item for item in items if isinstance(item, Armour)])
-    carriers, wearers = (rows.filter(deleted_at=None).values("character") for rows in (carried, worn))
+    carriers, wearers = (query.filter(deleted_at=None).values("character") for query in (carried, worn))
     return places.filter(Q(character__in=carriers) | Q(character__in=wearers))
 
 
@@ -56,15 +60,13 @@ def holders(campaign: Campaign, items: Sequence[Item]) -> QuerySet[Combatant]:
 
 def _has(figure: Figure, item: Item) -> bool:
     """Even if the item is deleted."""
-    rows = figure.sheet.belongings
-    if isinstance(item, Weapon):
-        return any(isinstance(row, CarriedWeapon) and row.weapon == item for row in rows)
-    return any(isinstance(row, WornArmour) and row.armour == item for row in rows)
+    pieces = (own for own in figure.sheet.belongings if isinstance(own, Piece))
+    return any(piece.item.id == item.pk and isinstance(piece, Carried) == isinstance(item, Weapon) for piece in pieces)
 
 
 def _tell(fight: Fight, amendments: list[Amendment], author: str) -> None:
     """A fight that is not under way is told only if someone's hands change."""
-    figures = [figure for figure in fight.figures.values() if not figure.row.removed]
+    figures = [figure for figure in fight.figures.values() if not figure.removed]
     reached = [figure for figure in figures if any(_has(figure, change.item) for change in amendments)]
     rearmed: list[Part] = [part for figure in reached for part in dependents.fit_hands(fight, figure)]
     present = [figure for figure in reached if figure.present]
@@ -74,7 +76,7 @@ def _tell(fight: Fight, amendments: list[Amendment], author: str) -> None:
     if len(told) > _MOST_ITEMS_TOLD:
         told[_MOST_ITEMS_TOLD:] = [f"And {len(told) - _MOST_ITEMS_TOLD} more."]
     what = f"The armoury changes. {' '.join(told)} This reaches "
-    dependents.log_aside(fight, author, what, *roster.listed(present or reached), ".", *rearmed)
+    dependents.log_aside(fight, author, what, *listed(present or reached), ".", *rearmed)
 
 
 def amend(locked: Campaign, changes: Iterable[tuple[Item, Mapping[str, Any]]], author: str) -> None:
@@ -93,11 +95,14 @@ def amend(locked: Campaign, changes: Iterable[tuple[Item, Mapping[str, Any]]], a
     places = _with_any(Combatant.living(locked), [change.item for change in amendments])
     for fight in dependents.open_fights(locked, places):
         _tell(fight, amendments, author)
+    book = rulebook_for(locked)
     # Dropped ones too, since they can come back. In no entry, since a log is replayed with today's magazines.
     for row in CarriedWeapon.objects.filter(weapon__in=list(weapons)).select_related("weapon", "character"):
-        ledger = Ledger(locked)
-        equipment.fit_rounds(ledger, row, weapons[row.weapon_id])
-        save(ledger)
+        sheet = rows.sheet_of(row.character, book, [row])
+        ledger, (carried,) = Ledger(locked.counters, [sheet]), sheet.belongings
+        assert isinstance(carried, Carried)
+        equipment.fit_rounds(ledger, carried, rows.weapon_of(weapons[row.weapon_id]))
+        save_changes(ledger, locked.pk)
 
 
 def edit(campaign: Campaign, item: Item, values: Mapping[str, Any], author: str, seen: Seen | None = None) -> None:

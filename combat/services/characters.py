@@ -5,25 +5,29 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from campaign.models import Armour, Campaign, Character, Owned, Piece, Weapon
-from campaign.models.equipment import issued
+from campaign.models import Armour, Campaign, Character, Owned, Weapon
 from campaign.services.namesakes import require_free_name
 from campaign.services.writing import merged, writing
-from campaign.terms import RefusedError
-from combat.engine.edits import equipment, figure_edits
-from combat.engine.state import labels
-from combat.engine.state.fight import Fight, Part
+from campaign.terms import TEMPLATE_KINDS, RefusedError
+from combat.engine.edits import figure_edits
+from combat.engine.state.belongings import Wound, issued
+from combat.engine.state.encounter import EncounterState, Status
+from combat.engine.state.entity import Effect
+from combat.engine.state.entry import EntryKind
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.ledger import Ledger
 from combat.engine.state.sheet import Sheet
-from combat.models import Combatant, Effect, Encounter, Entry
+from combat.engine.state.wording import Part
+from combat.engine.upkeep import equipment, labels
+from combat.models import Combatant
 from combat.rulebook.store import rulebook_for
 from combat.services import dependents
 from combat.services.fights import commit
 from combat.services.notices import Fate
-from combat.store import steps
+from combat.store import rows, steps
 from combat.store.loading import load_fight, load_sheet
-from combat.store.saving import save
+from combat.store.saving import save_changes
 
 _FIELD_WORDS = {"mass_kg": "mass", "height_m": "height", "hull": "armour"}
 
@@ -32,7 +36,7 @@ SheetChange = Callable[[Ledger, Sheet], str]
 
 
 class _Outline(NamedTuple):
-    """What a figure's own row depends on."""
+    """What a figure depends on."""
 
     name: str
     removed: bool
@@ -40,7 +44,7 @@ class _Outline(NamedTuple):
 
     @classmethod
     def of(cls, sheet: Sheet) -> "_Outline":
-        return cls(sheet.character.name, sheet.character.removed, [weapon.number for weapon in sheet.weapons])
+        return cls(sheet.name, sheet.removed, [weapon.number for weapon in sheet.weapons])
 
 
 def _keep_up(fight: Fight, figure: Figure, before: _Outline) -> list[Part]:
@@ -48,7 +52,7 @@ def _keep_up(fight: Fight, figure: Figure, before: _Outline) -> list[Part]:
     now = _Outline.of(figure.sheet)
     labels.follow_name(fight, figure, before.name)
     if now.removed and figure.present:
-        fight.set(figure.row, left=True, hex=None)
+        fight.set(figure, left=True, hex=None)
     if now.weapons == before.weapons:
         return []
     if not before.weapons and not fight.encounter.running:
@@ -66,8 +70,9 @@ def _reach(
         return effects
     for fight in dependents.open_fights(locked, places):
         for figure in fight.figures.values():
-            if figure.sheet.character == sheet.character and not figure.row.removed:
-                figure.sheet = sheet
+            if figure.sheet.number == sheet.number and not figure.removed:
+                # The change may not be saved yet.
+                figure.sheet = fight.sheets[sheet.number] = sheet
                 more = _keep_up(fight, figure, before)
                 if fight.effects:
                     effects += dependents.log_aside(fight, author, figure, words, *more)
@@ -79,10 +84,10 @@ def _change(locked: Campaign, character: Character, author: str, change: SheetCh
     places = Combatant.living(locked).filter(character=character)
     combatant = Combatant.fighting(locked).filter(character=character).select_related("encounter").first()
     if combatant is None:
-        ledger, sheet = Ledger(locked), load_sheet(Character.objects.get(pk=character.pk), rulebook_for(locked))
-        before = _Outline.of(sheet)
+        sheet = load_sheet(Character.objects.get(pk=character.pk), rulebook_for(locked))
+        ledger, before = Ledger(locked.counters, [sheet]), _Outline.of(sheet)
         words = change(ledger, sheet)
-        save(ledger)
+        save_changes(ledger, locked.pk)
         _reach(places, locked, sheet, before, author, words)
         return ledger
     fight = load_fight(locked, combatant.encounter)
@@ -93,9 +98,9 @@ def _change(locked: Campaign, character: Character, author: str, change: SheetCh
     if figure.sheet.fallen != fallen:
         more += [" ", figure, f" is {Fate(figure, fallen, figure.sheet.fallen).state}."]
     # In this entry too, so that Undo takes the change back everywhere.
-    fight.effects += _reach(places.exclude(encounter=fight.encounter), locked, figure.sheet, before, author, words)
+    fight.effects += _reach(places.exclude(encounter=fight.encounter.id), locked, figure.sheet, before, author, words)
     if fight.effects:
-        fight.say(figure, words, *more, kind=Entry.Kind.SHEET, secret=True)
+        fight.say(figure, words, *more, kind=EntryKind.SHEET, secret=True)
     commit(fight, author)
     return fight
 
@@ -105,7 +110,7 @@ def change_sheet(campaign: Campaign, character: Character, author: str, change: 
         _change(locked, character, author, change)
 
 
-def click(campaign: Campaign, character: Character, author: str, change: SheetChange) -> Encounter | None:
+def click(campaign: Campaign, character: Character, author: str, change: SheetChange) -> EncounterState | None:
     """Gives or takes one thing. Returns the fight whose Undo takes that back; with none, `take_back` does."""
     with writing(campaign) as locked:
         ledger = _change(locked, character, author, change)
@@ -126,16 +131,16 @@ def take_back(campaign: Campaign, character: Character, author: str, key: str) -
 
 
 def deleting(ledger: Ledger, sheet: Sheet) -> str:
-    ledger.set(sheet.character, removed=True)
+    ledger.set(sheet, removed=True)
     return " is deleted from the campaign."
 
 
 def require_may_become(character: Character, kind: str) -> None:
     """A template never fights, since every copy made of it would have its wounds."""
-    if kind not in Character.TEMPLATE_KINDS:
+    if kind not in TEMPLATE_KINDS:
         return
     places = Combatant.objects.filter(character=character, deleted_at=None, left=False)
-    open_encounters = dependents.encounters_of(places).filter(deleted_at=None).exclude(status=Encounter.Status.ENDED)
+    open_encounters = dependents.encounters_of(places).filter(deleted_at=None).exclude(status=Status.ENDED)
     if encounter := open_encounters.first():
         why = f"{character} is in “{encounter}”, and a template cannot fight"
         raise RefusedError(f"{why}: first end that encounter, or take {character} out of it", "kind")
@@ -143,14 +148,14 @@ def require_may_become(character: Character, kind: str) -> None:
 
 def editing(values: Mapping[str, Any], seen: Mapping[str, str] | None = None) -> SheetChange:
     def change(ledger: Ledger, sheet: Sheet) -> str:
-        character = sheet.character
+        character = Character.objects.get(pk=sheet.id)
         mine, former = merged(character, values, seen), character.name
         if "kind" in mine:
             require_may_become(character, mine["kind"])
-        ledger.set(character, **mine)
+        ledger.set(sheet, **rows.typed(Sheet, mine))
         if "name" in mine:
-            require_free_name(character, character.name)
-        tracked = (_FIELD_WORDS.get(name, name) for name in mine if name in character.TRACKED)
+            require_free_name(character, mine["name"])
+        tracked = (_FIELD_WORDS.get(name, name) for name in mine if name in Sheet.TRACKED)
         renamed = f" The name was {former}." if "name" in mine else ""
         return f"'s sheet is edited: {', '.join(tracked)}.{renamed}"
 
@@ -159,8 +164,8 @@ def editing(values: Mapping[str, Any], seen: Mapping[str, str] | None = None) ->
 
 def equipping(item: Weapon | Armour) -> SheetChange:
     def change(ledger: Ledger, sheet: Sheet) -> str:
-        equipment.require_room(sheet, item)
-        sheet.belongings.append(ledger.create(issued(sheet.character, item)))
+        equipment.require_room(sheet, rows.item_of(item))
+        ledger.give(sheet, issued(rows.item_of(item)))
         return f" is given: {item}."
 
     return change
@@ -168,10 +173,11 @@ def equipping(item: Weapon | Armour) -> SheetChange:
 
 def _returning(row: Owned) -> SheetChange:
     def change(ledger: Ledger, sheet: Sheet) -> str:
-        if isinstance(row, Piece):
-            equipment.require_room(sheet, equipment.item_of(row))
-        ledger.set(row, removed=False)
-        sheet.belongings.append(row)
+        belonging = rows.belonging_of(row, sheet.number)
+        if not isinstance(belonging, Wound):
+            equipment.require_room(sheet, belonging.item)
+        sheet.belongings.append(belonging)
+        ledger.set(belonging, removed=False)
         return f" again has: {row}."
 
     return change
@@ -183,7 +189,7 @@ def dropping(key: str) -> SheetChange:
     def change(ledger: Ledger, sheet: Sheet) -> str:
         row = next((row for row in sheet.belongings if row.key == key and not row.removed), None)
         if row is None:
-            raise RefusedError(f"{sheet.character} no longer has that")
+            raise RefusedError(f"{sheet} no longer has that")
         ledger.set(row, removed=True)
         return f" no longer has: {row}."
 
@@ -196,7 +202,7 @@ def servicing(number: int, **values: Any) -> SheetChange:
     def change(ledger: Ledger, sheet: Sheet) -> str:
         weapon = sheet.weapon(number)
         if weapon is None:
-            raise RefusedError(f"{sheet.character} does not carry that weapon")
+            raise RefusedError(f"{sheet} does not carry that weapon")
         return figure_edits.set_weapon_state(ledger, weapon, **values)
 
     return change

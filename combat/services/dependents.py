@@ -6,11 +6,18 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet
 
 from campaign.models import Campaign
-from combat.engine.edits import equipment
-from combat.engine.state.fight import Fight, Part
+from combat.engine.state.encounter import Status
+from combat.engine.state.entity import Effect
+from combat.engine.state.entry import EntryKind
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.models import Combatant, Effect, Encounter, Entry
+from combat.engine.state.wording import Part
+from combat.engine.upkeep import equipment
+from combat.engine.upkeep.log import close
+from combat.models import Combatant, Encounter, Entry
+from combat.store import rows
 from combat.store.loading import load_fight
+from combat.store.log import entries_of
 from combat.store.saving import save
 
 
@@ -20,7 +27,7 @@ def encounters_of(places: QuerySet[Combatant]) -> QuerySet[Encounter]:
 
 def open_fights(locked: Campaign, places: QuerySet[Combatant]) -> Iterator[Fight]:
     """Deleted encounters are among them, so that one comes back up to date."""
-    for encounter in encounters_of(places).exclude(status=Encounter.Status.ENDED):
+    for encounter in encounters_of(places).exclude(status=Status.ENDED):
         yield load_fight(locked, encounter)
 
 
@@ -31,8 +38,8 @@ def under_way(fight: Fight) -> bool:
 def log_aside(fight: Fight, author: str, *parts: Part) -> list[Effect]:
     """Saves the fight, with an entry for the GM that Undo passes over. Returns the entry's effects."""
     effects = list(fight.effects)
-    fight.say(*parts, kind=Entry.Kind.NOTICE, secret=True)
-    if entry := fight.close():
+    fight.say(*parts, kind=EntryKind.NOTICE, secret=True)
+    if entry := close(fight):
         entry.author = author
     save(fight)
     return effects
@@ -46,22 +53,24 @@ class Taken(NamedTuple):
 
     def value(self, field: str) -> Any:
         """What the entry took from him, or gave back."""
-        own = (effect for effect in self.entry.changes if (effect.key, effect.field) == (self.figure.row.key, field))
+        own = (
+            effect for effect in rows.effects_of(self.entry) if (effect.key, effect.field) == (self.figure.key, field)
+        )
         return next((effect.before or effect.after for effect in own), None)
 
 
 def taken_from(fight: Fight, figure: Figure, field: str) -> Taken | None:
     """None if it was last set in the encounter itself, which is the GM's own choice."""
-    standing = fight.encounter.entries.filter(struck=False).exclude(kind__in=[Entry.Kind.UNDO, Entry.Kind.REDO])
+    standing = entries_of(fight).filter(struck=False).exclude(kind__in=[EntryKind.UNDO, EntryKind.REDO])
     for entry in standing.filter(figures__contains=f",{figure.number},").defer("payload").order_by("-number"):
-        if any((effect.key, effect.field) == (figure.row.key, field) for effect in entry.changes):
-            return Taken(entry, figure) if entry.kind in (Entry.Kind.SHEET, Entry.Kind.NOTICE) else None
+        if any((effect.key, effect.field) == (figure.key, field) for effect in entry.changes):
+            return Taken(entry, figure) if entry.kind in (EntryKind.SHEET, EntryKind.NOTICE) else None
     return None
 
 
 def fit_hands(fight: Fight, figure: Figure) -> list[Part]:
     """He lets go of a weapon that is gone, and takes it up again when it is back."""
     spare = 0
-    if figure.sheet.weapons and not figure.row.weapon and (taken := taken_from(fight, figure, "weapon")):
+    if figure.sheet.weapons and not figure.weapon and (taken := taken_from(fight, figure, "weapon")):
         spare = taken.value("weapon")
     return equipment.fit_hands(fight, figure, spare)

@@ -6,21 +6,24 @@ from decimal import Decimal
 
 from django.utils.text import get_text_list
 
-from campaign.models import Campaign, Character, Wound
+from campaign.models import Campaign
 from campaign.services.writing import insert, writing
-from campaign.terms import RefusedError
+from campaign.terms import CharacterKind, RefusedError
 from combat.engine.actions import consequences
 from combat.engine.edits import downtime
+from combat.engine.state.belongings import Wound
+from combat.engine.state.encounter import Status
+from combat.engine.state.entity import Effect
 from combat.engine.state.ledger import Ledger
 from combat.engine.state.sheet import Sheet
-from combat.models import Combatant, Downtime, Effect, Encounter
+from combat.models import Combatant, Downtime
 from combat.rules.dice import Dice
 from combat.rules.resolution import resolve
 from combat.rules.result import Check
 from combat.rules.terms import Posture, signed
 from combat.services import dependents
-from combat.store import party
-from combat.store.saving import save
+from combat.store import codec, party
+from combat.store.saving import save_changes
 
 
 @dataclass
@@ -48,29 +51,27 @@ def _stand_up(locked: Campaign, sheet: Sheet, author: str) -> list[Effect]:
     """In a planned encounter he may lie where a wound put him that has now healed."""
     if sheet.fallen or sheet.floored:
         return []
-    places = Combatant.living(locked).filter(
-        character=sheet.character, down__gt=0, encounter__status=Encounter.Status.PLANNED
-    )
+    places = Combatant.living(locked).filter(character=sheet.id, down__gt=0, encounter__status=Status.PLANNED)
     effects = []
     for fight in dependents.open_fights(locked, places):
         for figure in fight.present:
-            if figure.sheet.character == sheet.character:
+            if figure.sheet.number == sheet.number:
                 consequences.set_posture(fight, figure, Posture.STANDING)
                 effects += dependents.log_aside(fight, author, figure, " has rested, and is on his feet.")
     return effects
 
 
 def _those_free(locked: Campaign, numbers: Collection[int], report: Report) -> list[Sheet]:
-    chosen = [sheet for sheet in party.sheets(locked) if sheet.character.number in numbers]
+    chosen = [sheet for sheet in party.sheets(locked) if sheet.number in numbers]
     if not chosen:
         raise RefusedError("tick at least one character")
     fights, free = party.fights(locked), []
     left_out: dict[str, list[str]] = {}
     for sheet in chosen:
-        if fight := fights.get(sheet.character.pk):
-            left_out.setdefault(f"still fighting in “{fight}”", []).append(sheet.character.name)
+        if fight := fights.get(sheet.id):
+            left_out.setdefault(f"still fighting in “{fight}”", []).append(sheet.name)
         elif sheet.fallen == "dead":
-            left_out.setdefault("dead", []).append(sheet.character.name)
+            left_out.setdefault("dead", []).append(sheet.name)
         else:
             free.append(sheet)
     report.remarks += [f"Left out, {why}: {listed(names)}." for why, names in left_out.items()]
@@ -91,17 +92,17 @@ def _for_each(
     with writing(campaign) as locked:
         batch, free = _next_batch(locked), _those_free(locked, numbers, report)
         for sheet in free:
-            ledger = Ledger(locked)
+            ledger = Ledger(locked.counters, [sheet])
             lines = change(ledger, sheet)
             if not ledger.effects:
                 continue
-            save(ledger)
+            save_changes(ledger, locked.pk)
             if kind == Downtime.Kind.REST:
                 ledger.effects += _stand_up(locked, sheet, author)
-            record = Downtime(character=sheet.character, batch=batch, kind=kind, title=title, author=author)
-            record.lines, record.effects = lines, ledger.effects
+            record = Downtime(character_id=sheet.id, batch=batch, kind=kind, title=title, author=author)
+            record.lines, record.effects = lines, codec.encode(ledger.effects)
             insert(locked, record)
-            changed.append(sheet.character.name)
+            changed.append(sheet.name)
     if changed:
         report.done = f"{title}: {listed(changed)}."
     elif free:
@@ -136,18 +137,18 @@ def set_spares(campaign: Campaign, numbers: Collection[int], magazines: int | No
 
 def treatable(campaign: Campaign, patient_number: int, wound_number: int) -> tuple[Sheet, Wound]:
     """The patient and his wound, or a refusal that says why it cannot have first aid here."""
-    patient = next((sheet for sheet in party.sheets(campaign) if sheet.character.number == patient_number), None)
+    patient = next((sheet for sheet in party.sheets(campaign) if sheet.number == patient_number), None)
     if patient is None:
         raise RefusedError("first aid between fights is for player characters and named NPCs")
     wound = next((wound for wound in patient.wounds if wound.number == wound_number), None)
     if wound is None:
         raise RefusedError("that wound is no longer there")
-    if fight := party.fights(campaign).get(patient.character.pk):
-        raise RefusedError(f"{patient.character} is fighting in “{fight}”, where first aid is an action")
+    if fight := party.fights(campaign).get(patient.id):
+        raise RefusedError(f"{patient} is fighting in “{fight}”, where first aid is an action")
     if patient.fallen == "dead":
-        raise RefusedError(f"{patient.character} is dead")
+        raise RefusedError(f"{patient} is dead")
     if wound.first_aid:
-        raise RefusedError(f"first aid has been tried on {patient.character}'s {wound} already")
+        raise RefusedError(f"first aid has been tried on {patient}'s {wound} already")
     if not downtime.can_be_treated(patient, wound):
         raise RefusedError("stun needs no first aid: any rest clears it")
     return patient, wound
@@ -164,26 +165,26 @@ def first_aid(
 ) -> Report:
     with writing(campaign) as locked:
         patient, wound = treatable(locked, patient_number, wound_number)
-        medic = next((sheet for sheet in party.medics(locked) if sheet.character.number == medic_number), None)
+        medic = next((sheet for sheet in party.medics(locked) if sheet.number == medic_number), None)
         if medic is None:
             raise RefusedError("that medic cannot give first aid now", "medic")
         (check,) = resolve(downtime.first_aid_by(medic, patient), patient.book, dice).checks
-        ledger = Ledger(locked)
+        ledger = Ledger(locked.counters, [patient])
         lines = downtime.treat(ledger, patient, wound, check.passed)
-        save(ledger)
+        save_changes(ledger, locked.pk)
         # The patient's player reads the title, and may not know an NPC's name.
-        is_known = medic.character.kind == Character.Kind.PLAYER
+        is_known = medic.kind == CharacterKind.PLAYER
         record = Downtime(
-            character=patient.character,
+            character_id=patient.id,
             batch=_next_batch(locked),
             kind=Downtime.Kind.FIRST_AID,
-            title=f"First aid from {medic.character}" if is_known else "First aid",
+            title=f"First aid from {medic}" if is_known else "First aid",
             lines=lines,
             working=_working(check, typed),
-            effects=ledger.effects,
+            effects=codec.encode(ledger.effects),
             author=author,
         )
         insert(locked, record)
     if check.passed:
-        return Report(f"{patient.character}'s {wound} is treated. {record.working}")
-    return Report(remarks=[f"First aid on {patient.character}'s {wound} failed. {record.working}"])
+        return Report(f"{patient}'s {wound} is treated. {record.working}")
+    return Report(remarks=[f"First aid on {patient}'s {wound} failed. {record.working}"])

@@ -2,18 +2,22 @@
 
 from django.db.models import QuerySet
 
-from campaign.models import Campaign, Character, Owned, Piece
+from campaign.models import Campaign, CarriedWeapon, Character
 from campaign.services.writing import writing
 from campaign.terms import RefusedError
+from combat.engine.state.belongings import Carried
+from combat.engine.state.encounter import Status
+from combat.engine.state.entity import Effect, Entity
+from combat.engine.state.entry import ASIDES
 from combat.engine.state.ledger import Ledger, inverse, read
 from combat.engine.state.sheet import Sheet
-from combat.models import Combatant, Downtime, Effect, Encounter, Entry
+from combat.models import Combatant, Downtime, Entry
 from combat.rulebook.store import rulebook_for
 from combat.services import dependents
 from combat.services.downtime import Report, listed
-from combat.store import party
-from combat.store.loading import load_sheets, rows_changed_by
-from combat.store.saving import save
+from combat.store import party, rows
+from combat.store.loading import load_sheets
+from combat.store.saving import save_changes
 
 
 def _standing(campaign: Campaign) -> QuerySet[Downtime]:
@@ -31,50 +35,53 @@ def _played_with(locked: Campaign, record: Downtime) -> set[str]:
     """What a fight has changed since. A magazine that was emptied and reloaded looks as if nobody had touched it."""
     places = Combatant.objects.filter(campaign=locked, character=record.character)
     since = Entry.objects.filter(encounter__in=places.values("encounter"), created_at__gt=record.created_at)
-    standing = since.filter(struck=False).exclude(kind__in=Entry.ASIDES).defer("payload")
+    standing = since.filter(struck=False).exclude(kind__in=ASIDES).defer("payload")
     return {effect.key for entry in standing.iterator() for effect in entry.changes}
 
 
-def _is_as_left(row: Owned, effects: list[Effect]) -> bool:
+def _is_as_left(entity: Entity, effects: list[Effect]) -> bool:
     left = {"removed": False} | {effect.field: effect.after for effect in effects}
-    return all(read(row, field) == value for field, value in left.items())
+    return all(read(entity, field) == value for field, value in left.items())
 
 
-def _handed_on(locked: Campaign, record: Downtime, sheet: Sheet) -> list[str]:
+def _handed_on(record: Downtime) -> list[str]:
     """The names of the weapons that it filled, and that someone else has now."""
-    rows = rows_changed_by(record.changes, locked, {row.key: row for row in sheet.belongings}).values()
-    return [str(row) for row in rows if isinstance(row, Piece) and row.character_id != record.character_id]
+    keys = (effect.key.partition(":") for effect in record.changes)
+    filled = CarriedWeapon.objects.filter(
+        campaign=record.campaign_id, number__in=[n for kind, _, n in keys if kind == Carried.KIND]
+    )
+    return list(map(str, filled.exclude(character=record.character_id).order_by("number")))
 
 
 def _lie_down(locked: Campaign, record: Downtime, author: str) -> None:
     """In the planned encounters where the rest put him on his feet."""
-    places = Combatant.living(locked).filter(character=record.character, encounter__status=Encounter.Status.PLANNED)
+    places = Combatant.living(locked).filter(character=record.character, encounter__status=Status.PLANNED)
     keys = {effect.key for effect in record.changes}
     stood = [place.pk for place in places if place.key in keys]
     for fight in dependents.open_fights(locked, places.filter(pk__in=stood)):
         for figure in fight.present:
-            own = [effect for effect in record.changes if effect.key == figure.row.key]
-            if own and _is_as_left(figure.row, own):
-                fight.apply(inverse(own), fight.rows())
+            own = [effect for effect in rows.effects_of(record) if effect.key == figure.key]
+            if own and _is_as_left(figure, own):
+                fight.apply(inverse(own), fight.entities())
                 dependents.log_aside(fight, author, figure, "'s rest is undone, and he is down again.")
 
 
 def _take_back(locked: Campaign, record: Downtime, sheet: Sheet, author: str) -> list[str]:
     """Returns the names of what it left alone."""
     _require_latest(locked, record)
-    ledger, played_with, fallen, kept = Ledger(locked), _played_with(locked, record), sheet.fallen, []
-    for row in sheet.belongings:
-        own = [effect for effect in record.changes if effect.key == row.key]
-        if own and row.key not in played_with and _is_as_left(row, own):
-            ledger.apply(inverse(own), {row.key: row})
+    ledger, played_with, fallen, kept = Ledger(locked.counters, [sheet]), _played_with(locked, record), sheet.fallen, []
+    for belonging in sheet.belongings:
+        own = [effect for effect in rows.effects_of(record) if effect.key == belonging.key]
+        if own and belonging.key not in played_with and _is_as_left(belonging, own):
+            ledger.apply(inverse(own))
         elif own:
-            kept.append(str(row))
-    kept += _handed_on(locked, record, sheet)
+            kept.append(str(belonging))
+    kept += _handed_on(record)
     if kept and not ledger.effects:
         raise RefusedError(f"the {listed(kept)} changed afterwards")
     if sheet.fallen == "dead" and fallen != "dead":
         raise RefusedError("with the wounds taken since, the old ones would kill")
-    save(ledger)
+    save_changes(ledger, locked.pk)
     if sheet.fallen or sheet.floored:
         _lie_down(locked, record, author)
     record.undone = True

@@ -5,43 +5,47 @@ from typing import Any
 
 from campaign.models import Campaign, Character
 from campaign.names import by_name, same_name
-from campaign.services.writing import insert, merged, writing
-from campaign.terms import RefusedError
+from campaign.services.writing import merged, writing
+from campaign.terms import CharacterKind, RefusedError
 from combat.engine.edits import duplication, lifetime, roster, tally, vehicles
+from combat.engine.state.encounter import EncounterState
+from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure
-from combat.engine.state.ledger import Ledger, inverse
-from combat.models import Combatant, Encounter, Entry, Side
+from combat.engine.state.figure import Figure, Side
+from combat.engine.state.ledger import inverse
+from combat.models import Combatant, Encounter
 from combat.services import dependents, map_uses
 from combat.services.fights import require_free
 from combat.services.notices import give_notice
+from combat.store import rows
 from combat.store.loading import load_fight, load_outside, load_sheet, load_sheets
-from combat.store.saving import save
+from combat.store.log import entries_of
+from combat.store.saving import save, save_encounter
 
 # A restore finds its entry by these words, so logs that are stored depend on them.
 _DELETED = "The encounter is deleted, and stun clears."
 
 
 def edit(fight: Fight, values: Mapping[str, Any], seen: Mapping[str, str] | None = None) -> None:
-    if mine := merged(fight.encounter, values, seen):
-        fight.set(fight.encounter, **mine)
+    if mine := merged(Encounter.objects.get(pk=fight.encounter.id), values, seen):
+        fight.set(fight.encounter, **rows.typed(EncounterState, mine))
         fight.say("The encounter's details are edited.", secret=True)
 
 
 def note(fight: Fight, text: str) -> None:
-    fight.say(text, kind=Entry.Kind.NOTE, secret=True)
+    fight.say(text, kind=EntryKind.NOTE, secret=True)
 
 
 def fighting_elsewhere(fight: Fight) -> set[int]:
     """The numbers of the characters who are in another running encounter."""
-    others = Combatant.fighting(fight.campaign).exclude(encounter=fight.encounter)
+    others = Combatant.fighting(fight.campaign.id).exclude(encounter=fight.encounter.id)
     return set(others.values_list("character__number", flat=True))
 
 
 def end(fight: Fight) -> None:
     map_uses.keep_for_ending(fight)
-    counted = fight.encounter.entries.filter(kind__in=tally.COUNTED, struck=False)
-    lifetime.end(fight, counted.iterator(), fighting_elsewhere(fight))
+    counted = entries_of(fight).filter(kind__in=tally.COUNTED, struck=False)
+    lifetime.end(fight, map(rows.entry_of, counted.iterator()), fighting_elsewhere(fight))
 
 
 def add_characters(
@@ -51,19 +55,19 @@ def add_characters(
 
 
 def add_party(fight: Fight) -> None:
-    add_characters(fight, list(Character.living(fight.campaign).filter(kind=Character.Kind.PLAYER)))
+    add_characters(fight, list(Character.living(fight.campaign.id).filter(kind=CharacterKind.PLAYER)))
 
 
 def add_copies(fight: Fight, template: Character, count: int, side: Side, hidden: bool = False) -> list[Figure]:
     return roster.add_copies(fight, load_sheet(template, fight.book), count, side, hidden)
 
 
-def vehicle_templates(campaign: Campaign) -> list[Character]:
-    return by_name(Character.living(campaign).filter(kind=Character.Kind.VEHICLE))
+def vehicle_templates(campaign: Campaign | int) -> list[Character]:
+    return by_name(Character.living(campaign).filter(kind=CharacterKind.VEHICLE))
 
 
 def save_vehicle(fight: Fight, figure: Figure, name: str) -> None:
-    if any(same_name(name, template.name) for template in vehicle_templates(fight.campaign)):
+    if any(same_name(name, template.name) for template in vehicle_templates(fight.campaign.id)):
         raise RefusedError(f"there is already a vehicle template called {name}", "name")
     vehicles.save_template(fight, figure, name)
 
@@ -71,8 +75,8 @@ def save_vehicle(fight: Fight, figure: Figure, name: str) -> None:
 def as_set_up(locked: Campaign, encounter: Encounter) -> Fight:
     """A private fight, as it stood at Start."""
     fight = load_fight(locked, encounter, removed_too=True)
-    entries = list(encounter.entries.defer("payload").order_by("number"))
-    load_outside(fight, (effect for entry in entries for effect in entry.changes))
+    entries = list(map(rows.entry_of, encounter.entries.defer("payload").order_by("number")))
+    load_outside(fight, (effect for entry in entries for effect in entry.effects))
     return duplication.as_set_up(fight, entries)
 
 
@@ -81,18 +85,17 @@ def duplicate(campaign: Campaign, number: int, rehearse: bool = False) -> Encoun
     with writing(campaign) as locked:
         original = Encounter.objects.get(campaign=locked, number=number)
         source = load_fight(locked, original, removed_too=True) if rehearse else as_set_up(locked, original)
-        encounter = insert(locked, duplication.planned_like(source.encounter, rehearse))
+        encounter = save_encounter(locked, duplication.planned_like(source.encounter, rehearse))
         fight = load_fight(locked, encounter)
         duplication.bring_figures(fight, source, rehearse)
         save(fight)
     return encounter
 
 
-def _set_removed(locked: Campaign, encounter: Encounter, removed: bool) -> None:
+def _set_removed(encounter: Encounter, removed: bool) -> None:
     """In no entry, since a log cannot delete its own encounter."""
-    ledger = Ledger(locked)
-    ledger.set(encounter, removed=removed)
-    save(ledger)
+    encounter.removed = removed
+    encounter.save(update_fields=["deleted_at"])
 
 
 def delete(locked: Campaign, number: int, author: str) -> list[str]:
@@ -100,7 +103,7 @@ def delete(locked: Campaign, number: int, author: str) -> list[str]:
     encounter = Encounter.objects.get(campaign=locked, number=number)
     if encounter.removed:
         return []
-    _set_removed(locked, encounter, True)
+    _set_removed(encounter, True)
     if not encounter.running:
         return []
     fight = load_fight(locked, encounter)
@@ -110,18 +113,18 @@ def delete(locked: Campaign, number: int, author: str) -> list[str]:
 
 
 def _bring_stun_back(fight: Fight) -> list[str]:
-    notices = fight.encounter.entries.filter(kind=Entry.Kind.NOTICE, struck=False).order_by("-number")
-    deletion = next((entry for entry in notices if entry.story.words == (_DELETED,)), None)
+    notices = entries_of(fight).filter(kind=EntryKind.NOTICE, struck=False).order_by("-number")
+    deletion = next((rows.entry_of(entry) for entry in notices if entry.story.words == (_DELETED,)), None)
     if deletion is None:
         return []
     elsewhere, sentences = fighting_elsewhere(fight), []
     for figure in fight.figures.values():
-        keys = {row.key for row in (figure.row, *figure.sheet.belongings)}
-        own = [effect for effect in inverse(deletion.changes) if effect.key in keys]
-        if own and figure.sheet.character.number in elsewhere:
+        keys = {row.key for row in (figure, *figure.sheet.belongings)}
+        own = [effect for effect in inverse(deletion.effects) if effect.key in keys]
+        if own and figure.sheet.number in elsewhere:
             sentences.append(f"{figure.label} is in another running fight, and is spared this one's stun.")
         else:
-            fight.apply(own, fight.rows())
+            fight.apply(own, fight.entities())
     if fight.effects:
         sentences.insert(0, "Its stun is back.")
     # The two cancel out. Replayed, they would bring back a wound that a correction has taken away.
@@ -135,7 +138,7 @@ def restore(locked: Campaign, number: int, author: str) -> list[str]:
     encounter = Encounter.objects.get(campaign=locked, number=number)
     if not encounter.removed:
         return []
-    _set_removed(locked, encounter, False)
+    _set_removed(encounter, False)
     if not encounter.running:
         return []
     fight = load_fight(locked, encounter, removed_too=True)

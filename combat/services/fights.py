@@ -7,14 +7,16 @@ from time import thread_time
 
 from django.db import connection
 
-from campaign.models import Campaign, Character, Receipt
+from campaign.models import Campaign, Receipt
 from campaign.services.connections import one_moment
 from campaign.services.writing import once, writing
-from campaign.terms import RefusedError
+from campaign.terms import TEMPLATE_KINDS, RefusedError
 from combat.engine.play import close_edit
+from combat.engine.state.entity import Effect
 from combat.engine.state.fight import Fight
+from combat.engine.state.sheet import Sheet
 from combat.knowledge import waiting
-from combat.models import Combatant, Effect, Encounter, Entry
+from combat.models import Combatant, Encounter, Entry
 from combat.services.staleness import EVERYTHING, Concern, is_stale
 from combat.store import tail
 from combat.store.cache import cached, remember
@@ -52,9 +54,9 @@ class Submission:
     concern: Concern = EVERYTHING
 
 
-def _require_not_fighting(fight: Fight, characters: list[Character]) -> None:
-    elsewhere = Combatant.fighting(fight.campaign).exclude(encounter=fight.encounter)
-    if busy := elsewhere.filter(character__in=characters).first():
+def _require_not_fighting(fight: Fight, sheets: list[Sheet]) -> None:
+    elsewhere = Combatant.fighting(fight.campaign.id).exclude(encounter=fight.encounter.id)
+    if busy := elsewhere.filter(character__in=[sheet.id for sheet in sheets]).first():
         raise RefusedError(f"{busy.character} is in “{busy.encounter}”, which is still running: end that first")
 
 
@@ -63,22 +65,22 @@ def require_free(fight: Fight) -> None:
     if not fight.encounter.running:
         return
     for figure in fight.present:
-        if figure.sheet.character.removed:
+        if figure.sheet.removed:
             raise RefusedError(f"{figure.label} is deleted from the campaign: restore the character first")
-        if figure.sheet.character.kind in Character.TEMPLATE_KINDS:
+        if figure.sheet.kind in TEMPLATE_KINDS:
             raise RefusedError(f"{figure.label} is now a template, which cannot fight: change the kind on its sheet")
-    _require_not_fighting(fight, [figure.sheet.character for figure in fight.present])
+    _require_not_fighting(fight, [figure.sheet for figure in fight.present])
 
 
 def _brings_someone_in(effect: Effect) -> bool:
     return effect.key.startswith(("encounter:", "combatant:")) and effect.field in ("status", "left", "removed")
 
 
-def _changed_characters(fight: Fight, effects: list[Effect]) -> list[Character]:
+def _changed_characters(fight: Fight, effects: list[Effect]) -> list[Sheet]:
     keys = {effect.key for effect in effects}
     keys.update(f"character:{effect.before}" for effect in effects if effect.field == "holder")
     sheets = (figure.sheet for figure in fight.figures.values())
-    return [sheet.character for sheet in sheets if any(row.key in keys for row in (sheet.character, *sheet.belongings))]
+    return [sheet for sheet in sheets if any(row.key in keys for row in (sheet, *sheet.belongings))]
 
 
 def commit(fight: Fight, author: str, token: str = "") -> list[Entry]:
@@ -86,14 +88,13 @@ def commit(fight: Fight, author: str, token: str = "") -> list[Entry]:
     close_edit(fight)
     if fight.encounter.requests:
         waiting.settle(fight)
-    effects = [*fight.effects, *(effect for entry in fight.entries for effect in entry.changes)]
+    effects = [*fight.effects, *(effect for entry in fight.entries for effect in entry.effects)]
     for entry in fight.entries:
         credit = entry.story.credit
         entry.author = credit.player if credit else author
         entry.token = token
     # Saved first: taking back a deletion also returns the character to other encounters, which may be running now.
-    save(fight)
-    written, fight.entries, fight.effects = fight.entries, [], []
+    written, fight.entries, fight.effects = save(fight), [], []
     if not fight.encounter.running:
         # A wound given here would reach a running fight with no entry there to show or undo it.
         _require_not_fighting(fight, _changed_characters(fight, effects))
@@ -142,12 +143,13 @@ def perform(submission: Submission, change: Change, removed_too: bool = False, a
     with writing(submission.campaign) as locked:
         # Under the lock, a matching stamp proves that the cached fight is what the database holds.
         known = None if removed_too else cached(locked, submission.encounter)
-        fight = Fight.copy_of(known, locked) if known else _load(locked, submission.encounter, removed_too)
+        fight = known.copy() if known else _load(locked, submission.encounter, removed_too)
+        fight.counters = locked.counters
         if _apply(submission, fight, change, after_the_end):
             written = _commit_once(submission, fight)
             if known:
                 tail.hand_on(known, fight, written)
-    remember(fight)
+    remember(fight, locked)
     return fight
 
 
@@ -171,9 +173,9 @@ def perform_long(submission: Submission, change: Change, removed_too: bool = Fal
             with writing(submission.campaign) as locked:
                 if locked.stamp != campaign.stamp:
                     raise _MovedError
-                locked.counters, fight.campaign = campaign.counters, locked
+                locked.counters = fight.counters
                 _commit_once(submission, fight)
-            remember(fight)
+            remember(fight, locked)
             return fight
     if connection.vendor == "sqlite" and thread_time() - began > _MOST_LOCKED_SECONDS:
         raise RefusedError("the campaign kept changing while this was worked out, so nothing was done. Try again")

@@ -20,6 +20,7 @@ from campaign.cache import Cache
 from combat.engine.forecast import forecast, reinforcements
 from combat.engine.forecast.endings import Tally
 from combat.engine.state.fight import Fight
+from combat.engine.upkeep.log import close
 from combat.services.pool import MOST_PROCESSES, Pool, cores
 from combat.store.cache import weight_of
 
@@ -70,7 +71,7 @@ def _unpack(packed: bytes, what_if: WhatIf | None) -> Fight:
     fight = pickle.loads(packed)
     if what_if:
         reinforcements.set_count(fight, what_if.kind, what_if.number)
-        fight.close()
+        close(fight)
     return forecast.opening(fight)
 
 
@@ -113,7 +114,7 @@ class _Batch(NamedTuple):
 
     @classmethod
     def of(cls, fight: Fight, what_if: WhatIf | None, runs: range) -> "_Batch":
-        return cls(fight.campaign.pk, fight.encounter.number, fight.campaign.stamp, what_if, runs)
+        return cls(fight.campaign.id, fight.encounter.number, fight.campaign.stamp, what_if, runs)
 
 
 class _Queue:
@@ -134,9 +135,9 @@ class _Queue:
         del self._asked_at[batch]
 
     def _is_unwanted(self, batch: _Batch, fight: Fight) -> bool:
-        if batch.campaign == fight.campaign.pk and batch.stamp != fight.campaign.stamp:
+        if batch.campaign == fight.campaign.id and batch.stamp != fight.campaign.stamp:
             return True
-        is_own = (batch.campaign, batch.encounter) == (fight.campaign.pk, fight.encounter.number)
+        is_own = (batch.campaign, batch.encounter) == (fight.campaign.id, fight.encounter.number)
         patience = _UNWATCHED_SECONDS if is_own or self._played[batch].done() else _ABANDONED_SECONDS
         return time.monotonic() - self._asked_at[batch] > patience
 

@@ -4,18 +4,22 @@ from django.db.models import QuerySet
 
 from campaign.models import Campaign, Character
 from campaign.services.writing import writing
-from campaign.terms import RefusedError
-from combat.engine.edits import equipment
-from combat.engine.state.fight import Fight, Part
+from campaign.terms import LASTING_KINDS, RefusedError
+from combat.engine.state.encounter import EncounterState
+from combat.engine.state.entity import Effect
+from combat.engine.state.entry import EntryKind
+from combat.engine.state.fight import Fight
 from combat.engine.state.ledger import Ledger
 from combat.engine.state.sheet import Sheet
-from combat.models import Combatant, Effect, Encounter, Entry
+from combat.engine.state.wording import Part
+from combat.engine.upkeep import equipment
+from combat.models import Combatant
 from combat.rulebook.store import rulebook_for
 from combat.services import dependents
 from combat.services.fights import commit
 from combat.store import steps
 from combat.store.loading import load_fight, load_sheet
-from combat.store.saving import save
+from combat.store.saving import save_changes
 
 
 def _running_fight(locked: Campaign, giver: Character, taker: Character) -> Fight | None:
@@ -27,16 +31,13 @@ def _running_fight(locked: Campaign, giver: Character, taker: Character) -> Figh
 
 def _sheet(ledger: Ledger, character: Character) -> Sheet:
     """The fight's own if he is in it, so that the fight sees the change."""
-    for figure in ledger.figures.values() if isinstance(ledger, Fight) else ():
-        if figure.sheet.character == character:
-            return figure.sheet
-    sheet = load_sheet(character, rulebook_for(ledger.campaign))
-    ledger.outside[character.key] = character
-    return sheet
+    if character.number not in ledger.sheets:
+        ledger.sheets[character.number] = load_sheet(character, rulebook_for(character.campaign))
+    return ledger.sheets[character.number]
 
 
 def _fit_hands(fight: Fight, both: list[Character], weapon: int) -> list[Part]:
-    figures = (figure for figure in fight.present if figure.sheet.character in both)
+    figures = (figure for figure in fight.present if figure.sheet.id in [row.pk for row in both])
     return [part for figure in figures for part in equipment.fit_hands(fight, figure, weapon)]
 
 
@@ -52,23 +53,25 @@ def _reach(
 
 
 def _named(fight: Fight, character: Character) -> Part:
-    return next((figure for figure in fight.present if figure.sheet.character == character), character.name)
+    return next((figure for figure in fight.present if figure.sheet.id == character.pk), character.name)
 
 
-def _hand_over(locked: Campaign, giver: Character, taker: Character, author: str, key: str) -> Encounter | None:
-    if giver == taker or not all(row.kind in Character.LASTING_KINDS and not row.removed for row in (giver, taker)):
+def _hand_over(locked: Campaign, giver: Character, taker: Character, author: str, key: str) -> EncounterState | None:
+    if giver == taker or not all(row.kind in LASTING_KINDS and not row.removed for row in (giver, taker)):
         raise RefusedError("equipment is handed from one player character or NPC to another")
     fight = _running_fight(locked, giver, taker)
-    ledger = fight or Ledger(locked)
+    ledger = fight or Ledger(locked.counters)
     piece = next((piece for piece in _sheet(ledger, giver).equipment if piece.key == key), None)
     if piece is None:
         raise RefusedError(f"{giver} no longer has that")
-    equipment.require_room(_sheet(ledger, taker), equipment.item_of(piece))
+    equipment.require_room(_sheet(ledger, taker), piece.item)
     ledger.set(piece, holder=taker.number)
-    save(ledger)
+    save_changes(ledger, locked.pk)
 
     both, weapon = [giver, taker], equipment.weapon_number(piece)
-    places = Combatant.living(locked).filter(character__in=both).exclude(encounter=fight.encounter if fight else None)
+    places = (
+        Combatant.living(locked).filter(character__in=both).exclude(encounter=fight.encounter.id if fight else None)
+    )
     elsewhere = _reach(locked, places, both, author, f"{giver} hands the {piece} to {taker}.", weapon)
     if fight is None:
         return None
@@ -76,12 +79,12 @@ def _hand_over(locked: Campaign, giver: Character, taker: Character, author: str
     # In this entry too, so that Undo takes the change back everywhere.
     fight.effects += elsewhere
     said = (_named(fight, giver), f" hands the {piece} to ", _named(fight, taker), ".")
-    fight.say(*said, *hands, kind=Entry.Kind.SHEET, secret=True)
+    fight.say(*said, *hands, kind=EntryKind.SHEET, secret=True)
     commit(fight, author)
     return fight.encounter
 
 
-def hand_over(campaign: Campaign, giver: Character, taker: Character, author: str, key: str) -> Encounter | None:
+def hand_over(campaign: Campaign, giver: Character, taker: Character, author: str, key: str) -> EncounterState | None:
     """Returns the fight whose Undo takes it back; with none, `take_back` does."""
     with writing(campaign) as locked:
         encounter = _hand_over(locked, giver, taker, author, key)
@@ -90,7 +93,7 @@ def hand_over(campaign: Campaign, giver: Character, taker: Character, author: st
         return encounter
 
 
-def take_back(campaign: Campaign, giver: Character, author: str, key: str) -> Encounter | None:
+def take_back(campaign: Campaign, giver: Character, author: str, key: str) -> EncounterState | None:
     with writing(campaign) as locked:
         step = next((step for step in steps.recent(giver, handed_over=True) if step.row.key == key), None)
         if step is None or step.taker is None:

@@ -10,12 +10,13 @@ from pydantic import Field, StrictBool, StrictInt
 from campaign.models import Campaign
 from campaign.services.writing import writing
 from campaign.terms import RefusedError
-from combat.engine.board.map_grid import Grid, lay, repainted, stretched
+from combat.engine.state.battle_map import Ends, HexName
+from combat.engine.state.map_grid import Grid, repainted, stretched
 from combat.geometry.hexes import MAX_SIDE, Hex, Terrain
-from combat.models.encounter import HexName
-from combat.models.map import MAX_DOORS, MAX_WALLS, Ends, Map, Picture
+from combat.models.map import MAX_DOORS, MAX_WALLS, Map, Picture
 from combat.rules.terms import Frozen
 from combat.services import map_pictures, map_uses
+from combat.store.rows import lay
 
 # Points this close are the same point: a change of scale and back rounds them.
 _SAME_M = 0.002

@@ -5,11 +5,12 @@ from decimal import Decimal
 from campaign.models import Campaign
 from campaign.services.writing import writing
 from campaign.terms import RefusedError
-from combat.engine.board.map_grid import Grid, finest_hex_m, lay
+from combat.engine.state.map_grid import Grid, finest_hex_m
 from combat.geometry import hexsets
 from combat.geometry.hexes import Hex
 from combat.models.map import Map, Picture, Tile
 from combat.services import pictures
+from combat.store.rows import lay
 
 # A picture is stretched to the map's shape. Much more than this, and the walls would be seen to miss it.
 _MOST_STRETCH = 0.02

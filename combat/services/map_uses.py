@@ -5,19 +5,22 @@ from django.db.models import QuerySet
 from campaign.models import Campaign
 from campaign.services import campaigns
 from campaign.services.writing import insert
+from combat.engine.actions.door import holds_parted
 from combat.engine.board import fog, zones
-from combat.engine.board.map_grid import Grid
-from combat.engine.board.regrid import Regrid
-from combat.engine.board.site import grid_of
 from combat.engine.edits import maps
-from combat.engine.edits.roster import twin
+from combat.engine.edits.regrid import Regrid
 from combat.engine.play import play
-from combat.engine.state import labels
+from combat.engine.state.encounter import Fog, Status
+from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
+from combat.engine.state.map_grid import Grid
+from combat.engine.state.site import grid_of
+from combat.engine.upkeep import labels
 from combat.geometry import hexsets
-from combat.models import Encounter, Entry, Map
+from combat.models import Encounter, Map
 from combat.services.fights import Submission, commit, perform
-from combat.store.loading import load_fight
+from combat.store import rows
+from combat.store.loading import campaign_of, load_fight
 
 # A restore finds its entry by these words, so logs that are stored depend on them.
 _DELETED = "is deleted, and so put away."
@@ -26,7 +29,7 @@ _DELETED = "is deleted, and so put away."
 def _using(map: Map) -> QuerySet[Encounter]:
     """Those that have it on the table. One that has ended stays as it ended."""
     laid_out = Encounter.objects.filter(campaign=map.campaign_id, map_number=map.number, columns__gt=0)
-    return laid_out.exclude(status=Encounter.Status.ENDED).order_by("number")
+    return laid_out.exclude(status=Status.ENDED).order_by("number")
 
 
 def encounters_on(map: Map) -> list[Encounter]:
@@ -35,7 +38,7 @@ def encounters_on(map: Map) -> list[Encounter]:
 
 def _follow_walls(fight: Fight, map: Map, author: str) -> None:
     """An ordinary entry, whose closing ends the holds that a new wall parts and fires at whoever has lost his cover."""
-    parted = maps.holds_parted(fight)
+    parted = holds_parted(fight)
     if parted or zones.owed(fight):
         fight.say(f"“{map}” is edited.", secret=True, aftermath=parted)
         commit(fight, author)
@@ -43,18 +46,18 @@ def _follow_walls(fight: Fight, map: Map, author: str) -> None:
 
 def _follow_fog(fight: Fight, map: Map, before: Map, author: str) -> None:
     """Keeps from the players what they cannot see of an edit, and numbers the copies whom it uncovers."""
-    fog.note_edit(fight, before, map)
+    fog.note_edit(fight, rows.map_of(before), rows.map_of(map))
     if labels.number_the_seen(fight):
-        fight.say(f"“{map}” is edited.", kind=Entry.Kind.NOTICE, secret=True)
+        fight.say(f"“{map}” is edited.", kind=EntryKind.NOTICE, secret=True)
     commit(fight, author)
 
 
 def follow(locked: Campaign, map: Map, before: Map, author: str) -> None:
     """Carries a saved edit to the encounters, even those that have put the map away."""
-    unended = Encounter.objects.filter(campaign=locked, map_number=map.number).exclude(status=Encounter.Status.ENDED)
+    unended = Encounter.objects.filter(campaign=locked, map_number=map.number).exclude(status=Status.ENDED)
     if Grid.of(map) == Grid.of(before) and map.terrain == before.terrain:
         # Walls and doors move nobody, and matter only to the fog, a hold or area fire.
-        for encounter in unended.filter(status=Encounter.Status.RUNNING).order_by("number"):
+        for encounter in unended.filter(status=Status.RUNNING).order_by("number"):
             fight = load_fight(locked, encounter)
             _follow_fog(fight, map, before, author)
             if encounter.columns:
@@ -62,16 +65,15 @@ def follow(locked: Campaign, map: Map, before: Map, author: str) -> None:
         return
     for encounter in unended.order_by("number"):
         fight = load_fight(locked, encounter)
-        if grid_of(encounter) == Grid.of(map) == Grid.of(before):
+        grid = grid_of(fight.encounter)
+        if grid == Grid.of(map) == Grid.of(before):
             _follow_fog(fight, map, before, author)
-        if grid_of(encounter) != Grid.of(map):
-            solid = (
-                hexsets.to_text(hexsets.of(before.layout().solid)) if grid_of(encounter) == Grid.of(before) else None
-            )
+        if grid != Grid.of(map):
+            solid = hexsets.to_text(hexsets.of(rows.map_of(before).layout().solid)) if grid == Grid.of(before) else None
             # An ordinary entry, so that Undo reaches the older ones on the grid that they were made on.
             play(fight, Regrid(grid=Grid.of(map), solid=solid, put_away=not encounter.columns))
         elif aftermath := maps.make_room(fight):
-            fight.say(f"“{map}” is edited.", kind=Entry.Kind.NOTICE, secret=True, aftermath=aftermath)
+            fight.say(f"“{map}” is edited.", kind=EntryKind.NOTICE, secret=True, aftermath=aftermath)
         commit(fight, author)
         _follow_walls(fight, map, author)
 
@@ -80,10 +82,11 @@ def keep_for_ending(fight: Fight) -> None:
     """Gives an encounter a copy of its map that no later edit reaches. Endings on an unchanged map share one."""
     number = 0
     if map := fight.map:
-        alike = Map.objects.filter(campaign=map.campaign_id, copy_of=map.number, revision=map.revision, withheld="")
+        alike = Map.objects.filter(campaign=fight.campaign.id, copy_of=map.number, revision=map.revision, withheld="")
         number = alike.values_list("number", flat=True).first() or 0
         if not number:
-            number = insert(fight.campaign, twin(map, copy_of=map.number, deleted_at=None)).number
+            original = Map.objects.get(campaign=fight.campaign.id, number=map.number)
+            number = insert(campaign_of(fight), rows.twin(original, copy_of=map.number, deleted_at=None)).number
     fight.set(fight.encounter, final_map=number)
 
 
@@ -105,7 +108,7 @@ def delete(locked: Campaign, map: Map, author: str) -> list[str]:
 
 
 def _lost_by_deletion(encounter: Encounter) -> bool:
-    standing = encounter.entries.filter(struck=False, kind__in=[Entry.Kind.CHANGE, Entry.Kind.MAP])
+    standing = encounter.entries.filter(struck=False, kind__in=[EntryKind.CHANGE, EntryKind.MAP])
     for entry in standing.defer("payload").order_by("-number").iterator():
         if any(effect.field == "columns" for effect in entry.changes):
             return str(entry.story.words[-1]).endswith(_DELETED)
@@ -115,7 +118,7 @@ def _lost_by_deletion(encounter: Encounter) -> bool:
 def restore(locked: Campaign, map: Map, author: str) -> list[str]:
     _set_removed(map, False)
     put_away = Encounter.objects.filter(campaign=locked, map_number=map.number, columns=0).order_by("number")
-    encounters = list(filter(_lost_by_deletion, put_away.exclude(status=Encounter.Status.ENDED)))
+    encounters = list(filter(_lost_by_deletion, put_away.exclude(status=Status.ENDED)))
     for encounter in encounters:
         fight = load_fight(locked, encounter)
         maps.use(fight, map.number)
@@ -126,7 +129,7 @@ def restore(locked: Campaign, map: Map, author: str) -> list[str]:
 def lay_out(campaign: Campaign, map: Map, author: str, number: int | None = None) -> int:
     """Gives the map to an encounter, or to a new one of the same name. Returns the encounter's number."""
     if number is None:
-        fog = Encounter.Fog.SIGHT if map.has_walls else Encounter.Fog.NONE
+        fog = Fog.SIGHT if rows.map_of(map).has_walls else Fog.NONE
         encounter = Encounter(name=map.name, map_number=map.number, fog=fog, **dict(Grid.of(map)))
         return campaigns.add(campaign, encounter).number
     perform(Submission(campaign, number, author), lambda fight: maps.use(fight, map.number))

@@ -7,9 +7,14 @@ from django.db.models import QuerySet
 
 from campaign.models import Campaign
 from combat.engine.board import fog
-from combat.engine.state.fight import Fight, Part
+from combat.engine.state.encounter import Status
+from combat.engine.state.entry import EntryKind
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.models import Encounter, Entry
+from combat.engine.state.wording import Part
+from combat.engine.upkeep.log import close
+from combat.engine.upkeep.settling import settle
+from combat.models import Encounter
 from combat.services.fights import commit
 
 
@@ -30,7 +35,7 @@ class Fate(NamedTuple):
 
 
 def running(campaigns: Iterable[Campaign]) -> QuerySet[Encounter]:
-    encounters = Encounter.objects.filter(campaign__in=campaigns, deleted_at=None, status=Encounter.Status.RUNNING)
+    encounters = Encounter.objects.filter(campaign__in=campaigns, deleted_at=None, status=Status.RUNNING)
     return encounters.select_related("campaign").order_by("campaign_id", "number")
 
 
@@ -47,14 +52,14 @@ def give_notice(fight: Fight, author: str, what: str, told: list[Fate], secret: 
     """Logs `what`, which Undo passes over. Load the fight after the change, under the campaign's lock."""
     fogged = fog.out_of_sight(fight)
     seen = [fate for fate in told if not (fate.figure.unseen or fate.figure.number in fogged)]
-    fight.say(what, *_sentences(seen), kind=Entry.Kind.NOTICE, secret=secret)
-    fight.close()
+    fight.say(what, *_sentences(seen), kind=EntryKind.NOTICE, secret=secret)
+    close(fight)
     # Players get no entry that names a hidden figure, and the lack of the first one would give him away.
     if hidden := [fate for fate in told if fate not in seen]:
-        fight.say("By the same change:", *_sentences(hidden), kind=Entry.Kind.NOTICE, secret=True)
-        fight.close()
-    fight.settle()
+        fight.say("By the same change:", *_sentences(hidden), kind=EntryKind.NOTICE, secret=True)
+        close(fight)
+    settle(fight)
     # In an entry of its own, so that Undo can still walk the turn back step by step.
     if fight.effects:
-        fight.say("The turn moves on.", kind=Entry.Kind.TURN, secret=True)
+        fight.say("The turn moves on.", kind=EntryKind.TURN, secret=True)
     commit(fight, author)

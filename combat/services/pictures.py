@@ -16,11 +16,13 @@ from PIL import Image, ImageDraw
 from campaign.cache import Cache
 from campaign.models import Campaign
 from campaign.services.writing import insert
+from combat.engine.state.battle_map import BattleMap
 from combat.geometry import hexsets
 from combat.geometry.hexsets import HexSet
 from combat.knowledge import map_tiles
 from combat.knowledge.map_tiles import Cutting, Square
-from combat.models.map import Map, Picture, Tile
+from combat.models import Map
+from combat.models.map import Picture, Tile
 
 # As the fog in map_layers.css.
 _UNKNOWN = "#0b0d12"
@@ -112,13 +114,13 @@ def _mask(cutting: Cutting, square: Square, shown: HexSet, size: tuple[int, int]
     return mask
 
 
-def masked(map: Map, square: Square, shown: HexSet) -> bytes:
+def masked(map: BattleMap, square: Square, shown: HexSet) -> bytes:
     """A tile as JPEG, blank but for some hexes and their margin."""
     cutting = Cutting.of(map)
 
     def make() -> bytes:
-        assert map.picture_id is not None
-        whole = tile(map.picture_id, square.column, square.row)
+        assert map.pictured is not None
+        whole = tile(map.pictured.id, square.column, square.row)
         assert whole is not None
         if shown == square.hexes:
             return whole
@@ -129,4 +131,4 @@ def masked(map: Map, square: Square, shown: HexSet) -> bytes:
         result.save(encoded, "JPEG", quality=85)
         return encoded.getvalue()
 
-    return _MASKED.get((map.picture_id, map.pictured, cutting, square.column, square.row, shown), make)
+    return _MASKED.get((map.pictured, cutting, square.column, square.row, shown), make)

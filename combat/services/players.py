@@ -6,19 +6,21 @@ from collections.abc import Mapping, Sequence
 from campaign.access import Viewer
 from campaign.models import PlayersAct
 from campaign.terms import RefusedError
-from combat.engine.actions.all_shots import fire_all
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.task import Task
 from combat.engine.choice import BLOCK_DIE, Choice, needs_the_gm, own_dice
 from combat.engine.play import Ask, play
+from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
+from combat.engine.state.request import Request
+from combat.engine.state.story import Credit
+from combat.engine.tactics.all_shots import fire_all
 from combat.knowledge import waiting
 from combat.knowledge.known import known_to
 from combat.knowledge.visibility import audience_of, plays
 from combat.knowledge.waiting import Plan
 from combat.knowledge.wording import in_words
-from combat.models import Credit, Entry, Request
 from combat.rules.dice import RNG, Dice, Die, DieNeededError
 from combat.rules.terms import Kind, Purpose
 
@@ -43,9 +45,9 @@ def _faces(fight: Fight, dice: Sequence[Die], typed: Mapping[int, int]) -> dict[
     return faces
 
 
-def _follows_from_it(entry: Entry) -> bool:
+def _follows_from_it(entry: LogEntry) -> bool:
     """Fire that his move drew, or reserves who came as he ended the turn, is no act of his."""
-    return entry.kind != Entry.Kind.SUMMARY and entry.story.intent.get("kind") in (None, Kind.CROSSING)
+    return entry.kind != EntryKind.SUMMARY and entry.story.intent.get("kind") in (None, Kind.CROSSING)
 
 
 def _credit(fight: Fight, credit: Credit) -> None:

@@ -1,17 +1,19 @@
 """One run of a forecast, opened as a rehearsal and played a step at a time with that run's dice."""
 
-from campaign.services.writing import insert, writing
+from campaign.services.writing import writing
 from campaign.terms import RefusedError
 from combat.engine.edits import duplication, lifetime
 from combat.engine.forecast import forecast
 from combat.engine.play import play
+from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
 from combat.engine.tactics import tactics
-from combat.models import Encounter, Entry
+from combat.models import Encounter
 from combat.services.fights import StaleError, Submission, commit
 from combat.services.forecasts import SEED
 from combat.store.loading import load_fight
-from combat.store.saving import save
+from combat.store.log import entries_of
+from combat.store.saving import save, save_encounter
 
 
 def open_rehearsal(submission: Submission) -> Encounter:
@@ -22,17 +24,18 @@ def open_rehearsal(submission: Submission) -> Encounter:
             raise StaleError
         forecast.require_contest(source)
         source = forecast.detached(source)
-        fight = load_fight(locked, insert(locked, duplication.planned_like(source.encounter, rehearse=True)))
+        encounter = save_encounter(locked, duplication.planned_like(source.encounter, rehearse=True))
+        fight = load_fight(locked, encounter)
         duplication.bring_figures(fight, source, rehearse=True)
         save(fight)
         # Afresh, so that the first entry is the start alone.
-        fight = load_fight(locked, fight.encounter)
+        fight = load_fight(locked, Encounter.objects.get(pk=encounter.pk))
         if source.encounter.running:
             duplication.take_up(fight, source)
         else:
             lifetime.start(fight)
         commit(fight, submission.author)
-    return fight.encounter
+    return encounter
 
 
 def step(fight: Fight, run: int) -> None:
@@ -44,6 +47,6 @@ def step(fight: Fight, run: int) -> None:
         raise RefusedError("the fight is decided: Undo steps back")
     if forecast.give_away(fight) or forecast.call_reserves(fight):
         return
-    rolls = fight.encounter.entries.filter(kind=Entry.Kind.ROLL, struck=False).count()
+    rolls = entries_of(fight).filter(kind=EntryKind.ROLL, struck=False).count()
     intent = forecast.morale_due(fight) or tactics.choose(fight, fight.up).intent
     play(fight, intent, forecast.dice_for(SEED, run, rolls))

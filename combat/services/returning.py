@@ -4,15 +4,17 @@ from campaign.models import Campaign, Character
 from campaign.terms import RefusedError
 from combat.engine.edits import roster
 from combat.engine.history.replay import TURN_FIELDS
+from combat.engine.state.entity import Effect
+from combat.engine.state.entry import ASIDES, EntryKind
 from combat.engine.state.fight import Fight
-from combat.engine.state.ledger import Ledger, inverse
-from combat.geometry.hexes import Hex
-from combat.models import Combatant, Effect, Entry
+from combat.engine.state.ledger import inverse
+from combat.models import Combatant
 from combat.services import dependents
 from combat.services.dependents import Taken
 from combat.services.fights import commit
+from combat.store import rows
 from combat.store.loading import load_fight
-from combat.store.saving import save
+from combat.store.log import entries_of
 
 
 def _withdrawals(locked: Campaign, character: Character) -> list[tuple[Fight, Taken]]:
@@ -22,18 +24,17 @@ def _withdrawals(locked: Campaign, character: Character) -> list[tuple[Fight, Ta
         fight = load_fight(locked, place.encounter)
         if taken := dependents.taken_from(fight, fight.figures[place.number], "left"):
             found.append((fight, taken))
-    return sorted(found, key=lambda pair: pair[1].entry.kind != Entry.Kind.SHEET)
+    return sorted(found, key=lambda pair: pair[1].entry.kind != EntryKind.SHEET)
 
 
 def _bring_back(fight: Fight, taken: Taken) -> str:
     """Returns words on where he is, if not where he stood."""
-    place = taken.figure.row.hex or taken.value("hex")
-    moved = roster.bring_back(fight, taken.figure, Hex(*place) if place else None)
-    played_on = fight.encounter.entries.filter(number__gt=taken.entry.number, struck=False)
+    moved = roster.bring_back(fight, taken.figure, taken.figure.hex or taken.value("hex"))
+    played_on = entries_of(fight).filter(number__gt=taken.entry.number, struck=False)
     was_deletion = any(effect.field == "left" and effect.after for effect in taken.entry.changes)
-    if was_deletion and not played_on.exclude(kind__in=Entry.ASIDES).exists():
+    if was_deletion and not played_on.exclude(kind__in=ASIDES).exists():
         # If he was up, he still is.
-        fight.apply((effect for effect in inverse(taken.entry.changes) if effect.field in TURN_FIELDS), fight.rows())
+        fight.apply(effect for effect in inverse(rows.effects_of(taken.entry)) if effect.field in TURN_FIELDS)
     dependents.fit_hands(fight, taken.figure)
     return moved
 
@@ -66,13 +67,12 @@ def restore(locked: Campaign, number: int, author: str) -> list[str]:
         if not fight.encounter.removed:
             sentences.append(sentence)
     if running is None:
-        ledger = Ledger(locked)
-        ledger.set(character, removed=False)
-        save(ledger)
+        character.removed = False
+        character.save(update_fields=["deleted_at"])
         return sentences
     fight, taken, said = running
-    fight.set(taken.figure.sheet.character, removed=False)
+    fight.set(taken.figure.sheet, removed=False)
     fight.effects += elsewhere
-    fight.say(taken.figure, said, kind=Entry.Kind.SHEET, secret=True)
+    fight.say(taken.figure, said, kind=EntryKind.SHEET, secret=True)
     commit(fight, author)
     return sentences

@@ -1,7 +1,5 @@
 """What a change of rulebook does to the fights that are running by it."""
 
-from dataclasses import replace
-
 from django.db.models import QuerySet
 
 from campaign.services.writing import writing
@@ -22,8 +20,8 @@ def reached(record: models.Rulebook) -> QuerySet[models.Encounter]:
 def _fates(fight: Fight, before: Rulebook, after: Rulebook) -> list[Fate]:
     return fates(
         fight,
-        before=lambda figure: replace(figure.sheet, book=before).fallen,
-        after=lambda figure: replace(figure.sheet, book=after).fallen,
+        before=lambda figure: figure.sheet.varied(book=before).fallen,
+        after=lambda figure: figure.sheet.varied(book=after).fallen,
     )
 
 

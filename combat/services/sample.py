@@ -7,15 +7,20 @@ from django.db import transaction
 
 from campaign.models import Armour, Campaign, Character, User, Weapon
 from campaign.models.character import default_skills
-from campaign.models.equipment import issued
 from campaign.services import campaigns, members
+from campaign.terms import Tactic
 from combat.engine.edits import lifetime, maps, roster
+from combat.engine.state.belongings import issued
 from combat.engine.state.fight import Fight
-from combat.models import Combatant, Encounter, Map, Side
+from combat.engine.state.figure import FigureRole, Side
+from combat.geometry.hexes import Hex
+from combat.models import Encounter, Map
+from combat.rules.terms import Movement, Posture
 from combat.services import characters, encounters
 from combat.services.fights import Submission, perform
 from combat.services.sample_brawl import plan_brawl
 from combat.services.sample_map import sample_map
+from combat.store import rows
 
 SLUG = "demo"
 
@@ -59,22 +64,24 @@ def _party(
 
 
 def _set_up(fight: Fight, party: list[Character], map: Map, armoury: Mapping[str, Weapon | Armour]) -> None:
-    templates = {template.name: template for template in Character.living(fight.campaign)}
+    templates = {template.name: template for template in Character.living(fight.campaign.id)}
     encounters.add_characters(fight, party)
     encounters.add_copies(fight, templates["Guard"], 3, Side.ENEMIES)
     (sniper,) = encounters.add_copies(fight, templates["Soldier"], 1, Side.ENEMIES, hidden=True)
-    fight.set(sniper.row, label="Rooftop sniper", posture="lying", movement="stationary", tactic="by_hand")
-    fight.set(sniper.sheet.character, name="Rooftop sniper", coolness=3)
-    roster.add_extra(fight, Combatant.Role.BYSTANDER, "Dock worker", Decimal("1.8"), Decimal(0))
-    truck = roster.add_extra(fight, Combatant.Role.OBJECT, "Truck", Decimal(7), Decimal(0))
-    fight.set(truck.sheet.character, hull=Decimal("0.5"), structure=Decimal(10))
+    fight.set(
+        sniper, label="Rooftop sniper", posture=Posture.LYING, movement=Movement.STATIONARY, tactic=Tactic.BY_HAND
+    )
+    fight.set(sniper.sheet, name="Rooftop sniper", coolness=3)
+    roster.add_extra(fight, FigureRole.BYSTANDER, "Dock worker", Decimal("1.8"), Decimal(0))
+    truck = roster.add_extra(fight, FigureRole.OBJECT, "Truck", Decimal(7), Decimal(0))
+    fight.set(truck.sheet, hull=Decimal("0.5"), structure=Decimal(10))
     grenadier = next(figure.sheet for figure in fight.present if figure.label == "Lindqvist")
-    grenadier.belongings.append(fight.create(issued(grenadier.character, armoury["Grenade"])))
+    fight.give(grenadier, issued(rows.item_of(armoury["Grenade"])))
 
     maps.use(fight, map.number)
     for figure in fight.present:
         column, row, facing = _POSITIONS[figure.label]
-        fight.set(figure.row, hex=[column, row], facing=facing, turned=True)
+        fight.set(figure, hex=Hex(column, row), facing=facing, turned=True)
     fight.say("The figures take their places.", secret=True)
 
 

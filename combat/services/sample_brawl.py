@@ -3,18 +3,22 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from campaign.models import Armour, Campaign, Character, Weapon
+from campaign.models import Armour, Campaign, Weapon
 from campaign.models.character import default_skills
-from campaign.models.equipment import issued
 from campaign.services.writing import insert, writing
 from campaign.terms import Tactic
 from combat.engine.edits import maps, roster
-from combat.engine.state import groups, reserves
+from combat.engine.state.belongings import issued
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure
+from combat.engine.state.figure import Figure, FigureRole, Side
 from combat.engine.state.sheet import Sheet
-from combat.models import Combatant, Encounter, Map, Side
+from combat.engine.upkeep import groups, reserves
+from combat.engine.upkeep.settling import settle
+from combat.geometry.hexes import Hex
+from combat.models import Encounter, Map
+from combat.rules.values import changed
 from combat.services.sample_map import TAVERN, sample_map
+from combat.store import rows
 from combat.store.loading import load_fight
 from combat.store.saving import save
 
@@ -53,15 +57,16 @@ _DECKHANDS = (
 
 
 def _enlist(fight: Fight, person: _Person, side: Side, armoury: Mapping[str, Weapon | Armour]) -> Figure:
-    character = Character(name=person.name, kind=Character.Kind.COPY, skills=default_skills() | {"Melee": person.melee})
-    character.strength, character.dexterity, character.coolness = person.strength, person.dexterity, person.coolness
-    fight.create(character)
-    sheet = Sheet(character, fight.book, [fight.create(issued(character, armoury[item])) for item in person.equipment])
-    row = Combatant(label=person.name, side=side, tactic=Tactic.BY_HAND if side == Side.PARTY else Tactic.CHARGE)
+    scores = {"strength": person.strength, "dexterity": person.dexterity, "coolness": person.coolness}
+    sheet = fight.create(
+        changed(Sheet(fight.book, person.name, skills=default_skills() | {"Melee": person.melee}), **scores)
+    )
+    for item in person.equipment:
+        fight.give(sheet, issued(rows.item_of(armoury[item])))
+    figure = Figure(sheet, person.name, side=side, tactic=Tactic.BY_HAND if side == Side.PARTY else Tactic.CHARGE)
     if sheet.weapons:
-        row.weapon, row.two_weapons = sheet.weapons[0].number, len(sheet.weapons) > 1
-    figure = roster.enlist(fight, sheet, row)
-    fight.set(row, hex=list(person.place))
+        figure.weapon, figure.two_weapons = sheet.weapons[0].number, len(sheet.weapons) > 1
+    fight.set(roster.enlist(fight, figure), hex=Hex(*person.place))
     return figure
 
 
@@ -75,9 +80,9 @@ def _set_up(fight: Fight, map: Map, armoury: Mapping[str, Weapon | Armour]) -> N
     deckhands = enlist(_DECKHANDS, Side.ENEMIES)
     groups.regroup(fight, deckhands)
     reserves.hold_back(fight, deckhands, _ARRIVAL)
-    landlady = roster.add_extra(fight, Combatant.Role.BYSTANDER, "Landlady")
-    fight.set(landlady.row, hex=[14, 2], facing=3, turned=True)
-    fight.settle()
+    landlady = roster.add_extra(fight, FigureRole.BYSTANDER, "Landlady")
+    fight.set(landlady, hex=Hex(14, 2), facing=3, turned=True)
+    settle(fight)
 
 
 def plan_brawl(campaign: Campaign, armoury: Mapping[str, Weapon | Armour]) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from campaign.models import Campaign
 from campaign.services.writing import insert, writing
-from combat.engine.board.map_grid import Grid
+from combat.engine.state.map_grid import Grid
 from combat.models import Map
 from combat.services.pictures import new_picture
 

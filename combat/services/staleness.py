@@ -47,7 +47,7 @@ def is_stale(fight: Fight, revision: int, concern: Concern) -> bool:
     if concern.everything or revision < 0 or not 0 < behind <= _MOST_ENTRIES:
         return True
     # Each entry is one revision, so any other change is among these too.
-    since = list(Entry.objects.filter(encounter=fight.encounter).order_by("-number")[:behind])
+    since = list(Entry.objects.filter(encounter=fight.encounter.id).order_by("-number")[:behind])
     # What a player's act led to, such as fire that his move drew, has no credit but was written with it.
     players_writes = {entry.token for entry in since if entry.story.credit and entry.token}
     if len(since) < behind or not all(entry.story.credit or entry.token in players_writes for entry in since):

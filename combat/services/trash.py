@@ -4,6 +4,7 @@ from campaign.models import Armour, Campaign, Character, Owned, Weapon
 from campaign.names import sort_key
 from campaign.services.namesakes import Named, free_name
 from campaign.services.writing import writing
+from campaign.terms import CharacterKind
 from combat.models import Encounter, Map
 from combat.services import armoury, characters, encounters, map_uses, returning
 
@@ -64,5 +65,5 @@ def restore(campaign: Campaign, row: Owned, author: str) -> list[str]:
 
 def deleted(campaign: Campaign) -> list[Owned]:
     rows = (row for model in KINDS.values() for row in model.objects.filter(campaign=campaign).exclude(deleted_at=None))
-    kept = (row for row in rows if not (isinstance(row, Character) and row.kind == Character.Kind.COPY))
+    kept = (row for row in rows if not (isinstance(row, Character) and row.kind == CharacterKind.COPY))
     return sorted(kept, key=lambda row: (sort_key(str(row)), row.key))

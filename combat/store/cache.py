@@ -1,16 +1,17 @@
 """The newest fight of recently used encounters. The campaign's stamp says whether one is still true."""
 
 from sys import getsizeof
-from typing import NamedTuple
 
 from campaign.cache import MEGABYTE, Cache
-from campaign.models import Campaign, Owned, Piece
+from campaign.models import Campaign
 from campaign.services.connections import one_moment
+from combat.engine.state.belongings import Belonging, Piece
 from combat.engine.state.fight import Fight
 from combat.models import Encounter
 from combat.store.loading import load_fight
+from combat.store.rows import facts_of
 
-_ROW_BYTES = 3000
+_ENTITY_BYTES = 1500
 _HEX_BYTES = 200
 # Allows for its rulebook, and for what the display keeps with it.
 _FIGHT_BYTES = 2 * MEGABYTE
@@ -19,39 +20,31 @@ _FIGHT_BYTES = 2 * MEGABYTE
 def weight_of(fight: Fight) -> int:
     """An estimate, since measuring a crowd would take longer than a roll."""
     weight = _FIGHT_BYTES + _HEX_BYTES * len(fight.encounter.terrain)
-    for figure in fight.figures.values():
-        character = figure.sheet.character
-        weight += _ROW_BYTES * (2 + len(figure.sheet.belongings))
-        weight += getsizeof(character.notes) + getsizeof(character.gm_notes)
+    for sheet in fight.sheets.values():
+        weight += _ENTITY_BYTES * (2 + len(sheet.belongings)) + getsizeof(sheet.notes) + getsizeof(sheet.gm_notes)
     return weight
 
 
-class _Stamped(NamedTuple):
-    # Not the one on the fight's campaign: a write renews that on the very row that it was given.
-    stamp: str
-    fight: Fight
+_fights: Cache[Fight] = Cache(weight_of)
 
 
-_fights: Cache[_Stamped] = Cache(lambda held: weight_of(held.fight))
+def _is_at_hand(belonging: Belonging) -> bool:
+    return not belonging.removed or (isinstance(belonging, Piece) and belonging.dropped_in > 0)
 
 
-def _is_at_hand(row: Owned) -> bool:
-    return not row.removed or (isinstance(row, Piece) and row.dropped_in > 0)
-
-
-def remember(fight: Fight) -> None:
-    # Only undo and corrections need removed rows, and they load their own. Kept, they would slow every later roll.
-    for figure in fight.figures.values():
-        figure.sheet.belongings = list(filter(_is_at_hand, figure.sheet.belongings))
-    fight.outside = {}
-    # It never changes again, so nothing that is derived from it need be forgotten.
-    fight.remember()
-    _fights.put((fight.campaign.pk, fight.encounter.number), _Stamped(fight.campaign.stamp, fight))
+def remember(fight: Fight, campaign: Campaign) -> None:
+    """`campaign` has the stamp under which the fight was read or written. The fight must not change again."""
+    # Only undo and corrections need removed things and outsiders' sheets, and they load their own.
+    fight.sheets = {figure.sheet.number: figure.sheet for figure in fight.figures.values()}
+    for sheet in fight.sheets.values():
+        sheet.belongings = list(filter(_is_at_hand, sheet.belongings))
+    fight.campaign = facts_of(campaign)
+    _fights.put((campaign.pk, fight.encounter.number), fight)
 
 
 def cached(campaign: Campaign, number: int) -> Fight | None:
-    held = _fights.find((campaign.pk, number))
-    return held.fight if held and held.stamp == campaign.stamp else None
+    fight = _fights.find((campaign.pk, number))
+    return fight if fight and fight.campaign.stamp == campaign.stamp else None
 
 
 def current_fight(campaign: Campaign, number: int) -> Fight | None:
@@ -63,5 +56,5 @@ def current_fight(campaign: Campaign, number: int) -> Fight | None:
         if encounter is None:
             return None
         fight = load_fight(campaign, encounter)
-    remember(fight)
+    remember(fight, campaign)
     return fight

@@ -8,8 +8,9 @@ from typing import Any
 from django.db.models import QuerySet
 
 from campaign.cache import Cache
-from combat.models import Entry, Story
-from combat.models.entry import Subjects
+from combat.engine.state.fight import Fight
+from combat.engine.state.story import Story, Subjects
+from combat.models import Entry
 
 # The first query of a walk through the log is enough for a page. A walk that needs more goes on in ever longer strides.
 FIRST_CHUNK = 30
@@ -34,6 +35,10 @@ def _weight(story: Story) -> int:
 
 stories: Cache[Story] = Cache(_weight)
 _subjects: Cache[Subjects] = Cache(lambda subjects: 450 + 8 * len(subjects.figures + subjects.unseen))
+
+
+def entries_of(fight: Fight) -> QuerySet[Entry]:
+    return Entry.objects.filter(encounter=fight.encounter.id)
 
 
 def _bare(entries: QuerySet[Entry]) -> QuerySet[Entry]:

@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 
 from campaign.models import Campaign, Character
 from campaign.names import by_name
+from campaign.terms import LASTING_KINDS
 from combat.engine.state.sheet import Sheet
 from combat.models import Combatant, Encounter
 from combat.rulebook.store import rulebook_for
@@ -11,7 +12,7 @@ from combat.store.loading import load_sheets
 
 
 def members(campaign: Campaign) -> QuerySet[Character]:
-    return Character.living(campaign).filter(kind__in=Character.LASTING_KINDS)
+    return Character.living(campaign).filter(kind__in=LASTING_KINDS)
 
 
 def sheets(campaign: Campaign) -> list[Sheet]:
@@ -26,4 +27,4 @@ def fights(campaign: Campaign) -> dict[int, Encounter]:
 def medics(campaign: Campaign) -> list[Sheet]:
     """Those who could give first aid now."""
     busy = fights(campaign)
-    return [sheet for sheet in sheets(campaign) if not sheet.fallen and sheet.character.pk not in busy]
+    return [sheet for sheet in sheets(campaign) if not sheet.fallen and sheet.id not in busy]

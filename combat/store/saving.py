@@ -1,41 +1,73 @@
-"""Writes what a ledger has noted."""
+"""Writes what a ledger has noted. Call these under the campaign's lock."""
 
 from collections import defaultdict
+from typing import Any
 
-from campaign.models import Owned
+from campaign.models import Campaign
+from combat.engine.state.encounter import EncounterState
+from combat.engine.state.entity import Entity
+from combat.engine.state.entry import LogEntry
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
 from combat.engine.state.ledger import Ledger
-from combat.models import Entry
-from combat.store import log
+from combat.engine.state.sheet import Sheet
+from combat.models import Encounter, Entry
+from combat.store import log, rows
 
 # Within the number of parameters that any SQLite takes in one statement.
 BATCH = 900
 
 
-def _insert(rows: list[Owned]) -> None:
-    """In the order given, since a row may point to one before it."""
-    entries = [row for row in rows if isinstance(row, Entry)]
-    for row in rows:
-        if not isinstance(row, Entry):
-            row.save(force_insert=True)
-    for entry in entries:
-        entry.payload = entry.story.model_dump(mode="json")
+def _insert(ledger: Ledger, campaign: int) -> None:
+    """In the order of their making, since a row may point to one before it."""
+    for entity in ledger.created:
+        if isinstance(entity, LogEntry):
+            continue
+        links = (
+            {"encounter_id": ledger.encounter.id} if isinstance(ledger, Fight) and isinstance(entity, Figure) else {}
+        )
+        row = rows.new_row(entity, ledger.sheets, campaign_id=campaign, **links)
+        row.save(force_insert=True)
+        if isinstance(entity, Sheet | EncounterState):
+            entity.id = row.pk
+
+
+def _update(ledger: Ledger, campaign: int) -> None:
+    new, changed = set(ledger.created), defaultdict(set)
+    for entity, field in ledger.changed:
+        if entity not in new:
+            changed[entity].add(field)
+    # Entities that get the same values share a statement: one correction can flag thousands of entries.
+    alike: dict[tuple[type[Entity], str], tuple[dict[str, Any], list[int]]] = {}
+    for entity, fields in changed.items():
+        columns = rows.columns_of(entity, sorted(fields), ledger.sheets)
+        alike.setdefault((type(entity), repr(columns)), (columns, []))[1].append(entity.number)
+    for (kind, _), (columns, numbers) in alike.items():
+        of_campaign = rows.MODELS[kind].objects.filter(campaign=campaign)
+        for start in range(0, len(numbers), BATCH):
+            of_campaign.filter(number__in=numbers[start : start + BATCH]).update(**columns)
+
+
+def save_changes(ledger: Ledger, campaign: int) -> None:
+    """For a change outside any fight. `campaign` is the primary key."""
+    _insert(ledger, campaign)
+    _update(ledger, campaign)
+    ledger.created, ledger.changed = [], []
+
+
+def save(fight: Fight) -> list[Entry]:
+    """Returns the rows of the new entries."""
+    entries = [rows.entry_row(entity, fight) for entity in fight.created if isinstance(entity, LogEntry)]
+    save_changes(fight, fight.campaign.id)
     Entry.objects.bulk_create(entries)
     for entry in entries:
         log.stories.put(entry.identity, entry.story)
+    return entries
 
 
-def save(ledger: Ledger) -> None:
-    """Call it under the campaign's lock."""
-    new = {row.key for row in ledger.created}
-    _insert(ledger.created)
-    # Rows that get the same values share a statement: one correction can flag thousands of entries.
-    alike: dict[tuple[type[Owned], str], list[Owned]] = defaultdict(list)
-    for key, (row, columns) in ledger.changed.items():
-        if key not in new:
-            alike[type(row), repr([(name, getattr(row, name)) for name in sorted(columns)])].append(row)
-    for (model, _), rows in alike.items():
-        values = {name: getattr(rows[0], name) for name in ledger.changed[rows[0].key].columns}
-        for start in range(0, len(rows), BATCH):
-            model._default_manager.filter(pk__in=[row.pk for row in rows[start : start + BATCH]]).update(**values)
-    ledger.created.clear()
-    ledger.changed.clear()
+def save_encounter(locked: Campaign, planned: EncounterState) -> Encounter:
+    """Saves a new one, under the next number."""
+    ledger = Ledger(locked.counters)
+    ledger.create(planned)
+    save_changes(ledger, locked.pk)
+    return Encounter.objects.get(pk=planned.id)

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from campaign.models import CarriedWeapon, Character, Owned, Piece, WornArmour
-from combat.engine.state.ledger import KEYED
 from combat.models import SheetStep
+from combat.store import codec, rows
 
 KEPT = 5
 
@@ -37,7 +37,7 @@ def recent(character: Character, handed_over: bool = False) -> list[Step]:
     steps = []
     for step in SheetStep.objects.filter(character=character, taker__isnull=not handed_over).order_by("-pk"):
         kind, _, number = step.key.partition(":")
-        row = KEYED[kind].objects.get(campaign=character.campaign_id, number=int(number))
+        row = rows.MODELS[codec.ENTITIES[kind]].objects.get(campaign=character.campaign_id, number=int(number))
         moved_on = isinstance(row, Piece) and (row.dropped_in or row.character_id != (step.taker_id or character.pk))
         if row.removed == step.removed and not (moved_on or _is_out_of_the_armoury(row)):
             steps.append(Step(row, step.removed, step.taker))

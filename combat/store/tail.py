@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 from django.db.models import Exists, Q, QuerySet
 
+from combat.engine.state.entry import REWINDS, EntryKind
 from combat.engine.state.fight import Fight
 from combat.models import Entry
 from combat.store import log
@@ -33,12 +34,12 @@ _public: WeakKeyDictionary[Fight, list[Entry]] = WeakKeyDictionary()
 
 def shown(fight: Fight) -> QuerySet[Entry]:
     """Without edits of the map, or their undoing and redoing."""
-    map_editing = Q(kind=Entry.Kind.MAP) | Q(kind__in=Entry.REWINDS, folded=True)
-    return Entry.objects.filter(encounter=fight.encounter).exclude(map_editing)
+    map_editing = Q(kind=EntryKind.MAP) | Q(kind__in=REWINDS, folded=True)
+    return log.entries_of(fight).exclude(map_editing)
 
 
 def flagged(fight: Fight) -> QuerySet[Entry]:
-    return Entry.objects.filter(encounter=fight.encounter, flagged=True, struck=False)
+    return log.entries_of(fight).filter(flagged=True, struck=False)
 
 
 def _filled(entries: Iterable[Entry]) -> tuple[list[Entry], bool]:
@@ -49,7 +50,7 @@ def _filled(entries: Iterable[Entry]) -> tuple[list[Entry], bool]:
         if not room:
             return page, True
         page.append(entry)
-        if entry.kind not in Entry.REWINDS:
+        if entry.kind not in REWINDS:
             room -= 1
     return page, False
 
@@ -58,7 +59,7 @@ def read_page(fight: Fight, skip: int) -> Page:
     """For the GM. Undo and redo lines come on the page of the entry that they follow."""
     entries = shown(fight).filter(folded=False)
     if skip:
-        counted = entries.exclude(kind__in=Entry.REWINDS).order_by("-number").values("number")
+        counted = entries.exclude(kind__in=REWINDS).order_by("-number").values("number")
         entries = entries.filter(number__lt=counted[skip - 1 : skip])
     page, has_older = _filled(log.newest_first(entries.annotate(any_flagged=Exists(flagged(fight)))))
     return Page(page, has_older, any_flagged=bool(page) and vars(page[0])["any_flagged"])
@@ -80,14 +81,14 @@ def public(fight: Fight) -> list[Entry]:
 
 def _marks_others(entry: Entry) -> bool:
     """Whether it strikes out or flags an older entry."""
-    return entry.kind in Entry.REWINDS or any(effect.key.startswith("entry:") for effect in entry.changes)
+    return entry.kind in REWINDS or any(effect.key.startswith("entry:") for effect in entry.changes)
 
 
 def hand_on(before: Fight, after: Fight, written: list[Entry]) -> None:
     """`written` are the saved entries that led from one to the other, oldest first."""
     if any(map(_marks_others, written)):
         return
-    added = [entry for entry in reversed(written) if entry.kind != Entry.Kind.MAP]
+    added = [entry for entry in reversed(written) if entry.kind != EntryKind.MAP]
     if page := _pages.get(before):
         entries, overflows = _filled([*added, *page.entries])
         _pages[after] = Page(entries, page.has_older or overflows, page.any_flagged)

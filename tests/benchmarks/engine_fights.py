@@ -15,7 +15,7 @@ from campaign.management import installation
 from campaign.models import Character, User
 from campaign.services.writing import insert, writing
 from campaign.terms import Tactic
-from combat.models import Encounter, Side
+from combat.models import Encounter
 from combat.services import encounters
 from combat.services.fights import Submission, perform
 from combat.services.sample import create_sample
@@ -36,6 +36,9 @@ def engine_module(name):
 autoplay, forecast, lifetime, maps, placing, play, tactic_edits = map(
     engine_module, ("autoplay", "forecast", "lifetime", "maps", "placing", "play", "tactic_edits")
 )
+
+
+Side = tactic_edits.Side
 
 
 def loaded(campaign, number):

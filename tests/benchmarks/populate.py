@@ -13,13 +13,17 @@ from PIL import Image
 
 from campaign.models import Character, User
 from campaign.services import members, writing
-from combat.engine.board.map_grid import Grid
-from combat.engine.edits import maps, roster
-from combat.models import Encounter, Entry, Map, Side
+from combat.engine.edits import maps
+from combat.engine.state.encounter import Fog
+from combat.engine.state.figure import Side
+from combat.engine.state.map_grid import Grid
+from combat.geometry.hexes import Hex
+from combat.models import Entry, Map
 from combat.services import encounters
 from combat.services.fights import Submission, perform
 from combat.services.pictures import new_picture
 from combat.services.sample import create_sample
+from combat.store.rows import twin
 from tests.benchmarks import simulated
 from tests.table import Table
 
@@ -34,15 +38,15 @@ def client_of(user):
 
 
 def fill(fight, figures, players):
-    guard = Character.living(fight.campaign).get(name="Guard")
+    guard = Character.living(fight.campaign.id).get(name="Guard")
     added = encounters.add_copies(fight, guard, figures - len(fight.present), Side.ALLIES)
-    maps.set_fog(fight, Encounter.Fog.NONE)
+    maps.set_fog(fight, Fog.NONE)
     maps.lay_out(fight, 30, 20, fight.encounter.hex_m)
     for index, fighter in enumerate(added):
-        fight.set(fighter.row, hex=[index % 30, 11 + index // 30])
+        fight.set(fighter, hex=Hex(index % 30, 11 + index // 30))
     # Each player has a figure of his own, which makes him an audience of his own.
     for player, fighter in zip(players, [*fight.present[:3], *added], strict=False):
-        fight.set(fighter.sheet.character, owner=player)
+        fight.set(fighter.sheet, owner_id=player.pk)
 
 
 def lengthen(campaign, table, entries):
@@ -53,7 +57,7 @@ def lengthen(campaign, table, entries):
     with writing.writing(campaign) as locked:
         first, locked.counters["entry"] = locked.counters["entry"] + 1, entries
         Entry.objects.bulk_create(
-            (roster.twin(rolls[number % 20], number=number, token=f"{number}") for number in range(first, entries + 1)),
+            (twin(rolls[number % 20], number=number, token=f"{number}") for number in range(first, entries + 1)),
             batch_size=500,
         )
     assert encounter.entries.count() == entries
@@ -80,8 +84,8 @@ def dungeon(campaign):
 def befog(fight, map):
     maps.use(fight, map.number)
     for index, figure in enumerate(fight.present):
-        fight.set(figure.row, hex=[8 * index + 3, 24 + index % 3])
-    maps.set_fog(fight, Encounter.Fog.SIGHT)
+        fight.set(figure, hex=Hex(8 * index + 3, 24 + index % 3))
+    maps.set_fog(fight, Fog.SIGHT)
 
 
 @transaction.atomic

@@ -5,7 +5,8 @@ from time import process_time
 from campaign.models import Character
 from combat.engine.edits import roster
 from combat.engine.forecast import forecast
-from combat.models import Side
+from combat.engine.state.figure import Side
+from combat.geometry.hexes import Hex
 from combat.services import encounters
 
 WARM_UP_RUNS = 30
@@ -15,12 +16,12 @@ RUNS = 60
 def six_a_side(fight):
     """The sample's party and three soldiers, against six guards in and around its warehouse."""
     for figure in fight.present:
-        if figure.row.hidden or not figure.acts:
+        if figure.hidden or not figure.acts:
             roster.withdraw(fight, figure)
     for name, side, column in (("Soldier", Side.PARTY, 1), ("Guard", Side.ENEMIES, 12)):
-        template = Character.living(fight.campaign).get(name=name)
+        template = Character.living(fight.campaign.id).get(name=name)
         for index, figure in enumerate(encounters.add_copies(fight, template, 3, side)):
-            fight.set(figure.row, hex=[column, 3 + 2 * index])
+            fight.set(figure, hex=Hex(column, 3 + 2 * index))
     assert len(fight.present) == 12
 
 

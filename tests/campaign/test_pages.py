@@ -5,6 +5,7 @@ import pytest
 from django.test import Client
 
 from campaign.models import Armour, Campaign, Character, Weapon
+from campaign.skills import level_in
 from combat.models import Encounter
 from tests.table import text_of
 
@@ -41,7 +42,7 @@ def test_a_character_needs_only_a_name(cast):
 def test_the_gm_adds_skills_of_his_own_and_an_empty_skill_is_no_skill(cast):
     cast.gm.post("/c/demo/characters/new/", {"name": "Doc", "skill_melee": "", "other_skills": "First aid: 2\nPilot 1"})
     doc = Character.objects.get(name="Doc")
-    assert [doc.skill(name) for name in ("first aid", "Pilot", "Melee")] == [2, 1, None]
+    assert [level_in(doc.skills, name) for name in ("first aid", "Pilot", "Melee")] == [2, 1, None]
 
 
 def test_a_bad_value_is_named_at_its_field_and_the_rest_is_kept(cast):
@@ -120,7 +121,7 @@ def test_a_users_text_stays_text_on_every_page(cast, table, sheet):
     cast.gm.post(
         sheet + "edit/", {"name": markup, "notes": markup, "other_skills": f"{markup} 1", "owner": cast.player.user.pk}
     )
-    cast.gm.post(f"/c/demo/weapons/{table[markup].weapon.item.number}/", {"name": markup, "range_m": 99})
+    cast.gm.post(f"/c/demo/weapons/{table[markup].in_hand.item.number}/", {"name": markup, "range_m": 99})
     table.do("condition", fighter=markup, name=markup, modifier=1, applies="rolls")
     replies = [table.roll(own_attacker_label=markup, own_attacker_value=1, dice=LEG), table.do("note", text=markup)]
     paths = ("/c/demo/", sheet, table.url, f"{table.url}dialog/1/", f"{table.url}form/?kind=task", "/c/demo/armoury/")

@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from campaign.models import Armour, Character, Weapon
 from campaign.services.writing import ConflictError, merged, remembered
+from campaign.skills import level_in
 from combat.models import Encounter
 from tests.server import PASSWORD, form_values
 from tests.table import text_of
@@ -108,7 +109,13 @@ def test_two_tabs_edit_different_skills_and_a_clash_overwrites_only_its_own(cast
     clash = cast.gm.post(EDIT, form | {"skill_melee": 6})
     assert re.search('id="id_skill_melee_error">Their version: Melee 7', clash.content.decode())
     assert cast.gm.post(EDIT, drawn(clash)).status_code == 302
-    assert [vasquez().skill(name) for name in ("Melee", "Balance", "Sidearm", "Pilot", "Medical")] == [6, 8, 9, 1, 2]
+    assert [level_in(vasquez().skills, name) for name in ("Melee", "Balance", "Sidearm", "Pilot", "Medical")] == [
+        6,
+        8,
+        9,
+        1,
+        2,
+    ]
 
 
 def test_removing_a_skill_is_a_change_like_any_other():
@@ -143,7 +150,7 @@ def test_control_characters_leave_every_form_but_a_password(cast, table):
     pasted = "Ann\x01e\x0bLee\x7f\uffff"
     cast.gm.post("/c/demo/characters/new/", {"name": pasted, "notes": f"{pasted}\n\tb", "other_skills": f"{pasted} 1"})
     anne = Character.objects.get(name="Anne Lee")
-    assert (anne.notes, anne.skill("Anne Lee")) == ("Anne Lee\n\tb", 1)
+    assert (anne.notes, level_in(anne.skills, "Anne Lee")) == ("Anne Lee\n\tb", 1)
     table.do("note", text=pasted)
     assert "Anne Lee" in cast.gm.get(FIGHT + "log.csv").content.decode()
     assert cast.gm.post("/c/demo/weapons/new/", {"name": "\x02"}).status_code == 422

@@ -2,29 +2,26 @@ from decimal import Decimal
 
 import pytest
 
-from campaign.models import Weapon
-from campaign.models.equipment import issued
 from combat.engine.edits import roster
-from combat.models import Encounter
-from combat.store.loading import load_fight
+from combat.engine.state.belongings import issued
+from combat.engine.upkeep.log import close
+from combat.rules.values import changed
+from tests.engine.raid import ARMOURY, raid
 
 
 @pytest.fixture
-def fight(cast):
-    """The sample fight in memory. Nothing done to it is saved."""
-    return load_fight(cast.campaign, Encounter.objects.get(campaign=cast.campaign, number=1))
+def fight():
+    return raid()
 
 
 @pytest.fixture
 def arm(fight):
-    """Gives a figure a weapon from the armoury, and returns it as carried."""
-    armoury = {weapon.name: weapon for weapon in Weapon.living(fight.campaign)}
+    """Gives a figure something from the armoury, and returns it as carried or worn."""
 
-    def give(figure, name):
-        row = fight.create(issued(figure.sheet.character, armoury[name]))
-        figure.sheet.belongings.append(row)
+    def give(figure, name, **changes):
+        piece = fight.give(figure.sheet, issued(changed(ARMOURY[name], **changes)))
         fight.effects.clear()
-        return figure.carrying(row.number)
+        return piece
 
     return give
 
@@ -35,7 +32,8 @@ def armed(fight, arm):
     for figure in fight.present:
         arm(figure, "Light machine gun" if figure.inanimate else "Grenade")
         if figure.inanimate:
-            figure.sheet.character.hull, figure.sheet.character.structure = Decimal("0.5"), Decimal(2)
+            fight.set(figure.sheet, hull=Decimal("0.5"), structure=Decimal(2))
+    fight.effects.clear()
     return fight
 
 
@@ -44,6 +42,7 @@ def field(fight):
     """A bare map of 2 m hexes, with nobody on it."""
     for figure in fight.present:
         roster.withdraw(fight, figure)
-    fight.set(fight.encounter, map_number=0, width_m=0, height_m=0, columns=60, rows=12, movement_follows_map=True)
-    fight.close()
+    fight.set(fight.encounter, map_number=0, width_m=Decimal(0), height_m=Decimal(0))
+    fight.set(fight.encounter, columns=60, rows=12, movement_follows_map=True)
+    close(fight)
     return fight

@@ -2,13 +2,18 @@
 
 import random
 
-from campaign.models import Character
+from campaign.terms import Tactic
 from combat.engine.actions import order
 from combat.engine.board import pace
+from combat.engine.edits import roster
 from combat.engine.play import play
+from combat.engine.state.figure import FigureRole, Side
 from combat.engine.tactics import tactics
-from combat.models import Side
-from combat.services import encounters
+from combat.engine.upkeep.log import close
+from combat.engine.upkeep.turning import turning
+from combat.geometry.hexes import Hex
+from combat.rules.terms import Movement
+from tests.engine.raid import TEMPLATES
 
 
 class Always(random.Random):
@@ -29,18 +34,18 @@ def killing():
 
 
 def add(fight, template, side, place, tactic=""):
-    (figure,) = encounters.add_copies(fight, Character.objects.get(name=template), 1, Side(side))
-    fight.set(figure.row, hex=list(place) if place else None, tactic=tactic)
+    (figure,) = roster.add_copies(fight, TEMPLATES[template], 1, Side(side))
+    fight.set(figure, hex=place and Hex(*place), tactic=tactic and Tactic(tactic))
     # Someone who stands still is hit even by a 2.
-    pace.record(fight, figure, movement="walking")
-    fight.close()
+    pace.record(fight, figure, movement=Movement.WALKING)
+    close(fight)
     return figure
 
 
 def call(fight, figure):
     """Gives him the marker, in a new turn if he has no action left in this one."""
     if figure.next_action is None:
-        with fight.turning() as turn:
+        with turning(fight) as turn:
             turn.begin()
     play(fight, order.Call(actor=figure.number))
 
@@ -48,3 +53,10 @@ def call(fight, figure):
 def choice_of(fight, figure):
     call(fight, figure)
     return tactics.choose(fight, figure)
+
+
+def bystander(fight, place):
+    figure = roster.add_extra(fight, FigureRole.BYSTANDER, "")
+    fight.set(figure, hex=Hex(*place))
+    close(fight)
+    return figure

@@ -1,21 +1,23 @@
 """Intents for tests: likely ones, random ones, and the state that they lead to."""
 
-from campaign.models import Wound
 from campaign.terms import Location, WoundLevel
 from combat.engine.actions import loot, order
+from combat.engine.actions.door import WorkDoor
 from combat.engine.actions.drive import Drive, is_driven
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.handling import Drop, Give, Take
 from combat.engine.actions.morale import CheckMorale, DeclineMorale
-from combat.engine.actions.move import ChangePosture, Move, WorkDoor
+from combat.engine.actions.move import ChangePosture, Move
+from combat.engine.actions.place import Place
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.ride import Seat
 from combat.engine.actions.take_aim import taking_aim
 from combat.engine.board.ground import Ground
 from combat.engine.edits import by_hand, placing
 from combat.engine.kinds import offers, roll_of, usual_kind
-from combat.engine.state import groups
+from combat.engine.state.belongings import Wound
 from combat.engine.state.ledger import read
+from combat.engine.upkeep import groups
 from combat.geometry.hexes import Hex
 from combat.rules.terms import Kind, Movement, Posture
 
@@ -67,7 +69,7 @@ def random_move(fight, rng, actor):
             placing.TurnFigure(facing=rng.randint(0, 5), **own),
             WorkDoor(door=1, open=rng.random() < 0.5, **own),
             placing.PlaceGroup(places=dict(zip([mover.number, other.number], rng.sample(free, 2), strict=True))),
-            by_hand.Place(place=None, **own),
+            Place(place=None, **own),
         ]
     )
 
@@ -94,11 +96,11 @@ def random_intent(fight, rng):
     own, other = {"actor": actor.number, "overrule": True}, {"actor": anyone.number}
     if fight.encounter.movement_follows_map and rng.random() < 0.5:
         return random_move(fight, rng, actor)
-    putting = Drive if is_driven(fight, anyone) else by_hand.Place
+    putting = Drive if is_driven(fight, anyone) else Place
     return rng.choice(
         [
             *[order.Pass(**own)] * 4,
-            Reload(weapon=actor.row.weapon, **own),
+            Reload(weapon=actor.weapon, **own),
             GetUp(**other, overrule=True),
             taking_aim(usual(fight, actor, rng.choice([Kind.FIRE, Kind.BLAST]), careful_aim=True), overrule=True),
             order.Hasten(index=rng.randint(0, 1), **other),
@@ -120,11 +122,15 @@ def state_of(fight):
     """Everything that play can change. Wounds are compared by what they are, not by their numbers."""
     state = {"encounter": {field: read(fight.encounter, field) for field in fight.encounter.TRACKED}}
     for figure in fight.figures.values():
-        rows = [figure.row, *(row for row in figure.sheet.belongings if not isinstance(row, Wound))]
-        state |= {
-            f"{figure.label}, {row.key}": {field: read(row, field) for field in ("removed", *row.TRACKED)}
-            for row in rows
-        }
+        rows = [figure, *(row for row in figure.sheet.belongings if not isinstance(row, Wound))]
+        state |= {f"{figure.label}, {row.key}": {field: read(row, field) for field in row.TRACKED} for row in rows}
         wounds = sorted((w.location, w.level, w.shock, w.stun, w.first_aid) for w in figure.sheet.wounds)
         state[f"{figure.label}, wounds"] = wounds
     return state
+
+
+def unlogged_copy(fight):
+    """As a forecast plays it."""
+    copy = fight.copy()
+    copy.keeps_log = False
+    return copy

@@ -6,17 +6,16 @@ from decimal import Decimal
 
 import pytest
 
-from campaign.models import Armour, Wound
-from campaign.models.equipment import issued
 from campaign.terms import Location, RefusedError, WoundLevel
 from combat.engine.actions.take_aim import taking_aim
 from combat.engine.board import pace
 from combat.engine.choice import Choice, Deed
 from combat.engine.edits import figure_edits, maps, roster
 from combat.engine.play import assess, play
-from combat.engine.state.fight import Fight
+from combat.engine.state.belongings import ArmourItem, Wound, issued
+from combat.engine.upkeep.turning import turning
+from combat.geometry.hexes import Hex
 from combat.knowledge.known import known_to
-from combat.knowledge.stand_ins import _ORDINARY
 from combat.knowledge.visibility import Audience
 from combat.knowledge.waiting import Plan
 from combat.rules.terms import Kind, Movement, Posture
@@ -46,11 +45,10 @@ def plain(armed, arm):
     roster.withdraw(armed, named(armed, "Rooftop sniper"))
     for figure in armed.present:
         if figure.label != "Vasquez":
-            for score in ("strength", "dexterity", "skills"):
-                setattr(figure.sheet.character, score, getattr(_ORDINARY, score))
+            armed.set(figure.sheet, strength=10, dexterity=10, skills={})
     guard = named(armed, "Guard 1")
-    armed.set(guard.row, hex=[3, 5])
-    arm(guard, "Baton").item.long = True
+    armed.set(guard, hex=Hex(3, 5))
+    arm(guard, "Baton", long=True)
     return armed
 
 
@@ -62,29 +60,29 @@ def dress(fight, rng, suit):
             fight, holder, name="Smoke", modifier=rng.randint(-2, 2), applies=applies, secret=False
         )
     for figure in fight.present:
-        fight.set(figure.sheet.character, height_m=Decimal(rng.choice(["0.3", "0.9", "1.8", "5"])))
-        fight.set(figure.row, speed_m=Decimal(rng.choice([0, 0, 60, 300])))
+        fight.set(figure.sheet, height_m=Decimal(rng.choice(["0.3", "0.9", "1.8", "5"])))
+        fight.set(figure, speed_m=Decimal(rng.choice([0, 0, 60, 300])))
         if figure.inanimate:
-            fight.set(figure.row, movement=rng.choice([Movement.STATIONARY, Movement.VEHICLE]))
+            fight.set(figure, movement=rng.choice([Movement.STATIONARY, Movement.VEHICLE]))
         elif figure.label != "Vasquez":
             grips = {grip: rng.random() < 0.3 for grip in ("shield", "wrong_hand", "one_handed")}
             held = rng.choice(figure.weapons).number if figure.weapons else 0
-            fight.set(figure.row, posture=rng.choice(list(Posture)), weapon=held, **grips)
+            fight.set(figure, posture=rng.choice(list(Posture)), weapon=held, **grips)
             pace.declare(fight, figure, rng.choice([Movement.STATIONARY, Movement.WALKING, Movement.RUNNING]))
             if rng.random() < 0.4:
                 place = rng.choice([Location.LEG, Location.WEAPON_ARM])
                 fight.add_wound(figure, Wound(location=place, level=WoundLevel.SERIOUS, shock=1))
             if rng.random() < 0.3:
-                figure.sheet.belongings.append(fight.create(issued(figure.sheet.character, suit)))
+                fight.give(figure.sheet, issued(suit))
 
 
 @pytest.mark.parametrize("mapped", [True, False])
 def test_with_nothing_secret_the_odds_are_the_gms(plain, mapped):
     if not mapped:
         maps.put_away(plain)
-    suit, compared = Armour(name="Plate", value=1, rigid=True, full_suit=True, covers=list(Location)), set()
+    suit, compared = ArmourItem("Plate", Decimal(1), tuple(Location), rigid=True, full_suit=True), set()
     for seed in range(12):
-        fight = Fight.copy_of(plain)
+        fight = plain.copy()
         dress(fight, random.Random(seed), suit)
         for deed in DEEDS:
             for target in ("Guard 1", "Truck"):
@@ -98,7 +96,7 @@ def test_with_nothing_secret_the_odds_are_the_gms(plain, mapped):
 def test_a_shot_into_a_crowd_that_the_gm_declared_with_the_aim_counts(plain):
     vasquez = named(plain, "Vasquez")
     play(plain, taking_aim(usual(plain, vasquez, Kind.FIRE, named(plain, "Guard 1"), careful_aim=True, crowd=True)))
-    with plain.turning() as turn:
+    with turning(plain) as turn:
         turn.call(vasquez.number)
     seen, real = both_odds(plain, choice(plain, Deed.FIRE))
     assert seen == real

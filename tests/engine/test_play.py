@@ -7,12 +7,14 @@ import pytest
 from campaign.terms import Location, RefusedError, WoundLevel
 from combat.engine.actions import order
 from combat.engine.actions.fire import Fire
+from combat.engine.actions.place import Place
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.take_aim import TakeAim
 from combat.engine.edits import by_hand, lifetime
 from combat.engine.kinds import INTENTS, intent_of
 from combat.engine.play import assess, play
-from combat.engine.state.fight import Fight
+from combat.engine.upkeep.log import close
+from combat.engine.upkeep.settling import settle
 from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice, DieNeededError
 from combat.rules.terms import Kind, Purpose
@@ -22,14 +24,14 @@ MISS = {Purpose.ATTACK: [2]}
 
 
 def sides_standing(fight):
-    return {figure.row.side for figure in fight.present if figure.acts and figure.able}
+    return {figure.side for figure in fight.present if figure.acts and figure.able}
 
 
 def test_the_sample_fight_is_played_to_its_end_with_no_query(fight, django_assert_num_queries):
     rng = random.Random(1)
     with django_assert_num_queries(0):
         while len(sides_standing(fight)) > 1 and fight.encounter.turn < 50:
-            weapon = fight.up.weapon
+            weapon = fight.up.in_hand
             intent = Reload(actor=fight.up.number, weapon=weapon.number) if weapon.trouble == "empty" else usual(fight)
             try:
                 assess(fight, intent)
@@ -37,7 +39,7 @@ def test_the_sample_fight_is_played_to_its_end_with_no_query(fight, django_asser
                 intent = order.pass_whoever_is_up(fight)
             play(fight, intent, Dice(rng=rng))
         lifetime.end(fight, fight.entries)
-        summary = fight.close().story.summary
+        summary = close(fight).story.summary
     assert fight.encounter.ended
     assert fight.encounter.turn < 50
     shots = [entry for entry in fight.entries if entry.story.intent.get("kind") == "fire"]
@@ -49,8 +51,8 @@ def corner(fight):
     for label in ("Guard 1", "Guard 3"):
         play(fight, by_hand.Injure(actor=named(fight, label).number, location=Location.HEAD, level=WoundLevel.KILL))
     guard, holder = named(fight, "Guard 2"), named(fight, "Lindqvist")
-    fight.set(holder.row, hex=[7, 7])
-    fight.set(guard.row, held_by=holder.number)
+    fight.set(holder, hex=Hex(7, 7))
+    fight.set(guard, held_by=holder.number)
 
 
 def test_assessing_refusing_or_lacking_a_die_changes_nothing_and_every_intent_is_read_back(armed):
@@ -60,15 +62,15 @@ def test_assessing_refusing_or_lacking_a_die_changes_nothing_and_every_intent_is
     unplayed |= {"close_range", "go_ahead", "withdraw", "regrid"}
     expected = set(INTENTS) - unplayed
     for number in range(90):
-        game = Fight.copy_of(fight)
+        game = fight.copy()
         game.encounter.movement_follows_map = number % 2 == 1
-        game.set(named(game, "Okafor").weapon.row, jammed=True)
+        game.set(named(game, "Okafor").in_hand, jammed=True)
         if number % 4 >= 2:
             corner(game)
         if number % 3 == 0:
-            game.set(named(game, "Lindqvist").row, vehicle=named(game, "Truck").number)
-            game.set(named(game, "Guard 2").row, hex=[7, 5], held_by=named(game, "Guard 1").number)
-            game.settle()
+            game.set(named(game, "Lindqvist"), vehicle=named(game, "Truck").number)
+            game.set(named(game, "Guard 2"), hex=Hex(7, 5), held_by=named(game, "Guard 1").number)
+            settle(game)
         game.effects.clear()
         for _ in range(120):
             intent, before, logged = random_intent(game, rng), state_of(game), len(game.entries)
@@ -106,10 +108,10 @@ def test_an_objection_stops_anyone_but_a_gm_who_overrules_it(fight, about, actor
 
 def test_a_delayed_shot_takes_the_range_as_it_is_when_he_fires(fight):
     vasquez, guard = named(fight, "Vasquez"), named(fight, "Guard 1")
-    shot = Fire(actor=vasquez.number, target=guard.number, weapon=vasquez.row.weapon, careful_aim=True, called="leg")
+    shot = Fire(actor=vasquez.number, target=guard.number, weapon=vasquez.weapon, careful_aim=True, called="leg")
     play(fight, TakeAim(shot=shot))
     near = assess(fight, shot).situation.range_m
-    play(fight, by_hand.Place(actor=guard.number, place=Hex(9, 0)))
+    play(fight, Place(actor=guard.number, place=Hex(9, 0)))
     play(fight, order.pass_whoever_is_up(fight))
     fired = play(fight, Fire.usual(fight, vasquez), Dice(MISS, random.Random(1))).story.situation
     assert (fired.called, fired.range_m > near) == (Location.LEG, True)
@@ -118,7 +120,7 @@ def test_a_delayed_shot_takes_the_range_as_it_is_when_he_fires(fight):
 def test_a_killed_figure_whose_life_is_raised_is_still_dead_and_does_not_block(fight):
     guard = named(fight, "Guard 1")
     play(fight, by_hand.Injure(actor=guard.number, location=Location.HEAD, level=WoundLevel.KILL))
-    fight.set(guard.sheet.character, life=99, consciousness=99)
+    fight.set(guard.sheet, life=99, consciousness=99)
     assert guard.sheet.fallen == "dead"
     checks = assess(fight, usual(fight, kind=Kind.MELEE, target=guard)).odds.checks
     assert [check.purpose for check in checks] == [Purpose.ATTACK]

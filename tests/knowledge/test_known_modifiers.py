@@ -39,7 +39,7 @@ def test_an_archive_keeps_which_are_secret(phone, table, cast):
     table.do("scene_modifier", **DARKNESS | {"name": "Curse"}, secret="on")
     phone.act("fire-1", target="Guard 1")
     upload(cast.gm, cast.gm.get("/c/demo/transfer/archive.json").content)
-    conditions = Table(cast.gm, "demo-2").fight.conditions
+    conditions = Table(cast.gm, "demo-2").fight.encounter.conditions
     assert [(condition.name, condition.secret) for condition in conditions] == [("Darkness", False), ("Curse", True)]
 
 

@@ -103,7 +103,7 @@ def test_an_entry_goes_under_the_turn_that_the_players_marker_shows(cast):
             run = twins.Run(cast, with_secrets)
             table = run.table
             if with_secrets:
-                writing.edit(cast.campaign, table["Rooftop sniper"].sheet.character, {"coolness": 0})
+                writing.edit(cast.campaign, table.character("Rooftop sniper"), {"coolness": 0})
             table.do("undo")
             if not with_secrets:
                 table.do("remove", fighter="Rooftop sniper")
@@ -126,7 +126,7 @@ def test_a_roll_is_not_reissued_for_only_the_arithmetic_of_an_edited_sheet(cast,
     first = table.last.number
     table.roll(actor="Guard 2", kind="fire", target="Vasquez", range_m="40", dice=twins.MISS)
     shot = table.last
-    character = table["Guard 2"].sheet.character
+    character = table.character("Guard 2")
     writing.edit(cast.campaign, character, {"skills": {name: level + 1 for name, level in character.skills.items()}})
     table.roll(entry=first, dice={"task": [6]}, mode="dice")
     shot.refresh_from_db()
@@ -139,7 +139,7 @@ def test_a_replay_still_follows_a_mended_sheet_to_another_outcome(cast, table):
     table.roll(actor="Guard 2", kind="fire", target="Vasquez", range_m="40", dice=twins.HIT | {"attack": [9]})
     shot = table.last
     assert shot.story.result.hits
-    writing.edit(cast.campaign, table["Guard 2"].sheet.character, {"skills": {}})
+    writing.edit(cast.campaign, table.character("Guard 2"), {"skills": {}})
     table.roll(entry=first, dice={"task": [6]}, mode="dice")
     table.do("replay")
     shot.refresh_from_db()

@@ -31,7 +31,7 @@ def planted(cast, table):
     gm.post("/c/demo/encounters/new/", {"name": "Ambush", "gm_notes": "xyzzy"})
     Table(gm, number=2).do("party")
     gm.post(table.url + "edit/", {"name": "Warehouse raid", "gm_notes": "xyzzy"})
-    vasquez, okafor, guard = (table[name].sheet.character.number for name in ("Vasquez", "Okafor", "Guard 1"))
+    vasquez, okafor, guard = (table[name].sheet.number for name in ("Vasquez", "Okafor", "Guard 1"))
     gm.post(
         f"/c/demo/characters/{vasquez}/edit/",
         {"name": "Vasquez", "gm_notes": "xyzzy", "owner": cast.player.user.pk, "life": 90, "consciousness": 90},
@@ -51,7 +51,7 @@ def planted(cast, table):
     )
 
     table.do("note", text="xyzzy")
-    table.do("service", fighter="Guard 1", arm=table["Guard 1"].weapon.row.number, rounds=14, mq=63, dam=0)
+    table.do("service", fighter="Guard 1", arm=table["Guard 1"].in_hand.number, rounds=14, mq=63, dam=0)
     table.do("condition", fighter="Vasquez", name="xyzzy", modifier=1, applies="rolls")
     table.do("scene_modifier", name="xyzzy fog", modifier=1, applies="rolls", secret="on")
     table.roll(
@@ -145,7 +145,7 @@ def test_a_player_sees_his_own_die_and_modifiers_but_no_total(cast, table):
 
 
 def test_private_notes_are_not_for_the_gm_or_the_characters_next_player(cast, planted):
-    sheet = f"/c/demo/characters/{planted['Okafor'].sheet.character.number}/"
+    sheet = f"/c/demo/characters/{planted['Okafor'].sheet.number}/"
     cast.gm.post(f"{sheet}give/", {"owner": cast.player.user.pk})
     for client in (cast.gm, cast.player):
         assert "Okafor" in text_of(client.get(sheet))
@@ -160,7 +160,7 @@ def test_a_secret_shot_out_of_turn_leaves_the_marker_and_stays_secret_for_the_ac
 
 
 def labels(table, hidden):
-    return [figure.label for figure in table.fight.present if figure.row.hidden == hidden and "Guard" in figure.label]
+    return [figure.label for figure in table.fight.present if figure.hidden == hidden and "Guard" in figure.label]
 
 
 def test_hiding_a_copy_before_the_start_leaves_no_gap_and_he_appears_with_the_next_number(table):

@@ -39,11 +39,11 @@ class Run:
         self.received = {}
 
     def hidden(self, acting=False):
-        figures = [figure for figure in self.table.fight.present if figure.row.hidden]
+        figures = [figure for figure in self.table.fight.present if figure.hidden]
         return [figure for figure in figures if not acting or (figure.acts and not figure.sheet.fallen)]
 
     def pass_hidden(self):
-        while (up := self.table.fight.up) and up.row.hidden:
+        while (up := self.table.fight.up) and up.hidden:
             self.table.do("next")
 
     def hear_streams(self, when):
@@ -211,7 +211,7 @@ def npc_numbers(run, rng):
 
 def npc_sheet(run, rng):
     scores = {"strength": rng.randint(4, 9), "life": rng.randint(20, 30), "gm_notes": "A coward", "notes": "Bribed"}
-    character = run.table["Guard 3"].sheet.character
+    character = run.table.character("Guard 3")
     writing.edit(run.cast.campaign, character, scores)
 
 

@@ -7,8 +7,9 @@ from combat.engine.actions.crossing import Crossing
 from combat.engine.actions.morale import Morale
 from combat.engine.actions.ride import Seat
 from combat.engine.edits import roster
-from combat.engine.state import reserves
+from combat.engine.upkeep import reserves
 from combat.geometry.hexes import Hex
+from combat.rules.terms import Posture
 from tests.web.firefight import arm, armed_truck, by_gm, change, set_row, set_sheet
 
 
@@ -16,7 +17,7 @@ def _lurker(run, place=None, side="enemies"):
     template = Character.objects.get(name="Guard").number
     run.table.do("copies", template=template, count=1, side=side, hidden="on")
     label = run.table.fight.present[-1].label
-    set_row(run.table, label, hex=place)
+    set_row(run.table, label, hex=place and Hex(*place))
     return label
 
 
@@ -84,7 +85,7 @@ def ride(run):
     if run.with_secrets:
         by_gm(table, Seat, _lurker(run), vehicle="Truck")
         table.do("object", name="Van", size_m=5, speed_m=0, hidden="on")
-        set_row(table, "Van", hex=[3, 5])
+        set_row(table, "Van", hex=Hex(3, 5))
         driver = _lurker(run)
         by_gm(table, Seat, driver, vehicle="Van")
         # Only the van hides him now.
@@ -107,14 +108,14 @@ def get_off_among_lurkers(run):
 def wrestle(run):
     table = run.table
     set_sheet(table, "Guard 1", strength=18 if run.with_secrets else 12)
-    set_row(table, "Guard 1", hex=[3, 5])
+    set_row(table, "Guard 1", hex=Hex(3, 5))
     set_row(table, "Vasquez", held_by=table["Guard 1"].number)
     _look(run, "held", {"deed": "melee-2"})
     run.note_reply("struggle", run.phone.press("Break free", die0="2"))
     if run.with_secrets:
         _lurker(run)
     holder = _lurker(run, [2, 4] if run.with_secrets else [1, 5])
-    set_row(table, holder, posture="kneeling" if run.with_secrets else "standing")
+    set_row(table, holder, posture=Posture.KNEELING if run.with_secrets else Posture.STANDING)
     set_row(table, "Vasquez", held_by=table[holder].number)
     _be_up(run)
     _look(run, "held from hiding", {"deed": "melee-2"})

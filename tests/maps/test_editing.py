@@ -12,6 +12,7 @@ from PIL import Image
 from combat.geometry import walls
 from combat.geometry.hexes import Hex
 from combat.models import Map, Picture
+from combat.store.rows import map_of
 from combat.transfer.archive import export, importing
 from tests.maps.files import drawn, encoded, universal_vtt
 
@@ -162,7 +163,7 @@ def test_a_map_is_renamed_deleted_and_restored(cast, tab):
 
 def test_the_samples_rooms_are_reached_through_their_doors_alone(cast):
     def reached(map):
-        layout, found, edge = map.layout(), {Hex(2, 5)}, [Hex(2, 5)]
+        layout, found, edge = map_of(map).layout(), {Hex(2, 5)}, [Hex(2, 5)]
         while edge:
             fresh = set(layout.neighbours(edge.pop())) - found
             found |= fresh

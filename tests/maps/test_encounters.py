@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from combat.engine.board.ground import Ground
-from combat.engine.board.map_grid import Grid
+from combat.engine.state.map_grid import Grid
 from combat.geometry import hexsets, walls
 from combat.geometry.hexes import Hex
 from combat.models import Encounter, Map
@@ -103,7 +103,7 @@ def test_figures_and_fog_follow_a_new_grid_and_undo_goes_back_through_it(cast, t
     assert all(map(Ground(fight).inside, places))
     x, y = walls.centre(table["Guard 3"].hex, Decimal(hex_m))
     assert (x * 31 / width_m, y * 31 / width_m) == pytest.approx(walls.centre(Hex(13, 5), 2), abs=float(hex_m))
-    explored = hexsets.from_text(fight.encounter.explored)
+    explored = fight.encounter.explored
     assert hexsets.has(explored, table["Guard 1"].hex)
     assert not hexsets.has(explored, table["Guard 3"].hex)
 

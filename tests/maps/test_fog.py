@@ -77,7 +77,7 @@ def test_players_are_not_told_how_far_someone_went_unseen(cast, fogged, mapped):
     fogged.do("fog", fog="sight", sight_m="4")
     while fogged.fight.up.label != "Guard 1":
         fogged.do("next")
-    start = Hex(*fogged["Guard 1"].row.hex).name
+    start = Hex(*fogged["Guard 1"].hex).name
     fogged.do("place", fighter="Guard 1", place="3,5")
     fogged.do("place", fighter="Guard 1", place=start)
     log = fogged.log(cast.player)

@@ -9,6 +9,7 @@ from django.core.management import CommandError, call_command
 from campaign.config.edge import SizeLimit
 from campaign.management import installation
 from combat.models import Map, Picture
+from combat.store.rows import map_of
 from combat.transfer.archive import export
 from combat.transfer.archive import importing as archives
 from combat.transfer.limits import MEGABYTE, UnusableError
@@ -46,7 +47,7 @@ def test_a_dry_run_prints_metres_from_the_corner_clipped_to_the_picture(import_m
 def test_the_command_saves_a_map_with_hexes_that_pass_its_doors(import_map):
     assert import_map(universal_vtt()) == "Imported map 2: 9 × 6 m, 11 × 6 hexes of 1 m, 4 walls, 2 doors.\n"
     map = Map.objects.get(name="Old crypt")
-    assert (map.walls, map.square_m, map.picture.width) == (WALLS, Decimal("1.5"), 120)
+    assert (map.walls, map_of(map).square_m, map.picture.width) == (WALLS, Decimal("1.5"), 120)
     assert "12 × 8 m, 28 × 16 hexes of 0.5 m" in import_map(universal_vtt(), "--square-m", "2", "--hex-m", "0,5")
     with pytest.raises(CommandError, match="--hex-m: Enter a number from"):
         import_map(universal_vtt(), "--hex-m", "0")

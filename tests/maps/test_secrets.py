@@ -174,7 +174,7 @@ def test_putting_the_map_away_reveals_nobody_and_bringing_it_back_leaves_them_to
     assert "Guard 3" not in parts(cast, table)["tracker"]
     table.do("thin_door", door=1)
     assert "Guard 3" in parts(cast, table)["tracker"]
-    assert table["Rooftop sniper"].row.hidden
+    assert table["Rooftop sniper"].hidden
 
 
 def test_the_fog_takes_them_over_on_a_grid_that_changed_meanwhile(cast, table):
@@ -182,7 +182,7 @@ def test_the_fog_takes_them_over_on_a_grid_that_changed_meanwhile(cast, table):
     table.do("unmap")
     Tab(cast.gm).regrid(hex_m="1")
     table.do("remap")
-    assert not table["Guard 3"].row.hidden
+    assert not table["Guard 3"].hidden
     assert "Guard 3" not in parts(cast, table)["tracker"]
 
 

@@ -6,12 +6,14 @@ from decimal import Decimal
 from pathlib import Path
 from types import SimpleNamespace
 
-from campaign.models import Character, Wound
-from campaign.terms import RefusedError, WoundLevel
+from campaign.models import Character
+from campaign.terms import Location, RefusedError, WoundLevel
+from combat.engine.state.belongings import Wound
+from combat.engine.state.encounter import EncounterState
 from combat.engine.state.figure import Figure
-from combat.engine.state.groups import wavering
 from combat.engine.state.sheet import Sheet
 from combat.engine.state.turn import Turn
+from combat.engine.upkeep.groups import wavering
 from combat.models import Combatant
 from combat.rulebook.stock import STOCK
 from combat.rules.blast import ring_at, scatter_m
@@ -19,7 +21,7 @@ from combat.rules.dice import Dice
 from combat.rules.healing import Injury, after_rest
 from combat.rules.odds import odds
 from combat.rules.resolution import resolve
-from combat.rules.situation import Situation
+from combat.rules.situation import Situation, validated
 
 RIFLE = {"type": "rifle", "dpv": "0.4", "range_m": 100, "afv": 2, "area_range_m": 100}
 
@@ -27,7 +29,7 @@ RIFLE = {"type": "rifle", "dpv": "0.4", "range_m": 100, "afv": 2, "area_range_m"
 def situation(kind, attacker=None, target=None, **facts):
     attacker, target = {"name": "A", **(attacker or {})}, {"name": "B", **(target or {})}
     victims = {"targets": [target]} if kind in ("area_fire", "blast") else {"target": target}
-    return Situation.model_validate({"kind": kind, "attacker": attacker, **victims, **facts})
+    return validated({"kind": kind, "attacker": attacker, **victims, **facts})
 
 
 def shot(target=None, weapon=None, range_m=40, kind="fire", firer=None, **facts):
@@ -40,7 +42,7 @@ def _cases():
         for line in path.read_text().splitlines():
             case = json.loads(line, parse_float=Decimal)
             if "refused" not in case["expect"]:
-                yield Situation.model_validate({k: v for k, v in case.items() if k in Situation.model_fields})
+                yield validated({k: v for k, v in case.items() if k in Situation.__annotations__})
 
 
 def _edges():
@@ -90,12 +92,15 @@ def outcome(situation, book):
 
 
 def sheets(book):
-    character = Character(name="A", coolness=6, mass_kg=Decimal(80))
+    def hurt(levels, **state):
+        wounds = [Wound(Location.LEG, WoundLevel(level), **state) for level in levels]
+        return Sheet(book, coolness=6, belongings=wounds).update()
+
     for levels in ([], ["graze"], ["light"], ["serious"], ["serious"] * 9):
-        sheet = Sheet(character, book, [Wound(level=level, location="leg") for level in levels])
-        yield sheet.life, sheet.consciousness, sheet.initiative, sheet.wounded
-    treated = Sheet(character, book, [Wound(level="serious", location="leg", first_aid="treated")])
-    yield treated.life, treated.consciousness, treated.initiative
+        sheet = hurt(levels)
+        yield sheet.life_level, sheet.consciousness_level, sheet.initiative, sheet.wounded
+    treated = hurt(["serious"], first_aid="treated")
+    yield treated.life_level, treated.consciousness_level, treated.initiative
 
 
 def blasts(book):
@@ -116,8 +121,9 @@ def groups(book):
 
 def turns(book):
     for move in (Turn.hasten, Turn.take_aim):
-        sheets = {1: Sheet(Character(coolness=6), book), 2: Sheet(Character(coolness=9), book)}
-        turn = Turn(book, {number: Figure(Combatant(number=number), sheet) for number, sheet in sheets.items()})
+        sheets = {1: Sheet(book, coolness=6).update(), 2: Sheet(book, coolness=9).update()}
+        figures = {number: Figure(sheet, "A", number=number) for number, sheet in sheets.items()}
+        turn = Turn(book, figures, EncounterState("Probe"))
         turn.begin()
         move(turn, turn.next_of(1))
         yield [action.point for action in turn.actions]

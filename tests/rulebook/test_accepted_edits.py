@@ -105,7 +105,7 @@ def test_a_fight_goes_on_with_every_number_at_either_limit(editor, table):
         play(editor.book, SITUATIONS[::4])
         for kind in ("fire", "area_fire", "melee", "collision", "task"):
             assert table.roll(status=None, kind=kind).status_code in (200, 422)
-        sheet = f"/c/demo/characters/{table['Vasquez'].sheet.character.number}/"
+        sheet = f"/c/demo/characters/{table['Vasquez'].sheet.number}/"
         for url in (table.url, sheet, "/c/demo/rules/", "/c/demo/settings/"):
             assert editor.client.get(url).status_code == 200
 
@@ -119,6 +119,6 @@ def test_a_street_fight_goes_on_with_the_numbers_of_blasts_morale_and_healing_at
         save_rulebook(editor.record, book, "gm", "Limits")
         table.roll(kind="blast", actor="Raider 2", place="5,3", overrule=True, dice={"attack": [2]})
         table.do("undo")
-        sheet = f"/c/demo/characters/{table['Raider 2'].sheet.character.number}/"
+        sheet = f"/c/demo/characters/{table['Raider 2'].sheet.number}/"
         for url in (table.url, sheet, "/c/demo/rules/"):
             assert cast.gm.get(url).status_code == 200

@@ -125,7 +125,7 @@ def allowed(table, gait):
 
 def felled(table):
     table.roll(target="Guard 2", dice={"attack": [9], "location": [7], "wound": [1]})
-    return table["Guard 2"].row.down
+    return table["Guard 2"].down
 
 
 @pytest.mark.parametrize("key", IN_A_FIGHT)

@@ -6,7 +6,8 @@ import pytest
 
 from campaign.models import Wound
 from campaign.services.writing import insert, writing
-from combat.models import Entry
+from combat.engine.state.entry import EntryKind
+from combat.models import Combatant, Entry
 from combat.rulebook.files import write_file
 from combat.rulebook.stock import STOCK
 from tests.conftest import signed_in
@@ -19,7 +20,7 @@ DEADLY = {"Mass per Life: Value": 50}
 def wound(cast, figure):
     """Two points of shock: nothing by the stock rules, and death at 50 kg a point."""
     with writing(cast.campaign) as locked:
-        insert(locked, Wound(character=figure.sheet.character, location="leg", level="light", shock=2))
+        insert(locked, Wound(character_id=figure.sheet.id, location="leg", level="light", shock=2))
 
 
 def save_despite_warning(editor):
@@ -29,7 +30,7 @@ def save_despite_warning(editor):
 
 
 def notices():
-    return Entry.objects.filter(kind=Entry.Kind.NOTICE)
+    return Entry.objects.filter(kind=EntryKind.NOTICE)
 
 
 def test_an_edit_that_fells_nobody_is_warned_of_and_logged_once(editor, table):
@@ -81,7 +82,7 @@ def test_the_sites_change_reaches_followers_alone_and_names_nobody_to_the_admini
 
 def test_players_read_of_the_change_but_not_of_a_hidden_figure(editor, cast, table):
     guard = table["Guard 2"]
-    type(guard.row).objects.filter(pk=guard.row.pk).update(hidden=True)
+    Combatant.objects.filter(number=guard.number).update(hidden=True)
     wound(cast, guard)
     save_despite_warning(editor)
     assert "By the same change: Guard 2 is dead." in table.log()

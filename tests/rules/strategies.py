@@ -1,6 +1,8 @@
 from decimal import Decimal
+from functools import cache
 
 from hypothesis import strategies as st
+from pydantic import TypeAdapter
 
 from campaign.terms import Eyesight, Location, WeaponType
 from combat.geometry.hexes import Face, Heading
@@ -8,6 +10,7 @@ from combat.rulebook.stock import STOCK
 from combat.rules.situation import BARE_HANDS, Armour, Profile, Situation, Weapon
 from combat.rules.tables import RULING_CHOICES
 from combat.rules.terms import Kind, Movement, Option, Posture, Ring
+from combat.rules.values import changed
 
 
 def tenths(high):
@@ -76,7 +79,7 @@ def situations(kind):
     weapons = {
         Kind.MELEE: blades,
         Kind.GRAPPLE: blades,
-        Kind.UNJAM: guns.map(lambda gun: gun.model_copy(update={"jammed": True})),
+        Kind.UNJAM: guns.map(lambda gun: changed(gun, jammed=True)),
     }
     return st.builds(
         Situation,
@@ -90,3 +93,11 @@ def situations(kind):
         called=st.none() | st.sampled_from(Location) if kind == Kind.FIRE else st.none(),
         options=st.lists(st.sampled_from(_OPTIONS.get(kind, [Option.HASTY])), unique=True, max_size=2).map(tuple),
     )
+
+
+def through_json(value):
+    adapter = _adapter(type(value))
+    return adapter.validate_json(adapter.dump_json(value))
+
+
+_adapter = cache(TypeAdapter)

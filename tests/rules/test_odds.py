@@ -13,8 +13,9 @@ from combat.rulebook.stock import STOCK
 from combat.rules.dice import Dice, DieNeededError
 from combat.rules.odds import odds
 from combat.rules.resolution import resolve
-from combat.rules.situation import Situation
+from combat.rules.situation import validated
 from combat.rules.terms import Kind, Outcome, Purpose
+from combat.rules.values import changed
 from tests.rules.strategies import books, situations
 
 
@@ -82,10 +83,10 @@ def assert_blast_is_as_previewed(situation, book):
 @given(situations(Kind.BLAST), books, st.integers(0, 40))
 def test_the_odds_of_a_blast_with_no_map_are_those_of_every_combination_of_dice(situation, book, range_m):
     # A DPV of 3 needs no wound roll, which would multiply the combinations by ten.
-    weapon = situation.attacker.weapon.model_copy(update={"dpv": Decimal(3)})
-    attacker = situation.attacker.model_copy(update={"weapon": weapon, "movement": "walking"})
+    weapon = changed(situation.attacker.weapon, dpv=Decimal(3))
+    attacker = changed(situation.attacker, weapon=weapon, movement="walking")
     facts = {"attacker": attacker, "target": None, "range_m": Decimal(range_m)}
-    assert_blast_is_as_previewed(situation.model_copy(update=facts), book)
+    assert_blast_is_as_previewed(changed(situation, **facts), book)
 
 
 def test_the_odds_of_a_blast_on_a_map_include_every_scatter():
@@ -94,7 +95,7 @@ def test_the_odds_of_a_blast_on_a_map_include_every_scatter():
 
     misses = [{"missed_by": by, "direction": face, **reached(by, face)} for by in range(1, 9) for face in range(1, 7)]
     cart = {"inanimate": True, "hull": 1, "structure": 4}
-    situation = Situation.model_validate(
+    situation = validated(
         {
             "kind": "blast",
             "attacker": {"name": "A", "skill": 1, "weapon": {"type": "heavy", "dpv": 3, "thrown": True}},

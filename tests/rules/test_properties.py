@@ -9,10 +9,10 @@ from combat.rulebook.stock import STOCK
 from combat.rules import collision, wounds
 from combat.rules.dice import Dice
 from combat.rules.resolution import resolve
-from combat.rules.result import Result
-from combat.rules.situation import Extra, Situation
+from combat.rules.situation import Extra
 from combat.rules.terms import Kind, Outcome, Purpose
-from tests.rules.strategies import books, situations
+from combat.rules.values import changed
+from tests.rules.strategies import books, situations, through_json
 
 anything = st.sampled_from(Kind).flatmap(situations)
 attacks = st.sampled_from([Kind.FIRE, Kind.MELEE]).flatmap(situations)
@@ -29,15 +29,15 @@ def resolved(situation, book=STOCK, seed=0, **given):
 def test_a_stored_roll_replays_to_the_same_result(situation, book, seed):
     result = resolved(situation, book, seed)
     faces = {purpose: [die.face for die in result.dice if die.purpose == purpose] for purpose in Purpose}
-    again = resolve(Situation.model_validate_json(situation.model_dump_json()), book, Dice(faces))
-    assert Result.model_validate_json(result.model_dump_json()) == result
+    again = resolve(through_json(situation), book, Dice(faces))
+    assert through_json(result) == result
     assert (again.checks, again.impacts, again.hits) == (result.checks, result.impacts, result.hits)
 
 
 @given(attacks)
 def test_a_natural_1_fumbles_whatever_the_bonus(situation):
-    blessed = situation.attacker.model_copy(update={"extras": (Extra(label="Luck", value=99),)})
-    assert resolved(situation.model_copy(update={"attacker": blessed}), attack=[1]).outcome == Outcome.FUMBLE
+    blessed = changed(situation.attacker, extras=(Extra(label="Luck", value=99),))
+    assert resolved(changed(situation, attacker=blessed), attack=[1]).outcome == Outcome.FUMBLE
 
 
 @given(attacks, st.integers())
@@ -49,7 +49,7 @@ def test_a_wound_costs_shock_or_stun_and_never_both(situation, seed):
 
 @given(situations(Kind.COLLISION), books)
 def test_a_collision_is_the_same_from_either_side(situation, book):
-    swapped = situation.model_copy(update={"attacker": situation.target, "target": situation.attacker})
+    swapped = changed(situation, attacker=situation.target, target=situation.attacker)
     one = resolved(situation, book, collision=[10, 60], recovery=[1, 1])
     assert resolved(swapped, book, collision=[60, 10], recovery=[1, 1]).impacts == one.impacts[::-1]
 

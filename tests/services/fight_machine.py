@@ -14,26 +14,30 @@ from hypothesis.stateful import (
 )
 
 from campaign.models import CarriedWeapon, Character, WornArmour
-from campaign.terms import Location, RefusedError, WoundLevel
+from campaign.terms import CharacterKind, Location, RefusedError, WoundLevel
 from combat.engine import kinds
-from combat.engine.actions import all_shots, loot, order
+from combat.engine.actions import loot, order
 from combat.engine.actions.grapple import LetGo
 from combat.engine.actions.morale import CheckMorale, DeclineMorale
+from combat.engine.actions.place import Place
 from combat.engine.actions.wait import StepIn, Wait
 from combat.engine.board.ground import Ground
 from combat.engine.edits import by_hand, figure_edits, maps, roster
 from combat.engine.history.corrections import correct
 from combat.engine.play import play
-from combat.engine.state import groups
+from combat.engine.state.entry import EntryKind
+from combat.engine.state.figure import Side
 from combat.engine.state.ledger import read
-from combat.engine.tactics import autoplay
+from combat.engine.tactics import all_shots, autoplay
+from combat.engine.upkeep import groups
 from combat.geometry.hexes import Hex, Terrain
-from combat.models import Encounter, Entry, Side
+from combat.models import Encounter
 from combat.rules.dice import Dice
 from combat.rules.terms import Kind
 from combat.services import corrections, encounters, undo
 from combat.services.fights import Submission, perform
 from combat.store.loading import load_fight
+from combat.store.log import entries_of
 from tests.engine.players import random_intent, random_roll, usual
 from tests.services.scene_steps import group_steps, vehicle_steps
 
@@ -65,8 +69,8 @@ class RandomFight(RuleBasedStateMachine):
         fight = fight or load_fight(self.campaign, Encounter.objects.get(number=1))
         rows = [fight.encounter]
         for figure in fight.figures.values():
-            if not figure.row.removed:
-                rows += [figure.row, figure.sheet.character, *figure.sheet.belongings]
+            if not figure.removed:
+                rows += [figure, figure.sheet, *figure.sheet.belongings]
         return {row.key: [read(row, field) for field in row.TRACKED] for row in rows if not row.removed}
 
     def change(self, change, rewinding=True):
@@ -137,7 +141,7 @@ class RandomFight(RuleBasedStateMachine):
     @rule(back=st.integers(0, 3), seed=seeds, replay=st.booleans())
     def correct_a_roll(self, back, seed, replay):
         def change(fight):
-            rolls = list(fight.encounter.entries.filter(kind=Entry.Kind.ROLL, struck=False).order_by("-number"))
+            rolls = list(fight.encounter.entries.filter(kind=EntryKind.ROLL, struck=False).order_by("-number"))
             if rolls:
                 history, entry = corrections.open_roll(fight, rolls[back % len(rolls)].number)
                 past, situation, rng = history.before(entry), entry.story.situation, random.Random(seed)
@@ -177,7 +181,7 @@ class RandomFight(RuleBasedStateMachine):
         grapple = usual(self.fight, kind=Kind.GRAPPLE, own_attacker_value=9, own_target_value=-9)
         if (target := self.fight.figures.get(grapple.target)) and target.hex:
             beside = Ground(self.fight).nearest_free(target.hex)
-            self.attempt(lambda fight: by_hand.Place(actor=holder, place=beside), rng)
+            self.attempt(lambda fight: Place(actor=holder, place=beside), rng)
         self.attempt(lambda fight: grapple, rng)
         if let_go:
             self.decree(LetGo(actor=holder))
@@ -187,7 +191,7 @@ class RandomFight(RuleBasedStateMachine):
     @rule(seed=seeds, step_in=st.booleans())
     def wait_with_two_weapons(self, seed, step_in):
         rng, actor = random.Random(seed), self.fight.up.number
-        others = [weapon.number for weapon in self.fight.up.weapons if weapon != self.fight.up.weapon]
+        others = [weapon.number for weapon in self.fight.up.weapons if weapon != self.fight.up.in_hand]
         second = rng.choice(others or [0])
         self.act(lambda fight: figure_edits.set_grip(fight, fight.figure(actor), "two_weapons", on=True))
         self.step("second_weapon", lambda fight: figure_edits.set_second_weapon(fight, fight.figure(actor), second))
@@ -224,7 +228,7 @@ class RandomFight(RuleBasedStateMachine):
     @rule(name=st.sampled_from(["Thug", "Commando", "Okafor"]), hidden=st.booleans())
     def join(self, name, hidden):
         character = Character.objects.get(name=name)
-        if character.kind == Character.Kind.PLAYER:
+        if character.kind == CharacterKind.PLAYER:
             self.act(lambda fight: encounters.add_characters(fight, [character]))
         else:
             self.act(lambda fight: encounters.add_copies(fight, character, 1, Side.ENEMIES, hidden))
@@ -252,7 +256,7 @@ class RandomFight(RuleBasedStateMachine):
     def someone_able_is_up_and_labels_and_hexes_are_unique(self):
         turn, labels = self.fight.turn(), [figure.label for figure in self.fight.present]
         assert len(set(labels)) == len(labels)
-        places = [figure.hex.name for figure in self.fight.present if figure.hex and not figure.vehicle]
+        places = [figure.hex.name for figure in self.fight.present if figure.hex and not figure.riding_in]
         assert len(set(places)) == len(places)
         assert not [place for place in places if self.fight.encounter.terrain.get(place) == Terrain.WALL]
         if any(figure.able for figure in turn.figures.values()):
@@ -263,21 +267,21 @@ class RandomFight(RuleBasedStateMachine):
 
     @invariant()
     def every_piece_of_equipment_is_in_one_place(self):
-        figures = [figure for figure in self.fight.figures.values() if not figure.row.removed]
+        figures = [figure for figure in self.fight.figures.values() if not figure.removed]
         places = [piece.key for figure in figures for piece in figure.sheet.equipment]
         places += [found.piece.key for found in loot.dropped(self.fight)]
-        issued = {"character__in": [figure.sheet.character for figure in figures]}
+        issued = {"character__in": [figure.sheet.id for figure in figures]}
         rows = [row for model in (CarriedWeapon, WornArmour) for row in model.objects.filter(**issued)]
-        objects = {figure.sheet.character.number for figure in figures if figure.inanimate}
-        unmounted = [row for row in rows if row.removed and not row.dropped_in and row.holder in objects]
+        objects = {figure.sheet.number for figure in figures if figure.inanimate}
+        unmounted = [row for row in rows if row.removed and not row.dropped_in and row.character.number in objects]
         assert sorted(places) == sorted(row.key for row in rows if row not in unmounted)
 
     @invariant()
     def riders_holds_reserves_and_wrecks_are_consistent(self):
         for figure in self.fight.present:
-            row, vehicle = figure.row, figure.vehicle
+            row, vehicle = figure, figure.riding_in
             assert bool(row.vehicle) == bool(vehicle)
-            assert not vehicle or (row.hex, row.speed_m) == (vehicle.row.hex, vehicle.row.speed_m)
+            assert not vehicle or (row.hex, row.speed_m) == (vehicle.hex, vehicle.speed_m)
             assert not row.held_by or figure.holder.able
             assert not row.reserve or (row.hidden and self.fight.up is not figure)
             assert not (figure.wrecked and row.speed_m)
@@ -287,7 +291,7 @@ class RandomFight(RuleBasedStateMachine):
         if not hasattr(self, "savepoint"):
             return
         try:
-            self.reached |= {entry.story.intent.get("kind") for entry in self.fight.encounter.entries.all()}
+            self.reached |= {entry.story.intent.get("kind") for entry in entries_of(self.fight)}
             self.states.append(self.now)
             self.change(encounters.end)
             for expected in reversed(self.states):

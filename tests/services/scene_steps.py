@@ -6,9 +6,10 @@ from campaign.models import Character, Weapon
 from combat.engine.actions.ride import Expose, Seat
 from combat.engine.edits import by_hand, vehicles
 from combat.engine.play import play
-from combat.engine.state import groups, reserves
-from combat.models import Side
+from combat.engine.state.figure import Side
+from combat.engine.upkeep import groups, reserves
 from combat.services import encounters
+from combat.store.rows import weapon_of
 
 
 def suited(fight, rng, wanted):
@@ -42,7 +43,7 @@ def group_steps(fight, rng):
 
 
 def vehicle_steps(fight, rng):
-    gun, name = Weapon.objects.get(name="Assault rifle"), f"Lorry {rng.randrange(999)}"
+    gun, name = weapon_of(Weapon.objects.get(name="Assault rifle")), f"Lorry {rng.randrange(999)}"
     vehicle, rider = suited(fight, rng, "inanimate").number, suited(fight, rng, "acts").number
     state = [Decimal(value) for value in (rng.choice([0, 20]), 2, 9, rng.choice([3, 3, 9]))]
 

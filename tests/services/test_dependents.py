@@ -4,6 +4,7 @@ import pytest
 
 from campaign.models import Armour, CarriedWeapon, Character, Weapon
 from campaign.services import campaigns
+from campaign.terms import CharacterKind
 from combat.engine.state.ledger import read
 from combat.services import armoury, characters
 from combat.transfer.archive import export
@@ -54,7 +55,7 @@ def click(cast, status=200, **what):
 
 
 def state(*tables):
-    rows = [row for table in tables for row in table.fight.rows().values()]
+    rows = [row for table in tables for row in table.fight.entities().values()]
     return {row.key: [read(row, field) for field in ("removed", *row.TRACKED)] for row in rows}
 
 
@@ -180,7 +181,7 @@ def test_an_item_that_nobody_in_the_fight_has_leaves_it_alone(cast, table):
 def test_a_deleted_weapon_leaves_the_hand_and_a_restore_puts_it_back(cast, table, planned):
     before = state(table, planned)
     delete(cast, rifle())
-    assert table["Vasquez"].row.weapon == planned["Vasquez"].row.weapon == 0
+    assert table["Vasquez"].weapon == planned["Vasquez"].weapon == 0
     assert "Vasquez is bare-handed." in table.log()
     restore(cast, rifle())
     assert state(table, planned) == before
@@ -190,7 +191,7 @@ def test_a_restored_weapon_does_not_replace_one_drawn_since(cast, table):
     delete(cast, rifle())
     table.do("draw", fighter="Vasquez", arm=table["Vasquez"].sheet.weapons[0].number)
     restore(cast, rifle())
-    assert table["Vasquez"].weapon.name == "Knife"
+    assert table["Vasquez"].in_hand.name == "Knife"
 
 
 def test_a_second_weapon_of_one_name_is_numbered(cast, table):
@@ -212,7 +213,7 @@ def test_no_template_gets_into_a_fight_by_an_import_or_an_undo(cast, table):
     table.do("end")
     confirm(cast.gm, preview(cast.gm, sheet))
     assert "Vasquez is now a template" in text_of(table.do("undo", status=422))
-    assert copy_of(table)["Vasquez"].sheet.character.kind == Character.Kind.COPY
+    assert copy_of(table)["Vasquez"].sheet.kind == CharacterKind.COPY
 
 
 def test_a_weapon_deleted_in_mid_aim_leaves_a_form_that_works(cast, table):
@@ -275,7 +276,7 @@ def test_a_mistake_in_the_armoury_makes_and_destroys_no_rounds(cast, table, mist
 
 def test_rounds_that_a_magazine_no_longer_holds_are_spares_and_outlast_shots_and_undos(cast, table):
     def ammunition():
-        return table["Vasquez"].weapon.ammunition, table["Vasquez"].weapon.spare
+        return table["Vasquez"].in_hand.ammunition, table["Vasquez"].in_hand.spare_rounds
 
     CarriedWeapon.objects.filter(character=vasquez(), weapon=rifle()).update(rounds=56, spare=10)
     table.roll(target="Guard 1", dice=MISS)
@@ -295,7 +296,7 @@ def test_undo_passes_over_a_change_to_the_armoury(cast, table):
     table.roll(target="Guard 1", dice=LEG)
     amend(cast, rifle(), magazine=20)
     table.do("undo")
-    assert (table["Guard 1"].sheet.wounds, table["Vasquez"].weapon.row.rounds, rifle().magazine) == ([], 20, 20)
+    assert (table["Guard 1"].sheet.wounds, table["Vasquez"].in_hand.rounds, rifle().magazine) == ([], 20, 20)
 
 
 @pytest.mark.parametrize(("first", "then"), [(None, 30), (60, 20)])
@@ -307,7 +308,7 @@ def test_a_shot_can_be_corrected_across_a_change_of_magazine(cast, table, first,
     shot = table.last.number
     amend(cast, rifle(), magazine=then)
     table.roll(entry=shot, dice=MISS)
-    assert (table["Guard 1"].sheet.wounds, table["Vasquez"].weapon.row.rounds) == ([], then)
+    assert (table["Guard 1"].sheet.wounds, table["Vasquez"].in_hand.rounds) == ([], then)
 
 
 def test_a_shot_can_be_corrected_after_its_weapon_was_deleted_and_restored(cast, table):
@@ -316,7 +317,7 @@ def test_a_shot_can_be_corrected_after_its_weapon_was_deleted_and_restored(cast,
     delete(cast, rifle())
     restore(cast, rifle())
     table.roll(entry=shot, dice=MISS)
-    assert (table["Guard 1"].sheet.wounds, table["Vasquez"].weapon.rounds) == ([], 59)
+    assert (table["Guard 1"].sheet.wounds, table["Vasquez"].in_hand.loaded) == ([], 59)
 
 
 def test_a_deleted_encounter_takes_its_stun_and_a_restore_brings_it_back(cast, table):
@@ -352,10 +353,10 @@ def test_a_click_on_a_sheet_outside_a_fight_can_be_taken_back_after_a_reload(cas
     table.roll(target="Guard 1", dice=MISS)
     table.do("end")
     before, sheet = state(planned), planned["Vasquez"].sheet
-    keys = [sheet.wounds[0].key, sheet.weapons[0].row.key, sheet.worn[0].key]
+    keys = [sheet.wounds[0].key, sheet.weapons[0].key, sheet.worn[0].key]
     for key in keys:
         click(cast, take=key)
-    assert planned["Vasquez"].row.weapon == 0
+    assert planned["Vasquez"].weapon == 0
     page = text_of(cast.gm.get(SHEET))
     for line in ("healed Light wound to the leg Undo", "dropped Assault rifle Undo", "taken off Flak vest Undo"):
         assert line in page
@@ -371,8 +372,8 @@ def test_a_click_on_a_sheet_outside_a_fight_can_be_taken_back_after_a_reload(cas
 
 def test_a_click_in_a_fight_points_to_its_undo(cast, table):
     before = state(table)
-    assert "where Undo takes it back" in click(cast, take=table["Vasquez"].weapon.row.key)
-    assert table["Vasquez"].row.weapon == 0
+    assert "where Undo takes it back" in click(cast, take=table["Vasquez"].in_hand.key)
+    assert table["Vasquez"].weapon == 0
     table.do("undo")
     assert state(table) == before
 
@@ -381,7 +382,7 @@ def test_someone_who_joined_unarmed_holds_his_first_weapon(cast, planned):
     recruit = campaigns.add(cast.campaign, Character(name="Recruit"))
     planned.do("party")
     characters.change_sheet(cast.campaign, recruit, "gm", characters.equipping(rifle()))
-    assert planned["Recruit"].weapon.name == "Assault rifle"
+    assert planned["Recruit"].in_hand.name == "Assault rifle"
 
 
 def test_lists_are_sorted_as_people_do(cast):
@@ -407,7 +408,7 @@ def test_undoing_a_deletion_tells_a_planned_encounter_and_finds_him_a_free_hex_t
 
 
 def test_undo_never_stores_more_rounds_than_a_smaller_magazine_holds(cast, table):
-    table.do("service", fighter="Vasquez", arm=table["Vasquez"].weapon.number, rounds=5, mq=5, dam=0)
+    table.do("service", fighter="Vasquez", arm=table["Vasquez"].in_hand.number, rounds=5, mq=5, dam=0)
     amend(cast, rifle(), magazine=20)
     table.do("undo")
-    assert table["Vasquez"].weapon.row.rounds == 20
+    assert table["Vasquez"].in_hand.rounds == 20

@@ -9,15 +9,15 @@ from tests.web.encounter.test_loot import has, key_of
 
 
 def set_up(table):
-    fields = [field for field in table.fight.present[0].row.TRACKED if field not in ("actions", "weapon")]
+    fields = [field for field in table.fight.present[0].TRACKED if field not in ("actions", "weapon")]
     return (
         table.encounter.terrain,
         table.encounter.doors,
         table.encounter.conditions,
         [
             (
-                [read(figure.row, field) for field in fields],
-                figure.weapon and (figure.weapon.name, figure.weapon.rounds),
+                [read(figure, field) for field in fields],
+                figure.in_hand and (figure.in_hand.name, figure.in_hand.loaded),
                 [str(wound) for wound in figure.sheet.wounds],
             )
             for figure in table.fight.present
@@ -44,7 +44,7 @@ def test_a_duplicate_is_as_the_encounter_stood_at_start_and_a_rehearsal_as_it_is
     place(table, "Lindqvist", 5, 5)
     assert set_up(copy_of(table)) == expected
     rehearsal = copy_of(table, rehearse="")
-    assert (rehearsal["Okafor"].row.posture, rehearsal["Guard 1"].sheet.fallen) == ("lying", "dead")
+    assert (rehearsal["Okafor"].posture, rehearsal["Guard 1"].sheet.fallen) == ("lying", "dead")
     assert labels(rehearsal) == labels(table)
 
 
@@ -54,7 +54,7 @@ def test_a_duplicate_has_latecomers_as_they_arrived(table):
     place(table, "Guard 4", 2, 5)
     table.do("posture", fighter="Guard 4", posture="lying")
     twin = copy_of(table)
-    assert (twin["Vasquez"].row.hex, twin["Guard 4"].row.posture) == ([2, 5], "standing")
+    assert (twin["Vasquez"].hex, twin["Guard 4"].posture) == ((2, 5), "standing")
     assert twin["Guard 4"].hex not in (None, twin["Vasquez"].hex)
 
 
@@ -73,7 +73,7 @@ def test_a_duplicate_has_figures_where_they_were_put_on_a_later_map(cast, table)
     place(table, "Vasquez", 3, 3)
     place(table, "Vasquez", 4, 4)
     twin = copy_of(table)
-    assert (twin["Vasquez"].row.hex, twin["Okafor"].hex) == ([3, 3], None)
+    assert (twin["Vasquez"].hex, twin["Okafor"].hex) == ((3, 3), None)
 
 
 def lying(table):
@@ -83,7 +83,7 @@ def lying(table):
 def test_a_duplicate_has_what_lay_on_the_ground_at_start_and_a_rehearsal_what_lies_there_now(table):
     table.do("undo")
     pistol, gone, thrown = key_of(table, "Guard 1", "Service pistol"), table["Guard 2"].hex, table["Guard 1"].hex
-    table.do("service", fighter="Guard 1", arm=table["Guard 1"].weapon.number, rounds=4, mq=5, dam=1)
+    table.do("service", fighter="Guard 1", arm=table["Guard 1"].in_hand.number, rounds=4, mq=5, dam=1)
     table.do("drop", fighter="Guard 1", item=pistol)
     table.do("drop", fighter="Guard 2", item=key_of(table, "Guard 2", "Padded jacket"))
     table.do("remove", fighter="Guard 2")
@@ -100,5 +100,5 @@ def test_a_duplicate_has_what_lay_on_the_ground_at_start_and_a_rehearsal_what_li
 
     copied = next(found.piece for found in loot.dropped(twin.fight) if str(found.piece) == "Service pistol")
     twin.do("take", fighter="Guard 1", item=copied.key)
-    assert (twin["Guard 1"].weapon.rounds, twin["Guard 1"].weapon.row.dam) == (4, 1)
+    assert (twin["Guard 1"].in_hand.loaded, twin["Guard 1"].in_hand.dam) == (4, 1)
     assert lying(table) == now

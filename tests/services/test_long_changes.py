@@ -35,7 +35,7 @@ def test_it_holds_no_lock_and_is_made_once(cast, table):
 
     for _ in range(2):
         perform_long(Submission(cast.campaign, 1, "gm", token="once"), change)
-    assert (locked, table["Guard 1"].weapon.rounds) == ([False], 12)
+    assert (locked, table["Guard 1"].in_hand.loaded) == ([False], 12)
 
 
 @pytest.mark.parametrize("interruptions", [1, 2])
@@ -43,13 +43,13 @@ def test_it_is_worked_out_again_after_another_write(cast, table, interruptions):
     tries = []
 
     def change(fight):
-        tries.append(len(fight.conditions))
+        tries.append(len(fight.encounter.conditions))
         if len(tries) <= interruptions:
             perform(Submission(cast.campaign, 1, "gm"), darken)
         play_the_guards(fight)
 
     perform_long(Submission(cast.campaign, 1, "gm"), change)
-    assert (tries, table["Guard 1"].weapon.rounds) == ([0, *[1] * interruptions], 12)
+    assert (tries, table["Guard 1"].in_hand.loaded) == ([0, *[1] * interruptions], 12)
 
 
 def test_a_page_that_another_write_has_made_stale_is_told_so(cast, table):
@@ -59,7 +59,7 @@ def test_a_page_that_another_write_has_made_stale_is_told_so(cast, table):
 
     with pytest.raises(StaleError):
         perform_long(Submission(cast.campaign, 1, "gm", revision=table.encounter.revision), change)
-    assert table["Guard 1"].weapon.rounds == 15
+    assert table["Guard 1"].in_hand.loaded == 15
 
 
 def test_one_too_long_for_the_lock_never_holds_up_other_campaigns(cast, table, monkeypatch):
@@ -76,7 +76,7 @@ def test_one_too_long_for_the_lock_never_holds_up_other_campaigns(cast, table, m
     refused = connection.vendor == "sqlite"
     with pytest.raises(RefusedError, match="kept changing") if refused else nullcontext():
         perform_long(Submission(cast.campaign, 1, "gm"), change)
-    assert table["Guard 1"].weapon.rounds == (15 if refused else 12)
+    assert table["Guard 1"].in_hand.loaded == (15 if refused else 12)
 
 
 def test_the_gm_can_ask_how_far_it_has_got(cast, table):

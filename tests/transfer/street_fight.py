@@ -18,8 +18,11 @@ from combat.engine.actions.wait import Wait
 from combat.engine.edits import lifetime, maps
 from combat.engine.edits.by_hand import Draw, Injure
 from combat.engine.play import play as play_intent
-from combat.engine.state import reserves
-from combat.models import Encounter, Side
+from combat.engine.state.encounter import Fog
+from combat.engine.state.figure import Side
+from combat.engine.upkeep import reserves
+from combat.geometry.hexes import Hex
+from combat.models import Encounter
 from combat.rules.dice import Dice
 from combat.services import encounters
 from combat.services.fights import Submission, perform
@@ -50,12 +53,12 @@ def _set_up(campaign):
     def set_up(fight):
         encounters.add_copies(fight, technical, 1, Side.RIVALS)
         *_, swordsman = encounters.add_copies(fight, raider, 4, Side.RIVALS)
-        fight.set(swordsman.row, two_weapons=True, second_weapon=swordsman.sheet.weapons[2].number)
+        fight.set(swordsman, two_weapons=True, second_weapon=swordsman.sheet.weapons[2].number)
         encounters.add_copies(fight, thug, 4, Side.ENEMIES)
         maps.use(fight, 1)
-        maps.set_fog(fight, Encounter.Fog.NONE)
+        maps.set_fog(fight, Fog.NONE)
         for figure in fight.present:
-            fight.set(figure.row, hex=list(PLACES[figure.label]))
+            fight.set(figure, hex=Hex(*PLACES[figure.label]))
         reserves.hold_back(fight, encounters.add_copies(fight, raider, 1, Side.RIVALS, hidden=True), arrives=5)
 
     submission = Submission(campaign, campaigns.add(campaign, Encounter(name="Street fight")).number, "gm")
@@ -86,8 +89,8 @@ def play(campaign):
     do(Morale(actor=thugs[1]), task=[10])
     fight = do(Injure(actor=thrower, location="leg", level="light"))
     do(FirstAid(actor=medic, target=thrower, wound=fight.figure(thrower).sheet.wounds[-1].number), task=[10])
-    do(Give(actor=medic, taker=thrower, item=figures["Raider 4"].sheet.weapons[1].row.key))
-    do(Drop(actor=thugs[1], item=figures["Thug 2"].sheet.weapons[0].row.key))
+    do(Give(actor=medic, taker=thrower, item=figures["Raider 4"].sheet.weapons[1].key))
+    do(Drop(actor=thugs[1], item=figures["Thug 2"].sheet.weapons[0].key))
     do(Wait(actor=thugs[1]))
     do(AreaFire(actor=gunner, weapon=gun, place=(4, 9), area="the gate"))
     do(Crossing(actor=gunner, target=thugs[1]), attack=[2])

@@ -11,6 +11,7 @@ from campaign.services import campaigns
 from combat.engine.actions import loot
 from combat.models import Combatant, Encounter, Map, Picture
 from combat.services import armoury, characters, trash
+from combat.store.rows import map_of
 from combat.transfer.archive import export, importing
 from combat.transfer.copying import sending
 from tests.table import Table, text_of
@@ -48,13 +49,13 @@ def npc(cast, name="Boss", *items):
 def line_up(fight):
     return {
         figure.label: (
-            (figure.hex, figure.row.side, figure.row.hidden, figure.weapon and figure.weapon.name),
-            [(weapon.name, weapon.rounds) for weapon in figure.sheet.weapons],
-            [row.armour.name for row in figure.sheet.worn],
+            (figure.hex, figure.side, figure.hidden, figure.in_hand and figure.in_hand.name),
+            [(weapon.name, weapon.loaded) for weapon in figure.sheet.weapons],
+            [row.item.name for row in figure.sheet.worn],
             len(figure.sheet.wounds),
         )
         for figure in fight.present
-        if figure.sheet.character.kind != "player"
+        if figure.sheet.kind != "player"
     }
 
 
@@ -103,7 +104,7 @@ def test_a_form_sent_twice_copies_once_and_a_second_copy_reuses_what_the_first_b
     name = table.encounter.name
     assert names(Encounter, other) == [name, f"{name} (Trouble at the docks)"]
     assert [names(model, other) for model in (Weapon, Armour, Map)] == shared
-    assert Table(cast.gm, "other", 2)["Boss"].weapon.name == "Knife"
+    assert Table(cast.gm, "other", 2)["Boss"].in_hand.name == "Knife"
 
 
 def test_a_different_namesake_is_left_alone_and_the_renamed_copy_is_found_again(cast, other):
@@ -158,7 +159,7 @@ def test_an_encounter_that_ended_on_a_deleted_map_brings_it(cast, table, other):
     table.do("end")
     trash.delete(cast.campaign, Map.objects.get(campaign=cast.campaign, number=1), "gm")
     copy(cast, "encounter/1")
-    assert Table(cast.gm, "other").fight.map == Map.living(other).get()
+    assert Table(cast.gm, "other").fight.map == map_of(Map.living(other).get())
 
 
 def test_only_other_campaigns_that_he_runs_are_offered(cast):
@@ -201,9 +202,13 @@ def test_copies_in_opposite_directions_do_not_deadlock(transactional_db):
 def test_what_npcs_dropped_in_the_set_up_arrives_from_the_new_armoury(cast, table, other):
     table.do("undo")
     for label in ("Guard 1", "Vasquez"):
-        table.do("drop", fighter=label, item=table[label].weapon.row.key)
+        table.do("drop", fighter=label, item=table[label].in_hand.key)
     table.do("remove", fighter="Guard 1")
     copy(cast, "encounter/1")
     (found,) = loot.dropped(Table(cast.gm, "other").fight)
-    assert (str(found.piece), found.owner.label, found.piece.weapon.campaign) == ("Service pistol", "Guard 1", other)
+    assert (str(found.piece), found.owner.label, Weapon.objects.get(pk=found.piece.item.id).campaign) == (
+        "Service pistol",
+        "Guard 1",
+        other,
+    )
     importing.read(export.dumps(other).encode())

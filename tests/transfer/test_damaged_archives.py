@@ -9,7 +9,8 @@ from operator import getitem
 import pytest
 from django.db import transaction
 
-from combat.models import Combatant, Encounter, Entry
+from combat.engine.state.entry import EntryKind
+from combat.models import Combatant, Encounter
 from combat.transfer.archive import importing, schema
 from combat.transfer.limits import UnusableError
 from tests.table import Table
@@ -130,7 +131,7 @@ def exercise(cast, campaign):
         if not encounter.running:
             table.do("undo", status=None)
         else:
-            for entry in encounter.entries.filter(kind=Entry.Kind.ROLL, struck=False).order_by("-number")[:2]:
+            for entry in encounter.entries.filter(kind=EntryKind.ROLL, struck=False).order_by("-number")[:2]:
                 if cast.gm.get(f"{table.url}reopen/{entry.number}/").status_code == 200:
                     table.roll(entry=entry.number, status=None)
             if b'id="roll"' in cast.gm.get(f"{table.url}form/").content:

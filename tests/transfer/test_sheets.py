@@ -9,6 +9,7 @@ from django.core.management import CommandError, call_command
 
 from campaign.models import Campaign, CarriedWeapon, Character, Weapon
 from campaign.services import campaigns
+from campaign.skills import level_in
 from combat.services import characters
 from combat.transfer.limits import MAX_SHEET_BYTES
 from combat.transfer.sheets import export
@@ -56,8 +57,8 @@ def test_an_update_during_a_fight_is_logged_and_can_be_undone(cast, table):
 def test_an_empty_cell_keeps_a_value_and_a_dash_clears_it(cast):
     confirm(cast.gm, preview(cast.gm, "name,str,sidearm,melee,Medical,Skill: Pilot\nOkafor,,,-,4,1\nAda,,,2,,"))
     okafor, ada = named("Okafor"), named("Ada")
-    assert [okafor.strength, *map(okafor.skill, ("Sidearm", "Melee", "Medical", "Pilot"))] == [9, 3, None, 4, 1]
-    assert [ada.strength, *map(ada.skill, ("Sidearm", "Melee", "Balance"))] == [10, None, 2, 0]
+    assert [okafor.strength, *map(okafor.skills.get, ("Sidearm", "Melee", "Medical", "Pilot"))] == [9, 3, None, 4, 1]
+    assert [ada.strength, *map(ada.skills.get, ("Sidearm", "Melee", "Balance"))] == [10, None, 2, 0]
 
 
 def test_a_dash_keeps_a_note_and_a_secret_stays_off_the_players_sheet(cast):
@@ -94,7 +95,7 @@ def test_the_preview_offers_to_keep_a_column_as_a_skill(cast):
     assert previewed.context["skills"] == ["Stealth"]
     kept = cast.gm.get(f"{previewed.redirect_chain[-1][0]}&skill=Stealth")
     confirm(cast.gm, kept, skill="Stealth")
-    assert (named("Ada").skill("Stealth"), named("Vasquez").skill("Stealth")) == (3, None)
+    assert (level_in(named("Ada").skills, "Stealth"), level_in(named("Vasquez").skills, "Stealth")) == (3, None)
 
 
 def test_a_sheet_or_an_encoding_is_asked_for_without_a_second_upload(cast):

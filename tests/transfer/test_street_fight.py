@@ -36,7 +36,7 @@ def test_it_holds_one_of_everything_and_plays_on_from_its_archive(cast, street):
         assert any(row[name] for row in document["combatants"]), name
     twin = Table(cast.gm, importing.save(read(document), cast.gm.user).slug, street.number)
     assert twin.log() == street.log()
-    assert (twin["Raider 1"].weapon.name, twin["Thug 1"].holder.label) == ("Light machine gun", "Raider 3")
+    assert (twin["Raider 1"].in_hand.name, twin["Thug 1"].holder.label) == ("Light machine gun", "Raider 3")
     assert twin["Technical 1"].structure == street["Technical 1"].structure < 20
     while twin.do("undo", status=None).status_code == 200:
         pass
@@ -46,7 +46,7 @@ def test_it_holds_one_of_everything_and_plays_on_from_its_archive(cast, street):
 def test_what_points_at_nothing_or_in_a_circle_is_refused(cast, street):
     document = json.loads(export.dumps(cast.campaign))
     car, gunner, holder, held = (street[label].number for label in ("Technical 1", "Raider 1", "Raider 3", "Thug 1"))
-    zone = street["Raider 1"].row.zones[0]
+    zone = street.encounter.combatants.get(label="Raider 1").zones[0]
     blast = next(row for row in document["log"] if (row["payload"]["result"] or {}).get("landing"))
     figures = {row["number"]: row for row in document["combatants"]}
     situation, result = blast["payload"]["situation"], blast["payload"]["result"]
@@ -88,7 +88,7 @@ def test_a_correction_cannot_leave_a_circle_of_holds(cast, street):
     missed = grapple(one, other, 2)
     grapple(other, one, 10)
     street.roll(entry=missed, dice={"attack": [10], "block": [1]})
-    assert (street["Raider 2"].row.held_by, street["Raider 4"].row.held_by) == (0, one)
+    assert (street["Raider 2"].held_by, street["Raider 4"].held_by) == (0, one)
     importing.read(export.dumps(cast.campaign).encode())
 
 
@@ -96,22 +96,20 @@ def test_a_copy_keeps_riders_groups_reserves_and_what_each_has_in_hand(cast, str
     """The other campaign's numbers are such that some of its new weapons get those of different ones here."""
     Character.objects.filter(name__in=["Technical 1", "Raider 4", "Thug 2"]).update(kind="npc")
     outsider = campaigns.add(cast.campaign, Character(name="Fence", kind="npc"))
-    handing.hand_over(
-        cast.campaign, street["Raider 4"].sheet.character, outsider, "gm", street["Raider 4"].weapon.row.key
-    )
+    handing.hand_over(cast.campaign, street.character("Raider 4"), outsider, "gm", street["Raider 4"].in_hand.key)
     other = campaigns.found(Campaign(name="Other"), cast.gm.user)
-    Campaign.objects.filter(pk=other.pk).update(counters={"carriedweapon": street["Raider 1"].row.weapon + 3})
+    Campaign.objects.filter(pk=other.pk).update(counters={"carriedweapon": street["Raider 1"].weapon + 3})
     sending.send(cast.campaign, [street.encounter], other)
     there = Table(cast.gm, "other")
     assert_self_contained(other)
-    hands = {figure.label: figure.weapon.name for figure in there.fight.present}
+    hands = {figure.label: figure.in_hand.name for figure in there.fight.present}
     assert hands == dict.fromkeys(hands, "Pocket pistol") | {
         **dict.fromkeys(("Raider 2", "Raider 3", "Raider 4", "Raider A"), "Knife"),
         **dict.fromkeys(("Raider 1", "Technical 1"), "Light machine gun"),
     }
     gunner, swordsman, car = there["Raider 1"], there["Raider 4"], there["Technical 1"]
-    assert (gunner.vehicle.label, gunner.hex, gunner.zones, car.structure) == (car.label, car.hex, [], 20)
+    assert (gunner.riding_in.label, gunner.hex, gunner.zones, car.structure) == (car.label, car.hex, (), 20)
     assert [len(figure.sheet.weapons) for figure in (swordsman, there["Raider 2"])] == [3, 3]
-    assert swordsman.find_weapon(swordsman.row.second_weapon).name == "Sword"
-    assert (there["Thug 1"].holder, there["Raider A"].row.arrives) == (None, 5)
-    assert there["Thug 1"].row.group == there["Thug 4"].row.group != gunner.row.group
+    assert swordsman.find_weapon(swordsman.second_weapon).name == "Sword"
+    assert (there["Thug 1"].holder, there["Raider A"].arrives) == (None, 5)
+    assert there["Thug 1"].group == there["Thug 4"].group != gunner.group

@@ -5,6 +5,7 @@ from decimal import Decimal
 from campaign.models import Campaign, Weapon
 from campaign.services import writing
 from combat.engine.play import play
+from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice
 from combat.services import characters
 from combat.services.fights import Submission, perform
@@ -33,14 +34,14 @@ def by_gm(table, kind, actor, face=2, **values):
 
 def set_row(table, label, **values):
     def do(fight):
-        fight.set(fight.figure(table[label].number).row, **values)
+        fight.set(fight.figure(table[label].number), **values)
         fight.say("The GM sets the stage.", secret=True)
 
     change(table, do)
 
 
 def set_sheet(table, label, **values):
-    character = table[label].sheet.character
+    character = table.character(label)
     writing.edit(Campaign.objects.get(slug=table.slug), character, values)
 
 
@@ -48,12 +49,12 @@ def arm(table, label, name):
     """Returns the weapon's number."""
     campaign = Campaign.objects.get(slug=table.slug)
     item = Weapon.living(campaign).get(name=name)
-    characters.change_sheet(campaign, table[label].sheet.character, "gm", characters.equipping(item))
+    characters.change_sheet(campaign, table.character(label), "gm", characters.equipping(item))
     return table[label].sheet.weapons[-1].number
 
 
 def armed_truck(table, hull=3, structure=20):
     """Beside Vasquez."""
     set_sheet(table, "Truck", hull=Decimal(hull), structure=Decimal(structure))
-    set_row(table, "Truck", hex=[2, 6])
+    set_row(table, "Truck", hex=Hex(2, 6))
     return arm(table, "Truck", "Light machine gun")

@@ -7,7 +7,7 @@ from django.core.management import CommandError
 
 from campaign.management import installation
 from campaign.management.base import DataCommand, campaign_named, read_file
-from combat.engine.board.map_grid import SQUARE_M
+from combat.engine.state.map_grid import SQUARE_M
 from combat.models import Map
 from combat.transfer.limits import MAX_MAP_BYTES
 from combat.transfer.maps import importing

@@ -4,16 +4,15 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field
 
-from campaign.models.fields import NAME_LENGTH
-from campaign.terms import RefusedError
+from campaign.terms import NAME_LENGTH, RefusedError
 from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.cost import WHOLE_ACTION, Shots
 from combat.engine.board.ground import Ground
+from combat.engine.state.activity import Zone
+from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Carried
-from combat.models import Words
-from combat.models.encounter import Zone
+from combat.engine.state.wording import Words
 from combat.rules.result import Result
 from combat.rules.situation import Positive, Profile, Situation
 from combat.rules.terms import Kind
@@ -56,7 +55,7 @@ class AreaFire(AtSpot):
             return {}
         start, end = ends
         # He fires out of his vehicle, not into it.
-        spared = [actor.vehicle, *actor.vehicle.riders] if actor.vehicle else [actor]
+        spared = [actor.riding_in, *actor.riding_in.riders] if actor.riding_in else [actor]
         inside = [figure for figure in ground.around(end, ground.radius(self.zone_m)) if figure not in spared]
         exposed = [figure for figure in inside if self.blind or not ground.wall_between(actor, figure)]
         return {
@@ -76,7 +75,7 @@ class AreaFire(AtSpot):
     def bursts_fired(self, fight: Fight) -> int:
         """With this weapon, in the action that he has kept going."""
         actor = fight.figure(self.actor)
-        return actor.shots_fired if actor.habit.kind == self.kind and actor.row.weapon == self.weapon else 0
+        return actor.shots_fired if actor.habit.kind == self.kind and actor.weapon == self.weapon else 0
 
     def bursts_left(self, fight: Fight) -> int:
         weapon = self.carried(fight)
@@ -102,7 +101,7 @@ class AreaFire(AtSpot):
             raise RefusedError(f"the rate of fire allows at most {left}{' more' if fired else ''}", "bursts")
         if self.bursts > weapon.most_bursts:
             burst = weapon.item.rounds_per_burst
-            raise RefusedError(f"a burst takes {burst} rounds, and {weapon.rounds} are left", "bursts")
+            raise RefusedError(f"a burst takes {burst} rounds, and {weapon.loaded} are left", "bursts")
 
     def _profile(self, fight: Fight, figure: Figure) -> Profile:
         return figure.profile(
@@ -163,7 +162,7 @@ class AreaFire(AtSpot):
         # An extra action has no place of its own in the turn, so only the count tells it from a split one.
         if sum(own.bursts for own in same) + self.bursts > weapon.item.rate_of_fire:
             same = []
-        fight.set(actor.row, zones=[own.stored() for own in (*same, zone)])
+        fight.set(actor, zones=(*same, zone))
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         self._keep_under_fire(fight)

@@ -2,11 +2,11 @@
 
 from campaign.terms import RefusedError
 from combat.engine.actions.attack import Firing
-from combat.engine.actions.intent import Objection
 from combat.engine.board import facing, pace
 from combat.engine.board.ground import Ground
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.state.objection import Objection
 from combat.geometry.hexes import Hex
 
 
@@ -47,13 +47,13 @@ class AtSpot(Firing):
     def declare(self, fight: Fight) -> None:
         super().declare(fight)
         actor = fight.figure(self.actor)
-        if self.place and pace.follows_map(fight, actor) and (actor.row.hidden or not self.secret):
+        if self.place and pace.follows_map(fight, actor) and (actor.hidden or not self.secret):
             facing.turn_to_hex(fight, actor, self.place)
 
     def caught_with(self, fight: Fight, target: Figure) -> tuple[int, ...]:
         """With no map to say so: a vehicle and its riders are all in one place."""
-        vehicle = target.vehicle or target
-        if fight.figure(self.actor).vehicle is vehicle:
+        vehicle = target.riding_in or target
+        if fight.figure(self.actor).riding_in is vehicle:
             return (target.number,)
         together = (vehicle, *(rider for rider in vehicle.riders if rider.sheet.fallen != "dead"))
         return tuple(dict.fromkeys(figure.number for figure in (target, *together)))

@@ -6,17 +6,18 @@ from typing import Any
 from campaign.terms import RefusedError
 from combat.engine.actions import consequences
 from combat.engine.actions.cost import WHOLE_ACTION, Cost, Shots, spend
-from combat.engine.actions.intent import Objection
 from combat.engine.actions.roll import Roll
 from combat.engine.board import facing, pace
 from combat.engine.board.ground import Ground
 from combat.engine.state import two_weapons
+from combat.engine.state.activity import Habit
+from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Carried
+from combat.engine.state.objection import Objection
 from combat.engine.state.turn import Turn
-from combat.models import Words
-from combat.models.encounter import Habit
+from combat.engine.state.wording import Words
+from combat.engine.upkeep.turning import turning
 from combat.rules.result import Result
 from combat.rules.situation import Measure, Profile, Situation
 from combat.rules.terms import FumbleEffect, Kind, Movement, Option
@@ -50,8 +51,8 @@ class Attack(Roll):
         return {
             **super().suggestions(fight),
             "hasty": actor.shift == "hasty",
-            "attacker_wrong_hand": actor.row.wrong_hand,
-            "attacker_two_weapons": actor.row.two_weapons,
+            "attacker_wrong_hand": actor.wrong_hand,
+            "attacker_two_weapons": actor.two_weapons,
             "bystanders": self.usual_bystanders(fight) if ticked is None else self.numbers(fight.among(ticked)),
         }
 
@@ -121,7 +122,7 @@ class Attack(Roll):
         used: tuple[int, ...] = ()
         if actor.shots_fired and self.pair(fight):
             # Shots from before he took up the second weapon were the first one's.
-            used = (*(before.used or (actor.row.weapon,) * actor.shots_fired)[: actor.shots_fired - 1], self.weapon)
+            used = (*(before.used or (actor.weapon,) * actor.shots_fired)[: actor.shots_fired - 1], self.weapon)
         return {
             "used": used,
             "turn": turn,
@@ -135,10 +136,10 @@ class Attack(Roll):
 
     def declare(self, fight: Fight) -> None:
         super().declare(fight)
-        habit = Habit(**self.habit(fight)).model_dump(mode="json", exclude_defaults=True)
-        fight.set(fight.figure(self.actor).row, habit=habit, **self.grips())
+        habit = Habit(**self.habit(fight))
+        fight.set(fight.figure(self.actor), habit=habit, **self.grips())
         if fight.figure(self.actor).unseen:
-            fight.set(fight.figure(self.actor).row, sprung=True)
+            fight.set(fight.figure(self.actor), sprung=True)
         self._turn_to_target(fight)
 
     def _turn_to_target(self, fight: Fight) -> None:
@@ -157,15 +158,15 @@ class Attack(Roll):
         weapon = self.carried(fight)
         if weapon is None:
             return
-        if weapon.rounds is not None:
-            fight.set(weapon.row, rounds=max(0, weapon.rounds - self.rounds_used(fight)))
+        if weapon.loaded is not None:
+            fight.set(weapon, rounds=max(0, weapon.loaded - self.rounds_used(fight)))
         if result.fumble and not weapon.facts().expendable:
             if result.fumble.effect == FumbleEffect.JAMMED:
-                fight.set(weapon.row, jammed=True)
+                fight.set(weapon, jammed=True)
             if result.fumble.effect == FumbleEffect.BROKEN:
-                fight.set(weapon.row, dam=result.fumble.dam)
+                fight.set(weapon, dam=result.fumble.dam)
         if fight.figure(self.actor).shots_fired and not self.can_go_on(fight, weapon):
-            with fight.turning() as turn:
+            with turning(fight) as turn:
                 turn.finish_next(self.actor)
 
     def can_go_on(self, fight: Fight, weapon: Carried) -> bool:

@@ -8,9 +8,9 @@ from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.fire import Fire
 from combat.engine.board import landings
 from combat.engine.board.ground import Ground
+from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Carried
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind, Ring
 
@@ -53,7 +53,7 @@ class Blast(AtSpot, Fire):
         if ends := self.ends(fight):
             return landings.caught(fight, ends[1], self.radius_m(fight))
         rings = dict.fromkeys(fight.among(self.inner), Ring.INNER) | dict.fromkeys(fight.among(self.outer), Ring.OUTER)
-        return dict(sorted(rings.items(), key=lambda item: item[0].row.hidden))
+        return dict(sorted(rings.items(), key=lambda item: item[0].hidden))
 
     def situation(self, fight: Fight) -> Situation:
         rings = self._rings(fight).items()

@@ -10,14 +10,14 @@ from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.rules.dice import Dice
 from combat.rules.terms import Movement
+from combat.rules.values import changed
 
 # With no map, a figure this near can be struck.
 REACH_M = Decimal(2)
 
 
 def _change_habit(fight: Fight, figure: Figure, **changes: object) -> None:
-    habit = figure.habit.model_copy(update=changes)
-    fight.set(figure.row, habit=habit.model_dump(mode="json", exclude_defaults=True))
+    fight.set(figure, habit=changed(figure.habit, **changes))
 
 
 class CloseRange(Act):

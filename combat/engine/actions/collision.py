@@ -7,18 +7,19 @@ from typing import Any, Self
 from campaign.terms import RefusedError
 from combat.engine.actions import consequences, drive
 from combat.engine.actions.cost import FREE, Cost
-from combat.engine.actions.intent import Intent, Objection
+from combat.engine.actions.intent import Intent
 from combat.engine.actions.move import Move
 from combat.engine.actions.roll import Roll
 from combat.engine.board import facing, pace, routes, zones
 from combat.engine.board.ground import Ground
 from combat.engine.board.routes import Route
-from combat.engine.state.fight import Fight, words
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.state.objection import Objection
 from combat.engine.state.turn import Turn
+from combat.engine.state.wording import Words, words
 from combat.geometry import hexes
 from combat.geometry.hexes import Face, Heading
-from combat.models import Words
 from combat.rules import collision
 from combat.rules.result import Result
 from combat.rules.situation import Count, Situation
@@ -32,7 +33,7 @@ def _speed(fight: Fight, figure: Figure | None, movement: Movement) -> int:
     if movement == Movement.STATIONARY:
         return 0
     if figure and figure.inanimate:
-        return collision.ramming_speed(figure.row.speed_m, fight.book)
+        return collision.ramming_speed(figure.speed_m, fight.book)
     return fight.book.whole("walking_speed" if movement == Movement.WALKING else "running_speed")
 
 
@@ -40,7 +41,7 @@ def _close_in(fight: Fight, mover: Figure, other: Figure) -> list[Words]:
     """A collision happens next to the figure who is struck, wherever the charge began."""
     ground = Ground(fight)
     ends = ground.ends(mover, other)
-    if ends is None or mover.row.vehicle or ground.wall_between(mover, other) or hexes.distance(*ends) == 1:
+    if ends is None or mover.vehicle or ground.wall_between(mover, other) or hexes.distance(*ends) == 1:
         return []
     start, end = ends
     for side in hexes.directions(end, start):
@@ -52,7 +53,7 @@ def _close_in(fight: Fight, mover: Figure, other: Figure) -> list[Words]:
 def _knock_back(fight: Fight, figure: Figure, other: Figure) -> list[Words]:
     ground = Ground(fight)
     ends = ground.ends(figure, other)
-    if ends is None or figure.row.held_by or figure.row.vehicle:
+    if ends is None or figure.held_by or figure.vehicle:
         return []
     place = hexes.away(*ends)
     if obstacle := ground.barrier(ends[0], place) or ground.obstacle_to(figure, place):
@@ -112,7 +113,7 @@ class Collision(Roll):
         if ends is None or other is None:
             return {}
         (start, end), route = ends, self.route(fight)
-        own_facing, others_facing = mover.row.facing, other.row.facing
+        own_facing, others_facing = mover.facing, other.facing
         values: dict[str, Any] = {}
         if route and route.steps:
             start = route.path[-1]
@@ -129,7 +130,7 @@ class Collision(Roll):
 
     def _turns_to_meet(self, fight: Fight, other: Figure) -> bool:
         """Someone whom nobody has turned, and who has no enemy to face, faces whoever runs at him in the open."""
-        if other.row.turned or other.inanimate or not other.able or fight.figure(self.actor).row.hidden:
+        if other.turned or other.inanimate or not other.able or fight.figure(self.actor).hidden:
             return False
         return not facing.has_enemy_to_face(fight, other)
 
@@ -139,7 +140,7 @@ class Collision(Roll):
         # He may throw down the one whom he holds.
         if other is None or other.holder is not mover:
             self.require_free_to_move(fight)
-        if other and mover.row.vehicle == other.number:
+        if other and mover.vehicle == other.number:
             raise RefusedError(f"{mover.label} is riding in {other.label}", "target")
         if other and other.sheet.fallen:
             raise RefusedError(f"{other.label} is {other.sheet.fallen}, and cannot be charged or tackled", "actor")
@@ -168,8 +169,8 @@ class Collision(Roll):
     def objections(self, fight: Fight) -> list[Objection]:
         mover = fight.figure(self.actor)
         if route := self.route(fight):
-            if route.steps and mover.posture != Posture.STANDING and not mover.row.down:
-                return [Objection("down", f"{mover.label} is {mover.posture}, and must stand up to charge.")]
+            if route.steps and mover.effective_posture != Posture.STANDING and not mover.down:
+                return [Objection("down", f"{mover.label} is {mover.effective_posture}, and must stand up to charge.")]
             return list(route.objections)
         if Ground(fight).wall_between(mover, self.opponent(fight)):
             return [Objection("wall", "A wall is in the way.")]
@@ -206,7 +207,7 @@ class Collision(Roll):
             consequences.start_moving(fight, mover)
         aftermath = consequences.push_into(fight, mover, route.path[-1])
         if mover.inanimate:
-            fight.set(mover.row, movement=mover.pace_when_driven)
+            fight.set(mover, movement=mover.pace_when_driven)
             zones.end_drive(fight, mover)
         else:
             routes.count(fight, mover, route.path)

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 
-from campaign.models import Wound
 from campaign.terms import WoundLevel
 from combat.engine.board import pace
 from combat.engine.board.ground import Ground
-from combat.engine.state.fight import Fight, words
+from combat.engine.state.belongings import Wound
+from combat.engine.state.conditions import MAX_CONDITIONS, Condition
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.state.wording import Words, words
+from combat.engine.upkeep.turning import spoil_aim, turning
 from combat.geometry.hexes import Hex
-from combat.models import Words
-from combat.models.encounter import MAX_CONDITIONS, Condition
 from combat.rules.result import Hit
 from combat.rules.terms import Movement, Posture
 
@@ -18,17 +19,17 @@ _STORED_PLACES = 3
 
 
 def set_posture(fight: Fight, figure: Figure, posture: Posture) -> None:
-    if figure.row.down and posture != Posture.LYING:
-        fight.set(figure.row, down=0)
+    if figure.down and posture != Posture.LYING:
+        fight.set(figure, down=0)
         # The fall made him stationary. Left so, he would be an easy target for the rest of the fight.
-        if figure.row.movement == Movement.STATIONARY:
-            fight.set(figure.row, movement=Movement.WALKING)
-    fight.set(figure.row, posture=posture)
+        if figure.movement == Movement.STATIONARY:
+            fight.set(figure, movement=Movement.WALKING)
+    fight.set(figure, posture=posture)
 
 
 def disturb(fight: Fight, figure: Figure) -> list[Words]:
     """Spoils his aim. The log is public, so it says so only if the aim was."""
-    if fight.spoil_aim(figure) and not figure.habit.secret:
+    if spoil_aim(fight, figure) and not figure.habit.secret:
         return [words(figure, "'s aim is spoiled.")]
     return []
 
@@ -41,28 +42,28 @@ def set_movement(fight: Fight, figure: Figure, movement: Movement) -> list[Words
 def start_moving(fight: Fight, figure: Figure) -> None:
     """For the figure who is up. His first step begins his action, so nobody can be hasty ahead of it."""
     pace.begin(fight, figure)
-    with fight.turning() as turn:
+    with turning(fight) as turn:
         turn.note_acting()
 
 
 def lose_hold(fight: Fight, holder: Figure) -> None:
     if held := holder.holding:
-        fight.set(held.row, held_by=0)
+        fight.set(held, held_by=0)
 
 
 def give_up(fight: Fight, figure: Figure, how: str) -> list[Words]:
     """`how` is "fled" or "surrendered"."""
-    others = [condition for condition in figure.row.conditions if condition["name"] != how][: MAX_CONDITIONS - 1]
-    fight.set(figure.row, conditions=[*others, Condition(name=how, skips=True).stored()])
+    others = [condition for condition in figure.conditions if condition.name != how][: MAX_CONDITIONS - 1]
+    fight.set(figure, conditions=(*others, Condition(how, skips=True)))
     return [words(figure, " flees." if how == "fled" else " surrenders.")]
 
 
 def knock_down(fight: Fight, figure: Figure, actions: int) -> None:
     if not figure.inanimate:
         lose_hold(fight, figure)
-        fight.set(figure.row, posture=Posture.LYING, down=max(actions, figure.row.down), zones=[])
+        fight.set(figure, posture=Posture.LYING, down=max(actions, figure.down), zones=())
         if not figure.riding:
-            fight.set(figure.row, movement=Movement.STATIONARY)
+            fight.set(figure, movement=Movement.STATIONARY)
             pace.record(fight, figure, movement=Movement.STATIONARY, by_hand=False)
 
 
@@ -82,11 +83,11 @@ def take_hits(fight: Fight, hits: Iterable[Hit]) -> list[Words]:
     for hit in hits:
         figure = fight.figures[hit.figure]
         if hit.location and hit.wound != WoundLevel.NONE:
-            wound = Wound(location=hit.location.value, level=hit.wound.value, shock=hit.shock, stun=hit.stun)
+            wound = Wound(location=hit.location, level=hit.wound, shock=hit.shock, stun=hit.stun)
             aftermath += inflict(fight, figure, wound, hit.knocks_down)
         elif hit.structure and figure.structure:
             lost = min(round(hit.structure, _STORED_PLACES), figure.structure)
-            fight.set(figure.row, damage=figure.row.damage + lost)
+            fight.set(figure, damage=figure.damage + lost)
             if figure.wrecked:
                 aftermath.append(words(figure, " is wrecked."))
     return aftermath
@@ -95,12 +96,12 @@ def take_hits(fight: Fight, hits: Iterable[Hit]) -> list[Words]:
 def step_aside(fight: Fight, figure: Figure, near: Hex) -> Words:
     """For a figure whose hex has been taken. With no free hex at all, he leaves the map."""
     place = Ground(fight).nearest_free(near)
-    fight.set(figure.row, hex=list(place) if place else None)
+    fight.set(figure, hex=place)
     return words(figure, " is moved aside." if place else " is now off the map.")
 
 
 def push_into(fight: Fight, figure: Figure, place: Hex) -> list[Words]:
     """Whoever is hidden there gives way, since stopping short would show the players where he is."""
     lurker = Ground(fight).figures.get(place)
-    fight.set(figure.row, hex=list(place))
+    fight.set(figure, hex=place)
     return [step_aside(fight, lurker, place)] if lurker else []

@@ -52,13 +52,13 @@ def spend(turn: Turn, figure: int, hasty: bool = False, careful_aim: bool = Fals
     if action.shift == "hasty" and not hasty:
         raise RefusedError(f"{name}'s action was brought forward, so it can only be a hasty attack or a pass", "hasty")
     if hasty and action.shift != "hasty":
-        turn.hasten(action)
+        action = turn.hasten(action)
     elif careful_aim and action.shift not in ("aiming", "aimed"):
-        turn.take_aim(action)
+        action = turn.take_aim(action)
     if turn.up != action.id:
         remarks.append(f"Out of turn: this uses {name}'s action at point {action.point}.")
     if shots.allowed:
-        turn.shoot(action, shots.taken)
+        action = turn.shoot(action, shots.taken)
     if action.shots >= shots.allowed:
         turn.finish(action)
     return Cost(action.point, " ".join(remarks))

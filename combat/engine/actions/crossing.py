@@ -9,12 +9,12 @@ from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.intent import Offer
 from combat.engine.actions.roll import Roll
 from combat.engine.board import facing, pace, zones
+from combat.engine.state.activity import Zone
+from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Carried
 from combat.engine.state.turn import Turn
-from combat.models import Words
-from combat.models.encounter import Zone
+from combat.engine.state.wording import Words
 from combat.rules.result import Result
 from combat.rules.situation import Count, Situation
 from combat.rules.terms import Kind, Movement, Option
@@ -53,7 +53,7 @@ class Crossing(Roll):
         return own[self.area] if self.area < len(own) else None
 
     def carried(self, fight: Fight) -> Carried | None:
-        return fight.figure(self.actor).weapon
+        return fight.figure(self.actor).in_hand
 
     def suggestions(self, fight: Fight) -> dict[str, Any]:
         values, zone, mover = super().suggestions(fight), self.zone(fight), self.opponent(fight)
@@ -108,8 +108,8 @@ class Crossing(Roll):
             covered = zones.Covered(firer, self.area, zone)
             zones.revise(fight, covered, crossed=(*zone.crossed, zones.move_of(fight, mover)))
             zones.let_in(fight, covered, mover)
-            if self.ends_drive or (self.found and (mover.inanimate or mover.vehicle)):
-                zones.end_drive(fight, mover.vehicle or mover)
+            if self.ends_drive or (self.found and (mover.inanimate or mover.riding_in)):
+                zones.end_drive(fight, mover.riding_in or mover)
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         return consequences.take_hits(fight, result.hits)

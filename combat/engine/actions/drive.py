@@ -4,13 +4,14 @@ from collections.abc import Generator, Iterator
 
 from campaign.terms import RefusedError, plain
 from combat.engine.actions.crossing import Crossing
-from combat.engine.actions.intent import Intent, Objection
+from combat.engine.actions.intent import Intent
+from combat.engine.actions.place import Place
 from combat.engine.board import routes, zones
 from combat.engine.board.routes import Route
 from combat.engine.board.zones import Crossed
-from combat.engine.edits import by_hand
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.state.objection import Objection
 from combat.geometry import paths
 from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice
@@ -28,14 +29,14 @@ def is_driven(fight: Fight, figure: Figure) -> bool:
     """Whether a drag drives it. An object with no rider and no speed, or a wreck, is only put somewhere else."""
     if not (fight.encounter.running and follows_map(fight, figure)):
         return False
-    return bool(figure.riders or figure.row.speed_m) and not (figure.wrecked or figure.row.reserve)
+    return bool(figure.riders or figure.speed_m) and not (figure.wrecked or figure.reserve)
 
 
 def fire_drawn(fight: Fight, vehicle: Figure, path: list[Hex]) -> list[tuple[Figure, Crossed]]:
     """At the vehicle and each rider, in the order that it comes. A rider's own fire stops as he is moved."""
     movers = [vehicle, *(rider for rider in vehicle.riders if rider.sheet.fallen != "dead")]
     drawn = [(mover, crossed) for mover in movers for crossed in zones.crossed_by(fight, mover, path)]
-    from_outside = (pair for pair in drawn if pair[1].covered.firer.vehicle is not vehicle)
+    from_outside = (pair for pair in drawn if pair[1].covered.firer.riding_in is not vehicle)
     return sorted(from_outside, key=lambda pair: pair[1].steps)
 
 
@@ -44,7 +45,7 @@ def fire_met(fight: Fight, mover: Figure, path: list[Hex]) -> list[Crossed]:
     return [crossed for _, crossed in fire_drawn(fight, mover, path)]
 
 
-class Drive(by_hand.Place):
+class Drive(Place):
     kind = "drive"
 
     place: Hex
@@ -90,13 +91,14 @@ class Drive(by_hand.Place):
             raise RefusedError(f"{vehicle.label} is wrecked")
         self.carry_out(fight, Dice())
 
-    def change(self, fight: Fight, figure: Figure) -> None:
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        figure = fight.figure(self.actor)
         if figure.hex in (None, self.place):
             return
         path = self.route(fight).path[: self.first_steps + 1 if self.first_steps else None]
-        starts = ", and counts as moving until you stop it" if figure.row.movement == Movement.STATIONARY else ""
+        starts = ", and counts as moving until you stop it" if figure.movement == Movement.STATIONARY else ""
         heading = paths.facing(path)
-        fight.set(figure.row, hex=list(path[-1]), movement=figure.pace_when_driven, facing=heading, turned=True)
+        fight.set(figure, hex=path[-1], movement=figure.pace_when_driven, facing=heading, turned=True)
         if self.first_steps:
             zones.moved(fight, figure)
         else:

@@ -8,13 +8,12 @@ from pydantic import ValidationError
 from campaign.terms import Location, RefusedError
 from combat.engine.actions.attack import Firing
 from combat.engine.actions.cost import WHOLE_ACTION, Shots
-from combat.engine.actions.intent import Objection
 from combat.engine.board import pace
 from combat.engine.board.ground import Ground
+from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Carried
-from combat.models import Combatant
+from combat.engine.state.figure import Figure, FigureRole
+from combat.engine.state.objection import Objection
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind, Movement
 
@@ -55,7 +54,7 @@ class Fire(Firing):
     def usual_bystanders(self, fight: Fight) -> tuple[int, ...]:
         if not self.crowd:
             return ()
-        crowd = (figure for figure in fight.present if figure.row.role == Combatant.Role.BYSTANDER)
+        crowd = (figure for figure in fight.present if figure.role == FigureRole.BYSTANDER)
         return self.numbers([figure for figure in crowd if figure.sheet.fallen != "dead"])
 
     def from_map(self, fight: Fight) -> dict[str, Any]:
@@ -86,7 +85,7 @@ class Fire(Firing):
         action = turn.next_of(self.actor)
         if action is None or action.shots or action.shift == "hasty" or not turn.ready(action):
             return None
-        turn.take_aim(action)
+        action = turn.take_aim(action)
         return None if turn.up == action.id else action.point
 
     def objections_to_moving(self, fight: Fight) -> list[Objection]:

@@ -2,15 +2,15 @@
 
 from typing import Self
 
-from campaign.models import Wound
-from campaign.terms import RefusedError
-from combat.engine.actions.intent import Objection, Offer
+from campaign.terms import RefusedError, Treatment
+from combat.engine.actions.intent import Offer
 from combat.engine.actions.roll import Roll
 from combat.engine.board.ground import Ground
+from combat.engine.state.belongings import Carried, Wound
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Carried
-from combat.models import Words
+from combat.engine.state.objection import Objection
+from combat.engine.state.wording import Words
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind, Outcome
@@ -79,7 +79,7 @@ class FirstAid(Roll):
         return [Objection("reach", f"{actor.label} is not beside {patient.label}.")]
 
     def situation(self, fight: Fight) -> Situation:
-        medic = self.attacker_profile(fight, skill=fight.figure(self.actor).sheet.character.skill(SKILL))
+        medic = self.attacker_profile(fight, skill=fight.figure(self.actor).sheet.skill(SKILL))
         patient = self.patient(fight).profile(None)
         return Situation(kind=self.kind, attacker=medic, target=patient, label=str(self._wound(fight)))
 
@@ -87,5 +87,5 @@ class FirstAid(Roll):
         # After a correction, the wound may never have been given.
         if wound := self._wound(fight):
             treated = result.outcome == Outcome.SUCCESS
-            fight.set(wound, first_aid=(Wound.FirstAid.TREATED if treated else Wound.FirstAid.FAILED).value)
+            fight.set(wound, first_aid=(Treatment.TREATED if treated else Treatment.FAILED))
         return []

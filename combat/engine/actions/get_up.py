@@ -14,15 +14,15 @@ class GetUp(Act):
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
         actor = fight.figure(self.actor)
-        if not actor.row.down:
+        if not actor.down:
             raise RefusedError(f"{actor.label} is not knocked down")
         self.require_whole_action(fight)
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         actor = fight.figure(self.actor)
         self.spend(fight)
-        if actor.row.down > 1:
-            fight.set(actor.row, down=actor.row.down - 1)
+        if actor.down > 1:
+            fight.set(actor, down=actor.down - 1)
             self.say(fight, actor, " starts to get up.")
         else:
             consequences.set_posture(fight, actor, Posture.STANDING)

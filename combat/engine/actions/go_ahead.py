@@ -2,10 +2,13 @@
 
 from combat.engine.actions.intent import Intent
 from combat.engine.board import pace
-from combat.engine.state.fight import Fight, Part
+from combat.engine.state.entry import EntryKind
+from combat.engine.state.fight import Fight
 from combat.engine.state.turn import Turn
-from combat.models import Entry
+from combat.engine.state.wording import Part
+from combat.engine.upkeep.turning import turning
 from combat.rules.dice import Dice
+from combat.rules.values import changed
 
 
 def _carry_on(fight: Fight, turn: Turn) -> None:
@@ -21,8 +24,8 @@ def _carry_on(fight: Fight, turn: Turn) -> None:
             for zone in firer.zones:
                 crossed = tuple((number, *new.values()) if move == (number, *old) else move for move in zone.crossed)
                 renamed = new if firer is figure and (zone.turn, zone.index) == old else {}
-                zones.append(zone.model_copy(update={"crossed": crossed, **renamed}).stored())
-            fight.set(firer.row, zones=zones)
+                zones.append(changed(zone, crossed=crossed, **renamed))
+            fight.set(firer, zones=tuple(zones))
 
 
 class GoAhead(Intent):
@@ -51,7 +54,7 @@ class GoAhead(Intent):
         return [" hurries, not knowing that someone unseen has acted."]
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
-        with fight.turning() as turn:
+        with turning(fight) as turn:
             said = self._words(turn)
             if turn.number < self.turn:
                 if self.keeps:
@@ -62,4 +65,4 @@ class GoAhead(Intent):
                 turn.call(self.actor)
                 assert turn.current is not None
                 turn.count_to(turn.current)
-        self.say(fight, self.actor, *said, kind=Entry.Kind.TURN, secret=True)
+        self.say(fight, self.actor, *said, kind=EntryKind.TURN, secret=True)

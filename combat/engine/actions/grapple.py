@@ -7,12 +7,12 @@ from combat.engine.actions.intent import Act, Offer
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.roll import LoneRoll
 from combat.engine.board.ground import Ground
+from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Carried
 from combat.engine.state.turn import Turn
+from combat.engine.state.wording import Words
 from combat.geometry import hexes
-from combat.models import Words
 from combat.rules.dice import Dice
 from combat.rules.result import Result
 from combat.rules.situation import Situation
@@ -45,7 +45,7 @@ class Grapple(Strike):
             raise RefusedError(f"{target.label} is {target.sheet.fallen}, and needs no holding", "target")
         if target.inanimate:
             raise RefusedError(f"{target.label} is an object, and cannot be held", "target")
-        if actor.row.vehicle != target.row.vehicle:
+        if actor.vehicle != target.vehicle:
             raise RefusedError("to take hold, both must be in the same vehicle or both on foot", "target")
         # Unlike a strike's reach, this cannot be overruled: a hold ends as soon as the two are apart.
         if (ends := Ground(fight).ends(actor, target)) and (apart := hexes.distance(*ends)) > 1:
@@ -56,9 +56,9 @@ class Grapple(Strike):
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         aftermath = super().consequences(fight, situation, result)
         # A correction may have left him held himself by the time that he tried this.
-        if result.outcome == Outcome.HELD and not fight.figures[self.actor].row.held_by:
+        if result.outcome == Outcome.HELD and not fight.figures[self.actor].held_by:
             held = fight.figures[situation.opponent.key]
-            fight.set(held.row, held_by=self.actor)
+            fight.set(held, held_by=self.actor)
             aftermath += consequences.disturb(fight, held)
         return aftermath
 
@@ -70,7 +70,7 @@ class BreakFree(LoneRoll):
 
     @classmethod
     def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
-        return [Offer("Break free", cls(actor=figure.number))] if figure.row.held_by else []
+        return [Offer("Break free", cls(actor=figure.number))] if figure.held_by else []
 
     def carried(self, fight: Fight) -> Carried | None:
         return None
@@ -88,7 +88,7 @@ class BreakFree(LoneRoll):
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         if result.outcome == Outcome.SUCCESS:
-            fight.set(fight.figure(self.actor).row, held_by=0)
+            fight.set(fight.figure(self.actor), held_by=0)
         return []
 
 

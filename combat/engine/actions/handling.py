@@ -1,15 +1,16 @@
 """Giving, dropping and taking equipment. Dropping is free; the others take an action once the fight has begun."""
 
-from campaign.models import CarriedWeapon
 from campaign.terms import RefusedError
 from combat.engine.actions import loot
 from combat.engine.actions.cost import FREE, Cost
-from combat.engine.actions.intent import Act, Intent, Objection, Offer
+from combat.engine.actions.intent import Act, Intent, Offer
 from combat.engine.actions.loot import Find
-from combat.engine.edits import equipment
+from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.state.objection import Objection
 from combat.engine.state.turn import Turn
+from combat.engine.upkeep import equipment
 from combat.rules.dice import Dice
 
 MENU = "Equipment"
@@ -17,10 +18,10 @@ MENU = "Equipment"
 MOST_OFFERS = 6
 
 
-def _in_hand(figure: Figure) -> CarriedWeapon | None:
+def _in_hand(figure: Figure) -> Carried | None:
     """A vehicle's gun is not his to part with."""
-    weapon = figure.sheet.weapon(figure.row.weapon)
-    return weapon.row if weapon and figure.acts and not loot.is_spent(weapon.row) else None
+    weapon = figure.sheet.weapon(figure.weapon)
+    return weapon if weapon and figure.acts and not loot.is_spent(weapon) else None
 
 
 def _offer(label: str, intent: Intent, timely: bool = True) -> Offer:
@@ -91,7 +92,7 @@ class Give(_Handling):
         weapon = _in_hand(figure)
         if weapon is None:
             return []
-        friends = (other for other in fight.present if other.row.side == figure.row.side and other is not figure)
+        friends = (other for other in fight.present if other.side == figure.side and other is not figure)
         near = [
             other for other in friends if other.acts and other.able and not loot.out_of_reach(fight, figure, other.hex)
         ]
@@ -109,7 +110,7 @@ class Give(_Handling):
         found, taker = self.own(fight), fight.figure(self.taker)
         if taker is found.owner:
             raise RefusedError(f"{taker.label} has the {found.piece} already")
-        equipment.require_room(taker.sheet, equipment.item_of(found.piece))
+        equipment.require_room(taker.sheet, found.piece.item)
         self.require_whole_action(fight)
 
     def objections(self, fight: Fight) -> list[Objection]:
@@ -138,7 +139,7 @@ class Take(_Handling):
                 continue
             if found.on_the_ground:
                 label = f"Pick up the {found.piece}"
-            elif isinstance(found.piece, CarriedWeapon):
+            elif isinstance(found.piece, Carried):
                 label = f"Take {found.owner.label}'s {found.piece}"
             else:
                 continue
@@ -153,7 +154,7 @@ class Take(_Handling):
                 raise RefusedError(f"{actor.label} has the {found.piece} already")
             if not loot.is_helpless(fight.figure(found.owner.number)):
                 raise RefusedError(f"{found.owner.label} has the {found.piece}, and has neither fallen nor surrendered")
-        equipment.require_room(actor.sheet, equipment.item_of(found.piece))
+        equipment.require_room(actor.sheet, found.piece.item)
         self.require_whole_action(fight)
 
     def objections(self, fight: Fight) -> list[Objection]:
@@ -181,7 +182,7 @@ class Claim(Intent):
         found, taker = loot.find(fight, self.item), fight.figure(self.actor)
         if found.owner is taker and not found.on_the_ground:
             raise RefusedError(f"{taker.label} has the {found.piece} already")
-        equipment.require_room(taker.sheet, equipment.item_of(found.piece))
+        equipment.require_room(taker.sheet, found.piece.item)
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         _take(self, fight, loot.find(fight, self.item), fight.figure(self.actor))

@@ -3,25 +3,21 @@
 import json
 from abc import abstractmethod
 from collections.abc import Iterator
-from typing import Any, ClassVar, Literal, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import Field, JsonValue
 
 from campaign.terms import RefusedError
 from combat.engine.actions.cost import FREE, Cost, spend
 from combat.engine.board import pace
-from combat.engine.state.fight import Fight, Part
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.state.objection import Objection
 from combat.engine.state.turn import Turn
+from combat.engine.state.wording import Part
+from combat.engine.upkeep.turning import turning
 from combat.rules.dice import Dice
 from combat.rules.terms import Frozen
-
-
-class Objection(NamedTuple):
-    """A reason not to, which the GM may overrule. What nobody may overrule is a RefusedError."""
-
-    about: Literal["turn", "aim", "wall", "reach", "allowance", "late", "down"]
-    why: str
 
 
 class Offer(NamedTuple):
@@ -110,7 +106,8 @@ class Intent(Frozen):
         self.carry_out(fight, Dice())
 
     def say(self, fight: Fight, *parts: Part, **story: Any) -> None:
-        fight.say(*parts, intent=self.stored(), reason=self.reason, **story)
+        if fight.keeps_log:
+            fight.say(*parts, intent=self.stored(), reason=self.reason, **story)
 
 
 class Act(Intent):
@@ -138,9 +135,9 @@ class Act(Intent):
             raise RefusedError(f"{actor.label} is wrecked", "actor")
         if actor.inanimate and self.needs_hands:
             raise RefusedError(f"{actor.label} is an object, and that takes a person", "actor")
-        if actor.row.reserve:
+        if actor.reserve:
             raise RefusedError(f"{actor.label} is in reserve: bring the figure in first", "actor")
-        if actor.row.held_by and not self.while_held:
+        if actor.held_by and not self.while_held:
             raise RefusedError(f"{actor.label} is held, and can only strike or break free", "actor")
 
     def require_free_to_move(self, fight: Fight) -> None:
@@ -162,11 +159,16 @@ class Act(Intent):
     def spend(self, fight: Fight) -> None:
         if fight.actions_are_free:
             return
-        with fight.turning() as turn:
+        with turning(fight) as turn:
             up = turn.current
             self.pay(fight, turn)
             unnoticed = self.secret or fight.figure(self.actor).unseen
-            if unnoticed and up and up.figure != self.actor and turn.ready(up):
+            if (
+                unnoticed
+                and up
+                and up.figure != self.actor
+                and any(turn.ready(own) for own in turn.of(up.figure) if own.id == up.id)
+            ):
                 # The players' marker must not jump to someone who acts in secret or from hiding.
                 turn.up = up.id
         pace.note_action(fight, turn, self.attacks)

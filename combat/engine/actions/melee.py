@@ -4,11 +4,11 @@ from typing import Any, Literal, Self
 
 from campaign.terms import RefusedError
 from combat.engine.actions.attack import Attack
-from combat.engine.actions.intent import Objection
 from combat.engine.board.ground import Ground
+from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Carried
+from combat.engine.state.objection import Objection
 from combat.geometry import hexes
 from combat.geometry.hexes import Face
 from combat.rules.situation import Situation
@@ -48,7 +48,7 @@ class Strike(Attack):
     def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
         strike = super().usual(fight, actor, target)
         weapon = strike.carried(fight)
-        brawls = not actor.row.weapon and actor.habit.kind == Kind.MELEE
+        brawls = not actor.weapon and actor.habit.kind == Kind.MELEE
         if brawls or (weapon and weapon.trouble == "broken"):
             return strike.model_copy(update={"weapon": 0})
         return strike
@@ -56,16 +56,16 @@ class Strike(Attack):
     def suggestions(self, fight: Fight) -> dict[str, Any]:
         values = super().suggestions(fight)
         actor = fight.figure(self.actor)
-        values |= {"behind": False, "attacker_one_handed": actor.row.one_handed}
-        values["attacker_grounded"] = actor.posture == Posture.LYING
+        values |= {"behind": False, "attacker_one_handed": actor.one_handed}
+        values["attacker_grounded"] = actor.effective_posture == Posture.LYING
         if defender := self.opponent(fight):
-            posture = self.target_posture or defender.posture
-            values["higher"] = None if defender.inanimate else _higher(actor.posture, posture)
+            posture = self.target_posture or defender.effective_posture
+            values["higher"] = None if defender.inanimate else _higher(actor.effective_posture, posture)
             values["target_grounded"] = posture == Posture.LYING
             values["close_combat"] = actor.in_a_hold or defender.in_a_hold
             values["target_shield"] = defender.shielded
-            values["target_wrong_hand"] = defender.row.wrong_hand
-            values["target_one_handed"] = defender.row.one_handed
+            values["target_wrong_hand"] = defender.wrong_hand
+            values["target_one_handed"] = defender.one_handed
         return values | self.from_map(fight)
 
     def from_map(self, fight: Fight) -> dict[str, Any]:
@@ -75,7 +75,7 @@ class Strike(Attack):
             return {}
         start, end = ends
         return {
-            "behind": hexes.face_toward(end, defender.row.facing, start) == Face.REAR,
+            "behind": hexes.face_toward(end, defender.facing, start) == Face.REAR,
             "bystanders": self.numbers(ground.around(start, 1)),
         }
 

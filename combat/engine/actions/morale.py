@@ -7,11 +7,11 @@ from combat.engine.actions import consequences
 from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.intent import Intent, Offer
 from combat.engine.actions.roll import LoneRoll
-from combat.engine.state import groups
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.turn import Turn
-from combat.models import Words
+from combat.engine.state.wording import Words
+from combat.engine.upkeep import groups
 from combat.rules.dice import Dice
 from combat.rules.result import Result
 from combat.rules.situation import Situation
@@ -19,9 +19,9 @@ from combat.rules.terms import Kind, Outcome
 
 
 def _is_due(fight: Fight, figure: Figure) -> bool:
-    if not figure.row.group or figure.row.morale_checked:
+    if not figure.group or figure.morale_checked:
         return False
-    return figure in groups.wavering(fight, groups.groups(fight).get(figure.row.group, []))
+    return figure in groups.wavering(fight, groups.groups(fight).get(figure.group, []))
 
 
 class Morale(LoneRoll):
@@ -40,7 +40,7 @@ class Morale(LoneRoll):
         actor = fight.figure(self.actor)
         if actor.is_players:
             raise RefusedError("players' characters never roll for morale", "actor")
-        if actor.row.morale_checked:
+        if actor.morale_checked:
             raise RefusedError(f"{actor.label}'s morale has been checked, which happens once", "actor")
         if not _is_due(fight, actor):
             raise RefusedError(f"{actor.label} is not in a group that has lost enough to waver", "actor")
@@ -49,15 +49,15 @@ class Morale(LoneRoll):
         return FREE
 
     def situation(self, fight: Fight) -> Situation:
-        coolness = fight.figure(self.actor).sheet.character.coolness
+        coolness = fight.figure(self.actor).sheet.coolness
         return Situation(kind=self.kind, attacker=self.attacker_profile(fight, coolness=coolness))
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         actor = fight.figure(self.actor)
-        fight.set(actor.row, morale_checked=True)
+        fight.set(actor, morale_checked=True)
         if result.outcome == Outcome.SUCCESS or actor.sheet.fallen:
             return []
-        cornered = actor.row.held_by or actor.row.down or actor.has_condition("held")
+        cornered = actor.held_by or actor.down or actor.has_condition("held")
         return consequences.give_up(fight, actor, "surrendered" if cornered else "fled")
 
 
@@ -91,5 +91,5 @@ class DeclineMorale(_OfGroup):
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         for figure in self.wavering(fight):
-            fight.set(figure.row, morale_checked=True)
+            fight.set(figure, morale_checked=True)
         self.say(fight, f"No morale check for {groups.name(groups.groups(fight)[self.group])}.", secret=True)

@@ -1,4 +1,4 @@
-"""What a figure does on the map besides his action: moving, changing posture and working a door."""
+"""What a figure does on the map besides its action: moving and changing posture."""
 
 from collections.abc import Collection, Generator, Iterator
 
@@ -6,17 +6,16 @@ from campaign.terms import RefusedError, plain
 from combat.engine.actions import consequences
 from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.crossing import Crossing
-from combat.engine.actions.intent import Act, Intent, Objection
+from combat.engine.actions.intent import Act, Intent
 from combat.engine.board import fog, pace, routes, zones
 from combat.engine.board.ground import Ground
 from combat.engine.board.routes import Gait, Route
-from combat.engine.edits import maps
-from combat.engine.state.fight import Fight, words
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.state.objection import Objection
 from combat.engine.state.turn import Turn
-from combat.geometry import hexes, hexsets
-from combat.geometry.hexes import Hex, Terrain
-from combat.models import Words
+from combat.engine.state.wording import Words, words
+from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice
 from combat.rules.situation import Positive
 from combat.rules.terms import Movement, Posture
@@ -24,18 +23,18 @@ from combat.rules.terms import Movement, Posture
 _TAKING = {Posture.STANDING: "stands up", Posture.KNEELING: "kneels", Posture.LYING: "lies down"}
 
 
-class _Free(Act):
+class FreeAct(Act):
     """It goes with an action of his, and does not use it up."""
 
     def pay(self, fight: Fight, turn: Turn) -> Cost:
         return FREE
 
-    def in_his_action(self, fight: Fight) -> bool:
+    def in_own_action(self, fight: Fight) -> bool:
         figure = fight.figure(self.actor)
         return pace.is_up(fight, figure) or pace.may_move(fight, figure)
 
     def objections(self, fight: Fight) -> list[Objection]:
-        if self.in_his_action(fight):
+        if self.in_own_action(fight):
             return []
         return [Objection("turn", f"{fight.figure(self.actor).label} is not up.")]
 
@@ -44,7 +43,7 @@ def go(fight: Fight, figure: Figure, path: list[Hex]) -> list[Words]:
     """Takes a path as part of his action."""
     if pace.is_up(fight, figure):
         consequences.start_moving(fight, figure)
-    fight.set(figure.row, hex=list(path[-1]))
+    fight.set(figure, hex=path[-1])
     routes.count(fight, figure, path)
     return consequences.disturb(fight, figure) if pace.is_up(fight, figure) else []
 
@@ -54,7 +53,7 @@ def stops_unseen(other: Figure, mover: Figure, ignoring: Collection[int], at_the
     return other.number in ignoring and (at_the_end or other.bars(mover))
 
 
-class Move(_Free):
+class Move(FreeAct):
     kind = "move"
 
     place: Hex
@@ -104,7 +103,7 @@ class Move(_Free):
     def under_fire(self, fight: Fight, movement: Movement | None = None) -> Generator[Intent, None, bool]:
         """Takes him up to each area on his way that is under fire, which rolls. Returns whether he can go on."""
         figure = fight.figure(self.actor)
-        was_down = figure.row.down
+        was_down = figure.down
         while zones.threats_to(fight, figure) and figure.hex != self.place:
             route = self.route(fight)
             path, _ = self._as_far_as_he_gets(fight, route.path)
@@ -122,7 +121,7 @@ class Move(_Free):
             for (firer, area, _), at in crossed:
                 if at <= steps:
                     yield Crossing(actor=firer.number, target=self.actor, area=area, moving=moving)
-                    if figure.sheet.fallen or figure.row.down > was_down:
+                    if figure.sheet.fallen or figure.down > was_down:
                         return False
         return True
 
@@ -136,7 +135,7 @@ class Move(_Free):
         if figure.hex == self.place and not untold:
             return
         if not pace.may_move(fight, figure):
-            fight.set(figure.row, hex=list(self.place))
+            fight.set(figure, hex=self.place)
             fight.say(figure, " is repositioned.", secret=True, intent=self.stored())
             return
         route = self.route(fight)
@@ -167,7 +166,7 @@ class Move(_Free):
         self.say(fight, figure, f" {gait}s {how_far}.", aftermath=aftermath)
 
 
-class ChangePosture(_Free):
+class ChangePosture(FreeAct):
     """Kneeling, lying down or rising, once an action."""
 
     kind = "change_posture"
@@ -176,7 +175,7 @@ class ChangePosture(_Free):
 
     def objections(self, fight: Fight) -> list[Objection]:
         figure, objections = fight.figure(self.actor), super().objections(fight)
-        if figure.row.down:
+        if figure.down:
             objections.append(Objection("down", f"{figure.label} is knocked down, so getting up takes an action."))
         elif not objections and pace.current(fight, figure).postured:
             objections.append(Objection("late", f"{figure.label} has already changed posture in this action."))
@@ -184,58 +183,11 @@ class ChangePosture(_Free):
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         figure = fight.figure(self.actor)
-        if figure.posture == self.posture:
+        if figure.effective_posture == self.posture:
             return
         if pace.is_up(fight, figure):
             pace.begin(fight, figure)
-        if fight.encounter.movement_follows_map and self.in_his_action(fight):
+        if fight.encounter.movement_follows_map and self.in_own_action(fight):
             pace.record(fight, figure, postured=True)
         consequences.set_posture(fight, figure, self.posture)
         self.say(fight, figure, f" {_TAKING[self.posture]}.")
-
-
-class WorkDoor(_Free):
-    """Opening or closing a door beside him."""
-
-    kind = "door"
-    needs_hands = True
-
-    # A thin door's id, or the hex of a painted one.
-    door: int | Hex
-    open: bool = True
-
-    def _is_open(self, fight: Fight) -> bool:
-        if isinstance(self.door, Hex):
-            if (painted := fight.site.painted(self.door)) in (Terrain.DOOR, Terrain.OPEN_DOOR):
-                return painted == Terrain.OPEN_DOOR
-        elif self.door in fight.site.doors:
-            return fight.site.doors[self.door]["open"]
-        raise RefusedError("there is no door there")
-
-    def _is_beside(self, fight: Fight, place: Hex) -> bool:
-        if isinstance(self.door, Hex):
-            return hexes.distance(place, self.door) == 1 and not Ground(fight).barrier(place, self.door)
-        return hexsets.has(fight.site.beside(fight.site.doors[self.door]), place)
-
-    def require_possible(self, fight: Fight) -> None:
-        super().require_possible(fight)
-        if self._is_open(fight) == self.open:
-            raise RefusedError(f"that door is already {'open' if self.open else 'closed'}")
-
-    def objections(self, fight: Fight) -> list[Objection]:
-        figure, objections = fight.figure(self.actor), super().objections(fight)
-        if not (figure.hex and self._is_beside(fight, figure.hex)):
-            objections.append(Objection("reach", f"{figure.label} is not beside that door."))
-        return objections
-
-    def carry_out(self, fight: Fight, dice: Dice) -> None:
-        if isinstance(self.door, Hex):
-            lurker = Ground(fight).figures.get(self.door)
-            if lurker and lurker.row.hidden:
-                raise RefusedError("something keeps that door from closing")
-            maps.swing_door(fight, self.door)
-        else:
-            maps.swing_thin_door(fight, self.door)
-        self.say(
-            fight, self.actor, " opens a door." if self.open else " closes a door.", aftermath=maps.holds_parted(fight)
-        )

@@ -5,9 +5,11 @@ from abc import abstractmethod
 from campaign.terms import RefusedError
 from combat.engine.actions.intent import Intent
 from combat.engine.board import pace
-from combat.engine.state.fight import Fight, Part
+from combat.engine.state.entry import EntryKind
+from combat.engine.state.fight import Fight
 from combat.engine.state.turn import Turn
-from combat.models import Entry
+from combat.engine.state.wording import Part
+from combat.engine.upkeep.turning import turning
 from combat.rules.dice import Dice
 
 
@@ -23,10 +25,10 @@ class InTurn(Intent):
         """Returns the words that follow the figure's name."""
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
-        with fight.turning() as turn:
+        with turning(fight) as turn:
             parts = self.change(fight, turn)
         pace.note_action(fight, turn)
-        self.say(fight, self.actor, *parts, kind=Entry.Kind.TURN, secret=True)
+        self.say(fight, self.actor, *parts, kind=EntryKind.TURN, secret=True)
 
 
 class Pass(InTurn):
@@ -63,7 +65,7 @@ class Hasten(InTurn):
         action = next((action for action in turn.of(self.actor) if action.index == self.index), None)
         if action is None:
             raise RefusedError(f"{fight.figure(self.actor).label} has no such action")
-        turn.hasten(action)
+        action = turn.hasten(action)
         return [f" will attack hastily, at point {action.point}."]
 
 
@@ -77,9 +79,9 @@ class WinTie(InTurn):
         if ahead is None or ahead == self.actor:
             raise RefusedError(f"nobody is tied ahead of {figure.label}")
         other = fight.figure(ahead)
-        own, others = figure.tie[:2], other.tie[:2]
-        fight.set(figure.row, tie=list(others))
-        fight.set(other.row, tie=list(own))
+        own, others = figure.tie_order[:2], other.tie_order[:2]
+        fight.set(figure, tie=others)
+        fight.set(other, tie=own)
         turn.reorder()
         return [" now wins ties against ", other, "."]
 

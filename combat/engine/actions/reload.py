@@ -14,7 +14,7 @@ class Reload(Act):
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
         weapon = fight.figure(self.actor).carrying(self.weapon)
-        if weapon.spare == 0 and weapon.rounds not in (None, weapon.item.magazine):
+        if weapon.spare_rounds == 0 and weapon.loaded not in (None, weapon.item.magazine):
             raise RefusedError(f"there are no spare rounds for the {weapon.name}")
         if not weapon.short:
             raise RefusedError(f"the {weapon.name} needs no reloading")
@@ -25,8 +25,8 @@ class Reload(Act):
         weapon = actor.carrying(self.weapon)
         self.spend(fight)
         loaded = weapon.to_load
-        fight.set(weapon.row, rounds=(weapon.rounds or 0) + loaded)
-        if weapon.spare is not None:
-            fight.set(weapon.row, spare=weapon.spare - loaded)
-        fight.set(actor.row, weapon=weapon.number)
+        fight.set(weapon, rounds=(weapon.loaded or 0) + loaded)
+        if weapon.spare_rounds is not None:
+            fight.set(weapon, spare=weapon.spare_rounds - loaded)
+        fight.set(actor, weapon=weapon.number)
         self.say(fight, actor, f" reloads the {weapon.name}.")

@@ -2,13 +2,15 @@
 
 from campaign.terms import RefusedError
 from combat.engine.actions import consequences
-from combat.engine.actions.intent import Act, Intent, Objection, Offer
+from combat.engine.actions.intent import Act, Intent, Offer
+from combat.engine.actions.place import require_not_fled
 from combat.engine.board import zones
 from combat.engine.board.ground import Ground
-from combat.engine.edits import by_hand
-from combat.engine.state import upkeep
+from combat.engine.state.activity import Stride
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.state.objection import Objection
+from combat.engine.upkeep import settling
 from combat.geometry import hexes
 from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice
@@ -19,21 +21,21 @@ def _require_seat(rider: Figure, vehicle: Figure) -> None:
         raise RefusedError(f"{vehicle.label} is not a vehicle")
     if rider.inanimate:
         raise RefusedError(f"{rider.label} is an object, and cannot ride")
-    by_hand.require_not_fled(rider)
-    if vehicle.row.reserve and not rider.row.reserve:
+    require_not_fled(rider)
+    if vehicle.reserve and not rider.reserve:
         raise RefusedError(f"{vehicle.label} is in reserve, and {rider.label} is not")
-    if rider.row.vehicle == vehicle.number:
+    if rider.vehicle == vehicle.number:
         raise RefusedError(f"{rider.label} is already in {vehicle.label}")
 
 
 def seat(fight: Fight, rider: Figure, vehicle: Figure) -> None:
-    if rider.row.vehicle:
-        upkeep.set_on_foot(fight, rider)
-    fight.set(rider.row, vehicle=vehicle.number, stride={})
+    if rider.vehicle:
+        settling.set_on_foot(fight, rider)
+    fight.set(rider, vehicle=vehicle.number, stride=Stride())
 
 
 def _require_ground(fight: Fight, rider: Figure, place: Hex | None) -> None:
-    if rider.vehicle is None:
+    if rider.riding_in is None:
         raise RefusedError(f"{rider.label} is not riding in anything")
     if place and isinstance(obstacle := Ground(fight).obstacle(place), str):
         raise RefusedError(f"{rider.label} cannot get off there: {obstacle} is in the way")
@@ -41,16 +43,16 @@ def _require_ground(fight: Fight, rider: Figure, place: Hex | None) -> None:
 
 def _set_down(fight: Fight, rider: Figure, place: Hex | None) -> Figure:
     """On `place` or the nearest free hex. Returns the vehicle."""
-    vehicle = rider.vehicle
+    vehicle = rider.riding_in
     assert vehicle is not None
     if near := place or rider.hex:
         # Stepping round someone hidden would show the players where he is.
-        lurkers = [other for other in fight.present if other.row.hidden and other is not vehicle and not rider.unseen]
+        lurkers = [other for other in fight.present if other.hidden and other is not vehicle and not rider.unseen]
         if free := Ground(fight).nearest_free(near, giving_way=lurkers):
             consequences.push_into(fight, rider, free)
         else:
-            fight.set(rider.row, hex=None)
-    upkeep.set_on_foot(fight, rider)
+            fight.set(rider, hex=None)
+    settling.set_on_foot(fight, rider)
     return vehicle
 
 
@@ -62,12 +64,12 @@ class GetOn(Act):
     @classmethod
     def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
         """Off the map every vehicle is within reach, so the offer would stand under every attack."""
-        if figure.row.vehicle:
+        if figure.vehicle:
             return []
         ground, offers = Ground(fight), []
         on_the_map = fight.encounter.columns and figure.hex
         for other in fight.present:
-            is_open = other.is_vehicle and not (other.wrecked or other.row.reserve)
+            is_open = other.is_vehicle and not (other.wrecked or other.reserve)
             if is_open and ground.within_reach(figure, other) and (other.hex or not on_the_map):
                 getting_on, is_beside = cls(actor=figure.number, vehicle=other.number), ground.ends(figure, other)
                 offers.append(Offer(other.label, getting_on, "Get on", timely=is_beside is not None))
@@ -82,7 +84,7 @@ class GetOn(Act):
 
     def objections(self, fight: Fight) -> list[Objection]:
         actor, vehicle = fight.figure(self.actor), fight.figure(self.vehicle)
-        if actor.row.down:
+        if actor.down:
             return [Objection("down", f"{actor.label} is knocked down, and must get up first.")]
         if not Ground(fight).within_reach(actor, vehicle):
             return [Objection("reach", f"{actor.label} is not beside {vehicle.label}.")]
@@ -102,7 +104,7 @@ class GetOff(Act):
 
     @classmethod
     def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
-        return [Offer("Get off", cls(actor=figure.number))] if figure.row.vehicle else []
+        return [Offer("Get off", cls(actor=figure.number))] if figure.vehicle else []
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
@@ -130,7 +132,7 @@ class Seat(Intent):
     actor: int
     vehicle: int = 0
     place: Hex | None = None
-    # As for `by_hand.Place`.
+    # As for `Place`.
     spared: bool = False
 
     def require_possible(self, fight: Fight) -> None:
@@ -161,15 +163,15 @@ class Expose(Intent):
 
     @classmethod
     def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
-        if figure.vehicle is None or not figure.vehicle.sheet.character.hull or figure.sheet.fallen:
+        if figure.riding_in is None or not figure.riding_in.sheet.hull or figure.sheet.fallen:
             return []
-        label = "Duck inside" if figure.row.exposed else "Lean out"
-        return [Offer(label, cls(actor=figure.number, exposed=not figure.row.exposed))]
+        label = "Duck inside" if figure.exposed else "Lean out"
+        return [Offer(label, cls(actor=figure.number, exposed=not figure.exposed))]
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
         _require_ground(fight, fight.figure(self.actor), None)
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
-        fight.set(fight.figure(self.actor).row, exposed=self.exposed)
+        fight.set(fight.figure(self.actor), exposed=self.exposed)
         self.say(fight, self.actor, " is exposed." if self.exposed else " is behind the vehicle's armour.")

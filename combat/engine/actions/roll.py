@@ -12,11 +12,13 @@ from combat.engine.actions.intent import Act
 from combat.engine.board import pace
 from combat.engine.board.ground import Ground
 from combat.engine.state import two_weapons
+from combat.engine.state.belongings import Carried
+from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Carried
+from combat.engine.state.figure import FRIENDLY_SIDES, Figure
+from combat.engine.state.wording import Words
+from combat.engine.upkeep.turning import turning
 from combat.geometry import hexes
-from combat.models import FRIENDLY_SIDES, Entry, Words
 from combat.rules.dice import Dice
 from combat.rules.resolution import resolve
 from combat.rules.result import Result
@@ -36,15 +38,15 @@ def usual_target(fight: Fight, actor: Figure, enemies_only: bool = False) -> Fig
     if grappling := actor.holder or actor.holding:
         return grappling
     ground, last = Ground(fight), actor.habit.target
-    is_with_party = actor.row.side in FRIENDLY_SIDES
+    is_with_party = actor.side in FRIENDLY_SIDES
 
     def unlikeliness(other: Figure) -> tuple[object, ...]:
         beaten = other.gave_up or other.wrecked or bool(other.sheet.fallen)
         wanted = (other.number == last and not enemies_only) or actor.opposes(other)
-        unknown = is_with_party and other.row.hidden and other.number != last
+        unknown = is_with_party and other.hidden and other.number != last
         ends = ground.ends(actor, other)
         apart = hexes.distance(*ends) if ends else 2 * hexes.MAX_SIDE
-        return other.row.reserve, not wanted, unknown, beaten, other.number != last, other.row.hidden, apart
+        return other.reserve, not wanted, unknown, beaten, other.number != last, other.hidden, apart
 
     others = sorted((other for other in fight.present if other is not actor), key=unlikeliness)
     # Lines of sight are the costly part, so they are tried in order and only among equals.
@@ -110,7 +112,7 @@ class Roll(Act):
         opponent = self.opponent(fight)
         if opponent is None:
             raise RefusedError("choose another figure as the target", "target")
-        if opponent.row.reserve:
+        if opponent.reserve:
             raise RefusedError(f"{opponent.label} is in reserve: bring the figure in first", "target")
         return opponent
 
@@ -128,7 +130,10 @@ class Roll(Act):
         values = super().suggestions(fight)
         values["attacker_movement"] = pace.as_actor(fight, fight.figure(self.actor))
         if opponent := self.opponent(fight):
-            values |= {"target_movement": self.movement_of(fight, opponent), "target_posture": opponent.posture}
+            values |= {
+                "target_movement": self.movement_of(fight, opponent),
+                "target_posture": opponent.effective_posture,
+            }
         return values
 
     def movement_of(self, fight: Fight, target: Figure) -> Movement:
@@ -174,10 +179,10 @@ class Roll(Act):
         targets = self.target_movement if "target_movement" in self.model_fields_set else None
         if opponent and targets and targets != self.movement_of(fight, opponent):
             consequences.set_movement(fight, opponent, targets)
-        if opponent and self.target_posture and self.target_posture != opponent.posture:
+        if opponent and self.target_posture and self.target_posture != opponent.effective_posture:
             consequences.set_posture(fight, opponent, self.target_posture)
         if self.takes_in_hand(fight):
-            fight.set(actor.row, weapon=self.weapon)
+            fight.set(actor, weapon=self.weapon)
 
     def takes_in_hand(self, fight: Fight) -> bool:
         """Whether the weapon is the one in his hand afterwards."""
@@ -200,7 +205,7 @@ class Roll(Act):
         result = resolve(situation, fight.book, dice)
         self.spend(fight)
         fight.rolls_made += 1
-        self.say(fight, kind=Entry.Kind.ROLL, **self.conclude(fight, situation, result))
+        self.say(fight, kind=EntryKind.ROLL, **self.conclude(fight, situation, result))
 
     def spend_regardless(self, fight: Fight) -> None:
         """In a correction the roll has happened, even if it could no longer have been hurried or delayed."""
@@ -210,7 +215,7 @@ class Roll(Act):
             with suppress(RefusedError):
                 roll.spend(fight)
                 return
-        with fight.turning() as turn:
+        with turning(fight) as turn:
             turn.finish_next(self.actor)
         pace.note_action(fight, turn, self.attacks)
 

@@ -4,10 +4,12 @@ from campaign.terms import RefusedError
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.cost import Cost
 from combat.engine.actions.fire import Fire
-from combat.engine.actions.intent import Intent, Objection
+from combat.engine.actions.intent import Intent
 from combat.engine.board import pace
 from combat.engine.state.fight import Fight
+from combat.engine.state.objection import Objection
 from combat.engine.state.turn import Turn
+from combat.engine.upkeep.turning import turning
 from combat.rules.dice import Dice
 from combat.rules.odds import odds
 
@@ -33,7 +35,7 @@ class TakeAim(Intent):
         if action is None:
             raise RefusedError(f"{name} has no action left in this turn")
         is_up = turn.up == action.id
-        turn.take_aim(action)
+        action = turn.take_aim(action)
         return Cost(action.point, "" if is_up else f"Out of turn: this moves {name}'s action to point {action.point}.")
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
@@ -42,7 +44,7 @@ class TakeAim(Intent):
         self.pay(fight, fight.turn())
         pace.begin(fight, fight.figure(shot.actor))
         shot.declare(fight)
-        with fight.turning() as turn:
+        with turning(fight) as turn:
             self.pay(fight, turn)
         self.say(fight, shot.actor, " takes careful aim.", secret=shot.secret)
 

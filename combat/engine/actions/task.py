@@ -23,7 +23,7 @@ class Task(LoneRoll):
         return FREE if self.free else super().pay(fight, turn)
 
     def situation(self, fight: Fight) -> Situation:
-        character = fight.figure(self.actor).sheet.character
+        character = fight.figure(self.actor).sheet
         level = 0 if self.skill == NO_SKILL_NEEDED else character.skill(self.skill)
         attacker = self.attacker_profile(fight, skill=level)
         return Situation(kind=self.kind, attacker=attacker, label=self.label, difficulty=self.difficulty)

@@ -3,10 +3,10 @@
 from typing import Self
 
 from combat.engine.actions.roll import Roll
+from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Carried
-from combat.models import Words
+from combat.engine.state.wording import Words
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind, Outcome
@@ -32,5 +32,5 @@ class Unjam(Roll):
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         if result.outcome == Outcome.CLEARED and (weapon := self.carried(fight)):
-            fight.set(weapon.row, jammed=False)
+            fight.set(weapon, jammed=False)
         return []

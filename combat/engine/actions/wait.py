@@ -4,10 +4,11 @@ from campaign.terms import RefusedError
 from combat.engine.actions.cost import Cost
 from combat.engine.actions.intent import Act, Intent, Offer
 from combat.engine.board import pace
+from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.turn import Turn
-from combat.models import Entry
+from combat.engine.upkeep.turning import turning
 from combat.rules.dice import Dice
 
 
@@ -64,6 +65,6 @@ class StepIn(Intent):
             raise RefusedError(f"{actor.label} has no action waiting: it is lost when the next one comes up")
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
-        with fight.turning() as turn:
+        with turning(fight) as turn:
             turn.step_in(self.actor)
-        self.say(fight, self.actor, " stops waiting, and acts now.", kind=Entry.Kind.TURN, secret=True)
+        self.say(fight, self.actor, " stops waiting, and acts now.", kind=EntryKind.TURN, secret=True)

@@ -3,21 +3,19 @@
 from collections.abc import Iterable
 from itertools import pairwise
 from math import ceil
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from combat.engine.board import unnoticed
-from combat.engine.board.site import Site
-from combat.engine.state.figure import Figure
+from combat.engine.state.battle_map import BattleMap
+from combat.engine.state.encounter import Fog, Status
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure, Side
+from combat.engine.state.site import Site
+from combat.engine.state.wording import Words, being
 from combat.geometry import hexsets, sight
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
-from combat.models import Encounter, Map, Side, Words
-from combat.models.entry import being
 
-if TYPE_CHECKING:
-    from combat.engine.state.fight import Fight
-
-Fog = Encounter.Fog
 # What `look` keeps up to date.
 MEMORY = ("explored", "seen_terrain", "seen_doors")
 _LOOKS_ON_THE_WAY = 3
@@ -32,66 +30,66 @@ class View(NamedTuple):
     known: HexSet
 
 
-def _walls_call_for_fog(fight: "Fight") -> bool:
+def _walls_call_for_fog(fight: Fight) -> bool:
     encounter = fight.encounter
     if encounter.fog != Fog.NONE or encounter.fog_declined or not encounter.columns:
         return False
     return fight.site.map.has_walls
 
 
-def in_force(fight: "Fight") -> str:
+def in_force(fight: Fight) -> Fog:
     """During the set-up the fog follows the walls, whenever they are drawn, unless the GM has chosen otherwise."""
-    planned = fight.encounter.status == Encounter.Status.PLANNED
+    planned = fight.encounter.status == Status.PLANNED
     return Fog.SIGHT if planned and _walls_call_for_fog(fight) else fight.encounter.fog
 
 
-def follow_walls(fight: "Fight") -> None:
+def follow_walls(fight: Fight) -> None:
     """For the moments when players are first shown a map."""
     if _walls_call_for_fog(fight):
-        fight.set(fight.encounter, fog=Fog.SIGHT.value)
+        fight.set(fight.encounter, fog=Fog.SIGHT)
 
 
-def is_on(fight: "Fight") -> bool:
+def is_on(fight: Fight) -> bool:
     return bool(fight.encounter.columns) and in_force(fight) != Fog.NONE
 
 
 def is_theirs(figure: Figure) -> bool:
     """Whether he is one of the players' figures, whom no fog hides."""
-    return figure.row.side == Side.PARTY or figure.is_players
+    return figure.side == Side.PARTY or figure.is_players
 
 
 def _looks_for_them(figure: Figure) -> bool:
-    if not is_theirs(figure) or figure.inanimate or figure.sheet.fallen or figure.row.reserve:
+    if not is_theirs(figure) or figure.inanimate or figure.sheet.fallen or figure.reserve:
         return False
     # What a hidden figure sees would show where he is. His own player needs it all the same.
-    return not figure.row.hidden or figure.sheet.character.owner_id is not None
+    return not figure.hidden or figure.sheet.owner_id is not None
 
 
-def _in_sight(fight: "Fight") -> HexSet:
+def _in_sight(fight: Fight) -> HexSet:
     encounter = fight.encounter
     # A character who wakes or dies after the ending changes nothing.
     if encounter.ended and encounter.final_view is not None:
-        return hexsets.from_text(encounter.final_view)
+        return encounter.final_view
     eyes = [figure.hex for figure in fight.present if figure.hex and _looks_for_them(figure)]
     return sight.seen_by_any(fight.site.layout, eyes, encounter.sight_m)
 
 
-def view(fight: "Fight") -> View:
+def view(fight: Fight) -> View:
     encounter = fight.encounter
     whole = hexsets.whole(encounter.columns, encounter.rows)
     if not is_on(fight):
         return View(whole, whole, whole)
-    revealed = hexsets.from_text(encounter.revealed) & whole
+    revealed = encounter.revealed & whole
     if encounter.fog == Fog.BRUSH:
         return View(revealed, revealed, revealed)
-    explored, clear = hexsets.from_text(encounter.explored) & whole, _in_sight(fight) & whole
+    explored, clear = encounter.explored & whole, _in_sight(fight) & whole
     lit = sight.with_faces(fight.site.layout, clear)
     if encounter.ended:
         clear, lit = clear & explored, lit & explored
     return View(clear, lit, lit | revealed | explored)
 
 
-def out_of_sight(fight: "Fight") -> frozenset[int]:
+def out_of_sight(fight: Fight) -> frozenset[int]:
     """Those whom the fog hides. It hides a figure who is off the map too, since he may be about to be put in it."""
     if not is_on(fight):
         return frozenset()
@@ -103,34 +101,34 @@ def out_of_sight(fight: "Fight") -> frozenset[int]:
     )
 
 
-def keep_unseen(fight: "Fight") -> list[Words]:
+def keep_unseen(fight: Fight) -> list[Words]:
     """Before the map goes, hides those whom its fog hides. Returns words for the GM."""
     fogged = fight.among(sorted(out_of_sight(fight))) if fight.encounter.running else []
-    figures = [figure for figure in fogged if not figure.row.hidden]
+    figures = [figure for figure in fogged if not figure.hidden]
     for figure in figures:
-        fight.set(figure.row, hidden=True, fogged=True)
+        fight.set(figure, hidden=True, fogged=True)
     numbers = [figure.number for figure in figures]
     return [being(numbers, "out of sight, and so hidden until you show them.")] if numbers else []
 
 
-def kept_unseen(fight: "Fight") -> list[Figure]:
-    return [figure for figure in fight.present if figure.row.fogged and figure.row.hidden and not figure.row.reserve]
+def kept_unseen(fight: Fight) -> list[Figure]:
+    return [figure for figure in fight.present if figure.fogged and figure.hidden and not figure.reserve]
 
 
-def take_over(fight: "Fight") -> None:
+def take_over(fight: Fight) -> None:
     """Once there is a map again, those whom its fog hides need no other hiding."""
     if figures := kept_unseen(fight):
         fogged = out_of_sight(fight)
         for figure in figures:
             if figure.number in fogged:
-                fight.set(figure.row, hidden=False, fogged=False)
+                fight.set(figure, hidden=False, fogged=False)
 
 
 def _differing(real: dict[str, Any], seen: dict[str, Any]) -> list[str]:
     return sorted({name for name, _ in real.items() ^ seen.items()})
 
 
-def _noticed(fight: "Fight", lit: HexSet) -> tuple[dict[str, Any], dict[str, Any]]:
+def _noticed(fight: Fight, lit: HexSet) -> tuple[dict[str, Any], dict[str, Any]]:
     """The painted hexes and the doors that are in view, and are not as the players remember them."""
     encounter, site = fight.encounter, fight.site
     terrain = {
@@ -150,15 +148,15 @@ def _updated(seen: dict[str, Any], noticed: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in (seen | noticed).items() if value is not None}
 
 
-def note_edit(fight: "Fight", before: Map, after: Map) -> None:
+def note_edit(fight: Fight, before: BattleMap, after: BattleMap) -> None:
     """After an edit of the campaign's map, which may be put away just now."""
     encounter = fight.encounter
     if encounter.running and encounter.fog == Fog.SIGHT:
-        known = hexsets.from_text(encounter.explored) | hexsets.from_text(encounter.revealed)
+        known = encounter.explored | encounter.revealed
         unnoticed.note(fight, before, after, known, view(fight).lit if encounter.columns else 0)
 
 
-def remembered_plan(fight: "Fight") -> Map | None:
+def remembered_plan(fight: Fight) -> BattleMap | None:
     """The campaign's map as the players believe it to be drawn, if they have missed any edit of it."""
     encounter = fight.encounter
     if encounter.unnoticed and encounter.shown_map and encounter.fog == Fog.SIGHT:
@@ -166,7 +164,7 @@ def remembered_plan(fight: "Fight") -> Map | None:
     return None
 
 
-def as_last_seen(fight: "Fight") -> Map:
+def as_last_seen(fight: Fight) -> BattleMap:
     """The whole map, with each wall, door and painted hex as the players believe it to be."""
     encounter, plan = fight.encounter, remembered_plan(fight)
     site = Site(encounter, plan) if plan else fight.site
@@ -174,31 +172,31 @@ def as_last_seen(fight: "Fight") -> Map:
     return site.with_changes(_updated(encounter.seen_terrain, terrain), _updated(encounter.seen_doors, doors))
 
 
-def _remember(fight: "Fight", lit: HexSet) -> None:
+def _remember(fight: Fight, lit: HexSet) -> None:
     encounter = fight.encounter
-    explored = hexsets.from_text(encounter.explored)
+    explored = encounter.explored
     if encounter.fog == Fog.SIGHT and lit & ~explored:
-        fight.set(encounter, explored=hexsets.to_text(explored | lit))
+        fight.set(encounter, explored=explored | lit)
     unnoticed.notice(fight, lit)
     terrain, doors = _noticed(fight, lit)
-    fight.set(encounter, **{f"seen_terrain.{name}": kind for name, kind in terrain.items()})
-    fight.set(encounter, **{f"seen_doors.{name}": is_open for name, is_open in doors.items()})
+    fight.set_keys(encounter, "seen_terrain", terrain)
+    fight.set_keys(encounter, "seen_doors", doors)
 
 
-def look(fight: "Fight") -> None:
+def look(fight: Fight) -> None:
     """The players take in what is now in view. Nothing is explored while the GM sets up."""
     if is_on(fight) and fight.encounter.running:
         _remember(fight, view(fight).lit)
 
 
-def look_last(fight: "Fight") -> None:
+def look_last(fight: Fight) -> None:
     """Before the ending: the players keep this view."""
     if is_on(fight):
         look(fight)
-        fight.set(fight.encounter, final_view=hexsets.to_text(view(fight).clear))
+        fight.set(fight.encounter, final_view=view(fight).clear)
 
 
-def look_along(fight: "Fight", figure: Figure, path: Iterable[Hex]) -> None:
+def look_along(fight: Fight, figure: Figure, path: Iterable[Hex]) -> None:
     """The players take in what one of their figures sees on his way.
 
     A view from every hex would make a run slow. He looks a few times, and wherever his path is still unseen.

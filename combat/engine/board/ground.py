@@ -3,17 +3,14 @@
 from collections import deque
 from collections.abc import Collection, Iterable
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
 from campaign.cache import cached
+from combat.engine.state.activity import Zone
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.geometry import hexes
 from combat.geometry.hexes import Hex, Terrain
 from combat.geometry.walls import Layout
-from combat.models.encounter import Zone
-
-if TYPE_CHECKING:
-    from combat.engine.state.fight import Fight
 
 
 @cached
@@ -24,7 +21,7 @@ def _hexes_between(start: Hex, end: Hex) -> tuple[Hex, ...]:
 class Ground:
     """Made afresh after anyone has moved."""
 
-    def __init__(self, fight: "Fight") -> None:
+    def __init__(self, fight: Fight) -> None:
         self.encounter = fight.encounter
         self.site = fight.site
         self.figures = fight.placed
@@ -79,7 +76,7 @@ class Ground:
     def obstacle_to(self, figure: Figure, place: Hex) -> str | Figure | None:
         """As `obstacle`, but someone hidden gives way to a figure whom the players can see."""
         obstacle = self.obstacle(place)
-        if isinstance(obstacle, Figure) and obstacle.row.hidden and not figure.row.hidden:
+        if isinstance(obstacle, Figure) and obstacle.hidden and not figure.hidden:
             return None
         return obstacle
 
@@ -117,7 +114,7 @@ class Ground:
         """With the riders of any vehicle there."""
         standing = filter(None, map(self.figures.get, places))
         found = (figure for there in standing for figure in (there, *there.riders))
-        return [figure for figure in found if figure.sheet.fallen != "dead" and not figure.row.reserve]
+        return [figure for figure in found if figure.sheet.fallen != "dead" and not figure.reserve]
 
     def within(self, centre: Hex, radius: int) -> list[Hex]:
         map = self.site.map

@@ -10,6 +10,7 @@ from combat.geometry.hexes import Hex
 from combat.rules import blast
 from combat.rules.situation import Landing, Situation
 from combat.rules.terms import Ring
+from combat.rules.values import changed
 
 
 def ring_of(ground: Ground, fight: Fight, centre: Hex, place: Hex, radius_m: Decimal) -> Ring | None:
@@ -77,7 +78,7 @@ def with_landings(fight: Fight, throw: Situation, spot: Hex, radius_m: Decimal) 
     for landing in _places(fight, throw, spot):
         if landing.place is None:
             # A bystander who is off the map is alone in it.
-            landings.append(landing.model_copy(update={"inner": (len(throw.targets) + landing.bystander - 1,)}))
+            landings.append(changed(landing, inner=(len(throw.targets) + landing.bystander - 1,)))
             continue
         if landing.place not in reached:
             reached[landing.place] = caught(fight, landing.place, radius_m)
@@ -87,6 +88,6 @@ def with_landings(fight: Fight, throw: Situation, spot: Hex, radius_m: Decimal) 
                 exposed.append(figure.number)
                 nearby.append(figure.profile(None))
             rings[ring.value] = (*rings.get(ring.value, ()), exposed.index(figure.number))
-        landings.append(landing.model_copy(update=rings))
+        landings.append(changed(landing, **rings))
     nearest = _nearest(fight, throw, spot)
-    return throw.model_copy(update={"nearby": tuple(nearby), "landings": tuple(landings), "nearest": nearest})
+    return changed(throw, nearby=tuple(nearby), landings=tuple(landings), nearest=nearest)

@@ -1,28 +1,28 @@
 """How each figure counts as moving: by what he did on the map, or else by what the GM declared."""
 
-from dataclasses import replace
 from typing import Any
 
 from combat.engine.board import fog
 from combat.engine.board.ground import Ground
+from combat.engine.state.activity import Stride
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.turn import Turn
 from combat.geometry import hexes
-from combat.rules.initiative import Stride
 from combat.rules.terms import Movement
+from combat.rules.values import changed
 
 
 def follows_map(fight: Fight, figure: Figure) -> bool:
     """An object, and whoever rides in a vehicle, moves as the GM says."""
     encounter = fight.encounter
-    if not (encounter.movement_follows_map and encounter.columns and figure.row.hex):
+    if not (encounter.movement_follows_map and encounter.columns and figure.hex):
         return False
     return not (figure.inanimate or figure.riding)
 
 
 def record(fight: Fight, figure: Figure, **changes: Any) -> None:
-    fight.set(figure.row, stride=replace(figure.stride, **changes).stored())
+    fight.set(figure, stride=changed(figure.stride, **changes))
 
 
 def _stride_in(figure: Figure, turn: int, index: int) -> Stride:
@@ -39,7 +39,7 @@ def in_next_action(fight: Fight, figure: Figure) -> Stride:
 def is_up(fight: Fight, figure: Figure) -> bool:
     """The marker stays on an action that is over until the change is closed, so that is checked too."""
     action = figure.next_action if fight.up is figure else None
-    return action is not None and list(action.id) == fight.encounter.up
+    return action is not None and action.id == fight.encounter.up
 
 
 def current(fight: Fight, figure: Figure) -> Stride:
@@ -55,16 +55,16 @@ def may_move(fight: Fight, figure: Figure) -> bool:
 
 def _unnoticed_by(fight: Fight, figure: Figure, other: Figure) -> bool:
     """A player who lost his chance to walk would know that someone unseen had acted."""
-    if other.sheet.character.owner_id is None or figure.sheet.character.owner_id == other.sheet.character.owner_id:
+    if other.sheet.owner_id is None or figure.sheet.owner_id == other.sheet.owner_id:
         return False
     return figure.unseen or figure.number in fog.out_of_sight(fight)
 
 
 def _take_over(fight: Fight, figure: Figure, stride: Stride) -> None:
     for other in fight.figures.values():
-        if other is not figure and other.row.stride.get("lingers") and not _unnoticed_by(fight, figure, other):
+        if other is not figure and other.stride.lingers and not _unnoticed_by(fight, figure, other):
             record(fight, other, lingers=False)
-    fight.set(figure.row, stride=stride.stored())
+    fight.set(figure, stride=stride)
 
 
 def begin(fight: Fight, figure: Figure) -> None:
@@ -80,36 +80,36 @@ def note_action(fight: Fight, turn: Turn, attacks: bool = False) -> None:
     figure = fight.figures[turn.taken.figure]
     stride = _stride_in(figure, turn.number, turn.taken.index)
     if attacks and not stride.attacked:
-        stride = replace(stride, attacked=True, moved_first=bool(stride.steps), lingers=True)
+        stride = changed(stride, attacked=True, moved_first=bool(stride.steps), lingers=True)
     _take_over(fight, figure, stride)
 
 
 def declare(fight: Fight, figure: Figure, movement: Movement) -> None:
     """A value set by hand, which lasts until his next action begins."""
-    fight.set(figure.row, movement=movement)
+    fight.set(figure, movement=movement)
     if fight.encounter.movement_follows_map:
-        stride = replace(current(fight, figure), movement=movement, by_hand=movement != Movement.STATIONARY)
-        fight.set(figure.row, stride=(Stride() if figure.riding else stride).stored())
+        stride = changed(current(fight, figure), movement=movement, by_hand=movement != Movement.STATIONARY)
+        fight.set(figure, stride=(Stride() if figure.riding else stride))
 
 
 def latest(fight: Fight, figure: Figure) -> Movement:
-    return Movement(figure.stride.movement if follows_map(fight, figure) else figure.row.movement)
+    return figure.stride.movement if follows_map(fight, figure) else figure.movement
 
 
 def shown(fight: Fight, figure: Figure) -> Movement:
     """For his line in the tracker, and the buttons that set it."""
-    return Movement(current(fight, figure).movement if follows_map(fight, figure) else figure.row.movement)
+    return current(fight, figure).movement if follows_map(fight, figure) else figure.movement
 
 
 def as_actor(fight: Fight, figure: Figure) -> Movement:
-    return Movement(in_next_action(fight, figure).movement if follows_map(fight, figure) else figure.row.movement)
+    return in_next_action(fight, figure).movement if follows_map(fight, figure) else figure.movement
 
 
 def as_target(fight: Fight, figure: Figure) -> Movement:
     """The marker's arrival changes nothing here: whoever cuts in ahead of him finds him as he was."""
     if not follows_map(fight, figure) or figure.aiming or figure.sheet.fallen:
-        return figure.movement
-    return Movement(figure.stride.movement)
+        return figure.effective_movement
+    return figure.stride.movement
 
 
 def under_fire(fight: Fight, figure: Figure) -> Movement:
@@ -127,6 +127,5 @@ def _is_engaged(fight: Fight, figure: Figure) -> bool:
     ground = Ground(fight)
     neighbours = filter(None, (ground.figures.get(place.step(side)) for side in hexes.DIRECTIONS))
     return any(
-        other.threatens(figure) and not other.row.hidden and not ground.wall_between(figure, other)
-        for other in neighbours
+        other.threatens(figure) and not other.hidden and not ground.wall_between(figure, other) for other in neighbours
     )

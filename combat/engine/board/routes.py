@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from campaign.terms import Term, plain
-from combat.engine.actions.intent import Objection
-from combat.engine.board import fog, knowledge, pace, zones
+from combat.engine.board import fog, pace, sightings, zones
 from combat.engine.board.ground import Ground
+from combat.engine.state.activity import Stride
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.state.objection import Objection
 from combat.geometry import hexes, paths
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
-from combat.rules.initiative import Stride
 from combat.rules.terms import Movement, Posture
 
 
@@ -44,13 +44,13 @@ def allowance(fight: Fight, gait: Gait) -> int:
 
 
 def _gait(fight: Fight, figure: Figure, steps: int) -> Gait:
-    if figure.posture != Posture.STANDING:
+    if figure.effective_posture != Posture.STANDING:
         return Gait.CRAWL
     return Gait.WALK if steps <= allowance(fight, Gait.WALK) else Gait.RUN
 
 
 def _fastest(figure: Figure, stride: Stride) -> Gait:
-    if figure.posture != Posture.STANDING:
+    if figure.effective_posture != Posture.STANDING:
         return Gait.CRAWL
     return Gait.WALK if stride.attacked else Gait.RUN
 
@@ -60,7 +60,7 @@ def _known(ground: Ground, figure: Figure, ignoring: Collection[int]) -> dict[He
     return {
         place: other
         for place, other in ground.figures.items()
-        if other.number not in ignoring and (figure.row.hidden or not other.row.hidden)
+        if other.number not in ignoring and (figure.hidden or not other.hidden)
     }
 
 
@@ -74,7 +74,7 @@ def straight(ground: Ground, start: Hex, end: Hex) -> list[Hex]:
 
 
 def _limits(fight: Fight, figure: Figure, stride: Stride, steps: int) -> list[Objection]:
-    if figure.row.down:
+    if figure.down:
         return [Objection("down", f"{figure.label} is knocked down, and must get up first.")]
     if stride.moved_first:
         return [Objection("late", f"{figure.label} has already moved and attacked in this action.")]
@@ -135,7 +135,7 @@ def up_to(fight: Fight, figure: Figure, other: Figure, ignoring: Collection[int]
 def reach(fight: Fight, figure: Figure, ignoring: Collection[int] = ()) -> dict[Gait, HexSet]:
     """Where he may still go at each gait that is open to him, the slowest first."""
     stride, start = pace.current(fight, figure), figure.hex
-    if start is None or not pace.may_move(fight, figure) or figure.row.down or stride.moved_first:
+    if start is None or not pace.may_move(fight, figure) or figure.down or stride.moved_first:
         return {}
     ground, fastest = Ground(fight), _fastest(figure, stride)
     barred = _barred(ground, figure, ignoring)
@@ -152,7 +152,7 @@ def count(fight: Fight, figure: Figure, path: list[Hex]) -> None:
     pace.record(fight, figure, steps=steps)
     if not stride.by_hand:
         pace.record(fight, figure, movement=Movement.RUNNING if runs else Movement.WALKING)
-    fight.set(figure.row, facing=paths.facing(path), turned=True)
+    fight.set(figure, facing=paths.facing(path), turned=True)
     zones.moved(fight, figure)
     fog.look_along(fight, figure, path)
-    knowledge.notice_along(fight, figure, path)
+    sightings.notice_along(fight, figure, path)

@@ -3,33 +3,30 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
-from combat.engine.board.map_grid import Grid, repainted, stretched
-from combat.engine.board.site import grid_of
-from combat.engine.state.ledger import shallow_copy
+from combat.engine.state.battle_map import BattleMap
+from combat.engine.state.encounter import EncounterState, UnnoticedEdit
+from combat.engine.state.fight import Fight
+from combat.engine.state.map_grid import Grid, repainted, stretched
+from combat.engine.state.site import grid_of
 from combat.geometry import hexsets, walls
 from combat.geometry.clipping import clipped
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
 from combat.geometry.walls import Segment
-from combat.models import Encounter, Map
-from combat.models.encounter import UnnoticedEdit
-
-if TYPE_CHECKING:
-    from combat.engine.state.fight import Fight
+from combat.rules.values import changed
 
 
-def _site_of(encounter: Encounter, grid: Grid | None = None) -> str:
+def _site_of(encounter: EncounterState, grid: Grid | None = None) -> str:
     grid = grid or grid_of(encounter)
     return f"{encounter.map_number} {grid.columns} {grid.rows} {grid.hex_m:.3f} {grid.width_m:.3f}"
 
 
-def _doors(map: Map) -> set[tuple[int, bool, Segment]]:
+def _doors(map: BattleMap) -> set[tuple[int, bool, Segment]]:
     return {(door["id"], door["open"], Segment(*door["ends"])) for door in map.doors}
 
 
-def note(fight: "Fight", before: Map, after: Map, known: HexSet, lit: HexSet) -> None:
+def note(fight: Fight, before: BattleMap, after: BattleMap, known: HexSet, lit: HexSet) -> None:
     """Records an edit that leaves the grid alone. Walls are drawn one hex beyond the ground that they border."""
     encounter = fight.encounter
     remembered = hexsets.grown(known, after.columns, after.rows) & ~hexsets.grown(lit)
@@ -41,53 +38,53 @@ def note(fight: "Fight", before: Map, after: Map, known: HexSet, lit: HexSet) ->
         terrain=tuple(sorted(before.terrain.items() ^ after.terrain.items())),
     )
     if remembered and (edit.walls or edit.doors or edit.terrain):
-        fight.set(encounter, unnoticed=[*encounter.unnoticed, edit.model_dump(mode="json")])
+        fight.set(encounter, unnoticed=(*encounter.unnoticed, edit))
 
 
-def notice(fight: "Fight", lit: HexSet) -> None:
+def notice(fight: Fight, lit: HexSet) -> None:
     encounter = fight.encounter
     if not encounter.unnoticed:
         return
     site, in_view, left = _site_of(encounter), hexsets.grown(lit), []
     for edit in encounter.unnoticed:
-        if edit["site"] != site:
+        if edit.site != site:
             left.append(edit)
-        elif where := hexsets.from_text(edit["where"]) & ~in_view:
-            left.append(edit | {"where": hexsets.to_text(where)})
-    fight.set(encounter, unnoticed=left)
+        elif where := hexsets.from_text(edit.where) & ~in_view:
+            left.append(edit.model_copy(update={"where": hexsets.to_text(where)}))
+    fight.set(encounter, unnoticed=tuple(left))
 
 
-def regrid(fight: "Fight", old: Grid, new: Grid, same_ground: Callable[[HexSet], HexSet]) -> None:
+def regrid(fight: Fight, old: Grid, new: Grid, same_ground: Callable[[HexSet], HexSet]) -> None:
     """Copies the edits to another grid. Those of the old one stay, since Undo may go back to it."""
     encounter, stretch = fight.encounter, old.stretch_to(new)
     old_site, new_site = _site_of(encounter, old), _site_of(encounter, new)
     if old_site == new_site:
         return
-    known = hexsets.from_text(encounter.explored) | hexsets.from_text(encounter.revealed)
+    known = encounter.explored | encounter.revealed
 
     def moved(where: str) -> str:
         places = same_ground(hexsets.from_text(where))
         # The margin beyond known ground falls on other hexes.
         return hexsets.to_text(places | hexsets.grown(places, new.columns, new.rows) & ~known)
 
-    kept = [edit for edit in encounter.unnoticed if edit["site"] != new_site]
+    kept = [edit for edit in encounter.unnoticed if edit.site != new_site]
     copies = [
-        {
-            "site": new_site,
-            "where": moved(edit["where"]),
-            "walls": [stretched(ends, stretch) for ends in edit["walls"]],
-            "doors": [[number, is_open, stretched(ends, stretch)] for number, is_open, ends in edit["doors"]],
-            "terrain": [list(item) for item in repainted(dict(edit["terrain"]), old, new).items()],
-        }
+        UnnoticedEdit(
+            site=new_site,
+            where=moved(edit.where),
+            walls=tuple(Segment(*stretched(ends, stretch)) for ends in edit.walls),
+            doors=tuple((number, is_open, Segment(*stretched(ends, stretch))) for number, is_open, ends in edit.doors),
+            terrain=tuple(repainted(dict(edit.terrain), old, new).items()),
+        )
         for edit in kept
-        if edit["site"] == old_site
+        if edit.site == old_site
     ]
-    fight.set(encounter, unnoticed=kept + copies)
+    fight.set(encounter, unnoticed=(*kept, *copies))
 
 
-def _edits(encounter: Encounter, lit: HexSet) -> Iterator[tuple[UnnoticedEdit, HexSet]]:
+def _edits(encounter: EncounterState, lit: HexSet) -> Iterator[tuple[UnnoticedEdit, HexSet]]:
     site, in_view = _site_of(encounter), hexsets.grown(lit)
-    for edit in map(UnnoticedEdit.model_validate, encounter.unnoticed):
+    for edit in encounter.unnoticed:
         if edit.site == site:
             yield edit, hexsets.from_text(edit.where) & ~in_view
 
@@ -96,7 +93,7 @@ def _middle(line: Segment, hex_m: Decimal) -> Hex:
     return walls.hex_at((line.x1 + line.x2) / 2, (line.y1 + line.y2) / 2, hex_m)
 
 
-def as_remembered(fight: "Fight", lit: HexSet) -> Map:
+def as_remembered(fight: Fight, lit: HexSet) -> BattleMap:
     """The campaign's map without the edits. Each toggles what it touched, so an edit and its undoing cancel out."""
     plan = fight.site.plan
     # By wall: the hexes where the players are wrong about whether it is there.
@@ -109,12 +106,11 @@ def as_remembered(fight: "Fight", lit: HexSet) -> Map:
         terrain ^= {(name, kind) for name, kind in edit.terrain if hexsets.has(where, Hex.named(name))}
 
     layout, whole = fight.site.layout, hexsets.whole(plan.columns, plan.rows)
-    real, map = set(layout.walls), shallow_copy(plan)
-    map.walls = [list(wall) for wall in layout.walls if not wrong.get(wall)]
+    real = set(layout.walls)
+    drawn = [list(wall) for wall in layout.walls if not wrong.get(wall)]
     for wall, where in wrong.items():
         if where:
             parts = clipped(layout, (wall,), whole & ~where if wall in real else where)
-            map.walls += [list(part.segment) for part in parts]
-    map.doors = [{"id": number, "ends": list(ends), "open": is_open} for number, is_open, ends in sorted(doors)]
-    map.terrain = dict(sorted(terrain))
-    return map
+            drawn += [list(part.segment) for part in parts]
+    believed = [{"id": number, "ends": list(ends), "open": is_open} for number, is_open, ends in sorted(doors)]
+    return changed(plan, walls=drawn, doors=believed, terrain=dict(sorted(terrain)))

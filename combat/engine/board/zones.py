@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from combat.engine.board import pace
 from combat.engine.board.ground import Ground
+from combat.engine.state.activity import Zone
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.geometry import hexes
 from combat.geometry.hexes import Hex
-from combat.models.encounter import Zone
+from combat.rules.values import changed
 
 
 class Covered(NamedTuple):
@@ -28,7 +29,7 @@ class Crossed(NamedTuple):
 
 
 def all_covered(fight: Fight) -> list[Covered]:
-    firers = (figure for figure in fight.present if figure.row.zones)
+    firers = (figure for figure in fight.present if figure.zones)
     return [Covered(firer, area, zone) for firer in firers for area, zone in enumerate(firer.zones)]
 
 
@@ -64,7 +65,7 @@ def move_of(fight: Fight, mover: Figure) -> tuple[int, int, int]:
 
 def has_just_opened(fight: Fight, firer: Figure) -> bool:
     """Whether he is still in the action that began his fire. His next one ends it whatever he does."""
-    if not (firer.row.zones and pace.follows_map(fight, firer)):
+    if not (firer.zones and pace.follows_map(fight, firer)):
         return False
     stride, zone = pace.current(fight, firer), firer.zones[0]
     return (stride.turn, stride.index) == (zone.turn, zone.index)
@@ -106,19 +107,19 @@ def owed(fight: Fight) -> list[tuple[Covered, Figure]]:
 
 def met_at(fight: Fight, figure: Figure, place: Hex) -> list[Covered]:
     """The areas that would fire at a figure who was put on this hex."""
-    if figure.row.reserve or figure.wrecked or figure.sheet.fallen == "dead":
+    if figure.reserve or figure.wrecked or figure.sheet.fallen == "dead":
         return []
     ground, new = (
         Ground(fight),
         (one for one in threats_to(fight, figure) if figure.number not in (one.zone.inside or ())),
     )
-    return [covered for covered in new if covered.firer.vehicle is not figure and ground.reaches(covered.zone, place)]
+    return [covered for covered in new if covered.firer.riding_in is not figure and ground.reaches(covered.zone, place)]
 
 
 def revise(fight: Fight, covered: Covered, **changes: object) -> None:
     zones = list(covered.firer.zones)
-    zones[covered.area] = zones[covered.area].model_copy(update=changes)
-    fight.set(covered.firer.row, zones=[zone.stored() for zone in zones])
+    zones[covered.area] = changed(zones[covered.area], **changes)
+    fight.set(covered.firer, zones=tuple(zones))
 
 
 def let_in(fight: Fight, covered: Covered, figure: Figure) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from campaign.terms import RefusedError
 from combat.engine.actions import ride
-from combat.engine.actions.intent import Act, Intent, Objection
+from combat.engine.actions.intent import Act, Intent
 from combat.engine.actions.move import Move
 from combat.engine.actions.ride import GetOff, GetOn, Seat
 from combat.engine.board import pace, routes
@@ -12,8 +12,9 @@ from combat.engine.board.ground import Ground
 from combat.engine.board.routes import Route
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.state.objection import Objection
+from combat.engine.state.wording import being
 from combat.geometry.hexes import Hex
-from combat.models.entry import being
 
 
 class GoAndGetOn(GetOn):
@@ -33,7 +34,7 @@ class GoAndGetOn(GetOn):
         figure, route = fight.figure(self.actor), self.route(fight)
         if route and route.steps:
             yield from Move(actor=self.actor, place=route.path[-1]).steps(fight)
-            if figure.hex != route.path[-1] or figure.row.down or not pace.is_up(fight, figure):
+            if figure.hex != route.path[-1] or figure.down or not pace.is_up(fight, figure):
                 return
         yield GetOn(actor=self.actor, vehicle=self.vehicle)
 
@@ -41,7 +42,7 @@ class GoAndGetOn(GetOn):
 def vehicle_at(fight: Fight, figures: Sequence[Figure], place: Hex | None) -> Figure | None:
     """The object there, if all of these could ride in it."""
     there = fight.placed.get(place) if place else None
-    if place and there is None and all(figure.row.reserve for figure in figures):
+    if place and there is None and all(figure.reserve for figure in figures):
         there = next((other for other in fight.present if other.hex == place and other.inanimate), None)
     return there if there and there.inanimate and not any(figure.inanimate for figure in figures) else None
 
@@ -75,7 +76,7 @@ def off(fight: Fight, rider: Figure, place: Hex, reposition: bool = False) -> In
 def seat_all(fight: Fight, figures: Sequence[Figure], vehicle: Figure) -> None:
     """It is nobody's action."""
     fight.require_open()
-    boarding = [figure for figure in figures if figure.vehicle is not vehicle]
+    boarding = [figure for figure in figures if figure.riding_in is not vehicle]
     for figure in boarding:
         ride.seat(fight, figure, vehicle)
     if boarding:

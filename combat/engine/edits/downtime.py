@@ -2,16 +2,16 @@
 
 from decimal import Decimal
 
-from campaign.models import Wound
-from campaign.models.equipment import MAX_SPARE
-from campaign.terms import WoundLevel, plain
+from campaign.terms import MAX_SPARE, Treatment, plain
 from combat.engine.actions.first_aid import SKILL
+from combat.engine.state.belongings import Carried, Wound
 from combat.engine.state.ledger import Ledger
-from combat.engine.state.sheet import Carried, Sheet
+from combat.engine.state.sheet import Sheet
 from combat.rules import healing
 from combat.rules.healing import Injury
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind
+from combat.rules.values import changed
 
 
 def in_days(days: Decimal) -> str:
@@ -19,7 +19,7 @@ def in_days(days: Decimal) -> str:
 
 
 def injury(wound: Wound) -> Injury:
-    return Injury(WoundLevel(wound.level), wound.shock, wound.treated, wound.rested)
+    return Injury(wound.level, wound.shock, wound.treated, wound.rested)
 
 
 def _rest_wound(ledger: Ledger, sheet: Sheet, wound: Wound, days: Decimal) -> str:
@@ -28,7 +28,7 @@ def _rest_wound(ledger: Ledger, sheet: Sheet, wound: Wound, days: Decimal) -> st
     if now is None:
         ledger.set(wound, removed=True)
         return f"{name}: healed."
-    ledger.set(wound, level=now.level.value, shock=now.shock, rested=now.rested)
+    ledger.set(wound, level=now.level, shock=now.shock, rested=now.rested)
     progress = []
     if now.shock != was.shock:
         progress.append(f"shock {was.shock} → {now.shock}")
@@ -47,16 +47,16 @@ def rest(ledger: Ledger, sheet: Sheet, days: Decimal) -> list[str]:
 
 
 def _restock_weapon(ledger: Ledger, weapon: Carried) -> list[str]:
-    row, gains = weapon.row, []
-    if weapon.rounds is None:
+    gains = []
+    if weapon.loaded is None:
         return []
-    if weapon.rounds != weapon.item.magazine:
-        gains.append(f"{weapon.rounds} → {weapon.item.magazine}")
-        ledger.set(row, rounds=weapon.item.magazine)
+    if weapon.loaded != weapon.item.magazine:
+        gains.append(f"{weapon.loaded} → {weapon.item.magazine}")
+        ledger.set(weapon, rounds=weapon.item.magazine)
     # Whatever he has found beyond his usual load, he keeps.
-    if row.spare is not None and row.full_spare is not None and row.spare < row.full_spare:
-        gains.append(f"spare {row.spare} → {row.full_spare}")
-        ledger.set(row, spare=row.full_spare)
+    if weapon.spare is not None and weapon.full_spare is not None and weapon.spare < weapon.full_spare:
+        gains.append(f"spare {weapon.spare} → {weapon.full_spare}")
+        ledger.set(weapon, spare=weapon.full_spare)
     return gains
 
 
@@ -72,17 +72,16 @@ def set_spares(ledger: Ledger, sheet: Sheet, magazines: int | None) -> list[str]
     """None stops counting them. Grenades and the like have no magazine, so they are left alone."""
     lines = []
     for weapon in sheet.weapons:
-        if weapon.rounds is None or weapon.item.thrown:
+        if weapon.loaded is None or weapon.item.thrown:
             continue
-        row = weapon.row
         spare = None if magazines is None else min(magazines * (weapon.item.magazine or 0), MAX_SPARE)
-        if (row.spare, row.full_spare) == (spare, spare):
+        if (weapon.spare, weapon.full_spare) == (spare, spare):
             continue
-        if row.spare == spare:
+        if weapon.spare == spare:
             lines.append(f"{weapon.name}: restocks to {spare} spare.")
         else:
-            lines.append(f"{weapon.name}: spare {_counted(row.spare)} → {_counted(spare)}.")
-        ledger.set(row, spare=spare, full_spare=spare)
+            lines.append(f"{weapon.name}: spare {_counted(weapon.spare)} → {_counted(spare)}.")
+        ledger.set(weapon, spare=spare, full_spare=spare)
     return lines
 
 
@@ -96,12 +95,12 @@ def can_be_treated(sheet: Sheet, wound: Wound) -> bool:
 
 
 def first_aid_by(medic: Sheet, patient: Sheet) -> Situation:
-    attacker = medic.profile(None).model_copy(update={"key": 1, "skill": medic.character.skill(SKILL)})
-    target = patient.profile(None).model_copy(update={"key": 2})
+    attacker = changed(medic.profile(None), key=1, skill=medic.skill(SKILL))
+    target = changed(patient.profile(None), key=2)
     return Situation(kind=Kind.FIRST_AID, attacker=attacker, target=target)
 
 
 def treat(ledger: Ledger, sheet: Sheet, wound: Wound, passed: bool) -> list[str]:
-    ledger.set(wound, first_aid=(Wound.FirstAid.TREATED if passed else Wound.FirstAid.FAILED).value)
+    ledger.set(wound, first_aid=(Treatment.TREATED if passed else Treatment.FAILED))
     days = in_days(healing.days_to_heal(injury(wound), sheet.book))
     return [f"{str(wound).capitalize()}: {'treated' if passed else 'first aid failed'}, {days} to go."]

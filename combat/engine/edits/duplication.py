@@ -5,19 +5,22 @@ from collections.abc import Iterable
 from itertools import dropwhile
 from typing import Any
 
-from campaign.models import Character, Owned, Piece, Wound
-from campaign.models.fields import NAME_LENGTH
+from campaign.terms import LASTING_KINDS, NAME_LENGTH, CharacterKind
 from combat.engine.actions import consequences, loot
 from combat.engine.board.ground import Ground
 from combat.engine.edits import roster
-from combat.engine.state import labels
+from combat.engine.state.activity import Habit, Stride, Zone
+from combat.engine.state.belongings import Piece, Wound
+from combat.engine.state.encounter import EncounterState, Status
+from combat.engine.state.entity import Effect, Entity
+from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure
+from combat.engine.state.figure import MAX_COMBATANTS, Figure
 from combat.engine.state.ledger import is_tracked
 from combat.engine.state.sheet import Sheet
+from combat.engine.upkeep import labels
 from combat.geometry.hexes import Terrain
-from combat.models import Combatant, Effect, Encounter, Entry
-from combat.models.encounter import MAX_COMBATANTS, Zone
+from combat.rules.values import changed
 
 # Each figure of the source, with his copy.
 Pairs = list[tuple[Figure, Figure]]
@@ -29,35 +32,35 @@ _PLAYED_ON_MAP = ("doors", "seen_doors", "seen_terrain", "explored", "revealed")
 _SET_ON_JOINING = ("group", "reserve", "arrives")
 
 
-def _starts(entry: Entry) -> bool:
-    return any(effect.field == "status" and effect.before == Encounter.Status.PLANNED for effect in entry.changes)
+def _starts(entry: LogEntry) -> bool:
+    return any(effect.field == "status" and effect.before == Status.PLANNED for effect in entry.effects)
 
 
 def _is_of_map(field: str) -> bool:
     return field.partition(".")[0] in ("hex", "terrain", *_PLAYED_ON_MAP)
 
 
-def _on_another_map(first: dict[str, dict[str, Any]], entry: Entry) -> None:
+def _on_another_map(first: dict[str, dict[str, Any]], entry: LogEntry) -> None:
     """Earlier hexes and doors mean nothing on another grid, so the map's set-up begins again here."""
     for key, values in first.items():
         first[key] = {field: value for field, value in values.items() if not _is_of_map(field)}
         if values.get("dropped_at"):
             first[key]["dropped_at"] = None
-    for effect in entry.changes:
+    for effect in entry.effects:
         if effect.field == "hex" and effect.after:
             first[effect.key]["hex"] = effect.after
 
 
-def _first_values(entries: Iterable[Entry]) -> dict[str, dict[str, Any]]:
-    """By row, what each field that has changed since Start began as. Someone placed later began where he was put."""
+def _first_values(entries: Iterable[LogEntry]) -> dict[str, dict[str, Any]]:
+    """By entity, what each field that has changed since Start began as. Someone placed later began where he was put."""
     first: dict[str, dict[str, Any]] = defaultdict(dict)
-    played = (entry for entry in entries if entry.kind not in (Entry.Kind.UNDO, Entry.Kind.REDO))
+    played = (entry for entry in entries if entry.kind not in (EntryKind.UNDO, EntryKind.REDO))
     for entry in dropwhile(lambda entry: not (entry.stands and _starts(entry)), played):
-        if entry.stands and any(effect.field in ("map_number", "hex_m") for effect in entry.changes):
+        if entry.stands and any(effect.field in ("map_number", "hex_m") for effect in entry.effects):
             _on_another_map(first, entry)
             continue
-        joined = {effect.key for effect in entry.changes if effect.field == "removed" and effect.before}
-        for key, field, before, after in entry.changes:
+        joined = {effect.key for effect in entry.effects if effect.field == "removed" and effect.before}
+        for key, field, before, after in entry.effects:
             if key in joined and field in _SET_ON_JOINING:
                 first[key].setdefault(field, after)
             elif field == "hex":
@@ -70,41 +73,43 @@ def _first_values(entries: Iterable[Entry]) -> dict[str, dict[str, Any]]:
     return first
 
 
-def _swings(entry: Entry, terrain: Any) -> bool:
+def _swings(entry: LogEntry, terrain: Any) -> bool:
     """Any other change of terrain is painting."""
-    return entry.kind == Entry.Kind.CHANGE and terrain in _DOORS
+    return entry.kind == EntryKind.CHANGE and terrain in _DOORS
 
 
-def _is_wound_back(row: Owned, field: str, value: Any) -> bool:
+def _is_wound_back(entity: Entity, field: str, value: Any) -> bool:
     """Whatever the GM added, drew or mended after Start is more set-up, and stays."""
-    if isinstance(row, Encounter):
+    if isinstance(entity, EncounterState):
         return field == "conditions" or _is_of_map(field)
-    if isinstance(row, Character) or not is_tracked(type(row), field):
+    if isinstance(entity, Sheet) or not is_tracked(type(entity), field):
         return False
     if field == "removed":
-        return isinstance(row, Wound) or not value
+        return isinstance(entity, Wound) or not value
     return field not in ("label", "tactic")
 
 
-def _wind_back(fight: Fight, entries: Iterable[Entry]) -> None:
-    first, rows = _first_values(entries), fight.rows()
+def _wind_back(fight: Fight, entries: Iterable[LogEntry]) -> None:
+    first, entities = _first_values(entries), fight.entities()
     for figure in fight.figures.values():
-        values = first.get(figure.row.key, {})
-        if values.get("removed") and figure.row.left:
+        values = first.get(figure.key, {})
+        if values.get("removed") and figure.left:
             # He came after Start, and has gone again.
             values["left"] = True
-        is_copy = figure.sheet.character.kind == Character.Kind.COPY
-        name = first.get(figure.sheet.character.key, {}).get("name")
+        is_copy = figure.sheet.kind == CharacterKind.COPY
+        name = first.get(figure.sheet.key, {}).get("name")
         if is_copy and name and name == values.get("label") and labels.unmarked(name) == labels.unmarked(figure.label):
             # Start, or being seen, changed his number or letter.
-            fight.set(figure.row, label=name)
-            fight.set(figure.sheet.character, name=name)
+            fight.set(figure, label=name)
+            fight.set(figure.sheet, name=name)
     for key, values in first.items():
-        if row := rows.get(key):
-            fight.set(row, **{field: value for field, value in values.items() if _is_wound_back(row, field, value)})
-            if isinstance(row, Piece) and row.dropped_in:
+        if entity := entities.get(key):
+            fight.write(
+                entity, {field: value for field, value in values.items() if _is_wound_back(entity, field, value)}
+            )
+            if isinstance(entity, Piece) and entity.dropped_in:
                 # It lay on the ground at Start, whoever has picked it up since.
-                fight.set(row, removed=True)
+                fight.set(entity, removed=True)
 
 
 def _follow_names(fight: Fight, effects: list[Effect]) -> None:
@@ -112,49 +117,46 @@ def _follow_names(fight: Fight, effects: list[Effect]) -> None:
     joined = {effect.key for effect in effects if effect.field == "removed"}
     labelled = {effect.key for effect in effects if effect.field == "label"}
     for figure in fight.present:
-        character = figure.sheet.character
-        if character.kind != Character.Kind.COPY and figure.row.key in joined - labelled:
-            fight.set(figure.row, label=character.name)
+        character = figure.sheet
+        if character.kind != CharacterKind.COPY and figure.key in joined - labelled:
+            fight.set(figure, label=character.name)
 
 
-def as_set_up(source: Fight, entries: list[Entry]) -> Fight:
-    """A private copy, as it stood at Start. `source` must have its removed rows, and `entries` are its whole log."""
-    fight = Fight.copy_of(source)
+def as_set_up(source: Fight, entries: list[LogEntry]) -> Fight:
+    """A private copy, as it stood at Start. `source` is loaded with what was removed, and `entries` are its log."""
+    fight = source.copy()
     _wind_back(fight, entries)
     if source.encounter.ended:
-        by_hand = (entry for entry in entries if entry.kind == Entry.Kind.CHANGE and entry.stands)
-        _follow_names(fight, [effect for entry in by_hand for effect in entry.changes])
+        by_hand = (entry for entry in entries if entry.kind == EntryKind.CHANGE and entry.stands)
+        _follow_names(fight, [effect for entry in by_hand for effect in entry.effects])
     return fight
 
 
-def planned_like(encounter: Encounter, rehearse: bool) -> Encounter:
+def planned_like(encounter: EncounterState, rehearse: bool) -> EncounterState:
     """Unsaved, and with nobody in it."""
     suffix = " (rehearsal)" if rehearse else " (copy)"
-    blank = {"status": Encounter.Status.PLANNED, "turn": 0, "count": None, "floor": None, "up": None}
-    copy = roster.twin(encounter, revision=0, redo=[], requests=[], unnoticed=[], final_map=0, final_view=None, **blank)
-    copy.name = copy.name[: NAME_LENGTH - len(suffix)] + suffix
-    copy.rehearsal |= rehearse
-    return copy
+    name, rehearsal = encounter.name[: NAME_LENGTH - len(suffix)] + suffix, encounter.rehearsal or rehearse
+    unplayed = changed(encounter, status=Status.PLANNED, turn=0, count=None, floor=None, up=None, revision=0, redo=())
+    return changed(unplayed, name=name, rehearsal=rehearsal, requests=(), unnoticed=(), final_map=0, final_view=None)
 
 
 def _bring(fight: Fight, figure: Figure, as_copy: bool) -> Figure:
-    sheet = figure.sheet
-    row: Combatant = roster.twin(figure.row, actions=[], habit={}, stride={}, last_seen={}, hex=None)
+    newcomer = changed(figure, actions=(), habit=Habit(), stride=Stride(), last_seen={}, hex=None)
     # These hold numbers of the source's. `_relate` gives them the copy's, once everyone is there.
-    row.weapon, row.second_weapon, row.vehicle, row.held_by, row.zones = 0, 0, 0, 0, []
-    row.label = labels.free(fight, row.label, row.hidden)
+    newcomer = changed(newcomer, weapon=0, second_weapon=0, vehicle=0, held_by=0, zones=())
+    newcomer.label = labels.free(fight, figure.label, figure.hidden)
     if as_copy:
-        # A player's character never rolls for morale, but his copy in a rehearsal has no player.
-        row.morale_checked |= figure.is_players
-        sheet = roster.copy_sheet(fight, sheet, sheet.character.name)
-        for weapon in sheet.weapons:
-            fight.set(weapon.row, rounds=min(weapon.row.rounds, weapon.item.magazine or 0))
-    ground, place = Ground(fight), None if figure.row.vehicle else figure.hex
-    newcomer = roster.enlist(fight, sheet, row)
+        # A player's character never rolls for morale, but a copy in a rehearsal has no player.
+        newcomer.morale_checked |= figure.is_players
+        newcomer.sheet = roster.copy_sheet(fight, figure.sheet, figure.sheet.name)
+        for weapon in newcomer.sheet.weapons:
+            fight.set(weapon, rounds=min(weapon.rounds, weapon.item.magazine or 0))
+    ground, place = Ground(fight), None if figure.vehicle else figure.hex
+    roster.enlist(fight, newcomer)
     if place and fight.encounter.columns and ground.obstacle(place):
         consequences.step_aside(fight, newcomer, place)
     elif place:
-        fight.set(row, hex=list(place))
+        fight.set(newcomer, hex=place)
     return newcomer
 
 
@@ -166,23 +168,20 @@ def _weapon_numbers(pairs: Pairs) -> dict[int, int]:
 def _relate(fight: Fight, pairs: Pairs) -> None:
     numbers, weapons = {old.number: new.number for old, new in pairs}, _weapon_numbers(pairs)
     for old, new in pairs:
-        row = old.row
-        fight.set(new.row, weapon=weapons.get(row.weapon, 0), second_weapon=weapons.get(row.second_weapon, 0))
-        fight.set(new.row, vehicle=numbers.get(row.vehicle, 0))
-        if new.vehicle:
-            fight.set(new.row, hex=new.vehicle.row.hex)
+        fight.set(new, weapon=weapons.get(old.weapon, 0), second_weapon=weapons.get(old.second_weapon, 0))
+        fight.set(new, vehicle=numbers.get(old.vehicle, 0))
+        if new.riding_in:
+            fight.set(new, hex=new.riding_in.hex)
 
 
 def _brought(source: Fight) -> list[Figure]:
-    return [figure for figure in source.present if not figure.sheet.character.removed][:MAX_COMBATANTS]
+    return [figure for figure in source.present if not figure.sheet.removed][:MAX_COMBATANTS]
 
 
 def _departed(fight: Fight, figure: Figure) -> Figure:
     """A copy of someone who has left, since whatever lies on the ground must be somebody's."""
-    character = fight.create(roster.twin(figure.sheet.character, kind=Character.Kind.COPY, owner=None, deleted_at=None))
-    row = Combatant(label=figure.label, role=figure.row.role, side=figure.row.side, hidden=figure.row.hidden, left=True)
-    row.encounter, row.character = fight.encounter, character
-    return Figure(fight.create(row), Sheet(character, fight.book), fight.figures)
+    sheet = roster.copy_sheet(fight, figure.sheet, figure.sheet.name, belongings=())
+    return fight.add_figure(Figure(sheet, figure.label, figure.role, figure.side, figure.hidden, left=True))
 
 
 def _scatter(fight: Fight, finds: Iterable[loot.Find], pairs: Pairs) -> None:
@@ -190,38 +189,36 @@ def _scatter(fight: Fight, finds: Iterable[loot.Find], pairs: Pairs) -> None:
     for piece, owner in finds:
         if owner.number not in owners:
             owners[owner.number] = _departed(fight, owner)
-        character = owners[owner.number].sheet.character
-        fight.create(roster.twin(piece, character=character, dropped_in=fight.encounter.number))
+        fight.give(owners[owner.number].sheet, changed(piece, dropped_in=fight.encounter.number))
 
 
 def bring_figures(fight: Fight, source: Fight, rehearse: bool, dropped: Iterable[loot.Find] | None = None) -> None:
     """Roster characters stay themselves, except in a rehearsal. Unless given, what is `dropped` is as in the source."""
     pairs = []
     for figure in _brought(source):
-        as_copy = rehearse or figure.sheet.character.kind not in Character.LASTING_KINDS
+        as_copy = rehearse or figure.sheet.kind not in LASTING_KINDS
         pairs.append((figure, _bring(fight, figure, as_copy)))
     _relate(fight, pairs)
     _scatter(fight, loot.dropped(source) if dropped is None else dropped, pairs)
 
 
-def _renumbered_zone(zone: Zone, numbers: dict[int, int], weapons: dict[int, int]) -> dict[str, Any]:
+def _renumbered_zone(zone: Zone, numbers: dict[int, int], weapons: dict[int, int]) -> Zone:
     crossed = tuple((numbers[figure], turn, index) for figure, turn, index in zone.crossed if figure in numbers)
     inside = zone.inside and tuple(numbers[figure] for figure in zone.inside if figure in numbers)
-    return zone.model_copy(
-        update={"weapon": weapons.get(zone.weapon, 0), "crossed": crossed, "inside": inside}
-    ).stored()
+    return changed(zone, weapon=weapons.get(zone.weapon, 0), crossed=crossed, inside=inside)
 
 
-def _renumbered(habit: dict[str, Any], numbers: dict[int, int], weapons: dict[int, int]) -> dict[str, Any]:
-    habit = dict(habit)
-    if "target" in habit:
-        habit["target"] = numbers.get(habit["target"])
-    for name in ("bystanders", "attacked"):
-        if habit.get(name):
-            habit[name] = [numbers[number] for number in habit[name] if number in numbers]
-    if habit.get("used"):
-        habit["used"] = [weapons.get(number, 0) for number in habit["used"]]
-    return habit
+def _renumbered(habit: Habit, numbers: dict[int, int], weapons: dict[int, int]) -> Habit:
+    def renumbered(figures: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(numbers[figure] for figure in figures if figure in numbers)
+
+    return changed(
+        habit,
+        target=numbers.get(habit.target or 0),
+        bystanders=habit.bystanders and renumbered(habit.bystanders),
+        attacked=renumbered(habit.attacked),
+        used=tuple(weapons.get(number, 0) for number in habit.used),
+    )
 
 
 def take_up(fight: Fight, source: Fight) -> None:
@@ -229,14 +226,13 @@ def take_up(fight: Fight, source: Fight) -> None:
     pairs = list(zip(_brought(source), fight.present, strict=True))
     numbers, weapons = {old.number: new.number for old, new in pairs}, _weapon_numbers(pairs)
     for old, new in pairs:
-        row, habit = old.row, _renumbered(old.row.habit, numbers, weapons)
-        zones = [_renumbered_zone(zone, numbers, weapons) for zone in old.zones]
-        fight.set(new.row, zones=zones, held_by=numbers.get(row.held_by, 0))
-        actions = [action | {"figure": new.number} for action in row.actions]
-        fight.set(new.row, actions=actions, stride=row.stride, last_seen=row.last_seen, habit=habit)
-        if row.tie:
-            fight.set(new.row, tie=[row.tie[0], numbers.get(row.tie[1], row.tie[1])])
+        zones = tuple(_renumbered_zone(zone, numbers, weapons) for zone in old.zones)
+        fight.set(new, zones=zones, held_by=numbers.get(old.held_by, 0), habit=_renumbered(old.habit, numbers, weapons))
+        actions = tuple(changed(action, figure=new.number) for action in old.actions)
+        fight.set(new, actions=actions, stride=old.stride, last_seen=old.last_seen)
+        if old.tie:
+            fight.set(new, tie=(old.tie[0], numbers.get(old.tie[1], old.tie[1])))
     was = source.encounter
-    up = [numbers[was.up[0]], was.up[1]] if was.up and was.up[0] in numbers else None
+    up = (numbers[was.up[0]], was.up[1]) if was.up and was.up[0] in numbers else None
     fight.set(fight.encounter, status=was.status, turn=was.turn, count=was.count, floor=was.floor, up=up)
     fight.say("The rehearsal begins where the fight stands.")

@@ -7,38 +7,38 @@ from typing import Any
 from campaign.terms import Location, RefusedError, plain
 from combat.engine.board import fog
 from combat.engine.edits import vehicles
-from combat.engine.state import labels, reserves, two_weapons
+from combat.engine.state import two_weapons
+from combat.engine.state.belongings import Carried
+from combat.engine.state.conditions import MAX_CONDITIONS, OBVIOUS, Condition
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure
+from combat.engine.state.figure import Figure, Side
 from combat.engine.state.ledger import Ledger
-from combat.engine.state.sheet import Carried
-from combat.models import Side
-from combat.models.encounter import MAX_CONDITIONS, OBVIOUS, Condition
-from combat.models.entry import joining
+from combat.engine.state.wording import joining
+from combat.engine.upkeep import labels, reserves
 from combat.rules.situation import Armour
 from combat.rules.terms import signed
 
 
 def set_grip(fight: Fight, figure: Figure, grip: str, on: bool) -> None:
-    fight.set(figure.row, **{grip: on})
+    fight.set(figure, **{grip: on})
     fight.say(figure, f": {grip.replace('_', ' ')} is {'on' if on else 'off'}.", secret=True)
 
 
 def set_second_weapon(fight: Fight, figure: Figure, weapon: int) -> None:
     """For the two-weapon grip."""
-    second, first = figure.carrying(weapon), figure.weapon
+    second, first = figure.carrying(weapon), figure.in_hand
     if first is None or second not in two_weapons.candidates(figure, first):
         raise RefusedError(f"the {second.name} can only be a second weapon beside another, with one hand for each")
-    fight.set(figure.row, second_weapon=weapon)
+    fight.set(figure, second_weapon=weapon)
     fight.say(figure, f" has the {second.name} in the other hand.", secret=True)
 
 
 def set_hidden(fight: Fight, figure: Figure, hidden: bool) -> None:
-    if figure.row.reserve and not hidden:
+    if figure.reserve and not hidden:
         reserves.bring_in(fight, [figure])
         return
-    was_hidden = figure.row.hidden
-    fight.set(figure.row, hidden=hidden, fogged=False, sprung=figure.row.sprung and hidden == was_hidden)
+    was_hidden = figure.hidden
+    fight.set(figure, hidden=hidden, fogged=False, sprung=figure.sprung and hidden == was_hidden)
     if hidden:
         labels.conceal(fight, figure)
         fight.say(figure, " is hidden from the players.", secret=True)
@@ -54,7 +54,7 @@ def show_fogged(fight: Fight) -> None:
     if not figures:
         raise RefusedError("nobody is left whom the fog hid")
     for figure in figures:
-        fight.set(figure.row, hidden=False, fogged=False)
+        fight.set(figure, hidden=False, fogged=False)
     fight.say(*joining([figure.number for figure in figures], "appear"))
 
 
@@ -66,10 +66,10 @@ def set_details(
     if speed_m is not None and figure.inanimate:
         vehicles.drive(fight, figure, speed_m)
     elif speed_m is not None:
-        fight.set(figure.row, speed_m=speed_m)
-    fight.set(figure.row, label=label, side=side)
-    fight.set(figure.sheet.character, height_m=size_m)
-    fight.say(figure, f" is set to {side}, {plain(size_m)} m, {plain(figure.row.speed_m)} m an action.", secret=True)
+        fight.set(figure, speed_m=speed_m)
+    fight.set(figure, label=label, side=side)
+    fight.set(figure.sheet, height_m=size_m)
+    fight.say(figure, f" is set to {side}, {plain(size_m)} m, {plain(figure.speed_m)} m an action.", secret=True)
 
 
 def heal(fight: Fight, figure: Figure, number: int) -> None:
@@ -82,12 +82,12 @@ def heal(fight: Fight, figure: Figure, number: int) -> None:
 
 def _spares(weapon: Carried, values: dict[str, Any]) -> dict[str, int | None]:
     """Restocking gives back as many as were first counted, unless the GM says otherwise."""
-    spare, full = values.get("spare", weapon.row.spare), values.get("full_spare", weapon.row.full_spare)
+    spare, full = values.get("spare", weapon.spare), values.get("full_spare", weapon.full_spare)
     if spare is None and "spare" not in values:
         spare = values["full_spare"]
     if spare is None:
         return {"spare": None, "full_spare": None}
-    if weapon.rounds is None:
+    if weapon.loaded is None:
         raise RefusedError(f"the {weapon.name} has no magazine in the armoury, so its rounds are not counted", "spare")
     return {"spare": spare, "full_spare": spare if full is None else full}
 
@@ -101,8 +101,8 @@ def set_weapon_state(ledger: Ledger, weapon: Carried, **values: Any) -> str:
     if "spare" in values or "full_spare" in values:
         values |= _spares(weapon, values)
         spares = "spares not counted" if values["spare"] is None else f"{values['spare']} spare"
-    ledger.set(weapon.row, **values)
-    state = filter(None, [weapon.ammunition, spares, f"MQ {weapon.mq}", f"DAM {weapon.row.dam}", weapon.trouble])
+    ledger.set(weapon, **values)
+    state = filter(None, [weapon.ammunition, spares, f"MQ {weapon.quality}", f"DAM {weapon.dam}", weapon.trouble])
     return f"'s {weapon.name} is set to {', '.join(state)}."
 
 
@@ -121,28 +121,28 @@ def service(
     values: dict[str, Any] = {"dam": dam, "jammed": jammed}
     if rounds is not None:
         values["rounds"] = rounds
-    if spare not in (..., carried.row.spare):
+    if spare not in (..., carried.spare):
         values["spare"] = spare
     # Left alone, it goes on following the armoury.
-    if mq != carried.mq:
+    if mq != carried.quality:
         values["mq"] = mq
     fight.say(figure, set_weapon_state(fight, carried, **values), secret=True)
 
 
 def take_cover(fight: Fight, figure: Figure, value: Decimal, covers: list[Location]) -> None:
     cover = Armour(name="cover", value=value, rigid=True, covers=tuple(covers))
-    fight.set(figure.row, cover=cover.model_dump(mode="json"))
+    fight.set(figure, cover=cover)
     hides = ", ".join(location.label for location in covers)
     fight.say(figure, f" takes cover {plain(value)} over: {hides}.", secret=True)
 
 
 def leave_cover(fight: Fight, figure: Figure) -> None:
-    fight.set(figure.row, cover=None)
+    fight.set(figure, cover=None)
     fight.say(figure, " leaves cover.", secret=True)
 
 
-def _others(fight: Fight, figure: Figure | None, name: str) -> list[dict[str, Any]]:
-    return [held for held in (figure.row if figure else fight.encounter).conditions if held["name"] != name]
+def _others(fight: Fight, figure: Figure | None, name: str) -> tuple[Condition, ...]:
+    return tuple(held for held in (figure or fight.encounter).conditions if held.name != name)
 
 
 def add_condition(fight: Fight, figure: Figure | None = None, known: bool = False, **fields: Any) -> None:
@@ -150,11 +150,11 @@ def add_condition(fight: Fight, figure: Figure | None = None, known: bool = Fals
 
     A figure's is secret unless it is `known`. The form for the scene asks the other way round, and gives `secret`.
     """
-    condition = Condition.model_validate({"secret": not known, **fields})
+    condition = Condition(**{"secret": not known} | fields)
     others = _others(fight, figure, condition.name)
     if len(others) >= MAX_CONDITIONS:
         raise RefusedError(f"there can be at most {MAX_CONDITIONS} conditions here: clear one first")
-    fight.set(figure.row if figure else fight.encounter, conditions=[*others, condition.stored()])
+    fight.set(figure or fight.encounter, conditions=(*others, condition))
     modifier = f" {signed(condition.modifier)}" if condition.modifier else ""
     if figure and condition.name in OBVIOUS and not modifier:
         fight.say(figure, " is held." if condition.name == "held" else f" has {condition.name}.")
@@ -163,6 +163,6 @@ def add_condition(fight: Fight, figure: Figure | None = None, known: bool = Fals
 
 
 def clear_condition(fight: Fight, name: str, figure: Figure | None = None) -> None:
-    was_told = not figure and any(held.name == name and not held.secret for held in fight.conditions)
-    fight.set(figure.row if figure else fight.encounter, conditions=_others(fight, figure, name))
+    was_told = not figure and any(held.name == name and not held.secret for held in fight.encounter.conditions)
+    fight.set(figure or fight.encounter, conditions=_others(fight, figure, name))
     fight.say(figure or "The scene", f": {name} is cleared.", secret=not was_told)

@@ -8,35 +8,36 @@ from combat.engine.actions import consequences, loot
 from combat.engine.board import fog, zones
 from combat.engine.board.fog import in_force
 from combat.engine.board.ground import Ground
-from combat.engine.board.map_grid import Grid
-from combat.engine.board.regrid import Regrid
-from combat.engine.board.site import grid_of
-from combat.engine.state import labels, upkeep
-from combat.engine.state.fight import Fight, words
+from combat.engine.edits.regrid import Regrid
+from combat.engine.state.encounter import Fog
+from combat.engine.state.entry import EntryKind
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.state.map_grid import Grid
+from combat.engine.state.site import grid_of
+from combat.engine.state.wording import Words, words
+from combat.engine.upkeep import labels, settling
 from combat.geometry import hexsets
 from combat.geometry.hexes import Hex, Terrain
-from combat.geometry.hexsets import HexSet
-from combat.models import Encounter, Entry, Words
 from combat.rules.dice import Dice
 from combat.rules.terms import counted
 
 _FOGS = {
-    Encounter.Fog.NONE: "There is no fog",
-    Encounter.Fog.BRUSH: "The players see what the brush reveals",
-    Encounter.Fog.SIGHT: "The players see what their figures see",
+    Fog.NONE: "There is no fog",
+    Fog.BRUSH: "The players see what the brush reveals",
+    Fog.SIGHT: "The players see what their figures see",
 }
 
 
 def say_edited(fight: Fight, what: str, aftermath: Sequence[Words] = ()) -> None:
     """An edit of the map stays out of the log, unless it did something to a figure that the GM must be told."""
-    kind = Entry.Kind.CHANGE if labels.number_the_seen(fight) or aftermath else Entry.Kind.MAP
+    kind = EntryKind.CHANGE if labels.number_the_seen(fight) or aftermath else EntryKind.MAP
     fight.say(what, kind=kind, secret=True, aftermath=aftermath)
 
 
 def _leave_map(fight: Fight) -> None:
     """Drops what means nothing on another map."""
-    fight.set(fight.encounter, terrain={}, doors={}, seen_terrain={}, seen_doors={}, explored="", revealed="")
+    fight.set(fight.encounter, terrain={}, doors={}, seen_terrain={}, seen_doors={}, explored=0, revealed=0)
     fight.set(fight.encounter, fog_declined=False)
 
 
@@ -46,7 +47,7 @@ def _part_figures(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words
         return []
     ground, taken = Ground(fight), set()
     for figure in sorted(fight.present, key=lambda figure: figure in yielding):
-        if (place := figure.hex) is None or figure.row.vehicle or figure.row.reserve:
+        if (place := figure.hex) is None or figure.vehicle or figure.reserve:
             continue
         if place in taken or ground.blocks(place) or not ground.inside(place):
             near = Hex(min(place.column, encounter.columns - 1), min(place.row, encounter.rows - 1))
@@ -59,8 +60,8 @@ def make_room(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words]:
     """Moves whoever is in solid ground, off the map's edge or in someone else's hex. `yielding` lose a dispute."""
     aftermath = _part_figures(fight, yielding)
     # Not every caller settles the fight, and a vehicle must not leave its riders behind.
-    if aftermath or any(figure.row.reserve for figure in fight.present):
-        upkeep.keep_up(fight)
+    if aftermath or any(figure.reserve for figure in fight.present):
+        settling.keep_up(fight)
     return aftermath
 
 
@@ -71,13 +72,13 @@ def lay_out(fight: Fight, columns: int, rows: int, hex_m: Decimal) -> None:
     if encounter.map_number and (not same or fight.maps[encounter.map_number].removed):
         fog.keep_unseen(fight)
         _leave_map(fight)
-        fight.set(encounter, map_number=0, width_m=0, height_m=0)
+        fight.set(encounter, map_number=0, width_m=Decimal(0), height_m=Decimal(0))
     fight.set(encounter, columns=columns, rows=rows, hex_m=hex_m, columns_put_away=0)
     zones.redraw(fight)
     ground = Ground(fight)
     outside = [figure for figure in fight.present if figure.hex and not ground.inside(figure.hex)]
     for figure in outside:
-        fight.set(figure.row, hex=None)
+        fight.set(figure, hex=None)
     fog.take_over(fight)
     aftermath = [words(figure, " is now off the map.") for figure in outside]
     say_edited(fight, f"The map is {columns} × {rows} hexes of {plain(hex_m)} m.", aftermath)
@@ -92,7 +93,7 @@ def use(fight: Fight, number: int) -> None:
         _leave_map(fight)
         # Their old hexes would put them anywhere, and show the players whatever is there.
         for figure in fight.present:
-            fight.set(figure.row, hex=None)
+            fight.set(figure, hex=None)
         for found in loot.dropped(fight):
             fight.set(found.piece, dropped_at=None)
     elif grid != grid_of(encounter):
@@ -134,7 +135,7 @@ def paint(fight: Fight, places: Collection[Hex], terrain: Terrain | None) -> Non
     ground, before = Ground(fight), len(fight.effects)
     seen = {figure.hex for figure in fight.present if not figure.unseen} if terrain else set()
     paintable = [place for place in places if ground.inside(place) and place not in seen]
-    fight.set(fight.encounter, **{f"terrain.{place.name}": terrain.value if terrain else None for place in paintable})
+    fight.set_keys(fight.encounter, "terrain", {place.name: terrain for place in paintable})
     painted = len(fight.effects) - before
     if painted:
         aftermath = make_room(fight)
@@ -144,51 +145,12 @@ def paint(fight: Fight, places: Collection[Hex], terrain: Terrain | None) -> Non
         raise RefusedError("that ground is part of the campaign's map: erase it with Edit map")
 
 
-def holds_parted(fight: Fight) -> list[Words]:
-    """Tells of each hold that a door has just closed on. Upkeep ends it."""
-    ground, pairs = Ground(fight), ((figure.holder, figure) for figure in fight.present)
-    parted = [(holder, held) for holder, held in pairs if holder and not ground.within_reach(holder, held)]
-    return [words(holder, " loses hold of ", held, ".") for holder, held in parted]
-
-
-def _swing(fight: Fight, field: str, value: str | bool, opens: bool, beside: HexSet) -> None:
-    """The players hear of it only if they see the door, before or after."""
-    lit = fog.view(fight).lit
-    fight.set(fight.encounter, **{field: value})
-    seen = not fog.is_on(fight) or beside & (lit | fog.view(fight).lit)
-    fight.say("A door opens." if opens else "A door closes.", secret=not seen, aftermath=holds_parted(fight))
-
-
-def swing_thin_door(fight: Fight, door: int) -> None:
-    found = fight.site.doors.get(door)
-    if found is None:
-        raise RefusedError("there is no door there")
-    opens = not found["open"]
-    _swing(fight, f"doors.{door}", opens, opens, fight.site.beside(found))
-
-
-def swing_door(fight: Fight, place: Hex) -> None:
-    """The door that is painted on a hex, or else a thin one beside it."""
-    terrain = fight.site.painted(place)
-    if terrain not in (Terrain.DOOR, Terrain.OPEN_DOOR):
-        thin = fight.site.door_beside(place)
-        if thin is None:
-            raise RefusedError("there is no door there")
-        swing_thin_door(fight, thin["id"])
-        return
-    if blocker := Ground(fight).figures.get(place):
-        raise RefusedError(f"{blocker.label} is in the doorway")
-    opens = terrain == Terrain.DOOR
-    swung = Terrain.OPEN_DOOR if opens else Terrain.DOOR
-    _swing(fight, f"terrain.{place.name}", swung.value, opens, hexsets.of([place]))
-
-
-def set_fog(fight: Fight, fog: Encounter.Fog, sight_m: Decimal | None = None) -> None:
+def set_fog(fight: Fight, fog: Fog, sight_m: Decimal | None = None) -> None:
     before = in_force(fight)
     if (fog, sight_m) != (before, fight.encounter.sight_m):
         if fog != before:
-            fight.set(fight.encounter, fog_declined=fog == Encounter.Fog.NONE)
-        fight.set(fight.encounter, fog=fog.value, sight_m=sight_m)
+            fight.set(fight.encounter, fog_declined=fog == Fog.NONE)
+        fight.set(fight.encounter, fog=fog, sight_m=sight_m)
         reach = "unlimited" if sight_m is None else f"{plain(sight_m)} m"
         say_edited(fight, f"{_FOGS[fog]}, and the sight range is {reach}.")
 
@@ -200,15 +162,15 @@ def brush(fight: Fight, places: Iterable[Hex], reveal: bool) -> None:
         raise RefusedError("there is no fog: choose one under Scene")
     view = fog.view(fight)
     stroke = hexsets.of(places) & hexsets.whole(encounter.columns, encounter.rows)
-    revealed, explored = hexsets.from_text(encounter.revealed), hexsets.from_text(encounter.explored)
+    revealed, explored = encounter.revealed, encounter.explored
     if reveal:
         changed = stroke & ~view.known
-        fight.set(encounter, revealed=hexsets.to_text(revealed | changed))
+        fight.set(encounter, revealed=revealed | changed)
     else:
         changed = stroke & view.known
-        if in_force(fight) == Encounter.Fog.SIGHT:
+        if in_force(fight) == Fog.SIGHT:
             changed &= ~view.lit
-        fight.set(encounter, revealed=hexsets.to_text(revealed & ~changed))
-        fight.set(encounter, explored=hexsets.to_text(explored & ~changed))
+        fight.set(encounter, revealed=revealed & ~changed)
+        fight.set(encounter, explored=explored & ~changed)
     if changed:
         say_edited(fight, f"{counted(changed.bit_count(), 'hex', 'hexes')} {'revealed' if reveal else 'covered'}.")

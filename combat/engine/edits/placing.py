@@ -6,15 +6,17 @@ from campaign.terms import RefusedError
 from combat.engine.actions.drive import Drive, is_driven
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.move import ChangePosture, Move, go
+from combat.engine.actions.place import Place, put, require_not_fled
 from combat.engine.board import pace, routes
 from combat.engine.board.ground import Ground
 from combat.engine.edits import boarding, by_hand
-from combat.engine.state import upkeep
+from combat.engine.state.activity import Stride
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.state.wording import being
+from combat.engine.upkeep import settling
 from combat.geometry import hexes, hexsets, paths
 from combat.geometry.hexes import Hex
-from combat.models.entry import being
 from combat.rules.dice import Dice
 from combat.rules.terms import Posture
 
@@ -25,17 +27,17 @@ def dragged(fight: Fight, figure: Figure, place: Hex | None, reposition: bool = 
     """His own move if it is his moment, and otherwise only a change of place."""
     if vehicle := boarding.vehicle_at(fight, [figure], place):
         return boarding.onto(fight, figure, vehicle, reposition)
-    if place and figure.vehicle:
+    if place and figure.riding_in:
         return boarding.off(fight, figure, place, reposition)
     if place and not reposition and pace.may_move(fight, figure):
         return Move(actor=figure.number, place=place, overrule=True)
     if place and not reposition and is_driven(fight, figure):
         return Drive(actor=figure.number, place=place, overrule=True)
-    return by_hand.Place(actor=figure.number, place=place, spared=reposition)
+    return Place(actor=figure.number, place=place, spared=reposition)
 
 
 def posed(fight: Fight, figure: Figure, posture: Posture) -> Intent:
-    if pace.may_move(fight, figure) and not figure.row.down:
+    if pace.may_move(fight, figure) and not figure.down:
         return ChangePosture(actor=figure.number, posture=posture, overrule=True)
     return by_hand.SetPosture(actor=figure.number, posture=posture)
 
@@ -53,7 +55,7 @@ def _free_near(ground: Ground, place: Hex, taken: set[Hex]) -> Hex | None:
 
 
 def _require_room(ground: Ground, figure: Figure, place: Hex, group: Sequence[Figure]) -> None:
-    by_hand.require_not_fled(figure)
+    require_not_fled(figure)
     obstacle = ground.obstacle(place)
     if obstacle and obstacle not in group:
         what = obstacle.label if isinstance(obstacle, Figure) else obstacle
@@ -62,17 +64,17 @@ def _require_room(ground: Ground, figure: Figure, place: Hex, group: Sequence[Fi
 
 def _on_their_own(figures: Sequence[Figure]) -> list[Figure]:
     """Without those who go with a vehicle that is among them."""
-    return [figure for figure in figures if figure.vehicle not in figures]
+    return [figure for figure in figures if figure.riding_in not in figures]
 
 
 def formation(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[int, Hex]:
     """The first goes to `place`. The others keep their bearings from him, or failing that gather round him."""
-    if vehicle := figures[0].vehicle:
+    if vehicle := figures[0].riding_in:
         figures = sorted(figures, key=lambda figure: figure is not vehicle)
     figures = _on_their_own([figure for figure in figures if not figure.fled] or figures)
     ground, leader = Ground(fight), figures[0]
     _require_room(ground, leader, place, figures)
-    others = (other for other in fight.present if other not in figures and not other.row.vehicle)
+    others = (other for other in fight.present if other not in figures and not other.vehicle)
     taken = {place, *(other.hex for other in others if other.hex)}
     places = {leader.number: place}
     for figure in figures[1:]:
@@ -152,9 +154,9 @@ class PlaceGroup(Intent):
             aftermath = go(fight, mover, routes.to_hex(fight, mover, place).path)
             others = [figure for figure in figures if figure is not mover]
         for figure in others:
-            if figure.vehicle:
-                upkeep.set_on_foot(fight, figure)
-            by_hand.put(fight, figure, self.places[figure.number], self.spared)
+            if figure.riding_in:
+                settling.set_on_foot(fight, figure)
+            put(fight, figure, self.places[figure.number], self.spared)
         self.say(fight, *being([figure.number for figure in figures], f"{done}."), secret=True, aftermath=aftermath)
 
 
@@ -171,7 +173,7 @@ class TurnFigure(Intent):
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         figure = fight.figure(self.actor)
-        fight.set(figure.row, facing=self.facing, turned=True)
+        fight.set(figure, facing=self.facing, turned=True)
         self.say(fight, figure, f" faces {_COMPASS[self.facing]}.", secret=True)
 
 
@@ -187,8 +189,8 @@ class FollowMap(Intent):
             return
         fight.set(fight.encounter, movement_follows_map=self.on)
         for figure in fight.present:
-            fight.set(figure.row, stride={})
+            fight.set(figure, stride=Stride())
             # Figures start facing north, so any other facing was chosen.
-            if self.on and figure.row.facing:
-                fight.set(figure.row, turned=True)
+            if self.on and figure.facing:
+                fight.set(figure, turned=True)
         self.say(fight, "Movement follows the map." if self.on else "Movement is set by hand.", secret=True)

@@ -4,20 +4,19 @@ from collections.abc import Sequence
 
 from campaign.terms import RefusedError, Tactic
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure
-from combat.models import Side
-from combat.models.entry import being
+from combat.engine.state.figure import Figure, Side
+from combat.engine.state.wording import being
 
 
 def npcs_of(fight: Fight, side: str) -> list[Figure]:
-    fighters = (figure for figure in fight.present if figure.acts and figure.row.side == side)
+    fighters = (figure for figure in fight.present if figure.acts and figure.side == side)
     return [figure for figure in fighters if not figure.is_players]
 
 
 def set_tactic(fight: Fight, figure: Figure, tactic: Tactic) -> None:
     if not figure.acts:
         raise RefusedError(f"{figure.label} takes no actions")
-    fight.set(figure.row, tactic=tactic)
+    fight.set(figure, tactic=tactic)
     fight.say(figure, f"'s tactic is {tactic.label}.", secret=True)
 
 
@@ -27,7 +26,7 @@ def set_ambush(fight: Fight, figures: Sequence[Figure], attack: bool) -> None:
     if not hidden:
         raise RefusedError("only a hidden figure holds fire")
     for figure in hidden:
-        fight.set(figure.row, sprung=attack)
+        fight.set(figure, sprung=attack)
     order = "told to attack." if attack else "told to hold fire."
     fight.say(*being([figure.number for figure in hidden], order), secret=True)
 
@@ -37,5 +36,5 @@ def set_side_tactic(fight: Fight, side: Side, tactic: Tactic) -> None:
     if not figures:
         raise RefusedError("that side has no NPCs")
     for figure in figures:
-        fight.set(figure.row, tactic=tactic)
-    fight.say(f"{side.label}: every NPC's tactic is {tactic.label}.", secret=True)
+        fight.set(figure, tactic=tactic)
+    fight.say(f"{side.heading}: every NPC's tactic is {tactic.label}.", secret=True)

@@ -4,18 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Container
 
 from campaign.terms import WoundLevel
+from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.figure import Figure
-from combat.models import Entry, Story
-from combat.models.entry import Score
+from combat.engine.state.story import Score, Story
 from combat.rules.terms import Kind, Outcome
 
-COUNTED = (Entry.Kind.ROLL, Entry.Kind.CHANGE)
+COUNTED = (EntryKind.ROLL, EntryKind.CHANGE)
 
 
-def _gives_wound_by_hand(entry: Entry) -> bool:
-    if entry.kind != Entry.Kind.CHANGE or not entry.effects or entry.story.corrects:
+def _gives_wound_by_hand(entry: LogEntry) -> bool:
+    if entry.kind != EntryKind.CHANGE or not entry.effects or entry.story.corrects:
         return False
-    first = entry.changes[0]
+    first = entry.effects[0]
     return first.key.startswith("wound:") and first.before is True and bool(entry.story.names)
 
 
@@ -26,9 +26,9 @@ def fate_of(figure: Figure) -> str:
     return figure.sheet.fallen or next(filter(figure.has_condition, ("surrendered", "fled")), "")
 
 
-def score_in(end: Entry, figure: Figure) -> Score:
+def score_in(end: Story, figure: Figure) -> Score:
     """His sheet no longer says how he ended: he may have been healed, or hurt in a later fight."""
-    for score in end.story.summary:
+    for score in end.summary:
         if score.figure == figure.number or (score.figure is None and score.name == figure.label):
             return score
     return Score(name=figure.label)
@@ -40,9 +40,9 @@ class Tally:
         # Everyone who has been counted, as the log last named him.
         self.names: dict[int, str] = {}
 
-    def count(self, entry: Entry, unseen: Container[int] = (), known: Container[int] | None = None) -> None:
+    def count(self, entry: LogEntry, unseen: Container[int] = (), known: Container[int] | None = None) -> None:
         """For a player, the `unseen` are left out, and area fire is one shot unless he has the firer's numbers."""
-        if entry.kind == Entry.Kind.ROLL:
+        if entry.kind == EntryKind.ROLL:
             self._count_roll(entry.story, unseen, known)
         elif _gives_wound_by_hand(entry):
             self._of(next(iter(entry.story.names)), entry.story, unseen)["wounds_taken"] += 1

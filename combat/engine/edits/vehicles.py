@@ -2,14 +2,14 @@
 
 from decimal import Decimal
 
-from campaign.models import CarriedWeapon, Character, Weapon
-from campaign.models.equipment import issued
-from campaign.terms import RefusedError, plain
-from combat.engine.edits import equipment, roster
+from campaign.terms import CharacterKind, RefusedError, plain
+from combat.engine.edits import roster
+from combat.engine.state.belongings import Carried, WeaponItem, issued
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure
-from combat.models import Combatant
+from combat.engine.state.figure import Figure, FigureRole
+from combat.engine.upkeep import equipment
 from combat.rules.terms import Movement
+from combat.rules.values import changed
 
 
 def _require_object(figure: Figure) -> None:
@@ -17,9 +17,9 @@ def _require_object(figure: Figure) -> None:
         raise RefusedError(f"{figure.label} is not a vehicle or another object")
 
 
-def _issue(fight: Fight, figure: Figure, item: Weapon) -> None:
+def _issue(fight: Fight, figure: Figure, item: WeaponItem) -> None:
     equipment.require_room(figure.sheet, item)
-    figure.sheet.belongings.append(fight.create(issued(figure.sheet.character, item)))
+    fight.give(figure.sheet, issued(item))
 
 
 def add(
@@ -29,11 +29,11 @@ def add(
     speed_m: Decimal = Decimal(0),
     hull: Decimal | None = None,
     structure: Decimal | None = None,
-    mounted: Weapon | None = None,
+    mounted: WeaponItem | None = None,
     hidden: bool = False,
 ) -> Figure:
-    figure = roster.add_extra(fight, Combatant.Role.OBJECT, name, size_m, speed_m, hidden)
-    fight.set(figure.sheet.character, hull=hull or 0, structure=structure or None)
+    figure = roster.add_extra(fight, FigureRole.OBJECT, name, size_m, speed_m, hidden)
+    fight.set(figure.sheet, hull=hull or Decimal(0), structure=structure or None)
     if mounted:
         _issue(fight, figure, mounted)
     return figure
@@ -41,15 +41,15 @@ def add(
 
 def drive(fight: Fight, figure: Figure, speed_m: Decimal) -> None:
     """A new speed starts it or stops it. One that was evading goes on doing so."""
-    if speed_m == figure.row.speed_m:
+    if speed_m == figure.speed_m:
         return
     if speed_m and figure.wrecked:
         raise RefusedError(f"{figure.label} is wrecked, and cannot move until it is repaired", "speed_m")
-    fight.set(figure.row, speed_m=speed_m)
+    fight.set(figure, speed_m=speed_m)
     if not speed_m:
-        fight.set(figure.row, movement=Movement.STATIONARY)
-    elif figure.row.movement == Movement.STATIONARY:
-        fight.set(figure.row, movement=Movement.VEHICLE)
+        fight.set(figure, movement=Movement.STATIONARY)
+    elif figure.movement == Movement.STATIONARY:
+        fight.set(figure, movement=Movement.VEHICLE)
 
 
 def _require_damage(damage: Decimal, structure: Decimal | None) -> None:
@@ -70,10 +70,10 @@ def set_state(
     """With no structure it cannot be wrecked. With no damage given, it keeps what it has."""
     _require_object(figure)
     if damage is None:
-        damage = min(figure.row.damage, structure or Decimal(0))
+        damage = min(figure.damage, structure or Decimal(0))
     _require_damage(damage, structure)
-    fight.set(figure.sheet.character, hull=hull or 0, structure=structure or None)
-    fight.set(figure.row, damage=damage)
+    fight.set(figure.sheet, hull=hull or Decimal(0), structure=structure or None)
+    fight.set(figure, damage=damage)
     drive(fight, figure, speed_m)
     state = [f"armour {plain(hull or 0)}"]
     if structure:
@@ -87,13 +87,13 @@ def set_state(
 
 def repair(fight: Fight, figure: Figure) -> None:
     _require_object(figure)
-    if not figure.row.damage:
+    if not figure.damage:
         raise RefusedError(f"{figure.label} is not damaged")
-    fight.set(figure.row, damage=0)
+    fight.set(figure, damage=Decimal(0))
     fight.say(figure, " is repaired.", secret=True)
 
 
-def mount(fight: Fight, figure: Figure, mounted: Weapon) -> None:
+def mount(fight: Fight, figure: Figure, mounted: WeaponItem) -> None:
     _require_object(figure)
     _issue(fight, figure, mounted)
     fight.say(figure, f" mounts the {mounted}.", secret=True)
@@ -102,20 +102,18 @@ def mount(fight: Fight, figure: Figure, mounted: Weapon) -> None:
 def unmount(fight: Fight, figure: Figure, weapon: int) -> None:
     _require_object(figure)
     carried = figure.carrying(weapon)
-    fight.set(carried.row, removed=True)
+    fight.set(carried, removed=True)
     hands = [part for rider in figure.riders for part in equipment.fit_hands(fight, rider)]
-    if figure.row.weapon == weapon:
-        fight.set(figure.row, weapon=0)
+    if figure.weapon == weapon:
+        fight.set(figure, weapon=0)
     fight.say(figure, f" no longer has the {carried.name}.", *hands, secret=True)
 
 
 def save_template(fight: Fight, figure: Figure, name: str) -> None:
     """As new: its weapons are loaded and sound. Damage and speed belong to the figure, and are not kept."""
     _require_object(figure)
-    template = fight.create(roster.twin(figure.sheet.character, name=name, kind=Character.Kind.VEHICLE, owner=None))
+    template = fight.create(changed(figure.sheet, name=name, kind=CharacterKind.VEHICLE, owner_id=None, belongings=[]))
     for weapon in figure.sheet.weapons:
-        row = issued(template, weapon.item)
-        assert isinstance(row, CarriedWeapon)
-        row.mq, row.spare, row.full_spare = weapon.row.mq, weapon.row.stocked, weapon.row.stocked
-        fight.create(row)
+        item, spare = weapon.item, weapon.stocked
+        fight.give(template, Carried(item, rounds=item.magazine or 0, mq=weapon.mq, spare=spare, full_spare=spare))
     fight.say(figure, f" is saved as the vehicle template “{name}”.", secret=True)

@@ -8,24 +8,24 @@ from combat.engine.actions.intent import Intent
 from combat.engine.actions.morale import Morale
 from combat.engine.actions.roll import Roll
 from combat.engine.board import zones
-from combat.engine.board.knowledge import can_fight
+from combat.engine.board.sightings import can_fight
 from combat.engine.edits import lifetime
 from combat.engine.forecast.endings import DRAW, Ending, Tally
-from combat.engine.forecast.simulation import Simulation
 from combat.engine.play import play
-from combat.engine.state import groups, reserves
+from combat.engine.state.encounter import Fog
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure
+from combat.engine.state.figure import Figure, Side
 from combat.engine.tactics import tactics
-from combat.models import Encounter, Side
+from combat.engine.upkeep import groups, reserves
+from combat.engine.upkeep.log import close, mark
 from combat.rules.dice import Dice
 
 
 def camp_of(fight: Fight, figure: Figure) -> str:
     """The side that his win counts for. Allies win and lose with the party."""
-    if figure.row.side == Side.ALLIES and any(other.row.side == Side.PARTY for other in fight.present):
-        return Side.PARTY.value
-    return str(figure.row.side)
+    if figure.side == Side.ALLIES and any(other.side == Side.PARTY for other in fight.present):
+        return Side.PARTY
+    return str(figure.side)
 
 
 def left_out(fight: Fight) -> list[Figure]:
@@ -44,7 +44,7 @@ def is_over(fight: Fight) -> bool:
 
 def contenders(fight: Fight) -> list[Figure]:
     """Those who take a side, have not fallen, and are not left out."""
-    fighters = (figure for figure in fight.present if figure.acts and figure.row.side != Side.NEUTRAL)
+    fighters = (figure for figure in fight.present if figure.acts and figure.side != Side.NEUTRAL)
     unplaced = left_out(fight)
     return [figure for figure in fighters if not (figure.sheet.fallen or figure in unplaced)]
 
@@ -52,7 +52,7 @@ def contenders(fight: Fight) -> list[Figure]:
 def camps(fight: Fight) -> list[str]:
     """The sides that have not lost."""
     standing = {camp_of(fight, figure) for figure in contenders(fight) if tactics.is_in_it(figure)}
-    return [side for side in Side.values if side in standing]
+    return [side.value for side in Side if side in standing]
 
 
 def require_contest(fight: Fight) -> None:
@@ -65,11 +65,12 @@ def require_contest(fight: Fight) -> None:
 
 def detached(fight: Fight) -> Fight:
     """A copy that reads nothing from the database, so that it can be sent to another process."""
-    copy = Fight.copy_of(fight)
+    copy = fight.copy()
     # Fog is only what the players are shown. Figures know what they see in any case.
-    copy.encounter.fog, copy.encounter.fog_declined = Encounter.Fog.NONE, True
-    maps = {fight.map.number: fight.map} if fight.map else {}
-    return Fight(copy.campaign, copy.encounter, copy.book, copy.book_digest, copy.figures, maps)
+    copy.encounter.fog, copy.encounter.fog_declined = Fog.NONE, True
+    copy.maps = {fight.map.number: fight.map} if fight.map else {}
+    mark(copy)
+    return copy
 
 
 def opening(fight: Fight) -> Fight:
@@ -77,7 +78,7 @@ def opening(fight: Fight) -> Fight:
     start = detached(fight)
     if not start.encounter.running:
         lifetime.start(start)
-        start.close()
+        close(start)
     return start
 
 
@@ -89,22 +90,22 @@ def dice_for(seed: int, run: int, roll: int) -> Dice:
 def give_away(fight: Fight) -> bool:
     """Reveals someone hidden who has finished an attack, as a GM would. Otherwise an ambush could never be beaten."""
     for figure in fight.present:
-        if figure.row.hidden and figure.habit.attacked and not figure.in_mid_action:
-            fight.set(figure.row, hidden=False)
+        if figure.hidden and figure.habit.attacked and not figure.in_mid_action:
+            fight.set(figure, hidden=False)
             fight.say(figure, " is given away by attacking.")
-            fight.close()
+            close(fight)
             return True
     return False
 
 
 def call_reserves(fight: Fight) -> bool:
     """Those with no turn of arrival come in, as a GM would bring them, when nobody else on their side can fight."""
-    waiting = [figure for figure in reserves.in_reserve(fight) if figure.is_to_come and not figure.row.arrives]
-    fighting = {figure.row.side for figure in contenders(fight) if can_fight(figure)} if waiting else set()
-    needed = [figure for figure in waiting if figure.row.side not in fighting]
+    waiting = [figure for figure in reserves.in_reserve(fight) if figure.is_to_come and not figure.arrives]
+    fighting = {figure.side for figure in contenders(fight) if can_fight(figure)} if waiting else set()
+    needed = [figure for figure in waiting if figure.side not in fighting]
     if needed:
         reserves.bring_in(fight, needed)
-        fight.close()
+        close(fight)
     return bool(needed)
 
 
@@ -150,7 +151,7 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
             tally.out[figure.number] = 1
         if sheet.fallen == "dead":
             tally.killed[figure.number] = 1
-            if figure.row.side == Side.PARTY:
+            if figure.side == Side.PARTY:
                 tally.mourned = 1
     return tally
 
@@ -158,5 +159,7 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
 def play_runs(start: Fight, seed: int, runs: range) -> Tally:
     tally = Tally()
     for run in runs:
-        tally.add(play_out(Simulation.copy_of(start), seed, run))
+        fight = start.copy()
+        fight.keeps_log = False
+        tally.add(play_out(fight, seed, run))
     return tally

@@ -3,19 +3,17 @@
 from collections import defaultdict
 from itertools import cycle, islice
 
-from campaign.models import Character, Wound
-from campaign.terms import RefusedError
+from campaign.terms import CharacterKind, RefusedError
 from combat.engine.board.ground import Ground
-from combat.engine.board.knowledge import can_fight
+from combat.engine.board.sightings import can_fight
 from combat.engine.edits import roster
-from combat.engine.state import labels
+from combat.engine.state.activity import Habit, Stride
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Sheet
-from combat.models import Side
-from combat.models.encounter import MAX_COMBATANTS
-from combat.models.entry import joining
+from combat.engine.state.figure import MAX_COMBATANTS, Figure, Side
+from combat.engine.state.wording import joining, listed
+from combat.engine.upkeep import labels
 from combat.rules.terms import Movement, Posture
+from combat.rules.values import changed
 
 _HOSTILE = (Side.ENEMIES, Side.RIVALS)
 _STEPS_EACH_WAY = 2
@@ -25,8 +23,8 @@ def kinds(fight: Fight) -> dict[str, list[Figure]]:
     """The copies who can still fight the party, by the name that they share. The most numerous come first."""
     found = defaultdict(list)
     for figure in fight.present:
-        is_copy = figure.sheet.character.kind == Character.Kind.COPY
-        if is_copy and can_fight(figure) and figure.row.side in _HOSTILE:
+        is_copy = figure.sheet.kind == CharacterKind.COPY
+        if is_copy and can_fight(figure) and figure.side in _HOSTILE:
             found[labels.stem(figure)].append(figure)
     return dict(sorted(found.items(), key=lambda kind: -len(kind[1])))
 
@@ -34,7 +32,7 @@ def kinds(fight: Fight) -> dict[str, list[Figure]]:
 def counts_to_try(fight: Fight, kind: str) -> list[int]:
     """In rising order, with the present count among them."""
     own = kinds(fight)[kind]
-    others = [figure for figure in fight.present if figure.row.side in _HOSTILE and can_fight(figure)]
+    others = [figure for figure in fight.present if figure.side in _HOSTILE and can_fight(figure)]
     fewest = 0 if len(others) > len(own) else 1
     most = len(own) + MAX_COMBATANTS - len(fight.present)
     step = max(1, round(len(own) / 4))
@@ -44,23 +42,21 @@ def counts_to_try(fight: Fight, kind: str) -> list[int]:
 
 def _add_like(fight: Fight, model: Figure, kind: str) -> Figure:
     """Unhurt, with working weapons, and beside him on the map."""
-    label = labels.for_copy(fight, kind, model.row.hidden)
-    equipment = [row for row in model.sheet.belongings if not isinstance(row, Wound)]
-    sheet = roster.copy_sheet(fight, Sheet(model.sheet.character, fight.book, equipment), label)
-    row = roster.twin(model.row, label=label, weapon=0, hex=None, down=0, tie=None)
-    row.zones, row.held_by, row.second_weapon, row.morale_checked = [], 0, 0, False
-    row.actions, row.habit, row.stride, row.last_seen = [], {}, {}, {}
-    if model.row.down:
-        row.posture, row.movement = Posture.STANDING.value, Movement.WALKING.value
+    label = labels.for_copy(fight, kind, model.hidden)
+    sheet = roster.copy_sheet(fight, model.sheet, label, model.sheet.equipment)
+    figure = changed(model, sheet=sheet, label=label, weapon=0, second_weapon=0, hex=None, down=0, tie=None, held_by=0)
+    figure = changed(figure, zones=(), morale_checked=False, actions=(), habit=Habit(), stride=Stride(), last_seen={})
+    if model.down:
+        figure.posture, figure.movement = Posture.STANDING, Movement.WALKING
     for old, new in zip(model.sheet.weapons, sheet.weapons, strict=True):
-        fight.set(new.row, rounds=new.item.magazine or 0, jammed=False, dam=0)
-        if old.number == model.row.weapon:
-            row.weapon = new.number
-        if old.number == model.row.second_weapon:
-            row.second_weapon = new.number
-    if model.hex and fight.encounter.columns and (place := Ground(fight).nearest_free(model.hex)):
-        row.hex = list(place)
-    return roster.enlist(fight, sheet, row)
+        fight.set(new, rounds=new.item.magazine or 0, jammed=False, dam=0)
+        if old.number == model.weapon:
+            figure.weapon = new.number
+        if old.number == model.second_weapon:
+            figure.second_weapon = new.number
+    if model.hex and fight.encounter.columns:
+        figure.hex = Ground(fight).nearest_free(model.hex)
+    return roster.enlist(fight, figure)
 
 
 def set_count(fight: Fight, kind: str, count: int) -> None:
@@ -73,5 +69,5 @@ def set_count(fight: Fight, kind: str, count: int) -> None:
         fight.say(*joining([figure.number for figure in joined]))
     elif leaving := own[count:]:
         for figure in leaving:
-            fight.set(figure.row, left=True, hex=None)
-        fight.say(*roster.listed(leaving), " leave." if len(leaving) > 1 else " leaves.")
+            fight.set(figure, left=True, hex=None)
+        fight.say(*listed(leaving), " leave." if len(leaving) > 1 else " leaves.")

@@ -8,12 +8,14 @@ from combat.engine.actions.first_aid import FirstAid
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.roll import Roll
 from combat.engine.edits import by_hand
-from combat.engine.history import batch, verdicts
+from combat.engine.history import verdicts
 from combat.engine.history.history import History, Logged, Play
 from combat.engine.history.replay import Edit, Rolled, rolled_in
 from combat.engine.history.revision import Revision
+from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
-from combat.models import Entry, Story
+from combat.engine.state.story import Story
+from combat.engine.upkeep import batch, log
 from combat.rules.dice import BadFaceError, Dice, DieNeededError
 from combat.rules.resolution import resolve
 
@@ -22,7 +24,7 @@ LISTED = 10
 _BY_HAND = "You set this by hand, perhaps because of the roll that has changed."
 
 
-def flag_note(flagged: Sequence[Entry]) -> str:
+def flag_note(flagged: Sequence[LogEntry]) -> str:
     if not flagged:
         return ""
     numbers = ", ".join(str(entry.number) for entry in flagged[:LISTED])
@@ -35,7 +37,7 @@ def _involved(rolled: Rolled) -> set[int]:
 
 
 class _Correction(Revision):
-    def __init__(self, history: History, entry: Entry, roll: Roll, dice: Dice) -> None:
+    def __init__(self, history: History, entry: LogEntry, roll: Roll, dice: Dice) -> None:
         super().__init__(history, entry)
         self.entry, self.roll, self.dice = entry, roll, dice
         self.story: dict[str, Any] = {}
@@ -47,7 +49,7 @@ class _Correction(Revision):
         self._is_another_result = False
         self._unplayed: list[object] = []
 
-    def is_settled(self, entry: Entry) -> bool:
+    def is_settled(self, entry: LogEntry) -> bool:
         return entry.position <= self.entry.position
 
     def revisit(self, play: Play, logged: Logged, step: Intent | None) -> None:
@@ -88,15 +90,15 @@ class _Correction(Revision):
         self.story, self.secret = outcome.story | {"corrects": entry.first_rolled}, outcome.secret
         if link := entry.story.step:
             self.story["step"] = link.model_copy(update={"replaces": step.stored() if step else logged.led_to})
-        self.replaced[entry.position] = self.fight.draft(Story(**self.story), Entry.Kind.ROLL, self.secret)
+        self.replaced[entry.position] = log.draft(self.fight, Story(**self.story), EntryKind.ROLL, self.secret)
         self._passed_over = []
         self._involved = _involved(old) | _involved(rolled)
         self._is_another_result = verdicts.upshot(rolled) != verdicts.upshot(old)
 
-    def _names_one(self, entry: Entry) -> bool:
+    def _names_one(self, entry: LogEntry) -> bool:
         return not self._involved.isdisjoint(entry.story.names)
 
-    def _other_result(self, entry: Entry, roll: Roll) -> list[str]:
+    def _other_result(self, entry: LogEntry, roll: Roll) -> list[str]:
         # The correction may be for a sheet that has been mended, which that figure's other rolls used too.
         if not (entry.flagged or self._names_one(entry) or verdicts.facts_differ(self.now, self.was, roll)):
             return []
@@ -115,7 +117,7 @@ class _Correction(Revision):
 
     def _is_by_hand(self, logged: Logged) -> bool:
         entry = logged.entry
-        if entry.kind != Entry.Kind.CHANGE or batch.gathered_by(entry):
+        if entry.kind != EntryKind.CHANGE or batch.gathered_by(entry.effects):
             return False
         is_open = _BY_HAND in entry.remark or (self._is_another_result and self._names_one(entry))
         return is_open and isinstance(logged.intent, Edit | by_hand.Injure | by_hand.KnockDown)
@@ -128,7 +130,7 @@ class _Correction(Revision):
         if now.refusal:
             # It has come to nothing, and so passes over nothing. A pass that is not needed is no news.
             doubts = []
-            if entry.kind != Entry.Kind.TURN and (entry.flagged or not was.refusal):
+            if entry.kind != EntryKind.TURN and (entry.flagged or not was.refusal):
                 reasons = [sentence(now.refusal)]
         elif not reasons and verdicts.reads_differently(entry, now, was):
             reasons = ["It would now come out differently."]
@@ -137,7 +139,7 @@ class _Correction(Revision):
         self.reasons[entry.number] = reasons + doubts + self.new(entry, now.concessions, was.concessions.copy)
 
 
-def correct(history: History, entry: Entry, roll: Roll, dice: Dice) -> None:
+def correct(history: History, entry: LogEntry, roll: Roll, dice: Dice) -> None:
     fight = history.fight
     fight.require_running()
     correction = _Correction(history, entry, roll, dice)
@@ -153,10 +155,10 @@ def correct(history: History, entry: Entry, roll: Roll, dice: Dice) -> None:
             fight.set(later, flagged=bool(reasons), remark=" ".join(reasons))
     flagged = [later for later in checked if later.flagged]
     said = [f"Corrects entry {entry.number}.", *remarks, flag_note(flagged)]
-    fight.say(*said, kind=Entry.Kind.ROLL, secret=correction.secret, flag=" ".join(own_reasons), **story)
+    fight.say(*said, kind=EntryKind.ROLL, secret=correction.secret, flag=" ".join(own_reasons), **story)
 
 
-def accept(fight: Fight, entry: Entry) -> None:
+def accept(fight: Fight, entry: LogEntry) -> None:
     """Takes the flag off an entry that the GM has checked."""
     fight.set(entry, flagged=False, remark="")
     fight.say(f"Entry {entry.number} is checked and stands.", secret=True)

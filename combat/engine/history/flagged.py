@@ -16,9 +16,11 @@ from combat.engine.history.corrections import flag_note
 from combat.engine.history.history import History, Logged, Play
 from combat.engine.history.replay import Edit, Outcome, Rolled, rolled_in
 from combat.engine.history.revision import Revision
-from combat.engine.state.fight import Fight, words
-from combat.models import Entry, Story
-from combat.models.entry import Step
+from combat.engine.state.entry import EntryKind, LogEntry
+from combat.engine.state.fight import Fight
+from combat.engine.state.story import Step, Story
+from combat.engine.state.wording import words
+from combat.engine.upkeep import log
 from combat.rules.dice import BadFaceError, DieNeededError
 from combat.rules.terms import counted
 
@@ -28,10 +30,10 @@ class Replayed:
     """What became of one entry."""
 
     # None for a step that had not happened before.
-    entry: Entry | None
+    entry: LogEntry | None
     # The number of the entry that it is, or follows.
     number: int
-    replacement: Entry | None = None
+    replacement: LogEntry | None = None
     # Why it would not have happened, as a clause.
     impossible: str = ""
     # Sentences on why it, or its replacement, stays flagged.
@@ -53,7 +55,7 @@ def _owner_of_dice(step: Intent) -> object:
 
 
 class _Replaying(Revision):
-    def __init__(self, history: History, first: Entry) -> None:
+    def __init__(self, history: History, first: LogEntry) -> None:
         super().__init__(history, first)
         self.outcomes: list[Replayed] = []
         # Seeded by the log, so that the preview shows the very dice that are then used.
@@ -73,7 +75,7 @@ class _Replaying(Revision):
             is_another_roll = verdicts.upshot(rolled) != verdicts.upshot(rolled_in(entry))
             if now.refusal:
                 replayed.doubts = []
-                if entry.kind != Entry.Kind.TURN and (entry.flagged or not was.refusal):
+                if entry.kind != EntryKind.TURN and (entry.flagged or not was.refusal):
                     replayed.impossible = str(now.refusal)
             elif is_another_roll or verdicts.reads_differently(entry, now, was):
                 replayed.replacement = self._draft(now, entry, entry.story.step, entry.story.reason)
@@ -132,17 +134,17 @@ class _Replaying(Revision):
             return None, Outcome(refusal)
         return rolled, self.now.take(step, entry, rolled)
 
-    def _stands(self, entry: Entry, rolled: Rolled | None, now: Outcome, was: Outcome) -> bool:
+    def _stands(self, entry: LogEntry, rolled: Rolled | None, now: Outcome, was: Outcome) -> bool:
         is_same_roll = verdicts.upshot(rolled) == verdicts.upshot(rolled_in(entry))
         return is_same_roll and not verdicts.reads_differently(entry, now, was)
 
-    def _draft(self, outcome: Outcome, entry: Entry, step: Step | None, reason: str) -> Entry:
+    def _draft(self, outcome: Outcome, entry: LogEntry, step: Step | None, reason: str) -> LogEntry:
         assert outcome.story is not None
         story = {"words": (f"Replays entry {entry.number}.",), **outcome.story}
         told = Story(**story, corrects=entry.first_rolled, step=step, reason=reason)
         is_same_roll = told.situation is not None and told.intent == entry.story.intent
         secret = entry.secret if is_same_roll else outcome.secret
-        return self.fight.draft(told, Entry.Kind(outcome.kind), secret, past=True)
+        return log.draft(self.fight, told, outcome.kind, secret, past=True)
 
     def _note(self, replayed: Replayed, position: tuple[int, int]) -> None:
         if replayed.changed:
@@ -151,12 +153,12 @@ class _Replaying(Revision):
             self.outcomes.append(replayed)
 
 
-def _struck_out(fight: Fight, entry: Entry) -> Entry:
+def _struck_out(fight: Fight, entry: LogEntry) -> LogEntry:
     """Says why a roll has gone to those who could read it, naming nobody who was hidden from them then."""
     story = entry.story
     assert story.situation is not None
     attacker = story.situation.attacker.key
-    seen = [figure for figure in entry.subjects.figures if figure not in story.unseen]
+    seen = [figure for figure in story.subjects.figures if figure not in story.unseen]
     if seen and attacker not in seen:
         what = words("An earlier roll against ", seen[0])
     else:
@@ -164,15 +166,15 @@ def _struck_out(fight: Fight, entry: Entry) -> Entry:
     why = " is struck out: after a correction, it would not have been made."
     unseen = () if seen else (attacker,)
     told = Story(words=(*what, why), unseen=unseen, corrects=entry.first_rolled)
-    return fight.draft(told, Entry.Kind.CHANGE, entry.secret, past=True)
+    return log.draft(fight, told, EntryKind.CHANGE, entry.secret, past=True)
 
 
-def _log_with_replay(fight: Fight, entry: Entry) -> None:
+def _log_with_replay(fight: Fight, entry: LogEntry) -> None:
     """One Undo takes it back with the rest."""
-    fight.gather(fight.log(entry))
+    log.gather(fight, log.append(fight, entry))
 
 
-def _record(fight: Fight, replayed: Replayed) -> Entry | None:
+def _record(fight: Fight, replayed: Replayed) -> LogEntry | None:
     """Marks the old entry and logs the new one. Returns whichever stays flagged."""
     old, new, remark = replayed.entry, replayed.replacement, " ".join(replayed.doubts)
     if old:
@@ -201,7 +203,7 @@ def replay_flagged(history: History) -> list[Replayed]:
         # The entry below is the GM's. Each of these reaches the players who can see its figure.
         if not any(one.replacement and line in one.replacement.story.aftermath for one in outcomes):
             story = Story(words=("After the correction, ", *line), corrects=first.first_rolled)
-            _log_with_replay(fight, fight.draft(story, Entry.Kind.CHANGE, secret=False))
+            _log_with_replay(fight, log.draft(fight, story, EntryKind.CHANGE, secret=False))
     changed = sum(replayed.changed for replayed in outcomes)
     said = f"The flagged entries are replayed: {counted(changed, 'change') if changed else 'nothing changes'}."
     fight.say(said, *remarks, flag_note(still_flagged), secret=True, corrects=first.first_rolled)

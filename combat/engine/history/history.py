@@ -17,16 +17,16 @@ from combat.engine.actions.intent import Intent
 from combat.engine.history.replay import Edit, Replay
 from combat.engine.history.timing import Timing, TurnState, timing_of, turn_states
 from combat.engine.kinds import intent_of, stored_intent
+from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
 from combat.engine.tactics.autoplay import PlayAction
-from combat.models import Entry
 
 
 @dataclass(frozen=True)
 class Logged:
     """A standing entry, with what was chosen in it."""
 
-    entry: Entry
+    entry: LogEntry
     intent: Intent
 
     @property
@@ -49,7 +49,7 @@ class Play:
         return self.steps[0].entry.position[0]
 
 
-def earliest_needed(entries: Sequence[Entry], first: int) -> int:
+def earliest_needed(entries: Sequence[LogEntry], first: int) -> int:
     """A replay from entry `first` has to start earlier if a later entry takes the place of an earlier one."""
     for entry in reversed(entries):
         if entry.number >= first and entry.stands:
@@ -57,10 +57,10 @@ def earliest_needed(entries: Sequence[Entry], first: int) -> int:
     return first
 
 
-def _was_played(entry: Entry) -> bool:
+def _was_played(entry: LogEntry) -> bool:
     """Not so an entry that only tells of a correction."""
     story = entry.story
-    return entry.stands and bool(entry.kind == Entry.Kind.ROLL or story.intent or not story.corrects)
+    return entry.stands and bool(entry.kind == EntryKind.ROLL or story.intent or not story.corrects)
 
 
 def _whole_intent(first: Logged) -> Intent:
@@ -74,13 +74,13 @@ def _whole_intent(first: Logged) -> Intent:
 
 
 class History:
-    def __init__(self, fight: Fight, entries: list[Entry]) -> None:
+    def __init__(self, fight: Fight, entries: list[LogEntry]) -> None:
         """`entries` run up to the newest, from at least `earliest_needed` for whatever is to be replayed."""
         self.fight, self.entries = fight, entries
         self.played = sorted(filter(_was_played, entries), key=lambda entry: entry.position)
 
     @cached_property
-    def _first_played(self) -> dict[int, list[tuple[Entry, TurnState]]]:
+    def _first_played(self) -> dict[int, list[tuple[LogEntry, TurnState]]]:
         """By the first entry of each play: its entries before any correction, oldest first."""
         found = defaultdict(list)
         for entry, state in reversed(list(turn_states(self.fight, self.entries))):
@@ -88,7 +88,7 @@ class History:
                 found[entry.position[0]].append((entry, state))
         return found
 
-    def played_between(self, first: int, last: int) -> list[Entry]:
+    def played_between(self, first: int, last: int) -> list[LogEntry]:
         """With whatever has taken their places."""
         start = bisect_left(self.played, first, key=lambda entry: entry.position[0])
         return self.played[start : bisect_right(self.played, last, key=lambda entry: entry.position[0])]
@@ -115,10 +115,10 @@ class History:
             replay.end()
         raise LookupError(f"nothing was played at {position}")
 
-    def before_play_of(self, entry: Entry) -> Replay:
+    def before_play_of(self, entry: LogEntry) -> Replay:
         return self._replayed_up_to(entry.position)[0]
 
-    def before(self, entry: Entry) -> Replay:
+    def before(self, entry: LogEntry) -> Replay:
         """The fight as it would have stood just before a standing entry, with every earlier correction in place."""
         replay, play = self._replayed_up_to(entry.position)
         replay.begin(play.timing)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
-from campaign.models import Campaign, Owned, Piece, Wound
 from campaign.terms import RefusedError, sentence
 from combat.engine.actions import consequences, order
 from combat.engine.actions.cost import FREE
@@ -15,16 +14,25 @@ from combat.engine.actions.wait import StepIn
 from combat.engine.board import fog
 from combat.engine.board.ground import Ground
 from combat.engine.history.timing import Timing
+from combat.engine.state.activity import Action
+from combat.engine.state.belongings import WHEREABOUTS, Piece, Wound
+from combat.engine.state.conditions import Condition
+from combat.engine.state.entity import Effect, Entity
+from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.ledger import hexes_after, inverse, is_tracked, read
-from combat.geometry import hexsets
+from combat.engine.state.story import Story
+from combat.engine.state.wording import Words
+from combat.engine.upkeep import log
+from combat.engine.upkeep.settling import settle
+from combat.engine.upkeep.turning import turning
 from combat.geometry.hexes import Hex
-from combat.models import Effect, Entry, Words
 from combat.rules.dice import Dice
-from combat.rules.initiative import Action
 from combat.rules.result import Result
 from combat.rules.situation import Situation
+
+Conditions = tuple[Condition, ...]
 
 TURN_FIELDS = ("turn", "count", "floor", "up", "actions")
 # After a change of one of these, earlier hexes mean nothing.
@@ -45,7 +53,7 @@ class Rolled(NamedTuple):
     result: Result
 
 
-def rolled_in(entry: Entry) -> Rolled | None:
+def rolled_in(entry: LogEntry) -> Rolled | None:
     story = entry.story
     return Rolled(story.situation, story.result) if story.situation and story.result else None
 
@@ -56,7 +64,7 @@ class Outcome:
 
     # Why it did not happen.
     refusal: RefusedError | None = None
-    kind: str = Entry.Kind.CHANGE
+    kind: EntryKind = EntryKind.CHANGE
     secret: bool = False
     # The fields of the story that it would be logged with. None if it had nothing to say.
     story: dict[str, Any] | None = None
@@ -68,29 +76,29 @@ class Outcome:
         return None if self.story is None else (self.story.get("words", ()), list(self.story["aftermath"]))
 
 
-def _is_anothers(entry: Entry, effect: Effect, row: Piece, fight: Fight) -> bool:
+def _never_got(entry: LogEntry, effect: Effect, entity: Piece, fight: Fight) -> bool:
     """Whether an edit was of equipment that, after a correction, its figure never got."""
     if effect.field == "holder":
-        return row.holder != effect.before
-    named = (fight.figures[number].sheet.character.number for number in entry.story.names)
-    return entry.kind != Entry.Kind.NOTICE and row.holder not in named
+        return bool(entity.holder != effect.before)
+    named = (fight.figures[number].sheet.number for number in entry.story.names)
+    return entry.kind != EntryKind.NOTICE and entity.holder not in named
 
 
-def _conditions_after(now: list[Any], before: Any, after: Any) -> list[Any]:
+def _conditions_after(now: Conditions, before: Conditions, after: Conditions) -> Conditions:
     """An edit of one condition must not bring back another that a corrected roll no longer gives."""
     if now == before:
-        return list(after)
+        return after
     added = [condition for condition in after if condition not in before]
-    gone = {condition["name"] for condition in (*added, *(old for old in before if old not in after))}
-    return [*(condition for condition in now if condition["name"] not in gone), *added]
+    gone = {condition.name for condition in (*added, *(old for old in before if old not in after))}
+    return *(condition for condition in now if condition.name not in gone), *added
 
 
 def _fills_a_hex(figure: Figure) -> bool:
-    return figure.present and figure.hex is not None and not (figure.row.vehicle or figure.row.reserve)
+    return figure.present and figure.hex is not None and not (figure.vehicle or figure.reserve)
 
 
 class Replay(Fight):
-    """It needs the removed rows too. Each logged intent goes between a `begin` and an `end`."""
+    """It needs the removed entities too. Each logged intent goes between a `begin` and an `end`."""
 
     # The keys of the equipment that changes hands, or is dropped, in the part of the log that is replayed.
     moved: frozenset[str] = frozenset()
@@ -103,59 +111,59 @@ class Replay(Fight):
     _came_from: dict[int, Hex] = {}
 
     @classmethod
-    def wound_back(cls, fight: Fight, entries: Sequence[Entry]) -> Self:
+    def wound_back(cls, fight: Fight, entries: Sequence[LogEntry]) -> Self:
         """As it stood before the first of `entries`, which run up to the present."""
         replay = cls.copy_of(fight)
-        effects = [effect for entry in entries for effect in entry.changes]
-        replay.moved = frozenset(effect.key for effect in effects if effect.field in Piece.TRACKED)
-        rows = replay.rows()
+        effects = [effect for entry in entries for effect in entry.effects]
+        replay.moved = frozenset(effect.key for effect in effects if effect.field in WHEREABOUTS)
+        entities = replay.entities()
         # Newest first, since a change of one door and a change of them all may overlap.
         earliest: dict[tuple[str, str], Any] = {}
         for effect in reversed(effects):
-            if replay._replays(effect, rows.get(effect.key)):
+            if replay._replays(effect, entities.get(effect.key)):
                 earliest.pop((effect.key, effect.field), None)
                 earliest[effect.key, effect.field] = effect.before
         for (key, name), value in earliest.items():
-            replay.set(rows[key], **{name: value})
-        replay.look()
+            replay.write(entities[key], {name: value})
+        log.look(replay)
         replay.effects = []
         return replay
 
-    def twin(self, campaign: Campaign) -> Self:
-        twin = self.copy_of(self, campaign)
+    def twin(self) -> Self:
+        twin = self.copy_of(self)
         twin.moved, twin._came_from = self.moved, self._came_from
         return twin
 
-    def _replays(self, effect: Effect, row: Owned | None) -> bool:
+    def _replays(self, effect: Effect, entity: Entity | None) -> bool:
         """Scores and armour stay as they are now, so that a sheet can be mended and its rolls then corrected.
 
         So do labels, which the table has been calling the figures by.
         """
         if effect.field == "label":
             return False
-        if row is None or (effect.key.startswith(("character:", "wornarmour:")) and effect.key not in self.moved):
+        if entity is None or (effect.key.startswith(("character:", "wornarmour:")) and effect.key not in self.moved):
             return False
-        return is_tracked(type(row), effect.field)
+        return is_tracked(type(entity), effect.field)
 
     def add_wound(self, figure: Figure, wound: Wound) -> Wound:
-        """A corrected wound keeps its row, so that whatever treated or healed it later still does."""
-        for row in figure.sheet.belongings:
-            if isinstance(row, Wound) and row.removed and row.key in self._former_wounds:
-                self.set(row, removed=False, **{name: read(wound, name) for name in Wound.TRACKED})
-                return row
+        """A corrected wound keeps its entity, so that whatever treated or healed it later still does."""
+        for entity in figure.sheet.belongings:
+            if isinstance(entity, Wound) and entity.removed and entity.key in self._former_wounds:
+                self.set(entity, **{name: read(wound, name) for name in Wound.TRACKED})
+                return entity
         return super().add_wound(figure, wound)
 
     def _finish(self) -> list[Effect]:
         """What `close` does to the fight, with nothing logged."""
-        self.settle()
-        self.look()
-        effects, self.effects, self._said = self.effects, [], None
+        settle(self)
+        log.look(self)
+        effects, self.effects, self.said = self.effects, [], None
         return effects
 
     def _take_back(self, effects: Sequence[Effect]) -> None:
-        self.apply(inverse(effects), self.rows())
-        self.look()
-        self.effects, self._said = [], None
+        self.apply(inverse(effects), self.entities())
+        log.look(self)
+        self.effects, self.said = [], None
 
     def begin(self, timing: Timing | None) -> list[str]:
         """Moves on to the action that the intent was made in. Returns a sentence for each that it passes over."""
@@ -180,7 +188,7 @@ class Replay(Fight):
             if (turn := self.turn()).current and turn.ready(action := turn.current):
                 passed_over.append(self._pass(action))
             else:
-                with self.turning() as turn:
+                with turning(self) as turn:
                     turn.begin()
                 self._lead_up += tuple(self._finish())
         return passed_over
@@ -255,13 +263,13 @@ class Replay(Fight):
             return [sentence(refusal)]
         return []
 
-    def follow(self, entry: Entry, intent: Intent) -> Outcome:
+    def follow(self, entry: LogEntry, intent: Intent) -> Outcome:
         """Does what an entry did. A roll keeps its result, which lands on the fight as it now stands."""
         return self.take(intent, entry, rolled_in(entry))
 
-    def take(self, step: Intent, former: Entry | None, rolled: Rolled | None = None) -> Outcome:
+    def take(self, step: Intent, former: LogEntry | None, rolled: Rolled | None = None) -> Outcome:
         """Plays a step in the place of `former`. A roll happens whatever stands in its way, since it is `rolled`."""
-        given = (former.story.consequences or former.changes) if former else ()
+        given = (former.story.consequences or former.effects) if former else ()
         self._former_wounds = tuple(effect.key for effect in given if effect.key.startswith("wound:"))
         places = {figure: figure.hex for figure in self.present}
         try:
@@ -276,7 +284,7 @@ class Replay(Fight):
         self._finish()
         return outcome
 
-    def _carry_out(self, step: Intent, former: Entry | None, rolled: Rolled | None) -> Outcome:
+    def _carry_out(self, step: Intent, former: LogEntry | None, rolled: Rolled | None) -> Outcome:
         if isinstance(step, Edit):
             assert former is not None
             self._follow_effects(former)
@@ -289,20 +297,21 @@ class Replay(Fight):
         self.actions_are_free = was_extra
         self.require_in_time(step)
         step.repeat(self)
-        if self._said is None:
+        if self.said is None:
             return Outcome()
-        said, wounds = self._said.story, [effect for effect in self.effects if effect.key.startswith("wound:")]
-        story = {"words": said.words, "aftermath": said.aftermath, "unseen": said.unseen, "consequences": wounds}
-        return Outcome(None, self._said.kind, self._said.secret, story | {"intent": step.stored()})
+        said, wounds = self.said, [effect for effect in self.effects if effect.key.startswith("wound:")]
+        told = log.draft(self, Story(words=said.words, **said.story), said.kind, said.secret).story
+        story = {"words": told.words, "aftermath": told.aftermath, "unseen": told.unseen, "consequences": wounds}
+        return Outcome(None, said.kind, said.secret, story | {"intent": step.stored()})
 
     def _conclude(self, roll: Roll, rolled: Rolled) -> Outcome:
         involved = [profile.key for profile in rolled.situation.figures]
         unseen = {number for number in involved if self.figures[number].unseen}
         roll.spend_regardless(self)
         story = roll.conclude(self, *rolled)
-        unseen |= self.missed().intersection(involved)
+        unseen |= log.missed(self).intersection(involved)
         story |= {"intent": roll.stored(), "unseen": tuple(sorted(unseen))}
-        return Outcome(None, Entry.Kind.ROLL, roll.secret, story)
+        return Outcome(None, EntryKind.ROLL, roll.secret, story)
 
     def _make_room(self, places: dict[Figure, Hex | None]) -> list[str]:
         """A move or a wall stands. Whoever a correction has left in its hex goes back to where he came from."""
@@ -320,12 +329,12 @@ class Replay(Fight):
                 said.append(f"{figure.label} would have been in that hex, and gives way.")
         return said
 
-    def _follow_effects(self, entry: Entry) -> None:
-        rows = self.rows()
+    def _follow_effects(self, entry: LogEntry) -> None:
+        entities = self.entities()
         values: dict[str, dict[str, Any]] = {}
-        same_ground = not any(effect.field in _OF_THE_GRID for effect in entry.changes)
-        for effect in entry.changes:
-            row = rows.get(effect.key)
+        same_ground = not any(effect.field in _OF_THE_GRID for effect in entry.effects)
+        for effect in entry.effects:
+            entity = entities.get(effect.key)
             # What the players see is worked out afresh, from where they now stand.
             if same_ground and effect.field.partition(".")[0] in fog.MEMORY:
                 self._forget(effect)
@@ -333,24 +342,22 @@ class Replay(Fight):
             # So are holds and areas, which only upkeep changes in an edit.
             if same_ground and effect.field in ("held_by", "zones"):
                 continue
-            if row is None or effect.field in (*TURN_FIELDS, "last_seen") or not self._replays(effect, row):
+            if entity is None or effect.field in (*TURN_FIELDS, "last_seen") or not self._replays(effect, entity):
                 continue
-            if effect.key in self.moved and isinstance(row, Piece) and _is_anothers(entry, effect, row, self):
+            if effect.key in self.moved and isinstance(entity, Piece) and _never_got(entry, effect, entity, self):
                 continue
             fields = values.setdefault(effect.key, {})
             if effect.field == "conditions":
-                now = fields.get("conditions", read(row, "conditions"))
+                now = fields.get("conditions", read(entity, "conditions"))
                 fields["conditions"] = _conditions_after(now, effect.before, effect.after)
             # Version 1 logged getting up with no intent, and the figure may now never have fallen.
-            elif not (effect.field == "down" and effect.before and effect.after and not read(row, "down")):
+            elif not (effect.field == "down" and effect.before and effect.after and not read(entity, "down")):
                 fields[effect.field] = effect.after
         for key, fields in values.items():
-            self.set(rows[key], **fields)
+            self.write(entities[key], fields)
 
     def _forget(self, effect: Effect) -> None:
         """Follows the GM's covering of explored ground."""
         if effect.field == "explored":
-            kept = hexsets.from_text(str(effect.before)) & hexsets.from_text(str(effect.after))
-            self.set(
-                self.encounter, explored=hexes_after(self.encounter.explored, effect.before, hexsets.to_text(kept))
-            )
+            explored = hexes_after(self.encounter.explored, effect.before, effect.before & effect.after)
+            self.set(self.encounter, explored=explored)

@@ -9,18 +9,20 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from campaign.models import Owned, Wound
 from campaign.terms import RefusedError
 from combat.engine.actions.intent import Intent
-from combat.engine.edits import equipment
-from combat.engine.history import batch
 from combat.engine.history.history import History, Logged, Play
 from combat.engine.history.replay import TURN_FIELDS, Replay
 from combat.engine.play import steps_of
-from combat.engine.state import reserves
-from combat.engine.state.fight import Fight, Part, words
+from combat.engine.state.belongings import Wound
+from combat.engine.state.encounter import EncounterState
+from combat.engine.state.entity import Effect, Entity
+from combat.engine.state.entry import EntryKind, LogEntry
+from combat.engine.state.fight import Fight
 from combat.engine.state.ledger import kept_note, read
-from combat.models import Effect, Encounter, Entry, Words
+from combat.engine.state.wording import Part, Words, words
+from combat.engine.upkeep import batch, equipment, reserves
+from combat.rules.values import changed
 
 
 def _turn_state(fight: Fight) -> list[Any]:
@@ -28,10 +30,10 @@ def _turn_state(fight: Fight) -> list[Any]:
     return [turn.number, turn.count, turn.floor, turn.up, turn.actions]
 
 
-def _fields(was: Owned, now: Owned) -> Iterator[str]:
+def _fields(was: Entity, now: Entity) -> Iterator[str]:
     """As effects name them: each door or painted hex by itself."""
-    for field in ("removed", *now.TRACKED):
-        if isinstance(now, Encounter) and field in Encounter.BY_KEY:
+    for field in now.TRACKED:
+        if isinstance(now, EncounterState) and field in EncounterState.BY_KEY:
             yield from (f"{field}.{name}" for name in sorted({*getattr(was, field), *getattr(now, field)}))
         else:
             yield field
@@ -52,13 +54,15 @@ def _stored(step: Intent | None) -> object:
 
 
 class Revision(ABC):
-    def __init__(self, history: History, first: Entry) -> None:
+    def __init__(self, history: History, first: LogEntry) -> None:
         self.fight, self.history, self._first = history.fight, history, first
         self.was = history.before_play_of(first)
-        self.now = self.was.twin(self.fight.campaign)
+        self.now = self.was.twin()
+        # New wounds take their numbers from the campaign, since they will be brought into the present.
+        self.now.counters = self.fight.counters
         # By position, the entries that take the place of others. None stands for one that is struck out.
-        self.replaced: dict[tuple[int, int], Entry | None] = {}
-        self._summaries: list[tuple[Entry, str]] = []
+        self.replaced: dict[tuple[int, int], LogEntry | None] = {}
+        self._summaries: list[tuple[LogEntry, str]] = []
         # What the play in hand passes over, until one of its entries has been told.
         self._passed_over: list[str] = []
 
@@ -70,7 +74,7 @@ class Revision(ABC):
     def part_ways(self, play: Play, rest: Sequence[Logged], step: Intent | None, later: Iterator[Intent]) -> None:
         """The intent now leads to `step` and `later` ones, in place of the `rest` of its entries."""
 
-    def is_settled(self, entry: Entry) -> bool:
+    def is_settled(self, entry: LogEntry) -> bool:
         """Whether an entry stays whatever the intent would lead to."""
         return False
 
@@ -81,7 +85,7 @@ class Revision(ABC):
             self._go_through(play)
             self.was.end()
             self.now.end()
-            if (entry := play.steps[0].entry).kind == Entry.Kind.SUMMARY and not entry.folded:
+            if (entry := play.steps[0].entry).kind == EntryKind.SUMMARY and not entry.folded:
                 self._retell(entry)
 
     def _go_through(self, play: Play) -> None:
@@ -98,7 +102,7 @@ class Revision(ABC):
         if (step := next(now, None)) and (play.steps[-1].entry.flagged or step.stored() != _stored(next(was, None))):
             self.part_ways(play, (), step, now)
 
-    def new(self, entry: Entry, now: list[str], was: Callable[[], list[str]]) -> list[str]:
+    def new(self, entry: LogEntry, now: list[str], was: Callable[[], list[str]]) -> list[str]:
         """Those of the sentences that a correction has caused: this one, or an earlier one that flagged the entry."""
         known = was() if now else []
         return [sentence for sentence in now if sentence not in known or sentence in entry.remark]
@@ -109,8 +113,8 @@ class Revision(ABC):
         objections = self.now.objections_to(logged.intent)
         return passed_over + self.new(logged.entry, objections, lambda: self.was.objections_to(logged.intent))
 
-    def _retell(self, summary: Entry) -> None:
-        numbers = batch.gathered_by(summary)
+    def _retell(self, summary: LogEntry) -> None:
+        numbers = batch.gathered_by(summary.effects)
         before = {entry.position: entry for entry in self.history.played_between(numbers[0], numbers[-1])}
         own = {position: entry for position, entry in self.replaced.items() if numbers[0] <= position[0] <= numbers[-1]}
         after = [entry for _, entry in sorted((before | own).items()) if entry]
@@ -121,12 +125,12 @@ class Revision(ABC):
     def _differences(self) -> list[Effect]:
         # Entries of version 1 do not say how they moved the turn. Where that cannot be replayed, it stays as it is.
         ignored = () if _turn_state(self.was) == _turn_state(self.fight) else TURN_FIELDS
-        former: dict[str, Owned] = self.was.rows()
+        former: dict[str, Entity] = self.was.entities()
         effects = []
-        for key, row in self.now.rows().items():
-            for field in _fields(former[key], row) if key in former else ():
-                if field not in ignored and read(former[key], field) != read(row, field):
-                    effects.append(Effect(key, field, read(former[key], field), read(row, field)))
+        for key, entity in self.now.entities().items():
+            for field in _fields(former[key], entity) if key in former else ():
+                if field not in ignored and read(former[key], field) != read(entity, field):
+                    effects.append(Effect(key, field, read(former[key], field), read(entity, field)))
         return effects
 
     def adopt(self) -> tuple[list[Part], list[Words]]:
@@ -135,12 +139,11 @@ class Revision(ABC):
         fallen = {figure: figure.sheet.fallen for figure in fight.present}
         awaited = reserves.in_reserve(fight)
         differences = self._differences()
-        remarks: list[Part] = [kept_note(fight.apply(differences, fight.rows()))]
+        remarks: list[Part] = [kept_note(fight.apply(differences, fight.entities()))]
         remarks += equipment.whereabouts(fight, differences)
-        sheets = {figure.sheet.character.number: figure.sheet for figure in fight.figures.values()}
         for wound in self.now.created:
             assert isinstance(wound, Wound)
-            sheets[wound.character.number].belongings.append(fight.enrol(wound))
+            fight.give(fight.sheets[wound.holder], changed(wound), has_number=True)
         for summary, told in self._summaries:
             fight.set(summary, remark=told)
         aftermath = []
@@ -149,6 +152,6 @@ class Revision(ABC):
                 aftermath.append(words(figure, f" is {figure.sheet.fallen}."))
             elif before and not figure.sheet.fallen:
                 aftermath.append(words(figure, f" is no longer {before}."))
-        if arrived := [figure for figure in awaited if not figure.row.reserve]:
+        if arrived := [figure for figure in awaited if not figure.reserve]:
             aftermath.append(reserves.arriving(arrived))
         return remarks, aftermath

@@ -5,10 +5,9 @@ An intent says only who acted. After a correction, that figure's next action may
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from combat.engine.actions import order
-from combat.engine.actions.all_shots import AllShots
 from combat.engine.actions.crossing import Crossing
 from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.intent import Act, Intent
@@ -16,20 +15,21 @@ from combat.engine.actions.morale import Morale
 from combat.engine.actions.take_aim import TakeAim
 from combat.engine.actions.wait import StepIn
 from combat.engine.edits.placing import PlaceGroup
+from combat.engine.state.activity import Action
+from combat.engine.state.entry import LogEntry
 from combat.engine.state.fight import Fight
+from combat.engine.tactics.all_shots import AllShots
 from combat.engine.tactics.autoplay import PlayAction
-from combat.models import Entry
 
-_StoredActions = list[dict[str, Any]]
 _UNSPENT = ("pending", "waiting")
 
 
 class TurnState(NamedTuple):
     """The turn as it stood when an entry was made."""
 
-    up: list[int] | None
-    # By the key of each figure's row.
-    actions: dict[str, _StoredActions]
+    up: tuple[int, int] | None
+    # By each figure's key.
+    actions: dict[str, tuple[Action, ...]]
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,9 @@ class Timing:
     action: int | None
 
 
-def turn_states(fight: Fight, entries: Sequence[Entry]) -> Iterator[tuple[Entry, TurnState]]:
+def turn_states(fight: Fight, entries: Sequence[LogEntry]) -> Iterator[tuple[LogEntry, TurnState]]:
     """Newest first. `entries` must run up to the present."""
-    up, actions = fight.encounter.up, {figure.row.key: figure.row.actions for figure in fight.figures.values()}
+    up, actions = fight.encounter.up, {figure.key: figure.actions for figure in fight.figures.values()}
     for entry in reversed(entries):
         for key, field, before, _ in reversed(entry.effects):
             if field == "up":
@@ -69,31 +69,31 @@ def _actor(intent: Intent, up: int | None) -> int | None:
     return None
 
 
-def _spent(entry: Entry, key: str) -> int | None:
+def _spent(entry: LogEntry, key: str) -> int | None:
     """Paying is an entry's first change of the actor's actions, and comes before any change of turn."""
     for changed, field, before, after in entry.effects:
         if field == "turn":
             break
         if (changed, field) == (key, "actions"):
-            unspent = {action["index"]: action for action in before if action["state"] in _UNSPENT}
-            spent = (now["index"] for now in after if now["index"] in unspent and _pays(unspent[now["index"]], now))
+            unspent = {action.index: action for action in before if action.state in _UNSPENT}
+            spent = (now.index for now in after if now.index in unspent and _pays(unspent[now.index], now))
             return max(spent, default=None)
     return None
 
 
-def _pays(before: dict[str, Any], after: dict[str, Any]) -> bool:
-    is_parked = (before["state"], after["state"]) == ("pending", "waiting")
-    return after["state"] == "done" or after["shots"] > before["shots"] or is_parked
+def _pays(before: Action, after: Action) -> bool:
+    is_parked = (before.state, after.state) == ("pending", "waiting")
+    return after.state == "done" or after.shots > before.shots or is_parked
 
 
-def timing_of(intent: Intent, originals: Sequence[Entry], state: TurnState) -> Timing | None:
+def timing_of(intent: Intent, originals: Sequence[LogEntry], state: TurnState) -> Timing | None:
     """`originals` are the intent's entries as first played, and `state` is the turn before them."""
     up, up_index = state.up or (None, None)
     actor = _actor(intent, up)
     if actor is None:
         return None
     key = f"combatant:{actor}"
-    unspent = (action["index"] for action in state.actions.get(key, ()) if action["state"] in _UNSPENT)
+    unspent = (action.index for action in state.actions.get(key, ()) if action.state in _UNSPENT)
     spent = (index for entry in originals if (index := _spent(entry, key)) is not None)
     return Timing(
         turn=originals[0].turn,

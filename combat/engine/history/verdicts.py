@@ -1,6 +1,7 @@
 """Whether a logged entry would come out differently on a replayed fight, and the words for why."""
 
 import random
+from decimal import Decimal
 
 from campaign.terms import RefusedError
 from combat.engine.actions.crossing import Crossing
@@ -8,14 +9,15 @@ from combat.engine.actions.intent import Intent
 from combat.engine.actions.roll import Roll
 from combat.engine.history.history import Logged, Play
 from combat.engine.history.replay import Outcome, Replay, Rolled
-from combat.models import Entry
+from combat.engine.state.entry import EntryKind, LogEntry
 from combat.rules.dice import BadFaceError, Dice
 from combat.rules.resolution import resolve
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind
+from combat.rules.values import changed
 
 
-def with_own_dice(replay: Replay, situation: Situation, entry: Entry | None, rng: random.Random | None) -> Rolled:
+def with_own_dice(replay: Replay, situation: Situation, entry: LogEntry | None, rng: random.Random | None) -> Rolled:
     """`rng` rolls any die that the entry lacks, or has with too many faces. Without it, that is an error."""
     faces = entry.story.result.faces if entry and entry.story.result else {}
     while True:
@@ -33,7 +35,7 @@ def upshot(rolled: Rolled | None) -> list[object]:
         return []
     situation, result = rolled
     parties = [(profile.key, bool(profile.speed)) for profile in (situation.attacker, *situation.aimed_at)]
-    hits = [hit.model_dump(exclude={"name", "steps", "damage"}) for hit in result.hits]
+    hits = [changed(hit, name="", steps=(), damage=Decimal(0)) for hit in result.hits]
     knocks = [(impact.figure, impact.knock, impact.phases) for impact in result.impacts]
     fumble = (result.fumble.effect, result.fumble.dam) if result.fumble else None
     landing = result.landing.place if result.landing else None
@@ -52,9 +54,9 @@ def facts_differ(now: Replay, was: Replay, roll: Roll) -> bool:
     return facts(now) != facts(was)
 
 
-def reads_differently(entry: Entry, now: Outcome, was: Outcome) -> bool:
+def reads_differently(entry: LogEntry, now: Outcome, was: Outcome) -> bool:
     """Whether a correction has made the entry's words untrue. Nobody reads those that only move the turn."""
-    if entry.kind == Entry.Kind.TURN or now.told is None or not (entry.flagged or now.told != was.told):
+    if entry.kind == EntryKind.TURN or now.told is None or not (entry.flagged or now.told != was.told):
         return False
     story = entry.story
     aftermath = [line for line in story.aftermath if line not in story.since]

@@ -1,1 +1,1 @@
-"""The fight, its figures and its turn, and the ledger of what is done to them."""
+"""The fight as plain values, and the ledger through which they change."""

@@ -1,72 +1,154 @@
-"""Someone or something in a fight: his stored row, his sheet, and what follows from them."""
+"""Someone or something in a fight."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import permutations
-from typing import Any
+from typing import Any, Literal
 
-from campaign.models import Character
-from campaign.terms import Location, RefusedError
-from combat.engine.state.derived import Deriving, derived
-from combat.engine.state.sheet import Carried, Sheet
+from campaign.terms import CharacterKind, Location, RefusedError, Tactic, Term
+from combat.engine.state.activity import Action, Habit, Stride, Zone
+from combat.engine.state.belongings import Carried
+from combat.engine.state.conditions import Condition
+from combat.engine.state.entity import Entity
+from combat.engine.state.sheet import Sheet
 from combat.geometry.hexes import Hex
-from combat.models.encounter import FRIENDLY_SIDES, GRIPS, Combatant, Condition, Habit, Side, Zone
-from combat.rules.initiative import Action, Stride
 from combat.rules.situation import Armour, Profile
 from combat.rules.terms import Movement, Posture
+from combat.rules.values import changed
 
-_OPPOSED = {sides for sides in permutations(Side, 2) if Side.NEUTRAL not in sides and set(sides) != FRIENDLY_SIDES}
+MAX_COMBATANTS = 300
+GRIPS = ("wrong_hand", "two_weapons", "one_handed", "shield")
 # An object this big is taken for a vehicle even when it is parked and empty.
 VEHICLE_M = Decimal(3)
 
 
-@dataclass(eq=False)
-class Figure(Deriving):
-    row: Combatant
-    sheet: Sheet
-    # Everyone in his fight, by number. The fight sets it.
+class Side(Term):
+    PARTY = "party"
+    ALLIES = "allies"
+    ENEMIES = "enemies"
+    RIVALS = "rivals"
+    NEUTRAL = "neutral"
+
+
+FRIENDLY_SIDES = frozenset({Side.PARTY, Side.ALLIES})
+_OPPOSED = {sides for sides in permutations(Side, 2) if Side.NEUTRAL not in sides and set(sides) != FRIENDLY_SIDES}
+
+
+class FigureRole(Term):
+    FIGHTER = "fighter"
+    # Neither of these takes actions, and an object takes no wounds.
+    BYSTANDER = "bystander"
+    OBJECT = "object"
+
+
+@dataclass(slots=True, eq=False)
+class Figure(Entity):
+    KIND = "combatant"
+    TRACKED = (
+        *("removed", "label", "side", "hidden", "fogged", "left", "posture", "movement", "speed_m", "weapon", "down"),
+        *(*GRIPS, "cover", "conditions", "actions", "tie", "habit", "hex", "facing", "turned", "stride"),
+        *("tactic", "sprung", "last_seen", "second_weapon", "zones", "held_by"),
+        *("group", "reserve", "arrives", "morale_checked", "vehicle", "exposed", "damage"),
+    )
+
+    sheet: Sheet = field(repr=False)
+    label: str
+    role: FigureRole = FigureRole.FIGHTER
+    side: Side = Side.ENEMIES
+    hidden: bool = False
+    # Hidden only because the map was put away while the fog hid this figure.
+    fogged: bool = False
+    # A figure who left keeps its label. One whose arrival was undone is `removed`, and frees it.
+    left: bool = False
+
+    posture: Posture = Posture.STANDING
+    movement: Movement = Movement.WALKING
+    speed_m: Decimal = Decimal(0)
+    # The number of the weapon in hand; 0 is bare hands.
+    weapon: int = 0
+    # With the two-weapon grip, the one in the other hand; 0 is whichever suits.
+    second_weapon: int = 0
+    # Actions that getting up still needs.
+    down: int = 0
+    wrong_hand: bool = False
+    two_weapons: bool = False
+    one_handed: bool = False
+    shield: bool = False
+    cover: Armour | None = None
+    conditions: tuple[Condition, ...] = ()
+
+    actions: tuple[Action, ...] = ()
+    # Set once the GM has reordered a tie.
+    tie: tuple[int, int] | None = None
+    habit: Habit = field(default_factory=Habit)
+
+    hex: Hex | None = None
+    facing: int = 0
+    # Until somebody has turned it, a figure faces its nearest enemy, if movement follows the map.
+    turned: bool = False
+    stride: Stride = field(default_factory=Stride)
+
+    # Empty follows the sheet.
+    tactic: Tactic | Literal[""] = ""
+    # A hidden figure holds fire under Play NPCs until the GM attacks with it, or sets this.
+    sprung: bool = False
+    # The hex where each side last saw this figure.
+    last_seen: dict[Side, Hex] = field(default_factory=dict)
+
+    zones: tuple[Zone, ...] = ()
+    # The number of the figure who has this one in a hold, or 0.
+    held_by: int = 0
+
+    # Those added together share a number; 0 is no group.
+    group: int = 0
+    # A reserve is hidden too. It comes in the turn numbered `arrives`, or when the GM says.
+    reserve: bool = False
+    arrives: int | None = None
+    # The figure has rolled for morale, or the GM has declined it.
+    morale_checked: bool = False
+
+    # The number of the object that it rides in, or 0. It shares that object's hex.
+    vehicle: int = 0
+    exposed: bool = False
+    # What has come off an object's structure.
+    damage: Decimal = Decimal(0)
+
+    number: int = 0
+    removed: bool = False
+    # Everyone in the fight, by number. The fight sets it.
     fellows: Mapping[int, "Figure"] = field(default_factory=dict, repr=False)
 
-    @derived
-    def number(self) -> int:
-        return self.row.number
+    # These follow from the role, which never changes.
+    acts: bool = field(init=False)
+    inanimate: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.acts, self.inanimate = self.role == "fighter", self.role == "object"
 
     @property
-    def label(self) -> str:
-        return self.row.label
-
-    @derived
     def present(self) -> bool:
-        return not (self.row.left or self.row.removed)
-
-    @derived
-    def acts(self) -> bool:
-        return self.row.role == Combatant.Role.FIGHTER
+        return not (self.left or self.removed)
 
     @property
     def is_players(self) -> bool:
         """A player character, or any character that a player owns."""
-        character = self.sheet.character
-        return character.kind == Character.Kind.PLAYER or character.owner_id is not None
+        return self.sheet.kind == CharacterKind.PLAYER or self.sheet.owner_id is not None
 
-    @derived
-    def inanimate(self) -> bool:
-        return self.row.role == Combatant.Role.OBJECT
-
-    @derived
+    @property
     def able(self) -> bool:
-        """Whether he can take an action: here, conscious, and under no condition that skips them."""
-        skips = any(condition.get("skips") for condition in self.row.conditions)
-        return self.present and not (skips or self.row.reserve or self.sheet.fallen)
+        """Whether it can take an action: here, conscious, and under no condition that skips them."""
+        if self.left or self.removed or self.reserve or self.sheet.fallen:
+            return False
+        return not (self.conditions and any(condition.skips for condition in self.conditions))
 
     def has_condition(self, *names: str) -> bool:
-        return any(condition["name"] in names for condition in self.row.conditions)
+        return bool(self.conditions) and any(condition.name in names for condition in self.conditions)
 
     @property
     def is_to_come(self) -> bool:
-        """He is in reserve, and will be able to fight."""
-        return self.row.reserve and self.acts and self.present and not (self.sheet.fallen or self.gave_up)
+        """In reserve, and will be able to fight."""
+        return self.reserve and self.acts and self.present and not (self.sheet.fallen or self.gave_up)
 
     @property
     def gave_up(self) -> bool:
@@ -81,45 +163,43 @@ class Figure(Deriving):
         return other if other and other.present else None
 
     @property
-    def vehicle(self) -> "Figure | None":
-        """The object in which he rides."""
-        return self._fellow(self.row.vehicle)
+    def riding_in(self) -> "Figure | None":
+        return self._fellow(self.vehicle) if self.vehicle else None
 
     @property
     def unseen(self) -> bool:
         """Hidden from the players, or riding in something that is. A vehicle does not hide their own from them."""
-        if self.row.hidden or self.row.reserve:
+        if self.hidden or self.reserve:
             return True
-        vehicle = self.vehicle if self.row.vehicle else None
-        return vehicle is not None and vehicle.row.hidden and not self.is_players
+        vehicle = self.riding_in
+        return vehicle is not None and vehicle.hidden and not self.is_players
 
     @property
     def pace_when_driven(self) -> Movement:
         """Of a vehicle. One that was evading goes on doing so."""
-        return Movement.VEHICLE_EVADING if self.row.movement == Movement.VEHICLE_EVADING else Movement.VEHICLE
+        return Movement.VEHICLE_EVADING if self.movement == Movement.VEHICLE_EVADING else Movement.VEHICLE
 
     @property
     def riders(self) -> list["Figure"]:
         if not self.inanimate:
             return []
-        return [other for other in self.fellows.values() if other.row.vehicle == self.number and other.present]
+        return [other for other in self.fellows.values() if other.vehicle == self.number and other.present]
 
     @property
     def is_vehicle(self) -> bool:
         """As against a crate or a door. Players learn this, so a hidden rider does not count."""
-        character = self.sheet.character
         if not self.inanimate:
             return False
-        if character.kind == Character.Kind.VEHICLE or character.height_m >= VEHICLE_M:
+        if self.sheet.kind == CharacterKind.VEHICLE or self.sheet.height_m >= VEHICLE_M:
             return True
-        is_ridden = any(not rider.row.hidden for rider in self.riders)
-        return bool(self.row.speed_m or self.riding or self.sheet.weapons or is_ridden)
+        is_ridden = any(not rider.hidden for rider in self.riders)
+        return bool(self.speed_m or self.riding or self.sheet.weapons or is_ridden)
 
     @property
     def structure(self) -> Decimal | None:
         """What an object has left. None when its damage is not counted."""
-        whole = self.sheet.character.structure if self.inanimate else None
-        return max(Decimal(0), whole - self.row.damage) if whole else None
+        whole = self.sheet.structure if self.inanimate else None
+        return max(Decimal(0), whole - self.damage) if whole else None
 
     @property
     def wrecked(self) -> bool:
@@ -127,35 +207,36 @@ class Figure(Deriving):
 
     @property
     def holder(self) -> "Figure | None":
-        return self._fellow(self.row.held_by)
+        return self._fellow(self.held_by)
 
     @property
     def holding(self) -> "Figure | None":
-        return next((other for other in self.fellows.values() if other.row.held_by == self.number), None)
+        for other in self.fellows.values():
+            if other.held_by == self.number:
+                return other
+        return None
 
     @property
     def in_a_hold(self) -> bool:
-        return bool(self.row.held_by or self.holding)
-
-    @derived
-    def zones(self) -> list[Zone]:
-        return [Zone.model_validate(zone) for zone in self.row.zones]
+        return bool(self.held_by or self.holding)
 
     @property
     def weapons(self) -> list[Carried]:
-        """His own, and those of the vehicle in which he rides."""
-        vehicle = self.vehicle
+        """Its own, and those of the vehicle that it rides in."""
+        vehicle = self.riding_in
         if vehicle is None or vehicle.wrecked:
             return self.sheet.weapons
-        return [*self.sheet.weapons, *(replace(weapon, mounted=True) for weapon in vehicle.sheet.weapons)]
+        return [*self.sheet.weapons, *vehicle.sheet.weapons]
 
     def find_weapon(self, number: int) -> Carried | None:
-        return next((weapon for weapon in self.weapons if weapon.row.number == number), None)
+        for weapon in self.weapons:
+            if weapon.number == number:
+                return weapon
+        return None
 
-    @derived
-    def weapon(self) -> Carried | None:
-        """The one in hand."""
-        return self.find_weapon(self.row.weapon)
+    @property
+    def in_hand(self) -> Carried | None:
+        return self.find_weapon(self.weapon)
 
     def carrying(self, number: int) -> Carried:
         weapon = self.find_weapon(number)
@@ -165,71 +246,52 @@ class Figure(Deriving):
 
     @property
     def melee_weapon(self) -> Carried | None:
-        """What he blocks with. A gun is no help, so its holder fights bare-handed."""
-        weapon = self.weapon
+        """What it blocks with. A gun is no help, so its holder fights bare-handed."""
+        weapon = self.in_hand
         if weapon is None or weapon.item.fires or weapon.trouble:
             return None
         return weapon
 
     @property
     def shielded(self) -> bool:
-        """By the grip that the GM set, or by a shield that he has a hand free for."""
-        if self.row.shield or not any(worn.armour.shield for worn in self.sheet.worn):
-            return self.row.shield
-        both_on_weapon = self.weapon is not None and self.weapon.item.two_handed and not self.row.one_handed
-        return not (both_on_weapon or self.row.two_weapons or self.holding)
+        """By the grip that the GM set, or by a shield that it has a hand free for."""
+        if self.shield or not self.sheet.has_shield:
+            return self.shield
+        both_on_weapon = self.in_hand is not None and self.in_hand.item.two_handed and not self.one_handed
+        return not (both_on_weapon or self.two_weapons or self.holding)
 
-    @derived
-    def conditions(self) -> list[Condition]:
-        return [Condition.model_validate(condition) for condition in self.row.conditions]
-
-    @derived
-    def habit(self) -> Habit:
-        return Habit.model_validate(self.row.habit)
-
-    @derived
-    def stride(self) -> Stride:
-        return Stride(**self.row.stride)
-
-    @derived
-    def hex(self) -> Hex | None:
-        return Hex(*self.row.hex) if self.row.hex else None
-
-    @derived
-    def tie(self) -> tuple[int, int, int]:
+    @property
+    def tie_order(self) -> tuple[int, int, int]:
         """The lower one wins a tie."""
-        first, second = self.row.tie or (-self.sheet.character.dexterity, self.number)
+        first, second = self.tie or (-self.sheet.dexterity, self.number)
         return first, second, self.number
 
     @property
-    def actions(self) -> list[Action]:
-        """Copies: a change to one counts only once `Fight.turning` stores it."""
-        # A copied row's actions still carry its original's number.
-        return [Action(**action | {"figure": self.row.number}) for action in self.row.actions]
-
-    @derived
     def next_action(self) -> Action | None:
-        return next((action for action in self.actions if action.pending), None)
+        for action in self.actions:
+            if action.state == "pending":
+                return action
+        return None
 
     @property
     def waiting(self) -> bool:
-        return self.able and any(action["state"] == "waiting" for action in self.row.actions)
+        return self.able and any(action.state == "waiting" for action in self.actions)
 
     @property
     def shift(self) -> str:
-        """How his next action has been moved, if it has."""
+        """How its next action has been moved, if it has."""
         action = self.next_action
         return action.shift if action else ""
 
     @property
     def shots_fired(self) -> int:
-        """In the action that he is in the middle of."""
+        """In the action that is under way."""
         action = self.next_action
         return action.shots if action else 0
 
     @property
     def aiming(self) -> bool:
-        """He has taken careful aim and not yet fired."""
+        """It has taken careful aim and not yet fired."""
         return self.shift == "aiming"
 
     @property
@@ -238,7 +300,7 @@ class Figure(Deriving):
 
     @property
     def in_mid_action(self) -> bool:
-        """He has taken aim or fired, and the action is not over."""
+        """It has taken aim or fired, and the action is not over."""
         return bool(self.shots_fired) or self.shift in ("aiming", "aimed", "spoiled")
 
     @property
@@ -246,36 +308,36 @@ class Figure(Deriving):
         """Secrecy holds for a whole action, and is a hidden figure's usual way."""
         return self.habit.secret if self.in_mid_action else self.unseen
 
-    @derived
-    def posture(self) -> Posture:
-        return Posture.LYING if self.sheet.fallen else Posture(self.row.posture)
-
-    @derived
-    def riding(self) -> bool:
-        return bool(self.row.vehicle) or self.row.movement in (Movement.VEHICLE, Movement.VEHICLE_EVADING)
+    @property
+    def effective_posture(self) -> Posture:
+        return Posture.LYING if self.sheet.fallen else self.posture
 
     @property
-    def movement(self) -> Movement:
+    def riding(self) -> bool:
+        return bool(self.vehicle) or self.movement in (Movement.VEHICLE, Movement.VEHICLE_EVADING)
+
+    @property
+    def effective_movement(self) -> Movement:
         """As declared; `pace` knows the map. A vehicle carries on whatever becomes of its passenger."""
-        if self.row.vehicle:
-            return Movement(self.row.movement)
+        if self.vehicle:
+            return self.movement
         if self.aiming or self.wrecked or (self.sheet.fallen and not self.riding):
             return Movement.STATIONARY
-        return Movement(self.row.movement)
+        return self.movement
 
     @property
-    def side(self) -> str:
+    def effective_side(self) -> Side:
         """A vehicle takes its riders' side. Players see a token's side, so a hidden rider does not count."""
         if not self.inanimate:
-            return self.row.side
-        crew = (rider for rider in self.riders if rider.able and (self.row.hidden or not rider.row.hidden))
-        return next((rider.row.side for rider in crew if rider.row.side != Side.NEUTRAL), self.row.side)
+            return self.side
+        crew = (rider for rider in self.riders if rider.able and (self.hidden or not rider.hidden))
+        return next((rider.side for rider in crew if rider.side != Side.NEUTRAL), self.side)
 
     def opposes(self, other: "Figure") -> bool:
-        return (self.side, other.side) in _OPPOSED
+        return (self.effective_side, other.effective_side) in _OPPOSED
 
     def threatens(self, other: "Figure") -> bool:
-        """He is an able enemy of the other."""
+        """It is an able enemy of the other."""
         return self.acts and self.opposes(other) and self.able
 
     def bars(self, mover: "Figure") -> bool:
@@ -285,30 +347,33 @@ class Figure(Deriving):
         if self.inanimate:
             return mover.inanimate or self.is_vehicle
         if mover.inanimate:
-            return self.able and (self.opposes(mover) or Side.NEUTRAL in (self.side, mover.side))
+            return self.able and (self.opposes(mover) or Side.NEUTRAL in (self.effective_side, mover.effective_side))
         return self.threatens(mover)
 
     @property
-    def cover(self) -> list[Armour]:
-        cover = [Armour.model_validate(self.row.cover)] if self.row.cover else []
-        vehicle = self.vehicle
-        if vehicle and not self.row.exposed and (hull := vehicle.sheet.character.hull):
-            cover.append(Armour(name="vehicle armour", value=hull, rigid=True, covers=tuple(Location)))
+    def all_cover(self) -> tuple[Armour, ...]:
+        """What the GM has set, and the armour of the vehicle that it is inside."""
+        cover = (self.cover,) if self.cover else ()
+        vehicle = self.riding_in
+        if vehicle and not self.exposed and vehicle.sheet.hull:
+            return *cover, Armour(vehicle.sheet.hull, tuple(Location), "vehicle armour", rigid=True)
         return cover
 
     def profile(self, weapon: Carried | None, **facts: Any) -> Profile:
-        """His numbers for one roll with `weapon`, with `facts` in place of his own."""
-        row, profile = self.row, self.sheet.profile(weapon)
+        """Its numbers for one roll with `weapon`, with `facts` in place of its own."""
         state = {
-            "key": row.number,
-            "name": row.label,
-            "posture": self.posture,
-            "movement": self.movement,
-            "speed_m": row.speed_m,
-            "inanimate": self.inanimate,
-            "armour": (*profile.armour, *self.cover),
-            **{grip: getattr(row, grip) for grip in GRIPS},
+            "key": self.number,
+            "name": self.label,
+            "posture": self.effective_posture,
+            "movement": self.effective_movement,
+            "speed_m": self.speed_m,
+            "wrong_hand": self.wrong_hand,
+            "two_weapons": self.two_weapons,
+            "one_handed": self.one_handed,
+            "shield": self.shield,
         }
+        if self.cover or self.vehicle:
+            state["armour"] = self.sheet.armour + self.all_cover
         if self.inanimate:
-            state |= {"hull": self.sheet.character.hull, "structure": self.structure}
-        return profile.model_copy(update=state | facts)
+            state |= {"inanimate": True, "hull": self.sheet.hull, "structure": self.structure}
+        return changed(self.sheet.profile(weapon), **state | facts)

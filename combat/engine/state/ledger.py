@@ -1,56 +1,33 @@
-"""Changes rows in memory while noting each change as an effect, which is what makes exact undo possible."""
+"""Changes entities in memory while noting each change as an effect, which is what makes exact undo possible."""
 
 from collections.abc import Iterable, Mapping
-from copy import copy
-from decimal import Decimal
-from enum import Enum
 from itertools import groupby
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
-from campaign.models import Campaign, CarriedWeapon, Character, Owned, Piece, WornArmour, Wound
-from campaign.terms import RefusedError, plain
+from combat.engine.state.belongings import Belonging, Carried, Worn, Wound
+from combat.engine.state.encounter import EncounterState
+from combat.engine.state.entity import Effect, Entity
 from combat.engine.state.magazines import Ammunition
-from combat.geometry import hexsets
-from combat.models import Combatant, Effect, Encounter, Entry
+from combat.engine.state.sheet import Sheet
+from combat.geometry.hexsets import HexSet
 
-T = TypeVar("T", bound=Owned)
-M = TypeVar("M", bound=Owned | Campaign)
+E = TypeVar("E", bound=Entity)
+B = TypeVar("B", bound=Belonging)
 
-KEYED: dict[str, type[Owned]] = {
-    str(model._meta.model_name): model
-    for model in (Character, CarriedWeapon, WornArmour, Wound, Encounter, Combatant, Entry)
-}
-_OPTIONAL_DECIMALS = ("sight_m", "structure")
-_COLUMNS = {"removed": "deleted_at", "holder": "character_id"}
+# Nothing on a sheet follows from these, and they change with every shot.
+_COUNTS = ("rounds", "spare")
 
 
-def is_tracked(model: type[Owned], field: str) -> bool:
+def is_tracked(kind: type[Entity], field: str) -> bool:
     if "." in field:
-        return model is Encounter and field.partition(".")[0] in Encounter.BY_KEY
-    return field == "removed" or field in model.TRACKED
+        return kind is EncounterState and field.partition(".")[0] in EncounterState.BY_KEY
+    return field in kind.TRACKED
 
 
-def read(row: Owned, field: str) -> Any:
-    """A field's value as an effect stores it."""
+def read(entity: Entity, field: str) -> Any:
+    """`field` is as an effect names it."""
     name, _, inner = field.partition(".")
-    value = getattr(row, name).get(inner) if inner else getattr(row, name)
-    if isinstance(value, Decimal):
-        return plain(value)
-    return value.value if isinstance(value, Enum) else value
-
-
-def _write(row: Owned, field: str, value: Any) -> None:
-    name, _, inner = field.partition(".")
-    if inner and value is None:
-        getattr(row, name).pop(inner, None)
-    elif inner:
-        getattr(row, name)[inner] = value
-    elif name == "removed":
-        row.removed = value
-    elif value is not None and (name in _OPTIONAL_DECIMALS or isinstance(getattr(row, name), Decimal)):
-        setattr(row, name, Decimal(value))
-    else:
-        setattr(row, name, value)
+    return getattr(entity, name).get(inner) if inner else getattr(entity, name)
 
 
 def inverse(effects: Iterable[Effect]) -> list[Effect]:
@@ -63,107 +40,117 @@ def kept_note(left: list[str]) -> str:
     return f" Changed since, and so left alone: {', '.join(names)}." if left else ""
 
 
-def shallow_copy(row: M) -> M:
-    """Shallow is enough, since a ledger replaces values and never alters them."""
-    # copy.copy goes through Django's pickling support, at ten times the cost.
-    twin = object.__new__(type(row))
-    twin.__dict__.update(row.__dict__)
-    return twin
-
-
-class Changed(NamedTuple):
-    row: Owned
-    columns: set[str]
+def hexes_after(now: HexSet, before: HexSet, after: HexSet) -> HexSet:
+    """A set of hexes that has changed since gains and loses the same ones."""
+    return now & ~(before & ~after) | (after & ~before)
 
 
 class Ledger:
     """Nothing reaches the database until `store.saving.save` is given the ledger."""
 
-    def __init__(self, campaign: Campaign) -> None:
-        self.campaign = campaign
+    def __init__(self, counters: dict[str, int], sheets: Iterable[Sheet] = ()) -> None:
+        # The last number that the campaign has given to each kind of entity.
+        self.counters = counters
+        # By number: every sheet that may be changed.
+        self.sheets = {sheet.number: sheet for sheet in sheets}
         self.effects: list[Effect] = []
-        self.created: list[Owned] = []
-        self.changed: dict[str, Changed] = {}
-        # By key: characters who give or get equipment without being in the fight, and what has gone to them.
-        self.outside: dict[str, Owned] = {}
+        # What has yet to be saved.
+        self.created: list[Entity] = []
+        self.changed: list[tuple[Entity, str]] = []
 
-    def rows(self) -> dict[str, Owned]:
-        return dict(self.outside)
+    def entities(self) -> dict[str, Entity]:
+        """By key."""
+        return {entity.key: entity for sheet in self.sheets.values() for entity in (sheet, *sheet.belongings)}
 
-    def create(self, row: T) -> T:
-        row.take_number(self.campaign)
-        return self.enrol(row)
+    def take_number(self, entity: Entity) -> None:
+        self.counters[entity.KIND] = self.counters.get(entity.KIND, 0) + 1
+        entity.number = self.counters[entity.KIND]  # type: ignore[misc]
 
-    def enrol(self, row: T) -> T:
-        """Takes on a new row that has its number already."""
-        self.created.append(row)
-        # Rows are never really deleted, so making one is the same kind of change as restoring one.
-        self.effects.append(Effect(row.key, "removed", True, False))
-        return row
+    def create(self, entity: E) -> E:
+        """A new sheet must be empty. `give` fills it."""
+        self.take_number(entity)
+        if isinstance(entity, Sheet):
+            self.sheets[entity.number] = entity.update()
+        self._note_created(entity)
+        return entity
 
-    def set(self, row: Owned, /, **values: Any) -> None:
-        """JSON values must be fresh objects of plain types: an effect keeps the old one."""
-        copied = []
-        for field, value in values.items():
-            before = read(row, field)
-            if value == before:
-                continue
-            if "." in field and (name := field.partition(".")[0]) not in copied:
-                # Copies of the row share the old dictionary.
-                setattr(row, name, dict(getattr(row, name)))
-                copied.append(name)
-            if field == "holder":
-                self._hand_over(row, value)
+    def give(self, sheet: Sheet, belonging: B, has_number: bool = False) -> B:
+        """Puts a new weapon, piece of armour or wound on a sheet."""
+        if not has_number:
+            self.take_number(belonging)
+        belonging.holder = sheet.number
+        sheet.belongings.append(belonging)
+        sheet.update()
+        self._note_created(belonging)
+        return belonging
+
+    def _note_created(self, entity: Entity) -> None:
+        self.created.append(entity)
+        self.effects.append(Effect(entity.key, "removed", True, False))
+
+    def set(self, entity: Entity, /, **values: Any) -> None:
+        """A value must never be altered afterwards, since effects and copies of the fight share it."""
+        for field, after in values.items():
+            before = getattr(entity, field)
+            if after != before:
+                setattr(entity, field, after)
+                self.changed.append((entity, field))
+                if field in entity.TRACKED:
+                    self.effects.append(Effect(entity.key, field, before, after))
+                self._follow(entity, field, before)
+
+    def set_keys(self, encounter: EncounterState, field: str, values: Mapping[str, Any]) -> None:
+        """Changes some keys of a dictionary, with an effect for each. None takes a key out."""
+        old = getattr(encounter, field)
+        new = {name: after for name, after in values.items() if after != old.get(name)}
+        if new:
+            setattr(encounter, field, {name: after for name, after in (old | new).items() if after is not None})
+            self.changed.append((encounter, field))
+            self.effects += [Effect(encounter.key, f"{field}.{name}", old.get(name), new[name]) for name in new]
+            self._follow(encounter, field, old)
+
+    def write(self, entity: Entity, values: Mapping[str, Any]) -> None:
+        """As `set`, with fields as effects name them."""
+        for name, run in groupby(values.items(), key=lambda item: item[0].rpartition(".")[0]):
+            if name:
+                assert isinstance(entity, EncounterState)
+                self.set_keys(entity, name, {field.partition(".")[2]: after for field, after in run})
             else:
-                _write(row, field, value)
-            if (after := read(row, field)) != before:
-                self._note(row, Effect(row.key, field, before, after))
+                self.set(entity, **dict(run))
 
-    def _hand_over(self, row: Owned, holder: int) -> None:
-        taker = self.rows()[f"character:{holder}"]
-        assert isinstance(row, Piece)
-        assert isinstance(taker, Character)
-        # Copies of the row share its cache of related rows.
-        row._state = copy(row._state)
-        row._state.fields_cache = dict(row._state.fields_cache)
-        row.character = taker
+    def _follow(self, entity: Entity, field: str, before: Any) -> None:
+        """Updates whatever follows from a field that has just changed."""
+        if isinstance(entity, Sheet):
+            entity.update()
+        elif isinstance(entity, Belonging) and field not in _COUNTS:
+            sheet = self.sheets[entity.holder]
+            if field == "holder":
+                self.sheets[before].belongings.remove(entity)
+                self.sheets[before].update()
+                # In the place that it will have when the sheet is next read.
+                kinds = (Carried, Worn, Wound)
+                sheet.belongings.append(entity)
+                sheet.belongings.sort(key=lambda belonging: (kinds.index(type(belonging)), belonging.number))
+            sheet.update()
 
-    def _note(self, row: Owned, effect: Effect) -> None:
-        column = _COLUMNS.get(effect.field) or effect.field.partition(".")[0]
-        self.changed.setdefault(effect.key, Changed(row, set())).columns.add(column)
-        if is_tracked(type(row), effect.field):
-            self.effects.append(effect)
-
-    def apply(self, effects: Iterable[Effect], rows: Mapping[str, Owned]) -> list[str]:
+    def apply(self, effects: Iterable[Effect], entities: Mapping[str, Entity] | None = None) -> list[str]:
         """Applies effects, leaving any field that has changed since. Returns the names of those left."""
-        left = []
+        entities, left = entities or self.entities(), []
         for key, run in groupby(effects, key=lambda effect: effect.key):
-            row = rows[key]
+            entity = entities[key]
             values: dict[str, Any] = {}
             for _, field, before, after in run:
-                if not is_tracked(type(row), field):
-                    raise RefusedError(f"the log asks for a change that is not allowed: {field} of {key}")
-                now = values[field] if field in values else read(row, field)
-                if isinstance(row, CarriedWeapon) and field == "rounds":
-                    ammunition = Ammunition(*(values.get(name, getattr(row, name)) for name in Ammunition._fields))
-                    values |= ammunition.moved(before, after, row.weapon.magazine)._asdict()
+                now = values[field] if field in values else read(entity, field)
+                if isinstance(entity, Carried) and field == "rounds":
+                    ammunition = Ammunition(*(values.get(name, getattr(entity, name)) for name in Ammunition._fields))
+                    values |= ammunition.moved(before, after, entity.item.magazine)._asdict()
                 elif field == "spare" and None not in (now, before, after):
-                    values[field] = _moved(now, before, after)
+                    values[field] = max(0, now + after - before)
                 elif now == before:
                     values[field] = after
-                elif isinstance(row, Encounter) and field in Encounter.HEX_SETS:
+                elif field in EncounterState.HEX_SETS:
                     values[field] = hexes_after(now, before, after)
                 elif now != after:
                     left.append(field)
-            self.set(row, **values)
+            self.write(entity, values)
         return left
-
-
-def hexes_after(now: str, before: Any, after: Any) -> str:
-    """A set of hexes that has changed since gains and loses the same ones."""
-    was, became = hexsets.from_text(before), hexsets.from_text(after)
-    return hexsets.to_text(hexsets.from_text(now) & ~(was & ~became) | (became & ~was))
-
-
-def _moved(now: int, before: Any, after: Any) -> int:
-    return max(0, now + int(after - before))

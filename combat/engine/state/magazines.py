@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from campaign.models.equipment import MAX_SPARE
+from campaign.terms import MAX_SPARE
 
 
 class Ammunition(NamedTuple):

@@ -1,91 +1,118 @@
 """The turn. It tracks who has acted, not a place in a list, so a changing cast never skips anyone."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from typing import Any
 
 from campaign.terms import RefusedError
+from combat.engine.state.activity import Action
+from combat.engine.state.encounter import EncounterState
 from combat.engine.state.figure import Figure
-from combat.rules.initiative import Action
 from combat.rules.tables import Rulebook
+from combat.rules.values import changed
 
 
-@dataclass
 class Turn:
-    book: Rulebook
-    # Those who take actions, by number.
-    figures: dict[int, Figure]
-    actions: list[Action] = field(default_factory=list)
-    number: int = 0
-    # The point that the count has reached, and the lowest at which anyone has acted.
-    count: int | None = None
-    floor: int | None = None
-    up: tuple[int, int] | None = None
-    # The action last spent in this copy, wholly or by one shot.
-    taken: Action | None = None
-    # Told the number of a turn that is starting. Only a copy whose changes will be kept has one.
-    before_dealing: Callable[[int], None] | None = None
+    """A draft of the turn. It reads the figures' own actions, and holds any changes apart from them."""
+
+    def __init__(self, book: Rulebook, figures: Mapping[int, Figure], encounter: EncounterState) -> None:
+        self.book = book
+        # Those who take actions, by number.
+        self.figures = figures
+        self.number = encounter.turn
+        # The point that the count has reached, and the lowest at which anyone has acted.
+        self.count, self.floor = encounter.count, encounter.floor
+        # The id of the action that has the marker.
+        self.up = encounter.up
+        # By figure, the actions of those for whom the draft has changed any.
+        self.changed: dict[int, tuple[Action, ...]] = {}
+        # The action last spent in this draft, wholly or by one shot.
+        self.taken: Action | None = None
+
+    def of(self, figure: int) -> tuple[Action, ...]:
+        if figure in self.changed:
+            return self.changed[figure]
+        return self.figures[figure].actions if figure in self.figures else ()
+
+    @property
+    def actions(self) -> list[Action]:
+        drafted = self.changed
+        return [action for number, figure in self.figures.items() for action in drafted.get(number, figure.actions)]
+
+    def _change(self, action: Action, **changes: Any) -> Action:
+        """Returns the action as it now is."""
+        new, own = changed(action, **changes), self.of(action.figure)
+        self.changed[action.figure] = tuple([new if other.index == action.index else other for other in own])
+        return new
 
     def order(self) -> list[Action]:
         return sorted(self.actions, key=self._place)
 
     def _place(self, action: Action) -> tuple[int, int, tuple[int, int, int], int]:
-        return min(action.index, 0), -action.point, self.figures[action.figure].tie, action.index
+        return min(action.index, 0), -action.point, self.figures[action.figure].tie_order, action.index
 
     def ready(self, action: Action) -> bool:
-        return action.pending and self.figures[action.figure].able
+        return action.state == "pending" and self.figures[action.figure].able
 
     @property
     def current(self) -> Action | None:
-        if self.up is None:
-            return None
-        figure, index = self.up
-        return next((action for action in self.of(figure) if action.index == index), None)
+        if self.up:
+            for action in self.of(self.up[0]):
+                if action.index == self.up[1]:
+                    return action
+        return None
 
     def coming(self) -> list[Action]:
         """The actions still to be taken, the current one first."""
         return sorted(filter(self.ready, self.order()), key=lambda action: action.id != self.up)
 
-    def of(self, figure: int) -> list[Action]:
-        return [action for action in self.actions if action.figure == figure]
+    def _first(self, figure: int, state: str) -> Action | None:
+        for action in self.of(figure):
+            if action.state == state:
+                return action
+        return None
 
     def next_of(self, figure: int) -> Action | None:
-        return next((action for action in self.of(figure) if action.pending), None)
+        return self._first(figure, "pending")
 
-    def _deal(self, figure: int) -> list[Action]:
-        first = self.figures[figure].sheet.initiative
-        return [Action(figure, 0, first), Action(figure, 1, first // self.book.whole("second_action_divisor"))]
+    def waiting_of(self, figure: int) -> Action | None:
+        return self._first(figure, "waiting")
+
+    def _deal(self, figure: Figure) -> tuple[Action, ...]:
+        if not figure.present or figure.reserve:
+            return ()
+        first = figure.sheet.initiative
+        second = first // self.book.whole("second_action_divisor")
+        return Action(figure.number, 0, first), Action(figure.number, 1, second)
 
     def carried_over(self) -> dict[tuple[int, int], Action]:
         """The actions that are waiting or still to be taken, as the next turn would have them, by their present ids."""
         carried: dict[tuple[int, int], Action] = {}
         for number, figure in self.figures.items():
             left = [own for own in self.of(number) if own.state in ("waiting", "pending") and figure.able]
-            carried |= {own.id: replace(own, index=place - len(left)) for place, own in enumerate(left)}
+            carried |= {own.id: changed(own, index=place - len(left)) for place, own in enumerate(left)}
         return carried
+
+    def _before_dealing(self) -> None:
+        """Only a turn whose changes are kept has anything to do here."""
 
     def begin(self, keep: bool = False) -> None:
         """With `keep`, the actions that nobody has taken yet are not lost."""
         self.number += 1
         self.count = self.floor = self.up = None
-        if self.before_dealing:
-            self.before_dealing(self.number)
-        self.actions = (
-            list(self.carried_over().values()) if keep else [replace(own, index=-1) for own in self.waiting()]
-        )
+        self._before_dealing()
+        carried = list(self.carried_over().values()) if keep else [changed(own, index=-1) for own in self.waiting()]
         for number, figure in self.figures.items():
-            if figure.present and not figure.row.reserve:
-                self.actions += self._deal(number)
+            self.changed[number] = (*[own for own in carried if own.figure == number], *self._deal(figure))
         self._advance()
 
     def settle(self) -> None:
         """Deals newcomers in, and moves on when the current action can no longer be taken."""
-        dealt = {action.figure for action in self.actions}
         for number, figure in self.figures.items():
-            if number not in dealt and figure.present and not figure.row.reserve:
-                for action in self._deal(number):
+            if not self.changed.get(number, figure.actions) and (dealt := self._deal(figure)):
+                self.changed[number] = dealt
+                for action in dealt:
                     if self.count is not None and action.point > self.count:
-                        action.state = "skipped"
-                    self.actions.append(action)
+                        self._change(action, state="skipped")
         current = self.current
         if current is None or not self.ready(current):
             self._advance()
@@ -94,12 +121,12 @@ class Turn:
         self.up = None
         if not any(figure.able for figure in self.figures.values()):
             return
-        for action in sorted((action for action in self.actions if action.pending), key=self._place):
+        for action in sorted([action for action in self.actions if action.state == "pending"], key=self._place):
             if self.ready(action):
                 self._bring_up(action)
                 self.count_to(action)
                 return
-            action.state = "skipped"
+            self._change(action, state="skipped")
         self.begin()
 
     def count_to(self, action: Action) -> None:
@@ -113,28 +140,22 @@ class Turn:
 
     def waiting(self) -> list[Action]:
         """By figure, as an order by point would give their Coolness away."""
-        parked = (action for action in self.actions if action.state == "waiting" and self.figures[action.figure].able)
+        parked = [action for action in self.actions if action.state == "waiting" and self.figures[action.figure].able]
         return sorted(parked, key=lambda action: action.figure)
-
-    def waiting_of(self, figure: int) -> Action | None:
-        return next((action for action in self.actions if action.state == "waiting" and action.figure == figure), None)
 
     def _stop_waiting(self, figure: int) -> None:
         if lost := self.waiting_of(figure):
-            lost.state = "skipped"
+            self._change(lost, state="skipped")
 
     def wait(self, action: Action, secret: bool = False) -> None:
         self._stop_waiting(action.figure)
-        action.state, action.shift = "waiting", "secret" if secret else ""
-        self.taken = action
+        self.taken = self._change(action, state="waiting", shift="secret" if secret else "")
 
     def step_in(self, figure: int) -> None:
-        """He takes his waiting action now. The count stays where it is."""
+        """The figure takes its waiting action now. The count stays where it is."""
         action = self.waiting_of(figure)
         assert action is not None
-        action.state, action.shift = "pending", "waited"
-        if self.count is not None:
-            action.point = self.count
+        self._change(action, state="pending", shift="waited", point=action.point if self.count is None else self.count)
         self.up = action.id
 
     def note_acting(self) -> None:
@@ -144,31 +165,29 @@ class Turn:
 
     def finish(self, action: Action) -> None:
         self._stop_waiting(action.figure)
-        action.state = "done"
-        self.taken = action
+        self.taken = self._change(action, state="done")
         self.note_acting()
 
     def finish_next(self, figure: int) -> None:
         if action := self.next_of(figure):
             self.finish(action)
 
-    def shoot(self, action: Action, shots: int = 1) -> None:
+    def shoot(self, action: Action, shots: int = 1) -> Action:
         """Some shots of several: the firer stays up."""
-        action.shots += shots
-        if action.shift == "aiming":
-            action.shift = "aimed"
+        shift = "aimed" if action.shift == "aiming" else action.shift
+        self.taken = self._change(action, shots=action.shots + shots, shift=shift)
         self._bring_up(action)
-        self.taken = action
         self.note_acting()
+        return self.taken
 
     def call(self, figure: int) -> None:
-        """Lets a figure take his next action now. The count stays where it is."""
+        """Lets a figure take its next action now. The count stays where it is."""
         action = self.next_of(figure)
         if action is None or not self.ready(action):
             raise RefusedError("that figure has no action to take in this turn")
         self._bring_up(action)
 
-    def hasten(self, action: Action) -> None:
+    def hasten(self, action: Action) -> Action:
         name, point = self.figures[action.figure].label, action.point + self.book.whole("hasty_lead")
         if not self.ready(action) or action.shots or action.shift:
             raise RefusedError(f"that action of {name}'s is taken, started or already moved", "options")
@@ -177,28 +196,29 @@ class Turn:
             raise RefusedError(why, "options")
         if any(own.pending and own.index < action.index and own.point < point for own in self.of(action.figure)):
             raise RefusedError(f"{name}'s second action cannot come before his first", "options")
-        action.point, action.shift = point, "hasty"
+        action = self._change(action, point=point, shift="hasty")
         if self.up != action.id:
             self.reorder()
         elif self.count is None or self.count < point:
             # The marker stays, even if the figure was called ahead of someone who is still earlier.
             self.count_to(action)
+        return action
 
-    def take_aim(self, action: Action) -> None:
+    def take_aim(self, action: Action) -> Action:
         if not self.ready(action) or action.shots or action.shift not in ("", "spoiled"):
             raise RefusedError("careful aim is not possible: the action is started or already moved", "options")
-        action.point -= self.book.whole("aim_delay")
-        action.shift = "aiming"
+        action = self._change(action, point=action.point - self.book.whole("aim_delay"), shift="aiming")
         for own in self.of(action.figure):
             if own.index > action.index >= 0:
-                own.point = min(own.point, action.point)
+                self._change(own, point=min(own.point, action.point))
         if self.up == action.id:
             self._advance()
+        return action
 
     def spoil_aim(self, figure: int) -> bool:
         aiming = [action for action in self.of(figure) if action.pending and action.shift in ("aiming", "aimed")]
         for action in aiming:
-            action.shift = "spoiled"
+            self._change(action, shift="spoiled")
         return bool(aiming)
 
     def reorder(self) -> None:

@@ -1,20 +1,20 @@
 """A weapon in each hand: an action allows the attacks of both."""
 
+from combat.engine.state.belongings import Carried
 from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Carried
 
 
 def _fits_one_hand(weapon: Carried) -> bool:
-    return not (weapon.item.two_handed or weapon.item.mounted or weapon.mounted)
+    return not (weapon.item.two_handed or weapon.item.mounted)
 
 
 def candidates(figure: Figure, first: Carried) -> list[Carried]:
     """For his other hand: the one that he chose, then those like the first. Grenades come last."""
-    if not _fits_one_hand(first):
+    if not (_fits_one_hand(first) and first in figure.sheet.weapons):
         return []
 
     def unlikeliness(weapon: Carried) -> tuple[bool, ...]:
-        return weapon.number != figure.row.second_weapon, weapon.item.thrown, weapon.item.fires != first.item.fires
+        return weapon.number != figure.second_weapon, weapon.item.thrown, weapon.item.fires != first.item.fires
 
     others = (weapon for weapon in figure.sheet.weapons if weapon.number != first.number)
     return sorted(filter(_fits_one_hand, others), key=unlikeliness)
@@ -27,7 +27,7 @@ def _with_second(figure: Figure, first: Carried | None) -> tuple[Carried, ...]:
 
 def pair(figure: Figure, using: Carried | None = None) -> tuple[Carried, ...]:
     """What the grip puts in his hands, once he has drawn `using`. Empty if he has no two such weapons."""
-    held = _with_second(figure, figure.weapon)
+    held = _with_second(figure, figure.in_hand)
     if using is None or any(weapon.number == using.number for weapon in held):
         return held
     return _with_second(figure, using)
@@ -45,5 +45,5 @@ def attacks_left(figure: Figure, weapon: Carried) -> int:
 
 def next_weapon(figure: Figure) -> Carried | None:
     """The one in hand, or the other once that one has had its attacks."""
-    held = pair(figure) if figure.row.two_weapons and figure.shots_fired else ()
-    return next((weapon for weapon in held if attacks_left(figure, weapon)), figure.weapon)
+    held = pair(figure) if figure.two_weapons and figure.shots_fired else ()
+    return next((weapon for weapon in held if attacks_left(figure, weapon)), figure.in_hand)

@@ -5,11 +5,11 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from campaign.cache import Cache
+from combat.engine.actions.door import WorkDoor
 from combat.engine.actions.intent import Intent
-from combat.engine.actions.move import ChangePosture, Move, WorkDoor
-from combat.engine.board import knowledge, pace, routes, zones
+from combat.engine.actions.move import ChangePosture, Move
+from combat.engine.board import pace, routes, sightings, zones
 from combat.engine.board.routes import Gait
-from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.tactics.prospects import Outlook
 from combat.geometry import hexes, hexsets, paths
@@ -50,7 +50,7 @@ class Approach:
         self.outlook, self.here = outlook, outlook.here
         self.fight, self.actor, self.ground = outlook.fight, outlook.actor, outlook.ground
         self.stride = pace.in_next_action(self.fight, self.actor)
-        self.unseen = knowledge.unseen_by(self.fight, self.actor)
+        self.unseen = sightings.unseen_by(self.fight, self.actor)
         standing = self.ground.figures.items()
         self.taken = {place: other for place, other in standing if other.number not in self.unseen}
         self.barred = {place for place, other in self.taken.items() if other.bars(self.actor)}
@@ -62,7 +62,7 @@ class Approach:
             if not self.actor.opposes(other):
                 continue
             if other.number in self.unseen:
-                if place := knowledge.last_seen(other, self.actor.row.side):
+                if place := other.last_seen.get(self.actor.side):
                     yield Quarry(other, place, seen=False)
             elif self.outlook.is_enemy(other) and (place := other.hex):
                 yield Quarry(other, place, seen=True)
@@ -101,11 +101,11 @@ class Approach:
         return min(beside, key=lambda number: not hexsets.has(closed[number], onward), default=None)
 
     def _has_shot(self, quarry: Quarry, place: Hex, steps: int) -> bool:
-        if not knowledge.in_sight(self.fight, place, quarry.place):
+        if not sightings.in_sight(self.fight, place, quarry.place):
             return False
         if not quarry.seen:
             # He stops to look, unless he can see the place already.
-            return not knowledge.in_sight(self.fight, self.here, quarry.place)
+            return not sightings.in_sight(self.fight, self.here, quarry.place)
         runs = self.stride.steps + steps > routes.allowance(self.fight, Gait.WALK)
         movement = Movement.RUNNING if runs else Movement.WALKING
         return self.outlook.can_hit(quarry.figure, self.ground.metres(place, quarry.place), movement)
@@ -125,7 +125,7 @@ class Approach:
     def _steps_left(self, gait: Gait) -> int:
         if self.stride.attacked or self.stride.stopped:
             return 0
-        gait = gait if self.actor.posture == Posture.STANDING else Gait.CRAWL
+        gait = gait if self.actor.effective_posture == Posture.STANDING else Gait.CRAWL
         return max(0, routes.allowance(self.fight, gait) - self.stride.steps)
 
     def _clear_shot_within(self, quarry: Quarry, most: int) -> Hex | None:
@@ -155,9 +155,9 @@ class Approach:
         """Whether a friend's bursts would come through the door at the figure, or at another friend."""
         if not zones.friendly(self.actor, zones.all_covered(self.fight)):
             return False
-        trial = Fight.copy_of(self.fight)
+        trial = self.fight.copy()
         opening.carry_out(trial, Dice())
-        caught = (covered for covered, figure in zones.owed(trial) if figure.row.side == self.actor.row.side)
+        caught = (covered for covered, figure in zones.owed(trial) if figure.side == self.actor.side)
         return zones.friendly(self.actor, caught)
 
     def _move_to(self, place: Hex | None, reason: str) -> Decision | None:
@@ -209,7 +209,7 @@ class Approach:
         free = {
             place: steps for steps, place in enumerate(path) if place not in self.taken and self.ground.inside(place)
         }
-        if free and actor.posture != Posture.STANDING and not self.stride.postured:
+        if free and actor.effective_posture != Posture.STANDING and not self.stride.postured:
             return Decision(ChangePosture(actor=actor.number, posture=Posture.STANDING), f"he has to get to {goal}")
         left = self._steps_left(Gait.RUN)
         stops = {place: steps for place, steps in free.items() if steps <= left}

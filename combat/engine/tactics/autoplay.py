@@ -7,15 +7,14 @@ from campaign.terms import RefusedError
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.order import Call, Pass
 from combat.engine.actions.wait import Wait
-from combat.engine.history import batch
 from combat.engine.play import play_steps, steps_of
-from combat.engine.state import groups
-from combat.engine.state.fight import Fight, Part
+from combat.engine.state.entry import EntryKind, LogEntry
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.state.wording import Part, being
 from combat.engine.tactics import tactics
 from combat.engine.tactics.approach import Decision
-from combat.models import Entry
-from combat.models.entry import being
+from combat.engine.upkeep import batch, groups
 from combat.rules.dice import Dice
 
 # One press holds the campaign's lock, so it stops at the end of the action that passes this.
@@ -66,11 +65,11 @@ def is_due(fight: Fight) -> bool:
     return _next_to_play(fight) is not None
 
 
-def _is_idle(entry: Entry) -> bool:
-    return entry.kind == Entry.Kind.TURN or entry.story.intent.get("kind") == Wait.kind
+def _is_idle(entry: LogEntry) -> bool:
+    return entry.kind == EntryKind.TURN or entry.story.intent.get("kind") == Wait.kind
 
 
-def _reason_to_stop(fight: Fight, first_turn: int, entries: list[Entry]) -> str:
+def _reason_to_stop(fight: Fight, first_turn: int, entries: list[LogEntry]) -> str:
     """Asked between actions. With anyone able who is played by hand, his turn comes soon enough."""
     if len(entries) >= MOST_ENTRIES:
         return " That is as much as one press plays."
@@ -106,10 +105,10 @@ def _require_due(fight: Fight) -> None:
         raise RefusedError(f"a morale check is due for {name}: roll it or decline it first")
 
 
-def play_npcs(fight: Fight, rng: random.Random, one_action: bool = False) -> list[Entry]:
+def play_npcs(fight: Fight, rng: random.Random, one_action: bool = False) -> list[LogEntry]:
     """Until a player's character, or a figure played by hand, is up, or a group's morale is due. It is one Undo."""
     _require_due(fight)
-    entries: list[Entry] = []
+    entries: list[LogEntry] = []
     played: list[Figure] = []
     first_turn, remark = fight.encounter.turn, ""
     while not remark and (figure := _next_to_play(fight)):

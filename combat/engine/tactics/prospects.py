@@ -17,12 +17,12 @@ from combat.engine.actions.blast import Blast
 from combat.engine.actions.close_range import REACH_M
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.melee import Strike
-from combat.engine.board import knowledge, landings, pace
+from combat.engine.board import landings, pace, sightings
 from combat.engine.board.ground import Ground
 from combat.engine.state import two_weapons
+from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Carried
 from combat.geometry import hexes
 from combat.geometry.hexes import Hex
 from combat.rules import area_fire, blast, fire, melee, wounds
@@ -30,6 +30,7 @@ from combat.rules.odds import success_chance, wound_chances
 from combat.rules.situation import Profile, Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Kind, Movement, Option, Posture, Ring
+from combat.rules.values import changed
 
 # A prospect is about as good as the best when it is worth this share of it.
 ABOUT_AS_GOOD = 0.8
@@ -105,7 +106,7 @@ def _chance(fight: Fight, situation: Situation) -> Chance:
 def _are_brawling(first: Figure, second: Figure) -> bool:
     """With no map, this is what says that two figures stand together."""
     return any(
-        one.row.habit.get("kind") in (Kind.MELEE, Kind.GRAPPLE) and one.row.habit.get("target") == other.number
+        one.habit.kind in (Kind.MELEE, Kind.GRAPPLE) and one.habit.target == other.number
         for one, other in ((first, second), (second, first))
     )
 
@@ -118,7 +119,7 @@ class Outlook:
         self.ground = Ground(fight)
         self.here = actor.hex if fight.encounter.columns else None
         self.movement = pace.as_actor(fight, actor)
-        if actor.row.habit.get("closing") and self.movement == Movement.RUNNING and not pace.follows_map(fight, actor):
+        if actor.habit.closing and self.movement == Movement.RUNNING and not pace.follows_map(fight, actor):
             # He ran to close the range, and that run is over once he attacks.
             self.movement = Movement.WALKING
         self._attackers: dict[Hashable, _Attacker] = {}
@@ -127,17 +128,17 @@ class Outlook:
 
     def is_enemy(self, other: Figure) -> bool:
         """One who is not hidden or waiting to be placed, and can still fight."""
-        is_there = not other.row.hidden and (other.hex is not None or not self.fight.encounter.columns)
-        return is_there and self.actor.opposes(other) and knowledge.can_fight(other)
+        is_there = not other.hidden and (other.hex is not None or not self.fight.encounter.columns)
+        return is_there and self.actor.opposes(other) and sightings.can_fight(other)
 
     def sees(self, other: Figure) -> bool:
-        return knowledge.in_sight(self.fight, self.here, other.hex)
+        return sightings.in_sight(self.fight, self.here, other.hex)
 
     def _is_spared(self, other: Figure) -> bool:
         """A friend or an onlooker, as far as he knows."""
         if other is self.actor or other.inanimate or self.actor.opposes(other):
             return False
-        return not other.row.hidden or other.row.side == self.actor.row.side
+        return not other.hidden or other.side == self.actor.side
 
     def friend_in_line(self, start: Hex | None, end: Hex | None) -> bool:
         if start is None or end is None or start == end:
@@ -156,7 +157,7 @@ class Outlook:
             elif aimed:
                 options = (Option.CAREFUL_AIM,)
             extras = self.fight.extras(self.actor, *kind.conditions)
-            grounded = self.actor.posture == Posture.LYING
+            grounded = self.actor.effective_posture == Posture.LYING
             profile = self.actor.profile(weapon, key=0, name="", movement=movement, extras=extras, grounded=grounded)
             self._attackers[means] = _attackers.get((profile, options), lambda: _Attacker(profile, options))
         return self._attackers[means]
@@ -164,12 +165,12 @@ class Outlook:
     def _look(self, target: Figure) -> tuple[Any, ...]:
         """All that `_stranger` reads, as a key."""
         if target.number not in self._looks:
-            row, held = target.row, target.melee_weapon
-            pieces = (worn.armour for worn in target.sheet.worn)
+            row, held = target, target.melee_weapon
+            pieces = (worn.item for worn in target.sheet.worn)
             self._looks[target.number] = (
-                (row.posture, pace.under_fire(self.fight, target), row.speed_m, target.sheet.character.height_m),
+                (row.posture, pace.under_fire(self.fight, target), row.speed_m, target.sheet.height_m),
                 (target.shielded, bool(held and held.item.long), self.fight.extras(target, "against")),
-                *target.cover,
+                *target.all_cover,
                 *((piece.value, piece.rigid, *piece.covers) for piece in pieces),
             )
         return self._looks[target.number]
@@ -188,7 +189,7 @@ class Outlook:
             grounded=real.posture == Posture.LYING,
             against=self.fight.extras(target, "against"),
         )
-        return stranger.model_copy(update={"weapon": stranger.weapon.model_copy(update={"long": real.weapon.long})})
+        return changed(stranger, weapon=changed(stranger.weapon, long=real.weapon.long))
 
     def chance(
         self,
@@ -207,8 +208,13 @@ class Outlook:
             stranger = self._stranger(target, attacker.profile.dexterity)
             aimed_at: dict[str, Any] = {"target": stranger}
             if kind in (AreaFire, Blast):
-                aimed_at = {"targets": (stranger.model_copy(update={"ring": ring}),)}
-            facts = {"attacker": attacker.profile, "range_m": range_m, "bursts": bursts, "options": attacker.options}
+                aimed_at = {"targets": (changed(stranger, ring=ring),)}
+            facts: dict[str, Any] = {
+                "attacker": attacker.profile,
+                "range_m": range_m,
+                "bursts": bursts,
+                "options": attacker.options,
+            }
             return _chance(self.fight, Situation(kind=kind.kind, **facts, **aimed_at))
 
         key = (self.fight.book_digest, kind, attacker, self._look(target), range_m, bursts, ring)
@@ -219,7 +225,7 @@ class Outlook:
         return self.ground.metres(*ends) if ends else known_range(self.fight, self.actor, target)
 
     def within_reach(self, target: Figure) -> bool:
-        if target.row.held_by == self.actor.number or self.actor.row.held_by == target.number:
+        if target.held_by == self.actor.number or self.actor.held_by == target.number:
             return True
         if ends := self.ground.ends(self.actor, target):
             return hexes.distance(*ends) == 1
@@ -272,7 +278,7 @@ class Outlook:
             left = two_weapons.attacks_left(self.actor, weapon)
         else:
             left = weapon.item.rate_of_fire - self.actor.shots_fired
-        return left if weapon.rounds is None else min(left, weapon.rounds)
+        return left if weapon.loaded is None else min(left, weapon.loaded)
 
     def shots(self, weapon: Carried, targets: Iterable[Figure]) -> Iterator[Prospect]:
         left = self._attacks_left(weapon) if Fire.suits(weapon) else 0
@@ -354,16 +360,16 @@ class Outlook:
         return found
 
     def attacked_by(self, other: Figure) -> bool:
-        habit = other.row.habit
-        if habit.get("kind") and habit.get("target") == self.actor.number:
+        habit = other.habit
+        if habit.kind and habit.target == self.actor.number:
             return True
-        return self.actor.number in habit.get("attacked", ())
+        return self.actor.number in habit.attacked
 
     def attacks_this_turn(self) -> list[int]:
         """The target of each attack that his side has made."""
-        side, turn = self.actor.row.side, self.fight.encounter.turn
-        habits = (other.row.habit for other in self.fight.figures.values() if other.row.side == side)
-        return [target for habit in habits if habit.get("turn") == turn for target in habit.get("attacked", ())]
+        side, turn = self.actor.side, self.fight.encounter.turn
+        habits = (other.habit for other in self.fight.figures.values() if other.side == side)
+        return [target for habit in habits if habit.turn == turn for target in habit.attacked]
 
     def endangers(self, prospect: Prospect) -> bool:
         return prospect.kind is not Strike and self.friend_in_line(self.here, prospect.target.hex)

@@ -19,13 +19,13 @@ from combat.engine.actions.reload import Reload
 from combat.engine.actions.roll import Roll
 from combat.engine.actions.unjam import Unjam
 from combat.engine.board import fog, pace, zones
-from combat.engine.board.knowledge import can_fight
+from combat.engine.board.sightings import can_fight
 from combat.engine.edits import by_hand
 from combat.engine.play import assess
 from combat.engine.state import two_weapons
+from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Carried
 from combat.engine.tactics.approach import Approach, Decision
 from combat.engine.tactics.prospects import Outlook, Prospect
 from combat.geometry import hexes
@@ -38,7 +38,7 @@ MOST_TURNS = 20
 
 def tactic_of(figure: Figure) -> Tactic:
     """His own, else his sheet's. With neither, the party is played by hand and everyone else advances."""
-    if chosen := figure.row.tactic or figure.sheet.character.tactic:
+    if chosen := figure.tactic or figure.sheet.tactic:
         return Tactic(chosen)
     return Tactic.BY_HAND if fog.is_theirs(figure) else Tactic.ADVANCE
 
@@ -59,7 +59,7 @@ def waiting_to_be_placed(fight: Fight) -> list[Figure]:
 
 def lies_in_wait(figure: Figure) -> bool:
     """Only the GM springs an ambush."""
-    return figure.unseen and not figure.row.sprung and plays_himself(figure) and can_fight(figure)
+    return figure.unseen and not figure.sprung and plays_himself(figure) and can_fight(figure)
 
 
 def is_in_it(figure: Figure) -> bool:
@@ -71,10 +71,10 @@ def is_decided(fight: Fight, leaving_out: Collection[Figure] = ()) -> bool:
     """Whether no two sides that oppose each other can both still fight."""
     left: dict[str, Figure] = {}
     for figure in fight.figures.values():
-        if figure.row.side not in left and is_in_it(figure) and figure not in leaving_out:
+        if figure.side not in left and is_in_it(figure) and figure not in leaving_out:
             if any(figure.opposes(other) for other in left.values()):
                 return False
-            left[figure.row.side] = figure
+            left[figure.side] = figure
     return True
 
 
@@ -105,9 +105,9 @@ def _any_remedy(fight: Fight, figure: Figure) -> Decision | None:
 
 
 def _get_ready(fight: Fight, figure: Figure) -> Decision | None:
-    if figure.row.down:
+    if figure.down:
         return Decision(GetUp(actor=figure.number), "he is knocked down")
-    held = figure.weapon
+    held = figure.in_hand
     if held and not held.trouble:
         return None
     if held and (remedy := _remedy(fight, figure, held)):
@@ -127,7 +127,7 @@ def _attack(outlook: Outlook, prospects: list[Prospect], may_move: bool = False)
         step = Approach(outlook).sidestep(prospect.target)
         if step:
             return step
-    held = outlook.actor.weapon
+    held = outlook.actor.in_hand
     puts_gun_by = held != prospect.weapon and held in outlook.guns()
     if held and puts_gun_by and held not in outlook.guns_that_could_wound(prospect.target):
         why += f", and the {held.name} cannot get through that armour"
@@ -160,7 +160,7 @@ def _keep_firing(outlook: Outlook) -> Decision | None:
     walked_since = pace.follows_map(fight, figure) and stride.steps and not stride.moved_first
     if weapon is None or weapon.trouble or walked_since:
         return None
-    last = fight.figures.get(figure.row.habit.get("target", 0))
+    last = fight.figures.get(figure.habit.target or 0)
     if last and outlook.is_enemy(last) and outlook.sees(last) and (same := _with(outlook, weapon, [last])):
         doing = "firing at" if weapon.item.fires else "striking at"
         return Decision(_intent(outlook, same[0]), f"he keeps {doing} {last.label}")
@@ -177,7 +177,7 @@ def _struggle(outlook: Outlook) -> Decision | None:
 
 
 def _can_be_floored(target: Figure) -> bool:
-    return target.posture != Posture.LYING and not (target.vehicle and not target.row.exposed)
+    return target.effective_posture != Posture.LYING and not (target.riding_in and not target.exposed)
 
 
 def _rush_ends_in_friendly_fire(outlook: Outlook, target: Figure) -> bool:
@@ -282,7 +282,7 @@ def _why_idle(outlook: Outlook, tactic: Tactic) -> str:
     fight, figure = outlook.fight, outlook.actor
     if figure.shots_fired:
         return "he has nobody left to fire at"
-    if figure.row.held_by:
+    if figure.held_by:
         return "he is held, and can neither break free nor strike"
     if armour := _why_armour_stops_him(outlook):
         return armour
@@ -294,7 +294,7 @@ def _why_idle(outlook: Outlook, tactic: Tactic) -> str:
         return "he has no attack, and cannot move himself while movement does not follow the map"
     if pace.in_next_action(fight, figure).steps:
         return "he has no attack from where he has got to"
-    remembers = any(figure.row.side in other.row.last_seen for other in fight.present)
+    remembers = any(figure.side in other.last_seen for other in fight.present)
     if remembers or _targets(outlook):
         return "he has no attack that could succeed, and can get no nearer"
     return "he knows of no enemy"
@@ -304,8 +304,8 @@ def _is_plain(figure: Figure) -> bool:
     """An action that was hurried, delayed or begun with anything but a shot allows less than usual."""
     if not figure.shots_fired:
         return not figure.shift
-    is_a_gun = figure.weapon is not None and figure.weapon.item.fires and not figure.weapon.item.blast_m
-    return is_a_gun and figure.habit.kind == Kind.FIRE and not (figure.shift or figure.habit.used or figure.row.held_by)
+    is_a_gun = figure.in_hand is not None and figure.in_hand.item.fires and not figure.in_hand.item.blast_m
+    return is_a_gun and figure.habit.kind == Kind.FIRE and not (figure.shift or figure.habit.used or figure.held_by)
 
 
 def choose(fight: Fight, figure: Figure) -> Decision:
@@ -317,7 +317,7 @@ def choose(fight: Fight, figure: Figure) -> Decision:
     outlook, tactic = Outlook(fight, figure), tactic_of(figure)
     if figure.shots_fired:
         choice = _keep_firing(outlook)
-    elif figure.row.held_by:
+    elif figure.held_by:
         choice = _struggle(outlook)
     else:
         choice = _get_ready(fight, figure) or _engage(outlook, tactic)

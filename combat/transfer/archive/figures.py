@@ -7,9 +7,10 @@ from django.core.exceptions import ValidationError
 
 from campaign.models import CarriedWeapon
 from campaign.terms import quoted
+from combat.engine.state.figure import Figure, FigureRole
 from combat.geometry.hexes import MAX_SIDE, Hex
 from combat.models import Combatant
-from combat.models.encounter import Zone
+from combat.store import codec
 from combat.transfer.archive.contents import Contents, blaming, place_of
 
 
@@ -35,9 +36,9 @@ def _fellows(contents: Contents, number: int, others: Iterable[int]) -> None:
 def _ride(contents: Contents, rider: int, vehicle: int) -> None:
     """Only an object carries and no object rides, so riders cannot go round in a circle."""
     _fellows(contents, rider, [vehicle])
-    if contents.one(Combatant, vehicle).role != Combatant.Role.OBJECT:
+    if contents.one(Combatant, vehicle).role != FigureRole.OBJECT:
         raise ValidationError(f"{place_of(Combatant, vehicle)} is not an object, so nobody can ride in it")
-    if contents.one(Combatant, rider).role == Combatant.Role.OBJECT:
+    if contents.one(Combatant, rider).role == FigureRole.OBJECT:
         raise ValidationError("an object cannot ride")
 
 
@@ -53,7 +54,7 @@ def check_field(contents: Contents, number: int, field: str, value: Any) -> None
             if value == number:
                 raise ValidationError("a figure cannot hold himself")
         case "zones":
-            for zone in map(Zone.model_validate, value):
+            for zone in codec.from_column(Figure, "zones", value):
                 _weapons(contents, [zone.weapon])
                 _fellows(contents, number, (figure for figure, _, _ in zone.crossed))
                 _fellows(contents, number, zone.inside or ())

@@ -7,12 +7,12 @@ from django.core.exceptions import ValidationError
 from PIL import Image
 
 from campaign.terms import RefusedError
-from combat.engine.board import map_grid
-from combat.engine.board.map_grid import Grid
-from combat.engine.board.site import grid_of
+from combat.engine.state.map_grid import Grid
+from combat.engine.state.site import grid_of
 from combat.models import Encounter
 from combat.models.map import MAX_STORED_PIXELS, Map, Picture
 from combat.services.pictures import can_be_decoded, digest_of
+from combat.store import rows
 from combat.transfer.archive.contents import Contents, blaming, place_of
 
 # Up to this, decoding takes little memory, and less time than starting another process.
@@ -65,8 +65,8 @@ def _map(map: Map) -> None:
 def _encounter(encounter: Encounter, map: Map) -> None:
     with blaming(place_of(Encounter, encounter.number)):
         try:
-            grid = Grid.model_validate(dict(grid_of(encounter)))
-            map_grid.lay(copy(map), grid)
+            grid = Grid.model_validate(dict(grid_of(rows.encounter_of(encounter))))
+            rows.lay(copy(map), grid)
         except (ValueError, RefusedError):
             raise ValidationError("its grid is not one that its map could have") from None
         if bool(grid.width_m) != bool(grid.height_m):

@@ -8,13 +8,18 @@ from django.core.exceptions import ValidationError
 
 from campaign.models import CarriedWeapon, Character, Owned, WornArmour, Wound
 from campaign.terms import quoted
-from combat.engine.state.ledger import KEYED, is_tracked
+from combat.engine.state.entity import Effect
+from combat.engine.state.entry import EntryKind
+from combat.engine.state.figure import MAX_COMBATANTS
+from combat.engine.state.ledger import is_tracked
+from combat.engine.state.story import Story
 from combat.geometry.hexes import Hex
-from combat.models import Combatant, Downtime, Effect, Encounter, Entry, Map, Story
-from combat.models.encounter import MAX_COMBATANTS
+from combat.models import Combatant, Downtime, Encounter, Entry, Map
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind
+from combat.store.codec import ENTITIES
+from combat.store.rows import MODELS
 from combat.transfer.archive import figures
 from combat.transfer.archive.contents import Contents, blaming, place_of
 from combat.transfer.archive.schema import SECTIONS, fields_of, relations_of
@@ -53,11 +58,12 @@ def _pointers(contents: Contents, model: type[Owned], number: int, field: str, v
 
 def _changed_row(contents: Contents, effect: Effect) -> tuple[type[Owned], int]:
     key = _KEY.fullmatch(effect.key)
-    if not key or key[1] not in KEYED:
+    if not key or key[1] not in ENTITIES:
         raise ValidationError(f"{quoted(effect.key)} names nothing that a log can change")
-    model, number = KEYED[key[1]], int(key[2])
+    kind = ENTITIES[key[1]]
+    model, number = MODELS[kind], int(key[2])
     contents.require(model, number)
-    if not is_tracked(model, effect.field) or (effect.field == "removed" and model in (Encounter, Entry)):
+    if not is_tracked(kind, effect.field) or (effect.field == "removed" and model in (Encounter, Entry)):
         raise ValidationError(f"a log cannot change {quoted(effect.field)} of {effect.key}")
     return model, number
 
@@ -122,7 +128,7 @@ def _story(contents: Contents, entry: Entry, story: Story) -> None:
     named = {*story.names, *story.unseen}
     named.update(part for words in (story.words, *story.aftermath) for part in words if isinstance(part, int))
     situation, result = story.situation, story.result
-    if not (entry.kind == Entry.Kind.ROLL) == (situation is not None) == (result is not None):
+    if not (entry.kind == EntryKind.ROLL) == (situation is not None) == (result is not None):
         raise ValidationError("a roll, and only a roll, has a situation and a result")
     if situation and result:
         _roll(situation, result)

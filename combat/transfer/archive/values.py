@@ -11,9 +11,9 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from campaign.terms import quoted
+from combat.engine.state.activity import Action
 from combat.geometry.hexes import MAX_SIDE
 from combat.models import Combatant
-from combat.rules.initiative import Action
 
 _JSON_TYPES: tuple[tuple[type[Any], tuple[type, ...], str], ...] = (
     (models.BooleanField, (bool,), "true or false"),

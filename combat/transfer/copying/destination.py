@@ -6,15 +6,21 @@ from itertools import count
 from typing import Any, TypeVar, cast
 
 from campaign.models import Armour, Campaign, Character, Owned, Weapon
-from campaign.models.fields import NAME_LENGTH
 from campaign.names import identity
 from campaign.services.writing import insert
-from combat.engine.edits.roster import twin
+from campaign.terms import NAME_LENGTH, CharacterKind
+from combat.engine.state.belongings import Carried, Piece
+from combat.engine.state.encounter import EncounterState
+from combat.engine.state.ledger import Ledger
 from combat.engine.state.sheet import Sheet
 from combat.models import Encounter, Map, Picture
 from combat.rulebook.store import rulebook_for
+from combat.rules.values import changed
 from combat.services import pictures
+from combat.store import rows
 from combat.store.loading import load_sheet
+from combat.store.rows import twin
+from combat.store.saving import save_changes, save_encounter
 from combat.transfer.copying import likeness
 from combat.transfer.copying.report import Arrival
 
@@ -38,11 +44,11 @@ def _label(row: Owned) -> str:
 def _refresh(sheet: Sheet) -> None:
     """What befell an NPC in one campaign has not happened in the other."""
     for weapon in sheet.weapons:
-        row = weapon.row
-        row.rounds, row.unloaded, row.spare, row.jammed = weapon.item.magazine or 0, 0, row.stocked, False
+        weapon.rounds, weapon.unloaded, weapon.spare = weapon.item.magazine or 0, 0, weapon.stocked
+        weapon.jammed = False
         if weapon.trouble == "broken":
-            row.dam = 0
-    sheet.belongings = [*(weapon.row for weapon in sheet.weapons), *sheet.worn]
+            weapon.dam = 0
+    sheet.belongings = [*sheet.equipment]
 
 
 class Destination:
@@ -59,7 +65,7 @@ class Destination:
     def _namesakes(self, model: type[Owned]) -> dict[str, list[int]]:
         rows: Any = model.living(self.campaign)
         if model is Character:
-            rows = rows.exclude(kind=Character.Kind.COPY)
+            rows = rows.exclude(kind=CharacterKind.COPY)
         found = defaultdict(list)
         for pk, name in rows.values_list("pk", "name"):
             found[identity(name)].append(pk)
@@ -99,15 +105,18 @@ class Destination:
             lambda name: insert(self.campaign, twin(original, name=name)),
         )
 
+    def piece(self, original: Piece) -> Piece:
+        """Unsaved, and from this armoury."""
+        model = Weapon if isinstance(original, Carried) else Armour
+        return changed(original, item=rows.item_of(self.item(model.objects.get(pk=original.item.id))))
+
     def outfitted(self, sheet: Sheet) -> Sheet:
         """An unsaved sheet like the original, whose equipment is from this armoury."""
-        weapons = [twin(weapon.row, weapon=self.item(weapon.item)) for weapon in sheet.weapons]
-        worn = [twin(row, armour=self.item(row.armour)) for row in sheet.worn]
-        return Sheet(sheet.character, sheet.book, [*weapons, *worn, *sheet.wounds])
+        return sheet.varied(belongings=[*map(self.piece, sheet.equipment), *map(changed, sheet.wounds)])
 
     def character(self, original: Sheet) -> Sheet:
         sheet = self.outfitted(original)
-        is_npc = sheet.character.kind == Character.Kind.NPC
+        is_npc = sheet.kind == CharacterKind.NPC
 
         def is_identical(character: Character) -> bool:
             return likeness.of_sheet(load_sheet(character, self.book)) == likeness.of_sheet(sheet)
@@ -115,16 +124,18 @@ class Destination:
         def make(name: str) -> Character:
             if is_npc:
                 _refresh(sheet)
-            character = insert(self.campaign, twin(sheet.character, name=name, owner=None))
-            for row in sheet.belongings:
-                insert(self.campaign, twin(row, character=character))
-            return character
+            ledger = Ledger(self.campaign.counters)
+            copy = ledger.create(changed(sheet, name=name, owner_id=None, belongings=[]))
+            for belonging in sheet.belongings:
+                ledger.give(copy, changed(belonging))
+            save_changes(ledger, self.campaign.pk)
+            return Character.objects.get(pk=copy.id)
 
-        arrived = load_sheet(self.receive(sheet.character, is_identical, make), self.book)
+        arrived = load_sheet(self.receive(Character.objects.get(pk=sheet.id), is_identical, make), self.book)
         if is_npc and arrived.wounds:
-            self.remarks.append(f"{arrived.character} is {arrived.fallen or 'wounded'} there, and stays so.")
+            self.remarks.append(f"{arrived} is {arrived.fallen or 'wounded'} there, and stays so.")
         elif is_npc and original.wounds:
-            self.remarks.append(f"{arrived.character} is unhurt there: an NPC's wounds stay behind.")
+            self.remarks.append(f"{arrived} is unhurt there: an NPC's wounds stay behind.")
         return arrived
 
     def _picture(self, pk: int) -> Picture:
@@ -140,7 +151,7 @@ class Destination:
 
         return self.receive(original, lambda map: likeness.of_map(map) == likeness.of_map(original), make)
 
-    def empty_encounter(self, original: Encounter, planned: Encounter) -> Encounter:
+    def empty_encounter(self, original: Encounter, planned: EncounterState) -> Encounter:
         """An encounter is played only once, so none is ever reused."""
         map_number = 0
         if planned.map_number:
@@ -148,5 +159,5 @@ class Destination:
         return self.receive(
             original,
             lambda _: False,
-            lambda name: insert(self.campaign, twin(planned, name=name, map_number=map_number)),
+            lambda name: save_encounter(self.campaign, changed(planned, name=name, map_number=map_number)),
         )

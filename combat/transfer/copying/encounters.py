@@ -4,10 +4,9 @@ from collections.abc import Collection
 
 from django.utils.text import get_text_list
 
-from campaign.models import CarriedWeapon, Character
+from campaign.terms import CharacterKind
 from combat.engine.actions import loot
-from combat.engine.edits import duplication, equipment
-from combat.engine.edits.roster import twin
+from combat.engine.edits import duplication
 from combat.engine.state.figure import Figure
 from combat.engine.state.sheet import Sheet
 from combat.models import Encounter
@@ -20,7 +19,7 @@ from combat.transfer.copying.destination import Destination
 
 def _in_order(sheet: Sheet) -> list[int]:
     """The weapons' numbers, in an order that identical sheets share."""
-    return [row.number for row in sorted((weapon.row for weapon in sheet.weapons), key=likeness.of_carried)]
+    return [weapon.number for weapon in sorted(sheet.weapons, key=likeness.of_carried)]
 
 
 def _give_sheets(destination: Destination, figures: Collection[Figure]) -> None:
@@ -29,22 +28,17 @@ def _give_sheets(destination: Destination, figures: Collection[Figure]) -> None:
     for figure in figures:
         outfitted = destination.outfitted(figure.sheet)
         originals = _in_order(outfitted)
-        if figure.sheet.character.kind == Character.Kind.COPY:
+        if figure.sheet.kind == CharacterKind.COPY:
             figure.sheet = outfitted
             for weapon in outfitted.weapons:
                 # Until it is saved under a number of its own, it must not be taken for one of the destination's.
-                weapon.row.number = -weapon.row.number
+                weapon.number = -weapon.number
         else:
             figure.sheet = destination.character(figure.sheet)
         numbers |= zip(originals, _in_order(figure.sheet), strict=True)
     # Only now, since a rider may have his vehicle's weapon in hand.
-    for row in (figure.row for figure in figures):
-        row.weapon, row.second_weapon = numbers.get(row.weapon, 0), numbers.get(row.second_weapon, 0)
-
-
-def _from_armoury(destination: Destination, found: loot.Find) -> loot.Find:
-    field = "weapon" if isinstance(found.piece, CarriedWeapon) else "armour"
-    return found._replace(piece=twin(found.piece, **{field: destination.item(equipment.item_of(found.piece))}))
+    for figure in figures:
+        figure.weapon, figure.second_weapon = numbers.get(figure.weapon, 0), numbers.get(figure.second_weapon, 0)
 
 
 def send(destination: Destination, original: Encounter) -> None:
@@ -52,12 +46,13 @@ def send(destination: Destination, original: Encounter) -> None:
     source = as_set_up(destination.origin, original)
     encounter = destination.empty_encounter(original, duplication.planned_like(source.encounter, rehearse=False))
 
-    present = [figure for figure in source.present if not figure.sheet.character.removed]
-    party = [figure for figure in present if figure.sheet.character.kind == Character.Kind.PLAYER]
-    finds = (found for found in loot.dropped(source) if found.owner.sheet.character.kind != Character.Kind.PLAYER)
-    dropped = [_from_armoury(destination, found) for found in finds]
-    source.figures = {figure.number: figure for figure in present if figure not in party}
-    _give_sheets(destination, source.figures.values())
+    present = [figure for figure in source.present if not figure.sheet.removed]
+    party = [figure for figure in present if figure.sheet.kind == CharacterKind.PLAYER]
+    finds = (found for found in loot.dropped(source) if found.owner.sheet.kind != CharacterKind.PLAYER)
+    dropped = [found._replace(piece=destination.piece(found.piece)) for found in finds]
+    for figure in party:
+        source.set(figure, left=True)
+    _give_sheets(destination, [figure for figure in present if figure not in party])
     fight = load_fight(destination.campaign, encounter)
     duplication.bring_figures(fight, source, rehearse=False, dropped=dropped)
     save(fight)

@@ -2,9 +2,12 @@
 
 from typing import Any
 
-from campaign.models import Armour, CarriedWeapon, Character, Owned, Weapon
+from campaign.models import Armour, Owned, Weapon
+from campaign.terms import CharacterKind
+from combat.engine.state.belongings import Carried
 from combat.engine.state.sheet import Sheet
 from combat.models import Map, Picture
+from combat.store import rows
 
 _INCIDENTAL = ("id", "campaign", "number", "deleted_at", "name", "owner", "picture", "revision", "last_door")
 
@@ -23,16 +26,16 @@ def of_map(map: Map) -> dict[str, Any]:
     return _values(map) | {"picture": Picture.objects.filter(pk=map.picture_id or 0).values_list("digest").first()}
 
 
-def of_carried(row: CarriedWeapon) -> tuple[int, int, int]:
+def of_carried(weapon: Carried) -> tuple[int, int, int]:
     """They can be sorted. Rounds, jams and damage come and go in play, so they do not count."""
-    return row.weapon_id, row.mq or 0, -1 if row.stocked is None else row.stocked
+    return weapon.item.id, weapon.mq or 0, -1 if weapon.stocked is None else weapon.stocked
 
 
 def of_sheet(sheet: Sheet) -> dict[str, Any]:
     """Both sheets must have their equipment from one armoury. A wound is part of a template, but not of an NPC."""
-    wounds = [] if sheet.character.kind == Character.Kind.NPC else sheet.wounds
-    return _values(sheet.character) | {
-        "weapons": sorted(of_carried(weapon.row) for weapon in sheet.weapons),
-        "armour": sorted(row.armour_id for row in sheet.worn),
+    wounds = [] if sheet.kind == CharacterKind.NPC else sheet.wounds
+    return _values(rows.new_row(sheet, {})) | {
+        "weapons": sorted(map(of_carried, sheet.weapons)),
+        "armour": sorted(worn.item.id for worn in sheet.worn),
         "wounds": sorted((wound.location, wound.level, wound.shock, wound.stun) for wound in wounds),
     }

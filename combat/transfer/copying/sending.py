@@ -5,7 +5,7 @@ from django.db import transaction
 from campaign.models import Armour, Campaign, Character, Owned, Weapon
 from campaign.names import sort_key
 from campaign.services.writing import writing
-from campaign.terms import RefusedError
+from campaign.terms import TEMPLATE_KINDS, CharacterKind, RefusedError
 from combat.models import Encounter, Map
 from combat.rulebook.store import rulebook_for
 from combat.store.loading import load_sheet
@@ -13,7 +13,7 @@ from combat.transfer.copying import encounters
 from combat.transfer.copying.destination import Destination
 from combat.transfer.copying.report import Report
 
-_SENT_KINDS = (Character.Kind.NPC, *Character.TEMPLATE_KINDS)
+_SENT_KINDS = (CharacterKind.NPC, *TEMPLATE_KINDS)
 
 
 def can_be_sent(row: Owned) -> bool:

@@ -5,15 +5,15 @@ from decimal import Decimal
 from pathlib import PurePath
 
 from campaign.models import Campaign
-from campaign.models.fields import NAME_LENGTH
 from campaign.services.writing import insert, writing
-from campaign.terms import RefusedError, plain
-from combat.engine.board.map_grid import SQUARE_M, Grid, fitting_hex_m, require_size, stretched
+from campaign.terms import NAME_LENGTH, RefusedError, plain
+from combat.engine.state.map_grid import SQUARE_M, Grid, fitting_hex_m, require_size, stretched
 from combat.geometry.walls import Point
 from combat.models.map import Map, Picture
 from combat.services.map_drawing import require_room
 from combat.services.map_pictures import fits
 from combat.services.pictures import store
+from combat.store import rows
 from combat.transfer.limits import UnusableError
 from combat.transfer.maps import pictures, universal_vtt
 
@@ -117,7 +117,7 @@ def read(data: bytes, name: str, choices: Choices) -> Reading:
     try:
         reading = _read(data, choices)
         map = reading.map
-        hex_m = choices.hex_m or fitting_hex_m(map)
+        hex_m = choices.hex_m or fitting_hex_m(rows.map_of(map))
         for field, value in Grid.over(map.width_m, map.height_m, hex_m):
             setattr(map, field, value)
     except RefusedError as refusal:

@@ -10,10 +10,9 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from campaign import numbers, skills
-from campaign.models import Character
-from campaign.models.fields import NAME_LENGTH, NOTES_LENGTH
+from campaign.models.fields import NOTES_LENGTH
 from campaign.skills import MAX_SKILL_LEVEL
-from campaign.terms import Location, plain, quoted
+from campaign.terms import NAME_LENGTH, CharacterKind, Location, plain, quoted
 from combat.transfer.sheets.columns import (
     CHARACTERS,
     EQUIPMENT_COLUMNS,
@@ -85,7 +84,7 @@ def _text(cell: str, most: int, one_line: bool) -> str:
 def _choice(cell: str, field: "models.Field[Any, Any]") -> str:
     if field.name == "kind" and squashed(cell) in ("vehicle", "vehicletemplate"):
         raise ValidationError("vehicles have a sheet of their own: import this row as one of the Vehicles")
-    unlisted = (Character.Kind.COPY, Character.Kind.VEHICLE)
+    unlisted = (CharacterKind.COPY, CharacterKind.VEHICLE)
     choices = [(value, label) for value, label in field.flatchoices if value not in unlisted]
     known = {squashed(str(name)): value for value, label in choices for name in (value, label)}
     found: str | None = known.get(squashed(cell)) or known.get(_SYNONYMS.get(squashed(cell), ""))

@@ -12,6 +12,7 @@ from django.db import models
 from campaign.models import Armour, Character, Weapon
 from campaign.names import identity
 from campaign.skills import SKILLS
+from campaign.terms import CharacterKind
 
 Item = Character | Weapon | Armour
 
@@ -108,7 +109,7 @@ class Layout:
         if column in self.fields:
             return str(self.fields[column].verbose_name)
         if column.startswith(IS_KIND):
-            return Character.Kind(column.removeprefix(IS_KIND)).label
+            return CharacterKind(column.removeprefix(IS_KIND)).label
         return SKILL_COLUMNS.get(column, column.replace("_", " "))
 
 
@@ -210,6 +211,6 @@ VEHICLES = Layout(
     ("weapons", SPARE_ROUNDS),
     only=("name", "hull", "structure", "height_m", "notes", "gm_notes"),
     titles={"hull": "armour", "height_m": "size_m"},
-    preset={"kind": Character.Kind.VEHICLE.value, "skills": {}},
+    preset={"kind": CharacterKind.VEHICLE.value, "skills": {}},
 )
 LAYOUTS = {layout.kind: layout for layout in (CHARACTERS, WEAPONS, ARMOUR, VEHICLES)}

@@ -14,7 +14,8 @@ from openpyxl.utils import get_column_letter
 
 from campaign.models import Armour, Campaign, CarriedWeapon, Character, Weapon, WornArmour
 from campaign.names import sort_key
-from campaign.terms import shown
+from campaign.skills import level_in
+from campaign.terms import CharacterKind, shown
 from combat.transfer.sheets import spares
 from combat.transfer.sheets.cells import guarded, is_guarded, skill_text
 from combat.transfer.sheets.columns import (
@@ -44,8 +45,8 @@ def items(campaign: Campaign, layout: Layout) -> list[Item]:
     rows: list[Item] = list(layout.model.living(campaign))
     rows.sort(key=lambda row: sort_key(name_key(row.name)))
     if layout is VEHICLES:
-        return [row for row in rows if getattr(row, "kind", "") == Character.Kind.VEHICLE]
-    return [row for row in rows if getattr(row, "kind", "") not in (Character.Kind.COPY, Character.Kind.VEHICLE)]
+        return [row for row in rows if getattr(row, "kind", "") == CharacterKind.VEHICLE]
+    return [row for row in rows if getattr(row, "kind", "") not in (CharacterKind.COPY, CharacterKind.VEHICLE)]
 
 
 @dataclass
@@ -73,7 +74,7 @@ def equipment(campaign: Campaign) -> dict[int, Kit]:
 def _value(item: Item, column: str, kit: Kit) -> Any:
     if isinstance(item, Character):
         if column in SKILL_COLUMNS:
-            return item.skill(SKILL_COLUMNS[column])
+            return level_in(item.skills, SKILL_COLUMNS[column])
         if column == "other_skills":
             others = [name for name in item.skills if name.title() not in SKILL_COLUMNS.values()]
             return "; ".join(skill_text(printable(name), item.skills[name]) for name in sorted(others, key=sort_key))

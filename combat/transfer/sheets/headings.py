@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from campaign.models.fields import NAME_LENGTH
 from campaign.names import identity
 from campaign.numbers import units_for
+from campaign.terms import NAME_LENGTH
 from combat.transfer.sheets import secrecy
 from combat.transfer.sheets.columns import CHARACTERS, KIND_HEADINGS, SKILL_COLUMNS, Layout, split_heading, squashed
 from combat.transfer.sheets.grid import Grid, Line

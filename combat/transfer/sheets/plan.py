@@ -2,20 +2,21 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from django.db import transaction
 
-from campaign.models import Campaign, CarriedWeapon, Character, Owned
-from campaign.models.equipment import issued
-from campaign.services.writing import writing
+from campaign.models import Campaign, Character
+from campaign.services.writing import insert, writing
 from campaign.terms import quoted, shown
 from combat.engine.state.ledger import Ledger
 from combat.engine.state.sheet import Sheet
 from combat.models import Combatant
+from combat.rulebook.store import rulebook_for
+from combat.rules.tables import Rulebook
 from combat.services import armoury, characters, reach
-from combat.store import saving
+from combat.store import rows, saving
 from combat.transfer.sheets import export, reading
 from combat.transfer.sheets.columns import Item, Layout, name_key
 from combat.transfer.sheets.planner import Planner, Step, by_key, changed
@@ -135,32 +136,29 @@ def make(campaign: Campaign, found: Reading, in_part: bool = False) -> Plan:
     return Plan(campaign, found, sound, sorted(planner.problems, key=lambda problem: problem.row))
 
 
-def _set_spare_rounds(ledger: Ledger, step: Step, carried: list[CarriedWeapon]) -> None:
-    for place, count in step.spare_rounds.items():
-        ledger.set(carried[place], spare=count, full_spare=count)
-
-
-def _fill_part_sets(ledger: Ledger, step: Step, given: Sequence[Owned]) -> None:
+def _equip(ledger: Ledger, sheet: Sheet, step: Step) -> None:
+    had = len(sheet.belongings)
+    for item in step.equipment:
+        characters.equipping(item)(ledger, sheet)
     for place, count in step.part_sets.items():
-        ledger.set(given[place], rounds=count)
+        ledger.set(sheet.belongings[had + place], rounds=count)
+    for place, spare in step.spare_rounds.items():
+        ledger.set(sheet.weapons[place], spare=spare, full_spare=spare)
 
 
-def _add(ledger: Ledger, step: Step) -> None:
-    item = ledger.create(changed(step))
+def _add(locked: Campaign, book: Rulebook, step: Step) -> None:
+    item = insert(locked, changed(step))
     if isinstance(item, Character):
-        kit = [ledger.create(issued(item, piece)) for piece in step.equipment]
-        _fill_part_sets(ledger, step, kit)
-        _set_spare_rounds(ledger, step, [row for row in kit if isinstance(row, CarriedWeapon)])
+        sheet = rows.sheet_of(item, book)
+        ledger = Ledger(locked.counters, [sheet])
+        _equip(ledger, sheet, step)
+        saving.save_changes(ledger, locked.pk)
 
 
 def _updating(step: Step) -> characters.SheetChange:
     def change(ledger: Ledger, sheet: Sheet) -> str:
         characters.editing(step.values)(ledger, sheet)
-        had = len(sheet.belongings)
-        for item in step.equipment:
-            characters.equipping(item)(ledger, sheet)
-        _fill_part_sets(ledger, step, sheet.belongings[had:])
-        _set_spare_rounds(ledger, step, [weapon.row for weapon in sheet.weapons])
+        _equip(ledger, sheet, step)
         return "'s sheet is updated from a spreadsheet."
 
     return change
@@ -172,15 +170,14 @@ def save(
 ) -> Plan:
     """`previewed` is the digest of the plan that the GM agreed to, and `left_out` the rows that were unticked in it."""
     with writing(campaign) as locked:
-        plan, ledger = make(locked, found, in_part=previewed is not None), Ledger(locked)
+        plan, book = make(locked, found, in_part=previewed is not None), rulebook_for(locked)
         if previewed not in (None, plan.digest):
             raise OutdatedError
         # After the matching, so that leaving out one namesake does not pair the other differently.
         plan.steps = [step for step in plan.steps if step.row not in left_out]
         for step in plan.steps:
             if step.action == "add":
-                _add(ledger, step)
-        saving.save(ledger)
+                _add(locked, book, step)
         amended = [(step.item, step.values) for step in plan.updates if not isinstance(step.item, Character)]
         armoury.amend(locked, amended, author)
     # Each of these reads the campaign's counters afresh. The lock lasts until the transaction ends.

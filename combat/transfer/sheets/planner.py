@@ -14,8 +14,8 @@ from campaign.models import Armour, Campaign, CarriedWeapon, Character, Weapon
 from campaign.models.fields import NOTES_LENGTH, fingerprint
 from campaign.names import sort_key
 from campaign.skills import MAX_SKILLS
-from campaign.terms import RefusedError, quoted, shown
-from combat.engine.edits.equipment import MAX_EQUIPMENT
+from campaign.terms import CharacterKind, RefusedError, quoted, shown
+from combat.engine.upkeep.equipment import MAX_EQUIPMENT
 from combat.services.characters import require_may_become
 from combat.transfer.sheets import equipment, export, spares
 from combat.transfer.sheets.columns import (
@@ -58,7 +58,7 @@ class Step:
 
     @property
     def changes_template(self) -> bool:
-        return self.action == "update" and getattr(self.item, "kind", "") == Character.Kind.TEMPLATE
+        return self.action == "update" and getattr(self.item, "kind", "") == CharacterKind.TEMPLATE
 
 
 def by_key(rows: list[Any]) -> dict[str, list[Any]]:

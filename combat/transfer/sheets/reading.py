@@ -10,8 +10,8 @@ from django.core.exceptions import ValidationError
 from openpyxl.utils import get_column_letter
 
 from campaign import numbers
-from campaign.models.fields import NAME_LENGTH, NOTES_LENGTH
-from campaign.terms import quoted
+from campaign.models.fields import NOTES_LENGTH
+from campaign.terms import NAME_LENGTH, quoted
 from combat.transfer.limits import MAX_ROWS, UnusableError
 from combat.transfer.sheets import cells, encodings, headers, rows, text
 from combat.transfer.sheets.columns import (

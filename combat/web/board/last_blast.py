@@ -8,13 +8,15 @@ from django.db.models import QuerySet
 from combat.engine.actions.intent import Act
 from combat.engine.actions.morale import Morale
 from combat.engine.actions.take_aim import TakeAim
-from combat.engine.history import batch
 from combat.engine.kinds import INTENTS
+from combat.engine.state.entry import REWINDS, EntryKind
 from combat.engine.state.fight import Fight
+from combat.engine.upkeep import batch
 from combat.knowledge import visibility
 from combat.knowledge.visibility import Audience, Telling
 from combat.models import Entry
 from combat.store import log, tail
+from combat.store.log import entries_of
 
 # A morale roll is the blast's own doing, so the landing stays through it.
 _ACTIONS = {name for name, kind in INTENTS.items() if issubclass(kind, Act | TakeAim) and kind is not Morale}
@@ -23,20 +25,22 @@ _GRID = ("map_number", "hex_m", "width_m", "height_m")
 
 
 def _standing_before(fight: Fight, entry: Entry) -> QuerySet[Entry]:
-    return tail.shown(fight).filter(struck=False, number__lt=entry.number).exclude(kind__in=Entry.REWINDS)
+    return tail.shown(fight).filter(struck=False, number__lt=entry.number).exclude(kind__in=REWINDS)
 
 
 def _for_gm(fight: Fight) -> Iterator[Entry]:
     page = tail.first_page(fight)
     for entry in page.entries:
-        if entry.kind == Entry.Kind.SUMMARY and entry.stands:
-            yield from log.newest_first(tail.shown(fight).filter(folded=True, number__in=batch.gathered_by(entry)))
+        if entry.kind == EntryKind.SUMMARY and entry.stands:
+            yield from log.newest_first(
+                tail.shown(fight).filter(folded=True, number__in=batch.gathered_by(entry.changes))
+            )
         else:
             yield entry
     if page.has_older:
         older = _standing_before(fight, page.entries[-1])
         # A summary at the foot of the page has given its entries already, and they do no harm twice.
-        yield from log.newest_first(older.exclude(kind=Entry.Kind.SUMMARY))
+        yield from log.newest_first(older.exclude(kind=EntryKind.SUMMARY))
 
 
 def _for_players(fight: Fight) -> Iterator[Entry]:
@@ -71,7 +75,7 @@ def _latest_action(fight: Fight, audience: Audience) -> Telling | None:
 
 
 def _regridded_since(fight: Fight, number: int) -> bool:
-    later = fight.encounter.entries.filter(number__gt=number, struck=False).exclude(kind__in=Entry.REWINDS)
+    later = entries_of(fight).filter(number__gt=number, struck=False).exclude(kind__in=REWINDS)
     effects = (effect for entry in later.only("effects", "encounter") for effect in entry.changes)
     return any(effect.key == fight.encounter.key and effect.field in _GRID for effect in effects)
 

@@ -8,7 +8,6 @@ from combat.engine.actions import loot
 from combat.engine.board import fog, zones
 from combat.engine.board.ground import Ground
 from combat.engine.board.zones import Covered
-from combat.engine.edits import equipment
 from combat.engine.state.fight import Fight
 from combat.geometry import hexes, hexsets
 from combat.geometry.hexes import Hex
@@ -69,7 +68,7 @@ def _zone(fight: Fight, covered: Covered, known: HexSet, audience: Audience) -> 
     line = hexmap.line([zone.stood, centre if centre in places else named_at])
     secret = audience.is_gm and (zone.secret or firer.unseen or firer.number in fog.out_of_sight(fight))
     border = hexmap.border(hexsets.of(places))
-    return _Zone(firer.label, firer.row.side, border, line, *hexmap.centre(named_at), secret)
+    return _Zone(firer.label, firer.side, border, line, *hexmap.centre(named_at), secret)
 
 
 def _landing(fight: Fight, telling: Telling, known: HexSet) -> _Landing | None:
@@ -102,7 +101,7 @@ def _piles(fight: Fight, finds: list[loot.Find], known: HexSet, audience: Audien
             by_hex.setdefault(place, []).append(found)
     piles = []
     for place, here in sorted(by_hex.items()):
-        names = ", ".join(equipment.item_of(found.piece).name for found in here)
+        names = ", ".join(found.piece.item.name for found in here)
         secret = audience.is_gm and all(found.owner.unseen for found in here)
         piles.append(_Pile(" ".join(hexmap.centre(place)), place.name, names, secret))
     return tuple(piles)

@@ -9,6 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from campaign.cache import Cache, cached
 from combat.engine.board import fog
+from combat.engine.state.battle_map import BattleMap
 from combat.engine.state.fight import Fight
 from combat.geometry import hexsets
 from combat.geometry.clipping import clipped
@@ -18,8 +19,8 @@ from combat.geometry.walls import Segment
 from combat.knowledge import map_tiles
 from combat.knowledge.map_tiles import Cutting
 from combat.knowledge.visibility import Audience, players_map
-from combat.models import Map
 from combat.models.map import Tile
+from combat.rules.values import changed
 from combat.web.board import hexmap, map_marks
 from combat.web.common.fragments import fragment, joined
 from combat.web.common.memo import once_for
@@ -36,7 +37,7 @@ class _Link(NamedTuple):
     encounter: int
 
 
-def _whole_picture(map: Map) -> SafeString:
+def _whole_picture(map: BattleMap) -> SafeString:
     return map_layers.picture_layer(map, f"picture.webp?v={map.pictured.digest}") if map.pictured else mark_safe("")
 
 
@@ -50,7 +51,7 @@ def _tile(cutting: Cutting, column: int, row: int, shown: HexSet) -> SafeString:
     return format_html('<image href="{}" x="{}" y="{}" width="{}" height="{}" preserveAspectRatio="none"/>', url, *box)
 
 
-def _known_picture(map: Map, known: HexSet) -> SafeString:
+def _known_picture(map: BattleMap, known: HexSet) -> SafeString:
     if not map.pictured:
         return mark_safe("")
     cutting = Cutting.of(map)
@@ -59,9 +60,9 @@ def _known_picture(map: Map, known: HexSet) -> SafeString:
     return format_html('<svg class="layer" aria-hidden="true" shape-rendering="crispEdges">{}</svg>', tiles)
 
 
-def _ground(fight: Fight, map: Map, is_gm: bool) -> SafeString:
+def _ground(fight: Fight, map: BattleMap, is_gm: bool) -> SafeString:
     doors = tuple((door["id"], door["open"], *door["ends"]) for door in map.doors)
-    key: Hashable = (fight.site.layout, bool(map.walls), bool(map.picture_id), tuple(map.terrain.items()), doors, is_gm)
+    key: Hashable = (fight.site.layout, bool(map.walls), bool(map.pictured), tuple(map.terrain.items()), doors, is_gm)
     return _GROUNDS.get(key, lambda: map_layers.ground_layer(map, numbered=is_gm))
 
 
@@ -69,12 +70,15 @@ def _known_ground(fight: Fight, known: HexSet) -> SafeString:
     """Sorted, since the order in which things were drawn says something of what is left out."""
     map, layout = fog.as_last_seen(fight), fight.site.layout
     margin = hexsets.grown(known, map.columns, map.rows)
-    map.terrain = {name: kind for name, kind in map.terrain.items() if hexsets.has(known, Hex.named(name))}
     walls = layout.walls if map.walls is fight.site.map.walls else map.layout().walls
-    map.walls = sorted(list(part.segment) for part in clipped(layout, walls, margin))
     doors = clipped(layout, tuple(Segment(*door["ends"]) for door in map.doors), margin)
     doors.sort(key=lambda part: part.segment)
-    map.doors = [{**map.doors[part.number], "ends": list(part.segment)} for part in doors]
+    map = changed(
+        map,
+        terrain={name: kind for name, kind in map.terrain.items() if hexsets.has(known, Hex.named(name))},
+        walls=sorted(list(part.segment) for part in clipped(layout, walls, margin)),
+        doors=[{**map.doors[part.number], "ends": list(part.segment)} for part in doors],
+    )
     return map_layers.ground_layer(players_map(fight.encounter, map), numbered=False)
 
 
@@ -84,11 +88,11 @@ def _runs(places: HexSet) -> str:
     return " ".join(f"{first.column},{first.row},{length}" for first, length in hexsets.runs(places))
 
 
-def _fog(fight: Fight, map: Map, view: fog.View, is_gm: bool) -> SafeString:
+def _fog(fight: Fight, map: BattleMap, view: fog.View, is_gm: bool) -> SafeString:
     context = {
         "is_gm": is_gm,
-        "pictured": bool(map.picture_id),
-        "size": map_layers.picture_size(map) if map.picture_id else {"width": "100000", "height": "100000"},
+        "pictured": bool(map.pictured),
+        "size": map_layers.picture_size(map) if map.pictured else {"width": "100000", "height": "100000"},
         "lit": _runs(view.lit),
         "known": _runs(view.known),
         "margin": _runs(hexsets.grown(view.known, map.columns, map.rows)),

@@ -25,7 +25,7 @@ def picture_of(request: HttpRequest, fight: Fight, is_gm: bool) -> HttpResponse:
     map = fight.site.map if is_gm else players_map(fight.encounter, fight.site.map)
     if not map.pictured or (fog.is_on(fight) and not is_gm):
         raise Http404
-    data = Picture.living(fight.campaign).filter(number=map.pictured.number).values_list("data", flat=True).get()
+    data = Picture.living(fight.campaign.id).filter(number=map.pictured.number).values_list("data", flat=True).get()
     return _served(request, bytes(data), "image/webp", map.pictured.digest)
 
 

@@ -6,7 +6,6 @@ from typing import Any
 from campaign.terms import RefusedError, plain, sentence
 from combat.engine.actions import drive
 from combat.engine.actions.collision import Collision
-from combat.engine.actions.intent import Objection
 from combat.engine.actions.move import Move
 from combat.engine.actions.ride import GetOff
 from combat.engine.board import pace, routes, zones
@@ -16,6 +15,7 @@ from combat.engine.edits import boarding, placing
 from combat.engine.edits.boarding import GoAndGetOn
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.state.objection import Objection
 from combat.geometry import hexes, paths
 from combat.geometry.hexes import Hex, Terrain
 from combat.web.board import hexmap
@@ -41,8 +41,12 @@ def reach(fight: Fight, figure: Figure) -> list[dict[str, str]]:
 
 def standing(fight: Fight, figure: Figure) -> dict[str, Any]:
     """His posture, how far he may still go, and the door that he can reach."""
-    door = _door_beside(fight, figure.hex) if figure.hex and not figure.vehicle else None
-    return {"posture": "" if figure.inanimate else figure.posture, "reach": reach(fight, figure), "door": door}
+    door = _door_beside(fight, figure.hex) if figure.hex and not figure.riding_in else None
+    return {
+        "posture": "" if figure.inanimate else figure.effective_posture,
+        "reach": reach(fight, figure),
+        "door": door,
+    }
 
 
 def _would_cross(mover: Figure, crossings: Iterable[zones.Crossed]) -> str:
@@ -125,7 +129,7 @@ def _collision(fight: Fight, figure: Figure, other: Figure, ends: tuple[Hex, Hex
 
 def _boarding(fight: Fight, figures: Sequence[Figure], vehicle: Figure, place: Hex) -> dict[str, Any]:
     leader = figures[0]
-    if all(figure.vehicle is vehicle for figure in figures):
+    if all(figure.riding_in is vehicle for figure in figures):
         return {}
     shown = {"kind": "placing", "label": f"Put aboard {vehicle.label}", "spots": hexmap.outlines([place])}
     if leader.hex:
@@ -157,10 +161,10 @@ def _dropped(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[str, A
     ground, leader = Ground(fight), figures[0]
     if vehicle := boarding.vehicle_at(fight, figures, place):
         return _boarding(fight, figures, vehicle, place)
-    if len(figures) == 1 and leader.vehicle:
-        return _alighting(fight, leader, leader.vehicle, place)
+    if len(figures) == 1 and leader.riding_in:
+        return _alighting(fight, leader, leader.riding_in, place)
     other = ground.figures.get(place)
-    collides = len(figures) == 1 and fight.encounter.running and not leader.row.reserve
+    collides = len(figures) == 1 and fight.encounter.running and not leader.reserve
     if collides and other and not other.sheet.fallen and (ends := ground.ends(leader, other)):
         return _collision(fight, leader, other, ends)
     places = placing.formation(fight, figures, place)

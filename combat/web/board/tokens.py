@@ -6,11 +6,11 @@ from typing import NamedTuple
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from combat.engine.state import groups
+from combat.engine.state.encounter import Fog
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure
+from combat.engine.state.figure import Figure, Side
+from combat.engine.upkeep import groups
 from combat.knowledge.visibility import Audience, Glimpse
-from combat.models import Encounter, Side
 from combat.rules.terms import Posture
 from combat.web.board import hexmap
 from combat.web.common.fragments import fragment, joined
@@ -115,7 +115,7 @@ class _Tray(NamedTuple):
 
 
 def _token(figure: Figure, seen: Mapping[int, Glimpse], audience: Audience, up: bool) -> _Token:
-    row, glimpse, mine = figure.row, seen[figure.number], figure.number in audience.own
+    row, glimpse, mine = figure, seen[figure.number], figure.number in audience.own
     assert glimpse.hex is not None
     waiting = (audience.is_gm or mine) and figure.waiting
     out = bool(glimpse.fallen) or figure.wrecked or figure.gave_up
@@ -138,19 +138,19 @@ def layer(fight: Fight, audience: Audience) -> SafeString:
         return {number: fragment("map/token.html", token) for number, token in tokens.items()}
 
     # Riders come after their vehicles, so that they lie on top and a hex's first token is the vehicle.
-    in_order = sorted(figures, key=lambda figure: figure.row.vehicle in seen)
+    in_order = sorted(figures, key=lambda figure: figure.vehicle in seen)
     shared = once_for(fight, ("tokens", anyone), lambda: tokens_of(in_order, anyone))
     drawn = list((shared | tokens_of(fight.among(audience.own & seen.keys()), audience)).values())
     for figure in figures:
-        if figure.row.held_by in seen:
-            drawn.append(fragment("map/hold.html", _Hold(seen[figure.row.held_by].label, figure.label)))
+        if figure.held_by in seen:
+            drawn.append(fragment("map/hold.html", _Hold(seen[figure.held_by].label, figure.label)))
     return format_html('<svg class="layer" role="group" aria-label="Figures">{}</svg>', joined(drawn))
 
 
 def _batches(fight: Fight, waiting: Sequence[Figure]) -> list[_Batch]:
     """Those of one side whom a press places together: all but its reserves, and then each of its groups."""
-    here = [figure for figure in waiting if not figure.row.reserve]
-    found = [(f"All {waiting[0].row.side}", here)]
+    here = [figure for figure in waiting if not figure.reserve]
+    found = [(f"All {waiting[0].side}", here)]
     for members in groups.groups(fight).values():
         members = [figure for figure in members if figure in waiting]
         if members and members != here:
@@ -161,12 +161,12 @@ def _batches(fight: Fight, waiting: Sequence[Figure]) -> list[_Batch]:
 def tray(fight: Fight) -> SafeString:
     if not fight.encounter.columns:
         return mark_safe("")
-    unplaced = [figure for figure in fight.present if not (figure.hex or figure.vehicle or figure.fled)]
+    unplaced = [figure for figure in fight.present if not (figure.hex or figure.riding_in or figure.fled)]
     sides = []
-    for side in Side.values:
-        if waiting := [figure for figure in unplaced if figure.row.side == side]:
+    for side in Side:
+        if waiting := [figure for figure in unplaced if figure.side == side]:
             each = tuple(_Waiting(figure.number, figure.label) for figure in waiting)
             sides.append(_Side(side, tuple(_batches(fight, waiting)), each))
-    by_sight = fight.encounter.running and fight.encounter.fog == Encounter.Fog.SIGHT
-    blind = by_sight and any(figure.is_players and not figure.row.reserve for figure in unplaced)
+    by_sight = fight.encounter.running and fight.encounter.fog == Fog.SIGHT
+    blind = by_sight and any(figure.is_players and not figure.reserve for figure in unplaced)
     return fragment("map/tray.html", _Tray(tuple(sides), blind))

@@ -4,16 +4,18 @@ from typing import NamedTuple
 
 from django.template.loader import render_to_string
 
-from campaign.models import Campaign, CarriedWeapon, Character, Piece
+from campaign.models import Campaign, Character
 from campaign.names import by_name, sort_key
+from campaign.terms import LASTING_KINDS
 from combat.engine.actions import loot
 from combat.engine.actions.loot import Find
-from combat.engine.edits.equipment import weapon_number
+from combat.engine.edits.spoils import spoils as left_to_the_party
+from combat.engine.state.belongings import Carried, Piece
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Carried, Sheet
-from combat.models import Entry, Side
-from combat.rules.tables import Rulebook
+from combat.engine.state.figure import Figure, Side
+from combat.engine.state.sheet import Sheet
+from combat.engine.upkeep.equipment import weapon_number
+from combat.models import Entry
 from combat.store import steps
 
 # The nearest things that a figure's dialog lists. The rest are in the dialogs of those who have them.
@@ -36,22 +38,21 @@ class Taker(NamedTuple):
     away: str = ""
 
 
-def _state(piece: Piece, book: Rulebook) -> str:
-    if not isinstance(piece, CarriedWeapon):
+def _state(piece: Piece) -> str:
+    if not isinstance(piece, Carried):
         return ""
-    weapon = Carried(piece, book)
-    facts = (weapon.ammunition, f"{piece.spare} spare" if piece.spare else "", f"DAM {piece.dam}" if piece.dam else "")
-    return ", ".join(filter(None, (*facts, weapon.trouble)))
+    facts = (piece.ammunition, f"{piece.spare} spare" if piece.spare else "", f"DAM {piece.dam}" if piece.dam else "")
+    return ", ".join(filter(None, (*facts, piece.trouble)))
 
 
-def _thing(piece: Piece, book: Rulebook, where: str = "", away: str = "") -> Thing:
-    return Thing(piece.key, str(piece), _state(piece, book), where, away)
+def _thing(piece: Piece, where: str = "", away: str = "") -> Thing:
+    return Thing(piece.key, str(piece), _state(piece), where, away)
 
 
 def _own(piece: Piece, sheet: Sheet) -> Thing:
     """Named as on the sheet, where a second knife has a number."""
     weapon = sheet.weapon(weapon_number(piece))
-    return _thing(piece, sheet.book)._replace(name=weapon.name if weapon else str(piece))
+    return _thing(piece)._replace(name=weapon.name if weapon else str(piece))
 
 
 def _where(found: Find) -> str:
@@ -72,7 +73,7 @@ def _others(fight: Fight, figure: Figure, helpless: bool) -> list[Taker]:
     """The likeliest first."""
 
     def unlikeliness(other: Figure) -> tuple[object, ...]:
-        wanted = other is fight.up if helpless else other.row.side == figure.row.side
+        wanted = other is fight.up if helpless else other.side == figure.side
         return not other.able, not other.acts, not wanted, loot.metres_to(fight, figure, other.hex)
 
     others = (other for other in fight.present if other is not figure and (not helpless or (other.able and other.acts)))
@@ -84,7 +85,7 @@ def _others(fight: Fight, figure: Figure, helpless: bool) -> list[Taker]:
 
 def _around(fight: Fight, figure: Figure) -> list[Thing]:
     return [
-        _thing(found.piece, fight.book, _where(found), loot.out_of_reach(fight, figure, found.place))
+        _thing(found.piece, _where(found), loot.out_of_reach(fight, figure, found.place))
         for found in loot.around(fight, figure)[:NEAREST]
     ]
 
@@ -106,29 +107,27 @@ class Lot(NamedTuple):
 
 
 def _wears_one(figure: Figure, piece: Piece) -> bool:
-    return any(str(worn) == str(piece) for worn in figure.sheet.worn) and not isinstance(piece, CarriedWeapon)
+    return any(str(worn) == str(piece) for worn in figure.sheet.worn) and not isinstance(piece, Carried)
 
 
 def spoils(fight: Fight, end: Entry) -> list[Lot]:
     """Weapons first. It is empty when none of the party is alive to take them."""
-    party = [figure for figure in fight.present if figure.row.side == Side.PARTY and figure.acts]
-    living = [figure for figure in party if figure.sheet.fallen != "dead" and not figure.sheet.character.removed]
+    party = [figure for figure in fight.present if figure.side == Side.PARTY and figure.acts]
+    living = [figure for figure in party if figure.sheet.fallen != "dead" and not figure.sheet.removed]
     alike: dict[tuple[bool, str, str], list[Find]] = {}
-    for found in loot.spoils(fight, end) if living else ():
+    for found in left_to_the_party(fight, end.story) if living else ():
         piece = found.piece
-        alike.setdefault((not isinstance(piece, CarriedWeapon), str(piece), _state(piece, fight.book)), []).append(
-            found
-        )
+        alike.setdefault((not isinstance(piece, Carried), str(piece), _state(piece)), []).append(found)
     lots = []
     for _, (first, *more) in sorted(alike.items(), key=lambda lot: lot[0][:2]):
         takers = [Taker(figure.number, figure.label) for figure in living if not _wears_one(figure, first.piece)]
-        lots.append(Lot(_thing(first.piece, fight.book, _where(first)), len(more), takers))
+        lots.append(Lot(_thing(first.piece, _where(first)), len(more), takers))
     return lots
 
 
-def hand_over_card(campaign: Campaign, sheet: Sheet) -> str:
+def hand_over_card(campaign: Campaign, character: Character, sheet: Sheet) -> str:
     """For the GM, on a sheet. Empty when there is nothing to hand over or to take back."""
-    character, kinds = sheet.character, Character.LASTING_KINDS
+    kinds = LASTING_KINDS
     if character.kind not in kinds:
         return ""
     others = by_name(

@@ -8,7 +8,7 @@ from campaign.access import Seat
 from campaign.models import Armour, Character, Weapon
 from campaign.terms import RefusedError
 from campaign.views.pages import page
-from combat.models import Encounter
+from combat.engine.state.encounter import EncounterState
 from combat.services import characters, downtime_undo, handing
 from combat.web.common import replies
 from combat.web.live import following
@@ -28,7 +28,7 @@ def _redrawn(seat: Seat, number: int) -> dict[str, str]:
     return {name: html for name, html in following.sheet_parts(seat, number).items() if name not in kept}
 
 
-def _write(request: HttpRequest, seat: Seat, number: int, change: Callable[[], Encounter | None]) -> HttpResponse:
+def _write(request: HttpRequest, seat: Seat, number: int, change: Callable[[], EncounterState | None]) -> HttpResponse:
     """`change` returns the encounter that it was logged in, if any."""
     try:
         logged_in = replies.once(request, change)
@@ -44,7 +44,7 @@ def equipment(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.gm(request, slug)
     campaign, character, author = seat.campaign, seat.character(number), seat.user.username
 
-    def change() -> Encounter | None:
+    def change() -> EncounterState | None:
         kind, _, item = request.POST.get("give", "").partition(":")
         if kind in _ARMOURY:
             given = seat.row(_ARMOURY[kind], replies.number(item) or 0)
@@ -65,7 +65,7 @@ def hand_over(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.gm(request, slug)
     campaign, giver, author = seat.campaign, seat.character(number), seat.user.username
 
-    def change() -> Encounter | None:
+    def change() -> EncounterState | None:
         if "undo" in request.POST:
             return handing.take_back(campaign, giver, author, request.POST["undo"])
         chosen = replies.number(request.POST.get("taker")) or 0

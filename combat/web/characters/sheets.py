@@ -8,17 +8,21 @@ from django.utils.safestring import SafeString, mark_safe
 
 from campaign.access import Seat
 from campaign.models import CarriedWeapon, Character, Wound
-from campaign.models.character import ATTRIBUTES
 from campaign.names import by_name, sort_key
-from campaign.terms import Location, WoundLevel
-from combat.engine.state.sheet import Carried, Sheet
+from campaign.terms import ATTRIBUTES, CharacterKind, Location, WoundLevel
+from combat.engine.state.belongings import Carried
+from combat.engine.state.encounter import Status
+from combat.engine.state.entry import EntryKind
+from combat.engine.state.figure import FigureRole
+from combat.engine.state.sheet import Sheet
 from combat.knowledge import visibility
 from combat.knowledge.access import fight_for
-from combat.models import Combatant, Downtime, Encounter, Entry
+from combat.models import Combatant, Downtime, Encounter
 from combat.rulebook.store import rulebook_for
 from combat.rules import fire
 from combat.rules.situation import Profile, Situation
 from combat.rules.terms import Kind
+from combat.rules.values import changed
 from combat.rules.wounds import best_armour
 from combat.store import steps
 from combat.store.loading import load_sheet
@@ -78,22 +82,22 @@ def _step(step: steps.Step) -> _Step:
 
 def _bands(sheet: Sheet, arm: Carried) -> list[dict[str, Any]]:
     """The roll needed at each range, against an ordinary walking man, with the weapon in working order."""
-    weapon, book = arm.facts().model_copy(update={"jammed": False, "dam": 0}), sheet.book
-    firer, bands = sheet.profile(arm).model_copy(update={"weapon": weapon}), []
+    weapon, book = changed(arm.facts(), jammed=False, dam=0), sheet.book
+    firer, bands = changed(sheet.profile(arm), weapon=weapon), []
     range_m = fire.effective_range(firer, book)
     if not (arm.item.ranged and range_m):
         return []
     for band in fire.bands_for(weapon, book):
         reach = band.multiple * range_m
-        situation = Situation.model_construct(kind=Kind.FIRE, attacker=firer, target=Profile(name=""), range_m=reach)
+        situation = Situation(kind=Kind.FIRE, attacker=firer, target=Profile(name=""), range_m=reach)
         bands.append({"label": band.label, "reach": reach, "check": fire.plan(situation, book).check})
     return bands
 
 
 def _body(sheet: Sheet) -> list[dict[str, Any]]:
-    armour, body = sheet.armour(), []
+    armour, body = sheet.armour, []
     for location, outline in _OUTLINES.items():
-        wounds = [WoundLevel(wound.level) for wound in sheet.wounds if wound.location == location]
+        wounds = [wound.level for wound in sheet.wounds if wound.location == location]
         worst = max(wounds, key=list(WoundLevel).index, default="")
         body.append(
             {"label": location.label, "outline": outline, "armour": best_armour(armour, location), "worst": worst}
@@ -103,7 +107,7 @@ def _body(sheet: Sheet) -> list[dict[str, Any]]:
 
 def _fights(seat: Seat, character: Character) -> list[Combatant]:
     places = Combatant.living(seat.campaign).filter(character=character, encounter__deleted_at=None)
-    fought = places.exclude(encounter__status=Encounter.Status.PLANNED).select_related("encounter")
+    fought = places.exclude(encounter__status=Status.PLANNED).select_related("encounter")
     newest_first = sorted(fought, key=lambda place: (place.encounter.running, place.number), reverse=True)
     return [place for place in newest_first if visibility.sees_encounter(seat.viewer, place.encounter)]
 
@@ -115,7 +119,7 @@ def _history(seat: Seat, fights: list[Combatant], rules_url: str) -> list[tuple[
         cards = []
         if room:
             fight = fight_for(seat, place.encounter.number)
-            entries = log.entries_of(fight, place.number).filter(kind=Entry.Kind.ROLL, struck=False)
+            entries = log.shown_entries(fight, place.number).filter(kind=EntryKind.ROLL, struck=False)
             told = log.tellings(entries, visibility.audience_of(seat.viewer, fight), place.number, room)
             cards = [log.card_html(telling, rules_url) for telling in told]
             room -= len(cards)
@@ -125,9 +129,9 @@ def _history(seat: Seat, fights: list[Combatant], rules_url: str) -> list[tuple[
 
 def is_object(character: Character) -> bool:
     """A vehicle's template, or a vehicle or other object in an encounter."""
-    if character.kind == Character.Kind.COPY:
-        return Combatant.objects.filter(character=character, role=Combatant.Role.OBJECT).exists()
-    return character.kind == Character.Kind.VEHICLE
+    if character.kind == CharacterKind.COPY:
+        return Combatant.objects.filter(character=character, role=FigureRole.OBJECT).exists()
+    return character.kind == CharacterKind.VEHICLE
 
 
 def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
@@ -149,10 +153,10 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
         "attributes": [_Score(name, getattr(character, name)) for name in ATTRIBUTES],
         "skills": by_name(_Score(name, level) for name, level in character.skills.items()),
         "weapons": [
-            _Weapon(carried, character.skill(carried.item.skill_name), [] if inanimate else _bands(sheet, carried))
+            _Weapon(carried, sheet.skill(carried.item.skill_name), [] if inanimate else _bands(sheet, carried))
             for carried in by_name(sheet.weapons)
         ],
-        "worn": sorted(sheet.worn, key=lambda row: sort_key(row.armour.name)),
+        "worn": sorted(sheet.worn, key=lambda row: sort_key(row.item.name)),
         "weapon_steps": [step for step in clicks if step.is_weapon],
         "body_steps": [step for step in clicks if not step.is_weapon],
         "body": _body(sheet),
@@ -170,5 +174,5 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
         for name, template in templates.items()
     }
     if seat.is_gm:
-        parts["sheet-handing"] = mark_safe(hand_over_card(seat.campaign, sheet))
+        parts["sheet-handing"] = mark_safe(hand_over_card(seat.campaign, character, sheet))
     return {**parts, "sheet-notes": notes.saved(character.notes)}

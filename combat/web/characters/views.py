@@ -14,7 +14,7 @@ from campaign.forms.characters import CharacterForm, VehicleForm
 from campaign.models import CarriedWeapon, Character
 from campaign.services import campaigns
 from campaign.services.writing import merged
-from campaign.terms import RefusedError
+from campaign.terms import TEMPLATE_KINDS, CharacterKind, RefusedError
 from campaign.views.pages import form_page, posted
 from combat.models import Combatant
 from combat.services import characters, reach
@@ -30,7 +30,7 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.gm(request, slug)
     kind = request.GET.get("kind", "player")
     form: EditForm
-    if kind == Character.Kind.VEHICLE:
+    if kind == CharacterKind.VEHICLE:
         form = VehicleForm(posted(request), instance=Character(kind=kind, skills={}, height_m=VEHICLE_SIZE_M))
         noun, comes_next = "vehicle", "Its weapons come next."
     else:
@@ -67,9 +67,9 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         characters.change_sheet(seat.campaign, character, seat.user.username, change)
         return back
 
-    delete = None if character.kind == Character.Kind.COPY else reverse("delete", args=[slug, "character", number])
+    delete = None if character.kind == CharacterKind.COPY else reverse("delete", args=[slug, "character", number])
     words = ""
-    if character.kind in Character.TEMPLATE_KINDS:
+    if character.kind in TEMPLATE_KINDS:
         words = "Copies that are already in an encounter stay as they are."
     lead = reach.lead(seat.campaign, words, Combatant.fighting(seat.campaign).filter(character=character))
     return edit_page(request, seat, form, save, title=f"Edit {character}", lead=lead, back=back, delete=delete)

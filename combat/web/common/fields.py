@@ -9,8 +9,7 @@ from django import forms
 from campaign import numbers
 from campaign.cache import cached
 from campaign.forms.fields import MeasureField, WholeField
-from campaign.models.fields import NAME_LENGTH
-from campaign.terms import Term
+from campaign.terms import NAME_LENGTH, Term
 from combat.geometry.hexes import Hex
 
 Choices = Iterable[tuple[Any, str]]

@@ -9,10 +9,13 @@ from django import forms
 
 from campaign.models import Character, Weapon
 from campaign.names import by_name
-from combat.engine.state import groups
+from campaign.terms import CharacterKind
+from combat.engine.state.belongings import WeaponItem
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.upkeep import groups
 from combat.models import Map
+from combat.store.rows import weapon_of
 from combat.web.common import fields
 from combat.web.encounter.command_runs import NEW_GROUP
 from combat.web.encounter.commands import COMMANDS
@@ -34,14 +37,14 @@ class CommandForm(forms.Form):
         self.offered: dict[int, Character] = {}
         self._armoury: dict[int, Weapon] = {}
         if command == "copies":
-            self._offer(Character.Kind.TEMPLATE, Character.Kind.NPC, Character.Kind.VEHICLE)
+            self._offer(CharacterKind.TEMPLATE, CharacterKind.NPC, CharacterKind.VEHICLE)
             self.fields["template"] = fields.choice("Template", self._choices(), int)
         elif command == "use_map":
-            offered = by_name(Map.living(fight.campaign).only("number", "name"))
+            offered = by_name(Map.living(fight.campaign.id).only("number", "name"))
             self.fields["map"] = fields.choice("The campaign's maps", [(map.number, map.name) for map in offered], int)
         elif command == "characters":
-            self._offer(Character.Kind.PLAYER, Character.Kind.NPC)
-            self.offered = {number: row for number, row in self.offered.items() if not fight.has(row)}
+            self._offer(CharacterKind.PLAYER, CharacterKind.NPC)
+            self.offered = {number: row for number, row in self.offered.items() if not fight.has(row.number, row.name)}
             self.fields["characters"] = fields.several("Characters", self._choices(), int, required=True)
         elif command == "regroup":
             self._offer_groups()
@@ -68,13 +71,13 @@ class CommandForm(forms.Form):
         self.fields = {name: field for name, field in self.fields.items() if name in names or field.widget.is_hidden}
         return self
 
-    def _offer(self, *kinds: Character.Kind) -> None:
-        characters = by_name(Character.living(self.fight.campaign).filter(kind__in=kinds))
+    def _offer(self, *kinds: CharacterKind) -> None:
+        characters = by_name(Character.living(self.fight.campaign.id).filter(kind__in=kinds))
         self.offered = {row.number: row for kind in kinds for row in characters if row.kind == kind}
 
     def _choices(self) -> list[tuple[int, str]]:
         return [
-            (number, f"{row.name} (vehicle)" if row.kind == Character.Kind.VEHICLE else row.name)
+            (number, f"{row.name} (vehicle)" if row.kind == CharacterKind.VEHICLE else row.name)
             for number, row in self.offered.items()
         ]
 
@@ -85,13 +88,14 @@ class CommandForm(forms.Form):
         self.fields["group"] = fields.choice("Into", [(NEW_GROUP, "A new group"), *named, ("0", "No group")])
 
     def _offer_weapons(self, required: bool) -> None:
-        self._armoury = {item.number: item for item in by_name(Weapon.living(self.fight.campaign))}
+        self._armoury = {item.number: item for item in by_name(Weapon.living(self.fight.campaign.id))}
         choices: list[tuple[int | str, str]] = [] if required else [("", "None")]
         choices += [(number, item.name) for number, item in self._armoury.items()]
         self.fields["mounted"] = fields.choice("Weapon", choices, int, required=required)
 
-    def clean_mounted(self) -> Weapon | None:
-        return self._armoury.get(self.cleaned_data["mounted"])
+    def clean_mounted(self) -> WeaponItem | None:
+        weapon = self._armoury.get(self.cleaned_data["mounted"])
+        return weapon_of(weapon) if weapon else None
 
     def clean_template(self) -> Character:
         return self.offered[self.cleaned_data["template"]]

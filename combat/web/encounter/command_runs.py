@@ -9,11 +9,10 @@ from combat.engine.actions.handling import Give, Take
 from combat.engine.actions.intent import Intent
 from combat.engine.edits import boarding, maps, placing, roster, vehicles
 from combat.engine.play import Ask, play
-from combat.engine.state import groups, reserves
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure
+from combat.engine.state.figure import Figure, FigureRole
+from combat.engine.upkeep import groups, reserves
 from combat.geometry.hexes import Hex, Terrain
-from combat.models import Combatant
 from combat.rules.terms import Posture
 
 NEW_GROUP = "new"
@@ -68,7 +67,7 @@ def pass_on(fight: Fight) -> None:
 
 
 def add_bystander(fight: Fight, **values: Any) -> None:
-    roster.add_extra(fight, Combatant.Role.BYSTANDER, **values)
+    roster.add_extra(fight, FigureRole.BYSTANDER, **values)
 
 
 def adding(add: Callable[..., object]) -> Callable[..., object]:

@@ -11,6 +11,7 @@ from combat.engine.state.fight import Fight
 from combat.knowledge.access import fight_for
 from combat.knowledge.visibility import Telling
 from combat.services.fights import StaleError, perform, perform_long
+from combat.store.log import entries_of
 from combat.web.common import replies
 from combat.web.encounter import dialogs
 from combat.web.encounter.action import action
@@ -54,7 +55,7 @@ def _failure(request: HttpRequest, fight: Fight, name: str, refusal: RefusedErro
 
 def _unlogged(fight: Fight) -> str:
     """The log leaves out edits of the map and their undoing, which may also be out of view."""
-    newest = fight.encounter.entries.latest("number")
+    newest = entries_of(fight).latest("number")
     return card_for(Telling.for_gm(newest)).sentence if newest.folded else ""
 
 

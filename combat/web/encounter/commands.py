@@ -8,6 +8,7 @@ from django import forms
 from campaign.forms.fields import NumberInput
 from campaign.terms import Location, Tactic, WoundLevel
 from combat.engine.actions import order
+from combat.engine.actions.door import swing_door, swing_thin_door
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.grapple import LetGo
 from combat.engine.actions.handling import Claim, Drop, Take
@@ -16,11 +17,10 @@ from combat.engine.actions.reload import Reload
 from combat.engine.actions.ride import Expose, Seat
 from combat.engine.actions.wait import StepIn
 from combat.engine.edits import by_hand, figure_edits, lifetime, maps, placing, tactic_edits, vehicles
-from combat.engine.state import reserves
-from combat.engine.state.figure import VEHICLE_M
+from combat.engine.state.encounter import Fog
+from combat.engine.state.figure import GRIPS, MAX_COMBATANTS, VEHICLE_M, Side
+from combat.engine.upkeep import reserves
 from combat.geometry.hexes import MAX_SIDE, Terrain
-from combat.models import Encounter, Side
-from combat.models.encounter import GRIPS, MAX_COMBATANTS
 from combat.rules.terms import Movement, Posture
 from combat.services import corrections, encounters, undo
 from combat.web.common import fields
@@ -44,7 +44,7 @@ def _number(**options: Any) -> forms.Field:
 
 
 def _side(**options: Any) -> forms.Field:
-    return fields.choice("Side", Side.choices, Side, initial=Side.ENEMIES, **options)
+    return fields.choice("Side", Side.choices(), Side, initial=Side.ENEMIES, **options)
 
 
 class Command(NamedTuple):
@@ -115,7 +115,7 @@ COMMANDS = {
         runs.adding(encounters.add_characters),
         {
             "characters": fields.several("Characters", ()),
-            "side": fields.choice("Side", [("", "Their usual side"), *Side.choices], Side, required=False),
+            "side": fields.choice("Side", [("", "Their usual side"), *Side.choices()], Side, required=False),
             **_JOINING,
         },
     ),
@@ -257,11 +257,11 @@ COMMANDS = {
     "unmap": Command(maps.put_away),
     "remap": Command(maps.bring_back),
     "show_fogged": Command(figure_edits.show_fogged),
-    "thin_door": Command(maps.swing_thin_door, {"door": _number()}),
+    "thin_door": Command(swing_thin_door, {"door": _number()}),
     "fog": Command(
         maps.set_fog,
         {
-            "fog": fields.choice("Fog", Encounter.Fog.choices, Encounter.Fog),
+            "fog": fields.choice("Fog", Fog.choices(), Fog),
             "sight_m": fields.measure("Sight range (m)", required=False, help_text="Empty is unlimited."),
         },
     ),
@@ -273,7 +273,7 @@ COMMANDS = {
             "terrain": fields.term("Terrain", Terrain, required=False),
         },
     ),
-    "door": Command(maps.swing_door, {"place": fields.PlaceField()}),
+    "door": Command(swing_door, {"place": fields.PlaceField()}),
     "place": Command(runs.drag, {**_FIGURE, **_DESTINATION}, draws_fire=True),
     "place_group": Command(runs.drag_group, {**_FIGURES, **_DESTINATION}, draws_fire=True),
     "face": Command(runs.playing(placing.TurnFigure), {**_FIGURE, "facing": fields.whole("Facing", high=5)}),

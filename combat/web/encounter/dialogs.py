@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
-from campaign.models import Character
-from campaign.terms import RefusedError, Tactic
+from campaign.terms import CharacterKind, RefusedError, Tactic
 from combat.engine.board import fog, pace
-from combat.engine.board.map_grid import Grid
-from combat.engine.board.site import grid_of
 from combat.engine.edits import tactic_edits
-from combat.engine.state import groups
+from combat.engine.state.battle_map import BattleMap
 from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Side
+from combat.engine.state.map_grid import Grid
+from combat.engine.state.site import grid_of
 from combat.engine.tactics import tactics
-from combat.models import Map, Side
+from combat.engine.upkeep import groups
 from combat.rules.terms import Movement
 from combat.services import corrections
 from combat.web.encounter import figure_dialog
@@ -65,7 +65,7 @@ class MapForms(NamedTuple):
     grid: CommandForm
     fog: CommandForm
     # The campaign's map that the encounter has, whether or not it is put away.
-    map: Map | None
+    map: BattleMap | None
     # The map has another grid than the encounter, which Undo has taken back.
     outdated: bool
     # The labels of those who were hidden by putting the map away.
@@ -93,7 +93,7 @@ def map_form(fight: Fight, failed: CommandForm | None, suffix: str = "") -> MapF
 def adding(fight: Fight, failed: CommandForm | None) -> dict[str, Any]:
     forms = {name: CommandForm.shown(name, fight, failed) for name in ("characters", "copies", "bystander", "object")}
     absent = list(forms["characters"].offered.values())
-    party = [character.name for character in absent if character.kind == Character.Kind.PLAYER]
+    party = [character.name for character in absent if character.kind == CharacterKind.PLAYER]
     return {"forms": forms, "party": party, "absent": absent}
 
 
@@ -109,8 +109,8 @@ class _Group(NamedTuple):
 def _groups(fight: Fight, failed: CommandForm | None) -> SafeString:
     listed = []
     for number, members in groups.groups(fight).items():
-        held_back = [figure for figure in members if figure.row.reserve]
-        arrives = held_back[0].row.arrives if held_back else None
+        held_back = [figure for figure in members if figure.reserve]
+        arrives = held_back[0].arrives if held_back else None
         standing = numbers([figure for figure in members if not (figure.sheet.fallen or figure.gave_up)])
         form = CommandForm.shown("reserve", fight, failed, fighters=standing, arrives=arrives) if standing else None
         listed.append(_Group(summed_up(number, members), numbers(held_back), held_back == members, form))
@@ -121,9 +121,7 @@ def _scene(fight: Fight, failed: CommandForm | None) -> SafeString:
     # Each side that has anyone, with the movement that they all share, if they do.
     sides = []
     for side in Side:
-        moves = {
-            pace.shown(fight, figure) for figure in fight.present if figure.row.side == side and not figure.inanimate
-        }
+        moves = {pace.shown(fight, figure) for figure in fight.present if figure.side == side and not figure.inanimate}
         if moves:
             sides.append((side, moves.pop() if len(moves) == 1 else None))
     forms = {"modifier": CommandForm.shown("scene_modifier", fight, failed), "map": map_form(fight, failed)}

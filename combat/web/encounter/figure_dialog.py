@@ -1,18 +1,18 @@
 """What a figure's dialog shows. A control is there only if it can be used on him."""
 
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 from combat.engine import kinds
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.ride import GetOn
 from combat.engine.board import pace
-from combat.engine.state import groups, labels, two_weapons
+from combat.engine.state import two_weapons
+from combat.engine.state.belongings import Carried
+from combat.engine.state.conditions import OBVIOUS
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Carried
+from combat.engine.state.figure import GRIPS, Figure
 from combat.engine.tactics import tactics
-from combat.models.encounter import GRIPS, OBVIOUS
+from combat.engine.upkeep import groups, labels
 from combat.rules import collision
 from combat.rules.terms import Movement, Posture
 from combat.services.encounters import vehicle_templates
@@ -35,26 +35,26 @@ class _Weapon(NamedTuple):
 def _loader(fight: Fight, figure: Figure, weapon: Carried) -> Figure | None:
     """A vehicle's weapon is reloaded by a rider, and by its gunner if it has one."""
     hands = figure.riders if figure.inanimate else [figure]
-    hands.sort(key=lambda rider: rider.row.weapon != weapon.number)
+    hands.sort(key=lambda rider: rider.weapon != weapon.number)
     reloads = ((one, Reload(actor=one.number, weapon=weapon.number)) for one in hands if one.acts)
     return next((one for one, reload in reloads if kinds.is_possible(fight, reload)), None)
 
 
 def _weapon(fight: Fight, figure: Figure, weapon: Carried, failed: CommandForm | None) -> _Weapon:
     form = None
-    if weapon.rounds is not None:
-        state = {"fighter": figure.number, "arm": weapon.number, "rounds": weapon.rounds, "spare": weapon.row.spare}
+    if weapon.loaded is not None:
+        state = {"fighter": figure.number, "arm": weapon.number, "rounds": weapon.loaded, "spare": weapon.spare}
         form = CommandForm.shown("service", fight, failed, **state).keep("rounds", "spare")
-    in_hand = weapon == figure.weapon or (figure.row.two_weapons and weapon in two_weapons.pair(figure))
-    needs_care = weapon.trouble or weapon.row.dam or weapon.short or (form is not None and form is failed)
+    in_hand = weapon == figure.in_hand or (figure.two_weapons and weapon in two_weapons.pair(figure))
+    needs_care = weapon.trouble or weapon.dam or weapon.short or (form is not None and form is failed)
     return _Weapon(weapon, form, _loader(fight, figure, weapon), bool(figure.inanimate or in_hand or needs_care))
 
 
 def _forms(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[str, CommandForm]:
-    row, character = figure.row, figure.sheet.character
+    row, character = figure, figure.sheet
     initial: dict[str, dict[str, Any]] = {
         "condition": {},
-        "cover": {"value": Decimal(row.cover["value"]), "covers": row.cover["covers"]} if row.cover else {},
+        "cover": {"value": row.cover.value, "covers": row.cover.covers} if row.cover else {},
         "details": {"label": row.label, "side": row.side, "size_m": character.height_m, "speed_m": row.speed_m},
         "reserve": {"fighters": figure.number, "arrives": row.arrives},
     }
@@ -94,22 +94,22 @@ def _stance(fight: Fight, figure: Figure) -> dict[str, Any]:
 
 def _hands(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[str, Any]:
     weapons = [_weapon(fight, figure, weapon, failed) for weapon in figure.weapons]
-    first = figure.weapon
+    first = figure.in_hand
     others = two_weapons.candidates(figure, first) if first else []
     return {
         "weapons": weapons,
         "weapons_in_view": [shown for shown in weapons if shown.in_view],
         "weapons_folded": [shown for shown in weapons if not shown.in_view],
-        "grips": [(grip, getattr(figure.row, grip)) for grip in GRIPS],
+        "grips": [(grip, getattr(figure, grip)) for grip in GRIPS],
         "second": next(iter(others), None),
         "seconds": sorted(others, key=lambda weapon: weapon.number),
-        "shield": next((worn.armour for worn in figure.sheet.worn if worn.armour.shield), None),
+        "shield": next((worn.item for worn in figure.sheet.worn if worn.item.shield), None),
     }
 
 
 def _may_seat(rider: Figure, vehicle: Figure) -> bool:
-    elsewhere = not (rider.inanimate or rider.fled) and rider.row.vehicle != vehicle.number
-    return vehicle.inanimate and elsewhere and (rider.row.reserve or not vehicle.row.reserve)
+    elsewhere = not (rider.inanimate or rider.fled) and rider.vehicle != vehicle.number
+    return vehicle.inanimate and elsewhere and (rider.reserve or not vehicle.reserve)
 
 
 def _company(fight: Fight, figure: Figure) -> dict[str, Any]:
@@ -121,8 +121,8 @@ def _company(fight: Fight, figure: Figure) -> dict[str, Any]:
 
 
 def _ramming(fight: Fight, figure: Figure) -> dict[str, int]:
-    size = collision.bulk(figure.sheet.character.height_m, fight.book)
-    speed = collision.ramming_speed(figure.row.speed_m, fight.book)
+    size = collision.bulk(figure.sheet.height_m, fight.book)
+    speed = collision.ramming_speed(figure.speed_m, fight.book)
     return {"size": size, "speed": speed, "rating": size + speed}
 
 
@@ -133,10 +133,10 @@ def context(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[st
         "forms": _forms(fight, figure, failed),
         "failed": failed.command if failed else "",
         "handling": handling(fight, figure),
-        "saved_vehicles": vehicle_templates(fight.campaign) if figure.inanimate else [],
+        "saved_vehicles": vehicle_templates(fight.campaign.id) if figure.inanimate else [],
         "ramming": _ramming(fight, figure) if figure.inanimate else None,
         "tactic": tactics.tactic_of(figure),
-        "may_ambush": figure.unseen and not figure.row.reserve and tactics.plays_himself(figure),
+        "may_ambush": figure.unseen and not figure.reserve and tactics.plays_himself(figure),
         "obvious": [name for name in obvious if not figure.has_condition(name)],
         **_turn(fight, figure),
         **_stance(fight, figure),

@@ -7,9 +7,9 @@ from django.utils.safestring import SafeString
 
 from combat.engine.actions.morale import Morale
 from combat.engine.play import assess
-from combat.engine.state import groups, reserves
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.upkeep import groups, reserves
 from combat.rules.odds import success_chance
 from combat.web.common.fragments import fragment, joined
 from combat.web.common.tags import percent
@@ -31,7 +31,7 @@ def summed_up(number: int, members: Sequence[Figure]) -> Group:
     return Group(
         number,
         groups.name(members),
-        members[0].row.side,
+        members[0].side,
         labels=", ".join(figure.label for figure in members),
         fallen=sum(bool(figure.sheet.fallen) for figure in members),
         gave_up=sum(figure.gave_up and not figure.sheet.fallen for figure in members),
@@ -42,7 +42,7 @@ def lines(fight: Fight) -> list[SafeString]:
     """A group of players' characters never wavers, so it is left out."""
     found = []
     for number, members in groups.groups(fight).items():
-        here = [figure for figure in members if not figure.row.reserve]
+        here = [figure for figure in members if not figure.reserve]
         if not all(figure.is_players for figure in here):
             found.append(fragment("encounter/group_row.html", summed_up(number, here)))
     return found
@@ -52,10 +52,10 @@ def reserve_parties(fight: Fight) -> list[list[Figure]]:
     """Those who would come in together: a vehicle with its riders, or a group that is due in one turn."""
     parties: dict[object, list[Figure]] = {}
     for figure in sorted(reserves.in_reserve(fight), key=lambda figure: not figure.inanimate):
-        leader = figure.vehicle if figure.vehicle and figure.vehicle.row.reserve else figure
-        key = (leader.row.group, leader.row.arrives) if leader.row.group else leader.number
+        leader = figure.riding_in if figure.riding_in and figure.riding_in.reserve else figure
+        key = (leader.group, leader.arrives) if leader.group else leader.number
         parties.setdefault(key, []).append(figure)
-    return sorted(parties.values(), key=lambda party: (party[0].row.arrives is None, party[0].row.arrives))
+    return sorted(parties.values(), key=lambda party: (party[0].arrives is None, party[0].arrives))
 
 
 def numbers(figures: Sequence[Figure]) -> str:
@@ -73,7 +73,7 @@ class _Reserve(NamedTuple):
 def reserve_heading(fight: Fight, members: Sequence[Figure]) -> SafeString:
     first = members[0]
     name = first.label if first.inanimate or len(members) == 1 else groups.name(members)
-    reserve = _Reserve(name, numbers(members), first.row.arrives, open=not fight.encounter.ended)
+    reserve = _Reserve(name, numbers(members), first.arrives, open=not fight.encounter.ended)
     return fragment("encounter/reserve_row.html", reserve)
 
 
@@ -98,7 +98,7 @@ def _waverer(fight: Fight, figure: Figure) -> _Waverer:
 def morale_checks(fight: Fight) -> SafeString:
     cards = []
     for number, due in groups.shaken(fight).items():
-        here = [figure for figure in groups.groups(fight)[number] if not figure.row.reserve]
+        here = [figure for figure in groups.groups(fight)[number] if not figure.reserve]
         first = tuple(_waverer(fight, figure) for figure in due[:_ONE_BY_ONE])
         cards.append(fragment("encounter/morale.html", _Shaken(summed_up(number, here), len(due), first)))
     return joined(cards)

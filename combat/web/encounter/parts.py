@@ -6,12 +6,12 @@ from django.urls import reverse
 
 from campaign.access import Viewer
 from campaign.cache import cached
-from combat.engine.state import reserves
+from combat.engine.state.conditions import Condition
 from combat.engine.state.fight import Fight
 from combat.engine.tactics import autoplay, tactics
+from combat.engine.upkeep import reserves
 from combat.knowledge import visibility
 from combat.knowledge.visibility import Audience, Glimpse
-from combat.models.encounter import Condition
 from combat.web.board import tokens
 from combat.web.board.map_parts import map_parts
 from combat.web.common.fragments import fragment, joined
@@ -54,7 +54,7 @@ def rules_url(slug: str) -> str:
 
 
 def _ever_present(fight: Fight) -> tuple[_Named, ...]:
-    return tuple(_Named(figure.number, figure.label) for figure in fight.figures.values() if not figure.row.removed)
+    return tuple(_Named(figure.number, figure.label) for figure in fight.figures.values() if not figure.removed)
 
 
 def _is_won(fight: Fight) -> bool:
@@ -70,7 +70,7 @@ def _is_won(fight: Fight) -> bool:
 
 def _gm_parts(fight: Fight) -> dict[str, str]:
     encounter, turn = fight.encounter, fight.turn()
-    conditions = tuple(fight.conditions)
+    conditions = tuple(fight.encounter.conditions)
     bar = _Bar(encounter.name, encounter.status, encounter.rehearsal, encounter.turn, encounter.count, conditions)
     steps = _Steps(encounter.status, bool(encounter.redo), npc_is_up=autoplay.is_due(fight), won=_is_won(fight))
     return {

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from campaign.terms import plain
 from combat.engine.board import pace
 from combat.engine.state import two_weapons
+from combat.engine.state.activity import Action
+from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Carried
-from combat.rules.initiative import Action
 from combat.rules.terms import Movement, Posture, counted, signed
 
 _DRIVEN = {Movement.VEHICLE: "moving", Movement.VEHICLE_EVADING: "evading"}
@@ -25,7 +25,7 @@ def _wound_tags(figure: Figure) -> Iterator[Tag]:
     if not sheet.wounds:
         return
     if sheet.shock:
-        yield Tag(f"shock {sheet.shock}/{sheet.life}", "bad")
+        yield Tag(f"shock {sheet.shock}/{sheet.life_level}", "bad")
     if sheet.stun:
         yield Tag(f"stun {sheet.stun}", "warn")
     for location in sheet.wounded:
@@ -33,19 +33,17 @@ def _wound_tags(figure: Figure) -> Iterator[Tag]:
 
 
 def _vehicle_tags(figure: Figure) -> Iterator[Tag]:
-    character = figure.sheet.character
-    if vehicle := figure.vehicle:
+    character = figure.sheet
+    if vehicle := figure.riding_in:
         yield Tag(f"in {vehicle.label}", "info")
-        if figure.row.exposed:
+        if figure.exposed:
             yield Tag("exposed", "warn")
     if not figure.inanimate:
         return
     if figure.wrecked:
         yield Tag("wrecked", "bad")
     elif figure.structure and character.structure:
-        yield Tag(
-            f"structure {plain(figure.structure)}/{plain(character.structure)}", "warn" if figure.row.damage else ""
-        )
+        yield Tag(f"structure {plain(figure.structure)}/{plain(character.structure)}", "warn" if figure.damage else "")
     if character.hull:
         yield Tag(f"armour {plain(character.hull)}")
     if riders := figure.riders:
@@ -57,11 +55,11 @@ def _unusual_movement(fight: Fight, figure: Figure) -> Movement | None:
     rests = figure.inanimate or pace.follows_map(fight, figure)
     usual = Movement.STATIONARY if rests else Movement.WALKING
     movement = pace.shown(fight, figure)
-    return None if movement == usual or figure.row.vehicle else movement
+    return None if movement == usual or figure.vehicle else movement
 
 
 def _stance_tags(fight: Fight, figure: Figure) -> Iterator[Tag]:
-    row = figure.row
+    row = figure
     if row.down:
         yield Tag(f"down, {row.down} to get up", "warn")
     elif row.posture != Posture.STANDING:
@@ -85,13 +83,13 @@ def _engagement_tags(figure: Figure, actions: list[Action], held: Figure | None)
 
 
 def _weapon_tags(figure: Figure, actions: list[Action]) -> Iterator[Tag]:
-    row, weapon = figure.row, figure.weapon
+    row, weapon = figure, figure.in_hand
     if weapon and weapon.trouble:
         yield Tag(weapon.trouble, "bad")
-    if weapon and weapon.row.spare == 0:
+    if weapon and weapon.spare == 0:
         yield Tag("no spares", "warn")
-    if weapon and weapon.row.dam:
-        yield Tag(f"DAM {weapon.row.dam}/MQ {weapon.mq}", "warn")
+    if weapon and weapon.dam:
+        yield Tag(f"DAM {weapon.dam}/MQ {weapon.quality}", "warn")
     if kept := sum(action.kept for action in actions):
         yield Tag(f"{counted(kept, 'action')} kept", "warn")
     for action in actions:
@@ -109,21 +107,21 @@ def _weapon_tags(figure: Figure, actions: list[Action]) -> Iterator[Tag]:
 
 
 def _shots_left(figure: Figure, weapon: Carried, action: Action) -> int:
-    if figure.row.two_weapons and (both := two_weapons.pair(figure)):
+    if figure.two_weapons and (both := two_weapons.pair(figure)):
         return sum(two_weapons.attacks_left(figure, held) for held in both)
     return max(0, weapon.item.rate_of_fire - action.shots)
 
 
 def _condition_tags(figure: Figure) -> Iterator[Tag]:
-    if cover := figure.row.cover:
-        yield Tag(f"cover {cover['value']}", "info")
+    if cover := figure.cover:
+        yield Tag(f"cover {plain(cover.value)}", "info")
     for condition in figure.conditions:
         yield Tag(f"{condition.name} {signed(condition.modifier)}" if condition.modifier else condition.name, "warn")
 
 
 def tags(fight: Fight, figure: Figure, actions: list[Action], held: Figure | None) -> tuple[Tag, ...]:
     """`held` is the one whom he holds."""
-    hidden = [Tag("reserve" if figure.row.reserve else "hidden", "secret")] if figure.unseen else []
+    hidden = [Tag("reserve" if figure.reserve else "hidden", "secret")] if figure.unseen else []
     if fallen := figure.sheet.fallen:
         return *hidden, Tag(fallen, "bad"), *_vehicle_tags(figure)
     return (

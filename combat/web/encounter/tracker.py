@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
+from combat.engine.state.activity import Action
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.turn import Turn
 from combat.knowledge import visibility
 from combat.knowledge.visibility import Audience, Glimpse
-from combat.rules.initiative import Action
 from combat.web.common.fragments import fragment, joined
 from combat.web.common.memo import once_for
 from combat.web.encounter import groups
@@ -40,11 +40,11 @@ class Row(NamedTuple):
 
 def _holding(figure: Figure) -> str:
     if figure.inanimate:
-        return ", ".join(weapon.name for weapon in figure.sheet.weapons) or figure.row.role
-    if weapon := figure.weapon:
-        spares = f" +{weapon.row.spare}" if weapon.row.spare and weapon.rounds is not None else ""
+        return ", ".join(weapon.name for weapon in figure.sheet.weapons) or figure.role
+    if weapon := figure.in_hand:
+        spares = f" +{weapon.spare}" if weapon.spare and weapon.loaded is not None else ""
         return f"{weapon.name} {weapon.ammunition}{spares}"
-    return "bare hands" if figure.acts else figure.row.role
+    return "bare hands" if figure.acts else figure.role
 
 
 def _row(fight: Fight, figure: Figure, actions: list[Action], up: tuple[int, int] | None, held: Figure | None) -> Row:
@@ -57,10 +57,10 @@ def _row(fight: Fight, figure: Figure, actions: list[Action], up: tuple[int, int
     return Row(
         number=figure.number,
         label=figure.label,
-        side=figure.side,
+        side=figure.effective_side,
         up=any(action.id == up for action in actions),
         fallen=bool(figure.sheet.fallen) or figure.wrecked or figure.gave_up,
-        reserve=figure.row.reserve,
+        reserve=figure.reserve,
         points=points,
         weapon=_holding(figure),
         tags=tags(fight, figure, actions, held),
@@ -85,18 +85,18 @@ def tracker(fight: Fight, turn: Turn) -> SafeString:
     dealt: dict[int, list[Action]] = {}
     for action in turn.order() if running else ():
         dealt.setdefault(action.figure, []).append(action)
-    held = {figure.row.held_by: figure for figure in fight.present if figure.row.held_by}
+    held = {figure.held_by: figure for figure in fight.present if figure.held_by}
 
     def place(figure: Figure) -> tuple[int, tuple[int, ...]]:
         if not figure.acts:
             return 1_000, (figure.number,)
-        return -_dealt_point(fight, figure, dealt.get(figure.number, [])), figure.tie
+        return -_dealt_point(fight, figure, dealt.get(figure.number, [])), figure.tie_order
 
     def drawn(figure: Figure) -> SafeString:
         row = _row(fight, figure, dealt.get(figure.number, []), turn.up if running else None, held.get(figure.number))
         return fragment("encounter/figure_row.html", row)
 
-    pieces = [drawn(figure) for figure in sorted(fight.present, key=place) if not figure.row.reserve]
+    pieces = [drawn(figure) for figure in sorted(fight.present, key=place) if not figure.reserve]
     pieces += [] if fight.encounter.ended else groups.lines(fight)
     for members in groups.reserve_parties(fight):
         pieces += [groups.reserve_heading(fight, members), *map(drawn, members)]
@@ -120,7 +120,7 @@ class _Strip(NamedTuple):
 def _step(fight: Fight, action: Action) -> SafeString:
     figure = fight.figures[action.figure]
     hidden = figure.unseen or action.shift == "secret"
-    step = _Step(action.point, figure.number, figure.label, figure.row.side, hidden, action.kept)
+    step = _Step(action.point, figure.number, figure.label, figure.side, hidden, action.kept)
     return fragment("encounter/step.html" if action.pending else "encounter/step_waiting.html", step)
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from combat.engine.forecast import forecast
 from combat.engine.forecast.endings import DRAW, Tally, interval
 from combat.engine.state.fight import Fight
-from combat.models import Side
+from combat.engine.state.figure import Side
 from combat.web.common.fragments import drawn
 
 # A histogram with fewer would have columns as wide as its card.
@@ -66,9 +66,9 @@ class _Prospect(NamedTuple):
 
 
 def _label(fight: Fight, camp: str) -> str:
-    if camp == Side.PARTY and any(figure.row.side == Side.ALLIES for figure in forecast.contenders(fight)):
+    if camp == Side.PARTY and any(figure.side == Side.ALLIES for figure in forecast.contenders(fight)):
         return "Party and allies"
-    return Side(camp).label
+    return Side(camp).heading
 
 
 def _outcomes(fight: Fight, tally: Tally) -> list[_Outcome]:
@@ -78,11 +78,11 @@ def _outcomes(fight: Fight, tally: Tally) -> list[_Outcome]:
 
 def _fates(fight: Fight, tally: Tally) -> list[_Fate]:
     runs, most_rounds = tally.runs, max([1, *tally.rounds.values()])
-    figures = sorted(forecast.contenders(fight), key=lambda figure: Side.values.index(figure.row.side))
+    figures = sorted(forecast.contenders(fight), key=lambda figure: list(Side).index(figure.side))
     return [
         _Fate(
             label=figure.label,
-            side=figure.row.side,
+            side=figure.side,
             wounded=Fraction(tally.wounded[figure.number], runs),
             out=Fraction(tally.out[figure.number], runs),
             killed=Fraction(tally.killed[figure.number], runs),
@@ -140,7 +140,7 @@ def as_json(fight: Fight, tally: Tally, seed: int) -> dict[str, Any]:
             {
                 "number": figure.number,
                 "name": figure.label,
-                "side": figure.row.side,
+                "side": figure.side,
                 "wounded": tally.wounded[figure.number],
                 "out": tally.out[figure.number],
                 "killed": tally.killed[figure.number],

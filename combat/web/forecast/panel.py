@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from combat.engine.forecast import forecast, reinforcements
 from combat.engine.state.fight import Fight
-from combat.models import FRIENDLY_SIDES
+from combat.engine.state.figure import FRIENDLY_SIDES
 from combat.services.forecasts import Trial
 from combat.web.common.fragments import drawn
 from combat.web.forecast import charts

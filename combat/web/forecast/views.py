@@ -16,9 +16,9 @@ from campaign.terms import RefusedError, sentence
 from campaign.views.pages import for_template, page
 from combat.engine.forecast import forecast, reinforcements
 from combat.engine.state.fight import Fight
+from combat.engine.state.figure import MAX_COMBATANTS
 from combat.engine.tactics import tactics
 from combat.knowledge.access import fight_for
-from combat.models.encounter import MAX_COMBATANTS
 from combat.services import forecasts, rehearsals
 from combat.services.fights import StaleError, perform
 from combat.web.common import replies

@@ -29,7 +29,7 @@ def encounter_parts(seat: Seat, number: int) -> dict[str, str]:
     parts = board_parts(seat.viewer, fight)
     if seat.is_gm:
         return parts
-    own = by_name(figure.sheet.character for figure in fight.present if visibility.plays(seat.viewer, figure))
+    own = by_name(figure.sheet for figure in fight.present if visibility.plays(seat.viewer, figure))
     slug = seat.campaign.slug
     # Someone who is in this fight is not called away from it.
     taking_part = bool(own) and fight.encounter.running

@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from combat.engine.history.flagged import Replayed
+from combat.engine.state.entry import EntryKind, LogEntry
+from combat.engine.state.story import Story
 from combat.knowledge.visibility import Telling
-from combat.models import Entry, Story
+from combat.models import Entry
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.web.log.narration import card_for
@@ -18,7 +20,7 @@ class Difference(NamedTuple):
 def unlogged(situation: Situation, result: Result) -> Telling:
     """A result that is in no log, to be told like one that is."""
     story = Story(situation=situation, result=result, names={figure.key: figure.name for figure in situation.figures})
-    entry = Entry(number=0, kind=Entry.Kind.ROLL)
+    entry = Entry(number=0, kind=EntryKind.ROLL)
     entry.story = story
     return Telling.for_gm(entry)
 
@@ -27,14 +29,14 @@ def outcome_of(situation: Situation, result: Result) -> str:
     return str(card_for(unlogged(situation, result)))
 
 
-def outcome_told(entry: Entry) -> str:
+def outcome_told(entry: LogEntry) -> str:
     story = entry.story
     assert story.situation is not None
     assert story.result is not None
     return outcome_of(story.situation, story.result)
 
 
-def _told(entry: Entry) -> str:
+def _told(entry: LogEntry) -> str:
     """As the log has it, without the note on what it corrects."""
     story = entry.story
     plain = Entry(number=0, kind=entry.kind)

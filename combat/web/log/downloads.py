@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from combat.engine.state.entry import EntryKind
 from combat.knowledge.visibility import Telling
-from combat.models import Entry
 from combat.transfer.sheets.cells import guarded
 from combat.web.log.narration import card_for, fold_summary, folded
 
@@ -41,7 +41,7 @@ def _rows(tellings: Iterable[Telling]) -> Iterator[_Row]:
         if card.credit:
             text += f" ({card.credit})"
         if len(run) > 1:
-            kind, text = Entry.Kind.UNDO, f"{fold_summary(run)}. {' '.join(str(card_for(line)) for line in run)}"
+            kind, text = EntryKind.UNDO, f"{fold_summary(run)}. {' '.join(str(card_for(line)) for line in run)}"
         first, last = (entry.number, run[-1].entry.number) if telling.is_gm else (None, None)
         sums = [str(line) for line in card.sums]
         if telling.is_gm and entry.story.reason:

@@ -10,8 +10,9 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.cache import Cache
-from combat.engine.history import batch
+from combat.engine.state.entry import REWINDS, EntryKind
 from combat.engine.state.fight import Fight
+from combat.engine.upkeep import batch
 from combat.knowledge import visibility
 from combat.knowledge.visibility import Audience, Telling
 from combat.models import Entry
@@ -79,16 +80,16 @@ class _Paging(NamedTuple):
     empty: bool
 
 
-def entries_of(fight: Fight, figure: int | None = None) -> QuerySet[Entry]:
+def shown_entries(fight: Fight, figure: int | None = None) -> QuerySet[Entry]:
     if figure:
         # His own entries already show what was undone, or summed up.
-        unlisted = (Entry.Kind.SUMMARY, *Entry.REWINDS)
+        unlisted = (EntryKind.SUMMARY, *REWINDS)
         return tail.shown(fight).filter(figures__contains=f",{figure},").exclude(kind__in=unlisted)
     return tail.shown(fight)
 
 
 def whole_log(fight: Fight, audience: Audience) -> Iterator[Telling]:
-    entries = log.oldest_first(visibility.readable(entries_of(fight), audience.is_gm))
+    entries = log.oldest_first(visibility.readable(shown_entries(fight), audience.is_gm))
     return filter(None, (visibility.telling(entry, audience) for entry in entries))
 
 
@@ -117,14 +118,14 @@ def _sum(line: Sum, rules_url: str) -> _Sum:
 
 def _summary_html(telling: Telling, flagged: Collection[int] = ()) -> SafeString:
     """`flagged` are the numbers of the fight's flagged entries, which a closed fold would hide."""
-    entry, held = telling.entry, batch.gathered_by(telling.entry)
+    entry, held = telling.entry, batch.gathered_by(telling.entry.changes)
     oldest, inside = min(held, default=entry.number), sum(number in flagged for number in held)
     return drawn("log/summary.html", _Summary(oldest, entry.number, card_for(telling), entry.struck, inside))
 
 
 def draw_card(telling: Telling, rules_url: str, correctable: bool = False) -> SafeString:
     entry = telling.entry if telling.is_gm else None
-    if entry and entry.kind == Entry.Kind.SUMMARY:
+    if entry and entry.kind == EntryKind.SUMMARY:
         return _summary_html(telling)
     card = card_for(telling)
     sums = [_sum(line, rules_url) for line in card.sums]
@@ -153,7 +154,7 @@ def _fold_html(run: list[Telling], rules_url: str) -> SafeString:
 
 def folded_html(fight: Fight, summary: Entry, rules_url: str) -> SafeString:
     """What a summary holds, for the GM. It is drawn only when he opens it, since it may be hundreds of entries."""
-    held = entries_of(fight).filter(folded=True, number__in=batch.gathered_by(summary))
+    held = shown_entries(fight).filter(folded=True, number__in=batch.gathered_by(summary.changes))
     entries = log.with_stories(list(log.newest_first(held)))
     return joined(card_html(Telling.for_gm(entry), rules_url, fight.encounter.running) for entry in entries)
 
@@ -184,7 +185,7 @@ def _page(fight: Fight, audience: Audience, figure: int | None, number: int) -> 
         return _gm_page(fight, skip)
     told = _newest_for_players(fight, audience) if figure is None and not skip else None
     if told is None:
-        told = tellings(entries_of(fight, figure), audience, figure, PAGE + 1, skip)
+        told = tellings(shown_entries(fight, figure), audience, figure, PAGE + 1, skip)
     return _Page(told[:PAGE], len(told) > PAGE, any_flagged=audience.is_gm and tail.flagged(fight).exists())
 
 
@@ -193,7 +194,7 @@ def log_html(fight: Fight, audience: Audience, rules_url: str, figure: int | Non
     flagged = set(tail.flagged(fight).values_list("number", flat=True)) if shown.any_flagged else set()
 
     def line(run: list[Telling]) -> SafeString:
-        if flagged and run[0].entry.kind == Entry.Kind.SUMMARY:
+        if flagged and run[0].entry.kind == EntryKind.SUMMARY:
             return _summary_html(run[0], flagged)
         return card_html(run[0], rules_url, correctable) if len(run) == 1 else _fold_html(run, rules_url)
 

@@ -6,8 +6,9 @@ from itertools import groupby
 from typing import assert_never
 
 from campaign.terms import WoundLevel, plain
+from combat.engine.state.entry import REWINDS, EntryKind
+from combat.engine.state.wording import Words
 from combat.knowledge.visibility import Telling
-from combat.models import Entry, Words
 from combat.rules.result import Hit, Impact, Result
 from combat.rules.situation import Profile, Situation
 from combat.rules.task_kinds import TASK_KINDS
@@ -244,7 +245,7 @@ def card_for(telling: Telling) -> Card:
     if telling.is_gm and story.renamed:
         aftermath.append(" ".join(_renaming(former, label) for former, label in story.renamed))
     situation, result = story.situation, story.result
-    if telling.entry.kind == Entry.Kind.SUMMARY and telling.entry.remark:
+    if telling.entry.kind == EntryKind.SUMMARY and telling.entry.remark:
         sentence, _, since = telling.entry.remark.partition("\n")
         return Card(sentence, details=tuple(filter(None, [since, "Corrected since."])))
     if not (situation and result):
@@ -268,7 +269,7 @@ def card_for(telling: Telling) -> Card:
 
 def folded(tellings: Iterable[Telling]) -> Iterator[list[Telling]]:
     """Each entry by itself, but consecutive undo and redo lines together."""
-    for rewinds, run in groupby(tellings, key=lambda telling: telling.entry.kind in Entry.REWINDS):
+    for rewinds, run in groupby(tellings, key=lambda telling: telling.entry.kind in REWINDS):
         if rewinds:
             yield list(run)
         else:
@@ -278,4 +279,4 @@ def folded(tellings: Iterable[Telling]) -> Iterator[list[Telling]]:
 def fold_summary(run: list[Telling]) -> str:
     """Such as "3 undos and 1 redo"."""
     kinds = [telling.entry.kind for telling in run]
-    return " and ".join(counted(kinds.count(kind), kind.value) for kind in Entry.REWINDS if kind in kinds)
+    return " and ".join(counted(kinds.count(kind), kind.value) for kind in REWINDS if kind in kinds)

@@ -13,17 +13,19 @@ from campaign.forms.base import all_errors
 from campaign.services.writing import once
 from campaign.terms import RefusedError, plain, sentence
 from campaign.views.pages import page
-from combat.engine.board import map_grid
-from combat.engine.board.map_grid import Grid
+from combat.engine.state import map_grid
+from combat.engine.state.battle_map import BattleMap
+from combat.engine.state.map_grid import Grid
 from combat.models import Map
 from combat.services import map_drawing, map_uses
+from combat.store import rows
 from combat.web.common import replies
 from combat.web.maps import map_cards, map_layers
 from combat.web.maps.forms import GridForm
 from combat.web.maps.views import UPLOAD_LIMITS, came_from
 
 
-def _advice(map: Map) -> dict[str, str]:
+def _advice(map: BattleMap) -> dict[str, str]:
     narrow = map_grid.narrow_doors(map)
     if not narrow:
         return {"narrow_doors": "", "finer_hex_m": ""}
@@ -36,7 +38,8 @@ def _advice(map: Map) -> dict[str, str]:
     }
 
 
-def _state(seat: Seat, map: Map) -> dict[str, Any]:
+def _state(seat: Seat, row: Map) -> dict[str, Any]:
+    map = rows.map_of(row)
     lengths = {"width_m": map.width_m, "square_m": map.square_m, "hex_m": map.hex_m}
     fields = {name: plain(length) for name, length in lengths.items() if length}
     return {
@@ -46,10 +49,10 @@ def _state(seat: Seat, map: Map) -> dict[str, Any]:
         "walls": map.walls,
         "doors": map.doors,
         "painted": list(map.terrain),
-        "picture": map_layers.picture_layer(map, map_cards.picture_url(seat.campaign, map)),
+        "picture": map_layers.picture_layer(map, map_cards.picture_url(seat.campaign, row)),
         "ground": map_layers.ground_layer(map),
         "fields": fields | {"columns": str(map.columns), "rows": str(map.rows)},
-        "summary": map_cards.summary(map),
+        "summary": map_cards.summary(row),
         **_advice(map),
     }
 
@@ -72,7 +75,7 @@ def preview(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     if not form.is_valid():
         return JsonResponse({"problem": all_errors(form)}, status=422)
     try:
-        map_grid.lay(map, form.grid)
+        rows.lay(map, form.grid)
     except RefusedError as refusal:
         return JsonResponse({"problem": sentence(refusal)}, status=422)
     return JsonResponse({"map": _state(seat, map)})

@@ -9,9 +9,10 @@ from campaign.forms.base import EditForm, refuse
 from campaign.forms.fields import MeasureField, WholeField
 from campaign.numbers import METRES
 from campaign.terms import RefusedError
-from combat.engine.board.map_grid import MAX_PICTURE_M, MIN_PICTURE_M, Grid, finest_hex_m
+from combat.engine.state.battle_map import MAX_HEX_M, MIN_HEX_M
+from combat.engine.state.map_grid import MAX_PICTURE_M, MIN_PICTURE_M, Grid, finest_hex_m
 from combat.geometry.hexes import MAX_SIDE
-from combat.models.map import MAX_HEX_M, MIN_HEX_M, Map
+from combat.models.map import Map
 
 
 def _length(label: str) -> MeasureField:

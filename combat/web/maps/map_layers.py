@@ -7,15 +7,15 @@ from math import sqrt
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
+from combat.engine.state.battle_map import BattleMap
 from combat.geometry.hexes import Hex, Terrain
-from combat.models import Map
 from combat.web.board import hexmap
 
 # One whole hex, and the edge that joins it to the next but one.
 _PATTERN = "M0 17.32L10 0H30L40 17.32L30 34.641H10ZM40 17.32H60"
 
 
-def units_per_metre(map: Map) -> float:
+def units_per_metre(map: BattleMap) -> float:
     return sqrt(3) * hexmap.RADIUS / float(map.hex_m)
 
 
@@ -31,19 +31,19 @@ def _path(lines: Iterable[list[float]], scale: float) -> str:
     return "".join(steps)
 
 
-def picture_size(map: Map) -> dict[str, str]:
+def picture_size(map: BattleMap) -> dict[str, str]:
     scale = units_per_metre(map)
     return {"width": f"{float(map.width_m) * scale:.2f}", "height": f"{float(map.height_m) * scale:.2f}"}
 
 
-def picture_layer(map: Map, url: str) -> SafeString:
+def picture_layer(map: BattleMap, url: str) -> SafeString:
     """Apart from the ground, so that a change to the ground does not make the picture flicker."""
-    if not map.picture_id:
+    if not map.pictured:
         return mark_safe("")
     return render_to_string("maps/picture.html", {"url": url, "size": picture_size(map)})
 
 
-def ground_layer(map: Map, numbered: bool = True) -> SafeString:
+def ground_layer(map: BattleMap, numbered: bool = True) -> SafeString:
     """The grid, painted hexes, walls and doors. To show fewer, or doors as they now stand, pass an altered copy.
 
     Players get doors that are not `numbered`, since a gap in the numbers would be a door that they have not found.

@@ -10,6 +10,9 @@ from django.utils.safestring import SafeString, mark_safe
 from campaign.access import Seat, sees_sheet
 from campaign.models import Character
 from campaign.names import by_name
+from campaign.terms import CharacterKind
+from combat.engine.state.encounter import Status
+from combat.engine.state.sheet import Sheet
 from combat.knowledge.visibility import sees_encounter
 from combat.models import Encounter
 from combat.rulebook.store import rulebook_for
@@ -18,10 +21,10 @@ from combat.web.common.fragments import fragment, joined
 from combat.web.party.health import state_of
 
 _GROUPS = {
-    Character.Kind.PLAYER: ("Player characters", "character"),
-    Character.Kind.NPC: ("NPCs", "NPC"),
-    Character.Kind.TEMPLATE: ("NPC templates", "template"),
-    Character.Kind.VEHICLE: ("Vehicles", "vehicle"),
+    CharacterKind.PLAYER: ("Player characters", "character"),
+    CharacterKind.NPC: ("NPCs", "NPC"),
+    CharacterKind.TEMPLATE: ("NPC templates", "template"),
+    CharacterKind.VEHICLE: ("Vehicles", "vehicle"),
 }
 
 
@@ -31,7 +34,7 @@ class _Banner(NamedTuple):
 
 
 class _Member(NamedTuple):
-    character: Character
+    character: Sheet
     state: str
 
 
@@ -49,7 +52,7 @@ def _seen(seat: Seat, encounters: QuerySet[Encounter]) -> list[Encounter]:
 
 def under_way(seat: Seat, besides: int = 0) -> SafeString:
     """A banner for each running fight that he may see."""
-    running = Encounter.living(seat.campaign).filter(status=Encounter.Status.RUNNING).exclude(number=besides)
+    running = Encounter.living(seat.campaign).filter(status=Status.RUNNING).exclude(number=besides)
     banners = (
         _Banner(encounter.name, reverse("encounter", args=[seat.campaign.slug, encounter.number]))
         for encounter in _seen(seat, running)
@@ -61,10 +64,10 @@ def overview_parts(seat: Seat) -> dict[str, str]:
     campaign = seat.campaign
     present = Q(combatants__left=False, combatants__deleted_at=None)
     encounters = _seen(seat, Encounter.living(campaign).annotate(size=Count("combatants", filter=present)))
-    roster = Character.living(campaign).exclude(kind=Character.Kind.COPY).select_related("owner")
+    roster = Character.living(campaign).exclude(kind=CharacterKind.COPY).select_related("owner")
     characters = by_name(character for character in roster if sees_sheet(seat.viewer, character))
     sheets = load_sheets(characters, rulebook_for(campaign)).values()
-    members = [_Member(sheet.character, state_of(sheet)) for sheet in sheets]
+    members = [_Member(sheet, state_of(sheet)) for sheet in sheets]
     context = {
         "campaign": campaign,
         "is_gm": seat.is_gm,

@@ -4,8 +4,9 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from campaign.models import Character, Wound
+from campaign.terms import LASTING_KINDS
 from combat.engine.edits import downtime
+from combat.engine.state.belongings import Wound
 from combat.engine.state.sheet import Sheet
 from combat.rules import healing
 
@@ -40,7 +41,7 @@ def _time(days: Decimal) -> str:
 
 def health_of(sheet: Sheet, fighting: bool) -> Health:
     book, state = sheet.book, state_of(sheet)
-    if state in ("", "dead") or sheet.character.kind not in Character.LASTING_KINDS:
+    if state in ("", "dead") or sheet.kind not in LASTING_KINDS:
         return Health(state, [WoundLine(wound, "", False) for wound in sheet.wounds], "", "")
     injuries = [downtime.injury(wound) for wound in sheet.wounds]
     wounds = [
@@ -49,7 +50,7 @@ def health_of(sheet: Sheet, fighting: bool) -> Health:
         )
         for wound, injury in zip(sheet.wounds, injuries, strict=True)
     ]
-    wakes_in = _time(healing.days_to_wake(injuries, sheet.consciousness, book)) if sheet.fallen else ""
+    wakes_in = _time(healing.days_to_wake(injuries, sheet.consciousness_level, book)) if sheet.fallen else ""
     return Health(state, wounds, _time(healing.days_to_recover(injuries, book)), wakes_in)
 
 

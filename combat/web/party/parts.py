@@ -8,11 +8,13 @@ from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
 
 from campaign.access import Seat
-from campaign.models import Campaign, Character
+from campaign.models import Campaign
 from campaign.names import by_name
 from campaign.services.connections import one_moment
+from campaign.terms import CharacterKind
 from combat.engine.edits import downtime
-from combat.engine.state.sheet import Carried, Sheet
+from combat.engine.state.belongings import Carried
+from combat.engine.state.sheet import Sheet
 from combat.models import Downtime, Encounter
 from combat.rules.odds import odds
 from combat.rules.result import Check
@@ -22,7 +24,7 @@ from combat.web.party.health import Health, health_of
 # Older presses are on the characters' sheets.
 PRESSES = 8
 
-_GROUPS = {Character.Kind.PLAYER: "Player characters", Character.Kind.NPC: "NPCs"}
+_GROUPS = {CharacterKind.PLAYER: "Player characters", CharacterKind.NPC: "NPCs"}
 
 
 class _Member(NamedTuple):
@@ -45,12 +47,12 @@ class _Press(NamedTuple):
 
 
 class Medic(NamedTuple):
-    character: Character
+    character: Sheet
     check: Check
 
 
 def _member(sheet: Sheet, fight: Encounter | None) -> _Member:
-    weapons = by_name(weapon for weapon in sheet.weapons if weapon.rounds is not None or weapon.trouble)
+    weapons = by_name(weapon for weapon in sheet.weapons if weapon.loaded is not None or weapon.trouble)
     return _Member(sheet, health_of(sheet, fighting=fight is not None), weapons, fight)
 
 
@@ -70,9 +72,9 @@ def party_parts(seat: Seat) -> dict[str, str]:
     if not seat.is_gm:
         raise Http404
     fights = party.fights(seat.campaign)
-    members = [_member(sheet, fights.get(sheet.character.pk)) for sheet in party.sheets(seat.campaign)]
+    members = [_member(sheet, fights.get(sheet.id)) for sheet in party.sheets(seat.campaign)]
     groups = (
-        _Group(kind, title, [member for member in members if member.sheet.character.kind == kind])
+        _Group(kind, title, [member for member in members if member.sheet.kind == kind])
         for kind, title in _GROUPS.items()
     )
     context = {
@@ -88,5 +90,5 @@ def medics_for(campaign: Campaign, patient: Sheet) -> list[Medic]:
     medics = []
     for sheet in party.medics(campaign):
         (check,) = odds(downtime.first_aid_by(sheet, patient), sheet.book).checks
-        medics.append(Medic(sheet.character, check))
-    return sorted(medics, key=lambda medic: (medic.character.kind != Character.Kind.PLAYER, medic.check.needed))
+        medics.append(Medic(sheet, check))
+    return sorted(medics, key=lambda medic: (medic.character.kind != CharacterKind.PLAYER, medic.check.needed))

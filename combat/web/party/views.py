@@ -111,7 +111,7 @@ def first_aid(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         "party/first_aid.html",
         422 if form.errors else 200,
         form=form,
-        patient=patient.character,
+        patient=patient,
         wound=wound,
         prospects=prospects(patient, wound),
         medics=medics,

@@ -8,7 +8,6 @@ from pydantic import ValidationError
 
 from campaign.models import PlayersAct
 from campaign.terms import Location, RefusedError, sentence
-from combat.engine.actions.all_shots import shots_left
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.blast import Blast
@@ -19,8 +18,9 @@ from combat.engine.actions.take_aim import TakeAim
 from combat.engine.board.ground import Ground
 from combat.engine.choice import AT_A_SPOT, Choice, Deed, is_on_a_map, may_hasten, needs_the_gm, own_dice, targets_of
 from combat.engine.play import Assessment, assess
+from combat.engine.state.belongings import Carried
 from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Carried
+from combat.engine.tactics.all_shots import shots_left
 from combat.geometry.hexes import Hex
 from combat.knowledge.known import Known
 from combat.rules.dice import Die

@@ -62,7 +62,7 @@ def _listed(caught: list[tuple[Profile, Fraction]]) -> str:
 def spared_by(fight: Fight, actor: Figure) -> set[int]:
     """Those whom he would rather not hit: himself, his vehicle, and anyone who is no enemy."""
     others = (other.number for other in fight.present if not (actor.opposes(other) or other.inanimate))
-    return {actor.number, actor.row.vehicle, *others}
+    return {actor.number, actor.vehicle, *others}
 
 
 def danger(fight: Fight, actor: Figure, assessment: Assessment) -> str:

@@ -18,9 +18,9 @@ from combat.engine.board.ground import Ground
 from combat.engine.choice import ON_FOOT, Choice, Deed, doors_beside, offered
 from combat.engine.kinds import roll_of, usual_kind
 from combat.engine.state import two_weapons
+from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Carried
 from combat.geometry.hexes import Hex
 from combat.knowledge.known import Known, Open
 from combat.knowledge.wording import POSTURES
@@ -95,15 +95,15 @@ def _usual_means(actor: Figure) -> str:
     weapon = next(iter(roll_of(kind).weapons(actor)), None)
     if weapon and kind != Kind.MELEE and _is_spent(weapon):
         kind, weapon = Kind.FIRE, next((other for other in Fire.weapons(actor) if not _is_spent(other)), None)
-    brawls = kind == Kind.MELEE and not actor.row.weapon and actor.habit.kind == Kind.MELEE
+    brawls = kind == Kind.MELEE and not actor.weapon and actor.habit.kind == Kind.MELEE
     if weapon is None or _is_spent(weapon) or brawls:
         return f"{Deed.STRIKE}-0"
     deed = Deed.BLAST if kind == Kind.UNJAM and Blast.suits(weapon) else _DEEDS.get(kind, Deed.STRIKE)
     return f"{deed}-{numbers.index(weapon.number) + 1}"
 
 
-def _ways_with(weapon: Carried) -> dict[Deed, str]:
-    spare = f"+{weapon.spare}" if weapon.spare and weapon.ammunition and not weapon.mounted else ""
+def _ways_with(weapon: Carried, is_own: bool) -> dict[Deed, str]:
+    spare = f"+{weapon.spare_rounds}" if weapon.spare_rounds and weapon.ammunition and is_own else ""
     name = " ".join(filter(None, [weapon.name, weapon.ammunition, spare, weapon.trouble]))
     ways = {Deed.STRIKE: name} if Strike.suits(weapon) else {}
     if weapon.item.ranged:
@@ -117,13 +117,13 @@ def means(actor: Figure, picked: str, struggle: Option | None) -> tuple[Option, 
     """Each way that he has to attack."""
     labels = {f"{Deed.OFFER}-0": struggle.label} if struggle else {}
     for place, weapon in enumerate(actor.weapons, 1):
-        for deed, label in _ways_with(weapon).items():
-            if deed == Deed.STRIKE or not actor.row.held_by:
+        for deed, label in _ways_with(weapon, weapon in actor.sheet.weapons).items():
+            if deed == Deed.STRIKE or not actor.held_by:
                 labels[f"{deed}-{place}"] = label
     labels[f"{Deed.STRIKE}-0"] = "Bare hands"
     if not actor.in_a_hold:
         labels[f"{Deed.GRAPPLE}-0"] = "Grapple"
-    if not (actor.row.held_by or actor.row.vehicle):
+    if not (actor.held_by or actor.vehicle):
         labels[f"{Deed.TACKLE}-0"] = "Throw down" if actor.holding else "Tackle"
     likely = [picked, f"{Deed.OFFER}-0", _usual_means(actor), f"{Deed.STRIKE}-0"]
     chosen = next(value for value in likely if value in labels)
@@ -159,7 +159,7 @@ def _offer_buttons(actor: Figure, offers: list[Open]) -> tuple[list[Button], lis
 
 
 def _skills(actor: Figure) -> tuple[Option, ...]:
-    character, options = actor.sheet.character, [Option(NO_SKILL_NEEDED, "No skill")]
+    character, options = actor.sheet, [Option(NO_SKILL_NEEDED, "No skill")]
     for name in sorted({*character.skills, *SKILLS}, key=sort_key):
         level = character.skill(name)
         options.append(Option(name, f"{name} {'unskilled' if level is None else level}"))
@@ -186,27 +186,27 @@ def other_deeds(known: Known, actor: Figure, offers: list[Open]) -> Deeds:
     for place, door in enumerate(doors_beside(fight, actor)):
         offer(near, "Open door" if door.open else "Close door", Deed.DOOR, door=place)
     for posture, verb in POSTURES.items():
-        if posture != actor.posture:
+        if posture != actor.effective_posture:
             offer(folded, verb.capitalize(), Deed.POSTURE, posture=posture)
     for movement in ON_FOOT:
-        if movement != actor.row.movement:
+        if movement != actor.movement:
             offer(folded, f"Be {movement}", Deed.PACE, movement=movement)
-    pair = two_weapons.pair(actor) if actor.row.two_weapons else ()
-    if actor.row.two_weapons:
+    pair = two_weapons.pair(actor) if actor.two_weapons else ()
+    if actor.two_weapons:
         offer(folded, "Use one weapon", Deed.OTHER_HAND)
     for place, weapon in enumerate(actor.weapons, 1):
         if weapon not in pair:
             offer(folded, f"{weapon.name} in other hand", Deed.OTHER_HAND, place)
         offer(folded, f"Reload {weapon.name}", Deed.RELOAD, place)
-        if weapon.number != actor.row.weapon:
+        if weapon.number != actor.weapon:
             offer(folded, f"Draw {weapon.name}", Deed.DRAW, place)
     advice = ""
-    walks = may_walk(fight, actor) and not (actor.row.down or pace.current(fight, actor).moved_first)
+    walks = may_walk(fight, actor) and not (actor.down or pace.current(fight, actor).moved_first)
     if walks:
         advice = "Tap the map to move." if is_up else f"{actor.label} may still walk: tap the map."
     if actor.waiting:
         advice = f"The wait is lost when {actor.label}'s next action comes up."
-    skills = _skills(actor) if is_up and not (actor.shots_fired or actor.shift == "hasty" or actor.row.held_by) else ()
+    skills = _skills(actor) if is_up and not (actor.shots_fired or actor.shift == "hasty" or actor.held_by) else ()
     return Deeds(tuple(near), tuple(folded), skills, fight.campaign.players_type_dice, walks, advice)
 
 

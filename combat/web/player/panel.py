@@ -15,11 +15,11 @@ from combat.engine.choice import BLOCK_DIE, Choice, Deed
 from combat.engine.play import assess
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.state.request import Request
 from combat.geometry.hexes import Hex
 from combat.knowledge import waiting
 from combat.knowledge.known import Known, Open, known_to
 from combat.knowledge.visibility import Audience
-from combat.models import Request
 from combat.rules.terms import Kind
 from combat.web.board import routes
 from combat.web.common.fragments import drawn, fragment, joined
@@ -104,8 +104,8 @@ def _state(actor: Figure) -> str:
         return f"Held by {holder.label}: strike or break free."
     if held := actor.holding:
         return f"Holding {held.label}: let go to move."
-    if vehicle := actor.vehicle:
-        return f"{'Leaning out of' if actor.row.exposed else 'Riding in'} {vehicle.label}."
+    if vehicle := actor.riding_in:
+        return f"{'Leaning out of' if actor.exposed else 'Riding in'} {vehicle.label}."
     return ""
 
 
@@ -211,7 +211,7 @@ def _controls(known: Known, requests: list[Request], picks: Data) -> SafeString:
     actor = _whose(known, str(picks.get("actor", "")))
     if actor is None:
         fallen = [f"{figure.label} is {figure.sheet.fallen}." for figure in known.own if figure.sheet.fallen]
-        fallen += [f"{figure.label} is in reserve." for figure in known.own if figure.row.reserve]
+        fallen += [f"{figure.label} is in reserve." for figure in known.own if figure.reserve]
         return fragment("player/fallen.html", " ".join(fallen)) if fallen else SafeString()
     if any(item.actor == actor.number and not (item.blocker or item.declined or item.lapsed) for item in requests):
         return SafeString()

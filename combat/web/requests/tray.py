@@ -1,5 +1,6 @@
 """The GM's tray of requests, and the cue that tells a player's page to ask for its panel again."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 from zlib import crc32
 
@@ -13,14 +14,14 @@ from combat.engine.actions.task import Task
 from combat.engine.board import pace, zones
 from combat.engine.choice import needs_the_gm
 from combat.engine.play import assess
+from combat.engine.state.conditions import Condition
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.state.request import Request
 from combat.knowledge import waiting
 from combat.knowledge.visibility import Audience
 from combat.knowledge.waiting import Plan
 from combat.knowledge.wording import in_words
-from combat.models import Request
-from combat.models.encounter import Condition
 from combat.rules.tables import band_for
 from combat.rules.terms import Kind
 from combat.web.board import routes
@@ -129,18 +130,18 @@ def tray(fight: Fight) -> SafeString:
     return joined(pieces)
 
 
-def _public(conditions: list[Condition]) -> list[Condition]:
+def _public(conditions: Sequence[Condition]) -> list[Condition]:
     return [condition for condition in conditions if condition.modifier and not condition.secret]
 
 
 def _in_plain_view(fight: Fight, hidden: frozenset[int]) -> int:
     """A checksum of what the players can see that changes their odds, though it may change nothing else on the page."""
     book = fight.book
-    facts: list[object] = [_public(fight.conditions)]
+    facts: list[object] = [_public(fight.encounter.conditions)]
     for figure in fight.present:
         if figure.number not in hidden:
-            row, weapon = figure.row, figure.melee_weapon
-            size = band_for(book.size_bands, figure.sheet.character.height_m)
+            row, weapon = figure, figure.melee_weapon
+            size = band_for(book.size_bands, figure.sheet.height_m)
             speed = band_for(book.speed_bands, row.speed_m)
             guard = bool(weapon and weapon.item.long), figure.shielded, row.wrong_hand, row.one_handed
             facts.append((size.key, speed.key, guard, pace.as_target(fight, figure), _public(figure.conditions)))
@@ -156,11 +157,11 @@ def cue(fight: Fight, audience: Audience) -> str:
     facts.append(fight.encounter.movement_follows_map)
     facts.append(once_for(fight, ("in plain view", audience.hidden), lambda: _in_plain_view(fight, audience.hidden)))
     for figure in fight.among(sorted(audience.own)):
-        row = figure.row
+        row = figure
         facts += [figure.shift, row.movement, row.down, row.two_weapons, row.exposed, row.reserve]
         facts += [figure.waiting, figure.in_a_hold, bool(row.vehicle)]
         facts += [f"{weapon.ammunition}{weapon.trouble}{weapon.short}" for weapon in figure.weapons]
-        facts += [weapon.spare for weapon in figure.sheet.weapons]
+        facts += [weapon.spare_rounds for weapon in figure.sheet.weapons]
     for request in waiting.with_closed(fight):
         if (request.blocker or request.actor) in audience.own:
             facts += ["blow" if request.blocker else "asked", request.declined, request.lapsed]

@@ -6,12 +6,11 @@ from typing import Any
 
 from django import forms
 
-from campaign.models.fields import NAME_LENGTH
-from campaign.terms import Eyesight, Location, WeaponType
+from campaign.terms import NAME_LENGTH, Eyesight, Location, WeaponType
 from combat.engine.actions.cost import FREE
 from combat.engine.play import Assessment
 from combat.rules.odds import odds
-from combat.rules.situation import Armour, Extra, Profile, Situation, Weapon
+from combat.rules.situation import Extra, Profile, Weapon, validated
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Kind, Option, Posture, Ring
 from combat.web.common import fields
@@ -207,7 +206,7 @@ class CalculatorForm(RollForm):
             name.removeprefix(prefix): value for name, value in self.cleaned_data.items() if name.startswith(prefix)
         }
 
-    def _profile(self, side: str, key: int, name: str, **more: Any) -> Profile:
+    def _profile(self, side: str, key: int, name: str, **more: Any) -> dict[str, Any]:
         data = self.cleaned_data
         facts = {name: value for name, value in self._group(f"{side}_").items() if value is not None}
         wounded = []
@@ -226,7 +225,7 @@ class CalculatorForm(RollForm):
             "consciousness": 99,
             "waived": [item.removeprefix(f"{key}:") for item in self.waived if item.startswith(f"{key}:")],
         }
-        return Profile(name=name, **facts, **more)
+        return {"name": name, **facts, **more}
 
     def _figures(self) -> dict[str, Any]:
         data = self.cleaned_data
@@ -236,7 +235,7 @@ class CalculatorForm(RollForm):
         elif self.kind == Kind.BLAST:
             # With no map the rings are given, so any radius will do.
             weapon |= {"type": _BLAST_TYPE, "blast_m": 1, **self._group("blast_")}
-        armour = [Armour(**self._group("armour_"))] if data.get("armour_value") else []
+        armour = [self._group("armour_")] if data.get("armour_value") else []
         figures: dict[str, Any] = {
             "attacker": self._profile("attacker", 1, "Attacker", weapon=weapon),
             "bystanders": [Profile(key=100 + n, name=f"Bystander {n + 1}") for n in range(data.get("bystanders", 0))],
@@ -251,7 +250,7 @@ class CalculatorForm(RollForm):
                 for n, ring in enumerate(rings, 1)
             ]
         elif self.kind not in (Kind.TASK, Kind.UNJAM):
-            parry = Weapon(type=WeaponType.MELEE, **self._group("parry_"))
+            parry = {"type": WeaponType.MELEE, **self._group("parry_")}
             figures["target"] = self._profile("target", 2, "Target", weapon=parry, armour=armour)
         return figures
 
@@ -260,5 +259,5 @@ class CalculatorForm(RollForm):
         given = {name: data[name] for name in ("range_m", "bursts", "called", "label", "difficulty") if name in data}
         options = tuple(option for option in Option if data.get(option))
         block = not data.get("no_block")
-        situation = Situation(kind=self.kind, options=options, block=block, **given, **self._figures())
+        situation = validated({"kind": self.kind, "options": options, "block": block, **given, **self._figures()})
         return Assessment(FREE, [], situation, odds(situation, self.book))

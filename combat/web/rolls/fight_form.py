@@ -16,10 +16,10 @@ from combat.engine.actions.roll import Roll
 from combat.engine.board import pace
 from combat.engine.kinds import intent_of, roll_of, usual_kind
 from combat.engine.play import Assessment, assess
+from combat.engine.state.entry import LogEntry
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.tactics import tactics
-from combat.models import Entry
 from combat.rules.terms import Kind, Posture
 from combat.web.common import fields
 from combat.web.rolls import roll_choices
@@ -88,7 +88,9 @@ def data_for(intent: Roll) -> Data:
 
 
 class FightRollForm(RollForm):
-    def __init__(self, fight: Fight, data: Data, correcting: Entry | None = None, intent: Roll | None = None) -> None:
+    def __init__(
+        self, fight: Fight, data: Data, correcting: LogEntry | None = None, intent: Roll | None = None
+    ) -> None:
         """When `correcting`, `fight` is as it stood before that roll. `intent` is given if `data` was made from it."""
         self.fight, self.correcting = fight, correcting
         self.advice: Advice | None = None

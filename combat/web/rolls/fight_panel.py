@@ -6,7 +6,6 @@ from zlib import crc32
 from django.utils.safestring import SafeString
 
 from campaign.terms import plain
-from combat.engine.actions.all_shots import shots_left
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.attack import Attack, Firing
@@ -16,10 +15,10 @@ from combat.engine.actions.melee import Strike
 from combat.engine.actions.unjam import Unjam
 from combat.engine.board.ground import Ground
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure
+from combat.engine.state.figure import Figure, Side
+from combat.engine.tactics.all_shots import shots_left
 from combat.engine.tactics.tactics import is_unplaced
 from combat.knowledge.waiting import has_own_blocker
-from combat.models import Side
 from combat.rules.terms import Kind
 from combat.web.board.overlay import at_spot, charge, line_of_fire
 from combat.web.board.routes import charge_warning
@@ -37,7 +36,7 @@ def _company(actor: Figure, other: Figure) -> str:
         return "himself"
     if other.inanimate or actor.opposes(other):
         return ""
-    return "bystander" if Side.NEUTRAL in (actor.row.side, other.row.side) else "friend"
+    return "bystander" if Side.NEUTRAL in (actor.side, other.side) else "friend"
 
 
 class FightPanel(RollPanel[FightRollForm]):
@@ -61,7 +60,7 @@ class FightPanel(RollPanel[FightRollForm]):
             self.aim_point = self.intent.completed(self.fight).waits_until(self.fight)
             self.entering = False
         actor, weapon = form.actor, self.weapon
-        if isinstance(self.intent, Attack) and weapon and not (actor.sheet.fallen or actor.row.held_by):
+        if isinstance(self.intent, Attack) and weapon and not (actor.sheet.fallen or actor.held_by):
             # With nothing to reload from, there is no remedy to offer, and the refusal says why.
             self.trouble = "" if weapon.trouble == "empty" and not weapon.short else weapon.trouble
 
@@ -83,7 +82,7 @@ class FightPanel(RollPanel[FightRollForm]):
             return super().buttons()._replace(correcting=True)
         actor, weapon, intent = self.form.actor, self.weapon, self.intent.completed(self.fight)
         fires = isinstance(intent, Firing)
-        has_whole_action = not (actor.sheet.fallen or actor.shots_fired or actor.row.held_by)
+        has_whole_action = not (actor.sheet.fallen or actor.shots_fired or actor.held_by)
         return Buttons(
             self._verb(),
             self.entering,
@@ -91,7 +90,7 @@ class FightPanel(RollPanel[FightRollForm]):
             weapon=intent.weapon,
             trouble=self.trouble,
             aim_point=self.aim_point,
-            can_get_up=has_whole_action and bool(actor.row.down),
+            can_get_up=has_whole_action and bool(actor.down),
             can_reload=has_whole_action and fires and bool(weapon and weapon.short),
             walled=fires and "wall" in self.objections,
             progress=progress(self.fight, intent),
@@ -189,19 +188,19 @@ class FightPanel(RollPanel[FightRollForm]):
         usable = {
             Kind.FIRE: bool(Fire.weapons(actor)),
             Kind.AREA_FIRE: bool(AreaFire.weapons(actor)),
-            Kind.BLAST: any(weapon.rounds != 0 or weapon.short for weapon in Blast.weapons(actor)),
+            Kind.BLAST: any(weapon.loaded != 0 or weapon.short for weapon in Blast.weapons(actor)),
             Kind.MELEE: not actor.inanimate,
             Kind.COLLISION: True,
             Kind.TASK: True,
             Kind.UNJAM: bool(Unjam.weapons(actor)),
         }
-        if actor.row.held_by:
+        if actor.held_by:
             usable = {Kind.BREAK_FREE: True, Kind.MELEE: True}
         return {kind: False for kind, can in usable.items() if can or kind == chosen} | {chosen: True}
 
     def drawn(self, present: Fight, touched: bool = False) -> SafeString:
         """`present` is the fight as it is now, which in a correction is not the form's."""
         # While this stays the same, a half-filled form is worth keeping through the GM's other changes.
-        armed = [(each.number, len(each.weapons), each.row.held_by, each.row.vehicle) for each in present.present]
+        armed = [(each.number, len(each.weapons), each.held_by, each.vehicle) for each in present.present]
         cast = crc32(repr([present.encounter.up, armed, present.encounter.columns, self.form.by_map]).encode())
         return self.html(fight=present, cast=cast, touched=touched or self.entering)

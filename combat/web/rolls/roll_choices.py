@@ -4,8 +4,8 @@ from campaign.names import sort_key
 from campaign.skills import SKILLS
 from combat.engine.actions.task import NO_SKILL_NEEDED
 from combat.engine.kinds import roll_of
+from combat.engine.state.belongings import Carried
 from combat.engine.state.figure import Figure
-from combat.engine.state.sheet import Carried
 from combat.rules.terms import Kind
 
 # A grapple is chosen among a strike's weapons, so that it adds no control to the form.
@@ -16,7 +16,7 @@ def _named(figure: Figure) -> str:
     state = figure.sheet.fallen
     if figure.wrecked:
         state = "wrecked"
-    elif figure.row.reserve:
+    elif figure.reserve:
         state = "in reserve"
     return f"{figure.label} ({state})" if state else figure.label
 
@@ -31,8 +31,8 @@ def can_grapple(actor: Figure) -> bool:
 
 def _described(actor: Figure, weapon: Carried, kind: Kind) -> str:
     words = [weapon.name, weapon.ammunition, weapon.trouble]
-    if weapon.mounted and actor.vehicle:
-        words.append(f"(on {actor.vehicle.label})")
+    if actor.riding_in and weapon not in actor.sheet.weapons:
+        words.append(f"(on {actor.riding_in.label})")
     elif kind == Kind.FIRE and weapon.item.thrown:
         words.append("(thrown)")
     return " ".join(filter(None, words))
@@ -54,7 +54,7 @@ def weapon_number(choice: str) -> int:
 
 
 def skills(actor: Figure) -> list[tuple[str, str]]:
-    character = actor.sheet.character
+    character = actor.sheet
     choices = [(NO_SKILL_NEEDED, "None needed")]
     for name in sorted({*character.skills, *SKILLS}, key=sort_key):
         level = character.skill(name)

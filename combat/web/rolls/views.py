@@ -7,7 +7,6 @@ from django.views.decorators.http import require_GET, require_POST
 from campaign import access
 from campaign.access import GM
 from campaign.terms import RefusedError, sentence
-from combat.engine.actions import all_shots
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.melee import Strike
@@ -17,15 +16,16 @@ from combat.engine.history.corrections import correct
 from combat.engine.history.history import History
 from combat.engine.kinds import intent_of
 from combat.engine.play import play
+from combat.engine.state.entry import LogEntry
 from combat.engine.state.fight import Fight
-from combat.engine.tactics import autoplay
+from combat.engine.tactics import all_shots, autoplay
 from combat.knowledge.access import fight_for
 from combat.knowledge.waiting import has_own_blocker
-from combat.models import Entry
 from combat.rules.dice import RNG, Dice, DieNeededError
 from combat.rules.terms import Kind
 from combat.services import corrections, players
 from combat.services.fights import StaleError, perform, perform_long, steps_so_far
+from combat.store.log import entries_of
 from combat.web.common import replies
 from combat.web.encounter.action import action
 from combat.web.encounter.command_views import screen
@@ -41,7 +41,7 @@ from combat.web.rolls.fight_panel import FightPanel
 from combat.web.rolls.form import Data, as_data, kind_in
 
 
-def _correcting(history: History, entry: Entry, data: Data) -> FightRollForm:
+def _correcting(history: History, entry: LogEntry, data: Data) -> FightRollForm:
     """Who acted, and in what way, cannot be corrected."""
     situation = entry.story.situation
     assert situation is not None
@@ -226,5 +226,5 @@ def progress(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 @require_GET
 def unfold(request: HttpRequest, slug: str, number: int, entry: int) -> HttpResponse:
     fight = fight_for(access.gm(request, slug), number)
-    summary = get_object_or_404(fight.encounter.entries, number=entry)
+    summary = get_object_or_404(entries_of(fight), number=entry)
     return replies.reply({f"folded-{entry}": folded_html(fight, summary, rules_url(slug))})

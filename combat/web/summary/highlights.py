@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from campaign.terms import WeaponType, WoundLevel
+from combat.engine.state.story import Story
+from combat.engine.state.wording import Words
 from combat.knowledge.visibility import Telling
-from combat.models import Story, Words
 from combat.rules.result import Hit, Result
 from combat.rules.situation import Situation
 from combat.rules.terms import FumbleEffect, Kind, Outcome

@@ -10,11 +10,15 @@ from django.utils.safestring import SafeString
 from campaign.access import ONLOOKER
 from campaign.cache import Cache
 from combat.engine.edits.tally import COUNTED, Tally, score_in
+from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Side
+from combat.engine.state.story import Score
 from combat.knowledge import visibility
 from combat.knowledge.visibility import Audience, Telling
-from combat.models import Entry, Side
-from combat.models.entry import Score
+from combat.models import Entry
+from combat.store import rows
+from combat.store.log import entries_of
 from combat.web.characters import equipment
 from combat.web.common.fragments import fragment
 from combat.web.encounter import tracker
@@ -68,10 +72,10 @@ def _as_played(entries: QuerySet[Entry]) -> Iterator[Entry]:
 
 def _read(fight: Fight, end: Entry, audience: Audience) -> _Seen:
     tally, highlights, turns = Tally(), Highlights(), set()
-    for entry in _as_played(fight.encounter.entries.filter(kind__in=COUNTED, struck=False)):
+    for entry in _as_played(entries_of(fight).filter(kind__in=COUNTED, struck=False)):
         highlights.witness(entry.story, visibility.in_view(entry, audience))
         if telling := visibility.telling(entry, audience):
-            tally.count(entry, telling.unseen, known=telling.own)
+            tally.count(rows.entry_of(entry), telling.unseen, known=telling.own)
             highlights.note(telling)
             if entry.first_rolled < end.number:
                 turns.add(_turn_played(fight, telling))
@@ -82,7 +86,7 @@ def _read(fight: Fight, end: Entry, audience: Audience) -> _Seen:
 def _turn_played(fight: Fight, telling: Telling) -> int:
     """A correction is made later than the roll that it stands for."""
     if number := telling.entry.corrects:
-        return fight.encounter.entries.filter(number=number).values_list("turn", flat=True).first() or 0
+        return entries_of(fight).filter(number=number).values_list("turn", flat=True).first() or 0
     return telling.turn
 
 
@@ -93,7 +97,7 @@ def _seen(fight: Fight, end: Entry, audience: Audience) -> _Seen:
 def ending(fight: Fight) -> Entry | None:
     if not fight.encounter.ended:
         return None
-    return fight.encounter.entries.filter(kind=Entry.Kind.END, struck=False).order_by("number").last()
+    return entries_of(fight).filter(kind=EntryKind.END, struck=False).order_by("number").last()
 
 
 def summary(fight: Fight, audience: Audience) -> Summary | None:
@@ -104,7 +108,7 @@ def summary(fight: Fight, audience: Audience) -> Summary | None:
     seen = tracker.glimpses(fight, audience)
     lines = []
     for number, figure in fight.figures.items():
-        last = score_in(end, figure)
+        last = score_in(end.story, figure)
         if number in seen and (figure.acts or number in tally.names or last.fate):
             lines.append(Line(tally.score(number, seen[number].label, last.fallen, last.fate), seen[number].side))
         elif last.fate and (number, last.fate) in highlights.told:
@@ -121,7 +125,7 @@ def recap_text(fight: Fight, end: Entry) -> str:
     in_view = tracker.glimpses(fight, audience)
     members = []
     for number, figure in fight.figures.items():
-        last = score_in(end, figure)
+        last = score_in(end.story, figure)
         fate = last.fate or last.fallen or ("" if figure.present else "left")
         if number in in_view:
             name = figure.label
@@ -132,7 +136,7 @@ def recap_text(fight: Fight, end: Entry) -> str:
         wounds = tally.score(number, name, "", "").wounds_taken
         # Someone who was taken out of the encounter unharmed was as a rule put in by mistake.
         fights = figure.acts and (figure.present or number in tally.names)
-        members.append(Member(number, name, figure.row.side, fights, fate, wounds, number in in_view))
+        members.append(Member(number, name, figure.side, fights, fate, wounds, number in in_view))
     return recap(fight.encounter.name, members, highlights, turns)
 
 

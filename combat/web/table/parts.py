@@ -10,6 +10,8 @@ from django.utils.html import escape
 
 from campaign.access import ONLOOKER
 from campaign.models import Campaign
+from combat.engine.state.encounter import Status
+from combat.engine.state.entry import REWINDS, EntryKind
 from combat.engine.state.fight import Fight
 from combat.knowledge import visibility
 from combat.knowledge.visibility import Audience, Glimpse, Telling
@@ -18,6 +20,7 @@ from combat.rules.task_kinds import TASK_KINDS
 from combat.rules.terms import Kind, Outcome
 from combat.store import tail
 from combat.store.cache import current_fight
+from combat.store.log import entries_of
 from combat.web.board import map_parts, tokens
 from combat.web.common.fragments import fragment, joined
 from combat.web.common.memo import once_for
@@ -37,7 +40,7 @@ _VERDICTS: dict[tuple[Kind, str], str] = {
     (Kind.BLAST, Outcome.HIT): "on target",
     (Kind.BLAST, Outcome.MISS): "wide",
 }
-_TOLD = frozenset(Entry.Kind).difference(Entry.REWINDS)
+_TOLD = frozenset(EntryKind).difference(REWINDS)
 _EMPTY = dict.fromkeys((*map_parts.PARTS, "map-tokens", "fight", "turn", "cast", "results", "scores"), "")
 
 
@@ -64,31 +67,33 @@ def _newest(fight: Fight, audience: Audience, count: int, kinds: Collection[str]
     told = list(islice(filter(None, (visibility.telling(entry, audience) for entry in standing)), count))
     if len(told) == count or len(shared) < tail.PUBLIC:
         return told
-    return log.tellings(log.entries_of(fight).filter(kind__in=kinds, struck=False), audience, figure=None, count=count)
+    return log.tellings(
+        log.shown_entries(fight).filter(kind__in=kinds, struck=False), audience, figure=None, count=count
+    )
 
 
 def _last_seen(fight: Fight, at_most: int) -> int:
     """The number of the newest entry that the table noticed: the ending, or else the newest that it may read."""
-    entries = fight.encounter.entries.order_by("-number").values_list("number", flat=True)
+    entries = entries_of(fight).order_by("-number").values_list("number", flat=True)
     if fight.encounter.ended:
-        seen = entries.filter(kind=Entry.Kind.END).first() or 0
+        seen = entries.filter(kind=EntryKind.END).first() or 0
     else:
         newest = _newest(fight, visibility.audience_of(ONLOOKER, fight), 1)
         seen = newest[0].entry.number if newest else 0
     if seen == at_most:
         return seen
     # Undo and Redo are secret, but everyone sees a fight reopen, or end again.
-    turned = entries.filter(number__gt=seen, kind__in=Entry.REWINDS, effects__icontains='"status"')
+    turned = entries.filter(number__gt=seen, kind__in=REWINDS, effects__icontains='"status"')
     return turned.first() or seen
 
 
 def shown_fight(campaign: Campaign) -> Fight | None:
     """The one in which the players last saw something happen, be it the ending. No secret moves the screen."""
     entries = Entry.objects.filter(encounter=OuterRef("pk")).order_by("-number").values("number")
-    endings = entries.filter(kind__in=[Entry.Kind.END, Entry.Kind.REDO])
-    noticeable = entries.filter(Q(secret=False) | Q(kind__in=Entry.REWINDS))
-    latest = Case(When(status=Encounter.Status.ENDED, then=Subquery(endings[:1])), default=Subquery(noticeable[:1]))
-    encounters = Encounter.living(campaign).filter(rehearsal=False).exclude(status=Encounter.Status.PLANNED)
+    endings = entries.filter(kind__in=[EntryKind.END, EntryKind.REDO])
+    noticeable = entries.filter(Q(secret=False) | Q(kind__in=REWINDS))
+    latest = Case(When(status=Status.ENDED, then=Subquery(endings[:1])), default=Subquery(noticeable[:1]))
+    encounters = Encounter.living(campaign).filter(rehearsal=False).exclude(status=Status.PLANNED)
     dated = encounters.annotate(latest=Coalesce(latest, 0))
     shown, shown_at = None, -1
     for number, at_most in dated.order_by("-latest", "-number").values_list("number", "latest"):
@@ -112,8 +117,8 @@ def _roll(telling: Telling) -> _Roll:
 
 
 def _results(fight: Fight, audience: Audience) -> _Results:
-    rolls = tuple(map(_roll, _newest(fight, audience, RESULTS, [Entry.Kind.ROLL])))
-    others = (telling for telling in _newest(fight, audience, 1) if telling.entry.kind != Entry.Kind.ROLL)
+    rolls = tuple(map(_roll, _newest(fight, audience, RESULTS, [EntryKind.ROLL])))
+    others = (telling for telling in _newest(fight, audience, 1) if telling.entry.kind != EntryKind.ROLL)
     return _Results(rolls, since=next(map(card_for, others), None))
 
 

@@ -53,8 +53,8 @@ def test_a_miss_scatters_by_its_margin_and_stops_at_a_wall(field, throw):
 def test_a_dud_is_spent_and_leaves_the_rifle_in_hand(field, throw):
     thrower = field.figure(throw.actor)
     result, grenade = thrown(field, throw, attack=1, fumble=10), thrower.carrying(throw.weapon)
-    assert (result.landing, grenade.rounds, grenade.trouble) == (None, 2, "")
-    assert thrower.weapon.name == "Assault rifle"
+    assert (result.landing, grenade.loaded, grenade.trouble) == (None, 2, "")
+    assert thrower.in_hand.name == "Assault rifle"
     with pytest.raises(RefusedError, match="no spare rounds"):
         play(field, Reload(actor=throw.actor, weapon=throw.weapon, overrule=True))
 
@@ -75,8 +75,8 @@ def test_with_no_map_the_target_is_in_the_inner_ring(field, throw):
 
 def test_a_figure_who_plays_himself_throws_at_a_bunch_unless_a_friend_is_near(field, arm):
     thug = add(field, "Thug", "enemies", (10, 5))
-    field.set(thug.weapon.row, dam=99)
-    field.set(thug.row, weapon=arm(thug, "Grenade").number)
+    field.set(thug.in_hand, dam=99)
+    field.set(thug, weapon=arm(thug, "Grenade").number)
     for place in ((17, 5), (17, 6)):
         add(field, "Soldier", "party", place)
     assert choice_of(field, thug).intent.kind == "blast"

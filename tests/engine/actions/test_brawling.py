@@ -2,10 +2,7 @@
 
 import pytest
 
-from campaign.models import Armour
-from campaign.models.equipment import issued
 from campaign.terms import RefusedError
-from combat.engine.actions import all_shots
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.grapple import BreakFree, Grapple, LetGo
@@ -14,6 +11,7 @@ from combat.engine.actions.reload import Reload
 from combat.engine.edits import by_hand
 from combat.engine.kinds import offers
 from combat.engine.play import assess, play
+from combat.engine.tactics import all_shots
 from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice
 from combat.rules.terms import Kind, Purpose
@@ -66,7 +64,7 @@ def test_breaking_free_is_an_action_and_what_a_tactic_does_first(field, held):
 def test_a_hold_ends_when_the_holder(field, guard, held, ending):
     if ending == "is knocked back":
         other = add(field, "Thug", "enemies", (5, 4))
-        field.set(guard.row, facing=0)
+        field.set(guard, facing=0)
         tackle = Collision(actor=other.number, target=guard.number, attacker_tackling=True, overrule=True)
         entry = play(field, tackle, Dice({Purpose.COLLISION: [99, 99], Purpose.RECOVERY: [1, 1]}))
         assert entry.story.result.impacts[1].knock == "knocked_back"
@@ -77,10 +75,10 @@ def test_a_hold_ends_when_the_holder(field, guard, held, ending):
 
 def test_the_holder_can_throw_him_down_where_he_stands(field, guard, held):
     tackle = Collision(actor=guard.number, target=held.number, attacker_tackling=True, overrule=True)
-    field.set(guard.sheet.character, strength=30)
-    field.set(held.sheet.character, strength=1, skills={})
+    field.set(guard.sheet, strength=30)
+    field.set(held.sheet, strength=1, skills={})
     play(field, tackle, Dice({Purpose.COLLISION: [99, 0], Purpose.RECOVERY: [1]}))
-    assert (held.row.down, held.hex, held.holder) == (1, Hex(5, 6), guard)
+    assert (held.down, held.hex, held.holder) == (1, Hex(5, 6), guard)
 
 
 def test_standing_over_someone_who_lies_is_ticked_for_both(field, guard, thug):
@@ -92,14 +90,14 @@ def test_standing_over_someone_who_lies_is_ticked_for_both(field, guard, thug):
 
 
 def test_a_shield_needs_a_free_hand(field, guard, thug, arm):
-    thug.sheet.belongings.append(field.create(issued(thug.sheet.character, Armour.objects.get(name="Shield"))))
+    arm(thug, "Shield")
     assert "shield" in modifiers(field, usual(field, guard, Kind.MELEE))[1]
-    field.set(thug.row, weapon=arm(thug, "Spear").number)
+    field.set(thug, weapon=arm(thug, "Spear").number)
     assert "shield" not in modifiers(field, usual(field, guard, Kind.MELEE))[1]
 
 
 def test_two_weapons_allow_the_attacks_of_both_and_neither_is_in_the_wrong_hand(field, guard, thug):
-    field.set(thug.row, two_weapons=True, wrong_hand=True)
+    field.set(thug, two_weapons=True, wrong_hand=True)
     call(field, thug)
     made = []
     while not made or thug.shots_fired:
@@ -107,14 +105,14 @@ def test_two_weapons_allow_the_attacks_of_both_and_neither_is_in_the_wrong_hand(
         assert modifiers(field, roll)[0] & {"two_weapons", "wrong_hand"} == {"two_weapons"}
         made.append(play(field, roll, Dice(rng=Always(2))).story.situation.attacker.weapon.name)
     assert made == ["Pocket pistol", "Pocket pistol", "Knife"]
-    assert thug.weapon.name == "Pocket pistol"
+    assert thug.in_hand.name == "Pocket pistol"
 
 
 def test_all_shots_empties_both_hands(field, guard, thug, arm):
     arm(thug, "Service pistol")
-    field.set(thug.row, two_weapons=True)
+    field.set(thug, two_weapons=True)
     call(field, thug)
-    shot = Fire(actor=thug.number, target=guard.number, weapon=thug.row.weapon)
+    shot = Fire(actor=thug.number, target=guard.number, weapon=thug.weapon)
     assert all_shots.shots_left(field, shot) == 5
     assert len(all_shots.fire_all(field, shot, Always(2))) == 5
 
@@ -132,10 +130,10 @@ def test_first_aid_is_tried_once_and_eases_initiative(field, guard, thug, face, 
 
 
 def test_reloading_takes_what_is_spare_and_then_a_tactic_draws_another_weapon(field, guard, thug):
-    pistol = guard.weapon
-    field.set(pistol.row, rounds=0, spare=4)
+    pistol = guard.in_hand
+    field.set(pistol, rounds=0, spare=4)
     assert choice_of(field, guard).intent.kind == "reload"
     play(field, Reload(actor=guard.number, weapon=pistol.number))
-    assert (pistol.rounds, pistol.spare) == (4, 0)
-    field.set(pistol.row, rounds=0)
+    assert (pistol.loaded, pistol.spare_rounds) == (4, 0)
+    field.set(pistol, rounds=0)
     assert choice_of(field, guard).intent.kind == "draw"

@@ -11,14 +11,19 @@ from combat.engine.actions.collision import Collision
 from combat.engine.actions.drive import Drive
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.move import Move
+from combat.engine.actions.place import Place
 from combat.engine.actions.ride import Seat
 from combat.engine.actions.wait import StepIn, Wait
 from combat.engine.board import zones
 from combat.engine.edits import by_hand, maps, placing, vehicles
-from combat.engine.history import batch, corrections, flagged
+from combat.engine.history import corrections, flagged
 from combat.engine.history.history import History
 from combat.engine.kinds import intent_of, offers
 from combat.engine.play import assess, play
+from combat.engine.upkeep import batch
+from combat.engine.upkeep.log import close
+from combat.engine.upkeep.settling import settle
+from combat.engine.upkeep.turning import turning
 from combat.geometry.hexes import Hex, Terrain
 from combat.knowledge.visibility import Telling
 from combat.rules.dice import Dice, DieNeededError
@@ -40,7 +45,7 @@ def guard(field, soldier):
 
 
 def cover(fight, soldier, place=DOORWAY, **choices):
-    return play(fight, AreaFire(actor=soldier.number, weapon=soldier.row.weapon, place=place, **choices), Dice())
+    return play(fight, AreaFire(actor=soldier.number, weapon=soldier.weapon, place=place, **choices), Dice())
 
 
 def go(fight, figure, place, rng):
@@ -58,7 +63,7 @@ def covered(field, soldier, guard):
 
 
 def test_an_empty_hex_takes_rounds_and_an_action_but_no_die(covered, soldier):
-    assert soldier.weapon.rounds == 40
+    assert soldier.in_hand.loaded == 40
     assert len(zones.hexes_of(covered, soldier.zones[0])) == 7
 
 
@@ -67,8 +72,8 @@ def test_crossing_rolls_once_a_move_with_his_speed_and_cannot_fumble(covered, so
     # 11, less AFV 1 x 2 bursts x 2 at close range, and 1 for running.
     assert roll.story.result.checks[0].needed == 8
     assert roll.story.result.fumble is None
-    assert (guard.hex, soldier.weapon.rounds) == (Hex(20, 10), 40)
-    assert len(batch.gathered_by(covered.entries[-1])) == 3
+    assert (guard.hex, soldier.in_hand.loaded) == (Hex(20, 10), 40)
+    assert len(batch.gathered_by(covered.entries[-1].effects)) == 3
     assert go(covered, guard, DOORWAY, Always(1)) == []
 
 
@@ -85,7 +90,7 @@ def test_a_move_that_a_correction_puts_through_fire_is_flagged_and_draws_it_when
     move = field.entries[-1]
     moved = intent_of(volley).model_copy(update={"place": DOORWAY})
     corrections.correct(History(field, field.entries), volley, moved, Dice())
-    field.close()
+    close(field)
     assert (move.flagged, move.remark) == (True, f"{guard.label} would come under fire.")
     first = len(field.entries)
     flagged.replay_flagged(History(field, field.entries))
@@ -110,8 +115,8 @@ def test_a_charge_is_told_with_its_run(field, soldier, guard):
 @pytest.fixture
 def jeep(covered, guard):
     jeep = vehicles.add(covered, "Jeep", Decimal(4), structure=Decimal(1))
-    covered.close()
-    play(covered, by_hand.Place(actor=jeep.number, place=Hex(20, 1)))
+    close(covered)
+    play(covered, Place(actor=jeep.number, place=Hex(20, 1)))
     play(covered, Seat(actor=guard.number, vehicle=jeep.number))
     return jeep
 
@@ -120,13 +125,13 @@ def test_a_driven_vehicle_moves_and_draws_fire_with_its_riders(covered, guard, j
     play(covered, placing.dragged(covered, jeep, Hex(20, 10)), Dice(rng=Always(1)))
     shot_at = [entry.story.situation.targets for entry in covered.entries[-5:] if entry.story.situation]
     assert [(target.name, target.movement) for (target,) in shot_at] == [("Jeep", "vehicle"), (guard.label, "vehicle")]
-    assert (guard.hex, guard.movement) == (Hex(20, 10), "vehicle")
+    assert (guard.hex, guard.effective_movement) == (Hex(20, 10), "vehicle")
     assert "Jeep, which crosses" in str(card_for(Telling.for_gm(covered.entries[-4])))
 
 
 def test_a_vehicle_stops_where_it_is_wrecked(covered, jeep):
     play(covered, placing.dragged(covered, jeep, Hex(20, 10)), Dice(rng=Always(10)))
-    assert (jeep.wrecked, jeep.hex, jeep.movement) == (True, Hex(20, 4), "stationary")
+    assert (jeep.wrecked, jeep.hex, jeep.effective_movement) == (True, Hex(20, 4), "stationary")
 
 
 def test_a_vehicle_dragged_onto_someone_is_moving(covered, soldier, jeep):
@@ -140,12 +145,12 @@ def shot_at_since(fight, first):
 
 def test_a_vehicle_goes_round_a_wall_and_through_it_only_if_overruled(covered, guard, jeep):
     maps.paint(covered, [Hex(24, row) for row in range(11)], Terrain.WALL)
-    covered.close()
+    close(covered)
     assert dropped(covered, [guard, jeep], Hex(28, 1))["label"] == "Drive 48 m"
     play(covered, placing.dragged(covered, jeep, Hex(28, 1)), Dice(rng=Always(1)))
     assert (jeep.hex, guard.hex) == (Hex(28, 1), Hex(28, 1))
     maps.paint(covered, [Hex(24, 11)], Terrain.DOOR)
-    covered.close()
+    close(covered)
     assert dropped(covered, [jeep], Hex(20, 1))["warning"] == "A wall is in the way. Opening a door would give a way."
     for intent in (
         Drive(actor=jeep.number, place=Hex(20, 1)),
@@ -163,12 +168,16 @@ def test_ramming_draws_fire_at_the_vehicle_and_its_riders(covered, guard, jeep):
     assert (shown["label"], shown["warning"]) == ("Ram Thug 1, 16 m", "Jeep would cross Soldier 1's fire.")
     play(covered, Collision(actor=jeep.number, target=beyond.number), Dice(rng=Always(1)))
     assert shot_at_since(covered, first) == [("crossing", "Jeep"), ("crossing", guard.label), ("collision", "Thug 1")]
-    assert (guard.hex, jeep.movement, covered.entries[-2].story.situation.attacker.speed) == (Hex(20, 9), "vehicle", 12)
+    assert (guard.hex, jeep.effective_movement, covered.entries[-2].story.situation.attacker.speed) == (
+        Hex(20, 9),
+        "vehicle",
+        12,
+    )
 
 
 def test_a_rider_who_is_knocked_out_is_not_fired_at_again_on_the_way_out(covered, guard, jeep):
-    covered.set(jeep.sheet.character, structure=None)
-    covered.set(guard.sheet.character, consciousness=1)
+    covered.set(jeep.sheet, structure=None)
+    covered.set(guard.sheet, consciousness=1)
     first = len(covered.entries)
     play(covered, placing.dragged(covered, jeep, Hex(20, 10)), Dice(rng=Always(1, 10, 8)))
     assert (guard.sheet.fallen, jeep.hex) == ("unconscious", Hex(20, 10))
@@ -188,7 +197,7 @@ def test_a_drive_that_a_correction_puts_through_fire_is_flagged(covered, soldier
     drive = play(covered, placing.dragged(covered, jeep, Hex(20, 10)))
     moved = intent_of(volley).model_copy(update={"place": DOORWAY})
     corrections.correct(History(covered, covered.entries), volley, moved, Dice())
-    covered.close()
+    close(covered)
     assert drive.flagged
     first = len(covered.entries)
     flagged.replay_flagged(History(covered, covered.entries))
@@ -206,7 +215,7 @@ def test_one_who_falls_stops_where_he_was_hit(covered, guard):
 
 
 def test_leaving_draws_fire_but_moving_inside_does_not(covered, guard):
-    play(covered, by_hand.Place(actor=guard.number, place=DOORWAY, spared=True))
+    play(covered, Place(actor=guard.number, place=DOORWAY, spared=True))
     assert go(covered, guard, (20, 6), killing()) == []
     go(covered, guard, (20, 9), killing())
     assert (guard.sheet.fallen, guard.hex) == ("dead", Hex(20, 6))
@@ -225,7 +234,7 @@ def test_a_charge_draws_fire_and_asks_for_its_real_dice_first(covered, guard):
         play(covered, tackle, Dice())
     assert guard.hex == Hex(20, 0)
     play(covered, tackle, Dice(rng=killing()))
-    assert (guard.hex, beyond.row.down) == (Hex(20, 4), 0)
+    assert (guard.hex, beyond.down) == (Hex(20, 4), 0)
 
 
 @pytest.mark.parametrize("ending", ["acts", "falls", "is moved", "jams"])
@@ -234,13 +243,13 @@ def test_the_fire_lasts_until_the_firer(covered, soldier, guard, ending):
     call(covered, soldier)
     assert soldier.zones
     if ending == "jams":
-        covered.set(soldier.weapon.row, jammed=True)
-        covered.settle()
+        covered.set(soldier.in_hand, jammed=True)
+        settle(covered)
     else:
         own = {"actor": soldier.number}
-        moved = by_hand.Place(place=Hex(9, 5), **own)
+        moved = Place(place=Hex(9, 5), **own)
         play(covered, {"acts": order.Pass(**own), "falls": by_hand.KnockDown(**own), "is moved": moved}[ending])
-    assert soldier.zones == []
+    assert soldier.zones == ()
 
 
 def test_bursts_are_split_within_the_rate_of_fire(field, soldier, guard):
@@ -249,7 +258,7 @@ def test_bursts_are_split_within_the_rate_of_fire(field, soldier, guard):
     assert field.up is soldier
     with pytest.raises(RefusedError, match="at most 1 more"):
         cover(field, soldier, Hex(30, 5), bursts=2)
-    shot = Fire(actor=soldier.number, target=guard.number, weapon=soldier.row.weapon)
+    shot = Fire(actor=soldier.number, target=guard.number, weapon=soldier.weapon)
     assert "already fired" in assess(field, shot).cost.remark
     cover(field, soldier, Hex(30, 5))
     assert ([zone.bursts for zone in soldier.zones], soldier.shots_fired) == ([2, 1], 0)
@@ -268,7 +277,7 @@ def test_with_no_map_a_named_area_is_crossed_by_an_offer(field, soldier, guard):
 
 
 def test_a_figure_who_plays_himself_stops_short_of_his_friends_fire(covered, soldier, guard):
-    play(covered, by_hand.Place(actor=guard.number, place=Hex(20, 11)))
+    play(covered, Place(actor=guard.number, place=Hex(20, 11)))
     friend = add(covered, "Thug", "party", (20, 0), "charge")
     assert choice_of(covered, friend).intent.place == Hex(20, 3)
 
@@ -276,15 +285,15 @@ def test_a_figure_who_plays_himself_stops_short_of_his_friends_fire(covered, sol
 def test_a_tactic_does_not_rush_into_a_friends_fire_for_a_tackle(field, soldier, guard):
     field.set(field.encounter, movement_follows_map=False, hex_m=Decimal("0.6"))
     call(field, soldier)
-    play(field, AreaFire(actor=soldier.number, weapon=soldier.row.weapon, place=Hex(20, 1)), Dice(rng=Always(2)))
+    play(field, AreaFire(actor=soldier.number, weapon=soldier.weapon, place=Hex(20, 1)), Dice(rng=Always(2)))
     friend = add(field, "Thug", "party", (20, 9), "charge")
     assert choice_of(field, friend).intent.kind != "collision"
-    field.set(soldier.row, zones=[])
+    field.set(soldier, zones=())
     assert choice_of(field, friend).intent.kind == "collision"
 
 
 def test_a_waiting_action_comes_between_a_move_and_its_attack(field, soldier, guard):
-    with field.turning() as turn:
+    with turning(field) as turn:
         turn.begin()
     play(field, Wait(actor=soldier.number))
     assert (field.up, soldier.waiting) == (guard, True)
@@ -295,7 +304,7 @@ def test_a_waiting_action_comes_between_a_move_and_its_attack(field, soldier, gu
 
 
 def test_it_outlasts_the_turn_but_is_lost_when_his_next_action_comes_up(field, soldier, guard):
-    with field.turning() as turn:
+    with turning(field) as turn:
         turn.begin()
     for figure in (soldier, guard, soldier):
         play(field, order.Pass(actor=figure.number))
@@ -309,25 +318,25 @@ def test_it_outlasts_the_turn_but_is_lost_when_his_next_action_comes_up(field, s
 
 
 def test_it_is_lost_too_if_he_takes_his_next_action_early(field, soldier, guard):
-    with field.turning() as turn:
+    with turning(field) as turn:
         turn.begin()
     play(field, Wait(actor=soldier.number))
-    shot = Fire(actor=soldier.number, target=guard.number, weapon=soldier.row.weapon, hasty=True, overrule=True)
+    shot = Fire(actor=soldier.number, target=guard.number, weapon=soldier.weapon, hasty=True, overrule=True)
     play(field, shot, Dice(rng=Always(2)))
     assert not soldier.waiting
 
 
 @pytest.mark.parametrize("hidden", [False, True])
 def test_no_fumble_gives_away_someone_who_is_hidden_at_the_hex(field, soldier, guard, hidden):
-    field.set(guard.row, hidden=hidden)
+    field.set(guard, hidden=hidden)
     call(field, soldier)
-    bursts = AreaFire(actor=soldier.number, weapon=soldier.row.weapon, place=guard.hex)
+    bursts = AreaFire(actor=soldier.number, weapon=soldier.weapon, place=guard.hex)
     assert bool(play(field, bursts, Dice(rng=Always(1))).story.result.fumble) != hidden
 
 
 def test_he_still_waits_when_his_own_next_action_would_come_straight_after(field, soldier, guard):
-    field.set(soldier.sheet.character, coolness=12)
-    with field.turning() as turn:
+    field.set(soldier.sheet, coolness=12)
+    with turning(field) as turn:
         turn.begin()
     (offer,) = Wait.offers(field, soldier)
     play(field, offer.intent)

@@ -4,28 +4,28 @@ from decimal import Decimal
 
 import pytest
 
-from campaign.models import Character
 from campaign.terms import RefusedError
 from combat.engine.actions import order
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.morale import CheckMorale, DeclineMorale
+from combat.engine.actions.place import Place
 from combat.engine.actions.ride import Expose, GetOff, GetOn, Seat
 from combat.engine.edits import by_hand, roster
 from combat.engine.forecast import forecast
-from combat.engine.forecast.simulation import Simulation
-from combat.engine.history import batch
 from combat.engine.play import assess, play
-from combat.engine.state import groups, reserves
-from combat.engine.state.fight import Fight
+from combat.engine.state.figure import FigureRole, Side
 from combat.engine.tactics import tactics
+from combat.engine.upkeep import batch, groups, reserves
+from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex
 from combat.knowledge import visibility
-from combat.models import Combatant, Side
 from combat.rules.dice import Dice
 from combat.rules.terms import Purpose
-from combat.services import encounters
+from combat.store.rows import entry_row
 from tests.engine.field import Always, add, call
+from tests.engine.players import unlogged_copy
+from tests.engine.raid import TEMPLATES
 
 
 @pytest.fixture
@@ -35,8 +35,8 @@ def soldier(field):
 
 @pytest.fixture
 def guards(field, soldier):
-    joined = encounters.add_copies(field, Character.objects.get(name="Guard"), 6, Side.ENEMIES)
-    field.close()
+    joined = roster.add_copies(field, TEMPLATES["Guard"], 6, Side.ENEMIES)
+    close(field)
     return joined
 
 
@@ -50,29 +50,29 @@ def test_at_half_each_rolls_once_and_flees_or_surrenders(field, guards):
     assert groups.shaken(field) == {}
     kill(field, guards[2:3])
     play(field, by_hand.KnockDown(actor=guards[4].number))
-    play(field, CheckMorale(group=guards[0].row.group), Dice(rng=Always(6, 5, 5)))
+    play(field, CheckMorale(group=guards[0].group), Dice(rng=Always(6, 5, 5)))
     assert [[held.name for held in guard.conditions] for guard in guards[3:]] == [[], ["surrendered"], ["fled"]]
-    assert len(batch.gathered_by(field.entries[-1])) == 3
+    assert len(batch.gathered_by(field.entries[-1].effects)) == 3
     assert groups.shaken(field) == {}
 
 
 def test_the_gm_may_decline_and_players_characters_never_roll(field, guards):
-    field.set(guards[5].sheet.character, kind="player")
+    field.set(guards[5].sheet, kind="player")
     kill(field, guards[:3])
-    assert groups.shaken(field) == {guards[0].row.group: guards[3:5]}
-    play(field, DeclineMorale(group=guards[0].row.group))
+    assert groups.shaken(field) == {guards[0].group: guards[3:5]}
+    play(field, DeclineMorale(group=guards[0].group))
     assert groups.shaken(field) == {}
 
 
 def test_reserves_arrive_as_their_turn_starts_in_the_same_undo(field, soldier, guards):
     reserves.hold_back(field, guards, arrives=field.encounter.turn + 1)
-    field.close()
-    assert all(guard.row.hidden and not guard.able for guard in guards)
+    close(field)
+    assert all(guard.hidden and not guard.able for guard in guards)
     assert not tactics.is_decided(field)
-    while guards[0].row.reserve:
+    while guards[0].reserve:
         passed = play(field, order.Pass(actor=soldier.number))
-    assert all(len(guard.actions) == 2 and guard.next_action.index == 0 and not guard.row.hidden for guard in guards)
-    assert (field.entries[-1].secret, batch.gathered_by(field.entries[-1])) == (False, [passed.number])
+    assert all(len(guard.actions) == 2 and guard.next_action.index == 0 and not guard.hidden for guard in guards)
+    assert (field.entries[-1].secret, batch.gathered_by(field.entries[-1].effects)) == (False, [passed.number])
 
 
 def test_nobody_in_reserve_can_be_attacked(field, soldier, guards):
@@ -83,8 +83,8 @@ def test_nobody_in_reserve_can_be_attacked(field, soldier, guards):
 
 def test_a_summary_tells_who_arrived(field, soldier, guards):
     reserves.hold_back(field, guards, arrives=field.encounter.turn + 1)
-    first = field.close()
-    while guards[0].row.reserve:
+    first = close(field)
+    while guards[0].reserve:
         play(field, order.Pass(actor=field.up.number))
     batch.fold(field, [entry for entry in field.entries if entry.number > first.number])
     assert field.entries[-1].story.aftermath == (reserves.arriving(guards),)
@@ -92,35 +92,35 @@ def test_a_summary_tells_who_arrived(field, soldier, guards):
 
 def test_a_forecast_rolls_morale_and_calls_reserves_as_a_real_fight_would(field, soldier, guards):
     for row, guard in enumerate(guards):
-        field.set(guard.row, hex=[15, row])
+        field.set(guard, hex=Hex(15, row))
     reserves.hold_back(field, guards[4:])
     groups.regroup(field, guards[4:])
-    field.close()
-    field.set(soldier.sheet.character, life=900, consciousness=900)
-    real = Fight.copy_of(field)
-    assert forecast.play_out(real, 1, 0) == forecast.play_out(Simulation.copy_of(field), 1, 0)
+    close(field)
+    field.set(soldier.sheet, life=900, consciousness=900)
+    real = field.copy()
+    assert forecast.play_out(real, 1, 0) == forecast.play_out(unlogged_copy(field), 1, 0)
     assert any(entry.story.intent.get("kind") == "morale" for entry in real.entries)
     assert reserves.in_reserve(real) == []
 
 
 @pytest.fixture
 def truck(field, soldier):
-    truck = roster.add_extra(field, Combatant.Role.OBJECT, "Lorry", Decimal(7), Decimal(200))
-    field.set(truck.row, hex=[5, 6])
-    field.set(truck.sheet.character, hull=Decimal("0.5"), structure=Decimal(2))
-    field.close()
+    truck = roster.add_extra(field, FigureRole.OBJECT, "Lorry", Decimal(7), Decimal(200))
+    field.set(truck, hex=Hex(5, 6))
+    field.set(truck.sheet, hull=Decimal("0.5"), structure=Decimal(2))
+    close(field)
     return truck
 
 
 def shoot(fight, firer, target, **choices):
-    return Fire(actor=firer.number, target=target.number, weapon=firer.row.weapon, overrule=True, **choices)
+    return Fire(actor=firer.number, target=target.number, weapon=firer.weapon, overrule=True, **choices)
 
 
 def test_a_rider_moves_with_it_and_has_its_speed_and_armour(field, soldier, truck):
     enemy = add(field, "Soldier", "enemies", (30, 5))
     call(field, soldier)
     play(field, GetOn(actor=soldier.number, vehicle=truck.number))
-    play(field, by_hand.Place(actor=truck.number, place=Hex(9, 9)))
+    play(field, Place(actor=truck.number, place=Hex(9, 9)))
     assert (soldier.hex, field.placed[Hex(9, 9)]) == (Hex(9, 9), truck)
     at_him = assess(field, shoot(field, enemy, soldier))
     assert "target_speed" in [item.key for item in at_him.odds.checks[0].modifiers]
@@ -139,10 +139,14 @@ def test_he_fires_its_weapon_as_mounted_until_he_gets_off(field, soldier, truck,
         assess(field, burst)
     play(field, Seat(actor=soldier.number, vehicle=truck.number))
     assert play(field, burst, Dice(rng=Always(2))).story.situation.attacker.weapon.mounted
-    assert gun.rounds == 149
+    assert gun.loaded == 149
     play(field, order.Pass(actor=soldier.number))
     play(field, GetOff(actor=soldier.number, overrule=True))
-    assert (soldier.weapon.name, soldier.hex in field.placed, soldier.hex != truck.hex) == ("Assault rifle", True, True)
+    assert (soldier.in_hand.name, soldier.hex in field.placed, soldier.hex != truck.hex) == (
+        "Assault rifle",
+        True,
+        True,
+    )
 
 
 def test_damage_over_its_armour_wrecks_it_and_it_stops(field, soldier, truck):
@@ -154,7 +158,7 @@ def test_damage_over_its_armour_wrecks_it_and_it_stops(field, soldier, truck):
         left.append(truck.structure)
     # DPV 0.7, doubled at close range, less armour 0.5.
     assert left == [Decimal("1.1"), Decimal("0.2"), 0]
-    assert (truck.row.speed_m, soldier.movement) == (0, "stationary")
+    assert (truck.speed_m, soldier.effective_movement) == (0, "stationary")
 
 
 def test_an_object_is_never_knocked_back_or_down(field, soldier, truck):
@@ -166,8 +170,8 @@ def test_an_object_is_never_knocked_back_or_down(field, soldier, truck):
 
 def test_an_arrival_reads_the_same_whether_or_not_others_came_unseen(field, guards):
     reserves.hold_back(field, guards)
-    field.close()
+    close(field)
     reserves.bring_in(field, guards)
     unseen = frozenset(guard.number for guard in guards[1:])
-    told = visibility.telling(field.close(), visibility.Audience(is_gm=False, hidden=unseen))
+    told = visibility.telling(entry_row(close(field), field), visibility.Audience(is_gm=False, hidden=unseen))
     assert told.words() == reserves.arriving(guards[:1])

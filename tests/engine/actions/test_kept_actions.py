@@ -10,17 +10,19 @@ from combat.engine.actions.wait import Wait
 from combat.engine.board import pace
 from combat.engine.play import play
 from combat.engine.tactics import autoplay
+from combat.engine.upkeep.log import close
+from combat.engine.upkeep.turning import turning
 from combat.geometry.hexes import Hex
 from combat.knowledge.known import known_to
 from combat.knowledge.visibility import Audience
 from combat.rules.dice import Dice
-from tests.engine.field import Always, add
+from tests.engine.field import Always, add, bystander
 
 
 @pytest.fixture
 def hero(field):
     figure = add(field, "Guard", "party", (1, 1))
-    field.set(figure.sheet.character, coolness=8)
+    field.set(figure.sheet, coolness=8)
     return figure
 
 
@@ -28,11 +30,11 @@ def hero(field):
 def lurker(field, hero):
     """Slower than the hero, in a turn that has just begun."""
     figure = add(field, "Guard", "enemies", (20, 1))
-    field.set(figure.sheet.character, coolness=2)
-    field.set(figure.row, hidden=True)
-    with field.turning() as turn:
+    field.set(figure.sheet, coolness=2)
+    field.set(figure, hidden=True)
+    with turning(field) as turn:
         turn.begin()
-    field.close()
+    close(field)
     return figure
 
 
@@ -62,11 +64,10 @@ def test_no_action_is_lost_however_many_turns_go_by(field, hero, lurker):
 
 
 def test_play_npcs_plays_them_first_even_while_a_player_is_up(field, hero, lurker):
-    friend = add(field, "Guard", "neutral", (1, 9))
-    field.set(friend.row, role="bystander")
+    friend = bystander(field, (1, 9))
     for _ in range(2):
         goes_ahead(field, hero, lurker)
-    goes_ahead(field, hero, lurker, Fire(actor=hero.number, target=friend.number, weapon=hero.row.weapon))
+    goes_ahead(field, hero, lurker, Fire(actor=hero.number, target=friend.number, weapon=hero.weapon))
     assert (field.up, kept(lurker)) == (hero, 2)
     autoplay.play_npcs(field, Always(2))
     assert (field.up, hero.shots_fired, kept(lurker)) == (hero, 1, 0)
@@ -89,11 +90,10 @@ def test_a_kept_action_can_wait(field, hero, lurker):
 
 
 def test_a_hasty_attack_is_not_stopped_by_an_action_that_was_kept(field, hero, lurker):
-    friend = add(field, "Guard", "neutral", (1, 9))
-    field.set(friend.row, role="bystander")
+    friend = bystander(field, (1, 9))
     for _ in range(2):
         goes_ahead(field, hero, lurker)
-    goes_ahead(field, hero, lurker, Fire(actor=hero.number, target=friend.number, weapon=hero.row.weapon, hasty=True))
+    goes_ahead(field, hero, lurker, Fire(actor=hero.number, target=friend.number, weapon=hero.weapon, hasty=True))
     assert (hero.actions[0].shift, kept(lurker)) == ("hasty", 2)
 
 

@@ -1,20 +1,20 @@
 from combat.engine.board import fog
 from combat.engine.edits import maps
+from combat.engine.state.encounter import Fog
 from combat.geometry import hexsets
 from combat.geometry.hexes import Hex
-from combat.models import Encounter
 
 
 def test_a_figure_explores_the_whole_of_his_way(fight):
-    maps.set_fog(fight, Encounter.Fog.SIGHT, sight_m=2)
+    maps.set_fog(fight, Fog.SIGHT, sight_m=2)
     path = [Hex(column, 1) for column in range(2, 17)]
     vasquez = next(figure for figure in fight.present if figure.label == "Vasquez")
     fog.look_along(fight, vasquez, path)
-    assert not hexsets.of(path) & ~hexsets.from_text(fight.encounter.explored)
+    assert not hexsets.of(path) & ~fight.encounter.explored
 
 
 def test_a_figure_who_is_put_through_a_building_does_not_see_inside(fight):
-    maps.set_fog(fight, Encounter.Fog.SIGHT)
+    maps.set_fog(fight, Fog.SIGHT)
     vasquez = next(figure for figure in fight.present if figure.label == "Vasquez")
     fog.look_along(fight, vasquez, [Hex(12, row) for row in range(11)])
-    assert not hexsets.has(hexsets.from_text(fight.encounter.explored), Hex(13, 5))
+    assert not hexsets.has(fight.encounter.explored, Hex(13, 5))

@@ -8,21 +8,24 @@ from campaign.terms import Location, RefusedError, WoundLevel
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.collision import Collision
+from combat.engine.actions.door import WorkDoor, swing_door, swing_thin_door
 from combat.engine.actions.drive import Drive
 from combat.engine.actions.first_aid import FirstAid
 from combat.engine.actions.grapple import Grapple
-from combat.engine.actions.move import Move, WorkDoor
+from combat.engine.actions.move import Move
+from combat.engine.actions.place import Place
 from combat.engine.actions.ride import GetOff, Seat
 from combat.engine.board import routes, zones
 from combat.engine.edits import by_hand, figure_edits, maps, placing, vehicles
-from combat.engine.history import batch, corrections
+from combat.engine.history import corrections
 from combat.engine.history.flagged import replay_flagged
 from combat.engine.history.history import History
 from combat.engine.kinds import intent_of, offers
 from combat.engine.play import assess, close_edit, play
-from combat.engine.state import reserves
 from combat.engine.state.ledger import inverse
 from combat.engine.tactics import tactics
+from combat.engine.upkeep import batch, reserves
+from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex, Terrain
 from combat.knowledge.visibility import Telling
 from combat.rules.dice import Dice
@@ -49,13 +52,13 @@ def guard(field):
 
 def cover(fight, soldier):
     call(fight, soldier)
-    return play(fight, AreaFire(actor=soldier.number, weapon=soldier.row.weapon, place=DOORWAY), Dice(rng=Always(2)))
+    return play(fight, AreaFire(actor=soldier.number, weapon=soldier.weapon, place=DOORWAY), Dice(rng=Always(2)))
 
 
 def truck_at(fight, place, *riders, size_m=6, speed_m=0):
     truck = vehicles.add(fight, "Lorry", Decimal(size_m), Decimal(speed_m))
-    fight.close()
-    play(fight, by_hand.Place(actor=truck.number, place=Hex(*place)))
+    close(fight)
+    play(fight, Place(actor=truck.number, place=Hex(*place)))
     for rider in riders:
         play(fight, Seat(actor=rider.number, vehicle=truck.number))
     return truck
@@ -69,13 +72,13 @@ def fired_at(fight):
 def wall_with_door(fight):
     maps.paint(fight, [Hex(column, 5) for column in range(60)], Terrain.WALL)
     maps.paint(fight, [DOORWAY], Terrain.DOOR)
-    fight.close()
+    close(fight)
 
 
 @pytest.fixture
 def behind_door(field, soldier, guard):
     wall_with_door(field)
-    play(field, by_hand.Place(actor=guard.number, place=Hex(20, 4)))
+    play(field, Place(actor=guard.number, place=Hex(20, 4)))
     cover(field, soldier)
     call(field, guard)
     return field
@@ -89,27 +92,30 @@ def test_whoever_opens_a_covered_door_is_fired_at_once_in_that_move(behind_door,
 
 
 def test_a_tactic_leaves_shut_a_door_that_a_friend_is_covering(behind_door, soldier, guard):
-    behind_door.set(guard.row, side=soldier.row.side, tactic="charge")
+    behind_door.set(guard, side=soldier.side, tactic="charge")
     enemy = add(behind_door, "Thug", "enemies", (10, 8))
-    behind_door.set(enemy.row, last_seen={soldier.row.side: [10, 8]})
+    behind_door.set(enemy, last_seen={soldier.side: [10, 8]})
     assert "friend's covering fire" in tactics.choose(behind_door, guard).reason
-    behind_door.set(soldier.row, zones=[])
+    behind_door.set(soldier, zones=())
     assert tactics.choose(behind_door, guard).intent == WorkDoor(actor=guard.number, door=DOORWAY)
 
 
-@pytest.mark.parametrize("opening", [maps.swing_door, lambda fight, place: maps.paint(fight, [place], None)])
+@pytest.mark.parametrize("opening", [swing_door, lambda fight, place: maps.paint(fight, [place], None)])
 def test_the_gms_edit_draws_fire_in_the_same_undo(behind_door, guard, opening):
     before, first = state_of(behind_door), len(behind_door.entries)
     opening(behind_door, DOORWAY)
     close_edit(behind_door)
     *steps, summary = behind_door.entries[first:]
-    assert (fired_at(behind_door), batch.gathered_by(summary)) == ([guard.label], [step.number for step in steps])
-    behind_door.apply(inverse(effect for step in steps for effect in step.changes), behind_door.rows())
+    assert (fired_at(behind_door), batch.gathered_by(summary.effects)) == (
+        [guard.label],
+        [step.number for step in steps],
+    )
+    behind_door.apply(inverse(effect for step in steps for effect in step.effects), behind_door.entities())
     assert state_of(behind_door) == before
 
 
 def test_one_who_was_there_from_the_start_draws_no_second_roll(field, soldier, guard):
-    play(field, by_hand.Place(actor=guard.number, place=DOORWAY))
+    play(field, Place(actor=guard.number, place=DOORWAY))
     cover(field, soldier)
     call(field, guard)
     assert fired_at(field) == []
@@ -146,11 +152,11 @@ def test_a_correction_that_throws_him_in_draws_fire(field, soldier, guard):
 
 def test_a_door_does_not_bring_back_the_area_that_a_correction_moved(field, soldier, guard):
     wall_with_door(field)
-    play(field, by_hand.Place(actor=guard.number, place=Hex(20, 4)))
-    maps.swing_door(field, DOORWAY)
-    field.close()
+    play(field, Place(actor=guard.number, place=Hex(20, 4)))
+    swing_door(field, DOORWAY)
+    close(field)
     volley = cover(field, soldier)
-    maps.swing_door(field, DOORWAY)
+    swing_door(field, DOORWAY)
     close_edit(field)
     elsewhere = intent_of(volley).model_copy(update={"place": Hex(24, 8)})
     corrections.correct(History(field, field.entries), volley, elsewhere, Dice(rng=MISSES))
@@ -158,7 +164,7 @@ def test_a_door_does_not_bring_back_the_area_that_a_correction_moved(field, sold
 
 
 def test_getting_off_in_an_area_draws_fire(field, soldier, guard):
-    play(field, by_hand.Place(actor=guard.number, place=None))
+    play(field, Place(actor=guard.number, place=None))
     truck_at(field, (20, 3), guard)
     cover(field, soldier)
     call(field, guard)
@@ -169,9 +175,9 @@ def test_getting_off_in_an_area_draws_fire(field, soldier, guard):
 
 def test_a_reserve_draws_fire_only_on_arriving(field, soldier, guard):
     reserves.hold_back(field, [guard])
-    field.close()
+    close(field)
     cover(field, soldier)
-    play(field, by_hand.Place(actor=guard.number, place=DOORWAY))
+    play(field, Place(actor=guard.number, place=DOORWAY))
     assert fired_at(field) == []
     reserves.bring_in(field, [guard])
     close_edit(field)
@@ -198,11 +204,11 @@ def test_each_drive_draws_fire_once(field, soldier, guard, stops):
 
 def test_a_vehicle_takes_the_side_of_the_riders_who_are_seen(field, soldier, guard):
     truck = truck_at(field, (30, 5))
-    assert truck.side == "neutral"
+    assert truck.effective_side == "neutral"
     play(field, Seat(actor=guard.number, vehicle=truck.number))
-    assert (truck.side, truck.opposes(soldier)) == ("enemies", True)
+    assert (truck.effective_side, truck.opposes(soldier)) == ("enemies", True)
     figure_edits.set_hidden(field, guard, True)
-    assert truck.side == "neutral"
+    assert truck.effective_side == "neutral"
 
 
 def test_a_vehicle_goes_round_an_able_enemy_and_men_go_round_a_vehicle(field, soldier, guard):
@@ -210,8 +216,8 @@ def test_a_vehicle_goes_round_an_able_enemy_and_men_go_round_a_vehicle(field, so
     assert guard.hex not in routes.to_hex(field, truck, Hex(20, 0)).path
     assert truck.hex not in routes.to_hex(field, guard, Hex(20, 9)).path
     wall_with_door(field)
-    maps.swing_door(field, DOORWAY)
-    play(field, by_hand.Place(actor=guard.number, place=DOORWAY))
+    swing_door(field, DOORWAY)
+    play(field, Place(actor=guard.number, place=DOORWAY))
     with pytest.raises(RefusedError, match="Enemies bar the way"):
         play(field, Drive(actor=truck.number, place=Hex(20, 0)))
     play(field, by_hand.Injure(actor=guard.number, location=Location.HEAD, level=WoundLevel.KILL))
@@ -261,10 +267,10 @@ def test_the_fallen_cannot_be_charged(field, soldier, guard):
 def test_one_who_flees_leaves_the_map_and_his_vehicle(field, guard):
     truck = truck_at(field, (30, 5), guard)
     figure_edits.add_condition(field, guard, name="fled", skips=True)
-    field.close()
+    close(field)
     assert (guard.hex, truck.riders) == (None, [])
     with pytest.raises(RefusedError, match="has fled"):
-        play(field, by_hand.Place(actor=guard.number, place=DOORWAY))
+        play(field, Place(actor=guard.number, place=DOORWAY))
 
 
 def test_a_door_that_closes_ends_a_hold(fight):
@@ -276,22 +282,21 @@ def test_a_door_that_closes_ends_a_hold(fight):
     )
     door = fight.site.door_beside(here)["id"]
     for figure, place in ((vasquez, here), (guard, there)):
-        play(fight, by_hand.Place(actor=figure.number, place=place))
+        play(fight, Place(actor=figure.number, place=place))
     grapple = Grapple(actor=vasquez.number, target=guard.number, no_block=True, overrule=True)
     with pytest.raises(RefusedError, match="behind a closed door"):
         play(fight, grapple)
-    maps.swing_thin_door(fight, door)
+    swing_thin_door(fight, door)
     play(fight, grapple, Dice(rng=Always(10)))
     assert guard.holder is vasquez
-    maps.swing_thin_door(fight, door)
-    assert str(card_for(Telling.for_gm(fight.close()))) == "A door closes. Vasquez loses hold of Guard 1."
+    swing_thin_door(fight, door)
+    assert str(card_for(Telling.for_gm(close(fight)))) == "A door closes. Vasquez loses hold of Guard 1."
     assert guard.holder is None
 
 
 def test_a_blast_is_told_by_whoever_is_nearest_the_spot(field, arm, soldier):
     add(field, "Thug", "party", (20, 5))
     guard = add(field, "Guard", "enemies", (20, 3))
-    grenade = arm(soldier, "Grenade")
-    field.set(grenade.item, blast_m=Decimal(12))
+    grenade = arm(soldier, "Grenade", blast_m=Decimal(12))
     throw = Blast(actor=soldier.number, weapon=grenade.number, place=Hex(20, 2), overrule=True)
     assert f"a spot near {guard.label}" in str(card_for(Telling.for_gm(play(field, throw, Dice(rng=Always(5))))))

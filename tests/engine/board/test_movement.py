@@ -6,15 +6,17 @@ import pytest
 
 from campaign.terms import RefusedError
 from combat.engine.actions import order
-from combat.engine.actions.move import ChangePosture, Move, WorkDoor
+from combat.engine.actions.door import WorkDoor
+from combat.engine.actions.move import ChangePosture, Move
+from combat.engine.actions.place import Place
 from combat.engine.actions.take_aim import TakeAim
 from combat.engine.board import pace, routes
 from combat.engine.edits import by_hand, maps, placing
 from combat.engine.edits.figure_edits import set_hidden
 from combat.engine.play import assess, play
+from combat.engine.state.encounter import Fog
 from combat.geometry import hexes, hexsets
 from combat.geometry.hexes import Hex, Terrain
-from combat.models import Encounter
 from combat.rules.dice import Dice
 from combat.rules.terms import Kind, Movement, Posture
 from tests.engine.players import named, usual
@@ -30,7 +32,7 @@ def fight(fight):
 
 def put(fight, label, column, row):
     figure = named(fight, label)
-    play(fight, by_hand.Place(actor=figure.number, place=Hex(column, row)))
+    play(fight, Place(actor=figure.number, place=Hex(column, row)))
     return figure
 
 
@@ -47,7 +49,7 @@ def miss(fight, actor, target="Guard 1"):
 
 
 def fire_all(fight, actor):
-    for _ in range(actor.weapon.item.rate_of_fire):
+    for _ in range(actor.in_hand.item.rate_of_fire):
         miss(fight, actor)
 
 
@@ -75,7 +77,7 @@ def test_the_distance_and_the_posture_give_the_pace(fight, posture, row, gait, m
     route = assess(fight, move(vasquez, 0, row)).route
     assert (route.metres, route.gait, about(fight, move(vasquez, 0, row))) == (2 * row, gait, objections)
     play(fight, move(vasquez, 0, row, overrule=True))
-    assert (seen_moving(fight, vasquez), vasquez.row.facing, fight.up) == (movement, 3, vasquez)
+    assert (seen_moving(fight, vasquez), vasquez.facing, fight.up) == (movement, 3, vasquez)
 
 
 def test_moves_add_up_and_only_the_gm_may_go_past_a_run(fight):
@@ -143,7 +145,7 @@ def test_moving_spoils_an_aim_but_repositioning_changes_nothing(fight):
     play(fight, TakeAim(shot=usual(fight, vasquez, careful_aim=True)))
     assert fight.up is not vasquez
     entry = play(fight, placing.dragged(fight, vasquez, Hex(0, 0)))
-    assert [effect.field for effect in entry.changes] == ["hex", "last_seen"]
+    assert [effect.field for effect in entry.effects] == ["hex", "last_seen"]
     pass_until(fight, vasquez)
     play(fight, placing.dragged(fight, vasquez, Hex(0, 1)))
     assert vasquez.shift == "spoiled"
@@ -213,28 +215,28 @@ def test_next_to_an_able_enemy_he_is_walking_but_only_to_be_fired_at(fight):
 
 def test_he_faces_his_nearest_enemy_in_view_until_he_is_turned_or_attacks(fight):
     vasquez = named(fight, "Vasquez")
-    play(fight, by_hand.Place(actor=vasquez.number, place=None))
+    play(fight, Place(actor=vasquez.number, place=None))
     put(fight, "Guard 1", 0, 8)
     put(fight, "Rooftop sniper", 0, 4)
-    assert put(fight, "Vasquez", 0, 5).row.facing == 3
+    assert put(fight, "Vasquez", 0, 5).facing == 3
     put(fight, "Guard 2", 0, 3)
-    assert vasquez.row.facing == 0
+    assert vasquez.facing == 0
     miss(fight, vasquez, "Guard 1")
     put(fight, "Guard 3", 1, 5)
-    assert vasquez.row.facing == 3
+    assert vasquez.facing == 3
     miss(fight, vasquez, "Rooftop sniper")
-    assert vasquez.row.facing == 3
+    assert vasquez.facing == 3
 
 
 def test_he_does_not_face_an_enemy_whom_the_fog_hides(fight):
-    maps.set_fog(fight, Encounter.Fog.SIGHT)
+    maps.set_fog(fight, Fog.SIGHT)
     vasquez = named(fight, "Vasquez")
-    play(fight, by_hand.Place(actor=vasquez.number, place=None))
+    play(fight, Place(actor=vasquez.number, place=None))
     put(fight, "Guard 3", 12, 4)
     put(fight, "Guard 1", 0, 0)
     put(fight, "Guard 2", 5, 0)
     put(fight, "Vasquez", 9, 3)
-    assert vasquez.row.facing == hexes.direction(Hex(9, 3), Hex(5, 0))
+    assert vasquez.facing == hexes.direction(Hex(9, 3), Hex(5, 0))
 
 
 def test_a_charge_runs_forward_round_a_wall_and_strikes_the_face_that_it_arrives_at(fight):
@@ -247,7 +249,7 @@ def test_a_charge_runs_forward_round_a_wall_and_strikes_the_face_that_it_arrives
     assert (mover.speed, mover.heading, struck.speed, struck.struck_on) == (12, "forward", 0, "rear")
     assert (seen.objections, seen.route.path[-1]) == ([], (1, 4))
     play(fight, charge, Dice({"collision": [99, 99], "recovery": [1]}))
-    assert (vasquez.stride.steps, vasquez.row.facing) == (seen.route.steps, 5)
+    assert (vasquez.stride.steps, vasquez.facing) == (seen.route.steps, 5)
     assert pace.as_target(fight, vasquez) == "running"
 
 

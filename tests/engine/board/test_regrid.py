@@ -8,19 +8,20 @@ import pytest
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.move import Move
 from combat.engine.board import fog
-from combat.engine.board.map_grid import Grid, lay
-from combat.engine.board.regrid import Regrid
 from combat.engine.edits import by_hand, placing
+from combat.engine.edits.regrid import Regrid
 from combat.engine.history import corrections
 from combat.engine.history.history import History
 from combat.engine.kinds import intent_of
 from combat.engine.play import play
+from combat.engine.state.encounter import Fog
 from combat.engine.state.fight import Fight
-from combat.engine.state.ledger import shallow_copy
+from combat.engine.state.map_grid import Grid, laid
+from combat.engine.upkeep import log
 from combat.geometry import hexsets, paths, walls
 from combat.geometry.hexes import Hex
-from combat.models import Encounter
 from combat.rules.dice import Dice
+from combat.rules.values import changed
 from tests.engine.field import Always, call, killing
 from tests.engine.players import named, usual
 
@@ -29,15 +30,16 @@ SIZES = ("0.5", "0.9", "1.3", "1.5", "1.8", "2", "2.5", "3")
 
 def on(fight, map):
     """The same fight, with this map in the campaign."""
-    changed = Fight(fight.campaign, fight.encounter, fight.book, fight.book_digest, fight.figures, {1: map})
-    changed.entries = fight.entries
-    return changed
+    figures = fight.figures.values()
+    other = Fight(fight.campaign, fight.counters, fight.encounter, fight.book, fight.book_digest, figures, {1: map})
+    other.entries, other.before = fight.entries, fight.before
+    return other
 
 
 def regridded(fight, hex_m, scale=1):
     """As saving the map does it."""
-    before, map = fight.maps[1], shallow_copy(fight.maps[1])
-    lay(map, Grid.over(map.width_m * scale, map.height_m * scale, Decimal(hex_m)))
+    before = fight.maps[1]
+    map = laid(before, Grid.over(before.width_m * scale, before.height_m * scale, Decimal(hex_m)))
     fight = on(fight, map)
     play(fight, Regrid(grid=Grid.of(map), solid=hexsets.to_text(hexsets.of(before.layout().solid))))
     return fight
@@ -45,9 +47,8 @@ def regridded(fight, hex_m, scale=1):
 
 def divided(fight, rng, solid):
     """A wall runs from the top of the picture to the bottom. The party stands along it, facing the rest across it."""
-    map = shallow_copy(fight.map)
-    map.walls, map.doors, map.terrain = [], [], {}
-    lay(map, Grid.over(map.width_m, map.height_m, Decimal(rng.choice(SIZES))))
+    map = changed(fight.map, walls=[], doors=[], terrain={})
+    map = laid(map, Grid.over(map.width_m, map.height_m, Decimal(rng.choice(SIZES))))
     if solid:
         map.terrain = {Hex(map.columns // 2, row).name: "wall" for row in range(map.rows)}
     else:
@@ -55,8 +56,8 @@ def divided(fight, rng, solid):
         upright = walls.centre(Hex(map.columns // 2, 0), map.hex_m).x
         top, bottom = rng.choice([(upright, upright), (rng.uniform(10, 20), rng.uniform(10, 20))])
         map.walls = [[top, 0, bottom, float(map.height_m)]]
-    fight = on(Fight.copy_of(fight), map)
-    fight.set(fight.encounter, **dict(Grid.of(map)), fog=Encounter.Fog.SIGHT.value, explored="", terrain={})
+    fight = on(fight.copy(), map)
+    fight.set(fight.encounter, **dict(Grid.of(map)), fog=Fog.SIGHT, explored=0, terrain={})
     layout = fight.site.layout
     west, east = (sum(paths.rings(layout, Hex(column, 1))) for column in (0, map.columns - 2))
     beside = {
@@ -64,10 +65,10 @@ def divided(fight, rng, solid):
         False: hexsets.members(east & hexsets.grown(hexsets.grown(west))),
     }
     for figure in fight.present:
-        fight.set(figure.row, hex=None)
+        fight.set(figure, hex=None)
         free = [place for place in beside[fog.is_theirs(figure)] if layout.on_picture(place)]
-        fight.set(figure.row, hex=list(rng.choice([place for place in free if place not in fight.placed])))
-    fight.look()
+        fight.set(figure, hex=rng.choice([place for place in free if place not in fight.placed]))
+    log.look(fight)
     return fight
 
 
@@ -85,7 +86,7 @@ def test_nobody_changes_sides_and_no_fog_lifts(fight, solid):
 
 
 def test_with_no_room_on_his_side_a_figure_leaves_the_map(fight):
-    map, vasquez = shallow_copy(fight.map), named(fight, "Vasquez")
+    map, vasquez = changed(fight.map), named(fight, "Vasquez")
     x, y = walls.centre(vasquez.hex, map.hex_m)
     corners = [(x - 0.1, y - 0.1), (x + 0.1, y - 0.1), (x + 0.1, y + 0.1), (x - 0.1, y + 0.1)]
     map.walls = [[*corner, *corners[index - 1]] for index, corner in enumerate(corners)]
@@ -100,7 +101,7 @@ def test_it_keeps_the_metres_moved_and_draws_no_fire(fight):
     call(fight, firer)
     play(
         fight,
-        AreaFire(actor=firer.number, weapon=firer.row.weapon, place=Hex(4, 2), overrule=True),
+        AreaFire(actor=firer.number, weapon=firer.weapon, place=Hex(4, 2), overrule=True),
         Dice(rng=Always(2)),
     )
     call(fight, vasquez)

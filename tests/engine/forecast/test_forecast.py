@@ -6,17 +6,18 @@ from math import sqrt
 
 import pytest
 
-from campaign.models import CarriedWeapon, Character, Weapon
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, WeaponType
 from combat.engine.edits import roster
 from combat.engine.forecast import forecast, reinforcements
 from combat.engine.forecast.endings import DRAW, Ending, Tally, interval
-from combat.engine.forecast.simulation import Simulation
+from combat.engine.state.belongings import WeaponItem, issued
+from combat.engine.state.encounter import EncounterState
 from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure, Side
 from combat.engine.state.ledger import read
 from combat.engine.state.sheet import Sheet
-from combat.models import Combatant, Encounter, Side
-from tests.engine.players import named
+from combat.engine.upkeep.log import close
+from tests.engine.players import named, unlogged_copy
 
 RUNS = 500
 
@@ -24,13 +25,11 @@ RUNS = 500
 def duel(fight, party, enemy, range_m=5):
     """Each is (Coolness, skill). They fire once an action, any wound is fatal, and a fumble is only a miss."""
     book = fight.book.with_rulings({"fumble_rule": "simple"})
-    encounter = Encounter(number=99, name="Duel", range_m=Decimal(range_m))
-    duel = Fight(fight.campaign, encounter, book, "duel", {})
-    gun = Weapon(name="Gun", type="sidearm", dpv=Decimal(50), range_m=Decimal(10), rate_of_fire=1, magazine=None)
+    duel = Fight(fight.campaign, {}, EncounterState("Duel", range_m=Decimal(range_m)), book, "duel")
+    gun = WeaponItem("Gun", WeaponType.SIDEARM, dpv=Decimal(50), range_m=Decimal(10))
     for side, (coolness, skill) in {Side.PARTY: party, Side.ENEMIES: enemy}.items():
-        character = Character(name=side, coolness=coolness, life=1, consciousness=1, skills={"Sidearm": skill})
-        carried = duel.create(CarriedWeapon(character=duel.create(character), weapon=gun))
-        roster.enlist(duel, Sheet(character, book, [carried]), Combatant(label=side, side=side, weapon=carried.number))
+        sheet = duel.create(Sheet(book, side, coolness=coolness, life=1, consciousness=1, skills={"Sidearm": skill}))
+        roster.enlist(duel, Figure(sheet, side, side=side, weapon=duel.give(sheet, issued(gun)).number))
     return forecast.opening(duel)
 
 
@@ -76,8 +75,8 @@ def test_runs_add_up_alike_however_they_are_shared_out(fight):
 
 
 def state(fight):
-    rows = fight.rows().items()
-    return {key: [read(row, field) for field in ("removed", *row.TRACKED)] for key, row in rows}
+    rows = fight.entities().items()
+    return {key: [read(row, field) for field in row.TRACKED] for key, row in rows}
 
 
 @pytest.mark.parametrize("follows_map", [True, False])
@@ -86,7 +85,7 @@ def test_a_simulation_ends_as_the_same_fight_does_with_nothing_remembered(fight,
     start = forecast.opening(fight)
     before = state(start)
     for run in range(4):
-        quick, plain = Simulation.copy_of(start), Fight.copy_of(start)
+        quick, plain = unlogged_copy(start), start.copy()
         assert forecast.play_out(quick, 1, run) == forecast.play_out(plain, 1, run)
         assert state(quick) == state(plain) != before
     assert state(start) == before
@@ -94,12 +93,12 @@ def test_a_simulation_ends_as_the_same_fight_does_with_nothing_remembered(fight,
 
 def test_the_gunner_of_a_wrecked_vehicle_has_its_gun_no_more(armed):
     truck, gunner = named(armed, "Truck"), named(armed, "Okafor")
-    armed.set(gunner.row, vehicle=truck.number, weapon=truck.sheet.weapons[0].number)
-    armed.close()
-    run = Simulation.copy_of(armed)
-    assert run.figure(gunner.number).weapon.mounted
-    run.set(run.figure(truck.number).row, damage=truck.structure)
-    assert run.figure(gunner.number).weapon is None
+    armed.set(gunner, vehicle=truck.number, weapon=truck.sheet.weapons[0].number)
+    close(armed)
+    run = unlogged_copy(armed)
+    assert run.figure(gunner.number).in_hand is not None
+    run.set(run.figure(truck.number), damage=truck.structure)
+    assert run.figure(gunner.number).in_hand is None
 
 
 def test_the_interval_is_wilsons():
@@ -110,12 +109,12 @@ def test_the_interval_is_wilsons():
 
 def test_allies_win_with_the_party_and_one_side_is_no_contest(fight):
     guards = reinforcements.kinds(fight)["Guard"]
-    fight.set(guards[0].row, side=Side.ALLIES)
-    fight.set(guards[1].row, side=Side.RIVALS)
+    fight.set(guards[0], side=Side.ALLIES)
+    fight.set(guards[1], side=Side.RIVALS)
     assert forecast.camps(fight) == ["party", "enemies", "rivals"]
     for figure in fight.present:
-        if figure.row.side in (Side.ENEMIES, Side.RIVALS):
-            fight.set(figure.row, side=Side.NEUTRAL)
+        if figure.side in (Side.ENEMIES, Side.RIVALS):
+            fight.set(figure, side=Side.NEUTRAL)
     with pytest.raises(RefusedError, match="two opposed sides"):
         forecast.require_contest(fight)
 
@@ -123,6 +122,6 @@ def test_allies_win_with_the_party_and_one_side_is_no_contest(fight):
 def test_a_hidden_attacker_gives_himself_away_and_can_be_beaten(fight):
     start = duel(fight, (6, 0), (5, 0))
     _, ambusher = start.present
-    start.set(ambusher.row, hidden=True)
+    start.set(ambusher, hidden=True)
     # The party's first action is lost, and then they alternate: 0.5 * 2 / 3.
     assert agrees(forecast.play_runs(start, 1, range(RUNS)).wins("party"), Fraction(1, 3))

@@ -16,7 +16,6 @@ from itertools import pairwise
 
 from campaign.terms import Location, RefusedError
 from combat.engine.actions import order
-from combat.engine.actions.all_shots import AllShots
 from combat.engine.actions.cost import FREE
 from combat.engine.actions.crossing import Crossing
 from combat.engine.actions.first_aid import FirstAid
@@ -30,9 +29,10 @@ from combat.engine.history import corrections, flagged
 from combat.engine.history.history import History
 from combat.engine.kinds import intent_of, offers
 from combat.engine.play import play, steps_of
-from combat.engine.state.fight import Fight
 from combat.engine.tactics import autoplay
+from combat.engine.tactics.all_shots import AllShots
 from combat.engine.tactics.autoplay import PlayAction
+from combat.engine.upkeep.log import close
 from combat.rules.dice import Dice
 from combat.rules.terms import Kind
 from tests.engine.players import random_intent, random_roll, usual
@@ -88,7 +88,7 @@ def actor_of(fight, intent):
 
 def press_of(fight, intent):
     """Before it is played."""
-    press = Press(fight.campaign.counters["entry"] + 1, intent, fight.encounter.turn)
+    press = Press(fight.counters["entry"] + 1, intent, fight.encounter.turn)
     if (actor := actor_of(fight, intent)) is None:
         return press
     turn = fight.turn()
@@ -128,7 +128,7 @@ def owner(roll):
 class Game:
     def __init__(self, start, seed):
         self.start, self.rng = start, random.Random(seed)
-        self.fight, self.presses = Fight.copy_of(start), []
+        self.fight, self.presses = start.copy(), []
         for _ in range(self.rng.randint(12, 36)):
             with suppress(RefusedError):
                 self._play_one()
@@ -183,7 +183,7 @@ class Game:
 
     def correct(self, entry, roll, dice):
         corrections.correct(self.history, entry, roll, dice)
-        correction = self.fight.close()
+        correction = close(self.fight)
         step = correction.story.step
         for place, press in enumerate(self.presses):
             if press.first_entry == entry.position[0]:
@@ -221,7 +221,7 @@ class Game:
         """As a GM would, who throws any die that is asked for."""
         while self.flagged:
             flagged.replay_flagged(self.history)
-            self.fight.close()
+            close(self.fight)
             lacking = [entry for entry in self.flagged if "needs another die" in entry.remark]
             if not lacking:
                 return
@@ -237,7 +237,7 @@ class Game:
 def wounds_by_cause(rolls):
     found = {}
     for key, entry in rolls.items():
-        given = [effect for effect in entry.story.consequences or entry.changes if effect.key.startswith("wound:")]
+        given = [effect for effect in entry.story.consequences or entry.effects if effect.key.startswith("wound:")]
         numbers = [int(effect.key.partition(":")[2]) for effect in given if effect.field == "removed"]
         hits = entry.story.result.hits if entry.story.result else ()
         hurt = [hit.figure for hit in hits if hit.location and hit.wound != "none"] or [0]
@@ -277,12 +277,12 @@ def require_its_action(fight, press, step):
 class Rerun:
     def __init__(self, game, dice):
         self.game, self.dice = game, dice
-        self.fight, self.entries = Fight.copy_of(game.start), {}
+        self.fight, self.entries = game.start.copy(), {}
         # The first entries of the presses that could not be made, or not to their end.
         self.refused = set()
 
     def press(self, press):
-        fight, seen = Fight.copy_of(self.fight), Counter()
+        fight, seen = self.fight.copy(), Counter()
         try:
             if press.actor is not None:
                 get_to(fight, press)
@@ -291,7 +291,7 @@ class Rerun:
             for index, step in enumerate(steps_of(fight, press.intent.completed(fight))):
                 led_to, amendment = press.amended.get(index, (None, None))
                 self._step(fight, press, amendment if led_to == step.stored() else step, seen)
-                self.fight = Fight.copy_of(fight)
+                self.fight = fight.copy()
         except RefusedError:
             self.refused.add(press.first_entry)
 
@@ -305,7 +305,7 @@ class Rerun:
         fight.actions_are_free = press.actor is not None and press.next_action is None
         step.carry_out(fight, Dice(rng=random.Random(0), named=self.dice.get((*key, seen[key]), {})))
         fight.actions_are_free = False
-        if entry := fight.close():
+        if entry := close(fight):
             self.entries[*key, seen[key]] = entry
             seen[key] += 1
 

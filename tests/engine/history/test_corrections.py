@@ -3,18 +3,20 @@
 import pytest
 
 from combat.engine.actions import order
-from combat.engine.actions.all_shots import fire_all
+from combat.engine.actions.door import WorkDoor
 from combat.engine.actions.first_aid import FirstAid
-from combat.engine.actions.move import WorkDoor
+from combat.engine.actions.place import Place
 from combat.engine.board import fog
-from combat.engine.edits import by_hand, maps
+from combat.engine.edits import maps
 from combat.engine.history import corrections, flagged
 from combat.engine.history.history import History
 from combat.engine.kinds import intent_of
 from combat.engine.play import play
+from combat.engine.state.encounter import Fog
 from combat.engine.tactics import autoplay
+from combat.engine.tactics.all_shots import fire_all
+from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex
-from combat.models import Encounter
 from combat.rules.dice import Dice
 from tests.engine.field import Always, call
 from tests.engine.players import named, usual
@@ -45,12 +47,12 @@ def pass_until(fight, figure, index):
 
 def correct(fight, entry, faces):
     corrections.correct(History(fight, fight.entries), entry, intent_of(entry), Dice(faces))
-    return fight.close()
+    return close(fight)
 
 
 def replay(fight):
     outcomes = flagged.replay_flagged(History(fight, fight.entries))
-    fight.close()
+    close(fight)
     return outcomes
 
 
@@ -194,14 +196,14 @@ def test_correcting_back_takes_the_flags_off(fight, guard):
 
 def test_players_hear_of_a_replayed_step_that_they_saw_though_its_figure_is_now_out_of_sight(fight, guard):
     fight.set(fight.encounter, movement_follows_map=True)
-    fight.set(guard.row, tactic="charge")
-    maps.set_fog(fight, Encounter.Fog.SIGHT)
-    fight.close()
+    fight.set(guard, tactic="charge")
+    maps.set_fog(fight, Fog.SIGHT)
+    close(fight)
     shot = shoot(fight, named(fight, "Guard 2"), "Okafor", {"attack": [1], "fumble": [1]})
     call(fight, guard)
     autoplay.play_npcs(fight, Always(2), one_action=True)
     assert attacks_by(fight, guard) == ["Okafor"]
-    play(fight, by_hand.Place(actor=guard.number, place=Hex(13, 6)))
+    play(fight, Place(actor=guard.number, place=Hex(13, 6)))
     assert guard.number in fog.out_of_sight(fight)
     first = correct(fight, shot, HEAD).number
     replay(fight)

@@ -7,9 +7,9 @@ import pytest
 
 from campaign.terms import RefusedError
 from combat.engine.edits import maps
-from combat.engine.state import reserves
-from combat.engine.state.fight import Fight
-from combat.models import Encounter
+from combat.engine.state.encounter import Fog
+from combat.engine.upkeep import reserves
+from combat.engine.upkeep.log import close
 from tests.engine.history.law import Game, from_the_start
 from tests.engine.players import named, state_of
 
@@ -18,14 +18,14 @@ FIGHTS = int(os.environ.get("KNOCKDOWN_FIGHTS", "24"))
 
 def scene(fight, seed):
     """By turns with and without moves that follow the map, fog, and a reserve."""
-    fight = Fight.copy_of(fight)
+    fight = fight.copy()
     fight.encounter.movement_follows_map = seed % 2 == 1
     if seed % 3 == 0:
-        maps.set_fog(fight, Encounter.Fog.SIGHT, sight_m=Decimal(12))
-        fight.close()
+        maps.set_fog(fight, Fog.SIGHT, sight_m=Decimal(12))
+        close(fight)
     if seed % 5 == 0:
         reserves.hold_back(fight, [named(fight, "Guard 3")], arrives=2)
-        fight.close()
+        close(fight)
     return fight
 
 

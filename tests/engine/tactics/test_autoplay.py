@@ -7,8 +7,9 @@ from combat.engine.actions.morale import DeclineMorale
 from combat.engine.edits import by_hand, figure_edits, tactic_edits
 from combat.engine.forecast import forecast
 from combat.engine.play import play
-from combat.engine.state import groups
 from combat.engine.tactics import autoplay, tactics
+from combat.engine.upkeep import groups
+from combat.engine.upkeep.log import close
 from combat.rules.dice import Dice
 from tests.engine.field import Always, add, call
 from tests.engine.players import named, usual
@@ -54,7 +55,7 @@ def ambusher(field):
     add(field, "Soldier", "party", (10, 5))
     figure = add(field, "Guard", "enemies", (14, 5))
     figure_edits.set_hidden(field, figure, True)
-    field.close()
+    close(field)
     return figure
 
 
@@ -74,7 +75,7 @@ def test_only_the_gm_springs_an_ambush(field, ambusher, how):
         play(field, usual(field, ambusher), Dice(rng=Always(2)))
     else:
         assert press(field, ambusher, one_action=True)[0] == {ambusher.label}
-    field.close()
+    close(field)
     assert press(field, ambusher)[0] == {ambusher.label}
 
 

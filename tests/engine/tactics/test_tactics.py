@@ -5,13 +5,14 @@ from decimal import Decimal
 import pytest
 
 from campaign.terms import Location
-from combat.engine.actions import all_shots
+from combat.engine.actions.door import swing_door
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.move import Move
-from combat.engine.board import knowledge, pace
+from combat.engine.board import pace, sightings
 from combat.engine.edits import by_hand, figure_edits, maps, roster
 from combat.engine.play import play
-from combat.engine.tactics import autoplay, tactics
+from combat.engine.tactics import all_shots, autoplay, tactics
+from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex, Terrain
 from combat.rules.dice import Dice
 from tests.engine.field import Always, add, choice_of, killing
@@ -32,12 +33,12 @@ def wall(fight, column, door=None):
     maps.paint(fight, [Hex(column, row) for row in range(12) if row != door], Terrain.WALL)
     if door is not None:
         maps.paint(fight, [Hex(column, door)], Terrain.DOOR)
-    fight.close()
+    close(fight)
 
 
 def disarm(fight, figure):
-    fight.set(figure.sheet.weapons[0].row, dam=99)
-    fight.set(figure.row, weapon=figure.sheet.weapons[1].number)
+    fight.set(figure.sheet.weapons[0], dam=99)
+    fight.set(figure, weapon=figure.sheet.weapons[1].number)
 
 
 @pytest.mark.parametrize(
@@ -45,7 +46,7 @@ def disarm(fight, figure):
 )
 def test_he_gets_up_and_then_sees_to_his_weapon(field, state, kind):
     guard, _ = add(field, "Guard", "enemies", (2, 2)), add(field, "Thug", "party", (6, 2))
-    field.set(guard.weapon.row, **state)
+    field.set(guard.in_hand, **state)
     play(field, by_hand.KnockDown(actor=guard.number))
     assert action_of(field, guard) == ["get_up"]
     assert choice_of(field, guard).intent.kind == kind
@@ -58,7 +59,7 @@ def test_he_prefers_the_unarmoured_then_his_attacker_then_the_least_attacked(fie
     assert choice_of(field, first).intent.target == one.number
     assert action_of(field, first) == ["fire"] * 3
     assert choice_of(field, second).intent.target == other.number
-    play(field, Fire(actor=one.number, target=second.number, weapon=one.row.weapon, overrule=True), Dice(rng=Always(2)))
+    play(field, Fire(actor=one.number, target=second.number, weapon=one.weapon, overrule=True), Dice(rng=Always(2)))
     pace.record(field, one, movement="walking")
     assert choice_of(field, second).intent.target == one.number
 
@@ -68,7 +69,7 @@ def test_he_spares_the_surrendered_and_does_not_see_the_hidden(field):
     beaten, lurker = (add(field, "Thug", "party", (6, row)) for row in (2, 6))
     figure_edits.add_condition(field, beaten, name="surrendered")
     figure_edits.set_hidden(field, lurker, True)
-    field.close()
+    close(field)
     assert action_of(field, guard) == ["pass"]
     assert not tactics.is_decided(field)
     roster.withdraw(field, lurker)
@@ -86,7 +87,7 @@ def test_a_friend_in_the_line_makes_him_take_another_shot_or_step_aside(field):
 
 def test_he_fires_a_burst_at_a_crowd_unless_a_friend_is_in_it(field):
     soldier = add(field, "Soldier", "enemies", (2, 5))
-    field.set(soldier.sheet.character, skills={"Combat Rifleman": 0})
+    field.set(soldier.sheet, skills={"Combat Rifleman": 0})
     for place in ((8, 4), (8, 5), (8, 6), (9, 4), (9, 5)):
         add(field, "Thug", "party", place)
     assert choice_of(field, soldier).intent.kind == "area_fire"
@@ -128,16 +129,16 @@ def test_he_knows_nothing_of_an_enemy_behind_a_wall_until_a_friend_sees_him(fiel
 
 def test_he_searches_where_he_saw_an_enemy_vanish_and_then_gives_up(field):
     wall(field, 6, door=5)
-    maps.swing_door(field, Hex(6, 5))
+    swing_door(field, Hex(6, 5))
     guard, thug = add(field, "Guard", "enemies", (1, 5)), add(field, "Thug", "party", (5, 5))
     choice_of(field, thug)
     play(field, Move(actor=thug.number, place=Hex(7, 0)))
-    vanished = knowledge.last_seen(thug, "enemies")
+    vanished = sightings.last_seen(thug, "enemies")
     assert vanished not in (None, Hex(5, 5), Hex(7, 0))
     figure_edits.set_hidden(field, thug, True)
-    field.close()
+    close(field)
     assert set(action_of(field, guard)) == {"move", "pass"}
-    assert knowledge.last_seen(thug, "enemies") is None
+    assert sightings.last_seen(thug, "enemies") is None
     assert action_of(field, guard) == ["pass"]
 
 
@@ -147,7 +148,7 @@ def test_running_into_someone_hidden_ends_his_move(field):
     add(field, "Guard", "enemies", (20, 1))
     lurker = add(field, "Thug", "party", (6, 5))
     figure_edits.set_hidden(field, lurker, True)
-    field.close()
+    close(field)
     assert action_of(field, guard).count("move") == 1
     assert guard.hex == Hex(5, 5)
 
@@ -161,13 +162,13 @@ def test_with_no_map_only_one_with_no_shot_closes_the_range(field):
     assert guard.habit.range_m == knifeman.habit.range_m == 20
     assert action_of(field, knifeman) == ["close_range"]
     assert action_of(field, knifeman) == ["melee"]
-    assert knifeman.row.movement == "walking"
+    assert knifeman.movement == "walking"
 
 
 def armoured(fight, place, value=50):
     thug = add(fight, "Thug", "party", place)
     figure_edits.take_cover(fight, thug, Decimal(value), list(Location))
-    fight.close()
+    close(fight)
     return thug
 
 
@@ -185,7 +186,7 @@ def test_he_stays_put_before_armour_that_he_cannot_get_through_and_goes_for_some
 
 def test_he_closes_when_a_shot_would_get_through_from_nearer(field):
     guard = add(field, "Guard", "enemies", (2, 5))
-    armoured(field, (32, 5), guard.weapon.item.dpv * 3)
+    armoured(field, (32, 5), guard.in_hand.item.dpv * 3)
     assert choice_of(field, guard).intent.kind == "move"
 
 
@@ -231,7 +232,7 @@ def test_all_shots_moves_on_only_to_an_enemy_whom_the_chooser_sees(field, seen):
     soldier = add(field, "Soldier", "party", (2, 5))
     first, second = (add(field, "Thug", "enemies", (8, row)) for row in (2, 8))
     choice_of(field, soldier)
-    shot = Fire(actor=soldier.number, target=first.number, weapon=soldier.row.weapon)
+    shot = Fire(actor=soldier.number, target=first.number, weapon=soldier.weapon)
     entries = all_shots.fire_all(field, shot, killing(), unseen=() if seen else {second.number})
     assert [entry.story.situation.target.key for entry in entries] == [first.number, second.number][: 1 + seen]
     assert soldier.shots_fired == len(entries)

@@ -5,16 +5,16 @@ from contextlib import suppress
 
 import pytest
 
-from campaign.models import Wound
-from campaign.terms import RefusedError, Tactic
-from combat.engine.board import knowledge
+from campaign.terms import Location, RefusedError, Tactic, WoundLevel
+from combat.engine.board import sightings
 from combat.engine.board.ground import Ground
 from combat.engine.edits import figure_edits, maps
-from combat.engine.history import batch
 from combat.engine.history.history import History
 from combat.engine.play import assess, play
-from combat.engine.state.fight import Fight
+from combat.engine.state.belongings import Wound
 from combat.engine.tactics import autoplay, tactics
+from combat.engine.upkeep import batch
+from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice
 from tests.engine.players import random_intent, random_roll, state_of
@@ -25,20 +25,20 @@ MOST_INTENTS_IN_AN_ACTION = 12
 
 
 def stirred(start, rng, ground):
-    fight = Fight.copy_of(start)
+    fight = start.copy()
     fight.encounter.movement_follows_map = ground == "moving"
     if ground == "no map":
         maps.put_away(fight)
         fight.set(fight.encounter, range_m=rng.choice([2, 20, 70, 900]))
-        fight.close()
+        close(fight)
     for figure in fight.present:
-        fight.set(figure.row, tactic=rng.choice(list(Tactic)))
+        fight.set(figure, tactic=rng.choice(list(Tactic)))
         for weapon in figure.sheet.weapons:
-            fight.set(weapon.row, **rng.choice([{}, {}, {}, {"rounds": 1}, {"jammed": True}, {"dam": 99}]))
+            fight.set(weapon, **rng.choice([{}, {}, {}, {"rounds": 1}, {"jammed": True}, {"dam": 99}]))
         if rng.random() < 0.15:
             figure_edits.set_hidden(fight, figure, True)
     fight.say("The GM prepares.")
-    fight.close()
+    close(fight)
     return fight
 
 
@@ -88,23 +88,23 @@ def test_every_action_ends(fight, ground):
 
 def with_other_secrets(fight, rng):
     """The same fight, but for what the figure who is up cannot know. Also returns how many were moved."""
-    twin, moved = Fight.copy_of(fight), 0
+    twin, moved = fight.copy(), 0
     actor = twin.up
-    unseen = knowledge.unseen_by(twin, actor)
+    unseen = sightings.unseen_by(twin, actor)
     for other in twin.present:
-        if other.row.side == actor.row.side or other.inanimate:
+        if other.side == actor.side or other.inanimate:
             continue
         if not other.sheet.fallen:
             scores = {name: rng.randint(1, 20) for name in ("strength", "dexterity", "coolness")}
-            twin.set(other.sheet.character, **scores, skills={"Melee": rng.randint(0, 9)}, life=99, consciousness=98)
-            twin.add_wound(other, Wound(location="hand", level="light", shock=rng.randint(0, 80)))
+            twin.set(other.sheet, **scores, skills={"Melee": rng.randint(0, 9)}, life=99, consciousness=98)
+            twin.add_wound(other, Wound(Location.HAND, WoundLevel.LIGHT, shock=rng.randint(0, 80)))
         if other.number in unseen and other.hex and twin.encounter.columns:
-            was, place = other.row.hex, Hex(rng.randrange(twin.encounter.columns), rng.randrange(twin.encounter.rows))
+            was, place = other.hex, Hex(rng.randrange(twin.encounter.columns), rng.randrange(twin.encounter.rows))
             if not Ground(twin).obstacle(place):
-                twin.set(other.row, hex=list(place))
-            if other.number not in knowledge.unseen_by(twin, actor):
-                twin.set(other.row, hex=was)
-            moved += other.row.hex != was
+                twin.set(other, hex=place)
+            if other.number not in sightings.unseen_by(twin, actor):
+                twin.set(other, hex=was)
+            moved += other.hex != was
     return twin, moved
 
 
@@ -124,10 +124,10 @@ def test_a_press_ends_and_its_entries_replay_to_the_same_fight(fight, ground):
         rng = random.Random(seed)
         game = stirred(fight, rng, ground)
         for figure in game.present:
-            game.set(figure.sheet.character, kind="npc", owner_id=None)
-            game.set(figure.row, tactic=rng.choice(["hold", "advance", "charge"]))
+            game.set(figure.sheet, kind="npc", owner_id=None)
+            game.set(figure, tactic=rng.choice(["hold", "advance", "charge"]))
         game.effects, game.entries = [], []
         played = autoplay.play_npcs(game, rng)
         assert game.entries[:-1] == played
-        assert batch.gathered_by(game.entries[-1]) == [entry.number for entry in played]
+        assert batch.gathered_by(game.entries[-1].effects) == [entry.number for entry in played]
         assert state_of(History(game, game.entries).before(game.entries[-1])) == state_of(game), f"seed {seed}"

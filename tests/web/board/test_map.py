@@ -77,7 +77,7 @@ def test_a_knock_back_stops_at_an_obstacle_and_the_log_says_so(table, mover, str
 def test_on_a_coarse_map_no_token_moves(table):
     table.do("map", columns=18, rows=11, hex_m="2.5")
     table.roll(kind="collision", target="Guard 1", dice=DOWN)
-    assert (table["Vasquez"].hex, table["Guard 1"].hex, table["Guard 1"].row.down) == ((2, 5), (7, 4), 1)
+    assert (table["Vasquez"].hex, table["Guard 1"].hex, table["Guard 1"].down) == ((2, 5), (7, 4), 1)
 
 
 def test_a_figure_cannot_go_into_a_wall_or_onto_another(table):

@@ -11,11 +11,11 @@ from combat.engine.actions import loot
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.grapple import Grapple
-from combat.engine.board import map_grid
 from combat.engine.edits import maps
 from combat.engine.history import corrections
 from combat.engine.play import play
-from combat.engine.state import groups, two_weapons
+from combat.engine.state import map_grid, two_weapons
+from combat.engine.upkeep import groups
 from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice
 from combat.services import corrections as correcting
@@ -28,7 +28,7 @@ from tests.web.board.test_movement import asked, together
 
 
 def change(table, what, rewinds=False):
-    perform(Submission(table.fight.campaign, table.number, "gm"), what, rewinds)
+    perform(Submission(table.campaign, table.number, "gm"), what, rewinds)
 
 
 def act(table, kind, actor, dice=None, **values):
@@ -41,7 +41,7 @@ def part(table, name="map-marks", viewer=GM):
 
 
 def cover(table, place, firer="Lindqvist", **values):
-    act(table, AreaFire, firer, {"die-attack-0": 5}, place=Hex(*place), weapon=table[firer].row.weapon, **values)
+    act(table, AreaFire, firer, {"die-attack-0": 5}, place=Hex(*place), weapon=table[firer].weapon, **values)
 
 
 def grenade(table):
@@ -66,7 +66,7 @@ def walk(table):
 
 def drop_weapon(fight, label):
     figure = next(figure for figure in fight.present if figure.label == label)
-    loot.drop(fight, loot.Find(figure.weapon.row, figure))
+    loot.drop(fight, loot.Find(figure.in_hand, figure))
     fight.say("Dropped.")
 
 
@@ -170,7 +170,7 @@ def test_a_drag_onto_the_truck_is_his_action_only_when_he_is_up(mapped):
     mapped.do("undo")
     assert (mapped["Vasquez"].hex, mapped.up[0]) == ((2, 5), "Vasquez")
     mapped.do("place", fighter="Okafor", place="1,8")
-    assert (mapped["Okafor"].vehicle, mapped["Okafor"].hex) == (None, (1, 8))
+    assert (mapped["Okafor"].riding_in, mapped["Okafor"].hex) == (None, (1, 8))
 
 
 def test_riders_are_drawn_on_their_vehicle_and_go_with_it(mapped):
@@ -189,7 +189,7 @@ def test_riders_are_drawn_on_their_vehicle_and_go_with_it(mapped):
 def test_a_new_scale_keeps_zones_riders_and_holds_but_not_the_landing(mapped):
     def rescale(fight):
         map = fight.maps[1]
-        map_grid.lay(map, map_grid.Grid.over(map.width_m, map.height_m, Decimal("0.5")))
+        fight.maps[1] = map_grid.laid(map, map_grid.Grid.over(map.width_m, map.height_m, Decimal("0.5")))
         maps.use(fight, 1)
 
     mapped.do("place", fighter="Okafor", place="1,9")

@@ -12,7 +12,7 @@ def test_a_vehicle_is_made_listed_and_edited_and_so_is_one_in_a_fight(cast, tabl
     assert "Armour 2 Structure 12 Size 5 m" in page
     assert "Dexterity" not in page
 
-    truck = table["Truck"].sheet.character
+    truck = table["Truck"].sheet
     cast.gm.post(f"/c/demo/characters/{truck.number}/edit/", {"name": "Truck", "hull": 3, "structure": 77})
     assert table["Truck"].structure == 77
     table.do("undo")

@@ -44,7 +44,7 @@ def test_copies_stay_off_the_roster_and_are_wounded_alone(planned, cast):
 def test_a_bystander_or_an_object_is_added_in_one_step_and_takes_no_actions(table):
     table.do("bystander")
     table.do("object", name="Van", size_m=6, speed_m=200)
-    assert table["Bystander 1"].row.actions == table["Van"].row.actions == []
+    assert table["Bystander 1"].actions == table["Van"].actions == ()
     assert "Target size +1 text Target speed −1 text" in table.preview(target="Van")
 
 
@@ -64,7 +64,7 @@ def test_ending_shows_a_summary_and_clears_stun_and_can_be_undone(table):
     for row in ("Vasquez 1 0 1 1 0", "Guard 1 dead 0 0 0 0 1", "Okafor knocked out 0 0 0 0 2"):
         assert row in summary
     assert (table["Okafor"].sheet.stun, table["Okafor"].sheet.wounded) == (0, ("hand",))
-    assert table["Okafor"].row.posture == "standing"
+    assert table["Okafor"].posture == "standing"
     assert "has ended" in text_of(table.do("next", status=422))
     table.do("undo")
     assert (table["Okafor"].sheet.stun, table.up) == (3, ("Vasquez", 6))
@@ -74,8 +74,8 @@ def test_a_rehearsal_leaves_the_party_unharmed_and_the_players_unaware(table, ca
     rehearsal = copy_of(table, rehearse="")
     rehearsal.do("start")
     rehearsal.roll(target="Okafor", dice=LEG)
-    assert (rehearsal["Okafor"].sheet.shock, rehearsal["Vasquez"].weapon.rounds) == (1, 59)
-    assert (table["Okafor"].sheet.shock, table["Vasquez"].weapon.rounds) == (0, 60)
+    assert (rehearsal["Okafor"].sheet.shock, rehearsal["Vasquez"].in_hand.loaded) == (1, 59)
+    assert (table["Okafor"].sheet.shock, table["Vasquez"].in_hand.loaded) == (0, 60)
     assert cast.player.get(rehearsal.url).status_code == 404
 
 
@@ -83,11 +83,11 @@ def test_a_duplicate_has_the_same_party_and_map_and_fresh_npcs(table):
     table.roll(target="Guard 1", dice={"attack": [9], "location": [1]})
     table.do("condition", fighter="Guard 2", name="fled", applies="rolls", skips="on")
     twin = copy_of(table)
-    assert twin["Guard 2"].conditions == []
+    assert twin["Guard 2"].conditions == ()
     assert (twin.encounter.status, twin.encounter.terrain) == ("planned", table.encounter.terrain)
     assert labels(twin) == labels(table)
-    assert (twin["Guard 1"].sheet.fallen, twin["Guard 1"].row.posture) == ("", "standing")
-    assert twin["Vasquez"].sheet.character == Character.objects.get(name="Vasquez")
+    assert (twin["Guard 1"].sheet.fallen, twin["Guard 1"].posture) == ("", "standing")
+    assert twin.character("Vasquez") == Character.objects.get(name="Vasquez")
 
 
 def test_every_form_in_the_dialogs_posts_to_a_command(table):
@@ -101,7 +101,7 @@ def test_whoever_is_added_to_a_rehearsal_is_a_copy(table):
     assert "all here already" in text_of(rehearsal.do("party", status=422))
     rehearsal.do("remove", fighter="Okafor")
     rehearsal.do("party")
-    assert {fighter.sheet.character.kind for fighter in rehearsal.fight.present} == {"copy"}
+    assert {fighter.sheet.kind for fighter in rehearsal.fight.present} == {"copy"}
 
 
 def test_a_planned_encounter_cannot_wound_a_character_who_is_in_a_running_one(table, planned):

@@ -28,12 +28,12 @@ def has(table, label):
 
 
 def in_hand(table, label):
-    return (weapon := table[label].weapon) and weapon.name
+    return (weapon := table[label].in_hand) and weapon.name
 
 
 def everything():
     rows = (*CarriedWeapon.objects.all(), *WornArmour.objects.all())
-    return {row.key: (row.holder, row.removed, row.dropped_in) for row in rows}
+    return {row.key: (row.character.number, row.removed, row.dropped_in) for row in rows}
 
 
 def hand_over(table, giver, taker="", status=200, **values):
@@ -58,7 +58,7 @@ def test_a_gift_keeps_its_state_costs_an_action_and_is_undone(table):
     table.do("draw", fighter="Okafor")
     before = everything()
     table.do("give", fighter="Vasquez", item=rifle, other=table["Okafor"].number)
-    row = table["Okafor"].weapon.row
+    row = table["Okafor"].in_hand
     assert (row.key, row.rounds, row.spare, row.mq, row.dam, row.jammed) == (rifle, 7, 40, 9, 2, True)
     assert (in_hand(table, "Vasquez"), table.up[0]) == (None, "Okafor")
     assert "Vasquez gives the Assault rifle to Okafor." in table.log()
@@ -95,7 +95,7 @@ def test_distance_is_an_objection_that_only_the_gm_overrules(table, fallen):
 
 def test_loot_goes_back_when_the_death_is_corrected_away(table, fallen):
     before, taker = everything(), table["Lindqvist"].number
-    pistol, armour = table["Guard 1"].weapon.row, table["Guard 1"].sheet.worn[0]
+    pistol, armour = table["Guard 1"].in_hand, table["Guard 1"].sheet.worn[0]
     for piece in (pistol, armour):
         table.do("loot", item=piece.key, other=taker)
     table.roll(actor="Lindqvist", target="Guard 2", weapon=pistol.number, dice=MISS)
@@ -105,12 +105,12 @@ def test_loot_goes_back_when_the_death_is_corrected_away(table, fallen):
     table.roll(entry=fallen, dice=MISS, mode="dice")
     assert "Guard 1 now has the Service pistol." in table.log()
     assert (everything(), in_hand(table, "Lindqvist")) == (before, "Shotgun")
-    assert table["Guard 1"].weapon.rounds == pistol.rounds
+    assert table["Guard 1"].in_hand.loaded == pistol.loaded
     table.do("replay")
     assert "Lindqvist's earlier fire roll is struck out" in table.log()
     table.do("undo")
     table.do("undo")
-    assert (everything(), table["Lindqvist"].weapon.rounds) == (looted, pistol.rounds - 1)
+    assert (everything(), table["Lindqvist"].in_hand.loaded) == (looted, pistol.loaded - 1)
 
 
 def test_a_correction_recalls_loot_that_was_passed_out_of_the_fight(cast, table, fallen):
@@ -143,7 +143,7 @@ def test_the_summary_offers_what_the_fallen_carried_and_what_was_dropped(cast, t
     twin = Table(cast.gm, importing.save(importing.read(export.dumps(cast.campaign).encode()), cast.gm.user).slug)
     twin.do("undo")
     assert "Service pistol" in has(twin, "Guard 1")
-    twin.fight.campaign.delete()
+    twin.campaign.delete()
     table.do("undo")
     assert (everything(), table.encounter.ended) == (before, True)
 
@@ -165,13 +165,13 @@ def test_a_sheet_hands_over_once_and_takes_it_back(table):
     table.roll(target="Guard 1", dice=MISS)
     planned = copy_of(table)
     table.do("end")
-    before, rifle = everything(), table["Vasquez"].weapon
-    assert "handed over Assault rifle to Okafor Undo" in hand_over(table, "Vasquez", "Okafor", item=rifle.row.key)
-    assert "Vasquez no longer has that" in hand_over(table, "Vasquez", "Okafor", 422, item=rifle.row.key)
-    assert (table["Okafor"].sheet.weapon(rifle.number).ammunition, planned["Vasquez"].row.weapon) == ("59/60", 0)
-    hand_over(table, "Vasquez", undo=rifle.row.key)
+    before, rifle = everything(), table["Vasquez"].in_hand
+    assert "handed over Assault rifle to Okafor Undo" in hand_over(table, "Vasquez", "Okafor", item=rifle.key)
+    assert "Vasquez no longer has that" in hand_over(table, "Vasquez", "Okafor", 422, item=rifle.key)
+    assert (table["Okafor"].sheet.weapon(rifle.number).ammunition, planned["Vasquez"].weapon) == ("59/60", 0)
+    hand_over(table, "Vasquez", undo=rifle.key)
     assert (everything(), in_hand(planned, "Vasquez")) == (before, "Assault rifle")
-    assert "can no longer be undone" in hand_over(table, "Vasquez", status=422, undo=rifle.row.key)
+    assert "can no longer be undone" in hand_over(table, "Vasquez", status=422, undo=rifle.key)
 
 
 @pytest.mark.parametrize("taker", ["", "Vasquez", "Guard", "Guard 1"])
@@ -183,14 +183,14 @@ def test_a_sheet_hands_over_only_to_another_of_the_roster(table, taker):
 
 def test_players_learn_nothing_of_what_a_hidden_figure_drops(cast, table):
     sniper = table["Rooftop sniper"]
-    table.do("drop", fighter=sniper.number, item=sniper.weapon.row.key)
+    table.do("drop", fighter=sniper.number, item=sniper.in_hand.key)
     assert "drops" not in table.log(cast.player)
 
 
 def test_what_lies_on_the_ground_keeps_no_hex_of_another_map(table):
     table.do("drop", fighter="Vasquez", item=key_of(table, "Vasquez", "Knife"))
     assert [found.place for found in loot.dropped(table.fight)] == [(2, 5)]
-    table.do("use_map", map=sample_map(table.fight.campaign).number)
+    table.do("use_map", map=sample_map(table.campaign).number)
     assert [found.place for found in loot.dropped(table.fight)] == [None]
 
 
@@ -212,7 +212,7 @@ def test_a_player_asks_to_drop_his_weapon_in_plain_words(cast, table):
 
 
 def test_a_wrecks_guns_are_loot(table):
-    table.do("mount", fighter="Truck", mounted=table["Vasquez"].weapon.item.number)
+    table.do("mount", fighter="Truck", mounted=table["Vasquez"].in_hand.item.number)
     gun = key_of(table, "Truck", "Assault rifle")
     table.do("take", 422, fighter="Vasquez", item=gun)
     table.do("vehicle", fighter="Truck", speed_m=0, hull=4, structure=30, damage=30)

@@ -32,9 +32,9 @@ def test_an_objection_is_asked_about_before_it_is_overruled(table):
     asked = text_of(table.take("Lindqvist", "Truck", status=422))
     assert "Out of turn" in asked
     assert "Do it anyway" in asked
-    assert table["Lindqvist"].vehicle is None
+    assert table["Lindqvist"].riding_in is None
     table.take("Lindqvist", "Truck", overrule="on", secret="on")
-    assert (table["Lindqvist"].vehicle.label, table.last.secret) == ("Truck", True)
+    assert (table["Lindqvist"].riding_in.label, table.last.secret) == ("Truck", True)
 
 
 def test_first_aid_lists_each_wound_and_is_corrected_onto_another(table):

@@ -8,7 +8,6 @@ from django.db import transaction
 from campaign.models import Character
 from combat.engine.kinds import intent_of
 from combat.engine.play import play
-from combat.engine.state.fight import Fight
 from combat.engine.tactics import autoplay, tactics
 from combat.models import Entry
 from combat.rules.dice import Dice
@@ -36,11 +35,11 @@ def inside(table, summary):
 
 def test_all_shots_fires_the_action_as_one_undo(table):
     before = state_of(table.fight)
-    weapon = table["Vasquez"].weapon
+    weapon = table["Vasquez"].in_hand
     assert "All shots" in text_of(table.client.get(table.url + "form/"))
     table.roll(mode="all", target="Truck")
     shots = weapon.item.rate_of_fire
-    assert table["Vasquez"].weapon.rounds == weapon.rounds - shots
+    assert table["Vasquez"].in_hand.loaded == weapon.loaded - shots
     assert table.up[0] != "Vasquez"
     assert f"Vasquez acts: {shots} shots" in table.log()
     assert "d10" not in table.log()
@@ -55,7 +54,7 @@ def test_all_shots_fires_the_action_as_one_undo(table):
 
 
 def test_all_shots_is_not_offered_for_the_last_shot(table):
-    for _ in range(table["Vasquez"].weapon.item.rate_of_fire - 1):
+    for _ in range(table["Vasquez"].in_hand.item.rate_of_fire - 1):
         table.roll(dice=twins.MISS, target="Truck")
     assert "All shots" not in text_of(table.client.get(table.url + "form/"))
 
@@ -136,7 +135,7 @@ def test_a_roll_inside_the_summary_can_be_corrected_and_both_undone(mapped):
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_a_fight_played_in_memory_ends_the_same_through_the_services(cast, mapped, seed):
-    game, rng = Fight.copy_of(mapped.fight), random.Random(seed)
+    game, rng = mapped.fight.copy(), random.Random(seed)
     while not tactics.is_decided(game) and game.encounter.turn <= 3:
         play(game, tactics.choose(game, game.up).intent, Dice(rng=rng))
     assert len(game.entries) > 15
@@ -187,7 +186,7 @@ def test_a_folded_line_counts_the_flagged_entries_inside_it(table):
     table.roll(mode="all", actor="Guard 1", target="Truck")
     assert "flagged inside" not in table.log()
     table.roll(entry=shot, dice={"attack": [10], "location": [1], "wound": [10]})
-    assert f"{table['Guard 1'].weapon.item.rate_of_fire} flagged inside" in table.log()
+    assert f"{table['Guard 1'].in_hand.item.rate_of_fire} flagged inside" in table.log()
     table.do("undo")
     assert "flagged inside" not in table.log()
 

@@ -61,13 +61,13 @@ def seen_by_player(table, cast):
 @pytest.fixture
 def truck(table):
     table.do("vehicle", fighter="Truck", speed_m=0, hull=4, structure=30)
-    table.do("mount", fighter="Truck", mounted=table["Vasquez"].weapon.item.number)
+    table.do("mount", fighter="Truck", mounted=table["Vasquez"].in_hand.item.number)
     table.do("seat", fighter="Okafor", vehicle=table["Truck"].number)
     return table
 
 
 def test_a_shaken_group_is_offered_its_check_until_it_is_rolled_or_declined(table, cast):
-    group = table["Guard 1"].row.group
+    group = table["Guard 1"].group
     kill(table, "Guard 1")
     assert "Morale" not in part(table, "morale")
     assert "owes a morale roll" in text_of(table.do("check_morale", 422, group=group))
@@ -76,7 +76,7 @@ def test_a_shaken_group_is_offered_its_check_until_it_is_rolled_or_declined(tabl
     assert "morale" not in text_of(cast.player.get(table.url)).lower()
     for command in ("decline_morale", "check_morale"):
         table.do(command, group=group)
-        assert (part(table, "morale"), table["Guard 3"].row.morale_checked) == ("", True)
+        assert (part(table, "morale"), table["Guard 3"].morale_checked) == ("", True)
         table.do("undo")
         assert "Morale check" in part(table, "morale")
 
@@ -151,10 +151,10 @@ def test_a_duplicate_has_its_reserves_as_they_were_added_and_a_rehearsal_as_they
     add_thugs(table, reserve="on", arrives=2)
     rehearsal = duplicate(table, rehearse="")
     play_to_turn(table, 2)
-    assert not table["Thug 1"].row.reserve
+    assert not table["Thug 1"].reserve
     for copy in (duplicate(table), rehearsal):
         assert "Reserve, turn 2 Thug × 2" in part(copy, "tracker")
-        assert copy["Thug A"].row.hidden
+        assert copy["Thug A"].hidden
 
 
 def test_figures_are_regrouped_and_put_in_reserve_later(table):
@@ -168,14 +168,14 @@ def test_figures_are_regrouped_and_put_in_reserve_later(table):
 
 def test_riders_go_into_reserve_and_arrive_with_their_vehicle(truck):
     truck.do("reserve", fighters=numbers(truck, "Truck"))
-    assert truck["Okafor"].row.reserve
+    assert truck["Okafor"].reserve
     assert "is in reserve" in text_of(truck.do("seat", 422, fighter="Vasquez", vehicle=truck["Truck"].number))
     truck.do("bring_in", fighters=numbers(truck, "Okafor"))
-    assert not truck["Truck"].row.hidden
+    assert not truck["Truck"].hidden
 
 
 def test_a_vehicle_is_added_whole_and_undone_whole(table):
-    gun = table["Vasquez"].weapon.item
+    gun = table["Vasquez"].in_hand.item
     table.do("object", name="Jeep", size_m=4, speed_m=20, hull=2, structure=15, mounted=gun.number)
     assert f"{gun.name} structure 15/15 armour 2 moving 20 m" in part(table, "tracker")
     table.do("undo")
@@ -187,7 +187,7 @@ def test_speed_starts_and_stops_a_vehicle_and_its_riders(truck):
     for speed, movement in ((30, "vehicle"), (0, "stationary")):
         truck.do("details", fighter="Truck", label="Truck", side="neutral", size_m=7, speed_m=speed)
         for label in ("Truck", "Okafor"):
-            assert (truck[label].row.speed_m, truck[label].row.movement) == (speed, movement)
+            assert (truck[label].speed_m, truck[label].movement) == (speed, movement)
 
 
 def test_a_wreck_stops_until_it_is_repaired_and_players_see_no_numbers(truck, cast):
@@ -195,7 +195,7 @@ def test_a_wreck_stops_until_it_is_repaired_and_players_see_no_numbers(truck, ca
     truck.do("vehicle", speed_m=20, **state)
     assert "only 30 structure" in text_of(truck.do("vehicle", 422, speed_m=20, damage=31, **state))
     truck.do("vehicle", speed_m=20, damage=30, **state)
-    assert truck["Okafor"].row.speed_m == 0
+    assert truck["Okafor"].speed_m == 0
     assert "is wrecked" in text_of(truck.do("vehicle", 422, speed_m=20, **state))
     seen = part(truck, "tracker", cast.player)
     assert ("Okafor in Truck" in seen, "Truck wrecked" in seen, "30" in seen) == (True, True, False)
@@ -218,13 +218,13 @@ def test_a_rider_reloads_the_vehicles_weapon_from_its_spares(truck):
     truck.do("service", fighter="Okafor", spare=7, **weapon)
     assert "Okafor reloads" in dialog(truck, "Truck")
     truck.do("reload", fighter="Okafor", arm=gun)
-    assert (truck["Okafor"].weapon.rounds, truck["Okafor"].weapon.spare) == (7, 0)
+    assert (truck["Okafor"].in_hand.loaded, truck["Okafor"].in_hand.spare_rounds) == (7, 0)
     truck.do("service", fighter="Truck", **weapon)
-    assert truck["Okafor"].weapon.spare == 0
+    assert truck["Okafor"].in_hand.spare_rounds == 0
     truck.do("service", fighter="Truck", spare="", **weapon)
-    assert truck["Okafor"].weapon.spare is None
+    assert truck["Okafor"].in_hand.spare_rounds is None
     truck.do("unmount", fighter="Truck", arm=gun)
-    assert (truck["Truck"].weapons, truck["Okafor"].row.weapon) == ([], 0)
+    assert (truck["Truck"].weapons, truck["Okafor"].weapon) == ([], 0)
 
 
 def test_a_vehicle_is_saved_as_new_and_added_from_its_template(truck):
@@ -237,8 +237,8 @@ def test_a_vehicle_is_saved_as_new_and_added_from_its_template(truck):
     truck.do("redo")
     truck.do("copies", template=number_of(Character, "Lorry"), count=1, side="enemies")
     lorry = truck["Lorry 1"]
-    assert (lorry.inanimate, lorry.structure, lorry.sheet.character.hull) == (True, 30, 4)
-    assert (lorry.weapons[0].short, lorry.weapons[0].row.dam) == (False, 0)
+    assert (lorry.inanimate, lorry.structure, lorry.sheet.hull) == (True, 30, 4)
+    assert (lorry.weapons[0].short, lorry.weapons[0].dam) == (False, 0)
 
 
 def test_a_correction_that_wrecks_a_vehicle_stops_it_despite_a_later_speed(table):
@@ -248,11 +248,11 @@ def test_a_correction_that_wrecks_a_vehicle_stops_it_despite_a_later_speed(table
     shot = table.last.number
     table.do("vehicle", speed_m=20, **state)
     table.roll(entry=shot, dice={"attack": [10]})
-    assert (table["Truck"].wrecked, table["Truck"].row.speed_m) == (True, 0)
+    assert (table["Truck"].wrecked, table["Truck"].speed_m) == (True, 0)
 
 
 def test_the_second_weapon_is_chosen_and_a_shield_shows_whether_it_counts(table):
-    guard = table["Guard 1"].sheet.character
+    guard = table.character("Guard 1")
     for name in ("Sword", "Knife", "Bow"):
         characters.change_sheet(guard.campaign, guard, "gm", characters.equipping(Weapon.objects.get(name=name)))
     characters.change_sheet(guard.campaign, guard, "gm", characters.equipping(Armour.objects.get(name="Shield")))
@@ -262,7 +262,7 @@ def test_the_second_weapon_is_chosen_and_a_shield_shows_whether_it_counts(table)
     table.do("grip", fighter="Guard 1", grip="two_weapons", on="on")
     assert "no hand is free" in dialog(table, "Guard 1")
     table.do("second_weapon", fighter="Guard 1", arm=own["Knife"])
-    assert table["Guard 1"].row.second_weapon == own["Knife"]
+    assert table["Guard 1"].second_weapon == own["Knife"]
     assert "one hand for each" in text_of(table.do("second_weapon", 422, fighter="Guard 1", arm=own["Bow"]))
 
 
@@ -270,7 +270,7 @@ def test_the_ending_is_offered_once_a_side_has_nobody_left_or_to_come(table):
     def offered():
         return "End the fight" in part(table, "steps")
 
-    enemies = [figure.label for figure in table.fight.present if figure.acts and figure.row.side == "enemies"]
+    enemies = [figure.label for figure in table.fight.present if figure.acts and figure.side == "enemies"]
     kill(table, *enemies[1:])
     assert not offered()
     kill(table, enemies[0])
@@ -285,9 +285,9 @@ def test_the_ending_is_offered_once_a_side_has_nobody_left_or_to_come(table):
 
 
 def test_with_no_enemy_left_the_form_does_not_turn_on_a_friend(table):
-    kill(table, *(figure.label for figure in table.fight.present if figure.acts and figure.row.side == "enemies"))
+    kill(table, *(figure.label for figure in table.fight.present if figure.acts and figure.side == "enemies"))
     (target,) = table.form()["target"]
-    assert table.fight.figure(int(target)).row.side == "enemies"
+    assert table.fight.figure(int(target)).side == "enemies"
 
 
 def test_a_reserve_is_placed_apart_from_the_rest_of_its_side(table):

@@ -40,7 +40,7 @@ def test_careful_aim_moves_the_action_and_the_aimer_is_stationary_until_he_fires
     assert "Careful aim +2" in table.preview()
     table.roll(dice=MISS)
     assert "Careful aim +2" in table.preview()
-    assert table["Vasquez"].movement == "walking"
+    assert table["Vasquez"].effective_movement == "walking"
     table.do("next")
     assert "Careful aim" not in table.preview(actor="Vasquez")
 

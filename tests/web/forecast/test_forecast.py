@@ -13,12 +13,12 @@ from django.core.management import CommandError, call_command
 
 from campaign.models import Campaign, Character
 from combat.engine.forecast import forecast
-from combat.engine.forecast.simulation import Simulation
 from combat.models import Encounter, Entry
 from combat.services import forecasts
 from combat.services.encounters import duplicate
 from combat.services.pool import Pool
 from combat.web.forecast.charts import prospect
+from tests.engine.players import unlogged_copy
 from tests.server import wait_until
 from tests.table import Table, text_of
 
@@ -93,7 +93,7 @@ def test_a_count_is_applied_once_and_is_one_undo(mapped, count):
         mapped.post("forecast/apply/", {"kind": "Guard", "count": count, "token": token}, 302)
     places = [guard.hex for guard in guards(mapped)]
     assert len(set(places) - {None}) == len(places) == count
-    assert all(guard.weapon and guard.actions for guard in guards(mapped))
+    assert all(guard.in_hand and guard.actions for guard in guards(mapped))
     mapped.do("undo")
     assert {guard.label: guard.hex for guard in guards(mapped)} == before
 
@@ -120,14 +120,14 @@ def test_a_player_is_sent_nothing_of_a_forecast_or_of_more_hidden_enemies(cast, 
     before = seen()
     follow(table, table.client.get(f"{table.url}forecast/?kind=Rooftop+sniper"))
     table.post("forecast/apply/", {"kind": "Rooftop sniper", "count": 3}, 302)
-    assert sum(figure.row.hidden for figure in table.fight.present) == 3
+    assert sum(figure.hidden for figure in table.fight.present) == 3
     assert seen() == before
     assert "forecast" not in before.lower()
 
 
 def outcome(fight):
     return [
-        (figure.label, figure.hex, figure.sheet.shock, figure.sheet.stun, [gun.rounds for gun in figure.sheet.weapons])
+        (figure.label, figure.hex, figure.sheet.shock, figure.sheet.stun, [gun.loaded for gun in figure.sheet.weapons])
         for figure in fight.present
     ]
 
@@ -139,7 +139,7 @@ def test_a_rehearsal_steps_through_the_very_run_by_the_real_services(cast, mappe
         mapped = Table(cast.gm, number=2)
     else:
         mapped.roll(actor="Vasquez", target="Guard 1", dice={"attack": [2]})
-    before, simulated = outcome(mapped.fight), Simulation.copy_of(forecast.opening(mapped.fight))
+    before, simulated = outcome(mapped.fight), unlogged_copy(forecast.opening(mapped.fight))
     tally = forecast.play_out(simulated, forecasts.SEED, 3)
     address = mapped.post("forecast/rehearse/", {"run": 3}, 302)["Location"]
     assert 'id="step"' in cast.gm.get(address).content.decode()

@@ -6,8 +6,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from combat.engine.edits import roster
 from combat.models import Entry
+from combat.store.rows import twin
 from combat.transfer.archive import importing
 from tests.server import form_values
 from tests.table import Table, text_of
@@ -47,7 +47,7 @@ def test_a_flagged_roll_reopens_on_the_corrected_fight_and_flags_nothing_before_
     assert "Now Vasquez fires at Guard 1 (Assault rifle, 300 m, effective range): miss." in table.preview(entry=second)
     table.roll(entry=second, mode="dice")
     guard = table["Guard 1"]
-    assert (wounds(table, "Guard 1"), guard.row.posture, guard.row.down, flagged(table)) == ([], "standing", 0, [])
+    assert (wounds(table, "Guard 1"), guard.posture, guard.down, flagged(table)) == ([], "standing", 0, [])
 
 
 def test_flagged_rolls_are_replayed_with_their_own_dice_as_one_undo(table, felled):
@@ -60,7 +60,7 @@ def test_flagged_rolls_are_replayed_with_their_own_dice_as_one_undo(table, felle
     assert table["Guard 1"].sheet.fallen == "dead", "looking changes nothing"
 
     table.do("replay")
-    assert (wounds(table, "Guard 1"), flagged(table), table["Vasquez"].weapon.rounds) == ([], [], 58)
+    assert (wounds(table, "Guard 1"), flagged(table), table["Vasquez"].in_hand.loaded) == ([], [], 58)
     table.do("undo")
     assert (wounds(table, "Guard 1"), flagged(table)) == (["killing wound to the head"], [second])
     table.do("redo")
@@ -79,7 +79,7 @@ def test_a_replay_strikes_out_what_the_dead_did_and_leaves_a_roll_that_needs_ano
     assert "Stays flagged It needs another die: Hit location on Guard 1." in shown
     assert "Struck out, since Guard 1 is dead." in shown
     table.do("replay")
-    assert (wounds(table, "Okafor"), table["Guard 1"].weapon.rounds, flagged(table)) == ([], 15, [near_miss])
+    assert (wounds(table, "Okafor"), table["Guard 1"].in_hand.loaded, flagged(table)) == ([], 15, [near_miss])
     assert "That is 1 change." in shown
     assert "replayed: 1 change." in table.log()
     assert "It needs another die" in table.log()
@@ -91,9 +91,9 @@ def test_a_replay_strikes_out_what_the_dead_did_and_leaves_a_roll_that_needs_ano
 def test_a_reload_still_fills_the_magazine_after_the_burst_before_it_is_corrected(table, fired, corrected):
     table.roll(kind="area_fire", targets=["Truck"], bursts=fired, dice={"attack": {"Truck": 5}})
     burst = table.last.number
-    table.do("reload", fighter="Vasquez", arm=table["Vasquez"].weapon.number)
+    table.do("reload", fighter="Vasquez", arm=table["Vasquez"].in_hand.number)
     table.roll(entry=burst, bursts=corrected, mode="dice")
-    assert table["Vasquez"].weapon.row.rounds == 60
+    assert table["Vasquez"].in_hand.rounds == 60
 
 
 def test_a_fall_that_a_later_collision_also_caused_keeps_the_collisions_phases(table):
@@ -103,7 +103,7 @@ def test_a_fall_that_a_later_collision_also_caused_keeps_the_collisions_phases(t
     table.roll(actor="Okafor", kind="collision", target="Guard 1", dice=floored)
     table.roll(entry=shot, dice=MISS, mode="dice")
     guard = table["Guard 1"]
-    assert (wounds(table, "Guard 1"), guard.row.posture, guard.row.down) == ([], "lying", 2)
+    assert (wounds(table, "Guard 1"), guard.posture, guard.down) == ([], "lying", 2)
 
 
 @pytest.mark.parametrize("taken_by", ["figure", "wall"])
@@ -131,7 +131,7 @@ def test_a_jam_corrected_away_gives_the_rest_of_the_action_back(table):
     table.roll(target="Vasquez", dice={"attack": [1], "fumble": [10]})
     assert table.up == ("Vasquez", 6)
     table.roll(entry=table.last.number, dice=MISS, mode="dice")
-    assert (table.up, table["Guard 1"].weapon.trouble) == (("Guard 1", 4), "")
+    assert (table.up, table["Guard 1"].in_hand.trouble) == (("Guard 1", 4), "")
 
 
 def test_a_die_is_kept_while_one_before_it_is_missing(table):
@@ -152,7 +152,7 @@ def test_a_collisions_phases_stay_with_their_figure(table):
     collision = table.last.number
     assert "Needs another die: Phases for Vasquez" in table.preview(entry=collision, dice={"collision": [0]})
     table.roll(entry=collision, dice={"collision": [0], "recovery": {"Vasquez": 1}}, mode="dice")
-    assert (table["Vasquez"].row.down, table["Guard 1"].row.down) == (1, 2)
+    assert (table["Vasquez"].down, table["Guard 1"].down) == (1, 2)
 
 
 def test_the_preview_and_the_log_count_a_change_that_is_only_in_the_aftermath(table):
@@ -174,7 +174,7 @@ def test_undoing_a_correction_takes_the_same_queries_however_many_entries_it_fla
         table.roll(target="Truck", actor=guard, dice=MISS)
         roll = table.last
         campaign = roll.campaign
-        Entry.objects.bulk_create(roster.twin(roll, number=roll.number + n, effects=[]) for n in range(1, copies + 1))
+        Entry.objects.bulk_create(twin(roll, number=roll.number + n, effects=[]) for n in range(1, copies + 1))
         campaign.counters["entry"] += copies
         campaign.save()
         table.roll(entry=shot, dice={"attack": [9], "location": [1], "wound": [1]}, mode="dice")
@@ -194,7 +194,7 @@ def test_every_standing_roll_of_a_version_1_log_can_be_corrected(cast):
     rolls = list(table.encounter.entries.filter(kind="roll", struck=False).order_by("number"))
     assert {entry.story.situation.kind for entry in rolls} == {"fire", "area_fire", "melee", "collision", "task"}
     assert not any(entry.story.intent for entry in rolls)
-    up, rounds = table.up, table["Vasquez"].weapon.rounds
+    up, rounds = table.up, table["Vasquez"].in_hand.loaded
 
     shot = next(entry for entry in rolls if entry.story.situation.kind == "fire")
     for entry in rolls:
@@ -204,4 +204,4 @@ def test_every_standing_roll_of_a_version_1_log_can_be_corrected(cast):
     table.roll(entry=shot.number, dice=MISS, mode="dice")
     assert "light wound to the foot" not in wounds(table, "Guard 2")
     assert flagged(table) == []
-    assert (table.up, table["Vasquez"].weapon.rounds) == (up, rounds)
+    assert (table.up, table["Vasquez"].in_hand.loaded) == (up, rounds)

@@ -18,10 +18,10 @@ def wounds(table, label):
 def test_an_undone_roll_stays_in_the_log_struck_through_and_redo_does_not_roll_again(table):
     table.roll(target="Guard 1", dice=LEG)
     table.do("undo")
-    assert (wounds(table, "Guard 1"), table["Vasquez"].weapon.rounds) == ([], 60)
+    assert (wounds(table, "Guard 1"), table["Vasquez"].in_hand.loaded) == ([], 60)
     assert "Struck out: hit Vasquez fires at Guard 1" in table.log()
     table.do("redo")
-    assert (wounds(table, "Guard 1"), table["Vasquez"].weapon.rounds) == (["light wound to the leg"], 59)
+    assert (wounds(table, "Guard 1"), table["Vasquez"].in_hand.loaded) == (["light wound to the leg"], 59)
 
 
 def test_a_new_change_ends_the_chance_to_redo(table):
@@ -36,7 +36,7 @@ def test_a_sheet_edit_in_mid_fight_is_logged_and_can_be_undone(table, cast):
     cast.gm.post(f"/c/demo/characters/{number}/edit/", {"name": "Ada Okafor", "strength": 4})
     assert "Ada Okafor's sheet is edited: name, strength." in table.log()
     table.do("undo")
-    assert table["Okafor"].sheet.character.strength == 9
+    assert table["Okafor"].sheet.strength == 9
 
 
 def test_a_mistake_three_rolls_back_is_corrected_and_the_later_rolls_stand(table):
@@ -53,7 +53,7 @@ def test_a_mistake_three_rolls_back_is_corrected_and_the_later_rolls_stand(table
     table.roll(entry=mistake, own_attacker_value=-7, mode="dice")
 
     assert (wounds(table, "Guard 1"), wounds(table, "Guard 2")) == ([], ["light wound to the leg"])
-    assert (table["Vasquez"].weapon.rounds, table.up) == (58, up)
+    assert (table["Vasquez"].in_hand.loaded, table.up) == (58, up)
     later = table.encounter.entries.filter(number__range=(mistake, mistake + 3)).order_by("number")
     assert [entry.struck for entry in later] == [True, False, False, False]
     assert not any(entry.flagged for entry in later), "their dice give the same results"
@@ -83,7 +83,7 @@ def test_a_correction_does_not_bring_back_a_cleared_jam_or_a_healed_wound(table)
     table.do("heal", fighter="Guard 2", number=table["Guard 2"].sheet.wounds[0].number)
     for entry in (jam, hit):
         table.roll(entry=entry, range_m="11", mode="dice")
-    assert (table["Guard 1"].weapon.trouble, wounds(table, "Guard 2")) == ("", [])
+    assert (table["Guard 1"].in_hand.trouble, wounds(table, "Guard 2")) == ("", [])
 
 
 def test_a_correction_can_itself_be_corrected(table):
@@ -91,7 +91,7 @@ def test_a_correction_can_itself_be_corrected(table):
     table.roll(entry=table.last.number, target="Guard 2", mode="dice")
     table.roll(entry=table.last.number, target="Okafor", dice={"location": [10]}, mode="dice")
     assert [wounds(table, name) for name in ("Guard 1", "Guard 2", "Okafor")] == [[], [], ["light wound to the foot"]]
-    assert table["Vasquez"].weapon.rounds == 59
+    assert table["Vasquez"].in_hand.loaded == 59
 
 
 def test_the_log_is_newest_first_paged_and_filtered_by_figure(table):
@@ -126,8 +126,8 @@ def test_correcting_a_knock_down_stands_up_a_figure_who_had_half_risen(table):
     entry = table.last.number
     table.do("get_up", fighter="Guard 1")
     table.roll(entry=entry, dice={"collision": [99, 99]}, mode="dice")
-    guard = table["Guard 1"].row
-    assert (guard.posture, guard.down, guard.movement) == ("standing", 0, "walking")
+    guard = table["Guard 1"]
+    assert (guard.effective_posture, guard.down, guard.effective_movement) == ("standing", 0, "walking")
 
 
 def test_a_correction_says_whom_it_fells_now(table):

@@ -9,9 +9,10 @@ from django.utils.html import escape
 
 from campaign.cache import Cache
 from campaign.services.writing import writing
-from combat.engine.edits import roster
-from combat.models import Entry, Story
+from combat.engine.state.story import Story
+from combat.models import Entry
 from combat.store import log
+from combat.store.rows import twin
 from tests.table import text_of
 
 MISS = {"attack": [2]}
@@ -29,7 +30,7 @@ def download(table, extension, client=None):
 def repeat(table, entries, times):
     """Appends copies of entries. The counter is left behind, so write nothing afterwards."""
     first = table.last.number + 1
-    copies = [roster.twin(entry, number=first + place) for place, entry in enumerate(entries * times)]
+    copies = [twin(entry, number=first + place) for place, entry in enumerate(entries * times)]
     with writing(table.encounter.campaign):
         Entry.objects.bulk_create(copies)
 
@@ -92,7 +93,7 @@ def test_a_players_old_page_parses_only_what_it_shows(cast, table, monkeypatch):
 
 def test_a_shot_is_not_in_the_history_of_one_who_only_stood_in_its_line(cast, table):
     vasquez = table["Vasquez"]
-    sheet = f"/c/demo/characters/{vasquez.sheet.character.number}/"
+    sheet = f"/c/demo/characters/{vasquez.sheet.number}/"
     shot = {"actor": "Rooftop sniper", "target": "Okafor", "bystanders": ["Vasquez"], "secret": False}
     table.roll(**shot, dice=MISS)
     assert "Someone unseen fires at Okafor" in table.log(cast.player)

@@ -58,7 +58,7 @@ def latest():
 
 
 def next_fight(table):
-    return Table(table.client, number=encounters.duplicate(table.fight.campaign, 1).number)
+    return Table(table.client, number=encounters.duplicate(table.campaign, 1).number)
 
 
 def first_aid(table, medic=OKAFOR, wound=1, **values):
@@ -155,10 +155,10 @@ def test_a_planned_encounter_follows_the_rest_and_its_undo(hurt):
     planned = next_fight(hurt)
     planned.do("wound", fighter="Okafor", level="serious", location="leg")
     press(hurt, "rest", days=18)
-    assert (planned["Okafor"].posture, planned["Vasquez"].sheet.fallen) == ("standing", "")
-    importing.read(export.dumps(hurt.fight.campaign).encode())
+    assert (planned["Okafor"].effective_posture, planned["Vasquez"].sheet.fallen) == ("standing", "")
+    importing.read(export.dumps(hurt.campaign).encode())
     press(hurt, "undo", batch=latest())
-    assert (planned["Okafor"].row.posture, planned["Vasquez"].sheet.fallen) == ("lying", "unconscious")
+    assert (planned["Okafor"].posture, planned["Vasquez"].sheet.fallen) == ("lying", "unconscious")
 
 
 def test_a_deleted_character_comes_back_in_step_with_the_others(cast, hurt):
@@ -262,7 +262,7 @@ def test_spare_rounds_are_set_for_the_party_in_one_press(hurt):
         rows = CarriedWeapon.objects.filter(character__number__in=EVERYONE, spare__isnull=False)
         return {str(row): (row.spare, row.full_spare) for row in rows}
 
-    campaigns.add(hurt.fight.campaign, issued(Character.objects.get(number=OKAFOR), Weapon.objects.get(name="Grenade")))
+    campaigns.add(hurt.campaign, issued(Character.objects.get(number=OKAFOR), Weapon.objects.get(name="Grenade")))
     told = press(hurt, "spares", magazines="3")
     assert "Set 3 spare magazines: Okafor and Vasquez." in told
     assert "Left out, dead: Lindqvist." in told

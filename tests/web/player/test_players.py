@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaign.models import Character
+from campaign.models import CarriedWeapon, Character
 from campaign.services import writing
 from combat.models import Encounter
 from tests.conftest import signed_in
@@ -64,7 +64,11 @@ def test_what_is_the_gms_to_set_is_never_read(phone, table):
     extras = {"own_attacker_value": 9, "waived": f"{guard}:target_stationary", "range_m": 1, "overrule": "on"}
     phone.act(**MISS, **extras, target_posture="lying", target_movement="running", secret="on", attacker_picked="x")
     assert set(table.last.story.intent) == {"kind", "actor", "target", "weapon", "secret", "called"}
-    assert (table.last.secret, table["Guard 1"].posture, table.last.story.situation.range_m) == (False, "standing", 10)
+    assert (table.last.secret, table["Guard 1"].effective_posture, table.last.story.situation.range_m) == (
+        False,
+        "standing",
+        10,
+    )
 
 
 @pytest.mark.parametrize(
@@ -117,7 +121,7 @@ def test_he_moves_kneels_draws_aims_reloads_and_gets_up(phone, table):
     phone.act("posture", posture="kneeling")
     phone.act("draw-2")
     vasquez = table["Vasquez"]
-    assert (vasquez.hex, vasquez.posture, vasquez.weapon.name) == ((3, 5), "kneeling", "Knife")
+    assert (vasquez.hex, vasquez.effective_posture, vasquez.in_hand.name) == ((3, 5), "kneeling", "Knife")
     assert "stillness" in phone.refusal(**SHOT, careful_aim="on")
     phone.act("end")
     table.do("call", fighter="Vasquez")
@@ -130,7 +134,7 @@ def test_he_moves_kneels_draws_aims_reloads_and_gets_up(phone, table):
     while table.up[0] != "Vasquez":
         table.do("next")
     phone.act("reload-1")
-    assert not table["Vasquez"].weapon.short
+    assert not table["Vasquez"].in_hand.short
     table.do("knock_down", fighter="Vasquez")
     table.do("call", fighter="Vasquez")
     phone.act("get_up")
@@ -140,16 +144,16 @@ def test_he_moves_kneels_draws_aims_reloads_and_gets_up(phone, table):
 def test_all_shots_are_one_undo(phone, table):
     assert "All shots" in phone.sees()
     phone.act(**MISS, all_shots="on")
-    assert table["Vasquez"].weapon.rounds < 59
+    assert table["Vasquez"].in_hand.loaded < 59
     table.do("undo")
-    assert table["Vasquez"].weapon.rounds == 60
+    assert table["Vasquez"].in_hand.loaded == 60
 
 
 def test_a_jammed_weapon_offers_its_remedy(phone, table, cast):
-    writing.edit(cast.campaign, table["Vasquez"].weapon.row, {"jammed": True})
+    writing.edit(cast.campaign, CarriedWeapon.objects.get(number=table["Vasquez"].weapon), {"jammed": True})
     assert "to clear it" in phone.sees()
     phone.act("unjam-1", die0="10")
-    assert not table["Vasquez"].weapon.trouble
+    assert not table["Vasquez"].in_hand.trouble
 
 
 @pytest.mark.parametrize("deed", ["area_fire-1", "collision-0"])
@@ -302,6 +306,6 @@ def test_a_fallen_figures_player_is_told_so_and_cannot_act(phone, table):
 
 def test_nobody_who_has_given_up_is_offered_as_the_target(phone, mapped):
     for figure in mapped.fight.present:
-        if figure.row.side == "enemies" and figure.acts:
+        if figure.side == "enemies" and figure.acts:
             mapped.do("condition", fighter=figure.label, name="surrendered", applies="rolls", skips="on")
     assert "No enemy is in sight" in phone.sees()

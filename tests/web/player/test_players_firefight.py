@@ -8,7 +8,7 @@ from campaign.models import Campaign
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.grapple import Grapple
 from combat.engine.actions.ride import Seat
-from combat.engine.history import batch
+from combat.engine.upkeep import batch
 from combat.geometry.hexes import Hex
 from combat.services import players
 from tests.phone import Phone, answer, request_keys, set_campaign
@@ -92,18 +92,18 @@ def test_with_no_map_he_names_an_area_and_the_gm_sees_to_a_blast(phone, table):
 
 
 def test_he_grapples_and_must_let_go_to_move(phone, table):
-    set_row(table, "Guard 1", hex=[3, 5])
+    set_row(table, "Guard 1", hex=Hex(3, 5))
     assert "to take hold" in phone.sees(deed="grapple-0")
     phone.act("grapple-0", target="Guard 1", die0="10")
     assert "Holding Guard 1" in phone.sees()
     assert "Throw down" in phone.sees()
     assert "must let go" in phone.refusal("move", place="1,5")
     phone.press("Let go")
-    assert not table["Guard 1"].row.held_by
+    assert not table["Guard 1"].held_by
 
 
 def test_he_blocks_a_grapple_and_when_held_can_only_strike_or_break_free(phone, table):
-    set_row(table, "Guard 1", hex=[3, 5])
+    set_row(table, "Guard 1", hex=Hex(3, 5))
     grapple = Grapple(actor=table["Guard 1"].number, target=table["Vasquez"].number, overrule=True)
     change(table, lambda fight: players.offer_block(fight, grapple, {}, Loaded(10)))
     assert "Guard 1 grabs at Vasquez" in phone.sees()
@@ -113,11 +113,11 @@ def test_he_blocks_a_grapple_and_when_held_can_only_strike_or_break_free(phone, 
     assert not any(word in phone.sees() for word in ("60/60", "Tackle", "Grapple", "Tap the map", "Ask the GM"))
     assert "is held" in phone.refusal("draw-2")
     phone.press("Break free", die0="10")
-    assert not table["Vasquez"].row.held_by
+    assert not table["Vasquez"].held_by
 
 
 def test_he_can_fight_a_holder_whom_he_cannot_see(phone, table):
-    set_row(table, "Rooftop sniper", hex=[3, 5])
+    set_row(table, "Rooftop sniper", hex=Hex(3, 5))
     set_row(table, "Vasquez", held_by=table["Rooftop sniper"].number)
     assert "Held by someone unseen" in phone.sees()
     assert "sniper" not in phone.panel(deed="melee-2").text
@@ -154,15 +154,15 @@ def test_he_can_get_off_a_hidden_vehicle(phone, table):
     table.do("hide", fighter="Truck", hidden="on")
     assert "Truck" not in phone.panel().text
     phone.press("Get off")
-    assert not table["Vasquez"].row.vehicle
+    assert not table["Vasquez"].vehicle
 
 
 def test_first_aid_is_for_a_friend_beside_him_and_may_wait_for_the_gm(phone, table):
     set_campaign(players_act="approved")
     for label in ("Okafor", "Okafor", "Lindqvist", "Guard 1"):
         table.do("wound", fighter=label, level="light", location="leg")
-    set_row(table, "Okafor", hex=[2, 4])
-    set_row(table, "Guard 1", hex=[3, 5])
+    set_row(table, "Okafor", hex=Hex(2, 4))
+    set_row(table, "Guard 1", hex=Hex(3, 5))
     shown = phone.panel(menu="First aid").text
     assert (shown.count("Okafor: light wound to the leg<"), "Lindqvist" in shown, "Guard" in shown) == (2, False, False)
     label = "Okafor: light wound to the leg"
@@ -176,7 +176,7 @@ def test_first_aid_is_for_a_friend_beside_him_and_may_wait_for_the_gm(phone, tab
 
 
 def test_he_takes_a_fallen_mans_gun_and_uses_two_weapons(phone, table):
-    set_row(table, "Guard 1", hex=[3, 5])
+    set_row(table, "Guard 1", hex=Hex(3, 5))
     table.do("wound", fighter="Guard 1", level="kill", location="head")
     gun = table["Guard 1"].sheet.weapons[0].name
     phone.press(f"Take Guard 1's {gun}", {"menu": "Equipment"})
@@ -190,7 +190,7 @@ def test_he_takes_a_fallen_mans_gun_and_uses_two_weapons(phone, table):
 
 
 def test_he_reloads_from_what_he_has_to_spare(phone, table):
-    rifle = table["Vasquez"].weapon.number
+    rifle = table["Vasquez"].in_hand.number
     table.do("service", fighter="Vasquez", arm=rifle, rounds=0, spare=7, mq=10, dam=0)
     assert "0/60 +7 empty" in phone.sees()
     phone.press("Reload")
@@ -225,7 +225,7 @@ def test_the_fire_that_his_move_draws_is_not_his_and_does_not_stop_the_gm(phone,
     assert "Vasquez would cross Guard 1's fire" in phone.sees(place="6,5")
     form = table.form(actor="Guard 2", kind="task") | {"revision": table.encounter.revision, "mode": "roll"}
     phone.act("move", place="6,5")
-    entries = table.encounter.entries.filter(number__in=batch.gathered_by(table.last)).order_by("number")
+    entries = table.encounter.entries.filter(number__in=batch.gathered_by(table.last.changes)).order_by("number")
     assert [(entry.kind, bool(entry.story.credit)) for entry in entries] == [
         ("change", True),
         ("roll", False),
@@ -238,7 +238,7 @@ def test_the_fire_that_his_move_draws_is_not_his_and_does_not_stop_the_gm(phone,
 
 
 def test_he_can_treat_a_friend_who_is_unconscious(phone, table):
-    set_row(table, "Okafor", hex=[2, 4])
+    set_row(table, "Okafor", hex=Hex(2, 4))
     table.do("wound", fighter="Okafor", level="light", location="leg")
     set_sheet(table, "Okafor", consciousness=1)
     assert "Okafor, 2 m, unconscious" in phone.sees()

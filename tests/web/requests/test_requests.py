@@ -109,7 +109,7 @@ def test_an_edit_that_changes_nothing_plays_what_approve_does(phone, table, aske
 def test_an_edit_keeps_all_shots_and_the_wound_that_was_chosen(phone, table):
     phone.act(**MISS, all_shots="on")
     send(table, edit(table))
-    assert table["Vasquez"].weapon.rounds < 59
+    assert table["Vasquez"].in_hand.loaded < 59
     table.do("undo")
     for location in ("leg", "foot"):
         table.do("wound", fighter="Vasquez", level="light", location=location)

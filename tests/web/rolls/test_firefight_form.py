@@ -12,7 +12,7 @@ MISS = {"attack": [2]}
 
 def arm(table, label, name):
     item = Weapon.objects.get(campaign__slug="demo", name=name)
-    table.client.post(f"/c/demo/characters/{table[label].sheet.character.number}/equipment/", {"give": item.key})
+    table.client.post(f"/c/demo/characters/{table[label].sheet.number}/equipment/", {"give": item.key})
     return table[label].weapons[-1].number
 
 
@@ -139,7 +139,7 @@ def test_a_rider_is_offered_his_vehicles_weapons(table):
 
 def test_a_knife_that_can_be_thrown_is_on_the_fire_tab(table):
     knife = table["Vasquez"].weapons[1]
-    Weapon.objects.filter(pk=knife.item.pk).update(thrown=True)
+    Weapon.objects.filter(pk=knife.item.id).update(thrown=True)
     table.do("unmap")
     assert "Knife (thrown)" in page(table, kind="fire")
     table.roll(weapon=knife.number, range_m=5, dice=MISS)

@@ -40,7 +40,7 @@ def test_nothing_between_shots_takes_the_next_action_unasked(table, command):
     table.roll(dice=MISS)
     table.do("knock_down", fighter="Vasquez")
     assert not re.search("Reload|Get up", table.preview())
-    refusal = table.do(command, fighter="Vasquez", arm=table["Vasquez"].weapon.number, status=422)
+    refusal = table.do(command, fighter="Vasquez", arm=table["Vasquez"].in_hand.number, status=422)
     assert "has already fired in this action" in text_of(refusal)
     assert [action.state for action in table["Vasquez"].actions] == ["pending", "pending"]
 
@@ -56,10 +56,10 @@ def test_a_hastened_action_can_only_be_a_hasty_attack(table, choices):
 
 
 def test_no_key_repairs_a_broken_weapon_and_a_sound_one_is_offered_first(table):
-    table.do("service", fighter="Vasquez", arm=table["Vasquez"].weapon.number, mq=5, dam=5)
+    table.do("service", fighter="Vasquez", arm=table["Vasquez"].in_hand.number, mq=5, dam=5)
     assert keyed(table, "r") == []
-    pistol = table["Okafor"].weapon.item
-    table.client.post("/c/demo/characters/5/equipment/", {"give": pistol.key})
+    pistol = table["Okafor"].in_hand.item
+    table.client.post("/c/demo/characters/5/equipment/", {"give": f"weapon:{pistol.number}"})
     assert keyed(table, "r") == ["Roll"]
     table.roll(dice=MISS)
     assert table.last.story.situation.attacker.weapon.name == "Service pistol"
@@ -74,7 +74,7 @@ def test_the_default_target_is_one_in_view_and_no_key_fires_through_a_wall(table
 
 def test_the_partys_default_target_is_not_a_hidden_enemy(table):
     sniper = table["Rooftop sniper"]
-    seen = [figure for figure in table.fight.present if table["Vasquez"].opposes(figure) and not figure.row.hidden]
+    seen = [figure for figure in table.fight.present if table["Vasquez"].opposes(figure) and not figure.hidden]
     for figure in seen:
         table.do("wound", fighter=figure.label, level="kill", location="head")
     assert int(table.form()["target"][0]) in [figure.number for figure in seen]

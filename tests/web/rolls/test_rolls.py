@@ -13,7 +13,7 @@ JAM = {"attack": [1], "fumble": [10]}
 def test_a_hit_wounds_the_target_uses_a_round_and_is_logged_with_its_arithmetic(table):
     table.roll(target="Guard 2", dice=LIGHT_LEG)
     assert [str(wound) for wound in table["Guard 2"].sheet.wounds] == ["light wound to the leg"]
-    assert table["Vasquez"].weapon.rounds == 59
+    assert table["Vasquez"].in_hand.loaded == 59
     log = table.log()
     assert "Vasquez fires at Guard 2 (Assault rifle, 12 m, close range): hit." in log
     assert "Guard 2 takes a light wound to the leg (1 shock)." in log
@@ -65,7 +65,7 @@ def test_bad_input_gets_a_message_at_its_field_keeps_the_form_and_saves_nothing(
     after_field = page.content.decode().split(f'id="{field}"')[1]
     assert after_field.split(">", 1)[1].startswith(message)
     assert 'value="77"' in page.content.decode() or 'value="Smoke"' in page.content.decode()
-    assert (table.encounter.revision, Wound.objects.count(), table["Vasquez"].weapon.rounds) == (before, 0, 60)
+    assert (table.encounter.revision, Wound.objects.count(), table["Vasquez"].in_hand.loaded) == (before, 0, 60)
 
 
 def test_a_figure_of_another_encounter_or_campaign_cannot_be_named(table, cast):
@@ -93,10 +93,10 @@ def test_a_stale_tab_is_told_keeps_its_form_and_can_then_roll(table):
 
 def test_a_serious_wound_knocks_down_and_getting_up_takes_an_action(table):
     table.roll(target="Okafor", dice={"attack": [9], "location": [7]})
-    assert (table["Okafor"].row.posture, table["Okafor"].row.down) == ("lying", 1)
+    assert (table["Okafor"].posture, table["Okafor"].down) == ("lying", 1)
     table.do("next")
     table.do("get_up", fighter="Okafor")
-    assert (table["Okafor"].row.posture, table.up) == ("standing", ("Guard 1", 4))
+    assert (table["Okafor"].posture, table.up) == ("standing", ("Guard 1", 4))
 
 
 def test_wounds_turn_into_modifiers_unasked(table):
@@ -124,26 +124,26 @@ def test_conditions_and_scene_modifiers_stay_until_cleared(table):
 
 def test_a_jam_ends_the_action_and_the_form_then_offers_unjamming(table):
     table.roll(actor="Guard 1", target="Vasquez", dice=JAM)
-    assert table["Guard 1"].weapon.trouble == "jammed"
-    assert [action["state"] for action in table["Guard 1"].row.actions] == ["done", "pending"]
+    assert table["Guard 1"].in_hand.trouble == "jammed"
+    assert [action.state for action in table["Guard 1"].actions] == ["done", "pending"]
     assert table.form(actor="Guard 1")["kind"] == ["unjam"]
     assert "is jammed. Unjam…" in table.preview(actor="Guard 1", kind="fire")
     table.roll(actor="Guard 1", dice={"unjam": [5]})
-    assert table["Guard 1"].weapon.trouble == ""
+    assert table["Guard 1"].in_hand.trouble == ""
 
 
 @pytest.mark.parametrize(
     ("state", "remedy"), [({"rounds": 0, "dam": 0}, "reload"), ({"rounds": 5, "dam": 5}, "repair")]
 )
 def test_an_empty_or_broken_weapon_offers_its_remedy_in_place_of_roll(table, state, remedy):
-    arm = table["Vasquez"].weapon.row.number
+    arm = table["Vasquez"].in_hand.number
     table.do("service", fighter="Vasquez", arm=arm, mq=5, **state)
     preview = table.preview()
     assert f". {remedy.capitalize()}" in preview
     assert "Roll" not in preview
     table.roll(status=422)
     table.do(remedy, fighter="Vasquez", arm=arm)
-    assert table["Vasquez"].weapon.trouble == ""
+    assert table["Vasquez"].in_hand.trouble == ""
     assert table.up == (("Okafor", 5) if remedy == "reload" else ("Vasquez", 6))
 
 
@@ -155,11 +155,11 @@ def test_area_fire_rolls_for_each_figure_and_uses_whole_bursts(table):
         dice={"attack": {"Guard 1": 7, "Guard 2": 6}, "location": {"Guard 1": 8}},
     )
     assert [len(table[name].sheet.wounds) for name in ("Guard 1", "Guard 2")] == [1, 0]
-    assert (table["Vasquez"].weapon.rounds, table.up) == (40, ("Okafor", 5))
+    assert (table["Vasquez"].in_hand.loaded, table.up) == (40, ("Okafor", 5))
 
 
 def test_bursts_are_limited_by_the_rounds_left(table):
-    table.do("service", fighter="Vasquez", arm=table["Vasquez"].weapon.row.number, rounds=15, mq=5, dam=0)
+    table.do("service", fighter="Vasquez", arm=table["Vasquez"].in_hand.number, rounds=15, mq=5, dam=0)
     assert "A burst takes 10 rounds, and 15 are left." in text_of(table.roll(status=422, kind="area_fire", bursts=2))
 
 
@@ -175,7 +175,7 @@ def test_a_tackle_costs_an_action_and_another_collision_does_not(table):
     assert table.up == ("Vasquez", 6)
     floored = {"collision": [99, 0], "recovery": {"Guard 2": 2}}
     table.roll(kind="collision", attacker_tackling=True, dice=floored, target="Guard 2")
-    assert (table.up, table["Guard 2"].row.down) == (("Okafor", 5), 2)
+    assert (table.up, table["Guard 2"].down) == (("Okafor", 5), 2)
 
 
 def test_a_task_uses_any_skill_on_the_sheet(table):
@@ -202,7 +202,7 @@ def test_the_form_remembers_the_target_and_range_and_forgets_one_off_choices(tab
 def test_deleting_a_character_or_weapon_leaves_the_log_whole(table, cast):
     table.roll(target="Okafor", dice=LIGHT_LEG)
     told = "Vasquez fires at Okafor (Assault rifle"
-    cast.gm.post(f"/c/demo/delete/weapon/{table['Vasquez'].weapon.item.number}/")
+    cast.gm.post(f"/c/demo/delete/weapon/{table['Vasquez'].in_hand.item.number}/")
     cast.gm.post(f"/c/demo/delete/character/{Character.objects.get(name='Vasquez').number}/")
     assert told in table.log()
     assert table.up == ("Okafor", 5)

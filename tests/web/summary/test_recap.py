@@ -7,13 +7,14 @@ from decimal import Decimal
 import pytest
 
 from campaign.models import Weapon
-from campaign.models.equipment import issued
 from combat.engine.actions.morale import Morale
 from combat.engine.play import play
+from combat.engine.state.belongings import issued
 from combat.rules.dice import Dice
 from combat.rules.result import Hit
 from combat.rules.terms import Kind, Purpose
 from combat.services.fights import Submission, perform
+from combat.store.rows import weapon_of
 from combat.web.summary.highlights import Blow, Deed, Highlights
 from combat.web.summary.recap import Member, recap
 from tests.engine.players import named, usual
@@ -177,9 +178,8 @@ def test_every_kind_of_ending_has_its_opening(members, opening):
 def test_blasts_holds_wrecks_and_morale_are_counted(table):
     def change(fight):
         vasquez, lindqvist, truck = (named(fight, label) for label in ("Vasquez", "Lindqvist", "Truck"))
-        fight.set(truck.sheet.character, structure=Decimal(1))
-        grenade = fight.create(issued(vasquez.sheet.character, Weapon.objects.get(name="Grenade")))
-        vasquez.sheet.belongings.append(grenade)
+        fight.set(truck.sheet, structure=Decimal(1))
+        fight.give(vasquez.sheet, issued(weapon_of(Weapon.objects.get(name="Grenade"))))
         caught = [named(fight, label).number for label in ("Guard 1", "Guard 2", "Truck")]
         dice = {Purpose.ATTACK: [10], Purpose.BLAST: [10] * 3, Purpose.LOCATION: [1] * 2, Purpose.WOUND: [10] * 2}
         throw = usual(fight, vasquez, Kind.BLAST, named(fight, "Guard 1"), inner=tuple(caught), range_m=Decimal(5))
@@ -189,7 +189,7 @@ def test_blasts_holds_wrecks_and_morale_are_counted(table):
         play(fight, Morale(actor=named(fight, "Guard 3").number), Dice({Purpose.TASK: [2]}))
 
     table.do("unmap")
-    perform(Submission(table.fight.campaign, 1, "gm"), change)
+    perform(Submission(table.campaign, 1, "gm"), change)
     summary = text_of(table.do("end"))
     for row in ("Vasquez 1 0 3 2 0", "Lindqvist 0 1 1 0 0", "Guard 3 surrendered 0 0 0 0 0", "Truck wrecked"):
         assert row in summary

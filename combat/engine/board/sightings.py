@@ -1,14 +1,11 @@
 """What each side sees of its enemies, and where it last saw them. Figures who play themselves know nothing else."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
-from combat.engine.state.figure import Figure
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure, Side
 from combat.geometry import hexes
 from combat.geometry.hexes import Hex
-
-if TYPE_CHECKING:
-    from combat.engine.state.fight import Fight
 
 # A change of one of these may change what one figure sees, or how he is seen.
 _OF_A_FIGURE = {"hex", "hidden", "side", "left", "removed", "conditions"}
@@ -21,7 +18,7 @@ def can_fight(figure: Figure) -> bool:
     return figure.acts and figure.able and not figure.gave_up
 
 
-def in_sight(fight: "Fight", start: Hex | None, end: Hex | None) -> bool:
+def in_sight(fight: Fight, start: Hex | None, end: Hex | None) -> bool:
     """Nothing hides a figure who is off the map, or from one."""
     encounter = fight.encounter
     if start is None or end is None or not encounter.columns:
@@ -31,60 +28,55 @@ def in_sight(fight: "Fight", start: Hex | None, end: Hex | None) -> bool:
     return not fight.site.layout.blocked(start, end)
 
 
-def _lookouts(fight: "Fight") -> dict[str, list[Figure]]:
-    sides: dict[str, list[Figure]] = {}
+def _lookouts(fight: Fight) -> dict[Side, list[Figure]]:
+    sides: dict[Side, list[Figure]] = {}
     for figure in fight.present:
-        if figure.acts and figure.row.hex and not (figure.sheet.fallen or figure.row.reserve):
-            sides.setdefault(figure.row.side, []).append(figure)
+        if figure.acts and figure.hex and not (figure.sheet.fallen or figure.reserve):
+            sides.setdefault(figure.side, []).append(figure)
     return sides
 
 
-def _seen(fight: "Fight", lookouts: Iterable[Figure], figure: Figure) -> bool:
+def _seen(fight: Fight, lookouts: Iterable[Figure], figure: Figure) -> bool:
     place = figure.hex
-    return not figure.row.hidden and any(in_sight(fight, lookout.hex, place) for lookout in lookouts)
+    return not figure.hidden and any(in_sight(fight, lookout.hex, place) for lookout in lookouts)
 
 
-def unseen_by(fight: "Fight", figure: Figure) -> set[int]:
+def unseen_by(fight: Fight, figure: Figure) -> set[int]:
     """Those of other sides whom nobody on his side sees."""
-    side = figure.row.side
+    side = figure.side
     lookouts = _lookouts(fight).get(side, [figure])
-    return {other.number for other in fight.present if other.row.side != side and not _seen(fight, lookouts, other)}
+    return {other.number for other in fight.present if other.side != side and not _seen(fight, lookouts, other)}
 
 
-def last_seen(figure: Figure, side: str) -> Hex | None:
-    place = figure.row.last_seen.get(side)
-    return Hex(*place) if place else None
-
-
-def _remember(fight: "Fight", figure: Figure, side: str, place: Hex | None) -> None:
-    if last_seen(figure, side) == place:
+def _remember(fight: Fight, figure: Figure, side: Side, place: Hex | None) -> None:
+    if figure.last_seen.get(side) == place:
         return
-    memory = {other: seen for other, seen in figure.row.last_seen.items() if other != side}
+    memory = {other: seen for other, seen in figure.last_seen.items() if other != side}
     if place:
-        memory[side] = list(place)
-    fight.set(figure.row, last_seen=memory)
+        memory[side] = place
+    fight.set(figure, last_seen=memory)
 
 
-def _searched(fight: "Fight", lookouts: Iterable[Figure], place: Hex) -> bool:
+def _searched(fight: Fight, lookouts: Iterable[Figure], place: Hex) -> bool:
     beside = (here for lookout in lookouts if (here := lookout.hex) and hexes.distance(here, place) <= 1)
     return any(not fight.site.layout.blocked(here, place) for here in beside)
 
 
-def _take_in(fight: "Fight", figure: Figure, side: str, lookouts: list[Figure], fresh: list[Figure]) -> None:
+def _take_in(fight: Fight, figure: Figure, side: Side, lookouts: list[Figure], fresh: list[Figure]) -> None:
     """`fresh` are the lookouts who may see something of him that they did not before."""
-    remembered = last_seen(figure, side)
+    remembered = figure.last_seen.get(side)
     truth = figure.hex if can_fight(figure) else None
     if remembered == truth:
-        if remembered is None or not figure.row.hidden:
+        if remembered is None or not figure.hidden:
             return
-    elif figure.row.hex and _seen(fight, fresh, figure):
+    elif figure.hex and _seen(fight, fresh, figure):
         _remember(fight, figure, side, truth)
         return
     if remembered and _searched(fight, lookouts, remembered):
         _remember(fight, figure, side, None)
 
 
-def notice(fight: "Fight") -> None:
+def notice(fight: Fight) -> None:
     """Each side takes in what the change in hand has shown it. It forgets a place that it has searched."""
     if not (fight.encounter.running and fight.encounter.columns):
         return
@@ -100,13 +92,13 @@ def notice(fight: "Fight") -> None:
             everything = True
             if field in _OF_THE_GRID:
                 for figure in fight.figures.values():
-                    fight.set(figure.row, last_seen={})
+                    fight.set(figure, last_seen={})
     if wounded:
-        changed |= {figure.row.key for figure in fight.present if figure.row.last_seen and figure.sheet.fallen}
+        changed |= {figure.key for figure in fight.present if figure.last_seen and figure.sheet.fallen}
     if not (everything or changed):
         return
     present = fight.present
-    stirred = {figure for figure in present if everything or figure.row.key in changed}
+    stirred = {figure for figure in present if everything or figure.key in changed}
     for side, lookouts in _lookouts(fight).items():
         fresh = [lookout for lookout in lookouts if lookout in stirred]
         for figure in present:
@@ -114,9 +106,9 @@ def notice(fight: "Fight") -> None:
                 _take_in(fight, figure, side, lookouts, lookouts if figure in stirred else fresh)
 
 
-def notice_along(fight: "Fight", figure: Figure, path: Sequence[Hex]) -> None:
+def notice_along(fight: Fight, figure: Figure, path: Sequence[Hex]) -> None:
     """His enemies remember the hex into which they saw him vanish."""
-    if figure.row.hidden or not fight.encounter.running:
+    if figure.hidden or not fight.encounter.running:
         return
     for side, lookouts in _lookouts(fight).items():
         if not figure.opposes(lookouts[0]):

@@ -1,21 +1,21 @@
 """Where an encounter is fought: the campaign's map, with the encounter's own grid, doors and painted hexes."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from math import ceil, dist
-from typing import Any
 
-from combat.engine.board import map_grid
-from combat.engine.board.map_grid import Grid
-from combat.engine.state.ledger import shallow_copy
+from combat.engine.state import map_grid
+from combat.engine.state.battle_map import MIN_HEX_M, BattleMap, Door
+from combat.engine.state.encounter import EncounterState
+from combat.engine.state.map_grid import Grid
 from combat.geometry import hexsets, walls
 from combat.geometry.hexes import DIRECTIONS, Hex, Terrain
 from combat.geometry.hexsets import HexSet
 from combat.geometry.walls import Layout, Point, Segment
-from combat.models import Encounter, Map
-from combat.models.map import MIN_HEX_M, Door
+from combat.rules.values import changed
 
 
-def grid_of(encounter: Encounter) -> Grid:
+def grid_of(encounter: EncounterState) -> Grid:
     """Unchecked, since a grid that is only painted may be finer than a campaign's map."""
     values = {name: getattr(encounter, name) for name in Grid.model_fields}
     values["columns"] = encounter.columns or encounter.columns_put_away
@@ -24,17 +24,16 @@ def grid_of(encounter: Encounter) -> Grid:
     return Grid.model_construct(**values)
 
 
-def _fitted(map: Map | None, encounter: Encounter) -> Map:
+def _fitted(map: BattleMap | None, encounter: EncounterState) -> BattleMap:
     grid = grid_of(encounter)
     if map is None:
-        return Map(columns=encounter.columns, rows=encounter.rows, hex_m=grid.hex_m)
+        return BattleMap(columns=encounter.columns, rows=encounter.rows, hex_m=grid.hex_m)
     # An encounter that has ended, or been wound back, may be on a grid that the map has left.
     if grid != Grid.of(map):
-        map = shallow_copy(map)
-        map_grid.lay(map, grid)
+        map = map_grid.laid(map, grid)
         if not grid.pictured:
             # The map was blank then, and a picture has no place on a grid with no size.
-            map = map.without_picture()
+            map = changed(map, pictured=None)
     return map
 
 
@@ -49,26 +48,16 @@ def _cross(one: tuple[Point, Point], other: tuple[Point, Point]) -> bool:
 class Site:
     """It never changes. A fight makes another when the encounter has."""
 
-    def __init__(self, encounter: Encounter, map: Map | None) -> None:
-        self._made_from = self._makings(encounter)
+    def __init__(self, encounter: EncounterState, map: BattleMap | None) -> None:
         # As the campaign has it, on the encounter's grid. Without a campaign map, a blank one.
         self.plan = _fitted(map, encounter)
         # As it stands now.
         self.map = self.with_changes(encounter.terrain, encounter.doors)
 
-    @staticmethod
-    def _makings(encounter: Encounter) -> tuple[Any, ...]:
-        grid = (encounter.columns, encounter.rows, encounter.hex_m, encounter.width_m, encounter.height_m)
-        return encounter.shown_map, grid, encounter.terrain, encounter.doors
-
-    def fits(self, encounter: Encounter) -> bool:
-        return self._made_from == self._makings(encounter)
-
-    def with_changes(self, terrain: dict[str, str], doors: dict[str, bool]) -> Map:
-        map = shallow_copy(self.plan)
-        map.terrain = map.terrain | terrain
-        map.doors = [{**door, "open": doors.get(str(door["id"]), door["open"])} for door in map.doors]
-        return map
+    def with_changes(self, terrain: Mapping[str, str], doors: Mapping[str, bool]) -> BattleMap:
+        plan = self.plan
+        standing = [{**door, "open": doors.get(str(door["id"]), door["open"])} for door in plan.doors]
+        return changed(plan, terrain={**plan.terrain, **terrain}, doors=standing)
 
     @cached_property
     def layout(self) -> Layout:
@@ -77,8 +66,8 @@ class Site:
     @cached_property
     def layout_with_doors_open(self) -> Layout:
         """For finding a way that opening doors would give."""
-        painted = {name: Terrain.OPEN_DOOR.value for name, kind in self.map.terrain.items() if kind == Terrain.DOOR}
-        return self.with_changes(self.map.terrain | painted, dict.fromkeys(map(str, self.doors), True)).layout()
+        painted = {name: Terrain.OPEN_DOOR for name, kind in self.map.terrain.items() if kind == Terrain.DOOR}
+        return self.with_changes({**self.map.terrain, **painted}, dict.fromkeys(map(str, self.doors), True)).layout()
 
     @cached_property
     def doors(self) -> dict[int, Door]:

@@ -7,9 +7,12 @@ takes back their effects too. Each keeps its own intent and effects, so the log 
 from collections.abc import Iterable, Sequence
 
 from campaign.terms import WoundLevel
-from combat.engine.edits.roster import listed
-from combat.engine.state.fight import Fight, Part, words
-from combat.models import Entry, Words
+from combat.engine.state.entity import Effect
+from combat.engine.state.entry import EntryKind, LogEntry
+from combat.engine.state.fight import Fight
+from combat.engine.state.wording import Part, Words, listed, words
+from combat.engine.upkeep import log
+from combat.engine.upkeep.log import close
 from combat.rules.terms import Kind, counted
 
 # More figures than this are counted rather than named.
@@ -24,13 +27,13 @@ _ATTACKS = {
 }
 
 
-def gathered_by(entry: Entry) -> list[int]:
-    """Their numbers, oldest first."""
-    made = (effect for effect in entry.changes if effect.field == "struck" and effect.before and not effect.after)
+def gathered_by(effects: Iterable[Effect]) -> list[int]:
+    """The numbers of the entries that an entry with these effects gathers, oldest first."""
+    made = (effect for effect in effects if effect.field == "struck" and effect.before and not effect.after)
     return [int(effect.key.partition(":")[2]) for effect in made]
 
 
-def _tally(entries: Iterable[Entry]) -> str:
+def _tally(entries: Iterable[LogEntry]) -> str:
     rolls = dict.fromkeys(Kind, 0)
     hits = 0
     for entry in entries:
@@ -46,7 +49,7 @@ def _tally(entries: Iterable[Entry]) -> str:
     return ", ".join(made) or "no attacks"
 
 
-def _casualties(fight: Fight, entries: Iterable[Entry]) -> list[Words]:
+def _casualties(fight: Fight, entries: Iterable[LogEntry]) -> list[Words]:
     wounds: dict[int, int] = {}
     for entry in entries:
         for hit in entry.story.result.hits if entry.story.result else ():
@@ -58,22 +61,22 @@ def _casualties(fight: Fight, entries: Iterable[Entry]) -> list[Words]:
         if figure.sheet.fallen:
             told.append((number, f" is {figure.sheet.fallen}."))
         else:
-            down = " and is knocked down" if figure.row.down else ""
+            down = " and is knocked down" if figure.down else ""
             told.append((number, f" takes {counted(count, 'wound')}{down}."))
     return told
 
 
-def _lost_heart(entries: Iterable[Entry]) -> list[Words]:
+def _lost_heart(entries: Iterable[LogEntry]) -> list[Words]:
     stories = (entry.story for entry in entries)
     return [line for story in stories if story.intent.get("kind") == Kind.MORALE for line in story.aftermath]
 
 
-def _arrivals(entries: Iterable[Entry]) -> list[Words]:
+def _arrivals(entries: Iterable[LogEntry]) -> list[Words]:
     """Of reserves, whose entry gathers the one that ended the turn."""
-    return [entry.story.words for entry in entries if entry.kind == Entry.Kind.CHANGE and gathered_by(entry)]
+    return [entry.story.words for entry in entries if entry.kind == EntryKind.CHANGE and gathered_by(entry.effects)]
 
 
-def _who(fight: Fight, entries: Iterable[Entry]) -> list[Part]:
+def _who(fight: Fight, entries: Iterable[LogEntry]) -> list[Part]:
     actors = (entry.story.intent.get("actor") for entry in entries)
     figures = fight.among(actor for actor in actors if isinstance(actor, int))
     if len(figures) > _NAMED:
@@ -81,12 +84,12 @@ def _who(fight: Fight, entries: Iterable[Entry]) -> list[Part]:
     return [*listed(figures), " acts" if len(figures) == 1 else " act"]
 
 
-def _summary(fight: Fight, entries: Sequence[Entry]) -> tuple[list[Part], list[Words]]:
+def _summary(fight: Fight, entries: Sequence[LogEntry]) -> tuple[list[Part], list[Words]]:
     said = [*_who(fight, entries), f": {_tally(entries)}."]
     return said, _casualties(fight, entries) + _lost_heart(entries) + _arrivals(entries)
 
 
-def retold(fight: Fight, entries: Sequence[Entry]) -> str:
+def retold(fight: Fight, entries: Sequence[LogEntry]) -> str:
     """A summary's sentence and, on a second line, its aftermath. `fight` stands just after the entries."""
     if not any(entry.story.intent for entry in entries):
         return "After a correction, none of this happened."
@@ -98,12 +101,12 @@ def retold(fight: Fight, entries: Sequence[Entry]) -> str:
     return f"{spoken(said)}\n{' '.join(map(spoken, aftermath))}"
 
 
-def _close_with_summary(fight: Fight, first: Entry, remark: Sequence[Part], folds: bool) -> None:
+def _close_with_summary(fight: Fight, first: LogEntry, remark: Sequence[Part], folds: bool) -> None:
     # With whatever they led to, such as fire drawn by a move.
     entries = [entry for entry in fight.entries if entry.number >= first.number]
     for entry in entries:
         entry.folded |= folds
-        fight.gather(entry)
+        log.gather(fight, entry)
     said, aftermath = _summary(fight, entries)
     said += remark
     if not (folds or any(entry.story.result for entry in entries)):
@@ -112,14 +115,14 @@ def _close_with_summary(fight: Fight, first: Entry, remark: Sequence[Part], fold
         # A plain edit that drew fire is nobody's act.
         said = list(first.story.words)
     renamed = [change for entry in entries for change in entry.story.renamed]
-    fight.say(*said, kind=Entry.Kind.SUMMARY, secret=True, folded=not folds, aftermath=aftermath, renamed=renamed)
-    summary = fight.close()
+    fight.say(*said, kind=EntryKind.SUMMARY, secret=True, folded=not folds, aftermath=aftermath, renamed=renamed)
+    summary = close(fight)
     assert summary is not None
     # The last action may have ended the turn.
     summary.turn = entries[-1].turn
 
 
-def fold(fight: Fight, entries: Sequence[Entry], remark: Sequence[Part] = ()) -> None:
+def fold(fight: Fight, entries: Sequence[LogEntry], remark: Sequence[Part] = ()) -> None:
     """Closes the entries just played as one Undo, which the GM's log shows as one summary.
 
     The summary is his alone. Players are told each entry as they are told any other.
@@ -128,7 +131,7 @@ def fold(fight: Fight, entries: Sequence[Entry], remark: Sequence[Part] = ()) ->
         _close_with_summary(fight, entries[0], remark, folds=True)
 
 
-def join(fight: Fight, entries: Sequence[Entry]) -> None:
+def join(fight: Fight, entries: Sequence[LogEntry]) -> None:
     """As `fold`, for the few steps of one deed. The GM's log shows each of them, and leaves the summary out."""
     if len(entries) > 1:
         _close_with_summary(fight, entries[0], (), folds=False)

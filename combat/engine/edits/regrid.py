@@ -1,36 +1,36 @@
 """Takes an encounter to another scale or grid of its map. Nothing on the map ends up beyond a wall."""
 
-from dataclasses import replace
-
 from campaign.terms import plain
 from combat.engine.actions import loot
 from combat.engine.actions.intent import Intent
-from combat.engine.board import fog, map_grid, unnoticed, zones
+from combat.engine.board import fog, unnoticed, zones
 from combat.engine.board.ground import Ground
-from combat.engine.board.map_grid import Grid
-from combat.engine.board.site import grid_of
-from combat.engine.state import upkeep
-from combat.engine.state.fight import Fight, words
+from combat.engine.state import map_grid
+from combat.engine.state.encounter import EncounterState
+from combat.engine.state.entry import EntryKind
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.engine.state.ledger import shallow_copy
+from combat.engine.state.map_grid import Grid
+from combat.engine.state.site import grid_of
+from combat.engine.state.wording import Words, words
+from combat.engine.upkeep import settling
 from combat.geometry import hexsets, paths
 from combat.geometry.hexes import Hex, Terrain
 from combat.geometry.hexsets import HexSet
 from combat.geometry.sides import Transfer
 from combat.geometry.walls import Layout
-from combat.models import Encounter, Entry, Words
 from combat.rules.dice import Dice
+from combat.rules.values import changed
 
 
 def _layouts(fight: Fight, solid: HexSet | None = None) -> tuple[Layout, Layout]:
     """With every thin door shut, and as they stand. `solid` replaces the solid ground of the campaign's map."""
     site, encounter = fight.site, fight.encounter
-    map = shallow_copy(site.map)
+    map = site.map
     if solid is not None:
-        map.terrain = {place.name: Terrain.WALL.value for place in hexsets.members(solid)} | encounter.terrain
-    as_they_stand = map.layout()
-    map.doors = [{**door, "open": False} for door in map.doors]
-    return map.layout(), as_they_stand
+        walls = {place.name: Terrain.WALL for place in hexsets.members(solid)}
+        map = changed(map, terrain=walls | encounter.terrain)
+    return changed(map, doors=[{**door, "open": False} for door in map.doors]).layout(), map.layout()
 
 
 def _same_ground(places: HexSet, transfer: Transfer, old: Grid, new: Grid) -> HexSet:
@@ -56,10 +56,10 @@ def _free_near(layout: Layout, start: Hex, taken: set[Hex]) -> Hex | None:
 
 def _move_figures(fight: Fight, shut: Transfer, as_they_stand: Transfer) -> list[Words]:
     """An open door is passed only for want of room. With no room on his side at all, a figure leaves the map."""
-    on_foot = (figure for figure in fight.present if not figure.row.vehicle)
+    on_foot = (figure for figure in fight.present if not figure.vehicle)
     wanted: dict[Figure, Hex | None] = {
         figure: shut.nearest(figure.hex) or as_they_stand.nearest(figure.hex)
-        for figure in sorted(on_foot, key=lambda figure: figure.row.reserve)
+        for figure in sorted(on_foot, key=lambda figure: figure.reserve)
         if figure.hex
     }
     taken, given, aftermath = {place for place in wanted.values() if place}, set(), []
@@ -75,7 +75,7 @@ def _move_figures(fight: Fight, shut: Transfer, as_they_stand: Transfer) -> list
                 words(figure, " is now off the map: the new hexes leave no room on that side of the wall.")
             )
         for one in (figure, *figure.riders):
-            fight.set(one.row, hex=list(place) if place else None)
+            fight.set(one, hex=place)
     return aftermath
 
 
@@ -85,7 +85,7 @@ def _keep_holds(fight: Fight, shut: Layout) -> None:
         if holder and holder.hex and not ground.within_reach(holder, held):
             beside = (place for place in shut.neighbours(holder.hex) if not ground.obstacle(place))
             if place := min(beside, key=lambda place: ground.metres(place, held.hex or place), default=None):
-                fight.set(held.row, hex=list(place))
+                fight.set(held, hex=place)
 
 
 class Regrid(Intent):
@@ -120,10 +120,10 @@ class Regrid(Intent):
         _keep_holds(fight, shut.new)
         for found in loot.dropped(fight):
             if found.place:
-                fight.set(found.piece, dropped_at=list(moved(found.place)))
-        for name in Encounter.HEX_SETS:
-            places = _same_ground(hexsets.from_text(getattr(encounter, name)), shut, old, new)
-            fight.set(encounter, **{name: hexsets.to_text(places)})
+                fight.set(found.piece, dropped_at=moved(found.place))
+        for name in EncounterState.HEX_SETS:
+            places = _same_ground(getattr(encounter, name), shut, old, new)
+            fight.set(encounter, **{name: places})
         unnoticed.regrid(fight, old, new, lambda places: _same_ground(places, shut, old, new))
         for covered in zones.all_covered(fight):
             centre = covered.zone.centre
@@ -131,11 +131,11 @@ class Regrid(Intent):
         for figure in fight.present:
             if steps := figure.stride.steps:
                 steps = max(1, round(steps * stretch.y * float(old.hex_m / new.hex_m)))
-                fight.set(figure.row, stride=replace(figure.stride, steps=steps).stored())
-        upkeep.keep_up(fight)
+                fight.set(figure, stride=changed(figure.stride, steps=steps))
+        settling.keep_up(fight)
         if self.put_away:
             fight.set(encounter, columns=0, columns_put_away=new.columns)
         fog.take_over(fight)
         said = f"“{fight.maps[encounter.map_number]}” is now {new.columns} × {new.rows} hexes of {plain(new.hex_m)} m."
         # An edit of the map stays out of the log, unless it did something that the GM must be told.
-        self.say(fight, said, kind=Entry.Kind.CHANGE if aftermath else Entry.Kind.MAP, secret=True, aftermath=aftermath)
+        self.say(fight, said, kind=EntryKind.CHANGE if aftermath else EntryKind.MAP, secret=True, aftermath=aftermath)

@@ -6,15 +6,16 @@ from collections.abc import Collection, Iterator
 from campaign.terms import RefusedError
 from combat.engine.actions.cost import Cost
 from combat.engine.actions.fire import Fire
-from combat.engine.actions.intent import Intent, Objection
+from combat.engine.actions.intent import Intent
 from combat.engine.play import assess, play
 from combat.engine.state import two_weapons
+from combat.engine.state.belongings import Carried
+from combat.engine.state.entry import LogEntry
 from combat.engine.state.fight import Fight
-from combat.engine.state.sheet import Carried
+from combat.engine.state.objection import Objection
 from combat.engine.state.turn import Turn
 from combat.engine.tactics.prospects import Outlook
 from combat.engine.tactics.tactics import is_allowed
-from combat.models import Entry
 from combat.rules.dice import Dice
 
 # State that the first shot has set. Set again, it would stand up a target whom that shot knocked down.
@@ -27,7 +28,7 @@ _FOR_ANY_TARGET = {
 
 
 def _loaded(weapon: Carried, shots: int) -> int:
-    return shots if weapon.rounds is None else min(shots, weapon.rounds)
+    return shots if weapon.loaded is None else min(shots, weapon.loaded)
 
 
 def shots_left(fight: Fight, shot: Fire) -> int:
@@ -35,7 +36,7 @@ def shots_left(fight: Fight, shot: Fire) -> int:
     actor, weapon = fight.figure(shot.actor), shot.carried(fight)
     if weapon is None or weapon.trouble or not Fire.suits(weapon) or actor.next_action is None:
         return 0
-    if (actor.row.two_weapons or shot.attacker_two_weapons) and (pair := shot.completed(fight).pair(fight)):
+    if (actor.two_weapons or shot.attacker_two_weapons) and (pair := shot.completed(fight).pair(fight)):
         return sum(_loaded(gun, two_weapons.attacks_left(actor, gun)) for gun in pair if Fire.suits(gun))
     return _loaded(weapon, weapon.item.rate_of_fire - actor.shots_fired)
 
@@ -119,7 +120,7 @@ class AllShots(Intent):
 
 def fire_all(
     fight: Fight, shot: Fire, rng: random.Random, unseen: Collection[int] = (), first: Dice | None = None
-) -> list[Entry]:
+) -> list[LogEntry]:
     """Plays them as one Undo, and returns their entries. `first` may hold typed dice for the first shot."""
     logged = len(fight.entries)
     play(fight, AllShots(shot=shot, unseen=tuple(unseen), overrule=shot.overrule), first or Dice(rng=rng))

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 
 from campaign.terms import RefusedError
-from combat.engine.state import labels
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.models.entry import being
+from combat.engine.state.wording import being
+from combat.engine.upkeep import labels
 
 
 def groups(fight: Fight) -> dict[int, list[Figure]]:
     found: dict[int, list[Figure]] = {}
     for figure in fight.present:
-        if figure.row.group and figure.acts:
-            found.setdefault(figure.row.group, []).append(figure)
+        if figure.group and figure.acts:
+            found.setdefault(figure.group, []).append(figure)
     return found
 
 
@@ -24,7 +24,7 @@ def name(members: Sequence[Figure]) -> str:
 
 
 def next_number(fight: Fight) -> int:
-    return 1 + max((figure.row.group for figure in fight.figures.values()), default=0)
+    return 1 + max((figure.group for figure in fight.figures.values()), default=0)
 
 
 def regroup(fight: Fight, figures: Sequence[Figure], group: int | None = None) -> None:
@@ -36,21 +36,21 @@ def regroup(fight: Fight, figures: Sequence[Figure], group: int | None = None) -
         raise RefusedError("there is no such group in this encounter", "group")
     number = next_number(fight) if group is None else group
     for figure in fighters:
-        fight.set(figure.row, group=number)
+        fight.set(figure, group=number)
     where = f"in {name(groups(fight)[number])}" if number else "in no group"
     fight.say(*being([figure.number for figure in fighters], f"now {where}."), secret=True)
 
 
 def wavering(fight: Fight, members: Sequence[Figure]) -> list[Figure]:
     """Those of a group who owe a morale roll now."""
-    fighting = [figure for figure in members if not figure.row.reserve]
+    fighting = [figure for figure in members if not figure.reserve]
     fallen = sum(bool(figure.sheet.fallen) for figure in fighting)
     if not fallen or fallen < len(fighting) * fight.book.number("morale_share"):
         return []
     return [
         figure
         for figure in fighting
-        if not (figure.sheet.fallen or figure.gave_up or figure.is_players or figure.row.morale_checked)
+        if not (figure.sheet.fallen or figure.gave_up or figure.is_players or figure.morale_checked)
     ]
 
 

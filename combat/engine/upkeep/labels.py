@@ -4,34 +4,32 @@ import re
 from collections.abc import Container, Sequence
 from itertools import product
 from string import ascii_uppercase
-from typing import TYPE_CHECKING
 
-from campaign.models import Character
+from campaign.terms import CharacterKind
 from combat.engine.board import fog
-from combat.engine.state.figure import Figure
-from combat.models import Combatant, Effect, Encounter
-
-if TYPE_CHECKING:
-    from combat.engine.state.fight import Fight
+from combat.engine.state.encounter import Status
+from combat.engine.state.entity import Effect
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure, FigureRole
 
 _NUMBERED = re.compile(r"(?P<name>.+) (?P<mark>[0-9]{1,7})")
 _LETTERED = re.compile(r"(?P<name>.+) (?P<mark>[A-Z]{1,2})")
 
 
-def _in_use(fight: "Fight") -> list[Figure]:
+def _in_use(fight: Fight) -> list[Figure]:
     """One who has left keeps his label, since the log speaks of him."""
-    return [figure for figure in fight.figures.values() if not figure.row.removed]
+    return [figure for figure in fight.figures.values() if not figure.removed]
 
 
-def _is_watched(fight: "Fight") -> bool:
+def _is_watched(fight: Fight) -> bool:
     return fight.encounter.running and not fight.encounter.rehearsal
 
 
-def taken(fight: "Fight") -> set[str]:
+def taken(fight: Fight) -> set[str]:
     return {figure.label for figure in _in_use(fight)}
 
 
-def numbered(fight: "Fight", name: str) -> str:
+def numbered(fight: Fight, name: str) -> str:
     labels = taken(fight)
     numbers = (
         int(match["mark"]) for label in labels if (match := _NUMBERED.fullmatch(label)) and match["name"] == name
@@ -39,13 +37,13 @@ def numbered(fight: "Fight", name: str) -> str:
     return f"{name} {max(numbers, default=int(name in labels)) + 1}"
 
 
-def lettered(fight: "Fight", name: str) -> str:
+def lettered(fight: Fight, name: str) -> str:
     labels = taken(fight)
     marks = ("".join(letters) for length in range(1, 4) for letters in product(ascii_uppercase, repeat=length))
     return next(label for mark in marks if (label := f"{name} {mark}") not in labels)
 
 
-def for_copy(fight: "Fight", name: str, hidden: bool) -> str:
+def for_copy(fight: Fight, name: str, hidden: bool) -> str:
     """A newcomer is off the map, where fog hides him."""
     is_fogged = _is_watched(fight) and fog.is_on(fight)
     return lettered(fight, name) if hidden or is_fogged else numbered(fight, name)
@@ -58,44 +56,44 @@ def unmarked(name: str) -> str:
 
 def stem(figure: Figure) -> str:
     """His name without the number or letter that tells him from other copies."""
-    return unmarked(figure.sheet.character.name)
+    return unmarked(figure.sheet.name)
 
 
-def free(fight: "Fight", name: str, hidden: bool = False) -> str:
+def free(fight: Fight, name: str, hidden: bool = False) -> str:
     """The name itself if nobody has it. A hidden namesake gives it up, as "Gill 2" would betray a Gill."""
     namesake = next((figure for figure in _in_use(fight) if figure.label == name), None)
-    if namesake and namesake.row.hidden and not hidden:
-        fight.set(namesake.row, label=lettered(fight, name))
+    if namesake and namesake.hidden and not hidden:
+        fight.set(namesake, label=lettered(fight, name))
     elif namesake:
         return lettered(fight, name) if hidden else numbered(fight, name)
     return name
 
 
-def follow_name(fight: "Fight", figure: Figure, former: str) -> None:
+def follow_name(fight: Fight, figure: Figure, former: str) -> None:
     """After his character's renaming. A label that the GM gave him stays."""
-    name = figure.sheet.character.name
+    name = figure.sheet.name
     others = (other for other in _in_use(fight) if other is not figure)
-    has_namesake = any(former in (other.label, other.sheet.character.name) for other in others)
+    has_namesake = any(former in (other.label, other.sheet.name) for other in others)
     marked = _NUMBERED.fullmatch(figure.label) or _LETTERED.fullmatch(figure.label)
     told_apart = has_namesake and marked and marked["name"] == former
     if name not in (former, figure.label) and (figure.label == former or told_apart):
-        fight.set(figure.row, label=free(fight, name, figure.row.hidden))
+        fight.set(figure, label=free(fight, name, figure.hidden))
 
 
 def _given(figure: Figure, pattern: re.Pattern[str]) -> re.Match[str] | None:
     """Matches a label that Knockdown gave to a copy, and the GM has not changed."""
-    character = figure.sheet.character
-    if character.kind != Character.Kind.COPY or character.name != figure.label:
+    character = figure.sheet
+    if character.kind != CharacterKind.COPY or character.name != figure.label:
         return None
     return pattern.fullmatch(figure.label)
 
 
-def _rename(fight: "Fight", figure: Figure, label: str) -> None:
-    fight.set(figure.row, label=label)
-    fight.set(figure.sheet.character, name=label)
+def _rename(fight: Fight, figure: Figure, label: str) -> None:
+    fight.set(figure, label=label)
+    fight.set(figure.sheet, name=label)
 
 
-def _close_gap(fight: "Fight", name: str, gap: int) -> None:
+def _close_gap(fight: Fight, name: str, gap: int) -> None:
     later = {}
     for figure in fight.present:
         match = _given(figure, _NUMBERED)
@@ -106,15 +104,15 @@ def _close_gap(fight: "Fight", name: str, gap: int) -> None:
             _rename(fight, figure, lower)
 
 
-def conceal(fight: "Fight", figure: Figure) -> None:
+def conceal(fight: Fight, figure: Figure) -> None:
     """Those numbered after him each move up. Once the fight has begun the players know his number, so he keeps it."""
     match = _given(figure, _NUMBERED)
-    if match and fight.encounter.status == Encounter.Status.PLANNED:
+    if match and fight.encounter.status == Status.PLANNED:
         _rename(fight, figure, lettered(fight, match["name"]))
         _close_gap(fight, match["name"], int(match["mark"]))
 
 
-def reveal(fight: "Fight", figure: Figure) -> None:
+def reveal(fight: Fight, figure: Figure) -> None:
     """He takes the next number, as "Guard B" would betray a Guard A."""
     match = _given(figure, _LETTERED)
     if not match or fight.encounter.rehearsal:
@@ -125,12 +123,12 @@ def reveal(fight: "Fight", figure: Figure) -> None:
 
 def _counted(figure: Figure, pattern: re.Pattern[str]) -> re.Match[str] | None:
     """As `_given`, but not for a name that the GM typed for a bystander or an object, such as "Pier 7"."""
-    match, character = _given(figure, pattern), figure.sheet.character
+    match, character = _given(figure, pattern), figure.sheet
     is_from_template = figure.acts or bool(character.hull or character.structure)
-    return match if match and (is_from_template or match["name"] in Combatant.Role.labels) else None
+    return match if match and (is_from_template or match["name"] in [role.heading for role in FigureRole]) else None
 
 
-def letter_the_fogged(fight: "Fight") -> None:
+def letter_the_fogged(fight: Fight) -> None:
     """At Start: copies who are out of sight get letters, and those in sight are numbered without them."""
     fogged = fog.out_of_sight(fight)
     if not (fogged and _is_watched(fight)):
@@ -146,7 +144,7 @@ def letter_the_fogged(fight: "Fight") -> None:
             _rename(fight, figure, lower)
 
 
-def number_the_seen(fight: "Fight", in_sight: Container[int] | None = None) -> bool:
+def number_the_seen(fight: Fight, in_sight: Container[int] | None = None) -> bool:
     """Each copy whom the players see for the first time takes the next number. Returns whether there was one."""
     if not _is_watched(fight):
         return False
@@ -154,7 +152,7 @@ def number_the_seen(fight: "Fight", in_sight: Container[int] | None = None) -> b
         in_sight = fight.figures.keys() - fog.out_of_sight(fight)
     changes = len(fight.effects)
     for figure in fight.present:
-        if figure.number in in_sight and not figure.row.hidden and (match := _counted(figure, _LETTERED)):
+        if figure.number in in_sight and not figure.hidden and (match := _counted(figure, _LETTERED)):
             _rename(fight, figure, numbered(fight, match["name"]))
     return len(fight.effects) > changes
 

@@ -1,6 +1,6 @@
 """A map's scale and grid, and carrying what is drawn from one to another."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping, Sequence
 from decimal import ROUND_CEILING, Decimal
 from itertools import product
 from math import ceil, dist
@@ -9,10 +9,11 @@ from typing import Annotated, Self, TypeVar
 from pydantic import Field
 
 from campaign.terms import RefusedError, plain
+from combat.engine.state.battle_map import MAX_HEX_M, MAX_METRES, MIN_HEX_M, BattleMap
 from combat.geometry import scale, walls
 from combat.geometry.hexes import DIRECTIONS, MAX_SIDE, Hex, Terrain
-from combat.models.map import MAX_HEX_M, MAX_METRES, MIN_HEX_M, Map
 from combat.rules.terms import Frozen
+from combat.rules.values import changed
 
 SQUARE_M = Decimal("1.5")
 MIN_PICTURE_M = Decimal("0.01")
@@ -31,13 +32,13 @@ def finest_hex_m(width_m: Decimal, height_m: Decimal) -> Decimal:
     return max(MIN_HEX_M, (longer / MAX_SIDE).quantize(Decimal("0.01"), ROUND_CEILING))
 
 
-def fitting_hex_m(map: Map) -> Decimal:
+def fitting_hex_m(map: BattleMap) -> Decimal:
     """A hex to a square of the picture, or finer where a door needs it."""
     square_m = min(max(map.square_m or SQUARE_M, MIN_HEX_M), Decimal(MAX_HEX_M))
     return scale.hex_size(map.width_m, map.height_m, [walls.Segment(*door["ends"]) for door in map.doors], square_m)
 
 
-def narrow_doors(map: Map) -> int:
+def narrow_doors(map: BattleMap) -> int:
     """How many are narrower than a hex. Only one that is not is sure to let a figure through."""
     widths = (round(dist(door["ends"][:2], door["ends"][2:]), 6) for door in map.doors)
     return sum(scale.NARROWEST_DOOR_M <= width < float(map.hex_m) for width in widths)
@@ -59,7 +60,8 @@ class Grid(Frozen):
     height_m: _Length = Decimal(0)
 
     @classmethod
-    def of(cls, map: Map) -> Self:
+    def of(cls, map: object) -> Self:
+        """Of a map, or of its row."""
         return cls(**{name: getattr(map, name) for name in cls.model_fields})
 
     @classmethod
@@ -90,7 +92,7 @@ class Grid(Frozen):
         return walls.Point(factor, factor)
 
 
-def stretched(ends: list[float], stretch: walls.Point) -> list[float]:
+def stretched(ends: Sequence[float], stretch: walls.Point) -> list[float]:
     x1, y1, x2, y2 = ends
     moved = [round(value, 6) for value in (x1 * stretch.x, y1 * stretch.y, x2 * stretch.x, y2 * stretch.y)]
     if max(map(abs, moved)) > MAX_METRES:
@@ -151,12 +153,14 @@ def moved(place: Hex, old: Grid, new: Grid) -> Hex:
     return _nearest(centre.x * stretch.x, centre.y * stretch.y, new)
 
 
-def lay(map: Map, grid: Grid) -> None:
-    """Gives a map another scale or grid, without saving it."""
+def laid(map: BattleMap, grid: Grid) -> BattleMap:
+    """The same drawing at another scale, or on another grid."""
     old = Grid.of(map)
     stretch = old.stretch_to(grid)
-    map.walls = [stretched(ends, stretch) for ends in map.walls]
-    map.doors = [{**door, "ends": stretched(door["ends"], stretch)} for door in map.doors]
-    map.terrain = repainted(map.terrain, old, grid)
-    for name, value in grid:
-        setattr(map, name, value)
+    return changed(
+        map,
+        walls=[stretched(ends, stretch) for ends in map.walls],
+        doors=[{**door, "ends": stretched(door["ends"], stretch)} for door in map.doors],
+        terrain=repainted(map.terrain, old, grid),
+        **dict(grid),
+    )

@@ -1,20 +1,16 @@
 """Figures who are not in the fight yet: unseen, and with no actions."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from campaign.terms import RefusedError
-from combat.engine.state import labels
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.models import Words
-from combat.models.entry import being, joining
-
-if TYPE_CHECKING:
-    from combat.engine.state.fight import Fight
+from combat.engine.state.wording import Words, being, joining
+from combat.engine.upkeep import labels
 
 
-def in_reserve(fight: "Fight") -> list[Figure]:
-    return [figure for figure in fight.present if figure.row.reserve]
+def in_reserve(fight: Fight) -> list[Figure]:
+    return [figure for figure in fight.present if figure.reserve]
 
 
 def arriving(figures: Sequence[Figure]) -> Words:
@@ -25,31 +21,31 @@ def _with_company(figures: Sequence[Figure], coming_in: bool) -> list[Figure]:
     """Riders come and go with their vehicle, and nobody arrives in one that has not."""
     company = dict.fromkeys(figures)
     for figure in figures:
-        vehicle = figure.vehicle if coming_in and figure.vehicle and figure.vehicle.row.reserve else figure
+        vehicle = figure.riding_in if coming_in and figure.riding_in and figure.riding_in.reserve else figure
         company |= dict.fromkeys([vehicle, *vehicle.riders])
-    return [figure for figure in company if figure.row.reserve or not coming_in]
+    return [figure for figure in company if figure.reserve or not coming_in]
 
 
-def _admit(fight: "Fight", figure: Figure) -> None:
-    fight.set(figure.row, reserve=False, arrives=None, hidden=False)
+def _admit(fight: Fight, figure: Figure) -> None:
+    fight.set(figure, reserve=False, arrives=None, hidden=False)
     labels.reveal(fight, figure)
 
 
-def on_their_way(fight: "Fight") -> list[Figure]:
+def on_their_way(fight: Fight) -> list[Figure]:
     """Those who will arrive by themselves. The rest come only if the GM brings them in."""
-    return _with_company([figure for figure in in_reserve(fight) if figure.row.arrives], coming_in=True)
+    return _with_company([figure for figure in in_reserve(fight) if figure.arrives], coming_in=True)
 
 
-def admit_due(fight: "Fight", turn: int) -> list[Figure]:
+def admit_due(fight: Fight, turn: int) -> list[Figure]:
     """As a turn starts, before its actions are dealt."""
-    due = [figure for figure in in_reserve(fight) if figure.row.arrives and figure.row.arrives <= turn]
+    due = [figure for figure in in_reserve(fight) if figure.arrives and figure.arrives <= turn]
     due = _with_company(due, coming_in=True)
     for figure in due:
         _admit(fight, figure)
     return due
 
 
-def bring_in(fight: "Fight", figures: Sequence[Figure]) -> None:
+def bring_in(fight: Fight, figures: Sequence[Figure]) -> None:
     waiting = _with_company(figures, coming_in=True)
     if not waiting:
         raise RefusedError("nobody there is in reserve")
@@ -58,7 +54,7 @@ def bring_in(fight: "Fight", figures: Sequence[Figure]) -> None:
     fight.say(*arriving(waiting))
 
 
-def hold_back(fight: "Fight", figures: Sequence[Figure], arrives: int | None = None, just_added: bool = False) -> None:
+def hold_back(fight: Fight, figures: Sequence[Figure], arrives: int | None = None, just_added: bool = False) -> None:
     """With no turn of arrival, they wait for the GM."""
     if not figures:
         raise RefusedError("choose at least one figure")
@@ -66,8 +62,8 @@ def hold_back(fight: "Fight", figures: Sequence[Figure], arrives: int | None = N
         raise RefusedError(f"turn {arrives} has already begun: give a later one, or none", "arrives")
     figures = _with_company(figures, coming_in=False)
     for figure in figures:
-        was_hidden = figure.row.hidden
-        fight.set(figure.row, reserve=True, arrives=arrives, hidden=True)
+        was_hidden = figure.hidden
+        fight.set(figure, reserve=True, arrives=arrives, hidden=True)
         if not was_hidden:
             labels.conceal(fight, figure)
     until = f" until turn {arrives}" if arrives else ""

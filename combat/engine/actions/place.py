@@ -1,0 +1,75 @@
+"""Putting a figure on a hex by hand. It takes no action."""
+
+from campaign.terms import RefusedError, plain
+from combat.engine.actions.intent import Intent
+from combat.engine.board import pace, zones
+from combat.engine.board.ground import Ground
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.upkeep.turning import spoil_aim
+from combat.geometry import hexes
+from combat.geometry.hexes import Hex
+from combat.rules.dice import Dice
+from combat.rules.terms import Movement, counted
+
+
+def require_not_fled(figure: Figure) -> None:
+    if figure.fled:
+        raise RefusedError(f"{figure.label} has fled: clear that first")
+
+
+def put(fight: Fight, figure: Figure, place: Hex | None, spared: bool = False) -> bool:
+    """Returns whether it spoils his aim. Where movement follows the map, it is only repositioning."""
+    start = figure.hex
+    fight.set(figure, hex=place)
+    zones.moved(fight, figure, spared)
+    if place is None:
+        fight.set(figure, turned=False)
+    if start is None or place is None or pace.follows_map(fight, figure):
+        return False
+    if fight.encounter.running and figure.movement == Movement.STATIONARY and not figure.inanimate:
+        fight.set(figure, movement=Movement.WALKING)
+    return spoil_aim(fight, figure)
+
+
+class Place(Intent):
+    """Puts a figure on a hex, or with none takes him off the map."""
+
+    kind = "place"
+
+    actor: int
+    place: Hex | None
+    # The GM only puts the token right, so an area that it ends in does not fire.
+    spared: bool = False
+
+    def require_possible(self, fight: Fight) -> None:
+        super().require_possible(fight)
+        figure = fight.figure(self.actor)
+        if vehicle := figure.riding_in:
+            raise RefusedError(f"{figure.label} is riding in {vehicle.label}, and moves with it")
+        if self.place:
+            require_not_fled(figure)
+        obstacle = Ground(fight).obstacle(self.place) if self.place else None
+        if obstacle and obstacle is not figure:
+            what = obstacle.label if isinstance(obstacle, Figure) else obstacle
+            raise RefusedError(f"{figure.label} cannot go there: {what} is in the way")
+
+    def repeat(self, fight: Fight) -> None:
+        # Where the GM put him stands. It is whoever a corrected roll threw there that gives way.
+        self.carry_out(fight, Dice())
+
+    def carry_out(self, fight: Fight, dice: Dice) -> None:
+        figure = fight.figure(self.actor)
+        start, end = figure.hex, self.place
+        if start == end:
+            return
+        spoiled = ", which spoils the aim" if put(fight, figure, end, self.spared) else ""
+        if (other := figure.holder or figure.holding) and end and other.hex and hexes.distance(end, other.hex) > 1:
+            spoiled = ", which ends the hold"
+        if start is None or end is None:
+            self.say(fight, figure, " is placed on the map." if end else " is taken off the map.", secret=True)
+            return
+        steps = hexes.distance(start, end)
+        distance = f"{counted(steps, 'hex', 'hexes')} ({plain(steps * fight.encounter.hex_m)} m)"
+        moves = "is repositioned by" if pace.follows_map(fight, figure) else "moves"
+        self.say(fight, figure, f" {moves} {distance}{spoiled}.", secret=True)

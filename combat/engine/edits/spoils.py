@@ -1,0 +1,25 @@
+"""What an ended encounter leaves to the party."""
+
+from combat.engine.actions.loot import Find, carried_by, dropped, ever_present
+from combat.engine.edits.tally import score_in
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import FRIENDLY_SIDES, Figure
+from combat.engine.state.story import Story
+
+
+def _is_plundered(figure: Figure, end: Story) -> bool:
+    """The party leaves its own their things, unless they are dead."""
+    score = score_in(end, figure)
+    fate = score.fate or score.fallen
+    if figure.sheet.removed:
+        return False
+    if figure.inanimate:
+        return figure.wrecked
+    if figure.side in FRIENDLY_SIDES:
+        return fate == "dead"
+    return fate in ("dead", "unconscious", "surrendered")
+
+
+def spoils(fight: Fight, end: Story) -> list[Find]:
+    fallen = (figure for figure in ever_present(fight) if _is_plundered(figure, end))
+    return [*(find for figure in fallen for find in carried_by(figure)), *dropped(fight)]

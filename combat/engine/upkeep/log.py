@@ -1,0 +1,114 @@
+"""Closes a change as a log entry, which records whom the players could see at the time."""
+
+from combat.engine.board import fog
+from combat.engine.state.encounter import Status
+from combat.engine.state.entity import Effect
+from combat.engine.state.entry import ASIDES, EntryKind, LogEntry
+from combat.engine.state.fight import Before, Fight
+from combat.engine.state.story import Story
+from combat.engine.upkeep import labels, reserves
+from combat.engine.upkeep.settling import settle
+
+
+def _in_sight(fight: Fight) -> frozenset[int]:
+    return frozenset(fight.figures) - fog.out_of_sight(fight)
+
+
+def _stragglers(fight: Fight, in_sight: frozenset[int]) -> frozenset[int]:
+    if fight.up is None or (fight.up.number in in_sight and not fight.up.unseen):
+        return frozenset()
+    seen = {
+        number for number in in_sight & fight.actors.keys() if (actor := fight.actors[number]).able and not actor.unseen
+    }
+    turn = fight.turn()
+    coming = frozenset(action.figure for action in turn.actions if turn.ready(action))
+    return coming if seen and seen.isdisjoint(coming) else frozenset()
+
+
+def mark(fight: Fight) -> None:
+    """Notes how things stand for the players as a change begins. Whoever builds a fight calls it once."""
+    in_sight = _in_sight(fight)
+    fight.before = Before(fight.encounter.turn, in_sight, _stragglers(fight, in_sight))
+
+
+def missed(fight: Fight) -> frozenset[int]:
+    """Those whom the fog hid both before the change in hand and after it."""
+    return fog.out_of_sight(fight) - fight.before.in_sight
+
+
+def look(fight: Fight) -> None:
+    """Ends a change for the players, who take in what is now in view."""
+    fog.look(fight)
+    mark(fight)
+    labels.number_the_seen(fight, fight.before.in_sight)
+
+
+def draft(fight: Fight, story: Story, kind: EntryKind, secret: bool, past: bool = False) -> LogEntry:
+    """An entry that is not yet in the log, naming its figures as they are now.
+
+    The story of a `past` step says for itself whom the fog hid then.
+    """
+    mentioned = [part for line in (story.words, *story.aftermath) for part in line if isinstance(part, int)]
+    if story.situation:
+        mentioned += [profile.key for profile in story.situation.figures]
+    figures = [fight.figures[number] for number in dict.fromkeys(mentioned)]
+    unseen = {*story.unseen, *(figure.number for figure in figures if figure.unseen)}
+    fogged = missed(fight).intersection(mentioned)
+    # A corrected roll says for itself who was seen at its time.
+    if story.corrects and story.situation:
+        fogged -= {profile.key for profile in story.situation.figures}
+    elif past:
+        fogged = frozenset()
+    unseen |= fogged
+    names = {figure.number: figure.label for figure in figures}
+    # A straggler who comes into view takes the players' marker back to its turn.
+    is_shown = not fight.before.stragglers.isdisjoint(names.keys() - unseen)
+    stragglers = () if is_shown else tuple(sorted(fight.before.stragglers))
+    story = story.model_copy(update={"names": names, "unseen": tuple(sorted(unseen)), "stragglers": stragglers})
+    return LogEntry(kind, story, fight.before.turn, secret=secret)
+
+
+def append(fight: Fight, entry: LogEntry) -> LogEntry:
+    # A figure who has come into sight since the entry was drafted has a number by now.
+    names = {number: fight.figures[number].label for number in entry.story.names}
+    if names != entry.story.names:
+        entry.story = entry.story.model_copy(update={"names": names})
+    fight.take_number(entry)
+    fight.created.append(entry)
+    fight.entries.append(entry)
+    return entry
+
+
+def gather(fight: Fight, entry: LogEntry) -> None:
+    """Makes a logged entry part of the next one to be closed, so that one Undo takes back both."""
+    fight.effects.append(Effect(entry.key, "struck", True, False))
+
+
+def close(fight: Fight) -> LogEntry | None:
+    """Logs what was last said, with every effect since the entry before."""
+    said, encounter = fight.said, fight.encounter
+    if not fight.keeps_log:
+        settle(fight)
+        fight.effects, fight.changed, fight.arrived = [], [], []
+    if said is None:
+        return None
+    entry = draft(fight, Story(words=said.words, **said.story), said.kind, said.secret)
+    entry.folded, entry.flagged, entry.remark = said.folded, bool(said.flag), said.flag
+    if entry.kind not in ASIDES:
+        settle(fight)
+        fight.set(encounter, redo=())
+    look(fight)
+    fight.set(encounter, revision=encounter.revision + 1)
+    entry.turn = entry.turn or encounter.turn
+    entry.secret |= encounter.status == Status.PLANNED
+    if encounter.running and (renamed := labels.changes_in(fight.effects)):
+        entry.story = entry.story.model_copy(update={"renamed": renamed})
+    entry.effects, fight.effects, fight.said = fight.effects, [], None
+    append(fight, entry)
+    if fight.arrived:
+        # In an entry of their own, since the one that ended the turn may be secret.
+        arrived, fight.arrived = fight.arrived, []
+        gather(fight, entry)
+        fight.say(*reserves.arriving(arrived))
+        close(fight)
+    return entry

@@ -1,0 +1,127 @@
+"""States that depend on others, put right after every change: who is where, holds and areas under fire."""
+
+from decimal import Decimal
+
+from combat.engine.board import sightings
+from combat.engine.board.facing import face_enemies
+from combat.engine.board.ground import Ground
+from combat.engine.state.activity import Zone
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.upkeep.turning import turning
+from combat.rules.terms import Movement
+from combat.rules.values import changed
+
+
+def _carry(fight: Fight, rider: Figure, vehicle: Figure) -> None:
+    movement = vehicle.effective_movement
+    if movement in (Movement.WALKING, Movement.RUNNING):
+        movement = Movement.VEHICLE
+    fight.set(rider, hex=vehicle.hex, facing=vehicle.facing, movement=movement, speed_m=vehicle.speed_m)
+
+
+def set_on_foot(fight: Fight, rider: Figure) -> None:
+    """The caller finds him a hex."""
+    if rider.weapon and not rider.sheet.weapon(rider.weapon):
+        fight.set(rider, weapon=next((weapon.number for weapon in rider.sheet.weapons), 0))
+    fight.set(rider, vehicle=0, exposed=False, movement=Movement.WALKING, speed_m=Decimal(0))
+
+
+def _strand(fight: Fight, rider: Figure) -> None:
+    """For a rider who has left the fight, or whose vehicle has."""
+    if rider.hex and rider.present:
+        # With the map put away, `maps.make_room` parts the riders when it returns.
+        place = Ground(fight).nearest_free(rider.hex) if fight.encounter.columns else rider.hex
+        fight.set(rider, hex=place)
+    set_on_foot(fight, rider)
+
+
+def _leave_field(fight: Fight, figure: Figure) -> None:
+    if figure.vehicle:
+        set_on_foot(fight, figure)
+    fight.set(figure, hex=None, turned=False, last_seen={})
+
+
+def _make_way(fight: Fight, reserves: list[Figure]) -> None:
+    """A reserve's hex is only where he will arrive, so he gives it up to whatever else needs it."""
+    ground = Ground(fight)
+    for figure in reversed(reserves):
+        others = {other.hex for other in reserves if other is not figure and other.hex}
+        if figure.hex and (figure.hex in others or ground.obstacle(figure.hex)):
+            place = ground.nearest_free(figure.hex, avoiding=others)
+            fight.set(figure, hex=place)
+
+
+def _hold_lasts(fight: Fight, held: Figure) -> bool:
+    holder = held.holder
+    if holder is None or not holder.able or not held.present or held.reserve or held.sheet.fallen or held.fled:
+        return False
+    return holder.vehicle == held.vehicle and not holder.fled and Ground(fight).within_reach(holder, held)
+
+
+def _has_acted_since(fight: Fight, firer: Figure, zone: Zone) -> bool:
+    begun = [(firer.stride.turn, firer.stride.index)]
+    for action in firer.actions:
+        if action.state in ("done", "waiting") or action.shots or action.shift == "aiming":
+            begun.append((fight.encounter.turn, action.index))
+    return max(begun) > (zone.turn, zone.index)
+
+
+def _zone_lasts(fight: Fight, firer: Figure, zone: Zone) -> bool:
+    weapon = firer.in_hand
+    if weapon is None or weapon.number != zone.weapon or weapon.trouble in ("jammed", "broken"):
+        return False
+    # An edit of the armoury may have left it unable to reach.
+    if not (weapon.item.afv and zone.range_m <= (weapon.item.area_range_m or 0)):
+        return False
+    if not firer.able or firer.wrecked or firer.held_by or firer.hex != zone.stood:
+        return False
+    if zone.centre and not fight.encounter.columns:
+        return False
+    return not _has_acted_since(fight, firer, zone)
+
+
+def _note_inside(fight: Fight, firer: Figure) -> None:
+    """Strikes off those who have left an area. A newcomer is added only by the roll that he draws."""
+    ground, zones = Ground(fight), []
+    for zone in firer.zones:
+        there = sorted(figure.number for figure in ground.under_fire(firer, zone))
+        inside = tuple(number for number in there if zone.inside is None or number in zone.inside)
+        zones.append(changed(zone, inside=inside) if zone.centre and inside != zone.inside else zone)
+    fight.set(firer, zones=tuple(zones))
+
+
+def keep_up(fight: Fight) -> None:
+    figures = fight.figures.values()
+    for figure in figures:
+        # Whether a hit or an edit wrecked it, or a correction did so before the GM set its speed.
+        if figure.damage and figure.wrecked:
+            fight.set(figure, movement=Movement.STATIONARY, speed_m=Decimal(0))
+        if figure.conditions and figure.fled:
+            _leave_field(fight, figure)
+        if figure.vehicle and not (figure.riding_in and figure.present):
+            _strand(fight, figure)
+    reserves = [figure for figure in figures if figure.reserve and figure.present and not figure.vehicle]
+    if reserves and fight.encounter.columns:
+        _make_way(fight, reserves)
+    for figure in figures:
+        if figure.vehicle and (vehicle := figure.riding_in):
+            _carry(fight, figure, vehicle)
+    for figure in figures:
+        if figure.held_by and not _hold_lasts(fight, figure):
+            fight.set(figure, held_by=0)
+        # All of a figure's zones come from one action, so they end together.
+        if figure.zones and not _zone_lasts(fight, figure, figure.zones[0]):
+            fight.set(figure, zones=())
+        if figure.zones:
+            _note_inside(fight, figure)
+
+
+def settle(fight: Fight) -> None:
+    """Deals newcomers in, moves the marker on from an action that is over, and turns figures to their enemies."""
+    keep_up(fight)
+    face_enemies(fight)
+    sightings.notice(fight)
+    if fight.encounter.running:
+        with turning(fight) as turn:
+            turn.settle()
