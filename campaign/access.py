@@ -1,4 +1,4 @@
-"""The only way that a view gets an object for a user. Whatever is not his to see is a 404."""
+"""Permission checks. Views fetch objects only through here, and anything that the user may not see is a 404."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,7 +21,7 @@ class Viewer:
 
 
 GM = Viewer(None, True)
-# The table's screen: a player with no figure. No account has the number 0, whereas None would own every NPC.
+# The table's screen views as a player with no figure. Its user is 0, which no account has: None would own every NPC.
 ONLOOKER = Viewer(0, False)
 
 
@@ -31,7 +31,7 @@ def sees_sheet(viewer: Viewer, character: Character) -> bool:
 
 @dataclass(frozen=True)
 class Seat:
-    """A user's place in one campaign."""
+    """A signed-in user, a campaign, and the user's role in it."""
 
     user: User
     campaign: Campaign
@@ -42,7 +42,7 @@ class Seat:
         return Viewer(self.user.pk, self.is_gm)
 
     def row(self, model: type[T], number: int) -> T:
-        """Any living row of the campaign, for a GM."""
+        """Any undeleted row of the campaign. Only a GM may ask."""
         if not self.is_gm:
             raise Http404
         return get_object_or_404(model.living(self.campaign), number=number)
@@ -65,7 +65,7 @@ def memberships(user: User) -> QuerySet[Membership]:
 
 
 def others_run_by(user: User, campaign: Campaign) -> list[Campaign]:
-    """The other campaigns of which he is a GM, by name."""
+    """The other campaigns in which the user is a GM, sorted by name."""
     others = memberships(user).filter(role=Role.GM).exclude(campaign=campaign).order_by("campaign")
     return by_name(membership.campaign for membership in others)
 
@@ -87,7 +87,7 @@ def gm(request: HttpRequest, slug: str) -> Seat:
 
 
 def by_screen_link(token: str) -> Campaign:
-    """Whoever has the link is an ONLOOKER there."""
+    """The campaign of a link to the table's screen. Whoever has the link views as ONLOOKER."""
     return get_object_or_404(Campaign, screen_token=token, deleted_at=None)
 
 

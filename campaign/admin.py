@@ -31,7 +31,7 @@ class AccountAdmin(UserAdmin):  # type: ignore[type-arg]
         return admin.ModelAdmin.get_urls(self)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> tuple[str, ...]:
-        # So that the last administrator cannot lock himself out.
+        # Keeps the last administrator from locking themselves out.
         return ("is_active", "is_superuser") if obj == request.user else ()
 
     def get_ordering(self, request: HttpRequest) -> list[Any]:
@@ -63,5 +63,5 @@ class AccountAdmin(UserAdmin):  # type: ignore[type-arg]
     has_add_permission = has_change_permission = has_view_permission
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        # Deleting a GM would strand his campaigns. An account is switched off instead.
+        # Deleting a GM could leave a campaign without one, so an account is deactivated instead.
         return False

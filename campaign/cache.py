@@ -1,4 +1,4 @@
-"""The one cache. It is bounded by the size of what it holds, since one value can weigh a thousand times another."""
+"""An in-process LRU cache. It is bounded by bytes, since one value can be a thousand times the size of another."""
 
 import gc
 import sys
@@ -17,9 +17,9 @@ MEGABYTE = 2**20
 Value = TypeVar("Value")
 Arguments = ParamSpec("Arguments")
 
-# These live as long as the program, whoever refers to them.
+# These live as long as the process, so they do not count toward a value's size.
 _PERMANENT = (type, Enum, FunctionType, ModuleType)
-# What the cache spends on holding one value.
+# The cache's own overhead for each entry.
 _SLOT_BYTES = 350
 
 
@@ -36,7 +36,7 @@ def size_of(value: object) -> int:
 
 
 def allowance(limit: int) -> LRUCache[Hashable, tuple[Any, int]]:
-    """Room for `limit` bytes. It holds each value with its weight."""
+    """An LRU store of at most `limit` bytes, which holds (value, size) pairs."""
     return LRUCache(limit, getsizeof=itemgetter(1))
 
 
@@ -46,22 +46,22 @@ _lock = RLock()
 
 
 class Cache(Generic[Value]):
-    """Values of one kind. All kinds share one allowance by default, which drops the least recently used first.
+    """A namespace in an LRU store, by default the one that the whole process shares.
 
-    `weigh` must allow for the key too. Without it, key and value are measured, which suits small ones.
+    `weigh` estimates an entry's bytes, including its key. Without it each entry is measured, which suits small values.
     """
 
     def __init__(
         self, weigh: Callable[[Value], int] | None = None, within: LRUCache[Hashable, tuple[Any, int]] = _SHARED
     ) -> None:
-        self._weigh, self._held = weigh, within
-        # Keeps its keys apart from those of other kinds.
-        self._kind = object()
+        self._weigh, self._store = weigh, within
+        # A key prefix that no other cache in the store has.
+        self._namespace = object()
 
     def find(self, key: Hashable) -> Value | None:
         try:
             with _lock:
-                value: Value = self._held[self._kind, key][0]
+                value: Value = self._store[self._namespace, key][0]
         except KeyError:
             return None
         return value
@@ -73,13 +73,13 @@ class Cache(Generic[Value]):
     def put(self, key: Hashable, value: Value) -> Value:
         weight = self._weigh(value) if self._weigh else size_of((key, value)) + _SLOT_BYTES
         with _lock:
-            # The newest value stays whatever it weighs: it is in use anyway.
-            self._held[self._kind, key] = value, min(weight, int(self._held.maxsize))
+            # cachetools refuses a value larger than the whole store. Keep it anyway, since it is in use.
+            self._store[self._namespace, key] = value, min(weight, int(self._store.maxsize))
         return value
 
 
 def cached(function: Callable[Arguments, Value]) -> Callable[Arguments, Value]:
-    """Keeps a pure function's results by its arguments. No argument may be raw input."""
+    """Memoises a pure function. Arguments become cache keys, so never pass unvalidated input."""
     cache: Cache[Value] = Cache()
 
     @wraps(function)

@@ -1,4 +1,4 @@
-"""Names for downloads, which must tell Дым from Снег as they do Smoke from Snow."""
+"""File names for downloads. Letters outside ASCII are kept, so that Дым and Снег get different names."""
 
 import unicodedata
 
@@ -9,7 +9,7 @@ _MOST_LETTERS = 50
 
 
 def file_stem(name: str, slug: str = "") -> str:
-    """An ASCII slug, the given one by preference, unless that would drop letters of the name."""
+    """An ASCII slug (`slug`, if given), or a Unicode one if ASCII would drop letters of the name."""
     if all(slugify(letter) for letter in name if letter.isalnum()):
         return slug or slugify(name)
     spaced = "".join(letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in name.lower())

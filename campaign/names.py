@@ -1,4 +1,4 @@
-"""When two names are the same, and the order of names. Pure Python, since each database would answer differently."""
+"""Compares and sorts names. This is done in Python, since each database collates differently."""
 
 import re
 import unicodedata
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple, Protocol, TypeVar
 
-# Phones and word processors exchange these as people type, and pasted text brings the invisible ones along.
+# Phones and word processors substitute these as people type, and pasted text brings the invisible ones along.
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("\u2018\u2019\u201a\u201b\u2032\u02b9\u02bb\u02bc\u00b4\uff40`", "'")
     | dict.fromkeys("\u201c\u201d\u201e\u201f\u2033\u00ab\u00bb", '"')
@@ -14,8 +14,8 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069", "")
     | dict.fromkeys("\ufe0e\ufe0f\ufeff", "")
 )
-# Unicode does not take these apart into a letter and an accent. O'Neil is filed as Oneil.
-_FILED_AS = str.maketrans(
+# Letters that Unicode does not decompose into a base and an accent. O'Neil sorts as Oneil.
+_SORTED_AS = str.maketrans(
     {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ħ": "h", "\u0131": "i", "'": ""}
 )
 # Latin, Greek and Cyrillic accents, Hebrew and Arabic vowel points, and the voicing marks of kana.
@@ -24,7 +24,7 @@ _NUMBER = re.compile(r"(\d+(?:\.\d+)?)")
 
 
 class Word(NamedTuple):
-    """A number has no letters, so numbers come first."""
+    """Part of a sort key. A number has empty `letters`, so numbers sort first."""
 
     letters: str
     number: Decimal = Decimal(0)
@@ -60,7 +60,7 @@ def same_name(one: str, other: str) -> bool:
 def _unaccented(text: str) -> str:
     # The Cyrillic short i is a letter of its own.
     apart = unicodedata.normalize("NFD", text).replace("\u0438\u0306", "\u0439")
-    return _ACCENTS.sub("", apart).translate(_FILED_AS)
+    return _ACCENTS.sub("", apart).translate(_SORTED_AS)
 
 
 def _words(text: str) -> Iterable[Word]:
@@ -79,6 +79,6 @@ def sort_key(name: str) -> SortKey:
 
 
 def by_name(things: Iterable[N]) -> list[N]:
-    """Namesakes keep the order in which they came."""
+    """A stable sort by `sort_key`."""
     listed = list(things)
     return sorted(listed, key=lambda thing: sort_key(thing.name)) if len(listed) > 1 else listed

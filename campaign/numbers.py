@@ -20,7 +20,7 @@ def _spellings(factors: dict[str, str]) -> dict[str, Decimal]:
     return {word: Decimal(factor) for words, factor in factors.items() for word in words.split()}
 
 
-# For each unit that values are kept in: the units that may be written, and their sizes.
+# For each stored unit: the units that may be typed, with their conversion factors.
 _UNITS = {
     METRES: _spellings(
         {
@@ -46,12 +46,12 @@ _NUMBER = re.compile(
 )
 _WHOLE_PART = re.compile(r"[0-9]*|[1-9][0-9]{0,2}([.,' ])[0-9]{3}(?:\1[0-9]{3})*")
 _FEET_AND_INCHES = re.compile(r"(?P<feet>[0-9]{1,3}) ?(?:'|ft) ?(?:(?P<inches>[0-9]{1,2}) ?(?:\"|''|in)?)?")
-_EITHER_WAY = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
+_AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SIGNS = str.maketrans("−–—‐‑－＋’′”″．，٫", "------+''\"\".,.")
 
 
 class NumberError(ValueError):
-    """Says why, in words that quote the text and end with no full stop."""
+    """The message quotes the text and has no final full stop."""
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Reading:
     value: Decimal
     # It was written in another unit, so it may need rounding.
     converted: bool = False
-    # It reads two ways, and the caller's `mark` chose one. The writer should be told.
+    # The text was ambiguous, and the caller's decimal `mark` settled it. The user should be told.
     by_mark: bool = False
 
 
@@ -80,9 +80,9 @@ def units_for(name: str) -> dict[str, Decimal]:
 
 
 def written(number: Decimal | int) -> str:
-    """A number for a box that is read back: 1.829 could be taken for 1829, but 1.8290 cannot."""
+    """Formats a number so that it parses back unambiguously: 1.829 could be taken for 1829, but 1.8290 cannot."""
     text = plain(number)
-    if _EITHER_WAY.fullmatch(text.removeprefix("-")):
+    if _AMBIGUOUS.fullmatch(text.removeprefix("-")):
         return f"{text}0"
     return text
 
@@ -95,7 +95,7 @@ def _tidy(text: str) -> str:
 
 
 def _by_mark(digits: str) -> dict[str, Decimal]:
-    """What the digits come to, under each decimal mark that they can be read with."""
+    """The value of the digits under each decimal mark that can parse them."""
     values = {}
     for mark in ".,":
         whole, _, fraction = digits.partition(mark)
@@ -122,9 +122,9 @@ def read(
     mark: str = "",
     fits: Callable[[Decimal], bool] | None = None,
 ) -> Reading:
-    """The number in `unit`, or NumberError. `assumed` is the unit of a text that names none.
+    """Parses a number into `unit`, or raises NumberError. `assumed` is the unit of a text that names none.
 
-    1,500 and 1.234 read two ways. They are refused, unless only one reading `fits` or the decimal `mark` is known.
+    1,500 and 1.234 are ambiguous. They are refused, unless only one reading `fits` or the decimal `mark` is known.
     """
     tidy, units = _tidy(text), _UNITS.get(unit, {})
     if len(text) >= _LONGEST:

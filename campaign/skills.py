@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 from campaign.terms import quoted
 
-# A new character has these at level 0. He is unskilled in the rest.
+# A new character has these at level 0, and is unskilled in the rest.
 BASIC_SKILLS = ("Sidearm", "Combat Rifleman", "Heavy Weapons", "Melee", "Balance", "Marksmanship")
 SKILLS = (*BASIC_SKILLS, "Thrown Weapon", "Medical")
 MAX_SKILLS = 100
@@ -22,7 +22,7 @@ ALIASES = {
     "Thrown Weapon": ("Thrown Weapons", "Throwing"),
 }
 
-# A comma parts two skills only after a level, so that "Pilot (air, space) 2" and "Medical 2,5" stay whole.
+# A comma separates skills only after a level, so that "Pilot (air, space) 2" and "Medical 2,5" stay whole.
 _COMMA = re.compile(r"(?<=\d) ?,(?!\d+\s*(?:,|$))|(?<=\d\)) ?,")
 # 2300AD writes "Medical-2", so a hyphen before a level is no minus, unless it is spaced like one: "Medical -2".
 _SKILL = re.compile(r"(?P<name>.*?[^\s:=+–−-])(?: ?[:=] ?| [–-] |[–-]| )(?P<level>\(\+?\d+\)|\+?\d+)\.?")
@@ -31,7 +31,7 @@ _TWO_SKILLS = re.compile(r"\s\d{1,2}(?:[\s,/+&]|$)|,(?![^(]*\))")
 
 
 class SkillError(ValueError):
-    """Says why, in words that quote the text and end with no full stop."""
+    """The message quotes the text and has no final full stop."""
 
 
 def _key(name: str) -> str:
@@ -46,7 +46,7 @@ def proper_name(name: str) -> str:
     return _KNOWN.get(_key(name), name)
 
 
-def _one(text: str) -> tuple[str, int]:
+def _parse_skill(text: str) -> tuple[str, int]:
     match = _SKILL.fullmatch(text) if len(text) < 2 * MAX_SKILL_NAME else None
     if match is None or _TWO_SKILLS.search(match["name"]):
         raise SkillError(f"{quoted(text)} is not a skill and its level, such as “Medical 2”")
@@ -58,10 +58,10 @@ def _one(text: str) -> tuple[str, int]:
     return match["name"], level
 
 
-def _several(text: str, kept: Collection[str]) -> list[tuple[str, int]]:
+def _parse_list(text: str, kept: Collection[str]) -> list[tuple[str, int]]:
     parts = (" ".join(part.split()).strip(", ") for part in _COMMA.split(text))
     try:
-        return [_one(part) for part in parts if part]
+        return [_parse_skill(part) for part in parts if part]
     except SkillError:
         name, _, level = text.strip().rpartition(" ")
         if name in kept and re.fullmatch("[0-9]{1,2}", level):
@@ -70,7 +70,7 @@ def _several(text: str, kept: Collection[str]) -> list[tuple[str, int]]:
 
 
 def read(text: str, kept: Collection[str] = ()) -> dict[str, int]:
-    """Levels by name from a list such as "Medical 2, Rifle 1", or SkillError. Lines and semicolons part it too.
+    """Parses a list such as "Medical 2, Rifle 1", or raises SkillError. Newlines and semicolons also separate.
 
     `kept` are the names of skills that a character has already. They are neither refused nor renamed.
     """
@@ -78,7 +78,7 @@ def read(text: str, kept: Collection[str] = ()) -> dict[str, int]:
     for line in text.splitlines():
         is_kept = line.strip().rpartition(" ")[0] in kept
         for part in [line] if is_kept else line.split(";"):
-            for name, level in _several(part, kept):
+            for name, level in _parse_list(part, kept):
                 _add(skills, name if name in kept else proper_name(name), level)
     return skills
 
@@ -92,7 +92,7 @@ def _add(skills: dict[str, int], name: str, level: int) -> None:
 
 
 def level_in(skills: Mapping[str, int], name: str) -> int | None:
-    """Found whatever its case, or by another of its names: a weapon may ask for "Rifle"."""
+    """Looks a skill up case-insensitively or by an alias, since a weapon may ask for "Rifle"."""
     if name in skills:
         return skills[name]
     folded = {own.casefold(): level for own, level in skills.items()}

@@ -1,4 +1,4 @@
-"""The words that a character sheet shares with the rules. Pure Python."""
+"""Enums, limits and formatting that the character sheet shares with the rules. Pure Python."""
 
 from decimal import Decimal
 from enum import StrEnum
@@ -81,7 +81,7 @@ _LADDER = tuple(WoundLevel)
 
 
 class Treatment(Term):
-    """What came of first aid."""
+    """The outcome of first aid."""
 
     FAILED = "failed"
     TREATED = "treated"
@@ -144,7 +144,7 @@ def shown(value: object, separator: str = ", ") -> str:
 
 
 def quoted(value: object) -> str:
-    """Someone's text for a message: short, on one line, and with nothing that a terminal would obey."""
+    """Quotes user input for a message: truncated, on one line, and without terminal control characters."""
     text = str(value)
     shown = "".join(map(_printable, text[:60]))
     return f"“{shown}…”" if len(text) > 60 else f"“{shown}”"
@@ -157,6 +157,6 @@ def _printable(char: str) -> str:
 
 
 def sentence(clause: object) -> str:
-    """Such as a refusal, with a capital and a full stop."""
+    """Gives a clause, such as a refusal, a capital and a full stop."""
     text = str(clause)
     return f"{text[:1].upper()}{text[1:]}."

@@ -28,7 +28,7 @@ async def _serve(factory: Factory, client: socket.socket) -> None:
 def accept_until_closed(listener: socket.socket, factory: Factory, loop: asyncio.AbstractEventLoop) -> None:
     while listener.fileno() != -1 and not loop.is_closed():
         try:
-            # Each time, since another worker that starts on the same socket switches blocking off.
+            # Set on every pass, since a worker that starts on the same socket makes it non-blocking.
             listener.setblocking(True)
             client, _ = listener.accept()
         except ConnectionError:
@@ -51,6 +51,6 @@ if sys.platform == "win32":
             return server
 
         def default_exception_handler(self, context: dict[str, Any]) -> None:
-            # The proactor would print a traceback for each phone that leaves without a goodbye.
+            # The proactor would print a traceback for each client that drops its connection.
             if not isinstance(context.get("exception"), ConnectionError):
                 super().default_exception_handler(context)

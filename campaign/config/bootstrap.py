@@ -18,17 +18,17 @@ class Environment:
         self.folder = root / ".venv"
         self.python = self.folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
         self._lock = hashlib.sha256((root / "uv.lock").read_bytes()).hexdigest()
-        # Each holds the hash of the lock file from which its packages were installed.
-        self._server_note = self.folder / "knockdown-lock.sha256"
-        self._tools_note = self.folder / "knockdown-tools.sha256"
+        # Marker files. Each holds the hash of the lock file from which its packages were installed.
+        self._server_marker = self.folder / "knockdown-lock.sha256"
+        self._tools_marker = self.folder / "knockdown-tools.sha256"
 
     def is_ready(self, tools: bool) -> bool:
-        note = self._tools_note if tools else self._server_note
-        return note.exists() and note.read_text() == self._lock and self._has("django_htmx")
+        marker = self._tools_marker if tools else self._server_marker
+        return marker.exists() and marker.read_text() == self._lock and self._has("django_htmx")
 
     def install(self, tools: bool) -> None:
-        self._server_note.unlink(missing_ok=True)
-        self._tools_note.unlink(missing_ok=True)
+        self._server_marker.unlink(missing_ok=True)
+        self._tools_marker.unlink(missing_ok=True)
         if not self._has("uv"):
             if not self._has("pip"):
                 self._create()
@@ -39,16 +39,16 @@ class Environment:
         if not tools:
             sync.append("--no-dev")
         self._require("install the locked packages", [*sync, "--compile-bytecode"])
-        self._server_note.write_text(self._lock)
+        self._server_marker.write_text(self._lock)
         if tools:
-            self._tools_note.write_text(self._lock)
+            self._tools_marker.write_text(self._lock)
 
     def _create(self) -> None:
         if find_spec("ensurepip") is None:
             sys.exit("This Python cannot make a virtual environment. On Debian or Ubuntu, install python3-venv.")
         command: list[str | Path] = [sys.executable, "-m", "venv", self.folder]
         if not self._has("django_htmx"):
-            # It is half made, or the Python behind it has been removed or upgraded.
+            # The environment is incomplete, or its Python has been removed or upgraded.
             command.append("--clear")
         self._require("make .venv", command)
 
@@ -83,7 +83,7 @@ class Environment:
 
 
 def ensure_dependencies(root: Path) -> None:
-    """Returns only inside a virtual environment, which is its owner's to manage."""
+    """Re-runs the command in `.venv`, unless a virtual environment is already active. That one is never changed."""
     if sys.prefix != sys.base_prefix:
         if find_spec("django_htmx") is None:
             sys.exit("This virtual environment lacks Knockdown's dependencies. Deactivate it, or run `pip install .`")
@@ -97,6 +97,6 @@ def ensure_dependencies(root: Path) -> None:
     command = [str(environment.python), str(root / "manage.py"), *sys.argv[1:]]
     if os.name != "nt":
         os.execv(environment.python, command)
-    # Ctrl-C reaches the command too, and it must be left to stop in its own time.
+    # Ctrl-C also reaches the child process, which needs time to stop cleanly.
     signal.signal(signal.SIGINT, lambda number, frame: None)
     sys.exit(subprocess.call(command))

@@ -24,15 +24,15 @@ def _test(arguments: list[str]) -> int:
     return subprocess.call([sys.executable, "-m", "pytest", *cores, *arguments], cwd=root, env=environment)
 
 
-def _print_any_name() -> None:
-    """On Windows, redirected output is in a code page that lacks most of the world's letters."""
+def _make_output_unicode_safe() -> None:
+    """On Windows, redirected output defaults to a code page that cannot encode most names."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def main() -> None:
-    _print_any_name()
+    _make_output_unicode_safe()
     if sys.argv[1:2] == ["test"]:
         sys.exit(_test(sys.argv[2:]))
     os.environ["DJANGO_SETTINGS_MODULE"] = "campaign.config.settings"

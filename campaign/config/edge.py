@@ -1,4 +1,4 @@
-"""What is decided about a request before Django reads it: who sent it, whether it is too large, and when it runs."""
+"""What runs before Django reads a request: finding the client's address, the size limit and the concurrency limit."""
 
 import asyncio
 import re
@@ -31,7 +31,7 @@ def client_address(request: HttpRequest) -> str | None:
 
 
 class SizeLimit:
-    """Django saves a whole request to disk before any view can refuse it."""
+    """Refuses oversized requests early, since Django saves a whole request to disk before any view can refuse it."""
 
     def __init__(self, application: Application, limit: int = MAX_REQUEST_BYTES) -> None:
         self.application, self.limit = application, limit
@@ -64,9 +64,9 @@ class SizeLimit:
 
 
 class Throttle:
-    """Queues a burst of requests, since Django gives each one a thread and a database connection, with no limit.
+    """Limits concurrent views, since Django gives every request a thread and a database connection.
 
-    A request holds its place from the end of its body to the start of its reply, so a slow phone holds none.
+    A request holds a slot only from the end of its body to the start of its reply, so a slow client holds none.
     """
 
     def __init__(self, application: Application, limit: int = VIEWS_AT_ONCE) -> None:
@@ -76,7 +76,7 @@ class Throttle:
         async def receive_and_queue() -> Message:
             message = await receive()
             if message["type"] == "http.disconnect":
-                # A thread cannot be stopped, so a long view looks for this mark.
+                # A thread cannot be cancelled, so long-running views poll this flag.
                 scope[CUT_OFF] = True
             elif not message.get("more_body"):
                 await place.enter_async_context(self.places)

@@ -36,7 +36,7 @@ def _stored_key(path: Path) -> str:
 
 
 def _write_key(path: Path) -> None:
-    # Written aside and renamed, so that a crash cannot leave half a key.
+    # Written to a temporary file and renamed, so that a crash cannot leave half a key.
     draft = path.with_name(f".unfinished-{secrets.token_hex(8)}")
     draft.touch(mode=0o600)
     with draft.open("w", encoding="utf-8") as file:
@@ -61,7 +61,7 @@ def secret_key(folder: Path) -> str:
 
 
 def workers() -> int:
-    """`serve` sets this for its workers."""
+    """The number of server processes, which `serve` passes to them in the environment."""
     return int(os.environ.get("KNOCKDOWN_WORKER_COUNT", "1"))
 
 
@@ -75,7 +75,7 @@ def database(folder: Path) -> dict[str, Any]:
             "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA journal_mode=WAL"},
         }
     try:
-        # No request pays for a health check: the connection that listens sees a restart, and then checks the pool.
+        # No health check per request: the LISTEN connection notices a restart, and then checks the pool.
         config: dict[str, Any] = dict(dj_database_url.parse(url))
     except ValueError:
         config = {}
@@ -88,8 +88,8 @@ def database(folder: Path) -> dict[str, Any]:
             "PostgreSQL's driver has no ready-made build for this machine. Install PostgreSQL's client library, "
             "libpq, or unset DATABASE_URL to use SQLite."
         ) from None
-    # Each worker also has one connection that listens. The pool doubles its pause between attempts to
-    # reconnect, so a short reconnect_timeout, after which it starts afresh, ends an outage sooner.
+    # Each worker also has one LISTEN connection. The pool doubles its pause between attempts to reconnect, so a short
+    # reconnect_timeout, after which it starts afresh, ends an outage sooner.
     pool = {"min_size": 1, "max_size": min(10, CONNECTIONS // workers() - 1), "timeout": 10, "reconnect_timeout": 3}
     # A roll makes the same few queries each time, and planning them again would cost more than running them.
     prepared = {"server_side_binding": True, "prepare_threshold": 2}

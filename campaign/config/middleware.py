@@ -12,7 +12,7 @@ from django_htmx.middleware import HtmxDetails
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
-# These stand between words, as a word processor's line break does.
+# Control characters that separate words, such as a word processor's line break.
 _SPACES = re.compile(r"[\x0b\x0c\x1c-\x1f\x85]")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -30,7 +30,7 @@ def release_connection(get_response: Handler) -> Handler:
 
 
 def page_guard(get_response: Handler) -> Handler:
-    """Keeps pages out of caches, and sends a fragment request with an expired session to the login page."""
+    """Marks pages no-store, and redirects an htmx request with an expired session to the login page."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
@@ -38,7 +38,7 @@ def page_guard(get_response: Handler) -> Handler:
         if htmx and response.status_code in (302, 403) and not request.user.is_authenticated:
             back = urlencode({"next": htmx.current_url_abs_path or "/"})
             response = HttpResponseClientRedirect(f"{resolve_url(settings.LOGIN_URL)}?{back}")
-        # A page from the back button would carry a used token and an old state of the fight.
+        # A page restored by the back button would carry a used idempotency key and an old state of the fight.
         if "immutable" not in response.get("Cache-Control", ""):
             patch_cache_control(response, no_store=True)
         return response
@@ -47,9 +47,9 @@ def page_guard(get_response: Handler) -> Handler:
 
 
 class PlainText:
-    """Takes control characters out of every posted form: a spreadsheet cannot hold them.
+    """Strips control characters from every posted form, because a spreadsheet cannot hold them.
 
-    They come with pasted text and cannot be seen, so a refusal would leave the writer hunting for them.
+    They arrive in pasted text and are invisible, so a validation error would not help the user.
     """
 
     def __init__(self, get_response: Handler) -> None:

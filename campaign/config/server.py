@@ -23,8 +23,8 @@ from combat.services.forecasts import close_pools
 
 APPLICATION = "campaign.config.asgi:application"
 STOP_SECONDS = 1.5
-# While one request computes for seconds, another waits this long for the interpreter after each query or socket call.
-# Python's default of 5 ms makes a roll several times slower.
+# While one request computes for seconds, another waits this long for the GIL after each query or socket call. Python's
+# default of 5 ms makes a roll several times slower.
 SWITCH_SECONDS = 0.0005
 
 
@@ -35,7 +35,7 @@ def listen(host: str, port: int) -> socket.socket:
     except (OSError, OverflowError) as error:
         cause = (getattr(error, "strerror", None) or str(error)).split(" (")[0]
         raise CommandError(f"Cannot listen on {host}:{port}: {cause}. Choose another with --port or --host.") from None
-    # Connections inherit this. Only uvloop would set it for us, and without it a reply can wait for an acknowledgement.
+    # Accepted connections inherit this. Only uvloop sets it itself, and without it Nagle's algorithm delays replies.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
     return listener
 
@@ -45,16 +45,16 @@ def collect_static() -> None:
     files = (Path(storage.path(name)) for finder in get_finders() for name, storage in finder.list([]))
     listing = sorted(f"{path} {path.stat().st_mtime_ns}" for path in files)
     fingerprint = hashlib.sha256("\n".join(listing).encode()).hexdigest()
-    note = settings.DATA_FOLDER / "static.sha256"
-    if not (Path(settings.STATIC_ROOT).is_dir() and note.exists() and note.read_text() == fingerprint):
+    marker = settings.DATA_FOLDER / "static.sha256"
+    if not (Path(settings.STATIC_ROOT).is_dir() and marker.exists() and marker.read_text() == fingerprint):
         call_command("collectstatic", interactive=False, clear=True, verbosity=0)
-        note.write_text(fingerprint)
+        marker.write_text(fingerprint)
 
 
 class Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        # The code that is loaded by now stays for good, so the collector need not keep walking through it.
+        # What is loaded by now is never freed, so the garbage collector can skip it.
         gc.freeze()
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
@@ -69,7 +69,7 @@ class Server(uvicorn.Server):
         deadline.start()
         await super().shutdown(sockets)
         await asyncio.to_thread(connections.settle)
-        # Last, since it waits. If the deadline comes first, its processes end with this one.
+        # Last, because it blocks. If the deadline comes first, the pools' processes exit with this one.
         await asyncio.to_thread(close_pools)
 
 

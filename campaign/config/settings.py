@@ -31,7 +31,7 @@ if PUBLIC_URL:
     SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
     SECURE_HSTS_SECONDS = int(timedelta(days=180).total_seconds())
     SECURE_HSTS_INCLUDE_SUBDOMAINS = True
-    # It asks for HSTS preloading, which takes a whole registered domain, a year's term and months to reverse.
+    # W021 asks for HSTS preloading, which takes a whole registered domain, a year's term and months to reverse.
     SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 INSTALLED_APPS = [
@@ -120,7 +120,7 @@ AXES_COOLOFF_TIME = timedelta(minutes=5)
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
-# A failed sign-in is stored with its form, less these and "password".
+# A failed sign-in is logged with its form data, except for these fields and "password".
 AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "password1", "password2", "new_password1", "new_password2"]
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False

@@ -8,7 +8,7 @@ from django.core.files.uploadhandler import FileUploadHandler
 
 
 class NamelessFileHandler(FileUploadHandler):
-    """The operating system removes this file however the process ends."""
+    """Uses an anonymous temporary file, which the operating system removes however the process ends."""
 
     def new_file(self, *args: Any, **kwargs: Any) -> None:
         super().new_file(*args, **kwargs)

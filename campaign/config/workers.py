@@ -60,7 +60,7 @@ def supervise(listener: socket.socket, application: str, count: int) -> None:
     try:
         while True:
             while len(workers) < count:
-                # Not a daemon, since one may not start the processes that play forecasts.
+                # Not a daemon, since a daemon process cannot start the forecasts' process pool.
                 worker = context.Process(target=_work, args=(listener, application))
                 worker.start()
                 workers.append(worker)

@@ -66,6 +66,6 @@ class CarriedWeaponForm(EditForm):
         }
 
     def edited(self) -> list[str]:
-        """A post that does not mention the spare rounds leaves them."""
+        """A post without the spare-round fields leaves them unchanged."""
         unsent = {"spare", "full_spare"} - set(self.data) if self.is_bound else set()
         return [name for name in super().edited() if name not in unsent]

@@ -27,7 +27,7 @@ def refuse(form: forms.BaseForm, refusal: RefusedError) -> None:
 
 
 class EditForm(forms.ModelForm):  # type: ignore[type-arg]
-    """A model form that remembers the values it was drawn with, so that crossing edits are noticed."""
+    """A model form that carries hashes of its initial values, so that concurrent edits are detected."""
 
     # Legends and the fields under them. By default there is one section with every field.
     SECTIONS: ClassVar[dict[str, tuple[str, ...]]] = {}
@@ -78,7 +78,7 @@ class EditForm(forms.ModelForm):  # type: ignore[type-arg]
         return seen if isinstance(seen, dict) else dict(self._saved)
 
     def report(self, conflict: ConflictError) -> None:
-        """Shows the other person's values. Saving again then overwrites those knowingly, and no others."""
+        """Shows the conflicting saved values. Saving again then overwrites those, and no others."""
         self.add_error(None, "Someone else changed this while you were editing. Save again to keep your version.")
         seen = self.saw()
         for name, value in conflict.theirs.items():

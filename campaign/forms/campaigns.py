@@ -15,7 +15,7 @@ class CampaignForm(EditForm):
 class SettingsForm(EditForm):
     SECTIONS = {"": ("name", "description", "gm_notes"), "Players": ("players_act", "players_type_dice")}
 
-    # A choice, since a post that leaves out a tick box would turn the setting off.
+    # Radio buttons, since a post that omits a checkbox would turn the setting off.
     players_type_dice = forms.TypedChoiceField(
         label="Their dice",
         choices=[(True, "They may type their own"), (False, "Knockdown always rolls")],

@@ -20,7 +20,7 @@ _ROSTER = [CharacterKind.PLAYER, CharacterKind.NPC, CharacterKind.TEMPLATE]
 
 
 class _BodyForm(EditForm):
-    """Refuses a mass or a height that is surely a slip. One that is saved already may stay."""
+    """Refuses a mass or height that must be a typo, unless it is the value already saved."""
 
     # In metres. A larger number with no unit is more likely centimetres, inches or feet.
     TALLEST_WITHOUT_UNIT: ClassVar[int]
@@ -104,7 +104,7 @@ class CharacterForm(_BodyForm):
         }
         levels = {skill: level for skill, level in boxes.items() if level is not None}
         for skill, level in data.get("other_skills", {}).items():
-            # A listed skill that has a box of its own goes there, unless that box was changed too.
+            # A skill listed under "other skills" overrides its own field, unless that field was changed too.
             if levels.get(skill, level) != level and self._is_changed(skill, levels[skill]):
                 self.add_error("other_skills", f"{skill} is {levels[skill]} in its own box and {level} here.")
             levels[skill] = level

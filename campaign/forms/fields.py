@@ -1,4 +1,4 @@
-"""Boxes for numbers. They are text boxes, since a browser drops or changes what it dislikes in a number box."""
+"""Number fields. They are text inputs, since browsers drop or alter text that type="number" does not accept."""
 
 import re
 from decimal import Decimal
@@ -9,7 +9,7 @@ from django import forms
 from campaign import numbers
 from campaign.terms import plain
 
-# Knockdown's own pages write a decimal point, so 1.829 means what it shows. 1.500 has zeros that only thousands need.
+# Pages show a decimal point, so 1.829 is read as a decimal. 1.500 stays ambiguous: its zeros suggest thousands.
 _THOUSANDTHS = re.compile(r"-?[0-9]+\.[0-9]{2}[1-9]")
 
 
@@ -18,12 +18,12 @@ class NumberInput(forms.TextInput):
 
 
 class _Number(forms.Field):
-    """Reads with `campaign.numbers`. `unit` is the one that the value is kept in, such as `numbers.METRES`."""
+    """Parses with `campaign.numbers`. `unit` is the stored unit, such as `numbers.METRES`."""
 
     min_value: Any
     max_value: Any
     keypad: str
-    # What is saved now. Sent back as it stands, it is not ambiguous.
+    # The stored value. If it is posted back unchanged, it is never refused as ambiguous.
     saved: Decimal | None = None
 
     def __init__(self, *, unit: str = "", **options: Any) -> None:
@@ -38,7 +38,7 @@ class _Number(forms.Field):
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         if widget.is_hidden:
             return {}
-        # An iPhone's keypads have no minus, so a box that allows one gets the whole keyboard.
+        # An iPhone's numeric keypads have no minus sign, so a field that allows negatives gets the full keyboard.
         if self.min_value is None or self.min_value < 0:
             return {"autocomplete": "off"}
         return {"autocomplete": "off", "inputmode": self.keypad}
@@ -90,6 +90,6 @@ class MeasureField(_Number, forms.DecimalField):
         reading = self.read(value)
         if reading is None:
             return None
-        # 6 ft is 1.8288 m, which nobody typed and so nobody can shorten.
+        # A converted value is rounded rather than refused for its extra decimals: 6 ft is 1.8288 m.
         number = round(reading.value, self.decimal_places or 0) if reading.converted else reading.value
         return Decimal(plain(number))

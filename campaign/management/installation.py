@@ -29,7 +29,7 @@ def _require_postgresql() -> None:
 
 
 def require_no_lost_site() -> None:
-    """A new site would look like the loss of every campaign, and its backups would push out the real ones."""
+    """Refuses to start on a blank database that has backups: its new backups would rotate out the real ones."""
     if backups.newest() and backups.is_blank():
         raise CommandError(
             f"The database {backups.database()} is missing or empty, but it has backups: {backups.advice()} "

@@ -22,9 +22,9 @@ NAME_TAKEN = "Someone already has that user name, perhaps with other capitals."
 
 class Accounts(UserManager["User"]):
     def called(self, name: str) -> "User | None":
-        """Capitals do not count. An older site may hold both pedro and Pedro, so the exact spelling comes first."""
+        """Finds a user case-insensitively. An older site may hold both pedro and Pedro, so an exact match wins."""
         wanted = identity(name)
-        # Compared here, since SQLite knows only ASCII's capitals.
+        # Compared in Python, since SQLite folds case only for ASCII.
         spellings = self.order_by("pk").values_list("username", flat=True)
         alike = [spelling for spelling in spellings if identity(spelling) == wanted]
         if not alike:
@@ -32,7 +32,7 @@ class Accounts(UserManager["User"]):
         return self.filter(username=name if name in alike else alike[0]).first()
 
     def get_by_natural_key(self, username: str | None) -> "User":
-        """Signing in and `createsuperuser` both ask here."""
+        """Used by sign-in and by `createsuperuser`."""
         user = self.called(username or "")
         if user is None:
             raise User.DoesNotExist
@@ -43,7 +43,7 @@ class User(AbstractUser):
     objects: ClassVar[Accounts] = Accounts()
 
     def name_is_taken(self) -> bool:
-        """Someone who keeps his name may keep it, even beside an older twin."""
+        """An unchanged name is always allowed, even if an older account differs from it only in case."""
         if User.objects.filter(pk=self.pk, username=self.username).exists():
             return False
         others = User.objects.exclude(pk=self.pk).values_list("username", flat=True)
@@ -70,11 +70,11 @@ class Campaign(models.Model):
     gm_notes = fields.notes("GM notes", help_text="Players never see these.")
     players_act = models.CharField(max_length=10, choices=PlayersAct.choices, default=PlayersAct.FREELY)
     players_type_dice = models.BooleanField(default=True)
-    # The names of the later stock items that it has been given or has declined, which are not offered again.
+    # The names of newer stock items that the GM has accepted or declined, which are not offered again.
     stock_settled = models.JSONField(default=list, blank=True, editable=False)
     # The secret in the link to the table's screen, while there is one.
     screen_token = models.CharField(max_length=32, null=True, blank=True, unique=True, editable=False)
-    # Replaced by every write. Caches and streams compare it; unlike a counter it cannot repeat after a restore.
+    # The cache version: random, and replaced by every write. Unlike a counter, it cannot repeat after a restore.
     stamp = models.CharField(max_length=32, default=new_token)
     # The last number given to each kind of row.
     counters = models.JSONField(default=dict, blank=True)
@@ -114,7 +114,7 @@ class Invitation(models.Model):
 
 
 class Receipt(models.Model):
-    """Remembers what a form's token made, so that sending it twice makes one thing."""
+    """A form's idempotency key and its result, so that a repeated post has no second effect."""
 
     token = models.CharField(max_length=64, primary_key=True)
     answer = models.TextField()

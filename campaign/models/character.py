@@ -44,7 +44,7 @@ class Character(Owned):
     # These two are for a vehicle or another object.
     hull = fields.measure("armour", high=10_000, default=Decimal(0), help_text="Damage up to this does nothing.")
     structure = fields.optional_measure("structure points", help_text="Empty: it cannot be wrecked.")
-    # A skill that is absent is no skill at all, which is worse than level 0.
+    # An absent skill means unskilled, which is worse than level 0.
     skills = models.JSONField(default=default_skills, blank=True)
     notes = fields.notes(help_text="The GM and the character's player can both read and edit these.")
     gm_notes = fields.notes("GM notes", help_text="Players never see these.")
@@ -59,7 +59,7 @@ class Wound(Owned):
     level = models.CharField(max_length=8, choices=WoundLevel.choices())
     shock = fields.whole(high=1_000_000, default=0)
     stun = fields.whole(high=1_000_000, default=0)
-    # Empty until it has been tried, which it may be once.
+    # Empty until first aid is attempted. Each wound allows one attempt.
     first_aid = models.CharField(max_length=8, choices=Treatment.choices(), blank=True, default="")
     # The days of rest that count toward healing its next point.
     rested = fields.measure("days rested", default=Decimal(0))
@@ -69,7 +69,7 @@ class Wound(Owned):
 
 
 class PrivateNote(models.Model):
-    """Tied to its writer, so that it does not pass to the character's next player."""
+    """Belongs to its author, so that the character's next player cannot read it."""
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")

@@ -47,7 +47,7 @@ class Weapon(Owned):
         return self.skill or usual_skill(WeaponType(self.type), self.thrown)
 
     def with_skill(self, changes: Mapping[str, Any]) -> dict[str, Any]:
-        """The changes, and the skill that a new type brings. A skill chosen for this very weapon stays."""
+        """Adds the new type's usual skill to `changes`, unless the weapon has a custom skill."""
         is_usual = proper_name(self.skill) == USUAL_SKILL[WeaponType(self.type)]
         if "type" in changes and "skill" not in changes and is_usual:
             return {**changes, "skill": USUAL_SKILL[WeaponType(changes["type"])]}
@@ -59,7 +59,7 @@ class Weapon(Owned):
 
     @property
     def ranged(self) -> bool:
-        """A spear may be thrown as well as struck with."""
+        """Includes melee weapons that can be thrown, such as a spear."""
         return self.fires or self.thrown
 
     @property
@@ -84,12 +84,12 @@ class Armour(Owned):
 
 
 class Piece(Owned):
-    """A weapon or a piece of armour that somebody has. It is one row whoever that is, so it can never be doubled."""
+    """A character's weapon or armour. Handing it over moves the same row, so undo can never duplicate it."""
 
     SHAPES = {"dropped_at": TypeAdapter(tuple[StrictInt, StrictInt] | None)}
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
-    # The number of the encounter where it lies on the ground, or 0. While it does, it is `removed` from its sheet.
+    # The number of the encounter where it lies on the ground, or 0. A dropped piece is also marked `removed`.
     dropped_in = models.PositiveIntegerField(default=0)
     # [column, row], or null when it was not dropped on a map.
     dropped_at = models.JSONField(null=True, blank=True)
@@ -104,10 +104,10 @@ class CarriedWeapon(Piece):
     spare = fields.optional_whole("spare rounds", high=MAX_SPARE, help_text="Empty: they are not counted.")
     # The spare rounds that restocking gives.
     full_spare = fields.optional_whole(high=MAX_SPARE)
-    # The rounds that came out when the armoury made the magazine smaller, and go back in if it grows again.
-    # Meanwhile they are also among the spare rounds, if those are counted.
+    # Rounds taken out when the GM made the weapon's magazine smaller, to go back in if it grows again. Meanwhile they
+    # are also among the spare rounds, if those are counted.
     unloaded = fields.whole(high=MAX_SPARE, default=0)
-    # It was empty when the armoury took its magazine away, so it is not filled if it gets one again.
+    # The weapon was empty when the GM cleared its magazine size, so it stays empty if a size is set again.
     was_empty = models.BooleanField(default=False)
     mq = fields.optional_whole("MQ", low=1)
     dam = fields.whole("DAM", high=9999, default=0)

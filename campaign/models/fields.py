@@ -15,8 +15,8 @@ from campaign.terms import plain
 NOTES_LENGTH = 20_000
 
 
-def _box(field: "models.Field[Any, Any]", options: dict[str, Any]) -> dict[str, Any]:
-    """The options of a number's form field. The admin's choice of widget is left out: it is a number box."""
+def _form_options(field: "models.Field[Any, Any]", options: dict[str, Any]) -> dict[str, Any]:
+    """Options for a number's form field. The admin's widget is dropped, because it is a type="number" input."""
     low, high = (validator.limit_value for validator in field._validators)  # type: ignore[attr-defined]
     options = {name: value for name, value in options.items() if name != "widget"}
     return {"min_value": low, "max_value": high, "unit": unit_of(field.name), **options}
@@ -24,7 +24,7 @@ def _box(field: "models.Field[Any, Any]", options: dict[str, Any]) -> dict[str, 
 
 class _Whole(models.IntegerField):  # type: ignore[type-arg]
     def formfield(self, **kwargs: Any) -> Any:  # type: ignore[override]
-        return super().formfield(**{"form_class": WholeField, **_box(self, kwargs)})
+        return super().formfield(**{"form_class": WholeField, **_form_options(self, kwargs)})
 
     def deconstruct(self) -> Any:
         name, _, args, kwargs = super().deconstruct()
@@ -33,7 +33,7 @@ class _Whole(models.IntegerField):  # type: ignore[type-arg]
 
 class _Measure(models.DecimalField):  # type: ignore[type-arg]
     def formfield(self, **kwargs: Any) -> Any:  # type: ignore[override]
-        return super().formfield(**{"form_class": MeasureField, **_box(self, kwargs)})
+        return super().formfield(**{"form_class": MeasureField, **_form_options(self, kwargs)})
 
     def deconstruct(self) -> Any:
         name, _, args, kwargs = super().deconstruct()
@@ -72,7 +72,7 @@ def notes(label: str | None = None, **options: Any) -> "models.TextField[str, st
 
 
 def fingerprint(value: Any) -> str:
-    """Lets a form remember a value that it was drawn with, without carrying it."""
+    """A short hash of a value, which a form carries to detect concurrent edits."""
     if isinstance(value, models.Model):
         value = value.pk
     if isinstance(value, Decimal):

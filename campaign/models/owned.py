@@ -12,7 +12,7 @@ from campaign.models.campaign import Campaign
 class Owned(models.Model):
     """A row of one campaign. URLs, log entries and archives name it by `number`, never by primary key."""
 
-    # What each JSON field must look like.
+    # The schema of each JSON field.
     SHAPES: ClassVar[dict[str, pydantic.TypeAdapter[Any]]] = {}
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
@@ -27,7 +27,7 @@ class Owned(models.Model):
 
     @classmethod
     def living(cls, campaign: Campaign | int) -> models.QuerySet[Self]:
-        """Oldest first, since PostgreSQL's own order changes with every edit."""
+        """The undeleted rows, oldest first. Without an ordering, PostgreSQL's would change with every edit."""
         return cls.objects.filter(campaign=campaign, deleted_at=None).order_by("number")
 
     def take_number(self, campaign: Campaign) -> None:

@@ -1,4 +1,4 @@
-"""Making accounts, the first among them, and resetting passwords."""
+"""Creates accounts, including the first administrator, and resets passwords."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,9 +38,9 @@ def opens_setup(token: str) -> bool:
 
 @contextmanager
 def naming() -> Iterator[None]:
-    """One transaction, in which nobody else takes a user name."""
+    """A transaction in which no other request can take a user name."""
     with transaction.atomic():
-        # This row is sure to exist.
+        # Any row that is sure to exist serves as the lock.
         ContentType.objects.select_for_update().get(app_label="campaign", model="user")
         yield
 

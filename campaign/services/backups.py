@@ -44,7 +44,7 @@ def possible() -> bool:
 
 
 def database() -> Path:
-    """On PostgreSQL, this is the file that the site may have moved from."""
+    """The SQLite file. On PostgreSQL, it is the file that the site may have moved from."""
     return Path(connection.settings_dict["NAME"]) if possible() else Path(settings.DATA_FOLDER) / "knockdown.sqlite3"
 
 
@@ -65,7 +65,7 @@ def advice() -> str:
 
 
 def require_writable() -> None:
-    """SQLite itself would say only that it cannot open the file, or wait for the first write to complain."""
+    """Checks early, since SQLite's own error is vague and may not come until the first write."""
     place = database().parent
     try:
         with draft_in(place):
@@ -78,7 +78,7 @@ def require_writable() -> None:
 
 def is_blank() -> bool:
     """Whether the database is missing or has no tables."""
-    # Opening an empty file would delete the log beside it.
+    # Opening an empty file would delete the write-ahead log beside it.
     if not has_bytes(database()):
         return True
     try:
@@ -108,7 +108,7 @@ def is_live(path: Path) -> bool:
 
 
 def copy_to(target: Path) -> None:
-    """Written aside, checked and renamed, so that a failure never spoils an earlier backup."""
+    """Writes to a temporary file, checks it and renames it, so that a failure never spoils an earlier backup."""
     if is_blank():
         raise sqlite3.DatabaseError("it is empty")
     with draft_in(target.parent) as draft:
@@ -155,7 +155,7 @@ def rotate(reason: str) -> Path:
 
 
 def keep_daily() -> None:
-    """For a server that runs for weeks between starts."""
+    """Starts a thread that backs up daily, for a server that runs for weeks."""
 
     def forever() -> None:
         while True:

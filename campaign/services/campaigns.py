@@ -16,7 +16,7 @@ T = TypeVar("T", bound=Owned)
 
 @transaction.atomic
 def found(campaign: Campaign, gm: User) -> Campaign:
-    """Saves an empty campaign under a free slug, starting from its own or its name."""
+    """Saves an empty campaign under an unused slug, based on its `slug` or else its name."""
     stem = (campaign.slug or slugify(campaign.name))[:50] or "campaign"
     taken = set(Campaign.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
     campaign.slug, suffix = stem, 1

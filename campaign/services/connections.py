@@ -1,4 +1,4 @@
-"""The database connection: kept by a thread that outlives its request, and reading one moment."""
+"""Database connections for long-lived threads, and read-only snapshots."""
 
 import os
 import threading
@@ -10,8 +10,8 @@ from django.db import DatabaseError, connection, transaction
 _opened = threading.local()
 
 
-def _file() -> tuple[int, int, bool] | None:
-    """Tells the database from another that has taken its place."""
+def _file_identity() -> tuple[int, int, bool] | None:
+    """Identifies the SQLite file, to detect that it has been replaced."""
     try:
         found = os.stat(connection.settings_dict["NAME"])
     except OSError:
@@ -21,15 +21,15 @@ def _file() -> tuple[int, int, bool] | None:
 
 @contextmanager
 def borrowed_connection() -> Iterator[None]:
-    """PostgreSQL's goes back to the pool. SQLite's is only an open file and is slow to open, so it is kept."""
+    """For a long-lived thread. A PostgreSQL connection returns to the pool. SQLite's is slow to open, so it is kept."""
     if connection.vendor != "sqlite":
         try:
             yield
         finally:
             connection.close()
         return
-    # Whatever is written to a file that has been deleted or replaced is lost without a word.
-    file = _file()
+    # Writes to a file that has been deleted or replaced would be lost silently.
+    file = _file_identity()
     if file != getattr(_opened, "file", file):
         connection.close()
     _opened.file = file
@@ -38,11 +38,11 @@ def borrowed_connection() -> Iterator[None]:
 
 @contextmanager
 def one_moment() -> Iterator[None]:
-    """Reads the database as it stood at one moment, so that no roll is caught half made, and holds up no write."""
+    """A read-only snapshot of the database. It never sees half of a write, and blocks no writer."""
     if connection.in_atomic_block:
         yield
     elif connection.vendor == "sqlite":
-        # Not `atomic`, which is set to take the write lock. A savepoint starts without it, and can be nested.
+        # Not `atomic`, which is configured to take the write lock. A savepoint does not take it, and can be nested.
         with connection.cursor() as cursor:
             cursor.execute("SAVEPOINT one_moment")
             try:
@@ -56,8 +56,8 @@ def one_moment() -> Iterator[None]:
 
 
 def settle() -> None:
-    """Moves SQLite's write-ahead log into its file, so that a copy of the file alone lacks nothing."""
-    if connection.vendor == "sqlite" and _file():
+    """Checkpoints SQLite's write-ahead log, so that the database file is complete by itself."""
+    if connection.vendor == "sqlite" and _file_identity():
         with suppress(DatabaseError), connection.cursor() as cursor:
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         connection.close()

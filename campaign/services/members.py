@@ -47,7 +47,7 @@ def join(campaign: Campaign, user: User) -> None:
 
 @transaction.atomic
 def sign_up(campaign: Campaign, user: User) -> bool:
-    """Makes the account and its place together. False if the name has just been taken."""
+    """Creates the account and its membership together. False if the name has just been taken."""
     if not accounts.create(user):
         return False
     join(campaign, user)
@@ -61,7 +61,7 @@ def _replace_links(campaign: Campaign) -> None:
 
 
 def account_changed(user: User, switched_off: bool = False) -> None:
-    """The open pages of the account's campaigns show its name, so each campaign is written to."""
+    """Writes to each of the user's campaigns, so that open pages that show the account are refreshed."""
     for campaign in Campaign.objects.filter(memberships__user=user).order_by("pk"):
         with writing(campaign):
             if switched_off:

@@ -26,7 +26,7 @@ def require_free_name(row: Named, name: str) -> None:
 
 
 def free_name(row: Named) -> str:
-    """The row's name, or if another has taken it, such as "Knife (2)"."""
+    """The row's name, with a suffix as in "Knife (2)" if the name is taken."""
     taken, name, numbers = _taken(row), row.name, count(2)
     while identity(name) in taken:
         suffix = f" ({next(numbers)})"

@@ -55,11 +55,11 @@ def phone_addresses(port: int | str) -> list[Address]:
     adapters = list(ifaddr.get_adapters())
     defaults = routes.default_adapters(adapters)
 
-    def doubts(address: Address) -> tuple[bool, int, bool, bool]:
+    def rank(address: Address) -> tuple[bool, int, bool, bool]:
         name = address.adapter
         preference = defaults.index(name) if name in defaults else len(defaults)
         at_home = address.url.startswith("http://192.168.")
         return bool(_TUNNEL.search(name)), preference, bool(_VIRTUAL.search(name)), not at_home
 
     found = [Address(adapter.nice_name, _url(host, port)) for adapter in adapters for host in _hosts(adapter)]
-    return sorted(found, key=doubts)
+    return sorted(found, key=rank)

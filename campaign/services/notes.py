@@ -1,4 +1,4 @@
-"""A player's private notes on his character."""
+"""A player's private notes on a character."""
 
 from campaign.models import Campaign, Character, PrivateNote, User
 from campaign.services.writing import edit, writing

@@ -1,6 +1,6 @@
-"""A backup may be older than a revoked link or a removed member. This keeps a restore from reviving them unseen.
+"""Keeps a restore from silently reviving revoked links or removed members.
 
-The queries are plain SQL, since the database that is replaced may be of another version, or damaged in part.
+The queries are plain SQL, since the database being replaced may be of another version, or partly damaged.
 """
 
 import sqlite3
@@ -17,7 +17,7 @@ from campaign.names import sort_key
 from campaign.services.sqlite_files import has_bytes, opened
 
 _ACCOUNTS = "SELECT id, username, password, is_superuser FROM campaign_user WHERE is_active"
-_PLACES = """
+_MEMBERSHIPS = """
     SELECT member.user_id, campaign.slug, campaign.name, member.role
     FROM campaign_membership member JOIN campaign_campaign campaign ON campaign.id = member.campaign_id
     WHERE campaign.deleted_at IS NULL ORDER BY campaign.slug
@@ -31,13 +31,13 @@ _CHARACTERS = """
 
 
 class Access(NamedTuple):
-    """Who can reach what in one database. Switched-off accounts are left out."""
+    """Who has access to what in one database. Inactive accounts are left out."""
 
-    # By the account's key.
+    # User names by primary key.
     names: dict[int, str]
-    # By user name.
+    # Password hashes by user name.
     passwords: dict[str, str]
-    # By user name: for each right, its identity and its words.
+    # By user name: the description of each right, under a key that identifies the right.
     rights: dict[str, dict[tuple[object, ...], str]]
     sessions: set[str]
 
@@ -48,7 +48,7 @@ def _read(database: sqlite3.Connection) -> Access:
         access.names[key], access.passwords[name] = name, password
         if is_administrator:
             access.rights[name]["administrator",] = "is a site administrator"
-    for key, slug, campaign, role in database.execute(_PLACES):
+    for key, slug, campaign, role in database.execute(_MEMBERSHIPS):
         if name := access.names.get(key):
             # A GM who goes back to being a player gains nothing.
             access.rights[name]["member", slug] = "" if role == Role.GM else f"is a player in “{campaign}”"
@@ -81,7 +81,7 @@ def _gains(name: str, restored: Access, present: Access | None) -> list[str]:
 
 
 def make_safe(backup: Path, present: Access | None) -> list[str]:
-    """Makes the backup's links void, and ends the sign-ins that have ended since. Returns who gets what back."""
+    """Revokes the backup's links and its since-ended sessions. Returns a line for each user who regains access."""
     with opened(backup) as database, database:
         restored = _read(database)
         gains = {name: found for name in restored.passwords if (found := _gains(name, restored, present))}
@@ -90,8 +90,8 @@ def make_safe(backup: Path, present: Access | None) -> list[str]:
             if not (present and key in present.sessions and SessionStore().decode(data).get(SESSION_KEY) in unchanged):
                 database.execute("DELETE FROM django_session WHERE session_key = ?", [key])
         database.execute("DELETE FROM campaign_invitation")
-        # The new stamp keeps a running server from using a cached fight that has the old link.
+        # A new cache version keeps a running server from using a cached fight that has the old link.
         database.execute("UPDATE campaign_campaign SET screen_token = NULL, stamp = ?", [new_token()])
-        # A link that resets a password is signed with this time.
+        # Password reset links are signed with last_login, so this revokes them.
         database.execute("UPDATE campaign_user SET last_login = datetime('now')")
     return [f"{name} {', '.join(gains[name])}" for name in sorted(gains, key=sort_key)]

@@ -50,7 +50,7 @@ def checked(source: Path) -> Iterator[Path]:
                 if not is_ours(copy):
                     raise BackupError(f"{source} is a database, but not Knockdown's.")
                 require_readable(copy)
-                # As the live database is, in case these very bytes must take its place.
+                # Matches the live database's mode, in case `_patch` copies these bytes over it.
                 copy.execute("PRAGMA journal_mode=WAL")
         except (OSError, sqlite3.Error) as error:
             if is_damage(error):
@@ -66,7 +66,7 @@ def migrations_in(backup: Path) -> set[tuple[str, str]]:
 
 @contextmanager
 def attached(backup: Path, alias: str) -> Iterator[None]:
-    """In this thread, Django's connection of that name leads to the file."""
+    """Points Django's connection `alias` at the backup, in this thread only."""
     usual = connections[alias] if alias == DEFAULT_DB_ALIAS else None
     sqlite = {"ENGINE": "django.db.backends.sqlite3", "NAME": backup}
     connections[alias] = ConnectionHandler({DEFAULT_DB_ALIAS: {}, alias: sqlite})[alias]
@@ -87,7 +87,7 @@ def upgrade(backup: Path) -> None:
 
 
 def _set_aside() -> Path | None:
-    """Keeps the present database, which is never rotated away."""
+    """Saves a copy of the current database, which rotation never deletes."""
     if not any(has_bytes(Path(f"{database()}{side}")) for side in CONTENT):
         return None
     kept = dated("before-restore")
@@ -108,9 +108,9 @@ def _overwrite(backup: Path) -> None:
 
 
 def _patch(backup: Path) -> None:
-    """Gives the database file a shape that SQLite will write to."""
+    """Copies the backup's bytes over a missing or damaged database, so that SQLite can open it."""
     if not database().exists():
-        # They belong to the file that has gone.
+        # Leftover side files belong to the missing database.
         for side in SIDE_FILES:
             Path(f"{database()}{side}").unlink(missing_ok=True)
         database().touch()

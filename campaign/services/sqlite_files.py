@@ -13,8 +13,8 @@ _DRAFT_SECONDS = 60 * 60
 # A database is its file and its write-ahead log. The other files beside it are rebuilt when they are missing.
 CONTENT = ("", "-wal")
 SIDE_FILES = (*CONTENT, "-shm", "-journal")
-# These are the fault of the disk, the permissions or another program, and say nothing about the file's content.
-_CIRCUMSTANCES = {
+# Errors caused by the disk, permissions or another program, which do not mean that the file is damaged.
+_NOT_DAMAGE = {
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_CANTOPEN,
     sqlite3.SQLITE_FULL,
@@ -31,7 +31,7 @@ def is_damage(error: BaseException | None) -> bool:
     if not isinstance(error, sqlite3.DatabaseError):
         return False
     # The low byte of an extended code is its kind.
-    return getattr(error, "sqlite_errorcode", 0) & 0xFF not in _CIRCUMSTANCES
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF not in _NOT_DAMAGE
 
 
 def cause(error: Exception) -> str:
@@ -65,7 +65,7 @@ def draft_in(place: Path) -> Iterator[Path]:
 
 
 def _clear_drafts(place: Path) -> None:
-    """Those that a killed process left. A recent one may belong to a backup that is being made."""
+    """Deletes drafts left by a killed process. A recent one may belong to a backup in progress."""
     for draft in place.glob(".unfinished-*"):
         with suppress(OSError):
             if draft.stat().st_mtime < time.time() - _DRAFT_SECONDS:
@@ -81,14 +81,14 @@ def is_ours(copy: sqlite3.Connection) -> bool:
 
 
 def require_sound(copy: sqlite3.Connection) -> None:
-    """Give it a writable file: in any other, SQLite skips the CHECK constraints, which guard the JSON columns."""
+    """Runs the integrity check. The file must be writable, or SQLite skips the JSON columns' CHECK constraints."""
     (verdict,) = copy.execute("PRAGMA integrity_check(1)").fetchone()
     if verdict != "ok":
         raise sqlite3.DatabaseError(verdict.splitlines()[-1])
 
 
 def require_whole(path: Path) -> None:
-    """SQLite reads the missing end of a last page as zeros, and may find nothing wrong with them."""
+    """Detects truncation. SQLite reads the missing end of a last page as zeros, and may not notice."""
     with opened(path) as copy:
         (pages,) = copy.execute("PRAGMA page_count").fetchone()
         (page_size,) = copy.execute("PRAGMA page_size").fetchone()

@@ -1,4 +1,4 @@
-"""What a new campaign starts with, and a stored one is offered. Every value here is a house value."""
+"""The default armoury and NPC templates. The values are Knockdown's own, not the published rules'."""
 
 from collections.abc import Collection
 from decimal import Decimal
@@ -77,7 +77,7 @@ def _armoury() -> list[Weapon | Armour]:
 
 
 def _later_items() -> list[Weapon | Armour]:
-    """Those that a stored campaign may never have had. Any other that it lacks, its GM has deleted or renamed."""
+    """Items added since the first release. If a campaign lacks any other stock item, its GM removed it."""
     return [
         _weapon("Grenade", "heavy", "1", skill="Thrown Weapon", thrown=True, magazine=3, blast_m=Decimal(6)),
         _gun("Grenade launcher", "heavy", "1", 200, rate=1, magazine=4, blast_m=Decimal(5)),
@@ -93,7 +93,7 @@ def _settle(locked: Campaign, items: list[Weapon | Armour]) -> None:
 
 
 def offered(campaign: Campaign) -> list[Weapon | Armour]:
-    """Unsaved. A name that the GM has used himself is not offered, even if he has deleted that item."""
+    """Unsaved stock items to offer the GM. A name that the campaign has ever used is not offered."""
     unsettled = [item for item in _later_items() if item.name not in campaign.stock_settled]
     if not unsettled:
         return []

@@ -1,4 +1,4 @@
-"""What every write shares: the campaign's lock, repeated tokens, and edits that cross."""
+"""What every write shares: the campaign's lock, idempotency keys, and the merging of concurrent edits."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -38,7 +38,7 @@ def insert(locked: Campaign, row: T) -> T:
 
 
 def once(token: str, make: Callable[[], str]) -> str:
-    """Runs `make` unless this token already has; either way returns its answer, such as a URL."""
+    """Runs `make` once for each idempotency key, and returns its stored result, such as a URL."""
     if not token:
         return make()
     with transaction.atomic():
@@ -51,7 +51,7 @@ def once(token: str, make: Callable[[], str]) -> str:
 
 
 def answer_to(token: str) -> str | None:
-    """What `once` answered, while it is remembered."""
+    """The result that `once` stored for this key, if it has not expired."""
     return Receipt.objects.filter(token=token).values_list("answer", flat=True).first()
 
 
@@ -74,15 +74,17 @@ class ConflictError(Exception):
 
 
 def merged(row: models.Model, values: Mapping[str, Any], seen: Seen | None) -> dict[str, Any]:
-    """The values that this editor changed, given what he saw, and whatever follows from them."""
-    mine, theirs = _crossed({name: getattr(row, name) for name in values}, values, seen or {})
+    """The values that this editor changed, and any that follow from them. Raises ConflictError on a clash."""
+    mine, theirs = _three_way_merge({name: getattr(row, name) for name in values}, values, seen or {})
     if theirs:
         raise ConflictError(theirs)
     return row.with_skill(mine) if isinstance(row, Weapon) else mine
 
 
-def _crossed(saved: Mapping[str, Any], values: Mapping[str, Any], seen: Seen) -> tuple[dict[str, Any], dict[str, Any]]:
-    """This editor's changes, and the saved values that they would overwrite unseen."""
+def _three_way_merge(
+    saved: Mapping[str, Any], values: Mapping[str, Any], seen: Seen
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A three-way merge. Returns this editor's changes, and the saved values that conflict with them."""
     mine: dict[str, Any] = {}
     theirs: dict[str, Any] = {}
     for name, value in values.items():
@@ -92,7 +94,7 @@ def _crossed(saved: Mapping[str, Any], values: Mapping[str, Any], seen: Seen) ->
             # An entry that is absent counts as None, so adding and removing one are changes like any other.
             keys = current | value | saw
             typed = {key: value.get(key) for key in keys}
-            changes, clashes = _crossed(current, typed, dict.fromkeys(keys, fingerprint(None)) | saw)
+            changes, clashes = _three_way_merge(current, typed, dict.fromkeys(keys, fingerprint(None)) | saw)
             if changes:
                 mine[name] = {key: item for key, item in (current | changes).items() if item is not None}
             if clashes:

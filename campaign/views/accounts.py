@@ -21,7 +21,7 @@ from campaign.services import accounts
 from campaign.views.links import Link
 from campaign.views.pages import page
 
-# For this long, a form that signed someone in may arrive again.
+# For this long after a sign-in, the form that caused it may be submitted again.
 REPEAT_TIME = timedelta(minutes=2)
 
 
@@ -34,9 +34,9 @@ def just_signed_in(user: User) -> bool:
 
 
 def sign_in_again(request: HttpRequest, name: str, password: str) -> User | None:
-    """For a second tap on a form that has done its work: the browser dropped the first reply, and its cookie.
+    """Handles a double submit, where the browser dropped the first reply and its session cookie.
 
-    It is an ordinary sign-in, so wrong passwords count toward the lock.
+    This is an ordinary sign-in, so wrong passwords count toward the lockout.
     """
     user = User.objects.called(name.strip())
     if not (user and password and just_signed_in(user)):
@@ -55,7 +55,7 @@ class SignIn(auth_views.LoginView):
         return super().get_context_data(no_accounts=not User.objects.exists(), **kwargs)
 
     def get_redirect_url(self) -> str:
-        # Someone who signs out twice is sent here from there.
+        # Signing out twice leads here with next=logout, which would sign the user straight out again.
         onward = super().get_redirect_url()
         return "" if onward == reverse("logout") else onward
 
@@ -100,7 +100,7 @@ def _reset_link(request: HttpRequest, user: User) -> Link:
 
 
 def people(request: HttpRequest) -> HttpResponse:
-    """Reset links are the site administrator's alone: a GM who had them could take over an account."""
+    """Only a site administrator can make reset links: with one, a GM could take over an account."""
     access.administrator(request)
     asked = request.method == "POST"
     chosen = User.objects.called((request.POST if asked else request.GET).get("user", ""))

@@ -11,7 +11,7 @@ _SIGN_IN_ROUTES = ("join", "setup", "login", "password_reset")
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    # Signing in changes the token, so a second tap on the form that did it arrives with the old one.
+    # Signing in rotates the CSRF token, so a double submit of that form arrives with the old one.
     route = request.resolver_match.url_name if request.resolver_match else None
     if route in _SIGN_IN_ROUTES and isinstance(request.user, User) and just_signed_in(request.user):
         return redirect(request.path if route == "join" else "home")

@@ -27,7 +27,7 @@ class Link:
         host, port = split_domain_port(request.get_host())
         if host not in ("localhost", "[::1]", "0.0.0.0") and not host.startswith("127."):
             return cls(request.build_absolute_uri(path), True)
-        # The GM's own address for the server means nothing to a phone.
+        # A loopback address is useless to a phone, so offer the machine's network addresses.
         links = [cls(address.url + path, True, address.adapter) for address in network.phone_addresses(port or 80)]
         if not links:
             return cls(request.build_absolute_uri(path), False)

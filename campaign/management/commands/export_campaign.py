@@ -38,5 +38,5 @@ class Command(DataCommand):
             self.stdout.write(f"Wrote {output}.")
         else:
             export.write(campaign, lambda text: self.stdout.write(text, ending=""))
-            # Here, so that a full disk is reported rather than leaving half an archive in silence.
+            # Flushed here so that a full disk is reported as an error.
             self.stdout.flush()

@@ -25,7 +25,7 @@ def _as_json(map: Map) -> dict[str, Any]:
 
 
 def _checked(form: type[GridForm | NameForm], field: str, typed: str | None) -> Any:
-    """By the field that the browser's form has for it."""
+    """Validates an option with the web form's field of the same name."""
     if typed is None:
         return None
     try:
