@@ -9,7 +9,7 @@ from django.db.models.signals import post_migrate
 def _install_stock(**kwargs: Any) -> None:
     from combat.services.rulebooks import install_stock
 
-    # The service uses today's models, which a partial migration does not match.
+    # install_stock uses the current models, which do not match a partly migrated database.
     executor = MigrationExecutor(connection)
     if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
         install_stock()

@@ -1,4 +1,4 @@
-"""The shape that most pages share: show a form, save it, or show it again with what went wrong."""
+"""Helpers for ordinary pages: show a form, save it, or show it again with its errors."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -13,7 +13,7 @@ from campaign.forms.base import EditForm, refuse
 from campaign.services.writing import ConflictError, once
 from campaign.terms import RefusedError
 
-# A key in the request's ASGI scope once the browser has stopped waiting for the answer.
+# Set in the request's ASGI scope when the client disconnects.
 CUT_OFF = "knockdown.cut_off"
 
 
@@ -29,7 +29,7 @@ def page(request: HttpRequest, seat: Seat | None, template: str, status: int = 2
 
 
 def for_template(parts: Mapping[str, str]) -> dict[str, str]:
-    """Parts go by their elements' ids, but a template's variables cannot contain hyphens."""
+    """Parts are keyed by element id, but a template's variable names cannot contain hyphens."""
     return {name.replace("-", "_"): html for name, html in parts.items()}
 
 
@@ -67,7 +67,7 @@ def form_page(
     onward: list[str] = []
 
     def save_once() -> None:
-        # Only creation needs the token: repeating an edit changes nothing.
+        # Only creation needs the idempotency key: repeating an edit changes nothing.
         if form.instance.pk is None and (token := form.cleaned_data["token"]):
             onward.append(once(f"{request.user.pk}:{token}"[:64], save))
         else:

@@ -29,7 +29,7 @@ class Roster:
         self._links: dict[str, _DrawnLink] = {}
 
     def _link(self, route: str, token: str) -> SafeString:
-        # Every roll in the campaign draws this page again, and a QR code is slow to make.
+        # Cached, since every roll in the campaign renders this page again and a QR code is slow to make.
         if route not in self._links or self._links[route].token != token:
             link = Link.to(self._request, reverse(route, args=[token]))
             self._links[route] = _DrawnLink(token, mark_safe(render_to_string("accounts/link.html", {"link": link})))

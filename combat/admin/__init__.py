@@ -1,4 +1,4 @@
-"""Django's admin, opened to GMs: the rule tables, and the logs to read."""
+"""Django's admin, opened to GMs: editable rule tables and read-only logs."""
 
 from campaign.admin import AccountAdmin
 from campaign.models import User

@@ -1,4 +1,4 @@
-"""The logs of the user's campaigns, to read only."""
+"""A read-only admin for the logs of the GM's campaigns."""
 
 from typing import Any
 

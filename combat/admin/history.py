@@ -1,11 +1,11 @@
-"""A rulebook's versions, and the ways back: revert, restore, reset, follow the site."""
+"""A rulebook's history page, and the views that revert, restore or reset it, or follow the site's."""
 
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from combat.admin.pages import address, outlook, propose, show, table_called
+from combat.admin.pages import address, preview_context, propose, show, table_called
 from combat.models import Rulebook, Snapshot
 from combat.rulebook.changes import differences, reverted
 from combat.rulebook.files import completed
@@ -80,7 +80,7 @@ def follow_site(request: HttpRequest, record: Rulebook) -> HttpResponse:
         else:
             messages.success(request, "The campaign follows the site's rulebook again.")
             return redirect("rules_reference", record.campaign.slug)
-    return show(request, record, "follow", status, crossed=status == 409, **outlook(record, rulebook_for(None)))
+    return show(request, record, "follow", status, crossed=status == 409, **preview_context(record, rulebook_for(None)))
 
 
 def leave_site(request: HttpRequest, record: Rulebook) -> HttpResponse:

@@ -32,8 +32,8 @@ def show(request: HttpRequest, record: models.Rulebook, name: str, status: int =
     return render(request, f"admin/rulebook/{name}.html", context, status=status)
 
 
-def outlook(record: models.Rulebook, book: Rulebook, usable: bool = True) -> dict[str, Any]:
-    """What a page says before `book` takes the place of the tables in force."""
+def preview_context(record: models.Rulebook, book: Rulebook, usable: bool = True) -> dict[str, Any]:
+    """The template context for previewing a switch from the current tables to `book`."""
     current = in_force(record)
     changes = differences(current.book, book)
     context = {"seen": current.digest, "changes": changes}
@@ -45,7 +45,7 @@ def outlook(record: models.Rulebook, book: Rulebook, usable: bool = True) -> dic
 def propose(
     request: HttpRequest, record: models.Rulebook, book: Rulebook, summary: str, back: str, **context: Any
 ) -> HttpResponse:
-    """Shows what replacing the rulebook with `book` would change, and does it once that has been seen."""
+    """Previews replacing the rulebook with `book`, and saves it when the preview is confirmed."""
     status, problems = 200, []
     try:
         validate(book)
@@ -62,6 +62,6 @@ def propose(
             status = 422
     except CrossedError:
         status = 409
-    context |= outlook(record, book, usable=not problems)
+    context |= preview_context(record, book, usable=not problems)
     context |= {"problems": problems, "crossed": status == 409, "back": back}
     return show(request, record, "preview", status, **context)

@@ -46,7 +46,7 @@ class RulebookAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return redirect("admin:index")
 
     def get_urls(self) -> list[URLPattern]:
-        """Django's own add, change and delete views are left out: they would write around the validation."""
+        """Leaves out Django's own add, change and delete views, which would bypass the validation."""
         return [
             path("", self.admin_site.admin_view(self.changelist_view), name="combat_rulebook_changelist"),
             *(

@@ -1,4 +1,4 @@
-"""A rulebook out to a file, and in from one."""
+"""Downloading and uploading a rulebook file."""
 
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse

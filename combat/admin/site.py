@@ -1,4 +1,4 @@
-"""One admin site for administrators and GMs. It has no accounts pages of its own."""
+"""The admin site, for administrators and GMs. It uses the app's own sign-in and password pages."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -23,7 +23,7 @@ _UNUSED = ("view_on_site", "autocomplete", "jsi18n", "logout", "password_change"
 
 
 def campaigns_run(request: HttpRequest) -> QuerySet[Campaign]:
-    """Those of which the user is a GM. Being an administrator adds none: he may be a player in them."""
+    """The campaigns in which the user is a GM. An administrator gets no others, since they may be a player there."""
     seats = access.memberships(access.user_of(request)).filter(role=Role.GM)
     return Campaign.objects.filter(pk__in=seats.values("campaign")).order_by("pk")
 
@@ -42,7 +42,7 @@ class Site(admin.AdminSite):
 
         @wraps(guarded)
         def hidden_from_players(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
-            # Django would send him to sign in again, and the app's login page would send him back.
+            # Django would redirect to the login page, which would redirect back here in a loop.
             if request.user.is_authenticated and not self.has_permission(request):
                 raise Http404
             return guarded(request, *args, **kwargs)

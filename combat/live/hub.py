@@ -1,4 +1,4 @@
-"""One channel a campaign. A commit wakes it; it renders once per audience and hands out what changed."""
+"""One channel for each campaign. A commit wakes it, and it renders once per audience and sends what changed."""
 
 import asyncio
 import logging
@@ -14,10 +14,9 @@ from django.db import transaction
 from combat.live import relay, rendering
 from combat.live.watch import Page, Watch
 
-# The net under the wake-ups: it catches writes by shell commands, any made while the relay was down,
-# and sign-ins that have ended.
+# Polls in case a notification was lost or came from a shell command, and to notice expired sessions.
 POLL_SECONDS = 2
-# How often a page that tells the time is drawn again.
+# How often a page that shows the time is rendered again.
 CLOCK_SECONDS = 20
 
 logger = logging.getLogger(__name__)
@@ -26,12 +25,12 @@ logger = logging.getLogger(__name__)
 @dataclass(eq=False)
 class Stream:
     watch: Watch
-    # Parts not yet sent. A newer one replaces an older, so a slow phone cannot pile them up.
+    # Parts not yet sent. A newer one replaces an older, so a slow client builds no backlog.
     waiting: dict[str, str] = field(default_factory=dict)
     sent: dict[str, int] = field(default_factory=dict)
     ready: asyncio.Event = field(default_factory=asyncio.Event)
     ended: bool = False
-    # Whether the page has been offered everything so far. Otherwise it gets no ping, which would tell it so.
+    # Whether the page is up to date. If not, it gets no pings, since the browser takes a ping to mean that it is.
     current: bool = False
 
     def offer(self, page: Page | None) -> None:
@@ -58,7 +57,7 @@ class _Channel:
     drawn_at: float = 0
     task: asyncio.Task[None] | None = None
 
-    def behind_the_clock(self) -> bool:
+    def clock_is_due(self) -> bool:
         return time.monotonic() - self.drawn_at > CLOCK_SECONDS and any(stream.watch.timed for stream in self.streams)
 
 
@@ -118,13 +117,13 @@ class Hub:
         while channel.stale:
             channel.stale, channel.stamp = False, ""
             channel.drawn_at = time.monotonic()
-            # A GM who wrote has had it all in his reply.
+            # Players first: the GM who made the change already has it in the reply.
             streams = sorted(channel.streams, key=lambda stream: stream.watch.is_gm)
             watches = {stream.watch for stream in streams}
             try:
                 channel.stamp, pages = await loop.run_in_executor(self._threads, rendering.pages, campaign, watches)
             except Exception:
-                # With no stamp, the next poll tries again.
+                # The channel's stamp is left empty, so the next poll tries again.
                 logger.exception("Could not draw a live update")
                 for stream in streams:
                     stream.current = False
@@ -147,7 +146,7 @@ class Hub:
                 if stream.watch.sign_in in ended:
                     stream.end()
             for campaign, channel in self._channels.items():
-                if stamps.get(campaign) != channel.stamp or channel.behind_the_clock():
+                if stamps.get(campaign) != channel.stamp or channel.clock_is_due():
                     self._wake(campaign)
 
 
@@ -164,7 +163,7 @@ def announce(campaign: int) -> None:
 
 @contextmanager
 def reply_first() -> Iterator[Callable[[], None]]:
-    """Holds a request's wake-ups, so that drawing for others does not delay its writer. Yields what releases them."""
+    """Defers a request's wake-ups, so that rendering for others does not delay its reply. Yields the release."""
     held: set[int] = set()
 
     def release() -> None:

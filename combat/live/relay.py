@@ -11,24 +11,24 @@ from django.db import connection
 
 CHANNEL = "knockdown"
 RETRY_SECONDS = 0.5
-# A connection whose server vanished without a word fails only when it is used.
+# A dead connection is noticed only when it is used, so it is tested this often.
 CHECK_SECONDS = 30
 
-# Tells this process's own notifications apart: it has woken its streams already.
+# Marks this process's own notifications, which it ignores because it has already woken its streams.
 _SELF = secrets.token_hex(4)
 
 logger = logging.getLogger(__name__)
 
 
 def publish(campaign: int) -> None:
-    """PostgreSQL delivers it when the current transaction commits. A lone worker has nobody to tell."""
+    """Notifies the other workers, if any. PostgreSQL delivers this when the current transaction commits."""
     if settings.WORKERS > 1:
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_notify(%s, %s)", [CHANNEL, f"{_SELF} {campaign}"])
 
 
 def _check_pool() -> None:
-    """Replaces its dead connections, so that no request gets one, and keeps a firewall from dropping idle ones."""
+    """Replaces the pool's dead connections before a request gets one, and keeps firewalls from dropping idle ones."""
     pool = connection.pool  # type: ignore[attr-defined]
     if not pool.closed:
         pool.check()
@@ -62,6 +62,6 @@ def _listen(wake: Callable[[int], None], catch_up: Callable[[], None]) -> None:
 
 
 def start(wake: Callable[[int], None], catch_up: Callable[[], None]) -> None:
-    """A lone worker listens too, since this connection is also how it learns of a database restart."""
+    """Even a single worker listens, since this connection is also how it learns of a database restart."""
     if connection.vendor == "postgresql":
         threading.Thread(target=_listen, args=(wake, catch_up), name="relay", daemon=True).start()

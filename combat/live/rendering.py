@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 
 
 def _still_valid(sign_ins: set[SignIn], users: Iterable[User]) -> set[SignIn]:
-    """One query, however many there are."""
+    """The sign-ins whose session is unexpired and whose password is unchanged, in one query."""
     sessions = Session.objects.filter(pk__in={sign_in.session for sign_in in sign_ins}, expire_date__gt=timezone.now())
     keys = set(sessions.values_list("pk", flat=True))
     passwords = {user.pk: user.password for user in users if user.is_active}
@@ -28,7 +28,7 @@ def _still_valid(sign_ins: set[SignIn], users: Iterable[User]) -> set[SignIn]:
 
 
 def drawn(watch: Watch, seat: Seat) -> Page | None:
-    """The page's parts, with the `layout` that they fit: a browser that holds another loads the page again."""
+    """The page's parts, and the name of the `layout` that they fit. A browser with another layout reloads."""
     try:
         parts = watch.draw(seat, *watch.arguments)
     except Http404:
@@ -51,11 +51,11 @@ def _page(watch: Watch, campaign: Campaign, seats: dict[int, Seat], valid: set[S
 
 
 def _page_or_none(watch: Watch, campaign: Campaign, seats: dict[int, Seat], valid: set[SignIn]) -> Page | None:
-    """A fault in one viewer's page ends that stream alone, and the page then says that it is not live."""
+    """An error in one viewer's page ends only that stream, and the page then says that it is not live."""
     try:
         return _page(watch, campaign, seats, valid)
     except OperationalError:
-        # The database is away for everyone.
+        # A database outage affects every viewer.
         raise
     except Exception:
         logger.exception("Could not draw a live update")
@@ -63,12 +63,12 @@ def _page_or_none(watch: Watch, campaign: Campaign, seats: dict[int, Seat], vali
 
 
 def pages(campaign: int, watches: set[Watch]) -> tuple[str, dict[Watch, Page | None]]:
-    """The campaign's stamp, and each watcher's page, or None if that stream must end."""
+    """The campaign's cache version, and each watcher's page, or None if that stream must end."""
     with borrowed_connection():
         living = Campaign.objects.filter(pk=campaign, deleted_at=None).first()
         if living is None:
             return "", dict.fromkeys(watches)
-        # Every write waits on this, so it reads no more of an account than a live page uses.
+        # This runs after every write, so it reads only the account's columns that a live page uses.
         members = Membership.objects.filter(campaign=campaign, user__is_active=True)
         seats = {
             user: Seat(User(pk=user, password=password), living, role == Role.GM)
@@ -84,7 +84,7 @@ def stamps(campaigns: list[int]) -> dict[int, str]:
 
 
 def ended(held: Iterable[SignIn | ScreenLink]) -> set[SignIn]:
-    """A screen's link needs no watching: revoking it is a write, which `pages` hears of."""
+    """The sign-ins that have ended. Screen links need no check here: revoking one is a write, which `pages` sees."""
     sign_ins = _sign_ins(held)
     with borrowed_connection():
         users = User.objects.filter(pk__in={sign_in.user for sign_in in sign_ins}).only("password", "is_active")

@@ -19,7 +19,7 @@ Receive = Callable[[], Awaitable[Message]]
 Send = Callable[[Message], Awaitable[None]]
 Application = Callable[[dict[str, Any], Receive, Send], Awaitable[None]]
 
-# The page counts a stream as silent after one and a half of these.
+# The browser counts a stream as dead after one and a half times this.
 PING_SECONDS = 10
 
 _WATCH = "knockdown.watch"
@@ -27,7 +27,7 @@ _HEADERS = [(b"content-type", b"text/event-stream"), (b"cache-control", b"no-sto
 
 
 def hand_over(request: HttpRequest, watch: Watch) -> HttpResponse:
-    """The view's reply. Outside StreamLayer it is an empty stream."""
+    """Hands the request to StreamLayer, and returns the view's reply. Without that layer it is an empty stream."""
     if request.method == "GET":
         getattr(request, "scope", {})[_WATCH] = watch
     return HttpResponse(content_type="text/event-stream")
@@ -50,7 +50,7 @@ class StreamLayer:
             stream = hub.join(scope[_WATCH])
             listener = asyncio.create_task(_end_on_disconnect(stream, receive))
             try:
-                await _pour(stream, send)
+                await _send_events(stream, send)
             finally:
                 listener.cancel()
                 hub.leave(stream)
@@ -62,13 +62,13 @@ async def _end_on_disconnect(stream: Stream, receive: Receive) -> None:
     stream.end()
 
 
-async def _pour(stream: Stream, send: Send) -> None:
+async def _send_events(stream: Stream, send: Send) -> None:
     await send({"type": "http.response.start", "status": 200, "headers": _HEADERS})
     while not stream.ended:
         parts, stream.waiting = stream.waiting, {}
         stream.ready.clear()
         event = f"event: parts\ndata: {json.dumps(parts)}\n\n" if parts else "event: ping\ndata:\n\n"
-        # A comment still sends the headers on, and keeps a proxy from closing the connection.
+        # An SSE comment still flushes the headers, and keeps a proxy from closing the connection.
         body = event if parts or stream.current else ":\n\n"
         await send({"type": "http.response.body", "body": body.encode(), "more_body": True})
         with suppress(TimeoutError):

@@ -1,4 +1,4 @@
-"""What a stream follows, and for whom."""
+"""A stream's subscription: which page, and for which viewer."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -13,12 +13,12 @@ Draw = Callable[..., Page]
 class SignIn(NamedTuple):
     session: str
     user: int
-    # The stored hash: Django ends a session when it changes.
+    # The password hash. Django ends a session when it changes.
     password: str
 
 
 class ScreenLink(NamedTuple):
-    """What the table's screen has in place of a sign-in."""
+    """The credential of the table's screen, in place of a sign-in."""
 
     token: str
 
@@ -29,7 +29,7 @@ class Watch(NamedTuple):
     is_gm: bool
     draw: Draw
     arguments: tuple[int, ...] = ()
-    # If given, the stream goes on while the page is closed to the viewer, with these parts, so as to say when it opens.
+    # If given, renders the parts to send while the viewer may not see the page, so the stream can say when it opens.
     while_closed: Draw | None = None
-    # Whether the page tells the time, and so changes with no write.
+    # Whether the page shows the time, and so changes without a write.
     timed: bool = False

@@ -17,11 +17,11 @@ class Downtime(Owned):
     SHAPES = {"lines": TypeAdapter(list[str]), "effects": TypeAdapter(list[Effect])}
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
-    # Shared by the rows of one press, which are undone together.
+    # Shared by the rows that one button press made, which are undone together.
     batch = models.PositiveIntegerField()
     kind = models.CharField(max_length=10, choices=Kind.choices)
     title = models.CharField(max_length=200)
-    # What changed, in words that his player may read.
+    # What changed, in words that the character's player may read.
     lines = models.JSONField(default=list, blank=True)
     # For the GM alone: it may give an NPC's name and numbers.
     working = models.TextField(blank=True)

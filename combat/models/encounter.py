@@ -162,6 +162,6 @@ class Combatant(Owned):
 
     @classmethod
     def fighting(cls, campaign: Campaign | int) -> models.QuerySet["Combatant"]:
-        """Those who are in a running encounter now."""
+        """The combatants who are in a running encounter now."""
         running = {"encounter__status": Status.RUNNING, "encounter__deleted_at": None}
         return cls.living(campaign).filter(left=False, **running)

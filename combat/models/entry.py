@@ -24,7 +24,7 @@ class Entry(Owned):
     created_at = models.DateTimeField(default=timezone.now)
     payload = models.JSONField()
     effects = models.JSONField(default=list, blank=True)
-    # Combatant numbers as ",3,5,": a filter that works alike on both databases.
+    # Combatant numbers as ",3,5,", so that one substring filter works on both databases.
     figures = models.TextField(blank=True)
     secret = models.BooleanField(default=False)
     token = models.CharField(max_length=64, blank=True, db_index=True)
@@ -58,17 +58,17 @@ class Entry(Owned):
 
     @property
     def changes(self) -> list[Effect]:
-        """With their values as JSON. `store.rows.effects_of` gives those that a ledger can apply."""
+        """The effects, with their values as JSON. `store.rows.effects_of` gives those that a ledger can apply."""
         return [Effect(*effect) for effect in self.effects]
 
     @property
     def stands(self) -> bool:
-        """Whether it is part of the fight as it now is."""
+        """Whether the entry still counts: it is not struck out, and is not itself an undo or redo."""
         return not self.struck and self.kind not in REWINDS
 
     @property
     def corrects(self) -> int | None:
-        """As the story has it, without parsing a stored one: a summary asks this of thousands."""
+        """The same as `story.corrects`, but without parsing the payload: a summary reads thousands of entries."""
         if "story" in self.__dict__:
             return self.story.corrects
         number: int | None = self.payload.get("corrects")

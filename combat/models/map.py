@@ -14,7 +14,7 @@ from combat.geometry.hexes import MAX_SIDE, Terrain
 
 MAX_WALLS = 20_000
 MAX_DOORS = 1_000
-# The most that is kept of a picture.
+# Larger pictures are shrunk to these limits.
 MAX_STORED_SIDE = 8_192
 MAX_STORED_PIXELS = 25_000_000
 
@@ -26,11 +26,11 @@ def _distinct(doors: list[Door]) -> list[Door]:
 
 
 class Picture(Owned):
-    """It never changes. Loading one loads megabytes, so pages ask only for the columns that they need."""
+    """An immutable picture. A row is megabytes, so pages load only the columns that they need."""
 
     width = fields.whole("width (pixels)", low=1, high=MAX_STORED_SIDE)
     height = fields.whole("height (pixels)", low=1, high=MAX_STORED_SIDE)
-    # Part of its address, so that a browser may keep it for good.
+    # Part of the picture's URL, so that a browser can cache it forever.
     digest = models.SlugField(max_length=16, db_index=False)
     # Both are WebP.
     data = models.BinaryField(max_length=40_000_000)
@@ -41,7 +41,7 @@ class Picture(Owned):
 
 
 class Tile(models.Model):
-    """A square of a picture, so that part of it can be shown without decoding the whole. It can be cut again."""
+    """A square of a picture, so that part of it can be shown without decoding the whole. Tiles can be rebuilt."""
 
     SIDE = 512
 
@@ -87,7 +87,7 @@ class Map(Owned):
     last_door = models.PositiveIntegerField(default=0)
     revision = models.PositiveIntegerField(default=0)
 
-    # Not 0 for a copy that keeps another map as it was when an encounter ended. No page lists or edits such a copy.
+    # The original's number, if this is a hidden copy that keeps a map as it was when an encounter ended.
     copy_of = models.PositiveIntegerField(default=0)
     withheld = models.CharField(max_length=8, choices=Withheld.choices(), blank=True, default="")
 

@@ -11,9 +11,9 @@ from combat.rules.terms import FumbleEffect, Origin
 class Rulebook(models.Model):
     # None for the site's rulebook.
     campaign = models.OneToOneField(Campaign, models.CASCADE, null=True, blank=True, related_name="house_rules")
-    # Of its rows, which each process caches under it. Empty while a campaign follows the site, and so has no rows.
+    # The hash of the rows, used as their cache key. Empty while a campaign follows the site, and so has no rows.
     digest = models.CharField(max_length=64, blank=True)
-    # The stock rows that it has had, so that an upgrade can tell a new row from one that the GM removed.
+    # The stock rows that this rulebook has had, so that an upgrade can tell a new row from one that the GM removed.
     offered = models.JSONField(default=list, blank=True)
 
     def __str__(self) -> str:
@@ -38,7 +38,7 @@ class Snapshot(models.Model):
     tables = models.JSONField()
     author = models.CharField(max_length=150, blank=True)
     summary = models.CharField(max_length=200)
-    # The campaign gave up its house rules here, and the tables are the site's as they then were.
+    # True if the campaign dropped its house rules in this version. `tables` then holds the site's at that time.
     follows_site = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 

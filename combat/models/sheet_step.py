@@ -4,14 +4,14 @@ from campaign.models import Character
 
 
 class SheetStep(models.Model):
-    """One click on a sheet outside a fight, where there is no log to take it back by."""
+    """An undoable change to a sheet outside a fight, where there is no log to undo it from."""
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
-    # Of the wound or the piece of equipment.
+    # The key of the wound or piece of equipment.
     key = models.CharField(max_length=32)
-    # Whether the click took it away or gave it.
+    # True if the change removed the item, False if it added it.
     removed = models.BooleanField()
-    # Who got it, if it was handed over.
+    # The character who received the item, if it was handed over.
     taker = models.ForeignKey(Character, models.CASCADE, null=True, blank=True, related_name="+")
 
     class Meta:

@@ -1,1 +1,1 @@
-"""Database rows to one validated, immutable Rulebook and back, and the stock values."""
+"""The rulebook: loading, validation, comparison, files and the stock values."""

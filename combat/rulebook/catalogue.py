@@ -31,9 +31,9 @@ class Table(NamedTuple):
     blurb: str
     help: str
     columns: tuple[Column, ...]
-    # What the GM can add one of; empty when the set of rows is closed.
+    # What one row is called, such as "modifier". Empty if the GM cannot add rows.
     noun: str = ""
-    # The stock rows that procedures look up by key; None for all of them.
+    # Keys of the stock rows that the rules look up, and so cannot be removed. None means all of them.
     needed: tuple[str, ...] | None = ()
 
     def rows(self, book: Rulebook) -> Rows:
@@ -53,7 +53,7 @@ class Table(NamedTuple):
 
     @property
     def mixed(self) -> bool:
-        """Whether origins go by column rather than by row."""
+        """Whether each column has its own origin, rather than each row."""
         return any(column.origin for column in self.columns)
 
     @property

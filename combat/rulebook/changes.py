@@ -42,18 +42,18 @@ def _heading(column: Column) -> str:
     return "" if column.name in ("value", "choice") else column.heading
 
 
-def _telling(table: Table, row: Any) -> list[Column]:
-    """The columns that describe a whole row. Its name is said already, and being in use goes without saying."""
-    unsaid = (*NAMING, "enabled") if getattr(row, "enabled", False) else NAMING
-    return [column for column in table.columns if column.name not in unsaid]
+def _summary_columns(table: Table, row: Any) -> list[Column]:
+    """The columns shown for an added or removed row: all but its name, and "In use" if that is on."""
+    omitted = (*NAMING, "enabled") if getattr(row, "enabled", False) else NAMING
+    return [column for column in table.columns if column.name not in omitted]
 
 
 def _change(table: Table, before: Any, after: Any, old: Rulebook, new: Rulebook) -> Change:
     if before is None:
-        cells = [Cell(_heading(column), "", shown(after, column, new)) for column in _telling(table, after)]
+        cells = [Cell(_heading(column), "", shown(after, column, new)) for column in _summary_columns(table, after)]
         return Change(table, after.key, name_of(table, after), "added", tuple(cells))
     if after is None:
-        cells = [Cell(_heading(column), shown(before, column, old), "") for column in _telling(table, before)]
+        cells = [Cell(_heading(column), shown(before, column, old), "") for column in _summary_columns(table, before)]
         return Change(table, before.key, name_of(table, before), "removed", tuple(cells))
     cells = [
         Cell(_heading(column), shown(before, column, old), shown(after, column, new))
@@ -89,7 +89,7 @@ def _edited_cells(before: Any, after: Any) -> dict[str, Any]:
 
 
 def merged(base: Rows, mine: Rows, theirs: Rows) -> Merge:
-    """Lays my changes to `base` over theirs, cell by cell. Where they clash, mine win."""
+    """A three-way merge, cell by cell. Where the two sides clash, `mine` wins."""
     base_rows, my_rows, their_rows = _by_key(base), _by_key(mine), _by_key(theirs)
     rows, clashes = [], []
     for key in their_rows | my_rows:
@@ -121,7 +121,7 @@ def _reverted_rows(before: dict[str, Any], after: dict[str, Any], current: dict[
 
 
 def reverted(before: Rulebook, after: Rulebook, current: Rulebook) -> Rulebook:
-    """Takes back one change: the cells that it changed, and the rows that it added or removed. All else stays."""
+    """Reverts the change from `before` to `after` in `current`. Later changes to other cells and rows stay."""
     tables = {
         name: _reverted_rows(table.keyed(before), table.keyed(after), table.keyed(current))
         for name, table in TABLES.items()

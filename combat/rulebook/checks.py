@@ -37,7 +37,7 @@ class RulebookError(ValidationError):
         self.problems = problems
 
 
-def _alike(rows: Rows, trait: Callable[[Any], Hashable]) -> Iterator[Rows]:
+def _duplicates(rows: Rows, trait: Callable[[Any], Hashable]) -> Iterator[Rows]:
     groups = defaultdict(list)
     for row in rows:
         groups[trait(row)].append(row)
@@ -56,7 +56,7 @@ def _keys(table: Table, book: Rulebook) -> Faults:
         if row.key not in stock and not (table.noun and _OWN_KEY.fullmatch(row.key)):
             advice = f"An added row needs a key like “{OWN}smoke”." if table.noun else "Rows cannot be added here."
             yield f"There is no stock row with the key {row.key[:60]!r}. {advice}", (row,)
-    for twins in _alike(rows, lambda row: row.key):
+    for twins in _duplicates(rows, lambda row: row.key):
         yield f"{len(twins)} rows have the key {twins[0].key[:60]!r}.", twins
     for key in table.fixed:
         if key not in table.keyed(book):
@@ -94,7 +94,7 @@ def _cells(table: Table, book: Rulebook) -> Faults:
 
 
 def _collision_columns(table: Table, book: Rulebook) -> Faults:
-    for twins in _alike(book.collision_columns, lambda row: row.rating):
+    for twins in _duplicates(book.collision_columns, lambda row: row.rating):
         yield f"{len(twins)} columns are for {name_of(table, twins[0])}. Keep one.", twins
     for row in book.collision_columns:
         if row.knock_down > row.knock_back:
@@ -102,13 +102,13 @@ def _collision_columns(table: Table, book: Rulebook) -> Faults:
 
 
 def _names(table: Table, book: Rulebook) -> Faults:
-    for twins in _alike(table.rows(book), lambda row: name_of(table, row).casefold()):
+    for twins in _duplicates(table.rows(book), lambda row: name_of(table, row).casefold()):
         yield f"{len(twins)} rows are for “{name_of(table, twins[0])}”. Keep one, or tell them apart.", twins
 
 
 def _bands(table: Table, book: Rulebook) -> Faults:
     rows = table.rows(book)
-    for twins in _alike(rows, lambda row: row.up_to):
+    for twins in _duplicates(rows, lambda row: row.up_to):
         yield f"{len(twins)} bands overlap, each being “{name_of(table, twins[0])}”.", twins
     if all(row.up_to is not None for row in rows):
         last = max(rows, key=lambda row: row.up_to)
@@ -117,7 +117,7 @@ def _bands(table: Table, book: Rulebook) -> Faults:
 
 def _range_bands(table: Table, book: Rulebook) -> Faults:
     yield from _names(table, book)
-    for twins in _alike(book.range_bands, lambda row: row.multiple):
+    for twins in _duplicates(book.range_bands, lambda row: row.multiple):
         yield f"{' and '.join(f'“{row.label}”' for row in twins)} overlap: they end at the same range.", twins
     known = {row.key for row in book.difficulties}
     for row in book.range_bands:
@@ -135,8 +135,8 @@ class _Span(NamedTuple):
     row: Any
 
 
-def _cover(table: Table, spans: list[_Span], ends: range | None, what: str) -> Faults:
-    """Every whole number within `ends`, or every one at all, must fall in exactly one span."""
+def _check_coverage(table: Table, spans: list[_Span], ends: range | None, what: str) -> Faults:
+    """Checks that every integer in `ends`, or every integer at all if that is None, falls in exactly one span."""
 
     def named(item: _Span) -> str:
         return f"“{name_of(table, item.row)}” ({span(item.low, item.high)})"
@@ -166,11 +166,11 @@ def _cover(table: Table, spans: list[_Span], ends: range | None, what: str) -> F
 
 def _hit_locations(table: Table, book: Rulebook) -> Faults:
     spans = [_Span(row.first_face, row.last_face, row) for row in book.hit_locations]
-    return _cover(table, spans, D10, "a roll of")
+    return _check_coverage(table, spans, D10, "a roll of")
 
 
 def _fumbles(table: Table, book: Rulebook) -> Faults:
-    return _cover(table, [_Span(row.lowest, row.highest, row) for row in book.fumbles], None, "a total of")
+    return _check_coverage(table, [_Span(row.lowest, row.highest, row) for row in book.fumbles], None, "a total of")
 
 
 _WHOLE_TABLE: dict[str, Callable[[Table, Rulebook], Faults]] = {

@@ -15,13 +15,13 @@ from combat.rules.terms import Kind
 
 _WORN_RIFLE = Weapon(type=WeaponType.RIFLE, dpv=Decimal(1), range_m=Decimal(100), mq=5, dam=2)
 _FUMBLES = {"fumble_no_effect": "harmless", "fumble_stray": "stray", "fumble_jammed": "jam", "fumble_broken": "broken"}
-# The rating in the collision text's own example.
-_GILL = 17
+# The collision rating of Gill, in the published rules' worked example.
+_EXAMPLE_RATING = 17
 
 
 class Example(NamedTuple):
     setting: str
-    # By choice.
+    # The outcome under each choice.
     outcomes: dict[str, str]
 
 
@@ -32,7 +32,7 @@ def _percent(chance: Fraction) -> str:
 def _between_columns(book: Rulebook) -> tuple[str, str]:
     ratings = {column.rating for column in book.collision_columns}
     skipped = set(range(min(ratings), max(ratings))) - ratings
-    rating = min(sorted(skipped or ratings), key=lambda rating: abs(rating - _GILL))
+    rating = min(sorted(skipped or ratings), key=lambda rating: abs(rating - _EXAMPLE_RATING))
     knock_down, _, _ = collision.look_up(rating, book)
     setting = f"A figure is hit at CR {number(rating)}"
     if not skipped:

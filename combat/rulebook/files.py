@@ -40,8 +40,8 @@ def _row(table: Table, place: int, data: object) -> Any:
     return row
 
 
-def _told_apart(stock: Any, rows: list[Any]) -> Any:
-    """Before a release had this row, the GM may have added his own of the same name. Both stay."""
+def _with_unique_label(stock: Any, rows: list[Any]) -> Any:
+    """Adds "(stock)" to a new stock row's label if the GM already has a row of that name."""
     if not hasattr(stock, "label"):
         return stock
     taken, label = {row.label.strip().casefold() for row in rows}, stock.label
@@ -54,8 +54,8 @@ def _rows(table: Table, data: object) -> Rows:
     if not isinstance(data, list) or len(data) > MOST_ROWS:
         raise ValidationError(f"{table.title}: the table must be a list of at most {MOST_ROWS} rows.")
     rows = [_row(table, place, item) for place, item in enumerate(data, 1)]
-    # These cannot be removed, so any that are missing are newer than the data.
-    newer = [_told_apart(table.stock[key], rows) for key in table.fixed if key not in {row.key for row in rows}]
+    # Fixed rows cannot be removed, so any that are missing were added in a later release than the data.
+    newer = [_with_unique_label(table.stock[key], rows) for key in table.fixed if key not in {row.key for row in rows}]
     return (*rows, *newer) if rows else ()
 
 
@@ -80,7 +80,7 @@ def book_from_tables(tables: object) -> Rulebook:
 
 
 def _json_number(value: Decimal) -> int | float:
-    # Exact: a cell has at most ten digits.
+    # The float is exact, since a cell has at most ten digits.
     return int(value) if value == int(value) else float(value)
 
 
@@ -125,7 +125,7 @@ def read_file(content: bytes) -> Rulebook:
     data = _json(content)
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ValidationError(f'This is not a Knockdown rulebook file: it lacks "format": "{FORMAT}".')
-    # Other programs may write 1 again as 1.0 or "1".
+    # Other programs may rewrite 1 as 1.0 or "1".
     version = str(data.get("version")).removesuffix(".0")
     if not re.fullmatch("[1-9][0-9]{0,5}", version):
         raise ValidationError(f'The file\'s "version" must be a whole number such as {VERSION}.')

@@ -15,7 +15,7 @@ _CHECKSUM = re.compile(r"_x[0-9a-f]{8}(_[0-9]+)?$")
 
 
 def _stem(name: str) -> str:
-    """Keys are ASCII. A name that would lose something by that also gets a checksum of the whole."""
+    """An ASCII form of the name. If that loses anything, a checksum of the whole name is added."""
     same = identity(name)
     words = same.replace("_", " ")
     if len(words) <= _LONGEST_STEM and _PLAIN_WORDS.fullmatch(words):
@@ -25,7 +25,7 @@ def _stem(name: str) -> str:
 
 
 def new_key(name: str, taken: Collection[str]) -> str:
-    """Follows from its arguments alone, so that a form sent twice adds one row."""
+    """Deterministic, so that a form sent twice adds only one row."""
     key = first = OWN + _stem(name)
     count = 1
     while key in taken:
@@ -35,7 +35,7 @@ def new_key(name: str, taken: Collection[str]) -> str:
 
 
 def name_in(key: str) -> str:
-    """The name that a key spells, for when its row is gone. Empty if it spells none."""
+    """Recovers a deleted row's name from its key. Empty if the key has a checksum."""
     if _CHECKSUM.search(key):
         return ""
     return key.removeprefix(OWN).replace("_", " ").capitalize()

@@ -10,7 +10,7 @@ from combat.rules.terms import counted, signed
 class Procedure(NamedTuple):
     anchor: str
     title: str
-    # Each is a heading and its sentences.
+    # Sentences by their heading.
     steps: dict[str, str]
 
 

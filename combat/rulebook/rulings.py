@@ -1,4 +1,4 @@
-"""The open questions that a GM settles, in words."""
+"""The labels and help for the rulings, which are questions that the published rules leave open."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from typing import NamedTuple
 class RulingSpec(NamedTuple):
     label: str
     help: str
-    # By the choices of `rules.tables.RULING_CHOICES`.
+    # A label for each choice in `rules.tables.RULING_CHOICES`.
     choices: dict[str, str]
 
 

@@ -24,7 +24,7 @@ _SPANS = {"hit_locations": Span("d10", "first_face", "last_face"), "fumbles": Sp
 class Value(NamedTuple):
     heading: str
     text: str
-    # The stock value, when this is another.
+    # The stock value, if this one differs from it.
     was: str = ""
     origin: str = ""
 
@@ -36,7 +36,7 @@ class Line(NamedTuple):
     values: list[Value]
     origin: Origin
     added: bool
-    # Why the row does not count, if it does not.
+    # Why the row has no effect, or empty if it applies.
     off: str
 
 

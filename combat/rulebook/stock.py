@@ -118,7 +118,8 @@ STOCK = tables.Rulebook(
             difficulty=difficulty,
             damage_factor=Decimal(factor),
             shift=shift,
-            # Of its difficulty, which is the part that a breakdown shows. The catalogue has the other columns'.
+            # The origin of the difficulty, which is what a roll's breakdown shows. The catalogue has the other
+            # columns'.
             origin=BASE,
         )
         for key, multiple, difficulty, factor, shift in _RANGES

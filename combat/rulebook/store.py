@@ -1,4 +1,4 @@
-"""Finds the rulebook in force. Its rows are what is read; snapshots are only its history."""
+"""Loads the rulebook in force from its rows. Snapshots are only history."""
 
 import hashlib
 import re
@@ -20,11 +20,11 @@ class Version(NamedTuple):
     digest: str
 
 
-class _OvertakenError(Exception):
+class _ConcurrentSaveError(Exception):
     """The rulebook was saved while its rows were being read."""
 
 
-# A row with the longest key and label takes a little less.
+# An upper bound on one row's memory.
 _ROW_BYTES = 1200
 
 
@@ -51,7 +51,7 @@ def own_record(campaign: Campaign) -> models.Rulebook:
 
 
 def stored_tables(record: models.Rulebook) -> dict[str, list[dict[str, Any]]]:
-    """A table with no rows is newer than the rulebook, and is left out."""
+    """The rulebook's rows by table. A table added in a later release has no rows, and is left out."""
     tables = {}
     for name, model in models.TABLE_MODELS.items():
         columns = TABLES[name].row_type.model_fields
@@ -62,9 +62,9 @@ def stored_tables(record: models.Rulebook) -> dict[str, list[dict[str, Any]]]:
 
 def _read(record: models.Rulebook) -> Rulebook:
     tables = stored_tables(record)
-    # A save between two of those queries would have given some tables of each version.
+    # A save between those queries could have mixed the tables of two versions.
     if not models.Rulebook.objects.filter(pk=record.pk, digest=record.digest).exists():
-        raise _OvertakenError
+        raise _ConcurrentSaveError
     return tidied(completed(tables))
 
 
@@ -73,7 +73,7 @@ def in_force(record: models.Rulebook) -> Version:
     holder = record_for(None) if record.follows_site else record
     try:
         return Version(_books.get((holder.pk, holder.digest), lambda: _read(holder)), holder.digest)
-    except _OvertakenError:
+    except _ConcurrentSaveError:
         return in_force(models.Rulebook.objects.get(pk=record.pk))
 
 
@@ -86,7 +86,7 @@ def rulebook_for(campaign: Campaign | None) -> Rulebook:
 
 
 def earlier(record: models.Rulebook, digest: str) -> Rulebook | None:
-    """A version that this rulebook has had, or the site's has, which a campaign follows until it has its own."""
+    """Finds a past version by its digest, in the history of this rulebook or of the site's."""
     if not re.fullmatch("[0-9a-f]{64}", digest):
         return None
     histories = Q(rulebook__campaign=record.campaign) | Q(rulebook__campaign=None)

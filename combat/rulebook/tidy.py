@@ -1,4 +1,4 @@
-"""One spelling for each rulebook, so that equal tables have equal digests, and origins that can be trusted."""
+"""Normalises a rulebook, so that equal tables have equal digests and each row's origin is right."""
 
 from collections.abc import Callable
 from decimal import Decimal
@@ -22,16 +22,16 @@ _ORDER: dict[str, Callable[[Any], Any]] = {
 
 
 def values_of(row: Any) -> dict[str, Any] | None:
-    """What makes two rows the same. The origin only follows from it."""
+    """The values by which rows are compared. The origin is derived from them, so it is left out."""
     return None if row is None else {name: value for name, value in row if name != "origin"}
 
 
-def _spelled(row: Any) -> Any:
+def _normalised(row: Any) -> Any:
     # Adding 0 takes the sign off a negative zero.
-    spelled: dict[str, Any] = {name: Decimal(plain(value + 0)) for name, value in row if isinstance(value, Decimal)}
+    normalised: dict[str, Any] = {name: Decimal(plain(value + 0)) for name, value in row if isinstance(value, Decimal)}
     if hasattr(row, "label"):
-        spelled["label"] = row.label.strip()
-    return row.model_copy(update=spelled)
+        normalised["label"] = row.label.strip()
+    return row.model_copy(update=normalised)
 
 
 def lower_ends(rows: Rows) -> dict[str, Decimal | None]:
@@ -43,11 +43,11 @@ def _tidy(table: Table, rows: Rows) -> Rows:
     stock = table.stock
     places = {key: place for place, key in enumerate(stock)}
     order = _ORDER.get(table.name, lambda row: places.get(row.key, len(places)))
-    rows = tuple(sorted(map(_spelled, rows), key=order))
+    rows = tuple(sorted(map(_normalised, rows), key=order))
     starts, stock_starts = lower_ends(rows), lower_ends(tuple(stock.values()))
 
     def origin(row: Any) -> Origin:
-        # A band whose neighbour moved covers other sizes than the published one.
+        # If a band's neighbour has moved, the band no longer covers the published range.
         published = values_of(row) == values_of(stock.get(row.key)) and starts[row.key] == stock_starts[row.key]
         return Origin(stock[row.key].origin) if published else Origin.HOUSE
 
@@ -55,5 +55,5 @@ def _tidy(table: Table, rows: Rows) -> Rows:
 
 
 def tidied(book: Rulebook) -> Rulebook:
-    """For a valid rulebook. A row keeps its published origin only while it is exactly the stock row."""
+    """Normalises a valid rulebook. A row keeps its published origin only while it equals the stock row."""
     return book.replaced(**{name: _tidy(table, table.rows(book)) for name, table in TABLES.items()})

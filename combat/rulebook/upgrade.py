@@ -21,7 +21,7 @@ def upgraded(tables: object, offered: Collection[str]) -> Rulebook:
         for key, row in table.stock.items():
             if f"{table.name}-{key}" not in offered and key not in table.keyed(book):
                 wider = book.replaced(**{table.name: (*table.rows(book), row)})
-                # The GM may have a column or band of his own in its place.
+                # Skipped if it clashes with a column or band that the GM added.
                 if not table_problems(table, wider):
                     book = wider
     return tidied(book)

@@ -1,4 +1,4 @@
-"""Rows and cells as a GM would say them."""
+"""Display text for the rule tables' rows and cells."""
 
 from decimal import Decimal
 from typing import Any
@@ -68,7 +68,7 @@ _HELP = {
 
 
 def number(value: Decimal | int) -> str:
-    # A refused value is named too, and 1e999999 must not be written out.
+    # Error messages also format invalid values, and 1e999999 must not be written out in full.
     return (plain(value) if abs(Decimal(value).adjusted()) < 15 else f"{Decimal(value):.3g}").replace("-", "−")
 
 

@@ -8,7 +8,7 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def page_edition(context: template.RequestContext) -> str:
-    """Empty for a page that has none."""
+    """The page's content hash, which triggers a reload when it changes. Empty for a page without one."""
     match = context.request.resolver_match
     draw = BY_ROUTE.get(match.url_name or "") if match else None
     if draw is None:

@@ -13,7 +13,7 @@ MAX_TITLE_ROWS = 50
 MAX_ROWS_WITH_BLANKS = 100_000
 MAX_FILLED_CELLS = 250_000
 MAX_SHEETS = 50
-# A filled cell takes two to four.
+# XML elements. A filled cell takes two to four.
 MAX_WORKBOOK_ELEMENTS = 1_200_000
 MAX_WORKBOOK_CHARACTERS = 10_000_000
 MAX_WORKBOOK_MEMORY = 500 * MEGABYTE
@@ -26,16 +26,16 @@ MAX_MAP_BYTES = 210 * MEGABYTE
 
 MAX_ARCHIVE_BYTES = 500 * MEGABYTE
 MAX_UNPACKED_ARCHIVE_BYTES = 4 * GIGABYTE
-# Even a log that repeats a few rolls packs only seventyfold.
+# The highest compression ratio. Even a log that repeats a few rolls reaches only 70.
 MAX_PACKING = 400
 MAX_ROW_LENGTH = 8 * MEGABYTE
 MAX_DEPTH = 20
-# Leaves room to go on counting in a 32-bit column and in a nine-digit address.
+# Leaves room for more rows in a 32-bit column and in a URL's nine digits.
 MAX_NUMBER = 100_000_000
 
 # The largest upload, and the form around it.
 MAX_REQUEST_BYTES = MAX_ARCHIVE_BYTES + MEGABYTE
-# For every address but an archive's and a map's.
+# For every URL except the uploads of archives and maps.
 MAX_OTHER_REQUEST_BYTES = 101 * MEGABYTE
 
 PROBLEMS_SHOWN = 2 * MAX_ROWS

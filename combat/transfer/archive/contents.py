@@ -65,12 +65,12 @@ def _values(model: type[models.Model], row: Row) -> dict[str, Any]:
 class _Kept(NamedTuple):
     offset: int
     length: int
-    # The numbers of the rows that it points to, in the order of `relations_of`.
+    # The numbers of the rows that this one refers to, in the order of `relations_of`.
     links: tuple[int | None, ...]
 
 
 class Contents:
-    """Its rows are unsaved, and a relation such as `encounter_id` holds the other row's number."""
+    """A parsed archive. Its rows are unsaved, and a foreign key such as `encounter_id` holds the other row's number."""
 
     campaign: Campaign
 
@@ -91,7 +91,7 @@ class Contents:
                 raise UnusableError(f"{NOT_AN_ARCHIVE}, or it is damaged. {error}") from None
 
     def batches(self, model: type[M]) -> Iterator[list[M]]:
-        """The rows in order, as many at a time as suit the memory."""
+        """The rows in order, in batches that are small enough to hold in memory."""
         batch, length, index = list[M](), 0, self._index[model]
         for number in sorted(index):
             batch.append(self._load(model, index[number]))

@@ -33,13 +33,13 @@ def _json(row: dict[str, Any]) -> str:
     # Sorted, because PostgreSQL reorders the keys of stored JSON. ASCII, so that no shell can garble it.
     text = json.dumps(row, sort_keys=True, separators=(",", ":"), default=_scalar)
     if "\\u0000" in text:
-        # SQLite can hold a NUL, but PostgreSQL cannot, so no import takes one.
+        # SQLite can hold a NUL, but PostgreSQL cannot, so the import would refuse it.
         return _ESCAPE.sub(lambda escape: "\\ufffd" if escape[0] == "\\u0000" else escape[0], text)
     return text
 
 
 def _lines(rows: "models.QuerySet[Any]") -> Iterator[str]:
-    """A row names the rows that it points to by their numbers."""
+    """One line of JSON for each row. A foreign key is written as the other row's number."""
     model: type[models.Model] = rows.model
     fields = fields_of(model)
     paths = [f"{name}__number" if field.is_relation else name for name, field in fields.items()]
@@ -76,7 +76,7 @@ def write(campaign: Campaign, out: Callable[[str], object]) -> None:
 
 def write_file(campaign: Campaign, file: IO[bytes], compressed: bool) -> None:
     if compressed:
-        # With no name or time in it, so that it too depends on the campaign alone.
+        # The gzip header gets no name or time, so that the same campaign gives the same bytes.
         with gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as packed:
             write(campaign, lambda text: packed.write(text.encode()))
     else:

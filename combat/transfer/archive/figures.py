@@ -1,4 +1,4 @@
-"""Checks the numbers by which one figure names another, or a weapon."""
+"""Checks a figure's references to other figures and to weapons."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -21,12 +21,12 @@ def require_on_a_map(*places: Hex | None) -> None:
 
 
 def _weapons(contents: Contents, numbers: Iterable[int]) -> None:
-    """Whose they are is not asked: a rider fires his vehicle's, and weapons change hands. 0 is none."""
+    """Ownership is not checked: riders fire their vehicle's weapons, and weapons change hands. 0 means no weapon."""
     for number in filter(None, numbers):
         contents.require(CarriedWeapon, number)
 
 
-def _fellows(contents: Contents, number: int, others: Iterable[int]) -> None:
+def _require_same_encounter(contents: Contents, number: int, others: Iterable[int]) -> None:
     encounter = contents.links(Combatant, number)["encounter"]
     for other in others:
         if contents.links(Combatant, other)["encounter"] != encounter:
@@ -34,8 +34,8 @@ def _fellows(contents: Contents, number: int, others: Iterable[int]) -> None:
 
 
 def _ride(contents: Contents, rider: int, vehicle: int) -> None:
-    """Only an object carries and no object rides, so riders cannot go round in a circle."""
-    _fellows(contents, rider, [vehicle])
+    """Only objects carry riders and objects cannot ride, which rules out cycles."""
+    _require_same_encounter(contents, rider, [vehicle])
     if contents.one(Combatant, vehicle).role != FigureRole.OBJECT:
         raise ValidationError(f"{place_of(Combatant, vehicle)} is not an object, so nobody can ride in it")
     if contents.one(Combatant, rider).role == FigureRole.OBJECT:
@@ -43,26 +43,26 @@ def _ride(contents: Contents, rider: int, vehicle: int) -> None:
 
 
 def check_field(contents: Contents, number: int, field: str, value: Any) -> None:
-    """`value` has the field's shape, and is not empty."""
+    """Checks the references in one field. `value` is not empty, and has passed the field's schema."""
     match field:
         case "weapon" | "second_weapon":
             _weapons(contents, [value])
         case "vehicle":
             _ride(contents, number, value)
         case "held_by":
-            _fellows(contents, number, [value])
+            _require_same_encounter(contents, number, [value])
             if value == number:
                 raise ValidationError("a figure cannot hold himself")
         case "zones":
             for zone in codec.from_column(Figure, "zones", value):
                 _weapons(contents, [zone.weapon])
-                _fellows(contents, number, (figure for figure, _, _ in zone.crossed))
-                _fellows(contents, number, zone.inside or ())
+                _require_same_encounter(contents, number, (figure for figure, _, _ in zone.crossed))
+                _require_same_encounter(contents, number, zone.inside or ())
                 require_on_a_map(zone.stood, zone.centre)
         case "habit":
             _weapons(contents, value.get("used", ()))
             if value.get("target") is not None:
-                _fellows(contents, number, [value["target"]])
+                _require_same_encounter(contents, number, [value["target"]])
         case "actions" if len({action["index"] for action in value}) < len(value):
             raise ValidationError("two actions have the same index")
 

@@ -22,7 +22,7 @@ from combat.transfer.archive.contents import Contents
 from combat.transfer.archive.schema import SECTIONS, relations_of
 from combat.transfer.limits import MAX_UNPACKED_ARCHIVE_BYTES, UnusableError
 
-# Among the counters of a campaign that is still being saved.
+# A key in `counters` that marks a campaign whose import is unfinished.
 _UNFINISHED = "importing"
 _UNWANTED = "The connection was cut, so nothing was imported."
 
@@ -36,7 +36,7 @@ def read(source: bytes | IO[bytes], limit: int | None = MAX_UNPACKED_ARCHIVE_BYT
 
 
 def _unlike_this_site(contents: Contents) -> list[Change]:
-    """How the site's tables that the campaign followed differ from this site's."""
+    """How the tables of the site that exported the campaign differ from this site's."""
     if contents.house_rules or not contents.site_rules:
         return []
     return differences(rulebook_for(None), contents.site_rules)
@@ -92,13 +92,13 @@ def _unfinished() -> "models.QuerySet[Campaign]":
 
 
 def clear_leftovers() -> None:
-    """What a server left behind when it was stopped half way."""
+    """Deletes imports that a stopped server left unfinished."""
     _unfinished().filter(deleted_at__lt=timezone.now() - timedelta(days=1)).delete()
 
 
 @transaction.atomic
 def _begin(campaign: Campaign, gm: User) -> Campaign:
-    """Deleted and without members, it is out of everybody's reach."""
+    """Saves the campaign as deleted and without members, so that nobody can open it yet."""
     clear_leftovers()
     campaign.deleted_at, campaign.counters = timezone.now(), {_UNFINISHED: 1}
     found(campaign, gm).memberships.all().delete()
@@ -109,10 +109,10 @@ def _begin(campaign: Campaign, gm: User) -> Campaign:
 def staged(
     contents: Contents, gm: User, is_wanted: Callable[[], bool] = lambda: True
 ) -> Iterator[Callable[[], Campaign]]:
-    """Saves the rows in many short transactions, since on SQLite a long one would hold up every campaign's play.
+    """Saves the rows in many short transactions, since on SQLite a long one would block every campaign.
 
-    Yields the function that hands the campaign to its GM. Unless that succeeds, nothing is left.
-    It gives up once `is_wanted` is false: a GM who saw the import fail will try again, and would get two campaigns.
+    Yields a function that hands the campaign to its GM. Unless that succeeds, the campaign is deleted. The import stops
+    once `is_wanted` is false: a GM who saw it fail will try again, and would get two campaigns.
     """
     campaign = _begin(contents.campaign, gm)
 

@@ -1,4 +1,4 @@
-"""Checks an archive's maps and pictures. A picture is served as it came, so it must be as Knockdown encodes one."""
+"""Checks an archive's maps and pictures. A picture is served unchanged, so it must be in Knockdown's own encoding."""
 
 from copy import copy
 from io import BytesIO
@@ -19,7 +19,7 @@ from combat.transfer.archive.contents import Contents, blaming, place_of
 _SMALL_PIXELS = 2_000_000
 
 
-def _is_sound(data: bytes, pixels: int) -> bool:
+def _decodes(data: bytes, pixels: int) -> bool:
     if pixels > _SMALL_PIXELS:
         return can_be_decoded(data)
     try:
@@ -35,11 +35,11 @@ def _size_of(data: bytes) -> tuple[int, int]:
     length = int.from_bytes(data[16:20], "little")
     if data[8:16] != b"WEBPVP8 " or len(data) != 20 + length + length % 2:
         raise ValidationError("it is not a WebP picture without metadata")
-    # From the frame's header, before any memory is set aside for it.
+    # Read from the frame's header, before any memory is allocated for the picture.
     width, height = (int.from_bytes(data[at : at + 2], "little") & 0x3FFF for at in (26, 28))
     if width * height > MAX_STORED_PIXELS:
         raise ValidationError(f"it has more than {MAX_STORED_PIXELS:,} pixels")
-    if not _is_sound(data, width * height):
+    if not _decodes(data, width * height):
         raise ValidationError("the picture is damaged")
     return width, height
 

@@ -1,4 +1,4 @@
-"""A file to its rows, holding only JSON that both databases can store."""
+"""Parses an archive into rows, and refuses JSON that either database cannot store."""
 
 import re
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ class Row(NamedTuple):
     # For messages, such as "wounds, row 3".
     where: str
     data: Any
-    # Whether the file has said by now that it is an archive.
+    # Whether the archive's "format" came before this row.
     declared: bool
 
 

@@ -1,4 +1,4 @@
-"""Checks what no single field can: that the numbers inside JSON name real rows, and that undo could run."""
+"""Checks across rows: that the numbers inside JSON refer to real rows, and that undo could run."""
 
 import re
 from collections import Counter
@@ -26,7 +26,7 @@ from combat.transfer.archive.schema import SECTIONS, fields_of, relations_of
 from combat.transfer.archive.values import checked
 from combat.transfer.limits import MAX_NUMBER
 
-# The rules take no more shock, or stun, for one figure.
+# The most shock, or stun, that the rules accept for one figure.
 MAX_POINTS = 1_000_000
 
 _KEY = re.compile(r"([a-z]+):([1-9][0-9]{0,8})")
@@ -39,7 +39,7 @@ def _within(contents: Contents, model: type[Combatant | Entry], number: int, enc
 
 
 def _pointers(contents: Contents, model: type[Owned], number: int, field: str, value: Any) -> None:
-    """For the fields that hold other rows' numbers, whether as they stand or as an effect would set them."""
+    """Checks a field that refers to other rows, with either its stored value or one that an effect would set."""
     if model is Combatant and value:
         figures.check_field(contents, number, field, value)
     if field == "dropped_in" and value:
@@ -70,7 +70,7 @@ def _changed_row(contents: Contents, effect: Effect) -> tuple[type[Owned], int]:
 
 def _effect(contents: Contents, entry: Entry, effect: Effect) -> None:
     model, number = _changed_row(contents, effect)
-    # A combatant may be of any encounter: a change to a character reaches all those that he is planned for.
+    # A combatant may be of any encounter: a change to a character reaches every encounter planned for them.
     if model is Encounter and number != entry.encounter_id:
         raise ValidationError(f"{effect.key} belongs to another encounter")
     if model is Entry:
@@ -90,7 +90,7 @@ def _values(contents: Contents, model: type[Owned], number: int, effect: Effect)
                     raise ValidationError("it must be a character's number")
                 contents.require(Character, value)
             elif name != effect.field:
-                # Null takes the key out, so any value of the right kind stands in for it.
+                # Null removes the key, so any valid value is checked in its place.
                 absent = False if name.endswith("doors") else "wall"
                 checked(fields_of(Encounter)[name], {inner: absent if value is None else value})
             else:
@@ -112,7 +112,7 @@ def _landings(situation: Situation, result: Result) -> None:
 
 
 def _roll(situation: Situation, result: Result) -> None:
-    """What the log's wording takes for granted about a result."""
+    """Checks what the log's wording assumes about a result."""
     parties = [situation.attacker.key, situation.target and situation.target.key]
     if [impact.figure for impact in result.impacts] != (parties if situation.kind == Kind.COLLISION else []):
         raise ValidationError("a collision, and only a collision, has an impact on each of its two figures")
@@ -195,7 +195,7 @@ def _cast(contents: Contents) -> None:
 def _wounds(contents: Contents) -> None:
     shock, stun = Counter[int](), Counter[int]()
     for wound in contents.all(Wound):
-        # Healed and undone wounds pile up without end, and weigh on nobody.
+        # Healed and undone wounds accumulate without limit, and do not count.
         if wound.removed:
             continue
         shock[wound.character_id] += wound.shock

@@ -1,6 +1,6 @@
-"""Reads JSON from a file a value at a time, however it is laid out, so that a long log never fills the memory.
+"""Reads JSON one value at a time, so that a long log never has to fit in memory.
 
-Not ijson: its errors give no line or column to mend, and it turns half of a surrogate pair into other text silently.
+ijson is not used: its errors give no line or column for the GM to fix, and it silently alters lone surrogates.
 """
 
 import codecs
@@ -20,9 +20,9 @@ NOT_AN_ARCHIVE = "This is not a Knockdown campaign archive"
 TOO_DEEP = f"The file is nested more than {MAX_DEPTH} levels deep, which is the limit."
 
 _CHUNK = 256 * 1024
-# A value that ends, or breaks, this near the end of what has been read may only have been cut off there.
+# A value that ends or fails this close to the end of the buffer may just be incomplete.
 _MARGIN = 32
-# Up to this size a file is harmless, however tightly it is packed.
+# A file that unpacks to less than this is exempt from the limit on the compression ratio.
 _SMALL = 32 * MEGABYTE
 _SPACE = re.compile(r"[ \t\r\n]*")
 
@@ -69,7 +69,7 @@ def _decoded(chunks: Iterator[bytes]) -> Iterator[str]:
         raise UnusableError(f"{NOT_AN_ARCHIVE} but a backup of a whole site, which the `restore` command reads.")
     if start.startswith(b"PK\x03\x04"):
         raise UnusableError(f"{NOT_AN_ARCHIVE} but a zip file or a workbook. If an archive is inside, unpack it.")
-    # This tells UTF-8 from the UTF-16 that PowerShell redirects, with or without a mark.
+    # Tells UTF-8 from the UTF-16 that PowerShell's redirection writes, with or without a byte order mark.
     encoding = json.detect_encoding(start)
     try:
         yield from codecs.iterdecode(chain([start], chunks), encoding)
@@ -92,7 +92,7 @@ class Scanner:
             spaces = _SPACE.match(self._text, self._place)
             assert spaces
             self._place = spaces.end()
-            if self._place < len(self._text) or not self._read_on():
+            if self._place < len(self._text) or not self._read_more():
                 return self._text[self._place : self._place + 1]
 
     def value(self, longest: int) -> Any:
@@ -104,7 +104,7 @@ class Scanner:
             except json.JSONDecodeError as error:
                 cut_off = error.msg.startswith("Unterminated") or error.pos > len(self._text) - _MARGIN
                 if not (cut_off and more):
-                    raise self._broken(error.msg, error.pos) from None
+                    raise self._syntax_error(error.msg, error.pos) from None
             except RecursionError:
                 raise UnusableError(TOO_DEEP) from None
             except ValueError:
@@ -118,7 +118,7 @@ class Scanner:
                 line, _ = self._position(self._place)
                 raise UnusableError(f"The row at line {line} is longer than the limit of {size(longest)}.")
             # Doubling keeps the work on a long value in proportion to its length.
-            more = self._read_on(min(waiting, abs(longest - waiting)))
+            more = self._read_more(min(waiting, abs(longest - waiting)))
 
     def items(self, opening: str, closing: str) -> Iterator[int]:
         """Steps through a list or an object, counting from 1. The caller reads each item."""
@@ -133,22 +133,22 @@ class Scanner:
 
     def key(self) -> str:
         if self.peek() != '"':
-            raise self._broken("Expecting a name in double quotes", self._place)
+            raise self._syntax_error("Expecting a name in double quotes", self._place)
         name: str = self.value(_CHUNK)
         self._take(":")
         return name
 
     def finish(self) -> None:
         if self.peek():
-            raise self._broken("Extra data", self._place)
+            raise self._syntax_error("Extra data", self._place)
 
     def _take(self, mark: str) -> None:
         if self.peek() != mark:
-            raise self._broken(f"Expecting '{mark}'", self._place)
+            raise self._syntax_error(f"Expecting '{mark}'", self._place)
         self._place += 1
 
-    def _read_on(self, at_least: int = 0) -> bool:
-        """Forgets the text that has been read. Returns whether the file had more."""
+    def _read_more(self, at_least: int = 0) -> bool:
+        """Drops the consumed text and reads more. Returns False at the end of the file."""
         self._line, self._column = self._position(self._place)
         parts, added = [self._text[self._place :]], 0
         while added <= at_least and (chunk := next(self._chunks, "")):
@@ -162,7 +162,7 @@ class Scanner:
             return self._line + breaks, place - self._text.rindex("\n", 0, place)
         return self._line, self._column + place
 
-    def _broken(self, cause: str, place: int) -> UnusableError:
+    def _syntax_error(self, cause: str, place: int) -> UnusableError:
         line, column = self._position(place)
         where = f"line {line}, column {column}"
         return UnusableError(f"The file is damaged or cut short: its JSON breaks at {where} ({cause}).")

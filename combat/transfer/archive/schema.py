@@ -84,7 +84,7 @@ LISTS: dict[str, type[models.Model]] = {"house_rules": Snapshot, **SECTIONS}
 # For a binary field that has no `max_length`.
 _LONGEST_BINARY = 24 * MEGABYTE
 
-# What belongs to one installation: its keys, its accounts and its form tokens.
+# Fields that belong to one installation, and are not exported: secrets, accounts and idempotency keys.
 _STAYS_BEHIND: dict[type[models.Model], tuple[str, ...]] = {
     Campaign: ("screen_token", "stamp", "counters", "deleted_at"),
     Character: ("owner",),

@@ -26,7 +26,7 @@ _ACTION = {field.name for field in fields(Action)}
 _YEARS = range(1970, 3000)
 
 
-def _shaped(model: type[models.Model], name: str, value: Any) -> None:
+def _check_schema(model: type[models.Model], name: str, value: Any) -> None:
     if shape := getattr(model, "SHAPES", {}).get(name):
         try:
             shape.validate_json(json.dumps(value), strict=True)
@@ -43,7 +43,7 @@ def _shaped(model: type[models.Model], name: str, value: Any) -> None:
         raise ValidationError("an effect must be a list of key, field, before and after")
 
 
-def _moment(text: str) -> datetime:
+def _datetime(text: str) -> datetime:
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:
@@ -69,7 +69,7 @@ def checked(field: "models.Field[Any, Any]", value: Any) -> Any:
             raise ValidationError("it cannot be null")
         return None
     if isinstance(field, models.JSONField):
-        _shaped(field.model, field.name, value)
+        _check_schema(field.model, field.name, value)
         return value
     types, wanted = next((types, wanted) for kind, types, wanted in _JSON_TYPES if isinstance(field, kind))
     if type(value) not in types:
@@ -77,7 +77,7 @@ def checked(field: "models.Field[Any, Any]", value: Any) -> Any:
     if field.is_relation:
         return value
     if isinstance(field, models.DateTimeField):
-        return _moment(value)
+        return _datetime(value)
     if isinstance(field, models.BinaryField):
         return _binary(field, value)
     try:

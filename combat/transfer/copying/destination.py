@@ -1,4 +1,4 @@
-"""The campaign that receives a copy. It reuses what it has that is identical, and nothing in it is overwritten."""
+"""The campaign that receives a copy. Identical rows there are reused, and nothing is overwritten."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -41,8 +41,8 @@ def _label(row: Owned) -> str:
     return row.get_kind_display() if isinstance(row, Character) else str(row._meta.verbose_name).capitalize()
 
 
-def _refresh(sheet: Sheet) -> None:
-    """What befell an NPC in one campaign has not happened in the other."""
+def _reset_condition(sheet: Sheet) -> None:
+    """Resets an NPC's ammunition, jams, broken weapons and wounds, which belong to the other campaign's play."""
     for weapon in sheet.weapons:
         weapon.rounds, weapon.unloaded, weapon.spare = weapon.item.magazine or 0, 0, weapon.stocked
         weapon.jammed = False
@@ -77,7 +77,7 @@ class Destination:
         namesakes = self._namesakes(model)
         while pks := namesakes[identity(name := next(names))]:
             for row in model.objects.filter(pk__in=pks).order_by("number"):
-                # Twins stay two: both may be in one encounter.
+                # Two identical originals must stay two rows, since both may be in one encounter.
                 if row not in self._counterparts.values() and is_identical(row):
                     return row
         return name
@@ -106,7 +106,7 @@ class Destination:
         )
 
     def piece(self, original: Piece) -> Piece:
-        """Unsaved, and from this armoury."""
+        """An unsaved copy of a piece of equipment, which refers to this campaign's armoury."""
         model = Weapon if isinstance(original, Carried) else Armour
         return changed(original, item=rows.item_of(self.item(model.objects.get(pk=original.item.id))))
 
@@ -123,7 +123,7 @@ class Destination:
 
         def make(name: str) -> Character:
             if is_npc:
-                _refresh(sheet)
+                _reset_condition(sheet)
             ledger = Ledger(self.campaign.counters)
             copy = ledger.create(changed(sheet, name=name, owner_id=None, belongings=[]))
             for belonging in sheet.belongings:
@@ -152,7 +152,7 @@ class Destination:
         return self.receive(original, lambda map: likeness.of_map(map) == likeness.of_map(original), make)
 
     def empty_encounter(self, original: Encounter, planned: EncounterState) -> Encounter:
-        """An encounter is played only once, so none is ever reused."""
+        """Always creates a new encounter, since one can be played only once."""
         map_number = 0
         if planned.map_number:
             map_number = self.map(Map.objects.get(campaign=self.origin, number=planned.map_number)).number

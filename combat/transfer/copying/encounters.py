@@ -1,4 +1,4 @@
-"""An encounter arrives planned, as it stood at Start, without the player characters."""
+"""Copies an encounter as it stood at Start. The copy is planned, and has no player characters."""
 
 from collections.abc import Collection
 
@@ -23,7 +23,7 @@ def _in_order(sheet: Sheet) -> list[int]:
 
 
 def _give_sheets(destination: Destination, figures: Collection[Figure]) -> None:
-    """One of the roster becomes his counterpart. A copy stays a copy, with the destination's equipment."""
+    """Gives each figure a sheet in the destination: a roster character's counterpart, or a new copy of a copy."""
     numbers: dict[int, int] = {}
     for figure in figures:
         outfitted = destination.outfitted(figure.sheet)
@@ -31,18 +31,18 @@ def _give_sheets(destination: Destination, figures: Collection[Figure]) -> None:
         if figure.sheet.kind == CharacterKind.COPY:
             figure.sheet = outfitted
             for weapon in outfitted.weapons:
-                # Until it is saved under a number of its own, it must not be taken for one of the destination's.
+                # Negative until it is saved, so that it cannot be mistaken for one of the destination's weapons.
                 weapon.number = -weapon.number
         else:
             figure.sheet = destination.character(figure.sheet)
         numbers |= zip(originals, _in_order(figure.sheet), strict=True)
-    # Only now, since a rider may have his vehicle's weapon in hand.
+    # Renumbered last, since a rider may be holding the vehicle's weapon.
     for figure in figures:
         figure.weapon, figure.second_weapon = numbers.get(figure.weapon, 0), numbers.get(figure.second_weapon, 0)
 
 
 def send(destination: Destination, original: Encounter) -> None:
-    # It is a private copy, so it can be changed into what is to be brought.
+    # This fight is not shared or saved, so it is safe to change.
     source = as_set_up(destination.origin, original)
     encounter = destination.empty_encounter(original, duplication.planned_like(source.encounter, rehearse=False))
 

@@ -1,4 +1,4 @@
-"""When a row of one campaign is identical to a row of another. Names are compared elsewhere."""
+"""The values that decide whether rows of two campaigns are identical. Names are compared elsewhere."""
 
 from typing import Any
 
@@ -27,12 +27,12 @@ def of_map(map: Map) -> dict[str, Any]:
 
 
 def of_carried(weapon: Carried) -> tuple[int, int, int]:
-    """They can be sorted. Rounds, jams and damage come and go in play, so they do not count."""
+    """A sortable key. Rounds, jams and damage change in play, so they are left out."""
     return weapon.item.id, weapon.mq or 0, -1 if weapon.stocked is None else weapon.stocked
 
 
 def of_sheet(sheet: Sheet) -> dict[str, Any]:
-    """Both sheets must have their equipment from one armoury. A wound is part of a template, but not of an NPC."""
+    """Both sheets' equipment must come from one armoury. Wounds count for a template, but not for an NPC."""
     wounds = [] if sheet.kind == CharacterKind.NPC else sheet.wounds
     return _values(rows.new_row(sheet, {})) | {
         "weapons": sorted(map(of_carried, sheet.weapons)),

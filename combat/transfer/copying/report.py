@@ -3,7 +3,7 @@ from combat.rules.terms import Frozen
 
 
 class Arrival(Frozen):
-    """One thing, as the other campaign now has it."""
+    """One copied or reused row in the destination campaign."""
 
     # The model's name, and what the GM calls that kind of thing.
     kind: str
@@ -11,7 +11,7 @@ class Arrival(Frozen):
     number: int
     name: str
     original_name: str
-    # The campaign had an identical one.
+    # The destination already had an identical row.
     reused: bool
 
     @property
@@ -20,12 +20,12 @@ class Arrival(Frozen):
 
     @property
     def route(self) -> str:
-        """The name of its page."""
+        """The URL name of the row's page."""
         return "sheet" if self.kind == "character" else self.kind
 
 
 class Report(Frozen):
-    """It is kept with the form's receipt, so that a repeat gets the same answer."""
+    """The result of a copy. It is stored with the form's idempotency key, so that a repeat gets the same answer."""
 
     campaign: str
     asked: tuple[Arrival, ...]

@@ -17,7 +17,7 @@ _SENT_KINDS = (CharacterKind.NPC, *TEMPLATE_KINDS)
 
 
 def can_be_sent(row: Owned) -> bool:
-    """A player character belongs to his player, and a copy to its encounter."""
+    """A player character belongs to its player, and a copy to its encounter, so neither can be sent."""
     return not row.removed and (not isinstance(row, Character) or row.kind in _SENT_KINDS)
 
 
@@ -37,8 +37,8 @@ def _send(destination: Destination, row: Owned) -> None:
 
 @transaction.atomic
 def send(origin: Campaign, rows: Sequence[Owned], target: Campaign) -> Report:
-    """Copies the rows with all that they need, or nothing."""
-    # Always in the same order, so that copies in opposite directions cannot wait for each other.
+    """Copies the rows and everything that they refer to, in one transaction."""
+    # Locked in a fixed order, so that copies in opposite directions cannot deadlock.
     both = Campaign.objects.select_for_update().filter(pk__in=(origin.pk, target.pk)).order_by("pk")
     origin = {campaign.pk: campaign for campaign in both}[origin.pk]
     with writing(target) as locked:

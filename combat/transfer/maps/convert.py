@@ -1,7 +1,7 @@
-"""A program that turns an uploaded picture into the WebP that is kept.
+"""A program that converts an uploaded picture to WebP.
 
-It runs apart from the server, which can then stop it, and which neither waits on it nor keeps its memory.
-It reads the file on its standard input, and prints two WebP files, the picture and its thumbnail, or why it will not.
+It runs in its own process, so that the server can stop it and does not keep its memory. It reads the file from standard
+input, and writes either two WebP files, the picture and its thumbnail, or an error message.
 """
 
 import io
@@ -110,7 +110,7 @@ def main(file: IO[bytes], most_pixels: int, stored_side: int, stored_pixels: int
         return f"The picture has more than the limit of {most_pixels // 10**6} megapixels."
     except MemoryError:
         return "The server has too little memory for a picture of this size. Save it smaller."
-    except Exception as error:  # Pillow's decoders raise a dozen kinds.
+    except Exception as error:  # Pillow's decoders raise many types of error.
         if _CUT_SHORT.search(str(error)):
             return "The picture is cut short: part of the file is missing. Copy or export it again."
         return "The picture is damaged, or saved in a way that cannot be read. Copy it again, or export it as PNG."

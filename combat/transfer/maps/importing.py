@@ -1,4 +1,4 @@
-"""A file as a new map. Reading touches no database, so a large picture holds up nobody's roll."""
+"""Imports a file as a new map. Reading touches no database, so a large picture blocks no other request."""
 
 from dataclasses import dataclass
 from decimal import Decimal
@@ -17,13 +17,13 @@ from combat.store import rows
 from combat.transfer.limits import UnusableError
 from combat.transfer.maps import pictures, universal_vtt
 
-# A bare picture's longer side, until the GM sets its scale.
+# The assumed length of a plain picture's longer side, until the GM sets its scale.
 GUESSED_M = 30
 
 
 @dataclass(frozen=True)
 class Choices:
-    """Whatever is None is worked out."""
+    """The GM's choices of scale. Any that is None gets a default."""
 
     square_m: Decimal | None = None
     width_m: Decimal | None = None

@@ -1,4 +1,4 @@
-"""Takes in a picture: upright, shrunk if it is large, and encoded afresh with no metadata."""
+"""Imports a picture: turned upright, shrunk if it is large, and re-encoded without metadata."""
 
 import re
 import subprocess
@@ -28,7 +28,7 @@ _OTHER_KINDS = {
     rb"PK\x03\x04": "a zip file",
     rb".{0,300}<svg": "an SVG drawing",
 }
-# The largest pictures take gigabytes to decode, so they take turns.
+# The largest pictures take gigabytes to decode, so only one is converted at a time.
 _converting = Lock()
 
 
@@ -37,7 +37,7 @@ def is_picture(data: bytes) -> bool:
 
 
 def other_kind(data: bytes) -> str | None:
-    """What a file is, if it is of a kind that people mistake for one that can be used."""
+    """Names the file's type for an error message, if it is one that people often upload by mistake."""
     return next((kind for start, kind in _OTHER_KINDS.items() if re.match(start, data, re.DOTALL)), None)
 
 

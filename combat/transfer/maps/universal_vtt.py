@@ -74,7 +74,7 @@ class Portal:
 
 @dataclass(frozen=True)
 class Plan:
-    """In squares from the picture's corner, and clipped to it."""
+    """A map measured in squares from the picture's corner, and clipped to the picture."""
 
     width: float
     height: float
@@ -85,7 +85,7 @@ class Plan:
 
 
 def looks_like(data: bytes) -> bool:
-    # What is stripped: spaces, and the marks and padding of UTF-8, UTF-16 and UTF-32.
+    # Strips whitespace, and the byte order marks and padding of UTF-8, UTF-16 and UTF-32.
     return data[:1000].lstrip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe").startswith((b"{", b"["))
 
 

@@ -27,7 +27,7 @@ from combat.transfer.sheets.columns import (
 )
 from combat.transfer.sheets.grid import Exact, Unreadable
 
-# Returned for a cell that says nothing. None is different: it clears a value.
+# Returned for a cell that leaves the value unchanged. None is different: it clears the value.
 BLANK = object()
 
 _SYNONYMS = {
@@ -56,7 +56,7 @@ _INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
 
 
 def tidy(cell: str) -> str:
-    """Keeps the cell's own type when there is nothing to trim."""
+    """Strips whitespace and invisible characters. If there are none, the cell keeps its subclass, such as Exact."""
     trimmed = _INVISIBLE.sub("", cell).strip()
     return cell if trimmed == cell else trimmed
 
@@ -114,7 +114,7 @@ def _skills(cell: str) -> dict[str, int]:
 
 
 def skill_text(name: str, level: int) -> str:
-    """A skill as a cell lists it."""
+    """Formats a skill for a cell, in quotes if it would otherwise be misread."""
     with suppress(ValidationError):
         if _skills(f"{name} {level}") == {name: level}:
             return f"{name} {level}"
@@ -144,7 +144,7 @@ def is_numeric(layout: Layout, column: str) -> bool:
 
 
 def _amount(cell: str, column: str, unit: str, mark: str, notes: list[str]) -> Decimal:
-    """In the column's own unit. `unit` is the heading's, for a cell that gives none."""
+    """The number in the column's own unit. `unit` is the heading's, for a cell that gives none."""
     try:
         if isinstance(cell, Exact) and cell.shown and column.endswith(("_m", "_kg")):
             cell = cell.shown

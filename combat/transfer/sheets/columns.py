@@ -21,7 +21,7 @@ EQUIPMENT_COLUMNS: dict[str, type[Weapon | Armour]] = {"weapons": Weapon, "armou
 SPARE_ROUNDS = "spare_rounds"
 NOTES_COLUMNS = ("notes", "gm_notes")
 
-# Starts the name of a column that says yes or no to one kind of character, such as "NPC" beside "Name".
+# The prefix of a yes/no column for one kind of character, such as "NPC" beside "Name".
 IS_KIND = "is:"
 
 NO_TEXT = ("-", "--", "---", "–", "—", "−", "'-", "n/a", "n.a.", "n.a", "n / a", "na", "none", "null", "nil")
@@ -36,7 +36,7 @@ _BRACKETED = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]\W*")
 
 
 def printable(text: str) -> str:
-    """Without the characters that a spreadsheet cannot hold, which a campaign may have stored."""
+    """Removes the characters that a spreadsheet cannot hold, which a campaign may have stored."""
     kept = UNPRINTABLE.sub(lambda control: " " if control[0].isspace() else "", text)
     if text.strip() and not kept.strip():
         return "\ufffd"
@@ -44,7 +44,7 @@ def printable(text: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """A name that an export had to clean is still the same name."""
+    """The key for matching names. It ignores the characters that an export removes."""
     return identity(printable(name))
 
 
@@ -72,7 +72,7 @@ class Layout:
     aliases: dict[str, str]
     # Columns that are not fields of the model.
     extra: tuple[str, ...] = ()
-    # The model's fields that it has, in order, if not all of them; and those that it lacks.
+    # `only` lists the model's fields to include, in order, or is empty for all. `without` lists those to omit.
     only: tuple[str, ...] = ()
     without: tuple[str, ...] = ()
     # What a column is called in an export, if not by its field's name.

@@ -52,14 +52,15 @@ def samples(data: bytes) -> dict[str, str]:
 
 def decode(data: bytes, encoding: str) -> tuple[str, str]:
     """The text, and its encoding unless that is Unicode. `encoding` is for a file that is not."""
-    # UTF-16 with no byte-order mark would pass for UTF-8.
+    # UTF-16 without a byte order mark would pass for UTF-8.
     is_wide = b"\0" in data[:4] or data.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
     if not is_wide:
         with suppress(UnicodeError):
             return data.decode(), ""
         if encoding:
             return _decoded(data, encoding), encoding
-    # A roster is too short to tell the older encodings apart: “Núñez” scores no better than “Núńez”. The GM chooses.
+    # Only Western European is guessed, since a roster is too short to tell legacy encodings apart: “Núñez” scores no
+    # better than “Núńez”. For the others, the GM chooses.
     match = from_bytes(data, cp_isolation=_WIDE if is_wide else [WESTERN]).best()
     if match is None:
         raise EncodingError(

@@ -18,7 +18,7 @@ _COUNTED = (
 class Listed(NamedTuple):
     written: str
     key: str
-    # None for a bare name, which is one item of the armoury, even if that is a set.
+    # None for a name without a count, which means one armoury item, even if that is a set of grenades.
     quantity: int | None
 
 
@@ -40,7 +40,7 @@ def _known(written: str, armoury: Container[str]) -> Listed | None:
 
 
 def listed(cell: str, armoury: Container[str], separators: str = "\n;,") -> Iterator[Listed]:
-    """`armoury` holds the keys of the names. A name there may have a separator in it."""
+    """Splits the cell into items. `armoury` holds the known names' keys, and a known name may contain a separator."""
     cell = cell.strip()
     if not cell:
         return

@@ -116,7 +116,7 @@ def as_csv(rows: Table, title: str) -> bytes:
 
 
 def _escaped(text: str) -> str:
-    """For text that only looks like one of a workbook's escapes."""
+    """Escapes text that a workbook would mistake for an _xHHHH_ escape."""
     return re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text)
 
 

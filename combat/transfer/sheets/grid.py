@@ -14,7 +14,7 @@ _TOO_MANY_BLANKS = (
 
 
 class Exact(str):
-    """A cell that the workbook holds as a number, so its point is certainly a decimal point."""
+    """A cell that the workbook stores as a number, so its point is certainly a decimal point."""
 
     # What the cell shows, if its format adds a word or a sign that may matter, as in "180 lb".
     shown = ""
@@ -26,7 +26,7 @@ class Exact(str):
 
 
 class Unreadable(str):
-    """Stands for a cell that has no usable value, and says why."""
+    """A cell with no usable value. Its text is the reason."""
 
 
 class Line(NamedTuple):
@@ -48,9 +48,9 @@ class Grid:
     # A workbook's sheet has a title; a text file has a separator.
     title: str = ""
     separator: str = ""
-    # Held back until this grid is chosen: another sheet or separator may be the right one.
+    # An error that is reported only if this grid is chosen, since another sheet or separator may be the right one.
     fault: str = ""
-    # Those that hold something, and are not in `lines`: rows by number, and columns by position.
+    # Hidden rows (by number) and columns (by position) that are not empty. They are left out of `lines`.
     hidden_rows: list[int] = field(default_factory=list)
     hidden_columns: list[int] = field(default_factory=list)
 

@@ -23,7 +23,7 @@ from combat.transfer.sheets.columns import (
 from combat.transfer.sheets.grid import Grid
 from combat.transfer.sheets.headings import Header, Heading, Vocabulary, kind_in, label_over
 
-# In the rows where the headings may be, over all sheets. Each is tried as a heading.
+# The most cells to try as headings, over all sheets.
 _MAX_TRIED = 60_000
 
 
@@ -36,13 +36,13 @@ class SheetError(UnusableError):
 
 
 def _mark_kinds(header: Header) -> None:
-    """Beside another column of names, one headed "NPC" says who is one."""
+    """If there is another column of names, a column headed "NPC" is a yes/no flag instead."""
     names = {place: heading for place, heading in header.headings.items() if heading.column == "name"}
     kinds = {place: kind for place, heading in names.items() if (kind := kind_in(heading.text))}
     if len(kinds) < len(names):
         for place, kind in kinds.items():
             if kind == "template" and not _only_flags(header, place):
-                # It names the template that each was made from.
+                # This column names the template that each character was made from.
                 del header.headings[place]
             else:
                 header.headings[place] = names[place]._replace(column=IS_KIND + kind)
@@ -54,11 +54,11 @@ def _only_flags(header: Header, place: int) -> bool:
 
 
 def _mark_secrets(header: Header) -> None:
-    """Whatever may be meant for the GM alone goes to the GM's notes."""
+    """Sends any column that may be meant only for the GM to the GM's notes."""
     names = [heading for heading in header.headings.values() if heading.column == "name"]
     for place, text in header.texts.items():
         known, group = header.headings.get(place), label_over(header.groups, place)
-        # Over the names, a label is the table's title. A bare "GM" may go with the name of whoever runs the game.
+        # A label above the names column is the table's title, and a bare "GM" may just introduce the GM's name.
         in_secret_group = secrecy.says_only_secrecy(group) and group != label_over(header.groups, header.name_place)
         in_secret_group &= squashed(group) not in ("gm", "dm", "referee")
         if known.column in NOTES_COLUMNS if known else secrecy.is_notes(text):
@@ -84,25 +84,25 @@ def _best(grid: Grid, layout: Layout, skills: dict[str, str]) -> Header | None:
     header = max(candidates, key=lambda header: header.score, default=None)
     if header is None or not header.score:
         return None
-    # Under real headings that lack a name, a cell that says "npc" is no heading.
+    # If the real headings above lack a name column, do not mistake a cell that says "npc" for one.
     above = (other for other in candidates if other.number < header.number)
     return None if header.score == 1 and any(len(other.headings) > 2 for other in above) else header
 
 
 def _says_vehicles(header: Header) -> bool:
-    """A vehicle's other headings, such as Armour, Size and HP, could all be a character's."""
+    """Whether a heading is specific to vehicles. Others, such as Armour, Size and HP, could be a character's."""
     words = (squashed(heading.text) for heading in header.headings.values())
     return any(word.startswith(("structure", "hull")) for word in words)
 
 
-def _rivals(grid: Grid) -> dict[str, int]:
-    """How many columns the sheet would have as each kind."""
+def _scores_by_kind(grid: Grid) -> dict[str, int]:
+    """For each kind of sheet, how many of the grid's columns it would recognise."""
     headers = {kind: best for kind, layout in LAYOUTS.items() if (best := _best(grid, layout, {}))}
     return {kind: header.score for kind, header in headers.items() if kind != VEHICLES.kind or _says_vehicles(header)}
 
 
 def _better_kind(header: Header, layout: Layout) -> str:
-    scores = _rivals(header.grid)
+    scores = _scores_by_kind(header.grid)
     if layout is VEHICLES and VEHICLES.kind in scores:
         return ""
     kind = max(scores, key=scores.__getitem__, default=layout.kind)

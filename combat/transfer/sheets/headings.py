@@ -13,7 +13,7 @@ from combat.transfer.sheets import secrecy
 from combat.transfer.sheets.columns import CHARACTERS, KIND_HEADINGS, SKILL_COLUMNS, Layout, split_heading, squashed
 from combat.transfer.sheets.grid import Grid, Line
 
-# Starts the name of a column that holds one of the campaign's own skills.
+# The prefix of a column that holds one of the campaign's own skills.
 OWN_SKILL = "skill:"
 
 _SKILL_HEADING = re.compile(r"skill\s*:\s*(\S.*)|(\S.*?)[ _]\(?skill\)?", re.IGNORECASE)
@@ -25,12 +25,12 @@ class Heading(NamedTuple):
     column: str
     # Whatever remark follows the name, squashed.
     unit: str = ""
-    # Its cells are not notes, but are added to the GM's notes after the heading's text.
+    # A secret column other than notes. Its cells are appended to the GM's notes as "heading: value".
     moved: bool = False
 
 
 def kind_in(text: str) -> str:
-    """Such as "NPCs", "NPC (guards)" or "Name (NPC)"."""
+    """The kind of character that a text names, such as "NPCs", "NPC (guards)" or "Name (NPC)"."""
     parts = (squashed(part) for part in split_heading(text)[0])
     return next((KIND_HEADINGS[part] for part in parts if part in KIND_HEADINGS), "")
 
@@ -40,7 +40,7 @@ class Header:
     grid: Grid
     # The rows that hold the headings, their groups and their units.
     lines: list[Line]
-    # By position in the row: those that are known, and the text of all.
+    # By position in the row: the recognised headings, and the text of every heading.
     headings: dict[int, Heading]
     texts: dict[int, str] = field(default_factory=dict)
     # The labels in the row above, by the position where each starts.
@@ -88,7 +88,7 @@ class Vocabulary:
     def _heading(self, text: str) -> Heading | None:
         for name, remark in split_heading(text):
             column, unit = self.layout.headings.get(squashed(name)), squashed(remark)
-            # A last word is only a unit if it is one: "Range band" is not the range.
+            # A last word counts as a unit only if it is a known one: "Range band" is not the range.
             if column and (not unit or unit in units_for(column) or identity(text).rstrip("*: ").endswith((")", "]"))):
                 return Heading(text, column, unit)
         if self.layout is not CHARACTERS:
@@ -102,7 +102,7 @@ class Vocabulary:
         return None
 
     def header(self, grid: Grid, index: int) -> Header:
-        """Takes the grid's line for the headings, with the lines beside it that belong to them."""
+        """Reads line `index` as the headings, together with adjacent lines of groups or units."""
         line = grid.lines[index]
         header = self._header(
             grid, [line], {place: cell[:400].strip() for place, cell in enumerate(line.cells) if cell}
@@ -132,7 +132,7 @@ class Vocabulary:
         return ""
 
     def _joined(self, upper: str, lower: str) -> str:
-        """One heading for two, such as "Range" over "Area", "Notes" over "GM" or "Mass" over "(lb)"."""
+        """Joins a two-row heading, such as "Range" over "Area", "Notes" over "GM" or "Mass" over "(lb)"."""
         if squashed(upper) in ("", squashed(lower)):
             return lower
         if remark := self._remark(upper, lower):
@@ -148,7 +148,7 @@ class Vocabulary:
 
     def _with_row_above(self, header: Header, line: Line) -> Header:
         groups = _labels(line)
-        # A title is no group, nor are the real headings above a cell that says "npc".
+        # Do not join a title, or real headings that stand above a cell that says "npc".
         is_title = all(place <= min(header.texts) for place in groups)
         if is_title or (header.score == 1 and kind_in(header.texts[header.name_place])):
             header.groups = groups

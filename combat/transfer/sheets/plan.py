@@ -22,7 +22,7 @@ from combat.transfer.sheets.columns import Item, Layout, name_key
 from combat.transfer.sheets.planner import Planner, Step, by_key, changed
 from combat.transfer.sheets.reading import Options, Problem, Reading, Record
 
-# Columns whose default would surprise, so that leaving one out deserves a word.
+# Columns whose default could surprise, so the preview notes when one is missing.
 _DEFINING = ("kind", "type", "dpv", "value")
 
 
@@ -108,12 +108,12 @@ def _matches(records: list[Record], items: list[Item], problems: list[Problem]) 
     for record in records[1:]:
         why = f"{name} is in row {first} too. Rename or remove one."
         problems.append(Problem(record.row, f"Row {record.row}, name: {why}"))
-    # So that whatever else is wrong with these rows is listed too.
+    # The rows are paired anyway, so that their other errors are reported too.
     return [(record, next(iter(items), None)) for record in records]
 
 
 def read_for(campaign: Campaign, layout: Layout, data: bytes, options: Options | None = None) -> Reading:
-    """A skill that the campaign already uses can head a column of its own."""
+    """Reads a sheet, accepting the campaign's existing skills as column headings."""
     options = options or Options()
     skills = {name for known in Character.living(campaign).values_list("skills", flat=True) for name in known}
     return reading.read(data, layout, options._replace(skills=[*options.skills, *sorted(skills)]))
@@ -130,7 +130,7 @@ def make(campaign: Campaign, found: Reading, in_part: bool = False) -> Plan:
     steps = [planner.step(record, item) for record, item in sorted(pairs, key=lambda pair: pair[0].row)]
     faulty = {problem.row for problem in planner.problems}
     sound = [step for step in steps if step.row not in faulty]
-    # A problem that is no record's, such as a second table, means that the sheet was not read to its end.
+    # A problem outside any record, such as a second table, means that the sheet was not read to its end.
     if faulty and not (in_part and sound and faulty <= {record.row for record in found.records}):
         raise reading.refusal(planner.problems)
     return Plan(campaign, found, sound, sorted(planner.problems, key=lambda problem: problem.row))

@@ -45,7 +45,7 @@ class Step:
     equipment: list[Weapon | Armour] = field(default_factory=list)
     # By its place in `equipment`: how many are in a set of thrown weapons that is not full.
     part_sets: dict[int, int] = field(default_factory=dict)
-    # By the weapon's place among those that he has and then those that he is given.
+    # By the weapon's position among the character's current weapons, followed by the newly given ones.
     spare_rounds: spares.Spares = field(default_factory=dict)
     changes: list[Change] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -131,7 +131,7 @@ class Planner:
         self.problems.append(Problem(step.row, f"Row {step.row}, {label}: {why}."))
 
     def _kind(self, step: Step, character: Character, record: Record) -> None:
-        """Says so when a row may be meant for someone other than the one who has its name."""
+        """Checks the character's kind, and warns if the row may be meant for another character of the same name."""
         kind = character.get_kind_display()
         if character.pk and "kind" in step.values:
             try:
@@ -174,7 +174,7 @@ class Planner:
                 step.changes.append(Change(name, old if character.pk else "", new))
 
     def _equipment(self, step: Step, record: Record) -> None:
-        """Hands out what the character lacks. Nothing is taken away, and what he has keeps its state."""
+        """Adds the equipment that the character lacks. Nothing is removed, and existing pieces keep their state."""
         owned = self.owned[step.item.pk].items
         most = MAX_EQUIPMENT
         for column, model in EQUIPMENT_COLUMNS.items():
@@ -224,7 +224,7 @@ class Planner:
                 step.changes.append(Change(f"spare rounds, {row}", before if row.pk else "", after))
 
     def _check(self, step: Step, failed: set[str]) -> None:
-        """The rules that span columns, as in the armoury's forms. A cell that has failed is not blamed twice."""
+        """Checks the rules that span columns, as the armoury's forms do. A cell that failed to parse is skipped."""
         item = changed(step)
         for column in ("mass_kg", "height_m"):
             if step.values.get(column) == 0:

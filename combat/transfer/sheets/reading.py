@@ -60,7 +60,7 @@ class Record:
     notes: list[str] = field(default_factory=list)
     # The columns whose cells could not be read.
     failed: set[str] = field(default_factory=set)
-    # The kind of character that a heading gives it. Unlike a cell, that changes nobody who exists.
+    # The kind of character given by a heading. Unlike a cell, it applies only to new characters.
     headed: str = ""
     # Likewise the type of weapon that a title gives it.
     weapon_type: str = ""
@@ -103,12 +103,12 @@ class Reading:
     encoding: str = ""
     # The headings of ignored columns that hold nothing but levels.
     possible_skills: list[str] = field(default_factory=list)
-    # The titles that could be names, by row.
+    # By row number: the text of rows skipped as titles that could be names.
     possible_names: dict[int, str] = field(default_factory=dict)
 
 
 def runs(numbers: Iterable[int]) -> str:
-    """Lists the numbers, with a dash for each run of them."""
+    """Lists the numbers, joining each run with a dash."""
     found: list[list[int]] = []
     for number in numbers:
         if found and found[-1][-1] == number - 1:
@@ -137,7 +137,7 @@ def _note_unused(reading: Reading, header: Header, lines: list[Line]) -> None:
 
 
 def _remarks_on(header: Header, layout: Layout) -> Iterator[str]:
-    """Who will see each column of notes, and each remark in a heading that has no effect."""
+    """Notes for the preview: who will see each column of notes, and which remarks in headings are ignored."""
     for place, heading in header.headings.items():
         column = f"Column {get_column_letter(place + 1)}, {quoted(heading.text)},"
         if heading.column == "notes":
@@ -154,7 +154,7 @@ def _remarks_on(header: Header, layout: Layout) -> Iterator[str]:
 
 
 def _with_merged_numbers(header: Header, layout: Layout, line: Line, notes: list[str]) -> Line:
-    """A number that is merged across columns of numbers counts for each. Anything else belongs to its first."""
+    """Copies a merged number into each numeric column that it spans. Any other merged cell stays in its first."""
     spread = [*line.cells, *[""] * (header.width - len(line.cells))]
     for first, last in line.spans.items():
         for place, heading in header.headings.items():
@@ -197,7 +197,7 @@ def _record(header: Header, layout: Layout, line: Line, mark: str, problems: lis
         if not cell and heading.column != "name":
             continue
         label, notes = layout.label(heading.column.removeprefix(OWN_SKILL)), list[str]()
-        # An export's heading has its unit as a part of the column's name.
+        # In an export's "height_m", the unit is part of the column's name.
         unit = numbers.METRES if squashed(heading.text) == "heightm" else heading.unit
         try:
             value = cells.value_of(cell, layout, heading.column, unit, mark, notes)
@@ -214,7 +214,7 @@ def _record(header: Header, layout: Layout, line: Line, mark: str, problems: lis
 
 
 def _marked_kind(record: Record, columns: list[str]) -> str:
-    """What the columns of yes and no say, if the sheet has any. A template is an NPC too, so it is asked first."""
+    """The kind given by yes/no columns, if there are any. A template is an NPC too, so it is checked first."""
     for kind in ("template", "npc", "player"):
         if record.values.get(IS_KIND + kind):
             return kind
@@ -234,7 +234,7 @@ def _grids(reading: Reading, data: bytes, options: Options) -> list[Grid]:
 
 
 def _body(reading: Reading, header: Header) -> list[Line]:
-    """The lines under the headings that say something. What else the sheet holds is listed as ignored."""
+    """The non-empty lines under the headings. Everything else in the sheet is listed as ignored."""
     grid = header.grid
     above = [line for line in grid.lines if line.number < header.number]
     below = [line for line in grid.lines if line.number > header.lines[-1].number and any(map(cells.tidy, line.cells))]
@@ -252,17 +252,17 @@ def _body(reading: Reading, header: Header) -> list[Line]:
     return lines
 
 
-def _first_sort(header: Header, layout: Layout) -> str:
+def _first_category(header: Header, layout: Layout) -> str:
     """The kind of character or type of weapon that the names' heading, the sheet or a title above it gives."""
     titles = [line.start for line in header.grid.lines if line.number < header.number]
-    titled = rows.sort_in(titles[-1], layout) if titles else ""
+    titled = rows.category_in(titles[-1], layout) if titles else ""
     if layout is CHARACTERS:
         return header.kind or ("" if titled == "player" else titled)
     return titled
 
 
 def read(data: bytes, layout: Layout, options: Options) -> Reading:
-    """Keeps the rows' problems, so that they can be listed together with those that only the campaign shows."""
+    """Collects the rows' problems rather than raising, so that they are listed together with the planner's."""
     reading = Reading(layout)
     header = headers.find(_grids(reading, data, options), layout, options.skills, reading.notes)
     found = [heading.column for heading in header.headings.values()]
@@ -275,7 +275,7 @@ def read(data: bytes, layout: Layout, options: Options) -> Reading:
     amounts = (at(line, place) for line in lines for place in numeric)
     mark = numbers.decimal_mark(cell for cell in amounts if not isinstance(cell, Exact))
     table = rows.Table(header, layout, lines)
-    for line, skipped, doubtful, sort in table.rows(_first_sort(header, layout), options.names):
+    for line, skipped, doubtful, category in table.rows(_first_category(header, layout), options.names):
         if doubtful:
             reading.possible_names[line.number] = at(line, header.name_place)
         if table.has_other_headings(line):
@@ -287,9 +287,9 @@ def read(data: bytes, layout: Layout, options: Options) -> Reading:
         else:
             record = _record(header, layout, line, mark, reading.problems)
             if layout is WEAPONS:
-                record.weapon_type = sort
+                record.weapon_type = category
             else:
-                record.headed = _marked_kind(record, found) or sort
+                record.headed = _marked_kind(record, found) or category
             record.values = {column: record.values[column] for column in reading.columns if column in record.values}
             reading.records.append(record)
     if not reading.records and not reading.problems:

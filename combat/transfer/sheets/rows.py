@@ -15,7 +15,7 @@ from combat.transfer.sheets.secrecy import is_notes, says_only_secrecy, words
 _UNTICKED = ("", "no", "false", "falsch", "faux", "☐")
 _TOTALS = ("total", "totals", "subtotal", "grandtotal", "sum", "average")
 # The words in a title that say what kind of character, or type of weapon, is listed under it.
-_SORTS = {
+_CATEGORIES = {
     CHARACTERS: {
         "template": r"templates|npc template",
         "npc": r"npcs?|non ?players?|enemies|villains|foes|opponents|opposition|antagonists|allies|bad guys",
@@ -42,27 +42,29 @@ class Row(NamedTuple):
     # It looks like a title, but could be a name.
     doubtful: bool = False
     # The kind of character, or type of weapon, that the title above it gives.
-    sort: str = ""
+    category: str = ""
 
 
 def at(line: Line, place: int) -> str:
     return tidy(line.cells[place]) if place < len(line.cells) else ""
 
 
-def sort_in(title: str, layout: Layout) -> str:
+def category_in(title: str, layout: Layout) -> str:
     text = " ".join(words(title))
-    found = [sort for sort, pattern in _SORTS.get(layout, {}).items() if re.search(rf"\b({pattern})\b", text)]
+    found = [
+        category for category, pattern in _CATEGORIES.get(layout, {}).items() if re.search(rf"\b({pattern})\b", text)
+    ]
     return found[0] if len(found) == 1 or found == ["template", "npc"] else ""
 
 
 def _filled(line: Line) -> dict[int, str]:
-    """Without the unticked boxes and the zeros that a sheet has ready in its spare rows."""
+    """The row's cells, without the unticked boxes and zeros that fill a sheet's unused rows."""
     cells = ((place, tidy(cell)) for place, cell in enumerate(line.cells) if cell)
     return {place: cell for place, cell in cells if cell and FLAGS.get(cell.lower()) is not False}
 
 
-def _alone(line: Line) -> tuple[int, str] | None:
-    """The row's one cell. Unticked boxes beside it do not count, but a 0 or a dash does."""
+def _only_cell(line: Line) -> tuple[int, str] | None:
+    """The row's only cell, if it has just one. Unticked boxes do not count as cells, but a 0 or a dash does."""
     cells = ((place, tidy(cell)) for place, cell in enumerate(line.cells) if cell)
     filled = list(islice(((place, cell) for place, cell in cells if cell.lower() not in _UNTICKED), 2))
     return filled[0] if len(filled) == 1 else None
@@ -82,17 +84,17 @@ class Table:
             if not hidden.issuperset(range(before.number + 1, line.number))
         }
         self.footer = self._footer_start()
-        names = (at(line, header.name_place) for line in lines if not _alone(line))
+        names = (at(line, header.name_place) for line in lines if not _only_cell(line))
         self.names_in_capitals = all(name.upper() == name for name in names)
         self.repeats = [[squashed(cell) for cell in line.cells] for line in header.lines]
 
     def _footer_start(self) -> float:
-        """The first of the lone cells that follow the table after a gap."""
+        """The row where the footer starts: single-cell rows that follow the table after a gap."""
         start = float("inf")
         for before, line in reversed(list(pairwise(self.lines))):
-            if not _alone(line):
+            if not _only_cell(line):
                 break
-            if line.number in self.after_gap and not _alone(before):
+            if line.number in self.after_gap and not _only_cell(before):
                 start = line.number
         return start
 
@@ -122,8 +124,8 @@ class Table:
         return self.layout.headings.get(squashed(split_heading(cell)[0][0]), "")
 
     def _is_title(self, line: Line, following: Line | None) -> bool:
-        """A record may have nothing but a name too, so a lone cell needs another sign."""
-        header, alone = self.header, _alone(line)
+        """Whether a single-cell row is a title. That takes more evidence, since a record may have only a name."""
+        header, alone = self.header, _only_cell(line)
         if alone is None or alone[1].lower() in FLAGS or len(header.headings) == 1:
             return False
         place, text = alone
@@ -135,9 +137,9 @@ class Table:
             return False
         if place < header.name_place:
             return place <= min(header.texts)
-        if sort_in(text, self.layout) and len(words(text)) < 4:
+        if category_in(text, self.layout) and len(words(text)) < 4:
             return True
-        if _alone(following):
+        if _only_cell(following):
             return False
         in_capitals = text.isupper() and len(text) > 3 and not re.search("[0-9]", text) and not self.names_in_capitals
         set_apart = line.number in self.after_gap and (
@@ -147,12 +149,12 @@ class Table:
 
     def _title(self, line: Line, following: Line | None) -> tuple[int, str] | None:
         if self._is_title(line, following):
-            return _alone(line)
-        # A column that is not read, such as one of row numbers, may run on beside a title.
+            return _only_cell(line)
+        # An ignored column, such as one of row numbers, may continue beside a title.
         place = self.header.name_place
         name = at(line, place)
         others = [at(line, other) for other in self.header.headings if other != place]
-        if others and not any(others) and len(name.split()) == 1 and sort_in(name, self.layout):
+        if others and not any(others) and len(name.split()) == 1 and category_in(name, self.layout):
             return place, name
         return None
 
@@ -168,20 +170,20 @@ class Table:
             return f"{quoted(first)} is taken for a row of totals"
         return ""
 
-    def rows(self, sort: str, names: Container[int]) -> Iterator[Row]:
-        """`sort` holds until a title gives another. `names` are rows that the GM has said are no titles."""
+    def rows(self, category: str, names: Container[int]) -> Iterator[Row]:
+        """`category` applies until a title gives another. `names` are rows that the GM says are not titles."""
         for line, following in zip(self.lines, [*self.lines[1:], None], strict=False):
             alone = self._title(line, following)
             if not alone:
-                yield Row(line, self._why_skipped(line), sort=sort)
+                yield Row(line, self._why_skipped(line), category=category)
                 continue
             doubtful = alone[0] == self.header.name_place and any(map(str.isalnum, alone[1]))
             if doubtful and line.number in names:
-                yield Row(line, doubtful=True, sort=sort)
+                yield Row(line, doubtful=True, category=category)
                 continue
             why = f"{quoted(alone[1])} stands alone, like a title or a remark"
-            if own := sort_in(alone[1], self.layout):
+            if own := category_in(alone[1], self.layout):
                 why = f"{quoted(alone[1])} is taken for a title, so new rows under it get “{own}”"
             # A squad among the NPCs is still NPCs, whereas the guns after the pistols are not pistols.
-            sort = own or (sort if self.layout is CHARACTERS else "")
+            category = own or (category if self.layout is CHARACTERS else "")
             yield Row(line, why, doubtful)

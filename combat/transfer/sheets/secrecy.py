@@ -1,11 +1,11 @@
-"""Whether a heading means that its column is for the GM alone. In doubt it does, since a leak cannot be undone."""
+"""Whether a heading marks its column as for the GM alone. In doubt the answer is yes: a leak cannot be undone."""
 
 import re
 
 from campaign.names import identity
 
 _NOTES = {"note", "notes", "comment", "comments", "description"}
-# The only remarks that leave a column of notes with the player.
+# A column of notes is shown to the player only if its heading has no words but these.
 _OPEN = {"public", "shared"}
 _HARMLESS = {"visible", "open", "optional", "text", "free", "all", "everyone", "player", "players"}
 _HARMLESS |= {"to", "for", "with", "by", "can", "see", "the", "and"}

@@ -27,7 +27,7 @@ Spares = dict[int, int | None]
 
 
 def as_cell(carried: Sequence[CarriedWeapon]) -> str:
-    """A weapon that is not counted is listed only beside a namesake that is, since they are told apart by order."""
+    """A weapon without a count is listed only if another of the same name has one, since those are matched by order."""
     counted = {name_key(row.weapon.name) for row in carried if row.stocked is not None}
     listed = (row for row in carried if name_key(row.weapon.name) in counted)
     return "; ".join(f"{printable(row.weapon.name)}: {'-' if row.stocked is None else row.stocked}" for row in listed)
@@ -51,7 +51,7 @@ def _count(text: str) -> int | None:
 
 
 def _named(text: str, names: Sequence[str]) -> tuple[str, str] | None:
-    """The weapon's key and the count, if the text is about one that he carries."""
+    """The weapon's key and the count, if the text names a weapon that the character carries."""
     key = name_key(text[:400])
     for name in sorted(names, key=len, reverse=True):
         if key.startswith(name) and (found := _AFTER_NAME.fullmatch(key, len(name))):
@@ -79,7 +79,7 @@ def _entries(cell: str, names: Sequence[str], notes: list[str]) -> Iterator[tupl
 
 
 def read(cell: str, carried: Sequence[CarriedWeapon], notes: list[str]) -> Spares:
-    """By the weapon's place in `carried`; None stops the counting. Raises ValidationError with the cause."""
+    """Spare rounds by position in `carried`, where None means not counted. Raises ValidationError."""
     loaded = [place for place, row in enumerate(carried) if row.weapon.magazine]
     if cell.lower() in NOTHING:
         return dict.fromkeys(range(len(carried)))

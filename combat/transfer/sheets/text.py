@@ -19,7 +19,7 @@ csv.field_size_limit(2 * MAX_SHEET_BYTES)
 
 
 def _lines(text: str, separator: str) -> Iterator[Line]:
-    # A quote that never closes would silently swallow the rest of the file. It swallows this mark too.
+    # An unclosed quote would silently swallow the rest of the file. This sentinel detects that.
     source = chain(io.StringIO(text, newline=None), [_END])
     for number, cells in enumerate(csv.reader(source, delimiter=separator, skipinitialspace=True), 1):
         if cells == [_END]:

@@ -1,1 +1,1 @@
-"""Workbooks become grids. Libraries read them in a process of its own, whose memory and time are capped."""
+"""Workbooks become grids. Libraries read them in a separate process, whose memory and time are capped."""

@@ -1,7 +1,7 @@
 """Reads ods, xls and xlsb with python-calamine.
 
-It gives values alone. Without more, a hidden note would reach a player, 180 lb would be 180 kg, and #REF! would be an
-empty cell. So each format has a `mark_up`, which adds what is hidden, merged, formatted or in error.
+That library gives only values: a hidden note would reach a player, 180 lb would be 180 kg, and #REF! would be an empty
+cell. So each format has a `mark_up`, which adds what is hidden, merged, formatted or in error.
 """
 
 import io

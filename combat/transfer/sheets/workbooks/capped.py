@@ -1,4 +1,4 @@
-"""Runs the reader apart from the server, and stops it at a cap: a few kilobytes can name millions of cells."""
+"""Runs the reader in a subprocess with limits on memory and time: a few kilobytes can describe millions of cells."""
 
 import pickle
 import subprocess
@@ -29,8 +29,8 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((ZIP, COMPOUND_FILE))
 
 
-def _family(pid: int) -> list[psutil.Process]:
-    """On Windows, a virtual environment's Python is a launcher, and its child does the work."""
+def _process_tree(pid: int) -> list[psutil.Process]:
+    """The process and its children. On Windows, a virtual environment's Python only launches the real one."""
     with suppress(psutil.Error):
         process = psutil.Process(pid)
         return [process, *(process.children() if psutil.WINDOWS else ())]
@@ -39,7 +39,7 @@ def _family(pid: int) -> list[psutil.Process]:
 
 def _memory(pid: int) -> int:
     with suppress(psutil.Error):
-        return sum(process.memory_info().rss for process in _family(pid))
+        return sum(process.memory_info().rss for process in _process_tree(pid))
     return 0
 
 
@@ -55,14 +55,14 @@ def _output(reader: "subprocess.Popen[bytes]") -> bytes:
             excess = f"{MAX_WORKBOOK_SECONDS} seconds"
         else:
             continue
-        for process in _family(reader.pid):
+        for process in _process_tree(reader.pid):
             with suppress(psutil.Error):
                 process.kill()
         raise UnusableError(f"The workbook takes more than the limit of {excess} to read. {COPY_THE_CELLS}")
 
 
 def grids(data: bytes, sheet: str = "") -> list[Grid]:
-    """One for each visible sheet, or for the one that is named."""
+    """A grid for each visible sheet, or for the named one."""
     with TemporaryFile() as request, _reading:
         pickle.dump((data, sheet), request)
         request.seek(0)

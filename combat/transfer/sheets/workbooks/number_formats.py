@@ -50,7 +50,7 @@ def _literal(token: str) -> str:
 
 
 def formatted(cell: Exact, code: str) -> Exact:
-    """With what the cell shows, but none of its digits rounded away."""
+    """Adds the text that the cell shows in this format, without rounding any digits away."""
     number = Decimal(cell)
     tokens = _section(code, number)
     digits = [place for place, token in enumerate(tokens) if token.lower() in _DIGITS]
@@ -61,7 +61,7 @@ def formatted(cell: Exact, code: str) -> Exact:
         return cell.showing(f"{cell} in the format {code}")
     prefix, suffix = ("".join(map(_literal, part)) for part in (before, after))
     if not MEANINGFUL.search(prefix + suffix):
-        # As for agent 007.
+        # Keeps leading zeros, as in 007.
         return Exact(cell.zfill(len(within))) if set(within) == {"0"} and cell.isdigit() else cell
     # Each comma after the digits divides by a thousand.
     number = number / 1000 ** after.count(",") * 100 ** tokens.count("%")

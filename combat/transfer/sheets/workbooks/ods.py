@@ -1,4 +1,4 @@
-"""What python-calamine does not tell of an OpenDocument spreadsheet."""
+"""Adds the hidden, merged, formatted and error cells of an OpenDocument spreadsheet, which python-calamine omits."""
 
 import io
 import re

@@ -26,7 +26,7 @@ from combat.transfer.sheets.workbooks.worksheet import Worksheet
 
 
 def _check_size(package: ZipFile) -> None:
-    """Refuses at once what would otherwise run into a cap."""
+    """Refuses early a workbook that would exceed the limit on memory or time."""
     if sum(part.file_size for part in package.infolist()) > MAX_UNPACKED_BYTES:
         raise UnusableError(f"The workbook unpacks to more than the limit of {size(MAX_UNPACKED_BYTES)}.")
     parts = (package.read(part) for part in package.infolist() if part.filename.endswith(".xml"))
@@ -35,7 +35,7 @@ def _check_size(package: ZipFile) -> None:
 
 
 def _worksheets(data: bytes) -> list[Worksheet]:
-    """By what the file holds, since its name may say anything."""
+    """Chooses the reader by the file's content, since its extension may be wrong."""
     if data.startswith(COMPOUND_FILE):
         return calamine.read(data, xls.mark_up)
     package = ZipFile(io.BytesIO(data))

@@ -1,4 +1,4 @@
-"""What python-calamine does not tell of an xls file, from xlrd."""
+"""Adds the hidden, merged, formatted and error cells of an xls file, using xlrd."""
 
 import xlrd
 

@@ -1,4 +1,4 @@
-"""What python-calamine does not tell of an xlsb file. The records are those of Microsoft's [MS-XLSB]."""
+"""Adds the hidden, merged, formatted and error cells of an xlsb file. The records are specified in [MS-XLSB]."""
 
 import io
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ def _text(record: bytes, start: int) -> str:
 
 
 def _formats(styles: bytes) -> dict[int, str]:
-    """By the number of the cell's style."""
+    """Number formats by cell style index."""
     codes, used = dict(BUILTIN_FORMATS), list[int]()
     for kind, record in _records(styles):
         if kind == _FORMAT:

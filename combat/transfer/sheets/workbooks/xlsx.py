@@ -37,7 +37,7 @@ def _cell(cell: Any) -> str:
 
 
 def _never_calculated(result: Any, stale: bool) -> bool:
-    """A program that cannot calculate saves nothing or 0, and asks whichever opens the file to do it."""
+    """A program that cannot calculate formulas saves nothing or 0, and flags the file for recalculation."""
     if result.value is None:
         # A formula that gives "" is saved with the type "str".
         return bool(result.data_type != "str")
@@ -76,7 +76,7 @@ def read(package: ZipFile) -> list[Worksheet]:
     file = _in_usual_namespaces(package)
     book = results = openpyxl.load_workbook(file, keep_links=False)
     sources: list[Any] = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-    # One loading gives a cell's formula or its result, but never both.
+    # openpyxl loads either formulas or their results, so a workbook with formulas is loaded twice.
     if any(cell.data_type == "f" for source in sources for cell in source._cells.values()):
         results = openpyxl.load_workbook(file, keep_links=False, data_only=True)
     # openpyxl reports this setting as on when the file leaves it out.
