@@ -21,7 +21,7 @@ from combat.web.rolls import calculator_views as calculator
 from combat.web.rolls import views as rolls
 from combat.web.table import views as table
 
-# The pages address these relatively, so that one cached fragment serves every campaign.
+# Pages link to these with relative URLs, so that one cached fragment serves every campaign.
 _encounter = [
     path("", encounters.encounter, name="encounter"),
     path("form/", rolls.form, name="roll_form"),

@@ -35,7 +35,7 @@ def _corner(place: Hex, corner: int) -> tuple[int, int]:
 
 
 def border(places: HexSet) -> str:
-    """An SVG path round a set of hexes. It grows with the rim, where their outlines would grow with the area."""
+    """An SVG path around a set of hexes. It grows with the perimeter, whereas separate outlines grow with the area."""
     following = {}
     for side in hexes.DIRECTIONS:
         for place in hexsets.members(places & ~hexsets.stepped(places, hexes.opposite(side))):

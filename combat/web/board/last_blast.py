@@ -1,4 +1,4 @@
-"""Finds the blast that was the latest action. It is read from the log, so it follows undo, redo and correction."""
+"""Finds the blast that was the latest action, if any. It is read from the log, so it follows undo and corrections."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -18,9 +18,9 @@ from combat.models import Entry
 from combat.store import log, tail
 from combat.store.log import entries_of
 
-# A morale roll is the blast's own doing, so the landing stays through it.
+# Morale rolls are a consequence of the blast, so they do not clear its marker.
 _ACTIONS = {name for name, kind in INTENTS.items() if issubclass(kind, Act | TakeAim) and kind is not Morale}
-# After a change of one of these, the landing's hex is another place.
+# If one of these changes, the landing's hex no longer means the same place.
 _GRID = ("map_number", "hex_m", "width_m", "height_m")
 
 
@@ -39,7 +39,7 @@ def _for_gm(fight: Fight) -> Iterator[Entry]:
             yield entry
     if page.has_older:
         older = _standing_before(fight, page.entries[-1])
-        # A summary at the foot of the page has given its entries already, and they do no harm twice.
+        # This may repeat entries that a summary at the foot of the page has already given, which is harmless.
         yield from log.newest_first(older.exclude(kind=EntryKind.SUMMARY))
 
 
@@ -50,8 +50,8 @@ def _for_players(fight: Fight) -> Iterator[Entry]:
         yield from log.newest_first(_standing_before(fight, newest[-1]).filter(secret=False))
 
 
-def _told(fight: Fight, audience: Audience) -> Iterator[Telling]:
-    """Newest first, those that stand."""
+def _visible_entries(fight: Fight, audience: Audience) -> Iterator[Telling]:
+    """The entries that still count, newest first, as this audience may see them."""
     for entry in _for_gm(fight) if audience.is_gm else _for_players(fight):
         if entry.stands and (telling := visibility.telling(_with_story(entry), audience)):
             yield telling
@@ -62,9 +62,9 @@ def _with_story(entry: Entry) -> Entry:
 
 
 def _latest_action(fight: Fight, audience: Audience) -> Telling | None:
-    """Within a page of the log. A correction counts from when its roll was first made."""
+    """Looks back at most one page of the log. A correction counts from when its roll was first made."""
     latest = None
-    for telling in islice(_told(fight, audience), tail.PAGE):
+    for telling in islice(_visible_entries(fight, audience), tail.PAGE):
         entry = telling.entry
         is_later = latest is None or entry.first_rolled > latest.entry.first_rolled
         if is_later and entry.story.intent.get("kind") in _ACTIONS:
@@ -81,7 +81,7 @@ def _regridded_since(fight: Fight, number: int) -> bool:
 
 
 def last_blast(fight: Fight, audience: Audience) -> Telling | None:
-    """None once the audience has seen another action, or if the blast did not come down on this map."""
+    """None once the audience has seen another action, or if the blast did not land on this map."""
     telling = _latest_action(fight, audience) if fight.encounter.running else None
     result = telling.entry.story.result if telling else None
     if telling is None or not (result and result.landing and result.landing.place):

@@ -24,11 +24,11 @@ class _Zone(NamedTuple):
     firer: str
     side: str
     border: str
-    # From the firer to where its name is written.
+    # An SVG path from the firer to the zone's label.
     line: str
     x: str
     y: str
-    # For the GM: the players do not see it.
+    # True if the GM sees the zone and the players do not.
     secret: bool
 
 
@@ -62,7 +62,7 @@ def _zone(fight: Fight, covered: Covered, known: HexSet, audience: Audience) -> 
     centre = zone.centre
     if not (places and centre and zone.stood):
         return None
-    # A token would cover the name.
+    # Prefer an empty hex, since a token would cover the label.
     tokens = {place for place, figure in fight.placed.items() if figure.number not in audience.hidden}
     named_at = min(places, key=lambda place: (place in tokens, hexes.distance(centre, place), place.row))
     line = hexmap.line([zone.stood, centre if centre in places else named_at])
@@ -118,5 +118,5 @@ def marks(fight: Fight, audience: Audience) -> SafeString:
     seen = tuple(filter(None, (_zone(fight, each, known, audience) for each in covered)))
     landing = _landing(fight, telling, known) if telling else None
     shown = _Marks(seen, landing, _piles(fight, finds, known, audience))
-    # An empty layer would tell a player that there is something which he may not see.
+    # Even an empty layer would tell a player that something is hidden.
     return fragment("map/marks.html", shown) if any(shown) else mark_safe("")

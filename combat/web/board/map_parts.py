@@ -67,7 +67,7 @@ def _ground(fight: Fight, map: BattleMap, is_gm: bool) -> SafeString:
 
 
 def _known_ground(fight: Fight, known: HexSet) -> SafeString:
-    """Sorted, since the order in which things were drawn says something of what is left out."""
+    """Walls and doors are sorted, since their stored order would hint at the ones that the players have not seen."""
     map, layout = fog.as_last_seen(fight), fight.site.layout
     margin = hexsets.grown(known, map.columns, map.rows)
     walls = layout.walls if map.walls is fight.site.map.walls else map.layout().walls
@@ -84,7 +84,7 @@ def _known_ground(fight: Fight, known: HexSet) -> SafeString:
 
 @cached
 def _runs(places: HexSet) -> str:
-    """For map_fog.js, which draws their border: that takes too long here, and too many bytes."""
+    """Run-length encodes hexes for map_fog.js. Drawing their border here would take too long and too many bytes."""
     return " ".join(f"{first.column},{first.row},{length}" for first, length in hexsets.runs(places))
 
 
@@ -125,7 +125,7 @@ def _link(fight: Fight) -> SafeString:
 
 
 def map_parts(fight: Fight, audience: Audience) -> dict[str, SafeString]:
-    """The players share one view, so all but the marks are drawn once for them all."""
+    """The players share one view, so every part but the marks is rendered once for all of them."""
     parts = once_for(fight, ("map", audience.is_gm), lambda: _parts(fight, audience.is_gm))
     drawn = dict(zip(PARTS, (*parts, map_marks.marks(fight, audience)), strict=True))
     if audience.is_gm:

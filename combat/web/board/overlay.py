@@ -50,7 +50,7 @@ def _spot(place: Hex) -> _Spot:
 
 
 def line_of_fire(start: Hex, end: Hex, marked: Iterable[Hex], zone: int | None, blocked: bool) -> SafeString:
-    """With the zone around its end, and a ring on each bystander."""
+    """The line of fire, with the zone around its end and a ring on each bystander."""
     around: list[Hex] = []
     if zone is not None:
         reach = range(-min(zone, hexes.MAX_SIDE), min(zone, hexes.MAX_SIDE) + 1)
@@ -62,7 +62,7 @@ def line_of_fire(start: Hex, end: Hex, marked: Iterable[Hex], zone: int | None, 
 
 
 def charge(path: list[Hex], end: Hex) -> SafeString:
-    """The hexes that he runs through, and the line of his last step, into the other."""
+    """The hexes that the charger runs through, and a line for the last step into the target."""
     return fragment("map/overlay.html", _Overlay(_spot(path[-1]), _spot(end), hexmap.outlines(path), (), blocked=False))
 
 
@@ -73,7 +73,7 @@ def rings(fight: Fight, centre: Hex, radius_m: Decimal, known: HexSet) -> Rings:
 
 
 def at_spot(fight: Fight, intent: AtSpot, marked: Iterable[Hex] = (), known: HexSet = EVERYWHERE) -> SafeString:
-    """The line to where he aims, with the area or the two rings, on the ground that the viewer knows."""
+    """The line to the aiming point, with the area or the blast's rings, limited to ground that the viewer knows."""
     ground, ends = Ground(fight), intent.ends(fight)
     if ends is None or not ground.inside(ends[1]):
         return mark_safe("")

@@ -1,4 +1,4 @@
-"""Answers the map while a token is held."""
+"""Previews a move while the GM drags a token."""
 
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.http import require_GET

@@ -14,7 +14,7 @@ from combat.services import pictures
 
 
 def _served(request: HttpRequest, data: bytes, content_type: str, version: str) -> HttpResponse:
-    """An outdated address gets what may be seen now, but must not be remembered for it."""
+    """Only a request for the current version may be cached. An outdated URL gets the current picture."""
     response = HttpResponse(data, content_type=content_type)
     current = request.GET.get("v") == version
     response["Cache-Control"] = "private, max-age=31536000, immutable" if current else "no-store"

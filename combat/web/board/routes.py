@@ -23,7 +23,7 @@ from combat.web.board.hexmap import line as line
 
 
 def _door_beside(fight: Fight, place: Hex) -> dict[str, Any] | None:
-    """The command that swings it. A token may cover the door that it stands at, so that it cannot be clicked."""
+    """The command that opens or closes an adjacent door, since the figure's token may cover the door itself."""
     neighbours = [place.step(side) for side in hexes.DIRECTIONS]
     # On a large map a token is drawn wider than its hex, and covers a door one step away too.
     if thin := next(filter(None, map(fight.site.door_beside, [place, *neighbours])), None):
@@ -40,7 +40,7 @@ def reach(fight: Fight, figure: Figure) -> list[dict[str, str]]:
 
 
 def standing(fight: Fight, figure: Figure) -> dict[str, Any]:
-    """His posture, how far he may still go, and the door that he can reach."""
+    """The figure's posture, remaining reach and adjacent door."""
     door = _door_beside(fight, figure.hex) if figure.hex and not figure.riding_in else None
     return {
         "posture": "" if figure.inanimate else figure.effective_posture,
@@ -56,7 +56,7 @@ def _would_cross(mover: Figure, crossings: Iterable[zones.Crossed]) -> str:
 
 
 def fire_warning(fight: Fight, mover: Figure, path: Sequence[Hex]) -> str:
-    """Names each firer whose area the path enters or leaves, and says if it would cut his own fire short."""
+    """Names each firer whose area the path enters or leaves, and warns if it ends the mover's own covering fire."""
     warnings = [_would_cross(mover, zones.crossed_by(fight, mover, path))]
     if len(path) > 1 and zones.has_just_opened(fight, mover):
         warnings.append(f"Moving ends {mover.label}'s covering fire.")
@@ -64,7 +64,7 @@ def fire_warning(fight: Fight, mover: Figure, path: Sequence[Hex]) -> str:
 
 
 def charge_warning(fight: Fight, mover: Figure, route: Route) -> str:
-    """Out of his turn a figure is only repositioned, which draws no fire."""
+    """A figure who is not up is only repositioned, which draws no fire."""
     if mover.inanimate:
         return _would_cross(mover, drive.fire_met(fight, mover, route.path))
     return fire_warning(fight, mover, route.path) if pace.is_up(fight, mover) else ""
@@ -75,14 +75,14 @@ def _warning(objections: Sequence[Objection], *more: str) -> str:
 
 
 def _unrolled_fire(fight: Fight, figures: Sequence[Figure], start: Hex, end: Hex) -> str:
-    """For a move that the map does not follow. Nothing rolls by itself there."""
+    """Warns of fire on a move that the map does not track, where nothing is rolled automatically."""
     path = routes.straight(Ground(fight), start, end)
     warning = next(filter(None, (fire_warning(fight, figure, path) for figure in figures)), "")
     return warning and f"{warning} This move does not roll it: use Cross."
 
 
-def _arriving(fight: Fight, places: Iterable[tuple[Figure, Hex]]) -> dict[str, Any]:
-    """For figures who are put somewhere by no path. Empty unless an area there would fire at one of them."""
+def _fire_on_arrival(fight: Fight, places: Iterable[tuple[Figure, Hex]]) -> dict[str, Any]:
+    """Warns if figures that are placed directly, without a path, would come under area fire. Otherwise empty."""
     for figure, place in places:
         for one in (figure, *figure.riders):
             if firers := dict.fromkeys(covered.firer.label for covered in zones.met_at(fight, one, place)):
@@ -92,7 +92,7 @@ def _arriving(fight: Fight, places: Iterable[tuple[Figure, Hex]]) -> dict[str, A
 
 
 def _door_hint(fight: Fight, route: Route) -> str:
-    """For the GM, who may take a closed door for a wall."""
+    """Tells the GM when only a closed door blocks the way, since it can be mistaken for a wall."""
     start, end, site = route.path[0], route.path[-1], fight.site
     if not route.objections or paths.shortest(site.layout, start, end):
         return ""
@@ -135,7 +135,7 @@ def _boarding(fight: Fight, figures: Sequence[Figure], vehicle: Figure, place: H
     if leader.hex:
         shown["line"] = line([leader.hex, place])
     intent = boarding.onto(fight, leader, vehicle)
-    fire = _arriving(fight, [(figure, place) for figure in figures])
+    fire = _fire_on_arrival(fight, [(figure, place) for figure in figures])
     if len(figures) > 1 or not isinstance(intent, GoAndGetOn):
         return shown | (fire if len(figures) == 1 else {})
     shown |= {"kind": "walk", "label": f"Get on {vehicle.label}", "warning": _warning(intent.objections(fight))}
@@ -153,7 +153,7 @@ def _alighting(fight: Fight, rider: Figure, vehicle: Figure, place: Hex) -> dict
         shown["line"] = line([rider.hex, place])
     if isinstance(intent, GetOff):
         shown |= {"kind": "walk", "label": f"Get off {vehicle.label}"}
-    fire = _arriving(fight, [(rider, place)])
+    fire = _fire_on_arrival(fight, [(rider, place)])
     return shown | fire | {"warning": _warning(intent.objections(fight), fire.get("warning", ""))}
 
 
@@ -181,15 +181,15 @@ def _dropped(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[str, A
     if mover := placing.whose_move(fight, moved):
         shown |= _move(fight, mover, places[mover.number])
     put = [(figure, places[figure.number]) for figure in moved if figure is not mover]
-    if not shown.get("rolls") and (fire := _arriving(fight, put)):
-        # Fire that a straight line would meet, and nobody rolls, is no longer worth a warning.
+    if not shown.get("rolls") and (fire := _fire_on_arrival(fight, put)):
+        # This replaces the warning from _unrolled_fire.
         own = shown.get("warning", "") if shown["kind"] != "placing" else ""
         shown |= fire | {"warning": _warning([], own, fire["warning"])}
     return shown
 
 
 def dropped(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[str, Any]:
-    """What letting go of these figures would do, with the first of them over `place`."""
+    """What dropping these figures would do, with the first of them on `place`."""
     try:
         return _dropped(fight, figures, place)
     except RefusedError as refusal:

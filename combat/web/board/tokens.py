@@ -33,9 +33,9 @@ class _Token(NamedTuple):
     # Fallen, wrecked, fled or surrendered.
     out: bool
     waiting: bool
-    # He is drawn on the token of his vehicle, which the viewer sees.
+    # The figure rides a vehicle that the viewer sees, and is drawn on its token.
     aboard: bool
-    # The GM's alone.
+    # The remaining fields are set only for the GM.
     number: int | None = None
     hidden: bool = False
     reserve: bool = False
@@ -92,7 +92,7 @@ class _Hold(NamedTuple):
     held: str
 
 
-class _Waiting(NamedTuple):
+class _Unplaced(NamedTuple):
     number: int
     label: str
 
@@ -105,12 +105,12 @@ class _Batch(NamedTuple):
 class _Side(NamedTuple):
     name: str
     batches: tuple[_Batch, ...]
-    figures: tuple[_Waiting, ...]
+    figures: tuple[_Unplaced, ...]
 
 
 class _Tray(NamedTuple):
     sides: tuple[_Side, ...]
-    # A player's figure is off the map, so the fog shows him nothing.
+    # A player's figure is not on the map, so under fog it reveals nothing.
     blind: bool
 
 
@@ -148,7 +148,7 @@ def layer(fight: Fight, audience: Audience) -> SafeString:
 
 
 def _batches(fight: Fight, waiting: Sequence[Figure]) -> list[_Batch]:
-    """Those of one side whom a press places together: all but its reserves, and then each of its groups."""
+    """The sets of one side that one button places: everyone but the reserves, and then each group."""
     here = [figure for figure in waiting if not figure.reserve]
     found = [(f"All {waiting[0].side}", here)]
     for members in groups.groups(fight).values():
@@ -165,7 +165,7 @@ def tray(fight: Fight) -> SafeString:
     sides = []
     for side in Side:
         if waiting := [figure for figure in unplaced if figure.side == side]:
-            each = tuple(_Waiting(figure.number, figure.label) for figure in waiting)
+            each = tuple(_Unplaced(figure.number, figure.label) for figure in waiting)
             sides.append(_Side(side, tuple(_batches(fight, waiting)), each))
     by_sight = fight.encounter.running and fight.encounter.fog == Fog.SIGHT
     blind = by_sight and any(figure.is_players and not figure.reserve for figure in unplaced)

@@ -18,14 +18,14 @@ from combat.engine.upkeep.equipment import weapon_number
 from combat.models import Entry
 from combat.store import steps
 
-# The nearest things that a figure's dialog lists. The rest are in the dialogs of those who have them.
+# How many nearby items a figure's dialog lists. The rest are in their holders' dialogs.
 NEAREST = 12
 
 
 class Thing(NamedTuple):
     key: str
     name: str
-    # Its rounds and any trouble.
+    # Its rounds, and whether it is jammed or broken.
     state: str
     where: str = ""
     # Why it is out of reach, if it is.
@@ -50,7 +50,7 @@ def _thing(piece: Piece, where: str = "", away: str = "") -> Thing:
 
 
 def _own(piece: Piece, sheet: Sheet) -> Thing:
-    """Named as on the sheet, where a second knife has a number."""
+    """Uses the name on the sheet, where a second knife has a number."""
     weapon = sheet.weapon(weapon_number(piece))
     return _thing(piece)._replace(name=weapon.name if weapon else str(piece))
 
@@ -60,9 +60,9 @@ def _where(found: Find) -> str:
 
 
 class Handling(NamedTuple):
-    """For a figure's dialog."""
+    """The equipment section of a figure's dialog."""
 
-    # Others take from him, and he does nothing himself.
+    # The figure cannot act, so the dialog offers only for others to take from it.
     helpless: bool
     own: list[Thing]
     others: list[Taker]
@@ -70,16 +70,16 @@ class Handling(NamedTuple):
 
 
 def _others(fight: Fight, figure: Figure, helpless: bool) -> list[Taker]:
-    """The likeliest first."""
+    """Who could receive an item, the likeliest first."""
 
-    def unlikeliness(other: Figure) -> tuple[object, ...]:
+    def rank(other: Figure) -> tuple[object, ...]:
         wanted = other is fight.up if helpless else other.side == figure.side
         return not other.able, not other.acts, not wanted, loot.metres_to(fight, figure, other.hex)
 
     others = (other for other in fight.present if other is not figure and (not helpless or (other.able and other.acts)))
     return [
         Taker(other.number, other.label, loot.out_of_reach(fight, figure, other.hex))
-        for other in sorted(others, key=unlikeliness)
+        for other in sorted(others, key=rank)
     ]
 
 
@@ -98,7 +98,7 @@ def handling(fight: Fight, figure: Figure) -> Handling:
 
 
 class Lot(NamedTuple):
-    """Things that are alike in every way that shows. A press takes the first."""
+    """Identical items, shown as one line. Its button takes the first."""
 
     thing: Thing
     more: int
@@ -111,7 +111,7 @@ def _wears_one(figure: Figure, piece: Piece) -> bool:
 
 
 def spoils(fight: Fight, end: Entry) -> list[Lot]:
-    """Weapons first. It is empty when none of the party is alive to take them."""
+    """What the party may take after a fight, weapons first. Empty if none of the party is alive."""
     party = [figure for figure in fight.present if figure.side == Side.PARTY and figure.acts]
     living = [figure for figure in party if figure.sheet.fallen != "dead" and not figure.sheet.removed]
     alike: dict[tuple[bool, str, str], list[Find]] = {}
@@ -126,7 +126,7 @@ def spoils(fight: Fight, end: Entry) -> list[Lot]:
 
 
 def hand_over_card(campaign: Campaign, character: Character, sheet: Sheet) -> str:
-    """For the GM, on a sheet. Empty when there is nothing to hand over or to take back."""
+    """The GM's hand-over card on a sheet. Empty if there is nothing to hand over or to take back."""
     kinds = LASTING_KINDS
     if character.kind not in kinds:
         return ""

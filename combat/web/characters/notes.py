@@ -11,6 +11,6 @@ def saved(text: str, private: bool = False) -> SafeString:
 
 
 def note_form(text: str, seen: str, theirs: str | None = None, error: str = "", private: bool = False) -> SafeString:
-    """The form for one of a sheet's two notes. `theirs` is someone else's version, when two edits cross."""
+    """The form for one of a sheet's two notes. `theirs` is the saved text after a conflicting edit."""
     context = {"text": text, "seen": seen, "theirs": theirs, "error": error, "private": private}
     return mark_safe(render_to_string("sheet/notes.html", context))

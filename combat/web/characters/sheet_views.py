@@ -23,7 +23,7 @@ def sheet(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 
 def _redrawn(seat: Seat, number: int) -> dict[str, str]:
-    # What the GM has typed or chosen stays.
+    # These parts are not replaced, since they may hold unsaved input.
     kept = ("sheet-notes", "sheet-private", "give")
     return {name: html for name, html in following.sheet_parts(seat, number).items() if name not in kept}
 
@@ -40,7 +40,7 @@ def _write(request: HttpRequest, seat: Seat, number: int, change: Callable[[], E
 
 @require_POST
 def equipment(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    """`give` names an armoury item, `take` something on the sheet and `undo` what a click changed, each by its key."""
+    """Gives an armoury item (`give`), removes something from the sheet (`take`) or undoes either (`undo`), by key."""
     seat = access.gm(request, slug)
     campaign, character, author = seat.campaign, seat.character(number), seat.user.username
 
@@ -61,7 +61,7 @@ def equipment(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 @require_POST
 def hand_over(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    """`item` goes to `taker`, and `undo` takes one back. Both are keys of equipment."""
+    """Hands `item` to `taker`, or takes back `undo`. `item` and `undo` are keys of equipment."""
     seat = access.gm(request, slug)
     campaign, giver, author = seat.campaign, seat.character(number), seat.user.username
 

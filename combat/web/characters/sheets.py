@@ -81,7 +81,7 @@ def _step(step: steps.Step) -> _Step:
 
 
 def _bands(sheet: Sheet, arm: Carried) -> list[dict[str, Any]]:
-    """The roll needed at each range, against an ordinary walking man, with the weapon in working order."""
+    """The roll needed at each range against an average walking target, with the weapon in working order."""
     weapon, book = changed(arm.facts(), jammed=False, dam=0), sheet.book
     firer, bands = changed(sheet.profile(arm), weapon=weapon), []
     range_m = fire.effective_range(firer, book)

@@ -1,4 +1,4 @@
-"""Making and editing characters. The sheet itself is in `sheets`."""
+"""Creating and editing characters. The sheet's page is in `sheet_views`."""
 
 from copy import copy
 from decimal import Decimal

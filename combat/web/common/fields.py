@@ -1,4 +1,4 @@
-"""Short ways to make the fields of the roll and command forms. Forms share them, so copy one before altering it."""
+"""Field factories for the roll and command forms. The fields are cached and shared, so copy one before altering it."""
 
 import re
 from collections.abc import Iterable
@@ -53,7 +53,7 @@ def measure(label: str, high: int = 1_000_000, **options: Any) -> MeasureField:
 
 
 def _unit(label: str) -> str:
-    """A box takes the unit that its label names, so "Range (m)" reads "30 m" and "100 ft"."""
+    """The unit that a label names, so that "Range (m)" accepts "30 m" and "100 ft"."""
     if re.search(r"\(m\b|\bmetres\b", label, re.IGNORECASE):
         return numbers.METRES
     return numbers.ROUNDS if label == "Rounds" else ""

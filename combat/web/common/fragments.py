@@ -10,14 +10,14 @@ from campaign.cache import cached
 
 
 def drawn(template: str, value: object) -> SafeString:
-    """The template sees `value` as `it`, and nothing else. Its indentation is not sent, so it must hold no textarea."""
+    """Renders a template with only `it` in its context. Indentation is stripped, so it must hold no textarea."""
     lines = render_to_string(template, {"it": value}).split("\n")
     return mark_safe("\n".join(filter(None, map(str.strip, lines))))
 
 
 @cached
 def fragment(template: str, value: Hashable) -> SafeString:
-    """A roll changes few of a page's pieces. A value that may quote a request is for `drawn`."""
+    """As `drawn`, but cached. For a value that may contain request input, use `drawn`."""
     return drawn(template, value)
 
 
@@ -26,5 +26,5 @@ def joined(pieces: Iterable[SafeString]) -> SafeString:
 
 
 def out_of_band(parts: Mapping[str, str]) -> SafeString:
-    """A reply that fills each part's element, wherever the request came from."""
+    """HTML that htmx swaps into each part's element, whichever element sent the request."""
     return format_html_join("", '<div hx-swap-oob="innerHTML:#{}">{}</div>', parts.items())

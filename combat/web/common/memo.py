@@ -1,4 +1,4 @@
-"""What has been worked out for a fight that no longer changes. It is forgotten with the fight."""
+"""Memoises values derived from a cached, unchanging fight. They are freed with the fight."""
 
 from collections.abc import Callable, Hashable
 from sys import getsizeof
@@ -13,7 +13,7 @@ T = TypeVar("T")
 
 
 def _weight(value: object) -> int:
-    """A page's parts are measured. Anything else is a few facts about each figure or entry."""
+    """Estimates a value's bytes. Page parts are measured; anything else is a few facts about each figure or entry."""
     if isinstance(value, dict):
         return sum(max(getsizeof(part), 500) for part in value.values())
     return max(getsizeof(value), 50_000)
@@ -22,7 +22,7 @@ def _weight(value: object) -> int:
 class _Memo:
     def __init__(self) -> None:
         self.values: Cache[Any] = Cache(_weight, within=allowance(4 * MEGABYTE))
-        # The reply to a write and the streams that it wakes ask at the same moment.
+        # A write's reply and the streams that it wakes ask at the same time, and should share the work.
         self.lock = RLock()
 
 
@@ -30,10 +30,10 @@ _memos: WeakKeyDictionary[Fight, _Memo] = WeakKeyDictionary()
 _memos_lock = Lock()
 
 
-def once_for(fight: Fight, key: Hashable, work_out: Callable[[], T]) -> T:
+def once_for(fight: Fight, key: Hashable, compute: Callable[[], T]) -> T:
     """The value must not refer to the fight, or neither would ever be freed."""
     with _memos_lock:
         memo = _memos.setdefault(fight, _Memo())
     with memo.lock:
-        value: T = memo.values.get(key, work_out)
+        value: T = memo.values.get(key, compute)
     return value

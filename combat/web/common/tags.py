@@ -29,7 +29,7 @@ def plain(number: Decimal | int | None) -> str:
 
 @register.filter
 def percent(chance: Fraction) -> str:
-    """Whole, but with a decimal under 1 and over 99, so that only the impossible is 0 and only the certain is 100."""
+    """A whole percentage, with a decimal under 1 and over 99, so that 0 means impossible and 100 certain."""
     points = chance * 100
     if 0 < points < _TENTH:
         return "<0.1%"
@@ -42,7 +42,7 @@ def percent(chance: Fraction) -> str:
 
 @register.filter
 def exact_percent(chance: Fraction) -> str:
-    """To four decimal places, with "≈" when that is not all of it."""
+    """A percentage to four decimal places, with "≈" if it is rounded."""
     millionths = chance * 1_000_000
     shown = plain_number(Decimal(round(millionths)) / 10_000)
     return f"{shown}%" if millionths.denominator == 1 else f"≈{shown}%"
@@ -60,5 +60,5 @@ def spaced(key: str) -> str:
 
 @register.filter
 def length_of(share: Fraction) -> str:
-    """As a length in a chart."""
+    """A CSS percentage, for a bar in a chart."""
     return f"{float(share):.1%}"

@@ -10,14 +10,14 @@ from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Side
 from combat.web.common.fragments import drawn
 
-# A histogram with fewer would have columns as wide as its card.
+# With fewer columns, each would be too wide.
 _FEWEST_COLUMNS = 6
-# With fewer, chance alone often makes more enemies look easier.
+# With fewer runs, chance alone often makes more enemies look easier.
 _FEWEST_TO_COMPARE = 20
 
 
 class Share(NamedTuple):
-    """How often something happened, and where its true chance lies with 95 % confidence."""
+    """How often something happened, with its 95% confidence interval."""
 
     chance: Fraction
     low: Fraction
@@ -42,14 +42,14 @@ class _Fate(NamedTuple):
     out: Fraction
     killed: Fraction
     rounds: float
-    # Against whoever fires the most.
+    # As a fraction of the most that any figure fires.
     rounds_share: Fraction
 
 
 class _Column(NamedTuple):
     turns: int
     chance: Fraction
-    # Against the tallest.
+    # As a fraction of the tallest column.
     height: Fraction
 
 
@@ -58,7 +58,7 @@ class _Lengths(NamedTuple):
     columns: list[_Column]
 
 
-class _Prospect(NamedTuple):
+class _WhatIfLine(NamedTuple):
     side: str
     share: Share
     draw: Fraction
@@ -115,12 +115,12 @@ def charts(fight: Fight, tally: Tally) -> dict[str, str]:
 
 
 def prospect(tally: Tally, side: str) -> str:
-    """One line of What if."""
+    """One line of the "What if" table."""
     if tally.runs < _FEWEST_TO_COMPARE:
         return drawn("forecast/too_few.html", tally.runs)
     share = Share.of(tally.wins(side), tally.runs)
     draw, mourned = Fraction(tally.wins(DRAW), tally.runs), Fraction(tally.mourned, tally.runs)
-    return drawn("forecast/prospect.html", _Prospect(side, share, draw, mourned))
+    return drawn("forecast/prospect.html", _WhatIfLine(side, share, draw, mourned))
 
 
 def _rounded(numbers: Sequence[float]) -> list[float]:

@@ -1,4 +1,4 @@
-"""The tallies that a forecast's page holds for the server. They are signed, so they come back as they were sent."""
+"""Signs a forecast's running totals, which the page holds between requests so that the server need not."""
 
 from collections import Counter
 from typing import Any
@@ -14,7 +14,7 @@ _BY_FIGURE = ("wounded", "out", "killed", "rounds")
 
 
 def _salt(fight: Fight) -> str:
-    """Any write to the campaign makes the tallies unreadable, since it may have changed the fight."""
+    """Includes the campaign's cache version, so that any write invalidates the totals."""
     return f"forecast {fight.campaign.stamp} {fight.encounter.number}"
 
 
@@ -52,7 +52,7 @@ def seal(fight: Fight, trials: list[Trial]) -> str:
 
 
 def unseal(fight: Fight, sealed: str) -> list[Trial] | None:
-    """None unless they are of this fight as it now stands."""
+    """None if the signature is wrong or the campaign has changed."""
     try:
         return [_read(stored) for stored in signing.loads(sealed, salt=_salt(fight))]
     except signing.BadSignature:

@@ -13,10 +13,10 @@ from combat.web.forecast.forms import seal
 
 class _Progress(NamedTuple):
     runs: int
-    # With those of What if.
+    # The runs played so far, including those of "What if".
     played: int
     wanted: int
-    # Empty once there is no more to ask for.
+    # The signed totals for the next request. Empty once the forecast is complete.
     sealed: str
 
 
@@ -36,7 +36,7 @@ def counts(fight: Fight, kind: str) -> list[Count]:
 
 
 def own_side(fight: Fight) -> str:
-    """Whose chances What if shows, and whose win or loss a typical run is: the party, if it is there."""
+    """The side whose wins and losses the page reports: the party, if it is present."""
     return forecast.camps(fight)[0]
 
 

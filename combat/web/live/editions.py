@@ -1,4 +1,4 @@
-"""Pages with nothing to type and no parts. An edition sums up what one shows, and it loads again when that changes."""
+"""Live updates for pages without forms or parts. Each has a hash of its content, and reloads when that changes."""
 
 from collections.abc import Callable
 

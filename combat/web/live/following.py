@@ -1,4 +1,4 @@
-"""Everything that follows the campaign on an encounter's page and on a sheet."""
+"""The live parts of an encounter's page and of a sheet."""
 
 from typing import NamedTuple
 
@@ -31,7 +31,7 @@ def encounter_parts(seat: Seat, number: int) -> dict[str, str]:
         return parts
     own = by_name(figure.sheet for figure in fight.present if visibility.plays(seat.viewer, figure))
     slug = seat.campaign.slug
-    # Someone who is in this fight is not called away from it.
+    # A player who is in this fight gets no banner for another.
     taking_part = bool(own) and fight.encounter.running
     return {
         **parts,

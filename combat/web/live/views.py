@@ -20,7 +20,7 @@ from combat.web.table.parts import table_parts
 
 
 def _polled(request: HttpRequest, parts: Page) -> HttpResponse:
-    """For a page without a stream. `poll` is the digest of the parts that it got last."""
+    """Answers a page that polls instead of streaming. `poll` is the digest of the parts that it last received."""
     digest = fingerprint(parts)
     if request.GET["poll"] == digest:
         return HttpResponse(status=204)
@@ -83,7 +83,7 @@ def _has_stream(path: str) -> bool:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    """A live page that is closed to him waits to open. It is the same whether or not anything is behind it."""
+    """The 404 page. For a live page it waits for access, and looks the same whether or not the page exists."""
     slug = request.resolver_match.kwargs.get("slug") if request.resolver_match else None
     if request.method != "GET" or not slug or not _has_stream(request.path_info):
         return page_not_found(request, exception)

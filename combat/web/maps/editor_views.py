@@ -30,7 +30,7 @@ def _advice(map: BattleMap) -> dict[str, str]:
     if not narrow:
         return {"narrow_doors": "", "finer_hex_m": ""}
     doors_are = pluralize(narrow, "door is,doors are")
-    # On a bare grid the drawing shrinks with the hexes, so finer ones would not help.
+    # Without a picture the drawing shrinks with the hexes, so smaller ones would not help.
     finer = map_grid.fitting_hex_m(map) if map.width_m else map.hex_m
     return {
         "narrow_doors": f"{narrow} {doors_are} narrower than a hex, and may be impassable.",
@@ -82,7 +82,7 @@ def preview(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 
 def drawing(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    """The map as it stands, after saving the change that is posted, if one is."""
+    """Returns the map, after saving the posted change if there is one."""
     seat = access.gm(request, slug)
     map = seat.row(Map, number)
     reply: dict[str, Any] = {}

@@ -41,7 +41,7 @@ class GridForm(forms.Form):
     """A new scale or grid for a map. What is left out stays as it is."""
 
     marked_m = _length("The marked line is (m)")
-    # Its length at the scale that is saved.
+    # The marked line's length at the saved scale.
     marked_now_m = forms.FloatField(required=False, min_value=1e-6)
     square_m = _length("Metres a square")
     width_m = _length("Width of the picture (m)")
@@ -69,7 +69,7 @@ class GridForm(forms.Form):
             return Grid(**{name: data[name] or getattr(map, name) for name in ("columns", "rows", "hex_m")})
         width_m = self._width_m()
         height_m = map.height_m * width_m / map.width_m
-        # Hexes that he did not choose grow when the picture would need too many of them.
+        # Unless the GM chose a size, the hexes grow if the picture would need too many.
         return Grid.over(width_m, height_m, data["hex_m"] or max(map.hex_m, finest_hex_m(width_m, height_m)))
 
     def clean(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A campaign's maps in words, and the addresses of their pictures."""
+"""Summaries of a campaign's maps, and the URLs of their pictures."""
 
 from typing import NamedTuple
 
@@ -37,7 +37,7 @@ def _addresses(campaign: Campaign, route: str, maps: list[Map]) -> dict[int | No
 
 
 def picture_url(campaign: Campaign, map: Map) -> str:
-    """Only a GM can fetch it. Empty for a map with no picture."""
+    """The URL of the whole picture, which only a GM can fetch. Empty for a map without one."""
     return _addresses(campaign, "picture", [map]).get(map.picture_id, "")
 
 

@@ -37,7 +37,7 @@ def picture_size(map: BattleMap) -> dict[str, str]:
 
 
 def picture_layer(map: BattleMap, url: str) -> SafeString:
-    """Apart from the ground, so that a change to the ground does not make the picture flicker."""
+    """A layer separate from the ground, so that a change to the ground does not make the picture flicker."""
     if not map.pictured:
         return mark_safe("")
     return render_to_string("maps/picture.html", {"url": url, "size": picture_size(map)})

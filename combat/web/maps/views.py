@@ -34,7 +34,7 @@ UPLOAD_LIMITS = {
 
 
 def came_from(request: HttpRequest, seat: Seat) -> Encounter | None:
-    """The encounter whose link the GM followed here, and to which he will want to return."""
+    """The encounter from which the GM came, for the link back."""
     number = replies.number(request.GET.get("encounter"))
     return Encounter.living(seat.campaign).filter(number=number).first() if number else None
 
@@ -72,7 +72,7 @@ def _uploaded(request: HttpRequest) -> tuple[bytes, str]:
 
 
 def _replacement(request: HttpRequest, seat: Seat, map: Map) -> HttpResponse:
-    """Only stores the picture. The editor puts it on the map as it makes any change, so that Undo takes it back."""
+    """Only stores the picture. The editor then applies it as an ordinary change, so that Undo takes it back."""
     try:
         data, _ = _uploaded(request)
         return JsonResponse({"picture": map_pictures.keep(seat.campaign, map, importing.picture_in(data))})
@@ -84,7 +84,7 @@ def _replacement(request: HttpRequest, seat: Seat, map: Map) -> HttpResponse:
 
 @require_POST
 def upload(request: HttpRequest, slug: str) -> HttpResponse:
-    """A new map, or with `?map=` another picture for that one. The script asks for JSON, so as to show progress."""
+    """Uploads a new map, or with `?map=` a new picture for that one. The script, which shows progress, asks for JSON."""
     seat = access.gm(request, slug)
     if "map" in request.GET:
         return _replacement(request, seat, seat.row(Map, replies.number(request.GET["map"]) or 0))
@@ -98,7 +98,7 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
     def save() -> str:
         return reverse("map", args=[slug, importing.save(seat.campaign, reading).number]) + _way_back(request)
 
-    # With the digest, another file sent from the same page is another map.
+    # The key includes the file's digest, so that another file sent from the same page makes another map.
     token = "".join(filter(str.isalnum, request.POST.get("token", "")))[:24]
     address = writing.once(token and f"{seat.user.pk}:{token}:{digest_of(data)}", save)
     if not reading.map.squares:

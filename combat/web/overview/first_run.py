@@ -14,7 +14,7 @@ from combat.services.sample import create_sample
 
 
 def _used(request: HttpRequest) -> HttpResponse:
-    """The link is dead, but not for the administrator who has just used it."""
+    """Answers a used link: a 404, except for the administrator who has just used it."""
     user = sign_in_again(request, request.POST.get("username", ""), request.POST.get("password1", ""))
     if user or (isinstance(request.user, User) and request.user.is_superuser):
         return redirect("home")
@@ -24,7 +24,7 @@ def _used(request: HttpRequest) -> HttpResponse:
 @login_not_required
 def setup(request: HttpRequest, token: str) -> HttpResponse:
     form = SetupForm(posted(request))
-    # Checked first: a name that an earlier tap takes meanwhile must count as a used link, not as a mistake.
+    # Validated first, so that if a double submit takes the name meanwhile, this counts as a used link and not an error.
     valid = form.is_valid()
     if not accounts.opens_setup(token):
         return _used(request)

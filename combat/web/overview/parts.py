@@ -45,17 +45,17 @@ class _Group(NamedTuple):
     members: list[_Member]
 
 
-def _seen(seat: Seat, encounters: QuerySet[Encounter]) -> list[Encounter]:
-    """Newest first."""
+def _visible(seat: Seat, encounters: QuerySet[Encounter]) -> list[Encounter]:
+    """The encounters that the viewer may see, newest first."""
     return [encounter for encounter in encounters.order_by("-number") if sees_encounter(seat.viewer, encounter)]
 
 
 def under_way(seat: Seat, besides: int = 0) -> SafeString:
-    """A banner for each running fight that he may see."""
+    """A banner for each running fight that the viewer may see."""
     running = Encounter.living(seat.campaign).filter(status=Status.RUNNING).exclude(number=besides)
     banners = (
         _Banner(encounter.name, reverse("encounter", args=[seat.campaign.slug, encounter.number]))
-        for encounter in _seen(seat, running)
+        for encounter in _visible(seat, running)
     )
     return joined(fragment("campaign/under_way.html", banner) for banner in banners)
 
@@ -63,7 +63,7 @@ def under_way(seat: Seat, besides: int = 0) -> SafeString:
 def overview_parts(seat: Seat) -> dict[str, str]:
     campaign = seat.campaign
     present = Q(combatants__left=False, combatants__deleted_at=None)
-    encounters = _seen(seat, Encounter.living(campaign).annotate(size=Count("combatants", filter=present)))
+    encounters = _visible(seat, Encounter.living(campaign).annotate(size=Count("combatants", filter=present)))
     roster = Character.living(campaign).exclude(kind=CharacterKind.COPY).select_related("owner")
     characters = by_name(character for character in roster if sees_sheet(seat.viewer, character))
     sheets = load_sheets(characters, rulebook_for(campaign)).values()

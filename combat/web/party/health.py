@@ -1,4 +1,4 @@
-"""How a character is, and how long he needs, for the Party tab, the overview and his sheet."""
+"""A character's condition and healing times, for the Party tab, the overview and the sheet."""
 
 from dataclasses import replace
 from decimal import Decimal
@@ -55,7 +55,7 @@ def health_of(sheet: Sheet, fighting: bool) -> Health:
 
 
 def prospects(sheet: Sheet, wound: Wound) -> Prospects:
-    """How long the wound needs, with first aid and without."""
+    """How long the wound takes to heal, with first aid and without."""
     injury = downtime.injury(wound)
     untreated, treated = (healing.days_to_heal(replace(injury, treated=each), sheet.book) for each in (False, True))
     return Prospects(_time(untreated), _time(treated))

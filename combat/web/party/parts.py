@@ -21,7 +21,7 @@ from combat.rules.result import Check
 from combat.store import party
 from combat.web.party.health import Health, health_of
 
-# Older presses are on the characters' sheets.
+# How many recent rests, restockings and treatments are listed. Older ones are on the characters' sheets.
 PRESSES = 8
 
 _GROUPS = {CharacterKind.PLAYER: "Player characters", CharacterKind.NPC: "NPCs"}

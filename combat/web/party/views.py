@@ -26,7 +26,7 @@ from combat.web.party.parts import medics_for, party_parts
 
 
 def way_back(request: HttpRequest, slug: str, character: Character) -> str:
-    """For a page that both the Party tab and a sheet lead to."""
+    """The URL to return to, for a page that both the Party tab and a sheet link to."""
     if request.GET.get("from") == "party":
         return reverse("party", args=[slug])
     return reverse("sheet", args=[slug, character.number])

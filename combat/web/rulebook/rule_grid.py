@@ -20,13 +20,13 @@ from combat.rules.terms import Origin
 class GridCell(NamedTuple):
     column: Column
     field: forms.BoundField
-    # The stock value, when the saved one is another.
+    # The stock value, if the saved one differs from it.
     stock: str
 
 
 class Source(NamedTuple):
     origin: Origin
-    # Set where the origin is of one column, and not of the row.
+    # Set if the origin applies to one column rather than the whole row.
     column: str = ""
 
 

@@ -1,4 +1,4 @@
-"""An edit of one rule table, from the form to the save. It remembers the version that it was drawn from."""
+"""An edit of one rule table, from form to save. It carries the version that it showed, to detect conflicts."""
 
 from functools import cached_property
 
@@ -19,11 +19,11 @@ class TableEdit:
     def __init__(
         self, record: models.Rulebook, table: Table, data: QueryDict | None = None, seen_field: str = "seen"
     ) -> None:
-        """`seen_field` gives way to another form on the same page that has a field called `seen`."""
+        """Pass another `seen_field` if a second form on the page already has a field called `seen`."""
         self.record, self.table, self.seen_field = record, table, seen_field
         self.current = in_force(record)
         self.seen, self.overrule = self.current.digest, ""
-        # None for a script, which sends no such field and is not asked to confirm.
+        # A hash of the warning that the GM has seen. None for a script, which is not asked to confirm.
         self.warned: str | None = None
         if data is not None:
             self.seen, self.overrule = data.get(seen_field, ""), data.get("overrule", "")
@@ -35,7 +35,7 @@ class TableEdit:
         self.problems: list[str] = []
         # Someone else's changes to the same rows.
         self.theirs: list[Change] = []
-        # Whom the edit would fell or raise, when that stopped the save.
+        # Warnings about figures that the edit would knock out or revive, if those stopped the save.
         self.casualties: list[str] = []
         self.changes: list[Change] = []
 
@@ -45,7 +45,7 @@ class TableEdit:
 
     def _write(self, rows: Rows, author: str) -> None:
         edited = self.base.replaced(**{self.table.name: rows})
-        # Before the merge, which would hide a repeated key.
+        # Checked before the merge, which would hide a duplicate key.
         if problems := table_problems(self.table, edited):
             raise RulebookError(problems)
         if differences(self.base, edited):

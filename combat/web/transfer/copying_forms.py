@@ -8,7 +8,7 @@ from campaign.models.campaign import new_token
 
 
 class CopyForm(forms.Form):
-    """`offered` are the things to choose from, if there is a choice."""
+    """Chooses the destination campaign and, if `offered` is given, which of those items to copy."""
 
     token = forms.CharField(widget=forms.HiddenInput, required=False, max_length=64, initial=new_token)
 
@@ -33,7 +33,7 @@ class CopyForm(forms.Form):
                     "invalid_choice": "One of those is no longer in the armoury. Check the ticks, and copy again.",
                 },
             )
-        # The address tells namesakes apart, such as a campaign and its imported archive.
+        # The slug tells apart campaigns of the same name, such as one and its imported archive.
         names = [campaign.name for campaign in (origin, *campaigns)]
         self.fields["to"] = forms.ChoiceField(
             label="To the campaign",

@@ -1,4 +1,4 @@
-"""Copying to another of the GM's campaigns: the question, and then what arrived."""
+"""Copying to another of the GM's campaigns: the form, and then the report."""
 
 import hashlib
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ def _receipt(seat: Seat, done: str) -> str:
 
 
 def _send(seat: Seat, form: CopyForm, rows: Sequence[Owned]) -> str:
-    """Returns the receipt's name. After Back, the same form with other choices is another copy."""
+    """Copies once, and returns the idempotency key. It covers the choices, which may change after Back."""
     asked = (form.cleaned_data["token"] or new_token(), seat.campaign.pk, form.target.pk)
     done = hashlib.sha256(repr([*asked, *(row.key for row in rows)]).encode()).hexdigest()[:24]
     once(_receipt(seat, done), lambda: sending.send(seat.campaign, rows, form.target).model_dump_json())
@@ -43,7 +43,7 @@ def _send(seat: Seat, form: CopyForm, rows: Sequence[Owned]) -> str:
 
 
 def _page(request: HttpRequest, seat: Seat, thing: Owned | None, **context: Any) -> HttpResponse:
-    """With no one thing, the GM picks from the armoury."""
+    """If `thing` is None, the GM picks items from the armoury."""
     campaigns = access.others_run_by(seat.user, seat.campaign)
     done = request.GET.get("done", "")
     if request.method != "POST" and done.isalnum() and (answer := answer_to(_receipt(seat, done))):

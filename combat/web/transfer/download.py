@@ -1,4 +1,4 @@
-"""Sends a file of any size, without keeping it in memory or the database waiting for a slow connection."""
+"""Sends a file of any size, without holding it in memory or keeping the database waiting for a slow client."""
 
 import tempfile
 import weakref
@@ -35,6 +35,6 @@ def spooled(request: HttpRequest, write: Callable[[IO[bytes]], None], content_ty
         request.META.pop("HTTP_ACCEPT_ENCODING", None)
         headers = {"Content-Disposition": content_disposition_header(True, name), "Content-Length": length}
         response = StreamingHttpResponse(_chunks(file), content_type=content_type, headers=headers)
-        # For a client that leaves before the first chunk.
+        # Closes the file even if the client leaves before the first chunk.
         weakref.finalize(response, stack.pop_all().close)
         return response

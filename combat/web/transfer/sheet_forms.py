@@ -14,7 +14,7 @@ from combat.web.transfer.forms import Upload
 
 
 class _Texts(forms.MultipleChoiceField):
-    """Choices that only the file knows."""
+    """Accepts any value, since the valid choices depend on the uploaded file."""
 
     def valid_value(self, value: Any) -> bool:
         return True
@@ -39,7 +39,7 @@ class PreviewForm(_SheetOptions):
     ticket = forms.RegexField(uploads.TICKET)
     skill = _Texts(required=False)
     named = _Texts(required=False)
-    # The unticked rows, such as "2,5-9". A field for each row could pass Django's limit on fields.
+    # The unticked rows, such as "2,5-9". A field for each row could exceed Django's limit on fields.
     left_out = forms.RegexField(r"\A([0-9]{1,7}(-[0-9]{1,7})?(,|\Z))*\Z", required=False, max_length=30_000)
 
     @property

@@ -51,7 +51,7 @@ def _encodings(data: bytes) -> list[tuple[str, str, str]]:
 
 
 def hub(request: HttpRequest, slug: str) -> HttpResponse:
-    """Posting a spreadsheet here only holds it for its preview."""
+    """The import and export page. A posted spreadsheet is only stored for its preview."""
     seat = access.gm(request, slug)
     if request.method != "POST":
         return _hub(request, seat)

@@ -45,7 +45,7 @@ def _refused(request: HttpRequest, *problems: str) -> HttpResponse:
 
 
 def upload_archive(request: HttpRequest) -> HttpResponse:
-    """Anyone who may start a campaign may bring one."""
+    """Anyone who may create a campaign may import one."""
     user = access.user_of(request)
     if request.method != "POST":
         return page(request, None, "transfer/archive.html", form=ArchiveForm())
