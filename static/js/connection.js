@@ -1,10 +1,10 @@
-// Keeps the page in touch with the server: by its event stream, or by polling while it has none or that is silent.
-// Every stream and every poll starts from the whole state, so either one catches up.
+// Receives live updates from the event stream, or by polling while there is none or it is silent. Every stream and
+// every poll starts with the whole state, so either one catches up.
 import { current, outdated } from "./outdated.js";
 import { $, on, writing } from "./page.js";
 import { claimStream, mayStream, onStreamsChanged, releaseStream } from "./stream_slots.js";
 
-// Milliseconds. The server pings every ten seconds, and some proxies hold a stream back whole.
+// Milliseconds. The server pings every ten seconds. Some proxies buffer a stream, so that nothing ever arrives.
 const FIRST_SILENCE = 3000;
 const SILENCE = 15000;
 const RECONNECT = 3000;
@@ -13,12 +13,12 @@ const POLL_TIMEOUT = 8000;
 const STATES = { live: "live", polling: "slow updates", lost: "disconnected" };
 
 const { layout, edition } = $("#live").dataset;
-// A page that is closed to the viewer waits to hear that it has opened.
+// A page that the viewer may not see yet waits to be told that it has opened.
 const waiting = layout === "closed";
 const address = waiting ? "live/?wait" : "live/";
 
 let receive, source, streamTimer, pollTimer, poller;
-// Of the parts that the last poll brought, so that the server need not send them again.
+// The hash of the last poll's parts, so that the server need not send them again.
 let digest = "";
 
 function show(state) {
@@ -27,7 +27,8 @@ function show(state) {
   $("#live").dataset.state = state;
 }
 
-// Returns whether the parts fit the page. If not, polling goes on, since the cause may pass while typing holds the page here.
+// Returns whether the parts fit the page's layout. If not, polling goes on: unsaved input may delay the reload, and the
+// mismatch may pass meanwhile.
 function take(parts, first) {
   const fits = (parts.layout ?? layout) === layout && (parts.edition ?? edition) === edition;
   if (fits) {
@@ -65,7 +66,7 @@ async function poll() {
   else if (reply?.status === 404 && !waiting) outdated("closed");
 }
 
-// A poll that crossed a write may be older than that write's reply, so it is not used.
+// A poll that overlapped a write may be older than that write's reply, so it is discarded.
 on("answered", () => {
   digest = "";
   if (poller) pollIn(0);
@@ -117,13 +118,13 @@ function stop() {
 
 function start() {
   stop();
-  // Browsers allow six connections to a host, so a hidden tab gives its own up.
+  // Browsers allow six connections to a host, so a hidden tab keeps no stream.
   if (document.hidden) return;
   pollIn(FIRST_SILENCE);
   openStream();
 }
 
-// `handler` is given parts by their ids, and whether they are the whole page.
+// `handler` is called with the parts by id, and whether they are the whole page.
 export function follow(handler) {
   receive = handler;
   on("visibilitychange", start);

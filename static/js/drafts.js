@@ -1,4 +1,4 @@
-// What is typed into a form with data-draft comes back when its page opens again, until it is saved or discarded.
+// Restores unsaved input in a form with data-draft when its page opens again, until it is saved or discarded.
 import { draftsAt, forget, keep, keepFor, typedAt } from "./kept.js";
 import { $, $$, on } from "./page.js";
 
@@ -20,7 +20,7 @@ function typedIn(form, name) {
   return { label: labelOf(first), values, shown: first.selectedOptions?.[0]?.text ?? first.value };
 }
 
-// `seen` goes with the draft, so that saving it later still notices what someone else changed meanwhile.
+// The draft includes `seen`, so that a later save still detects other people's edits.
 function remember(form, name) {
   if (!("touched" in form.dataset)) return keep(form.dataset.draft, undefined);
   const fields = draftOf(form)?.fields ?? {};
@@ -46,12 +46,12 @@ function putBack(form, { seen, fields }) {
   $(".put-back", form)?.removeAttribute("hidden");
 }
 
-// On the window, so that the page's own listeners have already said whether the form counts as touched.
+// On the window, so that it runs after the page's own listeners have set data-touched.
 for (const type of ["input", "retyped"]) {
   addEventListener(type, ({ target }) => target.form?.matches(FORMS) && remember(target.form, target.name));
 }
 
-// The form that he is sending or giving up. Leaving asks about any other.
+// The form being submitted or discarded. Leaving the page asks for confirmation about any other.
 let settled;
 on("submit", (event) => {
   if (!event.defaultPrevented) settled = event.target;
@@ -72,7 +72,7 @@ addEventListener("beforeunload", (event) => {
   if ($$(`${FORMS}[data-touched]`).some((form) => !isSettled(form))) event.preventDefault();
 });
 
-// Before any other script reads a draft.
+// Clears another user's drafts before any other script reads one.
 if (document.body.dataset.user) keepFor(document.body.dataset.user);
 
 function start() {
@@ -83,10 +83,10 @@ function start() {
   }
   for (const form of $$(FORMS)) {
     if ("touched" in form.dataset) {
-      // A refused form has the typing in it already. Back and Reload should open it again, rather than post it again.
+      // A rejected form already holds its input. Back and Reload should open it again rather than post it again.
       remember(form);
       history.replaceState(null, "", location.href);
-      // On a phone the field at fault is often out of sight.
+      // On a phone the invalid field is often off the screen.
       $("[aria-invalid=true]", form)?.focus();
     } else if (draftOf(form)) {
       putBack(form, draftOf(form));
@@ -98,5 +98,5 @@ function start() {
     next.form.before(Object.assign(document.createElement("p"), { className: "notice", role: "status", textContent }));
   }
 }
-// After the page's other scripts, which listen for what is put back.
+// After the page's other scripts, which listen for the restored input.
 on("DOMContentLoaded", start);

@@ -1,5 +1,5 @@
-// Firefox and older Safari draw a page before its modules have run. A press made meanwhile is kept, and made again after them.
-// Not a module, so that it runs first.
+// Firefox and older Safari show a page before its modules have run. This records clicks, keys and input made meanwhile,
+// and replays them afterward. It is not a module, so that it runs first.
 {
   const presses = [];
   const keep = (event) => {

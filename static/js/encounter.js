@@ -1,4 +1,4 @@
-// The GM's screen: keeps the action panel in step with the fight, without ever erasing what he has typed.
+// The GM's screen: keeps the action panel up to date with the fight, without erasing the GM's input.
 import "./keys.js";
 import "./live.js";
 import "./map_edit.js";
@@ -16,7 +16,7 @@ on("htmx:beforeSwap", ({ detail }) => (request = detail.requestConfig));
 onPart("action", ({ part, fragment }, veto) => {
   const fresh = $("[data-version]", fragment).dataset;
   if (request.elt.id === "version") {
-    // Our own background refresh: he may have started typing while it was on its way.
+    // A background refresh. The GM may have started typing while it was in flight.
     if (touched() && !request.path.includes("keep")) veto();
   } else if (request.verb === "post" && !request.path.endsWith("/roll/") && !part.contains(request.elt) && touched() && form()) {
     if (fresh.cast !== panel().dataset.cast) return;
@@ -36,7 +36,7 @@ afterPart("odds", ({ part }) => {
   htmx.process(advice);
 });
 
-// The set-up and the summary are long, and each press in them redraws them.
+// Keeps the scroll position of the set-up and the summary, which are long and are redrawn by every button in them.
 let scrolled;
 const longPanel = () => $("#action > [data-long]");
 onPart("action", () => (scrolled = { [longPanel()?.dataset.long]: longPanel()?.scrollTop }));
@@ -44,11 +44,12 @@ afterPart("action", () => longPanel()?.scrollTo(0, scrolled[longPanel().dataset.
 
 on("streamed", ({ detail }) => {
   const [now, then] = [$("#version").textContent, panel().dataset.version];
-  // Coming back to this tab, he may have edited the armoury in another, which is no change to the fight.
+  // On reconnecting, refresh the odds: the GM may have edited the armoury in another tab, which changes no version.
   if (now === then) return detail.first && preview();
   if (!touched()) return htmx.ajax("GET", "form/", { source: "#version" });
   if (!form()) return;
-  // A form from before someone else's change keeps its revision, so that Roll is told. New tables just redraw it.
+  // After someone else's change the form keeps its old revision, so that Roll is refused as stale. After a change of
+  // only the rule tables, it is redrawn.
   const redraw = parseInt(now) === parseInt(then) && !document.activeElement.matches("#roll input:not([type])");
   if (redraw) htmx.ajax("GET", `form/?keep=1&${new URLSearchParams(new FormData(form()))}`, { source: "#version" });
   else preview();
@@ -63,7 +64,7 @@ let pressedInDialog = false;
 on("sending", ({ detail }) => (pressedInDialog = detail.values.has("dialog")));
 afterPart("dialog", (detail) => {
   if (!detail.part.firstElementChild) return box.close();
-  // A dialog that was closed while its press was on the way stays closed, unless the answer needs the GM.
+  // A dialog that was closed while its request was in flight stays closed, unless the reply needs the GM's attention.
   if (!box.open && pressedInDialog && !$("[aria-invalid=true], [data-asked], .error:not(:empty)", box)) return;
   if (box.open) unfold(detail);
   else box.showModal();

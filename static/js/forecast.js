@@ -1,4 +1,4 @@
-// Asks for the next figures for as long as someone is looking. The server plays no further than it is asked to.
+// Asks for more runs while the page is visible. The server plays only as many as it is asked for.
 import "./leaving.js";
 import { $, on, speak } from "./page.js";
 

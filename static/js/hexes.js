@@ -15,7 +15,7 @@ export function hexAt([x, y]) {
   return candidates[first <= second ? 0 : 1];
 }
 
-// Points from one to another, at most `gap` apart: a quick hand skips ground between two pointer events.
+// Points along a line, at most `gap` apart, to fill in what a fast drag skips between two pointer events.
 export function between(from, to, gap) {
   const steps = Math.max(1, Math.ceil(Math.hypot(to[0] - from[0], to[1] - from[1]) / gap));
   return Array.from({ length: steps }, (_, step) => from.map((start, axis) => start + ((to[axis] - start) * (step + 1)) / steps));

@@ -1,4 +1,4 @@
-// A stream follows one campaign, so the list of them asks again instead.
+// Polls the list of campaigns, since a stream can follow only one campaign.
 import { loadAgain } from "./leaving.js";
 import { $, on } from "./page.js";
 

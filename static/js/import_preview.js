@@ -1,9 +1,9 @@
-// The preview of a spreadsheet. Its address holds the GM's choices, so that they outlast Reload and Back.
+// The preview of a spreadsheet. The URL holds the GM's choices, so that they survive Reload and Back.
 const form = document.querySelector("#preview");
 const boxes = [...form.querySelectorAll("[data-row]")];
 const all = form.querySelector("#all-rows");
 
-// Such as "2,5-9".
+// The unticked rows, such as "2,5-9".
 function unticked() {
   const runs = [];
   boxes.forEach((box, place) => {

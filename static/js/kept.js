@@ -1,5 +1,5 @@
-// Where unsaved typing is kept. Error pages use it too, so it needs nothing else of the app's.
-// Each tab has its own drafts. The browser keeps a copy for any tab, because iOS closes a tab without asking.
+// Storage for drafts. Error pages use it too, so it imports nothing. Each tab has its own drafts in sessionStorage.
+// localStorage holds a copy, because iOS closes tabs without warning.
 const PREFIX = "draft:";
 const WEEK = 7 * 24 * 60 * 60 * 1000;
 const [TAB, BROWSER] = ["sessionStorage", "localStorage"];
@@ -20,7 +20,7 @@ function put(where, path, drafts) {
   stored(where, (store) => (text === "{}" ? store.removeItem(PREFIX + path) : store.setItem(PREFIX + path, text)));
 }
 
-// A page's drafts by form: {at, seen, fields: {name: {label, values, shown}}}. Those of a script have values of its own.
+// A page's drafts by form: {at, seen, fields: {name: {label, values, shown}}}. A script's draft has its own shape.
 export const draftsAt = (path) => ({ ...read(BROWSER, path), ...read(TAB, path) });
 export const typedAt = (path) => Object.values(draftsAt(path)).flatMap(({ fields = {} }) => Object.values(fields));
 
@@ -28,7 +28,7 @@ function keepIn(where, form, draft) {
   put(where, location.pathname, { ...read(where, location.pathname), [form]: draft && { ...draft, at: Date.now() } });
 }
 
-// Without a draft, these discard the form's.
+// With no `draft`, these two delete the form's.
 export const keepInTab = (form, draft) => keepIn(TAB, form, draft);
 export function keep(form, draft) {
   for (const where of [TAB, BROWSER]) keepIn(where, form, draft);
@@ -38,7 +38,7 @@ export function forget(path) {
   for (const where of [TAB, BROWSER]) put(where, path, {});
 }
 
-// One person's drafts are never shown to the next, and the browser's copies last a week.
+// Deletes other users' drafts, and copies in localStorage that are over a week old.
 export function keepFor(user) {
   for (const where of [TAB, BROWSER]) {
     stored(where, (store) => {

@@ -1,12 +1,13 @@
-// A form's own write can make its page out of date. Loading the page again then would cancel the way to the next one.
+// Reloads the page unless a form is navigating away. A form's own write can make its page out of date, and a reload
+// would then cancel the navigation.
 import { on } from "./page.js";
 
-// Browsers do not say when a form's request is given up, so after this long the page counts as staying.
-const PATIENCE = 20000;
+// Browsers do not report an abandoned navigation, so it is assumed after this many milliseconds.
+const NAVIGATION_TIMEOUT = 20000;
 let leavingUntil = 0;
 
 export const leaving = () => performance.now() < leavingUntil;
-const leave = () => (leavingUntil = performance.now() + PATIENCE);
+const leave = () => (leavingUntil = performance.now() + NAVIGATION_TIMEOUT);
 
 export function loadAgain() {
   if (leaving()) return;

@@ -1,4 +1,4 @@
-// Puts what the server sends in its place on the page. connection.js fetches it.
+// Swaps live updates into the page. connection.js fetches them.
 import { follow } from "./connection.js";
 import { $, $$, afterPart, on, onPart, speak, writing } from "./page.js";
 
@@ -7,13 +7,13 @@ const headingTitle = () => `${$("h1").textContent} · Knockdown`;
 const titledByHeading = document.title === headingTitle();
 let listTimer;
 let held = {};
-// Parts that wait for a list in them to close.
-const putOff = new Map();
+// Parts that are held back until an open <select> in them closes.
+const heldBack = new Map();
 
 // True while parts from the stream, rather than from a reply, are being put in place.
 let streaming = false;
 
-// Not every browser says whether a list is open. In those, it counts as open from a press until a choice or a blur.
+// Without :open, a <select> counts as open from a click or key press until it changes or loses the focus.
 let pressed;
 for (const type of ["pointerdown", "keydown", "change"]) {
   on(type, ({ target }) => (pressed = type === "change" ? null : target.closest("select")));
@@ -26,7 +26,7 @@ function hasOpenList(part) {
 
 function swap(parts) {
   const unfolded = $$("details[open][id]").map(({ id }) => id);
-  // Where a list's own options are the part, its choice stays.
+  // If the part is itself a <select>, its selection is kept.
   const lists = parts.map(([id]) => document.getElementById(id)).filter((part) => part.matches("select"));
   const chosen = new Map(lists.map((list) => [list, list.value]));
   const html = parts.map(([id, part]) => `<div hx-swap-oob="innerHTML:#${id}">${part}</div>`).join("");
@@ -39,36 +39,36 @@ function swap(parts) {
 }
 
 function apply() {
-  // A write's own reply comes first; what the stream sent meanwhile is then mostly the same.
+  // Wait for a pending write's own reply. What the stream sent meanwhile is then mostly the same.
   if (writing()) return;
   const { first, ...arrived } = held;
   const older = parseInt(arrived.version) < parseInt($("#version")?.textContent) && !first;
-  const due = new Map([...putOff, ...Object.entries(older ? {} : arrived)]);
+  const due = new Map([...heldBack, ...Object.entries(older ? {} : arrived)]);
   const parts = [];
   held = {};
-  putOff.clear();
+  heldBack.clear();
   for (const [id, html] of due) {
     const part = document.getElementById(id);
-    if (part && hasOpenList(part)) putOff.set(id, html);
+    if (part && hasOpenList(part)) heldBack.set(id, html);
     else if (part) parts.push([id, html]);
   }
   clearTimeout(listTimer);
-  // A list that closes with no choice sends no event.
-  if (putOff.size) listTimer = setTimeout(apply, LIST_RETRY);
+  // Polled, since a <select> that closes without a change fires no event.
+  if (heldBack.size) listTimer = setTimeout(apply, LIST_RETRY);
   if (!parts.length) return;
   swap(parts);
   document.dispatchEvent(new CustomEvent("streamed", { detail: { first } }));
 }
 on("written", apply);
-// A reply's part is newer than one that was put off.
-on("htmx:oobBeforeSwap", ({ detail }) => putOff.delete(detail.target.id));
+// A reply's part is newer than one that was held back.
+on("htmx:oobBeforeSwap", ({ detail }) => heldBack.delete(detail.target.id));
 
 follow((parts, first) => {
   Object.assign(held, parts, first && { first });
   apply();
 });
 
-// Through other people's changes, someone reading older or filtered entries keeps his place.
+// Other people's changes do not disturb a reader of older or filtered log entries.
 let asked = false;
 on("htmx:beforeSwap", ({ detail }) => {
   asked = detail.requestConfig.path.startsWith("log/");
@@ -78,7 +78,7 @@ onPart("log", (_, veto) => {
   const page = $("#log .pages")?.dataset.page ?? "1";
   const figure = $("#log-figure")?.value;
   if (asked || !streaming) {
-    // The result of his own action must be in sight.
+    // The result of the user's own action must be visible.
     if (!asked && figure) $("#log-figure").value = "";
     $("#log").scrollTop = 0;
   } else if (page !== "1" || figure) {

@@ -1,4 +1,4 @@
-// The GM's hand on the map. Each file adds its own tools.
+// The entry point of the GM's map tools. Each module registers its own.
 import "./map_edit/doors.js";
 import "./map_edit/fog.js";
 import "./map_edit/overlay.js";

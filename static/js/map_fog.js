@@ -3,7 +3,7 @@ import { ACROSS, centre, DOWN, named } from "./hexes.js";
 import { draw, ground, view } from "./map_view.js";
 import { $, $$, afterPart, onPart } from "./page.js";
 
-// The old tiles stay underneath until the new ones have come, or the picture would blink at every step.
+// The old tiles stay underneath until the new ones have loaded, or the picture would blink at every step.
 let old = [];
 onPart("map-picture", () => (old = $$("#map-picture svg")));
 afterPart("map-picture", async () => {
@@ -23,7 +23,7 @@ const ACROSS_SIDES = [
 
 const CORNERS = [[2, 0], [1, 1], [-1, 1], [-2, 0], [-1, -1], [1, -1]];
 
-// Worked out in whole steps, so that the hexes which share a corner give it the same name.
+// Computed from integers, so that hexes that share a corner give exactly the same string.
 function cornerOf(column, row, corner) {
   const [across, down] = CORNERS[corner];
   return `${((2 + 3 * column + across) * ACROSS) / 3} ${(((2 * row + 1 + (column & 1) + down) * DOWN) / 2).toFixed(1)}`;
@@ -54,8 +54,8 @@ function border(holds, columns, rows) {
   return path;
 }
 
-// The last hexes may have their middles off the picture, where nobody sees them. They are drawn as those next to them,
-// or the picture's edge would have teeth.
+// Edge hexes whose centres are off the picture are never seen. They take their neighbours' state, or the picture's edge
+// would look jagged.
 function nearestOnPicture(frame, columns, rows) {
   const [width, height] = [frame.width.baseVal.value, frame.height.baseVal.value];
   const within = (value, count) => Math.max(Math.min(value, count - 1), 0);
@@ -67,10 +67,11 @@ function nearestOnPicture(frame, columns, rows) {
   };
 }
 
-// Each path covers all but the stretches of hexes that it names: "column,row,length".
+// Each path covers every hex except the runs in its data-beyond, written as "column,row,length".
 function drawFog() {
   const [columns, rows] = [+ground()?.columns, +ground()?.rows];
-  // A picture fills the notches around the grid, so a ring of hexes is added, each as the one next to it.
+  // A picture also fills the notches around the grid, so the fog gets an extra ring of hexes that copy their
+  // neighbours.
   const ring = $("#map-ground .pictured") ? 1 : 0;
   // Classes, because the table's screen cannot count on :has().
   view.classList.toggle("with-picture", Boolean(ring));

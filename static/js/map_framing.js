@@ -1,4 +1,4 @@
-// What part of an encounter's map is in view: first the figures, then wherever it was left, and always whoever is up.
+// Chooses what part of the map is in view: at first the figures, later where the user left it, and whoever is up.
 import { DOWN, centre, named } from "./hexes.js";
 import { $, $$ } from "./page.js";
 
@@ -39,7 +39,7 @@ const whoIsUp = () => ["label", "hex"].map((key) => $(".token.up")?.dataset[key]
 const isPlaced = () => Boolean($(".token[data-mine]"));
 let before = { up: whoIsUp(), placed: isPlaced() };
 
-// Someone who has looked away on purpose is left there until another figure is up, this one moves, or his own arrives.
+// The user's own panning stands until another figure is up, that figure moves, or the user's own figure is placed.
 export function followFigures(viewport, metres) {
   const now = { up: whoIsUp(), placed: isPlaced() };
   if (now.placed && !before.placed) openOnFigures(viewport, metres);

@@ -48,7 +48,7 @@ form.addEventListener("submit", (event) => {
   };
   request.upload.onload = () => {
     bar.removeAttribute("value");
-    // Once the server has the file, it will finish.
+    // Once the server has the file, the upload cannot be stopped.
     $("#upload-stop").hidden = true;
     showProgress("Preparing the picture…");
   };

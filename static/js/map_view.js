@@ -14,7 +14,7 @@ export const inside = ([column, row]) => column >= 0 && row >= 0 && column < gro
 export const status = (text) => ($("#map-status").textContent = text || `One hex is ${ground().metres} m.`);
 export let cursor = null;
 
-// The map that the view was last set for, and the scale that the tokens were last arranged at.
+// The map that the view was last framed for, and the scale at which the tokens were last arranged.
 let framed, arranged;
 
 export const viewport = new Viewport(view, {

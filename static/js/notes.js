@@ -1,7 +1,7 @@
-// A sheet's notes. Their forms are amended and never redrawn, so that he can go on typing through a save or an update.
+// A sheet's notes. Their forms are updated in place, so that typing can go on through a save or a live update.
 import { $, on } from "./page.js";
 
-// By form: the text on its way to the server, and the newest version that arrived while it had unsaved words.
+// By form: the text being saved, and the newest version that arrived while there was unsaved text.
 const sending = new WeakMap();
 const waiting = new WeakMap();
 
@@ -32,7 +32,7 @@ function answer(form, fresh) {
   const [typed, sent, saved] = [form.elements.text.value, sending.get(form), fresh.elements.text.defaultValue];
   if (typed === sent) take(form, fresh, saved);
   else if (isRefused(fresh) || saved.trim() === sent.trim()) take(form, fresh, typed);
-  // Otherwise he saved no change over someone else's, and his new words must meet theirs at the next save.
+  // The save changed nothing, but returned someone else's edit. Keep the old `seen`, so the next save conflicts.
   else waiting.set(form, fresh);
 }
 

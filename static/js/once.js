@@ -1,10 +1,10 @@
-// A second tap on an account form would make the browser drop the first one's reply, which signs him in.
-const PATIENCE = 8000;
+// Blocks a double submit of an account form: the browser would drop the first reply, which holds the session cookie.
+const REPEAT_WINDOW = 8000;
 let sentAt = -Infinity;
 
 addEventListener("submit", (event) => {
   if (event.defaultPrevented) return;
-  if (performance.now() - sentAt < PATIENCE) event.preventDefault();
+  if (performance.now() - sentAt < REPEAT_WINDOW) event.preventDefault();
   else sentAt = performance.now();
 });
 addEventListener("pageshow", () => (sentAt = -Infinity));

@@ -1,4 +1,4 @@
-// A page that is no longer true is loaded again. One that holds typing keeps that, and hides the rest.
+// Reloads a page that is out of date. If it has unsaved input, keeps those forms and hides the rest instead.
 import { leaving, loadAgain } from "./leaving.js";
 import { $, $$, on, writing } from "./page.js";
 
@@ -13,7 +13,7 @@ on("input", ({ target }) => edited.add(target));
 
 function holdsTyping(box) {
   if (!["text", "textarea", "number"].includes(box.type) || box.closest("dialog:not([open])")) return false;
-  // A refused note comes back as the box's own text.
+  // A rejected note comes back as the textarea's default value, so it would not count as edited.
   if (box.type === "textarea" && box.closest("[data-touched]") && box.value) return true;
   return edited.has(box) && box.value !== box.defaultValue;
 }

@@ -1,4 +1,4 @@
-// What every page needs: messages when a request fails, one effect for a double click, and the swapping of parts.
+// What every page needs: messages when a request fails, protection from double clicks, and the swapping of parts.
 export const $ = (selector, root = document) => root.querySelector(selector);
 export const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
 export const on = (type, handler, options) => document.addEventListener(type, handler, options);
@@ -41,7 +41,7 @@ on("htmx:responseError", ({ detail }) => {
   else toast("That is no longer there for you. Reload the page.");
 });
 
-// The server answers a lapsed sign-in by sending the page to the login form, which would take the typing with it.
+// The server answers an expired session with a redirect to the login page, which would lose unsaved input.
 on("htmx:beforeOnLoad", (event) => {
   const login = event.detail.xhr.getResponseHeader("HX-Redirect");
   if (!login?.includes("/login/") || !hasTyping()) return;
@@ -50,7 +50,8 @@ on("htmx:beforeOnLoad", (event) => {
   toast("You are signed out, so nothing was saved. ", link, ", then come back and try again.");
 });
 
-// The reply can redraw a button before the second click of a double click lands on it.
+// Ignores the second click of a double click, since the reply may have redrawn the button by then. Also asks
+// data-confirm.
 on("click", (event) => {
   const button = event.target.closest("button");
   const writes = button?.matches("[hx-post]:not([data-repeats]), form button");
@@ -69,7 +70,7 @@ on("click", ({ target }) => {
   if (!target.closest(".menu")) $(".menu")?.removeAttribute("open");
 });
 
-// A form gets today's CSRF token as it goes. One inside a shared fragment has none of its own.
+// Puts the current CSRF token in a form as it is submitted. A form in a cached fragment has none of its own.
 on("submit", ({ target }) => {
   if ("csrfForm" in target.dataset && !target.elements.csrfmiddlewaretoken) {
     target.append(Object.assign(document.createElement("input"), { type: "hidden", name: "csrfmiddlewaretoken" }));
@@ -77,17 +78,17 @@ on("submit", ({ target }) => {
   for (const box of $$("[name=csrfmiddlewaretoken]", target)) box.value = csrfToken();
 }, true);
 
-// A form that someone has typed in is never replaced by a live update.
+// Marks a form that has been typed in, so that live updates do not replace it.
 on("input", ({ target }) => target.form?.setAttribute("data-touched", ""));
 
-// A part whose HTML has not changed is left alone, and keeps its focus, selection and half-made clicks.
+// A part whose HTML has not changed is not swapped, so it keeps its focus, selection and any click in progress.
 const drawn = new WeakMap();
 function noteParts(root) {
   for (const part of $$("[data-part]", root)) drawn.set(part, part.innerHTML);
 }
 noteParts(document);
 
-// Listeners of "part" may veto a swap; listeners of "parted" see the result.
+// Fires "part" before a swap, which listeners may cancel, and "parted" after it.
 on("htmx:oobBeforeSwap", (event) => {
   const { target, fragment } = event.detail;
   const html = fragment.innerHTML;

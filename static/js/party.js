@@ -1,4 +1,4 @@
-// The ticks that say who rests or restocks. They outlive a redrawing of the list.
+// The checkboxes for who rests or restocks. Their state survives a redraw of the list.
 import { $, $$, afterPart, on } from "./page.js";
 
 const ticks = () => $$("#members [name=who]");
@@ -21,8 +21,8 @@ on("change", ({ target }) => {
 });
 afterPart("members", show);
 afterPart("report", ({ part }) => {
-  // The page may have opened with the result of first aid, which this press can have undone.
+  // The page may have opened with a notice about first aid, which this action may have undone.
   for (const notice of $$("main > .notice")) notice.remove();
-  // On a phone, Undo is far below the answer to it.
+  // On a phone, the report is far above the Undo button.
   part.scrollIntoView({ block: "nearest" });
 });

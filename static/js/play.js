@@ -1,4 +1,4 @@
-// A player's panel. It remembers what he has picked, and asks the server to draw the rest.
+// A player's panel. It remembers the player's choices, and asks the server to render the rest.
 import { centre, hexAt, named } from "./hexes.js";
 import { drawReach, drawRoute } from "./map_edit/route.js";
 import { cursor, draw, gestures, ground, inside, point, tokenAt, view, viewport } from "./map_view.js";
@@ -15,7 +15,7 @@ const field = (name) => $(`#acting [name=${name}]`)?.value;
 const mayMove = () => JSON.parse($("#acting")?.dataset.reach ?? "[]").length > 0;
 const stepsIn = ({ offer }) => offer?.startsWith("step_in:");
 
-// Whoever throws real dice does so every time. Storage may be forbidden.
+// Whether the player types real dice is remembered between visits. Storage may be forbidden.
 let typing = "";
 try {
   typing = localStorage.getItem(TYPING) ?? "";
@@ -23,7 +23,7 @@ try {
 
 function refresh() {
   if (writing()) return;
-  // A question that a newer one replaces is rejected.
+  // htmx rejects a request that a newer one replaces.
   htmx.ajax("GET", `turn/?${new URLSearchParams({ ...picks, typing })}`, { source: "#play-asker" }).catch(() => {});
 }
 
@@ -60,7 +60,7 @@ function picked({ target }) {
     // Careful aim and haste rule each other out.
     const other = { hasty: "careful_aim", careful_aim: "hasty" }[name];
     if (other) delete picks[other];
-    // The hex that he aimed at must not turn into a move.
+    // Otherwise the hex that was aimed at would be read as a move.
     if (name === "target" || name === "deed") delete picks.place;
     if (name === "target") bringIntoView(value);
     pick({ [name]: value });
@@ -107,23 +107,23 @@ view.addEventListener("keydown", ({ key }) => key === "Enter" && cursor && tap(c
 
 on("htmx:configRequest", ({ detail }) => {
   if (detail.verb !== "post") return;
-  // A list that he has only just changed is ahead of the button under it.
+  // If the list has just changed, the button below it still holds the old choice.
   const [wanted, offered] = [$("#p-deed")?.value, $("#p-deed [selected]")?.value];
   if (detail.elt.matches("#p-go, #p-all") && !stepsIn(detail.parameters) && wanted !== offered) detail.parameters.deed = wanted;
   if (detail.elt.id === "p-task") detail.parameters.die0 = $("#p-task-die")?.value ?? "";
   else detail.formData.delete("label");
   detail.parameters.typing = typing;
-  // An answer that is still on its way describes the fight before this act.
+  // A refresh that is still in flight describes the fight before this action.
   htmx.trigger("#play-asker", "htmx:abort");
 });
 
-// Typed dice outlast a redrawing, but not the act that they were for.
+// Typed dice survive a redraw, but not the action that they were for.
 let typed = [];
 let acted = false;
 on("htmx:beforeSwap", ({ detail }) => {
   acted = detail.requestConfig.verb === "post" && detail.xhr.status === 200;
   if (!acted) return;
-  // After a move, or on ending his wait, he still means the same attack.
+  // After a move, or after ending a wait, the chosen attack is kept.
   const { elt, parameters } = detail.requestConfig;
   if (elt.id === "p-walk") picks = { ...picks, ...NOTHING_OPEN };
   else if (!stepsIn(parameters)) picks = {};
@@ -159,7 +159,7 @@ afterPart("play", () => {
   if (field("moment") === moment) {
     for (const [id, value] of typed) if (document.getElementById(id)) document.getElementById(id).value = value;
   } else if (!acted) {
-    // Only a hex that he aims at outlasts the moment.
+    // The fight has moved on, so close any open choice but keep the hex that is aimed at.
     picks = { ...picks, ...NOTHING_OPEN, place: $("#p-place")?.value ?? "" };
   }
   if (field("actor") && picks.actor !== field("actor")) picks = {};
@@ -178,5 +178,5 @@ afterPart("log", repeatLatest);
 repeatLatest();
 show();
 if (typing) refresh();
-// On a slow network he can have picked before this script arrived.
+// On a slow network, the player may have made choices before this script loaded.
 for (const target of $$("[data-pick]")) if (!isAsDrawn(target)) picked({ target });

@@ -1,4 +1,4 @@
-// The GM's tray of requests: draws the paths that players ask to take, and hands a card over to the form that edits it.
+// The GM's tray of players' requests: draws their paths, and hides a card while the roll form edits it.
 import { $, $$, afterPart, on, writing } from "./page.js";
 
 const cards = () => $$("#requests .request");
@@ -12,7 +12,7 @@ afterPart("requests", show);
 afterPart("action", show);
 show();
 
-// Once the request is taken back or lapses, the server answers with a fresh form and says why.
+// If the request being edited is withdrawn or lapses, the server answers with a fresh form and says why.
 function closeIfGone() {
   const key = edited();
   if (!key || writing() || cards().some(({ dataset }) => dataset.request === key)) return;

@@ -1,4 +1,4 @@
-// The roll form: asks for a preview as it changes, and mirrors what the server worked out.
+// The roll form: asks for a preview on each change, and copies the values that the server worked out into the fields.
 import { $, $$, afterPart, on, speak, unfold, writing } from "./page.js";
 
 export const form = () => $("#roll");
@@ -6,7 +6,7 @@ export const preview = () => form() && htmx.trigger("#odds", "preview");
 const state = () => JSON.parse($("#odds [data-state]").dataset.state);
 const following = () => new Set(form().elements.auto?.value.split(" "));
 
-// He aims at a figure or a hex, and nobody is in both rings. Returns the names of the lists that this changes.
+// The aim is a figure or a hex, never both, and no figure is in both rings. Returns the names of the lists changed.
 function clearOpposite({ name, value, checked }) {
   const { place, target } = form().elements;
   if (name === "place" && value) target.value = "";
@@ -30,7 +30,7 @@ on("input", ({ target }) => {
   preview();
 });
 
-// A preview that was asked for by a form since replaced describes the wrong roll.
+// Ignores a preview for a form that has since been replaced.
 on("htmx:beforeSwap", ({ detail }) => {
   if (detail.requestConfig.path === "preview/" && !detail.requestConfig.elt.isConnected) detail.shouldSwap = false;
 });
@@ -44,7 +44,7 @@ function mirror() {
       else if (control.value !== (values[name][0] ?? "")) control.value = values[name][0] ?? "";
     }
   }
-  // A half-filled form outlasts changes to the fight, but must not keep old rounds or deaths.
+  // A half-filled form survives changes to the fight, so its options' labels (rounds left, deaths) are updated.
   for (const [name, labels] of Object.entries(lists)) {
     for (const option of $$(`#f-${name} option`)) {
       const label = labels[option.value];
@@ -63,7 +63,7 @@ afterPart("odds", (detail) => {
   unfold(detail);
 });
 
-// A fault takes the focus only when he has just sent the form; in a fresh one it would swallow his keys.
+// An invalid field gets the focus only just after a submit. In a fresh form it would swallow keyboard shortcuts.
 let sent, same;
 on("htmx:beforeSwap", ({ detail: { xhr, requestConfig } }) => {
   sent = xhr.status === 422;
@@ -71,7 +71,7 @@ on("htmx:beforeSwap", ({ detail: { xhr, requestConfig } }) => {
 });
 
 afterPart("action", (detail) => {
-  // After a roll the fold closes with the one-off choices; between dice it stays as it was.
+  // The extra choices fold away after a roll, but stay open while dice are being typed.
   if (same && (form()?.hasAttribute("data-touched") || $(".calculator"))) unfold(detail);
   const next = $("#roll [data-asked]") ?? (sent && $("#roll [aria-invalid=true]"));
   if (next) {
@@ -88,12 +88,12 @@ on("click", ({ target }) => {
 });
 on("toggle", ({ target }) => target.id === "more" && target.open && target.scrollIntoView({ block: "nearest" }), true);
 
-// After a choice made with the mouse, a letter is meant as a shortcut and not to search the list.
+// After a choice made with the mouse, the list loses the focus, so that a letter is a shortcut and not a search.
 let pointing;
 on("pointerdown", () => (pointing = true));
 on("change", ({ target }) => pointing && target.matches("#roll select") && target.blur());
 
-// A press that waited for another was made on an earlier drawing of the form. It counts only while that says the same.
+// A queued press was made on an earlier rendering of the form. It is sent only if the form's choices are the same.
 on("due", (event) => {
   const { waited, verb, element, values } = event.detail;
   if (!waited || verb !== "post" || !values.has("auto") || element === form()) return;
@@ -104,7 +104,7 @@ on("due", (event) => {
   if (["actor", ...compared].some((name) => String(values.getAll(name)) !== String(now.getAll(name)))) event.preventDefault();
 });
 
-// Dice typed faster than the next one is asked for wait for it. One too many is dropped.
+// Buffers dice that are typed before the next one is asked for. Any surplus is dropped.
 let ahead = [];
 let asksForDice = false;
 on("sending", ({ detail: { values } }) => {
@@ -133,10 +133,10 @@ on("keydown", (event) => {
   const approve = form().elements.request && "#go";
   const dieKey = target.name.startsWith("die-") && { r: "#go", g: approve, Escape: "#cancel", Enter: $("#use-dice") && "#use-dice" }[key];
   if (key !== "Enter" && (!dieKey || event.ctrlKey || event.metaKey)) return;
-  // Left to itself, Enter would press the form's first submit button, or nothing in a list.
+  // By default, Enter would press the form's first submit button, or do nothing in a list.
   event.preventDefault();
   if (event.repeat) return;
-  // The next form would take the focus over, and the GM's shortcuts would be typed into it.
+  // Otherwise the next form would inherit the focus, and the GM's shortcuts would be typed into it.
   if (!target.name.startsWith("die-") && !$(".calculator")) target.blur();
   $(dieKey || "#buttons .primary")?.click();
 });

@@ -1,4 +1,4 @@
-// A rule table's grid: new rows, and the keys of a spreadsheet.
+// A rule table's grid: adding rows, and moving between them with the arrow keys.
 import { draftsAt } from "./kept.js";
 import { $, $$ } from "./page.js";
 
@@ -12,7 +12,7 @@ function addRow() {
   return body.lastElementChild;
 }
 
-// The rows that a draft added must be there before drafts.js puts it back.
+// Adds the rows that a draft needs, before drafts.js restores it.
 if ($("#new-row")) {
   const names = Object.keys(draftsAt(location.pathname)[form.dataset.draft]?.fields ?? {});
   const places = names.map((name) => Number(name.split("-")[1]));

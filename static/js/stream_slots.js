@@ -1,10 +1,10 @@
-// Browsers allow six connections to a host, and six streams would leave none for a press or a poll.
-// So pages tell each other of their streams, and only those that were used last keep one.
+// Browsers allow six connections to a host, and six streams would leave none for other requests. So tabs tell each
+// other about their streams, and only the most recently used keep one.
 import { on } from "./page.js";
 
 const MOST_STREAMS = 4;
-// A page claims its stream again at every ping. After this many milliseconds without, it has crashed.
-const FORGOTTEN = 30000;
+// A tab renews its claim at every ping. After this many milliseconds without one, it is assumed to have crashed.
+const CLAIM_TIMEOUT = 30000;
 
 const channel = window.BroadcastChannel && new BroadcastChannel("streams");
 const id = Math.random();
@@ -18,7 +18,7 @@ let changed = () => {};
 const tell = () => channel?.postMessage({ id, usedAt, streaming });
 
 export function mayStream() {
-  const later = [...others.values()].filter((other) => other.usedAt > usedAt && Date.now() - other.heardAt < FORGOTTEN);
+  const later = [...others.values()].filter((other) => other.usedAt > usedAt && Date.now() - other.heardAt < CLAIM_TIMEOUT);
   return later.length < MOST_STREAMS;
 }
 

@@ -1,4 +1,4 @@
-// The entry point of the table's screen, which nobody touches: it frames the action and makes its text fit.
+// The entry point of the table's screen, which runs unattended: it frames the action and makes its text fit.
 import "./live.js";
 import "./map_fog.js";
 import { DOWN, centre, named } from "./hexes.js";
@@ -26,7 +26,7 @@ function fitText() {
   }
 }
 
-// Whoever is up, then those whom the last result names, then the rest from the nearest: as many as can be told apart.
+// The points to keep in view: whoever is up, then those in the last result, then the nearest others, while they fit.
 function action() {
   const tokens = $$("#map-tokens .token");
   if (!tokens.length) return [];
@@ -62,7 +62,7 @@ function frame() {
   const before = framed?.scene === scene && framed.look;
   if (points.length) viewport.frame(points, scaleFor(FEWEST_HEXES));
   else viewport.fit();
-  // A map that shifts at every step is hard to follow, so the old view stays for as long as it serves.
+  // A map that shifts at every step is hard to follow, so the old view is kept while it still shows the action.
   const serves = before && points.every((point) => inView(point, before)) && before.scale < 1.4 * viewport.look.scale;
   if (serves) viewport.show(before);
   framed = { scene, look: viewport.look };
@@ -84,7 +84,7 @@ function layOut() {
   fitText();
   frame();
 }
-// After the parts' own listeners, which are told in microtasks.
+// Runs after the parts' own listeners, which are called in microtasks.
 on("streamed", () => queueMicrotask(layOut));
 addEventListener("resize", layOut);
 layOut();

@@ -1,4 +1,4 @@
-// The roll form's lists, as changed from outside it: by the tracker, the map or a key.
+// Sets the roll form's target from outside the form: from the tracker, the map or a key.
 import { $, $$, speak } from "./page.js";
 
 function changed(control) {

@@ -1,4 +1,4 @@
-// A player's half-typed task outlasts every redrawing of the panel, and a reload, until it has been sent.
+// Keeps a player's half-typed task through redraws and reloads, until it has been sent.
 import { draftsAt, keep } from "./kept.js";
 import { $, $$, on, onPart } from "./page.js";
 
@@ -26,7 +26,7 @@ onPart("play", () => {
   caret = box.matches("#p-task input") ? { id: box.id, range: [box.selectionStart, box.selectionEnd] } : null;
 });
 
-// Call it once the form can be seen, since a hidden box cannot take the focus.
+// Call this once the form is visible, since a hidden input cannot take the focus.
 export function putTaskBack() {
   for (const box of $$("#p-task :is(input, select)")) {
     const offered = !box.options || [...box.options].some(({ value }) => value === typed[box.id]);

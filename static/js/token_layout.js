@@ -7,7 +7,7 @@ const RADIUS = 14;
 const NAME_HEIGHT = 14;
 const LETTER_WIDTH = 6.5;
 const PUSHES = 20;
-// Riders sit round their vehicle's rim, at this share of a token's size. The vehicle grows so as not to be lost under them.
+// Riders sit around their vehicle's rim, at RIDER times a token's size. The vehicle grows by LADEN to stay visible.
 const RIDER = 0.68;
 const LADEN = 1.2;
 
@@ -50,7 +50,7 @@ function placeNames(scale) {
     const { across, down } = nameSize(caption, scale);
     const [below, above] = [1, -1].map((way) => ({ x, y: y + way * (room * 1.25 + down), across, down }));
     const sides = [1, -1].map((way) => ({ x: x + way * (room * 1.5 + across), y, across, down }));
-    // The name must not hide the point that shows a figure facing south.
+    // The name must not hide the pointer of a figure that faces south.
     const places = token.dataset.facing === "3" ? [above, ...sides] : [below, above, ...sides];
     const box = places.find((place) => !taken.some((other) => overlap(place, other)));
     caption.style.display = box ? "" : "none";

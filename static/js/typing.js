@@ -1,13 +1,13 @@
-// The reply to a change redraws boxes. Whatever was typed in one and did not go with the change is put back.
+// Restores unsent text in inputs that a write's reply redraws.
 import { $, $$, on } from "./page.js";
 import { waitingFrom } from "./writes.js";
 
-// The roll form has its own rules for what outlives a change.
+// The roll form is left out: encounter.js and roll.js handle it.
 const BOXES = "form:not(#roll) input[type=text][id]";
 const unsent = new WeakSet();
 on("input", ({ target }) => {
   unsent.add(target);
-  // A note that he has rubbed out again is nothing to ask about on leaving.
+  // A form that has been emptied again needs no warning on leaving.
   if (target.form?.matches("[data-reset]")) markTyping(target.form);
 });
 
@@ -15,7 +15,7 @@ function markTyping(form) {
   form.toggleAttribute("data-touched", $$("input:not([type=hidden])", form).some((box) => box.value));
 }
 
-// A form with data-reset is emptied once it has been sent, but for what was typed meanwhile.
+// Empties a form with data-reset once it has been sent, except for what was typed meanwhile.
 function empty(form, sent) {
   const boxes = $$("input:not([type=hidden])", form);
   for (const box of boxes) {

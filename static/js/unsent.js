@@ -1,4 +1,4 @@
-// An error page shows what was typed at its address and not saved, since the form may be gone for good.
+// An error page shows the unsaved draft for its URL, since the form may be gone for good.
 import { typedAt } from "./kept.js";
 
 const fields = typedAt(location.pathname);

@@ -10,16 +10,16 @@ const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY)
 const within = (value, low, high) => Math.min(Math.max(value, low), high);
 
 export class Viewport {
-  // `begin` may take a press for itself by returning { move, end, cancel }; otherwise dragging pans.
+  // `begin` may claim a drag by returning { move, end, cancel }. Otherwise dragging pans.
   gestures = { begin: () => null, tap() {}, hover() {} };
 
-  // The point at the middle of the view, and SVG units to a pixel. Null until the first pan or zoom: fit it all.
+  // The view's centre, and its scale in SVG units per pixel. Null means fit everything, until the first pan or zoom.
   #look = null;
   #pointers = new Map();
   #press = null;
 
-  // `extent` gives the width and height of what is shown, or nothing. `focus` gives the point that buttons zoom on.
-  // `margin` is the pixels at the top and bottom that tools cover. `drawn` is told the look, or null while all is fitted.
+  // `extent` returns the content's width and height, or nothing. `focus` returns the point that buttons zoom on.
+  // `margin` is the pixels at the top and bottom that toolbars cover. `drawn` is called with `#look` after a draw.
   constructor(element, { extent, focus, closest = 0.25, margin = 0, drawn = () => {} }) {
     Object.assign(this, { element, extent, focus, closest, margin, drawn });
     element.addEventListener("pointerdown", (event) => this.#pressed(event));
@@ -90,7 +90,7 @@ export class Viewport {
     this.show({ x: within(x - dx * scale, 0, width), y: within(y - dy * scale, 0, height), scale });
   }
 
-  // As near the middle as a point can be without showing more than is needed of what lies past the edges.
+  // Centres on a point, as nearly as it can without showing more than necessary beyond the edges.
   #centreOn([x, y], scale) {
     const [width, height] = this.extent();
     const across = Math.min((this.element.clientWidth / 2 - EDGE) * scale, width / 2);
@@ -108,7 +108,7 @@ export class Viewport {
     else this.#centreOn([(left + right) / 2, (top + bottom) / 2], scale);
   }
 
-  // Brings a point into view if it is not, zooming out to keep another there if one is given. Never while a hand is on the map.
+  // Brings a point into view, zooming out to keep `other` in view too if it is given. Does nothing during a drag.
   follow(point, other) {
     if (!this.#look || this.#press) return;
     const { x, y, scale } = this.#look;
@@ -150,7 +150,7 @@ export class Viewport {
     const other = [...this.#pointers.values()].find(({ pointerId }) => pointerId !== event.pointerId);
     const [dx, dy] = [event.clientX - last.clientX, event.clientY - last.clientY];
     if (other) {
-      // The ground between two fingers stays between them.
+      // Pinching keeps the point between the two fingers in place.
       const between = { clientX: (event.clientX + other.clientX) / 2, clientY: (event.clientY + other.clientY) / 2 };
       this.pan(dx / 2, dy / 2);
       this.zoom(apart(last, other) / (apart(event, other) || 1), this.pointAt(between));

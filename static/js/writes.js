@@ -1,34 +1,34 @@
-// The page's one queue. Every post, and every read that a button asks for, is sent from here in the order pressed.
-// Each press has the events "due", which may be vetoed, "sending" and "answered".
-// The body has the class "writing" until the queue is empty, and then comes the event "written".
+// The page's request queue. Every post, and every read that a button asks for, is a "press" and is sent from here in
+// order. Each press fires "due", which may be cancelled, then "sending" and "answered". The body has the class
+// "writing" until the queue is empty, and then "written" fires.
 import { $, csrfToken, on, toast } from "./page.js";
 
-// Milliseconds. A press that has had no answer for OVERDUE says so.
+// Milliseconds. After OVERDUE without a reply, the page says that it is waiting.
 const OVERDUE = 1000;
 const FIRST_TIMEOUT = 8000;
 const LONGEST_TIMEOUT = 60000;
 const PAUSE = 2000;
 const PROGRESS_PAUSE = 500;
-// The network's or a proxy's doing, so the server may or may not have made the change.
+// Network and proxy errors, after which the server may or may not have made the change.
 const NO_ANSWER = [0, 502, 503, 504];
-// A step means "one more", so each press counts. Any other button pressed again before its answer is still one press.
+// Buttons for which every press counts. For any other, a repeat before the reply is ignored.
 const STEPS = "#next, [data-repeats], #roll [name=mode]";
 
-// A press is { verb, path, values, element, button, name }. The first is the one on its way.
+// A press is { verb, path, values, element, button, name }. The first is the one in flight.
 const queue = [];
 let overdue = false;
-let hurry = () => {};
-// What went wrong since the queue was last empty. Kept, because the next reply clears the toast.
+let retryNow = () => {};
+// Errors since the queue was last empty. They are kept because the next reply clears the toast.
 let notices = [];
 
-// htmx loses the reply to an element that has been redrawn meanwhile, so every request is made by this one.
-const courier = document.body.appendChild(Object.assign(document.createElement("span"), { hidden: true }));
+// htmx drops the reply to an element that has been redrawn meanwhile, so this permanent one makes every request.
+const sender = document.body.appendChild(Object.assign(document.createElement("span"), { hidden: true }));
 
 const announce = (type, detail) => document.dispatchEvent(new CustomEvent(type, { detail, cancelable: true }));
 // The server may take many seconds over Play NPCs, a replay or a correction.
 const isLong = ({ verb, button, values }) => verb === "post" && (button?.matches("#play-npcs, #replay") || values.has("entry"));
 const isStep = ({ button }) => Boolean(button?.matches(STEPS));
-const wording = ({ verb, path, values }) => `${verb} ${path} ${new URLSearchParams(values)}`;
+const signature = ({ verb, path, values }) => `${verb} ${path} ${new URLSearchParams(values)}`;
 
 export const waitingFrom = (form) => queue.slice(1).filter(({ element }) => element === form);
 
@@ -37,19 +37,19 @@ function nameOf(button) {
   return words ? `“${words}”` : "Your change";
 }
 
-// The press in the queue that this one only repeats.
+// The queued press that this one duplicates, if any.
 function repeated(press) {
-  // Once the page has said that it is waiting, the same step again is impatience.
+  // Once the page has said that it is waiting, pressing the same step again is taken for a retry.
   if (isStep(press)) return overdue && queue.find(({ name }) => name === nameOf(press.button));
   const last = queue[queue.length - 1];
-  return !press.makeValues && last?.wording === wording(press) && last;
+  return !press.makeValues && last?.signature === signature(press) && last;
 }
 
 function enqueue(press) {
-  hurry();
+  retryNow();
   const earlier = repeated(press);
   if (earlier) return earlier.finished;
-  Object.assign(press, { name: nameOf(press.button), wording: wording(press), waited: queue.length > 0 });
+  Object.assign(press, { name: nameOf(press.button), signature: signature(press), waited: queue.length > 0 });
   press.finished = new Promise((resolve) => (press.finish = resolve));
   press.button?.setAttribute("aria-busy", "true");
   queue.push(press);
@@ -57,7 +57,7 @@ function enqueue(press) {
   return press.finished;
 }
 
-// For a script's own posts. `values` may be a function, if they depend on what the writes before have done.
+// Queues a script's own post. `values` may be a function, if they depend on the results of earlier writes.
 export function write(path, values, element) {
   const makeValues = typeof values === "function" && values;
   return enqueue({ verb: "post", path, element, makeValues, values: formData(makeValues ? {} : values) });
@@ -69,7 +69,7 @@ function formData(values) {
   return data;
 }
 
-// For a key. Redo is disabled until the Undo before it has been answered.
+// For keyboard shortcuts. A disabled step is still queued: Redo is disabled until the Undo before it is answered.
 export function pressButton(button) {
   if (button.disabled && queue.length && button.matches(STEPS)) enqueue({ button, values: new FormData() });
   else button.click();
@@ -77,7 +77,7 @@ export function pressButton(button) {
 
 let take = enqueue;
 
-// On the window, so that the page's own listeners have had their say about the values.
+// On the window, so that it runs after the page's own listeners have changed the values.
 addEventListener("htmx:configRequest", (event) => {
   const { verb, path, formData: values, elt: element, errors, triggeringEvent } = event.detail;
   if (errors.length || (verb !== "post" && triggeringEvent?.type !== "click")) return;
@@ -85,7 +85,7 @@ addEventListener("htmx:configRequest", (event) => {
   take({ verb, path, values, element, button: triggeringEvent?.submitter ?? element.closest("button") });
 });
 
-// Takes the values of the button that has replaced the one pressed. Returns false if there is none that does the same.
+// Takes the values of the redrawn button that replaced the one pressed. Returns false if there is no such button.
 function pressAgain(press) {
   const twin = document.getElementById(press.button.id);
   const same = ["value", "hx-post", "hx-get"].every((name) => twin?.getAttribute(name) === press.button.getAttribute(name));
@@ -97,7 +97,7 @@ function pressAgain(press) {
   return Boolean(again);
 }
 
-// A press that waited is carried over to the page as the presses before it have left it. Returns whether it still applies.
+// Updates a queued press to match the page as earlier presses have left it. Returns whether it still applies.
 function carryOver(press, afterFailure) {
   const redrawn = !press.element?.isConnected;
   const behindDialog = $("dialog[open]")?.contains(document.getElementById(press.button?.id)) === false;
@@ -112,21 +112,21 @@ function carryOver(press, afterFailure) {
 }
 
 let sent;
-courier.addEventListener("htmx:configRequest", (event) => {
+sender.addEventListener("htmx:configRequest", (event) => {
   event.stopPropagation();
   event.detail.elt = queue[0].element;
   event.detail.timeout = sent.timeout;
   event.detail.headers["X-CSRFToken"] = csrfToken();
 });
-courier.addEventListener("htmx:beforeSend", ({ detail: { xhr } }) => xhr.addEventListener("loadend", () => sent.resolve(xhr)));
+sender.addEventListener("htmx:beforeSend", ({ detail: { xhr } }) => xhr.addEventListener("loadend", () => sent.resolve(xhr)));
 for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
-  courier.addEventListener(failure, (event) => NO_ANSWER.includes(event.detail.xhr.status) && event.stopPropagation());
+  sender.addEventListener(failure, (event) => NO_ANSWER.includes(event.detail.xhr.status) && event.stopPropagation());
 }
 
 function attempt({ verb, path, values }, timeout) {
   return new Promise((resolve) => {
     sent = { resolve, timeout };
-    htmx.ajax(verb, path, { source: courier, values }).catch(() => {});
+    htmx.ajax(verb, path, { source: sender, values }).catch(() => {});
   });
 }
 
@@ -135,7 +135,7 @@ function sayWaiting(words) {
   toast(words).classList.add("pending");
 }
 
-// Adds the server's progress to the message about a long press, for as long as that message stands.
+// Adds the server's progress to the message about a slow request, for as long as that message is shown.
 async function showProgress({ name }) {
   const message = $("#toast .pending");
   const bar = Object.assign(document.createElement("progress"), { ariaLabel: name });
@@ -153,7 +153,7 @@ async function showProgress({ name }) {
   }
 }
 
-// Sends until there is an answer. Every attempt has the same idempotency token, so the change is made only once.
+// Retries until there is a reply. Every attempt has the same idempotency key, so the change is made only once.
 async function deliver(press) {
   if (press.verb === "post") {
     press.values.set("token", $("#token").textContent);
@@ -163,20 +163,20 @@ async function deliver(press) {
     sayWaiting(`${press.name} is waiting for the server…`);
     if (isLong(press)) showProgress(press);
   }, OVERDUE);
-  // Sent again too soon, a long press would be worked out twice at half the speed.
+  // A slow request gets a longer timeout, since an early retry would make the server do the work twice.
   const firstTimeout = isLong(press) ? LONGEST_TIMEOUT : FIRST_TIMEOUT;
   let xhr = await attempt(press, firstTimeout);
   clearTimeout(slow);
   for (let tries = 0; NO_ANSWER.includes(xhr.status); tries++) {
     sayWaiting(`${press.name} has had no answer. Trying again: it will be done only once.`);
-    await new Promise((resume) => setTimeout((hurry = resume), tries && PAUSE));
+    await new Promise((resume) => setTimeout((retryNow = resume), tries && PAUSE));
     xhr = await attempt(press, Math.min(firstTimeout * (tries + 2), LONGEST_TIMEOUT));
   }
   overdue = false;
   $("#toast .pending")?.remove();
   return xhr;
 }
-addEventListener("online", () => hurry());
+addEventListener("online", () => retryNow());
 
 function remove(press) {
   queue.splice(queue.indexOf(press), 1);
@@ -185,7 +185,7 @@ function remove(press) {
 }
 
 function drop(press) {
-  // One Redo too many needs no words.
+  // One Redo too many needs no message.
   const surplus = document.getElementById(press.button?.id)?.disabled;
   if (!surplus) notices.push(`${press.name} was not done: it was pressed before the page had changed.`);
   remove(press);
@@ -199,10 +199,10 @@ async function send(press) {
   announce("answered", { ...press, accepted: xhr.status === 200 && !redirected });
   remove(press);
   if (xhr.status !== 200 && queue.length) notices.push($("#toast").textContent);
-  // What is left was pressed on a page that has turned out to be wrong.
+  // The remaining presses were made on a page that has turned out to be out of date.
   if (redirected) [...queue].forEach(remove);
   else if (![200, 422].includes(xhr.status)) [...queue].forEach(drop);
-  // A write that went through brings a new token. One that only asks for a die does not.
+  // A completed write returns a new idempotency key. One that only asks for a die does not.
   return xhr.status === 200 && (press.verb === "get" || token !== $("#token").textContent);
 }
 
@@ -226,12 +226,12 @@ async function work() {
   announce("written");
 }
 
-// A press that has not reached the server would go with the page.
+// The posts that would be lost by leaving the page.
 const unsent = () => queue.filter(({ verb }, place) => verb === "post" && (place || overdue));
 let agreedToLeave = false;
 addEventListener("beforeunload", (event) => unsent().length && !agreedToLeave && event.preventDefault());
 
-// iOS has no beforeunload, so a link waits for the queue, or asks by itself if the server does not answer.
+// iOS has no beforeunload, so a link waits for the queue, or asks for confirmation if the server does not answer.
 on("click", (event) => {
   const link = event.target.closest("a[href]:not([target], [download], [href^='#'])");
   if (!link || !unsent().length || event.ctrlKey || event.metaKey || event.shiftKey) return;

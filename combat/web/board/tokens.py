@@ -115,15 +115,15 @@ class _Tray(NamedTuple):
 
 
 def _token(figure: Figure, seen: Mapping[int, Glimpse], audience: Audience, up: bool) -> _Token:
-    row, glimpse, mine = figure, seen[figure.number], figure.number in audience.own
+    glimpse, mine = seen[figure.number], figure.number in audience.own
     assert glimpse.hex is not None
     waiting = (audience.is_gm or mine) and figure.waiting
     out = bool(glimpse.fallen) or figure.wrecked or figure.gave_up
     x, y = hexmap.centre(glimpse.hex)
-    token = _Token(glimpse, x, y, up, mine, figure.wrecked, out, waiting, aboard=row.vehicle in seen)
+    token = _Token(glimpse, x, y, up, mine, figure.wrecked, out, waiting, aboard=figure.vehicle in seen)
     if not audience.is_gm:
         return token
-    return token._replace(number=figure.number, hidden=figure.unseen, reserve=row.reserve, arrives=row.arrives)
+    return token._replace(number=figure.number, hidden=figure.unseen, reserve=figure.reserve, arrives=figure.arrives)
 
 
 def layer(fight: Fight, audience: Audience) -> SafeString:

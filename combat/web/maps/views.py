@@ -84,7 +84,7 @@ def _replacement(request: HttpRequest, seat: Seat, map: Map) -> HttpResponse:
 
 @require_POST
 def upload(request: HttpRequest, slug: str) -> HttpResponse:
-    """Uploads a new map, or with `?map=` a new picture for that one. The script, which shows progress, asks for JSON."""
+    """Uploads a new map, or with `?map=` a new picture for one. The script asks for JSON, to show progress."""
     seat = access.gm(request, slug)
     if "map" in request.GET:
         return _replacement(request, seat, seat.row(Map, replies.number(request.GET["map"]) or 0))

@@ -25,10 +25,10 @@ addTool("move", {
   tap({ hex, at, event, token }) {
     const [x, y] = centre(hex);
     if (carrying() || token?.matches(".rider") || (tokenAt(hex) && Math.hypot(at[0] - x, at[1] - y) < TOKEN_RADIUS)) return null;
-    // A click on a doorway is then meant to cover it.
+    // While aiming, a click on a doorway aims at it instead.
     if (aimsAtHexes()) return null;
     if (!tokenAt(hex) && ground().doors.split(" ").includes(`${hex}`)) return send("door", { place: `${hex}` });
-    // The keyboard's cursor gets no nearer than the middle of a hex.
+    // The keyboard's cursor is always at a hex's centre, so it needs a longer reach.
     const door = thinDoorAt(at, event instanceof KeyboardEvent ? DOWN * 0.6 : REACH_PIXELS * viewport.look.scale);
     return door && send("thin_door", { door });
   },

@@ -1,4 +1,4 @@
-// The GM's brush, and a look through the players' eyes.
+// The fog brushes, and the GM's preview of what the players see.
 import { centre, DOWN } from "../hexes.js";
 import { view } from "../map_view.js";
 import { $, $$, afterPart } from "../page.js";

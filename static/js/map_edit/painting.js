@@ -1,4 +1,4 @@
-// Tools that cover hexes with a stroke.
+// Tools that paint hexes with a stroke.
 import { between, centre, hexAt, named, outline } from "../hexes.js";
 import { inside, status } from "../map_view.js";
 import { $, on } from "../page.js";
@@ -27,7 +27,7 @@ export function addBrush(name, paint, tip = (hex) => [hex]) {
 
 for (const terrain of ["wall", "door", ""]) addBrush(terrain, (places) => send("paint", { places, terrain }));
 
-// The map's editor has tools of the same names, which draw lines.
+// The map editor has tools of the same names that draw lines, so explain the difference.
 on("change", ({ target }) => {
   if (!target.matches("#map [name=tool]:is([value=wall], [value=door])")) return;
   status("This paints whole hexes, in this encounter only. For thin walls and doors, use Edit map.");

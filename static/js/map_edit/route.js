@@ -1,11 +1,11 @@
-// Shows what the server makes of a move: its path, its metres and its pace, and how far the figure may go.
+// Shows the server's preview of a move: its path, distance and pace, and how far the figure may go.
 import { centre } from "../hexes.js";
 import { status, viewport } from "../map_view.js";
 import { $ } from "../page.js";
 
 const LABEL_PIXELS = 14;
 
-// Answers hold until the fight changes.
+// Previews are cached until the fight changes.
 let answers = new Map();
 let version;
 
@@ -14,7 +14,7 @@ export function assess(figures, hex) {
   version = $("#version").textContent;
   const query = `${new URLSearchParams({ fighters: figures.join(" "), place: hex ?? "" })}`;
   if (!answers.has(query)) {
-    // With no answer a move still goes ahead, and its own reply says what is wrong.
+    // If the preview fails, the move still goes ahead, and its own reply reports any problem.
     const failed = () => {
       answers.delete(query);
       return {};
@@ -48,7 +48,7 @@ function placeLabel(text, [x, y]) {
   text.setAttribute("y", y - gap > view.y + 60 * scale ? y - gap : y + gap + LABEL_PIXELS * scale);
 }
 
-// One question at a time, and then only about the hex that the hand has reached since.
+// One request at a time. The next asks only about the hex that the pointer has reached by then.
 let wanted = null;
 let asking = false;
 

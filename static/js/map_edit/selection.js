@@ -21,7 +21,7 @@ export function select(figures) {
   $("#map-selected").hidden = !tokens.length;
   $("#selected-name").textContent = tokens.length ? nameOf(selected) : "";
   $("#selected-postures").hidden = !alone;
-  // A rider faces, and leaves the map, with his vehicle.
+  // A rider turns and leaves the map with the vehicle.
   const rides = alone && tokens[0].matches(".rider");
   $("#selected-turns").hidden = !alone || rides;
   $("#map-selected [data-lift]").hidden = rides;
@@ -49,7 +49,7 @@ export function toggle(figure) {
   select(selected.includes(figure) ? selected.filter((other) => other !== figure) : [...selected, figure]);
 }
 
-// The selection, led by this figure if he is in it. Otherwise he goes alone.
+// The selection with this figure first, or the figure alone if it is not selected.
 export function groupOf(figure) {
   return selected.includes(figure) ? [figure, ...selected.filter((other) => other !== figure)] : [figure];
 }
@@ -98,7 +98,7 @@ addTool("move", {
   tap: ({ token, event }) => event.shiftKey && toggleToken(token),
 });
 
-// For a hand with no Shift key.
+// For touch screens, which have no Shift key.
 addTool("select", {
   begin: ({ token, at }) => !selected.includes(token?.dataset.figure) && box(at, []),
   tap: ({ token }) => toggleToken(token),
@@ -112,5 +112,5 @@ on("click", ({ target }) => {
   if (target.closest("#selected-door")) send(doorAtHand.command, doorAtHand.values);
 });
 
-// The version is swapped in by the same reply, and the answers go by it.
+// "version" is included because the cached previews depend on it, and the same reply swaps it in.
 for (const part of ["map-tokens", "map-tray", "version"]) afterPart(part, () => select(selected));

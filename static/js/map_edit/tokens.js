@@ -9,7 +9,7 @@ import { assess, clearRoute, drawRoute, showRoute } from "./route.js";
 import { groupOf, lift, nameOf, select, selected, toggle, tokenOf, turn } from "./selection.js";
 import { addTool, chooseTool, send } from "./tools.js";
 
-// The figures who wait for a hex to be chosen, and the move that waits for an answer to its warning.
+// The figures that are picked up and waiting for a hex, and the move that is waiting for its warning to be answered.
 let carried = [];
 let warned = null;
 export const carrying = () => carried.length > 0;
@@ -60,7 +60,7 @@ async function drop(figures, hex) {
   letGo();
   if (!inside(hex)) return;
   const [leader] = figures;
-  // A reserve has not come yet, and nobody can charge the fallen.
+  // Nobody can charge a reserve, who has not arrived, or a fallen figure.
   const other = tokenAt(hex)?.matches(".reserve, [data-down]") ? null : tokenAt(hex)?.dataset.figure;
   point(hex);
   if (!tokenOf(leader)) return placeFromTray(figures, hex);
@@ -92,7 +92,7 @@ function drag(token) {
         select(figures);
         token.classList.add("held");
       }
-      // Another token may be drawn larger than its hex, and is hit where it is seen.
+      // A token may be drawn larger than its hex, so hit-test it as drawn.
       const other = tokenUnder(to);
       over = other && !withRiders.includes(other) && (figures.length === 1 || isObject(other)) ? named(other.dataset.hex) : hexAt(to);
       for (const each of withRiders) each.setAttribute("transform", `translate(${to.join(" ")})`);
@@ -107,8 +107,8 @@ function drag(token) {
 
 const begin = ({ token }) => token && drag(token);
 
-// A click on one of the acting figure's own side is for his posture or his door, and must not turn the gun on him.
-function isComrade(figure) {
+// A click on the acting figure's own side only selects the token, and must not make it the target.
+function isOnActorsSide(figure) {
   const actor = $("#f-target") && tokenOf($("#f-actor")?.value);
   return Boolean(actor) && sideOf(actor) === sideOf(tokenOf(figure));
 }
@@ -119,7 +119,7 @@ function tap({ hex, token }) {
   const figure = token?.dataset.figure;
   select(figure ? [figure] : []);
   if (!figure) aimAt(hex);
-  else if (!isComrade(figure)) {
+  else if (!isOnActorsSide(figure)) {
     aimAt(null);
     pickTarget(figure);
   }
@@ -162,7 +162,7 @@ on("click", ({ target }) => {
   if (answer !== "cancel") put(figures, hex, answer);
 });
 $("#map-warning").addEventListener("keydown", (event) => event.key === "Escape" && letGo());
-// The warning was about a fight that has moved on.
+// The fight has changed, so the warning may no longer be true.
 onPart("version", ({ part, fragment }) => warned && part.textContent !== fragment.textContent && letGo());
 
 // The figures that a button in the tray stands for.

@@ -1,4 +1,4 @@
-// Hands each press on the map to the tool that is chosen above it.
+// Dispatches pointer and key events on the map to the selected tool.
 import { centre } from "../hexes.js";
 import { cursor, gestures, inside, point, tokensAt, view } from "../map_view.js";
 import { $ } from "../page.js";

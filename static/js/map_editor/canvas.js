@@ -1,4 +1,4 @@
-// What the editor shows: the server's layers, and over them whatever is still in hand. That is in metres.
+// Draws the editor's map: the server's layers, and over them the unsaved strokes, whose coordinates are in metres.
 import { DOWN, extent, named, outline } from "../hexes.js";
 import { $ } from "../page.js";
 import { Viewport } from "../viewport.js";
@@ -20,7 +20,7 @@ export const viewport = new Viewport(view, {
 });
 
 const pictureUnits = ({ grid }) => (grid.width_m * DOWN) / grid.hex_m;
-// SVG units to a metre of the saved map, whichever is shown.
+// SVG units per metre of the saved map, even while a preview is shown.
 const unit = () => pictureUnits(shown) / saved.grid.width_m || DOWN / saved.grid.hex_m;
 export const toUnits = (point) => point.map((value) => value * unit());
 export const toMetres = (point) => point.map((value) => value / unit());

@@ -8,7 +8,7 @@ import { distance } from "./snapping.js";
 import { hand, snap, TOOLS } from "./tools.js";
 
 const tool = () => TOOLS[$("#map [name=tool]:checked").value];
-// Drawing under a preview would land on a grid that may never be saved.
+// Drawing is blocked during a preview, whose grid may never be saved.
 const held = () => changing() && tool() !== TOOLS.scale;
 let pointer = null;
 
@@ -115,7 +115,7 @@ on("map:reset", () => {
   letGo();
 });
 
-// Points in hand mean nothing under another scale.
+// An unfinished line's points are invalid once the grid changes.
 let grid = JSON.stringify(saved.grid);
 on("map:shown", () => {
   if (grid !== JSON.stringify(saved.grid)) {

@@ -62,7 +62,7 @@ export function measured(metres) {
   $("#map-marked").hidden = false;
   if (typed.has("marked_m")) typeIn("marked_m");
   else fields.marked_m.value = +metres.toFixed(2);
-  // After the click that would take the focus back.
+  // Deferred, since the click in progress would take the focus back.
   setTimeout(() => {
     fields.marked_m.focus();
     fields.marked_m.select();
@@ -75,7 +75,7 @@ form.addEventListener("submit", async (event) => {
   event.preventDefault();
   await asking;
   if (!preview) return;
-  // The notice that the scale is a guess.
+  // Removes the notice that the scale is a guess.
   if (preview.grid.width_m !== saved.grid.width_m) $(".editor > .notice")?.remove();
   save({ grid: preview.grid });
   reset();

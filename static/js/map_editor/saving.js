@@ -1,5 +1,5 @@
-// Sends each change as it is made, in order. One that cannot be sent is kept, even if the tab is closed, and tried again.
-// Unlike the presses of writes.js, these are drawn at once and outlive the page, so the editor has its own list of them.
+// Sends each change as it is made, in order. One that fails is retried, and survives closing the tab. The queue in
+// writes.js is not used, because these changes are drawn at once and must outlive the page.
 import { draftsAt, keep } from "../kept.js";
 import { $, csrfToken, on, toast } from "../page.js";
 
@@ -26,11 +26,11 @@ function recalled() {
 }
 
 function remember() {
-  // A step of Undo or Redo means nothing without this tab's history.
+  // Undo and Redo steps are not kept for other tabs, since they need this tab's history.
   const waiting = work.waiting.filter((step) => step.change);
   if (keptAny || waiting.length) keep(key, waiting.length ? { waiting } : undefined);
   keptAny = waiting.length > 0;
-  // If the store is full, what is unsent matters more than what can be undone.
+  // If storage is full, keep the unsent changes and drop the undo history.
   for (const kept of [work, { ...work, undo: [], redo: [] }]) {
     try {
       return sessionStorage.setItem(key, JSON.stringify(kept));
@@ -65,7 +65,7 @@ async function post(change, token = "") {
   return reply.json();
 }
 
-// Saves the first step that waits, and says whether it is done with. The server's reply says how to take it back.
+// Sends the first queued step, and returns whether it can leave the queue. The reply includes the step's inverse.
 async function sendFirst() {
   const { change, from, token } = work.waiting[0];
   const sent = change ?? work[from].at(-1);
@@ -98,7 +98,7 @@ export async function flush() {
 }
 
 function enqueue(step) {
-  // With the same token, a step that is sent again is made once, and still learns how to be undone.
+  // The idempotency key: a retried step is applied once, and still gets its inverse.
   work.waiting.push({ ...step, token: `${Date.now()} ${Math.random()}` });
   flush();
 }

@@ -1,4 +1,4 @@
-// Where a click is meant to be. Points are in metres, and a line is [x1, y1, x2, y2].
+// Snapping. Points are in metres, and a line is [x1, y1, x2, y2].
 export const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 export const endsOf = (line) => [line.slice(0, 2), line.slice(2)];
 
@@ -18,7 +18,7 @@ export function nearest(items, point, reach, placeOf = (item) => item) {
   return found;
 }
 
-// An end comes first, then a line, so that no gap is left to see through; then the grid, then level or upright.
+// Snaps first to an end and then to a line, so that walls leave no gaps; then to the grid, then to level or upright.
 export function snapped(point, { reach, ends, lines, grid, from }) {
   const end = nearest(ends, point, reach);
   if (end) return end;

@@ -1,4 +1,4 @@
-// The editor's tools. Each may have `tap`, given a point in metres, and `drag`, which takes a press from panning.
+// The editor's tools. Each may have `tap`, which is given a point in metres, and `drag`, which replaces panning.
 import { between, corners, hexAt, outline } from "../hexes.js";
 import { $, speak } from "../page.js";
 import { mark, metresOf, pathOf, toMetres, toUnits } from "./canvas.js";
@@ -6,8 +6,8 @@ import { measured } from "./grid_form.js";
 import { save, saved, unsent } from "./saving.js";
 import { distance, endsOf, nearest, nearestOn, snapped } from "./snapping.js";
 
-// `corners` are those clicked so far of the line in hand, and `marked` is the line that sets the scale.
-// `reach` is in pixels, and more for a finger. `free` is set while Alt is held, to stop snapping.
+// `corners` are the points of the unfinished line, and `marked` is the line that sets the scale. `reach` is the
+// snapping distance in pixels, larger for touch. `free` is set while Alt is held, to stop snapping.
 export const hand = { corners: [], marked: null, reach: 12, free: false };
 
 const reach = () => metresOf(hand.reach);
@@ -18,7 +18,7 @@ const pieceAt = (point, among) => nearest(among, point, reach() * 0.7, ({ ends }
 
 function gridNear(point) {
   if (saved.square_m) return [point.map((value) => (Math.round((2 * value) / saved.square_m) * saved.square_m) / 2)];
-  // Hexes have nothing to do with where a picture's walls are.
+  // On a picture, do not snap to hexes, which are unrelated to its walls.
   return +saved.grid.width_m ? [] : corners(hexUnder(point)).map(toMetres);
 }
 
@@ -30,7 +30,7 @@ export function snap(point) {
   return snapped(point, { reach: reach(), ends, lines, grid: gridNear(point), from: hand.corners.at(-1) });
 }
 
-// Adds a corner, and gives the line that it completes. Clicking the last corner again lets go.
+// Adds a corner, and returns the line that it completes. Clicking the last corner again ends the line.
 function extend(point) {
   const corner = snap(point);
   const last = hand.corners.at(-1);
@@ -85,7 +85,7 @@ function brush(start, terrain) {
   };
 }
 
-function rubber(start) {
+function eraser(start) {
   const all = pieces();
   // A stroke that begins on painted ground clears hexes and spares the walls beside them.
   if (!pieceAt(start, all) && saved.painted.includes(`${hexUnder(start)}`)) return brush(start, null);
@@ -126,7 +126,7 @@ export const TOOLS = {
     },
   },
   solid: { hint: "Drag over hexes that nobody can enter or see through.", drag: (start) => brush(start, "wall") },
-  erase: { hint: "Click or drag over walls, doors or solid hexes.", drag: rubber },
+  erase: { hint: "Click or drag over walls, doors or solid hexes.", drag: eraser },
   scale: {
     hint: "Click both ends of something whose length you know.",
     snaps: true,
