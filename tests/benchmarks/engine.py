@@ -44,7 +44,7 @@ def measure(checkout, rows, map_file=None, runs=RUNS, profile=None):
     with tempfile.TemporaryDirectory() as folder:
         if map_file is None:
             map_file = Path(folder) / "tomb.uvtt"
-            map_file.write_bytes(tomb.drawn(with_picture=False))
+            map_file.write_bytes(tomb.drawn(pixels=8))
         options = {"map_file": str(map_file.resolve()), "runs": runs, "profile": profile and str(profile.resolve())}
         script = f"import runpy; runpy.run_path({str(FIGHTS)!r})['main']({list(rows)}, **{options})"
         env = os.environ | {"KNOCKDOWN_DATA": folder, "PYTHONDONTWRITEBYTECODE": "1"}

@@ -7,7 +7,7 @@ from io import BytesIO
 
 from PIL import Image
 
-ACROSS, DOWN, PIXELS = 48, 27, 128
+ACROSS, DOWN = 48, 27
 # In squares, from west to east: a hall with a room inside it, a passage and a chamber.
 WALLS = (
     [(13, 10), (15, 10), (15, 4), (30, 4), (30, 10)],
@@ -19,10 +19,10 @@ WALLS = (
 DOORS = (8, 13, 17, 26, 30)
 
 
-def _picture():
+def _picture(pixels):
     encoded = BytesIO()
     noise = Image.effect_noise((ACROSS * 16, DOWN * 16), 40)
-    noise.resize((ACROSS * PIXELS, DOWN * PIXELS)).save(encoded, "JPEG")
+    noise.resize((ACROSS * pixels, DOWN * pixels)).save(encoded, "JPEG")
     return base64.b64encode(encoded.getvalue()).decode()
 
 
@@ -30,7 +30,8 @@ def _points(line):
     return [{"x": x, "y": y} for x, y in line]
 
 
-def drawn(with_picture=True):
+def drawn(pixels=128):
+    """`pixels` are those of a square's side."""
     dice = random.Random(1)
     cliffs = [
         [(8, start), *((8 + dice.uniform(-0.4, 0.4), start + (end - start) * step / 70) for step in range(1, 71))]
@@ -41,10 +42,10 @@ def drawn(with_picture=True):
         "resolution": {
             "map_origin": {"x": 0, "y": 0},
             "map_size": {"x": ACROSS, "y": DOWN},
-            "pixels_per_grid": PIXELS,
+            "pixels_per_grid": pixels,
         },
         "line_of_sight": [_points(line) for line in (*WALLS, *cliffs)],
         "portals": [{"bounds": _points([(x, 10), (x, 12)]), "closed": True} for x in DOORS],
-        "image": _picture() if with_picture else "",
+        "image": _picture(pixels),
     }
     return json.dumps(plan).encode()
