@@ -102,7 +102,7 @@ _ALL: tuple[type[Intent], ...] = (
 )
 INTENTS: dict[str, type[Intent]] = {intent.kind: intent for intent in _ALL}
 _ROLLS = {intent.kind: intent for intent in _ALL if issubclass(intent, Roll)}
-assert _ROLLS.keys() == set(Kind), "every kind of roll needs its action"
+assert _ROLLS.keys() == Kind.known.keys(), "every kind of roll needs its action"
 
 
 def roll_of(kind: Kind) -> type[Roll]:

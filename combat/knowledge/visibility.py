@@ -21,8 +21,7 @@ from combat.geometry.hexes import Hex
 from combat.models import Encounter, Entry
 from combat.rules.result import Check, Hit, Impact, Modifier, Result
 from combat.rules.situation import Situation
-from combat.rules.task_kinds import is_opposed
-from combat.rules.terms import Kind, Posture
+from combat.rules.terms import Posture
 from combat.rules.values import changed
 
 UNSEEN = "someone unseen"
@@ -223,15 +222,14 @@ class Telling:
         shown = _OWN_MODIFIERS
         if situation.target is None or (self.sees(situation.attacker.key) and self.sees(situation.target.key)):
             shown |= _PLAIN_MODIFIERS
-        if is_opposed(situation.kind):
+        if situation.kind.task.opposed:
             # There it is the difference between his and the other's.
             shown -= {"strength"}
-        sprays = situation.kind in (Kind.AREA_FIRE, Kind.CROSSING)
         rolls: Iterable[Check | Impact] = (*result.checks, *result.impacts)
         own = []
         for roll in rolls:
             # In area fire, a roll's figure is the one whom it is made for.
-            roller = situation.attacker.key if sprays else roll.figure
+            roller = situation.attacker.key if situation.traits.per_target else roll.figure
             if roll.face is None or roller not in self.own or not self.sees(roll.figure):
                 continue
             face = f"{roll.purpose} d10 {roll.face}" if isinstance(roll, Check) else f"percentile {roll.face:02d}"

@@ -8,8 +8,8 @@ from pydantic import Field, StrictBool, TypeAdapter, model_validator
 
 from campaign.terms import Eyesight, Location, WeaponType
 from combat.geometry.hexes import Face, Heading, Hex
+from combat.rules.procedures import Traits, traits_of
 from combat.rules.tables import Rulebook
-from combat.rules.task_kinds import TASK_KINDS
 from combat.rules.terms import Kind, Movement, Option, Posture, Ring
 from combat.rules.values import value
 
@@ -169,10 +169,6 @@ class Landing:
         return sorted([*((place, Ring.INNER) for place in self.inner), *((place, Ring.OUTER) for place in self.outer)])
 
 
-_ONE_TARGET = (Kind.FIRE, Kind.MELEE, Kind.COLLISION, Kind.GRAPPLE)
-_RANGED = (Kind.FIRE, Kind.AREA_FIRE, Kind.CROSSING, Kind.BLAST)
-
-
 @value
 class Situation:
     kind: Kind
@@ -202,20 +198,23 @@ class Situation:
     @model_validator(mode="after")
     def complete(self) -> Self:
         """Checks one that comes from outside the engine."""
-        task = TASK_KINDS.get(self.kind)
-        if self.target is None and (self.kind in _ONE_TARGET or (task and task.has_target)):
+        if self.target is None and (self.traits.one_target or self.kind.task.has_target):
             raise ValueError(f"{self.kind.label} needs a target")
         if self.kind == Kind.AREA_FIRE and not (self.targets or self.label):
             raise ValueError("area fire needs targets")
         if self.kind == Kind.CROSSING and not self.targets:
             raise ValueError("crossing needs targets")
-        if self.kind == Kind.BLAST and not all(target.ring for target in self.targets):
+        if self.traits.scatters and not all(target.ring for target in self.targets):
             raise ValueError("each of a blast's targets needs a ring")
         if any(place >= len(self.exposed) for landing in self.landings for place in (*landing.inner, *landing.outer)):
             raise ValueError("a landing reaches someone who is not there")
-        if self.kind in _RANGED and self.range_m is None:
+        if self.traits.ranged and self.range_m is None:
             raise ValueError(f"{self.kind.label} needs range_m")
         return self
+
+    @property
+    def traits(self) -> Traits:
+        return traits_of(self.kind)
 
     @property
     def opponent(self) -> Profile:

@@ -5,20 +5,9 @@ from functools import cached_property
 from typing import Any, Literal
 
 from campaign.terms import Location, RefusedError, WoundLevel
-from combat.rules.terms import Frozen, FumbleEffect, Kind, Origin
+from combat.rules.terms import Frozen, FumbleEffect, Origin
 
 ModifierTable = Literal["collision_modifiers", "fire_modifiers", "melee_modifiers"]
-
-# The table that each kind of roll takes its modifiers from.
-MODIFIER_TABLES: dict[Kind, ModifierTable] = {
-    Kind.FIRE: "fire_modifiers",
-    Kind.AREA_FIRE: "fire_modifiers",
-    Kind.BLAST: "fire_modifiers",
-    Kind.CROSSING: "fire_modifiers",
-    Kind.MELEE: "melee_modifiers",
-    Kind.GRAPPLE: "melee_modifiers",
-    Kind.COLLISION: "collision_modifiers",
-}
 
 # Rows that a GM added have keys with this prefix, so that they never collide with a later stock row.
 OWN = "own_"

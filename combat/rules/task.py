@@ -5,7 +5,6 @@ from combat.rules.modifiers import Tally, rolled
 from combat.rules.result import Check, Result
 from combat.rules.situation import Situation
 from combat.rules.tables import Rulebook
-from combat.rules.task_kinds import TASK_KINDS
 from combat.rules.terms import Origin, Outcome, Purpose
 
 
@@ -18,16 +17,16 @@ def _strength(tally: Tally, situation: Situation) -> None:
 
 
 def plan(situation: Situation, book: Rulebook) -> Check:
-    figure, kind = situation.attacker, TASK_KINDS[situation.kind]
+    figure, rule = situation.attacker, situation.kind.task
     tally = Tally(book, figure)
-    if kind.coolness:
+    if rule.coolness:
         tally.add("coolness", "Coolness", figure.coolness, Origin.HOUSE, f"{figure.name}'s score")
     else:
         tally.skill()
-    if kind.opposed:
+    if rule.opposed:
         _strength(tally, situation)
     tally.own()
-    return tally.task(Purpose.TASK, kind.difficulty or situation.difficulty)
+    return tally.task(Purpose.TASK, rule.difficulty or situation.difficulty)
 
 
 def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:

@@ -1,9 +1,10 @@
 """The rulebook's fixed vocabulary."""
 
 from enum import Enum, auto
-from typing import assert_never
+from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict
+from pydantic_core import PydanticKnownError, core_schema
 
 from campaign.terms import Term
 
@@ -30,40 +31,86 @@ class Procedure(Enum):
     TASK = auto()
 
 
-class Kind(Term):
-    FIRE = "fire"
-    AREA_FIRE = "area_fire"
-    MELEE = "melee"
-    COLLISION = "collision"
-    UNJAM = "unjam"
-    TASK = "task"
-    BLAST = "blast"
-    # Lasting area fire, at someone who enters or leaves the area.
-    CROSSING = "crossing"
-    GRAPPLE = "grapple"
-    BREAK_FREE = "break_free"
-    MORALE = "morale"
-    FIRST_AID = "first_aid"
+class TaskRule(NamedTuple):
+    """How one kind of task is rolled: a d10 against a difficulty."""
+
+    # Empty when the GM names one.
+    difficulty: str = ""
+    # Coolness is added in place of a skill.
+    coolness: bool = False
+    has_target: bool = False
+    # The roller's Strength is set against the target's.
+    opposed: bool = False
+
+
+_PLAIN_TASK = TaskRule()
+
+
+class Kind(str):
+    """A kind of roll, stored by its name. It is not an enum, so that a new action can declare its own."""
+
+    known: ClassVar[dict[str, "Kind"]] = {}
+
+    FIRE: ClassVar["Kind"]
+    AREA_FIRE: ClassVar["Kind"]
+    MELEE: ClassVar["Kind"]
+    COLLISION: ClassVar["Kind"]
+    UNJAM: ClassVar["Kind"]
+    TASK: ClassVar["Kind"]
+    BLAST: ClassVar["Kind"]
+    CROSSING: ClassVar["Kind"]
+    GRAPPLE: ClassVar["Kind"]
+    BREAK_FREE: ClassVar["Kind"]
+    MORALE: ClassVar["Kind"]
+    FIRST_AID: ClassVar["Kind"]
+
+    procedure: Procedure
+    task: TaskRule
+    # The rules make this roll in answer to another figure's act.
+    is_reaction: bool
+
+    def __new__(cls, name: str, procedure: Procedure, task: TaskRule = _PLAIN_TASK, is_reaction: bool = False) -> Self:
+        if name in cls.known:
+            raise ValueError(f"there is already a kind of roll called {name}")
+        kind = cls.known[name] = super().__new__(cls, name)
+        kind.procedure, kind.task, kind.is_reaction = procedure, task, is_reaction
+        return kind
 
     @property
-    def procedure(self) -> Procedure:
-        match self:
-            case Kind.FIRE:
-                return Procedure.FIRE
-            case Kind.AREA_FIRE | Kind.CROSSING:
-                return Procedure.AREA_FIRE
-            case Kind.BLAST:
-                return Procedure.BLAST
-            case Kind.MELEE | Kind.GRAPPLE:
-                return Procedure.MELEE
-            case Kind.COLLISION:
-                return Procedure.COLLISION
-            case Kind.UNJAM:
-                return Procedure.UNJAM
-            case Kind.TASK | Kind.BREAK_FREE | Kind.MORALE | Kind.FIRST_AID:
-                return Procedure.TASK
-            case _:
-                assert_never(self)
+    def label(self) -> str:
+        return self.replace("_", " ")
+
+    @classmethod
+    def named(cls, name: object) -> "Kind":
+        if isinstance(name, str) and name in cls.known:
+            return cls.known[name]
+        *others, last = map(repr, cls.known)
+        raise PydanticKnownError("enum", {"expected": f"{', '.join(others)} or {last}"})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Kind.named, (str(self),)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> core_schema.CoreSchema:
+        return core_schema.no_info_plain_validator_function(
+            cls.named, serialization=core_schema.simple_ser_schema("str")
+        )
+
+
+# The rulebook's own kinds, which `manage.py resolve` rolls with no fight.
+Kind.FIRE = Kind("fire", Procedure.FIRE)
+Kind.AREA_FIRE = Kind("area_fire", Procedure.AREA_FIRE)
+Kind.MELEE = Kind("melee", Procedure.MELEE)
+Kind.COLLISION = Kind("collision", Procedure.COLLISION)
+Kind.UNJAM = Kind("unjam", Procedure.UNJAM)
+Kind.TASK = Kind("task", Procedure.TASK)
+Kind.BLAST = Kind("blast", Procedure.BLAST)
+# Lasting area fire, at someone who enters or leaves the area.
+Kind.CROSSING = Kind("crossing", Procedure.AREA_FIRE, is_reaction=True)
+Kind.GRAPPLE = Kind("grapple", Procedure.MELEE)
+Kind.BREAK_FREE = Kind("break_free", Procedure.TASK, TaskRule("routine", has_target=True, opposed=True))
+Kind.MORALE = Kind("morale", Procedure.TASK, TaskRule("difficult", coolness=True))
+Kind.FIRST_AID = Kind("first_aid", Procedure.TASK, TaskRule("routine", has_target=True))
 
 
 class Option(Term):

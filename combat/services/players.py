@@ -22,7 +22,7 @@ from combat.knowledge.visibility import audience_of, plays
 from combat.knowledge.waiting import Plan
 from combat.knowledge.wording import in_words
 from combat.rules.dice import RNG, Dice, Die, DieNeededError
-from combat.rules.terms import Kind, Purpose
+from combat.rules.terms import Purpose
 
 MOVED_ON = "the fight has moved on, so nothing was done"
 
@@ -47,7 +47,7 @@ def _faces(fight: Fight, dice: Sequence[Die], typed: Mapping[int, int]) -> dict[
 
 def _follows_from_it(entry: LogEntry) -> bool:
     """Fire that his move drew, or reserves who came as he ended the turn, is no act of his."""
-    return entry.kind != EntryKind.SUMMARY and entry.story.intent.get("kind") in (None, Kind.CROSSING)
+    return entry.kind != EntryKind.SUMMARY and (entry.story.is_reaction or not entry.story.intent)
 
 
 def _credit(fight: Fight, credit: Credit) -> None:

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from combat.engine.state.fight import Fight
 from combat.models import Entry
-from combat.rules.terms import Kind
 
 # A page that is further behind than this is stale whatever happened.
 _MOST_ENTRIES = 50
@@ -31,8 +30,11 @@ def _is_cause(fight: Fight, entry: Entry, concern: Concern) -> bool:
         return True
     # The start of a turn changes everyone's actions, so it matters whose entry it is.
     doer = story.situation.attacker.key if story.situation else next(iter(story.words), None)
-    drawn_fire = story.intent.get("kind") == Kind.CROSSING
-    if doer == concern.actor and not drawn_fire and (story.result or (f"combatant:{doer}", "actions") in changed):
+    if (
+        doer == concern.actor
+        and not story.is_reaction
+        and (story.result or (f"combatant:{doer}", "actions") in changed)
+    ):
         return True
     struck = {hit.figure for hit in story.result.hits} if story.result else set()
     return any(

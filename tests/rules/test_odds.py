@@ -45,7 +45,7 @@ def previewed(situation, book):
         assume(False)
 
 
-@pytest.mark.parametrize("kind", [kind for kind in Kind if kind not in (Kind.COLLISION, Kind.BLAST)])
+@pytest.mark.parametrize("kind", [kind for kind in Kind.known.values() if kind not in (Kind.COLLISION, Kind.BLAST)])
 @settings(max_examples=10)
 @given(data=st.data(), book=books)
 def test_the_odds_are_those_of_every_combination_of_dice(kind, data, book):
@@ -67,12 +67,12 @@ def fate_of(result, figure):
 
 
 def assert_blast_is_as_previewed(situation, book):
+    first, *bars = previewed(situation, book).bars
     throw, fates = Counter(), [Counter() for _ in situation.exposed]
     for result, chance in every_result(situation, book, {}):
         throw[f"fumble_{result.fumble.effect}" if result.fumble else result.outcome] += chance
         for fate, figure in zip(fates, situation.exposed, strict=True):
             fate[fate_of(result, figure)] += chance
-    first, *bars = previewed(situation, book).bars
     assert first.chances == throw
     assert {bar.exposed: bar.chances for bar in bars if Outcome.MISS not in bar.chances or len(bar.chances) > 1} == {
         place: fate for place, fate in enumerate(fates) if fate != {Outcome.MISS: 1}

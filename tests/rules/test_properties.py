@@ -14,7 +14,7 @@ from combat.rules.terms import Kind, Outcome, Purpose
 from combat.rules.values import changed
 from tests.rules.strategies import books, situations, through_json
 
-anything = st.sampled_from(Kind).flatmap(situations)
+anything = st.sampled_from(list(Kind.known.values())).flatmap(situations)
 attacks = st.sampled_from([Kind.FIRE, Kind.MELEE]).flatmap(situations)
 
 

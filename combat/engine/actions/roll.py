@@ -20,10 +20,10 @@ from combat.engine.state.wording import Words
 from combat.engine.upkeep.turning import turning
 from combat.geometry import hexes
 from combat.rules.dice import Dice
+from combat.rules.procedures import traits_of
 from combat.rules.resolution import resolve
 from combat.rules.result import Result
 from combat.rules.situation import Extra, Profile, Situation
-from combat.rules.tables import MODIFIER_TABLES
 from combat.rules.terms import Kind, Movement, Posture
 
 Modifier = Annotated[int, Field(ge=-99, le=99)]
@@ -145,7 +145,7 @@ class Roll(Act):
 
     def _gms_say(self, fight: Fight, figure: Figure, picked: tuple[str, ...], own: Extra) -> dict[str, Any]:
         extras = fight.extras(figure, *self.conditions)
-        table = MODIFIER_TABLES.get(self.kind)
+        table = traits_of(self.kind).table
         offered = {row.key for row in fight.book.own_modifiers(table)} if table and picked else set()
         return {
             "extras": (*extras, own) if own.value else extras,

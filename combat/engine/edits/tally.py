@@ -7,7 +7,7 @@ from campaign.terms import WoundLevel
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.figure import Figure
 from combat.engine.state.story import Score, Story
-from combat.rules.terms import Kind, Outcome
+from combat.rules.terms import Outcome
 
 COUNTED = (EntryKind.ROLL, EntryKind.CHANGE)
 
@@ -62,10 +62,8 @@ class Tally:
         attacker = story.situation.attacker.key
         own = self._of(attacker, story, unseen)
         # Fire at someone who crosses an area is the same bursts again, so only its hits count.
-        if story.situation.kind in (Kind.FIRE, Kind.AREA_FIRE, Kind.BLAST):
-            own["shots"] += story.situation.bursts if known is None or attacker in known else 1
-        elif story.situation.kind in (Kind.MELEE, Kind.GRAPPLE):
-            own["strikes"] += 1
+        if (column := story.situation.traits.counts_as) and not story.situation.kind.is_reaction:
+            own[column] += story.situation.bursts if known is None or attacker in known else 1
         own["hits"] += story.result.outcome == Outcome.HELD
         for hit in story.result.hits:
             if hit.figure in unseen:

@@ -111,6 +111,10 @@ class Story(Frozen):
     corrects: int | None = None
 
     @property
+    def is_reaction(self) -> bool:
+        return self.situation is not None and self.situation.kind.is_reaction
+
+    @property
     def subjects(self) -> Subjects:
         parties = []
         if self.situation and self.result:

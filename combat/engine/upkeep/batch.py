@@ -4,6 +4,7 @@ The last entry sums up the others and *gathers* them: its effects name each one.
 takes back their effects too. Each keeps its own intent and effects, so the log replays and corrects it like any other.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from campaign.terms import WoundLevel
@@ -34,7 +35,7 @@ def gathered_by(effects: Iterable[Effect]) -> list[int]:
 
 
 def _tally(entries: Iterable[LogEntry]) -> str:
-    rolls = dict.fromkeys(Kind, 0)
+    rolls: Counter[Kind] = Counter()
     hits = 0
     for entry in entries:
         situation, result = entry.story.situation, entry.story.result

@@ -17,7 +17,6 @@ from combat.geometry.hexes import Hex
 from combat.models import Combatant, Downtime, Encounter, Entry, Map
 from combat.rules.result import Result
 from combat.rules.situation import Situation
-from combat.rules.terms import Kind
 from combat.store.codec import ENTITIES
 from combat.store.rows import MODELS
 from combat.transfer.archive import figures
@@ -101,7 +100,7 @@ def _values(contents: Contents, model: type[Owned], number: int, effect: Effect)
 
 
 def _landings(situation: Situation, result: Result) -> None:
-    if result.landing and situation.kind != Kind.BLAST:
+    if result.landing and not situation.traits.scatters:
         raise ValidationError("only a blast has a landing")
     for landing in filter(None, (*situation.landings, result.landing)):
         figures.require_on_a_map(landing.place)
@@ -114,7 +113,7 @@ def _landings(situation: Situation, result: Result) -> None:
 def _roll(situation: Situation, result: Result) -> None:
     """Checks what the log's wording assumes about a result."""
     parties = [situation.attacker.key, situation.target and situation.target.key]
-    if [impact.figure for impact in result.impacts] != (parties if situation.kind == Kind.COLLISION else []):
+    if [impact.figure for impact in result.impacts] != (parties if situation.traits.collides else []):
         raise ValidationError("a collision, and only a collision, has an impact on each of its two figures")
     if any(impact.face is None for impact in result.impacts):
         raise ValidationError("an impact has no die")

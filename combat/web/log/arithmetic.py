@@ -6,7 +6,7 @@ from combat.geometry import hexes
 from combat.knowledge.visibility import Telling
 from combat.rules.result import Check, Impact, Modifier, Result
 from combat.rules.situation import Situation
-from combat.rules.terms import Kind, Purpose, counted, signed
+from combat.rules.terms import Purpose, counted, signed
 
 # By the face of the d6.
 _DIRECTIONS = ("up", "up and right", "down and right", "down", "down and left", "up and left")
@@ -33,7 +33,7 @@ class Sum:
 def _check_sum(situation: Situation, check: Check) -> Sum:
     assert check.face is not None
     lead = f"d10 {check.face}"
-    if situation.kind in (Kind.AREA_FIRE, Kind.CROSSING) or check.purpose == Purpose.BLAST:
+    if situation.traits.per_target or check.purpose == Purpose.BLAST:
         lead = f"{check.name}: {lead}"
     elif check.purpose == Purpose.BLOCK:
         lead = f"Block: {lead}"
@@ -73,12 +73,14 @@ def sums_of(telling: Telling, situation: Situation, result: Result) -> list[Sum]
     mishap = [Sum(result.fumble.working)] if result.fumble else []
     plain_dice = (die for die in result.dice if die.purpose in (Purpose.CROWD, Purpose.VICTIM))
     mishap += [Sum(f"{die.label}: {die.shown}") for die in plain_dice]
-    if situation.kind == Kind.BLAST:
+    if situation.traits.scatters:
         # Where it lands comes between the throw and the rolls for those whom it reaches.
         sums[1:1] = [*mishap, *_scatter(situation, result)]
     else:
         sums += mishap
+    # A reaction is rolled at one figure.
+    hits_several = situation.traits.scatters or (situation.traits.per_target and not situation.kind.is_reaction)
     for hit in result.hits:
         steps = ". ".join(hit.steps)
-        sums.append(Sum(f"{hit.name}: {steps}" if situation.kind in (Kind.AREA_FIRE, Kind.BLAST) else steps))
+        sums.append(Sum(f"{hit.name}: {steps}" if hits_several else steps))
     return sums

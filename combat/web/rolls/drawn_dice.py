@@ -10,7 +10,6 @@ from combat.rules.dice import RNG, Dice
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Kind
 from combat.web.rolls.dice import Slot, TypedDice
 
 
@@ -44,7 +43,7 @@ class DrawnDice:
 
     def __call__(self, situation: Situation, book: Rulebook) -> Dice:
         # A charge's own dice have the names that the roll form gives them.
-        prefix = f"fire{len(self.rolls) + 1}-" if situation.kind == Kind.CROSSING else ""
+        prefix = f"fire{len(self.rolls) + 1}-" if situation.kind.is_reaction else ""
         typed = TypedDice(self.data, prefix)
         slots, result = typed.trial(situation, book)
         self.rolls.append(Thrown(situation, prefix, slots, result))

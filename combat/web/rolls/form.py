@@ -12,8 +12,9 @@ from campaign.terms import Location, RefusedError, plain, sentence
 from combat.engine.play import Assessment
 from combat.geometry.hexes import Face, Heading, Hex
 from combat.rules.fire import aim_row
+from combat.rules.procedures import traits_of
 from combat.rules.situation import Weapon
-from combat.rules.tables import MODIFIER_TABLES, Rulebook
+from combat.rules.tables import Rulebook
 from combat.rules.terms import Kind, Movement, signed
 from combat.web.common import fields
 
@@ -52,7 +53,7 @@ def as_data(values: Mapping[str, Any]) -> dict[str, list[str]]:
 
 
 def kind_in(data: Data) -> Kind | None:
-    return next((kind for kind in Kind if kind == data.get("kind")), None)
+    return Kind.known.get(str(data.get("kind")))
 
 
 class RollForm(forms.Form):
@@ -80,7 +81,9 @@ class RollForm(forms.Form):
             self.notes[name] = note
 
     def value(self, key: str) -> str:
-        row = self.book.modifier(MODIFIER_TABLES[self.kind], key)
+        table = traits_of(self.kind).table
+        assert table is not None
+        row = self.book.modifier(table, key)
         return signed(row.value) if row.enabled else "off"
 
     def _harder(self, key: str) -> str:
@@ -123,7 +126,7 @@ class RollForm(forms.Form):
             self.withdrawn.append(f"{what} is no longer in the rulebook, so it is left out.")
 
     def _add_own_modifiers(self, side: str, label: str) -> None:
-        table = MODIFIER_TABLES.get(self.kind)
+        table = traits_of(self.kind).table
         section = "own" if table else "main"
         self.add(section, f"own_{side}_label", fields.text(label, placeholder="Reason"))
         self.add(section, f"own_{side}_value", fields.whole("Value", -99, required=False))
