@@ -1,7 +1,8 @@
 """Runs several server processes on one socket.
 
-uvicorn's own supervisor cannot be given our Server, which ends the streams when it is told to stop. It also outlives
-a closed terminal, leaves its workers running when it is killed, and cannot stop them on Windows without a console.
+uvicorn's supervisor is not used, because it cannot be given our Server, which ends the streams on shutdown. It also
+outlives a closed terminal, leaves its workers holding the port when it is killed, and cannot stop them on Windows
+without a console.
 
 A new process imports this module before Django is set up, so it imports no models.
 """

@@ -1,4 +1,4 @@
-"""The only way that a view gets an encounter for a user. One that is not his to see is a 404."""
+"""Views fetch an encounter only through here. One that the user may not see is a 404."""
 
 from django.http import Http404
 

@@ -1,4 +1,4 @@
-"""The fight as a player's characters know it. His odds, paths and refusals come from this, and hold no secret."""
+"""The fight as a player's characters know it. The player's odds, paths and refusals use this, so they leak nothing."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -29,7 +29,7 @@ from combat.knowledge import visibility
 from combat.knowledge.public_figures import figures_known, only
 from combat.knowledge.visibility import Audience
 
-# What he may do after his attack has passed the marker on.
+# What a figure may still do after its attack has made the next figure up.
 _AFTER_ATTACKING = (Deed.MOVE, Deed.POSTURE, Deed.DOOR)
 # A field that is not listed is secret.
 _OF_THE_ENCOUNTER = (
@@ -40,7 +40,7 @@ _AT_A_HEX = {Deed.MOVE: "go", Deed.AREA_FIRE: "aim", Deed.BLAST: "aim"}
 
 
 class Open(NamedTuple):
-    """An offer that he may take now."""
+    """An offer that the player may take now."""
 
     key: str
     offer: Offer
@@ -49,10 +49,10 @@ class Open(NamedTuple):
 
 @dataclass(frozen=True)
 class Known:
-    """Only for looking at."""
+    """A read-only copy of the fight without its secrets."""
 
     fight: Fight
-    # The same, but ground that he has never seen cannot be walked on.
+    # The same fight, but with unexplored ground blocked, for finding paths.
     walking: Fight
     explored: HexSet
     audience: Audience
@@ -68,9 +68,9 @@ class Known:
         return actor
 
     def moment(self, actor: Figure) -> str:
-        """Changes when the fight moves on for him. The revision would count the secrets too."""
+        """A hash of what the player saw, to detect a stale post. The revision would also count secret changes."""
         fight = self.fight
-        # An action that has waited takes its point from whoever was up, who may be unseen.
+        # A held action takes its initiative point from whoever was up, who may be unseen, so that is left out.
         actions = [(item.shift == "waited" or item.point, item.state, item.shift, item.shots) for item in actor.actions]
         weapons = [weapon.name for weapon in actor.weapons]
         fallen = [figure.label for figure in fight.present if figure.sheet.fallen]
@@ -85,7 +85,7 @@ class Known:
         )
         return str(crc32(repr(facts).encode()))
 
-    def _require_his_turn(self, actor: Figure, deed: Deed) -> None:
+    def _require_turn(self, actor: Figure, deed: Deed) -> None:
         if deed in (Deed.HASTEN, Deed.OFFER) or self.fight.up is actor:
             return
         if not (deed in _AFTER_ATTACKING and pace.may_move(self.fight, actor)):
@@ -108,7 +108,7 @@ class Known:
         return found
 
     def look(self, choice: Choice) -> tuple[Intent, Assessment]:
-        """At any time, and whatever the objections."""
+        """Assesses a choice for a preview, even out of turn or against objections."""
         self.fight.require_running()
         actor = self.actor(choice.actor)
         if choice.place and choice.deed in _AT_A_HEX and not hexsets.has(self.explored, choice.place):
@@ -118,23 +118,23 @@ class Known:
         return intent, assess(fight, intent)
 
     def allowed(self, choice: Choice) -> tuple[Intent, Assessment]:
-        """Raises RefusedError unless he may do it now. A player overrules nothing."""
+        """Raises RefusedError unless the player may do this now. Players cannot overrule objections."""
         self.fight.require_running()
         actor = self.actor(choice.actor)
-        self._require_his_turn(actor, choice.deed)
+        self._require_turn(actor, choice.deed)
         intent, assessment = self.look(choice)
         self._require_no_objection(actor, assessment)
         return intent, assessment
 
     def may_wait_for_dice(self, actor: Figure, assessment: Assessment) -> bool:
-        """Whether fire on his path would be rolled at once, at a table that throws real dice."""
+        """Whether the move would draw fire that is rolled at once, in a campaign where players may type real dice."""
         campaign, route = self.fight.campaign, assessment.route
         if route is None or not campaign.players_type_dice or campaign.players_act == PlayersAct.APPROVED:
             return False
         return bool(zones.crossed_by(self.fight, actor, route.path))
 
     def go_ahead(self, real: Fight, actor: Figure, hasty: bool) -> GoAhead | None:
-        """What makes the real turn the one that he sees, if they differ in a way that would stop him."""
+        """The step that advances the real turn to the one that the player sees, if unseen figures are in the way."""
         seen, encounter = self.fight.encounter, real.encounter
         is_up = self.fight.up is actor
         behind = seen.turn != encounter.turn or (is_up and seen.up != encounter.up)
@@ -144,7 +144,7 @@ class Known:
 
 
 def _as_aimed(fight: Fight, intent: Intent) -> Intent:
-    """A shot with whatever was declared when its firer took aim."""
+    """Adds to a shot the options that were declared when its firer took aim."""
     if not isinstance(intent, Fire):
         return intent
     usual = intent.usual(fight, fight.figure(intent.actor), intent.opponent(fight))
@@ -152,7 +152,7 @@ def _as_aimed(fight: Fight, intent: Intent) -> Intent:
 
 
 def _floor(turn: Turn) -> int | None:
-    """An unseen figure's act does not make it too late to be hasty."""
+    """Counts only visible actions, so that an unseen figure's action does not make it too late for a hasty attack."""
     acted = [action.point for action in turn.actions if action.state == "done" or action.shots]
     if turn.floor is None or not acted:
         return None
@@ -175,7 +175,7 @@ def _encounter(fight: Fight, turn: Turn, any_hidden: bool) -> EncounterState:
 
 
 def _fenced(fight: Fight, explored: HexSet) -> Fight:
-    """With solid ground all round what is explored."""
+    """A copy of the fight with solid hexes all around the explored ground."""
     encounter, site = fight.encounter, Site(fight.encounter, fight.map)
     fence = hexsets.grown(explored, encounter.columns, encounter.rows) & ~explored
     layout = fight.site.layout
@@ -200,7 +200,7 @@ def known_to(audience: Audience, fight: Fight) -> Known:
 
 
 def _cut_short(fight: Fight, intent: Move | Collision, path: list[Hex]) -> Move | None:
-    """The move that it comes to, if something that he did not know of is in the way."""
+    """The shortened move, if something that the player did not know of is in the way."""
     actor = fight.figure(intent.actor)
     for place, onward in pairwise(path):
         other = fight.placed.get(onward)
@@ -215,7 +215,7 @@ def _cut_short(fight: Fight, intent: Move | Collision, path: list[Hex]) -> Move 
 
 
 def on_the_real_fight(fight: Fight, intent: Intent, assessment: Assessment) -> Intent:
-    """Adds what he could not know of: what the GM declared with his aim, a closed door, or someone unseen."""
+    """Adds what the player could not know: what the GM declared with the aim, a closed door, or someone unseen."""
     if isinstance(intent, Move | Collision) and assessment.route:
         return _cut_short(fight, intent, assessment.route.path) or intent
     return _as_aimed(fight, intent)

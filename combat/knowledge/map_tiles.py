@@ -1,4 +1,4 @@
-"""Which squares of a picture the players have under fog, and what each one's address is."""
+"""Which tiles of a picture the players may fetch under fog, and the version in each tile's URL."""
 
 import hashlib
 from dataclasses import dataclass
@@ -13,14 +13,14 @@ from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
 from combat.models.map import Tile
 
-# A known hex shows the picture as if it were this much larger, which takes in the walls around it.
-# Up to 2 it would stay within the neighbouring hexes.
+# A known hex reveals the picture as if it were this much larger, to show the walls around it. Anything up to 2 stays
+# within the neighbouring hexes.
 MARGIN = 1.7
 
 
 @dataclass(frozen=True)
 class Cutting:
-    """A picture under a grid."""
+    """A picture's size, and the hex grid that lies over it."""
 
     picture: int
     width: int
@@ -43,7 +43,7 @@ class Cutting:
 class Square(NamedTuple):
     column: int
     row: int
-    # The hexes that may show some of it.
+    # The hexes that can reveal part of this tile.
     hexes: HexSet
 
 
@@ -77,5 +77,5 @@ def _touches(cutting: Cutting, place: Hex, column: int, row: int) -> bool:
 
 
 def version(cutting: Cutting, shown: HexSet) -> str:
-    """Of what a tile shows. The picture's digest is no part of it, since that depends on what is unexplored."""
+    """A hash of what a tile shows. It leaves out the picture's digest, which also depends on unexplored ground."""
     return hashlib.blake2b(f"{cutting}{shown:x}".encode(), digest_size=6).hexdigest()

@@ -21,7 +21,7 @@ from combat.rules.values import changed
 
 T = TypeVar("T")
 
-# Of anyone whom the player sees.
+# The public fields of any visible figure.
 _PLAIN_TO_SEE = (
     *("number", "label", "role", "side", "hidden", "left", "hex", "facing", "turned", "posture", "down"),
     *("movement", "speed_m", "stride", "wrong_hand", "two_weapons", "one_handed", "exposed"),
@@ -34,16 +34,16 @@ _OF_OWN_SHEET = (
     *("number", "name", "kind", "owner_id", *ATTRIBUTES, "mass_kg", "height_m", "coolness", "eyesight"),
     *("consciousness", "life", "skills", "hull", "structure", "belongings"),
 )
-_OF_ANOTHERS_HABIT = ("kind", "target", "range_m", "turn", "attacked")
-_OF_OWN_HABIT = (*_OF_ANOTHERS_HABIT, "secret", "bystanders", "closing", "used")
-# Of all that was declared with a careful aim.
+_OF_OTHERS_HABIT = ("kind", "target", "range_m", "turn", "attacked")
+_OF_OWN_HABIT = (*_OF_OTHERS_HABIT, "secret", "bystanders", "closing", "used")
+# The public ones among the options declared with a careful aim.
 _AIMED_WITH = ("called", "place", "crowd", "range_m")
-# Of a weapon that the player could take or use.
+# The public fields of a weapon that the player could take or use.
 _OF_A_WEAPON = ("number", "holder", "item", "rounds", "mq", "dam", "jammed")
 _OF_A_FRIENDS_WOUND = ("number", "holder", "location", "level", "first_aid")
 
-# These stand for the real wounds, whose points are secret.
-_FELLING = {
+# Placeholder wounds that give the same state as the real ones, whose points are secret.
+_PLACEHOLDER_WOUNDS = {
     "": [],
     "unconscious": [Wound(Location.HEAD, WoundLevel.NONE, stun=MOST)],
     "dead": [Wound(Location.HEAD, WoundLevel.KILL)],
@@ -71,7 +71,7 @@ def _looks_of(figure: Figure) -> dict[str, object]:
 
 @dataclass(slots=True, eq=False)
 class _PublicSheet(Sheet):
-    """An ordinary person's sheet, but for what shows of the real one. That is worked out only for a roll."""
+    """An average person's sheet, plus what is visible of the real one. `looks` is computed only for a roll."""
 
     looks: Callable[[], dict[str, object]] = dict
 
@@ -87,7 +87,7 @@ def _public_sheet(fight: Fight, figure: Figure, own: list[Figure]) -> Sheet:
     """A player sees the weapons of the fallen, of wrecks and of their own vehicle, and a nearby friend's wounds."""
     real, sheet = figure.sheet, _ordinary_sheet(fight, figure)
     sheet.looks = lambda: _looks_of(figure)
-    sheet.belongings = [*_FELLING[real.fallen], *(found.piece for found in loot.dropped_by(fight, figure))]
+    sheet.belongings = [*_PLACEHOLDER_WOUNDS[real.fallen], *(found.piece for found in loot.dropped_by(fight, figure))]
     ridden = any(rider.vehicle == figure.number for rider in own)
     if ridden or loot.is_helpless(figure):
         # Of the spare rounds, only those that a reload would put in.
@@ -130,15 +130,15 @@ def _other(fight: Fight, figure: Figure, turn: Turn, own: list[Figure], hidden: 
         damage=Decimal(figure.wrecked),
         shield=figure.shielded,
         zones=tuple(zone for zone in figure.zones if not zone.secret),
-        habit=Habit() if figure.habit.secret else only(figure.habit, _OF_ANOTHERS_HABIT),
+        habit=Habit() if figure.habit.secret else only(figure.habit, _OF_OTHERS_HABIT),
         held_by=0 if figure.held_by in hidden else figure.held_by,
         vehicle=figure.vehicle if sees_vehicle else 0,
         **_in_the_turn(figure, turn),
     )
 
 
-def _felt(fight: Fight, figure: Figure, own: list[Figure]) -> Figure | None:
-    """An unseen figure whom the player's own holds, is held by or rides in. They know only that it is there."""
+def _unseen_in_contact(fight: Fight, figure: Figure, own: list[Figure]) -> Figure | None:
+    """An unseen figure that the player's own holds, is held by or rides in. The player knows only that it is there."""
     there: dict[str, Any] = {"number": figure.number, "side": Side.NEUTRAL, "hidden": True}
     if any(rider.riding_in is figure for rider in own):
         sheet, damage = _public_sheet(fight, figure, own), Decimal(figure.wrecked)
@@ -160,5 +160,5 @@ def figures_known(fight: Fight, audience: Audience, turn: Turn) -> list[Figure]:
         elif figure.number not in audience.hidden:
             figures.append(_other(fight, figure, turn, own, audience.hidden))
     # These come last, since their place in the list would say when they joined.
-    felt = (_felt(fight, figure, own) for figure in fight.among(sorted(audience.hidden)))
+    felt = (_unseen_in_contact(fight, figure, own) for figure in fight.among(sorted(audience.hidden)))
     return [*figures, *filter(None, felt)]

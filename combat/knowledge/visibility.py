@@ -37,7 +37,7 @@ _OWN_MODIFIERS = frozenset(
         *("heading_forward", "heading_oblique", "heading_backward", "hit_standing", "hit_kneeling"),
     )
 )
-# Those that follow from what is plain to see of the other figure. His Dexterity is one of his numbers.
+# Modifiers that follow from what is visible of the other figure. Dexterity is secret, so it is not here.
 _PLAIN_MODIFIERS = frozenset(
     (
         *("target_kneeling", "target_lying", "target_stationary", "target_running", "target_size", "target_speed"),
@@ -60,17 +60,17 @@ def sees_figure(viewer: Viewer, figure: Figure) -> bool:
 
 @dataclass(frozen=True)
 class Audience:
-    """A viewer's relation to one fight. Viewers for whom it is the same are sent the same."""
+    """What a viewer may see of one fight. Viewers with equal audiences are sent the same HTML."""
 
     is_gm: bool
     own: frozenset[int] = frozenset()
     hidden: frozenset[int] = frozenset()
-    # Those of the hidden whom only the fog hides. What was seen of them stays in the log.
+    # The hidden figures whom only the fog hides. What was seen of them earlier stays in the log.
     fogged: frozenset[int] = frozenset()
 
     @property
     def without_figures(self) -> "Audience":
-        """Whatever does not concern a player's own figures is worked out for this, once for all the players."""
+        """The audience with no figures of its own, for rendering once what all the players share."""
         return Audience(self.is_gm, frozenset(), self.hidden, self.fogged)
 
 
@@ -88,7 +88,7 @@ def audience_of(viewer: Viewer, fight: Fight) -> Audience:
 
 
 def players_map(encounter: EncounterState, map: BattleMap) -> BattleMap:
-    """Of an ended encounter's map, players get nothing that may be newer than the ending."""
+    """Removes from an ended encounter's map anything that may have been drawn after it ended."""
     is_live = encounter.ended and encounter.map_number and not encounter.final_map
     withheld = Withheld.ALL if is_live else map.withheld
     if not withheld:
@@ -109,7 +109,7 @@ def seen_turn(fight: Fight, hidden: frozenset[int]) -> Turn:
 
 
 def sees_wait(audience: Audience, action: Action) -> bool:
-    """For a waiting action of the turn that the audience sees."""
+    """Whether the audience may know that this action is being held."""
     return action.shift != "secret" or action.figure in audience.own
 
 
@@ -128,7 +128,7 @@ class Glimpse:
 
 
 def _obvious_states(figure: Figure, hidden: frozenset[int], held: Figure | None) -> Iterator[str]:
-    """None of them names a figure whom the viewer does not see."""
+    """Visible states, such as "kneeling". None of them names a figure whom the viewer does not see."""
     if figure.posture != Posture.STANDING:
         yield figure.posture
     yield from (condition.name for condition in figure.conditions if condition.name in OBVIOUS)
@@ -145,7 +145,7 @@ def _obvious_states(figure: Figure, hidden: frozenset[int], held: Figure | None)
 
 
 def glimpse(figure: Figure, hidden: frozenset[int], held: Figure | None) -> Glimpse:
-    """`held` is the one whom he holds."""
+    """`held` is the figure that this one is holding."""
     fallen = figure.sheet.fallen
     states = () if fallen else tuple(_obvious_states(figure, hidden, held))
     lying = figure.effective_posture == Posture.LYING
@@ -161,7 +161,7 @@ def glimpses(fight: Fight, hidden: frozenset[int]) -> dict[int, Glimpse]:
 
 
 def _public_extras(situation: Situation, roller: int, roll: Check | Impact) -> tuple[Modifier, ...]:
-    """Those of the GM's modifiers on a roll that he did not make secret. A secret one may have the same name."""
+    """The GM's public modifiers on a roll. They are matched by value too, since a secret one may have the same name."""
     extras = [extra for profile in situation.figures if profile.key == roller for extra in profile.extras]
     if roller == situation.attacker.key:
         attacked = (profile for profile in situation.aimed_at if roll.figure in (roller, profile.key))
@@ -182,13 +182,13 @@ class OwnRoll:
 
 @dataclass(frozen=True)
 class Telling:
-    """A log entry as one audience may have it."""
+    """One audience's view of a log entry."""
 
     entry: Entry
     is_gm: bool
     unseen: frozenset[int]
     own: frozenset[int]
-    # The one that the audience's marker was in.
+    # The turn number that the audience saw at the time.
     turn: int
 
     @classmethod
@@ -202,7 +202,7 @@ class Telling:
         return figure not in self.unseen
 
     def knows(self, figure: int) -> bool:
-        """Whether the audience may have this figure's numbers."""
+        """Whether the audience may see this figure's numbers."""
         return self.is_gm or figure in self.own
 
     def hits(self, result: Result) -> list[Hit]:
@@ -223,12 +223,12 @@ class Telling:
         if situation.target is None or (self.sees(situation.attacker.key) and self.sees(situation.target.key)):
             shown |= _PLAIN_MODIFIERS
         if situation.kind.task.opposed:
-            # There it is the difference between his and the other's.
+            # In an opposed task, this modifier is the difference in Strength, which would reveal the opponent's.
             shown -= {"strength"}
         rolls: Iterable[Check | Impact] = (*result.checks, *result.impacts)
         own = []
         for roll in rolls:
-            # In area fire, a roll's figure is the one whom it is made for.
+            # In area fire, a roll's `figure` is its target.
             roller = situation.attacker.key if situation.traits.per_target else roll.figure
             if roll.face is None or roller not in self.own or not self.sees(roll.figure):
                 continue
@@ -240,12 +240,14 @@ class Telling:
 
 
 def readable(entries: QuerySet[Entry], is_gm: bool) -> QuerySet[Entry]:
-    """A first, coarse filter. `may_read` has the last word."""
+    """A coarse filter in the database. `may_read` makes the final decision."""
     return entries if is_gm else entries.filter(secret=False)
 
 
 def _unseen(figures: Iterable[int], subjects: Subjects, audience: Audience) -> frozenset[int]:
-    """Hidden then or hidden now: a reveal does not rewrite the past, and hiding again covers it."""
+    """The figures that were hidden then or are hidden now: a reveal does not uncover old entries, but hiding covers
+    them.
+    """
     return (audience.hidden - audience.fogged).union(subjects.unseen).intersection(figures) - audience.own
 
 
@@ -256,7 +258,7 @@ def in_view(entry: Entry, audience: Audience) -> set[int]:
 
 
 def may_read(subjects: Subjects, audience: Audience) -> bool:
-    """For an entry that is not secret. It needs no story, so a long log can be paged."""
+    """For an entry that is not secret. It does not need the parsed story, so a long log can be paged quickly."""
     if audience.is_gm:
         return True
     unseen = _unseen(subjects.figures, subjects, audience)

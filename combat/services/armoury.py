@@ -1,6 +1,6 @@
-"""Changes to the armoury, which reach everyone who has the item.
+"""Changes to the armoury, which affect everyone who has the item.
 
-A fight's entry for one is a notice: Undo passes over it, since the change is taken back in the armoury.
+Each affected fight logs a notice. Undo skips it, since the change is taken back in the armoury.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -65,7 +65,7 @@ def _has(figure: Figure, item: Item) -> bool:
 
 
 def _tell(fight: Fight, amendments: list[Amendment], author: str) -> None:
-    """A fight that is not under way is told only if someone's hands change."""
+    """Logs the changes in a fight. One that is not running gets an entry only if a figure's held weapon changes."""
     figures = [figure for figure in fight.figures.values() if not figure.removed]
     reached = [figure for figure in figures if any(_has(figure, change.item) for change in amendments)]
     rearmed: list[Part] = [part for figure in reached for part in dependents.fit_hands(fight, figure)]
@@ -80,7 +80,7 @@ def _tell(fight: Fight, amendments: list[Amendment], author: str) -> None:
 
 
 def amend(locked: Campaign, changes: Iterable[tuple[Item, Mapping[str, Any]]], author: str) -> None:
-    """Sets each item's values, with one entry in each fight that they reach. The items must be read under the lock."""
+    """Saves each item's values, with one entry in each affected fight. The items must have been read under the lock."""
     amendments = []
     for former, values in changes:
         item = copy(former)
@@ -96,7 +96,7 @@ def amend(locked: Campaign, changes: Iterable[tuple[Item, Mapping[str, Any]]], a
     for fight in dependents.open_fights(locked, places):
         _tell(fight, amendments, author)
     book = rulebook_for(locked)
-    # Dropped ones too, since they can come back. In no entry, since a log is replayed with today's magazines.
+    # Includes dropped weapons, which can come back. This is not logged, since a replay uses the current magazine sizes.
     for row in CarriedWeapon.objects.filter(weapon__in=list(weapons)).select_related("weapon", "character"):
         sheet = rows.sheet_of(row.character, book, [row])
         ledger, (carried,) = Ledger(locked.counters, [sheet]), sheet.belongings

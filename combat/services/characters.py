@@ -36,7 +36,7 @@ SheetChange = Callable[[Ledger, Sheet], str]
 
 
 class _Outline(NamedTuple):
-    """What a figure depends on."""
+    """The parts of a sheet that its figures depend on."""
 
     name: str
     removed: bool
@@ -47,8 +47,8 @@ class _Outline(NamedTuple):
         return cls(sheet.name, sheet.removed, [weapon.number for weapon in sheet.weapons])
 
 
-def _keep_up(fight: Fight, figure: Figure, before: _Outline) -> list[Part]:
-    """Brings a figure into line with his changed sheet. Returns any sentences that this adds."""
+def _update_figure(fight: Fight, figure: Figure, before: _Outline) -> list[Part]:
+    """Updates a figure to match its changed sheet. Returns any sentences to add to the log."""
     now = _Outline.of(figure.sheet)
     labels.follow_name(fight, figure, before.name)
     if now.removed and figure.present:
@@ -56,15 +56,15 @@ def _keep_up(fight: Fight, figure: Figure, before: _Outline) -> list[Part]:
     if now.weapons == before.weapons:
         return []
     if not before.weapons and not fight.encounter.running:
-        # As if he had been equipped before he joined.
+        # As if the character had been equipped before joining.
         return equipment.fit_hands(fight, figure, now.weapons[0])
     return dependents.fit_hands(fight, figure)
 
 
-def _reach(
+def _update_other_encounters(
     places: QuerySet[Combatant], locked: Campaign, sheet: Sheet, before: _Outline, author: str, words: str
 ) -> list[Effect]:
-    """Carries a change into encounters other than the one that he is fighting in."""
+    """Applies a change to the character's encounters other than the running one."""
     effects: list[Effect] = []
     if _Outline.of(sheet) == before:
         return effects
@@ -73,14 +73,14 @@ def _reach(
             if figure.sheet.number == sheet.number and not figure.removed:
                 # The change may not be saved yet.
                 figure.sheet = fight.sheets[sheet.number] = sheet
-                more = _keep_up(fight, figure, before)
+                more = _update_figure(fight, figure, before)
                 if fight.effects:
                     effects += dependents.log_aside(fight, author, figure, words, *more)
     return effects
 
 
 def _change(locked: Campaign, character: Character, author: str, change: SheetChange) -> Ledger:
-    """Returns the running fight that logged the change, or with none a plain ledger of its effects."""
+    """Returns the running fight that logged the change, or a plain ledger of its effects if there is none."""
     places = Combatant.living(locked).filter(character=character)
     combatant = Combatant.fighting(locked).filter(character=character).select_related("encounter").first()
     if combatant is None:
@@ -88,17 +88,18 @@ def _change(locked: Campaign, character: Character, author: str, change: SheetCh
         ledger, before = Ledger(locked.counters, [sheet]), _Outline.of(sheet)
         words = change(ledger, sheet)
         save_changes(ledger, locked.pk)
-        _reach(places, locked, sheet, before, author, words)
+        _update_other_encounters(places, locked, sheet, before, author, words)
         return ledger
     fight = load_fight(locked, combatant.encounter)
     figure = fight.figures[combatant.number]
     before, fallen = _Outline.of(figure.sheet), figure.sheet.fallen
     words = change(fight, figure.sheet)
-    more = _keep_up(fight, figure, before)
+    more = _update_figure(fight, figure, before)
     if figure.sheet.fallen != fallen:
         more += [" ", figure, f" is {Fate(figure, fallen, figure.sheet.fallen).state}."]
     # In this entry too, so that Undo takes the change back everywhere.
-    fight.effects += _reach(places.exclude(encounter=fight.encounter.id), locked, figure.sheet, before, author, words)
+    elsewhere = places.exclude(encounter=fight.encounter.id)
+    fight.effects += _update_other_encounters(elsewhere, locked, figure.sheet, before, author, words)
     if fight.effects:
         fight.say(figure, words, *more, kind=EntryKind.SHEET, secret=True)
     commit(fight, author)
@@ -111,7 +112,7 @@ def change_sheet(campaign: Campaign, character: Character, author: str, change: 
 
 
 def click(campaign: Campaign, character: Character, author: str, change: SheetChange) -> EncounterState | None:
-    """Gives or takes one thing. Returns the fight whose Undo takes that back; with none, `take_back` does."""
+    """Adds or removes one item. Returns the fight whose Undo reverses that, or None if `take_back` does."""
     with writing(campaign) as locked:
         ledger = _change(locked, character, author, change)
         if isinstance(ledger, Fight):

@@ -1,4 +1,4 @@
-"""Carries a change of a character, or of his equipment, into the encounters that he is in."""
+"""Carries a change to a character or their equipment into the encounters that they are in."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -26,7 +26,7 @@ def encounters_of(places: QuerySet[Combatant]) -> QuerySet[Encounter]:
 
 
 def open_fights(locked: Campaign, places: QuerySet[Combatant]) -> Iterator[Fight]:
-    """Deleted encounters are among them, so that one comes back up to date."""
+    """The fights that have not ended. Deleted ones are included, so that they are up to date if restored."""
     for encounter in encounters_of(places).exclude(status=Status.ENDED):
         yield load_fight(locked, encounter)
 
@@ -36,7 +36,7 @@ def under_way(fight: Fight) -> bool:
 
 
 def log_aside(fight: Fight, author: str, *parts: Part) -> list[Effect]:
-    """Saves the fight, with an entry for the GM that Undo passes over. Returns the entry's effects."""
+    """Saves the fight with a notice for the GM, which Undo skips. Returns the notice's effects."""
     effects = list(fight.effects)
     fight.say(*parts, kind=EntryKind.NOTICE, secret=True)
     if entry := close(fight):
@@ -52,7 +52,7 @@ class Taken(NamedTuple):
     figure: Figure
 
     def value(self, field: str) -> Any:
-        """What the entry took from him, or gave back."""
+        """The value that the entry took from the figure, or gave back."""
         own = (
             effect for effect in rows.effects_of(self.entry) if (effect.key, effect.field) == (self.figure.key, field)
         )
@@ -69,7 +69,7 @@ def taken_from(fight: Fight, figure: Figure, field: str) -> Taken | None:
 
 
 def fit_hands(fight: Fight, figure: Figure) -> list[Part]:
-    """He lets go of a weapon that is gone, and takes it up again when it is back."""
+    """The figure lets go of a weapon that is gone, and takes it up again when it is back."""
     spare = 0
     if figure.sheet.weapons and not figure.weapon and (taken := taken_from(fight, figure, "weapon")):
         spare = taken.value("weapon")

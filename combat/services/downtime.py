@@ -1,4 +1,4 @@
-"""Rest, restocking and first aid between fights. With no log to hold them, each leaves a `Downtime` a character."""
+"""Rest, restocking and first aid between fights. There is no log then, so each character gets a `Downtime` row."""
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -28,7 +28,7 @@ from combat.store.saving import save_changes
 
 @dataclass
 class Report:
-    """What a press did, in a sentence, and remarks on whom or what it left out."""
+    """What an action did, in a sentence, and remarks on whom or what it left out."""
 
     done: str = ""
     remarks: list[str] = field(default_factory=list)
@@ -48,7 +48,7 @@ def _next_batch(locked: Campaign) -> int:
 
 
 def _stand_up(locked: Campaign, sheet: Sheet, author: str) -> list[Effect]:
-    """In a planned encounter he may lie where a wound put him that has now healed."""
+    """Stands the character up in planned encounters, if the wound that knocked them down has healed."""
     if sheet.fallen or sheet.floored:
         return []
     places = Combatant.living(locked).filter(character=sheet.id, down__gt=0, encounter__status=Status.PLANNED)
@@ -87,7 +87,7 @@ def _for_each(
     change: Callable[[Ledger, Sheet], list[str]],
     lack: str,
 ) -> Report:
-    """`lack` is what nobody has, if nothing changes."""
+    """Applies `change` to each chosen character. If nothing changes, the report says that nobody has `lack`."""
     report, changed = Report(), []
     with writing(campaign) as locked:
         batch, free = _next_batch(locked), _those_free(locked, numbers, report)
@@ -136,7 +136,7 @@ def set_spares(campaign: Campaign, numbers: Collection[int], magazines: int | No
 
 
 def treatable(campaign: Campaign, patient_number: int, wound_number: int) -> tuple[Sheet, Wound]:
-    """The patient and his wound, or a refusal that says why it cannot have first aid here."""
+    """The patient and the wound. Raises RefusedError if it cannot have first aid here."""
     patient = next((sheet for sheet in party.sheets(campaign) if sheet.number == patient_number), None)
     if patient is None:
         raise RefusedError("first aid between fights is for player characters and named NPCs")

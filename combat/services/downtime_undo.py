@@ -32,7 +32,7 @@ def _require_latest(locked: Campaign, record: Downtime) -> None:
 
 
 def _played_with(locked: Campaign, record: Downtime) -> set[str]:
-    """What a fight has changed since. A magazine that was emptied and reloaded looks as if nobody had touched it."""
+    """The keys of what a fight has changed since. Values are not enough: an emptied magazine may have been reloaded."""
     places = Combatant.objects.filter(campaign=locked, character=record.character)
     since = Entry.objects.filter(encounter__in=places.values("encounter"), created_at__gt=record.created_at)
     standing = since.filter(struck=False).exclude(kind__in=ASIDES).defer("payload")
@@ -45,7 +45,7 @@ def _is_as_left(entity: Entity, effects: list[Effect]) -> bool:
 
 
 def _handed_on(record: Downtime) -> list[str]:
-    """The names of the weapons that it filled, and that someone else has now."""
+    """The names of the restocked weapons that someone else has now."""
     keys = (effect.key.partition(":") for effect in record.changes)
     filled = CarriedWeapon.objects.filter(
         campaign=record.campaign_id, number__in=[n for kind, _, n in keys if kind == Carried.KIND]
@@ -54,7 +54,7 @@ def _handed_on(record: Downtime) -> list[str]:
 
 
 def _lie_down(locked: Campaign, record: Downtime, author: str) -> None:
-    """In the planned encounters where the rest put him on his feet."""
+    """Knocks the character down again in the planned encounters where the rest stood them up."""
     places = Combatant.living(locked).filter(character=record.character, encounter__status=Status.PLANNED)
     keys = {effect.key for effect in record.changes}
     stood = [place.pk for place in places if place.key in keys]
@@ -67,7 +67,7 @@ def _lie_down(locked: Campaign, record: Downtime, author: str) -> None:
 
 
 def _take_back(locked: Campaign, record: Downtime, sheet: Sheet, author: str) -> list[str]:
-    """Returns the names of what it left alone."""
+    """Undoes one record. Returns the names of what it left alone."""
     _require_latest(locked, record)
     ledger, played_with, fallen, kept = Ledger(locked.counters, [sheet]), _played_with(locked, record), sheet.fallen, []
     for belonging in sheet.belongings:
@@ -90,7 +90,7 @@ def _take_back(locked: Campaign, record: Downtime, sheet: Sheet, author: str) ->
 
 
 def undo(campaign: Campaign, batch: int, author: str, only: Character | None = None) -> Report:
-    """For everyone in the batch, or `only` one. A deleted character is among them, so that he comes back in step."""
+    """Undoes a batch for everyone in it, or for `only`. Deleted characters are included, in case they are restored."""
     report, undone = Report(), []
     refused: dict[str, list[str]] = {}
     with writing(campaign) as locked:

@@ -1,7 +1,7 @@
-"""Has the pool play a forecast's runs, in batches.
+"""Plays a forecast's runs in a process pool, in batches.
 
-The server keeps no forecast. Whoever is looking holds the tally so far and asks for what follows, so any worker can
-answer, and the work runs out a moment after he stops asking.
+The server stores no forecast. The page holds the totals so far and asks for more, so any worker can answer, and the
+work ends soon after the page stops asking.
 """
 
 import pickle
@@ -30,14 +30,14 @@ WHAT_IF_RUNS = 300
 MOST_RUNS = 100_000
 
 _MOST_SERVER_PROCESSES = 4
-# Queued ahead for one page, for each process: more than it can play before the page asks again.
+# Batches queued per process for one page: more than a process can play before the page asks again.
 _BATCHES_AHEAD = 10
-# Held at once, for all pages together.
+# The limit for all pages together.
 _MOST_BATCHES = 200
 # From this many contenders on, a single run can take far longer than a batch should.
 _CROWD = 15
-# A page that is looking asks twice a second. After the first pause its work gives way to others, and after the second
-# it is forgotten.
+# An open page asks twice a second. After the first of these silences its batches give way to other pages', and after
+# the second they are dropped.
 _ABANDONED_SECONDS = 3
 _UNWATCHED_SECONDS = 20
 _IDLE_SECONDS = 600
@@ -86,14 +86,14 @@ def _pack(fight: Fight) -> bytes:
 
 
 def _batches(fight: Fight, first: int, last: int) -> Iterator[range]:
-    """Each is about a tenth of a second's work, or else one run."""
+    """Splits the runs into batches of about a tenth of a second's work, and at least one run."""
     size = max(1, 200 // max(3, len(forecast.contenders(fight))) ** 2)
     for start in range(first, last, size):
         yield range(start, min(start + size, last))
 
 
 def whole(fight: Fight, runs: int, seed: int, processes: int) -> Tally:
-    """Waits for every run, in a pool of its own."""
+    """Plays every run in a pool of its own, and waits for the result. For the command line."""
     forecast.require_contest(fight)
     packed, tally, batches = _pack(fight), Tally(), _batches(fight, 0, runs)
     with closing(Pool(min(processes, MOST_PROCESSES))) as own:
@@ -118,7 +118,7 @@ class _Batch(NamedTuple):
 
 
 class _Queue:
-    """The batches that pages have asked for, until nobody has asked for a while."""
+    """The batches that pages have asked for. They are dropped when nobody has asked for a while."""
 
     def __init__(self, long_runs: bool) -> None:
         # One core is left to the server.
@@ -143,7 +143,7 @@ class _Queue:
 
     def _drop_unwanted(self, fight: Fight) -> None:
         unwanted = [batch for batch in self._played if self._is_unwanted(batch, fight)]
-        # Only closing the pool stops a run. Pages that are still looking order their batches again.
+        # Only closing the pool stops a run. Pages that are still open will ask for their batches again.
         must_stop = self._long_runs and any(self._played[batch].running() for batch in unwanted)
         for batch, future in list(self._played.items()):
             if batch in unwanted or (must_stop and not future.done()):
@@ -152,7 +152,7 @@ class _Queue:
             self.pool.close()
 
     def _collect(self, fight: Fight, trial: Trial) -> None:
-        """Only in order, so that a tally is always of the first so many runs."""
+        """Adds finished batches strictly in order, so that the totals are always those of the first N runs."""
         for runs in _batches(fight, trial.tally.runs, trial.wanted):
             batch = _Batch.of(fight, trial.what_if, runs)
             future = self._played.get(batch)
@@ -163,7 +163,7 @@ class _Queue:
                 return
             trial.tally.add(future.result())
 
-    def _order(self, fight: Fight, trials: Sequence[Trial]) -> None:
+    def _submit_more(self, fight: Fight, trials: Sequence[Trial]) -> None:
         ahead, due = self.pool.size * _BATCHES_AHEAD, []
         for trial in trials:
             for runs in islice(_batches(fight, trial.tally.runs, trial.wanted), ahead):
@@ -184,7 +184,7 @@ class _Queue:
         self._timer.start()
 
     def _rest(self, unwatched_seconds: float) -> None:
-        """One run of a crowd can take a minute, and only closing the pool stops it. An idle pool stays a while."""
+        """Drops all batches. Closes the pool if it is busy, which is the only way to stop a long run, or long idle."""
         with self._lock:
             if threading.current_thread() is not self._timer:
                 return
@@ -196,31 +196,31 @@ class _Queue:
                 self._rest_after(_IDLE_SECONDS)
 
     def advance(self, fight: Fight, trials: Sequence[Trial]) -> None:
-        """Adds to each tally what has been played since, and orders more. It never waits."""
+        """Adds the finished runs to each trial's totals, and queues more. Never blocks."""
         with self._lock:
             for trial in trials:
                 self._collect(fight, trial)
             self._drop_unwanted(fight)
-            self._order(fight, trials)
+            self._submit_more(fight, trials)
             self._rest_after(_UNWATCHED_SECONDS)
 
     def warm_up(self) -> None:
         """A process takes about a second to start, which is better spent before the GM asks."""
         with self._lock:
             if not self.pool.is_open:
-                self.pool.submit(_be_ready)
+                self.pool.submit(_import_engine)
                 self._rest_after(_IDLE_SECONDS)
 
 
-def _be_ready() -> None:
-    """Finding this function makes a process import the engine."""
+def _import_engine() -> None:
+    """Does nothing, but unpickling it makes a new process import the engine."""
 
 
 _usual, _crowds = _Queue(long_runs=False), _Queue(long_runs=True)
 
 
 def queue_for(fight: Fight) -> _Queue:
-    """Crowds have processes of their own, so that a small fight never waits behind one of their runs."""
+    """Large fights have a pool of their own, so that a small fight never waits behind one of their runs."""
     return _crowds if len(forecast.contenders(fight)) >= _CROWD else _usual
 
 

@@ -1,4 +1,4 @@
-"""One character hands another a piece of equipment, by a click on his sheet."""
+"""Handing a piece of equipment from one character to another, from the giver's sheet."""
 
 from django.db.models import QuerySet
 
@@ -30,7 +30,7 @@ def _running_fight(locked: Campaign, giver: Character, taker: Character) -> Figh
 
 
 def _sheet(ledger: Ledger, character: Character) -> Sheet:
-    """The fight's own if he is in it, so that the fight sees the change."""
+    """The character's sheet. The fight's own is used if it has one, so that the fight sees the change."""
     if character.number not in ledger.sheets:
         ledger.sheets[character.number] = load_sheet(character, rulebook_for(character.campaign))
     return ledger.sheets[character.number]
@@ -41,10 +41,10 @@ def _fit_hands(fight: Fight, both: list[Character], weapon: int) -> list[Part]:
     return [part for figure in figures for part in equipment.fit_hands(fight, figure, weapon)]
 
 
-def _reach(
+def _update_other_encounters(
     locked: Campaign, places: QuerySet[Combatant], both: list[Character], author: str, said: str, weapon: int
 ) -> list[Effect]:
-    """Carries it into the encounters that they are planned for."""
+    """Updates the held weapons in the two characters' other encounters."""
     effects = []
     for fight in dependents.open_fights(locked, places):
         if hands := _fit_hands(fight, both, weapon):
@@ -72,7 +72,7 @@ def _hand_over(locked: Campaign, giver: Character, taker: Character, author: str
     places = (
         Combatant.living(locked).filter(character__in=both).exclude(encounter=fight.encounter.id if fight else None)
     )
-    elsewhere = _reach(locked, places, both, author, f"{giver} hands the {piece} to {taker}.", weapon)
+    elsewhere = _update_other_encounters(locked, places, both, author, f"{giver} hands the {piece} to {taker}.", weapon)
     if fight is None:
         return None
     hands = _fit_hands(fight, both, weapon)
@@ -85,7 +85,7 @@ def _hand_over(locked: Campaign, giver: Character, taker: Character, author: str
 
 
 def hand_over(campaign: Campaign, giver: Character, taker: Character, author: str, key: str) -> EncounterState | None:
-    """Returns the fight whose Undo takes it back; with none, `take_back` does."""
+    """Returns the fight whose Undo reverses this, or None if `take_back` does."""
     with writing(campaign) as locked:
         encounter = _hand_over(locked, giver, taker, author, key)
         if encounter is None:

@@ -32,9 +32,9 @@ class DrawnDoor(Frozen):
 
 
 class Change(Frozen):
-    # The grid that its author saw.
+    # The grid that the editor was showing.
     drawn_on: Grid
-    # Another grid, if he wants one. The rest of the change is then measured on that.
+    # A new grid, if any. The rest of the change is then measured on that.
     grid: Grid | None = None
     erase_walls: Annotated[list[Ends], Field(max_length=MAX_WALLS)] = []
     add_walls: Annotated[list[Ends], Field(max_length=MAX_WALLS)] = []
@@ -47,7 +47,7 @@ class Change(Frozen):
 
 
 class _Lines:
-    """Finds a line among many, whichever end it was drawn from."""
+    """A set of lines that matches approximately, and in either direction."""
 
     def __init__(self, lines: list[list[float]]) -> None:
         self._by_middle: defaultdict[int, list[list[float]]] = defaultdict(list)
@@ -155,7 +155,7 @@ def require_room(map: Map) -> None:
 
 
 def _reverse(before: Map, after: Map) -> Change | None:
-    """The change that takes one back, if it did anything."""
+    """The inverse change from `after` to `before`, or None if they are the same."""
     steps: dict[str, Any] = {}
     drawn_on, undone = Grid.of(after), copy(after)
     if Grid.of(before) != drawn_on:
@@ -178,7 +178,7 @@ def _reverse(before: Map, after: Map) -> Change | None:
 
 
 def draw(campaign: Campaign, map: Map, change: Change, author: str = "") -> Change | None:
-    """Saves a change, and returns the one that takes it back. `map` is brought up to date, even by a refusal."""
+    """Saves a change, and returns its inverse. `map` is refreshed even if the change is refused."""
     with writing(campaign) as locked:
         map.refresh_from_db()
         # Nothing here alters a list in place, so a shallow copy is enough.

@@ -12,7 +12,7 @@ from combat.models.map import Map, Picture, Tile
 from combat.services import pictures
 from combat.store.rows import lay
 
-# A picture is stretched to the map's shape. Much more than this, and the walls would be seen to miss it.
+# A picture is stretched to the map's shape. Much more than this, and the walls would visibly miss it.
 _MOST_STRETCH = 0.02
 
 
@@ -43,7 +43,7 @@ def _give_size(picture: Picture, map: Map) -> None:
     down_m = (map.rows + Decimal("0.5")) * map.hex_m
     pixel_m = max(across_m / picture.width, down_m / picture.height)
     width_m, height_m = picture.width * pixel_m, picture.height * pixel_m
-    # What lies beyond a shrunken edge would otherwise be moved onto the picture.
+    # Drops painted hexes outside the grid, which would otherwise be moved onto the picture.
     whole = hexsets.whole(map.columns, map.rows)
     map.terrain = {name: kind for name, kind in map.terrain.items() if hexsets.has(whole, Hex.named(name))}
     lay(map, Grid.over(width_m, height_m, max(map.hex_m, finest_hex_m(width_m, height_m))))
@@ -64,13 +64,13 @@ def put(map: Map, number: int) -> None:
 
 
 def keep(campaign: Campaign, map: Map, picture: Picture) -> int:
-    """Stores a picture for a change to name, and returns its number.
+    """Stores a picture for a later change to refer to, and returns its number.
 
-    No picture is ever deleted, since the Undo of any open editor may name it.
+    No picture is ever deleted, since Undo in any open editor may refer to it.
     """
     _require_fit(picture, map)
     with writing(campaign) as locked:
-        # Tiles can be cut again.
+        # Unused pictures lose their tiles, which can be rebuilt.
         used = Map.objects.filter(campaign=locked, picture__isnull=False).values("picture")
         Tile.objects.filter(picture__campaign=locked).exclude(picture__in=used).delete()
         same = Picture.living(locked).filter(digest=picture.digest).only("number").first()

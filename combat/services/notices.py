@@ -19,7 +19,7 @@ from combat.services.fights import commit
 
 
 class Fate(NamedTuple):
-    """A figure whom a change fells or raises. Each state is "dead", "unconscious" or ""."""
+    """A figure whom a change kills, knocks out or revives. Each state is "dead", "unconscious" or ""."""
 
     figure: Figure
     before: str
@@ -49,12 +49,12 @@ def _sentences(told: list[Fate]) -> list[Part]:
 
 
 def give_notice(fight: Fight, author: str, what: str, told: list[Fate], secret: bool = False) -> None:
-    """Logs `what`, which Undo passes over. Load the fight after the change, under the campaign's lock."""
+    """Logs `what` as a notice, which Undo skips. Load the fight after the change, under the campaign's lock."""
     fogged = fog.out_of_sight(fight)
     seen = [fate for fate in told if not (fate.figure.unseen or fate.figure.number in fogged)]
     fight.say(what, *_sentences(seen), kind=EntryKind.NOTICE, secret=secret)
     close(fight)
-    # Players get no entry that names a hidden figure, and the lack of the first one would give him away.
+    # A separate entry: players get none that names a hidden figure, and would notice if the first one were missing.
     if hidden := [fate for fate in told if fate not in seen]:
         fight.say("By the same change:", *_sentences(hidden), kind=EntryKind.NOTICE, secret=True)
         close(fight)

@@ -1,4 +1,4 @@
-"""Pictures as they are kept, and their tiles."""
+"""Stored pictures and their tiles."""
 
 import hashlib
 import subprocess
@@ -24,12 +24,12 @@ from combat.knowledge.map_tiles import Cutting, Square
 from combat.models import Map
 from combat.models.map import Picture, Tile
 
-# As the fog in map_layers.css.
+# The colour of the fog in map_layers.css.
 _UNKNOWN = "#0b0d12"
 
 _MOST_SECONDS = 180
 
-# Pictures take turns, because each needs so much memory.
+# One picture is decoded at a time, because each needs so much memory.
 _decoding = RLock()
 # A key's set of hexes takes up to 7 KB.
 _MASKED: Cache[bytes] = Cache(lambda data: len(data) + 7000)
@@ -115,7 +115,7 @@ def _mask(cutting: Cutting, square: Square, shown: HexSet, size: tuple[int, int]
 
 
 def masked(map: BattleMap, square: Square, shown: HexSet) -> bytes:
-    """A tile as JPEG, blank but for some hexes and their margin."""
+    """A tile as JPEG, blanked except for the `shown` hexes and their margin."""
     cutting = Cutting.of(map)
 
     def make() -> bytes:

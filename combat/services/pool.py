@@ -1,4 +1,4 @@
-"""Processes that work outside any request, at a low priority.
+"""A pool of low-priority processes for work outside any request.
 
 A new process imports this module before Django is set up, so it imports no models.
 """
@@ -31,7 +31,7 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
-def _give_way() -> None:
+def _lower_priority() -> None:
     if sys.platform == "win32":
         import ctypes
 
@@ -41,22 +41,25 @@ def _give_way() -> None:
         os.nice(_NICENESS)
 
 
-def _end_with(lifeline: Any) -> None:
+def _exit_when_closed(lifeline: Any) -> None:
     with suppress(EOFError, OSError):
         lifeline.recv()
     os._exit(0)
 
 
-def _begin(lifeline: Any) -> None:
-    # Ctrl-C reaches every process of the terminal, and is for the parent to answer.
+def _initialise(lifeline: Any) -> None:
+    # Ctrl-C reaches every process of the terminal. Only the parent should handle it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_end_with, args=[lifeline], daemon=True).start()
-    _give_way()
+    threading.Thread(target=_exit_when_closed, args=[lifeline], daemon=True).start()
+    _lower_priority()
     django.setup()
 
 
 class Pool:
-    """Its processes start when first needed. They end, even in mid-task, when it is closed or its own process dies."""
+    """A ProcessPoolExecutor that starts lazily, and whose processes exit when it closes or the server dies.
+
+    A plain executor would let a running task finish, which can take a minute.
+    """
 
     def __init__(self, size: int) -> None:
         self.size = size
@@ -76,9 +79,9 @@ class Pool:
         if self._executor is None:
             # Not fork: threads and database connections do not survive it.
             context = multiprocessing.get_context("spawn")
-            # Nothing is ever sent along it. The processes wait for our end to close.
+            # Nothing is sent on this pipe. The processes exit when our end closes.
             theirs, self._lifeline = context.Pipe(duplex=False)
-            self._executor = ProcessPoolExecutor(self.size, context, _begin, (theirs,))
+            self._executor = ProcessPoolExecutor(self.size, context, _initialise, (theirs,))
         return self._executor
 
     def submit(self, task: Callable[..., Answer], *arguments: object) -> Future[Answer]:
@@ -99,7 +102,8 @@ class Pool:
                 executor, self._executor = self._executor, None
                 closing = threading.Thread(target=executor.shutdown, kwargs={"cancel_futures": True})
                 closing.start()
-                # It must first forget its cancelled tasks: Python 3.11 trips over them when a process ends abruptly.
+                # Let the executor drop its cancelled tasks first: Python 3.11 fails on them when a process exits
+                # abruptly.
                 closing.join(_GRACE_SECONDS)
                 self._lifeline.close()
                 closing.join()

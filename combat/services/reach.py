@@ -30,7 +30,7 @@ def by_fight(places: QuerySet[Combatant]) -> list[Reach]:
 
 
 def lead(campaign: Campaign, words: str, places: QuerySet[Combatant]) -> SafeString | str:
-    """For under the heading of an edit page."""
+    """The text under an edit page's heading, with a warning if running fights are affected."""
     if reached := by_fight(places):
         return render_to_string("campaign/edit_lead.html", {"campaign": campaign, "words": words, "reached": reached})
     return words

@@ -1,4 +1,4 @@
-"""Restores a deleted character, to the roster and to the encounters that his deletion took him out of."""
+"""Restores a deleted character to the roster, and to the encounters that the deletion removed them from."""
 
 from campaign.models import Campaign, Character
 from campaign.terms import RefusedError
@@ -18,7 +18,7 @@ from combat.store.log import entries_of
 
 
 def _withdrawals(locked: Campaign, character: Character) -> list[tuple[Fight, Taken]]:
-    """The fight that he was in comes first, since he can return to only one that is running."""
+    """The encounters that the deletion affected. The one that was running comes first, since only one can be."""
     found = []
     for place in Combatant.living(locked).filter(character=character, left=True):
         fight = load_fight(locked, place.encounter)
@@ -28,12 +28,12 @@ def _withdrawals(locked: Campaign, character: Character) -> list[tuple[Fight, Ta
 
 
 def _bring_back(fight: Fight, taken: Taken) -> str:
-    """Returns words on where he is, if not where he stood."""
+    """Returns words for the log if the figure could not return to its old hex."""
     moved = roster.bring_back(fight, taken.figure, taken.figure.hex or taken.value("hex"))
     played_on = entries_of(fight).filter(number__gt=taken.entry.number, struck=False)
     was_deletion = any(effect.field == "left" and effect.after for effect in taken.entry.changes)
     if was_deletion and not played_on.exclude(kind__in=ASIDES).exists():
-        # If he was up, he still is.
+        # Nothing has been played since, so the turn is restored too.
         fight.apply(effect for effect in inverse(rows.effects_of(taken.entry)) if effect.field in TURN_FIELDS)
     dependents.fit_hands(fight, taken.figure)
     return moved

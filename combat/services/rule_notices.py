@@ -1,4 +1,4 @@
-"""What a change of rulebook does to the fights that are running by it."""
+"""How a change of rulebook affects the running fights that use it."""
 
 from django.db.models import QuerySet
 
@@ -26,13 +26,13 @@ def _fates(fight: Fight, before: Rulebook, after: Rulebook) -> list[Fate]:
 
 
 def casualties(record: models.Rulebook, book: Rulebook) -> list[str]:
-    """Whom `book` would fell or raise, in sentences."""
+    """A sentence for each figure that `book` would kill, knock out or revive."""
     sentences = []
     for encounter in reached(record):
         fight = load_fight(encounter.campaign, encounter)
         for fate in _fates(fight, fight.book, book):
             if record.campaign is None:
-                # The site's administrator may be a player in that fight.
+                # No names, since the site's administrator may be a player in that fight.
                 return ["In a running encounter, a wounded figure would fall, die or come round."]
             sentences.append(f"In “{encounter.name}”, {fate.figure.label} would be {fate.state}.")
     return sentences

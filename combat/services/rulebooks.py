@@ -1,4 +1,4 @@
-"""The one way that a rulebook changes."""
+"""Every change to a rulebook goes through here."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,7 +31,7 @@ class CrossedError(Exception):
 
 
 class UnwarnedError(Exception):
-    """The change would fell or raise someone in a running fight, and its author has not been told."""
+    """The change would kill, knock out or revive someone in a running fight, and its author has not been warned."""
 
     def __init__(self, sentences: list[str]) -> None:
         super().__init__(*sentences)
@@ -39,7 +39,7 @@ class UnwarnedError(Exception):
 
 
 def open_house_rules(campaign: Campaign) -> models.Rulebook:
-    """The record that the editor's addresses name. The campaign goes on following the site."""
+    """Gets or creates the record that the editor's URLs refer to. The campaign goes on following the site."""
     return models.Rulebook.objects.get_or_create(campaign=campaign)[0]
 
 
@@ -89,7 +89,7 @@ def _store(record: models.Rulebook, book: Rulebook) -> None:
 
 
 def _wake_followers() -> None:
-    # Fights are cached under the campaign's stamp, with their rulebook inside.
+    # Fights are cached with their rulebook, so each campaign needs a new cache version.
     followers = models.Rulebook.followers()
     followers.update(stamp=new_token())
     for follower in followers.values_list("pk", flat=True):
@@ -104,7 +104,7 @@ def _write(record: models.Rulebook, book: Rulebook, author: str, summary: str) -
 
 
 def _remember_start(record: models.Rulebook, book: Rulebook, author: str) -> None:
-    """The history notes what house rules start from, so that their first change can be told and reverted."""
+    """Records the tables that house rules start from, so that their first change can be shown and reverted."""
     _remember(record, book, author, "House rules started again" if record.snapshots.exists() else "House rules started")
 
 
@@ -139,8 +139,9 @@ def edit_table(
 ) -> list[Change]:
     """Saves the cells that differ from `base`, the rulebook that the editor was shown.
 
-    A cell that someone else has changed since is overwritten only when `overrule` is the digest from a CrossedError.
-    Figures are felled or raised only when `warned` is the fingerprint of an UnwarnedError's sentences, or None.
+    A cell that someone else has changed since is overwritten only if `overrule` is the digest from a CrossedError.
+    Unless `warned` is None, a change that affects wounded figures needs the fingerprint of an UnwarnedError's
+    sentences.
     """
     with _changing(record, author) as current:
         merge = merged(table.rows(base), rows, table.rows(current.book))
@@ -158,7 +159,7 @@ def edit_table(
 
 
 def adopt_house_rules(campaign: Campaign, author: str, book: Rulebook | None = None) -> models.Rulebook:
-    """A campaign that follows the site stops, and keeps `book`, by default the site's tables as they are."""
+    """Gives a campaign that follows the site its own rules: `book`, or by default the site's current tables."""
     record = own_record(campaign)
     with _locked(record) as current:
         if record.follows_site:

@@ -90,5 +90,5 @@ def plan_brawl(campaign: Campaign, armoury: Mapping[str, Weapon | Armour]) -> No
     with writing(campaign) as locked:
         fight = load_fight(locked, insert(locked, Encounter(name="Tavern brawl", gm_notes=_NOTES)))
         _set_up(fight, map, armoury)
-        # In no entry, so that one Undo too many cannot empty the tavern.
+        # Saved without a log entry, so that one Undo too many cannot empty the tavern.
         save(fight)

@@ -1,4 +1,4 @@
-"""Whether what has happened since the GM's page was drawn is a cause to stop him."""
+"""Decides whether the changes since the GM's page was rendered make its request stale."""
 
 from typing import NamedTuple
 
@@ -10,11 +10,11 @@ _MOST_ENTRIES = 50
 
 
 class Concern(NamedTuple):
-    """What a request depends on. Any other act of a player's leaves it as good as it was."""
+    """What a request depends on. Other player actions do not make the GM's form stale."""
 
-    # Undo, and whatever else takes the newest entry for granted.
+    # For Undo, and anything else that assumes which entry is the newest.
     everything: bool = True
-    # Who is up.
+    # The request depends on who is up.
     turn: bool = False
     actor: int | None = None
     target: int | None = None
@@ -23,7 +23,7 @@ class Concern(NamedTuple):
 EVERYTHING = Concern()
 
 
-def _is_cause(fight: Fight, entry: Entry, concern: Concern) -> bool:
+def _makes_stale(fight: Fight, entry: Entry, concern: Concern) -> bool:
     story = entry.story
     changed = {(effect.key, effect.field) for effect in entry.changes}
     if concern.turn and any(field in ("up", "turn") for _, field in changed):
@@ -48,10 +48,10 @@ def is_stale(fight: Fight, revision: int, concern: Concern) -> bool:
         return False
     if concern.everything or revision < 0 or not 0 < behind <= _MOST_ENTRIES:
         return True
-    # Each entry is one revision, so any other change is among these too.
+    # Each entry is one revision, so these are all the changes since.
     since = list(Entry.objects.filter(encounter=fight.encounter.id).order_by("-number")[:behind])
-    # What a player's act led to, such as fire that his move drew, has no credit but was written with it.
+    # A consequence of a player's action, such as fire that a move drew, has no `credit` but shares its idempotency key.
     players_writes = {entry.token for entry in since if entry.story.credit and entry.token}
     if len(since) < behind or not all(entry.story.credit or entry.token in players_writes for entry in since):
         return True
-    return any(_is_cause(fight, entry, concern) for entry in since)
+    return any(_makes_stale(fight, entry, concern) for entry in since)

@@ -1,4 +1,4 @@
-"""Deleting only sets a date, so it can be taken back and never damages a log."""
+"""Soft deletion: deleting only sets a date, so it can be taken back and never damages a log."""
 
 from campaign.models import Armour, Campaign, Character, Owned, Weapon
 from campaign.names import sort_key
@@ -34,7 +34,7 @@ def delete(campaign: Campaign, row: Owned, author: str) -> list[str]:
 
 
 def _renaming(row: Named) -> dict[str, str]:
-    """The change that a deleted row needs if another has its name by now."""
+    """The new name that a deleted row needs if another has taken its own."""
     name = free_name(row) if row.removed else row.name
     return {} if name == row.name else {"name": name}
 

@@ -20,7 +20,7 @@ from combat.store.saving import save
 
 
 def _tell_other_encounters(fight: Fight, entry: LogEntry, entities: Iterable[Entity], verb: str) -> None:
-    """A deletion or a rename reached the character's other encounters too, where his hex may have been taken since."""
+    """Logs the undo or redo in the character's other encounters that it affects, and moves figures off taken hexes."""
     places = [each.number for each in entities if isinstance(each, Figure) and each.number not in fight.figures]
     if not places:
         return
@@ -59,7 +59,7 @@ def _apply(fight: Fight, entry: LogEntry, effects: list[Effect], kind: EntryKind
 
 
 def _effects(fight: Fight, entry: LogEntry) -> list[Effect]:
-    """Its own, after those of the entries that it gathers."""
+    """The entry's effects, after those of the entries that it groups."""
     numbers = batch.gathered_by(entry.effects)
     if not numbers:
         return entry.effects

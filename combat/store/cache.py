@@ -1,4 +1,4 @@
-"""The newest fight of recently used encounters. The campaign's stamp says whether one is still true."""
+"""Caches the fights of recently used encounters. The campaign's `stamp` is the cache version."""
 
 from sys import getsizeof
 
@@ -33,7 +33,7 @@ def _is_at_hand(belonging: Belonging) -> bool:
 
 
 def remember(fight: Fight, campaign: Campaign) -> None:
-    """`campaign` has the stamp under which the fight was read or written. The fight must not change again."""
+    """Caches a fight, which must not change again. `campaign` has the stamp under which it was read or written."""
     # Only undo and corrections need removed things and outsiders' sheets, and they load their own.
     fight.sheets = {figure.sheet.number: figure.sheet for figure in fight.figures.values()}
     for sheet in fight.sheets.values():

@@ -1,4 +1,4 @@
-"""The engine's values as columns and effects hold them, and back."""
+"""Converts the engine's values to and from what columns and stored effects hold."""
 
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -18,7 +18,7 @@ from combat.engine.state.sheet import Sheet
 from combat.geometry import hexsets
 from combat.geometry.hexsets import HexSet
 
-# By the word that starts their keys.
+# Entity types by the prefix of their keys.
 ENTITIES: dict[str, type[Entity]] = {
     entity.KIND: entity for entity in (Sheet, Carried, Worn, Wound, EncounterState, Figure, LogEntry)
 }

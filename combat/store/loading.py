@@ -39,7 +39,7 @@ def load_sheet(character: Character, book: Rulebook, removed_too: bool = False) 
 
 
 class _Maps(dict[int, BattleMap]):
-    """Reads a map when it is first asked for. Only choosing another, or going back past that, needs a second."""
+    """Loads a map on first use. A second map is needed only when the GM changes maps or undoes that."""
 
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign.pk
@@ -56,7 +56,7 @@ class _Maps(dict[int, BattleMap]):
 def load_fight(campaign: Campaign, encounter: Encounter, removed_too: bool = False) -> Fight:
     """`removed_too` loads healed wounds and dropped equipment, for a change that may bring them back.
 
-    The fight counts on the campaign's own counters, so only one that is loaded with the locked row may be saved.
+    The fight uses `campaign.counters`, so it may be saved only if `campaign` is the locked row.
     """
     book, digest = version_for(campaign)
     combatants = list(Combatant.objects.filter(encounter=encounter).select_related("character").order_by("number"))
@@ -71,7 +71,7 @@ def load_fight(campaign: Campaign, encounter: Encounter, removed_too: bool = Fal
 
 
 def campaign_of(fight: Fight) -> Campaign:
-    """Its row, sharing the fight's counters, for a change that reaches beyond the fight."""
+    """The campaign's row, sharing the fight's counters, for a change that reaches beyond the fight."""
     campaign = Campaign.objects.get(pk=fight.campaign.id)
     campaign.counters = fight.counters
     return campaign
@@ -95,7 +95,7 @@ def _rows_named(fight: Fight, keys: Iterable[str]) -> Iterator[Owned]:
 
 
 def _add_sheets(fight: Fight, named: Iterable[Owned]) -> None:
-    """Those that these rows are, or belong to."""
+    """Loads the sheets that these rows are, or belong to."""
     keys = {row.pk if isinstance(row, Character) else getattr(row, "character_id", None) for row in named}
     if keys := keys - {None, *(sheet.id for sheet in fight.sheets.values())}:
         sheets = load_sheets(Character.objects.filter(pk__in=keys), fight.book, removed_too=True)
@@ -103,7 +103,7 @@ def _add_sheets(fight: Fight, named: Iterable[Owned]) -> None:
 
 
 def load_outside(fight: Fight, effects: Iterable[Effect]) -> None:
-    """Adds the sheets of those outside the fight who gave, got or have its equipment, for an undo or a replay."""
+    """Loads the sheets of outsiders who gave, got or hold the fight's equipment, for an undo or a replay."""
     handings = [effect for effect in effects if effect.field == "holder"]
     keys = {
         key for effect in handings for key in (effect.key, f"character:{effect.before}", f"character:{effect.after}")
@@ -113,7 +113,7 @@ def load_outside(fight: Fight, effects: Iterable[Effect]) -> None:
 
 
 def entities_changed_by(fight: Fight, effects: Sequence[Effect]) -> dict[str, Entity]:
-    """The fight's own, and whatever else the effects name: entries, sheets, or figures in other encounters."""
+    """The fight's entities, and any others that the effects name: entries, sheets, or figures in other encounters."""
     load_outside(fight, effects)
     named = list(_rows_named(fight, {effect.key for effect in effects} - fight.entities().keys()))
     _add_sheets(fight, named)

@@ -12,7 +12,7 @@ from combat.engine.state.fight import Fight
 from combat.engine.state.story import Story, Subjects
 from combat.models import Entry
 
-# The first query of a walk through the log is enough for a page. A walk that needs more goes on in ever longer strides.
+# The first query fetches enough entries for a page. Later ones double in size, up to CHUNK.
 FIRST_CHUNK = 30
 CHUNK = 500
 
@@ -47,7 +47,7 @@ def _bare(entries: QuerySet[Entry]) -> QuerySet[Entry]:
 
 
 def _chunks(rows: "QuerySet[Entry, Any]") -> Iterator[list[Any]]:
-    """Newest first, each fetched when it is wanted."""
+    """Fetches rows lazily in chunks, newest first."""
     rows = rows.order_by("-number")
     size, chunk = FIRST_CHUNK, list(rows[:FIRST_CHUNK])
     yield chunk
@@ -58,7 +58,7 @@ def _chunks(rows: "QuerySet[Entry, Any]") -> Iterator[list[Any]]:
 
 
 def newest_first(entries: QuerySet[Entry]) -> Iterator[Entry]:
-    """Pass those that are to be told to `with_stories`."""
+    """The entries come without their stories. Pass those that will be shown to `with_stories`."""
     for chunk in _chunks(_bare(entries)):
         yield from chunk
 
@@ -77,7 +77,7 @@ def with_stories(entries: list[Entry]) -> list[Entry]:
 
 
 def oldest_first(entries: QuerySet[Entry]) -> Iterator[Entry]:
-    """For reading a whole log once: it holds one chunk at a time, and leaves the cache to the pages."""
+    """For reading a whole log once. It holds one chunk at a time, and bypasses the cache."""
     rows, after = entries.defer("effects").order_by("number"), 0
     while chunk := list(rows.filter(number__gt=after)[:CHUNK]):
         after = chunk[-1].number
@@ -87,7 +87,7 @@ def oldest_first(entries: QuerySet[Entry]) -> Iterator[Entry]:
 
 
 def _read_subjects(pks: list[int]) -> Iterator[tuple[int, datetime, Subjects]]:
-    """The database picks them out of each story far faster than the story can be parsed."""
+    """Extracts the subjects in the database, which is far faster than parsing each story."""
     rows = Entry.objects.filter(pk__in=pks).values_list("pk", "created_at", *_SUBJECT_PATHS)
     for pk, created_at, words, unseen, attacker, target, targets, hits in rows:
         parties = []

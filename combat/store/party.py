@@ -20,7 +20,7 @@ def sheets(campaign: Campaign) -> list[Sheet]:
 
 
 def fights(campaign: Campaign) -> dict[int, Encounter]:
-    """The running encounter of each character who is in one, by his primary key."""
+    """The running encounter of each character who is in one, by the character's primary key."""
     return {place.character_id: place.encounter for place in Combatant.fighting(campaign).select_related("encounter")}
 
 

@@ -41,7 +41,7 @@ _DESCRIPTIONS: dict[type, type[Owned]] = {WeaponItem: Weapon, ArmourItem: Armour
 
 @cache
 def _columns(kind: Any) -> list[str]:
-    """The fields of a value that are columns of its row. An entry's effects are encoded apart."""
+    """The fields of a value that are columns of its row. An entry's effects are encoded separately."""
     columns = {field.attname for field in (MODELS.get(kind) or _DESCRIPTIONS[kind])._meta.fields}
     return [field.name for field in fields(kind) if field.name in columns and field.name != "effects"]
 
@@ -117,7 +117,7 @@ def typed(kind: type[Entity], values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def columns_of(entity: Entity, names: Iterable[str], sheets: Mapping[int, Sheet]) -> dict[str, Any]:
-    """The columns that hold some of its fields."""
+    """The column values for the named fields of an entity."""
     columns: dict[str, Any] = {}
     for name in names:
         if name == "removed":

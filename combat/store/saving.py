@@ -19,7 +19,7 @@ BATCH = 900
 
 
 def _insert(ledger: Ledger, campaign: int) -> None:
-    """In the order of their making, since a row may point to one before it."""
+    """Inserts rows in the order of creation, since one may refer to an earlier one."""
     for entity in ledger.created:
         if isinstance(entity, LogEntry):
             continue
@@ -66,7 +66,7 @@ def save(fight: Fight) -> list[Entry]:
 
 
 def save_encounter(locked: Campaign, planned: EncounterState) -> Encounter:
-    """Saves a new one, under the next number."""
+    """Saves a new encounter under the next number."""
     ledger = Ledger(locked.counters)
     ledger.create(planned)
     save_changes(ledger, locked.pk)

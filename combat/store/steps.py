@@ -1,4 +1,4 @@
-"""A sheet's last few clicks outside a fight."""
+"""The last few undoable changes to a sheet outside a fight."""
 
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ def _is_out_of_the_armoury(row: Owned) -> bool:
 
 
 def recent(character: Character, handed_over: bool = False) -> list[Step]:
-    """Those that can still be taken back, newest first: either what he handed over, or all the rest."""
+    """The changes that can still be undone, newest first: either the hand-overs, or all the others."""
     steps = []
     for step in SheetStep.objects.filter(character=character, taker__isnull=not handed_over).order_by("-pk"):
         kind, _, number = step.key.partition(":")

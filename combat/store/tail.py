@@ -1,6 +1,6 @@
-"""The newest entries of a fight that no longer changes, which every page of it shows.
+"""Caches the newest log entries of a cached fight, which every page of it shows.
 
-A write that only adds entries hands them on to the next fight, so that a roll reads nothing back from the log.
+A write that only adds entries passes them on to the next cached fight, so that a roll reads nothing back.
 """
 
 from collections.abc import Iterable
@@ -33,7 +33,7 @@ _public: WeakKeyDictionary[Fight, list[Entry]] = WeakKeyDictionary()
 
 
 def shown(fight: Fight) -> QuerySet[Entry]:
-    """Without edits of the map, or their undoing and redoing."""
+    """The log without edits of the map, or their undoing and redoing."""
     map_editing = Q(kind=EntryKind.MAP) | Q(kind__in=REWINDS, folded=True)
     return log.entries_of(fight).exclude(map_editing)
 
@@ -43,7 +43,7 @@ def flagged(fight: Fight) -> QuerySet[Entry]:
 
 
 def _filled(entries: Iterable[Entry]) -> tuple[list[Entry], bool]:
-    """A page of them, and whether any are left. Undo and redo lines take up no room."""
+    """One page of entries, and whether any are left. Undo and redo lines do not count toward its size."""
     page: list[Entry] = []
     room = PAGE
     for entry in entries:
@@ -72,7 +72,7 @@ def first_page(fight: Fight) -> Page:
 
 
 def public(fight: Fight) -> list[Entry]:
-    """Those that are not secret, with their stories."""
+    """The newest entries that are not secret, with their stories."""
     if fight not in _public:
         entries = log.newest_first(shown(fight).filter(secret=False))
         _public[fight] = log.with_stories(list(islice(entries, PUBLIC)))
@@ -85,7 +85,7 @@ def _marks_others(entry: Entry) -> bool:
 
 
 def hand_on(before: Fight, after: Fight, written: list[Entry]) -> None:
-    """`written` are the saved entries that led from one to the other, oldest first."""
+    """Carries the cached entries over from `before` to `after`. `written` are the new ones, oldest first."""
     if any(map(_marks_others, written)):
         return
     added = [entry for entry in reversed(written) if entry.kind != EntryKind.MAP]

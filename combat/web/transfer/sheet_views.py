@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaign import access
 from campaign.access import Seat
+from campaign.forms.base import all_errors
 from campaign.models.campaign import new_token
 from campaign.services.writing import once
 from campaign.views.pages import page
@@ -57,7 +58,7 @@ def hub(request: HttpRequest, slug: str) -> HttpResponse:
         return _hub(request, seat)
     form = SheetForm(request.POST, request.FILES)
     if not form.is_valid():
-        return _start_again(request, slug, " ".join(str(why) for errors in form.errors.values() for why in errors))
+        return _start_again(request, slug, all_errors(form))
     try:
         data = read_at_most(form.cleaned_data["file"], MAX_SHEET_BYTES)
     except UnusableError as error:

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from campaign import access
 from campaign.file_names import file_stem
+from campaign.forms.base import all_errors
 from campaign.services.writing import once
 from campaign.views.pages import CUT_OFF, attachment, page
 from combat.transfer.archive import export as archive
@@ -51,7 +52,7 @@ def upload_archive(request: HttpRequest) -> HttpResponse:
         return page(request, None, "transfer/archive.html", form=ArchiveForm())
     form = ArchiveForm(request.POST, request.FILES)
     if not form.is_valid():
-        return _refused(request, *(str(why) for errors in form.errors.values() for why in errors))
+        return _refused(request, all_errors(form))
     token, scope = form.cleaned_data["token"], getattr(request, "scope", {})
     try:
         contents = importing.read(form.cleaned_data["file"])
