@@ -5,11 +5,13 @@ from typing import NamedTuple, Self
 from campaign.access import Viewer
 from campaign.models import PlayersAct
 from campaign.terms import RefusedError
+from combat.engine.actions.collision import Collision
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.grapple import Grapple
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.melee import Strike
+from combat.engine.actions.roll import Roll
 from combat.engine.choice import Choice, Deed
 from combat.engine.play import play
 from combat.engine.state.fight import Fight
@@ -37,6 +39,12 @@ class Plan(NamedTuple):
         if request.blocker:
             return cls(None, strike_of(request))
         return cls.of_choice(fight, known_to_player_of(fight, fight.figure(request.actor)), choice_of(request))
+
+    def edited(self, roll: Roll) -> Roll:
+        """The GM's version of the roll. A charge still does not swerve for figures that the player cannot see."""
+        if isinstance(self.intent, Collision):
+            return roll.model_copy(update={"ignoring": self.intent.ignoring})
+        return roll
 
     def staged(self, fight: Fight) -> Fight:
         """The fight as the intent will find it. Only for looking at."""

@@ -8,6 +8,7 @@ from campaign.names import by_name, same_name
 from campaign.services.writing import merged, writing
 from campaign.terms import CharacterKind, RefusedError
 from combat.engine.edits import duplication, lifetime, roster, tally, vehicles
+from combat.engine.forecast import reinforcements
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
@@ -15,7 +16,7 @@ from combat.engine.state.figure import Figure, Side
 from combat.engine.state.ledger import inverse
 from combat.models import Combatant, Encounter
 from combat.services import dependents, map_uses
-from combat.services.fights import require_free
+from combat.services.fights import Submission, created_once, perform, require_free, service
 from combat.services.notices import give_notice
 from combat.store import rows
 from combat.store.loading import load_fight, load_outside, load_sheet, load_sheets
@@ -26,10 +27,19 @@ from combat.store.saving import save, save_encounter
 _DELETED = "The encounter is deleted, and stun clears."
 
 
-def edit(fight: Fight, values: Mapping[str, Any], seen: Mapping[str, str] | None = None) -> None:
-    if mine := merged(Encounter.objects.get(pk=fight.encounter.id), values, seen):
-        fight.set(fight.encounter, **rows.typed(EncounterState, mine))
-        fight.say("The encounter's details are edited.", secret=True)
+def edit(submission: Submission, values: Mapping[str, Any], seen: Mapping[str, str]) -> None:
+    def change(fight: Fight) -> None:
+        if mine := merged(Encounter.objects.get(pk=fight.encounter.id), values, seen):
+            fight.set(fight.encounter, **rows.typed(EncounterState, mine))
+            fight.say("The encounter's details are edited.", secret=True)
+
+    perform(submission, change, after_the_end=True)
+
+
+@service
+def set_count(fight: Fight, kind: str, count: int) -> None:
+    """Adds or removes enemies of one kind, as a forecast has tried."""
+    reinforcements.set_count(fight, kind, count)
 
 
 def note(fight: Fight, text: str) -> None:
@@ -90,6 +100,11 @@ def duplicate(campaign: Campaign, number: int, rehearse: bool = False) -> Encoun
         duplication.bring_figures(fight, source, rehearse)
         save(fight)
     return encounter
+
+
+def duplicate_once(submission: Submission, rehearse: bool) -> int:
+    campaign, number = submission.campaign, submission.encounter
+    return created_once(submission.idempotency_key, lambda: duplicate(campaign, number, rehearse).number)
 
 
 def _set_removed(encounter: Encounter, removed: bool) -> None:

@@ -1,9 +1,14 @@
-"""One write to an encounter: locked, checked, saved and announced."""
+"""One write to an encounter: locked, checked, saved and announced.
+
+Only services call `perform`. A view validates its form first, and hands a service a `Submission` and plain values.
+"""
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import wraps
 from time import thread_time
+from typing import Concatenate, ParamSpec
 
 from django.db import connection
 
@@ -23,7 +28,7 @@ from combat.store.cache import cached, remember
 from combat.store.loading import load_fight
 from combat.store.saving import save
 
-# After that many, a campaign that keeps being written to has to wait.
+# After this many interruptions, a long change takes the lock and other writes wait.
 _TRIES_OUTSIDE_THE_LOCK = 2
 # On SQLite every other campaign would wait too, so a change that takes more processor time than this is refused.
 _MOST_LOCKED_SECONDS = 0.25
@@ -32,6 +37,7 @@ _MOST_LOCKED_SECONDS = 0.25
 _under_way: dict[tuple[int, int], Fight] = {}
 
 Change = Callable[[Fight], object]
+P = ParamSpec("P")
 
 
 class _MovedError(Exception):
@@ -49,7 +55,9 @@ class Submission:
     campaign: Campaign
     encounter: int
     author: str
-    token: str = ""
+    # The same for a post that is sent again. Entries and receipts store it as `token`.
+    idempotency_key: str = ""
+    # The revision that the page was drawn for. None skips the check for staleness.
     revision: int | None = None
     concern: Concern = EVERYTHING
 
@@ -61,7 +69,7 @@ def _require_not_fighting(fight: Fight, sheets: list[Sheet]) -> None:
 
 
 def require_free(fight: Fight) -> None:
-    """A character's wounds and rounds live on his sheet, so two fights at once would corrupt both."""
+    """A character's wounds and rounds live on the sheet, so two fights at once would corrupt both."""
     if not fight.encounter.running:
         return
     for figure in fight.present:
@@ -83,7 +91,7 @@ def _changed_characters(fight: Fight, effects: list[Effect]) -> list[Sheet]:
     return [sheet for sheet in sheets if any(row.key in keys for row in (sheet, *sheet.belongings))]
 
 
-def commit(fight: Fight, author: str, token: str = "") -> list[Entry]:
+def commit(fight: Fight, author: str, idempotency_key: str = "") -> list[Entry]:
     """Closes and saves the change, and returns its entries. Call it under the lock, which a refusal rolls back."""
     close_edit(fight)
     if fight.encounter.requests:
@@ -92,7 +100,7 @@ def commit(fight: Fight, author: str, token: str = "") -> list[Entry]:
     for entry in fight.entries:
         credit = entry.story.credit
         entry.author = credit.player if credit else author
-        entry.token = token
+        entry.token = idempotency_key
     # Saved first: taking back a deletion also returns the character to other encounters, which may be running now.
     written, fight.entries, fight.effects = save(fight), [], []
     if not fight.encounter.running:
@@ -110,15 +118,15 @@ def _load(locked: Campaign, number: int, removed_too: bool) -> Fight:
     return load_fight(locked, encounter, removed_too)
 
 
-def _is_used(token: str) -> bool:
-    """A write's token is on its entries, or on a receipt if it made none, as a player's request does."""
-    entries = Entry.objects.filter(token=token).order_by().values_list("token")
-    return bool(entries.union(Receipt.objects.filter(token=token).values_list("token")))
+def _is_used(key: str) -> bool:
+    """A write's idempotency key is on its entries, or on a receipt if it made none, as a player's request does."""
+    entries = Entry.objects.filter(token=key).order_by().values_list("token")
+    return bool(entries.union(Receipt.objects.filter(token=key).values_list("token")))
 
 
 def _apply(submission: Submission, fight: Fight, change: Change, after_the_end: bool = False) -> bool:
-    """Returns False if the submission's token has made its change already."""
-    if submission.token and _is_used(submission.token):
+    """Returns False for a repeated post, whose change is already made."""
+    if submission.idempotency_key and _is_used(submission.idempotency_key):
         return False
     if submission.revision is not None and is_stale(fight, submission.revision, submission.concern):
         raise StaleError
@@ -129,14 +137,14 @@ def _apply(submission: Submission, fight: Fight, change: Change, after_the_end: 
 
 
 def _commit_once(submission: Submission, fight: Fight) -> list[Entry]:
-    written = commit(fight, submission.author, submission.token)
+    written = commit(fight, submission.author, submission.idempotency_key)
     if not written:
-        once(submission.token, lambda: "")
+        once(submission.idempotency_key, lambda: "")
     return written
 
 
 def perform(submission: Submission, change: Change, removed_too: bool = False, after_the_end: bool = False) -> Fight:
-    """Runs a change once per token, and returns the fight after it.
+    """Runs a change once per idempotency key, and returns the fight after it.
 
     `removed_too` loads healed wounds and dropped equipment, for a change that may bring them back.
     """
@@ -151,6 +159,28 @@ def perform(submission: Submission, change: Change, removed_too: bool = False, a
                 tail.hand_on(known, fight, written)
     remember(fight, locked)
     return fight
+
+
+def service(change: Callable[Concatenate[Fight, P], object]) -> Callable[Concatenate[Submission, P], Fight]:
+    """Makes a service of a change. Callers pass a submission in place of the fight, and get the fight after it."""
+
+    @wraps(change)
+    def performed(submission: Submission, /, *args: P.args, **kwargs: P.kwargs) -> Fight:
+        return perform(submission, lambda fight: change(fight, *args, **kwargs))
+
+    return performed
+
+
+def reject(submission: Submission, error: Exception, after_the_end: bool = False) -> Fight:
+    """Raises a form's error, but only after the usual checks, which explain a form that no longer fits the fight.
+
+    So a repeated post returns the fight as the first did, and a stale page raises StaleError.
+    """
+
+    def fail(fight: Fight) -> None:
+        raise error
+
+    return perform(submission, fail, after_the_end=after_the_end)
 
 
 def perform_long(submission: Submission, change: Change, removed_too: bool = False) -> Fight:
@@ -180,6 +210,13 @@ def perform_long(submission: Submission, change: Change, removed_too: bool = Fal
     if connection.vendor == "sqlite" and thread_time() - began > _MOST_LOCKED_SECONDS:
         raise RefusedError("the campaign kept changing while this was worked out, so nothing was done. Try again")
     return perform(submission, change, removed_too)
+
+
+def created_once(idempotency_key: str, create: Callable[[], int]) -> int:
+    """Returns the encounter's number that `create` gives. A repeated post gets the number that the first did."""
+    # A prefix keeps these receipts apart from those that hold an address.
+    key = idempotency_key and f"new:{idempotency_key}"[:64]
+    return int(once(key, lambda: str(create())))
 
 
 def steps_so_far(campaign: Campaign, encounter: int) -> int | None:

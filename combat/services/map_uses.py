@@ -18,7 +18,7 @@ from combat.engine.state.site import grid_of
 from combat.engine.upkeep import labels
 from combat.geometry import hexsets
 from combat.models import Encounter, Map
-from combat.services.fights import Submission, commit, perform
+from combat.services.fights import Submission, commit, created_once, perform
 from combat.store import rows
 from combat.store.loading import campaign_of, load_fight
 
@@ -134,3 +134,7 @@ def lay_out(campaign: Campaign, map: Map, author: str, number: int | None = None
         return campaigns.add(campaign, encounter).number
     perform(Submission(campaign, number, author), lambda fight: maps.use(fight, map.number))
     return number
+
+
+def lay_out_once(idempotency_key: str, campaign: Campaign, map: Map, author: str, number: int | None) -> int:
+    return created_once(idempotency_key, lambda: lay_out(campaign, map, author, number))

@@ -1,4 +1,4 @@
-"""What a player does with his own figure, and the GM's answers. Each is a change for `fights.perform`."""
+"""What players do with their own figures, and the GM's answers."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -23,6 +23,8 @@ from combat.knowledge.waiting import Plan
 from combat.knowledge.wording import in_words
 from combat.rules.dice import RNG, Dice, Die, DieNeededError
 from combat.rules.terms import Purpose
+from combat.services.drawn_dice import DrawnDice
+from combat.services.fights import service
 
 MOVED_ON = "the fight has moved on, so nothing was done"
 
@@ -86,6 +88,7 @@ def _carry_out(fight: Fight, actor: int, plan: Plan, faces: Mapping[str, int], a
         play(fight, plan.intent, dice, ask=ask)
 
 
+@service
 def act(
     fight: Fight,
     viewer: Viewer,
@@ -123,6 +126,7 @@ def act(
     _credit(fight, Credit(player=author, typed=bool(faces)))
 
 
+@service
 def withdraw(fight: Fight, viewer: Viewer, label: str = "") -> None:
     """Takes back a request, or dismisses the notice of a closed one. With no figure's `label`, all of his."""
     figures = fight.among(request.actor for request in waiting.with_closed(fight) if not request.blocker)
@@ -133,7 +137,8 @@ def withdraw(fight: Fight, viewer: Viewer, label: str = "") -> None:
         waiting.drop(fight, figure.number)
 
 
-def approve(fight: Fight, key: str, difficulty: str, ask: Ask | None = None) -> None:
+@service
+def approve(fight: Fight, key: str, difficulty: str, ask: DrawnDice | None = None) -> None:
     """For a blow, the GM rolls the block. `ask` gives his real dice for the fire that a move draws."""
     request = waiting.find(fight, key)
     if request.blocker:
@@ -148,6 +153,7 @@ def approve(fight: Fight, key: str, difficulty: str, ask: Ask | None = None) -> 
     credit_request(fight, request)
 
 
+@service
 def decline(fight: Fight, key: str) -> None:
     request = waiting.find(fight, key)
     if request.blocker:
@@ -187,6 +193,7 @@ def _land(fight: Fight, request: Request, faces: Mapping[str, int]) -> None:
     play(fight, waiting.strike_of(request), Dice(rng=RNG, named={**request.faces, **faces}))
 
 
+@service
 def block(fight: Fight, viewer: Viewer, author: str, typed: Mapping[int, int]) -> None:
     _require_acting(fight)
     for request in waiting.requests(fight):

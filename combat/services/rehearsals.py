@@ -9,15 +9,19 @@ from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
 from combat.engine.tactics import tactics
 from combat.models import Encounter
-from combat.services.fights import StaleError, Submission, commit
+from combat.services.fights import StaleError, Submission, commit, created_once, service
 from combat.services.forecasts import SEED
 from combat.store.loading import load_fight
 from combat.store.log import entries_of
 from combat.store.saving import save, save_encounter
 
 
-def open_rehearsal(submission: Submission) -> Encounter:
-    """A running copy, where the forecast's runs begin."""
+def open_rehearsal(submission: Submission) -> int:
+    """Makes a running copy, where the forecast's runs begin. Returns its number."""
+    return created_once(submission.idempotency_key, lambda: _running_copy(submission).number)
+
+
+def _running_copy(submission: Submission) -> Encounter:
     with writing(submission.campaign) as locked:
         source = load_fight(locked, Encounter.objects.get(campaign=locked, number=submission.encounter))
         if submission.revision != source.encounter.revision:
@@ -38,6 +42,7 @@ def open_rehearsal(submission: Submission) -> Encounter:
     return encounter
 
 
+@service
 def step(fight: Fight, run: int) -> None:
     """Plays whatever the figure who is up does next."""
     if not fight.encounter.rehearsal:

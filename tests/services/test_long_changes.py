@@ -34,7 +34,7 @@ def test_it_holds_no_lock_and_is_made_once(cast, table):
         play_the_guards(fight)
 
     for _ in range(2):
-        perform_long(Submission(cast.campaign, 1, "gm", token="once"), change)
+        perform_long(Submission(cast.campaign, 1, "gm", idempotency_key="once"), change)
     assert (locked, table["Guard 1"].in_hand.loaded) == ([False], 12)
 
 

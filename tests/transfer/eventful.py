@@ -37,7 +37,7 @@ def _corrected_batch(table):
     table.roll(entry=first_shot, dice={"attack": [1], "fumble": [10]})
 
 
-@mock.patch("combat.web.rolls.views.RNG", random.Random(1))
+@mock.patch("combat.services.rolls.RNG", random.Random(1))
 def play(client, campaign):
     table = Table(client, campaign.slug)
     _house_rules(campaign)

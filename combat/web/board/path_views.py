@@ -17,5 +17,5 @@ def path(request: HttpRequest, slug: str, number: int) -> JsonResponse:
     form = CommandForm("place_group", fight, request.GET)
     if not form.is_valid():
         return JsonResponse({"kind": "refused", "warning": all_errors(form)}, status=422)
-    figures, place = form.cleaned_data["fighters"], form.cleaned_data["place"]
+    figures, place = fight.among(form.cleaned_data["fighters"]), form.cleaned_data["place"]
     return JsonResponse(routes.dropped(fight, figures, place) if place else routes.standing(fight, figures[0]))

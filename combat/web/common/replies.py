@@ -22,7 +22,7 @@ STALE = "The fight changed in another tab or on a player's phone, so nothing was
 
 
 class InvalidError(Exception):
-    """Leaves a write's transaction because its form is not valid."""
+    """A posted form is not valid."""
 
 
 def reply(parts: Mapping[str, str], status: int = 200, toast: str = "") -> HttpResponse:
@@ -53,8 +53,8 @@ def _concern(request: HttpRequest) -> Concern:
     )
 
 
-def token_of(request: HttpRequest) -> str:
-    """A page has one token for all its buttons, so a repeat is the same token with the same request."""
+def idempotency_key(request: HttpRequest) -> str:
+    """A page has one random `token` for all its buttons, so the key is a hash of the token and the whole post."""
     if not request.POST.get("token"):
         return ""
     asked = sorted(item for item in request.POST.lists() if item[0] not in ("revision", "csrfmiddlewaretoken"))
@@ -69,14 +69,14 @@ def once(request: HttpRequest, write: Callable[[], T]) -> T | None:
         results.append(write())
         return ""
 
-    writing.once(token_of(request), run)
+    writing.once(idempotency_key(request), run)
     return results[0] if results else None
 
 
 def submission(request: HttpRequest, seat: Seat, encounter: int) -> Submission:
     revision = number(request.POST.get("revision"))
     seen = -1 if revision is None else revision
-    return Submission(seat.campaign, encounter, seat.user.username, token_of(request), seen, _concern(request))
+    return Submission(seat.campaign, encounter, seat.user.username, idempotency_key(request), seen, _concern(request))
 
 
 def unrevised(request: HttpRequest, seat: Seat, encounter: int) -> Submission:

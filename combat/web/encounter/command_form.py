@@ -1,4 +1,4 @@
-"""The form of any command: it fills in the choices that depend on the fight, and turns numbers into figures."""
+"""The form of any command: it fills in the choices that depend on the fight, and makes the service's command."""
 
 from collections.abc import Mapping
 from copy import deepcopy
@@ -10,16 +10,13 @@ from django import forms
 from campaign.models import Character, Weapon
 from campaign.names import by_name
 from campaign.terms import CharacterKind
-from combat.engine.state.belongings import WeaponItem
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure
 from combat.engine.upkeep import groups
 from combat.models import Map
-from combat.store.rows import weapon_of
+from combat.services.commands import NEW_GROUP, Command
 from combat.web.common import fields
-from combat.web.encounter.command_runs import NEW_GROUP
 from combat.web.encounter.commands import COMMANDS
-from combat.web.rolls.drawn_dice import DrawnDice
+from combat.web.rolls.drawn_dice_views import drawn_dice
 
 
 def _suffix(numbers: str) -> str:
@@ -33,9 +30,8 @@ class CommandForm(forms.Form):
         super().__init__(data, initial=initial, auto_id=f"{command}{suffix}-%s")
         self.command, self.fight = command, fight
         self.fields = deepcopy(COMMANDS[command].fields)
-        # The characters and the armoury's weapons on offer, by number.
+        # The characters on offer, by number.
         self.offered: dict[int, Character] = {}
-        self._armoury: dict[int, Weapon] = {}
         if command == "copies":
             self._offer(CharacterKind.TEMPLATE, CharacterKind.NPC, CharacterKind.VEHICLE)
             self.fields["template"] = fields.choice("Template", self._choices(), int)
@@ -88,38 +84,25 @@ class CommandForm(forms.Form):
         self.fields["group"] = fields.choice("Into", [(NEW_GROUP, "A new group"), *named, ("0", "No group")])
 
     def _offer_weapons(self, required: bool) -> None:
-        self._armoury = {item.number: item for item in by_name(Weapon.living(self.fight.campaign.id))}
         choices: list[tuple[int | str, str]] = [] if required else [("", "None")]
-        choices += [(number, item.name) for number, item in self._armoury.items()]
+        choices += [(item.number, item.name) for item in by_name(Weapon.living(self.fight.campaign.id))]
         self.fields["mounted"] = fields.choice("Weapon", choices, int, required=required)
 
-    def clean_mounted(self) -> WeaponItem | None:
-        weapon = self._armoury.get(self.cleaned_data["mounted"])
-        return weapon_of(weapon) if weapon else None
-
-    def clean_template(self) -> Character:
-        return self.offered[self.cleaned_data["template"]]
-
-    def clean_characters(self) -> list[Character]:
-        return [self.offered[number] for number in self.cleaned_data["characters"]]
-
-    def clean_fighter(self) -> Figure | None:
-        number = self.cleaned_data["fighter"]
-        figure = self.fight.numbered(str(number))
-        if number is not None and figure is None:
+    def clean_fighter(self) -> int | None:
+        number: int | None = self.cleaned_data["fighter"]
+        if number is not None and not self.fight.among([number]):
             raise forms.ValidationError("That figure is not in this encounter.")
-        return figure
+        return number
 
-    def clean_fighters(self) -> list[Figure]:
-        numbers = set(map(int, self.cleaned_data["fighters"].split()))
-        figures = self.fight.among(map(int, self.cleaned_data["fighters"].split()))
-        if len(figures) < len(numbers):
+    def clean_fighters(self) -> list[int]:
+        numbers = list(dict.fromkeys(map(int, self.cleaned_data["fighters"].split())))
+        if len(self.fight.among(numbers)) < len(numbers):
             raise forms.ValidationError("One of those figures is not in this encounter.")
-        return figures
+        return numbers
 
     def clean_arm(self) -> int:
         number: int | None = self.cleaned_data["arm"]
-        figure = self.cleaned_data.get("fighter")
+        figure = self.fight.numbered(str(self.cleaned_data.get("fighter")))
         if number is not None and not (figure and figure.find_weapon(number)):
             raise forms.ValidationError("That figure does not carry that weapon.")
         return number or 0
@@ -138,10 +121,10 @@ class CommandForm(forms.Form):
         if "spare" not in self.data:
             self.cleaned_data.pop("spare", None)
 
-    def run(self, fight: Fight) -> None:
+    def as_command(self) -> Command:
         names = {"fighter": "figure", "fighters": "figures", "arm": "weapon"}
-        command = COMMANDS[self.command]
-        values = {names.get(name, name): value for name, value in self.cleaned_data.items()}
-        if command.draws_fire:
-            values["ask"] = DrawnDice.if_asked(self.data)
-        command.run(fight, **values)
+        spec = COMMANDS[self.command]
+        arguments = {names.get(name, name): value for name, value in self.cleaned_data.items()}
+        if spec.draws_fire:
+            arguments["ask"] = drawn_dice(self.data)
+        return Command(spec.run, arguments, spec.rewinds, spec.is_long, spec.after_the_end)

@@ -10,7 +10,8 @@ from campaign.terms import RefusedError, sentence
 from combat.engine.state.fight import Fight
 from combat.knowledge.access import fight_for
 from combat.knowledge.visibility import Telling
-from combat.services.fights import StaleError, perform, perform_long
+from combat.services import commands
+from combat.services.fights import StaleError, reject
 from combat.store.log import entries_of
 from combat.web.common import replies
 from combat.web.encounter import dialogs
@@ -63,23 +64,15 @@ def _unlogged(fight: Fight) -> str:
 @asks_for_dice
 def command(request: HttpRequest, slug: str, number: int, name: str) -> HttpResponse:
     seat = access.gm(request, slug)
-    fight_for(seat, number)
+    fight = fight_for(seat, number)
     if name not in COMMANDS:
         raise Http404
-
-    def change(fight: Fight) -> None:
-        form = CommandForm(name, fight, request.POST)
-        if not form.is_valid():
-            raise replies.InvalidError
-        form.run(fight)
-
-    asked = COMMANDS[name]
+    form, submission = CommandForm(name, fight, request.POST), replies.submission(request, seat, number)
     try:
-        submission = replies.submission(request, seat, number)
-        if asked.is_long:
-            fight = perform_long(submission, change, asked.rewinds)
+        if form.is_valid():
+            fight = commands.execute(submission, form.as_command())
         else:
-            fight = perform(submission, change, asked.rewinds, asked.after_the_end)
+            fight = reject(submission, replies.InvalidError(), COMMANDS[name].after_the_end)
     except StaleError:
         return stale(request, slug, number)
     except replies.InvalidError:

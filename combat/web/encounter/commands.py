@@ -22,9 +22,9 @@ from combat.engine.state.figure import GRIPS, MAX_COMBATANTS, VEHICLE_M, Side
 from combat.engine.upkeep import reserves
 from combat.geometry.hexes import MAX_SIDE, Terrain
 from combat.rules.terms import Movement, Posture
+from combat.services import commands as runs
 from combat.services import corrections, encounters, undo
 from combat.web.common import fields
-from combat.web.encounter import command_runs as runs
 
 MAX_COPIES = 100
 NOTE_LENGTH = 2000
@@ -47,17 +47,16 @@ def _side(**options: Any) -> forms.Field:
     return fields.choice("Side", Side.choices(), Side, initial=Side.ENEMIES, **options)
 
 
-class Command(NamedTuple):
+class CommandSpec(NamedTuple):
     run: Callable[..., object]
     fields: dict[str, forms.Field] = {}
-    # It may bring back a healed wound or dropped equipment.
+    # These three are passed on to the service's `Command`.
     rewinds: bool = False
-    # It may take seconds, so it is worked out before the lock is taken.
     is_long: bool = False
     after_the_end: bool = False
     # In a dialog that has several of its forms, the hidden field that tells them apart.
     one_for: str = ""
-    # It may draw fire, so `run` is given `ask` for the GM's real dice.
+    # The command may draw fire, so `run` is given `ask` for the GM's real dice.
     draws_fire: bool = False
 
 
@@ -86,32 +85,32 @@ _MOVEMENT = fields.term("Movement", Movement)
 _APPLIES_TO = fields.choice("Applies to", _APPLIES.items(), initial="rolls")
 
 COMMANDS = {
-    "start": Command(lifetime.start),
-    "end": Command(encounters.end),
-    "note": Command(
+    "start": CommandSpec(lifetime.start),
+    "end": CommandSpec(encounters.end),
+    "note": CommandSpec(
         encounters.note, {"text": fields.text("GM note", required=True, max_length=NOTE_LENGTH)}, after_the_end=True
     ),
-    "undo": Command(undo.undo, rewinds=True, after_the_end=True),
-    "redo": Command(undo.redo, rewinds=True, after_the_end=True),
-    "accept": Command(corrections.accept, {"number": _number()}),
-    "replay": Command(corrections.replay_flagged, rewinds=True, is_long=True),
-    "next": Command(runs.pass_on),
-    "call": Command(runs.playing(order.Call), _FIGURE),
-    "hasten": Command(runs.playing(order.Hasten), {**_FIGURE, "index": _number()}),
-    "win_tie": Command(runs.playing(order.WinTie), _FIGURE),
-    "step_in": Command(runs.playing(StepIn), _FIGURE),
-    "check_morale": Command(runs.playing(CheckMorale), {"group": _number()}),
-    "decline_morale": Command(runs.playing(DeclineMorale), {"group": _number()}),
-    "let_go": Command(runs.playing(LetGo), _FIGURE),
-    "get_up": Command(runs.playing(GetUp), {**_FIGURE, "secret": _SECRET}),
-    "reload": Command(runs.playing(Reload), {**_WEAPON, "secret": _SECRET}),
-    "give": Command(runs.give, {**_FIGURE, "item": _ITEM, "other": _number()}),
-    "drop": Command(runs.playing(Drop), {**_FIGURE, "item": _ITEM}),
-    "take": Command(runs.playing(Take), {**_FIGURE, "item": _ITEM}),
-    "loot": Command(runs.loot, {"item": _ITEM, "other": _number()}),
-    "claim": Command(runs.playing(Claim), {**_FIGURE, "item": _ITEM}, after_the_end=True),
-    "party": Command(encounters.add_party),
-    "characters": Command(
+    "undo": CommandSpec(undo.undo, rewinds=True, after_the_end=True),
+    "redo": CommandSpec(undo.redo, rewinds=True, after_the_end=True),
+    "accept": CommandSpec(corrections.accept, {"number": _number()}),
+    "replay": CommandSpec(corrections.replay_flagged, rewinds=True, is_long=True),
+    "next": CommandSpec(runs.pass_on),
+    "call": CommandSpec(runs.playing(order.Call), _FIGURE),
+    "hasten": CommandSpec(runs.playing(order.Hasten), {**_FIGURE, "index": _number()}),
+    "win_tie": CommandSpec(runs.playing(order.WinTie), _FIGURE),
+    "step_in": CommandSpec(runs.playing(StepIn), _FIGURE),
+    "check_morale": CommandSpec(runs.playing(CheckMorale), {"group": _number()}),
+    "decline_morale": CommandSpec(runs.playing(DeclineMorale), {"group": _number()}),
+    "let_go": CommandSpec(runs.playing(LetGo), _FIGURE),
+    "get_up": CommandSpec(runs.playing(GetUp), {**_FIGURE, "secret": _SECRET}),
+    "reload": CommandSpec(runs.playing(Reload), {**_WEAPON, "secret": _SECRET}),
+    "give": CommandSpec(runs.give, {**_FIGURE, "item": _ITEM, "other": _number()}),
+    "drop": CommandSpec(runs.playing(Drop), {**_FIGURE, "item": _ITEM}),
+    "take": CommandSpec(runs.playing(Take), {**_FIGURE, "item": _ITEM}),
+    "loot": CommandSpec(runs.loot, {"item": _ITEM, "other": _number()}),
+    "claim": CommandSpec(runs.playing(Claim), {**_FIGURE, "item": _ITEM}, after_the_end=True),
+    "party": CommandSpec(encounters.add_party),
+    "characters": CommandSpec(
         runs.adding(encounters.add_characters),
         {
             "characters": fields.several("Characters", ()),
@@ -119,7 +118,7 @@ COMMANDS = {
             **_JOINING,
         },
     ),
-    "copies": Command(
+    "copies": CommandSpec(
         runs.adding(encounters.add_copies),
         {
             "count": fields.whole("How many", 1, MAX_COPIES, initial=1),
@@ -128,10 +127,10 @@ COMMANDS = {
             **_JOINING,
         },
     ),
-    "bystander": Command(
+    "bystander": CommandSpec(
         runs.adding(runs.add_bystander), {"name": fields.text("Name", placeholder="Bystander"), **_JOINING}
     ),
-    "object": Command(
+    "object": CommandSpec(
         runs.adding(vehicles.add),
         {
             "name": fields.text("Name", placeholder="Object"),
@@ -144,10 +143,12 @@ COMMANDS = {
             **_JOINING,
         },
     ),
-    "bring_in": Command(reserves.bring_in, _FIGURES),
-    "reserve": Command(reserves.hold_back, {**_FIGURES, "arrives": _ARRIVES}, one_for="fighters"),
-    "regroup": Command(runs.regroup, {"members": fields.several("Figures", ()), "group": fields.choice("Into", ())}),
-    "vehicle": Command(
+    "bring_in": CommandSpec(reserves.bring_in, _FIGURES),
+    "reserve": CommandSpec(reserves.hold_back, {**_FIGURES, "arrives": _ARRIVES}, one_for="fighters"),
+    "regroup": CommandSpec(
+        runs.regroup, {"members": fields.several("Figures", ()), "group": fields.choice("Into", ())}
+    ),
+    "vehicle": CommandSpec(
         runs.set_vehicle,
         {
             **_FIGURE,
@@ -157,28 +158,30 @@ COMMANDS = {
             "damage_shown": fields.measure("Damage", required=False, widget=forms.HiddenInput),
         },
     ),
-    "repair_vehicle": Command(vehicles.repair, _FIGURE),
-    "mount": Command(vehicles.mount, {**_FIGURE, "mounted": fields.choice("Weapon", ())}),
-    "unmount": Command(vehicles.unmount, _WEAPON),
-    "save_vehicle": Command(encounters.save_vehicle, {**_FIGURE, "name": fields.text("Name", required=True)}),
-    "seat": Command(runs.playing(Seat), {**_FIGURE, "vehicle": _number()}),
-    "expose": Command(runs.playing(Expose), {**_FIGURE, "exposed": fields.flag("Exposed")}),
-    "remove": Command(runs.playing(by_hand.Withdraw), _FIGURE),
-    "posture": Command(runs.pose, {**_FIGURE, "posture": fields.term("Posture", Posture)}),
-    "knock_down": Command(runs.playing(by_hand.KnockDown), _FIGURE),
-    "movement": Command(runs.playing(by_hand.SetMovement), {**_FIGURE, "movement": _MOVEMENT}),
-    "side_movement": Command(runs.playing(by_hand.SetSideMovement), {"side": _side(), "movement": _MOVEMENT}),
-    "tactic": Command(tactic_edits.set_tactic, {**_FIGURE, "tactic": fields.term("Tactic", Tactic)}),
-    "ambush": Command(tactic_edits.set_ambush, {**_FIGURES, "attack": fields.flag("Attack")}),
-    "side_tactic": Command(tactic_edits.set_side_tactic, {"side": _side(), "tactic": fields.term("Tactic", Tactic)}),
-    "draw": Command(runs.playing(by_hand.Draw), {**_FIGURE, "arm": _number(required=False)}),
-    "grip": Command(
+    "repair_vehicle": CommandSpec(vehicles.repair, _FIGURE),
+    "mount": CommandSpec(vehicles.mount, {**_FIGURE, "mounted": fields.choice("Weapon", ())}),
+    "unmount": CommandSpec(vehicles.unmount, _WEAPON),
+    "save_vehicle": CommandSpec(encounters.save_vehicle, {**_FIGURE, "name": fields.text("Name", required=True)}),
+    "seat": CommandSpec(runs.playing(Seat), {**_FIGURE, "vehicle": _number()}),
+    "expose": CommandSpec(runs.playing(Expose), {**_FIGURE, "exposed": fields.flag("Exposed")}),
+    "remove": CommandSpec(runs.playing(by_hand.Withdraw), _FIGURE),
+    "posture": CommandSpec(runs.pose, {**_FIGURE, "posture": fields.term("Posture", Posture)}),
+    "knock_down": CommandSpec(runs.playing(by_hand.KnockDown), _FIGURE),
+    "movement": CommandSpec(runs.playing(by_hand.SetMovement), {**_FIGURE, "movement": _MOVEMENT}),
+    "side_movement": CommandSpec(runs.playing(by_hand.SetSideMovement), {"side": _side(), "movement": _MOVEMENT}),
+    "tactic": CommandSpec(tactic_edits.set_tactic, {**_FIGURE, "tactic": fields.term("Tactic", Tactic)}),
+    "ambush": CommandSpec(tactic_edits.set_ambush, {**_FIGURES, "attack": fields.flag("Attack")}),
+    "side_tactic": CommandSpec(
+        tactic_edits.set_side_tactic, {"side": _side(), "tactic": fields.term("Tactic", Tactic)}
+    ),
+    "draw": CommandSpec(runs.playing(by_hand.Draw), {**_FIGURE, "arm": _number(required=False)}),
+    "grip": CommandSpec(
         figure_edits.set_grip,
         {**_FIGURE, "grip": fields.choice("Grip", zip(GRIPS, GRIPS, strict=True)), "on": fields.flag("On")},
     ),
-    "second_weapon": Command(figure_edits.set_second_weapon, _WEAPON),
-    "hide": Command(figure_edits.set_hidden, {**_FIGURE, "hidden": _HIDDEN}),
-    "details": Command(
+    "second_weapon": CommandSpec(figure_edits.set_second_weapon, _WEAPON),
+    "hide": CommandSpec(figure_edits.set_hidden, {**_FIGURE, "hidden": _HIDDEN}),
+    "details": CommandSpec(
         figure_edits.set_details,
         {
             **_FIGURE,
@@ -188,7 +191,7 @@ COMMANDS = {
             "speed_m": fields.measure(_SPEED, required=False),
         },
     ),
-    "wound": Command(
+    "wound": CommandSpec(
         runs.playing(by_hand.Injure),
         {
             **_FIGURE,
@@ -197,8 +200,8 @@ COMMANDS = {
             "stunning": fields.flag("Stun"),
         },
     ),
-    "heal": Command(figure_edits.heal, {**_FIGURE, "number": _number()}),
-    "service": Command(
+    "heal": CommandSpec(figure_edits.heal, {**_FIGURE, "number": _number()}),
+    "service": CommandSpec(
         figure_edits.service,
         {
             **_WEAPON,
@@ -210,8 +213,8 @@ COMMANDS = {
         },
         one_for="arm",
     ),
-    "repair": Command(runs.playing(by_hand.Repair), _WEAPON),
-    "cover": Command(
+    "repair": CommandSpec(runs.playing(by_hand.Repair), _WEAPON),
+    "cover": CommandSpec(
         figure_edits.take_cover,
         {
             **_FIGURE,
@@ -221,8 +224,8 @@ COMMANDS = {
             ),
         },
     ),
-    "uncover": Command(figure_edits.leave_cover, _FIGURE),
-    "condition": Command(
+    "uncover": CommandSpec(figure_edits.leave_cover, _FIGURE),
+    "condition": CommandSpec(
         figure_edits.add_condition,
         {
             **_FIGURE,
@@ -233,7 +236,7 @@ COMMANDS = {
             "known": fields.flag("Players know"),
         },
     ),
-    "scene_modifier": Command(
+    "scene_modifier": CommandSpec(
         figure_edits.add_condition,
         {
             "name": fields.text("Reason", required=True, placeholder="Darkness"),
@@ -242,10 +245,10 @@ COMMANDS = {
             "secret": fields.flag("Secret"),
         },
     ),
-    "clear": Command(
+    "clear": CommandSpec(
         figure_edits.clear_condition, {"fighter": _number(required=False), "name": fields.text("Name", required=True)}
     ),
-    "map": Command(
+    "map": CommandSpec(
         maps.lay_out,
         {
             "columns": fields.whole("Columns", 2, MAX_SIDE),
@@ -253,29 +256,29 @@ COMMANDS = {
             "hex_m": fields.measure("Metres per hex", high=1000, help_text="0.6 is Rhand's 2 feet."),
         },
     ),
-    "use_map": Command(runs.use_map, {"map": fields.choice("Map", ())}),
-    "unmap": Command(maps.put_away),
-    "remap": Command(maps.bring_back),
-    "show_fogged": Command(figure_edits.show_fogged),
-    "thin_door": Command(swing_thin_door, {"door": _number()}),
-    "fog": Command(
+    "use_map": CommandSpec(runs.use_map, {"map": fields.choice("Map", ())}),
+    "unmap": CommandSpec(maps.put_away),
+    "remap": CommandSpec(maps.bring_back),
+    "show_fogged": CommandSpec(figure_edits.show_fogged),
+    "thin_door": CommandSpec(swing_thin_door, {"door": _number()}),
+    "fog": CommandSpec(
         maps.set_fog,
         {
             "fog": fields.choice("Fog", Fog.choices(), Fog),
             "sight_m": fields.measure("Sight range (m)", required=False, help_text="Empty is unlimited."),
         },
     ),
-    "brush": Command(runs.brush, {"places": _PLACES, "reveal": fields.flag("Reveal")}),
-    "paint": Command(
+    "brush": CommandSpec(runs.brush, {"places": _PLACES, "reveal": fields.flag("Reveal")}),
+    "paint": CommandSpec(
         runs.paint,
         {
             "places": _PLACES,
             "terrain": fields.term("Terrain", Terrain, required=False),
         },
     ),
-    "door": Command(swing_door, {"place": fields.PlaceField()}),
-    "place": Command(runs.drag, {**_FIGURE, **_DESTINATION}, draws_fire=True),
-    "place_group": Command(runs.drag_group, {**_FIGURES, **_DESTINATION}, draws_fire=True),
-    "face": Command(runs.playing(placing.TurnFigure), {**_FIGURE, "facing": fields.whole("Facing", high=5)}),
-    "follow_map": Command(runs.playing(placing.FollowMap), {"on": fields.flag("Movement follows the map")}),
+    "door": CommandSpec(swing_door, {"place": fields.PlaceField()}),
+    "place": CommandSpec(runs.drag, {**_FIGURE, **_DESTINATION}, draws_fire=True),
+    "place_group": CommandSpec(runs.drag_group, {**_FIGURES, **_DESTINATION}, draws_fire=True),
+    "face": CommandSpec(runs.playing(placing.TurnFigure), {**_FIGURE, "facing": fields.whole("Facing", high=5)}),
+    "follow_map": CommandSpec(runs.playing(placing.FollowMap), {"on": fields.flag("Movement follows the map")}),
 }

@@ -8,13 +8,12 @@ from django.views.decorators.http import require_GET, require_POST
 from campaign import access
 from campaign.file_names import file_stem
 from campaign.services import campaigns
-from campaign.services.writing import once
 from campaign.views.pages import attachment, for_template, form_page, page, posted
 from combat.knowledge import visibility
 from combat.knowledge.access import fight_for
 from combat.models import Encounter
 from combat.services import encounters
-from combat.services.fights import Submission, perform
+from combat.services.fights import Submission
 from combat.web.common import replies
 from combat.web.common.editing import edit_page, edited_row
 from combat.web.encounter.command_views import screen
@@ -49,8 +48,7 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     form = EncounterForm(posted(request), instance=copy(edited_row(request, seat, Encounter, number)))
 
     def save() -> str:
-        submission = Submission(seat.campaign, number, seat.user.username)
-        perform(submission, lambda fight: encounters.edit(fight, form.values(), form.saw()), after_the_end=True)
+        encounters.edit(Submission(seat.campaign, number, seat.user.username), form.values(), form.saw())
         return _url(slug, number)
 
     delete = reverse("delete", args=[slug, "encounter", number])
@@ -66,12 +64,8 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 def duplicate(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.gm(request, slug)
     fight_for(seat, number)
-
-    def make() -> str:
-        rehearse = "rehearse" in request.POST
-        return _url(slug, encounters.duplicate(seat.campaign, number, rehearse).number)
-
-    return redirect(once(replies.submission(request, seat, number).token, make))
+    copy_number = encounters.duplicate_once(replies.submission(request, seat, number), "rehearse" in request.POST)
+    return redirect(_url(slug, copy_number))
 
 
 def encounter(request: HttpRequest, slug: str, number: int) -> HttpResponse:

@@ -11,16 +11,14 @@ from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from campaign import access
-from campaign.services.writing import once
 from campaign.terms import RefusedError, sentence
 from campaign.views.pages import for_template, page
 from combat.engine.forecast import forecast, reinforcements
-from combat.engine.state.fight import Fight
 from combat.engine.state.figure import MAX_COMBATANTS
 from combat.engine.tactics import tactics
 from combat.knowledge.access import fight_for
-from combat.services import forecasts, rehearsals
-from combat.services.fights import StaleError, perform
+from combat.services import encounters, forecasts, rehearsals
+from combat.services.fights import StaleError, reject
 from combat.web.common import replies
 from combat.web.encounter.command_views import screen, stale
 from combat.web.forecast import panel
@@ -29,10 +27,10 @@ from combat.web.forecast.forms import fresh_trials, unseal
 _CHANGED = "The encounter had changed, so nothing was done. This forecast is of the encounter as it is now."
 
 
-def _whole(request: HttpRequest, name: str, most: int) -> int:
+def _whole(request: HttpRequest, name: str, most: int) -> int | RefusedError:
     number = replies.number(request.POST.get(name))
     if number is None or number > most:
-        raise RefusedError(f"the {name} must be a whole number from 0 to {most:,}")
+        return RefusedError(f"the {name} must be a whole number from 0 to {most:,}")
     return number
 
 
@@ -90,12 +88,9 @@ def apply(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.gm(request, slug)
     fight_for(seat, number)
     kind = request.POST.get("kind", "")
-
-    def change(fight: Fight) -> None:
-        reinforcements.set_count(fight, kind, _whole(request, "count", MAX_COMBATANTS))
-
+    submission, count = replies.submission(request, seat, number), _whole(request, "count", MAX_COMBATANTS)
     try:
-        fight = perform(replies.submission(request, seat, number), change)
+        fight = encounters.set_count(submission, kind, count) if isinstance(count, int) else reject(submission, count)
     except StaleError:
         messages.error(request, _CHANGED)
     except RefusedError as refusal:
@@ -110,15 +105,11 @@ def apply(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 def rehearse(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.gm(request, slug)
     fight_for(seat, number)
-    submission = replies.submission(request, seat, number)
-
-    def make() -> str:
-        run = _whole(request, "run", forecasts.MOST_RUNS)
-        encounter = rehearsals.open_rehearsal(submission)
-        return f"{reverse('encounter', args=[slug, encounter.number])}?run={run}"
-
+    submission, run = replies.submission(request, seat, number), _whole(request, "run", forecasts.MOST_RUNS)
     try:
-        return redirect(once(submission.token, make))
+        if not isinstance(run, int):
+            raise run
+        return redirect(f"{reverse('encounter', args=[slug, rehearsals.open_rehearsal(submission)])}?run={run}")
     except StaleError:
         messages.error(request, _CHANGED)
     except RefusedError as refusal:
@@ -130,12 +121,9 @@ def rehearse(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 def step(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.gm(request, slug)
     fight_for(seat, number)
-
-    def change(fight: Fight) -> None:
-        rehearsals.step(fight, _whole(request, "run", forecasts.MOST_RUNS))
-
+    submission, run = replies.submission(request, seat, number), _whole(request, "run", forecasts.MOST_RUNS)
     try:
-        fight = perform(replies.submission(request, seat, number), change)
+        fight = rehearsals.step(submission, run) if isinstance(run, int) else reject(submission, run)
     except StaleError:
         return stale(request, slug, number)
     except RefusedError as refusal:

@@ -95,7 +95,7 @@ def drawing(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
     if request.method == "POST":
         try:
-            reply["reverse"] = json.loads(once(replies.token_of(request), draw))
+            reply["reverse"] = json.loads(once(replies.idempotency_key(request), draw))
         except pydantic.ValidationError as error:
             reply["problem"], status = f"That change cannot be read: {error.errors()[0]['msg']}.", 422
         except RefusedError as refusal:

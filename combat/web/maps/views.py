@@ -137,13 +137,9 @@ def fight(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     """Goes to an encounter on this map: the one that the GM came from, or a new one."""
     seat = access.gm(request, slug)
     map = seat.row(Map, number)
-
-    def lay_out() -> str:
-        wanted = replies.number(request.GET.get("encounter"))
-        return reverse("encounter", args=[slug, map_uses.lay_out(seat.campaign, map, seat.user.username, wanted)])
-
+    key, wanted = replies.idempotency_key(request), replies.number(request.GET.get("encounter"))
     try:
-        return redirect(writing.once(replies.submission(request, seat, number).token, lay_out))
+        return redirect("encounter", slug, map_uses.lay_out_once(key, seat.campaign, map, seat.user.username, wanted))
     except RefusedError as refusal:
         messages.error(request, sentence(refusal))
         return redirect("map", slug, number)

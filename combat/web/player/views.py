@@ -1,7 +1,5 @@
 """A player's own turn: looking at the odds, acting, and blocking."""
 
-from collections.abc import Callable
-
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.http import require_GET, require_POST
 
@@ -9,11 +7,9 @@ from campaign import access
 from campaign.access import Seat
 from campaign.forms.base import all_errors
 from campaign.terms import RefusedError
-from combat.engine.state.fight import Fight
 from combat.knowledge.access import fight_for
 from combat.knowledge.visibility import audience_of
 from combat.services import players
-from combat.services.fights import perform
 from combat.web.common import replies
 from combat.web.live.following import encounter_parts
 from combat.web.player.form import ChoiceForm, typed_faces
@@ -34,11 +30,7 @@ def panel_for(seat: Seat, number: int, picks: Data) -> dict[str, str]:
     return {"play": panel(fight, audience_of(seat.viewer, fight), picks)}
 
 
-def _write(request: HttpRequest, seat: Seat, number: int, change: Callable[[Fight], None]) -> HttpResponse:
-    try:
-        perform(replies.unrevised(request, seat, number), change)
-    except RefusedError as refusal:
-        return replies.refused(refusal)
+def _done(request: HttpRequest, seat: Seat, number: int) -> HttpResponse:
     picks = Data({"typing": request.POST.getlist("typing")})
     return replies.done(encounter_parts(seat, number) | panel_for(seat, number, picks))
 
@@ -53,25 +45,31 @@ def act(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat, form = _seat(request, slug, number), ChoiceForm(request.POST)
     if not form.is_valid():
         return replies.reply({}, 422, all_errors(form))
-
-    def change(fight: Fight) -> None:
-        moment, typed, gms_dice = request.POST.get("moment", ""), typed_faces(request.POST), "gms_dice" in request.POST
-        players.act(fight, seat.viewer, seat.user.username, form.choice(), moment, typed, gms_dice)
-
-    return _write(request, seat, number, change)
+    submission, data = replies.unrevised(request, seat, number), request.POST
+    moment, gms_dice = data.get("moment", ""), "gms_dice" in data
+    try:
+        players.act(submission, seat.viewer, seat.user.username, form.choice(), moment, typed_faces(data), gms_dice)
+    except RefusedError as refusal:
+        return replies.refused(refusal)
+    return _done(request, seat, number)
 
 
 @require_POST
 def withdraw(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    seat, label = _seat(request, slug, number), request.POST.get("of", "")
-    return _write(request, seat, number, lambda fight: players.withdraw(fight, seat.viewer, label))
+    seat = _seat(request, slug, number)
+    try:
+        players.withdraw(replies.unrevised(request, seat, number), seat.viewer, request.POST.get("of", ""))
+    except RefusedError as refusal:
+        return replies.refused(refusal)
+    return _done(request, seat, number)
 
 
 @require_POST
 def block(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = _seat(request, slug, number)
-
-    def change(fight: Fight) -> None:
-        players.block(fight, seat.viewer, seat.user.username, typed_faces(request.POST))
-
-    return _write(request, seat, number, change)
+    submission = replies.unrevised(request, seat, number)
+    try:
+        players.block(submission, seat.viewer, seat.user.username, typed_faces(request.POST))
+    except RefusedError as refusal:
+        return replies.refused(refusal)
+    return _done(request, seat, number)

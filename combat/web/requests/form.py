@@ -3,7 +3,6 @@
 from typing import Self
 
 from campaign.terms import RefusedError
-from combat.engine.actions.collision import Collision
 from combat.engine.actions.roll import Roll
 from combat.engine.state.fight import Fight
 from combat.knowledge import waiting
@@ -37,8 +36,4 @@ class RequestRollForm(FightRollForm):
         return cls(fight, data)
 
     def _chosen(self) -> Roll:
-        chosen, asked = super()._chosen(), self.plan.intent
-        if isinstance(asked, Collision):
-            # A charge still does not swerve for those whom the player cannot see.
-            return chosen.model_copy(update={"ignoring": asked.ignoring})
-        return chosen
+        return self.plan.edited(super()._chosen())

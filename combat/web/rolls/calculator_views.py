@@ -10,11 +10,11 @@ from combat.rulebook.store import rulebook_for
 from combat.rules.dice import RNG
 from combat.rules.resolution import resolve
 from combat.rules.terms import Kind
+from combat.services.typed_dice import TypedDice
 from combat.web.common import replies
 from combat.web.log.differences import unlogged
 from combat.web.log.log import draw_card
 from combat.web.rolls.calculator_form import CalculatorForm, starting_data, switched
-from combat.web.rolls.dice import TypedDice
 from combat.web.rolls.form import Data
 from combat.web.rolls.panel import CalculatorPanel
 

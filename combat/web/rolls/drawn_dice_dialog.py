@@ -9,11 +9,11 @@ from combat.engine.play import Assessment
 from combat.rules.odds import odds
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Kind
+from combat.services.drawn_dice import DiceWantedError, Thrown
+from combat.services.typed_dice import Slot
 from combat.web.common.fragments import drawn
 from combat.web.log.differences import outcome_of
 from combat.web.player import deeds
-from combat.web.rolls.dice import Slot
-from combat.web.rolls.drawn_dice import DiceWantedError, Thrown
 from combat.web.rolls.form import Data
 
 # Each request has its own.

@@ -1,13 +1,22 @@
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
+from combat.services.drawn_dice import DiceWantedError, DrawnDice
 from combat.web.common import replies
 from combat.web.common.fragments import out_of_band
-from combat.web.rolls.drawn_dice import DiceWantedError
 from combat.web.rolls.drawn_dice_dialog import dialog
+
+
+def typed_dice(data: Mapping[str, Any]) -> dict[str, str]:
+    return {name: str(data[name]) for name in data if "die-" in name}
+
+
+def drawn_dice(data: Mapping[str, Any]) -> DrawnDice | None:
+    """The field `throw` is "typed" to ask for each die, or "rest" to roll those that are not typed."""
+    return DrawnDice(typed_dice(data), data["throw"] == "rest") if "throw" in data else None
 
 
 def asks_for_dice(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:

@@ -1,43 +1,13 @@
 """Finds a figure's offer again from the key that a page sent back."""
 
-import json
-from contextlib import suppress
-
-from campaign.terms import RefusedError, Term
+from campaign.terms import Term
 from combat.engine.actions.intent import Intent, Offer
 from combat.engine.actions.roll import Roll
-from combat.engine.kinds import INTENTS, offers, roll_of
+from combat.engine.kinds import offers, roll_of
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.rules.terms import Kind
-
-# No offer's key is nearly this long.
-_LONGEST_KEY = 400
-
-
-def _read(key: str) -> Intent | None:
-    if len(key) <= _LONGEST_KEY:
-        with suppress(ValueError, KeyError, TypeError):
-            values = dict(json.loads(key))
-            return INTENTS[values.pop("kind")].model_validate(values)
-    return None
-
-
-def _refusal(fight: Fight, figure: Figure, intent: Intent | None) -> RefusedError:
-    """Why it is not on offer, in the rules' own words where they have any."""
-    try:
-        if intent:
-            intent.completed(fight).require_possible(fight)
-    except RefusedError as refusal:
-        return refusal
-    return RefusedError(f"that is not open to {figure.label} now")
-
-
-def find_offer(fight: Fight, figure: Figure, key: str) -> Offer:
-    for offer in offers(fight, figure):
-        if offer.key == key:
-            return offer
-    raise _refusal(fight, figure, _read(key))
+from combat.services.offers import intent_in, why_not_offered
 
 
 def _matching(offered: list[Offer], intent: Intent | None) -> Offer | None:
@@ -55,13 +25,13 @@ class OfferedRolls:
         if corrected and not _matching(self.offers, corrected):
             # It was another figure's offer, or a step of his move.
             self.offers, key = [Offer("", corrected)], ""
-        asked = _read(key) if key else corrected
+        asked = intent_in(key) if key else corrected
         self.chosen = _matching(self.offers, asked) if key or corrected else next(iter(self.offers), None)
         usual = roll_of(kind).usual(fight, figure)
         self.intent = self.chosen.intent if self.chosen else usual
         self.refusal = None
         if self.chosen is None:
-            self.refusal = _refusal(fight, figure, asked if key else usual)
+            self.refusal = why_not_offered(fight, figure, asked if key else usual)
 
     @property
     def heading(self) -> str:

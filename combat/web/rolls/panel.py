@@ -9,10 +9,10 @@ from django.utils.safestring import SafeString, mark_safe
 
 from combat.rules.result import Result
 from combat.rules.terms import Kind
+from combat.services.typed_dice import Slot, TypedDice
 from combat.web.common.fragments import drawn, fragment, joined
 from combat.web.rolls import controls
 from combat.web.rolls.calculator_form import KINDS, CalculatorForm
-from combat.web.rolls.dice import Slot, TypedDice
 from combat.web.rolls.form import RollForm
 from combat.web.rolls.preview import OddsView, odds_html
 

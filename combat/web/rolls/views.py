@@ -7,24 +7,17 @@ from django.views.decorators.http import require_GET, require_POST
 from campaign import access
 from campaign.access import GM
 from campaign.terms import RefusedError, sentence
-from combat.engine.actions.collision import Collision
-from combat.engine.actions.fire import Fire
-from combat.engine.actions.melee import Strike
 from combat.engine.actions.roll import Roll
-from combat.engine.actions.take_aim import taking_aim
-from combat.engine.history.corrections import correct
 from combat.engine.history.history import History
 from combat.engine.kinds import intent_of
-from combat.engine.play import play
 from combat.engine.state.entry import LogEntry
 from combat.engine.state.fight import Fight
-from combat.engine.tactics import all_shots, autoplay
 from combat.knowledge.access import fight_for
-from combat.knowledge.waiting import has_own_blocker
-from combat.rules.dice import RNG, Dice, DieNeededError
-from combat.rules.terms import Kind
-from combat.services import corrections, players
-from combat.services.fights import StaleError, perform, perform_long, steps_so_far
+from combat.rules.dice import DieNeededError
+from combat.services import corrections, rolls
+from combat.services.fights import StaleError, Submission, reject, steps_so_far
+from combat.services.rolls import RollCommand
+from combat.services.typed_dice import TypedDice
 from combat.store.log import entries_of
 from combat.web.common import replies
 from combat.web.encounter.action import action
@@ -33,9 +26,7 @@ from combat.web.encounter.parts import board_parts, rules_url
 from combat.web.log.log import folded_html
 from combat.web.requests.form import RequestRollForm
 from combat.web.requests.panel import panel_of
-from combat.web.rolls.dice import TypedDice
-from combat.web.rolls.drawn_dice import DrawnDice
-from combat.web.rolls.drawn_dice_views import asks_for_dice
+from combat.web.rolls.drawn_dice_views import asks_for_dice, typed_dice
 from combat.web.rolls.fight_form import FightRollForm, data_for, tab_of
 from combat.web.rolls.fight_panel import FightPanel
 from combat.web.rolls.form import Data, as_data, kind_in
@@ -124,72 +115,33 @@ def _again(
     return replies.reply(parts, 422 if panel.faulty or refusal else 200, unexplained)
 
 
-def _valid(form: FightRollForm) -> Roll:
+def _command(form: FightRollForm) -> RollCommand:
     if not form.is_valid() or form.withdrawn:
         raise replies.InvalidError
     # The GM has seen the objections beside the odds.
-    return form.intent.model_copy(update={"overrule": True})
+    intent, data = form.intent.model_copy(update={"overrule": True}), form.data
+    return RollCommand(intent, str(data.get("mode", "")), typed_dice(data), data.get("throw") == "rest")
 
 
-def _dice(data: Data) -> Dice:
-    return TypedDice(data).dice(None if data.get("mode") == "dice" else RNG)
-
-
-def _carry_out(fight: Fight, intent: Roll, data: Data) -> None:
-    dice, mode = _dice(data), data.get("mode")
-    # Only "Roll now" fires ahead of those whom careful aim lets go first.
-    aim_is_due = mode == "dice" and isinstance(intent, Fire) and intent.completed(fight).waits_until(fight) is not None
-    if mode == "all" and isinstance(intent, Fire) and intent.kind == Kind.FIRE:
-        all_shots.fire_all(fight, intent, RNG, first=dice)
-    elif mode == "offer" and isinstance(intent, Strike) and has_own_blocker(fight, intent):
-        players.offer_block(fight, intent, TypedDice(data).faces, RNG)
-    elif mode == "dice" and isinstance(intent, Collision) and intent.completed(fight).fire_drawn(fight):
-        play(fight, intent, ask=DrawnDice(data))
-    elif mode != "aim" and not aim_is_due:
-        play(fight, intent, dice)
-    elif isinstance(intent, Fire):
-        play(fight, taking_aim(intent, overrule=True))
-    else:
-        raise RefusedError("careful aim is only for aimed fire")
-
-
-def _play(fight: Fight, data: Data) -> None:
-    _carry_out(fight, _valid(_sent(fight, data)), data)
-
-
-def _answer(fight: Fight, data: Data) -> None:
-    """Plays a request as the GM has edited it."""
-    fight.require_running()
-    form = RequestRollForm(fight, data)
-    intent, edited = _valid(form), Data(dict(form.data.lists()))
-    players.take_up(fight, form.request.actor, form.plan)
-    if data.get("mode") == "all" and form.plan.all_shots and isinstance(intent, Fire):
-        players.fire_all_at_one(fight, intent, _dice(edited))
-    else:
-        _carry_out(fight, intent, edited)
-    if not form.request.blocker:
-        players.credit_request(fight, form.request)
-
-
-def _correct(fight: Fight, data: Data) -> None:
-    history, entry = corrections.open_roll(fight, replies.number(data["entry"]) or 0)
-    correct(history, entry, _valid(_correcting(history, entry, data)), _dice(data))
+def _submit(submission: Submission, fight: Fight, data: Data) -> Fight:
+    try:
+        form = _sent(fight, data)
+        command = _command(form)
+    except (replies.InvalidError, RefusedError) as error:
+        return reject(submission, error)
+    if isinstance(form, RequestRollForm):
+        return rolls.approve_edited(submission, form.request.key, command)
+    if form.correcting:
+        return rolls.correct(submission, form.correcting.number, command)
+    return rolls.roll(submission, command)
 
 
 @require_POST
 @asks_for_dice
 def roll(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    """`mode` is "roll", "all" for all shots, "dice" to use only typed dice, or "aim" to take careful aim.
-
-    With "offer", a player rolls his own block.
-    """
-    seat, data = access.gm(request, slug), request.POST
-    fight_for(seat, number)
-    change = _answer if "request" in data else _correct if "entry" in data else _play
+    seat = access.gm(request, slug)
     try:
-        submission = replies.submission(request, seat, number)
-        run = perform_long if change is _correct else perform
-        fight = run(submission, lambda fight: change(fight, data), removed_too="entry" in data)
+        fight = _submit(replies.submission(request, seat, number), fight_for(seat, number), request.POST)
     except StaleError:
         return _again(request, fight_for(access.gm(request, slug), number), stale=True)
     except (replies.InvalidError, DieNeededError):
@@ -204,10 +156,8 @@ def play_npcs(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     """With `one`, only the action of whoever is up."""
     seat = access.gm(request, slug)
     fight_for(seat, number)
-    one_action = "one" in request.POST
     try:
-        submission = replies.submission(request, seat, number)
-        fight = perform_long(submission, lambda fight: autoplay.play_npcs(fight, RNG, one_action))
+        fight = rolls.play_npcs(replies.submission(request, seat, number), one_action="one" in request.POST)
     except StaleError:
         return replies.reply(screen(fight_for(access.gm(request, slug), number)), 409, replies.STALE)
     except RefusedError as refusal:

@@ -1,9 +1,12 @@
-"""What a command runs, where its fields are not simply the arguments of one function of the engine."""
+"""The GM's changes to an encounter, other than rolls. Most run a function of the engine; the rest are below."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from campaign.models import Character, Weapon
+from campaign.terms import RefusedError
 from combat.engine.actions import order
 from combat.engine.actions.handling import Give, Take
 from combat.engine.actions.intent import Intent
@@ -13,13 +16,61 @@ from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure, FigureRole
 from combat.engine.upkeep import groups, reserves
 from combat.geometry.hexes import Hex, Terrain
+from combat.models import Map
 from combat.rules.terms import Posture
+from combat.services.fights import Submission, perform, perform_long
+from combat.store.rows import weapon_of
 
 NEW_GROUP = "new"
 
 
+@dataclass(frozen=True)
+class Command:
+    # Takes the fight, and then the arguments by name.
+    run: Callable[..., object]
+    # Figures, characters and weapons are named by number, and looked up under the lock.
+    arguments: Mapping[str, Any]
+    # May bring back a healed wound or dropped equipment.
+    rewinds: bool = False
+    # May take seconds, so it is worked out before the lock is taken.
+    is_long: bool = False
+    after_the_end: bool = False
+
+
+def _living(fight: Fight, model: type[Character | Weapon | Map], numbers: list[int]) -> list[Any]:
+    found = {row.number: row for row in model.living(fight.campaign.id).filter(number__in=numbers)}
+    if found.keys() != set(numbers):
+        raise RefusedError(f"that {model._meta.verbose_name} has been deleted")
+    return [found[number] for number in numbers]
+
+
+_LOOK_UPS: dict[str, Callable[[Fight, Any], object]] = {
+    "figure": Fight.figure,
+    "figures": lambda fight, numbers: [fight.figure(number) for number in numbers],
+    "characters": lambda fight, numbers: _living(fight, Character, numbers),
+    "template": lambda fight, number: _living(fight, Character, [number])[0],
+    "mounted": lambda fight, number: weapon_of(_living(fight, Weapon, [number])[0]),
+    "map": lambda fight, number: _living(fight, Map, [number])[0].number,
+}
+
+
+def execute(submission: Submission, command: Command) -> Fight:
+    def change(fight: Fight) -> None:
+        values = dict(command.arguments)
+        for name, look_up in _LOOK_UPS.items():
+            if values.get(name) is not None:
+                values[name] = look_up(fight, values[name])
+        if values.get("weapon") and not values["figure"].find_weapon(values["weapon"]):
+            raise RefusedError("that figure does not carry that weapon")
+        command.run(fight, **values)
+
+    if command.is_long:
+        return perform_long(submission, change, command.rewinds)
+    return perform(submission, change, command.rewinds, command.after_the_end)
+
+
 def playing(kind: type[Intent]) -> Callable[..., object]:
-    """The GM's word is final, so his intents overrule any objection."""
+    """The GM's word is final, so these intents overrule any objection."""
 
     def run(fight: Fight, figure: Figure | None = None, **values: Any) -> None:
         if figure:
@@ -71,7 +122,7 @@ def add_bystander(fight: Fight, **values: Any) -> None:
 
 
 def adding(add: Callable[..., object]) -> Callable[..., object]:
-    """Those who are added in reserve are hidden from the first, so that the players' labels have no gaps."""
+    """Figures added in reserve are hidden from the start, so that the players' labels have no gaps."""
 
     def run(fight: Fight, hidden: bool, reserve: bool, arrives: int | None, **values: Any) -> None:
         here = set(fight.present)
@@ -85,7 +136,7 @@ def adding(add: Callable[..., object]) -> Callable[..., object]:
 
 
 def set_vehicle(fight: Fight, damage: Decimal | None, damage_shown: Decimal | None, **values: Any) -> None:
-    """A box that was left alone must not mend what a player has done to it since the dialog opened."""
+    """An untouched Damage box must not undo damage that a player has done since the dialog opened."""
     vehicles.set_state(fight, damage=None if damage == damage_shown else damage or Decimal(0), **values)
 
 

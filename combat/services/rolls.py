@@ -1,0 +1,89 @@
+"""The GM's rolls: a new one, an edited request, a correction, and Play NPCs."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from campaign.terms import RefusedError
+from combat.engine.actions.collision import Collision
+from combat.engine.actions.fire import Fire
+from combat.engine.actions.melee import Strike
+from combat.engine.actions.roll import Roll
+from combat.engine.actions.take_aim import taking_aim
+from combat.engine.history.corrections import correct as correct_entry
+from combat.engine.play import play
+from combat.engine.state.fight import Fight
+from combat.engine.tactics import all_shots, autoplay
+from combat.knowledge import waiting
+from combat.rules.dice import RNG, Dice
+from combat.rules.terms import Kind
+from combat.services import corrections, players
+from combat.services.drawn_dice import DrawnDice
+from combat.services.fights import Submission, perform_long, service
+from combat.services.typed_dice import TypedDice
+
+
+@dataclass(frozen=True)
+class RollCommand:
+    # Holds only what the GM chose. The engine fills in the rest from the fight as it is under the lock.
+    intent: Roll
+    # "roll"; "all" for all shots; "dice" to use only typed dice; "aim" to take careful aim;
+    # or "offer" to let a player roll the block.
+    mode: str
+    # The real dice, as typed, by field name.
+    typed: Mapping[str, str]
+    # For a charge under fire: roll the dice that are not typed, instead of asking for them.
+    rolls_the_rest: bool = False
+
+    def dice(self) -> Dice:
+        return TypedDice(self.typed).dice(None if self.mode == "dice" else RNG)
+
+
+def _carry_out(fight: Fight, intent: Roll, command: RollCommand) -> None:
+    mode = command.mode
+    # Only "Roll now" fires ahead of the figures that careful aim lets go first.
+    aim_is_due = mode == "dice" and isinstance(intent, Fire) and intent.completed(fight).waits_until(fight) is not None
+    if mode == "all" and isinstance(intent, Fire) and intent.kind == Kind.FIRE:
+        all_shots.fire_all(fight, intent, RNG, first=command.dice())
+    elif mode == "offer" and isinstance(intent, Strike) and waiting.has_own_blocker(fight, intent):
+        players.offer_block(fight, intent, TypedDice(command.typed).faces, RNG)
+    elif mode == "dice" and isinstance(intent, Collision) and intent.completed(fight).fire_drawn(fight):
+        play(fight, intent, ask=DrawnDice(command.typed, command.rolls_the_rest))
+    elif mode != "aim" and not aim_is_due:
+        play(fight, intent, command.dice())
+    elif isinstance(intent, Fire):
+        play(fight, taking_aim(intent, overrule=True))
+    else:
+        raise RefusedError("careful aim is only for aimed fire")
+
+
+@service
+def roll(fight: Fight, command: RollCommand) -> None:
+    fight.require_running()
+    _carry_out(fight, command.intent, command)
+
+
+@service
+def approve_edited(fight: Fight, request_key: str, command: RollCommand) -> None:
+    """Plays a player's request as the GM has edited it."""
+    fight.require_running()
+    request = waiting.find(fight, request_key)
+    plan = waiting.Plan.of_request(fight, request)
+    intent = plan.edited(command.intent)
+    players.take_up(fight, request.actor, plan)
+    if command.mode == "all" and plan.all_shots and isinstance(intent, Fire):
+        players.fire_all_at_one(fight, intent, command.dice())
+    else:
+        _carry_out(fight, intent, command)
+    if not request.blocker:
+        players.credit_request(fight, request)
+
+
+def correct(submission: Submission, entry: int, command: RollCommand) -> Fight:
+    def change(fight: Fight) -> None:
+        correct_entry(*corrections.open_roll(fight, entry), command.intent, command.dice())
+
+    return perform_long(submission, change, removed_too=True)
+
+
+def play_npcs(submission: Submission, one_action: bool) -> Fight:
+    return perform_long(submission, lambda fight: autoplay.play_npcs(fight, RNG, one_action))
