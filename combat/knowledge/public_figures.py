@@ -114,14 +114,14 @@ def _in_the_turn(figure: Figure, turn: Turn) -> dict[str, Any]:
     return {"actions": turn.of(figure.number), "tie": figure.tie_order[:2], "conditions": conditions}
 
 
-def _own(figure: Figure, turn: Turn) -> Figure:
+def _own_figure(figure: Figure, turn: Turn) -> Figure:
     declared = {name: value for name, value in figure.habit.declared.items() if name in _AIMED_WITH}
     habit = only(figure.habit, _OF_OWN_HABIT, declared=declared)
     sheet = only(figure.sheet, _OF_OWN_SHEET, book=figure.sheet.book).update()
     return only(figure, _OF_OWN_FIGURE, sheet=sheet, habit=habit, **_in_the_turn(figure, turn))
 
 
-def _other(fight: Fight, figure: Figure, turn: Turn, own: list[Figure], hidden: frozenset[int]) -> Figure:
+def _public_figure(fight: Fight, figure: Figure, turn: Turn, own: list[Figure], hidden: frozenset[int]) -> Figure:
     sees_vehicle = figure.vehicle not in hidden or any(rider.vehicle == figure.vehicle for rider in own)
     return only(
         figure,
@@ -156,9 +156,9 @@ def figures_known(fight: Fight, audience: Audience, turn: Turn) -> list[Figure]:
         if figure.removed or not (figure.present or loot.dropped_by(fight, figure)):
             continue
         if figure.number in audience.own:
-            figures.append(_own(figure, turn))
+            figures.append(_own_figure(figure, turn))
         elif figure.number not in audience.hidden:
-            figures.append(_other(fight, figure, turn, own, audience.hidden))
+            figures.append(_public_figure(fight, figure, turn, own, audience.hidden))
     # These come last, since their place in the list would say when they joined.
     felt = (_unseen_in_contact(fight, figure, own) for figure in fight.among(sorted(audience.hidden)))
     return [*figures, *filter(None, felt)]

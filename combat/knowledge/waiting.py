@@ -22,7 +22,7 @@ from combat.knowledge.visibility import audience_of
 
 
 class Plan(NamedTuple):
-    """What a player's choice plays on the real fight. The GM's card, his Edit form and Approve all come from this."""
+    """What a player's choice plays on the real fight. The GM's card, the Edit form and Approve all come from this."""
 
     ahead: GoAhead | None
     intent: Intent
@@ -47,7 +47,7 @@ class Plan(NamedTuple):
         return roll
 
     def staged(self, fight: Fight) -> Fight:
-        """The fight as the intent will find it. Only for looking at."""
+        """The fight as the intent will find it. Read-only."""
         if self.ahead is None:
             return fight
         copy = fight.copy()
@@ -67,7 +67,7 @@ def choice_of(request: Request) -> Choice:
 
 
 def strike_of(request: Request) -> Strike:
-    """The GM has rolled it, so he has overruled whatever spoke against it."""
+    """The GM has rolled the strike, which overrules any objection."""
     chosen = {name: value for name, value in request.strike.items() if name != "kind"}
     blow = Grapple if request.strike.get("kind") == Grapple.kind else Strike
     return blow.model_validate({**chosen, "overrule": True})
@@ -100,7 +100,7 @@ def _waits(fight: Fight, request: Request) -> bool:
 
 
 def with_closed(fight: Fight) -> list[Request]:
-    """Oldest first, with those that were declined or have lapsed. A blow that has lapsed is simply gone."""
+    """All requests, oldest first, even if declined or lapsed. A blow that has lapsed is simply gone."""
     found = []
     for request in fight.encounter.requests:
         if request.declined or _waits(fight, request):
@@ -111,7 +111,7 @@ def with_closed(fight: Fight) -> list[Request]:
 
 
 def requests(fight: Fight) -> list[Request]:
-    """Those that wait for an answer, oldest first."""
+    """The requests that wait for an answer, oldest first."""
     return [request for request in with_closed(fight) if not (request.declined or request.lapsed)]
 
 
@@ -135,12 +135,12 @@ def add(fight: Fight, request: Request) -> None:
 
 
 def settle(fight: Fight) -> None:
-    """After a change. A request that has lapsed must not return with an undo."""
+    """Marks the requests that a change has made lapse, so that an undo does not bring them back."""
     stories = (entry.story for entry in fight.entries if not (entry.secret or entry.story.corrects))
     rolled = {(story.situation.attacker.key, story.situation.kind) for story in stories if story.situation}
     kept = []
     for request in with_closed(fight):
-        # The GM has made that kind of roll for the figure himself, so approving this would make it twice.
+        # The GM has already made that kind of roll for the figure, so approving the request would repeat it.
         if request.declined or (request.actor, kind_of(request)) not in rolled:
             kept.append(request)
         elif not request.blocker:
@@ -149,7 +149,7 @@ def settle(fight: Fight) -> None:
 
 
 def has_own_blocker(fight: Fight, strike: Strike) -> bool:
-    """Whether a player would roll the block. A secret blow is not announced to him."""
+    """Whether a player would roll the block. A secret blow is not announced to the player."""
     target = strike.opponent(fight)
     if target is None or fight.campaign.players_act == PlayersAct.WATCH or fight.encounter.rehearsal:
         return False

@@ -54,7 +54,7 @@ def _with_any(places: QuerySet[Combatant], items: Sequence[Item]) -> QuerySet[Co
 
 
 def holders(campaign: Campaign, items: Sequence[Item]) -> QuerySet[Combatant]:
-    """Those in a running fight who have any of the items."""
+    """The combatants in a running fight who have any of the items."""
     return _with_any(Combatant.fighting(campaign), items)
 
 

@@ -14,7 +14,7 @@ from combat.store.log import entries_of
 
 
 def _earliest(entries: list[LogEntry], first: int) -> int:
-    """A summary is told again from all of its entries, so those are needed too."""
+    """A summary is rebuilt from all of its entries, so those are needed too."""
     summaries = (entry for entry in entries if entry.kind == EntryKind.SUMMARY and entry.stands)
     return min([earliest_needed(entries, first), *(batch.gathered_by(summary.effects)[0] for summary in summaries)])
 
@@ -37,7 +37,7 @@ def with_removed_rows(fight: Fight) -> Fight:
 
 
 def open_roll(fight: Fight, number: int) -> tuple[History, LogEntry]:
-    """`fight` must have its removed rows."""
+    """`fight` must have been loaded with `removed_too`."""
     history = _history_since(fight, number)
     entry = next((entry for entry in history.played if entry.number == number), None)
     if entry is None or entry.kind != EntryKind.ROLL:

@@ -60,7 +60,7 @@ class Taken(NamedTuple):
 
 
 def taken_from(fight: Fight, figure: Figure, field: str) -> Taken | None:
-    """None if it was last set in the encounter itself, which is the GM's own choice."""
+    """None if the field was last set in the encounter itself, which is the GM's own choice."""
     standing = entries_of(fight).filter(struck=False).exclude(kind__in=[EntryKind.UNDO, EntryKind.REDO])
     for entry in standing.filter(figures__contains=f",{figure.number},").defer("payload").order_by("-number"):
         if any((effect.key, effect.field) == (figure.key, field) for effect in entry.changes):

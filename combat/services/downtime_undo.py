@@ -67,7 +67,7 @@ def _lie_down(locked: Campaign, record: Downtime, author: str) -> None:
 
 
 def _take_back(locked: Campaign, record: Downtime, sheet: Sheet, author: str) -> list[str]:
-    """Undoes one record. Returns the names of what it left alone."""
+    """Undoes one record. Returns the names of whatever was left unchanged."""
     _require_latest(locked, record)
     ledger, played_with, fallen, kept = Ledger(locked.counters, [sheet]), _played_with(locked, record), sheet.fallen, []
     for belonging in sheet.belongings:

@@ -91,7 +91,7 @@ def as_set_up(locked: Campaign, encounter: Encounter) -> Fight:
 
 
 def duplicate(campaign: Campaign, number: int, rehearse: bool = False) -> Encounter:
-    """A planned copy: as it stood at Start, or for a rehearsal with everyone as he is now."""
+    """A planned copy: as it stood at Start, or for a rehearsal with every figure as it is now."""
     with writing(campaign) as locked:
         original = Encounter.objects.get(campaign=locked, number=number)
         source = load_fight(locked, original, removed_too=True) if rehearse else as_set_up(locked, original)
@@ -108,13 +108,13 @@ def duplicate_once(submission: Submission, rehearse: bool) -> int:
 
 
 def _set_removed(encounter: Encounter, removed: bool) -> None:
-    """In no entry, since a log cannot delete its own encounter."""
+    """Not logged, since a log cannot delete its own encounter."""
     encounter.removed = removed
     encounter.save(update_fields=["deleted_at"])
 
 
 def delete(locked: Campaign, number: int, author: str) -> list[str]:
-    """A running encounter takes its stun with it, as its end would. Returns sentences for the GM."""
+    """Deleting a running encounter clears its stun, as ending it would. Returns sentences for the GM."""
     encounter = Encounter.objects.get(campaign=locked, number=number)
     if encounter.removed:
         return []

@@ -40,7 +40,7 @@ Change = Callable[[Fight], object]
 P = ParamSpec("P")
 
 
-class _MovedError(Exception):
+class _InterruptedError(Exception):
     """Something was written while a long change was being worked out."""
 
 
@@ -69,7 +69,7 @@ def _require_not_fighting(fight: Fight, sheets: list[Sheet]) -> None:
 
 
 def require_free(fight: Fight) -> None:
-    """A character's wounds and rounds live on the sheet, so two fights at once would corrupt both."""
+    """A character's wounds and ammunition live on the sheet, so two fights at once would corrupt both."""
     if not fight.encounter.running:
         return
     for figure in fight.present:
@@ -186,7 +186,7 @@ def reject(submission: Submission, error: Exception, after_the_end: bool = False
 def perform_long(submission: Submission, change: Change, removed_too: bool = False) -> Fight:
     """As `perform`, for a change that may take seconds and writes nothing by itself.
 
-    On SQLite the lock holds up every campaign, so the change is worked out first, and saved if nothing has moved.
+    On SQLite the lock holds up every campaign, so the change is worked out first, and saved if uninterrupted.
     """
     key = submission.campaign.pk, submission.encounter
     for _ in range(_TRIES_OUTSIDE_THE_LOCK):
@@ -199,10 +199,10 @@ def perform_long(submission: Submission, change: Change, removed_too: bool = Fal
                 return perform(submission, change, removed_too)
         finally:
             _under_way.pop(key, None)
-        with suppress(_MovedError):
+        with suppress(_InterruptedError):
             with writing(submission.campaign) as locked:
                 if locked.stamp != campaign.stamp:
-                    raise _MovedError
+                    raise _InterruptedError
                 locked.counters = fight.counters
                 _commit_once(submission, fight)
             remember(fight, locked)

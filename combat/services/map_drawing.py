@@ -1,4 +1,4 @@
-"""Drawing on a campaign's map. A change names only what it adds and removes, so those from two tabs merge."""
+"""Drawing on a campaign's map. A change names only what it adds and removes, so changes from two tabs merge."""
 
 from collections import defaultdict
 from copy import copy

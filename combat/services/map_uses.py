@@ -27,7 +27,7 @@ _DELETED = "is deleted, and so put away."
 
 
 def _using(map: Map) -> QuerySet[Encounter]:
-    """Those that have it on the table. One that has ended stays as it ended."""
+    """The encounters that have the map on the table. An ended encounter keeps the map as it was."""
     laid_out = Encounter.objects.filter(campaign=map.campaign_id, map_number=map.number, columns__gt=0)
     return laid_out.exclude(status=Status.ENDED).order_by("number")
 
@@ -37,7 +37,7 @@ def encounters_on(map: Map) -> list[Encounter]:
 
 
 def _follow_walls(fight: Fight, map: Map, author: str) -> None:
-    """An ordinary entry, whose closing ends the holds that a new wall parts and fires at whoever has lost his cover."""
+    """Logs an ordinary entry. Closing it ends holds that a new wall parts, and fires at figures that lost cover."""
     parted = holds_parted(fight)
     if parted or zones.owed(fight):
         fight.say(f"“{map}” is edited.", secret=True, aftermath=parted)
@@ -45,7 +45,7 @@ def _follow_walls(fight: Fight, map: Map, author: str) -> None:
 
 
 def _follow_fog(fight: Fight, map: Map, before: Map, author: str) -> None:
-    """Keeps from the players what they cannot see of an edit, and numbers the copies whom it uncovers."""
+    """Hides the unseen parts of an edit from the players, and numbers the template copies that it reveals."""
     fog.note_edit(fight, rows.map_of(before), rows.map_of(map))
     if labels.number_the_seen(fight):
         fight.say(f"“{map}” is edited.", kind=EntryKind.NOTICE, secret=True)
@@ -70,7 +70,7 @@ def follow(locked: Campaign, map: Map, before: Map, author: str) -> None:
             _follow_fog(fight, map, before, author)
         if grid != Grid.of(map):
             solid = hexsets.to_text(hexsets.of(rows.map_of(before).layout().solid)) if grid == Grid.of(before) else None
-            # An ordinary entry, so that Undo reaches the older ones on the grid that they were made on.
+            # An ordinary entry, so that Undo reaches older entries on the grid that they were made on.
             play(fight, Regrid(grid=Grid.of(map), solid=solid, put_away=not encounter.columns))
         elif aftermath := maps.make_room(fight):
             fight.say(f"“{map}” is edited.", kind=EntryKind.NOTICE, secret=True, aftermath=aftermath)
@@ -96,7 +96,7 @@ def _set_removed(map: Map, removed: bool) -> None:
 
 
 def delete(locked: Campaign, map: Map, author: str) -> list[str]:
-    """The encounters put it away, so that each can have it back as it was. Returns a sentence on each."""
+    """Each encounter puts the map away, so that a restore can bring it back. Returns a sentence for each."""
     _set_removed(map, True)
     encounters = list(_using(map))
     for encounter in encounters:

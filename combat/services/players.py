@@ -35,7 +35,7 @@ def _require_acting(fight: Fight) -> None:
 
 
 def _faces(fight: Fight, dice: Sequence[Die], typed: Mapping[int, int]) -> dict[str, int]:
-    """`typed` goes by each die's place among those that he was offered."""
+    """`typed` is keyed by each die's position among the dice that the player was offered."""
     if typed and not fight.campaign.players_type_dice:
         raise RefusedError("the GM does not allow typed dice")
     faces = {}
@@ -47,35 +47,35 @@ def _faces(fight: Fight, dice: Sequence[Die], typed: Mapping[int, int]) -> dict[
     return faces
 
 
-def _follows_from_it(entry: LogEntry) -> bool:
-    """Fire that his move drew, or reserves who came as he ended the turn, is no act of his."""
+def _is_consequence(entry: LogEntry) -> bool:
+    """Fire that a player's move drew, or reserves that arrived as the turn ended, is not the player's act."""
     return entry.kind != EntryKind.SUMMARY and (entry.story.is_reaction or not entry.story.intent)
 
 
 def _credit(fight: Fight, credit: Credit) -> None:
-    """Typed dice are those of his first roll."""
-    his = [entry for entry in fight.entries if not _follows_from_it(entry)]
-    first_roll = next((entry for entry in his if entry.story.result), None)
-    for entry in his:
+    """Only the player's first roll can have had typed dice."""
+    acts = [entry for entry in fight.entries if not _is_consequence(entry)]
+    first_roll = next((entry for entry in acts if entry.story.result), None)
+    for entry in acts:
         own = credit.model_copy(update={"typed": credit.typed and entry is first_roll})
         entry.story = entry.story.model_copy(update={"credit": own})
 
 
 def credit_request(fight: Fight, request: Request) -> None:
-    """Gives the player the entries just made. His dice count as typed unless the GM has changed them all."""
+    """Credits the new entries to the player. The dice count as typed unless the GM has changed them all."""
     thrown = (die for entry in fight.entries if entry.story.result for die in entry.story.result.dice)
     _credit(fight, Credit(player=request.author, typed=any(request.faces.get(die.field) == die.face for die in thrown)))
 
 
 def take_up(fight: Fight, actor: int, plan: Plan) -> None:
-    """Whatever the figure had asked is answered by the act that follows."""
+    """Drops the figure's request, which the act that follows answers, and advances the turn if the plan needs it."""
     waiting.drop(fight, actor)
     if plan.ahead:
         play(fight, plan.ahead)
 
 
 def fire_all_at_one(fight: Fight, shot: Fire, first: Dice) -> None:
-    """A player picks the next target himself: the best one would be chosen by numbers that he does not know."""
+    """Never switches to another target, since the best one would be chosen by numbers that the player may not know."""
     fire_all(fight, shot, RNG, unseen=fight.figures.keys(), first=first)
 
 
@@ -98,9 +98,9 @@ def act(
     typed: Mapping[int, int],
     gms_dice: bool = False,
 ) -> None:
-    """Plays it, or asks the GM. `moment` is the one that his page was drawn for.
+    """Plays the choice, or asks the GM. `moment` is `Known.moment` as of when the player's page was drawn.
 
-    With `gms_dice`, a move through fire that he knows of waits for the GM, who can then throw the firer's dice.
+    With `gms_dice`, a move through known area fire waits for the GM, who can then throw the firer's dice.
     """
     _require_acting(fight)
     known = known_to(audience_of(viewer, fight), fight)
@@ -121,14 +121,14 @@ def act(
     try:
         _carry_out(fight, actor.number, Plan.of_choice(fight, known, choice), faces)
     except RefusedError:
-        # The real fight's reason is one that he does not know.
+        # The real reason is a secret from the player.
         raise RefusedError("something prevents that: ask the GM") from None
     _credit(fight, Credit(player=author, typed=bool(faces)))
 
 
 @service
 def withdraw(fight: Fight, viewer: Viewer, label: str = "") -> None:
-    """Takes back a request, or dismisses the notice of a closed one. With no figure's `label`, all of his."""
+    """Takes back a request, or dismisses the notice of a closed one. With no `label`, for all the player's figures."""
     figures = fight.among(request.actor for request in waiting.with_closed(fight) if not request.blocker)
     own = [figure for figure in figures if plays(viewer, figure) and label in ("", figure.label)]
     if label and not own:
@@ -139,7 +139,7 @@ def withdraw(fight: Fight, viewer: Viewer, label: str = "") -> None:
 
 @service
 def approve(fight: Fight, key: str, difficulty: str, ask: DrawnDice | None = None) -> None:
-    """For a blow, the GM rolls the block. `ask` gives his real dice for the fire that a move draws."""
+    """For a blow, the GM rolls the block. `ask` gives the GM's real dice for the fire that a move draws."""
     request = waiting.find(fight, key)
     if request.blocker:
         _land(fight, request, {})

@@ -47,7 +47,7 @@ def tell_fights(record: models.Rulebook, before: Rulebook, after: Rulebook, auth
     what = f"{subject}. {in_brief(changes, _MOST_CHANGES_TOLD)}."
     for found in reached(record):
         with writing(found.campaign) as locked:
-            # It may have ended while this waited for the lock.
+            # The encounter may have ended while this waited for the lock.
             if encounter := running([locked]).filter(pk=found.pk).first():
                 fight = load_fight(locked, encounter)
                 give_notice(fight, author, what, _fates(fight, before, after))

@@ -1,4 +1,4 @@
-"""The sample campaign's planned fight. Its cast is its own, since the party is busy in the raid."""
+"""The sample campaign's planned fight. It has its own characters, since the party is busy in the raid."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple

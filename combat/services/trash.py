@@ -18,7 +18,7 @@ KINDS: dict[str, type[Owned]] = {
 
 
 def delete(campaign: Campaign, row: Owned, author: str) -> list[str]:
-    """Returns sentences on what else it did."""
+    """Returns sentences on the deletion's side effects."""
     if isinstance(row, Character):
         characters.change_sheet(campaign, row, author, characters.deleting)
     elif isinstance(row, Encounter):

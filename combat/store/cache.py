@@ -13,7 +13,7 @@ from combat.store.rows import facts_of
 
 _ENTITY_BYTES = 1500
 _HEX_BYTES = 200
-# Allows for its rulebook, and for what the display keeps with it.
+# Allows for a fight's rulebook, and for the page parts that are memoised with it.
 _FIGHT_BYTES = 2 * MEGABYTE
 
 

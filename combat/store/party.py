@@ -25,6 +25,6 @@ def fights(campaign: Campaign) -> dict[int, Encounter]:
 
 
 def medics(campaign: Campaign) -> list[Sheet]:
-    """Those who could give first aid now."""
+    """The characters who could give first aid now."""
     busy = fights(campaign)
     return [sheet for sheet in sheets(campaign) if not sheet.fallen and sheet.id not in busy]

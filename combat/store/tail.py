@@ -80,7 +80,7 @@ def public(fight: Fight) -> list[Entry]:
 
 
 def _marks_others(entry: Entry) -> bool:
-    """Whether it strikes out or flags an older entry."""
+    """Whether the entry strikes out or flags an older entry."""
     return entry.kind in REWINDS or any(effect.key.startswith("entry:") for effect in entry.changes)
 
 

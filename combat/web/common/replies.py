@@ -80,5 +80,5 @@ def submission(request: HttpRequest, seat: Seat, encounter: int) -> Submission:
 
 
 def unrevised(request: HttpRequest, seat: Seat, encounter: int) -> Submission:
-    """For a change that checks for itself whether the fight has moved on."""
+    """A submission with no revision, for a service that checks for itself whether the fight has moved on."""
     return replace(submission(request, seat, encounter), revision=None)

@@ -63,7 +63,7 @@ class CommandForm(forms.Form):
         return cls(command, fight, None, suffix + _suffix(own), **initial)
 
     def keep(self, *names: str) -> Self:
-        """To be drawn with only these of its visible fields."""
+        """Drops all visible fields but these."""
         self.fields = {name: field for name, field in self.fields.items() if name in names or field.widget.is_hidden}
         return self
 
@@ -117,7 +117,7 @@ class CommandForm(forms.Form):
         return metres
 
     def clean(self) -> None:
-        # An emptied box stops the count, so a request with no such box must not read as one.
+        # An empty Spare box stops counting spare rounds, so a post without that box must not read as empty.
         if "spare" not in self.data:
             self.cleaned_data.pop("spare", None)
 

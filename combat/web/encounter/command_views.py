@@ -28,8 +28,8 @@ def screen(fight: Fight) -> dict[str, str]:
 
 
 def stale(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    """Brings the board up to date, and leaves the GM's form as he typed it."""
-    # The campaign is read again, since its old stamp would find the old fight in the cache.
+    """Brings the board up to date, and leaves the GM's form as typed."""
+    # The campaign is read again, since its old cache version would find the old fight in the cache.
     fight = fight_for(access.gm(request, slug), number)
     return replies.reply(board_parts(GM, fight), 409, replies.STALE)
 

@@ -68,7 +68,7 @@ class MapForms(NamedTuple):
     map: BattleMap | None
     # The map has another grid than the encounter, which Undo has taken back.
     outdated: bool
-    # The labels of those who were hidden by putting the map away.
+    # The labels of the figures that were hidden by putting the map away.
     fogged: list[str]
 
 
@@ -99,10 +99,10 @@ def adding(fight: Fight, failed: CommandForm | None) -> dict[str, Any]:
 
 class _Group(NamedTuple):
     shown: Group
-    # Those of it who are in reserve, as `fighters`.
+    # The members that are in reserve, as `fighters`.
     in_reserve: str
     all_in_reserve: bool
-    # Puts those who are still fighting in reserve, if any are.
+    # Puts the members that are still fighting in reserve, if any are.
     form: CommandForm | None
 
 

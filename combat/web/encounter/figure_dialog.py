@@ -1,4 +1,4 @@
-"""What a figure's dialog shows. A control is there only if it can be used on him."""
+"""What a figure's dialog shows. A control is there only if it can be used on that figure."""
 
 from typing import Any, NamedTuple
 
@@ -28,7 +28,7 @@ class _Weapon(NamedTuple):
     form: CommandForm | None
     # Who could reload it now.
     loader: Figure | None
-    # It is in use or needs seeing to. The others are folded away.
+    # The weapon is in use or needs attention. Other weapons are folded away.
     in_view: bool
 
 

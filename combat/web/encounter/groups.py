@@ -1,4 +1,4 @@
-"""Groups and reserves at the foot of the GM's tracker, and the morale check that he is offered."""
+"""Groups and reserves at the foot of the GM's tracker, and the morale check that the GM is offered."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from combat.rules.odds import success_chance
 from combat.web.common.fragments import fragment, joined
 from combat.web.common.tags import percent
 
-# Those whose own roll is offered at once. The others move up as these are made.
+# How many figures get a button for their own roll at once. The others move up as these rolls are made.
 _ONE_BY_ONE = 4
 
 
@@ -49,7 +49,7 @@ def lines(fight: Fight) -> list[SafeString]:
 
 
 def reserve_parties(fight: Fight) -> list[list[Figure]]:
-    """Those who would come in together: a vehicle with its riders, or a group that is due in one turn."""
+    """The reserves that would come in together: a vehicle with its riders, or a group that is due in one turn."""
     parties: dict[object, list[Figure]] = {}
     for figure in sorted(reserves.in_reserve(fight), key=lambda figure: not figure.inanimate):
         leader = figure.riding_in if figure.riding_in and figure.riding_in.reserve else figure

@@ -1,4 +1,4 @@
-"""The tags on a figure's row of the GM's tracker. What players see of him is a `Glimpse`."""
+"""The tags on a figure's row of the GM's tracker. What players see of a figure is a `Glimpse`."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -51,7 +51,7 @@ def _vehicle_tags(figure: Figure) -> Iterator[Tag]:
 
 
 def _unusual_movement(fight: Fight, figure: Figure) -> Movement | None:
-    """Nearly every row would carry the usual one. A rider's is on his vehicle's row."""
+    """Nearly every row would carry the usual movement. A rider's is on the vehicle's row."""
     rests = figure.inanimate or pace.follows_map(fight, figure)
     usual = Movement.STATIONARY if rests else Movement.WALKING
     movement = pace.shown(fight, figure)
@@ -120,7 +120,7 @@ def _condition_tags(figure: Figure) -> Iterator[Tag]:
 
 
 def tags(fight: Fight, figure: Figure, actions: list[Action], held: Figure | None) -> tuple[Tag, ...]:
-    """`held` is the one whom he holds."""
+    """`held` is the figure that `figure` holds."""
     hidden = [Tag("reserve" if figure.reserve else "hidden", "secret")] if figure.unseen else []
     if fallen := figure.sheet.fallen:
         return *hidden, Tag(fallen, "bad"), *_vehicle_tags(figure)

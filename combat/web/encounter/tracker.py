@@ -48,7 +48,7 @@ def _holding(figure: Figure) -> str:
 
 
 def _row(fight: Fight, figure: Figure, actions: list[Action], up: tuple[int, int] | None, held: Figure | None) -> Row:
-    # One that has waited since the turn before is shown only until it is taken or lost. Kept ones are a tag.
+    # An action waiting since the last turn is shown only until it is taken or lost. Kept actions are a tag.
     live = (action for action in actions if action.index >= 0 or action.state in ("waiting", "pending"))
     shown = (action for action in live if not action.kept)
     points = tuple(_Point(action.point, "up" if action.id == up else action.state) for action in shown)
@@ -68,7 +68,7 @@ def _row(fight: Fight, figure: Figure, actions: list[Action], up: tuple[int, int
 
 
 def _dealt_point(fight: Fight, figure: Figure, actions: list[Action]) -> int:
-    """Where his first action was before anything moved it."""
+    """Where the figure's first action was before anything moved it."""
     first = next((action for action in actions if action.index == 0), None)
     if first is None or first.shift == "waited":
         return figure.sheet.initiative
@@ -125,7 +125,7 @@ def _step(fight: Fight, action: Action) -> SafeString:
 
 
 def strip(fight: Fight, turn: Turn) -> SafeString:
-    """Those who wait are parked beside whoever is up, since any of them may be next."""
+    """Waiting figures are shown beside whoever is up, since any of them may be next."""
     coming = turn.coming() if fight.encounter.running else []
     if not coming:
         return SafeString()
@@ -134,7 +134,7 @@ def strip(fight: Fight, turn: Turn) -> SafeString:
 
 
 class _SeenStep(NamedTuple):
-    """Its point is left out: an NPC's would give his Coolness."""
+    """An action without its point, which would reveal an NPC's Coolness."""
 
     label: str
     side: str
@@ -146,10 +146,10 @@ class Standing(NamedTuple):
 
     turn: int
     ended: bool
-    # The name of whoever is up, and whether he is the viewer's.
+    # The name of whoever is up, and whether that figure is the viewer's.
     up: str
     mine: bool
-    # Actions before the viewer's next one in this turn, if he has one.
+    # Actions before the viewer's next one in this turn, if there is one.
     ahead: int | None
     coming: tuple[_SeenStep, ...]
     waiting: tuple[_SeenStep, ...]

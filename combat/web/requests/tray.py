@@ -53,9 +53,9 @@ class _Asked(NamedTuple):
     draws_fire: bool = False
     difficulties: tuple[_Difficulty, ...] = ()
     is_blow: bool = False
-    # The keys answer the oldest.
+    # Keyboard shortcuts answer the oldest request.
     first: bool = False
-    # The cards after it, which may be scrolled out of sight.
+    # The cards after this one, which may be scrolled out of sight.
     below: int = 0
 
 
@@ -149,7 +149,7 @@ def _in_plain_view(fight: Fight, hidden: frozenset[int]) -> int:
 
 
 def cue(fight: Fight, audience: Audience) -> str:
-    """What his panel shows and no other part does. Drawing the panel for every stream would slow each roll."""
+    """What only the player's panel shows. Drawing the panel for every stream would slow each roll."""
     campaign = fight.campaign
     if campaign.players_act == PlayersAct.WATCH or not (audience.own and fight.encounter.running):
         return ""

@@ -1,4 +1,4 @@
-"""The GM's answers to his players' requests."""
+"""The GM's answers to the players' requests."""
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_GET, require_POST
@@ -34,7 +34,7 @@ def answer(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 @require_GET
 def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    """Opens a requested roll in his own form, with the dice that the player typed."""
+    """Opens a requested roll in the GM's roll form, with the dice that the player typed."""
     fight = fight_for(access.gm(request, slug), number)
     try:
         panel = RequestPanel(RequestRollForm.opened(fight, request.GET.get("request", "")))
