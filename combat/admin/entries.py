@@ -9,7 +9,7 @@ from django.utils.html import format_html, format_html_join
 
 from campaign.names import by_name
 from combat.admin.site import campaigns_run
-from combat.knowledge.visibility import Telling
+from combat.knowledge.visibility import EntryView
 from combat.models import Entry
 from combat.web.log.narration import card_for
 
@@ -78,8 +78,8 @@ class EntryAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     @admin.display(description="What happened")
     def told(self, entry: Entry) -> str:
-        return format_html("<s>{}</s> (struck out)" if entry.struck else "{}", card_for(Telling.for_gm(entry)))
+        return format_html("<s>{}</s> (struck out)" if entry.struck else "{}", card_for(EntryView.for_gm(entry)))
 
     @admin.display(description="Arithmetic")
     def arithmetic(self, entry: Entry) -> str:
-        return format_html_join("", "<p>{}</p>", ((line,) for line in card_for(Telling.for_gm(entry)).sums)) or "None"
+        return format_html_join("", "<p>{}</p>", ((line,) for line in card_for(EntryView.for_gm(entry)).sums)) or "None"

@@ -181,7 +181,7 @@ class OwnRoll:
 
 
 @dataclass(frozen=True)
-class Telling:
+class EntryView:
     """One audience's view of a log entry."""
 
     entry: Entry
@@ -267,9 +267,9 @@ def may_read(subjects: Subjects, audience: Audience) -> bool:
     return not unseen
 
 
-def telling(entry: Entry, audience: Audience) -> Telling | None:
+def entry_view(entry: Entry, audience: Audience) -> EntryView | None:
     if audience.is_gm:
-        return Telling.for_gm(entry)
+        return EntryView.for_gm(entry)
     if entry.secret or not may_read(entry.subjects, audience):
         return None
     named = entry.story.names
@@ -277,4 +277,4 @@ def telling(entry: Entry, audience: Audience) -> Telling | None:
     turn, stragglers = entry.turn, entry.story.stragglers
     if stragglers and audience.own.isdisjoint(stragglers):
         turn += 1
-    return Telling(entry, is_gm=False, unseen=unseen, own=audience.own.intersection(named), turn=turn)
+    return EntryView(entry, is_gm=False, unseen=unseen, own=audience.own.intersection(named), turn=turn)

@@ -13,7 +13,7 @@ from combat.engine.state.entry import REWINDS, EntryKind
 from combat.engine.state.fight import Fight
 from combat.engine.upkeep import batch
 from combat.knowledge import visibility
-from combat.knowledge.visibility import Audience, Telling
+from combat.knowledge.visibility import Audience, EntryView
 from combat.models import Entry
 from combat.store import log, tail
 from combat.store.log import entries_of
@@ -50,25 +50,25 @@ def _for_players(fight: Fight) -> Iterator[Entry]:
         yield from log.newest_first(_standing_before(fight, newest[-1]).filter(secret=False))
 
 
-def _visible_entries(fight: Fight, audience: Audience) -> Iterator[Telling]:
+def _visible_entries(fight: Fight, audience: Audience) -> Iterator[EntryView]:
     """The entries that still count, newest first, as this audience may see them."""
     for entry in _for_gm(fight) if audience.is_gm else _for_players(fight):
-        if entry.stands and (telling := visibility.telling(_with_story(entry), audience)):
-            yield telling
+        if entry.stands and (view := visibility.entry_view(_with_story(entry), audience)):
+            yield view
 
 
 def _with_story(entry: Entry) -> Entry:
     return entry if "story" in vars(entry) else log.with_stories([entry])[0]
 
 
-def _latest_action(fight: Fight, audience: Audience) -> Telling | None:
+def _latest_action(fight: Fight, audience: Audience) -> EntryView | None:
     """Looks back at most one page of the log. A correction counts from when its roll was first made."""
     latest = None
-    for telling in islice(_visible_entries(fight, audience), tail.PAGE):
-        entry = telling.entry
+    for view in islice(_visible_entries(fight, audience), tail.PAGE):
+        entry = view.entry
         is_later = latest is None or entry.first_rolled > latest.entry.first_rolled
         if is_later and entry.story.intent.get("kind") in _ACTIONS:
-            latest = telling
+            latest = view
         if latest and latest.entry.first_rolled >= entry.number:
             break
     return latest
@@ -80,10 +80,10 @@ def _regridded_since(fight: Fight, number: int) -> bool:
     return any(effect.key == fight.encounter.key and effect.field in _GRID for effect in effects)
 
 
-def last_blast(fight: Fight, audience: Audience) -> Telling | None:
+def last_blast(fight: Fight, audience: Audience) -> EntryView | None:
     """None once the audience has seen another action, or if the blast did not land on this map."""
-    telling = _latest_action(fight, audience) if fight.encounter.running else None
-    result = telling.entry.story.result if telling else None
-    if telling is None or not (result and result.landing and result.landing.place):
+    view = _latest_action(fight, audience) if fight.encounter.running else None
+    result = view.entry.story.result if view else None
+    if view is None or not (result and result.landing and result.landing.place):
         return None
-    return None if _regridded_since(fight, telling.entry.first_rolled) else telling
+    return None if _regridded_since(fight, view.entry.first_rolled) else view

@@ -12,7 +12,7 @@ from combat.engine.state.fight import Fight
 from combat.geometry import hexes, hexsets
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
-from combat.knowledge.visibility import Audience, Telling
+from combat.knowledge.visibility import Audience, EntryView
 from combat.rules import blast
 from combat.web.board import hexmap, overlay
 from combat.web.board.last_blast import last_blast
@@ -71,8 +71,8 @@ def _zone(fight: Fight, covered: Covered, known: HexSet, audience: Audience) -> 
     return _Zone(firer.label, firer.side, border, line, *hexmap.centre(named_at), secret)
 
 
-def _landing(fight: Fight, telling: Telling, known: HexSet) -> _Landing | None:
-    situation, result = telling.entry.story.situation, telling.entry.story.result
+def _landing(fight: Fight, view: EntryView, known: HexSet) -> _Landing | None:
+    situation, result = view.entry.story.situation, view.entry.story.result
     assert situation is not None
     place = result.landing.place if result and result.landing else None
     weapon, aim = situation.attacker.weapon, blast.on_target(situation).place
@@ -83,9 +83,9 @@ def _landing(fight: Fight, telling: Telling, known: HexSet) -> _Landing | None:
         return None
     at = " ".join(hexmap.centre(place)) if hexsets.has(known, place) else ""
     aimed_at = scatter = ""
-    if at and aim and aim != place and hexsets.has(known, aim) and telling.sees(situation.attacker.key):
+    if at and aim and aim != place and hexsets.has(known, aim) and view.sees(situation.attacker.key):
         aimed_at, scatter = " ".join(hexmap.centre(aim)), hexmap.line([aim, place])
-    return _Landing(rings, at, aimed_at, scatter, secret=telling.entry.secret)
+    return _Landing(rings, at, aimed_at, scatter, secret=view.entry.secret)
 
 
 def _piles(fight: Fight, finds: list[loot.Find], known: HexSet, audience: Audience) -> tuple[_Pile, ...]:
@@ -111,12 +111,12 @@ def marks(fight: Fight, audience: Audience) -> SafeString:
     if not (fight.encounter.columns and fight.encounter.running):
         return mark_safe("")
     covered, finds = once_for(fight, "on the ground", lambda: (zones.all_covered(fight), loot.dropped(fight)))
-    telling = last_blast(fight, audience)
-    if not (covered or telling or finds):
+    view = last_blast(fight, audience)
+    if not (covered or view or finds):
         return mark_safe("")
     known = overlay.EVERYWHERE if audience.is_gm else fog.view(fight).known
     seen = tuple(filter(None, (_zone(fight, each, known, audience) for each in covered)))
-    landing = _landing(fight, telling, known) if telling else None
+    landing = _landing(fight, view, known) if view else None
     shown = _Marks(seen, landing, _piles(fight, finds, known, audience))
     # Even an empty layer would tell a player that something is hidden.
     return fragment("map/marks.html", shown) if any(shown) else mark_safe("")

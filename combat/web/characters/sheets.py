@@ -120,8 +120,8 @@ def _history(seat: Seat, fights: list[Combatant], rules_url: str) -> list[tuple[
         if room:
             fight = fight_for(seat, place.encounter.number)
             entries = log.shown_entries(fight, place.number).filter(kind=EntryKind.ROLL, struck=False)
-            told = log.tellings(entries, visibility.audience_of(seat.viewer, fight), place.number, room)
-            cards = [log.card_html(telling, rules_url) for telling in told]
+            told = log.entry_views(entries, visibility.audience_of(seat.viewer, fight), place.number, room)
+            cards = [log.card_html(view, rules_url) for view in told]
             room -= len(cards)
         history.append((place.encounter, cards))
     return history

@@ -9,7 +9,7 @@ from campaign.forms.base import all_errors, refuse
 from campaign.terms import RefusedError, sentence
 from combat.engine.state.fight import Fight
 from combat.knowledge.access import fight_for
-from combat.knowledge.visibility import Telling
+from combat.knowledge.visibility import EntryView
 from combat.services import commands
 from combat.services.fights import StaleError, reject
 from combat.store.log import entries_of
@@ -57,7 +57,7 @@ def _failure(request: HttpRequest, fight: Fight, name: str, refusal: RefusedErro
 def _unlogged(fight: Fight) -> str:
     """The log leaves out edits of the map and their undoing, which may also be out of view."""
     newest = entries_of(fight).latest("number")
-    return card_for(Telling.for_gm(newest)).sentence if newest.folded else ""
+    return card_for(EntryView.for_gm(newest)).sentence if newest.folded else ""
 
 
 @require_POST

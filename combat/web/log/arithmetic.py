@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from combat.geometry import hexes
-from combat.knowledge.visibility import Telling
+from combat.knowledge.visibility import EntryView
 from combat.rules.result import Check, Impact, Modifier, Result
 from combat.rules.situation import Situation
 from combat.rules.terms import Purpose, counted, signed
@@ -65,9 +65,9 @@ def _scatter(situation: Situation, result: Result) -> list[Sum]:
     return [Sum(f"{lead}. Direction d6 {landing.direction}, {way}: it lands {where}")]
 
 
-def sums_of(telling: Telling, situation: Situation, result: Result) -> list[Sum]:
-    if not telling.is_gm:
-        return [Sum(f"{roll.name}: {roll.face}", roll.modifiers) for roll in telling.own_rolls(situation, result)]
+def sums_of(view: EntryView, situation: Situation, result: Result) -> list[Sum]:
+    if not view.is_gm:
+        return [Sum(f"{roll.name}: {roll.face}", roll.modifiers) for roll in view.own_rolls(situation, result)]
     sums = [_check_sum(situation, check) for check in result.checks if check.face is not None]
     sums += [line for impact in result.impacts for line in _impact_sums(impact)]
     mishap = [Sum(result.fumble.working)] if result.fumble else []

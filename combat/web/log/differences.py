@@ -5,7 +5,7 @@ from typing import NamedTuple
 from combat.engine.history.flagged import Replayed
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.story import Story
-from combat.knowledge.visibility import Telling
+from combat.knowledge.visibility import EntryView
 from combat.models import Entry
 from combat.rules.result import Result
 from combat.rules.situation import Situation
@@ -17,12 +17,12 @@ class Difference(NamedTuple):
     now: str
 
 
-def unlogged(situation: Situation, result: Result) -> Telling:
+def unlogged(situation: Situation, result: Result) -> EntryView:
     """A result that is in no log, to be told like one that is."""
     story = Story(situation=situation, result=result, names={figure.key: figure.name for figure in situation.figures})
     entry = Entry(number=0, kind=EntryKind.ROLL)
     entry.story = story
-    return Telling.for_gm(entry)
+    return EntryView.for_gm(entry)
 
 
 def outcome_of(situation: Situation, result: Result) -> str:
@@ -42,7 +42,7 @@ def _told(entry: LogEntry) -> str:
     plain = Entry(number=0, kind=entry.kind)
     own = tuple(line for line in story.aftermath if line not in story.since)
     plain.story = story.model_copy(update={"corrects": None, "aftermath": own})
-    return str(card_for(Telling.for_gm(plain)))
+    return str(card_for(EntryView.for_gm(plain)))
 
 
 def difference_of(replayed: Replayed) -> Difference:

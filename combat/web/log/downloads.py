@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from combat.engine.state.entry import EntryKind
-from combat.knowledge.visibility import Telling
+from combat.knowledge.visibility import EntryView
 from combat.transfer.sheets.cells import guarded
 from combat.web.log.narration import card_for, fold_summary, folded
 
@@ -25,37 +25,37 @@ class _Row(NamedTuple):
     marks: list[str]
 
 
-def _marks(telling: Telling) -> list[str]:
-    entry = telling.entry
+def _marks(view: EntryView) -> list[str]:
+    entry = view.entry
     marks = {"struck": entry.struck}
-    if telling.is_gm:
+    if view.is_gm:
         marks |= {"flagged": entry.flagged, "GM only": entry.secret}
     return [mark for mark, on in marks.items() if on]
 
 
-def _rows(tellings: Iterable[Telling]) -> Iterator[_Row]:
-    for run in folded(tellings):
-        telling, card = run[0], card_for(run[0])
-        entry = telling.entry
+def _rows(views: Iterable[EntryView]) -> Iterator[_Row]:
+    for run in folded(views):
+        view, card = run[0], card_for(run[0])
+        entry = view.entry
         kind, text = entry.kind, str(card)
         if card.credit:
             text += f" ({card.credit})"
         if len(run) > 1:
             kind, text = EntryKind.UNDO, f"{fold_summary(run)}. {' '.join(str(card_for(line)) for line in run)}"
-        first, last = (entry.number, run[-1].entry.number) if telling.is_gm else (None, None)
+        first, last = (entry.number, run[-1].entry.number) if view.is_gm else (None, None)
         sums = [str(line) for line in card.sums]
-        if telling.is_gm and entry.story.reason:
+        if view.is_gm and entry.story.reason:
             sums.insert(0, f"Why: {entry.story.reason}")
-        yield _Row(first, last, telling.turn, kind, text, sums, _marks(telling))
+        yield _Row(first, last, view.turn, kind, text, sums, _marks(view))
 
 
-def as_csv(title: str, tellings: Iterable[Telling]) -> str:
+def as_csv(title: str, views: Iterable[EntryView]) -> str:
     # The byte-order mark makes Excel read it as UTF-8.
     out = io.StringIO()
     out.write("\ufeff")
     writer = csv.writer(out)
     writer.writerow(["entry", "turn", "kind", "text", "arithmetic", "status"])
-    for place, row in enumerate(_rows(tellings), 1):
+    for place, row in enumerate(_rows(views), 1):
         texts = (row.kind, row.text, "; ".join(row.sums), ", ".join(row.marks))
         writer.writerow([row.first or place, row.turn, *map(guarded, texts)])
     return out.getvalue()
@@ -77,9 +77,9 @@ def _bullet(row: _Row) -> str:
     return f"- {text} (entries {row.first}–{row.last})"
 
 
-def as_markdown(title: str, tellings: Iterable[Telling]) -> str:
+def as_markdown(title: str, views: Iterable[EntryView]) -> str:
     lines = [f"# {_escaped(title)}"]
-    for turn, rows in groupby(_rows(tellings), key=lambda row: row.turn):
+    for turn, rows in groupby(_rows(views), key=lambda row: row.turn):
         lines += ["", f"## Turn {turn}" if turn else "## Set-up", ""]
         for row in rows:
             lines.append(_bullet(row))

@@ -14,7 +14,7 @@ from combat.engine.state.entry import REWINDS, EntryKind
 from combat.engine.state.fight import Fight
 from combat.engine.upkeep import batch
 from combat.knowledge import visibility
-from combat.knowledge.visibility import Audience, Telling
+from combat.knowledge.visibility import Audience, EntryView
 from combat.models import Entry
 from combat.store import log, tail
 from combat.store.tail import PAGE
@@ -69,7 +69,7 @@ class _Summary(NamedTuple):
 
 
 class _Page(NamedTuple):
-    told: list[Telling]
+    told: list[EntryView]
     has_older: bool
     any_flagged: bool
 
@@ -88,14 +88,14 @@ def shown_entries(fight: Fight, figure: int | None = None) -> QuerySet[Entry]:
     return tail.shown(fight)
 
 
-def whole_log(fight: Fight, audience: Audience) -> Iterator[Telling]:
+def whole_log(fight: Fight, audience: Audience) -> Iterator[EntryView]:
     entries = log.oldest_first(visibility.readable(shown_entries(fight), audience.is_gm))
-    return filter(None, (visibility.telling(entry, audience) for entry in entries))
+    return filter(None, (visibility.entry_view(entry, audience) for entry in entries))
 
 
-def tellings(
+def entry_views(
     entries: QuerySet[Entry], audience: Audience, figure: int | None, count: int, skip: int = 0
-) -> list[Telling]:
+) -> list[EntryView]:
     """Some of the newest entries that the audience may read, and in which the figure, if given, had a part."""
     readable = (
         pk
@@ -104,7 +104,7 @@ def tellings(
     )
     wanted = Entry.objects.filter(pk__in=list(islice(readable, skip, skip + count)))
     found = log.with_stories(list(log.newest_first(wanted)))
-    return list(filter(None, (visibility.telling(entry, audience) for entry in found)))
+    return list(filter(None, (visibility.entry_view(entry, audience) for entry in found)))
 
 
 def _sum(line: Sum, rules_url: str) -> _Sum:
@@ -116,37 +116,37 @@ def _sum(line: Sum, rules_url: str) -> _Sum:
     return _Sum(line.lead, mark_safe("\n".join(fragment("log/modifier.html", item) for item in modifiers)), line.tail)
 
 
-def _summary_html(telling: Telling, flagged: Collection[int] = ()) -> SafeString:
+def _summary_html(view: EntryView, flagged: Collection[int] = ()) -> SafeString:
     """`flagged` are the numbers of the fight's flagged entries, which a closed fold would hide."""
-    entry, held = telling.entry, batch.gathered_by(telling.entry.changes)
+    entry, held = view.entry, batch.gathered_by(view.entry.changes)
     oldest, inside = min(held, default=entry.number), sum(number in flagged for number in held)
-    return drawn("log/summary.html", _Summary(oldest, entry.number, card_for(telling), entry.struck, inside))
+    return drawn("log/summary.html", _Summary(oldest, entry.number, card_for(view), entry.struck, inside))
 
 
-def draw_card(telling: Telling, rules_url: str, correctable: bool = False) -> SafeString:
-    entry = telling.entry if telling.is_gm else None
+def draw_card(view: EntryView, rules_url: str, correctable: bool = False) -> SafeString:
+    entry = view.entry if view.is_gm else None
     if entry and entry.kind == EntryKind.SUMMARY:
-        return _summary_html(telling)
-    card = card_for(telling)
+        return _summary_html(view)
+    card = card_for(view)
     sums = [_sum(line, rules_url) for line in card.sums]
-    return drawn("log/entry.html", _Shown(card, sums, telling.entry.struck, entry, correctable))
+    return drawn("log/entry.html", _Shown(card, sums, view.entry.struck, entry, correctable))
 
 
-def card_html(telling: Telling, rules_url: str, correctable: bool = False) -> SafeString:
-    entry = telling.entry
-    viewed = (telling.is_gm, telling.unseen, telling.own, rules_url, correctable)
+def card_html(view: EntryView, rules_url: str, correctable: bool = False) -> SafeString:
+    entry = view.entry
+    viewed = (view.is_gm, view.unseen, view.own, rules_url, correctable)
     key = (entry.identity, entry.struck, entry.flagged, entry.remark, viewed)
-    return _cards.get(key, lambda: draw_card(telling, rules_url, correctable))
+    return _cards.get(key, lambda: draw_card(view, rules_url, correctable))
 
 
-def _fold_html(run: list[Telling], rules_url: str) -> SafeString:
+def _fold_html(run: list[EntryView], rules_url: str) -> SafeString:
     listed = run[:FOLD]
     fold = _Fold(
         oldest=run[-1].entry.number,
         newest=run[0].entry.number,
         summary=fold_summary(run),
         latest=str(card_for(run[0])),
-        lines=joined(card_html(telling, rules_url) for telling in listed),
+        lines=joined(card_html(view, rules_url) for view in listed),
         more=len(run) - len(listed),
     )
     return fragment("log/fold.html", fold)
@@ -156,24 +156,24 @@ def folded_html(fight: Fight, summary: Entry, rules_url: str) -> SafeString:
     """What a summary holds, for the GM. It is drawn only when he opens it, since it may be hundreds of entries."""
     held = shown_entries(fight).filter(folded=True, number__in=batch.gathered_by(summary.changes))
     entries = log.with_stories(list(log.newest_first(held)))
-    return joined(card_html(Telling.for_gm(entry), rules_url, fight.encounter.running) for entry in entries)
+    return joined(card_html(EntryView.for_gm(entry), rules_url, fight.encounter.running) for entry in entries)
 
 
 def _gm_page(fight: Fight, skip: int) -> _Page:
     page = tail.read_page(fight, skip) if skip else tail.first_page(fight)
-    told = [Telling.for_gm(entry) for entry in page.entries]
-    log.with_stories([telling.entry for run in folded(told) for telling in run[:FOLD]])
+    told = [EntryView.for_gm(entry) for entry in page.entries]
+    log.with_stories([view.entry for run in folded(told) for view in run[:FOLD]])
     return _Page(told, page.has_older, page.any_flagged)
 
 
-def _newest_for_players(fight: Fight, audience: Audience) -> list[Telling] | None:
+def _newest_for_players(fight: Fight, audience: Audience) -> list[EntryView] | None:
     """The players' audiences share one list. None if that is too little to fill this one's page."""
     newest, anyone = tail.public(fight), audience.without_figures
-    shared = once_for(fight, ("told", anyone), lambda: [visibility.telling(entry, anyone) for entry in newest])
+    shared = once_for(fight, ("told", anyone), lambda: [visibility.entry_view(entry, anyone) for entry in newest])
 
-    def told_to_him(entry: Entry, to_anyone: Telling | None) -> Telling | None:
-        is_not_his = audience.own.isdisjoint(entry.story.names) and audience.own.isdisjoint(entry.story.stragglers)
-        return to_anyone if is_not_his else visibility.telling(entry, audience)
+    def told_to_him(entry: Entry, to_anyone: EntryView | None) -> EntryView | None:
+        is_about_others = audience.own.isdisjoint(entry.story.names) and audience.own.isdisjoint(entry.story.stragglers)
+        return to_anyone if is_about_others else visibility.entry_view(entry, audience)
 
     told = list(islice(filter(None, map(told_to_him, newest, shared)), PAGE + 1))
     return told if len(told) > PAGE or len(newest) < tail.PUBLIC else None
@@ -185,7 +185,7 @@ def _page(fight: Fight, audience: Audience, figure: int | None, number: int) -> 
         return _gm_page(fight, skip)
     told = _newest_for_players(fight, audience) if figure is None and not skip else None
     if told is None:
-        told = tellings(shown_entries(fight, figure), audience, figure, PAGE + 1, skip)
+        told = entry_views(shown_entries(fight, figure), audience, figure, PAGE + 1, skip)
     return _Page(told[:PAGE], len(told) > PAGE, any_flagged=audience.is_gm and tail.flagged(fight).exists())
 
 
@@ -193,7 +193,7 @@ def log_html(fight: Fight, audience: Audience, rules_url: str, figure: int | Non
     shown, correctable = _page(fight, audience, figure, page), fight.encounter.running
     flagged = set(tail.flagged(fight).values_list("number", flat=True)) if shown.any_flagged else set()
 
-    def line(run: list[Telling]) -> SafeString:
+    def line(run: list[EntryView]) -> SafeString:
         if flagged and run[0].entry.kind == EntryKind.SUMMARY:
             return _summary_html(run[0], flagged)
         return card_html(run[0], rules_url, correctable) if len(run) == 1 else _fold_html(run, rules_url)

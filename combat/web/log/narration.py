@@ -8,7 +8,7 @@ from typing import assert_never
 from campaign.terms import WoundLevel, plain
 from combat.engine.state.entry import REWINDS, EntryKind
 from combat.engine.state.wording import Words
-from combat.knowledge.visibility import Telling
+from combat.knowledge.visibility import EntryView
 from combat.rules.result import Hit, Impact, Result
 from combat.rules.situation import Profile, Situation
 from combat.rules.task_kinds import TASK_KINDS
@@ -31,59 +31,59 @@ class Card:
         return " ".join([self.sentence, *self.details])
 
 
-def _spoken(telling: Telling, words: Words) -> str:
-    return "".join(telling.name(part) if isinstance(part, int) else part for part in words)
+def _spoken(view: EntryView, words: Words) -> str:
+    return "".join(view.name(part) if isinstance(part, int) else part for part in words)
 
 
-def _means(telling: Telling, situation: Situation, result: Result) -> str:
+def _means(view: EntryView, situation: Situation, result: Result) -> str:
     attacker = situation.attacker
-    if not telling.sees(attacker.key):
+    if not view.sees(attacker.key):
         return ""
     facts = [attacker.weapon.name]
-    if telling.knows(attacker.key):
+    if view.knows(attacker.key):
         if situation.kind in (Kind.AREA_FIRE, Kind.CROSSING):
             facts.append(counted(situation.bursts, "burst"))
         # The range to a hidden figure would say where he is. Leaving it out for one among others would betray him.
-        if result.band and (telling.is_gm or any(telling.sees(figure.key) for figure in situation.aimed_at)):
+        if result.band and (view.is_gm or any(view.sees(figure.key) for figure in situation.aimed_at)):
             facts.append(f"{plain(situation.distance)} m, {result.band.lower()} range")
         facts += [manner for option, manner in _MANNER.items() if option in situation.options]
     return f" ({', '.join(filter(None, facts))})" if any(facts) else ""
 
 
-def _seen(telling: Telling, figures: Iterable[Profile]) -> list[str]:
-    return [telling.name(figure.key) for figure in figures if telling.sees(figure.key)]
+def _seen(view: EntryView, figures: Iterable[Profile]) -> list[str]:
+    return [view.name(figure.key) for figure in figures if view.sees(figure.key)]
 
 
-def _tally(telling: Telling, result: Result) -> str:
-    hits = [hit for hit in telling.hits(result) if not hit.stray]
+def _tally(view: EntryView, result: Result) -> str:
+    hits = [hit for hit in view.hits(result) if not hit.stray]
     return counted(len(hits), "hit") if hits else "no hits"
 
 
-def _sprays(telling: Telling, situation: Situation, result: Result) -> str:
-    names, means = ", ".join(_seen(telling, situation.targets)), _means(telling, situation, result)
+def _sprays(view: EntryView, situation: Situation, result: Result) -> str:
+    names, means = ", ".join(_seen(view, situation.targets)), _means(view, situation, result)
     if not names:
         return f"keeps {situation.label or 'an area'} under fire{means}"
     if situation.kind == Kind.CROSSING:
         who = "which" if situation.targets[0].inanimate else "who"
-        does = "is caught in" if telling.entry.story.intent.get("found") else "crosses"
-        return f"fires on {names}, {who} {does} {situation.label or 'the area'}{means}: {_tally(telling, result)}"
+        does = "is caught in" if view.entry.story.intent.get("found") else "crosses"
+        return f"fires on {names}, {who} {does} {situation.label or 'the area'}{means}: {_tally(view, result)}"
     where = f" in {situation.label}" if situation.label else ""
-    return f"sprays {names}{where}{means}: {_tally(telling, result)}"
+    return f"sprays {names}{where}{means}: {_tally(view, result)}"
 
 
-def _spot(telling: Telling, situation: Situation) -> str:
+def _spot(view: EntryView, situation: Situation) -> str:
     """A hidden figure's hex is told like any other."""
-    chosen = telling.entry.story.intent
+    chosen = view.entry.story.intent
     target = None if chosen.get("place") else chosen.get("target")
     others = [figure for figure in situation.targets if figure.key != situation.attacker.key]
-    if aimed_at := _seen(telling, (figure for figure in others if figure.key == target)):
+    if aimed_at := _seen(view, (figure for figure in others if figure.key == target)):
         return aimed_at[0]
     rank = {key: place for place, key in enumerate(situation.nearest)}
-    near = _seen(telling, sorted(others, key=lambda figure: (rank.get(figure.key, 0), figure.ring != Ring.INNER)))
+    near = _seen(view, sorted(others, key=lambda figure: (rank.get(figure.key, 0), figure.ring != Ring.INNER)))
     return f"a spot near {near[0]}" if near else "a spot"
 
 
-def _landing(telling: Telling, situation: Situation, result: Result) -> str:
+def _landing(view: EntryView, situation: Situation, result: Result) -> str:
     landing = result.landing
     if landing is None:
         return "a fumble, and a dud"
@@ -91,107 +91,107 @@ def _landing(telling: Telling, situation: Situation, result: Result) -> str:
         return "on target"
     if not result.fumble:
         return "it lands wide"
-    victim = _seen(telling, situation.bystanders[landing.bystander - 1 : landing.bystander])
+    victim = _seen(view, situation.bystanders[landing.bystander - 1 : landing.bystander])
     return f"a fumble, and it lands {f'on {victim[0]}' if victim else 'wide'}"
 
 
-def _blasts(telling: Telling, situation: Situation, result: Result) -> str:
-    at = f"{_spot(telling, situation)}{_means(telling, situation, result)}"
-    tally = f", {_tally(telling, result)}" if result.landing else ""
-    return f"{_looses(situation)} at {at}: {_landing(telling, situation, result)}{tally}"
+def _blasts(view: EntryView, situation: Situation, result: Result) -> str:
+    at = f"{_spot(view, situation)}{_means(view, situation, result)}"
+    tally = f", {_tally(view, result)}" if result.landing else ""
+    return f"{_looses(situation)} at {at}: {_landing(view, situation, result)}{tally}"
 
 
 def _looses(situation: Situation) -> str:
     return "throws" if situation.attacker.weapon.thrown else "fires"
 
 
-def _escapes(telling: Telling, result: Result) -> str:
+def _escapes(view: EntryView, result: Result) -> str:
     """Those whom a blast reached, and did not hit."""
     missed = (check for check in result.checks if check.purpose == Purpose.BLAST and not check.passed)
-    names = [telling.name(check.figure) for check in missed if telling.sees(check.figure)]
+    names = [view.name(check.figure) for check in missed if view.sees(check.figure)]
     return f"The blast misses {', '.join(names)}." if names else ""
 
 
-def _collides(telling: Telling, situation: Situation, target: str) -> str:
+def _collides(view: EntryView, situation: Situation, target: str) -> str:
     deed = f"tackles {target}" if situation.attacker.tackling else f"collides with {target}"
-    if not (situation.charge_m and telling.sees(situation.attacker.key)):
+    if not (situation.charge_m and view.sees(situation.attacker.key)):
         return deed
     # The distance would tell the players where he came from.
-    return f"charges {plain(situation.charge_m)} m and {deed}" if telling.is_gm else f"charges and {deed}"
+    return f"charges {plain(situation.charge_m)} m and {deed}" if view.is_gm else f"charges and {deed}"
 
 
-def _tries(telling: Telling, situation: Situation, result: Result, target: str) -> str:
+def _tries(view: EntryView, situation: Situation, result: Result, target: str) -> str:
     kind, other = TASK_KINDS[situation.kind], situation.target
     deed = kind.told(result.outcome).deed
-    if kind.unseen and other and not telling.sees(other.key):
+    if kind.unseen and other and not view.sees(other.key):
         deed = kind.unseen
     whose = "a" if other and other.key == situation.attacker.key else f"{target}'s"
     task = f"“{situation.label}”" if situation.label else "a task"
     return deed.format(target=target, task=task, wound=f"{whose} {situation.label}")
 
 
-def _deed(telling: Telling, situation: Situation, result: Result) -> str:
+def _deed(view: EntryView, situation: Situation, result: Result) -> str:
     attacker = situation.attacker
-    target = telling.name(situation.target.key) if situation.target else ""
+    target = view.name(situation.target.key) if situation.target else ""
     match procedure := situation.kind.procedure:
         case Procedure.FIRE:
-            return f"{_looses(situation)} at {target}{_means(telling, situation, result)}: {result.outcome}"
+            return f"{_looses(situation)} at {target}{_means(view, situation, result)}: {result.outcome}"
         case Procedure.AREA_FIRE:
-            return _sprays(telling, situation, result)
+            return _sprays(view, situation, result)
         case Procedure.BLAST:
-            return _blasts(telling, situation, result)
+            return _blasts(view, situation, result)
         case Procedure.MELEE if situation.kind == Kind.GRAPPLE:
             if result.outcome == Outcome.HELD:
                 return f"grapples {target}, and takes hold"
             return f"tries to grapple {target}: {result.outcome}"
         case Procedure.MELEE:
-            return f"strikes at {target}{_means(telling, situation, result)}: {result.outcome}"
+            return f"strikes at {target}{_means(view, situation, result)}: {result.outcome}"
         case Procedure.COLLISION:
-            return _collides(telling, situation, target)
+            return _collides(view, situation, target)
         case Procedure.UNJAM:
             state = "still jammed" if result.outcome == Outcome.JAMMED else result.outcome
             return f"tries to clear the {attacker.weapon.name or 'weapon'}: {state}"
         case Procedure.TASK:
-            return _tries(telling, situation, result, target)
+            return _tries(view, situation, result, target)
         case _:
             assert_never(procedure)
 
 
-def _headline(telling: Telling, situation: Situation, result: Result) -> str:
-    actor = telling.name(situation.attacker.key)
-    if not telling.sees(situation.attacker.key):
+def _headline(view: EntryView, situation: Situation, result: Result) -> str:
+    actor = view.name(situation.attacker.key)
+    if not view.sees(situation.attacker.key):
         actor = actor.capitalize()
-    return f"{actor} {_deed(telling, situation, result)}."
+    return f"{actor} {_deed(view, situation, result)}."
 
 
-def _harm(telling: Telling, hit: Hit) -> str:
+def _harm(view: EntryView, hit: Hit) -> str:
     if hit.location is None:
         lost = f", and loses {plain(hit.structure)} structure" if hit.structure else ""
-        return f"is hit for DPV {plain(hit.damage)}{lost}" if telling.is_gm else "is hit"
+        return f"is hit for DPV {plain(hit.damage)}{lost}" if view.is_gm else "is hit"
     if hit.wound == WoundLevel.NONE:
         return f"is hit in the {hit.location.label}, with no wound"
     wound = f"takes a {hit.wound.noun} to the {hit.location.label}"
-    if not telling.knows(hit.figure):
+    if not view.knows(hit.figure):
         return wound
     return f"{wound} ({hit.stun} stun)" if hit.stun else f"{wound} ({hit.shock} shock)"
 
 
-def _hit(telling: Telling, hit: Hit) -> str:
-    sentence = f"{telling.name(hit.figure)} {_harm(telling, hit)}."
+def _hit(view: EntryView, hit: Hit) -> str:
+    sentence = f"{view.name(hit.figure)} {_harm(view, hit)}."
     return f"It strays: {sentence}" if hit.stray else sentence
 
 
-def _impact(telling: Telling, impact: Impact) -> str:
-    name = telling.name(impact.figure)
+def _impact(view: EntryView, impact: Impact) -> str:
+    name = view.name(impact.figure)
     if impact.knock == Knock.STANDS:
         return f"{name} stands."
-    if impact.phases and telling.knows(impact.figure):
+    if impact.phases and view.knows(impact.figure):
         return f"{name} is {impact.knock.label}, and needs {counted(impact.phases, 'phase')} to get up."
     return f"{name} is {impact.knock.label}."
 
 
-def _fumble(telling: Telling, situation: Situation, result: Result) -> str:
-    if result.fumble is None or not telling.sees(situation.attacker.key):
+def _fumble(view: EntryView, situation: Situation, result: Result) -> str:
+    if result.fumble is None or not view.sees(situation.attacker.key):
         return ""
     weapon = situation.attacker.weapon.name or "weapon"
     if situation.attacker.weapon.expendable or (situation.kind == Kind.BLAST and result.landing):
@@ -201,7 +201,7 @@ def _fumble(telling: Telling, situation: Situation, result: Result) -> str:
             return "The fumble does no harm."
         case FumbleEffect.STRAY:
             # To a player, "hits nobody" on some strays and silence on others would point at a hidden bystander.
-            if telling.is_gm and not any(hit.stray for hit in result.hits):
+            if view.is_gm and not any(hit.stray for hit in result.hits):
                 return "It strays, but hits nobody."
             return ""
         case FumbleEffect.JAMMED:
@@ -213,24 +213,24 @@ def _fumble(telling: Telling, situation: Situation, result: Result) -> str:
             assert_never(result.fumble.effect)
 
 
-def _outcome(telling: Telling, situation: Situation, result: Result) -> str:
+def _outcome(view: EntryView, situation: Situation, result: Result) -> str:
     if situation.kind == Kind.COLLISION:
-        knocks = [impact.knock for impact in result.impacts if telling.sees(impact.figure)]
+        knocks = [impact.knock for impact in result.impacts if view.sees(impact.figure)]
         return max(knocks, key=list(Knock).index)
-    if situation.kind == Kind.AREA_FIRE and not (_seen(telling, situation.targets) or telling.hits(result)):
+    if situation.kind == Kind.AREA_FIRE and not (_seen(view, situation.targets) or view.hits(result)):
         return ""
     # A blast that lands wide may still hit someone.
     if result.outcome and (situation.kind != Kind.BLAST or result.fumble):
         return result.outcome
-    return Outcome.HIT if telling.hits(result) else Outcome.MISS
+    return Outcome.HIT if view.hits(result) else Outcome.MISS
 
 
-def _credit(telling: Telling) -> str:
+def _credit(view: EntryView) -> str:
     """A player's name would say who the unseen figure is."""
-    credit, situation = telling.entry.story.credit, telling.entry.story.situation
+    credit, situation = view.entry.story.credit, view.entry.story.situation
     if credit is None:
         return ""
-    if situation and not telling.sees(situation.opponent.key if credit.block else situation.attacker.key):
+    if situation and not view.sees(situation.opponent.key if credit.block else situation.attacker.key):
         return ""
     return str(credit)
 
@@ -239,44 +239,44 @@ def _renaming(former: str, label: str) -> str:
     return f"{former} is now {label}." if label[-1:].isdigit() else f"{former} is {label} until seen."
 
 
-def card_for(telling: Telling) -> Card:
-    story = telling.entry.story
-    aftermath = [_spoken(telling, words) for words in telling.aftermath()]
-    if telling.is_gm and story.renamed:
+def card_for(view: EntryView) -> Card:
+    story = view.entry.story
+    aftermath = [_spoken(view, words) for words in view.aftermath()]
+    if view.is_gm and story.renamed:
         aftermath.append(" ".join(_renaming(former, label) for former, label in story.renamed))
     situation, result = story.situation, story.result
-    if telling.entry.kind == EntryKind.SUMMARY and telling.entry.remark:
-        sentence, _, since = telling.entry.remark.partition("\n")
+    if view.entry.kind == EntryKind.SUMMARY and view.entry.remark:
+        sentence, _, since = view.entry.remark.partition("\n")
         return Card(sentence, details=tuple(filter(None, [since, "Corrected since."])))
     if not (situation and result):
         if story.corrects and story.intent:
-            aftermath.append(f"Replays entry {story.corrects}." if telling.is_gm else "This follows from a correction.")
-        return Card(_spoken(telling, telling.words()), details=tuple(aftermath), credit=_credit(telling))
-    details = [_impact(telling, impact) for impact in result.impacts if telling.sees(impact.figure)]
-    details.append(_fumble(telling, situation, result))
-    details += [_hit(telling, hit) for hit in telling.hits(result)]
-    details += [_escapes(telling, result), *aftermath]
+            aftermath.append(f"Replays entry {story.corrects}." if view.is_gm else "This follows from a correction.")
+        return Card(_spoken(view, view.words()), details=tuple(aftermath), credit=_credit(view))
+    details = [_impact(view, impact) for impact in result.impacts if view.sees(impact.figure)]
+    details.append(_fumble(view, situation, result))
+    details += [_hit(view, hit) for hit in view.hits(result)]
+    details += [_escapes(view, result), *aftermath]
     if story.corrects:
-        details.append(_spoken(telling, story.words) if telling.is_gm else "This corrects an earlier roll.")
+        details.append(_spoken(view, story.words) if view.is_gm else "This corrects an earlier roll.")
     return Card(
-        _headline(telling, situation, result),
-        _outcome(telling, situation, result),
+        _headline(view, situation, result),
+        _outcome(view, situation, result),
         tuple(filter(None, details)),
-        tuple(sums_of(telling, situation, result)),
-        _credit(telling),
+        tuple(sums_of(view, situation, result)),
+        _credit(view),
     )
 
 
-def folded(tellings: Iterable[Telling]) -> Iterator[list[Telling]]:
+def folded(views: Iterable[EntryView]) -> Iterator[list[EntryView]]:
     """Each entry by itself, but consecutive undo and redo lines together."""
-    for rewinds, run in groupby(tellings, key=lambda telling: telling.entry.kind in REWINDS):
+    for rewinds, run in groupby(views, key=lambda view: view.entry.kind in REWINDS):
         if rewinds:
             yield list(run)
         else:
-            yield from ([telling] for telling in run)
+            yield from ([view] for view in run)
 
 
-def fold_summary(run: list[Telling]) -> str:
+def fold_summary(run: list[EntryView]) -> str:
     """Such as "3 undos and 1 redo"."""
-    kinds = [telling.entry.kind for telling in run]
+    kinds = [view.entry.kind for view in run]
     return " and ".join(counted(kinds.count(kind), kind.value) for kind in REWINDS if kind in kinds)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from campaign.terms import WeaponType, WoundLevel
 from combat.engine.state.story import Story
 from combat.engine.state.wording import Words
-from combat.knowledge.visibility import Telling
+from combat.knowledge.visibility import EntryView
 from combat.rules.result import Hit, Result
 from combat.rules.situation import Situation
 from combat.rules.terms import FumbleEffect, Kind, Outcome
@@ -69,16 +69,14 @@ class Highlights:
     hold: Deed | None = None
     first_aid: Deed | None = None
 
-    def note(self, telling: Telling) -> None:
+    def note(self, view: EntryView) -> None:
         """Entries must come in the order of play."""
-        story = telling.entry.story
-        self.names |= {
-            figure: telling.name(figure) for figure in telling.entry.subjects.figures if telling.sees(figure)
-        }
-        fates = _fates([telling.words(), *telling.aftermath()])
+        story = view.entry.story
+        self.names |= {figure: view.name(figure) for figure in view.entry.subjects.figures if view.sees(figure)}
+        fates = _fates([view.words(), *view.aftermath()])
         self.told.update(fates.items())
         if story.situation and story.result:
-            self._note_roll(telling, story.situation, story.result, fates)
+            self._note_roll(view, story.situation, story.result, fates)
 
     def witness(self, story: Story, seen: Container[int]) -> None:
         """For any entry, even a secret one: a figure in plain view is seen to fall, whatever the cause."""
@@ -87,11 +85,11 @@ class Highlights:
                 self.told.add((figure, fate))
                 self.names.setdefault(figure, story.names[figure])
 
-    def _note_roll(self, telling: Telling, situation: Situation, result: Result, fates: dict[int, str]) -> None:
-        attacker = situation.attacker.key if telling.sees(situation.attacker.key) else None
+    def _note_roll(self, view: EntryView, situation: Situation, result: Result, fates: dict[int, str]) -> None:
+        attacker = situation.attacker.key if view.sees(situation.attacker.key) else None
         armed = situation.attacker.weapon.type != WeaponType.UNARMED
         weapon = situation.attacker.weapon.name if attacker and armed else ""
-        hits = telling.hits(result)
+        hits = view.hits(result)
         if situation.kind in _ATTACKS:
             self.attacks += 1
             self.ambushed |= attacker is None
@@ -101,7 +99,7 @@ class Highlights:
         if attacker is None:
             return
         self._note_attack(Deed(attacker, weapon, tuple(dict.fromkeys(hit.figure for hit in hits))), situation, result)
-        if situation.target and telling.sees(situation.target.key):
+        if situation.target and view.sees(situation.target.key):
             deed = Deed(attacker, others=(situation.target.key,))
             if result.outcome == Outcome.HELD:
                 self.hold = self.hold or deed

@@ -15,7 +15,7 @@ from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Side
 from combat.engine.state.story import Score
 from combat.knowledge import visibility
-from combat.knowledge.visibility import Audience, Telling
+from combat.knowledge.visibility import Audience, EntryView
 from combat.models import Entry
 from combat.store import rows
 from combat.store.log import entries_of
@@ -74,20 +74,20 @@ def _read(fight: Fight, end: Entry, audience: Audience) -> _Seen:
     tally, highlights, turns = Tally(), Highlights(), set()
     for entry in _as_played(entries_of(fight).filter(kind__in=COUNTED, struck=False)):
         highlights.witness(entry.story, visibility.in_view(entry, audience))
-        if telling := visibility.telling(entry, audience):
-            tally.count(rows.entry_of(entry), telling.unseen, known=telling.own)
-            highlights.note(telling)
+        if view := visibility.entry_view(entry, audience):
+            tally.count(rows.entry_of(entry), view.unseen, known=view.own)
+            highlights.note(view)
             if entry.first_rolled < end.number:
-                turns.add(_turn_played(fight, telling))
+                turns.add(_turn_played(fight, view))
     # Turn 0 is the set-up.
     return _Seen(tally, highlights, max(len(turns - {0}), 1))
 
 
-def _turn_played(fight: Fight, telling: Telling) -> int:
+def _turn_played(fight: Fight, view: EntryView) -> int:
     """A correction is made later than the roll that it stands for."""
-    if number := telling.entry.corrects:
+    if number := view.entry.corrects:
         return entries_of(fight).filter(number=number).values_list("turn", flat=True).first() or 0
-    return telling.turn
+    return view.turn
 
 
 def _seen(fight: Fight, end: Entry, audience: Audience) -> _Seen:

@@ -14,7 +14,7 @@ from combat.engine.state.encounter import Status
 from combat.engine.state.entry import REWINDS, EntryKind
 from combat.engine.state.fight import Fight
 from combat.knowledge import visibility
-from combat.knowledge.visibility import Audience, Glimpse, Telling
+from combat.knowledge.visibility import Audience, EntryView, Glimpse
 from combat.models import Encounter, Entry
 from combat.rules.task_kinds import TASK_KINDS
 from combat.rules.terms import Kind, Outcome
@@ -60,14 +60,14 @@ class _Member(NamedTuple):
     up: bool
 
 
-def _newest(fight: Fight, audience: Audience, count: int, kinds: Collection[str] = _TOLD) -> list[Telling]:
+def _newest(fight: Fight, audience: Audience, count: int, kinds: Collection[str] = _TOLD) -> list[EntryView]:
     """Of the entries that stand. Those that the players' pages share are enough as a rule, and cost no query."""
     shared = tail.public(fight)
     standing = (entry for entry in shared if entry.kind in kinds and not entry.struck)
-    told = list(islice(filter(None, (visibility.telling(entry, audience) for entry in standing)), count))
+    told = list(islice(filter(None, (visibility.entry_view(entry, audience) for entry in standing)), count))
     if len(told) == count or len(shared) < tail.PUBLIC:
         return told
-    return log.tellings(
+    return log.entry_views(
         log.shown_entries(fight).filter(kind__in=kinds, struck=False), audience, figure=None, count=count
     )
 
@@ -108,8 +108,8 @@ def shown_fight(campaign: Campaign) -> Fight | None:
     return shown
 
 
-def _roll(telling: Telling) -> _Roll:
-    card, situation = card_for(telling), telling.entry.story.situation
+def _roll(view: EntryView) -> _Roll:
+    card, situation = card_for(view), view.entry.story.situation
     assert situation is not None
     if task := TASK_KINDS.get(situation.kind):
         return _Roll(card, task.told(card.outcome).verdict)
@@ -118,7 +118,7 @@ def _roll(telling: Telling) -> _Roll:
 
 def _results(fight: Fight, audience: Audience) -> _Results:
     rolls = tuple(map(_roll, _newest(fight, audience, RESULTS, [EntryKind.ROLL])))
-    others = (telling for telling in _newest(fight, audience, 1) if telling.entry.kind != EntryKind.ROLL)
+    others = (view for view in _newest(fight, audience, 1) if view.entry.kind != EntryKind.ROLL)
     return _Results(rolls, since=next(map(card_for, others), None))
 
 

@@ -25,7 +25,7 @@ from combat.engine.upkeep.log import close
 from combat.engine.upkeep.settling import settle
 from combat.engine.upkeep.turning import turning
 from combat.geometry.hexes import Hex, Terrain
-from combat.knowledge.visibility import Telling
+from combat.knowledge.visibility import EntryView
 from combat.rules.dice import Dice, DieNeededError
 from combat.web.board.routes import dropped, fire_warning
 from combat.web.log.narration import card_for
@@ -109,7 +109,7 @@ def test_the_walk_after_opening_fire_warns_that_it_ends_the_fire(field, soldier,
 def test_a_charge_is_told_with_its_run(field, soldier, guard):
     call(field, guard)
     entry = play(field, Collision(actor=guard.number, target=soldier.number), Dice(rng=Always(99)))
-    assert f"{guard.label} charges 18 m and collides with Soldier 1" in str(card_for(Telling.for_gm(entry)))
+    assert f"{guard.label} charges 18 m and collides with Soldier 1" in str(card_for(EntryView.for_gm(entry)))
 
 
 @pytest.fixture
@@ -126,7 +126,7 @@ def test_a_driven_vehicle_moves_and_draws_fire_with_its_riders(covered, guard, j
     shot_at = [entry.story.situation.targets for entry in covered.entries[-5:] if entry.story.situation]
     assert [(target.name, target.movement) for (target,) in shot_at] == [("Jeep", "vehicle"), (guard.label, "vehicle")]
     assert (guard.hex, guard.effective_movement) == (Hex(20, 10), "vehicle")
-    assert "Jeep, which crosses" in str(card_for(Telling.for_gm(covered.entries[-4])))
+    assert "Jeep, which crosses" in str(card_for(EntryView.for_gm(covered.entries[-4])))
 
 
 def test_a_vehicle_stops_where_it_is_wrecked(covered, jeep):

@@ -173,5 +173,5 @@ def test_an_arrival_reads_the_same_whether_or_not_others_came_unseen(field, guar
     close(field)
     reserves.bring_in(field, guards)
     unseen = frozenset(guard.number for guard in guards[1:])
-    told = visibility.telling(entry_row(close(field), field), visibility.Audience(is_gm=False, hidden=unseen))
+    told = visibility.entry_view(entry_row(close(field), field), visibility.Audience(is_gm=False, hidden=unseen))
     assert told.words() == reserves.arriving(guards[:1])

@@ -27,7 +27,7 @@ from combat.engine.tactics import tactics
 from combat.engine.upkeep import batch, reserves
 from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex, Terrain
-from combat.knowledge.visibility import Telling
+from combat.knowledge.visibility import EntryView
 from combat.rules.dice import Dice
 from combat.rules.result import total
 from combat.web.board.routes import dropped
@@ -86,7 +86,7 @@ def behind_door(field, soldier, guard):
 
 def test_whoever_opens_a_covered_door_is_fired_at_once_in_that_move(behind_door, guard):
     play(behind_door, WorkDoor(actor=guard.number, door=DOORWAY), Dice(rng=MISSES))
-    assert "who is caught in the area" in str(card_for(Telling.for_gm(behind_door.entries[-2])))
+    assert "who is caught in the area" in str(card_for(EntryView.for_gm(behind_door.entries[-2])))
     play(behind_door, Move(actor=guard.number, place=Hex(20, 8)), Dice(rng=MISSES))
     assert fired_at(behind_door) == [guard.label]
 
@@ -290,7 +290,7 @@ def test_a_door_that_closes_ends_a_hold(fight):
     play(fight, grapple, Dice(rng=Always(10)))
     assert guard.holder is vasquez
     swing_thin_door(fight, door)
-    assert str(card_for(Telling.for_gm(close(fight)))) == "A door closes. Vasquez loses hold of Guard 1."
+    assert str(card_for(EntryView.for_gm(close(fight)))) == "A door closes. Vasquez loses hold of Guard 1."
     assert guard.holder is None
 
 
@@ -299,4 +299,4 @@ def test_a_blast_is_told_by_whoever_is_nearest_the_spot(field, arm, soldier):
     guard = add(field, "Guard", "enemies", (20, 3))
     grenade = arm(soldier, "Grenade", blast_m=Decimal(12))
     throw = Blast(actor=soldier.number, weapon=grenade.number, place=Hex(20, 2), overrule=True)
-    assert f"a spot near {guard.label}" in str(card_for(Telling.for_gm(play(field, throw, Dice(rng=Always(5))))))
+    assert f"a spot near {guard.label}" in str(card_for(EntryView.for_gm(play(field, throw, Dice(rng=Always(5))))))
