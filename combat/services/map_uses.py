@@ -22,7 +22,7 @@ from combat.services.fights import Submission, commit, created_once, perform
 from combat.store import rows
 from combat.store.loading import campaign_of, load_fight
 
-# A restore finds its entry by these words, so logs that are stored depend on them.
+# `restore` finds the deletion's log entry by these words, so stored logs depend on them.
 _DELETED = "is deleted, and so put away."
 
 
@@ -79,7 +79,7 @@ def follow(locked: Campaign, map: Map, before: Map, author: str) -> None:
 
 
 def keep_for_ending(fight: Fight) -> None:
-    """Gives an encounter a copy of its map that no later edit reaches. Endings on an unchanged map share one."""
+    """Gives an ending encounter a frozen copy of its map. Encounters that end on the same version share one."""
     number = 0
     if map := fight.map:
         alike = Map.objects.filter(campaign=fight.campaign.id, copy_of=map.number, revision=map.revision, withheld="")

@@ -24,7 +24,7 @@ class CloseRange(Act):
     kind = "close_range"
 
     target: int
-    # He comes no nearer than this.
+    # The figure comes no nearer than this.
     within_m: Decimal = REACH_M
 
     def require_possible(self, fight: Fight) -> None:

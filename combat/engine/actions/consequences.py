@@ -21,14 +21,14 @@ _STORED_PLACES = 3
 def set_posture(fight: Fight, figure: Figure, posture: Posture) -> None:
     if figure.down and posture != Posture.LYING:
         fight.set(figure, down=0)
-        # The fall made him stationary. Left so, he would be an easy target for the rest of the fight.
+        # The fall made the figure stationary. Left so, it would be an easy target for the rest of the fight.
         if figure.movement == Movement.STATIONARY:
             fight.set(figure, movement=Movement.WALKING)
     fight.set(figure, posture=posture)
 
 
 def disturb(fight: Fight, figure: Figure) -> list[Words]:
-    """Spoils his aim. The log is public, so it says so only if the aim was."""
+    """Spoils the figure's aim. The log is public, so it says so only if the aim was public too."""
     if spoil_aim(fight, figure) and not figure.habit.secret:
         return [words(figure, "'s aim is spoiled.")]
     return []
@@ -40,7 +40,7 @@ def set_movement(fight: Fight, figure: Figure, movement: Movement) -> list[Words
 
 
 def start_moving(fight: Fight, figure: Figure) -> None:
-    """For the figure who is up. His first step begins his action, so nobody can be hasty ahead of it."""
+    """For the figure who is up. The first step begins its action, so nobody can be hasty ahead of it."""
     pace.begin(fight, figure)
     with turning(fight) as turn:
         turn.note_acting()
@@ -94,14 +94,14 @@ def take_hits(fight: Fight, hits: Iterable[Hit]) -> list[Words]:
 
 
 def step_aside(fight: Fight, figure: Figure, near: Hex) -> Words:
-    """For a figure whose hex has been taken. With no free hex at all, he leaves the map."""
+    """For a figure whose hex has been taken. With no free hex at all, it leaves the map."""
     place = Ground(fight).nearest_free(near)
     fight.set(figure, hex=place)
     return words(figure, " is moved aside." if place else " is now off the map.")
 
 
 def push_into(fight: Fight, figure: Figure, place: Hex) -> list[Words]:
-    """Whoever is hidden there gives way, since stopping short would show the players where he is."""
+    """A hidden figure in the hex gives way, since stopping short would show the players where it is."""
     lurker = Ground(fight).figures.get(place)
     fight.set(figure, hex=place)
     return [step_aside(fight, lurker, place)] if lurker else []

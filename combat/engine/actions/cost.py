@@ -7,7 +7,7 @@ from combat.engine.state.turn import Turn
 
 
 class Cost(NamedTuple):
-    # The point of the action that pays. None when it is free, or he has no action left.
+    # The initiative point of the action that is spent. None if the act is free, or no action is left.
     point: int | None
     # Anything unusual about it, as sentences.
     remark: str = ""

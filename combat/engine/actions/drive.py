@@ -33,7 +33,7 @@ def is_driven(fight: Fight, figure: Figure) -> bool:
 
 
 def fire_drawn(fight: Fight, vehicle: Figure, path: list[Hex]) -> list[tuple[Figure, Crossed]]:
-    """At the vehicle and each rider, in the order that it comes. A rider's own fire stops as he is moved."""
+    """The fire at the vehicle and each rider, in order. A rider's own area fire stops when the vehicle moves."""
     movers = [vehicle, *(rider for rider in vehicle.riders if rider.sheet.fallen != "dead")]
     drawn = [(mover, crossed) for mover in movers for crossed in zones.crossed_by(fight, mover, path)]
     from_outside = (pair for pair in drawn if pair[1].covered.firer.riding_in is not vehicle)
@@ -61,7 +61,7 @@ class Drive(Place):
     def under_fire(self, fight: Fight) -> Generator[Intent, None, bool]:
         """Takes it up to each area on its way that is under fire, which rolls. Returns whether it can go on."""
         vehicle = fight.figure(self.actor)
-        # A hit can cost a rider his action, which must not make the rest of the drive a new move for him.
+        # A hit can cost a rider an action, which must not make the rest of the drive count as a new move.
         rolled: set[tuple[Figure, Figure, int]] = set()
         while True:
             path = self.route(fight).path

@@ -19,7 +19,7 @@ MOST_OFFERS = 6
 
 
 def _in_hand(figure: Figure) -> Carried | None:
-    """A vehicle's gun is not his to part with."""
+    """The weapon that the figure could hand over. A vehicle's gun does not count."""
     weapon = figure.sheet.weapon(figure.weapon)
     return weapon if weapon and figure.acts and not loot.is_spent(weapon) else None
 
@@ -72,7 +72,7 @@ class Drop(_Handling):
         return FREE
 
     def repeat(self, fight: Fight) -> None:
-        # It does not end the action that he is in the middle of.
+        # It does not end an action that is in progress.
         Intent.repeat(self, fight)
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
@@ -88,7 +88,7 @@ class Give(_Handling):
 
     @classmethod
     def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
-        """The weapon in his hand, to a friend within reach."""
+        """Offers to give the weapon in hand to each friend within reach."""
         weapon = _in_hand(figure)
         if weapon is None:
             return []
@@ -132,7 +132,7 @@ class Take(_Handling):
 
     @classmethod
     def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
-        """What lies within his reach, and the weapons of the fallen there."""
+        """Offers for whatever lies within reach, and for the weapons of the fallen there."""
         offers: dict[str, Offer] = {}
         for found in loot.around(fight, figure) if figure.acts else ():
             if len(offers) == MOST_OFFERS or loot.out_of_reach(fight, figure, found.place):

@@ -29,7 +29,7 @@ class Find(NamedTuple):
 
 
 def is_helpless(figure: Figure) -> bool:
-    """Whether his equipment can be taken from him."""
+    """Whether others can take the figure's equipment."""
     return bool(figure.sheet.fallen) or figure.wrecked or figure.has_condition("surrendered")
 
 
@@ -57,7 +57,7 @@ def carried_by(figure: Figure) -> list[Find]:
 
 
 def around(fight: Fight, figure: Figure) -> list[Find]:
-    """Whatever he might take, the nearest first."""
+    """Whatever the figure might take, the nearest first."""
     helpless = (other for other in fight.present if other is not figure and is_helpless(other))
     finds = [*dropped(fight), *(found for other in helpless for found in carried_by(other))]
     return sorted(finds, key=lambda found: metres_to(fight, figure, found.place))
@@ -72,7 +72,7 @@ def find(fight: Fight, key: str) -> Find:
 
 
 def out_of_reach(fight: Fight, figure: Figure, place: Hex | None) -> str:
-    """Such as "6 m away". Empty for his own hex and those beside it, and with no map."""
+    """Such as "6 m away". Empty for the figure's own hex and those beside it, and with no map."""
     start = figure.hex
     if not (fight.encounter.columns and start and place) or start == place:
         return ""

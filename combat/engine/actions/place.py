@@ -19,7 +19,7 @@ def require_not_fled(figure: Figure) -> None:
 
 
 def put(fight: Fight, figure: Figure, place: Hex | None, spared: bool = False) -> bool:
-    """Returns whether it spoils his aim. Where movement follows the map, it is only repositioning."""
+    """Returns whether this spoils the figure's aim. Where movement follows the map, it is only repositioning."""
     start = figure.hex
     fight.set(figure, hex=place)
     zones.moved(fight, figure, spared)
@@ -33,7 +33,7 @@ def put(fight: Fight, figure: Figure, place: Hex | None, spared: bool = False) -
 
 
 class Place(Intent):
-    """Puts a figure on a hex, or with none takes him off the map."""
+    """Puts a figure on a hex, or with no hex takes it off the map."""
 
     kind = "place"
 
@@ -55,7 +55,7 @@ class Place(Intent):
             raise RefusedError(f"{figure.label} cannot go there: {what} is in the way")
 
     def repeat(self, fight: Fight) -> None:
-        # Where the GM put him stands. It is whoever a corrected roll threw there that gives way.
+        # The GM's placing stands. Any figure that a corrected roll threw there gives way.
         self.carry_out(fight, Dice())
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:

@@ -46,7 +46,7 @@ def _set_down(fight: Fight, rider: Figure, place: Hex | None) -> Figure:
     vehicle = rider.riding_in
     assert vehicle is not None
     if near := place or rider.hex:
-        # Stepping round someone hidden would show the players where he is.
+        # Stepping around a hidden figure would show the players where it is.
         lurkers = [other for other in fight.present if other.hidden and other is not vehicle and not rider.unseen]
         if free := Ground(fight).nearest_free(near, giving_way=lurkers):
             consequences.push_into(fight, rider, free)
@@ -125,7 +125,7 @@ class GetOff(Act):
 
 
 class Seat(Intent):
-    """The GM puts a figure aboard, or with no vehicle sets him down. It takes no action, and works before Start."""
+    """The GM puts a figure aboard, or with no vehicle sets it down. It takes no action, and works before Start."""
 
     kind = "seat"
 

@@ -15,7 +15,7 @@ from combat.rules.dice import Dice
 class Wait(Act):
     kind = "wait"
 
-    # His next action comes straight after and would cancel this one, so he gives this up and waits with that.
+    # The figure's next action comes straight after and would cancel this one, so it gives this up and holds that.
     with_next: bool = False
 
     @classmethod
@@ -48,7 +48,7 @@ class Wait(Act):
 
 
 class StepIn(Intent):
-    """Gives him the marker now. It goes back to whoever had it once his action is over."""
+    """Makes a waiting figure up now. Once its action is over, whoever was up is up again."""
 
     kind = "step_in"
 

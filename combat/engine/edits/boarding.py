@@ -1,4 +1,4 @@
-"""What dragging figures onto a vehicle, or off one, amounts to."""
+"""Turns dragging figures onto a vehicle, or off one, into an intent."""
 
 from collections.abc import Iterator, Sequence
 
@@ -18,7 +18,7 @@ from combat.geometry.hexes import Hex
 
 
 class GoAndGetOn(GetOn):
-    """He first goes up to the vehicle. The log has the move and a plain GetOn."""
+    """Walks up to the vehicle and gets on. The log records the move and a plain GetOn."""
 
     def route(self, fight: Fight) -> Route | None:
         figure, vehicle = fight.figure(self.actor), fight.figure(self.vehicle)
@@ -74,7 +74,7 @@ def off(fight: Fight, rider: Figure, place: Hex, reposition: bool = False) -> In
 
 
 def seat_all(fight: Fight, figures: Sequence[Figure], vehicle: Figure) -> None:
-    """It is nobody's action."""
+    """Puts the figures aboard without using anyone's action."""
     fight.require_open()
     boarding = [figure for figure in figures if figure.riding_in is not vehicle]
     for figure in boarding:

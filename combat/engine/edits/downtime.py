@@ -53,7 +53,7 @@ def _restock_weapon(ledger: Ledger, weapon: Carried) -> list[str]:
     if weapon.loaded != weapon.item.magazine:
         gains.append(f"{weapon.loaded} → {weapon.item.magazine}")
         ledger.set(weapon, rounds=weapon.item.magazine)
-    # Whatever he has found beyond his usual load, he keeps.
+    # Spare rounds beyond the usual load are kept.
     if weapon.spare is not None and weapon.full_spare is not None and weapon.spare < weapon.full_spare:
         gains.append(f"spare {weapon.spare} → {weapon.full_spare}")
         ledger.set(weapon, spare=weapon.full_spare)

@@ -22,13 +22,13 @@ from combat.engine.upkeep import labels
 from combat.geometry.hexes import Terrain
 from combat.rules.values import changed
 
-# Each figure of the source, with his copy.
+# Each figure of the source, with its copy.
 Pairs = list[tuple[Figure, Figure]]
 
 _DOORS = (Terrain.DOOR, Terrain.OPEN_DOOR)
 # What play does to the map, besides swinging its painted doors.
 _PLAYED_ON_MAP = ("doors", "seen_doors", "seen_terrain", "explored", "revealed")
-# A latecomer gets these from the entry that adds him.
+# A figure that joined after Start takes these from the entry that added it.
 _SET_ON_JOINING = ("group", "reserve", "arrives")
 
 
@@ -52,7 +52,7 @@ def _on_another_map(first: dict[str, dict[str, Any]], entry: LogEntry) -> None:
 
 
 def _first_values(entries: Iterable[LogEntry]) -> dict[str, dict[str, Any]]:
-    """By entity, what each field that has changed since Start began as. Someone placed later began where he was put."""
+    """By entity, the value at Start of each field changed since. A figure placed later starts where it was put."""
     first: dict[str, dict[str, Any]] = defaultdict(dict)
     played = (entry for entry in entries if entry.kind not in (EntryKind.UNDO, EntryKind.REDO))
     for entry in dropwhile(lambda entry: not (entry.stands and _starts(entry)), played):
@@ -74,12 +74,12 @@ def _first_values(entries: Iterable[LogEntry]) -> dict[str, dict[str, Any]]:
 
 
 def _swings(entry: LogEntry, terrain: Any) -> bool:
-    """Any other change of terrain is painting."""
+    """Whether a change of terrain opens or closes a door, rather than painting."""
     return entry.kind == EntryKind.CHANGE and terrain in _DOORS
 
 
 def _is_wound_back(entity: Entity, field: str, value: Any) -> bool:
-    """Whatever the GM added, drew or mended after Start is more set-up, and stays."""
+    """Whether a field goes back to its value at Start. What the GM added, drew or corrected later counts as set-up."""
     if isinstance(entity, EncounterState):
         return field == "conditions" or _is_of_map(field)
     if isinstance(entity, Sheet) or not is_tracked(type(entity), field):
@@ -94,12 +94,12 @@ def _wind_back(fight: Fight, entries: Iterable[LogEntry]) -> None:
     for figure in fight.figures.values():
         values = first.get(figure.key, {})
         if values.get("removed") and figure.left:
-            # He came after Start, and has gone again.
+            # The figure joined after Start, and has left again.
             values["left"] = True
         is_copy = figure.sheet.kind == CharacterKind.COPY
         name = first.get(figure.sheet.key, {}).get("name")
         if is_copy and name and name == values.get("label") and labels.unmarked(name) == labels.unmarked(figure.label):
-            # Start, or being seen, changed his number or letter.
+            # Starting the fight, or being seen, changed the number or letter in the label.
             fight.set(figure, label=name)
             fight.set(figure.sheet, name=name)
     for key, values in first.items():
@@ -113,7 +113,7 @@ def _wind_back(fight: Fight, entries: Iterable[LogEntry]) -> None:
 
 
 def _follow_names(fight: Fight, effects: list[Effect]) -> None:
-    """An ended encounter keeps the names of its day, but its copy has today's."""
+    """Renames the copy's figures after their characters, since an ended encounter keeps the old names."""
     joined = {effect.key for effect in effects if effect.field == "removed"}
     labelled = {effect.key for effect in effects if effect.field == "label"}
     for figure in fight.present:
@@ -142,7 +142,7 @@ def planned_like(encounter: EncounterState, rehearse: bool) -> EncounterState:
 
 def _bring(fight: Fight, figure: Figure, as_copy: bool) -> Figure:
     newcomer = changed(figure, actions=(), habit=Habit(), stride=Stride(), last_seen={}, hex=None)
-    # These hold numbers of the source's. `_relate` gives them the copy's, once everyone is there.
+    # These refer to the source's rows. `_relate` renumbers them once every figure has been copied.
     newcomer = changed(newcomer, weapon=0, second_weapon=0, vehicle=0, held_by=0, zones=())
     newcomer.label = labels.free(fight, figure.label, figure.hidden)
     if as_copy:
@@ -179,7 +179,7 @@ def _brought(source: Fight) -> list[Figure]:
 
 
 def _departed(fight: Fight, figure: Figure) -> Figure:
-    """A copy of someone who has left, since whatever lies on the ground must be somebody's."""
+    """A copy of a figure that has left, since every dropped item needs an owner."""
     sheet = roster.copy_sheet(fight, figure.sheet, figure.sheet.name, belongings=())
     return fight.add_figure(Figure(sheet, figure.label, figure.role, figure.side, figure.hidden, left=True))
 
@@ -193,7 +193,9 @@ def _scatter(fight: Fight, finds: Iterable[loot.Find], pairs: Pairs) -> None:
 
 
 def bring_figures(fight: Fight, source: Fight, rehearse: bool, dropped: Iterable[loot.Find] | None = None) -> None:
-    """Roster characters stay themselves, except in a rehearsal. Unless given, what is `dropped` is as in the source."""
+    """Copies the figures. Roster characters keep their sheets, except in a rehearsal. `dropped` defaults to the
+    source's.
+    """
     pairs = []
     for figure in _brought(source):
         as_copy = rehearse or figure.sheet.kind not in LASTING_KINDS
@@ -222,7 +224,7 @@ def _renumbered(habit: Habit, numbers: dict[int, int], weapons: dict[int, int]) 
 
 
 def take_up(fight: Fight, source: Fight) -> None:
-    """After `bring_figures`: the copy goes on from the very point that a running source has reached."""
+    """After `bring_figures`, sets the copy to the exact point that the running source has reached."""
     pairs = list(zip(_brought(source), fight.present, strict=True))
     numbers, weapons = {old.number: new.number for old, new in pairs}, _weapon_numbers(pairs)
     for old, new in pairs:

@@ -29,7 +29,7 @@ def start(fight: Fight) -> None:
 
 
 def clear_stun(fight: Fight, elsewhere: Collection[int] = ()) -> None:
-    """`elsewhere` numbers the characters who have taken theirs into another fight, which will clear it in its turn."""
+    """Clears stun, except for the characters in `elsewhere`, who are now in another fight."""
     for figure in fight.figures.values():
         if figure.removed or figure.sheet.number in elsewhere:
             continue
@@ -41,7 +41,7 @@ def clear_stun(fight: Fight, elsewhere: Collection[int] = ()) -> None:
 
 
 def end(fight: Fight, entries: Iterable[LogEntry], elsewhere: Collection[int] = ()) -> None:
-    """`entries` are those that stand, for the summary."""
+    """`entries` are the log's entries that still count, for the summary."""
     fight.require_running()
     tally = Tally()
     for entry in entries:

@@ -57,7 +57,7 @@ def _part_figures(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words
 
 
 def make_room(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words]:
-    """Moves whoever is in solid ground, off the map's edge or in someone else's hex. `yielding` lose a dispute."""
+    """Moves any figure that is in solid ground, off the map or in another's hex. In a shared hex, `yielding` move."""
     aftermath = _part_figures(fight, yielding)
     # Not every caller settles the fight, and a vehicle must not leave its riders behind.
     if aftermath or any(figure.reserve for figure in fight.present):
@@ -91,7 +91,7 @@ def use(fight: Fight, number: int) -> None:
     is_another = number != encounter.map_number
     if is_another:
         _leave_map(fight)
-        # Their old hexes would put them anywhere, and show the players whatever is there.
+        # On another map their old hexes are arbitrary, and would show the players whatever is there.
         for figure in fight.present:
             fight.set(figure, hex=None)
         for found in loot.dropped(fight):
@@ -131,7 +131,7 @@ def bring_back(fight: Fight) -> None:
 
 
 def paint(fight: Fight, places: Collection[Hex], terrain: Terrain | None) -> None:
-    """A hex that holds a figure is left as it is, unless he is hidden: the gap would show where he stands."""
+    """A hex with a figure in it is left unpainted, unless the figure is hidden: the gap would give it away."""
     ground, before = Ground(fight), len(fight.effects)
     seen = {figure.hex for figure in fight.present if not figure.unseen} if terrain else set()
     paintable = [place for place in places if ground.inside(place) and place not in seen]

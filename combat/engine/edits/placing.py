@@ -1,4 +1,4 @@
-"""The GM's hand on the tokens: what a drag amounts to, several tokens at once, turning one, and the switch."""
+"""The GM's dragging and turning of tokens, alone or in groups, and the "movement follows the map" setting."""
 
 from collections.abc import Iterator, Sequence
 
@@ -24,7 +24,7 @@ _COMPASS = ("north", "north-east", "south-east", "south", "south-west", "north-w
 
 
 def dragged(fight: Fight, figure: Figure, place: Hex | None, reposition: bool = False) -> Intent:
-    """His own move if it is his moment, and otherwise only a change of place."""
+    """The intent for a drag: the figure's own move if it may move now, and otherwise only a change of place."""
     if vehicle := boarding.vehicle_at(fight, [figure], place):
         return boarding.onto(fight, figure, vehicle, reposition)
     if place and figure.riding_in:
@@ -63,12 +63,12 @@ def _require_room(ground: Ground, figure: Figure, place: Hex, group: Sequence[Fi
 
 
 def _on_their_own(figures: Sequence[Figure]) -> list[Figure]:
-    """Without those who go with a vehicle that is among them."""
+    """Leaves out riders whose vehicle is also among the figures."""
     return [figure for figure in figures if figure.riding_in not in figures]
 
 
 def formation(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[int, Hex]:
-    """The first goes to `place`. The others keep their bearings from him, or failing that gather round him."""
+    """The first figure goes to `place`. The others keep their offsets from it, or else take the nearest free hexes."""
     if vehicle := figures[0].riding_in:
         figures = sorted(figures, key=lambda figure: figure is not vehicle)
     figures = _on_their_own([figure for figure in figures if not figure.fled] or figures)
@@ -101,21 +101,21 @@ def driven_with(fight: Fight, figures: Sequence[Figure]) -> Figure | None:
 
 
 def whose_move(fight: Fight, figures: Sequence[Figure]) -> Figure | None:
-    """The one in a group for whom moving it counts: whoever is up, before one who has just attacked."""
+    """The figure in a group for whom the drag counts as a move: whoever is up, or else one who has just attacked."""
     movers = (figure for figure in figures if pace.may_move(fight, figure) and not figure.in_a_hold)
     return min(movers, key=lambda figure: figure is not fight.up, default=None)
 
 
 class PlaceGroup(Intent):
-    """Several figures at once. For whoever is up it is his move."""
+    """Places several figures at once. For whoever is up, it counts as a move."""
 
     kind = "place_group"
 
-    # By figure. None takes him off the map.
+    # By figure. None takes the figure off the map.
     places: dict[int, Hex | None]
     # It is nobody's move.
     reposition: bool = False
-    # As for one figure.
+    # As `Place.spared`.
     spared: bool = False
 
     def require_possible(self, fight: Fight) -> None:
@@ -126,7 +126,7 @@ class PlaceGroup(Intent):
                 _require_room(ground, figure, place, figures)
 
     def steps(self, fight: Fight) -> Iterator[Intent]:
-        """The one whose move it is draws fire on his way. If he falls, the others go on without him."""
+        """The figure whose move it is draws fire on the way. If it falls, the others still go on."""
         mover = None if self.reposition else whose_move(fight, fight.among(self.places))
         place = self.places[mover.number] if mover else None
         if mover is None or place is None or (yield from Move(actor=mover.number, place=place).under_fire(fight)):
@@ -136,7 +136,7 @@ class PlaceGroup(Intent):
         yield PlaceGroup(places=others, reposition=True)
 
     def repeat(self, fight: Fight) -> None:
-        # As for one figure: it is whoever a corrected roll threw there that gives way.
+        # The placing stands. Any figure that a corrected roll threw there gives way.
         self.carry_out(fight, Dice())
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
@@ -178,7 +178,7 @@ class TurnFigure(Intent):
 
 
 class FollowMap(Intent):
-    """The encounter's switch."""
+    """Switches the encounter's "movement follows the map" setting."""
 
     kind = "follow_map"
 

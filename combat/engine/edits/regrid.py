@@ -24,7 +24,7 @@ from combat.rules.values import changed
 
 
 def _layouts(fight: Fight, solid: HexSet | None = None) -> tuple[Layout, Layout]:
-    """With every thin door shut, and as they stand. `solid` replaces the solid ground of the campaign's map."""
+    """The layout with every thin door shut, and as they are. `solid` replaces the campaign map's solid ground."""
     site, encounter = fight.site, fight.encounter
     map = site.map
     if solid is not None:
@@ -34,7 +34,7 @@ def _layouts(fight: Fight, solid: HexSet | None = None) -> tuple[Layout, Layout]
 
 
 def _same_ground(places: HexSet, transfer: Transfer, old: Grid, new: Grid) -> HexSet:
-    """The new hexes whose centres lie in these. Along their edge, a hex goes by its own side of any wall."""
+    """The new hexes whose centres lie in `places`. At the edge, a hex is judged from its own side of any wall."""
     if not places or not new.pictured:
         return places
     rest = hexsets.whole(old.columns, old.rows) & ~places
@@ -55,7 +55,7 @@ def _free_near(layout: Layout, start: Hex, taken: set[Hex]) -> Hex | None:
 
 
 def _move_figures(fight: Fight, shut: Transfer, as_they_stand: Transfer) -> list[Words]:
-    """An open door is passed only for want of room. With no room on his side at all, a figure leaves the map."""
+    """A figure passes an open door only for lack of room. With no room at all, it leaves the map."""
     on_foot = (figure for figure in fight.present if not figure.vehicle)
     wanted: dict[Figure, Hex | None] = {
         figure: shut.nearest(figure.hex) or as_they_stand.nearest(figure.hex)

@@ -19,7 +19,7 @@ from combat.rules.values import changed
 
 
 def copy_sheet(fight: Fight, sheet: Sheet, name: str, belongings: Iterable[Belonging] | None = None) -> Sheet:
-    """One that lives in this encounter alone. It gets copies of the original's `belongings`, by default all."""
+    """A sheet that belongs to this encounter alone, with copies of `belongings`, by default all of the original's."""
     copy = changed(sheet, name=name[:NAME_LENGTH], kind=CharacterKind.COPY, owner_id=None, removed=False, belongings=[])
     fight.create(copy)
     for belonging in [*sheet.equipment, *sheet.wounds] if belongings is None else belongings:
@@ -109,7 +109,7 @@ def withdraw(fight: Fight, figure: Figure) -> None:
 
 
 def bring_back(fight: Fight, figure: Figure, place: Hex | None) -> str:
-    """Returns words on where he is, if he cannot have the hex where he stood."""
+    """Returns words for the log if the figure cannot have its old hex."""
     _require_room(fight)
     fight.set(figure, left=False, hex=None)
     if place is None:

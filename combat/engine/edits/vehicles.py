@@ -110,7 +110,7 @@ def unmount(fight: Fight, figure: Figure, weapon: int) -> None:
 
 
 def save_template(fight: Fight, figure: Figure, name: str) -> None:
-    """As new: its weapons are loaded and sound. Damage and speed belong to the figure, and are not kept."""
+    """Saves the vehicle with its weapons loaded and repaired. Damage and speed are not kept."""
     _require_object(figure)
     template = fight.create(changed(figure.sheet, name=name, kind=CharacterKind.VEHICLE, owner_id=None, belongings=[]))
     for weapon in figure.sheet.weapons:

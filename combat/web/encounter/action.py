@@ -12,7 +12,7 @@ from combat.web.summary import summary
 
 
 def action(fight: Fight, asked: Data | None = None, failed: CommandForm | None = None) -> SafeString:
-    """The set-up, a fresh roll form or the summary, as the encounter's status has it."""
+    """The set-up, a fresh roll form or the summary, depending on the encounter's status."""
     if fight.encounter.ended:
         return dialogs.render("encounter/summary.html", fight, **summary.for_gm(fight))
     if not (fight.encounter.running and fight.present):

@@ -20,7 +20,7 @@ from combat.web.rolls.drawn_dice_views import drawn_dice
 
 
 def _suffix(numbers: str) -> str:
-    """Keeps apart the ids of a command's several forms."""
+    """A suffix for element ids, since a dialog may have several forms for one command."""
     first = numbers.partition(" ")[0]
     return first if first.isdecimal() else ""
 

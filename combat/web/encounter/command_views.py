@@ -55,7 +55,7 @@ def _failure(request: HttpRequest, fight: Fight, name: str, refusal: RefusedErro
 
 
 def _unlogged(fight: Fight) -> str:
-    """The log leaves out edits of the map and their undoing, which may also be out of view."""
+    """The text of a toast for undoing a map edit, which the log does not show. Otherwise empty."""
     newest = entries_of(fight).latest("number")
     return card_for(EntryView.for_gm(newest)).sentence if newest.folded else ""
 

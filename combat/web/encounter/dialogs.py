@@ -66,7 +66,7 @@ class MapForms(NamedTuple):
     fog: CommandForm
     # The campaign's map that the encounter has, whether or not it is put away.
     map: BattleMap | None
-    # The map has another grid than the encounter, which Undo has taken back.
+    # The encounter is on an older grid than the map, because Undo took the change back.
     outdated: bool
     # The labels of the figures that were hidden by putting the map away.
     fogged: list[str]

@@ -39,7 +39,7 @@ def summed_up(number: int, members: Sequence[Figure]) -> Group:
 
 
 def lines(fight: Fight) -> list[SafeString]:
-    """A group of players' characters never wavers, so it is left out."""
+    """A group of player characters never checks morale, so it is left out."""
     found = []
     for number, members in groups.groups(fight).items():
         here = [figure for figure in members if not figure.reserve]
@@ -59,7 +59,7 @@ def reserve_parties(fight: Fight) -> list[list[Figure]]:
 
 
 def numbers(figures: Sequence[Figure]) -> str:
-    """As the field `fighters` takes them."""
+    """The figures' numbers, in the format of the `fighters` field."""
     return " ".join(str(figure.number) for figure in figures)
 
 

@@ -82,7 +82,7 @@ class _Paging(NamedTuple):
 
 def shown_entries(fight: Fight, figure: int | None = None) -> QuerySet[Entry]:
     if figure:
-        # His own entries already show what was undone, or summed up.
+        # The figure's own entries already show what was undone, or summed up.
         unlisted = (EntryKind.SUMMARY, *REWINDS)
         return tail.shown(fight).filter(figures__contains=f",{figure},").exclude(kind__in=unlisted)
     return tail.shown(fight)
@@ -153,7 +153,7 @@ def _fold_html(run: list[EntryView], rules_url: str) -> SafeString:
 
 
 def folded_html(fight: Fight, summary: Entry, rules_url: str) -> SafeString:
-    """What a summary holds, for the GM. It is drawn only when he opens it, since it may be hundreds of entries."""
+    """The entries in a summary. They are rendered only when the GM opens it, since there may be hundreds."""
     held = shown_entries(fight).filter(folded=True, number__in=batch.gathered_by(summary.changes))
     entries = log.with_stories(list(log.newest_first(held)))
     return joined(card_html(EntryView.for_gm(entry), rules_url, fight.encounter.running) for entry in entries)

@@ -24,7 +24,7 @@ class RequestRollForm(FightRollForm):
         """Raises RefusedError once the request no longer waits."""
         self.request = waiting.find(fight, str(data["request"]))
         self.plan = Plan.of_request(fight, self.request)
-        # A typed die that the form has not needed so far is still the player's, should an edit call for it.
+        # Keeps all the player's typed dice, in case an edit calls for one that the form has not needed so far.
         thrown = as_data({name: str(face) for name, face in self.request.faces.items()})
         fixed = as_data({"actor": self.request.actor, "kind": tab_of(_asked(self.plan).kind)})
         super().__init__(self.plan.staged(fight), Data(thrown | dict(data.lists()) | fixed))

@@ -111,7 +111,7 @@ class _Recap:
         return f"{us} faced {them} for {length}, and neither side was beaten."
 
     def _stands(self, blow: Blow) -> bool:
-        """Whether the victim stayed as the blow left him."""
+        """Whether the victim ended the fight as the blow left it."""
         return bool(blow.fate) and self.members[blow.hit.figure].fate == blow.fate
 
     def first_blood(self) -> str:
@@ -139,7 +139,7 @@ class _Recap:
         return [blow for blow in blows if blow.attacker in ours and blow.hit.figure in theirs and self._stands(blow)]
 
     def _leaders(self) -> list[tuple[int, int]]:
-        """Those who felled most of many enemies, each with his count."""
+        """The figures that felled the most of many enemies, each with its count."""
         counts = Counter(blow.attacker for blow in self._felled_by_us() if blow.attacker)
         return [(figure, count) for figure, count in counts.most_common(MOST_NAMED) if count > 1]
 
