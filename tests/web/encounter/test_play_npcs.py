@@ -11,8 +11,8 @@ from combat.engine.play import play
 from combat.engine.tactics import autoplay, tactics
 from combat.models import Entry
 from combat.rules.dice import Dice
+from combat.services import rolls
 from combat.services.fights import Submission, perform
-from combat.web.rolls import views as rolls
 from tests.engine.players import state_of
 from tests.knowledge import twins
 from tests.knowledge.test_leaks import differences
