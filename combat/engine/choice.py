@@ -137,7 +137,7 @@ def doors_beside(fight: Fight, actor: Figure) -> list[WorkDoor]:
     doors = []
     if thin := site.door_beside(place):
         doors.append(WorkDoor(actor=actor.number, door=thin["id"], open=not thin["open"], secret=False))
-    for neighbour in map(place.step, hexes.DIRECTIONS):
+    for neighbour in hexes.neighbours(place):
         painted = site.painted(neighbour)
         if painted in (Terrain.DOOR, Terrain.OPEN_DOOR) and not Ground(fight).barrier(place, neighbour):
             doors.append(WorkDoor(actor=actor.number, door=neighbour, open=painted == Terrain.DOOR, secret=False))

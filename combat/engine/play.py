@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from copy import deepcopy
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 
@@ -20,7 +20,7 @@ from combat.engine.state.objection import Objection
 from combat.engine.state.story import Step
 from combat.engine.upkeep import batch
 from combat.engine.upkeep.log import close
-from combat.rules.dice import RNG, Dice
+from combat.rules.dice import RNG, Dice, DieNeededError
 from combat.rules.odds import Odds, odds
 from combat.rules.resolution import resolve
 from combat.rules.situation import Situation
@@ -59,10 +59,20 @@ def assess(fight: Fight, intent: Intent, paid: bool = False) -> Assessment:
     return Assessment(cost, objections, situation, chances, route)
 
 
+def objections_to(fight: Fight, intent: Intent) -> list[Objection]:
+    """As `assess` gives them, with the same refusals, but without the work of the odds."""
+    intent = intent.completed(fight)
+    intent.require_possible(fight)
+    with suppress(DieNeededError):
+        # The rules refuse before they ask for a die.
+        _require_dice(fight, intent, Dice())
+    return _weigh(fight, intent)[1]
+
+
 def _require_dice(fight: Fight, intent: Intent, dice: Dice) -> None:
     """Asks for a roll's real dice before the steps that lead up to it have changed anything."""
     if isinstance(intent, Roll) and not dice.can_roll:
-        resolve(intent.situation(fight), fight.book, deepcopy(dice))
+        resolve(intent.situation(fight), fight.book, dice.copy())
 
 
 def steps_of(fight: Fight, intent: Intent) -> Iterator[Intent]:

@@ -4,11 +4,14 @@ Directions run clockwise from 0, straight up. All of it is integer arithmetic, s
 """
 
 from collections.abc import Container, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from campaign.terms import Term
 
 MAX_SIDE = 250
+# Kept by each of the functions that a forecast calls most.
+_SMALL_ANSWERS = 4096
 
 Cube = tuple[int, int, int]
 STEPS: tuple[Cube, ...] = ((0, -1, 1), (1, -1, 0), (1, 0, -1), (0, 1, -1), (-1, 1, 0), (-1, 0, 1))
@@ -60,6 +63,12 @@ class Hex(NamedTuple):
         return Hex(column, self.row - self.column // 2 + dr + column // 2)
 
 
+@lru_cache(_SMALL_ANSWERS)
+def neighbours(place: Hex) -> tuple[Hex, ...]:
+    """By direction."""
+    return tuple(map(place.step, DIRECTIONS))
+
+
 def opposite(direction: int) -> int:
     return (direction + 3) % 6
 
@@ -70,23 +79,29 @@ def _offset(start: Hex, end: Hex) -> Cube:
 
 
 def distance(start: Hex, end: Hex) -> int:
-    across = end.column - start.column
-    down = end.row - end.column // 2 - start.row + start.column // 2
-    return (abs(across) + abs(down) + abs(across + down)) // 2
+    (column, row), (end_column, end_row) = start, end
+    across, down = end_column - column, end_row - end_column // 2 - row + column // 2
+    if across < 0:
+        across, down = -across, -down
+    if down >= 0:
+        return across + down
+    return across if across > -down else -down
 
 
-def directions(start: Hex, end: Hex) -> list[int]:
+@lru_cache(_SMALL_ANSWERS)
+def directions(start: Hex, end: Hex) -> tuple[int, ...]:
     """The hexside by which the line to `end` leaves `start`; both sides when it leaves by a corner."""
     q, r, s = _offset(start, end)
     scores = [q * dq + r * dr + s * ds for dq, dr, ds in STEPS]
     best = max(scores)
-    return [direction for direction in DIRECTIONS if scores[direction] == best]
+    return tuple(direction for direction in DIRECTIONS if scores[direction] == best)
 
 
+@lru_cache(_SMALL_ANSWERS)
 def direction(start: Hex, end: Hex) -> int:
     """As `directions`, taking the clockwise side of a corner."""
     found = directions(start, end)
-    return 0 if found == [0, 5] else found[-1]
+    return 0 if found == (0, 5) else found[-1]
 
 
 def between(start: Hex, end: Hex) -> Iterator[tuple[Hex, ...]]:
@@ -116,6 +131,7 @@ def blocked(start: Hex, end: Hex, walls: Container[Hex]) -> bool:
     return any(step[0] in walls and step[-1] in walls for step in between(start, end))
 
 
+@lru_cache(_SMALL_ANSWERS)
 def face_toward(place: Hex, facing: int, other: Hex) -> Face:
     """The face that a figure shows to another. Seen exactly over a corner, he gets the better one."""
     turns = {(side - facing) % 6 for side in directions(place, other)}

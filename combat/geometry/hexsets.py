@@ -35,16 +35,17 @@ def _possible(place: Hex) -> bool:
 
 def of(places: Iterable[Hex]) -> HexSet:
     """Hexes that no map has are left out."""
-    packed = bytearray(_MOST_BYTES)
-    for place in places:
-        if _possible(place):
-            byte, within = divmod(bit(place), 8)
-            packed[byte] |= 1 << within
+    bits = [bit(place) for place in places if _possible(place)]
+    packed = bytearray(max(bits, default=0) // 8 + 1)
+    for number in bits:
+        packed[number // 8] |= 1 << number % 8
     return int.from_bytes(packed, "little")
 
 
 def has(places: HexSet, place: Hex) -> bool:
-    return _possible(place) and bool(places >> bit(place) & 1)
+    # `_possible` and `bit` are written out, since a crowd asks this thousands of times in one step.
+    column, row = place
+    return 0 <= column < MAX_SIDE and 0 <= row < MAX_SIDE and places >> column * _COLUMN + row - column // 2 & 1 == 1
 
 
 def digits(places: HexSet) -> bytes:

@@ -6,11 +6,14 @@ A path lists its hexes from the start on, so it takes `len(path) - 1` steps. The
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from campaign.cache import Cache
 from combat.geometry import hexes, hexsets
 from combat.geometry.hexes import DIRECTIONS, STEPS, Hex
 from combat.geometry.hexsets import HexSet
 from combat.geometry.walls import Layout, Survey
 
+# A key's set of hexes takes up to 9 KB.
+_ROUTES: Cache[list[Hex]] = Cache(lambda path: 9000 + 80 * len(path))
 _DIRECTION_OF = {(q, r): direction for direction, (q, r, _) in enumerate(STEPS)}
 
 
@@ -70,6 +73,12 @@ def _route(layout: Layout, start: Hex, end: Hex, free: HexSet) -> list[Hex] | No
     if start == end:
         return [start]
     survey = layout.survey
+    # A forecast asks for the same ones in run after run.
+    return _ROUTES.get((survey.token, start, end, free), lambda: _search(survey, start, end, free)) or None
+
+
+def _search(survey: Survey, start: Hex, end: Hex, free: HexSet) -> list[Hex]:
+    """Empty if there is no way."""
     if straight := _straight(survey, start, end, free):
         return straight
     goal = hexsets.of([end])
@@ -78,7 +87,7 @@ def _route(layout: Layout, start: Hex, end: Hex, free: HexSet) -> list[Hex] | No
         if ring & goal:
             return _pulled(survey, _traced(survey, end, passed), free)
         passed.append(ring)
-    return None
+    return []
 
 
 def _straight(survey: Survey, start: Hex, end: Hex, free: HexSet) -> list[Hex] | None:

@@ -6,7 +6,7 @@ Points are in metres from the picture's top left corner, x to the right and y do
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import ceil, dist, floor, sqrt
 from typing import NamedTuple
 
@@ -78,10 +78,19 @@ class Layout:
 
     def on_picture(self, place: Hex) -> bool:
         """The last hexes overhang a picture, and one whose centre is beyond it is not on the map."""
-        if self.picture is None:
-            return self.holds(place)
+        column, row = place
+        if not (0 <= column < self.columns and 0 <= row < self.rows):
+            return False
+        if self.picture is None or (column < self._surely_on.columns and row < self._surely_on.rows):
+            return True
         x, y = centre(place, self.hex_m)
-        return self.holds(place) and x <= self.picture[0] and y <= self.picture[1]
+        return x <= self.picture[0] and y <= self.picture[1]
+
+    @cached_property
+    def _surely_on(self) -> Size:
+        assert self.picture is not None
+        columns, rows = cover(*self.picture, self.hex_m)
+        return Size(columns - 2, rows - 2)
 
     def parts(self, place: Hex, point: Point) -> bool:
         """Whether a thin wall or a closed door lies between a hex's centre and a point."""
@@ -94,18 +103,7 @@ class Layout:
 
     def blocked(self, start: Hex, end: Hex) -> bool:
         """Whether the line between two hexes is blocked. It is the same from either end, and neither end blocks it."""
-        key = (self.survey.token, start, end)
-        known = _LINES.find(key)
-        return _LINES.put(key, self._blocked(start, end)) if known is None else known
-
-    def _blocked(self, start: Hex, end: Hex) -> bool:
-        survey = self.survey
-        solid = survey.solid_hexes
-        # A line along the map's edge does not slip past solid ground there.
-        for step in hexes.between(start, end) if solid else ():
-            if not solid.isdisjoint(step) and all(place in solid or not self.holds(place) for place in step):
-                return True
-        return survey.walls.cross(start, end) or survey.doors.cross(start, end)
+        return self.survey.blocked(start, end)
 
     def can_step(self, place: Hex, direction: int) -> bool:
         """A figure may step out of solid ground, but not into it or off the map."""
@@ -171,7 +169,21 @@ class Survey:
             self.joined[back] = hexsets.stepped(self.joined[forth], forth)
         # Stands for this survey in the keys of other caches, without keeping it alive.
         self.token = object()
-        self.bytes = self.walls.bytes + self.doors.bytes + 200 * len(layout.solid) + 3 * self.whole.bit_length() + 4000
+        self.blocked = lru_cache(_LINES_KEPT)(self._blocked)
+        self.bytes: int = (
+            self.walls.bytes + self.doors.bytes + 200 * len(layout.solid) + 3 * self.whole.bit_length() + 4000
+        )
+        self.bytes += _LINES_KEPT * _LINE_BYTES
+
+    def _blocked(self, start: Hex, end: Hex) -> bool:
+        solid = self.solid_hexes
+        # A line along the map's edge does not slip past solid ground there.
+        for step in hexes.between(start, end) if solid else ():
+            if not solid.isdisjoint(step) and all(
+                place in solid or not hexsets.has(self.whole, place) for place in step
+            ):
+                return True
+        return self.walls.cross(start, end) or self.doors.cross(start, end)
 
     def beside(self, places: HexSet) -> HexSet:
         """The hexes next to any of these with no wall or door between, solid or not."""
@@ -181,7 +193,6 @@ class Survey:
         return found
 
 
-_LINE_BYTES = 400
-_LINES: Cache[bool] = Cache(lambda blocked: _LINE_BYTES)
+_LINES_KEPT, _LINE_BYTES = 8192, 200
 _MASONRY: Cache[_Masonry] = Cache(lambda masonry: masonry.barriers.bytes + 30_000)
 _SURVEYS: Cache[Survey] = Cache(lambda survey: survey.bytes)

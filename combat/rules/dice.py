@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import Self
 
 from campaign.terms import RefusedError
@@ -74,6 +73,10 @@ class Dice:
     def can_roll(self) -> bool:
         return self._rng is not None
 
+    def copy(self) -> "Dice":
+        """With the same faces, none of them used yet."""
+        return Dice(self._given, self._rng, self._named)
+
     def afresh(self) -> "Dice":
         """For another roll that this one leads to. Nobody can have typed its faces, so it rolls them."""
         return Dice(rng=self._rng or RNG)
@@ -84,16 +87,16 @@ class Dice:
 
     def roll(self, purpose: Purpose, faces: range, label: str) -> int:
         index = [die.purpose for die in self.used].count(purpose)
-        die = partial(Die, purpose, index, label, faces[0], faces[-1], self._subject)
+        die = Die(purpose, index, label, faces[0], faces[-1], self._subject)
         given = self._given.get(purpose, ())
         face = given[index] if index < len(given) else None
         if self._named:
-            face = self._named.get(die().field, face)
+            face = self._named.get(die.field, face)
         if face is None:
             if self._rng is None:
-                raise DieNeededError(die())
+                raise DieNeededError(die)
             face = self._rng.choice(faces)
         elif face not in faces:
-            raise BadFaceError(die(), face)
-        self.used.append(die(face))
+            raise BadFaceError(die, face)
+        self.used.append(Die(purpose, index, label, die.low, die.high, die.subject, face))
         return face

@@ -38,7 +38,7 @@ def _tally(figure: Profile, opponent: Profile, situation: Situation, book: Ruleb
         tally.row("wounded", f"{figure.name} has shock or stun")
     if figure.weapon_arm_wounded:
         tally.row("weapon_arm_wounded", "the arm holding the weapon is wounded")
-    if Location.LEG in figure.wounded or Location.FOOT in figure.wounded:
+    if figure.wounded and (Location.LEG in figure.wounded or Location.FOOT in figure.wounded):
         tally.row("leg_wounded", "a leg or foot is wounded")
     if figure.higher:
         tally.row("higher", f"{figure.name} stands higher")
@@ -99,9 +99,9 @@ def plan(situation: Situation, book: Rulebook) -> Exchange:
     situation = as_fought(situation)
     attacker, defender = situation.attacker, situation.opponent
     fumble.require_usable(attacker, book)
-    for option, why in _NOT_IN_MELEE.items():
-        if option in situation.options:
-            raise RefusedError(why, "options")
+    for option in situation.options:
+        if option in _NOT_IN_MELEE:
+            raise RefusedError(_NOT_IN_MELEE[option], "options")
     if situation.called:
         raise RefusedError("that shot cannot be called in melee", "called")
     if not defender.weapon.usable(book):

@@ -24,7 +24,7 @@ class Modifier:
 
 
 def total(modifiers: tuple[Modifier, ...]) -> int:
-    return sum(modifier.value for modifier in modifiers if not modifier.cancelled)
+    return sum([modifier.value for modifier in modifiers if not modifier.cancelled])
 
 
 @value

@@ -143,8 +143,10 @@ class Profile:
 
     @property
     def weapon_arm_wounded(self) -> bool:
+        if not self.wounded:
+            return False
         holding = (Location.OFF_ARM,) if self.wrong_hand else (Location.WEAPON_ARM, Location.HAND)
-        return any(location in self.wounded for location in holding)
+        return not set(holding).isdisjoint(self.wounded)
 
 
 @value

@@ -118,11 +118,15 @@ class Rulebook(Frozen):
     def _numbers(self) -> dict[str, Number]:
         return self._rows["numbers"]
 
+    @cached_property
+    def _wholes(self) -> dict[str, int]:
+        return {key: int(row.value) for key, row in self._numbers.items()}
+
     def number(self, key: str) -> Decimal:
         return self._numbers[key].value
 
     def whole(self, key: str) -> int:
-        return int(self._numbers[key].value)
+        return self._wholes[key]
 
     def origin(self, stated: Origin, *numbers: str) -> Origin:
         """A rule is a house rule once any number that it uses is one."""

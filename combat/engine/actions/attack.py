@@ -24,6 +24,7 @@ from combat.rules.terms import FumbleEffect, Kind, Movement, Option
 
 # The radius of an area, or of where a blind shot may land, until the GM gives another.
 ZONE_M = Decimal(3)
+_OPTIONS = tuple(Option)
 
 
 def known_range(fight: Fight, actor: Figure, opponent: Figure | None) -> Decimal:
@@ -62,7 +63,7 @@ class Attack(Roll):
 
     def numbers(self, figures: list[Figure]) -> tuple[int, ...]:
         """Of those who are neither the attacker nor his target."""
-        return tuple(figure.number for figure in figures if figure.number not in (self.actor, self.target))
+        return tuple([figure.number for figure in figures if figure.number not in (self.actor, self.target)])
 
     def objections(self, fight: Fight) -> list[Objection]:
         ground = Ground(fight)
@@ -90,7 +91,7 @@ class Attack(Roll):
 
     def options(self) -> tuple[Option, ...]:
         """Each option is a field of the same name, in the kinds of attack that have it."""
-        return tuple(option for option in Option if vars(self).get(option))
+        return tuple(filter(vars(self).get, _OPTIONS))
 
     def grips(self) -> dict[str, bool]:
         return {"wrong_hand": self.attacker_wrong_hand, "two_weapons": self.attacker_two_weapons}
@@ -107,6 +108,8 @@ class Attack(Roll):
         return not (weapon.item.thrown and weapon.facts().expendable)
 
     def bystander_profiles(self, fight: Fight, aimed_at: list[Profile]) -> tuple[Profile, ...]:
+        if not self.bystanders:
+            return ()
         involved = {self.actor, *(profile.key for profile in aimed_at)}
         return tuple(figure.profile(None) for figure in fight.among(self.bystanders) if figure.number not in involved)
 
@@ -136,10 +139,10 @@ class Attack(Roll):
 
     def declare(self, fight: Fight) -> None:
         super().declare(fight)
-        habit = Habit(**self.habit(fight))
-        fight.set(fight.figure(self.actor), habit=habit, **self.grips())
-        if fight.figure(self.actor).unseen:
-            fight.set(fight.figure(self.actor), sprung=True)
+        actor = fight.figure(self.actor)
+        fight.set(actor, habit=Habit(**self.habit(fight)), **self.grips())
+        if actor.unseen:
+            fight.set(actor, sprung=True)
         self._turn_to_target(fight)
 
     def _turn_to_target(self, fight: Fight) -> None:

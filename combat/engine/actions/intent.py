@@ -73,7 +73,9 @@ class Intent(Frozen):
     def completed(self, fight: Fight) -> Self:
         """With the suggestions filled in, though still not counted as chosen. The methods below expect this."""
         chosen = self.model_fields_set
-        following = {name: value for name, value in self.suggestions(fight).items() if name not in chosen}
+        following = self.suggestions(fight)
+        for name in chosen:
+            following.pop(name, None)
         completed = self.model_copy(update=following)
         completed.model_fields_set.intersection_update(chosen)
         return completed

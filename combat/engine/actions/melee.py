@@ -6,11 +6,11 @@ from campaign.terms import RefusedError
 from combat.engine.actions.attack import Attack
 from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Carried
-from combat.engine.state.fight import Fight
+from combat.engine.state.fight import Fight, per_arrangement
 from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
 from combat.geometry import hexes
-from combat.geometry.hexes import Face
+from combat.geometry.hexes import Face, Hex
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind, Posture
 
@@ -20,6 +20,11 @@ def _higher(attacker: Posture, target: Posture) -> Literal["attacker", "target"]
     if (attacker == Posture.STANDING) == (target == Posture.STANDING):
         return None
     return "attacker" if attacker == Posture.STANDING else "target"
+
+
+@per_arrangement
+def _beside(fight: Fight, place: Hex) -> list[Figure]:
+    return Ground(fight).around(place, 1)
 
 
 class Strike(Attack):
@@ -57,10 +62,11 @@ class Strike(Attack):
         values = super().suggestions(fight)
         actor = fight.figure(self.actor)
         values |= {"behind": False, "attacker_one_handed": actor.one_handed}
-        values["attacker_grounded"] = actor.effective_posture == Posture.LYING
+        own_posture = actor.effective_posture
+        values["attacker_grounded"] = own_posture == Posture.LYING
         if defender := self.opponent(fight):
             posture = self.target_posture or defender.effective_posture
-            values["higher"] = None if defender.inanimate else _higher(actor.effective_posture, posture)
+            values["higher"] = None if defender.inanimate else _higher(own_posture, posture)
             values["target_grounded"] = posture == Posture.LYING
             values["close_combat"] = actor.in_a_hold or defender.in_a_hold
             values["target_shield"] = defender.shielded
@@ -76,7 +82,7 @@ class Strike(Attack):
         start, end = ends
         return {
             "behind": hexes.face_toward(end, defender.facing, start) == Face.REAR,
-            "bystanders": self.numbers(ground.around(start, 1)),
+            "bystanders": self.numbers(_beside(fight, start)),
         }
 
     def require_possible(self, fight: Fight) -> None:

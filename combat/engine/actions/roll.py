@@ -104,9 +104,8 @@ class Roll(Act):
         return fight.figure(self.actor).find_weapon(self.weapon)
 
     def opponent(self, fight: Fight) -> Figure | None:
-        if self.target in (None, self.actor):
-            return None
-        return next(iter(fight.among([self.target or 0])), None)
+        target = fight.figures.get(self.target or 0)
+        return target if target and target.present and self.target != self.actor else None
 
     def require_opponent(self, fight: Fight) -> Figure:
         opponent = self.opponent(fight)
@@ -143,27 +142,27 @@ class Roll(Act):
         prefix = f"{figure.number}:"
         return tuple(item.removeprefix(prefix) for item in self.waived if item.startswith(prefix))
 
-    def _gms_say(self, fight: Fight, figure: Figure, picked: tuple[str, ...], own: Extra) -> dict[str, Any]:
+    def _gms_say(self, fight: Fight, figure: Figure, picked: tuple[str, ...], label: str, value: int) -> dict[str, Any]:
         extras = fight.extras(figure, *self.conditions)
+        if not (extras or picked or value or self.waived):
+            return {}
         table = traits_of(self.kind).table
         offered = {row.key for row in fight.book.own_modifiers(table)} if table and picked else set()
         return {
-            "extras": (*extras, own) if own.value else extras,
+            "extras": (*extras, Extra(label or "GM's modifier", value)) if value else extras,
             "picked": tuple(key for key in picked if key in offered),
             "waived": self.waived_for(figure),
         }
 
     def attacker_profile(self, fight: Fight, **facts: Any) -> Profile:
         actor = fight.figure(self.actor)
-        own = Extra(label=self.own_attacker_label or "GM's modifier", value=self.own_attacker_value)
-        say = self._gms_say(fight, actor, self.attacker_picked, own)
+        say = self._gms_say(fight, actor, self.attacker_picked, self.own_attacker_label, self.own_attacker_value)
         return actor.profile(self.carried(fight), movement=self.attacker_movement, **say, **facts)
 
     def target_profile(self, fight: Fight, rolls_too: bool = False, **facts: Any) -> Profile:
         target = self.require_opponent(fight)
         if rolls_too:
-            own = Extra(label=self.own_target_label or "GM's modifier", value=self.own_target_value)
-            facts |= self._gms_say(fight, target, self.target_picked, own)
+            facts |= self._gms_say(fight, target, self.target_picked, self.own_target_label, self.own_target_value)
         facts |= {"movement": self.target_movement, "posture": self.target_posture}
         return target.profile(target.melee_weapon, against=fight.extras(target, "against"), **facts)
 
@@ -173,10 +172,11 @@ class Roll(Act):
     def declare(self, fight: Fight) -> None:
         """Stores the state that was set on the way."""
         actor, opponent = fight.figure(self.actor), self.opponent(fight)
-        own = self.attacker_movement if "attacker_movement" in self.model_fields_set else None
+        chosen = self.model_fields_set
+        own = self.attacker_movement if "attacker_movement" in chosen else None
         if own and own != pace.latest(fight, actor):
             consequences.set_movement(fight, actor, own)
-        targets = self.target_movement if "target_movement" in self.model_fields_set else None
+        targets = self.target_movement if "target_movement" in chosen else None
         if opponent and targets and targets != self.movement_of(fight, opponent):
             consequences.set_movement(fight, opponent, targets)
         if opponent and self.target_posture and self.target_posture != opponent.effective_posture:

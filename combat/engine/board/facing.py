@@ -1,37 +1,27 @@
 """Which way figures face when movement follows the map."""
 
-from functools import partial
-
 from combat.engine.board import fog
-from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure
+from combat.engine.state.fight import Fight, per_arrangement
+from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.geometry import hexes
 from combat.geometry.hexes import Hex
 
-# A change of any of these may change who is somebody's nearest enemy. Wounds come and go by "removed".
-_BEARING_ON_IT = {
-    *("hex", "hidden", "side", "left", "removed", "conditions", "turned"),
-    *("columns", "movement_follows_map", "fog", "sight_m", "revealed", "doors", "terrain"),
-}
+
+@per_arrangement
+def concealed(fight: Fight) -> frozenset[int]:
+    """Those whom the players do not see. A token that faced one of them would give that figure away."""
+    return fog.out_of_sight(fight).union([figure.number for figure in fight.present if figure.unseen])
 
 
-def concealed(fight: Fight) -> set[int]:
-    """Those whom the players do not see. A token that faced one of them would give him away."""
-    return {figure.number for figure in fight.present if figure.unseen} | fog.out_of_sight(fight)
+def _enemies(fight: Fight, side: Side) -> set[tuple[int, Hex]]:
+    """The number and hex of each that the players see."""
+    unseen, opposed = concealed(fight), ENEMIES_OF[side]
+    enemies = (other for other in fight.present if other.side in opposed and other.acts and other.able)
+    return {(enemy.number, enemy.hex) for enemy in enemies if enemy.hex and enemy.number not in unseen}
 
 
 def has_enemy_to_face(fight: Fight, figure: Figure) -> bool:
-    return bool(_enemies(fight, figure, concealed(fight)))
-
-
-def _enemies(fight: Fight, figure: Figure, unseen: set[int]) -> list[Hex]:
-    seen = (other for other in fight.present if other.number not in unseen)
-    return [other.hex for other in seen if other.hex and other.threatens(figure)]
-
-
-def _toward(fight: Fight, figure: Figure, start: Hex, end: Hex) -> None:
-    if start != end:
-        fight.set(figure, facing=hexes.direction(start, end))
+    return bool(_enemies(fight, figure.effective_side))
 
 
 def turn_toward(fight: Fight, figure: Figure, other: Figure) -> None:
@@ -42,24 +32,52 @@ def turn_toward(fight: Fight, figure: Figure, other: Figure) -> None:
 def turn_to_hex(fight: Fight, figure: Figure, end: Hex) -> None:
     start = figure.hex
     if start and start != end:
-        fight.set(figure, turned=True)
+        if not figure.turned:
+            fight.set(figure, turned=True)
         if figure.facing not in hexes.directions(start, end):
-            _toward(fight, figure, start, end)
+            fight.set(figure, facing=hexes.direction(start, end))
+
+
+class _Bearings:
+    """The nearest enemy from each hex. It is kept from step to step, since comparing every pair would slow a crowd."""
+
+    def __init__(self) -> None:
+        self.enemies: set[tuple[int, Hex]] = set()
+        # The distance, and the enemy's number and hex.
+        self._nearest: dict[Hex, tuple[int, int, Hex]] = {}
+
+    def update(self, enemies: set[tuple[int, Hex]]) -> None:
+        if enemies != self.enemies:
+            newcomers = enemies - self.enemies
+            self._nearest = {start: found for start, found in self._nearest.items() if found[1:] in enemies}
+            for start, found in self._nearest.items() if newcomers else ():
+                self._nearest[start] = min(found, self._among(newcomers, start))
+            self.enemies = enemies
+
+    @staticmethod
+    def _among(enemies: set[tuple[int, Hex]], start: Hex) -> tuple[int, int, Hex]:
+        return min([(hexes.distance(start, place), number, place) for number, place in enemies])
+
+    def nearest(self, start: Hex) -> Hex:
+        if start not in self._nearest:
+            self._nearest[start] = self._among(self.enemies, start)
+        return self._nearest[start][2]
 
 
 def face_enemies(fight: Fight) -> None:
     """Those whom nobody has turned face their nearest enemy."""
-    if not (fight.encounter.movement_follows_map and fight.encounter.columns):
+    if not (fight.unsettled.rearranged and fight.encounter.movement_follows_map and fight.encounter.columns):
         return
-    if not any(effect.field.partition(".")[0] in _BEARING_ON_IT for effect in fight.effects):
-        return
-    on_foot = (figure for figure in fight.present if not (figure.inanimate or figure.vehicle))
-    unturned = [figure for figure in on_foot if figure.able and not figure.turned]
-    unseen = concealed(fight) if unturned else set()
-    enemies_of: dict[str, list[Hex]] = {}
-    for figure in unturned:
-        side, start = figure.side, figure.hex
-        if side not in enemies_of:
-            enemies_of[side] = _enemies(fight, figure, unseen)
-        if start and enemies_of[side]:
-            _toward(fight, figure, start, min(enemies_of[side], key=partial(hexes.distance, start)))
+    unturned: dict[Side, list[Figure]] = {}
+    for figure in fight.present:
+        if not (figure.turned or figure.inanimate or figure.vehicle) and figure.able:
+            unturned.setdefault(figure.side, []).append(figure)
+    for side, figures in unturned.items():
+        bearings = fight.bearings.setdefault(side, _Bearings())
+        bearings.update(_enemies(fight, side))
+        for figure in figures if bearings.enemies else ():
+            start = figure.hex
+            if start and (end := bearings.nearest(start)) != start:
+                facing = hexes.direction(start, end)
+                if facing != figure.facing:
+                    fight.set(figure, facing=facing)

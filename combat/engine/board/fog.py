@@ -1,24 +1,28 @@
 """What the players see of the map, and what they remember of it. They share one view."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 from itertools import pairwise
 from math import ceil
 from typing import Any, NamedTuple
 
+from campaign.cache import Cache
 from combat.engine.board import unnoticed
 from combat.engine.state.battle_map import BattleMap
 from combat.engine.state.encounter import Fog, Status
-from combat.engine.state.fight import Fight
+from combat.engine.state.fight import Fight, per_arrangement
 from combat.engine.state.figure import Figure, Side
 from combat.engine.state.site import Site
 from combat.engine.state.wording import Words, being
 from combat.geometry import hexsets, sight
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
+from combat.geometry.walls import Layout
 
 # What `look` keeps up to date.
 MEMORY = ("explored", "seen_terrain", "seen_doors")
 _LOOKS_ON_THE_WAY = 3
+_views: Cache[HexSet] = Cache(lambda places: 3000 + places.bit_length() // 7)
 
 
 class View(NamedTuple):
@@ -49,6 +53,7 @@ def follow_walls(fight: Fight) -> None:
         fight.set(fight.encounter, fog=Fog.SIGHT)
 
 
+@per_arrangement
 def is_on(fight: Fight) -> bool:
     return bool(fight.encounter.columns) and in_force(fight) != Fog.NONE
 
@@ -65,13 +70,24 @@ def _looks_for_them(figure: Figure) -> bool:
     return not figure.hidden or figure.sheet.owner_id is not None
 
 
+def _seen_by(layout: Layout, eyes: tuple[Hex, ...], sight_m: Decimal | None) -> HexSet:
+    """Most changes leave the players' figures where they were."""
+    return _views.get((layout.survey.token, eyes, sight_m), lambda: sight.seen_by_any(layout, eyes, sight_m))
+
+
 def _in_sight(fight: Fight) -> HexSet:
     encounter = fight.encounter
     # A character who wakes or dies after the ending changes nothing.
     if encounter.ended and encounter.final_view is not None:
         return encounter.final_view
-    eyes = [figure.hex for figure in fight.present if figure.hex and _looks_for_them(figure)]
-    return sight.seen_by_any(fight.site.layout, eyes, encounter.sight_m)
+    eyes = tuple([figure.hex for figure in fight.present if figure.hex and _looks_for_them(figure)])
+    return _seen_by(fight.site.layout, eyes, encounter.sight_m)
+
+
+@per_arrangement
+def _clear_and_lit(fight: Fight) -> tuple[HexSet, HexSet]:
+    clear = _in_sight(fight) & hexsets.whole(fight.encounter.columns, fight.encounter.rows)
+    return clear, sight.with_faces(fight.site.layout, clear)
 
 
 def view(fight: Fight) -> View:
@@ -82,13 +98,13 @@ def view(fight: Fight) -> View:
     revealed = encounter.revealed & whole
     if encounter.fog == Fog.BRUSH:
         return View(revealed, revealed, revealed)
-    explored, clear = encounter.explored & whole, _in_sight(fight) & whole
-    lit = sight.with_faces(fight.site.layout, clear)
+    explored, (clear, lit) = encounter.explored & whole, _clear_and_lit(fight)
     if encounter.ended:
         clear, lit = clear & explored, lit & explored
     return View(clear, lit, lit | revealed | explored)
 
 
+@per_arrangement
 def out_of_sight(fight: Fight) -> frozenset[int]:
     """Those whom the fog hides. It hides a figure who is off the map too, since he may be about to be put in it."""
     if not is_on(fight):

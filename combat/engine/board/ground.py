@@ -3,17 +3,16 @@
 from collections import deque
 from collections.abc import Collection, Iterable
 from decimal import Decimal
+from functools import lru_cache
 
-from campaign.cache import cached
 from combat.engine.state.activity import Zone
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.geometry import hexes
 from combat.geometry.hexes import Hex, Terrain
-from combat.geometry.walls import Layout
 
 
-@cached
+@lru_cache(1024)
 def _hexes_between(start: Hex, end: Hex) -> tuple[Hex, ...]:
     return tuple(place for step in hexes.line(start, end) for place in sorted(step))
 
@@ -25,11 +24,8 @@ class Ground:
         self.encounter = fight.encounter
         self.site = fight.site
         self.figures = fight.placed
-
-    @property
-    def layout(self) -> Layout:
-        """Thin walls, closed doors, and the painted hexes of both the map and the encounter."""
-        return self.site.layout
+        # Thin walls, closed doors, and the painted hexes of both the map and the encounter.
+        self.layout = self.site.layout
 
     def inside(self, place: Hex) -> bool:
         return self.layout.on_picture(place)
@@ -91,7 +87,7 @@ class Ground:
                 place = queue.popleft()
                 if self.obstacle(place) in (None, *giving_way) and place not in avoiding:
                     return place
-                for step in map(place.step, hexes.DIRECTIONS):
+                for step in hexes.neighbours(place):
                     if step in tried or not self.layout.holds(step):
                         continue
                     if through_walls or not (self.blocks(step) or self.barrier(place, step)):
@@ -112,8 +108,9 @@ class Ground:
 
     def _living(self, places: Iterable[Hex]) -> list[Figure]:
         """With the riders of any vehicle there."""
-        standing = filter(None, map(self.figures.get, places))
-        found = (figure for there in standing for figure in (there, *there.riders))
+        found: list[Figure] = []
+        for there in filter(None, map(self.figures.get, places)):
+            found += (there, *there.riders) if there.inanimate else (there,)
         return [figure for figure in found if figure.sheet.fallen != "dead" and not figure.reserve]
 
     def within(self, centre: Hex, radius: int) -> list[Hex]:
@@ -133,8 +130,11 @@ class Ground:
 
     def around(self, centre: Hex, radius: int) -> list[Figure]:
         """No thin wall or door stands between them and the centre."""
-        near = [place for place in self.figures if hexes.distance(centre, place) <= radius]
-        return self._living([place for place in near if place == centre or not self.barrier(centre, place)])
+        left, right, blocked = centre.column - radius, centre.column + radius, self.layout.survey.blocked
+        near = [
+            place for place in self.figures if left <= place[0] <= right and hexes.distance(centre, place) <= radius
+        ]
+        return self._living([place for place in near if not (blocked(centre, place) and self.barrier(centre, place))])
 
     def exposed(self, stood: Hex, centre: Hex, blind: bool, place: Hex) -> bool:
         """Whether nothing shields a hex from bursts that are fired from `stood` at the area round `centre`."""

@@ -5,7 +5,7 @@ from typing import Any
 from combat.engine.board import fog
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Stride
-from combat.engine.state.fight import Fight
+from combat.engine.state.fight import Fight, per_arrangement
 from combat.engine.state.figure import Figure
 from combat.engine.state.turn import Turn
 from combat.geometry import hexes
@@ -27,7 +27,7 @@ def record(fight: Fight, figure: Figure, **changes: Any) -> None:
 
 def _stride_in(figure: Figure, turn: int, index: int) -> Stride:
     stride = figure.stride
-    return stride if (stride.turn, stride.index) == (turn, index) else Stride(turn, index)
+    return stride if stride.turn == turn and stride.index == index else Stride(turn, index)
 
 
 def in_next_action(fight: Fight, figure: Figure) -> Stride:
@@ -62,7 +62,7 @@ def _unnoticed_by(fight: Fight, figure: Figure, other: Figure) -> bool:
 
 def _take_over(fight: Fight, figure: Figure, stride: Stride) -> None:
     for other in fight.figures.values():
-        if other is not figure and other.stride.lingers and not _unnoticed_by(fight, figure, other):
+        if other.stride.lingers and other is not figure and not _unnoticed_by(fight, figure, other):
             record(fight, other, lingers=False)
     fight.set(figure, stride=stride)
 
@@ -119,13 +119,13 @@ def under_fire(fight: Fight, figure: Figure) -> Movement:
     return movement
 
 
+@per_arrangement
 def _is_engaged(fight: Fight, figure: Figure) -> bool:
     """Next to an able enemy. One who is hidden does not count, or the lost modifier would give him away."""
     place = figure.hex
     if place is None or figure.sheet.fallen:
         return False
-    ground = Ground(fight)
-    neighbours = filter(None, (ground.figures.get(place.step(side)) for side in hexes.DIRECTIONS))
-    return any(
-        other.threatens(figure) and not other.hidden and not ground.wall_between(figure, other) for other in neighbours
-    )
+    for other in filter(None, map(fight.placed.get, hexes.neighbours(place))):
+        if other.threatens(figure) and not other.hidden and not Ground(fight).wall_between(figure, other):
+            return True
+    return False

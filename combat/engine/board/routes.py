@@ -125,7 +125,7 @@ def up_to(fight: Fight, figure: Figure, other: Figure, ignoring: Collection[int]
     assert start is not None
     assert end is not None
     # He may pass a friend, but not stop on him.
-    taken = _known(ground, figure, ignoring).keys() & map(end.step, hexes.DIRECTIONS)
+    taken = _known(ground, figure, ignoring).keys() & hexes.neighbours(end)
     path = paths.approach(ground.layout, start, end, _barred(ground, figure, ignoring) | taken)
     in_the_way = "" if path else _obstruction(ground, figure, end, ignoring)
     stride = pace.current(fight, figure) if pace.is_up(fight, figure) else Stride()

@@ -2,20 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure, Side
+from combat.engine.state.fight import Fight, per_arrangement
+from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.geometry import hexes
 from combat.geometry.hexes import Hex
 
-# A change of one of these may change what one figure sees, or how he is seen.
-_OF_A_FIGURE = {"hex", "hidden", "side", "left", "removed", "conditions"}
-# One of these may change what everybody sees. After one of the last, remembered hexes mean nothing.
-_OF_THE_GRID = {"columns", "rows", "hex_m", "map_number"}
-_OF_THE_SCENE = {"status", "sight_m", "doors", "terrain", *_OF_THE_GRID}
-
 
 def can_fight(figure: Figure) -> bool:
-    return figure.acts and figure.able and not figure.gave_up
+    return figure.acts and figure.able and not (figure.conditions and figure.gave_up)
 
 
 def in_sight(fight: Fight, start: Hex | None, end: Hex | None) -> bool:
@@ -25,9 +19,10 @@ def in_sight(fight: Fight, start: Hex | None, end: Hex | None) -> bool:
         return True
     if encounter.sight_m is not None and hexes.distance(start, end) * encounter.hex_m > encounter.sight_m:
         return False
-    return not fight.site.layout.blocked(start, end)
+    return not fight.site.layout.survey.blocked(start, end)
 
 
+@per_arrangement
 def _lookouts(fight: Fight) -> dict[Side, list[Figure]]:
     sides: dict[Side, list[Figure]] = {}
     for figure in fight.present:
@@ -37,15 +32,20 @@ def _lookouts(fight: Fight) -> dict[Side, list[Figure]]:
 
 
 def _seen(fight: Fight, lookouts: Iterable[Figure], figure: Figure) -> bool:
-    place = figure.hex
-    return not figure.hidden and any(in_sight(fight, lookout.hex, place) for lookout in lookouts)
+    if not figure.hidden:
+        for lookout in lookouts:
+            if in_sight(fight, lookout.hex, figure.hex):
+                return True
+    return False
 
 
-def unseen_by(fight: Fight, figure: Figure) -> set[int]:
-    """Those of other sides whom nobody on his side sees."""
+def unseen_by(fight: Fight, figure: Figure) -> frozenset[int]:
+    """Those of other sides whom nobody on the figure's side sees."""
     side = figure.side
     lookouts = _lookouts(fight).get(side, [figure])
-    return {other.number for other in fight.present if other.side != side and not _seen(fight, lookouts, other)}
+    return frozenset(
+        [other.number for other in fight.present if other.side != side and not _seen(fight, lookouts, other)]
+    )
 
 
 def _remember(fight: Fight, figure: Figure, side: Side, place: Hex | None) -> None:
@@ -80,29 +80,18 @@ def notice(fight: Fight) -> None:
     """Each side takes in what the change in hand has shown it. It forgets a place that it has searched."""
     if not (fight.encounter.running and fight.encounter.columns):
         return
-    everything, changed, wounded = False, set(), False
-    for key, field, _, after in fight.effects:
-        if key.startswith("wound:"):
-            wounded = True
-            # A healed wound may have woken somebody.
-            everything |= after is True
-        elif key.startswith("combatant:") and field in _OF_A_FIGURE:
-            changed.add(key)
-        elif key.startswith("encounter:") and field.partition(".")[0] in _OF_THE_SCENE:
-            everything = True
-            if field in _OF_THE_GRID:
-                for figure in fight.figures.values():
-                    fight.set(figure, last_seen={})
-    if wounded:
-        changed |= {figure.key for figure in fight.present if figure.last_seen and figure.sheet.fallen}
-    if not (everything or changed):
+    unsettled, present = fight.unsettled, fight.present
+    if unsettled.grid:
+        for figure in fight.figures.values():
+            fight.set(figure, last_seen={})
+    stirred = set(present) if unsettled.scene else unsettled.figures
+    if not stirred:
         return
-    present = fight.present
-    stirred = {figure for figure in present if everything or figure.key in changed}
     for side, lookouts in _lookouts(fight).items():
         fresh = [lookout for lookout in lookouts if lookout in stirred]
+        opposed = ENEMIES_OF[side]
         for figure in present:
-            if (fresh or figure in stirred) and figure.acts and figure.opposes(lookouts[0]):
+            if figure.side in opposed and figure.acts and (fresh or figure in stirred):
                 _take_in(fight, figure, side, lookouts, lookouts if figure in stirred else fresh)
 
 

@@ -28,9 +28,9 @@ def camp_of(fight: Fight, figure: Figure) -> str:
     return str(figure.side)
 
 
-def left_out(fight: Fight) -> list[Figure]:
+def left_out(fight: Fight) -> tuple[Figure, ...]:
     """Those who could fight, but are not placed on the map."""
-    return [figure for figure in fight.present if tactics.is_unplaced(fight, figure) and tactics.is_in_it(figure)]
+    return tuple(figure for figure in fight.present if tactics.is_unplaced(fight, figure) and tactics.is_in_it(figure))
 
 
 def left_out_note(fight: Fight) -> str:
@@ -39,7 +39,7 @@ def left_out_note(fight: Fight) -> str:
 
 
 def is_over(fight: Fight) -> bool:
-    return tactics.is_decided(fight, leaving_out=left_out(fight))
+    return tactics.is_decided(fight, left_out(fight))
 
 
 def contenders(fight: Fight) -> list[Figure]:
@@ -66,9 +66,11 @@ def require_contest(fight: Fight) -> None:
 def detached(fight: Fight) -> Fight:
     """A copy that reads nothing from the database, so that it can be sent to another process."""
     copy = fight.copy()
+    encounter, figures = copy.encounter, copy.figures.values()
     # Fog is only what the players are shown. Figures know what they see in any case.
-    copy.encounter.fog, copy.encounter.fog_declined = Fog.NONE, True
-    copy.maps = {fight.map.number: fight.map} if fight.map else {}
+    encounter.fog, encounter.fog_declined = Fog.NONE, True
+    maps = {fight.map.number: fight.map} if fight.map else {}
+    copy = Fight(copy.campaign, copy.counters, encounter, copy.book, copy.book_digest, figures, maps)
     mark(copy)
     return copy
 
@@ -126,7 +128,7 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
     # Only a roll can shake a group, or leave a side with nobody but its reserves.
     rolled = True
     last, unplaced = first_turn + tactics.MOST_TURNS, left_out(fight)
-    while fight.up and fight.encounter.turn < last and not tactics.is_decided(fight, leaving_out=unplaced):
+    while fight.up and fight.encounter.turn < last and not tactics.is_decided(fight, unplaced):
         if give_away(fight) or (rolled and call_reserves(fight)):
             continue
         intent: Intent | None = morale_due(fight) if rolled else None

@@ -141,11 +141,11 @@ class EncounterState(Entity):
 
     @property
     def running(self) -> bool:
-        return self.status == Status.RUNNING
+        return self.status == "running"
 
     @property
     def ended(self) -> bool:
-        return self.status == Status.ENDED
+        return self.status == "ended"
 
     @property
     def shown_map(self) -> int:

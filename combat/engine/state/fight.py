@@ -1,8 +1,9 @@
 """One encounter, whole, in memory, with a ledger of what is being done to it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from copy import copy
-from typing import Any, NamedTuple, Self
+from functools import wraps
+from typing import Any, NamedTuple, Self, TypeVar, cast
 
 from campaign.terms import RefusedError
 from combat.engine.state.battle_map import BattleMap
@@ -10,15 +11,19 @@ from combat.engine.state.belongings import Wound
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.entity import Entity
 from combat.engine.state.entry import EntryKind, LogEntry
-from combat.engine.state.figure import Figure
+from combat.engine.state.figure import Figure, Side
 from combat.engine.state.ledger import Ledger
+from combat.engine.state.sheet import Sheet
 from combat.engine.state.site import Site
 from combat.engine.state.turn import Turn
+from combat.engine.state.unsettled import ROUTINE, Unsettled
 from combat.engine.state.wording import Part, Words, words
 from combat.geometry.hexes import Hex
 from combat.rules.situation import Extra
 from combat.rules.tables import Rulebook
 from combat.rules.values import changed
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 # A change of one of these fields may change who is present, or where.
 _OF_THE_CAST = ("left", "removed")
@@ -66,8 +71,6 @@ class Before(NamedTuple):
 class Fight(Ledger):
     """A change sets fields and says what it did. `upkeep.log.close` then makes one log entry of it."""
 
-    # A forecast turns this off, and plays by the same rules.
-    keeps_log = True
     # A replay sets this for an act that must not take a later action than the one it was made in.
     actions_are_free = False
 
@@ -95,6 +98,11 @@ class Fight(Ledger):
         self.maps: Mapping[int, BattleMap] = {} if maps is None else maps
         self._site = site
         self._list_the_cast()
+        # What functions marked `per_arrangement` have given since the arrangement last changed.
+        self.answers: dict[Hashable, Any] = {}
+        self.unsettled = Unsettled()
+        # For `board.facing`, which checks it against the fight before each use.
+        self.bearings: dict[Side, Any] = {}
 
         self.said: Said | None = None
         self.before = Before()
@@ -125,22 +133,37 @@ class Fight(Ledger):
         self._placed: dict[Hex, Figure] | None = None
 
     def _follow(self, entity: Entity, field: str, before: Any) -> None:
-        if type(entity) is Figure:
+        if field in ROUTINE:
+            return
+        if isinstance(entity, Figure):
             if field in _OF_PLACES:
                 self._placed = None
             elif field in _OF_THE_CAST:
                 self._list_the_cast()
-        elif entity is self.encounter:
-            if field in _OF_THE_SITE:
-                self._site = self._placed = None
-        else:
+        elif entity is not self.encounter:
             super()._follow(entity, field, before)
+            return
+        elif field in _OF_THE_SITE:
+            self._site = self._placed = None
+        self._rearrange()
+        self.unsettled.note(entity, field)
+
+    def _update(self, sheet: Sheet, cause: Entity) -> None:
+        was = sheet.fallen
+        if sheet.update().fallen != was:
+            self.unsettled.figures.update(figure for figure in self.present if figure.sheet is sheet)
+        elif isinstance(cause, Wound):
+            return
+        self._rearrange()
+
+    def _rearrange(self) -> None:
+        self.answers, self.unsettled.rearranged = {}, True
 
     def add_figure(self, figure: Figure) -> Figure:
         self.create(figure)
         self.figures[figure.number] = figure
         figure.fellows, self.sheets[figure.sheet.number] = self.figures, figure.sheet
-        self._list_the_cast()
+        self._follow(figure, "removed", True)
         return figure
 
     def add_wound(self, figure: Figure, wound: Wound) -> Wound:
@@ -235,3 +258,18 @@ class Fight(Ledger):
         """Sets what the log will say. A secret entry is the GM's alone. A change that says nothing is not logged."""
         if self.keeps_log:
             self.said = Said(words(*parts), kind, secret, folded, flag, story)
+
+
+def per_arrangement(function: F) -> F:
+    """Keeps a function's answers until the arrangement changes. It may read no `ROUTINE` field, and no wounds."""
+
+    @wraps(function)
+    def remembering(fight: Fight, *args: Hashable) -> Any:
+        key = (remembering, args) if args else remembering
+        try:
+            return fight.answers[key]
+        except KeyError:
+            answer = fight.answers[key] = function(fight, *args)
+            return answer
+
+    return cast(F, remembering)

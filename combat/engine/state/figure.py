@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
-from itertools import permutations
 from typing import Any, Literal
 
 from campaign.terms import CharacterKind, Location, RefusedError, Tactic, Term
@@ -32,7 +31,9 @@ class Side(Term):
 
 
 FRIENDLY_SIDES = frozenset({Side.PARTY, Side.ALLIES})
-_OPPOSED = {sides for sides in permutations(Side, 2) if Side.NEUTRAL not in sides and set(sides) != FRIENDLY_SIDES}
+_CAMPS = (FRIENDLY_SIDES, {Side.ENEMIES}, {Side.RIVALS})
+ENEMIES_OF = {Side.NEUTRAL: set[Side]()} | {side: set(Side) - camp - {Side.NEUTRAL} for camp in _CAMPS for side in camp}
+_DRIVEN = (Movement.VEHICLE, Movement.VEHICLE_EVADING)
 
 
 class FigureRole(Term):
@@ -152,7 +153,7 @@ class Figure(Entity):
 
     @property
     def gave_up(self) -> bool:
-        return self.has_condition("fled", "surrendered")
+        return bool(self.conditions) and self.has_condition("fled", "surrendered")
 
     @property
     def fled(self) -> bool:
@@ -169,8 +170,8 @@ class Figure(Entity):
     @property
     def unseen(self) -> bool:
         """Hidden from the players, or riding in something that is. A vehicle does not hide their own from them."""
-        if self.hidden or self.reserve:
-            return True
+        if self.hidden or self.reserve or not self.vehicle:
+            return self.hidden or self.reserve
         vehicle = self.riding_in
         return vehicle is not None and vehicle.hidden and not self.is_players
 
@@ -203,7 +204,7 @@ class Figure(Entity):
 
     @property
     def wrecked(self) -> bool:
-        return self.structure == 0
+        return self.inanimate and self.structure == 0
 
     @property
     def holder(self) -> "Figure | None":
@@ -223,20 +224,20 @@ class Figure(Entity):
     @property
     def weapons(self) -> list[Carried]:
         """Its own, and those of the vehicle that it rides in."""
-        vehicle = self.riding_in
+        vehicle = self.riding_in if self.vehicle else None
         if vehicle is None or vehicle.wrecked:
             return self.sheet.weapons
         return [*self.sheet.weapons, *vehicle.sheet.weapons]
 
     def find_weapon(self, number: int) -> Carried | None:
-        for weapon in self.weapons:
+        for weapon in self.weapons if self.vehicle else self.sheet.weapons:
             if weapon.number == number:
                 return weapon
         return None
 
     @property
     def in_hand(self) -> Carried | None:
-        return self.find_weapon(self.weapon)
+        return self.find_weapon(self.weapon) if self.weapon else None
 
     def carrying(self, number: int) -> Carried:
         weapon = self.find_weapon(number)
@@ -314,7 +315,7 @@ class Figure(Entity):
 
     @property
     def riding(self) -> bool:
-        return bool(self.vehicle) or self.movement in (Movement.VEHICLE, Movement.VEHICLE_EVADING)
+        return bool(self.vehicle) or self.movement in _DRIVEN
 
     @property
     def effective_movement(self) -> Movement:
@@ -334,7 +335,9 @@ class Figure(Entity):
         return next((rider.side for rider in crew if rider.side != Side.NEUTRAL), self.side)
 
     def opposes(self, other: "Figure") -> bool:
-        return (self.effective_side, other.effective_side) in _OPPOSED
+        if self.inanimate or other.inanimate:
+            return other.effective_side in ENEMIES_OF[self.effective_side]
+        return other.side in ENEMIES_OF[self.side]
 
     def threatens(self, other: "Figure") -> bool:
         """It is an able enemy of the other."""

@@ -48,6 +48,9 @@ def hexes_after(now: HexSet, before: HexSet, after: HexSet) -> HexSet:
 class Ledger:
     """Nothing reaches the database until `store.saving.save` is given the ledger."""
 
+    # A forecast turns this off. It plays by the same rules, but can neither save nor undo.
+    keeps_log = True
+
     def __init__(self, counters: dict[str, int], sheets: Iterable[Sheet] = ()) -> None:
         # The last number that the campaign has given to each kind of entity.
         self.counters = counters
@@ -80,13 +83,14 @@ class Ledger:
             self.take_number(belonging)
         belonging.holder = sheet.number
         sheet.belongings.append(belonging)
-        sheet.update()
+        self._update(sheet, belonging)
         self._note_created(belonging)
         return belonging
 
     def _note_created(self, entity: Entity) -> None:
-        self.created.append(entity)
-        self.effects.append(Effect(entity.key, "removed", True, False))
+        if self.keeps_log:
+            self.created.append(entity)
+            self.effects.append(Effect(entity.key, "removed", True, False))
 
     def set(self, entity: Entity, /, **values: Any) -> None:
         """A value must never be altered afterwards, since effects and copies of the fight share it."""
@@ -94,9 +98,10 @@ class Ledger:
             before = getattr(entity, field)
             if after != before:
                 setattr(entity, field, after)
-                self.changed.append((entity, field))
-                if field in entity.TRACKED:
-                    self.effects.append(Effect(entity.key, field, before, after))
+                if self.keeps_log:
+                    self.changed.append((entity, field))
+                    if field in entity.TRACKED:
+                        self.effects.append(Effect(entity.key, field, before, after))
                 self._follow(entity, field, before)
 
     def set_keys(self, encounter: EncounterState, field: str, values: Mapping[str, Any]) -> None:
@@ -121,7 +126,7 @@ class Ledger:
     def _follow(self, entity: Entity, field: str, before: Any) -> None:
         """Updates whatever follows from a field that has just changed."""
         if isinstance(entity, Sheet):
-            entity.update()
+            self._update(entity, entity)
         elif isinstance(entity, Belonging) and field not in _COUNTS:
             sheet = self.sheets[entity.holder]
             if field == "holder":
@@ -131,7 +136,10 @@ class Ledger:
                 kinds = (Carried, Worn, Wound)
                 sheet.belongings.append(entity)
                 sheet.belongings.sort(key=lambda belonging: (kinds.index(type(belonging)), belonging.number))
-            sheet.update()
+            self._update(sheet, entity)
+
+    def _update(self, sheet: Sheet, cause: Entity) -> None:
+        sheet.update()
 
     def apply(self, effects: Iterable[Effect], entities: Mapping[str, Entity] | None = None) -> list[str]:
         """Applies effects, leaving any field that has changed since. Returns the names of those left."""

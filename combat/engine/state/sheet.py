@@ -1,5 +1,6 @@
 """A character with equipment and wounds, and what follows from them."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Literal, Self
@@ -69,8 +70,8 @@ class Sheet(Entity):
     initiative: int = 0
     armour: tuple[Armour, ...] = ()
     has_shield: bool = False
-    # Those asked for so far, by the weapon in hand. Copies of the sheet share them until one changes.
-    _profiles: dict[int, Profile] = field(default_factory=dict, repr=False)
+    # What has been worked out from the sheet so far, such as its profiles. Copies share it until one changes.
+    answers: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
     def __str__(self) -> str:
         return self.name
@@ -95,7 +96,7 @@ class Sheet(Entity):
         hurt = sum([self._penalty(wound, row) for wound, row in self._wound_rows()])
         burdened = sum([item.initiative_penalty for item in items])
         self.initiative = max(book.whole("lowest_initiative"), self.coolness + hurt - burdened)
-        self._profiles = {}
+        self.answers = {}
         return self
 
     def _list_belongings(self) -> None:
@@ -164,9 +165,10 @@ class Sheet(Entity):
             # It is a vehicle's, whose changes do not update this sheet.
             return self._profile(weapon, mounted=True)
         number = weapon.number if weapon else 0
-        if number not in self._profiles:
-            self._profiles[number] = self._profile(weapon, mounted=False)
-        return self._profiles[number]
+        if number not in self.answers:
+            self.answers[number] = self._profile(weapon, mounted=False)
+        profile: Profile = self.answers[number]
+        return profile
 
     def _profile(self, weapon: Carried | None, mounted: bool) -> Profile:
         return Profile(

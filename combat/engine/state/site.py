@@ -1,9 +1,11 @@
 """Where an encounter is fought: the campaign's map, with the encounter's own grid, doors and painted hexes."""
 
 from collections.abc import Mapping
+from decimal import Decimal
 from functools import cached_property
 from math import ceil, dist
 
+from campaign.cache import cached
 from combat.engine.state import map_grid
 from combat.engine.state.battle_map import MIN_HEX_M, BattleMap, Door
 from combat.engine.state.encounter import EncounterState
@@ -45,6 +47,21 @@ def _cross(one: tuple[Point, Point], other: tuple[Point, Point]) -> bool:
     return _side(*one, other[0]) * _side(*one, other[1]) <= 0 and _side(*other, one[0]) * _side(*other, one[1]) <= 0
 
 
+@cached
+def _beside(line: Segment, hex_m: Decimal) -> HexSet:
+    start, end = Point(line.x1, line.y1), Point(line.x2, line.y2)
+    steps = min(ceil(2 * dist(start, end) / float(hex_m)), 1000) + 1
+    along = (step / steps for step in range(steps + 1))
+    under = {walls.hex_at(start.x + (end.x - start.x) * t, start.y + (end.y - start.y) * t, hex_m) for t in along}
+    found = set()
+    for place in under:
+        for neighbour in map(place.step, DIRECTIONS):
+            if _cross((start, end), (walls.centre(place, hex_m), walls.centre(neighbour, hex_m))):
+                found |= {place, neighbour}
+    # A narrow one may lie between no two centres.
+    return hexsets.of(found or under)
+
+
 class Site:
     """It never changes. A fight makes another when the encounter has."""
 
@@ -79,18 +96,7 @@ class Site:
 
     def beside(self, door: Door) -> HexSet:
         """The hexes on both sides of a door: whoever sees one of them sees it."""
-        hex_m, line = self.map.hex_m, Segment(*door["ends"])
-        start, end = Point(line.x1, line.y1), Point(line.x2, line.y2)
-        steps = min(ceil(2 * dist(start, end) / float(hex_m)), 1000) + 1
-        along = (step / steps for step in range(steps + 1))
-        under = {walls.hex_at(start.x + (end.x - start.x) * t, start.y + (end.y - start.y) * t, hex_m) for t in along}
-        found = set()
-        for place in under:
-            for neighbour in map(place.step, DIRECTIONS):
-                if _cross((start, end), (walls.centre(place, hex_m), walls.centre(neighbour, hex_m))):
-                    found |= {place, neighbour}
-        # A narrow one may lie between no two centres.
-        return hexsets.of(found or under)
+        return _beside(Segment(*door["ends"]), self.map.hex_m)
 
     def door_beside(self, place: Hex) -> Door | None:
         """The nearest thin door that borders a hex."""

@@ -108,7 +108,7 @@ class Turn:
     def settle(self) -> None:
         """Deals newcomers in, and moves on when the current action can no longer be taken."""
         for number, figure in self.figures.items():
-            if not self.changed.get(number, figure.actions) and (dealt := self._deal(figure)):
+            if not (figure.actions or self.changed.get(number)) and (dealt := self._deal(figure)):
                 self.changed[number] = dealt
                 for action in dealt:
                     if self.count is not None and action.point > self.count:
@@ -121,12 +121,16 @@ class Turn:
         self.up = None
         if not any(figure.able for figure in self.figures.values()):
             return
-        for action in sorted([action for action in self.actions if action.state == "pending"], key=self._place):
-            if self.ready(action):
-                self._bring_up(action)
-                self.count_to(action)
-                return
-            self._change(action, state="skipped")
+        while pending := [action for action in self.actions if action.state == "pending"]:
+            # Only the earliest are put in order, which matters in a crowd.
+            point = max([action.point for action in pending])
+            earliest = [own for own in pending if own.index < 0] or [own for own in pending if own.point == point]
+            for action in sorted(earliest, key=self._place):
+                if self.ready(action):
+                    self._bring_up(action)
+                    self.count_to(action)
+                    return
+                self._change(action, state="skipped")
         self.begin()
 
     def count_to(self, action: Action) -> None:

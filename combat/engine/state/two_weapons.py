@@ -16,8 +16,8 @@ def candidates(figure: Figure, first: Carried) -> list[Carried]:
     def unlikeliness(weapon: Carried) -> tuple[bool, ...]:
         return weapon.number != figure.second_weapon, weapon.item.thrown, weapon.item.fires != first.item.fires
 
-    others = (weapon for weapon in figure.sheet.weapons if weapon.number != first.number)
-    return sorted(filter(_fits_one_hand, others), key=unlikeliness)
+    others = [weapon for weapon in figure.sheet.weapons if weapon is not first and _fits_one_hand(weapon)]
+    return sorted(others, key=unlikeliness) if len(others) > 1 else others
 
 
 def _with_second(figure: Figure, first: Carried | None) -> tuple[Carried, ...]:
@@ -28,7 +28,7 @@ def _with_second(figure: Figure, first: Carried | None) -> tuple[Carried, ...]:
 def pair(figure: Figure, using: Carried | None = None) -> tuple[Carried, ...]:
     """What the grip puts in his hands, once he has drawn `using`. Empty if he has no two such weapons."""
     held = _with_second(figure, figure.in_hand)
-    if using is None or any(weapon.number == using.number for weapon in held):
+    if using is None or using in held:
         return held
     return _with_second(figure, using)
 

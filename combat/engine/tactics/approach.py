@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from campaign.cache import Cache
 from combat.engine.actions.door import WorkDoor
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.move import ChangePosture, Move
@@ -14,7 +13,6 @@ from combat.engine.state.figure import Figure
 from combat.engine.tactics.prospects import Outlook
 from combat.geometry import hexes, hexsets, paths
 from combat.geometry.hexes import Hex, Terrain
-from combat.geometry.walls import Layout
 from combat.rules.dice import Dice
 from combat.rules.terms import Movement, Posture
 
@@ -33,15 +31,6 @@ class Quarry(NamedTuple):
     place: Hex
     # If not, the place is only where he was last seen.
     seen: bool
-
-
-_ways: Cache[list[Hex]] = Cache(lambda way: 1500 + 80 * len(way))
-
-
-def _way(layout: Layout, start: Hex, end: Hex, barred: set[Hex]) -> list[Hex]:
-    """Empty if there is none. A forecast asks for the same ones in run after run."""
-    key = (layout.survey.token, start, end, *sorted(barred))
-    return _ways.get(key, lambda: paths.approach(layout, start, end, barred) or [])
 
 
 class Approach:
@@ -77,8 +66,8 @@ class Approach:
                     break
                 if quarry.seen and not wanted(quarry.figure):
                     continue
-                crowd = self.taken.keys() & map(quarry.place.step, hexes.DIRECTIONS) if needs_room else set()
-                path = _way(layout, self.here, quarry.place, self.barred | crowd)
+                crowd = self.taken.keys() & hexes.neighbours(quarry.place) if needs_room else set()
+                path = paths.approach(layout, self.here, quarry.place, self.barred | crowd)
                 if path and (best is None or len(path) < len(best[1])):
                     best = quarry, path
             if best:

@@ -9,7 +9,7 @@ from combat.engine.actions.order import Call, Pass
 from combat.engine.actions.wait import Wait
 from combat.engine.play import play_steps, steps_of
 from combat.engine.state.entry import EntryKind, LogEntry
-from combat.engine.state.fight import Fight
+from combat.engine.state.fight import Fight, per_arrangement
 from combat.engine.state.figure import Figure
 from combat.engine.state.wording import Part, being
 from combat.engine.tactics import tactics
@@ -69,11 +69,16 @@ def _is_idle(entry: LogEntry) -> bool:
     return entry.kind == EntryKind.TURN or entry.story.intent.get("kind") == Wait.kind
 
 
+@per_arrangement
+def _has_one_by_hand(fight: Fight) -> bool:
+    return any(figure.able for figure in fight.actors.values() if not tactics.plays_himself(figure))
+
+
 def _reason_to_stop(fight: Fight, first_turn: int, entries: list[LogEntry]) -> str:
     """Asked between actions. With anyone able who is played by hand, his turn comes soon enough."""
     if len(entries) >= MOST_ENTRIES:
         return " That is as much as one press plays."
-    if any(figure.acts and figure.able and not tactics.plays_himself(figure) for figure in fight.present):
+    if _has_one_by_hand(fight):
         return ""
     turn = fight.encounter.turn
     if tactics.is_decided(fight):

@@ -1,16 +1,9 @@
-"""How good each attack looks to the figure who would make it.
-
-He knows his own numbers. Of his target he knows only what shows: size, posture, pace, armour, cover and what is in his
-hands. For the rest he supposes an ordinary, unhurt man, as deft as himself.
-"""
+"""The attacks that a figure could make now, and which of them it prefers."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from campaign.cache import Cache
-from campaign.terms import RefusedError, WoundLevel
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.attack import ZONE_M, Attack, known_range
 from combat.engine.actions.blast import Blast
@@ -21,36 +14,17 @@ from combat.engine.board import landings, pace, sightings
 from combat.engine.board.ground import Ground
 from combat.engine.state import two_weapons
 from combat.engine.state.belongings import Carried
-from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure
+from combat.engine.state.fight import Fight, per_arrangement
+from combat.engine.state.figure import ENEMIES_OF, Figure, Side
+from combat.engine.tactics import chances
+from combat.engine.tactics.chances import Chance, Party
 from combat.geometry import hexes
 from combat.geometry.hexes import Hex
-from combat.rules import area_fire, blast, fire, melee, wounds
-from combat.rules.odds import success_chance, wound_chances
-from combat.rules.situation import Profile, Situation
-from combat.rules.tables import Rulebook
-from combat.rules.terms import Kind, Movement, Option, Posture, Ring
-from combat.rules.values import changed
+from combat.rules import blast
+from combat.rules.terms import Kind, Movement, Ring
 
 # A prospect is about as good as the best when it is worth this share of it.
 ABOUT_AS_GOOD = 0.8
-_ORDINARY_MASS_KG = 80
-
-
-class Chance(NamedTuple):
-    hit: float
-    # How much of putting an ordinary man out one roll is expected to do, from 0 to 1.
-    worth: float
-    # The same, if it hits.
-    harm: float
-
-
-@dataclass(frozen=True, eq=False)
-class _Attacker:
-    """One object for equal profiles, so that a key holds it by identity and is quick to compare."""
-
-    profile: Profile
-    options: tuple[Option, ...]
 
 
 class Prospect(NamedTuple):
@@ -63,52 +37,27 @@ class Prospect(NamedTuple):
     bursts: int = 1
 
 
-_NO_CHANCE = Chance(0, 0, 0)
-_attackers: Cache[_Attacker] = Cache(lambda attacker: 5000)
-_chances: Cache[Chance] = Cache(lambda chance: 1200)
-_harms: Cache[float] = Cache(lambda harm: 2500)
-
-
-def _harm(situation: Situation, blow: wounds.Blow, book: Rulebook) -> float:
-    victim = situation.aimed_at[0]
-    enough = max(1, _ORDINARY_MASS_KG // book.whole("consciousness_mass"))
-    harm = 0.0
-    for level, chance in wound_chances(situation, victim, blow, book).items():
-        points = enough if level == WoundLevel.KILL else sum(wounds.points(level, enough, False, book))
-        harm += float(chance) * min(1, points / enough)
-    return harm
-
-
-def _chance(fight: Fight, situation: Situation) -> Chance:
-    book = fight.book
-    try:
-        if situation.kind == Kind.FIRE:
-            shot = fire.plan(situation, book)
-            hit, blow = shot.check.chance, shot.blow
-        elif situation.kind == Kind.AREA_FIRE:
-            volley = area_fire.plan(situation, book)
-            hit, blow = volley.checks[0].chance, volley.blow
-        elif situation.kind == Kind.BLAST:
-            victim = situation.targets[0]
-            assert victim.ring is not None
-            hit = blast.plan(situation, book).check.chance * blast.caught_check(victim, victim.ring, book).chance
-            blow = blast.blow_in(victim.ring, situation, book)
-        else:
-            exchange = melee.plan(situation, book)
-            hit, blow = success_chance(tuple(filter(None, (exchange.strike, exchange.block)))), exchange.blow
-    except RefusedError:
-        return _NO_CHANCE
-    key = (fight.book_digest, blow, situation.aimed_at[0].armour)
-    harm = _harms.get(key, lambda: _harm(situation, blow, book))
-    return Chance(float(hit), float(hit) * harm, harm)
-
-
 def _are_brawling(first: Figure, second: Figure) -> bool:
     """With no map, this is what says that two figures stand together."""
     return any(
         one.habit.kind in (Kind.MELEE, Kind.GRAPPLE) and one.habit.target == other.number
         for one, other in ((first, second), (second, first))
     )
+
+
+@per_arrangement
+def _enemies_of(fight: Fight, side: Side) -> dict[Figure, None]:
+    """In order, those who are not hidden or waiting to be placed, and can still fight."""
+    opposed, has_map = ENEMIES_OF[side], fight.encounter.columns
+    others = (other for other in fight.present if other.side in opposed and (other.hex or not has_map))
+    return {other: None for other in others if not other.hidden and sightings.can_fight(other)}
+
+
+@per_arrangement
+def targets_of(fight: Fight, actor: Figure) -> list[Figure]:
+    """The enemies whom it sees."""
+    enemies = _enemies_of(fight, actor.effective_side)
+    return [other for other in enemies if sightings.in_sight(fight, actor.hex, other.hex)]
 
 
 class Outlook:
@@ -122,14 +71,12 @@ class Outlook:
         if actor.habit.closing and self.movement == Movement.RUNNING and not pace.follows_map(fight, actor):
             # He ran to close the range, and that run is over once he attacks.
             self.movement = Movement.WALKING
-        self._attackers: dict[Hashable, _Attacker] = {}
-        self._looks: dict[int, tuple[Any, ...]] = {}
+        self._attackers: dict[Hashable, Party] = {}
+        self._targets: dict[Figure, Party] = {}
         self._lines: dict[tuple[Hex, Hex], bool] = {}
 
     def is_enemy(self, other: Figure) -> bool:
-        """One who is not hidden or waiting to be placed, and can still fight."""
-        is_there = not other.hidden and (other.hex is not None or not self.fight.encounter.columns)
-        return is_there and self.actor.opposes(other) and sightings.can_fight(other)
+        return other in _enemies_of(self.fight, self.actor.effective_side)
 
     def sees(self, other: Figure) -> bool:
         return sightings.in_sight(self.fight, self.here, other.hex)
@@ -147,50 +94,6 @@ class Outlook:
             self._lines[start, end] = any(map(self._is_spared, self.ground.in_line(start, end)))
         return self._lines[start, end]
 
-    def _attacker(self, kind: type[Attack], weapon: Carried | None, movement: Movement) -> _Attacker:
-        aimed = kind in (Fire, Blast) and self.actor.holds_aim
-        means = (kind.conditions, weapon.number if weapon else 0, movement, aimed)
-        if means not in self._attackers:
-            options: tuple[Option, ...] = ()
-            if self.actor.shift == "hasty":
-                options = (Option.HASTY,)
-            elif aimed:
-                options = (Option.CAREFUL_AIM,)
-            extras = self.fight.extras(self.actor, *kind.conditions)
-            grounded = self.actor.effective_posture == Posture.LYING
-            profile = self.actor.profile(weapon, key=0, name="", movement=movement, extras=extras, grounded=grounded)
-            self._attackers[means] = _attackers.get((profile, options), lambda: _Attacker(profile, options))
-        return self._attackers[means]
-
-    def _look(self, target: Figure) -> tuple[Any, ...]:
-        """All that `_stranger` reads, as a key."""
-        if target.number not in self._looks:
-            row, held = target, target.melee_weapon
-            pieces = (worn.item for worn in target.sheet.worn)
-            self._looks[target.number] = (
-                (row.posture, pace.under_fire(self.fight, target), row.speed_m, target.sheet.height_m),
-                (target.shielded, bool(held and held.item.long), self.fight.extras(target, "against")),
-                *target.all_cover,
-                *((piece.value, piece.rigid, *piece.covers) for piece in pieces),
-            )
-        return self._looks[target.number]
-
-    def _stranger(self, target: Figure, dexterity: int) -> Profile:
-        real = target.profile(target.melee_weapon)
-        stranger = Profile(
-            name="",
-            dexterity=dexterity,
-            posture=real.posture,
-            movement=pace.under_fire(self.fight, target),
-            speed_m=real.speed_m,
-            size_m=real.size_m,
-            armour=real.armour,
-            shield=target.shielded,
-            grounded=real.posture == Posture.LYING,
-            against=self.fight.extras(target, "against"),
-        )
-        return changed(stranger, weapon=changed(stranger.weapon, long=real.weapon.long))
-
     def chance(
         self,
         kind: type[Attack],
@@ -201,34 +104,23 @@ class Outlook:
         movement: Movement | None = None,
         ring: Ring = Ring.INNER,
     ) -> Chance:
-        """Of a blast, it is the chance that it lands on target and hits someone in `ring`."""
-        attacker = self._attacker(kind, weapon, movement or self.movement)
-
-        def work_out() -> Chance:
-            stranger = self._stranger(target, attacker.profile.dexterity)
-            aimed_at: dict[str, Any] = {"target": stranger}
-            if kind in (AreaFire, Blast):
-                aimed_at = {"targets": (changed(stranger, ring=ring),)}
-            facts: dict[str, Any] = {
-                "attacker": attacker.profile,
-                "range_m": range_m,
-                "bursts": bursts,
-                "options": attacker.options,
-            }
-            return _chance(self.fight, Situation(kind=kind.kind, **facts, **aimed_at))
-
-        key = (self.fight.book_digest, kind, attacker, self._look(target), range_m, bursts, ring)
-        return _chances.get(key, work_out)
+        means = (kind, weapon, movement or self.movement)
+        if means not in self._attackers:
+            self._attackers[means] = chances.as_attacker(self.fight, self.actor, *means)
+        if target not in self._targets:
+            self._targets[target] = chances.as_target(self.fight, target)
+        return chances.chance(kind.kind, self._attackers[means], self._targets[target], range_m, bursts, ring)
 
     def range_to(self, target: Figure) -> Decimal:
-        ends = self.ground.ends(self.actor, target)
-        return self.ground.metres(*ends) if ends else known_range(self.fight, self.actor, target)
+        if self.here and target.hex and target.hex != self.here:
+            return self.ground.metres(self.here, target.hex)
+        return known_range(self.fight, self.actor, target)
 
     def within_reach(self, target: Figure) -> bool:
         if target.held_by == self.actor.number or self.actor.held_by == target.number:
             return True
-        if ends := self.ground.ends(self.actor, target):
-            return hexes.distance(*ends) == 1
+        if self.here and target.hex and target.hex != self.here:
+            return target.hex in hexes.neighbours(self.here)
         return _are_brawling(self.actor, target) or self.range_to(target) <= REACH_M
 
     def guns(self) -> list[Carried]:
@@ -386,8 +278,9 @@ class Outlook:
     def _preferred(self, ranked: list[Prospect], allowed: Callable[[Prospect], bool]) -> tuple[Prospect, str]:
         top = next(filter(allowed, ranked))
         good = [prospect for prospect in ranked if prospect.worth >= ABOUT_AS_GOOD * top.worth]
-        made = self.attacks_this_turn()
-        good.sort(key=lambda prospect: (not self.attacked_by(prospect.target), made.count(prospect.target.number)))
+        if any(prospect.target is not top.target for prospect in good):
+            made = self.attacks_this_turn()
+            good.sort(key=lambda prospect: (not self.attacked_by(prospect.target), made.count(prospect.target.number)))
         chosen = next(filter(allowed, good))
         name = chosen.target.label
         if chosen.target is not top.target and self.attacked_by(chosen.target):

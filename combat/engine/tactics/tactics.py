@@ -3,7 +3,7 @@
 The choice follows from the fight alone, and uses only what his side can see or last saw.
 """
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
@@ -21,13 +21,13 @@ from combat.engine.actions.unjam import Unjam
 from combat.engine.board import fog, pace, zones
 from combat.engine.board.sightings import can_fight
 from combat.engine.edits import by_hand
-from combat.engine.play import assess
+from combat.engine.play import assess, objections_to
 from combat.engine.state import two_weapons
 from combat.engine.state.belongings import Carried
-from combat.engine.state.fight import Fight
+from combat.engine.state.fight import Fight, per_arrangement
 from combat.engine.state.figure import Figure
 from combat.engine.tactics.approach import Approach, Decision
-from combat.engine.tactics.prospects import Outlook, Prospect
+from combat.engine.tactics.prospects import Outlook, Prospect, targets_of
 from combat.geometry import hexes
 from combat.rules.odds import success_chance
 from combat.rules.terms import Kind, Movement, Posture
@@ -39,7 +39,7 @@ MOST_TURNS = 20
 def tactic_of(figure: Figure) -> Tactic:
     """His own, else his sheet's. With neither, the party is played by hand and everyone else advances."""
     if chosen := figure.tactic or figure.sheet.tactic:
-        return Tactic(chosen)
+        return chosen
     return Tactic.BY_HAND if fog.is_theirs(figure) else Tactic.ADVANCE
 
 
@@ -67,7 +67,8 @@ def is_in_it(figure: Figure) -> bool:
     return can_fight(figure) or figure.is_to_come
 
 
-def is_decided(fight: Fight, leaving_out: Collection[Figure] = ()) -> bool:
+@per_arrangement
+def is_decided(fight: Fight, leaving_out: tuple[Figure, ...] = (), /) -> bool:
     """Whether no two sides that oppose each other can both still fight."""
     left: dict[str, Figure] = {}
     for figure in fight.figures.values():
@@ -80,7 +81,7 @@ def is_decided(fight: Fight, leaving_out: Collection[Figure] = ()) -> bool:
 
 def is_allowed(fight: Fight, intent: Intent) -> bool:
     try:
-        return not assess(fight, intent).objections
+        return not objections_to(fight, intent)
     except RefusedError:
         return False
 
@@ -144,7 +145,7 @@ def _intent(outlook: Outlook, prospect: Prospect) -> Intent:
 
 
 def _targets(outlook: Outlook) -> list[Figure]:
-    return [other for other in outlook.fight.present if outlook.is_enemy(other) and outlook.sees(other)]
+    return targets_of(outlook.fight, outlook.actor)
 
 
 def _with(outlook: Outlook, weapon: Carried, targets: list[Figure]) -> list[Prospect]:
@@ -304,6 +305,9 @@ def _is_plain(figure: Figure) -> bool:
     """An action that was hurried, delayed or begun with anything but a shot allows less than usual."""
     if not figure.shots_fired:
         return not figure.shift
+    if figure.habit.used and not (figure.shift or figure.held_by):
+        weapon = two_weapons.next_weapon(figure)
+        return weapon is not None and not weapon.item.ranged
     is_a_gun = figure.in_hand is not None and figure.in_hand.item.fires and not figure.in_hand.item.blast_m
     return is_a_gun and figure.habit.kind == Kind.FIRE and not (figure.shift or figure.habit.used or figure.held_by)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from campaign.terms import RefusedError
-from combat.engine.state.fight import Fight
+from combat.engine.state.fight import Fight, per_arrangement
 from combat.engine.state.figure import Figure
 from combat.engine.state.wording import being
 from combat.engine.upkeep import labels
@@ -44,7 +44,7 @@ def regroup(fight: Fight, figures: Sequence[Figure], group: int | None = None) -
 def wavering(fight: Fight, members: Sequence[Figure]) -> list[Figure]:
     """Those of a group who owe a morale roll now."""
     fighting = [figure for figure in members if not figure.reserve]
-    fallen = sum(bool(figure.sheet.fallen) for figure in fighting)
+    fallen = len([figure for figure in fighting if figure.sheet.fallen])
     if not fallen or fallen < len(fighting) * fight.book.number("morale_share"):
         return []
     return [
@@ -54,6 +54,7 @@ def wavering(fight: Fight, members: Sequence[Figure]) -> list[Figure]:
     ]
 
 
+@per_arrangement
 def shaken(fight: Fight) -> dict[int, list[Figure]]:
     """By group, those who owe a morale roll."""
     if not fight.encounter.running:

@@ -9,7 +9,7 @@ from campaign.terms import CharacterKind
 from combat.engine.board import fog
 from combat.engine.state.encounter import Status
 from combat.engine.state.entity import Effect
-from combat.engine.state.fight import Fight
+from combat.engine.state.fight import Fight, per_arrangement
 from combat.engine.state.figure import Figure, FigureRole
 
 _NUMBERED = re.compile(r"(?P<name>.+) (?P<mark>[0-9]{1,7})")
@@ -144,6 +144,12 @@ def letter_the_fogged(fight: Fight) -> None:
             _rename(fight, figure, lower)
 
 
+@per_arrangement
+def _with_letters(fight: Fight) -> list[Figure]:
+    """A quick sieve."""
+    return [figure for figure in fight.present if figure.label[-1:].isupper()]
+
+
 def number_the_seen(fight: Fight, in_sight: Container[int] | None = None) -> bool:
     """Each copy whom the players see for the first time takes the next number. Returns whether there was one."""
     if not _is_watched(fight):
@@ -151,7 +157,7 @@ def number_the_seen(fight: Fight, in_sight: Container[int] | None = None) -> boo
     if in_sight is None:
         in_sight = fight.figures.keys() - fog.out_of_sight(fight)
     changes = len(fight.effects)
-    for figure in fight.present:
+    for figure in _with_letters(fight):
         if figure.number in in_sight and not figure.hidden and (match := _counted(figure, _LETTERED)):
             _rename(fight, figure, numbered(fight, match["name"]))
     return len(fight.effects) > changes

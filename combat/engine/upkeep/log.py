@@ -1,33 +1,41 @@
 """Closes a change as a log entry, which records whom the players could see at the time."""
 
-from combat.engine.board import fog
+from combat.engine.board import facing, fog
 from combat.engine.state.encounter import Status
 from combat.engine.state.entity import Effect
 from combat.engine.state.entry import ASIDES, EntryKind, LogEntry
-from combat.engine.state.fight import Before, Fight
+from combat.engine.state.fight import Before, Fight, per_arrangement
+from combat.engine.state.figure import Figure
 from combat.engine.state.story import Story
+from combat.engine.state.unsettled import Unsettled
 from combat.engine.upkeep import labels, reserves
 from combat.engine.upkeep.settling import settle
 
 
+@per_arrangement
 def _in_sight(fight: Fight) -> frozenset[int]:
     return frozenset(fight.figures) - fog.out_of_sight(fight)
+
+
+@per_arrangement
+def _able_and_seen(fight: Fight) -> list[Figure]:
+    unseen = facing.concealed(fight)
+    return [figure for number, figure in fight.actors.items() if number not in unseen and figure.able]
 
 
 def _stragglers(fight: Fight, in_sight: frozenset[int]) -> frozenset[int]:
     if fight.up is None or (fight.up.number in in_sight and not fight.up.unseen):
         return frozenset()
-    seen = {
-        number for number in in_sight & fight.actors.keys() if (actor := fight.actors[number]).able and not actor.unseen
-    }
-    turn = fight.turn()
-    coming = frozenset(action.figure for action in turn.actions if turn.ready(action))
-    return coming if seen and seen.isdisjoint(coming) else frozenset()
+    seen = _able_and_seen(fight)
+    if not seen or any(figure.next_action for figure in seen):
+        return frozenset()
+    return frozenset(number for number, figure in fight.actors.items() if figure.next_action and figure.able)
 
 
 def mark(fight: Fight) -> None:
     """Notes how things stand for the players as a change begins. Whoever builds a fight calls it once."""
     in_sight = _in_sight(fight)
+    fight.unsettled = Unsettled()
     fight.before = Before(fight.encounter.turn, in_sight, _stragglers(fight, in_sight))
 
 
@@ -53,7 +61,7 @@ def draft(fight: Fight, story: Story, kind: EntryKind, secret: bool, past: bool 
         mentioned += [profile.key for profile in story.situation.figures]
     figures = [fight.figures[number] for number in dict.fromkeys(mentioned)]
     unseen = {*story.unseen, *(figure.number for figure in figures if figure.unseen)}
-    fogged = missed(fight).intersection(mentioned)
+    fogged = fog.out_of_sight(fight).intersection(mentioned) - fight.before.in_sight
     # A corrected roll says for itself who was seen at its time.
     if story.corrects and story.situation:
         fogged -= {profile.key for profile in story.situation.figures}
@@ -89,7 +97,7 @@ def close(fight: Fight) -> LogEntry | None:
     said, encounter = fight.said, fight.encounter
     if not fight.keeps_log:
         settle(fight)
-        fight.effects, fight.changed, fight.arrived = [], [], []
+        fight.unsettled, fight.arrived = Unsettled(), []
     if said is None:
         return None
     entry = draft(fight, Story(words=said.words, **said.story), said.kind, said.secret)

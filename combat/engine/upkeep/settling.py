@@ -6,7 +6,7 @@ from combat.engine.board import sightings
 from combat.engine.board.facing import face_enemies
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Zone
-from combat.engine.state.fight import Fight
+from combat.engine.state.fight import Fight, per_arrangement
 from combat.engine.state.figure import Figure
 from combat.engine.upkeep.turning import turning
 from combat.rules.terms import Movement
@@ -91,8 +91,19 @@ def _note_inside(fight: Fight, firer: Figure) -> None:
     fight.set(firer, zones=tuple(zones))
 
 
-def keep_up(fight: Fight) -> None:
+@per_arrangement
+def _dependent(fight: Fight) -> list[Figure]:
+    """Those who have any of these states."""
     figures = fight.figures.values()
+    return [
+        one for one in figures if one.damage or one.conditions or one.vehicle or one.reserve or one.held_by or one.zones
+    ]
+
+
+def keep_up(fight: Fight) -> None:
+    figures = _dependent(fight)
+    if not figures:
+        return
     for figure in figures:
         # Whether a hit or an edit wrecked it, or a correction did so before the GM set its speed.
         if figure.damage and figure.wrecked:

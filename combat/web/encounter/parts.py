@@ -62,8 +62,8 @@ def _is_won(fight: Fight) -> bool:
 
     A reserve with no turn of arrival may never come, so it does not keep the fight open.
     """
-    uncalled = set(reserves.in_reserve(fight)).difference(reserves.on_their_way(fight))
-    if not (fight.encounter.running and tactics.is_decided(fight, leaving_out=uncalled)):
+    uncalled = tuple(set(reserves.in_reserve(fight)).difference(reserves.on_their_way(fight)))
+    if not (fight.encounter.running and tactics.is_decided(fight, uncalled)):
         return False
     return any(figure.acts and not tactics.is_in_it(figure) for figure in fight.present)
 

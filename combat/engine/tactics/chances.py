@@ -1,0 +1,145 @@
+"""How good one attack looks to the figure who would make it.
+
+An attacker knows its own numbers. Of the target it knows only what shows: size, posture, pace, armour, cover and what
+is in hand. For the rest it supposes an ordinary, unhurt person, as deft as itself.
+"""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from campaign.cache import Cache
+from campaign.terms import RefusedError, WoundLevel
+from combat.engine.actions.attack import Attack
+from combat.engine.actions.blast import Blast
+from combat.engine.actions.fire import Fire
+from combat.engine.board import pace
+from combat.engine.state.belongings import Carried
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.rules import area_fire, blast, fire, melee, wounds
+from combat.rules.odds import success_chance, wound_chances
+from combat.rules.situation import BARE_HANDS, Profile, Situation
+from combat.rules.tables import Rulebook
+from combat.rules.terms import Kind, Movement, Option, Posture, Ring
+from combat.rules.values import changed
+
+_ORDINARY_MASS_KG = 80
+_CHANCES_KEPT = 16_384
+
+
+class Chance(NamedTuple):
+    hit: float
+    # How much of putting an ordinary man out one roll is expected to do, from 0 to 1.
+    worth: float
+    # The same, if it hits.
+    harm: float
+
+
+@dataclass(frozen=True, eq=False)
+class Party:
+    """One side of an attack. Equal ones are one object, so that a key holds it by identity and is quick to compare."""
+
+    book: Rulebook
+    profile: Profile
+    options: tuple[Option, ...] = ()
+
+
+_NO_CHANCE = Chance(0, 0, 0)
+_parties: Cache[Party] = Cache(lambda party: 5000)
+_harms: Cache[float] = Cache(lambda harm: 2500)
+
+
+def _party(fight: Fight, profile: Profile, options: tuple[Option, ...] = ()) -> Party:
+    return _parties.get((fight.book_digest, profile, options), lambda: Party(fight.book, profile, options))
+
+
+def as_attacker(fight: Fight, actor: Figure, kind: type[Attack], weapon: Carried | None, movement: Movement) -> Party:
+    options: tuple[Option, ...] = ()
+    if shift := actor.shift:
+        if shift == "hasty":
+            options = (Option.HASTY,)
+        elif kind in (Fire, Blast) and actor.holds_aim:
+            options = (Option.CAREFUL_AIM,)
+    sheet, extras = actor.sheet, fight.extras(actor, *kind.conditions)
+    grips = actor.wrong_hand, actor.two_weapons, actor.one_handed
+    key = (weapon.number if weapon else 0, actor.posture, movement, grips, extras, options)
+    # A vehicle's weapon changes without the rider's sheet.
+    if key not in sheet.answers or actor.vehicle:
+        # How badly the attacker is hurt makes no difference, and neither does its armour.
+        alike: dict[str, Any] = {
+            "key": 0,
+            "name": "",
+            "shock": min(sheet.shock + sheet.stun, 1),
+            "stun": 0,
+            "armour": (),
+        }
+        grounded = actor.effective_posture == Posture.LYING
+        profile = actor.profile(weapon, movement=movement, extras=extras, grounded=grounded, **alike)
+        sheet.answers[key] = _party(fight, profile, options)
+    attacker: Party = sheet.answers[key]
+    return attacker
+
+
+def as_target(fight: Fight, target: Figure) -> Party:
+    sheet, held = target.sheet, target.melee_weapon
+    posture, movement, long = target.effective_posture, pace.under_fire(fight, target), bool(held and held.item.long)
+    cover = target.all_cover if target.cover or target.vehicle else ()
+    shield, against = target.shielded, fight.extras(target, "against")
+    key = (posture, movement, target.speed_m, shield, long, against, cover)
+    if key not in sheet.answers:
+        stranger = Profile(
+            name="",
+            posture=posture,
+            movement=movement,
+            speed_m=target.speed_m,
+            size_m=sheet.height_m,
+            armour=sheet.armour + cover,
+            weapon=changed(BARE_HANDS, long=long),
+            shield=shield,
+            grounded=posture == Posture.LYING,
+            against=against,
+        )
+        sheet.answers[key] = _party(fight, stranger)
+    party: Party = sheet.answers[key]
+    return party
+
+
+def _harm(situation: Situation, blow: wounds.Blow, book: Rulebook) -> float:
+    victim = situation.aimed_at[0]
+    enough = max(1, _ORDINARY_MASS_KG // book.whole("consciousness_mass"))
+    harm = 0.0
+    for level, likelihood in wound_chances(situation, victim, blow, book).items():
+        points = enough if level == WoundLevel.KILL else sum(wounds.points(level, enough, False, book))
+        harm += float(likelihood) * min(1, points / enough)
+    return harm
+
+
+@lru_cache(_CHANCES_KEPT)
+def chance(kind: Kind, attacker: Party, target: Party, range_m: Decimal | None, bursts: int, ring: Ring) -> Chance:
+    """Of a blast, it is the chance that it lands on target and hits someone in `ring`."""
+    book, stranger = attacker.book, changed(target.profile, dexterity=attacker.profile.dexterity)
+    aimed_at: dict[str, Any] = {"target": stranger}
+    if kind in (Kind.AREA_FIRE, Kind.BLAST):
+        aimed_at = {"targets": (changed(stranger, ring=ring),)}
+    situation = Situation(kind, attacker.profile, range_m=range_m, bursts=bursts, options=attacker.options, **aimed_at)
+    try:
+        if situation.kind == Kind.FIRE:
+            shot = fire.plan(situation, book)
+            hit, blow = shot.check.chance, shot.blow
+        elif situation.kind == Kind.AREA_FIRE:
+            volley = area_fire.plan(situation, book)
+            hit, blow = volley.checks[0].chance, volley.blow
+        elif situation.kind == Kind.BLAST:
+            victim = situation.targets[0]
+            assert victim.ring is not None
+            hit = blast.plan(situation, book).check.chance * blast.caught_check(victim, victim.ring, book).chance
+            blow = blast.blow_in(victim.ring, situation, book)
+        else:
+            exchange = melee.plan(situation, book)
+            hit, blow = success_chance(tuple(filter(None, (exchange.strike, exchange.block)))), exchange.blow
+    except RefusedError:
+        return _NO_CHANCE
+    harm = _harms.get((target, blow), lambda: _harm(situation, blow, book))
+    return Chance(float(hit), float(hit) * harm, harm)
