@@ -133,7 +133,7 @@ def blocked(start: Hex, end: Hex, walls: Container[Hex]) -> bool:
 
 @lru_cache(_SMALL_ANSWERS)
 def face_toward(place: Hex, facing: int, other: Hex) -> Face:
-    """The face that a figure shows to another. Seen exactly over a corner, he gets the better one."""
+    """The face that a figure shows to another. Exactly over a corner, it shows the better one."""
     turns = {(side - facing) % 6 for side in directions(place, other)}
     return Face.FRONT if 0 in turns else Face.REAR if turns == {3} else Face.SIDE
 

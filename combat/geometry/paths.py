@@ -26,7 +26,7 @@ def shortest(layout: Layout, start: Hex, end: Hex, barred: Iterable[Hex] = ()) -
 
 
 def approach(layout: Layout, start: Hex, target: Hex, barred: Iterable[Hex] = ()) -> list[Hex] | None:
-    """The way to a hex next to the target, with no wall between them. One who shares his hex stays there."""
+    """The way to a hex next to the target, with no wall between them. From the target's own hex it has no steps."""
     route = _route(layout, start, target, _free(layout, barred) | hexsets.of([target]))
     if route is None or start == target:
         return route

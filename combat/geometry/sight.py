@@ -28,7 +28,7 @@ _VIEWS: Cache[HexSet] = Cache(lambda view: view.bit_length() // 7 + 400)
 
 
 def seen(layout: Layout, place: Hex, range_m: Metres | None = None) -> HexSet:
-    """The hexes in sight, his own included. Whoever stands in one of them sees him too."""
+    """The hexes in sight of a place, which is among them. Sight is mutual."""
     if not layout.holds(place):
         return 0
     reach = _ACROSS_ANY_MAP if range_m is None else layout.hexes_in(range_m)

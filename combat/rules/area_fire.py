@@ -3,7 +3,7 @@
 from campaign.terms import RefusedError, plain
 from combat.rules import fumble
 from combat.rules.dice import Dice
-from combat.rules.fire_modifiers import fire_tally
+from combat.rules.fire_modifiers import fire_modifiers_of
 from combat.rules.modifiers import rolled
 from combat.rules.result import Check, Result
 from combat.rules.situation import Situation
@@ -42,7 +42,7 @@ def plan(situation: Situation, book: Rulebook) -> Volley:
     origin = book.origin(Origin.BASE, "area_target", "area_close_share", "area_close_multiplier")
     checks = []
     for target in situation.targets:
-        tally = fire_tally(situation, target, book)
+        tally = fire_modifiers_of(situation, target, book)
         tally.add("bursts", "Bursts", volume, origin, why, row="numbers-area_target")
         checks.append(tally.check(Purpose.ATTACK, "Area fire", book.whole("area_target"), origin, target))
     return Volley(band, tuple(checks), blow_from(weapon, book, factor=band.damage_factor))

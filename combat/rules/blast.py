@@ -5,8 +5,8 @@ from decimal import Decimal
 from campaign.terms import RefusedError, plain
 from combat.rules import fire, fumble
 from combat.rules.dice import D10, Dice
-from combat.rules.fire_modifiers import fire_tally
-from combat.rules.modifiers import Tally, rolled
+from combat.rules.fire_modifiers import fire_modifiers_of
+from combat.rules.modifiers import Modifiers, rolled
 from combat.rules.result import Check, Fumble, Result
 from combat.rules.situation import Landing, Profile, Situation
 from combat.rules.tables import RangeBand, Rulebook
@@ -31,7 +31,7 @@ def plan(situation: Situation, book: Rulebook) -> Throw:
     if situation.attacker.weapon.dpv is None:
         raise RefusedError("the weapon has no dpv", "weapon")
     band = fire.band_of(situation.attacker, situation.distance, book)
-    tally = fire_tally(situation, None, book)
+    tally = fire_modifiers_of(situation, None, book)
     if Option.CAREFUL_AIM in situation.options:
         fire.careful_aim(tally, situation)
     return Throw(band, fire.attack_check(tally, band))
@@ -81,7 +81,7 @@ def wide(situation: Situation, points: int) -> list[Landing]:
 
 
 def astray(situation: Situation) -> list[Landing]:
-    """On each bystander. With no map, he is alone in the blast."""
+    """On each bystander, who with no map is alone in the blast."""
     numbers = range(1, len(situation.bystanders) + 1)
     if situation.landings:
         return [_listed(situation, bystander=number) for number in numbers]
@@ -93,7 +93,7 @@ def is_dud(mishap: Fumble) -> bool:
 
 
 def caught_check(figure: Profile, ring: Ring, book: Rulebook) -> Check:
-    tally = Tally(book, figure, "fire_modifiers")
+    tally = Modifiers(book, figure, "fire_modifiers")
     if figure.posture != Posture.STANDING:
         tally.row(f"target_{figure.posture}", f"{figure.name} is {figure.posture}")
     return tally.check(

@@ -6,7 +6,7 @@ from math import floor
 
 from campaign.terms import RefusedError, plain
 from combat.rules.dice import PERCENTILE, Dice
-from combat.rules.modifiers import Tally
+from combat.rules.modifiers import Modifiers
 from combat.rules.result import Impact, Modifier, Result, total
 from combat.rules.situation import MOST, Profile, Situation
 from combat.rules.tables import Rulebook
@@ -33,7 +33,7 @@ def _speed(figure: Profile, book: Rulebook) -> int:
 
 
 def _rating(figure: Profile, other: Profile, book: Rulebook) -> tuple[Modifier, ...]:
-    tally = Tally(book, figure, "collision_modifiers")
+    tally = Modifiers(book, figure, "collision_modifiers")
     speed, other_speed = _speed(figure, book), _speed(other, book)
     if figure.inanimate:
         why = f"{figure.name} is {plain(figure.size_m)} m"

@@ -5,8 +5,8 @@ from decimal import Decimal
 from campaign.terms import RefusedError, WeaponType, plain
 from combat.rules import fumble
 from combat.rules.dice import PERCENTILE, Dice
-from combat.rules.fire_modifiers import fire_tally
-from combat.rules.modifiers import Tally, rolled
+from combat.rules.fire_modifiers import fire_modifiers_of
+from combat.rules.modifiers import Modifiers, rolled
 from combat.rules.result import Check, Hit, Result
 from combat.rules.situation import Profile, Situation, Weapon
 from combat.rules.tables import RangeBand, Rulebook
@@ -44,7 +44,7 @@ def band_of(firer: Profile, distance: Decimal, book: Rulebook) -> RangeBand:
     raise RefusedError(f"beyond {bands[-1].label.lower()} range, which ends at {reach} m", "range_m")
 
 
-def attack_check(tally: Tally, band: RangeBand) -> Check:
+def attack_check(tally: Modifiers, band: RangeBand) -> Check:
     level = tally.book.difficulty(band.difficulty)
     origin = Origin.HOUSE if band.origin == Origin.HOUSE else level.origin
     return tally.check(Purpose.ATTACK, level.label, level.target, origin)
@@ -57,7 +57,7 @@ def aim_row(weapon: Weapon) -> str | None:
     return "aim_sidearm" if weapon.type == WeaponType.SIDEARM else None
 
 
-def careful_aim(tally: Tally, situation: Situation) -> None:
+def careful_aim(tally: Modifiers, situation: Situation) -> None:
     firer = situation.attacker
     for barred, reason in (
         (Option.HASTY in situation.options, "in a hasty attack"),
@@ -74,7 +74,7 @@ def careful_aim(tally: Tally, situation: Situation) -> None:
         tally.add("careful_aim", "Careful aim", 0, Origin.TEXT, "", "only for sidearms, rifles and mounts")
 
 
-def _called_shot(tally: Tally, situation: Situation, band: RangeBand) -> int:
+def _called_shot(tally: Modifiers, situation: Situation, band: RangeBand) -> int:
     """Adds the penalty, and returns how far the location roll may move."""
     assert situation.called is not None
     if Option.BLIND in situation.options:
@@ -99,7 +99,7 @@ def plan(situation: Situation, book: Rulebook) -> Shot:
     weapon = situation.attacker.weapon
     fumble.require_usable(situation.attacker, book)
     band = band_of(situation.attacker, situation.distance, book)
-    tally = fire_tally(situation, situation.opponent, book)
+    tally = fire_modifiers_of(situation, situation.opponent, book)
     if Option.CAREFUL_AIM in situation.options:
         careful_aim(tally, situation)
     blow = blow_from(weapon, book, factor=band.damage_factor)

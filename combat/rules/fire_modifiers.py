@@ -1,14 +1,14 @@
 """The fire modifier table and its footnotes, shared by aimed fire, area fire and blasts."""
 
 from campaign.terms import Eyesight, plain
-from combat.rules.modifiers import Tally
+from combat.rules.modifiers import Modifiers
 from combat.rules.situation import Profile, Situation
 from combat.rules.tables import Rulebook, band_for
 from combat.rules.terms import Kind, Movement, Option, Origin, Posture
 from combat.rules.values import changed
 
 
-def _target(tally: Tally, situation: Situation, target: Profile) -> None:
+def _target(tally: Modifiers, situation: Situation, target: Profile) -> None:
     if target.posture != Posture.STANDING:
         tally.row(f"target_{target.posture}", f"{target.name} is {target.posture}")
 
@@ -30,7 +30,7 @@ def _target(tally: Tally, situation: Situation, target: Profile) -> None:
         tally.add("target_speed", "Target speed", speed.value, speed.origin, why, cancelled, row)
 
 
-def _firer(tally: Tally, situation: Situation) -> None:
+def _firer(tally: Modifiers, situation: Situation) -> None:
     firer = situation.attacker
     if firer.movement not in (Movement.STATIONARY, Movement.WALKING):
         tally.row(f"firer_{firer.movement}", f"{firer.name}'s movement")
@@ -51,13 +51,13 @@ def _firer(tally: Tally, situation: Situation) -> None:
         tally.row("two_weapons", f"{firer.name} fires two weapons")
 
 
-def fire_tally(situation: Situation, target: Profile | None, book: Rulebook) -> Tally:
+def fire_modifiers_of(situation: Situation, target: Profile | None, book: Rulebook) -> Modifiers:
     """A blast is aimed at a spot, so it has no target."""
     area = situation.kind in (Kind.AREA_FIRE, Kind.CROSSING)
     firer = situation.attacker
     if firer.weapon.thrown and firer.skill is None:
         firer = changed(firer, skill=0)
-    tally = Tally(book, firer, "fire_modifiers")
+    tally = Modifiers(book, firer, "fire_modifiers")
     tally.skill("not added in area fire" if area else "")
     if Option.HASTY in situation.options:
         tally.harder("hasty", "Hasty", Origin.TEXT)

@@ -2,7 +2,7 @@
 
 from campaign.terms import RefusedError, WeaponType
 from combat.rules.dice import D10, Dice
-from combat.rules.modifiers import Tally, rolled
+from combat.rules.modifiers import Modifiers, rolled
 from combat.rules.result import Check, Fumble, Hit, Result
 from combat.rules.situation import Profile, Situation
 from combat.rules.tables import Rulebook
@@ -51,7 +51,7 @@ def plan_unjam(situation: Situation, book: Rulebook) -> Check:
         raise RefusedError("the weapon is not jammed, or is broken", "weapon")
     ruling = book.ruling("unjam_modifiers")
     sign, origin = (1, Origin.HOUSE) if ruling == "helpful" else (-1, Origin.TEXT)
-    tally = Tally(book, figure)
+    tally = Modifiers(book, figure)
     why, row = f"the {ruling} ruling", "rulings-unjam_modifiers"
     tally.add("skill", "Skill", sign * (figure.skill or 0), origin, why, row=row)
     if figure.weapon.dam:

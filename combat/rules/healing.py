@@ -53,6 +53,6 @@ def days_to_recover(injuries: Iterable[Injury], book: Rulebook) -> Decimal:
 
 
 def days_to_wake(injuries: Iterable[Injury], consciousness: int, book: Rulebook) -> Decimal:
-    """Until his shock is below his Consciousness level."""
+    """Until the shock is below the Consciousness level."""
     points = sorted(_days_for(point + 1, injury, book) for injury in injuries for point in range(injury.shock))
     return points[-consciousness] if len(points) >= consciousness else Decimal(0)

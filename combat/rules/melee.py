@@ -3,7 +3,7 @@
 from campaign.terms import Location, RefusedError, WeaponType
 from combat.rules import fumble
 from combat.rules.dice import Dice
-from combat.rules.modifiers import Tally, rolled
+from combat.rules.modifiers import Modifiers, rolled
 from combat.rules.result import Check, Result
 from combat.rules.situation import BARE_HANDS, Profile, Situation
 from combat.rules.tables import Rulebook
@@ -25,9 +25,9 @@ class Exchange:
     blow: Blow
 
 
-def _tally(figure: Profile, opponent: Profile, situation: Situation, book: Rulebook) -> Tally:
+def _shared(figure: Profile, opponent: Profile, situation: Situation, book: Rulebook) -> Modifiers:
     """The modifiers that a strike and a block share."""
-    tally = Tally(book, figure, "melee_modifiers")
+    tally = Modifiers(book, figure, "melee_modifiers")
     tally.skill()
     divisor = int(book.ruling("attribute_divisor"))
     own, other = figure.dexterity // divisor, opponent.dexterity // divisor
@@ -60,7 +60,7 @@ def _tally(figure: Profile, opponent: Profile, situation: Situation, book: Ruleb
 
 def _strike(situation: Situation, defender: Profile, book: Rulebook) -> Check:
     attacker, options = situation.attacker, situation.options
-    tally = _tally(attacker, defender, situation, book)
+    tally = _shared(attacker, defender, situation, book)
     if Option.HASTY in options:
         tally.harder("hasty", "Hasty", Origin.HOUSE)
     if Option.BEHIND in options:
@@ -77,7 +77,7 @@ def _strike(situation: Situation, defender: Profile, book: Rulebook) -> Check:
 def _block(situation: Situation, defender: Profile, book: Rulebook) -> Check | None:
     if not situation.block or Option.SURPRISE in situation.options or defender.out or defender.inanimate:
         return None
-    tally = _tally(defender, situation.attacker, situation, book)
+    tally = _shared(defender, situation.attacker, situation, book)
     if defender.shield:
         tally.row("shield", f"{defender.name} has a shield")
     tally.own()
@@ -85,7 +85,7 @@ def _block(situation: Situation, defender: Profile, book: Rulebook) -> Check | N
 
 
 def as_fought(situation: Situation) -> Situation:
-    """A grapple is bare-handed, whatever he carries."""
+    """A grapple is bare-handed, whatever the attacker carries."""
     if situation.kind != Kind.GRAPPLE:
         return situation
     if situation.opponent.inanimate:

@@ -12,7 +12,7 @@ WAIVED = "set aside by the GM"
 SWITCHED_OFF = "switched off in the rulebook"
 
 
-class Tally:
+class Modifiers:
     def __init__(self, book: Rulebook, figure: Profile, table: ModifierTable | None = None) -> None:
         self.book = book
         self.figure = figure

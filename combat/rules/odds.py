@@ -51,7 +51,7 @@ class Bar:
 
     name: str
     chances: dict[str, Fraction]
-    # In a blast: whose bar it is, as his place in `Situation.exposed`. The first bar is the throw's own.
+    # In a blast: whose bar it is, as an index of `Situation.exposed`. The first bar is the throw's own.
     exposed: int | None = None
 
 

@@ -76,7 +76,7 @@ class Check:
 
 @value
 class Impact:
-    """One figure's side of a collision: his own rating, and the entries read at the other's."""
+    """One figure's side of a collision: its own rating, and the entries read at the other's."""
 
     figure: int
     name: str

@@ -115,7 +115,7 @@ class Profile:
     grounded: StrictBool = False
     full_rigid_armour: StrictBool = False
     crossing: StrictBool = False
-    # Where he is in a blast that lands on target.
+    # Where the figure is in a blast that lands on target.
     ring: Ring | None = None
     # An object has no hit locations and takes no wounds.
     inanimate: StrictBool = False
@@ -129,7 +129,7 @@ class Profile:
     struck_on: Face = Face.FRONT
     unaware: StrictBool = False
 
-    # The GM's say: modifiers on this figure's roll, on attacks against him, rows picked from the
+    # The GM's say: modifiers on this figure's roll, on attacks against it, rows picked from the
     # GM's own table rows, and keys of modifiers set aside.
     extras: tuple[Extra, ...] = ()
     against: tuple[Extra, ...] = ()
@@ -187,7 +187,7 @@ class Situation:
     label: str = ""
     # Area fire at a hex where nobody is to be seen. A fumble would show that someone is there after all.
     seems_empty: StrictBool = False
-    # How far he ran up to a collision, on a map. It is only told.
+    # How far the attacker ran up to a collision, on a map. Only the log uses it.
     charge_m: Measure | None = None
     # A plain task only.
     difficulty: str = "routine"

@@ -1,14 +1,14 @@
 """Tasks: one d10 against a difficulty."""
 
 from combat.rules.dice import Dice
-from combat.rules.modifiers import Tally, rolled
+from combat.rules.modifiers import Modifiers, rolled
 from combat.rules.result import Check, Result
 from combat.rules.situation import Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Origin, Outcome, Purpose
 
 
-def _strength(tally: Tally, situation: Situation) -> None:
+def _strength(tally: Modifiers, situation: Situation) -> None:
     divisor = int(tally.book.ruling("attribute_divisor"))
     own, holders = situation.attacker.strength // divisor, situation.opponent.strength // divisor
     if own != holders:
@@ -18,7 +18,7 @@ def _strength(tally: Tally, situation: Situation) -> None:
 
 def plan(situation: Situation, book: Rulebook) -> Check:
     figure, rule = situation.attacker, situation.kind.task
-    tally = Tally(book, figure)
+    tally = Modifiers(book, figure)
     if rule.coolness:
         tally.add("coolness", "Coolness", figure.coolness, Origin.HOUSE, f"{figure.name}'s score")
     else:

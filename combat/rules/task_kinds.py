@@ -22,7 +22,7 @@ class TaskKind(NamedTuple):
     # Coolness is added in place of a skill.
     coolness: bool = False
     has_target: bool = False
-    # His Strength is set against the target's.
+    # The roller's Strength is set against the target's.
     opposed: bool = False
     # All that is told when the target cannot be seen, if the usual words would say too much.
     unseen: str = ""

@@ -58,15 +58,15 @@ def is_on(fight: Fight) -> bool:
     return bool(fight.encounter.columns) and in_force(fight) != Fog.NONE
 
 
-def is_theirs(figure: Figure) -> bool:
-    """Whether he is one of the players' figures, whom no fog hides."""
+def belongs_to_players(figure: Figure) -> bool:
+    """Whether it is one of the players' figures, which no fog hides."""
     return figure.side == Side.PARTY or figure.is_players
 
 
-def _looks_for_them(figure: Figure) -> bool:
-    if not is_theirs(figure) or figure.inanimate or figure.sheet.fallen or figure.reserve:
+def _is_players_lookout(figure: Figure) -> bool:
+    if not belongs_to_players(figure) or figure.inanimate or figure.sheet.fallen or figure.reserve:
         return False
-    # What a hidden figure sees would show where he is. His own player needs it all the same.
+    # What a hidden figure sees would show where it is. A player who owns the figure needs that view all the same.
     return not figure.hidden or figure.sheet.owner_id is not None
 
 
@@ -80,7 +80,7 @@ def _in_sight(fight: Fight) -> HexSet:
     # A character who wakes or dies after the ending changes nothing.
     if encounter.ended and encounter.final_view is not None:
         return encounter.final_view
-    eyes = tuple([figure.hex for figure in fight.present if figure.hex and _looks_for_them(figure)])
+    eyes = tuple([figure.hex for figure in fight.present if figure.hex and _is_players_lookout(figure)])
     return _seen_by(fight.site.layout, eyes, encounter.sight_m)
 
 
@@ -106,14 +106,14 @@ def view(fight: Fight) -> View:
 
 @per_arrangement
 def out_of_sight(fight: Fight) -> frozenset[int]:
-    """Those whom the fog hides. It hides a figure who is off the map too, since he may be about to be put in it."""
+    """The figures that the fog hides. That includes any off the map, which may be about to be put in the fog."""
     if not is_on(fight):
         return frozenset()
     clear = view(fight).clear
     return frozenset(
         number
         for number, figure in fight.figures.items()
-        if not is_theirs(figure) and not (figure.hex and figure.present and hexsets.has(clear, figure.hex))
+        if not belongs_to_players(figure) and not (figure.hex and figure.present and hexsets.has(clear, figure.hex))
     )
 
 
@@ -213,15 +213,15 @@ def look_last(fight: Fight) -> None:
 
 
 def look_along(fight: Fight, figure: Figure, path: Iterable[Hex]) -> None:
-    """The players take in what one of their figures sees on his way.
+    """The players take in what one of their figures sees along a path.
 
-    A view from every hex would make a run slow. He looks a few times, and wherever his path is still unseen.
+    A view from every hex would be slow, so the figure looks a few times, and wherever the path is still unseen.
     """
     encounter = fight.encounter
-    if not (is_on(fight) and encounter.running and encounter.fog == Fog.SIGHT and _looks_for_them(figure)):
+    if not (is_on(fight) and encounter.running and encounter.fog == Fog.SIGHT and _is_players_lookout(figure)):
         return
     layout, places, clear = fight.site.layout, list(path), 0
-    # Put through a wall by the GM, he has not really come this way.
+    # A figure that the GM put through a wall has not really come this way.
     if not all(onward in layout.neighbours(place) for place, onward in pairwise(places)):
         return
     apart = max(_LOOKS_ON_THE_WAY, ceil(len(places) / _LOOKS_ON_THE_WAY))

@@ -149,5 +149,5 @@ class Ground:
         return self.exposed(stood, centre, zone.blind, place)
 
     def under_fire(self, firer: Figure, zone: Zone) -> list[Figure]:
-        """Those in one of the firer's areas. He fires out of his vehicle, not into it."""
+        """The figures in one of the firer's areas, other than those in the firer's own vehicle."""
         return self._living(place for place in self.figures if place != firer.hex and self.reaches(zone, place))

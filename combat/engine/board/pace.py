@@ -1,4 +1,4 @@
-"""How each figure counts as moving: by what he did on the map, or else by what the GM declared."""
+"""How each figure counts as moving: by what it did on the map, or else by what the GM declared."""
 
 from typing import Any
 
@@ -31,7 +31,7 @@ def _stride_in(figure: Figure, turn: int, index: int) -> Stride:
 
 
 def in_next_action(fight: Fight, figure: Figure) -> Stride:
-    """What he has done so far in the action that he would spend now. With none left, his latest stands for it."""
+    """What the figure has done in the action that it would spend now, or with none left in its latest."""
     action = figure.next_action
     return _stride_in(figure, fight.encounter.turn, action.index) if action else figure.stride
 
@@ -47,14 +47,14 @@ def current(fight: Fight, figure: Figure) -> Stride:
 
 
 def may_move(fight: Fight, figure: Figure) -> bool:
-    """He is up, or his attack has passed the marker on and nobody has acted since."""
+    """The figure is up, or its attack has passed the marker on and nobody has acted since."""
     if not (fight.encounter.running and follows_map(fight, figure) and figure.able):
         return False
     return is_up(fight, figure) or figure.stride.lingers
 
 
 def _unnoticed_by(fight: Fight, figure: Figure, other: Figure) -> bool:
-    """A player who lost his chance to walk would know that someone unseen had acted."""
+    """A player who lost the chance to walk would know that someone unseen had acted."""
     if other.sheet.owner_id is None or figure.sheet.owner_id == other.sheet.owner_id:
         return False
     return figure.unseen or figure.number in fog.out_of_sight(fight)
@@ -68,7 +68,7 @@ def _take_over(fight: Fight, figure: Figure, stride: Stride) -> None:
 
 
 def begin(fight: Fight, figure: Figure) -> None:
-    """He starts on his next action, if he has not already, so what he did in the last one no longer counts."""
+    """Starts the figure's next action, if it is not under way, so the last one's movement no longer counts."""
     if fight.encounter.movement_follows_map:
         _take_over(fight, figure, in_next_action(fight, figure))
 
@@ -85,7 +85,7 @@ def note_action(fight: Fight, turn: Turn, attacks: bool = False) -> None:
 
 
 def declare(fight: Fight, figure: Figure, movement: Movement) -> None:
-    """A value set by hand, which lasts until his next action begins."""
+    """Sets the movement by hand, until the figure's next action begins."""
     fight.set(figure, movement=movement)
     if fight.encounter.movement_follows_map:
         stride = changed(current(fight, figure), movement=movement, by_hand=movement != Movement.STATIONARY)
@@ -97,7 +97,7 @@ def latest(fight: Fight, figure: Figure) -> Movement:
 
 
 def shown(fight: Fight, figure: Figure) -> Movement:
-    """For his line in the tracker, and the buttons that set it."""
+    """For the figure's line in the tracker, and the buttons that set it."""
     return current(fight, figure).movement if follows_map(fight, figure) else figure.movement
 
 
@@ -106,7 +106,7 @@ def as_actor(fight: Fight, figure: Figure) -> Movement:
 
 
 def as_target(fight: Fight, figure: Figure) -> Movement:
-    """The marker's arrival changes nothing here: whoever cuts in ahead of him finds him as he was."""
+    """The latest action counts even once the figure is up, for anyone who cuts in ahead."""
     if not follows_map(fight, figure) or figure.aiming or figure.sheet.fallen:
         return figure.effective_movement
     return figure.stride.movement
@@ -121,7 +121,7 @@ def under_fire(fight: Fight, figure: Figure) -> Movement:
 
 @per_arrangement
 def _is_engaged(fight: Fight, figure: Figure) -> bool:
-    """Next to an able enemy. One who is hidden does not count, or the lost modifier would give him away."""
+    """Next to an able enemy. A hidden enemy does not count, since the lost modifier would give it away."""
     place = figure.hex
     if place is None or figure.sheet.fallen:
         return False

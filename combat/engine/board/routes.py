@@ -1,4 +1,4 @@
-"""The way that a figure would take across the map, how far he may go, and going there."""
+"""The path that a figure would take across the map, how far it may go, and going there."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -25,10 +25,10 @@ class Gait(Term):
 
 @dataclass(frozen=True)
 class Route:
-    # From where he stands.
+    # From where the figure stands.
     path: list[Hex]
     metres: Decimal
-    # With what he has already moved in this action.
+    # Including the steps already taken in this action.
     total_m: Decimal
     gait: Gait
     objections: list[Objection]
@@ -39,7 +39,7 @@ class Route:
 
 
 def allowance(fight: Fight, gait: Gait) -> int:
-    """In hexes. He can always manage one."""
+    """In hexes, and at least one."""
     return max(1, int(fight.book.number(f"{gait}_m") / fight.encounter.hex_m))
 
 
@@ -56,7 +56,7 @@ def _fastest(figure: Figure, stride: Stride) -> Gait:
 
 
 def _known(ground: Ground, figure: Figure, ignoring: Collection[int]) -> dict[Hex, Figure]:
-    """Those whom his path allows for. A swerve round someone hidden would show the players where that one is."""
+    """The figures that a path allows for. A swerve round a hidden one would show the players where it is."""
     return {
         place: other
         for place, other in ground.figures.items()
@@ -97,7 +97,7 @@ def _route(fight: Fight, figure: Figure, path: list[Hex], stride: Stride, in_the
 
 
 def _stride(fight: Fight, figure: Figure) -> Stride:
-    """What counts against his allowance. Someone who is only repositioned has all of it."""
+    """The steps that count against the allowance. A figure that is only repositioned has all of it."""
     return pace.current(fight, figure) if pace.may_move(fight, figure) else Stride()
 
 
@@ -120,11 +120,11 @@ def to_hex(fight: Fight, figure: Figure, end: Hex, ignoring: Collection[int] = (
 
 
 def up_to(fight: Fight, figure: Figure, other: Figure, ignoring: Collection[int] = ()) -> Route:
-    """To a free hex next to another figure. With no way there he stays, with an objection."""
+    """To a free hex next to another figure. With no way there, the route has no steps and an objection."""
     ground, start, end = Ground(fight), figure.hex, other.hex
     assert start is not None
     assert end is not None
-    # He may pass a friend, but not stop on him.
+    # A figure may pass through a friend's hex, but not stop there.
     taken = _known(ground, figure, ignoring).keys() & hexes.neighbours(end)
     path = paths.approach(ground.layout, start, end, _barred(ground, figure, ignoring) | taken)
     in_the_way = "" if path else _obstruction(ground, figure, end, ignoring)
@@ -133,7 +133,7 @@ def up_to(fight: Fight, figure: Figure, other: Figure, ignoring: Collection[int]
 
 
 def reach(fight: Fight, figure: Figure, ignoring: Collection[int] = ()) -> dict[Gait, HexSet]:
-    """Where he may still go at each gait that is open to him, the slowest first."""
+    """The hexes that the figure can still reach at each gait open to it, the slowest first."""
     stride, start = pace.current(fight, figure), figure.hex
     if start is None or not pace.may_move(fight, figure) or figure.down or stride.moved_first:
         return {}
@@ -145,7 +145,7 @@ def reach(fight: Fight, figure: Figure, ignoring: Collection[int] = ()) -> dict[
 
 
 def count(fight: Fight, figure: Figure, path: list[Hex]) -> None:
-    """Sets his facing and his movement by a path that he has taken, and lets the players see what he saw on it."""
+    """After a move: sets the figure's facing and movement, and records who saw what on the way."""
     stride = figure.stride
     steps = stride.steps + len(path) - 1
     runs = stride.movement == Movement.RUNNING or steps > allowance(fight, Gait.WALK)

@@ -63,7 +63,7 @@ def _searched(fight: Fight, lookouts: Iterable[Figure], place: Hex) -> bool:
 
 
 def _take_in(fight: Fight, figure: Figure, side: Side, lookouts: list[Figure], fresh: list[Figure]) -> None:
-    """`fresh` are the lookouts who may see something of him that they did not before."""
+    """`fresh` are the lookouts whose view of the figure may have changed."""
     remembered = figure.last_seen.get(side)
     truth = figure.hex if can_fight(figure) else None
     if remembered == truth:
@@ -96,7 +96,7 @@ def notice(fight: Fight) -> None:
 
 
 def notice_along(fight: Fight, figure: Figure, path: Sequence[Hex]) -> None:
-    """His enemies remember the hex into which they saw him vanish."""
+    """Enemies remember the hex into which they saw the figure vanish."""
     if figure.hidden or not fight.encounter.running:
         return
     for side, lookouts in _lookouts(fight).items():

@@ -15,7 +15,7 @@ from combat.rules.values import changed
 
 
 class Covered(NamedTuple):
-    """One zone, with its firer and its place in his list."""
+    """One zone, with its firer and its index among the firer's zones."""
 
     firer: Figure
     area: int
@@ -24,7 +24,7 @@ class Covered(NamedTuple):
 
 class Crossed(NamedTuple):
     covered: Covered
-    # The steps that he has taken when he is fired at: into the area, or up to its edge on his way out.
+    # The steps taken when the fire comes: into the area, or up to its edge on the way out.
     steps: int
 
 
@@ -35,7 +35,7 @@ def all_covered(fight: Fight) -> list[Covered]:
 
 
 def is_at_edge(fight: Fight, zone: Zone, figure: Figure) -> bool:
-    """Whether one step could take him in or out. Off the map, the GM is the judge."""
+    """Whether one step could take the figure in or out. Off the map, the GM is the judge."""
     ground, place = Ground(fight), figure.hex
     if place is None or zone.centre is None:
         return True
@@ -56,7 +56,7 @@ def hexes_of(fight: Fight, zone: Zone) -> list[Hex]:
 
 
 def move_of(fight: Fight, mover: Figure) -> tuple[int, int, int]:
-    """Names the move that he is making, so that each area fires at it once."""
+    """Identifies the move that is under way, so that each area fires at it once."""
     if pace.follows_map(fight, mover):
         stride = pace.current(fight, mover)
         return mover.number, stride.turn, stride.index
@@ -65,7 +65,7 @@ def move_of(fight: Fight, mover: Figure) -> tuple[int, int, int]:
 
 
 def has_just_opened(fight: Fight, firer: Figure) -> bool:
-    """Whether he is still in the action that began his fire. His next one ends it whatever he does."""
+    """Whether the firer is still in the action that began the fire. The next action always ends it."""
     if not (firer.zones and pace.follows_map(fight, firer)):
         return False
     stride, zone = pace.current(fight, firer), firer.zones[0]
@@ -73,7 +73,7 @@ def has_just_opened(fight: Fight, firer: Figure) -> bool:
 
 
 def threats_to(fight: Fight, mover: Figure) -> list[Covered]:
-    """Those that have not yet fired at the move that he is making."""
+    """The areas that have not yet fired at the move under way."""
     others = [covered for covered in all_covered(fight) if covered.firer is not mover]
     return [covered for covered in others if move_of(fight, mover) not in covered.zone.crossed]
 
@@ -84,7 +84,7 @@ def friendly(mover: Figure, areas: Iterable[Covered]) -> bool:
 
 
 def crossed_by(fight: Fight, mover: Figure, path: Sequence[Hex]) -> list[Crossed]:
-    """In the order that he would meet them. `path` starts where he stands."""
+    """In the order that the mover would meet them. `path` starts at the mover's hex."""
     found = []
     for covered in threats_to(fight, mover):
         ground = Ground(fight)
@@ -124,7 +124,7 @@ def revise(fight: Fight, covered: Covered, **changes: object) -> None:
 
 
 def let_in(fight: Fight, covered: Covered, figure: Figure) -> None:
-    """The figure is owed no roll for being in the area. If he is not there, upkeep strikes him off again."""
+    """Spares the figure a roll for being in the area. Upkeep takes that back if the figure is not there."""
     inside = covered.firer.zones[covered.area].inside
     if inside is not None:
         revise(fight, covered, inside=tuple(sorted({*inside, figure.number})))

@@ -37,7 +37,7 @@ class Tally:
     rolls: int = 0
     # The runs in which one of the party was killed.
     mourned: int = 0
-    # By figure: the runs in which each befell him, and the rounds that he fired in all.
+    # By figure: the runs in which each happened, and the rounds fired in all.
     wounded: Counter[int] = field(default_factory=Counter)
     out: Counter[int] = field(default_factory=Counter)
     killed: Counter[int] = field(default_factory=Counter)

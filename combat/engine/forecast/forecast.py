@@ -22,7 +22,7 @@ from combat.rules.dice import Dice
 
 
 def camp_of(fight: Fight, figure: Figure) -> str:
-    """The side that his win counts for. Allies win and lose with the party."""
+    """The side that the figure's win counts for. Allies win and lose with the party."""
     if figure.side == Side.ALLIES and any(other.side == Side.PARTY for other in fight.present):
         return Side.PARTY
     return str(figure.side)
@@ -30,7 +30,9 @@ def camp_of(fight: Fight, figure: Figure) -> str:
 
 def left_out(fight: Fight) -> tuple[Figure, ...]:
     """Those who could fight, but are not placed on the map."""
-    return tuple(figure for figure in fight.present if tactics.is_unplaced(fight, figure) and tactics.is_in_it(figure))
+    return tuple(
+        figure for figure in fight.present if tactics.is_unplaced(fight, figure) and tactics.keeps_side_fighting(figure)
+    )
 
 
 def left_out_note(fight: Fight) -> str:
@@ -51,7 +53,7 @@ def contenders(fight: Fight) -> list[Figure]:
 
 def camps(fight: Fight) -> list[str]:
     """The sides that have not lost."""
-    standing = {camp_of(fight, figure) for figure in contenders(fight) if tactics.is_in_it(figure)}
+    standing = {camp_of(fight, figure) for figure in contenders(fight) if tactics.keeps_side_fighting(figure)}
     return [side.value for side in Side if side in standing]
 
 
@@ -90,7 +92,7 @@ def dice_for(seed: int, run: int, roll: int) -> Dice:
 
 
 def give_away(fight: Fight) -> bool:
-    """Reveals someone hidden who has finished an attack, as a GM would. Otherwise an ambush could never be beaten."""
+    """Reveals a hidden figure who has finished an attack, as a GM would. Otherwise an ambush could never be beaten."""
     for figure in fight.present:
         if figure.hidden and figure.habit.attacked and not figure.in_mid_action:
             fight.set(figure, hidden=False)

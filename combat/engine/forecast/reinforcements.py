@@ -41,7 +41,7 @@ def counts_to_try(fight: Fight, kind: str) -> list[int]:
 
 
 def _add_like(fight: Fight, model: Figure, kind: str) -> Figure:
-    """Unhurt, with working weapons, and beside him on the map."""
+    """Unhurt, with working weapons, and beside the model on the map."""
     label = labels.for_copy(fight, kind, model.hidden)
     sheet = roster.copy_sheet(fight, model.sheet, label, model.sheet.equipment)
     figure = changed(model, sheet=sheet, label=label, weapon=0, second_weapon=0, hex=None, down=0, tie=None, held_by=0)

@@ -8,19 +8,19 @@ from combat.rules.terms import Frozen
 
 
 class Request(Frozen):
-    # The figure who acts. He has one request at most.
+    # The figure who acts. Each has one request at most.
     actor: int
-    # How things stood for him. It lapses when they no longer do.
+    # A fingerprint of how things stood for that figure. The request lapses when it changes.
     moment: str
     # Dice that are already thrown, by `Die.field`.
     faces: dict[str, int] = {}
 
-    # For a player's act: his `Choice`.
+    # For a player's act: the `Choice`.
     choice: dict[str, JsonValue] = {}
     author: str = ""
-    # What he asked, to follow "asks to". It is kept because a request that has lapsed can no longer be worked out.
+    # The words that follow "asks to". They are stored because a lapsed request can no longer be worked out.
     words: str = ""
-    # Either of these closes it. It stays only to tell the player so, until he acts again or dismisses it.
+    # Either closes the request. It stays only to tell the player, who dismisses it or acts again.
     declined: bool = False
     lapsed: bool = False
 

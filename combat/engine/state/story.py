@@ -24,7 +24,7 @@ class Score(Frozen):
     fallen: Annotated[str, Field(pattern="^(dead|unconscious)?$")] = ""
     # A summary stored by version 1 has only the name.
     figure: int | None = None
-    # How he was out of the fight, before stun cleared.
+    # How the figure was out of the fight, before stun cleared.
     fate: Annotated[str, Field(pattern="^(dead|unconscious|fled|surrendered|wrecked)?$")] = ""
 
     @property
@@ -36,9 +36,9 @@ class Credit(Frozen):
     """The player whose act an entry is. It may have been the GM who sent it, by approving."""
 
     player: str
-    # Some of its dice were his own.
+    # The player typed some of the dice.
     typed: bool = False
-    # Only the block was his.
+    # The player rolled only the block.
     block: bool = False
 
     def __str__(self) -> str:
@@ -92,7 +92,7 @@ class Story(Frozen):
     summary: tuple[Score, ...] = ()
     # What was chosen, as `Intent.stored` gives it. A change without one is replayed by its effects.
     intent: dict[str, JsonValue] = {}
-    # Why his tactic chose that. For the GM alone.
+    # Why the figure's tactic chose that. For the GM alone.
     reason: str = ""
     credit: Credit | None = None
     step: Step | None = None

@@ -9,7 +9,7 @@ def _fits_one_hand(weapon: Carried) -> bool:
 
 
 def candidates(figure: Figure, first: Carried) -> list[Carried]:
-    """For his other hand: the one that he chose, then those like the first. Grenades come last."""
+    """The weapons for the other hand: the chosen one, then those like the first. Grenades come last."""
     if not (_fits_one_hand(first) and first in figure.sheet.weapons):
         return []
 
@@ -26,7 +26,7 @@ def _with_second(figure: Figure, first: Carried | None) -> tuple[Carried, ...]:
 
 
 def pair(figure: Figure, using: Carried | None = None) -> tuple[Carried, ...]:
-    """What the grip puts in his hands, once he has drawn `using`. Empty if he has no two such weapons."""
+    """The two weapons in hand once `using` is drawn. Empty if the figure has no such pair."""
     held = _with_second(figure, figure.in_hand)
     if using is None or using in held:
         return held
@@ -38,7 +38,7 @@ def attacks_with(weapon: Carried) -> int:
 
 
 def attacks_left(figure: Figure, weapon: Carried) -> int:
-    """In the action that he is in the middle of, or else in a fresh one."""
+    """In the action that is under way, or else in a fresh one."""
     used = figure.habit.used.count(weapon.number) if figure.shots_fired else 0
     return 0 if weapon.trouble else max(0, attacks_with(weapon) - used)
 

@@ -20,7 +20,7 @@ from combat.rules.dice import Dice
 
 # State that the first shot has set. Set again, it would stand up a target whom that shot knocked down.
 _SET_ONCE = {"attacker_movement", "target_movement", "target_posture"}
-# What was chosen about the firer rather than his target.
+# What was chosen about the firer rather than the target.
 _FOR_ANY_TARGET = {
     *("actor", "weapon", "secret", "hasty", "careful_aim", "attacker_wrong_hand", "attacker_two_weapons"),
     *("attacker_picked", "own_attacker_label", "own_attacker_value"),
@@ -59,7 +59,7 @@ def _at_another(fight: Fight, shot: Fire, unseen: Collection[int]) -> Fire | Non
 
 
 def _is_in_range(fight: Fight, shot: Fire) -> bool:
-    """The weapon in his other hand may not carry as far."""
+    """The weapon in the other hand may not carry as far."""
     try:
         assess(fight, shot)
     except RefusedError:

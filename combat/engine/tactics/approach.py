@@ -1,4 +1,4 @@
-"""How a figure who plays himself makes his way across the map to an enemy."""
+"""How a figure on tactics crosses the map to an enemy."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice, pairwise
@@ -16,20 +16,20 @@ from combat.geometry.hexes import Hex, Terrain
 from combat.rules.dice import Dice
 from combat.rules.terms import Movement, Posture
 
-# How far he goes to fire past a friend rather than through him, in hexes.
+# How many hexes a figure goes to get a friend out of its line of fire.
 _SIDESTEP = 2
 
 
 class Decision(NamedTuple):
     intent: Intent
-    # A clause, such as "Okafor attacked him". It may name anyone, so it is for the GM alone.
+    # A clause, such as "the rifle is empty". It may name anyone, so it is for the GM alone.
     reason: str
 
 
 class Quarry(NamedTuple):
     figure: Figure
     place: Hex
-    # If not, the place is only where he was last seen.
+    # If not, the place is only where the enemy was last seen.
     seen: bool
 
 
@@ -57,7 +57,7 @@ class Approach:
                 yield Quarry(other, place, seen=True)
 
     def _nearest(self, wanted: Callable[[Figure], bool]) -> tuple[Quarry, list[Hex]] | None:
-        """And the way there, through any door. With no room beside anyone, he queues behind his friends."""
+        """With the path there, through any door. If no enemy has a free hex beside it, the actor queues."""
         layout = self.ground.site.layout_with_doors_open
         for needs_room in (True, False):
             best: tuple[Quarry, list[Hex]] | None = None
@@ -93,14 +93,14 @@ class Approach:
         if not sightings.in_sight(self.fight, place, quarry.place):
             return False
         if not quarry.seen:
-            # He stops to look, unless he can see the place already.
+            # The actor stops to look, unless the place is in sight already.
             return not sightings.in_sight(self.fight, self.here, quarry.place)
         runs = self.stride.steps + steps > routes.allowance(self.fight, Gait.WALK)
         movement = Movement.RUNNING if runs else Movement.WALKING
         return self.outlook.can_hit(quarry.figure, self.ground.metres(place, quarry.place), movement)
 
     def _firing_place(self, quarry: Quarry, stops: dict[Hex, int]) -> Hex | None:
-        """The first with a shot, though he goes a little further for one that has no friend in the line."""
+        """The first hex with a shot, or one a little further that has no friend in the line."""
         first = None
         for place, steps in stops.items():
             if first and steps > stops[first] + _SIDESTEP:
@@ -128,7 +128,7 @@ class Approach:
         return None
 
     def _short_of_friendly_fire(self, place: Hex) -> Hex | None:
-        """He knows which areas his friends are covering, and stops before he would enter or leave one."""
+        """Cuts a move short before it would enter or leave an area that a friend is covering."""
         fight, actor = self.fight, self.actor
         if not zones.friendly(actor, zones.threats_to(fight, actor)):
             return place
@@ -156,7 +156,7 @@ class Approach:
         return Decision(Move(actor=self.actor.number, place=place, ignoring=tuple(sorted(self.unseen))), reason)
 
     def sidestep(self, target: Figure) -> Decision | None:
-        """Out from behind a friend, if he has not moved yet."""
+        """Out from behind a friend, if the actor has not moved yet."""
         if self.stride.steps or self.actor.holds_aim or target.hex is None:
             return None
         most = min(_SIDESTEP, self._steps_left(Gait.WALK))
@@ -164,7 +164,7 @@ class Approach:
         return self._move_to(place, f"a friend is in his line of fire at {target.label}")
 
     def find_an_angle(self) -> Decision | None:
-        """For one with a gun who can get no nearer, or who is too near for his own blast."""
+        """For a gunner who can get no nearer, or who would be caught in its own blast."""
         outlook = self.outlook
         quarry = next((one for one in self.quarries if one.seen and outlook.could_wound(one.figure)), None)
         if quarry is None:
@@ -172,19 +172,19 @@ class Approach:
         target, why = quarry.figure, f"he moves to get a shot at {quarry.figure.label}"
         if not outlook.gains_by_closing(target):
             if outlook.can_hit(target, outlook.range_to(target), outlook.movement):
-                # It is a friend who is too near, and no step of his own mends that.
+                # It is a friend who is too near, and no step of the actor's mends that.
                 return None
             why = f"only a blast can get through {target.label}'s armour, and he backs out of its reach"
         return self._move_to(self._clear_shot_within(quarry, self._steps_left(Gait.WALK)), why)
 
     def next_step(self, wanted: Callable[[Figure], bool], to_shoot: bool) -> Decision | None:
-        """None when he can get no nearer in this action. Of the enemies in sight, he goes only for the `wanted`."""
+        """None when the actor can get no nearer in this action. Of the enemies in sight, only the `wanted` count."""
         if self.stride.attacked or self.stride.stopped or not (found := self._nearest(wanted)):
             return None
         (quarry, whole), actor = found, self.actor
         goal = quarry.figure.label if quarry.seen else f"where {quarry.figure.label} was last seen"
         if len(whole) == 1:
-            # He is next to the place, but a door may be in between.
+            # The actor is next to the place, but a door may be in between.
             whole = [self.here, quarry.place]
         path = self._open_part(whole)
         if len(path) == 1:

@@ -1,4 +1,4 @@
-"""Plays the figures who play themselves, until somebody has to decide something."""
+"""Plays the figures who are on tactics, until somebody has to decide something."""
 
 import random
 from collections.abc import Iterator
@@ -54,14 +54,14 @@ class PlayAction(Intent):
 
 def _next_to_play(fight: Fight) -> Figure | None:
     """Whoever is up, or failing that a figure whose action was kept when a player went ahead."""
-    if fight.up is None or tactics.plays_himself(fight.up):
+    if fight.up is None or tactics.is_on_tactics(fight.up):
         return fight.up
     kept = (fight.figures[action.figure] for action in fight.turn().coming() if action.kept)
-    return next(filter(tactics.plays_himself, kept), None)
+    return next(filter(tactics.is_on_tactics, kept), None)
 
 
 def is_due(fight: Fight) -> bool:
-    """Whether a figure who plays himself is up, or has a kept action."""
+    """Whether a figure on tactics is up, or has a kept action."""
     return _next_to_play(fight) is not None
 
 
@@ -71,11 +71,11 @@ def _is_idle(entry: LogEntry) -> bool:
 
 @per_arrangement
 def _has_one_by_hand(fight: Fight) -> bool:
-    return any(figure.able for figure in fight.actors.values() if not tactics.plays_himself(figure))
+    return any(figure.able for figure in fight.actors.values() if not tactics.is_on_tactics(figure))
 
 
 def _reason_to_stop(fight: Fight, first_turn: int, entries: list[LogEntry]) -> str:
-    """Asked between actions. With anyone able who is played by hand, his turn comes soon enough."""
+    """Asked between actions. If any able figure is played by hand, its turn will stop the press soon enough."""
     if len(entries) >= MOST_ENTRIES:
         return " That is as much as one press plays."
     if _has_one_by_hand(fight):

@@ -69,7 +69,7 @@ class Outlook:
         self.here = actor.hex if fight.encounter.columns else None
         self.movement = pace.as_actor(fight, actor)
         if actor.habit.closing and self.movement == Movement.RUNNING and not pace.follows_map(fight, actor):
-            # He ran to close the range, and that run is over once he attacks.
+            # A run to close the range is over once the actor attacks.
             self.movement = Movement.WALKING
         self._attackers: dict[Hashable, Party] = {}
         self._targets: dict[Figure, Party] = {}
@@ -82,7 +82,7 @@ class Outlook:
         return sightings.in_sight(self.fight, self.here, other.hex)
 
     def _is_spared(self, other: Figure) -> bool:
-        """A friend or an onlooker, as far as he knows."""
+        """A friend or an onlooker, as far as the actor knows."""
         if other is self.actor or other.inanimate or self.actor.opposes(other):
             return False
         return not other.hidden or other.side == self.actor.side
@@ -128,7 +128,7 @@ class Outlook:
         return [weapon for weapon in self.actor.weapons if weapon.item.ranged and not weapon.trouble]
 
     def _hand_weapons(self) -> list[Carried | None]:
-        """The last is his bare hands."""
+        """The last, None, is bare hands."""
         return [*(weapon for weapon in self.actor.weapons if Strike.suits(weapon) and not weapon.trouble), None]
 
     def strike_could_wound(self, target: Figure) -> bool:
@@ -140,16 +140,16 @@ class Outlook:
         return [gun for kind, gun in kinds if self.chance(kind, gun, target, REACH_M).harm]
 
     def could_wound(self, target: Figure) -> bool:
-        """Whether anything that he has gets through the other's armour and cover."""
+        """Whether any of the actor's weapons gets through the target's armour and cover."""
         return bool(self.guns_that_could_wound(target)) or self.strike_could_wound(target)
 
     def needs_a_blast(self, target: Figure) -> bool:
-        """Whether nothing else would wound, so that he must keep his distance."""
+        """Whether nothing else would wound, so that the actor must keep its distance."""
         guns = self.guns_that_could_wound(target)
         return bool(guns) and all(map(Blast.suits, guns)) and not self.strike_could_wound(target)
 
     def is_in_blast_range(self, target: Figure) -> bool:
-        """Whether a throw from here could wound him, whoever else it caught."""
+        """Whether a throw from here could wound the target, whoever else it caught."""
         range_m, launchers = self.range_to(target), filter(Blast.suits, self.guns())
         return self.sees(target) and any(self.chance(Blast, gun, target, range_m).worth for gun in launchers)
 
@@ -157,7 +157,7 @@ class Outlook:
         return self.could_wound(target) and not (self.needs_a_blast(target) and self.is_in_blast_range(target))
 
     def can_hit(self, target: Figure, range_m: Decimal, movement: Movement) -> bool:
-        """From somewhere else. He does not get so near as to be in his own blast."""
+        """From another range, at which the actor would not be in its own blast."""
         for gun in self.guns():
             kind = Blast if Blast.suits(gun) else Fire
             is_safe = kind is Fire or range_m > self._danger_m(gun, range_m)
@@ -204,11 +204,11 @@ class Outlook:
             yield Prospect(AreaFire, weapon, centre, hit, 1 - unhurt, bursts)
 
     def _danger_m(self, weapon: Carried, range_m: Decimal) -> Decimal:
-        """How far from the spot he allows for: the blast, and a near miss."""
+        """How far from the spot is unsafe: the blast, and a near miss."""
         return (weapon.item.blast_m or 0) + blast.scatter_m(1, range_m, self.fight.book)
 
     def _in_blast(self, weapon: Carried, centre: Figure) -> dict[Figure, Ring] | None:
-        """None if it would endanger a friend, or himself."""
+        """None if it would endanger the actor or a friend."""
         range_m = self.range_to(centre)
         danger_m = self._danger_m(weapon, range_m)
         if range_m <= danger_m or self.within_reach(centre):
@@ -258,7 +258,7 @@ class Outlook:
         return self.actor.number in habit.attacked
 
     def attacks_this_turn(self) -> list[int]:
-        """The target of each attack that his side has made."""
+        """The target of each attack that the actor's side has made."""
         side, turn = self.actor.side, self.fight.encounter.turn
         habits = (other.habit for other in self.fight.figures.values() if other.side == side)
         return [target for habit in habits if habit.turn == turn for target in habit.attacked]

@@ -1,6 +1,6 @@
-"""What a figure who plays himself does next, and when a fight is over.
+"""What a figure on tactics does next, and when a fight is over.
 
-The choice follows from the fight alone, and uses only what his side can see or last saw.
+The choice follows from the fight alone, and uses only what its side can see or last saw.
 """
 
 from collections.abc import Callable
@@ -37,14 +37,14 @@ MOST_TURNS = 20
 
 
 def tactic_of(figure: Figure) -> Tactic:
-    """His own, else his sheet's. With neither, the party is played by hand and everyone else advances."""
+    """The figure's own, else its sheet's. With neither, the party is played by hand and everyone else advances."""
     if chosen := figure.tactic or figure.sheet.tactic:
         return chosen
-    return Tactic.BY_HAND if fog.is_theirs(figure) else Tactic.ADVANCE
+    return Tactic.BY_HAND if fog.belongs_to_players(figure) else Tactic.ADVANCE
 
 
-def plays_himself(figure: Figure) -> bool:
-    """A player's character never does at the table, though a forecast follows his tactic."""
+def is_on_tactics(figure: Figure) -> bool:
+    """A player's character is never on tactics at the table, though it is in a forecast."""
     return figure.acts and not figure.is_players and tactic_of(figure) != Tactic.BY_HAND
 
 
@@ -59,11 +59,11 @@ def waiting_to_be_placed(fight: Fight) -> list[Figure]:
 
 def lies_in_wait(figure: Figure) -> bool:
     """Only the GM springs an ambush."""
-    return figure.unseen and not figure.sprung and plays_himself(figure) and can_fight(figure)
+    return figure.unseen and not figure.sprung and is_on_tactics(figure) and can_fight(figure)
 
 
-def is_in_it(figure: Figure) -> bool:
-    """His side has not lost while he is."""
+def keeps_side_fighting(figure: Figure) -> bool:
+    """A side has not lost while it has such a figure."""
     return can_fight(figure) or figure.is_to_come
 
 
@@ -72,7 +72,7 @@ def is_decided(fight: Fight, leaving_out: tuple[Figure, ...] = (), /) -> bool:
     """Whether no two sides that oppose each other can both still fight."""
     left: dict[str, Figure] = {}
     for figure in fight.figures.values():
-        if figure.side not in left and is_in_it(figure) and figure not in leaving_out:
+        if figure.side not in left and keeps_side_fighting(figure) and figure not in leaving_out:
             if any(figure.opposes(other) for other in left.values()):
                 return False
             left[figure.side] = figure
@@ -155,7 +155,7 @@ def _with(outlook: Outlook, weapon: Carried, targets: list[Figure]) -> list[Pros
 
 
 def _keep_firing(outlook: Outlook) -> Decision | None:
-    """With the same weapon, and then with the one in his other hand."""
+    """With the same weapon, and then with the one in the other hand."""
     fight, figure = outlook.fight, outlook.actor
     weapon, stride = two_weapons.next_weapon(figure), pace.in_next_action(fight, figure)
     walked_since = pace.follows_map(fight, figure) and stride.steps and not stride.moved_first
@@ -169,7 +169,7 @@ def _keep_firing(outlook: Outlook) -> Decision | None:
 
 
 def _struggle(outlook: Outlook) -> Decision | None:
-    """In a hold he can feel whether there is any hope of breaking it."""
+    """A held figure can feel whether there is any hope of breaking free."""
     figure = outlook.actor
     escape = BreakFree(actor=figure.number)
     if _can_succeed(outlook.fight, escape):
@@ -188,7 +188,7 @@ def _rush_ends_in_friendly_fire(outlook: Outlook, target: Figure) -> bool:
 
 
 def _tackle(outlook: Outlook, targets: list[Figure]) -> Decision | None:
-    """For someone whom he cannot hurt with a strike, or on a map that lets him close in no other way."""
+    """For an enemy whom no strike would hurt, or on a map where there is no other way to close in."""
     fight, figure = outlook.fight, outlook.actor
     can_rush = not fight.encounter.movement_follows_map and fight.encounter.hex_m <= COARSEST_HEX_M
     for target in sorted(targets, key=outlook.range_to):
@@ -215,7 +215,7 @@ def _move(outlook: Outlook, wanted: Callable[[Figure], bool], to_shoot: bool = F
 
 
 def _throwing_range(outlook: Outlook, target: Figure) -> Decimal:
-    """With no map, the first at which a blast would wound the other and spare him."""
+    """With no map, the first range at which a blast would wound the target and spare the thrower."""
     now, run_m = int(outlook.range_to(target)), int(outlook.fight.book.number("run_m"))
     nearer = map(Decimal, range(now - 1, max(0, now - run_m - 1), -1))
     return next((range_m for range_m in nearer if outlook.can_hit(target, range_m, Movement.WALKING)), REACH_M)
@@ -246,7 +246,7 @@ def _charge(outlook: Outlook, targets: list[Figure]) -> Decision | None:
     if soft := list(filter(outlook.strike_could_wound, targets)):
         choice = _tackle(outlook, soft) or _attack(outlook, outlook.attacks(targets)) or _close_range(outlook, soft)
         return choice or _tackle(outlook, targets)
-    # No blow would tell on anyone whom he sees. Failing a shot too, he can still knock one of them down.
+    # No blow would hurt any enemy in sight. Failing a shot too, a tackle can still knock one down.
     return (
         _attack(outlook, outlook.attacks(targets))
         or _any_remedy(outlook.fight, outlook.actor)
@@ -268,8 +268,8 @@ def _engage(outlook: Outlook, tactic: Tactic) -> Decision | None:
     return _advance(outlook, targets)
 
 
-def _why_armour_stops_him(outlook: Outlook) -> str:
-    """Empty unless it does, for everyone whom he sees."""
+def _why_armour_stops(outlook: Outlook) -> str:
+    """Empty unless armour protects every enemy in sight."""
     targets = _targets(outlook)
     if not targets or any(map(outlook.gains_by_closing, targets)):
         return ""
@@ -285,7 +285,7 @@ def _why_idle(outlook: Outlook, tactic: Tactic) -> str:
         return "he has nobody left to fire at"
     if figure.held_by:
         return "he is held, and can neither break free nor strike"
-    if armour := _why_armour_stops_him(outlook):
+    if armour := _why_armour_stops(outlook):
         return armour
     if tactic == Tactic.HOLD:
         return "he holds his ground, and has no attack that could succeed"

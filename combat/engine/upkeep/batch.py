@@ -126,7 +126,7 @@ def _close_with_summary(fight: Fight, first: LogEntry, remark: Sequence[Part], f
 def fold(fight: Fight, entries: Sequence[LogEntry], remark: Sequence[Part] = ()) -> None:
     """Closes the entries just played as one Undo, which the GM's log shows as one summary.
 
-    The summary is his alone. Players are told each entry as they are told any other.
+    Only the GM sees the summary. Players are told each entry as they are told any other.
     """
     if len(entries) > 1 or remark:
         _close_with_summary(fight, entries[0], remark, folds=True)

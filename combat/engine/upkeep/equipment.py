@@ -1,4 +1,4 @@
-"""What follows for a figure when his equipment, or what the armoury says of it, changes."""
+"""What follows for a figure when its equipment, or what the armoury says of that, changes."""
 
 from collections.abc import Iterable
 
@@ -47,7 +47,7 @@ def fit_rounds(ledger: Ledger, weapon: Carried, former: WeaponItem) -> None:
 
 
 def fit_hands(fight: Fight, figure: Figure, spare: int = 0) -> list[Part]:
-    """Lets go of a weapon that he no longer has. Empty hands take up `spare`, if he carries it."""
+    """Lets go of a weapon that the figure no longer has. Empty hands take up `spare`, if it is carried."""
     if figure.second_weapon and figure.find_weapon(figure.second_weapon) is None:
         fight.set(figure, second_weapon=0)
     if figure.weapon and figure.in_hand is None:

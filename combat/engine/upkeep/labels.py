@@ -17,7 +17,7 @@ _LETTERED = re.compile(r"(?P<name>.+) (?P<mark>[A-Z]{1,2})")
 
 
 def _in_use(fight: Fight) -> list[Figure]:
-    """One who has left keeps his label, since the log speaks of him."""
+    """A figure who has left keeps its label, since the log uses it."""
     return [figure for figure in fight.figures.values() if not figure.removed]
 
 
@@ -44,7 +44,7 @@ def lettered(fight: Fight, name: str) -> str:
 
 
 def for_copy(fight: Fight, name: str, hidden: bool) -> str:
-    """A newcomer is off the map, where fog hides him."""
+    """A newcomer is off the map, which counts as in the fog."""
     is_fogged = _is_watched(fight) and fog.is_on(fight)
     return lettered(fight, name) if hidden or is_fogged else numbered(fight, name)
 
@@ -55,7 +55,7 @@ def unmarked(name: str) -> str:
 
 
 def stem(figure: Figure) -> str:
-    """His name without the number or letter that tells him from other copies."""
+    """The name without the number or letter that tells copies apart."""
     return unmarked(figure.sheet.name)
 
 
@@ -70,7 +70,7 @@ def free(fight: Fight, name: str, hidden: bool = False) -> str:
 
 
 def follow_name(fight: Fight, figure: Figure, former: str) -> None:
-    """After his character's renaming. A label that the GM gave him stays."""
+    """After the character is renamed. A label that the GM typed stays."""
     name = figure.sheet.name
     others = (other for other in _in_use(fight) if other is not figure)
     has_namesake = any(former in (other.label, other.sheet.name) for other in others)
@@ -105,7 +105,7 @@ def _close_gap(fight: Fight, name: str, gap: int) -> None:
 
 
 def conceal(fight: Fight, figure: Figure) -> None:
-    """Those numbered after him each move up. Once the fight has begun the players know his number, so he keeps it."""
+    """Gives the figure a letter, and closes the gap in the numbers. After Start the players know its number."""
     match = _given(figure, _NUMBERED)
     if match and fight.encounter.status == Status.PLANNED:
         _rename(fight, figure, lettered(fight, match["name"]))
@@ -113,7 +113,7 @@ def conceal(fight: Fight, figure: Figure) -> None:
 
 
 def reveal(fight: Fight, figure: Figure) -> None:
-    """He takes the next number, as "Guard B" would betray a Guard A."""
+    """Gives the figure the next number, as "Guard B" would betray a Guard A."""
     match = _given(figure, _LETTERED)
     if not match or fight.encounter.rehearsal:
         return

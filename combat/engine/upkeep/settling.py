@@ -21,7 +21,7 @@ def _carry(fight: Fight, rider: Figure, vehicle: Figure) -> None:
 
 
 def set_on_foot(fight: Fight, rider: Figure) -> None:
-    """The caller finds him a hex."""
+    """The caller finds the rider a hex."""
     if rider.weapon and not rider.sheet.weapon(rider.weapon):
         fight.set(rider, weapon=next((weapon.number for weapon in rider.sheet.weapons), 0))
     fight.set(rider, vehicle=0, exposed=False, movement=Movement.WALKING, speed_m=Decimal(0))
@@ -43,7 +43,7 @@ def _leave_field(fight: Fight, figure: Figure) -> None:
 
 
 def _make_way(fight: Fight, reserves: list[Figure]) -> None:
-    """A reserve's hex is only where he will arrive, so he gives it up to whatever else needs it."""
+    """A reserve's hex is only where it will arrive, so anything else that needs the hex takes it."""
     ground = Ground(fight)
     for figure in reversed(reserves):
         others = {other.hex for other in reserves if other is not figure and other.hex}
@@ -82,7 +82,7 @@ def _zone_lasts(fight: Fight, firer: Figure, zone: Zone) -> bool:
 
 
 def _note_inside(fight: Fight, firer: Figure) -> None:
-    """Strikes off those who have left an area. A newcomer is added only by the roll that he draws."""
+    """Drops those who have left an area from its list. A newcomer is added only by being fired at."""
     ground, zones = Ground(fight), []
     for zone in firer.zones:
         there = sorted(figure.number for figure in ground.under_fire(firer, zone))

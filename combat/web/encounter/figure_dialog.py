@@ -136,7 +136,7 @@ def context(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[st
         "saved_vehicles": vehicle_templates(fight.campaign.id) if figure.inanimate else [],
         "ramming": _ramming(fight, figure) if figure.inanimate else None,
         "tactic": tactics.tactic_of(figure),
-        "may_ambush": figure.unseen and not figure.reserve and tactics.plays_himself(figure),
+        "may_ambush": figure.unseen and not figure.reserve and tactics.is_on_tactics(figure),
         "obvious": [name for name in obvious if not figure.has_condition(name)],
         **_turn(fight, figure),
         **_stance(fight, figure),

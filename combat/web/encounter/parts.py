@@ -65,7 +65,7 @@ def _is_won(fight: Fight) -> bool:
     uncalled = tuple(set(reserves.in_reserve(fight)).difference(reserves.on_their_way(fight)))
     if not (fight.encounter.running and tactics.is_decided(fight, uncalled)):
         return False
-    return any(figure.acts and not tactics.is_in_it(figure) for figure in fight.present)
+    return any(figure.acts and not tactics.keeps_side_fighting(figure) for figure in fight.present)
 
 
 def _gm_parts(fight: Fight) -> dict[str, str]:

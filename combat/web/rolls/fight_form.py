@@ -117,7 +117,7 @@ class FightRollForm(RollForm):
         advice, intent = None, None
         # An action that is under way keeps what the GM chose for it.
         undecided = actor is fight.up and not (actor.in_mid_action or asked.get("kind") or asked.get("target"))
-        if undecided and tactics.plays_himself(actor):
+        if undecided and tactics.is_on_tactics(actor):
             chosen, reason = tactics.choose(fight, actor)
             intent = chosen if isinstance(chosen, Roll) else None
             instead = "" if intent else _INSTEAD.get(chosen.kind, chosen.kind.replace("_", " "))

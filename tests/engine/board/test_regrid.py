@@ -66,7 +66,7 @@ def divided(fight, rng, solid):
     }
     for figure in fight.present:
         fight.set(figure, hex=None)
-        free = [place for place in beside[fog.is_theirs(figure)] if layout.on_picture(place)]
+        free = [place for place in beside[fog.belongs_to_players(figure)] if layout.on_picture(place)]
         fight.set(figure, hex=rng.choice([place for place in free if place not in fight.placed]))
     log.look(fight)
     return fight
@@ -81,7 +81,7 @@ def test_nobody_changes_sides_and_no_fog_lifts(fight, solid):
         west = sum(paths.rings(layout, Hex(0, 1)))
         for figure in after.present:
             assert figure.hex, f"seed {seed}"
-            assert hexsets.has(west, figure.hex) == fog.is_theirs(figure), f"seed {seed}"
+            assert hexsets.has(west, figure.hex) == fog.belongs_to_players(figure), f"seed {seed}"
         assert not fog.view(after).known & sum(paths.rings(layout, Hex(layout.columns - 2, 1))), f"seed {seed}"
 
 

@@ -113,7 +113,7 @@ def test_a_tactic_comes_from_the_template_until_the_figure_or_his_side_is_given_
     table.do("undo")
     assert tactics.tactic_of(table["Thug 1"]) == "charge"
     table.do("tactic", fighter="Okafor", tactic="charge")
-    assert not tactics.plays_himself(table["Okafor"])
+    assert not tactics.is_on_tactics(table["Okafor"])
     assert "tactic" not in table.log(cast.player)
 
 
