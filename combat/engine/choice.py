@@ -1,56 +1,48 @@
-"""All that a player may choose, and the intent that it makes. Nothing else of an intent is within his reach."""
+"""All that a player may choose, and the intent that it makes. A player can set no other field of an intent."""
 
 from collections import Counter
 from collections.abc import Collection
-from typing import Annotated, Any, assert_never
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from campaign.terms import NAME_LENGTH, Location, RefusedError, Term
+from campaign.terms import NAME_LENGTH, Location, RefusedError, Term, plain
 from combat.engine import kinds
-from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.blast import Blast
-from combat.engine.actions.collision import Collision
+from combat.engine.actions.controls import is_on_a_map
 from combat.engine.actions.door import WorkDoor
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.get_up import GetUp
-from combat.engine.actions.grapple import Grapple
 from combat.engine.actions.intent import Act, Intent, Offer
-from combat.engine.actions.melee import Strike
 from combat.engine.actions.move import ChangePosture, Move
 from combat.engine.actions.order import Hasten, Pass
 from combat.engine.actions.reload import Reload
-from combat.engine.actions.take_aim import TakeAim, taking_aim
-from combat.engine.actions.task import NO_SKILL_NEEDED, Task
+from combat.engine.actions.roll import Roll
+from combat.engine.actions.take_aim import taking_aim
+from combat.engine.actions.task import NO_SKILL_NEEDED
 from combat.engine.actions.unjam import Unjam
 from combat.engine.board import pace
 from combat.engine.board.ground import Ground
 from combat.engine.edits.by_hand import Draw, SetMovement
+from combat.engine.play import Assessment
 from combat.engine.state import two_weapons
+from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.geometry import hexes
 from combat.geometry.hexes import Hex, Terrain
-from combat.rules.dice import D10, PERCENTILE, Die
+from combat.rules.dice import Die
 from combat.rules.situation import Positive, Situation
-from combat.rules.terms import Frozen, Kind, Movement, Posture, Procedure, Purpose
+from combat.rules.terms import Frozen, Kind, Movement, Posture
 
 ON_FOOT = (Movement.STATIONARY, Movement.WALKING, Movement.RUNNING)
 
 
 class Deed(Term):
-    """One with a roll has the value of its `Kind`."""
+    """What a player may do besides a roll, which goes by its `Kind`."""
 
-    FIRE = "fire"
-    AREA_FIRE = "area_fire"
-    BLAST = "blast"
-    STRIKE = "melee"
-    GRAPPLE = "grapple"
-    TACKLE = "collision"
-    UNJAM = "unjam"
-    TASK = "task"
     MOVE = "move"
-    # Saying how he moves, where movement does not follow the map.
+    # Declaring the figure's movement, where movement does not follow the map.
     PACE = "pace"
     POSTURE = "posture"
     DRAW = "draw"
@@ -65,17 +57,23 @@ class Deed(Term):
     OFFER = "offer"
 
 
-# These may be aimed at a hex.
-AT_A_SPOT = (Deed.AREA_FIRE, Deed.BLAST)
+# Fields of a choice that do not go into the intent as they are.
+_INTERPRETED = ("target", "place", "area", "weapon", "hasty", "careful_aim", "all_shots")
+
+
+def playable() -> dict[str, type[Roll]]:
+    """The rolls that a player may choose directly, by kind. The others come as offers."""
+    return {kind: action for kind, action in kinds.ROLLS.items() if not action.ready_made}
 
 
 class Choice(Frozen):
     """Figures go by label, and weapons and doors by place in a list: gaps in their numbers would count the secrets."""
 
-    deed: Deed
+    # A `Deed`, or one of `playable`.
+    deed: str
     actor: str
     target: str = ""
-    # From 1, in the order of his sheet and then his vehicle's. 0 is bare hands.
+    # From 1, in the order of the figure's sheet and then of its vehicle's. 0 is bare hands.
     weapon: int = 0
     hasty: bool = False
     careful_aim: bool = False
@@ -83,9 +81,9 @@ class Choice(Frozen):
     bursts: Positive = 1
     all_shots: bool = False
     keep_firing: bool = False
-    # Where he goes, or aims an area or a blast.
+    # Where the figure goes, or aims an area or a blast.
     place: Hex | None = None
-    # What he keeps under fire, with no map.
+    # The name of the area to keep under fire, with no map.
     area: Annotated[str, Field(max_length=NAME_LENGTH)] = ""
     offer: str = ""
     posture: Posture = Posture.STANDING
@@ -99,6 +97,19 @@ class Choice(Frozen):
     def kind(self) -> str:
         """Of the roll that it makes, if it makes one."""
         return self.offer.partition(":")[0] if self.deed == Deed.OFFER else self.deed
+
+    @property
+    def action(self) -> type[Roll] | None:
+        return playable().get(self.deed)
+
+    @property
+    def choosable(self) -> tuple[str, ...]:
+        """The fields that apply to its roll."""
+        return self.action.choosable if self.action else ()
+
+    @property
+    def travels(self) -> bool:
+        return self.action.travels if self.action else self.deed == Deed.MOVE
 
 
 def offered(fight: Fight, actor: Figure) -> dict[str, Offer]:
@@ -115,18 +126,41 @@ def offered(fight: Fight, actor: Figure) -> dict[str, Offer]:
 
 
 def targets_of(fight: Fight, actor: Figure, unseen: Collection[int]) -> list[Figure]:
-    """He needs no sight of someone with whom he is wrestling."""
+    """Two figures in a hold need no sight of each other."""
     others = (figure for figure in fight.present if figure is not actor)
     return [figure for figure in others if figure.number not in unseen or figure in (actor.holder, actor.holding)]
 
 
-def is_on_a_map(fight: Fight, actor: Figure) -> bool:
-    return bool(fight.encounter.columns and actor.hex)
+def _is_spent(weapon: Carried) -> bool:
+    return weapon.trouble == "broken" or (weapon.trouble == "empty" and not weapon.short)
 
 
-def needs_the_gm(fight: Fight, intent: Intent) -> bool:
-    """Whatever the campaign allows, he sets a task's difficulty, and with no map says whom a blast catches."""
-    return isinstance(intent, Task) or (isinstance(intent, Blast) and intent.ends(fight) is None)
+def usual_means(actor: Figure) -> tuple[Kind, int]:
+    """The attack that a player's panel starts on, and its weapon as `Choice` counts them."""
+    kind = kinds.usual_kind(actor)
+    weapon = next(iter(kinds.roll_of(kind).weapons(actor)), None)
+    if weapon and kind != Kind.MELEE and _is_spent(weapon):
+        kind, weapon = Kind.FIRE, next((other for other in Fire.weapons(actor) if not _is_spent(other)), None)
+    brawls = kind == Kind.MELEE and not actor.weapon and actor.habit.kind == Kind.MELEE
+    if weapon is None or _is_spent(weapon) or brawls:
+        return Kind.MELEE, 0
+    if kind == Kind.UNJAM:
+        kind = Kind.BLAST if Blast.suits(weapon) else Kind.FIRE
+    return kind, [each.number for each in actor.weapons].index(weapon.number) + 1
+
+
+def remedy(weapon: Carried) -> tuple[str, str] | None:
+    """The deed that makes a weapon usable again, and its button."""
+    if weapon.trouble == "jammed":
+        return Unjam.kind, Unjam.button
+    if weapon.trouble == "empty" and (weapon.short or not weapon.item.thrown):
+        return Deed.RELOAD, "Reload"
+    return None
+
+
+def aimed_hex(fight: Fight, actor: Figure) -> Hex | None:
+    """The hex at which the figure has taken careful aim."""
+    return Blast.usual(fight, actor).place if actor.holds_aim else None
 
 
 def doors_beside(fight: Fight, actor: Figure) -> list[WorkDoor]:
@@ -157,7 +191,7 @@ def may_hasten(fight: Fight, actor: Figure) -> bool:
 
 
 def _require_time_to_hurry(fight: Fight, actor: Figure) -> None:
-    """The turn's own refusal names the point at which someone acted, which is his Coolness."""
+    """The turn's own refusal names the point at which a figure acted, which gives away its Coolness."""
     if not may_hasten(fight, actor):
         raise RefusedError(f"it is too late for {actor.label} to be hasty")
 
@@ -177,28 +211,33 @@ def _target(fight: Fight, actor: Figure, choice: Choice, unseen: Collection[int]
 
 
 def _aim(fight: Fight, actor: Figure, choice: Choice, unseen: Collection[int]) -> dict[str, Any]:
-    if choice.deed not in AT_A_SPOT:
+    names_area = "area" in choice.choosable
+    if "place" not in choice.choosable:
         return {"target": _target(fight, actor, choice, unseen)}
     if choice.place:
         return {"target": None, "place": choice.place}
-    if choice.deed == Deed.AREA_FIRE and not (choice.target or is_on_a_map(fight, actor)):
+    if names_area and not (choice.target or is_on_a_map(fight, actor)):
         return {"target": None, "area": choice.area or "an area"}
-    named = {"area": choice.area} if choice.area and choice.deed == Deed.AREA_FIRE else {}
+    named = {"area": choice.area} if choice.area and names_area else {}
     return {"target": _target(fight, actor, choice, unseen), "place": None, **named}
 
 
-def _attack(fight: Fight, actor: Figure, choice: Choice, unseen: Collection[int]) -> dict[str, Any]:
-    values = {"actor": actor.number, "secret": False, **_aim(fight, actor, choice, unseen)}
-    if choice.hasty and actor.shift != "hasty":
+def _roll(fight: Fight, actor: Figure, action: type[Roll], choice: Choice, unseen: Collection[int]) -> Intent:
+    choosable = action.choosable
+    values: dict[str, Any] = {name: getattr(choice, name) for name in choosable if name not in _INTERPRETED}
+    if "target" in choosable:
+        values |= _aim(fight, actor, choice, unseen)
+    if "hasty" in choosable and choice.hasty and actor.shift != "hasty":
         _require_time_to_hurry(fight, actor)
         values["hasty"] = True
-    return values | {"weapon": _weapon(actor, choice)}
-
-
-def _fire(actor: Figure, choice: Choice, shot: Fire) -> Fire | TakeAim:
-    if choice.careful_aim and not actor.holds_aim:
-        return taking_aim(shot.model_copy(update={"careful_aim": True}))
-    return shot
+    if "weapon" in choosable:
+        values["weapon"] = _weapon(actor, choice)
+    if action.travels:
+        values["ignoring"] = tuple(sorted(unseen))
+    roll = action.model_validate({"actor": actor.number, "secret": False, **values, **action.preset})
+    if isinstance(roll, Fire) and choice.careful_aim and not actor.holds_aim:
+        return taking_aim(roll.model_copy(update={"careful_aim": True}))
+    return roll
 
 
 def _require_not_held(actor: Figure) -> None:
@@ -238,32 +277,15 @@ def _pace(fight: Fight, actor: Figure, choice: Choice) -> SetMovement:
 
 
 def intent_for(fight: Fight, actor: Figure, choice: Choice, unseen: Collection[int]) -> Intent:
-    # A hidden figure's acts are secret by default, which would keep them from his own player.
+    if choice.action:
+        return _roll(fight, actor, choice.action, choice, unseen)
+    # A hidden figure's acts are secret by default, which would keep them from its own player.
     own: dict[str, Any] = {"actor": actor.number, "secret": False}
-    ignoring = tuple(sorted(unseen))
     match choice.deed:
-        case Deed.FIRE:
-            return _fire(actor, choice, Fire(**_attack(fight, actor, choice, unseen), called=choice.called))
-        case Deed.BLAST:
-            return _fire(actor, choice, Blast(**_attack(fight, actor, choice, unseen)))
-        case Deed.AREA_FIRE:
-            aimed = _attack(fight, actor, choice, unseen)
-            return AreaFire(**aimed, bursts=choice.bursts, keep_firing=choice.keep_firing)
-        case Deed.STRIKE:
-            return Strike(**_attack(fight, actor, choice, unseen))
-        case Deed.GRAPPLE:
-            return Grapple(**_attack(fight, actor, choice, unseen))
-        case Deed.TACKLE:
-            target = _target(fight, actor, choice, unseen)
-            return Collision(**own, target=target, attacker_tackling=True, ignoring=ignoring)
-        case Deed.UNJAM:
-            return Unjam(**own, weapon=_weapon(actor, choice))
-        case Deed.TASK:
-            return Task(**own, label=choice.label, skill=choice.skill)
         case Deed.MOVE:
             if choice.place is None:
                 raise RefusedError("choose where to go")
-            return Move(**own, place=choice.place, ignoring=ignoring)
+            return Move(**own, place=choice.place, ignoring=tuple(sorted(unseen)))
         case Deed.PACE:
             return _pace(fight, actor, choice)
         case Deed.POSTURE:
@@ -288,32 +310,21 @@ def intent_for(fight: Fight, actor: Figure, choice: Choice, unseen: Collection[i
         case Deed.OFFER:
             return _offer(fight, actor, choice)
         case _:
-            assert_never(choice.deed)
+            raise RefusedError("choose what to do")
 
 
-def _die(purpose: Purpose, label: str, faces: range = D10, subject: int | None = None) -> Die:
-    return Die(purpose=purpose, index=0, subject=subject, label=label, low=faces[0], high=faces[-1])
-
-
-BLOCK_DIE = _die(Purpose.BLOCK, "Block")
+def in_words(fight: Fight, actor: Figure, choice: Choice, intent: Intent, assessment: Assessment) -> str:
+    """Follows "asks to"."""
+    if choice.deed == Deed.OFFER:
+        title = offered(fight, actor)[choice.offer].title
+        return f"do “{title}”" if ":" in title else title[0].lower() + title[1:]
+    if choice.deed == Deed.MOVE and assessment.route:
+        return f"{assessment.route.gait} {plain(assessment.route.metres)} m"
+    words, details = intent.request_words(fight), intent.request_details(fight)
+    if choice.all_shots and "all_shots" in choice.choosable:
+        details.append("all shots")
+    return f"{words} ({', '.join(details)})" if details else words
 
 
 def own_dice(situation: Situation) -> list[Die]:
-    """Those that he may type, all at once: being asked for each in turn would tell him what he needed."""
-    match procedure := situation.kind.procedure:
-        case Procedure.MELEE if situation.kind == Kind.GRAPPLE:
-            return [_die(Purpose.ATTACK, "Attack")]
-        case Procedure.FIRE | Procedure.MELEE:
-            return [_die(Purpose.ATTACK, "Attack"), _die(Purpose.LOCATION, "Location")]
-        case Procedure.BLAST:
-            return [_die(Purpose.ATTACK, "Attack")]
-        case Procedure.AREA_FIRE:
-            return [_die(Purpose.ATTACK, target.name, subject=target.key) for target in situation.targets]
-        case Procedure.COLLISION:
-            return [_die(Purpose.COLLISION, "Your roll", PERCENTILE)]
-        case Procedure.UNJAM:
-            return [_die(Purpose.UNJAM, "Unjam")]
-        case Procedure.TASK:
-            return [_die(Purpose.TASK, "Task")]
-        case _:
-            assert_never(procedure)
+    return kinds.roll_of(situation.kind).own_dice(situation)

@@ -43,17 +43,17 @@ from combat.engine.tactics.autoplay import PlayAction
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind
 
-# In the order that their offers are shown.
+# In the order that their tabs and offers are shown.
 _ALL: tuple[type[Intent], ...] = (
+    BreakFree,
     Fire,
     AreaFire,
     Blast,
     Strike,
     Grapple,
     Collision,
-    Unjam,
     Task,
-    BreakFree,
+    Unjam,
     LetGo,
     StepIn,
     Wait,
@@ -101,12 +101,12 @@ _ALL: tuple[type[Intent], ...] = (
     Regrid,
 )
 INTENTS: dict[str, type[Intent]] = {intent.kind: intent for intent in _ALL}
-_ROLLS = {intent.kind: intent for intent in _ALL if issubclass(intent, Roll)}
-assert _ROLLS.keys() == Kind.known.keys(), "every kind of roll needs its action"
+ROLLS: dict[str, type[Roll]] = {intent.kind: intent for intent in _ALL if issubclass(intent, Roll)}
+assert ROLLS.keys() == Kind.known.keys(), "every kind of roll needs its action"
 
 
 def roll_of(kind: Kind) -> type[Roll]:
-    return _ROLLS[kind]
+    return ROLLS[kind]
 
 
 def is_possible(fight: Fight, intent: Intent) -> bool:
@@ -121,7 +121,7 @@ def offers(fight: Fight, figure: Figure, timely_only: bool = False) -> list[Offe
     """Everything ready-made that he could do now. Some of it may be open to an objection."""
     if not fight.encounter.running:
         return []
-    made = (offer for kind in _ALL for offer in kind.offers(fight, figure))
+    made = (offer for kind in INTENTS.values() for offer in kind.offers(fight, figure))
     return [offer for offer in made if (offer.timely or not timely_only) and is_possible(fight, offer.intent)]
 
 

@@ -8,11 +8,9 @@ from zlib import crc32
 
 from campaign.models import PlayersAct
 from campaign.terms import RefusedError
-from combat.engine.actions.collision import Collision
 from combat.engine.actions.cost import FREE
-from combat.engine.actions.fire import Fire
 from combat.engine.actions.go_ahead import GoAhead
-from combat.engine.actions.intent import Intent, Offer
+from combat.engine.actions.intent import Act, Intent, Offer
 from combat.engine.actions.move import Move, stops_unseen
 from combat.engine.board import fog, pace, zones
 from combat.engine.choice import Choice, Deed, intent_for, offered
@@ -36,7 +34,6 @@ _OF_THE_ENCOUNTER = (
     *("id", "number", "name", "status", "range_m", "movement_follows_map", "sight_m"),
     *("columns", "rows", "hex_m", "width_m", "height_m", "map_number", "final_map"),
 )
-_AT_A_HEX = {Deed.MOVE: "go", Deed.AREA_FIRE: "aim", Deed.BLAST: "aim"}
 
 
 class Open(NamedTuple):
@@ -85,7 +82,7 @@ class Known:
         )
         return str(crc32(repr(facts).encode()))
 
-    def _require_turn(self, actor: Figure, deed: Deed) -> None:
+    def _require_turn(self, actor: Figure, deed: str) -> None:
         if deed in (Deed.HASTEN, Deed.OFFER) or self.fight.up is actor:
             return
         if not (deed in _AFTER_ATTACKING and pace.may_move(self.fight, actor)):
@@ -111,10 +108,11 @@ class Known:
         """Assesses a choice for a preview, even out of turn or against objections."""
         self.fight.require_running()
         actor = self.actor(choice.actor)
-        if choice.place and choice.deed in _AT_A_HEX and not hexsets.has(self.explored, choice.place):
-            raise RefusedError(f"{actor.label} cannot {_AT_A_HEX[choice.deed]} there: nobody has seen that ground")
-        fight = self.walking if choice.deed in (Deed.MOVE, Deed.TACKLE) else self.fight
-        intent = _as_aimed(fight, intent_for(fight, actor, choice, self.audience.hidden))
+        verb = "go" if choice.deed == Deed.MOVE else "aim" if "place" in choice.choosable else ""
+        if choice.place and verb and not hexsets.has(self.explored, choice.place):
+            raise RefusedError(f"{actor.label} cannot {verb} there: nobody has seen that ground")
+        fight = self.walking if choice.travels else self.fight
+        intent = intent_for(fight, actor, choice, self.audience.hidden).as_declared(fight)
         return intent, assess(fight, intent)
 
     def allowed(self, choice: Choice) -> tuple[Intent, Assessment]:
@@ -141,14 +139,6 @@ class Known:
         if behind or (hasty and seen.floor != encounter.floor):
             return GoAhead(actor=actor.number, turn=seen.turn, floor=seen.floor, is_up=is_up, keeps=True)
         return None
-
-
-def _as_aimed(fight: Fight, intent: Intent) -> Intent:
-    """Adds to a shot the options that were declared when its firer took aim."""
-    if not isinstance(intent, Fire):
-        return intent
-    usual = intent.usual(fight, fight.figure(intent.actor), intent.opponent(fight))
-    return intent.model_validate(usual.model_dump(exclude_unset=True) | intent.model_dump(exclude_unset=True))
 
 
 def _floor(turn: Turn) -> int | None:
@@ -199,23 +189,24 @@ def known_to(audience: Audience, fight: Fight) -> Known:
     return Known(copy, _fenced(copy, explored) if fog.is_on(fight) else copy, explored, audience)
 
 
-def _cut_short(fight: Fight, intent: Move | Collision, path: list[Hex]) -> Move | None:
+def _cut_short(fight: Fight, intent: Act, path: list[Hex], ignoring: tuple[int, ...]) -> Move | None:
     """The shortened move, if something that the player did not know of is in the way."""
     actor = fight.figure(intent.actor)
     for place, onward in pairwise(path):
         other = fight.placed.get(onward)
         if onward not in fight.site.layout.neighbours(place):
             end = place
-        elif other and stops_unseen(other, actor, intent.ignoring, at_the_end=onward == path[-1]):
+        elif other and stops_unseen(other, actor, ignoring, at_the_end=onward == path[-1]):
             end = onward
         else:
             continue
-        return Move(actor=intent.actor, secret=False, place=end, ignoring=intent.ignoring)
+        return Move(actor=intent.actor, secret=False, place=end, ignoring=ignoring)
     return None
 
 
-def on_the_real_fight(fight: Fight, intent: Intent, assessment: Assessment) -> Intent:
+def on_the_real_fight(fight: Fight, known: Known, choice: Choice) -> Intent:
     """Adds what the player could not know: what the GM declared with the aim, a closed door, or someone unseen."""
-    if isinstance(intent, Move | Collision) and assessment.route:
-        return _cut_short(fight, intent, assessment.route.path) or intent
-    return _as_aimed(fight, intent)
+    intent, assessment = known.allowed(choice)
+    if isinstance(intent, Act) and assessment.route:
+        return _cut_short(fight, intent, assessment.route.path, tuple(sorted(known.audience.hidden))) or intent
+    return intent.as_declared(fight)

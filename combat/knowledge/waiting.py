@@ -5,20 +5,19 @@ from typing import NamedTuple, Self
 from campaign.access import Viewer
 from campaign.models import PlayersAct
 from campaign.terms import RefusedError
-from combat.engine.actions.collision import Collision
-from combat.engine.actions.fire import Fire
 from combat.engine.actions.go_ahead import GoAhead
-from combat.engine.actions.grapple import Grapple
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.roll import Roll
 from combat.engine.choice import Choice, Deed
+from combat.engine.kinds import ROLLS
 from combat.engine.play import play
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.request import Request
 from combat.knowledge.known import Known, known_to, on_the_real_fight
 from combat.knowledge.visibility import audience_of
+from combat.rules.procedures import traits_of
 
 
 class Plan(NamedTuple):
@@ -30,9 +29,9 @@ class Plan(NamedTuple):
 
     @classmethod
     def of_choice(cls, fight: Fight, known: Known, choice: Choice) -> Self:
-        intent = on_the_real_fight(fight, *known.allowed(choice))
+        intent = on_the_real_fight(fight, known, choice)
         ahead = known.go_ahead(fight, known.actor(choice.actor), hasty=choice.hasty or choice.deed == Deed.HASTEN)
-        return cls(ahead, intent, choice.all_shots and choice.deed == Deed.FIRE and isinstance(intent, Fire))
+        return cls(ahead, intent, choice.all_shots and "all_shots" in choice.choosable and isinstance(intent, Roll))
 
     @classmethod
     def of_request(cls, fight: Fight, request: Request) -> Self:
@@ -42,9 +41,7 @@ class Plan(NamedTuple):
 
     def edited(self, roll: Roll) -> Roll:
         """The GM's version of the roll. A charge still does not swerve for figures that the player cannot see."""
-        if isinstance(self.intent, Collision):
-            return roll.model_copy(update={"ignoring": self.intent.ignoring})
-        return roll
+        return roll.model_copy(update=self.intent.model_dump(include={"ignoring"}))
 
     def staged(self, fight: Fight) -> Fight:
         """The fight as the intent will find it. Read-only."""
@@ -66,10 +63,10 @@ def choice_of(request: Request) -> Choice:
     return Choice.model_validate(request.choice)
 
 
-def strike_of(request: Request) -> Strike:
+def strike_of(request: Request) -> Roll:
     """The GM has rolled the strike, which overrules any objection."""
     chosen = {name: value for name, value in request.strike.items() if name != "kind"}
-    blow = Grapple if request.strike.get("kind") == Grapple.kind else Strike
+    blow = ROLLS.get(str(request.strike.get("kind")), Strike)
     return blow.model_validate({**chosen, "overrule": True})
 
 
@@ -148,9 +145,9 @@ def settle(fight: Fight) -> None:
     _keep(fight, kept)
 
 
-def has_own_blocker(fight: Fight, strike: Strike) -> bool:
+def has_own_blocker(fight: Fight, strike: Roll) -> bool:
     """Whether a player would roll the block. A secret blow is not announced to the player."""
-    target = strike.opponent(fight)
+    target = strike.opponent(fight) if traits_of(strike.kind).blockable else None
     if target is None or fight.campaign.players_act == PlayersAct.WATCH or fight.encounter.rehearsal:
         return False
     return target.sheet.owner_id is not None and not strike.completed(fight).secret

@@ -25,6 +25,8 @@ class Traits(NamedTuple):
     counts_as: Literal["shots", "strikes", ""] = ""
     one_target: bool = False
     ranged: bool = False
+    # The target may roll to block it.
+    blockable: bool = False
     # The attacker rolls once for each target.
     per_target: bool = False
     # It lands somewhere, and everyone whom it reaches there is rolled for.
@@ -37,7 +39,7 @@ _TRAITS = {
     Procedure.FIRE: Traits(_TO_WOUND, "fire_modifiers", "shots", one_target=True, ranged=True),
     Procedure.AREA_FIRE: Traits((ATTACK_DIE,), "fire_modifiers", "shots", ranged=True, per_target=True),
     Procedure.BLAST: Traits((ATTACK_DIE,), "fire_modifiers", "shots", ranged=True, scatters=True),
-    Procedure.MELEE: Traits(_TO_WOUND, "melee_modifiers", "strikes", one_target=True),
+    Procedure.MELEE: Traits(_TO_WOUND, "melee_modifiers", "strikes", one_target=True, blockable=True),
     Procedure.COLLISION: Traits(
         (_die(Purpose.COLLISION, "Your roll", PERCENTILE),), "collision_modifiers", one_target=True, collides=True
     ),

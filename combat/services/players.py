@@ -6,10 +6,9 @@ from collections.abc import Mapping, Sequence
 from campaign.access import Viewer
 from campaign.models import PlayersAct
 from campaign.terms import RefusedError
-from combat.engine.actions.fire import Fire
-from combat.engine.actions.melee import Strike
-from combat.engine.actions.task import Task
-from combat.engine.choice import BLOCK_DIE, Choice, needs_the_gm, own_dice
+from combat.engine.actions.intent import Intent
+from combat.engine.actions.roll import Roll
+from combat.engine.choice import Choice, in_words, own_dice
 from combat.engine.play import Ask, play
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
@@ -20,8 +19,8 @@ from combat.knowledge import waiting
 from combat.knowledge.known import known_to
 from combat.knowledge.visibility import audience_of, plays
 from combat.knowledge.waiting import Plan
-from combat.knowledge.wording import in_words
 from combat.rules.dice import RNG, Dice, Die, DieNeededError
+from combat.rules.procedures import BLOCK_DIE
 from combat.rules.terms import Purpose
 from combat.services.drawn_dice import DrawnDice
 from combat.services.fights import service
@@ -74,7 +73,7 @@ def take_up(fight: Fight, actor: int, plan: Plan) -> None:
         play(fight, plan.ahead)
 
 
-def fire_all_at_one(fight: Fight, shot: Fire, first: Dice) -> None:
+def fire_all_at_one(fight: Fight, shot: Intent, first: Dice) -> None:
     """Never switches to another target, since the best one would be chosen by numbers that the player may not know."""
     fire_all(fight, shot, RNG, unseen=fight.figures.keys(), first=first)
 
@@ -82,7 +81,7 @@ def fire_all_at_one(fight: Fight, shot: Fire, first: Dice) -> None:
 def _carry_out(fight: Fight, actor: int, plan: Plan, faces: Mapping[str, int], ask: Ask | None = None) -> None:
     take_up(fight, actor, plan)
     dice = Dice(rng=RNG, named=faces)
-    if plan.all_shots and isinstance(plan.intent, Fire):
+    if plan.all_shots:
         fire_all_at_one(fight, plan.intent, dice)
     else:
         play(fight, plan.intent, dice, ask=ask)
@@ -112,7 +111,7 @@ def act(
         raise RefusedError(f"{actor.label}'s blow is waiting for its block")
     faces = _faces(fight, own_dice(assessment.situation) if assessment.situation else (), typed)
     waits_for_dice = gms_dice and known.may_wait_for_dice(actor, assessment)
-    if waits_for_dice or needs_the_gm(known.fight, intent) or fight.campaign.players_act == PlayersAct.APPROVED:
+    if waits_for_dice or intent.needs_the_gm(known.fight) or fight.campaign.players_act == PlayersAct.APPROVED:
         asked = choice.model_dump(mode="json", exclude_defaults=True)
         words = in_words(known.fight, actor, choice, intent, assessment)
         request = Request(actor=actor.number, author=author, moment=moment, faces=faces, choice=asked, words=words)
@@ -145,7 +144,7 @@ def approve(fight: Fight, key: str, difficulty: str, ask: DrawnDice | None = Non
         _land(fight, request, {})
         return
     plan = Plan.of_request(fight, request)
-    if isinstance(plan.intent, Task):
+    if plan.intent.gm_sets_difficulty:
         plan = plan._replace(
             intent=plan.intent.model_copy(update={"difficulty": fight.book.difficulty(difficulty).key})
         )
@@ -169,7 +168,7 @@ class _UpToTheBlock(Dice):
         return super().roll(purpose, faces, label)
 
 
-def offer_block(fight: Fight, strike: Strike, faces: Mapping[str, int], rng: random.Random) -> None:
+def offer_block(fight: Fight, strike: Roll, faces: Mapping[str, int], rng: random.Random) -> None:
     """Rolls the GM's strike. If it comes to a block, that waits for the struck figure's player."""
     if any(request.blocker and request.actor == strike.actor for request in waiting.requests(fight)):
         raise RefusedError("that blow is already waiting for its block")

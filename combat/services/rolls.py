@@ -3,10 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from campaign.terms import RefusedError
-from combat.engine.actions.collision import Collision
-from combat.engine.actions.fire import Fire
-from combat.engine.actions.melee import Strike
 from combat.engine.actions.roll import Roll
 from combat.engine.actions.take_aim import taking_aim
 from combat.engine.history.corrections import correct as correct_entry
@@ -15,7 +11,6 @@ from combat.engine.state.fight import Fight
 from combat.engine.tactics import all_shots, autoplay
 from combat.knowledge import waiting
 from combat.rules.dice import RNG, Dice
-from combat.rules.terms import Kind
 from combat.services import corrections, players
 from combat.services.drawn_dice import DrawnDice
 from combat.services.fights import Submission, perform_long, service
@@ -41,19 +36,17 @@ class RollCommand:
 def _carry_out(fight: Fight, intent: Roll, command: RollCommand) -> None:
     mode = command.mode
     # Only "Roll now" fires ahead of the figures that careful aim lets go first.
-    aim_is_due = mode == "dice" and isinstance(intent, Fire) and intent.completed(fight).waits_until(fight) is not None
-    if mode == "all" and isinstance(intent, Fire) and intent.kind == Kind.FIRE:
+    aim_is_due = mode == "dice" and intent.completed(fight).waits_until(fight) is not None
+    if mode == "all" and "all_shots" in intent.choosable:
         all_shots.fire_all(fight, intent, RNG, first=command.dice())
-    elif mode == "offer" and isinstance(intent, Strike) and waiting.has_own_blocker(fight, intent):
+    elif mode == "offer" and waiting.has_own_blocker(fight, intent):
         players.offer_block(fight, intent, TypedDice(command.typed).faces, RNG)
-    elif mode == "dice" and isinstance(intent, Collision) and intent.completed(fight).fire_drawn(fight):
+    elif mode == "dice" and intent.completed(fight).fire_drawn(fight):
         play(fight, intent, ask=DrawnDice(command.typed, command.rolls_the_rest))
     elif mode != "aim" and not aim_is_due:
         play(fight, intent, command.dice())
-    elif isinstance(intent, Fire):
-        play(fight, taking_aim(intent, overrule=True))
     else:
-        raise RefusedError("careful aim is only for aimed fire")
+        play(fight, taking_aim(intent, overrule=True))
 
 
 @service
@@ -70,7 +63,7 @@ def approve_edited(fight: Fight, request_key: str, command: RollCommand) -> None
     plan = waiting.Plan.of_request(fight, request)
     intent = plan.edited(command.intent)
     players.take_up(fight, request.actor, plan)
-    if command.mode == "all" and plan.all_shots and isinstance(intent, Fire):
+    if command.mode == "all" and plan.all_shots:
         players.fire_all_at_one(fight, intent, command.dice())
     else:
         _carry_out(fight, intent, command)

@@ -9,7 +9,7 @@ import pytest
 from campaign.terms import Location, RefusedError, WoundLevel
 from combat.engine.actions.take_aim import taking_aim
 from combat.engine.board import pace
-from combat.engine.choice import Choice, Deed
+from combat.engine.choice import Choice
 from combat.engine.edits import figure_edits, maps, roster
 from combat.engine.play import assess, play
 from combat.engine.state.belongings import ArmourItem, Wound, issued
@@ -21,8 +21,8 @@ from combat.knowledge.waiting import Plan
 from combat.rules.terms import Kind, Movement, Posture
 from tests.engine.players import named, usual
 
-DEEDS = {Deed.FIRE: "Assault rifle", Deed.AREA_FIRE: "Assault rifle", Deed.BLAST: "Grenade", Deed.STRIKE: "Knife"}
-DEEDS |= {Deed.GRAPPLE: "", Deed.TACKLE: ""}
+DEEDS = {Kind.FIRE: "Assault rifle", Kind.AREA_FIRE: "Assault rifle", Kind.BLAST: "Grenade", Kind.MELEE: "Knife"}
+DEEDS |= {Kind.GRAPPLE: "", Kind.COLLISION: ""}
 
 
 def choice(fight, deed, target="Guard 1"):
@@ -34,7 +34,7 @@ def both_odds(fight, chosen):
     """What each roll needs, and why: as the player sees it, and as the GM does."""
     known = known_to(Audience(False, frozenset([named(fight, "Vasquez").number])), fight)
     seen, real = known.allowed(chosen)[1].odds, assess(fight, Plan.of_choice(fight, known, chosen).intent).odds
-    if chosen.deed == Deed.TACKLE:
+    if chosen.deed == Kind.COLLISION:
         return seen.bars, real.bars
     return [[(check.chance, [(m.label, m.value) for m in check.modifiers]) for check in o.checks] for o in (seen, real)]
 
@@ -98,6 +98,6 @@ def test_a_shot_into_a_crowd_that_the_gm_declared_with_the_aim_counts(plain):
     play(plain, taking_aim(usual(plain, vasquez, Kind.FIRE, named(plain, "Guard 1"), careful_aim=True, crowd=True)))
     with turning(plain) as turn:
         turn.call(vasquez.number)
-    seen, real = both_odds(plain, choice(plain, Deed.FIRE))
+    seen, real = both_odds(plain, choice(plain, Kind.FIRE))
     assert seen == real
     assert any("rowd" in label for label, _ in seen[0][1])

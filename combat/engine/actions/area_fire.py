@@ -1,25 +1,35 @@
 """Area fire: bursts at everyone in an area, which stays under fire until his next action."""
 
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Self
 
 from pydantic import Field
 
 from campaign.terms import NAME_LENGTH, RefusedError
+from combat.engine.actions import controls
 from combat.engine.actions.at_spot import AtSpot
+from combat.engine.actions.controls import Control, Options, Tab
 from combat.engine.actions.cost import WHOLE_ACTION, Shots
+from combat.engine.actions.report import Report
+from combat.engine.board import zones
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Zone
 from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.wording import Words
+from combat.geometry.hexes import Hex
 from combat.rules.result import Result
 from combat.rules.situation import Positive, Profile, Situation
-from combat.rules.terms import Kind
+from combat.rules.tables import Rulebook
+from combat.rules.terms import Kind, counted
 
 
 class AreaFire(AtSpot):
     kind = Kind.AREA_FIRE
+    tab = Tab("Area", "2")
+    choosable = (*AtSpot.choosable, "place", "area", "bursts", "keep_firing")
+    verdicts = {"": "covered"}
 
     targets: tuple[int, ...] = ()
     # Those who enter or leave the area.
@@ -167,3 +177,68 @@ class AreaFire(AtSpot):
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         self._keep_under_fire(fight)
         return super().consequences(fight, situation, result)
+
+    def swept(self, fight: Fight) -> Iterable[Hex]:
+        ends = self.ends(fight)
+        return zones.swept(fight, *ends, self.zone_m, self.blind) if ends else ()
+
+    @classmethod
+    def aiming_controls(cls, fight: Fight, actor: Figure, others: Options) -> Iterator[Control]:
+        yield Control("figures", "targets", "In the area", options=others)
+        yield Control("lists", "crossing", "Entering or leaving the area", options=others)
+        if controls.is_on_a_map(fight, actor):
+            yield from cls.spot_controls(fight, actor, "Centred on", others)
+        yield from cls.zone_controls(fight, actor, "Radius (m)")
+
+    @classmethod
+    def shot_controls(cls, book: Rulebook) -> Iterator[Control]:
+        yield Control("main", "bursts", "Bursts", low=1)
+        yield from super().shot_controls(book)
+
+    @classmethod
+    def last_controls(cls, fight: Fight, actor: Figure) -> Iterator[Control]:
+        section = "more" if controls.is_on_a_map(fight, actor) else "main"
+        yield Control(section, "area", "Name of the area", placeholder="the doorway")
+        if any(weapon.item.rate_of_fire > 1 for weapon in cls.weapons(actor)):
+            yield Control("chips", "keep_firing", "Keep firing")
+
+    def gms_button(self, fight: Fight, situation: Situation | None) -> str:
+        return "Open fire" if situation and not situation.targets else self.button
+
+    def hints(self, situation: Situation) -> list[str]:
+        until = f"until {situation.attacker.name}'s next action"
+        return (
+            [] if situation.targets else [f"Nobody is in the area. Whoever enters or leaves it is fired at, {until}."]
+        )
+
+    def progress(self, fight: Fight) -> str:
+        has_begun = self.carried(fight) and self.bursts_fired(fight)
+        return f"{counted(self.bursts_left(fight), 'burst')} left" if has_begun else ""
+
+    @classmethod
+    def players_button(cls, actor: Figure, weapon: Carried | None) -> str:
+        return "Fire"
+
+    @classmethod
+    def players_aim(cls, situation: Situation) -> str:
+        return f"to hit {situation.targets[0].name}"
+
+    def request_words(self, fight: Fight) -> str:
+        if self.target or self.place:
+            return f"spray the area round {self.aimed_at(fight)}"
+        return f"cover {self.area}"
+
+    def request_details(self, fight: Fight) -> list[str]:
+        weapon, *manner = super().request_details(fight)
+        return [weapon, counted(self.bursts, "burst"), *(["keep firing"] if self.keep_firing else []), *manner]
+
+    @classmethod
+    def headline(cls, report: Report) -> str:
+        names, area = ", ".join(report.seen(report.situation.targets)), report.situation.label
+        if not names:
+            return f"keeps {area or 'an area'} under fire{report.means}"
+        return f"sprays {names}{f' in {area}' if area else ''}{report.means}: {report.tally}"
+
+    @classmethod
+    def outcome(cls, report: Report) -> str:
+        return super().outcome(report) if report.seen(report.situation.targets) or report.hits else ""

@@ -1,7 +1,12 @@
 """What area fire and blasts share: they may be aimed at a hex, with nobody in it."""
 
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+
 from campaign.terms import RefusedError
+from combat.engine.actions import controls
 from combat.engine.actions.attack import Firing
+from combat.engine.actions.controls import Control, Options
 from combat.engine.board import facing, pace
 from combat.engine.board.ground import Ground
 from combat.engine.state.fight import Fight
@@ -57,3 +62,20 @@ class AtSpot(Firing):
             return (target.number,)
         together = (vehicle, *(rider for rider in vehicle.riders if rider.sheet.fallen != "dead"))
         return tuple(dict.fromkeys(figure.number for figure in (target, *together)))
+
+    def swept(self, fight: Fight) -> Iterable[Hex]:
+        """The hexes that the map outlines as its area."""
+        return ()
+
+    def blast_m(self, fight: Fight) -> Decimal | None:
+        """The radius of the rings that the map draws."""
+        return None
+
+    @classmethod
+    def spot_controls(cls, fight: Fight, actor: Figure, label: str, others: Options) -> Iterator[Control]:
+        """A figure, or on a map a hex instead."""
+        on_a_map = controls.is_on_a_map(fight, actor)
+        options = (*others, ("", "A hex" if on_a_map else "A spot"))
+        yield Control("main", "target", label, options=options, required=False)
+        if on_a_map:
+            yield Control("main", "place", "Or a hex", required=False, placeholder="Click the map")

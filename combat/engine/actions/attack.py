@@ -1,10 +1,12 @@
 """What fire, blasts and strikes share."""
 
+from collections.abc import Iterator
 from decimal import Decimal
-from typing import Any
+from typing import Any, ClassVar
 
 from campaign.terms import RefusedError
-from combat.engine.actions import consequences
+from combat.engine.actions import consequences, controls
+from combat.engine.actions.controls import Control, Options
 from combat.engine.actions.cost import WHOLE_ACTION, Cost, Shots, spend
 from combat.engine.actions.roll import Roll
 from combat.engine.board import facing, pace
@@ -20,7 +22,8 @@ from combat.engine.state.wording import Words
 from combat.engine.upkeep.turning import turning
 from combat.rules.result import Result
 from combat.rules.situation import Measure, Profile, Situation
-from combat.rules.terms import FumbleEffect, Kind, Movement, Option
+from combat.rules.tables import Rulebook
+from combat.rules.terms import FumbleEffect, Kind, Movement, Option, counted
 
 # The radius of an area, or of where a blind shot may land, until the GM gives another.
 ZONE_M = Decimal(3)
@@ -39,6 +42,8 @@ def known_range(fight: Fight, actor: Figure, opponent: Figure | None) -> Decimal
 
 class Attack(Roll):
     attacks = True
+    choosable: ClassVar[tuple[str, ...]] = ("target", "hasty", "weapon")
+    aim = "to hit"
 
     hasty: bool = False
     bystanders: tuple[int, ...] = ()
@@ -182,6 +187,35 @@ class Attack(Roll):
         self._wear_weapon(fight, result)
         return consequences.take_hits(fight, result.hits)
 
+    @classmethod
+    def target_controls(cls, fight: Fight, actor: Figure) -> Iterator[Control]:
+        others = controls.others(fight, actor)
+        yield from cls.aiming_controls(fight, actor, others)
+        yield Control("lists", "bystanders", "Bystanders", options=others)
+
+    @classmethod
+    def aiming_controls(cls, fight: Fight, actor: Figure, others: Options) -> Iterator[Control]:
+        yield Control("main", "target", "Target", options=others)
+        yield from cls.target_state_controls(fight.book)
+
+    @classmethod
+    def means_controls(cls, fight: Fight, actor: Figure) -> Iterator[Control]:
+        yield from super().means_controls(fight, actor)
+        yield cls.movement_control(fight, actor)
+
+    @classmethod
+    def grip_controls(cls, book: Rulebook) -> Iterator[Control]:
+        yield Control("grips", "attacker_wrong_hand", "Wrong hand", controls.modifier(book, cls.kind, "wrong_hand"))
+        yield Control("grips", "attacker_two_weapons", "Two weapons", controls.modifier(book, cls.kind, "two_weapons"))
+
+    def progress(self, fight: Fight) -> str:
+        left = [(held.name, two_weapons.attacks_left(fight.figure(self.actor), held)) for held in self.pair(fight)]
+        each = ", ".join(f"{name} {count}" for name, count in left if count)
+        return f"{counted(sum(count for _, count in left), 'attack')} left: {each}" if each else ""
+
+    def request_details(self, fight: Fight) -> list[str]:
+        return [self.weapon_name(fight), *(["hasty"] if self.hasty else [])]
+
 
 class Firing(Attack):
     conditions = ("rolls", "fire")
@@ -214,3 +248,23 @@ class Firing(Attack):
 
     def habit(self, fight: Fight) -> dict[str, Any]:
         return {**super().habit(fight), "range_m": self.range_m}
+
+    @classmethod
+    def rule_controls(cls, book: Rulebook) -> Iterator[Control]:
+        yield Control("main", "range_m", "Range (m)")
+        yield from cls.shot_controls(book)
+        yield from cls.grip_controls(book)
+
+    @classmethod
+    def shot_controls(cls, book: Rulebook) -> Iterator[Control]:
+        yield Control("chips", "hasty", "Hasty", controls.harder(book, "hasty"))
+        yield Control("chips", "blind", "Blind", controls.harder(book, "blind"))
+
+    @classmethod
+    def zone_controls(cls, fight: Fight, actor: Figure, label: str) -> Iterator[Control]:
+        if controls.is_on_a_map(fight, actor):
+            yield Control("more", "zone_m", label, high=1000, required=False)
+
+    def aimed_at(self, fight: Fight) -> str:
+        target = self.opponent(fight)
+        return target.label if target else "a hex"

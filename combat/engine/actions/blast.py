@@ -1,22 +1,54 @@
 """A grenade, or any weapon with a blast."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
 from campaign.terms import RefusedError
+from combat.engine.actions import controls
 from combat.engine.actions.at_spot import AtSpot
+from combat.engine.actions.controls import Control, Options, Tab
 from combat.engine.actions.fire import Fire
+from combat.engine.actions.report import Report
 from combat.engine.board import landings
 from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.rules.situation import Situation
-from combat.rules.terms import Kind, Ring
+from combat.rules.terms import Kind, Outcome, Ring
+
+
+def _spot(report: Report) -> str:
+    """A hidden figure's hex is told like any other."""
+    situation = report.situation
+    target = None if report.chosen.get("place") else report.chosen.get("target")
+    others = [figure for figure in situation.targets if figure.key != situation.attacker.key]
+    if aimed_at := report.seen(figure for figure in others if figure.key == target):
+        return aimed_at[0]
+    rank = {key: place for place, key in enumerate(situation.nearest)}
+    near = report.seen(sorted(others, key=lambda figure: (rank.get(figure.key, 0), figure.ring != Ring.INNER)))
+    return f"a spot near {near[0]}" if near else "a spot"
+
+
+def _landing(report: Report) -> str:
+    result, landing = report.result, report.result.landing
+    if landing is None:
+        return "a fumble, and a dud"
+    if result.outcome == Outcome.HIT:
+        return f"on target, {report.tally}"
+    if not result.fumble:
+        return f"it lands wide, {report.tally}"
+    victim = report.seen(report.situation.bystanders[landing.bystander - 1 : landing.bystander])
+    return f"a fumble, and it lands {f'on {victim[0]}' if victim else 'wide'}, {report.tally}"
 
 
 class Blast(AtSpot, Fire):
     kind = Kind.BLAST
+    tab = Tab("Blast", "b")
+    choosable = (*AtSpot.choosable, "place", "careful_aim")
+    aim = "to land on target"
+    verdicts = {Outcome.HIT: "on target", Outcome.MISS: "wide"}
     wanted = "weapon with a blast"
 
     # With no map, those in each ring if it lands on target.
@@ -69,3 +101,50 @@ class Blast(AtSpot, Fire):
         )
         ends = self.ends(fight)
         return landings.with_landings(fight, throw, ends[1], self.radius_m(fight)) if ends else throw
+
+    def blast_m(self, fight: Fight) -> Decimal | None:
+        weapon = self.carried(fight)
+        return weapon.item.blast_m if weapon else None
+
+    @classmethod
+    def is_usable(cls, actor: Figure) -> bool:
+        return any(weapon.loaded != 0 or weapon.short for weapon in cls.weapons(actor))
+
+    @classmethod
+    def aiming_controls(cls, fight: Fight, actor: Figure, others: Options) -> Iterator[Control]:
+        yield from cls.spot_controls(fight, actor, "Aimed at", others)
+        on_a_map = controls.is_on_a_map(fight, actor)
+        # A map says who is in the rings, unless the blast is aimed at someone who is not on it.
+        if not (on_a_map and all(figure.hex for figure in fight.present)):
+            section, where = ("lists", ", off the map") if on_a_map else ("figures", "")
+            for ring in Ring:
+                yield Control(
+                    section, ring.value, f"In the {ring} ring{where}", options=controls.figures(fight.present)
+                )
+
+    @classmethod
+    def weapon_remark(cls, weapon: Carried) -> str:
+        return ""
+
+    @classmethod
+    def players_button(cls, actor: Figure, weapon: Carried | None) -> str:
+        return "Throw" if weapon and weapon.item.thrown else "Fire"
+
+    def request_words(self, fight: Fight) -> str:
+        return f"{'throw' if self.is_a_throw(fight) else 'fire'} at {self.aimed_at(fight)}"
+
+    @classmethod
+    def headline(cls, report: Report) -> str:
+        verb = "throws" if report.situation.attacker.weapon.thrown else "fires"
+        return f"{verb} at {_spot(report)}{report.means}: {_landing(report)}"
+
+    @classmethod
+    def outcome(cls, report: Report) -> str:
+        """A blast that lands wide may still hit someone."""
+        if report.result.fumble:
+            return super().outcome(report)
+        return Outcome.HIT if report.hits else Outcome.MISS
+
+    def needs_the_gm(self, fight: Fight) -> bool:
+        """With no map, the GM says whom it catches."""
+        return self.ends(fight) is None

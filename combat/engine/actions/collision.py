@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import partial
 from typing import Any, Self
 
-from campaign.terms import RefusedError
-from combat.engine.actions import consequences, drive
+from campaign.terms import RefusedError, plain
+from combat.engine.actions import consequences, controls, drive
+from combat.engine.actions.controls import Control, Tab
 from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.move import Move
+from combat.engine.actions.report import Report
 from combat.engine.actions.roll import Roll
 from combat.engine.board import facing, pace, routes, zones
 from combat.engine.board.ground import Ground
@@ -23,6 +26,7 @@ from combat.geometry.hexes import Face, Heading
 from combat.rules import collision
 from combat.rules.result import Result
 from combat.rules.situation import Count, Situation
+from combat.rules.tables import Rulebook
 from combat.rules.terms import Kind, Knock, Movement, Posture
 
 # On a coarser map, one hex is far more than a knock-back.
@@ -64,6 +68,12 @@ def _knock_back(fight: Fight, figure: Figure, other: Figure) -> list[Words]:
 class Collision(Roll):
     kind = Kind.COLLISION
     conditions = ("collision",)
+    tab = Tab("Collide", "4")
+    preset = {"attacker_tackling": True}
+    travels = True
+    target_modifier = "Own modifier on the target's CR"
+    aim = "to knock down"
+    threat = "collides with"
 
     attacker_tackling: bool = False
     attacker_speed: Count = 0
@@ -239,3 +249,50 @@ class Collision(Roll):
             if impact.knock == Knock.DOWN:
                 consequences.knock_down(fight, figure, impact.phases)
         return aftermath
+
+    @classmethod
+    def target_controls(cls, fight: Fight, actor: Figure) -> Iterator[Control]:
+        yield from super().target_controls(fight, actor)
+        yield from cls.target_state_controls(fight.book, "main")
+
+    @classmethod
+    def means_controls(cls, fight: Fight, actor: Figure) -> Iterator[Control]:
+        yield cls.movement_control(fight, actor)
+
+    @classmethod
+    def rule_controls(cls, book: Rulebook) -> Iterator[Control]:
+        value = partial(controls.modifier, book, cls.kind)
+        headings = tuple((key, f"{name} {value(f'heading_{key}')}") for key, name in Heading.choices())
+        faces = tuple((key, f"{name} {value(f'hits_{key}')}") for key, name in Face.choices())
+        yield Control("main", "target_speed", "Target's speed", high=999)
+        yield Control("main", "attacker_speed", "Speed", high=999)
+        yield Control("main", "attacker_heading", "Going", options=headings)
+        yield Control("main", "target_struck_on", "Face struck", options=faces)
+        yield Control("chips", "attacker_tackling", "Tackle", f"speed {book.whole('tackle_speed')}")
+        yield Control("chips", "target_unaware", "Target is unaware", value("other_unaware"))
+        yield Control("more", "target_heading", "Target is going", options=headings)
+        yield Control("more", "attacker_struck_on", "Mover's face struck", options=faces)
+        yield Control("grips", "attacker_unaware", "Mover is unaware", value("other_unaware"))
+
+    @classmethod
+    def menu_entry(cls, actor: Figure) -> str:
+        if actor.vehicle:
+            return ""
+        return "Throw down" if actor.holding else "Tackle"
+
+    def request_words(self, fight: Fight) -> str:
+        return f"tackle {self.require_opponent(fight).label}"
+
+    @classmethod
+    def headline(cls, report: Report) -> str:
+        mover, charge_m = report.situation.attacker, report.situation.charge_m
+        deed = f"{'tackles' if mover.tackling else 'collides with'} {report.target}"
+        if not (charge_m and report.reader.sees(mover.key)):
+            return deed
+        # The distance would tell the players where the charge began.
+        return f"charges {plain(charge_m)} m and {deed}" if report.reader.is_gm else f"charges and {deed}"
+
+    @classmethod
+    def outcome(cls, report: Report) -> str:
+        knocks = [impact.knock for impact in report.result.impacts if report.reader.sees(impact.figure)]
+        return max(knocks, key=list(Knock).index)

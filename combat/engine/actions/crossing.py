@@ -7,6 +7,7 @@ from campaign.terms import RefusedError
 from combat.engine.actions import consequences
 from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.intent import Offer
+from combat.engine.actions.report import Report
 from combat.engine.actions.roll import Roll
 from combat.engine.board import facing, pace, zones
 from combat.engine.state.activity import Zone
@@ -25,6 +26,9 @@ class Crossing(Roll):
 
     kind = Kind.CROSSING
     conditions = ("rolls", "fire")
+    ready_made = True
+    aim = "to hit"
+    threat = "fires on"
 
     # Which of the firer's zones.
     area: Count = 0
@@ -113,6 +117,16 @@ class Crossing(Roll):
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         return consequences.take_hits(fight, result.hits)
+
+    @classmethod
+    def headline(cls, report: Report) -> str:
+        situation = report.situation
+        names = ", ".join(report.seen(situation.targets))
+        if not names:
+            return f"keeps {situation.label or 'an area'} under fire{report.means}"
+        who = "which" if situation.targets[0].inanimate else "who"
+        does = "is caught in" if report.chosen.get("found") else "crosses"
+        return f"fires on {names}, {who} {does} {situation.label or 'the area'}{report.means}: {report.tally}"
 
 
 def fire_owed(fight: Fight) -> Iterator[Crossing]:

@@ -95,3 +95,6 @@ class WorkDoor(FreeAct):
         else:
             swing_thin_door(fight, self.door)
         self.say(fight, self.actor, " opens a door." if self.open else " closes a door.", aftermath=holds_parted(fight))
+
+    def request_words(self, fight: Fight) -> str:
+        return "open a door" if self.open else "close a door"

@@ -1,13 +1,17 @@
 """Aimed fire: one shot of those that an action allows."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any, ClassVar, Self
 
 from pydantic import ValidationError
 
 from campaign.terms import Location, RefusedError
+from combat.engine.actions import controls
 from combat.engine.actions.attack import Firing
+from combat.engine.actions.controls import Control, Options, Tab
 from combat.engine.actions.cost import WHOLE_ACTION, Shots
+from combat.engine.actions.report import Report
 from combat.engine.board import pace
 from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Carried
@@ -15,7 +19,8 @@ from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure, FigureRole
 from combat.engine.state.objection import Objection
 from combat.rules.situation import Situation
-from combat.rules.terms import Kind, Movement
+from combat.rules.tables import Rulebook
+from combat.rules.terms import Kind, Movement, signed
 
 # What is declared with careful aim, and holds for every shot of that action.
 _DECLARED = {
@@ -26,6 +31,8 @@ _DECLARED = {
 
 class Fire(Firing):
     kind = Kind.FIRE
+    tab = Tab("Fire", "1")
+    choosable: ClassVar[tuple[str, ...]] = (*Firing.choosable, "careful_aim", "called", "all_shots")
     # For the refusal when he has none.
     wanted: ClassVar[str] = "firearm"
 
@@ -132,3 +139,62 @@ class Fire(Firing):
 
     def rounds_used(self, fight: Fight) -> int:
         return 1
+
+    def as_declared(self, fight: Fight) -> Self:
+        usual = self.usual(fight, fight.figure(self.actor), self.opponent(fight))
+        return self.model_validate(usual.model_dump(exclude_unset=True) | self.model_dump(exclude_unset=True))
+
+    @classmethod
+    def aiming_controls(cls, fight: Fight, actor: Figure, others: Options) -> Iterator[Control]:
+        yield from super().aiming_controls(fight, actor, others)
+        yield from cls.zone_controls(fight, actor, "Radius if blind (m)")
+
+    @classmethod
+    def shot_controls(cls, book: Rulebook) -> Iterator[Control]:
+        is_bullet = "called" in cls.choosable
+        if is_bullet:
+            places = ((row.location, f"{row.location.heading} {signed(row.value)}") for row in book.callable_shots())
+            options, withdrawn = (("", "Anywhere"), *places), "The location that was called"
+            yield Control("main", "called", "Aim at", options=options, required=False, withdrawn=withdrawn)
+        yield Control("chips", "careful_aim", "Careful aim")
+        yield from super().shot_controls(book)
+        if is_bullet:
+            yield Control("chips", "crowd", "Crowd", controls.modifier(book, cls.kind, "crowd"))
+
+    @classmethod
+    def weapon_remark(cls, weapon: Carried) -> str:
+        return "(thrown)" if weapon.item.thrown else ""
+
+    def is_a_throw(self, fight: Fight) -> bool:
+        weapon = self.carried(fight)
+        return weapon is not None and weapon.item.thrown
+
+    def gms_button(self, fight: Fight, situation: Situation | None) -> str:
+        return "Throw" if self.is_a_throw(fight) else self.button
+
+    def progress(self, fight: Fight) -> str:
+        actor, weapon = fight.figure(self.actor), self.carried(fight)
+        if weapon and actor.shots_fired and actor.habit.kind == self.kind and not self.pair(fight):
+            return f"Shot {actor.shots_fired + 1} of {weapon.item.rate_of_fire}"
+        return super().progress(fight)
+
+    @classmethod
+    def menu_entry_with(cls, weapon: Carried, name: str) -> str:
+        return name if weapon.item.fires else f"Throw: {name}"
+
+    @classmethod
+    def players_button(cls, actor: Figure, weapon: Carried | None) -> str:
+        if weapon and weapon.item.thrown:
+            return "Throw"
+        return f"Roll shot {actor.shots_fired + 1}" if weapon and actor.shots_fired else cls.button
+
+    def request_words(self, fight: Fight) -> str:
+        return f"fire at {self.aimed_at(fight)}"
+
+    def request_details(self, fight: Fight) -> list[str]:
+        return [*super().request_details(fight), *([f"called: {self.called.label}"] if self.called else [])]
+
+    @classmethod
+    def headline(cls, report: Report) -> str:
+        verb = "throws" if report.situation.attacker.weapon.thrown else "fires"
+        return f"{verb} at {report.target}{report.means}: {report.result.outcome}"

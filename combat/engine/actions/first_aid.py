@@ -4,6 +4,7 @@ from typing import Self
 
 from campaign.terms import RefusedError, Treatment
 from combat.engine.actions.intent import Offer
+from combat.engine.actions.report import Report
 from combat.engine.actions.roll import Roll
 from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Carried, Wound
@@ -26,6 +27,10 @@ def _is_worth_treating(fight: Fight, wound: Wound) -> bool:
 class FirstAid(Roll):
     kind = Kind.FIRST_AID
     needs_hands = True
+    ready_made = True
+    aim = "to treat it, in one try"
+    verdicts = {Outcome.SUCCESS: "treated", Outcome.FAILURE: "no help"}
+    heals = True
 
     wound: int = 0
 
@@ -89,3 +94,12 @@ class FirstAid(Roll):
             treated = result.outcome == Outcome.SUCCESS
             fight.set(wound, first_aid=(Treatment.TREATED if treated else Treatment.FAILED))
         return []
+
+    @classmethod
+    def headline(cls, report: Report) -> str:
+        situation, patient = report.situation, report.situation.opponent
+        if not report.reader.sees(patient.key):
+            return f"gives first aid to {report.target}"
+        whose = "a" if patient.key == situation.attacker.key else f"{report.target}'s"
+        verdict = "treated" if report.result.outcome == Outcome.SUCCESS else "no help"
+        return f"gives first aid to {whose} {situation.label}: {verdict}"

@@ -2,9 +2,11 @@
 
 from campaign.terms import RefusedError
 from combat.engine.actions import consequences
+from combat.engine.actions.controls import Tab
 from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.intent import Act, Offer
 from combat.engine.actions.melee import Strike
+from combat.engine.actions.report import Report
 from combat.engine.actions.roll import LoneRoll
 from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Carried
@@ -13,7 +15,8 @@ from combat.engine.state.figure import Figure
 from combat.engine.state.turn import Turn
 from combat.engine.state.wording import Words
 from combat.geometry import hexes
-from combat.rules.dice import Dice
+from combat.rules.dice import Dice, Die
+from combat.rules.procedures import ATTACK_DIE
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind, Outcome
@@ -24,6 +27,10 @@ class Grapple(Strike):
 
     kind = Kind.GRAPPLE
     while_held = False
+    listed_under = Kind.MELEE
+    aim = "to take hold"
+    threat = "grabs at"
+    noun = "grapple"
 
     @classmethod
     def suits(cls, weapon: Carried) -> bool:
@@ -62,9 +69,41 @@ class Grapple(Strike):
             aftermath += consequences.disturb(fight, held)
         return aftermath
 
+    @classmethod
+    def is_usable(cls, actor: Figure) -> bool:
+        return not (actor.inanimate or actor.in_a_hold)
+
+    def gms_button(self, fight: Fight, situation: Situation | None) -> str:
+        return "Grapple"
+
+    @classmethod
+    def menu_entry(cls, actor: Figure) -> str:
+        return "" if actor.in_a_hold else "Grapple"
+
+    @classmethod
+    def players_aim(cls, situation: Situation) -> str:
+        return cls.aim
+
+    @classmethod
+    def own_dice(cls, situation: Situation) -> list[Die]:
+        return [ATTACK_DIE]
+
+    def request_words(self, fight: Fight) -> str:
+        return f"grapple {self.require_opponent(fight).label}"
+
+    @classmethod
+    def headline(cls, report: Report) -> str:
+        if report.result.outcome == Outcome.HELD:
+            return f"grapples {report.target}, and takes hold"
+        return f"tries to grapple {report.target}: {report.result.outcome}"
+
 
 class BreakFree(LoneRoll):
     kind = Kind.BREAK_FREE
+    ready_made = True
+    tab = Tab("Break free", "7")
+    aim = "to break free"
+    verdicts = {Outcome.SUCCESS: "free", Outcome.FAILURE: "still held"}
     conditions = ("rolls", "melee")
     while_held = True
 
@@ -90,6 +129,16 @@ class BreakFree(LoneRoll):
         if result.outcome == Outcome.SUCCESS:
             fight.set(fight.figure(self.actor), held_by=0)
         return []
+
+    @classmethod
+    def is_usable(cls, actor: Figure) -> bool:
+        return bool(actor.held_by)
+
+    @classmethod
+    def headline(cls, report: Report) -> str:
+        if report.result.outcome == Outcome.SUCCESS:
+            return f"breaks free of {report.target}"
+        return f"struggles with {report.target}, and is still held"
 
 
 class LetGo(Act):

@@ -53,6 +53,8 @@ class Intent(Frozen):
     kind: ClassVar[str]
     # Its steps may be so many that the GM's log shows one summary of them.
     summed_up: ClassVar[bool] = False
+    # A player must ask, and the GM answers by choosing the `difficulty`.
+    gm_sets_difficulty: ClassVar[bool] = False
 
     overrule: bool = Field(default=False, exclude=True)
     # Why a tactic chose it.
@@ -110,6 +112,22 @@ class Intent(Frozen):
     def say(self, fight: Fight, *parts: Part, **story: Any) -> None:
         if fight.keeps_log:
             fight.say(*parts, intent=self.stored(), reason=self.reason, **story)
+
+    def as_declared(self, fight: Fight) -> Self:
+        """With the choices that were made earlier in the same action, and still hold."""
+        return self
+
+    def needs_the_gm(self, fight: Fight) -> bool:
+        """Whether a player must ask for it, whatever the campaign allows."""
+        return self.gm_sets_difficulty
+
+    def request_words(self, fight: Fight) -> str:
+        """Follows "asks to"."""
+        return self.kind.replace("_", " ")
+
+    def request_details(self, fight: Fight) -> list[str]:
+        """Follow the request's words, in brackets."""
+        return []
 
 
 class Act(Intent):

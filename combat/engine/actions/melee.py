@@ -1,9 +1,14 @@
 """A strike, which the defender may block."""
 
+from collections.abc import Iterator
+from functools import partial
 from typing import Any, Literal, Self
 
 from campaign.terms import RefusedError
+from combat.engine.actions import controls
 from combat.engine.actions.attack import Attack
+from combat.engine.actions.controls import Control, Options, Tab
+from combat.engine.actions.report import Report
 from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight, per_arrangement
@@ -12,6 +17,7 @@ from combat.engine.state.objection import Objection
 from combat.geometry import hexes
 from combat.geometry.hexes import Face, Hex
 from combat.rules.situation import Situation
+from combat.rules.tables import Rulebook
 from combat.rules.terms import Kind, Posture
 
 
@@ -32,6 +38,9 @@ class Strike(Attack):
     conditions = ("rolls", "melee")
     while_held = True
     needs_hands = True
+    tab = Tab("Strike", "3")
+    target_modifier = "Own modifier on the block"
+    threat = "strikes at"
 
     higher: Literal["attacker", "target"] | None = None
     behind: bool = False
@@ -124,3 +133,49 @@ class Strike(Attack):
             block=not self.no_block,
             options=self.options(),
         )
+
+    @classmethod
+    def is_usable(cls, actor: Figure) -> bool:
+        return not actor.inanimate
+
+    @classmethod
+    def weapon_options(cls, actor: Figure) -> Options:
+        return (*super().weapon_options(actor), (0, "Bare hands"))
+
+    @classmethod
+    def rule_controls(cls, book: Rulebook) -> Iterator[Control]:
+        value = partial(controls.modifier, book, cls.kind)
+        high = value("higher")
+        ground = (("", "Level"), ("attacker", f"Attacker higher {high}"), ("target", f"Defender higher {high}"))
+        yield Control("main", "higher", "Ground", options=ground, required=False)
+        yield Control("chips", "behind", "From behind", value("behind"))
+        yield Control("chips", "surprise", "Surprise", value("surprise"))
+        yield Control("chips", "hasty", "Hasty", controls.harder(book, "hasty"))
+        yield Control("chips", "close_combat", "Close combat")
+        yield Control("chips", "no_block", "No block")
+        yield from cls.grip_controls(book)
+        yield Control("grips", "attacker_one_handed", "One hand only")
+        yield Control("grips", "attacker_grounded", "On the ground", value("grounded"))
+        yield Control("grips", "target_grounded", "Defender on the ground", value("grounded"))
+        yield Control("grips", "target_shield", "Defender's shield", value("shield"))
+        yield Control("grips", "target_wrong_hand", "Defender's wrong hand", value("wrong_hand"))
+        yield Control("grips", "target_one_handed", "Defender's one hand only")
+
+    @classmethod
+    def menu_entry(cls, actor: Figure) -> str:
+        return "Bare hands"
+
+    @classmethod
+    def menu_entry_with(cls, weapon: Carried, name: str) -> str:
+        return name
+
+    @classmethod
+    def players_aim(cls, situation: Situation) -> str:
+        return "to hit, unblocked"
+
+    def request_words(self, fight: Fight) -> str:
+        return f"strike {self.require_opponent(fight).label}"
+
+    @classmethod
+    def headline(cls, report: Report) -> str:
+        return f"strikes at {report.target}{report.means}: {report.result.outcome}"

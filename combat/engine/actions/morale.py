@@ -6,6 +6,7 @@ from campaign.terms import RefusedError
 from combat.engine.actions import consequences
 from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.intent import Intent, Offer
+from combat.engine.actions.report import Report
 from combat.engine.actions.roll import LoneRoll
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
@@ -29,6 +30,9 @@ class Morale(LoneRoll):
 
     kind = Kind.MORALE
     conditions = ()
+    ready_made = True
+    aim = "to stand firm"
+    verdicts = {Outcome.SUCCESS: "steady", Outcome.FAILURE: "breaks"}
     while_held = True
 
     @classmethod
@@ -59,6 +63,10 @@ class Morale(LoneRoll):
             return []
         cornered = actor.held_by or actor.down or actor.has_condition("held")
         return consequences.give_up(fight, actor, "surrendered" if cornered else "fled")
+
+    @classmethod
+    def headline(cls, report: Report) -> str:
+        return f"checks morale, and {'stands firm' if report.result.outcome == Outcome.SUCCESS else 'loses heart'}"
 
 
 class _OfGroup(Intent):

@@ -166,6 +166,9 @@ class Move(FreeAct):
         self.say(fight, figure, f" {gait}s {how_far}.", aftermath=aftermath)
 
 
+POSTURE_VERBS = {Posture.STANDING: "stand up", Posture.KNEELING: "kneel", Posture.LYING: "lie down"}
+
+
 class ChangePosture(FreeAct):
     """Kneeling, lying down or rising, once an action."""
 
@@ -191,3 +194,6 @@ class ChangePosture(FreeAct):
             pace.record(fight, figure, postured=True)
         consequences.set_posture(fight, figure, self.posture)
         self.say(fight, figure, f" {_TAKING[self.posture]}.")
+
+    def request_words(self, fight: Fight) -> str:
+        return POSTURE_VERBS[self.posture]

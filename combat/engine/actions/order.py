@@ -46,6 +46,9 @@ class Pass(InTurn):
             return [" stops firing."]
         return [" ends the action." if moved else " passes."]
 
+    def request_words(self, fight: Fight) -> str:
+        return "end the action"
+
 
 class Call(InTurn):
     kind = "call"
@@ -67,6 +70,9 @@ class Hasten(InTurn):
             raise RefusedError(f"{fight.figure(self.actor).label} has no such action")
         action = turn.hasten(action)
         return [f" will attack hastily, at point {action.point}."]
+
+    def request_words(self, fight: Fight) -> str:
+        return "attack hastily"
 
 
 class WinTie(InTurn):

@@ -30,3 +30,7 @@ class Reload(Act):
             fight.set(weapon, spare=weapon.spare_rounds - loaded)
         fight.set(actor, weapon=weapon.number)
         self.say(fight, actor, f" reloads the {weapon.name}.")
+
+    def request_words(self, fight: Fight) -> str:
+        weapon = fight.figure(self.actor).find_weapon(self.weapon)
+        return f"reload the {weapon.name}" if weapon else "reload"

@@ -1,17 +1,19 @@
 """What every action with a roll shares."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field
 
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, Term
 from combat.engine.actions import consequences
-from combat.engine.actions.intent import Act
+from combat.engine.actions.controls import Control
+from combat.engine.actions.described import Described
 from combat.engine.board import pace
 from combat.engine.board.ground import Ground
-from combat.engine.state import two_weapons
+from combat.engine.board.zones import Crossed
 from combat.engine.state.belongings import Carried
 from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
@@ -24,7 +26,8 @@ from combat.rules.procedures import traits_of
 from combat.rules.resolution import resolve
 from combat.rules.result import Result
 from combat.rules.situation import Extra, Profile, Situation
-from combat.rules.terms import Kind, Movement, Posture
+from combat.rules.tables import Rulebook
+from combat.rules.terms import Movement, Posture
 
 Modifier = Annotated[int, Field(ge=-99, le=99)]
 
@@ -55,10 +58,9 @@ def usual_target(fight: Fight, actor: Figure, enemies_only: bool = False) -> Fig
     return next(in_view, others[0] if others else None)
 
 
-class Roll(Act):
+class Roll(Described):
     """The fields have the names that the roll form gives them."""
 
-    kind: ClassVar[Kind]
     # The conditions that modify it, by their `applies`.
     conditions: ClassVar[tuple[str, ...]] = ("rolls",)
 
@@ -81,18 +83,6 @@ class Roll(Act):
     waived: tuple[str, ...] = ()
 
     @classmethod
-    def suits(cls, weapon: Carried) -> bool:
-        return False
-
-    @classmethod
-    def weapons(cls, actor: Figure) -> list[Carried]:
-        """Those that suit this kind of roll: the one in hand first, and broken ones last."""
-        ready = two_weapons.next_weapon(actor)
-        in_hand = ready.number if ready else 0
-        suitable = filter(cls.suits, actor.weapons)
-        return sorted(suitable, key=lambda weapon: (weapon.trouble == "broken", weapon.number != in_hand))
-
-    @classmethod
     def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
         """What he would most likely do in this way."""
         if target is None or target is actor:
@@ -102,6 +92,10 @@ class Roll(Act):
 
     def carried(self, fight: Fight) -> Carried | None:
         return fight.figure(self.actor).find_weapon(self.weapon)
+
+    def weapon_name(self, fight: Fight) -> str:
+        weapon = self.carried(fight)
+        return weapon.name if weapon else "bare hands"
 
     def opponent(self, fight: Fight) -> Figure | None:
         target = fight.figures.get(self.target or 0)
@@ -219,9 +213,34 @@ class Roll(Act):
             turn.finish_next(self.actor)
         pace.note_action(fight, turn, self.attacks)
 
+    def waits_until(self, fight: Fight) -> int | None:
+        """The point in the turn at which it would be rolled, if careful aim lets others act first."""
+        return None
+
+    def fire_drawn(self, fight: Fight) -> list[Crossed]:
+        """The areas under fire that the actor crosses on the way to the target."""
+        return []
+
+    def bursts_left(self, fight: Fight) -> int:
+        return 0
+
+    @classmethod
+    def rule_controls(cls, book: Rulebook) -> Iterator[Control]:
+        """One for each field that the action adds. An offer has settled all but those with a list of terms."""
+        for name, field in cls.model_fields.items():
+            if name not in Roll.model_fields and (isinstance(field.default, Term) or not cls.ready_made):
+                section = "chips" if isinstance(field.default, bool) else "main"
+                yield Control(section, name, field.title or name.replace("_", " ").capitalize(), required=False)
+
+    def request_words(self, fight: Fight) -> str:
+        target = self.opponent(fight)
+        return f"{self.kind.label} at {target.label}" if target else self.kind.label
+
 
 class LoneRoll(Roll):
     """One that needs neither a target nor a weapon."""
+
+    choosable: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
     def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:

@@ -48,6 +48,12 @@ class TakeAim(Intent):
             self.pay(fight, turn)
         self.say(fight, shot.actor, " takes careful aim.", secret=shot.secret)
 
+    def request_words(self, fight: Fight) -> str:
+        return f"take aim at {self.shot.aimed_at(fight)}"
+
+    def request_details(self, fight: Fight) -> list[str]:
+        return self.shot.request_details(fight)
+
 
 class AimBlast(TakeAim):
     kind = "aim_blast"
@@ -55,7 +61,9 @@ class AimBlast(TakeAim):
     shot: Blast
 
 
-def taking_aim(shot: Fire, overrule: bool = False) -> TakeAim:
+def taking_aim(shot: Intent, overrule: bool = False) -> TakeAim:
+    if not isinstance(shot, Fire):
+        raise RefusedError("careful aim is only for aimed fire")
     if isinstance(shot, Blast):
         return AimBlast(shot=shot, overrule=overrule)
     return TakeAim(shot=shot, overrule=overrule)

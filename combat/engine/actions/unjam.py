@@ -2,6 +2,8 @@
 
 from typing import Self
 
+from combat.engine.actions.controls import Tab
+from combat.engine.actions.report import Report
 from combat.engine.actions.roll import Roll
 from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
@@ -14,6 +16,10 @@ from combat.rules.terms import Kind, Outcome
 
 class Unjam(Roll):
     kind = Kind.UNJAM
+    tab = Tab("Unjam", "6")
+    choosable = ("weapon",)
+    button = "Unjam"
+    aim = "to clear it"
 
     @classmethod
     def suits(cls, weapon: Carried) -> bool:
@@ -34,3 +40,16 @@ class Unjam(Roll):
         if result.outcome == Outcome.CLEARED and (weapon := self.carried(fight)):
             fight.set(weapon, jammed=False)
         return []
+
+    @classmethod
+    def menu_entry_with(cls, weapon: Carried, name: str) -> str:
+        """Left out, because a jammed weapon's own entry leads here."""
+        return ""
+
+    def request_words(self, fight: Fight) -> str:
+        return f"unjam the {self.weapon_name(fight)}"
+
+    @classmethod
+    def headline(cls, report: Report) -> str:
+        state = "still jammed" if report.result.outcome == Outcome.JAMMED else report.result.outcome
+        return f"tries to clear the {report.situation.attacker.weapon.name or 'weapon'}: {state}"

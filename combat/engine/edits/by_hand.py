@@ -55,6 +55,9 @@ class SetMovement(_OnFigure):
         spoiled = consequences.set_movement(fight, figure, self.movement)
         self.say(fight, figure, f" is {_MOVING[self.movement]}", ", which spoils the aim." if spoiled else ".")
 
+    def request_words(self, fight: Fight) -> str:
+        return f"count as {self.movement}"
+
 
 class SetSideMovement(Intent):
     kind = "side_movement"
@@ -86,6 +89,12 @@ class Draw(_OnFigure):
         said = f" readies the {figure.carrying(self.weapon).name}." if self.weapon else " is bare-handed."
         fight.set(figure, weapon=self.weapon)
         self.say(fight, figure, said)
+
+    def request_words(self, fight: Fight) -> str:
+        weapon = fight.figure(self.actor).find_weapon(self.weapon)
+        if self.other_hand:
+            return f"take the {weapon.name} in the other hand" if weapon else "go back to one weapon"
+        return f"ready the {weapon.name}" if weapon else "go bare-handed"
 
 
 class Repair(_OnFigure):

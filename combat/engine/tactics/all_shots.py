@@ -31,8 +31,10 @@ def _loaded(weapon: Carried, shots: int) -> int:
     return shots if weapon.loaded is None else min(shots, weapon.loaded)
 
 
-def shots_left(fight: Fight, shot: Fire) -> int:
-    """In the action that this shot would be part of, counting it."""
+def shots_left(fight: Fight, shot: Intent) -> int:
+    """In the action that this shot would be part of, counting it. Only aimed fire has any."""
+    if not isinstance(shot, Fire):
+        return 0
     actor, weapon = fight.figure(shot.actor), shot.carried(fight)
     if weapon is None or weapon.trouble or not Fire.suits(weapon) or actor.next_action is None:
         return 0
@@ -119,9 +121,11 @@ class AllShots(Intent):
 
 
 def fire_all(
-    fight: Fight, shot: Fire, rng: random.Random, unseen: Collection[int] = (), first: Dice | None = None
+    fight: Fight, shot: Intent, rng: random.Random, unseen: Collection[int] = (), first: Dice | None = None
 ) -> list[LogEntry]:
     """Plays them as one Undo, and returns their entries. `first` may hold typed dice for the first shot."""
+    if not isinstance(shot, Fire):
+        raise RefusedError("only aimed fire has several shots")
     logged = len(fight.entries)
     play(fight, AllShots(shot=shot, unseen=tuple(unseen), overrule=shot.overrule), first or Dice(rng=rng))
     return [entry for entry in fight.entries[logged:] if entry.story.situation]

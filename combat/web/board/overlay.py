@@ -6,10 +6,8 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString, mark_safe
 
-from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.at_spot import AtSpot
-from combat.engine.actions.blast import Blast
-from combat.engine.board import landings, zones
+from combat.engine.board import landings
 from combat.engine.board.ground import Ground
 from combat.engine.state.fight import Fight
 from combat.geometry import hexes, hexsets
@@ -79,10 +77,8 @@ def at_spot(fight: Fight, intent: AtSpot, marked: Iterable[Hex] = (), known: Hex
         return mark_safe("")
     start, end = ends
     shown = _Overlay(_spot(start), _spot(end), "", tuple(map(_spot, marked)), ground.layout.blocked(start, end))
-    weapon = intent.carried(fight)
-    if isinstance(intent, AreaFire):
-        area = hexsets.of(zones.swept(fight, start, end, intent.zone_m, intent.blind))
+    if area := hexsets.of(intent.swept(fight)):
         shown = shown._replace(area=hexmap.border(area & known))
-    elif isinstance(intent, Blast) and weapon and weapon.item.blast_m:
-        shown = shown._replace(blast=rings(fight, end, weapon.item.blast_m, known))
+    if blast_m := intent.blast_m(fight):
+        shown = shown._replace(blast=rings(fight, end, blast_m, known))
     return fragment("map/overlay.html", shown)

@@ -1,4 +1,4 @@
-"""The upper part of a player's panel: whom or where he attacks, with what and how, its odds, and the button."""
+"""The upper part of a player's panel: the target, the weapon and the manner of an attack, its odds, and the button."""
 
 import json
 from typing import NamedTuple
@@ -8,15 +8,13 @@ from pydantic import ValidationError
 
 from campaign.models import PlayersAct
 from campaign.terms import Location, RefusedError, sentence
-from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.at_spot import AtSpot
-from combat.engine.actions.blast import Blast
-from combat.engine.actions.fire import Fire
+from combat.engine.actions.controls import is_on_a_map
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.roll import usual_target
 from combat.engine.actions.take_aim import TakeAim
 from combat.engine.board.ground import Ground
-from combat.engine.choice import AT_A_SPOT, Choice, Deed, is_on_a_map, may_hasten, needs_the_gm, own_dice, targets_of
+from combat.engine.choice import Choice, Deed, aimed_hex, may_hasten, own_dice, playable, remedy, targets_of
 from combat.engine.play import Assessment, assess
 from combat.engine.state.belongings import Carried
 from combat.engine.state.figure import Figure
@@ -32,7 +30,6 @@ from combat.web.player.menus import Option
 from combat.web.rolls.form import Data
 
 _MANNER_FIELDS = ("hasty", "careful_aim", "called", "bursts", "keep_firing")
-_AIMED = (Deed.FIRE, Deed.BLAST)
 
 
 class Box(NamedTuple):
@@ -43,10 +40,10 @@ class Box(NamedTuple):
 class _Lists(NamedTuple):
     targets: tuple[Option, ...]
     means: tuple[Option, ...]
-    # A tap on an empty hex aims there, and `place` is the one that he has tapped.
+    # A tap on an empty hex aims there, and `place` is the hex that was tapped.
     at_a_spot: bool
     place: str
-    # With no map, he may name what he keeps under fire.
+    # With no map, the player may name the area to keep under fire.
     names_area: bool
 
 
@@ -74,7 +71,7 @@ class Go(NamedTuple):
     all_shots: bool = False
     offer: str = ""
     cancels: bool = False
-    # For the GM's real dice, since his charge draws fire.
+    # For the GM's real dice, since the charge draws fire.
     may_wait: bool = False
 
     @property
@@ -88,7 +85,7 @@ def boxes_for(dice: list[Die]) -> tuple[Box, ...]:
 
 def go_for(known: Known, choice: Choice, verb: str, weighed: tuple[Intent, Assessment], typing: bool) -> Go:
     (intent, assessment), campaign = weighed, known.fight.campaign
-    asks = campaign.players_act == PlayersAct.APPROVED or needs_the_gm(known.fight, intent)
+    asks = campaign.players_act == PlayersAct.APPROVED or intent.needs_the_gm(known.fight)
     dice = own_dice(assessment.situation) if assessment.situation and campaign.players_type_dice else []
     return Go(
         f"{choice.deed}-{choice.weapon}",
@@ -101,7 +98,7 @@ def go_for(known: Known, choice: Choice, verb: str, weighed: tuple[Intent, Asses
 
 
 class Attacking:
-    """`picks` are the fields that he has set himself. The rest follow the fight."""
+    """`picks` are the fields that the player has set. The rest follow the fight."""
 
     def __init__(self, known: Known, actor: Figure, picks: Data, tapped: Hex | None, typing: bool) -> None:
         self.known, self.fight, self.actor, self.picks, self.typing = known, known.fight, actor, picks, typing
@@ -110,10 +107,13 @@ class Attacking:
         self.struggle = menus.struggle(self.fight, actor)
         self.means = menus.means(actor, str(picks.get("deed", "")), self.struggle)
         deed, _, weapon = next(option.value for option in self.means if option.chosen).partition("-")
-        self.deed, self.weapon = Deed(deed), int(weapon)
+        self.deed, self.weapon = deed, int(weapon)
+        # None for the struggle, which is an offer.
+        self.action = playable().get(deed)
+        self.choosable = self.action.choosable if self.action else ()
         on_a_map = is_on_a_map(self.fight, actor)
-        self.at_a_spot = on_a_map and self.deed in AT_A_SPOT
-        self.names_area = not on_a_map and self.deed == Deed.AREA_FIRE
+        self.at_a_spot = on_a_map and "place" in self.choosable
+        self.names_area = not on_a_map and "area" in self.choosable
         self.others = targets_of(self.fight, actor, known.audience.hidden)
         self.place = (tapped or self._aimed_at()) if self.at_a_spot else None
         self.target = None if self.place else self._target()
@@ -123,13 +123,10 @@ class Attacking:
         return self.actor.weapons[self.weapon - 1] if self.weapon else None
 
     def _aimed_at(self) -> Hex | None:
-        """The hex at which he has taken careful aim, until he picks a figure."""
-        if self.picks.get("target") or not self.actor.holds_aim:
-            return None
-        return Blast.usual(self.fight, self.actor).place
+        return None if self.picks.get("target") else aimed_hex(self.fight, self.actor)
 
     def _target(self) -> Figure | None:
-        """Never a friend or one who has fallen, unless he picks that one."""
+        """Never a friend or one who has fallen, unless the player picks that one."""
         actor, picked = self.actor, self.picks.get("target")
         if self.names_area and picked == "":
             return None
@@ -142,8 +139,9 @@ class Attacking:
 
     def _bursts_left(self) -> int:
         weapon = self.carried
-        assert weapon is not None
-        return min(AreaFire(actor=self.actor.number, weapon=weapon.number).bursts_left(self.fight), 99)
+        if self.action is None or weapon is None:
+            return 0
+        return min(self.action(actor=self.actor.number, weapon=weapon.number).bursts_left(self.fight), 99)
 
     def _choice(self) -> Choice:
         actor, target = self.actor, self.target
@@ -162,7 +160,7 @@ class Attacking:
             choice = Choice.model_validate(vars(plainest) | {name: value for name, value in manner.items() if value})
         except ValidationError:
             return plainest
-        if self.deed != Deed.AREA_FIRE:
+        if "bursts" not in self.choosable:
             return choice
         bursts = max(1, min(choice.bursts, self._bursts_left()))
         goes_on = choice.keep_firing and bursts < self._bursts_left()
@@ -170,12 +168,12 @@ class Attacking:
 
     def _lists(self) -> _Lists:
         targets: tuple[Option, ...] = ()
-        if self.deed != Deed.OFFER:
+        if "target" in self.choosable:
             targets = menus.targets(self.fight, self.actor, self.others, self.target, self.place, self.names_area)
         return _Lists(targets, self.means, self.at_a_spot, self.place.name if self.place else "", self.names_area)
 
     def _manner(self, choice: Choice) -> _Manner:
-        actor, aimed = self.actor, choice.deed in _AIMED
+        actor, aimed = self.actor, "careful_aim" in self.choosable
         aim = hasty = keep_firing = None
         if aimed and actor.holds_aim:
             aim = Option("", "Aimed", chosen=True, fixed=True)
@@ -183,14 +181,14 @@ class Attacking:
             aim = Option("", "Aim", choice.careful_aim)
         if actor.shift == "hasty":
             hasty = Option("", "Hasty", chosen=True, fixed=True)
-        elif self.could_hasten and choice.deed not in (Deed.TACKLE, Deed.OFFER):
+        elif self.could_hasten and "hasty" in self.choosable:
             hasty = Option("", "Hasty", choice.hasty)
         called: list[Option] = []
         bursts: list[Option] = []
-        if choice.deed == Deed.FIRE:
+        if "called" in self.choosable:
             callable_ = (place for place in Location if self.fight.book.called_shot(place))
             called = [Option(place, f"Call: {place.label}", place == choice.called) for place in callable_]
-        if choice.deed == Deed.AREA_FIRE:
+        if "bursts" in self.choosable:
             most = self._bursts_left()
             bursts = [Option(str(count), f"Bursts: {count}", count == choice.bursts) for count in range(1, most + 1)]
             keep_firing = Option("", "Keep firing", choice.keep_firing) if choice.bursts < most else None
@@ -200,7 +198,7 @@ class Attacking:
         if isinstance(intent, AtSpot):
             return at_spot(self.fight, intent.completed(self.fight), known=self.known.explored)
         ends = Ground(self.fight).ends(self.actor, self.target)
-        if ends is None or self.deed == Deed.OFFER:
+        if ends is None or "target" not in self.choosable:
             return ""
         if assessment.route and assessment.route.steps:
             return charge(assessment.route.path, ends[1])
@@ -209,30 +207,23 @@ class Attacking:
     def _remedy(self, choice: Choice) -> tuple[Choice, str, str]:
         """The choice, its button and a hint, once a weapon that cannot be used is allowed for."""
         weapon = self.carried
-        if weapon and weapon.trouble == "jammed":
-            return choice.model_copy(update={"deed": Deed.UNJAM}), "Unjam", f"The {weapon.name} is jammed."
-        if weapon and weapon.trouble == "empty" and (weapon.short or not weapon.item.thrown):
-            return choice.model_copy(update={"deed": Deed.RELOAD}), "Reload", f"The {weapon.name} is empty."
-        if weapon and weapon.item.thrown and choice.deed in _AIMED:
-            return choice, "Throw", ""
-        if weapon and choice.deed == Deed.FIRE and self.actor.shots_fired:
-            return choice, f"Roll shot {self.actor.shots_fired + 1}", ""
-        if choice.deed == Deed.OFFER and self.struggle:
-            return choice, self.struggle.label, ""
-        return choice, "Fire" if choice.deed in AT_A_SPOT else "Roll", ""
+        if weapon and (needed := remedy(weapon)):
+            deed, verb = needed
+            return choice.model_copy(update={"deed": deed}), verb, f"The {weapon.name} is {weapon.trouble}."
+        if self.action:
+            return choice, self.action.players_button(self.actor, weapon), ""
+        return choice, self.struggle.label if self.struggle else "Roll", ""
 
     def _has_shots_to_spare(self, intent: Intent) -> bool:
-        if self.typing or self.deed != Deed.FIRE:
-            return False
-        return isinstance(intent, Fire) and shots_left(self.fight, intent) > 1
+        return "all_shots" in self.choosable and not self.typing and shots_left(self.fight, intent) > 1
 
     def _weigh(self, attack: Choice) -> tuple[Odds, Go]:
         choice, verb, hint = self._remedy(attack)
         barred = Go(f"{choice.deed}-{choice.weapon}", verb, enabled=False)
-        if choice is attack and not (self.target or self.place or self.names_area or self.deed == Deed.OFFER):
+        if choice is attack and "target" in self.choosable and not (self.target or self.place or self.names_area):
             if not self.at_a_spot:
                 return Odds(hint="No enemy is in sight."), barred
-            # Once his attack is made, a tap means the walk that he has left.
+            # Once the attack is made, a tap means the walk that is left.
             aims = self.is_up or not menus.may_walk(self.fight, self.actor)
             return Odds(hint="Tap a hex to aim there." if aims else ""), barred
         try:
@@ -243,7 +234,7 @@ class Attacking:
                 shot, shown = intent.shot, assess(self.fight, intent.shot, paid=True)
         except RefusedError as refusal:
             return Odds(hint=sentence(refusal)), barred
-        if needs_the_gm(self.fight, intent):
+        if intent.needs_the_gm(self.fight) and not intent.gm_sets_difficulty:
             hint = "With no map, the GM says who else is caught."
         objections = [item.why for item in assessment.objections if self.is_up or item.about not in ("turn", "late")]
         overlay = self._overlay(shot, assessment) if choice is attack else ""

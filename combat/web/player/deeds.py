@@ -2,17 +2,17 @@
 
 from collections.abc import Collection
 from fractions import Fraction
-from typing import NamedTuple, assert_never
+from typing import NamedTuple
 
 from campaign.terms import plain
+from combat.engine.kinds import roll_of
 from combat.engine.play import Assessment
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.rules.odds import Odds, success_chance
 from combat.rules.result import Check, Modifier
 from combat.rules.situation import Profile, Situation
-from combat.rules.task_kinds import TASK_KINDS
-from combat.rules.terms import Kind, Knock, Outcome, Procedure, signed
+from combat.rules.terms import Knock, Outcome, signed
 from combat.web.board import routes
 from combat.web.common.tags import percent
 
@@ -46,7 +46,7 @@ def chance_of_check(check: Check, of: str, estimate: bool = False, lead: str = "
 def _caught(situation: Situation, odds: Odds) -> list[tuple[Profile, Fraction]]:
     """Each one's chance of being hit in an area or a blast, misses allowed for. The likeliest come first."""
     found = []
-    if situation.kind == Kind.AREA_FIRE:
+    if situation.traits.per_target and not situation.kind.is_reaction:
         found = [(target, check.chance) for target, check in zip(situation.targets, odds.checks, strict=True)]
     for bar in odds.bars:
         if bar.exposed is not None:
@@ -60,7 +60,7 @@ def _listed(caught: list[tuple[Profile, Fraction]]) -> str:
 
 
 def spared_by(fight: Fight, actor: Figure) -> set[int]:
-    """Those whom he would rather not hit: himself, his vehicle, and anyone who is no enemy."""
+    """The figures that a player would rather not hit: the actor, its vehicle, and anyone who is no enemy."""
     others = (other.number for other in fight.present if not (actor.opposes(other) or other.inanimate))
     return {actor.number, actor.vehicle, *others}
 
@@ -80,36 +80,20 @@ def chance_of(assessment: Assessment, spared: Collection[int] = ()) -> Chance | 
     situation, odds = assessment.situation, assessment.odds
     if situation is None or odds is None:
         return None
-    match procedure := situation.kind.procedure:
-        case Procedure.AREA_FIRE if not odds.checks:
-            return Chance("", "Nobody is in the area now.", _KEPT_UNDER_FIRE)
-        case Procedure.FIRE | Procedure.AREA_FIRE:
-            first = situation.aimed_at[0]
-            distance = f"{plain(situation.distance)} m, {odds.band.lower()} range"
-            chance = chance_of_check(odds.checks[0], "to hit", lead=distance)
-            others = ", ".join(f"{check.name} {percent(check.chance)}" for check in odds.checks[1:])
-            if others or situation.kind == Kind.AREA_FIRE:
-                return chance._replace(of="; also ".join(filter(None, [f"to hit {first.name}", others])))
-            return chance
-        case Procedure.BLAST:
-            distance = f"{plain(situation.distance)} m, {odds.band.lower()} range"
-            chance = chance_of_check(odds.checks[0], "to land on target", lead=distance)
-            enemies = [pair for pair in _caught(situation, odds) if pair[0].key not in spared]
-            return chance._replace(caught=_listed(enemies))
-        case Procedure.MELEE:
-            of = "to take hold" if situation.kind == Kind.GRAPPLE else "to hit, unblocked"
-            chance = chance_of_check(odds.checks[0], of, estimate=True)
-            return chance._replace(percent=percent(success_chance(odds.checks)))
-        case Procedure.COLLISION:
-            own, others = (percent(bar.chances.get(Knock.DOWN, Fraction(0))) for bar in odds.bars)
-            facts = f"{situation.attacker.name} goes down {own}"
-            if assessment.route and assessment.route.steps:
-                facts += f" · A charge of {plain(assessment.route.metres)} m"
-            return Chance(others, "to knock down", facts, estimate=True)
-        case Procedure.UNJAM:
-            return chance_of_check(odds.checks[0], "to clear it")
-        case Procedure.TASK:
-            task = TASK_KINDS[situation.kind]
-            return chance_of_check(odds.checks[0], task.aim, estimate=task.opposed)
-        case _:
-            assert_never(procedure)
+    traits, aim = situation.traits, roll_of(situation.kind).players_aim
+    if odds.impacts:
+        own, others = (percent(bar.chances.get(Knock.DOWN, Fraction(0))) for bar in odds.bars)
+        facts = f"{situation.attacker.name} goes down {own}"
+        if assessment.route and assessment.route.steps:
+            facts += f" · A charge of {plain(assessment.route.metres)} m"
+        return Chance(others, aim(situation), facts, estimate=True)
+    if not odds.checks:
+        return Chance("", "Nobody is in the area now.", _KEPT_UNDER_FIRE)
+    distance = f"{plain(situation.distance)} m, {odds.band.lower()} range" if traits.ranged else ""
+    estimate = situation.kind.task.opposed or traits.blockable
+    chance = chance_of_check(odds.checks[0], aim(situation), estimate, distance)
+    if traits.per_target:
+        others = ", ".join(f"{check.name} {percent(check.chance)}" for check in odds.checks[1:])
+        return chance._replace(of="; also ".join(filter(None, [chance.of, others])))
+    enemies = [pair for pair in _caught(situation, odds) if pair[0].key not in spared]
+    return chance._replace(percent=percent(success_chance(odds.checks)), caught=_listed(enemies))

@@ -1,4 +1,4 @@
-"""A player's fields, as a `Choice`. Whatever else he sends is never read."""
+"""A player's fields, as a `Choice`. Any other field that is sent is never read."""
 
 import re
 from typing import Any
@@ -6,21 +6,22 @@ from typing import Any
 from django import forms
 
 from campaign.terms import Location, RefusedError
-from combat.engine.choice import Choice, Deed
+from combat.engine.choice import Choice, Deed, playable
 from combat.geometry.hexes import Hex
 from combat.rules.terms import Movement, Posture
 from combat.web.common import fields
 from combat.web.rolls.form import Data
 
 _DIE = re.compile(r"die([0-9]{1,3})")
-_DEED = rf"^({'|'.join(Deed)})(-[0-9]{{1,3}})?\Z"
+_DEED = r"^[a-z_]+(-[0-9]{1,3})?\Z"
+_NO_DEED = "Choose what to do."
 PLACE = re.compile(r"^[0-9]{1,3},[0-9]{1,3}\Z")
 
 
 class ChoiceForm(forms.Form):
     """`deed` may name a weapon too, as "fire-2", so that one list or button chooses both."""
 
-    deed = forms.RegexField(_DEED, error_messages=dict.fromkeys(("required", "invalid"), "Choose what to do."))
+    deed = forms.RegexField(_DEED, error_messages=dict.fromkeys(("required", "invalid"), _NO_DEED))
     actor = forms.CharField(max_length=200, strip=False, error_messages={"required": "Say who acts."})
     target = forms.CharField(max_length=200, strip=False, required=False)
     hasty = fields.flag("Hasty")
@@ -38,6 +39,12 @@ class ChoiceForm(forms.Form):
     label = fields.text("What you try")
     skill = fields.text("Skill")
 
+    def clean_deed(self) -> str:
+        deed: str = self.cleaned_data["deed"]
+        if deed.partition("-")[0] not in (*Deed, *playable()):
+            raise forms.ValidationError(_NO_DEED)
+        return deed
+
     def choice(self) -> Choice:
         values: dict[str, Any] = {name: value for name, value in self.cleaned_data.items() if value}
         values["deed"], _, weapon = values["deed"].partition("-")
@@ -48,7 +55,7 @@ class ChoiceForm(forms.Form):
 
 
 def typed_faces(data: Data) -> dict[int, int]:
-    """By each die's place among those offered. A box left empty is rolled for him."""
+    """By each die's place among those offered. A box left empty is rolled by the server."""
     faces = {}
     for name in data:
         match, typed = _DIE.fullmatch(name), str(data[name]).strip()

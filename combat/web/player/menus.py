@@ -3,30 +3,22 @@
 import json
 from typing import NamedTuple
 
-from campaign.names import sort_key
-from campaign.skills import SKILLS
 from campaign.terms import RefusedError, plain
-from combat.engine.actions.area_fire import AreaFire
-from combat.engine.actions.blast import Blast
-from combat.engine.actions.fire import Fire
-from combat.engine.actions.melee import Strike
+from combat.engine.actions.move import POSTURE_VERBS
 from combat.engine.actions.roll import Roll
-from combat.engine.actions.task import NO_SKILL_NEEDED
+from combat.engine.actions.task import NO_SKILL_NEEDED, skill_options
 from combat.engine.actions.wait import StepIn
 from combat.engine.board import pace
 from combat.engine.board.ground import Ground
-from combat.engine.choice import ON_FOOT, Choice, Deed, doors_beside, offered
-from combat.engine.kinds import roll_of, usual_kind
+from combat.engine.choice import ON_FOOT, Choice, Deed, doors_beside, offered, playable, usual_means
+from combat.engine.kinds import usual_kind
 from combat.engine.state import two_weapons
 from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.geometry.hexes import Hex
 from combat.knowledge.known import Known, Open
-from combat.knowledge.wording import POSTURES
-from combat.rules.terms import Kind
-
-_DEEDS = {Kind.FIRE: Deed.FIRE, Kind.UNJAM: Deed.FIRE, Kind.AREA_FIRE: Deed.AREA_FIRE, Kind.BLAST: Deed.BLAST}
+from combat.rules.procedures import traits_of
 
 
 class Option(NamedTuple):
@@ -46,11 +38,11 @@ class Button(NamedTuple):
 
 
 class Deeds(NamedTuple):
-    """What he can do now besides attacking."""
+    """What a figure can do now besides attacking."""
 
     near: tuple[Button, ...]
     folded: tuple[Button, ...]
-    # Empty when he cannot try a task.
+    # Empty when the figure cannot try a task.
     skills: tuple[Option, ...]
     may_type: bool
     may_walk: bool
@@ -80,52 +72,31 @@ def targets(
 
 
 def struggle(fight: Fight, actor: Figure) -> Option | None:
-    """The offer that takes the place of his usual attack, as breaking free does."""
+    """The offer that takes the place of the usual attack, as breaking free does."""
     usual = usual_kind(actor)
     mine = (Option(key, offer.label) for key, offer in offered(fight, actor).items() if offer.intent.kind == usual)
     return next(mine, None)
 
 
-def _is_spent(weapon: Carried) -> bool:
-    return weapon.trouble == "broken" or (weapon.trouble == "empty" and not weapon.short)
-
-
-def _usual_means(actor: Figure) -> str:
-    kind, numbers = usual_kind(actor), [weapon.number for weapon in actor.weapons]
-    weapon = next(iter(roll_of(kind).weapons(actor)), None)
-    if weapon and kind != Kind.MELEE and _is_spent(weapon):
-        kind, weapon = Kind.FIRE, next((other for other in Fire.weapons(actor) if not _is_spent(other)), None)
-    brawls = kind == Kind.MELEE and not actor.weapon and actor.habit.kind == Kind.MELEE
-    if weapon is None or _is_spent(weapon) or brawls:
-        return f"{Deed.STRIKE}-0"
-    deed = Deed.BLAST if kind == Kind.UNJAM and Blast.suits(weapon) else _DEEDS.get(kind, Deed.STRIKE)
-    return f"{deed}-{numbers.index(weapon.number) + 1}"
-
-
-def _ways_with(weapon: Carried, is_own: bool) -> dict[Deed, str]:
-    spare = f"+{weapon.spare_rounds}" if weapon.spare_rounds and weapon.ammunition and is_own else ""
-    name = " ".join(filter(None, [weapon.name, weapon.ammunition, spare, weapon.trouble]))
-    ways = {Deed.STRIKE: name} if Strike.suits(weapon) else {}
-    if weapon.item.ranged:
-        ways[Deed.BLAST if Blast.suits(weapon) else Deed.FIRE] = f"Throw: {name}" if ways else name
-    if AreaFire.suits(weapon):
-        ways[Deed.AREA_FIRE] = f"Area fire: {name}"
-    return ways
+def _named(actor: Figure, weapon: Carried) -> str:
+    has_spares = weapon.spare_rounds and weapon.ammunition and weapon in actor.sheet.weapons
+    spare = f"+{weapon.spare_rounds}" if has_spares else ""
+    return " ".join(filter(None, [weapon.name, weapon.ammunition, spare, weapon.trouble]))
 
 
 def means(actor: Figure, picked: str, struggle: Option | None) -> tuple[Option, ...]:
-    """Each way that he has to attack."""
-    labels = {f"{Deed.OFFER}-0": struggle.label} if struggle else {}
+    """Each way that the figure has to attack: weapon by weapon, and then those that need none."""
+    actions = [action for action in playable().values() if action.while_held or not actor.held_by]
+    # For one weapon, striking comes before firing or throwing, and area fire comes last.
+    by_reach = sorted(actions, key=lambda action: (traits_of(action.kind).ranged, traits_of(action.kind).per_target))
+    entries = {f"{Deed.OFFER}-0": struggle.label if struggle else ""}
     for place, weapon in enumerate(actor.weapons, 1):
-        for deed, label in _ways_with(weapon, weapon in actor.sheet.weapons).items():
-            if deed == Deed.STRIKE or not actor.held_by:
-                labels[f"{deed}-{place}"] = label
-    labels[f"{Deed.STRIKE}-0"] = "Bare hands"
-    if not actor.in_a_hold:
-        labels[f"{Deed.GRAPPLE}-0"] = "Grapple"
-    if not (actor.held_by or actor.vehicle):
-        labels[f"{Deed.TACKLE}-0"] = "Throw down" if actor.holding else "Tackle"
-    likely = [picked, f"{Deed.OFFER}-0", _usual_means(actor), f"{Deed.STRIKE}-0"]
+        for action in by_reach:
+            if action.suits(weapon):
+                entries[f"{action.kind}-{place}"] = action.menu_entry_with(weapon, _named(actor, weapon))
+    unarmed = {f"{action.kind}-0": action.menu_entry(actor) for action in actions}
+    labels = {value: label for value, label in (entries | unarmed).items() if label}
+    likely = [picked, f"{Deed.OFFER}-0", "{}-{}".format(*usual_means(actor)), *unarmed]
     chosen = next(value for value in likely if value in labels)
     return tuple(Option(value, label, value == chosen) for value, label in labels.items())
 
@@ -159,11 +130,7 @@ def _offer_buttons(actor: Figure, offers: list[Open]) -> tuple[list[Button], lis
 
 
 def _skills(actor: Figure) -> tuple[Option, ...]:
-    character, options = actor.sheet, [Option(NO_SKILL_NEEDED, "No skill")]
-    for name in sorted({*character.skills, *SKILLS}, key=sort_key):
-        level = character.skill(name)
-        options.append(Option(name, f"{name} {'unskilled' if level is None else level}"))
-    return tuple(options)
+    return Option(NO_SKILL_NEEDED, "No skill"), *(Option(*skill) for skill in skill_options(actor))
 
 
 def other_deeds(known: Known, actor: Figure, offers: list[Open]) -> Deeds:
@@ -185,7 +152,7 @@ def other_deeds(known: Known, actor: Figure, offers: list[Open]) -> Deeds:
         offer(near, "Declare hasty", Deed.HASTEN)
     for place, door in enumerate(doors_beside(fight, actor)):
         offer(near, "Open door" if door.open else "Close door", Deed.DOOR, door=place)
-    for posture, verb in POSTURES.items():
+    for posture, verb in POSTURE_VERBS.items():
         if posture != actor.effective_posture:
             offer(folded, verb.capitalize(), Deed.POSTURE, posture=posture)
     for movement in ON_FOOT:

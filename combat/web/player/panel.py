@@ -1,4 +1,4 @@
-"""A player's panel: whose it is, and whether it shows an attack, a move, an offer or a block, all as he knows it."""
+"""A player's panel: an attack, a move, an offer or a block, drawn from what that player knows."""
 
 import json
 from contextlib import suppress
@@ -11,7 +11,7 @@ from campaign.terms import RefusedError, plain, sentence
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.wait import StepIn
 from combat.engine.board import pace
-from combat.engine.choice import BLOCK_DIE, Choice, Deed
+from combat.engine.choice import Choice, Deed
 from combat.engine.play import assess
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
@@ -20,7 +20,7 @@ from combat.geometry.hexes import Hex
 from combat.knowledge import waiting
 from combat.knowledge.known import Known, Open, known_to
 from combat.knowledge.visibility import Audience
-from combat.rules.terms import Kind
+from combat.rules.procedures import BLOCK_DIE
 from combat.web.board import routes
 from combat.web.common.fragments import drawn, fragment, joined
 from combat.web.common.memo import once_for
@@ -41,15 +41,15 @@ _SEEN_OF_A_BLOW = (
 class _Head(NamedTuple):
     actor: str
     moment: str
-    # His other figures, while none of them is up.
+    # The player's other figures, while none of them is up.
     actors: tuple[Option, ...]
-    # How far he may go, as JSON for the map.
+    # How far the figure may go, as JSON for the map.
     reach: str
     state: str
 
 
 class _Notice(NamedTuple):
-    """A request of his that waits, or that was closed without being played."""
+    """A player's request that waits, or that was closed without being played."""
 
     actor: str
     words: str
@@ -81,7 +81,7 @@ class _Blow(NamedTuple):
 
 
 def _whose(known: Known, asked: str) -> Figure | None:
-    """Whichever of his figures is up; else the one that he asks for, that may still walk or act, or comes next."""
+    """The player's figure that is up; else the one asked for, one that may still walk or act, or the next."""
     fight = known.fight
     able = [figure for figure in known.own if figure.able and figure.acts]
     if fight.up in able:
@@ -99,7 +99,7 @@ def _whose(known: Known, asked: str) -> Figure | None:
 
 
 def _state(actor: Figure) -> str:
-    """Why his choices are not the usual ones."""
+    """Why the figure's choices are not the usual ones."""
     if holder := actor.holder:
         return f"Held by {holder.label}: strike or break free."
     if held := actor.holding:
@@ -110,7 +110,7 @@ def _state(actor: Figure) -> str:
 
 
 class _Panel:
-    """`picks` are the fields that he has set himself. The rest follow the fight."""
+    """`picks` are the fields that the player has set. The rest follow the fight."""
 
     def __init__(self, known: Known, actor: Figure, picks: Data) -> None:
         self.known, self.fight, self.actor = known, known.fight, actor
@@ -138,7 +138,7 @@ class _Panel:
         return drawn("player/move.html", _Move(place.name, verb, warning, shown, danger, may_wait))
 
     def _rolling(self, picked: Open) -> list[SafeString]:
-        """An offer with a roll shows its odds first, and takes his own dice."""
+        """An offer with a roll shows its odds first, and takes the player's own dice."""
         choice = Choice(deed=Deed.OFFER, actor=self.actor.label, offer=picked.key)
         weighed = self.known.look(choice)
         go = go_for(self.known, choice, "Roll", weighed, self.typing)
@@ -165,7 +165,7 @@ class _Panel:
             buttons = tuple(menus.button_for(item, item.offer.label) for item in listed)
             return [fragment("player/menu.html", _Menu(listed[0].offer.menu, buttons))]
         attacking = Attacking(known, actor, self.picks, tapped, self.typing)
-        # Once his attack is made, a tap can only mean the walk that he has left.
+        # Once the attack is made, a tap can only mean the walk that is left.
         aims = attacking.at_a_spot and (self.is_up or not self.may_walk)
         if tapped and tapped != actor.hex and self.may_walk and (self.picks.get("moving") or not aims):
             return [self._moving(tapped)]
@@ -199,7 +199,7 @@ def _blow(known: Known, request: Request, blocker: int, picks: Data) -> SafeStri
             chance = deeds.chance_of_check(odds.checks[1], "to block", estimate=True)
     may_type = fight.campaign.players_type_dice
     boxes = boxes_for([BLOCK_DIE]) if may_type and picks.get("typing") else ()
-    verb = "grabs at" if waiting.kind_of(request) == Kind.GRAPPLE else "strikes at"
+    verb = waiting.strike_of(request).threat
     names = striker.label if striker else "Someone unseen", verb, fight.figure(blocker).label
     return fragment("player/blow.html", _Blow(*names, chance, may_type, boxes))
 
@@ -219,7 +219,7 @@ def _controls(known: Known, requests: list[Request], picks: Data) -> SafeString:
 
 
 def panel(fight: Fight, audience: Audience, picks: Data) -> str:
-    """Each of his figures' requests stands above the controls, whichever figure those are for."""
+    """The requests of all the player's figures stand above the controls, whichever figure those are for."""
     if not (audience.own and fight.encounter.running):
         return ""
     requests = once_for(fight, "requests", lambda: waiting.with_closed(fight))

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
-from combat.engine.actions.fire import Fire
 from combat.web.common.fragments import drawn
 from combat.web.requests.form import RequestRollForm
 from combat.web.rolls.fight_form import FightRollForm
@@ -32,7 +31,7 @@ class RequestPanel(FightPanel):
             return ("Hand back to block", "offer") if self.buttons().offers_block else ("Roll the blow", "roll")
         if self.aim_point is not None:
             return f"Approve: fire at point {self.aim_point}", "aim"
-        if self.plan.all_shots and isinstance(self.intent, Fire):
+        if self.plan.all_shots:
             return "Approve all shots", "all"
         return "Approve", "roll"
 

@@ -8,11 +8,11 @@ from django.utils.safestring import SafeString
 
 from campaign.models import PlayersAct
 from campaign.terms import RefusedError, sentence
+from combat.engine.actions.intent import Intent
 from combat.engine.actions.move import Move
 from combat.engine.actions.roll import Roll
-from combat.engine.actions.task import Task
 from combat.engine.board import pace, zones
-from combat.engine.choice import needs_the_gm
+from combat.engine.choice import in_words
 from combat.engine.play import assess
 from combat.engine.state.conditions import Condition
 from combat.engine.state.fight import Fight
@@ -21,9 +21,7 @@ from combat.engine.state.request import Request
 from combat.knowledge import waiting
 from combat.knowledge.visibility import Audience
 from combat.knowledge.waiting import Plan
-from combat.knowledge.wording import in_words
 from combat.rules.tables import band_for
-from combat.rules.terms import Kind
 from combat.web.board import routes
 from combat.web.common.fragments import drawn, joined
 from combat.web.common.memo import once_for
@@ -59,11 +57,11 @@ class _Asked(NamedTuple):
     below: int = 0
 
 
-def _difficulties(fight: Fight, task: Task) -> tuple[_Difficulty, ...]:
+def _difficulties(fight: Fight, task: Intent, usual: str) -> tuple[_Difficulty, ...]:
     found = []
     for row in fight.book.difficulties:
         chance = deeds.chance_of(assess(fight, task.model_copy(update={"difficulty": row.key})))
-        found.append(_Difficulty(row.key, row.label, chance.percent if chance else "", row.key == task.difficulty))
+        found.append(_Difficulty(row.key, row.label, chance.percent if chance else "", row.key == usual))
     return tuple(found)
 
 
@@ -93,9 +91,9 @@ def _act(present: Fight, request: Request) -> _Asked:
     warnings = [item.why for item in real.objections]
     if isinstance(intent, Move) and intent != chosen:
         warnings.append(_cut_short(fight, actor, intent))
-    if isinstance(intent, Task):
-        asked = asked._replace(difficulties=_difficulties(fight, intent))
-    elif needs_the_gm(fight, intent):
+    if intent.gm_sets_difficulty and real.situation:
+        asked = asked._replace(difficulties=_difficulties(fight, intent, real.situation.difficulty))
+    elif intent.needs_the_gm(fight):
         warnings.append("Only the target is caught, unless you edit the rings.")
     if plan.ahead and plan.ahead.turn > present.encounter.turn:
         warnings.append(f"This begins turn {plan.ahead.turn}; unseen actions are kept.")
@@ -109,11 +107,11 @@ def _act(present: Fight, request: Request) -> _Asked:
 
 
 def _blow(fight: Fight, request: Request, blocker: int) -> _Asked:
-    blow = "grapple" if waiting.kind_of(request) == Kind.GRAPPLE else "blow"
-    words = f"may block {fight.figure(request.actor).label}'s {blow}"
+    blow = waiting.strike_of(request)
+    words = f"may block {fight.figure(request.actor).label}'s {blow.noun}"
     asked = _Asked(request.key, fight.figure(blocker).label, words, is_blow=True)
     try:
-        odds = assess(fight, waiting.strike_of(request)).odds
+        odds = assess(fight, blow).odds
     except RefusedError as refusal:
         return asked._replace(warning=sentence(refusal))
     if odds and len(odds.checks) > 1:

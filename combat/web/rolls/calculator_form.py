@@ -7,14 +7,15 @@ from typing import Any
 from django import forms
 
 from campaign.terms import NAME_LENGTH, Eyesight, Location, WeaponType
+from combat.engine.actions.controls import modifier, movements
 from combat.engine.actions.cost import FREE
 from combat.engine.play import Assessment
 from combat.rules.odds import odds
 from combat.rules.situation import Extra, Profile, Weapon, validated
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Kind, Option, Posture, Ring
+from combat.rules.terms import Kind, Movement, Option, Posture, Ring
 from combat.web.common import fields
-from combat.web.rolls.form import STRIKING, Data, RollForm, as_data, kind_in
+from combat.web.rolls.form import Data, RollForm, as_data, kind_in
 
 MAX_FIGURES = 20
 # In the order of their tabs.
@@ -89,7 +90,8 @@ class CalculatorForm(RollForm):
     def __init__(self, book: Rulebook, data: Data) -> None:
         kind = next((kind for kind in KINDS if kind == data.get("kind")), Kind.FIRE)
         super().__init__(kind, book, Data(dict(data.lists())))
-        self.add_choices()
+        self.add_controls(self.action.rule_controls(book))
+        self.add_own_modifiers()
         if kind == Kind.COLLISION:
             self._add_colliders()
             return
@@ -101,7 +103,7 @@ class CalculatorForm(RollForm):
             self._add_thrower()
         elif kind in (Kind.FIRE, Kind.AREA_FIRE):
             self._add_firer()
-        elif kind in STRIKING:
+        elif kind in (Kind.MELEE, Kind.GRAPPLE):
             self._add_fighters()
         if kind not in (Kind.TASK, Kind.GRAPPLE, Kind.BREAK_FREE):
             self.add("weapon", "weapon_mq", fields.whole("MQ", 1, required=False), f"empty: {book.whole('default_mq')}")
@@ -119,6 +121,12 @@ class CalculatorForm(RollForm):
         carried = (name for name in self.data if name not in self.fields and _CARRIED.fullmatch(name))
         values = ((name, value) for name in carried for value in self.data.getlist(name) if len(value) <= NAME_LENGTH)
         return list(islice(values, _MOST_CARRIED))
+
+    def value(self, key: str) -> str:
+        return modifier(self.book, self.kind, key)
+
+    def movement_field(self, label: str, role: str, **options: Any) -> forms.Field:
+        return fields.choice(label, movements(self.book, self.kind, role), Movement, required=False, **options)
 
     def _add_skill(self, side: str) -> None:
         self.add(side, f"{side}_skill", fields.whole("Skill", required=False), "empty: unskilled")

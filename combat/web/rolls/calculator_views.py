@@ -9,12 +9,11 @@ from campaign.views.pages import page
 from combat.rulebook.store import rulebook_for
 from combat.rules.dice import RNG
 from combat.rules.resolution import resolve
-from combat.rules.terms import Kind
 from combat.services.typed_dice import TypedDice
 from combat.web.common import replies
 from combat.web.log.differences import unlogged
 from combat.web.log.log import draw_card
-from combat.web.rolls.calculator_form import CalculatorForm, starting_data, switched
+from combat.web.rolls.calculator_form import KINDS, CalculatorForm, starting_data, switched
 from combat.web.rolls.form import Data
 from combat.web.rolls.panel import CalculatorPanel
 
@@ -27,7 +26,7 @@ def _asked_for(query: Data) -> Data:
     """`switch` takes the values that were sent to another tab, and `keep` draws them again."""
     if kind := query.get("switch"):
         return switched(query, str(kind))
-    return query if "keep" in query else starting_data(str(query.get("kind") or Kind.FIRE))
+    return query if "keep" in query else starting_data(str(query.get("kind") or KINDS[0]))
 
 
 @login_not_required

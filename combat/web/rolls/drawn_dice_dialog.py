@@ -5,10 +5,10 @@ from typing import NamedTuple
 from django.utils.safestring import SafeString
 
 from combat.engine.actions.cost import FREE
+from combat.engine.kinds import roll_of
 from combat.engine.play import Assessment
 from combat.rules.odds import odds
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Kind
 from combat.services.drawn_dice import DiceWantedError, Thrown
 from combat.services.typed_dice import Slot
 from combat.web.common.fragments import drawn
@@ -38,8 +38,7 @@ def _roll(thrown: Thrown, book: Rulebook) -> _Roll:
     situation = thrown.situation
     if thrown.result:
         return _Roll(outcome_of(situation, thrown.result), None, thrown.prefix, thrown.slots)
-    verb = "fires on" if situation.kind == Kind.CROSSING else "collides with"
-    words = f"{situation.attacker.name} {verb} {situation.aimed_at[0].name}."
+    words = f"{situation.attacker.name} {roll_of(situation.kind).threat} {situation.aimed_at[0].name}."
     chance = deeds.chance_of(Assessment(FREE, [], situation, odds(situation, book)))
     return _Roll(words, chance, thrown.prefix, thrown.slots)
 

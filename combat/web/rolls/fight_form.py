@@ -1,7 +1,7 @@
 """The roll form of a running encounter. It only turns fields into an intent, and an intent into fields.
 
 The fields listed in `auto` are left out of the intent, so they follow the fight whatever was sent. The page takes
-a name off that list when the GM sets the field himself. So a quick click can never roll on a stale range.
+a name off that list when the GM sets the field by hand. So a quick click can never roll on a stale range.
 """
 
 from typing import Any, NamedTuple, Self
@@ -10,25 +10,21 @@ from django import forms
 from django.forms.utils import ErrorDict
 
 from campaign.terms import RefusedError, plain, sentence
-from combat.engine.actions.attack import Attack
+from combat.engine.actions.controls import figures, is_on_a_map
 from combat.engine.actions.intent import Offer
 from combat.engine.actions.roll import Roll
 from combat.engine.board import pace
-from combat.engine.kinds import intent_of, roll_of, usual_kind
+from combat.engine.kinds import ROLLS, intent_of, roll_of, usual_kind
 from combat.engine.play import Assessment, assess
 from combat.engine.state.entry import LogEntry
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.tactics import tactics
-from combat.rules.terms import Kind, Posture
+from combat.rules.terms import Kind
 from combat.web.common import fields
-from combat.web.rolls import roll_choices
-from combat.web.rolls.form import FIRING, STRIKING, Data, RollForm, as_data, kind_in
+from combat.web.rolls.form import Data, RollForm, as_data, kind_in
 from combat.web.rolls.offered import OfferedRolls
-from combat.web.rolls.roll_choices import GRAPPLE
 
-# The kinds that the GM fills in. Any other roll comes ready-made, as one of a figure's offers.
-_FILLED_IN = (*FIRING, *STRIKING, Kind.COLLISION, Kind.TASK, Kind.UNJAM)
 # State that stays set. Setting it to what it is already is no choice, and must not be replayed as one.
 _STATE = ("attacker_movement", "target_movement", "target_posture")
 # What the map knows of a collision, apart from the mover's speed, which stays in view.
@@ -61,7 +57,16 @@ class Advice(NamedTuple):
 
 
 def tab_of(kind: Kind) -> Kind:
-    return Kind.MELEE if kind == Kind.GRAPPLE else kind
+    return roll_of(kind).listed_under or kind
+
+
+def _listed_under(kind: Kind) -> dict[str, type[Roll]]:
+    """The actions that are chosen in this kind's list of weapons, so that they add no control to the form."""
+    return {name: action for name, action in ROLLS.items() if action.listed_under == kind}
+
+
+def _weapon_number(choice: str) -> int:
+    return 0 if choice in ROLLS else int(choice)
 
 
 def _acting(fight: Fight, data: Data) -> tuple[Figure, Kind]:
@@ -69,7 +74,8 @@ def _acting(fight: Fight, data: Data) -> tuple[Figure, Kind]:
     if actor is None:
         raise RefusedError("there is nobody in the encounter")
     kind = kind_in(data) or usual_kind(actor)
-    return actor, Kind.GRAPPLE if kind == Kind.MELEE and data.get("weapon") == GRAPPLE else kind
+    listed = _listed_under(kind).get(str(data.get("weapon")))
+    return actor, listed.kind if listed else kind
 
 
 def data_for(intent: Roll) -> Data:
@@ -80,9 +86,9 @@ def data_for(intent: Roll) -> Data:
         "own_attacker_value": intent.own_attacker_value or None,
         "own_target_value": intent.own_target_value or None,
     }
-    if intent.kind == Kind.GRAPPLE:
-        values["weapon"] = GRAPPLE
-    elif intent.kind not in _FILLED_IN:
+    if intent.listed_under:
+        values["weapon"] = intent.kind
+    elif intent.ready_made:
         values["offer"] = Offer("", intent).key
     return Data(as_data({**values, "kind": intent.kind, "auto": auto}))
 
@@ -97,7 +103,7 @@ class FightRollForm(RollForm):
         self.actor, kind = _acting(fight, data)
         super().__init__(kind, fight.book, Data(dict(data.lists())))
         self.by_map = pace.follows_map(fight, self.actor)
-        self.on_map = bool(fight.encounter.columns and self.actor.hex)
+        self.on_map = is_on_a_map(fight, self.actor)
         self.offered: OfferedRolls | None = None
         self._add_fields()
         self._auto = set(str(self.data.get("auto", "")).split()) - _ALWAYS_CHOSEN
@@ -126,7 +132,7 @@ class FightRollForm(RollForm):
         if asked.get("secret"):
             intent = intent.model_copy(update={"secret": True})
         data = data_for(intent)
-        if intent.kind in _FILLED_IN:
+        if not intent.ready_made:
             form = cls(fight, data, intent=intent)
         else:
             if advice is None or advice.instead:
@@ -144,22 +150,22 @@ class FightRollForm(RollForm):
         return tab_of(self.kind)
 
     def _add_fields(self) -> None:
-        choices = roll_choices.figures([self.actor] if self.correcting else self.fight.present)
-        self.add("head", "actor", fields.choice("Acting", choices, int))
-        if self.kind in _FILLED_IN:
-            self._add_figures()
-            self._add_means()
-        else:
+        actors = figures([self.actor] if self.correcting else self.fight.present)
+        self.add("head", "actor", fields.choice("Acting", actors, int))
+        if self.action.ready_made:
             self._add_offers()
-        self.add_choices()
-        if self.kind == Kind.TASK:
-            self.add("chips", "free", fields.flag("Takes no action"))
-        elif self.kind == Kind.AREA_FIRE:
-            self._add_holding()
+        self.add_controls(self.action.form_controls(self.fight, self.actor))
+        if "weapon" in self.fields:
+            self._list_actions_among_weapons()
+        # A hex that was clicked takes the place of the target.
+        if "target" in self.fields and "place" in self.action.choosable:
+            has_hex = "place" in self.fields and self.data.get("place")
+            self.data["target"] = "" if has_hex else str(self.data.get("target") or "")
+        self.add_own_modifiers()
         self.add("chips", "secret", fields.flag("Secret"))
 
     def _add_offers(self) -> None:
-        """`actor` is the figure whose offer it is. Another may make the roll, as when he crosses an area."""
+        """`actor` is the figure whose offer it is. Another may make the roll, as when the figure crosses an area."""
         corrected = intent_of(self.correcting) if self.correcting else None
         offered = OfferedRolls(self.fight, self.actor, self.kind, str(self.data.get("offer", "")), corrected)
         if offered.chosen:
@@ -167,74 +173,18 @@ class FightRollForm(RollForm):
         if offered.heading:
             choices = [(offer.key, offer.label) for offer in offered.offers]
             self.add("main", "offer", fields.choice(offered.heading, choices, required=False))
-        for name, terms in offered.open_terms().items():
-            self.add("main", name, fields.term(name.replace("_", " ").capitalize(), terms, required=False))
         self.offered = offered
 
-    def _add_figures(self) -> None:
-        kind = self.kind
-        others = roll_choices.figures([figure for figure in self.fight.present if figure is not self.actor])
-        if kind == Kind.AREA_FIRE:
-            self.add("figures", "targets", fields.several("In the area", others, int))
-            self.add("lists", "crossing", fields.several("Entering or leaving the area", others, int))
-            if self.on_map:
-                self._add_spot("Centred on", others)
-        elif kind == Kind.BLAST:
-            self._add_spot("Aimed at", others)
-            self._add_rings()
-        elif kind not in (Kind.TASK, Kind.UNJAM):
-            self.add("main", "target", fields.choice("Target", others, int))
-            section = "main" if kind == Kind.COLLISION else "more"
-            self.add(section, "target_movement", self.movement_field("Target is", "target"))
-            self.add("more", "target_posture", fields.term("Target's posture", Posture, required=False))
-        if kind in (Kind.FIRE, Kind.AREA_FIRE) and self.on_map:
-            label = "Radius (m)" if kind == Kind.AREA_FIRE else "Radius if blind (m)"
-            self.add("more", "zone_m", fields.measure(label, high=1000, required=False))
-        if issubclass(roll_of(kind), Attack):
-            self.add("lists", "bystanders", fields.several("Bystanders", others, int))
-
-    def _add_spot(self, label: str, others: list[tuple[int, str]]) -> None:
-        """A figure, or on a map a hex in his place."""
-        choices = [*others, ("", "A hex" if self.on_map else "A spot")]
-        self.add("main", "target", fields.choice(label, choices, int, required=False))
-        if self.on_map:
-            widget = forms.TextInput(attrs={"placeholder": "Click the map"})
-            self.add("main", "place", fields.PlaceField(label="Or a hex", required=False, widget=widget))
-        if not self.data.get("target") or (self.on_map and self.data.get("place")):
-            self.data["target"] = ""
-
-    def _add_rings(self) -> None:
-        """A map says who is in them, unless the blast is aimed at someone who is not on it."""
-        present = self.fight.present
-        if self.on_map and all(figure.hex for figure in present):
+    def _list_actions_among_weapons(self) -> None:
+        listed = [
+            each for each in _listed_under(self.tab).values() if each is self.action or each.is_usable(self.actor)
+        ]
+        if not listed:
             return
-        section, where = ("lists", ", off the map") if self.on_map else ("figures", "")
-        for name in ("inner", "outer"):
-            label = f"In the {name} ring{where}"
-            self.add(section, name, fields.several(label, roll_choices.figures(present), int))
-
-    def _add_holding(self) -> None:
-        name = fields.text("Name of the area", placeholder="the doorway")
-        self.add("more" if self.on_map else "main", "area", name)
-        if any(weapon.item.rate_of_fire > 1 for weapon in roll_of(self.kind).weapons(self.actor)):
-            self.add("chips", "keep_firing", fields.flag("Keep firing"))
-
-    def _add_means(self) -> None:
-        if self.kind == Kind.TASK:
-            self.add("main", "skill", fields.choice("Skill", roll_choices.skills(self.actor)))
-            return
-        if self.kind == Kind.GRAPPLE and self.data.get("weapon", "0") == "0":
-            self.data["weapon"] = GRAPPLE
-        if self.kind != Kind.COLLISION:
-            weapons = roll_choices.weapons(self.actor, self.kind)
-            self.add("main", "weapon", fields.choice("Weapon", weapons, roll_choices.weapon_number))
-        if self.kind == Kind.UNJAM:
-            return
-        if self.by_map:
-            self.add("more", "attacker_movement", self.movement_field("Movement", "firer"))
-        else:
-            movement = self.movement_field("Movement", "firer", widget=forms.RadioSelect)
-            self.add("movement", "attacker_movement", movement)
+        options = (*roll_of(self.tab).weapon_options(self.actor), *((each.kind, each.tab.label) for each in listed))
+        self.fields["weapon"] = fields.choice("Weapon", options, _weapon_number)
+        if self.action.listed_under and self.data.get("weapon", "0") == "0":
+            self.data["weapon"] = self.kind
 
     def clean(self) -> dict[str, Any]:
         data = super().clean()
@@ -255,7 +205,6 @@ class FightRollForm(RollForm):
 
     def _chosen(self) -> Roll:
         """From the fields that are valid, so that the rest of a faulty form still follows the fight."""
-        kind = roll_of(self.kind)
         # Level ground is a choice too.
         valid = {name: value for name, value in self.cleaned_data.items() if value is not None or name == "higher"}
         valid |= {"actor": self.actor.number, "waived": self.waived}
@@ -263,11 +212,11 @@ class FightRollForm(RollForm):
             given = self.offered.intent.model_dump(exclude_unset=True, exclude={*self.fields, "waived"} - {"actor"})
             valid = {name: value for name, value in valid.items() if name != "offer"} | given
             self._auto -= given.keys()
-        by_hand = kind.model_validate({name: value for name, value in valid.items() if name not in self._auto})
+        by_hand = self.action.model_validate({name: value for name, value in valid.items() if name not in self._auto})
         suggested = by_hand.suggestions(self.fight)
         following = {name for name in self._auto if name in suggested}
         following |= {name for name in _STATE if valid.get(name) == suggested.get(name)}
-        return kind.model_validate({name: value for name, value in valid.items() if name not in following})
+        return self.action.model_validate({name: value for name, value in valid.items() if name not in following})
 
     def _follow(self) -> None:
         """Shows what the fight suggests in the fields that follow it, and says which came from the map."""

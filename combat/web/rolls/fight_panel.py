@@ -6,20 +6,16 @@ from zlib import crc32
 from django.utils.safestring import SafeString
 
 from campaign.terms import plain
-from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.attack import Attack, Firing
-from combat.engine.actions.blast import Blast
-from combat.engine.actions.fire import Fire
-from combat.engine.actions.melee import Strike
-from combat.engine.actions.unjam import Unjam
 from combat.engine.board.ground import Ground
+from combat.engine.kinds import ROLLS
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure, Side
 from combat.engine.tactics.all_shots import shots_left
 from combat.engine.tactics.tactics import is_unplaced
 from combat.knowledge.waiting import has_own_blocker
-from combat.rules.terms import Kind
+from combat.rules.terms import Kind, Purpose
 from combat.web.board.overlay import at_spot, charge, line_of_fire
 from combat.web.board.routes import charge_warning
 from combat.web.common.fragments import fragment
@@ -28,7 +24,6 @@ from combat.web.log.differences import Difference, outcome_of, outcome_told
 from combat.web.rolls.fight_form import FightRollForm
 from combat.web.rolls.offer_buttons import offers_html
 from combat.web.rolls.panel import Buttons, RollPanel
-from combat.web.rolls.progress import progress
 
 
 def _company(actor: Figure, other: Figure) -> str:
@@ -56,26 +51,13 @@ class FightPanel(RollPanel[FightRollForm]):
         self.trouble = ""
         if form.correcting:
             return
-        if isinstance(self.intent, Fire) and "aim" in self.objections:
+        if "aim" in self.objections:
             self.aim_point = self.intent.completed(self.fight).waits_until(self.fight)
             self.entering = False
         actor, weapon = form.actor, self.weapon
         if isinstance(self.intent, Attack) and weapon and not (actor.sheet.fallen or actor.held_by):
             # With nothing to reload from, there is no remedy to offer, and the refusal says why.
             self.trouble = "" if weapon.trouble == "empty" and not weapon.short else weapon.trouble
-
-    @property
-    def _is_empty_area(self) -> bool:
-        return bool(self.form.kind == Kind.AREA_FIRE and self.situation and not self.situation.targets)
-
-    def _verb(self) -> str:
-        if self.form.kind == Kind.GRAPPLE:
-            return "Grapple"
-        if self._is_empty_area:
-            return "Open fire"
-        if isinstance(self.intent, Fire) and self.weapon and self.weapon.item.thrown:
-            return "Throw"
-        return super().buttons().verb
 
     def buttons(self) -> Buttons:
         if self.form.correcting:
@@ -84,7 +66,7 @@ class FightPanel(RollPanel[FightRollForm]):
         fires = isinstance(intent, Firing)
         has_whole_action = not (actor.sheet.fallen or actor.shots_fired or actor.held_by)
         return Buttons(
-            self._verb(),
+            self.intent.gms_button(self.fight, self.situation),
             self.entering,
             actor=actor.number,
             weapon=intent.weapon,
@@ -93,10 +75,10 @@ class FightPanel(RollPanel[FightRollForm]):
             can_get_up=has_whole_action and bool(actor.down),
             can_reload=has_whole_action and fires and bool(weapon and weapon.short),
             walled=fires and "wall" in self.objections,
-            progress=progress(self.fight, intent),
-            shots_left=shots_left(self.fight, intent) if isinstance(intent, Fire) else 0,
+            progress=intent.progress(self.fight),
+            shots_left=shots_left(self.fight, intent),
             offers_block=self._offers_block(),
-            needs_dice=not self._is_empty_area,
+            needs_dice=self.situation is None or bool(intent.own_dice(self.situation)),
         )
 
     def preview(self) -> dict[str, str]:
@@ -111,9 +93,8 @@ class FightPanel(RollPanel[FightRollForm]):
 
     def _offers_block(self) -> bool:
         odds = self.assessment.odds if self.assessment else None
-        if not (isinstance(self.intent, Strike) and odds and len(odds.checks) > 1):
-            return False
-        return has_own_blocker(self.fight, self.intent)
+        is_blocked = odds is not None and any(check.purpose == Purpose.BLOCK for check in odds.checks)
+        return is_blocked and has_own_blocker(self.fight, self.intent)
 
     def _unplaced(self) -> Figure | None:
         target = self.intent.opponent(self.fight) if isinstance(self.intent, Attack) else None
@@ -132,9 +113,8 @@ class FightPanel(RollPanel[FightRollForm]):
             hints.append(f"{unplaced.label} is not on the map: set the range, and mind the walls.")
         if self.weapon and self.trouble:
             hints.append(f"The {self.weapon.name} is {self.trouble}.")
-        if self._is_empty_area:
-            until = f"until {self.actor.label}'s next action"
-            hints.append(f"Nobody is in the area. Whoever enters or leaves it is fired at, {until}.")
+        if self.situation:
+            hints += self.intent.hints(self.situation)
         if self.situation and self.situation.bystanders:
             hints.append(f"Bystanders: {', '.join(profile.name for profile in self.situation.bystanders)}.")
         return hints
@@ -185,18 +165,9 @@ class FightPanel(RollPanel[FightRollForm]):
     def tabs(self) -> dict[Kind, bool]:
         """Those that the figure can use, and the one that the form is on."""
         actor, chosen = self.actor, self.form.tab
-        usable = {
-            Kind.FIRE: bool(Fire.weapons(actor)),
-            Kind.AREA_FIRE: bool(AreaFire.weapons(actor)),
-            Kind.BLAST: any(weapon.loaded != 0 or weapon.short for weapon in Blast.weapons(actor)),
-            Kind.MELEE: not actor.inanimate,
-            Kind.COLLISION: True,
-            Kind.TASK: True,
-            Kind.UNJAM: bool(Unjam.weapons(actor)),
-        }
-        if actor.held_by:
-            usable = {Kind.BREAK_FREE: True, Kind.MELEE: True}
-        return {kind: False for kind, can in usable.items() if can or kind == chosen} | {chosen: True}
+        own_tabs = (each for each in ROLLS.values() if not each.listed_under and (each.while_held or not actor.held_by))
+        shown = (each for each in own_tabs if each.is_usable(actor) or (each.kind == chosen and not each.ready_made))
+        return {each.kind: False for each in shown} | {chosen: True}
 
     def drawn(self, present: Fight, touched: bool = False) -> SafeString:
         """`present` is the fight as it is now, which in a correction is not the form's."""

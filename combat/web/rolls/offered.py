@@ -1,8 +1,6 @@
 """Finds a figure's offer again from the key that a page sent back."""
 
-from campaign.terms import Term
 from combat.engine.actions.intent import Intent, Offer
-from combat.engine.actions.roll import Roll
 from combat.engine.kinds import offers, roll_of
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
@@ -23,7 +21,7 @@ class OfferedRolls:
         self.kind = kind
         self.offers = [offer for offer in offers(fight, figure) if offer.intent.kind == kind]
         if corrected and not _matching(self.offers, corrected):
-            # It was another figure's offer, or a step of his move.
+            # It was another figure's offer, or a step of a move.
             self.offers, key = [Offer("", corrected)], ""
         asked = intent_in(key) if key else corrected
         self.chosen = _matching(self.offers, asked) if key or corrected else next(iter(self.offers), None)
@@ -38,8 +36,3 @@ class OfferedRolls:
         """Empty when there is nothing to choose between."""
         menu = next((offer.menu for offer in self.offers), "")
         return menu or ("Which" if len(self.offers) > 1 else "")
-
-    def open_terms(self) -> dict[str, type[Term]]:
-        """The kind's own choices from a list, such as how a figure moves as he crosses an area."""
-        own = {name: field for name, field in roll_of(self.kind).model_fields.items() if name not in Roll.model_fields}
-        return {name: type(field.default) for name, field in own.items() if isinstance(field.default, Term)}

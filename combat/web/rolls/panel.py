@@ -7,6 +7,7 @@ from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from combat.engine.kinds import roll_of
 from combat.rules.result import Result
 from combat.rules.terms import Kind
 from combat.services.typed_dice import Slot, TypedDice
@@ -17,18 +18,6 @@ from combat.web.rolls.form import RollForm
 from combat.web.rolls.preview import OddsView, odds_html
 
 F = TypeVar("F", bound=RollForm)
-
-# A tab keeps its key whichever others are shown.
-_TABS = {
-    Kind.FIRE: ("Fire", "1"),
-    Kind.AREA_FIRE: ("Area", "2"),
-    Kind.BLAST: ("Blast", "b"),
-    Kind.MELEE: ("Strike", "3"),
-    Kind.COLLISION: ("Collide", "4"),
-    Kind.TASK: ("Task", "5"),
-    Kind.UNJAM: ("Unjam", "6"),
-    Kind.BREAK_FREE: ("Break free", "7"),
-}
 
 
 class Buttons(NamedTuple):
@@ -43,7 +32,7 @@ class Buttons(NamedTuple):
     can_get_up: bool = False
     can_reload: bool = False
     walled: bool = False
-    # How far through his action he is, such as "Shot 2 of 3".
+    # How far through the action the figure is, such as "Shot 2 of 3".
     progress: str = ""
     shots_left: int = 0
     # A player would roll the block.
@@ -96,7 +85,7 @@ class RollPanel(Generic[F]):
         return not self.assessment or bool(self.form.withdrawn) or any(slot.error for slot in self.slots)
 
     def buttons(self) -> Buttons:
-        return Buttons("Unjam" if self.form.kind == Kind.UNJAM else "Roll", self.entering)
+        return Buttons(self.form.action.button, self.entering)
 
     def remarks(self) -> list[SafeString]:
         """What stands above the odds."""
@@ -149,9 +138,7 @@ class RollPanel(Generic[F]):
         )
 
     def _tabs(self) -> SafeString:
-        tabs = tuple(
-            _Tab(kind, *_TABS.get(kind, (kind.label.capitalize(), "")), chosen) for kind, chosen in self.tabs().items()
-        )
+        tabs = tuple(_Tab(kind, *roll_of(kind).tab, chosen) for kind, chosen in self.tabs().items())
         return fragment("roll/tabs.html", _Tabs(tabs, self.tab_parameter, self.tab_includes))
 
     def html(self, **context: Any) -> SafeString:

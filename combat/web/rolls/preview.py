@@ -6,28 +6,19 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
+from combat.engine.kinds import roll_of
 from combat.rules.blast import caught_check
 from combat.rules.dice import D10
 from combat.rules.odds import OUTCOMES, Bar, Odds, success_chance
 from combat.rules.result import Check, Impact, Modifier
 from combat.rules.situation import Situation
 from combat.rules.tables import Rulebook
-from combat.rules.task_kinds import TASK_KINDS
-from combat.rules.terms import Kind, Outcome, Purpose, Ring, counted
+from combat.rules.terms import Outcome, Purpose, Ring, counted
 from combat.web.common.fragments import fragment, joined
 from combat.web.common.tags import exact_percent, percent
 
 # In a blast, those who are less likely than this to be hit fold away.
 _SLIGHT = Fraction(2, 100)
-# What a single roll is for.
-_AIMS = {
-    Kind.FIRE: "to hit",
-    Kind.MELEE: "to hit",
-    Kind.GRAPPLE: "to take hold",
-    Kind.BLAST: "to land on target",
-    Kind.UNJAM: "to clear it",
-    **{kind: task.aim for kind, task in TASK_KINDS.items()},
-}
 _OF_A_THROW = {
     **OUTCOMES,
     "hit": "On target",
@@ -89,7 +80,7 @@ class _Exposed(NamedTuple):
     chance: str
     exact: str
     slices: tuple[_Slice, ...]
-    # His own roll, in the ring where he is most likely to be caught.
+    # The roll for this figure, in the ring where it is most likely to be caught.
     roll: _Shown
 
 
@@ -123,19 +114,20 @@ def _impact_verdict(impact: Impact) -> _Verdict:
     return _Verdict(impact.figure, impact.name, f"CR {impact.rating}", chance, impact.modifiers)
 
 
-def _verdicts(kind: Kind, odds: Odds) -> list[list[_Verdict]]:
+def _verdicts(situation: Situation, odds: Odds) -> list[list[_Verdict]]:
     """For each bar, those that stand above it."""
-    if kind == Kind.COLLISION:
+    action = roll_of(situation.kind)
+    if odds.impacts:
         return [[_impact_verdict(impact)] for impact in odds.impacts]
-    if kind in (Kind.AREA_FIRE, Kind.CROSSING):
-        return [[_check_verdict(odds, check, check.name, check.chance, "to hit")] for check in odds.checks]
-    aim, chance = _AIMS[kind], success_chance(odds.checks)
+    if situation.traits.per_target:
+        return [[_check_verdict(odds, check, check.name, check.chance, action.aim)] for check in odds.checks]
+    aim, chance = action.aim, success_chance(odds.checks)
     if len(odds.checks) == 1:
         return [[_check_verdict(odds, odds.checks[0], "", chance, aim)]]
     attack, block = odds.checks
     return [
         [
-            _check_verdict(odds, attack, "Grapple" if kind == Kind.GRAPPLE else "Strike", chance, f"{aim}, unblocked"),
+            _check_verdict(odds, attack, action.tab.label, chance, f"{aim}, unblocked"),
             _check_verdict(odds, block, "Block", block.chance, "to block"),
         ]
     ]
@@ -170,7 +162,7 @@ def _exposed(odds: Odds, bar: Bar, view: OddsView) -> _Exposed:
 
 def _blast_html(odds: Odds, view: OddsView) -> SafeString:
     """The throw, then everyone whom it may hit: friends first, and the likeliest first."""
-    ((verdict,),) = _verdicts(Kind.BLAST, odds)
+    ((verdict,),) = _verdicts(view.situation, odds)
     likely: list[_Exposed] = []
     slight: list[_Exposed] = []
     for bar in sorted(filter(_chance_of_hit, odds.bars[1:]), key=_chance_of_hit, reverse=True):
@@ -189,10 +181,10 @@ def _blast_html(odds: Odds, view: OddsView) -> SafeString:
 
 
 def odds_html(odds: Odds, view: OddsView) -> SafeString:
-    if view.situation.kind == Kind.BLAST:
+    if view.situation.traits.scatters:
         return _blast_html(odds, view)
     pieces = []
-    for verdicts, bar in zip(_verdicts(view.situation.kind, odds), odds.bars, strict=True):
+    for verdicts, bar in zip(_verdicts(view.situation, odds), odds.bars, strict=True):
         for verdict in verdicts:
             shown = _shown(verdict, view, len(odds.bars) > 2, view.company.get(verdict.figure, ""))
             pieces.append(fragment("roll/check.html", shown))

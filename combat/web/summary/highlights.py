@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from campaign.terms import WeaponType, WoundLevel
+from combat.engine.kinds import roll_of
 from combat.engine.state.story import Story
 from combat.engine.state.wording import Words
 from combat.knowledge.visibility import EntryView
 from combat.rules.result import Hit, Result
 from combat.rules.situation import Situation
-from combat.rules.terms import FumbleEffect, Kind, Outcome
+from combat.rules.terms import FumbleEffect, Outcome
 
 # The log's sentences about a figure's fate, by the words that follow his name.
 _FATES = {
@@ -23,7 +24,6 @@ _FATES = {
     " surrenders.": "surrendered",
     " leaves.": "left",
 }
-_ATTACKS = (Kind.FIRE, Kind.AREA_FIRE, Kind.BLAST, Kind.CROSSING, Kind.MELEE, Kind.GRAPPLE)
 
 
 class Blow(NamedTuple):
@@ -90,7 +90,7 @@ class Highlights:
         armed = situation.attacker.weapon.type != WeaponType.UNARMED
         weapon = situation.attacker.weapon.name if attacker and armed else ""
         hits = view.hits(result)
-        if situation.kind in _ATTACKS:
+        if situation.traits.counts_as:
             self.attacks += 1
             self.ambushed |= attacker is None
         self.hits += len(hits) + (result.outcome == Outcome.HELD)
@@ -103,7 +103,7 @@ class Highlights:
             deed = Deed(attacker, others=(situation.target.key,))
             if result.outcome == Outcome.HELD:
                 self.hold = self.hold or deed
-            elif situation.kind == Kind.FIRST_AID and result.outcome == Outcome.SUCCESS:
+            elif roll_of(situation.kind).heals and result.outcome == Outcome.SUCCESS:
                 self.first_aid = self.first_aid or deed
 
     def _note_blow(self, blow: Blow) -> None:
@@ -117,8 +117,9 @@ class Highlights:
             self.widest = deed
         if strayed := [hit.figure for hit in result.hits if hit.stray and hit.figure in deed.others]:
             self.stray = self.stray or deed._replace(others=(strayed[0],))
-        effect = result.fumble.effect if result.fumble and deed.weapon else None
-        if effect == FumbleEffect.JAMMED and situation.kind in (Kind.FIRE, Kind.AREA_FIRE):
+        # A blast that fails is a dud, and not a jam or a breakage.
+        effect = result.fumble.effect if result.fumble and deed.weapon and not situation.traits.scatters else None
+        if effect == FumbleEffect.JAMMED and situation.traits.ranged:
             self.jam = self.jam or deed
-        elif effect == FumbleEffect.BROKEN and situation.kind != Kind.BLAST:
+        elif effect == FumbleEffect.BROKEN:
             self.breakage = self.breakage or deed

@@ -10,14 +10,13 @@ from django.utils.html import escape
 
 from campaign.access import ONLOOKER
 from campaign.models import Campaign
+from combat.engine.kinds import roll_of
 from combat.engine.state.encounter import Status
 from combat.engine.state.entry import REWINDS, EntryKind
 from combat.engine.state.fight import Fight
 from combat.knowledge import visibility
 from combat.knowledge.visibility import Audience, EntryView, Glimpse
 from combat.models import Encounter, Entry
-from combat.rules.task_kinds import TASK_KINDS
-from combat.rules.terms import Kind, Outcome
 from combat.store import tail
 from combat.store.cache import current_fight
 from combat.store.log import entries_of
@@ -34,12 +33,6 @@ RESULTS = 4
 # More lines of a summary than this could not be read across a room.
 SCORES = 12
 
-# Where the bare outcome would mislead across a room: a blast that misses may still kill.
-_VERDICTS: dict[tuple[Kind, str], str] = {
-    (Kind.AREA_FIRE, ""): "covered",
-    (Kind.BLAST, Outcome.HIT): "on target",
-    (Kind.BLAST, Outcome.MISS): "wide",
-}
 _TOLD = frozenset(EntryKind).difference(REWINDS)
 _EMPTY = dict.fromkeys((*map_parts.PARTS, "map-tokens", "fight", "turn", "cast", "results", "scores"), "")
 
@@ -111,9 +104,7 @@ def shown_fight(campaign: Campaign) -> Fight | None:
 def _roll(view: EntryView) -> _Roll:
     card, situation = card_for(view), view.entry.story.situation
     assert situation is not None
-    if task := TASK_KINDS.get(situation.kind):
-        return _Roll(card, task.told(card.outcome).verdict)
-    return _Roll(card, _VERDICTS.get((situation.kind, card.outcome), card.outcome))
+    return _Roll(card, roll_of(situation.kind).verdicts.get(card.outcome, card.outcome))
 
 
 def _results(fight: Fight, audience: Audience) -> _Results:

@@ -1,0 +1,77 @@
+"""An action that exists only in this file reaches every page."""
+
+import pytest
+
+from campaign.models import PlayersAct
+from combat.engine import kinds
+from combat.engine.actions.roll import Roll
+from combat.engine.state.wording import words
+from combat.rules.situation import Situation
+from combat.rules.terms import Kind, Outcome, Posture, Procedure, TaskRule
+from tests.phone import Phone, answer, set_campaign
+from tests.table import text_of
+
+
+@pytest.fixture(autouse=True)
+def _throw_sand(monkeypatch):
+    monkeypatch.setattr(Kind, "known", dict(Kind.known))
+
+    class ThrowSand(Roll):
+        kind = Kind("throw_sand", Procedure.TASK, TaskRule("routine", has_target=True))
+        aim = "to blind"
+        verdicts = {Outcome.SUCCESS: "blinded"}
+
+        upwind: bool = False
+
+        def situation(self, fight):
+            thrower = self.attacker_profile(fight, skill=2 if self.upwind else 0)
+            return Situation(kind=self.kind, attacker=thrower, target=self.target_profile(fight))
+
+        def consequences(self, fight, situation, result):
+            if result.outcome != Outcome.SUCCESS:
+                return []
+            target = self.require_opponent(fight)
+            fight.set(target, posture=Posture.KNEELING)
+            return [words(target, " drops to one knee.")]
+
+        @classmethod
+        def headline(cls, report):
+            return f"throws sand at {report.target}: {report.result.outcome}"
+
+    # As if it were listed in `kinds`.
+    monkeypatch.setitem(kinds.INTENTS, ThrowSand.kind, ThrowSand)
+    monkeypatch.setitem(kinds.ROLLS, ThrowSand.kind, ThrowSand)
+
+
+SAND = {"actor": "Vasquez", "kind": "throw_sand", "target": "Guard 1"}
+
+
+def test_the_gms_form_has_its_tab_its_own_choice_and_its_odds(table):
+    assert "Throw sand" in text_of(table.client.get(table.url))
+    assert "Upwind" in text_of(table.client.get(table.url + "form/", {"kind": "throw_sand"}))
+    assert "50% to blind" in table.preview(**SAND)
+    assert "70% to blind" in table.preview(**SAND, upwind=True)
+
+
+def test_its_roll_is_in_the_log_and_on_the_table_screen_and_can_be_corrected(table, cast):
+    table.roll(**SAND, dice={"task": [9]})
+    assert table["Guard 1"].posture == Posture.KNEELING
+    assert "Vasquez throws sand at Guard 1: success." in table.log(cast.player)
+    assert "Guard 1 drops to one knee." in table.log(cast.player)
+    assert "blinded" in text_of(cast.gm.get(f"/c/{table.slug}/table/"))
+
+    table.roll(entry=table.last.number, dice={"task": [2]})
+    assert "Vasquez throws sand at Guard 1: failure." in table.log()
+    assert table["Guard 1"].posture == Posture.STANDING
+
+
+def test_a_player_chooses_it_sees_its_odds_and_asks_for_it(table, cast):
+    set_campaign(players_act=PlayersAct.APPROVED)
+    phone = Phone(cast.player)
+    assert "Throw sand" in phone.sees()
+    assert "50% to blind" in phone.sees(deed="throw_sand-0", target="Guard 1")
+
+    phone.act("throw_sand-0", target="Guard 1", die0="9")
+    assert "asks to throw sand at Guard 1" in text_of(table.client.get(table.url))
+    answer(table)
+    assert "Vasquez throws sand at Guard 1: success." in table.log()
