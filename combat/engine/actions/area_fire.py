@@ -1,4 +1,4 @@
-"""Area fire: bursts at everyone in an area, which stays under fire until his next action."""
+"""Area fire: bursts at everyone in an area, which stays under fire until the firer's next action."""
 
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Self
@@ -46,7 +46,7 @@ class AreaFire(AtSpot):
 
     @classmethod
     def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
-        """Once he has kept firing, with the bursts that are left."""
+        """Once the firer has kept firing, with the bursts that are left."""
         volley = super().usual(fight, actor, target)
         if volley.bursts_fired(fight) and (left := volley.bursts_left(fight)):
             return volley.model_copy(update={"bursts": left})
@@ -64,7 +64,7 @@ class AreaFire(AtSpot):
         if ends is None:
             return {}
         start, end = ends
-        # He fires out of his vehicle, not into it.
+        # A rider fires out of the vehicle, not into it.
         spared = [actor.riding_in, *actor.riding_in.riders] if actor.riding_in else [actor]
         inside = [figure for figure in ground.around(end, ground.radius(self.zone_m)) if figure not in spared]
         exposed = [figure for figure in inside if self.blind or not ground.wall_between(actor, figure)]
@@ -83,7 +83,7 @@ class AreaFire(AtSpot):
         return ()
 
     def bursts_fired(self, fight: Fight) -> int:
-        """With this weapon, in the action that he has kept going."""
+        """With this weapon, in the action that the firer has kept going."""
         actor = fight.figure(self.actor)
         return actor.shots_fired if actor.habit.kind == self.kind and actor.weapon == self.weapon else 0
 

@@ -24,7 +24,7 @@ class AtSpot(Firing):
         return None if self.place else super().opponent(fight)
 
     def ends(self, fight: Fight) -> tuple[Hex, Hex] | None:
-        """Where he stands and where he aims, if both are on the map."""
+        """The firer's hex and the hex aimed at, if both are on the map."""
         start, target = fight.figure(self.actor).hex, self.opponent(fight)
         end = self.place or (target.hex if target else None)
         return (start, end) if fight.encounter.columns and start and end else None

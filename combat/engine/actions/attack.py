@@ -31,7 +31,7 @@ _OPTIONS = tuple(Option)
 
 
 def known_range(fight: Fight, actor: Figure, opponent: Figure | None) -> Decimal:
-    """With no map: the range at which the two last exchanged fire, else his last, else the opening one."""
+    """With no map: the range at which the two last exchanged fire, else the actor's last, else the opening one."""
     own = actor.habit
     if opponent and own.target != opponent.number:
         theirs = opponent.habit
@@ -67,7 +67,7 @@ class Attack(Roll):
         return ()
 
     def numbers(self, figures: list[Figure]) -> tuple[int, ...]:
-        """Of those who are neither the attacker nor his target."""
+        """Of those who are neither the attacker nor the target."""
         return tuple([figure.number for figure in figures if figure.number not in (self.actor, self.target)])
 
     def objections(self, fight: Fight) -> list[Objection]:
@@ -77,7 +77,7 @@ class Attack(Roll):
         return [Objection("wall", in_the_way)] if in_the_way else []
 
     def pair(self, fight: Fight) -> tuple[Carried, ...]:
-        """The weapons in his two hands, if this attack is one of theirs."""
+        """The weapons in the attacker's two hands, if this attack is one of theirs."""
         weapon = self.carried(fight) if self.attacker_two_weapons else None
         return two_weapons.pair(fight.figure(self.actor), weapon) if weapon else ()
 
@@ -106,7 +106,7 @@ class Attack(Roll):
         return self.grips() | {"wrong_hand": False} if self.pair(fight) else self.grips()
 
     def takes_in_hand(self, fight: Fight) -> bool:
-        """Not the one in his other hand, nor a grenade that has left it."""
+        """Not the one in the other hand, nor a grenade that has left it."""
         weapon, pair = self.carried(fight), self.pair(fight)
         if weapon is None or (pair and pair[1].number == weapon.number):
             return False
@@ -129,7 +129,7 @@ class Attack(Roll):
         earlier = before.attacked if before.turn == turn else ()
         used: tuple[int, ...] = ()
         if actor.shots_fired and self.pair(fight):
-            # Shots from before he took up the second weapon were the first one's.
+            # Shots from before the second weapon was taken up were the first one's.
             used = (*(before.used or (actor.weapon,) * actor.shots_fired)[: actor.shots_fired - 1], self.weapon)
         return {
             "used": used,
@@ -178,7 +178,7 @@ class Attack(Roll):
                 turn.finish_next(self.actor)
 
     def can_go_on(self, fight: Fight, weapon: Carried) -> bool:
-        """A weapon that can no longer fire ends the action's remaining shots, unless he has another in hand."""
+        """A weapon that can no longer fire ends the action's remaining shots, unless another is in hand."""
         if pair := self.pair(fight):
             return any(two_weapons.attacks_left(fight.figure(self.actor), held) for held in pair)
         return not weapon.trouble

@@ -89,13 +89,13 @@ class Collision(Roll):
 
     @classmethod
     def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
-        """A holder cannot move, so all that is left to him is to throw down the one whom he holds."""
+        """A holder cannot move, and can only throw down the held figure."""
         if held := actor.holding:
             return cls(actor=actor.number, target=held.number, attacker_tackling=True)
         return super().usual(fight, actor, target)
 
     def route(self, fight: Fight) -> Route | None:
-        """His way up to the other, if movement follows the map. With any steps in it, it is a charge."""
+        """The mover's route up to the target, if movement follows the map. With any steps in it, it is a charge."""
         mover, other = fight.figure(self.actor), self.opponent(fight)
         follows_map = pace.follows_map(fight, mover) or drive.follows_map(fight, mover)
         if other is None or not follows_map or not Ground(fight).ends(mover, other):
@@ -105,7 +105,7 @@ class Collision(Roll):
     def suggestions(self, fight: Fight) -> dict[str, Any]:
         values, mover = super().suggestions(fight), fight.figure(self.actor)
         if not self.attacker_tackling and not pace.is_up(fight, mover):
-            # It takes no action of his, so he moves as he did in his latest.
+            # It takes no action, so the mover keeps the pace of the latest one.
             values["attacker_movement"] = pace.latest(fight, mover)
         values |= self.from_map(fight)
         values["attacker_speed"] = _speed(fight, mover, self.attacker_movement or values["attacker_movement"])
@@ -139,7 +139,7 @@ class Collision(Roll):
         }
 
     def _turns_to_meet(self, fight: Fight, other: Figure) -> bool:
-        """Someone whom nobody has turned, and who has no enemy to face, faces whoever runs at him in the open."""
+        """A figure that nobody has turned, and that has no enemy to face, turns to meet an open charge."""
         if other.turned or other.inanimate or not other.able or fight.figure(self.actor).hidden:
             return False
         return not facing.has_enemy_to_face(fight, other)
@@ -147,7 +147,7 @@ class Collision(Roll):
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
         mover, other = fight.figure(self.actor), self.opponent(fight)
-        # He may throw down the one whom he holds.
+        # A holder may throw down the held figure.
         if other is None or other.holder is not mover:
             self.require_free_to_move(fight)
         if other and mover.vehicle == other.number:
@@ -156,14 +156,14 @@ class Collision(Roll):
             raise RefusedError(f"{other.label} is {other.sheet.fallen}, and cannot be charged or tackled", "actor")
 
     def fire_drawn(self, fight: Fight) -> list[zones.Crossed]:
-        """Out of his turn a figure is only repositioned, which draws none. A vehicle has no turn."""
+        """Out of turn a figure is only repositioned, which draws none. A vehicle has no turn."""
         mover = fight.figure(self.actor)
         charges = (self.attacker_speed or self.attacker_tackling) and zones.all_covered(fight)
         route = self.route(fight) if charges and (mover.inanimate or pace.is_up(fight, mover)) else None
         return drive.fire_met(fight, mover, route.path) if route else []
 
     def steps(self, fight: Fight) -> Iterator[Intent]:
-        """A charge draws fire like any other move, and ends where he falls or his vehicle is wrecked."""
+        """A charge draws fire like any other move, and ends where the mover falls or the vehicle is wrecked."""
         route = self.route(fight) if self.fire_drawn(fight) else None
         if route is None:
             yield self

@@ -32,9 +32,9 @@ class Crossing(Roll):
 
     # Which of the firer's zones.
     area: Count = 0
-    # How the target is moving as he crosses, which his row may not say yet.
+    # How the target is moving while crossing, which the figure's state may not say yet.
     moving: Movement = Movement.WALKING
-    # No path of the target's crossed the edge: a door opened, say, or he was thrown or set down there.
+    # No path of the target's crossed the edge: a door opened, say, or the target was thrown or set down there.
     found: bool = False
     # The target is a vehicle, or rides in one, and it goes no further.
     ends_drive: bool = False
@@ -63,7 +63,7 @@ class Crossing(Roll):
         values, zone, mover = super().suggestions(fight), self.zone(fight), self.opponent(fight)
         values["attacker_movement"] = pace.latest(fight, fight.figure(self.actor))
         if zone:
-            # Even with his name left out, the roll would tell the players that someone had crossed.
+            # Even with the name left out, the roll would tell the players that someone had crossed.
             unseen = mover is not None and not mover.is_players and mover.number in facing.concealed(fight)
             values["secret"] = zone.secret or unseen
         if mover and (movement := pace.shown(fight, mover)) != Movement.STATIONARY:

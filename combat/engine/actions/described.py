@@ -80,7 +80,7 @@ class Described(Act):
 
     @classmethod
     def form_controls(cls, fight: Fight, actor: Figure) -> Iterator[Control]:
-        """Those that come after `rule_controls` are in `last_controls`."""
+        """All of them, in the order shown. An action overrides the four parts."""
         if not cls.ready_made:
             yield from cls.target_controls(fight, actor)
             yield from cls.means_controls(fight, actor)

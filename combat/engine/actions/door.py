@@ -53,7 +53,7 @@ def swing_door(fight: Fight, place: Hex) -> None:
 
 
 class WorkDoor(FreeAct):
-    """Opening or closing a door beside him."""
+    """Opening or closing a door beside the actor."""
 
     kind = "door"
     needs_hands = True

@@ -33,7 +33,7 @@ class Fire(Firing):
     kind = Kind.FIRE
     tab = Tab("Fire", "1")
     choosable: ClassVar[tuple[str, ...]] = (*Firing.choosable, "careful_aim", "called", "all_shots")
-    # For the refusal when he has none.
+    # For the refusal when the actor has none.
     wanted: ClassVar[str] = "firearm"
 
     called: Location | None = None
@@ -85,7 +85,7 @@ class Fire(Firing):
             raise RefusedError("careful aim is not possible: moving spoils it", "options")
 
     def waits_until(self, fight: Fight) -> int | None:
-        """The point at which he would fire, if he has yet to take aim and others come before that."""
+        """The point at which the shot would come, if aim has yet to be taken and others come before that."""
         if not self.careful_aim or fight.figure(self.actor).holds_aim:
             return None
         turn = fight.turn()

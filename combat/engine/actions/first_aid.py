@@ -1,4 +1,4 @@
-"""First aid on one wound, his own or another's. It may be tried once."""
+"""First aid on one wound, the medic's own or another's. It may be tried once."""
 
 from typing import Self
 
@@ -41,7 +41,7 @@ class FirstAid(Roll):
 
     @classmethod
     def offers(cls, fight: Fight, figure: Figure) -> list[Offer]:
-        """For himself and his friends within reach."""
+        """For the medic and for friends within reach."""
         offers = []
         for patient in fight.present:
             if not patient.sheet.wounds or patient.sheet.fallen == "dead" or figure.opposes(patient):

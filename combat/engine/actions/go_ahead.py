@@ -1,4 +1,4 @@
-"""A player goes by the order that he sees. Holding him up for an unseen figure would give that figure away."""
+"""A player goes by the visible order. Waiting for an unseen figure would give that figure away."""
 
 from combat.engine.actions.intent import Intent
 from combat.engine.board import pace
@@ -32,7 +32,7 @@ class GoAhead(Intent):
     kind = "go_ahead"
 
     actor: int
-    # The turn as he sees it.
+    # The turn as the player sees it.
     turn: int
     floor: int | None
     is_up: bool

@@ -62,7 +62,7 @@ class Grapple(Strike):
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         aftermath = super().consequences(fight, situation, result)
-        # A correction may have left him held himself by the time that he tried this.
+        # After a correction, the attacker may already be held at this point.
         if result.outcome == Outcome.HELD and not fight.figures[self.actor].held_by:
             held = fight.figures[situation.opponent.key]
             fight.set(held, held_by=self.actor)

@@ -131,9 +131,9 @@ class Intent(Frozen):
 
 
 class Act(Intent):
-    """Something that a figure does himself. It takes one of his actions, unless its `pay` says otherwise."""
+    """Something that a figure does. It takes one of the figure's actions, unless its `pay` says otherwise."""
 
-    # An attack leaves him free to walk afterwards.
+    # An attack leaves the figure free to walk afterwards.
     attacks: ClassVar[bool] = False
     # Someone in another's hold may do it.
     while_held: ClassVar[bool] = False
@@ -166,7 +166,7 @@ class Act(Intent):
             raise RefusedError(f"{actor.label} is holding someone, and must let go to move", "actor")
 
     def require_whole_action(self, fight: Fight) -> None:
-        """For an act with no preview, where taking his next action as well would come as a surprise."""
+        """For an act with no preview, where taking the next action as well would come as a surprise."""
         actor = fight.figure(self.actor)
         if actor.shots_fired:
             raise RefusedError(

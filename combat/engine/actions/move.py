@@ -24,7 +24,7 @@ _TAKING = {Posture.STANDING: "stands up", Posture.KNEELING: "kneels", Posture.LY
 
 
 class FreeAct(Act):
-    """It goes with an action of his, and does not use it up."""
+    """It goes with one of the figure's actions, and does not use it up."""
 
     def pay(self, fight: Fight, turn: Turn) -> Cost:
         return FREE
@@ -40,7 +40,7 @@ class FreeAct(Act):
 
 
 def go(fight: Fight, figure: Figure, path: list[Hex]) -> list[Words]:
-    """Takes a path as part of his action."""
+    """Takes a path as part of the figure's action."""
     if pace.is_up(fight, figure):
         consequences.start_moving(fight, figure)
     fight.set(figure, hex=path[-1])
@@ -49,7 +49,7 @@ def go(fight: Fight, figure: Figure, path: list[Hex]) -> list[Words]:
 
 
 def stops_unseen(other: Figure, mover: Figure, ignoring: Collection[int], at_the_end: bool) -> bool:
-    """Whether someone on his path, whom he does not see, halts him. He can pass a friend, but not stop on one."""
+    """Whether an unseen figure on the path halts the mover, who can pass a friend but not stop on one."""
     return other.number in ignoring and (at_the_end or other.bars(mover))
 
 
@@ -59,7 +59,7 @@ class Move(FreeAct):
     place: Hex
     # Figures whom the one who chose this cannot see. They are left out of the path and of every refusal.
     ignoring: tuple[int, ...] = ()
-    # He takes only this many steps of the way, to where he is fired at.
+    # Only this many steps are taken, up to where the mover is fired at.
     first_steps: Positive | None = None
     # That fire is secret, so the players are told of the whole move at its end.
     quietly: bool = False
@@ -80,7 +80,7 @@ class Move(FreeAct):
             raise RefusedError(f"{fight.figure(self.actor).label} cannot go there: {other.label} is in the way")
 
     def repeat(self, fight: Fight) -> None:
-        # His move stands. It is whoever a corrected roll threw there that gives way.
+        # The move stands. It is whoever a corrected roll threw there that gives way.
         self._require_ground(fight)
         self.carry_out(fight, Dice())
 
@@ -91,7 +91,7 @@ class Move(FreeAct):
         return super().objections(fight) or self.route(fight).objections
 
     def _as_far_as_he_gets(self, fight: Fight, path: list[Hex]) -> tuple[list[Hex], Figure | None]:
-        """And the unseen figure who stops him short, if one does."""
+        """And the unseen figure who stops the mover short, if one does."""
         figure, standing = fight.figure(self.actor), Ground(fight).figures
         for index, place in enumerate(path[1:], 1):
             other = standing.get(place)
@@ -101,7 +101,7 @@ class Move(FreeAct):
         return path, None
 
     def under_fire(self, fight: Fight, movement: Movement | None = None) -> Generator[Intent, None, bool]:
-        """Takes him up to each area on his way that is under fire, which rolls. Returns whether he can go on."""
+        """Moves up to each area under fire on the way, which rolls. Returns whether the mover can go on."""
         figure = fight.figure(self.actor)
         was_down = figure.down
         while zones.threats_to(fight, figure) and figure.hex != self.place:
@@ -110,7 +110,7 @@ class Move(FreeAct):
             crossed = zones.crossed_by(fight, figure, path)
             if not crossed:
                 break
-            # He cannot stop on someone whom he is passing, so he is hit just beyond.
+            # The mover cannot stop in an occupied hex, and so is hit just beyond it.
             standing = Ground(fight).figures
             free = (step for step in range(crossed[0].steps, len(path)) if standing.get(path[step]) in (None, figure))
             steps = next(free, len(path) - 1)
@@ -160,7 +160,7 @@ class Move(FreeAct):
             fight.say(figure, " comes under fire.", secret=True, aftermath=aftermath, intent=self.stored())
             return
         how_far = f"{plain(steps * fight.encounter.hex_m)} m"
-        # The players read this, and the distance would tell them where he came from or went.
+        # The players read this, and the distance would tell them where the figure came from or went.
         if was_unseen != (figure.number in fog.out_of_sight(fight)):
             how_far = "into sight" if was_unseen else "out of sight"
         self.say(fight, figure, f" {gait}s {how_far}.", aftermath=aftermath)

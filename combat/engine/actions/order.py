@@ -61,7 +61,7 @@ class Call(InTurn):
 class Hasten(InTurn):
     kind = "hasten"
 
-    # Which of his two actions.
+    # Which of the figure's two actions.
     index: int
 
     def change(self, fight: Fight, turn: Turn) -> list[Part]:
@@ -76,7 +76,7 @@ class Hasten(InTurn):
 
 
 class WinTie(InTurn):
-    """Swaps a figure with the one tied just ahead of him, for the rest of the encounter."""
+    """Swaps a figure with the one tied just ahead, for the rest of the encounter."""
 
     kind = "win_tie"
 

@@ -33,7 +33,7 @@ Modifier = Annotated[int, Field(ge=-99, le=99)]
 
 
 def usual_target(fight: Fight, actor: Figure, enemies_only: bool = False) -> Figure | None:
-    """An enemy who is still standing and in view: his last target if that will do, else the nearest.
+    """An enemy who is still standing and in view: the last target if that will do, else the nearest.
 
     With none left it is a beaten one, so that a key pressed once too often never shoots a friend, nor
     someone whom the party has not seen.
@@ -73,7 +73,7 @@ class Roll(Described):
     target_movement: Movement | None = None
     target_posture: Posture | None = None
 
-    # The GM's say on this roll alone: rows of his own, a modifier, and modifiers set aside as "figure:key".
+    # The GM's say on this roll alone: house rows, a modifier, and modifiers set aside as "figure:key".
     attacker_picked: tuple[str, ...] = ()
     own_attacker_label: str = ""
     own_attacker_value: Modifier = 0
@@ -84,7 +84,7 @@ class Roll(Described):
 
     @classmethod
     def usual(cls, fight: Fight, actor: Figure, target: Figure | None = None) -> Self:
-        """What he would most likely do in this way."""
+        """The actor's likeliest roll of this kind."""
         if target is None or target is actor:
             target = usual_target(fight, actor)
         weapon = next((weapon.number for weapon in cls.weapons(actor)), 0)
@@ -179,7 +179,7 @@ class Roll(Described):
             fight.set(actor, weapon=self.weapon)
 
     def takes_in_hand(self, fight: Fight) -> bool:
-        """Whether the weapon is the one in his hand afterwards."""
+        """Whether the weapon is the one in hand afterwards."""
         return self.carried(fight) is not None
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:

@@ -24,7 +24,7 @@ class TakeAim(Intent):
         if not shot.careful_aim:
             raise RefusedError("choose careful aim first", "options")
         shot.require_possible(fight)
-        # The rules refuse here whatever they would refuse when he fires.
+        # The rules refuse here whatever they would refuse when the shot is fired.
         odds(shot.situation(fight), fight.book)
 
     def objections(self, fight: Fight) -> list[Objection]:
@@ -40,7 +40,7 @@ class TakeAim(Intent):
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         shot = self.shot.completed(fight)
-        # Tried first, so that a refusal changes nothing. The movement that he declares must not spoil the aim itself.
+        # Tried first, so that a refusal changes nothing. The declared movement must not spoil the aim itself.
         self.pay(fight, fight.turn())
         pace.begin(fight, fight.figure(shot.actor))
         shot.declare(fight)

@@ -13,7 +13,7 @@ from combat.rules.result import Hit, Result
 from combat.rules.situation import Situation
 from combat.rules.terms import FumbleEffect, Outcome
 
-# The log's sentences about a figure's fate, by the words that follow his name.
+# The log's sentences about a figure's fate, by the words that follow its name.
 _FATES = {
     " is dead.": "dead",
     " is unconscious.": "unconscious",
@@ -50,12 +50,12 @@ def _fates(lines: list[Words]) -> dict[int, str]:
 
 @dataclass
 class Highlights:
-    # Everyone who was seen, as the log last named him.
+    # Everyone who was seen, under the name that the log last used.
     names: dict[int, str] = field(default_factory=dict)
     # Each fate that the players saw or were told of, though it may have been healed or corrected since.
     told: set[tuple[int, str]] = field(default_factory=set)
     first_blood: Blow | None = None
-    # By victim: the blow that last put him out.
+    # By victim: the blow that last put the figure out.
     fellings: dict[int, Blow] = field(default_factory=dict)
     attacks: int = 0
     hits: int = 0
