@@ -58,7 +58,8 @@ def test_its_roll_is_in_the_log_and_on_the_table_screen_and_can_be_corrected(tab
     assert table["Guard 1"].posture == Posture.KNEELING
     assert "Vasquez throws sand at Guard 1: success." in table.log(cast.player)
     assert "Guard 1 drops to one knee." in table.log(cast.player)
-    assert "blinded" in text_of(cast.gm.get(f"/table/{table.campaign.screen_token}/"))
+    set_campaign(screen_token="screen")
+    assert "blinded" in text_of(cast.anonymous.get("/table/screen/"))
 
     table.roll(entry=table.last.number, dice={"task": [2]})
     assert "Vasquez throws sand at Guard 1: failure." in table.log()
