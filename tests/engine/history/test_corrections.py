@@ -41,7 +41,7 @@ def next_up(fight):
 
 
 def pass_until(fight, figure, index):
-    while fight.encounter.up != [figure.number, index]:
+    while fight.encounter.up != (figure.number, index):
         next_up(fight)
 
 
