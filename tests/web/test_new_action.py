@@ -1,9 +1,10 @@
-"""An action that exists only in this file reaches every page."""
+"""Actions that exist only in this file reach every page."""
 
 import pytest
 
 from campaign.models import PlayersAct
 from combat.engine import kinds
+from combat.engine.actions.melee import Strike
 from combat.engine.actions.roll import Roll
 from combat.engine.state.wording import words
 from combat.rules.situation import Situation
@@ -13,7 +14,7 @@ from tests.table import text_of
 
 
 @pytest.fixture(autouse=True)
-def _throw_sand(monkeypatch):
+def _new_actions(monkeypatch):
     monkeypatch.setattr(Kind, "known", dict(Kind.known))
 
     class ThrowSand(Roll):
@@ -38,9 +39,13 @@ def _throw_sand(monkeypatch):
         def headline(cls, report):
             return f"throws sand at {report.target}: {report.result.outcome}"
 
-    # As if it were listed in `kinds`.
-    monkeypatch.setitem(kinds.INTENTS, ThrowSand.kind, ThrowSand)
-    monkeypatch.setitem(kinds.ROLLS, ThrowSand.kind, ThrowSand)
+    class Kick(Strike):
+        kind = Kind("kick", Procedure.MELEE)
+
+    # As if they were listed in `kinds`.
+    for action in (ThrowSand, Kick):
+        monkeypatch.setitem(kinds.INTENTS, action.kind, action)
+        monkeypatch.setitem(kinds.ROLLS, action.kind, action)
 
 
 SAND = {"actor": "Vasquez", "kind": "throw_sand", "target": "Guard 1"}
@@ -76,3 +81,13 @@ def test_a_player_chooses_it_sees_its_odds_and_asks_for_it(table, cast):
     assert "asks to throw sand at Guard 1" in text_of(table.client.get(table.url))
     answer(table)
     assert "Vasquez throws sand at Guard 1: success." in table.log()
+
+
+def test_a_new_attack_has_its_procedures_controls_and_is_counted_in_the_summary(table):
+    form = text_of(table.client.get(table.url + "form/", {"kind": "kick"}))
+    assert "Kick" in form
+    assert "From behind" in form
+    table.roll(actor="Vasquez", kind="kick", target="Guard 1", dice={"attack": [2]})
+    assert table.last.story.situation.kind == "kick"
+    table.do("end")
+    assert {score.name: score.strikes for score in table.last.story.summary}["Vasquez"] == 1
