@@ -26,7 +26,7 @@ from combat.services.staleness import EVERYTHING, Concern, is_stale
 from combat.store import tail
 from combat.store.cache import cached, remember
 from combat.store.loading import load_fight
-from combat.store.saving import save
+from combat.store.saving import entry_rows, save
 
 # After this many interruptions, a long change takes the lock and other writes wait.
 _TRIES_OUTSIDE_THE_LOCK = 2
@@ -91,24 +91,37 @@ def _changed_characters(fight: Fight, effects: list[Effect]) -> list[Sheet]:
     return [sheet for sheet in sheets if any(row.key in keys for row in (sheet, *sheet.belongings))]
 
 
-def commit(fight: Fight, author: str, idempotency_key: str = "") -> list[Entry]:
-    """Closes and saves the change, and returns its entries. Call it under the lock, which a refusal rolls back."""
+def _close(fight: Fight, author: str, idempotency_key: str) -> list[Entry]:
+    """Ends the change, and returns the unsaved rows of its entries."""
     close_edit(fight)
     if fight.encounter.requests:
         waiting.settle(fight)
-    effects = [*fight.effects, *(effect for entry in fight.entries for effect in entry.effects)]
     for entry in fight.entries:
         credit = entry.story.credit
         entry.author = credit.player if credit else author
         entry.token = idempotency_key
+    return entry_rows(fight)
+
+
+def _save(fight: Fight, entries: list[Entry], idempotency_key: str = "") -> None:
+    effects = [*fight.effects, *(effect for entry in fight.entries for effect in entry.effects)]
     # Saved first: taking back a deletion also returns the character to other encounters, which may be running now.
-    written, fight.entries, fight.effects = save(fight), [], []
+    save(fight, entries)
+    fight.entries, fight.effects = [], []
     if not fight.encounter.running:
         # A wound given here would reach a running fight with no entry there to show or undo it.
         _require_not_fighting(fight, _changed_characters(fight, effects))
     elif any(map(_brings_someone_in, effects)):
         require_free(fight)
-    return written
+    if not entries:
+        once(idempotency_key, lambda: "")
+
+
+def commit(fight: Fight, author: str, idempotency_key: str = "") -> list[Entry]:
+    """Closes and saves the change, and returns its entries. Call it under the lock, which a refusal rolls back."""
+    entries = _close(fight, author, idempotency_key)
+    _save(fight, entries, idempotency_key)
+    return entries
 
 
 def _load(locked: Campaign, number: int, removed_too: bool) -> Fight:
@@ -136,13 +149,6 @@ def _apply(submission: Submission, fight: Fight, change: Change, after_the_end: 
     return True
 
 
-def _commit_once(submission: Submission, fight: Fight) -> list[Entry]:
-    written = commit(fight, submission.author, submission.idempotency_key)
-    if not written:
-        once(submission.idempotency_key, lambda: "")
-    return written
-
-
 def perform(submission: Submission, change: Change, removed_too: bool = False, after_the_end: bool = False) -> Fight:
     """Runs a change once per idempotency key, and returns the fight after it.
 
@@ -154,7 +160,7 @@ def perform(submission: Submission, change: Change, removed_too: bool = False, a
         fight = known.copy() if known else _load(locked, submission.encounter, removed_too)
         fight.counters = locked.counters
         if _apply(submission, fight, change, after_the_end):
-            written = _commit_once(submission, fight)
+            written = commit(fight, submission.author, submission.idempotency_key)
             if known:
                 tail.hand_on(known, fight, written)
     remember(fight, locked)
@@ -199,12 +205,13 @@ def perform_long(submission: Submission, change: Change, removed_too: bool = Fal
                 return perform(submission, change, removed_too)
         finally:
             _under_way.pop(key, None)
+        entries = _close(fight, submission.author, submission.idempotency_key)
         with suppress(_InterruptedError):
             with writing(submission.campaign) as locked:
                 if locked.stamp != campaign.stamp:
                     raise _InterruptedError
                 locked.counters = fight.counters
-                _commit_once(submission, fight)
+                _save(fight, entries, submission.idempotency_key)
             remember(fight, locked)
             return fight
     if connection.vendor == "sqlite" and thread_time() - began > _MOST_LOCKED_SECONDS:

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
-from campaign.models import Campaign
+from campaign.models import Campaign, Owned
+from combat.engine.state.belongings import Belonging
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.entity import Entity
 from combat.engine.state.entry import LogEntry
@@ -19,17 +20,23 @@ BATCH = 900
 
 
 def _insert(ledger: Ledger, campaign: int) -> None:
-    """Inserts rows in the order of creation, since one may refer to an earlier one."""
+    """In the order of their making, since a row may point to one before it. Nothing points to a belonging."""
+    belongings: dict[type[Owned], list[Owned]] = defaultdict(list)
     for entity in ledger.created:
         if isinstance(entity, LogEntry):
             continue
-        links = (
-            {"encounter_id": ledger.encounter.id} if isinstance(ledger, Fight) and isinstance(entity, Figure) else {}
-        )
+        links = {}
+        if isinstance(ledger, Fight) and isinstance(entity, Figure):
+            links["encounter_id"] = ledger.encounter.id
         row = rows.new_row(entity, ledger.sheets, campaign_id=campaign, **links)
+        if isinstance(entity, Belonging):
+            belongings[type(row)].append(row)
+            continue
         row.save(force_insert=True)
         if isinstance(entity, Sheet | EncounterState):
             entity.id = row.pk
+    for model, alike in belongings.items():
+        model.objects.bulk_create(alike)
 
 
 def _update(ledger: Ledger, campaign: int) -> None:
@@ -55,14 +62,18 @@ def save_changes(ledger: Ledger, campaign: int) -> None:
     ledger.created, ledger.changed = [], []
 
 
-def save(fight: Fight) -> list[Entry]:
-    """Returns the rows of the new entries."""
-    entries = [rows.entry_row(entity, fight) for entity in fight.created if isinstance(entity, LogEntry)]
+def entry_rows(fight: Fight) -> list[Entry]:
+    """The unsaved rows of the new entries. Making them needs no lock."""
+    return [rows.entry_row(entity, fight) for entity in fight.created if isinstance(entity, LogEntry)]
+
+
+def save(fight: Fight, entries: list[Entry] | None = None) -> None:
+    """`entries` are the `entry_rows`, if they have been made already."""
+    entries = entry_rows(fight) if entries is None else entries
     save_changes(fight, fight.campaign.id)
     Entry.objects.bulk_create(entries)
     for entry in entries:
         log.stories.put(entry.identity, entry.story)
-    return entries
 
 
 def save_encounter(locked: Campaign, planned: EncounterState) -> Encounter:

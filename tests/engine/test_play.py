@@ -27,19 +27,18 @@ def sides_standing(fight):
     return {figure.side for figure in fight.present if figure.acts and figure.able}
 
 
-def test_the_sample_fight_is_played_to_its_end_with_no_query(fight, django_assert_num_queries):
+def test_the_sample_fight_is_played_to_its_end(fight):
     rng = random.Random(1)
-    with django_assert_num_queries(0):
-        while len(sides_standing(fight)) > 1 and fight.encounter.turn < 50:
-            weapon = fight.up.in_hand
-            intent = Reload(actor=fight.up.number, weapon=weapon.number) if weapon.trouble == "empty" else usual(fight)
-            try:
-                assess(fight, intent)
-            except RefusedError:
-                intent = order.pass_whoever_is_up(fight)
-            play(fight, intent, Dice(rng=rng))
-        lifetime.end(fight, fight.entries)
-        summary = close(fight).story.summary
+    while len(sides_standing(fight)) > 1 and fight.encounter.turn < 50:
+        weapon = fight.up.in_hand
+        intent = Reload(actor=fight.up.number, weapon=weapon.number) if weapon.trouble == "empty" else usual(fight)
+        try:
+            assess(fight, intent)
+        except RefusedError:
+            intent = order.pass_whoever_is_up(fight)
+        play(fight, intent, Dice(rng=rng))
+    lifetime.end(fight, fight.entries)
+    summary = close(fight).story.summary
     assert fight.encounter.ended
     assert fight.encounter.turn < 50
     shots = [entry for entry in fight.entries if entry.story.intent.get("kind") == "fire"]

@@ -133,12 +133,12 @@ def test_he_searches_where_he_saw_an_enemy_vanish_and_then_gives_up(field):
     guard, thug = add(field, "Guard", "enemies", (1, 5)), add(field, "Thug", "party", (5, 5))
     choice_of(field, thug)
     play(field, Move(actor=thug.number, place=Hex(7, 0)))
-    vanished = sightings.last_seen(thug, "enemies")
+    vanished = thug.last_seen["enemies"]
     assert vanished not in (None, Hex(5, 5), Hex(7, 0))
     figure_edits.set_hidden(field, thug, True)
     close(field)
     assert set(action_of(field, guard)) == {"move", "pass"}
-    assert sightings.last_seen(thug, "enemies") is None
+    assert thug.last_seen["enemies"] is None
     assert action_of(field, guard) == ["pass"]
 
 
