@@ -1,6 +1,5 @@
 """Every kind of intent, and how one is read back from the log."""
 
-from decimal import Decimal
 from typing import Any
 
 from pydantic import ValidationError
@@ -40,7 +39,6 @@ from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.tactics.all_shots import AllShots
 from combat.engine.tactics.autoplay import PlayAction
-from combat.rules.situation import Situation
 from combat.rules.terms import Kind
 
 # In the order that their tabs and offers are shown.
@@ -146,37 +144,6 @@ def usual_kind(actor: Figure) -> Kind:
     return Kind.MELEE
 
 
-def _from_inputs(entry: LogEntry, situation: Situation) -> dict[str, Any]:
-    """Version 1 stored the roll form as it was sent, with no word of which values the GM had set himself."""
-    story = entry.story
-    values: dict[str, Any] = {"kind": situation.kind}
-    for name, field in roll_of(situation.kind).model_fields.items():
-        sent = [text.strip() for text in story.inputs.get(name, ()) if text.strip()]
-        if isinstance(field.default, bool):
-            values[name] = bool(sent) and sent[-1].lower() != "false"
-        elif isinstance(field.default, tuple):
-            values[name] = sent
-        elif sent and isinstance(field.default, int | Decimal):
-            values[name] = type(field.default)(Decimal(sent[-1]))
-        elif sent:
-            values[name] = sent[-1]
-    if situation.kind == Kind.MELEE:
-        values.setdefault("higher", None)
-    values["actor"] = situation.attacker.key
-    if story.corrects is None:
-        # A state that he set himself left an effect. Any other only echoed the fight.
-        declared = {(effect.key, effect.field) for effect in entry.effects if effect not in story.consequences}
-        target = situation.target.key if situation.target else 0
-        for side, figure, state in (
-            ("attacker", situation.attacker.key, "movement"),
-            ("target", target, "movement"),
-            ("target", target, "posture"),
-        ):
-            if (f"combatant:{figure}", state) not in declared:
-                values.pop(f"{side}_{state}", None)
-    return values
-
-
 def _unreadable(entry: LogEntry) -> RefusedError:
     return RefusedError(f"entry {entry.number} does not say properly what was chosen")
 
@@ -192,13 +159,8 @@ def stored_intent(values: dict[str, Any], entry: LogEntry) -> Intent:
 def intent_of(entry: LogEntry) -> Intent | None:
     """None for a change that its effects describe in full."""
     story = entry.story
-    try:
-        values = story.intent or (_from_inputs(entry, story.situation) if story.situation else None)
-    except ArithmeticError:
-        raise _unreadable(entry) from None
-    if not values:
-        return None
-    intent, rolled = stored_intent(values, entry), story.situation.kind if story.situation else None
+    rolled = story.situation.kind if story.situation else None
+    intent = stored_intent(story.intent, entry) if story.intent else None
     if rolled != (intent.kind if isinstance(intent, Roll) else None):
         raise _unreadable(entry)
     return intent

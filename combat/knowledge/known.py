@@ -137,7 +137,7 @@ class Known:
         is_up = self.fight.up is actor
         behind = seen.turn != encounter.turn or (is_up and seen.up != encounter.up)
         if behind or (hasty and seen.floor != encounter.floor):
-            return GoAhead(actor=actor.number, turn=seen.turn, floor=seen.floor, is_up=is_up, keeps=True)
+            return GoAhead(actor=actor.number, turn=seen.turn, floor=seen.floor, is_up=is_up)
         return None
 
 

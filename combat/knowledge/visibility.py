@@ -89,13 +89,11 @@ def audience_of(viewer: Viewer, fight: Fight) -> Audience:
 
 def players_map(encounter: EncounterState, map: BattleMap) -> BattleMap:
     """Removes from an ended encounter's map anything that may have been drawn after it ended."""
-    is_live = encounter.ended and encounter.map_number and not encounter.final_map
-    withheld = Withheld.ALL if is_live else map.withheld
-    if not withheld:
+    if not map.withheld:
         return map
     painted = {name: kind for name, kind in map.terrain.items() if name in encounter.terrain}
     return changed(
-        map, walls=(), doors=(), terrain=painted, pictured=None if withheld == Withheld.ALL else map.pictured
+        map, walls=(), doors=(), terrain=painted, pictured=None if map.withheld == Withheld.ALL else map.pictured
     )
 
 

@@ -6,8 +6,9 @@ from combat.store import old_endings
 
 
 def keep_maps(apps: StateApps, schema_editor: object) -> None:
+    classes = [apps.get_model("combat", name) for name in ("Encounter", "Map", "Entry")]
     for campaign in apps.get_model("campaign", "Campaign").objects.all():
-        old_endings.keep_maps(campaign, apps.get_model("combat", "Encounter"), apps.get_model("combat", "Map"))
+        old_endings.keep_maps(campaign, *classes)
         campaign.save(update_fields=["counters"])
 
 

@@ -7,7 +7,7 @@ from campaign.terms import Location, WoundLevel
 from combat.rules.dice import D10, Die
 from combat.rules.situation import Landing
 from combat.rules.terms import FumbleEffect, Knock, Origin, Outcome, Purpose
-from combat.rules.values import changed, value
+from combat.rules.values import value
 
 
 @value
@@ -137,13 +137,5 @@ class Result:
     dice: tuple[Die, ...] = ()
 
     @property
-    def own_dice(self) -> list[Die]:
-        """Each under its figure and purpose. Versions 1 and 2 stored a collision's phases only in order."""
-        floored = (impact.figure for impact in self.impacts if impact.phases)
-        return [
-            changed(die, subject=next(floored, None)) if die.purpose == Purpose.RECOVERY else die for die in self.dice
-        ]
-
-    @property
     def faces(self) -> dict[str, int]:
-        return {die.field: die.face for die in self.own_dice if die.face is not None}
+        return {die.field: die.face for die in self.dice if die.face is not None}

@@ -61,7 +61,7 @@ def log(fight):
                 entry.folded,
                 entry.remark,
             ),
-            entry.story.model_dump(mode="json", exclude={"consequences", "inputs", "version"}),
+            entry.story.model_dump(mode="json", exclude={"consequences", "version"}),
         ]
         for entry in fight.entries
     ]

@@ -152,13 +152,13 @@ def test_what_long_play_piles_up_counts_toward_no_limit(cast):
             writing.insert(locked, wound)
     entry = Entry.objects.first()
     odd = "\0 \\u0000" if connection.vendor == "sqlite" else "\ufffd \\u0000"
-    entry.payload["inputs"] = {"note": ["x" * 200_000, odd]}
+    entry.payload["intent"] = {"note": ["x" * 200_000, odd]}
     entry.save()
     Character.objects.filter(pk=victim.pk).update(name="Vas\x07quez", notes="\x1b[0m")
 
     twin = twin_of(cast.campaign, cast.gm)
     assert Wound.objects.filter(campaign=twin, shock=600_000).count() == 4
-    assert Entry.objects.get(campaign=twin, number=entry.number).payload["inputs"]["note"][1] == "\ufffd \\u0000"
+    assert Entry.objects.get(campaign=twin, number=entry.number).payload["intent"]["note"][1] == "\ufffd \\u0000"
     assert Character.objects.get(campaign=twin, number=victim.number).name == "Vas\x07quez"
 
 

@@ -36,8 +36,6 @@ class GoAhead(Intent):
     turn: int
     floor: int | None
     is_up: bool
-    # False in entries stored by versions 1 and 2, when the actions left in the turn were lost.
-    keeps: bool = False
 
     def require_possible(self, fight: Fight) -> None:
         fight.require_running()
@@ -57,9 +55,8 @@ class GoAhead(Intent):
         with turning(fight) as turn:
             said = self._words(turn)
             if turn.number < self.turn:
-                if self.keeps:
-                    _carry_on(fight, turn)
-                turn.begin(keep=self.keeps)
+                _carry_on(fight, turn)
+                turn.begin(keep=True)
             turn.floor = self.floor
             if self.is_up:
                 turn.call(self.actor)

@@ -9,8 +9,7 @@ from combat.engine.state.story import Story
 
 def _is_plundered(figure: Figure, end: Story) -> bool:
     """The party leaves its own their things, unless they are dead."""
-    score = score_in(end, figure)
-    fate = score.fate or score.fallen
+    fate = score_in(end, figure).fate
     if figure.sheet.removed:
         return False
     if figure.inanimate:

@@ -4,19 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Container
 
 from campaign.terms import WoundLevel
+from combat.engine.edits.by_hand import Injure
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.figure import Figure
 from combat.engine.state.story import Score, Story
 from combat.rules.terms import Outcome
 
 COUNTED = (EntryKind.ROLL, EntryKind.CHANGE)
-
-
-def _gives_wound_by_hand(entry: LogEntry) -> bool:
-    if entry.kind != EntryKind.CHANGE or not entry.effects or entry.story.corrects:
-        return False
-    first = entry.effects[0]
-    return first.key.startswith("wound:") and first.before is True and bool(entry.story.names)
 
 
 def fate_of(figure: Figure) -> str:
@@ -29,9 +23,9 @@ def fate_of(figure: Figure) -> str:
 def score_in(end: Story, figure: Figure) -> Score:
     """His sheet no longer says how he ended: he may have been healed, or hurt in a later fight."""
     for score in end.summary:
-        if score.figure == figure.number or (score.figure is None and score.name == figure.label):
+        if score.figure == figure.number:
             return score
-    return Score(name=figure.label)
+    return Score(figure=figure.number, name=figure.label)
 
 
 class Tally:
@@ -44,7 +38,7 @@ class Tally:
         """For a player, the `unseen` are left out, and area fire is one shot unless he has the firer's numbers."""
         if entry.kind == EntryKind.ROLL:
             self._count_roll(entry.story, unseen, known)
-        elif _gives_wound_by_hand(entry):
+        elif entry.story.intent.get("kind") == Injure.kind:
             self._of(next(iter(entry.story.names)), entry.story, unseen)["wounds_taken"] += 1
 
     def score(self, figure: int, name: str, fallen: str, fate: str) -> Score:

@@ -12,14 +12,12 @@ from itertools import groupby
 
 from pydantic import JsonValue
 
-from combat.engine.actions.attack import Attack
 from combat.engine.actions.intent import Intent
 from combat.engine.history.replay import Edit, Replay
 from combat.engine.history.timing import Timing, TurnState, timing_of, turn_states
 from combat.engine.kinds import intent_of, stored_intent
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
-from combat.engine.tactics.autoplay import PlayAction
 
 
 @dataclass(frozen=True)
@@ -67,9 +65,6 @@ def _whole_intent(first: Logged) -> Intent:
     story = first.entry.story
     if story.step:
         return stored_intent(story.step.of, first.entry) if story.step.of else Edit()
-    # Version 2 did not link the steps of a tactic's action.
-    if story.reason and isinstance(first.intent, Attack):
-        return PlayAction(actor=first.intent.actor, one_choice=True)
     return first.intent
 
 

@@ -269,6 +269,7 @@ class Replay(Fight):
 
     def take(self, step: Intent, former: LogEntry | None, rolled: Rolled | None = None) -> Outcome:
         """Plays a step in the place of `former`. A roll happens whatever stands in its way, since it is `rolled`."""
+        # A wound given by hand is only among its entry's effects. So is the wound that a correction to a miss removed.
         given = (former.story.consequences or former.effects) if former else ()
         self._former_wounds = tuple(effect.key for effect in given if effect.key.startswith("wound:"))
         places = {figure: figure.hex for figure in self.present}
@@ -350,8 +351,7 @@ class Replay(Fight):
             if effect.field == "conditions":
                 now = fields.get("conditions", read(entity, "conditions"))
                 fields["conditions"] = _conditions_after(now, effect.before, effect.after)
-            # Version 1 logged getting up with no intent, and the figure may now never have fallen.
-            elif not (effect.field == "down" and effect.before and effect.after and not read(entity, "down")):
+            else:
                 fields[effect.field] = effect.after
         for key, fields in values.items():
             self.write(entities[key], fields)

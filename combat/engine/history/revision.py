@@ -41,10 +41,6 @@ def _fields(was: Entity, now: Entity) -> Iterator[str]:
 
 def _steps(replay: Replay, play: Play) -> Iterator[Intent]:
     """What the intent leads to on this fight. Each step is asked for once the one before has happened."""
-    # Version 2 did not link a part of a move to the rest.
-    if getattr(play.intent, "first_steps", None):
-        yield play.intent
-        return
     with suppress(RefusedError):
         yield from steps_of(replay, play.intent.completed(replay))
 
@@ -123,7 +119,8 @@ class Revision(ABC):
             self._summaries.append((summary, told))
 
     def _differences(self) -> list[Effect]:
-        # Entries of version 1 do not say how they moved the turn. Where that cannot be replayed, it stays as it is.
+        # A replay deals actions by today's sheets and rules. If even the unchanged log then leads to another turn than
+        # the real one, the difference between the replays says nothing about it, so the turn is left alone.
         ignored = () if _turn_state(self.was) == _turn_state(self.fight) else TURN_FIELDS
         former: dict[str, Entity] = self.was.entities()
         effects = []

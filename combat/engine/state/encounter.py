@@ -152,4 +152,4 @@ class EncounterState(Entity):
         """The number of the map that is on the table, or 0."""
         if not self.columns:
             return 0
-        return self.final_map if self.ended and self.final_map else self.map_number
+        return self.final_map if self.ended else self.map_number

@@ -15,6 +15,7 @@ from combat.rules.terms import Frozen
 class Score(Frozen):
     """One figure's line in the summary of an ended encounter."""
 
+    figure: int
     name: str
     shots: int = 0
     strikes: int = 0
@@ -22,8 +23,6 @@ class Score(Frozen):
     wounds_dealt: int = 0
     wounds_taken: int = 0
     fallen: Annotated[str, Field(pattern="^(dead|unconscious)?$")] = ""
-    # A summary stored by version 1 has only the name.
-    figure: int | None = None
     # How the figure was out of the fight, before stun cleared.
     fate: Annotated[str, Field(pattern="^(dead|unconscious|fled|surrendered|wrecked)?$")] = ""
 
@@ -103,9 +102,7 @@ class Story(Frozen):
     aftermath: tuple[Words, ...] = ()
     # In a correction: the lines of the aftermath that tell of the present, and not of the roll.
     since: tuple[Words, ...] = ()
-    # The form as it was sent, in a roll that was stored without an intent.
-    inputs: dict[str, list[str]] = {}
-    # The effects that made its wounds, among others.
+    # The effects that made or treated its wounds.
     consequences: tuple[Effect, ...] = ()
     # In a correction, and in its undo or redo: the number of the entry as first made.
     corrects: int | None = None

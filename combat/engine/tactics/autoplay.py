@@ -36,17 +36,13 @@ class PlayAction(Intent):
     actor: int
     # The GM asked for this very figure's action, so a hidden one does not hold fire.
     springs: bool = False
-    # Not the whole action, but only its next step.
-    one_choice: bool = False
 
     def steps(self, fight: Fight) -> Iterator[Intent]:
         figure, action = fight.figure(self.actor), (fight.encounter.turn, fight.encounter.up)
         while fight.up is figure and action == (fight.encounter.turn, fight.encounter.up):
-            holds_fire = tactics.lies_in_wait(figure) and not (self.springs or self.one_choice)
+            holds_fire = tactics.lies_in_wait(figure) and not self.springs
             intent, reason = _hold_fire(fight, figure) if holds_fire else tactics.choose(fight, figure)
             yield from steps_of(fight, intent.model_copy(update={"reason": reason}).completed(fight))
-            if self.one_choice:
-                return
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         raise RefusedError("a tactic plays one step at a time")

@@ -11,13 +11,13 @@ from django.utils import timezone
 
 from campaign.models import Campaign, Owned, Role, User
 from campaign.services.campaigns import found
-from combat.models import Encounter, Map, Snapshot
+from combat.models import Encounter, Entry, Map, Snapshot
 from combat.rulebook.changes import Change, differences, in_brief
 from combat.rulebook.store import rulebook_for
 from combat.services import pictures
 from combat.services.rulebooks import adopt_house_rules, open_house_rules
 from combat.store import old_endings
-from combat.transfer.archive import maps, parsing, references
+from combat.transfer.archive import maps, parsing, references, upgrading
 from combat.transfer.archive.contents import Contents
 from combat.transfer.archive.schema import SECTIONS, relations_of
 from combat.transfer.limits import MAX_UNPACKED_ARCHIVE_BYTES, UnusableError
@@ -29,7 +29,8 @@ _UNWANTED = "The connection was cut, so nothing was imported."
 
 def read(source: bytes | IO[bytes], limit: int | None = MAX_UNPACKED_ARCHIVE_BYTES) -> Contents:
     """Touches no database, so a long log is checked without holding up anyone's roll."""
-    contents = Contents(parsing.rows(io.BytesIO(source) if isinstance(source, bytes) else source, limit))
+    rows = parsing.rows(io.BytesIO(source) if isinstance(source, bytes) else source, limit)
+    contents = Contents(upgrading.upgraded(rows))
     references.check(contents)
     maps.check(contents)
     return contents
@@ -119,7 +120,7 @@ def staged(
     @transaction.atomic
     def hand_over() -> Campaign:
         del campaign.counters[_UNFINISHED]
-        old_endings.keep_maps(campaign, Encounter, Map)
+        old_endings.keep_maps(campaign, Encounter, Map, Entry)
         campaign.deleted_at = None
         campaign.save()
         campaign.memberships.create(user=gm, role=Role.GM)

@@ -14,7 +14,7 @@ _LACKS_FORMAT = f'{NOT_AN_ARCHIVE}: it lacks "format": "{FORMAT}".'
 
 
 class Row(NamedTuple):
-    # "campaign", "site_rules", or the name of a list.
+    # "version", "campaign", "site_rules", or the name of a list.
     part: str
     # For messages, such as "wounds, row 3".
     where: str
@@ -92,7 +92,8 @@ def rows(source: IO[bytes], limit: int | None) -> Iterator[Row]:
             if scanner.value(MAX_ROW_LENGTH) != FORMAT:
                 raise UnusableError(_LACKS_FORMAT)
         elif name == "version":
-            _check_version(scanner.value(MAX_ROW_LENGTH))
+            _check_version(version := scanner.value(MAX_ROW_LENGTH))
+            yield Row(name, name, version, "format" in parts)
         elif name in ("campaign", "site_rules"):
             yield _row(name, name, scanner.value(MAX_ROW_LENGTH), "format" in parts)
         elif name in LISTS:

@@ -91,7 +91,7 @@ def reopen(request: HttpRequest, slug: str, number: int, entry: int) -> HttpResp
         data = data_for(intent.model_copy(update={"secret": roll.secret}))
         # The entry itself says which offer it was.
         data.pop("offer", None)
-        data.update({die.field: die.shown for die in result.own_dice})
+        data.update({die.field: die.shown for die in result.dice})
         panel = FightPanel(_correcting(history, roll, data))
     except RefusedError as refusal:
         return replies.refused(refusal)

@@ -126,7 +126,7 @@ def recap_text(fight: Fight, end: Entry) -> str:
     members = []
     for number, figure in fight.figures.items():
         last = score_in(end.story, figure)
-        fate = last.fate or last.fallen or ("" if figure.present else "left")
+        fate = last.fate or ("" if figure.present else "left")
         if number in in_view:
             name = figure.label
         elif number in highlights.names:

@@ -4,7 +4,6 @@ import pytest
 
 from combat.engine.actions import order
 from combat.engine.actions.fire import Fire
-from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.move import Move
 from combat.engine.actions.wait import Wait
 from combat.engine.board import pace
@@ -95,10 +94,3 @@ def test_a_hasty_attack_is_not_stopped_by_an_action_that_was_kept(field, hero, l
         goes_ahead(field, hero, lurker)
     goes_ahead(field, hero, lurker, Fire(actor=hero.number, target=friend.number, weapon=hero.weapon, hasty=True))
     assert (hero.actions[0].shift, kept(lurker)) == ("hasty", 2)
-
-
-def test_an_entry_of_an_earlier_version_is_replayed_as_it_was_played(field, hero, lurker):
-    for _ in range(2):
-        goes_ahead(field, hero, lurker)
-    play(field, GoAhead(actor=hero.number, turn=field.encounter.turn + 1, floor=None, is_up=True))
-    assert (field.up, kept(lurker)) == (hero, 0)

@@ -226,7 +226,7 @@ class Game:
             if not lacking:
                 return
             entry = lacking[0]
-            faces = {die.field: die.face for die in entry.story.result.own_dice if die.purpose != "victim"}
+            faces = {die.field: die.face for die in entry.story.result.dice if die.purpose != "victim"}
             self.correct(entry, intent_of(entry), Dice(rng=self.rng, named=faces))
 
     def forget_what_never_happened(self):

@@ -193,7 +193,6 @@ def test_every_standing_roll_of_a_version_1_log_can_be_corrected(cast):
     table = Table(cast.outsider, importing.save(importing.read(archive), cast.outsider.user).slug)
     rolls = list(table.encounter.entries.filter(kind="roll", struck=False).order_by("number"))
     assert {entry.story.situation.kind for entry in rolls} == {"fire", "area_fire", "melee", "collision", "task"}
-    assert not any(entry.story.intent for entry in rolls)
     up, rounds = table.up, table["Vasquez"].in_hand.loaded
 
     shot = next(entry for entry in rolls if entry.story.situation.kind == "fire")
