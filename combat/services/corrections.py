@@ -16,7 +16,8 @@ from combat.store.log import entries_of
 def _earliest(entries: list[LogEntry], first: int) -> int:
     """A summary is rebuilt from all of its entries, so those are needed too."""
     summaries = (entry for entry in entries if entry.kind == EntryKind.SUMMARY and entry.stands)
-    return min([earliest_needed(entries, first), *(batch.gathered_by(summary.effects)[0] for summary in summaries)])
+    summed_up = (number for summary in summaries for number in batch.gathered_by(summary.effects))
+    return min([earliest_needed(entries, first), *summed_up])
 
 
 def _history_since(fight: Fight, first: int) -> History:

@@ -43,8 +43,7 @@ def _apply(fight: Fight, entry: LogEntry, effects: list[Effect], kind: EntryKind
     # The campaign's map may have gained solid ground since.
     aftermath = maps.make_room(fight) if fight.map else []
     cited = "an edit of the map" if entry.kind == EntryKind.MAP else f"entry {entry.number}"
-    if entry.kind == EntryKind.SUMMARY:
-        steps = batch.gathered_by(entry.effects)
+    if entry.kind == EntryKind.SUMMARY and (steps := batch.gathered_by(entry.effects)):
         cited = f"entries {steps[0]} to {steps[-1]}" if entry.folded else cited
     fight.say(
         f"{verb} {cited}: ",

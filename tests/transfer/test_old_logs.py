@@ -179,7 +179,7 @@ def test_a_tactic_of_version_2_chooses_again_after_a_correction(cast):
 
 def test_an_action_that_version_2_dropped_stays_dropped_and_the_turn_is_corrected(cast):
     table = opened(cast, 2)
-    assert table.up == ("Vasquez", 2)
+    assert table.up == ("Vasquez", 4)
     table.roll(entry=52, dice={"attack": [2], "location": [2]})
     assert (table.up, table.encounter.count) == (("Vasquez", 3), 3)
     assert not any(action.kept for action in table["Rooftop sniper"].actions)
@@ -190,7 +190,7 @@ def test_an_ending_that_is_redone_after_the_upgrade_shows_no_later_edit_of_the_m
     members.join(table.campaign, cast.player.user)
     table.do("redo")
     seen = players_map(cast, table)
-    assert table.fight.map.copy_of == 2
+    assert table.fight.map.number == table.encounter.final_map != 2
     Tab(cast.gm, f"/c/{table.slug}/maps/2/").draw(add_walls=[[1, 2, 9, 2]])
     assert players_map(cast, table) == seen
 

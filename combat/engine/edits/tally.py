@@ -36,10 +36,11 @@ class Tally:
 
     def count(self, entry: LogEntry, unseen: Container[int] = (), known: Container[int] | None = None) -> None:
         """For a player, the `unseen` are left out, and area fire is one shot unless he has the firer's numbers."""
+        story = entry.story
         if entry.kind == EntryKind.ROLL:
-            self._count_roll(entry.story, unseen, known)
-        elif entry.story.intent.get("kind") == Injure.kind:
-            self._of(next(iter(entry.story.names)), entry.story, unseen)["wounds_taken"] += 1
+            self._count_roll(story, unseen, known)
+        elif story.intent.get("kind") == Injure.kind and isinstance(wounded := story.intent.get("actor"), int):
+            self._of(wounded, story, unseen)["wounds_taken"] += 1
 
     def score(self, figure: int, name: str, fallen: str, fate: str) -> Score:
         return Score(figure=figure, name=name, fallen=fallen, fate=fate, **self._counts.get(figure, Counter()))

@@ -111,6 +111,8 @@ class Revision(ABC):
 
     def _retell(self, summary: LogEntry) -> None:
         numbers = batch.gathered_by(summary.effects)
+        if not numbers:
+            return
         before = {entry.position: entry for entry in self.history.played_between(numbers[0], numbers[-1])}
         own = {position: entry for position, entry in self.replaced.items() if numbers[0] <= position[0] <= numbers[-1]}
         after = [entry for _, entry in sorted((before | own).items()) if entry]
