@@ -1,4 +1,4 @@
-"""The requests that still wait. One lapses when the fight moves on for the figure who acts."""
+"""The players' pending requests. One lapses when the fight moves on for its figure."""
 
 from typing import NamedTuple, Self
 

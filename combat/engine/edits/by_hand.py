@@ -77,7 +77,7 @@ class Draw(_OnFigure):
 
     # 0 is bare hands.
     weapon: int = 0
-    # It goes with the one that he holds, so that he fights with two.
+    # The weapon goes in the other hand, to fight with two.
     other_hand: bool = False
 
     def change(self, fight: Fight, figure: Figure) -> None:
