@@ -31,7 +31,6 @@ class Prospect(NamedTuple):
     kind: type[Attack]
     weapon: Carried | None
     target: Figure
-    hit: float
     # Over the whole action, and everyone in an area.
     worth: float
     bursts: int = 1
@@ -175,9 +174,9 @@ class Outlook:
     def shots(self, weapon: Carried, targets: Iterable[Figure]) -> Iterator[Prospect]:
         left = self._attacks_left(weapon) if Fire.suits(weapon) else 0
         for target in targets if left > 0 else ():
-            hit, worth, _ = self.chance(Fire, weapon, target, self.range_to(target))
+            worth = self.chance(Fire, weapon, target, self.range_to(target)).worth
             if worth:
-                yield Prospect(Fire, weapon, target, hit, 1 - (1 - worth) ** left)
+                yield Prospect(Fire, weapon, target, 1 - (1 - worth) ** left)
 
     def _in_area(self, centre: Figure) -> list[Figure]:
         ground, ends = self.ground, self.ground.ends(self.actor, centre)
@@ -191,7 +190,7 @@ class Outlook:
             return
         for centre in targets:
             range_m = self.range_to(centre)
-            hit, worth, _ = self.chance(AreaFire, weapon, centre, range_m, bursts)
+            worth = self.chance(AreaFire, weapon, centre, range_m, bursts).worth
             if not worth:
                 continue
             inside = self._in_area(centre)
@@ -201,7 +200,7 @@ class Outlook:
             for other in inside:
                 if other in targets:
                     unhurt *= 1 - self.chance(AreaFire, weapon, other, range_m, bursts).worth
-            yield Prospect(AreaFire, weapon, centre, hit, 1 - unhurt, bursts)
+            yield Prospect(AreaFire, weapon, centre, 1 - unhurt, bursts)
 
     def _danger_m(self, weapon: Carried, range_m: Decimal) -> Decimal:
         """How far from the spot is unsafe: the blast, and a near miss."""
@@ -234,14 +233,14 @@ class Outlook:
             unhurt = 1.0
             for other in (other for other in rings if other in targets):
                 unhurt *= 1 - min(1, self.chance(Blast, weapon, other, range_m, ring=rings[other]).worth / hit)
-            yield Prospect(Blast, weapon, centre, hit, hit * (1 - unhurt))
+            yield Prospect(Blast, weapon, centre, hit * (1 - unhurt))
 
     def strikes(self, targets: Iterable[Figure]) -> Iterator[Prospect]:
         for target in filter(self.within_reach, targets):
             for weapon in self._hand_weapons():
-                hit, worth, _ = self.chance(Strike, weapon, target)
+                worth = self.chance(Strike, weapon, target).worth
                 if worth:
-                    yield Prospect(Strike, weapon, target, hit, worth)
+                    yield Prospect(Strike, weapon, target, worth)
 
     def attacks(self, targets: list[Figure]) -> list[Prospect]:
         found = list(self.strikes(targets))

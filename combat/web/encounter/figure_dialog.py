@@ -51,16 +51,21 @@ def _weapon(fight: Fight, figure: Figure, weapon: Carried, failed: CommandForm |
 
 
 def _forms(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[str, CommandForm]:
-    row, character = figure, figure.sheet
+    character = figure.sheet
     initial: dict[str, dict[str, Any]] = {
         "condition": {},
-        "cover": {"value": row.cover.value, "covers": row.cover.covers} if row.cover else {},
-        "details": {"label": row.label, "side": row.side, "size_m": character.height_m, "speed_m": row.speed_m},
-        "reserve": {"fighters": figure.number, "arrives": row.arrives},
+        "cover": {"value": figure.cover.value, "covers": figure.cover.covers} if figure.cover else {},
+        "details": {
+            "label": figure.label,
+            "side": figure.side,
+            "size_m": character.height_m,
+            "speed_m": figure.speed_m,
+        },
+        "reserve": {"fighters": figure.number, "arrives": figure.arrives},
     }
     if figure.inanimate:
-        initial["vehicle"] = {"speed_m": row.speed_m, "hull": character.hull, "structure": character.structure}
-        initial["vehicle"] |= {"damage": row.damage, "damage_shown": row.damage}
+        initial["vehicle"] = {"speed_m": figure.speed_m, "hull": character.hull, "structure": character.structure}
+        initial["vehicle"] |= {"damage": figure.damage, "damage_shown": figure.damage}
         initial["mount"] = {}
         initial["save_vehicle"] = {"name": labels.stem(figure)}
     else:
@@ -69,7 +74,7 @@ def _forms(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[str
         name: CommandForm.shown(name, fight, failed, fighter=figure.number, **values)
         for name, values in initial.items()
     }
-    if figure.inanimate or row.vehicle:
+    if figure.inanimate or figure.vehicle:
         forms["details"].keep("label", "side", "size_m")
     return forms
 

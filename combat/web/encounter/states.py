@@ -59,14 +59,13 @@ def _unusual_movement(fight: Fight, figure: Figure) -> Movement | None:
 
 
 def _stance_tags(fight: Fight, figure: Figure) -> Iterator[Tag]:
-    row = figure
-    if row.down:
-        yield Tag(f"down, {row.down} to get up", "warn")
-    elif row.posture != Posture.STANDING:
-        yield Tag(row.posture)
+    if figure.down:
+        yield Tag(f"down, {figure.down} to get up", "warn")
+    elif figure.posture != Posture.STANDING:
+        yield Tag(figure.posture)
     if movement := _unusual_movement(fight, figure):
         label = _DRIVEN.get(movement, movement.label) if figure.inanimate else movement.label
-        yield Tag(f"{label} {plain(row.speed_m)} m" if row.speed_m else label)
+        yield Tag(f"{label} {plain(figure.speed_m)} m" if figure.speed_m else label)
 
 
 def _engagement_tags(figure: Figure, actions: list[Action], held: Figure | None) -> Iterator[Tag]:
@@ -83,7 +82,7 @@ def _engagement_tags(figure: Figure, actions: list[Action], held: Figure | None)
 
 
 def _weapon_tags(figure: Figure, actions: list[Action]) -> Iterator[Tag]:
-    row, weapon = figure, figure.in_hand
+    weapon = figure.in_hand
     if weapon and weapon.trouble:
         yield Tag(weapon.trouble, "bad")
     if weapon and weapon.spare == 0:
@@ -98,9 +97,9 @@ def _weapon_tags(figure: Figure, actions: list[Action]) -> Iterator[Tag]:
         if action.pending and action.shots and weapon:
             yield Tag(f"{counted(_shots_left(figure, weapon, action), 'shot')} left", "info")
     grips = {
-        "wrong hand": row.wrong_hand,
-        "two weapons": row.two_weapons,
-        "one hand": row.one_handed,
+        "wrong hand": figure.wrong_hand,
+        "two weapons": figure.two_weapons,
+        "one hand": figure.one_handed,
         "shield": figure.shielded,
     }
     yield from (Tag(grip) for grip, on in grips.items() if on)

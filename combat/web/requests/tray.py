@@ -138,10 +138,10 @@ def _in_plain_view(fight: Fight, hidden: frozenset[int]) -> int:
     facts: list[object] = [_public(fight.encounter.conditions)]
     for figure in fight.present:
         if figure.number not in hidden:
-            row, weapon = figure, figure.melee_weapon
+            weapon = figure.melee_weapon
             size = band_for(book.size_bands, figure.sheet.height_m)
-            speed = band_for(book.speed_bands, row.speed_m)
-            guard = bool(weapon and weapon.item.long), figure.shielded, row.wrong_hand, row.one_handed
+            speed = band_for(book.speed_bands, figure.speed_m)
+            guard = bool(weapon and weapon.item.long), figure.shielded, figure.wrong_hand, figure.one_handed
             facts.append((size.key, speed.key, guard, pace.as_target(fight, figure), _public(figure.conditions)))
     return crc32(repr(facts).encode())
 
@@ -155,9 +155,8 @@ def cue(fight: Fight, audience: Audience) -> str:
     facts.append(fight.encounter.movement_follows_map)
     facts.append(once_for(fight, ("in plain view", audience.hidden), lambda: _in_plain_view(fight, audience.hidden)))
     for figure in fight.among(sorted(audience.own)):
-        row = figure
-        facts += [figure.shift, row.movement, row.down, row.two_weapons, row.exposed, row.reserve]
-        facts += [figure.waiting, figure.in_a_hold, bool(row.vehicle)]
+        facts += [figure.shift, figure.movement, figure.down, figure.two_weapons, figure.exposed, figure.reserve]
+        facts += [figure.waiting, figure.in_a_hold, bool(figure.vehicle)]
         facts += [f"{weapon.ammunition}{weapon.trouble}{weapon.short}" for weapon in figure.weapons]
         facts += [weapon.spare_rounds for weapon in figure.sheet.weapons]
     for request in waiting.with_closed(fight):
