@@ -13,6 +13,7 @@ from campaign.models import Campaign, Character, User
 from campaign.models.campaign import new_token
 from combat.models import Combatant, Encounter
 from combat.services.sample import SLUG, create_raid
+from tests.engine.conftest import arm, armed, field, fight  # noqa: F401
 from tests.seeded import seed_dice
 from tests.server import PASSWORD, Server
 from tests.snapshot import Snapshot

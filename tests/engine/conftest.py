@@ -6,6 +6,7 @@ from combat.engine.edits import roster
 from combat.engine.state.belongings import issued
 from combat.engine.upkeep.log import close
 from combat.rules.values import changed
+from tests.engine.gm import GM
 from tests.engine.raid import ARMOURY, raid
 
 
@@ -46,3 +47,8 @@ def field(fight):
     fight.set(fight.encounter, columns=60, rows=12, movement_follows_map=True)
     close(fight)
     return fight
+
+
+@pytest.fixture
+def gm(fight):
+    return GM(fight)

@@ -1,12 +1,13 @@
-"""The sample campaign's warehouse raid, built in memory, so that the engine's tests need no database."""
+"""The sample campaign's warehouse raid, built in memory, so that the engine's tests need no Django.
+
+tests/services/test_sample.py compares it with the stored one.
+"""
 
 from decimal import Decimal
 from functools import cache
 from itertools import pairwise
 
-from campaign.models import Weapon
-from campaign.models.character import default_skills
-from campaign.services import stock
+from campaign.skills import BASIC_SKILLS
 from campaign.terms import CharacterKind, Tactic
 from combat.engine.edits import lifetime, maps, roster
 from combat.engine.state.battle_map import BattleMap, PictureFacts
@@ -22,21 +23,40 @@ from combat.geometry.hexes import Hex
 from combat.rulebook.stock import STOCK
 from combat.rulebook.tidy import tidied
 from combat.rules.terms import Movement, Posture
-from combat.services.sample import _PARTY, _POSITIONS
-from combat.services.sample_map import QUAY
-from combat.store.rows import item_of
+from tests.engine.stock import ARMOURY, GRADES
 
 BOOK = tidied(STOCK)
 # The user who plays Vasquez.
 PLAYER = 2
 
+# name, Strength, Dexterity, Coolness, skills, equipment
+_PARTY = (
+    ("Vasquez", 11, 12, 6, {"Combat Rifleman": 3, "Sidearm": 2, "Melee": 2, "Marksmanship": 1},
+     ("Assault rifle", "Knife", "Flak vest", "Helmet")),
+    ("Okafor", 9, 14, 5, {"Sidearm": 3, "Melee": 1, "Balance": 3, "Medical": 3}, ("Service pistol", "Padded jacket")),
+    ("Lindqvist", 15, 9, 3, {"Combat Rifleman": 2, "Melee": 3, "Balance": 2}, ("Shotgun", "Machete", "Breastplate")),
+)  # fmt: skip
 
-def _armoury():
-    counts = {True: 0, False: 0}
-    for row in (*stock._armoury(), *stock._later_items()):
-        counts[isinstance(row, Weapon)] += 1
-        row.pk = row.number = counts[isinstance(row, Weapon)]
-        yield item_of(row)
+# column, row, facing
+_POSITIONS = {
+    "Vasquez": (2, 5, 2),
+    "Okafor": (3, 2, 2),
+    "Lindqvist": (4, 7, 1),
+    "Guard 1": (7, 4, 5),
+    "Guard 2": (8, 7, 4),
+    "Guard 3": (13, 5, 5),
+    "Rooftop sniper": (16, 0, 4),
+    "Dock worker": (6, 1, 3),
+    "Truck": (1, 9, 1),
+}
+# Each runs from one doorway to the next. The last two are the office's.
+_WALLS = (
+    [(17.6, 9.6), (17.6, 4.5), (29.7, 4.5), (29.7, 19.5), (24.8, 19.5)],
+    [(22.6, 19.5), (17.6, 19.5), (17.6, 12.8)],
+    [(24.5, 4.5), (24.5, 9.5), (26, 9.5)],
+    [(28.2, 9.5), (29.7, 9.5)],
+)
+_DOORS = ([17.6, 9.6, 17.6, 12.8], [22.6, 19.5, 24.8, 19.5], [26, 9.5, 28.2, 9.5])
 
 
 def _equipped(ledger, sheet, equipment):
@@ -46,27 +66,26 @@ def _equipped(ledger, sheet, equipment):
     return sheet
 
 
-def _template(grade):
-    main = dict.fromkeys(("Sidearm", "Combat Rifleman", "Melee"), grade.skill)
-    lesser = dict.fromkeys(("Heavy Weapons", "Balance", "Marksmanship"), grade.skill // 2)
-    scores = {"coolness": grade.coolness, "strength": grade.physique, "dexterity": grade.physique}
-    sheet = Sheet(BOOK, grade.name, CharacterKind.TEMPLATE, skills=main | lesser, **scores)
-    return _equipped(_CAMPAIGN, sheet, grade.equipment)
+def _template(name, coolness, skill, physique, equipment):
+    main = dict.fromkeys(("Sidearm", "Combat Rifleman", "Melee"), skill)
+    lesser = dict.fromkeys(("Heavy Weapons", "Balance", "Marksmanship"), skill // 2)
+    scores = {"coolness": coolness, "strength": physique, "dexterity": physique}
+    sheet = Sheet(BOOK, name, CharacterKind.TEMPLATE, skills=main | lesser, **scores)
+    return _equipped(_CAMPAIGN, sheet, equipment)
 
 
-ARMOURY = {item.name: item for item in _armoury()}
 _CAMPAIGN = Ledger({})
-TEMPLATES = {grade.name: _template(grade) for grade in stock._TEMPLATES}
+TEMPLATES = {grade[0]: _template(*grade) for grade in GRADES}
 
 
-def plan_of(plan, number=1):
-    """One of the sample's maps."""
+def quay(number=1):
+    """The sample's map of the warehouse."""
     return BattleMap(
-        **dict(Grid.over(Decimal(plan.width_m), Decimal(plan.height_m), plan.hex_m)),
-        pictured=PictureFacts(number, "digest", 50 * plan.width_m, 50 * plan.height_m, number),
-        walls=[[*start, *end] for corners in plan.walls for start, end in pairwise(corners)],
-        doors=[{"id": door, "ends": list(ends), "open": False} for door, ends in enumerate(plan.doors, 1)],
-        name=plan.name,
+        **dict(Grid.over(Decimal(31), Decimal(22), Decimal(2))),
+        pictured=PictureFacts(number, "digest", 1550, 1100, number),
+        walls=[[*start, *end] for corners in _WALLS for start, end in pairwise(corners)],
+        doors=[{"id": door, "ends": list(ends), "open": False} for door, ends in enumerate(_DOORS, 1)],
+        name="Warehouse on the quay",
         number=number,
     )
 
@@ -86,13 +105,13 @@ def _party(ledger):
     for name, strength, dexterity, coolness, skills, equipment in _PARTY:
         scores = {"strength": strength, "dexterity": dexterity, "coolness": coolness}
         owner = PLAYER if name == "Vasquez" else None
-        sheet = Sheet(BOOK, name, CharacterKind.PLAYER, owner, skills=default_skills() | skills, **scores)
+        sheet = Sheet(BOOK, name, CharacterKind.PLAYER, owner, skills=dict.fromkeys(BASIC_SKILLS, 0) | skills, **scores)
         yield _equipped(ledger, sheet, equipment)
 
 
 @cache
-def _raid():
-    fight = planned(plan_of(QUAY))
+def _set_up():
+    fight = planned(quay())
     roster.add_characters(fight, list(_party(fight)))
     roster.add_copies(fight, TEMPLATES["Guard"], 3, Side.ENEMIES)
     (sniper,) = roster.add_copies(fight, TEMPLATES["Soldier"], 1, Side.ENEMIES, hidden=True)
@@ -109,6 +128,17 @@ def _raid():
         column, row, facing = _POSITIONS[figure.label]
         fight.set(figure, hex=Hex(column, row), facing=facing, turned=True)
     close(fight)
+    return fight
+
+
+def planned_raid():
+    """Before Start, with the sample's own fog and movement."""
+    return _set_up().copy()
+
+
+@cache
+def _raid():
+    fight = planned_raid()
     lifetime.start(fight)
     close(fight)
     # Most tests are about other things, and count on everyone walking and being seen.

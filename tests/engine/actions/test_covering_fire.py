@@ -25,10 +25,7 @@ from combat.engine.upkeep.log import close
 from combat.engine.upkeep.settling import settle
 from combat.engine.upkeep.turning import turning
 from combat.geometry.hexes import Hex, Terrain
-from combat.knowledge.visibility import EntryView
 from combat.rules.dice import Dice, DieNeededError
-from combat.web.board.routes import dropped, fire_warning
-from combat.web.log.narration import card_for
 from tests.engine.field import Always, add, call, choice_of, killing
 
 DOORWAY = Hex(20, 5)
@@ -97,21 +94,6 @@ def test_a_move_that_a_correction_puts_through_fire_is_flagged_and_draws_it_when
     assert (move.struck, shot_at_since(field, first)) == (True, [("crossing", guard.label)])
 
 
-def test_the_walk_after_opening_fire_warns_that_it_ends_the_fire(field, soldier, guard):
-    call(field, soldier)
-    cover(field, soldier)
-    step = [soldier.hex, Hex(10, 6)]
-    assert fire_warning(field, soldier, step) == "Moving ends Soldier 1's covering fire."
-    call(field, soldier)
-    assert fire_warning(field, soldier, step) == ""
-
-
-def test_a_charge_is_told_with_its_run(field, soldier, guard):
-    call(field, guard)
-    entry = play(field, Collision(actor=guard.number, target=soldier.number), Dice(rng=Always(99)))
-    assert f"{guard.label} charges 18 m and collides with Soldier 1" in str(card_for(EntryView.for_gm(entry)))
-
-
 @pytest.fixture
 def jeep(covered, guard):
     jeep = vehicles.add(covered, "Jeep", Decimal(4), structure=Decimal(1))
@@ -126,7 +108,6 @@ def test_a_driven_vehicle_moves_and_draws_fire_with_its_riders(covered, guard, j
     shot_at = [entry.story.situation.targets for entry in covered.entries[-5:] if entry.story.situation]
     assert [(target.name, target.movement) for (target,) in shot_at] == [("Jeep", "vehicle"), (guard.label, "vehicle")]
     assert (guard.hex, guard.effective_movement) == (Hex(20, 10), "vehicle")
-    assert "Jeep, which crosses" in str(card_for(EntryView.for_gm(covered.entries[-4])))
 
 
 def test_a_vehicle_stops_where_it_is_wrecked(covered, jeep):
@@ -146,12 +127,10 @@ def shot_at_since(fight, first):
 def test_a_vehicle_goes_round_a_wall_and_through_it_only_if_overruled(covered, guard, jeep):
     maps.paint(covered, [Hex(24, row) for row in range(11)], Terrain.WALL)
     close(covered)
-    assert dropped(covered, [guard, jeep], Hex(28, 1))["label"] == "Drive 48 m"
     play(covered, placing.dragged(covered, jeep, Hex(28, 1)), Dice(rng=Always(1)))
     assert (jeep.hex, guard.hex) == (Hex(28, 1), Hex(28, 1))
     maps.paint(covered, [Hex(24, 11)], Terrain.DOOR)
     close(covered)
-    assert dropped(covered, [jeep], Hex(20, 1))["warning"] == "A wall is in the way. Opening a door would give a way."
     for intent in (
         Drive(actor=jeep.number, place=Hex(20, 1)),
         Collision(actor=jeep.number, target=covered.present[0].number),
@@ -164,8 +143,7 @@ def test_a_vehicle_goes_round_a_wall_and_through_it_only_if_overruled(covered, g
 
 def test_ramming_draws_fire_at_the_vehicle_and_its_riders(covered, guard, jeep):
     beyond = add(covered, "Thug", "party", (20, 10))
-    shown, first = dropped(covered, [jeep], beyond.hex), len(covered.entries)
-    assert (shown["label"], shown["warning"]) == ("Ram Thug 1, 16 m", "Jeep would cross Soldier 1's fire.")
+    first = len(covered.entries)
     play(covered, Collision(actor=jeep.number, target=beyond.number), Dice(rng=Always(1)))
     assert shot_at_since(covered, first) == [("crossing", "Jeep"), ("crossing", guard.label), ("collision", "Thug 1")]
     assert (guard.hex, jeep.effective_movement, covered.entries[-2].story.situation.attacker.speed) == (

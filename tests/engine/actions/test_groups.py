@@ -19,10 +19,8 @@ from combat.engine.tactics import tactics
 from combat.engine.upkeep import batch, groups, reserves
 from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex
-from combat.knowledge import visibility
 from combat.rules.dice import Dice
 from combat.rules.terms import Purpose
-from combat.store.rows import entry_row
 from tests.engine.field import Always, add, call
 from tests.engine.players import unlogged_copy
 from tests.engine.raid import TEMPLATES
@@ -166,12 +164,3 @@ def test_an_object_is_never_knocked_back_or_down(field, soldier, truck):
     assert assess(field, tackle).odds.bars[1].chances == {"stands": 1}
     play(field, tackle, Dice({Purpose.COLLISION: [99, 0], Purpose.RECOVERY: [1]}))
     assert truck.hex == Hex(5, 6)
-
-
-def test_an_arrival_reads_the_same_whether_or_not_others_came_unseen(field, guards):
-    reserves.hold_back(field, guards)
-    close(field)
-    reserves.bring_in(field, guards)
-    unseen = frozenset(guard.number for guard in guards[1:])
-    told = visibility.entry_view(entry_row(close(field), field), visibility.Audience(is_gm=False, hidden=unseen))
-    assert told.words() == reserves.arriving(guards[:1])

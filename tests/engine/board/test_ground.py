@@ -6,7 +6,6 @@ import pytest
 
 from campaign.terms import Location, RefusedError, WoundLevel
 from combat.engine.actions.area_fire import AreaFire
-from combat.engine.actions.blast import Blast
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.door import WorkDoor, swing_door, swing_thin_door
 from combat.engine.actions.drive import Drive
@@ -27,12 +26,10 @@ from combat.engine.tactics import tactics
 from combat.engine.upkeep import batch, reserves
 from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex, Terrain
-from combat.knowledge.visibility import EntryView
 from combat.rules.dice import Dice
 from combat.rules.result import total
-from combat.web.board.routes import dropped
-from combat.web.log.narration import card_for
 from tests.engine.field import Always, add, call
+from tests.engine.gm import told
 from tests.engine.players import named, state_of
 
 # The area round it is one hex wide on every side.
@@ -86,7 +83,6 @@ def behind_door(field, soldier, guard):
 
 def test_whoever_opens_a_covered_door_is_fired_at_once_in_that_move(behind_door, guard):
     play(behind_door, WorkDoor(actor=guard.number, door=DOORWAY), Dice(rng=MISSES))
-    assert "who is caught in the area" in str(card_for(EntryView.for_gm(behind_door.entries[-2])))
     play(behind_door, Move(actor=guard.number, place=Hex(20, 8)), Dice(rng=MISSES))
     assert fired_at(behind_door) == [guard.label]
 
@@ -168,7 +164,6 @@ def test_getting_off_in_an_area_draws_fire(field, soldier, guard):
     truck_at(field, (20, 3), guard)
     cover(field, soldier)
     call(field, guard)
-    assert dropped(field, [guard], Hex(20, 4))["warning"] == f"{guard.label} would come under Soldier 1's fire."
     play(field, GetOff(actor=guard.number, place=Hex(20, 4)), Dice(rng=MISSES))
     assert fired_at(field) == [guard.label]
 
@@ -188,7 +183,6 @@ def test_a_reserve_draws_fire_only_on_arriving(field, soldier, guard):
 def test_a_drag_out_of_turn_draws_fire_unless_it_only_repositions(field, soldier, guard, only_reposition):
     cover(field, soldier)
     call(field, soldier)
-    assert dropped(field, [guard], DOORWAY)["rolls"]
     play(field, placing.dragged(field, guard, DOORWAY, only_reposition), Dice(rng=MISSES))
     assert (len(fired_at(field)), zones.owed(field)) == (not only_reposition, [])
 
@@ -261,7 +255,6 @@ def test_the_fallen_cannot_be_charged(field, soldier, guard):
     play(field, by_hand.Injure(actor=guard.number, location=Location.HEAD, level=WoundLevel.KILL))
     with pytest.raises(RefusedError, match="is dead, and cannot be charged"):
         play(field, Collision(actor=soldier.number, target=guard.number, overrule=True))
-    assert dropped(field, [soldier], guard.hex)["kind"] == "refused"
 
 
 def test_one_who_flees_leaves_the_map_and_his_vehicle(field, guard):
@@ -290,13 +283,5 @@ def test_a_door_that_closes_ends_a_hold(fight):
     play(fight, grapple, Dice(rng=Always(10)))
     assert guard.holder is vasquez
     swing_thin_door(fight, door)
-    assert str(card_for(EntryView.for_gm(close(fight)))) == "A door closes. Vasquez loses hold of Guard 1."
+    assert told(close(fight)) == "A door closes. Vasquez loses hold of Guard 1."
     assert guard.holder is None
-
-
-def test_a_blast_is_told_by_whoever_is_nearest_the_spot(field, arm, soldier):
-    add(field, "Thug", "party", (20, 5))
-    guard = add(field, "Guard", "enemies", (20, 3))
-    grenade = arm(soldier, "Grenade", blast_m=Decimal(12))
-    throw = Blast(actor=soldier.number, weapon=grenade.number, place=Hex(20, 2), overrule=True)
-    assert f"a spot near {guard.label}" in str(card_for(EntryView.for_gm(play(field, throw, Dice(rng=Always(5))))))
