@@ -116,7 +116,7 @@ def is_possible(fight: Fight, intent: Intent) -> bool:
 
 
 def offers(fight: Fight, figure: Figure, timely_only: bool = False) -> list[Offer]:
-    """Everything ready-made that he could do now. Some of it may be open to an objection."""
+    """Every offer that the figure could take now. Some may be open to an objection."""
     if not fight.encounter.running:
         return []
     made = (offer for kind in INTENTS.values() for offer in kind.offers(fight, figure))

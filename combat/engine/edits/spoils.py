@@ -8,7 +8,7 @@ from combat.engine.state.story import Story
 
 
 def _is_plundered(figure: Figure, end: Story) -> bool:
-    """The party leaves its own their things, unless they are dead."""
+    """Whether the party may take the figure's equipment. A friend's is taken only if the friend is dead."""
     fate = score_in(end, figure).fate
     if figure.sheet.removed:
         return False

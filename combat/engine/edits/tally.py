@@ -21,7 +21,7 @@ def fate_of(figure: Figure) -> str:
 
 
 def score_in(end: Story, figure: Figure) -> Score:
-    """His sheet no longer says how he ended: he may have been healed, or hurt in a later fight."""
+    """How the figure ended the fight. Its sheet may have been healed since, or wounded in a later fight."""
     for score in end.summary:
         if score.figure == figure.number:
             return score
@@ -31,11 +31,11 @@ def score_in(end: Story, figure: Figure) -> Score:
 class Tally:
     def __init__(self) -> None:
         self._counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
-        # Everyone who has been counted, as the log last named him.
+        # The latest name in the log of each figure that has been counted.
         self.names: dict[int, str] = {}
 
     def count(self, entry: LogEntry, unseen: Container[int] = (), known: Container[int] | None = None) -> None:
-        """For a player, the `unseen` are left out, and area fire is one shot unless he has the firer's numbers."""
+        """For a player, the `unseen` are left out, and area fire counts as one shot unless the firer is `known`."""
         story = entry.story
         if entry.kind == EntryKind.ROLL:
             self._count_roll(story, unseen, known)

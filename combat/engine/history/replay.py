@@ -315,7 +315,7 @@ class Replay(Fight):
         return Outcome(None, EntryKind.ROLL, roll.secret, story)
 
     def _make_room(self, places: dict[Figure, Hex | None]) -> list[str]:
-        """A move or a wall stands. Whoever a correction has left in its hex goes back to where he came from."""
+        """A move or a wall stands. A figure that a correction has left in its hex goes back to where it came from."""
         moved = {figure.number: place for figure, place in places.items() if place and figure.hex != place}
         is_regridded = any(effect.field in _OF_THE_GRID for effect in self.effects)
         self._came_from = {} if is_regridded else self._came_from | moved
