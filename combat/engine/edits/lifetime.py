@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from campaign.terms import RefusedError, WoundLevel
 from combat.engine.actions import consequences
 from combat.engine.board import fog
-from combat.engine.edits.tally import Tally, fate_of
+from combat.engine.edits.tally import Scoreboard, fate_of
 from combat.engine.state.encounter import Status
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
@@ -43,7 +43,7 @@ def clear_stun(fight: Fight, elsewhere: Collection[int] = ()) -> None:
 def end(fight: Fight, entries: Iterable[LogEntry], elsewhere: Collection[int] = ()) -> None:
     """`entries` are the log's entries that still count, for the summary."""
     fight.require_running()
-    tally = Tally()
+    tally = Scoreboard()
     for entry in entries:
         tally.count(entry)
     fog.look_last(fight)

@@ -28,7 +28,7 @@ def score_in(end: Story, figure: Figure) -> Score:
     return Score(figure=figure.number, name=figure.label)
 
 
-class Tally:
+class Scoreboard:
     def __init__(self) -> None:
         self._counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
         # The latest name in the log of each figure that has been counted.

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 
 from campaign.access import ONLOOKER
 from campaign.cache import Cache
-from combat.engine.edits.tally import COUNTED, Tally, score_in
+from combat.engine.edits.tally import COUNTED, Scoreboard, score_in
 from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Side
@@ -51,7 +51,7 @@ class Summary(NamedTuple):
 
 
 class _Seen(NamedTuple):
-    tally: Tally
+    tally: Scoreboard
     highlights: Highlights
     # How many turns had more in them than passes and waiting. Never less than one.
     turns: int
@@ -71,7 +71,7 @@ def _as_played(entries: QuerySet[Entry]) -> Iterator[Entry]:
 
 
 def _read(fight: Fight, end: Entry, audience: Audience) -> _Seen:
-    tally, highlights, turns = Tally(), Highlights(), set()
+    tally, highlights, turns = Scoreboard(), Highlights(), set()
     for entry in _as_played(entries_of(fight).filter(kind__in=COUNTED, struck=False)):
         highlights.witness(entry.story, visibility.in_view(entry, audience))
         if view := visibility.entry_view(entry, audience):

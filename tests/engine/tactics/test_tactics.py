@@ -8,7 +8,7 @@ from campaign.terms import Location
 from combat.engine.actions.door import swing_door
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.move import Move
-from combat.engine.board import pace, sightings
+from combat.engine.board import pace
 from combat.engine.edits import by_hand, figure_edits, maps, roster
 from combat.engine.play import play
 from combat.engine.tactics import all_shots, autoplay, tactics
