@@ -11,7 +11,6 @@ from combat.engine.play import assess, close_edit, play
 from combat.engine.state.figure import Side
 from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice
-from combat.rules.terms import Kind
 from tests.engine.players import usual
 from tests.engine.raid import TEMPLATES
 
@@ -75,7 +74,7 @@ class GM:
         return named
 
     def _with(self, roll, choices):
-        return roll.model_validate(roll.model_dump(exclude_unset=True) | self._numbered(choices))
+        return roll.model_validate(roll.model_dump(exclude_unset=True) | {"overrule": True} | self._numbered(choices))
 
     def do(self, kind, actor, **values):
         intent = kind(overrule=True, **self._numbered({"actor": actor, **values}))
@@ -100,7 +99,7 @@ class GM:
 
     def intent(self, actor=None, kind=None, target=None, **choices):
         """The usual roll of whoever is up, but for what is chosen."""
-        roll = usual(self.fight, actor and self[actor], kind and Kind(kind), target and self[target])
+        roll = usual(self.fight, actor and self[actor], kind, target and self[target])
         return self._with(roll, choices)
 
     def check(self, **choices):
@@ -113,10 +112,9 @@ class GM:
     def roll(self, dice=None, **choices):
         return play(self.fight, self.intent(**choices), Dice(rng=self.rng, named=self._faces(dice)))
 
-    def correct(self, entry, dice=None, rolls_the_rest=False, **choices):
+    def correct(self, entry, dice=None, **choices):
         """The roll keeps the dice and the choices that are not given."""
-        faces = entry.story.result.faces | self._faces(dice)
-        thrown = Dice(rng=self.rng if rolls_the_rest else None, named=faces)
+        thrown = Dice(named=entry.story.result.faces | self._faces(dice))
         corrections.correct(self.history, entry, self._with(intent_of(entry), choices), thrown)
         close_edit(self.fight, self.rng)
         return self.last

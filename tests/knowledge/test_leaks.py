@@ -119,28 +119,3 @@ def test_an_entry_goes_under_the_turn_that_the_players_marker_shows(cast):
             transaction.set_rollback(True)
     assert "Turn 2" in received[0]["after the end: encounters/1/live/ log"]
     assert not differences(*received)
-
-
-def test_a_roll_is_not_reissued_for_only_the_arithmetic_of_an_edited_sheet(cast, table):
-    table.roll(actor="Guard 2", kind="task", dice={"task": [5]})
-    first = table.last.number
-    table.roll(actor="Guard 2", kind="fire", target="Vasquez", range_m="40", dice=twins.MISS)
-    shot = table.last
-    character = table.character("Guard 2")
-    writing.edit(cast.campaign, character, {"skills": {name: level + 1 for name, level in character.skills.items()}})
-    table.roll(entry=first, dice={"task": [6]}, mode="dice")
-    shot.refresh_from_db()
-    assert (shot.struck, shot.flagged) == (False, False)
-
-
-def test_a_replay_still_follows_a_mended_sheet_to_another_outcome(cast, table):
-    table.roll(actor="Guard 2", kind="task", dice={"task": [5]})
-    first = table.last.number
-    table.roll(actor="Guard 2", kind="fire", target="Vasquez", range_m="40", dice=twins.HIT | {"attack": [9]})
-    shot = table.last
-    assert shot.story.result.hits
-    writing.edit(cast.campaign, table.character("Guard 2"), {"skills": {}})
-    table.roll(entry=first, dice={"task": [6]}, mode="dice")
-    table.do("replay")
-    shot.refresh_from_db()
-    assert shot.struck

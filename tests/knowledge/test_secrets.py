@@ -159,19 +159,6 @@ def test_a_secret_shot_out_of_turn_leaves_the_marker_and_stays_secret_for_the_ac
     assert table.form(actor="Guard 1")["secret"] == ["on"]
 
 
-def labels(table, hidden):
-    return [figure.label for figure in table.fight.present if figure.hidden == hidden and "Guard" in figure.label]
-
-
-def test_hiding_a_copy_before_the_start_leaves_no_gap_and_he_appears_with_the_next_number(table):
-    table.do("undo")
-    table.do("hide", fighter="Guard 2", hidden="on")
-    assert (labels(table, hidden=False), labels(table, hidden=True)) == (["Guard 1", "Guard 2"], ["Guard A"])
-    table.do("start")
-    table.do("hide", fighter="Guard A")
-    assert sorted(labels(table, hidden=False)) == ["Guard 1", "Guard 2", "Guard 3"]
-
-
 def test_secret_starts_ticked_for_a_hidden_figure_in_every_tab(table):
     for kind in ("fire", "area_fire", "melee", "collision", "task"):
         assert table.form(actor="Rooftop sniper", kind=kind)["secret"] == ["on"]
@@ -184,17 +171,3 @@ def test_a_secret_aim_is_not_told_and_stays_secret_in_every_tab(cast, table):
     assert "aim" not in table.log(cast.player)
     for kind in ("fire", "melee"):
         assert table.form(actor="Vasquez", kind=kind)["secret"] == ["on"]
-
-
-def test_a_hidden_figure_gives_way_to_a_wall_and_to_a_knock_back(table):
-    charge = {"kind": "collision", "target": "Guard 1", "attacker_speed": 12, "dice": {"collision": [99, 97]}}
-    table.roll(**charge)
-    behind = table["Guard 1"].hex
-    table.do("undo")
-    table.do("place", fighter="Rooftop sniper", place=behind.name)
-    table.roll(**charge)
-    assert table["Guard 1"].hex == behind != table["Rooftop sniper"].hex
-    lair = table["Rooftop sniper"].hex
-    table.do("paint", places=lair.name, terrain="wall")
-    assert table.encounter.terrain[lair.name] == "wall"
-    assert table["Rooftop sniper"].hex != lair

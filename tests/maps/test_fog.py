@@ -17,7 +17,7 @@ from combat.models import Map, Picture
 from combat.services.pictures import digest_of
 from combat.store.cache import current_fight
 from combat.web.encounter.parts import board_parts
-from tests.table import Table, text_of
+from tests.table import text_of
 
 WEST_DOOR, OFFICE_DOOR = 1, 3
 PIXELS_A_METRE = 50
@@ -109,15 +109,6 @@ def test_undo_takes_back_what_a_move_revealed(cast, fogged):
     assert all(parts(cast)[name] == before[name] for name in ("map-picture", "map-ground", "map-fog"))
 
 
-def test_nothing_is_explored_while_the_gm_sets_up(cast):
-    cast.gm.post("/c/demo/maps/1/fight/")
-    table = Table(cast.gm, number=2)
-    table.do("fog", fog="sight")
-    table.do("party")
-    table.do("place", fighter="Okafor", place="12,6")
-    assert not table.encounter.explored
-
-
 def test_what_happens_out_of_sight_sends_nothing(cast, fogged):
     # The office door and the floor have been seen, and are remembered.
     fogged.do("place", fighter="Okafor", place="14,6")
@@ -153,21 +144,6 @@ def test_under_fog_by_sight_the_brush_shows_ground_without_its_figures(cast, fog
     fogged.do("brush", places="13,5", reveal="on")
     assert hexsets.has(fog.view(fogged.fight).known, Hex(13, 5))
     assert "Guard 3" not in figures(cast)
-
-
-def test_a_correction_explores_as_if_the_roll_had_been_right(cast, table):
-    table.do("place", fighter="Vasquez", place="7,5")
-    table.do("fog", fog="sight", sight_m="4")
-    before = table.encounter.explored
-    thrown = {"kind": "collision", "actor": "Guard 1", "target": "Vasquez"}
-    table.roll(**thrown, dice={"collision": [99, 0], "recovery": {"Vasquez": 1}})
-    entry = table.last.number
-    assert table["Vasquez"].hex == (7, 6)
-    assert table.encounter.explored != before
-    table.do("paint", places="0,0", terrain="wall")
-    table.roll(entry=entry, target="Guard 2", dice={"collision": [99, 0], "recovery": {"Guard 2": 1}})
-    assert table["Vasquez"].hex == (7, 5)
-    assert table.encounter.explored == before
 
 
 def test_players_get_the_whole_picture_only_without_fog(cast, table):

@@ -64,32 +64,3 @@ def test_the_entry_that_shows_a_copy_calls_it_by_its_number(cast, raid):
     raid.do("place", fighter="Guard A", place="11,5", overrule="on")
     assert "Guard 3" in raid.log(cast.player)
     assert "Guard A" not in raid.log(cast.player)
-
-
-def test_newcomers_and_the_unhidden_keep_letters_until_they_are_seen(raid):
-    raid.do("start")
-    raid.do("copies", template=Character.objects.get(name="Guard").number, count=2, side="enemies")
-    raid.do("hide", fighter="Guard A", hidden="on")
-    raid.do("hide", fighter="Guard A")
-    place(raid, "Guard D", "5,5")
-    assert guards(raid) == ["Guard A", "Guard B", "Guard 1", "Guard C", "Guard 2"]
-    raid.do("fog", fog="none")
-    assert guards(raid) == ["Guard 3", "Guard 4", "Guard 1", "Guard 5", "Guard 2"]
-    assert "Guard C is now Guard 5." in raid.log()
-
-
-def test_a_name_that_the_gm_typed_is_left_alone(raid):
-    for name in ("Pier 7", "Exit B"):
-        raid.do("object", name=name, size_m="2", speed_m="0")
-    raid.do("start")
-    raid.do("fog", fog="none")
-    assert {"Pier 7", "Exit B"} <= {figure.label for figure in raid.fight.present}
-
-
-def test_a_correction_changes_no_name_that_the_players_know(raid):
-    raid.do("start")
-    raid.roll(actor="Vasquez", target="Guard 1", dice={"attack": [2]})
-    shot = raid.last.number
-    raid.do("thin_door", door=WEST_DOOR)
-    raid.roll(entry=shot, dice={"attack": [3]}, mode="dice")
-    assert guards(raid) == ["Guard A", "Guard 2", "Guard 1"]

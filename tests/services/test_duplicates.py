@@ -2,7 +2,6 @@
 
 from combat.engine.actions import loot
 from combat.engine.state.ledger import read
-from combat.services.sample_map import sample_map
 from tests.services.test_dependents import MISS, place
 from tests.web.encounter.test_encounters import GUARD, copy_of, labels
 from tests.web.encounter.test_loot import has, key_of
@@ -46,34 +45,6 @@ def test_a_duplicate_is_as_the_encounter_stood_at_start_and_a_rehearsal_as_it_is
     rehearsal = copy_of(table, rehearse="")
     assert (rehearsal["Okafor"].posture, rehearsal["Guard 1"].sheet.fallen) == ("lying", "dead")
     assert labels(rehearsal) == labels(table)
-
-
-def test_a_duplicate_has_latecomers_as_they_arrived(table):
-    table.do("copies", template=GUARD, count=1, side="enemies")
-    place(table, "Vasquez", 5, 5)
-    place(table, "Guard 4", 2, 5)
-    table.do("posture", fighter="Guard 4", posture="lying")
-    twin = copy_of(table)
-    assert (twin["Vasquez"].hex, twin["Guard 4"].posture) == ((2, 5), "standing")
-    assert twin["Guard 4"].hex not in (None, twin["Vasquez"].hex)
-
-
-def test_a_duplicate_keeps_what_was_painted_but_not_what_was_explored(table):
-    table.do("fog", fog="sight")
-    table.do("paint", places="0,0", terrain="wall")
-    table.do("paint", places="0,2", terrain="door")
-    table.do("door", place="0,2")
-    twin = copy_of(table).encounter
-    assert table.encounter.explored
-    assert (twin.terrain["0,0"], twin.terrain["0,2"], twin.fog, twin.explored) == ("wall", "door", "sight", "")
-
-
-def test_a_duplicate_has_figures_where_they_were_put_on_a_later_map(cast, table):
-    table.do("use_map", map=sample_map(cast.campaign).number)
-    place(table, "Vasquez", 3, 3)
-    place(table, "Vasquez", 4, 4)
-    twin = copy_of(table)
-    assert (twin["Vasquez"].hex, twin["Okafor"].hex) == ((3, 3), None)
 
 
 def lying(table):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaign.terms import Location, RefusedError, WoundLevel
+from campaign.terms import Location, RefusedError, Tactic, WoundLevel
 from combat.engine.actions.morale import DeclineMorale
 from combat.engine.edits import by_hand, figure_edits, tactic_edits
 from combat.engine.forecast import forecast
@@ -94,3 +94,12 @@ def test_a_morale_check_that_is_already_due_comes_first(fight):
         press(fight, survivor)
     play(fight, DeclineMorale(group=next(iter(groups.shaken(fight)))))
     assert autoplay.play_npcs(fight, Always(2))
+
+
+def test_a_press_stops_at_a_figure_played_by_hand(gm):
+    gm.fight.set(gm.fight.encounter, movement_follows_map=True)
+    while not autoplay.is_due(gm.fight):
+        gm.next()
+    gm.edit(tactic_edits.set_tactic, gm["Guard 2"], Tactic.BY_HAND)
+    autoplay.play_npcs(gm.fight, gm.rng)
+    assert gm.up[0] == "Guard 2"

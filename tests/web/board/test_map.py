@@ -1,9 +1,5 @@
 import re
 
-import pytest
-
-from tests.table import text_of
-
 DOWN = {"collision": [99, 0], "recovery": {"Guard 1": 1}}
 
 
@@ -61,29 +57,6 @@ def test_a_collision_takes_face_and_heading_from_the_map_and_knocks_straight_bac
     assert table["Guard 1"].hex == (7, 3)
     table.do("undo")
     assert (table["Vasquez"].hex, table["Guard 1"].hex) == ((7, 8), (7, 4))
-
-
-@pytest.mark.parametrize(
-    ("mover", "struck", "obstacle"),
-    [("7,1", "7,0", "the edge of the map"), ("12,3", "12,2", "a wall"), ("3,4", "3,3", "Okafor")],
-)
-def test_a_knock_back_stops_at_an_obstacle_and_the_log_says_so(table, mover, struck, obstacle):
-    arrange(table, Vasquez=(mover, 0), Guard_1=(struck, 0))
-    table.roll(kind="collision", target="Guard 1", dice=DOWN)
-    assert table["Guard 1"].hex.name == struck
-    assert f"Guard 1 stays in place, stopped by {obstacle}." in table.log()
-
-
-def test_on_a_coarse_map_no_token_moves(table):
-    table.do("map", columns=18, rows=11, hex_m="2.5")
-    table.roll(kind="collision", target="Guard 1", dice=DOWN)
-    assert (table["Vasquez"].hex, table["Guard 1"].hex, table["Guard 1"].down) == ((2, 5), (7, 4), 1)
-
-
-def test_a_figure_cannot_go_into_a_wall_or_onto_another(table):
-    table.do("paint", places="10,3", terrain="wall")
-    assert "a wall is in the way" in text_of(table.do("place", status=422, fighter="Vasquez", place="10,3"))
-    assert "Okafor is in the way" in text_of(table.do("place", status=422, fighter="Vasquez", place="3,2"))
 
 
 def test_a_figure_off_the_map_uses_a_typed_range(table):

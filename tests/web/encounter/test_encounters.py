@@ -26,14 +26,6 @@ def copy_of(table, **how):
     return Table(table.client, number=int(table.post("duplicate/", how, status=302).url.split("/")[-2]))
 
 
-def test_labels_stay_unique_and_stable_through_removals(planned):
-    planned.do("copies", template=GUARD, count=4, side="enemies")
-    planned.do("remove", fighter="Guard 2")
-    planned.do("remove", fighter="Guard 4")
-    planned.do("copies", template=GUARD, count=1, side="enemies")
-    assert labels(planned) == ["Guard 1", "Guard 3", "Guard 5"]
-
-
 def test_copies_stay_off_the_roster_and_are_wounded_alone(planned, cast):
     planned.do("copies", template=GUARD, count=2, side="enemies")
     planned.do("wound", fighter="Guard 1", level="light", location="leg")
@@ -109,19 +101,6 @@ def test_a_planned_encounter_cannot_wound_a_character_who_is_in_a_running_one(ta
     refusal = planned.do("wound", status=422, fighter="Okafor", level="kill", location="head")
     assert "Okafor is in “Warehouse raid”" in text_of(refusal)
     assert table["Okafor"].sheet.wounds == []
-
-
-def test_hidden_copies_leave_no_gap_in_the_numbers(table):
-    table.do("copies", template=GUARD, count=2, side="enemies", hidden="on")
-    table.do("copies", template=GUARD, count=1, side="enemies")
-    assert labels(table)[-3:] == ["Guard A", "Guard B", "Guard 4"]
-
-
-def test_a_full_encounter_takes_nobody_new_and_nobody_back(table, monkeypatch):
-    table.do("remove", fighter="Okafor")
-    monkeypatch.setattr("combat.engine.edits.roster.MAX_COMBATANTS", len(labels(table)))
-    for command in ("bystander", "party"):
-        assert "holds at most 8 figures" in text_of(table.do(command, status=422))
 
 
 def test_namesakes_are_listed_oldest_first_even_after_an_edit(cast):

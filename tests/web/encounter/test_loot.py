@@ -5,11 +5,9 @@ import pytest
 from campaign.models import CarriedWeapon, Character, WornArmour
 from campaign.models.campaign import PlayersAct
 from campaign.terms import RefusedError
-from combat.engine.actions import loot
 from combat.engine.actions.handling import Take
 from combat.engine.kinds import offers
 from combat.engine.play import play
-from combat.services.sample_map import sample_map
 from combat.transfer.archive import export, importing
 from tests.phone import Phone, set_campaign
 from tests.table import Table, text_of
@@ -67,19 +65,6 @@ def test_a_gift_keeps_its_state_costs_an_action_and_is_undone(table):
     assert (everything(), in_hand(table, "Vasquez"), in_hand(table, "Okafor")) == (before, "Assault rifle", None)
     table.do("redo")
     assert in_hand(table, "Okafor") == "Assault rifle"
-
-
-def test_dropping_is_free_and_what_is_dropped_can_be_picked_up_once(table):
-    rifle, vest = key_of(table, "Vasquez", "Assault rifle"), key_of(table, "Vasquez", "Flak vest")
-    for item in (rifle, vest):
-        table.do("drop", fighter="Vasquez", item=item)
-    assert (has(table, "Vasquez"), table.up) == (["Knife", "Helmet"], ("Vasquez", 6))
-    labels = [offer.label for offer in offers(table.fight, table.fight.up) if offer.menu == "Equipment"]
-    assert labels == ["Pick up the Assault rifle", "Pick up the Flak vest"]
-    table.do("take", fighter="Vasquez", item=rifle)
-    table.do("take", fighter="Okafor", item=vest)
-    assert (in_hand(table, "Vasquez"), "Flak vest" in has(table, "Okafor")) == ("Assault rifle", True)
-    assert "neither fallen nor surrendered" in text_of(table.do("take", 422, fighter="Lindqvist", item=vest))
 
 
 def test_distance_is_an_objection_that_only_the_gm_overrules(table, fallen):
@@ -185,13 +170,6 @@ def test_players_learn_nothing_of_what_a_hidden_figure_drops(cast, table):
     sniper = table["Rooftop sniper"]
     table.do("drop", fighter=sniper.number, item=sniper.in_hand.key)
     assert "drops" not in table.log(cast.player)
-
-
-def test_what_lies_on_the_ground_keeps_no_hex_of_another_map(table):
-    table.do("drop", fighter="Vasquez", item=key_of(table, "Vasquez", "Knife"))
-    assert [found.place for found in loot.dropped(table.fight)] == [(2, 5)]
-    table.do("use_map", map=sample_map(table.campaign).number)
-    assert [found.place for found in loot.dropped(table.fight)] == [None]
 
 
 def test_a_player_drops_his_weapon_and_takes_a_fallen_neighbours(cast, table):

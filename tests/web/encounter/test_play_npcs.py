@@ -86,13 +86,6 @@ def test_play_npcs_stops_at_a_player_and_is_one_undo_with_reasons_for_the_gm_alo
     assert state_of(mapped.fight) == before
 
 
-def test_play_npcs_stops_at_a_figure_played_by_hand(mapped):
-    until_an_npc_is_up(mapped)
-    mapped.do("tactic", fighter="Guard 2", tactic="by_hand")
-    mapped.post("play/", {})
-    assert mapped.up[0] == "Guard 2"
-
-
 def test_one_action_can_be_played_by_itself(mapped):
     until_an_npc_is_up(mapped)
     mapped.post("play/", {"one": "on"})

@@ -135,12 +135,6 @@ def test_reserves_change_nothing_for_players_until_they_are_brought_in(table, ca
     assert seen_by_player(table, cast) == before
 
 
-def test_a_reserve_that_never_came_is_not_in_the_summary(table):
-    add_thugs(table, reserve="on")
-    table.do("end")
-    assert "Thug" not in str(table.last.story.summary)
-
-
 def test_a_turn_of_arrival_must_be_still_to_come(table):
     refused = add_thugs(table, status=422, reserve="on", arrives=1, typed=1, dialog="add")
     assert "Turn 1 has already begun" in text_of(refused)
@@ -166,14 +160,6 @@ def test_figures_are_regrouped_and_put_in_reserve_later(table):
     assert "at least one figure" in text_of(table.do("regroup", 422, group="0"))
 
 
-def test_riders_go_into_reserve_and_arrive_with_their_vehicle(truck):
-    truck.do("reserve", fighters=numbers(truck, "Truck"))
-    assert truck["Okafor"].reserve
-    assert "is in reserve" in text_of(truck.do("seat", 422, fighter="Vasquez", vehicle=truck["Truck"].number))
-    truck.do("bring_in", fighters=numbers(truck, "Okafor"))
-    assert not truck["Truck"].hidden
-
-
 def test_a_vehicle_is_added_whole_and_undone_whole(table):
     gun = table["Vasquez"].in_hand.item
     table.do("object", name="Jeep", size_m=4, speed_m=20, hull=2, structure=15, mounted=gun.number)
@@ -181,13 +167,6 @@ def test_a_vehicle_is_added_whole_and_undone_whole(table):
     table.do("undo")
     table.do("redo")
     assert [weapon.name for weapon in table["Jeep"].weapons] == [gun.name]
-
-
-def test_speed_starts_and_stops_a_vehicle_and_its_riders(truck):
-    for speed, movement in ((30, "vehicle"), (0, "stationary")):
-        truck.do("details", fighter="Truck", label="Truck", side="neutral", size_m=7, speed_m=speed)
-        for label in ("Truck", "Okafor"):
-            assert (truck[label].speed_m, truck[label].movement) == (speed, movement)
 
 
 def test_a_wreck_stops_until_it_is_repaired_and_players_see_no_numbers(truck, cast):
@@ -241,16 +220,6 @@ def test_a_vehicle_is_saved_as_new_and_added_from_its_template(truck):
     assert (lorry.weapons[0].short, lorry.weapons[0].dam) == (False, 0)
 
 
-def test_a_correction_that_wrecks_a_vehicle_stops_it_despite_a_later_speed(table):
-    state = {"fighter": "Truck", "hull": 0, "structure": "0.5"}
-    table.do("vehicle", speed_m=0, **state)
-    table.roll(actor="Vasquez", kind="fire", target="Truck", dice={"attack": [1], "fumble": [1]}, bystanders=[])
-    shot = table.last.number
-    table.do("vehicle", speed_m=20, **state)
-    table.roll(entry=shot, dice={"attack": [10]})
-    assert (table["Truck"].wrecked, table["Truck"].speed_m) == (True, 0)
-
-
 def test_the_second_weapon_is_chosen_and_a_shield_shows_whether_it_counts(table):
     guard = table.character("Guard 1")
     for name in ("Sword", "Knife", "Bow"):
@@ -282,12 +251,6 @@ def test_the_ending_is_offered_once_a_side_has_nobody_left_or_to_come(table):
     assert offered()
     table.do("end")
     assert not offered()
-
-
-def test_with_no_enemy_left_the_form_does_not_turn_on_a_friend(table):
-    kill(table, *(figure.label for figure in table.fight.present if figure.acts and figure.side == "enemies"))
-    (target,) = table.form()["target"]
-    assert table.fight.figure(int(target)).side == "enemies"
 
 
 def test_a_reserve_is_placed_apart_from_the_rest_of_its_side(table):

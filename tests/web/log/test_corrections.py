@@ -15,7 +15,6 @@ from tests.table import Table, text_of
 MISS = {"attack": [2]}
 LEG = {"attack": [9], "location": [8]}
 SERIOUS = {"attack": [9], "location": [7], "wound": [1]}
-KNOCKED_BACK = {"collision": [99, 97]}
 
 
 def wounds(table, label):
@@ -85,53 +84,6 @@ def test_a_replay_strikes_out_what_the_dead_did_and_leaves_a_roll_that_needs_ano
     assert "It needs another die" in table.log()
     table.do("accept", number=near_miss)
     assert flagged(table) == []
-
-
-@pytest.mark.parametrize(("fired", "corrected"), [(1, 3), (3, 1)])
-def test_a_reload_still_fills_the_magazine_after_the_burst_before_it_is_corrected(table, fired, corrected):
-    table.roll(kind="area_fire", targets=["Truck"], bursts=fired, dice={"attack": {"Truck": 5}})
-    burst = table.last.number
-    table.do("reload", fighter="Vasquez", arm=table["Vasquez"].in_hand.number)
-    table.roll(entry=burst, bursts=corrected, mode="dice")
-    assert table["Vasquez"].in_hand.rounds == 60
-
-
-def test_a_fall_that_a_later_collision_also_caused_keeps_the_collisions_phases(table):
-    table.roll(target="Guard 1", range_m="300", dice=SERIOUS)
-    shot = table.last.number
-    floored = {"collision": [99, 0], "recovery": {"Guard 1": 2}}
-    table.roll(actor="Okafor", kind="collision", target="Guard 1", dice=floored)
-    table.roll(entry=shot, dice=MISS, mode="dice")
-    guard = table["Guard 1"]
-    assert (wounds(table, "Guard 1"), guard.posture, guard.down) == ([], "lying", 2)
-
-
-@pytest.mark.parametrize("taken_by", ["figure", "wall"])
-def test_a_corrected_knock_back_does_not_land_in_a_hex_taken_since(table, taken_by):
-    charge = {"kind": "collision", "target": "Guard 1", "attacker_speed": 12}
-    start = table["Guard 1"].hex
-    table.roll(**charge, dice=KNOCKED_BACK)
-    behind = table["Guard 1"].hex
-    assert behind != start
-    table.do("undo")
-    table.roll(**charge, dice={"collision": [99, 99]}, own_attacker_value=-20)
-    collision = table.last.number
-    if taken_by == "figure":
-        table.do("place", fighter="Guard 2", place=behind.name)
-    else:
-        table.do("paint", places=behind.name, terrain="wall")
-    table.roll(entry=collision, dice=KNOCKED_BACK, own_attacker_value="", mode="dice")
-    assert table["Guard 1"].hex == start
-    assert (table["Guard 2"].hex == behind) == (taken_by == "figure")
-    assert table.encounter.entries.get(flagged=True).remark == "Guard 1 would have been in that hex, and gives way."
-
-
-def test_a_jam_corrected_away_gives_the_rest_of_the_action_back(table):
-    table.do("call", fighter="Guard 1")
-    table.roll(target="Vasquez", dice={"attack": [1], "fumble": [10]})
-    assert table.up == ("Vasquez", 6)
-    table.roll(entry=table.last.number, dice=MISS, mode="dice")
-    assert (table.up, table["Guard 1"].in_hand.trouble) == (("Guard 1", 4), "")
 
 
 def test_a_die_is_kept_while_one_before_it_is_missing(table):

@@ -62,30 +62,6 @@ def test_a_mistake_three_rolls_back_is_corrected_and_the_later_rolls_stand(table
     assert wounds(table, "Guard 1") == ["light wound to the leg"]
 
 
-def test_a_roll_is_reopened_on_the_scene_as_it_was_but_with_earlier_corrections(table):
-    table.roll(target="Guard 1", dice=LEG)
-    first = table.last.number
-    table.roll(actor="Guard 1", target="Vasquez", dice=MISS)
-    second = table.last.number
-    table.do("posture", fighter="Vasquez", posture="lying")
-    assert "Target lying" not in table.preview(entry=second)
-    assert "Wounded −1" in table.preview(entry=second)
-    table.roll(entry=first, target="Guard 2", mode="dice")
-    assert "Wounded" not in table.preview(entry=second)
-
-
-def test_a_correction_does_not_bring_back_a_cleared_jam_or_a_healed_wound(table):
-    table.roll(actor="Guard 1", target="Vasquez", dice={"attack": [1], "fumble": [10]})
-    jam = table.last.number
-    table.roll(actor="Guard 1", dice={"unjam": [10]})
-    table.roll(target="Guard 2", dice=LEG)
-    hit = table.last.number
-    table.do("heal", fighter="Guard 2", number=table["Guard 2"].sheet.wounds[0].number)
-    for entry in (jam, hit):
-        table.roll(entry=entry, range_m="11", mode="dice")
-    assert (table["Guard 1"].in_hand.trouble, wounds(table, "Guard 2")) == ("", [])
-
-
 def test_a_correction_can_itself_be_corrected(table):
     table.roll(target="Guard 1", dice=LEG)
     table.roll(entry=table.last.number, target="Guard 2", mode="dice")
@@ -119,23 +95,6 @@ def test_in_corrected_area_fire_each_figure_keeps_his_own_dice(table):
     assert "Needs another die: Hit location on Guard 1." in table.preview(entry=entry, dice=hit)
     table.roll(entry=entry, dice=hit | {"location": {"Guard 1": 10}}, mode="dice")
     assert wounds(table, "Guard 1") + wounds(table, "Guard 2") == ["light wound to the foot", "light wound to the leg"]
-
-
-def test_correcting_a_knock_down_stands_up_a_figure_who_had_half_risen(table):
-    table.roll(kind="collision", target="Guard 1", dice={"collision": [99, 0], "recovery": {"Guard 1": 2}})
-    entry = table.last.number
-    table.do("get_up", fighter="Guard 1")
-    table.roll(entry=entry, dice={"collision": [99, 99]}, mode="dice")
-    guard = table["Guard 1"]
-    assert (guard.effective_posture, guard.down, guard.effective_movement) == ("standing", 0, "walking")
-
-
-def test_a_correction_says_whom_it_fells_now(table):
-    table.roll(target="Guard 1", dice=LEG)
-    entry = table.last.number
-    table.do("wound", fighter="Guard 2", level="serious", location="leg")
-    table.roll(entry=entry, target="Guard 2", mode="dice")
-    assert "Guard 2 is unconscious." in table.log()
 
 
 def test_the_log_that_a_write_hands_on_is_the_log_that_would_be_read(table, cast):

@@ -45,16 +45,6 @@ def test_nothing_between_shots_takes_the_next_action_unasked(table, command):
     assert [action.state for action in table["Vasquez"].actions] == ["pending", "pending"]
 
 
-@pytest.mark.parametrize(
-    "choices",
-    [{"kind": "collision", "attacker_tackling": True}, {"kind": "task"}, {"kind": "fire", "hasty": False}],
-)
-def test_a_hastened_action_can_only_be_a_hasty_attack(table, choices):
-    table.do("hasten", fighter="Okafor", index=0)
-    assert "can only be a hasty attack or a pass" in text_of(table.roll(actor="Okafor", status=422, **choices))
-    assert "Hasty −4" in table.preview(actor="Okafor", kind="melee")
-
-
 def test_no_key_repairs_a_broken_weapon_and_a_sound_one_is_offered_first(table):
     table.do("service", fighter="Vasquez", arm=table["Vasquez"].in_hand.number, mq=5, dam=5)
     assert keyed(table, "r") == []
@@ -70,16 +60,6 @@ def test_the_default_target_is_one_in_view_and_no_key_fires_through_a_wall(table
     table.do("place", fighter="Guard 1", place="13,4")
     assert table.form()["target"] == [str(table["Guard 2"].number)]
     assert keyed(table, "r", target="Guard 1") == []
-
-
-def test_the_partys_default_target_is_not_a_hidden_enemy(table):
-    sniper = table["Rooftop sniper"]
-    seen = [figure for figure in table.fight.present if table["Vasquez"].opposes(figure) and not figure.hidden]
-    for figure in seen:
-        table.do("wound", fighter=figure.label, level="kill", location="head")
-    assert int(table.form()["target"][0]) in [figure.number for figure in seen]
-    table.do("hide", fighter=sniper.label)
-    assert table.form()["target"] == [str(sniper.number)]
 
 
 def test_with_no_map_a_crowd_is_the_encounters_bystanders_until_others_are_ticked(table):
@@ -127,3 +107,14 @@ def test_the_calculator_keeps_its_values_through_every_tab(client, db):
         values = switch(values, kind)
     assert {name: values[name] for name in typed} == typed
     assert values["weapon_type"] == ["rifle"]
+
+
+def test_the_form_says_how_an_action_stands_and_refuses_to_move_one_that_has_begun(table):
+    assert "Take aim, fire at point 5" in table.preview(careful_aim=True)
+    table.roll(dice=MISS)
+    assert "already fired in this action" in text_of(table.roll(status=422, careful_aim=True))
+    assert "1 shot left" in text_of(table.roll(dice=MISS))
+
+    table.do("hasten", fighter="Okafor", index=0)
+    assert "Hasty −4" in table.preview(actor="Okafor", kind="melee")
+    assert "can only be a hasty attack" in text_of(table.roll(actor="Okafor", hasty=False, status=422))

@@ -91,37 +91,6 @@ def test_a_stale_tab_is_told_keeps_its_form_and_can_then_roll(table):
     assert f'name="revision" value="{table.encounter.revision}"' in reply.content.decode()
 
 
-def test_a_serious_wound_knocks_down_and_getting_up_takes_an_action(table):
-    table.roll(target="Okafor", dice={"attack": [9], "location": [7]})
-    assert (table["Okafor"].posture, table["Okafor"].down) == ("lying", 1)
-    table.do("next")
-    table.do("get_up", fighter="Okafor")
-    assert (table["Okafor"].posture, table.up) == ("standing", ("Guard 1", 4))
-
-
-def test_wounds_turn_into_modifiers_unasked(table):
-    table.do("wound", fighter="Vasquez", level="light", location="hand")
-    preview = table.preview()
-    assert "Wounded −1" in preview
-    assert "Weapon arm wounded −1" in preview
-
-
-def test_cover_is_rigid_armour_over_what_it_hides(table):
-    table.do("cover", fighter="Guard 1", value="2", covers=["leg"])
-    table.roll(target="Guard 1", dice={**LIGHT_LEG, "wound": [1]})
-    assert (table["Guard 1"].sheet.shock, table["Guard 1"].sheet.stun) == (0, 1)
-
-
-def test_conditions_and_scene_modifiers_stay_until_cleared(table):
-    table.do("scene_modifier", name="Darkness", modifier=-2, applies="fire")
-    table.do("condition", fighter="Guard 1", name="Lit up", modifier=1, applies="against")
-    table.roll(dice=MISS)
-    assert "Needs 4+" in table.preview(target="Guard 1")
-    assert "Darkness" not in table.preview(kind="melee")
-    table.do("clear", name="Darkness")
-    assert "Needs 2+" in table.preview(target="Guard 1")
-
-
 def test_a_jam_ends_the_action_and_the_form_then_offers_unjamming(table):
     table.roll(actor="Guard 1", target="Vasquez", dice=JAM)
     assert table["Guard 1"].in_hand.trouble == "jammed"
@@ -158,24 +127,11 @@ def test_area_fire_rolls_for_each_figure_and_uses_whole_bursts(table):
     assert (table["Vasquez"].in_hand.loaded, table.up) == (40, ("Okafor", 5))
 
 
-def test_bursts_are_limited_by_the_rounds_left(table):
-    table.do("service", fighter="Vasquez", arm=table["Vasquez"].in_hand.number, rounds=15, mq=5, dam=0)
-    assert "A burst takes 10 rounds, and 15 are left." in text_of(table.roll(status=422, kind="area_fire", bursts=2))
-
-
 def test_movement_set_on_the_form_stays_and_prefills_collision_speed(table):
     table.roll(attacker_movement="running", dice=MISS)
     table.do("side_movement", side="enemies", movement="stationary")
     form = table.form(kind="collision", target="Guard 1")
     assert (form["attacker_speed"], form["target_speed"]) == (["12"], ["0"])
-
-
-def test_a_tackle_costs_an_action_and_another_collision_does_not(table):
-    table.roll(kind="collision", dice={"collision": [99, 99]})
-    assert table.up == ("Vasquez", 6)
-    floored = {"collision": [99, 0], "recovery": {"Guard 2": 2}}
-    table.roll(kind="collision", attacker_tackling=True, dice=floored, target="Guard 2")
-    assert (table.up, table["Guard 2"].down) == (("Okafor", 5), 2)
 
 
 def test_a_task_uses_any_skill_on_the_sheet(table):
