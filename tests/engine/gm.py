@@ -18,7 +18,6 @@ from tests.engine.raid import TEMPLATES
 MISS = {"attack": [2]}
 JAM = {"attack": [1], "fumble": [10]}
 LEG = {"attack": [9], "location": [8]}
-KILL = {"attack": [9], "location": [1]}
 
 
 def told(entry):

@@ -138,7 +138,7 @@ def test_he_searches_where_he_saw_an_enemy_vanish_and_then_gives_up(field):
     figure_edits.set_hidden(field, thug, True)
     close(field)
     assert set(action_of(field, guard)) == {"move", "pass"}
-    assert thug.last_seen["enemies"] is None
+    assert "enemies" not in thug.last_seen
     assert action_of(field, guard) == ["pass"]
 
 

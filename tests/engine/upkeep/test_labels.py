@@ -1,12 +1,11 @@
 """The numbers of the copies whom players see do not count those whom they have not seen."""
 
-from tests.engine.gm import LEG
-from combat.engine.actions.place import Place
 from decimal import Decimal
 
 import pytest
 
 from combat.engine.actions.door import swing_thin_door
+from combat.engine.actions.place import Place
 from combat.engine.edits import (
     by_hand,
     figure_edits,
@@ -15,7 +14,7 @@ from combat.engine.edits import (
     vehicles,
 )
 from combat.engine.state.encounter import Fog
-from tests.engine.gm import GM, MISS
+from tests.engine.gm import GM, LEG, MISS
 from tests.engine.raid import planned, planned_raid
 
 WEST_DOOR = 1
@@ -86,7 +85,3 @@ def test_a_correction_changes_no_name_that_the_players_know(raid):
     raid.edit(swing_thin_door, WEST_DOOR)
     raid.correct(shot, LEG | {"wound": [1]})
     assert guards(raid) == ["Guard A", "Guard 2", "Guard 1"]
-
-
-
-

@@ -43,7 +43,12 @@ def figures(table, do):
     do("ambush", "Rooftop sniper is told to attack.", fighters=table.number_of("Rooftop sniper"), attack="on")
     do("details", "enemies, 2 m, 3 m an action.", **guard, label="Guard 1", side="enemies", size_m=2, speed_m=3)
     do("wound", "Guard 1 takes a light wound to the leg.", **guard, level="light", location="leg")
-    do("heal", "Guard 1 is healed of a light wound to the leg.", **guard, number=table["Guard 1"].sheet.wounds[0].number)
+    do(
+        "heal",
+        "Guard 1 is healed of a light wound to the leg.",
+        **guard,
+        number=table["Guard 1"].sheet.wounds[0].number,
+    )
     do("cover", "Guard 1 takes cover 2 over: leg.", **guard, value=2, covers=["leg"])
     do("uncover", "Guard 1 leaves cover.", **guard)
     do("condition", "Guard 1: Lit up +1.", **guard, name="Lit up", modifier=1, applies="against")
@@ -64,7 +69,12 @@ def equipment(table, do):
     do("take", "Guard 3 picks up the Baton.", fighter="Guard 3", item=baton.key)
     do("give", "Guard 2 gives the Service pistol to Okafor.", **guard, item=pistol.key, other=okafor)
     table.do("wound", **guard, level="kill", location="head")
-    do("loot", "takes the Padded jacket from Guard 2.", item=table["Guard 2"].sheet.worn[0].key, other=table.number_of("Vasquez"))
+    do(
+        "loot",
+        "takes the Padded jacket from Guard 2.",
+        item=table["Guard 2"].sheet.worn[0].key,
+        other=table.number_of("Vasquez"),
+    )
 
 
 def groups(table, do):
@@ -98,7 +108,12 @@ def vehicles(table, do):
 
 def ground(table, do):
     do("place", "Vasquez moves 1 hex (2 m).", fighter="Vasquez", place="2,4")
-    do("place_group", "Thug 1 and Clerk are placed", fighters=f"{table.number_of('Thug 1')} {table.number_of('Clerk')}", place="2,3")
+    do(
+        "place_group",
+        "Thug 1 and Clerk are placed",
+        fighters=f"{table.number_of('Thug 1')} {table.number_of('Clerk')}",
+        place="2,3",
+    )
     do("face", "Vasquez faces south.", fighter="Vasquez", facing=3)
     table.roll(actor="Vasquez", kind="melee", weapon="grapple", target="Thug 1", dice={"attack": [10], "block": [2]})
     do("let_go", "Vasquez lets go of Thug 1.", fighter="Vasquez")
@@ -130,4 +145,9 @@ def history(table, do):
     table.do("undo")
     do("redo", "Redid entry")
     do("end", "The encounter ends, and stun clears.")
-    do("claim", "Vasquez takes the Pocket pistol from Thug 1.", fighter="Vasquez", item=table["Thug 1"].sheet.weapons[0].key)
+    do(
+        "claim",
+        "Vasquez takes the Pocket pistol from Thug 1.",
+        fighter="Vasquez",
+        item=table["Thug 1"].sheet.weapons[0].key,
+    )
