@@ -116,7 +116,7 @@ def is_possible(fight: Fight, intent: Intent) -> bool:
 
 
 def offers(fight: Fight, figure: Figure, timely_only: bool = False) -> list[Offer]:
-    """Every offer that the figure could take now. Some may be open to an objection."""
+    """The one-press intents that are possible for the figure now. Some may still meet an objection."""
     if not fight.encounter.running:
         return []
     made = (offer for kind in INTENTS.values() for offer in kind.offers(fight, figure))
@@ -124,6 +124,7 @@ def offers(fight: Fight, figure: Figure, timely_only: bool = False) -> list[Offe
 
 
 def usual_kind(actor: Figure) -> Kind:
+    """The kind of roll that the form starts on for this figure."""
     weapon, last = two_weapons.next_weapon(actor), actor.habit.kind
     if actor.inanimate:
         return Kind.COLLISION
@@ -157,7 +158,7 @@ def stored_intent(values: dict[str, Any], entry: LogEntry) -> Intent:
 
 
 def intent_of(entry: LogEntry) -> Intent | None:
-    """None for a change that its effects describe in full."""
+    """The intent that an entry stored. None for a plain edit, which its effects describe in full."""
     story = entry.story
     rolled = story.situation.kind if story.situation else None
     intent = stored_intent(story.intent, entry) if story.intent else None

@@ -7,7 +7,7 @@ from campaign.models import Campaign, Character
 from campaign.names import by_name, same_name
 from campaign.services.writing import merged, writing
 from campaign.terms import CharacterKind, RefusedError
-from combat.engine.edits import duplication, lifetime, roster, tally, vehicles
+from combat.engine.edits import duplication, lifetime, roster, scoreboard, vehicles
 from combat.engine.forecast import reinforcements
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.entry import EntryKind
@@ -54,7 +54,7 @@ def fighting_elsewhere(fight: Fight) -> set[int]:
 
 def end(fight: Fight) -> None:
     map_uses.keep_for_ending(fight)
-    counted = entries_of(fight).filter(kind__in=tally.COUNTED, struck=False)
+    counted = entries_of(fight).filter(kind__in=scoreboard.COUNTED, struck=False)
     lifetime.end(fight, map(rows.entry_of, counted.iterator()), fighting_elsewhere(fight))
 
 

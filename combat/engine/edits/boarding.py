@@ -47,7 +47,7 @@ def vehicle_at(fight: Fight, figures: Sequence[Figure], place: Hex | None) -> Fi
     return there if there and there.inanimate and not any(figure.inanimate for figure in figures) else None
 
 
-def _is_his_action(fight: Fight, act: Act) -> bool:
+def _is_own_action(fight: Fight, act: Act) -> bool:
     if not pace.is_up(fight, fight.figure(act.actor)):
         return False
     try:
@@ -59,7 +59,7 @@ def _is_his_action(fight: Fight, act: Act) -> bool:
 
 def onto(fight: Fight, figure: Figure, vehicle: Figure, reposition: bool = False) -> Intent:
     act = GoAndGetOn(actor=figure.number, vehicle=vehicle.number, overrule=True)
-    if figure.hex and not reposition and _is_his_action(fight, act):
+    if figure.hex and not reposition and _is_own_action(fight, act):
         return act
     return Seat(actor=figure.number, vehicle=vehicle.number, spared=reposition)
 
@@ -68,7 +68,7 @@ def off(fight: Fight, rider: Figure, place: Hex, reposition: bool = False) -> In
     if other := fight.placed.get(place):
         raise RefusedError(f"{rider.label} cannot get off there: {other.label} is in the way")
     act = GetOff(actor=rider.number, place=place, overrule=True)
-    if not reposition and _is_his_action(fight, act):
+    if not reposition and _is_own_action(fight, act):
         return act
     return Seat(actor=rider.number, place=place, spared=reposition)
 

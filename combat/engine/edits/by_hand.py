@@ -77,7 +77,7 @@ class Draw(_OnFigure):
 
     # 0 is bare hands.
     weapon: int = 0
-    # The weapon goes in the other hand, to fight with two.
+    # Readies a second weapon beside the one in hand.
     other_hand: bool = False
 
     def change(self, fight: Fight, figure: Figure) -> None:

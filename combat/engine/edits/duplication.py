@@ -133,7 +133,7 @@ def as_set_up(source: Fight, entries: list[LogEntry]) -> Fight:
 
 
 def planned_like(encounter: EncounterState, rehearse: bool) -> EncounterState:
-    """Unsaved, and with nobody in it."""
+    """An unsaved, planned encounter with the same settings and no figures."""
     suffix = " (rehearsal)" if rehearse else " (copy)"
     name, rehearsal = encounter.name[: NAME_LENGTH - len(suffix)] + suffix, encounter.rehearsal or rehearse
     unplayed = changed(encounter, status=Status.PLANNED, turn=0, count=None, floor=None, up=None, revision=0, redo=())

@@ -123,7 +123,7 @@ def service(
         values["rounds"] = rounds
     if spare not in (..., carried.spare):
         values["spare"] = spare
-    # Left alone, it goes on following the armoury.
+    # An unchanged MQ goes on following the armoury's.
     if mq != carried.quality:
         values["mq"] = mq
     fight.say(figure, set_weapon_state(fight, carried, **values), secret=True)
@@ -146,7 +146,7 @@ def _others(fight: Fight, figure: Figure | None, name: str) -> tuple[Condition, 
 
 
 def add_condition(fight: Fight, figure: Figure | None = None, known: bool = False, **fields: Any) -> None:
-    """On a figure, or with none on the whole scene. It replaces one of the same name.
+    """Adds a condition to a figure, or with no figure to the scene, replacing any of the same name.
 
     A figure's is secret unless it is `known`. The form for the scene asks the other way round, and gives `secret`.
     """

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from campaign.terms import RefusedError, WoundLevel
 from combat.engine.actions import consequences
 from combat.engine.board import fog
-from combat.engine.edits.tally import Scoreboard, fate_of
+from combat.engine.edits.scoreboard import Scoreboard, fate_of
 from combat.engine.state.encounter import Status
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
@@ -43,9 +43,9 @@ def clear_stun(fight: Fight, elsewhere: Collection[int] = ()) -> None:
 def end(fight: Fight, entries: Iterable[LogEntry], elsewhere: Collection[int] = ()) -> None:
     """`entries` are the log's entries that still count, for the summary."""
     fight.require_running()
-    tally = Scoreboard()
+    scoreboard = Scoreboard()
     for entry in entries:
-        tally.count(entry)
+        scoreboard.count(entry)
     fog.look_last(fight)
     fight.set(fight.encounter, status=Status.ENDED)
     fates = {number: fate_of(figure) for number, figure in fight.figures.items()}
@@ -53,10 +53,10 @@ def end(fight: Fight, entries: Iterable[LogEntry], elsewhere: Collection[int] = 
 
     def took_part(figure: Figure) -> bool:
         came = not figure.reserve and (figure.acts or bool(fates[figure.number]))
-        return not figure.removed and (came or figure.number in tally.names)
+        return not figure.removed and (came or figure.number in scoreboard.names)
 
     summary = tuple(
-        tally.score(number, figure.label, figure.sheet.fallen, fates[number])
+        scoreboard.score(number, figure.label, figure.sheet.fallen, fates[number])
         for number, figure in fight.figures.items()
         if took_part(figure)
     )

@@ -109,7 +109,7 @@ def use(fight: Fight, number: int) -> None:
 
 
 def put_away(fight: Fight) -> list[Words]:
-    """Returns what it did to the figures."""
+    """Returns lines on what happened to the figures."""
     if not fight.encounter.columns:
         return []
     aftermath = fog.keep_unseen(fight)

@@ -113,7 +113,7 @@ class PlaceGroup(Intent):
 
     # By figure. None takes the figure off the map.
     places: dict[int, Hex | None]
-    # It is nobody's move.
+    # Only a change of place, which counts as nobody's move.
     reposition: bool = False
     # As `Place.spared`.
     spared: bool = False

@@ -1,7 +1,7 @@
 """What an ended encounter leaves to the party."""
 
 from combat.engine.actions.loot import Find, carried_by, dropped, ever_present
-from combat.engine.edits.tally import score_in
+from combat.engine.edits.scoreboard import score_in
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import FRIENDLY_SIDES, Figure
 from combat.engine.state.story import Story

@@ -40,7 +40,7 @@ def add(
 
 
 def drive(fight: Fight, figure: Figure, speed_m: Decimal) -> None:
-    """A new speed starts it or stops it. One that was evading goes on doing so."""
+    """A new speed starts or stops the vehicle. An evading vehicle goes on evading."""
     if speed_m == figure.speed_m:
         return
     if speed_m and figure.wrecked:
@@ -67,7 +67,7 @@ def set_state(
     structure: Decimal | None,
     damage: Decimal | None,
 ) -> None:
-    """With no structure it cannot be wrecked. With no damage given, it keeps what it has."""
+    """An object with no structure cannot be wrecked. With no `damage` given, its damage is unchanged."""
     _require_object(figure)
     if damage is None:
         damage = min(figure.damage, structure or Decimal(0))

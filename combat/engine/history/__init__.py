@@ -1,1 +1,1 @@
-"""Batches, corrections and replays."""
+"""Corrections of earlier rolls, and the replays of the log that work them out."""

@@ -9,8 +9,8 @@ from combat.engine.actions.intent import Intent
 from combat.engine.actions.roll import Roll
 from combat.engine.edits import by_hand
 from combat.engine.history import verdicts
-from combat.engine.history.history import History, Logged, Play
-from combat.engine.history.replay import Edit, Rolled, rolled_in
+from combat.engine.history.history import History, LoggedStep, Play
+from combat.engine.history.replay import PlainEdit, Rolled, rolled_in
 from combat.engine.history.revision import Revision
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
@@ -19,7 +19,7 @@ from combat.engine.upkeep import batch, log
 from combat.rules.dice import BadFaceError, Dice, DieNeededError
 from combat.rules.resolution import resolve
 
-# Flagged entries that a correction lists by number.
+# The most flagged entries that a correction lists by number.
 LISTED = 10
 _BY_HAND = "You set this by hand, perhaps because of the roll that has changed."
 
@@ -42,9 +42,9 @@ class _Correction(Revision):
         self.entry, self.roll, self.dice = entry, roll, dice
         self.story: dict[str, Any] = {}
         self.secret = False
-        # By number, for the entry and each later one: why it is flagged, if it is.
+        # Why the corrected entry and each later one is flagged, by number. Empty if it is not.
         self.reasons: dict[int, list[str]] = {}
-        # The roll's figures, and whether it now does something else to them.
+        # The figures in the corrected roll, and whether the roll now affects them differently.
         self._involved: set[int] = set()
         self._is_another_result = False
         self._unplayed: list[object] = []
@@ -52,7 +52,7 @@ class _Correction(Revision):
     def is_settled(self, entry: LogEntry) -> bool:
         return entry.position <= self.entry.position
 
-    def revisit(self, play: Play, logged: Logged, step: Intent | None) -> None:
+    def revisit(self, play: Play, logged: LoggedStep, step: Intent | None) -> None:
         if logged.entry is self.entry:
             self._roll_again(logged, step)
         elif self.is_settled(logged.entry):
@@ -60,8 +60,8 @@ class _Correction(Revision):
         else:
             self._check(logged)
 
-    def part_ways(self, play: Play, rest: Sequence[Logged], step: Intent | None, later: Iterator[Intent]) -> None:
-        why = sentence(verdicts.why_parted(self.now, play, rest[0] if rest else None, step))
+    def diverge(self, play: Play, rest: Sequence[LoggedStep], step: Intent | None, later: Iterator[Intent]) -> None:
+        why = sentence(verdicts.why_diverged(self.now, play, rest[0] if rest else None, step))
         for logged in rest:
             self.reasons[logged.entry.number] = [why, *self._passed_over]
             self._passed_over = []
@@ -71,11 +71,11 @@ class _Correction(Revision):
             self._unplayed.append(step.stored())
             self.reasons.setdefault(play.steps[-1].entry.number, []).append(why)
 
-    def _follow(self, logged: Logged) -> None:
+    def _follow(self, logged: LoggedStep) -> None:
         self.was.follow(logged.entry, logged.intent)
         self.now.follow(logged.entry, logged.intent)
 
-    def _roll_again(self, logged: Logged, step: Intent | None) -> None:
+    def _roll_again(self, logged: LoggedStep, step: Intent | None) -> None:
         entry, old, roll = logged.entry, rolled_in(logged.entry), self.roll.completed(self.now)
         assert old is not None
         roll.require_possible(self.now)
@@ -89,18 +89,20 @@ class _Correction(Revision):
         assert outcome.story is not None
         self.story, self.secret = outcome.story | {"corrects": entry.first_rolled}, outcome.secret
         if link := entry.story.step:
-            self.story["step"] = link.model_copy(update={"replaces": step.stored() if step else logged.led_to})
+            self.story["step"] = link.model_copy(update={"replaces": step.stored() if step else logged.as_planned})
         self.replaced[entry.position] = log.draft(self.fight, Story(**self.story), EntryKind.ROLL, self.secret)
         self._passed_over = []
         self._involved = _involved(old) | _involved(rolled)
-        self._is_another_result = verdicts.upshot(rolled) != verdicts.upshot(old)
+        self._is_another_result = verdicts.net_result(rolled) != verdicts.net_result(old)
 
-    def _names_one(self, entry: LogEntry) -> bool:
+    def _names_an_involved_figure(self, entry: LogEntry) -> bool:
         return not self._involved.isdisjoint(entry.story.names)
 
     def _other_result(self, entry: LogEntry, roll: Roll) -> list[str]:
-        # The correction may be for a sheet that has been mended, which that figure's other rolls used too.
-        if not (entry.flagged or self._names_one(entry) or verdicts.facts_differ(self.now, self.was, roll)):
+        # The GM may be correcting the roll after fixing a sheet, which the figure's other rolls used too.
+        if not (
+            entry.flagged or self._names_an_involved_figure(entry) or verdicts.facts_differ(self.now, self.was, roll)
+        ):
             return []
         try:
             rolled = verdicts.with_own_dice(self.now, self.now.situation_of(roll), entry, rng=None)
@@ -109,26 +111,26 @@ class _Correction(Revision):
         except RefusedError as refusal:
             return [sentence(refusal)]
         old = rolled_in(entry)
-        if verdicts.upshot(rolled) == verdicts.upshot(old):
+        if verdicts.net_result(rolled) == verdicts.net_result(old):
             return []
         if roll.kind == FirstAid.kind and old and old.result.outcome == rolled.result.outcome:
             return ["The wound has changed. The result stays."]
         return ["Its dice would now give another result."]
 
-    def _is_by_hand(self, logged: Logged) -> bool:
+    def _is_by_hand(self, logged: LoggedStep) -> bool:
         entry = logged.entry
         if entry.kind != EntryKind.CHANGE or batch.gathered_by(entry.effects):
             return False
-        is_open = _BY_HAND in entry.remark or (self._is_another_result and self._names_one(entry))
-        return is_open and isinstance(logged.intent, Edit | by_hand.Injure | by_hand.KnockDown)
+        is_open = _BY_HAND in entry.remark or (self._is_another_result and self._names_an_involved_figure(entry))
+        return is_open and isinstance(logged.intent, PlainEdit | by_hand.Injure | by_hand.KnockDown)
 
-    def _check(self, logged: Logged) -> None:
+    def _check(self, logged: LoggedStep) -> None:
         entry, intent = logged.entry, logged.intent
         doubts = self.doubts(logged)
         reasons = self._other_result(entry, intent) if isinstance(intent, Roll) else []
         was, now = self.was.follow(entry, intent), self.now.follow(entry, intent)
         if now.refusal:
-            # It has come to nothing, and so passes over nothing. A pass that is not needed is no news.
+            # A refused step skips no actions. A pass that is no longer needed is not worth a flag.
             doubts = []
             if entry.kind != EntryKind.TURN and (entry.flagged or not was.refusal):
                 reasons = [sentence(now.refusal)]
@@ -136,7 +138,9 @@ class _Correction(Revision):
             reasons = ["It would now come out differently."]
         if self._is_by_hand(logged):
             reasons.append(_BY_HAND)
-        self.reasons[entry.number] = reasons + doubts + self.new(entry, now.concessions, was.concessions.copy)
+        self.reasons[entry.number] = (
+            reasons + doubts + self.caused_by_correction(entry, now.adjustments, was.adjustments.copy)
+        )
 
 
 def correct(history: History, entry: LogEntry, roll: Roll, dice: Dice) -> None:
@@ -144,7 +148,7 @@ def correct(history: History, entry: LogEntry, roll: Roll, dice: Dice) -> None:
     fight.require_running()
     correction = _Correction(history, entry, roll, dice)
     correction.run()
-    remarks, changed_now = correction.adopt()
+    remarks, changed_now = correction.apply_to_present()
     story, own_reasons = correction.story, correction.reasons.pop(entry.number, [])
     story["since"] = [line for line in changed_now if line not in story["aftermath"]]
     story["aftermath"] = [*story["aftermath"], *story["since"]]

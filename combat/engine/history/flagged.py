@@ -1,6 +1,6 @@
-"""Plays the flagged entries again, and any later one that this in turn touches.
+"""Plays the flagged entries again, and any later entry that this affects.
 
-A roll is made with its own dice. A tactic chooses afresh, and a move draws whatever fire it now meets.
+A roll reuses its logged dice. A tactic chooses again, and a move draws whatever fire it now meets.
 """
 
 import random
@@ -13,8 +13,8 @@ from combat.engine.actions.intent import Intent
 from combat.engine.actions.roll import Roll
 from combat.engine.history import verdicts
 from combat.engine.history.corrections import flag_note
-from combat.engine.history.history import History, Logged, Play
-from combat.engine.history.replay import Edit, Outcome, Rolled, rolled_in
+from combat.engine.history.history import History, LoggedStep, Play
+from combat.engine.history.replay import PlainEdit, Rolled, StepOutcome, rolled_in
 from combat.engine.history.revision import Revision
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
@@ -31,12 +31,12 @@ class Replayed:
 
     # None for a step that had not happened before.
     entry: LogEntry | None
-    # The number of the entry that it is, or follows.
+    # The entry's number. For a new step, the number of the entry before it.
     number: int
     replacement: LogEntry | None = None
-    # Why it would not have happened, as a clause.
+    # Why the step would not have happened, as a clause.
     impossible: str = ""
-    # Sentences on why it, or its replacement, stays flagged.
+    # Sentences on why the entry, or its replacement, stays flagged.
     doubts: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -47,14 +47,14 @@ class Replayed:
         return bool(self.replacement or self.impossible)
 
 
-def _owner_of_dice(step: Intent) -> object:
-    """A firer's next shot has the same dice at whomever it is aimed. Fire on a mover is that mover's own."""
+def _dice_key(step: Intent) -> object:
+    """Steps with equal keys share dice. A shot keeps its dice whatever its target; fire on a mover does not."""
     if isinstance(step, Crossing):
         return step.kind, step.actor, step.target
     return (step.kind, step.actor) if isinstance(step, Roll) else step.stored()
 
 
-class _Replaying(Revision):
+class _FlaggedReplay(Revision):
     def __init__(self, history: History, first: LogEntry) -> None:
         super().__init__(history, first)
         self.outcomes: list[Replayed] = []
@@ -62,7 +62,7 @@ class _Replaying(Revision):
         results = (entry.story.result for entry in history.played)
         self._rng = random.Random(repr([die.face for result in results if result for die in result.dice]))
 
-    def revisit(self, play: Play, logged: Logged, step: Intent | None) -> None:
+    def revisit(self, play: Play, logged: LoggedStep, step: Intent | None) -> None:
         entry, intent = logged.entry, logged.intent
         replayed = Replayed(entry, entry.number, doubts=self.doubts(logged))
         rolled = rolled_in(entry)
@@ -71,8 +71,8 @@ class _Replaying(Revision):
         was = self.was.follow(entry, intent)
         if not replayed.impossible:
             now = self.now.take(intent, entry, rolled)
-            replayed.doubts += self.new(entry, now.concessions, was.concessions.copy)
-            is_another_roll = verdicts.upshot(rolled) != verdicts.upshot(rolled_in(entry))
+            replayed.doubts += self.caused_by_correction(entry, now.adjustments, was.adjustments.copy)
+            is_another_roll = verdicts.net_result(rolled) != verdicts.net_result(rolled_in(entry))
             if now.refusal:
                 replayed.doubts = []
                 if entry.kind != EntryKind.TURN and (entry.flagged or not was.refusal):
@@ -81,8 +81,8 @@ class _Replaying(Revision):
                 replayed.replacement = self._draft(now, entry, entry.story.step, entry.story.reason)
         self._note(replayed, entry.position)
 
-    def _roll_again(self, play: Play, logged: Logged, roll: Roll, replayed: Replayed) -> Rolled | None:
-        """The roll as it was, if the GM has to decide."""
+    def _roll_again(self, play: Play, logged: LoggedStep, roll: Roll, replayed: Replayed) -> Rolled | None:
+        """Rolls again with the logged dice. Returns the logged roll instead if the GM has to decide."""
         # The GM may want to throw real dice for a roll that was chosen by hand.
         rng = None if roll.kind == play.intent.kind else self._rng
         try:
@@ -96,19 +96,19 @@ class _Replaying(Revision):
                 replayed.doubts.insert(0, sentence(refusal))
         return rolled_in(logged.entry)
 
-    def part_ways(self, play: Play, rest: Sequence[Logged], step: Intent | None, later: Iterator[Intent]) -> None:
-        why = verdicts.why_parted(self.now, play, rest[0] if rest else None, step)
+    def diverge(self, play: Play, rest: Sequence[LoggedStep], step: Intent | None, later: Iterator[Intent]) -> None:
+        why = verdicts.why_diverged(self.now, play, rest[0] if rest else None, step)
         formerly = [self.was.follow(logged.entry, logged.intent) for logged in rest]
         unused, last = list(rest), play.steps[-1].entry
-        of = {} if isinstance(play.intent, Edit) else play.intent.stored()
+        of = {} if isinstance(play.intent, PlainEdit) else play.intent.stored()
         place = 0
         while step is not None:
             old = rest[place] if place < len(rest) else None
-            source = next((one for one in unused if _owner_of_dice(one.intent) == _owner_of_dice(step)), None)
+            source = next((one for one in unused if _dice_key(one.intent) == _dice_key(step)), None)
             index = old.entry.position[1] if old else last.position[1] + 1 + place - len(rest)
             link = Step(of=of, first=play.first, index=index, replaces=step.stored())
-            # Where the GM had corrected this very step, that stands.
-            is_same = source is not None and source.led_to == step.stored()
+            # If the GM had corrected this same step, the correction is kept.
+            is_same = source is not None and source.as_planned == step.stored()
             rolled, now = self._take(source.intent if source and is_same else step, source)
             if now.refusal:
                 break
@@ -116,7 +116,7 @@ class _Replaying(Revision):
                 unused.remove(source)
             if now.story is not None:
                 replayed = Replayed(old.entry if old else None, (old.entry if old else last).number)
-                replayed.doubts, self._passed_over = self._passed_over + now.concessions, []
+                replayed.doubts, self._passed_over = self._passed_over + now.adjustments, []
                 if not (old and old is source and is_same and self._stands(old.entry, rolled, now, formerly[place])):
                     replayed.replacement = self._draft(now, old.entry if old else last, link, step.reason)
                 self._note(replayed, (play.first, index))
@@ -125,20 +125,20 @@ class _Replaying(Revision):
         for logged in rest[place:]:
             self._note(Replayed(logged.entry, logged.entry.number, impossible=why), logged.entry.position)
 
-    def _take(self, step: Intent, source: Logged | None) -> tuple[Rolled | None, Outcome]:
+    def _take(self, step: Intent, source: LoggedStep | None) -> tuple[Rolled | None, StepOutcome]:
         entry, rolled = source.entry if source else None, None
         try:
             if isinstance(step, Roll):
                 rolled = verdicts.with_own_dice(self.now, self.now.situation_of(step), entry, self._rng)
         except RefusedError as refusal:
-            return None, Outcome(refusal)
+            return None, StepOutcome(refusal)
         return rolled, self.now.take(step, entry, rolled)
 
-    def _stands(self, entry: LogEntry, rolled: Rolled | None, now: Outcome, was: Outcome) -> bool:
-        is_same_roll = verdicts.upshot(rolled) == verdicts.upshot(rolled_in(entry))
+    def _stands(self, entry: LogEntry, rolled: Rolled | None, now: StepOutcome, was: StepOutcome) -> bool:
+        is_same_roll = verdicts.net_result(rolled) == verdicts.net_result(rolled_in(entry))
         return is_same_roll and not verdicts.reads_differently(entry, now, was)
 
-    def _draft(self, outcome: Outcome, entry: LogEntry, step: Step | None, reason: str) -> LogEntry:
+    def _draft(self, outcome: StepOutcome, entry: LogEntry, step: Step | None, reason: str) -> LogEntry:
         assert outcome.story is not None
         story = {"words": (f"Replays entry {entry.number}.",), **outcome.story}
         told = Story(**story, corrects=entry.first_rolled, step=step, reason=reason)
@@ -154,7 +154,7 @@ class _Replaying(Revision):
 
 
 def _struck_out(fight: Fight, entry: LogEntry) -> LogEntry:
-    """Says why a roll has gone to those who could read it, naming nobody who was hidden from them then."""
+    """An entry that tells a roll's readers that it is struck out. It names no figure that was hidden from them."""
     story = entry.story
     assert story.situation is not None
     attacker = story.situation.attacker.key
@@ -170,7 +170,7 @@ def _struck_out(fight: Fight, entry: LogEntry) -> LogEntry:
 
 
 def _log_with_replay(fight: Fight, entry: LogEntry) -> None:
-    """One Undo takes it back with the rest."""
+    """Logs the entry so that one Undo takes it back with the rest of the replay."""
     log.gather(fight, log.append(fight, entry))
 
 
@@ -194,13 +194,13 @@ def replay_flagged(history: History) -> list[Replayed]:
     first = next((entry for entry in history.played if entry.flagged), None)
     if first is None:
         raise RefusedError("no entry is flagged")
-    replaying = _Replaying(history, first)
+    replaying = _FlaggedReplay(history, first)
     replaying.run()
     outcomes = replaying.outcomes
-    remarks, aftermath = replaying.adopt()
+    remarks, aftermath = replaying.apply_to_present()
     still_flagged = [entry for replayed in outcomes if (entry := _record(fight, replayed))]
     for line in aftermath:
-        # The entry below is the GM's. Each of these reaches the players who can see its figure.
+        # The replay's own entry is secret, so each line gets an entry for the players who can see its figure.
         if not any(one.replacement and line in one.replacement.story.aftermath for one in outcomes):
             story = Story(words=("After the correction, ", *line), corrects=first.first_rolled)
             _log_with_replay(fight, log.draft(fight, story, EntryKind.CHANGE, secret=False))

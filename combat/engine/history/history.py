@@ -13,7 +13,7 @@ from itertools import groupby
 from pydantic import JsonValue
 
 from combat.engine.actions.intent import Intent
-from combat.engine.history.replay import Edit, Replay
+from combat.engine.history.replay import PlainEdit, Replay
 from combat.engine.history.timing import Timing, TurnState, timing_of, turn_states
 from combat.engine.kinds import intent_of, stored_intent
 from combat.engine.state.entry import EntryKind, LogEntry
@@ -21,15 +21,15 @@ from combat.engine.state.fight import Fight
 
 
 @dataclass(frozen=True)
-class Logged:
-    """A standing entry, with what was chosen in it."""
+class LoggedStep:
+    """An entry that is not struck out, with its intent."""
 
     entry: LogEntry
     intent: Intent
 
     @property
-    def led_to(self) -> dict[str, JsonValue]:
-        """The step as its intent gave it, before any change by the GM."""
+    def as_planned(self) -> dict[str, JsonValue]:
+        """The step that the whole intent led to, before any correction by the GM."""
         step = self.entry.story.step
         return step.replaces if step and step.replaces else self.intent.stored()
 
@@ -39,7 +39,7 @@ class Play:
     """One intent as it was played: one entry, or an entry for each step."""
 
     intent: Intent
-    steps: list[Logged]
+    steps: list[LoggedStep]
     timing: Timing | None
 
     @property
@@ -56,15 +56,15 @@ def earliest_needed(entries: Sequence[LogEntry], first: int) -> int:
 
 
 def _was_played(entry: LogEntry) -> bool:
-    """Not so an entry that only tells of a correction."""
+    """False for an entry that only reports a correction."""
     story = entry.story
     return entry.stands and bool(entry.kind == EntryKind.ROLL or story.intent or not story.corrects)
 
 
-def _whole_intent(first: Logged) -> Intent:
+def _whole_intent(first: LoggedStep) -> Intent:
     story = first.entry.story
     if story.step:
-        return stored_intent(story.step.of, first.entry) if story.step.of else Edit()
+        return stored_intent(story.step.of, first.entry) if story.step.of else PlainEdit()
     return first.intent
 
 
@@ -76,7 +76,7 @@ class History:
 
     @cached_property
     def _first_played(self) -> dict[int, list[tuple[LogEntry, TurnState]]]:
-        """By the first entry of each play: its entries before any correction, oldest first."""
+        """Each play's entries as first logged, oldest first, by the number of the play's first entry."""
         found = defaultdict(list)
         for entry, state in reversed(list(turn_states(self.fight, self.entries))):
             if not entry.story.corrects:
@@ -84,21 +84,21 @@ class History:
         return found
 
     def played_between(self, first: int, last: int) -> list[LogEntry]:
-        """With whatever has taken their places."""
+        """The entries played from `first` to `last`, with corrections in place of the originals."""
         start = bisect_left(self.played, first, key=lambda entry: entry.position[0])
         return self.played[start : bisect_right(self.played, last, key=lambda entry: entry.position[0])]
 
     def plays(self, first: int) -> Iterator[Play]:
-        """From the one that began with that entry."""
+        """Every play from the one that began with entry `first`."""
         later = self.played_between(first, self.entries[-1].number)
         for number, entries in groupby(later, key=lambda entry: entry.position[0]):
-            steps = [Logged(entry, intent_of(entry) or Edit()) for entry in entries]
+            steps = [LoggedStep(entry, intent_of(entry) or PlainEdit()) for entry in entries]
             intent, originals = _whole_intent(steps[0]), self._first_played[number]
             timing = timing_of(intent, [entry for entry, _ in originals], originals[0][1]) if originals else None
             yield Play(intent, steps, timing)
 
     def _replayed_up_to(self, position: tuple[int, int]) -> tuple[Replay, Play]:
-        """Gives the fight as it stood before the play that holds that position, and the play."""
+        """The fight just before the play that contains `position`, and that play."""
         start = earliest_needed(self.entries, position[0])
         replay = Replay.wound_back(self.fight, [entry for entry in self.entries if entry.number >= start])
         for play in self.plays(start):
@@ -114,7 +114,7 @@ class History:
         return self._replayed_up_to(entry.position)[0]
 
     def before(self, entry: LogEntry) -> Replay:
-        """The fight as it would have stood just before a standing entry, with every earlier correction in place."""
+        """The fight as it would have stood just before `entry`, with every earlier correction in place."""
         replay, play = self._replayed_up_to(entry.position)
         replay.begin(play.timing)
         for step in play.steps:

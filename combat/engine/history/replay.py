@@ -36,11 +36,11 @@ Conditions = tuple[Condition, ...]
 
 TURN_FIELDS = ("turn", "count", "floor", "up", "actions")
 # After a change of one of these, earlier hexes mean nothing.
-_OF_THE_GRID = ("map_number", "hex_m", "width_m")
+_GRID_FIELDS = ("map_number", "hex_m", "width_m")
 
 
-class Edit(Intent):
-    """Stands for an entry that has no intent. Its effects describe it in full."""
+class PlainEdit(Intent):
+    """The intent of an entry that stored none. Such an entry is replayed by its effects."""
 
     kind = "edit"
 
@@ -59,25 +59,25 @@ def rolled_in(entry: LogEntry) -> Rolled | None:
 
 
 @dataclass
-class Outcome:
-    """What one step came to in a replay."""
+class StepOutcome:
+    """The outcome of one step in a replay."""
 
-    # Why it did not happen.
+    # Why the step did not happen, if it did not.
     refusal: RefusedError | None = None
     kind: EntryKind = EntryKind.CHANGE
     secret: bool = False
-    # The fields of the story that it would be logged with. None if it had nothing to say.
+    # The fields of the step's story. None if the step would log nothing.
     story: dict[str, Any] | None = None
-    # Sentences on whatever had to give way.
-    concessions: list[str] = field(default_factory=list)
+    # A sentence for each figure that had to be moved out of the way.
+    adjustments: list[str] = field(default_factory=list)
 
     @property
     def told(self) -> tuple[Words, list[Words]] | None:
         return None if self.story is None else (self.story.get("words", ()), list(self.story["aftermath"]))
 
 
-def _never_got(entry: LogEntry, effect: Effect, entity: Piece, fight: Fight) -> bool:
-    """Whether an edit was of equipment that, after a correction, its figure never got."""
+def _was_never_held(entry: LogEntry, effect: Effect, entity: Piece, fight: Fight) -> bool:
+    """Whether an edit changed equipment that, after a correction, the edited figure never held."""
     if effect.field == "holder":
         return bool(entity.holder != effect.before)
     named = (fight.figures[number].sheet.number for number in entry.story.names)
@@ -98,21 +98,21 @@ def _fills_a_hex(figure: Figure) -> bool:
 
 
 class Replay(Fight):
-    """It needs the removed entities too. Each logged intent goes between a `begin` and an `end`."""
+    """Copies a fight that was loaded with its removed entities. Play each intent between `begin` and `end`."""
 
     # The keys of the equipment that changes hands, or is dropped, in the part of the log that is replayed.
     moved: frozenset[str] = frozenset()
-    # The keys of the wounds that the step in hand gave when it was logged.
+    # The keys of the wounds that the current step gave when it was first logged.
     _former_wounds: tuple[str, ...] = ()
     _timing: Timing | None = None
-    # What `begin` did, until a step has happened.
-    _lead_up: tuple[Effect, ...] = ()
+    # The effects of `begin`, which `end` takes back unless a step has happened.
+    _catch_up: tuple[Effect, ...] = ()
     # By figure, the hex before the latest change of place.
     _came_from: dict[int, Hex] = {}
 
     @classmethod
     def wound_back(cls, fight: Fight, entries: Sequence[LogEntry]) -> Self:
-        """As it stood before the first of `entries`, which run up to the present."""
+        """The fight before the first of `entries`, which run up to the present."""
         replay = cls.copy_of(fight)
         effects = [effect for entry in entries for effect in entry.effects]
         replay.moved = frozenset(effect.key for effect in effects if effect.field in WHEREABOUTS)
@@ -129,15 +129,15 @@ class Replay(Fight):
         replay.effects = []
         return replay
 
-    def twin(self) -> Self:
-        twin = self.copy_of(self)
-        twin.moved, twin._came_from = self.moved, self._came_from
-        return twin
+    def fork(self) -> Self:
+        fork = self.copy_of(self)
+        fork.moved, fork._came_from = self.moved, self._came_from
+        return fork
 
     def _replays(self, effect: Effect, entity: Entity | None) -> bool:
-        """Scores and armour stay as they are now, so that a sheet can be mended and its rolls then corrected.
+        """Scores and armour keep today's values, so that the GM can fix a sheet and then correct its rolls.
 
-        So do labels, which the table has been calling the figures by.
+        Labels do too, since the table has been calling the figures by them.
         """
         if effect.field == "label":
             return False
@@ -146,7 +146,7 @@ class Replay(Fight):
         return is_tracked(type(entity), effect.field)
 
     def add_wound(self, figure: Figure, wound: Wound) -> Wound:
-        """A corrected wound keeps its entity, so that whatever treated or healed it later still does."""
+        """A corrected wound keeps its number, so that later first aid and healing still apply to it."""
         for entity in figure.sheet.belongings:
             if isinstance(entity, Wound) and entity.removed and entity.key in self._former_wounds:
                 self.set(entity, **{name: read(wound, name) for name in Wound.TRACKED})
@@ -154,7 +154,7 @@ class Replay(Fight):
         return super().add_wound(figure, wound)
 
     def _finish(self) -> list[Effect]:
-        """What `close` does to the fight, with nothing logged."""
+        """Runs the upkeep that `log.close` would, without logging. Returns the step's effects."""
         settle(self)
         log.look(self)
         effects, self.effects, self.said = self.effects, [], None
@@ -166,8 +166,8 @@ class Replay(Fight):
         self.effects, self.said = [], None
 
     def begin(self, timing: Timing | None) -> list[str]:
-        """Moves on to the action that the intent was made in. Returns a sentence for each that it passes over."""
-        self._timing, self._lead_up = timing, ()
+        """Moves on to the action that the intent was made in. Returns a sentence for each action skipped."""
+        self._timing, self._catch_up = timing, ()
         if timing is None or not self.encounter.running:
             return []
         passed_over = self._reach_turn(timing.turn)
@@ -178,11 +178,11 @@ class Replay(Fight):
     def _pass(self, action: Action) -> str:
         what, turn = "shots" if action.shots else "an action", self.encounter.turn
         order.Pass(actor=action.figure).carry_out(self, Dice())
-        self._lead_up += tuple(self._finish())
+        self._catch_up += tuple(self._finish())
         return f"{self.figures[action.figure].label} would have had {what} left in turn {turn}."
 
     def _reach_turn(self, number: int) -> list[str]:
-        """Once somebody has acted in a turn, those before it are over."""
+        """Ends every earlier turn, since the log has somebody acting in this one."""
         passed_over = []
         while self.encounter.turn < number:
             if (turn := self.turn()).current and turn.ready(action := turn.current):
@@ -190,7 +190,7 @@ class Replay(Fight):
             else:
                 with turning(self) as turn:
                     turn.begin()
-                self._lead_up += tuple(self._finish())
+                self._catch_up += tuple(self._finish())
         return passed_over
 
     def _reach_action(self, timing: Timing) -> list[str]:
@@ -202,14 +202,14 @@ class Replay(Fight):
             passed_over.append(self._pass(action))
         if timing.was_up and self.up is not actor and actor.next_action:
             order.Call(actor=actor.number).carry_out(self, Dice())
-            self._lead_up += tuple(self._finish())
+            self._catch_up += tuple(self._finish())
         return passed_over
 
     def end(self) -> None:
-        """An intent that came to nothing passes over nothing either."""
-        if self._lead_up:
-            self._take_back(self._lead_up)
-        self._timing, self._lead_up = None, ()
+        """If no step of the intent happened, gives back the actions that `begin` skipped."""
+        if self._catch_up:
+            self._take_back(self._catch_up)
+        self._timing, self._catch_up = None, ()
 
     def _is_over(self, timing: Timing) -> bool:
         if self.encounter.turn > timing.turn:
@@ -218,7 +218,7 @@ class Replay(Fight):
         return any(action.index == timing.action and action.state in ("done", "skipped") for action in actions)
 
     def is_too_late(self, step: Intent) -> bool:
-        """Whether the step needs an action that is over. It must not take the next one instead."""
+        """Whether the step needs an action that is over. The step must not spend the next one instead."""
         timing = self._timing
         if timing is None or isinstance(step, GoAhead) or not self._is_over(timing):
             return False
@@ -233,7 +233,7 @@ class Replay(Fight):
 
     def require_in_time(self, step: Intent) -> None:
         if self._timing and self.is_too_late(step):
-            # Such as a jam, which says more.
+            # A refusal such as a jam tells the GM more, so it comes first.
             step.require_possible(self)
             raise RefusedError(f"{self.figures[self._timing.actor].label}'s action would have been over", "actor")
 
@@ -245,7 +245,7 @@ class Replay(Fight):
         return roll.situation(self)
 
     def objections_to(self, step: Intent) -> list[str]:
-        """Other than to its being out of turn, which the GM could have put right."""
+        """Leaves out objections to acting out of turn, which the GM could have put right."""
         try:
             step = step.completed(self)
             step.require_possible(self)
@@ -255,7 +255,7 @@ class Replay(Fight):
         return found + self.objections_to_timing(step)
 
     def objections_to_timing(self, step: Intent) -> list[str]:
-        """Such as that a roll could not have been hurried. `step` is completed."""
+        """For example, that a roll could not have been hasty. `step` must be completed."""
         try:
             if isinstance(step, Roll) and not self.is_too_late(step):
                 step.pay(self, self.turn())
@@ -263,12 +263,12 @@ class Replay(Fight):
             return [sentence(refusal)]
         return []
 
-    def follow(self, entry: LogEntry, intent: Intent) -> Outcome:
-        """Does what an entry did. A roll keeps its result, which lands on the fight as it now stands."""
+    def follow(self, entry: LogEntry, intent: Intent) -> StepOutcome:
+        """Repeats an entry. A roll keeps its result, which is applied to the replayed fight."""
         return self.take(intent, entry, rolled_in(entry))
 
-    def take(self, step: Intent, former: LogEntry | None, rolled: Rolled | None = None) -> Outcome:
-        """Plays a step in the place of `former`. A roll happens whatever stands in its way, since it is `rolled`."""
+    def take(self, step: Intent, former: LogEntry | None, rolled: Rolled | None = None) -> StepOutcome:
+        """Plays a step in place of the entry `former`. A roll that is already `rolled` is never refused."""
         # A wound given by hand is only among its entry's effects. So is the wound that a correction to a miss removed.
         given = (former.story.consequences or former.effects) if former else ()
         self._former_wounds = tuple(effect.key for effect in given if effect.key.startswith("wound:"))
@@ -277,19 +277,19 @@ class Replay(Fight):
             outcome = self._carry_out(step, former, rolled)
         except RefusedError as refusal:
             self._take_back(self.effects)
-            return Outcome(refusal)
+            return StepOutcome(refusal)
         finally:
             self.actions_are_free = False
-        outcome.concessions = self._make_room(places)
-        self._lead_up = ()
+        outcome.adjustments = self._make_room(places)
+        self._catch_up = ()
         self._finish()
         return outcome
 
-    def _carry_out(self, step: Intent, former: LogEntry | None, rolled: Rolled | None) -> Outcome:
-        if isinstance(step, Edit):
+    def _carry_out(self, step: Intent, former: LogEntry | None, rolled: Rolled | None) -> StepOutcome:
+        if isinstance(step, PlainEdit):
             assert former is not None
             self._follow_effects(former)
-            return Outcome()
+            return StepOutcome()
         step = step.completed(self)
         was_extra = self._timing is not None and self._timing.next_action is None
         if isinstance(step, Roll) and rolled:
@@ -299,25 +299,25 @@ class Replay(Fight):
         self.require_in_time(step)
         step.repeat(self)
         if self.said is None:
-            return Outcome()
+            return StepOutcome()
         said, wounds = self.said, [effect for effect in self.effects if effect.key.startswith("wound:")]
         told = log.draft(self, Story(words=said.words, **said.story), said.kind, said.secret).story
         story = {"words": told.words, "aftermath": told.aftermath, "unseen": told.unseen, "consequences": wounds}
-        return Outcome(None, said.kind, said.secret, story | {"intent": step.stored()})
+        return StepOutcome(None, said.kind, said.secret, story | {"intent": step.stored()})
 
-    def _conclude(self, roll: Roll, rolled: Rolled) -> Outcome:
+    def _conclude(self, roll: Roll, rolled: Rolled) -> StepOutcome:
         involved = [profile.key for profile in rolled.situation.figures]
         unseen = {number for number in involved if self.figures[number].unseen}
         roll.spend_regardless(self)
         story = roll.conclude(self, *rolled)
         unseen |= log.missed(self).intersection(involved)
         story |= {"intent": roll.stored(), "unseen": tuple(sorted(unseen))}
-        return Outcome(None, EntryKind.ROLL, roll.secret, story)
+        return StepOutcome(None, EntryKind.ROLL, roll.secret, story)
 
     def _make_room(self, places: dict[Figure, Hex | None]) -> list[str]:
-        """A move or a wall stands. A figure that a correction has left in its hex goes back to where it came from."""
+        """A logged move or wall stands. A figure that a correction has left in its way returns to its last hex."""
         moved = {figure.number: place for figure, place in places.items() if place and figure.hex != place}
-        is_regridded = any(effect.field in _OF_THE_GRID for effect in self.effects)
+        is_regridded = any(effect.field in _GRID_FIELDS for effect in self.effects)
         self._came_from = {} if is_regridded else self._came_from | moved
         arrivals = {figure.hex for figure in self.present if figure.hex != places.get(figure) and _fills_a_hex(figure)}
         is_painted = any(effect.field.startswith("terrain.") for effect in self.effects)
@@ -333,19 +333,19 @@ class Replay(Fight):
     def _follow_effects(self, entry: LogEntry) -> None:
         entities = self.entities()
         values: dict[str, dict[str, Any]] = {}
-        same_ground = not any(effect.field in _OF_THE_GRID for effect in entry.effects)
+        same_ground = not any(effect.field in _GRID_FIELDS for effect in entry.effects)
         for effect in entry.effects:
             entity = entities.get(effect.key)
-            # What the players see is worked out afresh, from where they now stand.
+            # What the players see is worked out again, from where their figures now stand.
             if same_ground and effect.field.partition(".")[0] in fog.MEMORY:
-                self._forget(effect)
+                self._follow_covering(effect)
                 continue
             # So are holds and areas, which only upkeep changes in an edit.
             if same_ground and effect.field in ("held_by", "zones"):
                 continue
             if entity is None or effect.field in (*TURN_FIELDS, "last_seen") or not self._replays(effect, entity):
                 continue
-            if effect.key in self.moved and isinstance(entity, Piece) and _never_got(entry, effect, entity, self):
+            if effect.key in self.moved and isinstance(entity, Piece) and _was_never_held(entry, effect, entity, self):
                 continue
             fields = values.setdefault(effect.key, {})
             if effect.field == "conditions":
@@ -356,8 +356,8 @@ class Replay(Fight):
         for key, fields in values.items():
             self.write(entities[key], fields)
 
-    def _forget(self, effect: Effect) -> None:
-        """Follows the GM's covering of explored ground."""
+    def _follow_covering(self, effect: Effect) -> None:
+        """Repeats the GM's covering of explored ground with the fog brush."""
         if effect.field == "explored":
             explored = hexes_after(self.encounter.explored, effect.before, effect.before & effect.after)
             self.set(self.encounter, explored=explored)

@@ -1,7 +1,7 @@
-"""Goes through the log twice, side by side: as it was, and with a change.
+"""Replays the log twice, side by side: `was` as it is logged, and `now` with a change.
 
-Only the difference between the two reaches the present, so nothing else that has changed since, such as the rulebook,
-gets into it.
+Only the difference between the two replays is applied to the real fight. Anything else that has changed since, such as
+the rulebook, affects both replays alike and so cancels out.
 """
 
 from abc import ABC, abstractmethod
@@ -11,7 +11,7 @@ from typing import Any
 
 from campaign.terms import RefusedError
 from combat.engine.actions.intent import Intent
-from combat.engine.history.history import History, Logged, Play
+from combat.engine.history.history import History, LoggedStep, Play
 from combat.engine.history.replay import TURN_FIELDS, Replay
 from combat.engine.play import steps_of
 from combat.engine.state.belongings import Wound
@@ -31,7 +31,7 @@ def _turn_state(fight: Fight) -> list[Any]:
 
 
 def _fields(was: Entity, now: Entity) -> Iterator[str]:
-    """As effects name them: each door or painted hex by itself."""
+    """An entity's fields as effects name them: each door or painted hex is a field of its own."""
     for field in now.TRACKED:
         if isinstance(now, EncounterState) and field in EncounterState.BY_KEY:
             yield from (f"{field}.{name}" for name in sorted({*getattr(was, field), *getattr(now, field)}))
@@ -40,7 +40,7 @@ def _fields(was: Entity, now: Entity) -> Iterator[str]:
 
 
 def _steps(replay: Replay, play: Play) -> Iterator[Intent]:
-    """What the intent leads to on this fight. Each step is asked for once the one before has happened."""
+    """The steps that the intent leads to in this replay. Play each before asking for the next."""
     with suppress(RefusedError):
         yield from steps_of(replay, play.intent.completed(replay))
 
@@ -53,63 +53,65 @@ class Revision(ABC):
     def __init__(self, history: History, first: LogEntry) -> None:
         self.fight, self.history, self._first = history.fight, history, first
         self.was = history.before_play_of(first)
-        self.now = self.was.twin()
+        self.now = self.was.fork()
         # New wounds take their numbers from the campaign, since they will be brought into the present.
         self.now.counters = self.fight.counters
-        # By position, the entries that take the place of others. None stands for one that is struck out.
+        # The replacement of each changed entry, by position. None means that the entry is struck out.
         self.replaced: dict[tuple[int, int], LogEntry | None] = {}
         self._summaries: list[tuple[LogEntry, str]] = []
-        # What the play in hand passes over, until one of its entries has been told.
+        # Sentences on the actions that the current play skips, until one of its entries is flagged with them.
         self._passed_over: list[str] = []
 
     @abstractmethod
-    def revisit(self, play: Play, logged: Logged, step: Intent | None) -> None:
-        """Takes both replays through an entry that is still what the intent leads to, which `step` is if given."""
+    def revisit(self, play: Play, logged: LoggedStep, step: Intent | None) -> None:
+        """Plays an entry in both replays. `step` is what the intent now leads to there, if anything."""
 
     @abstractmethod
-    def part_ways(self, play: Play, rest: Sequence[Logged], step: Intent | None, later: Iterator[Intent]) -> None:
-        """The intent now leads to `step` and `later` ones, in place of the `rest` of its entries."""
+    def diverge(self, play: Play, rest: Sequence[LoggedStep], step: Intent | None, later: Iterator[Intent]) -> None:
+        """Handles an intent that now leads to `step` and `later` steps, instead of the `rest` of its entries."""
 
     def is_settled(self, entry: LogEntry) -> bool:
-        """Whether an entry stays whatever the intent would lead to."""
+        """Whether an entry is kept even if the intent now leads to another step."""
         return False
 
     def run(self) -> None:
         for play in self.history.plays(self._first.position[0]):
             passed_over, known = self.now.begin(play.timing), self.was.begin(play.timing)
-            self._passed_over = self.new(play.steps[0].entry, passed_over, known.copy)
+            self._passed_over = self.caused_by_correction(play.steps[0].entry, passed_over, known.copy)
             self._go_through(play)
             self.was.end()
             self.now.end()
             if (entry := play.steps[0].entry).kind == EntryKind.SUMMARY and not entry.folded:
-                self._retell(entry)
+                self._update_summary(entry)
 
     def _go_through(self, play: Play) -> None:
         now, was = _steps(self.now, play), _steps(self.was, play)
         for place, logged in enumerate(play.steps):
             step, former = next(now, None), next(was, None)
             entry = logged.entry
-            # A single step that cannot even be named any more is judged like any other.
-            differs = _stored(step) != logged.led_to and bool(step or entry.story.step)
+            # A one-step intent that now leads nowhere has not diverged: `revisit` reports why it is refused.
+            differs = _stored(step) != logged.as_planned and bool(step or entry.story.step)
             if differs and (entry.flagged or _stored(step) != _stored(former)) and not self.is_settled(entry):
-                self.part_ways(play, play.steps[place:], step, now)
+                self.diverge(play, play.steps[place:], step, now)
                 return
             self.revisit(play, logged, step)
         if (step := next(now, None)) and (play.steps[-1].entry.flagged or step.stored() != _stored(next(was, None))):
-            self.part_ways(play, (), step, now)
+            self.diverge(play, (), step, now)
 
-    def new(self, entry: LogEntry, now: list[str], was: Callable[[], list[str]]) -> list[str]:
-        """Those of the sentences that a correction has caused: this one, or an earlier one that flagged the entry."""
+    def caused_by_correction(self, entry: LogEntry, now: list[str], was: Callable[[], list[str]]) -> list[str]:
+        """The sentences in `now` that are due to this correction, or to an earlier one that flagged the entry."""
         known = was() if now else []
         return [sentence for sentence in now if sentence not in known or sentence in entry.remark]
 
-    def doubts(self, logged: Logged) -> list[str]:
-        """What no replay can settle about an entry, asked before it is followed."""
+    def doubts(self, logged: LoggedStep) -> list[str]:
+        """Warnings about an entry that only the GM can settle. Call this before playing the entry."""
         passed_over, self._passed_over = self._passed_over, []
         objections = self.now.objections_to(logged.intent)
-        return passed_over + self.new(logged.entry, objections, lambda: self.was.objections_to(logged.intent))
+        return passed_over + self.caused_by_correction(
+            logged.entry, objections, lambda: self.was.objections_to(logged.intent)
+        )
 
-    def _retell(self, summary: LogEntry) -> None:
+    def _update_summary(self, summary: LogEntry) -> None:
         numbers = batch.gathered_by(summary.effects)
         if not numbers:
             return
@@ -132,8 +134,8 @@ class Revision(ABC):
                     effects.append(Effect(key, field, read(former[key], field), read(entity, field)))
         return effects
 
-    def adopt(self) -> tuple[list[Part], list[Words]]:
-        """Brings the difference into the present. Returns remarks for the GM, and who has fallen, risen or arrived."""
+    def apply_to_present(self) -> tuple[list[Part], list[Words]]:
+        """Changes the real fight. Returns remarks for the GM, and lines on who has fallen, risen or arrived."""
         fight = self.fight
         fallen = {figure: figure.sheet.fallen for figure in fight.present}
         awaited = reserves.in_reserve(fight)

@@ -1,6 +1,6 @@
 """Which action each logged intent was made in.
 
-An intent says only who acted. After a correction, that figure's next action may be another one, so a replay asks here.
+An intent says only who acted. After a correction, that figure's next action may be another one, so a replay needs this.
 """
 
 from collections.abc import Iterator, Sequence
@@ -37,9 +37,9 @@ class Timing:
     turn: int
     actor: int
     was_up: bool
-    # The index of the actor's first unspent action. None makes the act an extra one.
+    # The index of the actor's first unspent action. None if there was none, so that the act was an extra one.
     next_action: int | None
-    # The index of the action that it spent, or was part of.
+    # The index of the action that the intent spent, or was part of.
     action: int | None
 
 
@@ -70,7 +70,7 @@ def _actor(intent: Intent, up: int | None) -> int | None:
 
 
 def _spent(entry: LogEntry, key: str) -> int | None:
-    """Paying is an entry's first change of the actor's actions, and comes before any change of turn."""
+    """The index of the action spent: an entry's first change of the actor's actions, before any change of turn."""
     for changed, field, before, after in entry.effects:
         if field == "turn":
             break

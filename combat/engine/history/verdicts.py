@@ -7,8 +7,8 @@ from campaign.terms import RefusedError
 from combat.engine.actions.crossing import Crossing
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.roll import Roll
-from combat.engine.history.history import Logged, Play
-from combat.engine.history.replay import Outcome, Replay, Rolled
+from combat.engine.history.history import LoggedStep, Play
+from combat.engine.history.replay import Replay, Rolled, StepOutcome
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.rules.dice import BadFaceError, Dice
 from combat.rules.resolution import resolve
@@ -18,7 +18,7 @@ from combat.rules.values import changed
 
 
 def with_own_dice(replay: Replay, situation: Situation, entry: LogEntry | None, rng: random.Random | None) -> Rolled:
-    """`rng` rolls any die that the entry lacks, or has with too many faces. Without it, that is an error."""
+    """Resolves with the entry's dice. `rng` rolls any that is missing or out of range; with no `rng`, this raises."""
     faces = entry.story.result.faces if entry and entry.story.result else {}
     while True:
         try:
@@ -29,7 +29,7 @@ def with_own_dice(replay: Replay, situation: Situation, entry: LogEntry | None, 
             del faces[unfit.die.field]
 
 
-def upshot(rolled: Rolled | None) -> list[object]:
+def net_result(rolled: Rolled | None) -> list[object]:
     """What a roll did, without its arithmetic."""
     if rolled is None:
         return []
@@ -54,8 +54,8 @@ def facts_differ(now: Replay, was: Replay, roll: Roll) -> bool:
     return facts(now) != facts(was)
 
 
-def reads_differently(entry: LogEntry, now: Outcome, was: Outcome) -> bool:
-    """Whether a correction has made the entry's words untrue. Nobody reads those that only move the turn."""
+def reads_differently(entry: LogEntry, now: StepOutcome, was: StepOutcome) -> bool:
+    """Whether a correction has made the entry's text untrue. Entries that only move the turn are ignored."""
     if entry.kind == EntryKind.TURN or now.told is None or not (entry.flagged or now.told != was.told):
         return False
     story = entry.story
@@ -64,12 +64,12 @@ def reads_differently(entry: LogEntry, now: Outcome, was: Outcome) -> bool:
 
 
 def is_prevented(replay: Replay, roll: Roll, refusal: RefusedError) -> bool:
-    """Whether the state of the figure or the weapon forbids it. Anything else may be a later change of the rules."""
+    """Whether the figure's or the weapon's state forbids the roll. Other refusals may be due to a rule change."""
     if refusal.field in ("actor", "wound"):
         return True
     weapon = roll.carried(replay) if replay.among([roll.actor]) else None
     if weapon is None:
-        # Such as one that was taken from a figure who, it turns out, had not fallen.
+        # For example, a weapon taken from a figure who, after the correction, had not fallen.
         return f"carriedweapon:{roll.weapon}" in replay.moved
     if refusal.field not in ("weapon", "bursts"):
         return False
@@ -80,7 +80,7 @@ def _is_under_fire(step: Intent | None) -> bool:
     return isinstance(step, Crossing) or bool(getattr(step, "first_steps", None))
 
 
-def why_parted(replay: Replay, play: Play, logged: Logged | None, step: Intent | None) -> str:
+def why_diverged(replay: Replay, play: Play, logged: LoggedStep | None, step: Intent | None) -> str:
     """A clause on why the intent now leads to `step` in place of the logged entry."""
     try:
         if logged:

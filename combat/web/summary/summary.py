@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 
 from campaign.access import ONLOOKER
 from campaign.cache import Cache
-from combat.engine.edits.tally import COUNTED, Scoreboard, score_in
+from combat.engine.edits.scoreboard import COUNTED, Scoreboard, score_in
 from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Side
@@ -51,7 +51,7 @@ class Summary(NamedTuple):
 
 
 class _Seen(NamedTuple):
-    tally: Scoreboard
+    scoreboard: Scoreboard
     highlights: Highlights
     # How many turns had more in them than passes and waiting. Never less than one.
     turns: int
@@ -71,16 +71,16 @@ def _as_played(entries: QuerySet[Entry]) -> Iterator[Entry]:
 
 
 def _read(fight: Fight, end: Entry, audience: Audience) -> _Seen:
-    tally, highlights, turns = Scoreboard(), Highlights(), set()
+    scoreboard, highlights, turns = Scoreboard(), Highlights(), set()
     for entry in _as_played(entries_of(fight).filter(kind__in=COUNTED, struck=False)):
         highlights.witness(entry.story, visibility.in_view(entry, audience))
         if view := visibility.entry_view(entry, audience):
-            tally.count(rows.entry_of(entry), view.unseen, known=view.own)
+            scoreboard.count(rows.entry_of(entry), view.unseen, known=view.own)
             highlights.note(view)
             if entry.first_rolled < end.number:
                 turns.add(_turn_played(fight, view))
     # Turn 0 is the set-up.
-    return _Seen(tally, highlights, max(len(turns - {0}), 1))
+    return _Seen(scoreboard, highlights, max(len(turns - {0}), 1))
 
 
 def _turn_played(fight: Fight, view: EntryView) -> int:
@@ -104,24 +104,24 @@ def summary(fight: Fight, audience: Audience) -> Summary | None:
     end = ending(fight)
     if end is None:
         return None
-    tally, highlights, turns = _seen(fight, end, audience)
+    scoreboard, highlights, turns = _seen(fight, end, audience)
     seen = tracker.glimpses(fight, audience)
     lines = []
     for number, figure in fight.figures.items():
         last = score_in(end.story, figure)
-        if number in seen and (figure.acts or number in tally.names or last.fate):
-            lines.append(Line(tally.score(number, seen[number].label, last.fallen, last.fate), seen[number].side))
+        if number in seen and (figure.acts or number in scoreboard.names or last.fate):
+            lines.append(Line(scoreboard.score(number, seen[number].label, last.fallen, last.fate), seen[number].side))
         elif last.fate and (number, last.fate) in highlights.told:
-            lines.append(Line(tally.score(number, highlights.names[number], last.fallen, last.fate), side=""))
-        elif number in tally.names:
-            lines.append(Line(tally.score(number, tally.names[number], fallen="", fate=""), side=""))
+            lines.append(Line(scoreboard.score(number, highlights.names[number], last.fallen, last.fate), side=""))
+        elif number in scoreboard.names:
+            lines.append(Line(scoreboard.score(number, scoreboard.names[number], fallen="", fate=""), side=""))
     return Summary(turns, tuple(lines))
 
 
 def recap_text(fight: Fight, end: Entry) -> str:
     """The same for everyone, since it is for passing on: what a player with no figure saw."""
     audience = visibility.audience_of(ONLOOKER, fight)
-    tally, highlights, turns = _seen(fight, end, audience)
+    scoreboard, highlights, turns = _seen(fight, end, audience)
     in_view = tracker.glimpses(fight, audience)
     members = []
     for number, figure in fight.figures.items():
@@ -133,9 +133,9 @@ def recap_text(fight: Fight, end: Entry) -> str:
             name, fate = highlights.names[number], fate if (number, fate) in highlights.told else ""
         else:
             continue
-        wounds = tally.score(number, name, "", "").wounds_taken
+        wounds = scoreboard.score(number, name, "", "").wounds_taken
         # Someone who was taken out of the encounter unharmed was as a rule put in by mistake.
-        fights = figure.acts and (figure.present or number in tally.names)
+        fights = figure.acts and (figure.present or number in scoreboard.names)
         members.append(Member(number, name, figure.side, fights, fate, wounds, number in in_view))
     return recap(fight.encounter.name, members, highlights, turns)
 

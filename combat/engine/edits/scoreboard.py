@@ -14,14 +14,14 @@ COUNTED = (EntryKind.ROLL, EntryKind.CHANGE)
 
 
 def fate_of(figure: Figure) -> str:
-    """As `Score.fate`."""
+    """How the figure is out of the fight, in the words of `Score.fate`. Empty if it is not."""
     if figure.wrecked:
         return "wrecked"
     return figure.sheet.fallen or next(filter(figure.has_condition, ("surrendered", "fled")), "")
 
 
 def score_in(end: Story, figure: Figure) -> Score:
-    """How the figure ended the fight. Its sheet may have been healed since, or wounded in a later fight."""
+    """A figure's line in the ending. Its sheet cannot tell, since it may have been healed or hurt since."""
     for score in end.summary:
         if score.figure == figure.number:
             return score
@@ -31,11 +31,11 @@ def score_in(end: Story, figure: Figure) -> Score:
 class Scoreboard:
     def __init__(self) -> None:
         self._counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
-        # The latest name in the log of each figure that has been counted.
+        # The latest logged label of each figure that has been counted.
         self.names: dict[int, str] = {}
 
     def count(self, entry: LogEntry, unseen: Container[int] = (), known: Container[int] | None = None) -> None:
-        """For a player, the `unseen` are left out, and area fire counts as one shot unless the firer is `known`."""
+        """For a player, `unseen` figures are left out, and bursts count as one shot unless the firer is `known`."""
         story = entry.story
         if entry.kind == EntryKind.ROLL:
             self._count_roll(story, unseen, known)
