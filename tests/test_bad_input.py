@@ -1,9 +1,14 @@
 """Every form, with every field in turn empty, huge, negative, not a number or holding NUL: never a 500."""
 
 import re
+from collections import defaultdict
+from unittest.mock import patch
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.forms import BaseForm
+from django.utils.datastructures import MultiValueDict
 
 from campaign.models import Invitation
 from campaign.services import accounts
@@ -14,15 +19,48 @@ from tests.server import form_values
 
 BAD = ["", "9" * 30, "x" * 30_000, "-1", "1e999", "a\0b"]
 FIGHT = "/c/demo/encounters/1/"
+# These decide which fields a roll form has, so they are read before any field is.
+SHAPING = ("kind", "actor", "target", "weapon")
+
+
+def form_fields(request):
+    """The fields of the forms that a request validates, by name."""
+    with patch.object(BaseForm, "full_clean", autospec=True, side_effect=BaseForm.full_clean) as cleaned:
+        request()
+    forms = (call.args[0] for call in cleaned.call_args_list)
+    return {name: field for form in forms if form.is_bound for name, field in form.fields.items()}
+
+
+def reading(field, value):
+    """What a field makes of a value. Every value that it refuses leaves the rest of the form in the same state."""
+    try:
+        return repr(field.clean(field.widget.value_from_datadict(MultiValueDict({"name": [value]}), {}, "name")))
+    except ValidationError:
+        return None
 
 
 def batter(send, url, good, names=None):
-    """Each request is taken back, so that every one meets the same state."""
-    attempts = [{}, *({**good, name: bad} for name in names or good for bad in BAD)]
-    for values in attempts:
+    """Sends each bad value in each field by itself, except that values which a field reads alike share requests."""
+
+    def attempt(values):
+        # Taken back, so that every request meets the same state.
         with transaction.atomic():
             assert send(url, values).status_code < 500
             transaction.set_rollback(True)
+
+    attempt({})
+    fields, alike = form_fields(lambda: attempt(good)), defaultdict(dict)
+    for name in good if names is None else names:
+        field, readings = None if name in SHAPING else fields.get(name), set()
+        for bad in BAD:
+            read = reading(field, bad) if field else bad
+            if read in readings:
+                alike[bad][name] = bad
+            else:
+                attempt(good | {name: bad})
+            readings.add(read)
+    for values in alike.values():
+        attempt(good | values)
 
 
 def fields_on(response):
@@ -81,12 +119,9 @@ def test_commands(table):
         "revision": table.encounter.revision,
     }
     for name, (_, fields, *_) in COMMANDS.items():
-        batter(
-            table.client.post,
-            f"{FIGHT}do/{name}/",
-            good,
-            [field for field in fields if field != "fighter"] or ["fighter"],
-        )
+        # Every command has the same field for its figure, but for "clear", where it is optional.
+        names = [field for field in fields if field != "fighter" or name in ("call", "clear")]
+        batter(table.client.post, f"{FIGHT}do/{name}/", good, names)
     batter(
         table.client.post,
         f"{FIGHT}do/service/",
