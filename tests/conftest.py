@@ -18,6 +18,7 @@ from tests.seeded import seed_dice
 from tests.server import PASSWORD, Server
 from tests.snapshot import Snapshot
 from tests.table import Table
+from tests.template_errors import _no_missing_attributes  # noqa: F401
 
 CAST = ("gm", "player", "outsider")
 

@@ -28,11 +28,6 @@ SEEDED = ROOT / "tests" / "seeded.py"
 PASSWORD = "a long sample password"
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
 def reserved_port():
     """A socket that is bound but not listening.
 

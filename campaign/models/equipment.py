@@ -64,8 +64,13 @@ class Weapon(Owned):
 
     @property
     def traits(self) -> list[str]:
-        flags = (field for field in self._meta.fields if isinstance(field, models.BooleanField))
-        return [str(flag.verbose_name) for flag in flags if getattr(self, flag.name)]
+        return self.traits_of(self)
+
+    @classmethod
+    def traits_of(cls, weapon: object) -> list[str]:
+        """The names of the flags that are set on a row, or on the engine's description of one."""
+        flags = (field for field in cls._meta.fields if isinstance(field, models.BooleanField))
+        return [str(flag.verbose_name) for flag in flags if getattr(weapon, flag.name)]
 
 
 class Armour(Owned):

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from tests.benchmarks import engine, load
 from tests.benchmarks.measures import measure
-from tests.server import ROOT, Server, free_port
+from tests.server import ROOT, Server, reserved_port
 
 
 @contextmanager
@@ -23,7 +23,7 @@ def postgresql():
     if initdb is None:
         sys.exit("PostgreSQL is not installed. Run `python -m tests.benchmarks sqlite` for SQLite alone.")
     user = "postgres" if os.geteuid() == 0 else None
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, reserved_port() as reservation:
         if user:
             shutil.chown(folder, user)
 
@@ -31,7 +31,7 @@ def postgresql():
             command = [Path(initdb).with_name(program), "-D", folder, *arguments]
             subprocess.run(command, user=user, cwd="/", check=True, stdout=subprocess.DEVNULL)
 
-        port = free_port()
+        port = reservation.getsockname()[1]
         run("initdb", "-U", "postgres", "-A", "trust", "-E", "UTF8")
         run("pg_ctl", "-w", "-l", f"{folder}/log", "-o", f"-p {port} -k {folder}", "start")
         try:

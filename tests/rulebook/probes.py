@@ -6,7 +6,6 @@ from decimal import Decimal
 from pathlib import Path
 from types import SimpleNamespace
 
-from campaign.models import Character
 from campaign.terms import Location, RefusedError, WoundLevel
 from combat.engine.state.belongings import Wound
 from combat.engine.state.encounter import EncounterState
@@ -14,7 +13,6 @@ from combat.engine.state.figure import Figure
 from combat.engine.state.sheet import Sheet
 from combat.engine.state.turn import Turn
 from combat.engine.upkeep.groups import wavering
-from combat.models import Combatant
 from combat.rulebook.stock import STOCK
 from combat.rules.blast import ring_at, scatter_m
 from combat.rules.dice import Dice
@@ -111,9 +109,8 @@ def blasts(book):
 
 def groups(book):
     for fallen in range(1, 10):
-        members = [Figure(Combatant(), Sheet(Character(kind="copy"), book)) for _ in range(10)]
-        for figure in members[:fallen]:
-            figure.sheet.belongings.append(Wound(level="kill"))
+        sheets = [Sheet(book, belongings=[Wound(Location.HEAD, WoundLevel.KILL)] * (n < fallen)) for n in range(10)]
+        members = [Figure(sheet.update(), "A") for sheet in sheets]
         yield len(wavering(SimpleNamespace(book=book), members))
     for treated in (False, True):
         yield after_rest(Injury(WoundLevel.SERIOUS, 3, treated), Decimal(7), book)

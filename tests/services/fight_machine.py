@@ -141,7 +141,7 @@ class RandomFight(RuleBasedStateMachine):
     @rule(back=st.integers(0, 3), seed=seeds, replay=st.booleans())
     def correct_a_roll(self, back, seed, replay):
         def change(fight):
-            rolls = list(fight.encounter.entries.filter(kind=EntryKind.ROLL, struck=False).order_by("-number"))
+            rolls = list(entries_of(fight).filter(kind=EntryKind.ROLL, struck=False).order_by("-number"))
             if rolls:
                 history, entry = corrections.open_roll(fight, rolls[back % len(rolls)].number)
                 past, situation, rng = history.before(entry), entry.story.situation, random.Random(seed)

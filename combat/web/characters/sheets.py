@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.access import Seat
-from campaign.models import CarriedWeapon, Character, Wound
+from campaign.models import CarriedWeapon, Character, Weapon, Wound
 from campaign.names import by_name, sort_key
 from campaign.terms import ATTRIBUTES, CharacterKind, Location, WoundLevel
 from combat.engine.state.belongings import Carried
@@ -59,6 +59,10 @@ class _Weapon(NamedTuple):
     carried: Carried
     level: int | None
     bands: list[dict[str, Any]]
+
+    @property
+    def traits(self) -> list[str]:
+        return Weapon.traits_of(self.carried.item)
 
 
 class _Step(NamedTuple):

@@ -12,7 +12,6 @@ from campaign.models import Character
 from campaign.names import by_name
 from campaign.terms import CharacterKind
 from combat.engine.state.encounter import Status
-from combat.engine.state.sheet import Sheet
 from combat.knowledge.visibility import sees_encounter
 from combat.models import Encounter
 from combat.rulebook.store import rulebook_for
@@ -34,7 +33,7 @@ class _Banner(NamedTuple):
 
 
 class _Member(NamedTuple):
-    character: Sheet
+    character: Character
     state: str
 
 
@@ -66,8 +65,8 @@ def overview_parts(seat: Seat) -> dict[str, str]:
     encounters = _visible(seat, Encounter.living(campaign).annotate(size=Count("combatants", filter=present)))
     roster = Character.living(campaign).exclude(kind=CharacterKind.COPY).select_related("owner")
     characters = by_name(character for character in roster if sees_sheet(seat.viewer, character))
-    sheets = load_sheets(characters, rulebook_for(campaign)).values()
-    members = [_Member(sheet, state_of(sheet)) for sheet in sheets]
+    sheets = load_sheets(characters, rulebook_for(campaign))
+    members = [_Member(character, state_of(sheets[character.pk])) for character in characters]
     context = {
         "campaign": campaign,
         "is_gm": seat.is_gm,

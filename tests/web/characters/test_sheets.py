@@ -25,3 +25,8 @@ def test_a_thrown_weapon_has_its_ranges_from_strength(cast):
     assert "Grenade 3/3 carried Thrown Weapon 0" in page
     assert "blast 6 m" in page
     assert "Close 6+ to 10.5 m Effective 10+ to 21 m Long 14 to 42 m Knife" in page
+
+
+def test_the_overview_says_who_plays_a_character_and_the_sheet_lists_a_weapons_traits(cast, table):
+    assert "played by player" in text_of(cast.gm.get("/c/demo/"))
+    assert "two-handed" in text_of(cast.gm.get(f"/c/demo/characters/{table['Vasquez'].sheet.number}/")).lower()
