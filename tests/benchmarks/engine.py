@@ -13,6 +13,7 @@ from tests.server import ROOT
 
 FIGHTS = Path(__file__).with_name("engine_fights.py")
 RUNS = 100
+ROUNDS = 3
 
 
 def _forecast(name):
@@ -34,7 +35,8 @@ def _growth(name):
 ROWS = {
     "brawl": ("a forecast of the sample's brawl", "0.25 × the last release", _forecast("brawl")),
     "six": ("a forecast of six against six", "0.25 × the last release", _forecast("six")),
-    "step": ("one step of Play NPCs, 120 figures against 12", "1.5 ×", _growth("step")),
+    "press": ("one step of Play NPCs, 120 figures against 12", "1.5 ×", _growth("press")),
+    "step": ("the same without saving", "", _growth("step")),
     "scattered": ("one run of a forecast, 120 scattered figures against 12", "50 ×", _growth("scattered")),
     "apart": ("the same with closed doors between the sides", "50 ×", _growth("apart")),
 }
@@ -54,9 +56,18 @@ def measure(checkout, rows, map_file=None, runs=RUNS, profile=None):
         return json.loads(subprocess.run(command, cwd=checkout, env=env, stdout=subprocess.PIPE, check=True).stdout)
 
 
-def table(rows, against=None, **options):
-    got = measure(ROOT, rows, **options)
-    earlier = against and measure(against, rows, **options | {"profile": None})
+def _least(rounds):
+    return {name: min(times[name] for times in rounds) for name in rounds[0]}
+
+
+def table(rows, against=None, rounds=ROUNDS, **options):
+    """The checkouts take turns. Each time is the least of its rounds, since a busy host only ever adds to it."""
+    ours, theirs = [], []
+    for _ in range(rounds):
+        ours.append(measure(ROOT, rows, **options))
+        if against:
+            theirs.append(measure(against, rows, **options | {"profile": None}))
+    got, earlier = _least(ours), against and _least(theirs)
     lines = [["what", "at most", "now", *(["earlier"] if earlier else [])]]
     lines.append(["---"] * len(lines[0]))
     for what, target, shown in map(ROWS.get, rows):
@@ -70,6 +81,7 @@ def main():
     parser.add_argument("--against", type=Path, metavar="FOLDER", help="a checkout to compare with")
     parser.add_argument("--map", type=Path, dest="map_file", help="a Universal VTT file in place of the drawn tomb")
     parser.add_argument("--runs", type=int, default=RUNS, help="of each forecast; a crowd gets a hundredth of them")
+    parser.add_argument("--rounds", type=int, default=ROUNDS, help="how often to measure each row")
     parser.add_argument("--profile", type=Path, metavar="FOLDER", help="print profiles, and save them there")
     options = vars(parser.parse_args())
     if unknown := set(options["rows"]) - set(ROWS):

@@ -127,6 +127,18 @@ class Bench:
             steps += len(watch.run(autoplay.play_npcs, loaded(self.campaign, encounter), random.Random(steps)))
         return watch.each_of(steps)
 
+    def _presses(self, figures):
+        """As `_steps`, but as the server does it: each press also copies the fight, and saves what it played."""
+        watch, steps = Stopwatch(f"press-{figures}", self.profile), []
+
+        def press(fight):
+            steps.extend(autoplay.play_npcs(fight, random.Random(len(steps))))
+
+        while len(steps) < STEPS:
+            encounter = battle(self.campaign, self._map, figures, scatter)
+            watch.run(perform, Submission(self.campaign, encounter, "gm"), press)
+        return watch.each_of(len(steps))
+
     def _crowds(self, row, place):
         small, large = (battle(self.campaign, self._map, figures, place) for figures in (SMALL, LARGE))
         times = self._forecast(f"{row}-{SMALL}", small, max(self.runs // 5, 1))
@@ -141,6 +153,9 @@ class Bench:
 
     def step(self):
         return self._steps(SMALL) | self._steps(LARGE)
+
+    def press(self):
+        return self._presses(SMALL) | self._presses(LARGE)
 
     def scattered(self):
         return self._crowds("scattered", scatter)

@@ -11,7 +11,7 @@ from combat.engine.board import unnoticed
 from combat.engine.state.battle_map import BattleMap
 from combat.engine.state.encounter import Fog, Status
 from combat.engine.state.fight import Fight, per_arrangement
-from combat.engine.state.figure import Figure, Side
+from combat.engine.state.figure import Figure
 from combat.engine.state.site import Site
 from combat.engine.state.wording import Words, being
 from combat.geometry import hexsets, sight
@@ -60,7 +60,7 @@ def is_on(fight: Fight) -> bool:
 
 def belongs_to_players(figure: Figure) -> bool:
     """Whether it is one of the players' figures, which no fog hides."""
-    return figure.side == Side.PARTY or figure.is_players
+    return figure.side == "party" or figure.is_players
 
 
 def _is_players_lookout(figure: Figure) -> bool:
@@ -110,11 +110,8 @@ def out_of_sight(fight: Fight) -> frozenset[int]:
     if not is_on(fight):
         return frozenset()
     clear = view(fight).clear
-    return frozenset(
-        number
-        for number, figure in fight.figures.items()
-        if not belongs_to_players(figure) and not (figure.hex and figure.present and hexsets.has(clear, figure.hex))
-    )
+    others = (figure for figure in fight.figures.values() if not belongs_to_players(figure))
+    return frozenset([one.number for one in others if not (one.hex and one.present and hexsets.has(clear, one.hex))])
 
 
 def keep_unseen(fight: Fight) -> list[Words]:

@@ -39,13 +39,15 @@ def _seen(fight: Fight, lookouts: Iterable[Figure], figure: Figure) -> bool:
     return False
 
 
+@per_arrangement
+def _unseen_from(fight: Fight, side: Side, lookouts: tuple[Figure, ...]) -> frozenset[int]:
+    others = (other for other in fight.present if other.side != side)
+    return frozenset(other.number for other in others if not _seen(fight, lookouts, other))
+
+
 def unseen_by(fight: Fight, figure: Figure) -> frozenset[int]:
     """Those of other sides whom nobody on the figure's side sees."""
-    side = figure.side
-    lookouts = _lookouts(fight).get(side, [figure])
-    return frozenset(
-        [other.number for other in fight.present if other.side != side and not _seen(fight, lookouts, other)]
-    )
+    return _unseen_from(fight, figure.side, tuple(_lookouts(fight).get(figure.side, [figure])))
 
 
 def _remember(fight: Fight, figure: Figure, side: Side, place: Hex | None) -> None:

@@ -134,7 +134,7 @@ class Figure(Entity):
     @property
     def is_players(self) -> bool:
         """A player character, or any character that a player owns."""
-        return self.sheet.kind == CharacterKind.PLAYER or self.sheet.owner_id is not None
+        return self.sheet.kind == "player" or self.sheet.owner_id is not None
 
     @property
     def able(self) -> bool:

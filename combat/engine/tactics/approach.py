@@ -9,7 +9,8 @@ from combat.engine.actions.intent import Intent
 from combat.engine.actions.move import ChangePosture, Move
 from combat.engine.board import pace, routes, sightings, zones
 from combat.engine.board.routes import Gait
-from combat.engine.state.figure import Figure
+from combat.engine.state.fight import Fight, per_arrangement
+from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.engine.tactics.prospects import Outlook
 from combat.geometry import hexes, hexsets, paths
 from combat.geometry.hexes import Hex, Terrain
@@ -33,6 +34,14 @@ class Quarry(NamedTuple):
     seen: bool
 
 
+@per_arrangement
+def _in_the_way(fight: Fight, side: Side, unseen: frozenset[int]) -> tuple[dict[Hex, Figure], set[Hex]]:
+    """The hexes that a side knows to be taken, and those of them that its figures cannot pass."""
+    taken = {place: other for place, other in fight.placed.items() if other.number not in unseen}
+    walker = next(figure for figure in fight.actors.values() if figure.side == side)
+    return taken, {place for place, other in taken.items() if other.bars(walker)}
+
+
 class Approach:
     def __init__(self, outlook: Outlook) -> None:
         assert outlook.here is not None
@@ -40,18 +49,15 @@ class Approach:
         self.fight, self.actor, self.ground = outlook.fight, outlook.actor, outlook.ground
         self.stride = pace.in_next_action(self.fight, self.actor)
         self.unseen = sightings.unseen_by(self.fight, self.actor)
-        standing = self.ground.figures.items()
-        self.taken = {place: other for place, other in standing if other.number not in self.unseen}
-        self.barred = {place for place, other in self.taken.items() if other.bars(self.actor)}
+        self.taken, self.barred = _in_the_way(self.fight, self.actor.side, self.unseen)
         # The nearest first, as the crow flies.
         self.quarries = sorted(self._quarries(), key=lambda quarry: hexes.distance(self.here, quarry.place))
 
     def _quarries(self) -> Iterator[Quarry]:
-        for other in self.fight.present:
-            if not self.actor.opposes(other):
-                continue
+        side, opposed = self.actor.side, ENEMIES_OF[self.actor.side]
+        for other in [other for other in self.fight.present if other.side in opposed]:
             if other.number in self.unseen:
-                if place := other.last_seen.get(self.actor.side):
+                if place := other.last_seen.get(side):
                     yield Quarry(other, place, seen=False)
             elif self.outlook.is_enemy(other) and (place := other.hex):
                 yield Quarry(other, place, seen=True)

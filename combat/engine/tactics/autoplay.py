@@ -9,7 +9,7 @@ from combat.engine.actions.order import Call, Pass
 from combat.engine.actions.wait import Wait
 from combat.engine.play import play_steps, steps_of
 from combat.engine.state.entry import EntryKind, LogEntry
-from combat.engine.state.fight import Fight, per_arrangement
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.wording import Part, being
 from combat.engine.tactics import tactics
@@ -65,16 +65,11 @@ def _is_idle(entry: LogEntry) -> bool:
     return entry.kind == EntryKind.TURN or entry.story.intent.get("kind") == Wait.kind
 
 
-@per_arrangement
-def _has_one_by_hand(fight: Fight) -> bool:
-    return any(figure.able for figure in fight.actors.values() if not tactics.is_on_tactics(figure))
-
-
-def _reason_to_stop(fight: Fight, first_turn: int, entries: list[LogEntry]) -> str:
+def _reason_to_stop(fight: Fight, by_hand: list[Figure], first_turn: int, entries: list[LogEntry]) -> str:
     """Asked between actions. If any able figure is played by hand, its turn will stop the press soon enough."""
     if len(entries) >= MOST_ENTRIES:
         return " That is as much as one press plays."
-    if _has_one_by_hand(fight):
+    if any(figure.able for figure in by_hand):
         return ""
     turn = fight.encounter.turn
     if tactics.is_decided(fight):
@@ -111,6 +106,7 @@ def play_npcs(fight: Fight, rng: random.Random, one_action: bool = False) -> lis
     _require_due(fight)
     entries: list[LogEntry] = []
     played: list[Figure] = []
+    by_hand = [figure for figure in fight.actors.values() if not tactics.is_on_tactics(figure)]
     first_turn, remark = fight.encounter.turn, ""
     while not remark and (figure := _next_to_play(fight)):
         if figure is not fight.up:
@@ -119,6 +115,8 @@ def play_npcs(fight: Fight, rng: random.Random, one_action: bool = False) -> lis
         if one_action:
             break
         played.append(figure)
-        remark = _reason_to_stop(fight, first_turn, entries) or (" A group wavers." if groups.shaken(fight) else "")
+        remark = _reason_to_stop(fight, by_hand, first_turn, entries)
+        if not remark and groups.shaken(fight):
+            remark = " A group wavers."
     batch.fold(fight, entries, [*filter(None, [remark]), *_left_to_the_gm(fight, played)])
     return entries

@@ -59,6 +59,13 @@ def targets_of(fight: Fight, actor: Figure) -> list[Figure]:
     return [other for other in enemies if sightings.in_sight(fight, actor.hex, other.hex)]
 
 
+@per_arrangement
+def _around(fight: Fight, centre: Hex) -> list[Figure]:
+    """Those whom bursts at a hex would reach."""
+    ground = Ground(fight)
+    return ground.around(centre, ground.radius(ZONE_M))
+
+
 class Outlook:
     """One figure's view of the fight as it stands. Make another after any change."""
 
@@ -182,7 +189,7 @@ class Outlook:
         ground, ends = self.ground, self.ground.ends(self.actor, centre)
         if ends is None:
             return [centre]
-        inside = ground.around(ends[1], ground.radius(ZONE_M))
+        inside = _around(self.fight, ends[1])
         return [other for other in inside if other is centre or not ground.wall_between(self.actor, other)]
 
     def bursts(self, weapon: Carried, targets: list[Figure]) -> Iterator[Prospect]:
