@@ -3,6 +3,7 @@
 import gc
 import os
 import shutil
+from copy import deepcopy
 from types import SimpleNamespace
 
 import pytest
@@ -21,6 +22,7 @@ from tests.table import Table
 from tests.template_errors import _no_missing_attributes  # noqa: F401
 
 CAST = ("gm", "player", "outsider")
+_cookies = {}
 
 # So that its failures show the values compared, as a test's do.
 pytest.register_assert_rewrite("tests.services.fight_machine")
@@ -42,21 +44,25 @@ def _same_dice():
     seed_dice()
 
 
-def _client_of(user):
+def signed_in(name, **flags):
     client = Client()
-    client.user = user
-    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
+    client.user = User.objects.create_user(name, password=PASSWORD, **flags)
+    client.force_login(client.user, backend="django.contrib.auth.backends.ModelBackend")
     return client
 
 
-def signed_in(name, **flags):
-    return _client_of(User.objects.create_user(name, password=PASSWORD, **flags))
+def _resumed(user):
+    """With the session that is among the sample's rows, which is quicker than signing in again."""
+    client = Client()
+    client.user, client.cookies = user, deepcopy(_cookies[user.username])
+    return client
 
 
 @Snapshot
 def _sample():
-    gm, player, _ = (User.objects.create_user(name, password=PASSWORD) for name in CAST)
-    create_raid(gm, player)
+    clients = {name: signed_in(name) for name in CAST}
+    _cookies.update({name: client.cookies for name, client in clients.items()})
+    create_raid(clients["gm"].user, clients["player"].user)
     # Most tests are about other things, and count on everyone walking and being seen. See `mapped`.
     Encounter.objects.update(movement_follows_map=False, fog="none", fog_declined=True, explored="")
     Combatant.objects.filter(label="Guard A").update(label="Guard 3")
@@ -67,7 +73,7 @@ def _sample():
 def cast(db):
     """Signed-in clients, each with its `user`, and the sample campaign, in which `player` has Vasquez."""
     _sample.load()
-    gm, player, outsider = (_client_of(User.objects.get(username=name)) for name in CAST)
+    gm, player, outsider = (_resumed(User.objects.get(username=name)) for name in CAST)
     campaign = Campaign.objects.get(slug=SLUG)
     return SimpleNamespace(gm=gm, player=player, outsider=outsider, anonymous=Client(), campaign=campaign)
 

@@ -8,9 +8,9 @@ from campaign.models.campaign import new_token
 
 
 def _read(cursor):
-    """The rows of the project's own tables, by table."""
+    """The rows of the project's own tables and of the sessions, by table."""
     tables = {}
-    for app in ("campaign", "combat"):
+    for app in ("campaign", "combat", "sessions"):
         for model in apps.get_app_config(app).get_models(include_auto_created=True):
             table = connection.ops.quote_name(model._meta.db_table)
             cursor.execute(f"SELECT * FROM {table} ORDER BY {connection.ops.quote_name(model._meta.pk.column)}")

@@ -5,22 +5,19 @@ import logging
 import pytest
 
 
-class _Missing(logging.Handler):
-    def __init__(self):
-        super().__init__()
-        self.found = set()
-
-    def emit(self, record):
-        name, owner = (*getattr(record.exc_info[1], "params", ()), None, None)[:2]
-        if type(owner).__module__.startswith(("combat.engine.state", "combat.rules")):
-            self.found.add(f"{record.args[1]}: {type(owner).__name__} has no {name}")
-
-
 @pytest.fixture(autouse=True)
 def _no_missing_attributes(monkeypatch):
-    logger, handler = logging.getLogger("django.template"), _Missing()
+    missing = set()
+
+    def note(record):
+        name, owner = (*getattr(record.exc_info[1], "params", ()), None, None)[:2]
+        if type(owner).__module__.startswith(("combat.engine.state", "combat.rules")):
+            missing.add(f"{record.args[1]}: {type(owner).__name__} has no {name}")
+        # Dropped, or pytest would format a traceback and the whole context for every variable that is not set.
+        return False
+
+    logger = logging.getLogger("django.template")
     logger.setLevel(logging.DEBUG)
-    monkeypatch.setattr(logger, "handlers", [handler])
-    monkeypatch.setattr(logger, "propagate", False)
+    monkeypatch.setattr(logger, "filters", [note])
     yield
-    assert not handler.found
+    assert not missing

@@ -23,7 +23,7 @@ def differences(plain, secretive):
     return found
 
 
-@pytest.mark.parametrize("seed", [1, 2, pytest.param(3, marks=pytest.mark.long)])
+@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.long) for seed in (2, 3))])
 def test_secrets_change_no_byte_that_a_player_is_sent(cast, seed):
     plain, secretive = twins.both_runs(cast, seed)
     assert "Vasquez collides with Guard 1." in plain["/c/demo/encounters/1/log.md {}"]

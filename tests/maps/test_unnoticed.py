@@ -58,17 +58,20 @@ def test_a_players_paths_go_by_the_walls_that_he_remembers_and_an_archive_keeps_
     assert players_map(cast, Table(cast.gm, copy.slug)) == seen
 
 
-@pytest.mark.parametrize("edit", EDITS)
 @pytest.mark.parametrize("grid", [{"hex_m": "1"}, {"width_m": "40"}])
-def test_a_new_grid_gives_no_edit_away(cast, explored, edit, grid):
-    with transaction.atomic():
-        Tab(cast.gm).regrid(**grid)
-        unedited = parts(cast, explored)["map-ground"]
-        transaction.set_rollback(True)
-    tab = Tab(cast.gm)
-    tab.draw(**EDITS[edit])
-    tab.regrid(**grid)
-    assert parts(cast, explored)["map-ground"] == unedited
+def test_a_new_grid_gives_no_edit_away(cast, explored, grid):
+    def seen_after(edit):
+        with transaction.atomic():
+            tab = Tab(cast.gm)
+            if edit:
+                tab.draw(**edit)
+            tab.regrid(**grid)
+            seen = parts(cast, explored)["map-ground"]
+            transaction.set_rollback(True)
+        return seen
+
+    unedited = seen_after(None)
+    assert [name for name, edit in EDITS.items() if seen_after(edit) != unedited] == []
 
 
 def test_an_edit_that_is_undone_leaves_no_trace_and_one_in_view_shows_at_once(cast, explored):

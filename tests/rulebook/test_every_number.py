@@ -128,8 +128,8 @@ def felled(table):
     return table["Guard 2"].down
 
 
-@pytest.mark.parametrize("key", IN_A_FIGHT)
-def test_the_numbers_that_act_in_a_fight_do(editor, table, key):
-    label, probe = IN_A_FIGHT[key]
-    editor.save("numbers", {f"{label}: Value": 7})
-    assert probe(table) == 7
+def test_the_numbers_that_act_in_a_fight_do(editor, table):
+    # Each gets a value of its own, so that none passes for another.
+    values = dict(zip(IN_A_FIGHT, (5, 7, 8, 6, 3, 9, 11), strict=True))
+    editor.save("numbers", {f"{label}: Value": values[key] for key, (label, _) in IN_A_FIGHT.items()})
+    assert {key: probe(table) for key, (_, probe) in IN_A_FIGHT.items()} == values
