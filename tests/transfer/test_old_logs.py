@@ -17,13 +17,18 @@ from django.db import connection
 from campaign.services import members
 from combat.engine.history import corrections
 from combat.engine.kinds import intent_of
+from combat.engine.state.story import Story
+from combat.engine.tactics import autoplay
 from combat.engine.upkeep.log import close
 from combat.models import Downtime, Entry
 from combat.rules.dice import Dice
 from combat.services.corrections import open_roll, with_removed_rows
-from combat.store import rows
+from combat.store import codec, old_logs, rows
 from combat.transfer.archive import importing
 from combat.transfer.limits import UnusableError
+from tests.engine.field import Always, call
+from tests.engine.history.test_corrections import HEAD, attacks_by, correct, flags, replay
+from tests.engine.players import named
 from tests.engine.recorded import state
 from tests.maps.test_editing import Tab
 from tests.maps.test_secrets import players_map
@@ -204,3 +209,22 @@ def test_a_database_is_converted_like_its_archive_and_its_requests_still_wait(se
     assert len(set(REQUEST.findall(gm.get("/c/demo/encounters/1/")[1]))) == 2
     migrated = json.loads(gm.get("/c/demo/transfer/archive.json")[1])
     assert payloads(read(migrated).all(Entry)) == payloads(read(archive(2)).all(Entry))
+
+
+def test_the_later_shots_of_a_batch_that_version_2_stored_are_chosen_again_after_a_correction(fight):
+    guard = named(fight, "Guard 1")
+    call(fight, guard)
+    first = len(fight.entries)
+    autoplay.play_npcs(fight, Always(2), one_action=True)
+    stored = [
+        {"number": entry.number, "kind": entry.kind, "folded": entry.folded, "effects": codec.encode(entry.effects)}
+        | {"payload": entry.story.model_dump(mode="json", exclude={"step"})}
+        for entry in fight.entries[first:]
+    ]
+    for entry, row in zip(fight.entries[first:], old_logs.convert(stored, [], []), strict=True):
+        entry.story = Story.model_validate(row["payload"])
+    victim, *others = attacks_by(fight, guard)
+    correct(fight, fight.entries[first], HEAD)
+    replay(fight)
+    now = attacks_by(fight, guard)
+    assert (now.count(victim), len(now), flags(fight)) == (1, 1 + len(others), [])

@@ -13,13 +13,11 @@ from combat.engine.history.history import History
 from combat.engine.kinds import intent_of
 from combat.engine.play import play
 from combat.engine.state.encounter import Fog
-from combat.engine.state.story import Story
 from combat.engine.tactics import autoplay
 from combat.engine.tactics.all_shots import fire_all
 from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice
-from combat.store import codec, old_logs
 from tests.engine.field import Always, call
 from tests.engine.players import named, usual
 
@@ -151,24 +149,6 @@ def test_later_shots_at_a_target_who_now_falls_sooner_are_chosen_again(fight, gu
     assert f"{victim} is {named(fight, victim).sheet.fallen}." in summary.remark
     shots = [entry.story.result for entry in History(fight, fight.entries).played if entry.story.result][1:]
     assert {shot.dice[0].face for shot in shots} == {2}, "each shot keeps its die"
-
-
-def test_so_are_those_of_a_batch_that_version_2_stored(fight, guard):
-    call(fight, guard)
-    first = len(fight.entries)
-    autoplay.play_npcs(fight, Always(2), one_action=True)
-    stored = [
-        {"number": entry.number, "kind": entry.kind, "folded": entry.folded, "effects": codec.encode(entry.effects)}
-        | {"payload": entry.story.model_dump(mode="json", exclude={"step"})}
-        for entry in fight.entries[first:]
-    ]
-    for entry, row in zip(fight.entries[first:], old_logs.convert(stored, [], []), strict=True):
-        entry.story = Story.model_validate(row["payload"])
-    victim, *others = attacks_by(fight, guard)
-    correct(fight, fight.entries[first], HEAD)
-    replay(fight)
-    now = attacks_by(fight, guard)
-    assert (now.count(victim), len(now), flags(fight)) == (1, 1 + len(others), [])
 
 
 def test_a_summary_stops_saying_that_a_revived_figure_is_dead(fight, guard):
