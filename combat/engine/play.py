@@ -117,19 +117,22 @@ def play(
 
     An intent of several steps, such as a move under fire, makes several entries that are one Undo. This is the first.
     A RefusedError, or a DieNeededError from `dice` that may not roll, leaves the fight as it was.
-    An intent that a tactic chose is `weighed` already: nothing objects to it.
+    An intent that a tactic chose is `weighed` already: it is possible, and nothing objects to it.
     With `ask`, that gives the dice of the rolls that the intent leads to, and of its own if there are no `dice`.
     """
     intent = intent.completed(fight)
-    intent.require_possible(fight)
-    if not (intent.overrule or weighed) and (objections := _weigh(fight, intent)[1]):
-        raise RefusedError(objections[0].why.removesuffix("."))
+    if not weighed:
+        intent.require_possible(fight)
+        if not intent.overrule and (objections := _weigh(fight, intent)[1]):
+            raise RefusedError(objections[0].why.removesuffix("."))
     entries = play_steps(fight, intent, dice, ask)
+    if not entries:
+        return None
     if intent.summed_up:
         batch.fold(fight, entries)
     else:
         batch.join(fight, entries)
-    return entries[0] if entries else None
+    return entries[0]
 
 
 def close_edit(fight: Fight, rng: random.Random = RNG) -> None:

@@ -15,6 +15,8 @@ HexSet = int
 
 # Stored sets depend on this number. It exceeds MAX_SIDE, so that a step off one column does not land in the next.
 _COLUMN = 256
+# Below this many, shifting is quicker than packing.
+_FEW = 20
 _MOST_BYTES = MAX_SIDE * _COLUMN // 8
 # How far the bit moves with a step in each direction.
 STRIDES = tuple(q * _COLUMN + r for q, r, _ in STEPS)
@@ -36,6 +38,8 @@ def _possible(place: Hex) -> bool:
 def of(places: Iterable[Hex]) -> HexSet:
     """Hexes that no map has are left out."""
     bits = [bit(place) for place in places if _possible(place)]
+    if len(bits) < _FEW:
+        return sum([1 << number for number in set(bits)])
     packed = bytearray(max(bits, default=0) // 8 + 1)
     for number in bits:
         packed[number // 8] |= 1 << number % 8

@@ -12,22 +12,22 @@ from combat.geometry.hexes import DIRECTIONS, STEPS, Hex
 from combat.geometry.hexsets import HexSet
 from combat.geometry.walls import Layout, Survey
 
-# A key's set of hexes takes up to 9 KB.
+# A key's set of barred hexes takes up to 9 KB.
 _ROUTES: Cache[list[Hex]] = Cache(lambda path: 9000 + 80 * len(path))
 _DIRECTION_OF = {(q, r): direction for direction, (q, r, _) in enumerate(STEPS)}
 
 
 def shortest(layout: Layout, start: Hex, end: Hex, barred: Iterable[Hex] = ()) -> list[Hex] | None:
     """None if there is no way, or the end cannot be entered."""
-    free = _free(layout, barred)
-    if start != end and not hexsets.has(free, end):
+    barred = frozenset(barred)
+    if start != end and (end in barred or end in layout.solid):
         return None
-    return _route(layout, start, end, free)
+    return _route(layout, start, end, barred)
 
 
 def approach(layout: Layout, start: Hex, target: Hex, barred: Iterable[Hex] = ()) -> list[Hex] | None:
     """The way to a hex next to the target, with no wall between them. From the target's own hex it has no steps."""
-    route = _route(layout, start, target, _free(layout, barred) | hexsets.of([target]))
+    route = _route(layout, start, target, frozenset(barred))
     if route is None or start == target:
         return route
     return route[:-1]
@@ -67,18 +67,20 @@ def _spread(survey: Survey, start: Hex, free: HexSet) -> Iterator[HexSet]:
         ring = survey.beside(ring) & free
 
 
-def _route(layout: Layout, start: Hex, end: Hex, free: HexSet) -> list[Hex] | None:
+def _route(layout: Layout, start: Hex, end: Hex, barred: frozenset[Hex]) -> list[Hex] | None:
+    """The end itself counts as free."""
     if not layout.holds(start) or not layout.holds(end):
         return None
     if start == end:
         return [start]
     survey = layout.survey
     # A forecast asks for the same ones in run after run.
-    return _ROUTES.get((survey.token, start, end, free), lambda: _search(survey, start, end, free)) or None
+    return _ROUTES.get((survey.token, start, end, barred), lambda: _search(layout, start, end, barred)) or None
 
 
-def _search(survey: Survey, start: Hex, end: Hex, free: HexSet) -> list[Hex]:
+def _search(layout: Layout, start: Hex, end: Hex, barred: frozenset[Hex]) -> list[Hex]:
     """Empty if there is no way."""
+    survey, free = layout.survey, _free(layout, barred) | hexsets.of([end])
     if straight := _straight(survey, start, end, free):
         return straight
     goal = hexsets.of([end])

@@ -75,8 +75,8 @@ class _PublicSheet(Sheet):
 
     looks: Callable[[], dict[str, object]] = dict
 
-    def _profile(self, weapon: Carried | None, mounted: bool) -> Profile:
-        return changed(Sheet._profile(self, weapon, mounted), **self.looks())
+    def profile(self, weapon: Carried | None, **facts: Any) -> Profile:
+        return Sheet.profile(self, weapon, **self.looks() | facts)
 
 
 def _ordinary_sheet(fight: Fight, figure: Figure) -> _PublicSheet:

@@ -13,9 +13,9 @@ from tests.engine.history.test_replay import scene
 
 def afresh(fight, key):
     function, arguments = key if isinstance(key, tuple) else (key, ())
-    kept, fight.answers = fight.answers, {}
+    kept, fight.answers, fight.cast_answers = (fight.answers, fight.cast_answers), {}, {}
     answer = function(fight, *arguments)
-    fight.answers = kept
+    fight.answers, fight.cast_answers = kept
     return answer
 
 
@@ -28,7 +28,7 @@ def test_no_remembered_answer_goes_stale(armed):
                 tactics.choose(fight, fight.up)
             with suppress(RefusedError):
                 play(fight, any_intent(fight, rng), Dice(rng=rng))
-            for key, answer in fight.answers.items():
+            for key, answer in (fight.answers | fight.cast_answers).items():
                 assert answer == afresh(fight, key), (seed, key)
                 asked.add((key[0] if isinstance(key, tuple) else key).__name__)
     assert {"out_of_sight", "targets_of", "shaken", "_is_engaged", "all_covered"} <= asked

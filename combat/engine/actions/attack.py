@@ -85,14 +85,15 @@ class Attack(Roll):
         return WHOLE_ACTION
 
     def shots(self, fight: Fight) -> Shots:
-        actor, weapon, pair = fight.figure(self.actor), self.carried(fight), self.pair(fight)
-        if not (pair and weapon):
+        pair = self.pair(fight)
+        if not (pair and (weapon := self.carried(fight))):
             return self.shots_with_one(fight)
+        actor = fight.figure(self.actor)
         follows_on = actor.habit.kind != Kind.AREA_FIRE and two_weapons.attacks_left(actor, weapon) > 0
         return Shots(sum(map(two_weapons.attacks_with, pair)), follows_on=follows_on)
 
     def pay(self, fight: Fight, turn: Turn) -> Cost:
-        return spend(turn, self.actor, self.hasty, Option.CAREFUL_AIM in self.options(), self.shots(fight))
+        return spend(turn, self.actor, self.hasty, vars(self).get("careful_aim", False), self.shots(fight))
 
     def options(self) -> tuple[Option, ...]:
         """Each option is a field of the same name, in the kinds of attack that have it."""

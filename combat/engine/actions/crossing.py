@@ -131,6 +131,6 @@ class Crossing(Roll):
 
 def fire_owed(fight: Fight) -> Iterator[Crossing]:
     """A roll at each figure who has come to be in an area. The next is asked for once the one before is made."""
-    while due := zones.owed(fight):
+    while zones.all_covered(fight) and (due := zones.owed(fight)):
         (firer, area, _), figure = due[0]
         yield Crossing(actor=firer.number, target=figure.number, area=area, found=True)

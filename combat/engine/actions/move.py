@@ -155,7 +155,8 @@ class Move(FreeAct):
         if len(path) > 1:
             aftermath += go(fight, figure, path)
         steps = untold + len(path) - 1
-        pace.record(fight, figure, untold=steps if self.quietly else 0)
+        if untold or self.quietly:
+            pace.record(fight, figure, untold=steps if self.quietly else 0)
         if self.quietly:
             fight.say(figure, " comes under fire.", secret=True, aftermath=aftermath, intent=self.stored())
             return

@@ -199,7 +199,9 @@ class Roll(Described):
         result = resolve(situation, fight.book, dice)
         self.spend(fight)
         fight.rolls_made += 1
-        self.say(fight, kind=EntryKind.ROLL, **self.conclude(fight, situation, result))
+        story = self.conclude(fight, situation, result)
+        if fight.keeps_log:
+            self.say(fight, kind=EntryKind.ROLL, **story)
 
     def spend_regardless(self, fight: Fight) -> None:
         """In a correction the roll has happened, even if it could no longer have been hurried or delayed."""

@@ -1,23 +1,34 @@
 """Which way figures face when movement follows the map."""
 
 from combat.engine.board import fog
-from combat.engine.state.fight import Fight, per_arrangement
+from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.geometry import hexes
 from combat.geometry.hexes import Hex
 
 
+@per_cast
+def _hidden(fight: Fight) -> frozenset[int]:
+    return frozenset(figure.number for figure in fight.present if figure.unseen)
+
+
 @per_arrangement
 def concealed(fight: Fight) -> frozenset[int]:
     """Those whom the players do not see. A token that faced one of them would give that figure away."""
-    return fog.out_of_sight(fight).union([figure.number for figure in fight.present if figure.unseen])
+    return fog.out_of_sight(fight) | _hidden(fight)
+
+
+@per_cast
+def _able_enemies(fight: Fight, side: Side) -> list[Figure]:
+    return [other for other in fight.actors.values() if other.side in ENEMIES_OF[side] and other.able]
 
 
 def _enemies(fight: Fight, side: Side) -> set[tuple[int, Hex]]:
     """The number and hex of each that the players see."""
-    unseen, opposed = concealed(fight), ENEMIES_OF[side]
-    enemies = (other for other in fight.present if other.side in opposed and other.acts and other.able)
-    return {(enemy.number, enemy.hex) for enemy in enemies if enemy.hex and enemy.number not in unseen}
+    unseen = concealed(fight)
+    return {
+        (enemy.number, enemy.hex) for enemy in _able_enemies(fight, side) if enemy.hex and enemy.number not in unseen
+    }
 
 
 def has_enemy_to_face(fight: Fight, figure: Figure) -> bool:

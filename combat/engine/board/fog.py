@@ -10,7 +10,7 @@ from campaign.cache import Cache
 from combat.engine.board import unnoticed
 from combat.engine.state.battle_map import BattleMap
 from combat.engine.state.encounter import Fog, Status
-from combat.engine.state.fight import Fight, per_arrangement
+from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import Figure
 from combat.engine.state.site import Site
 from combat.engine.state.wording import Words, being
@@ -53,7 +53,7 @@ def follow_walls(fight: Fight) -> None:
         fight.set(fight.encounter, fog=Fog.SIGHT)
 
 
-@per_arrangement
+@per_cast
 def is_on(fight: Fight) -> bool:
     return bool(fight.encounter.columns) and in_force(fight) != Fog.NONE
 

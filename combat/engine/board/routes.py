@@ -8,7 +8,7 @@ from campaign.terms import Term, plain
 from combat.engine.board import fog, pace, sightings, zones
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Stride
-from combat.engine.state.fight import Fight
+from combat.engine.state.fight import Fight, per_cast
 from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
 from combat.geometry import hexes, paths
@@ -38,6 +38,7 @@ class Route:
         return len(self.path) - 1
 
 
+@per_cast
 def allowance(fight: Fight, gait: Gait) -> int:
     """In hexes, and at least one."""
     return max(1, int(fight.book.number(f"{gait}_m") / fight.encounter.hex_m))
@@ -149,9 +150,8 @@ def count(fight: Fight, figure: Figure, path: list[Hex]) -> None:
     stride = figure.stride
     steps = stride.steps + len(path) - 1
     runs = stride.movement == Movement.RUNNING or steps > allowance(fight, Gait.WALK)
-    pace.record(fight, figure, steps=steps)
-    if not stride.by_hand:
-        pace.record(fight, figure, movement=Movement.RUNNING if runs else Movement.WALKING)
+    movement = Movement.RUNNING if runs else Movement.WALKING
+    pace.record(fight, figure, steps=steps, movement=stride.movement if stride.by_hand else movement)
     fight.set(figure, facing=paths.facing(path), turned=True)
     zones.moved(fight, figure)
     fog.look_along(fight, figure, path)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from combat.engine.state.fight import Fight, per_arrangement
+from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.geometry import hexes
 from combat.geometry.hexes import Hex
@@ -22,7 +22,7 @@ def in_sight(fight: Fight, start: Hex | None, end: Hex | None) -> bool:
     return not fight.site.layout.survey.blocked(start, end)
 
 
-@per_arrangement
+@per_cast
 def _lookouts(fight: Fight) -> dict[Side, list[Figure]]:
     sides: dict[Side, list[Figure]] = {}
     for figure in fight.present:

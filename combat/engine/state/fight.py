@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from copy import copy
 from functools import wraps
+from operator import attrgetter
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
 from campaign.terms import RefusedError
@@ -98,8 +99,9 @@ class Fight(Ledger):
         self.maps: Mapping[int, BattleMap] = {} if maps is None else maps
         self._site = site
         self._list_the_cast()
-        # What functions marked `per_arrangement` have given since the arrangement last changed.
+        # What the functions marked `per_arrangement` and `per_cast` have given, while it still holds.
         self.answers: dict[Hashable, Any] = {}
+        self.cast_answers: dict[Hashable, Any] = {}
         self.unsettled = Unsettled()
         # For `board.facing`, which checks it against the fight before each use.
         self.bearings: dict[Side, Any] = {}
@@ -145,19 +147,22 @@ class Fight(Ledger):
             return
         elif field in _OF_THE_SITE:
             self._site = self._placed = None
-        self._rearrange()
+        self._rearrange(is_a_move=field == "hex" and None not in (before, getattr(entity, field)))
         self.unsettled.note(entity, field)
 
     def _update(self, sheet: Sheet, cause: Entity) -> None:
         was = sheet.fallen
-        if sheet.update().fallen != was:
+        super()._update(sheet, cause)
+        if sheet.fallen != was:
             self.unsettled.figures.update(figure for figure in self.present if figure.sheet is sheet)
         elif isinstance(cause, Wound):
             return
         self._rearrange()
 
-    def _rearrange(self) -> None:
+    def _rearrange(self, is_a_move: bool = False) -> None:
         self.answers, self.unsettled.rearranged = {}, True
+        if not is_a_move:
+            self.cast_answers = {}
 
     def add_figure(self, figure: Figure) -> Figure:
         self.create(figure)
@@ -260,16 +265,24 @@ class Fight(Ledger):
             self.said = Said(words(*parts), kind, secret, folded, flag, story)
 
 
-def per_arrangement(function: F) -> F:
-    """Keeps a function's answers until the arrangement changes. It may read no `ROUTINE` field, and no wounds."""
+def _remembered_in(store: str) -> Callable[[F], F]:
+    answers_of = attrgetter(store)
 
-    @wraps(function)
-    def remembering(fight: Fight, *args: Hashable) -> Any:
-        key = (remembering, args) if args else remembering
-        try:
-            return fight.answers[key]
-        except KeyError:
-            answer = fight.answers[key] = function(fight, *args)
+    def decorate(function: F) -> F:
+        @wraps(function)
+        def remembering(fight: Fight, *args: Hashable) -> Any:
+            answers, key = answers_of(fight), (remembering, args) if args else remembering
+            answer = answers.get(key)
+            if answer is None:
+                answer = answers[key] = function(fight, *args)
             return answer
 
-    return cast(F, remembering)
+        return cast(F, remembering)
+
+    return decorate
+
+
+# Keeps a function's answers until the arrangement changes. The function may read no wounds, and no `ROUTINE` field.
+per_arrangement = _remembered_in("answers")
+# The same for one that does not ask which hex a figure is in, so that its answers outlast a move.
+per_cast = _remembered_in("cast_answers")

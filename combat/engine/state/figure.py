@@ -14,7 +14,6 @@ from combat.engine.state.sheet import Sheet
 from combat.geometry.hexes import Hex
 from combat.rules.situation import Armour, Profile
 from combat.rules.terms import Movement, Posture
-from combat.rules.values import changed
 
 MAX_COMBATANTS = 300
 GRIPS = ("wrong_hand", "two_weapons", "one_handed", "shield")
@@ -364,19 +363,14 @@ class Figure(Entity):
 
     def profile(self, weapon: Carried | None, **facts: Any) -> Profile:
         """Its numbers for one roll with `weapon`, with `facts` in place of its own."""
-        state = {
-            "key": self.number,
-            "name": self.label,
-            "posture": self.effective_posture,
-            "movement": self.effective_movement,
-            "speed_m": self.speed_m,
-            "wrong_hand": self.wrong_hand,
-            "two_weapons": self.two_weapons,
-            "one_handed": self.one_handed,
-            "shield": self.shield,
-        }
+        state: dict[str, Any] = {"key": self.number, "name": self.label, "posture": self.effective_posture}
+        if "movement" not in facts:
+            state["movement"] = self.effective_movement
+        # Most figures have none of these, and a profile's defaults say so.
+        if self.speed_m or self.wrong_hand or self.two_weapons or self.one_handed or self.shield:
+            state |= {name: getattr(self, name) for name in ("speed_m", *GRIPS)}
         if self.cover or self.vehicle:
             state["armour"] = self.sheet.armour + self.all_cover
         if self.inanimate:
             state |= {"inanimate": True, "hull": self.sheet.hull, "structure": self.structure}
-        return changed(self.sheet.profile(weapon), **state | facts)
+        return self.sheet.profile(weapon, **state | facts)

@@ -139,7 +139,10 @@ class Ledger:
             self._update(sheet, entity)
 
     def _update(self, sheet: Sheet, cause: Entity) -> None:
-        sheet.update()
+        if isinstance(cause, Wound):
+            sheet.update_wounds()
+        else:
+            sheet.update()
 
     def apply(self, effects: Iterable[Effect], entities: Mapping[str, Entity] | None = None) -> list[str]:
         """Applies effects, leaving any field that has changed since. Returns the names of those left."""

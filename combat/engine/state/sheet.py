@@ -67,10 +67,14 @@ class Sheet(Entity):
     stun: int = 0
     # "dead", "unconscious" or "".
     fallen: str = ""
+    killed: bool = False
+    # The locations that a wound has disabled.
+    wounded: tuple[Location, ...] = ()
+    unhurt_initiative: int = 0
     initiative: int = 0
     armour: tuple[Armour, ...] = ()
     has_shield: bool = False
-    # What has been worked out from the sheet so far, such as its profiles. Copies share it until one changes.
+    # What has been worked out from all but the wounds, such as profiles. Copies share it until one changes.
     answers: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
     def __str__(self) -> str:
@@ -87,16 +91,27 @@ class Sheet(Entity):
             weapon.quality = weapon.mq or weapon.item.mq or book.whole("default_mq")
         self.life_level = self.life or self._from_mass("life_mass")
         self.consciousness_level = self.consciousness or self._from_mass("consciousness_mass")
-        self.shock = sum([wound.shock for wound in self.wounds])
-        self.stun = sum([wound.stun for wound in self.wounds])
-        self.fallen = situation.fallen(self.shock, self.stun, self.life_level, self.consciousness_level, self.killed)
         items = [worn.item for worn in self.worn]
         self.armour = tuple([Armour(item.value, item.covers, item.name, item.rigid) for item in items])
         self.has_shield = any(item.shield for item in items)
-        hurt = sum([self._penalty(wound, row) for wound, row in self._wound_rows()])
-        burdened = sum([item.initiative_penalty for item in items])
-        self.initiative = max(book.whole("lowest_initiative"), self.coolness + hurt - burdened)
+        self.unhurt_initiative = self.coolness - sum(item.initiative_penalty for item in items)
         self.answers = {}
+        return self.update_wounds()
+
+    def update_wounds(self) -> Self:
+        """The part of `update` that follows from wounds, which change far more often than the rest."""
+        self.wounds = [own for own in self.belongings if isinstance(own, Wound) and not own.removed]
+        shock, stun, killed, initiative = 0, 0, False, self.unhurt_initiative
+        wounded: tuple[Location, ...] = ()
+        for wound in self.wounds:
+            shock, stun, killed = shock + wound.shock, stun + wound.stun, killed or wound.level == WoundLevel.KILL
+            if row := self.book.wound(wound.level):
+                initiative += self._penalty(wound, row)
+                if row.disables and wound.location not in wounded:
+                    wounded += (wound.location,)
+        self.shock, self.stun, self.killed, self.wounded = shock, stun, killed, wounded
+        self.fallen = situation.fallen(shock, stun, self.life_level, self.consciousness_level, killed)
+        self.initiative = max(self.book.whole("lowest_initiative"), initiative)
         return self
 
     def _list_belongings(self) -> None:
@@ -140,37 +155,29 @@ class Sheet(Entity):
         return max(1, int(self.mass_kg) // self.book.whole(divisor))
 
     @property
-    def killed(self) -> bool:
-        return WoundLevel.KILL in [wound.level for wound in self.wounds]
-
-    def _wound_rows(self) -> list[tuple[Wound, WoundRow]]:
-        return [(wound, row) for wound in self.wounds if (row := self.book.wound(wound.level))]
-
-    @property
-    def wounded(self) -> tuple[Location, ...]:
-        return tuple(dict.fromkeys([wound.location for wound, row in self._wound_rows() if row.disables]))
-
-    @property
     def floored(self) -> bool:
-        return any(row.knocks_down for _, row in self._wound_rows())
+        return any(row.knocks_down for wound in self.wounds if (row := self.book.wound(wound.level)))
 
     def _penalty(self, wound: Wound, row: WoundRow) -> int:
         if wound.treated and row.initiative < 0:
             return min(0, row.initiative + self.book.whole("treated_initiative"))
         return row.initiative
 
-    def profile(self, weapon: Carried | None) -> Profile:
-        """The facts that the sheet alone gives, with `weapon` in hand."""
+    def profile(self, weapon: Carried | None, **facts: Any) -> Profile:
+        """What the sheet gives with `weapon` in hand, and `facts` in place of any of that."""
+        if self.wounds:
+            hurt = {"shock": min(self.shock, MOST), "stun": min(self.stun, MOST), "killed": self.killed}
+            facts = {**hurt, "wounded": self.wounded, **facts}
         if weapon and weapon not in self.weapons:
             # It is a vehicle's, whose changes do not update this sheet.
-            return self._profile(weapon, mounted=True)
+            return changed(self._unhurt_profile(weapon, mounted=True), **facts)
         number = weapon.number if weapon else 0
         if number not in self.answers:
-            self.answers[number] = self._profile(weapon, mounted=False)
-        profile: Profile = self.answers[number]
-        return profile
+            self.answers[number] = self._unhurt_profile(weapon, mounted=False)
+        unhurt: Profile = self.answers[number]
+        return changed(unhurt, **facts)
 
-    def _profile(self, weapon: Carried | None, mounted: bool) -> Profile:
+    def _unhurt_profile(self, weapon: Carried | None, mounted: bool) -> Profile:
         return Profile(
             name=self.name,
             strength=self.strength,
@@ -183,10 +190,6 @@ class Sheet(Entity):
             consciousness=self.consciousness_level,
             eyesight=self.eyesight,
             size_m=self.height_m,
-            shock=min(self.shock, MOST),
-            stun=min(self.stun, MOST),
-            killed=self.killed,
-            wounded=self.wounded,
             armour=self.armour,
             full_rigid_armour=any(worn.item.rigid and worn.item.full_suit for worn in self.worn),
         )

@@ -117,15 +117,20 @@ class Turn:
         if current is None or not self.ready(current):
             self._advance()
 
+    def _pending(self) -> list[Action]:
+        if self.changed:
+            return [action for action in self.actions if action.state == "pending"]
+        return [action for figure in self.figures.values() for action in figure.actions if action.state == "pending"]
+
     def _advance(self) -> None:
         self.up = None
         if not any(figure.able for figure in self.figures.values()):
             return
-        while pending := [action for action in self.actions if action.state == "pending"]:
+        while pending := self._pending():
             # Only the earliest are put in order, which matters in a crowd.
             point = max([action.point for action in pending])
             earliest = [own for own in pending if own.index < 0] or [own for own in pending if own.point == point]
-            for action in sorted(earliest, key=self._place):
+            for action in sorted(earliest, key=self._place) if len(earliest) > 1 else earliest:
                 if self.ready(action):
                     self._bring_up(action)
                     self.count_to(action)

@@ -63,15 +63,15 @@ def as_attacker(fight: Fight, actor: Figure, kind: type[Attack], weapon: Carried
         elif kind in (Fire, Blast) and actor.holds_aim:
             options = (Option.CAREFUL_AIM,)
     sheet, extras = actor.sheet, fight.extras(actor, *kind.conditions)
-    grips = actor.wrong_hand, actor.two_weapons, actor.one_handed
-    key = (weapon.number if weapon else 0, actor.posture, movement, grips, extras, options)
+    grips, hurt = (actor.wrong_hand, actor.two_weapons, actor.one_handed), int(bool(sheet.shock or sheet.stun))
+    key = (weapon.number if weapon else 0, actor.posture, movement, grips, extras, options, hurt, sheet.wounded)
     # A vehicle's weapon changes without the rider's sheet.
     if key not in sheet.answers or actor.vehicle:
         # How badly the attacker is hurt makes no difference, and neither does its armour.
         alike: dict[str, Any] = {
             "key": 0,
             "name": "",
-            "shock": min(sheet.shock + sheet.stun, 1),
+            "shock": hurt,
             "stun": 0,
             "armour": (),
         }

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from decimal import Decimal
+from operator import attrgetter
 from typing import NamedTuple
 
 from combat.engine.actions.area_fire import AreaFire
@@ -14,7 +15,7 @@ from combat.engine.board import landings, pace, sightings
 from combat.engine.board.ground import Ground
 from combat.engine.state import two_weapons
 from combat.engine.state.belongings import Carried
-from combat.engine.state.fight import Fight, per_arrangement
+from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.engine.tactics import chances
 from combat.engine.tactics.chances import Chance, Party
@@ -44,7 +45,7 @@ def _are_brawling(first: Figure, second: Figure) -> bool:
     )
 
 
-@per_arrangement
+@per_cast
 def _enemies_of(fight: Fight, side: Side) -> dict[Figure, None]:
     """In order, those who are not hidden or waiting to be placed, and can still fight."""
     opposed, has_map = ENEMIES_OF[side], fight.encounter.columns
@@ -135,7 +136,7 @@ class Outlook:
 
     def _hand_weapons(self) -> list[Carried | None]:
         """The last, None, is bare hands."""
-        return [*(weapon for weapon in self.actor.weapons if Strike.suits(weapon) and not weapon.trouble), None]
+        return [*[weapon for weapon in self.actor.weapons if Strike.suits(weapon) and not weapon.trouble], None]
 
     def strike_could_wound(self, target: Figure) -> bool:
         return any(self.chance(Strike, weapon, target).harm for weapon in self._hand_weapons())
@@ -242,15 +243,17 @@ class Outlook:
                 unhurt *= 1 - min(1, self.chance(Blast, weapon, other, range_m, ring=rings[other]).worth / hit)
             yield Prospect(Blast, weapon, centre, hit * (1 - unhurt))
 
-    def strikes(self, targets: Iterable[Figure]) -> Iterator[Prospect]:
-        for target in filter(self.within_reach, targets):
-            for weapon in self._hand_weapons():
-                worth = self.chance(Strike, weapon, target).worth
-                if worth:
-                    yield Prospect(Strike, weapon, target, worth)
+    def strikes(self, targets: Iterable[Figure]) -> list[Prospect]:
+        found, near = [], [target for target in targets if self.within_reach(target)]
+        weapons = self._hand_weapons() if near else ()
+        for target in near:
+            for weapon in weapons:
+                if worth := self.chance(Strike, weapon, target).worth:
+                    found.append(Prospect(Strike, weapon, target, worth))
+        return found
 
     def attacks(self, targets: list[Figure]) -> list[Prospect]:
-        found = list(self.strikes(targets))
+        found = self.strikes(targets)
         for weapon in self.guns():
             found += self.shots(weapon, targets)
             found += self.bursts(weapon, targets)
@@ -274,7 +277,7 @@ class Outlook:
 
     def best(self, prospects: Iterable[Prospect]) -> tuple[Prospect, str] | None:
         """With the reason for it."""
-        ranked = sorted(prospects, key=lambda prospect: -prospect.worth)
+        ranked = sorted(prospects, key=attrgetter("worth"), reverse=True)
         if not ranked:
             return None
         if any(prospect.kind is not Strike and not self.endangers(prospect) for prospect in ranked):

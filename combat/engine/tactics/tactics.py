@@ -5,7 +5,7 @@ The choice follows from the fight alone, and uses only what its side can see or 
 
 from collections.abc import Callable
 from decimal import Decimal
-from typing import Any
+from functools import lru_cache
 
 from campaign.terms import RefusedError, Tactic
 from combat.engine.actions.area_fire import AreaFire
@@ -24,7 +24,7 @@ from combat.engine.edits import by_hand
 from combat.engine.play import assess, objections_to
 from combat.engine.state import two_weapons
 from combat.engine.state.belongings import Carried
-from combat.engine.state.fight import Fight, per_arrangement
+from combat.engine.state.fight import Fight, per_cast
 from combat.engine.state.figure import Figure
 from combat.engine.tactics.approach import Approach, Decision
 from combat.engine.tactics.prospects import Outlook, Prospect, targets_of
@@ -67,7 +67,7 @@ def keeps_side_fighting(figure: Figure) -> bool:
     return can_fight(figure) or figure.is_to_come
 
 
-@per_arrangement
+@per_cast
 def is_decided(fight: Fight, leaving_out: tuple[Figure, ...] = (), /) -> bool:
     """Whether no two sides that oppose each other can both still fight."""
     left: dict[str, Figure] = {}
@@ -136,12 +136,19 @@ def _attack(outlook: Outlook, prospects: list[Prospect], may_move: bool = False)
 
 
 def _intent(outlook: Outlook, prospect: Prospect) -> Intent:
-    chosen: dict[str, Any] = {"weapon": prospect.weapon.number if prospect.weapon else 0}
-    if prospect.kind is AreaFire:
-        chosen["bursts"] = prospect.bursts
-    if outlook.movement != pace.as_actor(outlook.fight, outlook.actor):
-        chosen["attacker_movement"] = outlook.movement
-    return prospect.kind(actor=outlook.actor.number, target=prospect.target.number, **chosen)
+    fight, actor, weapon = outlook.fight, outlook.actor, prospect.weapon.number if prospect.weapon else 0
+    bursts = prospect.bursts if prospect.kind is AreaFire else None
+    movement = outlook.movement if outlook.movement != pace.as_actor(fight, actor) else None
+    return _made(prospect.kind, actor.number, prospect.target.number, weapon, bursts, movement)
+
+
+@lru_cache(1024)
+def _made(
+    kind: Callable[..., Intent], actor: int, target: int, weapon: int, bursts: int | None, movement: Movement | None
+) -> Intent:
+    """An intent never changes, and a forecast makes the same few in run after run."""
+    unusual = {name: value for name, value in {"bursts": bursts, "attacker_movement": movement}.items() if value}
+    return kind(actor=actor, target=target, weapon=weapon, **unusual)
 
 
 def _targets(outlook: Outlook) -> list[Figure]:
@@ -174,7 +181,7 @@ def _struggle(outlook: Outlook) -> Decision | None:
     escape = BreakFree(actor=figure.number)
     if _can_succeed(outlook.fight, escape):
         return Decision(escape, "he is held")
-    return _attack(outlook, list(outlook.strikes(_targets(outlook))))
+    return _attack(outlook, outlook.strikes(_targets(outlook)))
 
 
 def _can_be_floored(target: Figure) -> bool:
@@ -239,7 +246,7 @@ def _advance(outlook: Outlook, targets: list[Figure]) -> Decision | None:
 
 
 def _charge(outlook: Outlook, targets: list[Figure]) -> Decision | None:
-    if strike := _attack(outlook, list(outlook.strikes(targets))):
+    if strike := _attack(outlook, outlook.strikes(targets)):
         return strike
     if step := _move(outlook, outlook.strike_could_wound):
         return step

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from campaign.terms import RefusedError
-from combat.engine.state.fight import Fight, per_arrangement
+from combat.engine.state.fight import Fight, per_cast
 from combat.engine.state.figure import Figure
 from combat.engine.state.wording import being
 from combat.engine.upkeep import labels
@@ -54,7 +54,7 @@ def wavering(fight: Fight, members: Sequence[Figure]) -> list[Figure]:
     ]
 
 
-@per_arrangement
+@per_cast
 def shaken(fight: Fight) -> dict[int, list[Figure]]:
     """By group, those who owe a morale roll."""
     if not fight.encounter.running:

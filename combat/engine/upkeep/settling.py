@@ -6,7 +6,7 @@ from combat.engine.board import sightings
 from combat.engine.board.facing import face_enemies
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Zone
-from combat.engine.state.fight import Fight, per_arrangement
+from combat.engine.state.fight import Fight, per_cast
 from combat.engine.state.figure import Figure
 from combat.engine.upkeep.turning import turning
 from combat.rules.terms import Movement
@@ -91,7 +91,7 @@ def _note_inside(fight: Fight, firer: Figure) -> None:
     fight.set(firer, zones=tuple(zones))
 
 
-@per_arrangement
+@per_cast
 def _dependent(fight: Fight) -> list[Figure]:
     """Those who have any of these states."""
     figures = fight.figures.values()
