@@ -85,7 +85,7 @@ class CharacterForm(_BodyForm):
         tactic.choices = [("", "Usual"), *Tactic.choices()]
         tactic.help_text = "Usual: NPCs advance."
         kinds = [CharacterKind.COPY] if character.kind == CharacterKind.COPY else _ROSTER
-        kind.choices = [(each.value, each.label) for each in kinds]
+        kind.choices = [(each.value, each.heading) for each in kinds]
 
     def edited(self) -> list[str]:
         return [*super().edited(), "skills"]

@@ -86,7 +86,7 @@ class Dice:
         return self
 
     def roll(self, purpose: Purpose, faces: range, label: str) -> int:
-        index = [die.purpose for die in self.used].count(purpose)
+        index = [die.purpose for die in self.used].count(purpose) if self.used else 0
         die = Die(purpose, index, label, faces[0], faces[-1], self._subject)
         given = self._given.get(purpose, ())
         face = given[index] if index < len(given) else None

@@ -60,7 +60,9 @@ class Check:
 
     @property
     def passed(self) -> bool:
-        return self.face is not None and self.face >= self.lowest_success
+        return (
+            self.face is not None and self.face > self.natural and self.face + total(self.modifiers) >= self.difficulty
+        )
 
     @property
     def botched(self) -> bool:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from functools import cache
-from operator import attrgetter
 from typing import Any, TypeVar, dataclass_transform
 
 from pydantic import ConfigDict
@@ -19,14 +18,19 @@ def value(cls: type[T]) -> type[T]:
 
 
 @cache
-def _arguments(cls: Any) -> Callable[[Any], tuple[Any, ...]]:
-    return attrgetter(*(each.name for each in fields(cls) if each.init))
+def _copier(cls: Any) -> Callable[[Any], Any]:
+    """Compiled from the fields, as `dataclasses` does for `__init__`, since a loop over them is four times as slow."""
+    copying = "".join(f"    copy.{each.name} = original.{each.name}\n" for each in fields(cls))
+    scope: dict[str, Any] = {"new": object.__new__, "cls": cls}
+    exec(f"def copier(original):\n    copy = new(cls)\n{copying}    return copy", scope)
+    copier: Callable[[Any], Any] = scope["copier"]
+    return copier
 
 
 def changed(original: T, /, **changes: Any) -> T:
-    """As `dataclasses.replace`, at a fifth of the cost."""
+    """As `dataclasses.replace`, at a tenth of the cost. It does not run `__post_init__` again."""
     cls: Any = type(original)
-    copy: T = cls(*_arguments(cls)(original))
+    copy: T = _copier(cls)(original)
     for name in changes:
         setattr(copy, name, changes[name])
     return copy

@@ -1,6 +1,7 @@
 """From a hit to a wound: location, armour, force."""
 
 from decimal import Decimal
+from operator import attrgetter
 
 from campaign.terms import Location, RefusedError, WeaponType, WoundLevel, plain
 from combat.rules.dice import D10, Dice
@@ -66,8 +67,8 @@ class Force:
 
 
 def best_armour(pieces: tuple[Armour, ...], location: Location) -> Armour | None:
-    covering = (piece for piece in pieces if location in piece.covers)
-    return max(covering, key=lambda piece: (piece.value, piece.rigid), default=None)
+    covering = [piece for piece in pieces if location in piece.covers]
+    return max(covering, key=attrgetter("value", "rigid")) if covering else None
 
 
 def force_of(blow: Blow, victim: Profile, row: HitLocation, book: Rulebook) -> Force:

@@ -12,7 +12,7 @@ from tests.benchmarks import tomb
 from tests.server import ROOT
 
 FIGHTS = Path(__file__).with_name("engine_fights.py")
-RUNS = 100
+RUNS = 300
 ROUNDS = 3
 
 

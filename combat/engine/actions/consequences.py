@@ -42,8 +42,9 @@ def set_movement(fight: Fight, figure: Figure, movement: Movement) -> list[Words
 def start_moving(fight: Fight, figure: Figure) -> None:
     """For the figure who is up. The first step begins its action, so nobody can be hasty ahead of it."""
     pace.begin(fight, figure)
-    with turning(fight) as turn:
-        turn.note_acting()
+    if fight.encounter.floor != fight.encounter.count:
+        with turning(fight) as turn:
+            turn.note_acting()
 
 
 def lose_hold(fight: Fight, holder: Figure) -> None:

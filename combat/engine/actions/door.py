@@ -15,8 +15,8 @@ from combat.rules.dice import Dice
 
 def holds_parted(fight: Fight) -> list[Words]:
     """Tells of each hold that a door has just closed on. Upkeep ends it."""
-    ground, pairs = Ground(fight), ((figure.holder, figure) for figure in fight.present)
-    parted = [(holder, held) for holder, held in pairs if holder and not ground.within_reach(holder, held)]
+    pairs = ((figure.holder, figure) for figure in fight.present if figure.held_by)
+    parted = [(holder, held) for holder, held in pairs if holder and not Ground(fight).within_reach(holder, held)]
     return [words(holder, " loses hold of ", held, ".") for holder, held in parted]
 
 

@@ -130,10 +130,12 @@ class Ground:
 
     def around(self, centre: Hex, radius: int) -> list[Figure]:
         """No thin wall or door stands between them and the centre."""
-        left, right, blocked = centre.column - radius, centre.column + radius, self.layout.survey.blocked
-        near = [
-            place for place in self.figures if left <= place[0] <= right and hexes.distance(centre, place) <= radius
-        ]
+        blocked = self.layout.survey.blocked
+        if radius == 1:
+            near = list(filter({centre, *hexes.neighbours(centre)}.__contains__, self.figures))
+        else:
+            left, right = centre.column - radius, centre.column + radius
+            near = [at for at in self.figures if left <= at[0] <= right and hexes.distance(centre, at) <= radius]
         return self._living([place for place in near if not (blocked(centre, place) and self.barrier(centre, place))])
 
     def exposed(self, stood: Hex, centre: Hex, blind: bool, place: Hex) -> bool:

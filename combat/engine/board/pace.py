@@ -64,7 +64,8 @@ def _take_over(fight: Fight, figure: Figure, stride: Stride) -> None:
     for other in [other for other in fight.figures.values() if other.stride.lingers]:
         if other is not figure and not _unnoticed_by(fight, figure, other):
             record(fight, other, lingers=False)
-    fight.set(figure, stride=stride)
+    if stride is not figure.stride:
+        fight.set(figure, stride=stride)
 
 
 def begin(fight: Fight, figure: Figure) -> None:

@@ -82,9 +82,10 @@ def as_attacker(fight: Fight, actor: Figure, kind: type[Attack], weapon: Carried
     return attacker
 
 
-def as_target(fight: Fight, target: Figure) -> Party:
-    sheet, held = target.sheet, target.melee_weapon
-    posture, movement, long = target.effective_posture, pace.under_fire(fight, target), bool(held and held.item.long)
+def as_target(fight: Fight, target: Figure, ranged: bool) -> Party:
+    sheet, held, posture = target.sheet, target.melee_weapon, target.effective_posture
+    # Movement modifies only ranged attacks.
+    movement, long = pace.under_fire(fight, target) if ranged else Movement.WALKING, bool(held and held.item.long)
     cover = target.all_cover if target.cover or target.vehicle else ()
     shield, against = target.shielded, fight.extras(target, "against")
     key = (posture, movement, target.speed_m, shield, long, against, cover)

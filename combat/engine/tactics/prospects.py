@@ -79,7 +79,7 @@ class Outlook:
             # A run to close the range is over once the actor attacks.
             self.movement = Movement.WALKING
         self._attackers: dict[Hashable, Party] = {}
-        self._targets: dict[Figure, Party] = {}
+        self._targets: dict[tuple[Figure, bool], Party] = {}
         self._lines: dict[tuple[Hex, Hex], bool] = {}
 
     def is_enemy(self, other: Figure) -> bool:
@@ -114,9 +114,10 @@ class Outlook:
         means = (kind, weapon, movement or self.movement)
         if means not in self._attackers:
             self._attackers[means] = chances.as_attacker(self.fight, self.actor, *means)
-        if target not in self._targets:
-            self._targets[target] = chances.as_target(self.fight, target)
-        return chances.chance(kind.kind, self._attackers[means], self._targets[target], range_m, bursts, ring)
+        aim = (target, kind is not Strike)
+        if aim not in self._targets:
+            self._targets[aim] = chances.as_target(self.fight, *aim)
+        return chances.chance(kind.kind, self._attackers[means], self._targets[aim], range_m, bursts, ring)
 
     def range_to(self, target: Figure) -> Decimal:
         if self.here and target.hex and target.hex != self.here:

@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from combat.engine.board import sightings
+from combat.engine.board import pace, sightings
 from combat.engine.board.facing import face_enemies
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Zone
@@ -128,11 +128,19 @@ def keep_up(fight: Fight) -> None:
             _note_inside(fight, figure)
 
 
+def _turn_is_unsettled(fight: Fight) -> bool:
+    """Whether the marker's action is over, or someone may be owed actions."""
+    up = fight.up
+    if up is None or not (up.able and pace.is_up(fight, up)):
+        return True
+    return not all(figure.actions or figure.reserve or figure.left for figure in fight.actors.values())
+
+
 def settle(fight: Fight) -> None:
     """Deals newcomers in, moves the marker on from an action that is over, and turns figures to their enemies."""
     keep_up(fight)
     face_enemies(fight)
     sightings.notice(fight)
-    if fight.encounter.running:
+    if fight.encounter.running and _turn_is_unsettled(fight):
         with turning(fight) as turn:
             turn.settle()

@@ -240,7 +240,7 @@ class FightRollForm(RollForm):
             if self.by_map and name in following:
                 self.notes[name] = "by map"
         if "careful_aim" in self.fields and (weapon := self.intent.carried(self.fight)):
-            self.note_aim(weapon.facts())
+            self.note_aim(self.fight.figure(self.intent.actor).profile(weapon).weapon)
 
     @property
     def per_target(self) -> str:

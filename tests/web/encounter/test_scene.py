@@ -8,6 +8,7 @@ import pytest
 from campaign.models import Armour, Character, Weapon
 from combat.services import characters
 from tests.table import Table, text_of
+from tests.web.firefight import armed_truck
 
 
 def part(table, name, client=None):
@@ -284,3 +285,15 @@ def test_undoing_an_edit_of_the_map_says_so_though_the_log_does_not(table):
     assert "Undid an edit of the map" in text_of(table.do("undo"))
     assert "Redid an edit of the map" in text_of(table.do("redo"))
     assert "edit of the map" not in table.log()
+
+
+def test_sides_and_kinds_of_character_have_their_capitals(cast, table):
+    assert 'aria-label="Enemies"' in cast.gm.get(f"{table.url}scene/").content.decode()
+    assert ">Player character<" in cast.gm.get("/c/demo/characters/5/edit/").content.decode()
+
+
+def test_careful_aim_with_a_vehicles_gun_shows_its_modifier(table):
+    gun = armed_truck(table)
+    table.do("seat", fighter="Vasquez", vehicle=table["Truck"].number)
+    table.do("draw", fighter="Vasquez", arm=gun)
+    assert "Careful aim +2" in text_of(table.client.get(table.url + "form/", {"actor": table["Vasquez"].number}))
