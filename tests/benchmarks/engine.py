@@ -2,18 +2,20 @@
 
 import json
 import os
-import subprocess
 import sys
 import tempfile
 from argparse import ArgumentParser
+from collections import Counter
+from contextlib import ExitStack, contextmanager
+from itertools import product
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 from tests.benchmarks import tomb
 from tests.server import ROOT
 
 FIGHTS = Path(__file__).with_name("engine_fights.py")
-RUNS = 300
-ROUNDS = 3
+ROUNDS = 20
 
 
 def _forecast(name):
@@ -42,32 +44,37 @@ ROWS = {
 }
 
 
-def measure(checkout, rows, map_file=None, runs=RUNS, profile=None):
+@contextmanager
+def started(checkout, map_file=None, profile=None):
+    """Yields a function that measures one round of a row, in a process that runs the checkout's code."""
     with tempfile.TemporaryDirectory() as folder:
         if map_file is None:
             map_file = Path(folder) / "tomb.uvtt"
             map_file.write_bytes(tomb.drawn(pixels=8))
-        options = {"map_file": str(map_file.resolve()), "runs": runs, "profile": profile and str(profile.resolve())}
-        script = f"import runpy; runpy.run_path({str(FIGHTS)!r})['main']({list(rows)}, **{options})"
+        options = {"map_file": str(map_file.resolve()), "profile": profile and str(profile.resolve())}
+        script = f"import runpy; runpy.run_path({str(FIGHTS)!r})['main'](**{options})"
         env = os.environ | {"KNOCKDOWN_DATA": folder, "PYTHONDONTWRITEBYTECODE": "1"}
         env.pop("DATABASE_URL", None)
         # Not through manage.py, which would install an earlier release's own dependencies.
         command = [sys.executable, "-c", "from campaign.config.cli import main; main()", "shell", "-v0", "-c", script]
-        return json.loads(subprocess.run(command, cwd=checkout, env=env, stdout=subprocess.PIPE, check=True).stdout)
+        with Popen(command, cwd=checkout, env=env, stdin=PIPE, stdout=PIPE, text=True) as process:
+
+            def measure(row):
+                print(row, file=process.stdin, flush=True)
+                return json.loads(process.stdout.readline())
+
+            yield measure
 
 
-def _least(rounds):
-    return {name: min(times[name] for times in rounds) for name in rounds[0]}
-
-
-def table(rows, against=None, rounds=ROUNDS, **options):
-    """The checkouts take turns. Each time is the least of its rounds, since a busy host only ever adds to it."""
-    ours, theirs = [], []
-    for _ in range(rounds):
-        ours.append(measure(ROOT, rows, **options))
+def table(rows, against=None, rounds=ROUNDS, map_file=None, profile=None):
+    """The checkouts take turns in short rounds, so that a host whose speed varies slows both alike."""
+    got, earlier = Counter(), Counter()
+    with ExitStack() as stack:
+        checkouts = [(got, stack.enter_context(started(ROOT, map_file, profile)))]
         if against:
-            theirs.append(measure(against, rows, **options | {"profile": None}))
-    got, earlier = _least(ours), against and _least(theirs)
+            checkouts.append((earlier, stack.enter_context(started(against, map_file))))
+        for row, _, (means, measure) in product(rows, range(rounds), checkouts):
+            means.update({name: amount / rounds for name, amount in measure(row).items()})
     lines = [["what", "at most", "now", *(["earlier"] if earlier else [])]]
     lines.append(["---"] * len(lines[0]))
     for what, target, shown in map(ROWS.get, rows):
@@ -80,7 +87,6 @@ def main():
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}; by default all")
     parser.add_argument("--against", type=Path, metavar="FOLDER", help="a checkout to compare with")
     parser.add_argument("--map", type=Path, dest="map_file", help="a Universal VTT file in place of the drawn tomb")
-    parser.add_argument("--runs", type=int, default=RUNS, help="of each forecast; a crowd gets a hundredth of them")
     parser.add_argument("--rounds", type=int, default=ROUNDS, help="how often to measure each row")
     parser.add_argument("--profile", type=Path, metavar="FOLDER", help="print profiles, and save them there")
     options = vars(parser.parse_args())

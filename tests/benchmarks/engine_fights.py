@@ -5,7 +5,7 @@ import json
 import pstats
 import random
 import sys
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from itertools import product
 from pathlib import Path
@@ -24,7 +24,9 @@ from combat.transfer.maps import importing
 from tests.benchmarks.simulated import six_a_side
 
 SMALL, LARGE = 12, 120
-STEPS = 300
+# In one round: the entries that Play NPCs makes, and the runs of a forecast by the size of the fight.
+STEPS = 200
+RUNS, SMALL_RUNS, LARGE_RUNS = 50, 10, 1
 
 
 def engine_module(name):
@@ -103,20 +105,22 @@ class Stopwatch:
 class Bench:
     """Each row's method returns processor times in milliseconds, by name."""
 
-    def __init__(self, map_file, runs, profile):
+    def __init__(self, map_file, profile):
         installation.prepare()
         self.campaign = create_sample(User.objects.create_user("gm"))
-        self.map_file, self.runs, self.profile = Path(map_file), runs, profile
+        self.map_file, self.profile = Path(map_file), profile
+        # By name, each forecast's opening and the runs played so far.
+        self.forecasts = {}
 
     @cached_property
     def _map(self):
         return importing.save(self.campaign, importing.read(self.map_file.read_bytes(), "Tomb", importing.Choices()))
 
-    def _forecast(self, name, encounter, runs):
-        """The time of one run. A first batch fills the caches, as it does early in a real forecast."""
-        start, watch = forecast.opening(loaded(self.campaign, encounter)), Stopwatch(name, self.profile)
-        forecast.play_runs(start, 2, range(runs // 5))
-        tally = watch.run(forecast.play_runs, start, 1, range(runs))
+    def _forecast(self, name, set_up, runs):
+        """The time of one run. Each round goes on from the last, as the batches of a real forecast do."""
+        start, played = self.forecasts.get(name) or (forecast.opening(loaded(self.campaign, set_up())), 0)
+        self.forecasts[name], watch = (start, played + runs), Stopwatch(name, self.profile)
+        tally = watch.run(forecast.play_runs, start, 1, range(played, played + runs))
         return watch.each_of(runs) | {f"{name}, rolls": tally.rolls / runs}
 
     def _steps(self, figures):
@@ -140,16 +144,18 @@ class Bench:
         return watch.each_of(len(steps))
 
     def _crowds(self, row, place):
-        small, large = (battle(self.campaign, self._map, figures, place) for figures in (SMALL, LARGE))
-        times = self._forecast(f"{row}-{SMALL}", small, max(self.runs // 5, 1))
-        return times | self._forecast(f"{row}-{LARGE}", large, max(self.runs // 100, 1))
+        small, large = (partial(battle, self.campaign, self._map, figures, place) for figures in (SMALL, LARGE))
+        return self._forecast(f"{row}-{SMALL}", small, SMALL_RUNS) | self._forecast(f"{row}-{LARGE}", large, LARGE_RUNS)
 
     def brawl(self):
-        return self._forecast("brawl", 2, self.runs)
+        return self._forecast("brawl", lambda: 2, RUNS)
 
     def six(self):
-        perform(Submission(self.campaign, 1, "gm"), six_a_side)
-        return self._forecast("six", 1, self.runs)
+        def set_up():
+            perform(Submission(self.campaign, 1, "gm"), six_a_side)
+            return 1
+
+        return self._forecast("six", set_up, RUNS)
 
     def step(self):
         return self._steps(SMALL) | self._steps(LARGE)
@@ -164,6 +170,8 @@ class Bench:
         return self._crowds("apart", keep_apart)
 
 
-def main(rows, **options):
+def main(**options):
+    """Measures one round of each row that is named on standard input."""
     bench = Bench(**options)
-    print(json.dumps({name: ms for row in rows for name, ms in getattr(bench, row)().items()}))
+    for row in sys.stdin:
+        print(json.dumps(getattr(bench, row.strip())()), flush=True)
