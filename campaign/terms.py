@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from enum import StrEnum
+from functools import lru_cache
 
 NAME_LENGTH = 80
 MAX_SPARE = 999_999
@@ -127,6 +128,7 @@ class Tactic(Term):
     BY_HAND = "by_hand"
 
 
+@lru_cache(1024)
 def plain(number: Decimal | int) -> str:
     """A number as a person writes it: no exponent and no trailing zeros."""
     return f"{Decimal(number).normalize():f}"

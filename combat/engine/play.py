@@ -4,7 +4,6 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain
 
 from campaign.terms import RefusedError
 from combat.engine.actions.collision import Collision
@@ -77,7 +76,8 @@ def _require_dice(fight: Fight, intent: Intent, dice: Dice) -> None:
 
 def steps_of(fight: Fight, intent: Intent) -> Iterator[Intent]:
     """Its own, and then the fire at whoever they have left in an area."""
-    return chain(intent.steps(fight), fire_owed(fight))
+    yield from intent.steps(fight)
+    yield from fire_owed(fight)
 
 
 def _link(entries: Sequence[LogEntry], intent: Intent | None) -> None:

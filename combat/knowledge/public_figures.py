@@ -75,7 +75,7 @@ class _PublicSheet(Sheet):
 
     looks: Callable[[], dict[str, object]] = dict
 
-    def profile(self, weapon: Carried | None, **facts: Any) -> Profile:
+    def profile(self, weapon: Carried | None, /, **facts: Any) -> Profile:
         return Sheet.profile(self, weapon, **self.looks() | facts)
 
 

@@ -42,9 +42,9 @@ def plan(situation: Situation, book: Rulebook) -> Volley:
     origin = book.origin(Origin.BASE, "area_target", "area_close_share", "area_close_multiplier")
     checks = []
     for target in situation.targets:
-        tally = fire_modifiers_of(situation, target, book)
-        tally.add("bursts", "Bursts", volume, origin, why, row="numbers-area_target")
-        checks.append(tally.check(Purpose.ATTACK, "Area fire", book.whole("area_target"), origin, target))
+        modifiers = fire_modifiers_of(situation, target, book)
+        modifiers.add("bursts", "Bursts", volume, origin, why, row="numbers-area_target")
+        checks.append(modifiers.check(Purpose.ATTACK, "Area fire", book.whole("area_target"), origin, target))
     return Volley(band, tuple(checks), blow_from(weapon, book, factor=band.damage_factor))
 
 

@@ -31,10 +31,10 @@ def plan(situation: Situation, book: Rulebook) -> Throw:
     if situation.attacker.weapon.dpv is None:
         raise RefusedError("the weapon has no dpv", "weapon")
     band = fire.band_of(situation.attacker, situation.distance, book)
-    tally = fire_modifiers_of(situation, None, book)
+    modifiers = fire_modifiers_of(situation, None, book)
     if Option.CAREFUL_AIM in situation.options:
-        fire.careful_aim(tally, situation)
-    return Throw(band, fire.attack_check(tally, band))
+        fire.careful_aim(modifiers, situation)
+    return Throw(band, fire.attack_check(modifiers, band))
 
 
 def missed_by(check: Check, face: int) -> int:
@@ -93,10 +93,10 @@ def is_dud(mishap: Fumble) -> bool:
 
 
 def caught_check(figure: Profile, ring: Ring, book: Rulebook) -> Check:
-    tally = Modifiers(book, figure, "fire_modifiers")
+    modifiers = Modifiers(book, figure, "fire_modifiers")
     if figure.posture != Posture.STANDING:
-        tally.row(f"target_{figure.posture}", f"{figure.name} is {figure.posture}")
-    return tally.check(
+        modifiers.row(f"target_{figure.posture}", f"{figure.name} is {figure.posture}")
+    return modifiers.check(
         Purpose.BLAST, f"{ring.label.capitalize()} ring", book.whole(f"blast_{ring}_target"), Origin.HOUSE
     )
 

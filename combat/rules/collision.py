@@ -33,37 +33,37 @@ def _speed(figure: Profile, book: Rulebook) -> int:
 
 
 def _rating(figure: Profile, other: Profile, book: Rulebook) -> tuple[Modifier, ...]:
-    tally = Modifiers(book, figure, "collision_modifiers")
+    modifiers = Modifiers(book, figure, "collision_modifiers")
     speed, other_speed = _speed(figure, book), _speed(other, book)
     if figure.inanimate:
         why = f"{figure.name} is {plain(figure.size_m)} m"
-        tally.add("bulk", "Size", bulk(figure.size_m, book), Origin.HOUSE, why, row="numbers-ram_size")
+        modifiers.add("bulk", "Size", bulk(figure.size_m, book), Origin.HOUSE, why, row="numbers-ram_size")
     else:
-        tally.add("strength", "Strength", figure.strength, Origin.TEXT, f"{figure.name}'s score")
-        tally.add("balance", "Balance", figure.balance, Origin.TEXT, f"{figure.name}'s level")
+        modifiers.add("strength", "Strength", figure.strength, Origin.TEXT, f"{figure.name}'s score")
+        modifiers.add("balance", "Balance", figure.balance, Origin.TEXT, f"{figure.name}'s level")
     if figure.tackling:
         origin = book.origin(Origin.TEXT, "tackle_speed")
-        tally.add("speed", "Tackle", speed, origin, "in place of his speed", row="numbers-tackle_speed")
+        modifiers.add("speed", "Tackle", speed, origin, "in place of his speed", row="numbers-tackle_speed")
     elif speed and figure.inanimate:
-        tally.add("speed", "Speed", speed, Origin.HOUSE, "hexes per phase", row="numbers-ram_speed")
+        modifiers.add("speed", "Speed", speed, Origin.HOUSE, "hexes per phase", row="numbers-ram_speed")
     elif speed:
-        tally.add("speed", "Speed", speed, Origin.TEXT, "hexes per phase")
+        modifiers.add("speed", "Speed", speed, Origin.TEXT, "hexes per phase")
     if speed:
         if other.posture != Posture.STANDING:
-            tally.row("other_kneeling", f"{other.name} is {other.posture}")
+            modifiers.row("other_kneeling", f"{other.name} is {other.posture}")
         elif not other_speed:
-            tally.row("other_standing", f"{other.name} stands still")
-        tally.row(f"hits_{other.struck_on}", f"he hits {other.name}'s {other.struck_on}")
-        tally.row(f"heading_{figure.heading}", f"{figure.name}'s heading")
+            modifiers.row("other_standing", f"{other.name} stands still")
+        modifiers.row(f"hits_{other.struck_on}", f"he hits {other.name}'s {other.struck_on}")
+        modifiers.row(f"heading_{figure.heading}", f"{figure.name}'s heading")
         if other.unaware:
-            tally.row("other_unaware", f"{other.name} does not see it coming")
+            modifiers.row("other_unaware", f"{other.name} does not see it coming")
     if other_speed:
         if figure.posture != Posture.STANDING:
-            tally.row("hit_kneeling", f"{figure.name} is {figure.posture}")
+            modifiers.row("hit_kneeling", f"{figure.name} is {figure.posture}")
         elif not speed:
-            tally.row("hit_standing", f"{figure.name} stands still")
-    tally.own()
-    return tally.modifiers()
+            modifiers.row("hit_standing", f"{figure.name} stands still")
+    modifiers.own()
+    return modifiers.modifiers()
 
 
 def look_up(rating: int, book: Rulebook) -> tuple[int, int, str]:

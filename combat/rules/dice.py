@@ -87,6 +87,10 @@ class Dice:
 
     def roll(self, purpose: Purpose, faces: range, label: str) -> int:
         index = [die.purpose for die in self.used].count(purpose) if self.used else 0
+        if self._rng and not (self._given or self._named):
+            rolled = self._rng.choice(faces)
+            self.used.append(Die(purpose, index, label, faces[0], faces[-1], self._subject, rolled))
+            return rolled
         die = Die(purpose, index, label, faces[0], faces[-1], self._subject)
         given = self._given.get(purpose, ())
         face = given[index] if index < len(given) else None

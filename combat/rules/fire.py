@@ -44,10 +44,10 @@ def band_of(firer: Profile, distance: Decimal, book: Rulebook) -> RangeBand:
     raise RefusedError(f"beyond {bands[-1].label.lower()} range, which ends at {reach} m", "range_m")
 
 
-def attack_check(tally: Modifiers, band: RangeBand) -> Check:
-    level = tally.book.difficulty(band.difficulty)
+def attack_check(modifiers: Modifiers, band: RangeBand) -> Check:
+    level = modifiers.book.difficulty(band.difficulty)
     origin = Origin.HOUSE if band.origin == Origin.HOUSE else level.origin
-    return tally.check(Purpose.ATTACK, level.label, level.target, origin)
+    return modifiers.check(Purpose.ATTACK, level.label, level.target, origin)
 
 
 def aim_row(weapon: Weapon) -> str | None:
@@ -57,7 +57,7 @@ def aim_row(weapon: Weapon) -> str | None:
     return "aim_sidearm" if weapon.type == WeaponType.SIDEARM else None
 
 
-def careful_aim(tally: Modifiers, situation: Situation) -> None:
+def careful_aim(modifiers: Modifiers, situation: Situation) -> None:
     firer = situation.attacker
     for barred, reason in (
         (Option.HASTY in situation.options, "in a hasty attack"),
@@ -68,22 +68,22 @@ def careful_aim(tally: Modifiers, situation: Situation) -> None:
         if barred:
             raise RefusedError(f"careful aim is not possible {reason}", "options")
     if key := aim_row(firer.weapon):
-        why, origin = "he fires later and stays still", tally.book.origin(Origin.TEXT, key)
-        tally.add("careful_aim", "Careful aim", tally.book.whole(key), origin, why, row=f"numbers-{key}")
+        why, origin = "he fires later and stays still", modifiers.book.origin(Origin.TEXT, key)
+        modifiers.add("careful_aim", "Careful aim", modifiers.book.whole(key), origin, why, row=f"numbers-{key}")
     else:
-        tally.add("careful_aim", "Careful aim", 0, Origin.TEXT, "", "only for sidearms, rifles and mounts")
+        modifiers.add("careful_aim", "Careful aim", 0, Origin.TEXT, "", "only for sidearms, rifles and mounts")
 
 
-def _called_shot(tally: Modifiers, situation: Situation, band: RangeBand) -> int:
+def _called_shot(modifiers: Modifiers, situation: Situation, band: RangeBand) -> int:
     """Adds the penalty, and returns how far the location roll may move."""
     assert situation.called is not None
     if Option.BLIND in situation.options:
         raise RefusedError("that shot cannot be called when shooting blind", "called")
-    row = tally.book.called_shot(situation.called)
+    row = modifiers.book.called_shot(situation.called)
     if row is None:
         raise RefusedError(f"that shot cannot be called: the {situation.called.label} has no row", "called")
     shift = 0 if band.shift is None else max(0, band.shift + situation.attacker.marksmanship)
-    tally.add(
+    modifiers.add(
         "called",
         f"Called shot, {row.location.label}",
         row.value,
@@ -99,13 +99,13 @@ def plan(situation: Situation, book: Rulebook) -> Shot:
     weapon = situation.attacker.weapon
     fumble.require_usable(situation.attacker, book)
     band = band_of(situation.attacker, situation.distance, book)
-    tally = fire_modifiers_of(situation, situation.opponent, book)
+    modifiers = fire_modifiers_of(situation, situation.opponent, book)
     if Option.CAREFUL_AIM in situation.options:
-        careful_aim(tally, situation)
+        careful_aim(modifiers, situation)
     blow = blow_from(weapon, book, factor=band.damage_factor)
     if situation.called:
-        blow = changed(blow, called=situation.called, shift=_called_shot(tally, situation, band))
-    return Shot(band, attack_check(tally, band), blow)
+        blow = changed(blow, called=situation.called, shift=_called_shot(modifiers, situation, band))
+    return Shot(band, attack_check(modifiers, band), blow)
 
 
 def may_be_hit(situation: Situation) -> tuple[Profile, ...]:

@@ -8,14 +8,14 @@ from combat.rules.terms import Kind, Movement, Option, Origin, Posture
 from combat.rules.values import changed
 
 
-def _target(tally: Modifiers, situation: Situation, target: Profile) -> None:
+def _target(modifiers: Modifiers, situation: Situation, target: Profile) -> None:
     if target.posture != Posture.STANDING:
-        tally.row(f"target_{target.posture}", f"{target.name} is {target.posture}")
+        modifiers.row(f"target_{target.posture}", f"{target.name} is {target.posture}")
 
-    size = band_for(tally.book.size_bands, target.size_m)
+    size = band_for(modifiers.book.size_bands, target.size_m)
     if size.value:
         why = f"{target.name} measures {plain(target.size_m)} m"
-        tally.add("target_size", "Target size", size.value, size.origin, why, row=f"size_bands-{size.key}")
+        modifiers.add("target_size", "Target size", size.value, size.origin, why, row=f"size_bands-{size.key}")
 
     cancelled = ""
     if situation.attacker.weapon.guided:
@@ -23,32 +23,32 @@ def _target(tally: Modifiers, situation: Situation, target: Profile) -> None:
     elif situation.kind == Kind.AREA_FIRE and not target.crossing:
         cancelled = "only when entering or leaving the area"
     if target.movement in (Movement.STATIONARY, Movement.RUNNING):
-        tally.row(f"target_{target.movement}", f"{target.name} is {target.movement}", cancelled)
-    elif (speed := band_for(tally.book.speed_bands, target.speed_m)).value:
+        modifiers.row(f"target_{target.movement}", f"{target.name} is {target.movement}", cancelled)
+    elif (speed := band_for(modifiers.book.speed_bands, target.speed_m)).value:
         why = f"{plain(target.speed_m)} m an action"
         row = f"speed_bands-{speed.key}"
-        tally.add("target_speed", "Target speed", speed.value, speed.origin, why, cancelled, row)
+        modifiers.add("target_speed", "Target speed", speed.value, speed.origin, why, cancelled, row)
 
 
-def _firer(tally: Modifiers, situation: Situation) -> None:
+def _firer(modifiers: Modifiers, situation: Situation) -> None:
     firer = situation.attacker
     if firer.movement not in (Movement.STATIONARY, Movement.WALKING):
-        tally.row(f"firer_{firer.movement}", f"{firer.name}'s movement")
+        modifiers.row(f"firer_{firer.movement}", f"{firer.name}'s movement")
     if firer.eyesight not in (Eyesight.AVERAGE, Eyesight.EXCELLENT):
         cancelled = ""
         if firer.weapon.remote_sight:
             cancelled = "not with a remote sight"
         elif Option.BLIND in situation.options:
             cancelled = "not when shooting blind"
-        tally.row(f"eyesight_{firer.eyesight}", f"{firer.name}'s eyesight", cancelled)
+        modifiers.row(f"eyesight_{firer.eyesight}", f"{firer.name}'s eyesight", cancelled)
     if firer.shock or firer.stun:
-        tally.row("wounded", f"{firer.name} has shock or stun")
+        modifiers.row("wounded", f"{firer.name} has shock or stun")
     if firer.weapon_arm_wounded:
-        tally.row("weapon_arm_wounded", "the arm holding the weapon is wounded")
+        modifiers.row("weapon_arm_wounded", "the arm holding the weapon is wounded")
     if firer.wrong_hand:
-        tally.row("wrong_hand", f"{firer.name} uses the off hand")
+        modifiers.row("wrong_hand", f"{firer.name} uses the off hand")
     if firer.two_weapons:
-        tally.row("two_weapons", f"{firer.name} fires two weapons")
+        modifiers.row("two_weapons", f"{firer.name} fires two weapons")
 
 
 def fire_modifiers_of(situation: Situation, target: Profile | None, book: Rulebook) -> Modifiers:
@@ -57,16 +57,16 @@ def fire_modifiers_of(situation: Situation, target: Profile | None, book: Rulebo
     firer = situation.attacker
     if firer.weapon.thrown and firer.skill is None:
         firer = changed(firer, skill=0)
-    tally = Modifiers(book, firer, "fire_modifiers")
-    tally.skill("not added in area fire" if area else "")
+    modifiers = Modifiers(book, firer, "fire_modifiers")
+    modifiers.skill("not added in area fire" if area else "")
     if Option.HASTY in situation.options:
-        tally.harder("hasty", "Hasty", Origin.TEXT)
+        modifiers.harder("hasty", "Hasty", Origin.TEXT)
     if Option.BLIND in situation.options:
-        tally.harder("blind", "Shooting blind", Origin.TEXT)
+        modifiers.harder("blind", "Shooting blind", Origin.TEXT)
     if target:
-        _target(tally, situation, target)
-    _firer(tally, situation)
+        _target(modifiers, situation, target)
+    _firer(modifiers, situation)
     if target and Option.CROWD in situation.options:
-        tally.row("crowd", "a miss may hit a bystander", "not in area fire" if area else "")
-    tally.own(target.against if target else ())
-    return tally
+        modifiers.row("crowd", "a miss may hit a bystander", "not in area fire" if area else "")
+    modifiers.own(target.against if target else ())
+    return modifiers

@@ -51,13 +51,13 @@ def plan_unjam(situation: Situation, book: Rulebook) -> Check:
         raise RefusedError("the weapon is not jammed, or is broken", "weapon")
     ruling = book.ruling("unjam_modifiers")
     sign, origin = (1, Origin.HOUSE) if ruling == "helpful" else (-1, Origin.TEXT)
-    tally = Modifiers(book, figure)
+    modifiers = Modifiers(book, figure)
     why, row = f"the {ruling} ruling", "rulings-unjam_modifiers"
-    tally.add("skill", "Skill", sign * (figure.skill or 0), origin, why, row=row)
+    modifiers.add("skill", "Skill", sign * (figure.skill or 0), origin, why, row=row)
     if figure.weapon.dam:
-        tally.add("dam", "Weapon damage", -sign * figure.weapon.dam, origin, why, row=row)
-    tally.own()
-    return tally.check(Purpose.UNJAM, "Unjam", book.whole("unjam_target"), book.origin(Origin.TEXT, "unjam_target"))
+        modifiers.add("dam", "Weapon damage", -sign * figure.weapon.dam, origin, why, row=row)
+    modifiers.own()
+    return modifiers.check(Purpose.UNJAM, "Unjam", book.whole("unjam_target"), book.origin(Origin.TEXT, "unjam_target"))
 
 
 def unjam(situation: Situation, book: Rulebook, dice: Dice) -> Result:

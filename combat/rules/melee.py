@@ -27,61 +27,61 @@ class Exchange:
 
 def _shared(figure: Profile, opponent: Profile, situation: Situation, book: Rulebook) -> Modifiers:
     """The modifiers that a strike and a block share."""
-    tally = Modifiers(book, figure, "melee_modifiers")
-    tally.skill()
+    modifiers = Modifiers(book, figure, "melee_modifiers")
+    modifiers.skill()
     divisor = int(book.ruling("attribute_divisor"))
     own, other = figure.dexterity // divisor, opponent.dexterity // divisor
     if own != other:
         why = f"{own} against {other}"
-        tally.add("dexterity", "Dexterity", own - other, Origin.TEXT, why, row="rulings-attribute_divisor")
+        modifiers.add("dexterity", "Dexterity", own - other, Origin.TEXT, why, row="rulings-attribute_divisor")
     if figure.shock or figure.stun:
-        tally.row("wounded", f"{figure.name} has shock or stun")
+        modifiers.row("wounded", f"{figure.name} has shock or stun")
     if figure.weapon_arm_wounded:
-        tally.row("weapon_arm_wounded", "the arm holding the weapon is wounded")
+        modifiers.row("weapon_arm_wounded", "the arm holding the weapon is wounded")
     if figure.wounded and (Location.LEG in figure.wounded or Location.FOOT in figure.wounded):
-        tally.row("leg_wounded", "a leg or foot is wounded")
+        modifiers.row("leg_wounded", "a leg or foot is wounded")
     if figure.higher:
-        tally.row("higher", f"{figure.name} stands higher")
+        modifiers.row("higher", f"{figure.name} stands higher")
     if figure.grounded:
-        tally.row("grounded", f"{figure.name} is lying")
+        modifiers.row("grounded", f"{figure.name} is lying")
     if figure.wrong_hand:
-        tally.row("wrong_hand", f"{figure.name} uses the off hand")
+        modifiers.row("wrong_hand", f"{figure.name} uses the off hand")
     if figure.one_handed and figure.weapon.two_handed:
         needs, strength = book.whole("two_handed_strength"), figure.strength // divisor
         label, why = "Two-handed weapon in one hand", f"Strength {strength} against {needs}"
         origin = book.origin(Origin.TEXT, "two_handed_strength")
-        tally.add("one_handed", label, min(0, strength - needs), origin, why, row="numbers-two_handed_strength")
+        modifiers.add("one_handed", label, min(0, strength - needs), origin, why, row="numbers-two_handed_strength")
     if figure.full_rigid_armour:
-        tally.row("full_rigid_armour", f"{figure.name} wears it")
+        modifiers.row("full_rigid_armour", f"{figure.name} wears it")
     if figure.weapon.long and Option.CLOSE_COMBAT in situation.options:
-        tally.row("long_in_close_combat", "no room to swing it")
-    return tally
+        modifiers.row("long_in_close_combat", "no room to swing it")
+    return modifiers
 
 
 def _strike(situation: Situation, defender: Profile, book: Rulebook) -> Check:
     attacker, options = situation.attacker, situation.options
-    tally = _shared(attacker, defender, situation, book)
+    modifiers = _shared(attacker, defender, situation, book)
     if Option.HASTY in options:
-        tally.harder("hasty", "Hasty", Origin.HOUSE)
+        modifiers.harder("hasty", "Hasty", Origin.HOUSE)
     if Option.BEHIND in options:
-        tally.row("behind", f"{attacker.name} is behind {defender.name}")
+        modifiers.row("behind", f"{attacker.name} is behind {defender.name}")
     if Option.SURPRISE in options:
-        tally.row("surprise", f"{defender.name} cannot block")
+        modifiers.row("surprise", f"{defender.name} cannot block")
     if attacker.two_weapons:
-        tally.row("two_weapons", f"{attacker.name} strikes with two weapons")
-    tally.own(defender.against)
+        modifiers.row("two_weapons", f"{attacker.name} strikes with two weapons")
+    modifiers.own(defender.against)
     outreached = defender.weapon.long and not attacker.weapon.long and Option.CLOSE_COMBAT not in options
-    return tally.task(Purpose.ATTACK, "difficult" if outreached else "routine")
+    return modifiers.task(Purpose.ATTACK, "difficult" if outreached else "routine")
 
 
 def _block(situation: Situation, defender: Profile, book: Rulebook) -> Check | None:
     if not situation.block or Option.SURPRISE in situation.options or defender.out or defender.inanimate:
         return None
-    tally = _shared(defender, situation.attacker, situation, book)
+    modifiers = _shared(defender, situation.attacker, situation, book)
     if defender.shield:
-        tally.row("shield", f"{defender.name} has a shield")
-    tally.own()
-    return tally.task(Purpose.BLOCK, "difficult")
+        modifiers.row("shield", f"{defender.name} has a shield")
+    modifiers.own()
+    return modifiers.task(Purpose.BLOCK, "difficult")
 
 
 def as_fought(situation: Situation) -> Situation:

@@ -28,7 +28,7 @@ class Modifiers:
         assert self.table is not None
         row = self.book.modifier(self.table, key)
         reason = cancelled if row.enabled else SWITCHED_OFF
-        self.add(key, row.label, row.value, row.origin, why, reason, f"{self.table}-{key}")
+        self._items.append(Modifier(key, row.label, row.value, row.origin, why, reason, f"{self.table}-{key}"))
 
     def harder(self, key: str, label: str, origin: Origin) -> None:
         """A shift of whole difficulty levels, shown as the points that it costs."""
@@ -65,16 +65,8 @@ class Modifiers:
         self, purpose: Purpose, title: str, difficulty: int, origin: Origin, subject: Profile | None = None
     ) -> Check:
         subject = subject or self.figure
-        return Check(
-            purpose=purpose,
-            figure=subject.key,
-            name=subject.name,
-            title=title,
-            difficulty=difficulty,
-            origin=origin,
-            modifiers=self.modifiers(subject),
-            natural=0 if purpose == Purpose.UNJAM else self.book.whole("natural_failure"),
-        )
+        natural = 0 if purpose == "unjam" else self.book.whole("natural_failure")
+        return Check(purpose, subject.key, subject.name, title, difficulty, origin, self.modifiers(subject), natural)
 
     def task(self, purpose: Purpose, difficulty: str) -> Check:
         row = self.book.difficulty(difficulty)

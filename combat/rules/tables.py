@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, Literal
 
 from campaign.terms import Location, RefusedError, WoundLevel
@@ -122,6 +123,10 @@ class Rulebook(Frozen):
     def _wholes(self) -> dict[str, int]:
         return {key: int(row.value) for key, row in self._numbers.items()}
 
+    @cached_property
+    def location_by_face(self) -> dict[int, HitLocation]:
+        return {face: row for row in self.hit_locations[::-1] for face in range(row.first_face, row.last_face + 1)}
+
     def number(self, key: str) -> Decimal:
         return self._numbers[key].value
 
@@ -180,5 +185,5 @@ class Rulebook(Frozen):
 
 
 def band_for(bands: tuple[Band, ...], amount: Decimal) -> Band:
-    fitting = (band for band in bands if band.up_to is None or amount <= band.up_to)
-    return min(fitting, key=lambda band: (band.up_to is None, band.up_to))
+    fitting = [band for band in bands if band.up_to is not None and amount <= band.up_to]
+    return min(fitting, key=attrgetter("up_to")) if fitting else next(band for band in bands if band.up_to is None)

@@ -8,25 +8,25 @@ from combat.rules.tables import Rulebook
 from combat.rules.terms import Origin, Outcome, Purpose
 
 
-def _strength(tally: Modifiers, situation: Situation) -> None:
-    divisor = int(tally.book.ruling("attribute_divisor"))
+def _strength(modifiers: Modifiers, situation: Situation) -> None:
+    divisor = int(modifiers.book.ruling("attribute_divisor"))
     own, holders = situation.attacker.strength // divisor, situation.opponent.strength // divisor
     if own != holders:
         why = f"{own} against {holders}"
-        tally.add("strength", "Strength", own - holders, Origin.HOUSE, why, row="rulings-attribute_divisor")
+        modifiers.add("strength", "Strength", own - holders, Origin.HOUSE, why, row="rulings-attribute_divisor")
 
 
 def plan(situation: Situation, book: Rulebook) -> Check:
     figure, rule = situation.attacker, situation.kind.task
-    tally = Modifiers(book, figure)
+    modifiers = Modifiers(book, figure)
     if rule.coolness:
-        tally.add("coolness", "Coolness", figure.coolness, Origin.HOUSE, f"{figure.name}'s score")
+        modifiers.add("coolness", "Coolness", figure.coolness, Origin.HOUSE, f"{figure.name}'s score")
     else:
-        tally.skill()
+        modifiers.skill()
     if rule.opposed:
-        _strength(tally, situation)
-    tally.own()
-    return tally.task(Purpose.TASK, rule.difficulty or situation.difficulty)
+        _strength(modifiers, situation)
+    modifiers.own()
+    return modifiers.task(Purpose.TASK, rule.difficulty or situation.difficulty)
 
 
 def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:

@@ -51,7 +51,7 @@ def shifted(face: int, blow: Blow, book: Rulebook) -> int:
 
 
 def location_at(face: int, book: Rulebook) -> HitLocation:
-    return next(row for row in book.hit_locations if row.first_face <= face <= row.last_face)
+    return book.location_by_face[face]
 
 
 @value
@@ -123,11 +123,10 @@ def _on_object(hit: Hit, blow: Blow, victim: Profile) -> Hit:
 
 
 def strike(victim: Profile, blow: Blow, book: Rulebook, dice: Dice, stray: bool = False) -> Hit:
-    hit = Hit(figure=victim.key, name=victim.name, stray=stray, damage=blow.damage, steps=(blow.working,))
     if victim.inanimate:
-        return _on_object(hit, blow, victim)
+        return _on_object(Hit(victim.key, victim.name, stray, blow.damage, steps=(blow.working,)), blow, victim)
     face = dice.roll(Purpose.LOCATION, D10, f"Hit location on {victim.name}")
-    moved = face if stray else shifted(face, blow, book)
+    moved = shifted(face, blow, book) if blow.called and not stray else face
     row = location_at(moved, book)
     force = force_of(blow, victim, row, book)
     steps = [
@@ -146,14 +145,9 @@ def strike(victim: Profile, blow: Blow, book: Rulebook, dice: Dice, stray: bool 
     stopped_by_rigid = not force.penetrates and force.armour is not None and force.armour.rigid
     shock, stun = points(level, victim.life, blow.blunt or stopped_by_rigid, book)
     effects = book.wound(level)
-    return changed(
-        hit,
-        location=row.location,
-        wound=level,
-        shock=shock,
-        stun=stun,
-        knocks_down=bool(effects and effects.knocks_down),
-        steps=tuple(steps),
+    knocks_down = bool(effects and effects.knocks_down)
+    return Hit(
+        victim.key, victim.name, stray, blow.damage, row.location, level, shock, stun, knocks_down, steps=tuple(steps)
     )
 
 

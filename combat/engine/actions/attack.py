@@ -116,8 +116,8 @@ class Attack(Roll):
     def bystander_profiles(self, fight: Fight, aimed_at: list[Profile]) -> tuple[Profile, ...]:
         if not self.bystanders:
             return ()
-        involved = {self.actor, *(profile.key for profile in aimed_at)}
-        return tuple(figure.profile(None) for figure in fight.among(self.bystanders) if figure.number not in involved)
+        involved = {self.actor, *[profile.key for profile in aimed_at]}
+        return tuple([figure.profile(None) for figure in fight.among(self.bystanders) if figure.number not in involved])
 
     def habit(self, fight: Fight) -> dict[str, Any]:
         """The fields of the habit that this attack leaves."""

@@ -180,17 +180,12 @@ class Act(Intent):
         if fight.actions_are_free:
             return
         with turning(fight) as turn:
-            up = turn.current
+            up = turn.up
             self.pay(fight, turn)
-            unnoticed = self.secret or fight.figure(self.actor).unseen
-            if (
-                unnoticed
-                and up
-                and up.figure != self.actor
-                and any(turn.ready(own) for own in turn.of(up.figure) if own.id == up.id)
-            ):
+            is_secret_cut_in = up and up[0] != self.actor and (self.secret or fight.figure(self.actor).unseen)
+            if up and is_secret_cut_in and any(turn.ready(own) for own in turn.of(up[0]) if own.id == up):
                 # The players' marker must not jump to someone who acts in secret or from hiding.
-                turn.up = up.id
+                turn.up = up
         pace.note_action(fight, turn, self.attacks)
 
     def say(self, fight: Fight, *parts: Part, **story: Any) -> None:

@@ -11,7 +11,7 @@ from combat.engine.actions.controls import Control, Options, Tab
 from combat.engine.actions.report import Report
 from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Carried
-from combat.engine.state.fight import Fight, per_arrangement
+from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
 from combat.geometry import hexes
@@ -31,6 +31,11 @@ def _higher(attacker: Posture, target: Posture) -> Literal["attacker", "target"]
 @per_arrangement
 def _beside(fight: Fight, place: Hex) -> list[Figure]:
     return Ground(fight).around(place, 1)
+
+
+@per_cast
+def _in_holds(fight: Fight) -> set[int]:
+    return {number for figure in fight.figures.values() if figure.held_by for number in (figure.number, figure.held_by)}
 
 
 class Strike(Attack):
@@ -70,14 +75,14 @@ class Strike(Attack):
     def suggestions(self, fight: Fight) -> dict[str, Any]:
         values = super().suggestions(fight)
         actor = fight.figure(self.actor)
-        values |= {"behind": False, "attacker_one_handed": actor.one_handed}
+        values["behind"], values["attacker_one_handed"] = False, actor.one_handed
         own_posture = actor.effective_posture
         values["attacker_grounded"] = own_posture == Posture.LYING
         if defender := self.opponent(fight):
             posture = self.target_posture or defender.effective_posture
             values["higher"] = None if defender.inanimate else _higher(own_posture, posture)
             values["target_grounded"] = posture == Posture.LYING
-            values["close_combat"] = actor.in_a_hold or defender.in_a_hold
+            values["close_combat"] = not _in_holds(fight).isdisjoint((actor.number, defender.number))
             values["target_shield"] = defender.shielded
             values["target_wrong_hand"] = defender.wrong_hand
             values["target_one_handed"] = defender.one_handed

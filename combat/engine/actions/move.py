@@ -90,10 +90,10 @@ class Move(FreeAct):
     def objections(self, fight: Fight) -> list[Objection]:
         return super().objections(fight) or self.route(fight).objections
 
-    def _as_far_as_he_gets(self, fight: Fight, path: list[Hex]) -> tuple[list[Hex], Figure | None]:
+    def _as_far_as_it_gets(self, fight: Fight, path: list[Hex]) -> tuple[list[Hex], Figure | None]:
         """And the unseen figure who stops the mover short, if one does."""
         figure, standing = fight.figure(self.actor), Ground(fight).figures
-        for index, place in enumerate(path[1:], 1):
+        for index, place in enumerate(path[1:], 1) if self.ignoring else ():
             other = standing.get(place)
             if other and stops_unseen(other, figure, self.ignoring, at_the_end=place == self.place):
                 free = [step for step in range(1, index) if path[step] not in standing]
@@ -106,7 +106,7 @@ class Move(FreeAct):
         was_down = figure.down
         while zones.threats_to(fight, figure) and figure.hex != self.place:
             route = self.route(fight)
-            path, _ = self._as_far_as_he_gets(fight, route.path)
+            path, _ = self._as_far_as_it_gets(fight, route.path)
             crossed = zones.crossed_by(fight, figure, path)
             if not crossed:
                 break
@@ -126,7 +126,8 @@ class Move(FreeAct):
         return True
 
     def steps(self, fight: Fight) -> Iterator[Intent]:
-        if not pace.may_move(fight, fight.figure(self.actor)) or (yield from self.under_fire(fight)):
+        is_safe = not (zones.all_covered(fight) and pace.may_move(fight, fight.figure(self.actor)))
+        if is_safe or (yield from self.under_fire(fight)):
             yield self
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
@@ -139,7 +140,7 @@ class Move(FreeAct):
             fight.say(figure, " is repositioned.", secret=True, intent=self.stored())
             return
         route = self.route(fight)
-        path, unseen = self._as_far_as_he_gets(fight, route.path)
+        path, unseen = self._as_far_as_it_gets(fight, route.path)
         if self.first_steps and self.first_steps < len(path):
             path, unseen = path[: self.first_steps + 1], None
         aftermath = [words(figure, " is stopped by ", unseen, ".")] if unseen else []

@@ -15,7 +15,7 @@ def _hidden(fight: Fight) -> frozenset[int]:
 @per_arrangement
 def concealed(fight: Fight) -> frozenset[int]:
     """Those whom the players do not see. A token that faced one of them would give that figure away."""
-    return fog.out_of_sight(fight) | _hidden(fight)
+    return fog.out_of_sight(fight) | _hidden(fight) if fog.is_on(fight) else _hidden(fight)
 
 
 @per_cast
@@ -75,15 +75,23 @@ class _Bearings:
         return self._nearest[start][2]
 
 
+@per_cast
+def _on_foot(fight: Fight) -> dict[Side, list[Figure]]:
+    sides: dict[Side, list[Figure]] = {}
+    for figure in fight.present:
+        if not (figure.inanimate or figure.vehicle) and figure.able:
+            sides.setdefault(figure.side, []).append(figure)
+    return sides
+
+
 def face_enemies(fight: Fight) -> None:
     """Those whom nobody has turned face their nearest enemy."""
     if not (fight.unsettled.rearranged and fight.encounter.movement_follows_map and fight.encounter.columns):
         return
-    unturned: dict[Side, list[Figure]] = {}
-    for figure in fight.present:
-        if not (figure.turned or figure.inanimate or figure.vehicle) and figure.able:
-            unturned.setdefault(figure.side, []).append(figure)
-    for side, figures in unturned.items():
+    for side, on_foot in _on_foot(fight).items():
+        figures = [figure for figure in on_foot if not figure.turned]
+        if not figures:
+            continue
         bearings = fight.bearings.setdefault(side, _Bearings())
         bearings.update(_enemies(fight, side))
         for figure in figures if bearings.enemies else ():

@@ -38,8 +38,8 @@ def in_next_action(fight: Fight, figure: Figure) -> Stride:
 
 def is_up(fight: Fight, figure: Figure) -> bool:
     """The marker stays on an action that is over until the change is closed, so that is checked too."""
-    action = figure.next_action if fight.up is figure else None
-    return action is not None and action.id == fight.encounter.up
+    action, encounter = figure.next_action, fight.encounter
+    return action is not None and (figure.number, action.index) == encounter.up and encounter.running
 
 
 def current(fight: Fight, figure: Figure) -> Stride:
@@ -108,7 +108,7 @@ def as_actor(fight: Fight, figure: Figure) -> Movement:
 
 def as_target(fight: Fight, figure: Figure) -> Movement:
     """The latest action counts even once the figure is up, for anyone who cuts in ahead."""
-    if not follows_map(fight, figure) or figure.aiming or figure.sheet.fallen:
+    if not follows_map(fight, figure) or figure.shift == "aiming" or figure.sheet.fallen:
         return figure.effective_movement
     return figure.stride.movement
 

@@ -104,7 +104,7 @@ def give_away(fight: Fight) -> bool:
 
 def call_reserves(fight: Fight) -> bool:
     """Those with no turn of arrival come in, as a GM would bring them, when nobody else on their side can fight."""
-    waiting = [figure for figure in reserves.in_reserve(fight) if figure.is_to_come and not figure.arrives]
+    waiting = [figure for figure in reserves.in_reserve(fight) if not figure.arrives and figure.is_to_come]
     fighting = {figure.side for figure in contenders(fight) if can_fight(figure)} if waiting else set()
     needed = [figure for figure in waiting if figure.side not in fighting]
     if needed:
@@ -115,7 +115,9 @@ def call_reserves(fight: Fight) -> bool:
 
 def morale_due(fight: Fight) -> Morale | None:
     """A forecast takes every check that a GM would be offered."""
-    return next((Morale(actor=due[0].number) for due in groups.shaken(fight).values()), None)
+    for due in groups.shaken(fight).values():
+        return Morale(actor=due[0].number)
+    return None
 
 
 def _may_roll(fight: Fight, intent: Intent) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from copy import copy
-from functools import wraps
+from functools import cached_property, wraps
 from operator import attrgetter
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
@@ -97,7 +97,8 @@ class Fight(Ledger):
             figure.fellows, self.sheets[figure.sheet.number] = self.figures, figure.sheet
         # The campaign's maps, by number. They are only read.
         self.maps: Mapping[int, BattleMap] = {} if maps is None else maps
-        self._site = site
+        if site:
+            self.site = site
         self._list_the_cast()
         # What the functions marked `per_arrangement` and `per_cast` have given, while it still holds.
         self.answers: dict[Hashable, Any] = {}
@@ -128,25 +129,34 @@ class Fight(Ledger):
     def copy(self) -> "Fight":
         return Fight.copy_of(self)
 
+    def _forget(self, *cached_properties: str) -> None:
+        for name in cached_properties:
+            vars(self).pop(name, None)
+
     def _list_the_cast(self) -> None:
         self.present = [figure for figure in self.figures.values() if figure.present]
         # Those who have a place in the turn, by number. One who has left keeps the actions already spent.
         self.actors = {number: figure for number, figure in self.figures.items() if figure.acts and not figure.removed}
-        self._placed: dict[Hex, Figure] | None = None
+        self._forget("placed")
 
     def _follow(self, entity: Entity, field: str, before: Any) -> None:
         if field in ROUTINE:
+            if field == "actions":
+                cast(Figure, entity).update()
             return
         if isinstance(entity, Figure):
             if field in _OF_PLACES:
-                self._placed = None
+                self._forget("placed")
             elif field in _OF_THE_CAST:
+                entity.update()
                 self._list_the_cast()
         elif entity is not self.encounter:
             super()._follow(entity, field, before)
             return
+        elif field == "doors" and not self.keeps_log:
+            self.site = self.site.after_doors(self.encounter, self.map)
         elif field in _OF_THE_SITE:
-            self._site = self._placed = None
+            self._forget("site", "placed")
         self._rearrange(is_a_move=field == "hex" and None not in (before, getattr(entity, field)))
         self.unsettled.note(entity, field)
 
@@ -184,21 +194,15 @@ class Fight(Ledger):
         number = self.encounter.shown_map
         return self.maps[number] if number else None
 
-    @property
+    @cached_property
     def site(self) -> Site:
-        if self._site is None:
-            self._site = Site(self.encounter, self.map)
-        return self._site
+        return Site(self.encounter, self.map)
 
-    @property
+    @cached_property
     def placed(self) -> dict[Hex, Figure]:
         """Those who take up a hex. A rider shares its vehicle's, and a reserve has not come yet."""
-        if self._placed is None:
-            here = self.present if self.encounter.columns else ()
-            self._placed = {
-                figure.hex: figure for figure in here if figure.hex and not (figure.vehicle or figure.reserve)
-            }
-        return self._placed
+        here = self.present if self.encounter.columns else ()
+        return {figure.hex: figure for figure in here if figure.hex and not (figure.vehicle or figure.reserve)}
 
     @property
     def up(self) -> Figure | None:
@@ -212,7 +216,7 @@ class Fight(Ledger):
 
     def figure(self, number: int) -> Figure:
         figure = self.figures.get(number)
-        if figure is None or figure.left or figure.removed:
+        if figure is None or not figure.present:
             raise RefusedError("that figure is not in this encounter")
         return figure
 

@@ -122,13 +122,24 @@ class Figure(Entity):
     # These follow from the role, which never changes.
     acts: bool = field(init=False)
     inanimate: bool = field(init=False)
+    # These are read far more often than they change, so the fight calls `update` when they do.
+    present: bool = field(init=False)
+    next_action: Action | None = field(init=False)
+    # How the next action has been moved, if it has, and the shots fired in it.
+    shift: str = field(init=False)
+    shots_fired: int = field(init=False)
 
     def __post_init__(self) -> None:
         self.acts, self.inanimate = self.role == "fighter", self.role == "object"
+        self.update()
 
-    @property
-    def present(self) -> bool:
-        return not (self.left or self.removed)
+    def update(self) -> None:
+        self.present = not (self.left or self.removed)
+        for action in self.actions:
+            if action.state == "pending":
+                self.next_action, self.shift, self.shots_fired = action, action.shift, action.shots
+                return
+        self.next_action, self.shift, self.shots_fired = None, "", 0
 
     @property
     def is_players(self) -> bool:
@@ -138,7 +149,7 @@ class Figure(Entity):
     @property
     def able(self) -> bool:
         """Whether it can take an action: here, conscious, and under no condition that skips them."""
-        if self.left or self.removed or self.reserve or self.sheet.fallen:
+        if not self.present or self.reserve or self.sheet.fallen:
             return False
         return not (self.conditions and any(condition.skips for condition in self.conditions))
 
@@ -267,27 +278,8 @@ class Figure(Entity):
         return first, second, self.number
 
     @property
-    def next_action(self) -> Action | None:
-        for action in self.actions:
-            if action.state == "pending":
-                return action
-        return None
-
-    @property
     def waiting(self) -> bool:
         return self.able and any(action.state == "waiting" for action in self.actions)
-
-    @property
-    def shift(self) -> str:
-        """How its next action has been moved, if it has."""
-        action = self.next_action
-        return action.shift if action else ""
-
-    @property
-    def shots_fired(self) -> int:
-        """In the action that is under way."""
-        action = self.next_action
-        return action.shots if action else 0
 
     @property
     def aiming(self) -> bool:
@@ -321,7 +313,7 @@ class Figure(Entity):
         """As declared; `pace` knows the map. A vehicle carries on whatever becomes of its passenger."""
         if self.vehicle:
             return self.movement
-        if self.aiming or self.wrecked or (self.sheet.fallen and not self.riding):
+        if self.shift == "aiming" or self.wrecked or (self.sheet.fallen and not self.riding):
             return Movement.STATIONARY
         return self.movement
 
@@ -361,7 +353,7 @@ class Figure(Entity):
             return *cover, Armour(vehicle.sheet.hull, tuple(Location), "vehicle armour", rigid=True)
         return cover
 
-    def profile(self, weapon: Carried | None, **facts: Any) -> Profile:
+    def profile(self, weapon: Carried | None, /, **facts: Any) -> Profile:
         """Its numbers for one roll with `weapon`, with `facts` in place of its own."""
         state: dict[str, Any] = {"key": self.number, "name": self.label, "posture": self.effective_posture}
         if "movement" not in facts:

@@ -163,7 +163,7 @@ class Sheet(Entity):
             return min(0, row.initiative + self.book.whole("treated_initiative"))
         return row.initiative
 
-    def profile(self, weapon: Carried | None, **facts: Any) -> Profile:
+    def profile(self, weapon: Carried | None, /, **facts: Any) -> Profile:
         """What the sheet gives with `weapon` in hand, and `facts` in place of any of that."""
         if self.wounds:
             hurt = {"shock": min(self.shock, MOST), "stun": min(self.stun, MOST), "killed": self.killed}

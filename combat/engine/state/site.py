@@ -70,6 +70,14 @@ class Site:
         self.plan = _fitted(map, encounter)
         # As it stands now.
         self.map = self.with_changes(encounter.terrain, encounter.doors)
+        self._after_doors: dict[frozenset[tuple[str, bool]], Site] = {}
+
+    def after_doors(self, encounter: EncounterState, map: BattleMap | None) -> "Site":
+        """The site once only the doors have changed. A forecast opens the same ones in run after run."""
+        doors = frozenset(encounter.doors.items())
+        if doors not in self._after_doors:
+            self._after_doors[doors] = Site(encounter, map)
+        return self._after_doors[doors]
 
     def with_changes(self, terrain: Mapping[str, str], doors: Mapping[str, bool]) -> BattleMap:
         plan = self.plan

@@ -117,26 +117,29 @@ class Turn:
         if current is None or not self.ready(current):
             self._advance()
 
-    def _pending(self) -> list[Action]:
-        if self.changed:
-            return [action for action in self.actions if action.state == "pending"]
-        return [action for figure in self.figures.values() for action in figure.actions if action.state == "pending"]
-
     def _advance(self) -> None:
+        """Gives the marker to the first action that can be taken. Those before it, of the fallen, are skipped."""
         self.up = None
-        if not any(figure.able for figure in self.figures.values()):
+        able = {number for number, figure in self.figures.items() if figure.able}
+        pending = [action for action in self.actions if action.state == "pending"]
+        ready = [action for action in pending if action.figure in able]
+        if not able:
             return
-        while pending := self._pending():
-            # Only the earliest are put in order, which matters in a crowd.
-            point = max([action.point for action in pending])
-            earliest = [own for own in pending if own.index < 0] or [own for own in pending if own.point == point]
-            for action in sorted(earliest, key=self._place) if len(earliest) > 1 else earliest:
-                if self.ready(action):
-                    self._bring_up(action)
-                    self.count_to(action)
-                    return
+        first = self._first_of(ready) if ready else None
+        for action in pending if len(ready) < len(pending) else ():
+            if action.figure not in able and (first is None or self._place(action) < self._place(first)):
                 self._change(action, state="skipped")
-        self.begin()
+        if first is None:
+            self.begin()
+        else:
+            self._bring_up(first)
+            self.count_to(first)
+
+    def _first_of(self, actions: list[Action]) -> Action:
+        """Only the earliest are compared in full, which matters in a crowd."""
+        point = max([action.point for action in actions])
+        earliest = [own for own in actions if own.index < 0] or [own for own in actions if own.point == point]
+        return min(earliest, key=self._place) if len(earliest) > 1 else earliest[0]
 
     def count_to(self, action: Action) -> None:
         """The point of an action that was carried over belongs to an earlier turn."""

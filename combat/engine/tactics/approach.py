@@ -1,6 +1,7 @@
 """How a figure on tactics crosses the map to an enemy."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from combat.engine.actions.intent import Intent
 from combat.engine.actions.move import ChangePosture, Move
 from combat.engine.board import pace, routes, sightings, zones
 from combat.engine.board.routes import Gait
-from combat.engine.state.fight import Fight, per_arrangement
+from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.engine.tactics.prospects import Outlook
 from combat.geometry import hexes, hexsets, paths
@@ -34,12 +35,24 @@ class Quarry(NamedTuple):
     seen: bool
 
 
+@per_cast
+def _barring(fight: Fight, side: Side) -> set[Figure]:
+    walker = next(figure for figure in fight.actors.values() if figure.side == side)
+    return {other for other in fight.present if other.bars(walker)}
+
+
 @per_arrangement
 def _in_the_way(fight: Fight, side: Side, unseen: frozenset[int]) -> tuple[dict[Hex, Figure], set[Hex]]:
     """The hexes that a side knows to be taken, and those of them that its figures cannot pass."""
     taken = {place: other for place, other in fight.placed.items() if other.number not in unseen}
-    walker = next(figure for figure in fight.actors.values() if figure.side == side)
-    return taken, {place for place, other in taken.items() if other.bars(walker)}
+    barring = _barring(fight, side)
+    return taken, {place for place, other in taken.items() if other in barring}
+
+
+@lru_cache(1024)
+def _move(actor: int, place: Hex, unseen: frozenset[int]) -> Move:
+    """An intent never changes, and a forecast makes the same few in run after run."""
+    return Move(actor=actor, place=place, ignoring=tuple(sorted(unseen)))
 
 
 class Approach:
@@ -82,8 +95,9 @@ class Approach:
 
     def _open_part(self, path: list[Hex]) -> list[Hex]:
         """As far as the first closed door."""
+        blocked, solid = self.ground.layout.survey.blocked, self.ground.layout.solid
         for index, (place, onward) in enumerate(pairwise(path)):
-            if not self.ground.layout.can_step(place, hexes.direction(place, onward)):
+            if onward in solid or blocked(place, onward):
                 return path[: index + 1]
         return path
 
@@ -136,7 +150,7 @@ class Approach:
     def _short_of_friendly_fire(self, place: Hex) -> Hex | None:
         """Cuts a move short before it would enter or leave an area that a friend is covering."""
         fight, actor = self.fight, self.actor
-        if not zones.friendly(actor, zones.threats_to(fight, actor)):
+        if not (zones.all_covered(fight) and zones.friendly(actor, zones.threats_to(fight, actor))):
             return place
         path = routes.to_hex(fight, actor, place, self.unseen).path
         for steps in reversed(range(1, len(path))):
@@ -159,7 +173,7 @@ class Approach:
         place = self._short_of_friendly_fire(place) if place else None
         if place is None:
             return None
-        return Decision(Move(actor=self.actor.number, place=place, ignoring=tuple(sorted(self.unseen))), reason)
+        return Decision(_move(self.actor.number, place, self.unseen), reason)
 
     def sidestep(self, target: Figure) -> Decision | None:
         """Out from behind a friend, if the actor has not moved yet."""

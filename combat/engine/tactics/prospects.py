@@ -67,6 +67,11 @@ def _around(fight: Fight, centre: Hex) -> list[Figure]:
     return ground.around(centre, ground.radius(ZONE_M))
 
 
+@per_arrangement
+def _in_line(fight: Fight, start: Hex, end: Hex) -> list[Figure]:
+    return Ground(fight).in_line(start, end)
+
+
 class Outlook:
     """One figure's view of the fight as it stands. Make another after any change."""
 
@@ -80,7 +85,7 @@ class Outlook:
             self.movement = Movement.WALKING
         self._attackers: dict[Hashable, Party] = {}
         self._targets: dict[tuple[Figure, bool], Party] = {}
-        self._lines: dict[tuple[Hex, Hex], bool] = {}
+        self._beside = hexes.neighbours(self.here) if self.here else ()
 
     def is_enemy(self, other: Figure) -> bool:
         return other in _enemies_of(self.fight, self.actor.effective_side)
@@ -97,9 +102,7 @@ class Outlook:
     def friend_in_line(self, start: Hex | None, end: Hex | None) -> bool:
         if start is None or end is None or start == end:
             return False
-        if (start, end) not in self._lines:
-            self._lines[start, end] = any(map(self._is_spared, self.ground.in_line(start, end)))
-        return self._lines[start, end]
+        return any(map(self._is_spared, _in_line(self.fight, start, end)))
 
     def chance(
         self,
@@ -128,7 +131,7 @@ class Outlook:
         if target.held_by == self.actor.number or self.actor.held_by == target.number:
             return True
         if self.here and target.hex and target.hex != self.here:
-            return target.hex in hexes.neighbours(self.here)
+            return target.hex in self._beside
         return _are_brawling(self.actor, target) or self.range_to(target) <= REACH_M
 
     def guns(self) -> list[Carried]:
@@ -137,7 +140,7 @@ class Outlook:
 
     def _hand_weapons(self) -> list[Carried | None]:
         """The last, None, is bare hands."""
-        return [*[weapon for weapon in self.actor.weapons if Strike.suits(weapon) and not weapon.trouble], None]
+        return [*[weapon for weapon in self.actor.weapons if not (weapon.item.fires or weapon.trouble)], None]
 
     def strike_could_wound(self, target: Figure) -> bool:
         return any(self.chance(Strike, weapon, target).harm for weapon in self._hand_weapons())
@@ -283,12 +286,12 @@ class Outlook:
             return None
         if any(prospect.kind is not Strike and not self.endangers(prospect) for prospect in ranked):
             return self._preferred(ranked, lambda prospect: not self.endangers(prospect))
-        return self._preferred(ranked, lambda prospect: True)
+        return self._preferred(ranked, None)
 
-    def _preferred(self, ranked: list[Prospect], allowed: Callable[[Prospect], bool]) -> tuple[Prospect, str]:
+    def _preferred(self, ranked: list[Prospect], allowed: Callable[[Prospect], bool] | None) -> tuple[Prospect, str]:
         top = next(filter(allowed, ranked))
         good = [prospect for prospect in ranked if prospect.worth >= ABOUT_AS_GOOD * top.worth]
-        if any(prospect.target is not top.target for prospect in good):
+        if len({prospect.target for prospect in good}) > 1:
             made = self.attacks_this_turn()
             good.sort(key=lambda prospect: (not self.attacked_by(prospect.target), made.count(prospect.target.number)))
         chosen = next(filter(allowed, good))

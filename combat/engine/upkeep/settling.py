@@ -2,11 +2,11 @@
 
 from decimal import Decimal
 
-from combat.engine.board import pace, sightings
+from combat.engine.board import sightings
 from combat.engine.board.facing import face_enemies
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Zone
-from combat.engine.state.fight import Fight, per_cast
+from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import Figure
 from combat.engine.upkeep.turning import turning
 from combat.rules.terms import Movement
@@ -40,6 +40,14 @@ def _leave_field(fight: Fight, figure: Figure) -> None:
     if figure.vehicle:
         set_on_foot(fight, figure)
     fight.set(figure, hex=None, turned=False, last_seen={})
+
+
+@per_arrangement
+def _have_room(fight: Fight) -> bool:
+    """Whether every reserve's hex is free."""
+    ground = Ground(fight)
+    places = [figure.hex for figure in _dependent(fight) if figure.reserve and figure.hex and not figure.vehicle]
+    return len(set(places)) == len(places) and not any(map(ground.obstacle, places))
 
 
 def _make_way(fight: Fight, reserves: list[Figure]) -> None:
@@ -113,7 +121,7 @@ def keep_up(fight: Fight) -> None:
         if figure.vehicle and not (figure.riding_in and figure.present):
             _strand(fight, figure)
     reserves = [figure for figure in figures if figure.reserve and figure.present and not figure.vehicle]
-    if reserves and fight.encounter.columns:
+    if reserves and fight.encounter.columns and not _have_room(fight):
         _make_way(fight, reserves)
     for figure in figures:
         if figure.vehicle and (vehicle := figure.riding_in):
@@ -131,7 +139,7 @@ def keep_up(fight: Fight) -> None:
 def _turn_is_unsettled(fight: Fight) -> bool:
     """Whether the marker's action is over, or someone may be owed actions."""
     up = fight.up
-    if up is None or not (up.able and pace.is_up(fight, up)):
+    if up is None or not (up.next_action and up.next_action.id == fight.encounter.up and up.able):
         return True
     return not all(figure.actions or figure.reserve or figure.left for figure in fight.actors.values())
 
@@ -139,8 +147,9 @@ def _turn_is_unsettled(fight: Fight) -> bool:
 def settle(fight: Fight) -> None:
     """Deals newcomers in, moves the marker on from an action that is over, and turns figures to their enemies."""
     keep_up(fight)
-    face_enemies(fight)
-    sightings.notice(fight)
+    if fight.unsettled.rearranged:
+        face_enemies(fight)
+        sightings.notice(fight)
     if fight.encounter.running and _turn_is_unsettled(fight):
         with turning(fight) as turn:
             turn.settle()

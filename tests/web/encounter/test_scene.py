@@ -288,7 +288,7 @@ def test_undoing_an_edit_of_the_map_says_so_though_the_log_does_not(table):
 
 
 def test_sides_and_kinds_of_character_have_their_capitals(cast, table):
-    assert 'aria-label="Enemies"' in cast.gm.get(f"{table.url}scene/").content.decode()
+    assert 'aria-label="Enemies"' in cast.gm.get(f"{table.url}dialog/scene/").content.decode()
     assert ">Player character<" in cast.gm.get("/c/demo/characters/5/edit/").content.decode()
 
 
