@@ -74,12 +74,14 @@ class Intent(Frozen):
 
     def completed(self, fight: Fight) -> Self:
         """With the suggestions filled in, though still not counted as chosen. The methods below expect this."""
-        chosen = self.model_fields_set
         following = self.suggestions(fight)
-        for name in chosen:
+        if not following:
+            return self
+        for name in self.model_fields_set:
             following.pop(name, None)
-        completed = self.model_copy(update=following)
-        completed.model_fields_set.intersection_update(chosen)
+        completed = self.model_copy()
+        # `model_copy(update=...)` would count them as chosen.
+        vars(completed).update(following)
         return completed
 
     def require_possible(self, fight: Fight) -> None:

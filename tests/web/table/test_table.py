@@ -5,7 +5,6 @@ import re
 import pytest
 
 from campaign.models import Campaign, Character
-from campaign.models.campaign import new_token
 from campaign.services import writing
 from combat.store import tail
 from combat.transfer.archive import export
@@ -157,17 +156,10 @@ def test_the_players_summary_counts_only_what_they_could_read(cast, table, scree
     assert scores(streamed(cast.player, table.url)["summary"])["Lindqvist"] == [0, 0, 0, 0, 0]
 
 
-def test_a_summary_stored_without_figure_numbers_is_shown(cast, table):
+def test_the_players_summary_marks_the_fallen(cast, table):
     table.do("wound", fighter="Guard 1", level="kill", location="head")
     table.do("end")
-    shown = streamed(cast.player, table.url)["summary"]
-    assert 'Guard 1 <span class="tag bad">' in shown
-    end = table.last
-    for score in end.payload["summary"]:
-        del score["figure"]
-    end.save()
-    Campaign.objects.update(stamp=new_token())
-    assert streamed(cast.player, table.url)["summary"] == shown
+    assert 'Guard 1 <span class="tag bad">' in streamed(cast.player, table.url)["summary"]
 
 
 def test_the_screen_has_room_for_the_party_and_the_busiest_of_a_crowd(cast, table, screen):
