@@ -36,7 +36,7 @@ def crowd(fight):
 def long_log(table):
     """Returns the form that corrects the first of its rolls."""
     shot = table.form(actor="Vasquez", target="Truck")
-    refill = {"fighter": "Vasquez", "arm": table["Vasquez"].weapon.number, "rounds": 10, "mq": 5, "dam": 0}
+    refill = {"fighter": "Vasquez", "arm": table["Vasquez"].weapon, "rounds": 10, "mq": 5, "dam": 0}
     for count in range(ROLLS):
         table.post("roll/", shot | {"revision": table.encounter.revision, "mode": "roll", "die-attack-0": 5})
         if count == 0:
