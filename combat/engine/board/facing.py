@@ -43,8 +43,7 @@ def turn_toward(fight: Fight, figure: Figure, other: Figure) -> None:
 def turn_to_hex(fight: Fight, figure: Figure, end: Hex) -> None:
     start = figure.hex
     if start and start != end:
-        if not figure.turned:
-            fight.set(figure, turned=True)
+        fight.set(figure, turned=True)
         if figure.facing not in hexes.directions(start, end):
             fight.set(figure, facing=hexes.direction(start, end))
 
@@ -86,7 +85,7 @@ def _on_foot(fight: Fight) -> dict[Side, list[Figure]]:
 
 def face_enemies(fight: Fight) -> None:
     """Those whom nobody has turned face their nearest enemy."""
-    if not (fight.unsettled.rearranged and fight.encounter.movement_follows_map and fight.encounter.columns):
+    if not (fight.encounter.movement_follows_map and fight.encounter.columns):
         return
     for side, on_foot in _on_foot(fight).items():
         figures = [figure for figure in on_foot if not figure.turned]

@@ -313,7 +313,7 @@ class Figure(Entity):
         """As declared; `pace` knows the map. A vehicle carries on whatever becomes of its passenger."""
         if self.vehicle:
             return self.movement
-        if self.shift == "aiming" or self.wrecked or (self.sheet.fallen and not self.riding):
+        if self.aiming or self.wrecked or (self.sheet.fallen and not self.riding):
             return Movement.STATIONARY
         return self.movement
 

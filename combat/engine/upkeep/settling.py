@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from combat.engine.board import sightings
+from combat.engine.board import pace, sightings
 from combat.engine.board.facing import face_enemies
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Zone
@@ -139,7 +139,7 @@ def keep_up(fight: Fight) -> None:
 def _turn_is_unsettled(fight: Fight) -> bool:
     """Whether the marker's action is over, or someone may be owed actions."""
     up = fight.up
-    if up is None or not (up.next_action and up.next_action.id == fight.encounter.up and up.able):
+    if up is None or not (up.able and pace.is_up(fight, up)):
         return True
     return not all(figure.actions or figure.reserve or figure.left for figure in fight.actors.values())
 
