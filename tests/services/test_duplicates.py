@@ -2,7 +2,7 @@
 
 from combat.engine.actions import loot
 from combat.engine.state.ledger import read
-from tests.services.test_dependents import MISS, place
+from tests.services.dependents import MISS, place
 from tests.web.encounter.test_encounters import GUARD, copy_of, labels
 from tests.web.encounter.test_loot import has, key_of
 
