@@ -27,6 +27,7 @@ from combat.engine.edits.by_hand import Draw, SetMovement
 from combat.engine.play import Assessment
 from combat.engine.state import two_weapons
 from combat.engine.state.belongings import Carried
+from combat.engine.state.conditions import OVER_THE_EDGE
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.geometry import hexes
@@ -127,7 +128,7 @@ def offered(fight: Fight, actor: Figure) -> dict[str, Offer]:
 
 def targets_of(fight: Fight, actor: Figure, unseen: Collection[int]) -> list[Figure]:
     """Two figures in a hold need no sight of each other."""
-    others = (figure for figure in fight.present if figure is not actor)
+    others = (figure for figure in fight.present if figure is not actor and not figure.has_condition(OVER_THE_EDGE))
     return [figure for figure in others if figure.number not in unseen or figure in (actor.holder, actor.holding)]
 
 
@@ -170,7 +171,7 @@ def doors_beside(fight: Fight, actor: Figure) -> list[WorkDoor]:
         return []
     doors = []
     if thin := site.door_beside(place):
-        doors.append(WorkDoor(actor=actor.number, door=thin["id"], open=not thin["open"], secret=False))
+        doors.append(WorkDoor(actor=actor.number, door=thin.id, open=not thin.open, secret=False))
     for neighbour in hexes.neighbours(place):
         painted = site.painted(neighbour)
         if painted in (Terrain.DOOR, Terrain.OPEN_DOOR) and not Ground(fight).barrier(place, neighbour):

@@ -6,7 +6,7 @@ one side of it, the same side from either end, and a hex that was on a wall is t
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -64,10 +64,11 @@ def _nudged(spot: Spot) -> tuple[int, int]:
 
 class Barriers:
     def __init__(self, walls: Iterable[Wall]) -> None:
-        self._ends = [(*_nudged(wall.start), *_nudged(wall.end)) for wall in walls]
+        nudged = {wall: (*_nudged(wall.start), *_nudged(wall.end)) for wall in walls}
+        self._ends = list(nudged.values())
         self._boxes = [
-            (min(q0, q1) // HEX, max(q0, q1) // HEX, min(r0, r1) // HEX, max(r0, r1) // HEX, (q0, r0, q1, r1))
-            for q0, r0, q1, r1 in self._ends
+            (min(q0, q1) // HEX, max(q0, q1) // HEX, min(r0, r1) // HEX, max(r0, r1) // HEX, (q0, r0, q1, r1), wall)
+            for wall, (q0, r0, q1, r1) in nudged.items()
         ]
         # By the depth of the line before them.
         self.pieces: dict[Axis, dict[int, list[Piece]]] = {}
@@ -110,18 +111,21 @@ class Barriers:
 
     def cross(self, start: Hex, end: Hex) -> bool:
         """Whether any of them crosses the line between two centres."""
+        return any(self.crossings(start, end))
+
+    def crossings(self, start: Hex, end: Hex) -> Iterator[tuple[Wall, float]]:
+        """Each that crosses the line between two centres, with the share of the way at which it does."""
         (q, r, _), (end_q, end_r, _) = start.cube, end.cube
         (least_q, most_q), (least_r, most_r) = sorted((q, end_q)), sorted((r, end_r))
         dq, dr = end_q - q, end_r - r
         level = (dq * r - dr * q) * HEX
-        for low_q, high_q, low_r, high_r, ends in self._boxes:
+        for low_q, high_q, low_r, high_r, ends, wall in self._boxes:
             if high_q < least_q or low_q > most_q or high_r < least_r or low_r > most_r:
                 continue
             q0, r0, q1, r1 = ends
             if (dq * r0 - dr * q0 > level) == (dq * r1 - dr * q1 > level):
                 continue
-            start_side = (q1 - q0) * (r * HEX - r0) > (r1 - r0) * (q * HEX - q0)
-            end_side = (q1 - q0) * (end_r * HEX - r0) > (r1 - r0) * (end_q * HEX - q0)
-            if start_side != end_side:
-                return True
-        return False
+            start_side = (q1 - q0) * (r * HEX - r0) - (r1 - r0) * (q * HEX - q0)
+            end_side = (q1 - q0) * (end_r * HEX - r0) - (r1 - r0) * (end_q * HEX - q0)
+            if (start_side > 0) != (end_side > 0):
+                yield wall, start_side / (start_side - end_side)

@@ -9,7 +9,8 @@ from campaign.cache import Cache
 from combat.geometry import hexes, hexsets
 from combat.geometry.hexes import MAX_SIDE, Hex
 from combat.geometry.hexsets import HexSet
-from combat.geometry.walls import Layout, Point, Segment, centre, hex_at
+from combat.geometry.plane import Point, Segment, centre, hex_at
+from combat.geometry.walls import Layout
 
 # The sides of all hexes lie on lines square to these, half a hex apart.
 _NORMALS = (Point(0, 1), Point(sqrt(3) / 2, 0.5), Point(sqrt(3) / 2, -0.5))
@@ -56,17 +57,12 @@ def clipped(layout: Layout, segments: tuple[Segment, ...], places: HexSet) -> li
 
 
 def _stretches(layout: Layout, segment: Segment) -> Iterator[_Stretch]:
-    x1, y1, x2, y2 = segment
-
-    def at(share: float) -> Point:
-        return Point(x1 + (x2 - x1) * share, y1 + (y2 - y1) * share)
-
     def rounded(share: float) -> Point:
-        x, y = at(share)
+        x, y = segment.at(share)
         return Point(round(x, 3), round(y, 3))
 
     spans = pairwise(_crossings(segment, float(layout.hex_m)))
-    for bit, group in groupby(spans, lambda span: _bit(layout, at(sum(span) / 2))):
+    for bit, group in groupby(spans, lambda span: _bit(layout, segment.at(sum(span) / 2))):
         shares = [share for span in group for share in span]
         start, end = rounded(shares[0]), rounded(shares[-1])
         if start != end:

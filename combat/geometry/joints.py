@@ -1,4 +1,4 @@
-"""Walls rounded to whole numbers, with the hairline gaps between them closed.
+"""Walls rounded to whole numbers, with the narrow gaps between them closed.
 
 A spot's x counts FINE to a column and its y FINE to half a row, from the centre of the first hex. Every centre is then
 a spot, and walls that were level or upright stay so.
@@ -11,10 +11,11 @@ from math import hypot, sqrt
 from typing import NamedTuple
 
 from combat.geometry.hexes import MAX_SIDE
+from combat.geometry.plane import Segment
 
 FINE = 2**14
-# Hand-drawn walls miss one another by up to this much. Anything wider may be meant, as a loophole is.
-HAIRLINE_M = 0.06
+# More than rounding moves two spots apart, so that a gap of exactly the limit is closed.
+_ROUNDING = 3
 
 
 class Spot(NamedTuple):
@@ -34,6 +35,12 @@ class Wall(NamedTuple):
         """Positive on one side of the wall's line, negative on the other, and 0 on it."""
         start, end = self
         return (end.x - start.x) * (spot.y - start.y) - (end.y - start.y) * (spot.x - start.x)
+
+
+def rounded(segments: Iterable[Segment], hex_m: float) -> dict[Wall, Segment]:
+    """Each with the segment that it came from. Those of no length are left out."""
+    walls = {Wall(Spot.at(*line[:2], hex_m), Spot.at(*line[2:], hex_m)): line for line in segments}
+    return {wall: segment for wall, segment in walls.items() if wall.start != wall.end}
 
 
 def _apart(one: Spot, other: Spot) -> float:
@@ -64,18 +71,18 @@ def _foot(spot: Spot, wall: Wall) -> Spot:
 class Joints:
     """Walls filed by the columns that they come near, so that a gap is sought only between neighbours."""
 
-    def __init__(self, walls: Iterable[Wall], hex_m: float) -> None:
-        self.walls = list(walls)
-        self._hairline = round(2 * FINE * HAIRLINE_M / max(hex_m, 4 * HAIRLINE_M))
+    def __init__(self, walls: Iterable[Wall], hex_m: float, join_m: float) -> None:
+        self.walls, self.hex_m, self.join_m = list(walls), hex_m, join_m
+        self._gap = round(2 * FINE * join_m / hex_m) + _ROUNDING
         self._by_column: dict[int, list[tuple[int, int, Wall]]] = defaultdict(list)
         for wall in self.walls:
             top, bottom = sorted((wall.start.y, wall.end.y))
             for column in self._columns(wall):
-                self._by_column[column].append((top - self._hairline, bottom + self._hairline, wall))
+                self._by_column[column].append((top - self._gap, bottom + self._gap, wall))
 
     def _columns(self, wall: Wall) -> range:
         left, right = sorted((wall.start.x, wall.end.x))
-        return range(max((left - self._hairline) // FINE, -2), min((right + self._hairline) // FINE, MAX_SIDE) + 1)
+        return range(max((left - self._gap) // FINE, -2), min((right + self._gap) // FINE, MAX_SIDE) + 1)
 
     def bridges(self, others: Iterable[Wall]) -> Iterator[Wall]:
         """A short wall from each end of the others to each of these walls that it all but touches."""
@@ -83,5 +90,5 @@ class Joints:
             for top, bottom, wall in self._by_column.get(spot.x // FINE, ()):
                 if top <= spot.y <= bottom and spot not in wall:
                     foot = _foot(spot, wall)
-                    if 0 < _apart(spot, foot) <= self._hairline:
+                    if 0 < _apart(spot, foot) <= self._gap:
                         yield Wall(min(spot, foot), max(spot, foot))

@@ -5,7 +5,7 @@ from decimal import Decimal
 from math import hypot
 
 from combat.geometry.hexes import MAX_SIDE
-from combat.geometry.walls import Metres, Segment, cover
+from combat.geometry.plane import Metres, Segment, cover
 
 _PLEASANT = [
     Decimal(size)

@@ -1,61 +1,20 @@
-"""A map's walls and doors, and where its hexes lie among them.
+"""All that stands on a map, prepared for finding paths and sight."""
 
-Points are in metres from the picture's top left corner, x to the right and y down.
-"""
-
-from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property, lru_cache
-from math import ceil, dist, floor, sqrt
 from typing import NamedTuple
 
 from campaign.cache import Cache
 from combat.geometry import hexes, hexsets
 from combat.geometry.barriers import AXES, Barriers
+from combat.geometry.corners import Corners
+from combat.geometry.going import Going
+from combat.geometry.heights import Heights, Relief
 from combat.geometry.hexes import DIRECTIONS, Hex
 from combat.geometry.hexsets import HexSet
-from combat.geometry.joints import Joints, Spot, Wall
-
-Metres = Decimal | float
-
-
-class Point(NamedTuple):
-    x: float
-    y: float
-
-
-class Segment(NamedTuple):
-    x1: float
-    y1: float
-    x2: float
-    y2: float
-
-
-class Size(NamedTuple):
-    columns: int
-    rows: int
-
-
-def centre(place: Hex, hex_m: Metres) -> Point:
-    radius = float(hex_m) / sqrt(3)
-    return Point(radius + 1.5 * radius * place.column, (place.row + (1 + place.column % 2) / 2) * float(hex_m))
-
-
-def hex_at(x: float, y: float, hex_m: Metres) -> Hex:
-    """The hex that holds a point. It may be off the map."""
-    radius = float(hex_m) / sqrt(3)
-    left = floor((x - radius) / (1.5 * radius))
-    nearest = (Hex(column, floor(y / float(hex_m) - column % 2 / 2)) for column in (left, left + 1))
-    return min(nearest, key=lambda place: dist(centre(place, hex_m), (x, y)))
-
-
-def cover(width_m: Metres, height_m: Metres, hex_m: Metres) -> Size:
-    """The fewest columns and rows that reach a picture's right and bottom edges. They may exceed MAX_SIDE."""
-    columns = float(width_m) / (float(hex_m) * sqrt(3) / 2)
-    rows = float(height_m) / float(hex_m)
-    # Rounded first, or 2.1 m in hexes of 0.3 m would be eight rows.
-    return Size(max(1, ceil(round(columns, 6))), max(1, ceil(round(rows, 6))))
+from combat.geometry.joints import Joints, Spot, rounded
+from combat.geometry.plane import Metres, Point, Segment, Size, centre, cover
 
 
 @dataclass(frozen=True)
@@ -67,11 +26,17 @@ class Layout:
     hex_m: Metres
     # Painted walls and painted closed doors.
     solid: frozenset[Hex] = frozenset()
+    # Those of unlimited height.
     walls: tuple[Segment, ...] = ()
     # Only the closed ones.
     doors: tuple[Segment, ...] = ()
     # The picture's width and height. The last hexes overhang it, and must not lead round a wall that ends at its edge.
     picture: tuple[float, float] | None = None
+    open_doors: tuple[Segment, ...] = ()
+    # None where the ground is flat, with nothing on it but the above.
+    relief: Relief | None = None
+    # Lines that miss each other by no more than this are joined.
+    join_m: float = 0.2
 
     def holds(self, place: Hex) -> bool:
         return 0 <= place.column < self.columns and 0 <= place.row < self.rows
@@ -93,22 +58,27 @@ class Layout:
         return Size(columns - 2, rows - 2)
 
     def parts(self, place: Hex, point: Point) -> bool:
-        """Whether a thin wall or a closed door lies between a hex's centre and a point."""
+        """Whether a line of any kind but an open door lies between a hex's centre and a point."""
         spot = Spot.at(*point, float(self.hex_m))
-        return self.survey.walls.part(place, spot) or self.survey.doors.part(place, spot)
+        survey = self.survey
+        low = (group.barriers for group in survey.heights.groups) if survey.heights else ()
+        return any(barriers.part(place, spot) for barriers in (survey.walls, survey.doors, *low))
+
+    def floor(self, place: Hex) -> float:
+        return self.survey.heights.floors.get(place, 0) if self.survey.heights else 0
 
     def hexes_in(self, metres: Metres) -> int:
         """How many whole steps fit into a distance."""
         return int(Decimal(str(metres)) / Decimal(str(self.hex_m)))
 
     def blocked(self, start: Hex, end: Hex) -> bool:
-        """Whether the line between two hexes is blocked. It is the same from either end, and neither end blocks it."""
+        """Whether the line between two hexes is blocked at every height. Neither end blocks it."""
         return self.survey.blocked(start, end)
 
     def can_step(self, place: Hex, direction: int) -> bool:
         """A figure may step out of solid ground, but not into it or off the map."""
         survey = self.survey
-        return hexsets.has(survey.joined[direction], place) and place.step(direction) not in survey.solid_hexes
+        return hexsets.has(survey.going.walkable[direction], place) and place.step(direction) not in survey.solid_hexes
 
     def neighbours(self, place: Hex) -> list[Hex]:
         """The hexes that can be stepped to."""
@@ -117,7 +87,7 @@ class Layout:
     @cached_property
     def survey(self) -> "Survey":
         key = (self.columns, self.rows, self.hex_m, self.solid, self.walls, self.doors, self.picture)
-        return _SURVEYS.get(key, lambda: Survey(self))
+        return _SURVEYS.get((*key, self.open_doors, self.relief, self.join_m), lambda: Survey(self))
 
 
 class _Masonry(NamedTuple):
@@ -127,17 +97,12 @@ class _Masonry(NamedTuple):
     barriers: Barriers
 
 
-def _rounded(segments: Iterable[Segment], hex_m: float) -> list[Wall]:
-    walls = (Wall(Spot.at(x1, y1, hex_m), Spot.at(x2, y2, hex_m)) for x1, y1, x2, y2 in segments)
-    return [wall for wall in walls if wall.start != wall.end]
-
-
 def _masonry(layout: Layout) -> _Masonry:
     segments, hex_m = list(layout.walls), float(layout.hex_m)
     if layout.picture:
         width, height = map(float, layout.picture)
         segments += [Segment(width, 0, width, height), Segment(0, height, width, height)]
-    joints = Joints(_rounded(segments, hex_m), hex_m)
+    joints = Joints(rounded(segments, hex_m), hex_m, layout.join_m)
     return _Masonry(joints, Barriers({*joints.walls, *joints.bridges(joints.walls)}))
 
 
@@ -145,7 +110,7 @@ def _doors(layout: Layout, walls: Joints) -> Barriers:
     if not layout.doors:
         return Barriers(())
     hex_m = float(layout.hex_m)
-    doors = Joints(_rounded(layout.doors, hex_m), hex_m)
+    doors = Joints(rounded(layout.doors, hex_m), hex_m, layout.join_m)
     return Barriers({*doors.walls, *walls.bridges(doors.walls), *doors.bridges(walls.walls + doors.walls)})
 
 
@@ -153,7 +118,8 @@ class Survey:
     """A layout, prepared for finding paths and sight."""
 
     def __init__(self, layout: Layout) -> None:
-        masonry = _MASONRY.get((layout.hex_m, layout.walls, layout.picture), lambda: _masonry(layout))
+        built = (layout.hex_m, layout.walls, layout.picture, layout.join_m)
+        masonry = _MASONRY.get(built, lambda: _masonry(layout))
         self.walls = masonry.barriers
         self.doors = _doors(layout, masonry.joints)
         self.whole = hexsets.whole(layout.columns, layout.rows)
@@ -167,13 +133,20 @@ class Survey:
             cut = self.walls.cut[axis] | self.doors.cut[axis]
             self.joined[forth] = self.whole & hexsets.stepped(self.whole, back) & ~cut
             self.joined[back] = hexsets.stepped(self.joined[forth], forth)
+        self.heights = None
+        if relief := layout.relief:
+            size = Size(layout.columns, layout.rows)
+            self.heights = _HEIGHTS.get((*built, size, relief), lambda: Heights(relief, size, masonry.joints))
+        self.going = Going(self.joined, float(layout.hex_m), self.heights)
+        shut = (*layout.walls, *layout.doors)
+        self.corners = Corners(shut, layout.open_doors, self.solid_hexes, float(layout.hex_m), layout.join_m)
         # Stands for this survey in the keys of other caches, without keeping it alive.
         self.token = object()
         self.blocked = lru_cache(_LINES_KEPT)(self._blocked)
         self.bytes: int = (
             self.walls.bytes + self.doors.bytes + 200 * len(layout.solid) + 3 * self.whole.bit_length() + 4000
         )
-        self.bytes += _LINES_KEPT * _LINE_BYTES
+        self.bytes += _LINES_KEPT * _LINE_BYTES + (self.heights.bytes if self.heights else 0)
 
     def _blocked(self, start: Hex, end: Hex) -> bool:
         solid = self.solid_hexes
@@ -186,7 +159,7 @@ class Survey:
         return self.walls.cross(start, end) or self.doors.cross(start, end)
 
     def beside(self, places: HexSet) -> HexSet:
-        """The hexes next to any of these with no wall or door between, solid or not."""
+        """The hexes next to any of these with no unlimited wall or door between, solid or not."""
         found = 0
         for direction, joined in self.joined.items():
             found |= hexsets.stepped(places & joined, direction)
@@ -195,4 +168,5 @@ class Survey:
 
 _LINES_KEPT, _LINE_BYTES = 8192, 200
 _MASONRY: Cache[_Masonry] = Cache(lambda masonry: masonry.barriers.bytes + 30_000)
+_HEIGHTS: Cache[Heights] = Cache(lambda heights: heights.bytes)
 _SURVEYS: Cache[Survey] = Cache(lambda survey: survey.bytes)

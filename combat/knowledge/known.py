@@ -1,6 +1,7 @@
 """The fight as a player's characters know it. The player's odds, paths and refusals use this, so they leak nothing."""
 
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from combat.engine.actions.move import Move, stops_unseen
 from combat.engine.board import fog, pace, zones
 from combat.engine.choice import Choice, Deed, intent_for, offered
 from combat.engine.play import Assessment, assess
+from combat.engine.state.disguise import has_secrets
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
@@ -160,15 +162,17 @@ def _encounter(fight: Fight, turn: Turn, any_hidden: bool) -> EncounterState:
         up=turn.up,
         floor=_floor(turn) if any_hidden else turn.floor,
         terrain=real.seen_terrain if fogged else real.terrain,
+        lines=real.seen_lines if fogged else real.lines,
         doors=real.seen_doors if fogged else real.doors,
     )
 
 
 def _fenced(fight: Fight, explored: HexSet) -> Fight:
     """A copy of the fight with solid hexes all around the explored ground."""
-    encounter, site = fight.encounter, Site(fight.encounter, fight.map)
+    encounter, site = fight.encounter, copy(fight.site)
     fence = hexsets.grown(explored, encounter.columns, encounter.rows) & ~explored
     layout = fight.site.layout
+    site.covers = {}
     site.layout = replace(layout, solid=layout.solid.union(hexsets.members(fence)))
     return Fight(fight.campaign, {}, encounter, fight.book, fight.book_digest, fight.figures.values(), fight.maps, site)
 
@@ -179,14 +183,16 @@ def known_to(audience: Audience, fight: Fight) -> Known:
     encounter = _encounter(fight, turn, bool(audience.hidden))
     plan = fog.remembered_plan(fight)
     maps = {encounter.shown_map: plan} if plan else fight.maps
-    is_as_it_seems = not plan and (encounter.terrain, encounter.doors) == (
-        fight.encounter.terrain,
-        fight.encounter.doors,
-    )
-    site = fight.site if is_as_it_seems else None
-    copy = Fight(fight.campaign, {}, encounter, fight.book, fight.book_digest, figures, maps, site)
+    site = fight.site
+    if plan or any(
+        getattr(encounter, name) != getattr(fight.encounter, name) for name in ("terrain", "lines", "doors")
+    ):
+        site = Site(encounter, plan or fight.map, fight.book)
+    if has_secrets(site.map.lines):
+        site = site.as_it_looks
+    seen = Fight(fight.campaign, {}, encounter, fight.book, fight.book_digest, figures, maps, site)
     explored = fog.view(fight).known
-    return Known(copy, _fenced(copy, explored) if fog.is_on(fight) else copy, explored, audience)
+    return Known(seen, _fenced(seen, explored) if fog.is_on(fight) else seen, explored, audience)
 
 
 def _cut_short(fight: Fight, intent: Act, path: list[Hex], ignoring: tuple[int, ...]) -> Move | None:

@@ -61,7 +61,6 @@ def _looks_of(figure: Figure) -> dict[str, object]:
     # That a figure is hurt shows, and where, but not how badly.
     hurt = {"stun": 1} if (real.shock or real.stun) and not figure.sheet.fallen else {}
     return {
-        "size_m": real.size_m,
         "weapon": changed(BARE_HANDS, long=real.weapon.long, two_handed=real.weapon.two_handed),
         "full_rigid_armour": real.full_rigid_armour,
         "wounded": real.wounded,
@@ -86,14 +85,13 @@ def _ordinary_sheet(fight: Fight, figure: Figure) -> _PublicSheet:
 def _public_sheet(fight: Fight, figure: Figure, own: list[Figure]) -> Sheet:
     """A player sees the weapons of the fallen, of wrecks and of their own vehicle, and a nearby friend's wounds."""
     real, sheet = figure.sheet, _ordinary_sheet(fight, figure)
-    sheet.looks = lambda: _looks_of(figure)
+    sheet.looks, sheet.height_m = lambda: _looks_of(figure), real.height_m
     sheet.belongings = [*_PLACEHOLDER_WOUNDS[real.fallen], *(found.piece for found in loot.dropped_by(fight, figure))]
     ridden = any(rider.vehicle == figure.number for rider in own)
     if ridden or loot.is_helpless(figure):
         # Of the spare rounds, only those that a reload would put in.
         sheet.belongings += [only(weapon, _OF_A_WEAPON, spare=weapon.to_load) for weapon in real.weapons]
     if figure.inanimate:
-        sheet.height_m = real.height_m
         sheet.kind = CharacterKind.VEHICLE if figure.is_vehicle else sheet.kind
         sheet.structure = Decimal(1) if figure.wrecked else None
         sheet.hull = Decimal(1 if ridden and real.hull else 0)
@@ -129,6 +127,8 @@ def _public_figure(fight: Fight, figure: Figure, turn: Turn, own: list[Figure], 
         sheet=_public_sheet(fight, figure, own),
         damage=Decimal(figure.wrecked),
         shield=figure.shielded,
+        # What is covered shows, but not how well.
+        cover=figure.cover and changed(figure.cover, value=Decimal(0)),
         zones=tuple(zone for zone in figure.zones if not zone.secret),
         habit=Habit() if figure.habit.secret else only(figure.habit, _OF_OTHERS_HABIT),
         held_by=0 if figure.held_by in hidden else figure.held_by,

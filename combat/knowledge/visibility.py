@@ -11,6 +11,7 @@ from combat.engine.board import fog
 from combat.engine.state.activity import Action
 from combat.engine.state.battle_map import BattleMap, Withheld
 from combat.engine.state.conditions import OBVIOUS
+from combat.engine.state.disguise import disguised, has_secrets
 from combat.engine.state.encounter import EncounterState, Status
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
@@ -88,13 +89,13 @@ def audience_of(viewer: Viewer, fight: Fight) -> Audience:
 
 
 def players_map(encounter: EncounterState, map: BattleMap) -> BattleMap:
-    """Removes from an ended encounter's map anything that may have been drawn after it ended."""
+    """Without its secrets, and if the encounter has ended, without anything that may have been drawn since."""
+    if has_secrets(map.lines):
+        map = changed(map, lines=disguised(map.lines))
     if not map.withheld:
         return map
     painted = {name: kind for name, kind in map.terrain.items() if name in encounter.terrain}
-    return changed(
-        map, walls=(), doors=(), terrain=painted, pictured=None if map.withheld == Withheld.ALL else map.pictured
-    )
+    return changed(map, lines=(), terrain=painted, pictured=None if map.withheld == Withheld.ALL else map.pictured)
 
 
 def seen_turn(fight: Fight, hidden: frozenset[int]) -> Turn:

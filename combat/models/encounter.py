@@ -10,19 +10,21 @@ from pydantic import Field, StrictBool, StrictInt, TypeAdapter
 from campaign.models import Campaign, Character, Owned, fields
 from campaign.terms import NAME_LENGTH, Tactic
 from combat.engine.state.activity import Action, Habit, Stride, Zone
-from combat.engine.state.battle_map import HexName
 from combat.engine.state.conditions import MAX_CONDITIONS, Condition
+from combat.engine.state.drawing import HexName, Line, Paint
 from combat.engine.state.encounter import Fog, Status, UnnoticedEdit
 from combat.engine.state.figure import FigureRole, Side
 from combat.geometry import hexsets
-from combat.geometry.hexes import MAX_SIDE, Terrain
+from combat.geometry.hexes import MAX_SIDE
 from combat.rules.situation import Armour
 from combat.rules.terms import Movement, Posture
 
 _CONDITIONS: TypeAdapter[list[Condition]] = TypeAdapter(Annotated[list[Condition], Field(max_length=MAX_CONDITIONS)])
 _PAIR: TypeAdapter[tuple[int, int] | None] = TypeAdapter(tuple[StrictInt, StrictInt] | None)
 _DoorId = Annotated[str, Field(pattern=r"^[0-9]{1,9}$")]
-_TERRAIN: TypeAdapter[dict[str, Terrain]] = TypeAdapter(dict[HexName, Terrain])
+_LineKey = Annotated[str, Field(pattern=r"^-?[0-9]{1,10}(,-?[0-9]{1,10}){3}$")]
+_TERRAIN: TypeAdapter[dict[str, Paint]] = TypeAdapter(dict[HexName, Paint])
+_LINES: TypeAdapter[dict[str, Line]] = TypeAdapter(dict[_LineKey, Line])
 _DOORS: TypeAdapter[dict[str, bool]] = TypeAdapter(dict[_DoorId, StrictBool])
 
 
@@ -40,6 +42,8 @@ class Encounter(Owned):
         "redo": TypeAdapter(list[StrictInt]),
         "terrain": _TERRAIN,
         "seen_terrain": _TERRAIN,
+        "lines": _LINES,
+        "seen_lines": _LINES,
         "doors": _DOORS,
         "seen_doors": _DOORS,
         "unnoticed": TypeAdapter(list[UnnoticedEdit]),
@@ -65,6 +69,7 @@ class Encounter(Owned):
     rows = fields.whole(high=MAX_SIDE, default=0)
     hex_m = fields.measure("metres per hex", high=1000, default=Decimal(2))
     terrain = models.JSONField(default=dict, blank=True)
+    lines = models.JSONField(default=dict, blank=True)
     columns_put_away = fields.whole(high=MAX_SIDE, default=0)
     movement_follows_map = models.BooleanField("movement follows the map", default=True)
 
@@ -79,6 +84,7 @@ class Encounter(Owned):
     explored = models.TextField(blank=True, default="", validators=[validate_hexes])
     revealed = models.TextField(blank=True, default="", validators=[validate_hexes])
     seen_terrain = models.JSONField(default=dict, blank=True)
+    seen_lines = models.JSONField(default=dict, blank=True)
     seen_doors = models.JSONField(default=dict, blank=True)
     unnoticed = models.JSONField(default=list, blank=True)
 

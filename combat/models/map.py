@@ -1,22 +1,42 @@
 """A campaign's maps and their pictures. `BattleMap` says what a map's columns mean."""
 
 from decimal import Decimal
-from typing import Annotated, Self
+from typing import Annotated, Literal, NotRequired, Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
-from pydantic import AfterValidator, Field, TypeAdapter
+from pydantic import AfterValidator, ConfigDict, Field, StrictBool, StrictInt, TypeAdapter
+from typing_extensions import TypedDict
 
 from campaign.models import Campaign, Owned, fields
 from campaign.terms import NAME_LENGTH
-from combat.engine.state.battle_map import MAX_HEX_M, MAX_METRES, MIN_HEX_M, Door, Ends, HexName, Withheld
-from combat.geometry.hexes import MAX_SIDE, Terrain
+from combat.engine.state.battle_map import MAX_HEX_M, MIN_HEX_M, Withheld
+from combat.engine.state.drawing import MAX_MAP_DOOR, MAX_METRES, HexName, Line, LineKind, Paint
+from combat.engine.state.strokes import MAX_DOORS, MAX_WALLS
+from combat.geometry.hexes import MAX_SIDE
 
-MAX_WALLS = 20_000
-MAX_DOORS = 1_000
 # Larger pictures are shrunk to these limits.
 MAX_STORED_SIDE = 8_192
 MAX_STORED_PIXELS = 25_000_000
+
+
+_Metres = Annotated[float, Field(strict=True, ge=-MAX_METRES, le=MAX_METRES, allow_inf_nan=False)]
+_Ends = Annotated[list[_Metres], Field(min_length=4, max_length=4)]
+
+
+class Door(TypedDict):
+    __pydantic_config__ = ConfigDict(extra="forbid")  # type: ignore[misc]
+
+    id: Annotated[StrictInt, Field(ge=1, le=MAX_MAP_DOOR)]
+    ends: _Ends
+    open: StrictBool
+    kind: NotRequired[Literal["locked_door", "secret_door"]]
+
+
+def _no_doors(lines: list[Line]) -> list[Line]:
+    if any(line.is_door or line.id or line.kind == LineKind.ERASED for line in lines):
+        raise ValueError("only walls, low walls, windows and bars belong here")
+    return lines
 
 
 def _distinct(doors: list[Door]) -> list[Door]:
@@ -59,9 +79,12 @@ class Tile(models.Model):
 
 
 class Map(Owned):
+    """Its lines are in three columns, as archives have them: plain `walls`, `doors`, and the other `lines`."""
+
     SHAPES = {
-        "terrain": TypeAdapter(dict[HexName, Terrain]),
-        "walls": TypeAdapter(Annotated[list[Ends], Field(max_length=MAX_WALLS)]),
+        "terrain": TypeAdapter(dict[HexName, Paint]),
+        "walls": TypeAdapter(Annotated[list[_Ends], Field(max_length=MAX_WALLS)]),
+        "lines": TypeAdapter(Annotated[list[Line], Field(max_length=MAX_WALLS), AfterValidator(_no_doors)]),
         "doors": TypeAdapter(Annotated[list[Door], Field(max_length=MAX_DOORS), AfterValidator(_distinct)]),
     }
 
@@ -84,6 +107,7 @@ class Map(Owned):
     terrain = models.JSONField(default=dict, blank=True)
     walls = models.JSONField(default=list, blank=True)
     doors = models.JSONField(default=list, blank=True)
+    lines = models.JSONField(default=list, blank=True)
     last_door = models.PositiveIntegerField(default=0)
     revision = models.PositiveIntegerField(default=0)
 

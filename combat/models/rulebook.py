@@ -130,6 +130,13 @@ class HitLocation(Row):
     potential = models.CharField(max_length=8, choices=WoundLevel.choices())
 
 
+class PartHeight(Row):
+    standing = fields.measure(high=99)
+    kneeling = fields.measure(high=99)
+    lying = fields.measure(high=99)
+    corner = models.BooleanField(default=False)
+
+
 class WoundRow(Row):
     points = fields.whole()
     initiative = fields.whole(low=-99, high=0)
@@ -163,6 +170,7 @@ TABLE_MODELS: dict[str, type[Row]] = {
     "difficulties": Difficulty,
     "called_shots": CalledShot,
     "hit_locations": HitLocation,
+    "part_heights": PartHeight,
     "wounds": WoundRow,
     "fumbles": FumbleRow,
     "numbers": Number,

@@ -141,6 +141,21 @@ _TABLES = (
         "location",
     ),
     Table(
+        "part_heights",
+        "Heights of parts",
+        "Fire",
+        "What a low wall or a corner covers",
+        "Metres above the floor, for a figure of ordinary size. A part is covered when the line to it from the "
+        "firer's eye passes under the top of something. The eye is as high as the head.",
+        (
+            Column("standing", "Standing"),
+            Column("kneeling", "Kneeling"),
+            Column("lying", "Lying"),
+            Column("corner", "Behind a corner"),
+        ),
+        needed=None,
+    ),
+    Table(
         "melee_modifiers",
         "Melee modifiers",
         "Melee and tasks",

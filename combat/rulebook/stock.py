@@ -81,6 +81,18 @@ _LOCATIONS = (
     ("foot", 10, 10, "light"),
 )
 
+# Standing, kneeling and lying, and whether a corner covers it.
+_HEIGHTS = {
+    "head": ("1.7", "1.2", "0.3", False),
+    "upper_torso": ("1.3", "0.8", "0.2", False),
+    "weapon_arm": ("1.4", "1.1", "0.25", False),
+    "off_arm": ("1.4", "1.1", "0.25", True),
+    "hand": ("1.4", "1.1", "0.25", False),
+    "lower_torso": ("0.9", "0.5", "0.15", True),
+    "leg": ("0.5", "0.3", "0.1", True),
+    "foot": ("0.1", "0.1", "0.1", True),
+}
+
 _FUMBLES = (("no_effect", None, 1), ("stray", 2, 8), ("jammed", 9, 10), ("broken", 11, None))
 
 
@@ -136,6 +148,10 @@ STOCK = tables.Rulebook(
             key=key, location=Location(key), first_face=first, last_face=last, potential=WoundLevel(level)
         )
         for key, first, last, level in _LOCATIONS
+    ),
+    part_heights=tuple(
+        tables.PartHeight(key=key, standing=Decimal(up), kneeling=Decimal(knelt), lying=Decimal(flat), corner=corner)
+        for key, (up, knelt, flat, corner) in _HEIGHTS.items()
     ),
     wounds=(
         tables.WoundRow(key="serious", points=3, initiative=-2, knocks_down=True, disables=True),

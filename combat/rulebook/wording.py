@@ -95,8 +95,8 @@ def name_of(table: Table, row: Any) -> str:
             return str(row.location.label.capitalize())
         case "fumbles":
             return str(row.effect.label.capitalize())
-        case "wounds":
-            return str(row.key.capitalize())
+        case "wounds" | "part_heights":
+            return str(row.key.replace("_", " ").capitalize())
         case "numbers":
             return NUMBERS[row.key].label
         case "rulings":

@@ -130,7 +130,8 @@ def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
     landing = _landing(situation, attack, mishap, dice)
     checks, hits = [attack], []
     for place, ring in landing.rings if landing else ():
-        figure = situation.exposed[place]
+        assert landing is not None
+        figure = situation.caught_by(landing, place)
         dice.about(figure.key)
         checks.append(rolled(caught_check(figure, ring, book), dice, f"Blast roll for {figure.name}"))
         if checks[-1].passed:

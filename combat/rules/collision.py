@@ -7,11 +7,12 @@ from math import floor
 from campaign.terms import RefusedError, plain
 from combat.rules.dice import PERCENTILE, Dice
 from combat.rules.modifiers import Modifiers
-from combat.rules.result import Impact, Modifier, Result, total
+from combat.rules.result import Hit, Impact, Modifier, Result, total
 from combat.rules.situation import MOST, Profile, Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Knock, Origin, Posture, Purpose
 from combat.rules.values import changed
+from combat.rules.wounds import Blow, strike
 
 
 def _whole(value: Decimal) -> int:
@@ -110,9 +111,20 @@ def plan(situation: Situation, book: Rulebook) -> list[Impact]:
                 column=column,
                 knock_down=knock_down,
                 knock_back=knock_back,
+                drop_m=figure.drop_m,
             )
         )
     return impacts
+
+
+def fall_dpv(drop_m: Decimal, book: Rulebook) -> Decimal:
+    return drop_m * book.number("fall_dpv")
+
+
+def _fall(figure: Profile, book: Rulebook, dice: Dice) -> Hit:
+    damage = fall_dpv(figure.drop_m, book)
+    blow = Blow(damage, blunt=True, working=f"A fall of {plain(figure.drop_m)} m, DPV {plain(damage)}")
+    return strike(changed(figure, armour=(), cover=()), blow, book, dice.about(figure.key))
 
 
 def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
@@ -122,7 +134,9 @@ def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
     ]
     recovery = range(1, book.whole("recovery_die") + 1)
     for index, impact in enumerate(impacts):
-        if impact.knock == Knock.DOWN:
+        if impact.face is not None and impact.face <= impact.knock_down:
             phases = dice.about(impact.figure).roll(Purpose.RECOVERY, recovery, f"Phases for {impact.name} to get up")
             impacts[index] = changed(impact, phases=phases)
-    return Result(impacts=tuple(impacts))
+    figures = zip((situation.attacker, situation.opponent), impacts, strict=True)
+    falls = [_fall(figure, book, dice) for figure, impact in figures if figure.drop_m and impact.knock != Knock.STANDS]
+    return Result(impacts=tuple(impacts), hits=tuple(falls))

@@ -9,10 +9,10 @@ from campaign.terms import WoundLevel
 from combat.rules import area_fire, blast, collision, fire, fumble, melee, task
 from combat.rules.dice import D10, PERCENTILE
 from combat.rules.result import Check, Impact
-from combat.rules.situation import Landing, Profile, Situation
+from combat.rules.situation import Armour, Landing, Profile, Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import FumbleEffect, Kind, Knock, Outcome, Procedure, Ring
-from combat.rules.wounds import Blow, force_of, location_at, shifted, structure_lost
+from combat.rules.wounds import COVER, Blow, force_of, location_at, shifted, structure_lost
 
 FACE = Fraction(1, len(D10))
 
@@ -23,6 +23,7 @@ OUTCOMES = {
     "light": "Light",
     "graze": "Graze",
     "none": "No wound",
+    "cover": "Hits cover",
     "wrecked": "Wrecked",
     "damaged": "Damaged",
     "undamaged": "No damage",
@@ -87,6 +88,9 @@ class _Chances(defaultdict[str, Fraction]):
         pairs: dict[str, int] = defaultdict(int)
         for face in D10:
             force = force_of(blow, victim, location_at(shifted(face, blow, self.book), self.book), self.book)
+            if force.stopped:
+                pairs[COVER] += len(D10)
+                continue
             keeps = len(D10) if force.keeps_on is None else min(force.keeps_on, len(D10))
             pairs[force.level] += keeps
             pairs[force.level.shifted(-1)] += len(D10) - keeps
@@ -150,17 +154,17 @@ def _blast(situation: Situation, book: Rulebook) -> Odds:
     chances[Outcome.HIT] = throw.check.chance
     chances[Outcome.MISS] = chances.fumbles(throw.check)
     bars = [chances.bar(situation.attacker.name)]
-    rings: dict[int, dict[Ring, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
+    caught: dict[int, dict[tuple[Ring, Profile], Fraction]] = defaultdict(lambda: defaultdict(Fraction))
     for chance, landing in landing_chances(situation, book):
         for place, ring in landing.rings:
-            rings[place][ring] += chance
-    for place in sorted(rings):
-        figure, chances = situation.exposed[place], _Chances(situation, book)
-        for ring, chance in rings[place].items():
+            caught[place][ring, situation.caught_by(landing, place)] += chance
+    for place in sorted(caught):
+        chances = _Chances(situation, book)
+        for (ring, figure), chance in caught[place].items():
             hit = chance * blast.caught_check(figure, ring, book).chance
             chances.wounds(hit, figure, blast.blow_in(ring, situation, book))
         chances[Outcome.MISS] = Fraction(1) - sum(chances.values())
-        bars.append(chances.bar(figure.name, place))
+        bars.append(chances.bar(situation.exposed[place].name, place))
     return Odds(tuple(bars), (throw.check,), band=throw.band.label)
 
 
@@ -184,6 +188,7 @@ def _collision(situation: Situation, book: Rulebook) -> Odds:
     for impact in impacts:
         chances = _Chances(situation, book)
         down, back = (Fraction(entry + 1, len(PERCENTILE)) for entry in (impact.knock_down, impact.knock_back))
+        down = back if impact.drop_m else down
         chances.update({Knock.DOWN: down, Knock.BACK: back - down, Knock.STANDS: 1 - back})
         bars.append(chances.bar(impact.name))
     return Odds(tuple(bars), impacts=tuple(impacts))
@@ -225,4 +230,11 @@ def wound_chances(situation: Situation, victim: Profile, blow: Blow, book: Ruleb
     """For a blow that has hit."""
     chances = _Chances(situation, book)
     chances.wounds(Fraction(1), victim, blow)
+    chances[WoundLevel.NONE] += chances[COVER]
     return {level: chances[level] for level in WoundLevel}
+
+
+def share_covered(cover: tuple[Armour, ...], book: Rulebook) -> Fraction:
+    """The chance that a hit which was not called lands on a covered part."""
+    parts = {part for piece in cover for part in piece.covers}
+    return sum(location_at(face, book).location in parts for face in D10) * FACE

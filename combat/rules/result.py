@@ -90,6 +90,8 @@ class Impact:
     knock_back: int
     face: int | None = None
     phases: int = 0
+    # How far a knock-back makes the figure fall.
+    drop_m: Decimal = Decimal(0)
 
     @property
     def rating(self) -> int:
@@ -99,7 +101,7 @@ class Impact:
     def knock(self) -> Knock:
         if self.face is None or self.face > self.knock_back:
             return Knock.STANDS
-        return Knock.DOWN if self.face <= self.knock_down else Knock.BACK
+        return Knock.DOWN if self.face <= self.knock_down or self.drop_m else Knock.BACK
 
 
 @value
@@ -117,6 +119,9 @@ class Hit:
     # What comes off an object's structure.
     structure: Decimal = Decimal(0)
     steps: tuple[str, ...] = ()
+    # The name of what it met on the way, and whether that took all of it.
+    cover: str = ""
+    stopped: bool = False
 
 
 @value

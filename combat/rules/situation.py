@@ -11,7 +11,7 @@ from combat.geometry.hexes import Face, Heading, Hex
 from combat.rules.procedures import Traits, traits_of
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Kind, Movement, Option, Posture, Ring
-from combat.rules.values import value
+from combat.rules.values import changed, value
 
 MOST = 1_000_000
 Count = Annotated[int, Field(strict=True, ge=0, le=MOST)]
@@ -106,6 +106,8 @@ class Profile:
     killed: StrictBool = False
     wounded: tuple[Location, ...] = ()
     armour: tuple[Armour, ...] = ()
+    # What the figure is behind, for this attack.
+    cover: tuple[Armour, ...] = ()
     weapon: Weapon = BARE_HANDS
     wrong_hand: StrictBool = False
     two_weapons: StrictBool = False
@@ -128,6 +130,8 @@ class Profile:
     heading: Heading = Heading.FORWARD
     struck_on: Face = Face.FRONT
     unaware: StrictBool = False
+    # How far a knock-back would make it fall.
+    drop_m: Measure = Decimal(0)
 
     # The GM's say: modifiers on this figure's roll, on attacks against it, rows picked from the
     # GM's own table rows, and keys of modifiers set aside.
@@ -164,6 +168,8 @@ class Landing:
     # Places in `Situation.exposed`.
     inner: tuple[Count, ...] = ()
     outer: tuple[Count, ...] = ()
+    # What the ground covers of each of them, seen from here.
+    cover: tuple[tuple[Count, tuple[Armour, ...]], ...] = ()
 
     @property
     def rings(self) -> list[tuple[int, Ring]]:
@@ -236,6 +242,11 @@ class Situation:
     def exposed(self) -> tuple[Profile, ...]:
         """Everyone whom a blast may reach, which can include the thrower."""
         return (*self.targets, *self.bystanders, *self.nearby)
+
+    def caught_by(self, landing: Landing, place: int) -> Profile:
+        """One of the `exposed`, with the cover that it has from there."""
+        figure, behind = self.exposed[place], dict(landing.cover).get(place)
+        return changed(figure, cover=figure.cover + behind) if behind else figure
 
     @property
     def aimed_at(self) -> tuple[Profile, ...]:

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Any, Literal
 
 from campaign.terms import Location, RefusedError, WoundLevel
-from combat.rules.terms import Frozen, FumbleEffect, Origin
+from combat.rules.terms import Frozen, FumbleEffect, Origin, Posture
 
 ModifierTable = Literal["collision_modifiers", "fire_modifiers", "melee_modifiers"]
 
@@ -71,6 +71,16 @@ class HitLocation(Row):
     potential: WoundLevel
 
 
+class PartHeight(Row):
+    """Keyed by location. Metres above the floor, by posture."""
+
+    standing: Decimal
+    kneeling: Decimal
+    lying: Decimal
+    # Whether a corner covers it.
+    corner: bool
+
+
 class WoundRow(Row):
     """Keyed by wound level. A kill has no row: it always costs the victim's Life level."""
 
@@ -105,6 +115,7 @@ class Rulebook(Frozen):
     difficulties: tuple[Difficulty, ...]
     called_shots: tuple[CalledShot, ...]
     hit_locations: tuple[HitLocation, ...]
+    part_heights: tuple[PartHeight, ...]
     wounds: tuple[WoundRow, ...]
     fumbles: tuple[FumbleRow, ...]
     numbers: tuple[Number, ...]
@@ -126,6 +137,19 @@ class Rulebook(Frozen):
     @cached_property
     def location_by_face(self) -> dict[int, HitLocation]:
         return {face: row for row in self.hit_locations[::-1] for face in range(row.first_face, row.last_face + 1)}
+
+    @cached_property
+    def heights(self) -> dict[Posture, dict[Location, float]]:
+        """Of each part, for each metre of a figure's size."""
+        size = self.number("part_heights_m")
+        return {
+            posture: {Location(row.key): float(getattr(row, posture) / size) for row in self.part_heights}
+            for posture in Posture
+        }
+
+    @cached_property
+    def behind_a_corner(self) -> tuple[Location, ...]:
+        return tuple(Location(row.key) for row in self.part_heights if row.corner)
 
     def number(self, key: str) -> Decimal:
         return self._numbers[key].value

@@ -1,4 +1,4 @@
-"""From a hit to a wound: location, armour, force."""
+"""From a hit to a wound: location, cover, armour, force."""
 
 from decimal import Decimal
 from operator import attrgetter
@@ -10,6 +10,9 @@ from combat.rules.situation import Armour, Profile, Weapon
 from combat.rules.tables import HitLocation, Rulebook
 from combat.rules.terms import Purpose
 from combat.rules.values import changed, value
+
+# Among the keys of the modifiers that the GM sets aside.
+COVER = "cover"
 
 
 @value
@@ -64,6 +67,9 @@ class Force:
     start: WoundLevel
     level: WoundLevel
     keeps_on: int | None = None
+    cover: Armour | None = None
+    # The cover took all of it.
+    stopped: bool = False
 
 
 def best_armour(pieces: tuple[Armour, ...], location: Location) -> Armour | None:
@@ -71,17 +77,25 @@ def best_armour(pieces: tuple[Armour, ...], location: Location) -> Armour | None
     return max(covering, key=attrgetter("value", "rigid")) if covering else None
 
 
+def cover_at(victim: Profile, location: Location) -> Armour | None:
+    return best_armour(victim.cover, location) if victim.cover and COVER not in victim.waived else None
+
+
 def force_of(blow: Blow, victim: Profile, row: HitLocation, book: Rulebook) -> Force:
+    cover = cover_at(victim, row.location)
+    damage = blow.damage - cover.value if cover else blow.damage
+    if cover and damage <= 0:
+        return Force(None, False, Decimal(0), WoundLevel.NONE, WoundLevel.NONE, cover=cover, stopped=True)
     armour = best_armour(victim.armour, row.location)
     value = armour.value if armour else Decimal(0)
-    penetrates = not blow.blunt and blow.damage > value
-    amount = blow.damage - (value if penetrates else value * book.number("armour_share"))
+    penetrates = not blow.blunt and damage > value
+    amount = damage - (value if penetrates else value * book.number("armour_share"))
     start = row.potential if penetrates else row.potential.shifted(-book.whole("stopped_levels"))
     if amount <= 0:
-        return Force(armour, penetrates, amount, start, WoundLevel.NONE)
+        return Force(armour, penetrates, amount, start, WoundLevel.NONE, cover=cover)
     if amount < book.number("force_stands"):
-        return Force(armour, penetrates, amount, start, start, int(amount * book.number("force_scale")))
-    return Force(armour, penetrates, amount, start, start.shifted(amount >= book.number("force_rises")))
+        return Force(armour, penetrates, amount, start, start, int(amount * book.number("force_scale")), cover)
+    return Force(armour, penetrates, amount, start, start.shifted(amount >= book.number("force_rises")), cover=cover)
 
 
 def points(level: WoundLevel, life: int, stunning: bool, book: Rulebook) -> tuple[int, int]:
@@ -94,7 +108,11 @@ def points(level: WoundLevel, life: int, stunning: bool, book: Rulebook) -> tupl
 
 
 def _force_working(blow: Blow, force: Force) -> str:
-    armour = force.armour
+    armour, cover, working = force.armour, force.cover, blow.working
+    if cover and force.stopped:
+        return f"{working} against {cover.name} {plain(cover.value)}: stopped"
+    if cover:
+        working += f" − {plain(cover.value)} for the {cover.name} = {plain(blow.damage - cover.value)}"
     against = f"{armour.name} {plain(armour.value)}" if armour else "no armour"
     if armour and armour.rigid:
         against = f"rigid {against}"
@@ -104,7 +122,7 @@ def _force_working(blow: Blow, force: Force) -> str:
         how = "blunt"
     else:
         how = "stopped"
-    working = f"{blow.working} against {against}: {how}, force {plain(force.amount)}"
+    working = f"{working} against {against}: {how}, force {plain(force.amount)}"
     return working if force.amount <= 0 else f"{working}, starts as {force.start}"
 
 
@@ -146,9 +164,10 @@ def strike(victim: Profile, blow: Blow, book: Rulebook, dice: Dice, stray: bool 
     shock, stun = points(level, victim.life, blow.blunt or stopped_by_rigid, book)
     effects = book.wound(level)
     knocks_down = bool(effects and effects.knocks_down)
-    return Hit(
+    hit = Hit(
         victim.key, victim.name, stray, blow.damage, row.location, level, shock, stun, knocks_down, steps=tuple(steps)
     )
+    return changed(hit, cover=force.cover.name, stopped=force.stopped) if force.cover else hit
 
 
 def pick_victim(candidates: tuple[Profile, ...], dice: Dice) -> int:

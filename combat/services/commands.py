@@ -10,8 +10,9 @@ from campaign.terms import RefusedError
 from combat.engine.actions import order
 from combat.engine.actions.handling import Give, Take
 from combat.engine.actions.intent import Intent
-from combat.engine.edits import boarding, maps, placing, roster, vehicles
+from combat.engine.edits import boarding, drawing, maps, placing, roster, vehicles
 from combat.engine.play import Ask, play
+from combat.engine.state.drawing import LEVEL
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure, FigureRole
 from combat.engine.upkeep import groups, reserves
@@ -145,7 +146,7 @@ def regroup(fight: Fight, members: list[int], group: str) -> None:
 
 
 def paint(fight: Fight, places: str, terrain: Terrain | None) -> None:
-    maps.paint(fight, dict.fromkeys(map(Hex.named, places.split())), terrain)
+    drawing.paint(fight, dict.fromkeys(places.split(), terrain or LEVEL))
 
 
 def brush(fight: Fight, places: str, reveal: bool) -> None:

@@ -10,7 +10,7 @@ from combat.geometry import hexsets
 from combat.geometry.hexes import Hex
 from combat.models.map import Map, Picture, Tile
 from combat.services import pictures
-from combat.store.rows import lay
+from combat.store.maps import lay
 
 # A picture is stretched to the map's shape. Much more than this, and the walls would visibly miss it.
 _MOST_STRETCH = 0.02

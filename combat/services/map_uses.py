@@ -8,7 +8,7 @@ from campaign.services.writing import insert
 from combat.engine.actions.door import holds_parted
 from combat.engine.board import fog, zones
 from combat.engine.edits import maps
-from combat.engine.edits.regrid import Regrid
+from combat.engine.edits.regrid import Regrid, floors_under
 from combat.engine.play import play
 from combat.engine.state.encounter import Fog, Status
 from combat.engine.state.entry import EntryKind
@@ -21,6 +21,7 @@ from combat.models import Encounter, Map
 from combat.services.fights import Submission, commit, created_once, perform
 from combat.store import rows
 from combat.store.loading import campaign_of, load_fight
+from combat.store.maps import map_of
 
 # `restore` finds the deletion's log entry by these words, so stored logs depend on them.
 _DELETED = "is deleted, and so put away."
@@ -46,7 +47,7 @@ def _follow_walls(fight: Fight, map: Map, author: str) -> None:
 
 def _follow_fog(fight: Fight, map: Map, before: Map, author: str) -> None:
     """Hides the unseen parts of an edit from the players, and numbers the template copies that it reveals."""
-    fog.note_edit(fight, rows.map_of(before), rows.map_of(map))
+    fog.note_edit(fight, map_of(before), map_of(map))
     if labels.number_the_seen(fight):
         fight.say(f"“{map}” is edited.", kind=EntryKind.NOTICE, secret=True)
     commit(fight, author)
@@ -69,9 +70,11 @@ def follow(locked: Campaign, map: Map, before: Map, author: str) -> None:
         if grid == Grid.of(map) == Grid.of(before):
             _follow_fog(fight, map, before, author)
         if grid != Grid.of(map):
-            solid = hexsets.to_text(hexsets.of(rows.map_of(before).layout().solid)) if grid == Grid.of(before) else None
+            old = map_of(before) if grid == Grid.of(before) else None
+            solid = hexsets.to_text(hexsets.of(old.solid)) if old else None
+            floors = floors_under(fight, (old or fight.site.plan).terrain)
             # An ordinary entry, so that Undo reaches older entries on the grid that they were made on.
-            play(fight, Regrid(grid=Grid.of(map), solid=solid, put_away=not encounter.columns))
+            play(fight, Regrid(grid=Grid.of(map), solid=solid, floors=floors, put_away=not encounter.columns))
         elif aftermath := maps.make_room(fight):
             fight.say(f"“{map}” is edited.", kind=EntryKind.NOTICE, secret=True, aftermath=aftermath)
         commit(fight, author)
@@ -129,7 +132,7 @@ def restore(locked: Campaign, map: Map, author: str) -> list[str]:
 def lay_out(campaign: Campaign, map: Map, author: str, number: int | None = None) -> int:
     """Gives the map to an encounter, or to a new one of the same name. Returns the encounter's number."""
     if number is None:
-        fog = Fog.SIGHT if rows.map_of(map).has_walls else Fog.NONE
+        fog = Fog.SIGHT if map_of(map).has_walls else Fog.NONE
         encounter = Encounter(name=map.name, map_number=map.number, fog=fog, **dict(Grid.of(map)))
         return campaigns.add(campaign, encounter).number
     perform(Submission(campaign, number, author), lambda fight: maps.use(fight, map.number))

@@ -25,8 +25,8 @@ ENTITIES: dict[str, type[Entity]] = {
 
 _Packed = Annotated[HexSet, PlainValidator(hexsets.from_text), PlainSerializer(hexsets.to_text)]
 _STORED_AS: dict[str, Any] = {"explored": _Packed, "revealed": _Packed, "final_view": _Packed | None}
-# These are stored without their defaults, since nearly every entry changes them.
-_SPARSE = ("habit", "stride", "zones")
+# These are stored without their defaults, since nearly every entry changes them, or they have many values.
+_SPARSE = ("habit", "stride", "zones", "terrain", "seen_terrain", "lines", "seen_lines")
 # A column holds these as they are.
 _PLAIN = (int, str, bool, Decimal, int | None, Decimal | None)
 
@@ -54,7 +54,10 @@ def to_column(kind: type, field: str, value: Any) -> Any:
 def _to_json(kind: Any, field: str, value: Any) -> Any:
     if isinstance(value, Decimal):
         return plain(value)
-    return value if "." in field else to_column(kind, field, value)
+    name, _, inner = field.partition(".")
+    if not inner:
+        return to_column(kind, name, value)
+    return None if value is None else to_column(kind, name, {inner: value})[inner]
 
 
 def _from_json(kind: Any, field: str, stored: Any) -> Any:

@@ -16,6 +16,7 @@ from combat.models import Combatant, Encounter, Entry, Map
 from combat.rulebook.store import version_for
 from combat.rules.tables import Rulebook
 from combat.store import codec, rows
+from combat.store.maps import map_of
 
 
 def load_sheets(characters: Iterable[Character], book: Rulebook, removed_too: bool = False) -> dict[int, Sheet]:
@@ -49,7 +50,7 @@ class _Maps(dict[int, BattleMap]):
 
     def read(self, number: int) -> BattleMap:
         maps = Map.objects.select_related("picture").defer("picture__data", "picture__thumbnail")
-        self[number] = rows.map_of(maps.get(campaign=self._campaign, number=number))
+        self[number] = map_of(maps.get(campaign=self._campaign, number=number))
         return self[number]
 
 

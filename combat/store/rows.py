@@ -9,18 +9,15 @@ from django.utils import timezone
 
 from campaign import models as campaign_models
 from campaign.models import Armour, Campaign, CarriedWeapon, Character, Owned, Weapon, WornArmour
-from combat.engine.state import map_grid
-from combat.engine.state.battle_map import BattleMap, PictureFacts
 from combat.engine.state.belongings import ArmourItem, Belonging, Carried, Item, WeaponItem, Worn, Wound
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.entity import Effect, Entity
 from combat.engine.state.entry import LogEntry
 from combat.engine.state.fight import CampaignFacts, Fight
 from combat.engine.state.figure import Figure
-from combat.engine.state.map_grid import Grid
 from combat.engine.state.sheet import Sheet
 from combat.engine.state.story import Story
-from combat.models import Combatant, Downtime, Encounter, Entry, Map, Picture
+from combat.models import Combatant, Downtime, Encounter, Entry
 from combat.rules.tables import Rulebook
 from combat.store import codec
 
@@ -98,16 +95,6 @@ def entry_of(row: Entry) -> LogEntry:
     return _read(LogEntry, row, story=story, effects=[] if "effects" in deferred else effects_of(row))
 
 
-def map_of(row: Map) -> BattleMap:
-    picture = row.picture if Map.picture.is_cached(row) else None
-    if row.picture_id and picture is None:
-        # Its data would be megabytes.
-        picture = Picture.objects.only(*PictureFacts._fields).get(pk=row.picture_id)
-    plain = {field.name: getattr(row, field.name) for field in fields(BattleMap) if field.name != "pictured"}
-    facts = PictureFacts(picture.number, picture.digest, picture.width, picture.height, picture.pk) if picture else None
-    return BattleMap(**plain, pictured=facts)
-
-
 def typed(kind: type[Entity], values: Mapping[str, Any]) -> dict[str, Any]:
     """A model form's cleaned values, as a ledger takes them."""
     found = {name: codec.from_column(kind, name, value) for name, value in values.items() if name != "owner"}
@@ -160,12 +147,3 @@ def twin(row: R, **changes: Any) -> R:
     for name, value in changes.items():
         setattr(copy, name, value)
     return copy
-
-
-def lay(row: Map, grid: Grid) -> None:
-    """Gives a map's row another scale or grid, without saving it."""
-    drawing = map_grid.laid(
-        BattleMap(**dict(Grid.of(row)), terrain=row.terrain, walls=row.walls, doors=row.doors), grid
-    )
-    for name in (*Grid.model_fields, "terrain", "walls", "doors"):
-        setattr(row, name, getattr(drawing, name))

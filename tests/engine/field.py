@@ -5,8 +5,9 @@ import random
 from campaign.terms import Tactic
 from combat.engine.actions import order
 from combat.engine.board import pace
-from combat.engine.edits import roster
+from combat.engine.edits import drawing, roster
 from combat.engine.play import play
+from combat.engine.state.drawing import LEVEL
 from combat.engine.state.figure import FigureRole, Side
 from combat.engine.tactics import tactics
 from combat.engine.upkeep.log import close
@@ -60,3 +61,7 @@ def bystander(fight, place):
     fight.set(figure, hex=Hex(*place))
     close(fight)
     return figure
+
+
+def paint(fight, places, terrain):
+    drawing.paint(fight, {place.name: terrain or LEVEL for place in places})

@@ -12,6 +12,7 @@ from campaign.terms import CharacterKind, Tactic
 from combat.engine.edits import lifetime, maps, roster
 from combat.engine.state.battle_map import BattleMap, PictureFacts
 from combat.engine.state.belongings import issued
+from combat.engine.state.drawing import Line, LineKind
 from combat.engine.state.encounter import EncounterState, Fog
 from combat.engine.state.fight import CampaignFacts, Fight
 from combat.engine.state.figure import FigureRole, Side
@@ -20,6 +21,7 @@ from combat.engine.state.map_grid import Grid
 from combat.engine.state.sheet import Sheet
 from combat.engine.upkeep.log import close, mark
 from combat.geometry.hexes import Hex
+from combat.geometry.plane import Segment
 from combat.rulebook.stock import STOCK
 from combat.rulebook.tidy import tidied
 from combat.rules.terms import Movement, Posture
@@ -83,8 +85,10 @@ def quay(number=1):
     return BattleMap(
         **dict(Grid.over(Decimal(31), Decimal(22), Decimal(2))),
         pictured=PictureFacts(number, "digest", 1550, 1100, number),
-        walls=[[*start, *end] for corners in _WALLS for start, end in pairwise(corners)],
-        doors=[{"id": door, "ends": list(ends), "open": False} for door, ends in enumerate(_DOORS, 1)],
+        lines=[
+            *(Line(Segment(*start, *end)) for corners in _WALLS for start, end in pairwise(corners)),
+            *(Line(Segment(*ends), LineKind.DOOR, id=door) for door, ends in enumerate(_DOORS, 1)),
+        ],
         name="Warehouse on the quay",
         number=number,
     )

@@ -5,7 +5,8 @@ from itertools import pairwise
 from math import cos, sin, tau
 
 from combat.geometry.hexes import Hex
-from combat.geometry.walls import Layout, Segment, centre
+from combat.geometry.plane import Segment, centre
+from combat.geometry.walls import Layout
 
 
 def every_hex(layout):

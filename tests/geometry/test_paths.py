@@ -5,7 +5,8 @@ import pytest
 
 from combat.geometry import hexes, hexsets, paths
 from combat.geometry.hexes import Hex
-from combat.geometry.walls import Layout, centre
+from combat.geometry.plane import centre
+from combat.geometry.walls import Layout
 from tests.geometry.layouts import chain, cluttered, every_hex
 
 
@@ -55,7 +56,7 @@ def test_paths_are_legal_and_as_short_as_a_plain_search_finds(seed):
             assert len(charge) - 1 == min(beside)
     for limit in (0, 1, 4):
         within = hexsets.of(place for place, count in steps.items() if count <= limit)
-        assert paths.reachable(layout, start, limit, barred) == within
+        assert paths.reachable(layout, start, limit * layout.hex_m, barred) == within
 
 
 def test_on_open_ground_a_path_is_the_line_and_ends_facing_along_it():

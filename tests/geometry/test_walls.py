@@ -8,7 +8,8 @@ import pytest
 from combat.geometry import hexes, hexsets, paths, scale, sight
 from combat.geometry.clipping import clipped
 from combat.geometry.hexes import MAX_SIDE, Hex
-from combat.geometry.walls import Layout, Segment, centre, cover, hex_at
+from combat.geometry.plane import Segment, centre, cover, hex_at
+from combat.geometry.walls import Layout
 from tests.geometry.layouts import awkward_angle, awkward_point, chain, cluttered, every_hex, ray
 
 
@@ -73,7 +74,7 @@ def test_nothing_is_seen_or_walked_out_of_a_room_with_its_corners_on_centres_and
     layout = replace(open_ground, walls=tuple(walls), doors=(door,))
     inside, outside = region(layout, Hex(6, 5)), region(layout, Hex(0, 0))
     assert not inside & outside
-    assert not sight.seen_by_any(layout, hexsets.members(inside)) & outside
+    assert not sight.seen_by_any(layout, [sight.Eye(at, 1.7) for at in hexsets.members(inside)], 1.7) & outside
     assert region(replace(layout, doors=()), Hex(6, 5)) & outside
 
 
@@ -84,7 +85,7 @@ def test_a_hex_on_a_wall_joins_one_side_only(direction):
     one, other = (region(layout, hex_at(*ray(middle, angle + tau / 4, metres), 1.5)) for metres in (3, -3))
     assert not one & other
     assert one | other == hexsets.whole(11, 11)
-    assert not sight.seen_by_any(layout, hexsets.members(one)) & other
+    assert not sight.seen_by_any(layout, [sight.Eye(at, 1.7) for at in hexsets.members(one)], 1.7) & other
 
 
 def test_a_doorway_one_hex_wide_is_passable_at_any_angle_and_offset_until_it_is_shut():
@@ -115,8 +116,8 @@ def test_a_passage_one_hex_wide_is_passable():
 
 @pytest.mark.parametrize("first", ["walls", "doors"])
 @pytest.mark.parametrize("second", ["walls", "doors"])
-@pytest.mark.parametrize(("gap", "shut"), [(0, True), (0.001, True), (0.05, True), (0.2, False)])
-def test_a_hairline_gap_is_closed_and_a_loophole_is_not(first, second, gap, shut):
+@pytest.mark.parametrize(("gap", "shut"), [(0, True), (0.001, True), (0.2, True), (0.25, False)])
+def test_a_narrow_gap_is_closed_and_a_loophole_is_not(first, second, gap, shut):
     start, end = Hex(2, 1), Hex(2, 6)
     x, _ = centre(start, 1)
     level = chain((-1, 4), (x - gap / 2, 4))

@@ -9,7 +9,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from combat.geometry import walls
+from combat.geometry import plane
 from combat.geometry.hexes import Hex
 from combat.models import Map, Picture
 from combat.store.rows import map_of
@@ -97,8 +97,8 @@ def test_two_tabs_merge_even_across_a_change_of_scale(cast, tab):
     other.draw(add_walls=[[1, 3, 2, 3]], erase_walls=[erased], paint={"5,5": "wall"})
     assert other.map["walls"][-2:] == [[2, 2, 4, 2], [2, 6, 4, 6]]
     assert [2 * value for value in erased] not in other.map["walls"]
-    x, y = walls.centre(Hex(5, 5), 2)
-    assert walls.hex_at(2 * x, 2 * y, 2).name in other.map["painted"]
+    x, y = plane.centre(Hex(5, 5), 2)
+    assert plane.hex_at(2 * x, 2 * y, 2).name in other.map["painted"]
 
 
 def test_a_tab_does_not_overwrite_a_grid_that_it_has_not_seen(cast, tab):
@@ -117,9 +117,9 @@ def test_the_saved_map_is_the_preview(tab):
     assert tab.map["summary"].startswith("46.5 × 33 m, 54 × 33 hexes of 1 m")
     assert tab.map["doors"][0]["ends"] == [26.4, 14.4, 26.4, 19.2]
     # One hex of 3 m has become about nine of 1 m, in the same place on the picture.
-    middle = [1.5 * value for value in walls.centre(Hex(5, 5), 2)]
+    middle = [1.5 * value for value in plane.centre(Hex(5, 5), 2)]
     assert 7 <= len(tab.map["painted"]) <= 13
-    assert all(dist(walls.centre(Hex.named(name), 1), middle) < 1.74 for name in tab.map["painted"])
+    assert all(dist(plane.centre(Hex.named(name), 1), middle) < 1.74 for name in tab.map["painted"])
 
 
 def test_the_editor_warns_of_narrow_doors_and_of_too_many_hexes(tab):
@@ -173,7 +173,7 @@ def test_the_samples_rooms_are_reached_through_their_doors_alone(cast):
     shut = Map.objects.get()
     opened = copy(shut)
     opened.doors = []
-    rooms = {walls.hex_at(23, 12, 2), walls.hex_at(27, 7, 2)}
+    rooms = {plane.hex_at(23, 12, 2), plane.hex_at(27, 7, 2)}
     assert (shut.columns, shut.rows) == (18, 11)
     assert not rooms & reached(shut)
     assert rooms <= reached(opened)

@@ -7,7 +7,7 @@ import pytest
 
 from combat.engine.board.ground import Ground
 from combat.engine.state.map_grid import Grid
-from combat.geometry import hexsets, walls
+from combat.geometry import hexsets, plane
 from combat.geometry.hexes import Hex
 from combat.models import Encounter, Map
 from combat.services import map_drawing
@@ -101,8 +101,8 @@ def test_figures_and_fog_follow_a_new_grid_and_undo_goes_back_through_it(cast, t
     places = [figure.hex for figure in fight.present]
     assert len(set(places)) == len(places)
     assert all(map(Ground(fight).inside, places))
-    x, y = walls.centre(table["Guard 3"].hex, Decimal(hex_m))
-    assert (x * 31 / width_m, y * 31 / width_m) == pytest.approx(walls.centre(Hex(13, 5), 2), abs=float(hex_m))
+    x, y = plane.centre(table["Guard 3"].hex, Decimal(hex_m))
+    assert (x * 31 / width_m, y * 31 / width_m) == pytest.approx(plane.centre(Hex(13, 5), 2), abs=float(hex_m))
     explored = fight.encounter.explored
     assert hexsets.has(explored, table["Guard 1"].hex)
     assert not hexsets.has(explored, table["Guard 3"].hex)
@@ -136,7 +136,7 @@ def test_erasing_a_door_draws_area_fire_at_once_and_drawing_a_wall_parts_a_hold(
     table.do("place", fighter="Okafor", place="7,3")
     table.roll(actor="Okafor", kind="melee", weapon="grapple", target="Guard 1", dice={"attack": [10], "block": [2]})
     assert table["Guard 1"].holder
-    x, y = walls.centre(Hex(7, 3), 2)
+    x, y = plane.centre(Hex(7, 3), 2)
     edit(cast, add_walls=[[x - 1, y + 1, x + 1, y + 1]])
     assert not table["Guard 1"].holder
     assert "Okafor loses hold of Guard 1" in table.log()

@@ -11,7 +11,7 @@ from campaign.access import Viewer
 from campaign.models import Campaign, Character
 from campaign.services.writing import writing
 from combat.engine.board import fog
-from combat.geometry import hexsets, walls
+from combat.geometry import hexsets, plane
 from combat.geometry.hexes import Hex
 from combat.models import Map, Picture
 from combat.services.pictures import digest_of
@@ -177,7 +177,7 @@ def test_a_tile_shows_nothing_beyond_the_margin_and_keeps_its_address_until_it_c
     ((address, data),) = tiles(cast, table).items()
     image, margin = Image.open(BytesIO(data)).convert("L"), hexsets.grown(hexsets.of([Hex(2, 2)]))
     points = [(x, y) for x in range(0, 512, 4) for y in range(0, 512, 4) if image.getpixel((x, y)) > 128]
-    shown = hexsets.of(walls.hex_at(x / PIXELS_A_METRE, y / PIXELS_A_METRE, 2) for x, y in points)
+    shown = hexsets.of(plane.hex_at(x / PIXELS_A_METRE, y / PIXELS_A_METRE, 2) for x, y in points)
     assert shown == margin
     table.do("brush", places="15,8", reveal="on")
     assert "immutable" in cast.player.get(table.url + address)["Cache-Control"]

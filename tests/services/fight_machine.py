@@ -22,7 +22,7 @@ from combat.engine.actions.morale import CheckMorale, DeclineMorale
 from combat.engine.actions.place import Place
 from combat.engine.actions.wait import StepIn, Wait
 from combat.engine.board.ground import Ground
-from combat.engine.edits import by_hand, figure_edits, maps, roster
+from combat.engine.edits import by_hand, figure_edits, roster
 from combat.engine.history.corrections import correct
 from combat.engine.play import play
 from combat.engine.state.entry import EntryKind
@@ -38,6 +38,7 @@ from combat.services import corrections, encounters, undo
 from combat.services.fights import Submission, perform
 from combat.store.loading import load_fight
 from combat.store.log import entries_of
+from tests.engine.field import paint
 from tests.engine.players import random_intent, random_roll, usual
 from tests.services.scene_steps import group_steps, vehicle_steps
 
@@ -239,7 +240,7 @@ class RandomFight(RuleBasedStateMachine):
 
     @rule(wall=hexes)
     def paint(self, wall):
-        self.act(lambda fight: maps.paint(fight, [wall], Terrain.WALL))
+        self.act(lambda fight: paint(fight, [wall], Terrain.WALL))
 
     @rule(redo=st.booleans())
     def take_back(self, redo):

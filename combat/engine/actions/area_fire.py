@@ -67,9 +67,9 @@ class AreaFire(AtSpot):
         # A rider fires out of the vehicle, not into it.
         spared = [actor.riding_in, *actor.riding_in.riders] if actor.riding_in else [actor]
         inside = [figure for figure in ground.around(end, ground.radius(self.zone_m)) if figure not in spared]
-        exposed = [figure for figure in inside if self.blind or not ground.wall_between(actor, figure)]
+        exposed = [figure for figure in inside if self.blind or ground.has_line(actor, figure)]
         return {
-            "range_m": ground.metres(start, end),
+            "range_m": ground.range_m(start, end),
             "targets": tuple(figure.number for figure in exposed),
             "bystanders": self.numbers([figure for figure in ground.in_line(start, end) if figure not in exposed]),
         }
@@ -119,7 +119,7 @@ class AreaFire(AtSpot):
             movement=self.movement_of(fight, figure),
             against=fight.extras(figure, "against"),
             crossing=figure.number in self.crossing,
-            waived=self.waived_for(figure),
+            **self.in_line_of_fire(fight, figure),
         )
 
     def _seems_empty(self, fight: Fight) -> bool:
@@ -180,7 +180,7 @@ class AreaFire(AtSpot):
 
     def swept(self, fight: Fight) -> Iterable[Hex]:
         ends = self.ends(fight)
-        return zones.swept(fight, *ends, self.zone_m, self.blind) if ends else ()
+        return zones.swept(fight, fight.figure(self.actor), ends[1], self.zone_m, self.blind) if ends else ()
 
     @classmethod
     def aiming_controls(cls, fight: Fight, actor: Figure, others: Options) -> Iterator[Control]:

@@ -7,7 +7,7 @@ from campaign.terms import RefusedError
 from combat.engine.actions import controls
 from combat.engine.actions.attack import Firing
 from combat.engine.actions.controls import Control, Options
-from combat.engine.board import facing, pace
+from combat.engine.board import cover, facing, pace
 from combat.engine.board.ground import Ground
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
@@ -44,6 +44,9 @@ class AtSpot(Firing):
             return super().objections_to_line(fight)
         if in_the_way := ground.in_the_way(*ends):
             return [Objection("wall", in_the_way)]
+        eye = cover.eye_of(fight, fight.figure(self.actor))
+        if what := cover.hidden_by(fight, eye, cover.standing_at(fight, self.place)):
+            return [Objection("wall", f"The {what} hides that hex.")]
         sight_m = fight.encounter.sight_m
         if sight_m is not None and ground.metres(*ends) > sight_m:
             return [Objection("wall", "That hex is beyond the sight range.")]

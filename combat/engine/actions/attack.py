@@ -9,7 +9,7 @@ from combat.engine.actions import consequences, controls
 from combat.engine.actions.controls import Control, Options
 from combat.engine.actions.cost import WHOLE_ACTION, Cost, Shots, spend
 from combat.engine.actions.roll import Roll
-from combat.engine.board import facing, pace
+from combat.engine.board import cover, facing, pace
 from combat.engine.board.ground import Ground
 from combat.engine.state import two_weapons
 from combat.engine.state.activity import Habit
@@ -117,7 +117,12 @@ class Attack(Roll):
         if not self.bystanders:
             return ()
         involved = {self.actor, *[profile.key for profile in aimed_at]}
-        return tuple([figure.profile(None) for figure in fight.among(self.bystanders) if figure.number not in involved])
+        others = [figure for figure in fight.among(self.bystanders) if figure.number not in involved]
+        return tuple([figure.profile(None, **self.in_line_of_fire(fight, figure)) for figure in others])
+
+    def in_line_of_fire(self, fight: Fight, figure: Figure) -> dict[str, Any]:
+        """The fields of its profile that say what covers a figure from this attack."""
+        return {}
 
     def habit(self, fight: Fight) -> dict[str, Any]:
         """The fields of the habit that this attack leaves."""
@@ -242,10 +247,16 @@ class Firing(Attack):
         return [] if self.blind else self.objections_to_line(fight)
 
     def objections_to_line(self, fight: Fight) -> list[Objection]:
-        objections = super().objections(fight)
-        if not objections and not Ground(fight).sees(fight.figure(self.actor), self.opponent(fight)):
-            return [Objection("wall", "The target is beyond the sight range.")]
-        return objections
+        ground, actor, target = Ground(fight), fight.figure(self.actor), self.opponent(fight)
+        if (objections := super().objections(fight)) or target is None or ground.sees(actor, target):
+            return objections
+        if what := cover.hidden_by(fight, cover.eye_of(fight, actor), cover.eye_of(fight, target)):
+            return [Objection("wall", f"The {what} hides {target.label} from {actor.label}.")]
+        return [Objection("wall", "The target is beyond the sight range.")]
+
+    def in_line_of_fire(self, fight: Fight, figure: Figure) -> dict[str, Any]:
+        behind = cover.cover_against(fight, fight.figure(self.actor), figure)
+        return {"cover": behind, "waived": self.waived_for(figure)} if behind or self.waived else {}
 
     def habit(self, fight: Fight) -> dict[str, Any]:
         return {**super().habit(fight), "range_m": self.range_m}

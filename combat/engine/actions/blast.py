@@ -10,11 +10,13 @@ from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.controls import Control, Options, Tab
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.report import Report
-from combat.engine.board import landings
+from combat.engine.board import cover, landings
 from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.state.objection import Objection
+from combat.geometry.hexes import Hex
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind, Outcome, Ring
 
@@ -72,7 +74,32 @@ class Blast(AtSpot, Fire):
         ground, ends = Ground(fight), self.ends(fight)
         if ends is None:
             return {}
-        return {"range_m": ground.metres(*ends), "bystanders": self.numbers(ground.in_line(*ends))}
+        bystanders = self.numbers(ground.in_line(*ends))
+        return {"range_m": ground.range_m(*ends), "bystanders": bystanders, "blind": self._is_lobbed_blind(fight)}
+
+    def _sees_the_spot(self, fight: Fight, spot: Hex) -> bool:
+        actor, target = fight.figure(self.actor), self.opponent(fight)
+        if target and Ground(fight).has_line(actor, target):
+            return True
+        return cover.is_clear(fight, cover.eye_of(fight, actor), cover.standing_at(fight, spot))
+
+    def _is_lobbed_blind(self, fight: Fight) -> bool:
+        """Whether it is thrown over something, at a hex that the thrower does not see."""
+        ground, ends = Ground(fight), self.ends(fight)
+        if ends is None or not (ground.layout.relief and self.is_a_throw(fight)):
+            return False
+        return landings.can_be_lobbed(ground, *ends) and not self._sees_the_spot(fight, ends[1])
+
+    def objections_to_line(self, fight: Fight) -> list[Objection]:
+        """It is aimed at a figure's hex, so that figure may be lying out of sight there."""
+        ends = self.ends(fight)
+        if ends and not Ground(fight).has_line(fight.figure(self.actor), self.opponent(fight)):
+            return self.model_copy(update={"place": ends[1]}).objections_to_line(fight)
+        return super().objections_to_line(fight)
+
+    def in_line_of_fire(self, fight: Fight, figure: Figure) -> dict[str, Any]:
+        """Its cover depends on where the blast lands."""
+        return {"waived": self.waived_for(figure)}
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
@@ -100,7 +127,7 @@ class Blast(AtSpot, Fire):
             options=self.options(),
         )
         ends = self.ends(fight)
-        return landings.with_landings(fight, throw, ends[1], self.radius_m(fight)) if ends else throw
+        return landings.with_landings(fight, throw, ends[1], self.radius_m(fight), self.waived_for) if ends else throw
 
     def blast_m(self, fight: Fight) -> Decimal | None:
         weapon = self.carried(fight)

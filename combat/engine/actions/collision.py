@@ -22,7 +22,7 @@ from combat.engine.state.objection import Objection
 from combat.engine.state.turn import Turn
 from combat.engine.state.wording import Words, words
 from combat.geometry import hexes
-from combat.geometry.hexes import Face, Heading
+from combat.geometry.hexes import Face, Heading, Hex
 from combat.rules import collision
 from combat.rules.result import Result
 from combat.rules.situation import Count, Situation
@@ -41,28 +41,44 @@ def _speed(fight: Fight, figure: Figure | None, movement: Movement) -> int:
     return fight.book.whole("walking_speed" if movement == Movement.WALKING else "running_speed")
 
 
-def _close_in(fight: Fight, mover: Figure, other: Figure) -> list[Words]:
+def _closing_in(fight: Fight, mover: Figure, other: Figure) -> Hex | None:
     """A collision happens next to the figure who is struck, wherever the charge began."""
     ground = Ground(fight)
     ends = ground.ends(mover, other)
     if ends is None or mover.vehicle or ground.wall_between(mover, other) or hexes.distance(*ends) == 1:
-        return []
+        return None
     start, end = ends
-    for side in hexes.directions(end, start):
-        if not (ground.barrier(end, end.step(side)) or ground.obstacle_to(mover, end.step(side))):
-            return consequences.push_into(fight, mover, end.step(side))
-    return []
+    beside = map(end.step, hexes.directions(end, start))
+    return next((at for at in beside if not (ground.hindrance(at, end) or ground.obstacle_to(mover, at))), None)
 
 
-def _knock_back(fight: Fight, figure: Figure, other: Figure) -> list[Words]:
-    ground = Ground(fight)
-    ends = ground.ends(figure, other)
-    if ends is None or figure.held_by or figure.vehicle:
+def _stopped_by(ground: Ground, figure: Figure, start: Hex, end: Hex) -> str | Figure | None:
+    """What keeps a figure from being knocked back into the next hex."""
+    obstacle = ground.hindrance(start, end) or (None if ground.has_no_floor(end) else ground.obstacle_to(figure, end))
+    return None if obstacle is figure else obstacle
+
+
+def _drop_behind(fight: Fight, figure: Figure, start: Hex, other: Hex) -> Decimal:
+    """How far a knock-back would make the figure fall."""
+    ground, end = Ground(fight), hexes.away(start, other)
+    if figure.held_by or figure.vehicle or figure.inanimate or ground.has_no_floor(end):
+        return Decimal(0)
+    drop_m = -ground.sheer_rise(start, end)
+    return (
+        drop_m if drop_m > fight.book.number("fall_m") and not _stopped_by(ground, figure, start, end) else Decimal(0)
+    )
+
+
+def _knock_back(fight: Fight, figure: Figure, other: Hex | None) -> list[Words]:
+    ground, start = Ground(fight), figure.hex
+    if not (fight.encounter.columns and start and other) or start == other or figure.held_by or figure.vehicle:
         return []
-    place = hexes.away(*ends)
-    if obstacle := ground.barrier(ends[0], place) or ground.obstacle_to(figure, place):
+    end = hexes.away(start, other)
+    if obstacle := _stopped_by(ground, figure, start, end):
         return [words(figure, " stays in place, stopped by ", obstacle, ".")]
-    return consequences.push_into(fight, figure, place)
+    if ground.has_no_floor(end):
+        return consequences.go_over_the_edge(fight, figure)
+    return consequences.push_into(fight, figure, end)
 
 
 class Collision(Roll):
@@ -181,17 +197,41 @@ class Collision(Roll):
         if route := self.route(fight):
             if route.steps and mover.effective_posture != Posture.STANDING and not mover.down:
                 return [Objection("down", f"{mover.label} is {mover.effective_posture}, and must stand up to charge.")]
-            return list(route.objections)
-        if Ground(fight).wall_between(mover, self.opponent(fight)):
+            if route.objections:
+                return list(route.objections)
+        elif Ground(fight).wall_between(mover, self.opponent(fight)):
             return [Objection("wall", "A wall is in the way.")]
+        ends = self._meeting(fight)
+        if ends and hexes.distance(*ends) == 1 and (what := Ground(fight).hindrance(*ends)):
+            return [Objection("wall", f"The collision is stopped by {what}.")]
         return []
+
+    def _meeting(self, fight: Fight) -> tuple[Hex, Hex] | None:
+        """On uneven ground, the hexes of the two as they collide."""
+        ground, mover, other = Ground(fight), fight.figure(self.actor), self.opponent(fight)
+        ends = ground.ends(mover, other)
+        if ends is None or other is None or not ground.layout.relief:
+            return None
+        if not (self.attacker_speed or self.attacker_tackling):
+            return ends
+        route = self.route(fight)
+        return route.path[-1] if route else _closing_in(fight, mover, other) or ends[0], ends[1]
+
+    def _drops(self, fight: Fight) -> tuple[Decimal, Decimal]:
+        ends = self._meeting(fight) if fight.encounter.hex_m <= COARSEST_HEX_M else None
+        if ends is None:
+            return Decimal(0), Decimal(0)
+        mover, other = fight.figure(self.actor), self.require_opponent(fight)
+        return _drop_behind(fight, mover, *ends), _drop_behind(fight, other, ends[1], ends[0])
 
     def pay(self, fight: Fight, turn: Turn) -> Cost:
         return super().pay(fight, turn) if self.attacker_tackling else FREE
 
     def situation(self, fight: Fight) -> Situation:
+        own_drop, others_drop = self._drops(fight)
         mover = self.attacker_profile(
             fight,
+            drop_m=own_drop,
             tackling=self.attacker_tackling,
             speed=self.attacker_speed,
             heading=self.attacker_heading,
@@ -201,6 +241,7 @@ class Collision(Roll):
         other = self.target_profile(
             fight,
             rolls_too=True,
+            drop_m=others_drop,
             speed=self.target_speed,
             heading=self.target_heading,
             struck_on=self.target_struck_on,
@@ -235,10 +276,10 @@ class Collision(Roll):
         if situation.attacker.speed or situation.attacker.tackling:
             if route := self.route(fight):
                 aftermath += self._charge(fight, route, first, second)
-            elif tokens_move:
-                aftermath += _close_in(fight, first, second)
+            elif tokens_move and (beside := _closing_in(fight, first, second)):
+                aftermath += consequences.push_into(fight, first, beside)
         for impact, profile, figure, other in zip(
-            result.impacts, profiles, (first, second), (second, first), strict=True
+            result.impacts, profiles, (first, second), (second.hex, first.hex), strict=True
         ):
             if impact.knock != Knock.STANDS or profile.speed or profile.tackling:
                 aftermath += consequences.disturb(fight, figure)
@@ -247,8 +288,12 @@ class Collision(Roll):
             if impact.knock != Knock.STANDS and tokens_move:
                 aftermath += _knock_back(fight, figure, other)
             if impact.knock == Knock.DOWN:
-                consequences.knock_down(fight, figure, impact.phases)
-        return aftermath
+                consequences.knock_down(fight, figure, impact.phases or fight.book.whole("wound_recovery"))
+        return aftermath + consequences.take_hits(fight, result.hits)
+
+    def hints(self, situation: Situation) -> list[str]:
+        falling = (figure for figure in (situation.attacker, situation.opponent) if figure.drop_m)
+        return [f"Knocked back, {figure.name} would fall {plain(figure.drop_m)} m." for figure in falling]
 
     @classmethod
     def target_controls(cls, fight: Fight, actor: Figure) -> Iterator[Control]:

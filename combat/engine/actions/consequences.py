@@ -6,7 +6,7 @@ from campaign.terms import WoundLevel
 from combat.engine.board import pace
 from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Wound
-from combat.engine.state.conditions import MAX_CONDITIONS, Condition
+from combat.engine.state.conditions import MAX_CONDITIONS, OVER_THE_EDGE, Condition
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.wording import Words, words
@@ -101,8 +101,22 @@ def step_aside(fight: Fight, figure: Figure, near: Hex) -> Words:
     return words(figure, " is moved aside." if place else " is now off the map.")
 
 
+def relocate(fight: Fight, figure: Figure, place: Hex | None) -> None:
+    """Cover that was set by hand stays behind."""
+    if figure.cover and figure.hex and figure.hex != place:
+        fight.set(figure, cover=None)
+    fight.set(figure, hex=place)
+
+
+def go_over_the_edge(fight: Fight, figure: Figure) -> list[Words]:
+    relocate(fight, figure, None)
+    others = figure.conditions[: MAX_CONDITIONS - 1]
+    fight.set(figure, conditions=(*others, Condition(OVER_THE_EDGE, skips=True)), turned=False, last_seen={})
+    return [words(figure, " goes over the edge, and is out of the fight.")]
+
+
 def push_into(fight: Fight, figure: Figure, place: Hex) -> list[Words]:
     """A hidden figure in the hex gives way, since stopping short would show the players where it is."""
     lurker = Ground(fight).figures.get(place)
-    fight.set(figure, hex=place)
+    relocate(fight, figure, place)
     return [step_aside(fight, lurker, place)] if lurker else []

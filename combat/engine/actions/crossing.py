@@ -9,7 +9,7 @@ from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.intent import Offer
 from combat.engine.actions.report import Report
 from combat.engine.actions.roll import Roll
-from combat.engine.board import facing, pace, zones
+from combat.engine.board import cover, facing, pace, zones
 from combat.engine.state.activity import Zone
 from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
@@ -48,7 +48,7 @@ class Crossing(Roll):
             if not zone.name and len(firer.zones) > 1:
                 where = f", area {area + 1}"
             crossing = cls(actor=firer.number, target=figure.number, area=area)
-            timely = not fight.encounter.movement_follows_map or zones.is_at_edge(fight, zone, figure)
+            timely = not fight.encounter.movement_follows_map or zones.is_at_edge(fight, firer, zone, figure)
             offers.append(Offer(f"{firer.label}'s fire{where}", crossing, "Cross", for_players=False, timely=timely))
         return offers
 
@@ -94,6 +94,7 @@ class Crossing(Roll):
             movement=self.moving,
             against=fight.extras(mover, "against"),
             crossing=True,
+            cover=cover.cover_against(fight, fight.figure(self.actor), mover),
             waived=self.waived_for(mover),
         )
         return Situation(

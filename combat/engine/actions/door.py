@@ -4,6 +4,7 @@ from campaign.terms import RefusedError
 from combat.engine.actions.move import FreeAct
 from combat.engine.board import fog
 from combat.engine.board.ground import Ground
+from combat.engine.state.drawing import LineKind
 from combat.engine.state.fight import Fight
 from combat.engine.state.objection import Objection
 from combat.engine.state.wording import Words, words
@@ -32,7 +33,7 @@ def swing_thin_door(fight: Fight, door: int) -> None:
     found = fight.site.doors.get(door)
     if found is None:
         raise RefusedError("there is no door there")
-    opens = not found["open"]
+    opens = not found.open
     _swing(fight, f"doors.{door}", opens, opens, fight.site.beside(found))
 
 
@@ -43,7 +44,7 @@ def swing_door(fight: Fight, place: Hex) -> None:
         thin = fight.site.door_beside(place)
         if thin is None:
             raise RefusedError("there is no door there")
-        swing_thin_door(fight, thin["id"])
+        swing_thin_door(fight, thin.id)
         return
     if blocker := Ground(fight).figures.get(place):
         raise RefusedError(f"{blocker.label} is in the doorway")
@@ -67,7 +68,7 @@ class WorkDoor(FreeAct):
             if (painted := fight.site.painted(self.door)) in (Terrain.DOOR, Terrain.OPEN_DOOR):
                 return painted == Terrain.OPEN_DOOR
         elif self.door in fight.site.doors:
-            return fight.site.doors[self.door]["open"]
+            return fight.site.doors[self.door].open
         raise RefusedError("there is no door there")
 
     def _is_beside(self, fight: Fight, place: Hex) -> bool:
@@ -92,6 +93,9 @@ class WorkDoor(FreeAct):
             if lurker and lurker.hidden:
                 raise RefusedError("something keeps that door from closing")
             swing_door(fight, self.door)
+        elif fight.site.doors[self.door].kind != LineKind.DOOR:
+            self.say(fight, self.actor, " tries a door, and finds it locked.")
+            return
         else:
             swing_thin_door(fight, self.door)
         self.say(fight, self.actor, " opens a door." if self.open else " closes a door.", aftermath=holds_parted(fight))

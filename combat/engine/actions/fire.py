@@ -74,7 +74,7 @@ class Fire(Firing):
             return {"range_m": Decimal(0)} if together else {}
         start, end = ends
         others = ground.around(end, ground.radius(self.zone_m)) if self.blind else ground.in_line(start, end)
-        return {"range_m": ground.metres(start, end), "bystanders": self.numbers(others)}
+        return {"range_m": ground.range_m(start, end), "bystanders": self.numbers(others)}
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
@@ -119,7 +119,7 @@ class Fire(Firing):
         return Shots(weapon.item.rate_of_fire, follows_on=fight.figure(self.actor).habit.kind == self.kind)
 
     def situation(self, fight: Fight) -> Situation:
-        target = self.target_profile(fight)
+        target = self.target_profile(fight, **self.in_line_of_fire(fight, self.require_opponent(fight)))
         return Situation(
             kind=self.kind,
             attacker=self.attacker_profile(fight, **self.as_gripped(fight)),

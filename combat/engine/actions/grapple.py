@@ -57,7 +57,9 @@ class Grapple(Strike):
         # Unlike a strike's reach, this cannot be overruled: a hold ends as soon as the two are apart.
         if (ends := Ground(fight).ends(actor, target)) and (apart := hexes.distance(*ends)) > 1:
             raise RefusedError(f"{target.label} is {apart} hexes away: to take hold, be beside him", "target")
-        if ends and (barrier := Ground(fight).barrier(*ends)):
+        if ends and Ground(fight).is_too_high(*ends):
+            raise RefusedError(f"{target.label} is too far above or below to reach", "target")
+        if ends and (barrier := Ground(fight).line_between(*ends)):
             raise RefusedError(f"{target.label} is behind {barrier}", "target")
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:

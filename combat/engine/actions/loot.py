@@ -79,6 +79,8 @@ def out_of_reach(fight: Fight, figure: Figure, place: Hex | None) -> str:
     ground = Ground(fight)
     if hexes.distance(start, place) > 1:
         return f"{plain(ground.metres(start, place))} m away"
+    if ground.is_too_high(start, place):
+        return "too far above or below"
     barrier = ground.barrier(start, place)
     return f"behind {barrier}" if barrier else ""
 

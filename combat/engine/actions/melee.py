@@ -94,10 +94,14 @@ class Strike(Attack):
         if ends is None or defender is None:
             return {}
         start, end = ends
-        return {
+        values: dict[str, Any] = {
             "behind": hexes.face_toward(end, defender.facing, start) == Face.REAR,
             "bystanders": self.numbers(_beside(fight, start)),
         }
+        rise = ground.rise(start, end) if ground.layout.relief and not defender.inanimate else None
+        if rise and abs(rise) >= fight.book.number("higher_m"):
+            values["higher"] = "target" if rise > 0 else "attacker"
+        return values
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
@@ -113,6 +117,8 @@ class Strike(Attack):
             near = ", ".join(figure.label for figure in ground.around(ends[0], 1) if figure is not actor)
             why = f"{defender.label} is {apart} hexes away. Within reach: {near or 'nobody'}."
             objections.append(Objection("reach", why))
+        elif ends and ground.is_too_high(*ends):
+            objections.append(Objection("reach", f"No strike reaches {defender.label} across that height."))
         return objections
 
     def grips(self) -> dict[str, bool]:

@@ -43,7 +43,7 @@ def go(fight: Fight, figure: Figure, path: list[Hex]) -> list[Words]:
     """Takes a path as part of the figure's action."""
     if pace.is_up(fight, figure):
         consequences.start_moving(fight, figure)
-    fight.set(figure, hex=path[-1])
+    consequences.relocate(fight, figure, path[-1])
     routes.count(fight, figure, path)
     return consequences.disturb(fight, figure) if pace.is_up(fight, figure) else []
 
@@ -136,7 +136,7 @@ class Move(FreeAct):
         if figure.hex == self.place and not untold:
             return
         if not pace.may_move(fight, figure):
-            fight.set(figure, hex=self.place)
+            consequences.relocate(fight, figure, self.place)
             fight.say(figure, " is repositioned.", secret=True, intent=self.stored())
             return
         route = self.route(fight)

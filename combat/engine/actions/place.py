@@ -1,6 +1,7 @@
 """Putting a figure on a hex by hand. It takes no action."""
 
 from campaign.terms import RefusedError, plain
+from combat.engine.actions import consequences
 from combat.engine.actions.intent import Intent
 from combat.engine.board import pace, zones
 from combat.engine.board.ground import Ground
@@ -21,7 +22,7 @@ def require_not_fled(figure: Figure) -> None:
 def put(fight: Fight, figure: Figure, place: Hex | None, spared: bool = False) -> bool:
     """Returns whether this spoils the figure's aim. Where movement follows the map, it is only repositioning."""
     start = figure.hex
-    fight.set(figure, hex=place)
+    consequences.relocate(fight, figure, place)
     zones.moved(fight, figure, spared)
     if place is None:
         fight.set(figure, turned=False)

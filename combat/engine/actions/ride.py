@@ -11,7 +11,6 @@ from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
 from combat.engine.upkeep import settling
-from combat.geometry import hexes
 from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice
 
@@ -31,7 +30,7 @@ def _require_seat(rider: Figure, vehicle: Figure) -> None:
 def seat(fight: Fight, rider: Figure, vehicle: Figure) -> None:
     if rider.vehicle:
         settling.set_on_foot(fight, rider)
-    fight.set(rider, vehicle=vehicle.number, stride=Stride())
+    fight.set(rider, vehicle=vehicle.number, stride=Stride(), cover=None if rider.hex else rider.cover)
 
 
 def _require_ground(fight: Fight, rider: Figure, place: Hex | None) -> None:
@@ -114,7 +113,7 @@ class GetOff(Act):
 
     def objections(self, fight: Fight) -> list[Objection]:
         start = fight.figure(self.actor).hex
-        if start and self.place and (hexes.distance(start, self.place) > 1 or Ground(fight).barrier(start, self.place)):
+        if start and self.place and self.place not in (start, *fight.site.layout.neighbours(start)):
             return [Objection("reach", "That hex is not beside the vehicle.")]
         return []
 

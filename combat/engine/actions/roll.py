@@ -54,7 +54,7 @@ def usual_target(fight: Fight, actor: Figure, enemies_only: bool = False) -> Fig
     others = sorted((other for other in fight.present if other is not actor), key=unlikeliness)
     # Lines of sight are the costly part, so they are tried in order and only among equals.
     likely = (other for other in others if unlikeliness(other)[:4] == unlikeliness(others[0])[:4])
-    in_view = (other for other in likely if not ground.wall_between(actor, other))
+    in_view = (other for other in likely if ground.has_line(actor, other))
     return next(in_view, others[0] if others else None)
 
 

@@ -1,13 +1,12 @@
 """What the players see of the map, and what they remember of it. They share one view."""
 
 from collections.abc import Iterable
-from decimal import Decimal
 from itertools import pairwise
 from math import ceil
 from typing import Any, NamedTuple
 
 from campaign.cache import Cache
-from combat.engine.board import unnoticed
+from combat.engine.board import cover, sightings, unnoticed
 from combat.engine.state.battle_map import BattleMap
 from combat.engine.state.encounter import Fog, Status
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
@@ -17,16 +16,15 @@ from combat.engine.state.wording import Words, being
 from combat.geometry import hexsets, sight
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
-from combat.geometry.walls import Layout
 
 # What `look` keeps up to date.
-MEMORY = ("explored", "seen_terrain", "seen_doors")
+MEMORY = ("explored", "seen_terrain", "seen_lines", "seen_doors")
 _LOOKS_ON_THE_WAY = 3
 _views: Cache[HexSet] = Cache(lambda places: 3000 + places.bit_length() // 7)
 
 
 class View(NamedTuple):
-    # Where figures are seen.
+    # Where a figure who stands is seen.
     clear: HexSet
     # That, and the faces of the solid ground around it.
     lit: HexSet
@@ -70,18 +68,41 @@ def _is_players_lookout(figure: Figure) -> bool:
     return not figure.hidden or figure.sheet.owner_id is not None
 
 
-def _seen_by(layout: Layout, eyes: tuple[Hex, ...], sight_m: Decimal | None) -> HexSet:
-    """Most changes leave the players' figures where they were."""
-    return _views.get((layout.survey.token, eyes, sight_m), lambda: sight.seen_by_any(layout, eyes, sight_m))
+def _lookouts(fight: Fight) -> list[Figure]:
+    return [figure for figure in fight.present if figure.hex and _is_players_lookout(figure)]
+
+
+def _is_seen(fight: Fight, figure: Figure) -> bool:
+    return any(sightings.in_sight(fight, one, one.hex, figure, figure.hex) for one in _lookouts(fight))
+
+
+def _on_uneven_ground(fight: Fight) -> list[tuple[Figure, float]]:
+    """The others on the map, each with how much higher its head is than that of an ordinary person who stands."""
+    others = (
+        (one for one in fight.present if one.hex and not belongs_to_players(one)) if fight.site.layout.relief else ()
+    )
+    return [(one, cover.eye_of(fight, one).height_m - cover.ordinary_head_m(fight)) for one in others]
 
 
 def _in_sight(fight: Fight) -> HexSet:
-    encounter = fight.encounter
+    encounter, layout = fight.encounter, fight.site.layout
     # A character who wakes or dies after the ending changes nothing.
     if encounter.ended and encounter.final_view is not None:
         return encounter.final_view
-    eyes = tuple([figure.hex for figure in fight.present if figure.hex and _is_players_lookout(figure)])
-    return _seen_by(fight.site.layout, eyes, encounter.sight_m)
+    eyes = tuple([cover.eye_of(fight, figure) for figure in _lookouts(fight)])
+    looking = (eyes, cover.ordinary_head_m(fight), encounter.sight_m)
+    # Most changes leave the players' figures where they were.
+    clear = _views.get((layout.survey.token, *looking), lambda: sight.seen_by_any(layout, *looking))
+    tall = (one for one, higher in _on_uneven_ground(fight) if higher > 0 and not one.unseen)
+    return clear | hexsets.of(one.hex for one in tall if one.hex and _is_seen(fight, one))
+
+
+def _lying_low(fight: Fight, clear: HexSet) -> list[Figure]:
+    """Those in a hex that is seen, who keep their heads behind something."""
+    if fight.encounter.ended or in_force(fight) != Fog.SIGHT:
+        return []
+    low = (one for one, higher in _on_uneven_ground(fight) if higher < 0 and one.hex and hexsets.has(clear, one.hex))
+    return [one for one in low if not _is_seen(fight, one)]
 
 
 @per_arrangement
@@ -111,7 +132,8 @@ def out_of_sight(fight: Fight) -> frozenset[int]:
         return frozenset()
     clear = view(fight).clear
     others = (figure for figure in fight.figures.values() if not belongs_to_players(figure))
-    return frozenset([one.number for one in others if not (one.hex and one.present and hexsets.has(clear, one.hex))])
+    beyond = [one for one in others if not (one.hex and one.present and hexsets.has(clear, one.hex))]
+    return frozenset([one.number for one in (*beyond, *_lying_low(fight, clear))])
 
 
 def keep_unseen(fight: Fight) -> list[Words]:
@@ -141,20 +163,25 @@ def _differing(real: dict[str, Any], seen: dict[str, Any]) -> list[str]:
     return sorted({name for name, _ in real.items() ^ seen.items()})
 
 
-def _noticed(fight: Fight, lit: HexSet) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The painted hexes and the doors that are in view, and are not as the players remember them."""
+def _noticed(fight: Fight, lit: HexSet) -> dict[str, dict[str, Any]]:
+    """The painted hexes, lines and doors that are in view, and are not as the players remember them."""
     encounter, site = fight.encounter, fight.site
     terrain = {
         name: encounter.terrain.get(name)
         for name in _differing(encounter.terrain, encounter.seen_terrain)
         if hexsets.has(lit, Hex.named(name))
     }
+    lines = {
+        name: encounter.lines.get(name)
+        for name in _differing(encounter.lines, encounter.seen_lines)
+        if site.beside(encounter.lines.get(name) or encounter.seen_lines[name]) & lit
+    }
     doors = {
         name: encounter.doors.get(name)
         for name in _differing(encounter.doors, encounter.seen_doors)
         if int(name) in site.doors and site.beside(site.doors[int(name)]) & lit
     }
-    return terrain, doors
+    return {"seen_terrain": terrain, "seen_lines": lines, "seen_doors": doors}
 
 
 def _updated(seen: dict[str, Any], noticed: dict[str, Any]) -> dict[str, Any]:
@@ -180,9 +207,9 @@ def remembered_plan(fight: Fight) -> BattleMap | None:
 def as_last_seen(fight: Fight) -> BattleMap:
     """The whole map, with each wall, door and painted hex as the players believe it to be."""
     encounter, plan = fight.encounter, remembered_plan(fight)
-    site = Site(encounter, plan) if plan else fight.site
-    terrain, doors = _noticed(fight, view(fight).lit)
-    return site.with_changes(_updated(encounter.seen_terrain, terrain), _updated(encounter.seen_doors, doors))
+    site = Site(encounter, plan, fight.book) if plan else fight.site
+    noticed = _noticed(fight, view(fight).lit)
+    return site.with_changes(*(_updated(getattr(encounter, field), news) for field, news in noticed.items()))
 
 
 def _remember(fight: Fight, lit: HexSet) -> None:
@@ -191,9 +218,8 @@ def _remember(fight: Fight, lit: HexSet) -> None:
     if encounter.fog == Fog.SIGHT and lit & ~explored:
         fight.set(encounter, explored=explored | lit)
     unnoticed.notice(fight, lit)
-    terrain, doors = _noticed(fight, lit)
-    fight.set_keys(encounter, "seen_terrain", terrain)
-    fight.set_keys(encounter, "seen_doors", doors)
+    for field, news in _noticed(fight, lit).items():
+        fight.set_keys(encounter, field, news)
 
 
 def look(fight: Fight) -> None:
@@ -206,6 +232,9 @@ def look_last(fight: Fight) -> None:
     """Before the ending: the players keep this view."""
     if is_on(fight):
         look(fight)
+        # That view is only a set of hexes, and would show them.
+        for figure in _lying_low(fight, view(fight).clear):
+            fight.set(figure, hidden=True, fogged=figure.fogged or not figure.hidden)
         fight.set(fight.encounter, final_view=view(fight).clear)
 
 
@@ -224,5 +253,6 @@ def look_along(fight: Fight, figure: Figure, path: Iterable[Hex]) -> None:
     apart = max(_LOOKS_ON_THE_WAY, ceil(len(places) / _LOOKS_ON_THE_WAY))
     for count, place in enumerate(reversed(places)):
         if count % apart == 0 or not hexsets.has(clear, place):
-            clear |= sight.seen(layout, place, encounter.sight_m)
+            eye = cover.eye_of(fight, figure, place)
+            clear |= sight.seen(layout, eye, cover.ordinary_head_m(fight), encounter.sight_m)
     _remember(fight, sight.with_faces(layout, clear))

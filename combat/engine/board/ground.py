@@ -4,12 +4,16 @@ from collections import deque
 from collections.abc import Collection, Iterable
 from decimal import Decimal
 from functools import lru_cache
+from math import hypot
 
+from combat.engine.board import cover
 from combat.engine.state.activity import Zone
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.geometry import hexes
+from combat.geometry import hexes, hexsets
+from combat.geometry.heights import GRAZE
 from combat.geometry.hexes import Hex, Terrain
+from combat.geometry.sight import Eye
 
 
 @lru_cache(1024)
@@ -21,8 +25,7 @@ class Ground:
     """Made afresh after anyone has moved."""
 
     def __init__(self, fight: Fight) -> None:
-        self.encounter = fight.encounter
-        self.site = fight.site
+        self.fight, self.encounter, self.site = fight, fight.encounter, fight.site
         self.figures = fight.placed
         # Thin walls, closed doors, and the painted hexes of both the map and the encounter.
         self.layout = self.site.layout
@@ -34,15 +37,39 @@ class Ground:
         """Whether a hex stops sight and movement."""
         return self.site.painted(place) in (Terrain.WALL, Terrain.DOOR)
 
+    def has_no_floor(self, place: Hex) -> bool:
+        return self.layout.relief is not None and hexsets.has(self.layout.relief.no_floor, place)
+
+    def has_footing(self, place: Hex) -> bool:
+        return self.inside(place) and not (self.blocks(place) or self.has_no_floor(place))
+
+    def rise(self, start: Hex, end: Hex) -> Decimal:
+        """How many metres the second hex's floor lies above the first's."""
+        return round(Decimal(self.layout.floor(end) - self.layout.floor(start)), 2)
+
+    def sheer_rise(self, start: Hex, end: Hex) -> Decimal:
+        """The same for a step, but nothing to or from stairs."""
+        relief = self.layout.relief
+        if relief is None or hexsets.has(relief.stairs, start) or hexsets.has(relief.stairs, end):
+            return Decimal(0)
+        return self.rise(start, end)
+
+    def has_line(self, one: Figure, other: Figure | None) -> bool:
+        """Whether nothing hides either's head from the other, however far apart they are."""
+        if other is None or self.ends(one, other) is None:
+            return True
+        return cover.is_clear(self.fight, cover.eye_of(self.fight, one), cover.eye_of(self.fight, other))
+
     def wall_between(self, one: Figure, other: Figure | None) -> bool:
         ends = self.ends(one, other)
         return ends is not None and self.layout.blocked(*ends)
 
     def in_the_way(self, start: Hex, end: Hex) -> str:
-        """A sentence on what blocks a line, if anything does."""
+        """A sentence on what blocks a line at every height, if anything does."""
         if not self.layout.blocked(start, end):
             return ""
-        what = "A wall" if self.site.layout_with_doors_open.blocked(start, end) else "A closed door"
+        is_solid = hexes.blocked(start, end, self.site.layout_with_doors_open.solid)
+        what = "A wall" if is_solid or self.layout.survey.walls.cross(start, end) else "A closed door"
         return f"{what} is in the way."
 
     def beyond_sight(self, one: Figure, other: Figure | None) -> bool:
@@ -52,22 +79,38 @@ class Ground:
 
     def sees(self, one: Figure, other: Figure | None) -> bool:
         """Nothing hides a figure who is off the map, or from one."""
-        return not (self.beyond_sight(one, other) or self.wall_between(one, other))
+        return self.has_line(one, other) and not self.beyond_sight(one, other)
 
     def obstacle(self, place: Hex) -> str | Figure | None:
         if not self.inside(place):
             return "the edge of the map"
         if self.blocks(place):
             return "a wall" if self.site.painted(place) == Terrain.WALL else "a closed door"
-        return self.figures.get(place)
+        return "deep water or a chasm" if self.has_no_floor(place) else self.figures.get(place)
 
     def barrier(self, start: Hex, end: Hex) -> str | None:
-        """The thin wall or door between two hexes."""
+        """The unlimited wall or closed door that a line between two hexes crosses."""
         if not (self.inside(start) and self.inside(end)):
             return None
         if self.layout.survey.doors.cross(start, end):
             return "a closed door"
         return "a wall" if self.layout.survey.walls.cross(start, end) else None
+
+    def line_between(self, start: Hex, end: Hex) -> str | None:
+        """As `barrier`, but of any kind."""
+        heights = self.layout.survey.heights
+        if (barrier := self.barrier(start, end)) or heights is None:
+            return barrier
+        for group in heights.groups:
+            for wall, _ in group.barriers.crossings(start, end):
+                kind = self.site.line_at[group.segments[wall]].kind
+                return kind.label if kind == "bars" else f"a {kind.label}"
+        return None
+
+    def hindrance(self, start: Hex, end: Hex) -> str | None:
+        """What stops someone who is thrown, or rushes, into the next hex."""
+        is_steep = self.sheer_rise(start, end) > self.fight.book.number("step_m")
+        return self.line_between(start, end) or ("higher ground" if is_steep else None)
 
     def obstacle_to(self, figure: Figure, place: Hex) -> str | Figure | None:
         """As `obstacle`, but someone hidden gives way to a figure whom the players can see."""
@@ -79,18 +122,18 @@ class Ground:
     def nearest_free(
         self, start: Hex, giving_way: Collection[Figure] = (), avoiding: Collection[Hex] = ()
     ) -> Hex | None:
-        """The nearest that can be reached without passing a wall. From deep in solid ground, any will do."""
-        buried = self.blocks(start) or not self.inside(start)
+        """The nearest that can be walked to. From deep in solid ground or water, any will do."""
+        buried = not self.has_footing(start)
         for through_walls in (False, True) if buried else (False,):
             queue, tried = deque([start]), {start}
             while queue:
                 place = queue.popleft()
                 if self.obstacle(place) in (None, *giving_way) and place not in avoiding:
                     return place
-                for step in hexes.neighbours(place):
+                for direction, step in enumerate(hexes.neighbours(place)):
                     if step in tried or not self.layout.holds(step):
                         continue
-                    if through_walls or not (self.blocks(step) or self.barrier(place, step)):
+                    if through_walls or self.layout.can_step(place, direction):
                         tried.add(step)
                         queue.append(step)
         return None
@@ -102,6 +145,12 @@ class Ground:
 
     def metres(self, start: Hex, end: Hex) -> Decimal:
         return hexes.distance(start, end) * self.encounter.hex_m
+
+    def range_m(self, start: Hex, end: Hex) -> Decimal:
+        """As `metres`, but counting the difference in height."""
+        level = self.metres(start, end)
+        rise = self.rise(start, end) if self.layout.relief else 0
+        return round(Decimal(hypot(level, rise)), 1) if rise else level
 
     def radius(self, metres: Decimal) -> int:
         return int(metres / self.encounter.hex_m) if self.encounter.hex_m else 0
@@ -121,9 +170,20 @@ class Ground:
         return [place for place in near if hexes.distance(centre, place) <= radius and self.inside(place)]
 
     def within_reach(self, one: Figure, other: Figure) -> bool:
-        """Next to each other, with no wall between. Off the map, the GM is the judge."""
+        """Next to each other, with no wall or great height between. Off the map, the GM is the judge."""
         ends = self.ends(one, other)
-        return ends is None or (hexes.distance(*ends) == 1 and not self.layout.blocked(*ends))
+        if ends is None:
+            return True
+        return hexes.distance(*ends) == 1 and not (self.layout.blocked(*ends) or self.is_too_high(*ends))
+
+    def is_too_high(self, start: Hex, end: Hex) -> bool:
+        """Whether the ground or a line between two neighbouring hexes is more than an arm can reach across."""
+        heights = self.layout.survey.heights
+        if heights is None:
+            return False
+        most_m, upper_m = self.fight.book.number("reach_height_m"), max(map(self.layout.floor, (start, end)))
+        tallest_m = max((obstacle.top for obstacle in heights.between(start, end)), default=upper_m)
+        return abs(self.sheer_rise(start, end)) > most_m or tallest_m - upper_m > float(most_m) + GRAZE
 
     def in_line(self, start: Hex, end: Hex) -> list[Figure]:
         return self._living(_hexes_between(start, end))
@@ -138,18 +198,20 @@ class Ground:
             near = [at for at in self.figures if left <= at[0] <= right and hexes.distance(centre, at) <= radius]
         return self._living([place for place in near if not (blocked(centre, place) and self.barrier(centre, place))])
 
-    def exposed(self, stood: Hex, centre: Hex, blind: bool, place: Hex) -> bool:
-        """Whether nothing shields a hex from bursts that are fired from `stood` at the area round `centre`."""
-        if not self.inside(place) or (place != centre and self.barrier(centre, place)):
+    def exposed(self, firer: Eye, centre: Hex, blind: bool, head: Eye) -> bool:
+        """Whether nothing hides a head from bursts that are fired at the area round `centre`."""
+        if not self.inside(head.place) or (head.place != centre and self.barrier(centre, head.place)):
             return False
-        return blind or not self.layout.blocked(stood, place)
+        return blind or cover.is_clear(self.fight, firer, head)
 
-    def reaches(self, zone: Zone, place: Hex) -> bool:
-        centre, stood = zone.centre, zone.stood
+    def reaches(self, firer: Figure, zone: Zone, figure: Figure, place: Hex) -> bool:
+        """Whether a figure who was in this place would be under the zone's fire."""
+        centre, stood, fight = zone.centre, zone.stood, self.fight
         if centre is None or stood is None or hexes.distance(centre, place) > self.radius(zone.radius_m):
             return False
-        return self.exposed(stood, centre, zone.blind, place)
+        return self.exposed(cover.eye_of(fight, firer, stood), centre, zone.blind, cover.eye_of(fight, figure, place))
 
     def under_fire(self, firer: Figure, zone: Zone) -> list[Figure]:
         """The figures in one of the firer's areas, other than those in the firer's own vehicle."""
-        return self._living(place for place in self.figures if place != firer.hex and self.reaches(zone, place))
+        there = (at for at, one in self.figures.items() if at != firer.hex and self.reaches(firer, zone, one, at))
+        return self._living(there)

@@ -1,11 +1,14 @@
 """Where on the map a blast may come down, and whom it reaches from each place."""
 
+from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Decimal
 
+from combat.engine.board import cover
 from combat.engine.board.ground import Ground
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.geometry import hexes
+from combat.geometry.heights import GRAZE
 from combat.geometry.hexes import Hex
 from combat.rules import blast
 from combat.rules.situation import Landing, Situation
@@ -14,7 +17,7 @@ from combat.rules.values import changed
 
 
 def ring_of(ground: Ground, fight: Fight, centre: Hex, place: Hex, radius_m: Decimal) -> Ring | None:
-    ring = blast.ring_at(ground.metres(centre, place), radius_m, fight.book)
+    ring = blast.ring_at(ground.range_m(centre, place), radius_m, fight.book)
     return ring if ring and (place == centre or not ground.layout.blocked(centre, place)) else None
 
 
@@ -36,12 +39,23 @@ def caught(fight: Fight, centre: Hex, radius_m: Decimal) -> dict[Figure, Ring]:
     return found
 
 
+def can_be_lobbed(ground: Ground, start: Hex, end: Hex) -> bool:
+    """Whether all that lies between is low enough to throw over."""
+    heights, limit_m = (
+        ground.layout.survey.heights,
+        ground.layout.floor(start) + float(ground.fight.book.number("lob_m")),
+    )
+    if ground.layout.blocked(start, end):
+        return False
+    return not (heights and any(obstacle.top >= limit_m - GRAZE for obstacle in heights.between(start, end)))
+
+
 def _roll_on(ground: Ground, start: Hex, direction: int, metres: Decimal) -> tuple[Hex, bool]:
-    """To the nearest hex, and whether a wall, a closed door or the edge of the map stops it short."""
+    """To the nearest hex, and whether something too high to fly over, or the edge of the map, stops it short."""
     place = start
     for _ in range(int((metres / ground.encounter.hex_m).to_integral_value(ROUND_HALF_UP))):
         step = place.step(direction)
-        if not ground.inside(step) or ground.blocks(step) or ground.barrier(place, step):
+        if not ground.inside(step) or ground.blocks(step) or not can_be_lobbed(ground, place, step):
             return place, True
         place = step
     return place, False
@@ -70,7 +84,9 @@ def _nearest(fight: Fight, throw: Situation, spot: Hex) -> tuple[int, ...]:
     return tuple(sorted((profile.key for profile in throw.targets), key=remoteness))
 
 
-def with_landings(fight: Fight, throw: Situation, spot: Hex, radius_m: Decimal) -> Situation:
+def with_landings(
+    fight: Fight, throw: Situation, spot: Hex, radius_m: Decimal, waived_for: Callable[[Figure], tuple[str, ...]]
+) -> Situation:
     """Adds every landing, and the figures whom only some of them reach."""
     exposed = [profile.key for profile in throw.exposed]
     nearby, landings = [], []
@@ -83,11 +99,14 @@ def with_landings(fight: Fight, throw: Situation, spot: Hex, radius_m: Decimal) 
         if landing.place not in reached:
             reached[landing.place] = caught(fight, landing.place, radius_m)
         rings: dict[str, tuple[int, ...]] = {}
+        sheltered = []
         for figure, ring in reached[landing.place].items():
             if figure.number not in exposed:
                 exposed.append(figure.number)
-                nearby.append(figure.profile(None))
+                nearby.append(figure.profile(None, waived=waived_for(figure)))
             rings[ring.value] = (*rings.get(ring.value, ()), exposed.index(figure.number))
-        landings.append(changed(landing, **rings))
+            if behind := cover.cover_of(fight, cover.blast_at(fight, landing.place), figure):
+                sheltered.append((exposed.index(figure.number), behind))
+        landings.append(changed(landing, **rings, cover=tuple(sheltered)))
     nearest = _nearest(fight, throw, spot)
     return changed(throw, nearby=tuple(nearby), landings=tuple(landings), nearest=nearest)

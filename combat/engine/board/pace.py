@@ -127,6 +127,6 @@ def _is_engaged(fight: Fight, figure: Figure) -> bool:
     if place is None or figure.sheet.fallen:
         return False
     for other in filter(None, map(fight.placed.get, hexes.neighbours(place))):
-        if other.threatens(figure) and not other.hidden and not Ground(fight).wall_between(figure, other):
+        if other.threatens(figure) and not other.hidden and Ground(fight).within_reach(figure, other):
             return True
     return False

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import pairwise, takewhile
 
 from campaign.terms import Term, plain
 from combat.engine.board import fog, pace, sightings, zones
@@ -11,10 +12,12 @@ from combat.engine.state.activity import Stride
 from combat.engine.state.fight import Fight, per_cast
 from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
-from combat.geometry import hexes, paths
+from combat.geometry import hexes, hexsets, paths
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
+from combat.geometry.paths import Effort
 from combat.rules.terms import Movement, Posture
+from combat.rules.values import changed
 
 
 class Gait(Term):
@@ -28,7 +31,8 @@ class Route:
     # From where the figure stands.
     path: list[Hex]
     metres: Decimal
-    # Including the steps already taken in this action.
+    effort: Effort
+    # What it counts as, with its effort and the steps already taken in this action.
     total_m: Decimal
     gait: Gait
     objections: list[Objection]
@@ -44,10 +48,39 @@ def allowance(fight: Fight, gait: Gait) -> int:
     return max(1, int(fight.book.number(f"{gait}_m") / fight.encounter.hex_m))
 
 
-def _gait(fight: Fight, figure: Figure, steps: int) -> Gait:
+def _spent_m(fight: Fight, stride: Stride) -> Decimal:
+    return stride.steps * fight.encounter.hex_m + stride.extra_m
+
+
+def _with(fight: Fight, stride: Stride, path: list[Hex]) -> Stride:
+    extra_m = stride.extra_m + paths.effort(fight.site.layout, path).extra_m
+    return changed(stride, steps=stride.steps + len(path) - 1, extra_m=extra_m)
+
+
+def _fits(fight: Fight, stride: Stride, gait: Gait) -> bool:
+    """One step is always allowed, whatever it costs."""
+    if not stride.extra_m:
+        return stride.steps <= allowance(fight, gait)
+    return stride.steps <= 1 or _spent_m(fight, stride) <= fight.book.number(f"{gait}_m")
+
+
+def metres_left(fight: Fight, stride: Stride, gait: Gait) -> Decimal:
+    return max(fight.book.number(f"{gait}_m"), fight.encounter.hex_m) - _spent_m(fight, stride)
+
+
+def steps_left(fight: Fight, stride: Stride, gait: Gait, path: list[Hex]) -> int:
+    """How many the figure may still take along a path, at most."""
+    most = max(0, allowance(fight, gait) - stride.steps)
+    if fight.site.layout.survey.going.is_even:
+        return most
+    fitting = takewhile(lambda steps: _fits(fight, _with(fight, stride, path[: steps + 1]), gait), range(1, most + 1))
+    return len(list(fitting))
+
+
+def _gait(fight: Fight, figure: Figure, stride: Stride) -> Gait:
     if figure.effective_posture != Posture.STANDING:
         return Gait.CRAWL
-    return Gait.WALK if steps <= allowance(fight, Gait.WALK) else Gait.RUN
+    return Gait.WALK if _fits(fight, stride, Gait.WALK) else Gait.RUN
 
 
 def _fastest(figure: Figure, stride: Stride) -> Gait:
@@ -74,27 +107,27 @@ def straight(ground: Ground, start: Hex, end: Hex) -> list[Hex]:
     return [start, *between, end]
 
 
-def _limits(fight: Fight, figure: Figure, stride: Stride, steps: int) -> list[Objection]:
+def _limits(fight: Fight, figure: Figure, stride: Stride) -> list[Objection]:
     if figure.down:
         return [Objection("down", f"{figure.label} is knocked down, and must get up first.")]
     if stride.moved_first:
         return [Objection("late", f"{figure.label} has already moved and attacked in this action.")]
     fastest = _fastest(figure, stride)
-    if steps <= allowance(fight, fastest):
+    if _fits(fight, stride, fastest):
         return []
     limit = f"{figure.label} can {fastest} {plain(fight.book.number(f'{fastest}_m'))} m"
     when = "after attacking" if fastest == Gait.WALK else "in an action"
-    return [Objection("allowance", f"{limit} {when}, and this makes {plain(steps * fight.encounter.hex_m)} m.")]
+    return [Objection("allowance", f"{limit} {when}, and this makes {plain(_spent_m(fight, stride))} m.")]
 
 
 def _route(fight: Fight, figure: Figure, path: list[Hex], stride: Stride, in_the_way: str) -> Route:
-    steps, hex_m = len(path) - 1, fight.encounter.hex_m
-    total = stride.steps + steps
+    steps, after = len(path) - 1, _with(fight, stride, path)
     objections = [Objection("wall", in_the_way)] if in_the_way else []
     # A vehicle goes as far as the GM says.
     if steps and not figure.inanimate:
-        objections += _limits(fight, figure, stride, total)
-    return Route(path, steps * hex_m, total * hex_m, _gait(fight, figure, total), objections)
+        objections += _limits(fight, figure, after)
+    metres, effort = steps * fight.encounter.hex_m, paths.effort(fight.site.layout, path)
+    return Route(path, metres, effort, _spent_m(fight, after), _gait(fight, figure, after), objections)
 
 
 def _stride(fight: Fight, figure: Figure) -> Stride:
@@ -102,11 +135,27 @@ def _stride(fight: Fight, figure: Figure) -> Stride:
     return pace.current(fight, figure) if pace.may_move(fight, figure) else Stride()
 
 
+def _no_way(ground: Ground, figure: Figure, line: list[Hex]) -> str:
+    """Says what first stops the straight line."""
+    going = ground.layout.survey.going
+    steps = going.level if figure.inanimate else going.walkable
+    for place, onward in pairwise(line) if ground.layout.relief else ():
+        if ground.blocks(onward) or ground.barrier(place, onward):
+            break
+        if not hexsets.has(steps[hexes.direction(place, onward)], place):
+            what = (
+                "deep water or a chasm" if ground.has_no_floor(onward) else ground.hindrance(place, onward) or "a drop"
+            )
+            return f"{what.capitalize()} {'are' if what == 'bars' else 'is'} in the way."
+    return "A wall is in the way."
+
+
 def _obstruction(ground: Ground, figure: Figure, end: Hex, ignoring: Collection[int]) -> str:
     assert figure.hex is not None
-    path, known = paths.approach(ground.layout, figure.hex, end), _known(ground, figure, ignoring)
+    path = paths.approach(ground.layout, figure.hex, end, climbing=not figure.inanimate)
     if path is None:
-        return "A wall is in the way."
+        return _no_way(ground, figure, straight(ground, figure.hex, end))
+    known = _known(ground, figure, ignoring)
     first = next((known[place] for place in path if place in known and known[place].bars(figure)), None)
     return f"{first.label} is in the way." if first and not first.threatens(figure) else "Enemies bar the way."
 
@@ -115,7 +164,7 @@ def to_hex(fight: Fight, figure: Figure, end: Hex, ignoring: Collection[int] = (
     """With no way there, it is the straight line and an objection. `ignoring` numbers figures to leave out."""
     ground, start = Ground(fight), figure.hex
     assert start is not None
-    path = paths.shortest(ground.layout, start, end, _barred(ground, figure, ignoring) - {end})
+    path = paths.shortest(ground.layout, start, end, _barred(ground, figure, ignoring) - {end}, not figure.inanimate)
     in_the_way = "" if path else _obstruction(ground, figure, end, ignoring)
     return _route(fight, figure, path or straight(ground, start, end), _stride(fight, figure), in_the_way)
 
@@ -127,7 +176,7 @@ def up_to(fight: Fight, figure: Figure, other: Figure, ignoring: Collection[int]
     assert end is not None
     # A figure may pass through a friend's hex, but not stop there.
     taken = _known(ground, figure, ignoring).keys() & hexes.neighbours(end)
-    path = paths.approach(ground.layout, start, end, _barred(ground, figure, ignoring) | taken)
+    path = paths.approach(ground.layout, start, end, _barred(ground, figure, ignoring) | taken, not figure.inanimate)
     in_the_way = "" if path else _obstruction(ground, figure, end, ignoring)
     stride = pace.current(fight, figure) if pace.is_up(fight, figure) else Stride()
     return _route(fight, figure, path or [start], stride, in_the_way)
@@ -141,18 +190,18 @@ def reach(fight: Fight, figure: Figure, ignoring: Collection[int] = ()) -> dict[
     ground, fastest = Ground(fight), _fastest(figure, stride)
     barred = _barred(ground, figure, ignoring)
     gaits = [Gait.WALK, Gait.RUN] if fastest == Gait.RUN else [fastest]
-    left = {gait: allowance(fight, gait) - stride.steps for gait in gaits}
-    return {gait: paths.reachable(ground.layout, start, steps, barred) for gait, steps in left.items() if steps > 0}
+    first_step = 0 if stride.steps else hexsets.of(set(ground.layout.neighbours(start)) - barred)
+    left = {gait: metres for gait in gaits if (metres := metres_left(fight, stride, gait)) >= fight.encounter.hex_m}
+    return {gait: first_step | paths.reachable(ground.layout, start, metres, barred) for gait, metres in left.items()}
 
 
 def count(fight: Fight, figure: Figure, path: list[Hex]) -> None:
     """After a move: sets the figure's facing and movement, and records who saw what on the way."""
-    stride = figure.stride
-    steps = stride.steps + len(path) - 1
-    runs = stride.movement == Movement.RUNNING or steps > allowance(fight, Gait.WALK)
-    movement = Movement.RUNNING if runs else Movement.WALKING
-    pace.record(fight, figure, steps=steps, movement=stride.movement if stride.by_hand else movement)
-    fight.set(figure, facing=paths.facing(path), turned=True)
+    stride = _with(fight, figure.stride, path)
+    if not stride.by_hand:
+        runs = stride.movement == Movement.RUNNING or not _fits(fight, stride, Gait.WALK)
+        stride = changed(stride, movement=Movement.RUNNING if runs else Movement.WALKING)
+    fight.set(figure, stride=stride, facing=paths.facing(path), turned=True)
     zones.moved(fight, figure)
     fog.look_along(fight, figure, path)
     sightings.notice_along(fight, figure, path)

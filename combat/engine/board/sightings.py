@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from combat.engine.board import cover
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.geometry import hexes
@@ -12,14 +13,21 @@ def can_fight(figure: Figure) -> bool:
     return figure.acts and figure.able and not (figure.conditions and figure.gave_up)
 
 
-def in_sight(fight: Fight, start: Hex | None, end: Hex | None) -> bool:
-    """Nothing hides a figure who is off the map, or from one."""
+def in_sight(fight: Fight, one: Figure, start: Hex | None, other: Figure | None, end: Hex | None) -> bool:
+    """Whether two figures would see each other from these hexes. With no `other`, whether the hex itself is seen.
+
+    Nothing hides a figure who is off the map, or from one.
+    """
     encounter = fight.encounter
     if start is None or end is None or not encounter.columns:
         return True
     if encounter.sight_m is not None and hexes.distance(start, end) * encounter.hex_m > encounter.sight_m:
         return False
-    return not fight.site.layout.survey.blocked(start, end)
+    survey = fight.site.layout.survey
+    if survey.heights is None:
+        return not survey.blocked(start, end)
+    head = cover.eye_of(fight, other, end) if other else cover.standing_at(fight, end)
+    return cover.is_clear(fight, cover.eye_of(fight, one, start), head)
 
 
 @per_cast
@@ -34,7 +42,7 @@ def _lookouts(fight: Fight) -> dict[Side, list[Figure]]:
 def _seen(fight: Fight, lookouts: Iterable[Figure], figure: Figure) -> bool:
     if not figure.hidden:
         for lookout in lookouts:
-            if in_sight(fight, lookout.hex, figure.hex):
+            if in_sight(fight, lookout, lookout.hex, figure, figure.hex):
                 return True
     return False
 
@@ -105,6 +113,6 @@ def notice_along(fight: Fight, figure: Figure, path: Sequence[Hex]) -> None:
         if not figure.opposes(lookouts[0]):
             continue
         for index in reversed(range(len(path))):
-            if any(in_sight(fight, lookout.hex, path[index]) for lookout in lookouts):
+            if any(in_sight(fight, lookout, lookout.hex, figure, path[index]) for lookout in lookouts):
                 _remember(fight, figure, side, path[min(index + 1, len(path) - 1)])
                 break

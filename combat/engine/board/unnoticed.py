@@ -2,28 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from decimal import Decimal
 
 from combat.engine.state.battle_map import BattleMap
+from combat.engine.state.drawing import Line, Paint
 from combat.engine.state.encounter import EncounterState, UnnoticedEdit
 from combat.engine.state.fight import Fight
-from combat.engine.state.map_grid import Grid, repainted, stretched
+from combat.engine.state.map_grid import Grid, lines_stretched, repainted
 from combat.engine.state.site import grid_of
-from combat.geometry import hexsets, walls
+from combat.geometry import hexsets, plane
 from combat.geometry.clipping import clipped
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
-from combat.geometry.walls import Segment
 from combat.rules.values import changed
 
 
 def _site_of(encounter: EncounterState, grid: Grid | None = None) -> str:
     grid = grid or grid_of(encounter)
     return f"{encounter.map_number} {grid.columns} {grid.rows} {grid.hex_m:.3f} {grid.width_m:.3f}"
-
-
-def _doors(map: BattleMap) -> set[tuple[int, bool, Segment]]:
-    return {(door["id"], door["open"], Segment(*door["ends"])) for door in map.doors}
 
 
 def note(fight: Fight, before: BattleMap, after: BattleMap, known: HexSet, lit: HexSet) -> None:
@@ -33,11 +28,10 @@ def note(fight: Fight, before: BattleMap, after: BattleMap, known: HexSet, lit: 
     edit = UnnoticedEdit(
         site=_site_of(encounter),
         where=hexsets.to_text(remembered),
-        walls=tuple(sorted({Segment(*wall) for wall in before.walls} ^ {Segment(*wall) for wall in after.walls})),
-        doors=tuple(sorted(_doors(before) ^ _doors(after))),
-        terrain=tuple(sorted(before.terrain.items() ^ after.terrain.items())),
+        lines=tuple(sorted(set(before.lines) ^ set(after.lines), key=lambda line: line.order)),
+        terrain=tuple(sorted(before.terrain.items() ^ after.terrain.items(), key=repr)),
     )
-    if remembered and (edit.walls or edit.doors or edit.terrain):
+    if remembered and (edit.lines or edit.terrain):
         fight.set(encounter, unnoticed=(*encounter.unnoticed, edit))
 
 
@@ -52,6 +46,14 @@ def notice(fight: Fight, lit: HexSet) -> None:
         elif where := hexsets.from_text(edit.where) & ~in_view:
             left.append(edit.model_copy(update={"where": hexsets.to_text(where)}))
     fight.set(encounter, unnoticed=tuple(left))
+
+
+def _repainted(edit: UnnoticedEdit, old: Grid, new: Grid) -> tuple[tuple[str, Paint], ...]:
+    """A hex that was painted over is listed twice, so each paint is carried on its own."""
+    names: defaultdict[Paint, list[str]] = defaultdict(list)
+    for name, paint in edit.terrain:
+        names[paint].append(name)
+    return tuple(item for paint in names for item in repainted(dict.fromkeys(names[paint], paint), old, new).items())
 
 
 def regrid(fight: Fight, old: Grid, new: Grid, same_ground: Callable[[HexSet], HexSet]) -> None:
@@ -72,9 +74,8 @@ def regrid(fight: Fight, old: Grid, new: Grid, same_ground: Callable[[HexSet], H
         UnnoticedEdit(
             site=new_site,
             where=moved(edit.where),
-            walls=tuple(Segment(*stretched(ends, stretch)) for ends in edit.walls),
-            doors=tuple((number, is_open, Segment(*stretched(ends, stretch))) for number, is_open, ends in edit.doors),
-            terrain=tuple(repainted(dict(edit.terrain), old, new).items()),
+            lines=tuple(lines_stretched(edit.lines, stretch)),
+            terrain=_repainted(edit, old, new),
         )
         for edit in kept
         if edit.site == old_site
@@ -89,28 +90,25 @@ def _edits(encounter: EncounterState, lit: HexSet) -> Iterator[tuple[UnnoticedEd
             yield edit, hexsets.from_text(edit.where) & ~in_view
 
 
-def _middle(line: Segment, hex_m: Decimal) -> Hex:
-    return walls.hex_at((line.x1 + line.x2) / 2, (line.y1 + line.y2) / 2, hex_m)
-
-
 def as_remembered(fight: Fight, lit: HexSet) -> BattleMap:
     """The campaign's map without the edits. Each toggles what it touched, so an edit and its undoing cancel out."""
     plan = fight.site.plan
-    # By wall: the hexes where the players are wrong about whether it is there.
-    wrong: defaultdict[Segment, HexSet] = defaultdict(int)
-    doors, terrain = _doors(plan), set(plan.terrain.items())
+    # By line: the hexes where the players are wrong about whether it is there.
+    wrong: defaultdict[Line, HexSet] = defaultdict(int)
+    terrain = set(plan.terrain.items())
     for edit, where in _edits(fight.encounter, lit):
-        for wall in edit.walls:
-            wrong[wall] ^= where
-        doors ^= {door for door in edit.doors if hexsets.has(where, _middle(door[2], plan.hex_m))}
-        terrain ^= {(name, kind) for name, kind in edit.terrain if hexsets.has(where, Hex.named(name))}
+        for line in edit.lines:
+            wrong[line] ^= where
+        terrain ^= {(name, paint) for name, paint in edit.terrain if hexsets.has(where, Hex.named(name))}
 
-    layout, whole = fight.site.layout, hexsets.whole(plan.columns, plan.rows)
-    real = set(layout.walls)
-    drawn = [list(wall) for wall in layout.walls if not wrong.get(wall)]
-    for wall, where in wrong.items():
-        if where:
-            parts = clipped(layout, (wall,), whole & ~where if wall in real else where)
-            drawn += [list(part.segment) for part in parts]
-    believed = [{"id": number, "ends": list(ends), "open": is_open} for number, is_open, ends in sorted(doors)]
-    return changed(plan, walls=drawn, doors=believed, terrain=dict(sorted(terrain)))
+    real, whole = set(plan.lines), hexsets.whole(plan.columns, plan.rows)
+    believed = [line for line in plan.lines if line not in wrong]
+    for line, where in wrong.items():
+        believed_at = whole & ~where if line in real else where
+        if not where or line.is_door:
+            is_mistaken = hexsets.has(where, plane.hex_at(*line.ends.at(0.5), plan.hex_m))
+            believed += [line] if (line in real) != is_mistaken else []
+        else:
+            parts = clipped(fight.site.layout, (line.ends,), believed_at)
+            believed += [changed(line, ends=part.segment) for part in parts]
+    return changed(plan, lines=believed, terrain=dict(sorted(terrain, key=repr)))

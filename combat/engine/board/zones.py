@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from combat.engine.board import pace
+from combat.engine.board import cover, pace
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Zone
 from combat.engine.state.fight import Fight, per_cast
@@ -34,25 +34,25 @@ def all_covered(fight: Fight) -> list[Covered]:
     return [Covered(firer, area, zone) for firer in firers for area, zone in enumerate(firer.zones)]
 
 
-def is_at_edge(fight: Fight, zone: Zone, figure: Figure) -> bool:
+def is_at_edge(fight: Fight, firer: Figure, zone: Zone, figure: Figure) -> bool:
     """Whether one step could take the figure in or out. Off the map, the GM is the judge."""
     ground, place = Ground(fight), figure.hex
     if place is None or zone.centre is None:
         return True
-    return any(ground.reaches(zone, place.step(side)) != ground.reaches(zone, place) for side in hexes.DIRECTIONS)
+    return len({ground.reaches(firer, zone, figure, near) for near in (place, *hexes.neighbours(place))}) > 1
 
 
-def swept(fight: Fight, stood: Hex, centre: Hex, radius_m: Decimal, blind: bool) -> list[Hex]:
-    """The hexes that bursts would reach, for drawing them."""
-    ground = Ground(fight)
+def swept(fight: Fight, firer: Figure, centre: Hex, radius_m: Decimal, blind: bool) -> list[Hex]:
+    """The hexes where bursts would reach someone who stood, for drawing them."""
+    ground, eye = Ground(fight), cover.eye_of(fight, firer)
     near = ground.within(centre, ground.radius(radius_m))
-    return [place for place in near if ground.exposed(stood, centre, blind, place)]
+    return [place for place in near if ground.exposed(eye, centre, blind, cover.standing_at(fight, place))]
 
 
-def hexes_of(fight: Fight, zone: Zone) -> list[Hex]:
-    if zone.centre is None or zone.stood is None:
+def hexes_of(fight: Fight, firer: Figure, zone: Zone) -> list[Hex]:
+    if zone.centre is None or firer.hex is None:
         return []
-    return swept(fight, zone.stood, zone.centre, zone.radius_m, zone.blind)
+    return swept(fight, firer, zone.centre, zone.radius_m, zone.blind)
 
 
 def move_of(fight: Fight, mover: Figure) -> tuple[int, int, int]:
@@ -88,7 +88,7 @@ def crossed_by(fight: Fight, mover: Figure, path: Sequence[Hex]) -> list[Crossed
     found = []
     for covered in threats_to(fight, mover):
         ground = Ground(fight)
-        inside = [ground.reaches(covered.zone, place) for place in path]
+        inside = [ground.reaches(covered.firer, covered.zone, mover, place) for place in path]
         edge = next((step for step in range(1, len(path)) if inside[step] != inside[step - 1]), None)
         if edge is not None:
             found.append(Crossed(covered, edge if inside[edge] else edge - 1))
@@ -110,11 +110,11 @@ def met_at(fight: Fight, figure: Figure, place: Hex) -> list[Covered]:
     """The areas that would fire at a figure who was put on this hex."""
     if figure.reserve or figure.wrecked or figure.sheet.fallen == "dead":
         return []
-    ground, new = (
-        Ground(fight),
-        (one for one in threats_to(fight, figure) if figure.number not in (one.zone.inside or ())),
-    )
-    return [covered for covered in new if covered.firer.riding_in is not figure and ground.reaches(covered.zone, place)]
+    ground = Ground(fight)
+    new = (one for one in threats_to(fight, figure) if figure.number not in (one.zone.inside or ()))
+    return [
+        one for one in new if one.firer.riding_in is not figure and ground.reaches(one.firer, one.zone, figure, place)
+    ]
 
 
 def revise(fight: Fight, covered: Covered, **changes: object) -> None:

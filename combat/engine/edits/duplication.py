@@ -27,7 +27,7 @@ Pairs = list[tuple[Figure, Figure]]
 
 _DOORS = (Terrain.DOOR, Terrain.OPEN_DOOR)
 # What play does to the map, besides swinging its painted doors.
-_PLAYED_ON_MAP = ("doors", "seen_doors", "seen_terrain", "explored", "revealed")
+_PLAYED_ON_MAP = ("doors", "seen_doors", "seen_terrain", "seen_lines", "explored", "revealed")
 # A figure that joined after Start takes these from the entry that added it.
 _SET_ON_JOINING = ("group", "reserve", "arrives")
 

@@ -130,7 +130,7 @@ def service(
 
 
 def take_cover(fight: Fight, figure: Figure, value: Decimal, covers: list[Location]) -> None:
-    cover = Armour(name="cover", value=value, rigid=True, covers=tuple(covers))
+    cover = Armour(name="cover", value=value, covers=tuple(covers))
     fight.set(figure, cover=cover)
     hides = ", ".join(location.label for location in covers)
     fight.say(figure, f" takes cover {plain(value)} over: {hides}.", secret=True)

@@ -1,4 +1,4 @@
-"""An encounter's map: choosing it, painting on it, its doors and its fog."""
+"""An encounter's map: choosing it, putting it away, and its fog."""
 
 from collections.abc import Collection, Iterable, Sequence
 from decimal import Decimal
@@ -8,8 +8,8 @@ from combat.engine.actions import consequences, loot
 from combat.engine.board import fog, zones
 from combat.engine.board.fog import in_force
 from combat.engine.board.ground import Ground
-from combat.engine.edits.regrid import Regrid
-from combat.engine.state.encounter import Fog
+from combat.engine.edits.regrid import Regrid, floors_under, stretch_lines
+from combat.engine.state.encounter import EncounterState, Fog
 from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
@@ -18,7 +18,8 @@ from combat.engine.state.site import grid_of
 from combat.engine.state.wording import Words, words
 from combat.engine.upkeep import labels, settling
 from combat.geometry import hexsets
-from combat.geometry.hexes import Hex, Terrain
+from combat.geometry.hexes import Hex
+from combat.geometry.plane import Point
 from combat.rules.dice import Dice
 from combat.rules.terms import counted
 
@@ -37,8 +38,8 @@ def say_edited(fight: Fight, what: str, aftermath: Sequence[Words] = ()) -> None
 
 def _leave_map(fight: Fight) -> None:
     """Drops what means nothing on another map."""
-    fight.set(fight.encounter, terrain={}, doors={}, seen_terrain={}, seen_doors={}, explored=0, revealed=0)
-    fight.set(fight.encounter, fog_declined=False)
+    fight.set(fight.encounter, **{field: {} for field in EncounterState.BY_KEY})
+    fight.set(fight.encounter, explored=0, revealed=0, fog_declined=False)
 
 
 def _part_figures(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words]:
@@ -49,7 +50,7 @@ def _part_figures(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words
     for figure in sorted(fight.present, key=lambda figure: figure in yielding):
         if (place := figure.hex) is None or figure.vehicle or figure.reserve:
             continue
-        if place in taken or ground.blocks(place) or not ground.inside(place):
+        if place in taken or not ground.has_footing(place):
             near = Hex(min(place.column, encounter.columns - 1), min(place.row, encounter.rows - 1))
             aftermath.append(consequences.step_aside(fight, figure, near))
         taken.add(place)
@@ -57,7 +58,7 @@ def _part_figures(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words
 
 
 def make_room(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words]:
-    """Moves any figure that is in solid ground, off the map or in another's hex. In a shared hex, `yielding` move."""
+    """Moves any figure that has no footing, or is in another's hex. In a shared hex, `yielding` move."""
     aftermath = _part_figures(fight, yielding)
     # Not every caller settles the fight, and a vehicle must not leave its riders behind.
     if aftermath or any(figure.reserve for figure in fight.present):
@@ -73,6 +74,8 @@ def lay_out(fight: Fight, columns: int, rows: int, hex_m: Decimal) -> None:
         fog.keep_unseen(fight)
         _leave_map(fight)
         fight.set(encounter, map_number=0, width_m=Decimal(0), height_m=Decimal(0))
+    # Lines stay on their hexes.
+    stretch_lines(fight, Point(*2 * [float(hex_m / grid.hex_m)]))
     fight.set(encounter, columns=columns, rows=rows, hex_m=hex_m, columns_put_away=0)
     zones.redraw(fight)
     ground = Ground(fight)
@@ -97,7 +100,7 @@ def use(fight: Fight, number: int) -> None:
         for found in loot.dropped(fight):
             fight.set(found.piece, dropped_at=None)
     elif grid != grid_of(encounter):
-        Regrid(grid=grid).carry_out(fight, Dice())
+        Regrid(grid=grid, floors=floors_under(fight, fight.site.plan.terrain)).carry_out(fight, Dice())
         return
     elif encounter.columns:
         return
@@ -128,21 +131,6 @@ def bring_back(fight: Fight) -> None:
         raise RefusedError("that map is deleted: restore it from the Deleted tab first")
     else:
         use(fight, encounter.map_number)
-
-
-def paint(fight: Fight, places: Collection[Hex], terrain: Terrain | None) -> None:
-    """A hex with a figure in it is left unpainted, unless the figure is hidden: the gap would give it away."""
-    ground, before = Ground(fight), len(fight.effects)
-    seen = {figure.hex for figure in fight.present if not figure.unseen} if terrain else set()
-    paintable = [place for place in places if ground.inside(place) and place not in seen]
-    fight.set_keys(fight.encounter, "terrain", {place.name: terrain for place in paintable})
-    painted = len(fight.effects) - before
-    if painted:
-        aftermath = make_room(fight)
-        done = f"painted as {terrain.label}" if terrain else "cleared"
-        say_edited(fight, f"{counted(painted, 'hex', 'hexes')} {done}.", aftermath)
-    elif not terrain and any(ground.blocks(place) for place in paintable):
-        raise RefusedError("that ground is part of the campaign's map: erase it with Edit map")
 
 
 def set_fog(fight: Fight, fog: Fog, sight_m: Decimal | None = None) -> None:

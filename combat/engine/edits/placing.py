@@ -81,7 +81,7 @@ def formation(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[int, 
         if leader.hex and figure.hex:
             spot = _shifted(figure.hex, leader.hex, place)
             walled_off = ground.layout.blocked(place, spot) and not ground.wall_between(leader, figure)
-            if ground.inside(spot) and not (ground.blocks(spot) or spot in taken or walled_off):
+            if ground.has_footing(spot) and not (spot in taken or walled_off):
                 places[figure.number] = spot
                 taken.add(spot)
     for figure in figures:

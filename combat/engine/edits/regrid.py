@@ -1,22 +1,26 @@
 """Takes an encounter to another scale or grid of its map. Nothing on the map ends up beyond a wall."""
 
+from collections.abc import Mapping
+
 from campaign.terms import plain
 from combat.engine.actions import loot
 from combat.engine.actions.intent import Intent
 from combat.engine.board import fog, unnoticed, zones
 from combat.engine.board.ground import Ground
 from combat.engine.state import map_grid
+from combat.engine.state.drawing import Floor, Paint
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.map_grid import Grid
-from combat.engine.state.site import grid_of
+from combat.engine.state.site import grid_of, key_of
 from combat.engine.state.wording import Words, words
 from combat.engine.upkeep import settling
 from combat.geometry import hexsets, paths
 from combat.geometry.hexes import Hex, Terrain
 from combat.geometry.hexsets import HexSet
+from combat.geometry.plane import Point
 from combat.geometry.sides import Transfer
 from combat.geometry.walls import Layout
 from combat.rules.dice import Dice
@@ -28,9 +32,17 @@ def _layouts(fight: Fight, solid: HexSet | None = None) -> tuple[Layout, Layout]
     site, encounter = fight.site, fight.encounter
     map = site.map
     if solid is not None:
+        floors = {name: paint for name, paint in site.plan.terrain.items() if isinstance(paint, Floor)}
         walls = {place.name: Terrain.WALL for place in hexsets.members(solid)}
-        map = changed(map, terrain=walls | encounter.terrain)
-    return changed(map, doors=[{**door, "open": False} for door in map.doors]).layout(), map.layout()
+        map = changed(map, terrain={**floors, **walls, **encounter.terrain})
+    shut = [changed(line, open=False) if line.open else line for line in map.lines]
+    return changed(map, lines=shut).layout(fight.book), map.layout(fight.book)
+
+
+def stretch_lines(fight: Fight, stretch: Point) -> None:
+    for field in ("lines", "seen_lines"):
+        lines = map_grid.lines_stretched(getattr(fight.encounter, field).values(), stretch)
+        fight.set(fight.encounter, **{field: {key_of(line): line for line in lines}})
 
 
 def _same_ground(places: HexSet, transfer: Transfer, old: Grid, new: Grid) -> HexSet:
@@ -54,11 +66,12 @@ def _free_near(layout: Layout, start: Hex, taken: set[Hex]) -> Hex | None:
     return next((place for place in near if place not in taken and layout.on_picture(place)), None)
 
 
-def _move_figures(fight: Fight, shut: Transfer, as_they_stand: Transfer) -> list[Words]:
+def _move_figures(fight: Fight, shut: Transfer, as_they_stand: Transfer, floors: dict[int, float]) -> list[Words]:
     """A figure passes an open door only for lack of room. With no room at all, it leaves the map."""
     on_foot = (figure for figure in fight.present if not figure.vehicle)
     wanted: dict[Figure, Hex | None] = {
-        figure: shut.nearest(figure.hex) or as_they_stand.nearest(figure.hex)
+        figure: shut.nearest(figure.hex, floors.get(figure.number, 0))
+        or as_they_stand.nearest(figure.hex, floors.get(figure.number, 0))
         for figure in sorted(on_foot, key=lambda figure: figure.reserve)
         if figure.hex
     }
@@ -88,6 +101,12 @@ def _keep_holds(fight: Fight, shut: Layout) -> None:
                 fight.set(held, hex=place)
 
 
+def floors_under(fight: Fight, terrain: Mapping[str, Paint]) -> dict[int, float]:
+    """By figure, the height of its floor, for those that stand on one of these."""
+    under = {figure.number: terrain.get(figure.hex.name) for figure in fight.present if figure.hex}
+    return {number: paint.height_m for number, paint in under.items() if isinstance(paint, Floor)}
+
+
 class Regrid(Intent):
     """Figures, paint and fog keep their places on the picture. It ends no hold, and no area fire."""
 
@@ -96,6 +115,8 @@ class Regrid(Intent):
     grid: Grid
     # The map's solid hexes on the old grid, as `hexsets.to_text` writes them. The map itself has only the new ones.
     solid: str | None = None
+    # By figure, the height of the map's floor under it on the old grid.
+    floors: dict[int, float] = {}
     # The map stays put away.
     put_away: bool = False
 
@@ -108,15 +129,17 @@ class Regrid(Intent):
         encounter, old, new = fight.encounter, grid_of(fight.encounter), self.grid
         fight.set(encounter, columns=old.columns, columns_put_away=0)
         before = _layouts(fight, None if self.solid is None else hexsets.from_text(self.solid))
+        floors = self.floors | floors_under(fight, encounter.terrain)
         self._repaint(fight, old, before[0].solid)
-        fight.set(encounter, **dict(new))
         stretch = old.stretch_to(new)
+        stretch_lines(fight, stretch)
+        fight.set(encounter, **dict(new))
         shut, as_they_stand = (Transfer(was, now, stretch) for was, now in zip(before, _layouts(fight), strict=True))
 
         def moved(place: Hex) -> Hex:
             return shut.nearest(place) or map_grid.moved(place, old, new)
 
-        aftermath = _move_figures(fight, shut, as_they_stand)
+        aftermath = _move_figures(fight, shut, as_they_stand, floors)
         _keep_holds(fight, shut.new)
         for found in loot.dropped(fight):
             if found.place:

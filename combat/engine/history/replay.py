@@ -325,7 +325,7 @@ class Replay(Fight):
         for figure, place in places.items() if arrivals or is_painted else ():
             if place is None or figure.hex != place or not _fills_a_hex(figure):
                 continue
-            if place in arrivals or (is_painted and Ground(self).blocks(place)):
+            if place in arrivals or (is_painted and not Ground(self).has_footing(place)):
                 consequences.step_aside(self, figure, self._came_from.get(figure.number, place))
                 said.append(f"{figure.label} would have been in that hex, and gives way.")
         return said

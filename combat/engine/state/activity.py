@@ -53,6 +53,8 @@ class Stride:
     # The GM set the movement, so steps do not change it.
     by_hand: StrictBool = False
     steps: StrictInt = 0
+    # What climbs and rough ground have cost besides.
+    extra_m: Measure = Decimal(0)
     postured: StrictBool = False
     attacked: StrictBool = False
     # The figure moved before attacking, and so may not walk afterwards.

@@ -1,36 +1,26 @@
-"""A campaign's map. Lengths are metres from the top left corner, x to the right and y down."""
+"""A campaign's map."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import field
 from decimal import Decimal
-from typing import Annotated, NamedTuple
-
-from pydantic import ConfigDict, Field, StrictBool, StrictInt
-from typing_extensions import TypedDict
+from typing import NamedTuple
 
 from campaign.terms import Term
+from combat.engine.state.drawing import Floor, Line, LineKind, Paint, Surface
+from combat.geometry import hexsets
+from combat.geometry.heights import LowLine, Relief
 from combat.geometry.hexes import Hex, Terrain
-from combat.geometry.walls import Layout, Segment
+from combat.geometry.hexsets import HexSet
+from combat.geometry.walls import Layout
+from combat.rules.tables import Rulebook
 from combat.rules.values import value
 
-MAX_METRES = 1_000_000
 MIN_HEX_M = Decimal("0.1")
 MAX_HEX_M = 1_000
 
-HexName = Annotated[str, Field(pattern=r"^[0-9]{1,3},[0-9]{1,3}$")]
-Metres = Annotated[float, Field(strict=True, ge=-MAX_METRES, le=MAX_METRES, allow_inf_nan=False)]
-# x1, y1, x2, y2
-Ends = Annotated[list[Metres], Field(min_length=4, max_length=4)]
-
-
-class Door(TypedDict):
-    __pydantic_config__ = ConfigDict(extra="forbid")  # type: ignore[misc]
-
-    # Never reused on one map, so that an encounter can remember which doors it has opened.
-    id: Annotated[StrictInt, Field(ge=1, le=100_000_000)]
-    ends: Ends
-    # How it stands when an encounter begins.
-    open: StrictBool
+_SOLID = (Terrain.WALL, Terrain.DOOR)
+_GOING = ("step_m", "climb_m", "climb_cost_m", "rough_factor")
 
 
 class PictureFacts(NamedTuple):
@@ -48,6 +38,13 @@ class Withheld(Term):
     ALL = "all"
 
 
+def _low(line: Line, book: Rulebook) -> LowLine:
+    if line.kind == LineKind.BARS:
+        return LowLine(line.ends, 0, can_be_climbed=False)
+    height_m = line.height_m or float(book.number("low_wall_m"))
+    return LowLine(line.ends, height_m, line.kind != LineKind.WALL and height_m <= float(book.number("climb_m")))
+
+
 @value
 class BattleMap:
     columns: int
@@ -60,9 +57,10 @@ class BattleMap:
     squares: Decimal | None = None
     pictured: PictureFacts | None = None
 
-    terrain: Mapping[str, str] = field(default_factory=dict)
-    walls: Sequence[Ends] = ()
-    doors: Sequence[Door] = ()
+    # By the names of the hexes.
+    terrain: Mapping[str, Paint] = field(default_factory=dict)
+    # A door is as it stands when an encounter begins.
+    lines: Sequence[Line] = ()
 
     name: str = ""
     # Counts the changes to the layout and the drawing.
@@ -80,18 +78,52 @@ class BattleMap:
         return round(self.width_m / self.squares, 3) if self.squares else None
 
     @property
-    def has_walls(self) -> bool:
-        """Doors and solid hexes count too."""
-        return bool(self.walls or self.doors or self.terrain)
+    def doors(self) -> list[Line]:
+        return [line for line in self.lines if line.is_door]
 
-    def layout(self) -> Layout:
+    @property
+    def has_walls(self) -> bool:
+        """Doors and solid hexes count too, but not what can be seen over."""
+        is_walled = any(line.kind == LineKind.WALL or line.is_door for line in self.lines)
+        return is_walled or any(isinstance(paint, Terrain) for paint in self.terrain.values())
+
+    @property
+    def solid(self) -> frozenset[Hex]:
+        return frozenset(Hex.named(name) for name, paint in self.terrain.items() if paint in _SOLID)
+
+    def _relief(self, book: Rulebook) -> Relief | None:
+        painted: defaultdict[Floor, list[Hex]] = defaultdict(list)
+        for name, paint in self.terrain.items():
+            if isinstance(paint, Floor):
+                painted[paint].append(Hex.named(name))
+        heights: defaultdict[float, HexSet] = defaultdict(int)
+        surfaces = dict.fromkeys(Surface, 0)
+        for floor, listed in painted.items():
+            places = hexsets.of(listed) & hexsets.whole(self.columns, self.rows)
+            heights[floor.height_m] |= places
+            surfaces[floor.surface] |= places
+        ground = (
+            tuple(_low(line, book) for line in self.lines if not (line.is_full_height or line.is_door)),
+            tuple(sorted((height, places) for height, places in heights.items() if height and places)),
+            surfaces[Surface.STAIRS],
+            surfaces[Surface.ROUGH],
+            surfaces[Surface.NO_FLOOR],
+        )
+        step, climb, climb_cost, rough = (float(book.number(key)) for key in _GOING)
+        return Relief(*ground, step, climb, climb_cost, rough) if any(ground) else None
+
+    def layout(self, book: Rulebook) -> Layout:
         """What stops a step or a line, with the doors as they start."""
+        doors = [door for door in self.doors if not door.is_full_height]
         return Layout(
             columns=self.columns,
             rows=self.rows,
             hex_m=self.hex_m,
-            solid=frozenset(Hex.named(name) for name, kind in self.terrain.items() if kind != Terrain.OPEN_DOOR),
-            walls=tuple(Segment(*ends) for ends in self.walls),
-            doors=tuple(Segment(*door["ends"]) for door in self.doors if not door["open"]),
+            solid=self.solid,
+            walls=tuple([line.ends for line in self.lines if line.is_full_height]),
+            doors=tuple(door.ends for door in doors if not door.open),
             picture=(float(self.width_m), float(self.height_m)) if self.width_m else None,
+            open_doors=tuple(door.ends for door in doors if door.open),
+            relief=self._relief(book),
+            join_m=float(book.number("join_m")),
         )

@@ -8,8 +8,10 @@ from campaign.terms import NAME_LENGTH
 from combat.rules.values import value
 
 MAX_CONDITIONS = 20
+# Knocked into deep water or a chasm. It lasts until the figure is placed on the map again.
+OVER_THE_EDGE = "over the edge"
 # Conditions that anyone at the table would notice. Any other is the GM's own business.
-OBVIOUS = ("held", "surrendered", "fled")
+OBVIOUS = ("held", "surrendered", "fled", OVER_THE_EDGE)
 
 
 @value

@@ -4,17 +4,15 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Annotated
 
-from pydantic import AfterValidator, Field, StrictBool, StrictInt
+from pydantic import AfterValidator, Field
 
 from campaign.terms import Term
-from combat.engine.state.battle_map import HexName
 from combat.engine.state.conditions import Condition
+from combat.engine.state.drawing import HexName, Line, Paint
 from combat.engine.state.entity import Entity
 from combat.engine.state.request import Request
 from combat.geometry import hexsets
-from combat.geometry.hexes import Terrain
 from combat.geometry.hexsets import HexSet
-from combat.geometry.walls import Segment
 from combat.rules.terms import Frozen
 
 
@@ -39,25 +37,14 @@ def _packed(text: str) -> str:
     return text
 
 
-def _on_a_map(line: Segment) -> Segment:
-    if not all(abs(metres) <= 1_000_000 for metres in line):
-        raise ValueError("it is not on any map")
-    return line
-
-
-_Line = Annotated[Segment, AfterValidator(_on_a_map)]
-
-
 class UnnoticedEdit(Frozen):
     """What one edit of the campaign's map drew or erased, and the ground where the players have yet to see it."""
 
     # Names the map and the grid that it was made on.
     site: Annotated[str, Field(max_length=100)]
     where: Annotated[str, AfterValidator(_packed)]
-    walls: tuple[_Line, ...]
-    # Each as its id, whether it starts open, and its ends.
-    doors: tuple[tuple[StrictInt, StrictBool, _Line], ...]
-    terrain: tuple[tuple[HexName, Terrain], ...]
+    lines: tuple[Line, ...]
+    terrain: tuple[tuple[HexName, Paint], ...]
 
 
 @dataclass(slots=True, eq=False)
@@ -67,10 +54,10 @@ class EncounterState(Entity):
         *("removed", "name", "gm_notes", "range_m", "status", "turn", "count", "floor", "up", "conditions"),
         *("columns", "rows", "hex_m", "terrain", "columns_put_away", "map_number", "width_m", "height_m", "doors"),
         *("movement_follows_map", "fog", "sight_m", "explored", "revealed", "seen_terrain", "seen_doors"),
-        *("fog_declined", "final_map", "final_view"),
+        *("fog_declined", "final_map", "final_view", "lines", "seen_lines"),
     )
     # An effect may change one key of these, as "terrain.3,4".
-    BY_KEY = ("terrain", "doors", "seen_terrain", "seen_doors")
+    BY_KEY = ("terrain", "lines", "doors", "seen_terrain", "seen_lines", "seen_doors")
     # An undo takes back its own hexes from these, whatever has been added since.
     HEX_SETS = ("explored", "revealed")
 
@@ -101,7 +88,9 @@ class EncounterState(Entity):
     rows: int = 0
     hex_m: Decimal = Decimal(2)
     # The hexes painted in this encounter, by name.
-    terrain: dict[str, Terrain] = field(default_factory=dict)
+    terrain: dict[str, Paint] = field(default_factory=dict)
+    # The lines drawn in it, by `site.key_of`. Each takes the place of any that the map has with the same ends.
+    lines: dict[str, Line] = field(default_factory=dict)
     columns_put_away: int = 0
     movement_follows_map: bool = True
 
@@ -120,8 +109,9 @@ class EncounterState(Entity):
     # What the players' figures have seen, and what the GM's brush has shown.
     explored: HexSet = 0
     revealed: HexSet = 0
-    # `terrain` and `doors` as the players last saw them.
-    seen_terrain: dict[str, Terrain] = field(default_factory=dict)
+    # `terrain`, `lines` and `doors` as the players last saw them.
+    seen_terrain: dict[str, Paint] = field(default_factory=dict)
+    seen_lines: dict[str, Line] = field(default_factory=dict)
     seen_doors: dict[str, bool] = field(default_factory=dict)
     # Like the edits themselves, these are no part of the fight's history.
     unnoticed: tuple[UnnoticedEdit, ...] = ()

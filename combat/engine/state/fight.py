@@ -30,7 +30,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _OF_THE_CAST = ("left", "removed")
 _OF_PLACES = ("hex", "vehicle", "reserve")
 _OF_THE_SITE = (
-    *("columns", "rows", "hex_m", "width_m", "height_m", "terrain", "doors"),
+    *("columns", "rows", "hex_m", "width_m", "height_m", "terrain", "lines", "doors"),
     *("map_number", "final_map", "status", "columns_put_away"),
 )
 
@@ -143,7 +143,9 @@ class Fight(Ledger):
         if field in ROUTINE:
             if field == "actions":
                 cast(Figure, entity).update()
-            return
+            # On flat ground, posture hides nobody.
+            if field != "posture" or not (self.encounter.columns and self.site.layout.relief):
+                return
         if isinstance(entity, Figure):
             if field in _OF_PLACES:
                 self._forget("placed")
@@ -196,7 +198,7 @@ class Fight(Ledger):
 
     @cached_property
     def site(self) -> Site:
-        return Site(self.encounter, self.map)
+        return Site(self.encounter, self.map, self.book)
 
     @cached_property
     def placed(self) -> dict[Hex, Figure]:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from campaign.terms import CharacterKind, Location, RefusedError, Tactic, Term
 from combat.engine.state.activity import Action, Habit, Stride, Zone
 from combat.engine.state.belongings import Carried
-from combat.engine.state.conditions import Condition
+from combat.engine.state.conditions import OVER_THE_EDGE, Condition
 from combat.engine.state.entity import Entity
 from combat.engine.state.sheet import Sheet
 from combat.geometry.hexes import Hex
@@ -75,6 +75,7 @@ class Figure(Entity):
     two_weapons: bool = False
     one_handed: bool = False
     shield: bool = False
+    # Set by the GM's hand. What the ground covers is worked out for each shot.
     cover: Armour | None = None
     conditions: tuple[Condition, ...] = ()
 
@@ -163,7 +164,7 @@ class Figure(Entity):
 
     @property
     def gave_up(self) -> bool:
-        return bool(self.conditions) and self.has_condition("fled", "surrendered")
+        return bool(self.conditions) and self.has_condition("fled", "surrendered", OVER_THE_EDGE)
 
     @property
     def fled(self) -> bool:
@@ -345,24 +346,25 @@ class Figure(Entity):
         return self.threatens(mover)
 
     @property
-    def all_cover(self) -> tuple[Armour, ...]:
-        """What the GM has set, and the armour of the vehicle that it is inside."""
-        cover = (self.cover,) if self.cover else ()
-        vehicle = self.riding_in
+    def all_armour(self) -> tuple[Armour, ...]:
+        """What it wears, and the armour of the vehicle that it is inside."""
+        vehicle = self.riding_in if self.vehicle else None
         if vehicle and not self.exposed and vehicle.sheet.hull:
-            return *cover, Armour(vehicle.sheet.hull, tuple(Location), "vehicle armour", rigid=True)
-        return cover
+            return *self.sheet.armour, Armour(vehicle.sheet.hull, tuple(Location), "vehicle armour", rigid=True)
+        return self.sheet.armour
 
     def profile(self, weapon: Carried | None, /, **facts: Any) -> Profile:
-        """Its numbers for one roll with `weapon`, with `facts` in place of its own."""
+        """Its numbers for one roll with `weapon`, with `facts` in place of its own. A `cover` adds to its own."""
         state: dict[str, Any] = {"key": self.number, "name": self.label, "posture": self.effective_posture}
         if "movement" not in facts:
             state["movement"] = self.effective_movement
         # Most figures have none of these, and a profile's defaults say so.
         if self.speed_m or self.wrong_hand or self.two_weapons or self.one_handed or self.shield:
             state |= {name: getattr(self, name) for name in ("speed_m", *GRIPS)}
-        if self.cover or self.vehicle:
-            state["armour"] = self.sheet.armour + self.all_cover
+        if self.vehicle:
+            state["armour"] = self.all_armour
+        if self.cover:
+            facts["cover"] = (self.cover, *facts.get("cover", ()))
         if self.inanimate:
             state |= {"inanimate": True, "hull": self.sheet.hull, "structure": self.structure}
         return self.sheet.profile(weapon, **state | facts)

@@ -1,16 +1,17 @@
 """A map's scale and grid, and carrying what is drawn from one to another."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from decimal import ROUND_CEILING, Decimal
 from itertools import product
-from math import ceil, dist
+from math import ceil
 from typing import Annotated, Self, TypeVar
 
 from pydantic import Field
 
 from campaign.terms import RefusedError, plain
-from combat.engine.state.battle_map import MAX_HEX_M, MAX_METRES, MIN_HEX_M, BattleMap
-from combat.geometry import scale, walls
+from combat.engine.state.battle_map import MAX_HEX_M, MIN_HEX_M, BattleMap
+from combat.engine.state.drawing import MAX_METRES, Floor, Line, Surface
+from combat.geometry import plane, scale
 from combat.geometry.hexes import DIRECTIONS, MAX_SIDE, Hex, Terrain
 from combat.rules.terms import Frozen
 from combat.rules.values import changed
@@ -35,12 +36,12 @@ def finest_hex_m(width_m: Decimal, height_m: Decimal) -> Decimal:
 def fitting_hex_m(map: BattleMap) -> Decimal:
     """A hex to a square of the picture, or finer where a door needs it."""
     square_m = min(max(map.square_m or SQUARE_M, MIN_HEX_M), Decimal(MAX_HEX_M))
-    return scale.hex_size(map.width_m, map.height_m, [walls.Segment(*door["ends"]) for door in map.doors], square_m)
+    return scale.hex_size(map.width_m, map.height_m, [door.ends for door in map.doors], square_m)
 
 
 def narrow_doors(map: BattleMap) -> int:
     """How many are narrower than a hex. Only one that is not is sure to let a figure through."""
-    widths = (round(dist(door["ends"][:2], door["ends"][2:]), 6) for door in map.doors)
+    widths = (round(door.ends.length, 6) for door in map.doors)
     return sum(scale.NARROWEST_DOOR_M <= width < float(map.hex_m) for width in widths)
 
 
@@ -69,7 +70,7 @@ class Grid(Frozen):
         """The grid that covers a picture."""
         width_m, height_m = round(width_m, 3), round(height_m, 3)
         require_size(width_m, height_m)
-        columns, rows = walls.cover(width_m, height_m, hex_m)
+        columns, rows = plane.cover(width_m, height_m, hex_m)
         if max(columns, rows) > MAX_SIDE:
             finest = plain(finest_hex_m(width_m, height_m))
             raise RefusedError(f"a map has at most {MAX_SIDE} hexes a side, so these must be {finest} m or more")
@@ -80,52 +81,63 @@ class Grid(Frozen):
         return bool(self.width_m and self.height_m)
 
     def holds(self, place: Hex) -> bool:
-        x, y = walls.centre(place, self.hex_m)
+        x, y = plane.centre(place, self.hex_m)
         on_picture = not self.pictured or (x <= self.width_m and y <= self.height_m)
         return on_picture and 0 <= place.column < self.columns and 0 <= place.row < self.rows
 
-    def stretch_to(self, other: "Grid") -> walls.Point:
+    def stretch_to(self, other: "Grid") -> plane.Point:
         """A drawing stays on its picture, or without one, on its hexes."""
         if self.pictured and other.pictured:
-            return walls.Point(float(other.width_m / self.width_m), float(other.height_m / self.height_m))
+            return plane.Point(float(other.width_m / self.width_m), float(other.height_m / self.height_m))
         factor = float(other.hex_m / self.hex_m)
-        return walls.Point(factor, factor)
+        return plane.Point(factor, factor)
 
 
-def stretched(ends: Sequence[float], stretch: walls.Point) -> list[float]:
+def stretched(ends: Sequence[float], stretch: plane.Point) -> plane.Segment:
     x1, y1, x2, y2 = ends
     moved = [round(value, 6) for value in (x1 * stretch.x, y1 * stretch.y, x2 * stretch.x, y2 * stretch.y)]
     if max(map(abs, moved)) > MAX_METRES:
         raise RefusedError(f"a wall or door would be more than {MAX_METRES:,} m from the map's corner")
-    return moved
+    return plane.Segment(*moved)
+
+
+def lines_stretched(lines: Iterable[Line], stretch: plane.Point) -> list[Line]:
+    return [changed(line, ends=stretched(line.ends, stretch)) for line in lines]
 
 
 def _nearest(x: float, y: float, grid: Grid) -> Hex:
-    column, row = walls.hex_at(x, y, grid.hex_m)
+    column, row = plane.hex_at(x, y, grid.hex_m)
     return Hex(min(max(column, 0), grid.columns - 1), min(max(row, 0), grid.rows - 1))
 
 
-def _covered(place: Hex, old: Grid, new: Grid, stretch: walls.Point) -> Iterator[Hex]:
+def _covered(place: Hex, old: Grid, new: Grid, stretch: plane.Point) -> Iterator[Hex]:
     """The new hexes whose centres lie in an old one, and the one under its centre, so that none can vanish."""
-    x, y = walls.centre(place, old.hex_m)
+    x, y = plane.centre(place, old.hex_m)
     yield _nearest(x * stretch.x, y * stretch.y, new)
     reach = float(old.hex_m)
     first = _nearest((x - reach) * stretch.x, (y - reach) * stretch.y, new)
     last = _nearest((x + reach) * stretch.x, (y + reach) * stretch.y, new)
     for column, row in product(range(first.column, last.column + 1), range(first.row, last.row + 1)):
-        centre = walls.centre(Hex(column, row), new.hex_m)
-        if walls.hex_at(centre.x / stretch.x, centre.y / stretch.y, old.hex_m) == place:
+        centre = plane.centre(Hex(column, row), new.hex_m)
+        if plane.hex_at(centre.x / stretch.x, centre.y / stretch.y, old.hex_m) == place:
             yield Hex(column, row)
 
 
 def _along(start: Hex, end: Hex, share: float, old: Grid, new: Grid) -> Iterator[Hex]:
     """The new hexes under a share of the way from one old centre to the next."""
-    (x, y), (end_x, end_y), stretch = walls.centre(start, old.hex_m), walls.centre(end, old.hex_m), old.stretch_to(new)
+    (x, y), (end_x, end_y), stretch = plane.centre(start, old.hex_m), plane.centre(end, old.hex_m), old.stretch_to(new)
     # Points half a hex apart cannot skip one.
     steps = ceil(2 * max(stretch) * float(old.hex_m / new.hex_m))
     for step in range(1, steps + 1):
         part = share * step / steps
         yield _nearest((x + (end_x - x) * part) * stretch.x, (y + (end_y - y) * part) * stretch.y, new)
+
+
+def _layer(paint: object) -> int:
+    """What is painted later lies on top. Stairs and doors are few, and must not be swallowed."""
+    if isinstance(paint, Floor):
+        return 1 if paint.surface == Surface.STAIRS else 0
+    return 2 if paint == Terrain.WALL else 3
 
 
 def repainted(painted: Mapping[str, T], old: Grid, new: Grid, solid: Container[Hex] = ()) -> dict[str, T]:
@@ -134,14 +146,14 @@ def repainted(painted: Mapping[str, T], old: Grid, new: Grid, solid: Container[H
         return dict(painted)
     stretch = old.stretch_to(new)
     found: dict[str, T] = {}
-    # Doors come last, so that a wall does not swallow one.
-    for name, kind in sorted(painted.items(), key=lambda item: item[1] != Terrain.WALL):
+    for name, kind in sorted(painted.items(), key=lambda item: _layer(item[1])):
         place = Hex.named(name)
         places = set(_covered(place, old, new, stretch))
         for other in map(place.step, DIRECTIONS) if kind else ():
-            if painted.get(other.name):
+            beside = painted.get(other.name)
+            if beside == kind or (isinstance(kind, Terrain) and isinstance(beside, Terrain)):
                 places.update(_along(place, other, _ALMOST_HALF, old, new))
-            elif kind != Terrain.OPEN_DOOR and (other in solid or not old.holds(other)):
+            elif kind in (Terrain.WALL, Terrain.DOOR) and (other in solid or not old.holds(other)):
                 places.update(_along(place, other, 1, old, new))
         found |= dict.fromkeys((place.name for place in sorted(places)), kind)
     return found
@@ -149,18 +161,12 @@ def repainted(painted: Mapping[str, T], old: Grid, new: Grid, solid: Container[H
 
 def moved(place: Hex, old: Grid, new: Grid) -> Hex:
     """The hex of another grid that holds this one's centre."""
-    stretch, centre = old.stretch_to(new), walls.centre(place, old.hex_m)
+    stretch, centre = old.stretch_to(new), plane.centre(place, old.hex_m)
     return _nearest(centre.x * stretch.x, centre.y * stretch.y, new)
 
 
 def laid(map: BattleMap, grid: Grid) -> BattleMap:
     """The same drawing at another scale, or on another grid."""
     old = Grid.of(map)
-    stretch = old.stretch_to(grid)
-    return changed(
-        map,
-        walls=[stretched(ends, stretch) for ends in map.walls],
-        doors=[{**door, "ends": stretched(door["ends"], stretch)} for door in map.doors],
-        terrain=repainted(map.terrain, old, grid),
-        **dict(grid),
-    )
+    lines = lines_stretched(map.lines, old.stretch_to(grid))
+    return changed(map, lines=lines, terrain=repainted(map.terrain, old, grid), **dict(grid))

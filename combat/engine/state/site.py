@@ -1,19 +1,25 @@
-"""Where an encounter is fought: the campaign's map, with the encounter's own grid, doors and painted hexes."""
+"""Where an encounter is fought: the campaign's map, with the encounter's own grid, lines and painted hexes."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from decimal import Decimal
 from functools import cached_property
 from math import ceil, dist
 
 from campaign.cache import cached
 from combat.engine.state import map_grid
-from combat.engine.state.battle_map import MIN_HEX_M, BattleMap, Door
+from combat.engine.state.battle_map import MIN_HEX_M, BattleMap
+from combat.engine.state.disguise import disguised
+from combat.engine.state.drawing import Line, LineKind, Paint
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.map_grid import Grid
-from combat.geometry import hexsets, walls
+from combat.engine.state.strokes import without
+from combat.geometry import hexsets, plane
 from combat.geometry.hexes import DIRECTIONS, Hex, Terrain
 from combat.geometry.hexsets import HexSet
-from combat.geometry.walls import Layout, Point, Segment
+from combat.geometry.plane import Segment
+from combat.geometry.walls import Layout
+from combat.rules.situation import Armour
+from combat.rules.tables import Rulebook
 from combat.rules.values import changed
 
 
@@ -39,80 +45,98 @@ def _fitted(map: BattleMap | None, encounter: EncounterState) -> BattleMap:
     return map
 
 
-def _side(start: Point, end: Point, point: Point) -> float:
-    return (end.x - start.x) * (point.y - start.y) - (end.y - start.y) * (point.x - start.x)
-
-
-def _cross(one: tuple[Point, Point], other: tuple[Point, Point]) -> bool:
-    return _side(*one, other[0]) * _side(*one, other[1]) <= 0 and _side(*other, one[0]) * _side(*other, one[1]) <= 0
-
-
 @cached
 def _beside(line: Segment, hex_m: Decimal) -> HexSet:
-    start, end = Point(line.x1, line.y1), Point(line.x2, line.y2)
-    steps = min(ceil(2 * dist(start, end) / float(hex_m)), 1000) + 1
-    along = (step / steps for step in range(steps + 1))
-    under = {walls.hex_at(start.x + (end.x - start.x) * t, start.y + (end.y - start.y) * t, hex_m) for t in along}
+    steps = min(ceil(2 * line.length / float(hex_m)), 1000) + 1
+    under = {plane.hex_at(*line.at(step / steps), hex_m) for step in range(steps + 1)}
     found = set()
     for place in under:
         for neighbour in map(place.step, DIRECTIONS):
-            if _cross((start, end), (walls.centre(place, hex_m), walls.centre(neighbour, hex_m))):
+            if line.crosses(Segment(*plane.centre(place, hex_m), *plane.centre(neighbour, hex_m))):
                 found |= {place, neighbour}
     # A narrow one may lie between no two centres.
     return hexsets.of(found or under)
 
 
+def key_of(line: Line) -> str:
+    """Among an encounter's own lines: its ends in millimetres, the same in both directions."""
+    ends = sorted((line.ends.start, line.ends.end))
+    return ",".join(str(round(1000 * metres)) for end in ends for metres in end)
+
+
+def _standing(line: Line, doors: Mapping[str, bool]) -> Line:
+    """A door that has been moved is neither locked nor secret any more."""
+    is_open = doors.get(str(line.id)) if line.id else None
+    return line if is_open is None else changed(line, kind=LineKind.DOOR, open=is_open)
+
+
 class Site:
     """It never changes. A fight makes another when the encounter has."""
 
-    def __init__(self, encounter: EncounterState, map: BattleMap | None) -> None:
+    def __init__(self, encounter: EncounterState, map: BattleMap | None, book: Rulebook) -> None:
+        self.book = book
         # As the campaign has it, on the encounter's grid. Without a campaign map, a blank one.
         self.plan = _fitted(map, encounter)
         # As it stands now.
-        self.map = self.with_changes(encounter.terrain, encounter.doors)
+        self.map = self.with_changes(encounter.terrain, encounter.lines, encounter.doors)
         self._after_doors: dict[frozenset[tuple[str, bool]], Site] = {}
+        # For `board.cover`, since a forecast fires along the same lines in run after run.
+        self.covers: dict[Hashable, tuple[Armour, ...]] = {}
 
     def after_doors(self, encounter: EncounterState, map: BattleMap | None) -> "Site":
         """The site once only the doors have changed. A forecast opens the same ones in run after run."""
         doors = frozenset(encounter.doors.items())
         if doors not in self._after_doors:
-            self._after_doors[doors] = Site(encounter, map)
+            self._after_doors[doors] = Site(encounter, map, self.book)
         return self._after_doors[doors]
 
-    def with_changes(self, terrain: Mapping[str, str], doors: Mapping[str, bool]) -> BattleMap:
-        plan = self.plan
-        standing = [{**door, "open": doors.get(str(door["id"]), door["open"])} for door in plan.doors]
-        return changed(plan, terrain={**plan.terrain, **terrain}, doors=standing)
+    def with_changes(
+        self, terrain: Mapping[str, Paint], lines: Mapping[str, Line], doors: Mapping[str, bool]
+    ) -> BattleMap:
+        plan, drawn = self.plan, self.plan.lines
+        if lines:
+            own = [lines[key] for key in sorted(lines)]
+            drawn = without(drawn, (line.ends for line in own)) + [line for line in own if line.kind != LineKind.ERASED]
+        if doors:
+            drawn = [_standing(line, doors) for line in drawn]
+        return changed(plan, terrain={**plan.terrain, **terrain}, lines=drawn)
+
+    @cached_property
+    def as_it_looks(self) -> "Site":
+        """To players."""
+        site = object.__new__(Site)
+        site.book, site.plan, site._after_doors, site.covers = self.book, self.plan, {}, {}
+        site.map = changed(self.map, lines=disguised(self.map.lines))
+        return site
 
     @cached_property
     def layout(self) -> Layout:
-        return self.map.layout()
+        return self.map.layout(self.book)
 
     @cached_property
     def layout_with_doors_open(self) -> Layout:
-        """For finding a way that opening doors would give."""
-        painted = {name: Terrain.OPEN_DOOR for name, kind in self.map.terrain.items() if kind == Terrain.DOOR}
-        return self.with_changes({**self.map.terrain, **painted}, dict.fromkeys(map(str, self.doors), True)).layout()
+        """For finding a way that opening doors would give. Locked and secret ones stay shut."""
+        painted = {name: Terrain.OPEN_DOOR for name, paint in self.map.terrain.items() if paint == Terrain.DOOR}
+        lines = [changed(line, open=True) if line.kind == LineKind.DOOR else line for line in self.map.lines]
+        return changed(self.map, terrain={**self.map.terrain, **painted}, lines=lines).layout(self.book)
 
     @cached_property
-    def doors(self) -> dict[int, Door]:
-        return {door["id"]: door for door in self.map.doors}
+    def doors(self) -> dict[int, Line]:
+        return {door.id: door for door in self.map.doors}
 
-    def painted(self, place: Hex) -> Terrain | None:
-        kind = self.map.terrain.get(place.name)
-        return Terrain(kind) if kind else None
+    @cached_property
+    def line_at(self) -> dict[Segment, Line]:
+        return {line.ends: line for line in self.map.lines}
 
-    def beside(self, door: Door) -> HexSet:
-        """The hexes on both sides of a door: whoever sees one of them sees it."""
-        return _beside(Segment(*door["ends"]), self.map.hex_m)
+    def painted(self, place: Hex) -> Paint | None:
+        return self.map.terrain.get(place.name)
 
-    def door_beside(self, place: Hex) -> Door | None:
+    def beside(self, line: Line) -> HexSet:
+        """The hexes on both sides of a line: whoever sees one of them sees it."""
+        return _beside(line.ends, self.map.hex_m)
+
+    def door_beside(self, place: Hex) -> Line | None:
         """The nearest thin door that borders a hex."""
-        here = walls.centre(place, self.map.hex_m)
-
-        def distance(door: Door) -> float:
-            x1, y1, x2, y2 = door["ends"]
-            return dist(here, ((x1 + x2) / 2, (y1 + y2) / 2))
-
-        nearest = sorted(self.doors.values(), key=distance)[: len(DIRECTIONS)]
+        here = plane.centre(place, self.map.hex_m)
+        nearest = sorted(self.doors.values(), key=lambda door: dist(here, door.ends.at(0.5)))[: len(DIRECTIONS)]
         return next((door for door in nearest if hexsets.has(self.beside(door), place)), None)

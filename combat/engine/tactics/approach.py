@@ -1,8 +1,9 @@
 """How a figure on tactics crosses the map to an enemy."""
 
 from collections.abc import Callable, Iterator
+from decimal import Decimal
 from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 from combat.engine.actions.door import WorkDoor
@@ -10,6 +11,7 @@ from combat.engine.actions.intent import Intent
 from combat.engine.actions.move import ChangePosture, Move
 from combat.engine.board import pace, routes, sightings, zones
 from combat.engine.board.routes import Gait
+from combat.engine.state.drawing import Line, LineKind
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.engine.tactics.prospects import Outlook
@@ -53,6 +55,10 @@ def _in_the_way(fight: Fight, side: Side, unseen: frozenset[int]) -> tuple[dict[
 def _move(actor: int, place: Hex, unseen: frozenset[int]) -> Move:
     """An intent never changes, and a forecast makes the same few in run after run."""
     return Move(actor=actor, place=place, ignoring=tuple(sorted(unseen)))
+
+
+def _can_be_opened(door: Line) -> bool:
+    return door.kind == LineKind.DOOR and not door.open
 
 
 class Approach:
@@ -105,45 +111,48 @@ class Approach:
         site = self.ground.site
         if not self.ground.barrier(self.here, onward):
             return onward if site.painted(onward) == Terrain.DOOR else None
-        closed = {number: site.beside(door) for number, door in site.doors.items() if not door["open"]}
+        closed = {number: site.beside(door) for number, door in site.doors.items() if _can_be_opened(door)}
         beside = [number for number, sides in closed.items() if hexsets.has(sides, self.here)]
         return min(beside, key=lambda number: not hexsets.has(closed[number], onward), default=None)
 
-    def _has_shot(self, quarry: Quarry, place: Hex, steps: int) -> bool:
-        if not sightings.in_sight(self.fight, place, quarry.place):
+    def _has_shot(self, quarry: Quarry, place: Hex, movement: Movement) -> bool:
+        fight, actor = self.fight, self.actor
+        if not sightings.in_sight(fight, actor, place, quarry.figure if quarry.seen else None, quarry.place):
             return False
         if not quarry.seen:
             # The actor stops to look, unless the place is in sight already.
-            return not sightings.in_sight(self.fight, self.here, quarry.place)
-        runs = self.stride.steps + steps > routes.allowance(self.fight, Gait.WALK)
-        movement = Movement.RUNNING if runs else Movement.WALKING
-        return self.outlook.can_hit(quarry.figure, self.ground.metres(place, quarry.place), movement)
+            return not sightings.in_sight(fight, actor, self.here, None, quarry.place)
+        return self.outlook.can_hit(quarry.figure, self.ground.range_m(place, quarry.place), movement, place)
 
-    def _firing_place(self, quarry: Quarry, stops: dict[Hex, int]) -> Hex | None:
-        """The first hex with a shot, or one a little further that has no friend in the line."""
+    def _firing_place(self, quarry: Quarry, stops: dict[Hex, int], walked: int) -> Hex | None:
+        """The first hex with a shot, or a little further with no friend in the line. Past `walked` steps it runs."""
         first = None
         for place, steps in stops.items():
             if first and steps > stops[first] + _SIDESTEP:
                 break
-            if self._has_shot(quarry, place, steps):
+            if self._has_shot(quarry, place, Movement.RUNNING if steps > walked else Movement.WALKING):
                 if not self.outlook.friend_in_line(place, quarry.place):
                     return place
                 first = first or place
         return first
 
-    def _steps_left(self, gait: Gait) -> int:
-        if self.stride.attacked or self.stride.stopped:
-            return 0
-        gait = gait if self.actor.effective_posture == Posture.STANDING else Gait.CRAWL
-        return max(0, routes.allowance(self.fight, gait) - self.stride.steps)
+    def _at_most(self, gait: Gait) -> Gait:
+        return gait if self.actor.effective_posture == Posture.STANDING else Gait.CRAWL
 
-    def _clear_shot_within(self, quarry: Quarry, most: int) -> Hex | None:
+    def _walk_left_m(self) -> Decimal:
+        if self.stride.attacked or self.stride.stopped:
+            return Decimal(0)
+        return routes.metres_left(self.fight, self.stride, self._at_most(Gait.WALK))
+
+    def _clear_shot_within(self, quarry: Quarry, most_m: Decimal) -> Hex | None:
         """The nearest free hex, in any direction, with a shot that has no friend in the line."""
-        for steps, ring in enumerate(islice(paths.rings(self.ground.layout, self.here, self.barred), most + 1)):
+        for _, ring in paths.rings_within(self.ground.layout, self.here, most_m, self.barred):
             for place in hexsets.members(ring):
                 if place in self.taken or not self.ground.inside(place):
                     continue
-                if self._has_shot(quarry, place, steps) and not self.outlook.friend_in_line(place, quarry.place):
+                if self._has_shot(quarry, place, Movement.WALKING) and not self.outlook.friend_in_line(
+                    place, quarry.place
+                ):
                     return place
         return None
 
@@ -179,8 +188,8 @@ class Approach:
         """Out from behind a friend, if the actor has not moved yet."""
         if self.stride.steps or self.actor.holds_aim or target.hex is None:
             return None
-        most = min(_SIDESTEP, self._steps_left(Gait.WALK))
-        place = self._clear_shot_within(Quarry(target, target.hex, seen=True), most)
+        most_m = min(_SIDESTEP * self.fight.encounter.hex_m, self._walk_left_m())
+        place = self._clear_shot_within(Quarry(target, target.hex, seen=True), most_m)
         return self._move_to(place, f"a friend is in his line of fire at {target.label}")
 
     def find_an_angle(self) -> Decision | None:
@@ -195,7 +204,7 @@ class Approach:
                 # It is a friend who is too near, and no step of the actor's mends that.
                 return None
             why = f"only a blast can get through {target.label}'s armour, and he backs out of its reach"
-        return self._move_to(self._clear_shot_within(quarry, self._steps_left(Gait.WALK)), why)
+        return self._move_to(self._clear_shot_within(quarry, self._walk_left_m()), why)
 
     def next_step(self, wanted: Callable[[Figure], bool], to_shoot: bool) -> Decision | None:
         """None when the actor can get no nearer in this action. Of the enemies in sight, only the `wanted` count."""
@@ -220,10 +229,12 @@ class Approach:
         }
         if free and actor.effective_posture != Posture.STANDING and not self.stride.postured:
             return Decision(ChangePosture(actor=actor.number, posture=Posture.STANDING), f"he has to get to {goal}")
-        left = self._steps_left(Gait.RUN)
+        left = routes.steps_left(self.fight, self.stride, self._at_most(Gait.RUN), path)
         stops = {place: steps for place, steps in free.items() if steps <= left}
         if not stops:
             return None
-        place = self._firing_place(quarry, stops) if to_shoot else None
+        place = None
+        if to_shoot:
+            place = self._firing_place(quarry, stops, routes.steps_left(self.fight, self.stride, Gait.WALK, path))
         why = f"he moves to get a shot at {goal}" if place and quarry.seen else f"he makes for {goal}"
         return self._move_to(place or list(stops)[-1], why)

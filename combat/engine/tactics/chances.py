@@ -20,7 +20,7 @@ from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.rules import area_fire, blast, fire, melee, wounds
 from combat.rules.odds import success_chance, wound_chances
-from combat.rules.situation import BARE_HANDS, Profile, Situation
+from combat.rules.situation import BARE_HANDS, Armour, Profile, Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Kind, Movement, Option, Posture, Ring
 from combat.rules.values import changed
@@ -82,13 +82,15 @@ def as_attacker(fight: Fight, actor: Figure, kind: type[Attack], weapon: Carried
     return attacker
 
 
-def as_target(fight: Fight, target: Figure, ranged: bool) -> Party:
+def as_target(fight: Fight, target: Figure, ranged: bool, behind: tuple[Armour, ...]) -> Party:
+    """`behind` is what the ground covers of it."""
     sheet, held, posture = target.sheet, target.melee_weapon, target.effective_posture
     # Movement modifies only ranged attacks.
     movement, long = pace.under_fire(fight, target) if ranged else Movement.WALKING, bool(held and held.item.long)
-    cover = target.all_cover if target.cover or target.vehicle else ()
+    cover = (target.cover, *behind) if target.cover else behind
+    aboard = target.all_armour if target.vehicle else ()
     shield, against = target.shielded, fight.extras(target, "against")
-    key = (posture, movement, target.speed_m, shield, long, against, cover)
+    key = (posture, movement, target.speed_m, shield, long, against, cover, aboard)
     if key not in sheet.answers:
         stranger = Profile(
             name="",
@@ -96,7 +98,8 @@ def as_target(fight: Fight, target: Figure, ranged: bool) -> Party:
             movement=movement,
             speed_m=target.speed_m,
             size_m=sheet.height_m,
-            armour=sheet.armour + cover,
+            armour=aboard or sheet.armour,
+            cover=cover,
             weapon=changed(BARE_HANDS, long=long),
             shield=shield,
             grounded=posture == Posture.LYING,

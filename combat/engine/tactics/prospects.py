@@ -11,7 +11,7 @@ from combat.engine.actions.blast import Blast
 from combat.engine.actions.close_range import REACH_M
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.melee import Strike
-from combat.engine.board import landings, pace, sightings
+from combat.engine.board import cover, landings, pace, sightings
 from combat.engine.board.ground import Ground
 from combat.engine.state import two_weapons
 from combat.engine.state.belongings import Carried
@@ -57,7 +57,7 @@ def _enemies_of(fight: Fight, side: Side) -> dict[Figure, None]:
 def targets_of(fight: Fight, actor: Figure) -> list[Figure]:
     """The enemies whom it sees."""
     enemies = _enemies_of(fight, actor.effective_side)
-    return [other for other in enemies if sightings.in_sight(fight, actor.hex, other.hex)]
+    return [other for other in enemies if sightings.in_sight(fight, actor, actor.hex, other, other.hex)]
 
 
 @per_arrangement
@@ -84,14 +84,14 @@ class Outlook:
             # A run to close the range is over once the actor attacks.
             self.movement = Movement.WALKING
         self._attackers: dict[Hashable, Party] = {}
-        self._targets: dict[tuple[Figure, bool], Party] = {}
+        self._targets: dict[Hashable, Party] = {}
         self._beside = hexes.neighbours(self.here) if self.here else ()
 
     def is_enemy(self, other: Figure) -> bool:
         return other in _enemies_of(self.fight, self.actor.effective_side)
 
     def sees(self, other: Figure) -> bool:
-        return sightings.in_sight(self.fight, self.here, other.hex)
+        return sightings.in_sight(self.fight, self.actor, self.here, other, other.hex)
 
     def _is_spared(self, other: Figure) -> bool:
         """A friend or an onlooker, as far as the actor knows."""
@@ -113,25 +113,28 @@ class Outlook:
         bursts: int = 1,
         movement: Movement | None = None,
         ring: Ring = Ring.INNER,
+        start: Hex | None = None,
     ) -> Chance:
+        """With `start`, the ground covers the target as it would against a shot from there."""
         means = (kind, weapon, movement or self.movement)
         if means not in self._attackers:
             self._attackers[means] = chances.as_attacker(self.fight, self.actor, *means)
-        aim = (target, kind is not Strike)
+        aim = (target, kind is not Strike, start)
         if aim not in self._targets:
-            self._targets[aim] = chances.as_target(self.fight, *aim)
+            behind = cover.cover_against(self.fight, self.actor, target, start) if start else ()
+            self._targets[aim] = chances.as_target(self.fight, target, kind is not Strike, behind)
         return chances.chance(kind.kind, self._attackers[means], self._targets[aim], range_m, bursts, ring)
 
     def range_to(self, target: Figure) -> Decimal:
         if self.here and target.hex and target.hex != self.here:
-            return self.ground.metres(self.here, target.hex)
+            return self.ground.range_m(self.here, target.hex)
         return known_range(self.fight, self.actor, target)
 
     def within_reach(self, target: Figure) -> bool:
         if target.held_by == self.actor.number or self.actor.held_by == target.number:
             return True
         if self.here and target.hex and target.hex != self.here:
-            return target.hex in self._beside
+            return target.hex in self._beside and not self.ground.is_too_high(self.here, target.hex)
         return _are_brawling(self.actor, target) or self.range_to(target) <= REACH_M
 
     def guns(self) -> list[Carried]:
@@ -167,12 +170,13 @@ class Outlook:
     def gains_by_closing(self, target: Figure) -> bool:
         return self.could_wound(target) and not (self.needs_a_blast(target) and self.is_in_blast_range(target))
 
-    def can_hit(self, target: Figure, range_m: Decimal, movement: Movement) -> bool:
-        """From another range, at which the actor would not be in its own blast."""
+    def can_hit(self, target: Figure, range_m: Decimal, movement: Movement, start: Hex | None = None) -> bool:
+        """From another range or hex, at which the actor would not be in its own blast."""
         for gun in self.guns():
             kind = Blast if Blast.suits(gun) else Fire
             is_safe = kind is Fire or range_m > self._danger_m(gun, range_m)
-            if is_safe and self.chance(kind, gun, target, range_m, movement=movement).worth:
+            line = start if kind is Fire else None
+            if is_safe and self.chance(kind, gun, target, range_m, movement=movement, start=line).worth:
                 return True
         return False
 
@@ -186,7 +190,7 @@ class Outlook:
     def shots(self, weapon: Carried, targets: Iterable[Figure]) -> Iterator[Prospect]:
         left = self._attacks_left(weapon) if Fire.suits(weapon) else 0
         for target in targets if left > 0 else ():
-            worth = self.chance(Fire, weapon, target, self.range_to(target)).worth
+            worth = self.chance(Fire, weapon, target, self.range_to(target), start=self.here).worth
             if worth:
                 yield Prospect(Fire, weapon, target, 1 - (1 - worth) ** left)
 
@@ -195,14 +199,14 @@ class Outlook:
         if ends is None:
             return [centre]
         inside = _around(self.fight, ends[1])
-        return [other for other in inside if other is centre or not ground.wall_between(self.actor, other)]
+        return [other for other in inside if other is centre or ground.has_line(self.actor, other)]
 
     def bursts(self, weapon: Carried, targets: list[Figure]) -> Iterator[Prospect]:
         if not AreaFire.suits(weapon) or not (bursts := weapon.most_bursts):
             return
         for centre in targets:
             range_m = self.range_to(centre)
-            worth = self.chance(AreaFire, weapon, centre, range_m, bursts).worth
+            worth = self.chance(AreaFire, weapon, centre, range_m, bursts, start=self.here).worth
             if not worth:
                 continue
             inside = self._in_area(centre)
@@ -211,7 +215,7 @@ class Outlook:
             unhurt = 1.0
             for other in inside:
                 if other in targets:
-                    unhurt *= 1 - self.chance(AreaFire, weapon, other, range_m, bursts).worth
+                    unhurt *= 1 - self.chance(AreaFire, weapon, other, range_m, bursts, start=self.here).worth
             yield Prospect(AreaFire, weapon, centre, 1 - unhurt, bursts)
 
     def _danger_m(self, weapon: Carried, range_m: Decimal) -> Decimal:

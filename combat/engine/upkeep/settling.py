@@ -6,6 +6,7 @@ from combat.engine.board import pace, sightings
 from combat.engine.board.facing import face_enemies
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Zone
+from combat.engine.state.conditions import OVER_THE_EDGE
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import Figure
 from combat.engine.upkeep.turning import turning
@@ -118,6 +119,8 @@ def keep_up(fight: Fight) -> None:
             fight.set(figure, movement=Movement.STATIONARY, speed_m=Decimal(0))
         if figure.conditions and figure.fled:
             _leave_field(fight, figure)
+        if (figure.hex or figure.vehicle) and figure.has_condition(OVER_THE_EDGE):
+            fight.set(figure, conditions=tuple(one for one in figure.conditions if one.name != OVER_THE_EDGE))
         if figure.vehicle and not (figure.riding_in and figure.present):
             _strand(fight, figure)
     reserves = [figure for figure in figures if figure.reserve and figure.present and not figure.vehicle]

@@ -13,6 +13,7 @@ from combat.models import Encounter
 from combat.models.map import MAX_STORED_PIXELS, Map, Picture
 from combat.services.pictures import can_be_decoded, digest_of
 from combat.store import rows
+from combat.store.maps import lay
 from combat.transfer.archive.contents import Contents, blaming, place_of
 
 # Up to this, decoding takes little memory, and less time than starting another process.
@@ -66,7 +67,7 @@ def _encounter(encounter: Encounter, map: Map) -> None:
     with blaming(place_of(Encounter, encounter.number)):
         try:
             grid = Grid.model_validate(dict(grid_of(rows.encounter_of(encounter))))
-            rows.lay(copy(map), grid)
+            lay(copy(map), grid)
         except (ValueError, RefusedError):
             raise ValidationError("its grid is not one that its map could have") from None
         if bool(grid.width_m) != bool(grid.height_m):

@@ -47,6 +47,7 @@ ADDED = {
     *("encounters.fog_declined", "encounters.final_map", "encounters.final_view", "combatants.fogged"),
     *("maps.copy_of", "maps.withheld"),
     "log.remark",
+    *("maps.lines", "encounters.lines", "encounters.seen_lines"),
     "combatants.sprung",
     *(
         f"encounters.{name}"

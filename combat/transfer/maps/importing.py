@@ -7,13 +7,14 @@ from pathlib import PurePath
 from campaign.models import Campaign
 from campaign.services.writing import insert, writing
 from campaign.terms import NAME_LENGTH, RefusedError, plain
+from combat.engine.state.drawing import Line, LineKind
 from combat.engine.state.map_grid import SQUARE_M, Grid, fitting_hex_m, require_size, stretched
-from combat.geometry.walls import Point
+from combat.engine.state.strokes import require_room
+from combat.geometry.plane import Point
 from combat.models.map import Map, Picture
-from combat.services.map_drawing import require_room
 from combat.services.map_pictures import fits
 from combat.services.pictures import store
-from combat.store import rows
+from combat.store.maps import map_of, put_lines
 from combat.transfer.limits import UnusableError
 from combat.transfer.maps import pictures, universal_vtt
 
@@ -71,13 +72,12 @@ def _from_universal_vtt(data: bytes, choices: Choices) -> Reading:
     map = _sized(across * square_m, down * square_m)
     map.squares = round(across, 3)
     stretch = Point(float(square_m), float(square_m))
-    map.walls = [stretched(ends, stretch) for ends in plan.walls]
-    map.doors = [
-        {"id": number, "ends": stretched(portal.ends, stretch), "open": portal.open}
-        for number, portal in enumerate(plan.portals, 1)
-    ]
+    lines = [Line(stretched(ends, stretch)) for ends in plan.walls]
+    for number, portal in enumerate(plan.portals, 1):
+        lines.append(Line(stretched(portal.ends, stretch), LineKind.DOOR, id=number, open=portal.open))
+    require_room(lines)
+    put_lines(map, lines)
     map.last_door = len(map.doors)
-    require_room(map)
     picture = _embedded(plan.image) if plan.image else None
     if picture and not fits(picture, map):
         shown = round(across * picture.height / picture.width, 1)
@@ -117,7 +117,7 @@ def read(data: bytes, name: str, choices: Choices) -> Reading:
     try:
         reading = _read(data, choices)
         map = reading.map
-        hex_m = choices.hex_m or fitting_hex_m(rows.map_of(map))
+        hex_m = choices.hex_m or fitting_hex_m(map_of(map))
         for field, value in Grid.over(map.width_m, map.height_m, hex_m):
             setattr(map, field, value)
     except RefusedError as refusal:

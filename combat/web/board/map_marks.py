@@ -58,7 +58,7 @@ def _zone(fight: Fight, covered: Covered, known: HexSet, audience: Audience) -> 
     firer, _, zone = covered
     if not audience.is_gm and (zone.secret or firer.number in audience.hidden):
         return None
-    places = [place for place in zones.hexes_of(fight, zone) if hexsets.has(known, place)]
+    places = [place for place in zones.hexes_of(fight, firer, zone) if hexsets.has(known, place)]
     centre = zone.centre
     if not (places and centre and zone.stood):
         return None

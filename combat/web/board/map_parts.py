@@ -1,6 +1,5 @@
 """An encounter's picture, ground, fog and marks. They are separate parts, so that a move sends only what it changed."""
 
-from collections.abc import Hashable
 from typing import NamedTuple
 
 from django.template.loader import render_to_string
@@ -11,11 +10,11 @@ from campaign.cache import Cache, cached
 from combat.engine.board import fog
 from combat.engine.state.battle_map import BattleMap
 from combat.engine.state.fight import Fight
+from combat.engine.state.map_grid import Grid
 from combat.geometry import hexsets
 from combat.geometry.clipping import clipped
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
-from combat.geometry.walls import Segment
 from combat.knowledge import map_tiles
 from combat.knowledge.map_tiles import Cutting
 from combat.knowledge.visibility import Audience, players_map
@@ -60,26 +59,21 @@ def _known_picture(map: BattleMap, known: HexSet) -> SafeString:
     return format_html('<svg class="layer" aria-hidden="true" shape-rendering="crispEdges">{}</svg>', tiles)
 
 
-def _ground(fight: Fight, map: BattleMap, is_gm: bool) -> SafeString:
-    doors = tuple((door["id"], door["open"], *door["ends"]) for door in map.doors)
-    key: Hashable = (fight.site.layout, bool(map.walls), bool(map.pictured), tuple(map.terrain.items()), doors, is_gm)
-    return _GROUNDS.get(key, lambda: map_layers.ground_layer(map, numbered=is_gm))
+def _ground(map: BattleMap, is_gm: bool) -> SafeString:
+    key = (Grid.of(map), bool(map.pictured), tuple(map.terrain.items()), tuple(map.lines), is_gm)
+    return _GROUNDS.get(key, lambda: map_layers.ground_layer(map, is_gm))
 
 
 def _known_ground(fight: Fight, known: HexSet) -> SafeString:
-    """Walls and doors are sorted, since their stored order would hint at the ones that the players have not seen."""
-    map, layout = fog.as_last_seen(fight), fight.site.layout
+    map = players_map(fight.encounter, fog.as_last_seen(fight))
     margin = hexsets.grown(known, map.columns, map.rows)
-    walls = layout.walls if map.walls is fight.site.map.walls else map.layout().walls
-    doors = clipped(layout, tuple(Segment(*door["ends"]) for door in map.doors), margin)
-    doors.sort(key=lambda part: part.segment)
+    parts = clipped(fight.site.layout, tuple([line.ends for line in map.lines]), margin)
     map = changed(
         map,
-        terrain={name: kind for name, kind in map.terrain.items() if hexsets.has(known, Hex.named(name))},
-        walls=sorted(list(part.segment) for part in clipped(layout, walls, margin)),
-        doors=[{**map.doors[part.number], "ends": list(part.segment)} for part in doors],
+        terrain={name: paint for name, paint in map.terrain.items() if hexsets.has(known, Hex.named(name))},
+        lines=[changed(map.lines[part.number], ends=part.segment) for part in parts],
     )
-    return map_layers.ground_layer(players_map(fight.encounter, map), numbered=False)
+    return map_layers.ground_layer(map, is_gm=False)
 
 
 @cached
@@ -98,9 +92,9 @@ def _fog(fight: Fight, map: BattleMap, view: fog.View, is_gm: bool) -> SafeStrin
         "margin": _runs(hexsets.grown(view.known, map.columns, map.rows)),
     }
     if is_gm:
-        believed = {door["id"]: door for door in fog.as_last_seen(fight).doors}
+        believed = fog.as_last_seen(fight).doors
         context["unseen"] = " ".join(str(number) for number in sorted(fog.out_of_sight(fight)))
-        context["misremembered"] = " ".join(str(door["id"]) for door in map.doors if door != believed.get(door["id"]))
+        context["misremembered"] = " ".join(str(door.id) for door in map.doors if door not in believed)
         if fog.remembered_plan(fight):
             context["remembered"] = _known_ground(fight, view.known)
     return render_to_string("map/fog.html", context)
@@ -111,10 +105,10 @@ def _parts(fight: Fight, is_gm: bool) -> tuple[SafeString, ...]:
     if not fight.encounter.columns:
         return nothing, nothing, nothing
     if not fog.is_on(fight):
-        return _whole_picture(map), _ground(fight, map, is_gm), nothing
+        return _whole_picture(map), _ground(map, is_gm), nothing
     view = fog.view(fight)
     if is_gm:
-        return _whole_picture(map), _ground(fight, map, is_gm), _fog(fight, map, view, is_gm)
+        return _whole_picture(map), _ground(map, is_gm), _fog(fight, map, view, is_gm)
     return _known_picture(map, view.known), _known_ground(fight, view.known), _fog(fight, map, view, is_gm)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.utils.safestring import SafeString, mark_safe
 
 from combat.engine.actions.at_spot import AtSpot
-from combat.engine.board import landings
+from combat.engine.board import cover, landings
 from combat.engine.board.ground import Ground
 from combat.engine.state.fight import Fight
 from combat.geometry import hexes, hexsets
@@ -76,7 +76,8 @@ def at_spot(fight: Fight, intent: AtSpot, marked: Iterable[Hex] = (), known: Hex
     if ends is None or not ground.inside(ends[1]):
         return mark_safe("")
     start, end = ends
-    shown = _Overlay(_spot(start), _spot(end), "", tuple(map(_spot, marked)), ground.layout.blocked(start, end))
+    is_clear = cover.is_clear(fight, cover.eye_of(fight, fight.figure(intent.actor)), cover.standing_at(fight, end))
+    shown = _Overlay(_spot(start), _spot(end), "", tuple(map(_spot, marked)), not is_clear)
     if area := hexsets.of(intent.swept(fight)):
         shown = shown._replace(area=hexmap.border(area & known))
     if blast_m := intent.blast_m(fight):

@@ -27,7 +27,7 @@ def _door_beside(fight: Fight, place: Hex) -> dict[str, Any] | None:
     neighbours = [place.step(side) for side in hexes.DIRECTIONS]
     # On a large map a token is drawn wider than its hex, and covers a door one step away too.
     if thin := next(filter(None, map(fight.site.door_beside, [place, *neighbours])), None):
-        return {"open": thin["open"], "command": "thin_door", "values": {"door": thin["id"]}}
+        return {"open": thin.open, "command": "thin_door", "values": {"door": thin.id}}
     for neighbour in neighbours:
         terrain = fight.site.painted(neighbour)
         if terrain in (Terrain.DOOR, Terrain.OPEN_DOOR):

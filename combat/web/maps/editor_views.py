@@ -18,7 +18,7 @@ from combat.engine.state.battle_map import BattleMap
 from combat.engine.state.map_grid import Grid
 from combat.models import Map
 from combat.services import map_drawing, map_uses
-from combat.store import rows
+from combat.store.maps import lay, map_of
 from combat.web.common import replies
 from combat.web.maps import map_cards, map_layers
 from combat.web.maps.forms import GridForm
@@ -39,15 +39,15 @@ def _advice(map: BattleMap) -> dict[str, str]:
 
 
 def _state(seat: Seat, row: Map) -> dict[str, Any]:
-    map = rows.map_of(row)
+    map = map_of(row)
     lengths = {"width_m": map.width_m, "square_m": map.square_m, "hex_m": map.hex_m}
     fields = {name: plain(length) for name, length in lengths.items() if length}
     return {
         "revision": map.revision,
         "grid": Grid.of(map).model_dump(mode="json"),
         "square_m": float(map.width_m / map.squares) if map.squares else None,
-        "walls": map.walls,
-        "doors": map.doors,
+        "walls": row.walls,
+        "doors": row.doors,
         "painted": list(map.terrain),
         "picture": map_layers.picture_layer(map, map_cards.picture_url(seat.campaign, row)),
         "ground": map_layers.ground_layer(map),
@@ -75,7 +75,7 @@ def preview(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     if not form.is_valid():
         return JsonResponse({"problem": all_errors(form)}, status=422)
     try:
-        rows.lay(map, form.grid)
+        lay(map, form.grid)
     except RefusedError as refusal:
         return JsonResponse({"problem": sentence(refusal)}, status=422)
     return JsonResponse({"map": _state(seat, map)})

@@ -160,7 +160,7 @@ class FightPanel(RollPanel[FightRollForm]):
         if self.assessment and (route := self.assessment.route) and route.steps:
             return charge(route.path, ends[1])
         zone = ground.radius(intent.zone_m) if isinstance(intent, Firing) and intent.blind else None
-        return line_of_fire(*ends, marked, zone, isinstance(intent, Attack) and ground.wall_between(actor, target))
+        return line_of_fire(*ends, marked, zone, isinstance(intent, Attack) and not ground.has_line(actor, target))
 
     def tabs(self) -> dict[Kind, bool]:
         """Those that the figure can use, and the one that the form is on."""

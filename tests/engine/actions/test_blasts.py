@@ -13,7 +13,7 @@ from combat.engine.play import assess, play
 from combat.geometry.hexes import Hex, Terrain
 from combat.rules.dice import Dice
 from combat.rules.terms import Purpose
-from tests.engine.field import Always, add, call, choice_of
+from tests.engine.field import Always, add, call, choice_of, paint
 
 SPOT = Hex(19, 5)
 
@@ -35,7 +35,7 @@ def thrown(fight, throw, **faces):
 def test_rings_follow_the_map_and_a_wall_shelters(field, throw):
     for place in ((19, 6), (19, 8), (19, 9), (19, 3)):
         add(field, "Thug", "enemies", place)
-    maps.paint(field, [Hex(19, 4)], Terrain.WALL)
+    paint(field, [Hex(19, 4)], Terrain.WALL)
     situation = assess(field, throw).situation
     assert [(target.name, target.ring) for target in situation.targets] == [("Thug 1", "inner"), ("Thug 2", "outer")]
     assert "Thug 3" in [profile.name for profile in situation.nearby]
@@ -44,7 +44,7 @@ def test_rings_follow_the_map_and_a_wall_shelters(field, throw):
 def test_a_miss_scatters_by_its_margin_and_stops_at_a_wall(field, throw):
     # Five short, at 1.8 m each, is 9 m: the nearest is 5 hexes.
     assert thrown(field, throw, attack=5, scatter=4).landing.place == Hex(19, 10)
-    maps.paint(field, [Hex(19, 8)], Terrain.WALL)
+    paint(field, [Hex(19, 8)], Terrain.WALL)
     assert any(landing.stopped for landing in assess(field, throw).situation.landings if landing.place == Hex(19, 7))
     call(field, field.figure(throw.actor))
     assert thrown(field, throw, attack=5, scatter=4).landing.place == Hex(19, 7)

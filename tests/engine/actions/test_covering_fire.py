@@ -26,7 +26,7 @@ from combat.engine.upkeep.settling import settle
 from combat.engine.upkeep.turning import turning
 from combat.geometry.hexes import Hex, Terrain
 from combat.rules.dice import Dice, DieNeededError
-from tests.engine.field import Always, add, call, choice_of, killing
+from tests.engine.field import Always, add, call, choice_of, killing, paint
 
 DOORWAY = Hex(20, 5)
 
@@ -125,11 +125,11 @@ def shot_at_since(fight, first):
 
 
 def test_a_vehicle_goes_round_a_wall_and_through_it_only_if_overruled(covered, guard, jeep):
-    maps.paint(covered, [Hex(24, row) for row in range(11)], Terrain.WALL)
+    paint(covered, [Hex(24, row) for row in range(11)], Terrain.WALL)
     close(covered)
     play(covered, placing.dragged(covered, jeep, Hex(28, 1)), Dice(rng=Always(1)))
     assert (jeep.hex, guard.hex) == (Hex(28, 1), Hex(28, 1))
-    maps.paint(covered, [Hex(24, 11)], Terrain.DOOR)
+    paint(covered, [Hex(24, 11)], Terrain.DOOR)
     close(covered)
     for intent in (
         Drive(actor=jeep.number, place=Hex(20, 1)),

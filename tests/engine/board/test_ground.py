@@ -15,7 +15,7 @@ from combat.engine.actions.move import Move
 from combat.engine.actions.place import Place
 from combat.engine.actions.ride import GetOff, Seat
 from combat.engine.board import routes, zones
-from combat.engine.edits import by_hand, figure_edits, maps, placing, vehicles
+from combat.engine.edits import by_hand, figure_edits, placing, vehicles
 from combat.engine.history import corrections
 from combat.engine.history.flagged import replay_flagged
 from combat.engine.history.history import History
@@ -28,7 +28,7 @@ from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex, Terrain
 from combat.rules.dice import Dice
 from combat.rules.result import total
-from tests.engine.field import Always, add, call
+from tests.engine.field import Always, add, call, paint
 from tests.engine.gm import told
 from tests.engine.players import named, state_of
 
@@ -67,8 +67,8 @@ def fired_at(fight):
 
 
 def wall_with_door(fight):
-    maps.paint(fight, [Hex(column, 5) for column in range(60)], Terrain.WALL)
-    maps.paint(fight, [DOORWAY], Terrain.DOOR)
+    paint(fight, [Hex(column, 5) for column in range(60)], Terrain.WALL)
+    paint(fight, [DOORWAY], Terrain.DOOR)
     close(fight)
 
 
@@ -96,7 +96,7 @@ def test_a_tactic_leaves_shut_a_door_that_a_friend_is_covering(behind_door, sold
     assert tactics.choose(behind_door, guard).intent == WorkDoor(actor=guard.number, door=DOORWAY)
 
 
-@pytest.mark.parametrize("opening", [swing_door, lambda fight, place: maps.paint(fight, [place], None)])
+@pytest.mark.parametrize("opening", [swing_door, lambda fight, place: paint(fight, [place], None)])
 def test_the_gms_edit_draws_fire_in_the_same_undo(behind_door, guard, opening):
     before, first = state_of(behind_door), len(behind_door.entries)
     opening(behind_door, DOORWAY)

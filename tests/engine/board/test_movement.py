@@ -19,6 +19,7 @@ from combat.geometry import hexes, hexsets
 from combat.geometry.hexes import Hex, Terrain
 from combat.rules.dice import Dice
 from combat.rules.terms import Kind, Movement, Posture
+from tests.engine.field import paint
 from tests.engine.players import named, usual
 
 MISS = {"die-attack-0": 2}
@@ -166,7 +167,7 @@ def test_walls_and_able_enemies_bar_the_way_and_a_door_beside_him_is_free(fight)
 @pytest.fixture
 def corridor(fight):
     """Vasquez at 0,0, in a passage down column 0, with a guard at 0,3."""
-    maps.paint(fight, [Hex(1, row) for row in range(7)] + [Hex(0, 7)], Terrain.WALL)
+    paint(fight, [Hex(1, row) for row in range(7)] + [Hex(0, 7)], Terrain.WALL)
     return put(fight, "Vasquez", 0, 0), put(fight, "Guard 1", 0, 3)
 
 
@@ -240,7 +241,7 @@ def test_he_does_not_face_an_enemy_whom_the_fog_hides(fight):
 
 
 def test_a_charge_runs_forward_round_a_wall_and_strikes_the_face_that_it_arrives_at(fight):
-    maps.paint(fight, [Hex(0, 3), Hex(1, 2), Hex(1, 3)], Terrain.WALL)
+    paint(fight, [Hex(0, 3), Hex(1, 2), Hex(1, 3)], Terrain.WALL)
     vasquez, guard = put(fight, "Vasquez", 0, 0), put(fight, "Guard 1", 0, 4)
     play(fight, placing.TurnFigure(actor=guard.number, facing=5))
     charge = usual(fight, vasquez, Kind.COLLISION, guard)

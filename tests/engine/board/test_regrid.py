@@ -18,7 +18,7 @@ from combat.engine.state.encounter import Fog
 from combat.engine.state.fight import Fight
 from combat.engine.state.map_grid import Grid, laid
 from combat.engine.upkeep import log
-from combat.geometry import hexsets, paths, walls
+from combat.geometry import hexsets, paths, plane
 from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice
 from combat.rules.values import changed
@@ -53,7 +53,7 @@ def divided(fight, rng, solid):
         map.terrain = {Hex(map.columns // 2, row).name: "wall" for row in range(map.rows)}
     else:
         # Some run exactly through the centres of hexes.
-        upright = walls.centre(Hex(map.columns // 2, 0), map.hex_m).x
+        upright = plane.centre(Hex(map.columns // 2, 0), map.hex_m).x
         top, bottom = rng.choice([(upright, upright), (rng.uniform(10, 20), rng.uniform(10, 20))])
         map.walls = [[top, 0, bottom, float(map.height_m)]]
     fight = on(fight.copy(), map)
@@ -87,7 +87,7 @@ def test_nobody_changes_sides_and_no_fog_lifts(fight, solid):
 
 def test_with_no_room_on_his_side_a_figure_leaves_the_map(fight):
     map, vasquez = changed(fight.map), named(fight, "Vasquez")
-    x, y = walls.centre(vasquez.hex, map.hex_m)
+    x, y = plane.centre(vasquez.hex, map.hex_m)
     corners = [(x - 0.1, y - 0.1), (x + 0.1, y - 0.1), (x + 0.1, y + 0.1), (x - 0.1, y + 0.1)]
     map.walls = [[*corner, *corners[index - 1]] for index, corner in enumerate(corners)]
     after = regridded(on(fight, map), "2.7")
@@ -115,7 +115,7 @@ def test_a_correction_from_before_it_puts_figures_on_the_new_grid(fight):
     play(fight, placing.FollowMap(on=True))
     guard, vasquez = named(fight, "Guard 1"), named(fight, "Vasquez")
     play(fight, by_hand.SetMovement(actor=guard.number, movement="walking"))
-    start = walls.centre(guard.hex, 2)
+    start = plane.centre(guard.hex, 2)
     call(fight, vasquez)
     shot = play(fight, usual(fight, vasquez, target=guard), Dice(rng=Always(2)))
     call(fight, guard)
@@ -123,4 +123,4 @@ def test_a_correction_from_before_it_puts_figures_on_the_new_grid(fight):
     after = regridded(fight, "0.5")
     corrections.correct(History(after, after.entries), shot, intent_of(shot), Dice(rng=killing()))
     assert guard.sheet.fallen == "dead"
-    assert walls.centre(guard.hex, Decimal("0.5")) == pytest.approx(start, abs=0.5)
+    assert plane.centre(guard.hex, Decimal("0.5")) == pytest.approx(start, abs=0.5)

@@ -9,13 +9,13 @@ from combat.engine.actions.door import swing_door
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.move import Move
 from combat.engine.board import pace
-from combat.engine.edits import by_hand, figure_edits, maps, roster
+from combat.engine.edits import by_hand, figure_edits, roster
 from combat.engine.play import play
 from combat.engine.tactics import all_shots, autoplay, tactics
 from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex, Terrain
 from combat.rules.dice import Dice
-from tests.engine.field import Always, add, choice_of, killing
+from tests.engine.field import Always, add, choice_of, killing, paint
 
 
 def action_of(fight, figure):
@@ -30,9 +30,9 @@ def action_of(fight, figure):
 
 
 def wall(fight, column, door=None):
-    maps.paint(fight, [Hex(column, row) for row in range(12) if row != door], Terrain.WALL)
+    paint(fight, [Hex(column, row) for row in range(12) if row != door], Terrain.WALL)
     if door is not None:
-        maps.paint(fight, [Hex(column, door)], Terrain.DOOR)
+        paint(fight, [Hex(column, door)], Terrain.DOOR)
     close(fight)
 
 
@@ -143,7 +143,7 @@ def test_he_searches_where_he_saw_an_enemy_vanish_and_then_gives_up(field):
 
 
 def test_running_into_someone_hidden_ends_his_move(field):
-    maps.paint(field, [Hex(6, row) for row in range(12) if row != 5], Terrain.WALL)
+    paint(field, [Hex(6, row) for row in range(12) if row != 5], Terrain.WALL)
     guard, _ = add(field, "Guard", "enemies", (5, 5), "charge"), add(field, "Thug", "party", (12, 4))
     add(field, "Guard", "enemies", (20, 1))
     lurker = add(field, "Thug", "party", (6, 5))

@@ -3,13 +3,13 @@
 import pytest
 
 from campaign.terms import Location, WoundLevel
-from combat.engine.edits import by_hand, maps
+from combat.engine.edits import by_hand
 from combat.engine.play import play
 from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex, Terrain
 from combat.web.board.routes import dropped, fire_warning
 from tests.engine.board.test_ground import DOORWAY, cover, truck_at
-from tests.engine.field import add, call
+from tests.engine.field import add, call, paint
 
 
 @pytest.fixture
@@ -32,10 +32,10 @@ def test_the_walk_after_opening_fire_warns_that_it_ends_the_fire(field, soldier,
 
 def test_a_drive_is_measured_round_a_wall_and_a_closed_door_is_pointed_out(field, guard):
     lorry = truck_at(field, (20, 1), guard)
-    maps.paint(field, [Hex(24, row) for row in range(11)], Terrain.WALL)
+    paint(field, [Hex(24, row) for row in range(11)], Terrain.WALL)
     close(field)
     assert dropped(field, [guard, lorry], Hex(28, 1))["label"] == "Drive 48 m"
-    maps.paint(field, [Hex(24, 11)], Terrain.DOOR)
+    paint(field, [Hex(24, 11)], Terrain.DOOR)
     close(field)
     assert dropped(field, [lorry], Hex(28, 1))["warning"] == "A wall is in the way. Opening a door would give a way."
 
