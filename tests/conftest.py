@@ -15,11 +15,14 @@ from campaign.models.campaign import new_token
 from combat.models import Combatant, Encounter
 from combat.services.sample import SLUG, create_raid
 from tests.engine.conftest import arm, armed, field, fight  # noqa: F401
+from tests.flat import flatten_the_sample
 from tests.seeded import seed_dice
 from tests.server import PASSWORD, Server
 from tests.snapshot import Snapshot
 from tests.table import Table
 from tests.template_errors import _no_missing_attributes  # noqa: F401
+
+flatten_the_sample()
 
 CAST = ("gm", "player", "outsider")
 _cookies = {}

@@ -135,10 +135,11 @@ def _demo_server(database_url):
     server = Server(tempfile.mkdtemp(prefix="knockdown-demo-"), database_url)
     atexit.register(shutil.rmtree, server.folder)
     atexit.register(server.close)
-    server.manage("demo", "--password", PASSWORD)
     # As in the `table` fixture. A test of movement or fog switches it on under Scene.
     plain = "movement_follows_map=False, fog='none', fog_declined=True, explored=''"
     by_hand = (
+        "from tests.flat import flatten_the_sample; flatten_the_sample()",
+        f"from django.core.management import call_command; call_command('demo', password={PASSWORD!r})",
         "from campaign.models import Character; from combat.models import Combatant, Encounter",
         f"Encounter.objects.update({plain})",
         "Combatant.objects.filter(label='Guard A').update(label='Guard 3')",

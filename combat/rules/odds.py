@@ -54,6 +54,8 @@ class Bar:
     chances: dict[str, Fraction]
     # In a blast: whose bar it is, as an index of `Situation.exposed`. The first bar is the throw's own.
     exposed: int | None = None
+    # The chance of a hit on a part that nothing covers.
+    clear: Fraction = Fraction(0)
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,7 @@ class _Chances(defaultdict[str, Fraction]):
         super().__init__(Fraction)
         self.situation = situation
         self.book = book
+        self.uncovered = Fraction(0)
 
     def wounds(self, chance: Fraction, victim: Profile, blow: Blow) -> None:
         if victim.inanimate:
@@ -86,14 +89,17 @@ class _Chances(defaultdict[str, Fraction]):
             return
         # Counted in whole hundredths, as (location face, wound face) pairs.
         pairs: dict[str, int] = defaultdict(int)
+        uncovered = 0
         for face in D10:
             force = force_of(blow, victim, location_at(shifted(face, blow, self.book), self.book), self.book)
+            uncovered += force.cover is None
             if force.stopped:
                 pairs[COVER] += len(D10)
                 continue
             keeps = len(D10) if force.keeps_on is None else min(force.keeps_on, len(D10))
             pairs[force.level] += keeps
             pairs[force.level.shifted(-1)] += len(D10) - keeps
+        self.uncovered += chance * uncovered * FACE
         for level, count in pairs.items():
             self[level] += chance * count * FACE * FACE
 
@@ -108,7 +114,7 @@ class _Chances(defaultdict[str, Fraction]):
         return 1 - chance - check.chance
 
     def bar(self, name: str, exposed: int | None = None) -> Bar:
-        return Bar(name, {outcome: self[outcome] for outcome in OUTCOMES if self.get(outcome)}, exposed)
+        return Bar(name, {outcome: self[outcome] for outcome in OUTCOMES if self.get(outcome)}, exposed, self.uncovered)
 
 
 def _fire(situation: Situation, book: Rulebook) -> Odds:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
+from typing import NamedTuple
 
 from django.db import transaction
 
@@ -19,7 +20,7 @@ from combat.rules.terms import Movement, Posture
 from combat.services import characters, encounters
 from combat.services.fights import Submission, perform
 from combat.services.sample_brawl import plan_brawl
-from combat.services.sample_map import sample_map
+from combat.services.sample_map import QUAY, Plan, sample_map
 from combat.store import rows
 
 SLUG = "demo"
@@ -32,18 +33,27 @@ _PARTY = (
     ("Lindqvist", 15, 9, 3, {"Combat Rifleman": 2, "Melee": 3, "Balance": 2}, ("Shotgun", "Machete", "Breastplate")),
 )  # fmt: skip
 
-# column, row, facing
-_POSITIONS = {
-    "Vasquez": (2, 5, 2),
-    "Okafor": (3, 2, 2),
-    "Lindqvist": (4, 7, 1),
-    "Guard 1": (7, 4, 5),
-    "Guard 2": (8, 7, 4),
-    "Guard 3": (13, 5, 5),
-    "Rooftop sniper": (16, 0, 4),
-    "Dock worker": (6, 1, 3),
-    "Truck": (1, 9, 1),
-}
+
+class Raid(NamedTuple):
+    plan: Plan
+    # By label: column, row and facing.
+    positions: Mapping[str, tuple[int, int, int]]
+
+
+RAID = Raid(
+    QUAY,
+    {
+        "Vasquez": (3, 4, 2),
+        "Okafor": (4, 3, 2),
+        "Lindqvist": (5, 8, 1),
+        "Guard 1": (8, 5, 5),
+        "Guard 2": (8, 7, 5),
+        "Guard 3": (10, 8, 5),
+        "Rooftop sniper": (8, 3, 4),
+        "Dock worker": (3, 1, 3),
+        "Truck": (1, 9, 1),
+    },
+)
 
 
 def _armoury(campaign: Campaign) -> dict[str, Weapon | Armour]:
@@ -80,7 +90,7 @@ def _set_up(fight: Fight, party: list[Character], map: Map, armoury: Mapping[str
 
     maps.use(fight, map.number)
     for figure in fight.present:
-        column, row, facing = _POSITIONS[figure.label]
+        column, row, facing = RAID.positions[figure.label]
         fight.set(figure, hex=Hex(column, row), facing=facing, turned=True)
     fight.say("The figures take their places.", secret=True)
 
@@ -94,7 +104,7 @@ def create_raid(gm: User, player: User | None = None) -> Campaign:
         members.join(campaign, player)
     armoury = _armoury(campaign)
     party = _party(campaign, gm, player, armoury)
-    map = sample_map(campaign)
+    map = sample_map(campaign, RAID.plan)
     notes = "The sniper holds fire until a guard falls."
     encounter = campaigns.add(campaign, Encounter(name="Warehouse raid", gm_notes=notes))
     submission = Submission(campaign, encounter.number, gm.username)

@@ -1,6 +1,6 @@
 """The sample campaign's maps: a warehouse on a quay, and a tavern."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from itertools import pairwise
 from pathlib import Path
@@ -8,9 +8,12 @@ from typing import NamedTuple
 
 from campaign.models import Campaign
 from campaign.services.writing import insert, writing
+from combat.engine.state.drawing import Floor, Line, LineKind, Paint, Surface
 from combat.engine.state.map_grid import Grid
+from combat.geometry.plane import Segment
 from combat.models import Map
 from combat.services.pictures import new_picture
+from combat.store.maps import put_lines, put_terrain
 
 # Not under static/, where a player could fetch the whole picture.
 _PICTURES = Path(__file__).with_name("sample_pictures")
@@ -22,9 +25,16 @@ class Plan(NamedTuple):
     width_m: int
     height_m: int
     hex_m: Decimal
-    # Each runs from one doorway to the next.
-    walls: Sequence[Sequence[tuple[float, float]]]
-    doors: Sequence[Sequence[float]]
+    lines: Sequence[Line]
+    terrain: Mapping[str, Paint] = {}
+
+
+def _wall(*corners: tuple[float, float]) -> list[Line]:
+    return [Line(Segment(*start, *end)) for start, end in pairwise(corners)]
+
+
+def _painted(paint: Paint, names: str) -> dict[str, Paint]:
+    return dict.fromkeys(names.split(), paint)
 
 
 QUAY = Plan(
@@ -33,14 +43,30 @@ QUAY = Plan(
     width_m=31,
     height_m=22,
     hex_m=Decimal(2),
-    walls=(
-        [(17.6, 9.6), (17.6, 4.5), (29.7, 4.5), (29.7, 19.5), (24.8, 19.5)],
-        [(22.6, 19.5), (17.6, 19.5), (17.6, 12.8)],
+    lines=(
+        *_wall((17.6, 9.6), (17.6, 4.5), (26.1, 4.5)),
+        *_wall((28.2, 4.5), (29.7, 4.5), (29.7, 19.5), (24.8, 19.5)),
+        *_wall((22.6, 19.5), (17.6, 19.5), (17.6, 17.6)),
+        *_wall((17.6, 15.8), (17.6, 12.8)),
+        Line(Segment(17.6, 9.6, 17.6, 12.8), LineKind.DOOR, id=1),
+        Line(Segment(22.6, 19.5, 24.8, 19.5), LineKind.DOOR, id=2),
+        Line(Segment(17.6, 15.8, 17.6, 17.6), LineKind.WINDOW),
+        Line(Segment(14.1, 9.8, 14.1, 15.6), LineKind.LOW_WALL),
+        Line(Segment(17.6, 19.5, 17.6, 22), LineKind.BARS),
         # The office.
-        [(24.5, 4.5), (24.5, 9.5), (26, 9.5)],
-        [(28.2, 9.5), (29.7, 9.5)],
+        *_wall((24.5, 4.5), (24.5, 9.5), (26, 9.5)),
+        *_wall((28.2, 9.5), (29.7, 9.5)),
+        Line(Segment(26, 9.5, 28.2, 9.5), LineKind.LOCKED_DOOR, id=3),
+        Line(Segment(26.1, 4.5, 28.2, 4.5), LineKind.SECRET_DOOR, id=4),
     ),
-    doors=([17.6, 9.6, 17.6, 12.8], [22.6, 19.5, 24.8, 19.5], [26, 9.5, 28.2, 9.5]),
+    terrain={
+        **_painted(Floor(surface=Surface.NO_FLOOR), "0,0 0,1 0,2 0,3 0,4 0,5 0,6 0,7 0,8"),
+        **_painted(Floor(surface=Surface.NO_FLOOR), "1,0 2,0 3,0 4,0 5,0 6,0 7,0 13,0 14,0"),
+        **_painted(Floor(3), "8,2 8,3 9,2 9,3 15,0 16,0 17,0"),
+        **_painted(Floor(surface=Surface.STAIRS), "9,1"),
+        **_painted(Floor(surface=Surface.ROUGH), "5,5 6,5 6,6"),
+        **_painted(Floor(1, Surface.CRATE), "4,4 4,5 5,3 6,8 9,8 10,2 10,7 11,2 11,3 11,8 12,2 13,2 14,7 15,8 16,7"),
+    },
 )
 
 TAVERN = Plan(
@@ -50,23 +76,25 @@ TAVERN = Plan(
     height_m=11,
     # Two feet, to the millimetre.
     hex_m=Decimal("0.61"),
-    walls=(
-        [(6.6, 8.9), (0.6, 8.9), (0.6, 0.6), (14.4, 0.6), (14.4, 8.9), (8, 8.9)],
+    lines=(
+        *_wall((6.6, 8.9), (0.6, 8.9), (0.6, 0.6), (14.4, 0.6), (14.4, 8.9), (8, 8.9)),
+        Line(Segment(6.6, 8.9, 8, 8.9), LineKind.DOOR, id=1),
         # The kitchen.
-        [(10.8, 0.6), (10.8, 1.9)],
-        [(10.8, 3.2), (10.8, 4.6), (12.4, 4.6)],
-        [(13.7, 4.6), (14.4, 4.6)],
+        *_wall((10.8, 0.6), (10.8, 1.9)),
+        *_wall((10.8, 3.2), (10.8, 4.6), (12.4, 4.6)),
+        *_wall((13.7, 4.6), (14.4, 4.6)),
+        Line(Segment(10.8, 1.9, 10.8, 3.2), LineKind.DOOR, id=2),
+        Line(Segment(12.4, 4.6, 13.7, 4.6), LineKind.DOOR, id=3),
     ),
-    doors=([6.6, 8.9, 8, 8.9], [10.8, 1.9, 10.8, 3.2], [12.4, 4.6, 13.7, 4.6]),
 )
 
 
-def sample_map(campaign: Campaign, plan: Plan = QUAY) -> Map:
+def sample_map(campaign: Campaign, plan: Plan) -> Map:
     whole, small = (_PICTURES / f"{plan.picture}{suffix}.webp" for suffix in ("", "-small"))
     picture = new_picture(whole.read_bytes(), small.read_bytes())
     map = Map(name=plan.name, **dict(Grid.over(Decimal(plan.width_m), Decimal(plan.height_m), plan.hex_m)))
-    map.walls = [[*start, *end] for corners in plan.walls for start, end in pairwise(corners)]
-    map.doors = [{"id": number, "ends": list(ends), "open": False} for number, ends in enumerate(plan.doors, 1)]
+    put_lines(map, list(plan.lines))
+    put_terrain(map, dict(plan.terrain))
     map.last_door = len(map.doors)
     with writing(campaign) as locked:
         map.picture = insert(locked, picture)

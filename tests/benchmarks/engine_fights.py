@@ -16,7 +16,7 @@ from campaign.models import Character, User
 from campaign.services.writing import insert, writing
 from campaign.terms import Tactic
 from combat.models import Encounter
-from combat.services import encounters
+from combat.services import encounters, sample
 from combat.services.fights import Submission, perform
 from combat.services.sample import create_sample
 from combat.store.loading import load_fight
@@ -107,6 +107,9 @@ class Bench:
 
     def __init__(self, map_file, profile):
         installation.prepare()
+        # Version 2's raid was flat, and both releases must play the same fight.
+        if hasattr(sample, "RAID"):
+            import_module("tests.flat").flatten_the_sample()
         self.campaign = create_sample(User.objects.create_user("gm"))
         self.map_file, self.profile = Path(map_file), profile
         # By name, each forecast's opening and the runs played so far.

@@ -1,4 +1,4 @@
-"""The sample campaign's warehouse raid, built in memory, so that the engine's tests need no Django.
+"""The sample campaign's raid on flat ground, built in memory, so that the engine's tests need no Django.
 
 tests/services/test_sample.py compares it with the stored one.
 """
@@ -40,7 +40,7 @@ _PARTY = (
 )  # fmt: skip
 
 # column, row, facing
-_POSITIONS = {
+POSITIONS = {
     "Vasquez": (2, 5, 2),
     "Okafor": (3, 2, 2),
     "Lindqvist": (4, 7, 1),
@@ -129,7 +129,7 @@ def _set_up():
     fight.give(fight.figures[3].sheet, issued(ARMOURY["Grenade"]))
     maps.use(fight, 1)
     for figure in fight.present:
-        column, row, facing = _POSITIONS[figure.label]
+        column, row, facing = POSITIONS[figure.label]
         fight.set(figure, hex=Hex(column, row), facing=facing, turned=True)
     close(fight)
     return fight

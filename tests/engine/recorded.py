@@ -1,4 +1,4 @@
-"""200 seeded fights with vehicles, blasts, holds, fog, reserves and corrections, and what each comes to.
+"""200 seeded fights with vehicles, blasts, holds, fog, uneven ground, reserves and corrections.
 
 recorded.json holds a digest of each, so that a change of the engine that alters any of them is seen. When one is meant
 to, as a new rule is, write the digests again with
@@ -22,6 +22,7 @@ from combat.engine.upkeep import reserves
 from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex
 from combat.store.codec import to_column
+from tests.engine.board.uneven import roughen
 from tests.engine.history.law import Game
 from tests.engine.history.test_replay import scene
 from tests.engine.players import named
@@ -90,6 +91,8 @@ def battle(start, seed):
             place = Ground(fight).nearest_free(Hex(column, rng.randint(2, 8)))
             fight.set(figure, hex=place, tactic=Tactic(rng.choice(["advance", "advance", "charge", "hold"])))
     close(fight)
+    if seed % 7 < 3:
+        roughen(fight, seed)
     if seed % 2:
         ride.seat(fight, named(fight, "Okafor"), named(fight, "Truck"))
     if seed % 3 == 0:

@@ -7,6 +7,7 @@ import pytest
 
 from campaign.terms import RefusedError
 from combat.engine.board import zones
+from combat.engine.board.ground import Ground
 from combat.engine.edits import maps
 from combat.engine.play import assess, play
 from combat.engine.state.ledger import inverse
@@ -15,6 +16,7 @@ from combat.engine.upkeep import reserves
 from combat.engine.upkeep.log import close
 from combat.geometry import hexes
 from combat.rules.dice import Dice
+from tests.engine.board.uneven import roughen
 from tests.engine.players import named, random_intent, random_offer, random_roll, state_of
 
 
@@ -22,6 +24,7 @@ def check(fight):
     assert zones.owed(fight) == []
     on_foot = [figure.hex for figure in fight.present if figure.hex and not figure.riding_in]
     assert len(on_foot) == len(set(on_foot))
+    assert not fight.encounter.columns or all(map(Ground(fight).has_footing, on_foot))
     holders = [figure.holder for figure in fight.present if figure.held_by]
     assert len(holders) == len(set(holders))
     for figure in fight.present:
@@ -52,9 +55,12 @@ def any_intent(fight, rng):
     return random_offer(fight, rng, fight.up or fight.present[0]) or random_roll(fight, rng, rng.choice(fight.present))
 
 
-@pytest.mark.parametrize("ground", ["moving", "still", "no map"])
+@pytest.mark.parametrize("ground", ["moving", "uneven", "still", "no map"])
 def test_the_fight_stays_sound_and_its_effects_take_it_back_to_the_start(armed, ground):
-    armed.encounter.movement_follows_map = ground == "moving"
+    armed.encounter.movement_follows_map = ground in ("moving", "uneven")
+    if ground == "uneven":
+        roughen(armed, 1)
+        armed.entries.clear()
     reserves.hold_back(armed, [named(armed, "Guard 3")], arrives=2)
     armed.set(named(armed, "Guard 1"), two_weapons=True)
     if ground == "no map":

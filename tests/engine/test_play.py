@@ -29,6 +29,8 @@ def sides_standing(fight):
 
 def test_the_sample_fight_is_played_to_its_end(fight):
     rng = random.Random(1)
+    # Nobody moves here, and a wall would stop every shot at those who are indoors.
+    fight.set(fight.encounter, columns=0)
     while len(sides_standing(fight)) > 1 and fight.encounter.turn < 50:
         weapon = fight.up.in_hand
         intent = Reload(actor=fight.up.number, weapon=weapon.number) if weapon.trouble == "empty" else usual(fight)

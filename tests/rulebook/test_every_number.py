@@ -12,6 +12,7 @@ from combat.rulebook.stock import STOCK
 from combat.rules.tables import RULING_CHOICES
 from combat.rules.terms import Kind
 from tests.rulebook.editor import with_row
+from tests.rulebook.ground_probes import GROUND_NUMBERS, ground
 from tests.rulebook.probes import SITUATIONS, blasts, groups, outcome, sheets, turns
 
 # These act only in a stored fight: the label in the editor, and how to see the number at work.
@@ -76,16 +77,22 @@ def base_outcome(index):
     return outcome(SITUATIONS[index], BASE)
 
 
+@cache
+def base_ground():
+    return ground(BASE)
+
+
+def on_the_ground(book, kind=None):
+    return ground(book) != base_ground()
+
+
 def plays_differently(book, kind=None):
     if (*blasts(book), *groups(book)) != (*blasts(BASE), *groups(BASE)):
         return True
     if (*sheets(book), *turns(book)) != (*sheets(BASE), *turns(BASE)):
         return True
-    return any(
-        outcome(situation, book) != base_outcome(index)
-        for index, situation in enumerate(SITUATIONS)
-        if kind in (None, situation.kind)
-    )
+    rolls = ((index, situation) for index, situation in enumerate(SITUATIONS) if kind in (None, situation.kind))
+    return any(outcome(situation, book) != base_outcome(index) for index, situation in rolls)
 
 
 def test_the_probes_see_no_difference_where_there_is_none():
@@ -97,7 +104,8 @@ def test_changing_any_cell_changes_some_result(name):
     cells, dead = [cell for cell in CELLS if cell[0] == name], []
     for cell in cells:
         accepted = (book for book in edits(*cell) if not table_problems(TABLES[name], book))
-        if not any(plays_differently(book, KINDS.get(name.split("_")[0])) for book in accepted):
+        differs = on_the_ground if name == "part_heights" or cell[1] in GROUND_NUMBERS else plays_differently
+        if not any(differs(book, KINDS.get(name.split("_")[0])) for book in accepted):
             dead.append(cell)
     assert cells
     assert dead == []

@@ -25,4 +25,4 @@ def test_the_engines_raid_is_the_samples(table):
     assert [described(figure.sheet) for figure in stored.present] == [
         described(figure.sheet) for figure in built.present
     ]
-    assert (stored.map.walls, stored.map.doors) == (built.map.walls, built.map.doors)
+    assert stored.map.lines == built.map.lines

@@ -205,7 +205,8 @@ class AreaFire(AtSpot):
     def gms_button(self, fight: Fight, situation: Situation | None) -> str:
         return "Open fire" if situation and not situation.targets else self.button
 
-    def hints(self, situation: Situation) -> list[str]:
+    @classmethod
+    def hints(cls, situation: Situation) -> list[str]:
         until = f"until {situation.attacker.name}'s next action"
         return (
             [] if situation.targets else [f"Nobody is in the area. Whoever enters or leaves it is fired at, {until}."]

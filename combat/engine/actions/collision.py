@@ -291,7 +291,8 @@ class Collision(Roll):
                 consequences.knock_down(fight, figure, impact.phases or fight.book.whole("wound_recovery"))
         return aftermath + consequences.take_hits(fight, result.hits)
 
-    def hints(self, situation: Situation) -> list[str]:
+    @classmethod
+    def hints(cls, situation: Situation) -> list[str]:
         falling = (figure for figure in (situation.attacker, situation.opponent) if figure.drop_m)
         return [f"Knocked back, {figure.name} would fall {plain(figure.drop_m)} m." for figure in falling]
 

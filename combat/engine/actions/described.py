@@ -136,7 +136,8 @@ class Described(Act):
         """`situation` is None while the form has an error."""
         return self.button
 
-    def hints(self, situation: Situation) -> list[str]:
+    @classmethod
+    def hints(cls, situation: Situation) -> list[str]:
         return []
 
     def progress(self, fight: Fight) -> str:

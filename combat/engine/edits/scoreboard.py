@@ -5,6 +5,7 @@ from collections.abc import Container
 
 from campaign.terms import WoundLevel
 from combat.engine.edits.by_hand import Injure
+from combat.engine.state.conditions import OVER_THE_EDGE
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.figure import Figure
 from combat.engine.state.story import Score, Story
@@ -17,7 +18,7 @@ def fate_of(figure: Figure) -> str:
     """How the figure is out of the fight, in the words of `Score.fate`. Empty if it is not."""
     if figure.wrecked:
         return "wrecked"
-    return figure.sheet.fallen or next(filter(figure.has_condition, ("surrendered", "fled")), "")
+    return figure.sheet.fallen or next(filter(figure.has_condition, ("surrendered", "fled", OVER_THE_EDGE)), "")
 
 
 def score_in(end: Story, figure: Figure) -> Score:
@@ -61,7 +62,7 @@ class Scoreboard:
             own[column] += story.situation.bursts if known is None or attacker in known else 1
         own["hits"] += story.result.outcome == Outcome.HELD
         for hit in story.result.hits:
-            if hit.figure in unseen:
+            if hit.figure in unseen or hit.stopped:
                 continue
             own["hits"] += 1
             if hit.wound != WoundLevel.NONE:

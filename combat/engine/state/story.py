@@ -24,7 +24,7 @@ class Score(Frozen):
     wounds_taken: int = 0
     fallen: Annotated[str, Field(pattern="^(dead|unconscious)?$")] = ""
     # How the figure was out of the fight, before stun cleared.
-    fate: Annotated[str, Field(pattern="^(dead|unconscious|fled|surrendered|wrecked)?$")] = ""
+    fate: Annotated[str, Field(pattern="^(dead|unconscious|fled|surrendered|over the edge|wrecked)?$")] = ""
 
     @property
     def state(self) -> str:

@@ -18,7 +18,7 @@ from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
 from combat.geometry import hexes, paths
 from combat.geometry.hexes import Hex, Terrain
-from combat.web.board import hexmap
+from combat.web.board import ahead, hexmap
 from combat.web.board.hexmap import line as line
 
 
@@ -102,10 +102,12 @@ def _door_hint(fight: Fight, route: Route) -> str:
 def _move(fight: Fight, figure: Figure, place: Hex) -> dict[str, Any]:
     route = Move(actor=figure.number, place=place).route(fight)
     in_all = f" ({plain(route.total_m)} m in all)" if route.total_m != route.metres else ""
+    detail = " ".join(filter(None, [ahead.effort(route), ahead.exposed_at(fight, figure, place)]))
     label = f"{route.gait.label.capitalize()} {plain(route.metres)} m{in_all}"
     warning = _warning(route.objections, _door_hint(fight, route), fire_warning(fight, figure, route.path))
     rolls = bool(zones.crossed_by(fight, figure, route.path))
-    return {"line": line(route.path), "kind": route.gait, "label": label, "warning": warning, "rolls": rolls}
+    shown = {"line": line(route.path), "kind": route.gait, "label": label, "detail": detail}
+    return shown | {"warning": warning, "rolls": rolls}
 
 
 def _drive(fight: Fight, vehicle: Figure, place: Hex) -> dict[str, Any]:
@@ -113,7 +115,8 @@ def _drive(fight: Fight, vehicle: Figure, place: Hex) -> dict[str, Any]:
     met = drive.fire_met(fight, vehicle, route.path)
     label = f"Drive {plain(route.metres)} m"
     warning = _warning(route.objections, _door_hint(fight, route), _would_cross(vehicle, met))
-    return {"line": line(route.path), "kind": "walk", "label": label, "warning": warning, "rolls": bool(met)}
+    shown = {"line": line(route.path), "kind": "walk", "label": label, "detail": ahead.effort(route)}
+    return shown | {"warning": warning, "rolls": bool(met)}
 
 
 def _collision(fight: Fight, figure: Figure, other: Figure, ends: tuple[Hex, Hex]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from campaign.access import Seat
 from campaign.models import CarriedWeapon, Character, Weapon, Wound
 from campaign.names import by_name, sort_key
-from campaign.terms import ATTRIBUTES, CharacterKind, Location, WoundLevel
+from campaign.terms import ATTRIBUTES, CharacterKind, WoundLevel
 from combat.engine.state.belongings import Carried
 from combat.engine.state.encounter import Status
 from combat.engine.state.entry import EntryKind
@@ -28,6 +28,7 @@ from combat.store import steps
 from combat.store.loading import load_sheet
 from combat.web.characters import notes
 from combat.web.characters.equipment import hand_over_card
+from combat.web.common.body import OUTLINES
 from combat.web.common.fragments import fragment
 from combat.web.encounter import tracker
 from combat.web.log import log
@@ -36,18 +37,6 @@ from combat.web.party.health import health_of
 HISTORY = 12
 # Older rests, restockings and first aid are folded away.
 DOWNTIME = 4
-
-# The body diagram, seen from the front, top to bottom.
-_OUTLINES = {
-    Location.HEAD: "M60 4a14 16 0 1 0 .01 0z",
-    Location.UPPER_TORSO: "M44 40h32q6 0 6 6l-3 36H41l-3-36q0-6 6-6z",
-    Location.WEAPON_ARM: "M35 43l1 20-12 43-11-3 11-50q3-9 11-10z",
-    Location.OFF_ARM: "M85 43l-1 20 12 43 11-3-11-50q-3-9-11-10z",
-    Location.HAND: "M16 108a7 9 0 1 0 .01 0zM104 108a7 9 0 1 0 .01 0z",
-    Location.LOWER_TORSO: "M41 85h38l2 31H39z",
-    Location.LEG: "M39 119h19l-3 79H43zM62 119h19l-4 79H65z",
-    Location.FOOT: "M43 201h12v13H33q0-7 10-9zM77 201H65v13h22q0-7-10-9z",
-}
 
 
 class _Score(NamedTuple):
@@ -100,7 +89,7 @@ def _bands(sheet: Sheet, arm: Carried) -> list[dict[str, Any]]:
 
 def _body(sheet: Sheet) -> list[dict[str, Any]]:
     armour, body = sheet.armour, []
-    for location, outline in _OUTLINES.items():
+    for location, outline in OUTLINES.items():
         wounds = [wound.level for wound in sheet.wounds if wound.location == location]
         worst = max(wounds, key=list(WoundLevel).index, default="")
         body.append(

@@ -8,7 +8,7 @@ from combat.engine.actions.ride import GetOn
 from combat.engine.board import pace
 from combat.engine.state import two_weapons
 from combat.engine.state.belongings import Carried
-from combat.engine.state.conditions import OBVIOUS
+from combat.engine.state.conditions import OBVIOUS, OVER_THE_EDGE
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import GRIPS, Figure
 from combat.engine.tactics import tactics
@@ -132,7 +132,7 @@ def _ramming(fight: Fight, figure: Figure) -> dict[str, int]:
 
 
 def context(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[str, Any]:
-    obvious = () if figure.inanimate else OBVIOUS
+    obvious = () if figure.inanimate else tuple(name for name in OBVIOUS if name != OVER_THE_EDGE)
     return {
         "figure": figure,
         "forms": _forms(fight, figure, failed),

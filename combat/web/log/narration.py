@@ -60,7 +60,11 @@ def _harm(view: EntryView, hit: Hit) -> str:
 
 
 def _hit(view: EntryView, hit: Hit) -> str:
-    sentence = f"{view.name(hit.figure)} {_harm(view, hit)}."
+    name = view.name(hit.figure)
+    if hit.stopped and hit.location:
+        hits = "strays, and hits" if hit.stray else "hits"
+        return f"It {hits} the {hit.cover} in front of {name}'s {hit.location.label}."
+    sentence = f"{name} {_harm(view, hit)}{f', through the {hit.cover}' if hit.cover else ''}."
     return f"It strays: {sentence}" if hit.stray else sentence
 
 
@@ -68,9 +72,10 @@ def _impact(view: EntryView, impact: Impact) -> str:
     name = view.name(impact.figure)
     if impact.knock == Knock.STANDS:
         return f"{name} stands."
+    knocked = f"is knocked off, and falls {plain(impact.drop_m)} m" if impact.drop_m else f"is {impact.knock.label}"
     if impact.phases and view.knows(impact.figure):
-        return f"{name} is {impact.knock.label}, and needs {counted(impact.phases, 'phase')} to get up."
-    return f"{name} is {impact.knock.label}."
+        return f"{name} {knocked}, and needs {counted(impact.phases, 'phase')} to get up."
+    return f"{name} {knocked}."
 
 
 def _fumble(view: EntryView, situation: Situation, result: Result) -> str:

@@ -14,6 +14,7 @@ from combat.rules.result import Check, Modifier
 from combat.rules.situation import Profile, Situation
 from combat.rules.terms import Knock, Outcome, signed
 from combat.web.board import routes
+from combat.web.common.body import Covered, covered
 from combat.web.common.tags import percent
 
 _KEPT_UNDER_FIRE = "Whoever enters it before your next action is fired at, friend or foe."
@@ -31,6 +32,9 @@ class Chance(NamedTuple):
     estimate: bool = False
     # Each one whom a blast may hit.
     caught: str = ""
+    cover: Covered | None = None
+    # The chance of a hit that misses the cover.
+    clear: str = ""
 
 
 def _modifiers(modifiers: tuple[Modifier, ...]) -> list[str]:
@@ -75,7 +79,20 @@ def danger(fight: Fight, actor: Figure, assessment: Assessment) -> str:
     return f"In danger: {_listed(at_risk)}." if at_risk else ""
 
 
-def chance_of(assessment: Assessment, spared: Collection[int] = ()) -> Chance | None:
+def _with_cover(chance: Chance, assessment: Assessment, on_a_map: bool) -> Chance:
+    """Only of a target whom the attacker sees. What else lies on the way may be unexplored."""
+    situation, odds = assessment.situation, assessment.odds
+    assert situation is not None
+    assert odds is not None
+    target = None if situation.traits.scatters else next(iter(situation.aimed_at), None)
+    if target is None or target.inanimate or any(item.about == "wall" for item in assessment.objections):
+        return chance
+    if not (target.cover or (on_a_map and situation.traits.ranged)):
+        return chance
+    return chance._replace(cover=covered(target), clear=percent(odds.bars[0].clear))
+
+
+def chance_of(assessment: Assessment, spared: Collection[int] = (), on_a_map: bool = False) -> Chance | None:
     """Of those in a blast, it leaves the `spared` to `danger`."""
     situation, odds = assessment.situation, assessment.odds
     if situation is None or odds is None:
@@ -86,12 +103,14 @@ def chance_of(assessment: Assessment, spared: Collection[int] = ()) -> Chance | 
         facts = f"{situation.attacker.name} goes down {own}"
         if assessment.route and assessment.route.steps:
             facts += f" · A charge of {plain(assessment.route.metres)} m"
-        return Chance(others, aim(situation), facts, estimate=True)
+        return Chance(
+            others, aim(situation), " · ".join([facts, *roll_of(situation.kind).hints(situation)]), estimate=True
+        )
     if not odds.checks:
         return Chance("", "Nobody is in the area now.", _KEPT_UNDER_FIRE)
     distance = f"{plain(situation.distance)} m, {odds.band.lower()} range" if traits.ranged else ""
     estimate = situation.kind.task.opposed or traits.blockable
-    chance = chance_of_check(odds.checks[0], aim(situation), estimate, distance)
+    chance = _with_cover(chance_of_check(odds.checks[0], aim(situation), estimate, distance), assessment, on_a_map)
     if traits.per_target:
         others = ", ".join(f"{check.name} {percent(check.chance)}" for check in odds.checks[1:])
         return chance._replace(of="; also ".join(filter(None, [chance.of, others])))

@@ -60,12 +60,13 @@ def targets(
     ground, found = Ground(fight), []
     for figure in others:
         ends, fallen = ground.ends(actor, figure), "wrecked" if figure.wrecked else figure.sheet.fallen
-        metres = ground.metres(*ends) if ends else 0
-        label = ", ".join(filter(None, [figure.label, f"{plain(metres)} m" if metres else "", fallen]))
+        metres = ground.range_m(*ends) if ends else 0
+        unseen = "" if ground.has_line(actor, figure) else "no line"
+        label = ", ".join(filter(None, [figure.label, f"{plain(metres)} m" if metres else "", fallen or unseen]))
         found.append(((bool(fallen), not actor.opposes(figure), metres), Option(figure.label, label, figure is chosen)))
     options = [option for _, option in sorted(found, key=lambda pair: pair[0])]
     if place and actor.hex:
-        return Option("", f"That hex, {plain(ground.metres(actor.hex, place))} m", chosen=True), *options
+        return Option("", f"That hex, {plain(ground.range_m(actor.hex, place))} m", chosen=True), *options
     if or_nobody:
         return *options, Option("", "An empty area", chosen=chosen is None)
     return tuple(options if chosen else [Option("", "Choose a target", chosen=True), *options])

@@ -21,7 +21,7 @@ from combat.knowledge import waiting
 from combat.knowledge.known import Known, Open, known_to
 from combat.knowledge.visibility import Audience
 from combat.rules.procedures import BLOCK_DIE
-from combat.web.board import routes
+from combat.web.board import ahead, routes
 from combat.web.common.fragments import drawn, fragment, joined
 from combat.web.common.memo import once_for
 from combat.web.player import deeds, menus
@@ -69,6 +69,8 @@ class _Move(NamedTuple):
     route: str
     danger: str = ""
     may_wait: bool = False
+    # What the ground costs, and how exposed the figure will be.
+    detail: tuple[str, ...] = ()
 
 
 class _Blow(NamedTuple):
@@ -134,8 +136,10 @@ class _Panel:
         verb = f"{route.gait} {plain(route.metres)} m"
         shown = json.dumps({"line": routes.line(route.path), "kind": route.gait, "warning": warning or danger})
         verb = f"Ask to {verb}" if self.asks else verb.capitalize()
+        exposed = "" if warning else ahead.exposed_at(self.fight, self.actor, place, self.known.explored)
+        detail = tuple(filter(None, [ahead.effort(route), exposed]))
         may_wait = not warning and self.known.may_wait_for_dice(self.actor, assessment)
-        return drawn("player/move.html", _Move(place.name, verb, warning, shown, danger, may_wait))
+        return drawn("player/move.html", _Move(place.name, verb, warning, shown, danger, may_wait, detail))
 
     def _rolling(self, picked: Open) -> list[SafeString]:
         """An offer with a roll shows its odds first, and takes the player's own dice."""

@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString
 from campaign.terms import plain
 from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.attack import Attack, Firing
+from combat.engine.actions.controls import is_on_a_map
 from combat.engine.board.ground import Ground
 from combat.engine.kinds import ROLLS
 from combat.engine.state.fight import Fight
@@ -84,6 +85,9 @@ class FightPanel(RollPanel[FightRollForm]):
     def preview(self) -> dict[str, str]:
         offers = "" if self.entering else offers_html(self.fight, self.actor, shown=self.tabs())
         return {**super().preview(), "offers": offers}
+
+    def is_on_a_map(self) -> bool:
+        return is_on_a_map(self.fight, self.actor)
 
     def company(self) -> dict[int, str]:
         if not (self.situation and isinstance(self.intent, AtSpot)):

@@ -106,6 +106,9 @@ class RollPanel(Generic[F]):
         """The kinds that have a tab, and whether the form is on it."""
         raise NotImplementedError
 
+    def is_on_a_map(self) -> bool:
+        return False
+
     def company(self) -> dict[int, str]:
         """A word for each figure whom the attacker would not wish to hit."""
         return {}
@@ -115,7 +118,7 @@ class RollPanel(Generic[F]):
         errors = {name: " ".join(map(str, messages)) for name, messages in form.errors.items()}
         pieces = self.remarks()
         if self.assessment and self.assessment.odds and self.situation:
-            view = OddsView(self.situation, form.book, form.waived, self.rules_url, self.company())
+            view = OddsView(self.situation, form.book, form.waived, self.rules_url, self.company(), self.is_on_a_map())
             pieces.append(odds_html(self.assessment.odds, view))
         else:
             problems = _Problems(self.problems(errors), form.waived)

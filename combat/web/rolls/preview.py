@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from fractions import Fraction
+from itertools import zip_longest
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString
@@ -11,9 +12,10 @@ from combat.rules.blast import caught_check
 from combat.rules.dice import D10
 from combat.rules.odds import OUTCOMES, Bar, Odds, success_chance
 from combat.rules.result import Check, Impact, Modifier
-from combat.rules.situation import Situation
+from combat.rules.situation import Landing, Profile, Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Outcome, Purpose, Ring, counted
+from combat.web.common.body import Covered, covered
 from combat.web.common.fragments import fragment, joined
 from combat.web.common.tags import exact_percent, percent
 
@@ -38,6 +40,8 @@ class OddsView(NamedTuple):
     rules_url: str
     # A word for each figure whom the attacker would not wish to hit, such as "friend".
     company: Mapping[int, str]
+    # A shot's target is then drawn even when nothing covers it.
+    on_a_map: bool = False
 
 
 class _Verdict(NamedTuple):
@@ -60,6 +64,7 @@ class _Shown(NamedTuple):
     # One of many, so its modifiers are folded away.
     folded: bool
     company: str
+    cover: Covered | None
 
 
 class _Slice(NamedTuple):
@@ -140,13 +145,22 @@ def _slices(bar: Bar, labels: Mapping[str, str] = OUTCOMES) -> tuple[_Slice, ...
     )
 
 
-def _shown(verdict: _Verdict, view: OddsView, folded: bool = False, company: str = "") -> _Shown:
+def _shown(
+    verdict: _Verdict, view: OddsView, target: Profile | None = None, folded: bool = False, company: str = ""
+) -> _Shown:
     own = tuple(item.key for item in verdict.modifiers if f"{verdict.figure}:{item.key}" in view.waived)
-    return _Shown(verdict, own, view.rules_url, folded, company)
+    is_drawn = target and not target.inanimate and (target.cover or (view.on_a_map and view.situation.traits.ranged))
+    return _Shown(verdict, own, view.rules_url, folded, company, covered(target) if target and is_drawn else None)
 
 
 def _chance_of_hit(bar: Bar) -> Fraction:
     return 1 - bar.chances.get(Outcome.MISS, Fraction(0))
+
+
+def _likeliest_landing(view: OddsView, exposed: int) -> Landing:
+    """The spot that is aimed at, or for a figure whom that does not reach, the nearest miss that does."""
+    reaching = (landing for landing in view.situation.landings if exposed in (*landing.inner, *landing.outer))
+    return next(reaching, Landing())
 
 
 def _exposed(odds: Odds, bar: Bar, view: OddsView) -> _Exposed:
@@ -154,7 +168,8 @@ def _exposed(odds: Odds, bar: Bar, view: OddsView) -> _Exposed:
     figure, chance = view.situation.exposed[bar.exposed], _chance_of_hit(bar)
     ring = figure.ring or Ring.OUTER
     check = caught_check(figure, ring, view.book)
-    roll = _shown(_check_verdict(odds, check, "", check.chance, f"to be hit in the {ring} ring"), view)
+    verdict = _check_verdict(odds, check, "", check.chance, f"to be hit in the {ring} ring")
+    roll = _shown(verdict, view, view.situation.caught_by(_likeliest_landing(view, bar.exposed), bar.exposed))
     where = f"{ring} ring" if figure.ring else "if it misses"
     company = view.company.get(figure.key, "")
     return _Exposed(figure.key, figure.name, company, where, percent(chance), exact_percent(chance), _slices(bar), roll)
@@ -184,9 +199,17 @@ def odds_html(odds: Odds, view: OddsView) -> SafeString:
     if view.situation.traits.scatters:
         return _blast_html(odds, view)
     pieces = []
-    for verdicts, bar in zip(_verdicts(view.situation, odds), odds.bars, strict=True):
+    is_attack = view.situation.traits.ranged or view.situation.traits.blockable
+    targets = view.situation.aimed_at if is_attack else ()
+    for verdicts, bar, target in zip_longest(_verdicts(view.situation, odds), odds.bars, targets):
         for verdict in verdicts:
-            shown = _shown(verdict, view, len(odds.bars) > 2, view.company.get(verdict.figure, ""))
+            shown = _shown(
+                verdict,
+                view,
+                target if verdict is verdicts[0] else None,
+                len(odds.bars) > 2,
+                view.company.get(verdict.figure, ""),
+            )
             pieces.append(fragment("roll/check.html", shown))
         pieces.append(fragment("roll/bar.html", _slices(bar)))
     return joined(pieces)

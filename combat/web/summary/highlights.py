@@ -22,6 +22,7 @@ _FATES = {
     " has surrendered.": "surrendered",
     " flees.": "fled",
     " surrenders.": "surrendered",
+    " goes over the edge, and is out of the fight.": "over the edge",
     " leaves.": "left",
 }
 
@@ -89,7 +90,7 @@ class Highlights:
         attacker = situation.attacker.key if view.sees(situation.attacker.key) else None
         armed = situation.attacker.weapon.type != WeaponType.UNARMED
         weapon = situation.attacker.weapon.name if attacker and armed else ""
-        hits = view.hits(result)
+        hits = [hit for hit in view.hits(result) if not hit.stopped]
         if situation.traits.counts_as:
             self.attacks += 1
             self.ambushed |= attacker is None

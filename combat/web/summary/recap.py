@@ -20,6 +20,7 @@ _ENDS = {
     "unconscious": ("was knocked out", "were knocked out"),
     "surrendered": ("surrendered", "surrendered"),
     "fled": ("fled", "fled"),
+    "over the edge": ("went over the edge", "went over the edge"),
     "left": ("left the fight", "left the fight"),
 }
 _FELLED = {"dead": "killed", "unconscious": "knocked out"}

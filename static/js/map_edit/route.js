@@ -24,7 +24,7 @@ export function assess(figures, hex) {
   return answers.get(query);
 }
 
-export function drawRoute({ line = "", spots = "", kind = "", label = "", warning = "" }, hex) {
+export function drawRoute({ line = "", spots = "", kind = "", label = "", detail = "", warning = "" }, hex) {
   const text = $("#route-label");
   $("#map-route").dataset.kind = kind;
   for (const element of [$("#map-route"), text]) element.toggleAttribute("data-warned", Boolean(warning));
@@ -33,7 +33,7 @@ export function drawRoute({ line = "", spots = "", kind = "", label = "", warnin
   text.textContent = label;
   if (!label) return;
   placeLabel(text, centre(hex));
-  status(warning ? `${label}. ${warning}` : label);
+  status(warning || detail ? `${label}. ${warning} ${detail}`.trim() : label);
 }
 
 // Above the finger, and inside the view.

@@ -9,6 +9,7 @@ from combat.engine.edits import (
     placing,
 )
 from combat.geometry.hexes import Terrain
+from tests.engine.field import paint
 from tests.engine.gm import GM, told
 
 DOWN = {"collision": [99, 0], "recovery": {"Guard 1": 1}}
@@ -51,6 +52,6 @@ def test_a_hidden_figure_gives_way_to_a_knock_back_and_to_a_wall(gm):
     assert gm["Guard 1"].hex == behind != gm["Rooftop sniper"].hex
 
     lair = gm["Rooftop sniper"].hex
-    gm.edit(maps.paint, [lair], Terrain.WALL)
+    gm.edit(paint, [lair], Terrain.WALL)
     assert gm.fight.encounter.terrain[lair.name] == "wall"
     assert gm["Rooftop sniper"].hex != lair

@@ -61,7 +61,7 @@ def covered(field, soldier, guard):
 
 def test_an_empty_hex_takes_rounds_and_an_action_but_no_die(covered, soldier):
     assert soldier.in_hand.loaded == 40
-    assert len(zones.hexes_of(covered, soldier.zones[0])) == 7
+    assert len(zones.hexes_of(covered, soldier, soldier.zones[0])) == 7
 
 
 def test_crossing_rolls_once_a_move_with_his_speed_and_cannot_fumble(covered, soldier, guard):

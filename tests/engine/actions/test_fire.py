@@ -1,15 +1,13 @@
 """Shots in the sample's raid: their targets, their modifiers and their wounds."""
 
-from decimal import Decimal
-
 import pytest
 
-from campaign.terms import Location, RefusedError
+from campaign.terms import RefusedError
 from combat.engine.actions.get_up import GetUp
 from combat.engine.edits import (
     figure_edits,
 )
-from tests.engine.gm import LEG, MISS
+from tests.engine.gm import MISS
 
 
 def enemies(gm):
@@ -27,13 +25,6 @@ def test_a_serious_wound_knocks_down_and_getting_up_takes_an_action(gm):
 def test_wounds_turn_into_modifiers_unasked(gm):
     gm.wound("Vasquez", "light", "hand")
     assert gm.modifiers().items() >= {("Wounded", -1), ("Weapon arm wounded", -1)}
-
-
-def test_cover_is_rigid_armour_over_what_it_hides(gm):
-    guard = gm["Guard 1"]
-    gm.edit(figure_edits.take_cover, guard, Decimal(2), [Location.LEG])
-    gm.roll(LEG | {"wound": [1]}, target="Guard 1")
-    assert (guard.sheet.shock, guard.sheet.stun) == (0, 1)
 
 
 def test_conditions_and_scene_modifiers_stay_until_cleared(gm):

@@ -273,7 +273,7 @@ def test_a_door_that_closes_ends_a_hold(fight):
     here, there = next(
         (place, other) for place in every for other in opened.neighbours(place) if layout.blocked(place, other)
     )
-    door = fight.site.door_beside(here)["id"]
+    door = fight.site.door_beside(here).id
     for figure, place in ((vasquez, here), (guard, there)):
         play(fight, Place(actor=figure.number, place=place))
     grapple = Grapple(actor=vasquez.number, target=guard.number, no_block=True, overrule=True)

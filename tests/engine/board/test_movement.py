@@ -155,7 +155,7 @@ def test_moving_spoils_an_aim_but_repositioning_changes_nothing(fight):
 def test_walls_and_able_enemies_bar_the_way_and_a_door_beside_him_is_free(fight):
     vasquez = put(fight, "Vasquez", 7, 5)
     door = fight.site.door_beside(Hex(9, 5)) or fight.site.door_beside(Hex(10, 5))
-    opening = WorkDoor(actor=vasquez.number, door=door["id"])
+    opening = WorkDoor(actor=vasquez.number, door=door.id)
     assert about(fight, move(vasquez, 12, 5)) == ["wall"]
     assert about(fight, opening) == ["reach"]
     beside = min(hexsets.members(fight.site.beside(door)))

@@ -14,12 +14,14 @@ from combat.engine.history import corrections
 from combat.engine.history.history import History
 from combat.engine.kinds import intent_of
 from combat.engine.play import play
+from combat.engine.state.drawing import Line
 from combat.engine.state.encounter import Fog
 from combat.engine.state.fight import Fight
 from combat.engine.state.map_grid import Grid, laid
 from combat.engine.upkeep import log
 from combat.geometry import hexsets, paths, plane
-from combat.geometry.hexes import Hex
+from combat.geometry.hexes import Hex, Terrain
+from combat.geometry.plane import Segment
 from combat.rules.dice import Dice
 from combat.rules.values import changed
 from tests.engine.field import Always, call, killing
@@ -41,21 +43,21 @@ def regridded(fight, hex_m, scale=1):
     before = fight.maps[1]
     map = laid(before, Grid.over(before.width_m * scale, before.height_m * scale, Decimal(hex_m)))
     fight = on(fight, map)
-    play(fight, Regrid(grid=Grid.of(map), solid=hexsets.to_text(hexsets.of(before.layout().solid))))
+    play(fight, Regrid(grid=Grid.of(map), solid=hexsets.to_text(hexsets.of(before.solid))))
     return fight
 
 
 def divided(fight, rng, solid):
     """A wall runs from the top of the picture to the bottom. The party stands along it, facing the rest across it."""
-    map = changed(fight.map, walls=[], doors=[], terrain={})
+    map = changed(fight.map, lines=[], terrain={})
     map = laid(map, Grid.over(map.width_m, map.height_m, Decimal(rng.choice(SIZES))))
     if solid:
-        map.terrain = {Hex(map.columns // 2, row).name: "wall" for row in range(map.rows)}
+        map.terrain = {Hex(map.columns // 2, row).name: Terrain.WALL for row in range(map.rows)}
     else:
         # Some run exactly through the centres of hexes.
         upright = plane.centre(Hex(map.columns // 2, 0), map.hex_m).x
         top, bottom = rng.choice([(upright, upright), (rng.uniform(10, 20), rng.uniform(10, 20))])
-        map.walls = [[top, 0, bottom, float(map.height_m)]]
+        map.lines = [Line(Segment(top, 0, bottom, float(map.height_m)))]
     fight = on(fight.copy(), map)
     fight.set(fight.encounter, **dict(Grid.of(map)), fog=Fog.SIGHT, explored=0, terrain={})
     layout = fight.site.layout
@@ -89,7 +91,7 @@ def test_with_no_room_on_his_side_a_figure_leaves_the_map(fight):
     map, vasquez = changed(fight.map), named(fight, "Vasquez")
     x, y = plane.centre(vasquez.hex, map.hex_m)
     corners = [(x - 0.1, y - 0.1), (x + 0.1, y - 0.1), (x + 0.1, y + 0.1), (x - 0.1, y + 0.1)]
-    map.walls = [[*corner, *corners[index - 1]] for index, corner in enumerate(corners)]
+    map.lines = [Line(Segment(*corner, *corners[index - 1])) for index, corner in enumerate(corners)]
     after = regridded(on(fight, map), "2.7")
     assert vasquez.hex is None
     assert "no room on that side" in after.entries[-1].story.aftermath[0][1]

@@ -8,6 +8,7 @@ from combat.engine.play import play
 from combat.engine.state.encounter import Fog
 from combat.engine.state.fight import Fight
 from combat.geometry.hexes import Hex, Terrain
+from tests.engine.field import paint
 from tests.engine.gm import GM
 from tests.engine.raid import planned_raid, quay
 
@@ -42,8 +43,8 @@ def test_it_has_latecomers_as_they_arrived(gm):
 
 def test_it_keeps_what_was_painted_but_not_what_was_explored(gm):
     gm.edit(maps.set_fog, Fog.SIGHT)
-    gm.edit(maps.paint, [Hex(0, 0)], Terrain.WALL)
-    gm.edit(maps.paint, [Hex(0, 2)], Terrain.DOOR)
+    gm.edit(paint, [Hex(0, 0)], Terrain.WALL)
+    gm.edit(paint, [Hex(0, 2)], Terrain.DOOR)
     gm.edit(swing_door, Hex(0, 2))
     twin = duplicate(gm).fight.encounter
     assert gm.fight.encounter.explored

@@ -10,12 +10,12 @@ from combat.engine.edits import (
     by_hand,
     figure_edits,
     lifetime,
-    maps,
     roster,
 )
 from combat.engine.state.figure import FigureRole, Side
 from combat.engine.upkeep import reserves
 from combat.geometry.hexes import Hex, Terrain
+from tests.engine.field import paint
 
 
 @pytest.fixture
@@ -35,7 +35,7 @@ def test_a_full_encounter_takes_nobody_new_and_nobody_back(gm, monkeypatch):
 
 
 def test_a_figure_cannot_go_into_a_wall_or_onto_another(gm):
-    gm.edit(maps.paint, [Hex(10, 3)], Terrain.WALL)
+    gm.edit(paint, [Hex(10, 3)], Terrain.WALL)
     for place, obstacle in (((10, 3), "a wall"), ((3, 2), "Okafor")):
         with pytest.raises(RefusedError, match=f"{obstacle} is in the way"):
             gm.place("Vasquez", *place)

@@ -17,6 +17,7 @@ from combat.engine.kinds import intent_of
 from combat.engine.play import assess
 from combat.engine.state.encounter import Fog
 from combat.geometry.hexes import Hex, Terrain
+from tests.engine.field import paint
 from tests.engine.gm import GM, JAM, LEG, MISS, told
 
 KNOCKED_BACK = {"collision": [99, 97]}
@@ -63,7 +64,7 @@ def test_a_corrected_knock_back_does_not_land_in_a_hex_taken_since(gm, taken_by)
     if taken_by == "figure":
         gm.place("Guard 2", *behind)
     else:
-        gm.edit(maps.paint, [behind], Terrain.WALL)
+        gm.edit(paint, [behind], Terrain.WALL)
     gm.correct(collision, KNOCKED_BACK, own_attacker_value=0)
     assert gm["Guard 1"].hex == start
     assert (gm["Guard 2"].hex == behind) == (taken_by == "figure")
@@ -141,6 +142,6 @@ def test_a_correction_explores_as_if_the_roll_had_been_right(gm):
     collision = gm.roll(thrown, actor="Guard 1", kind="collision", target="Vasquez")
     assert gm["Vasquez"].hex == (7, 6)
     assert encounter.explored != before
-    gm.edit(maps.paint, [Hex(0, 0)], Terrain.WALL)
+    gm.edit(paint, [Hex(0, 0)], Terrain.WALL)
     gm.correct(collision, thrown, target="Guard 2")
     assert (gm["Vasquez"].hex, encounter.explored) == ((7, 5), before)

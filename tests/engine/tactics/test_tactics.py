@@ -11,11 +11,14 @@ from combat.engine.actions.move import Move
 from combat.engine.board import pace
 from combat.engine.edits import by_hand, figure_edits, roster
 from combat.engine.play import play
+from combat.engine.state.belongings import issued
 from combat.engine.tactics import all_shots, autoplay, tactics
 from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex, Terrain
 from combat.rules.dice import Dice
+from combat.rules.values import changed
 from tests.engine.field import Always, add, choice_of, killing, paint
+from tests.engine.raid import ARMOURY
 
 
 def action_of(fight, figure):
@@ -167,7 +170,8 @@ def test_with_no_map_only_one_with_no_shot_closes_the_range(field):
 
 def armoured(fight, place, value=50):
     thug = add(fight, "Thug", "party", place)
-    figure_edits.take_cover(fight, thug, Decimal(value), list(Location))
+    suit = changed(ARMOURY["Breastplate"], value=Decimal(value), rigid=True, covers=tuple(Location))
+    fight.give(thug.sheet, issued(suit))
     close(fight)
     return thug
 

@@ -17,16 +17,19 @@ from combat.engine.upkeep import batch
 from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice
+from tests.engine.board.uneven import roughen
 from tests.engine.players import random_intent, random_roll, state_of
 
-GROUNDS = ["moving", "still", "no map"]
+GROUNDS = ["moving", "uneven", "still", "no map"]
 # Getting ready, standing up, a move and a door for each door, and every shot.
 MOST_INTENTS_IN_AN_ACTION = 12
 
 
 def stirred(start, rng, ground):
     fight = start.copy()
-    fight.encounter.movement_follows_map = ground == "moving"
+    fight.encounter.movement_follows_map = ground in ("moving", "uneven")
+    if ground == "uneven":
+        roughen(fight, rng.random())
     if ground == "no map":
         maps.put_away(fight)
         fight.set(fight.encounter, range_m=rng.choice([2, 20, 70, 900]))
@@ -69,7 +72,7 @@ def test_a_choice_meets_no_objection_and_changes_nothing(fight, ground):
         assert not choice.intent.overrule
         kinds.add(choice.intent.kind)
     assert {"fire", "reload", "unjam", "get_up", "pass", "melee"} <= kinds
-    assert ("move" in kinds) == (ground == "moving")
+    assert ("move" in kinds) == (ground in ("moving", "uneven"))
 
 
 @pytest.mark.parametrize("ground", GROUNDS)
