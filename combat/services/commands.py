@@ -30,8 +30,6 @@ class Command:
     run: Callable[..., object]
     # Figures, characters and weapons are named by number, and looked up under the lock.
     arguments: Mapping[str, Any]
-    # May bring back a healed wound or dropped equipment.
-    rewinds: bool = False
     # May take seconds, so it is worked out before the lock is taken.
     is_long: bool = False
     after_the_end: bool = False
@@ -65,8 +63,8 @@ def execute(submission: Submission, command: Command) -> Fight:
         command.run(fight, **values)
 
     if command.is_long:
-        return perform_long(submission, change, command.rewinds)
-    return perform(submission, change, command.rewinds, command.after_the_end)
+        return perform_long(submission, change)
+    return perform(submission, change, after_the_end=command.after_the_end)
 
 
 def playing(kind: type[Intent]) -> Callable[..., object]:

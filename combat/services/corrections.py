@@ -1,16 +1,23 @@
 """Reads as much of the log as a correction needs."""
 
-from campaign.services.connections import one_moment
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from campaign.services.giving_way import give_way
 from campaign.terms import RefusedError
 from combat.engine.history import corrections, flagged
-from combat.engine.history.history import History, earliest_needed
+from combat.engine.history.history import History, Play, earliest_needed
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
 from combat.engine.upkeep import batch
-from combat.models import Encounter
+from combat.models import Entry
 from combat.store import rows
-from combat.store.loading import load_fight, load_outside
+from combat.store.loading import load_outside
 from combat.store.log import entries_of
+
+_ROWS_AT_ONCE = 20
 
 
 def _earliest(entries: list[LogEntry], first: int) -> int:
@@ -20,30 +27,40 @@ def _earliest(entries: list[LogEntry], first: int) -> int:
     return min([earliest_needed(entries, first), *summed_up])
 
 
+class _History(History):
+    def plays(self, first: int) -> Iterator[Play]:
+        for play in super().plays(first):
+            give_way()
+            yield play
+
+
+def _read(entries: QuerySet[Entry]) -> list[LogEntry]:
+    """A few at a time, so that the stored JSON of a long log is never all in memory."""
+    return list(map(rows.entry_of, entries.order_by("number").iterator(_ROWS_AT_ONCE)))
+
+
 def _history_since(fight: Fight, first: int) -> History:
-    log = entries_of(fight).order_by("number")
-    entries = list(map(rows.entry_of, log.filter(number__gte=first)))
+    log = entries_of(fight)
+    entries = _read(log.filter(number__gte=first))
     while (earliest := _earliest(entries, first)) < first:
-        entries = [*map(rows.entry_of, log.filter(number__gte=earliest, number__lt=first)), *entries]
+        entries = _read(log.filter(number__gte=earliest, number__lt=first)) + entries
         first = earliest
     load_outside(fight, (effect for entry in entries for effect in entry.effects))
-    return History(fight, entries)
+    return _History(fight, entries)
 
 
-def with_removed_rows(fight: Fight) -> Fight:
-    """A private fight to try a correction on."""
-    with one_moment():
-        encounter = Encounter.objects.select_related("campaign").get(pk=fight.encounter.id)
-        return load_fight(encounter.campaign, encounter, removed_too=True)
+class OpenRoll(NamedTuple):
+    history: History
+    entry: LogEntry
 
 
-def open_roll(fight: Fight, number: int) -> tuple[History, LogEntry]:
-    """`fight` must have been loaded with `removed_too`."""
+def open_roll(fight: Fight, number: int) -> OpenRoll:
+    """`fight` must have its removed rows, as one from `load_apart` does."""
     history = _history_since(fight, number)
     entry = next((entry for entry in history.played if entry.number == number), None)
     if entry is None or entry.kind != EntryKind.ROLL:
         raise RefusedError("that roll has been undone or corrected already")
-    return history, entry
+    return OpenRoll(history, entry)
 
 
 def replay_flagged(fight: Fight) -> list[flagged.Replayed]:

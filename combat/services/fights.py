@@ -14,10 +14,12 @@ from django.db import connection
 
 from campaign.models import Campaign, Receipt
 from campaign.services.connections import one_moment
+from campaign.services.giving_way import give_way
 from campaign.services.writing import once, writing
 from campaign.terms import TEMPLATE_KINDS, RefusedError
 from combat.engine.play import close_edit
 from combat.engine.state.entity import Effect
+from combat.engine.state.entry import LogEntry
 from combat.engine.state.fight import Fight
 from combat.engine.state.sheet import Sheet
 from combat.knowledge import waiting
@@ -26,7 +28,7 @@ from combat.services.staleness import EVERYTHING, Concern, is_stale
 from combat.store import tail
 from combat.store.cache import cached, remember
 from combat.store.loading import load_fight
-from combat.store.saving import entry_rows, save
+from combat.store.saving import prepare, save
 
 # After this many interruptions, a long change takes the lock and other writes wait.
 _TRIES_OUTSIDE_THE_LOCK = 2
@@ -91,8 +93,7 @@ def _changed_characters(fight: Fight, effects: list[Effect]) -> list[Sheet]:
     return [sheet for sheet in sheets if any(row.key in keys for row in (sheet, *sheet.belongings))]
 
 
-def _close(fight: Fight, author: str, idempotency_key: str) -> list[Entry]:
-    """Ends the change, and returns the unsaved rows of its entries."""
+def _close(fight: Fight, author: str, idempotency_key: str) -> None:
     close_edit(fight)
     if fight.encounter.requests:
         waiting.settle(fight)
@@ -100,27 +101,26 @@ def _close(fight: Fight, author: str, idempotency_key: str) -> list[Entry]:
         credit = entry.story.credit
         entry.author = credit.player if credit else author
         entry.token = idempotency_key
-    return entry_rows(fight)
 
 
-def _save(fight: Fight, entries: list[Entry], idempotency_key: str = "") -> None:
+def _finish(fight: Fight, idempotency_key: str) -> None:
+    """After saving: taking back a deletion also returns the character to other encounters, which may be running now."""
     effects = [*fight.effects, *(effect for entry in fight.entries for effect in entry.effects)]
-    # Saved first: taking back a deletion also returns the character to other encounters, which may be running now.
-    save(fight, entries)
-    fight.entries, fight.effects = [], []
     if not fight.encounter.running:
         # A wound given here would reach a running fight with no entry there to show or undo it.
         _require_not_fighting(fight, _changed_characters(fight, effects))
     elif any(map(_brings_someone_in, effects)):
         require_free(fight)
-    if not entries:
+    if not fight.entries:
         once(idempotency_key, lambda: "")
+    fight.entries, fight.effects = [], []
 
 
 def commit(fight: Fight, author: str, idempotency_key: str = "") -> list[Entry]:
     """Closes and saves the change, and returns its entries. Call it under the lock, which a refusal rolls back."""
-    entries = _close(fight, author, idempotency_key)
-    _save(fight, entries, idempotency_key)
+    _close(fight, author, idempotency_key)
+    entries = save(fight)
+    _finish(fight, idempotency_key)
     return entries
 
 
@@ -152,7 +152,7 @@ def _apply(submission: Submission, fight: Fight, change: Change, after_the_end: 
 def perform(submission: Submission, change: Change, removed_too: bool = False, after_the_end: bool = False) -> Fight:
     """Runs a change once per idempotency key, and returns the fight after it.
 
-    `removed_too` loads healed wounds and dropped equipment, for a change that may bring them back.
+    `removed_too` loads healed wounds and dropped equipment, for a correction or a replay.
     """
     with writing(submission.campaign) as locked:
         # Under the lock, a matching stamp proves that the cached fight is what the database holds.
@@ -189,34 +189,51 @@ def reject(submission: Submission, error: Exception, after_the_end: bool = False
     return perform(submission, fail, after_the_end=after_the_end)
 
 
-def perform_long(submission: Submission, change: Change, removed_too: bool = False) -> Fight:
-    """As `perform`, for a change that may take seconds and writes nothing by itself.
+def load_apart(campaign: int, encounter: int) -> Fight:
+    """A private fight with its removed rows, for a long change. `campaign` is the primary key."""
+    with one_moment():
+        return _load(Campaign.objects.get(pk=campaign), encounter, removed_too=True)
+
+
+class _LongLog(list[LogEntry]):
+    """Gives way after each step of a long change, so that the engine need know nothing of threads."""
+
+    def append(self, entry: LogEntry) -> None:
+        super().append(entry)
+        give_way()
+
+
+def perform_long(submission: Submission, change: Change, loaded: Fight | None = None) -> Fight:
+    """As `perform`, for a change that may take seconds, writes nothing by itself and adds no sheet.
 
     On SQLite the lock holds up every campaign, so the change is worked out first, and saved if uninterrupted.
+    The first try uses `loaded`, if the caller already has the fight from `load_apart`.
     """
     key = submission.campaign.pk, submission.encounter
     for _ in range(_TRIES_OUTSIDE_THE_LOCK):
-        with one_moment():
-            campaign = Campaign.objects.get(pk=submission.campaign.pk)
-            fight = _load(campaign, submission.encounter, removed_too)
+        fight, loaded = loaded or load_apart(*key), None
+        fight.entries = _LongLog()
         began, _under_way[key] = thread_time(), fight
         try:
             if not _apply(submission, fight, change):
-                return perform(submission, change, removed_too)
+                return perform(submission, change)
+            _close(fight, submission.author, submission.idempotency_key)
+            writes = prepare(fight)
         finally:
             _under_way.pop(key, None)
-        entries = _close(fight, submission.author, submission.idempotency_key)
         with suppress(_InterruptedError):
             with writing(submission.campaign) as locked:
-                if locked.stamp != campaign.stamp:
+                if locked.stamp != fight.campaign.stamp:
                     raise _InterruptedError
                 locked.counters = fight.counters
-                _save(fight, entries, submission.idempotency_key)
+                for write in writes:
+                    write()
+                _finish(fight, submission.idempotency_key)
             remember(fight, locked)
             return fight
     if connection.vendor == "sqlite" and thread_time() - began > _MOST_LOCKED_SECONDS:
         raise RefusedError("the campaign kept changing while this was worked out, so nothing was done. Try again")
-    return perform(submission, change, removed_too)
+    return perform(submission, change, removed_too=True)
 
 
 def created_once(idempotency_key: str, create: Callable[[], int]) -> int:

@@ -71,11 +71,15 @@ def approve_edited(fight: Fight, request_key: str, command: RollCommand) -> None
         players.credit_request(fight, request)
 
 
-def correct(submission: Submission, entry: int, command: RollCommand) -> Fight:
-    def change(fight: Fight) -> None:
-        correct_entry(*corrections.open_roll(fight, entry), command.intent, command.dice())
+def correct(submission: Submission, opened: corrections.OpenRoll, command: RollCommand) -> Fight:
+    """The log that was read to check the form is read again only if the campaign has changed since."""
+    loaded = opened.history.fight
 
-    return perform_long(submission, change, removed_too=True)
+    def change(fight: Fight) -> None:
+        history, entry = opened if fight is loaded else corrections.open_roll(fight, opened.entry.number)
+        correct_entry(history, entry, command.intent, command.dice())
+
+    return perform_long(submission, change, loaded)
 
 
 def play_npcs(submission: Submission, one_action: bool) -> Fight:

@@ -113,7 +113,7 @@ def load_outside(fight: Fight, effects: Iterable[Effect]) -> None:
 
 
 def entities_changed_by(fight: Fight, effects: Sequence[Effect]) -> dict[str, Entity]:
-    """The fight's entities, and any others that the effects name: entries, sheets, or figures in other encounters."""
+    """The fight's entities, and any others that the effects name, such as a healed wound or a figure elsewhere."""
     load_outside(fight, effects)
     named = list(_rows_named(fight, {effect.key for effect in effects} - fight.entities().keys()))
     _add_sheets(fight, named)
@@ -123,4 +123,8 @@ def entities_changed_by(fight: Fight, effects: Sequence[Effect]) -> dict[str, En
             entities[row.key] = rows.entry_of(row)
         elif isinstance(row, Combatant):
             entities[row.key] = rows.figure_of(row, sheets[row.character_id])
+        elif isinstance(row, CarriedWeapon | WornArmour | Wound) and row.key not in entities:
+            sheet = sheets[row.character_id]
+            entities[row.key] = removed = rows.belonging_of(row, sheet.number)
+            sheet.belongings = sorted([*sheet.belongings, removed], key=lambda belonging: belonging.number)
     return entities

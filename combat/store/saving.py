@@ -1,9 +1,16 @@
-"""Writes what a ledger has noted. Call these under the campaign's lock."""
+"""Writes what a ledger has noted. Call these under the campaign's lock, unless they say otherwise."""
 
+import json
 from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
+from django.db import connection
+from django.db.models.expressions import RawSQL
+
 from campaign.models import Campaign, Owned
+from campaign.services.giving_way import give_way
 from combat.engine.state.belongings import Belonging
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.entity import Entity
@@ -18,8 +25,17 @@ from combat.store import log, rows
 # Within the number of parameters that any SQLite takes in one statement.
 BATCH = 900
 
+# One call of the ORM, with its arguments ready.
+Write = Callable[[], object]
 
-def _insert(ledger: Ledger, campaign: int) -> None:
+
+def _insert_with_id(entity: Entity, row: Owned) -> None:
+    row.save(force_insert=True)
+    if isinstance(entity, Sheet | EncounterState):
+        entity.id = row.pk
+
+
+def _inserts(ledger: Ledger, campaign: int) -> Iterator[Write]:
     """In the order of their making, since a row may point to one before it. Nothing points to a belonging."""
     belongings: dict[type[Owned], list[Owned]] = defaultdict(list)
     for entity in ledger.created:
@@ -31,15 +47,13 @@ def _insert(ledger: Ledger, campaign: int) -> None:
         row = rows.new_row(entity, ledger.sheets, campaign_id=campaign, **links)
         if isinstance(entity, Belonging):
             belongings[type(row)].append(row)
-            continue
-        row.save(force_insert=True)
-        if isinstance(entity, Sheet | EncounterState):
-            entity.id = row.pk
+        else:
+            yield partial(_insert_with_id, entity, row)
     for model, alike in belongings.items():
-        model.objects.bulk_create(alike)
+        yield partial(model.objects.bulk_create, alike)
 
 
-def _update(ledger: Ledger, campaign: int) -> None:
+def _updates(ledger: Ledger, campaign: int) -> Iterator[Write]:
     new, changed = set(ledger.created), defaultdict(set)
     for entity, field in ledger.changed:
         if entity not in new:
@@ -52,28 +66,50 @@ def _update(ledger: Ledger, campaign: int) -> None:
     for (kind, _), (columns, numbers) in alike.items():
         of_campaign = rows.MODELS[kind].objects.filter(campaign=campaign)
         for start in range(0, len(numbers), BATCH):
-            of_campaign.filter(number__in=numbers[start : start + BATCH]).update(**columns)
+            give_way()
+            yield partial(of_campaign.filter(number__in=numbers[start : start + BATCH]).update, **columns)
+
+
+def _writes(ledger: Ledger, campaign: int) -> Iterator[Write]:
+    yield from _inserts(ledger, campaign)
+    yield from _updates(ledger, campaign)
+    ledger.created, ledger.changed = [], []
 
 
 def save_changes(ledger: Ledger, campaign: int) -> None:
     """For a change outside any fight. `campaign` is the primary key."""
-    _insert(ledger, campaign)
-    _update(ledger, campaign)
-    ledger.created, ledger.changed = [], []
+    for write in _writes(ledger, campaign):
+        write()
 
 
-def entry_rows(fight: Fight) -> list[Entry]:
-    """The unsaved rows of the new entries. Making them needs no lock."""
-    return [rows.entry_row(entity, fight) for entity in fight.created if isinstance(entity, LogEntry)]
+def _entry_rows(fight: Fight) -> Iterator[Entry]:
+    return (rows.entry_row(entity, fight) for entity in fight.created if isinstance(entity, LogEntry))
 
 
-def save(fight: Fight, entries: list[Entry] | None = None) -> None:
-    """`entries` are the `entry_rows`, if they have been made already."""
-    entries = entry_rows(fight) if entries is None else entries
+def save(fight: Fight) -> list[Entry]:
+    """Returns the rows of the new entries."""
+    entries = list(_entry_rows(fight))
     save_changes(fight, fight.campaign.id)
     Entry.objects.bulk_create(entries)
     for entry in entries:
         log.stories.put(entry.identity, entry.story)
+    return entries
+
+
+def _encoded(entry: Entry) -> Entry:
+    """SQLite stores JSON as text, which the ORM would otherwise encode as it inserts the row."""
+    if connection.vendor == "sqlite":
+        entry.payload, entry.effects = (RawSQL("%s", [json.dumps(data)]) for data in (entry.payload, entry.effects))
+    return entry
+
+
+def prepare(fight: Fight) -> list[Write]:
+    """Does the half of `save` that needs no lock, and returns the rest.
+
+    The change must add no sheet, since the rows that point to one need its primary key.
+    """
+    entries = list(map(_encoded, _entry_rows(fight)))
+    return [*_writes(fight, fight.campaign.id), partial(Entry.objects.bulk_create, entries)]
 
 
 def save_encounter(locked: Campaign, planned: EncounterState) -> Encounter:

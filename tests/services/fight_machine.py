@@ -73,7 +73,7 @@ class RandomFight(RuleBasedStateMachine):
                 rows += [figure, figure.sheet, *figure.sheet.belongings]
         return {row.key: [read(row, field) for field in row.TRACKED] for row in rows if not row.removed}
 
-    def change(self, change, rewinding=True):
+    def change(self, change, rewinding=False):
         return perform(Submission(self.campaign, 1, "gm"), change, removed_too=rewinding, after_the_end=True)
 
     def act(self, change, moves_marker=False, rewinding=False, many_actions=False):

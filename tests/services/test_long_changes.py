@@ -1,17 +1,20 @@
 """A long change is worked out before the lock is taken, and saved only if nothing has moved meanwhile."""
 
+import gc
 import random
 from contextlib import nullcontext
+from types import SimpleNamespace
 
 import pytest
 from django.db import connection
 
+from campaign.services import giving_way, writing
 from campaign.terms import RefusedError
 from combat.engine.actions import order
 from combat.engine.edits import figure_edits
 from combat.engine.play import play
 from combat.engine.tactics import autoplay
-from combat.services import fights
+from combat.services import corrections, fights
 from combat.services.fights import StaleError, Submission, perform, perform_long
 from tests.engine.players import named
 
@@ -93,3 +96,34 @@ def test_the_gm_can_ask_how_far_it_has_got(cast, table):
     entries = table.encounter.entries.count()
     perform_long(Submission(cast.campaign, 1, "gm"), change)
     assert [*seen, steps()] == [0, table.encounter.entries.count() - entries, None]
+
+
+@pytest.mark.parametrize("interrupted", [False, True])
+def test_a_correction_reads_the_log_again_only_after_another_write(cast, table, monkeypatch, interrupted):
+    table.roll(actor="Vasquez", target="Guard 1", dice={"attack": [2]})
+    wrong, open_roll, reads = table.last.number, corrections.open_roll, []
+    form = table.form(entry=wrong, dice={"attack": [3]})
+
+    def counted(fight, number):
+        reads.append(open_roll(fight, number))
+        if interrupted and len(reads) == 1:
+            writing.edit(cast.campaign, cast.campaign, {})
+        return reads[-1]
+
+    monkeypatch.setattr(corrections, "open_roll", counted)
+    table.post("roll/", form | {"mode": "roll"})
+    assert (len(reads), table.last.story.corrects) == (1 + interrupted, wrong)
+
+
+@pytest.mark.parametrize(
+    ("own", "others", "locked", "pauses"), [(1, 1, False, 1), (0.05, 1, False, 0), (1, 0, False, 0), (1, 1, True, 0)]
+)
+def test_a_long_request_pauses_only_for_other_work_and_never_under_the_lock(monkeypatch, own, others, locked, pauses):
+    slept, thresholds = [], gc.get_threshold()
+    clock = SimpleNamespace(thread_time=lambda: 0, process_time=lambda: 0, sleep=slept.append)
+    monkeypatch.setattr(giving_way, "time", clock)
+    monkeypatch.setattr(giving_way, "connection", SimpleNamespace(in_atomic_block=locked))
+    with giving_way.overtakable():
+        clock.thread_time, clock.process_time = lambda: own, lambda: own + others
+        giving_way.give_way()
+    assert (len(slept), gc.get_threshold()) == (pauses, thresholds)

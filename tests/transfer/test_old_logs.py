@@ -22,7 +22,8 @@ from combat.engine.tactics import autoplay
 from combat.engine.upkeep.log import close
 from combat.models import Downtime, Entry
 from combat.rules.dice import Dice
-from combat.services.corrections import open_roll, with_removed_rows
+from combat.services.corrections import open_roll
+from combat.services.fights import load_apart
 from combat.store import codec, old_logs, rows
 from combat.transfer.archive import importing
 from combat.transfer.limits import UnusableError
@@ -127,7 +128,7 @@ def test_correcting_any_roll_to_its_own_dice_changes_nothing(cast, version):
     rolls = table.encounter.entries.filter(kind="roll", struck=False, number__gt=20)
     assert len(rolls) >= 3
     for row in rolls:
-        fight = with_removed_rows(table.fight)
+        fight = load_apart(table.fight.campaign.id, table.number)
         before, (history, roll) = state(fight), open_roll(fight, row.number)
         corrections.correct(history, roll, intent_of(roll), Dice(named=roll.story.result.faces))
         close(fight)

@@ -17,6 +17,7 @@ from combat.engine.tactics import tactics
 from combat.engine.upkeep import groups
 from combat.rules.terms import Movement
 from combat.services import corrections
+from combat.services.fights import load_apart
 from combat.web.encounter import figure_dialog
 from combat.web.encounter.command_form import CommandForm
 from combat.web.encounter.groups import Group, numbers, summed_up
@@ -140,7 +141,7 @@ def _scene(fight: Fight, failed: CommandForm | None) -> SafeString:
 
 
 def _replay(fight: Fight) -> SafeString:
-    outcomes = corrections.replay_flagged(corrections.with_removed_rows(fight))
+    outcomes = corrections.replay_flagged(load_apart(fight.campaign.id, fight.encounter.number))
     listed = [outcome for outcome in outcomes if outcome.changed or outcome.doubts]
     return render(
         "encounter/replay.html",

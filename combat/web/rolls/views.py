@@ -8,14 +8,13 @@ from campaign import access
 from campaign.access import GM
 from campaign.terms import RefusedError, sentence
 from combat.engine.actions.roll import Roll
-from combat.engine.history.history import History
 from combat.engine.kinds import intent_of
-from combat.engine.state.entry import LogEntry
 from combat.engine.state.fight import Fight
 from combat.knowledge.access import fight_for
 from combat.rules.dice import DieNeededError
 from combat.services import corrections, rolls
-from combat.services.fights import StaleError, Submission, reject, steps_so_far
+from combat.services.corrections import OpenRoll
+from combat.services.fights import StaleError, Submission, load_apart, reject, steps_so_far
 from combat.services.rolls import RollCommand
 from combat.services.typed_dice import TypedDice
 from combat.store.log import entries_of
@@ -32,26 +31,29 @@ from combat.web.rolls.fight_panel import FightPanel
 from combat.web.rolls.form import Data, as_data, kind_in
 
 
-def _correcting(history: History, entry: LogEntry, data: Data) -> FightRollForm:
-    """Who acted, and in what way, cannot be corrected."""
-    situation = entry.story.situation
-    assert situation is not None
-    fixed = as_data({"actor": situation.attacker.key, "kind": tab_of(situation.kind)})
-    return FightRollForm(history.before(entry), Data(dict(data.lists()) | fixed), entry)
+def _opened(fight: Fight, entry: int) -> OpenRoll:
+    return corrections.open_roll(load_apart(fight.campaign.id, fight.encounter.number), entry)
+
+
+class _CorrectionForm(FightRollForm):
+    """On the fight as it stood before the roll. Who acted, and in what way, cannot be corrected."""
+
+    def __init__(self, opened: OpenRoll, data: Data) -> None:
+        self.opened = history, entry = opened
+        situation = entry.story.situation
+        assert situation is not None
+        fixed = as_data({"actor": situation.attacker.key, "kind": tab_of(situation.kind)})
+        super().__init__(history.before(entry), Data(dict(data.lists()) | fixed), entry)
 
 
 def _sent(fight: Fight, data: Data) -> FightRollForm:
-    """With an `entry`, the form corrects that roll, on the fight as it stood then.
-
-    With a `request`, it edits that one.
-    """
+    """With an `entry`, the form corrects that roll. With a `request`, it edits that one."""
     fight.require_running()
     if "request" in data:
         return RequestRollForm(fight, data)
-    if "entry" not in data:
-        return FightRollForm(fight, data)
-    number = replies.number(data["entry"]) or 0
-    return _correcting(*corrections.open_roll(corrections.with_removed_rows(fight), number), data)
+    if "entry" in data:
+        return _CorrectionForm(_opened(fight, replies.number(data["entry"]) or 0), data)
+    return FightRollForm(fight, data)
 
 
 @require_GET
@@ -84,7 +86,8 @@ def reopen(request: HttpRequest, slug: str, number: int, entry: int) -> HttpResp
     fight = fight_for(access.gm(request, slug), number)
     try:
         fight.require_running()
-        history, roll = corrections.open_roll(corrections.with_removed_rows(fight), entry)
+        opened = _opened(fight, entry)
+        roll = opened.entry
         intent, result = intent_of(roll), roll.story.result
         assert isinstance(intent, Roll)
         assert result is not None
@@ -92,7 +95,7 @@ def reopen(request: HttpRequest, slug: str, number: int, entry: int) -> HttpResp
         # The entry itself says which offer it was.
         data.pop("offer", None)
         data.update({die.field: die.shown for die in result.dice})
-        panel = FightPanel(_correcting(history, roll, data))
+        panel = FightPanel(_CorrectionForm(opened, data))
     except RefusedError as refusal:
         return replies.refused(refusal)
     return replies.reply({"action": panel.drawn(fight)})
@@ -131,8 +134,8 @@ def _submit(submission: Submission, fight: Fight, data: Data) -> Fight:
         return reject(submission, error)
     if isinstance(form, RequestRollForm):
         return rolls.approve_edited(submission, form.request.key, command)
-    if form.correcting:
-        return rolls.correct(submission, form.correcting.number, command)
+    if isinstance(form, _CorrectionForm):
+        return rolls.correct(submission, form.opened, command)
     return rolls.roll(submission, command)
 
 
