@@ -4,6 +4,7 @@ import asyncio
 import re
 from contextlib import AsyncExitStack, suppress
 from ipaddress import ip_address
+from threading import Event
 from typing import Any
 
 from django.conf import settings
@@ -73,11 +74,13 @@ class Throttle:
         self.application, self.places = application, asyncio.Semaphore(limit)
 
     async def __call__(self, scope: dict[str, Any], receive: Receive, send: Send) -> None:
+        cut_off = scope[CUT_OFF] = Event()
+
         async def receive_and_queue() -> Message:
             message = await receive()
             if message["type"] == "http.disconnect":
                 # A thread cannot be cancelled, so long-running views poll this flag.
-                scope[CUT_OFF] = True
+                cut_off.set()
             elif not message.get("more_body"):
                 await place.enter_async_context(self.places)
             return message

@@ -119,6 +119,7 @@ class Receipt(models.Model):
     token = models.CharField(max_length=64, primary_key=True)
     answer = models.TextField()
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    is_new = True
 
     def __str__(self) -> str:
         return self.token

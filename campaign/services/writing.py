@@ -1,6 +1,6 @@
 """What every write shares: the campaign's lock, idempotency keys, and the merging of concurrent edits."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any, TypeVar
@@ -37,17 +37,18 @@ def insert(locked: Campaign, row: T) -> T:
     return row
 
 
-def once(token: str, make: Callable[[], str]) -> str:
-    """Runs `make` once for each idempotency key, and returns its stored result, such as a URL."""
-    if not token:
-        return make()
+@contextmanager
+def once(idempotency_key: str) -> Iterator[Receipt]:
+    """Write only if the receipt `is_new`. Its `answer`, such as a URL, is kept for repeats. An error keeps nothing."""
+    if not idempotency_key:
+        yield Receipt()
+        return
     with transaction.atomic():
-        receipt, created = Receipt.objects.get_or_create(token=token)
-        if created:
-            receipt.answer = make()
+        receipt, receipt.is_new = Receipt.objects.get_or_create(token=idempotency_key)
+        yield receipt
+        if receipt.is_new:
             receipt.save()
             Receipt.objects.filter(created_at__lt=timezone.now() - timedelta(days=7)).delete()
-    return receipt.answer
 
 
 def answer_to(token: str) -> str | None:

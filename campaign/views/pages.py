@@ -13,7 +13,7 @@ from campaign.forms.base import EditForm, refuse
 from campaign.services.writing import ConflictError, once
 from campaign.terms import RefusedError
 
-# Set in the request's ASGI scope when the client disconnects.
+# An event in the request's ASGI scope, which is set when the client disconnects.
 CUT_OFF = "knockdown.cut_off"
 
 
@@ -68,10 +68,11 @@ def form_page(
 
     def save_once() -> None:
         # Only creation needs the idempotency key: repeating an edit changes nothing.
-        if form.instance.pk is None and (token := form.cleaned_data["token"]):
-            onward.append(once(f"{request.user.pk}:{token}"[:64], save))
-        else:
-            onward.append(save())
+        token = form.cleaned_data["token"] if form.instance.pk is None else ""
+        with once(token and f"{request.user.pk}:{token}"[:64]) as receipt:
+            if receipt.is_new:
+                receipt.answer = save()
+        onward.append(receipt.answer)
 
     status = attempt(form, save_once) if form.is_bound else 200
     if not onward:

@@ -112,7 +112,9 @@ def _finish(fight: Fight, idempotency_key: str) -> None:
     elif any(map(_brings_someone_in, effects)):
         require_free(fight)
     if not fight.entries:
-        once(idempotency_key, lambda: "")
+        # No entry holds the key, so a receipt must.
+        with once(idempotency_key):
+            pass
     fight.entries, fight.effects = [], []
 
 
@@ -239,8 +241,10 @@ def perform_long(submission: Submission, change: Change, loaded: Fight | None = 
 def created_once(idempotency_key: str, create: Callable[[], int]) -> int:
     """Returns the encounter's number that `create` gives. A repeated post gets the number that the first did."""
     # A prefix keeps these receipts apart from those that hold an address.
-    key = idempotency_key and f"new:{idempotency_key}"[:64]
-    return int(once(key, lambda: str(create())))
+    with once(idempotency_key and f"new:{idempotency_key}"[:64]) as receipt:
+        if receipt.is_new:
+            receipt.answer = str(create())
+    return int(receipt.answer)
 
 
 def steps_so_far(campaign: Campaign, encounter: int) -> int | None:

@@ -79,7 +79,7 @@ def test_a_view_learns_that_its_connection_is_cut_and_its_place_is_freed(applica
 
         def view(request):
             loop.call_soon_threadsafe(leaves.set)
-            learned.append(wait_until(lambda: CUT_OFF in request.scope, "the mark"))
+            learned.append(wait_until(request.scope[CUT_OFF].is_set, "the mark"))
 
         await visit(application, view, leaves=leaves)
 

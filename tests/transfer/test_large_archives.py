@@ -7,6 +7,7 @@ import json
 import tempfile
 import threading
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from asgiref.sync import async_to_sync
@@ -95,7 +96,7 @@ def test_a_campaign_is_out_of_reach_until_it_is_whole_and_an_abandoned_one_is_cl
 def test_an_import_whose_connection_is_cut_leaves_nothing(cast, monkeypatch):
     file = SimpleUploadedFile("campaign.json", ARCHIVE)
     with monkeypatch.context() as patch:
-        patch.setattr(HttpRequest, "scope", {CUT_OFF: True}, raising=False)
+        patch.setattr(HttpRequest, "scope", {CUT_OFF: SimpleNamespace(is_set=lambda: True)}, raising=False)
         cast.gm.post("/campaigns/import/", {"file": file})
     assert Campaign.objects.count() == 1
     assert upload(cast.gm, ARCHIVE).url == "/c/demo-2/"

@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
+from threading import Event
 from typing import IO
 
 from django.db import models, transaction
@@ -70,7 +71,7 @@ def _save_house_rules(campaign: Campaign, contents: Contents, gm: User) -> None:
         adopt_house_rules(campaign, gm.username, contents.site_rules)
 
 
-def _save_section(campaign: Campaign, contents: Contents, model: type[Owned], is_wanted: Callable[[], bool]) -> None:
+def _save_section(campaign: Campaign, contents: Contents, model: type[Owned], cut_off: Event | None) -> None:
     keys = {
         f"{name}_id": dict(related.objects.filter(campaign=campaign).values_list("number", "pk"))
         for name, related in relations_of(model).items()
@@ -84,7 +85,7 @@ def _save_section(campaign: Campaign, contents: Contents, model: type[Owned], is
         with transaction.atomic():
             model.objects.bulk_create(batch)
         campaign.counters[model._meta.model_name] = batch[-1].number
-        if not is_wanted():
+        if cut_off and cut_off.is_set():
             raise UnusableError(_UNWANTED)
 
 
@@ -107,13 +108,11 @@ def _begin(campaign: Campaign, gm: User) -> Campaign:
 
 
 @contextmanager
-def staged(
-    contents: Contents, gm: User, is_wanted: Callable[[], bool] = lambda: True
-) -> Iterator[Callable[[], Campaign]]:
+def staged(contents: Contents, gm: User, cut_off: Event | None = None) -> Iterator[Callable[[], Campaign]]:
     """Saves the rows in many short transactions, since on SQLite a long one would block every campaign.
 
     Yields a function that hands the campaign to its GM. Unless that succeeds, the campaign is deleted. The import stops
-    once `is_wanted` is false: a GM who saw it fail will try again, and would get two campaigns.
+    once `cut_off` is set: a GM who saw it fail will try again, and would get two campaigns.
     """
     campaign = _begin(contents.campaign, gm)
 
@@ -125,13 +124,13 @@ def staged(
         campaign.save()
         campaign.memberships.create(user=gm, role=Role.GM)
         _save_house_rules(campaign, contents, gm)
-        if not is_wanted():
+        if cut_off and cut_off.is_set():
             raise UnusableError(_UNWANTED)
         return campaign
 
     try:
         for model in SECTIONS.values():
-            _save_section(campaign, contents, model, is_wanted)
+            _save_section(campaign, contents, model, cut_off)
         pictures.cut_for(Map.objects.filter(campaign=campaign))
         yield hand_over
     finally:

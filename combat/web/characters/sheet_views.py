@@ -6,6 +6,7 @@ from django.views.decorators.http import require_POST
 from campaign import access
 from campaign.access import Seat
 from campaign.models import Armour, Character, Weapon
+from campaign.services.writing import once
 from campaign.terms import RefusedError
 from campaign.views.pages import page
 from combat.engine.state.encounter import EncounterState
@@ -28,62 +29,57 @@ def _redrawn(seat: Seat, number: int) -> dict[str, str]:
     return {name: html for name, html in following.sheet_parts(seat, number).items() if name not in kept}
 
 
-def _write(request: HttpRequest, seat: Seat, number: int, change: Callable[[], EncounterState | None]) -> HttpResponse:
-    """`change` returns the encounter that it was logged in, if any."""
-    try:
-        logged_in = replies.once(request, change)
-    except RefusedError as refusal:
-        return replies.refused(refusal)
-    noted = f"Noted in “{logged_in}”, where Undo takes it back." if logged_in else ""
-    return replies.done(_redrawn(seat, number), noted)
+def _press(change: Callable[[HttpRequest, Seat, Character], str]) -> Callable[..., HttpResponse]:
+    """Makes a view of one of the GM's buttons on a sheet, which is safe to repeat. `change` returns the toast."""
+
+    @require_POST
+    def view(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+        seat = access.gm(request, slug)
+        character = seat.character(number)
+        try:
+            with once(replies.idempotency_key(request)) as receipt:
+                toast = change(request, seat, character) if receipt.is_new else ""
+        except RefusedError as refusal:
+            return replies.refused(refusal)
+        return replies.done(_redrawn(seat, number), toast)
+
+    return view
 
 
-@require_POST
-def equipment(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+def _noted(logged_in: EncounterState | None) -> str:
+    return f"Noted in “{logged_in}”, where Undo takes it back." if logged_in else ""
+
+
+@_press
+def equipment(request: HttpRequest, seat: Seat, character: Character) -> str:
     """Gives an armoury item (`give`), removes something from the sheet (`take`) or undoes either (`undo`), by key."""
-    seat = access.gm(request, slug)
-    campaign, character, author = seat.campaign, seat.character(number), seat.user.username
-
-    def change() -> EncounterState | None:
-        kind, _, item = request.POST.get("give", "").partition(":")
-        if kind in _ARMOURY:
-            given = seat.row(_ARMOURY[kind], replies.number(item) or 0)
-            return characters.click(campaign, character, author, characters.equipping(given))
-        if "take" in request.POST:
-            return characters.click(campaign, character, author, characters.dropping(request.POST["take"]))
-        if "undo" not in request.POST:
-            raise RefusedError("choose something from the armoury")
-        characters.take_back(campaign, character, author, request.POST["undo"])
-        return None
-
-    return _write(request, seat, number, change)
+    campaign, author = seat.campaign, seat.user.username
+    kind, _, item = request.POST.get("give", "").partition(":")
+    if kind in _ARMOURY:
+        given = seat.row(_ARMOURY[kind], replies.number(item) or 0)
+        return _noted(characters.click(campaign, character, author, characters.equipping(given)))
+    if "take" in request.POST:
+        return _noted(characters.click(campaign, character, author, characters.dropping(request.POST["take"])))
+    if "undo" not in request.POST:
+        raise RefusedError("choose something from the armoury")
+    characters.take_back(campaign, character, author, request.POST["undo"])
+    return ""
 
 
-@require_POST
-def hand_over(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+@_press
+def hand_over(request: HttpRequest, seat: Seat, giver: Character) -> str:
     """Hands `item` to `taker`, or takes back `undo`. `item` and `undo` are keys of equipment."""
-    seat = access.gm(request, slug)
-    campaign, giver, author = seat.campaign, seat.character(number), seat.user.username
-
-    def change() -> EncounterState | None:
-        if "undo" in request.POST:
-            return handing.take_back(campaign, giver, author, request.POST["undo"])
-        chosen = replies.number(request.POST.get("taker")) or 0
-        taker = Character.living(campaign).filter(number=chosen).first()
-        if taker is None:
-            raise RefusedError("choose who gets it: that character is not in this campaign")
-        return handing.hand_over(campaign, giver, taker, author, request.POST.get("item", ""))
-
-    return _write(request, seat, number, change)
+    campaign, author = seat.campaign, seat.user.username
+    if "undo" in request.POST:
+        return _noted(handing.take_back(campaign, giver, author, request.POST["undo"]))
+    taker = Character.living(campaign).filter(number=replies.number(request.POST.get("taker")) or 0).first()
+    if taker is None:
+        raise RefusedError("choose who gets it: that character is not in this campaign")
+    return _noted(handing.hand_over(campaign, giver, taker, author, request.POST.get("item", "")))
 
 
-@require_POST
-def undo(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+@_press
+def undo(request: HttpRequest, seat: Seat, character: Character) -> str:
     """Takes back a rest, a restocking or first aid for this character alone."""
-    seat = access.gm(request, slug)
-    character, batch = seat.character(number), replies.number(request.POST.get("batch")) or 0
-    try:
-        report = replies.once(request, lambda: downtime_undo.undo(seat.campaign, batch, seat.user.username, character))
-    except RefusedError as refusal:
-        return replies.refused(refusal)
-    return replies.done(_redrawn(seat, number), str(report or ""))
+    batch = replies.number(request.POST.get("batch")) or 0
+    return str(downtime_undo.undo(seat.campaign, batch, seat.user.username, character))

@@ -1,22 +1,18 @@
 """Replies to the encounter page's requests. Each is a set of parts, which the page puts in their places."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import TypeVar
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
 
 from campaign.access import Seat
 from campaign.models.campaign import new_token
-from campaign.services import writing
 from campaign.terms import RefusedError, sentence
 from combat.services.fights import Submission
 from combat.services.staleness import Concern
 from combat.web.common.fragments import out_of_band
-
-T = TypeVar("T")
 
 STALE = "The fight changed in another tab or on a player's phone, so nothing was done. Check it and try again."
 
@@ -59,18 +55,6 @@ def idempotency_key(request: HttpRequest) -> str:
         return ""
     asked = sorted(item for item in request.POST.lists() if item[0] not in ("revision", "csrfmiddlewaretoken"))
     return hashlib.sha256(repr((request.user.pk, request.path, asked)).encode()).hexdigest()
-
-
-def once(request: HttpRequest, write: Callable[[], T]) -> T | None:
-    """For a write outside a fight. None if the request is a repeat."""
-    results: list[T] = []
-
-    def run() -> str:
-        results.append(write())
-        return ""
-
-    writing.once(idempotency_key(request), run)
-    return results[0] if results else None
 
 
 def submission(request: HttpRequest, seat: Seat, encounter: int) -> Submission:

@@ -87,15 +87,14 @@ def drawing(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     map = seat.row(Map, number)
     reply: dict[str, Any] = {}
     status = 200
-
-    def draw() -> str:
-        change = map_drawing.Change.model_validate_json(request.POST.get("change", ""))
-        reverse = map_drawing.draw(seat.campaign, map, change, seat.user.username)
-        return reverse.model_dump_json(exclude_defaults=True) if reverse else "null"
-
     if request.method == "POST":
         try:
-            reply["reverse"] = json.loads(once(replies.idempotency_key(request), draw))
+            with once(replies.idempotency_key(request)) as receipt:
+                if receipt.is_new:
+                    change = map_drawing.Change.model_validate_json(request.POST.get("change", ""))
+                    reverse = map_drawing.draw(seat.campaign, map, change, seat.user.username)
+                    receipt.answer = reverse.model_dump_json(exclude_defaults=True) if reverse else "null"
+            reply["reverse"] = json.loads(receipt.answer)
         except pydantic.ValidationError as error:
             reply["problem"], status = f"That change cannot be read: {error.errors()[0]['msg']}.", 422
         except RefusedError as refusal:

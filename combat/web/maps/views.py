@@ -94,18 +94,17 @@ def upload(request: HttpRequest, slug: str) -> HttpResponse:
         reading = importing.read(data, name, importing.Choices())
     except UnusableError as error:
         return JsonResponse({"problem": str(error)}, status=422) if scripted else _list_page(request, seat, str(error))
-
-    def save() -> str:
-        return reverse("map", args=[slug, importing.save(seat.campaign, reading).number]) + _way_back(request)
-
     # The key includes the file's digest, so that another file sent from the same page makes another map.
     token = "".join(filter(str.isalnum, request.POST.get("token", "")))[:24]
-    address = writing.once(token and f"{seat.user.pk}:{token}:{digest_of(data)}", save)
+    with writing.once(token and f"{seat.user.pk}:{token}:{digest_of(data)}") as receipt:
+        if receipt.is_new:
+            number = importing.save(seat.campaign, reading).number
+            receipt.answer = reverse("map", args=[slug, number]) + _way_back(request)
     if not reading.map.squares:
         messages.info(request, "The scale is only a guess so far. Mark a known distance to set it.")
     elif not reading.picture:
         messages.info(request, "The file has no picture, so this is a blank map with its walls. You can add one later.")
-    return JsonResponse({"url": address}) if scripted else redirect(address)
+    return JsonResponse({"url": receipt.answer}) if scripted else redirect(receipt.answer)
 
 
 def new(request: HttpRequest, slug: str) -> HttpResponse:

@@ -1,8 +1,10 @@
 """The Party tab, and first aid after a fight."""
 
 from collections.abc import Callable
+from typing import Any
 
 from django.contrib import messages
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
@@ -13,6 +15,7 @@ from campaign import access
 from campaign.access import Seat
 from campaign.forms.base import all_errors, refuse
 from campaign.models import Character
+from campaign.services.writing import once
 from campaign.terms import RefusedError, sentence
 from campaign.views.pages import page, posted
 from combat.rules.dice import RNG, Dice
@@ -32,16 +35,26 @@ def way_back(request: HttpRequest, slug: str, character: Character) -> str:
     return reverse("sheet", args=[slug, character.number])
 
 
-def _refused(why: str) -> HttpResponse:
-    return replies.reply({"report": render_to_string("party/report.html", {"error": why})}, 422)
+def _press(change: Callable[[HttpRequest, Seat], Report]) -> Callable[..., HttpResponse]:
+    """Makes a view of one of the tab's buttons, which is safe to repeat."""
+
+    @require_POST
+    def view(request: HttpRequest, slug: str) -> HttpResponse:
+        seat = access.gm(request, slug)
+        try:
+            with once(replies.idempotency_key(request)) as receipt:
+                report = change(request, seat) if receipt.is_new else Report("That was done.")
+        except RefusedError as refusal:
+            return replies.reply({"report": render_to_string("party/report.html", {"error": sentence(refusal)})}, 422)
+        return replies.done({**party_parts(seat), "report": render_to_string("party/report.html", {"report": report})})
+
+    return view
 
 
-def _answer(request: HttpRequest, seat: Seat, press: Callable[[], Report]) -> HttpResponse:
-    try:
-        report = replies.once(request, press) or Report("That was done.")
-    except RefusedError as refusal:
-        return _refused(sentence(refusal))
-    return replies.done({**party_parts(seat), "report": render_to_string("party/report.html", {"report": report})})
+def _cleaned(form: Form) -> dict[str, Any]:
+    if not form.is_valid():
+        raise RefusedError(all_errors(form).removesuffix("."))
+    return form.cleaned_data
 
 
 def _ticked(request: HttpRequest) -> set[int]:
@@ -54,34 +67,26 @@ def party(request: HttpRequest, slug: str) -> HttpResponse:
     return page(request, seat, "party/page.html", tab="party", parts=parts, form=RestForm(), spares=SparesForm())
 
 
-@require_POST
-def rest(request: HttpRequest, slug: str) -> HttpResponse:
-    seat, form = access.gm(request, slug), RestForm(request.POST)
-    if not form.is_valid():
-        return _refused(all_errors(form))
-    days = form.cleaned_data["days"]
-    return _answer(request, seat, lambda: downtime.rest(seat.campaign, _ticked(request), days, seat.user.username))
+@_press
+def rest(request: HttpRequest, seat: Seat) -> Report:
+    days = _cleaned(RestForm(request.POST))["days"]
+    return downtime.rest(seat.campaign, _ticked(request), days, seat.user.username)
 
 
-@require_POST
-def restock(request: HttpRequest, slug: str) -> HttpResponse:
-    seat = access.gm(request, slug)
-    return _answer(request, seat, lambda: downtime.restock(seat.campaign, _ticked(request), seat.user.username))
+@_press
+def restock(request: HttpRequest, seat: Seat) -> Report:
+    return downtime.restock(seat.campaign, _ticked(request), seat.user.username)
 
 
-@require_POST
-def set_spares(request: HttpRequest, slug: str) -> HttpResponse:
-    seat, form = access.gm(request, slug), SparesForm(request.POST)
-    if not form.is_valid():
-        return _refused(all_errors(form))
-    magazines, author = form.cleaned_data["magazines"], seat.user.username
-    return _answer(request, seat, lambda: downtime.set_spares(seat.campaign, _ticked(request), magazines, author))
+@_press
+def set_spares(request: HttpRequest, seat: Seat) -> Report:
+    magazines = _cleaned(SparesForm(request.POST))["magazines"]
+    return downtime.set_spares(seat.campaign, _ticked(request), magazines, seat.user.username)
 
 
-@require_POST
-def undo(request: HttpRequest, slug: str) -> HttpResponse:
-    seat, batch = access.gm(request, slug), replies.number(request.POST.get("batch")) or 0
-    return _answer(request, seat, lambda: downtime_undo.undo(seat.campaign, batch, seat.user.username))
+@_press
+def undo(request: HttpRequest, seat: Seat) -> Report:
+    return downtime_undo.undo(seat.campaign, replies.number(request.POST.get("batch")) or 0, seat.user.username)
 
 
 def first_aid(request: HttpRequest, slug: str, number: int) -> HttpResponse:

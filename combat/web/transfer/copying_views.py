@@ -38,7 +38,9 @@ def _send(seat: Seat, form: CopyForm, rows: Sequence[Owned]) -> str:
     """Copies once, and returns the idempotency key. It covers the choices, which may change after Back."""
     asked = (form.cleaned_data["token"] or new_token(), seat.campaign.pk, form.target.pk)
     done = hashlib.sha256(repr([*asked, *(row.key for row in rows)]).encode()).hexdigest()[:24]
-    once(_receipt(seat, done), lambda: sending.send(seat.campaign, rows, form.target).model_dump_json())
+    with once(_receipt(seat, done)) as receipt:
+        if receipt.is_new:
+            receipt.answer = sending.send(seat.campaign, rows, form.target).model_dump_json()
     return done
 
 

@@ -104,10 +104,12 @@ def save(request: HttpRequest, slug: str) -> HttpResponse:
     chosen = form.cleaned_data
     try:
         reading = _read(seat, data, form)
-        arguments = (seat.campaign, reading, seat.user.username, chosen["previewed"], form.unticked(reading))
-        done = once(chosen["token"], lambda: str(plan.save(*arguments)))
+        author, unticked = seat.user.username, form.unticked(reading)
+        with once(chosen["token"]) as receipt:
+            if receipt.is_new:
+                receipt.answer = str(plan.save(seat.campaign, reading, author, chosen["previewed"], unticked))
     except (plan.OutdatedError, UnusableError):
         messages.error(request, "The campaign changed after your preview, so nothing was saved. Check it again.")
         return redirect(_preview_address(slug, chosen))
-    messages.success(request, f"Imported {chosen['kind']}: {done}.")
+    messages.success(request, f"Imported {chosen['kind']}: {receipt.answer}.")
     return redirect("armoury" if chosen["kind"] in ("weapons", "armour") else "campaign", slug)

@@ -53,14 +53,15 @@ def upload_archive(request: HttpRequest) -> HttpResponse:
     form = ArchiveForm(request.POST, request.FILES)
     if not form.is_valid():
         return _refused(request, all_errors(form))
-    token, scope = form.cleaned_data["token"], getattr(request, "scope", {})
+    token, cut_off = form.cleaned_data["token"], getattr(request, "scope", {}).get(CUT_OFF)
     try:
         contents = importing.read(form.cleaned_data["file"])
-        with importing.staged(contents, user, is_wanted=lambda: CUT_OFF not in scope) as hand_over:
-            address = once(f"{user.pk}:{token}" if token else "", lambda: hand_over().get_absolute_url())
+        with importing.staged(contents, user, cut_off) as hand_over, once(token and f"{user.pk}:{token}") as receipt:
+            if receipt.is_new:
+                receipt.answer = hand_over().get_absolute_url()
     except UnusableError as error:
         return _refused(request, *error.problems)
     messages.success(request, "The campaign is imported. Under Players, invite them and hand out the characters.")
     if remark := importing.remark_on_rules(contents):
         messages.info(request, remark)
-    return redirect(address)
+    return redirect(receipt.answer)
