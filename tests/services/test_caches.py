@@ -14,7 +14,7 @@ from combat.services.sample import create_raid
 from combat.store import loading
 from combat.store.cache import cached as cached_fight
 from combat.store.cache import current_fight
-from combat.web.rolls.calculator_form import starting_data
+from combat.web.rolls.calculator_tabs import starting_data
 
 
 def test_caches_share_an_allowance_and_drop_the_stalest():

@@ -10,6 +10,7 @@ from combat.engine.state.wording import words
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind, Outcome, Posture, Procedure, TaskRule
 from tests.phone import Phone, answer, set_campaign
+from tests.server import form_values
 from tests.table import text_of
 
 
@@ -91,3 +92,13 @@ def test_a_new_attack_has_its_procedures_controls_and_is_counted_in_the_summary(
     assert table.last.story.situation.kind == "kick"
     table.do("end")
     assert {score.name: score.strikes for score in table.last.story.summary}["Vasquez"] == 1
+
+
+@pytest.mark.parametrize(("kind", "said"), [("throw_sand", "throws sand at Target"), ("kick", "Attacker")])
+def test_the_calculator_rolls_it_and_leaves_out_a_choice_that_needs_a_fight(client, db, kind, said):
+    page = client.get("/calculator/", {"kind": kind})
+    assert "Throw sand" in text_of(page)
+    assert "Upwind" not in text_of(page)
+    reply = client.post("/calculator/roll/", form_values(page.content.decode()))
+    assert reply.status_code == 200
+    assert said in text_of(reply)

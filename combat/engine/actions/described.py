@@ -32,6 +32,8 @@ class Described(Act):
     ready_made: ClassVar[bool] = False
     # The actor follows a route to the target.
     travels: ClassVar[bool] = False
+    # An attack that uses no weapon and wounds nobody.
+    harmless: ClassVar[bool] = False
 
     # Not inherited: an action that names none gets one from its kind.
     tab: ClassVar[Tab]
@@ -77,6 +79,10 @@ class Described(Act):
         if cls.ready_made or (actor.inanimate and cls.needs_hands):
             return False
         return "weapon" not in cls.choosable or bool(cls.weapons(actor))
+
+    @classmethod
+    def is_in_calculator(cls) -> bool:
+        return not cls.ready_made
 
     @classmethod
     def form_controls(cls, fight: Fight, actor: Figure) -> Iterator[Control]:

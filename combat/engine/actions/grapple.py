@@ -27,6 +27,7 @@ class Grapple(Strike):
 
     kind = Kind.GRAPPLE
     while_held = False
+    harmless = True
     listed_under = Kind.MELEE
     aim = "to take hold"
     threat = "grabs at"
@@ -133,6 +134,10 @@ class BreakFree(LoneRoll):
     @classmethod
     def is_usable(cls, actor: Figure) -> bool:
         return bool(actor.held_by)
+
+    @classmethod
+    def is_in_calculator(cls) -> bool:
+        return True
 
     @classmethod
     def headline(cls, report: Report) -> str:

@@ -13,20 +13,20 @@ from combat.services.typed_dice import TypedDice
 from combat.web.common import replies
 from combat.web.log.differences import unlogged
 from combat.web.log.log import draw_card
-from combat.web.rolls.calculator_form import KINDS, CalculatorForm, starting_data, switched
+from combat.web.rolls.calculator_tabs import form_for, kinds, starting_data, switched
 from combat.web.rolls.form import Data
 from combat.web.rolls.panel import CalculatorPanel
 
 
 def _panel(data: Data, entering: bool = False) -> CalculatorPanel:
-    return CalculatorPanel(CalculatorForm(rulebook_for(None), data), reverse("site_reference"), entering)
+    return CalculatorPanel(form_for(rulebook_for(None), data), reverse("site_reference"), entering)
 
 
 def _asked_for(query: Data) -> Data:
     """`switch` takes the values that were sent to another tab, and `keep` draws them again."""
     if kind := query.get("switch"):
         return switched(query, str(kind))
-    return query if "keep" in query else starting_data(str(query.get("kind") or KINDS[0]))
+    return query if "keep" in query else starting_data(str(query.get("kind") or kinds()[0]))
 
 
 @login_not_required

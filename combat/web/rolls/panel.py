@@ -13,7 +13,8 @@ from combat.rules.terms import Kind
 from combat.services.typed_dice import Slot, TypedDice
 from combat.web.common.fragments import drawn, fragment, joined
 from combat.web.rolls import controls
-from combat.web.rolls.calculator_form import KINDS, CalculatorForm
+from combat.web.rolls.calculator_form import CalculatorForm
+from combat.web.rolls.calculator_tabs import kinds
 from combat.web.rolls.form import RollForm
 from combat.web.rolls.preview import OddsView, odds_html
 
@@ -161,4 +162,4 @@ class CalculatorPanel(RollPanel[CalculatorForm]):
     tab_includes = "#roll"
 
     def tabs(self) -> dict[Kind, bool]:
-        return {kind: kind == self.form.kind for kind in KINDS}
+        return {kind: kind == self.form.kind for kind in kinds()}

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from combat.web.rolls.calculator_form import KINDS
+from combat.web.rolls.calculator_tabs import kinds
 from tests.server import form_values
 from tests.table import text_of
 
@@ -15,7 +15,7 @@ def form(client, kind, **typed):
     return form_values(client.get("/calculator/", {"kind": kind}).content.decode()) | typed
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", kinds())
 def test_each_kind_of_roll_works_as_offered_with_no_account_and_saves_nothing(client, kind):
     with CaptureQueriesContext(connection) as queries:
         reply = client.post("/calculator/roll/", form(client, kind))
