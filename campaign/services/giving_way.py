@@ -60,7 +60,7 @@ def overtakable() -> Iterator[None]:
 
 
 def give_way() -> None:
-    """Call it in a loop that may run for long. It never pauses in a transaction, which others may be waiting for."""
+    """Call it in a loop that may run for long. It never pauses in a transaction, whose lock others may need."""
     own = time.thread_time()
     if own < _slice.ends:
         return

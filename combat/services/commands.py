@@ -30,7 +30,7 @@ class Command:
     run: Callable[..., object]
     # Figures, characters and weapons are named by number, and looked up under the lock.
     arguments: Mapping[str, Any]
-    # May take seconds, so it is worked out before the lock is taken.
+    # A replay. It may take seconds, so it is worked out before the lock is taken.
     is_long: bool = False
     after_the_end: bool = False
 
@@ -63,7 +63,7 @@ def execute(submission: Submission, command: Command) -> Fight:
         command.run(fight, **values)
 
     if command.is_long:
-        return perform_long(submission, change)
+        return perform_long(submission, change, removed_too=True)
     return perform(submission, change, after_the_end=command.after_the_end)
 
 

@@ -191,10 +191,14 @@ def reject(submission: Submission, error: Exception, after_the_end: bool = False
     return perform(submission, fail, after_the_end=after_the_end)
 
 
-def load_apart(campaign: int, encounter: int) -> Fight:
-    """A private fight with its removed rows, for a long change. `campaign` is the primary key."""
+def load_apart(campaign: int, encounter: int, removed_too: bool = True) -> Fight:
+    """A private fight, for a change that is worked out without the lock. `campaign` is the primary key."""
     with one_moment():
-        return _load(Campaign.objects.get(pk=campaign), encounter, removed_too=True)
+        current = Campaign.objects.get(pk=campaign)
+        known = None if removed_too else cached(current, encounter)
+        fight = known.copy() if known else _load(current, encounter, removed_too)
+    fight.counters = current.counters
+    return fight
 
 
 class _LongLog(list[LogEntry]):
@@ -205,7 +209,9 @@ class _LongLog(list[LogEntry]):
         give_way()
 
 
-def perform_long(submission: Submission, change: Change, loaded: Fight | None = None) -> Fight:
+def perform_long(
+    submission: Submission, change: Change, removed_too: bool = False, loaded: Fight | None = None
+) -> Fight:
     """As `perform`, for a change that may take seconds, writes nothing by itself and adds no sheet.
 
     On SQLite the lock holds up every campaign, so the change is worked out first, and saved if uninterrupted.
@@ -213,7 +219,7 @@ def perform_long(submission: Submission, change: Change, loaded: Fight | None = 
     """
     key = submission.campaign.pk, submission.encounter
     for _ in range(_TRIES_OUTSIDE_THE_LOCK):
-        fight, loaded = loaded or load_apart(*key), None
+        fight, loaded = loaded or load_apart(*key, removed_too), None
         fight.entries = _LongLog()
         began, _under_way[key] = thread_time(), fight
         try:
@@ -235,7 +241,7 @@ def perform_long(submission: Submission, change: Change, loaded: Fight | None = 
             return fight
     if connection.vendor == "sqlite" and thread_time() - began > _MOST_LOCKED_SECONDS:
         raise RefusedError("the campaign kept changing while this was worked out, so nothing was done. Try again")
-    return perform(submission, change, removed_too=True)
+    return perform(submission, change, removed_too)
 
 
 def created_once(idempotency_key: str, create: Callable[[], int]) -> int:

@@ -79,7 +79,7 @@ def correct(submission: Submission, opened: corrections.OpenRoll, command: RollC
         history, entry = opened if fight is loaded else corrections.open_roll(fight, opened.entry.number)
         correct_entry(history, entry, command.intent, command.dice())
 
-    return perform_long(submission, change, loaded)
+    return perform_long(submission, change, removed_too=True, loaded=loaded)
 
 
 def play_npcs(submission: Submission, one_action: bool) -> Fight:

@@ -1,6 +1,7 @@
 """Reads JSON one value at a time, so that a long log never has to fit in memory.
 
-ijson is not used: its errors give no line or column for the GM to fix, and it silently alters lone surrogates.
+ijson is not used. Its errors give the GM no line or column to fix, and it accepts a damaged file without a word: half
+of a character becomes "?", and a name given twice loses its first value.
 """
 
 import codecs

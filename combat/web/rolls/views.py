@@ -35,25 +35,29 @@ def _opened(fight: Fight, entry: int) -> OpenRoll:
     return corrections.open_roll(load_apart(fight.campaign.id, fight.encounter.number), entry)
 
 
-class _CorrectionForm(FightRollForm):
-    """On the fight as it stood before the roll. Who acted, and in what way, cannot be corrected."""
+def _correcting(opened: OpenRoll, data: Data) -> FightRollForm:
+    """Who acted, and in what way, cannot be corrected."""
+    history, entry = opened
+    situation = entry.story.situation
+    assert situation is not None
+    fixed = as_data({"actor": situation.attacker.key, "kind": tab_of(situation.kind)})
+    return FightRollForm(history.before(entry), Data(dict(data.lists()) | fixed), entry)
 
-    def __init__(self, opened: OpenRoll, data: Data) -> None:
-        self.opened = history, entry = opened
-        situation = entry.story.situation
-        assert situation is not None
-        fixed = as_data({"actor": situation.attacker.key, "kind": tab_of(situation.kind)})
-        super().__init__(history.before(entry), Data(dict(data.lists()) | fixed), entry)
+
+def _sent_with_roll(fight: Fight, data: Data) -> tuple[FightRollForm, OpenRoll | None]:
+    """With a `request`, the form edits that one. With an `entry`, it corrects that roll, on the fight as it was."""
+    fight.require_running()
+    if "request" in data:
+        return RequestRollForm(fight, data), None
+    if "entry" not in data:
+        return FightRollForm(fight, data), None
+    # Not kept on the form, whose reference cycles would leave the whole log to the garbage collector.
+    opened = _opened(fight, replies.number(data["entry"]) or 0)
+    return _correcting(opened, data), opened
 
 
 def _sent(fight: Fight, data: Data) -> FightRollForm:
-    """With an `entry`, the form corrects that roll. With a `request`, it edits that one."""
-    fight.require_running()
-    if "request" in data:
-        return RequestRollForm(fight, data)
-    if "entry" in data:
-        return _CorrectionForm(_opened(fight, replies.number(data["entry"]) or 0), data)
-    return FightRollForm(fight, data)
+    return _sent_with_roll(fight, data)[0]
 
 
 @require_GET
@@ -95,7 +99,7 @@ def reopen(request: HttpRequest, slug: str, number: int, entry: int) -> HttpResp
         # The entry itself says which offer it was.
         data.pop("offer", None)
         data.update({die.field: die.shown for die in result.dice})
-        panel = FightPanel(_CorrectionForm(opened, data))
+        panel = FightPanel(_correcting(opened, data))
     except RefusedError as refusal:
         return replies.refused(refusal)
     return replies.reply({"action": panel.drawn(fight)})
@@ -128,14 +132,14 @@ def _command(form: FightRollForm) -> RollCommand:
 
 def _submit(submission: Submission, fight: Fight, data: Data) -> Fight:
     try:
-        form = _sent(fight, data)
+        form, opened = _sent_with_roll(fight, data)
         command = _command(form)
     except (replies.InvalidError, RefusedError) as error:
         return reject(submission, error)
     if isinstance(form, RequestRollForm):
         return rolls.approve_edited(submission, form.request.key, command)
-    if isinstance(form, _CorrectionForm):
-        return rolls.correct(submission, form.opened, command)
+    if opened:
+        return rolls.correct(submission, opened, command)
     return rolls.roll(submission, command)
 
 
