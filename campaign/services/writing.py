@@ -44,9 +44,10 @@ def once(idempotency_key: str) -> Iterator[Receipt]:
         yield Receipt()
         return
     with transaction.atomic():
-        receipt, receipt.is_new = Receipt.objects.get_or_create(token=idempotency_key)
+        receipt, created = Receipt.objects.get_or_create(token=idempotency_key)
+        receipt.is_new = created
         yield receipt
-        if receipt.is_new:
+        if created:
             receipt.save()
             Receipt.objects.filter(created_at__lt=timezone.now() - timedelta(days=7)).delete()
 

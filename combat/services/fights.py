@@ -103,7 +103,7 @@ def _close(fight: Fight, author: str, idempotency_key: str) -> None:
         entry.token = idempotency_key
 
 
-def _finish(fight: Fight, idempotency_key: str) -> None:
+def _finish(fight: Fight, idempotency_key: str, logged: bool) -> None:
     """After saving: taking back a deletion also returns the character to other encounters, which may be running now."""
     effects = [*fight.effects, *(effect for entry in fight.entries for effect in entry.effects)]
     if not fight.encounter.running:
@@ -111,7 +111,7 @@ def _finish(fight: Fight, idempotency_key: str) -> None:
         _require_not_fighting(fight, _changed_characters(fight, effects))
     elif any(map(_brings_someone_in, effects)):
         require_free(fight)
-    if not fight.entries:
+    if not logged:
         # No entry holds the key, so a receipt must.
         with once(idempotency_key):
             pass
@@ -122,7 +122,7 @@ def commit(fight: Fight, author: str, idempotency_key: str = "") -> list[Entry]:
     """Closes and saves the change, and returns its entries. Call it under the lock, which a refusal rolls back."""
     _close(fight, author, idempotency_key)
     entries = save(fight)
-    _finish(fight, idempotency_key)
+    _finish(fight, idempotency_key, logged=bool(entries))
     return entries
 
 
@@ -236,7 +236,7 @@ def perform_long(
                 locked.counters = fight.counters
                 for write in writes:
                     write()
-                _finish(fight, submission.idempotency_key)
+                _finish(fight, submission.idempotency_key, logged=bool(fight.entries))
             remember(fight, locked)
             return fight
     if connection.vendor == "sqlite" and thread_time() - began > _MOST_LOCKED_SECONDS:
