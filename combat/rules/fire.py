@@ -28,8 +28,8 @@ def effective_range(firer: Profile, book: Rulebook) -> Decimal | None:
 
 def bands_for(weapon: Weapon, book: Rulebook) -> list[RangeBand]:
     """The nearest first. A thrown weapon cannot reach the extreme band."""
-    bands = [band for band in book.range_bands if not (weapon.thrown and band.key == "extreme")]
-    return sorted(bands, key=lambda band: band.multiple)
+    bands = book.nearest_bands_first
+    return [band for band in bands if band.key != "extreme"] if weapon.thrown else bands
 
 
 def band_of(firer: Profile, distance: Decimal, book: Rulebook) -> RangeBand:

@@ -139,6 +139,10 @@ class Rulebook(Frozen):
         return {face: row for row in self.hit_locations[::-1] for face in range(row.first_face, row.last_face + 1)}
 
     @cached_property
+    def nearest_bands_first(self) -> list[RangeBand]:
+        return sorted(self.range_bands, key=attrgetter("multiple"))
+
+    @cached_property
     def heights(self) -> dict[Posture, dict[Location, float]]:
         """Of each part, for each metre of a figure's size."""
         size = self.number("part_heights_m")

@@ -15,6 +15,7 @@ from combat.services.fights import Submission, perform
 from combat.services.sample import create_sample
 from tests.benchmarks import simulated
 from tests.benchmarks.populate import PLAYERS, client_of, fill
+from tests.flat import flatten_the_sample
 from tests.table import Table
 
 FOGGED = 12
@@ -48,6 +49,7 @@ def long_log(table):
 
 @transaction.atomic
 def main(rows):
+    flatten_the_sample()
     gm = User.objects.create_user("gm")
     players = [User.objects.create_user(f"player{number}") for number in range(PLAYERS)]
     world = {"sessions": [client_of(user).cookies[settings.SESSION_COOKIE_NAME].value for user in (gm, *players)]}

@@ -39,6 +39,12 @@ class Fight:
         )
         return self.gm.took
 
+    async def preview_by_map(self):
+        """Of a line that is new, if the firer has just moved."""
+        query = urlencode(await self.form() | {"target": 5}, True)
+        assert "silhouette" in await self.gm.fetch(f"{self.url}preview/?{query}")
+        return self.gm.took
+
     async def players_odds(self, count):
         """Vasquez is up, and picks another target and call each time."""
         picks = {"target": f"Guard {1 + count % 2}", "called": ("", "head", "leg")[count % 3]}
@@ -145,7 +151,8 @@ async def measure(server, world):
     async def moves(count):
         await bare.fetch("/bare")
         await bare.fetch("/bare")
-        return {"bare, fog": bare.took, "move": await fights["fog"].move(count)}
+        times = {"bare, fog": bare.took, "move": await fights["fog"].move(count)}
+        return times | {"preview, fog": await fights["fog"].preview_by_map()}
 
     figures |= await medians(pages)
     await fights["fog"].open()

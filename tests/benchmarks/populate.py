@@ -25,6 +25,7 @@ from combat.services.pictures import new_picture
 from combat.services.sample import create_sample
 from combat.store.rows import twin
 from tests.benchmarks import simulated
+from tests.flat import flatten_the_sample
 from tests.table import Table
 
 CAMPAIGNS = 150
@@ -64,7 +65,10 @@ def lengthen(campaign, table, entries):
 
 
 def dungeon(campaign):
-    """100 x 60 hexes of 1 m under a picture, in 24 rooms with doors: 500 walls, most of them around pillars."""
+    """100 x 60 hexes of 1 m under a picture, in 24 rooms with doors, with crates, roofs and trenches.
+
+    It has 500 walls, most of them around pillars, and a third of them low.
+    """
     dice, encoded = random.Random(1), BytesIO()
     Image.effect_noise((346, 240), 60).resize((4152, 2880)).convert("RGB").save(encoded, "WEBP", method=0)
     map = Map(name="Dungeon", **dict(Grid.over(Decimal("86.5"), Decimal(60), Decimal(1))))
@@ -75,6 +79,15 @@ def dungeon(campaign):
         x, y = dice.uniform(1, 85), dice.uniform(1, 59)
         corners = [(x, y), (x + 0.4, y), (x + 0.4, y + 0.4), (x, y + 0.4), (x, y)]
         map.walls += [[*start, *end] for start, end in pairwise(corners)]
+    map.walls, low = map.walls[:332], map.walls[332:500]
+    # Long enough to hide behind.
+    map.lines = [
+        {"ends": [x, y, x + 8 * (right - x), y + 8 * (down - y)], "kind": "low_wall"} for x, y, right, down in low
+    ]
+    for height_m, side, count in ((3, 4, 20), (-1, 3, 20), (1, 1, 120)):
+        for column, row in ((dice.randrange(96), dice.randrange(56)) for _ in range(count)):
+            square = product(range(column, column + side), range(row, row + side))
+            map.terrain |= {Hex(*place).name: {"height_m": height_m} for place in square}
     map.last_door = len(map.doors)
     with writing.writing(campaign) as locked:
         map.picture = writing.insert(locked, new_picture(encoded.getvalue(), encoded.getvalue()))
@@ -90,6 +103,7 @@ def befog(fight, map):
 
 @transaction.atomic
 def main():
+    flatten_the_sample()
     gm = User.objects.create_user("gm")
     players = [User.objects.create_user(f"player{number}") for number in range(PLAYERS)]
     campaigns = [create_sample(gm) for _ in range(CAMPAIGNS)]

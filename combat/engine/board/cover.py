@@ -3,7 +3,7 @@
 Odds, fog, areas, blasts and tactics all ask here.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from decimal import Decimal
 
 from campaign.terms import Location
@@ -125,23 +125,23 @@ def _strongest(shelters: list[Armour]) -> tuple[Armour, ...]:
 
 def cover_of(fight: Fight, eye: Eye, target: Figure, place: Hex | None = None) -> tuple[Armour, ...]:
     """What the ground covers of a figure, where it is or in another place. An object has no parts."""
-    place, site = place or target.hex, fight.site
+    place = place or target.hex
     if place is None or place == eye.place or target.inanimate:
         return ()
-    question = (eye, place, target.effective_posture, _size_m(fight, target))
-    answer = site.covers.get(question)
-    if answer is None:
-        if len(site.covers) >= _COVERS_KEPT:
-            site.covers.clear()
-        answer = site.covers[question] = _strongest(list(_shelters(site, *question)))
-    return answer
+    return _strongest(list(_shelters(fight.site, eye, place, target.effective_posture, _size_m(fight, target))))
 
 
 def cover_against(fight: Fight, firer: Figure, target: Figure, start: Hex | None = None) -> tuple[Armour, ...]:
     """From the firer's hex, or from `start`. With no map there is none."""
-    start = start or firer.hex
-    if start is None or not fight.encounter.columns:
+    start, site = start or firer.hex, fight.site
+    if start is None or target.inanimate or not fight.encounter.columns:
         return ()
-    # On flat ground only corners cover, so one answer serves every posture of the firer's.
-    eye = eye_of(fight, firer, start) if fight.site.layout.relief else Eye(start, 0)
-    return cover_of(fight, eye, target)
+    key: Hashable = (start, target.hex)
+    # On flat ground only corners cover, whatever the two figures' heights.
+    if site.layout.relief:
+        key = (eye_of(fight, firer, start), target.hex, target.effective_posture, target.sheet.height_m)
+    if key not in site.covers:
+        if len(site.covers) >= _COVERS_KEPT:
+            site.covers.clear()
+        site.covers[key] = cover_of(fight, eye_of(fight, firer, start), target)
+    return site.covers[key]

@@ -13,7 +13,7 @@ from combat.engine.edits import lifetime
 from combat.engine.forecast.endings import DRAW, Ending, Tally
 from combat.engine.play import play
 from combat.engine.state.encounter import Fog
-from combat.engine.state.fight import Fight
+from combat.engine.state.fight import Fight, per_cast
 from combat.engine.state.figure import Figure, Side
 from combat.engine.tactics import tactics
 from combat.engine.upkeep import groups, reserves
@@ -91,10 +91,15 @@ def dice_for(seed: int, run: int, roll: int) -> Dice:
     return Dice(rng=Random(f"{seed} {run} {roll}"))
 
 
+@per_cast
+def _hidden(fight: Fight) -> list[Figure]:
+    return [figure for figure in fight.present if figure.hidden]
+
+
 def give_away(fight: Fight) -> bool:
     """Reveals a hidden figure who has finished an attack, as a GM would. Otherwise an ambush could never be beaten."""
-    for figure in fight.present:
-        if figure.hidden and figure.habit.attacked and not figure.in_mid_action:
+    for figure in _hidden(fight):
+        if figure.habit.attacked and not figure.in_mid_action:
             fight.set(figure, hidden=False)
             fight.say(figure, " is given away by attacking.")
             close(fight)
@@ -104,8 +109,10 @@ def give_away(fight: Fight) -> bool:
 
 def call_reserves(fight: Fight) -> bool:
     """Those with no turn of arrival come in, as a GM would bring them, when nobody else on their side can fight."""
-    waiting = [figure for figure in reserves.in_reserve(fight) if not figure.arrives and figure.is_to_come]
-    fighting = {figure.side for figure in contenders(fight) if can_fight(figure)} if waiting else set()
+    waiting = [figure for figure in _hidden(fight) if figure.is_to_come and not figure.arrives]
+    if not waiting:
+        return False
+    fighting = {figure.side for figure in contenders(fight) if can_fight(figure)}
     needed = [figure for figure in waiting if figure.side not in fighting]
     if needed:
         reserves.bring_in(fight, needed)

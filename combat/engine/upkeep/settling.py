@@ -144,7 +144,8 @@ def _turn_is_unsettled(fight: Fight) -> bool:
     up = fight.up
     if up is None or not (up.able and pace.is_up(fight, up)):
         return True
-    return not all(figure.actions or figure.reserve or figure.left for figure in fight.actors.values())
+    newcomers = fight.actors.values() if fight.unsettled.rearranged else ()
+    return not all(figure.actions or figure.reserve or figure.left for figure in newcomers)
 
 
 def settle(fight: Fight) -> None:
