@@ -9,6 +9,7 @@ from zlib import crc32
 
 from campaign.models import PlayersAct
 from campaign.terms import RefusedError
+from combat.engine.actions.blast import Blast
 from combat.engine.actions.cost import FREE
 from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.intent import Act, Intent, Offer
@@ -111,7 +112,10 @@ class Known:
         self.fight.require_running()
         actor = self.actor(choice.actor)
         verb = "go" if choice.deed == Deed.MOVE else "aim" if "place" in choice.choosable else ""
-        if choice.place and verb and not hexsets.has(self.explored, choice.place):
+        # A grenade may be lobbed just beyond what has been seen, where the walls are known too.
+        is_lobbed = choice.action is Blast and self.fight.encounter.columns and self.fight.site.layout.relief
+        known = hexsets.grown(self.explored) if is_lobbed else self.explored
+        if choice.place and verb and not hexsets.has(known, choice.place):
             raise RefusedError(f"{actor.label} cannot {verb} there: nobody has seen that ground")
         fight = self.walking if choice.travels else self.fight
         intent = intent_for(fight, actor, choice, self.audience.hidden).as_declared(fight)

@@ -81,6 +81,11 @@ def _check_faces(line: _Line, book: Rulebook) -> None:
                 raise RefusedError(f"dice.{purpose}: {face} is not a face from {span[0]} to {span[-1]}")
 
 
+def _hits(result: Result) -> list[dict[str, Any]]:
+    fields = ("name", "location", "wound", "shock", "stun")
+    return [{name: getattr(hit, name) for name in fields} for hit in result.hits]
+
+
 def _collision_report(result: Result) -> dict[str, Any]:
     return {
         "rating": [impact.rating for impact in result.impacts],
@@ -88,6 +93,7 @@ def _collision_report(result: Result) -> dict[str, Any]:
         "back_chance": [impact.knock_back + 1 for impact in result.impacts],
         "outcome": [impact.knock for impact in result.impacts],
         "phases": [impact.phases for impact in result.impacts],
+        **({"hits": _hits(result)} if result.hits else {}),
     }
 
 
@@ -97,11 +103,10 @@ def _check_report(result: Result) -> dict[str, Any]:
 
 
 def _harm_report(situation: Situation, result: Result) -> dict[str, Any]:
-    fields = ("name", "location", "wound", "shock", "stun")
     return {
         "fumble": result.fumble.effect if result.fumble else None,
         "dam": result.fumble.dam if result.fumble else situation.attacker.weapon.dam,
-        "hits": [{name: getattr(hit, name) for name in fields} for hit in result.hits],
+        "hits": _hits(result),
     }
 
 

@@ -38,7 +38,9 @@ class Chance(NamedTuple):
 
 
 def _modifiers(modifiers: tuple[Modifier, ...]) -> list[str]:
-    return [f"{item.label} {signed(item.value)}" for item in modifiers if item.value and not item.cancelled]
+    return [
+        f"{item.label}\N{NO-BREAK SPACE}{signed(item.value)}" for item in modifiers if item.value and not item.cancelled
+    ]
 
 
 def chance_of_check(check: Check, of: str, estimate: bool = False, lead: str = "") -> Chance:

@@ -61,7 +61,7 @@ def targets(
     for figure in others:
         ends, fallen = ground.ends(actor, figure), "wrecked" if figure.wrecked else figure.sheet.fallen
         metres = ground.range_m(*ends) if ends else 0
-        unseen = "" if ground.has_line(actor, figure) else "no line"
+        unseen = "" if ground.has_line(actor, figure) else "no shot"
         label = ", ".join(filter(None, [figure.label, f"{plain(metres)} m" if metres else "", fallen or unseen]))
         found.append(((bool(fallen), not actor.opposes(figure), metres), Option(figure.label, label, figure is chosen)))
     options = [option for _, option in sorted(found, key=lambda pair: pair[0])]
