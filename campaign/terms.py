@@ -121,6 +121,19 @@ class Eyesight(Term):
     EXCEPTIONAL = "exceptional"
 
 
+class Light(Term):
+    BRIGHT = "bright"
+    DIM = "dim"
+    DARK = "dark"
+
+
+class Residue(Term):
+    """What a blast leaves behind."""
+
+    SMOKE = "smoke"
+    LIGHT = "light"
+
+
 class Tactic(Term):
     HOLD = "hold"
     ADVANCE = "advance"

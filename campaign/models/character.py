@@ -36,6 +36,7 @@ class Character(Owned):
     height_m = fields.measure("height (m)", high=10_000, default=Decimal("1.8"))
     coolness = fields.whole(default=4, help_text="Sets initiative.")
     eyesight = models.CharField(max_length=12, choices=Eyesight.choices(), default=Eyesight.AVERAGE.value)
+    night_sight = models.BooleanField(default=False, help_text="Dark is dim to him, and dim is bright.")
     consciousness = fields.optional_whole("Consciousness level", low=1, high=9999, help_text="Empty: from mass.")
     life = fields.optional_whole("Life level", low=1, high=9999, help_text="Empty: from mass.")
     tactic = models.CharField(

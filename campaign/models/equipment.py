@@ -11,7 +11,7 @@ from campaign.models import fields
 from campaign.models.character import Character
 from campaign.models.owned import Owned
 from campaign.skills import proper_name
-from campaign.terms import MAX_SPARE, NAME_LENGTH, USUAL_SKILL, Location, WeaponType, usual_skill
+from campaign.terms import MAX_SPARE, NAME_LENGTH, USUAL_SKILL, Location, Residue, WeaponType, usual_skill
 
 
 class Weapon(Owned):
@@ -27,6 +27,10 @@ class Weapon(Owned):
     rounds_per_burst = fields.whole(low=1, high=9999, default=10)
     blast_m = fields.optional_measure("blast radius (m)", high=10_000, help_text="Empty: it has no blast.")
     mq = fields.optional_whole("MQ", low=1, help_text="Mechanical quality. Empty: the rulebook's default.")
+    condition = models.CharField(max_length=NAME_LENGTH, blank=True, help_text="Given to those whom it hits.")
+    leaves = models.CharField("blast leaves", max_length=8, choices=Residue.choices(), blank=True, default="")
+    turns = fields.optional_whole(low=1, high=999, help_text="Of the condition, smoke or light. Empty: the usual.")
+    light_m = fields.optional_measure("light radius (m)", high=1000, help_text="For a torch that can be lit.")
     mounted = models.BooleanField(default=False)
     guided = models.BooleanField(
         default=False, help_text="The text's “missile fire”: the target's speed does not count. A bow may have it too."
@@ -38,6 +42,8 @@ class Weapon(Owned):
     long = models.BooleanField(default=False)
     two_handed = models.BooleanField("two-handed", default=False)
     blunt = models.BooleanField(default=False)
+    quiet = models.BooleanField(default=False, help_text="Sentries do not hear it.")
+    only_on_a_wound = models.BooleanField(default=False, help_text="Its condition needs a wound, not just a hit.")
 
     def __str__(self) -> str:
         return self.name
@@ -82,6 +88,7 @@ class Armour(Owned):
     covers = models.JSONField(default=list, blank=True)
     full_suit = models.BooleanField(default=False, help_text="A rigid full suit hinders its wearer in melee.")
     shield = models.BooleanField(default=False, help_text="Helps its bearer to block while he has a hand free.")
+    night_sight = models.BooleanField(default=False, help_text="To its wearer, dark is dim and dim is bright.")
     initiative_penalty = fields.whole(default=0)
 
     def __str__(self) -> str:

@@ -24,7 +24,7 @@ T = TypeVar("T")
 # The public fields of any visible figure.
 _PLAIN_TO_SEE = (
     *("number", "label", "role", "side", "hidden", "left", "hex", "facing", "turned", "posture", "down"),
-    *("movement", "speed_m", "stride", "wrong_hand", "two_weapons", "one_handed", "exposed"),
+    *("movement", "speed_m", "stride", "wrong_hand", "two_weapons", "one_handed", "exposed", "lit"),
 )
 _OF_OWN_FIGURE = (
     *(*_PLAIN_TO_SEE, "reserve", "weapon", "second_weapon", "shield", "cover"),
@@ -32,7 +32,7 @@ _OF_OWN_FIGURE = (
 )
 _OF_OWN_SHEET = (
     *("number", "name", "kind", "owner_id", *ATTRIBUTES, "mass_kg", "height_m", "coolness", "eyesight"),
-    *("consciousness", "life", "skills", "hull", "structure", "belongings"),
+    *("consciousness", "life", "skills", "hull", "structure", "belongings", "night_sight"),
 )
 _OF_OTHERS_HABIT = ("kind", "target", "range_m", "turn", "attacked")
 _OF_OWN_HABIT = (*_OF_OTHERS_HABIT, "secret", "bystanders", "closing", "used")

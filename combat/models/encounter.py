@@ -12,7 +12,7 @@ from campaign.terms import NAME_LENGTH, Tactic
 from combat.engine.state.activity import Action, Habit, Stride, Zone
 from combat.engine.state.conditions import MAX_CONDITIONS, Condition
 from combat.engine.state.drawing import HexName, Line, Paint
-from combat.engine.state.encounter import Fog, Status, UnnoticedEdit
+from combat.engine.state.encounter import Fog, Status, TimeOfDay, UnnoticedEdit
 from combat.engine.state.figure import FigureRole, Side
 from combat.geometry import hexsets
 from combat.geometry.hexes import MAX_SIDE
@@ -77,6 +77,8 @@ class Encounter(Owned):
     width_m = fields.measure("width (m)", high=1_000_000, default=Decimal(0))
     height_m = fields.measure("height (m)", high=1_000_000, default=Decimal(0))
     doors = models.JSONField(default=dict, blank=True)
+
+    time_of_day = models.CharField(max_length=8, choices=TimeOfDay.choices(), default=TimeOfDay.DAY.value)
 
     fog = models.CharField(max_length=8, choices=Fog.choices(), default=Fog.NONE.value)
     fog_declined = models.BooleanField(default=False)
@@ -150,6 +152,9 @@ class Combatant(Owned):
     tactic = models.CharField(max_length=8, choices=Tactic.choices(), blank=True, default="")
     sprung = models.BooleanField(default=False)
     last_seen = models.JSONField(default=dict, blank=True)
+
+    lit = models.BooleanField(default=False)
+    unaware = models.BooleanField(default=False)
 
     zones = models.JSONField(default=list, blank=True)
     held_by = models.PositiveIntegerField(default=0)

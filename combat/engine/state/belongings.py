@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
 
-from campaign.terms import Location, Treatment, WeaponType, WoundLevel, usual_skill
+from campaign.terms import Location, Residue, Treatment, WeaponType, WoundLevel, usual_skill
 from combat.engine.state.entity import Entity
 from combat.geometry.hexes import Hex
 from combat.rules import situation
@@ -27,6 +27,11 @@ class WeaponItem:
     rounds_per_burst: int = 10
     blast_m: Decimal | None = None
     mq: int | None = None
+    # The name of what it gives to those whom it hits.
+    condition: str = ""
+    leaves: Residue | Literal[""] = ""
+    turns: int | None = None
+    light_m: Decimal | None = None
     mounted: bool = False
     guided: bool = False
     thrown: bool = False
@@ -34,6 +39,8 @@ class WeaponItem:
     long: bool = False
     two_handed: bool = False
     blunt: bool = False
+    quiet: bool = False
+    only_on_a_wound: bool = False
     # The primary key, for the store.
     id: int = 0
     number: int = 0
@@ -69,6 +76,7 @@ class ArmourItem:
     rigid: bool = False
     full_suit: bool = False
     shield: bool = False
+    night_sight: bool = False
     initiative_penalty: int = 0
     # The primary key, for the store.
     id: int = 0

@@ -32,6 +32,12 @@ class Fog(Term):
         return {"brush": "revealed by brush", "sight": "by sight"}.get(self.value, self.value)
 
 
+class TimeOfDay(Term):
+    DAY = "day"
+    DUSK = "dusk"
+    NIGHT = "night"
+
+
 def _packed(text: str) -> str:
     hexsets.from_text(text)
     return text
@@ -55,6 +61,7 @@ class EncounterState(Entity):
         *("columns", "rows", "hex_m", "terrain", "columns_put_away", "map_number", "width_m", "height_m", "doors"),
         *("movement_follows_map", "fog", "sight_m", "explored", "revealed", "seen_terrain", "seen_doors"),
         *("fog_declined", "final_map", "final_view", "lines", "seen_lines"),
+        "time_of_day",
     )
     # An effect may change one key of these, as "terrain.3,4".
     BY_KEY = ("terrain", "lines", "doors", "seen_terrain", "seen_lines", "seen_doors")
@@ -101,6 +108,8 @@ class EncounterState(Entity):
     height_m: Decimal = Decimal(0)
     # Whether each thin door that has been moved is open, by its id.
     doors: dict[str, bool] = field(default_factory=dict)
+
+    time_of_day: TimeOfDay = TimeOfDay.DAY
 
     fog: Fog = Fog.NONE
     # The GM has turned the fog off on this map, so its walls do not turn it on again.

@@ -50,6 +50,7 @@ class Figure(Entity):
         *(*GRIPS, "cover", "conditions", "actions", "tie", "habit", "hex", "facing", "turned", "stride"),
         *("tactic", "sprung", "last_seen", "second_weapon", "zones", "held_by"),
         *("group", "reserve", "arrives", "morale_checked", "vehicle", "exposed", "damage"),
+        *("lit", "unaware"),
     )
 
     sheet: Sheet = field(repr=False)
@@ -96,6 +97,11 @@ class Figure(Entity):
     sprung: bool = False
     # The hex where each side last saw this figure.
     last_seen: dict[Side, Hex] = field(default_factory=dict)
+
+    # The light that it carries is burning.
+    lit: bool = False
+    # A sentry who has noticed nothing yet.
+    unaware: bool = False
 
     zones: tuple[Zone, ...] = ()
     # The number of the figure who has this one in a hold, or 0.

@@ -20,7 +20,7 @@ class Sheet(Entity):
     KIND = "character"
     TRACKED = (
         *("removed", "name", "kind", *ATTRIBUTES, "mass_kg", "height_m", "coolness", "eyesight"),
-        *("consciousness", "life", "skills", "tactic", "hull", "structure"),
+        *("consciousness", "life", "skills", "tactic", "hull", "structure", "night_sight"),
     )
 
     book: Rulebook = field(repr=False)
@@ -40,6 +40,7 @@ class Sheet(Entity):
     height_m: Decimal = Decimal("1.8")
     coolness: int = 4
     eyesight: Eyesight = Eyesight.AVERAGE
+    night_sight: bool = False
     # With None, the level follows from mass.
     consciousness: int | None = None
     life: int | None = None
@@ -74,6 +75,8 @@ class Sheet(Entity):
     initiative: int = 0
     armour: tuple[Armour, ...] = ()
     has_shield: bool = False
+    # By his own eyes, or by something worn.
+    sees_at_night: bool = False
     # What has been worked out from all but the wounds, such as profiles. Copies share it until one changes.
     answers: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
@@ -94,6 +97,7 @@ class Sheet(Entity):
         items = [worn.item for worn in self.worn]
         self.armour = tuple([Armour(item.value, item.covers, item.name, item.rigid) for item in items])
         self.has_shield = any(item.shield for item in items)
+        self.sees_at_night = self.night_sight or any(item.night_sight for item in items)
         self.unhurt_initiative = self.coolness - sum(item.initiative_penalty for item in items)
         self.answers = {}
         return self.update_wounds()
