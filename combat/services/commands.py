@@ -10,13 +10,12 @@ from campaign.terms import RefusedError
 from combat.engine.actions import order
 from combat.engine.actions.handling import Give, Take
 from combat.engine.actions.intent import Intent
-from combat.engine.edits import boarding, drawing, maps, placing, roster, vehicles
+from combat.engine.edits import boarding, maps, placing, roster, vehicles
 from combat.engine.play import Ask, play
-from combat.engine.state.drawing import LEVEL
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure, FigureRole
 from combat.engine.upkeep import groups, reserves
-from combat.geometry.hexes import Hex, Terrain
+from combat.geometry.hexes import Hex
 from combat.models import Map
 from combat.rules.terms import Posture
 from combat.services.fights import Submission, perform, perform_long
@@ -143,10 +142,6 @@ def set_vehicle(fight: Fight, damage: Decimal | None, damage_shown: Decimal | No
 
 def regroup(fight: Fight, members: list[int], group: str) -> None:
     groups.regroup(fight, fight.among(members), None if group == NEW_GROUP else int(group))
-
-
-def paint(fight: Fight, places: str, terrain: Terrain | None) -> None:
-    drawing.paint(fight, dict.fromkeys(places.split(), terrain or LEVEL))
 
 
 def brush(fight: Fight, places: str, reveal: bool) -> None:

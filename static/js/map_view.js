@@ -1,17 +1,18 @@
 // Looking at an encounter's map, with a cursor that says what is in a hex.
-import { centre, extent, hexAt, named, outline } from "./hexes.js";
+import { centre, DOWN, extent, hexAt, named, outline } from "./hexes.js";
 import { followFigures, keepView, keptView, onPhone, openOnFigures } from "./map_framing.js";
+import { ground, inside, lineAt, lineInWords, paintInWords } from "./map_ground.js";
 import { $, $$, afterPart } from "./page.js";
 import { arrangeTokens, tokenUnder } from "./token_layout.js";
 import { ARROWS, Viewport } from "./viewport.js";
 
+const HOVER_PIXELS = 8;
+
+export { ground, inside };
 export const view = $("#map-view");
-export const ground = () => $("#map-ground svg")?.dataset;
 // A vehicle comes before its riders.
 export const tokensAt = (hex) => $$(`.token[data-hex="${hex}"]`);
 export const tokenAt = (hex) => $(`.token[data-hex="${hex}"]`);
-export const inside = ([column, row]) => column >= 0 && row >= 0 && column < ground().columns && row < ground().rows;
-export const status = (text) => ($("#map-status").textContent = text || `One hex is ${ground().metres} m.`);
 export let cursor = null;
 
 // The map that the view was last framed for, and the scale at which the tokens were last arranged.
@@ -28,6 +29,12 @@ export const viewport = new Viewport(view, {
     arrangeTokens(arranged);
   },
 });
+
+export function status(text) {
+  $("#map-status").textContent = text || `One hex is ${ground().metres} m.`;
+  $("#map-status").classList.toggle("idle", !text);
+}
+
 export const draw = () => viewport.draw();
 export const pointAt = (event) => viewport.pointAt(event);
 
@@ -36,10 +43,15 @@ function marksAt(hex) {
   return new Set($$("#map-marks [data-says]").filter(isHere).map((mark) => mark.dataset.says));
 }
 
+function groundAt(hex) {
+  const line = lineAt(centre(hex), DOWN * 0.6);
+  return [paintInWords(hex), line && `beside: ${lineInWords(line)}`].filter(Boolean);
+}
+
 export function point(hex, token = hex && tokenAt(hex)) {
   cursor = hex;
   $("#map-cursor").setAttribute("d", hex ? outline(hex) : "");
-  status(hex && [token ? $("title", token).textContent : `Hex ${hex.join(", ")}`, ...marksAt(hex)].join(", "));
+  status(hex && [token ? $("title", token).textContent : `Hex ${hex.join(", ")}`, ...groundAt(hex), ...marksAt(hex)].join(" · "));
 }
 
 // As the viewport's gestures, but in hexes; only a drag's `move` is given a point. Last comes the token pressed, if any.
@@ -60,6 +72,13 @@ viewport.gestures.tap = (at, event) => {
   const { hex, token } = pressed(at);
   if (inside(hex)) gestures.tap(hex, at, event, token);
 };
+
+// Not in the status, which may be asking for a hex, and which screen readers read out.
+viewport.gestures.hover = (at) => {
+  const line = ground() && lineAt(at, HOVER_PIXELS * viewport.look.scale);
+  $("#map-under").textContent = line ? lineInWords(line) : paintInWords(hexAt(at));
+};
+view.addEventListener("pointerleave", () => $("#map-under")?.replaceChildren());
 
 view.addEventListener("keydown", (event) => {
   const step = ARROWS[event.key];

@@ -1,9 +1,14 @@
 // Keeps tokens readable at any zoom: none is too small, none covers another, and a name shows where it has room.
-import { centre, named } from "./hexes.js";
+import { centre, DOWN, named } from "./hexes.js";
 import { $, $$ } from "./page.js";
 
-// A token is drawn with this radius in SVG units, and never shown at fewer pixels.
+// A token is drawn with this radius in SVG units, and shown at no fewer pixels unless it is in a crowd.
 const RADIUS = 14;
+// Tokens keep this many radii apart. One with CROWD others that near may shrink to SMALLEST, so that it is pushed less
+// far from its hex.
+const GAP = 2.3;
+const CROWD = 2;
+const SMALLEST = 0.7;
 const NAME_HEIGHT = 14;
 const LETTER_WIDTH = 6.5;
 const PUSHES = 20;
@@ -20,7 +25,7 @@ function pushApart() {
     spots.forEach((one, index) => {
       for (const other of spots.slice(0, index)) {
         const [dx, dy] = [one.x - other.x || 0.01, one.y - other.y];
-        const gap = 1.15 * (one.room + other.room);
+        const gap = (GAP * (one.room + other.room)) / 2;
         const push = (gap / Math.sqrt(dx * dx + dy * dy) - 1) / 2;
         if (push < 0.01) continue;
         crowded = true;
@@ -36,7 +41,7 @@ function pushApart() {
 // Boxes are a centre, half a width and half a height.
 const overlap = (a, b) => Math.abs(a.x - b.x) < a.across + b.across && Math.abs(a.y - b.y) < a.down + b.down;
 
-const nameSize = (text, scale) => ({ across: (text.textContent.length * LETTER_WIDTH * scale) / 2, down: (NAME_HEIGHT * scale) / 2 });
+const nameSize = (text, scale) => ({ across: ((text.textContent.length || 2) * LETTER_WIDTH * scale) / 2, down: (NAME_HEIGHT * scale) / 2 });
 
 function placeNames(scale) {
   const taken = spots.map(({ x, y, room }) => ({ x, y, across: room, down: room }));
@@ -44,15 +49,21 @@ function placeNames(scale) {
     const [x, y] = ["x", "y"].map((axis) => +name.getAttribute(axis));
     taken.push({ x, y, ...nameSize(name, scale) });
   }
+  for (const sign of $$("#map-ground .signs > *")) {
+    const { e: x, f: y } = sign.transform.baseVal.getItem(0).matrix;
+    taken.push({ x, y, ...nameSize(sign, scale) });
+  }
   const rank = ({ token }) => Number(token.matches(".up, [data-mine]"));
-  for (const { token, home, x, y, room } of [...spots].sort((a, b) => rank(b) - rank(a))) {
+  for (const { token, home, x, y, room, crowded } of [...spots].sort((a, b) => rank(b) - rank(a))) {
     const caption = $(".caption", token);
     const { across, down } = nameSize(caption, scale);
     const [below, above] = [1, -1].map((way) => ({ x, y: y + way * (room * 1.25 + down), across, down }));
     const sides = [1, -1].map((way) => ({ x: x + way * (room * 1.5 + across), y, across, down }));
     // The name must not hide the pointer of a figure that faces south.
     const places = token.dataset.facing === "3" ? [above, ...sides] : [below, above, ...sides];
-    const box = places.find((place) => !taken.some((other) => overlap(place, other)));
+    // "T7" says all that "Thug 7" would, and a crowd's names would hide the ground around it.
+    const isNeeded = !crowded || rank({ token }) || !/ (\d+|[A-Z]{1,2})$/.test(token.dataset.label);
+    const box = isNeeded && places.find((place) => !taken.some((other) => overlap(place, other)));
     caption.style.display = box ? "" : "none";
     if (!box) continue;
     taken.push(box);
@@ -85,11 +96,17 @@ export function arrangeTokens(scale) {
   const growth = Math.max(1, scale);
   const radius = RADIUS * growth;
   const aboard = $$("#map-tokens .rider");
-  spots = $$("#map-tokens .token:not(.rider)").map((token) => {
-    const home = centre(named(token.dataset.hex));
+  const tokens = $$("#map-tokens .token:not(.rider)");
+  const homes = tokens.map((token) => centre(named(token.dataset.hex)));
+  spots = tokens.map((token, index) => {
+    const home = homes[index];
+    const near = homes.filter((other) => other !== home).map(([x, y]) => Math.hypot(x - home[0], y - home[1]));
+    const crowded = near.filter((gap) => gap < Math.max(GAP * radius, 1.1 * DOWN)).length >= CROWD;
+    const fitting = Math.max(RADIUS, SMALLEST * radius, Math.min(...near) / GAP);
+    const own = crowded && !token.matches(".up, [data-mine]") ? Math.min(radius, fitting) : radius;
     const riders = aboard.filter((rider) => rider.dataset.hex === token.dataset.hex);
-    const room = riders.length ? radius * (seatRing(riders.length) + RIDER / 4) : radius;
-    return { token, home, x: home[0], y: home[1], radius: riders.length ? LADEN * radius : radius, room, riders };
+    const room = riders.length ? radius * (seatRing(riders.length) + RIDER / 4) : own;
+    return { token, home, x: home[0], y: home[1], radius: riders.length ? LADEN * radius : own, room, riders, crowded };
   });
   pushApart();
   seats = spots.flatMap((spot) => seatsOn(spot, radius));
@@ -100,7 +117,7 @@ export function arrangeTokens(scale) {
   }
   placeNames(scale);
   linkHolds(growth);
-  $("#map-marks").style.setProperty("--scale", scale);
+  $("#map-view").style.setProperty("--scale", scale);
 }
 
 // The token drawn at a point, which may be larger than its hex, or beside it.

@@ -176,6 +176,7 @@ def _noticed(fight: Fight, lit: HexSet) -> dict[str, dict[str, Any]]:
         for name in _differing(encounter.lines, encounter.seen_lines)
         if site.beside(encounter.lines.get(name) or encounter.seen_lines[name]) & lit
     }
+    lines |= site.left_standing(encounter.lines, encounter.seen_lines, lines, lit)
     doors = {
         name: encounter.doors.get(name)
         for name in _differing(encounter.doors, encounter.seen_doors)

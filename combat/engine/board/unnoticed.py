@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from combat.engine.state.battle_map import BattleMap
-from combat.engine.state.drawing import Line, Paint
+from combat.engine.state.drawing import Line, LineKind, Paint
 from combat.engine.state.encounter import EncounterState, UnnoticedEdit
 from combat.engine.state.fight import Fight
 from combat.engine.state.map_grid import Grid, lines_stretched, repainted
@@ -105,7 +105,9 @@ def as_remembered(fight: Fight, lit: HexSet) -> BattleMap:
     believed = [line for line in plan.lines if line not in wrong]
     for line, where in wrong.items():
         believed_at = whole & ~where if line in real else where
-        if not where or line.is_door:
+        # A secret door passes for a stretch of wall, so it too may be remembered in part.
+        is_a_wall = not line.is_door or (line.kind == LineKind.SECRET_DOOR and str(line.id) not in fight.encounter.doors)
+        if not where or not is_a_wall:
             is_mistaken = hexsets.has(where, plane.hex_at(*line.ends.at(0.5), plan.hex_m))
             believed += [line] if (line in real) != is_mistaken else []
         else:

@@ -29,8 +29,8 @@ def _put_paint(fight: Fight, painted: Mapping[str, Paint]) -> int:
     return len(changes)
 
 
-def _put_lines(fight: Fight, stroke: Stroke) -> tuple[int, int]:
-    """Returns how many lines came, and how many went."""
+def _put_lines(fight: Fight, stroke: Stroke) -> bool:
+    """Returns whether anything changed."""
     encounter, site = fight.encounter, fight.site
     known = (*encounter.lines.values(), *encounter.seen_lines.values())
     ids = count(max(MAX_MAP_DOOR, *(line.id for line in known), *map(int, encounter.doors), 0) + 1)
@@ -44,7 +44,14 @@ def _put_lines(fight: Fight, stroke: Stroke) -> tuple[int, int]:
     fight.set_keys(encounter, "lines", dict(sorted(changes.items())))
     # A door that keeps its id stands as it is now drawn.
     fight.set_keys(encounter, "doors", {str(line.id): None for line in came if line.is_door})
-    return len(came), len(went)
+    return bool(came or went)
+
+
+def _lines_in_words(stroke: Stroke) -> str:
+    if len(stroke.draw) == 1:
+        kind = stroke.draw[0].kind
+        return "Bars are drawn." if kind == LineKind.BARS else f"A {kind.label} is drawn."
+    return f"{counted(len(stroke.draw or stroke.erase), 'line is', 'lines are')} {'drawn' if stroke.draw else 'erased'}."
 
 
 def paint(fight: Fight, painted: Mapping[str, Paint]) -> None:
@@ -55,9 +62,8 @@ def paint(fight: Fight, painted: Mapping[str, Paint]) -> None:
 def draw(fight: Fight, stroke: Stroke) -> None:
     if not fight.encounter.columns:
         raise RefusedError("there is no map to draw on")
-    came, went = _put_lines(fight, stroke)
-    if came or went:
-        _say(fight, "The lines are redrawn." if came else f"{counted(went, 'line is', 'lines are')} erased.")
+    if _put_lines(fight, stroke):
+        _say(fight, _lines_in_words(stroke))
     if stroke.brush:
         paint(fight, stroke.brush.painted(fight.site.map.terrain))
 

@@ -144,7 +144,7 @@ def set_fog(fight: Fight, fog: Fog, sight_m: Decimal | None = None) -> None:
 
 
 def brush(fight: Fight, places: Iterable[Hex], reveal: bool) -> None:
-    """Under fog by sight, what is revealed counts as explored, and what is covered is forgotten."""
+    """Under fog by sight, what is revealed counts as explored, and what is hidden is forgotten."""
     encounter = fight.encounter
     if not fog.is_on(fight):
         raise RefusedError("there is no fog: choose one under Scene")
@@ -161,4 +161,4 @@ def brush(fight: Fight, places: Iterable[Hex], reveal: bool) -> None:
         fight.set(encounter, revealed=revealed & ~changed)
         fight.set(encounter, explored=explored & ~changed)
     if changed:
-        say_edited(fight, f"{counted(changed.bit_count(), 'hex', 'hexes')} {'revealed' if reveal else 'covered'}.")
+        say_edited(fight, f"{counted(changed.bit_count(), 'hex', 'hexes')} {'revealed' if reveal else 'hidden'}.")

@@ -25,14 +25,16 @@ def _continued(ends: Segment, wall: Segment) -> Segment | None:
 def _walled_up(door: Segment, lines: list[Line]) -> list[Line]:
     """The door becomes part of the walls on both sides, since its ends would show in the drawing's source."""
     whole, others = door, []
+    # The door takes the height of the first wall that it joins.
+    heights: list[float | None] = []
     for line in lines:
         is_near = dist(line.ends.start, door.start) <= line.ends.length + door.length + IN_LINE_M
-        adjoins = is_near and line.is_plain_wall and _continued(door, line.ends)
-        if adjoins and (longer := _continued(whole, line.ends)):
-            whole = longer
+        adjoins = is_near and line.kind == LineKind.WALL and _continued(door, line.ends)
+        if adjoins and heights in ([], [line.height_m]) and (longer := _continued(whole, line.ends)):
+            whole, heights = longer, [line.height_m]
         else:
             others.append(line)
-    return [*others, Line(whole)]
+    return [*others, Line(whole, height_m=heights[0] if heights else None)]
 
 
 def disguised(lines: Iterable[Line]) -> list[Line]:

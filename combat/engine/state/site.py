@@ -12,7 +12,7 @@ from combat.engine.state.disguise import disguised
 from combat.engine.state.drawing import Line, LineKind, Paint
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.map_grid import Grid
-from combat.engine.state.strokes import without
+from combat.engine.state.strokes import LineIndex, in_stretches, without
 from combat.geometry import hexsets, plane
 from combat.geometry.hexes import DIRECTIONS, Hex, Terrain
 from combat.geometry.hexsets import HexSet
@@ -134,6 +134,23 @@ class Site:
     def beside(self, line: Line) -> HexSet:
         """The hexes on both sides of a line: whoever sees one of them sees it."""
         return _beside(line.ends, self.map.hex_m)
+
+    def left_standing(
+        self, real: Mapping[str, Line], seen: Mapping[str, Line], noticed: Mapping[str, Line | None], lit: HexSet
+    ) -> dict[str, Line]:
+        """Of the lines that the players notice to be gone, the stretches that are out of their sight.
+
+        A door that is cut into a wall replaces it with three lines, of which they may see only one.
+        """
+        gone = [name for name, line in noticed.items() if line is None or line.kind == LineKind.ERASED]
+        if not gone:
+            return {}
+        believed = [seen[name] for name in gone if name in seen and seen[name].kind != LineKind.ERASED]
+        planned = LineIndex(self.plan.lines)
+        believed += [line for name in gone if name not in seen for line in planned.at(real[name].ends)]
+        there = [line for line in real.values() if line.kind != LineKind.ERASED]
+        stretches = (stretch for line in believed for stretch in in_stretches(line, there))
+        return {key_of(stretch): stretch for stretch in stretches if not self.beside(stretch) & lit}
 
     def door_beside(self, place: Hex) -> Line | None:
         """The nearest thin door that borders a hex."""

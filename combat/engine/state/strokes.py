@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import pairwise
 from math import dist
 from typing import Annotated
 
@@ -16,6 +17,8 @@ from combat.rules.values import changed
 
 MAX_WALLS = 20_000
 MAX_DOORS = 1_000
+# Each new line is compared with every other, while the campaign is locked.
+MAX_NEW_LINES = 500
 # Points this close are the same point: a change of scale and back rounds them.
 SAME_M = 0.002
 # A line this close to another lies in it.
@@ -108,6 +111,15 @@ def _beside(line: Line, opening: Segment) -> list[Line]:
     return left
 
 
+def in_stretches(line: Line, others: Iterable[Line]) -> list[Line]:
+    """The line, parted wherever one that lies along it begins or ends."""
+    ends = line.ends
+    along = (other.ends for other in others if _beside(line, other.ends) != [line])
+    marks = {ends.measure(point).x: point for other in along for point in (other.start, other.end)}
+    inner = [point for at, point in sorted(marks.items()) if SAME_M < at < ends.length - SAME_M]
+    return [changed(line, ends=Segment(*start, *end)) for start, end in pairwise([ends.start, *inner, ends.end])]
+
+
 def _as_drawn(line: Line) -> Line:
     """With only the fields that its kind has."""
     if line.ends.length <= SAME_M:
@@ -131,9 +143,13 @@ def redrawn(lines: Sequence[Line], stroke: Stroke, new_id: Callable[[], int]) ->
     """Drawing what is there already changes nothing, so a stroke may be sent twice."""
     kept, added = without(lines, stroke.erase), []
     there = LineIndex(kept)
+    if sum(not there.at(line.ends) for line in stroke.draw) > MAX_NEW_LINES:
+        raise RefusedError(f"that is too much at once: a stroke draws at most {MAX_NEW_LINES:,} new lines")
     for line in map(_as_drawn, stroke.draw):
-        old = there.at(line.ends)
-        if not old:
+        if old := there.at(line.ends):
+            # The tools know its ends only to the millimetre.
+            line = changed(line, ends=old[0].ends)
+        else:
             kept = [piece for other in kept for piece in _beside(other, line.ends)]
         if line.is_door:
             # A door that is locked or made secret is a new one, so that no encounter takes it to have been opened.

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import count
 from pathlib import PurePath
 
 from campaign.models import Campaign
@@ -24,11 +25,13 @@ GUESSED_M = 30
 
 @dataclass(frozen=True)
 class Choices:
-    """The GM's choices of scale. Any that is None gets a default."""
+    """The GM's choices. A length that is None gets a default."""
 
     square_m: Decimal | None = None
     width_m: Decimal | None = None
     hex_m: Decimal | None = None
+    # A Universal VTT portal that is not closed is an open door, in place of a window.
+    open_doors: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,8 +76,13 @@ def _from_universal_vtt(data: bytes, choices: Choices) -> Reading:
     map.squares = round(across, 3)
     stretch = Point(float(square_m), float(square_m))
     lines = [Line(stretched(ends, stretch)) for ends in plan.walls]
-    for number, portal in enumerate(plan.portals, 1):
-        lines.append(Line(stretched(portal.ends, stretch), LineKind.DOOR, id=number, open=portal.open))
+    ids = count(1)
+    for portal in plan.portals:
+        ends = stretched(portal.ends, stretch)
+        if portal.closed or choices.open_doors:
+            lines.append(Line(ends, LineKind.DOOR, id=next(ids), open=not portal.closed))
+        else:
+            lines.append(Line(ends, LineKind.WINDOW))
     require_room(lines)
     put_lines(map, lines)
     map.last_door = len(map.doors)

@@ -69,7 +69,8 @@ class _File(BaseModel):
 @dataclass(frozen=True)
 class Portal:
     ends: list[float]
-    open: bool
+    # If not, it lets light through: a window to Dungeondraft, and an open door to some other programs.
+    closed: bool
 
 
 @dataclass(frozen=True)
@@ -151,6 +152,6 @@ def read(data: bytes) -> Plan:
     for portal in file.portals or ():
         start, end = portal.bounds
         if ends := _clipped(start, end, file.resolution):
-            portals.append(Portal(ends, open=not portal.closed))
+            portals.append(Portal(ends, portal.closed))
     size = file.resolution.map_size
     return Plan(size.x, size.y, walls, portals, _image(file.image or ""))

@@ -12,14 +12,11 @@ from combat.engine.state.battle_map import BattleMap
 from combat.engine.state.fight import Fight
 from combat.engine.state.map_grid import Grid
 from combat.geometry import hexsets
-from combat.geometry.clipping import clipped
-from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
 from combat.knowledge import map_tiles
 from combat.knowledge.map_tiles import Cutting
 from combat.knowledge.visibility import Audience, players_map
 from combat.models.map import Tile
-from combat.rules.values import changed
 from combat.web.board import hexmap, map_marks
 from combat.web.common.fragments import fragment, joined
 from combat.web.common.memo import once_for
@@ -59,27 +56,35 @@ def _known_picture(map: BattleMap, known: HexSet) -> SafeString:
     return format_html('<svg class="layer" aria-hidden="true" shape-rendering="crispEdges">{}</svg>', tiles)
 
 
-def _ground(map: BattleMap, is_gm: bool) -> SafeString:
-    key = (Grid.of(map), bool(map.pictured), tuple(map.terrain.items()), tuple(map.lines), is_gm)
-    return _GROUNDS.get(key, lambda: map_layers.ground_layer(map, is_gm))
+def _ground(fight: Fight, map: BattleMap, is_gm: bool) -> SafeString:
+    def draw() -> SafeString:
+        return map_layers.ground_layer(map) if is_gm else map_layers.players_ground_layer(map, fight.site.layout)
+
+    key = (Grid.of(map), bool(map.pictured), map.squares, tuple(map.terrain.items()), tuple(map.lines), is_gm)
+    return _GROUNDS.get(key, draw)
 
 
 def _known_ground(fight: Fight, known: HexSet) -> SafeString:
-    map = players_map(fight.encounter, fog.as_last_seen(fight))
-    margin = hexsets.grown(known, map.columns, map.rows)
-    parts = clipped(fight.site.layout, tuple([line.ends for line in map.lines]), margin)
-    map = changed(
-        map,
-        terrain={name: paint for name, paint in map.terrain.items() if hexsets.has(known, Hex.named(name))},
-        lines=[changed(map.lines[part.number], ends=part.segment) for part in parts],
-    )
-    return map_layers.ground_layer(map, is_gm=False)
+    def draw() -> SafeString:
+        map = players_map(fight.encounter, fog.as_last_seen(fight))
+        return map_layers.players_ground_layer(map, fight.site.layout, known)
+
+    return once_for(fight, "known ground", draw)
 
 
 @cached
 def _runs(places: HexSet) -> str:
     """Run-length encodes hexes for map_fog.js. Drawing their border here would take too long and too many bytes."""
     return " ".join(f"{first.column},{first.row},{length}" for first, length in hexsets.runs(places))
+
+
+def _swung(map: BattleMap) -> set[int]:
+    return {door.id for door in map.doors if door.open}
+
+
+def _drawing(map: BattleMap) -> tuple[object, ...]:
+    """All but which thin doors are open."""
+    return map.terrain, [(line.ends, line.kind, line.height_m) for line in map.lines]
 
 
 def _fog(fight: Fight, map: BattleMap, view: fog.View, is_gm: bool) -> SafeString:
@@ -92,10 +97,10 @@ def _fog(fight: Fight, map: BattleMap, view: fog.View, is_gm: bool) -> SafeStrin
         "margin": _runs(hexsets.grown(view.known, map.columns, map.rows)),
     }
     if is_gm:
-        believed = fog.as_last_seen(fight).doors
+        believed = fog.as_last_seen(fight)
         context["unseen"] = " ".join(str(number) for number in sorted(fog.out_of_sight(fight)))
-        context["misremembered"] = " ".join(str(door.id) for door in map.doors if door not in believed)
-        if fog.remembered_plan(fight):
+        context["misremembered"] = " ".join(str(door) for door in sorted(_swung(map) ^ _swung(believed)))
+        if _drawing(believed) != _drawing(map):
             context["remembered"] = _known_ground(fight, view.known)
     return render_to_string("map/fog.html", context)
 
@@ -105,10 +110,10 @@ def _parts(fight: Fight, is_gm: bool) -> tuple[SafeString, ...]:
     if not fight.encounter.columns:
         return nothing, nothing, nothing
     if not fog.is_on(fight):
-        return _whole_picture(map), _ground(map, is_gm), nothing
+        return _whole_picture(map), _ground(fight, map, is_gm), nothing
     view = fog.view(fight)
     if is_gm:
-        return _whole_picture(map), _ground(map, is_gm), _fog(fight, map, view, is_gm)
+        return _whole_picture(map), _ground(fight, map, is_gm), _fog(fight, map, view, is_gm)
     return _known_picture(map, view.known), _known_ground(fight, view.known), _fog(fight, map, view, is_gm)
 
 

@@ -16,15 +16,16 @@ from combat.engine.actions.morale import CheckMorale, DeclineMorale
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.ride import Expose, Seat
 from combat.engine.actions.wait import StepIn
-from combat.engine.edits import by_hand, figure_edits, lifetime, maps, placing, tactic_edits, vehicles
+from combat.engine.edits import by_hand, drawing, figure_edits, lifetime, maps, placing, tactic_edits, vehicles
 from combat.engine.state.encounter import Fog
 from combat.engine.state.figure import GRIPS, MAX_COMBATANTS, VEHICLE_M, Side
 from combat.engine.upkeep import reserves
-from combat.geometry.hexes import MAX_SIDE, Terrain
+from combat.geometry.hexes import MAX_SIDE
 from combat.rules.terms import Movement, Posture
 from combat.services import commands as runs
 from combat.services import corrections, encounters, undo
 from combat.web.common import fields
+from combat.web.maps.strokes import StrokeField
 
 MAX_COPIES = 100
 NOTE_LENGTH = 2000
@@ -269,13 +270,7 @@ COMMANDS = {
         },
     ),
     "brush": CommandSpec(runs.brush, {"places": _PLACES, "reveal": fields.flag("Reveal")}),
-    "paint": CommandSpec(
-        runs.paint,
-        {
-            "places": _PLACES,
-            "terrain": fields.term("Terrain", Terrain, required=False),
-        },
-    ),
+    "draw": CommandSpec(drawing.draw, {"stroke": StrokeField()}),
     "door": CommandSpec(swing_door, {"place": fields.PlaceField()}),
     "place": CommandSpec(runs.drag, {**_FIGURE, **_DESTINATION}, draws_fire=True),
     "place_group": CommandSpec(runs.drag_group, {**_FIGURES, **_DESTINATION}, draws_fire=True),

@@ -22,6 +22,7 @@ from combat.web.encounter.parts import rules_url
 from combat.web.live.following import encounter_parts
 from combat.web.log import downloads
 from combat.web.log import log as log_display
+from combat.web.maps.palette import palette
 from combat.web.player.views import panel_for
 from combat.web.rolls.form import Data
 
@@ -72,7 +73,8 @@ def encounter(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seat = access.member(request, slug)
     fight = fight_for(seat, number)
     if seat.is_gm:
-        return page(request, seat, "encounter/gm.html", encounter=fight.encounter, parts=for_template(screen(fight)))
+        parts = for_template(screen(fight))
+        return page(request, seat, "encounter/gm.html", encounter=fight.encounter, parts=parts, palette=palette())
     parts = for_template(encounter_parts(seat, number) | panel_for(seat, number, Data()))
     return page(request, seat, "encounter/player.html", name=fight.encounter.name, parts=parts)
 

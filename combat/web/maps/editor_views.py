@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-import pydantic
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.defaultfilters import pluralize
 
@@ -22,6 +22,8 @@ from combat.store.maps import lay, map_of
 from combat.web.common import replies
 from combat.web.maps import map_cards, map_layers
 from combat.web.maps.forms import GridForm
+from combat.web.maps.palette import palette
+from combat.web.maps.strokes import read_stroke
 from combat.web.maps.views import UPLOAD_LIMITS, came_from
 
 
@@ -45,14 +47,12 @@ def _state(seat: Seat, row: Map) -> dict[str, Any]:
     return {
         "revision": map.revision,
         "grid": Grid.of(map).model_dump(mode="json"),
-        "square_m": float(map.width_m / map.squares) if map.squares else None,
-        "walls": row.walls,
-        "doors": row.doors,
-        "painted": list(map.terrain),
         "picture": map_layers.picture_layer(map, map_cards.picture_url(seat.campaign, row)),
         "ground": map_layers.ground_layer(map),
         "fields": fields | {"columns": str(map.columns), "rows": str(map.rows)},
         "summary": map_cards.summary(row),
+        # Only a Universal VTT file has squares, and its windows may be meant as open doors.
+        "windows": map_cards.windows_note(row) if map.squares else "",
         **_advice(map),
     }
 
@@ -63,7 +63,7 @@ def editor(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     encounters = map_uses.encounters_on(map)
     running = [encounter for encounter in encounters if encounter.running and not encounter.rehearsal]
     uses = {"encounters": encounters, "running": running, "came_from": came_from(request, seat)}
-    forms = {"form": GridForm(map), "limits": UPLOAD_LIMITS}
+    forms = {"form": GridForm(map), "limits": UPLOAD_LIMITS, "palette": palette()}
     return page(request, seat, "maps/editor.html", 200, map=map, state=_state(seat, map), **forms, **uses)
 
 
@@ -89,15 +89,15 @@ def drawing(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     status = 200
 
     def draw() -> str:
-        change = map_drawing.Change.model_validate_json(request.POST.get("change", ""))
+        change = read_stroke(map_drawing.Change, request.POST.get("change", ""))
         reverse = map_drawing.draw(seat.campaign, map, change, seat.user.username)
         return reverse.model_dump_json(exclude_defaults=True) if reverse else "null"
 
     if request.method == "POST":
         try:
             reply["reverse"] = json.loads(once(replies.idempotency_key(request), draw))
-        except pydantic.ValidationError as error:
-            reply["problem"], status = f"That change cannot be read: {error.errors()[0]['msg']}.", 422
+        except ValidationError as error:
+            reply["problem"], status = error.messages[0], 422
         except RefusedError as refusal:
             reply["problem"], status = sentence(refusal), 409
     return JsonResponse({"map": _state(seat, map), **reply}, status=status)

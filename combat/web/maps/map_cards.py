@@ -8,6 +8,7 @@ from django.urls import reverse
 from campaign.models import Campaign
 from campaign.names import by_name
 from campaign.terms import plain
+from combat.engine.state.drawing import LineKind
 from combat.models import Map, Picture
 
 
@@ -18,11 +19,24 @@ class Card(NamedTuple):
     thumbnail: str
 
 
+def windows(map: Map) -> list[list[float]]:
+    return [line["ends"] for line in map.lines if line.get("kind") == LineKind.WINDOW]
+
+
+def windows_note(map: Map) -> str:
+    count = len(windows(map))
+    if not count:
+        return ""
+    return f"This map has {count:,} window{pluralize(count)}. Some programs save an open door as a window."
+
+
 def summary(map: Map) -> str:
     parts = [f"{map.columns} × {map.rows} hexes of {plain(map.hex_m)} m"]
     if map.width_m:
         parts.insert(0, f"{plain(round(map.width_m, 1))} × {plain(round(map.height_m, 1))} m")
-    for count, noun in ((len(map.walls), "wall"), (len(map.doors), "door")):
+    glazed = len(windows(map))
+    walls = len(map.walls) + len(map.lines) - glazed
+    for count, noun in ((walls, "wall"), (len(map.doors), "door"), (glazed, "window")):
         if count:
             parts.append(f"{count:,} {noun}{pluralize(count)}")
     return ", ".join(parts)

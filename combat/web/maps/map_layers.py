@@ -1,37 +1,30 @@
 """A campaign's map as SVG layers, in the units of `hexmap`. A page that shows them needs map.css and map_layers.css."""
 
-from collections import defaultdict
-from collections.abc import Iterable
 from math import sqrt
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 from combat.engine.state.battle_map import BattleMap
-from combat.engine.state.drawing import Line
-from combat.geometry.hexes import Hex, Terrain
-from combat.geometry.plane import Segment
-from combat.rules.values import changed
+from combat.engine.state.drawing import LineKind
+from combat.geometry import hexsets
+from combat.geometry.hexsets import HexSet
+from combat.geometry.plane import Point
+from combat.geometry.walls import Layout
 from combat.web.board import hexmap
+from combat.web.common.fragments import drawn
+from combat.web.maps import line_paths
+from combat.web.maps.patches import patches
 
 # One whole hex, and the edge that joins it to the next but one.
 _PATTERN = "M0 17.32L10 0H30L40 17.32L30 34.641H10ZM40 17.32H60"
+# A shorter line has no room for its height.
+_LABEL_HEXES = 3
+_SIGNED = (LineKind.LOCKED_DOOR, LineKind.SECRET_DOOR)
 
 
 def units_per_metre(map: BattleMap) -> float:
     return sqrt(3) * hexmap.RADIUS / float(map.hex_m)
-
-
-def _path(lines: Iterable[Segment], scale: float) -> str:
-    """A line that starts where the last one ended continues it, which halves the size of a typical map."""
-    steps, pen = [], ""
-    for line in lines:
-        x1, y1, x2, y2 = [f"{value * scale:.1f}".removesuffix(".0") for value in line]
-        if pen != f"{x1} {y1}":
-            steps.append(f"M{x1} {y1}")
-        pen = f"{x2} {y2}"
-        steps.append(f"L{pen}")
-    return "".join(steps)
 
 
 def picture_size(map: BattleMap) -> dict[str, str]:
@@ -46,39 +39,37 @@ def picture_layer(map: BattleMap, url: str) -> SafeString:
     return render_to_string("maps/picture.html", {"url": url, "size": picture_size(map)})
 
 
-def _in_no_order(lines: Iterable[Line]) -> list[Line]:
-    """The order and direction in which lines were drawn would hint at those that the players do not know of."""
-    turned = (
-        changed(line, ends=Segment(*min(line.ends.start, line.ends.end), *max(line.ends.start, line.ends.end)))
-        for line in lines
-    )
-    return sorted(turned, key=lambda line: line.order)
+def _ground(map: BattleMap, paths: list[line_paths.Path], known: HexSet | None, square_m: float = 0) -> SafeString:
+    scale, whole = units_per_metre(map), hexsets.whole(map.columns, map.rows)
 
+    def spot(point: Point) -> str:
+        return f"{point.x * scale:.1f} {point.y * scale:.1f}"
 
-def ground_layer(map: BattleMap, is_gm: bool = True) -> SafeString:
-    """The grid, painted hexes, walls and doors. To show fewer, or doors as they now stand, pass an altered copy.
-
-    Players get doors without their ids, since a gap in the numbers would be a door that they have not found.
-    """
-    scale = units_per_metre(map)
-    painted: defaultdict[str, list[Hex]] = defaultdict(list)
-    for name, kind in sorted(map.terrain.items()):
-        place = Hex.named(name)
-        if place.column < map.columns and place.row < map.rows and isinstance(kind, Terrain):
-            painted[kind].append(place)
-    painted_doors = [*painted.get(Terrain.DOOR, ()), *painted.get(Terrain.OPEN_DOOR, ())]
-    lines = map.lines if is_gm else _in_no_order(map.lines)
+    painted = patches(map.terrain, whole if known is None else whole & known)
+    labels = [(patch.label, at) for patch in painted for at in patch.spots]
+    for path in paths:
+        labels += [(f"{path.style.height} m", spot(at)) for at in path.labelled_at(_LABEL_HEXES * float(map.hex_m))]
     context = {
         "map": map,
-        "numbered": is_gm,
         "size": picture_size(map),
+        "square_m": f"{square_m:.10g}" if square_m else "",
         "pattern": _PATTERN,
         "edge": hexmap.edge(map.columns, map.rows),
-        "terrain": {kind: hexmap.outlines(places) for kind, places in painted.items()},
-        "painted_doors": " ".join(place.name for place in painted_doors),
-        "walls": _path([line.ends for line in lines if not line.is_door], scale),
-        "doors": [
-            {"id": door.id, "open": door.open, "path": _path([door.ends], scale)} for door in lines if door.is_door
-        ],
+        "patches": painted,
+        "scale": f"{scale:.10g}",
+        "paths": paths,
+        "signs": [(path.style.kind, spot(path.segments[0].at(0.5))) for path in paths if path.style.kind in _SIGNED],
+        "labels": labels,
     }
-    return render_to_string("maps/ground.html", context)
+    return drawn("maps/ground.html", context)
+
+
+def ground_layer(map: BattleMap) -> SafeString:
+    """The grid, the painted hexes and the lines, for a GM."""
+    return _ground(map, line_paths.for_gm(map.lines), None, float(map.width_m / map.squares) if map.squares else 0)
+
+
+def players_ground_layer(map: BattleMap, layout: Layout, known: HexSet | None = None) -> SafeString:
+    """Of a map that has been through `visibility.players_map`. Under fog, lines reach one hex beyond known ground."""
+    margin = None if known is None else hexsets.grown(known, map.columns, map.rows)
+    return _ground(map, line_paths.for_players(map.lines, layout, margin), known)

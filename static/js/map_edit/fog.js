@@ -1,9 +1,8 @@
 // The fog brushes, and the GM's preview of what the players see.
-import { centre, DOWN } from "../hexes.js";
-import { view } from "../map_view.js";
+import { between, centre, DOWN, hexAt, named, outline } from "../hexes.js";
+import { inside, view } from "../map_view.js";
 import { $, $$, afterPart } from "../page.js";
-import { addBrush } from "./painting.js";
-import { chosenTool, send } from "./tools.js";
+import { addTool, chosenTool, send } from "./tools.js";
 
 const eyes = $("#fog-eyes");
 
@@ -15,12 +14,30 @@ function tip(hex) {
   return square.filter((other) => Math.hypot(centre(other)[0] - x, centre(other)[1] - y) < (reach + 0.1) * DOWN);
 }
 
-addBrush("reveal", (places) => send("brush", { places, reveal: "on" }), tip);
-addBrush("cover", (places) => send("brush", { places }), tip);
+function stroke(first, values) {
+  const painted = new Set();
+  const touch = (hex) => tip(hex).filter(inside).forEach((covered) => painted.add(`${covered}`));
+  const cancel = () => $("#map-stroke").removeAttribute("d");
+  let last = centre(first);
+  touch(first);
+  return {
+    cancel,
+    move(to) {
+      between(last, to, 6).map(hexAt).forEach(touch);
+      last = to;
+      $("#map-stroke").setAttribute("d", [...painted].map((place) => outline(named(place))).join(""));
+    },
+    end: () => send("brush", { places: [...painted].join(" "), ...values }).finally(cancel),
+  };
+}
+
+for (const [name, values] of Object.entries({ reveal: { reveal: "on" }, hide: {} })) {
+  addTool(name, { begin: ({ hex }) => stroke(hex, values), tap: ({ hex }) => stroke(hex, values).end() });
+}
 
 function show() {
   const fog = $("#map-fog .under")?.dataset;
-  if (!fog && ["reveal", "cover"].includes(chosenTool())) $("#map [name=tool][value=move]").checked = true;
+  if (!fog && ["reveal", "hide"].includes(chosenTool())) $("#map [name=tool][value=move]").checked = true;
   if (!fog) eyes.checked = false;
   view.classList.toggle("players-eyes", eyes.checked);
   const [unseen, misremembered] = [fog?.unseen, fog?.misremembered].map((numbers) => numbers?.split(" ") ?? []);

@@ -5,7 +5,7 @@ import { $ } from "../page.js";
 import { write } from "../writes.js";
 
 export const chosenTool = () => $("#map [name=tool]:checked").value;
-export const chooseTool = (name) => ($(`#map [name=tool][value="${name}"]`).checked = true);
+export const chooseTool = (name) => $(`#map [name=tool][value="${name}"]`).click();
 export const send = (command, values) => write(`do/${command}/`, values, view);
 
 const tools = [];

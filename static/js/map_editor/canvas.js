@@ -1,40 +1,49 @@
-// Draws the editor's map: the server's layers, and over them the unsaved strokes, whose coordinates are in metres.
-import { DOWN, extent, named, outline } from "../hexes.js";
-import { $ } from "../page.js";
+// Shows the editor's map, and lays it under the pen.
+import { showUnsent } from "../drawing/palette.js";
+import { penAt, takeUpPen } from "../drawing/pen.js";
+import { DOWN, extent } from "../hexes.js";
+import { groundLines } from "../map_ground.js";
+import { $, speak } from "../page.js";
 import { Viewport } from "../viewport.js";
-import { saved, unsent } from "./saving.js";
+import { save, saved, unsent } from "./saving.js";
 
 // The saved map, or a preview of it under another scale or grid.
 let shown = saved;
-let cursor = null;
+let savedLines = [];
 
 export const view = $("#map-view");
-export const viewport = new Viewport(view, {
+const viewport = new Viewport(view, {
   closest: 0.03,
-  focus: () => cursor && toUnits(cursor),
+  focus: penAt,
+  // On a wide screen, the toolbar and the hint float over the map.
+  margin: matchMedia("(min-width: 700px)").matches ? 36 : 0,
   // A picture stays where it is while grids are tried over it.
   extent() {
     const { columns, rows, hex_m, width_m, height_m } = shown.grid;
     return shown.picture ? [width_m, height_m].map((side) => (side * DOWN) / hex_m) : extent(columns, rows);
   },
+  drawn: () => view.style.setProperty("--scale", viewport.look.scale),
 });
 
 const pictureUnits = ({ grid }) => (grid.width_m * DOWN) / grid.hex_m;
-// SVG units per metre of the saved map, even while a preview is shown.
-const unit = () => pictureUnits(shown) / saved.grid.width_m || DOWN / saved.grid.hex_m;
-export const toUnits = (point) => point.map((value) => value * unit());
-export const toMetres = (point) => point.map((value) => value / unit());
-export const metresOf = (pixels) => (pixels * viewport.look.scale) / unit();
-export const pathOf = (lines) => lines.map((line) => `M${toUnits(line).join(" ")}`).join("");
 
-export function mark(id, path) {
-  $(`#map-${id}`).setAttribute("d", path);
+function swing({ ends, kind, open }) {
+  if (kind !== "door") return;
+  const latest = unsent().flatMap((change) => change.draw ?? []).findLast((line) => `${line.ends}` === `${ends}`) ?? { open };
+  save({ draw: [{ ends, kind, open: !latest.open }] });
+  speak(latest.open ? "The door starts closed." : "The door starts open.");
 }
 
-export function showCursor(point) {
-  cursor = point;
-  mark("pen", point ? pathOf([[...point, ...point]]) : "");
-}
+takeUpPen({
+  viewport,
+  // Metres are those of the saved map, even while a preview is shown.
+  unit: () => pictureUnits(shown) / saved.grid.width_m || DOWN / saved.grid.hex_m,
+  lines: () => savedLines,
+  save,
+  unsent,
+  swing,
+  blocked: () => ($("#map-apply").hidden ? "" : "Apply or cancel the new scale and grid first."),
+});
 
 let drawn = {};
 export function show(map) {
@@ -45,11 +54,8 @@ export function show(map) {
     if (drawn[layer] !== map[layer]) $(`#map-${layer}`).innerHTML = map[layer];
   }
   drawn = map;
+  if (map === saved) savedLines = groundLines();
   viewport.stretch(growth);
-
-  const changes = unsent();
-  const doors = changes.flatMap((change) => change.put_doors ?? []).map((door) => door.ends);
-  mark("unsent", pathOf([...changes.flatMap((change) => change.add_walls ?? []), ...doors]));
-  mark("stroke", changes.flatMap((change) => Object.keys(change.paint ?? {})).map((name) => outline(named(name))).join(""));
+  showUnsent();
   document.dispatchEvent(new Event("map:shown"));
 }

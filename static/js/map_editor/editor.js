@@ -1,85 +1,42 @@
-// The map editor: passes the mouse, fingers and keys to the chosen tool.
-import { $, on, speak, toast } from "../page.js";
-import { ARROWS } from "../viewport.js";
-import { mark, metresOf, pathOf, showCursor, toMetres, toUnits, view, viewport } from "./canvas.js";
-import { changing, reset } from "./grid_form.js";
-import { flush, redo, saved, undo } from "./saving.js";
-import { distance } from "./snapping.js";
-import { hand, snap, TOOLS } from "./tools.js";
+// The map editor: the tools that a fight lacks, and Undo.
+import { extend, hand, lineUnder, snap } from "../drawing/hand.js";
+import { choose, letGo, liftPen, showHand, TOOLS } from "../drawing/pen.js";
+import { endsOf } from "../drawing/snapping.js";
+import { mark, pathOf, surface } from "../drawing/surface.js";
+import { distance } from "../map_ground.js";
+import { $, on } from "../page.js";
+import { view } from "./canvas.js";
+import { measured, reset } from "./grid_form.js";
+import { flush, redo, save, saved, undo } from "./saving.js";
 
-const tool = () => TOOLS[$("#map [name=tool]:checked").value];
-// Drawing is blocked during a preview, whose grid may never be saved.
-const held = () => changing() && tool() !== TOOLS.scale;
-let pointer = null;
+// The line that sets the scale.
+let marked = null;
+const showMarked = () => mark("measure", marked ? pathOf([marked]) : "");
 
-function showHand() {
-  const aim = pointer && tool().snaps ? snap(pointer) : pointer;
-  const last = hand.corners.at(-1);
-  showCursor(tool() === TOOLS.move && !view.matches(":focus-visible") ? null : aim);
-  mark("line", last ? pathOf([[...last, ...(aim ?? last)]]) : "");
-  mark("measure", hand.marked ? pathOf([hand.marked]) : "");
-  $("#map-length").textContent = last && aim ? `${distance(last, aim).toFixed(1)} m` : "";
-  $("#map-finish").hidden = !last;
-  if ($("#map-status").textContent !== tool().hint) $("#map-status").textContent = tool().hint;
-}
-
-function letGo() {
-  hand.corners = [];
-  showHand();
-}
-
-function choose(name) {
-  $(`#map [name=tool][value=${name}]`).checked = true;
-  letGo();
-}
-
-function moveTo(point, event) {
-  pointer = point;
-  hand.reach = event.pointerType === "touch" ? 22 : 12;
-  hand.free = event.altKey;
-}
-
-function act() {
-  if (held()) return toast("Apply or cancel the new scale and grid first.");
-  if (tool().drag) tool().drag(pointer).end();
-  else tool().tap(pointer);
-  showHand();
-}
-
-viewport.gestures = {
-  begin(at, event) {
-    moveTo(toMetres(at), event);
-    const drag = !held() && tool().drag?.(pointer);
-    return drag ? { ...drag, move: (to) => drag.move(toMetres(to)) } : null;
+TOOLS.move = {
+  pans: true,
+  tap(point) {
+    const door = lineUnder(point, surface.lines().filter((line) => line.door));
+    if (door) surface.swing(door);
   },
-  tap: act,
-  hover(at, event) {
-    moveTo(toMetres(at), event);
-    showHand();
-  },
+  preview: (point) => ({
+    hint: "Drag to pan, and scroll or pinch to zoom. Click a door to have it start open or closed.",
+    aim: view.matches(":focus-visible") && point,
+  }),
 };
 
-view.addEventListener("contextmenu", (event) => {
-  event.preventDefault();
-  letGo();
-});
-
-view.addEventListener("keydown", (event) => {
-  const step = ARROWS[event.key];
-  if (event.ctrlKey || event.metaKey || !(step || ["Enter", " "].includes(event.key))) return;
-  event.preventDefault();
-  const from = pointer ?? toMetres([viewport.look.x, viewport.look.y]);
-  if (!step) {
-    moveTo(from, event);
-    return act();
-  }
-  const stride = metresOf(event.shiftKey ? 2 : 16);
-  const far = toMetres(viewport.extent());
-  moveTo(from.map((value, axis) => Math.min(Math.max(value + step[axis] * stride, 0), far[axis])), event);
-  viewport.follow(toUnits(pointer));
-  speak(`${pointer[0].toFixed(1)} m across, ${pointer[1].toFixed(1)} m down`);
-  showHand();
-});
+TOOLS.scale = {
+  measures: true,
+  tap(point) {
+    const line = extend(point);
+    if (!line) return;
+    hand.corners = [];
+    marked = line;
+    showMarked();
+    measured(distance(...endsOf(line)));
+  },
+  preview: (point) => ({ hint: "Click both ends of something whose length you know.", aim: point && snap(point), isLine: true }),
+};
 
 function takeBack(step) {
   letGo();
@@ -89,20 +46,12 @@ function takeBack(step) {
 on("keydown", (event) => {
   if ($("dialog[open]")) return;
   const key = event.key.toLowerCase();
-  if (key === "escape") return hand.corners.length ? letGo() : reset();
-  if (event.target.matches("input[type=text]") || event.altKey) return;
-  if (event.ctrlKey || event.metaKey) {
-    if (key !== "z" && key !== "y") return;
-    event.preventDefault();
-    takeBack(key === "z" && !event.shiftKey ? undo : redo);
-  } else if (/^[a-z]$/.test(key)) {
-    const radio = $(`#map [name=tool][data-key=${key}]`);
-    if (radio) choose(radio.value);
-  }
+  if (key === "escape") return reset();
+  if (event.target.matches("input[type=text]") || !(event.ctrlKey || event.metaKey) || (key !== "z" && key !== "y")) return;
+  event.preventDefault();
+  takeBack(key === "z" && !event.shiftKey ? undo : redo);
 });
 
-on("change", ({ target }) => target.name === "tool" && letGo());
-$("#map-finish").addEventListener("click", letGo);
 $("#map-undo").addEventListener("click", () => takeBack(undo));
 $("#map-redo").addEventListener("click", () => takeBack(redo));
 $("#map-mark")?.addEventListener("click", () => {
@@ -110,20 +59,26 @@ $("#map-mark")?.addEventListener("click", () => {
   view.focus();
 });
 
+$("#map-windows button").addEventListener("click", () => {
+  const windows = surface.lines().filter(({ kind, ends }) => kind === "window" && distance(...endsOf(ends)) > 0.01);
+  save({ draw: windows.map(({ ends }) => ({ ends, kind: "door", open: true })) });
+  $("#map-undo").focus();
+});
+
 on("map:reset", () => {
-  hand.marked = null;
+  marked = null;
+  showMarked();
   letGo();
 });
 
-// An unfinished line's points are invalid once the grid changes.
 let grid = JSON.stringify(saved.grid);
 on("map:shown", () => {
-  if (grid !== JSON.stringify(saved.grid)) {
-    grid = JSON.stringify(saved.grid);
-    hand.corners = [];
-    pointer = null;
-  }
-  showHand();
+  $("#map-windows").hidden = !saved.windows;
+  $("#map-windows span").textContent = saved.windows;
+  showMarked();
+  if (grid === JSON.stringify(saved.grid)) showHand();
+  else liftPen();
+  grid = JSON.stringify(saved.grid);
 });
 
 flush();

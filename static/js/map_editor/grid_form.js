@@ -15,7 +15,7 @@ let preview = null;
 let asking = Promise.resolve();
 let asked = 0;
 
-export const changing = () => typed.size > 0;
+const changing = () => typed.size > 0;
 
 function describe(problem = "") {
   const map = preview ?? saved;

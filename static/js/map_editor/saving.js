@@ -16,6 +16,8 @@ if (!work.waiting.length) work.waiting = draftsAt(location.pathname)[key]?.waiti
 let keptAny = false;
 let sending = false;
 let trouble = "";
+// By idempotency key, who waits to hear whether a change was taken.
+const listeners = new Map();
 
 function recalled() {
   try {
@@ -75,6 +77,9 @@ async function sendFirst() {
   if (trouble) return false;
   saved = reply.map;
   if (reply.problem) toast(reply.problem);
+  else if (change) $("#toast").replaceChildren();
+  listeners.get(token)?.(!reply.problem);
+  listeners.delete(token);
   if (from) work[from].pop();
   if (reply.reverse) {
     if (change) work.redo = [];
@@ -99,8 +104,10 @@ export async function flush() {
 
 function enqueue(step) {
   // The idempotency key: a retried step is applied once, and still gets its inverse.
-  work.waiting.push({ ...step, token: `${Date.now()} ${Math.random()}` });
+  const token = `${Date.now()} ${Math.random()}`;
+  work.waiting.push({ ...step, token });
   flush();
+  return new Promise((resolve) => listeners.set(token, resolve));
 }
 
 export const save = (change) => enqueue({ change: { drawn_on: saved.grid, ...change } });
