@@ -1,12 +1,16 @@
 """Plays an encounter through its routes, as the GM's page does."""
 
 import html
+import json
 import re
 import uuid
 
 from campaign.models import Campaign, Character
+from combat.engine.edits import drawing
 from combat.engine.kinds import offers
+from combat.geometry.hexes import Terrain
 from combat.models import Combatant, Encounter
+from combat.services.fights import Submission, perform
 from combat.store.loading import load_fight
 from tests.server import form_values
 
@@ -70,6 +74,16 @@ class Table:
 
     def do(self, command, /, status=200, **values):
         return self.post(f"do/{command}/", self._numbered(values), status)
+
+    def draw(self, status=200, **stroke):
+        return self.do("draw_on_map", status, stroke=json.dumps(stroke))
+
+    def paint_solid(self, places):
+        return self.draw(brush={"kind": "solid", "places": places.split()})
+
+    def paint_door(self, place):
+        """No tool paints one any more, but stored encounters have them."""
+        perform(Submission(self.campaign, self.number, "gm"), lambda fight: drawing.paint(fight, {place: Terrain.DOOR}))
 
     def offer(self, figure, label):
         fight = self.fight

@@ -69,7 +69,7 @@ def behind_the_warehouse_door(table):
     newcomer = table.fight.present[-1].number
     table.do("place", fighter=newcomer, place="14,3")
     table.do("thin_door", door=3)
-    table.do("paint", places="12,7", terrain="wall")
+    table.paint_solid("12,7")
     table.do("place", fighter="Guard 3", place="14,6")
     table.roll(actor=newcomer, kind="fire", target="Guard 3", dice=twins.HIT)
 

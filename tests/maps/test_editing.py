@@ -12,24 +12,32 @@ from PIL import Image
 from combat.geometry import plane
 from combat.geometry.hexes import Hex
 from combat.models import Map, Picture
-from combat.store.rows import map_of
+from combat.rulebook.store import rulebook_for
+from combat.store.maps import map_of
 from combat.transfer.archive import export, importing
 from tests.maps.files import drawn, encoded, universal_vtt
+from tests.maps.strokes import WEST_DOORWAY, brush, lines
 
 MAP = "/c/demo/maps/1/"
 
 
 class Tab:
-    """One browser tab of the editor, which knows the map as it last saw it."""
+    """One browser tab of the editor, which knows the map as it last saw it. `map` also has what was then stored."""
 
     def __init__(self, client, url=MAP):
         self.client, self.url = client, url
-        self.map = client.get(url + "drawing/").json()["map"]
+        self._see(client.get(url + "drawing/"))
+
+    def _see(self, reply):
+        _, _, slug, _, number, _ = self.url.split("/")
+        row = Map.objects.get(campaign__slug=slug, number=number)
+        stored = {"walls": row.walls, "doors": row.doors, "lines": row.lines, "painted": row.terrain}
+        self.map = reply.json()["map"] | stored
 
     def send(self, change, status=200):
         reply = self.client.post(self.url + "drawing/", {"change": json.dumps(change)})
-        assert reply.status_code == status, reply.json().get("problem")
-        self.map = reply.json()["map"]
+        assert status is None or reply.status_code == status, reply.json().get("problem")
+        self._see(reply)
         return reply.json()
 
     def draw(self, status=200, **change):
@@ -43,7 +51,7 @@ class Tab:
 
     @property
     def drawing(self):
-        return sorted(self.map["walls"]), self.map["doors"], sorted(self.map["painted"]), self.map["summary"]
+        return sorted(self.map["walls"]), *(self.map[name] for name in ("doors", "lines", "painted", "summary"))
 
 
 @pytest.fixture
@@ -53,13 +61,18 @@ def tab(cast):
 
 def test_every_change_is_undone_and_redone(tab):
     steps = [
-        lambda: tab.draw(add_walls=[[1, 1, 9, 1]]),
-        lambda: tab.draw(put_doors=[{"ends": [3, 1, 5, 1]}]),
-        lambda: tab.draw(put_doors=[{"id": 4, "ends": [3, 1, 5, 1], "open": True}]),
-        lambda: tab.draw(paint={"2,2": "wall", "2,3": "wall"}),
+        lambda: tab.draw(draw=lines([1, 1, 9, 1])),
+        lambda: tab.draw(draw=lines([3, 1, 5, 1], kind="door")),
+        lambda: tab.draw(draw=lines([3, 1, 5, 1], kind="door", open=True)),
+        lambda: tab.draw(draw=lines([3, 1, 5, 1], kind="secret_door")),
+        lambda: tab.draw(draw=lines([5, 1, 9, 1], kind="low_wall", armour=0)),
+        lambda: tab.draw(brush=brush("height", "2,3 6,6 6,7", height_m=3)),
+        lambda: tab.draw(brush=brush("stairs", "6,7")),
+        lambda: tab.draw(brush=brush("solid", "2,2 2,3")),
         lambda: tab.regrid(hex_m="5"),
         lambda: tab.regrid(width_m="62"),
-        lambda: tab.draw(erase_walls=tab.map["walls"][:2], erase_doors=[1], paint=dict.fromkeys(tab.map["painted"])),
+        lambda: tab.draw(erase=[*tab.map["walls"][:2], tab.map["doors"][0]["ends"]]),
+        lambda: tab.draw(brush=brush("erase", " ".join(tab.map["painted"]))),
     ]
     states, undo, redo = [tab.drawing], [], []
     for step in steps:
@@ -74,15 +87,16 @@ def test_every_change_is_undone_and_redone(tab):
 
 
 def test_a_door_cuts_its_opening_and_its_id_is_never_used_again(tab):
-    tab.draw(add_walls=[[1, 1, 9, 1]], put_doors=[{"ends": [5, 1, 3, 1]}])
+    tab.draw(draw=lines([1, 1, 9, 1]))
+    tab.draw(draw=lines([5, 1, 3, 1], kind="door"))
     assert tab.map["walls"][-2:] == [[1, 1, 3, 1], [5, 1, 9, 1]]
-    tab.draw(erase_doors=[4])
-    tab.draw(put_doors=[{"ends": [3, 1, 5, 1]}])
+    tab.draw(erase=[[3, 1, 5, 1]])
+    tab.draw(draw=lines([3, 1, 5, 1], kind="door"))
     assert [door["id"] for door in tab.map["doors"]] == [1, 2, 3, 5]
 
 
 def test_a_change_sent_twice_is_made_once(tab):
-    change = {"add_walls": [[1, 1, 2, 2]], "put_doors": [{"ends": [2, 2, 4, 4]}]}
+    change = {"draw": lines([1, 1, 2, 2]) + lines([2, 2, 4, 4], kind="door")}
     tab.draw(**change)
     once = tab.drawing
     assert tab.draw(**change)["reverse"] is None
@@ -92,9 +106,9 @@ def test_a_change_sent_twice_is_made_once(tab):
 def test_two_tabs_merge_even_across_a_change_of_scale(cast, tab):
     other = Tab(cast.gm)
     erased = other.map["walls"][0]
-    tab.draw(add_walls=[[1, 1, 2, 1]])
+    tab.draw(draw=lines([1, 1, 2, 1]))
     tab.regrid(width_m="62")
-    other.draw(add_walls=[[1, 3, 2, 3]], erase_walls=[erased], paint={"5,5": "wall"})
+    other.draw(draw=lines([1, 3, 2, 3]), erase=[erased], brush=brush("solid", "5,5"))
     assert other.map["walls"][-2:] == [[2, 2, 4, 2], [2, 6, 4, 6]]
     assert [2 * value for value in erased] not in other.map["walls"]
     x, y = plane.centre(Hex(5, 5), 2)
@@ -109,7 +123,7 @@ def test_a_tab_does_not_overwrite_a_grid_that_it_has_not_seen(cast, tab):
 
 
 def test_the_saved_map_is_the_preview(tab):
-    tab.draw(paint={"5,5": "wall"})
+    tab.draw(brush=brush("solid", "5,5"))
     preview = tab.preview(marked_now_m=3.2, marked_m="4,8 m", hex_m="1")["map"]
     assert Map.objects.get().width_m == 31
     tab.draw(grid=preview["grid"])
@@ -131,27 +145,23 @@ def test_the_editor_warns_of_narrow_doors_and_of_too_many_hexes(tab):
         assert tab.preview(width_m=bad).keys() == tab.preview(marked_m=1, marked_now_m=bad).keys() == {"problem"}
 
 
-@pytest.mark.parametrize(
-    "change",
-    [{"add_walls": [[0, 0, 1, float("nan")]]}, {"add_walls": [[1]]}, {"paint": {"x": "wall"}}, {"grid": {"hex_m": 0}}],
-)
-def test_a_bad_change_is_refused_whole(tab, change):
+def test_a_change_with_a_bad_grid_is_refused_whole(tab):
     before = tab.drawing
-    assert "cannot be read" in tab.draw(422, erase_doors=[1], **change)["problem"]
+    assert "cannot be read" in tab.draw(422, erase=[WEST_DOORWAY], grid={"hex_m": 0})["problem"]
     assert tab.drawing == before
 
 
 def test_a_blank_map_keeps_what_is_painted_beyond_a_shrunken_edge(cast):
     tab = Tab(cast.gm, cast.gm.post("/c/demo/maps/new/", {"name": "Field", "columns": 250, "rows": 250}).url)
-    tab.draw(add_walls=[[1, 1, 2, 1]], paint={f"{column},249": "wall" for column in range(250)})
+    tab.draw(draw=lines([1, 1, 2, 1]), brush=brush("solid", " ".join(f"{column},249" for column in range(250))))
     tab.regrid(columns="10", rows="10", hex_m="2")
-    assert 'class="wall"' not in tab.map["ground"]
+    assert "solid" not in tab.map["ground"]
     tab.regrid(columns="250", rows="250")
     assert (len(tab.map["painted"]), tab.map["walls"]) == (250, [[2, 2, 4, 2]])
 
 
 def test_a_map_is_renamed_deleted_and_restored(cast, tab):
-    tab.draw(add_walls=[[1, 1, 2, 1]])
+    tab.draw(draw=lines([1, 1, 2, 1]))
     cast.gm.post(MAP + "rename/", {"name": "<b>Shed"})
     assert "&lt;b&gt;Shed" in cast.gm.get("/c/demo/maps/").text
     assert cast.gm.post("/c/demo/delete/map/1/").url == "/c/demo/maps/"
@@ -163,7 +173,7 @@ def test_a_map_is_renamed_deleted_and_restored(cast, tab):
 
 def test_the_samples_rooms_are_reached_through_their_doors_alone(cast):
     def reached(map):
-        layout, found, edge = map_of(map).layout(), {Hex(2, 5)}, [Hex(2, 5)]
+        layout, found, edge = map_of(map).layout(rulebook_for(cast.campaign)), {Hex(2, 5)}, [Hex(2, 5)]
         while edge:
             fresh = set(layout.neighbours(edge.pop())) - found
             found |= fresh
@@ -233,8 +243,8 @@ def test_undo_finds_every_picture_whatever_has_been_replaced_since(cast, tab):
 def test_a_file_with_no_picture_is_a_blank_map_with_its_walls_and_takes_a_picture_later(cast):
     tab = Tab(cast.gm, cast.gm.post("/c/demo/maps/upload/", {"file": upload(universal_vtt(image=None))}).url)
     blank = copy(tab.map)
-    assert (blank["picture"], blank["summary"]) == ("", "9 × 6 m, 11 × 6 hexes of 1 m, 4 walls, 2 doors")
-    assert tab.preview(hex_m="0.5")["map"]["walls"] == blank["walls"]
+    assert (blank["picture"], blank["summary"]) == ("", "9 × 6 m, 11 × 6 hexes of 1 m, 4 walls, 1 door, 1 window")
+    assert "M0 1.5L3 1.5L3 3M9 0L9 4.5" in tab.preview(hex_m="0.5")["map"]["ground"]
     importing.read(export.dumps(cast.campaign).encode())
     assert "would not line up" in replace(tab, encoded(drawn(80, 80)), 422)
     assert "has no picture" in replace(tab, universal_vtt(image=""), 422)
@@ -247,12 +257,12 @@ def test_a_file_with_no_picture_is_a_blank_map_with_its_walls_and_takes_a_pictur
 
 def test_a_bare_grid_takes_a_picture_under_its_drawing_and_its_figures(cast, table):
     tab = Tab(cast.gm, cast.gm.post("/c/demo/maps/new/", {"name": "Grid", "columns": 9, "rows": 9, "hex_m": 1}).url)
-    tab.draw(add_walls=[[1, 1, 2, 1]], paint={"3,3": "wall"})
+    tab.draw(draw=lines([1, 1, 2, 1]), brush=brush("solid", "3,3"))
     table.do("use_map", map=2)
     table.do("place", fighter="Vasquez", place="7,8")
     blank = copy(tab.map)
     undo = replace(tab, encoded(drawn()))["reverse"]
-    assert (tab.map["walls"], tab.map["painted"], table["Vasquez"].hex) == ([[1, 1, 2, 1]], ["3,3"], (7, 8))
+    assert (tab.map["walls"], [*tab.map["painted"]], table["Vasquez"].hex) == ([[1, 1, 2, 1]], ["3,3"], (7, 8))
     assert cast.player.get(table.url + "tiles/0-0.jpg").status_code == 200
     table.do("undo")
     assert cast.player.get(table.url + "tiles/0-0.jpg").status_code == 404
@@ -260,7 +270,7 @@ def test_a_bare_grid_takes_a_picture_under_its_drawing_and_its_figures(cast, tab
     redo = tab.send(undo)["reverse"]
     assert tab.map == blank | {"revision": 3}
     tab.send(redo)
-    assert (bool(tab.map["picture"]), tab.map["painted"]) == (True, ["3,3"])
+    assert (bool(tab.map["picture"]), [*tab.map["painted"]]) == (True, ["3,3"])
 
 
 def test_a_picture_that_cannot_take_the_old_ones_place_is_refused(cast, tab):

@@ -12,6 +12,7 @@ from combat.geometry.hexes import Hex
 from combat.models import Encounter, Map
 from combat.services import map_drawing
 from combat.transfer.archive import export, importing
+from tests.maps.strokes import WEST_DOORWAY, brush, lines
 from tests.table import Table, text_of
 
 WEST_DOOR = 1
@@ -64,7 +65,7 @@ def test_the_sight_range_limits_who_is_seen(table):
 def test_putting_a_map_away_and_back_loses_nothing(table, painted):
     if painted:
         table.do("map", columns=33, rows=12, hex_m="1.5")
-    table.do("paint", places="0,0", terrain="wall")
+    table.paint_solid("0,0")
     table.do("fog", fog="sight")
     before = state(table)
     table.do("unmap")
@@ -117,27 +118,26 @@ def test_figures_and_fog_follow_a_new_grid_and_undo_goes_back_through_it(cast, t
 
 def test_nobody_is_left_in_new_solid_ground_even_by_undo(cast, table):
     table.do("place", fighter="Vasquez", place="5,5")
-    edit(cast, paint={"2,5": "wall", "7,4": "wall"})
+    edit(cast, brush=brush("solid", "2,5 7,4"))
     assert table["Guard 1"].hex != (7, 4)
     assert "Guard 1 is moved aside" in table.log()
     table.do("undo")
     assert table["Vasquez"].hex not in ((2, 5), (5, 5))
-    assert "Edit map" in text_of(table.do("paint", status=422, places="2,5"))
 
 
 def test_erasing_a_door_draws_area_fire_at_once_and_drawing_a_wall_parts_a_hold(cast, table):
     table.do("place", fighter="Guard 3", place="10,5")
     table.roll(kind="area_fire", place="9,5", radius_m=4, targets=[])
-    edit(cast, add_walls=[[0, 0, 1, 0]])
+    edit(cast, draw=lines([0, 0, 1, 0]))
     assert "is edited" not in table.log()
-    edit(cast, erase_doors=[WEST_DOOR])
+    edit(cast, erase=[WEST_DOORWAY])
     assert "Vasquez fires on Guard 3, who is caught in the area" in table.log()
 
     table.do("place", fighter="Okafor", place="7,3")
     table.roll(actor="Okafor", kind="melee", weapon="grapple", target="Guard 1", dice={"attack": [10], "block": [2]})
     assert table["Guard 1"].holder
     x, y = plane.centre(Hex(7, 3), 2)
-    edit(cast, add_walls=[[x - 1, y + 1, x + 1, y + 1]])
+    edit(cast, draw=lines([x - 1, y + 1, x + 1, y + 1]))
     assert not table["Guard 1"].holder
     assert "Okafor loses hold of Guard 1" in table.log()
 

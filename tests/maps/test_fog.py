@@ -115,7 +115,7 @@ def test_what_happens_out_of_sight_sends_nothing(cast, fogged):
     fogged.do("place", fighter="Okafor", place="3,2")
     before = parts(cast)
     fogged.do("thin_door", door=OFFICE_DOOR)
-    fogged.do("paint", places="12,7", terrain="door")
+    fogged.paint_door("12,7")
     fogged.do("door", place="12,7")
     fogged.do("place", fighter="Guard 3", place="13,6")
     fogged.do("copies", template=Character.objects.get(name="Guard").number, count=1, side="enemies")
@@ -126,7 +126,7 @@ def test_what_happens_out_of_sight_sends_nothing(cast, fogged):
     assert "open_door" in parts(cast)["map-ground"]
 
 
-def test_the_brush_reveals_and_covers(cast, table):
+def test_the_brush_reveals_and_hides(cast, table):
     assert "no fog" in text_of(table.do("brush", status=422, places="13,5", reveal="on"))
     table.do("fog", fog="brush")
     assert "Guard" not in figures(cast)

@@ -9,13 +9,15 @@ from django.core.management import CommandError, call_command
 from campaign.config.edge import SizeLimit
 from campaign.management import installation
 from combat.models import Map, Picture
-from combat.store.rows import map_of
+from combat.store.maps import map_of
 from combat.transfer.archive import export
 from combat.transfer.archive import importing as archives
 from combat.transfer.limits import MEGABYTE, UnusableError
 from combat.transfer.maps import importing
 from combat.transfer.maps import universal_vtt as reader
 from tests.maps.files import drawn, encoded, points, universal_vtt
+from tests.maps.strokes import lines
+from tests.maps.test_editing import Tab
 
 WALLS = [[0, 1.5, 3, 1.5], [3, 1.5, 3, 3], [9, 0, 9, 4.5], [6, 3, 9, 6]]
 
@@ -39,13 +41,16 @@ def test_a_dry_run_prints_metres_from_the_corner_clipped_to_the_picture(import_m
         "width_m": 9,
         "height_m": 6,
         "walls": WALLS,
-        "doors": [[3, 3, 3, 4.125, False], [4.5, 1.5, 6, 1.5, True]],
+        "doors": [[3, 3, 3, 4.125, False]],
+        "windows": [[4.5, 1.5, 6, 1.5]],
     }
+    as_doors = json.loads(import_map(universal_vtt(), "--dry-run", "--open-doors"))
+    assert (as_doors["doors"][1:], as_doors["windows"]) == ([[4.5, 1.5, 6, 1.5, True]], [])
     assert Map.objects.count() == Picture.objects.count() == 1
 
 
 def test_the_command_saves_a_map_with_hexes_that_pass_its_doors(import_map):
-    assert import_map(universal_vtt()) == "Imported map 2: 9 × 6 m, 11 × 6 hexes of 1 m, 4 walls, 2 doors.\n"
+    assert import_map(universal_vtt()) == "Imported map 2: 9 × 6 m, 11 × 6 hexes of 1 m, 4 walls, 1 door, 1 window.\n"
     map = Map.objects.get(name="Old crypt")
     assert (map.walls, map_of(map).square_m, map.picture.width) == (WALLS, Decimal("1.5"), 120)
     assert "12 × 8 m, 28 × 16 hexes of 0.5 m" in import_map(universal_vtt(), "--square-m", "2", "--hex-m", "0,5")
@@ -105,6 +110,17 @@ def test_an_upload_sent_twice_is_one_map_whose_picture_only_a_gm_can_fetch(cast)
     assert cast.player.get(address).status_code == 404
 
 
+def test_a_window_leaves_the_hexes_alone_until_it_is_turned_into_a_door(cast):
+    narrow = {"bounds": points((13, 21), (13.5, 21)), "closed": False}
+    tab = Tab(cast.gm, upload(cast.gm, universal_vtt(portals=[narrow])).url)
+    assert (tab.map["windows"][:22], tab.map["fields"]["hex_m"]) == ("This map has 1 window.", "1.5")
+    before = tab.drawing
+    undo = tab.draw(draw=lines([4.5, 1.5, 5.25, 1.5], kind="door", open=True))["reverse"]
+    assert (tab.map["windows"], tab.map["finer_hex_m"], tab.map["doors"][0]["open"]) == ("", "0.75", True)
+    tab.send(undo)
+    assert tab.drawing == before
+
+
 def test_a_refused_upload_says_why(cast):
     assert "This is a PDF" in upload(cast.gm, b"%PDF").text
     assert upload(cast.gm, b"", accept="application/json").json() == {"problem": "The file is empty."}
@@ -136,6 +152,8 @@ def test_maps_and_pictures_travel_in_archives(cast):
         ("maps", {"width_m": "0"}, "has both a width and a height"),
         ("maps", {"hex_m": "0"}, "hex_m"),
         ("maps", {"walls": [[1, 2, 3]]}, "walls"),
+        ("maps", {"lines": [{"ends": [0, 0, 1, 1], "kind": "low_wall", "height_m": 500}]}, "lines"),
+        ("maps", {"terrain": {"1,1": {"height_m": 500}}}, "terrain"),
         ("maps", {"last_door": 1}, "last_door"),
         ("maps", {"doors": [{"id": 1, "ends": [0, 0, 1, 1], "open": True}] * 2}, "same id"),
     ],

@@ -16,6 +16,7 @@ from combat.store.cache import current_fight
 from combat.transfer.archive import export, importing
 from combat.web.encounter.parts import board_parts
 from tests.maps.files import drawn, encoded
+from tests.maps.strokes import brush, lines
 from tests.maps.test_editing import Tab, replace
 from tests.table import Table, text_of
 
@@ -49,7 +50,7 @@ def started(table):
 def redecorate(cast):
     tab = Tab(cast.gm)
     replace(tab, encoded(drawn(310, 220)))
-    tab.draw(erase_walls=tab.map["walls"][:2], put_doors=[{"ends": [3, 3, 3, 6]}], paint={"5,5": "wall"})
+    tab.draw(erase=tab.map["walls"][:2], draw=lines([3, 3, 3, 6], kind="door"), brush=brush("solid", "5,5"))
     tab.regrid(hex_m="1")
 
 
@@ -66,12 +67,12 @@ def test_walls_bring_fog_by_sight(cast, route):
         table.do("use_map", map=1)
     elif route == "painted":
         table.do("map", columns=9, rows=9, hex_m=1)
-        table.do("paint", places="3,3", terrain="wall")
+        table.paint_solid("3,3")
     elif route == "drawn later":
         cast.gm.post("/c/demo/maps/upload/", {"file": SimpleUploadedFile("yard.png", encoded(drawn()))})
         table.do("use_map", map=2)
         assert not parts(cast, table, is_gm=True)["map-fog"]
-        Tab(cast.gm, "/c/demo/maps/2/").draw(add_walls=[[1, 1, 9, 1]])
+        Tab(cast.gm, "/c/demo/maps/2/").draw(draw=lines([1, 1, 9, 1]))
     assert re.search('value="sight"[^>]* selected', cast.gm.get(table.url).text)
     assert started(table) == "sight"
     assert "Guard" not in str(parts(cast, table))
@@ -108,7 +109,7 @@ def test_the_sample_has_fog(cast):
 def test_an_ended_fight_keeps_its_map_as_it_was(cast, table, fog):
     table.do("fog", fog=fog)
     table.do("end")
-    seen, walls = players_map(cast, table), Map.objects.get(number=1).walls
+    seen, walls = players_map(cast, table), table.fight.map.lines
     assert seen[1]
     redecorate(cast)
     assert players_map(cast, table) == seen
@@ -123,7 +124,7 @@ def test_an_ended_fight_keeps_its_map_as_it_was(cast, table, fog):
     table.do("undo")
     assert players_map(cast, table) != seen
     table.do("redo")
-    assert table.fight.map.walls == walls
+    assert table.fight.map.lines == walls
 
 
 def test_a_character_who_recovers_after_the_ending_sees_nothing_more(cast, table):
@@ -142,7 +143,7 @@ def test_a_character_who_recovers_after_the_ending_sees_nothing_more(cast, table
 def test_a_fight_that_ended_in_an_earlier_release_shows_only_what_cannot_be_newer(cast, table, edit, walls, picture):
     table.do("end")
     if edit == "wall":
-        Tab(cast.gm).draw(add_walls=[[1, 1, 9, 1]])
+        Tab(cast.gm).draw(draw=lines([1, 1, 9, 1]))
     elif edit == "picture":
         replace(Tab(cast.gm), encoded(drawn(310, 220)))
     old = json.loads(export.dumps(cast.campaign))
@@ -152,10 +153,10 @@ def test_a_fight_that_ended_in_an_earlier_release_shows_only_what_cannot_be_newe
     members.join(upgraded, cast.player.user)
     table = Table(cast.gm, upgraded.slug)
     seen = (_, ground, *_), pictures = players_map(cast, table)
-    assert ("thin-door" in ground, 'class="thin-wall" d="M' in ground, bool(pictures)) == (walls, walls, picture)
+    assert ("thin-door" in ground, 'data-kind="wall"' in ground, bool(pictures)) == (walls, walls, picture)
     assert (cast.player.get(table.url + "tiles/0-0.jpg").status_code == 200) == picture
     assert "thin-door" in parts(cast, table, is_gm=True)["map-ground"]
-    Tab(cast.gm, f"/c/{upgraded.slug}/maps/1/").draw(add_walls=[[1, 2, 9, 2]])
+    Tab(cast.gm, f"/c/{upgraded.slug}/maps/1/").draw(draw=lines([1, 2, 9, 2]))
     assert players_map(cast, table) == seen
 
 

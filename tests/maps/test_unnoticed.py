@@ -10,16 +10,18 @@ from combat.geometry.hexes import Hex
 from combat.knowledge.known import known_to
 from combat.knowledge.visibility import audience_of
 from combat.transfer.archive import export, importing
+from tests.maps.strokes import OFFICE_DOORWAY, WEST_DOORWAY, brush, lines
 from tests.maps.test_editing import Tab
 from tests.maps.test_secrets import parts, players_map
 from tests.table import Table
 
-WEST_DOOR = 1
 EDITS = {
-    "wall": {"add_walls": [[23, 11, 23, 17]]},
-    "erasure": {"erase_walls": [[24.5, 9.5, 26, 9.5]]},
-    "door": {"erase_doors": [3]},
-    "solid": {"paint": {"14,7": "wall"}},
+    "wall": {"draw": lines([23, 11, 23, 17])},
+    "erasure": {"erase": [[24.5, 9.5, 26, 9.5]]},
+    "door": {"erase": [OFFICE_DOORWAY]},
+    "solid": {"brush": brush("solid", "14,7")},
+    "crate": {"brush": brush("crate", "13,7", height_m=1)},
+    "window": {"draw": lines([29.7, 12, 29.7, 15], kind="window")},
 }
 
 
@@ -37,10 +39,11 @@ def steps_from(cast, table, place):
     return known_to(audience_of(Viewer(cast.player.user.pk, False), fight), fight).fight.site.layout.neighbours(place)
 
 
+@pytest.mark.parametrize("in_the_fight", [False, True])
 @pytest.mark.parametrize("edit", EDITS)
-def test_players_see_an_edit_only_when_they_are_back(cast, explored, edit):
+def test_players_see_an_edit_only_when_they_are_back(cast, explored, edit, in_the_fight):
     seen = parts(cast, explored)["map-ground"]
-    Tab(cast.gm).draw(**EDITS[edit])
+    (explored if in_the_fight else Tab(cast.gm)).draw(**EDITS[edit])
     assert parts(cast, explored)["map-ground"] == seen
     explored.do("place", fighter="Okafor", place="14,6")
     noticed = parts(cast, explored)["map-ground"]
@@ -78,7 +81,7 @@ def test_an_edit_that_is_undone_leaves_no_trace_and_one_in_view_shows_at_once(ca
     tab, seen = Tab(cast.gm), parts(cast, explored)["map-ground"]
     tab.send(tab.draw(**EDITS["wall"])["reverse"])
     assert parts(cast, explored)["map-ground"] == seen
-    tab.draw(add_walls=[[8, 2, 8, 3]])
+    tab.draw(draw=lines([8, 2, 8, 3]))
     assert parts(cast, explored)["map-ground"] != seen
 
 
@@ -86,6 +89,6 @@ def test_a_copy_whom_an_erased_wall_uncovers_takes_a_number(cast, table):
     table.do("fog", fog="sight")
     table.do("copies", template=Character.objects.get(name="Thug").number, count=2, side="enemies")
     table.do("place", fighter="Thug B", place="11,5")
-    Tab(cast.gm).draw(erase_doors=[WEST_DOOR])
+    Tab(cast.gm).draw(erase=[WEST_DOORWAY])
     assert "Thug B is now Thug 1." in table.log()
     assert "Thug B" not in str(parts(cast, table))

@@ -3,6 +3,7 @@
 import json
 
 from campaign.models import CarriedWeapon, Weapon
+from tests.maps.strokes import lines
 from tests.phone import Phone, answer, request_keys
 
 SHEET = "/c/demo/characters/5/"
@@ -22,7 +23,7 @@ def test_equipment_is_given_and_handed_over_once(cast):
 def test_a_line_on_the_map_is_drawn_once_and_can_still_be_undone(cast):
     url = "/c/demo/maps/1/drawing/"
     before = cast.gm.get(url).json()["map"]
-    sent = {"change": json.dumps({"drawn_on": before["grid"], "add_walls": [[1, 1, 9, 1]]}), "token": "one"}
+    sent = {"change": json.dumps({"drawn_on": before["grid"], "draw": lines([1, 1, 9, 1])}), "token": "one"}
     first, again = (cast.gm.post(url, sent).json() for _ in range(2))
     assert first["reverse"]
     assert again == first

@@ -63,7 +63,7 @@ def play(client, campaign):
     _corrected_batch(table)
     table.do("cover", fighter="Okafor", value="1.5", covers=["leg"])
     table.do("condition", fighter=third, name="dazzled", modifier=-2, applies="fire")
-    table.do("paint", places="1,1 1,2", terrain="wall")
+    table.paint_solid("1,1 1,2")
     table.do("note", text="=The truck is rigged.")
     characters.change_sheet(campaign, vasquez, "gm", characters.editing({"strength": 12, "skills": {"Sidearm": 1}}))
     trash.delete(campaign, Weapon.objects.get(campaign=campaign, name="Spear"), "gm")

@@ -11,7 +11,7 @@ from campaign.services import campaigns
 from combat.engine.actions import loot
 from combat.models import Combatant, Encounter, Map, Picture
 from combat.services import armoury, characters, trash
-from combat.store.rows import map_of
+from combat.store.maps import map_of
 from combat.transfer.archive import export, importing
 from combat.transfer.copying import sending
 from tests.table import Table, text_of
@@ -86,7 +86,7 @@ def test_an_encounter_arrives_as_it_was_set_up_and_can_be_played(cast, table, ot
     there = Table(cast.gm, "other")
     assert (there.encounter.status, there.encounter.name) == ("planned", table.encounter.name)
     assert line_up(there.fight) == before
-    assert there.fight.map.walls == table.fight.map.walls
+    assert there.fight.map.lines == table.fight.map.lines
     assert there.fight.map.pictured.digest == table.fight.map.pictured.digest
     assert export.dumps(cast.campaign) == original
     assert_self_contained(other)

@@ -30,6 +30,7 @@ from tests.engine.field import Always, call
 from tests.engine.history.test_corrections import HEAD, attacks_by, correct, flags, replay
 from tests.engine.players import named
 from tests.engine.recorded import state
+from tests.maps.strokes import lines
 from tests.maps.test_editing import Tab
 from tests.maps.test_secrets import players_map
 from tests.server import Visitor
@@ -196,7 +197,7 @@ def test_an_ending_that_is_redone_after_the_upgrade_shows_no_later_edit_of_the_m
     table.do("redo")
     seen = players_map(cast, table)
     assert table.fight.map.number == table.encounter.final_map != 2
-    Tab(cast.gm, f"/c/{table.slug}/maps/2/").draw(add_walls=[[1, 2, 9, 2]])
+    Tab(cast.gm, f"/c/{table.slug}/maps/2/").draw(draw=lines([1, 2, 9, 2]))
     assert players_map(cast, table) == seen
 
 

@@ -106,8 +106,8 @@ def as_remembered(fight: Fight, lit: HexSet) -> BattleMap:
     for line, where in wrong.items():
         believed_at = whole & ~where if line in real else where
         # A secret door passes for a stretch of wall, so it too may be remembered in part.
-        is_a_wall = not line.is_door or (line.kind == LineKind.SECRET_DOOR and str(line.id) not in fight.encounter.doors)
-        if not where or not is_a_wall:
+        is_secret = line.kind == LineKind.SECRET_DOOR and str(line.id) not in fight.encounter.doors
+        if not where or (line.is_door and not is_secret):
             is_mistaken = hexsets.has(where, plane.hex_at(*line.ends.at(0.5), plan.hex_m))
             believed += [line] if (line in real) != is_mistaken else []
         else:

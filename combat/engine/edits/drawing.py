@@ -51,7 +51,8 @@ def _lines_in_words(stroke: Stroke) -> str:
     if len(stroke.draw) == 1:
         kind = stroke.draw[0].kind
         return "Bars are drawn." if kind == LineKind.BARS else f"A {kind.label} is drawn."
-    return f"{counted(len(stroke.draw or stroke.erase), 'line is', 'lines are')} {'drawn' if stroke.draw else 'erased'}."
+    done = "drawn" if stroke.draw else "erased"
+    return f"{counted(len(stroke.draw or stroke.erase), 'line is', 'lines are')} {done}."
 
 
 def paint(fight: Fight, painted: Mapping[str, Paint]) -> None:

@@ -13,8 +13,9 @@ from combat.rules.values import value
 MAX_METRES = 1_000_000
 MAX_HEIGHT_M = 100
 MAX_ARMOUR = 999
-# A campaign map's doors have ids up to this, and those drawn in an encounter the ones above.
-MAX_MAP_DOOR = 100_000_000
+# A campaign map's doors have ids up to this, and those drawn in an encounter the ones above. An archive takes
+# no number over twice this.
+MAX_MAP_DOOR = 50_000_000
 
 
 def _between(what: str, low: float, high: float, unit: str = "") -> Callable[[float], float]:

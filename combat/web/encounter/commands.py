@@ -270,7 +270,7 @@ COMMANDS = {
         },
     ),
     "brush": CommandSpec(runs.brush, {"places": _PLACES, "reveal": fields.flag("Reveal")}),
-    "draw": CommandSpec(drawing.draw, {"stroke": StrokeField()}),
+    "draw_on_map": CommandSpec(drawing.draw, {"stroke": StrokeField()}),
     "door": CommandSpec(swing_door, {"place": fields.PlaceField()}),
     "place": CommandSpec(runs.drag, {**_FIGURE, **_DESTINATION}, draws_fire=True),
     "place_group": CommandSpec(runs.drag_group, {**_FIGURES, **_DESTINATION}, draws_fire=True),

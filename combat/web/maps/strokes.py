@@ -16,12 +16,12 @@ from combat.engine.state.strokes import Stroke
 
 S = TypeVar("S", bound=Stroke)
 
-# Stored values are rounded, so there is no reason to refuse a number for its decimals.
-_ANY_DECIMALS = 60
+# More than are stored, so that 1.125 is rounded and not refused.
+_DECIMALS = 6
 
 
 def _field(label: str, low: Decimal | int, high: int, unit: str = "") -> MeasureField:
-    return MeasureField(label=label, unit=unit, min_value=low, max_value=high, decimal_places=_ANY_DECIMALS)
+    return MeasureField(label=label, unit=unit, min_value=low, max_value=high, decimal_places=_DECIMALS)
 
 
 _OF_A_LINE = {

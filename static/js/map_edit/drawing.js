@@ -22,7 +22,7 @@ takeUpPen({
   async save(stroke) {
     const text = JSON.stringify(stroke);
     unsent.add(stroke);
-    await send("draw", { stroke: text });
+    await send("draw_on_map", { stroke: text });
     unsent.delete(stroke);
     return accepted.delete(text);
   },

@@ -30,6 +30,13 @@ def stored(page):
     return page.request.get(page.url + "drawing/").json()["map"]
 
 
+def drag(page, start, end):
+    page.mouse.move(*spot(page, *start))
+    page.mouse.down()
+    page.mouse.move(*spot(page, *end))
+    page.mouse.up()
+
+
 def upload(page, name, data, verb="Add the map"):
     page.locator("#map-file").set_input_files({"name": name, "mimeType": "image/png", "buffer": data})
     page.get_by_role("button", name=verb).click()
@@ -62,10 +69,10 @@ def test_a_picture_is_scaled_and_drawn_on_by_mouse_touch_and_keyboard_and_nothin
     # The last click is near the first corner, and closes the room there.
     page.get_by_label("Wall", exact=True).check()
     click(page, (10, 10), (30, 10.1), (30, 30), (10, 30), (10.3, 10.2))
-    walls = stored(page)["walls"]
-    assert len(walls) == 4
-    assert walls[3][2:] == walls[0][:2]
-    assert walls[0][1] == walls[0][3]
+    expect(summary).to_contain_text("4 walls")
+    corners = page.locator("#map-ground [data-kind=wall] .ink").get_attribute("d")[1:].split("L")
+    assert corners[4] == corners[0]
+    assert corners[0].split()[1] == corners[1].split()[1]
 
     page.keyboard.press("d")
     page.touchscreen.tap(*spot(page, 16, 10.3))
@@ -74,12 +81,20 @@ def test_a_picture_is_scaled_and_drawn_on_by_mouse_touch_and_keyboard_and_nothin
     click(page, (19, 10))
     expect(page.locator(".thin-door.open")).to_have_count(1)
 
-    page.keyboard.press("s")
-    page.mouse.move(*spot(page, 40, 5))
-    page.mouse.down()
-    page.mouse.move(*spot(page, 40, 20))
-    page.mouse.up()
-    assert len(stored(page)["painted"]) >= 10
+    page.keyboard.press("l")
+    click(page, (20, 30))
+    expect(page.locator("#map-under")).to_have_text("low wall")
+
+    # A stroke that is refused for its number is drawn once the number is corrected.
+    page.keyboard.press("r")
+    page.get_by_label("Height (m)").fill("1e9")
+    drag(page, (40, 5), (50, 20))
+    expect(page.locator("#toast")).to_contain_text("from −100 to 100")
+    page.get_by_label("Height (m)").fill("4,5")
+    page.keyboard.press("Enter")
+    page.mouse.move(*spot(page, 43, 16))
+    expect(page.locator("#map-under")).to_have_text("roof, 4.5 m")
+
     page.keyboard.press("e")
     click(page, (30, 20))
     expect(summary).to_contain_text("4 walls")

@@ -40,13 +40,13 @@ def test_the_path_says_what_a_drop_would_do(mapped):
 
 def test_the_warning_tells_a_closed_door_from_a_wall(mapped):
     assert asked(mapped, "Vasquez", place="13,4")["warning"] == "A wall is in the way. Opening a door would give a way."
-    mapped.do("paint", places=" ".join(f"5,{row}" for row in range(mapped.encounter.rows)), terrain="wall")
+    mapped.paint_solid(" ".join(f"5,{row}" for row in range(mapped.encounter.rows)))
     assert asked(mapped, "Vasquez", place="13,4")["warning"] == "A wall is in the way."
 
 
 def test_a_figure_is_offered_the_door_beside_him(mapped):
     assert asked(mapped, "Vasquez")["door"] is None
-    mapped.do("paint", places="2,6", terrain="door")
+    mapped.paint_door("2,6")
     site = mapped.fight.site
     mapped.do("place", fighter="Okafor", place=next(iter(hexsets.members(site.beside(site.doors[1])))).name)
     for label, command in (("Vasquez", "door"), ("Okafor", "thin_door")):

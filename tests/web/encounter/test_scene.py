@@ -281,7 +281,7 @@ def test_the_token_of_one_who_has_given_up_is_crossed_out(table, cast):
 
 
 def test_undoing_an_edit_of_the_map_says_so_though_the_log_does_not(table):
-    table.do("paint", places="3,5", terrain="wall")
+    table.paint_solid("3,5")
     assert "Undid an edit of the map" in text_of(table.do("undo"))
     assert "Redid an edit of the map" in text_of(table.do("redo"))
     assert "edit of the map" not in table.log()

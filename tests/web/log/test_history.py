@@ -108,7 +108,7 @@ def test_the_log_that_a_write_hands_on_is_the_log_that_would_be_read(table, cast
         else:
             table.roll(actor="Guard 1", kind="task", secret=step % 8 == 0)
         if step in (9, 30):
-            table.do("paint", places=f"0,{step // 9}", terrain="wall")
+            table.paint_solid(f"0,{step // 9}")
         if step == 12:
             table.do("undo")
         pages()

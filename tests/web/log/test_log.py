@@ -67,7 +67,7 @@ def test_the_gms_pages_hold_every_entry_once(table):
 
 
 def test_an_edit_of_the_map_is_undone_but_not_logged(table):
-    table.do("paint", places="0,0", terrain="wall")
+    table.paint_solid("0,0")
     assert "painted" not in table.log() + download(table, "md") + download(table, "csv")
     table.do("undo")
     assert "0,0" not in table.encounter.terrain

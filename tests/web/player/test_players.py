@@ -163,7 +163,7 @@ def test_area_fire_and_a_tackle_take_his_own_die(phone, table, deed):
 
 
 def test_he_opens_a_door_beside_him(phone, table):
-    table.do("paint", places="3,5", terrain="door")
+    table.paint_door("3,5")
     assert "Open door" in phone.sees()
     phone.act("door", door=0)
     assert table.encounter.terrain["3,5"] == "open_door"
