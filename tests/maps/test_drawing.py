@@ -87,6 +87,13 @@ def test_a_fight_draws_over_its_map_alone_and_undoes_it(cast, table):
             assert table.fight.site.map == state
 
 
+def test_an_opening_cut_in_a_fight_outlasts_an_edit_of_its_wall(cast, table):
+    table.draw(draw=lines([29.7, 12, 29.7, 15], kind="window"))
+    drawn = set(table.fight.site.map.lines)
+    Tab(cast.gm).draw(draw=lines([29.7, 6, 29.7, 8], kind="bars"))
+    assert set(table.fight.site.map.lines) == drawn
+
+
 def test_a_blank_grid_takes_lines_and_keeps_them_on_their_hexes(table):
     table.do("map", columns=20, rows=12, hex_m=2)
     table.draw(draw=lines(HEDGE, kind="locked_door"))

@@ -12,7 +12,7 @@ from combat.engine.state.disguise import disguised
 from combat.engine.state.drawing import Line, LineKind, Paint
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.map_grid import Grid
-from combat.engine.state.strokes import LineIndex, in_stretches, without
+from combat.engine.state.strokes import LineIndex, cut, in_stretches, without
 from combat.geometry import hexsets, plane
 from combat.geometry.hexes import DIRECTIONS, Hex, Terrain
 from combat.geometry.hexsets import HexSet
@@ -96,10 +96,19 @@ class Site:
         plan, drawn = self.plan, self.plan.lines
         if lines:
             own = [lines[key] for key in sorted(lines)]
-            drawn = without(drawn, (line.ends for line in own)) + [line for line in own if line.kind != LineKind.ERASED]
+            drawn = without(drawn, (line.ends for line in own))
+            for line in own:
+                # The editor may have parted the wall since, and its pieces must not close what was opened here.
+                if line.kind == LineKind.ERASED and not self._planned.at(line.ends):
+                    drawn = cut(drawn, line.ends)
+            drawn += [line for line in own if line.kind != LineKind.ERASED]
         if doors:
             drawn = [_standing(line, doors) for line in drawn]
         return changed(plan, terrain={**plan.terrain, **terrain}, lines=drawn)
+
+    @cached_property
+    def _planned(self) -> LineIndex:
+        return LineIndex(self.plan.lines)
 
     @cached_property
     def as_it_looks(self) -> "Site":
@@ -146,8 +155,7 @@ class Site:
         if not gone:
             return {}
         believed = [seen[name] for name in gone if name in seen and seen[name].kind != LineKind.ERASED]
-        planned = LineIndex(self.plan.lines)
-        believed += [line for name in gone if name not in seen for line in planned.at(real[name].ends)]
+        believed += [line for name in gone if name not in seen for line in self._planned.at(real[name].ends)]
         there = [line for line in real.values() if line.kind != LineKind.ERASED]
         stretches = (stretch for line in believed for stretch in in_stretches(line, there))
         return {key_of(stretch): stretch for stretch in stretches if not self.beside(stretch) & lit}

@@ -111,6 +111,10 @@ def _beside(line: Line, opening: Segment) -> list[Line]:
     return left
 
 
+def cut(lines: Iterable[Line], opening: Segment) -> list[Line]:
+    return [piece for line in lines for piece in _beside(line, opening)]
+
+
 def in_stretches(line: Line, others: Iterable[Line]) -> list[Line]:
     """The line, parted wherever one that lies along it begins or ends."""
     ends = line.ends
@@ -150,7 +154,7 @@ def redrawn(lines: Sequence[Line], stroke: Stroke, new_id: Callable[[], int]) ->
             # The tools know its ends only to the millimetre.
             line = changed(line, ends=old[0].ends)
         else:
-            kept = [piece for other in kept for piece in _beside(other, line.ends)]
+            kept = cut(kept, line.ends)
         if line.is_door:
             # A door that is locked or made secret is a new one, so that no encounter takes it to have been opened.
             same = (door for door in old if door.is_door and line.kind in (door.kind, LineKind.DOOR))

@@ -90,7 +90,7 @@ def _values(contents: Contents, model: type[Owned], number: int, effect: Effect)
                 contents.require(Character, value)
             elif name != effect.field:
                 # Null removes the key, so any valid value is checked in its place.
-                absent = False if name.endswith("doors") else "wall"
+                absent = {"doors": False, "lines": {"ends": [0, 0, 1, 1]}}.get(name.removeprefix("seen_"), "wall")
                 checked(fields_of(Encounter)[name], {inner: absent if value is None else value})
             else:
                 checked(fields_of(model)[name], value)
