@@ -98,7 +98,7 @@ def _anonymous(lines: Sequence[Line]) -> _Anonymous:
     """How a wall was drawn, in which direction and in how many pieces, would hint at what the players do not know."""
     found: list[tuple[Style, Segment]] = []
     ending: defaultdict[tuple[Style, Point], list[int]] = defaultdict(list)
-    for style, ends in sorted((_style(line), _turned(_rounded(line.ends))) for line in lines):
+    for style, ends in sorted({(_style(line), _turned(_rounded(line.ends))) for line in lines}):
         earlier = () if style.kind in DOORS else ending[style, ends.start]
         for index in earlier:
             whole = Segment(*found[index][1].start, *ends.end)
@@ -115,6 +115,6 @@ def _anonymous(lines: Sequence[Line]) -> _Anonymous:
 
 def for_players(lines: Sequence[Line], layout: Layout, within: HexSet | None) -> list[Path]:
     """Doors come without their ids, since a gap in the numbers would be a door that the players have not found."""
-    styles, segments = _ANONYMOUS.get(tuple(lines), lambda: _anonymous(lines))
+    styles, segments = _ANONYMOUS.get(frozenset(lines), lambda: _anonymous(lines))
     parts = enumerate(segments) if within is None else clipped(layout, segments, within)
     return _paths(sorted([(styles[number], ends) for number, ends in parts]))

@@ -47,7 +47,7 @@ _SURFACES = {
     Surface.ROUGH: Look(1, "rough", "rough ground"),
     Surface.NO_FLOOR: Look(1, "no_floor", "no floor"),
 }
-_BY_LOOK: Cache[tuple[int, dict[Look, HexSet]]] = Cache(lambda found: 150 * found[0] + 9000 * len(found[1]) + 500)
+_BY_LOOK: Cache[tuple[int, dict[Look, HexSet]]] = Cache(lambda found: 250 * found[0] + 9000 * len(found[1]) + 500)
 
 
 def metres(height_m: float) -> str:
@@ -89,6 +89,7 @@ def _stretches(places: HexSet) -> Iterator[HexSet]:
         places &= ~stretch
 
 
+@cached
 def _middle(stretch: HexSet) -> Hex:
     """A hex as far from the edge as any, so that the label of a ring or a bend lies on it."""
     while True:
@@ -111,5 +112,6 @@ def _patch(look: Look, places: HexSet) -> Patch:
 
 
 def patches(terrain: Mapping[str, Paint], within: HexSet) -> list[Patch]:
-    _, by_look = _BY_LOOK.get(tuple(terrain.items()), lambda: _by_look(terrain))
+    # A frozenset keeps its hash, which the cache asks for several times.
+    _, by_look = _BY_LOOK.get(frozenset(terrain.items()), lambda: _by_look(terrain))
     return [_patch(look, shown) for look, places in by_look.items() if (shown := places & within)]
