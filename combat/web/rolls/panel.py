@@ -13,7 +13,8 @@ from combat.rules.terms import Kind
 from combat.services.typed_dice import Slot, TypedDice
 from combat.web.common.fragments import drawn, fragment, joined
 from combat.web.rolls import controls
-from combat.web.rolls.calculator_form import KINDS, CalculatorForm
+from combat.web.rolls.calculator_form import CalculatorForm
+from combat.web.rolls.calculator_tabs import kinds
 from combat.web.rolls.form import RollForm
 from combat.web.rolls.preview import OddsView, odds_html
 
@@ -106,6 +107,9 @@ class RollPanel(Generic[F]):
         """The kinds that have a tab, and whether the form is on it."""
         raise NotImplementedError
 
+    def is_on_a_map(self) -> bool:
+        return False
+
     def company(self) -> dict[int, str]:
         """A word for each figure whom the attacker would not wish to hit."""
         return {}
@@ -115,7 +119,7 @@ class RollPanel(Generic[F]):
         errors = {name: " ".join(map(str, messages)) for name, messages in form.errors.items()}
         pieces = self.remarks()
         if self.assessment and self.assessment.odds and self.situation:
-            view = OddsView(self.situation, form.book, form.waived, self.rules_url, self.company())
+            view = OddsView(self.situation, form.book, form.waived, self.rules_url, self.company(), self.is_on_a_map())
             pieces.append(odds_html(self.assessment.odds, view))
         else:
             problems = _Problems(self.problems(errors), form.waived)
@@ -161,4 +165,4 @@ class CalculatorPanel(RollPanel[CalculatorForm]):
     tab_includes = "#roll"
 
     def tabs(self) -> dict[Kind, bool]:
-        return {kind: kind == self.form.kind for kind in KINDS}
+        return {kind: kind == self.form.kind for kind in kinds()}
