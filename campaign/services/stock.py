@@ -9,7 +9,7 @@ from campaign.models import Armour, Campaign, Character, Weapon
 from campaign.models.equipment import issued
 from campaign.names import identity
 from campaign.services.writing import insert, writing
-from campaign.terms import USUAL_SKILL, CharacterKind, Location, WeaponType
+from campaign.terms import USUAL_SKILL, CharacterKind, Location, Residue, WeaponType
 
 _TORSO = ["upper_torso", "lower_torso"]
 _BODY = [location.value for location in Location]
@@ -41,6 +41,11 @@ def _weapon(name: str, kind: str, dpv: str, **values: Any) -> Weapon:
 def _gun(name: str, kind: str, dpv: str, range_m: int, rate: int, magazine: int, **values: Any) -> Weapon:
     values.setdefault("two_handed", kind != WeaponType.SIDEARM)
     return _weapon(name, kind, dpv, range_m=Decimal(range_m), rate_of_fire=rate, magazine=magazine, **values)
+
+
+def _grenade(name: str, dpv: str, blast_m: int, **values: Any) -> Weapon:
+    thrown = {"skill": "Thrown Weapon", "thrown": True, "magazine": 3}
+    return _weapon(name, "heavy", dpv, blast_m=Decimal(blast_m), **thrown, **values)
 
 
 def _area(afv: str, range_m: int, burst: int) -> dict[str, Any]:
@@ -79,11 +84,17 @@ def _armoury() -> list[Weapon | Armour]:
 def _later_items() -> list[Weapon | Armour]:
     """Items added since the first release. If a campaign lacks any other stock item, its GM removed it."""
     return [
-        _weapon("Grenade", "heavy", "1", skill="Thrown Weapon", thrown=True, magazine=3, blast_m=Decimal(6)),
+        _grenade("Grenade", "1", 6),
         _gun("Grenade launcher", "heavy", "1", 200, rate=1, magazine=4, blast_m=Decimal(5)),
         _weapon("Sword", "melee", "0.6", long=True),
-        _gun("Bow", "rifle", "0.4", 60, rate=1, magazine=20, skill="Bow"),
+        _gun("Bow", "rifle", "0.4", 60, rate=1, magazine=20, skill="Bow", quiet=True),
         Armour(name="Shield", value=Decimal(0), shield=True),
+        _grenade("Smoke grenade", "0", 6, leaves=Residue.SMOKE.value),
+        _grenade("Stun grenade", "0", 6, condition="stunned"),
+        _grenade("Flare", "0", 8, leaves=Residue.LIGHT.value, turns=10),
+        _weapon("Torch", "melee", "0.1", blunt=True, light_m=Decimal(6)),
+        Armour(name="Night goggles", value=Decimal(0), night_sight=True),
+        _gun("Quiet pistol", "sidearm", "0.3", 30, rate=2, magazine=10, quiet=True),
     ]
 
 

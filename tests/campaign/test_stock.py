@@ -10,7 +10,8 @@ from combat.services import armoury, trash
 from combat.transfer.archive import export, importing
 from tests.table import text_of
 
-LATER = ["Grenade", "Grenade launcher", "Sword", "Bow", "Shield"]
+FOR_A_RAID = ["Smoke grenade", "Stun grenade", "Flare", "Torch", "Night goggles", "Quiet pistol"]
+LATER = ["Grenade", "Grenade launcher", "Sword", "Bow", "Shield", *FOR_A_RAID]
 
 
 @pytest.fixture
@@ -33,7 +34,7 @@ def test_a_stored_campaign_takes_some_items_once_and_declines_the_rest(cast, sto
     assert "Added to the armoury: Grenade and Shield." in answer(cast, stored, item=["Grenade", "Shield", "Spear"])
     assert "New stock items" in answer(cast, stored, item=["Grenade", "Shield"])
     assert Weapon.objects.get(campaign=stored, name="Grenade").thrown
-    assert offered(stored) == ["Grenade launcher", "Sword", "Bow"]
+    assert offered(stored) == ["Grenade launcher", "Sword", "Bow", *FOR_A_RAID]
     assert "New stock items" not in answer(cast, stored, decline="", item=["Bow"])
     assert not Weapon.objects.filter(campaign=stored, name="Bow").exists()
     assert offered(importing.save(importing.read(export.dumps(stored).encode()), cast.gm.user)) == []
@@ -45,7 +46,7 @@ def test_an_item_that_was_deleted_renamed_or_made_by_the_gm_is_not_offered(cast,
     for campaign in (stored, cast.campaign):
         armoury.edit(campaign, Weapon.objects.get(campaign=campaign, name="Bow"), {"name": "Longbow"}, "gm")
         trash.delete(campaign, Armour.objects.get(campaign=campaign, name="Shield"), "gm")
-    assert (offered(stored), offered(cast.campaign)) == (["Grenade", "Grenade launcher"], [])
+    assert (offered(stored), offered(cast.campaign)) == (["Grenade", "Grenade launcher", *FOR_A_RAID], [])
 
 
 def test_every_stock_item_passes_through_its_form_unchanged(cast):
