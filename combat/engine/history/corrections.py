@@ -119,7 +119,7 @@ class _Correction(Revision):
 
     def _is_by_hand(self, logged: LoggedStep) -> bool:
         entry = logged.entry
-        if entry.kind != EntryKind.CHANGE or batch.gathered_by(entry.effects):
+        if entry.kind != EntryKind.CHANGE or entry.story.lapse or batch.gathered_by(entry.effects):
             return False
         is_open = _BY_HAND in entry.remark or (self._is_another_result and self._names_an_involved_figure(entry))
         return is_open and isinstance(logged.intent, PlainEdit | by_hand.Injure | by_hand.KnockDown)

@@ -157,7 +157,7 @@ class Replay(Fight):
         """Runs the upkeep that `log.close` would, without logging. Returns the step's effects."""
         settle(self)
         log.look(self)
-        effects, self.effects, self.said = self.effects, [], None
+        effects, self.effects, self.said, self.lapses = self.effects, [], None, []
         return effects
 
     def _take_back(self, effects: Sequence[Effect]) -> None:
@@ -334,7 +334,7 @@ class Replay(Fight):
         entities = self.entities()
         values: dict[str, dict[str, Any]] = {}
         same_ground = not any(effect.field in _GRID_FIELDS for effect in entry.effects)
-        for effect in entry.effects:
+        for effect in entry.effects[: entry.story.own_effects]:
             entity = entities.get(effect.key)
             # What the players see is worked out again, from where their figures now stand.
             if same_ground and effect.field.partition(".")[0] in fog.MEMORY:

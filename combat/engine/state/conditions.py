@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, StrictBool, StrictInt
 
 from campaign.terms import NAME_LENGTH
+from combat.engine.state.duration import Moment
 from combat.rules.values import value
 
 MAX_CONDITIONS = 20
@@ -24,3 +25,5 @@ class Condition:
     skips: StrictBool = False
     # The modifier is left out of the players' odds and log.
     secret: StrictBool = True
+    # With None, it stays until it is cleared.
+    until: Moment | None = None

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, Field
 from campaign.terms import Term
 from combat.engine.state.conditions import Condition
 from combat.engine.state.drawing import HexName, Line, Paint
+from combat.engine.state.duration import Moment
 from combat.engine.state.entity import Entity
 from combat.engine.state.request import Request
 from combat.geometry import hexsets
@@ -145,6 +146,11 @@ class EncounterState(Entity):
     @property
     def ended(self) -> bool:
         return self.status == "ended"
+
+    @property
+    def now(self) -> Moment:
+        """Before the start, that is the top of the first turn."""
+        return Moment(self.turn, self.count) if self.turn else Moment(1)
 
     @property
     def shown_map(self) -> int:

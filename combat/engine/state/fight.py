@@ -59,6 +59,13 @@ class Said(NamedTuple):
     story: dict[str, Any]
 
 
+class Lapse(NamedTuple):
+    """Something that the passing of time has done. With no words, the log does not tell of it."""
+
+    words: Words
+    secret: bool
+
+
 class Before(NamedTuple):
     """How things stood for the players when the change in hand began."""
 
@@ -111,6 +118,8 @@ class Fight(Ledger):
         self.before = Before()
         # The reserves whom the change in hand has brought in, by starting their turn.
         self.arrived: list[Figure] = []
+        # What time has done in the change in hand.
+        self.lapses: list[Lapse] = []
         # The entries closed since it was loaded or copied.
         self.entries: list[LogEntry] = []
         # And the rolls made, which a fight with no log needs too.
@@ -269,6 +278,11 @@ class Fight(Ledger):
         """Sets what the log will say. A secret entry is the GM's alone. A change that says nothing is not logged."""
         if self.keeps_log:
             self.said = Said(words(*parts), kind, secret, folded, flag, story)
+
+    def note_lapse(self, *parts: Part, secret: bool = False) -> None:
+        """For upkeep. It gets an entry of its own, in the same Undo as the change that moved the count."""
+        if self.keeps_log:
+            self.lapses.append(Lapse(words(*parts), secret))
 
 
 def _remembered_in(store: str) -> Callable[[F], F]:

@@ -95,6 +95,10 @@ class Story(Frozen):
     reason: str = ""
     credit: Credit | None = None
     step: Step | None = None
+    # It tells of what time did, such as ending a condition. The effects are in the entry that moved the count.
+    lapse: bool = False
+    # Of an edit that led to such things: how many of its effects are its own. A replay leaves the rest to upkeep.
+    own_effects: int | None = None
 
     # The rest is for rolls.
     situation: Situation | None = None

@@ -73,8 +73,9 @@ def _lost_heart(entries: Iterable[LogEntry]) -> list[Words]:
 
 
 def _arrivals(entries: Iterable[LogEntry]) -> list[Words]:
-    """Of reserves, whose entry gathers the one that ended the turn."""
-    return [entry.story.words for entry in entries if entry.kind == EntryKind.CHANGE and gathered_by(entry.effects)]
+    """Of reserves, whose entry gathers the one that ended the turn, and whatever else time brought."""
+    changes = (entry for entry in entries if entry.kind == EntryKind.CHANGE)
+    return [entry.story.words for entry in changes if entry.story.lapse or gathered_by(entry.effects)]
 
 
 def _who(fight: Fight, entries: Iterable[LogEntry]) -> list[Part]:

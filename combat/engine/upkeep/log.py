@@ -103,8 +103,11 @@ def close(fight: Fight) -> LogEntry | None:
     entry = draft(fight, Story(words=said.words, **said.story), said.kind, said.secret)
     entry.folded, entry.flagged, entry.remark = said.folded, bool(said.flag), said.flag
     if entry.kind not in ASIDES:
+        own_effects = len(fight.effects)
         settle(fight)
         fight.set(encounter, redo=())
+        if fight.lapses and not entry.story.intent:
+            entry.story = entry.story.model_copy(update={"own_effects": own_effects})
     look(fight)
     fight.set(encounter, revision=encounter.revision + 1)
     entry.turn = entry.turn or encounter.turn
@@ -113,10 +116,22 @@ def close(fight: Fight) -> LogEntry | None:
         entry.story = entry.story.model_copy(update={"renamed": renamed})
     entry.effects, fight.effects, fight.said = fight.effects, [], None
     append(fight, entry)
-    if fight.arrived:
-        # In an entry of their own, since the one that ended the turn may be secret.
-        arrived, fight.arrived = fight.arrived, []
-        gather(fight, entry)
-        fight.say(*reserves.arriving(arrived))
-        close(fight)
+    if fight.arrived or fight.lapses:
+        _tell_what_followed(fight, entry)
     return entry
+
+
+def _tell_what_followed(fight: Fight, cause: LogEntry) -> None:
+    """Arrivals and lapses get entries of their own, since the one that moved the count may be secret."""
+    told = [(Story(words=lapse.words, lapse=True), lapse.secret) for lapse in fight.lapses if lapse.words]
+    if fight.arrived:
+        told.append((Story(words=reserves.arriving(fight.arrived)), False))
+    fight.arrived, fight.lapses = [], []
+    if not told:
+        return
+    gather(fight, cause)
+    *earlier, (last, is_secret) = told
+    for story, secret in earlier:
+        gather(fight, append(fight, draft(fight, story, EntryKind.CHANGE, secret)))
+    fight.say(*last.words, secret=is_secret, lapse=last.lapse)
+    close(fight)

@@ -9,6 +9,7 @@ from combat.engine.state.activity import Zone
 from combat.engine.state.conditions import OVER_THE_EDGE
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import Figure
+from combat.engine.upkeep import expiry
 from combat.engine.upkeep.turning import turning
 from combat.rules.terms import Movement
 from combat.rules.values import changed
@@ -150,10 +151,16 @@ def _turn_is_unsettled(fight: Fight) -> bool:
 
 def settle(fight: Fight) -> None:
     """Deals newcomers in, moves the marker on from an action that is over, and turns figures to their enemies."""
+    is_timed = expiry.is_needed(fight) and fight.encounter.running
+    if is_timed:
+        expiry.end_due(fight)
     keep_up(fight)
     if fight.unsettled.rearranged:
         face_enemies(fight)
         sightings.notice(fight)
     if fight.encounter.running and _turn_is_unsettled(fight):
+        was = fight.encounter.now if is_timed else None
         with turning(fight) as turn:
             turn.settle()
+        if was and was != fight.encounter.now:
+            settle(fight)
