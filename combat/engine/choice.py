@@ -81,6 +81,7 @@ class Choice(Frozen):
     called: Location | None = None
     bursts: Positive = 1
     all_shots: bool = False
+    crowd: bool = False
     keep_firing: bool = False
     # Where the figure goes, or aims an area or a blast.
     place: Hex | None = None

@@ -8,6 +8,7 @@ from campaign.terms import RefusedError
 from combat.engine.actions import order
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.blast import Blast
+from combat.engine.actions.blind_fire import BlindFire
 from combat.engine.actions.close_range import CloseRange
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.crossing import Crossing
@@ -29,6 +30,7 @@ from combat.engine.actions.ride import Expose, GetOff, GetOn, Seat
 from combat.engine.actions.roll import Roll
 from combat.engine.actions.take_aim import AimBlast, TakeAim
 from combat.engine.actions.task import Task
+from combat.engine.actions.torch import WorkTorch
 from combat.engine.actions.unjam import Unjam
 from combat.engine.actions.wait import StepIn, Wait
 from combat.engine.edits import by_hand, placing
@@ -47,6 +49,7 @@ _ALL: tuple[type[Intent], ...] = (
     Fire,
     AreaFire,
     Blast,
+    BlindFire,
     Strike,
     Grapple,
     Collision,
@@ -55,6 +58,7 @@ _ALL: tuple[type[Intent], ...] = (
     LetGo,
     StepIn,
     Wait,
+    WorkTorch,
     GetOn,
     GetOff,
     Expose,

@@ -3,18 +3,21 @@
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
 
 from campaign.models import PlayersAct
 from campaign.terms import RefusedError
+from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.cost import FREE
 from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.intent import Act, Intent, Offer
 from combat.engine.actions.move import Move, stops_unseen
-from combat.engine.board import fog, pace, zones
+from combat.engine.board import fog, pace, routes, zones
+from combat.engine.board.ground import Ground
 from combat.engine.choice import Choice, Deed, intent_for, offered
 from combat.engine.play import Assessment, assess
 from combat.engine.state.disguise import has_secrets
@@ -23,7 +26,7 @@ from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.site import Site
 from combat.engine.state.turn import Turn
-from combat.geometry import hexsets
+from combat.geometry import hexes, hexsets
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
 from combat.knowledge import visibility
@@ -34,7 +37,7 @@ from combat.knowledge.visibility import Audience
 _AFTER_ATTACKING = (Deed.MOVE, Deed.POSTURE, Deed.DOOR)
 # A field that is not listed is secret.
 _OF_THE_ENCOUNTER = (
-    *("id", "number", "name", "status", "range_m", "movement_follows_map", "sight_m"),
+    *("id", "number", "name", "status", "range_m", "movement_follows_map", "sight_m", "time_of_day"),
     *("columns", "rows", "hex_m", "width_m", "height_m", "map_number", "final_map"),
 )
 
@@ -52,10 +55,29 @@ class Known:
     """A read-only copy of the fight without its secrets."""
 
     fight: Fight
-    # The same fight, but with unexplored ground blocked, for finding paths.
-    walking: Fight
     explored: HexSet
     audience: Audience
+    is_fogged: bool
+
+    @cached_property
+    def guessed(self) -> Fight:
+        """The same fight, with all unexplored ground taken to be flat and open."""
+        return _on_site(self.fight, self.fight.site.only_on(self.explored)) if self.is_fogged else self.fight
+
+    @cached_property
+    def walking(self) -> Fight:
+        """For finding paths. Unexplored ground is blocked, except in darkness or smoke, where one feels the way."""
+        if self.is_fogged and not self.fight.encounter.is_murky:
+            return _fenced(self.fight, self.explored)
+        return self.guessed
+
+    def is_a_guess(self, choice: Choice) -> bool:
+        """Whether it is aimed at a hex in darkness or smoke, with unexplored ground there or on the way."""
+        start, place = self.actor(choice.actor).hex, choice.place
+        if not (start and place and "place" in choice.choosable and self.fight.encounter.is_murky):
+            return False
+        on_the_way = (at for step in hexes.between(start, place) for at in step) if start != place else ()
+        return not all(hexsets.has(self.explored, at) for at in (place, *on_the_way))
 
     @property
     def own(self) -> list[Figure]:
@@ -115,9 +137,9 @@ class Known:
         # A grenade may be lobbed just beyond what has been seen, where the walls are known too.
         is_lobbed = choice.action is Blast and self.fight.encounter.columns and self.fight.site.layout.relief
         known = hexsets.grown(self.explored) if is_lobbed else self.explored
-        if choice.place and verb and not hexsets.has(known, choice.place):
+        if choice.place and verb and not (self.fight.encounter.is_murky or hexsets.has(known, choice.place)):
             raise RefusedError(f"{actor.label} cannot {verb} there: nobody has seen that ground")
-        fight = self.walking if choice.travels else self.fight
+        fight = self.walking if choice.travels else self.guessed if self.is_a_guess(choice) else self.fight
         intent = intent_for(fight, actor, choice, self.audience.hidden).as_declared(fight)
         return intent, assess(fight, intent)
 
@@ -161,6 +183,7 @@ def _encounter(fight: Fight, turn: Turn, any_hidden: bool) -> EncounterState:
         real,
         _OF_THE_ENCOUNTER,
         conditions=tuple(condition for condition in real.conditions if not condition.secret),
+        sources=fog.smoke_in_view(fight),
         turn=turn.number,
         count=turn.count,
         up=turn.up,
@@ -171,6 +194,13 @@ def _encounter(fight: Fight, turn: Turn, any_hidden: bool) -> EncounterState:
     )
 
 
+def _on_site(fight: Fight, site: Site) -> Fight:
+    figures = fight.figures.values()
+    moved = Fight(fight.campaign, {}, fight.encounter, fight.book, fight.book_digest, figures, fight.maps, site)
+    moved.seen_lighting = fight.seen_lighting
+    return moved
+
+
 def _fenced(fight: Fight, explored: HexSet) -> Fight:
     """A copy of the fight with solid hexes all around the explored ground."""
     encounter, site = fight.encounter, copy(fight.site)
@@ -178,7 +208,7 @@ def _fenced(fight: Fight, explored: HexSet) -> Fight:
     layout = fight.site.layout
     site.covers = {}
     site.layout = replace(layout, solid=layout.solid.union(hexsets.members(fence)))
-    return Fight(fight.campaign, {}, encounter, fight.book, fight.book_digest, fight.figures.values(), fight.maps, site)
+    return _on_site(fight, site)
 
 
 def known_to(audience: Audience, fight: Fight) -> Known:
@@ -195,17 +225,18 @@ def known_to(audience: Audience, fight: Fight) -> Known:
     if has_secrets(site.map.lines):
         site = site.as_it_looks
     seen = Fight(fight.campaign, {}, encounter, fight.book, fight.book_digest, figures, maps, site)
-    explored = fog.view(fight).known
-    return Known(seen, _fenced(seen, explored) if fog.is_on(fight) else seen, explored, audience)
+    seen.seen_lighting = fog.seen_lighting(fight)
+    return Known(seen, fog.view(fight).known, audience, fog.is_on(fight))
 
 
 def _cut_short(fight: Fight, intent: Act, path: list[Hex], ignoring: tuple[int, ...]) -> Move | None:
     """The shortened move, if something that the player did not know of is in the way."""
     actor = fight.figure(intent.actor)
-    for place, onward in pairwise(path):
+    most = routes.steps_within_reach(fight, actor, path) if fight.encounter.is_murky else len(path)
+    for steps, (place, onward) in enumerate(pairwise(path)):
         other = fight.placed.get(onward)
-        if onward not in fight.site.layout.neighbours(place):
-            end = place
+        if onward not in fight.site.layout.neighbours(place) or steps == most:
+            end = next(at for at in path[steps::-1] if fight.placed.get(at, actor) is actor)
         elif other and stops_unseen(other, actor, ignoring, at_the_end=onward == path[-1]):
             end = onward
         else:
@@ -214,9 +245,22 @@ def _cut_short(fight: Fight, intent: Act, path: list[Hex], ignoring: tuple[int, 
     return None
 
 
+def _as_it_flies(fight: Fight, guess: AtSpot) -> AtSpot:
+    """It is blind, whatever is in the way. A grenade comes down short of any wall that the player did not know of."""
+    ground, ends = Ground(fight), guess.ends(fight)
+    if ends is None or not isinstance(guess, Blast):
+        return guess.model_copy(update={"blind": True})
+    start, end = ends
+    nearer = (at for at in routes.straight(ground, start, end)[::-1] if not ground.blocks(at))
+    place = next((at for at in nearer if not ground.layout.blocked(start, at)), start)
+    return guess.model_copy(update={"blind": True, "place": place})
+
+
 def on_the_real_fight(fight: Fight, known: Known, choice: Choice) -> Intent:
     """Adds what the player could not know: what the GM declared with the aim, a closed door, or someone unseen."""
     intent, assessment = known.allowed(choice)
     if isinstance(intent, Act) and assessment.route:
         return _cut_short(fight, intent, assessment.route.path, tuple(sorted(known.audience.hidden))) or intent
+    if isinstance(intent, AtSpot) and known.is_a_guess(choice) and intent.completed(known.guessed).blind:
+        intent = _as_it_flies(fight, intent)
     return intent.as_declared(fight)

@@ -24,7 +24,7 @@ T = TypeVar("T")
 # The public fields of any visible figure.
 _PLAIN_TO_SEE = (
     *("number", "label", "role", "side", "hidden", "left", "hex", "facing", "turned", "posture", "down"),
-    *("movement", "speed_m", "stride", "wrong_hand", "two_weapons", "one_handed", "exposed", "lit"),
+    *("movement", "speed_m", "stride", "wrong_hand", "two_weapons", "one_handed", "exposed", "lit", "flash"),
 )
 _OF_OWN_FIGURE = (
     *(*_PLAIN_TO_SEE, "reserve", "weapon", "second_weapon", "shield", "cover"),

@@ -42,6 +42,7 @@ _OWN_MODIFIERS = frozenset(
 _PLAIN_MODIFIERS = frozenset(
     (
         *("target_kneeling", "target_lying", "target_stationary", "target_running", "target_size", "target_speed"),
+        "target_dim",
         *("other_standing", "other_kneeling", "other_unaware", "hits_front", "hits_side", "hits_rear"),
     )
 )
@@ -159,12 +160,14 @@ def glimpses(fight: Fight, hidden: frozenset[int]) -> dict[int, Glimpse]:
     return {figure.number: glimpse(figure, hidden, held.get(figure.number)) for figure in seen}
 
 
-def _public_extras(situation: Situation, roller: int, roll: Check | Impact) -> tuple[Modifier, ...]:
+def _public_extras(
+    situation: Situation, roller: int, roll: Check | Impact, unseen: frozenset[int]
+) -> tuple[Modifier, ...]:
     """The GM's public modifiers on a roll. They are matched by value too, since a secret one may have the same name."""
     extras = [extra for profile in situation.figures if profile.key == roller for extra in profile.extras]
     if roller == situation.attacker.key:
         attacked = (profile for profile in situation.aimed_at if roll.figure in (roller, profile.key))
-        extras += [extra for profile in attacked for extra in profile.against]
+        extras += [extra for profile in attacked if profile.key not in unseen for extra in profile.against]
     counted = {(item.key, item.value): item for item in roll.modifiers if not item.cancelled}
     public = ((f"extra:{extra.label}", extra.value) for extra in extras if extra.public)
     return tuple(counted[key] for key in public if key in counted)
@@ -233,7 +236,7 @@ class EntryView:
                 continue
             face = f"{roll.purpose} d10 {roll.face}" if isinstance(roll, Check) else f"percentile {roll.face:02d}"
             modifiers = tuple(item for item in roll.modifiers if item.key in shown and not item.cancelled)
-            modifiers += _public_extras(situation, roller, roll)
+            modifiers += _public_extras(situation, roller, roll, self.unseen)
             own.append(OwnRoll(self.name(roll.figure), face, modifiers))
         return own
 

@@ -14,6 +14,7 @@ from combat.engine.state.conditions import MAX_CONDITIONS, Condition
 from combat.engine.state.drawing import HexName, Line, Paint
 from combat.engine.state.encounter import Fog, Status, TimeOfDay, UnnoticedEdit
 from combat.engine.state.figure import FigureRole, Side
+from combat.engine.state.sources import MAX_SOURCES, Source
 from combat.geometry import hexsets
 from combat.geometry.hexes import MAX_SIDE
 from combat.rules.situation import Armour
@@ -23,6 +24,7 @@ _CONDITIONS: TypeAdapter[list[Condition]] = TypeAdapter(Annotated[list[Condition
 _PAIR: TypeAdapter[tuple[int, int] | None] = TypeAdapter(tuple[StrictInt, StrictInt] | None)
 _DoorId = Annotated[str, Field(pattern=r"^[0-9]{1,9}$")]
 _LineKey = Annotated[str, Field(pattern=r"^-?[0-9]{1,10}(,-?[0-9]{1,10}){3}$")]
+_SourceKey = Annotated[str, Field(pattern=r"^(light|smoke)(,-?[0-9]{1,10}){2}$")]
 _TERRAIN: TypeAdapter[dict[str, Paint]] = TypeAdapter(dict[HexName, Paint])
 _LINES: TypeAdapter[dict[str, Line]] = TypeAdapter(dict[_LineKey, Line])
 _DOORS: TypeAdapter[dict[str, bool]] = TypeAdapter(dict[_DoorId, StrictBool])
@@ -44,6 +46,7 @@ class Encounter(Owned):
         "seen_terrain": _TERRAIN,
         "lines": _LINES,
         "seen_lines": _LINES,
+        "sources": TypeAdapter(Annotated[dict[_SourceKey, Source], Field(max_length=2 * MAX_SOURCES)]),
         "doors": _DOORS,
         "seen_doors": _DOORS,
         "unnoticed": TypeAdapter(list[UnnoticedEdit]),
@@ -79,6 +82,7 @@ class Encounter(Owned):
     doors = models.JSONField(default=dict, blank=True)
 
     time_of_day = models.CharField(max_length=8, choices=TimeOfDay.choices(), default=TimeOfDay.DAY.value)
+    sources = models.JSONField(default=dict, blank=True)
 
     fog = models.CharField(max_length=8, choices=Fog.choices(), default=Fog.NONE.value)
     fog_declined = models.BooleanField(default=False)
@@ -111,6 +115,7 @@ class Combatant(Owned):
         "conditions": _CONDITIONS,
         "actions": TypeAdapter(list[Action]),
         "tie": _PAIR,
+        "flash": _PAIR,
         "habit": TypeAdapter(Habit),
         "hex": _PAIR,
         "stride": TypeAdapter(Stride),
@@ -154,6 +159,7 @@ class Combatant(Owned):
     last_seen = models.JSONField(default=dict, blank=True)
 
     lit = models.BooleanField(default=False)
+    flash = models.JSONField(null=True, blank=True)
     unaware = models.BooleanField(default=False)
 
     zones = models.JSONField(default=list, blank=True)

@@ -9,9 +9,10 @@ from pydantic import AfterValidator, ConfigDict, Field, StrictBool, StrictInt, T
 from typing_extensions import TypedDict
 
 from campaign.models import Campaign, Owned, fields
-from campaign.terms import NAME_LENGTH
+from campaign.terms import NAME_LENGTH, Residue
 from combat.engine.state.battle_map import MAX_HEX_M, MIN_HEX_M, Withheld
 from combat.engine.state.drawing import MAX_MAP_DOOR, MAX_METRES, HexName, Line, LineKind, Paint
+from combat.engine.state.sources import MAX_SOURCES, Source
 from combat.engine.state.strokes import MAX_DOORS, MAX_WALLS
 from combat.geometry.hexes import MAX_SIDE
 
@@ -43,6 +44,12 @@ def _distinct(doors: list[Door]) -> list[Door]:
     if len({door["id"] for door in doors}) < len(doors):
         raise ValueError("two doors have the same id")
     return doors
+
+
+def _lamps(sources: list[Source]) -> list[Source]:
+    if any(source.kind != Residue.LIGHT or source.until or not source.radius_m for source in sources):
+        raise ValueError("only lasting lights with a radius belong here")
+    return sources
 
 
 class Picture(Owned):
@@ -86,6 +93,7 @@ class Map(Owned):
         "walls": TypeAdapter(Annotated[list[_Ends], Field(max_length=MAX_WALLS)]),
         "lines": TypeAdapter(Annotated[list[Line], Field(max_length=MAX_WALLS), AfterValidator(_no_doors)]),
         "doors": TypeAdapter(Annotated[list[Door], Field(max_length=MAX_DOORS), AfterValidator(_distinct)]),
+        "lights": TypeAdapter(Annotated[list[Source], Field(max_length=MAX_SOURCES), AfterValidator(_lamps)]),
     }
 
     name = models.CharField(max_length=NAME_LENGTH)
@@ -108,6 +116,7 @@ class Map(Owned):
     walls = models.JSONField(default=list, blank=True)
     doors = models.JSONField(default=list, blank=True)
     lines = models.JSONField(default=list, blank=True)
+    lights = models.JSONField(default=list, blank=True)
     last_door = models.PositiveIntegerField(default=0)
     revision = models.PositiveIntegerField(default=0)
 

@@ -113,7 +113,10 @@ STOCK = tables.Rulebook(
         for rating, down, back in zip(_RATINGS, _KNOCK_DOWN, _KNOCK_BACK, strict=True)
     ),
     collision_modifiers=_modifiers(_COLLISION),
-    fire_modifiers=_modifiers(_FIRE),
+    fire_modifiers=(
+        *_modifiers(_FIRE),
+        tables.ModifierRow(key="target_dim", label="Dim light", value=-2, origin=HOUSE),
+    ),
     melee_modifiers=(
         *_modifiers(_MELEE),
         # The text names this row but leaves its value open.

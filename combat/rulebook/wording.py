@@ -41,6 +41,7 @@ _HELP = {
         "wrong_hand": "The weapon is in the off hand.",
         "two_weapons": "One in each hand.",
         "crowd": "Aimed fire only. A miss may hit a bystander.",
+        "target_dim": "On the target, to the firer's eyes. Not when shooting blind.",
     },
     "melee_modifiers": {
         "wounded": "Strike and block, with any shock or stun.",

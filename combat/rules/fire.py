@@ -99,7 +99,7 @@ def plan(situation: Situation, book: Rulebook) -> Shot:
     weapon = situation.attacker.weapon
     fumble.require_usable(situation.attacker, book)
     band = band_of(situation.attacker, situation.distance, book)
-    modifiers = fire_modifiers_of(situation, situation.opponent, book)
+    modifiers = fire_modifiers_of(situation, situation.target, book)
     if Option.CAREFUL_AIM in situation.options:
         careful_aim(modifiers, situation)
     blow = blow_from(weapon, book, factor=band.damage_factor)
@@ -111,7 +111,7 @@ def plan(situation: Situation, book: Rulebook) -> Shot:
 def may_be_hit(situation: Situation) -> tuple[Profile, ...]:
     """Those whom a successful shot may strike, the target first."""
     if Option.BLIND in situation.options:
-        return situation.opponent, *situation.bystanders
+        return *situation.aimed_at, *situation.bystanders
     return (situation.opponent,)
 
 
@@ -128,8 +128,9 @@ def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
         mishap, hits = fumble.resolve(situation, shot.blow, book, dice)
     elif check.passed:
         candidates = may_be_hit(situation)
-        index = pick_victim(candidates, dice)
-        hits = (strike(candidates[index], shot.blow, book, dice, stray=index > 0),)
+        if candidates:
+            index = pick_victim(candidates, dice)
+            hits = (strike(candidates[index], shot.blow, book, dice, stray=index > 0),)
     else:
         chance = book.whole("crowd_chance")
         if may_stray(situation) and dice.roll(Purpose.CROWD, PERCENTILE, f"Crowd roll ({chance} %)") < chance:

@@ -12,6 +12,10 @@ def _target(modifiers: Modifiers, situation: Situation, target: Profile) -> None
     if target.posture != Posture.STANDING:
         modifiers.row(f"target_{target.posture}", f"{target.name} is {target.posture}")
 
+    if target.light == "dim":
+        cancelled = "not when shooting blind" if Option.BLIND in situation.options else ""
+        modifiers.row("target_dim", f"{target.name} is in poor light", cancelled)
+
     size = band_for(modifiers.book.size_bands, target.size_m)
     if size.value:
         why = f"{target.name} measures {plain(target.size_m)} m"

@@ -119,6 +119,9 @@ class _Chances(defaultdict[str, Fraction]):
 
 def _fire(situation: Situation, book: Rulebook) -> Odds:
     shot, chances = fire.plan(situation, book), _Chances(situation, book)
+    if situation.target is None:
+        chances[Outcome.MISS] = chances.fumbles(shot.check) + shot.check.chance
+        return Odds((chances.bar(situation.attacker.name),), (shot.check,), band=shot.band.label)
     on_target = shot.check.chance / len(fire.may_be_hit(situation))
     chances.wounds(on_target, situation.opponent, shot.blow)
     miss = chances.fumbles(shot.check)

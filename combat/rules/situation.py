@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StrictBool, TypeAdapter, model_validator
 
@@ -108,6 +108,8 @@ class Profile:
     armour: tuple[Armour, ...] = ()
     # What the figure is behind, for this attack.
     cover: tuple[Armour, ...] = ()
+    # The light on it, to the eyes of whoever fires.
+    light: Literal["bright", "dim"] = "bright"
     weapon: Weapon = BARE_HANDS
     wrong_hand: StrictBool = False
     two_weapons: StrictBool = False
@@ -206,7 +208,7 @@ class Situation:
     @model_validator(mode="after")
     def complete(self) -> Self:
         """Checks one that comes from outside the engine."""
-        if self.target is None and (self.traits.one_target or self.kind.task.has_target):
+        if self.target is None and (self.traits.one_target or self.kind.task.has_target) and not self.is_at_a_hex:
             raise ValueError(f"{self.kind.label} needs a target")
         if self.kind == Kind.AREA_FIRE and not (self.targets or self.label):
             raise ValueError("area fire needs targets")
@@ -223,6 +225,11 @@ class Situation:
     @property
     def traits(self) -> Traits:
         return traits_of(self.kind)
+
+    @property
+    def is_at_a_hex(self) -> bool:
+        """A blind shot, whose target is whoever is nearest to that hex. There may be nobody."""
+        return self.kind == Kind.BLIND_FIRE and Option.BLIND in self.options
 
     @property
     def opponent(self) -> Profile:

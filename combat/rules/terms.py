@@ -53,6 +53,7 @@ class Kind(str):
 
     FIRE: ClassVar["Kind"]
     AREA_FIRE: ClassVar["Kind"]
+    BLIND_FIRE: ClassVar["Kind"]
     MELEE: ClassVar["Kind"]
     COLLISION: ClassVar["Kind"]
     UNJAM: ClassVar["Kind"]
@@ -107,6 +108,7 @@ Kind.TASK = Kind("task", Procedure.TASK)
 Kind.BLAST = Kind("blast", Procedure.BLAST)
 # Lasting area fire, at someone who enters or leaves the area.
 Kind.CROSSING = Kind("crossing", Procedure.AREA_FIRE, is_reaction=True)
+Kind.BLIND_FIRE = Kind("blind_fire", Procedure.FIRE)
 Kind.GRAPPLE = Kind("grapple", Procedure.MELEE)
 Kind.BREAK_FREE = Kind("break_free", Procedure.TASK, TaskRule("routine", has_target=True, opposed=True))
 Kind.MORALE = Kind("morale", Procedure.TASK, TaskRule("difficult", coolness=True))

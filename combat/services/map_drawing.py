@@ -7,14 +7,17 @@ from pydantic import Field, StrictBool, StrictInt
 
 from campaign.models import Campaign
 from campaign.services.writing import writing
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, Residue
+from combat.engine.state import sources
 from combat.engine.state.drawing import LEVEL, HexName, Line, LineKind, Paint
 from combat.engine.state.map_grid import Grid, lines_stretched, repainted, stretched
+from combat.engine.state.sources import Source
 from combat.engine.state.strokes import LineIndex, Stroke, redrawn, require_room, without
 from combat.geometry.hexes import MAX_SIDE, Hex
 from combat.models.map import Map, Picture
+from combat.rules.values import changed
 from combat.services import map_pictures, map_uses
-from combat.store.maps import lay, lines_of, put_lines, put_terrain, terrain_of
+from combat.store.maps import lay, lights_of, lines_of, put_lights, put_lines, put_terrain, terrain_of
 
 
 class Change(Stroke):
@@ -59,6 +62,14 @@ def _paint(map: Map, change: Change, seen: Grid) -> None:
     put_terrain(map, {name: paint for name, paint in terrain.items() if paint != LEVEL})
 
 
+def _light(map: Map, changes: list[Source]) -> None:
+    if any(source.kind != Residue.LIGHT or source.until for source in changes):
+        raise RefusedError("smoke and flares belong to an encounter, and not to the campaign's map")
+    lights = sources.replaced(lights_of(map), changes)
+    sources.require_room(lights)
+    put_lights(map, lights)
+
+
 def _regrid(map: Map, seen: Grid, wanted: Grid) -> None:
     if Grid.of(map) not in (seen, wanted):
         raise RefusedError("the scale or the grid was changed in another tab, and is shown now. Yours was not saved")
@@ -82,6 +93,7 @@ def _apply(map: Map, change: Change) -> None:
     erased, drawn = [stretched(ends, stretch) for ends in change.erase], lines_stretched(change.draw, stretch)
     _draw_lines(map, Stroke.model_construct(erase=erased, draw=drawn), change.restores)
     _paint(map, change, seen)
+    _light(map, [source.stretched(stretch) for source in change.sources])
 
 
 def _reverse(before: Map, after: Map) -> Change | None:
@@ -99,6 +111,9 @@ def _reverse(before: Map, after: Map) -> Change | None:
     steps["restores"] = bool(steps["draw"])
     painted, repaint = terrain_of(before), terrain_of(undone)
     steps["paint"] = {name: painted.get(name, LEVEL) for name, _ in painted.items() ^ repaint.items()}
+    lit, relit = lights_of(before), lights_of(undone)
+    gone = [changed(light, radius_m=0.0) for light in relit if light not in lit]
+    steps["sources"] = gone + [light for light in lit if light not in relit]
     if before.picture_id != after.picture_id:
         number = Picture.objects.filter(pk=before.picture_id or 0).values_list("number", flat=True).first()
         return Change(drawn_on=drawn_on, picture=number or 0, **steps)

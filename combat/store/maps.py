@@ -8,13 +8,16 @@ from combat.engine.state import map_grid
 from combat.engine.state.battle_map import BattleMap, PictureFacts
 from combat.engine.state.drawing import Line, LineKind, Paint
 from combat.engine.state.map_grid import Grid
+from combat.engine.state.sources import Source
 from combat.geometry.plane import Segment
 from combat.models import Map, Picture
 from combat.models.map import Door
 
 _LINES = TypeAdapter(list[Line])
+_LIGHTS = TypeAdapter(list[Source])
 _TERRAIN = TypeAdapter(dict[str, Paint])
-_AS_STORED = [field.name for field in fields(BattleMap) if field.name not in ("pictured", "lines", "terrain")]
+_CONVERTED = ("pictured", "lines", "terrain", "lights")
+_AS_STORED = [field.name for field in fields(BattleMap) if field.name not in _CONVERTED]
 
 
 def lines_of(row: Map) -> list[Line]:
@@ -32,6 +35,10 @@ def terrain_of(row: Map) -> dict[str, Paint]:
     return _TERRAIN.validate_python(row.terrain)
 
 
+def lights_of(row: Map) -> list[Source]:
+    return _LIGHTS.validate_python(row.lights)
+
+
 def map_of(row: Map) -> BattleMap:
     picture = row.picture if Map.picture.is_cached(row) else None
     if row.picture_id and picture is None:
@@ -39,7 +46,7 @@ def map_of(row: Map) -> BattleMap:
         picture = Picture.objects.only(*PictureFacts._fields).get(pk=row.picture_id)
     facts = PictureFacts(picture.number, picture.digest, picture.width, picture.height, picture.pk) if picture else None
     plain = {name: getattr(row, name) for name in _AS_STORED}
-    return BattleMap(**plain, pictured=facts, lines=lines_of(row), terrain=terrain_of(row))
+    return BattleMap(**plain, pictured=facts, lines=lines_of(row), terrain=terrain_of(row), lights=lights_of(row))
 
 
 def put_lines(row: Map, lines: list[Line]) -> None:
@@ -57,10 +64,15 @@ def put_terrain(row: Map, terrain: dict[str, Paint]) -> None:
     row.terrain = _TERRAIN.dump_python(terrain, mode="json", exclude_defaults=True)
 
 
+def put_lights(row: Map, lights: list[Source]) -> None:
+    row.lights = _LIGHTS.dump_python(lights, mode="json", exclude_defaults=True)
+
+
 def lay(row: Map, grid: Grid) -> None:
     """Gives a map's row another scale or grid, without saving it."""
     old = Grid.of(row)
     put_lines(row, map_grid.lines_stretched(lines_of(row), old.stretch_to(grid)))
+    put_lights(row, [light.stretched(old.stretch_to(grid)) for light in lights_of(row)])
     put_terrain(row, map_grid.repainted(terrain_of(row), old, grid))
     for name, value in grid:
         setattr(row, name, value)

@@ -69,6 +69,7 @@ class AreaFire(AtSpot):
         inside = [figure for figure in ground.around(end, ground.radius(self.zone_m)) if figure not in spared]
         exposed = [figure for figure in inside if self.blind or ground.has_line(actor, figure)]
         return {
+            "blind": self.is_into_murk(fight),
             "range_m": ground.range_m(start, end),
             "targets": tuple(figure.number for figure in exposed),
             "bystanders": self.numbers([figure for figure in ground.in_line(start, end) if figure not in exposed]),
@@ -114,13 +115,7 @@ class AreaFire(AtSpot):
             raise RefusedError(f"a burst takes {burst} rounds, and {weapon.loaded} are left", "bursts")
 
     def _profile(self, fight: Fight, figure: Figure) -> Profile:
-        return figure.profile(
-            figure.melee_weapon,
-            movement=self.movement_of(fight, figure),
-            against=fight.extras(figure, "against"),
-            crossing=figure.number in self.crossing,
-            **self.in_line_of_fire(fight, figure),
-        )
+        return self.aimed_profile(fight, figure, crossing=figure.number in self.crossing)
 
     def _seems_empty(self, fight: Fight) -> bool:
         return bool(self.place or self.area) and all(figure.unseen for figure in self._in_area(fight))

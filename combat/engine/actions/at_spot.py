@@ -1,7 +1,8 @@
-"""What area fire and blasts share: they may be aimed at a hex, with nobody in it."""
+"""What area fire, blasts and blind shots share: they may be aimed at a hex, with nobody in it."""
 
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from typing import Any
 
 from campaign.terms import RefusedError
 from combat.engine.actions import controls
@@ -13,6 +14,7 @@ from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
 from combat.geometry.hexes import Hex
+from combat.rules.situation import Profile
 
 
 class AtSpot(Firing):
@@ -28,6 +30,13 @@ class AtSpot(Firing):
         start, target = fight.figure(self.actor).hex, self.opponent(fight)
         end = self.place or (target.hex if target else None)
         return (start, end) if fight.encounter.columns and start and end else None
+
+    def is_into_murk(self, fight: Fight) -> bool:
+        """Whether only darkness or smoke hides the spot, which makes it a blind shot."""
+        ground, ends = Ground(fight), self.ends(fight)
+        if ends is None or not ground.murk_over(fight.figure(self.actor), self.opponent(fight), ends[1]):
+            return False
+        return cover.is_clear(fight, cover.eye_of(fight, fight.figure(self.actor)), cover.standing_at(fight, ends[1]))
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
@@ -57,6 +66,11 @@ class AtSpot(Firing):
         actor = fight.figure(self.actor)
         if self.place and pace.follows_map(fight, actor) and (actor.hidden or not self.secret):
             facing.turn_to_hex(fight, actor, self.place)
+
+    def aimed_profile(self, fight: Fight, figure: Figure, **facts: Any) -> Profile:
+        """Of someone who is fired at because of where he is."""
+        state = {"movement": self.movement_of(fight, figure), "against": fight.extras(figure, "against")}
+        return figure.profile(figure.melee_weapon, **state, **facts, **self.in_line_of_fire(fight, figure))
 
     def caught_with(self, fight: Fight, target: Figure) -> tuple[int, ...]:
         """With no map to say so: a vehicle and its riders are all in one place."""

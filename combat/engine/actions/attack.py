@@ -9,7 +9,7 @@ from combat.engine.actions import consequences, controls
 from combat.engine.actions.controls import Control, Options
 from combat.engine.actions.cost import WHOLE_ACTION, Cost, Shots, spend
 from combat.engine.actions.roll import Roll
-from combat.engine.board import cover, facing, pace
+from combat.engine.board import cover, facing, light, pace
 from combat.engine.board.ground import Ground
 from combat.engine.state import two_weapons
 from combat.engine.state.activity import Habit
@@ -19,6 +19,7 @@ from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
 from combat.engine.state.turn import Turn
 from combat.engine.state.wording import Words
+from combat.engine.upkeep import flashes
 from combat.engine.upkeep.turning import turning
 from combat.rules.result import Result
 from combat.rules.situation import Measure, Profile, Situation
@@ -121,7 +122,7 @@ class Attack(Roll):
         return tuple([figure.profile(None, **self.in_line_of_fire(fight, figure)) for figure in others])
 
     def in_line_of_fire(self, fight: Fight, figure: Figure) -> dict[str, Any]:
-        """The fields of its profile that say what covers a figure from this attack."""
+        """The fields of its profile that say what covers a figure from this attack, and how it is lit."""
         return {}
 
     def habit(self, fight: Fight) -> dict[str, Any]:
@@ -252,11 +253,20 @@ class Firing(Attack):
             return objections
         if what := cover.hidden_by(fight, cover.eye_of(fight, actor), cover.eye_of(fight, target)):
             return [Objection("wall", f"The {what} hides {target.label} from {actor.label}.")]
+        if murk := ground.murk_over(actor, target):
+            return [Objection("wall", f"{murk.capitalize()} hides {target.label} from {actor.label}.")]
         return [Objection("wall", "The target is beyond the sight range.")]
 
     def in_line_of_fire(self, fight: Fight, figure: Figure) -> dict[str, Any]:
-        behind = cover.cover_against(fight, fight.figure(self.actor), figure)
-        return {"cover": behind, "waived": self.waived_for(figure)} if behind or self.waived else {}
+        actor = fight.figure(self.actor)
+        behind = cover.cover_against(fight, actor, figure)
+        facts: dict[str, Any] = {"cover": behind, "waived": self.waived_for(figure)} if behind or self.waived else {}
+        return facts | {"light": "dim"} if light.is_dim_to(fight, actor, figure) else facts
+
+    def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
+        if fight.encounter.time_of_day == "night":
+            flashes.fire(fight, fight.figure(self.actor), self.carried(fight))
+        return super().consequences(fight, situation, result)
 
     def habit(self, fight: Fight) -> dict[str, Any]:
         return {**super().habit(fight), "range_m": self.range_m}

@@ -16,9 +16,12 @@ from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
+from combat.engine.state.wording import Words, words
+from combat.engine.upkeep import residues
 from combat.geometry.hexes import Hex
+from combat.rules.result import Result
 from combat.rules.situation import Situation
-from combat.rules.terms import Kind, Outcome, Ring
+from combat.rules.terms import Kind, Outcome, Ring, counted
 
 
 def _spot(report: Report) -> str:
@@ -75,7 +78,8 @@ class Blast(AtSpot, Fire):
         if ends is None:
             return {}
         bystanders = self.numbers(ground.in_line(*ends))
-        return {"range_m": ground.range_m(*ends), "bystanders": bystanders, "blind": self._is_lobbed_blind(fight)}
+        blind = self.is_into_murk(fight) or self._is_lobbed_blind(fight)
+        return {"range_m": ground.range_m(*ends), "bystanders": bystanders, "blind": blind}
 
     def _sees_the_spot(self, fight: Fight, spot: Hex) -> bool:
         actor, target = fight.figure(self.actor), self.opponent(fight)
@@ -128,6 +132,15 @@ class Blast(AtSpot, Fire):
         )
         ends = self.ends(fight)
         return landings.with_landings(fight, throw, ends[1], self.radius_m(fight), self.waived_for) if ends else throw
+
+    def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
+        weapon, aftermath = self.carried(fight), super().consequences(fight, situation, result)
+        if not (weapon and weapon.item.leaves and result.landing):
+            return aftermath
+        if result.landing.place:
+            residues.leave(fight, weapon.item, result.landing.place)
+        turns = counted(residues.turns_of(fight, weapon.item), "turn")
+        return [*aftermath, words(f"It gives {weapon.item.leaves} for {turns}.")]
 
     def blast_m(self, fight: Fight) -> Decimal | None:
         weapon = self.carried(fight)

@@ -81,6 +81,11 @@ class Described(Act):
         return "weapon" not in cls.choosable or bool(cls.weapons(actor))
 
     @classmethod
+    def is_called_for(cls, fight: Fight, actor: Figure) -> bool:
+        """False while the scene has no use for it, so that neither the form nor a player's panel lists it."""
+        return True
+
+    @classmethod
     def is_in_calculator(cls) -> bool:
         return not cls.ready_made
 

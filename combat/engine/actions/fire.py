@@ -32,7 +32,7 @@ _DECLARED = {
 class Fire(Firing):
     kind = Kind.FIRE
     tab = Tab("Fire", "1")
-    choosable: ClassVar[tuple[str, ...]] = (*Firing.choosable, "careful_aim", "called", "all_shots")
+    choosable: ClassVar[tuple[str, ...]] = (*Firing.choosable, "careful_aim", "called", "crowd", "all_shots")
     # For the refusal when the actor has none.
     wanted: ClassVar[str] = "firearm"
 
@@ -192,7 +192,8 @@ class Fire(Firing):
         return f"fire at {self.aimed_at(fight)}"
 
     def request_details(self, fight: Fight) -> list[str]:
-        return [*super().request_details(fight), *([f"called: {self.called.label}"] if self.called else [])]
+        called = [f"called: {self.called.label}"] if self.called else []
+        return [*super().request_details(fight), *called, *(["into a crowd"] if self.crowd else [])]
 
     @classmethod
     def headline(cls, report: Report) -> str:

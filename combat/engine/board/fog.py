@@ -5,13 +5,14 @@ from itertools import pairwise
 from math import ceil
 from typing import Any, NamedTuple
 
-from campaign.cache import Cache
-from combat.engine.board import cover, sightings, unnoticed
+from campaign.terms import Residue
+from combat.engine.board import cover, light, sightings, unnoticed
 from combat.engine.state.battle_map import BattleMap
 from combat.engine.state.encounter import Fog, Status
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import Figure
 from combat.engine.state.site import Site
+from combat.engine.state.sources import Lighting, Source
 from combat.engine.state.wording import Words, being
 from combat.geometry import hexsets, sight
 from combat.geometry.hexes import Hex
@@ -20,7 +21,6 @@ from combat.geometry.hexsets import HexSet
 # What `look` keeps up to date.
 MEMORY = ("explored", "seen_terrain", "seen_lines", "seen_doors")
 _LOOKS_ON_THE_WAY = 3
-_views: Cache[HexSet] = Cache(lambda places: 3000 + places.bit_length() // 7)
 
 
 class View(NamedTuple):
@@ -32,23 +32,31 @@ class View(NamedTuple):
     known: HexSet
 
 
-def _walls_call_for_fog(fight: Fight) -> bool:
+def _is_called_for(fight: Fight) -> bool:
     encounter = fight.encounter
     if encounter.fog != Fog.NONE or encounter.fog_declined or not encounter.columns:
         return False
-    return fight.site.map.has_walls
+    return encounter.is_murky or fight.site.map.has_walls
 
 
 def in_force(fight: Fight) -> Fog:
-    """During the set-up the fog follows the walls, whenever they are drawn, unless the GM has chosen otherwise."""
+    """During the set-up the fog follows the walls and the dark, whenever they come, unless the GM has chosen otherwise."""
     planned = fight.encounter.status == Status.PLANNED
-    return Fog.SIGHT if planned and _walls_call_for_fog(fight) else fight.encounter.fog
+    return Fog.SIGHT if planned and _is_called_for(fight) else fight.encounter.fog
 
 
 def follow_walls(fight: Fight) -> None:
     """For the moments when players are first shown a map."""
-    if _walls_call_for_fog(fight):
+    if _is_called_for(fight):
         fight.set(fight.encounter, fog=Fog.SIGHT)
+
+
+def follow_murk(fight: Fight) -> None:
+    """For when night falls or smoke rises on a map that the players have seen all of. They go on knowing it."""
+    encounter = fight.encounter
+    if encounter.running and encounter.is_murky and _is_called_for(fight):
+        fight.set(encounter, fog=Fog.SIGHT)
+        _remember(fight, hexsets.whole(encounter.columns, encounter.rows))
 
 
 @per_cast
@@ -84,17 +92,25 @@ def _on_uneven_ground(fight: Fight) -> list[tuple[Figure, float]]:
     return [(one, cover.eye_of(fight, one).height_m - cover.ordinary_head_m(fight)) for one in others]
 
 
+def _seen_from(fight: Fight, figure: Figure, place: Hex) -> HexSet:
+    eye, encounter = cover.eye_of(fight, figure, place), fight.encounter
+    in_line = sight.seen(fight.site.layout, eye, cover.ordinary_head_m(fight), encounter.sight_m)
+    return light.made_out(fight, figure, place, in_line) if encounter.is_murky else in_line
+
+
 def _in_sight(fight: Fight) -> HexSet:
-    encounter, layout = fight.encounter, fight.site.layout
+    encounter = fight.encounter
     # A character who wakes or dies after the ending changes nothing.
     if encounter.ended and encounter.final_view is not None:
         return encounter.final_view
-    eyes = tuple([cover.eye_of(fight, figure) for figure in _lookouts(fight)])
-    looking = (eyes, cover.ordinary_head_m(fight), encounter.sight_m)
-    # Most changes leave the players' figures where they were.
-    clear = _views.get((layout.survey.token, *looking), lambda: sight.seen_by_any(layout, *looking))
-    tall = (one for one, higher in _on_uneven_ground(fight) if higher > 0 and not one.unseen)
-    return clear | hexsets.of(one.hex for one in tall if one.hex and _is_seen(fight, one))
+    clear = 0
+    for figure in _lookouts(fight):
+        assert figure.hex is not None
+        clear |= _seen_from(fight, figure, figure.hex)
+    # These may be seen where an ordinary person would not be.
+    tall = (one for one, higher in _on_uneven_ground(fight) if higher > 0)
+    showing = (one for one in (*tall, *(one for one in fight.present if one.flash)) if not one.unseen)
+    return clear | hexsets.of(one.hex for one in showing if one.hex and _is_seen(fight, one))
 
 
 def _lying_low(fight: Fight, clear: HexSet) -> list[Figure]:
@@ -252,8 +268,27 @@ def look_along(fight: Fight, figure: Figure, path: Iterable[Hex]) -> None:
     if not all(onward in layout.neighbours(place) for place, onward in pairwise(places)):
         return
     apart = max(_LOOKS_ON_THE_WAY, ceil(len(places) / _LOOKS_ON_THE_WAY))
+    if encounter.is_murky:
+        # However little else it sees, it sees the hexes beside its path.
+        clear = hexsets.of(places) | layout.survey.beside(hexsets.of(places)) & ~layout.survey.solid
     for count, place in enumerate(reversed(places)):
         if count % apart == 0 or not hexsets.has(clear, place):
-            eye = cover.eye_of(fight, figure, place)
-            clear |= sight.seen(layout, eye, cover.ordinary_head_m(fight), encounter.sight_m)
+            clear |= _seen_from(fight, figure, place)
     _remember(fight, sight.with_faces(layout, clear))
+
+
+@per_arrangement
+def smoke_in_view(fight: Fight) -> dict[str, Source]:
+    """The clouds of which the players see any edge, by key."""
+    near = hexsets.grown(view(fight).clear)
+    clouds = ((key, source) for key, source in fight.encounter.sources.items() if source.kind == Residue.SMOKE)
+    return {key: source for key, source in clouds if fight.encounter.columns and light.cloud(fight, source) & near}
+
+
+@per_arrangement
+def seen_lighting(fight: Fight) -> Lighting:
+    """The light on the ground that is in the players' view, and the smoke that they see over ground that they know."""
+    (bright, dim, _), seen, smoke = light.lighting(fight), view(fight), 0
+    for source in smoke_in_view(fight).values():
+        smoke |= light.cloud(fight, source)
+    return Lighting(bright & seen.lit, dim & seen.lit, smoke & hexsets.grown(seen.known))

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from math import hypot
 
-from combat.engine.board import cover
+from combat.engine.board import cover, light
 from combat.engine.state.activity import Zone
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
@@ -79,7 +79,14 @@ class Ground:
 
     def sees(self, one: Figure, other: Figure | None) -> bool:
         """Nothing hides a figure who is off the map, or from one."""
-        return self.has_line(one, other) and not self.beyond_sight(one, other)
+        return self.has_line(one, other) and not (self.beyond_sight(one, other) or self.murk_over(one, other))
+
+    def murk_over(self, viewer: Figure, other: Figure | None, place: Hex | None = None) -> str:
+        """Gives "smoke", "darkness" or "", for another figure or for a hex."""
+        encounter, start, end = self.encounter, viewer.hex, place or (other.hex if other else None)
+        if not (encounter.sources or encounter.time_of_day == "night"):
+            return ""
+        return light.hidden_by(self.fight, viewer, start, other, end) if encounter.columns and start and end else ""
 
     def obstacle(self, place: Hex) -> str | Figure | None:
         if not self.inside(place):

@@ -135,6 +135,11 @@ def _stride(fight: Fight, figure: Figure) -> Stride:
     return pace.current(fight, figure) if pace.may_move(fight, figure) else Stride()
 
 
+def steps_within_reach(fight: Fight, figure: Figure, path: list[Hex]) -> int:
+    stride = _stride(fight, figure)
+    return steps_left(fight, stride, _fastest(figure, stride), path)
+
+
 def _no_way(ground: Ground, figure: Figure, line: list[Hex]) -> str:
     """Says what first stops the straight line."""
     going = ground.layout.survey.going

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from combat.engine.board import cover
+from combat.engine.board import cover, light
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.geometry import hexes
@@ -22,6 +22,8 @@ def in_sight(fight: Fight, one: Figure, start: Hex | None, other: Figure | None,
     if start is None or end is None or not encounter.columns:
         return True
     if encounter.sight_m is not None and hexes.distance(start, end) * encounter.hex_m > encounter.sight_m:
+        return False
+    if (encounter.sources or encounter.time_of_day == "night") and light.hidden_by(fight, one, start, other, end):
         return False
     survey = fight.site.layout.survey
     if survey.heights is None:

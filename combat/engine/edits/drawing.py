@@ -7,6 +7,7 @@ from campaign.terms import RefusedError
 from combat.engine.actions.door import holds_parted
 from combat.engine.board import zones
 from combat.engine.board.ground import Ground
+from combat.engine.edits.lighting import put_sources
 from combat.engine.edits.maps import make_room, say_edited
 from combat.engine.state.drawing import LEVEL, MAX_MAP_DOOR, Floor, Line, LineKind, Paint, Surface
 from combat.engine.state.fight import Fight
@@ -65,6 +66,8 @@ def draw(fight: Fight, stroke: Stroke) -> None:
         raise RefusedError("there is no map to draw on")
     if _put_lines(fight, stroke):
         _say(fight, _lines_in_words(stroke))
+    if stroke.sources and (said := put_sources(fight, stroke.sources)):
+        _say(fight, said)
     if stroke.brush:
         paint(fight, stroke.brush.painted(fight.site.map.terrain))
 

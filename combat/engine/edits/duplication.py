@@ -81,7 +81,7 @@ def _swings(entry: LogEntry, terrain: Any) -> bool:
 def _is_wound_back(entity: Entity, field: str, value: Any) -> bool:
     """Whether a field goes back to its value at Start. What the GM added, drew or corrected later counts as set-up."""
     if isinstance(entity, EncounterState):
-        return field == "conditions" or _is_of_map(field)
+        return field in ("conditions", "time_of_day") or _is_of_map(field)
     if isinstance(entity, Sheet) or not is_tracked(type(entity), field):
         return False
     if field == "removed":
@@ -137,11 +137,13 @@ def planned_like(encounter: EncounterState, rehearse: bool) -> EncounterState:
     suffix = " (rehearsal)" if rehearse else " (copy)"
     name, rehearsal = encounter.name[: NAME_LENGTH - len(suffix)] + suffix, encounter.rehearsal or rehearse
     unplayed = changed(encounter, status=Status.PLANNED, turn=0, count=None, floor=None, up=None, revision=0, redo=())
+    # What blasts have left is play, and what the GM placed is set-up.
+    unplayed.sources = {key: source for key, source in encounter.sources.items() if source.until is None}
     return changed(unplayed, name=name, rehearsal=rehearsal, requests=(), unnoticed=(), final_map=0, final_view=None)
 
 
 def _bring(fight: Fight, figure: Figure, as_copy: bool) -> Figure:
-    newcomer = changed(figure, actions=(), habit=Habit(), stride=Stride(), last_seen={}, hex=None)
+    newcomer = changed(figure, actions=(), habit=Habit(), stride=Stride(), last_seen={}, hex=None, flash=None)
     # These refer to the source's rows. `_relate` renumbers them once every figure has been copied.
     newcomer = changed(newcomer, weapon=0, second_weapon=0, vehicle=0, held_by=0, zones=())
     newcomer.label = labels.free(fight, figure.label, figure.hidden)

@@ -8,7 +8,7 @@ from combat.engine.actions import consequences, loot
 from combat.engine.board import fog, zones
 from combat.engine.board.fog import in_force
 from combat.engine.board.ground import Ground
-from combat.engine.edits.regrid import Regrid, floors_under, stretch_lines
+from combat.engine.edits.regrid import Regrid, floors_under, stretch_drawing
 from combat.engine.state.encounter import EncounterState, Fog
 from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
@@ -74,14 +74,16 @@ def lay_out(fight: Fight, columns: int, rows: int, hex_m: Decimal) -> None:
         fog.keep_unseen(fight)
         _leave_map(fight)
         fight.set(encounter, map_number=0, width_m=Decimal(0), height_m=Decimal(0))
-    # Lines stay on their hexes.
-    stretch_lines(fight, Point(*2 * [float(hex_m / grid.hex_m)]))
+    # Lines and lights stay on their hexes.
+    stretch_drawing(fight, Point(*2 * [float(hex_m / grid.hex_m)]))
     fight.set(encounter, columns=columns, rows=rows, hex_m=hex_m, columns_put_away=0)
     zones.redraw(fight)
     ground = Ground(fight)
     outside = [figure for figure in fight.present if figure.hex and not ground.inside(figure.hex)]
     for figure in outside:
         fight.set(figure, hex=None)
+    if encounter.running and encounter.is_murky:
+        fog.follow_walls(fight)
     fog.take_over(fight)
     aftermath = [words(figure, " is now off the map.") for figure in outside]
     say_edited(fight, f"The map is {columns} × {rows} hexes of {plain(hex_m)} m.", aftermath)
@@ -106,7 +108,7 @@ def use(fight: Fight, number: int) -> None:
         return
     fight.set(encounter, map_number=number, columns_put_away=0, **dict(grid))
     say_edited(fight, f"The map is “{map}”.", make_room(fight))
-    if is_another:
+    if is_another or encounter.is_murky:
         fog.follow_walls(fight)
     fog.take_over(fight)
 

@@ -39,7 +39,9 @@ def _layouts(fight: Fight, solid: HexSet | None = None) -> tuple[Layout, Layout]
     return changed(map, lines=shut).layout(fight.book), map.layout(fight.book)
 
 
-def stretch_lines(fight: Fight, stretch: Point) -> None:
+def stretch_drawing(fight: Fight, stretch: Point) -> None:
+    sources = (source.stretched(stretch) for source in fight.encounter.sources.values())
+    fight.set(fight.encounter, sources={source.key: source for source in sources})
     for field in ("lines", "seen_lines"):
         lines = map_grid.lines_stretched(getattr(fight.encounter, field).values(), stretch)
         fight.set(fight.encounter, **{field: {key_of(line): line for line in lines}})
@@ -132,7 +134,7 @@ class Regrid(Intent):
         floors = self.floors | floors_under(fight, encounter.terrain)
         self._repaint(fight, old, before[0].solid)
         stretch = old.stretch_to(new)
-        stretch_lines(fight, stretch)
+        stretch_drawing(fight, stretch)
         fight.set(encounter, **dict(new))
         shut, as_they_stand = (Transfer(was, now, stretch) for was, now in zip(before, _layouts(fight), strict=True))
 

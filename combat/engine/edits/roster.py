@@ -38,7 +38,10 @@ def enlist(fight: Fight, figure: Figure) -> Figure:
 
 
 def _armed(sheet: Sheet, label: str, side: Side, hidden: bool) -> Figure:
-    return Figure(sheet, label, side=side, hidden=hidden, weapon=next((weapon.number for weapon in sheet.weapons), 0))
+    figure = Figure(sheet, label, side=side, hidden=hidden, weapon=next((weapon.number for weapon in sheet.weapons), 0))
+    # A player decides for himself whether to show a light.
+    figure.lit = figure.torch is not None and not figure.is_players
+    return figure
 
 
 def _announce(fight: Fight, figures: Sequence[Figure]) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from campaign.terms import Term
 from combat.engine.state.drawing import Floor, Line, LineKind, Paint, Surface
+from combat.engine.state.sources import Source
 from combat.geometry import hexsets
 from combat.geometry.heights import LowLine, Relief
 from combat.geometry.hexes import Hex, Terrain
@@ -61,6 +62,7 @@ class BattleMap:
     terrain: Mapping[str, Paint] = field(default_factory=dict)
     # A door is as it stands when an encounter begins.
     lines: Sequence[Line] = ()
+    lights: Sequence[Source] = ()
 
     name: str = ""
     # Counts the changes to the layout and the drawing.

@@ -18,7 +18,7 @@ MAX_ARMOUR = 999
 MAX_MAP_DOOR = 50_000_000
 
 
-def _between(what: str, low: float, high: float, unit: str = "") -> Callable[[float], float]:
+def between(what: str, low: float, high: float, unit: str = "") -> Callable[[float], float]:
     def checked(number: float) -> float:
         if not low <= number <= high:
             raise ValueError(f"{what} must be from {low:g} to {high:g}{unit}, and {number:g} is not".replace("-", "−"))
@@ -37,9 +37,9 @@ def _on_a_map(line: Segment) -> Segment:
 HexName = Annotated[str, Field(pattern=r"^[0-9]{1,3},[0-9]{1,3}$")]
 Ends = Annotated[Segment, AfterValidator(_on_a_map)]
 _Number = Annotated[float, Field(strict=True)]
-FloorHeight = Annotated[_Number, AfterValidator(_between("a height", -MAX_HEIGHT_M, MAX_HEIGHT_M, " m"))]
-LineHeight = Annotated[_Number, AfterValidator(_between("a wall's height", 0.1, MAX_HEIGHT_M, " m"))]
-LineArmour = Annotated[_Number, AfterValidator(_between("armour", 0, MAX_ARMOUR))]
+FloorHeight = Annotated[_Number, AfterValidator(between("a height", -MAX_HEIGHT_M, MAX_HEIGHT_M, " m"))]
+LineHeight = Annotated[_Number, AfterValidator(between("a wall's height", 0.1, MAX_HEIGHT_M, " m"))]
+LineArmour = Annotated[_Number, AfterValidator(between("armour", 0, MAX_ARMOUR))]
 
 
 class LineKind(Term):

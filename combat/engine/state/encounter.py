@@ -12,6 +12,7 @@ from combat.engine.state.drawing import HexName, Line, Paint
 from combat.engine.state.duration import Moment
 from combat.engine.state.entity import Entity
 from combat.engine.state.request import Request
+from combat.engine.state.sources import Source
 from combat.geometry import hexsets
 from combat.geometry.hexsets import HexSet
 from combat.rules.terms import Frozen
@@ -62,10 +63,10 @@ class EncounterState(Entity):
         *("columns", "rows", "hex_m", "terrain", "columns_put_away", "map_number", "width_m", "height_m", "doors"),
         *("movement_follows_map", "fog", "sight_m", "explored", "revealed", "seen_terrain", "seen_doors"),
         *("fog_declined", "final_map", "final_view", "lines", "seen_lines"),
-        "time_of_day",
+        *("time_of_day", "sources"),
     )
     # An effect may change one key of these, as "terrain.3,4".
-    BY_KEY = ("terrain", "lines", "doors", "seen_terrain", "seen_lines", "seen_doors")
+    BY_KEY = ("terrain", "lines", "doors", "seen_terrain", "seen_lines", "seen_doors", "sources")
     # An undo takes back its own hexes from these, whatever has been added since.
     HEX_SETS = ("explored", "revealed")
 
@@ -111,6 +112,8 @@ class EncounterState(Entity):
     doors: dict[str, bool] = field(default_factory=dict)
 
     time_of_day: TimeOfDay = TimeOfDay.DAY
+    # Its own lights and smoke, by `Source.key`. Each takes the place of any that the map has at the same point.
+    sources: dict[str, Source] = field(default_factory=dict)
 
     fog: Fog = Fog.NONE
     # The GM has turned the fog off on this map, so its walls do not turn it on again.
@@ -146,6 +149,15 @@ class EncounterState(Entity):
     @property
     def ended(self) -> bool:
         return self.status == "ended"
+
+    @property
+    def has_smoke(self) -> bool:
+        return any(source.kind == "smoke" for source in self.sources.values())
+
+    @property
+    def is_murky(self) -> bool:
+        """Whether darkness or smoke may hide what no wall does."""
+        return self.time_of_day == "night" or self.has_smoke
 
     @property
     def now(self) -> Moment:

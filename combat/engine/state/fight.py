@@ -16,6 +16,7 @@ from combat.engine.state.figure import Figure, Side
 from combat.engine.state.ledger import Ledger
 from combat.engine.state.sheet import Sheet
 from combat.engine.state.site import Site
+from combat.engine.state.sources import Lighting
 from combat.engine.state.turn import Turn
 from combat.engine.state.unsettled import ROUTINE, Unsettled
 from combat.engine.state.wording import Part, Words, words
@@ -81,6 +82,8 @@ class Fight(Ledger):
 
     # A replay sets this for an act that must not take a later action than the one it was made in.
     actions_are_free = False
+    # In a fight as players know it: the light that they see, whose sources they may not.
+    seen_lighting: Lighting | None = None
 
     def __init__(
         self,
@@ -152,8 +155,12 @@ class Fight(Ledger):
         if field in ROUTINE:
             if field == "actions":
                 cast(Figure, entity).update()
-            # On flat ground, posture hides nobody.
-            if field != "posture" or not (self.encounter.columns and self.site.layout.relief):
+                return
+            # Posture hides a figure only on uneven ground, and a weapon's remote sight helps only after dark.
+            if field == "posture":
+                if not (self.encounter.columns and self.site.layout.relief):
+                    return
+            elif field != "weapon" or self.encounter.time_of_day == "day":
                 return
         if isinstance(entity, Figure):
             if field in _OF_PLACES:

@@ -50,7 +50,7 @@ class Figure(Entity):
         *(*GRIPS, "cover", "conditions", "actions", "tie", "habit", "hex", "facing", "turned", "stride"),
         *("tactic", "sprung", "last_seen", "second_weapon", "zones", "held_by"),
         *("group", "reserve", "arrives", "morale_checked", "vehicle", "exposed", "damage"),
-        *("lit", "unaware"),
+        *("lit", "flash", "unaware"),
     )
 
     sheet: Sheet = field(repr=False)
@@ -100,6 +100,8 @@ class Figure(Entity):
 
     # The light that it carries is burning.
     lit: bool = False
+    # The turn and the index of the action in which it fired a gun at night, until its next action begins.
+    flash: tuple[int, int] | None = None
     # A sentry who has noticed nothing yet.
     unaware: bool = False
 
@@ -269,6 +271,12 @@ class Figure(Entity):
         if weapon is None or weapon.item.fires or weapon.trouble:
             return None
         return weapon
+
+    @property
+    def torch(self) -> Carried | None:
+        """The brightest light that it carries, lit or not."""
+        lights = (weapon for weapon in self.sheet.weapons if weapon.item.light_m and weapon.trouble != "broken")
+        return max(lights, key=lambda weapon: weapon.item.light_m or 0, default=None)
 
     @property
     def shielded(self) -> bool:

@@ -168,5 +168,6 @@ def moved(place: Hex, old: Grid, new: Grid) -> Hex:
 def laid(map: BattleMap, grid: Grid) -> BattleMap:
     """The same drawing at another scale, or on another grid."""
     old = Grid.of(map)
-    lines = lines_stretched(map.lines, old.stretch_to(grid))
-    return changed(map, lines=lines, terrain=repainted(map.terrain, old, grid), **dict(grid))
+    stretch = old.stretch_to(grid)
+    lines, lights = lines_stretched(map.lines, stretch), [light.stretched(stretch) for light in map.lights]
+    return changed(map, lines=lines, lights=lights, terrain=repainted(map.terrain, old, grid), **dict(grid))

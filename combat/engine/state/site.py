@@ -14,6 +14,7 @@ from combat.engine.state.encounter import EncounterState
 from combat.engine.state.map_grid import Grid
 from combat.engine.state.strokes import LineIndex, cut, in_stretches, without
 from combat.geometry import hexsets, plane
+from combat.geometry.clipping import clipped
 from combat.geometry.hexes import DIRECTIONS, Hex, Terrain
 from combat.geometry.hexsets import HexSet
 from combat.geometry.plane import Segment
@@ -110,13 +111,25 @@ class Site:
     def _planned(self) -> LineIndex:
         return LineIndex(self.plan.lines)
 
+    def _redrawn(self, map: BattleMap) -> "Site":
+        site = object.__new__(Site)
+        site.book, site.plan, site.map, site._after_doors, site.covers = self.book, self.plan, map, {}, {}
+        return site
+
     @cached_property
     def as_it_looks(self) -> "Site":
         """To players."""
-        site = object.__new__(Site)
-        site.book, site.plan, site._after_doors, site.covers = self.book, self.plan, {}, {}
-        site.map = changed(self.map, lines=disguised(self.map.lines))
-        return site
+        return self._redrawn(changed(self.map, lines=disguised(self.map.lines)))
+
+    def only_on(self, known: HexSet) -> "Site":
+        """With flat, open ground beyond the known hexes. Lines reach one hex further, as they are drawn for players."""
+        map, margin = self.map, hexsets.grown(known)
+        fixed = [line for line in map.lines if not line.is_door]
+        parts = clipped(self.layout, tuple(line.ends for line in fixed), margin)
+        lines = [changed(fixed[number], ends=ends) for number, ends in parts]
+        lines += [door for door in map.doors if self.beside(door) & margin]
+        terrain = {name: paint for name, paint in map.terrain.items() if hexsets.has(known, Hex.named(name))}
+        return self._redrawn(changed(map, lines=lines, terrain=terrain))
 
     @cached_property
     def layout(self) -> Layout:

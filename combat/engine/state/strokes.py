@@ -10,6 +10,7 @@ from pydantic import Field
 
 from campaign.terms import RefusedError, Term
 from combat.engine.state.drawing import LEVEL, Ends, Floor, FloorHeight, HexName, Line, LineKind, Paint, Surface
+from combat.engine.state.sources import MAX_SOURCES, Source
 from combat.geometry.hexes import MAX_SIDE, Terrain
 from combat.geometry.plane import Segment
 from combat.rules.terms import Frozen
@@ -67,6 +68,8 @@ class Stroke(Frozen):
     # Each takes the place of a line with the same ends, or of the part of one that it lies along.
     draw: Annotated[list[Line], Field(max_length=MAX_WALLS + MAX_DOORS)] = []
     brush: Brush | None = None
+    # Lights and smoke, as `sources.replaced` takes them.
+    sources: Annotated[list[Source], Field(max_length=2 * MAX_SOURCES)] = []
 
 
 class LineIndex:

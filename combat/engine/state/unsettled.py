@@ -7,7 +7,7 @@ from combat.engine.state.figure import Figure
 
 # Nothing that follows from where figures stand, who can fight and who sees whom depends on these fields.
 # They change with nearly every action. A change of any other field counts as a new arrangement.
-# So does one of posture, on ground that is not flat.
+# So does one of posture, on ground that is not flat, and one of weapon after dark.
 ROUTINE = frozenset(
     (
         *("actions", "habit", "stride", "movement", "posture", "down", "facing", "last_seen", "weapon", "turned"),
@@ -15,10 +15,10 @@ ROUTINE = frozenset(
     )
 )
 # A change of one of these may change what one figure sees, or how it is seen.
-_OF_A_FIGURE = ("hex", "posture", "hidden", "side", "left", "removed", "conditions")
+_OF_A_FIGURE = ("hex", "posture", "hidden", "side", "left", "removed", "conditions", "flash", "weapon")
 # After a change of one of these, remembered hexes mean nothing.
 _OF_THE_GRID = ("columns", "rows", "hex_m", "map_number")
-_OF_THE_SCENE = ("status", "sight_m", "doors", "terrain", "lines", *_OF_THE_GRID)
+_OF_THE_SCENE = ("status", "sight_m", "doors", "terrain", "lines", "time_of_day", "sources", *_OF_THE_GRID)
 
 
 @dataclass(slots=True)
@@ -35,6 +35,7 @@ class Unsettled:
         if isinstance(entity, Figure):
             if name in _OF_A_FIGURE:
                 self.figures.add(entity)
+            self.scene |= entity.lit or name == "lit"
         elif name in _OF_THE_SCENE:
             self.scene = True
             self.grid |= name in _OF_THE_GRID

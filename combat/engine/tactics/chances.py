@@ -82,7 +82,7 @@ def as_attacker(fight: Fight, actor: Figure, kind: type[Attack], weapon: Carried
     return attacker
 
 
-def as_target(fight: Fight, target: Figure, ranged: bool, behind: tuple[Armour, ...]) -> Party:
+def as_target(fight: Fight, target: Figure, ranged: bool, behind: tuple[Armour, ...], is_dim: bool) -> Party:
     """`behind` is what the ground covers of it."""
     sheet, held, posture = target.sheet, target.melee_weapon, target.effective_posture
     # Movement modifies only ranged attacks.
@@ -90,7 +90,7 @@ def as_target(fight: Fight, target: Figure, ranged: bool, behind: tuple[Armour, 
     cover = (target.cover, *behind) if target.cover else behind
     aboard = target.all_armour if target.vehicle else ()
     shield, against = target.shielded, fight.extras(target, "against")
-    key = (posture, movement, target.speed_m, shield, long, against, cover, aboard)
+    key = (posture, movement, target.speed_m, shield, long, against, cover, aboard, is_dim)
     if key not in sheet.answers:
         stranger = Profile(
             name="",
@@ -100,6 +100,7 @@ def as_target(fight: Fight, target: Figure, ranged: bool, behind: tuple[Armour, 
             size_m=sheet.height_m,
             armour=aboard or sheet.armour,
             cover=cover,
+            light="dim" if is_dim else "bright",
             weapon=changed(BARE_HANDS, long=long),
             shield=shield,
             grounded=posture == Posture.LYING,

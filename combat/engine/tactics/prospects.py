@@ -11,7 +11,7 @@ from combat.engine.actions.blast import Blast
 from combat.engine.actions.close_range import REACH_M
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.melee import Strike
-from combat.engine.board import cover, landings, pace, sightings
+from combat.engine.board import cover, landings, light, pace, sightings
 from combat.engine.board.ground import Ground
 from combat.engine.state import two_weapons
 from combat.engine.state.belongings import Carried
@@ -122,7 +122,8 @@ class Outlook:
         aim = (target, kind is not Strike, start)
         if aim not in self._targets:
             behind = cover.cover_against(self.fight, self.actor, target, start) if start else ()
-            self._targets[aim] = chances.as_target(self.fight, target, kind is not Strike, behind)
+            is_dim = light.is_dim_to(self.fight, self.actor, target)
+            self._targets[aim] = chances.as_target(self.fight, target, kind is not Strike, behind, is_dim)
         return chances.chance(kind.kind, self._attackers[means], self._targets[aim], range_m, bursts, ring)
 
     def range_to(self, target: Figure) -> Decimal:

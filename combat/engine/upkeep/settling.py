@@ -9,7 +9,7 @@ from combat.engine.state.activity import Zone
 from combat.engine.state.conditions import OVER_THE_EDGE
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import Figure
-from combat.engine.upkeep import expiry
+from combat.engine.upkeep import expiry, flashes
 from combat.engine.upkeep.turning import turning
 from combat.rules.terms import Movement
 from combat.rules.values import changed
@@ -164,3 +164,5 @@ def settle(fight: Fight) -> None:
             turn.settle()
         if was and was != fight.encounter.now:
             settle(fight)
+    if fight.encounter.time_of_day == "night":
+        flashes.fade(fight)

@@ -77,6 +77,9 @@ def _effect(contents: Contents, entry: Entry, effect: Effect) -> None:
     _values(contents, model, number, effect)
 
 
+_ANY_VALUE = {"doors": False, "lines": {"ends": [0, 0, 1, 1]}, "sources": {"kind": "light", "x": 0, "y": 0}}
+
+
 def _values(contents: Contents, model: type[Owned], number: int, effect: Effect) -> None:
     name, _, inner = effect.field.partition(".")
     for value in (effect.before, effect.after):
@@ -90,7 +93,7 @@ def _values(contents: Contents, model: type[Owned], number: int, effect: Effect)
                 contents.require(Character, value)
             elif name != effect.field:
                 # Null removes the key, so any valid value is checked in its place.
-                absent = {"doors": False, "lines": {"ends": [0, 0, 1, 1]}}.get(name.removeprefix("seen_"), "wall")
+                absent = _ANY_VALUE.get(name.removeprefix("seen_"), "wall")
                 checked(fields_of(Encounter)[name], {inner: absent if value is None else value})
             else:
                 checked(fields_of(model)[name], value)

@@ -51,6 +51,7 @@ ADDED = {
     "combatants.sprung",
     *(f"weapons.{name}" for name in ("condition", "leaves", "turns", "light_m", "quiet", "only_on_a_wound")),
     *("armour.night_sight", "characters.night_sight", "combatants.lit", "encounters.time_of_day"),
+    *("combatants.flash", "encounters.sources", "maps.lights"),
     "combatants.unaware",
     *(
         f"encounters.{name}"

@@ -7,15 +7,17 @@ from pathlib import PurePath
 
 from campaign.models import Campaign
 from campaign.services.writing import insert, writing
-from campaign.terms import NAME_LENGTH, RefusedError, plain
+from campaign.terms import NAME_LENGTH, RefusedError, Residue, plain
+from combat.engine.state import sources
 from combat.engine.state.drawing import Line, LineKind
 from combat.engine.state.map_grid import SQUARE_M, Grid, fitting_hex_m, require_size, stretched
+from combat.engine.state.sources import Source
 from combat.engine.state.strokes import require_room
 from combat.geometry.plane import Point
 from combat.models.map import Map, Picture
 from combat.services.map_pictures import fits
 from combat.services.pictures import store
-from combat.store.maps import map_of, put_lines
+from combat.store.maps import map_of, put_lights, put_lines
 from combat.transfer.limits import UnusableError
 from combat.transfer.maps import pictures, universal_vtt
 
@@ -86,6 +88,10 @@ def _from_universal_vtt(data: bytes, choices: Choices) -> Reading:
     require_room(lines)
     put_lines(map, lines)
     map.last_door = len(map.doors)
+    # A light here is dim to twice its radius.
+    lights = [Source(Residue.LIGHT, lamp.x, lamp.y, lamp.range / 2).stretched(stretch) for lamp in plan.lamps]
+    sources.require_room(lights)
+    put_lights(map, sources.replaced((), sorted(lights, key=lambda light: light.radius_m)))
     picture = _embedded(plan.image) if plan.image else None
     if picture and not fits(picture, map):
         shown = round(across * picture.height / picture.width, 1)

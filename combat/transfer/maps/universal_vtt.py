@@ -1,4 +1,4 @@
-"""Reads a Universal VTT file: JSON with a picture, and with walls and doors measured in squares."""
+"""Reads a Universal VTT file: JSON with a picture, and with walls, doors and lights measured in squares."""
 
 import binascii
 import json
@@ -55,6 +55,11 @@ class _Portal(BaseModel):
     closed: bool = True
 
 
+class _Light(BaseModel):
+    position: _Point
+    range: Squares | None = None
+
+
 _Lines = Annotated[list[Annotated[list[_Point], Field(fail_fast=True)]], Field(fail_fast=True)]
 
 
@@ -63,6 +68,7 @@ class _File(BaseModel):
     line_of_sight: _Lines | None = None
     objects_line_of_sight: _Lines | None = None
     portals: Annotated[list[_Portal], Field(fail_fast=True)] | None = None
+    lights: Annotated[list[_Light], Field(fail_fast=True)] | None = None
     image: str | None = None
 
 
@@ -74,6 +80,14 @@ class Portal:
 
 
 @dataclass(frozen=True)
+class Lamp:
+    x: float
+    y: float
+    # Where the last of its light fades.
+    range: float
+
+
+@dataclass(frozen=True)
 class Plan:
     """A map measured in squares from the picture's corner, and clipped to the picture."""
 
@@ -81,6 +95,7 @@ class Plan:
     height: float
     walls: list[list[float]]
     portals: list[Portal]
+    lamps: list[Lamp]
     # Empty if the file has none.
     image: bytes
 
@@ -142,6 +157,12 @@ def _clipped(start: _Point, end: _Point, resolution: _Resolution) -> list[float]
     return [x + enters * dx, y + enters * dy, x + leaves * dx, y + leaves * dy]
 
 
+def _lamps(file: _File) -> list[Lamp]:
+    origin, size = file.resolution.map_origin, file.resolution.map_size
+    lamps = (Lamp(one.position.x - origin.x, one.position.y - origin.y, one.range or 0) for one in file.lights or ())
+    return [lamp for lamp in lamps if lamp.range > 0 and 0 <= lamp.x <= size.x and 0 <= lamp.y <= size.y]
+
+
 def read(data: bytes) -> Plan:
     file = _checked(_json(data))
     walls, portals = [], []
@@ -154,4 +175,4 @@ def read(data: bytes) -> Plan:
         if ends := _clipped(start, end, file.resolution):
             portals.append(Portal(ends, portal.closed))
     size = file.resolution.map_size
-    return Plan(size.x, size.y, walls, portals, _image(file.image or ""))
+    return Plan(size.x, size.y, walls, portals, _lamps(file), _image(file.image or ""))

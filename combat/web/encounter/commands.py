@@ -16,8 +16,18 @@ from combat.engine.actions.morale import CheckMorale, DeclineMorale
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.ride import Expose, Seat
 from combat.engine.actions.wait import StepIn
-from combat.engine.edits import by_hand, drawing, figure_edits, lifetime, maps, placing, tactic_edits, vehicles
-from combat.engine.state.encounter import Fog
+from combat.engine.edits import (
+    by_hand,
+    drawing,
+    figure_edits,
+    lifetime,
+    lighting,
+    maps,
+    placing,
+    tactic_edits,
+    vehicles,
+)
+from combat.engine.state.encounter import Fog, TimeOfDay
 from combat.engine.state.figure import GRIPS, MAX_COMBATANTS, VEHICLE_M, Side
 from combat.engine.upkeep import reserves
 from combat.geometry.hexes import MAX_SIDE
@@ -268,6 +278,10 @@ COMMANDS = {
             "sight_m": fields.measure("Sight range (m)", required=False, help_text="Empty is unlimited."),
         },
     ),
+    "time_of_day": CommandSpec(
+        lighting.set_time_of_day, {"time_of_day": fields.choice("Light", TimeOfDay.choices(), TimeOfDay)}
+    ),
+    "torch": CommandSpec(lighting.set_torch, {**_FIGURE, "lit": fields.flag("Lit")}),
     "brush": CommandSpec(runs.brush, {"places": _PLACES, "reveal": fields.flag("Reveal")}),
     "draw_on_map": CommandSpec(drawing.draw, {"stroke": StrokeField()}),
     "door": CommandSpec(swing_door, {"place": fields.PlaceField()}),

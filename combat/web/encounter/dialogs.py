@@ -9,6 +9,7 @@ from campaign.terms import CharacterKind, RefusedError, Tactic
 from combat.engine.board import fog, pace
 from combat.engine.edits import tactic_edits
 from combat.engine.state.battle_map import BattleMap
+from combat.engine.state.encounter import TimeOfDay
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Side
 from combat.engine.state.map_grid import Grid
@@ -133,6 +134,7 @@ def _scene(fight: Fight, failed: CommandForm | None) -> SafeString:
         forms=forms,
         sides=sides,
         movements=Movement.choices(),
+        times_of_day=TimeOfDay.choices(),
         side_tactics=_side_tactics(fight),
         ambushers=ambushers,
         ambushers_numbers=numbers(ambushers),

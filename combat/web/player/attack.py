@@ -10,6 +10,7 @@ from campaign.models import PlayersAct
 from campaign.terms import Location, RefusedError, sentence
 from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.controls import is_on_a_map
+from combat.engine.actions.fire import Fire
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.roll import usual_target
 from combat.engine.actions.take_aim import TakeAim
@@ -29,7 +30,7 @@ from combat.web.player.deeds import Chance
 from combat.web.player.menus import Option
 from combat.web.rolls.form import Data
 
-_MANNER_FIELDS = ("hasty", "careful_aim", "called", "bursts", "keep_firing")
+_MANNER_FIELDS = ("hasty", "careful_aim", "called", "bursts", "keep_firing", "crowd")
 
 
 class Box(NamedTuple):
@@ -53,6 +54,7 @@ class _Manner(NamedTuple):
     called: tuple[Option, ...]
     bursts: tuple[Option, ...]
     keep_firing: Option | None
+    crowd: Option | None
 
 
 class Odds(NamedTuple):
@@ -105,7 +107,7 @@ class Attacking:
         self.is_up = self.fight.up is actor
         self.could_hasten = may_hasten(self.fight, actor)
         self.struggle = menus.struggle(self.fight, actor)
-        self.means = menus.means(actor, str(picks.get("deed", "")), self.struggle)
+        self.means = menus.means(self.fight, actor, str(picks.get("deed", "")), self.struggle)
         deed, _, weapon = next(option.value for option in self.means if option.chosen).partition("-")
         self.deed, self.weapon = deed, int(weapon)
         # None for the struggle, which is an offer.
@@ -143,6 +145,13 @@ class Attacking:
             return 0
         return min(self.action(actor=self.actor.number, weapon=weapon.number).bursts_left(self.fight), 99)
 
+    def _has_a_crowd(self) -> bool:
+        """Whether a miss could hit anyone whom the player sees."""
+        if "crowd" not in self.choosable or self.target is None:
+            return False
+        shot = Fire(actor=self.actor.number, target=self.target.number, crowd=True)
+        return bool(shot.completed(self.fight).bystanders)
+
     def _choice(self) -> Choice:
         actor, target = self.actor, self.target
         if self.deed == Deed.OFFER:
@@ -152,6 +161,8 @@ class Attacking:
         manner = {name: self.picks[name] for name in _MANNER_FIELDS if name in self.picks}
         if actor.in_mid_action and target and actor.habit.target == target.number:
             manner.setdefault("called", str(actor.habit.declared.get("called", "")))
+        if not self._has_a_crowd():
+            manner.pop("crowd", None)
         if not self.could_hasten:
             manner.pop("hasty", None)
         if actor.shots_fired or actor.shift not in ("", "spoiled") or manner.get("hasty"):
@@ -192,9 +203,12 @@ class Attacking:
             most = self._bursts_left()
             bursts = [Option(str(count), f"Bursts: {count}", count == choice.bursts) for count in range(1, most + 1)]
             keep_firing = Option("", "Keep firing", choice.keep_firing) if choice.bursts < most else None
-        return _Manner(aim, hasty, tuple(called), tuple(bursts), keep_firing)
+        crowd = Option("", "Crowd", choice.crowd) if self._has_a_crowd() else None
+        return _Manner(aim, hasty, tuple(called), tuple(bursts), keep_firing, crowd)
 
-    def _overlay(self, intent: Intent, assessment: Assessment) -> str:
+    def _overlay(self, choice: Choice, intent: Intent, assessment: Assessment) -> str:
+        if isinstance(intent, AtSpot) and self.known.is_a_guess(choice):
+            return at_spot(self.known.guessed, intent.completed(self.known.guessed))
         if isinstance(intent, AtSpot):
             return at_spot(self.fight, intent.completed(self.fight), known=self.known.explored)
         ends = Ground(self.fight).ends(self.actor, self.target)
@@ -237,7 +251,7 @@ class Attacking:
         if intent.needs_the_gm(self.fight) and not intent.gm_sets_difficulty:
             hint = "With no map, the GM says who else is caught."
         objections = [item.why for item in assessment.objections if self.is_up or item.about not in ("turn", "late")]
-        overlay = self._overlay(shot, assessment) if choice is attack else ""
+        overlay = self._overlay(choice, shot, assessment) if choice is attack else ""
         danger = deeds.danger(self.fight, self.actor, shown)
         chance = deeds.chance_of(shown, deeds.spared_by(self.fight, self.actor), is_on_a_map(self.fight, self.actor))
         odds = Odds(chance, " ".join(objections) or hint, overlay, danger)

@@ -9,6 +9,7 @@ from combat.engine.kinds import roll_of
 from combat.engine.play import Assessment
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.rules import fire
 from combat.rules.odds import Odds, success_chance
 from combat.rules.result import Check, Modifier
 from combat.rules.situation import Profile, Situation
@@ -54,6 +55,9 @@ def _caught(situation: Situation, odds: Odds) -> list[tuple[Profile, Fraction]]:
     found = []
     if situation.traits.per_target and not situation.kind.is_reaction:
         found = [(target, check.chance) for target, check in zip(situation.targets, odds.checks, strict=True)]
+    elif situation.is_at_a_hex:
+        there = fire.may_be_hit(situation)
+        found = [(figure, odds.checks[0].chance / len(there)) for figure in there]
     for bar in odds.bars:
         if bar.exposed is not None:
             found.append((situation.exposed[bar.exposed], 1 - bar.chances.get(Outcome.MISS, Fraction(0))))
@@ -86,7 +90,7 @@ def _with_cover(chance: Chance, assessment: Assessment, on_a_map: bool) -> Chanc
     situation, odds = assessment.situation, assessment.odds
     assert situation is not None
     assert odds is not None
-    target = None if situation.traits.scatters else next(iter(situation.aimed_at), None)
+    target = None if situation.traits.scatters or situation.is_at_a_hex else next(iter(situation.aimed_at), None)
     if target is None or target.inanimate or any(item.about == "wall" for item in assessment.objections):
         return chance
     if not (target.cover or (on_a_map and situation.traits.ranged)):
@@ -111,7 +115,7 @@ def chance_of(assessment: Assessment, spared: Collection[int] = (), on_a_map: bo
     if not odds.checks:
         return Chance("", "Nobody is in the area now.", _KEPT_UNDER_FIRE)
     distance = f"{plain(situation.distance)} m, {odds.band.lower()} range" if traits.ranged else ""
-    estimate = situation.kind.task.opposed or traits.blockable
+    estimate = situation.kind.task.opposed or traits.blockable or situation.is_at_a_hex
     chance = _with_cover(chance_of_check(odds.checks[0], aim(situation), estimate, distance), assessment, on_a_map)
     if traits.per_target:
         others = ", ".join(f"{check.name} {percent(check.chance)}" for check in odds.checks[1:])

@@ -30,6 +30,7 @@ class ChoiceForm(forms.Form):
     bursts = fields.whole("Bursts", low=1, required=False)
     all_shots = fields.flag("All shots")
     keep_firing = fields.flag("Keep firing")
+    crowd = fields.flag("Crowd")
     area = fields.text("Area")
     offer = forms.CharField(max_length=1000, strip=False, required=False)
     place = forms.RegexField(PLACE, required=False, error_messages={"invalid": "That is not a hex."})

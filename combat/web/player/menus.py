@@ -20,6 +20,8 @@ from combat.geometry.hexes import Hex
 from combat.knowledge.known import Known, Open
 from combat.rules.procedures import traits_of
 
+_MURK = {"smoke": "smoke between", "darkness": "too dark"}
+
 
 class Option(NamedTuple):
     value: str
@@ -61,7 +63,7 @@ def targets(
     for figure in others:
         ends, fallen = ground.ends(actor, figure), "wrecked" if figure.wrecked else figure.sheet.fallen
         metres = ground.range_m(*ends) if ends else 0
-        unseen = "" if ground.has_line(actor, figure) else "no shot"
+        unseen = _MURK.get(ground.murk_over(actor, figure), "") if ground.has_line(actor, figure) else "no shot"
         label = ", ".join(filter(None, [figure.label, f"{plain(metres)} m" if metres else "", fallen or unseen]))
         found.append(((bool(fallen), not actor.opposes(figure), metres), Option(figure.label, label, figure is chosen)))
     options = [option for _, option in sorted(found, key=lambda pair: pair[0])]
@@ -85,9 +87,10 @@ def _named(actor: Figure, weapon: Carried) -> str:
     return " ".join(filter(None, [weapon.name, weapon.ammunition, spare, weapon.trouble]))
 
 
-def means(actor: Figure, picked: str, struggle: Option | None) -> tuple[Option, ...]:
+def means(fight: Fight, actor: Figure, picked: str, struggle: Option | None) -> tuple[Option, ...]:
     """Each way that the figure has to attack: weapon by weapon, and then those that need none."""
-    actions = [action for action in playable().values() if action.while_held or not actor.held_by]
+    possible = (action for action in playable().values() if action.while_held or not actor.held_by)
+    actions = [action for action in possible if action.is_called_for(fight, actor)]
     # For one weapon, striking comes before firing or throwing, and area fire comes last.
     by_reach = sorted(actions, key=lambda action: (traits_of(action.kind).ranged, traits_of(action.kind).per_target))
     entries = {f"{Deed.OFFER}-0": struggle.label if struggle else ""}

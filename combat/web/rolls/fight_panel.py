@@ -164,18 +164,23 @@ class FightPanel(RollPanel[FightRollForm]):
         if self.assessment and (route := self.assessment.route) and route.steps:
             return charge(route.path, ends[1])
         zone = ground.radius(intent.zone_m) if isinstance(intent, Firing) and intent.blind else None
-        return line_of_fire(*ends, marked, zone, isinstance(intent, Attack) and not ground.has_line(actor, target))
+        return line_of_fire(*ends, marked, zone, isinstance(intent, Attack) and not ground.sees(actor, target))
 
     def tabs(self) -> dict[Kind, bool]:
         """Those that the figure can use, and the one that the form is on."""
         actor, chosen = self.actor, self.form.tab
         own_tabs = (each for each in ROLLS.values() if not each.listed_under and (each.while_held or not actor.held_by))
-        shown = (each for each in own_tabs if each.is_usable(actor) or (each.kind == chosen and not each.ready_made))
+        usable = {each: each.is_usable(actor) and each.is_called_for(self.fight, actor) for each in own_tabs}
+        shown = (each for each in usable if usable[each] or (each.kind == chosen and not each.ready_made))
         return {each.kind: False for each in shown} | {chosen: True}
 
     def drawn(self, present: Fight, touched: bool = False) -> SafeString:
         """`present` is the fight as it is now, which in a correction is not the form's."""
         # While this stays the same, a half-filled form is worth keeping through the GM's other changes.
         armed = [(each.number, len(each.weapons), each.held_by, each.vehicle) for each in present.present]
-        cast = crc32(repr([present.encounter.up, armed, present.encounter.columns, self.form.by_map]).encode())
+        cast = crc32(
+            repr(
+                [present.encounter.up, armed, present.encounter.columns, self.form.by_map, present.encounter.is_murky]
+            ).encode()
+        )
         return self.html(fight=present, cast=cast, touched=touched or self.entering)
