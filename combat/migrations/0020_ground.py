@@ -1,9 +1,10 @@
 import django.core.validators
 import django.db.models.deletion
 from django.db import migrations, models
+from django.db.migrations.state import StateApps
 
 
-def as_lines(apps, schema_editor):
+def as_lines(apps: StateApps, schema_editor: object) -> None:
     """An edit that the players have yet to see listed its walls and doors apart."""
     for encounter in apps.get_model("combat", "Encounter").objects.exclude(unnoticed=[]).only("unnoticed"):
         for edit in encounter.unnoticed:
