@@ -115,6 +115,10 @@ class Table:
     def roll(self, status=200, mode="roll", **choices):
         return self.post("roll/", {**self.form(**choices), "mode": mode}, status)
 
+    def uncovered(self, label):
+        """For a roll's `waived`: the GM sets a figure's cover aside."""
+        return [f"{self[label].number}:cover"]
+
     def preview(self, **choices):
         return text_of(self.client.get(self.url + "preview/", self.form(**choices)))
 

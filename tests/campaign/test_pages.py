@@ -68,7 +68,7 @@ def test_a_full_suit_costs_initiative_and_a_rigid_one_hinders_in_melee(cast, tab
 
 def test_the_sheet_shows_the_roll_needed_at_each_range_wounds_and_history(cast, table, sheet):
     assert "Close 3+ to 250 m Effective 7+ to 500 m" in text_of(cast.player.get(sheet))
-    table.roll(actor="Rooftop sniper", target="Vasquez", secret=False, dice=LEG)
+    table.roll(actor="Rooftop sniper", target="Vasquez", secret=False, waived=table.uncovered("Vasquez"), dice=LEG)
     shown = text_of(cast.player.get(sheet))
     for expected in ("Close 4+", "Shock 1 of 8", "Leg – light", "Someone unseen fires at Vasquez", "You are up"):
         assert expected in shown

@@ -63,7 +63,7 @@ def planted(cast, table):
     )
     table.roll(actor="Guard 1", target="Vasquez", dice=LEG)
     table.roll(actor="Vasquez", kind="fire", target="Guard 1", dice={"attack": [10], "location": [1]})
-    table.roll(actor="Rooftop sniper", target="Vasquez", secret=False, dice=LEG)
+    table.roll(actor="Rooftop sniper", target="Vasquez", secret=False, waived=table.uncovered("Vasquez"), dice=LEG)
     table.roll(entry=table.last.number, range_m="41", mode="dice")
     table.roll(actor="Vasquez", target="Rooftop sniper", dice=LEG)
     table.roll(
@@ -105,7 +105,7 @@ def test_no_byte_that_a_player_can_get_holds_a_secret(cast, planted):
 
 
 def test_a_hidden_attackers_hit_comes_from_someone_unseen(cast, table):
-    table.roll(actor="Rooftop sniper", target="Vasquez", secret=False, dice=LEG)
+    table.roll(actor="Rooftop sniper", target="Vasquez", secret=False, waived=table.uncovered("Vasquez"), dice=LEG)
     told = "Someone unseen fires at Vasquez: hit. Vasquez takes a light wound to the leg (1 shock)."
     assert told in table.log(cast.player)
     table.do("hide", fighter="Rooftop sniper")

@@ -99,7 +99,7 @@ def test_a_shot_is_not_in_the_history_of_one_who_only_stood_in_its_line(cast, ta
     assert "Someone unseen fires at Okafor" in table.log(cast.player)
     for client in (cast.player, cast.gm):
         assert "fires at" not in text_of(client.get(sheet)) + table.log(client, figure=vasquez.number)
-    table.roll(**shot, crowd=True, range_m="900", dice=LEG | MISS | {"crowd": [0]})
+    table.roll(**shot, crowd=True, range_m="900", waived=table.uncovered("Vasquez"), dice=LEG | MISS | {"crowd": [0]})
     assert "It strays: Vasquez" in text_of(cast.player.get(sheet))
     assert "It strays: Vasquez" in table.log(cast.player, figure=vasquez.number)
 

@@ -140,7 +140,8 @@ def test_the_players_summary_counts_only_what_they_could_read(cast, table, scree
     assert streamed(cast.player, table.url)["summary"] == ""
     table.roll(actor="Vasquez", kind="fire", target="Guard 1", dice=HIT)
     table.roll(actor="Guard 2", kind="fire", target="Okafor", dice=MISS, secret=True)
-    table.roll(actor="Rooftop sniper", kind="fire", target="Lindqvist", range_m="20", dice=HIT, secret=False)
+    shot = {"target": "Lindqvist", "range_m": "20", "waived": table.uncovered("Lindqvist")}
+    table.roll(actor="Rooftop sniper", kind="fire", **shot, dice=HIT, secret=False)
     table.do("end")
     seen = scores(streamed(cast.player, table.url)["summary"])
     assert (seen["Vasquez"], seen["Guard 1"]) == ([1, 0, 1, 1, 0], [0, 0, 0, 0, 1])
