@@ -1,4 +1,4 @@
-// Draws an encounter's fog, and swaps the tiles of its picture.
+// Draws an encounter's fog, darkness and smoke, and swaps the tiles of its picture.
 import { ACROSS, centre, DOWN, named } from "./hexes.js";
 import { draw, ground, view } from "./map_view.js";
 import { $, $$, afterPart, onPart } from "./page.js";
@@ -67,7 +67,8 @@ function nearestOnPicture(frame, columns, rows) {
   };
 }
 
-// Each path covers every hex except the runs in its data-beyond, written as "column,row,length".
+// Each path covers every hex except the runs in its data-beyond, or only those in its data-within.
+// A run is written as "column,row,length".
 function drawFog() {
   const [columns, rows] = [+ground()?.columns, +ground()?.rows];
   // A picture also fills the notches around the grid, so the fog gets an extra ring of hexes that copy their
@@ -76,17 +77,18 @@ function drawFog() {
   // Classes, because the table's screen cannot count on :has().
   view.classList.toggle("with-picture", Boolean(ring));
   view.classList.toggle("with-fog", Boolean($("#map-fog .fog")));
-  for (const path of $$("#map-fog [data-beyond]")) {
-    const clear = new Uint8Array(columns * rows);
-    for (const [column, row, length] of path.dataset.beyond.split(" ").filter(Boolean).map(named)) {
-      clear.fill(1, column * rows + row, column * rows + row + length);
+  for (const path of $$("[data-beyond], [data-within]", view)) {
+    const { beyond, within } = path.dataset;
+    const listed = new Uint8Array(columns * rows);
+    for (const [column, row, length] of (beyond ?? within).split(" ").filter(Boolean).map(named)) {
+      listed.fill(1, column * rows + row, column * rows + row + length);
     }
     const drawn = (column, row) => Math.min(column, row) >= -ring && column < columns + ring && row < rows + ring;
     const nearest = nearestOnPicture(path.ownerSVGElement, columns, rows);
-    const covered = (column, row) => drawn(column, row) && !clear[nearest(column, row)];
+    const covered = (column, row) => drawn(column, row) && listed[nearest(column, row)] === (within === undefined ? 0 : 1);
     path.setAttribute("d", border(covered, columns, rows));
   }
   draw();
 }
-for (const part of ["map-fog", "map-ground"]) afterPart(part, drawFog);
+for (const part of ["map-fog", "map-light", "map-ground"]) afterPart(part, drawFog);
 drawFog();

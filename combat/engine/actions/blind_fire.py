@@ -108,5 +108,5 @@ class BlindFire(AtSpot, Fire):
     def outcome(cls, report: Report) -> str:
         """To someone who sees nobody hit, a hit and a miss are alike."""
         if report.result.fumble or (report.reader.is_gm and report.situation.target):
-            return report.result.outcome
+            return super().outcome(report)
         return Outcome.HIT if report.hits else ""

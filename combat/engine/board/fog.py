@@ -40,7 +40,7 @@ def _is_called_for(fight: Fight) -> bool:
 
 
 def in_force(fight: Fight) -> Fog:
-    """During the set-up the fog follows the walls and the dark, whenever they come, unless the GM has chosen otherwise."""
+    """During the set-up the fog follows any walls, night or smoke, unless the GM has chosen otherwise."""
     planned = fight.encounter.status == Status.PLANNED
     return Fog.SIGHT if planned and _is_called_for(fight) else fight.encounter.fog
 

@@ -62,3 +62,9 @@ def edge(columns: int, rows: int) -> str:
     east = [(right + 10 * (half % 2), drop + half * _DOWN / 2) for half in range(1, 2 * rows)]
     west = [(left - 10 * (half % 2), half * _DOWN / 2) for half in range(1, 2 * rows)]
     return " ".join(f"{x:g},{y:.1f}" for x, y in (*top, *east, *reversed(bottom), *reversed(west)))
+
+
+@cached
+def runs(places: HexSet) -> str:
+    """Run-length encodes hexes for map_fog.js. Drawing their border here would take too long and too many bytes."""
+    return " ".join(f"{first.column},{first.row},{length}" for first, length in hexsets.runs(places))

@@ -1,4 +1,4 @@
-"""An encounter's picture, ground, fog and marks. They are separate parts, so that a move sends only what it changed."""
+"""The layers of an encounter's map. They are separate parts, so that a move sends only what it changed."""
 
 from typing import NamedTuple
 
@@ -18,11 +18,12 @@ from combat.knowledge.map_tiles import Cutting
 from combat.knowledge.visibility import Audience, players_map
 from combat.models.map import Tile
 from combat.web.board import hexmap, map_marks
+from combat.web.board.map_light import light_layer
 from combat.web.common.fragments import fragment, joined
 from combat.web.common.memo import once_for
 from combat.web.maps import map_layers
 
-PARTS = ("map-picture", "map-ground", "map-fog", "map-marks")
+PARTS = ("map-picture", "map-ground", "map-fog", "map-light", "map-marks")
 
 _GROUNDS: Cache[SafeString] = Cache(lambda html: 10 * len(html))
 
@@ -72,12 +73,6 @@ def _known_ground(fight: Fight, known: HexSet) -> SafeString:
     return once_for(fight, "known ground", draw)
 
 
-@cached
-def _runs(places: HexSet) -> str:
-    """Run-length encodes hexes for map_fog.js. Drawing their border here would take too long and too many bytes."""
-    return " ".join(f"{first.column},{first.row},{length}" for first, length in hexsets.runs(places))
-
-
 def _swung(map: BattleMap) -> set[int]:
     return {door.id for door in map.doors if door.open}
 
@@ -91,10 +86,10 @@ def _fog(fight: Fight, map: BattleMap, view: fog.View, is_gm: bool) -> SafeStrin
     context = {
         "is_gm": is_gm,
         "pictured": bool(map.pictured),
-        "size": map_layers.picture_size(map) if map.pictured else {"width": "100000", "height": "100000"},
-        "lit": _runs(view.lit),
-        "known": _runs(view.known),
-        "margin": _runs(hexsets.grown(view.known, map.columns, map.rows)),
+        "size": map_layers.extent(map),
+        "lit": hexmap.runs(view.lit),
+        "known": hexmap.runs(view.known),
+        "margin": hexmap.runs(hexsets.grown(view.known, map.columns, map.rows)),
     }
     if is_gm:
         believed = fog.as_last_seen(fight)
@@ -125,7 +120,9 @@ def _link(fight: Fight) -> SafeString:
 
 def map_parts(fight: Fight, audience: Audience) -> dict[str, SafeString]:
     """The players share one view, so every part but the marks is rendered once for all of them."""
-    parts = once_for(fight, ("map", audience.is_gm), lambda: _parts(fight, audience.is_gm))
+    parts = once_for(
+        fight, ("map", audience.is_gm), lambda: (*_parts(fight, audience.is_gm), light_layer(fight, audience.is_gm))
+    )
     drawn = dict(zip(PARTS, (*parts, map_marks.marks(fight, audience)), strict=True))
     if audience.is_gm:
         drawn["map-link"] = _link(fight)

@@ -74,7 +74,9 @@ def encounter(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     fight = fight_for(seat, number)
     if seat.is_gm:
         parts = for_template(screen(fight))
-        return page(request, seat, "encounter/gm.html", encounter=fight.encounter, parts=parts, palette=palette())
+        return page(
+            request, seat, "encounter/gm.html", encounter=fight.encounter, parts=parts, palette=palette(in_a_fight=True)
+        )
     parts = for_template(encounter_parts(seat, number) | panel_for(seat, number, Data()))
     return page(request, seat, "encounter/player.html", name=fight.encounter.name, parts=parts)
 

@@ -49,6 +49,7 @@ def _state(seat: Seat, row: Map) -> dict[str, Any]:
         "grid": Grid.of(map).model_dump(mode="json"),
         "picture": map_layers.picture_layer(map, map_cards.picture_url(seat.campaign, row)),
         "ground": map_layers.ground_layer(map),
+        "light": map_layers.sources_layer(map, map.lights, is_gm=True),
         "fields": fields | {"columns": str(map.columns), "rows": str(map.rows)},
         "summary": map_cards.summary(row),
         # Only a Universal VTT file has squares, and its windows may be meant as open doors.

@@ -36,7 +36,7 @@ def summary(map: Map) -> str:
         parts.insert(0, f"{plain(round(map.width_m, 1))} × {plain(round(map.height_m, 1))} m")
     glazed = len(windows(map))
     walls = len(map.walls) + len(map.lines) - glazed
-    for count, noun in ((walls, "wall"), (len(map.doors), "door"), (glazed, "window")):
+    for count, noun in ((walls, "wall"), (len(map.doors), "door"), (glazed, "window"), (len(map.lights), "light")):
         if count:
             parts.append(f"{count:,} {noun}{pluralize(count)}")
     return ", ".join(parts)

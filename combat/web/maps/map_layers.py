@@ -1,18 +1,23 @@
 """A campaign's map as SVG layers, in the units of `hexmap`. A page that shows them needs map.css and map_layers.css."""
 
+from collections.abc import Iterable
 from math import sqrt
+from typing import NamedTuple
 
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 from combat.engine.state.battle_map import BattleMap
 from combat.engine.state.drawing import LineKind
+from combat.engine.state.duration import Moment
+from combat.engine.state.sources import Source
 from combat.geometry import hexsets
 from combat.geometry.hexsets import HexSet
 from combat.geometry.plane import Point
 from combat.geometry.walls import Layout
+from combat.rules.terms import counted
 from combat.web.board import hexmap
-from combat.web.common.fragments import drawn
+from combat.web.common.fragments import drawn, fragment
 from combat.web.maps import line_paths
 from combat.web.maps.patches import patches
 
@@ -23,6 +28,16 @@ _LABEL_HEXES = 3
 _SIGNED = (LineKind.LOCKED_DOOR, LineKind.SECRET_DOOR)
 
 
+class _Marker(NamedTuple):
+    kind: str
+    at: str
+    # In SVG units.
+    radius: str
+    # The next two are for a GM alone. The drawing tools read the first.
+    metres: str
+    turns: str
+
+
 def units_per_metre(map: BattleMap) -> float:
     return sqrt(3) * hexmap.RADIUS / float(map.hex_m)
 
@@ -30,6 +45,11 @@ def units_per_metre(map: BattleMap) -> float:
 def picture_size(map: BattleMap) -> dict[str, str]:
     scale = units_per_metre(map)
     return {"width": f"{float(map.width_m) * scale:.2f}", "height": f"{float(map.height_m) * scale:.2f}"}
+
+
+def extent(map: BattleMap) -> dict[str, str]:
+    """The size to which shading is cut. With no picture, the hexes are its only edge."""
+    return picture_size(map) if map.pictured else {"width": "100000", "height": "100000"}
 
 
 def picture_layer(map: BattleMap, url: str) -> SafeString:
@@ -73,3 +93,17 @@ def players_ground_layer(map: BattleMap, layout: Layout, known: HexSet | None = 
     """Of a map that has been through `visibility.players_map`. Under fog, lines reach one hex beyond known ground."""
     margin = None if known is None else hexsets.grown(known, map.columns, map.rows)
     return _ground(map, line_paths.for_players(map.lines, layout, margin), known)
+
+
+def sources_layer(map: BattleMap, sources: Iterable[Source], is_gm: bool, now: Moment | None = None) -> SafeString:
+    """A marker on each lamp, flare and cloud."""
+    scale, markers = units_per_metre(map), []
+    for source in sources:
+        at = f"{source.x * scale:.1f} {source.y * scale:.1f}"
+        if not is_gm:
+            markers.append(_Marker(source.kind, at, "", "", ""))
+            continue
+        metres = f"{source.x:.3f} {source.y:.3f} {source.radius_m:g}"
+        turns = counted(now.turns_until(source.until), "turn") if now and source.until else ""
+        markers.append(_Marker(source.kind, at, f"{source.radius_m * scale:.1f}", metres, turns))
+    return fragment("maps/sources.html", tuple(markers)) if markers else mark_safe("")

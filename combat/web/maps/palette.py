@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString
 
+from campaign.terms import Residue
 from combat.engine.state.drawing import LineKind
 from combat.engine.state.strokes import BrushKind
 from combat.web.common.fragments import fragment
@@ -29,9 +30,17 @@ class _GroundTool(NamedTuple):
     spans: bool = False
 
 
+class _SourceTool(NamedTuple):
+    kind: Residue
+    key: str
+    radius_m: int
+    hint: str
+
+
 class _Palette(NamedTuple):
     lines: tuple[_LineTool, ...]
     ground: tuple[_GroundTool, ...]
+    sources: tuple[_SourceTool, ...]
 
 
 _PALETTE = _Palette(
@@ -53,8 +62,12 @@ _PALETTE = _Palette(
         _GroundTool("Rough", "g", BrushKind.ROUGH, "rough", "It is slow to cross."),
         _GroundTool("No floor", "n", BrushKind.NO_FLOOR, "no_floor", "Deep water or a chasm.", spans=True),
     ),
+    sources=(_SourceTool(Residue.LIGHT, "h", 6, "After dark it is bright to its radius, and dim beyond."),),
 )
+_SMOKE = _SourceTool(Residue.SMOKE, "z", 5, "Nobody sees into or through it, until it is erased.")
 
 
-def palette() -> SafeString:
-    return fragment("maps/palette.html", _PALETTE)
+def palette(in_a_fight: bool = False) -> SafeString:
+    """Smoke is no part of a campaign's map."""
+    sources = (*_PALETTE.sources, _SMOKE) if in_a_fight else _PALETTE.sources
+    return fragment("maps/palette.html", _PALETTE._replace(sources=sources))

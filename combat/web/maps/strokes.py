@@ -1,4 +1,4 @@
-"""Reads a stroke as the drawing tools send it: JSON, with any height or armour as the GM typed it."""
+"""Reads a stroke as the drawing tools send it: JSON, with any height, armour or radius as the GM typed it."""
 
 import json
 from contextlib import suppress
@@ -12,6 +12,7 @@ from campaign.forms.fields import MeasureField
 from campaign.numbers import METRES
 from campaign.terms import sentence
 from combat.engine.state.drawing import MAX_ARMOUR, MAX_HEIGHT_M
+from combat.engine.state.sources import MAX_RADIUS_M
 from combat.engine.state.strokes import Stroke
 
 S = TypeVar("S", bound=Stroke)
@@ -29,6 +30,7 @@ _OF_A_LINE = {
     "armour": _field("Armour", 0, MAX_ARMOUR),
 }
 _OF_A_BRUSH = {"height_m": _field("Height", -MAX_HEIGHT_M, MAX_HEIGHT_M, METRES)}
+_OF_A_SOURCE = {"radius_m": _field("Radius", Decimal("0.1"), MAX_RADIUS_M, METRES)}
 
 
 def _read_numbers(part: Any, fields: dict[str, MeasureField]) -> None:
@@ -58,6 +60,8 @@ def read_stroke(kind: type[S], text: str) -> S:
         _read_numbers(sent.get("brush"), _OF_A_BRUSH)
         for line in sent.get("draw", ()):
             _read_numbers(line, _OF_A_LINE)
+        for source in sent.get("sources", ()):
+            _read_numbers(source, _OF_A_SOURCE)
         text = json.dumps(sent)
     try:
         return kind.model_validate_json(text)

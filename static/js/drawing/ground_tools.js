@@ -3,6 +3,7 @@ import { between, centre, outline } from "../hexes.js";
 import { distance, ground, inside, patchesAt } from "../map_ground.js";
 import { hand, lineUnder, reach } from "./hand.js";
 import { options, send } from "./palette.js";
+import { sourceUnder, takenAway } from "./source_tools.js";
 import { hexUnder, mark, pathOf, toUnits } from "./surface.js";
 
 const spans = () => options().shape === "rectangle";
@@ -69,10 +70,20 @@ function eraseLines(start) {
   return sweep(start, (point) => touched.add(lineUnder(point)), show, () => ends().length && send({ erase: ends() }));
 }
 
+function eraseSources(start) {
+  const touched = new Map();
+  const visit = (point) => {
+    const source = sourceUnder(point);
+    if (source) touched.set(JSON.stringify(source), takenAway(source));
+  };
+  return sweep(start, visit, () => {}, () => send({ sources: [...touched.values()], erase: [] }));
+}
+
 export function groundTool(kind, about) {
   const erases = kind === "erase";
 
   function stroke(start) {
+    if (erases && sourceUnder(start)) return eraseSources(start);
     // An eraser that begins on painted ground clears hexes, and spares the lines beside them.
     return erases && (lineUnder(start) || !patchesAt(hexUnder(start)).length) ? eraseLines(start) : brush(kind, start);
   }
@@ -104,7 +115,7 @@ export function groundTool(kind, about) {
 
   function hint() {
     if (hand.corners.length) return "Now the opposite corner.";
-    if (erases) return spans() ? "Drag a rectangle to clear its ground. Lines stay." : "Click or drag over lines, or over painted ground.";
+    if (erases) return spans() ? "Drag a rectangle to clear its ground. Lines stay." : "Click or drag over lines, over lights, or over painted ground.";
     return `${about} ${spans() ? "Drag a rectangle, or click two corners." : "Click or drag over hexes."}`;
   }
 

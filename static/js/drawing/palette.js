@@ -3,13 +3,13 @@ import { named, outline } from "../hexes.js";
 import { $, on } from "../page.js";
 import { mark, pathOf, surface } from "./surface.js";
 
-const BOXES = { height: $("#draw-height"), armour: $("#draw-armour") };
+const BOXES = { height: $("#draw-height"), armour: $("#draw-armour"), radius: $("#draw-radius") };
 
 export const chosen = () => $("#map [name=tool]:checked");
 
 // Each tool keeps its own numbers and shape.
 const kept = {};
-export const options = () => (kept[chosen().value] ??= { height: "", armour: "", shape: chosen().dataset.shape });
+export const options = () => (kept[chosen().value] ??= { height: "", armour: "", radius: "", shape: chosen().dataset.shape });
 
 // Strokes that were refused, most likely for a typed number. They are sent again once it is corrected.
 let refused = [];
@@ -21,8 +21,9 @@ export function showUnsent() {
   mark("unsent-hexes", strokes.flatMap((stroke) => stroke.brush?.places ?? []).map((name) => outline(named(name))).join(""));
 }
 
-function withNumbers({ draw, brush }) {
-  const { height, armour } = options();
+function withNumbers({ draw, brush, sources }) {
+  const { height, armour, radius } = options();
+  if (sources) return { sources: sources.map((source) => ({ ...source, radius_m: radius || chosen().dataset.radius })) };
   if (draw) return { draw: draw.map((line) => ({ ...line, height_m: height || null, armour: armour || null })) };
   const usual = chosen().dataset.height ?? "0";
   // A trench goes down, whether or not its depth is typed with a minus.
@@ -30,7 +31,7 @@ function withNumbers({ draw, brush }) {
 }
 
 export async function send(stroke) {
-  const [tool, isTyped] = [chosen(), !stroke.erase && (options().height || options().armour)];
+  const [tool, isTyped] = [chosen(), !stroke.erase && Object.keys(BOXES).some((name) => options()[name])];
   const saving = surface.save(stroke.erase ? stroke : withNumbers(stroke));
   showUnsent();
   if (!(await saving) && isTyped && chosen() === tool) refused.push(stroke);

@@ -8,12 +8,14 @@ import { groundTool } from "./ground_tools.js";
 import { hand, lineUnder } from "./hand.js";
 import { lineTool } from "./line_tools.js";
 import { awaitsNumber, chosen, showOptions } from "./palette.js";
+import { sourceInWords, sourceTool, sourceUnder } from "./source_tools.js";
 import { hexUnder, mark, metresOf, pathOf, surface, toMetres, toUnits } from "./surface.js";
 
 // By the value of its radio button. While the chosen one is not here, the page has the map as if there were no pen.
 export const TOOLS = {};
 for (const { value, dataset } of $$("#palette [name=tool]")) {
-  TOOLS[value] = dataset.line ? lineTool(dataset.line) : groundTool(dataset.brush, dataset.hint);
+  if (dataset.line) TOOLS[value] = lineTool(dataset.line);
+  else TOOLS[value] = dataset.brush ? groundTool(dataset.brush, dataset.hint) : sourceTool(value, dataset.hint);
 }
 
 const tool = () => TOOLS[chosen().value];
@@ -27,7 +29,8 @@ function say(id, text) {
 }
 
 function underPen() {
-  const line = pointer && lineUnder(pointer);
+  const [source, line] = pointer ? [sourceUnder(pointer), lineUnder(pointer)] : [];
+  if (source) return sourceInWords(source);
   return line ? lineInWords(line) : pointer ? paintInWords(hexUnder(pointer)) : "";
 }
 

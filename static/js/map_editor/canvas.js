@@ -50,7 +50,7 @@ export function show(map) {
   const growth = pictureUnits(map) / pictureUnits(shown) || 1;
   shown = map;
   // A picture that is put back unchanged would flicker.
-  for (const layer of ["picture", "ground"]) {
+  for (const layer of ["picture", "ground", "light"]) {
     if (drawn[layer] !== map[layer]) $(`#map-${layer}`).innerHTML = map[layer];
   }
   drawn = map;
