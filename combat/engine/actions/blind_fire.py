@@ -91,7 +91,7 @@ class BlindFire(AtSpot, Fire):
 
     @classmethod
     def menu_entry_with(cls, weapon: Carried, name: str) -> str:
-        return f"Blind, at a hex: {name}"
+        return f"Blind: {name}"
 
     def request_words(self, fight: Fight) -> str:
         return f"fire blind at {self.aimed_at(fight)}"
