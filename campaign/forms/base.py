@@ -31,6 +31,8 @@ class EditForm(forms.ModelForm):  # type: ignore[type-arg]
 
     # Legends and the fields under them. By default there is one section with every field.
     SECTIONS: ClassVar[dict[str, tuple[str, ...]]] = {}
+    # Rarely used fields. A section of them is folded away until one has a value or an error.
+    FOLDED: ClassVar[tuple[str, ...]] = ()
 
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
     token = forms.CharField(widget=forms.HiddenInput, required=False, max_length=64)
@@ -66,6 +68,14 @@ class EditForm(forms.ModelForm):  # type: ignore[type-arg]
             yield "", self.visible_fields()
         for legend, names in self.SECTIONS.items():
             yield legend, [self[name] for name in names if name in self.fields]
+
+    def folded(self) -> list[str]:
+        """The legends of the sections that start folded."""
+        return [
+            legend
+            for legend, fields in self.sections()
+            if all(field.name in self.FOLDED and not (field.value() or field.errors) for field in fields)
+        ]
 
     def values(self) -> dict[str, Any]:
         return {name: getattr(self.instance, name) for name in self.edited()}

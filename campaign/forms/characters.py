@@ -16,6 +16,7 @@ from campaign.terms import ATTRIBUTES, CharacterKind, Tactic, plain, sentence
 _SKILL_FIELDS = {f"skill_{slugify(skill).replace('-', '_')}": skill for skill in SKILLS}
 _FIELD_OF = {skill.casefold(): name for name, skill in _SKILL_FIELDS.items()}
 _BODY = ("mass_kg", "height_m", "coolness", "eyesight", "consciousness", "life", "tactic")
+_RARE = ("starting_condition", "starting_turns", "night_sight")
 _ROSTER = [CharacterKind.PLAYER, CharacterKind.NPC, CharacterKind.TEMPLATE]
 
 
@@ -51,8 +52,10 @@ class CharacterForm(_BodyForm):
         "Attributes": ATTRIBUTES,
         "Body and nerve": _BODY,
         "Skills (empty is unskilled)": (*_SKILL_FIELDS, "other_skills"),
+        "Night sight, or a condition to start with": _RARE,
         "Notes": ("notes", "gm_notes"),
     }
+    FOLDED = _RARE
 
     other_skills = forms.CharField(
         widget=forms.Textarea,
@@ -63,7 +66,7 @@ class CharacterForm(_BodyForm):
 
     class Meta:
         model = Character
-        fields = ["name", "kind", "owner", *ATTRIBUTES, *_BODY, "notes", "gm_notes"]
+        fields = ["name", "kind", "owner", *ATTRIBUTES, *_BODY, *_RARE, "notes", "gm_notes"]
         labels = {"owner": "Played by"}
 
     def __init__(self, *args: Any, campaign: Campaign, **kwargs: Any) -> None:

@@ -42,6 +42,10 @@ class Character(Owned):
     tactic = models.CharField(
         max_length=8, choices=Tactic.choices(), blank=True, default="", help_text="How an NPC plays himself."
     )
+    starting_condition = models.CharField(
+        max_length=NAME_LENGTH, blank=True, help_text="He has it on joining a fight. Its time runs once he is alert."
+    )
+    starting_turns = fields.optional_whole(low=1, high=999, help_text="Of that condition. Empty: the usual.")
     # These two are for a vehicle or another object.
     hull = fields.measure("armour", high=10_000, default=Decimal(0), help_text="Damage up to this does nothing.")
     structure = fields.optional_measure("structure points", help_text="Empty: it cannot be wrecked.")
@@ -64,8 +68,12 @@ class Wound(Owned):
     first_aid = models.CharField(max_length=8, choices=Treatment.choices(), blank=True, default="")
     # The days of rest that count toward healing its next point.
     rested = fields.measure("days rested", default=Decimal(0))
+    # The condition that did this harm, turn by turn. Such a wound has no level, and its location means nothing.
+    cause = models.CharField(max_length=NAME_LENGTH, blank=True)
 
     def __str__(self) -> str:
+        if self.cause:
+            return f"harm from {self.cause}"
         return f"{WoundLevel(self.level).noun} to the {Location(self.location).label}"
 
 

@@ -68,15 +68,22 @@ class Weapon(Owned):
         """Includes melee weapons that can be thrown, such as a spear."""
         return self.fires or self.thrown
 
-    @property
-    def traits(self) -> list[str]:
-        return self.traits_of(self)
+    def faults(self) -> dict[str, str]:
+        """What does not go together among its condition and its blast, by field, as clauses."""
+        found = {}
+        if self.leaves and not self.blast_m:
+            found["leaves"] = f"a weapon needs a blast radius to leave {self.leaves}"
+        if self.only_on_a_wound and self.condition and self.fires and not self.dpv:
+            found["only_on_a_wound"] = "a weapon with no damage never wounds, so it would never give its condition"
+        return found
 
     @classmethod
     def traits_of(cls, weapon: object) -> list[str]:
         """The names of the flags that are set on a row, or on the engine's description of one."""
         flags = (field for field in cls._meta.fields if isinstance(field, models.BooleanField))
-        return [str(flag.verbose_name) for flag in flags if getattr(weapon, flag.name)]
+        return [
+            str(flag.verbose_name) for flag in flags if getattr(weapon, flag.name) and flag.name != "only_on_a_wound"
+        ]
 
 
 class Armour(Owned):

@@ -91,6 +91,7 @@ _ALL: tuple[type[Intent], ...] = (
     by_hand.Repair,
     by_hand.KnockDown,
     by_hand.Injure,
+    by_hand.Afflict,
     Place,
     by_hand.Withdraw,
     placing.PlaceGroup,

@@ -10,7 +10,7 @@ from combat.engine.actions import loot
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Habit
 from combat.engine.state.belongings import Carried, Wound
-from combat.engine.state.conditions import OBVIOUS, Condition
+from combat.engine.state.conditions import Condition
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure, FigureRole, Side
 from combat.engine.state.sheet import Sheet
@@ -40,7 +40,7 @@ _OF_OWN_HABIT = (*_OF_OTHERS_HABIT, "secret", "bystanders", "closing", "used")
 _AIMED_WITH = ("called", "place", "crowd", "range_m")
 # The public fields of a weapon that the player could take or use.
 _OF_A_WEAPON = ("number", "holder", "item", "rounds", "mq", "dam", "jammed")
-_OF_A_FRIENDS_WOUND = ("number", "holder", "location", "level", "first_aid")
+_OF_A_FRIENDS_WOUND = ("number", "holder", "location", "level", "first_aid", "cause")
 
 # Placeholder wounds that give the same state as the real ones, whose points are secret.
 _PLACEHOLDER_WOUNDS = {
@@ -101,14 +101,16 @@ def _public_sheet(fight: Fight, figure: Figure, own: list[Figure]) -> Sheet:
 
 
 def _condition(condition: Condition) -> Condition:
-    """Of a secret one, a player knows whether it stops the figure, and its name only if that is obvious."""
+    """Of a secret one, a player knows how it stops or slows the figure, and its name only if that is obvious."""
     if not condition.secret:
         return condition
-    return Condition(condition.name if condition.name in OBVIOUS else "", skips=condition.skips)
+    name = condition.name if condition.is_seen else ""
+    return Condition(name, skips=condition.skips, pace=condition.pace, until=condition.until)
 
 
 def _in_the_turn(figure: Figure, turn: Turn) -> dict[str, Any]:
-    conditions = tuple(map(_condition, figure.conditions))
+    """The player's count may be ahead of the real one, if that waits for someone unseen."""
+    conditions = tuple(_condition(condition) for condition in figure.conditions if not condition.is_over(turn.now))
     return {"actions": turn.of(figure.number), "tie": figure.tie_order[:2], "conditions": conditions}
 
 

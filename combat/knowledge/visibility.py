@@ -10,8 +10,9 @@ from campaign.access import Viewer
 from combat.engine.board import fog
 from combat.engine.state.activity import Action
 from combat.engine.state.battle_map import BattleMap, Withheld
-from combat.engine.state.conditions import OBVIOUS
+from combat.engine.state.conditions import Condition
 from combat.engine.state.disguise import disguised, has_secrets
+from combat.engine.state.duration import Moment
 from combat.engine.state.encounter import EncounterState, Status
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
@@ -124,13 +125,20 @@ class Glimpse:
     inanimate: bool
     hex: Hex | None
     facing: int
+    # Each one's name and turns left. They are among the states too.
+    conditions: tuple[tuple[str, int | None], ...]
 
 
-def _obvious_states(figure: Figure, hidden: frozenset[int], held: Figure | None) -> Iterator[str]:
+def seen_conditions(figure: Figure, now: Moment) -> list[Condition]:
+    """`now` is by the players' count."""
+    return [condition for condition in figure.conditions if condition.is_seen and not condition.is_over(now)]
+
+
+def _obvious_states(figure: Figure, hidden: frozenset[int], held: Figure | None, now: Moment) -> Iterator[str]:
     """Visible states, such as "kneeling". None of them names a figure whom the viewer does not see."""
     if figure.posture != Posture.STANDING:
         yield figure.posture
-    yield from (condition.name for condition in figure.conditions if condition.name in OBVIOUS)
+    yield from (condition.with_time(now) for condition in seen_conditions(figure, now))
     if figure.held_by and not figure.has_condition("held"):
         yield "held"
     if held and held.number not in hidden:
@@ -143,20 +151,29 @@ def _obvious_states(figure: Figure, hidden: frozenset[int], held: Figure | None)
         yield "wrecked"
 
 
-def glimpse(figure: Figure, hidden: frozenset[int], held: Figure | None) -> Glimpse:
+def glimpse(figure: Figure, hidden: frozenset[int], held: Figure | None, now: Moment) -> Glimpse:
     """`held` is the figure that this one is holding."""
     fallen = figure.sheet.fallen
-    states = () if fallen else tuple(_obvious_states(figure, hidden, held))
+    states = () if fallen else tuple(_obvious_states(figure, hidden, held, now))
     lying = figure.effective_posture == Posture.LYING
+    conditions = tuple((condition.name, condition.turns_left(now)) for condition in seen_conditions(figure, now))
     return Glimpse(
-        figure.label, figure.effective_side, fallen, states, lying, figure.inanimate, figure.hex, figure.facing
+        figure.label,
+        figure.effective_side,
+        fallen,
+        states,
+        lying,
+        figure.inanimate,
+        figure.hex,
+        figure.facing,
+        conditions,
     )
 
 
-def glimpses(fight: Fight, hidden: frozenset[int]) -> dict[int, Glimpse]:
+def glimpses(fight: Fight, hidden: frozenset[int], now: Moment) -> dict[int, Glimpse]:
     held = {figure.held_by: figure for figure in fight.present if figure.held_by}
     seen = (figure for figure in fight.present if figure.number not in hidden)
-    return {figure.number: glimpse(figure, hidden, held.get(figure.number)) for figure in seen}
+    return {figure.number: glimpse(figure, hidden, held.get(figure.number), now) for figure in seen}
 
 
 def _public_extras(situation: Situation, roller: int, roll: Check | Impact) -> tuple[Modifier, ...]:

@@ -5,7 +5,8 @@ from django.utils import timezone
 
 from campaign.models import Campaign, fields
 from campaign.terms import NAME_LENGTH, Location, WoundLevel
-from combat.rules.terms import FumbleEffect, Origin
+from combat.engine.state.duration import MAX_TURNS
+from combat.rules.terms import FumbleEffect, Origin, Pace
 
 
 class Rulebook(models.Model):
@@ -150,6 +151,22 @@ class FumbleRow(Row):
     effect = models.CharField(max_length=10, choices=FumbleEffect.choices())
 
 
+class ConditionRow(Row):
+    label = models.CharField(max_length=NAME_LENGTH)
+    rolls = fields.whole(low=-99, default=0)
+    fire = fields.whole(low=-99, default=0)
+    melee = fields.whole(low=-99, default=0)
+    against = fields.whole(low=-99, default=0)
+    collision = fields.whole(low=-99, default=0)
+    skips = models.BooleanField(default=False)
+    initiative = fields.whole(low=-99, default=0)
+    pace = models.CharField(max_length=5, choices=Pace.choices(), default=Pace.RUN.value)
+    damage = fields.whole(default=0)
+    seen = models.BooleanField(default=True)
+    turns = fields.optional_whole(low=1, high=MAX_TURNS)
+    then = models.CharField(max_length=60, blank=True)
+
+
 class Number(Row):
     value = fields.measure(high=999)
 
@@ -173,6 +190,7 @@ TABLE_MODELS: dict[str, type[Row]] = {
     "part_heights": PartHeight,
     "wounds": WoundRow,
     "fumbles": FumbleRow,
+    "conditions": ConditionRow,
     "numbers": Number,
     "rulings": Ruling,
 }

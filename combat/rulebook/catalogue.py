@@ -213,6 +213,32 @@ _TABLES = (
         "row",
     ),
     Table(
+        "conditions",
+        "Conditions",
+        "General",
+        "Stunned, bleeding, and your own",
+        "Each modifier applies to the rolls that it names. Pace is the fastest allowed. "
+        "Damage is shock at the start of each turn. With no turns, a condition stays until it is cleared. "
+        "Whoever has one keeps the values that it had when it was given.",
+        (
+            _NAME,
+            Column("rolls", "Every d10", "signed"),
+            Column("fire", "Fire", "signed"),
+            Column("melee", "Melee", "signed"),
+            Column("against", "Attacks against", "signed"),
+            Column("collision", "Collision", "signed"),
+            Column("skips", "Skips actions"),
+            Column("initiative", "Initiative", "signed"),
+            Column("pace", "Pace", "term"),
+            Column("damage", "Damage"),
+            Column("seen", "Players see it"),
+            Column("turns", "Turns", blank="no limit"),
+            Column("then", "Followed by", blank="nothing"),
+        ),
+        "condition",
+        ("held", "surrendered", "fled", "over_the_edge"),
+    ),
+    Table(
         "numbers",
         "Single numbers",
         "General",

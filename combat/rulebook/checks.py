@@ -173,6 +173,22 @@ def _fumbles(table: Table, book: Rulebook) -> Faults:
     return _check_coverage(table, [_Span(row.lowest, row.highest, row) for row in book.fumbles], None, "a total of")
 
 
+def _conditions(table: Table, book: Rulebook) -> Faults:
+    yield from _names(table, book)
+    following = {row.key: row.then for row in book.conditions}
+    for row in book.conditions:
+        if row.then and row.then not in following:
+            name = name_in(row.then)
+            missing = f"“{name}”, which" if name else "a condition that"
+            yield f"“{row.label}” is followed by {missing} would not be in the table.", (row,)
+        key = row.then
+        for _ in following:
+            if key == row.key:
+                yield f"“{row.label}” would follow itself, and never end. Leave its turns empty instead.", (row,)
+                break
+            key = following.get(key, "")
+
+
 _WHOLE_TABLE: dict[str, Callable[[Table, Rulebook], Faults]] = {
     "collision_columns": _collision_columns,
     "size_bands": _bands,
@@ -180,6 +196,7 @@ _WHOLE_TABLE: dict[str, Callable[[Table, Rulebook], Faults]] = {
     "range_bands": _range_bands,
     "hit_locations": _hit_locations,
     "fumbles": _fumbles,
+    "conditions": _conditions,
 }
 
 

@@ -6,7 +6,7 @@ from combat.rulebook.catalogue import NAMING, TABLES, Column, Table
 from combat.rulebook.stock import STOCK
 from combat.rulebook.tidy import lower_ends
 from combat.rulebook.wording import help_for, name_of, number, shown, span
-from combat.rules.tables import Rulebook
+from combat.rules.tables import ConditionRow, Rulebook
 from combat.rules.terms import Origin
 
 
@@ -93,6 +93,10 @@ def _line(table: Table, row: Any, book: Rulebook) -> Line:
         Value(heading, text, "" if text == was else was)
         for heading, text, was in zip(["Name", *_headings(table)], texts, before, strict=True)
     )
+    if table.name == "conditions":
+        # Most of a row's many columns do nothing.
+        idle = _texts(table, ConditionRow(key=row.key, label=row.label), book)[1:]
+        values = [value for value, nothing in zip(values, idle, strict=True) if value.was or value.text != nothing]
     if table.mixed:
         values = [
             value._replace(origin=column.origin if column.origin and stock and not value.was else Origin.HOUSE)
@@ -109,12 +113,20 @@ def _line(table: Table, row: Any, book: Rulebook) -> Line:
     )
 
 
-def sections(book: Rulebook) -> list[Section]:
+def _without_secrets(book: Rulebook) -> Rulebook:
+    """Leaves out the conditions that players do not see."""
+    seen = {row.key: row for row in book.conditions if row.seen}
+    rows = (row if row.then in seen else row.model_copy(update={"then": ""}) for row in seen.values())
+    return book.replaced(conditions=tuple(rows))
+
+
+def sections(book: Rulebook, with_secrets: bool = True) -> list[Section]:
+    known = book if with_secrets else _without_secrets(book)
     return [
         Section(
             table,
             _headings(table),
-            [_line(table, row, book) for row in table.rows(book)],
+            [_line(table, row, known) for row in table.rows(known)],
             [name_of(table, row) for key, row in table.stock.items() if key not in table.keyed(book)],
         )
         for table in TABLES.values()

@@ -5,7 +5,7 @@ from decimal import Decimal
 from campaign.terms import Location, WoundLevel
 from combat.rulebook.numbers import BASE, HOUSE, NUMBERS, TEXT
 from combat.rules import tables
-from combat.rules.terms import FumbleEffect
+from combat.rules.terms import FumbleEffect, Pace
 
 _RATINGS = (2, 4, 6, 7, 8, 9, 10, 11, 12, 13, 14, 16, 18, 20, 22, 24, 26, 28)
 _KNOCK_DOWN = (0, 5, 10, 15, 20, 25, 30, 40, 50, 60, 70, 80, 90, 95, 96, 97, 98, 99)
@@ -161,6 +161,17 @@ STOCK = tables.Rulebook(
     fumbles=tuple(
         tables.FumbleRow(key=key, lowest=lowest, highest=highest, effect=FumbleEffect(key), origin=TEXT)
         for key, lowest, highest in _FUMBLES
+    ),
+    conditions=(
+        tables.ConditionRow(key="stunned", label="Stunned", skips=True, turns=2),
+        tables.ConditionRow(key="dazzled", label="Dazzled", fire=-4, melee=-2, turns=2),
+        tables.ConditionRow(key="bleeding", label="Bleeding", damage=1, turns=3),
+        tables.ConditionRow(key="burning", label="Burning", rolls=-2, damage=2, turns=2),
+        tables.ConditionRow(key="slowed", label="Slowed", initiative=-2, pace=Pace.WALK, turns=3),
+        tables.ConditionRow(key="held", label="Held", skips=True),
+        tables.ConditionRow(key="surrendered", label="Surrendered", skips=True),
+        tables.ConditionRow(key="fled", label="Fled", skips=True),
+        tables.ConditionRow(key="over_the_edge", label="Over the edge", skips=True),
     ),
     numbers=tuple(
         tables.Number(key=key, value=Decimal(spec.stock), origin=spec.origin) for key, spec in NUMBERS.items()

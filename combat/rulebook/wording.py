@@ -60,6 +60,11 @@ _HELP = {
         "close": "Close area fire uses its damage factor.",
         "effective": "Other area fire uses its damage factor.",
     },
+    "conditions": {
+        "surrendered": "Out of the fight, and can be disarmed.",
+        "fled": "Out of the fight, and off the map.",
+        "over_the_edge": "Out of the fight until he is placed again.",
+    },
     "difficulties": {
         "routine": "A strike, breaking free or first aid.",
         "difficult": "A block, morale, or a strike against a longer weapon.",
@@ -122,6 +127,8 @@ def shown(row: Any, column: Column, book: Rulebook) -> str:
         return "yes" if value else "no"
     if column.name == "difficulty":
         return next((level.label for level in book.difficulties if level.key == value), str(value))
+    if column.name == "then":
+        return next((other.label for other in book.conditions if other.key == value), str(value) or column.blank)
     if column.name == "choice":
         return RULINGS[row.key].choices[value]
     match column.style:

@@ -129,7 +129,7 @@ def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
     mishap = fumble.roll(situation.attacker, book, dice) if attack.botched else None
     landing = _landing(situation, attack, mishap, dice)
     checks, hits = [attack], []
-    for place, ring in landing.rings if landing else ():
+    for place, ring in landing.rings if landing and not situation.attacker.weapon.touches_nobody else ():
         assert landing is not None
         figure = situation.caught_by(landing, place)
         dice.about(figure.key)

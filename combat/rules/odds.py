@@ -56,6 +56,8 @@ class Bar:
     exposed: int | None = None
     # The chance of a hit on a part that nothing covers.
     clear: Fraction = Fraction(0)
+    # The chance that the weapon gives its condition.
+    afflicted: Fraction = Fraction(0)
 
 
 @dataclass(frozen=True)
@@ -81,11 +83,17 @@ class _Chances(defaultdict[str, Fraction]):
         super().__init__(Fraction)
         self.situation = situation
         self.book = book
-        self.uncovered = Fraction(0)
+        self.uncovered = self.afflicted = Fraction(0)
 
     def wounds(self, chance: Fraction, victim: Profile, blow: Blow) -> None:
+        weapon = self.situation.attacker.weapon
         if victim.inanimate:
             self[on_object(victim, blow)] += chance
+            return
+        if not blow.damage:
+            self[Outcome.HIT] += chance
+            self.uncovered += chance
+            self.afflicted += chance if weapon.condition and not weapon.only_on_a_wound else 0
             return
         # Counted in whole hundredths, as (location face, wound face) pairs.
         pairs: dict[str, int] = defaultdict(int)
@@ -102,6 +110,8 @@ class _Chances(defaultdict[str, Fraction]):
         self.uncovered += chance * uncovered * FACE
         for level, count in pairs.items():
             self[level] += chance * count * FACE * FACE
+            if weapon.condition and level != COVER and not (weapon.only_on_a_wound and level == WoundLevel.NONE):
+                self.afflicted += chance * count * FACE * FACE
 
     def fumbles(self, check: Check) -> Fraction:
         """Adds the fumbles, and returns the chance of an ordinary miss."""
@@ -114,7 +124,8 @@ class _Chances(defaultdict[str, Fraction]):
         return 1 - chance - check.chance
 
     def bar(self, name: str, exposed: int | None = None) -> Bar:
-        return Bar(name, {outcome: self[outcome] for outcome in OUTCOMES if self.get(outcome)}, exposed, self.uncovered)
+        chances = {outcome: self[outcome] for outcome in OUTCOMES if self.get(outcome)}
+        return Bar(name, chances, exposed, self.uncovered, self.afflicted)
 
 
 def _fire(situation: Situation, book: Rulebook) -> Odds:
@@ -161,7 +172,7 @@ def _blast(situation: Situation, book: Rulebook) -> Odds:
     chances[Outcome.MISS] = chances.fumbles(throw.check)
     bars = [chances.bar(situation.attacker.name)]
     caught: dict[int, dict[tuple[Ring, Profile], Fraction]] = defaultdict(lambda: defaultdict(Fraction))
-    for chance, landing in landing_chances(situation, book):
+    for chance, landing in () if situation.attacker.weapon.touches_nobody else landing_chances(situation, book):
         for place, ring in landing.rings:
             caught[place][ring, situation.caught_by(landing, place)] += chance
     for place in sorted(caught):
@@ -236,7 +247,7 @@ def wound_chances(situation: Situation, victim: Profile, blow: Blow, book: Ruleb
     """For a blow that has hit."""
     chances = _Chances(situation, book)
     chances.wounds(Fraction(1), victim, blow)
-    chances[WoundLevel.NONE] += chances[COVER]
+    chances[WoundLevel.NONE] += chances[COVER] + chances[Outcome.HIT]
     return {level: chances[level] for level in WoundLevel}
 
 

@@ -46,11 +46,20 @@ class Weapon:
     two_handed: StrictBool = False
     blunt: StrictBool = False
     jammed: StrictBool = False
+    # The name of what it gives to those whom it hits, and for how long if not as long as usual.
+    condition: str = ""
+    turns: Positive | None = None
+    only_on_a_wound: StrictBool = False
 
     @property
     def expendable(self) -> bool:
         """Each throw is of another one, as with grenades. A spear that is thrown is still the same spear."""
         return self.thrown and (self.type.fires or bool(self.blast_m))
+
+    @property
+    def touches_nobody(self) -> bool:
+        """Of a blast such as smoke, which has no rolls for those within it."""
+        return self.dpv == 0 and not self.condition
 
     def quality(self, book: Rulebook) -> int:
         return book.whole("default_mq") if self.mq is None else self.mq

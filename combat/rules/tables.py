@@ -5,8 +5,9 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any, Literal
 
-from campaign.terms import Location, RefusedError, WoundLevel
-from combat.rules.terms import Frozen, FumbleEffect, Origin, Posture
+from campaign.names import identity
+from campaign.terms import Location, RefusedError, WoundLevel, quoted
+from combat.rules.terms import Frozen, FumbleEffect, Origin, Pace, Posture
 
 ModifierTable = Literal["collision_modifiers", "fire_modifiers", "melee_modifiers"]
 
@@ -96,6 +97,31 @@ class FumbleRow(Row):
     effect: FumbleEffect
 
 
+class ConditionRow(Row):
+    label: str
+    # Its modifiers, by what they apply to.
+    rolls: int = 0
+    fire: int = 0
+    melee: int = 0
+    against: int = 0
+    collision: int = 0
+    skips: bool = False
+    initiative: int = 0
+    pace: Pace = Pace.RUN
+    # Points of shock at the start of each turn.
+    damage: int = 0
+    # By the players.
+    seen: bool = True
+    turns: int | None = None
+    # The key of the condition that follows when its time is up.
+    then: str = ""
+
+    @property
+    def name(self) -> str:
+        """As it reads within a sentence."""
+        return self.label.lower() if self.label == self.label.capitalize() else self.label
+
+
 class Number(Row):
     value: Decimal
 
@@ -118,6 +144,7 @@ class Rulebook(Frozen):
     part_heights: tuple[PartHeight, ...]
     wounds: tuple[WoundRow, ...]
     fumbles: tuple[FumbleRow, ...]
+    conditions: tuple[ConditionRow, ...]
     numbers: tuple[Number, ...]
     rulings: tuple[Ruling, ...]
 
@@ -197,6 +224,25 @@ class Rulebook(Frozen):
 
     def called_shot(self, location: Location) -> CalledShot | None:
         return next((row for row in self.callable_shots() if row.location == location), None)
+
+    @cached_property
+    def _conditions(self) -> dict[str, ConditionRow]:
+        first_names = {row.key.removeprefix(OWN).replace("_", " "): row for row in self.conditions}
+        return first_names | {identity(row.label): row for row in self.conditions}
+
+    def condition(self, key: str) -> ConditionRow | None:
+        return self._rows["conditions"].get(key)
+
+    def condition_called(self, name: str) -> ConditionRow | None:
+        """A row that was renamed also answers to its first name, so that the weapons which give it still do."""
+        return self._conditions.get(identity(name)) if name else None
+
+    def require_condition(self, name: str) -> ConditionRow:
+        row = self.condition_called(name)
+        if row is None:
+            known = ", ".join(other.name for other in self.conditions)
+            raise RefusedError(f"{quoted(name)} is not one of the rules' conditions: {known}")
+        return row
 
     def wound(self, level: str) -> WoundRow | None:
         return self._rows["wounds"].get(level)

@@ -194,3 +194,16 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     if number == 1:
         return f"1 {noun}"
     return f"{number} {plural or noun + 's'}"
+
+
+class Pace(Term):
+    """The fastest that a condition allows, from no limit down."""
+
+    RUN = "run"
+    WALK = "walk"
+    CRAWL = "crawl"
+    STILL = "still"
+
+    @property
+    def label(self) -> str:
+        return {"run": "any", "still": "none"}.get(self.value, self.value)

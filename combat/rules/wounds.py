@@ -141,6 +141,8 @@ def _on_object(hit: Hit, blow: Blow, victim: Profile) -> Hit:
 
 
 def strike(victim: Profile, blow: Blow, book: Rulebook, dice: Dice, stray: bool = False) -> Hit:
+    if not blow.damage:
+        return Hit(victim.key, victim.name, stray, blow.damage)
     if victim.inanimate:
         return _on_object(Hit(victim.key, victim.name, stray, blow.damage, steps=(blow.working,)), blow, victim)
     face = dice.roll(Purpose.LOCATION, D10, f"Hit location on {victim.name}")
@@ -168,6 +170,10 @@ def strike(victim: Profile, blow: Blow, book: Rulebook, dice: Dice, stray: bool 
         victim.key, victim.name, stray, blow.damage, row.location, level, shock, stun, knocks_down, steps=tuple(steps)
     )
     return changed(hit, cover=force.cover.name, stopped=force.stopped) if force.cover else hit
+
+
+def gives_condition(weapon: Weapon, hit: Hit) -> bool:
+    return hit.wound != WoundLevel.NONE if weapon.only_on_a_wound else not hit.stopped
 
 
 def pick_victim(candidates: tuple[Profile, ...], dice: Dice) -> int:

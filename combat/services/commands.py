@@ -10,7 +10,7 @@ from campaign.terms import RefusedError
 from combat.engine.actions import order
 from combat.engine.actions.handling import Give, Take
 from combat.engine.actions.intent import Intent
-from combat.engine.edits import boarding, drawing, maps, placing, roster, vehicles
+from combat.engine.edits import boarding, by_hand, drawing, maps, placing, roster, vehicles
 from combat.engine.play import Ask, play
 from combat.engine.state.drawing import LEVEL
 from combat.engine.state.fight import Fight
@@ -80,6 +80,11 @@ def playing(kind: type[Intent]) -> Callable[..., object]:
         play(fight, kind(overrule=True, **values))
 
     return run
+
+
+def afflict(fight: Fight, figure: Figure, name: str, turns: int | None) -> None:
+    """Gives a row of the table, which may have gone since the button was drawn."""
+    play(fight, by_hand.Afflict(actor=figure.number, name=fight.book.require_condition(name).name, turns=turns))
 
 
 def drag(fight: Fight, figure: Figure, place: Hex | None, reposition: bool, ask: Ask | None) -> None:

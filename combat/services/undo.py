@@ -38,6 +38,9 @@ def _apply(fight: Fight, entry: LogEntry, effects: list[Effect], kind: EntryKind
     left = fight.apply(effects, entities)
     _tell_other_encounters(fight, entry, entities.values(), verb)
     fight.set(entry, struck=kind == EntryKind.UNDO)
+    if entry.story.lapse:
+        # What is taken back is the change that moved the count.
+        entry = rows.entry_of(entries_of(fight).get(number=batch.gathered_by(entry.effects)[0]))
     story = entry.story
     what = (story.situation.attacker.key, f"'s {story.situation.kind.label} roll.") if story.situation else story.words
     # The campaign's map may have gained solid ground since.

@@ -191,7 +191,7 @@ class Attack(Roll):
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         self._wear_weapon(fight, result)
-        return consequences.take_hits(fight, result.hits)
+        return consequences.take_attack(fight, situation, result.hits)
 
     @classmethod
     def target_controls(cls, fight: Fight, actor: Figure) -> Iterator[Control]:

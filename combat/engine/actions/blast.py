@@ -37,12 +37,13 @@ def _landing(report: Report) -> str:
     result, landing = report.result, report.result.landing
     if landing is None:
         return "a fumble, and a dud"
+    tally = "" if report.situation.attacker.weapon.touches_nobody else f", {report.tally}"
     if result.outcome == Outcome.HIT:
-        return f"on target, {report.tally}"
+        return f"on target{tally}"
     if not result.fumble:
-        return f"it lands wide, {report.tally}"
+        return f"it lands wide{tally}"
     victim = report.seen(report.situation.bystanders[landing.bystander - 1 : landing.bystander])
-    return f"a fumble, and it lands {f'on {victim[0]}' if victim else 'wide'}, {report.tally}"
+    return f"a fumble, and it lands {f'on {victim[0]}' if victim else 'wide'}{tally}"
 
 
 class Blast(AtSpot, Fire):
@@ -168,7 +169,7 @@ class Blast(AtSpot, Fire):
     @classmethod
     def outcome(cls, report: Report) -> str:
         """A blast that lands wide may still hit someone."""
-        if report.result.fumble:
+        if report.result.fumble or report.situation.attacker.weapon.touches_nobody:
             return super().outcome(report)
         return Outcome.HIT if report.hits else Outcome.MISS
 

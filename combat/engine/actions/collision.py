@@ -144,7 +144,7 @@ class Collision(Roll):
         if route and route.steps:
             start = route.path[-1]
             own_facing = hexes.direction(start, end)
-            values["attacker_movement"] = mover.pace_when_driven if mover.inanimate else Movement.RUNNING
+            values["attacker_movement"] = mover.pace_when_driven if mover.inanimate else mover.at_most(Movement.RUNNING)
             if self._turns_to_meet(fight, other):
                 others_facing = hexes.direction(end, start)
         return values | {

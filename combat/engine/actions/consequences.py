@@ -1,19 +1,22 @@
 """What can happen to a figure, whether by a roll or by the GM's hand."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from campaign.terms import WoundLevel
 from combat.engine.board import pace
 from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Wound
-from combat.engine.state.conditions import MAX_CONDITIONS, OVER_THE_EDGE, Condition
+from combat.engine.state.conditions import OVER_THE_EDGE, Condition
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.wording import Words, words
+from combat.engine.upkeep import afflictions
 from combat.engine.upkeep.turning import spoil_aim, turning
 from combat.geometry.hexes import Hex
 from combat.rules.result import Hit
-from combat.rules.terms import Movement, Posture
+from combat.rules.situation import Situation, Weapon
+from combat.rules.terms import Kind, Movement, Posture
+from combat.rules.wounds import gives_condition
 
 _STORED_PLACES = 3
 
@@ -52,10 +55,15 @@ def lose_hold(fight: Fight, holder: Figure) -> None:
         fight.set(held, held_by=0)
 
 
+def _give_fixed(fight: Fight, figure: Figure, key: str) -> None:
+    row = fight.book.condition(key)
+    assert row is not None, "the table cannot lose the rows that the rules use"
+    afflictions.give(fight, figure, Condition.of(row))
+
+
 def give_up(fight: Fight, figure: Figure, how: str) -> list[Words]:
     """`how` is "fled" or "surrendered"."""
-    others = [condition for condition in figure.conditions if condition.name != how][: MAX_CONDITIONS - 1]
-    fight.set(figure, conditions=(*others, Condition(how, skips=True)))
+    _give_fixed(fight, figure, how)
     return [words(figure, " flees." if how == "fled" else " surrenders.")]
 
 
@@ -94,6 +102,32 @@ def take_hits(fight: Fight, hits: Iterable[Hit]) -> list[Words]:
     return aftermath
 
 
+def _afflict(fight: Fight, weapon: Weapon, hits: Iterable[Hit]) -> list[Words]:
+    row, aftermath = fight.book.condition_called(weapon.condition), []
+    for hit in hits:
+        figure = fight.figures[hit.figure]
+        if row is None or figure.inanimate or figure.sheet.fallen == "dead" or not gives_condition(weapon, hit):
+            continue
+        condition = afflictions.give(fight, figure, Condition.of(row, weapon.turns))
+        said = afflictions.beginning(figure, condition, fight.encounter.now)
+        if condition.secret:
+            # Whoever reads a roll reads all of its aftermath.
+            fight.note_lapse(*said, secret=True)
+        else:
+            aftermath.append(said)
+        if condition.skips:
+            aftermath += disturb(fight, figure)
+    return aftermath
+
+
+def take_attack(fight: Fight, situation: Situation, hits: Sequence[Hit]) -> list[Words]:
+    """The wounds, and the condition that the weapon gives. A grapple is bare-handed."""
+    aftermath, weapon = take_hits(fight, hits), situation.attacker.weapon
+    return (
+        aftermath + _afflict(fight, weapon, hits) if weapon.condition and situation.kind != Kind.GRAPPLE else aftermath
+    )
+
+
 def step_aside(fight: Fight, figure: Figure, near: Hex) -> Words:
     """For a figure whose hex has been taken. With no free hex at all, it leaves the map."""
     place = Ground(fight).nearest_free(near)
@@ -110,8 +144,8 @@ def relocate(fight: Fight, figure: Figure, place: Hex | None) -> None:
 
 def go_over_the_edge(fight: Fight, figure: Figure) -> list[Words]:
     relocate(fight, figure, None)
-    others = figure.conditions[: MAX_CONDITIONS - 1]
-    fight.set(figure, conditions=(*others, Condition(OVER_THE_EDGE, skips=True)), turned=False, last_seen={})
+    _give_fixed(fight, figure, OVER_THE_EDGE)
+    fight.set(figure, turned=False, last_seen={})
     return [words(figure, " goes over the edge, and is out of the fight.")]
 
 

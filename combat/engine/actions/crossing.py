@@ -117,7 +117,7 @@ class Crossing(Roll):
                 zones.end_drive(fight, mover.riding_in or mover)
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
-        return consequences.take_hits(fight, result.hits)
+        return consequences.take_attack(fight, situation, result.hits)
 
     @classmethod
     def headline(cls, report: Report) -> str:

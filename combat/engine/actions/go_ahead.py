@@ -59,7 +59,7 @@ class GoAhead(Intent):
                 turn.begin(keep=True)
             turn.floor = self.floor
             if self.is_up:
-                turn.call(self.actor)
+                turn.call_as_it_recovers(self.actor)
                 assert turn.current is not None
                 turn.count_to(turn.current)
         self.say(fight, self.actor, *said, kind=EntryKind.TURN, secret=True)

@@ -94,29 +94,30 @@ def declare(fight: Fight, figure: Figure, movement: Movement) -> None:
 
 
 def latest(fight: Fight, figure: Figure) -> Movement:
-    return figure.stride.movement if follows_map(fight, figure) else figure.movement
+    return figure.at_most(figure.stride.movement if follows_map(fight, figure) else figure.movement)
 
 
 def shown(fight: Fight, figure: Figure) -> Movement:
     """For the figure's line in the tracker, and the buttons that set it."""
-    return current(fight, figure).movement if follows_map(fight, figure) else figure.movement
+    return figure.at_most(current(fight, figure).movement if follows_map(fight, figure) else figure.movement)
 
 
 def as_actor(fight: Fight, figure: Figure) -> Movement:
-    return in_next_action(fight, figure).movement if follows_map(fight, figure) else figure.movement
+    movement = in_next_action(fight, figure).movement if follows_map(fight, figure) else figure.movement
+    return figure.at_most(movement) if figure.conditions else movement
 
 
 def as_target(fight: Fight, figure: Figure) -> Movement:
     """The latest action counts even once the figure is up, for anyone who cuts in ahead."""
     if not follows_map(fight, figure) or figure.shift == "aiming" or figure.sheet.fallen:
         return figure.effective_movement
-    return figure.stride.movement
+    return figure.at_most(figure.stride.movement) if figure.conditions else figure.stride.movement
 
 
 def under_fire(fight: Fight, figure: Figure) -> Movement:
     movement = as_target(fight, figure)
     if movement == Movement.STATIONARY and follows_map(fight, figure) and _is_engaged(fight, figure):
-        return Movement.WALKING
+        return figure.at_most(Movement.WALKING)
     return movement
 
 

@@ -16,7 +16,7 @@ from combat.geometry import hexes, hexsets, paths
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
 from combat.geometry.paths import Effort
-from combat.rules.terms import Movement, Posture
+from combat.rules.terms import Movement, Pace, Posture
 from combat.rules.values import changed
 
 
@@ -83,10 +83,22 @@ def _gait(fight: Fight, figure: Figure, stride: Stride) -> Gait:
     return Gait.WALK if _fits(fight, stride, Gait.WALK) else Gait.RUN
 
 
-def _fastest(figure: Figure, stride: Stride) -> Gait:
+def at_most(figure: Figure, gait: Gait) -> Gait:
+    """The gait, or the slower one that the figure's posture and conditions allow."""
     if figure.effective_posture != Posture.STANDING:
         return Gait.CRAWL
-    return Gait.WALK if stride.attacked else Gait.RUN
+    limits = [condition.pace for condition in figure.conditions] if figure.conditions else ()
+    if Pace.CRAWL in limits or Pace.STILL in limits:
+        return Gait.CRAWL
+    return Gait.WALK if Pace.WALK in limits else gait
+
+
+def _is_rooted(figure: Figure) -> bool:
+    return bool(figure.conditions) and any(condition.pace == Pace.STILL for condition in figure.conditions)
+
+
+def _fastest(figure: Figure, stride: Stride) -> Gait:
+    return at_most(figure, Gait.WALK if stride.attacked else Gait.RUN)
 
 
 def _known(ground: Ground, figure: Figure, ignoring: Collection[int]) -> dict[Hex, Figure]:
@@ -110,13 +122,15 @@ def straight(ground: Ground, start: Hex, end: Hex) -> list[Hex]:
 def _limits(fight: Fight, figure: Figure, stride: Stride) -> list[Objection]:
     if figure.down:
         return [Objection("down", f"{figure.label} is knocked down, and must get up first.")]
+    if _is_rooted(figure):
+        return [Objection("allowance", f"{figure.label} cannot move.")]
     if stride.moved_first:
         return [Objection("late", f"{figure.label} has already moved and attacked in this action.")]
     fastest = _fastest(figure, stride)
     if _fits(fight, stride, fastest):
         return []
     limit = f"{figure.label} can {fastest} {plain(fight.book.number(f'{fastest}_m'))} m"
-    when = "after attacking" if fastest == Gait.WALK else "in an action"
+    when = "after attacking" if fastest == Gait.WALK and stride.attacked else "in an action"
     return [Objection("allowance", f"{limit} {when}, and this makes {plain(_spent_m(fight, stride))} m.")]
 
 
@@ -185,7 +199,7 @@ def up_to(fight: Fight, figure: Figure, other: Figure, ignoring: Collection[int]
 def reach(fight: Fight, figure: Figure, ignoring: Collection[int] = ()) -> dict[Gait, HexSet]:
     """The hexes that the figure can still reach at each gait open to it, the slowest first."""
     stride, start = pace.current(fight, figure), figure.hex
-    if start is None or not pace.may_move(fight, figure) or figure.down or stride.moved_first:
+    if start is None or not pace.may_move(fight, figure) or figure.down or stride.moved_first or _is_rooted(figure):
         return {}
     ground, fastest = Ground(fight), _fastest(figure, stride)
     barred = _barred(ground, figure, ignoring)

@@ -10,7 +10,8 @@ from combat.geometry.hexes import Hex
 
 
 def can_fight(figure: Figure) -> bool:
-    return figure.acts and figure.able and not (figure.conditions and figure.gave_up)
+    """Now, or as soon as a condition has worn off."""
+    return figure.acts and (figure.will_recover and not figure.gave_up if figure.conditions else figure.able)
 
 
 def in_sight(fight: Fight, one: Figure, start: Hex | None, other: Figure | None, end: Hex | None) -> bool:

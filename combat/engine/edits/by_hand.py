@@ -4,12 +4,17 @@ These are intents because what they do depends on the figure's state, which a co
 """
 
 from abc import abstractmethod
+from typing import Annotated
+
+from pydantic import Field
 
 from campaign.terms import Location, WoundLevel
 from combat.engine.actions import consequences
 from combat.engine.actions.intent import Intent
-from combat.engine.edits import roster
+from combat.engine.edits import figure_edits, roster
 from combat.engine.state.belongings import Wound
+from combat.engine.state.conditions import Amount, Applies, Name
+from combat.engine.state.duration import MAX_TURNS
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure, Side
 from combat.engine.upkeep.turning import spoil_aim
@@ -130,6 +135,25 @@ class Injure(_OnFigure):
         wound = Wound(location=self.location, level=self.level, shock=shock, stun=stun)
         aftermath = consequences.inflict(fight, figure, wound, knocks_down=bool(row and row.knocks_down))
         self.say(fight, figure, f" takes a {wound}.", aftermath=aftermath)
+
+
+class Afflict(_OnFigure):
+    """Gives a condition. When it ends depends on the count, and on whether the figure has it already."""
+
+    kind = "condition"
+
+    name: Name
+    turns: Annotated[int, Field(ge=0, le=MAX_TURNS)] | None = None
+    # The rest is for a one-off.
+    modifier: Amount = 0
+    applies: Applies = "rolls"
+    skips: bool = False
+    known: bool = False
+
+    def change(self, fight: Fight, figure: Figure) -> None:
+        figure_edits.add_condition(fight, figure, **self.model_dump(exclude={"actor"}))
+        if said := fight.said:
+            self.say(fight, *said.words, secret=said.secret)
 
 
 class Withdraw(_OnFigure):

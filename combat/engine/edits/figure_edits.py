@@ -9,14 +9,14 @@ from combat.engine.board import fog
 from combat.engine.edits import vehicles
 from combat.engine.state import two_weapons
 from combat.engine.state.belongings import Carried
-from combat.engine.state.conditions import MAX_CONDITIONS, OBVIOUS, Condition
+from combat.engine.state.conditions import MAX_CONDITIONS, Condition
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure, Side
 from combat.engine.state.ledger import Ledger
 from combat.engine.state.wording import joining
-from combat.engine.upkeep import labels, reserves
+from combat.engine.upkeep import afflictions, labels, reserves
+from combat.engine.upkeep.turning import spoil_aim
 from combat.rules.situation import Armour
-from combat.rules.terms import signed
 
 
 def set_grip(fight: Fight, figure: Figure, grip: str, on: bool) -> None:
@@ -141,28 +141,29 @@ def leave_cover(fight: Fight, figure: Figure) -> None:
     fight.say(figure, " leaves cover.", secret=True)
 
 
-def _others(fight: Fight, figure: Figure | None, name: str) -> tuple[Condition, ...]:
-    return tuple(held for held in (figure or fight.encounter).conditions if held.name != name)
+def add_condition(
+    fight: Fight, figure: Figure | None = None, known: bool = False, turns: int | None = None, **fields: Any
+) -> None:
+    """Adds a condition to a figure, or with no figure to the scene. It takes the place of any of the same name.
 
-
-def add_condition(fight: Fight, figure: Figure | None = None, known: bool = False, **fields: Any) -> None:
-    """Adds a condition to a figure, or with no figure to the scene, replacing any of the same name.
-
-    A figure's is secret unless it is `known`. The form for the scene asks the other way round, and gives `secret`.
+    A name alone gives a figure that row of the table. A figure's one-off is secret unless it is `known`. The form for
+    the scene asks the other way round, and gives `secret`. With 0 `turns`, it stays until it is cleared.
     """
-    condition = Condition(**{"secret": not known} | fields)
-    others = _others(fight, figure, condition.name)
-    if len(others) >= MAX_CONDITIONS:
+    bearer, condition = figure or fight.encounter, Condition(**{"secret": not known} | fields, turns=turns or None)
+    if figure and not (condition.modifier or condition.skips) and (row := fight.book.condition_called(condition.name)):
+        condition = Condition.of(row, turns)
+    if sum(not afflictions.is_same(condition, other) for other in bearer.conditions) >= MAX_CONDITIONS:
         raise RefusedError(f"there can be at most {MAX_CONDITIONS} conditions here: clear one first")
-    fight.set(figure or fight.encounter, conditions=(*others, condition))
-    modifier = f" {signed(condition.modifier)}" if condition.modifier else ""
-    if figure and condition.name in OBVIOUS and not modifier:
-        fight.say(figure, " is held." if condition.name == "held" else f" has {condition.name}.")
-    else:
-        fight.say(figure or "The scene", f": {condition.name}{modifier}.", secret=bool(figure) or condition.secret)
+    condition = afflictions.give(fight, bearer, condition)
+    if figure and condition.skips:
+        spoil_aim(fight, figure)
+    said = afflictions.beginning(bearer, condition, fight.encounter.now)
+    fight.say(*said, secret=not afflictions.is_told(bearer, condition))
 
 
 def clear_condition(fight: Fight, name: str, figure: Figure | None = None) -> None:
-    was_told = not figure and any(held.name == name and not held.secret for held in fight.encounter.conditions)
-    fight.set(figure or fight.encounter, conditions=_others(fight, figure, name))
-    fight.say(figure or "The scene", f": {name} is cleared.", secret=not was_told)
+    bearer = figure or fight.encounter
+    condition = next((held for held in bearer.conditions if held.name == name), Condition(name))
+    is_told = condition in bearer.conditions and afflictions.is_told(bearer, condition)
+    afflictions.take_off(fight, bearer, condition)
+    fight.say(*afflictions.ending(bearer, condition, "is cleared"), secret=not is_told)

@@ -10,7 +10,7 @@ from combat.engine.state.encounter import Status
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.engine.upkeep import labels
+from combat.engine.upkeep import expiry, labels
 from combat.engine.upkeep.turning import turning
 from combat.rules.terms import Posture
 
@@ -50,6 +50,7 @@ def end(fight: Fight, entries: Iterable[LogEntry], elsewhere: Collection[int] = 
     fight.set(fight.encounter, status=Status.ENDED)
     fates = {number: fate_of(figure) for number, figure in fight.figures.items()}
     clear_stun(fight, elsewhere)
+    expiry.end_with_the_encounter(fight)
 
     def took_part(figure: Figure) -> bool:
         came = not figure.reserve and (figure.acts or bool(fates[figure.number]))

@@ -8,6 +8,7 @@ from campaign.terms import NAME_LENGTH, CharacterKind, RefusedError
 from combat.engine.actions import consequences
 from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Belonging
+from combat.engine.state.conditions import Condition
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import MAX_COMBATANTS, Figure, FigureRole, Side
 from combat.engine.state.sheet import Sheet
@@ -38,7 +39,12 @@ def enlist(fight: Fight, figure: Figure) -> Figure:
 
 
 def _armed(sheet: Sheet, label: str, side: Side, hidden: bool) -> Figure:
-    return Figure(sheet, label, side=side, hidden=hidden, weapon=next((weapon.number for weapon in sheet.weapons), 0))
+    weapon, row = (
+        next((weapon.number for weapon in sheet.weapons), 0),
+        sheet.book.condition_called(sheet.starting_condition),
+    )
+    conditions = (Condition.of(row, sheet.starting_turns),) if row else ()
+    return Figure(sheet, label, side=side, hidden=hidden, weapon=weapon, conditions=conditions)
 
 
 def _announce(fight: Fight, figures: Sequence[Figure]) -> None:

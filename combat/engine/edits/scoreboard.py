@@ -18,7 +18,8 @@ def fate_of(figure: Figure) -> str:
     """How the figure is out of the fight, in the words of `Score.fate`. Empty if it is not."""
     if figure.wrecked:
         return "wrecked"
-    return figure.sheet.fallen or next(filter(figure.has_condition, ("surrendered", "fled", OVER_THE_EDGE)), "")
+    state = next(filter(figure.has_condition, ("surrendered", "fled", OVER_THE_EDGE)), "")
+    return figure.sheet.fallen or state.replace("_", " ")
 
 
 def score_in(end: Story, figure: Figure) -> Score:

@@ -16,7 +16,7 @@ from combat.engine.state.encounter import Fog
 from combat.engine.state.fight import Fight, per_cast
 from combat.engine.state.figure import Figure, Side
 from combat.engine.tactics import tactics
-from combat.engine.upkeep import groups, reserves
+from combat.engine.upkeep import expiry, groups, reserves
 from combat.engine.upkeep.log import close, mark
 from combat.rules.dice import Dice
 
@@ -136,7 +136,7 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
     tally, figures = Tally(), contenders(fight)
     wounds_before = {figure: len(figure.sheet.wounds) for figure in figures}
     first_turn = last_turn = fight.encounter.turn
-    # Only a roll can shake a group, or leave a side with nobody but its reserves.
+    # Only a roll or a condition's damage can shake a group, or leave a side with nobody but its reserves.
     rolled = True
     last, unplaced = first_turn + tactics.MOST_TURNS, left_out(fight)
     while fight.up and fight.encounter.turn < last and not tactics.is_decided(fight, unplaced):
@@ -151,7 +151,7 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
         before = fight.rolls_made
         play(fight, intent, dice, weighed=True)
         tally.rolls += fight.rolls_made - before
-        rolled = fight.rolls_made > before
+        rolled = fight.rolls_made > before or (fight.encounter.turn != last_turn and expiry.is_needed(fight))
 
     left = camps(fight)
     ending = Ending(left[0] if len(left) == 1 else DRAW, last_turn - first_turn + 1)

@@ -122,7 +122,7 @@ class _Correction(Revision):
         if entry.kind != EntryKind.CHANGE or entry.story.lapse or batch.gathered_by(entry.effects):
             return False
         is_open = _BY_HAND in entry.remark or (self._is_another_result and self._names_an_involved_figure(entry))
-        return is_open and isinstance(logged.intent, PlainEdit | by_hand.Injure | by_hand.KnockDown)
+        return is_open and isinstance(logged.intent, PlainEdit | by_hand.Injure | by_hand.KnockDown | by_hand.Afflict)
 
     def _check(self, logged: LoggedStep) -> None:
         entry, intent = logged.entry, logged.intent

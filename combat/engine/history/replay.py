@@ -19,7 +19,7 @@ from combat.engine.state.belongings import WHEREABOUTS, Piece, Wound
 from combat.engine.state.conditions import Condition
 from combat.engine.state.entity import Effect, Entity
 from combat.engine.state.entry import EntryKind, LogEntry
-from combat.engine.state.fight import Fight
+from combat.engine.state.fight import Fight, Lapse
 from combat.engine.state.figure import Figure
 from combat.engine.state.ledger import hexes_after, inverse, is_tracked, read
 from combat.engine.state.story import Story
@@ -93,6 +93,18 @@ def _conditions_after(now: Conditions, before: Conditions, after: Conditions) ->
     return *(condition for condition in now if condition.name not in gone), *added
 
 
+def _harms_given(entries: Sequence[LogEntry], entities: dict[str, Entity]) -> frozenset[str]:
+    """Those that are still there or were healed, but not those that an Undo or a correction took back."""
+    given: set[str] = set()
+    for entry in entries:
+        for key, name, _, is_gone in entry.effects:
+            wound = entities.get(key)
+            is_healing = is_gone and entry.stands and not entry.story.corrects
+            if name == "removed" and isinstance(wound, Wound) and wound.cause and (is_healing or not wound.removed):
+                given.add(key)
+    return frozenset(given)
+
+
 def _fills_a_hex(figure: Figure) -> bool:
     return figure.present and figure.hex is not None and not (figure.vehicle or figure.reserve)
 
@@ -104,6 +116,11 @@ class Replay(Fight):
     moved: frozenset[str] = frozenset()
     # The keys of the wounds that the current step gave when it was first logged.
     _former_wounds: tuple[str, ...] = ()
+    # The keys of the wounds that conditions gave in the part of the log that is replayed.
+    _harms: frozenset[str] = frozenset()
+    # What time has done in this replay, each with its turn.
+    lapsed: tuple[tuple[int, Lapse], ...] = ()
+    _lapsed_before_catch_up = 0
     _timing: Timing | None = None
     # The effects of `begin`, which `end` takes back unless a step has happened.
     _catch_up: tuple[Effect, ...] = ()
@@ -117,6 +134,7 @@ class Replay(Fight):
         effects = [effect for entry in entries for effect in entry.effects]
         replay.moved = frozenset(effect.key for effect in effects if effect.field in WHEREABOUTS)
         entities = replay.entities()
+        replay._harms = _harms_given(entries, entities)
         # Newest first, since a change of one door and a change of them all may overlap.
         earliest: dict[tuple[str, str], Any] = {}
         for effect in reversed(effects):
@@ -131,7 +149,8 @@ class Replay(Fight):
 
     def fork(self) -> Self:
         fork = self.copy_of(self)
-        fork.moved, fork._came_from = self.moved, self._came_from
+        fork.moved, fork._came_from, fork._harms = self.moved, self._came_from, self._harms
+        fork.lapsed = self.lapsed
         return fork
 
     def _replays(self, effect: Effect, entity: Entity | None) -> bool:
@@ -147,8 +166,10 @@ class Replay(Fight):
 
     def add_wound(self, figure: Figure, wound: Wound) -> Wound:
         """A corrected wound keeps its number, so that later first aid and healing still apply to it."""
+        former = self._harms if wound.cause else self._former_wounds
         for entity in figure.sheet.belongings:
-            if isinstance(entity, Wound) and entity.removed and entity.key in self._former_wounds:
+            if isinstance(entity, Wound) and entity.removed and entity.key in former and entity.cause == wound.cause:
+                self._harms -= {entity.key}
                 self.set(entity, **{name: read(wound, name) for name in Wound.TRACKED})
                 return entity
         return super().add_wound(figure, wound)
@@ -157,17 +178,21 @@ class Replay(Fight):
         """Runs the upkeep that `log.close` would, without logging. Returns the step's effects."""
         settle(self)
         log.look(self)
+        self.lapsed += tuple((self.encounter.turn, lapse) for lapse in self.lapses if lapse.words)
         effects, self.effects, self.said, self.lapses = self.effects, [], None, []
         return effects
 
     def _take_back(self, effects: Sequence[Effect]) -> None:
         self.apply(inverse(effects), self.entities())
         log.look(self)
-        self.effects, self.said = [], None
+        self._harms |= {
+            effect.key for effect in effects if effect.key.startswith("wound:") and effect.field == "removed"
+        }
+        self.effects, self.said, self.lapses = [], None, []
 
     def begin(self, timing: Timing | None) -> list[str]:
         """Moves on to the action that the intent was made in. Returns a sentence for each action skipped."""
-        self._timing, self._catch_up = timing, ()
+        self._timing, self._catch_up, self._lapsed_before_catch_up = timing, (), len(self.lapsed)
         if timing is None or not self.encounter.running:
             return []
         passed_over = self._reach_turn(timing.turn)
@@ -209,6 +234,7 @@ class Replay(Fight):
         """If no step of the intent happened, gives back the actions that `begin` skipped."""
         if self._catch_up:
             self._take_back(self._catch_up)
+            self.lapsed = self.lapsed[: self._lapsed_before_catch_up]
         self._timing, self._catch_up = None, ()
 
     def _is_over(self, timing: Timing) -> bool:

@@ -5,6 +5,7 @@ the rulebook, affects both replays alike and so cancels out.
 """
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -134,6 +135,17 @@ class Revision(ABC):
                     effects.append(Effect(key, field, read(former[key], field), read(entity, field)))
         return effects
 
+    def _retell_lapses(self) -> None:
+        """Strikes out what time would no longer have done, such as ending a condition, and tells what it would."""
+        was, now = Counter(self.was.lapsed), Counter(self.now.lapsed)
+        logged = [entry for entry in reversed(self.history.played) if entry.story.lapse]
+        for turn, lapse in (was - now).elements():
+            alike = [entry for entry in logged if entry.story.words == lapse.words and not entry.struck]
+            # One that an earlier correction told has the turn of that correction.
+            if untrue := min(alike, key=lambda entry: entry.turn != turn, default=None):
+                self.fight.set(untrue, struck=True)
+        self.fight.lapses += [lapse for _, lapse in (now - was).elements()]
+
     def apply_to_present(self) -> tuple[list[Part], list[Words]]:
         """Changes the real fight. Returns remarks for the GM, and lines on who has fallen, risen or arrived."""
         fight = self.fight
@@ -145,6 +157,7 @@ class Revision(ABC):
         for wound in self.now.created:
             assert isinstance(wound, Wound)
             fight.give(fight.sheets[wound.holder], changed(wound), has_number=True)
+        self._retell_lapses()
         for summary, told in self._summaries:
             fight.set(summary, remark=told)
         aftermath = []

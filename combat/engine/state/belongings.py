@@ -51,12 +51,15 @@ class WeaponItem:
     ranged: bool = field(init=False)
     # The rounds that it holds, or None when they are not counted.
     capacity: int | None = field(init=False)
+    # It wounds nobody, as smoke or a flare. A melee weapon has Strength behind it, whatever its DPV.
+    harmless: bool = field(init=False)
 
     def __post_init__(self) -> None:
         ranged = self.type.fires or self.thrown
         object.__setattr__(self, "fires", self.type.fires)
         object.__setattr__(self, "ranged", ranged)
         object.__setattr__(self, "capacity", self.magazine if ranged else None)
+        object.__setattr__(self, "harmless", self.type.fires and not self.dpv)
 
     def __str__(self) -> str:
         return self.name
@@ -190,6 +193,9 @@ class Carried(Entity):
             two_handed=item.two_handed,
             blunt=item.blunt,
             jammed=self.jammed,
+            condition=item.condition,
+            turns=item.turns,
+            only_on_a_wound=item.only_on_a_wound,
         )
 
 
@@ -224,12 +230,14 @@ class Wound(Entity):
     first_aid: Treatment | Literal[""] = ""
     # The days of rest that count toward healing its next point.
     rested: Decimal = Decimal(0)
+    # The condition that did this harm. Such a wound has no level, and its location means nothing.
+    cause: str = ""
     holder: int = 0
     number: int = 0
     removed: bool = False
 
     def __str__(self) -> str:
-        return f"{self.level.noun} to the {self.location.label}"
+        return f"harm from {self.cause}" if self.cause else f"{self.level.noun} to the {self.location.label}"
 
     @property
     def treated(self) -> bool:

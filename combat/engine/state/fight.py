@@ -250,8 +250,8 @@ class Fight(Ledger):
         conditions = self.encounter.conditions + figure.conditions
         if not conditions:
             return ()
-        counting = (condition for condition in conditions if condition.modifier and condition.applies in applying)
-        return tuple(Extra(condition.name, condition.modifier, public=not condition.secret) for condition in counting)
+        amounts = ((condition, condition.amount(applying)) for condition in conditions)
+        return tuple(Extra(one.name, amount, public=not one.secret) for one, amount in amounts if amount)
 
     def require_open(self) -> None:
         if self.encounter.ended:

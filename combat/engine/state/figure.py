@@ -8,7 +8,8 @@ from typing import Any, Literal
 from campaign.terms import CharacterKind, Location, RefusedError, Tactic, Term
 from combat.engine.state.activity import Action, Habit, Stride, Zone
 from combat.engine.state.belongings import Carried
-from combat.engine.state.conditions import OVER_THE_EDGE, Condition
+from combat.engine.state.conditions import OVER_THE_EDGE, Condition, slowed
+from combat.engine.state.duration import Moment
 from combat.engine.state.entity import Entity
 from combat.engine.state.sheet import Sheet
 from combat.geometry.hexes import Hex
@@ -160,8 +161,22 @@ class Figure(Entity):
             return False
         return not (self.conditions and any(condition.skips for condition in self.conditions))
 
+    def able_at(self, moment: Moment) -> bool:
+        """As `able`, once the conditions that end by then have ended."""
+        return self.will_recover and all(condition.is_over(moment) for condition in self.conditions if condition.skips)
+
+    @property
+    def will_recover(self) -> bool:
+        """Nothing keeps it from acting but conditions that end by themselves."""
+        is_here = self.present and not (self.reserve or self.sheet.fallen)
+        return is_here and all(condition.is_timed for condition in self.conditions if condition.skips)
+
+    def at_most(self, movement: Movement) -> Movement:
+        """How a movement counts under its conditions. A vehicle carries on."""
+        return slowed(movement, self.conditions) if self.conditions and not self.riding else movement
+
     def has_condition(self, *names: str) -> bool:
-        return bool(self.conditions) and any(condition.name in names for condition in self.conditions)
+        return bool(self.conditions) and any(condition.state in names for condition in self.conditions)
 
     @property
     def is_to_come(self) -> bool:
@@ -322,7 +337,7 @@ class Figure(Entity):
             return self.movement
         if self.aiming or self.wrecked or (self.sheet.fallen and not self.riding):
             return Movement.STATIONARY
-        return self.movement
+        return self.at_most(self.movement) if self.conditions else self.movement
 
     @property
     def effective_side(self) -> Side:

@@ -21,6 +21,7 @@ class Sheet(Entity):
     TRACKED = (
         *("removed", "name", "kind", *ATTRIBUTES, "mass_kg", "height_m", "coolness", "eyesight"),
         *("consciousness", "life", "skills", "tactic", "hull", "structure", "night_sight"),
+        *("starting_condition", "starting_turns"),
     )
 
     book: Rulebook = field(repr=False)
@@ -45,6 +46,9 @@ class Sheet(Entity):
     consciousness: int | None = None
     life: int | None = None
     tactic: Tactic | Literal[""] = ""
+    # The name of a condition that it has on joining a fight. With no turns, it lasts as long as usual.
+    starting_condition: str = ""
+    starting_turns: int | None = None
     # An object's armour and structure points. With no structure, it cannot be wrecked.
     hull: Decimal = Decimal(0)
     structure: Decimal | None = None

@@ -5,6 +5,7 @@ from typing import Any
 
 from campaign.terms import RefusedError
 from combat.engine.state.activity import Action
+from combat.engine.state.duration import Moment
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.figure import Figure
 from combat.rules.tables import Rulebook
@@ -27,6 +28,10 @@ class Turn:
         self.changed: dict[int, tuple[Action, ...]] = {}
         # The action last spent in this draft, wholly or by one shot.
         self.taken: Action | None = None
+
+    @property
+    def now(self) -> Moment:
+        return Moment(self.number, self.count)
 
     def of(self, figure: int) -> tuple[Action, ...]:
         if figure in self.changed:
@@ -53,6 +58,13 @@ class Turn:
     def ready(self, action: Action) -> bool:
         return action.state == "pending" and self.figures[action.figure].able
 
+    def _will_be_ready(self, action: Action) -> bool:
+        """Ready, or stopped only by a condition that ends before the action comes."""
+        figure = self.figures[action.figure]
+        if not (figure.conditions and action.pending):
+            return self.ready(action)
+        return figure.able_at(Moment(self.number, action.point if action.index >= 0 else None))
+
     @property
     def current(self) -> Action | None:
         if self.up:
@@ -63,7 +75,7 @@ class Turn:
 
     def coming(self) -> list[Action]:
         """The actions still to be taken, the current one first."""
-        return sorted(filter(self.ready, self.order()), key=lambda action: action.id != self.up)
+        return sorted(filter(self._will_be_ready, self.order()), key=lambda action: action.id != self.up)
 
     def _first(self, figure: int, state: str) -> Action | None:
         for action in self.of(figure):
@@ -81,6 +93,8 @@ class Turn:
         if not figure.present or figure.reserve:
             return ()
         first = figure.sheet.initiative
+        if figure.conditions and (change := sum(condition.initiative for condition in figure.conditions)):
+            first = max(self.book.whole("lowest_initiative"), first + change)
         second = first // self.book.whole("second_action_divisor")
         return Action(figure.number, 0, first), Action(figure.number, 1, second)
 
@@ -123,7 +137,9 @@ class Turn:
         able = {number for number, figure in self.figures.items() if figure.able}
         pending = [action for action in self.actions if action.state == "pending"]
         ready = [action for action in pending if action.figure in able]
-        if not able:
+        if len(ready) < len(pending):
+            ready = [action for action in pending if action.figure in able or self._will_be_ready(action)]
+        if not (able or ready):
             return
         first = self._first_of(ready) if ready else None
         for action in pending if len(ready) < len(pending) else ():
@@ -196,6 +212,14 @@ class Turn:
         """Lets a figure take its next action now. The count stays where it is."""
         action = self.next_of(figure)
         if action is None or not self.ready(action):
+            raise RefusedError("that figure has no action to take in this turn")
+        self._bring_up(action)
+
+    def call_as_it_recovers(self, figure: int) -> None:
+        """As `call`, for a figure whose condition ends before one of its actions. It loses those before that."""
+        while (action := self.next_of(figure)) and not self._will_be_ready(action):
+            self._change(action, state="skipped")
+        if action is None:
             raise RefusedError("that figure has no action to take in this turn")
         self._bring_up(action)
 

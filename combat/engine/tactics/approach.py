@@ -136,13 +136,10 @@ class Approach:
                 first = first or place
         return first
 
-    def _at_most(self, gait: Gait) -> Gait:
-        return gait if self.actor.effective_posture == Posture.STANDING else Gait.CRAWL
-
     def _walk_left_m(self) -> Decimal:
         if self.stride.attacked or self.stride.stopped:
             return Decimal(0)
-        return routes.metres_left(self.fight, self.stride, self._at_most(Gait.WALK))
+        return routes.metres_left(self.fight, self.stride, routes.at_most(self.actor, Gait.WALK))
 
     def _clear_shot_within(self, quarry: Quarry, most_m: Decimal) -> Hex | None:
         """The nearest free hex, in any direction, with a shot that has no friend in the line."""
@@ -229,7 +226,7 @@ class Approach:
         }
         if free and actor.effective_posture != Posture.STANDING and not self.stride.postured:
             return Decision(ChangePosture(actor=actor.number, posture=Posture.STANDING), f"he has to get to {goal}")
-        left = routes.steps_left(self.fight, self.stride, self._at_most(Gait.RUN), path)
+        left = routes.steps_left(self.fight, self.stride, routes.at_most(actor, Gait.RUN), path)
         stops = {place: steps for place, steps in free.items() if steps <= left}
         if not stops:
             return None

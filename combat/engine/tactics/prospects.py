@@ -139,7 +139,11 @@ class Outlook:
 
     def guns(self) -> list[Carried]:
         """All that works at a distance, grenades too."""
-        return [weapon for weapon in self.actor.weapons if weapon.item.ranged and not weapon.trouble]
+        return [
+            weapon
+            for weapon in self.actor.weapons
+            if weapon.item.ranged and not (weapon.trouble or weapon.item.harmless)
+        ]
 
     def _hand_weapons(self) -> list[Carried | None]:
         """The last, None, is bare hands."""

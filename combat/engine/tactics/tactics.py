@@ -24,13 +24,14 @@ from combat.engine.edits import by_hand
 from combat.engine.play import assess, objections_to
 from combat.engine.state import two_weapons
 from combat.engine.state.belongings import Carried
+from combat.engine.state.conditions import top_pace
 from combat.engine.state.fight import Fight, per_cast
 from combat.engine.state.figure import Figure
 from combat.engine.tactics.approach import Approach, Decision
 from combat.engine.tactics.prospects import Outlook, Prospect, targets_of
 from combat.geometry import hexes
 from combat.rules.odds import success_chance
-from combat.rules.terms import Kind, Movement, Posture
+from combat.rules.terms import Kind, Movement, Pace, Posture
 
 # A fight that is still open after this many turns is a draw.
 MOST_TURNS = 20
@@ -102,7 +103,8 @@ def _remedy(fight: Fight, figure: Figure, weapon: Carried) -> Decision | None:
 
 
 def _any_remedy(fight: Fight, figure: Figure) -> Decision | None:
-    return next(filter(None, (_remedy(fight, figure, weapon) for weapon in figure.weapons)), None)
+    useful = (weapon for weapon in figure.weapons if not weapon.item.harmless)
+    return next(filter(None, (_remedy(fight, figure, weapon) for weapon in useful)), None)
 
 
 def _get_ready(fight: Fight, figure: Figure) -> Decision | None:
@@ -111,9 +113,9 @@ def _get_ready(fight: Fight, figure: Figure) -> Decision | None:
     held = figure.in_hand
     if held and not held.trouble:
         return None
-    if held and (remedy := _remedy(fight, figure, held)):
+    if held and not held.item.harmless and (remedy := _remedy(fight, figure, held)):
         return remedy
-    if spare := next((weapon for weapon in figure.weapons if not weapon.trouble), None):
+    if spare := next((weapon for weapon in figure.weapons if not (weapon.trouble or weapon.item.harmless)), None):
         why = f"the {held.name} is {held.trouble}" if held else "his hands are empty"
         return Decision(by_hand.Draw(actor=figure.number, weapon=spare.number), why)
     return _any_remedy(fight, figure)
@@ -208,7 +210,9 @@ def _tackle(outlook: Outlook, targets: list[Figure]) -> Decision | None:
 
 
 def _may_move(figure: Figure, tactic: Tactic) -> bool:
-    return not (tactic == Tactic.HOLD or figure.has_condition("held") or figure.in_a_hold or figure.riding)
+    if figure.conditions and (figure.has_condition("held") or top_pace(figure.conditions) == Pace.STILL):
+        return False
+    return not (tactic == Tactic.HOLD or figure.in_a_hold or figure.riding)
 
 
 def _move(outlook: Outlook, wanted: Callable[[Figure], bool], to_shoot: bool = False) -> Decision | None:

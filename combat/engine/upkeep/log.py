@@ -133,5 +133,6 @@ def _tell_what_followed(fight: Fight, cause: LogEntry) -> None:
     *earlier, (last, is_secret) = told
     for story, secret in earlier:
         gather(fight, append(fight, draft(fight, story, EntryKind.CHANGE, secret)))
+        fight.set(fight.encounter, revision=fight.encounter.revision + 1)
     fight.say(*last.words, secret=is_secret, lapse=last.lapse)
     close(fight)

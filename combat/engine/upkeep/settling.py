@@ -121,7 +121,7 @@ def keep_up(fight: Fight) -> None:
         if figure.conditions and figure.fled:
             _leave_field(fight, figure)
         if (figure.hex or figure.vehicle) and figure.has_condition(OVER_THE_EDGE):
-            fight.set(figure, conditions=tuple(one for one in figure.conditions if one.name != OVER_THE_EDGE))
+            fight.set(figure, conditions=tuple(one for one in figure.conditions if one.state != OVER_THE_EDGE))
         if figure.vehicle and not (figure.riding_in and figure.present):
             _strand(fight, figure)
     reserves = [figure for figure in figures if figure.reserve and figure.present and not figure.vehicle]
@@ -162,5 +162,8 @@ def settle(fight: Fight) -> None:
         was = fight.encounter.now if is_timed else None
         with turning(fight) as turn:
             turn.settle()
+        while was and fight.up is None and expiry.all_are_waiting(fight):
+            with turning(fight) as turn:
+                turn.begin()
         if was and was != fight.encounter.now:
             settle(fight)

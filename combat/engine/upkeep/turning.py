@@ -5,7 +5,7 @@ from combat.engine.board.facing import face_enemies
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.turn import Turn
-from combat.engine.upkeep import reserves
+from combat.engine.upkeep import expiry, reserves
 
 
 class turning(Turn):
@@ -31,6 +31,8 @@ class turning(Turn):
             self._fight.arrived += arrived
             face_enemies(self._fight)
             sightings.notice(self._fight)
+        if expiry.is_needed(self._fight):
+            expiry.begin_turn(self._fight, self.number)
 
 
 def spoil_aim(fight: Fight, figure: Figure) -> bool:

@@ -49,6 +49,7 @@ ADDED = {
     "log.remark",
     *("maps.lines", "encounters.lines", "encounters.seen_lines"),
     "combatants.sprung",
+    *("characters.starting_condition", "characters.starting_turns", "wounds.cause"),
     *(f"weapons.{name}" for name in ("condition", "leaves", "turns", "light_m", "quiet", "only_on_a_wound")),
     *("armour.night_sight", "characters.night_sight", "combatants.lit", "encounters.time_of_day"),
     "combatants.unaware",

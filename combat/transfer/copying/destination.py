@@ -88,6 +88,7 @@ class Destination:
             found = self._find(original, is_identical)
             row = make(found) if isinstance(found, str) else found
             self._counterparts[original.key] = row
+            self._note_unknown_condition(row)
             self.arrivals[original.key] = Arrival(
                 kind=str(row._meta.model_name),
                 label=_label(row),
@@ -97,6 +98,11 @@ class Destination:
                 reused=row is found,
             )
         return cast(T, self._counterparts[original.key])
+
+    def _note_unknown_condition(self, row: Owned) -> None:
+        name = getattr(row, "condition", "") or getattr(row, "starting_condition", "")
+        if name and not self.book.condition_called(name):
+            self.remarks.append(f"The rules there have no condition “{name}”. Add it, or it does nothing for {row}.")
 
     def item(self, original: Item) -> Item:
         return self.receive(

@@ -15,6 +15,7 @@ from campaign.skills import MAX_SKILL_LEVEL
 from campaign.terms import NAME_LENGTH, CharacterKind, Location, plain, quoted
 from combat.transfer.sheets.columns import (
     CHARACTERS,
+    CONDITION_COLUMNS,
     EQUIPMENT_COLUMNS,
     FLAGS,
     IS_KIND,
@@ -169,6 +170,9 @@ def _number(cell: str, layout: Layout, column: str, unit: str, mark: str, notes:
     if column == "magazine" and value == 0:
         notes.append("0 is read as no magazine, so rounds are not counted")
         return None
+    if column in ("turns", "starting_turns") and value == 0:
+        notes.append("0 turns is read as the usual number")
+        return None
     if not low <= value <= high:
         raise ValidationError(f"{quoted(cell)} is outside the range {low} to {high:,}")
     if not isinstance(field, models.DecimalField):
@@ -202,6 +206,8 @@ def value_of(cell: str, layout: Layout, column: str, unit: str, mark: str, notes
         return _text(cell, NAME_LENGTH if column == "name" else NOTES_LENGTH, one_line=column == "name")
     if isinstance(field, models.BooleanField) or column.startswith(IS_KIND):
         return _flag(cell, column.removeprefix(IS_KIND))
+    if column in (*CONDITION_COLUMNS, "leaves") and cell.lower() in (*NO_TEXT, "no", "nothing"):
+        return ""
     if cell.lower() in NOTHING and column != SPARE_ROUNDS:
         return None if is_numeric(layout, column) and (field is None or field.null) else BLANK
     if is_numeric(layout, column):

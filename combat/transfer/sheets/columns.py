@@ -18,6 +18,7 @@ Item = Character | Weapon | Armour
 
 SKILL_COLUMNS = {skill.lower().replace(" ", "_"): skill for skill in SKILLS}
 EQUIPMENT_COLUMNS: dict[str, type[Weapon | Armour]] = {"weapons": Weapon, "armour": Armour}
+CONDITION_COLUMNS = ("condition", "starting_condition")
 SPARE_ROUNDS = "spare_rounds"
 NOTES_COLUMNS = ("notes", "gm_notes")
 
@@ -146,6 +147,9 @@ CHARACTERS = Layout(
         "height_m": "HT",
         "coolness": "cool, CUF, coolness under fire",
         "eyesight": "sight, vision, eyes",
+        "night_sight": "night vision, dark vision, sees in the dark",
+        "starting_condition": "starts with, starts as, start condition, initial condition",
+        "starting_turns": "start turns, starting condition turns",
         "tactic": "tactics, behaviour, behavior",
         "consciousness": "consciousness level",
         "life": "life level",
@@ -181,6 +185,12 @@ WEAPONS = Layout(
         "thrown": "throwable, throw, is thrown",
         "guided": "missile fire, homing",
         "mq": "mechanical quality, quality",
+        "condition": "inflicts, gives, gives condition, status effect",
+        "turns": "duration, lasts, condition turns",
+        "only_on_a_wound": "on a wound, on wound, only on wound, needs a wound",
+        "leaves": "blast leaves",
+        "light_m": "light radius",
+        "quiet": "silent, silenced, suppressed",
         "two_handed": "2H, 2 handed, two hands",
     },
 )
@@ -193,6 +203,7 @@ ARMOUR = Layout(
         "covers": "cover, coverage, locations, location, protects, area protected",
         "full_suit": "suit",
         "shield": "is shield, is a shield",
+        "night_sight": "night vision, dark vision",
         "initiative_penalty": "initiative, init, init penalty, penalty",
     },
 )

@@ -16,9 +16,11 @@ from campaign.names import sort_key
 from campaign.skills import MAX_SKILLS
 from campaign.terms import CharacterKind, RefusedError, quoted, shown
 from combat.engine.upkeep.equipment import MAX_EQUIPMENT
+from combat.rulebook.store import rulebook_for
 from combat.services.characters import require_may_become
 from combat.transfer.sheets import equipment, export, spares
 from combat.transfer.sheets.columns import (
+    CONDITION_COLUMNS,
     EQUIPMENT_COLUMNS,
     SKILL_COLUMNS,
     SPARE_ROUNDS,
@@ -92,6 +94,7 @@ class Planner:
     def __init__(self, campaign: Campaign, found: Reading) -> None:
         self.reading, self.layout = found, found.layout
         self.problems = list(found.problems)
+        self.book = rulebook_for(campaign)
         self.owned = export.equipment(campaign)
         self.armoury = {column: by_key(list(model.living(campaign))) for column, model in EQUIPMENT_COLUMNS.items()}
 
@@ -152,6 +155,13 @@ class Planner:
                 step.notes.append(f"No {label} is given, so it is {shown(old)}.")
             return
         value = record.values[column]
+        if column in CONDITION_COLUMNS and value and not _same(value, old):
+            try:
+                row = self.book.require_condition(value)
+            except RefusedError as refusal:
+                self._refuse(step, label, str(refusal))
+                return
+            value = old if self.book.condition_called(old) is row else row.name
         if not _same(value, old):
             step.values[column] = value
         if column in step.values or (new and value not in (None, "") and value is not False):
@@ -235,8 +245,13 @@ class Planner:
             step.notes.append("It has no range, which it needs before it can fire.")
         if isinstance(item, Weapon) and item.blast_m and not item.ranged and not failed & {"type", "thrown"}:
             self._refuse(step, "blast radius", "a weapon with a blast must be fired or thrown")
-        if isinstance(item, Armour) and not (item.covers or item.shield or failed & {"covers", "shield"}):
-            self._refuse(step, "covers", "armour needs at least one location, such as “torso”, unless it is a shield")
+        if isinstance(item, Weapon) and not failed:
+            for column, why in item.faults().items():
+                self._refuse(step, self.layout.label(column), why)
+        needs = ("covers", "shield", "night_sight")
+        if isinstance(item, Armour) and not any(getattr(item, column) or column in failed for column in needs):
+            why = "armour needs at least one location, such as “torso”, unless it is a shield or gives night sight"
+            self._refuse(step, "covers", why)
 
 
 def _same(value: Any, stored: Any) -> bool:

@@ -3,15 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from django.template.defaultfilters import truncatechars
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from combat.engine.state.duration import Moment
 from combat.engine.state.encounter import Fog
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure, Side
 from combat.engine.upkeep import groups
 from combat.knowledge.visibility import Audience, Glimpse
-from combat.rules.terms import Posture
+from combat.rules.terms import Posture, counted
 from combat.web.board import hexmap
 from combat.web.common.fragments import fragment, joined
 from combat.web.common.memo import once_for
@@ -20,7 +22,14 @@ from combat.web.encounter.groups import numbers
 
 _UPRIGHT = "M-13 0a13 13 0 0 0 26 0a13 13 0 0 0-26 0z"
 _LYING = "M-7-9h14a9 9 0 0 1 0 18h-14a9 9 0 0 1 0-18z"
+_MOST_LABELS = 3
 _OBJECT = "M-12-12h24v24h-24z"
+
+
+class _Label(NamedTuple):
+    text: str
+    secret: bool
+    y: int
 
 
 class _Token(NamedTuple):
@@ -40,6 +49,19 @@ class _Token(NamedTuple):
     hidden: bool = False
     reserve: bool = False
     arrives: int | None = None
+    # As the glimpse's conditions.
+    secrets: tuple[tuple[str, int | None], ...] = ()
+
+    @property
+    def conditions(self) -> list[_Label]:
+        """Stacked upward. Someone who is out of the fight has a cross instead."""
+        everyone = [*((*one, False) for one in self.glimpse.conditions), *((*one, True) for one in self.secrets)]
+        labels = [(f"{truncatechars(name, 12)} {turns or ''}".strip(), secret) for name, turns, secret in everyone]
+        if len(labels) > _MOST_LABELS:
+            labels[_MOST_LABELS - 1 :] = [(f"{len(labels) - _MOST_LABELS + 1} more", False)]
+        return (
+            [] if self.out else [_Label(text, secret, -21 - 10 * place) for place, (text, secret) in enumerate(labels)]
+        )
 
     @property
     def initials(self) -> str:
@@ -80,6 +102,10 @@ class _Token(NamedTuple):
         if self.glimpse.fallen:
             words.append(self.glimpse.fallen)
         words += self.glimpse.states
+        words += [
+            f"{name} ({counted(turns, 'turn')}, secret)" if turns else f"{name} (secret)"
+            for name, turns in self.secrets
+        ]
         if self.reserve:
             words.append(f"in reserve until turn {self.arrives}" if self.arrives else "in reserve")
         elif self.hidden:
@@ -114,7 +140,7 @@ class _Tray(NamedTuple):
     blind: bool
 
 
-def _token(figure: Figure, seen: Mapping[int, Glimpse], audience: Audience, up: bool) -> _Token:
+def _token(figure: Figure, seen: Mapping[int, Glimpse], audience: Audience, up: bool, now: Moment) -> _Token:
     glimpse, mine = seen[figure.number], figure.number in audience.own
     assert glimpse.hex is not None
     waiting = (audience.is_gm or mine) and figure.waiting
@@ -123,7 +149,10 @@ def _token(figure: Figure, seen: Mapping[int, Glimpse], audience: Audience, up: 
     token = _Token(glimpse, x, y, up, mine, figure.wrecked, out, waiting, aboard=figure.vehicle in seen)
     if not audience.is_gm:
         return token
-    return token._replace(number=figure.number, hidden=figure.unseen, reserve=figure.reserve, arrives=figure.arrives)
+    secrets = tuple((one.name, one.turns_left(now)) for one in figure.conditions if not one.is_seen)
+    return token._replace(
+        secrets=secrets, number=figure.number, hidden=figure.unseen, reserve=figure.reserve, arrives=figure.arrives
+    )
 
 
 def layer(fight: Fight, audience: Audience) -> SafeString:
@@ -134,7 +163,10 @@ def layer(fight: Fight, audience: Audience) -> SafeString:
     figures = fight.among(seen)
 
     def tokens_of(figures: list[Figure], audience: Audience) -> dict[int, SafeString]:
-        tokens = {figure.number: _token(figure, seen, audience, up=figure.number == up) for figure in figures}
+        tokens = {
+            figure.number: _token(figure, seen, audience, figure.number == up, fight.encounter.now)
+            for figure in figures
+        }
         return {number: fragment("map/token.html", token) for number, token in tokens.items()}
 
     # Riders come after their vehicles, so that they lie on top and a hex's first token is the vehicle.

@@ -14,8 +14,10 @@ from campaign.names import by_name, sort_key
 from campaign.services import campaigns, stock
 from campaign.skills import SKILLS
 from campaign.views.pages import page, posted
+from combat.rulebook.store import rulebook_for
 from combat.services import reach
 from combat.services.armoury import edit, holders
+from combat.web.characters.traits import offer_conditions, traits
 from combat.web.common.editing import edit_page, edited_row
 
 _KINDS: dict[str, tuple[type[Weapon | Armour], type[WeaponForm | ArmourForm]]] = {
@@ -26,7 +28,8 @@ _KINDS: dict[str, tuple[type[Weapon | Armour], type[WeaponForm | ArmourForm]]] =
 
 def armoury(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.gm(request, slug)
-    weapons = by_name(Weapon.living(seat.campaign))
+    book = rulebook_for(seat.campaign)
+    weapons = [(weapon, traits(weapon, book)) for weapon in by_name(Weapon.living(seat.campaign))]
     armour = by_name(Armour.living(seat.campaign))
     offered = stock.offered(seat.campaign)
     return page(request, seat, "campaign/armoury.html", tab="armoury", weapons=weapons, armour=armour, offered=offered)
@@ -50,6 +53,7 @@ def item(request: HttpRequest, slug: str, kind: str, number: int | None = None) 
     model, form_class = _KINDS[kind]
     row = None if number is None else edited_row(request, seat, model, number)
     form = form_class(posted(request), instance=copy(row))
+    offer_conditions(form, "condition", seat.campaign)
     back = reverse("armoury", args=[slug])
 
     def save() -> str:

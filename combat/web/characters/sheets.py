@@ -7,13 +7,14 @@ from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.access import Seat
-from campaign.models import CarriedWeapon, Character, Weapon, Wound
+from campaign.models import CarriedWeapon, Character, Wound
 from campaign.names import by_name, sort_key
 from campaign.terms import ATTRIBUTES, CharacterKind, WoundLevel
 from combat.engine.state.belongings import Carried
 from combat.engine.state.encounter import Status
 from combat.engine.state.entry import EntryKind
-from combat.engine.state.figure import FigureRole
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure, FigureRole
 from combat.engine.state.sheet import Sheet
 from combat.knowledge import visibility
 from combat.knowledge.access import fight_for
@@ -28,9 +29,11 @@ from combat.store import steps
 from combat.store.loading import load_sheet
 from combat.web.characters import notes
 from combat.web.characters.equipment import hand_over_card
+from combat.web.characters.traits import gives, traits
 from combat.web.common.body import OUTLINES
 from combat.web.common.fragments import fragment
 from combat.web.encounter import tracker
+from combat.web.encounter.states import Tag, condition_tag
 from combat.web.log import log
 from combat.web.party.health import health_of
 
@@ -48,10 +51,7 @@ class _Weapon(NamedTuple):
     carried: Carried
     level: int | None
     bands: list[dict[str, Any]]
-
-    @property
-    def traits(self) -> list[str]:
-        return Weapon.traits_of(self.carried.item)
+    traits: list[str]
 
 
 class _Step(NamedTuple):
@@ -90,7 +90,7 @@ def _bands(sheet: Sheet, arm: Carried) -> list[dict[str, Any]]:
 def _body(sheet: Sheet) -> list[dict[str, Any]]:
     armour, body = sheet.armour, []
     for location, outline in OUTLINES.items():
-        wounds = [wound.level for wound in sheet.wounds if wound.location == location]
+        wounds = [wound.level for wound in sheet.wounds if wound.location == location and not wound.cause]
         worst = max(wounds, key=list(WoundLevel).index, default="")
         body.append(
             {"label": location.label, "outline": outline, "armour": best_armour(armour, location), "worst": worst}
@@ -120,6 +120,13 @@ def _history(seat: Seat, fights: list[Combatant], rules_url: str) -> list[tuple[
     return history
 
 
+def _conditions(seat: Seat, fight: Fight, figure: Figure) -> list[Tag]:
+    if seat.is_gm:
+        return [condition_tag(condition, fight.encounter.now) for condition in figure.conditions]
+    now = tracker.seen_now(fight, visibility.audience_of(seat.viewer, fight))
+    return [Tag(condition.with_time(now), "warn") for condition in visibility.seen_conditions(figure, now)]
+
+
 def is_object(character: Character) -> bool:
     """A vehicle's template, or a vehicle or other object in an encounter."""
     if character.kind == CharacterKind.COPY:
@@ -146,19 +153,26 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
         "attributes": [_Score(name, getattr(character, name)) for name in ATTRIBUTES],
         "skills": by_name(_Score(name, level) for name, level in character.skills.items()),
         "weapons": [
-            _Weapon(carried, sheet.skill(carried.item.skill_name), [] if inanimate else _bands(sheet, carried))
+            _Weapon(
+                carried,
+                sheet.skill(carried.item.skill_name),
+                [] if inanimate else _bands(sheet, carried),
+                traits(carried.item, sheet.book, seat.is_gm),
+            )
             for carried in by_name(sheet.weapons)
         ],
         "worn": sorted(sheet.worn, key=lambda row: sort_key(row.item.name)),
         "weapon_steps": [step for step in clicks if step.is_weapon],
         "body_steps": [step for step in clicks if not step.is_weapon],
         "body": _body(sheet),
+        "starts": gives(sheet.starting_condition, sheet.starting_turns, sheet.book, seat.is_gm),
         "history": _history(seat, fights, reverse("rules_reference", args=[slug])),
     }
     if now:
         fight = fight_for(seat, now.encounter.number)
         standing = tracker.standing(fight, visibility.audience_of(seat.viewer, fight))
         context |= {"fight": now.encounter, "standing": fragment("encounter/standing.html", standing)}
+        context["conditions"] = _conditions(seat, fight, fight.figures[now.number])
     templates = {name: name for name in ("head", "body", "weapons", "scores", "downtime", "history")}
     if inanimate:
         templates |= {"body": "object", "scores": "gm_notes"}

@@ -19,6 +19,7 @@ from campaign.views.pages import form_page, posted
 from combat.models import Combatant
 from combat.services import characters, reach
 from combat.web.characters.sheets import is_object
+from combat.web.characters.traits import offer_conditions
 from combat.web.common import replies
 from combat.web.common.editing import edit_page, edited_row
 from combat.web.party.views import way_back
@@ -36,6 +37,7 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
     else:
         form = CharacterForm(posted(request), campaign=seat.campaign, initial={"kind": kind})
         noun, comes_next = "character", "Weapons and armour come next."
+        offer_conditions(form, "starting_condition", seat.campaign)
 
     def save() -> str:
         return reverse("sheet", args=[slug, campaigns.add_named(seat.campaign, form.instance).number])
@@ -60,6 +62,7 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         form = VehicleForm(posted(request), instance=copy(character))
     else:
         form = CharacterForm(posted(request), instance=copy(character), campaign=seat.campaign)
+        offer_conditions(form, "starting_condition", seat.campaign)
     back = reverse("sheet", args=[slug, number])
 
     def save() -> str:

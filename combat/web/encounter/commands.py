@@ -17,6 +17,7 @@ from combat.engine.actions.reload import Reload
 from combat.engine.actions.ride import Expose, Seat
 from combat.engine.actions.wait import StepIn
 from combat.engine.edits import by_hand, figure_edits, lifetime, maps, placing, tactic_edits, vehicles
+from combat.engine.state.duration import MAX_TURNS
 from combat.engine.state.encounter import Fog
 from combat.engine.state.figure import GRIPS, MAX_COMBATANTS, VEHICLE_M, Side
 from combat.engine.upkeep import reserves
@@ -70,6 +71,7 @@ _WEAPON = {**_FIGURE, "arm": _number()}
 _ITEM = forms.CharField(max_length=32)
 _PLACES = forms.RegexField(rf"^{_HEX}( {_HEX})*$", max_length=8 * MAX_SIDE**2)
 _DESTINATION = {"place": fields.PlaceField(required=False), "reposition": fields.flag("Only reposition")}
+_TURNS = fields.whole("Turns", 0, MAX_TURNS, required=False, help_text="Empty: until cleared.")
 _HIDDEN = fields.flag("Hidden")
 _ARRIVES = fields.whole("Arrives in turn", 1, 9999, required=False, help_text="Empty: when you say.")
 _JOINING = {"hidden": _HIDDEN, "reserve": fields.flag("In reserve"), "arrives": _ARRIVES}
@@ -224,13 +226,22 @@ COMMANDS = {
         },
     ),
     "uncover": CommandSpec(figure_edits.leave_cover, _FIGURE),
+    "afflict": CommandSpec(
+        runs.afflict,
+        {
+            **_FIGURE,
+            "name": fields.text("Condition", required=True),
+            "turns": fields.whole("Turns", 0, MAX_TURNS, required=False),
+        },
+    ),
     "condition": CommandSpec(
-        figure_edits.add_condition,
+        runs.playing(by_hand.Afflict),
         {
             **_FIGURE,
             "name": fields.text("Condition or reason", required=True),
             "modifier": fields.whole("Modifier", -99, required=False),
             "applies": _APPLIES_TO,
+            "turns": _TURNS,
             "skips": fields.flag("Skips actions"),
             "known": fields.flag("Players know"),
         },
@@ -241,6 +252,7 @@ COMMANDS = {
             "name": fields.text("Reason", required=True, placeholder="Darkness"),
             "modifier": fields.whole("Modifier", -99),
             "applies": _APPLIES_TO,
+            "turns": _TURNS,
             "secret": fields.flag("Secret"),
         },
     ),

@@ -20,6 +20,7 @@ from combat.services import corrections
 from combat.services.fights import load_apart
 from combat.web.encounter import figure_dialog
 from combat.web.encounter.command_form import CommandForm
+from combat.web.encounter.conditions import borne
 from combat.web.encounter.groups import Group, numbers, summed_up
 from combat.web.log.differences import difference_of
 
@@ -131,6 +132,7 @@ def _scene(fight: Fight, failed: CommandForm | None) -> SafeString:
         "encounter/scene.html",
         fight,
         forms=forms,
+        conditions=borne(fight, fight.encounter.conditions),
         sides=sides,
         movements=Movement.choices(),
         side_tactics=_side_tactics(fight),

@@ -8,7 +8,6 @@ from combat.engine.actions.ride import GetOn
 from combat.engine.board import pace
 from combat.engine.state import two_weapons
 from combat.engine.state.belongings import Carried
-from combat.engine.state.conditions import OBVIOUS, OVER_THE_EDGE
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import GRIPS, Figure
 from combat.engine.tactics import tactics
@@ -17,6 +16,7 @@ from combat.rules import collision
 from combat.rules.terms import Movement, Posture
 from combat.services.encounters import vehicle_templates
 from combat.web.characters.equipment import handling
+from combat.web.encounter import conditions
 from combat.web.encounter.command_form import CommandForm
 
 _ON_FOOT = (Movement.WALKING, Movement.RUNNING)
@@ -132,7 +132,6 @@ def _ramming(fight: Fight, figure: Figure) -> dict[str, int]:
 
 
 def context(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[str, Any]:
-    obvious = () if figure.inanimate else tuple(name for name in OBVIOUS if name != OVER_THE_EDGE)
     return {
         "figure": figure,
         "forms": _forms(fight, figure, failed),
@@ -142,7 +141,8 @@ def context(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[st
         "ramming": _ramming(fight, figure) if figure.inanimate else None,
         "tactic": tactics.tactic_of(figure),
         "may_ambush": figure.unseen and not figure.reserve and tactics.is_on_tactics(figure),
-        "obvious": [name for name in obvious if not figure.has_condition(name)],
+        "conditions": conditions.borne(fight, figure.conditions),
+        "conditions_on_offer": conditions.on_offer(fight, figure),
         **_turn(fight, figure),
         **_stance(fight, figure),
         **_hands(fight, figure, failed),

@@ -28,7 +28,8 @@ class _Bar(NamedTuple):
     rehearsal: bool
     turn: int
     point: int | None
-    conditions: tuple[Condition, ...]
+    # Each with the time that it has left.
+    conditions: tuple[tuple[Condition, str], ...]
 
 
 class _Steps(NamedTuple):
@@ -70,7 +71,7 @@ def _is_won(fight: Fight) -> bool:
 
 def _gm_parts(fight: Fight) -> dict[str, str]:
     encounter, turn = fight.encounter, fight.turn()
-    conditions = tuple(fight.encounter.conditions)
+    conditions = tuple((condition, condition.time_left(encounter.now)) for condition in encounter.conditions)
     bar = _Bar(encounter.name, encounter.status, encounter.rehearsal, encounter.turn, encounter.count, conditions)
     steps = _Steps(encounter.status, bool(encounter.redo), npc_is_up=autoplay.is_due(fight), won=_is_won(fight))
     return {

@@ -8,6 +8,8 @@ from combat.engine.board import pace
 from combat.engine.state import two_weapons
 from combat.engine.state.activity import Action
 from combat.engine.state.belongings import Carried
+from combat.engine.state.conditions import Condition
+from combat.engine.state.duration import Moment
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.rules.terms import Movement, Posture, counted, signed
@@ -111,18 +113,31 @@ def _shots_left(figure: Figure, weapon: Carried, action: Action) -> int:
     return max(0, weapon.item.rate_of_fire - action.shots)
 
 
-def _condition_tags(figure: Figure) -> Iterator[Tag]:
+def condition_tag(condition: Condition, now: Moment) -> Tag:
+    name = f"{condition.name} {signed(condition.modifier)}" if condition.modifier else condition.name
+    text = f"{name} ({condition.time_left(now)})" if condition.is_timed else name
+    return Tag(text, "warn" if condition.is_seen else "secret")
+
+
+def _condition_tags(fight: Fight, figure: Figure) -> Iterator[Tag]:
     if cover := figure.cover:
         yield Tag(f"cover {plain(cover.value)}", "info")
     for condition in figure.conditions:
-        yield Tag(f"{condition.name} {signed(condition.modifier)}" if condition.modifier else condition.name, "warn")
+        yield condition_tag(condition, fight.encounter.now)
 
 
 def tags(fight: Fight, figure: Figure, actions: list[Action], held: Figure | None) -> tuple[Tag, ...]:
     """`held` is the figure that `figure` holds."""
     hidden = [Tag("reserve" if figure.reserve else "hidden", "secret")] if figure.unseen else []
     if fallen := figure.sheet.fallen:
-        return *hidden, Tag(fallen, "bad"), *_vehicle_tags(figure)
+        # These may yet kill someone who is unconscious.
+        harmful = [one for one in figure.conditions if one.damage and fallen != "dead"]
+        return (
+            *hidden,
+            Tag(fallen, "bad"),
+            *_vehicle_tags(figure),
+            *(condition_tag(one, fight.encounter.now) for one in harmful),
+        )
     return (
         *hidden,
         *_wound_tags(figure),
@@ -130,5 +145,5 @@ def tags(fight: Fight, figure: Figure, actions: list[Action], held: Figure | Non
         *_stance_tags(fight, figure),
         *_engagement_tags(figure, actions, held),
         *_weapon_tags(figure, actions),
-        *_condition_tags(figure),
+        *_condition_tags(fight, figure),
     )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from django.utils.safestring import SafeString
 
 from combat.engine.state.activity import Action
+from combat.engine.state.duration import Moment
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.turn import Turn
@@ -158,7 +159,7 @@ class Standing(NamedTuple):
 class _Seen(NamedTuple):
     """The fight without its hidden figures."""
 
-    turn: int
+    now: Moment
     # The figure of each action to come.
     coming: list[int]
     waiting: list[Action]
@@ -169,13 +170,17 @@ def _seen(fight: Fight, hidden: frozenset[int]) -> _Seen:
     def work_out() -> _Seen:
         turn, running = visibility.seen_turn(fight, hidden), fight.encounter.running
         coming = [action.figure for action in turn.coming()] if running else []
-        return _Seen(turn.number, coming, turn.waiting() if running else [], visibility.glimpses(fight, hidden))
+        return _Seen(turn.now, coming, turn.waiting() if running else [], visibility.glimpses(fight, hidden, turn.now))
 
     return once_for(fight, ("seen", hidden), work_out)
 
 
 def glimpses(fight: Fight, audience: Audience) -> dict[int, Glimpse]:
     return _seen(fight, audience.hidden).glimpses
+
+
+def seen_now(fight: Fight, audience: Audience) -> Moment:
+    return _seen(fight, audience.hidden).now
 
 
 def seen_up(fight: Fight, audience: Audience) -> int | None:
@@ -193,4 +198,6 @@ def standing(fight: Fight, audience: Audience) -> Standing:
     coming = tuple(map(step, seen.coming[:STRIP]))
     waiting = tuple(step(action.figure) for action in seen.waiting if visibility.sees_wait(audience, action))
     up = coming[0].label if coming else ""
-    return Standing(seen.turn, fight.encounter.ended, up, mine=ahead == 0, ahead=ahead, coming=coming, waiting=waiting)
+    return Standing(
+        seen.now.turn, fight.encounter.ended, up, mine=ahead == 0, ahead=ahead, coming=coming, waiting=waiting
+    )

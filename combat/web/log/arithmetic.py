@@ -80,7 +80,7 @@ def sums_of(view: EntryView, situation: Situation, result: Result) -> list[Sum]:
         sums += mishap
     # A reaction is rolled at one figure.
     hits_several = situation.traits.scatters or (situation.traits.per_target and not situation.kind.is_reaction)
-    for hit in result.hits:
+    for hit in (hit for hit in result.hits if hit.steps):
         steps = ". ".join(hit.steps)
         sums.append(Sum(f"{hit.name}: {steps}" if hits_several else steps))
     return sums

@@ -48,6 +48,8 @@ def _headline(report: Report) -> str:
 
 
 def _harm(view: EntryView, hit: Hit) -> str:
+    if not (hit.location or hit.damage):
+        return "is hit, with no harm"
     if hit.location is None:
         lost = f", and loses {plain(hit.structure)} structure" if hit.structure else ""
         return f"is hit for DPV {plain(hit.damage)}{lost}" if view.is_gm else "is hit"
@@ -130,7 +132,9 @@ def card_for(view: EntryView) -> Card:
         return Card(_spoken(view, view.words()), details=tuple(aftermath), credit=_credit(view))
     details = [_impact(view, impact) for impact in result.impacts if view.sees(impact.figure)]
     details.append(_fumble(view, situation, result))
-    details += [_hit(view, hit) for hit in view.hits(result)]
+    # Of a hit with no damage, the condition that it gives says enough.
+    afflicted = {part for words in view.aftermath() for part in words}
+    details += [_hit(view, hit) for hit in view.hits(result) if hit.damage or hit.stray or hit.figure not in afflicted]
     details += [_escapes(view, result), *aftermath]
     if story.corrects:
         details.append(_spoken(view, story.words) if view.is_gm else "This corrects an earlier roll.")

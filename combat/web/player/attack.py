@@ -240,6 +240,7 @@ class Attacking:
         overlay = self._overlay(shot, assessment) if choice is attack else ""
         danger = deeds.danger(self.fight, self.actor, shown)
         chance = deeds.chance_of(shown, deeds.spared_by(self.fight, self.actor), is_on_a_map(self.fight, self.actor))
+        chance = deeds.with_condition(chance, shown, self.fight.book)
         odds = Odds(chance, " ".join(objections) or hint, overlay, danger)
         go = go_for(self.known, choice, verb, (intent, assessment), self.typing)
         return odds, go._replace(enabled=not objections, all_shots=self._has_shots_to_spare(intent) and not objections)

@@ -12,8 +12,10 @@ from combat.engine.state.figure import Figure
 from combat.rules.odds import Odds, success_chance
 from combat.rules.result import Check, Modifier
 from combat.rules.situation import Profile, Situation
-from combat.rules.terms import Knock, Outcome, signed
+from combat.rules.tables import Rulebook
+from combat.rules.terms import Kind, Knock, Outcome, signed
 from combat.web.board import routes
+from combat.web.characters.traits import gives
 from combat.web.common.body import Covered, covered
 from combat.web.common.tags import percent
 
@@ -35,6 +37,8 @@ class Chance(NamedTuple):
     cover: Covered | None = None
     # The chance of a hit that misses the cover.
     clear: str = ""
+    # What else the weapon does.
+    gives: str = ""
 
 
 def _modifiers(modifiers: tuple[Modifier, ...]) -> list[str]:
@@ -92,6 +96,18 @@ def _with_cover(chance: Chance, assessment: Assessment, on_a_map: bool) -> Chanc
     if not (target.cover or (on_a_map and situation.traits.ranged)):
         return chance
     return chance._replace(cover=covered(target), clear=percent(odds.bars[0].clear))
+
+
+def with_condition(chance: Chance | None, assessment: Assessment, book: Rulebook) -> Chance | None:
+    """Its chance is that of a hit, or else that of a wound, which would give armour away."""
+    if chance is None or assessment.situation is None:
+        return chance
+    weapon = assessment.situation.attacker.weapon
+    condition = gives(weapon.condition, weapon.turns, book, is_gm=False)
+    is_used = assessment.situation.traits.ranged or assessment.situation.kind == Kind.MELEE
+    if not (condition and is_used):
+        return chance
+    return chance._replace(gives=f"Whoever it {'wounds' if weapon.only_on_a_wound else 'hits'} is {condition}.")
 
 
 def chance_of(assessment: Assessment, spared: Collection[int] = (), on_a_map: bool = False) -> Chance | None:

@@ -100,6 +100,12 @@ def _whose(known: Known, asked: str) -> Figure | None:
     return next(iter(candidates), able[0])
 
 
+def _stopped(known: Known, figure: Figure) -> str:
+    now = known.fight.encounter.now
+    causes = [condition.with_time(now) for condition in figure.conditions if condition.skips and condition.name]
+    return f"{figure.label} cannot act: {', '.join(causes)}." if causes else f"{figure.label} cannot act."
+
+
 def _state(actor: Figure) -> str:
     """Why the figure's choices are not the usual ones."""
     if holder := actor.holder:
@@ -216,6 +222,11 @@ def _controls(known: Known, requests: list[Request], picks: Data) -> SafeString:
     if actor is None:
         fallen = [f"{figure.label} is {figure.sheet.fallen}." for figure in known.own if figure.sheet.fallen]
         fallen += [f"{figure.label} is in reserve." for figure in known.own if figure.reserve]
+        fallen += [
+            _stopped(known, figure)
+            for figure in known.own
+            if not (figure.able or figure.reserve or figure.sheet.fallen)
+        ]
         return fragment("player/fallen.html", " ".join(fallen)) if fallen else SafeString()
     if any(item.actor == actor.number and not (item.blocker or item.declined or item.lapsed) for item in requests):
         return SafeString()

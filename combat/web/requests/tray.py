@@ -129,7 +129,9 @@ def tray(fight: Fight) -> SafeString:
 
 
 def _public(conditions: Sequence[Condition]) -> list[Condition]:
-    return [condition for condition in conditions if condition.modifier and not condition.secret]
+    return [
+        condition for condition in conditions if (condition.modifier or condition.modifiers) and not condition.secret
+    ]
 
 
 def _in_plain_view(fight: Fight, hidden: frozenset[int]) -> int:

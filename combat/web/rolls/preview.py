@@ -87,12 +87,15 @@ class _Exposed(NamedTuple):
     slices: tuple[_Slice, ...]
     # The roll for this figure, in the ring where it is most likely to be caught.
     roll: _Shown
+    # Such as "stunned 40%".
+    afflicted: str
 
 
 class _Blast(NamedTuple):
     likely: tuple[_Exposed, ...]
     slight: tuple[_Exposed, ...]
     slight_summary: str
+    touches_nobody: bool
 
 
 def _needs(check: Check) -> str:
@@ -157,6 +160,12 @@ def _chance_of_hit(bar: Bar) -> Fraction:
     return 1 - bar.chances.get(Outcome.MISS, Fraction(0))
 
 
+def _afflicted(bar: Bar, view: OddsView) -> str:
+    """The chance of the weapon's condition, if it has one."""
+    row = view.book.condition_called(view.situation.attacker.weapon.condition) if bar.afflicted else None
+    return f"{row.name} {percent(bar.afflicted)}" if row else ""
+
+
 def _likeliest_landing(view: OddsView, exposed: int) -> Landing:
     """The spot that is aimed at, or for a figure whom that does not reach, the nearest miss that does."""
     reaching = (landing for landing in view.situation.landings if exposed in (*landing.inner, *landing.outer))
@@ -172,7 +181,17 @@ def _exposed(odds: Odds, bar: Bar, view: OddsView) -> _Exposed:
     roll = _shown(verdict, view, view.situation.caught_by(_likeliest_landing(view, bar.exposed), bar.exposed))
     where = f"{ring} ring" if figure.ring else "if it misses"
     company = view.company.get(figure.key, "")
-    return _Exposed(figure.key, figure.name, company, where, percent(chance), exact_percent(chance), _slices(bar), roll)
+    return _Exposed(
+        figure.key,
+        figure.name,
+        company,
+        where,
+        percent(chance),
+        exact_percent(chance),
+        _slices(bar),
+        roll,
+        _afflicted(bar, view),
+    )
 
 
 def _blast_html(odds: Odds, view: OddsView) -> SafeString:
@@ -190,7 +209,10 @@ def _blast_html(odds: Odds, view: OddsView) -> SafeString:
         [
             fragment("roll/check.html", _shown(verdict, view)),
             fragment("roll/bar.html", _slices(odds.bars[0], _OF_A_THROW)),
-            fragment("roll/blast.html", _Blast(tuple(likely), tuple(slight), summary)),
+            fragment(
+                "roll/blast.html",
+                _Blast(tuple(likely), tuple(slight), summary, view.situation.attacker.weapon.touches_nobody),
+            ),
         ]
     )
 
@@ -212,4 +234,6 @@ def odds_html(odds: Odds, view: OddsView) -> SafeString:
             )
             pieces.append(fragment("roll/check.html", shown))
         pieces.append(fragment("roll/bar.html", _slices(bar)))
+        if afflicted := _afflicted(bar, view):
+            pieces.append(fragment("roll/afflicted.html", afflicted))
     return joined(pieces)

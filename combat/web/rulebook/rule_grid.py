@@ -42,9 +42,13 @@ def _field(table: Table, column: Column, key: str, book: Rulebook) -> forms.Fiel
     if column.name == "difficulty":
         levels = [(row.key, f"{row.label} {row.target}") for row in book.difficulties]
         return forms.ChoiceField(choices=[("", "Choose"), *levels])
+    if column.name == "then":
+        others = [(row.key, row.label) for row in book.conditions if row.key != key]
+        return forms.ChoiceField(choices=[("", column.blank.capitalize()), *others], required=False)
     stored: Any = TABLE_MODELS[table.name]._meta.get_field(column.name)
+    initial = stored.get_default() if stored.has_default() else None
     if stored.choices:
-        return forms.ChoiceField(choices=[("", "Choose"), *stored.choices])
+        return forms.ChoiceField(choices=[("", "Choose"), *stored.choices], initial=initial)
     if stored.get_internal_type() in ("BooleanField", "CharField"):
         plain_field: forms.Field = stored.formfield()
         return plain_field
@@ -54,6 +58,7 @@ def _field(table: Table, column: Column, key: str, book: Rulebook) -> forms.Fiel
         low, high, whole = NUMBERS[key].lowest, NUMBERS[key].highest, isinstance(NUMBERS[key].stock, int)
     message = f"Enter a number from {low} to {high:,}.".replace("-", "−")
     options: dict[str, Any] = {
+        "initial": initial,
         "min_value": low,
         "max_value": high,
         "required": not stored.blank,

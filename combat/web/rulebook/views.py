@@ -25,7 +25,7 @@ def _reference(request: HttpRequest, seat: access.Seat | None) -> HttpResponse:
     context = {
         "record": record,
         "whose": whose,
-        "sections": sections(book),
+        "sections": sections(book, with_secrets=seat.is_gm if seat else request.user.is_superuser),
         "procedures": procedures(book),
         "changed": len(differences(STOCK, book)),
     }
