@@ -43,6 +43,8 @@ def random_roll(fight, rng, actor=None, kind=None):
     choices = {"bursts": rng.randint(1, 3), option: True}
     if rng.random() < 0.3:
         choices |= {"place": Hex(rng.randint(0, 9), rng.randint(0, 9)), "keep_firing": rng.random() < 0.5}
+        if kind is None and fight.encounter.is_murky:
+            kind = rng.choice([Kind.BLIND_FIRE, Kind.BLAST])
     return usual(fight, actor, kind, target, **choices)
 
 

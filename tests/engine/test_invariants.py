@@ -16,6 +16,7 @@ from combat.engine.upkeep import reserves
 from combat.engine.upkeep.log import close
 from combat.geometry import hexes
 from combat.rules.dice import Dice
+from tests.engine.board.night import darken
 from tests.engine.board.uneven import roughen
 from tests.engine.players import named, random_intent, random_offer, random_roll, state_of
 
@@ -55,11 +56,11 @@ def any_intent(fight, rng):
     return random_offer(fight, rng, fight.up or fight.present[0]) or random_roll(fight, rng, rng.choice(fight.present))
 
 
-@pytest.mark.parametrize("ground", ["moving", "uneven", "still", "no map"])
+@pytest.mark.parametrize("ground", ["moving", "uneven", "night", "still", "no map"])
 def test_the_fight_stays_sound_and_its_effects_take_it_back_to_the_start(armed, ground):
-    armed.encounter.movement_follows_map = ground in ("moving", "uneven")
-    if ground == "uneven":
-        roughen(armed, 1)
+    armed.encounter.movement_follows_map = ground in ("moving", "uneven", "night")
+    if ground in ("uneven", "night"):
+        (roughen if ground == "uneven" else darken)(armed, 1)
         armed.entries.clear()
     reserves.hold_back(armed, [named(armed, "Guard 3")], arrives=2)
     armed.set(named(armed, "Guard 1"), two_weapons=True)

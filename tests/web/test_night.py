@@ -13,9 +13,10 @@ from combat.models import Map
 from combat.transfer.maps import importing
 from tests.phone import Phone, answer, set_campaign
 from tests.streams import streamed
-from tests.table import text_of
+from tests.table import Table, text_of
+from tests.transfer.test_archive import upload
 
-GUARD = "8,5"
+GUARD = "7,4"
 
 
 def source(kind, place, radius_m):
@@ -25,6 +26,8 @@ def source(kind, place, radius_m):
 
 @pytest.fixture
 def phone(cast, table):
+    table.do("fog", fog="sight")
+    table.do("follow_map", on="on")
     table.do("time_of_day", time_of_day="night")
     return Phone(cast.player)
 
@@ -42,10 +45,10 @@ def sent_to(client, table):
 
 def test_a_player_is_sent_nobody_in_the_dark_until_a_lamp_shows_them(cast, table, phone):
     assert "Guard" not in "".join(sent_to(cast.player, table).values())
-    table.draw(sources=[source("light", (8, 6), "2")])
+    table.draw(sources=[source("light", (7, 5), "2")])
     assert "Dim light" not in phone.sees(target="Guard 1")
     table.do("undo")
-    table.draw(sources=[source("light", (8, 3), "2")])
+    table.draw(sources=[source("light", (7, 2), "2")])
     assert "Dim light −2" in " ".join(phone.sees(target="Guard 1").split())
 
 
@@ -59,7 +62,11 @@ def test_lamps_and_smoke_out_of_sight_change_nothing_that_a_player_is_sent(cast,
 
 
 def test_a_player_feels_his_way_across_unexplored_ground_and_stops_at_a_wall(table, phone, unexplored):
-    assert "Run 22 m" in phone.sees(place="14,3")
+    assert "Run 24 m" in phone.sees(place="14,3")
+    phone.act("move", place="14,3")
+    assert table["Vasquez"].hex == (6, 5), "Guard 1 is in the way"
+    table.do("undo")
+    table.do("place", fighter="Guard 1", place="7,9")
     phone.act("move", place="14,3")
     assert table["Vasquez"].hex.column == 9
 
@@ -70,8 +77,8 @@ def test_the_way_shown_into_the_dark_says_nothing_of_what_is_there(table, phone,
         return [phone.panel(**picked).text for picked in picks]
 
     before = previews()
-    table.draw(draw=[{"ends": [13.2, 2, 13.2, 14], "kind": "wall"}])
-    table.do("place", fighter="Guard 1", place="8,6")
+    table.draw(draw=[{"ends": [11, 2, 11, 14], "kind": "wall"}])
+    table.do("place", fighter="Guard 1", place="7,5")
     assert previews() == before
 
 
@@ -79,7 +86,7 @@ def test_the_way_shown_into_the_dark_says_nothing_of_what_is_there(table, phone,
 def test_a_blind_shot_reads_the_same_whether_anyone_was_there(cast, table, phone, unexplored, face):
     table.do("movement", fighter="Guard 1", movement="stationary")
     told = []
-    for place in (GUARD, "6,1"):
+    for place in (GUARD, "7,9"):
         phone.act("blind_fire-1", place=place, die0=face, die1="8")
         told.append(table.log(cast.player).split("It is night")[0])
         assert ("nobody is there" in table.log()) == (place != GUARD)
@@ -101,7 +108,7 @@ def test_a_blind_shot_is_asked_for_approved_and_corrected(cast, table, phone):
 
 def test_a_grenade_thrown_into_the_dark_comes_down_at_a_wall(table, phone, unexplored, cast):
     grenade = table["Lindqvist"].sheet.weapons[-1]
-    table.do("give", fighter="Lindqvist", item=grenade.key, taker=table["Vasquez"].number)
+    table.do("give", fighter="Lindqvist", item=grenade.key, other=table["Vasquez"].number)
     table.do("call", fighter="Vasquez")
     phone.act("blast-3", place="12,3", die0="10")
     situation = table.last.story.situation
@@ -116,6 +123,7 @@ def test_an_ordinary_daylight_attack_has_no_new_control(cast, table):
 
 def test_a_player_fires_into_a_crowd(cast, table):
     phone = Phone(cast.player)
+    table.do("place", fighter="Dock worker", place="6,5")
     assert "Into a crowd −1" in " ".join(phone.sees(target="Guard 1", crowd="on").split())
     phone.act("fire-1", target="Guard 1", crowd="on", die0="10")
     assert "into a crowd" in table.log()
@@ -149,10 +157,11 @@ def test_a_universal_vtt_file_brings_its_lights():
     assert map.lights == [{"kind": "light", "x": 3.0, "y": 4.5, "radius_m": 3.0}]
 
 
-def test_an_archive_and_a_duplicate_keep_the_night(cast, table, phone):
-    table.draw(sources=[source("light", (8, 6), "2"), source("smoke", (3, 8), "2")])
+def test_an_archive_keeps_the_night(cast, table, phone):
+    table.draw(sources=[source("light", (7, 5), "2"), source("smoke", (3, 8), "2")])
     table.draw(sources=[source("smoke", (3, 8), 0)])
     table.roll(target="Guard 1", dice={"attack": [2]})
-    copy = round_trip(cast, table)
+    arrived = upload(cast.outsider, cast.gm.get("/c/demo/transfer/archive.json").content)
+    copy = Table(cast.outsider, arrived.url.split("/")[2])
     assert (copy.encounter.time_of_day, copy.encounter.sources) == ("night", table.encounter.sources)
     assert copy["Vasquez"].flash == table["Vasquez"].flash == (1, 0)

@@ -43,6 +43,7 @@ def give(fight, figure, item):
 def darken(fight, seed):
     """Night over the raid's yard, with a little of everything."""
     rng = random.Random(seed)
+    fight.set(fight.encounter, fog_declined=False)
     let_it_be(fight, "night")
     for kind in ("light", "light", "smoke"):
         put(fight, kind, (rng.randint(0, 10), rng.randint(0, 9)), rng.choice([2, 4]))

@@ -30,6 +30,7 @@ from tests.engine.field import Always, add, call, choice_of, killing
 @pytest.fixture
 def duel(field):
     """A soldier, and 20 m down the map a guard."""
+    field.set(field.encounter, fog_declined=False)
     return add(deep(field), "Soldier", "party", (4, 2)), add(field, "Guard", "enemies", (4, 12))
 
 
@@ -56,7 +57,7 @@ def penalty(fight, intent):
 def throw(fight, thrower, item, place, face=10):
     weapon = give(fight, thrower, item)
     call(fight, thrower)
-    play(fight, Blast(actor=thrower.number, weapon=weapon.number, place=Hex(*place)), Dice(rng=Always(face)))
+    play(fight, Blast(actor=thrower.number, weapon=weapon.number, place=Hex(*place)), Dice(rng=Always(face, 1)))
     return weapon
 
 
@@ -245,9 +246,9 @@ def test_with_no_map_night_is_dim_and_hides_nobody(field, night):
 
 def test_a_tactic_fires_only_at_whom_it_sees(field, night):
     soldier, guard = night
-    assert not isinstance(choice_of(field, guard), Fire)
+    assert not isinstance(choice_of(field, guard).intent, Fire)
     put(field, "light", soldier.hex, 2)
-    assert choice_of(field, guard).target == soldier.number
+    assert choice_of(field, guard).intent.target == soldier.number
 
 
 def test_a_lamp_is_given_another_radius_and_erased(field, night):

@@ -10,6 +10,7 @@ from combat.engine.edits import maps
 from combat.engine.state.encounter import Fog
 from combat.engine.upkeep import reserves
 from combat.engine.upkeep.log import close
+from tests.engine.board.night import darken
 from tests.engine.board.uneven import roughen
 from tests.engine.history.law import Game, from_the_start
 from tests.engine.players import named, state_of
@@ -18,11 +19,13 @@ FIGHTS = int(os.environ.get("KNOCKDOWN_FIGHTS", "24"))
 
 
 def scene(fight, seed):
-    """By turns with and without moves that follow the map, fog, uneven ground, and a reserve."""
+    """By turns with and without moves that follow the map, fog, uneven ground, night, and a reserve."""
     fight = fight.copy()
     fight.encounter.movement_follows_map = seed % 2 == 1
     if seed % 7 < 3:
         roughen(fight, seed)
+    if seed % 4 == 1:
+        darken(fight, seed)
     if seed % 3 == 0:
         maps.set_fog(fight, Fog.SIGHT, sight_m=Decimal(12))
         close(fight)

@@ -17,19 +17,23 @@ from combat.engine.upkeep import batch
 from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice
+from tests.engine.board.night import darken
 from tests.engine.board.uneven import roughen
 from tests.engine.players import random_intent, random_roll, state_of
 
-GROUNDS = ["moving", "uneven", "still", "no map"]
+MOVING = ["moving", "uneven", "night"]
+GROUNDS = [*MOVING, "still", "no map"]
 # Getting ready, standing up, a move and a door for each door, and every shot.
 MOST_INTENTS_IN_AN_ACTION = 12
 
 
 def stirred(start, rng, ground):
     fight = start.copy()
-    fight.encounter.movement_follows_map = ground in ("moving", "uneven")
+    fight.encounter.movement_follows_map = ground in MOVING
     if ground == "uneven":
         roughen(fight, rng.random())
+    if ground == "night":
+        darken(fight, rng.random())
     if ground == "no map":
         maps.put_away(fight)
         fight.set(fight.encounter, range_m=rng.choice([2, 20, 70, 900]))
@@ -72,7 +76,7 @@ def test_a_choice_meets_no_objection_and_changes_nothing(fight, ground):
         assert not choice.intent.overrule
         kinds.add(choice.intent.kind)
     assert {"fire", "reload", "unjam", "get_up", "pass", "melee"} <= kinds
-    assert ("move" in kinds) == (ground in ("moving", "uneven"))
+    assert ("move" in kinds) == (ground in MOVING)
 
 
 @pytest.mark.parametrize("ground", GROUNDS)
