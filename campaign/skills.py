@@ -7,7 +7,7 @@ from campaign.terms import quoted
 
 # A new character has these at level 0, and is unskilled in the rest.
 BASIC_SKILLS = ("Sidearm", "Combat Rifleman", "Heavy Weapons", "Melee", "Balance", "Marksmanship")
-SKILLS = (*BASIC_SKILLS, "Thrown Weapon", "Medical")
+SKILLS = (*BASIC_SKILLS, "Thrown Weapon", "Medical", "Stealth")
 MAX_SKILLS = 100
 MAX_SKILL_LEVEL = 99
 MAX_SKILL_NAME = 80

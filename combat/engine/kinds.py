@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from campaign.terms import RefusedError
-from combat.engine.actions import order
+from combat.engine.actions import exploring, order, sentry
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.close_range import CloseRange
@@ -23,6 +23,7 @@ from combat.engine.actions.intent import Intent, Offer
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.morale import CheckMorale, DeclineMorale, Morale
 from combat.engine.actions.move import ChangePosture, Move
+from combat.engine.actions.notice import Notice
 from combat.engine.actions.place import Place
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.ride import Expose, GetOff, GetOn, Seat
@@ -64,6 +65,7 @@ _ALL: tuple[type[Intent], ...] = (
     Give,
     Claim,
     Crossing,
+    Notice,
     Morale,
     CheckMorale,
     DeclineMorale,
@@ -97,6 +99,14 @@ _ALL: tuple[type[Intent], ...] = (
     placing.TurnFigure,
     placing.FollowMap,
     Regrid,
+    sentry.WalkPatrol,
+    sentry.FindBody,
+    sentry.RaiseAlarm,
+    sentry.SetAwareness,
+    sentry.SetPatrol,
+    exploring.StartCount,
+    exploring.Explore,
+    exploring.AdvancePatrols,
 )
 INTENTS: dict[str, type[Intent]] = {intent.kind: intent for intent in _ALL}
 ROLLS: dict[str, type[Roll]] = {intent.kind: intent for intent in _ALL if issubclass(intent, Roll)}

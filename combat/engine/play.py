@@ -4,14 +4,18 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 
 from campaign.terms import RefusedError
+from combat.engine.actions import vigil
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.crossing import fire_owed
+from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.move import Move
 from combat.engine.actions.roll import Roll
+from combat.engine.actions.sentry import SetAwareness
 from combat.engine.board.routes import Route
 from combat.engine.state.entry import ASIDES, LogEntry
 from combat.engine.state.fight import Fight
@@ -75,9 +79,13 @@ def _require_dice(fight: Fight, intent: Intent, dice: Dice) -> None:
 
 
 def steps_of(fight: Fight, intent: Intent) -> Iterator[Intent]:
-    """Its own, and then the fire at whoever they have left in an area."""
+    """Its own, then the fire at whoever they have left in an area, and then whatever sentries make of it."""
+    watch = vigil.Vigil(fight, intent) if vigil.is_needed(fight) else None
     yield from intent.steps(fight)
     yield from fire_owed(fight)
+    # A player who goes ahead has chosen an act, and must find the sentries as he saw them.
+    if (watch or isinstance(intent, SetAwareness)) and not isinstance(intent, GoAhead):
+        yield from (watch or vigil.Vigil(fight)).steps()
 
 
 def _link(entries: Sequence[LogEntry], intent: Intent | None) -> None:
@@ -136,14 +144,14 @@ def play(
 
 
 def close_edit(fight: Fight, rng: random.Random = RNG) -> None:
-    """Closes a plain edit, such as opening a door. Any area fire that it draws is part of the same Undo."""
+    """Closes a plain edit, such as opening a door. Any fire or alarm that it brings is part of the same Undo."""
     cause = close(fight)
     # After a correction, the entry that should have drawn the fire is flagged.
     if cause is None or cause.kind in ASIDES or cause.story.corrects:
         return
     entries = [cause]
-    for fire in fire_owed(fight):
-        fire.completed(fight).carry_out(fight, Dice(rng=rng))
+    for step in chain(fire_owed(fight), vigil.Vigil(fight).steps() if vigil.is_needed(fight) else ()):
+        step.completed(fight).carry_out(fight, Dice(rng=rng))
         entries += filter(None, [close(fight)])
     if len(entries) > 1:
         _link(entries, None)

@@ -14,6 +14,7 @@ from combat.engine.actions.cost import FREE
 from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.intent import Act, Intent, Offer
 from combat.engine.actions.move import Move, stops_unseen
+from combat.engine.actions.notice import chances_along
 from combat.engine.board import fog, pace, zones
 from combat.engine.choice import Choice, Deed, intent_for, offered
 from combat.engine.play import Assessment, assess
@@ -35,6 +36,7 @@ _AFTER_ATTACKING = (Deed.MOVE, Deed.POSTURE, Deed.DOOR)
 # A field that is not listed is secret.
 _OF_THE_ENCOUNTER = (
     *("id", "number", "name", "status", "range_m", "movement_follows_map", "sight_m"),
+    *("exploring", "time_of_day"),
     *("columns", "rows", "hex_m", "width_m", "height_m", "map_number", "final_map"),
 )
 
@@ -86,14 +88,14 @@ class Known:
         return str(crc32(repr(facts).encode()))
 
     def _require_turn(self, actor: Figure, deed: str) -> None:
-        if deed in (Deed.HASTEN, Deed.OFFER) or self.fight.up is actor:
+        if deed in (Deed.HASTEN, Deed.OFFER) or self.fight.is_turn_of(actor):
             return
         if not (deed in _AFTER_ATTACKING and pace.may_move(self.fight, actor)):
             raise RefusedError(f"{actor.label} is not up")
 
     def _require_no_objection(self, actor: Figure, assessment: Assessment) -> None:
         """Out of turn, an offer is open only if it is free."""
-        if self.fight.up is not actor and assessment.cost != FREE:
+        if not self.fight.is_turn_of(actor) and assessment.cost != FREE:
             raise RefusedError(f"{actor.label} is not up")
         if assessment.objections:
             raise RefusedError(assessment.objections[0].why.removesuffix("."))
@@ -131,11 +133,11 @@ class Known:
         return intent, assessment
 
     def may_wait_for_dice(self, actor: Figure, assessment: Assessment) -> bool:
-        """Whether the move would draw fire that is rolled at once, in a campaign where players may type real dice."""
+        """Whether the move would draw fire or a sentry's eye, in a campaign where players may type real dice."""
         campaign, route = self.fight.campaign, assessment.route
         if route is None or not campaign.players_type_dice or campaign.players_act == PlayersAct.APPROVED:
             return False
-        return bool(zones.crossed_by(self.fight, actor, route.path))
+        return bool(zones.crossed_by(self.fight, actor, route.path) or chances_along(self.fight, actor, route.path))
 
     def go_ahead(self, real: Fight, actor: Figure, hasty: bool) -> GoAhead | None:
         """The step that advances the real turn to the one that the player sees, if unseen figures are in the way."""

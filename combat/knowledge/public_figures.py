@@ -15,6 +15,7 @@ from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure, FigureRole, Side
 from combat.engine.state.sheet import Sheet
 from combat.engine.state.turn import Turn
+from combat.engine.state.watch import Watch
 from combat.knowledge.visibility import UNSEEN, Audience
 from combat.rules.situation import BARE_HANDS, MOST, Profile
 from combat.rules.values import changed
@@ -23,7 +24,7 @@ T = TypeVar("T")
 
 # The public fields of any visible figure.
 _PLAIN_TO_SEE = (
-    *("number", "label", "role", "side", "hidden", "left", "hex", "facing", "turned", "posture", "down"),
+    *("number", "label", "role", "side", "hidden", "left", "hex", "facing", "turned", "posture", "down", "unaware"),
     *("movement", "speed_m", "stride", "wrong_hand", "two_weapons", "one_handed", "exposed", "lit"),
 )
 _OF_OWN_FIGURE = (
@@ -133,6 +134,8 @@ def _public_figure(fight: Fight, figure: Figure, turn: Turn, own: list[Figure], 
         habit=Habit() if figure.habit.secret else only(figure.habit, _OF_OTHERS_HABIT),
         held_by=0 if figure.held_by in hidden else figure.held_by,
         vehicle=figure.vehicle if sees_vehicle else 0,
+        # Whether he has had his look at the player's own in this action, which anyone in his arc can tell.
+        watch=Watch(rolled=tuple(roll for roll in figure.watch.rolled if any(one.number == roll[0] for one in own))),
         **_in_the_turn(figure, turn),
     )
 

@@ -128,6 +128,8 @@ class Glimpse:
 
 def _obvious_states(figure: Figure, hidden: frozenset[int], held: Figure | None) -> Iterator[str]:
     """Visible states, such as "kneeling". None of them names a figure whom the viewer does not see."""
+    if figure.unaware:
+        yield "unaware"
     if figure.posture != Posture.STANDING:
         yield figure.posture
     yield from (condition.name for condition in figure.conditions if condition.name in OBVIOUS)

@@ -14,6 +14,7 @@ from combat.engine.state.conditions import MAX_CONDITIONS, Condition
 from combat.engine.state.drawing import HexName, Line, Paint
 from combat.engine.state.encounter import Fog, Status, TimeOfDay, UnnoticedEdit
 from combat.engine.state.figure import FigureRole, Side
+from combat.engine.state.watch import MAX_WAYPOINTS, Watch
 from combat.geometry import hexsets
 from combat.geometry.hexes import MAX_SIDE
 from combat.rules.situation import Armour
@@ -60,6 +61,8 @@ class Encounter(Owned):
     count = models.IntegerField(null=True, blank=True)
     floor = models.IntegerField(null=True, blank=True)
     up = models.JSONField(null=True, blank=True)
+    exploring = models.BooleanField(default=False)
+    count_held = models.BooleanField(default=False)
 
     conditions = models.JSONField(default=list, blank=True)
     redo = models.JSONField(default=list, blank=True)
@@ -114,6 +117,8 @@ class Combatant(Owned):
         "habit": TypeAdapter(Habit),
         "hex": _PAIR,
         "stride": TypeAdapter(Stride),
+        "patrol": TypeAdapter(Annotated[list[tuple[StrictInt, StrictInt]], Field(max_length=MAX_WAYPOINTS)]),
+        "watch": TypeAdapter(Watch),
         "zones": TypeAdapter(list[Zone]),
         "last_seen": TypeAdapter(dict[Side, tuple[StrictInt, StrictInt]]),
     }
@@ -155,6 +160,8 @@ class Combatant(Owned):
 
     lit = models.BooleanField(default=False)
     unaware = models.BooleanField(default=False)
+    patrol = models.JSONField(default=list, blank=True)
+    watch = models.JSONField(default=dict, blank=True)
 
     zones = models.JSONField(default=list, blank=True)
     held_by = models.PositiveIntegerField(default=0)

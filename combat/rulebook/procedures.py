@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from combat.rulebook.wording import number
 from combat.rules.tables import ModifierTable, Rulebook
-from combat.rules.terms import counted, signed
+from combat.rules.terms import Hindrance, counted, signed
 
 
 class Procedure(NamedTuple):
@@ -86,6 +86,20 @@ def _morale(book: Rulebook) -> Procedure:
     return Procedure("morale", "Morale", steps)
 
 
+def _sentries(book: Rulebook) -> Procedure:
+    dim, low, far = (counted(book.whole(f"notice_{name}_levels"), "level") for name in Hindrance)
+    steps = {
+        "Unaware": f"He takes no actions, and sees the half circle in front. "
+        f"A patrol is {_value(book, 'patrol_m')} m a turn.",
+        "Notice": "Once in each action of an enemy in sight: d10 + eyesight − Stealth, against Simple.",
+        "Harder": f"By {dim} in dim light, {low} if the enemy lies or has the lower torso covered, and {far} beyond "
+        f"{_value(book, 'notice_far_m')} m.",
+        "Alarm": "He is alert once he notices, is attacked, sees a fallen friend, or hears a shot or a blast within "
+        f"{_value(book, 'earshot_m')} m. His first action alerts his group.",
+    }
+    return Procedure("sentries", "Sentries", steps)
+
+
 def _vehicles(book: Rulebook) -> Procedure:
     steps = {
         "Damage": "What exceeds its armour comes off its structure. At 0 it is wrecked, and stops.",
@@ -110,4 +124,12 @@ def _healing(book: Rulebook) -> Procedure:
 
 
 def procedures(book: Rulebook) -> list[Procedure]:
-    return [_blasts(book), _covering(book), _brawling(book), _morale(book), _vehicles(book), _healing(book)]
+    return [
+        _blasts(book),
+        _covering(book),
+        _brawling(book),
+        _morale(book),
+        _sentries(book),
+        _vehicles(book),
+        _healing(book),
+    ]

@@ -10,7 +10,7 @@ from campaign.terms import Eyesight, Location, WeaponType
 from combat.geometry.hexes import Face, Heading, Hex
 from combat.rules.procedures import Traits, traits_of
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Kind, Movement, Option, Posture, Ring
+from combat.rules.terms import Hindrance, Kind, Movement, Option, Posture, Ring
 from combat.rules.values import changed, value
 
 MOST = 1_000_000
@@ -197,6 +197,8 @@ class Situation:
     charge_m: Measure | None = None
     # A plain task only.
     difficulty: str = "routine"
+    # A notice roll only. The target's skill is his Stealth.
+    hindrances: tuple[Hindrance, ...] = ()
     # A blast on a map: those whom only a miss or a stray can reach, and every place where it may land.
     nearby: tuple[Profile, ...] = ()
     landings: tuple[Landing, ...] = ()

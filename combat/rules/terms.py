@@ -41,6 +41,8 @@ class TaskRule(NamedTuple):
     has_target: bool = False
     # The roller's Strength is set against the target's.
     opposed: bool = False
+    # Eyesight is set against the target's Stealth, in place of a skill.
+    notices: bool = False
 
 
 _PLAIN_TASK = TaskRule()
@@ -63,6 +65,7 @@ class Kind(str):
     BREAK_FREE: ClassVar["Kind"]
     MORALE: ClassVar["Kind"]
     FIRST_AID: ClassVar["Kind"]
+    NOTICE: ClassVar["Kind"]
 
     procedure: Procedure
     task: TaskRule
@@ -111,6 +114,7 @@ Kind.GRAPPLE = Kind("grapple", Procedure.MELEE)
 Kind.BREAK_FREE = Kind("break_free", Procedure.TASK, TaskRule("routine", has_target=True, opposed=True))
 Kind.MORALE = Kind("morale", Procedure.TASK, TaskRule("difficult", coolness=True))
 Kind.FIRST_AID = Kind("first_aid", Procedure.TASK, TaskRule("routine", has_target=True))
+Kind.NOTICE = Kind("notice", Procedure.TASK, TaskRule("simple", has_target=True, notices=True), is_reaction=True)
 
 
 class Option(Term):
@@ -121,6 +125,15 @@ class Option(Term):
     BEHIND = "behind"
     SURPRISE = "surprise"
     CLOSE_COMBAT = "close_combat"
+
+
+class Hindrance(Term):
+    """What makes a figure harder for a sentry to notice."""
+
+    DIM = "dim"
+    # Lying, or with the lower torso covered.
+    LOW = "low"
+    FAR = "far"
 
 
 class Posture(Term):

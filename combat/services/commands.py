@@ -7,7 +7,7 @@ from typing import Any
 
 from campaign.models import Character, Weapon
 from campaign.terms import RefusedError
-from combat.engine.actions import order
+from combat.engine.actions import exploring, order, sentry
 from combat.engine.actions.handling import Give, Take
 from combat.engine.actions.intent import Intent
 from combat.engine.edits import boarding, drawing, maps, placing, roster, vehicles
@@ -15,6 +15,7 @@ from combat.engine.play import Ask, play
 from combat.engine.state.drawing import LEVEL
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure, FigureRole
+from combat.engine.state.watch import MAX_WAYPOINTS
 from combat.engine.upkeep import groups, reserves
 from combat.geometry.hexes import Hex, Terrain
 from combat.models import Map
@@ -116,6 +117,21 @@ def pass_on(fight: Fight) -> None:
     play(fight, order.pass_whoever_is_up(fight))
 
 
+def advance_patrols(fight: Fight, ask: Ask | None) -> None:
+    play(fight, exploring.AdvancePatrols(), ask=ask)
+
+
+def set_awareness(fight: Fight, figures: list[Figure], unaware: bool) -> None:
+    play(fight, sentry.SetAwareness(figures=tuple(figure.number for figure in figures), unaware=unaware))
+
+
+def set_patrol(fight: Fight, figures: list[Figure], route: str) -> None:
+    waypoints = tuple(map(Hex.named, route.split()))
+    if len(waypoints) > MAX_WAYPOINTS:
+        raise RefusedError(f"a patrol has at most {MAX_WAYPOINTS} waypoints")
+    play(fight, sentry.SetPatrol(figures=tuple(figure.number for figure in figures), route=waypoints))
+
+
 def add_bystander(fight: Fight, **values: Any) -> None:
     roster.add_extra(fight, FigureRole.BYSTANDER, **values)
 
@@ -123,9 +139,14 @@ def add_bystander(fight: Fight, **values: Any) -> None:
 def adding(add: Callable[..., object]) -> Callable[..., object]:
     """Figures added in reserve are hidden from the start, so that the players' labels have no gaps."""
 
-    def run(fight: Fight, hidden: bool, reserve: bool, arrives: int | None, **values: Any) -> None:
+    def run(
+        fight: Fight, hidden: bool, reserve: bool, arrives: int | None, unaware: bool = False, **values: Any
+    ) -> None:
         here = set(fight.present)
         add(fight, hidden=hidden or reserve, **values)
+        for figure in fight.present if unaware else ():
+            if figure.acts and figure not in here:
+                sentry.lull(fight, figure)
         if reserve:
             reserves.hold_back(
                 fight, [figure for figure in fight.present if figure not in here], arrives, just_added=True

@@ -9,6 +9,7 @@ from campaign.terms import RefusedError
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.roll import Roll
 from combat.engine.choice import Choice, in_words, own_dice
+from combat.engine.kinds import INTENTS
 from combat.engine.play import Ask, play
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
@@ -47,8 +48,9 @@ def _faces(fight: Fight, dice: Sequence[Die], typed: Mapping[int, int]) -> dict[
 
 
 def _is_consequence(entry: LogEntry) -> bool:
-    """Fire that a player's move drew, or reserves that arrived as the turn ended, is not the player's act."""
-    return entry.kind != EntryKind.SUMMARY and (entry.story.is_reaction or not entry.story.intent)
+    """Fire that a move drew, an alarm, or reserves that arrived as the turn ended, is not the player's act."""
+    kind = INTENTS.get(str(entry.story.intent.get("kind")))
+    return entry.kind != EntryKind.SUMMARY and (entry.story.is_reaction or kind is None or kind.automatic)
 
 
 def _credit(fight: Fight, credit: Credit) -> None:

@@ -3,7 +3,7 @@
 from campaign.services.writing import writing
 from campaign.terms import RefusedError
 from combat.engine.edits import duplication, lifetime
-from combat.engine.forecast import forecast
+from combat.engine.forecast import forecast, raids
 from combat.engine.play import play
 from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
@@ -48,6 +48,8 @@ def step(fight: Fight, run: int) -> None:
     if not fight.encounter.rehearsal:
         raise RefusedError("only a rehearsal can be stepped through")
     fight.require_running()
+    if raids.is_raid(fight) and not forecast.is_over(fight) and raids.keep_moving(fight):
+        return
     if fight.up is None or forecast.is_over(fight):
         raise RefusedError("the fight is decided: Undo steps back")
     if forecast.give_away(fight) or forecast.call_reserves(fight):

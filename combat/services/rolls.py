@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from combat.engine.actions.roll import Roll
 from combat.engine.actions.take_aim import taking_aim
+from combat.engine.board import watching
 from combat.engine.history.corrections import correct as correct_entry
 from combat.engine.play import play
 from combat.engine.state.fight import Fight
@@ -44,7 +45,9 @@ def _carry_out(fight: Fight, intent: Roll, command: RollCommand) -> None:
     elif mode == "dice" and intent.completed(fight).fire_drawn(fight):
         play(fight, intent, ask=DrawnDice(command.typed, command.rolls_the_rest))
     elif mode != "aim" and not aim_is_due:
-        play(fight, intent, command.dice())
+        # Real dice for the roll mean real dice for the sentries who see it.
+        ask = DrawnDice(command.typed, command.rolls_the_rest) if mode == "dice" and watching.sentries(fight) else None
+        play(fight, intent, command.dice(), ask=ask)
     else:
         play(fight, taking_aim(intent, overrule=True))
 

@@ -26,7 +26,7 @@ ENTITIES: dict[str, type[Entity]] = {
 _Packed = Annotated[HexSet, PlainValidator(hexsets.from_text), PlainSerializer(hexsets.to_text)]
 _STORED_AS: dict[str, Any] = {"explored": _Packed, "revealed": _Packed, "final_view": _Packed | None}
 # These are stored without their defaults, since nearly every entry changes them, or they have many values.
-_SPARSE = ("habit", "stride", "zones", "terrain", "seen_terrain", "lines", "seen_lines")
+_SPARSE = ("watch", "habit", "stride", "zones", "terrain", "seen_terrain", "lines", "seen_lines")
 # A column holds these as they are.
 _PLAIN = (int, str, bool, Decimal, int | None, Decimal | None)
 

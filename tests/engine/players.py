@@ -4,6 +4,7 @@ from campaign.terms import Location, WoundLevel
 from combat.engine.actions import loot, order
 from combat.engine.actions.door import WorkDoor
 from combat.engine.actions.drive import Drive, is_driven
+from combat.engine.actions.exploring import AdvancePatrols, Explore, StartCount
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.handling import Drop, Give, Take
 from combat.engine.actions.morale import CheckMorale, DeclineMorale
@@ -11,9 +12,11 @@ from combat.engine.actions.move import ChangePosture, Move
 from combat.engine.actions.place import Place
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.ride import Seat
+from combat.engine.actions.sentry import SetAwareness, SetPatrol
 from combat.engine.actions.take_aim import taking_aim
 from combat.engine.board.ground import Ground
 from combat.engine.edits import by_hand, placing
+from combat.engine.forecast import raids
 from combat.engine.kinds import offers, roll_of, usual_kind
 from combat.engine.state.belongings import Wound
 from combat.engine.state.ledger import read
@@ -83,10 +86,26 @@ def random_handling(fight, rng, actor):
     return rng.choice(choices or [order.Pass(**own)])
 
 
+def random_sneaking(fight, rng, anyone):
+    enemies = tuple(figure.number for figure in fight.present if figure.side == "enemies")
+    return rng.choice(
+        [
+            *[random_move(fight, rng, anyone)] * 3,
+            *[AdvancePatrols()] * 2,
+            *[SetAwareness(figures=enemies, unaware=True)] * 2,
+            SetAwareness(figures=(anyone.number,), unaware=rng.random() < 0.5),
+            SetPatrol(figures=(anyone.number,), route=(Hex(5, rng.randint(0, 9)), Hex(0, rng.randint(0, 8)))),
+            rng.choice([StartCount(held=True), Explore()]),
+        ]
+    )
+
+
 def random_intent(fight, rng):
     """Mostly for whoever is up. Many are refused, as they would be at the table."""
     anyone = rng.choice(fight.present)
     actor = fight.up if fight.up and rng.random() < 0.85 else anyone
+    if raids.is_raid(fight) and rng.random() < (0.7 if fight.encounter.exploring else 0.1):
+        return random_sneaking(fight, rng, anyone)
     if rng.random() < 0.15 and (offered := random_offer(fight, rng, actor)):
         return offered
     if (shaken := list(groups.shaken(fight))) and rng.random() < 0.2:

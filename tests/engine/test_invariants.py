@@ -6,7 +6,7 @@ from contextlib import suppress
 import pytest
 
 from campaign.terms import RefusedError
-from combat.engine.board import zones
+from combat.engine.board import watching, zones
 from combat.engine.board.ground import Ground
 from combat.engine.edits import maps
 from combat.engine.play import assess, play
@@ -18,10 +18,14 @@ from combat.geometry import hexes
 from combat.rules.dice import Dice
 from tests.engine.board.uneven import roughen
 from tests.engine.players import named, random_intent, random_offer, random_roll, state_of
+from tests.engine.sentries.outpost import off_guard
 
 
 def check(fight):
     assert zones.owed(fight) == []
+    if fight.encounter.exploring:
+        assert watching.may_explore(fight)
+        assert (fight.up, fight.encounter.count, fight.turn().actions) == (None, None, [])
     on_foot = [figure.hex for figure in fight.present if figure.hex and not figure.riding_in]
     assert len(on_foot) == len(set(on_foot))
     assert not fight.encounter.columns or all(map(Ground(fight).has_footing, on_foot))
@@ -42,6 +46,7 @@ def check(fight):
         assert sum(action.state == "waiting" for action in figure.actions) <= 1
         assert not (figure.waiting and fight.up is figure)
         assert not figure.zones or figure.able
+        assert not (figure.unaware and (figure.actions or figure.zones))
         assert all(weapon.rounds >= 0 for weapon in figure.weapons)
 
 
@@ -55,9 +60,9 @@ def any_intent(fight, rng):
     return random_offer(fight, rng, fight.up or fight.present[0]) or random_roll(fight, rng, rng.choice(fight.present))
 
 
-@pytest.mark.parametrize("ground", ["moving", "uneven", "still", "no map"])
+@pytest.mark.parametrize("ground", ["moving", "uneven", "still", "no map", "sentries"])
 def test_the_fight_stays_sound_and_its_effects_take_it_back_to_the_start(armed, ground):
-    armed.encounter.movement_follows_map = ground in ("moving", "uneven")
+    armed.encounter.movement_follows_map = ground in ("moving", "uneven", "sentries")
     if ground == "uneven":
         roughen(armed, 1)
         armed.entries.clear()
@@ -66,6 +71,8 @@ def test_the_fight_stays_sound_and_its_effects_take_it_back_to_the_start(armed, 
     if ground == "no map":
         maps.put_away(armed)
     close(armed)
+    if ground == "sentries":
+        off_guard(armed, 0)
     for seed in range(5):
         rng, fight = random.Random(seed), armed.copy()
         for _ in range(60):

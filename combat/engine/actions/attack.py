@@ -93,6 +93,8 @@ class Attack(Roll):
         return Shots(sum(map(two_weapons.attacks_with, pair)), follows_on=follows_on)
 
     def pay(self, fight: Fight, turn: Turn) -> Cost:
+        if turn.exploring:
+            turn.start_count(self.actor)
         return spend(turn, self.actor, self.hasty, vars(self).get("careful_aim", False), self.shots(fight))
 
     def options(self) -> tuple[Option, ...]:

@@ -6,14 +6,14 @@ from functools import partial
 from typing import Any, Self
 
 from campaign.terms import RefusedError, plain
-from combat.engine.actions import consequences, controls, drive
+from combat.engine.actions import consequences, controls, drive, notice
 from combat.engine.actions.controls import Control, Tab
 from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.move import Move
 from combat.engine.actions.report import Report
 from combat.engine.actions.roll import Roll
-from combat.engine.board import facing, pace, routes, zones
+from combat.engine.board import facing, pace, routes, watching, zones
 from combat.engine.board.ground import Ground
 from combat.engine.board.routes import Route
 from combat.engine.state.fight import Fight
@@ -124,9 +124,11 @@ class Collision(Roll):
             # It takes no action, so the mover keeps the pace of the latest one.
             values["attacker_movement"] = pace.latest(fight, mover)
         values |= self.from_map(fight)
+        other = self.opponent(fight)
+        values["target_unaware"] = other is not None and other.off_guard
         values["attacker_speed"] = _speed(fight, mover, self.attacker_movement or values["attacker_movement"])
         values["target_speed"] = _speed(
-            fight, self.opponent(fight), self.target_movement or values.get("target_movement", Movement.STATIONARY)
+            fight, other, self.target_movement or values.get("target_movement", Movement.STATIONARY)
         )
         for side in ("attacker", "target"):
             values.setdefault(f"{side}_heading", Heading.FORWARD)
@@ -156,7 +158,7 @@ class Collision(Roll):
 
     def _turns_to_meet(self, fight: Fight, other: Figure) -> bool:
         """A figure that nobody has turned, and that has no enemy to face, turns to meet an open charge."""
-        if other.turned or other.inanimate or not other.able or fight.figure(self.actor).hidden:
+        if other.turned or other.inanimate or other.unaware or not other.able or fight.figure(self.actor).hidden:
             return False
         return not facing.has_enemy_to_face(fight, other)
 
@@ -180,11 +182,16 @@ class Collision(Roll):
 
     def steps(self, fight: Fight) -> Iterator[Intent]:
         """A charge draws fire like any other move, and ends where the mover falls or the vehicle is wrecked."""
+        mover = fight.figure(self.actor)
+        way = watching.sentries(fight) and pace.is_up(fight, mover) and self.route(fight)
+        if way and (self.attacker_speed or self.attacker_tackling):
+            yield from notice.past_sentries(fight, mover, way.path, halts=False)
         route = self.route(fight) if self.fire_drawn(fight) else None
         if route is None:
-            yield self
+            # A copy is completed afresh, since the target may no longer be unaware.
+            yield self.model_copy() if self.target_unaware and not self.require_opponent(fight).unaware else self
             return
-        if fight.figure(self.actor).inanimate:
+        if mover.inanimate:
             run_up = drive.Drive(actor=self.actor, place=route.path[-1]).under_fire(fight)
         else:
             move = Move(actor=self.actor, secret=self.secret, place=route.path[-1], ignoring=self.ignoring)
@@ -225,6 +232,8 @@ class Collision(Roll):
         return _drop_behind(fight, mover, *ends), _drop_behind(fight, other, ends[1], ends[0])
 
     def pay(self, fight: Fight, turn: Turn) -> Cost:
+        if turn.exploring and self.attacker_tackling:
+            turn.start_count(self.actor)
         return super().pay(fight, turn) if self.attacker_tackling else FREE
 
     def situation(self, fight: Fight) -> Situation:

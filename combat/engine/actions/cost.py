@@ -31,7 +31,7 @@ WHOLE_ACTION = Shots(0)
 
 def spend(turn: Turn, figure: int, hasty: bool = False, careful_aim: bool = False, shots: Shots = WHOLE_ACTION) -> Cost:
     """Pays for a whole action, or for some of the shots that it allows. One that is waiting is spent first."""
-    if figure not in turn.figures:
+    if figure not in turn.figures or turn.exploring:
         return FREE
     if turn.waiting_of(figure) and turn.figures[figure].able and not (hasty or careful_aim):
         turn.step_in(figure)

@@ -55,6 +55,8 @@ class Intent(Frozen):
     summed_up: ClassVar[bool] = False
     # A player must ask, and the GM answers by choosing the `difficulty`.
     gm_sets_difficulty: ClassVar[bool] = False
+    # As a step of another intent, it follows by the rules and is nobody's choice.
+    automatic: ClassVar[bool] = False
 
     overrule: bool = Field(default=False, exclude=True)
     # Why a tactic chose it.
@@ -139,6 +141,7 @@ class Act(Intent):
     attacks: ClassVar[bool] = False
     # Someone in another's hold may do it.
     while_held: ClassVar[bool] = False
+    while_unaware: ClassVar[bool] = False
     # A vehicle or another object cannot do it.
     needs_hands: ClassVar[bool] = False
 
@@ -159,6 +162,8 @@ class Act(Intent):
             raise RefusedError(f"{actor.label} is an object, and that takes a person", "actor")
         if actor.reserve:
             raise RefusedError(f"{actor.label} is in reserve: bring the figure in first", "actor")
+        if actor.unaware and not self.while_unaware:
+            raise RefusedError(f"{actor.label} is unaware, and takes no actions until alerted", "actor")
         if actor.held_by and not self.while_held:
             raise RefusedError(f"{actor.label} is held, and can only strike or break free", "actor")
 

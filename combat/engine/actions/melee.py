@@ -83,6 +83,7 @@ class Strike(Attack):
             values["higher"] = None if defender.inanimate else _higher(own_posture, posture)
             values["target_grounded"] = posture == Posture.LYING
             values["close_combat"] = not _in_holds(fight).isdisjoint((actor.number, defender.number))
+            values["surprise"] = defender.unaware and defender.off_guard
             values["target_shield"] = defender.shielded
             values["target_wrong_hand"] = defender.wrong_hand
             values["target_one_handed"] = defender.one_handed

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Generator, Iterator
 
 from campaign.terms import RefusedError, plain
-from combat.engine.actions import consequences
+from combat.engine.actions import consequences, notice
 from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.crossing import Crossing
 from combat.engine.actions.intent import Act, Intent
-from combat.engine.board import fog, pace, routes, zones
+from combat.engine.board import fog, pace, routes, watching, zones
 from combat.engine.board.ground import Ground
 from combat.engine.board.routes import Gait, Route
 from combat.engine.state.fight import Fight
@@ -59,7 +59,7 @@ class Move(FreeAct):
     place: Hex
     # Figures whom the one who chose this cannot see. They are left out of the path and of every refusal.
     ignoring: tuple[int, ...] = ()
-    # Only this many steps are taken, up to where the mover is fired at.
+    # Only this many steps are taken, up to where the mover is fired at, or is noticed while exploring.
     first_steps: Positive | None = None
     # That fire is secret, so the players are told of the whole move at its end.
     quietly: bool = False
@@ -126,6 +126,13 @@ class Move(FreeAct):
         return True
 
     def steps(self, fight: Fight) -> Iterator[Intent]:
+        if watching.sentries(fight) and pace.may_move(fight, figure := fight.figure(self.actor)):
+            path, _ = self._as_far_as_it_gets(fight, self.route(fight).path)
+            # Under the count the move goes on, since a halt would tell the player of a sentry whom he may not see.
+            steps = yield from notice.past_sentries(fight, figure, path, halts=fight.encounter.exploring)
+            if steps < len(path) - 1:
+                yield self.model_copy(update={"first_steps": steps})
+                return
         is_safe = not (zones.all_covered(fight) and pace.may_move(fight, fight.figure(self.actor)))
         if is_safe or (yield from self.under_fire(fight)):
             yield self
@@ -165,6 +172,8 @@ class Move(FreeAct):
         # The players read this, and the distance would tell them where the figure came from or went.
         if was_unseen != (figure.number in fog.out_of_sight(fight)):
             how_far = "into sight" if was_unseen else "out of sight"
+        if self.first_steps and fight.encounter.exploring and not watching.may_explore(fight):
+            how_far += ", and stops short at the alarm"
         self.say(fight, figure, f" {gait}s {how_far}.", aftermath=aftermath)
 
 

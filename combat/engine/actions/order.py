@@ -19,6 +19,8 @@ class InTurn(Intent):
     def require_possible(self, fight: Fight) -> None:
         fight.require_running()
         fight.figure(self.actor)
+        if fight.encounter.exploring:
+            raise RefusedError("there is no count while the party explores")
 
     @abstractmethod
     def change(self, fight: Fight, turn: Turn) -> list[Part]:

@@ -11,7 +11,7 @@ from campaign.terms import RefusedError, Term
 from combat.engine.actions import consequences
 from combat.engine.actions.controls import Control
 from combat.engine.actions.described import Described
-from combat.engine.board import pace
+from combat.engine.board import pace, watching
 from combat.engine.board.ground import Ground
 from combat.engine.board.zones import Crossed
 from combat.engine.state.belongings import Carried
@@ -19,6 +19,7 @@ from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import FRIENDLY_SIDES, Figure
 from combat.engine.state.wording import Words
+from combat.engine.upkeep import alarms
 from combat.engine.upkeep.turning import turning
 from combat.geometry import hexes
 from combat.rules.dice import Dice
@@ -191,6 +192,10 @@ class Roll(Described):
         self.declare(fight)
         declared = len(fight.effects)
         aftermath = self.consequences(fight, situation, result)
+        if watching.sentries(fight) and situation.traits.table:
+            weapon = self.carried(fight)
+            item = weapon.item if weapon else None
+            aftermath += alarms.after_attack(fight, fight.figures[self.actor], item, situation, result)
         wounds = [effect for effect in fight.effects[declared:] if effect.key.startswith("wound:")]
         return {"situation": situation, "result": result, "aftermath": aftermath, "consequences": wounds}
 

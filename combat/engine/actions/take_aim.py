@@ -31,6 +31,8 @@ class TakeAim(Intent):
         return self.shot.objections_to_moving(fight)
 
     def pay(self, fight: Fight, turn: Turn) -> Cost:
+        if turn.exploring:
+            turn.start_count(self.shot.actor)
         name, action = fight.figure(self.shot.actor).label, turn.next_of(self.shot.actor)
         if action is None:
             raise RefusedError(f"{name} has no action left in this turn")

@@ -78,7 +78,7 @@ class _Bearings:
 def _on_foot(fight: Fight) -> dict[Side, list[Figure]]:
     sides: dict[Side, list[Figure]] = {}
     for figure in fight.present:
-        if not (figure.inanimate or figure.vehicle) and figure.able:
+        if not (figure.inanimate or figure.vehicle or figure.unaware) and figure.able:
             sides.setdefault(figure.side, []).append(figure)
     return sides
 

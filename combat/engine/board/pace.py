@@ -33,13 +33,18 @@ def _stride_in(figure: Figure, turn: int, index: int) -> Stride:
 def in_next_action(fight: Fight, figure: Figure) -> Stride:
     """What the figure has done in the action that it would spend now, or with none left in its latest."""
     action = figure.next_action
-    return _stride_in(figure, fight.encounter.turn, action.index) if action else figure.stride
+    if action:
+        return _stride_in(figure, fight.encounter.turn, action.index)
+    # While the party explores, each move is an action of its own.
+    return Stride() if fight.encounter.exploring else figure.stride
 
 
 def is_up(fight: Fight, figure: Figure) -> bool:
     """The marker stays on an action that is over until the change is closed, so that is checked too."""
     action, encounter = figure.next_action, fight.encounter
-    return action is not None and (figure.number, action.index) == encounter.up and encounter.running
+    if action is None:
+        return encounter.exploring and fight.is_turn_of(figure)
+    return (figure.number, action.index) == encounter.up and encounter.running
 
 
 def current(fight: Fight, figure: Figure) -> Stride:
@@ -124,9 +129,13 @@ def under_fire(fight: Fight, figure: Figure) -> Movement:
 def _is_engaged(fight: Fight, figure: Figure) -> bool:
     """Next to an able enemy. A hidden enemy does not count, since the lost modifier would give it away."""
     place = figure.hex
-    if place is None or figure.sheet.fallen:
+    if place is None or figure.sheet.fallen or figure.unaware:
         return False
     for other in filter(None, map(fight.placed.get, hexes.neighbours(place))):
-        if other.threatens(figure) and not other.hidden and Ground(fight).within_reach(figure, other):
+        if (
+            other.threatens(figure)
+            and not (other.hidden or other.unaware)
+            and Ground(fight).within_reach(figure, other)
+        ):
             return True
     return False

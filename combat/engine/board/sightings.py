@@ -34,7 +34,7 @@ def in_sight(fight: Fight, one: Figure, start: Hex | None, other: Figure | None,
 def _lookouts(fight: Fight) -> dict[Side, list[Figure]]:
     sides: dict[Side, list[Figure]] = {}
     for figure in fight.present:
-        if figure.acts and figure.hex and not (figure.sheet.fallen or figure.reserve):
+        if figure.acts and figure.hex and not (figure.sheet.fallen or figure.reserve or figure.unaware):
             sides.setdefault(figure.side, []).append(figure)
     return sides
 
@@ -65,6 +65,12 @@ def _remember(fight: Fight, figure: Figure, side: Side, place: Hex | None) -> No
     if place:
         memory[side] = place
     fight.set(figure, last_seen=memory)
+
+
+def tell(fight: Fight, side: Side, figure: Figure, place: Hex | None) -> None:
+    """Lets a side know where an enemy was, as when a sentry has heard a shot."""
+    if place and figure.side in ENEMIES_OF[side] and can_fight(figure) and not figure.hidden:
+        _remember(fight, figure, side, place)
 
 
 def _searched(fight: Fight, lookouts: Iterable[Figure], place: Hex) -> bool:

@@ -18,6 +18,7 @@ from combat.engine.state.fight import Fight
 from combat.engine.state.figure import MAX_COMBATANTS, Figure
 from combat.engine.state.ledger import is_tracked
 from combat.engine.state.sheet import Sheet
+from combat.engine.state.watch import Watch
 from combat.engine.upkeep import labels
 from combat.geometry.hexes import Terrain
 from combat.rules.values import changed
@@ -29,7 +30,7 @@ _DOORS = (Terrain.DOOR, Terrain.OPEN_DOOR)
 # What play does to the map, besides swinging its painted doors.
 _PLAYED_ON_MAP = ("doors", "seen_doors", "seen_terrain", "seen_lines", "explored", "revealed")
 # A figure that joined after Start takes these from the entry that added it.
-_SET_ON_JOINING = ("group", "reserve", "arrives")
+_SET_ON_JOINING = ("group", "reserve", "arrives", "unaware")
 
 
 def _starts(entry: LogEntry) -> bool:
@@ -86,7 +87,7 @@ def _is_wound_back(entity: Entity, field: str, value: Any) -> bool:
         return False
     if field == "removed":
         return isinstance(entity, Wound) or not value
-    return field not in ("label", "tactic")
+    return field not in ("label", "tactic", "patrol")
 
 
 def _wind_back(fight: Fight, entries: Iterable[LogEntry]) -> None:
@@ -137,13 +138,16 @@ def planned_like(encounter: EncounterState, rehearse: bool) -> EncounterState:
     suffix = " (rehearsal)" if rehearse else " (copy)"
     name, rehearsal = encounter.name[: NAME_LENGTH - len(suffix)] + suffix, encounter.rehearsal or rehearse
     unplayed = changed(encounter, status=Status.PLANNED, turn=0, count=None, floor=None, up=None, revision=0, redo=())
+    unplayed = changed(unplayed, exploring=False, count_held=False)
     return changed(unplayed, name=name, rehearsal=rehearsal, requests=(), unnoticed=(), final_map=0, final_view=None)
 
 
 def _bring(fight: Fight, figure: Figure, as_copy: bool) -> Figure:
     newcomer = changed(figure, actions=(), habit=Habit(), stride=Stride(), last_seen={}, hex=None)
     # These refer to the source's rows. `_relate` renumbers them once every figure has been copied.
-    newcomer = changed(newcomer, weapon=0, second_weapon=0, vehicle=0, held_by=0, zones=())
+    newcomer = changed(
+        newcomer, weapon=0, second_weapon=0, vehicle=0, held_by=0, zones=(), watch=Watch(figure.watch.leg)
+    )
     newcomer.label = labels.free(fight, figure.label, figure.hidden)
     if as_copy:
         # A player's character never rolls for morale, but a copy in a rehearsal has no player.
@@ -223,6 +227,11 @@ def _renumbered(habit: Habit, numbers: dict[int, int], weapons: dict[int, int]) 
     )
 
 
+def _renumbered_watch(watch: Watch, numbers: dict[int, int]) -> Watch:
+    rolled = tuple((numbers[figure], turn, index) for figure, turn, index in watch.rolled if figure in numbers)
+    return changed(watch, rolled=rolled, bodies=tuple(numbers[figure] for figure in watch.bodies if figure in numbers))
+
+
 def take_up(fight: Fight, source: Fight) -> None:
     """After `bring_figures`, sets the copy to the exact point that the running source has reached."""
     pairs = list(zip(_brought(source), fight.present, strict=True))
@@ -232,9 +241,11 @@ def take_up(fight: Fight, source: Fight) -> None:
         fight.set(new, zones=zones, held_by=numbers.get(old.held_by, 0), habit=_renumbered(old.habit, numbers, weapons))
         actions = tuple(changed(action, figure=new.number) for action in old.actions)
         fight.set(new, actions=actions, stride=old.stride, last_seen=old.last_seen)
+        fight.set(new, watch=_renumbered_watch(old.watch, numbers))
         if old.tie:
             fight.set(new, tie=(old.tie[0], numbers.get(old.tie[1], old.tie[1])))
     was = source.encounter
     up = (numbers[was.up[0]], was.up[1]) if was.up and was.up[0] in numbers else None
     fight.set(fight.encounter, status=was.status, turn=was.turn, count=was.count, floor=was.floor, up=up)
+    fight.set(fight.encounter, exploring=was.exploring, count_held=was.count_held)
     fight.say("The rehearsal begins where the fight stands.")

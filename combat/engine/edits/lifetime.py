@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from campaign.terms import RefusedError, WoundLevel
 from combat.engine.actions import consequences
-from combat.engine.board import fog
+from combat.engine.board import fog, watching
 from combat.engine.edits.scoreboard import Scoreboard, fate_of
 from combat.engine.state.encounter import Status
 from combat.engine.state.entry import EntryKind, LogEntry
@@ -21,7 +21,7 @@ def start(fight: Fight) -> None:
     if not any(figure.acts for figure in fight.present):
         raise RefusedError("add someone who can act first")
     fog.follow_walls(fight)
-    fight.set(fight.encounter, status=Status.RUNNING)
+    fight.set(fight.encounter, status=Status.RUNNING, exploring=watching.may_explore(fight))
     labels.letter_the_fogged(fight)
     with turning(fight) as turn:
         turn.begin()

@@ -40,6 +40,8 @@ def _leave_map(fight: Fight) -> None:
     """Drops what means nothing on another map."""
     fight.set(fight.encounter, **{field: {} for field in EncounterState.BY_KEY})
     fight.set(fight.encounter, explored=0, revealed=0, fog_declined=False)
+    for figure in fight.present:
+        fight.set(figure, patrol=())
 
 
 def _part_figures(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words]:

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from campaign.terms import RefusedError
+from combat.engine.actions import notice
 from combat.engine.actions.drive import Drive, is_driven
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.move import ChangePosture, Move, go
 from combat.engine.actions.place import Place, put, require_not_fled
-from combat.engine.board import pace, routes
+from combat.engine.board import pace, routes, watching
 from combat.engine.board.ground import Ground
 from combat.engine.edits import boarding, by_hand
 from combat.engine.state.activity import Stride
@@ -127,6 +128,9 @@ class PlaceGroup(Intent):
 
     def steps(self, fight: Fight) -> Iterator[Intent]:
         """The figure whose move it is draws fire on the way. If it falls, the others still go on."""
+        for figure in fight.among(self.places) if watching.sentries(fight) and not self.reposition else ():
+            if (end := self.places[figure.number]) and pace.may_move(fight, figure):
+                yield from notice.past_sentries(fight, figure, routes.to_hex(fight, figure, end).path, halts=False)
         mover = None if self.reposition else whose_move(fight, fight.among(self.places))
         place = self.places[mover.number] if mover else None
         if mover is None or place is None or (yield from Move(actor=mover.number, place=place).under_fire(fight)):

@@ -152,6 +152,7 @@ class Regrid(Intent):
             centre = covered.zone.centre
             zones.revise(fight, covered, stood=covered.firer.hex, centre=centre and moved(centre), inside=None)
         for figure in fight.present:
+            fight.set(figure, patrol=tuple(map(moved, figure.patrol)))
             if steps := figure.stride.steps:
                 steps = max(1, round(steps * stretch.y * float(old.hex_m / new.hex_m)))
                 fight.set(figure, stride=changed(figure.stride, steps=steps))

@@ -7,9 +7,10 @@ from combat.engine.actions.attack import Attack
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.morale import Morale
 from combat.engine.actions.roll import Roll
-from combat.engine.board import zones
+from combat.engine.board import watching, zones
 from combat.engine.board.sightings import can_fight
 from combat.engine.edits import lifetime
+from combat.engine.forecast import raids
 from combat.engine.forecast.endings import DRAW, Ending, Tally
 from combat.engine.play import play
 from combat.engine.state.encounter import Fog
@@ -128,7 +129,7 @@ def morale_due(fight: Fight) -> Morale | None:
 
 
 def _may_roll(fight: Fight, intent: Intent) -> bool:
-    return isinstance(intent, Roll) or bool(zones.all_covered(fight))
+    return isinstance(intent, Roll) or bool(zones.all_covered(fight) or watching.sentries(fight))
 
 
 def play_out(fight: Fight, seed: int, run: int) -> Tally:
@@ -139,11 +140,17 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
     # Only a roll can shake a group, or leave a side with nobody but its reserves.
     rolled = True
     last, unplaced = first_turn + tactics.MOST_TURNS, left_out(fight)
-    while fight.up and fight.encounter.turn < last and not tactics.is_decided(fight, unplaced):
-        if give_away(fight) or (rolled and call_reserves(fight)):
+    is_raid = raids.is_raid(fight)
+    while (
+        (fight.up or fight.encounter.exploring)
+        and fight.encounter.turn < last
+        and not tactics.is_decided(fight, unplaced)
+    ):
+        if (is_raid and raids.keep_moving(fight)) or give_away(fight) or (rolled and call_reserves(fight)):
             continue
         intent: Intent | None = morale_due(fight) if rolled else None
         if intent is None:
+            assert fight.up is not None
             intent, last_turn = tactics.choose(fight, fight.up).intent, fight.encounter.turn
         dice = dice_for(seed, run, tally.rolls) if _may_roll(fight, intent) else None
         if isinstance(intent, Attack):

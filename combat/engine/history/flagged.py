@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from campaign.terms import RefusedError, sentence
 from combat.engine.actions.crossing import Crossing
 from combat.engine.actions.intent import Intent
+from combat.engine.actions.notice import Notice
 from combat.engine.actions.roll import Roll
 from combat.engine.history import verdicts
 from combat.engine.history.corrections import flag_note
@@ -48,8 +49,8 @@ class Replayed:
 
 
 def _dice_key(step: Intent) -> object:
-    """Steps with equal keys share dice. A shot keeps its dice whatever its target; fire on a mover does not."""
-    if isinstance(step, Crossing):
+    """Steps with equal keys share dice. A shot keeps its dice whatever its target; a reaction to a mover does not."""
+    if isinstance(step, Crossing | Notice):
         return step.kind, step.actor, step.target
     return (step.kind, step.actor) if isinstance(step, Roll) else step.stored()
 

@@ -34,7 +34,7 @@ from combat.rules.situation import Situation
 
 Conditions = tuple[Condition, ...]
 
-TURN_FIELDS = ("turn", "count", "floor", "up", "actions")
+TURN_FIELDS = ("turn", "count", "floor", "up", "actions", "exploring")
 # After a change of one of these, earlier hexes mean nothing.
 _GRID_FIELDS = ("map_number", "hex_m", "width_m")
 

@@ -27,7 +27,7 @@ from combat.rules.values import changed
 
 def _turn_state(fight: Fight) -> list[Any]:
     turn = fight.turn()
-    return [turn.number, turn.count, turn.floor, turn.up, turn.actions]
+    return [turn.number, turn.count, turn.floor, turn.up, turn.actions, turn.exploring]
 
 
 def _fields(was: Entity, now: Entity) -> Iterator[str]:

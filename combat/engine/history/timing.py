@@ -12,6 +12,7 @@ from combat.engine.actions.crossing import Crossing
 from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.intent import Act, Intent
 from combat.engine.actions.morale import Morale
+from combat.engine.actions.notice import Notice
 from combat.engine.actions.take_aim import TakeAim
 from combat.engine.actions.wait import StepIn
 from combat.engine.edits.placing import PlaceGroup
@@ -30,6 +31,7 @@ class TurnState(NamedTuple):
     up: tuple[int, int] | None
     # By each figure's key.
     actions: dict[str, tuple[Action, ...]]
+    exploring: bool
 
 
 @dataclass(frozen=True)
@@ -46,19 +48,22 @@ class Timing:
 def turn_states(fight: Fight, entries: Sequence[LogEntry]) -> Iterator[tuple[LogEntry, TurnState]]:
     """Newest first. `entries` must run up to the present."""
     up, actions = fight.encounter.up, {figure.key: figure.actions for figure in fight.figures.values()}
+    exploring = fight.encounter.exploring
     for entry in reversed(entries):
         for key, field, before, _ in reversed(entry.effects):
             if field == "up":
                 up = before
             elif field == "actions":
                 actions = actions | {key: before}
-        yield entry, TurnState(up, actions)
+            elif field == "exploring":
+                exploring = before
+        yield entry, TurnState(up, actions, exploring)
 
 
 def _actor(intent: Intent, up: int | None) -> int | None:
     """None for an intent that belongs to nobody's action."""
     match intent:
-        case Crossing() | Morale():
+        case Crossing() | Morale() | Notice():
             return None
         case TakeAim() | AllShots():
             return intent.shot.actor
@@ -90,7 +95,7 @@ def timing_of(intent: Intent, originals: Sequence[LogEntry], state: TurnState) -
     """`originals` are the intent's entries as first played, and `state` is the turn before them."""
     up, up_index = state.up or (None, None)
     actor = _actor(intent, up)
-    if actor is None:
+    if actor is None or state.exploring:
         return None
     key = f"combatant:{actor}"
     unspent = (action.index for action in state.actions.get(key, ()) if action.state in _UNSPENT)

@@ -5,7 +5,10 @@ from decimal import Decimal
 
 from campaign.terms import RefusedError
 from combat.engine.actions.crossing import Crossing
+from combat.engine.actions.exploring import Explore, StartCount
 from combat.engine.actions.intent import Intent
+from combat.engine.actions.move import Move
+from combat.engine.actions.notice import Notice
 from combat.engine.actions.roll import Roll
 from combat.engine.history.history import LoggedStep, Play
 from combat.engine.history.replay import Replay, Rolled, StepOutcome
@@ -80,6 +83,18 @@ def _is_under_fire(step: Intent | None) -> bool:
     return isinstance(step, Crossing) or bool(getattr(step, "first_steps", None))
 
 
+def _of_sentries(replay: Replay, logged: Intent | None, step: Intent | None) -> str:
+    """Empty unless it is they who make the difference."""
+    if isinstance(step, Notice):
+        return f"{replay.figures[step.actor].label} would roll to notice {replay.figures[step.target or 0].label}"
+    if isinstance(step, Move) and isinstance(logged, Move) and replay.encounter.exploring:
+        return f"{replay.figures[step.actor].label} would {'be noticed on the way' if step.first_steps else 'go on'}"
+    if isinstance(step, StartCount | Explore):
+        return "the party would explore" if isinstance(step, Explore) else "the count would start"
+    is_theirs = any(one and (one.automatic or isinstance(one, Notice)) for one in (logged, step))
+    return "the sentries would have done otherwise" if is_theirs else ""
+
+
 def why_diverged(replay: Replay, play: Play, logged: LoggedStep | None, step: Intent | None) -> str:
     """A clause on why the intent now leads to `step` in place of the logged entry."""
     try:
@@ -87,6 +102,8 @@ def why_diverged(replay: Replay, play: Play, logged: LoggedStep | None, step: In
             logged.intent.completed(replay).require_possible(replay)
     except RefusedError as refusal:
         return str(refusal)
+    if why := _of_sentries(replay, logged.intent if logged else None, step):
+        return why
     if isinstance(step, Crossing):
         return f"{replay.figures[step.target or 0].label} would come under fire"
     who = replay.figures[play.timing.actor].label if play.timing else "the figure"

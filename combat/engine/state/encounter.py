@@ -58,6 +58,7 @@ class EncounterState(Entity):
     KIND = "encounter"
     TRACKED = (
         *("removed", "name", "gm_notes", "range_m", "status", "turn", "count", "floor", "up", "conditions"),
+        *("exploring", "count_held"),
         *("columns", "rows", "hex_m", "terrain", "columns_put_away", "map_number", "width_m", "height_m", "doors"),
         *("movement_follows_map", "fog", "sight_m", "explored", "revealed", "seen_terrain", "seen_doors"),
         *("fog_declined", "final_map", "final_view", "lines", "seen_lines"),
@@ -83,6 +84,10 @@ class EncounterState(Entity):
     count: int | None = None
     floor: int | None = None
     up: tuple[int, int] | None = None
+    # No enemy is alert, so there is no count: nobody is dealt actions, and whoever is alert may act at any time.
+    exploring: bool = False
+    # The GM has started the count, so it runs although no enemy is alert.
+    count_held: bool = False
 
     conditions: tuple[Condition, ...] = ()
     # The numbers of the undone entries that can still be redone, the next one last.

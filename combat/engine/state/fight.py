@@ -211,6 +211,12 @@ class Fight(Ledger):
         encounter = self.encounter
         return self.figures.get(encounter.up[0]) if encounter.up and encounter.running else None
 
+    def is_turn_of(self, figure: Figure) -> bool:
+        """Whether the figure is up. While the party explores, everyone who could act is."""
+        if self.encounter.exploring:
+            return self.encounter.running and figure.acts and figure.able and not figure.unaware
+        return self.up is figure
+
     @property
     def version(self) -> str:
         """Changes whenever a form drawn from the fight may be out of date."""

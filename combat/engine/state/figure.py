@@ -11,6 +11,7 @@ from combat.engine.state.belongings import Carried
 from combat.engine.state.conditions import OVER_THE_EDGE, Condition
 from combat.engine.state.entity import Entity
 from combat.engine.state.sheet import Sheet
+from combat.engine.state.watch import Watch
 from combat.geometry.hexes import Hex
 from combat.rules.situation import Armour, Profile
 from combat.rules.terms import Movement, Posture
@@ -51,6 +52,7 @@ class Figure(Entity):
         *("tactic", "sprung", "last_seen", "second_weapon", "zones", "held_by"),
         *("group", "reserve", "arrives", "morale_checked", "vehicle", "exposed", "damage"),
         *("lit", "unaware"),
+        *("patrol", "watch"),
     )
 
     sheet: Sheet = field(repr=False)
@@ -102,6 +104,9 @@ class Figure(Entity):
     lit: bool = False
     # A sentry who has noticed nothing yet.
     unaware: bool = False
+    # The waypoints that he walks while unaware, from the last one back to the first.
+    patrol: tuple[Hex, ...] = ()
+    watch: Watch = field(default_factory=Watch)
 
     zones: tuple[Zone, ...] = ()
     # The number of the figure who has this one in a hold, or 0.
@@ -159,6 +164,11 @@ class Figure(Entity):
         if not self.present or self.reserve or self.sheet.fallen:
             return False
         return not (self.conditions and any(condition.skips for condition in self.conditions))
+
+    @property
+    def off_guard(self) -> bool:
+        """Conscious and unaware, so that an attack takes it by surprise."""
+        return self.unaware and not self.sheet.fallen
 
     def has_condition(self, *names: str) -> bool:
         return bool(self.conditions) and any(condition.name in names for condition in self.conditions)

@@ -23,6 +23,7 @@ class Turn:
         self.count, self.floor = encounter.count, encounter.floor
         # The id of the action that has the marker.
         self.up = encounter.up
+        self.exploring = encounter.exploring
         # By figure, the actions of those for whom the draft has changed any.
         self.changed: dict[int, tuple[Action, ...]] = {}
         # The action last spent in this draft, wholly or by one shot.
@@ -78,7 +79,7 @@ class Turn:
         return self._first(figure, "waiting")
 
     def _deal(self, figure: Figure) -> tuple[Action, ...]:
-        if not figure.present or figure.reserve:
+        if not figure.present or figure.reserve or figure.unaware or self.exploring:
             return ()
         first = figure.sheet.initiative
         second = first // self.book.whole("second_action_divisor")
@@ -105,6 +106,29 @@ class Turn:
             self.changed[number] = (*[own for own in carried if own.figure == number], *self._deal(figure))
         self._advance()
 
+    def explore(self) -> None:
+        """Stops the count. The actions that are left are lost."""
+        self.exploring, self.count, self.floor, self.up = True, None, None, None
+        self.changed = dict.fromkeys(self.figures, ())
+
+    def start_count(self, first: int | None = None) -> None:
+        """Ends the exploring, within the same turn. The figure `first` is up, whatever its initiative."""
+        self.exploring = False
+        self.changed = {number: self._deal(figure) for number, figure in self.figures.items()}
+        self._advance()
+        if first and (action := self.next_of(first)) and self.ready(action):
+            self._bring_up(action)
+
+    def wake(self, figure: Figure, point: int | None) -> None:
+        """Deals in a sentry who was alerted at that point of the count, which may have moved on since."""
+        self.changed[figure.number] = self._deal(figure)
+        for action in self.of(figure.number):
+            if point is not None and action.point > point:
+                self._change(action, state="skipped")
+        first = self.next_of(figure.number)
+        if first and self.count is not None and first.point > self.count:
+            self.reorder()
+
     def settle(self) -> None:
         """Deals newcomers in, and moves on when the current action can no longer be taken."""
         for number, figure in self.figures.items():
@@ -120,10 +144,10 @@ class Turn:
     def _advance(self) -> None:
         """Gives the marker to the first action that can be taken. Those before it, of the fallen, are skipped."""
         self.up = None
-        able = {number for number, figure in self.figures.items() if figure.able}
+        able = {number for number, figure in self.figures.items() if figure.able and not figure.unaware}
         pending = [action for action in self.actions if action.state == "pending"]
         ready = [action for action in pending if action.figure in able]
-        if not able:
+        if not able or self.exploring:
             return
         first = self._first_of(ready) if ready else None
         for action in pending if len(ready) < len(pending) else ():

@@ -12,10 +12,11 @@ ROUTINE = frozenset(
     (
         *("actions", "habit", "stride", "movement", "posture", "down", "facing", "last_seen", "weapon", "turned"),
         *("sprung", "turn", "count", "floor", "up", "revision", "redo", "requests"),
+        *("patrol", "watch"),
     )
 )
 # A change of one of these may change what one figure sees, or how it is seen.
-_OF_A_FIGURE = ("hex", "posture", "hidden", "side", "left", "removed", "conditions")
+_OF_A_FIGURE = ("unaware", "hex", "posture", "hidden", "side", "left", "removed", "conditions")
 # After a change of one of these, remembered hexes mean nothing.
 _OF_THE_GRID = ("columns", "rows", "hex_m", "map_number")
 _OF_THE_SCENE = ("status", "sight_m", "doors", "terrain", "lines", *_OF_THE_GRID)

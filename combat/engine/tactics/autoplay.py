@@ -4,10 +4,11 @@ import random
 from collections.abc import Iterator
 
 from campaign.terms import RefusedError
+from combat.engine.actions.exploring import AdvancePatrols
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.order import Call, Pass
 from combat.engine.actions.wait import Wait
-from combat.engine.play import play_steps, steps_of
+from combat.engine.play import play, play_steps, steps_of
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
@@ -103,6 +104,10 @@ def _require_due(fight: Fight) -> None:
 
 def play_npcs(fight: Fight, rng: random.Random, one_action: bool = False) -> list[LogEntry]:
     """Until a player's character, or a figure played by hand, is up, or a group's morale is due. It is one Undo."""
+    if fight.encounter.exploring:
+        logged = len(fight.entries)
+        play(fight, AdvancePatrols(), Dice(rng=rng))
+        return fight.entries[logged:]
     _require_due(fight)
     entries: list[LogEntry] = []
     played: list[Figure] = []

@@ -50,7 +50,7 @@ def wavering(fight: Fight, members: Sequence[Figure]) -> list[Figure]:
     return [
         figure
         for figure in fighting
-        if not (figure.sheet.fallen or figure.gave_up or figure.is_players or figure.morale_checked)
+        if not (figure.sheet.fallen or figure.gave_up or figure.is_players or figure.morale_checked or figure.unaware)
     ]
 
 

@@ -145,7 +145,7 @@ def _turn_is_unsettled(fight: Fight) -> bool:
     if up is None or not (up.able and pace.is_up(fight, up)):
         return True
     newcomers = fight.actors.values() if fight.unsettled.rearranged else ()
-    return not all(figure.actions or figure.reserve or figure.left for figure in newcomers)
+    return not all(figure.actions or figure.reserve or figure.left or figure.unaware for figure in newcomers)
 
 
 def settle(fight: Fight) -> None:

@@ -23,6 +23,8 @@ class turning(Turn):
             return
         fight = self._fight
         fight.set(fight.encounter, turn=self.number, count=self.count, floor=self.floor, up=self.up)
+        if self.exploring != fight.encounter.exploring:
+            fight.set(fight.encounter, exploring=self.exploring)
         for number, actions in self.changed.items():
             fight.set(fight.figures[number], actions=actions)
 

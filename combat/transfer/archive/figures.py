@@ -59,6 +59,8 @@ def check_field(contents: Contents, number: int, field: str, value: Any) -> None
                 _require_same_encounter(contents, number, (figure for figure, _, _ in zone.crossed))
                 _require_same_encounter(contents, number, zone.inside or ())
                 require_on_a_map(zone.stood, zone.centre)
+        case "patrol":
+            require_on_a_map(*codec.from_column(Figure, "patrol", value))
         case "habit":
             _weapons(contents, value.get("used", ()))
             if value.get("target") is not None:

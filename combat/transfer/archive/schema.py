@@ -52,6 +52,7 @@ ADDED = {
     *(f"weapons.{name}" for name in ("condition", "leaves", "turns", "light_m", "quiet", "only_on_a_wound")),
     *("armour.night_sight", "characters.night_sight", "combatants.lit", "encounters.time_of_day"),
     "combatants.unaware",
+    *("combatants.patrol", "combatants.watch", "encounters.exploring", "encounters.count_held"),
     *(
         f"encounters.{name}"
         for name in ("columns_put_away", "movement_follows_map", "map_number", "width_m", "height_m")

@@ -18,9 +18,11 @@ from campaign.terms import Location, RefusedError
 from combat.engine.actions import order
 from combat.engine.actions.cost import FREE
 from combat.engine.actions.crossing import Crossing
+from combat.engine.actions.exploring import AdvancePatrols
 from combat.engine.actions.first_aid import FirstAid
 from combat.engine.actions.intent import Act, Intent
 from combat.engine.actions.morale import Morale
+from combat.engine.actions.notice import Notice
 from combat.engine.actions.roll import Roll
 from combat.engine.actions.wait import StepIn
 from combat.engine.edits import figure_edits
@@ -79,7 +81,7 @@ EDITS = [
 def actor_of(fight, intent):
     if isinstance(intent, PlaceGroup):
         return fight.up.number if fight.up and fight.up.number in intent.places and not intent.reposition else None
-    if isinstance(intent, Crossing | Morale):
+    if isinstance(intent, Crossing | Morale | Notice):
         return None
     if isinstance(intent, Act | PlayAction | StepIn | order.InTurn):
         return intent.actor
@@ -89,7 +91,7 @@ def actor_of(fight, intent):
 def press_of(fight, intent):
     """Before it is played."""
     press = Press(fight.counters["entry"] + 1, intent, fight.encounter.turn)
-    if (actor := actor_of(fight, intent)) is None:
+    if (actor := actor_of(fight, intent)) is None or fight.encounter.exploring:
         return press
     turn = fight.turn()
     unspent = [action.index for action in turn.of(actor) if action.state in ("pending", "waiting")]
@@ -122,7 +124,7 @@ def any_intent(fight, rng):
 
 
 def owner(roll):
-    return (roll.kind, roll.actor, roll.target) if isinstance(roll, Crossing) else (roll.kind, roll.actor)
+    return (roll.kind, roll.actor, roll.target) if isinstance(roll, Crossing | Notice) else (roll.kind, roll.actor)
 
 
 class Game:
@@ -251,17 +253,23 @@ def is_over(fight, press):
     return spent or fight.encounter.turn > press.turn
 
 
+def hurry(fight, intent):
+    """No sentry rolls or walks for a press that the log does not have."""
+    intent.carry_out(fight, Dice())
+    close(fight)
+
+
 def get_to(fight, press):
     """Presses Next for whoever is left in an earlier turn or action, and Act now for whoever was up."""
-    while fight.encounter.turn < press.turn and fight.up:
-        play(fight, order.Pass(actor=fight.up.number))
+    while fight.encounter.turn < press.turn and (fight.up or fight.encounter.exploring):
+        hurry(fight, order.Pass(actor=fight.up.number) if fight.up else AdvancePatrols())
     actor = fight.figures[press.actor]
     if is_over(fight, press) or press.action is None or press.next_action is None or not actor.able:
         return
     while actor.next_action and actor.next_action.index < press.next_action:
-        play(fight, order.Pass(actor=press.actor))
+        hurry(fight, order.Pass(actor=press.actor))
     if press.was_up and fight.up is not actor and actor.next_action:
-        play(fight, order.Call(actor=press.actor))
+        hurry(fight, order.Call(actor=press.actor))
 
 
 def require_its_action(fight, press, step):

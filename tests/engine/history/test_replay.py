@@ -13,12 +13,13 @@ from combat.engine.upkeep.log import close
 from tests.engine.board.uneven import roughen
 from tests.engine.history.law import Game, from_the_start
 from tests.engine.players import named, state_of
+from tests.engine.sentries.outpost import off_guard
 
 FIGHTS = int(os.environ.get("KNOCKDOWN_FIGHTS", "24"))
 
 
 def scene(fight, seed):
-    """By turns with and without moves that follow the map, fog, uneven ground, and a reserve."""
+    """By turns with and without moves that follow the map, fog, uneven ground, a reserve, and sentries."""
     fight = fight.copy()
     fight.encounter.movement_follows_map = seed % 2 == 1
     if seed % 7 < 3:
@@ -29,6 +30,8 @@ def scene(fight, seed):
     if seed % 5 == 0:
         reserves.hold_back(fight, [named(fight, "Guard 3")], arrives=2)
         close(fight)
+    if seed % 8 > 4:
+        off_guard(fight, seed // 8)
     return fight
 
 

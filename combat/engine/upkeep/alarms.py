@@ -1,0 +1,78 @@
+"""Waking a sentry, and whom an attack wakes."""
+
+import re
+from collections.abc import Sequence
+
+from combat.engine.board import fog, sightings, watching
+from combat.engine.board.ground import Ground
+from combat.engine.state.belongings import WeaponItem
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
+from combat.engine.state.watch import Watch
+from combat.engine.state.wording import Words, being
+from combat.engine.upkeep.turning import turning
+from combat.geometry.hexes import Hex
+from combat.rules.result import Result
+from combat.rules.situation import Situation
+from combat.rules.terms import FumbleEffect
+
+# The armoury has no type for bows, so they are known by their skill or their name.
+_BOW = re.compile(r"\b(cross|long|short)?bows?\b|\barchery\b", re.IGNORECASE)
+
+
+def wake(fight: Fight, sentry: Figure, point: int | None, owes_alarm: bool = True) -> None:
+    """`point` is where the count stood, or None at the start of a turn. He acts at his points from there on."""
+    fight.set(sentry, watch=Watch(leg=sentry.watch.leg, woken=True, owes_alarm=owes_alarm), unaware=False)
+    if fight.encounter.running and not fight.encounter.exploring:
+        with turning(fight) as turn:
+            turn.wake(sentry, point)
+
+
+def _is_harmless(item: WeaponItem) -> bool:
+    """It only leaves smoke or light."""
+    return bool(item.leaves) and not item.dpv
+
+
+def _noises(
+    attacker: Figure, item: WeaponItem | None, situation: Situation, result: Result
+) -> list[tuple[str, Hex | None]]:
+    """What can be heard of an attack, and where."""
+    if item is None or not situation.traits.ranged or item.quiet or _is_harmless(item):
+        return []
+    noises: list[tuple[str, Hex | None]] = [("the blast", result.landing.place)] if result.landing else []
+    is_a_gun = item.fires and not (item.thrown or _BOW.search(f"{item.skill_name} {item.name}"))
+    if is_a_gun and not (result.fumble and result.fumble.effect == FumbleEffect.JAMMED):
+        noises.append(("the shot", attacker.hex))
+    return noises
+
+
+def _hears(fight: Fight, sentry: Figure, source: Hex | None, situation: Situation) -> bool:
+    """Off the map, he is taken to be as far away as the target."""
+    here = sentry.hex if fight.encounter.columns else None
+    metres = Ground(fight).range_m(source, here) if source and here else situation.distance
+    return metres <= fight.book.number("earshot_m")
+
+
+def _told(fight: Fight, woken: Sequence[Figure], why: str) -> list[Words]:
+    """Players read no line that names someone unseen, so those whom they see have a line of their own."""
+    fogged = fog.out_of_sight(fight) - fight.before.in_sight
+    unseen = [sentry.number for sentry in woken if sentry.unseen or sentry.number in fogged]
+    seen = [sentry.number for sentry in woken if sentry.number not in unseen]
+    return [being(numbers, f"alerted by {why}.") for numbers in (seen, unseen) if numbers]
+
+
+def after_attack(
+    fight: Fight, attacker: Figure, item: WeaponItem | None, situation: Situation, result: Result
+) -> list[Words]:
+    """Wakes those who are still conscious and were attacked, or who heard it. Returns lines for the log."""
+    attacked = {hit.figure for hit in result.hits} | {profile.key for profile in situation.aimed_at}
+    noises, woken = _noises(attacker, item, situation, result), dict[str, list[Figure]]()
+    for sentry in watching.sentries(fight):
+        causes = [noise for noise, source in noises if _hears(fight, sentry, source, situation)]
+        if sentry.number in attacked and not (item and _is_harmless(item)):
+            causes.insert(0, "the attack")
+        if causes:
+            wake(fight, sentry, fight.encounter.count)
+            sightings.tell(fight, sentry.side, attacker, attacker.hex)
+            woken.setdefault(causes[0], []).append(sentry)
+    return [line for why, sentries in woken.items() for line in _told(fight, sentries, why)]
