@@ -1,4 +1,4 @@
-"""Real dice for an action of several rolls, such as a move and the fire that it draws.
+"""Real dice for an action of several rolls, such as a move and the fire or notice rolls that it draws.
 
 Nothing is kept between requests. Each sends every die typed so far, and the action is played again from its start.
 """

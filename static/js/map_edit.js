@@ -1,4 +1,6 @@
 // The entry point of the GM's map tools. Each module registers its own.
+// While a patrol is being drawn it takes every click, so it comes first.
+import "./map_edit/patrol.js";
 import "./map_edit/doors.js";
 import "./map_edit/fog.js";
 import "./map_edit/overlay.js";

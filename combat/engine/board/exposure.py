@@ -25,7 +25,7 @@ def exposure(fight: Fight, figure: Figure, place: Hex) -> list[Exposure]:
     """In the figure's present posture, and from the nearest enemy on."""
     unseen = sightings.unseen_by(fight, figure)
     enemies = [(other, other.hex) for other in fight.present if other.hex and other.threatens(figure)]
-    enemies = [(enemy, at) for enemy, at in enemies if enemy.number not in unseen]
+    enemies = [(enemy, at) for enemy, at in enemies if enemy.number not in unseen and not enemy.unaware]
     found = []
     for enemy, at in sorted(enemies, key=lambda pair: hexes.distance(pair[1], place))[:_NEAREST]:
         covered = None

@@ -14,9 +14,9 @@ from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
 from combat.knowledge.visibility import Audience, EntryView
 from combat.rules import blast
-from combat.web.board import hexmap, overlay
+from combat.web.board import hexmap, overlay, sentries
 from combat.web.board.last_blast import last_blast
-from combat.web.common.fragments import fragment
+from combat.web.common.fragments import fragment, joined
 from combat.web.common.memo import once_for
 
 
@@ -107,7 +107,7 @@ def _piles(fight: Fight, finds: list[loot.Find], known: HexSet, audience: Audien
     return tuple(piles)
 
 
-def marks(fight: Fight, audience: Audience) -> SafeString:
+def _marks(fight: Fight, audience: Audience) -> SafeString:
     if not (fight.encounter.columns and fight.encounter.running):
         return mark_safe("")
     covered, finds = once_for(fight, "on the ground", lambda: (zones.all_covered(fight), loot.dropped(fight)))
@@ -120,3 +120,7 @@ def marks(fight: Fight, audience: Audience) -> SafeString:
     shown = _Marks(seen, landing, _piles(fight, finds, known, audience))
     # Even an empty layer would tell a player that something is hidden.
     return fragment("map/marks.html", shown) if any(shown) else mark_safe("")
+
+
+def marks(fight: Fight, audience: Audience) -> SafeString:
+    return joined([sentries.layer(fight, audience), _marks(fight, audience)])

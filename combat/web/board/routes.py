@@ -18,7 +18,7 @@ from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
 from combat.geometry import hexes, paths
 from combat.geometry.hexes import Hex, Terrain
-from combat.web.board import ahead, hexmap
+from combat.web.board import ahead, hexmap, sentries
 from combat.web.board.hexmap import line as line
 
 
@@ -67,7 +67,9 @@ def charge_warning(fight: Fight, mover: Figure, route: Route) -> str:
     """A figure who is not up is only repositioned, which draws no fire."""
     if mover.inanimate:
         return _would_cross(mover, drive.fire_met(fight, mover, route.path))
-    return fire_warning(fight, mover, route.path) if pace.is_up(fight, mover) else ""
+    if not pace.is_up(fight, mover):
+        return ""
+    return _warning((), fire_warning(fight, mover, route.path), sentries.risk(fight, mover, route.path))
 
 
 def _warning(objections: Sequence[Objection], *more: str) -> str:
@@ -104,8 +106,9 @@ def _move(fight: Fight, figure: Figure, place: Hex) -> dict[str, Any]:
     in_all = f" ({plain(route.total_m)} m in all)" if route.total_m != route.metres else ""
     detail = " ".join(filter(None, [ahead.effort(route), ahead.exposed_at(fight, figure, place)]))
     label = f"{route.gait.label.capitalize()} {plain(route.metres)} m{in_all}"
-    warning = _warning(route.objections, _door_hint(fight, route), fire_warning(fight, figure, route.path))
-    rolls = bool(zones.crossed_by(fight, figure, route.path))
+    risk = sentries.risk(fight, figure, route.path)
+    warning = _warning(route.objections, _door_hint(fight, route), fire_warning(fight, figure, route.path), risk)
+    rolls = bool(risk or zones.crossed_by(fight, figure, route.path))
     shown = {"line": line(route.path), "kind": route.gait, "label": label, "detail": detail}
     return shown | {"warning": warning, "rolls": rolls}
 

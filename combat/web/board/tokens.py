@@ -65,6 +65,7 @@ class _Token(NamedTuple):
             "reserve": self.reserve,
             "object": self.glimpse.inanimate,
             "rider": self.aboard,
+            "unaware": "unaware" in self.glimpse.states,
         }
         return " ".join(["token", self.glimpse.side, *(name for name, applies in states.items() if applies)])
 

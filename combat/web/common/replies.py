@@ -43,7 +43,7 @@ def _concern(request: HttpRequest) -> Concern:
     command, data = request.resolver_match.kwargs.get("name") if request.resolver_match else None, request.POST
     return Concern(
         everything=command in ("undo", "redo", "replay", "end"),
-        turn=command == "next",
+        turn=command in ("next", "patrols"),
         actor=None if "entry" in data else number(data.get("actor") or data.get("fighter")),
         target=number(data.get("target")),
     )

@@ -1,13 +1,14 @@
 """Every change to an encounter but a roll: what it runs, and the fields that become the arguments."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 from django import forms
 
 from campaign.forms.fields import NumberInput
 from campaign.terms import Location, Tactic, WoundLevel
-from combat.engine.actions import order
+from combat.engine.actions import exploring, order
 from combat.engine.actions.door import swing_door, swing_thin_door
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.grapple import LetGo
@@ -55,7 +56,7 @@ class CommandSpec(NamedTuple):
     after_the_end: bool = False
     # In a dialog that has several of its forms, the hidden field that tells them apart.
     one_for: str = ""
-    # The command may draw fire, so `run` is given `ask` for the GM's real dice.
+    # The command may draw fire or a sentry's roll, so `run` is given `ask` for the GM's real dice.
     draws_fire: bool = False
 
 
@@ -70,6 +71,8 @@ _WEAPON = {**_FIGURE, "arm": _number()}
 _ITEM = forms.CharField(max_length=32)
 _PLACES = forms.RegexField(rf"^{_HEX}( {_HEX})*$", max_length=8 * MAX_SIDE**2)
 _DESTINATION = {"place": fields.PlaceField(required=False), "reposition": fields.flag("Only reposition")}
+_ROUTE = forms.RegexField(rf"^{_HEX}( {_HEX})*$", max_length=8 * MAX_SIDE, required=False)
+_UNAWARE = fields.flag("Unaware")
 _HIDDEN = fields.flag("Hidden")
 _ARRIVES = fields.whole("Arrives in turn", 1, 9999, required=False, help_text="Empty: when you say.")
 _JOINING = {"hidden": _HIDDEN, "reserve": fields.flag("In reserve"), "arrives": _ARRIVES}
@@ -98,6 +101,11 @@ COMMANDS = {
     "hasten": CommandSpec(runs.playing(order.Hasten), {**_FIGURE, "index": _number()}),
     "win_tie": CommandSpec(runs.playing(order.WinTie), _FIGURE),
     "step_in": CommandSpec(runs.playing(StepIn), _FIGURE),
+    "start_count": CommandSpec(partial(runs.playing(exploring.StartCount), held=True)),
+    "explore": CommandSpec(runs.playing(exploring.Explore)),
+    "patrols": CommandSpec(runs.advance_patrols, draws_fire=True),
+    "awareness": CommandSpec(runs.set_awareness, {**_FIGURES, "unaware": _UNAWARE}),
+    "patrol": CommandSpec(runs.set_patrol, {**_FIGURES, "route": _ROUTE}),
     "check_morale": CommandSpec(runs.playing(CheckMorale), {"group": _number()}),
     "decline_morale": CommandSpec(runs.playing(DeclineMorale), {"group": _number()}),
     "let_go": CommandSpec(runs.playing(LetGo), _FIGURE),
@@ -114,6 +122,7 @@ COMMANDS = {
         {
             "characters": fields.several("Characters", ()),
             "side": fields.choice("Side", [("", "Their usual side"), *Side.choices()], Side, required=False),
+            "unaware": _UNAWARE,
             **_JOINING,
         },
     ),
@@ -123,6 +132,7 @@ COMMANDS = {
             "count": fields.whole("How many", 1, MAX_COPIES, initial=1),
             "template": fields.choice("Template", ()),
             "side": _side(),
+            "unaware": _UNAWARE,
             **_JOINING,
         },
     ),

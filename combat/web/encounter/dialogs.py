@@ -105,6 +105,11 @@ class _Group(NamedTuple):
     all_in_reserve: bool
     # Puts the members that are still fighting in reserve, if any are.
     form: CommandForm | None
+    # Those members, as `fighters`. Whether all of them are alert, all are unaware, and any is on the map.
+    standing: str
+    alert: bool
+    unaware: bool
+    placed: bool
 
 
 def _groups(fight: Fight, failed: CommandForm | None) -> SafeString:
@@ -112,9 +117,11 @@ def _groups(fight: Fight, failed: CommandForm | None) -> SafeString:
     for number, members in groups.groups(fight).items():
         held_back = [figure for figure in members if figure.reserve]
         arrives = held_back[0].arrives if held_back else None
-        standing = numbers([figure for figure in members if not (figure.sheet.fallen or figure.gave_up)])
+        fighting = [figure for figure in members if not (figure.sheet.fallen or figure.gave_up)]
+        standing, unaware = numbers(fighting), [figure.unaware for figure in fighting]
+        watch = standing, not any(unaware), all(unaware), any(figure.hex for figure in fighting)
         form = CommandForm.shown("reserve", fight, failed, fighters=standing, arrives=arrives) if standing else None
-        listed.append(_Group(summed_up(number, members), numbers(held_back), held_back == members, form))
+        listed.append(_Group(summed_up(number, members), numbers(held_back), held_back == members, form, *watch))
     return render("encounter/groups.html", fight, groups=listed, form=CommandForm.shown("regroup", fight, failed))
 
 

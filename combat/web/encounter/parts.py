@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from campaign.access import Viewer
 from campaign.cache import cached
+from combat.engine.board import watching
 from combat.engine.state.conditions import Condition
 from combat.engine.state.fight import Fight
 from combat.engine.tactics import autoplay, tactics
@@ -29,6 +30,7 @@ class _Bar(NamedTuple):
     turn: int
     point: int | None
     conditions: tuple[Condition, ...]
+    exploring: bool = False
 
 
 class _Steps(NamedTuple):
@@ -36,6 +38,9 @@ class _Steps(NamedTuple):
     can_redo: bool
     npc_is_up: bool
     won: bool
+    exploring: bool = False
+    # The count runs although no enemy is alert.
+    may_explore: bool = False
 
 
 class _Named(NamedTuple):
@@ -73,6 +78,9 @@ def _gm_parts(fight: Fight) -> dict[str, str]:
     conditions = tuple(fight.encounter.conditions)
     bar = _Bar(encounter.name, encounter.status, encounter.rehearsal, encounter.turn, encounter.count, conditions)
     steps = _Steps(encounter.status, bool(encounter.redo), npc_is_up=autoplay.is_due(fight), won=_is_won(fight))
+    if encounter.running and watching.sentries(fight):
+        bar = bar._replace(exploring=encounter.exploring)
+        steps = steps._replace(exploring=encounter.exploring, may_explore=watching.may_explore(fight))
     return {
         "bar": fragment("encounter/bar.html", bar),
         "steps": fragment("encounter/steps.html", steps),

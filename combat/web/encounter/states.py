@@ -59,6 +59,8 @@ def _unusual_movement(fight: Fight, figure: Figure) -> Movement | None:
 
 
 def _stance_tags(fight: Fight, figure: Figure) -> Iterator[Tag]:
+    if figure.unaware:
+        yield Tag("unaware, on patrol" if figure.patrol else "unaware", "info")
     if figure.down:
         yield Tag(f"down, {figure.down} to get up", "warn")
     elif figure.posture != Posture.STANDING:

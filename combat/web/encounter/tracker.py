@@ -153,6 +153,7 @@ class Standing(NamedTuple):
     ahead: int | None
     coming: tuple[_SeenStep, ...]
     waiting: tuple[_SeenStep, ...]
+    exploring: bool
 
 
 class _Seen(NamedTuple):
@@ -193,4 +194,6 @@ def standing(fight: Fight, audience: Audience) -> Standing:
     coming = tuple(map(step, seen.coming[:STRIP]))
     waiting = tuple(step(action.figure) for action in seen.waiting if visibility.sees_wait(audience, action))
     up = coming[0].label if coming else ""
-    return Standing(seen.turn, fight.encounter.ended, up, mine=ahead == 0, ahead=ahead, coming=coming, waiting=waiting)
+    exploring = fight.encounter.exploring and fight.encounter.running
+    mine = bool(audience.own) if exploring else ahead == 0
+    return Standing(seen.turn, fight.encounter.ended, up, mine, ahead, coming, waiting, exploring)

@@ -22,6 +22,7 @@ from combat.engine.tactics.all_shots import shots_left
 from combat.geometry.hexes import Hex
 from combat.knowledge.known import Known
 from combat.rules.dice import Die
+from combat.web.board import sentries
 from combat.web.board.overlay import at_spot, charge, line_of_fire
 from combat.web.common.fragments import drawn, fragment
 from combat.web.player import deeds, menus
@@ -102,7 +103,7 @@ class Attacking:
 
     def __init__(self, known: Known, actor: Figure, picks: Data, tapped: Hex | None, typing: bool) -> None:
         self.known, self.fight, self.actor, self.picks, self.typing = known, known.fight, actor, picks, typing
-        self.is_up = self.fight.up is actor
+        self.is_up = self.fight.is_turn_of(actor)
         self.could_hasten = may_hasten(self.fight, actor)
         self.struggle = menus.struggle(self.fight, actor)
         self.means = menus.means(actor, str(picks.get("deed", "")), self.struggle)
@@ -239,6 +240,8 @@ class Attacking:
         objections = [item.why for item in assessment.objections if self.is_up or item.about not in ("turn", "late")]
         overlay = self._overlay(shot, assessment) if choice is attack else ""
         danger = deeds.danger(self.fight, self.actor, shown)
+        if shown.route:
+            hint = sentries.risk(self.fight, self.actor, shown.route.path) or hint
         chance = deeds.chance_of(shown, deeds.spared_by(self.fight, self.actor), is_on_a_map(self.fight, self.actor))
         odds = Odds(chance, " ".join(objections) or hint, overlay, danger)
         go = go_for(self.known, choice, verb, (intent, assessment), self.typing)

@@ -135,7 +135,7 @@ def _skills(actor: Figure) -> tuple[Option, ...]:
 
 
 def other_deeds(known: Known, actor: Figure, offers: list[Open]) -> Deeds:
-    fight, is_up = known.fight, known.fight.up is actor
+    fight, is_up = known.fight, known.fight.is_turn_of(actor)
     near: list[Button] = []
     free, folded = _offer_buttons(actor, [item for item in offers if is_up or not item.offer.menu])
 
@@ -172,6 +172,8 @@ def other_deeds(known: Known, actor: Figure, offers: list[Open]) -> Deeds:
     walks = may_walk(fight, actor) and not (actor.down or pace.current(fight, actor).moved_first)
     if walks:
         advice = "Tap the map to move." if is_up else f"{actor.label} may still walk: tap the map."
+    if is_up and fight.encounter.exploring:
+        advice = f"{advice} An attack starts the count.".lstrip()
     if actor.waiting:
         advice = f"The wait is lost when {actor.label}'s next action comes up."
     skills = _skills(actor) if is_up and not (actor.shots_fired or actor.shift == "hasty" or actor.held_by) else ()

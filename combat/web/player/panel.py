@@ -21,7 +21,7 @@ from combat.knowledge import waiting
 from combat.knowledge.known import Known, Open, known_to
 from combat.knowledge.visibility import Audience
 from combat.rules.procedures import BLOCK_DIE
-from combat.web.board import ahead, routes
+from combat.web.board import ahead, routes, sentries
 from combat.web.common.fragments import drawn, fragment, joined
 from combat.web.common.memo import once_for
 from combat.web.player import deeds, menus
@@ -71,6 +71,9 @@ class _Move(NamedTuple):
     may_wait: bool = False
     # What the ground costs, and how exposed the figure will be.
     detail: tuple[str, ...] = ()
+    # The chance of being noticed, and whether any sentry would roll.
+    risk: str = ""
+    is_watched: bool = False
 
 
 class _Blow(NamedTuple):
@@ -102,6 +105,8 @@ def _whose(known: Known, asked: str) -> Figure | None:
 
 def _state(actor: Figure) -> str:
     """Why the figure's choices are not the usual ones."""
+    if actor.unaware:
+        return f"{actor.label} is unaware, and takes no actions until alerted."
     if holder := actor.holder:
         return f"Held by {holder.label}: strike or break free."
     if held := actor.holding:
@@ -116,7 +121,7 @@ class _Panel:
 
     def __init__(self, known: Known, actor: Figure, picks: Data) -> None:
         self.known, self.fight, self.actor = known, known.fight, actor
-        self.is_up = self.fight.up is actor
+        self.is_up = self.fight.is_turn_of(actor)
         self.typing = self.fight.campaign.players_type_dice and bool(picks.get("typing"))
         self.asks = self.fight.campaign.players_act == PlayersAct.APPROVED
         self.picks = picks if picks.get("actor") in (None, actor.label) else Data()
@@ -139,7 +144,11 @@ class _Panel:
         exposed = "" if warning else ahead.exposed_at(self.fight, self.actor, place, self.known.explored)
         detail = tuple(filter(None, [ahead.effort(route), exposed]))
         may_wait = not warning and self.known.may_wait_for_dice(self.actor, assessment)
-        return drawn("player/move.html", _Move(place.name, verb, warning, shown, danger, may_wait, detail))
+        move = _Move(place.name, verb, warning, shown, danger, may_wait, detail)
+        if not warning:
+            risk = sentries.risk(self.fight, self.actor, route.path)
+            move = move._replace(risk=risk or sentries.assurance(self.fight, self.actor), is_watched=bool(risk))
+        return drawn("player/move.html", move)
 
     def _rolling(self, picked: Open) -> list[SafeString]:
         """An offer with a roll shows its odds first, and takes the player's own dice."""
@@ -182,7 +191,7 @@ class _Panel:
     def html(self) -> SafeString:
         known, actor = self.known, self.actor
         actors: tuple[Option, ...] = ()
-        if not self.is_up:
+        if self.fight.up is not actor:
             actors = tuple(Option(other.label, other.label, other is actor) for other in known.own if other.able)
         reach = []
         if self.may_walk:

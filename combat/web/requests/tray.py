@@ -22,7 +22,7 @@ from combat.knowledge import waiting
 from combat.knowledge.visibility import Audience
 from combat.knowledge.waiting import Plan
 from combat.rules.tables import band_for
-from combat.web.board import routes
+from combat.web.board import routes, sentries
 from combat.web.common.fragments import drawn, joined
 from combat.web.common.memo import once_for
 from combat.web.player import deeds
@@ -95,13 +95,14 @@ def _act(present: Fight, request: Request) -> _Asked:
         asked = asked._replace(difficulties=_difficulties(fight, intent, real.situation.difficulty))
     elif intent.needs_the_gm(fight):
         warnings.append("Only the target is caught, unless you edit the rings.")
+    risk = sentries.risk(fight, actor, real.route.path) if real.route else ""
     if plan.ahead and plan.ahead.turn > present.encounter.turn:
         warnings.append(f"This begins turn {plan.ahead.turn}; unseen actions are kept.")
     return asked._replace(
         chance=None if asked.difficulties else deeds.chance_of(real, deeds.spared_by(fight, actor)),
-        warning=" ".join(filter(None, [*warnings, deeds.danger(fight, actor, real)])),
+        warning=" ".join(filter(None, [*warnings, deeds.danger(fight, actor, real), risk])),
         line=routes.line(real.route.path) if real.route else "",
-        draws_fire=bool(real.route and zones.crossed_by(fight, actor, real.route.path)),
+        draws_fire=bool(risk or (real.route and zones.crossed_by(fight, actor, real.route.path))),
         playable=not real.objections,
     )
 

@@ -1,4 +1,4 @@
-"""The dialog that asks for real dice when a move or a charge draws fire."""
+"""The dialog that asks for real dice when a move or a charge draws fire, or a sentry may notice someone."""
 
 from typing import NamedTuple
 

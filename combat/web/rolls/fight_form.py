@@ -4,6 +4,7 @@ The fields listed in `auto` are left out of the intent, so they follow the fight
 a name off that list when the GM sets the field by hand. So a quick click can never roll on a stale range.
 """
 
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 from django import forms
@@ -31,7 +32,7 @@ _STATE = ("attacker_movement", "target_movement", "target_posture")
 _BY_MAP = ("target_movement", "target_speed", "attacker_heading", "target_struck_on")
 _ALWAYS_CHOSEN = {"actor", "target", "weapon", "place"}
 # Beside the target's own fields, and what the map says.
-_PER_TARGET = ("higher", "close_combat", "inner")
+_PER_TARGET = ("surprise", "higher", "close_combat", "inner")
 # What a tactic may choose that is no roll, by the intent's kind.
 _INSTEAD = {
     "move": "move",
@@ -70,7 +71,8 @@ def _weapon_number(choice: str) -> int:
 
 
 def _acting(fight: Fight, data: Data) -> tuple[Figure, Kind]:
-    actor = fight.numbered(data.get("actor")) or fight.up or next(iter(fight.present), None)
+    likely = chain(filter(fight.is_turn_of, fight.present), fight.present)
+    actor = fight.numbered(data.get("actor")) or fight.up or next(likely, None)
     if actor is None:
         raise RefusedError("there is nobody in the encounter")
     kind = kind_in(data) or usual_kind(actor)

@@ -21,6 +21,7 @@ export function select(figures) {
   $("#map-selected").hidden = !tokens.length;
   $("#selected-name").textContent = tokens.length ? nameOf(selected) : "";
   $("#selected-postures").hidden = !alone;
+  $("#selected-patrol").hidden = !tokens.every((token) => token.matches(".unaware"));
   // A rider turns and leaves the map with the vehicle.
   const rides = alone && tokens[0].matches(".rider");
   $("#selected-turns").hidden = !alone || rides;
