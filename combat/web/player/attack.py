@@ -23,6 +23,7 @@ from combat.engine.tactics.all_shots import shots_left
 from combat.geometry.hexes import Hex
 from combat.knowledge.known import Known
 from combat.rules.dice import Die
+from combat.web.board import sentries
 from combat.web.board.overlay import at_spot, charge, line_of_fire
 from combat.web.common.fragments import drawn, fragment
 from combat.web.player import deeds, menus
@@ -104,7 +105,7 @@ class Attacking:
 
     def __init__(self, known: Known, actor: Figure, picks: Data, tapped: Hex | None, typing: bool) -> None:
         self.known, self.fight, self.actor, self.picks, self.typing = known, known.fight, actor, picks, typing
-        self.is_up = self.fight.up is actor
+        self.is_up = self.fight.is_turn_of(actor)
         self.could_hasten = may_hasten(self.fight, actor)
         self.struggle = menus.struggle(self.fight, actor)
         self.means = menus.means(self.fight, actor, str(picks.get("deed", "")), self.struggle)
@@ -253,6 +254,8 @@ class Attacking:
         objections = [item.why for item in assessment.objections if self.is_up or item.about not in ("turn", "late")]
         overlay = self._overlay(choice, shot, assessment) if choice is attack else ""
         danger = deeds.danger(self.fight, self.actor, shown)
+        if shown.route:
+            hint = sentries.risk(self.fight, self.actor, shown.route.path) or hint
         chance = deeds.chance_of(shown, deeds.spared_by(self.fight, self.actor), is_on_a_map(self.fight, self.actor))
         chance = deeds.with_condition(chance, shown, self.fight.book)
         odds = Odds(chance, " ".join(objections) or hint, overlay, danger)

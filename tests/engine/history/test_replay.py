@@ -14,12 +14,13 @@ from tests.engine.board.night import darken
 from tests.engine.board.uneven import roughen
 from tests.engine.history.law import Game, from_the_start
 from tests.engine.players import named, state_of
+from tests.engine.sentries.outpost import off_guard
 
 FIGHTS = int(os.environ.get("KNOCKDOWN_FIGHTS", "24"))
 
 
 def scene(fight, seed):
-    """By turns with and without moves that follow the map, fog, uneven ground, night, and a reserve."""
+    """By turns with and without moves that follow the map, fog, uneven ground, night, a reserve and sentries."""
     fight = fight.copy()
     fight.encounter.movement_follows_map = seed % 2 == 1
     if seed % 7 < 3:
@@ -32,6 +33,8 @@ def scene(fight, seed):
     if seed % 5 == 0:
         reserves.hold_back(fight, [named(fight, "Guard 3")], arrives=2)
         close(fight)
+    if seed % 8 > 4:
+        off_guard(fight, seed // 8)
     return fight
 
 
