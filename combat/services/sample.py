@@ -1,4 +1,4 @@
-"""The sample campaign: a small party, a mapped fight that has just begun, and a planned one."""
+"""The sample campaign: a small party, a mapped fight that has just begun, and two planned ones."""
 
 from collections.abc import Mapping
 from decimal import Decimal
@@ -21,6 +21,7 @@ from combat.services import characters, encounters
 from combat.services.fights import Submission, perform
 from combat.services.sample_brawl import plan_brawl
 from combat.services.sample_map import QUAY, Plan, sample_map
+from combat.services.sample_night import plan_night_raid
 from combat.store import rows
 
 SLUG = "demo"
@@ -97,7 +98,7 @@ def _set_up(fight: Fight, party: list[Character], map: Map, armoury: Mapping[str
 
 @transaction.atomic
 def create_raid(gm: User, player: User | None = None) -> Campaign:
-    """The sample without its planned fight."""
+    """The sample without its planned fights."""
     description = "A sample campaign to try things in. Delete it whenever you like."
     campaign = campaigns.create_campaign(Campaign(name="Trouble at the docks", slug=SLUG, description=description), gm)
     if player:
@@ -117,4 +118,5 @@ def create_raid(gm: User, player: User | None = None) -> Campaign:
 def create_sample(gm: User, player: User | None = None) -> Campaign:
     campaign = create_raid(gm, player)
     plan_brawl(campaign, _armoury(campaign))
+    plan_night_raid(campaign, player, _armoury(campaign))
     return campaign
