@@ -51,6 +51,19 @@ def _blasts(book: Rulebook) -> Procedure:
     return Procedure("blasts", "Throwing and blasts", steps)
 
 
+def _light(book: Rulebook) -> Procedure:
+    steps = {
+        "Light": f"Bright within its radius, and dim to {_value(book, 'dim_factor')} times that. Walls stop it.",
+        "Dim": f"Fired at with {_modifier(book, 'fire_modifiers', 'target_dim')}. A gun's flash makes its firer dim "
+        "until his next action.",
+        "Dark": "Seen only from the next hex. Night sight turns dark to dim, and dim to bright.",
+        "Smoke": f"Lasts {counted(book.whole('smoke_turns'), 'turn')}. Nobody sees into or through it, beyond the "
+        "next hex.",
+        "Flare": f"Burns for {counted(book.whole('flare_turns'), 'turn')}.",
+    }
+    return Procedure("light", "Light and smoke", steps)
+
+
 def _covering(book: Rulebook) -> Procedure:
     steps = {
         "Covering": "Area fire lasts until the firer's next action, or until he falls or moves. The area may be empty.",
@@ -129,6 +142,7 @@ def procedures(book: Rulebook) -> list[Procedure]:
         _covering(book),
         _brawling(book),
         _morale(book),
+        _light(book),
         _sentries(book),
         _vehicles(book),
         _healing(book),

@@ -60,6 +60,7 @@ ROWS = (
     ("a roll, request to reply", "7 × bare", ratio("reply", "bare")),
     ("a roll, request to all six players", "9 × bare", ratio("arrival", "bare")),
     ("a move on uneven ground under fog, to all six players", "15 × bare", ratio("move", "bare, fog")),
+    ("the same at night, with lights, smoke and sentries", "20 × bare", ratio("move, night", "bare, night")),
     ("odds preview on that ground", "4 × bare", ratio("preview, fog", "bare, fog")),
     ("a roll, 10,000 log entries against 100", "1.2 ×", ratio("roll, long log", "roll, short log")),
     ("encounter page, 10,000 log entries against 100", "1.2 ×", ratio("page, long log", "page, short log")),

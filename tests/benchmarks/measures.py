@@ -154,10 +154,16 @@ async def measure(server, world):
         times = {"bare, fog": bare.took, "move": await fights["fog"].move(count)}
         return times | {"preview, fog": await fights["fog"].preview_by_map()}
 
+    async def night_moves(count):
+        await bare.fetch("/bare")
+        await bare.fetch("/bare")
+        return {"bare, night": bare.took, "move, night": await fights["night"].move(count)}
+
     figures |= await medians(pages)
-    await fights["fog"].open()
-    figures |= await medians(moves)
-    fights["fog"].close()
+    for name, sample in (("fog", moves), ("night", night_moves)):
+        await fights[name].open()
+        figures |= await medians(sample)
+        fights[name].close()
     for name in ("short log", "long log"):
         await fights[name].open()
     figures |= await medians(logs)

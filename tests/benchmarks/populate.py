@@ -3,6 +3,7 @@
 import json
 import random
 from decimal import Decimal
+from functools import partial
 from io import BytesIO
 from itertools import pairwise, product
 
@@ -13,11 +14,15 @@ from PIL import Image
 
 from campaign.models import Character, User
 from campaign.services import members, writing
-from combat.engine.edits import maps
-from combat.engine.state.encounter import Fog
+from campaign.terms import Residue
+from combat.engine.board.ground import Ground
+from combat.engine.edits import lighting, maps
+from combat.engine.state.encounter import Fog, TimeOfDay
 from combat.engine.state.figure import Side
 from combat.engine.state.map_grid import Grid
+from combat.engine.state.sources import Source
 from combat.geometry.hexes import Hex
+from combat.geometry.plane import centre
 from combat.models import Entry, Map
 from combat.services import encounters
 from combat.services.fights import Submission, perform
@@ -101,6 +106,24 @@ def befog(fight, map):
     maps.set_fog(fight, Fog.SIGHT)
 
 
+def benight(fight, map):
+    """With 30 lamps, 3 clouds and 12 sentries, none of whom is a match for Vasquez's Stealth."""
+    befog(fight, map)
+    dice, ground = random.Random(2), Ground(fight)
+    for figure in fight.present:
+        if figure.side == Side.ENEMIES:
+            fight.set(figure, side=Side.ALLIES)
+    free = [Hex(*at) for at in product(range(2, 90), range(28, 54)) if not ground.obstacle(Hex(*at))]
+    guard = Character.living(fight.campaign.id).get(name="Guard")
+    sentries = encounters.add_copies(fight, guard, 12, Side.ENEMIES)
+    for sentry, place in zip(sentries, dice.sample([at for at in free if at.row not in (35, 49)], 12), strict=True):
+        fight.set(sentry, hex=place, facing=dice.randrange(6), turned=True, unaware=True, actions=())
+    fight.set(fight.present[0].sheet, skills={"Stealth": 20})
+    kinds = [Residue.LIGHT] * 30 + [Residue.SMOKE] * 3
+    lighting.put_sources(fight, [Source(kind, *centre(dice.choice(free), 1), 4.0) for kind in kinds])
+    lighting.set_time_of_day(fight, TimeOfDay.NIGHT)
+
+
 @transaction.atomic
 def main():
     flatten_the_sample()
@@ -116,13 +139,14 @@ def main():
         "long log": (12, 10_000),
         "crowd": (120, 100),
         "fog": (12, 100),
+        "night": (12, 100),
     }
     for campaign, (figures, entries) in zip(campaigns, shapes.values(), strict=False):
         perform(Submission(campaign, 1, "gm"), lambda fight, figures=figures: fill(fight, figures, players))
         lengthen(campaign, Table(client_of(gm), campaign.slug), entries)
-    fogged = campaigns[list(shapes).index("fog")]
-    map = dungeon(fogged)
-    perform(Submission(fogged, 1, "gm"), lambda fight: befog(fight, map))
+    for name, set_up in (("fog", befog), ("night", benight)):
+        campaign = campaigns[list(shapes).index(name)]
+        perform(Submission(campaign, 1, "gm"), partial(set_up, map=dungeon(campaign)))
     foreseen = campaigns[len(shapes)]
     roll_ms = simulated.roll_ms(perform(Submission(foreseen, 1, "gm"), simulated.six_a_side))
     sessions = [client_of(user).cookies[settings.SESSION_COOKIE_NAME].value for user in (gm, *players)]

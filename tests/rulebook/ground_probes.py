@@ -5,15 +5,18 @@ from functools import cache
 
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.melee import Strike
-from combat.engine.board import cover, landings, routes
+from combat.engine.board import cover, landings, light, routes
 from combat.engine.board.ground import Ground
 from combat.engine.edits import lifetime, maps
 from combat.engine.play import play
 from combat.engine.state.fight import Fight
+from combat.engine.upkeep import residues
 from combat.geometry.hexes import Hex
 from combat.geometry.plane import centre
 from combat.rules.dice import Dice
 from combat.rules.terms import Posture
+from combat.rules.values import changed
+from tests.engine.board.night import FLARE, SMOKE, let_it_be, put
 from tests.engine.board.uneven import across, brush, draw
 from tests.engine.field import Always, add
 from tests.engine.raid import planned
@@ -22,6 +25,7 @@ GROUND_NUMBERS = (
     *("step_m", "climb_m", "climb_cost_m", "rough_factor", "higher_m", "reach_height_m", "fall_m", "fall_dpv"),
     *("low_wall_m", "wall_armour", "low_wall_armour", "ground_armour", "join_m", "corner_hexes", "corner_aside"),
     *("part_heights_m", "blast_eye_m", "lob_m"),
+    *("dim_factor", "smoke_turns", "flare_turns"),
 )
 # A column each, on row 2.
 _RISES = {0: 0.5, 2: 1.5, 4: 2.9, 6: 1}
@@ -68,6 +72,12 @@ def _covers(fight, one, other):
             yield cover.cover_of(fight, cover.blast_at(fight, one.hex), other)
 
 
+def _night(fight):
+    let_it_be(fight, "night")
+    put(fight, "light", (4, 6), 4)
+    return [light.lighting(fight), *(residues.turns_of(fight, changed(item, turns=None)) for item in (SMOKE, FLARE))]
+
+
 def ground(book):
     scene = _scene().copy()
     fight = Fight(scene.campaign, scene.counters, scene.encounter, book, "", scene.figures.values())
@@ -77,4 +87,4 @@ def ground(book):
     fight.set(other, hex=Hex(4, 2))
     tackle = Collision(actor=one.number, target=other.number, attacker_tackling=True, overrule=True)
     found.append([hit.damage for hit in play(fight, tackle, Dice(rng=Always(1))).story.result.hits])
-    return [*found, *_covers(fight, one, other)]
+    return [*found, *_covers(fight, one, other), *_night(fight)]

@@ -57,6 +57,7 @@ def _edges():
     for row in STOCK.called_shots:
         yield shot(called=row.location)
     yield shot(firer={"eyesight": "poor"})
+    yield shot({"light": "dim"})
     for row in STOCK.difficulties:
         yield situation("task", difficulty=row.key)
     for dam in (0, 4):

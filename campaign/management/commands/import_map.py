@@ -22,6 +22,7 @@ def _as_json(map: Map) -> dict[str, Any]:
         "walls": map.walls,
         "doors": [[*door["ends"], door["open"]] for door in map.doors],
         "windows": windows(map),
+        "lights": [[light["x"], light["y"], light["radius_m"]] for light in map.lights],
     }
 
 
@@ -36,7 +37,7 @@ def _checked(form: type[GridForm | NameForm], field: str, typed: str | None) -> 
 
 
 class Command(DataCommand):
-    help = "Adds a map from a Universal VTT file, with its walls, doors and windows, or from a picture."
+    help = "Adds a map from a Universal VTT file, with its walls, doors, windows and lights, or from a picture."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", help="the file, or - for standard input")

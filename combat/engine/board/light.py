@@ -68,7 +68,8 @@ def _fixed(fight: Fight) -> Lighting:
         return _pool(fight, hex_of(layout, source.at), source.radius_m)
 
     return _fixed_lightings.get(
-        (layout.survey.token, fight.book_digest, counted), lambda: _united(map(spread, counted))
+        (layout.survey.token, cover.ordinary_head_m(fight), fight.book.number("dim_factor"), counted),
+        lambda: _united(map(spread, counted)),
     )
 
 

@@ -64,10 +64,11 @@ def _half_of_map(post: Post, columns: int, rows: int) -> HexSet:
 
 
 def arc(fight: Fight, sentry: Figure, post: Post) -> HexSet:
-    """The ground in front of him where nothing would hide someone who stood in the light."""
+    """The ground in front of him where nothing would hide someone who stood there with no light of his own."""
     encounter, eye = fight.encounter, cover.eye_of(fight, sentry, post.place)
     view = sight.seen(fight.site.layout, eye, cover.ordinary_head_m(fight), encounter.sight_m)
-    return view & _half_of_map(post, encounter.columns, encounter.rows)
+    view &= _half_of_map(post, encounter.columns, encounter.rows)
+    return light.made_out(fight, sentry, post.place, view) if encounter.is_murky else view
 
 
 def sees(fight: Fight, sentry: Figure, post: Post, other: Figure, place: Hex | None) -> bool:

@@ -71,7 +71,9 @@ def _layer(fight: Fight, audience: Audience) -> SafeString:
         routes = tuple(_route(fight, route) for route in dict.fromkeys(one.patrol for one in seen) if route)
         shown = _Sentries(_border(openly), _border(_watched(fight, posts) & ~openly), arcs, routes)
     else:
-        shown = _Sentries(_border(openly & fog.view(fight).known), "", arcs, ())
+        # In the dark an arc shows where the light falls, which players know only of the ground in their view.
+        view = fog.view(fight)
+        shown = _Sentries(_border(openly & (view.lit if fight.encounter.is_murky else view.known)), "", arcs, ())
     return fragment("map/sentries.html", shown)
 
 
