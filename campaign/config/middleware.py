@@ -10,8 +10,6 @@ from django.utils.http import urlencode
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
-from campaign.services.giving_way import overtakable
-
 Handler = Callable[[HttpRequest], HttpResponse]
 
 # Control characters that separate words, such as a word processor's line break.
@@ -29,10 +27,6 @@ def release_connection(get_response: Handler) -> Handler:
         return response
 
     return middleware
-
-
-def long_requests_give_way(get_response: Handler) -> Handler:
-    return overtakable()(get_response)
 
 
 def page_guard(get_response: Handler) -> Handler:

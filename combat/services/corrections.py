@@ -1,14 +1,12 @@
 """Reads as much of the log as a correction needs."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from campaign.services.giving_way import give_way
 from campaign.terms import RefusedError
 from combat.engine.history import corrections, flagged
-from combat.engine.history.history import History, Play, earliest_needed
+from combat.engine.history.history import History, earliest_needed
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
 from combat.engine.upkeep import batch
@@ -27,13 +25,6 @@ def _earliest(entries: list[LogEntry], first: int) -> int:
     return min([earliest_needed(entries, first), *summed_up])
 
 
-class _History(History):
-    def plays(self, first: int) -> Iterator[Play]:
-        for play in super().plays(first):
-            give_way()
-            yield play
-
-
 def _read(entries: QuerySet[Entry]) -> list[LogEntry]:
     """A few at a time, so that the stored JSON of a long log is never all in memory."""
     return list(map(rows.entry_of, entries.order_by("number").iterator(_ROWS_AT_ONCE)))
@@ -46,7 +37,7 @@ def _history_since(fight: Fight, first: int) -> History:
         entries = _read(log.filter(number__gte=earliest, number__lt=first)) + entries
         first = earliest
     load_outside(fight, (effect for entry in entries for effect in entry.effects))
-    return _History(fight, entries)
+    return History(fight, entries)
 
 
 class OpenRoll(NamedTuple):

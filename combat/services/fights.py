@@ -14,12 +14,10 @@ from django.db import connection
 
 from campaign.models import Campaign, Receipt
 from campaign.services.connections import one_moment
-from campaign.services.giving_way import give_way
 from campaign.services.writing import once, writing
 from campaign.terms import TEMPLATE_KINDS, RefusedError
 from combat.engine.play import close_edit
 from combat.engine.state.entity import Effect
-from combat.engine.state.entry import LogEntry
 from combat.engine.state.fight import Fight
 from combat.engine.state.sheet import Sheet
 from combat.knowledge import waiting
@@ -201,14 +199,6 @@ def load_apart(campaign: int, encounter: int, removed_too: bool = True) -> Fight
     return fight
 
 
-class _LongLog(list[LogEntry]):
-    """Gives way after each step of a long change, so that the engine need know nothing of threads."""
-
-    def append(self, entry: LogEntry) -> None:
-        super().append(entry)
-        give_way()
-
-
 def perform_long(
     submission: Submission, change: Change, removed_too: bool = False, loaded: Fight | None = None
 ) -> Fight:
@@ -220,7 +210,6 @@ def perform_long(
     key = submission.campaign.pk, submission.encounter
     for _ in range(_TRIES_OUTSIDE_THE_LOCK):
         fight, loaded = loaded or load_apart(*key, removed_too), None
-        fight.entries = _LongLog()
         began, _under_way[key] = thread_time(), fight
         try:
             if not _apply(submission, fight, change):

@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from campaign import models as campaign_models
 from campaign.models import Armour, Campaign, CarriedWeapon, Character, Owned, Weapon, WornArmour
-from campaign.services.giving_way import give_way
 from combat.engine.state.belongings import ArmourItem, Belonging, Carried, Item, WeaponItem, Worn, Wound
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.entity import Effect, Entity
@@ -45,7 +44,6 @@ def _columns(kind: Any) -> list[str]:
 
 
 def _read(kind: Callable[..., T], row: Owned, **others: Any) -> T:
-    give_way()
     columns = {name: codec.from_column(kind, name, getattr(row, name)) for name in _columns(kind)}
     return kind(**columns, **others, removed=row.removed)
 
@@ -107,7 +105,6 @@ def typed(kind: type[Entity], values: Mapping[str, Any]) -> dict[str, Any]:
 
 def columns_of(entity: Entity, names: Iterable[str], sheets: Mapping[int, Sheet]) -> dict[str, Any]:
     """The column values for the named fields of an entity."""
-    give_way()
     columns: dict[str, Any] = {}
     for name in names:
         if name == "removed":

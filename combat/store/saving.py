@@ -1,16 +1,11 @@
 """Writes what a ledger has noted. Call these under the campaign's lock, unless they say otherwise."""
 
-import json
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from django.db import connection
-from django.db.models.expressions import RawSQL
-
 from campaign.models import Campaign, Owned
-from campaign.services.giving_way import give_way
 from combat.engine.state.belongings import Belonging
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.entity import Entity
@@ -66,7 +61,6 @@ def _updates(ledger: Ledger, campaign: int) -> Iterator[Write]:
     for (kind, _), (columns, numbers) in alike.items():
         of_campaign = rows.MODELS[kind].objects.filter(campaign=campaign)
         for start in range(0, len(numbers), BATCH):
-            give_way()
             yield partial(of_campaign.filter(number__in=numbers[start : start + BATCH]).update, **columns)
 
 
@@ -96,19 +90,12 @@ def save(fight: Fight) -> list[Entry]:
     return entries
 
 
-def _encoded(entry: Entry) -> Entry:
-    """SQLite stores JSON as text, which the ORM would otherwise encode as it inserts the row."""
-    if connection.vendor == "sqlite":
-        entry.payload, entry.effects = (RawSQL("%s", [json.dumps(data)]) for data in (entry.payload, entry.effects))
-    return entry
-
-
 def prepare(fight: Fight) -> list[Write]:
     """Does the half of `save` that needs no lock, and returns the rest.
 
     The change must add no sheet, since the rows that point to one need its primary key.
     """
-    entries = list(map(_encoded, _entry_rows(fight)))
+    entries = list(_entry_rows(fight))
     return [*_writes(fight, fight.campaign.id), partial(Entry.objects.bulk_create, entries)]
 
 

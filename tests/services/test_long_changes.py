@@ -1,14 +1,12 @@
 """A long change is worked out before the lock is taken, and saved only if nothing has moved meanwhile."""
 
-import gc
 import random
 from contextlib import nullcontext
-from types import SimpleNamespace
 
 import pytest
 from django.db import connection
 
-from campaign.services import giving_way, writing
+from campaign.services import writing
 from campaign.terms import RefusedError
 from combat.engine.actions import order
 from combat.engine.edits import figure_edits
@@ -113,17 +111,3 @@ def test_a_correction_reads_the_log_again_only_after_another_write(cast, table, 
     monkeypatch.setattr(corrections, "open_roll", counted)
     table.post("roll/", form | {"mode": "roll"})
     assert (len(reads), table.last.story.corrects) == (1 + interrupted, wrong)
-
-
-@pytest.mark.parametrize(
-    ("own", "others", "locked", "pauses"), [(1, 1, False, 1), (0.05, 1, False, 0), (1, 0, False, 0), (1, 1, True, 0)]
-)
-def test_a_long_request_pauses_only_for_other_work_and_never_under_the_lock(monkeypatch, own, others, locked, pauses):
-    slept, thresholds = [], gc.get_threshold()
-    clock = SimpleNamespace(thread_time=lambda: 0, process_time=lambda: 0, sleep=slept.append)
-    monkeypatch.setattr(giving_way, "time", clock)
-    monkeypatch.setattr(giving_way, "connection", SimpleNamespace(in_atomic_block=locked))
-    with giving_way.overtakable():
-        clock.thread_time, clock.process_time = lambda: own, lambda: own + others
-        giving_way.give_way()
-    assert (len(slept), gc.get_threshold()) == (pauses, thresholds)

@@ -7,12 +7,10 @@ from django.utils.html import format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.cache import cached
-from campaign.services.giving_way import give_way
 
 
 def drawn(template: str, value: object) -> SafeString:
     """Renders a template with only `it` in its context. Indentation is stripped, so it must hold no textarea."""
-    give_way()
     lines = render_to_string(template, {"it": value}).split("\n")
     return mark_safe("\n".join(filter(None, map(str.strip, lines))))
 
