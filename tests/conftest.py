@@ -7,16 +7,17 @@ from copy import deepcopy
 from types import SimpleNamespace
 
 import pytest
-from django.test import Client
+from django.db import connection
 from hypothesis import HealthCheck, settings
 
 from campaign.models import Campaign, Character, User
 from campaign.models.campaign import new_token
 from combat.models import Combatant, Encounter
 from combat.services.sample import SLUG, create_raid
+from tests.client import Client
 from tests.engine.conftest import arm, armed, field, fight  # noqa: F401
 from tests.seeded import seed_dice
-from tests.server import PASSWORD, Server
+from tests.server import PASSWORD, Server, empty_tables
 from tests.snapshot import Snapshot
 from tests.table import Table
 from tests.template_errors import _no_missing_attributes  # noqa: F401
@@ -36,7 +37,16 @@ settings.load_profile("seeded")
 def pytest_collection_finish():
     # Walking over the imported modules again and again is otherwise a tenth of the run.
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(50_000, 20, 100)
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(django_db_modify_db_settings):
+    """On SQLite, gives pytest-django a database whose tables are already made."""
+    if connection.vendor != "sqlite":
+        return False
+    shutil.copyfile(empty_tables(), connection.settings_dict["TEST"]["NAME"])
+    return True
 
 
 @pytest.fixture(autouse=True)

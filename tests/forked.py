@@ -8,22 +8,25 @@ _context = multiprocessing.get_context("forkserver")
 _context.set_forkserver_preload(["tests.preloaded"])
 
 
-def _run(arguments, environment, stdout, stderr, cwd):
+def _run(arguments, environment, stdout, stderr, cwd, listener):
     from tests import preloaded
 
     for descriptor, path in ((1, stdout), (2, stderr)):
         with open(path, "a") as file:
             os.dup2(file.fileno(), descriptor)
     os.chdir(cwd)
-    preloaded.run(arguments, environment)
+    preloaded.run(arguments, environment, listener)
 
 
 class ForkedCommand:
-    """Has as much of `subprocess.Popen` as the tests use. Its output is added to the files `stdout` and `stderr`."""
+    """Has as much of `subprocess.Popen` as the tests use. Its output is added to the files `stdout` and `stderr`.
 
-    def __init__(self, arguments, environment, stdout, stderr, cwd):
+    `serve` accepts connections on `listener`, if one is given.
+    """
+
+    def __init__(self, arguments, environment, stdout, stderr, cwd, listener=None):
         self.args = arguments
-        self._process = _context.Process(target=_run, args=(arguments, environment, stdout, stderr, cwd))
+        self._process = _context.Process(target=_run, args=(arguments, environment, stdout, stderr, cwd, listener))
         self._process.start()
         self.pid = self._process.pid
 

@@ -3,6 +3,7 @@
 import gc
 import os
 import runpy
+import socket
 import sys
 import tempfile
 from importlib import import_module
@@ -11,17 +12,23 @@ from unittest import mock
 import django
 from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.migrations.loader import MigrationLoader
 from django.template.loader import get_template
+from django.urls import reverse
 
 from tests import seeded
 
 SETTINGS = "campaign.config.settings"
+LOADED_LATE = ("campaign.config.management.commands.serve", "servestatic", "uvicorn.protocols.http.auto")
 
 
 def _load():
     django.setup()
-    for module in (settings.ROOT_URLCONF, "campaign.config.management.commands.serve"):
+    for module in (*LOADED_LATE, *(path.rpartition(".")[0] for path in settings.MIDDLEWARE)):
         import_module(module)
+    # These compile every route and import every migration.
+    reverse("login")
+    MigrationLoader(None)
     (templates,) = settings.TEMPLATES[0]["DIRS"]
     for template in templates.rglob("*.html"):
         get_template(template.relative_to(templates).as_posix())
@@ -31,7 +38,7 @@ def _load():
     gc.set_threshold(20_000)
 
 
-def run(arguments, environment):
+def run(arguments, environment, listener):
     """In a fork, does what manage.py would do in this environment, with the tests' dice."""
     os.environ.clear()
     os.environ.update(environment)
@@ -40,6 +47,8 @@ def run(arguments, environment):
             setattr(settings, name, value)
     connections.settings = connections.configure_settings(settings.DATABASES)
     connections[DEFAULT_DB_ALIAS] = connections.create_connection(DEFAULT_DB_ALIAS)
+    if listener:
+        socket.create_server = lambda address, **options: listener
     sys.argv = ["manage.py", *arguments]
     seeded.main()
 

@@ -1,6 +1,7 @@
 """A real server on a scratch data folder, and on PostgreSQL a scratch database."""
 
 import atexit
+import hashlib
 import html
 import os
 import re
@@ -12,6 +13,7 @@ import sys
 import tempfile
 import time
 import uuid
+from contextlib import closing
 from functools import cache
 from http.client import HTTPConnection
 from http.cookies import SimpleCookie
@@ -26,13 +28,23 @@ ROOT = Path(__file__).resolve().parents[1]
 MANAGE = ROOT / "manage.py"
 SEEDED = ROOT / "tests" / "seeded.py"
 PASSWORD = "a long sample password"
+DATABASE = Path("data", "knockdown.sqlite3")
+
+# Not the `migrate` command, which would also put in the stock rulebook.
+_MAKE_TABLES = """
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+executor = MigrationExecutor(connection)
+executor.migrate(executor.loader.graph.leaf_nodes())
+connection.close()
+"""
 
 
 def reserved_port():
     """A socket that is bound but not listening.
 
     While it is open, the system gives its port to nobody else, and refuses connections until a server listens there.
-    So a server can stop and start on the port with no race.
+    So a server keeps its address between a stop and the next start.
     """
     holder = socket.socket()
     holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, True)
@@ -90,7 +102,7 @@ class Server:
         return done
 
     def demo(self):
-        """The sample campaign, copied from one made once per process: migrating is most of a test's time."""
+        """The sample campaign, copied from one made once per process."""
         original = _demo_server(self._admin_url)
         shutil.copytree(original.folder / "data", self.folder / "data", dirs_exist_ok=True)
         if self._admin_url:
@@ -103,9 +115,17 @@ class Server:
         return (self.folder / "server.log").read_text(encoding="utf-8")
 
     def start(self, *arguments, program=None):
-        log = self.folder / "server.log"
-        self.process = self._launch(["serve", "--port", self.port, *arguments], program, log, log)
-        wait_until(self.answers, "the server")
+        """A fork is handed a socket that already listens. A `program` makes its own, as that is part of starting."""
+        log, command = self.folder / "server.log", ["serve", "--port", self.port, *arguments]
+        if program:
+            self.process = self._launch(command, program, log, log)
+            wait_until(self.answers, "the server")
+        else:
+            # Our copy is closed at once, so that connections are refused when the server has gone.
+            with socket.create_server(("127.0.0.1", self.port), backlog=2048) as listener:
+                self.process = self._launch(command, None, log, log, listener=listener)
+            # The request waits in the socket's queue until the server is ready.
+            assert self.answers(), self.output
         return self
 
     def answers(self):
@@ -130,11 +150,31 @@ class Server:
             self._sql(f"DROP DATABASE {self._database} WITH (FORCE)")
 
 
+def empty_tables():
+    """A SQLite file with every table and no rows. Migrating is slow, so it is kept until its sources change."""
+    sources = [ROOT / "uv.lock"]
+    for app in ("campaign", "combat"):
+        sources += sorted([*ROOT.glob(f"{app}/migrations/*.py"), *ROOT.glob(f"{app}/models/*.py")])
+    digest = hashlib.sha256(b"".join(file.name.encode() + file.read_bytes() for file in sources)).hexdigest()
+    kept = ROOT / ".pytest_cache" / "tables" / f"{digest}.sqlite3"
+    if not kept.exists():
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=kept.parent) as folder, closing(Server(folder)) as server:
+            server.manage("shell", "--command", _MAKE_TABLES)
+            # In one step, since another worker may be doing the same.
+            (server.folder / DATABASE).replace(kept)
+    return kept
+
+
 @cache
 def _demo_server(database_url):
     server = Server(tempfile.mkdtemp(prefix="knockdown-demo-"), database_url)
     atexit.register(shutil.rmtree, server.folder)
     atexit.register(server.close)
+    if not database_url:
+        (server.folder / DATABASE).parent.mkdir(mode=0o700)
+        shutil.copyfile(empty_tables(), server.folder / DATABASE)
+        server.manage("migrate")
     server.manage("demo", "--password", PASSWORD)
     # As in the `table` fixture. A test of movement or fog switches it on under Scene.
     plain = "movement_follows_map=False, fog='none', fog_declined=True, explored=''"
