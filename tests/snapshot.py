@@ -5,6 +5,7 @@ from django.db import connection
 
 from campaign.models import Campaign
 from campaign.models.campaign import new_token
+from tests.seeded import seed_dice
 
 
 def _read(cursor):
@@ -25,16 +26,22 @@ class Snapshot:
         self._build = build
         self._before = self._after = None
 
-    def load(self):
+    def load(self, *arguments):
+        """The arguments are passed to the function. They must not affect which rows it makes."""
         with connection.cursor() as cursor:
+            # Stamps are random, so they are left out of the comparison.
+            Campaign.objects.update(stamp="")
             found = _read(cursor)
             if found == self._before:
                 self._copy(cursor)
             else:
-                self._build()
+                Campaign.objects.update(stamp=new_token())
+                self._build(*arguments)
                 self._before, self._after = found, _read(cursor)
         # What an earlier test cached under the same stamp must not be believed.
         Campaign.objects.update(stamp=new_token())
+        # The test gets the same dice whether or not the function ran.
+        seed_dice()
 
     def _copy(self, cursor):
         for table, rows in self._after.items():

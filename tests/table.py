@@ -21,8 +21,12 @@ class Table:
         self.url = f"/c/{slug}/encounters/{number}/"
 
     @property
+    def _row(self):
+        return Encounter.objects.filter(campaign__slug=self.slug, number=self.number)
+
+    @property
     def encounter(self):
-        return Encounter.objects.get(campaign__slug=self.slug, number=self.number)
+        return self._row.get()
 
     @property
     def campaign(self):
@@ -63,7 +67,9 @@ class Table:
         return values
 
     def post(self, path, values, status=200):
-        values = {"token": uuid.uuid4().hex, "revision": self.encounter.revision, **values}
+        values = {"token": uuid.uuid4().hex, **values}
+        if "revision" not in values:
+            values["revision"] = self._row.values_list("revision", flat=True).get()
         response = self.client.post(self.url + path, values)
         assert status is None or response.status_code == status, text_of(response)[-1500:]
         return response
@@ -72,12 +78,12 @@ class Table:
         return self.post(f"do/{command}/", self._numbered(values), status)
 
     def offer(self, figure, label):
-        fight = self.fight
-        return next(offer for offer in offers(fight, fight.figure(self[figure].number)) if offer.label == label)
+        fight, number = self.fight, self.number_of(figure)
+        return next(offer for offer in offers(fight, fight.figure(number)) if offer.label == label)
 
     def take(self, figure, label, status=200, **values):
         key = self.offer(figure, label).key
-        return self.post("offer/", {"fighter": self[figure].number, "offer": key, **values}, status)
+        return self.post("offer/", {"fighter": self.number_of(figure), "offer": key, **values}, status)
 
     def form(self, dice=None, entry=None, **choices):
         """The form as the page offers it, with `choices` set by hand."""

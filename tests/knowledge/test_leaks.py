@@ -25,7 +25,7 @@ def differences(plain, secretive):
 
 @pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.long) for seed in (2, 3))])
 def test_secrets_change_no_byte_that_a_player_is_sent(cast, seed):
-    plain, secretive = twins.both_runs(cast, seed)
+    plain, secretive = twins.both_runs(cast, seed, gms_too=seed == 2)
     assert "Vasquez collides with Guard 1." in plain["/c/demo/encounters/1/log.md {}"]
     assert "Vasquez" in plain["at the end: table/live/ cast"]
     assert "Wounds taken" in plain["after the end: table/live/ scores"]

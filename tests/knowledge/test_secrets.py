@@ -97,8 +97,16 @@ def test_no_byte_that_a_player_can_get_holds_a_secret(cast, planted):
 
     def found(texts):
         # Random tokens, map coordinates and the public rule tables have numbers of their own.
-        whole = re.sub(r'(points|d|transform|data-csrf|value)="[^"]*"|hidden>[\w-]+<', "", " ".join(texts))
-        return [secret for secret in SECRETS if re.search(secret, whole)]
+        noise = re.compile(r'(points|d|transform|data-csrf|value)="[^"]*"|hidden>[\w-]+<')
+        missing, searched = set(SECRETS), set()
+        for text in texts:
+            # Most addresses give the same refusal.
+            if (text := noise.sub("", text)) not in searched:
+                searched.add(text)
+                missing = {secret for secret in missing if not re.search(secret, text)}
+            if not missing:
+                break
+        return [secret for secret in SECRETS if secret not in missing]
 
     assert found(everything(cast.gm)) == SECRETS, "the search must be able to find what was planted"
     assert found([*everything(cast.player), *(html for view in views_of(cast) for html in view.values())]) == []

@@ -15,10 +15,12 @@ from tests.phone import Phone
 from tests.routes import SCREEN, every_url
 from tests.streams import sent, watching
 from tests.table import Table
+from tests.test_permissions import MATRIX
 
 HIT = {"attack": [10], "location": [8], "wound": [10], "block": [1]}
 MISS = {"attack": [2]}
 FAR = "700"
+PLAYERS_ROUTES = {name for names, allowed, _ in MATRIX if "player" in allowed for name in names.split()}
 
 # What differs between any two requests: CSRF tokens, and the tokens that make a form safe to send twice.
 _RANDOM = re.compile(
@@ -60,10 +62,13 @@ class Run:
     def note_reply(self, what, response):
         self.received[what] = f"{response.status_code} {_RANDOM.sub('', response.content.decode())}"
 
-    def visit_every_route(self):
+    def visit_every_route(self, gms_too=False):
+        """The GM's routes are most of them, and refuse a player whatever the fight, so one test walks those."""
         figures = range(1, 14)
         queries = [{}, {"page": 2}, {"page": 3}, *({"figure": figure} for figure in figures)]
         for name, url in every_url(sorted({1, 2, self.own})):
+            if not (gms_too or name in PLAYERS_ROUTES):
+                continue
             for query in queries if name == "log" and "/1/" in url else [{}]:
                 response = self.cast.player.get(url, query)
                 headers = {key: value for key, value in response.items() if key != "Expires"}
@@ -267,7 +272,7 @@ BEFORE_START = [hidden_copies, hidden_extras, lurk, note, npc_numbers, npc_sheet
 SECRETS = [*BEFORE_START, secret_roll, secret_aim, unseen_on_unseen, secret_correction]
 
 
-def _play(run, seed, public, secrets):
+def _play(run, seed, public, secrets, gms_too):
     table, open_rng, secret_rng = run.table, random.Random(seed), random.Random(-seed)
     table.do("undo")
     if run.with_secrets:
@@ -286,18 +291,18 @@ def _play(run, seed, public, secrets):
         run.pass_hidden()
         step(run, open_rng)
     run.hear_streams("at the end")
-    run.visit_every_route()
+    run.visit_every_route(gms_too)
     table.do("end")
     run.hear_streams("after the end")
 
 
-def both_runs(cast, seed, public=PUBLIC, secrets=SECRETS):
+def both_runs(cast, seed, public=PUBLIC, secrets=SECRETS, gms_too=False):
     """What the player received with no secrets, and with them."""
     received = []
     for with_secrets in (False, True):
         with transaction.atomic():
             run = Run(cast, with_secrets)
-            _play(run, seed, public, secrets)
+            _play(run, seed, public, secrets, gms_too)
             received.append(run.received)
             transaction.set_rollback(True)
     return received

@@ -1,7 +1,10 @@
 import pytest
 
 from combat.transfer.sheets.workbooks import capped, reader
+from tests.snapshot import Snapshot
 from tests.transfer.eventful import play
+
+_eventful = Snapshot(play)
 
 
 @pytest.fixture(autouse=True)
@@ -18,4 +21,6 @@ def capped_reader():
 
 @pytest.fixture
 def eventful(cast):
-    return play(cast.gm, cast.campaign)
+    _eventful.load(cast.gm, cast.campaign)
+    cast.campaign.refresh_from_db()
+    return cast.campaign

@@ -13,6 +13,7 @@ from combat.models import Downtime
 from combat.services import armoury, encounters
 from combat.transfer.archive import export, importing
 from combat.transfer.limits import UnusableError
+from tests.snapshot import Snapshot
 from tests.table import Table, text_of
 
 VASQUEZ, OKAFOR, LINDQVIST = 5, 6, 7
@@ -20,8 +21,8 @@ EVERYONE = [VASQUEZ, OKAFOR, LINDQVIST]
 SHEET = f"/c/demo/characters/{VASQUEZ}/"
 
 
-@pytest.fixture
-def hurt(table):
+@Snapshot
+def _hurt(table):
     """After the fight: Vasquez is unconscious with 4 shock and 12 rounds, Okafor lightly wounded, Lindqvist dead."""
     table.do("wound", fighter="Vasquez", level="serious", location="leg")
     table.do("wound", fighter="Vasquez", level="light", location="hand")
@@ -29,6 +30,11 @@ def hurt(table):
     table.do("wound", fighter="Lindqvist", level="kill", location="head")
     table.do("service", fighter="Vasquez", arm=rifle().number, rounds=12, spare=60, mq=5, dam=0)
     table.do("end")
+
+
+@pytest.fixture
+def hurt(table):
+    _hurt.load(table)
     return table
 
 
