@@ -68,6 +68,7 @@ def fields_on(response):
     return set(re.findall(r'<(?:input|select|textarea|button)[^>]* name="([^"]+)"', response.content.decode()))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "url",
     [
@@ -106,6 +107,7 @@ def test_sign_up_forms(client, db):
     batter(client.post, f"/join/{Invitation.objects.get().token}/", good)
 
 
+@pytest.mark.long
 def test_commands(table):
     good = {"fighter": 1, "arm": table["Vasquez"].in_hand.number, "number": 1, "index": 0, "name": "x", "text": "x"}
     good |= {"side": "party", "movement": "running", "template": 1, "count": 1, "size_m": 1, "speed_m": 1, "label": "x"}

@@ -31,6 +31,7 @@ def shots_and_rounds(gm):
     return fired, int(re.search(r"Edit Vasquez.*?Assault rifle (\d+)/60", gm.get(FIGHT)[1], re.DOTALL)[1])
 
 
+@pytest.mark.long
 def test_eight_clients_with_repeated_tokens_lose_and_duplicate_nothing(gm, server):
     def client(number):
         visitor, statuses = gm.twin(), set()

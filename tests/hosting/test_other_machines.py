@@ -86,6 +86,7 @@ def test_the_binary_driver_is_required_only_where_it_has_a_wheel(system, machine
     assert driver.marker.evaluate({"sys_platform": system, "platform_machine": machine}) == binary
 
 
+@pytest.mark.long
 def test_sqlite_needs_no_postgresql_driver():
     script = "import sys; sys.modules['psycopg'] = None; from campaign.config.cli import main; main()"
     without = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}

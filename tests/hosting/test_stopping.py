@@ -8,6 +8,7 @@ from tests.hosting.play import ENCOUNTER, hears
 from tests.server import MANAGE, Visitor
 
 
+@pytest.mark.long
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="it holds SQLite's write lock")
 def test_ctrl_c_does_not_wait_for_a_request_that_is_stuck_on_the_database(server):
     gm = Visitor(server.demo().start(program=MANAGE)).sign_in("gm")

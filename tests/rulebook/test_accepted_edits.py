@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+import pytest
 from django.core.exceptions import ValidationError
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -85,6 +86,7 @@ def play(book, situations):
     assert all(section.lines for section in sections(book))
 
 
+@pytest.mark.long
 @settings(max_examples=20)
 @given(st.randoms(use_true_random=True))
 def test_accepted_edits_never_crash_the_rules(chance):

@@ -92,6 +92,7 @@ def test_the_probes_see_no_difference_where_there_is_none():
     assert not plays_differently(with_row(BASE, "fire_modifiers", "crowd", label="Mob"))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", TABLES)
 def test_changing_any_cell_changes_some_result(name):
     cells, dead = [cell for cell in CELLS if cell[0] == name], []

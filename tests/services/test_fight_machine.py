@@ -30,6 +30,7 @@ def armed(cast, monkeypatch):
     perform(Submission(cast.campaign, 1, "gm"), arm_everyone)
 
 
+@pytest.mark.long
 def test_random_fights_keep_the_turn_and_undo_exactly(armed):
     # Shrinking a failure takes minutes against a database, and the steps are readable as they are.
     quick = settings(max_examples=6, stateful_step_count=25, phases=[Phase.generate])

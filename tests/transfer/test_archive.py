@@ -79,6 +79,7 @@ def test_no_password_token_or_private_note_is_in_it(cast, eventful):
         assert secret not in text
 
 
+@pytest.mark.long
 def test_an_imported_fight_can_be_undone_to_its_start_just_as_the_original_can(cast, eventful):
     twin = twin_of(eventful, cast.gm)
     untouched = export.dumps(eventful)
@@ -98,6 +99,7 @@ def test_an_imported_fight_can_be_undone_to_its_start_just_as_the_original_can(c
     assert imported == unwound(eventful)
 
 
+@pytest.mark.long
 def test_whatever_state_a_random_fight_reaches_can_be_imported(cast):
     class Archived(RandomFight):
         campaign = cast.campaign

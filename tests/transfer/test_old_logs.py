@@ -108,6 +108,7 @@ def test_an_entry_that_cannot_be_converted_is_named(damage):
         read(document)
 
 
+@pytest.mark.long
 @each_version
 def test_undo_goes_back_through_the_whole_log_and_redo_returns(cast, version):
     table = opened(cast, version)

@@ -242,6 +242,7 @@ def test_a_workbook_that_is_damaged_or_unpacks_too_far_is_refused():
     assert "unpacks to more than the limit of 25 MB" in refusal(swollen.getvalue())
 
 
+@pytest.mark.long
 @settings(max_examples=400)
 @given(st.sampled_from(list(LAYOUTS)), st.data())
 def test_any_cell_is_read_or_refused(kind, data):

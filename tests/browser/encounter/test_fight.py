@@ -10,6 +10,7 @@ def gm(server, window):
     return opened(window("gm"))
 
 
+@pytest.mark.long
 def test_a_fight_of_several_turns_takes_one_click_an_attack(gm):
     roll, log = gm.get_by_role("button", name="Roll", exact=True), gm.locator("#log")
     expect(roll).to_be_in_viewport(ratio=1)

@@ -194,6 +194,7 @@ def never_finish_a_crowd(packed, what_if, seed, runs):
     return forecasts._play(packed, what_if, seed, runs)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("shares_a_pool", [False, True])
 def test_a_forecast_does_not_wait_for_a_crowds_that_was_abandoned(cast, table, few_runs, monkeypatch, shares_a_pool):
     monkeypatch.setattr(forecasts, "_play", never_finish_a_crowd)
