@@ -2,13 +2,14 @@
 
 from decimal import Decimal
 
-from campaign.terms import USUAL_SKILL, Location, WeaponType
+from campaign.terms import USUAL_SKILL, Location, Residue, WeaponType
 from combat.engine.state.belongings import ArmourItem, WeaponItem
 from combat.rules.values import changed
 
 _TORSO = (Location.UPPER_TORSO, Location.LOWER_TORSO)
 _BODY = tuple(Location)
 _SUIT = {"full_suit": True, "initiative_penalty": 1}
+_THROWN = {"skill": "Thrown Weapon", "thrown": True, "magazine": 3}
 _REMOTE = {"mounted": True, "remote_sight": True, "two_handed": False}
 
 
@@ -42,10 +43,15 @@ _WEAPONS = (
     _weapon("Machete", "melee", "0.4"),
     _weapon("Staff", "melee", "0.3", blunt=True, long=True, two_handed=True),
     _weapon("Spear", "melee", "0.5", long=True, two_handed=True),
-    _weapon("Grenade", "heavy", "1", skill="Thrown Weapon", thrown=True, magazine=3, blast_m=Decimal(6)),
+    _weapon("Grenade", "heavy", "1", **_THROWN, blast_m=Decimal(6)),
     _gun("Grenade launcher", "heavy", "1", 200, rate=1, magazine=4, blast_m=Decimal(5)),
     _weapon("Sword", "melee", "0.6", long=True),
-    _gun("Bow", "rifle", "0.4", 60, rate=1, magazine=20, skill="Bow"),
+    _gun("Bow", "rifle", "0.4", 60, rate=1, magazine=20, skill="Bow", quiet=True),
+    _weapon("Smoke grenade", "heavy", "0", **_THROWN, blast_m=Decimal(6), leaves=Residue.SMOKE),
+    _weapon("Stun grenade", "heavy", "0", **_THROWN, blast_m=Decimal(6), condition="stunned"),
+    _weapon("Flare", "heavy", "0", **_THROWN, blast_m=Decimal(8), leaves=Residue.LIGHT, turns=10),
+    _weapon("Torch", "melee", "0.1", blunt=True, light_m=Decimal(6)),
+    _gun("Quiet pistol", "sidearm", "0.3", 30, rate=2, magazine=10, quiet=True),
 )
 _ARMOUR = (
     ArmourItem("Helmet", Decimal(1), (Location.HEAD,), rigid=True),
@@ -55,6 +61,7 @@ _ARMOUR = (
     ArmourItem("Ballistic suit", Decimal("0.4"), _BODY[1:], **_SUIT),
     ArmourItem("Combat armour", Decimal("1.5"), _BODY, rigid=True, **_SUIT),
     ArmourItem("Shield", Decimal(0), shield=True),
+    ArmourItem("Night goggles", Decimal(0), night_sight=True),
 )
 ARMOURY = {
     item.name: changed(item, id=number, number=number)

@@ -6,11 +6,12 @@ from functools import cache
 import pytest
 
 from combat.engine.board.routes import Gait, allowance
+from combat.engine.state.conditions import Condition
 from combat.rulebook.catalogue import TABLES
 from combat.rulebook.checks import table_problems
 from combat.rulebook.stock import STOCK
 from combat.rules.tables import RULING_CHOICES
-from combat.rules.terms import Kind
+from combat.rules.terms import Kind, Pace
 from tests.rulebook.editor import with_row
 from tests.rulebook.ground_probes import GROUND_NUMBERS, ground
 from tests.rulebook.probes import SITUATIONS, blasts, groups, outcome, sheets, turns
@@ -28,6 +29,7 @@ IN_A_FIGHT = {
 CELLS = [
     (table.name, row.key, column.name)
     for table in TABLES.values()
+    if table.name != "conditions"
     for row in table.rows(STOCK)
     for column in table.columns
     # A label is only words, and the fumble table's open ends must stay open.
@@ -99,7 +101,7 @@ def test_the_probes_see_no_difference_where_there_is_none():
     assert not plays_differently(with_row(BASE, "fire_modifiers", "crowd", label="Mob"))
 
 
-@pytest.mark.parametrize("name", TABLES)
+@pytest.mark.parametrize("name", [name for name in TABLES if name != "conditions"])
 def test_changing_any_cell_changes_some_result(name):
     cells, dead = [cell for cell in CELLS if cell[0] == name], []
     for cell in cells:
@@ -109,6 +111,16 @@ def test_changing_any_cell_changes_some_result(name):
             dead.append(cell)
     assert cells
     assert dead == []
+
+
+def test_every_cell_of_a_condition_reaches_the_figure_who_is_given_it():
+    """tests/engine/upkeep/test_conditions.py has what each of them does there."""
+    others = {"pace": Pace.CRAWL, "then": "own_next"}
+    for row in STOCK.conditions:
+        for name in (column.name for column in TABLES["conditions"].columns[1:]):
+            value = getattr(row, name)
+            other = others.get(name) or (not value if isinstance(value, bool) else (value or 0) + 1)
+            assert Condition.of(row.model_copy(update={name: other})) != Condition.of(row), (row.key, name)
 
 
 def test_each_choice_of_each_ruling_plays_differently_from_stock():
