@@ -39,12 +39,12 @@ def enlist(fight: Fight, figure: Figure) -> Figure:
 
 
 def _armed(sheet: Sheet, label: str, side: Side, hidden: bool) -> Figure:
-    weapon, row = (
-        next((weapon.number for weapon in sheet.weapons), 0),
-        sheet.book.condition_called(sheet.starting_condition),
-    )
-    conditions = (Condition.of(row, sheet.starting_turns),) if row else ()
-    return Figure(sheet, label, side=side, hidden=hidden, weapon=weapon, conditions=conditions)
+    figure = Figure(sheet, label, side=side, hidden=hidden, weapon=next((weapon.number for weapon in sheet.weapons), 0))
+    # A player decides for himself whether to show a light.
+    figure.lit = figure.torch is not None and not figure.is_players
+    if row := sheet.book.condition_called(sheet.starting_condition):
+        figure.conditions = (Condition.of(row, sheet.starting_turns),)
+    return figure
 
 
 def _announce(fight: Fight, figures: Sequence[Figure]) -> None:

@@ -12,8 +12,9 @@ from combat.engine.state.disguise import disguised
 from combat.engine.state.drawing import Line, LineKind, Paint
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.map_grid import Grid
-from combat.engine.state.strokes import without
+from combat.engine.state.strokes import LineIndex, cut, in_stretches, without
 from combat.geometry import hexsets, plane
+from combat.geometry.clipping import clipped
 from combat.geometry.hexes import DIRECTIONS, Hex, Terrain
 from combat.geometry.hexsets import HexSet
 from combat.geometry.plane import Segment
@@ -96,18 +97,39 @@ class Site:
         plan, drawn = self.plan, self.plan.lines
         if lines:
             own = [lines[key] for key in sorted(lines)]
-            drawn = without(drawn, (line.ends for line in own)) + [line for line in own if line.kind != LineKind.ERASED]
+            drawn = without(drawn, (line.ends for line in own))
+            for line in own:
+                # The editor may have parted the wall since, and its pieces must not close what was opened here.
+                if line.kind == LineKind.ERASED and not self._planned.at(line.ends):
+                    drawn = cut(drawn, line.ends)
+            drawn += [line for line in own if line.kind != LineKind.ERASED]
         if doors:
             drawn = [_standing(line, doors) for line in drawn]
         return changed(plan, terrain={**plan.terrain, **terrain}, lines=drawn)
 
     @cached_property
+    def _planned(self) -> LineIndex:
+        return LineIndex(self.plan.lines)
+
+    def _redrawn(self, map: BattleMap) -> "Site":
+        site = object.__new__(Site)
+        site.book, site.plan, site.map, site._after_doors, site.covers = self.book, self.plan, map, {}, {}
+        return site
+
+    @cached_property
     def as_it_looks(self) -> "Site":
         """To players."""
-        site = object.__new__(Site)
-        site.book, site.plan, site._after_doors, site.covers = self.book, self.plan, {}, {}
-        site.map = changed(self.map, lines=disguised(self.map.lines))
-        return site
+        return self._redrawn(changed(self.map, lines=disguised(self.map.lines)))
+
+    def only_on(self, known: HexSet) -> "Site":
+        """With flat, open ground beyond the known hexes. Lines reach one hex further, as they are drawn for players."""
+        map, margin = self.map, hexsets.grown(known)
+        fixed = [line for line in map.lines if not line.is_door]
+        parts = clipped(self.layout, tuple(line.ends for line in fixed), margin)
+        lines = [changed(fixed[number], ends=ends) for number, ends in parts]
+        lines += [door for door in map.doors if self.beside(door) & margin]
+        terrain = {name: paint for name, paint in map.terrain.items() if hexsets.has(known, Hex.named(name))}
+        return self._redrawn(changed(map, lines=lines, terrain=terrain))
 
     @cached_property
     def layout(self) -> Layout:
@@ -134,6 +156,22 @@ class Site:
     def beside(self, line: Line) -> HexSet:
         """The hexes on both sides of a line: whoever sees one of them sees it."""
         return _beside(line.ends, self.map.hex_m)
+
+    def left_standing(
+        self, real: Mapping[str, Line], seen: Mapping[str, Line], noticed: Mapping[str, Line | None], lit: HexSet
+    ) -> dict[str, Line]:
+        """Of the lines that the players notice to be gone, the stretches that are out of their sight.
+
+        A door that is cut into a wall replaces it with three lines, of which they may see only one.
+        """
+        gone = [name for name, line in noticed.items() if line is None or line.kind == LineKind.ERASED]
+        if not gone:
+            return {}
+        believed = [seen[name] for name in gone if name in seen and seen[name].kind != LineKind.ERASED]
+        believed += [line for name in gone if name not in seen for line in self._planned.at(real[name].ends)]
+        there = [line for line in real.values() if line.kind != LineKind.ERASED]
+        stretches = (stretch for line in believed for stretch in in_stretches(line, there))
+        return {key_of(stretch): stretch for stretch in stretches if not self.beside(stretch) & lit}
 
     def door_beside(self, place: Hex) -> Line | None:
         """The nearest thin door that borders a hex."""

@@ -6,7 +6,7 @@ from combat.engine.state.conditions import Condition
 from combat.engine.state.duration import Moment
 from combat.engine.state.fight import Fight, per_cast
 from combat.engine.state.figure import Figure
-from combat.engine.upkeep import afflictions
+from combat.engine.upkeep import afflictions, residues
 from combat.engine.upkeep.afflictions import Bearer
 
 
@@ -20,7 +20,7 @@ def _bearers(fight: Fight) -> list[Bearer]:
 @per_cast
 def is_needed(fight: Fight) -> bool:
     """Whether anything in the fight is timed. An ordinary fight pays for this test alone."""
-    return bool(_bearers(fight))
+    return bool(_bearers(fight) or fight.encounter.sources)
 
 
 def _is_gone(bearer: Bearer) -> bool:
@@ -55,6 +55,7 @@ def _start_clocks(fight: Fight, now: Moment) -> None:
 def end_due(fight: Fight) -> None:
     """Upkeep calls it before and after each move of the marker."""
     now = fight.encounter.now
+    residues.end_due(fight)
     _start_clocks(fight, now)
     _end_conditions(fight, now.has_reached)
 

@@ -2,19 +2,22 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import count
 from pathlib import PurePath
 
 from campaign.models import Campaign
 from campaign.services.writing import insert, writing
-from campaign.terms import NAME_LENGTH, RefusedError, plain
+from campaign.terms import NAME_LENGTH, RefusedError, Residue, plain
+from combat.engine.state import sources
 from combat.engine.state.drawing import Line, LineKind
 from combat.engine.state.map_grid import SQUARE_M, Grid, fitting_hex_m, require_size, stretched
+from combat.engine.state.sources import Source
 from combat.engine.state.strokes import require_room
 from combat.geometry.plane import Point
 from combat.models.map import Map, Picture
 from combat.services.map_pictures import fits
 from combat.services.pictures import store
-from combat.store.maps import map_of, put_lines
+from combat.store.maps import map_of, put_lights, put_lines
 from combat.transfer.limits import UnusableError
 from combat.transfer.maps import pictures, universal_vtt
 
@@ -24,11 +27,13 @@ GUESSED_M = 30
 
 @dataclass(frozen=True)
 class Choices:
-    """The GM's choices of scale. Any that is None gets a default."""
+    """The GM's choices. A length that is None gets a default."""
 
     square_m: Decimal | None = None
     width_m: Decimal | None = None
     hex_m: Decimal | None = None
+    # A Universal VTT portal that is not closed is an open door, in place of a window.
+    open_doors: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,11 +78,20 @@ def _from_universal_vtt(data: bytes, choices: Choices) -> Reading:
     map.squares = round(across, 3)
     stretch = Point(float(square_m), float(square_m))
     lines = [Line(stretched(ends, stretch)) for ends in plan.walls]
-    for number, portal in enumerate(plan.portals, 1):
-        lines.append(Line(stretched(portal.ends, stretch), LineKind.DOOR, id=number, open=portal.open))
+    ids = count(1)
+    for portal in plan.portals:
+        ends = stretched(portal.ends, stretch)
+        if portal.closed or choices.open_doors:
+            lines.append(Line(ends, LineKind.DOOR, id=next(ids), open=not portal.closed))
+        else:
+            lines.append(Line(ends, LineKind.WINDOW))
     require_room(lines)
     put_lines(map, lines)
     map.last_door = len(map.doors)
+    # A light here is dim to twice its radius.
+    lights = [Source(Residue.LIGHT, lamp.x, lamp.y, lamp.range / 2).stretched(stretch) for lamp in plan.lamps]
+    sources.require_room(lights)
+    put_lights(map, sources.replaced((), sorted(lights, key=lambda light: light.radius_m)))
     picture = _embedded(plan.image) if plan.image else None
     if picture and not fits(picture, map):
         shown = round(across * picture.height / picture.width, 1)
