@@ -113,15 +113,8 @@ def _line(table: Table, row: Any, book: Rulebook) -> Line:
     )
 
 
-def _without_secrets(book: Rulebook) -> Rulebook:
-    """Leaves out the conditions that players do not see."""
-    seen = {row.key: row for row in book.conditions if row.seen}
-    rows = (row if row.then in seen else row.model_copy(update={"then": ""}) for row in seen.values())
-    return book.replaced(conditions=tuple(rows))
-
-
 def sections(book: Rulebook, with_secrets: bool = True) -> list[Section]:
-    known = book if with_secrets else _without_secrets(book)
+    known = book if with_secrets else book.without_conditions(book.secret_conditions)
     return [
         Section(
             table,

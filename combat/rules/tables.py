@@ -251,6 +251,17 @@ class Rulebook(Frozen):
         # Not model_copy, which would carry the cached rows over.
         return Rulebook(**{name: tables.get(name, getattr(self, name)) for name in Rulebook.model_fields})
 
+    @property
+    def secret_conditions(self) -> set[str]:
+        """The keys of those that players do not see."""
+        return {row.key for row in self.conditions if not row.seen}
+
+    def without_conditions(self, keys: set[str]) -> "Rulebook":
+        """For showing, with no trace of them."""
+        kept = (row for row in self.conditions if row.key not in keys)
+        rows = (row.model_copy(update={"then": ""}) if row.then in keys else row for row in kept)
+        return self.replaced(conditions=tuple(rows))
+
     def with_rulings(self, choices: dict[str, str]) -> "Rulebook":
         if not choices:
             return self

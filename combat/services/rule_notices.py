@@ -40,7 +40,9 @@ def casualties(record: models.Rulebook, book: Rulebook) -> list[str]:
 
 def tell_fights(record: models.Rulebook, before: Rulebook, after: Rulebook, author: str) -> None:
     """Call it outside any `writing` of these campaigns, whose counters would overwrite those of the new entries."""
-    changes = differences(before, after)
+    # Players read the notice.
+    secret = before.secret_conditions | after.secret_conditions
+    changes = differences(before.without_conditions(secret), after.without_conditions(secret))
     if not changes:
         return
     subject = "The rules change" if record.campaign else "The site's rules change"

@@ -190,8 +190,7 @@ def test_a_player_who_recovers_can_go_ahead_of_someone_unseen(gm):
 
 @pytest.mark.parametrize(("on_a_wound", "dice", "given"), [(False, LEG, 1), (True, LEG, 1), (False, MISS, 0)])
 def test_a_weapon_gives_its_condition_with_the_chance_that_the_odds_say(gm, arm, on_a_wound, dice, given):
-    arm(gm["Guard 1"], "Helmet")
-    arm(gm["Guard 1"], "Breastplate")
+    arm(gm["Guard 1"], "Helmet", value=9)
     gun = arm(gm["Vasquez"], "Service pistol", condition="Slowed", turns=1, only_on_a_wound=on_a_wound)
     shot = {"target": "Guard 1", "weapon": gun.number}
     odds = assess(gm.fight, gm.intent(**shot)).odds

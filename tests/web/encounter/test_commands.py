@@ -51,6 +51,7 @@ def figures(table, do):
     )
     do("cover", "Guard 1 takes cover 2 over: leg.", **guard, value=2, covers=["leg"])
     do("uncover", "Guard 1 leaves cover.", **guard)
+    do("afflict", "Guard 1 is dazzled for 2 turns.", **guard, name="dazzled")
     do("condition", "Guard 1: Lit up +1.", **guard, name="Lit up", modifier=1, applies="against")
     do("clear", "Guard 1: Lit up is cleared.", **guard, name="Lit up")
     do("scene_modifier", "The scene: Darkness −2.", name="Darkness", modifier=-2, applies="fire")
