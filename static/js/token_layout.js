@@ -53,6 +53,10 @@ function placeNames(scale) {
     const { e: x, f: y } = sign.transform.baseVal.getItem(0).matrix;
     taken.push({ x, y, ...nameSize(sign, scale) });
   }
+  for (const { token, x, y, room } of spots) {
+    const lines = token.querySelectorAll(".condition").length;
+    if (lines) taken.push({ x, y: y - room * (1.35 + 0.38 * lines), across: room * 1.7, down: room * 0.38 * lines });
+  }
   const rank = ({ token }) => Number(token.matches(".up, [data-mine]"));
   for (const { token, home, x, y, room, crowded } of [...spots].sort((a, b) => rank(b) - rank(a))) {
     const caption = $(".caption", token);

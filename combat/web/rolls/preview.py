@@ -96,6 +96,8 @@ class _Blast(NamedTuple):
     slight: tuple[_Exposed, ...]
     slight_summary: str
     touches_nobody: bool
+    # Follows "being hit".
+    gives: str
 
 
 def _needs(check: Check) -> str:
@@ -205,13 +207,16 @@ def _blast_html(odds: Odds, view: OddsView) -> SafeString:
     summary = f"{counted(len(slight), 'other' if likely else 'figure')} under {percent(_SLIGHT)}"
     if spared := [figure.name for figure in slight if figure.company]:
         summary += f", including {', '.join(spared)}"
+    weapon, gives = view.situation.attacker.weapon, ""
+    if row := view.book.condition_called(weapon.condition):
+        gives = f" (and {row.name}, if wounded)" if weapon.only_on_a_wound else f" and {row.name}"
     return joined(
         [
             fragment("roll/check.html", _shown(verdict, view)),
             fragment("roll/bar.html", _slices(odds.bars[0], _OF_A_THROW)),
             fragment(
                 "roll/blast.html",
-                _Blast(tuple(likely), tuple(slight), summary, view.situation.attacker.weapon.touches_nobody),
+                _Blast(tuple(likely), tuple(slight), summary, weapon.touches_nobody, gives),
             ),
         ]
     )
