@@ -101,6 +101,7 @@ def test_players_explore_at_once_and_a_quiet_kill_lets_them_go_on(cast, table, g
         table.do("patrols", revision=revision)
 
     assert "Surprise +5" in phones[0].sees(deed="melee-2", target="Soldier 1")
+    assert "This is heard for 100 m." in phones[0].sees(deed="fire-1", target="Soldier 1")
     assert "End action" not in phones[0].sees()
     table.do("wound", fighter=guard, level="light", location="leg")
     table.roll(actor="Vasquez", kind="melee", target="Soldier 1", dice={"attack": [1], "fumble": [1]})
@@ -124,8 +125,9 @@ def test_a_bad_route_is_refused_by_its_cause(table, guard):
 
 def test_a_duplicate_has_the_sentries_as_they_were_at_the_start(cast, table, guard):
     table.do("awareness", fighters=guard)
-    table.post("duplicate/", {"rehearse": "on"}, status=302)
-    copy = Table(cast.gm, number=max(table.campaign.counters["encounter"], 2))
+    table.post("duplicate/", {}, status=302)
+    copy = Table(cast.gm, number=table.campaign.counters["encounter"])
+    table.do("end")
     copy.do("start")
     assert copy.encounter.exploring
     assert [figure.patrol for figure in copy.fight.present if figure.unaware] == [(), (Hex(25, 2), Hex(15, 2))]

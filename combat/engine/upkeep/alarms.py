@@ -33,15 +33,23 @@ def _is_harmless(item: WeaponItem) -> bool:
     return bool(item.leaves) and not item.dpv
 
 
+def _is_a_gun(item: WeaponItem) -> bool:
+    return item.fires and not (item.thrown or _BOW.search(f"{item.skill_name} {item.name}"))
+
+
+def is_loud(item: WeaponItem) -> bool:
+    """Whether firing or throwing it is heard."""
+    return not (item.quiet or _is_harmless(item)) and (bool(item.blast_m) or _is_a_gun(item))
+
+
 def _noises(
     attacker: Figure, item: WeaponItem | None, situation: Situation, result: Result
 ) -> list[tuple[str, Hex | None]]:
     """What can be heard of an attack, and where."""
-    if item is None or not situation.traits.ranged or item.quiet or _is_harmless(item):
+    if item is None or not situation.traits.ranged or not is_loud(item):
         return []
     noises: list[tuple[str, Hex | None]] = [("the blast", result.landing.place)] if result.landing else []
-    is_a_gun = item.fires and not (item.thrown or _BOW.search(f"{item.skill_name} {item.name}"))
-    if is_a_gun and not (result.fumble and result.fumble.effect == FumbleEffect.JAMMED):
+    if _is_a_gun(item) and not (result.fumble and result.fumble.effect == FumbleEffect.JAMMED):
         noises.append(("the shot", attacker.hex))
     return noises
 

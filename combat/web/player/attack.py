@@ -7,18 +7,20 @@ from django.utils.safestring import SafeString
 from pydantic import ValidationError
 
 from campaign.models import PlayersAct
-from campaign.terms import Location, RefusedError, sentence
+from campaign.terms import Location, RefusedError, plain, sentence
 from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.controls import is_on_a_map
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.roll import usual_target
 from combat.engine.actions.take_aim import TakeAim
+from combat.engine.board import watching
 from combat.engine.board.ground import Ground
 from combat.engine.choice import Choice, Deed, aimed_hex, may_hasten, own_dice, playable, remedy, targets_of
 from combat.engine.play import Assessment, assess
 from combat.engine.state.belongings import Carried
 from combat.engine.state.figure import Figure
 from combat.engine.tactics.all_shots import shots_left
+from combat.engine.upkeep import alarms
 from combat.geometry.hexes import Hex
 from combat.knowledge.known import Known
 from combat.rules.dice import Die
@@ -218,6 +220,16 @@ class Attacking:
     def _has_shots_to_spare(self, intent: Intent) -> bool:
         return "all_shots" in self.choosable and not self.typing and shots_left(self.fight, intent) > 1
 
+    def _of_sentries(self, attack: Assessment) -> str:
+        """What may give the attacker away."""
+        fight, weapon = self.fight, self.carried
+        if attack.route:
+            return sentries.risk(fight, self.actor, attack.route.path)
+        if not (weapon and attack.situation and attack.situation.traits.ranged and alarms.is_loud(weapon.item)):
+            return ""
+        is_stealthy = fight.encounter.exploring or watching.sentries(fight)
+        return f"This is heard for {plain(fight.book.number('earshot_m'))} m." if is_stealthy else ""
+
     def _weigh(self, attack: Choice) -> tuple[Odds, Go]:
         choice, verb, hint = self._remedy(attack)
         barred = Go(f"{choice.deed}-{choice.weapon}", verb, enabled=False)
@@ -240,8 +252,7 @@ class Attacking:
         objections = [item.why for item in assessment.objections if self.is_up or item.about not in ("turn", "late")]
         overlay = self._overlay(shot, assessment) if choice is attack else ""
         danger = deeds.danger(self.fight, self.actor, shown)
-        if shown.route:
-            hint = sentries.risk(self.fight, self.actor, shown.route.path) or hint
+        hint = self._of_sentries(shown) or hint
         chance = deeds.chance_of(shown, deeds.spared_by(self.fight, self.actor), is_on_a_map(self.fight, self.actor))
         odds = Odds(chance, " ".join(objections) or hint, overlay, danger)
         go = go_for(self.known, choice, verb, (intent, assessment), self.typing)
