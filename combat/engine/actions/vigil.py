@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from campaign.terms import RefusedError
 from combat.engine.actions.crossing import fire_owed
 from combat.engine.actions.exploring import Explore, StartCount
 from combat.engine.actions.intent import Act, Intent
@@ -24,9 +25,13 @@ def _whose_action(fight: Fight, intent: Intent | None) -> Figure | None:
     act = getattr(intent, "shot", intent)
     if not isinstance(act, Act | Pass) or isinstance(act, Morale) or (isinstance(act, Roll) and act.kind.is_reaction):
         return None
-    if isinstance(act, FreeAct) and not act.in_own_action(fight):
+    try:
+        act.completed(fight).require_possible(fight)
+    except RefusedError:
+        # After a correction it may never have happened, and then nothing comes of it.
         return None
-    return fight.figure(act.actor)
+    actor = fight.figure(act.actor)
+    return actor if actor.able and (not isinstance(act, FreeAct) or act.in_own_action(fight)) else None
 
 
 def _watchers(fight: Fight, figure: Figure) -> list[Figure]:

@@ -119,7 +119,7 @@ def test_with_no_map_a_shot_is_heard_if_its_range_is_within_earshot():
 
 def test_his_first_action_alerts_his_group_unless_he_falls_before_it():
     gm = outpost((5, 19, NORTH), (40, 2, NORTH))
-    stab(gm, {"attack": [1], "fumble": [1]})
+    blow = stab(gm, {"attack": [1], "fumble": [1]})
     silenced = type(gm)(gm.fight.copy())
     while gm.up[0] != "Guard 1":
         gm.next()
@@ -129,6 +129,10 @@ def test_his_first_action_alerts_his_group_unless_he_falls_before_it():
         told, gm.fight.entries
     )
     assert gm.up[0] == "Guard 2"
+
+    gm.correct(blow, KILL)
+    gm.replay()
+    assert gm["Guard 2"].unaware
 
     silenced.wound("Guard 1", "kill", "head")
     assert silenced["Guard 2"].unaware
