@@ -1,5 +1,6 @@
 """What is on a sheet besides its scores: weapons, armour and wounds."""
 
+import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
@@ -9,6 +10,9 @@ from combat.engine.state.entity import Entity
 from combat.geometry.hexes import Hex
 from combat.rules import situation
 from combat.rules.values import value
+
+# The armoury has no type for bows, so they are known by their skill or their name.
+_BOW = re.compile(r"\b(cross|long|short)?bows?\b|\barchery\b", re.IGNORECASE)
 
 
 @value
@@ -67,6 +71,10 @@ class WeaponItem:
     @property
     def skill_name(self) -> str:
         return self.skill or usual_skill(self.type, self.thrown)
+
+    @property
+    def is_a_gun(self) -> bool:
+        return self.fires and not (self.thrown or _BOW.search(f"{self.skill_name} {self.name}"))
 
 
 @value

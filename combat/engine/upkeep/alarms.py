@@ -1,6 +1,5 @@
 """Waking a sentry, and whom an attack wakes."""
 
-import re
 from collections.abc import Sequence
 
 from combat.engine.board import fog, sightings, watching
@@ -16,9 +15,6 @@ from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.terms import FumbleEffect
 
-# The armoury has no type for bows, so they are known by their skill or their name.
-_BOW = re.compile(r"\b(cross|long|short)?bows?\b|\barchery\b", re.IGNORECASE)
-
 
 def wake(fight: Fight, sentry: Figure, point: int | None, owes_alarm: bool = True) -> None:
     """`point` is where the count stood, or None at the start of a turn. He acts at his points from there on."""
@@ -33,13 +29,9 @@ def _is_harmless(item: WeaponItem) -> bool:
     return bool(item.leaves) and not item.dpv
 
 
-def _is_a_gun(item: WeaponItem) -> bool:
-    return item.fires and not (item.thrown or _BOW.search(f"{item.skill_name} {item.name}"))
-
-
 def is_loud(item: WeaponItem) -> bool:
     """Whether firing or throwing it is heard."""
-    return not (item.quiet or _is_harmless(item)) and (bool(item.blast_m) or _is_a_gun(item))
+    return not (item.quiet or _is_harmless(item)) and (bool(item.blast_m) or item.is_a_gun)
 
 
 def _noises(
@@ -49,7 +41,7 @@ def _noises(
     if item is None or not situation.traits.ranged or not is_loud(item):
         return []
     noises: list[tuple[str, Hex | None]] = [("the blast", result.landing.place)] if result.landing else []
-    if _is_a_gun(item) and not (result.fumble and result.fumble.effect == FumbleEffect.JAMMED):
+    if item.is_a_gun and not (result.fumble and result.fumble.effect == FumbleEffect.JAMMED):
         noises.append(("the shot", attacker.hex))
     return noises
 

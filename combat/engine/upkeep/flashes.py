@@ -12,8 +12,7 @@ def _latest_action(fight: Fight, figure: Figure) -> tuple[int, int]:
 
 
 def fire(fight: Fight, firer: Figure, weapon: Carried | None) -> None:
-    """What is thrown has no flash, and neither has a quiet weapon such as a bow."""
-    if weapon and not (weapon.item.thrown or weapon.item.quiet):
+    if weapon and weapon.item.is_a_gun and not weapon.item.quiet:
         fight.set(firer, flash=_latest_action(fight, firer))
 
 
