@@ -66,6 +66,8 @@ class Encounter(Owned):
     up = models.JSONField(null=True, blank=True)
     exploring = models.BooleanField(default=False)
     count_held = models.BooleanField(default=False)
+    toss = models.PositiveSmallIntegerField(null=True, blank=True)
+    npcs_play = models.BooleanField("NPCs play themselves", default=False)
 
     conditions = models.JSONField(default=list, blank=True)
     redo = models.JSONField(default=list, blank=True)

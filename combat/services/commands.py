@@ -10,7 +10,7 @@ from campaign.terms import RefusedError
 from combat.engine.actions import exploring, order, sentry
 from combat.engine.actions.handling import Give, Take
 from combat.engine.actions.intent import Intent
-from combat.engine.edits import boarding, by_hand, maps, placing, roster, vehicles
+from combat.engine.edits import boarding, by_hand, lifetime, maps, placing, roster, vehicles
 from combat.engine.play import Ask, play
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure, FigureRole
@@ -18,6 +18,7 @@ from combat.engine.state.watch import MAX_WAYPOINTS
 from combat.engine.upkeep import groups, reserves
 from combat.geometry.hexes import Hex
 from combat.models import Map
+from combat.rules.dice import RNG
 from combat.rules.terms import Posture
 from combat.services.fights import Submission, perform, perform_long
 from combat.store.rows import weapon_of
@@ -115,6 +116,13 @@ def give(fight: Fight, figure: Figure, item: str, other: int) -> None:
 
 def loot(fight: Fight, item: str, other: int) -> None:
     playing(Take)(fight, fight.figure(other), item=item)
+
+
+def start(fight: Fight) -> None:
+    """A coin says which side leads at a tie, if figures of two sides are equal enough to have one."""
+    sides = {(figure.sheet.dexterity, figure.side) for figure in fight.present if figure.acts}
+    may_tie = len(sides) > len({dexterity for dexterity, _ in sides})
+    lifetime.start(fight, toss=RNG.getrandbits(1) if may_tie else 0)
 
 
 def pass_on(fight: Fight) -> None:

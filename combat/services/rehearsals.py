@@ -16,12 +16,12 @@ from combat.store.log import entries_of
 from combat.store.saving import save, save_encounter
 
 
-def open_rehearsal(submission: Submission) -> int:
-    """Makes a running copy, where the forecast's runs begin. Returns its number."""
-    return created_once(submission.idempotency_key, lambda: _running_copy(submission).number)
+def open_rehearsal(submission: Submission, run: int) -> int:
+    """Makes a running copy, where that run of the forecast begins. Returns its number."""
+    return created_once(submission.idempotency_key, lambda: _running_copy(submission, run).number)
 
 
-def _running_copy(submission: Submission) -> Encounter:
+def _running_copy(submission: Submission, run: int) -> Encounter:
     with writing(submission.campaign) as locked:
         source = load_fight(locked, Encounter.objects.get(campaign=locked, number=submission.encounter))
         if submission.revision != source.encounter.revision:
@@ -37,7 +37,7 @@ def _running_copy(submission: Submission) -> Encounter:
         if source.encounter.running:
             duplication.take_up(fight, source)
         else:
-            lifetime.start(fight)
+            lifetime.start(fight, forecast.toss_for(run))
         commit(fight, submission.author)
     return encounter
 

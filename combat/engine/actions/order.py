@@ -78,7 +78,7 @@ class Hasten(InTurn):
 
 
 class WinTie(InTurn):
-    """Swaps a figure with the one tied just ahead, for the rest of the encounter."""
+    """Swaps a figure with the one tied just ahead. Their tie then keeps that order for the rest of the encounter."""
 
     kind = "win_tie"
 
@@ -87,9 +87,15 @@ class WinTie(InTurn):
         if ahead is None or ahead == self.actor:
             raise RefusedError(f"nobody is tied ahead of {figure.label}")
         other = fight.figure(ahead)
-        own, others = figure.tie_order[:2], other.tie_order[:2]
-        fight.set(figure, tie=others)
-        fight.set(other, tie=own)
+        action, dexterities = turn.next_of(self.actor), (figure.tie_order[0], other.tie_order[0])
+        assert action is not None
+        at_the_point = (turn.figures[each.figure] for each in turn.order() if each.point == action.point)
+        tied = [one for one in dict.fromkeys(at_the_point) if one.tie_order[0] in dexterities]
+        places = dict(zip(tied, sorted(one.tie_order[:2] for one in tied), strict=True))
+        places[figure], places[other] = sorted((places[figure], places[other]))
+        for one, place in places.items():
+            fight.set(one, tie=place)
+            turn.unrank(one.number)
         turn.reorder()
         return [" now wins ties against ", other, "."]
 

@@ -140,7 +140,7 @@ def planned_like(encounter: EncounterState, rehearse: bool) -> EncounterState:
     unplayed = changed(encounter, status=Status.PLANNED, turn=0, count=None, floor=None, up=None, revision=0, redo=())
     # What blasts have left is play, and what the GM placed is set-up.
     unplayed.sources = {key: source for key, source in encounter.sources.items() if source.until is None}
-    unplayed = changed(unplayed, exploring=False, count_held=False)
+    unplayed = changed(unplayed, exploring=False, count_held=False, toss=None, npcs_play=False)
     return changed(unplayed, name=name, rehearsal=rehearsal, requests=(), unnoticed=(), final_map=0, final_view=None)
 
 
@@ -249,5 +249,5 @@ def take_up(fight: Fight, source: Fight) -> None:
     was = source.encounter
     up = (numbers[was.up[0]], was.up[1]) if was.up and was.up[0] in numbers else None
     fight.set(fight.encounter, status=was.status, turn=was.turn, count=was.count, floor=was.floor, up=up)
-    fight.set(fight.encounter, exploring=was.exploring, count_held=was.count_held)
+    fight.set(fight.encounter, exploring=was.exploring, count_held=was.count_held, toss=was.toss)
     fight.say("The rehearsal begins where the fight stands.")

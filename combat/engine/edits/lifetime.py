@@ -15,13 +15,14 @@ from combat.engine.upkeep.turning import turning
 from combat.rules.terms import Posture
 
 
-def start(fight: Fight) -> None:
+def start(fight: Fight, toss: int = 0) -> None:
+    """The `toss`, 0 or 1, says which side leads at a tie."""
     if fight.encounter.status != Status.PLANNED:
         raise RefusedError("the encounter has already been started")
     if not any(figure.acts for figure in fight.present):
         raise RefusedError("add someone who can act first")
     fog.follow_walls(fight)
-    fight.set(fight.encounter, status=Status.RUNNING, exploring=watching.may_explore(fight))
+    fight.set(fight.encounter, status=Status.RUNNING, exploring=watching.may_explore(fight), toss=toss)
     labels.letter_the_fogged(fight)
     with turning(fight) as turn:
         turn.begin()

@@ -82,9 +82,16 @@ def opening(fight: Fight) -> Fight:
     """Where every run begins."""
     start = detached(fight)
     if not start.encounter.running:
-        lifetime.start(start)
-        close(start)
+        start.other_toss = detached(fight)
+        for toss, each in enumerate((start, start.other_toss)):
+            lifetime.start(each, toss)
+            close(each)
     return start
+
+
+def toss_for(run: int) -> int:
+    """From the start, each side leads at a tie in half of the runs."""
+    return run % 2
 
 
 def dice_for(seed: int, run: int, roll: int) -> Dice:
@@ -179,7 +186,7 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
 def play_runs(start: Fight, seed: int, runs: range) -> Tally:
     tally = Tally()
     for run in runs:
-        fight = start.copy()
+        fight = (start.other_toss if start.other_toss and toss_for(run) else start).copy()
         fight.keeps_log = False
         tally.add(play_out(fight, seed, run))
     return tally

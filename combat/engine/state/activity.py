@@ -27,6 +27,8 @@ class Action:
     # A waiting action is "secret" if the players were not told, and "waited" once it is taken.
     shift: Literal["", "hasty", "aiming", "aimed", "spoiled", "secret", "waited"] = ""
     shots: int = 0
+    # Among figures of equal Dexterity at one point, the lower goes first. See `ties`.
+    rank: int = 0
 
     @property
     def id(self) -> tuple[int, int]:

@@ -60,7 +60,7 @@ class EncounterState(Entity):
     KIND = "encounter"
     TRACKED = (
         *("removed", "name", "gm_notes", "range_m", "status", "turn", "count", "floor", "up", "conditions"),
-        *("exploring", "count_held"),
+        *("exploring", "count_held", "toss"),
         *("columns", "rows", "hex_m", "terrain", "columns_put_away", "map_number", "width_m", "height_m", "doors"),
         *("movement_follows_map", "fog", "sight_m", "explored", "revealed", "seen_terrain", "seen_doors"),
         *("fog_declined", "final_map", "final_view", "lines", "seen_lines"),
@@ -90,6 +90,12 @@ class EncounterState(Entity):
     exploring: bool = False
     # The GM has started the count, so it runs although no enemy is alert.
     count_held: bool = False
+    # 0 or 1, from the start: which side leads at a tie. A fight that an earlier version started has none, and its
+    # ties go by arrival, as its log has them.
+    toss: int | None = None
+
+    # Play NPCs is left on. It is no part of the fight's history, so no Undo turns it on.
+    npcs_play: bool = False
 
     conditions: tuple[Condition, ...] = ()
     # The numbers of the undone entries that can still be redone, the next one last.

@@ -84,6 +84,8 @@ class Fight(Ledger):
     actions_are_free = False
     # In a fight as players know it: the light that they see, whose sources they may not.
     seen_lighting: Lighting | None = None
+    # In a forecast from the start: the same opening, had the toss for ties gone the other way.
+    other_toss: "Fight | None" = None
 
     def __init__(
         self,

@@ -1,9 +1,10 @@
 """The turn. It tracks who has acted, not a place in a list, so a changing cast never skips anyone."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from campaign.terms import RefusedError
+from combat.engine.state import ties
 from combat.engine.state.activity import Action
 from combat.engine.state.duration import Moment
 from combat.engine.state.encounter import EncounterState
@@ -24,7 +25,7 @@ class Turn:
         self.count, self.floor = encounter.count, encounter.floor
         # The id of the action that has the marker.
         self.up = encounter.up
-        self.exploring = encounter.exploring
+        self.exploring, self.toss = encounter.exploring, encounter.toss
         # By figure, the actions of those for whom the draft has changed any.
         self.changed: dict[int, tuple[Action, ...]] = {}
         # The action last spent in this draft, wholly or by one shot.
@@ -53,8 +54,9 @@ class Turn:
     def order(self) -> list[Action]:
         return sorted(self.actions, key=self._place)
 
-    def _place(self, action: Action) -> tuple[int, int, tuple[int, int, int], int]:
-        return min(action.index, 0), -action.point, self.figures[action.figure].tie_order, action.index
+    def _place(self, action: Action) -> tuple[int, ...]:
+        dexterity, arrival, number = self.figures[action.figure].tie_order
+        return min(action.index, 0), -action.point, dexterity, action.rank, arrival, number, action.index
 
     def ready(self, action: Action) -> bool:
         return action.state == "pending" and self.figures[action.figure].able
@@ -99,6 +101,16 @@ class Turn:
         second = first // self.book.whole("second_action_divisor")
         return Action(figure.number, 0, first), Action(figure.number, 1, second)
 
+    def _unseen(self) -> Collection[int]:
+        """Those whom the players do not see. A draft for players has left them out already."""
+        return ()
+
+    def _deal_to(self, figures: Iterable[Figure]) -> dict[int, tuple[Action, ...]]:
+        dealt = {figure.number: self._deal(figure) for figure in figures}
+        if self.toss is None:
+            return dealt
+        return ties.ranked(dealt, self.figures, self._unseen(), self.toss + self.number)
+
     def carried_over(self) -> dict[tuple[int, int], Action]:
         """The actions that are waiting or still to be taken, as the next turn would have them, by their present ids."""
         carried: dict[tuple[int, int], Action] = {}
@@ -116,8 +128,8 @@ class Turn:
         self.count = self.floor = self.up = None
         self._before_dealing()
         carried = list(self.carried_over().values()) if keep else [changed(own, index=-1) for own in self.waiting()]
-        for number, figure in self.figures.items():
-            self.changed[number] = (*[own for own in carried if own.figure == number], *self._deal(figure))
+        for number, dealt in self._deal_to(self.figures.values()).items():
+            self.changed[number] = (*[own for own in carried if own.figure == number], *dealt)
         self._advance()
 
     def explore(self) -> None:
@@ -128,14 +140,14 @@ class Turn:
     def start_count(self, first: int | None = None) -> None:
         """Ends the exploring, within the same turn. The figure `first` is up, whatever its initiative."""
         self.exploring = False
-        self.changed = {number: self._deal(figure) for number, figure in self.figures.items()}
+        self.changed = self._deal_to(self.figures.values())
         self._advance()
         if first and (action := self.next_of(first)) and self.ready(action):
             self._bring_up(action)
 
     def wake(self, figure: Figure, point: int | None) -> None:
         """Deals in a sentry who was alerted at that point of the count, which may have moved on since."""
-        self.changed[figure.number] = self._deal(figure)
+        self.changed |= self._deal_to([figure])
         for action in self.of(figure.number):
             if point is not None and action.point > point:
                 self._change(action, state="skipped")
@@ -145,8 +157,9 @@ class Turn:
 
     def settle(self) -> None:
         """Deals newcomers in, and moves on when the current action can no longer be taken."""
-        for number, figure in self.figures.items():
-            if not (figure.actions or self.changed.get(number)) and (dealt := self._deal(figure)):
+        idle = [one for one in self.figures.values() if not (one.actions or self.changed.get(one.number))]
+        if idle and (newcomers := list(filter(self._deal, idle))):
+            for number, dealt in self._deal_to(newcomers).items():
                 self.changed[number] = dealt
                 for action in dealt:
                     if self.count is not None and action.point > self.count:
@@ -256,7 +269,9 @@ class Turn:
             raise RefusedError(why, "options")
         if any(own.pending and own.index < action.index and own.point < point for own in self.of(action.figure)):
             raise RefusedError(f"{name}'s second action cannot come before his first", "options")
-        action = self._change(action, point=point, shift="hasty")
+        # With the rank of the first action, a second one cannot overtake it.
+        rank = max(own.rank for own in self.of(action.figure) if own.index <= action.index)
+        action = self._change(action, point=point, shift="hasty", rank=rank)
         if self.up != action.id:
             self.reorder()
         elif self.count is None or self.count < point:
@@ -269,8 +284,8 @@ class Turn:
             raise RefusedError("careful aim is not possible: the action is started or already moved", "options")
         action = self._change(action, point=action.point - self.book.whole("aim_delay"), shift="aiming")
         for own in self.of(action.figure):
-            if own.index > action.index >= 0:
-                self._change(own, point=min(own.point, action.point))
+            if own.index > action.index >= 0 and own.point >= action.point:
+                self._change(own, point=action.point, rank=action.rank)
         if self.up == action.id:
             self._advance()
         return action
@@ -285,6 +300,11 @@ class Turn:
         """Hands the marker to whoever is now first, unless someone is in the middle of firing or has stepped in."""
         if self.current is None or not (self.current.shots or self.current.shift == "waited"):
             self._advance()
+
+    def unrank(self, figure: int) -> None:
+        """Leaves the figure's place in a tie to its `tie_order` alone."""
+        for action in self.of(figure):
+            self._change(action, rank=0)
 
     def tied_ahead(self, figure: int) -> int | None:
         """The figure who acts just before this one at the same point."""

@@ -1,7 +1,7 @@
 """Changes to the turn that are kept."""
 
 from combat.engine.board import sightings
-from combat.engine.board.facing import face_enemies
+from combat.engine.board.facing import concealed, face_enemies
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.turn import Turn
@@ -27,6 +27,9 @@ class turning(Turn):
             fight.set(fight.encounter, exploring=self.exploring)
         for number, actions in self.changed.items():
             fight.set(fight.figures[number], actions=actions)
+
+    def _unseen(self) -> frozenset[int]:
+        return concealed(self._fight)
 
     def _before_dealing(self) -> None:
         if arrived := reserves.admit_due(self._fight, self.number):

@@ -54,6 +54,7 @@ ADDED = {
     *("armour.night_sight", "characters.night_sight", "combatants.lit", "encounters.time_of_day"),
     *("combatants.flash", "encounters.sources", "maps.lights"),
     "combatants.unaware",
+    "encounters.toss",
     *("combatants.patrol", "combatants.watch", "encounters.exploring", "encounters.count_held"),
     *(
         f"encounters.{name}"
@@ -95,7 +96,7 @@ _LONGEST_BINARY = 24 * MEGABYTE
 _STAYS_BEHIND: dict[type[models.Model], tuple[str, ...]] = {
     Campaign: ("screen_token", "stamp", "counters", "deleted_at"),
     Character: ("owner",),
-    Encounter: ("requests",),
+    Encounter: ("requests", "npcs_play"),
     Entry: ("token",),
     Snapshot: ("rulebook", "digest"),
 }

@@ -22,7 +22,8 @@ _JSON_TYPES: tuple[tuple[type[Any], tuple[type, ...], str], ...] = (
     (models.DecimalField, (str, int, float), "a number"),
     (models.Field, (str,), "text"),
 )
-_ACTION = {field.name for field in fields(Action)}
+# Earlier versions stored no rank.
+_ACTION = {field.name for field in fields(Action)} - {"rank"}
 _YEARS = range(1970, 3000)
 
 
@@ -35,7 +36,7 @@ def _check_schema(model: type[models.Model], name: str, value: Any) -> None:
             inside = f"at {quoted('.'.join(map(str, first['loc'])))}: " if first["loc"] else ""
             raise ValidationError(inside + first["msg"]) from None
     # The pages read these as plain JSON, so the shape's defaults and tolerance do not apply.
-    if model is Combatant and name == "actions" and any(action.keys() != _ACTION for action in value):
+    if model is Combatant and name == "actions" and any(action.keys() - {"rank"} != _ACTION for action in value):
         raise ValidationError(f"an action must have exactly: {', '.join(sorted(_ACTION))}")
     if model is Combatant and name == "hex" and value and not all(0 <= side < MAX_SIDE for side in value):
         raise ValidationError(f"{quoted(value)} is not on any map")

@@ -21,7 +21,6 @@ from combat.engine.edits import (
     by_hand,
     drawing,
     figure_edits,
-    lifetime,
     lighting,
     maps,
     placing,
@@ -100,7 +99,7 @@ _MOVEMENT = fields.term("Movement", Movement)
 _APPLIES_TO = fields.choice("Applies to", _APPLIES.items(), initial="rolls")
 
 COMMANDS = {
-    "start": CommandSpec(lifetime.start),
+    "start": CommandSpec(runs.start),
     "end": CommandSpec(encounters.end),
     "note": CommandSpec(
         encounters.note, {"text": fields.text("GM note", required=True, max_length=NOTE_LENGTH)}, after_the_end=True

@@ -91,7 +91,9 @@ def tracker(fight: Fight, turn: Turn) -> SafeString:
     def place(figure: Figure) -> tuple[int, tuple[int, ...]]:
         if not figure.acts:
             return 1_000, (figure.number,)
-        return -_dealt_point(fight, figure, dealt.get(figure.number, [])), figure.tie_order
+        actions, (dexterity, *arrival) = dealt.get(figure.number, []), figure.tie_order
+        rank = next((action.rank for action in actions if action.index == 0), 0)
+        return -_dealt_point(fight, figure, actions), (dexterity, rank, *arrival)
 
     def drawn(figure: Figure) -> SafeString:
         row = _row(fight, figure, dealt.get(figure.number, []), turn.up if running else None, held.get(figure.number))

@@ -109,7 +109,8 @@ def rehearse(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     try:
         if not isinstance(run, int):
             raise run
-        return redirect(f"{reverse('encounter', args=[slug, rehearsals.open_rehearsal(submission)])}?run={run}")
+        rehearsal = rehearsals.open_rehearsal(submission, run)
+        return redirect(f"{reverse('encounter', args=[slug, rehearsal])}?run={run}")
     except StaleError:
         messages.error(request, _CHANGED)
     except RefusedError as refusal:
