@@ -138,7 +138,16 @@ class Tactic(Term):
     HOLD = "hold"
     ADVANCE = "advance"
     CHARGE = "charge"
+    SKIRMISH = "skirmish"
     BY_HAND = "by_hand"
+
+
+class Boldness(Term):
+    """How a skirmisher weighs the harm that he may take against the harm that he may do."""
+
+    CAUTIOUS = "cautious"
+    STEADY = "steady"
+    RECKLESS = "reckless"
 
 
 @lru_cache(1024)

@@ -15,7 +15,7 @@ from campaign.terms import ATTRIBUTES, CharacterKind, Tactic, plain, sentence
 
 _SKILL_FIELDS = {f"skill_{slugify(skill).replace('-', '_')}": skill for skill in SKILLS}
 _FIELD_OF = {skill.casefold(): name for name, skill in _SKILL_FIELDS.items()}
-_BODY = ("mass_kg", "height_m", "coolness", "eyesight", "consciousness", "life", "tactic")
+_BODY = ("mass_kg", "height_m", "coolness", "eyesight", "consciousness", "life", "tactic", "boldness")
 _RARE = ("starting_condition", "starting_turns", "night_sight")
 _ROSTER = [CharacterKind.PLAYER, CharacterKind.NPC, CharacterKind.TEMPLATE]
 
@@ -86,7 +86,7 @@ class CharacterForm(_BodyForm):
         tactic = self.fields["tactic"]
         assert isinstance(tactic, forms.ChoiceField)
         tactic.choices = [("", "Usual"), *Tactic.choices()]
-        tactic.help_text = "Usual: NPCs advance."
+        tactic.help_text = "Usual: skirmish with a gun, else advance."
         kinds = [CharacterKind.COPY] if character.kind == CharacterKind.COPY else _ROSTER
         kind.choices = [(each.value, each.heading) for each in kinds]
 

@@ -8,7 +8,7 @@ from campaign.models import fields
 from campaign.models.campaign import User
 from campaign.models.owned import Owned
 from campaign.skills import BASIC_SKILLS, MAX_SKILL_LEVEL, MAX_SKILLS
-from campaign.terms import NAME_LENGTH, CharacterKind, Eyesight, Location, Tactic, Treatment, WoundLevel
+from campaign.terms import NAME_LENGTH, Boldness, CharacterKind, Eyesight, Location, Tactic, Treatment, WoundLevel
 
 SkillName = Annotated[str, Field(min_length=1, max_length=NAME_LENGTH)]
 SkillLevel = Annotated[int, Field(strict=True, ge=0, le=MAX_SKILL_LEVEL)]
@@ -41,6 +41,9 @@ class Character(Owned):
     life = fields.optional_whole("Life level", low=1, high=9999, help_text="Empty: from mass.")
     tactic = models.CharField(
         max_length=8, choices=Tactic.choices(), blank=True, default="", help_text="How an NPC plays himself."
+    )
+    boldness = models.CharField(
+        max_length=8, choices=Boldness.choices(), default=Boldness.STEADY.value, help_text="When he skirmishes."
     )
     starting_condition = models.CharField(
         max_length=NAME_LENGTH, blank=True, help_text="He has it on joining a fight. Its time runs once he is alert."

@@ -8,7 +8,7 @@ from django.db import models
 from pydantic import Field, StrictBool, StrictInt, TypeAdapter
 
 from campaign.models import Campaign, Character, Owned, fields
-from campaign.terms import NAME_LENGTH, Tactic
+from campaign.terms import NAME_LENGTH, Boldness, Tactic
 from combat.engine.state.activity import Action, Habit, Stride, Zone
 from combat.engine.state.conditions import MAX_CONDITIONS, Condition
 from combat.engine.state.drawing import HexName, Line, Paint
@@ -160,6 +160,9 @@ class Combatant(Owned):
     stride = models.JSONField(default=dict, blank=True)
 
     tactic = models.CharField(max_length=8, choices=Tactic.choices(), blank=True, default="")
+    boldness = models.CharField(max_length=8, choices=Boldness.choices(), blank=True, default="")
+    usual_tactic = models.CharField(max_length=8, choices=Tactic.choices(), default=Tactic.ADVANCE.value)
+    searched = models.TextField(blank=True, default="", validators=[validate_hexes])
     sprung = models.BooleanField(default=False)
     last_seen = models.JSONField(default=dict, blank=True)
 

@@ -87,7 +87,7 @@ def _is_wound_back(entity: Entity, field: str, value: Any) -> bool:
         return False
     if field == "removed":
         return isinstance(entity, Wound) or not value
-    return field not in ("label", "tactic", "patrol")
+    return field not in ("label", "tactic", "boldness", "patrol")
 
 
 def _wind_back(fight: Fight, entries: Iterable[LogEntry]) -> None:
@@ -150,6 +150,7 @@ def _bring(fight: Fight, figure: Figure, as_copy: bool) -> Figure:
     newcomer = changed(
         newcomer, weapon=0, second_weapon=0, vehicle=0, held_by=0, zones=(), watch=Watch(figure.watch.leg)
     )
+    newcomer.searched = ""
     newcomer.label = labels.free(fight, figure.label, figure.hidden)
     if as_copy:
         # A player's character never rolls for morale, but a copy in a rehearsal has no player.
@@ -242,7 +243,7 @@ def take_up(fight: Fight, source: Fight) -> None:
         zones = tuple(_renumbered_zone(zone, numbers, weapons) for zone in old.zones)
         fight.set(new, zones=zones, held_by=numbers.get(old.held_by, 0), habit=_renumbered(old.habit, numbers, weapons))
         actions = tuple(changed(action, figure=new.number) for action in old.actions)
-        fight.set(new, actions=actions, stride=old.stride, last_seen=old.last_seen)
+        fight.set(new, actions=actions, stride=old.stride, last_seen=old.last_seen, searched=old.searched)
         fight.set(new, watch=_renumbered_watch(old.watch, numbers))
         if old.tie:
             fight.set(new, tie=(old.tie[0], numbers.get(old.tie[1], old.tie[1])))

@@ -1,8 +1,8 @@
-"""The GM gives a figure or a side a tactic."""
+"""The GM gives a figure or a side a tactic or a boldness."""
 
 from collections.abc import Sequence
 
-from campaign.terms import RefusedError, Tactic
+from campaign.terms import Boldness, RefusedError, Tactic
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure, Side
 from combat.engine.state.wording import being
@@ -18,6 +18,24 @@ def set_tactic(fight: Fight, figure: Figure, tactic: Tactic) -> None:
         raise RefusedError(f"{figure.label} takes no actions")
     fight.set(figure, tactic=tactic)
     fight.say(figure, f"'s tactic is {tactic.label}.", secret=True)
+
+
+def boldness_of(figure: Figure) -> Boldness:
+    return figure.boldness or figure.sheet.boldness
+
+
+def shared_boldness(figures: Sequence[Figure]) -> Boldness | None:
+    held = set(map(boldness_of, figures))
+    return held.pop() if len(held) == 1 else None
+
+
+def set_boldness(fight: Fight, figures: Sequence[Figure], boldness: Boldness) -> None:
+    fighters = [figure for figure in figures if figure.acts]
+    if not fighters:
+        raise RefusedError("choose at least one figure who fights")
+    for figure in fighters:
+        fight.set(figure, boldness=boldness)
+    fight.say(*being([figure.number for figure in fighters], f"now {boldness}."), secret=True)
 
 
 def set_ambush(fight: Fight, figures: Sequence[Figure], attack: bool) -> None:

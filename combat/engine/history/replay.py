@@ -369,7 +369,11 @@ class Replay(Fight):
             # So are holds and areas, which only upkeep changes in an edit.
             if same_ground and effect.field in ("held_by", "zones"):
                 continue
-            if entity is None or effect.field in (*TURN_FIELDS, "last_seen") or not self._replays(effect, entity):
+            if (
+                entity is None
+                or effect.field in (*TURN_FIELDS, "last_seen", "searched")
+                or not self._replays(effect, entity)
+            ):
                 continue
             if effect.key in self.moved and isinstance(entity, Piece) and _was_never_held(entry, effect, entity, self):
                 continue

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Literal
 
-from campaign.terms import CharacterKind, Location, RefusedError, Tactic, Term
+from campaign.terms import Boldness, CharacterKind, Location, RefusedError, Tactic, Term
 from combat.engine.state.activity import Action, Habit, Stride, Zone
 from combat.engine.state.belongings import Carried
 from combat.engine.state.conditions import OVER_THE_EDGE, Condition, slowed
@@ -50,7 +50,7 @@ class Figure(Entity):
     TRACKED = (
         *("removed", "label", "side", "hidden", "fogged", "left", "posture", "movement", "speed_m", "weapon", "down"),
         *(*GRIPS, "cover", "conditions", "actions", "tie", "habit", "hex", "facing", "turned", "stride"),
-        *("tactic", "sprung", "last_seen", "second_weapon", "zones", "held_by"),
+        *("tactic", "usual_tactic", "boldness", "sprung", "last_seen", "searched", "second_weapon", "zones", "held_by"),
         *("group", "reserve", "arrives", "morale_checked", "vehicle", "exposed", "damage"),
         *("lit", "flash", "unaware", "patrol", "watch"),
     )
@@ -93,12 +93,16 @@ class Figure(Entity):
     turned: bool = False
     stride: Stride = field(default_factory=Stride)
 
-    # Empty follows the sheet.
+    # Empty follows the sheet. If the sheet names no tactic either, an NPC has the usual one, set when he joins.
     tactic: Tactic | Literal[""] = ""
+    boldness: Boldness | Literal[""] = ""
+    usual_tactic: Tactic = Tactic.ADVANCE
     # A hidden figure holds fire under Play NPCs until the GM attacks with it, or sets this.
     sprung: bool = False
     # The hex where each side last saw this figure.
     last_seen: dict[Side, Hex] = field(default_factory=dict)
+    # The ground that it has looked over since its side last knew of an enemy, as `hexsets.to_text` gives it.
+    searched: str = ""
 
     # The light that it carries is burning.
     lit: bool = False

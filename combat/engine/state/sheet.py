@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any, Literal, Self
 
 from campaign.skills import level_in
-from campaign.terms import ATTRIBUTES, CharacterKind, Eyesight, Location, Tactic, WoundLevel
+from campaign.terms import ATTRIBUTES, Boldness, CharacterKind, Eyesight, Location, Tactic, WoundLevel
 from combat.engine.state.belongings import Belonging, Carried, Piece, Worn, Wound
 from combat.engine.state.entity import Entity
 from combat.rules import situation
@@ -21,7 +21,7 @@ class Sheet(Entity):
     TRACKED = (
         *("removed", "name", "kind", *ATTRIBUTES, "mass_kg", "height_m", "coolness", "eyesight"),
         *("consciousness", "life", "skills", "tactic", "hull", "structure", "night_sight"),
-        *("starting_condition", "starting_turns"),
+        *("starting_condition", "starting_turns", "boldness"),
     )
 
     book: Rulebook = field(repr=False)
@@ -46,6 +46,7 @@ class Sheet(Entity):
     consciousness: int | None = None
     life: int | None = None
     tactic: Tactic | Literal[""] = ""
+    boldness: Boldness = Boldness.STEADY
     # The name of a condition that it has on joining a fight. With no turns, it lasts as long as usual.
     starting_condition: str = ""
     starting_turns: int | None = None

@@ -12,7 +12,7 @@ ROUTINE = frozenset(
     (
         *("actions", "habit", "stride", "movement", "posture", "down", "facing", "last_seen", "weapon", "turned"),
         *("sprung", "turn", "count", "floor", "up", "revision", "redo", "requests"),
-        *("patrol", "watch"),
+        *("patrol", "watch", "searched"),
     )
 )
 # A change of one of these may change what one figure sees, or how it is seen.

@@ -38,10 +38,10 @@ MOST_TURNS = 20
 
 
 def tactic_of(figure: Figure) -> Tactic:
-    """The figure's own, else its sheet's. With neither, the party is played by hand and everyone else advances."""
+    """The figure's own, else its sheet's. With neither, the party is played by hand and others have their usual one."""
     if chosen := figure.tactic or figure.sheet.tactic:
         return chosen
-    return Tactic.BY_HAND if fog.belongs_to_players(figure) else Tactic.ADVANCE
+    return Tactic.BY_HAND if fog.belongs_to_players(figure) else figure.usual_tactic
 
 
 def is_on_tactics(figure: Figure) -> bool:

@@ -54,6 +54,7 @@ ADDED = {
     *("armour.night_sight", "characters.night_sight", "combatants.lit", "encounters.time_of_day"),
     *("combatants.flash", "encounters.sources", "maps.lights"),
     "combatants.unaware",
+    *("characters.boldness", "combatants.boldness", "combatants.usual_tactic", "combatants.searched"),
     *("combatants.patrol", "combatants.watch", "encounters.exploring", "encounters.count_held"),
     *(
         f"encounters.{name}"

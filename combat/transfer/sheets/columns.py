@@ -151,6 +151,7 @@ CHARACTERS = Layout(
         "starting_condition": "starts with, starts as, start condition, initial condition",
         "starting_turns": "start turns, starting condition turns",
         "tactic": "tactics, behaviour, behavior",
+        "boldness": "bold, daring, aggression",
         "consciousness": "consciousness level",
         "life": "life level",
         "sidearm": "sidearms, pistol",

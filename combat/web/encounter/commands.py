@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django import forms
 
 from campaign.forms.fields import NumberInput
-from campaign.terms import Location, Tactic, WoundLevel
+from campaign.terms import Boldness, Location, Tactic, WoundLevel
 from combat.engine.actions import exploring, order
 from combat.engine.actions.door import swing_door, swing_thin_door
 from combat.engine.actions.get_up import GetUp
@@ -192,6 +192,7 @@ COMMANDS = {
     "movement": CommandSpec(runs.playing(by_hand.SetMovement), {**_FIGURE, "movement": _MOVEMENT}),
     "side_movement": CommandSpec(runs.playing(by_hand.SetSideMovement), {"side": _side(), "movement": _MOVEMENT}),
     "tactic": CommandSpec(tactic_edits.set_tactic, {**_FIGURE, "tactic": fields.term("Tactic", Tactic)}),
+    "boldness": CommandSpec(tactic_edits.set_boldness, {**_FIGURES, "boldness": fields.term("Boldness", Boldness)}),
     "ambush": CommandSpec(tactic_edits.set_ambush, {**_FIGURES, "attack": fields.flag("Attack")}),
     "side_tactic": CommandSpec(
         tactic_edits.set_side_tactic, {"side": _side(), "tactic": fields.term("Tactic", Tactic)}

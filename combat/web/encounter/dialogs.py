@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
-from campaign.terms import CharacterKind, RefusedError, Tactic
+from campaign.terms import Boldness, CharacterKind, RefusedError, Tactic
 from combat.engine.board import fog, pace
 from combat.engine.edits import tactic_edits
 from combat.engine.state.battle_map import BattleMap
 from combat.engine.state.encounter import TimeOfDay
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Side
+from combat.engine.state.figure import Figure, Side
 from combat.engine.state.map_grid import Grid
 from combat.engine.state.site import grid_of
 from combat.engine.tactics import tactics
@@ -39,6 +39,7 @@ _TACTICS = (
     _TacticChoice(Tactic.HOLD, "Hold", "Never moves"),
     _TacticChoice(Tactic.ADVANCE, "Advance", "Moves only to get a shot"),
     _TacticChoice(Tactic.CHARGE, "Charge", "Closes and strikes"),
+    _TacticChoice(Tactic.SKIRMISH, "Skirmish", "Takes cover, flanks and falls back, by the odds"),
     _TacticChoice(Tactic.BY_HAND, "By hand", "Play NPCs stops when he is up"),
 )
 
@@ -47,13 +48,26 @@ class _SideTactic(NamedTuple):
     side: Side
     # None unless all of its NPCs share one.
     chosen: Tactic | None
+    skirmishers: "_Skirmishers | None"
+
+
+class _Skirmishers(NamedTuple):
+    numbers: str
+    # None unless they all share one.
+    boldness: Boldness | None
+
+
+def _skirmishers(figures: list[Figure]) -> _Skirmishers | None:
+    found = [figure for figure in figures if tactics.tactic_of(figure) == Tactic.SKIRMISH]
+    return _Skirmishers(numbers(found), tactic_edits.shared_boldness(found)) if found else None
 
 
 def _side_tactics(fight: Fight) -> list[_SideTactic]:
     sides = []
     for side in Side:
-        if held := {tactics.tactic_of(figure) for figure in tactic_edits.npcs_of(fight, side)}:
-            sides.append(_SideTactic(side, held.pop() if len(held) == 1 else None))
+        npcs = tactic_edits.npcs_of(fight, side)
+        if held := set(map(tactics.tactic_of, npcs)):
+            sides.append(_SideTactic(side, held.pop() if len(held) == 1 else None, _skirmishers(npcs)))
     return sides
 
 
@@ -107,6 +121,7 @@ class _Group(NamedTuple):
     all_in_reserve: bool
     # Puts the members that are still fighting in reserve, if any are.
     form: CommandForm | None
+    skirmishers: _Skirmishers | None
     # Those members, as `fighters`. Whether all of them are alert, all are unaware, and any is on the map.
     standing: str
     alert: bool
@@ -123,7 +138,8 @@ def _groups(fight: Fight, failed: CommandForm | None) -> SafeString:
         standing, unaware = numbers(fighting), [figure.unaware for figure in fighting]
         watch = standing, not any(unaware), all(unaware), any(figure.hex for figure in fighting)
         form = CommandForm.shown("reserve", fight, failed, fighters=standing, arrives=arrives) if standing else None
-        listed.append(_Group(summed_up(number, members), numbers(held_back), held_back == members, form, *watch))
+        shown, skirmishers = summed_up(number, members), _skirmishers(fighting)
+        listed.append(_Group(shown, numbers(held_back), held_back == members, form, skirmishers, *watch))
     return render("encounter/groups.html", fight, groups=listed, form=CommandForm.shown("regroup", fight, failed))
 
 

@@ -6,6 +6,7 @@ from combat.engine import kinds
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.ride import GetOn
 from combat.engine.board import pace
+from combat.engine.edits import tactic_edits
 from combat.engine.state import two_weapons
 from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
@@ -140,6 +141,7 @@ def context(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[st
         "saved_vehicles": vehicle_templates(fight.campaign.id) if figure.inanimate else [],
         "ramming": _ramming(fight, figure) if figure.inanimate else None,
         "tactic": tactics.tactic_of(figure),
+        "boldness": tactic_edits.boldness_of(figure),
         "may_ambush": figure.unseen and not figure.reserve and tactics.is_on_tactics(figure),
         "conditions": conditions.borne(fight, figure.conditions),
         "conditions_on_offer": conditions.on_offer(fight, figure),
