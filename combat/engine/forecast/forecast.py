@@ -19,6 +19,7 @@ from combat.engine.state.figure import Figure, Side
 from combat.engine.tactics import tactics
 from combat.engine.upkeep import expiry, groups, reserves
 from combat.engine.upkeep.log import close, mark
+from combat.engine.upkeep.turning import turning
 from combat.rules.dice import Dice
 
 
@@ -82,11 +83,21 @@ def opening(fight: Fight) -> Fight:
     """Where every run begins."""
     start = detached(fight)
     if not start.encounter.running:
-        start.other_toss = detached(fight)
-        for toss, each in enumerate((start, start.other_toss)):
-            lifetime.start(each, toss)
-            close(each)
+        lifetime.start(start)
+        close(start)
+        start.toss_is_open = True
     return start
+
+
+def _with_other_toss(start: Fight) -> Fight:
+    other = start.copy()
+    other.keeps_log = False
+    other.set(other.encounter, toss=1)
+    if not other.encounter.exploring:
+        with turning(other) as turn:
+            turn.start_count()
+    close(other)
+    return other
 
 
 def toss_for(run: int) -> int:
@@ -184,9 +195,9 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
 
 
 def play_runs(start: Fight, seed: int, runs: range) -> Tally:
-    tally = Tally()
+    tally, by_toss = Tally(), (start, _with_other_toss(start) if start.toss_is_open else start)
     for run in runs:
-        fight = (start.other_toss if start.other_toss and toss_for(run) else start).copy()
+        fight = by_toss[toss_for(run)].copy()
         fight.keeps_log = False
         tally.add(play_out(fight, seed, run))
     return tally
