@@ -31,7 +31,7 @@ MATRIX = [
     ("armoury new_weapon weapon new_armour armour new_character carried_weapon rulings house_rules", GM, {}),
     (
         "new_encounter edit_encounter duplicate_encounter roll_form preview path roll reopen dialog play_npcs unfold "
-        "progress",
+        "progress leave_npcs_on forecast_balance forecast_balance_figures",
         GM,
         {},
     ),
@@ -48,6 +48,8 @@ MATRIX = [
     ("turn act withdraw block", NOBODY, {"number": PLANNED}),
     ("answer_request edit_request", GM, {}),
     ("offer", GM, {}),
+    ("nudge_npcs", MEMBERS, {}),
+    ("nudge_npcs", GM, {"number": PLANNED}),
     ("rules_live", MEMBERS, {}),
     ("command", GM, {"name": "next"}),
     ("maps new_map upload_map map rename_map map_preview map_drawing fight_on_map picture thumbnail", GM, {}),

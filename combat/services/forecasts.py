@@ -11,13 +11,16 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import closing
 from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from django.conf import settings
 
 from campaign.cache import Cache
-from combat.engine.forecast import forecast, reinforcements
+from campaign.terms import Tactic
+from combat.engine.forecast import balance, forecast, reinforcements
 from combat.engine.forecast.endings import Tally
 from combat.engine.state.fight import Fight
 from combat.engine.upkeep.log import close
@@ -27,6 +30,9 @@ from combat.store.cache import weight_of
 SEED = 1
 RUNS = 1000
 WHAT_IF_RUNS = 300
+# Enough to tell a search which way to go.
+SCOUTING_RUNS = 40
+PARTY_TACTICS = (Tactic.SKIRMISH, Tactic.ADVANCE, Tactic.CHARGE, Tactic.HOLD)
 MOST_RUNS = 100_000
 
 _MOST_SERVER_PROCESSES = 4
@@ -57,9 +63,14 @@ class Trial:
     # None for the fight as it stands.
     what_if: WhatIf | None
     tally: Tally
+    # For those of the party who are played by hand.
+    party: Tactic = Tactic.SKIRMISH
+    is_scouting: bool = False
 
     @property
     def wanted(self) -> int:
+        if self.is_scouting:
+            return SCOUTING_RUNS
         return WHAT_IF_RUNS if self.what_if else RUNS
 
     @property
@@ -67,17 +78,57 @@ class Trial:
         return self.tally.runs >= self.wanted
 
 
-def _unpack(packed: bytes, what_if: WhatIf | None) -> Fight:
+@dataclass
+class Search:
+    """Balance for me: the counts of one kind of enemy that have been tried, in the order of trying."""
+
+    kind: str
+    # The party's chance of winning that the GM wants.
+    percent: int
+    trials: list[Trial]
+
+    @classmethod
+    def begin(cls, fight: Fight, kind: str, percent: int, party: Tactic) -> "Search":
+        present = WhatIf(kind, len(reinforcements.kinds(fight)[kind]))
+        return cls(kind, percent, [Trial(present, Tally(), party, is_scouting=True)])
+
+    @property
+    def by_count(self) -> dict[int, Trial]:
+        return {trial.what_if.number: trial for trial in self.trials if trial.what_if}
+
+    @property
+    def done(self) -> bool:
+        return all(trial.done for trial in self.trials)
+
+    def _state(self, fight: Fight) -> tuple[dict[int, Fraction], Fraction, range]:
+        side = forecast.camps(fight)[0]
+        chances = {count: Fraction(one.tally.wins(side), one.tally.runs) for count, one in self.by_count.items()}
+        return chances, Fraction(self.percent, 100), balance.counts_allowed(fight, self.kind)
+
+    def go_on(self, fight: Fight) -> None:
+        """Decides only when every trial is complete, so that the answer never depends on the server's speed."""
+        for count in balance.candidates(*self._state(fight)) if self.done else ():
+            if count in self.by_count:
+                self.by_count[count].is_scouting = False
+            else:
+                self.trials.append(Trial(WhatIf(self.kind, count), Tally(), self.trials[0].party, is_scouting=True))
+
+    def answer(self, fight: Fight) -> int | None:
+        return balance.nearest(*self._state(fight)) if self.done else None
+
+
+def _unpack(packed: bytes, what_if: WhatIf | None, party: Tactic) -> Fight:
     fight = pickle.loads(packed)
+    forecast.give_party_tactic(fight, party)
     if what_if:
         reinforcements.set_count(fight, what_if.kind, what_if.number)
         close(fight)
     return forecast.opening(fight)
 
 
-def _play(packed: bytes, what_if: WhatIf | None, seed: int, runs: range) -> Tally:
+def _play(packed: bytes, what_if: WhatIf | None, party: Tactic, seed: int, runs: range) -> Tally:
     """Runs in the pool."""
-    start = _openings.get((packed, what_if), lambda: _unpack(packed, what_if))
+    start = _openings.get((packed, what_if, party), lambda: _unpack(packed, what_if, party))
     return forecast.play_runs(start, seed, runs)
 
 
@@ -85,23 +136,30 @@ def _pack(fight: Fight) -> bytes:
     return pickle.dumps(forecast.detached(fight))
 
 
-def _batches(fight: Fight, first: int, last: int) -> Iterator[range]:
+def _size(fight: Fight, what_if: WhatIf | None) -> int:
+    """How many figures a run has."""
+    more = what_if.number - len(reinforcements.kinds(fight).get(what_if.kind, ())) if what_if else 0
+    return len(forecast.contenders(fight)) + more
+
+
+def _batches(fight: Fight, first: int, last: int, what_if: WhatIf | None = None) -> Iterator[range]:
     """Splits the runs into batches of about a tenth of a second's work, and at least one run."""
-    size = max(1, 200 // max(3, len(forecast.contenders(fight))) ** 2)
+    size = max(1, 200 // max(3, _size(fight, what_if)) ** 2)
     for start in range(first, last, size):
         yield range(start, min(start + size, last))
 
 
-def whole(fight: Fight, runs: int, seed: int, processes: int) -> Tally:
+def whole(fight: Fight, runs: int, seed: int, processes: int, party: Tactic = Tactic.SKIRMISH) -> Tally:
     """Plays every run in a pool of its own, and waits for the result. For the command line."""
     forecast.require_contest(fight)
     packed, tally, batches = _pack(fight), Tally(), _batches(fight, 0, runs)
     with closing(Pool(min(processes, MOST_PROCESSES))) as own:
-        queue = [own.submit(_play, packed, None, seed, batch) for batch in islice(batches, own.size * _BATCHES_AHEAD)]
+        submit = partial(own.submit, _play, packed, None, party, seed)
+        queue = [submit(batch) for batch in islice(batches, own.size * _BATCHES_AHEAD)]
         while queue:
             tally.add(queue.pop(0).result())
             if batch := next(batches, None):
-                queue.append(own.submit(_play, packed, None, seed, batch))
+                queue.append(submit(batch))
     return tally
 
 
@@ -110,11 +168,12 @@ class _Batch(NamedTuple):
     encounter: int
     stamp: str
     what_if: WhatIf | None
+    party: Tactic
     runs: range
 
     @classmethod
-    def of(cls, fight: Fight, what_if: WhatIf | None, runs: range) -> "_Batch":
-        return cls(fight.campaign.id, fight.encounter.number, fight.campaign.stamp, what_if, runs)
+    def of(cls, fight: Fight, trial: Trial, runs: range) -> "_Batch":
+        return cls(fight.campaign.id, fight.encounter.number, fight.campaign.stamp, trial.what_if, trial.party, runs)
 
 
 class _Queue:
@@ -153,8 +212,8 @@ class _Queue:
 
     def _collect(self, fight: Fight, trial: Trial) -> None:
         """Adds finished batches strictly in order, so that the totals are always those of the first N runs."""
-        for runs in _batches(fight, trial.tally.runs, trial.wanted):
-            batch = _Batch.of(fight, trial.what_if, runs)
+        for runs in _batches(fight, trial.tally.runs, trial.wanted, trial.what_if):
+            batch = _Batch.of(fight, trial, runs)
             future = self._played.get(batch)
             if future is None or not future.done():
                 return
@@ -166,13 +225,15 @@ class _Queue:
     def _submit_more(self, fight: Fight, trials: Sequence[Trial]) -> None:
         ahead, due = self.pool.size * _BATCHES_AHEAD, []
         for trial in trials:
-            for runs in islice(_batches(fight, trial.tally.runs, trial.wanted), ahead):
-                due.append((runs.start / trial.wanted, _Batch.of(fight, trial.what_if, runs)))
+            for runs in islice(_batches(fight, trial.tally.runs, trial.wanted, trial.what_if), ahead):
+                due.append((runs.start / trial.wanted, _Batch.of(fight, trial, runs)))
         due.sort(key=lambda pair: pair[0])
-        packed = self._packed.get(_Batch.of(fight, None, range(0)), lambda: _pack(fight))
+        packed = self._packed.get(
+            (fight.campaign.id, fight.encounter.number, fight.campaign.stamp), lambda: _pack(fight)
+        )
         for _, batch in due[:ahead]:
             if batch not in self._played and len(self._played) < _MOST_BATCHES:
-                self._played[batch] = self.pool.submit(_play, packed, batch.what_if, SEED, batch.runs)
+                self._played[batch] = self.pool.submit(_play, packed, batch.what_if, batch.party, SEED, batch.runs)
             if batch in self._played:
                 self._asked_at[batch] = time.monotonic()
 
@@ -219,9 +280,17 @@ def _import_engine() -> None:
 _usual, _crowds = _Queue(long_runs=False), _Queue(long_runs=True)
 
 
-def queue_for(fight: Fight) -> _Queue:
+def queue_for(fight: Fight, what_if: WhatIf | None = None) -> _Queue:
     """Large fights have a pool of their own, so that a small fight never waits behind one of their runs."""
-    return _crowds if len(forecast.contenders(fight)) >= _CROWD else _usual
+    return _crowds if _size(fight, what_if) >= _CROWD else _usual
+
+
+def advance_search(fight: Fight, search: Search) -> None:
+    """As `_Queue.advance`. A count that makes a crowd is played in the crowds' pool."""
+    unfinished = [trial for trial in search.trials if not trial.done]
+    if unfinished:
+        queue_for(fight, max(trial.what_if for trial in unfinished if trial.what_if)).advance(fight, unfinished)
+    search.go_on(fight)
 
 
 def close_pools() -> None:

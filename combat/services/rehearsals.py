@@ -1,7 +1,7 @@
 """One run of a forecast, opened as a rehearsal and played a step at a time with that run's dice."""
 
 from campaign.services.writing import writing
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, Tactic
 from combat.engine.edits import duplication, lifetime
 from combat.engine.forecast import forecast, raids
 from combat.engine.play import play
@@ -16,18 +16,19 @@ from combat.store.log import entries_of
 from combat.store.saving import save, save_encounter
 
 
-def open_rehearsal(submission: Submission, run: int) -> int:
+def open_rehearsal(submission: Submission, run: int, party: Tactic) -> int:
     """Makes a running copy, where that run of the forecast begins. Returns its number."""
-    return created_once(submission.idempotency_key, lambda: _running_copy(submission, run).number)
+    return created_once(submission.idempotency_key, lambda: _running_copy(submission, run, party).number)
 
 
-def _running_copy(submission: Submission, run: int) -> Encounter:
+def _running_copy(submission: Submission, run: int, party: Tactic) -> Encounter:
     with writing(submission.campaign) as locked:
         source = load_fight(locked, Encounter.objects.get(campaign=locked, number=submission.encounter))
         if submission.revision != source.encounter.revision:
             raise StaleError
         forecast.require_contest(source)
         source = forecast.detached(source)
+        forecast.give_party_tactic(source, party)
         encounter = save_encounter(locked, duplication.planned_like(source.encounter, rehearse=True))
         fight = load_fight(locked, encounter)
         duplication.bring_figures(fight, source, rehearse=True)
@@ -51,7 +52,7 @@ def step(fight: Fight, run: int) -> None:
     if raids.is_raid(fight) and not forecast.is_over(fight) and raids.keep_moving(fight):
         return
     if fight.up is None or forecast.is_over(fight):
-        raise RefusedError("the fight is decided: Undo steps back")
+        raise RefusedError(f"the fight is decided: {forecast.verdict(fight) or 'nobody can act'}. Undo steps back")
     if forecast.give_away(fight) or forecast.call_reserves(fight):
         return
     rolls = entries_of(fight).filter(kind=EntryKind.ROLL, struck=False).count()

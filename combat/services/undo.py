@@ -76,7 +76,8 @@ def undo(fight: Fight) -> None:
         raise RefusedError("there is nothing to undo")
     entry = rows.entry_of(row)
     _apply(fight, entry, inverse(_effects(fight, entry)), EntryKind.UNDO, "Undid")
-    fight.set(fight.encounter, redo=(*fight.encounter.redo, entry.number))
+    # NPCs who were left to play would at once do again what the GM has taken back.
+    fight.set(fight.encounter, redo=(*fight.encounter.redo, entry.number), npcs_play=False)
 
 
 def redo(fight: Fight) -> None:

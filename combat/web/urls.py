@@ -7,6 +7,7 @@ from combat.web.characters import note_views as notes
 from combat.web.characters import sheet_views as sheets
 from combat.web.characters import views as characters
 from combat.web.encounter import command_views as commands
+from combat.web.encounter import left_on_views as left_on
 from combat.web.encounter import offer_views as offers
 from combat.web.encounter import views as encounters
 from combat.web.forecast import views as forecasts
@@ -29,6 +30,8 @@ _encounter = [
     path("path/", paths.path, name="path"),
     path("roll/", rolls.roll, name="roll"),
     path("play/", rolls.play_npcs, name="play_npcs"),
+    path("play/on/", left_on.switch, name="leave_npcs_on"),
+    path("play/nudge/", left_on.nudge, name="nudge_npcs"),
     path("progress/", rolls.progress, name="progress"),
     path("offer/", offers.take, name="offer"),
     path("log/<n:entry>/", rolls.unfold, name="unfold"),
@@ -49,6 +52,8 @@ _encounter = [
     path("edit/", encounters.edit, name="edit_encounter"),
     path("duplicate/", encounters.duplicate, name="duplicate_encounter"),
     path("forecast/", forecasts.forecast_page, name="forecast"),
+    path("forecast/balance/", forecasts.balance_page, name="forecast_balance"),
+    path("forecast/balance/figures/", forecasts.balance_figures, name="forecast_balance_figures"),
     path("forecast/ready/", forecasts.ready, name="forecast_ready"),
     path("forecast/figures/", forecasts.figures, name="forecast_figures"),
     path("forecast/apply/", forecasts.apply, name="forecast_apply"),

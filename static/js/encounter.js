@@ -1,5 +1,6 @@
 // The GM's screen: keeps the action panel up to date with the fight, without erasing the GM's input.
 import "./keys.js";
+import "./left_on.js";
 import "./live.js";
 import "./map_edit.js";
 import "./requests.js";

@@ -3,3 +3,4 @@ import "./live.js";
 
 if (document.getElementById("map")) import("./map_fog.js");
 if (document.getElementById("play")) import("./play.js");
+if (document.getElementById("left-on")) import("./left_on.js");

@@ -1,6 +1,6 @@
 // Asks for more runs while the page is visible. The server plays only as many as it is asked for.
 import "./leaving.js";
-import { $, on, speak } from "./page.js";
+import { $, $$, afterPart, on, speak } from "./page.js";
 
 const FIRST_PAUSE = 100;
 const LONGEST_PAUSE = 500;
@@ -17,7 +17,7 @@ async function ask() {
   while (tallies() && !stopped && !document.hidden) {
     await htmx.ajax("GET", "figures/", { source: "#progress", values: { tallies: tallies() } }).catch(() => stop(true));
     await new Promise((resume) => setTimeout(resume, pause));
-    if ($("#wins").firstChild) pause = Math.min(LONGEST_PAUSE, 2 * pause);
+    if ($("#progress progress").value) pause = Math.min(LONGEST_PAUSE, 2 * pause);
   }
   asking = false;
   if (tallies()) return;
@@ -30,6 +30,13 @@ function stop(wanted) {
   button.textContent = stopped ? "Go on" : "Stop";
   ask();
 }
+
+// The map's layers follow the marks, which are framed round the figures and the falls.
+function frame() {
+  for (const layer of $$("#falls-map .layer")) layer.setAttribute("viewBox", $("#falls svg").getAttribute("viewBox"));
+}
+afterPart("falls", frame);
+frame();
 
 button.addEventListener("click", () => stop(!stopped));
 on("htmx:responseError", () => stop(true));

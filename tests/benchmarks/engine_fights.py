@@ -21,7 +21,7 @@ from combat.services.fights import Submission, perform
 from combat.services.sample import create_sample
 from combat.store.loading import load_fight
 from combat.transfer.maps import importing
-from tests.benchmarks.simulated import six_a_side
+from tests.benchmarks.simulated import advancing, six_a_side
 
 SMALL, LARGE = 12, 120
 # In one round: the entries that Play NPCs makes, and the runs of a forecast by the size of the fight.
@@ -121,7 +121,7 @@ class Bench:
 
     def _forecast(self, name, set_up, runs):
         """The time of one run. Each round goes on from the last, as the batches of a real forecast do."""
-        start, played = self.forecasts.get(name) or (forecast.opening(loaded(self.campaign, set_up())), 0)
+        start, played = self.forecasts.get(name) or (forecast.opening(advancing(loaded(self.campaign, set_up()))), 0)
         self.forecasts[name], watch = (start, played + runs), Stopwatch(name, self.profile)
         tally = watch.run(forecast.play_runs, start, 1, range(played, played + runs))
         return watch.each_of(runs) | {f"{name}, rolls": tally.rolls / runs}

@@ -3,6 +3,7 @@
 from time import process_time
 
 from campaign.models import Character
+from campaign.terms import Tactic
 from combat.engine.edits import roster
 from combat.engine.forecast import forecast
 from combat.engine.state.figure import Side
@@ -25,9 +26,17 @@ def six_a_side(fight):
     assert len(fight.present) == 12
 
 
+def advancing(fight):
+    """Whoever neither holds nor charges advances, so that every release is timed on the same fight."""
+    for figure in fight.present:
+        if (figure.tactic or figure.sheet.tactic) not in (Tactic.HOLD, Tactic.CHARGE):
+            figure.tactic = Tactic.ADVANCE
+    return fight
+
+
 def roll_ms(fight):
     """Whole runs divided by their rolls, so copying the fight, choosing, moving and passing are all counted."""
-    start = forecast.opening(fight)
+    start = forecast.opening(advancing(fight.copy()))
     forecast.play_runs(start, 1, range(WARM_UP_RUNS))
     began = process_time()
     tally = forecast.play_runs(start, 2, range(RUNS))

@@ -8,7 +8,7 @@ from django.core.management import CommandError
 from campaign.management import installation
 from campaign.management.base import DataCommand, campaign_named
 from campaign.models import Campaign
-from campaign.terms import RefusedError, sentence
+from campaign.terms import RefusedError, Tactic, sentence
 from combat.engine.forecast.forecast import left_out_note
 from combat.engine.state.fight import Fight
 from combat.models import Encounter
@@ -34,6 +34,12 @@ class Command(DataCommand):
         parser.add_argument("encounter", type=int, help="its number, as in the address …/encounters/NUMBER/")
         parser.add_argument("--runs", type=int, default=forecasts.RUNS, metavar="N", help="default: %(default)s")
         parser.add_argument("--seed", type=int, default=forecasts.SEED, metavar="S", help="default: %(default)s")
+        parser.add_argument(
+            "--party",
+            choices=[tactic.value for tactic in forecasts.PARTY_TACTICS],
+            default=Tactic.SKIRMISH.value,
+            help="the tactic of those of the party who are played by hand; default: %(default)s",
+        )
 
     def handle(self, *args: Any, campaign: str, encounter: int, runs: int, seed: int, **options: Any) -> None:
         if not 1 <= runs <= forecasts.MOST_RUNS:
@@ -41,7 +47,7 @@ class Command(DataCommand):
         installation.prepare()
         fight = _fight_numbered(campaign_named(campaign), encounter)
         try:
-            tally = forecasts.whole(fight, runs, seed, cores())
+            tally = forecasts.whole(fight, runs, seed, cores(), Tactic(options["party"]))
         except RefusedError as refusal:
             raise CommandError(sentence(refusal)) from None
         except BrokenExecutor:

@@ -42,6 +42,10 @@ class Tally:
     out: Counter[int] = field(default_factory=Counter)
     killed: Counter[int] = field(default_factory=Counter)
     rounds: Counter[int] = field(default_factory=Counter)
+    # The draws, by their `draws.Cause`.
+    causes: Counter[str] = field(default_factory=Counter)
+    # Those who fell in the first runs, by side, column and row.
+    falls: Counter[tuple[str, int, int]] = field(default_factory=Counter)
 
     def add(self, other: "Tally") -> None:
         self.endings.update(other.endings)
@@ -53,6 +57,8 @@ class Tally:
         self.out.update(other.out)
         self.killed.update(other.killed)
         self.rounds.update(other.rounds)
+        self.causes.update(other.causes)
+        self.falls.update(other.falls)
 
     @property
     def runs(self) -> int:

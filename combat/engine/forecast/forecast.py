@@ -2,25 +2,29 @@
 
 from random import Random
 
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, Tactic
 from combat.engine.actions.attack import Attack
+from combat.engine.actions.collision import Collision
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.morale import Morale
 from combat.engine.actions.roll import Roll
 from combat.engine.board import watching, zones
 from combat.engine.board.sightings import can_fight
 from combat.engine.edits import lifetime
-from combat.engine.forecast import raids
+from combat.engine.forecast import draws, raids
 from combat.engine.forecast.endings import DRAW, Ending, Tally
 from combat.engine.play import play
 from combat.engine.state.encounter import Fog
 from combat.engine.state.fight import Fight, per_cast
-from combat.engine.state.figure import Figure, Side
+from combat.engine.state.figure import FRIENDLY_SIDES, Figure, Side
 from combat.engine.tactics import tactics
 from combat.engine.upkeep import expiry, groups, reserves
 from combat.engine.upkeep.log import close, mark
 from combat.engine.upkeep.turning import turning
 from combat.rules.dice import Dice
+
+# Falls are noted in the first runs, for at most this many figures in all, so that a page can carry them.
+_MOST_FALLS = 1500
 
 
 def camp_of(fight: Fight, figure: Figure) -> str:
@@ -57,6 +61,28 @@ def camps(fight: Fight) -> list[str]:
     """The sides that have not lost."""
     standing = {camp_of(fight, figure) for figure in contenders(fight) if tactics.keeps_side_fighting(figure)}
     return [side.value for side in Side if side in standing]
+
+
+def verdict(fight: Fight) -> str:
+    """Who has won. Empty while the fight is open."""
+    if not is_over(fight):
+        return ""
+    left = camps(fight)
+    if not left:
+        return "nobody has won"
+    return "the party has won" if left[0] == Side.PARTY else f"the {left[0]} have won"
+
+
+def played_by_hand(fight: Fight) -> list[Figure]:
+    """Those of the party and its allies whom the GM has given no tactic."""
+    friends = (figure for figure in fight.present if figure.acts and figure.side in FRIENDLY_SIDES)
+    return [figure for figure in friends if tactics.tactic_of(figure) == Tactic.BY_HAND]
+
+
+def give_party_tactic(fight: Fight, tactic: Tactic) -> None:
+    """For a private copy of the fight."""
+    for figure in played_by_hand(fight):
+        fight.set(figure, tactic=tactic)
 
 
 def require_contest(fight: Fight) -> None:
@@ -159,6 +185,7 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
     rolled = True
     last, unplaced = first_turn + tactics.MOST_TURNS, left_out(fight)
     is_raid = raids.is_raid(fight)
+    attacked_in: int | None = None
     while (
         (fight.up or fight.encounter.exploring)
         and fight.encounter.turn < last
@@ -173,6 +200,9 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
         dice = dice_for(seed, run, tally.rolls) if _may_roll(fight, intent) else None
         if isinstance(intent, Attack):
             tally.rounds[intent.actor] += intent.rounds_used(fight)
+            attacked_in = last_turn
+        elif isinstance(intent, Collision):
+            attacked_in = last_turn
         before = fight.rolls_made
         play(fight, intent, dice, weighed=True)
         tally.rolls += fight.rolls_made - before
@@ -181,16 +211,22 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
     left = camps(fight)
     ending = Ending(left[0] if len(left) == 1 else DRAW, last_turn - first_turn + 1)
     tally.endings[ending], tally.examples[ending] = 1, run
+    notes_falls = fight.encounter.columns and run * len(figures) < _MOST_FALLS
     for figure in figures:
         sheet = figure.sheet
         if len(sheet.wounds) > wounds_before[figure]:
             tally.wounded[figure.number] = 1
         if sheet.fallen:
             tally.out[figure.number] = 1
+            if notes_falls and figure.hex:
+                tally.falls[str(figure.side), figure.hex.column, figure.hex.row] += 1
         if sheet.fallen == "dead":
             tally.killed[figure.number] = 1
             if figure.side == Side.PARTY:
                 tally.mourned = 1
+    if ending.winner == DRAW:
+        quiet_turns = None if attacked_in is None else last_turn - attacked_in
+        tally.causes[draws.cause_of(fight, figures, quiet_turns, bool(tally.wounded)).value] = 1
     return tally
 
 

@@ -12,11 +12,15 @@ from combat.engine.state.fight import Fight
 from combat.engine.state.figure import MAX_COMBATANTS, Figure, Side
 from combat.engine.state.wording import joining, listed
 from combat.engine.upkeep import labels
+from combat.geometry import hexes
+from combat.geometry.hexes import Hex
 from combat.rules.terms import Movement, Posture
 from combat.rules.values import changed
 
 _HOSTILE = (Side.ENEMIES, Side.RIVALS)
 _STEPS_EACH_WAY = 2
+# In hexes.
+_CLOSE_BY = 3
 
 
 def kinds(fight: Fight) -> dict[str, list[Figure]]:
@@ -29,15 +33,36 @@ def kinds(fight: Fight) -> dict[str, list[Figure]]:
     return dict(sorted(found.items(), key=lambda kind: -len(kind[1])))
 
 
-def counts_to_try(fight: Fight, kind: str) -> list[int]:
-    """In rising order, with the present count among them."""
+def possible_counts(fight: Fight, kind: str) -> range:
+    """Those that leave the party an enemy, and fit in an encounter."""
     own = kinds(fight)[kind]
     others = [figure for figure in fight.present if figure.side in _HOSTILE and can_fight(figure)]
     fewest = 0 if len(others) > len(own) else 1
-    most = len(own) + MAX_COMBATANTS - len(fight.present)
-    step = max(1, round(len(own) / 4))
-    counts = (len(own) + step * steps for steps in range(-_STEPS_EACH_WAY, _STEPS_EACH_WAY + 1))
-    return [count for count in counts if fewest <= count <= most]
+    return range(fewest, len(own) + MAX_COMBATANTS - len(fight.present) + 1)
+
+
+def counts_to_try(fight: Fight, kind: str) -> list[int]:
+    """In rising order, with the present count among them."""
+    present, possible = len(kinds(fight)[kind]), possible_counts(fight, kind)
+    step = max(1, round(present / 4))
+    counts = (present + step * steps for steps in range(-_STEPS_EACH_WAY, _STEPS_EACH_WAY + 1))
+    return [count for count in counts if count in possible]
+
+
+def _place_beside(fight: Fight, model: Figure, beside: Hex) -> Hex | None:
+    """In the same room and on the same level, and no nearer to an enemy, while there is such a hex close by."""
+    ground = Ground(fight)
+    foes = [other.hex for other in fight.present if other.hex and model.opposes(other) and can_fight(other)]
+
+    def gap(place: Hex) -> int:
+        return min((hexes.distance(place, foe) for foe in foes), default=0)
+
+    def suits(place: Hex) -> bool:
+        return gap(place) >= gap(beside) and not (ground.rise(beside, place) or ground.in_the_way(beside, place))
+
+    near = ground.within(beside, _CLOSE_BY)
+    found = ground.nearest_free(beside, avoiding={place for place in near if place != beside and not suits(place)})
+    return found if found in near else ground.nearest_free(beside)
 
 
 def _add_like(fight: Fight, model: Figure, kind: str) -> Figure:
@@ -55,7 +80,7 @@ def _add_like(fight: Fight, model: Figure, kind: str) -> Figure:
         if old.number == model.second_weapon:
             figure.second_weapon = new.number
     if model.hex and fight.encounter.columns:
-        figure.hex = Ground(fight).nearest_free(model.hex)
+        figure.hex = _place_beside(fight, model, model.hex)
     return roster.enlist(fight, figure)
 
 

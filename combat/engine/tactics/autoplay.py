@@ -7,7 +7,9 @@ from campaign.terms import RefusedError
 from combat.engine.actions.exploring import AdvancePatrols
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.order import Call, Pass
+from combat.engine.actions.roll import Roll
 from combat.engine.actions.wait import Wait
+from combat.engine.board.facing import concealed
 from combat.engine.play import play, play_steps, steps_of
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
@@ -17,6 +19,7 @@ from combat.engine.tactics import tactics
 from combat.engine.tactics.approach import Decision
 from combat.engine.upkeep import batch, groups
 from combat.rules.dice import Dice
+from combat.rules.procedures import traits_of
 
 # One press holds the campaign's lock, so it stops at the end of the action that passes this.
 MOST_ENTRIES = 600
@@ -29,6 +32,14 @@ def _hold_fire(fight: Fight, figure: Figure) -> Decision:
     return Decision(held, "he is hidden, and holds his fire")
 
 
+def _is_blow_at(fight: Fight, intent: Intent, blockers: tuple[int, ...]) -> bool:
+    """A secret blow is not announced to the player, so it waits for nobody."""
+    if not (blockers and isinstance(intent, Roll) and traits_of(intent.kind).blockable):
+        return False
+    target = intent.opponent(fight)
+    return target is not None and target.number in blockers and not intent.completed(fight).secret
+
+
 class PlayAction(Intent):
     """Leaves the action of the figure who is up to its tactic."""
 
@@ -37,12 +48,16 @@ class PlayAction(Intent):
     actor: int
     # The GM asked for this very figure's action, so a hidden one does not hold fire.
     springs: bool = False
+    # The figures whose players roll their own blocks. It stops short of a blow at one of them.
+    blockers: tuple[int, ...] = ()
 
     def steps(self, fight: Fight) -> Iterator[Intent]:
         figure, action = fight.figure(self.actor), (fight.encounter.turn, fight.encounter.up)
         while fight.up is figure and action == (fight.encounter.turn, fight.encounter.up):
             holds_fire = tactics.lies_in_wait(figure) and not self.springs
             intent, reason = _hold_fire(fight, figure) if holds_fire else tactics.choose(fight, figure)
+            if _is_blow_at(fight, intent, self.blockers):
+                return
             yield from steps_of(fight, intent.model_copy(update={"reason": reason}).completed(fight))
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
@@ -102,6 +117,13 @@ def _require_due(fight: Fight) -> None:
         raise RefusedError(f"a morale check is due for {name}: roll it or decline it first")
 
 
+def _play_action(fight: Fight, action: PlayAction, rng: random.Random) -> list[LogEntry]:
+    called = []
+    if fight.figure(action.actor) is not fight.up:
+        called = play_steps(fight, Call(actor=action.actor, reason="an action was kept from an earlier turn"))
+    return called + play_steps(fight, action, Dice(rng=rng))
+
+
 def play_npcs(fight: Fight, rng: random.Random, one_action: bool = False) -> list[LogEntry]:
     """Until a player's character, or a figure played by hand, is up, or a group's morale is due. It is one Undo."""
     if fight.encounter.exploring:
@@ -114,9 +136,7 @@ def play_npcs(fight: Fight, rng: random.Random, one_action: bool = False) -> lis
     by_hand = [figure for figure in fight.actors.values() if not tactics.is_on_tactics(figure)]
     first_turn, remark = fight.encounter.turn, ""
     while not remark and (figure := _next_to_play(fight)):
-        if figure is not fight.up:
-            entries += play_steps(fight, Call(actor=figure.number, reason="an action was kept from an earlier turn"))
-        entries += play_steps(fight, PlayAction(actor=figure.number, springs=one_action), Dice(rng=rng))
+        entries += _play_action(fight, PlayAction(actor=figure.number, springs=one_action), rng)
         if one_action:
             break
         played.append(figure)
@@ -124,4 +144,48 @@ def play_npcs(fight: Fight, rng: random.Random, one_action: bool = False) -> lis
         if not remark and groups.shaken(fight):
             remark = " A group wavers."
     batch.fold(fight, entries, [*filter(None, [remark]), *_left_to_the_gm(fight, played)])
+    return entries
+
+
+def may_go_on(fight: Fight) -> bool:
+    """Whether NPCs who were left to play have an action to take, and no morale check stands in the way."""
+    if not is_due(fight) or groups.shaken(fight):
+        return False
+    # After a win, allies still pass, so that the players come up.
+    by_hand = (figure for figure in fight.actors.values() if not tactics.is_on_tactics(figure))
+    return not tactics.is_decided(fight) or any(figure.will_recover for figure in by_hand)
+
+
+def blow_due(fight: Fight, blockers: tuple[int, ...]) -> Roll | None:
+    """What the NPC who is up does next, if that is a blow at one of the `blockers`."""
+    figure = fight.up
+    if not (blockers and figure and tactics.is_on_tactics(figure)) or tactics.lies_in_wait(figure):
+        return None
+    intent, reason = tactics.choose(fight, figure)
+    if isinstance(intent, Roll) and _is_blow_at(fight, intent, blockers):
+        return intent.model_copy(update={"reason": reason})
+    return None
+
+
+def play_next(fight: Fight, rng: random.Random, blockers: tuple[int, ...] = ()) -> list[LogEntry]:
+    """Up to the end of the next action that gives the players something to see. It is one Undo.
+
+    Passes and unseen actions go with it, since a pause for each would be dull, and would count the unseen.
+    """
+    entries: list[LogEntry] = []
+    played: list[Figure] = []
+    last_turn = fight.encounter.turn + 1
+    while may_go_on(fight) and fight.encounter.turn <= last_turn and len(entries) < MOST_ENTRIES:
+        figure = _next_to_play(fight)
+        assert figure is not None
+        was_seen = figure.number not in concealed(fight)
+        made = _play_action(fight, PlayAction(actor=figure.number, blockers=blockers), rng)
+        entries += made
+        played.append(figure)
+        deeds = [entry for entry in made if not _is_idle(entry)]
+        shown = (entry for entry in deeds if not entry.secret and entry.story.names.keys() - set(entry.story.unseen))
+        if not made or (was_seen and deeds) or any(shown):
+            break
+    if entries:
+        batch.fold(fight, entries, _left_to_the_gm(fight, played))
     return entries

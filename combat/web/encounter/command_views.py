@@ -67,6 +67,7 @@ def command(request: HttpRequest, slug: str, number: int, name: str) -> HttpResp
     fight = fight_for(seat, number)
     if name not in COMMANDS:
         raise Http404
+    stops_npcs = name == "undo" and fight.encounter.npcs_play
     form, submission = CommandForm(name, fight, request.POST), replies.submission(request, seat, number)
     try:
         if form.is_valid():
@@ -80,6 +81,8 @@ def command(request: HttpRequest, slug: str, number: int, name: str) -> HttpResp
     except RefusedError as refusal:
         return _failure(request, fight_for(seat, number), name, refusal)
     parts = screen(fight) | _dialog(fight, request.POST.get("dialog", ""))
+    if stops_npcs:
+        return replies.done(parts, "Undo has stopped the NPCs. Press “Leave on” when they may play again.")
     return replies.done(parts, _unlogged(fight) if name in ("undo", "redo") else "")
 
 

@@ -19,6 +19,7 @@ from combat.engine.upkeep import groups
 from combat.rules.terms import Movement
 from combat.services import corrections
 from combat.services.fights import load_apart
+from combat.services.left_on import PACES
 from combat.web.encounter import figure_dialog
 from combat.web.encounter.command_form import CommandForm
 from combat.web.encounter.conditions import borne
@@ -161,6 +162,7 @@ def _scene(fight: Fight, failed: CommandForm | None) -> SafeString:
         movements=Movement.choices(),
         times_of_day=TimeOfDay.choices(),
         side_tactics=_side_tactics(fight),
+        paces=PACES.items(),
         ambushers=ambushers,
         ambushers_numbers=numbers(ambushers),
         tactics=_TACTICS,

@@ -7,6 +7,7 @@ from django.urls import reverse
 from campaign.access import Viewer
 from campaign.cache import cached
 from combat.engine.board import watching
+from combat.engine.forecast import forecast
 from combat.engine.state.conditions import Condition
 from combat.engine.state.fight import Fight
 from combat.engine.tactics import autoplay, tactics
@@ -32,6 +33,8 @@ class _Bar(NamedTuple):
     # Each with the time that it has left.
     conditions: tuple[tuple[Condition, str], ...]
     exploring: bool = False
+    # Who has won a rehearsal.
+    verdict: str = ""
 
 
 class _Steps(NamedTuple):
@@ -42,6 +45,7 @@ class _Steps(NamedTuple):
     exploring: bool = False
     # The count runs although no enemy is alert.
     may_explore: bool = False
+    left_on: bool = False
 
 
 class _Named(NamedTuple):
@@ -79,6 +83,9 @@ def _gm_parts(fight: Fight) -> dict[str, str]:
     conditions = tuple((condition, condition.time_left(encounter.now)) for condition in encounter.conditions)
     bar = _Bar(encounter.name, encounter.status, encounter.rehearsal, encounter.turn, encounter.count, conditions)
     steps = _Steps(encounter.status, bool(encounter.redo), npc_is_up=autoplay.is_due(fight), won=_is_won(fight))
+    steps = steps._replace(left_on=encounter.npcs_play and not encounter.ended)
+    if encounter.rehearsal and steps.won:
+        bar = bar._replace(verdict=forecast.verdict(fight))
     if encounter.running and watching.sentries(fight):
         bar = bar._replace(exploring=encounter.exploring)
         steps = steps._replace(exploring=encounter.exploring, may_explore=watching.may_explore(fight))
@@ -99,6 +106,7 @@ def _player_parts(fight: Fight, audience: Audience) -> dict[str, str]:
     standing, seen = tracker.standing(fight, audience), tracker.glimpses(fight, audience)
     figures = (_SeenFigure(glimpse, mine=number in audience.own) for number, glimpse in seen.items())
     return {
+        "left-on": fragment("encounter/left_on.html", fight.encounter.npcs_play and fight.encounter.running),
         "cue": requests.cue(fight, audience),
         "standing": fragment("encounter/standing.html", standing),
         "order": fragment("encounter/order_player.html", standing),

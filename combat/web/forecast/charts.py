@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from combat.engine.forecast import forecast
+from combat.engine.forecast import draws, forecast
 from combat.engine.forecast.endings import DRAW, Tally, interval
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Side
@@ -14,6 +14,7 @@ from combat.web.common.fragments import drawn
 _FEWEST_COLUMNS = 6
 # With fewer runs, chance alone often makes more enemies look easier.
 _FEWEST_TO_COMPARE = 20
+_MANY_DRAWS = Fraction(1, 10)
 
 
 class Share(NamedTuple):
@@ -101,6 +102,22 @@ def _lengths(tally: Tally) -> _Lengths:
     return _Lengths(float(tally.mean_turns), columns)
 
 
+class _Draws(NamedTuple):
+    chance: Fraction
+    # The share of the draws that the commonest cause explains.
+    explained: Fraction
+    why: str
+
+
+def _why_draws(tally: Tally) -> str:
+    drawn_runs = tally.wins(DRAW)
+    if tally.runs < _FEWEST_TO_COMPARE or drawn_runs < _MANY_DRAWS * tally.runs:
+        return ""
+    cause, count = max(sorted(tally.causes.items()), key=lambda pair: pair[1])
+    told = _Draws(Fraction(drawn_runs, tally.runs), Fraction(count, drawn_runs), draws.WHY[cause])
+    return drawn("forecast/draws.html", told)
+
+
 def charts(fight: Fight, tally: Tally) -> dict[str, str]:
     """The page's parts, or none before the first run."""
     if not tally.runs:
@@ -108,6 +125,7 @@ def charts(fight: Fight, tally: Tally) -> dict[str, str]:
     fates = _fates(fight, tally)
     return {
         "wins": drawn("forecast/wins.html", _outcomes(fight, tally)),
+        "draws": _why_draws(tally),
         "fates": drawn("forecast/fates.html", fates),
         "lengths": drawn("forecast/lengths.html", _lengths(tally)),
         "rounds": drawn("forecast/rounds.html", [fate for fate in fates if fate.rounds]),

@@ -5,12 +5,13 @@ from typing import Any
 
 from django.core import signing
 
+from campaign.terms import Tactic
 from combat.engine.forecast import reinforcements
 from combat.engine.forecast.endings import Ending, Tally
 from combat.engine.state.fight import Fight
-from combat.services.forecasts import Trial, WhatIf
+from combat.services.forecasts import Search, Trial, WhatIf
 
-_BY_FIGURE = ("wounded", "out", "killed", "rounds")
+_COUNTERS = ("wounded", "out", "killed", "rounds", "causes")
 
 
 def _salt(fight: Fight) -> str:
@@ -18,22 +19,24 @@ def _salt(fight: Fight) -> str:
     return f"forecast {fight.campaign.stamp} {fight.encounter.number}"
 
 
-def fresh_trials(fight: Fight, kind: str | None) -> list[Trial]:
+def fresh_trials(fight: Fight, kind: str | None, party: Tactic) -> list[Trial]:
     """The fight as it stands, then with other counts of one kind of enemy."""
-    trials = [Trial(None, Tally())]
+    trials = [Trial(None, Tally(), party)]
     if kind:
         present = len(reinforcements.kinds(fight)[kind])
         counts = reinforcements.counts_to_try(fight, kind)
-        trials += [Trial(WhatIf(kind, count), Tally()) for count in counts if count != present]
+        trials += [Trial(WhatIf(kind, count), Tally(), party) for count in counts if count != present]
     return trials
 
 
 def _stored(trial: Trial) -> dict[str, Any]:
     tally = trial.tally
     endings = [[*ending, count, tally.examples[ending]] for ending, count in tally.endings.items()]
-    stored = {"what_if": trial.what_if, "endings": endings, "mourned": tally.mourned}
+    stored: dict[str, Any] = {"what_if": trial.what_if, "endings": endings, "mourned": tally.mourned}
+    stored |= {"party": trial.party, "is_scouting": trial.is_scouting}
     if not trial.what_if:
-        stored |= {name: list(getattr(tally, name).items()) for name in _BY_FIGURE}
+        stored["falls"] = sorted([*where, count] for where, count in tally.falls.items())
+        stored |= {name: list(getattr(tally, name).items()) for name in _COUNTERS}
     return stored
 
 
@@ -42,9 +45,11 @@ def _read(stored: dict[str, Any]) -> Trial:
     for winner, turns, count, example in stored["endings"]:
         ending = Ending(winner, turns)
         tally.endings[ending], tally.examples[ending] = count, example
-    for name in _BY_FIGURE:
+    for name in _COUNTERS:
         setattr(tally, name, Counter(dict(stored.get(name, ()))))
-    return Trial(WhatIf(*stored["what_if"]) if stored["what_if"] else None, tally)
+    tally.falls = Counter({(side, column, row): count for side, column, row, count in stored.get("falls", ())})
+    what_if = WhatIf(*stored["what_if"]) if stored["what_if"] else None
+    return Trial(what_if, tally, Tactic(stored["party"]), stored["is_scouting"])
 
 
 def seal(fight: Fight, trials: list[Trial]) -> str:
@@ -57,3 +62,17 @@ def unseal(fight: Fight, sealed: str) -> list[Trial] | None:
         return [_read(stored) for stored in signing.loads(sealed, salt=_salt(fight))]
     except signing.BadSignature:
         return None
+
+
+def seal_search(fight: Fight, search: Search) -> str:
+    stored = [search.kind, search.percent, [_stored(trial) for trial in search.trials]]
+    return signing.dumps(stored, salt=f"search {_salt(fight)}", compress=True)
+
+
+def unseal_search(fight: Fight, sealed: str) -> Search | None:
+    """As `unseal`."""
+    try:
+        kind, percent, trials = signing.loads(sealed, salt=f"search {_salt(fight)}")
+    except signing.BadSignature:
+        return None
+    return Search(kind, percent, [_read(stored) for stored in trials])
