@@ -17,7 +17,9 @@ from combat.models import Encounter, Entry
 from combat.services import forecasts
 from combat.services.encounters import duplicate
 from combat.services.pool import Pool
-from combat.web.forecast.charts import prospect
+from combat.web.forecast.charts import charts, prospect
+from collections import Counter
+from combat.engine.forecast.endings import DRAW, Ending, Tally
 from tests.engine.players import unlogged_copy
 from tests.server import wait_until
 from tests.table import Table, text_of
@@ -35,12 +37,12 @@ def tallies_in(reply):
     return html.unescape(re.search(r'data-tallies="([^"]*)"', reply.content.decode())[1])
 
 
-def follow(table, reply):
+def follow(table, reply, page="forecast/"):
     """Asks as the page does, and returns the last reply."""
     latest = [reply]
 
     def finished():
-        answer = table.client.get(f"{table.url}forecast/figures/", {"tallies": tallies_in(latest[-1])})
+        answer = table.client.get(f"{table.url}{page}figures/", {"tallies": tallies_in(latest[-1])})
         assert answer.status_code == 200
         if answer.content:
             latest.append(answer)
@@ -64,6 +66,27 @@ def test_the_page_ends_with_the_figures_of_its_runs_and_saves_nothing(mapped, fe
     assert f"Party {round(100 * tally.wins('party') / 6)}%" in shown
     assert f"On average {float(tally.mean_turns):.1f} turns" in shown
     assert (Campaign.objects.get().stamp, Entry.objects.count()) == (stamp, entries)
+
+
+def test_balance_shows_what_it_tried_and_offers_the_nearest(mapped, few_runs, monkeypatch):
+    monkeypatch.setattr(forecasts, "SCOUTING_RUNS", 1)
+    page = mapped.client.get(f"{mapped.url}forecast/balance/", {"kind": "Guard", "chance": "99%", "party": "advance"})
+    shown = text_of(follow(mapped, page, "forecast/balance/"))
+    nearest = re.search(r"(\d+) × Guard comes nearest", shown)[1]
+    assert f"{nearest} × Guard 2 fights" in shown
+    assert len(guards(mapped)) == 3
+
+
+@pytest.mark.parametrize(("asked", "why"), [({"chance": "100"}, "from 1 to 99"), ({"kind": "Orc"}, "of that kind")])
+def test_balance_says_what_is_wrong_with_its_question(table, asked, why):
+    assert why in text_of(table.client.get(f"{table.url}forecast/balance/", asked))
+
+
+def test_many_draws_are_explained(mapped):
+    tally = Tally(Counter({Ending("party", 1): 15, Ending(DRAW, 20): 5}), causes=Counter(never_met=4, slow=1))
+    assert "25% of the fights are draws.</strong> In 80% of those, the sides never" in charts(mapped.fight, tally)["draws"]
+    tally.endings[Ending("party", 1)] = 100
+    assert not charts(mapped.fight, tally)["draws"]
 
 
 def test_what_if_gives_no_figures_from_a_handful_of_fights(mapped):
