@@ -24,7 +24,7 @@ def sheet(cast):
 def test_a_new_campaign_has_the_stock_armoury_and_templates_and_a_free_slug(cast):
     assert cast.outsider.post("/campaigns/new/", {"name": "Demo"}).url == "/c/demo-2/"
     campaign = Campaign.objects.get(slug="demo-2")
-    assert [model.living(campaign).count() for model in (Weapon, Armour, Character)] == [20, 7, 4]
+    assert [model.living(campaign).count() for model in (Weapon, Armour, Character)] == [25, 8, 4]
 
 
 def test_sending_a_creation_form_twice_makes_one_thing(cast):

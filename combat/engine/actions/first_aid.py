@@ -12,6 +12,7 @@ from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
 from combat.engine.state.wording import Words
+from combat.engine.upkeep import afflictions
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind, Outcome
@@ -93,6 +94,8 @@ class FirstAid(Roll):
         if wound := self._wound(fight):
             treated = result.outcome == Outcome.SUCCESS
             fight.set(wound, first_aid=(Treatment.TREATED if treated else Treatment.FAILED))
+            if treated and wound.cause:
+                return afflictions.stop_cause(fight, self.patient(fight), wound)
         return []
 
     @classmethod

@@ -91,3 +91,11 @@ def do_damage(fight: Fight, figure: Figure, condition: Condition) -> None:
     if sheet.fallen != was:
         fight.set(figure, posture=Posture.LYING, down=max(figure.down, fight.book.whole("wound_recovery")))
         fight.note_lapse(figure, f" is {sheet.fallen}.")
+
+
+def stop_cause(fight: Fight, figure: Figure, wound: Wound) -> list[Words]:
+    """First aid on the harm that a condition has done ends the condition, unless nobody knows what it is."""
+    causes = [one for one in figure.conditions if one.damage and one.name == wound.cause and not one.secret]
+    for condition in causes:
+        take_off(fight, figure, condition)
+    return [ending(figure, condition) for condition in causes]

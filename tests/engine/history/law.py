@@ -134,6 +134,7 @@ class Game:
                 self._play_one()
         # Which roll gave each wound, since a wound's number depends on the rolls before it.
         self.wounds = {number: cause for cause, number in wounds_by_cause(self.rolls()).items()}
+        self.harms = harms_in(self.fight)
 
     def _play_one(self):
         fight, rng = self.fight, self.rng
@@ -234,6 +235,12 @@ class Game:
         self.presses = [press for press in self.presses if press.first_entry in standing]
 
 
+def harms_in(fight):
+    """By number, whose each wound from a condition is, and from which."""
+    wounds = (wound for sheet in fight.sheets.values() for wound in sheet.wounds)
+    return {wound.number: (wound.holder, wound.cause) for wound in wounds if wound.cause}
+
+
 def wounds_by_cause(rolls):
     found = {}
     for key, entry in rolls.items():
@@ -296,7 +303,10 @@ class Rerun:
             self.refused.add(press.first_entry)
 
     def _step(self, fight, press, step, seen):
-        if isinstance(step, FirstAid) and (cause := self.game.wounds.get(step.wound)):
+        if isinstance(step, FirstAid) and (harm := self.game.harms.get(step.wound)):
+            numbers = {other: number for number, other in harms_in(fight).items()}
+            step = step.model_copy(update={"wound": numbers.get(harm, 0)})
+        elif isinstance(step, FirstAid) and (cause := self.game.wounds.get(step.wound)):
             step = step.model_copy(update={"wound": wounds_by_cause(self.entries).get(cause, 0)})
         step = step.completed(fight)
         step.require_possible(fight)

@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 
 from campaign.terms import RefusedError
+from combat.engine.actions.first_aid import FirstAid
 from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.move import Move
 from combat.engine.board import pace
@@ -18,9 +19,10 @@ from combat.engine.state.figure import Side
 from combat.engine.tactics import autoplay, tactics
 from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex
+from combat.rules.dice import Dice
 from combat.rules.tables import ConditionRow
 from combat.rules.terms import Kind, Movement, Pace
-from tests.engine.field import add, call, choice_of
+from tests.engine.field import Always, add, call, choice_of
 from tests.engine.gm import GM, LEG, MISS, told
 from tests.engine.history.law import Game
 from tests.engine.history.test_replay import FIGHTS, check_one_correction
@@ -120,6 +122,16 @@ def test_damage_comes_once_a_turn_as_one_wound_and_can_kill(gm):
     assert (gm.wounds("Okafor"), gm["Okafor"].sheet.shock) == (["harm from bleeding"], 3)
     assert (gm["Guard 1"].sheet.fallen, gm["Guard 1"].sheet.shock) == ("dead", gm["Guard 1"].sheet.life_level)
     assert {"Guard 1 is unconscious.", "Guard 1 is dead.", "Okafor takes 1 shock from bleeding."} < set(lapses(gm))
+
+
+def test_first_aid_stops_bleeding(gm):
+    give(gm, "Okafor", "bleeding")
+    play_to(gm, 2, 5)
+    okafor = gm["Okafor"]
+    aid = FirstAid(actor=okafor.number, wound=okafor.sheet.wounds[0].number)
+    assert told(play(gm.fight, aid, Dice(rng=Always(10)))) == "Okafor is no longer bleeding."
+    play_to(gm, 5)
+    assert okafor.sheet.shock == 1
 
 
 def test_another_follows_from_where_the_first_ended(gm):
