@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from campaign.terms import ATTRIBUTES, CharacterKind, Location, WoundLevel
 from combat.engine.actions import loot
+from combat.engine.board import light
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Habit
 from combat.engine.state.belongings import Carried, Wound
@@ -15,6 +16,7 @@ from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure, FigureRole, Side
 from combat.engine.state.sheet import Sheet
 from combat.engine.state.turn import Turn
+from combat.engine.state.watch import Watch
 from combat.knowledge.visibility import UNSEEN, Audience
 from combat.rules.situation import BARE_HANDS, MOST, Profile
 from combat.rules.values import changed
@@ -23,7 +25,7 @@ T = TypeVar("T")
 
 # The public fields of any visible figure.
 _PLAIN_TO_SEE = (
-    *("number", "label", "role", "side", "hidden", "left", "hex", "facing", "turned", "posture", "down"),
+    *("number", "label", "role", "side", "hidden", "left", "hex", "facing", "turned", "posture", "down", "unaware"),
     *("movement", "speed_m", "stride", "wrong_hand", "two_weapons", "one_handed", "exposed", "lit", "flash"),
 )
 _OF_OWN_FIGURE = (
@@ -86,6 +88,8 @@ def _public_sheet(fight: Fight, figure: Figure, own: list[Figure]) -> Sheet:
     """A player sees the weapons of the fallen, of wrecks and of their own vehicle, and a nearby friend's wounds."""
     real, sheet = figure.sheet, _ordinary_sheet(fight, figure)
     sheet.looks, sheet.height_m = lambda: _looks_of(figure), real.height_m
+    # Goggles and a remote sight are plain to see.
+    sheet.night_sight = light.has_night_sight(figure)
     sheet.belongings = [*_PLACEHOLDER_WOUNDS[real.fallen], *(found.piece for found in loot.dropped_by(fight, figure))]
     ridden = any(rider.vehicle == figure.number for rider in own)
     if ridden or loot.is_helpless(figure):
@@ -135,6 +139,8 @@ def _public_figure(fight: Fight, figure: Figure, turn: Turn, own: list[Figure], 
         habit=Habit() if figure.habit.secret else only(figure.habit, _OF_OTHERS_HABIT),
         held_by=0 if figure.held_by in hidden else figure.held_by,
         vehicle=figure.vehicle if sees_vehicle else 0,
+        # Whether he has had his look at the player's own in this action, which anyone in his arc can tell.
+        watch=Watch(rolled=tuple(roll for roll in figure.watch.rolled if any(one.number == roll[0] for one in own))),
         **_in_the_turn(figure, turn),
     )
 

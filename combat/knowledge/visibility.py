@@ -137,6 +137,8 @@ def seen_conditions(figure: Figure, now: Moment) -> list[Condition]:
 
 def _obvious_states(figure: Figure, hidden: frozenset[int], held: Figure | None, now: Moment) -> Iterator[str]:
     """Visible states, such as "kneeling". None of them names a figure whom the viewer does not see."""
+    if figure.unaware:
+        yield "unaware"
     if figure.posture != Posture.STANDING:
         yield figure.posture
     yield from (condition.with_time(now) for condition in seen_conditions(figure, now))

@@ -40,6 +40,8 @@ def enlist(fight: Fight, figure: Figure) -> Figure:
 
 def _armed(sheet: Sheet, label: str, side: Side, hidden: bool) -> Figure:
     figure = Figure(sheet, label, side=side, hidden=hidden, weapon=next((weapon.number for weapon in sheet.weapons), 0))
+    if row := sheet.book.condition_called(sheet.starting_condition):
+        figure.conditions = (Condition.of(row, sheet.starting_turns),)
     # A player decides for himself whether to show a light.
     figure.lit = figure.torch is not None and not figure.is_players
     if row := sheet.book.condition_called(sheet.starting_condition):

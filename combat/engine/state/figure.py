@@ -12,6 +12,7 @@ from combat.engine.state.conditions import OVER_THE_EDGE, Condition, slowed
 from combat.engine.state.duration import Moment
 from combat.engine.state.entity import Entity
 from combat.engine.state.sheet import Sheet
+from combat.engine.state.watch import Watch
 from combat.geometry.hexes import Hex
 from combat.rules.situation import Armour, Profile
 from combat.rules.terms import Movement, Posture
@@ -51,7 +52,7 @@ class Figure(Entity):
         *(*GRIPS, "cover", "conditions", "actions", "tie", "habit", "hex", "facing", "turned", "stride"),
         *("tactic", "sprung", "last_seen", "second_weapon", "zones", "held_by"),
         *("group", "reserve", "arrives", "morale_checked", "vehicle", "exposed", "damage"),
-        *("lit", "flash", "unaware"),
+        *("lit", "flash", "unaware", "patrol", "watch"),
     )
 
     sheet: Sheet = field(repr=False)
@@ -105,6 +106,9 @@ class Figure(Entity):
     flash: tuple[int, int] | None = None
     # A sentry who has noticed nothing yet.
     unaware: bool = False
+    # The waypoints that he walks while unaware, from the last one back to the first.
+    patrol: tuple[Hex, ...] = ()
+    watch: Watch = field(default_factory=Watch)
 
     zones: tuple[Zone, ...] = ()
     # The number of the figure who has this one in a hold, or 0.
@@ -176,6 +180,11 @@ class Figure(Entity):
     def at_most(self, movement: Movement) -> Movement:
         """How a movement counts under its conditions. A vehicle carries on."""
         return slowed(movement, self.conditions) if self.conditions and not self.riding else movement
+
+    @property
+    def off_guard(self) -> bool:
+        """Conscious and unaware, so that an attack takes it by surprise."""
+        return self.unaware and not self.sheet.fallen
 
     def has_condition(self, *names: str) -> bool:
         return bool(self.conditions) and any(condition.state in names for condition in self.conditions)

@@ -54,6 +54,7 @@ ADDED = {
     *("armour.night_sight", "characters.night_sight", "combatants.lit", "encounters.time_of_day"),
     *("combatants.flash", "encounters.sources", "maps.lights"),
     "combatants.unaware",
+    *("combatants.patrol", "combatants.watch", "encounters.exploring", "encounters.count_held"),
     *(
         f"encounters.{name}"
         for name in ("columns_put_away", "movement_follows_map", "map_number", "width_m", "height_m")
