@@ -62,6 +62,8 @@ class Turn:
     def _will_be_ready(self, action: Action) -> bool:
         """Ready, or stopped only by a condition that ends before the action comes."""
         figure = self.figures[action.figure]
+        if figure.unaware:
+            return False
         if not (figure.conditions and action.pending):
             return self.ready(action)
         return figure.able_at(Moment(self.number, action.point if action.index >= 0 else None))

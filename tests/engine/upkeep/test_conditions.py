@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 
 from campaign.terms import RefusedError
+from combat.engine.actions.exploring import AdvancePatrols, StartCount
 from combat.engine.actions.first_aid import FirstAid
 from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.move import Move
@@ -28,6 +29,7 @@ from tests.engine.history.law import Game
 from tests.engine.history.test_replay import FIGHTS, check_one_correction
 from tests.engine.players import state_of, unlogged_copy
 from tests.engine.raid import TEMPLATES, planned_raid
+from tests.engine.sentries.outpost import NORTH, outpost
 
 
 def give(gm, label, name, **values):
@@ -190,6 +192,26 @@ def test_a_templates_condition_waits_until_he_is_alert(gm):
     gm.fight.set(thug, unaware=False)
     gm.next()
     assert thug.conditions[0].until == Moment(4, 4)
+
+
+def test_time_passes_with_the_patrols_while_the_party_explores():
+    gm = outpost((5, 5, NORTH))
+    for label in ("Vasquez", "Okafor"):
+        give(gm, label, "stunned")
+    give(gm, "Okafor", "bleeding", turns=2)
+    assert gm.fight.encounter.turn == 1
+    play(gm.fight, AdvancePatrols())
+    assert left(gm, "Vasquez") == ["stunned (1 turn)"]
+    play(gm.fight, AdvancePatrols())
+    assert (left(gm, "Vasquez"), left(gm, "Okafor"), gm["Okafor"].sheet.shock) == ([], [], 2)
+
+
+def test_an_unaware_sentry_does_not_hold_up_the_count_while_the_party_is_stunned():
+    gm = outpost((5, 5, NORTH))
+    play(gm.fight, StartCount(held=True))
+    for label in ("Okafor", "Vasquez"):
+        give(gm, label, "stunned")
+    assert (gm.fight.encounter.turn, gm.up) == (3, ("Vasquez", 6))
 
 
 def test_a_player_who_recovers_can_go_ahead_of_someone_unseen(gm):
