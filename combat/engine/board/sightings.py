@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from combat.engine.board import cover, light
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
+from combat.engine.state.recovery import will_recover
 from combat.geometry import hexes
 from combat.geometry.hexes import Hex
 
 
 def can_fight(figure: Figure) -> bool:
     """Now, or as soon as a condition has worn off."""
-    return figure.acts and (figure.will_recover and not figure.gave_up if figure.conditions else figure.able)
+    return figure.acts and (will_recover(figure) and not figure.gave_up if figure.conditions else figure.able)
 
 
 def in_sight(fight: Fight, one: Figure, start: Hex | None, other: Figure | None, end: Hex | None) -> bool:

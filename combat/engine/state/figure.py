@@ -9,7 +9,6 @@ from campaign.terms import CharacterKind, Location, RefusedError, Tactic, Term
 from combat.engine.state.activity import Action, Habit, Stride, Zone
 from combat.engine.state.belongings import Carried
 from combat.engine.state.conditions import OVER_THE_EDGE, Condition, slowed
-from combat.engine.state.duration import Moment
 from combat.engine.state.entity import Entity
 from combat.engine.state.sheet import Sheet
 from combat.engine.state.watch import Watch
@@ -166,16 +165,6 @@ class Figure(Entity):
         if not self.present or self.reserve or self.sheet.fallen:
             return False
         return not (self.conditions and any(condition.skips for condition in self.conditions))
-
-    def able_at(self, moment: Moment) -> bool:
-        """As `able`, once the conditions that end by then have ended."""
-        return self.will_recover and all(condition.is_over(moment) for condition in self.conditions if condition.skips)
-
-    @property
-    def will_recover(self) -> bool:
-        """Nothing keeps it from acting but conditions that end by themselves."""
-        is_here = self.present and not (self.reserve or self.sheet.fallen)
-        return is_here and all(condition.is_timed for condition in self.conditions if condition.skips)
 
     def at_most(self, movement: Movement) -> Movement:
         """How a movement counts under its conditions. A vehicle carries on."""

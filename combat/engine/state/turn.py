@@ -8,6 +8,7 @@ from combat.engine.state.activity import Action
 from combat.engine.state.duration import Moment
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.figure import Figure
+from combat.engine.state.recovery import is_able_at
 from combat.rules.tables import Rulebook
 from combat.rules.values import changed
 
@@ -66,7 +67,7 @@ class Turn:
             return False
         if not (figure.conditions and action.pending):
             return self.ready(action)
-        return figure.able_at(Moment(self.number, action.point if action.index >= 0 else None))
+        return is_able_at(figure, Moment(self.number, action.point if action.index >= 0 else None))
 
     @property
     def current(self) -> Action | None:

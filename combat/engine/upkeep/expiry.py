@@ -6,6 +6,7 @@ from combat.engine.state.conditions import Condition
 from combat.engine.state.duration import Moment
 from combat.engine.state.fight import Fight, per_cast
 from combat.engine.state.figure import Figure
+from combat.engine.state.recovery import will_recover
 from combat.engine.upkeep import afflictions, residues
 from combat.engine.upkeep.afflictions import Bearer
 
@@ -78,7 +79,7 @@ def all_are_waiting(fight: Fight) -> bool:
     actors = [figure for figure in fight.actors.values() if not figure.unaware]
     if fight.encounter.exploring or any(figure.able for figure in actors):
         return False
-    return any(one.will_recover and all(own.until for own in one.conditions if own.skips) for one in actors)
+    return any(will_recover(one) and all(own.until for own in one.conditions if own.skips) for one in actors)
 
 
 def end_with_the_encounter(fight: Fight) -> None:
