@@ -116,6 +116,10 @@ def pass_on(fight: Fight) -> None:
     play(fight, order.pass_whoever_is_up(fight))
 
 
+def start_count(fight: Fight) -> None:
+    play(fight, exploring.StartCount(held=True))
+
+
 def advance_patrols(fight: Fight, ask: Ask | None) -> None:
     play(fight, exploring.AdvancePatrols(), ask=ask)
 

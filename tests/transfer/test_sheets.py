@@ -91,11 +91,11 @@ def test_rows_with_errors_are_left_out_and_the_rest_can_be_imported(cast):
 
 
 def test_the_preview_offers_to_keep_a_column_as_a_skill(cast):
-    previewed = preview(cast.gm, "Name,Stealth,Hair,Credits\nAda,3,red,500\nVasquez,-,,")
-    assert previewed.context["skills"] == ["Stealth"]
-    kept = cast.gm.get(f"{previewed.redirect_chain[-1][0]}&skill=Stealth")
-    confirm(cast.gm, kept, skill="Stealth")
-    assert (level_in(named("Ada").skills, "Stealth"), level_in(named("Vasquez").skills, "Stealth")) == (3, None)
+    previewed = preview(cast.gm, "Name,Tracking,Hair,Credits\nAda,3,red,500\nVasquez,-,,")
+    assert previewed.context["skills"] == ["Tracking"]
+    kept = cast.gm.get(f"{previewed.redirect_chain[-1][0]}&skill=Tracking")
+    confirm(cast.gm, kept, skill="Tracking")
+    assert (level_in(named("Ada").skills, "Tracking"), level_in(named("Vasquez").skills, "Tracking")) == (3, None)
 
 
 def test_a_sheet_or_an_encoding_is_asked_for_without_a_second_upload(cast):

@@ -63,8 +63,10 @@ class AdvancePatrols(_WhileExploring):
     kind = "advance_patrols"
 
     def steps(self, fight: Fight) -> Iterator[Intent]:
+        # After a correction the count may be running, and then no time passes.
+        passes = fight.encounter.exploring
         yield self
-        for sentry in watching.sentries(fight):
+        for sentry in watching.sentries(fight) if passes else ():
             for other in () if patrols.is_due(fight, sentry) else fight.present:
                 post = watching.post_of(fight, sentry)
                 if post and watching.is_prowler(sentry, other) and watching.sees(fight, sentry, post, other, other.hex):

@@ -49,6 +49,8 @@ class Vigil:
 
     def __init__(self, fight: Fight, intent: Intent | None = None) -> None:
         self.fight, self.turn, self.count = fight, fight.encounter.turn, fight.encounter.count
+        # Nothing follows an intent that takes no step. With no intent, the change has been made already.
+        self.steps_taken = fight.steps_taken if intent else None
         self.actor = actor = _whose_action(fight, intent)
         self.action = watching.action_of(fight, actor) if actor else (0, 0)
         # A move has made its rolls on the way.
@@ -110,7 +112,7 @@ class Vigil:
     def steps(self) -> Iterator[Intent]:
         """The next is asked for once the one before has been played."""
         fight, actor = self.fight, self.actor
-        if not fight.encounter.running:
+        if not fight.encounter.running or fight.steps_taken == self.steps_taken:
             return
         if actor and actor.watch.owes_alarm and unaware_fellows(fight, actor):
             yield RaiseAlarm(actor=actor.number, point=self.point)

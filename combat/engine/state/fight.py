@@ -115,6 +115,8 @@ class Fight(Ledger):
         self.entries: list[LogEntry] = []
         # And the rolls made, which a fight with no log needs too.
         self.rolls_made = 0
+        # And the steps that happened, since in a replay one may be refused while the rest go on.
+        self.steps_taken = 0
 
     @classmethod
     def copy_of(cls, fight: "Fight") -> Self:

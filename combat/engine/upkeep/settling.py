@@ -150,6 +150,7 @@ def _turn_is_unsettled(fight: Fight) -> bool:
 
 def settle(fight: Fight) -> None:
     """Deals newcomers in, moves the marker on from an action that is over, and turns figures to their enemies."""
+    fight.steps_taken += 1
     keep_up(fight)
     if fight.unsettled.rearranged:
         face_enemies(fight)

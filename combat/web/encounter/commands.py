@@ -1,7 +1,6 @@
 """Every change to an encounter but a roll: what it runs, and the fields that become the arguments."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, NamedTuple
 
 from django import forms
@@ -102,7 +101,7 @@ COMMANDS = {
     "hasten": CommandSpec(runs.playing(order.Hasten), {**_FIGURE, "index": _number()}),
     "win_tie": CommandSpec(runs.playing(order.WinTie), _FIGURE),
     "step_in": CommandSpec(runs.playing(StepIn), _FIGURE),
-    "start_count": CommandSpec(partial(runs.playing(exploring.StartCount), held=True)),
+    "start_count": CommandSpec(runs.start_count),
     "explore": CommandSpec(runs.playing(exploring.Explore)),
     "patrols": CommandSpec(runs.advance_patrols, draws_fire=True),
     "awareness": CommandSpec(runs.set_awareness, {**_FIGURES, "unaware": _UNAWARE}),

@@ -14,7 +14,7 @@ def test_every_command_reaches_its_change(table):
         posted.add(command)
         assert logged in str(card_for(EntryView.for_gm(table.last))), command
 
-    for tour in (turns, figures, equipment, groups, vehicles, ground, history):
+    for tour in (turns, sentries, figures, equipment, groups, vehicles, ground, history):
         tour(table, do)
     assert posted == set(COMMANDS)
 
@@ -28,6 +28,17 @@ def turns(table, do):
     table.take("Vasquez", "Wait")
     do("step_in", "Vasquez stops waiting, and acts now.", fighter="Vasquez")
     do("call", "Lindqvist is called to act out of turn.", fighter="Lindqvist")
+
+
+def sentries(table, do):
+    enemies = " ".join(str(figure.number) for figure in table.fight.present if figure.side == "enemies")
+    do("patrol", "Guard 1 is on a patrol of 2 waypoints.", fighters=table.number_of("Guard 1"), route="6,9 3,9")
+    do("awareness", "the party explores.", fighters=enemies, unaware="on")
+    do("start_count", "The count starts.")
+    do("explore", "the party explores.")
+    do("patrols", "act")
+    for _ in range(5):
+        table.do("undo")
 
 
 def figures(table, do):
