@@ -8,6 +8,7 @@ from campaign.terms import RefusedError
 from combat.engine.actions import exploring, order, sentry
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.blast import Blast
+from combat.engine.actions.blind_fire import BlindFire
 from combat.engine.actions.close_range import CloseRange
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.crossing import Crossing
@@ -30,6 +31,7 @@ from combat.engine.actions.ride import Expose, GetOff, GetOn, Seat
 from combat.engine.actions.roll import Roll
 from combat.engine.actions.take_aim import AimBlast, TakeAim
 from combat.engine.actions.task import Task
+from combat.engine.actions.torch import WorkTorch
 from combat.engine.actions.unjam import Unjam
 from combat.engine.actions.wait import StepIn, Wait
 from combat.engine.edits import by_hand, placing
@@ -48,6 +50,7 @@ _ALL: tuple[type[Intent], ...] = (
     Fire,
     AreaFire,
     Blast,
+    BlindFire,
     Strike,
     Grapple,
     Collision,
@@ -56,6 +59,7 @@ _ALL: tuple[type[Intent], ...] = (
     LetGo,
     StepIn,
     Wait,
+    WorkTorch,
     GetOn,
     GetOff,
     Expose,
@@ -93,6 +97,7 @@ _ALL: tuple[type[Intent], ...] = (
     by_hand.Repair,
     by_hand.KnockDown,
     by_hand.Injure,
+    by_hand.Afflict,
     Place,
     by_hand.Withdraw,
     placing.PlaceGroup,

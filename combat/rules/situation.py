@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from decimal import Decimal
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StrictBool, TypeAdapter, model_validator
 
@@ -46,11 +46,20 @@ class Weapon:
     two_handed: StrictBool = False
     blunt: StrictBool = False
     jammed: StrictBool = False
+    # The name of what it gives to those whom it hits, and for how long if not as long as usual.
+    condition: str = ""
+    turns: Positive | None = None
+    only_on_a_wound: StrictBool = False
 
     @property
     def expendable(self) -> bool:
         """Each throw is of another one, as with grenades. A spear that is thrown is still the same spear."""
         return self.thrown and (self.type.fires or bool(self.blast_m))
+
+    @property
+    def touches_nobody(self) -> bool:
+        """Of a blast such as smoke, which has no rolls for those within it."""
+        return self.dpv == 0 and not self.condition
 
     def quality(self, book: Rulebook) -> int:
         return book.whole("default_mq") if self.mq is None else self.mq
@@ -108,6 +117,8 @@ class Profile:
     armour: tuple[Armour, ...] = ()
     # What the figure is behind, for this attack.
     cover: tuple[Armour, ...] = ()
+    # The light on it, to the eyes of whoever fires.
+    light: Literal["bright", "dim"] = "bright"
     weapon: Weapon = BARE_HANDS
     wrong_hand: StrictBool = False
     two_weapons: StrictBool = False
@@ -208,7 +219,7 @@ class Situation:
     @model_validator(mode="after")
     def complete(self) -> Self:
         """Checks one that comes from outside the engine."""
-        if self.target is None and (self.traits.one_target or self.kind.task.has_target):
+        if self.target is None and (self.traits.one_target or self.kind.task.has_target) and not self.is_at_a_hex:
             raise ValueError(f"{self.kind.label} needs a target")
         if self.kind == Kind.AREA_FIRE and not (self.targets or self.label):
             raise ValueError("area fire needs targets")
@@ -225,6 +236,11 @@ class Situation:
     @property
     def traits(self) -> Traits:
         return traits_of(self.kind)
+
+    @property
+    def is_at_a_hex(self) -> bool:
+        """A blind shot, whose target is whoever is nearest to that hex. There may be nobody."""
+        return self.kind == Kind.BLIND_FIRE and Option.BLIND in self.options
 
     @property
     def opponent(self) -> Profile:

@@ -55,6 +55,7 @@ class Kind(str):
 
     FIRE: ClassVar["Kind"]
     AREA_FIRE: ClassVar["Kind"]
+    BLIND_FIRE: ClassVar["Kind"]
     MELEE: ClassVar["Kind"]
     COLLISION: ClassVar["Kind"]
     UNJAM: ClassVar["Kind"]
@@ -110,6 +111,7 @@ Kind.TASK = Kind("task", Procedure.TASK)
 Kind.BLAST = Kind("blast", Procedure.BLAST)
 # Lasting area fire, at someone who enters or leaves the area.
 Kind.CROSSING = Kind("crossing", Procedure.AREA_FIRE, is_reaction=True)
+Kind.BLIND_FIRE = Kind("blind_fire", Procedure.FIRE)
 Kind.GRAPPLE = Kind("grapple", Procedure.MELEE)
 Kind.BREAK_FREE = Kind("break_free", Procedure.TASK, TaskRule("routine", has_target=True, opposed=True))
 Kind.MORALE = Kind("morale", Procedure.TASK, TaskRule("difficult", coolness=True))
@@ -207,3 +209,16 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     if number == 1:
         return f"1 {noun}"
     return f"{number} {plural or noun + 's'}"
+
+
+class Pace(Term):
+    """The fastest that a condition allows, from no limit down."""
+
+    RUN = "run"
+    WALK = "walk"
+    CRAWL = "crawl"
+    STILL = "still"
+
+    @property
+    def label(self) -> str:
+        return {"run": "any", "still": "none"}.get(self.value, self.value)

@@ -16,9 +16,12 @@ from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
+from combat.engine.state.wording import Words, words
+from combat.engine.upkeep import residues
 from combat.geometry.hexes import Hex
+from combat.rules.result import Result
 from combat.rules.situation import Situation
-from combat.rules.terms import Kind, Outcome, Ring
+from combat.rules.terms import Kind, Outcome, Ring, counted
 
 
 def _spot(report: Report) -> str:
@@ -37,12 +40,13 @@ def _landing(report: Report) -> str:
     result, landing = report.result, report.result.landing
     if landing is None:
         return "a fumble, and a dud"
+    tally = "" if report.situation.attacker.weapon.touches_nobody else f", {report.tally}"
     if result.outcome == Outcome.HIT:
-        return f"on target, {report.tally}"
+        return f"on target{tally}"
     if not result.fumble:
-        return f"it lands wide, {report.tally}"
+        return f"it lands wide{tally}"
     victim = report.seen(report.situation.bystanders[landing.bystander - 1 : landing.bystander])
-    return f"a fumble, and it lands {f'on {victim[0]}' if victim else 'wide'}, {report.tally}"
+    return f"a fumble, and it lands {f'on {victim[0]}' if victim else 'wide'}{tally}"
 
 
 class Blast(AtSpot, Fire):
@@ -75,7 +79,8 @@ class Blast(AtSpot, Fire):
         if ends is None:
             return {}
         bystanders = self.numbers(ground.in_line(*ends))
-        return {"range_m": ground.range_m(*ends), "bystanders": bystanders, "blind": self._is_lobbed_blind(fight)}
+        blind = self.is_into_murk(fight) or self._is_lobbed_blind(fight)
+        return {"range_m": ground.range_m(*ends), "bystanders": bystanders, "blind": blind}
 
     def _sees_the_spot(self, fight: Fight, spot: Hex) -> bool:
         actor, target = fight.figure(self.actor), self.opponent(fight)
@@ -129,6 +134,15 @@ class Blast(AtSpot, Fire):
         ends = self.ends(fight)
         return landings.with_landings(fight, throw, ends[1], self.radius_m(fight), self.waived_for) if ends else throw
 
+    def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
+        weapon, aftermath = self.carried(fight), super().consequences(fight, situation, result)
+        if not (weapon and weapon.item.leaves and result.landing):
+            return aftermath
+        if result.landing.place:
+            residues.leave(fight, weapon.item, result.landing.place)
+        turns = counted(residues.turns_of(fight, weapon.item), "turn")
+        return [*aftermath, words(f"It gives {weapon.item.leaves} for {turns}.")]
+
     def blast_m(self, fight: Fight) -> Decimal | None:
         weapon = self.carried(fight)
         return weapon.item.blast_m if weapon else None
@@ -168,7 +182,7 @@ class Blast(AtSpot, Fire):
     @classmethod
     def outcome(cls, report: Report) -> str:
         """A blast that lands wide may still hit someone."""
-        if report.result.fumble:
+        if report.result.fumble or report.situation.attacker.weapon.touches_nobody:
             return super().outcome(report)
         return Outcome.HIT if report.hits else Outcome.MISS
 

@@ -8,6 +8,7 @@ from campaign.terms import NAME_LENGTH, CharacterKind, RefusedError
 from combat.engine.actions import consequences
 from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Belonging
+from combat.engine.state.conditions import Condition
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import MAX_COMBATANTS, Figure, FigureRole, Side
 from combat.engine.state.sheet import Sheet
@@ -38,7 +39,14 @@ def enlist(fight: Fight, figure: Figure) -> Figure:
 
 
 def _armed(sheet: Sheet, label: str, side: Side, hidden: bool) -> Figure:
-    return Figure(sheet, label, side=side, hidden=hidden, weapon=next((weapon.number for weapon in sheet.weapons), 0))
+    figure = Figure(sheet, label, side=side, hidden=hidden, weapon=next((weapon.number for weapon in sheet.weapons), 0))
+    if row := sheet.book.condition_called(sheet.starting_condition):
+        figure.conditions = (Condition.of(row, sheet.starting_turns),)
+    # A player decides for himself whether to show a light.
+    figure.lit = figure.torch is not None and not figure.is_players
+    if row := sheet.book.condition_called(sheet.starting_condition):
+        figure.conditions = (Condition.of(row, sheet.starting_turns),)
+    return figure
 
 
 def _announce(fight: Fight, figures: Sequence[Figure]) -> None:

@@ -1,5 +1,6 @@
 """What is on a sheet besides its scores: weapons, armour and wounds."""
 
+import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
@@ -9,6 +10,9 @@ from combat.engine.state.entity import Entity
 from combat.geometry.hexes import Hex
 from combat.rules import situation
 from combat.rules.values import value
+
+# The armoury has no type for bows, so they are known by their skill or their name.
+_BOW = re.compile(r"\b(cross|long|short)?bows?\b|\barchery\b", re.IGNORECASE)
 
 
 @value
@@ -51,12 +55,15 @@ class WeaponItem:
     ranged: bool = field(init=False)
     # The rounds that it holds, or None when they are not counted.
     capacity: int | None = field(init=False)
+    # It wounds nobody, as smoke or a flare. A melee weapon has Strength behind it, whatever its DPV.
+    harmless: bool = field(init=False)
 
     def __post_init__(self) -> None:
         ranged = self.type.fires or self.thrown
         object.__setattr__(self, "fires", self.type.fires)
         object.__setattr__(self, "ranged", ranged)
         object.__setattr__(self, "capacity", self.magazine if ranged else None)
+        object.__setattr__(self, "harmless", self.type.fires and not self.dpv)
 
     def __str__(self) -> str:
         return self.name
@@ -64,6 +71,10 @@ class WeaponItem:
     @property
     def skill_name(self) -> str:
         return self.skill or usual_skill(self.type, self.thrown)
+
+    @property
+    def is_a_gun(self) -> bool:
+        return self.fires and not (self.thrown or _BOW.search(f"{self.skill_name} {self.name}"))
 
 
 @value
@@ -190,6 +201,9 @@ class Carried(Entity):
             two_handed=item.two_handed,
             blunt=item.blunt,
             jammed=self.jammed,
+            condition=item.condition,
+            turns=item.turns,
+            only_on_a_wound=item.only_on_a_wound,
         )
 
 
@@ -224,12 +238,14 @@ class Wound(Entity):
     first_aid: Treatment | Literal[""] = ""
     # The days of rest that count toward healing its next point.
     rested: Decimal = Decimal(0)
+    # The condition that did this harm. Such a wound has no level, and its location means nothing.
+    cause: str = ""
     holder: int = 0
     number: int = 0
     removed: bool = False
 
     def __str__(self) -> str:
-        return f"{self.level.noun} to the {self.location.label}"
+        return f"harm from {self.cause}" if self.cause else f"{self.level.noun} to the {self.location.label}"
 
     @property
     def treated(self) -> bool:

@@ -16,6 +16,7 @@ from combat.engine.state.figure import Figure, Side
 from combat.engine.state.ledger import Ledger
 from combat.engine.state.sheet import Sheet
 from combat.engine.state.site import Site
+from combat.engine.state.sources import Lighting
 from combat.engine.state.turn import Turn
 from combat.engine.state.unsettled import ROUTINE, Unsettled
 from combat.engine.state.wording import Part, Words, words
@@ -59,6 +60,13 @@ class Said(NamedTuple):
     story: dict[str, Any]
 
 
+class Lapse(NamedTuple):
+    """Something that the passing of time has done. With no words, the log does not tell of it."""
+
+    words: Words
+    secret: bool
+
+
 class Before(NamedTuple):
     """How things stood for the players when the change in hand began."""
 
@@ -74,6 +82,8 @@ class Fight(Ledger):
 
     # A replay sets this for an act that must not take a later action than the one it was made in.
     actions_are_free = False
+    # In a fight as players know it: the light that they see, whose sources they may not.
+    seen_lighting: Lighting | None = None
 
     def __init__(
         self,
@@ -111,6 +121,8 @@ class Fight(Ledger):
         self.before = Before()
         # The reserves whom the change in hand has brought in, by starting their turn.
         self.arrived: list[Figure] = []
+        # What time has done in the change in hand.
+        self.lapses: list[Lapse] = []
         # The entries closed since it was loaded or copied.
         self.entries: list[LogEntry] = []
         # And the rolls made, which a fight with no log needs too.
@@ -145,8 +157,12 @@ class Fight(Ledger):
         if field in ROUTINE:
             if field == "actions":
                 cast(Figure, entity).update()
-            # On flat ground, posture hides nobody.
-            if field != "posture" or not (self.encounter.columns and self.site.layout.relief):
+                return
+            # Posture hides a figure only on uneven ground, and a weapon's remote sight helps only after dark.
+            if field == "posture":
+                if not (self.encounter.columns and self.site.layout.relief):
+                    return
+            elif field != "weapon" or self.encounter.time_of_day == "day":
                 return
         if isinstance(entity, Figure):
             if field in _OF_PLACES:
@@ -249,8 +265,8 @@ class Fight(Ledger):
         conditions = self.encounter.conditions + figure.conditions
         if not conditions:
             return ()
-        counting = (condition for condition in conditions if condition.modifier and condition.applies in applying)
-        return tuple(Extra(condition.name, condition.modifier, public=not condition.secret) for condition in counting)
+        amounts = ((condition, condition.amount(applying)) for condition in conditions)
+        return tuple(Extra(one.name, amount, public=not one.secret) for one, amount in amounts if amount)
 
     def require_open(self) -> None:
         if self.encounter.ended:
@@ -277,6 +293,11 @@ class Fight(Ledger):
         """Sets what the log will say. A secret entry is the GM's alone. A change that says nothing is not logged."""
         if self.keeps_log:
             self.said = Said(words(*parts), kind, secret, folded, flag, story)
+
+    def note_lapse(self, *parts: Part, secret: bool = False) -> None:
+        """For upkeep. It gets an entry of its own, in the same Undo as the change that moved the count."""
+        if self.keeps_log:
+            self.lapses.append(Lapse(words(*parts), secret))
 
 
 def _remembered_in(store: str) -> Callable[[F], F]:

@@ -8,7 +8,8 @@ from typing import Any, Literal
 from campaign.terms import CharacterKind, Location, RefusedError, Tactic, Term
 from combat.engine.state.activity import Action, Habit, Stride, Zone
 from combat.engine.state.belongings import Carried
-from combat.engine.state.conditions import OVER_THE_EDGE, Condition
+from combat.engine.state.conditions import OVER_THE_EDGE, Condition, slowed
+from combat.engine.state.duration import Moment
 from combat.engine.state.entity import Entity
 from combat.engine.state.sheet import Sheet
 from combat.engine.state.watch import Watch
@@ -51,8 +52,7 @@ class Figure(Entity):
         *(*GRIPS, "cover", "conditions", "actions", "tie", "habit", "hex", "facing", "turned", "stride"),
         *("tactic", "sprung", "last_seen", "second_weapon", "zones", "held_by"),
         *("group", "reserve", "arrives", "morale_checked", "vehicle", "exposed", "damage"),
-        *("lit", "unaware"),
-        *("patrol", "watch"),
+        *("lit", "flash", "unaware", "patrol", "watch"),
     )
 
     sheet: Sheet = field(repr=False)
@@ -102,6 +102,8 @@ class Figure(Entity):
 
     # The light that it carries is burning.
     lit: bool = False
+    # The turn and the index of the action in which it fired a gun at night, until its next action begins.
+    flash: tuple[int, int] | None = None
     # A sentry who has noticed nothing yet.
     unaware: bool = False
     # The waypoints that he walks while unaware, from the last one back to the first.
@@ -165,13 +167,27 @@ class Figure(Entity):
             return False
         return not (self.conditions and any(condition.skips for condition in self.conditions))
 
+    def able_at(self, moment: Moment) -> bool:
+        """As `able`, once the conditions that end by then have ended."""
+        return self.will_recover and all(condition.is_over(moment) for condition in self.conditions if condition.skips)
+
+    @property
+    def will_recover(self) -> bool:
+        """Nothing keeps it from acting but conditions that end by themselves."""
+        is_here = self.present and not (self.reserve or self.sheet.fallen)
+        return is_here and all(condition.is_timed for condition in self.conditions if condition.skips)
+
+    def at_most(self, movement: Movement) -> Movement:
+        """How a movement counts under its conditions. A vehicle carries on."""
+        return slowed(movement, self.conditions) if self.conditions and not self.riding else movement
+
     @property
     def off_guard(self) -> bool:
         """Conscious and unaware, so that an attack takes it by surprise."""
         return self.unaware and not self.sheet.fallen
 
     def has_condition(self, *names: str) -> bool:
-        return bool(self.conditions) and any(condition.name in names for condition in self.conditions)
+        return bool(self.conditions) and any(condition.state in names for condition in self.conditions)
 
     @property
     def is_to_come(self) -> bool:
@@ -281,6 +297,12 @@ class Figure(Entity):
         return weapon
 
     @property
+    def torch(self) -> Carried | None:
+        """The brightest light that it carries, lit or not."""
+        lights = (weapon for weapon in self.sheet.weapons if weapon.item.light_m and weapon.trouble != "broken")
+        return max(lights, key=lambda weapon: weapon.item.light_m or 0, default=None)
+
+    @property
     def shielded(self) -> bool:
         """By the grip that the GM set, or by a shield that it has a hand free for."""
         if self.shield or not self.sheet.has_shield:
@@ -332,7 +354,7 @@ class Figure(Entity):
             return self.movement
         if self.aiming or self.wrecked or (self.sheet.fallen and not self.riding):
             return Movement.STATIONARY
-        return self.movement
+        return self.at_most(self.movement) if self.conditions else self.movement
 
     @property
     def effective_side(self) -> Side:

@@ -9,6 +9,7 @@ from combat.engine.state.activity import Zone
 from combat.engine.state.conditions import OVER_THE_EDGE
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import Figure
+from combat.engine.upkeep import expiry, flashes
 from combat.engine.upkeep.turning import turning
 from combat.rules.terms import Movement
 from combat.rules.values import changed
@@ -120,7 +121,7 @@ def keep_up(fight: Fight) -> None:
         if figure.conditions and figure.fled:
             _leave_field(fight, figure)
         if (figure.hex or figure.vehicle) and figure.has_condition(OVER_THE_EDGE):
-            fight.set(figure, conditions=tuple(one for one in figure.conditions if one.name != OVER_THE_EDGE))
+            fight.set(figure, conditions=tuple(one for one in figure.conditions if one.state != OVER_THE_EDGE))
         if figure.vehicle and not (figure.riding_in and figure.present):
             _strand(fight, figure)
     reserves = [figure for figure in figures if figure.reserve and figure.present and not figure.vehicle]
@@ -151,10 +152,21 @@ def _turn_is_unsettled(fight: Fight) -> bool:
 def settle(fight: Fight) -> None:
     """Deals newcomers in, moves the marker on from an action that is over, and turns figures to their enemies."""
     fight.steps_taken += 1
+    is_timed = expiry.is_needed(fight) and fight.encounter.running
+    if is_timed:
+        expiry.end_due(fight)
     keep_up(fight)
     if fight.unsettled.rearranged:
         face_enemies(fight)
         sightings.notice(fight)
     if fight.encounter.running and _turn_is_unsettled(fight):
+        was = fight.encounter.now if is_timed else None
         with turning(fight) as turn:
             turn.settle()
+        while was and fight.up is None and expiry.all_are_waiting(fight):
+            with turning(fight) as turn:
+                turn.begin()
+        if was and was != fight.encounter.now:
+            settle(fight)
+    if fight.encounter.time_of_day == "night":
+        flashes.fade(fight)

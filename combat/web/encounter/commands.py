@@ -16,8 +16,19 @@ from combat.engine.actions.morale import CheckMorale, DeclineMorale
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.ride import Expose, Seat
 from combat.engine.actions.wait import StepIn
-from combat.engine.edits import by_hand, drawing, figure_edits, lifetime, maps, placing, tactic_edits, vehicles
-from combat.engine.state.encounter import Fog
+from combat.engine.edits import (
+    by_hand,
+    drawing,
+    figure_edits,
+    lifetime,
+    lighting,
+    maps,
+    placing,
+    tactic_edits,
+    vehicles,
+)
+from combat.engine.state.duration import MAX_TURNS
+from combat.engine.state.encounter import Fog, TimeOfDay
 from combat.engine.state.figure import GRIPS, MAX_COMBATANTS, VEHICLE_M, Side
 from combat.engine.upkeep import reserves
 from combat.geometry.hexes import MAX_SIDE
@@ -71,6 +82,7 @@ _WEAPON = {**_FIGURE, "arm": _number()}
 _ITEM = forms.CharField(max_length=32)
 _PLACES = forms.RegexField(rf"^{_HEX}( {_HEX})*$", max_length=8 * MAX_SIDE**2)
 _DESTINATION = {"place": fields.PlaceField(required=False), "reposition": fields.flag("Only reposition")}
+_TURNS = fields.whole("Turns", 0, MAX_TURNS, required=False, help_text="Empty: until cleared.")
 _ROUTE = forms.RegexField(rf"^{_HEX}( {_HEX})*$", max_length=8 * MAX_SIDE, required=False)
 _UNAWARE = fields.flag("Unaware")
 _HIDDEN = fields.flag("Hidden")
@@ -234,13 +246,22 @@ COMMANDS = {
         },
     ),
     "uncover": CommandSpec(figure_edits.leave_cover, _FIGURE),
+    "afflict": CommandSpec(
+        runs.afflict,
+        {
+            **_FIGURE,
+            "name": fields.text("Condition", required=True),
+            "turns": fields.whole("Turns", 0, MAX_TURNS, required=False),
+        },
+    ),
     "condition": CommandSpec(
-        figure_edits.add_condition,
+        runs.playing(by_hand.Afflict),
         {
             **_FIGURE,
             "name": fields.text("Condition or reason", required=True),
             "modifier": fields.whole("Modifier", -99, required=False),
             "applies": _APPLIES_TO,
+            "turns": _TURNS,
             "skips": fields.flag("Skips actions"),
             "known": fields.flag("Players know"),
         },
@@ -251,6 +272,7 @@ COMMANDS = {
             "name": fields.text("Reason", required=True, placeholder="Darkness"),
             "modifier": fields.whole("Modifier", -99),
             "applies": _APPLIES_TO,
+            "turns": _TURNS,
             "secret": fields.flag("Secret"),
         },
     ),
@@ -277,6 +299,10 @@ COMMANDS = {
             "sight_m": fields.measure("Sight range (m)", required=False, help_text="Empty is unlimited."),
         },
     ),
+    "time_of_day": CommandSpec(
+        lighting.set_time_of_day, {"time_of_day": fields.choice("Light", TimeOfDay.choices(), TimeOfDay)}
+    ),
+    "torch": CommandSpec(lighting.set_torch, {**_FIGURE, "lit": fields.flag("Lit")}),
     "brush": CommandSpec(runs.brush, {"places": _PLACES, "reveal": fields.flag("Reveal")}),
     "draw_on_map": CommandSpec(drawing.draw, {"stroke": StrokeField()}),
     "door": CommandSpec(swing_door, {"place": fields.PlaceField()}),

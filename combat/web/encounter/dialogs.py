@@ -9,6 +9,7 @@ from campaign.terms import CharacterKind, RefusedError, Tactic
 from combat.engine.board import fog, pace
 from combat.engine.edits import tactic_edits
 from combat.engine.state.battle_map import BattleMap
+from combat.engine.state.encounter import TimeOfDay
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Side
 from combat.engine.state.map_grid import Grid
@@ -20,6 +21,7 @@ from combat.services import corrections
 from combat.services.fights import load_apart
 from combat.web.encounter import figure_dialog
 from combat.web.encounter.command_form import CommandForm
+from combat.web.encounter.conditions import borne
 from combat.web.encounter.groups import Group, numbers, summed_up
 from combat.web.log.differences import difference_of
 
@@ -138,8 +140,10 @@ def _scene(fight: Fight, failed: CommandForm | None) -> SafeString:
         "encounter/scene.html",
         fight,
         forms=forms,
+        conditions=borne(fight, fight.encounter.conditions),
         sides=sides,
         movements=Movement.choices(),
+        times_of_day=TimeOfDay.choices(),
         side_tactics=_side_tactics(fight),
         ambushers=ambushers,
         ambushers_numbers=numbers(ambushers),

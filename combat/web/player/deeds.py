@@ -9,11 +9,14 @@ from combat.engine.kinds import roll_of
 from combat.engine.play import Assessment
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.rules import fire
 from combat.rules.odds import Odds, success_chance
 from combat.rules.result import Check, Modifier
 from combat.rules.situation import Profile, Situation
-from combat.rules.terms import Knock, Outcome, signed
+from combat.rules.tables import Rulebook
+from combat.rules.terms import Kind, Knock, Outcome, signed
 from combat.web.board import routes
+from combat.web.characters.traits import gives
 from combat.web.common.body import Covered, covered
 from combat.web.common.tags import percent
 
@@ -35,6 +38,8 @@ class Chance(NamedTuple):
     cover: Covered | None = None
     # The chance of a hit that misses the cover.
     clear: str = ""
+    # What else the weapon does.
+    gives: str = ""
 
 
 def _modifiers(modifiers: tuple[Modifier, ...]) -> list[str]:
@@ -54,6 +59,9 @@ def _caught(situation: Situation, odds: Odds) -> list[tuple[Profile, Fraction]]:
     found = []
     if situation.traits.per_target and not situation.kind.is_reaction:
         found = [(target, check.chance) for target, check in zip(situation.targets, odds.checks, strict=True)]
+    elif situation.is_at_a_hex:
+        there = fire.may_be_hit(situation)
+        found = [(figure, odds.checks[0].chance / len(there)) for figure in there]
     for bar in odds.bars:
         if bar.exposed is not None:
             found.append((situation.exposed[bar.exposed], 1 - bar.chances.get(Outcome.MISS, Fraction(0))))
@@ -86,12 +94,24 @@ def _with_cover(chance: Chance, assessment: Assessment, on_a_map: bool) -> Chanc
     situation, odds = assessment.situation, assessment.odds
     assert situation is not None
     assert odds is not None
-    target = None if situation.traits.scatters else next(iter(situation.aimed_at), None)
+    target = None if situation.traits.scatters or situation.is_at_a_hex else next(iter(situation.aimed_at), None)
     if target is None or target.inanimate or any(item.about == "wall" for item in assessment.objections):
         return chance
     if not (target.cover or (on_a_map and situation.traits.ranged)):
         return chance
     return chance._replace(cover=covered(target), clear=percent(odds.bars[0].clear))
+
+
+def with_condition(chance: Chance | None, assessment: Assessment, book: Rulebook) -> Chance | None:
+    """Its chance is that of a hit, or else that of a wound, which would give armour away."""
+    if chance is None or assessment.situation is None:
+        return chance
+    weapon = assessment.situation.attacker.weapon
+    condition = gives(weapon.condition, weapon.turns, book, is_gm=False)
+    is_used = assessment.situation.traits.ranged or assessment.situation.kind == Kind.MELEE
+    if not (condition and is_used):
+        return chance
+    return chance._replace(gives=f"Whoever it {'wounds' if weapon.only_on_a_wound else 'hits'} is {condition}.")
 
 
 def chance_of(assessment: Assessment, spared: Collection[int] = (), on_a_map: bool = False) -> Chance | None:
@@ -111,7 +131,7 @@ def chance_of(assessment: Assessment, spared: Collection[int] = (), on_a_map: bo
     if not odds.checks:
         return Chance("", "Nobody is in the area now.", _KEPT_UNDER_FIRE)
     distance = f"{plain(situation.distance)} m, {odds.band.lower()} range" if traits.ranged else ""
-    estimate = situation.kind.task.opposed or traits.blockable
+    estimate = situation.kind.task.opposed or traits.blockable or situation.is_at_a_hex
     chance = _with_cover(chance_of_check(odds.checks[0], aim(situation), estimate, distance), assessment, on_a_map)
     if traits.per_target:
         others = ", ".join(f"{check.name} {percent(check.chance)}" for check in odds.checks[1:])
