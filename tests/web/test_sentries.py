@@ -1,9 +1,11 @@
 """Sentries through the GM's page and the players' phones."""
 
+import re
+
 import pytest
 
 from campaign.models import Character, PlayersAct
-from campaign.services import members
+from campaign.services import members, writing
 from combat.geometry.hexes import Hex
 from tests.conftest import signed_in
 from tests.phone import Phone, answer, give, set_campaign
@@ -131,3 +133,22 @@ def test_a_duplicate_has_the_sentries_as_they_were_at_the_start(cast, table, gua
     copy.do("start")
     assert copy.encounter.exploring
     assert [figure.patrol for figure in copy.fight.present if figure.unaware] == [(), (Hex(25, 2), Hex(15, 2))]
+
+
+def test_an_arc_does_not_tell_players_who_has_night_sight(cast, table, guard):
+    def arcs():
+        return [re.findall(r'class="watched" d="([^"]*)"', one.get(table.url).text) for one in (cast.gm, cast.player)]
+
+    writing.edit(cast.campaign, table.character("Vasquez"), {"night_sight": True})
+    table.do("time_of_day", time_of_day="night")
+    gms, players = arcs()
+    writing.edit(cast.campaign, table.character("Soldier 1"), {"night_sight": True})
+    assert [now == before for now, before in zip(arcs(), (gms, players), strict=True)] == [False, True]
+
+
+def test_with_no_map_the_gm_rolls_for_a_sentry_from_the_form(table, guard):
+    table.do("unmap")
+    choice = {"actor": "Soldier 1", "kind": "notice", "dim": True}
+    assert "50% to notice" in table.preview(**choice)
+    table.roll(**choice, dice={"task": [6]})
+    assert (table["Soldier 1"].unaware, last_notice(table).secret) == (False, True)

@@ -75,8 +75,8 @@ def begin_turn(fight: Fight, turn: int) -> None:
 
 def all_are_waiting(fight: Fight) -> bool:
     """Whether nobody can act, but somebody will when enough turns have passed."""
-    actors = fight.actors.values()
-    if any(figure.able for figure in actors):
+    actors = [figure for figure in fight.actors.values() if not figure.unaware]
+    if fight.encounter.exploring or any(figure.able for figure in actors):
         return False
     return any(one.will_recover and all(own.until for own in one.conditions if own.skips) for one in actors)
 

@@ -8,13 +8,14 @@ from django.utils.safestring import SafeString, mark_safe
 
 from campaign.cache import cached
 from combat.engine.actions import notice
-from combat.engine.board import fog, patrols, watching
+from combat.engine.board import fog, light, patrols, watching
 from combat.engine.board.watching import Post
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
 from combat.knowledge.visibility import Audience
+from combat.rules.values import changed
 from combat.web.board import hexmap
 from combat.web.common.fragments import fragment
 from combat.web.common.memo import once_for
@@ -58,8 +59,16 @@ def _watched(fight: Fight, posts: Sequence[tuple[Figure, Post]]) -> HexSet:
     return places
 
 
+def _as_he_looks(sentry: Figure) -> Figure:
+    """Night sight is a secret of his sheet, which the shape of his arc must not give away."""
+    if not light.has_night_sight(sentry):
+        return sentry
+    return changed(sentry, sheet=changed(sentry.sheet, sees_at_night=False), weapon=0)
+
+
 def _layer(fight: Fight, audience: Audience) -> SafeString:
     seen = [sentry for sentry in watching.sentries(fight) if sentry.number not in audience.hidden]
+    seen = seen if audience.is_gm else list(map(_as_he_looks, seen))
     posts = [(sentry, post) for sentry in seen if (post := watching.post_of(fight, sentry))]
     # Even an empty layer would tell a player that something is hidden.
     if not posts:

@@ -6,6 +6,7 @@ from campaign.terms import Residue
 from combat.engine.actions.exploring import Explore, StartCount
 from combat.engine.actions.take_aim import taking_aim
 from combat.engine.edits import lifetime, maps
+from combat.engine.edits.by_hand import Afflict
 from combat.engine.play import assess, play
 from combat.engine.state.figure import Side
 from combat.engine.upkeep import groups
@@ -166,3 +167,12 @@ def test_one_alert_enemy_means_an_ordinary_start():
     lull(gm.fight, gm["Guard 2"], unaware=False)
     gm.edit(lifetime.start)
     assert (gm.up, gm["Guard 1"].actions) == (("Vasquez", 6), ())
+
+
+def test_turns_pass_for_a_stunned_party_only_under_the_count():
+    gm = outpost((5, 2, NORTH))
+    for label in ("Vasquez", "Okafor"):
+        gm.do(Afflict, label, name="stunned", turns=2)
+    assert (gm.fight.encounter.turn, gm.up) == (1, None)
+    play(gm.fight, StartCount(held=True))
+    assert (gm.fight.encounter.turn, gm.up) == (3, ("Vasquez", 6))
