@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 from campaign.terms import ATTRIBUTES, CharacterKind, Location, WoundLevel
 from combat.engine.actions import loot
-from combat.engine.board import light
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Habit
 from combat.engine.state.belongings import Carried, Wound
@@ -88,8 +87,6 @@ def _public_sheet(fight: Fight, figure: Figure, own: list[Figure]) -> Sheet:
     """A player sees the weapons of the fallen, of wrecks and of their own vehicle, and a nearby friend's wounds."""
     real, sheet = figure.sheet, _ordinary_sheet(fight, figure)
     sheet.looks, sheet.height_m = lambda: _looks_of(figure), real.height_m
-    # Goggles and a remote sight are plain to see.
-    sheet.night_sight = light.has_night_sight(figure)
     sheet.belongings = [*_PLACEHOLDER_WOUNDS[real.fallen], *(found.piece for found in loot.dropped_by(fight, figure))]
     ridden = any(rider.vehicle == figure.number for rider in own)
     if ridden or loot.is_helpless(figure):
