@@ -59,7 +59,7 @@ class Deed(Term):
 
 
 # Fields of a choice that do not go into the intent as they are.
-_INTERPRETED = ("target", "place", "area", "weapon", "hasty", "careful_aim", "all_shots")
+_INTERPRETED = ("target", "place", "area", "weapon", "hasty", "careful_aim", "all_shots", "crowd")
 
 
 def playable() -> dict[str, type[Roll]]:
@@ -232,6 +232,8 @@ def _roll(fight: Fight, actor: Figure, action: type[Roll], choice: Choice, unsee
     if "hasty" in choosable and choice.hasty and actor.shift != "hasty":
         _require_time_to_hurry(fight, actor)
         values["hasty"] = True
+    if "crowd" in choosable and choice.crowd:
+        values["crowd"] = True
     if "weapon" in choosable:
         values["weapon"] = _weapon(actor, choice)
     if action.travels:

@@ -130,6 +130,7 @@ def random_intent(fight, rng):
             by_hand.SetPosture(posture=rng.choice(list(Posture)), **other),
             by_hand.SetMovement(movement=rng.choice(list(Movement)), **other),
             by_hand.KnockDown(**other),
+            by_hand.Afflict(name=rng.choice(["stunned", "slowed", "bleeding"]), turns=rng.randint(1, 2), **other),
             by_hand.Injure(location=Location.LEG, level=rng.choice(list(WoundLevel)[1:4]), **other),
             putting(place=Hex(rng.randint(0, 9), rng.randint(0, 9)), overrule=True, **other),
             random_move(fight, rng, actor),

@@ -18,6 +18,7 @@ from combat.engine.upkeep.settling import settle
 from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice, DieNeededError
 from combat.rules.terms import Kind, Purpose
+from tests.engine.board.night import darken
 from tests.engine.players import named, random_intent, state_of, usual
 from tests.engine.sentries.outpost import off_guard
 
@@ -75,6 +76,9 @@ def test_assessing_refusing_or_lacking_a_die_changes_nothing_and_every_intent_is
             settle(game)
         if number % 5 == 1:
             off_guard(game, 0)
+        if number % 5 == 2:
+            darken(game, number)
+            game.entries.clear()
         game.effects.clear()
         for _ in range(120):
             intent, before, logged = random_intent(game, rng), state_of(game), len(game.entries)

@@ -43,6 +43,7 @@ def test_a_dry_run_prints_metres_from_the_corner_clipped_to_the_picture(import_m
         "walls": WALLS,
         "doors": [[3, 3, 3, 4.125, False]],
         "windows": [[4.5, 1.5, 6, 1.5]],
+        "lights": [],
     }
     as_doors = json.loads(import_map(universal_vtt(), "--dry-run", "--open-doors"))
     assert (as_doors["doors"][1:], as_doors["windows"]) == ([[4.5, 1.5, 6, 1.5, True]], [])

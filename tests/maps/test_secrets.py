@@ -102,7 +102,7 @@ def test_a_running_fight_gets_fog_with_its_map_and_one_undo_takes_both_back(cast
 
 def test_the_sample_has_fog(cast):
     sample = create_sample(cast.gm.user, cast.player.user)
-    assert [row.fog for row in Encounter.living(sample)] == ["sight", "sight"]
+    assert [row.fog for row in Encounter.living(sample)] == ["sight"] * 3
 
 
 @pytest.mark.parametrize("fog", ["none", "sight"])

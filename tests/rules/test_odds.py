@@ -34,7 +34,8 @@ def outcome_of(result):
     if result.fumble:
         return f"fumble_{result.fumble.effect}"
     if result.hits:
-        return "bystander" if result.hits[0].stray else result.hits[0].wound
+        hit = result.hits[0]
+        return "bystander" if hit.stray else hit.wound if hit.location else Outcome.HIT
     return result.outcome or Outcome.MISS
 
 

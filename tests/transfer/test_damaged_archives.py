@@ -65,7 +65,7 @@ def effect(*parts):
         (("combatants", 0, "actions", 0, "state"), GONE, "an action must have exactly"),
         (("encounters", 0, "up"), [999, 0], "no number 999 in combatants"),
         (("encounters", 0, "redo"), [999], "no number 999 in log"),
-        (("encounters", 3, "status"), "running", "already in a running encounter"),
+        (("encounters", 4, "status"), "running", "already in a running encounter"),
         (("house_rules", 1, "tables", "hit_locations"), [], "In house_rules, row 2"),
         (("log", ROLL, "payload", "result"), None, "only a roll"),
         (("log", ROLL, "payload", "result", "hits", 0, "damage"), "1e999999", "damage is out of range"),

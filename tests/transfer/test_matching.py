@@ -104,7 +104,7 @@ def test_a_skills_cell_reaches_the_rules_own_skills(campaign):
 
 @pytest.mark.parametrize("extension", export.FORMATS)
 def test_an_export_is_in_order_and_survives_whatever_is_stored(campaign, extension):
-    skills = {"Rifle": 3, "Medical 2, Pilot": 1, 'a; "b"': 2, "Ste\x02alth": 4}
+    skills = {"Rifle": 3, "Medical 2, Pilot": 1, 'a; "b"': 2, "Tra\x02cking": 4}
     odd = Character(name="\x01=Vas\x07quez", notes="a\x0bb\x1b\ufffe\uffff _x000D_\r\nc", skills=skills)
     names = ["Zhou", "Trooper 10", "Éloïse", "Trooper 2", "de Vries", "\x07"]
     add(campaign, odd, *(Character(name=name) for name in names))

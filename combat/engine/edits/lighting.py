@@ -23,10 +23,10 @@ def set_time_of_day(fight: Fight, time_of_day: TimeOfDay) -> None:
     fight.say(_SAID[time_of_day])
 
 
-def set_torch(fight: Fight, fighter: Figure, lit: bool) -> None:
-    if (torch := fighter.torch) and lit != fighter.lit:
-        fight.set(fighter, lit=lit)
-        fight.say(fighter, f"'s {torch.item.name} is {'lit' if lit else 'put out'}.")
+def set_torch(fight: Fight, figure: Figure, lit: bool) -> None:
+    if (torch := figure.torch) and lit != figure.lit:
+        fight.set(figure, lit=lit)
+        fight.say(figure, f"'s {torch.item.name} is {'lit' if lit else 'put out'}.")
 
 
 def put_sources(fight: Fight, changes: Sequence[Source]) -> str:

@@ -2,6 +2,7 @@
 
 from campaign.models import Character, Weapon
 from combat.knowledge.visibility import EntryView
+from combat.services import characters
 from combat.web.encounter.commands import COMMANDS
 from combat.web.log.narration import card_for
 
@@ -14,7 +15,7 @@ def test_every_command_reaches_its_change(table):
         posted.add(command)
         assert logged in str(card_for(EntryView.for_gm(table.last))), command
 
-    for tour in (turns, sentries, figures, equipment, groups, vehicles, ground, history):
+    for tour in (turns, sentries, night, figures, equipment, groups, vehicles, ground, history):
         tour(table, do)
     assert posted == set(COMMANDS)
 
@@ -39,6 +40,14 @@ def sentries(table, do):
     do("patrols", "act")
     for _ in range(5):
         table.do("undo")
+
+
+def night(table, do):
+    do("time_of_day", "It is dusk.", time_of_day="dusk")
+    okafor = table.character("Okafor")
+    characters.change_sheet(table.campaign, okafor, "gm", characters.equipping(Weapon.objects.get(name="Torch")))
+    do("torch", "Okafor's Torch is lit.", fighter="Okafor", lit="on")
+    do("time_of_day", "It is day.", time_of_day="day")
 
 
 def figures(table, do):
