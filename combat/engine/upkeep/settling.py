@@ -151,6 +151,7 @@ def _turn_is_unsettled(fight: Fight) -> bool:
 
 def settle(fight: Fight) -> None:
     """Deals newcomers in, moves the marker on from an action that is over, and turns figures to their enemies."""
+    fight.steps_taken += 1
     is_timed = expiry.is_needed(fight) and fight.encounter.running
     if is_timed:
         expiry.end_due(fight)
