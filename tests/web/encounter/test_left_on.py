@@ -6,7 +6,6 @@ import pytest
 from django.db.models import F
 
 from combat.engine.tactics import autoplay
-from combat.geometry.hexes import Hex
 from combat.models import Entry
 from combat.services import left_on
 from combat.services.fights import Submission, perform

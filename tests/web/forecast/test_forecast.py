@@ -6,6 +6,7 @@ import multiprocessing
 import re
 import time
 import uuid
+from collections import Counter
 from io import StringIO
 
 import pytest
@@ -13,13 +14,12 @@ from django.core.management import CommandError, call_command
 
 from campaign.models import Campaign, Character
 from combat.engine.forecast import forecast
+from combat.engine.forecast.endings import DRAW, Ending, Tally
 from combat.models import Encounter, Entry
 from combat.services import forecasts
 from combat.services.encounters import duplicate
 from combat.services.pool import Pool
 from combat.web.forecast.charts import charts, prospect
-from collections import Counter
-from combat.engine.forecast.endings import DRAW, Ending, Tally
 from tests.engine.players import unlogged_copy
 from tests.server import wait_until
 from tests.table import Table, text_of
@@ -84,7 +84,9 @@ def test_balance_says_what_is_wrong_with_its_question(table, asked, why):
 
 def test_many_draws_are_explained(mapped):
     tally = Tally(Counter({Ending("party", 1): 15, Ending(DRAW, 20): 5}), causes=Counter(never_met=4, slow=1))
-    assert "25% of the fights are draws.</strong> In 80% of those, the sides never" in charts(mapped.fight, tally)["draws"]
+    assert (
+        "25% of the fights are draws.</strong> In 80% of those, the sides never" in charts(mapped.fight, tally)["draws"]
+    )
     tally.endings[Ending("party", 1)] = 100
     assert not charts(mapped.fight, tally)["draws"]
 
