@@ -54,7 +54,7 @@ def _is_time(fight: Fight) -> bool:
         return False
     if not encounter.exploring:
         return True
-    turn_began = times.filter(turn__lt=encounter.turn, struck=False).first() or times.first()
+    turn_began = times.filter(turn=encounter.turn, struck=False).last() or times.first()
     return _is_past(turn_began, PAUSES_IN_A_TURN * encounter.npc_pause_s)
 
 

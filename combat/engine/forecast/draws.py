@@ -25,7 +25,7 @@ class Cause(Term):
     LOST_TOUCH = "lost_touch"
 
 
-# Each follows "In most of them," or "In 40% of them,".
+# Each follows a lead such as "In 80% of those,".
 WHY: dict[str, str] = {
     Cause.ALL_DOWN: "the last fighters of both sides go down together.",
     Cause.SLOW: "the sides are still fighting when time is up, since few attacks do real harm.",

@@ -4,7 +4,9 @@ from datetime import timedelta
 
 import pytest
 from django.db.models import F
+from django.utils import timezone
 
+from campaign.terms import Tactic
 from combat.engine.tactics import autoplay
 from combat.models import Entry
 from combat.services import left_on
@@ -85,7 +87,7 @@ def test_it_waits_for_a_request(phone, mapped):
 def test_a_player_rolls_his_own_block(phone, mapped, monkeypatch):
     monkeypatch.setattr(left_on, "RNG", Always(10))
     beside = mapped["Vasquez"].hex.step(3)
-    edit(mapped, lambda fight: fight.set(fight.up, hex=beside, tactic="charge"))
+    edit(mapped, lambda fight: fight.set(fight.up, hex=beside, tactic=Tactic.CHARGE))
     edit(mapped, lambda fight: fight.set(fight.figure(mapped.number_of("Vasquez")).sheet.armour[0], removed=True))
     assert not nudge(phone)
     assert "Guard 1 strikes at Vasquez" in phone.sees()
@@ -100,6 +102,7 @@ def test_while_the_party_explores_turns_pass_slowly_and_rest_when_nobody_plays(p
     mapped.do("awareness", fighters=enemies, unaware="on")
     if not mapped.encounter.exploring:
         mapped.do("explore")
+    Entry.objects.update(created_at=timezone.now())
     assert [nudge(phone, after=seconds) for seconds in (3, 12, 3, 12)] == [False, True, False, True]
     edit(mapped, lambda fight: fight.set(fight.encounter, turn=21))
     assert not nudge(phone, after=60)
