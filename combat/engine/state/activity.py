@@ -28,7 +28,8 @@ class Action:
     shift: Literal["", "hasty", "aiming", "aimed", "spoiled", "secret", "waited"] = ""
     shots: int = 0
     # Among figures of equal Dexterity at one point, the lower goes first. See `ties`.
-    rank: int = 0
+    # A blow that waits for its block stores the repr of these, so that must stay as earlier versions had it.
+    rank: int = field(default=0, repr=False)
 
     @property
     def id(self) -> tuple[int, int]:

@@ -6,6 +6,7 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
+from campaign.models import WornArmour
 from campaign.terms import Tactic
 from combat.engine.tactics import autoplay
 from combat.models import Entry
@@ -87,8 +88,9 @@ def test_it_waits_for_a_request(phone, mapped):
 def test_a_player_rolls_his_own_block(phone, mapped, monkeypatch):
     monkeypatch.setattr(left_on, "RNG", Always(10))
     beside = mapped["Vasquez"].hex.step(3)
+    WornArmour.objects.filter(character__name="Vasquez").delete()
+    set_campaign(players_act="approved")
     edit(mapped, lambda fight: fight.set(fight.up, hex=beside, tactic=Tactic.CHARGE))
-    edit(mapped, lambda fight: fight.set(fight.figure(mapped.number_of("Vasquez")).sheet.armour[0], removed=True))
     assert not nudge(phone)
     assert "Guard 1 strikes at Vasquez" in phone.sees()
     assert not nudge(phone)
