@@ -21,7 +21,7 @@ from combat.services.fights import Submission, perform
 from combat.services.sample import create_sample
 from combat.store.loading import load_fight
 from combat.transfer.maps import importing
-from tests.benchmarks.simulated import advancing, six_a_side
+from tests.benchmarks.simulated import six_a_side
 
 SMALL, LARGE = 12, 120
 # In one round: the entries that Play NPCs makes, and the runs of a forecast by the size of the fight.
@@ -46,6 +46,14 @@ Side = tactic_edits.Side
 def loaded(campaign, number):
     campaign.refresh_from_db()
     return load_fight(campaign, Encounter.objects.get(campaign=campaign, number=number))
+
+
+def advancing(fight):
+    """Whoever neither holds nor charges advances, so that every release is timed on the same fight."""
+    for figure in fight.present:
+        if (figure.tactic or figure.sheet.tactic) not in (Tactic.HOLD, Tactic.CHARGE):
+            figure.tactic = Tactic.ADVANCE
+    return fight
 
 
 def scatter(fight, map, camps):

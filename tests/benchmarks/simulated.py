@@ -24,19 +24,13 @@ def six_a_side(fight):
         for index, figure in enumerate(encounters.add_copies(fight, template, 3, side)):
             fight.set(figure, hex=Hex(column, 3 + 2 * index))
     assert len(fight.present) == 12
-
-
-def advancing(fight):
-    """Whoever neither holds nor charges advances, so that every release is timed on the same fight."""
     for figure in fight.present:
-        if (figure.tactic or figure.sheet.tactic) not in (Tactic.HOLD, Tactic.CHARGE):
-            figure.tactic = Tactic.ADVANCE
-    return fight
+        fight.set(figure, tactic=Tactic.ADVANCE)
 
 
 def roll_ms(fight):
     """Whole runs divided by their rolls, so copying the fight, choosing, moving and passing are all counted."""
-    start = forecast.opening(advancing(fight.copy()))
+    start = forecast.opening(fight)
     forecast.play_runs(start, 1, range(WARM_UP_RUNS))
     began = process_time()
     tally = forecast.play_runs(start, 2, range(RUNS))
