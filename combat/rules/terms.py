@@ -1,6 +1,6 @@
 """The rulebook's fixed vocabulary."""
 
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import Any, ClassVar, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict
@@ -19,7 +19,7 @@ class Origin(Term):
     HOUSE = "house"
 
 
-class Procedure(Enum):
+class Procedure(IntEnum):
     """A way of rolling, which several kinds of roll may share."""
 
     FIRE = auto()

@@ -159,12 +159,14 @@ class Move(FreeAct):
             self.say(fight, figure, " gets nowhere.", aftermath=aftermath)
             return
         gait = routes.to_hex(fight, figure, path[-1], self.ignoring).gait if unseen else route.gait
-        was_unseen = figure.number in fog.out_of_sight(fight)
+        was_unseen = fight.keeps_log and figure.number in fog.out_of_sight(fight)
         if len(path) > 1:
             aftermath += go(fight, figure, path)
         steps = untold + len(path) - 1
         if untold or self.quietly:
             pace.record(fight, figure, untold=steps if self.quietly else 0)
+        if not fight.keeps_log:
+            return
         if self.quietly:
             fight.say(figure, " comes under fire.", secret=True, aftermath=aftermath, intent=self.stored())
             return

@@ -188,7 +188,7 @@ class Roll(Described):
         return []
 
     def conclude(self, fight: Fight, situation: Situation, result: Result) -> dict[str, Any]:
-        """Everything after the cost. Returns the fields of the roll's story."""
+        """Everything after the cost. Returns the fields of the roll's story, if there is a log."""
         self.declare(fight)
         declared = len(fight.effects)
         aftermath = self.consequences(fight, situation, result)
@@ -196,6 +196,8 @@ class Roll(Described):
             weapon = self.carried(fight)
             item = weapon.item if weapon else None
             aftermath += alarms.after_attack(fight, fight.figures[self.actor], item, situation, result)
+        if not fight.keeps_log:
+            return {}
         wounds = [effect for effect in fight.effects[declared:] if effect.key.startswith("wound:")]
         return {"situation": situation, "result": result, "aftermath": aftermath, "consequences": wounds}
 

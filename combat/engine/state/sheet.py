@@ -81,7 +81,7 @@ class Sheet(Entity):
     has_shield: bool = False
     # By his own eyes, or by something worn.
     sees_at_night: bool = False
-    # What has been worked out from all but the wounds, such as profiles. Copies share it until one changes.
+    # What has been worked out from it, such as profiles. Copies share it until one changes in anything but wounds.
     answers: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
     def __str__(self) -> str:
@@ -173,19 +173,16 @@ class Sheet(Entity):
 
     def profile(self, weapon: Carried | None, /, **facts: Any) -> Profile:
         """What the sheet gives with `weapon` in hand, and `facts` in place of any of that."""
-        if self.wounds:
-            hurt = {"shock": min(self.shock, MOST), "stun": min(self.stun, MOST), "killed": self.killed}
-            facts = {**hurt, "wounded": self.wounded, **facts}
         if weapon and weapon not in self.weapons:
             # It is a vehicle's, whose changes do not update this sheet.
-            return changed(self._unhurt_profile(weapon, mounted=True), **facts)
-        number = weapon.number if weapon else 0
-        if number not in self.answers:
-            self.answers[number] = self._unhurt_profile(weapon, mounted=False)
-        unhurt: Profile = self.answers[number]
-        return changed(unhurt, **facts)
+            return changed(self._own_profile(weapon, mounted=True), **facts)
+        key = (weapon.number if weapon else 0, self.shock, self.stun, self.killed, self.wounded)
+        own: Profile | None = self.answers.get(key)
+        if own is None:
+            own = self.answers[key] = self._own_profile(weapon, mounted=False)
+        return changed(own, **facts)
 
-    def _unhurt_profile(self, weapon: Carried | None, mounted: bool) -> Profile:
+    def _own_profile(self, weapon: Carried | None, mounted: bool) -> Profile:
         return Profile(
             name=self.name,
             strength=self.strength,
@@ -196,6 +193,10 @@ class Sheet(Entity):
             weapon=weapon.facts(mounted) if weapon else BARE_HANDS,
             life=self.life_level,
             consciousness=self.consciousness_level,
+            shock=min(self.shock, MOST),
+            stun=min(self.stun, MOST),
+            killed=self.killed,
+            wounded=self.wounded,
             eyesight=self.eyesight,
             size_m=self.height_m,
             armour=self.armour,
