@@ -49,9 +49,9 @@ def loaded(campaign, number):
 
 
 def advancing(fight):
-    """Whoever neither holds nor charges advances, so that every release is timed on the same fight."""
+    """Advance is the usual tactic here, so that every release is timed on the same fight."""
     for figure in fight.present:
-        if (figure.tactic or figure.sheet.tactic) not in (Tactic.HOLD, Tactic.CHARGE):
+        if not figure.tactic and figure.sheet.tactic not in (Tactic.HOLD, Tactic.CHARGE):
             figure.tactic = Tactic.ADVANCE
     return fight
 

@@ -14,6 +14,7 @@ from combat.engine.play import play, play_steps, steps_of
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.engine.state.recovery import will_recover
 from combat.engine.state.wording import Part, being
 from combat.engine.tactics import tactics
 from combat.engine.tactics.approach import Decision
@@ -153,7 +154,7 @@ def may_go_on(fight: Fight) -> bool:
         return False
     # After a win, allies still pass, so that the players come up.
     by_hand = (figure for figure in fight.actors.values() if not tactics.is_on_tactics(figure))
-    return not tactics.is_decided(fight) or any(figure.will_recover for figure in by_hand)
+    return not tactics.is_decided(fight) or any(map(will_recover, by_hand))
 
 
 def blow_due(fight: Fight, blockers: tuple[int, ...]) -> Roll | None:

@@ -110,5 +110,11 @@ def test_while_the_party_explores_turns_pass_slowly_and_rest_when_nobody_plays(p
     assert not nudge(phone, after=60)
 
 
+def test_it_rests_once_the_party_has_fallen(phone, mapped):
+    for label in ("Vasquez", "Okafor", "Lindqvist"):
+        mapped.do("wound", fighter=label, level="kill", location="head")
+    assert not nudge(phone)
+
+
 def test_a_pause_that_is_not_offered_is_refused(phone, mapped):
     assert "1, 3, 6" in text_of(mapped.post("play/on/", {"on": "on", "pause": "0"}, 422))
