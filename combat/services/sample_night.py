@@ -29,7 +29,9 @@ Armoury = Mapping[str, Weapon | Armour]
 _NOTES = (
     "The radio in the south hut must not call for help. Imani has night goggles and a quiet pistol. Kessler has a "
     "rifle, flares, and smoke and stun grenades. The wire is cut in the south, where a patrol passes with a torch. "
-    "Two soldiers sleep in the barracks, and need a turn to come to their senses."
+    "The lookout watches the yard, and the lamplight reaches the hut's door. Two soldiers sleep in the barracks, and "
+    "need a turn to come to their senses. Press Advance patrols whenever both raiders have moved. They have won "
+    "once the radio man is down: end the encounter under Scene, or let them take on the rest."
 )
 
 
@@ -73,11 +75,11 @@ class _Sentry(NamedTuple):
 
 _GARRISON = (
     _Sentry("Gate guard", "Guard", (14, 9), 5),
-    _Sentry("Lookout", "Guard", (16, 4), 5),
+    _Sentry("Lookout", "Guard", (16, 4), 2),
     _Sentry("Patrol", "Guard", (22, 15), 2, patrol=((32, 16), (17, 15))),
     _Sentry("Radio man", "Thug", (30, 13), 2),
-    _Sentry("Sleeper 1", "Guard", (27, 4), 0, is_asleep=True),
-    _Sentry("Sleeper 2", "Guard", (29, 4), 0, is_asleep=True),
+    _Sentry("Sergeant", "Guard", (26, 4), 0, is_asleep=True),
+    _Sentry("Corporal", "Guard", (30, 4), 0, is_asleep=True),
 )
 
 
