@@ -50,11 +50,13 @@ def usual_target(fight: Fight, actor: Figure, enemies_only: bool = False) -> Fig
         unknown = is_with_party and other.hidden and other.number != last
         ends = ground.ends(actor, other)
         apart = hexes.distance(*ends) if ends else 2 * hexes.MAX_SIDE
-        return other.reserve, not wanted, unknown, beaten, other.number != last, other.hidden, apart
+        # Nothing on the map is in the way of someone who has fled it, so he would pass for the one in view.
+        has_left = beaten and actor.hex is not None and ends is None
+        return other.reserve, not wanted, unknown, beaten, has_left, other.number != last, other.hidden, apart
 
     others = sorted((other for other in fight.present if other is not actor), key=unlikeliness)
     # Lines of sight are the costly part, so they are tried in order and only among equals.
-    likely = (other for other in others if unlikeliness(other)[:4] == unlikeliness(others[0])[:4])
+    likely = (other for other in others if unlikeliness(other)[:5] == unlikeliness(others[0])[:5])
     in_view = (other for other in likely if ground.has_line(actor, other))
     return next(in_view, others[0] if others else None)
 

@@ -3,10 +3,12 @@
 import pytest
 
 from campaign.terms import RefusedError
+from combat.engine.actions import consequences
 from combat.engine.actions.get_up import GetUp
 from combat.engine.edits import (
     figure_edits,
 )
+from combat.geometry.hexes import Hex
 from tests.engine.gm import MISS
 
 
@@ -56,3 +58,13 @@ def test_with_no_enemy_left_the_usual_target_is_not_a_friend(gm):
     for figure in enemies(gm):
         gm.wound(figure.label, "kill", "head")
     assert gm.fight.figure(gm.intent().target).side == "enemies"
+
+
+def test_the_usual_target_is_not_one_who_has_fled_the_map(gm):
+    for label in ("Guard 1", "Guard 2"):
+        gm.wound(label, "kill", "head")
+    gm.edit(consequences.give_up, gm["Guard 3"], "fled")
+    gm.fight.set(gm["Guard 3"], hex=None)
+    # Behind the warehouse, from where no body is in view.
+    gm.fight.set(gm["Vasquez"], hex=Hex(14, 1))
+    assert gm.fight.figure(gm.intent().target).label in ("Guard 1", "Guard 2")
