@@ -152,3 +152,18 @@ def test_with_no_map_the_gm_rolls_for_a_sentry_from_the_form(table, guard):
     assert "50% to notice" in table.preview(**choice)
     table.roll(**choice, dice={"task": [6]})
     assert (table["Soldier 1"].unaware, last_notice(table).secret) == (False, True)
+
+
+def test_the_downloaded_log_tells_of_a_patrols_walk_once(table, guard):
+    table.do("patrols")
+    log = table.client.get(table.url + "log.md").content.decode()
+    assert log.count("walks on.") == 1
+    assert "no attacks" not in log
+
+
+def test_undo_names_a_move_that_a_sentry_rolled_for(cast, table, guard):
+    phone = Phone(cast.player)
+    phone.post("act/", **phone.fields(), deed="move", place="5,19")
+    assert "notice" in table.log()
+    table.do("undo")
+    assert re.search(r"Undid entries \d+ to \d+: Vasquez walks 2 m", table.log())

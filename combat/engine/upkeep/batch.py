@@ -111,8 +111,12 @@ def _close_with_summary(fight: Fight, first: LogEntry, remark: Sequence[Part], f
         log.gather(fight, entry)
     said, aftermath = _summary(fight, entries)
     said += remark
+    deeds = [entry for entry in entries if entry.story.intent.get("kind") != Kind.NOTICE]
     if not (folds or any(entry.story.result for entry in entries)):
         said = list(entries[-1].story.words)
+    elif deeds and not (folds or any(entry.story.result for entry in deeds)):
+        # A sentry's look is no act of his, so Undo names what he looked at.
+        said = list(deeds[0].story.words)
     elif not (folds or first.story.intent):
         # A plain edit that drew fire is nobody's act.
         said = list(first.story.words)

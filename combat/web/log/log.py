@@ -89,7 +89,9 @@ def shown_entries(fight: Fight, figure: int | None = None) -> QuerySet[Entry]:
 
 
 def whole_log(fight: Fight, audience: Audience) -> Iterator[EntryView]:
-    entries = log.oldest_first(visibility.readable(shown_entries(fight), audience.is_gm))
+    """Without the summaries that only make several steps one Undo. The page hides those too."""
+    shown = shown_entries(fight).exclude(kind=EntryKind.SUMMARY, folded=True)
+    entries = log.oldest_first(visibility.readable(shown, audience.is_gm))
     return filter(None, (visibility.entry_view(entry, audience) for entry in entries))
 
 
