@@ -65,6 +65,9 @@ def test_a_man_who_lies_down_behind_the_wall_is_gone_from_the_phone(raid, phone)
 def test_a_move_shows_its_cost_and_who_could_fire_there(raid, phone):
     ahead = phone.sees(place="4,4")
     assert "A climb +5 m: 7 m in all. In the open to Guard 1, Guard 2" in ahead
+    roof = phone.sees(place="8,3")
+    assert "Higher ground is in the way." in roof
+    assert "climbs +" not in roof
     assert "Rooftop" not in ahead
     assert "40% covered from Guard 1" in phone.sees(place="3,5")
     assert "deep water or a chasm is in the way" in phone.sees(place="0,4")

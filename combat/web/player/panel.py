@@ -148,7 +148,9 @@ class _Panel:
         shown = json.dumps({"line": routes.line(route.path), "kind": route.gait, "warning": warning or danger})
         verb = f"Ask to {verb}" if self.asks else verb.capitalize()
         exposed = "" if warning else ahead.exposed_at(self.fight, self.actor, place, self.known.explored)
-        detail = tuple(filter(None, [ahead.effort(route), exposed]))
+        # With no way there the route is a straight line, whose climbs are not worth counting.
+        is_blocked = any(item.about == "wall" for item in route.objections)
+        detail = () if is_blocked else tuple(filter(None, [ahead.effort(route), exposed]))
         may_wait = not warning and self.known.may_wait_for_dice(self.actor, assessment)
         move = _Move(place.name, verb, warning, shown, danger, may_wait, detail)
         if not warning:
