@@ -17,7 +17,7 @@ from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.intent import Act, Intent, Offer
 from combat.engine.actions.move import Move, stops_unseen
 from combat.engine.actions.notice import chances_along
-from combat.engine.board import fog, pace, routes, zones
+from combat.engine.board import fog, landings, pace, routes, zones
 from combat.engine.board.ground import Ground
 from combat.engine.choice import Choice, Deed, intent_for, offered
 from combat.engine.play import Assessment, assess
@@ -248,13 +248,15 @@ def _cut_short(fight: Fight, intent: Act, path: list[Hex], ignoring: tuple[int, 
 
 
 def _as_it_flies(fight: Fight, guess: AtSpot) -> AtSpot:
-    """It is blind, whatever is in the way. A grenade comes down short of any wall that the player did not know of."""
+    """A refusal would tell of something unknown in the way. So a grenade falls short, and a burst is blind."""
     ground, ends = Ground(fight), guess.ends(fight)
-    if ends is None or not isinstance(guess, Blast):
+    if ends is None or not (guess.objections_to_line(fight) or ground.blocks(ends[1])):
+        return guess
+    if not isinstance(guess, Blast):
         return guess.model_copy(update={"blind": True})
     start, end = ends
     nearer = (at for at in routes.straight(ground, start, end)[::-1] if not ground.blocks(at))
-    place = next((at for at in nearer if not ground.layout.blocked(start, at)), start)
+    place = next((at for at in nearer if landings.can_be_lobbed(ground, start, at)), start)
     return guess.model_copy(update={"blind": True, "place": place})
 
 
@@ -263,6 +265,6 @@ def on_the_real_fight(fight: Fight, known: Known, choice: Choice) -> Intent:
     intent, assessment = known.allowed(choice)
     if isinstance(intent, Act) and assessment.route:
         return _cut_short(fight, intent, assessment.route.path, tuple(sorted(known.audience.hidden))) or intent
-    if isinstance(intent, AtSpot) and known.is_a_guess(choice) and intent.completed(known.guessed).blind:
+    if isinstance(intent, AtSpot) and known.is_a_guess(choice):
         intent = _as_it_flies(fight, intent)
     return intent.as_declared(fight)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, Residue
 from combat.engine.actions import controls
 from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.controls import Control, Options, Tab
@@ -54,7 +54,7 @@ class Blast(AtSpot, Fire):
     tab = Tab("Blast", "b")
     choosable = (*AtSpot.choosable, "place", "careful_aim")
     aim = "to land on target"
-    verdicts = {Outcome.HIT: "on target", Outcome.MISS: "wide"}
+    verdicts = {Outcome.HIT: "on target", Outcome.MISS: "wide", "": "it lands"}
     wanted = "weapon with a blast"
 
     # With no map, those in each ring if it lands on target.
@@ -79,8 +79,13 @@ class Blast(AtSpot, Fire):
         if ends is None:
             return {}
         bystanders = self.numbers(ground.in_line(*ends))
-        blind = self.is_into_murk(fight) or self._is_lobbed_blind(fight)
+        blind = self._is_lobbed_blind(fight) or (self.is_into_murk(fight) and not self._gives_light(fight))
         return {"range_m": ground.range_m(*ends), "bystanders": bystanders, "blind": blind}
+
+    def _gives_light(self, fight: Fight) -> bool:
+        """A flare is made for the dark, and is aimed at nobody."""
+        weapon = self.carried(fight)
+        return weapon is not None and weapon.item.harmless and weapon.item.leaves == Residue.LIGHT
 
     def _sees_the_spot(self, fight: Fight, spot: Hex) -> bool:
         actor, target = fight.figure(self.actor), self.opponent(fight)
@@ -182,8 +187,10 @@ class Blast(AtSpot, Fire):
     @classmethod
     def outcome(cls, report: Report) -> str:
         """A blast that lands wide may still hit someone."""
-        if report.result.fumble or report.situation.attacker.weapon.touches_nobody:
+        if report.result.fumble:
             return super().outcome(report)
+        if report.situation.attacker.weapon.touches_nobody:
+            return ""
         return Outcome.HIT if report.hits else Outcome.MISS
 
     def needs_the_gm(self, fight: Fight) -> bool:

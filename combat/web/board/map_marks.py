@@ -78,6 +78,9 @@ def _landing(fight: Fight, view: EntryView, known: HexSet) -> _Landing | None:
     weapon, aim = situation.attacker.weapon, blast.on_target(situation).place
     if not (place and weapon and weapon.blast_m and Ground(fight).inside(place)):
         return None
+    # Smoke and light show for themselves.
+    if weapon.touches_nobody:
+        return None
     rings = overlay.rings(fight, place, weapon.blast_m, known)
     if not rings.whole:
         return None

@@ -197,10 +197,10 @@ def test_a_smoke_grenade_hurts_nobody_and_clears_three_turns_later(field, duel):
     assert field.entries[-1].story.words == ("The smoke clears.",)
 
 
-def test_a_flare_is_thrown_blind_into_the_dark_and_burns_for_its_turns(field, night):
+def test_a_flare_is_no_blind_throw_into_the_dark_and_burns_for_its_turns(field, night):
     firer, _ = night
     throw(field, firer, FLARE, (4, 7))
-    assert Option.BLIND in next(entry for entry in field.entries if entry.story.situation).story.situation.options
+    assert Option.BLIND not in next(entry for entry in field.entries if entry.story.situation).story.situation.options
     (flare,) = field.encounter.sources.values()
     assert field.encounter.now.turns_until(flare.until) == 2
     assert hexsets.has(light.lighting(field).bright, light.hex_of(field.site.layout, flare.at))
