@@ -19,6 +19,10 @@ from combat.geometry.walls import Layout, Survey
 
 # A key's set of barred hexes takes up to 9 KB.
 _ROUTES: Cache[list[Hex]] = Cache(lambda path: 9000 + 80 * len(path))
+_RINGS: Cache[list[tuple[Decimal, HexSet]]] = Cache(
+    lambda rings: 1000 + sum(200 + ring.bit_length() // 7 for _, ring in rings)
+)
+_ANY_DISTANCE = Decimal("Infinity")
 _DIRECTION_OF = {(q, r): direction for direction, (q, r, _) in enumerate(STEPS)}
 
 
@@ -85,6 +89,14 @@ def rings_within(
     """As `rings`, each with its cost, as far as that is no more than `metres`."""
     spread = _spread(layout.survey, start, _free(layout, barred), climbing=True)
     return takewhile(lambda pair: pair[0] <= metres, ((Decimal(cost) / MILLIMETRES, ring) for cost, ring in spread))
+
+
+def all_rings(
+    layout: Layout, start: Hex, barred: frozenset[Hex], metres: Decimal = _ANY_DISTANCE
+) -> list[tuple[Decimal, HexSet]]:
+    """As `rings_within`, and kept, since a forecast asks for the same ones in run after run."""
+    key = (layout.survey.token, start, barred, metres)
+    return _RINGS.get(key, lambda: list(rings_within(layout, start, metres, barred)))
 
 
 def reachable(layout: Layout, start: Hex, metres: Decimal, barred: Iterable[Hex] = ()) -> HexSet:

@@ -192,6 +192,8 @@ class Roll(Described):
         self.declare(fight)
         declared = len(fight.effects)
         aftermath = self.consequences(fight, situation, result)
+        if situation.traits.ranged and fight.encounter.columns and (fired := self.carried(fight)):
+            alarms.give_away(fight, fight.figures[self.actor], fired.item, situation, result)
         if watching.sentries(fight) and situation.traits.table:
             weapon = self.carried(fight)
             item = weapon.item if weapon else None

@@ -1,12 +1,14 @@
-"""What each side sees of its enemies, and where it last saw them. Figures who play themselves know nothing else."""
+"""What each side sees and hears of its enemies, and where it has looked. Figures on tactics know nothing else."""
 
 from collections.abc import Iterable, Sequence
 
 from combat.engine.board import cover, light
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
-from combat.geometry import hexes
+from combat.geometry import hexes, hexsets, sight
 from combat.geometry.hexes import Hex
+from combat.geometry.hexsets import HexSet
+from combat.rules.terms import Posture
 
 
 def can_fight(figure: Figure) -> bool:
@@ -76,6 +78,49 @@ def tell(fight: Fight, side: Side, figure: Figure, place: Hex | None) -> None:
         _remember(fight, figure, side, place)
 
 
+def hear(fight: Fight, attacker: Figure, source: Hex, is_his_place: bool) -> None:
+    """A shot in earshot tells where the firer is. A blast only gives a side that has no better idea a place to look."""
+    for side, lookouts in _lookouts(fight).items():
+        known = attacker.last_seen.get(side)
+        if side in ENEMIES_OF[attacker.side] and known != source and (is_his_place or known is None):
+            nearest = min(hexes.distance(source, lookout.hex or source) for lookout in lookouts)
+            if nearest * fight.encounter.hex_m <= fight.book.number("earshot_m"):
+                tell(fight, side, attacker, source)
+
+
+def looked_over(fight: Fight, figure: Figure, place: Hex) -> HexSet:
+    """The hexes in which the figure, standing in that place, would see even someone who lay there."""
+    layout, lying_m = fight.site.layout, cover.ordinary_head_m(fight, Posture.LYING)
+    in_line = sight.seen(layout, cover.standing_at(fight, place), lying_m, fight.encounter.sight_m)
+    return light.made_out(fight, figure, place, in_line)
+
+
+def searched_by(fight: Fight, side: Side) -> HexSet:
+    ground = 0
+    for figure in fight.figures.values():
+        if figure.searched and figure.side == side:
+            ground |= hexsets.from_text(figure.searched)
+    return ground
+
+
+def search_afresh(fight: Fight, side: Side) -> None:
+    for figure in fight.figures.values():
+        if figure.searched and figure.side == side:
+            fight.set(figure, searched="")
+
+
+def search_along(fight: Fight, figure: Figure, path: Sequence[Hex]) -> None:
+    """A searcher looks round at both ends of a move, and notes any enemy whom it glimpses on the way."""
+    ground = looked_over(fight, figure, path[0]) | looked_over(fight, figure, path[-1])
+    trodden = hexsets.of(path)
+    ground |= trodden | fight.site.layout.survey.beside(trodden)
+    fight.set(figure, searched=hexsets.to_text(hexsets.from_text(figure.searched) | ground))
+    for other in fight.present:
+        is_lost = other.side in ENEMIES_OF[figure.side] and other.hex and figure.side not in other.last_seen
+        if is_lost and any(in_sight(fight, figure, place, other, other.hex) for place in path[1:-1]):
+            tell(fight, figure.side, other, other.hex)
+
+
 def _searched(fight: Fight, lookouts: Iterable[Figure], place: Hex) -> bool:
     beside = (here for lookout in lookouts if (here := lookout.hex) and hexes.distance(here, place) <= 1)
     return any(not fight.site.layout.blocked(here, place) for here in beside)
@@ -93,6 +138,8 @@ def _take_in(fight: Fight, figure: Figure, side: Side, lookouts: list[Figure], f
         return
     if remembered and _searched(fight, lookouts, remembered):
         _remember(fight, figure, side, None)
+        # The enemy has moved on, perhaps to ground that was empty before.
+        search_afresh(fight, side)
 
 
 def notice(fight: Fight) -> None:
@@ -102,7 +149,7 @@ def notice(fight: Fight) -> None:
     unsettled, present = fight.unsettled, fight.present
     if unsettled.grid:
         for figure in fight.figures.values():
-            fight.set(figure, last_seen={})
+            fight.set(figure, last_seen={}, searched="")
     stirred = set(present) if unsettled.scene else unsettled.figures
     if not stirred:
         return

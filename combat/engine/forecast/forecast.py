@@ -16,7 +16,7 @@ from combat.engine.play import play
 from combat.engine.state.encounter import Fog
 from combat.engine.state.fight import Fight, per_cast
 from combat.engine.state.figure import Figure, Side
-from combat.engine.tactics import tactics
+from combat.engine.tactics import interrupting, tactics
 from combat.engine.upkeep import expiry, groups, reserves
 from combat.engine.upkeep.log import close, mark
 from combat.rules.dice import Dice
@@ -82,9 +82,16 @@ def opening(fight: Fight) -> Fight:
     """Where every run begins."""
     start = detached(fight)
     if not start.encounter.running:
-        lifetime.start(start)
-        close(start)
+        start.other_toss = detached(fight)
+        for toss, each in enumerate((start, start.other_toss)):
+            lifetime.start(each, toss)
+            close(each)
     return start
+
+
+def toss_for(run: int) -> int:
+    """From the start, each side leads at a tie in half of the runs."""
+    return run % 2
 
 
 def dice_for(seed: int, run: int, roll: int) -> Dice:
@@ -151,7 +158,7 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
         intent: Intent | None = morale_due(fight) if rolled else None
         if intent is None:
             assert fight.up is not None
-            intent, last_turn = tactics.choose(fight, fight.up).intent, fight.encounter.turn
+            intent, last_turn = interrupting.next_decision(fight).intent, fight.encounter.turn
         dice = dice_for(seed, run, tally.rolls) if _may_roll(fight, intent) else None
         if isinstance(intent, Attack):
             tally.rounds[intent.actor] += intent.rounds_used(fight)
@@ -179,7 +186,7 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
 def play_runs(start: Fight, seed: int, runs: range) -> Tally:
     tally = Tally()
     for run in runs:
-        fight = start.copy()
+        fight = (start.other_toss if start.other_toss and toss_for(run) else start).copy()
         fight.keeps_log = False
         tally.add(play_out(fight, seed, run))
     return tally

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from combat.engine.actions.door import WorkDoor
 from combat.engine.actions.intent import Intent
@@ -22,6 +22,9 @@ from combat.rules.terms import Movement, Posture
 
 # How many hexes a figure goes to get a friend out of its line of fire.
 _SIDESTEP = 2
+
+# Further fields of a `Move`.
+Manner = tuple[tuple[str, Any], ...]
 
 
 class Decision(NamedTuple):
@@ -52,9 +55,9 @@ def _in_the_way(fight: Fight, side: Side, unseen: frozenset[int]) -> tuple[dict[
 
 
 @lru_cache(1024)
-def _move(actor: int, place: Hex, unseen: frozenset[int]) -> Move:
+def _move(actor: int, place: Hex, unseen: frozenset[int], manner: Manner) -> Move:
     """An intent never changes, and a forecast makes the same few in run after run."""
-    return Move(actor=actor, place=place, ignoring=tuple(sorted(unseen)))
+    return Move(actor=actor, place=place, ignoring=tuple(sorted(unseen)), **dict(manner))
 
 
 def _can_be_opened(door: Line) -> bool:
@@ -81,7 +84,7 @@ class Approach:
             elif self.outlook.is_enemy(other) and (place := other.hex):
                 yield Quarry(other, place, seen=True)
 
-    def _nearest(self, wanted: Callable[[Figure], bool]) -> tuple[Quarry, list[Hex]] | None:
+    def nearest(self, wanted: Callable[[Figure], bool]) -> tuple[Quarry, list[Hex]] | None:
         """With the path there, through any door. If no enemy has a free hex beside it, the actor queues."""
         layout = self.ground.site.layout_with_doors_open
         for needs_room in (True, False):
@@ -175,11 +178,11 @@ class Approach:
         caught = (covered for covered, figure in zones.owed(trial) if figure.side == self.actor.side)
         return zones.friendly(self.actor, caught)
 
-    def _move_to(self, place: Hex | None, reason: str) -> Decision | None:
+    def move_to(self, place: Hex | None, reason: str, manner: Manner = ()) -> Decision | None:
         place = self._short_of_friendly_fire(place) if place else None
         if place is None:
             return None
-        return Decision(_move(self.actor.number, place, self.unseen), reason)
+        return Decision(_move(self.actor.number, place, self.unseen, manner), reason)
 
     def sidestep(self, target: Figure) -> Decision | None:
         """Out from behind a friend, if the actor has not moved yet."""
@@ -187,7 +190,7 @@ class Approach:
             return None
         most_m = min(_SIDESTEP * self.fight.encounter.hex_m, self._walk_left_m())
         place = self._clear_shot_within(Quarry(target, target.hex, seen=True), most_m)
-        return self._move_to(place, f"a friend is in his line of fire at {target.label}")
+        return self.move_to(place, f"a friend is in his line of fire at {target.label}")
 
     def find_an_angle(self) -> Decision | None:
         """For a gunner who can get no nearer, or who would be caught in its own blast."""
@@ -201,18 +204,22 @@ class Approach:
                 # It is a friend who is too near, and no step of the actor's mends that.
                 return None
             why = f"only a blast can get through {target.label}'s armour, and he backs out of its reach"
-        return self._move_to(self._clear_shot_within(quarry, self._walk_left_m()), why)
+        return self.move_to(self._clear_shot_within(quarry, self._walk_left_m()), why)
 
     def next_step(self, wanted: Callable[[Figure], bool], to_shoot: bool) -> Decision | None:
         """None when the actor can get no nearer in this action. Of the enemies in sight, only the `wanted` count."""
-        if self.stride.attacked or self.stride.stopped or not (found := self._nearest(wanted)):
+        if self.stride.attacked or self.stride.stopped or not (found := self.nearest(wanted)):
             return None
-        (quarry, whole), actor = found, self.actor
-        goal = quarry.figure.label if quarry.seen else f"where {quarry.figure.label} was last seen"
+        quarry, whole = found
+        goal = quarry.figure.label if quarry.seen else f"where {quarry.figure.label} was last seen or heard"
         if len(whole) == 1:
             # The actor is next to the place, but a door may be in between.
             whole = [self.here, quarry.place]
-        path = self._open_part(whole)
+        return self.follow(whole, goal, quarry if to_shoot else None)
+
+    def follow(self, whole: list[Hex], goal: str, quarry: Quarry | None = None, manner: Manner = ()) -> Decision | None:
+        """The next thing to do along a path that may lead through doors. It ends early with a shot at the `quarry`."""
+        path, actor = self._open_part(whole), self.actor
         if len(path) == 1:
             door = self._door_toward(whole[1])
             if door is None:
@@ -231,7 +238,7 @@ class Approach:
         if not stops:
             return None
         place = None
-        if to_shoot:
+        if quarry:
             place = self._firing_place(quarry, stops, routes.steps_left(self.fight, self.stride, Gait.WALK, path))
-        why = f"he moves to get a shot at {goal}" if place and quarry.seen else f"he makes for {goal}"
-        return self._move_to(place or list(stops)[-1], why)
+        why = f"he moves to get a shot at {goal}" if place and quarry and quarry.seen else f"he makes for {goal}"
+        return self.move_to(place or list(stops)[-1], why, manner)

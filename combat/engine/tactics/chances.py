@@ -15,7 +15,7 @@ from combat.engine.actions.attack import Attack
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.fire import Fire
 from combat.engine.board import pace
-from combat.engine.state.belongings import Carried
+from combat.engine.state.belongings import Carried, WeaponItem
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.rules import area_fire, blast, fire, melee, wounds
@@ -27,6 +27,7 @@ from combat.rules.values import changed
 
 _ORDINARY_MASS_KG = 80
 _CHANCES_KEPT = 16_384
+_OUT_OF_RANGE = Decimal(10**9)
 
 
 class Chance(NamedTuple):
@@ -35,6 +36,8 @@ class Chance(NamedTuple):
     worth: float
     # The same, if it hits.
     harm: float
+    # That one roll gives any wound at all.
+    hurt: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,17 +49,19 @@ class Party:
     options: tuple[Option, ...] = ()
 
 
-_NO_CHANCE = Chance(0, 0, 0)
+_NO_CHANCE = Chance(0, 0, 0, 0)
 _parties: Cache[Party] = Cache(lambda party: 5000)
-_harms: Cache[float] = Cache(lambda harm: 2500)
+_harms: Cache[tuple[float, float]] = Cache(lambda harm: 2500)
 
 
 def _party(fight: Fight, profile: Profile, options: tuple[Option, ...] = ()) -> Party:
     return _parties.get((fight.book_digest, profile, options), lambda: Party(fight.book, profile, options))
 
 
-def as_attacker(fight: Fight, actor: Figure, kind: type[Attack], weapon: Carried | None, movement: Movement) -> Party:
-    options: tuple[Option, ...] = ()
+def as_attacker(
+    fight: Fight, actor: Figure, kind: type[Attack], weapon: Carried | None, movement: Movement, aims: bool = False
+) -> Party:
+    options: tuple[Option, ...] = (Option.CAREFUL_AIM,) if aims else ()
     if shift := actor.shift:
         if shift == "hasty":
             options = (Option.HASTY,)
@@ -82,12 +87,31 @@ def as_attacker(fight: Fight, actor: Figure, kind: type[Attack], weapon: Carried
     return attacker
 
 
-def as_target(fight: Fight, target: Figure, ranged: bool, behind: tuple[Armour, ...], is_dim: bool) -> Party:
-    """`behind` is what the ground covers of it."""
+def as_enemy(fight: Fight, judge: Figure, item: WeaponItem | None) -> Party:
+    """Someone with this weapon, whom the judge supposes to be unhurt, and as good as itself at its best."""
+    sheet, key = judge.sheet, ("enemy", item)
+    if key not in sheet.answers:
+        skills = (sheet.skill(weapon.item.skill_name) or 0 for weapon in sheet.weapons)
+        weapon = Carried(item, quality=fight.book.whole("default_mq")).facts() if item else BARE_HANDS
+        scores: dict[str, Any] = {"strength": sheet.strength, "dexterity": sheet.dexterity}
+        sheet.answers[key] = _party(fight, Profile(name="", skill=max(skills, default=0), weapon=weapon, **scores))
+    party: Party = sheet.answers[key]
+    return party
+
+
+def as_target(
+    fight: Fight,
+    target: Figure,
+    ranged: bool,
+    behind: tuple[Armour, ...],
+    is_dim: bool,
+    pose: tuple[Posture, Movement] | None = None,
+) -> Party:
+    """`behind` is what the ground covers of it. A `pose` is one that it might take, and `behind` is then all its cover."""
     sheet, held, posture = target.sheet, target.melee_weapon, target.effective_posture
     # Movement modifies only ranged attacks.
-    movement, long = pace.under_fire(fight, target) if ranged else Movement.WALKING, bool(held and held.item.long)
-    cover = (target.cover, *behind) if target.cover else behind
+    posture, movement = pose or (posture, pace.under_fire(fight, target) if ranged else Movement.WALKING)
+    cover, long = (target.cover, *behind) if target.cover and not pose else behind, bool(held and held.item.long)
     aboard = target.all_armour if target.vehicle else ()
     shield, against = target.shielded, fight.extras(target, "against")
     key = (posture, movement, target.speed_m, shield, long, against, cover, aboard, is_dim)
@@ -111,14 +135,26 @@ def as_target(fight: Fight, target: Figure, ranged: bool, behind: tuple[Armour, 
     return party
 
 
-def _harm(situation: Situation, blow: wounds.Blow, book: Rulebook) -> float:
+def _harm(situation: Situation, blow: wounds.Blow, book: Rulebook) -> tuple[float, float]:
+    """And the chance of any wound."""
     victim = situation.aimed_at[0]
     enough = max(1, _ORDINARY_MASS_KG // book.whole("consciousness_mass"))
-    harm = 0.0
+    harm = wounded = 0.0
     for level, likelihood in wound_chances(situation, victim, blow, book).items():
         points = enough if level == WoundLevel.KILL else sum(wounds.points(level, enough, False, book))
         harm += float(likelihood) * min(1, points / enough)
-    return harm
+        wounded += float(likelihood) if points else 0
+    return harm, wounded
+
+
+@lru_cache(_CHANCES_KEPT)
+def band_end(attacker: Party, range_m: Decimal) -> Decimal:
+    """Aimed fire is the same at every range of a band, so its chances are worked out for the band's end alone."""
+    try:
+        band = fire.band_of(attacker.profile, range_m, attacker.book)
+    except RefusedError:
+        return _OUT_OF_RANGE
+    return band.multiple * (fire.effective_range(attacker.profile, attacker.book) or 0)
 
 
 @lru_cache(_CHANCES_KEPT)
@@ -146,5 +182,5 @@ def chance(kind: Kind, attacker: Party, target: Party, range_m: Decimal | None, 
             hit, blow = success_chance(tuple(filter(None, (exchange.strike, exchange.block)))), exchange.blow
     except RefusedError:
         return _NO_CHANCE
-    harm = _harms.get((target, blow), lambda: _harm(situation, blow, book))
-    return Chance(float(hit), float(hit) * harm, harm)
+    harm, wounded = _harms.get((target, blow), lambda: _harm(situation, blow, book))
+    return Chance(float(hit), float(hit) * harm, harm, float(hit) * wounded)

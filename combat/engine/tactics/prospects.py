@@ -53,6 +53,12 @@ def _enemies_of(fight: Fight, side: Side) -> dict[Figure, None]:
     return {other: None for other in others if not other.hidden and sightings.can_fight(other)}
 
 
+@per_cast
+def _fighters_of(fight: Fight, side: Side) -> list[Figure]:
+    others = (other for other in fight.present if other.side == side and (other.hex or not fight.encounter.columns))
+    return [other for other in others if other.acts and other.able and not other.unaware]
+
+
 @per_arrangement
 def targets_of(fight: Fight, actor: Figure) -> list[Figure]:
     """The enemies whom it sees."""
@@ -93,7 +99,11 @@ class Outlook:
     def sees(self, other: Figure) -> bool:
         return sightings.in_sight(self.fight, self.actor, self.here, other, other.hex)
 
-    def _is_spared(self, other: Figure) -> bool:
+    def friends(self) -> list[Figure]:
+        """The others of its side who can fight."""
+        return [other for other in _fighters_of(self.fight, self.actor.side) if other is not self.actor]
+
+    def is_spared(self, other: Figure) -> bool:
         """A friend or an onlooker, as far as the actor knows."""
         if other is self.actor or other.inanimate or self.actor.opposes(other):
             return False
@@ -102,7 +112,7 @@ class Outlook:
     def friend_in_line(self, start: Hex | None, end: Hex | None) -> bool:
         if start is None or end is None or start == end:
             return False
-        return any(map(self._is_spared, _in_line(self.fight, start, end)))
+        return any(map(self.is_spared, _in_line(self.fight, start, end)))
 
     def chance(
         self,
@@ -185,7 +195,7 @@ class Outlook:
                 return True
         return False
 
-    def _attacks_left(self, weapon: Carried) -> int:
+    def attacks_left(self, weapon: Carried) -> int:
         if self.actor.habit.used and self.actor.shots_fired:
             left = two_weapons.attacks_left(self.actor, weapon)
         else:
@@ -193,7 +203,7 @@ class Outlook:
         return left if weapon.loaded is None else min(left, weapon.loaded)
 
     def shots(self, weapon: Carried, targets: Iterable[Figure]) -> Iterator[Prospect]:
-        left = self._attacks_left(weapon) if Fire.suits(weapon) else 0
+        left = self.attacks_left(weapon) if Fire.suits(weapon) else 0
         for target in targets if left > 0 else ():
             worth = self.chance(Fire, weapon, target, self.range_to(target), start=self.here).worth
             if worth:
@@ -215,7 +225,7 @@ class Outlook:
             if not worth:
                 continue
             inside = self._in_area(centre)
-            if any(map(self._is_spared, inside)):
+            if any(map(self.is_spared, inside)):
                 continue
             unhurt = 1.0
             for other in inside:
@@ -227,27 +237,29 @@ class Outlook:
         """How far from the spot is unsafe: the blast, and a near miss."""
         return (weapon.item.blast_m or 0) + blast.scatter_m(1, range_m, self.fight.book)
 
-    def _in_blast(self, weapon: Carried, centre: Figure) -> dict[Figure, Ring] | None:
+    def is_safe_to_blast(self, weapon: Carried, centre: Figure, range_m: Decimal) -> bool:
+        return self._in_blast(weapon, centre, range_m) is not None
+
+    def _in_blast(self, weapon: Carried, centre: Figure, range_m: Decimal) -> dict[Figure, Ring] | None:
         """None if it would endanger the actor or a friend."""
-        range_m = self.range_to(centre)
         danger_m = self._danger_m(weapon, range_m)
         if range_m <= danger_m or self.within_reach(centre):
             return None
         ends = self.ground.ends(self.actor, centre)
         if ends is None:
             brawling = (other for other in self.fight.present if _are_brawling(other, centre))
-            return None if any(map(self._is_spared, brawling)) else {centre: Ring.INNER}
-        if any(map(self._is_spared, landings.caught(self.fight, ends[1], danger_m))):
+            return None if any(map(self.is_spared, brawling)) else {centre: Ring.INNER}
+        if any(map(self.is_spared, landings.caught(self.fight, ends[1], danger_m))):
             return None
         return landings.caught(self.fight, ends[1], weapon.item.blast_m or Decimal(0))
 
     def throws(self, weapon: Carried, targets: list[Figure]) -> Iterator[Prospect]:
-        if not Blast.suits(weapon) or self._attacks_left(weapon) < 1:
+        if not Blast.suits(weapon) or self.attacks_left(weapon) < 1:
             return
         for centre in targets:
             range_m = self.range_to(centre)
-            hit, worth, _ = self.chance(Blast, weapon, centre, range_m)
-            rings = self._in_blast(weapon, centre) if worth else None
+            hit, worth, *_ = self.chance(Blast, weapon, centre, range_m)
+            rings = self._in_blast(weapon, centre, range_m) if worth else None
             if not rings:
                 continue
             # They all depend on the one throw, so each is weighed as if it had hit the first.

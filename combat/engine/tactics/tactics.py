@@ -3,7 +3,7 @@
 The choice follows from the fight alone, and uses only what its side can see or last saw.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from functools import lru_cache
 
@@ -14,6 +14,7 @@ from combat.engine.actions.collision import COARSEST_HEX_M, Collision
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.grapple import BreakFree
 from combat.engine.actions.intent import Intent
+from combat.engine.actions.move import ChangePosture, Move
 from combat.engine.actions.order import Pass
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.roll import Roll
@@ -27,8 +28,10 @@ from combat.engine.state.belongings import Carried
 from combat.engine.state.conditions import top_pace
 from combat.engine.state.fight import Fight, per_cast
 from combat.engine.state.figure import Figure
+from combat.engine.tactics import search
 from combat.engine.tactics.approach import Approach, Decision
 from combat.engine.tactics.prospects import Outlook, Prospect, targets_of
+from combat.engine.tactics.skirmish import Skirmisher
 from combat.geometry import hexes
 from combat.rules.odds import success_chance
 from combat.rules.terms import Kind, Movement, Pace, Posture
@@ -221,7 +224,9 @@ def _move(outlook: Outlook, wanted: Callable[[Figure], bool], to_shoot: bool = F
     approach = Approach(outlook)
     step = approach.next_step(wanted, to_shoot)
     if step is None and to_shoot:
-        return approach.find_an_angle()
+        step = approach.find_an_angle()
+    if step is None and not approach.nearest(lambda enemy: True):
+        return search.look_further(approach)
     return step
 
 
@@ -279,6 +284,31 @@ def _engage(outlook: Outlook, tactic: Tactic) -> Decision | None:
     return _advance(outlook, targets)
 
 
+def _first_allowed(fight: Fight, choices: Iterable[Decision]) -> Decision | None:
+    """Moves and postures are offered only where they are allowed, and checking them again would be slow."""
+    return next(
+        (one for one in choices if isinstance(one.intent, Move | ChangePosture) or is_allowed(fight, one.intent)), None
+    )
+
+
+def _skirmish(outlook: Outlook) -> Decision | None:
+    fight, figure = outlook.fight, outlook.actor
+    may_move = _may_move(figure, Tactic.SKIRMISH)
+    if ready := _get_ready(fight, figure):
+        if not isinstance(ready.intent, Reload | Unjam):
+            return ready
+        purpose = " to reload" if isinstance(ready.intent, Reload) else " to clear the jam"
+        return _first_allowed(fight, Skirmisher(outlook, may_move, shoots=False).choices(purpose)) or ready
+    if all(gun.item.thrown for gun in outlook.guns()):
+        return _engage(outlook, Tactic.ADVANCE)
+    targets = _targets(outlook)
+    if figure.holds_aim and (
+        shot := _attack(outlook, [one for gun in outlook.guns() for one in outlook.shots(gun, targets)])
+    ):
+        return shot
+    return _first_allowed(fight, Skirmisher(outlook, may_move).choices()) or _engage(outlook, Tactic.ADVANCE)
+
+
 def _why_armour_stops(outlook: Outlook) -> str:
     """Empty unless armour protects every enemy in sight."""
     targets = _targets(outlook)
@@ -309,7 +339,7 @@ def _why_idle(outlook: Outlook, tactic: Tactic) -> str:
     remembers = any(figure.side in other.last_seen for other in fight.present)
     if remembers or _targets(outlook):
         return "he has no attack that could succeed, and can get no nearer"
-    return "he knows of no enemy"
+    return "he knows of no enemy" + (", and sees nowhere to search" if outlook.here else "")
 
 
 def _is_plain(figure: Figure) -> bool:
@@ -323,17 +353,22 @@ def _is_plain(figure: Figure) -> bool:
     return is_a_gun and figure.habit.kind == Kind.FIRE and not (figure.shift or figure.habit.used or figure.held_by)
 
 
-def choose(fight: Fight, figure: Figure) -> Decision:
-    """The next intent of the figure who is up. It changes nothing. One who is played by hand is taken to advance."""
+def choose(fight: Fight, figure: Figure, tactic: Tactic | None = None) -> Decision:
+    """The next intent of the figure who is up, by its own tactic or the one given. It changes nothing.
+
+    One who is played by hand is taken to advance.
+    """
     if not can_fight(figure):
         return Decision(Pass(actor=figure.number), "he is out of the fight")
     if is_unplaced(fight, figure):
         return Decision(Pass(actor=figure.number), "he is waiting to be placed on the map")
-    outlook, tactic = Outlook(fight, figure), tactic_of(figure)
+    outlook, tactic = Outlook(fight, figure), tactic or tactic_of(figure)
     if figure.shots_fired:
         choice = _keep_firing(outlook)
     elif figure.held_by:
         choice = _struggle(outlook)
+    elif tactic == Tactic.SKIRMISH:
+        choice = _skirmish(outlook)
     else:
         choice = _get_ready(fight, figure) or _engage(outlook, tactic)
     if choice and (_is_plain(figure) or is_allowed(fight, choice.intent)):

@@ -55,6 +55,7 @@ ADDED = {
     *("combatants.flash", "encounters.sources", "maps.lights"),
     "combatants.unaware",
     *("characters.boldness", "combatants.boldness", "combatants.usual_tactic", "combatants.searched"),
+    "encounters.toss",
     *("combatants.patrol", "combatants.watch", "encounters.exploring", "encounters.count_held"),
     *(
         f"encounters.{name}"
@@ -96,7 +97,7 @@ _LONGEST_BINARY = 24 * MEGABYTE
 _STAYS_BEHIND: dict[type[models.Model], tuple[str, ...]] = {
     Campaign: ("screen_token", "stamp", "counters", "deleted_at"),
     Character: ("owner",),
-    Encounter: ("requests",),
+    Encounter: ("requests", "npcs_play"),
     Entry: ("token",),
     Snapshot: ("rulebook", "digest"),
 }
