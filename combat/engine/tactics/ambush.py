@@ -68,6 +68,16 @@ def lying_low(outlook: Outlook, threats: list[Threat], why: str) -> Iterator[Dec
     yield Decision(Pass(actor=actor.number), why)
 
 
+def overwatch(outlook: Outlook) -> Iterator[Decision]:
+    """Skirmishers search by bounds: in each action half of them move, and half stand ready."""
+    fight, actor, action = outlook.fight, outlook.actor, outlook.actor.next_action
+    team = sorted(friend.number for friend in (actor, *outlook.friends()))
+    if action and len(team) > 1 and not actor.shift and (team.index(actor.number) + action.index) % 2 == 0:
+        for offer in Wait.offers(fight, actor):
+            if offer.intent == Wait(actor=actor.number):
+                yield Decision(offer.intent, "he stands ready to fire while the others search")
+
+
 def smoke_screen(outlook: Outlook, threat: Threat) -> Iterator[Decision]:
     """Just in front of the thrower, where even a near miss hides it."""
     here = outlook.here

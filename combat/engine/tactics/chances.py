@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from campaign.cache import Cache
-from campaign.terms import RefusedError, WoundLevel
+from campaign.terms import Location, RefusedError, WoundLevel
 from combat.engine.actions.attack import Attack
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.fire import Fire
@@ -27,6 +27,9 @@ from combat.rules.values import changed
 
 _ORDINARY_MASS_KG = 80
 _CHANCES_KEPT = 16_384
+# A shot is called only for a vital part, and only if that is worth this many times a plain one.
+_WORTH_CALLING = 1.1
+_VITAL = (Location.UPPER_TORSO, Location.HEAD)
 _OUT_OF_RANGE = Decimal(10**9)
 
 
@@ -107,7 +110,7 @@ def as_target(
     is_dim: bool,
     pose: tuple[Posture, Movement] | None = None,
 ) -> Party:
-    """`behind` is what the ground covers of it. A `pose` is one that it might take, and `behind` is then all its cover."""
+    """`behind` is what the ground covers of it. With a `pose` that it might take, that is all its cover."""
     sheet, held, posture = target.sheet, target.melee_weapon, target.effective_posture
     # Movement modifies only ranged attacks.
     posture, movement = pose or (posture, pace.under_fire(fight, target) if ranged else Movement.WALKING)
@@ -158,13 +161,23 @@ def band_end(attacker: Party, range_m: Decimal) -> Decimal:
 
 
 @lru_cache(_CHANCES_KEPT)
-def chance(kind: Kind, attacker: Party, target: Party, range_m: Decimal | None, bursts: int, ring: Ring) -> Chance:
+def chance(
+    kind: Kind,
+    attacker: Party,
+    target: Party,
+    range_m: Decimal | None,
+    bursts: int,
+    ring: Ring,
+    called: Location | None = None,
+) -> Chance:
     """Of a blast, it is the chance that it lands on target and hits someone in `ring`."""
     book, stranger = attacker.book, changed(target.profile, dexterity=attacker.profile.dexterity)
     aimed_at: dict[str, Any] = {"target": stranger}
     if kind in (Kind.AREA_FIRE, Kind.BLAST):
         aimed_at = {"targets": (changed(stranger, ring=ring),)}
-    situation = Situation(kind, attacker.profile, range_m=range_m, bursts=bursts, options=attacker.options, **aimed_at)
+    situation = Situation(
+        kind, attacker.profile, range_m=range_m, bursts=bursts, options=attacker.options, called=called, **aimed_at
+    )
     try:
         if situation.kind == Kind.FIRE:
             shot = fire.plan(situation, book)
@@ -182,5 +195,14 @@ def chance(kind: Kind, attacker: Party, target: Party, range_m: Decimal | None, 
             hit, blow = success_chance(tuple(filter(None, (exchange.strike, exchange.block)))), exchange.blow
     except RefusedError:
         return _NO_CHANCE
-    harm, wounded = _harms.get((target, blow), lambda: _harm(situation, blow, book))
+    harm, wounded = _harms.get((target, blow, called), lambda: _harm(situation, blow, book))
     return Chance(float(hit), float(hit) * harm, harm, float(hit) * wounded)
+
+
+@lru_cache(_CHANCES_KEPT)
+def best_call(attacker: Party, target: Party, range_m: Decimal) -> tuple[Chance, Location | None]:
+    """Of aimed fire: the part to call, if any, and the chance with it."""
+    plain = chance(Kind.FIRE, attacker, target, range_m, 1, Ring.INNER)
+    calls = [(chance(Kind.FIRE, attacker, target, range_m, 1, Ring.INNER, part), part) for part in _VITAL]
+    best = max(calls, key=lambda call: call[0].worth)
+    return best if best[0].worth > _WORTH_CALLING * plain.worth else (plain, None)

@@ -2,16 +2,33 @@
 
 from campaign.terms import Tactic
 from combat.engine.actions.wait import StepIn
+from combat.engine.board import sightings
 from combat.engine.state.fight import Fight, per_cast
 from combat.engine.state.figure import Figure
 from combat.engine.tactics import tactics
 from combat.engine.tactics.approach import Decision
-from combat.engine.tactics.prospects import Outlook, targets_of
+from combat.engine.tactics.prospects import Outlook
+from combat.engine.tactics.skirmish import Skirmisher
+from combat.rules.dice import Dice
 
 
 @per_cast
 def _skirmishers(fight: Fight) -> list[Figure]:
     return [figure for figure in fight.present if figure.acts and tactics.tactic_of(figure) == Tactic.SKIRMISH]
+
+
+def _side_sees_an_enemy(fight: Fight, figure: Figure) -> bool:
+    unseen = sightings.unseen_by(fight, figure)
+    return any(other.number not in unseen and other.threatens(figure) for other in fight.present)
+
+
+def _target_within_reach(fight: Fight, figure: Figure) -> Figure | None:
+    """Whom the figure would attack if it stepped in, after a move if need be."""
+    trial = fight.copy()
+    trial.keeps_log = False
+    StepIn(actor=figure.number).carry_out(trial, Dice())
+    twin = trial.figures[figure.number]
+    return Skirmisher(Outlook(trial, twin, calls_shots=True), tactics.may_move(twin, Tactic.SKIRMISH)).target()
 
 
 def interruption(fight: Fight, at_the_table: bool = False) -> Decision | None:
@@ -20,13 +37,14 @@ def interruption(fight: Fight, at_the_table: bool = False) -> Decision | None:
     if up is None or up.shift == "waited" or up.shots_fired:
         return None
     for figure in _skirmishers(fight):
-        if figure is up or not figure.waiting or not targets_of(fight, figure):
+        if figure is up or not figure.waiting or not _side_sees_an_enemy(fight, figure):
             continue
         if at_the_table and (not tactics.is_on_tactics(figure) or tactics.lies_in_wait(figure)):
             continue
-        outlook = Outlook(fight, figure)
-        if best := outlook.best(outlook.attacks(targets_of(fight, figure))):
-            return Decision(StepIn(actor=figure.number), f"{best[0].target.label} has come into his sights")
+        if target := _target_within_reach(fight, figure):
+            return Decision(
+                StepIn(actor=figure.number), f"he was waiting for a shot, and can get one at {target.label}"
+            )
     return None
 
 

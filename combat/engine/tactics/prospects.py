@@ -5,6 +5,7 @@ from decimal import Decimal
 from operator import attrgetter
 from typing import NamedTuple
 
+from campaign.terms import Location
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.attack import ZONE_M, Attack, known_range
 from combat.engine.actions.blast import Blast
@@ -35,6 +36,7 @@ class Prospect(NamedTuple):
     # Over the whole action, and everyone in an area.
     worth: float
     bursts: int = 1
+    called: Location | None = None
 
 
 def _are_brawling(first: Figure, second: Figure) -> bool:
@@ -81,8 +83,8 @@ def _in_line(fight: Fight, start: Hex, end: Hex) -> list[Figure]:
 class Outlook:
     """One figure's view of the fight as it stands. Make another after any change."""
 
-    def __init__(self, fight: Fight, actor: Figure) -> None:
-        self.fight, self.actor = fight, actor
+    def __init__(self, fight: Fight, actor: Figure, calls_shots: bool = False) -> None:
+        self.fight, self.actor, self.calls_shots = fight, actor, calls_shots
         self.ground = Ground(fight)
         self.here = actor.hex if fight.encounter.columns else None
         self.movement = pace.as_actor(fight, actor)
@@ -126,6 +128,11 @@ class Outlook:
         start: Hex | None = None,
     ) -> Chance:
         """With `start`, the ground covers the target as it would against a shot from there."""
+        return chances.chance(kind.kind, *self._parties(kind, weapon, target, movement, start), range_m, bursts, ring)
+
+    def _parties(
+        self, kind: type[Attack], weapon: Carried | None, target: Figure, movement: Movement | None, start: Hex | None
+    ) -> tuple[Party, Party]:
         means = (kind, weapon, movement or self.movement)
         if means not in self._attackers:
             self._attackers[means] = chances.as_attacker(self.fight, self.actor, *means)
@@ -134,7 +141,7 @@ class Outlook:
             behind = cover.cover_against(self.fight, self.actor, target, start) if start else ()
             is_dim = light.is_dim_to(self.fight, self.actor, target)
             self._targets[aim] = chances.as_target(self.fight, target, kind is not Strike, behind, is_dim)
-        return chances.chance(kind.kind, self._attackers[means], self._targets[aim], range_m, bursts, ring)
+        return self._attackers[means], self._targets[aim]
 
     def range_to(self, target: Figure) -> Decimal:
         if self.here and target.hex and target.hex != self.here:
@@ -205,9 +212,13 @@ class Outlook:
     def shots(self, weapon: Carried, targets: Iterable[Figure]) -> Iterator[Prospect]:
         left = self.attacks_left(weapon) if Fire.suits(weapon) else 0
         for target in targets if left > 0 else ():
-            worth = self.chance(Fire, weapon, target, self.range_to(target), start=self.here).worth
-            if worth:
-                yield Prospect(Fire, weapon, target, 1 - (1 - worth) ** left)
+            if self.calls_shots:
+                firer, victim = self._parties(Fire, weapon, target, None, self.here)
+                one, called = chances.best_call(firer, victim, chances.band_end(firer, self.range_to(target)))
+            else:
+                one, called = self.chance(Fire, weapon, target, self.range_to(target), start=self.here), None
+            if one.worth:
+                yield Prospect(Fire, weapon, target, 1 - (1 - one.worth) ** left, called=called)
 
     def _in_area(self, centre: Figure) -> list[Figure]:
         ground, ends = self.ground, self.ground.ends(self.actor, centre)

@@ -54,7 +54,7 @@ class Skirmisher:
         self.costs: dict[Hex | None, Decimal] = {}
 
     def _score(self, weighed: Weighed) -> float:
-        stance, done = weighed.stance, weighed.shot.worth if weighed.shot else 0
+        stance, done = weighed.stance, weighed.harm
         if stance.aims:
             # Enemies fire first, and a wound spoils the aim.
             done *= 1 - weighed.hurt
@@ -140,12 +140,22 @@ class Skirmisher:
             one.seen for one in self.threats
         )
 
+    def _as_it_is(self) -> Weighed:
+        return self.scales.weigh(Stance(self.outlook.here, self.actor.posture, self.outlook.movement), self.shoots)
+
+    def target(self) -> Figure | None:
+        """Whom it would attack, from the stance that it would take."""
+        options = self._options(self._as_it_is()) if self.threats else []
+        return options[0].shot.threat.figure if options and options[0].shot else None
+
     def choices(self, purpose: str = "") -> Iterator[Decision]:
         """In order of preference. After the last, it is left to attack, or to advance, from where it is."""
         actor = self.actor
         if not self.threats:
+            if self.shoots and self.may_move and self.caution * float(self.fight.book.number("patience_turns")) >= 1:
+                yield from ambush.overwatch(self.outlook)
             return
-        now = self.scales.weigh(Stance(self.outlook.here, actor.posture, self.outlook.movement), self.shoots)
+        now = self._as_it_is()
         options = self._options(now)
         if self.shoots and not (self.falls_back or any(one.shot for one in options) or self._lies_low(now)):
             options = []

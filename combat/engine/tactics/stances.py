@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from decimal import Decimal
+from operator import attrgetter
 from typing import NamedTuple
 
 from campaign.cache import Cache
@@ -53,11 +54,15 @@ class Shot(NamedTuple):
     gun: Carried
     line: Line
     is_past_a_friend: bool
+    # The share of the action's shots that the target is not expected to live to take.
+    left_over: float
 
 
 class Weighed(NamedTuple):
     stance: Stance
     shot: Shot | None
+    # The shot's worth, and that of any left over for a second enemy.
+    harm: float
     # As a shot's `worth` and `hurt`, but of what the enemies would do before the skirmisher's next action.
     danger: float
     hurt: float
@@ -134,15 +139,34 @@ class Scales:
             parties[means] = chances.as_attacker(self.fight, self.actor, kind, *means)
         if aim not in parties:
             parties[aim] = chances.as_target(self.fight, threat.figure, True, behind, threat.is_dim)
-        one, shots = self._chance(kind.kind, parties[means], parties[aim], line.range_m), outlook.attacks_left(gun)
+        firer, victim, shots = parties[means], parties[aim], outlook.attacks_left(gun)
+        if is_blast:
+            one = self._chance(Kind.BLAST, firer, victim, line.range_m)
+        else:
+            one, _ = chances.best_call(firer, victim, chances.band_end(firer, line.range_m))
         worth = 1 - (1 - one.worth) ** shots
         if not worth:
             return None
         way = hexes_between(stance.place, threat.pose.place) if stance.place and threat.pose else ()
         is_risky = not self._spared.isdisjoint(way)
         return Shot(
-            worth * (_PAST_A_FRIEND if is_risky else 1), 1 - (1 - one.hurt) ** shots, threat, gun, line, is_risky
+            worth * (_PAST_A_FRIEND if is_risky else 1),
+            1 - (1 - one.hurt) ** shots,
+            threat,
+            gun,
+            line,
+            is_risky,
+            1 - worth / (shots * one.worth),
         )
+
+    def _best_shot(self, stance: Stance, in_view: list[tuple[Threat, Line]]) -> tuple[Shot | None, float]:
+        shots = (self._shot(stance, threat, line, gun) for threat, line in in_view for gun in self.guns)
+        ranked = sorted(filter(None, shots), key=attrgetter("worth"), reverse=True)
+        if not ranked:
+            return None, 0
+        best = ranked[0]
+        second = next((shot for shot in ranked[1:] if shot.gun is best.gun), None)
+        return best, best.worth + (best.left_over * second.worth / (1 - second.left_over) if second else 0)
 
     def _suffered(self, stance: Stance, threat: Threat, range_m: Decimal, behind: Cover, is_dim: bool) -> Chance:
         actor, movement = self.actor, stance.movement
@@ -161,12 +185,10 @@ class Scales:
             (threat, line := self.line(stance, threat), line.is_clear and self._murk(stance, threat))
             for threat in self.threats
         ]
-        best = None
-        for threat, line, murk in sights if shoots else ():
-            for gun in self.guns if threat.seen and line.is_clear and not murk else ():
-                shot = self._shot(stance, threat, line, gun)
-                if shot and (best is None or shot.worth > best.worth):
-                    best = shot
+        in_view = [
+            (threat, line) for threat, line, murk in sights if shoots and threat.seen and line.is_clear and not murk
+        ]
+        best, harm = self._best_shot(stance, in_view)
         lit = light.on(self.fight, self.actor, self.actor, stance.place)
         is_unlit = lit == Light.DARK and not (best and best.gun.item.is_a_gun and not best.gun.item.quiet)
         whole = unhurt = 1.0
@@ -186,4 +208,4 @@ class Scales:
             if is_seen and not watchers and line.own_cover:
                 behind = line.own_cover[-1].name
             watchers += is_seen
-        return Weighed(stance, best, 1 - whole, 1 - unhurt, watchers, behind)
+        return Weighed(stance, best, harm, 1 - whole, 1 - unhurt, watchers, behind)

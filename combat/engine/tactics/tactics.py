@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from functools import lru_cache
 
-from campaign.terms import RefusedError, Tactic
+from campaign.terms import Location, RefusedError, Tactic
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.close_range import REACH_M, CloseRange
 from combat.engine.actions.collision import COARSEST_HEX_M, Collision
@@ -124,12 +124,12 @@ def _get_ready(fight: Fight, figure: Figure) -> Decision | None:
     return _any_remedy(fight, figure)
 
 
-def _attack(outlook: Outlook, prospects: list[Prospect], may_move: bool = False) -> Decision | None:
+def _attack(outlook: Outlook, prospects: list[Prospect], sidesteps: bool = False) -> Decision | None:
     best = outlook.best(prospects)
     if best is None:
         return None
     prospect, why = best
-    if may_move and outlook.endangers(prospect) and pace.follows_map(outlook.fight, outlook.actor):
+    if sidesteps and outlook.endangers(prospect) and pace.follows_map(outlook.fight, outlook.actor):
         step = Approach(outlook).sidestep(prospect.target)
         if step:
             return step
@@ -137,6 +137,8 @@ def _attack(outlook: Outlook, prospects: list[Prospect], may_move: bool = False)
     puts_gun_by = held != prospect.weapon and held in outlook.guns()
     if held and puts_gun_by and held not in outlook.guns_that_could_wound(prospect.target):
         why += f", and the {held.name} cannot get through that armour"
+    if prospect.called:
+        why += f", and a shot at the {prospect.called.label} pays best"
     return Decision(_intent(outlook, prospect), why)
 
 
@@ -144,15 +146,25 @@ def _intent(outlook: Outlook, prospect: Prospect) -> Intent:
     fight, actor, weapon = outlook.fight, outlook.actor, prospect.weapon.number if prospect.weapon else 0
     bursts = prospect.bursts if prospect.kind is AreaFire else None
     movement = outlook.movement if outlook.movement != pace.as_actor(fight, actor) else None
-    return _made(prospect.kind, actor.number, prospect.target.number, weapon, bursts, movement)
+    return _made(prospect.kind, actor.number, prospect.target.number, weapon, bursts, movement, prospect.called)
 
 
 @lru_cache(1024)
 def _made(
-    kind: Callable[..., Intent], actor: int, target: int, weapon: int, bursts: int | None, movement: Movement | None
+    kind: Callable[..., Intent],
+    actor: int,
+    target: int,
+    weapon: int,
+    bursts: int | None,
+    movement: Movement | None,
+    called: Location | None,
 ) -> Intent:
     """An intent never changes, and a forecast makes the same few in run after run."""
-    unusual = {name: value for name, value in {"bursts": bursts, "attacker_movement": movement}.items() if value}
+    unusual = {
+        name: value
+        for name, value in {"bursts": bursts, "attacker_movement": movement, "called": called}.items()
+        if value
+    }
     return kind(actor=actor, target=target, weapon=weapon, **unusual)
 
 
@@ -212,7 +224,7 @@ def _tackle(outlook: Outlook, targets: list[Figure]) -> Decision | None:
     return None
 
 
-def _may_move(figure: Figure, tactic: Tactic) -> bool:
+def may_move(figure: Figure, tactic: Tactic) -> bool:
     if figure.conditions and (figure.has_condition("held") or top_pace(figure.conditions) == Pace.STILL):
         return False
     return not (tactic == Tactic.HOLD or figure.in_a_hold or figure.riding)
@@ -275,7 +287,7 @@ def _charge(outlook: Outlook, targets: list[Figure]) -> Decision | None:
 
 def _engage(outlook: Outlook, tactic: Tactic) -> Decision | None:
     fight, figure, targets = outlook.fight, outlook.actor, _targets(outlook)
-    moves = _may_move(figure, tactic)
+    moves = may_move(figure, tactic)
     if tactic == Tactic.CHARGE and moves:
         return _charge(outlook, targets)
     choice = _attack(outlook, outlook.attacks(targets), moves) or _any_remedy(fight, figure)
@@ -293,12 +305,12 @@ def _first_allowed(fight: Fight, choices: Iterable[Decision]) -> Decision | None
 
 def _skirmish(outlook: Outlook) -> Decision | None:
     fight, figure = outlook.fight, outlook.actor
-    may_move = _may_move(figure, Tactic.SKIRMISH)
+    moves = may_move(figure, Tactic.SKIRMISH)
     if ready := _get_ready(fight, figure):
         if not isinstance(ready.intent, Reload | Unjam):
             return ready
         purpose = " to reload" if isinstance(ready.intent, Reload) else " to clear the jam"
-        return _first_allowed(fight, Skirmisher(outlook, may_move, shoots=False).choices(purpose)) or ready
+        return _first_allowed(fight, Skirmisher(outlook, moves, shoots=False).choices(purpose)) or ready
     if all(gun.item.thrown for gun in outlook.guns()):
         return _engage(outlook, Tactic.ADVANCE)
     targets = _targets(outlook)
@@ -306,7 +318,7 @@ def _skirmish(outlook: Outlook) -> Decision | None:
         shot := _attack(outlook, [one for gun in outlook.guns() for one in outlook.shots(gun, targets)])
     ):
         return shot
-    return _first_allowed(fight, Skirmisher(outlook, may_move).choices()) or _engage(outlook, Tactic.ADVANCE)
+    return _first_allowed(fight, Skirmisher(outlook, moves).choices()) or _engage(outlook, Tactic.ADVANCE)
 
 
 def _why_armour_stops(outlook: Outlook) -> str:
@@ -362,7 +374,8 @@ def choose(fight: Fight, figure: Figure, tactic: Tactic | None = None) -> Decisi
         return Decision(Pass(actor=figure.number), "he is out of the fight")
     if is_unplaced(fight, figure):
         return Decision(Pass(actor=figure.number), "he is waiting to be placed on the map")
-    outlook, tactic = Outlook(fight, figure), tactic or tactic_of(figure)
+    tactic = tactic or tactic_of(figure)
+    outlook = Outlook(fight, figure, calls_shots=tactic == Tactic.SKIRMISH)
     if figure.shots_fired:
         choice = _keep_firing(outlook)
     elif figure.held_by:
