@@ -28,7 +28,7 @@ PAIRS = {"against advance": (SKIRMISH, ADVANCE), "skirmish": (SKIRMISH, SKIRMISH
 
 
 def ends_of(fight, seed, each):
-    """Two groups of hexes, far apart on ground that can be walked: the best connected part of the map, or the most walled."""
+    """Two groups of hexes, far apart, with a way between them. On a map with doors, it is ground that they lead to."""
     layout, rng = fight.site.layout_with_doors_open, random.Random(seed)
     hexes = [place for place in hexsets.members(layout.survey.whole & ~layout.survey.solid) if layout.on_picture(place)]
     doors = [place for door in fight.site.doors.values() for place in hexsets.members(fight.site.beside(door))]

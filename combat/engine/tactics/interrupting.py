@@ -9,7 +9,6 @@ from combat.engine.tactics import tactics
 from combat.engine.tactics.approach import Decision
 from combat.engine.tactics.prospects import Outlook
 from combat.engine.tactics.skirmish import Skirmisher
-from combat.rules.dice import Dice
 
 
 @per_cast
@@ -24,11 +23,7 @@ def _side_sees_an_enemy(fight: Fight, figure: Figure) -> bool:
 
 def _target_within_reach(fight: Fight, figure: Figure) -> Figure | None:
     """Whom the figure would attack if it stepped in, after a move if need be."""
-    trial = fight.copy()
-    trial.keeps_log = False
-    StepIn(actor=figure.number).carry_out(trial, Dice())
-    twin = trial.figures[figure.number]
-    return Skirmisher(Outlook(trial, twin, calls_shots=True), tactics.may_move(twin, Tactic.SKIRMISH)).target()
+    return Skirmisher(Outlook(fight, figure, calls_shots=True), tactics.may_move(figure, Tactic.SKIRMISH)).target()
 
 
 def interruption(fight: Fight, at_the_table: bool = False) -> Decision | None:

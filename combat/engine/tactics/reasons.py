@@ -31,7 +31,7 @@ def for_moving(new: Weighed, now: Weighed, steps: int, purpose: str) -> str:
         return f"he {doing} a shot at {name}: {_percent(new.shot.hurt)} to wound, {_percent(new.hurt)} to be hurt"
     if new.shot.worth - now.shot.worth > now.danger - new.danger:
         if now.shot.is_past_a_friend and not new.shot.is_past_a_friend:
-            return f"a friend is in his line of fire at {name}"
+            return f"he moves for a shot at {name} with no friend in the way: {_percent(new.shot.hurt)} to wound"
         is_flank = now.shot.line.their_cover and not new.shot.line.their_cover and now.shot.threat is new.shot.threat
         doing = f"gets round {name}'s cover" if is_flank else f"moves for a better shot at {name}"
         if round(100 * new.shot.hurt) > round(100 * now.shot.hurt):

@@ -195,16 +195,17 @@ class Scales:
         watchers, behind = 0, ""
         for threat, line, murk in sights:
             is_seen = line.is_clear and murk != "smoke" and not (is_unlit and line.range_m > REACH_M)
-            attacks = threat.attacks
             if threat.kind == Kind.MELEE:
-                attacks *= 1 if line.range_m <= REACH_M else self._pursuit if line.range_m <= self._run_m else 0
-            elif not is_seen:
-                attacks *= self._pursuit
-            # An enemy who has to move first will find a way round the cover, and a careful shot comes after its own.
-            one = self._suffered(stance, threat, line.range_m, line.own_cover if is_seen else (), lit != Light.BRIGHT)
+                share = 1 if line.range_m <= REACH_M else self._pursuit if line.range_m <= self._run_m else 0
+            else:
+                share = 1 if is_seen else self._pursuit
+            # An enemy who has to move first will get round any cover, so every hiding place is as good as the next.
+            met = stance if is_seen else Stance(None, Posture.KNEELING, Movement.WALKING)
+            one = self._suffered(met, threat, line.range_m, line.own_cover if is_seen else (), lit != Light.BRIGHT)
+            # A careful shot comes after the enemy's own.
             lives = 1 - best.worth if best and best.threat is threat and not stance.aims else 1
-            whole *= 1 - lives * (1 - (1 - one.worth) ** attacks)
-            unhurt *= 1 - lives * (1 - (1 - one.hurt) ** attacks)
+            whole *= 1 - lives * share * (1 - (1 - one.worth) ** threat.attacks)
+            unhurt *= 1 - lives * share * (1 - (1 - one.hurt) ** threat.attacks) * is_seen
             if is_seen and not watchers and line.own_cover:
                 behind = line.own_cover[-1].name
             watchers += is_seen

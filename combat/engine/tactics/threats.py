@@ -45,6 +45,8 @@ def _threat(outlook: Outlook, figure: Figure, pose: Pose | None, item: WeaponIte
     if seen:
         friends = [other for other in outlook.friends() if figure in targets_of(fight, other)]
         attacks = 0 if figure.unaware else attacks / (1 + len(friends))
+    else:
+        attacks /= 1 + len(outlook.friends())
     is_dim = seen and light.is_dim_to(fight, actor, figure)
     return Threat(figure, seen, pose, kind, chances.as_enemy(fight, actor, item), attacks, is_dim)
 
