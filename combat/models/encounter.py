@@ -68,6 +68,7 @@ class Encounter(Owned):
     count_held = models.BooleanField(default=False)
     toss = models.PositiveSmallIntegerField(null=True, blank=True)
     npcs_play = models.BooleanField("NPCs play themselves", default=False)
+    npc_pause_s = fields.whole("seconds between NPCs' actions", high=60, default=3)
 
     conditions = models.JSONField(default=list, blank=True)
     redo = models.JSONField(default=list, blank=True)

@@ -2,24 +2,29 @@
 
 from random import Random
 
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, Tactic
 from combat.engine.actions.attack import Attack
+from combat.engine.actions.collision import Collision
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.morale import Morale
 from combat.engine.actions.roll import Roll
 from combat.engine.board import watching, zones
 from combat.engine.board.sightings import can_fight
 from combat.engine.edits import lifetime
-from combat.engine.forecast import raids
+from combat.engine.forecast import draws, raids
 from combat.engine.forecast.endings import DRAW, Ending, Tally
 from combat.engine.play import play
 from combat.engine.state.encounter import Fog
 from combat.engine.state.fight import Fight, per_cast
-from combat.engine.state.figure import Figure, Side
 from combat.engine.tactics import interrupting, tactics
+from combat.engine.state.figure import FRIENDLY_SIDES, Figure, Side
 from combat.engine.upkeep import expiry, groups, reserves
 from combat.engine.upkeep.log import close, mark
+from combat.engine.upkeep.turning import turning
 from combat.rules.dice import Dice
+
+# Falls are noted in the first runs, for at most this many figures in all, so that a page can carry them.
+_MOST_FALLS = 1500
 
 
 def camp_of(fight: Fight, figure: Figure) -> str:
@@ -58,6 +63,28 @@ def camps(fight: Fight) -> list[str]:
     return [side.value for side in Side if side in standing]
 
 
+def verdict(fight: Fight) -> str:
+    """Who has won. Empty while the fight is open."""
+    if not is_over(fight):
+        return ""
+    left = camps(fight)
+    if not left:
+        return "nobody has won"
+    return "the party has won" if left[0] == Side.PARTY else f"the {left[0]} have won"
+
+
+def played_by_hand(fight: Fight) -> list[Figure]:
+    """Those of the party and its allies whom the GM has given no tactic."""
+    friends = (figure for figure in fight.present if figure.acts and figure.side in FRIENDLY_SIDES)
+    return [figure for figure in friends if tactics.tactic_of(figure) == Tactic.BY_HAND]
+
+
+def give_party_tactic(fight: Fight, tactic: Tactic) -> None:
+    """For a private copy of the fight."""
+    for figure in played_by_hand(fight):
+        fight.set(figure, tactic=tactic)
+
+
 def require_contest(fight: Fight) -> None:
     if fight.encounter.ended:
         raise RefusedError("the encounter has ended, so there is nothing to forecast")
@@ -82,11 +109,21 @@ def opening(fight: Fight) -> Fight:
     """Where every run begins."""
     start = detached(fight)
     if not start.encounter.running:
-        start.other_toss = detached(fight)
-        for toss, each in enumerate((start, start.other_toss)):
-            lifetime.start(each, toss)
-            close(each)
+        lifetime.start(start)
+        close(start)
+        start.toss_is_open = True
     return start
+
+
+def _with_other_toss(start: Fight) -> Fight:
+    other = start.copy()
+    other.keeps_log = False
+    other.set(other.encounter, toss=1)
+    if not other.encounter.exploring:
+        with turning(other) as turn:
+            turn.start_count()
+    close(other)
+    return other
 
 
 def toss_for(run: int) -> int:
@@ -148,6 +185,7 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
     rolled = True
     last, unplaced = first_turn + tactics.MOST_TURNS, left_out(fight)
     is_raid = raids.is_raid(fight)
+    attacked_in: int | None = None
     while (
         (fight.up or fight.encounter.exploring)
         and fight.encounter.turn < last
@@ -162,6 +200,9 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
         dice = dice_for(seed, run, tally.rolls) if _may_roll(fight, intent) else None
         if isinstance(intent, Attack):
             tally.rounds[intent.actor] += intent.rounds_used(fight)
+            attacked_in = last_turn
+        elif isinstance(intent, Collision):
+            attacked_in = last_turn
         before = fight.rolls_made
         play(fight, intent, dice, weighed=True)
         tally.rolls += fight.rolls_made - before
@@ -170,23 +211,29 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
     left = camps(fight)
     ending = Ending(left[0] if len(left) == 1 else DRAW, last_turn - first_turn + 1)
     tally.endings[ending], tally.examples[ending] = 1, run
+    notes_falls = fight.encounter.columns and run * len(figures) < _MOST_FALLS
     for figure in figures:
         sheet = figure.sheet
         if len(sheet.wounds) > wounds_before[figure]:
             tally.wounded[figure.number] = 1
         if sheet.fallen:
             tally.out[figure.number] = 1
+            if notes_falls and figure.hex:
+                tally.falls[str(figure.side), figure.hex.column, figure.hex.row] += 1
         if sheet.fallen == "dead":
             tally.killed[figure.number] = 1
             if figure.side == Side.PARTY:
                 tally.mourned = 1
+    if ending.winner == DRAW:
+        quiet_turns = None if attacked_in is None else last_turn - attacked_in
+        tally.causes[draws.cause_of(fight, figures, quiet_turns, bool(tally.wounded)).value] = 1
     return tally
 
 
 def play_runs(start: Fight, seed: int, runs: range) -> Tally:
-    tally = Tally()
+    tally, by_toss = Tally(), (start, _with_other_toss(start) if start.toss_is_open else start)
     for run in runs:
-        fight = (start.other_toss if start.other_toss and toss_for(run) else start).copy()
+        fight = by_toss[toss_for(run)].copy()
         fight.keeps_log = False
         tally.add(play_out(fight, seed, run))
     return tally

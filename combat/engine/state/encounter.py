@@ -96,6 +96,8 @@ class EncounterState(Entity):
 
     # Play NPCs is left on. It is no part of the fight's history, so no Undo turns it on.
     npcs_play: bool = False
+    # How long the table then has to follow each action.
+    npc_pause_s: int = 3
 
     conditions: tuple[Condition, ...] = ()
     # The numbers of the undone entries that can still be redone, the next one last.

@@ -54,8 +54,8 @@ ADDED = {
     *("armour.night_sight", "characters.night_sight", "combatants.lit", "encounters.time_of_day"),
     *("combatants.flash", "encounters.sources", "maps.lights"),
     "combatants.unaware",
+    *("encounters.toss", "encounters.npc_pause_s"),
     *("characters.boldness", "combatants.boldness", "combatants.usual_tactic", "combatants.searched"),
-    "encounters.toss",
     *("combatants.patrol", "combatants.watch", "encounters.exploring", "encounters.count_held"),
     *(
         f"encounters.{name}"

@@ -7,7 +7,7 @@ import combat.models.encounter
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("combat", "0022_ties_and_npcs_left_on"),
+        ("combat", "0021_night_raids"),
     ]
 
     operations = [
