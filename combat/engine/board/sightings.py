@@ -6,6 +6,7 @@ from combat.engine.board import cover, light
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.geometry import hexes, hexsets, sight
+from combat.engine.state.recovery import will_recover
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
 from combat.rules.terms import Posture
@@ -13,7 +14,7 @@ from combat.rules.terms import Posture
 
 def can_fight(figure: Figure) -> bool:
     """Now, or as soon as a condition has worn off."""
-    return figure.acts and (figure.will_recover and not figure.gave_up if figure.conditions else figure.able)
+    return figure.acts and (will_recover(figure) and not figure.gave_up if figure.conditions else figure.able)
 
 
 def in_sight(fight: Fight, one: Figure, start: Hex | None, other: Figure | None, end: Hex | None) -> bool:

@@ -6,6 +6,8 @@ from fractions import Fraction
 import pytest
 
 from campaign.terms import RefusedError
+from combat.engine.actions.exploring import AdvancePatrols, StartCount
+from combat.engine.actions.first_aid import FirstAid
 from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.move import Move
 from combat.engine.board import pace
@@ -18,14 +20,16 @@ from combat.engine.state.figure import Side
 from combat.engine.tactics import autoplay, tactics
 from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex
+from combat.rules.dice import Dice
 from combat.rules.tables import ConditionRow
 from combat.rules.terms import Kind, Movement, Pace
-from tests.engine.field import add, call, choice_of
+from tests.engine.field import Always, add, call, choice_of
 from tests.engine.gm import GM, LEG, MISS, told
 from tests.engine.history.law import Game
 from tests.engine.history.test_replay import FIGHTS, check_one_correction
 from tests.engine.players import state_of, unlogged_copy
 from tests.engine.raid import TEMPLATES, planned_raid
+from tests.engine.sentries.outpost import NORTH, outpost
 
 
 def give(gm, label, name, **values):
@@ -122,6 +126,16 @@ def test_damage_comes_once_a_turn_as_one_wound_and_can_kill(gm):
     assert {"Guard 1 is unconscious.", "Guard 1 is dead.", "Okafor takes 1 shock from bleeding."} < set(lapses(gm))
 
 
+def test_first_aid_stops_bleeding(gm):
+    give(gm, "Okafor", "bleeding")
+    play_to(gm, 2, 5)
+    okafor = gm["Okafor"]
+    aid = FirstAid(actor=okafor.number, wound=okafor.sheet.wounds[0].number)
+    assert told(play(gm.fight, aid, Dice(rng=Always(10)))) == "Okafor is no longer bleeding."
+    play_to(gm, 5)
+    assert okafor.sheet.shock == 1
+
+
 def test_another_follows_from_where_the_first_ended(gm):
     with_rows(gm.fight, ConditionRow(key="own_blinded", label="Blinded", turns=1, then="dazzled"))
     give(gm, "Okafor", "blinded")
@@ -178,6 +192,26 @@ def test_a_templates_condition_waits_until_he_is_alert(gm):
     gm.fight.set(thug, unaware=False)
     gm.next()
     assert thug.conditions[0].until == Moment(4, 4)
+
+
+def test_time_passes_with_the_patrols_while_the_party_explores():
+    gm = outpost((5, 5, NORTH))
+    for label in ("Vasquez", "Okafor"):
+        give(gm, label, "stunned")
+    give(gm, "Okafor", "bleeding", turns=2)
+    assert gm.fight.encounter.turn == 1
+    play(gm.fight, AdvancePatrols())
+    assert left(gm, "Vasquez") == ["stunned (1 turn)"]
+    play(gm.fight, AdvancePatrols())
+    assert (left(gm, "Vasquez"), left(gm, "Okafor"), gm["Okafor"].sheet.shock) == ([], [], 2)
+
+
+def test_an_unaware_sentry_does_not_hold_up_the_count_while_the_party_is_stunned():
+    gm = outpost((5, 5, NORTH))
+    play(gm.fight, StartCount(held=True))
+    for label in ("Okafor", "Vasquez"):
+        give(gm, label, "stunned")
+    assert (gm.fight.encounter.turn, gm.up) == (3, ("Vasquez", 6))
 
 
 def test_a_player_who_recovers_can_go_ahead_of_someone_unseen(gm):

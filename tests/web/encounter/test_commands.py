@@ -2,6 +2,7 @@
 
 from campaign.models import Character, Weapon
 from combat.knowledge.visibility import EntryView
+from combat.services import characters
 from combat.web.encounter.commands import COMMANDS
 from combat.web.log.narration import card_for
 
@@ -14,7 +15,7 @@ def test_every_command_reaches_its_change(table):
         posted.add(command)
         assert logged in str(card_for(EntryView.for_gm(table.last))), command
 
-    for tour in (turns, figures, equipment, groups, vehicles, ground, history):
+    for tour in (turns, sentries, night, figures, equipment, groups, vehicles, ground, history):
         tour(table, do)
     assert posted == set(COMMANDS)
 
@@ -28,6 +29,25 @@ def turns(table, do):
     table.take("Vasquez", "Wait")
     do("step_in", "Vasquez stops waiting, and acts now.", fighter="Vasquez")
     do("call", "Lindqvist is called to act out of turn.", fighter="Lindqvist")
+
+
+def sentries(table, do):
+    enemies = " ".join(str(figure.number) for figure in table.fight.present if figure.side == "enemies")
+    do("patrol", "Guard 1 is on a patrol of 2 waypoints.", fighters=table.number_of("Guard 1"), route="6,9 3,9")
+    do("awareness", "the party explores.", fighters=enemies, unaware="on")
+    do("start_count", "The count starts.")
+    do("explore", "the party explores.")
+    do("patrols", "act")
+    for _ in range(5):
+        table.do("undo")
+
+
+def night(table, do):
+    do("time_of_day", "It is dusk.", time_of_day="dusk")
+    okafor = table.character("Okafor")
+    characters.change_sheet(table.campaign, okafor, "gm", characters.equipping(Weapon.objects.get(name="Torch")))
+    do("torch", "Okafor's Torch is lit.", fighter="Okafor", lit="on")
+    do("time_of_day", "It is day.", time_of_day="day")
 
 
 def figures(table, do):
