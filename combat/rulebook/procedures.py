@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from campaign.terms import Boldness
 from combat.rulebook.wording import number
 from combat.rules.tables import ModifierTable, Rulebook
 from combat.rules.terms import Hindrance, counted, signed
@@ -113,6 +114,18 @@ def _sentries(book: Rulebook) -> Procedure:
     return Procedure("sentries", "Sentries", steps)
 
 
+def _skirmishing(book: Rulebook) -> Procedure:
+    weights = ", ".join(f"{_value(book, f'{boldness}_weight')} if {boldness}" for boldness in Boldness)
+    steps = {
+        "Choice": f"The most harm done, less the harm taken times his caution: {weights}.",
+        "Out of sight": f"An enemy who must first move counts for {_value(book, 'pursuit_share')} of his threat.",
+        "Patience": f"He lies low for at most {_value(book, 'patience_turns')} turns times his caution.",
+        "Badly hurt": f"From {_value(book, 'badly_hurt_share')} of his Consciousness level, his caution is "
+        f"{_value(book, 'badly_hurt_caution')} × as great, while a fit friend fights on.",
+    }
+    return Procedure("skirmishing", "Skirmishing", steps)
+
+
 def _vehicles(book: Rulebook) -> Procedure:
     steps = {
         "Damage": "What exceeds its armour comes off its structure. At 0 it is wrecked, and stops.",
@@ -144,6 +157,7 @@ def procedures(book: Rulebook) -> list[Procedure]:
         _morale(book),
         _light(book),
         _sentries(book),
+        _skirmishing(book),
         _vehicles(book),
         _healing(book),
     ]

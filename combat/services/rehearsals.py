@@ -2,12 +2,13 @@
 
 from campaign.services.writing import writing
 from campaign.terms import RefusedError, Tactic
+from combat.engine.actions.intent import Intent
 from combat.engine.edits import duplication, lifetime
 from combat.engine.forecast import forecast, raids
 from combat.engine.play import play
 from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
-from combat.engine.tactics import tactics
+from combat.engine.tactics import interrupting
 from combat.models import Encounter
 from combat.services.fights import StaleError, Submission, commit, created_once, service
 from combat.services.forecasts import SEED
@@ -56,5 +57,8 @@ def step(fight: Fight, run: int) -> None:
     if forecast.give_away(fight) or forecast.call_reserves(fight):
         return
     rolls = entries_of(fight).filter(kind=EntryKind.ROLL, struck=False).count()
-    intent = forecast.morale_due(fight) or tactics.choose(fight, fight.up).intent
+    intent: Intent | None = forecast.morale_due(fight)
+    if intent is None:
+        chosen, reason = interrupting.next_decision(fight)
+        intent = chosen.model_copy(update={"reason": reason})
     play(fight, intent, forecast.dice_for(SEED, run, rolls))

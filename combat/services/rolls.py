@@ -9,7 +9,7 @@ from combat.engine.board import watching
 from combat.engine.history.corrections import correct as correct_entry
 from combat.engine.play import play
 from combat.engine.state.fight import Fight
-from combat.engine.tactics import all_shots, autoplay
+from combat.engine.tactics import all_shots, autoplay, suggestions
 from combat.knowledge import waiting
 from combat.rules.dice import RNG, Dice
 from combat.services import corrections, players
@@ -83,6 +83,10 @@ def correct(submission: Submission, opened: corrections.OpenRoll, command: RollC
         correct_entry(history, entry, command.intent, command.dice())
 
     return perform_long(submission, change, removed_too=True, loaded=loaded)
+
+
+def take_suggestion(submission: Submission, figure: int) -> Fight:
+    return perform_long(submission, lambda fight: suggestions.take(fight, figure, RNG))
 
 
 def play_npcs(submission: Submission, one_action: bool) -> Fight:

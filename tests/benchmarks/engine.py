@@ -34,9 +34,15 @@ def _growth(name):
     return shown
 
 
+def _decision(got, earlier=None):
+    return f"{got['decision']:.1f} ms; the slowest of a fight, {got['decision, slowest']:.1f} ms"
+
+
 ROWS = {
     "brawl": ("a forecast of the sample's brawl", "0.25 × the last release", _forecast("brawl")),
     "six": ("a forecast of six against six", "0.25 × the last release", _forecast("six")),
+    "skirmish": ("the same, all skirmishing", "2 × the last release's, advancing", _forecast("skirmish")),
+    "decision": ("a skirmisher's decision among 12 figures", "3 × a bare view", _decision),
     "press": ("one step of Play NPCs, 120 figures against 12", "1.5 ×", _growth("press")),
     "step": ("the same without saving", "", _growth("step")),
     "scattered": ("one run of a forecast, 120 scattered figures against 12", "50 ×", _growth("scattered")),

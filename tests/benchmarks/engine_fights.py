@@ -1,14 +1,15 @@
 """Times the engine on a scratch database, with no server. `engine.py` runs it inside the checkout that is measured."""
 
 import cProfile
+import itertools
 import json
 import pstats
 import random
 import sys
 from functools import cached_property, partial
 from importlib import import_module
-from itertools import product
 from pathlib import Path
+from statistics import mean
 from time import process_time
 
 from campaign.management import installation
@@ -16,6 +17,7 @@ from campaign.models import Character, User
 from campaign.services.writing import insert, writing
 from campaign.terms import Tactic
 from combat.models import Encounter
+from combat.rules.dice import Dice
 from combat.services import encounters, sample
 from combat.services.fights import Submission, perform
 from combat.services.sample import create_sample
@@ -35,12 +37,13 @@ def engine_module(name):
     return import_module(".".join(path.with_suffix("").parts))
 
 
-autoplay, forecast, lifetime, maps, placing, play, tactic_edits = map(
-    engine_module, ("autoplay", "forecast", "lifetime", "maps", "placing", "play", "tactic_edits")
+autoplay, forecast, lifetime, maps, placing, play, tactic_edits, tactics = map(
+    engine_module, ("autoplay", "forecast", "lifetime", "maps", "placing", "play", "tactic_edits", "tactics")
 )
 
 
 Side = tactic_edits.Side
+SKIRMISH = getattr(Tactic, "SKIRMISH", Tactic.ADVANCE)
 
 
 def loaded(campaign, number):
@@ -48,10 +51,12 @@ def loaded(campaign, number):
     return load_fight(campaign, Encounter.objects.get(campaign=campaign, number=number))
 
 
-def scatter(fight, map, camps):
+def scatter(fight, map, camps, seed=1):
     """Over the whole tomb, so that some are in sight of an enemy and some behind walls."""
     columns, rows = range(map.columns // 3, map.columns - 2), range(map.rows // 6, map.rows * 2 // 3)
-    spots = random.Random(1).sample([placing.Hex(*spot) for spot in product(columns, rows)], len(fight.present))
+    spots = random.Random(seed).sample(
+        [placing.Hex(*spot) for spot in itertools.product(columns, rows)], len(fight.present)
+    )
     return {figure.number: spot for figure, spot in zip(fight.present, spots, strict=True)}
 
 
@@ -114,6 +119,7 @@ class Bench:
         self.map_file, self.profile = Path(map_file), profile
         # By name, each forecast's opening and the runs played so far.
         self.forecasts = {}
+        self.seeds = itertools.count()
 
     @cached_property
     def _map(self):
@@ -159,6 +165,30 @@ class Bench:
             return 1
 
         return self._forecast("six", set_up, RUNS)
+
+    def skirmish(self):
+        """A release without the tactic advances, which is what the target compares with."""
+
+        def set_up():
+            perform(Submission(self.campaign, 1, "gm"), partial(six_a_side, tactic=SKIRMISH))
+            return 1
+
+        return self._forecast("skirmish", set_up, RUNS)
+
+    def decision(self):
+        """The first choice of each action, on the tomb. Each round has new places, so few answers are cached."""
+        encounter = battle(self.campaign, self._map, SMALL, partial(scatter, seed=next(self.seeds)))
+        fight, times = loaded(self.campaign, encounter), []
+        for side in (Side.PARTY, Side.ENEMIES):
+            tactic_edits.set_side_tactic(fight, side, SKIRMISH)
+        rng, action = random.Random(1), None
+        while fight.up and fight.encounter.turn < 4 and not tactics.is_decided(fight):
+            began = process_time()
+            intent = tactics.choose(fight, fight.up).intent
+            if action != (action := (fight.encounter.turn, fight.encounter.up)):
+                times.append((process_time() - began) * 1000)
+            play.play(fight, intent, Dice(rng=rng))
+        return {"decision": mean(times), "decision, slowest": max(times)}
 
     def step(self):
         return self._steps(SMALL) | self._steps(LARGE)

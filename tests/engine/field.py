@@ -36,7 +36,7 @@ def killing():
 
 def add(fight, template, side, place, tactic=""):
     (figure,) = roster.add_copies(fight, TEMPLATES[template], 1, Side(side))
-    fight.set(figure, hex=place and Hex(*place), tactic=tactic and Tactic(tactic))
+    fight.set(figure, hex=place and Hex(*place), tactic=tactic and Tactic(tactic), usual_tactic=Tactic.ADVANCE)
     # Someone who stands still is hit even by a 2.
     pace.record(fight, figure, movement=Movement.WALKING)
     close(fight)

@@ -16,6 +16,7 @@ from tests.rulebook.editor import with_row
 from tests.rulebook.ground_probes import GROUND_NUMBERS, ground
 from tests.rulebook.probes import SITUATIONS, blasts, groups, outcome, sheets, turns
 from tests.rulebook.sentry_probes import SENTRY_NUMBERS, sentries
+from tests.rulebook.skirmish_probes import SKIRMISH_NUMBERS, skirmishers
 
 # These act only in a stored fight: the label in the editor, and how to see the number at work.
 IN_A_FIGHT = {
@@ -93,6 +94,10 @@ def among_sentries(book, kind=None):
     return sentries(book) != sentries(BASE)
 
 
+def among_skirmishers(book, kind=None):
+    return skirmishers(book) != skirmishers(BASE)
+
+
 def plays_differently(book, kind=None):
     if (*blasts(book), *groups(book)) != (*blasts(BASE), *groups(BASE)):
         return True
@@ -114,6 +119,7 @@ def test_changing_any_cell_changes_some_result(name):
         accepted = (book for book in edits(*cell) if not table_problems(TABLES[name], book))
         differs = on_the_ground if name == "part_heights" or cell[1] in GROUND_NUMBERS else plays_differently
         differs = among_sentries if cell[1] in SENTRY_NUMBERS else differs
+        differs = among_skirmishers if cell[1] in SKIRMISH_NUMBERS else differs
         if not any(differs(book, KINDS.get(name.split("_")[0])) for book in accepted):
             dead.append(cell)
     assert cells

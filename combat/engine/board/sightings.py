@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from combat.engine.board import cover, light
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
-from combat.geometry import hexes, hexsets, sight
 from combat.engine.state.recovery import will_recover
+from combat.geometry import hexes, hexsets, sight
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
 from combat.rules.terms import Posture

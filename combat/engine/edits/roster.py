@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from campaign.terms import NAME_LENGTH, CharacterKind, RefusedError
+from campaign.terms import NAME_LENGTH, CharacterKind, RefusedError, Tactic
 from combat.engine.actions import consequences
 from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Belonging
@@ -42,6 +42,8 @@ def _armed(sheet: Sheet, label: str, side: Side, hidden: bool) -> Figure:
     figure = Figure(sheet, label, side=side, hidden=hidden, weapon=next((weapon.number for weapon in sheet.weapons), 0))
     if row := sheet.book.condition_called(sheet.starting_condition):
         figure.conditions = (Condition.of(row, sheet.starting_turns),)
+    if any(weapon.item.is_a_gun and not weapon.item.harmless for weapon in sheet.weapons):
+        figure.usual_tactic = Tactic.SKIRMISH
     # A player decides for himself whether to show a light.
     figure.lit = figure.torch is not None and not figure.is_players
     if row := sheet.book.condition_called(sheet.starting_condition):

@@ -16,8 +16,8 @@ from combat.engine.forecast.endings import DRAW, Ending, Tally
 from combat.engine.play import play
 from combat.engine.state.encounter import Fog
 from combat.engine.state.fight import Fight, per_cast
-from combat.engine.tactics import interrupting, tactics
 from combat.engine.state.figure import FRIENDLY_SIDES, Figure, Side
+from combat.engine.tactics import interrupting, tactics
 from combat.engine.upkeep import expiry, groups, reserves
 from combat.engine.upkeep.log import close, mark
 from combat.engine.upkeep.turning import turning

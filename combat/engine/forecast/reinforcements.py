@@ -71,6 +71,7 @@ def _add_like(fight: Fight, model: Figure, kind: str) -> Figure:
     sheet = roster.copy_sheet(fight, model.sheet, label, model.sheet.equipment)
     figure = changed(model, sheet=sheet, label=label, weapon=0, second_weapon=0, hex=None, down=0, tie=None, held_by=0)
     figure = changed(figure, zones=(), morale_checked=False, actions=(), habit=Habit(), stride=Stride(), last_seen={})
+    figure.searched = ""
     if model.down:
         figure.posture, figure.movement = Posture.STANDING, Movement.WALKING
     for old, new in zip(model.sheet.weapons, sheet.weapons, strict=True):

@@ -3,19 +3,19 @@
 import random
 from collections.abc import Iterator
 
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, Tactic
 from combat.engine.actions.exploring import AdvancePatrols
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.order import Call, Pass
 from combat.engine.actions.roll import Roll
-from combat.engine.actions.wait import Wait
+from combat.engine.actions.wait import StepIn, Wait
 from combat.engine.board.facing import concealed
 from combat.engine.play import play, play_steps, steps_of
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.wording import Part, being
-from combat.engine.tactics import tactics
+from combat.engine.tactics import interrupting, tactics
 from combat.engine.tactics.approach import Decision
 from combat.engine.upkeep import batch, groups
 from combat.rules.dice import Dice
@@ -50,12 +50,20 @@ class PlayAction(Intent):
     springs: bool = False
     # The figures whose players roll their own blocks. It stops short of a blow at one of them.
     blockers: tuple[int, ...] = ()
+    # In place of the figure's own.
+    tactic: Tactic | None = None
 
     def steps(self, fight: Fight) -> Iterator[Intent]:
         figure, action = fight.figure(self.actor), (fight.encounter.turn, fight.encounter.up)
+        is_first = True
         while fight.up is figure and action == (fight.encounter.turn, fight.encounter.up):
             holds_fire = tactics.lies_in_wait(figure) and not self.springs
-            intent, reason = _hold_fire(fight, figure) if holds_fire else tactics.choose(fight, figure)
+            intent, reason = (
+                # Whoever could cut in before the action began has been asked already.
+                (None if is_first else interrupting.interruption(fight, at_the_table=True))
+                or (_hold_fire(fight, figure) if holds_fire else tactics.choose(fight, figure, self.tactic))
+            )
+            is_first = False
             if _is_blow_at(fight, intent, self.blockers):
                 return
             yield from steps_of(fight, intent.model_copy(update={"reason": reason}).completed(fight))
@@ -65,7 +73,9 @@ class PlayAction(Intent):
 
 
 def _next_to_play(fight: Fight) -> Figure | None:
-    """Whoever is up, or failing that a figure whose action was kept when a player went ahead."""
+    """A waiting skirmisher with a shot, else whoever is up, else one whose action was kept when a player went ahead."""
+    if (cut_in := interrupting.interruption(fight, at_the_table=True)) and isinstance(cut_in.intent, StepIn):
+        return fight.figures[cut_in.intent.actor]
     if fight.up is None or tactics.is_on_tactics(fight.up):
         return fight.up
     kept = (fight.figures[action.figure] for action in fight.turn().coming() if action.kept)
@@ -119,7 +129,10 @@ def _require_due(fight: Fight) -> None:
 
 def _play_action(fight: Fight, action: PlayAction, rng: random.Random) -> list[LogEntry]:
     called = []
-    if fight.figure(action.actor) is not fight.up:
+    figure = fight.figure(action.actor)
+    if figure is not fight.up and figure.waiting:
+        called = play_steps(fight, StepIn(actor=action.actor, reason="he was waiting for a shot, and can get one"))
+    elif figure is not fight.up:
         called = play_steps(fight, Call(actor=action.actor, reason="an action was kept from an earlier turn"))
     return called + play_steps(fight, action, Dice(rng=rng))
 

@@ -49,7 +49,8 @@ class Skirmisher:
         self.caution *= float(book.number("badly_hurt_caution")) if self.falls_back else 1
         # Patience runs out, so that two careful sides do not wait for each other for ever.
         idle_turns = fight.encounter.turn - (actor.habit.turn if actor.habit.attacked else 0)
-        self.is_patient = self.by_map and idle_turns <= self.caution * float(book.number("patience_turns"))
+        self.patience = self.caution * float(book.number("patience_turns"))
+        self.is_patient = self.by_map and idle_turns <= self.patience
         self.scales = Scales(outlook, self.threats)
         self.costs: dict[Hex | None, Decimal] = {}
 
@@ -152,7 +153,7 @@ class Skirmisher:
         """In order of preference. After the last, it is left to attack, or to advance, from where it is."""
         actor = self.actor
         if not self.threats:
-            if self.shoots and self.may_move and self.caution * float(self.fight.book.number("patience_turns")) >= 1:
+            if self.shoots and self.may_move and self.patience >= 1:
                 yield from ambush.overwatch(self.outlook)
             return
         now = self._as_it_is()

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple, Self
 from django import forms
 from django.forms.utils import ErrorDict
 
-from campaign.terms import RefusedError, plain, sentence
+from campaign.terms import RefusedError, Tactic, plain, sentence
 from combat.engine.actions.controls import figures, is_on_a_map
-from combat.engine.actions.intent import Offer
+from combat.engine.actions.intent import Intent, Offer
+from combat.engine.actions.move import POSTURE_VERBS, ChangePosture
 from combat.engine.actions.roll import Roll
 from combat.engine.board import pace
 from combat.engine.kinds import ROLLS, intent_of, roll_of, usual_kind
@@ -20,7 +21,7 @@ from combat.engine.play import Assessment, assess
 from combat.engine.state.entry import LogEntry
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.engine.tactics import tactics
+from combat.engine.tactics import suggestions, tactics
 from combat.rules.terms import Kind
 from combat.web.common import fields
 from combat.web.rolls.form import Data, RollForm, as_data, kind_in
@@ -38,7 +39,7 @@ _INSTEAD = {
     "move": "move",
     "close_range": "close the range",
     "door": "open a door",
-    "change_posture": "stand up",
+    "take_aim": "take careful aim",
     "get_up": "get up",
     "reload": "reload",
     "draw": "draw a weapon",
@@ -55,6 +56,14 @@ class Advice(NamedTuple):
     instead: str
     # Play NPCs would not do it, since the figure is hidden.
     holds_fire: bool
+    # The figure's number, if the GM asked for a skirmisher's advice in place of its own tactic's.
+    suggested_for: int = 0
+
+
+def _instead(chosen: Intent) -> str:
+    if isinstance(chosen, ChangePosture):
+        return POSTURE_VERBS[chosen.posture]
+    return "" if isinstance(chosen, Roll) else _INSTEAD.get(chosen.kind, chosen.kind.replace("_", " "))
 
 
 def tab_of(kind: Kind) -> Kind:
@@ -125,11 +134,14 @@ class FightRollForm(RollForm):
         advice, intent = None, None
         # An action that is under way keeps what the GM chose for it.
         undecided = actor is fight.up and not (actor.in_mid_action or asked.get("kind") or asked.get("target"))
-        if undecided and tactics.is_on_tactics(actor):
+        if asked.get("suggest"):
+            chosen, reason = suggestions.suggestion(fight, actor)
+            intent = chosen if isinstance(chosen, Roll) else None
+            advice = Advice(Tactic.SKIRMISH.label, reason, _instead(chosen), False, actor.number)
+        elif undecided and tactics.is_on_tactics(actor):
             chosen, reason = tactics.choose(fight, actor)
             intent = chosen if isinstance(chosen, Roll) else None
-            instead = "" if intent else _INSTEAD.get(chosen.kind, chosen.kind.replace("_", " "))
-            advice = Advice(tactics.tactic_of(actor).label, reason, instead, tactics.lies_in_wait(actor))
+            advice = Advice(tactics.tactic_of(actor).label, reason, _instead(chosen), tactics.lies_in_wait(actor))
         intent = intent or roll_of(kind).usual(fight, actor, fight.numbered(asked.get("target")))
         if asked.get("secret"):
             intent = intent.model_copy(update={"secret": True})

@@ -67,7 +67,10 @@ def form(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     if request.GET.get("kind") and kind_in(request.GET) is None:
         return replies.reply({}, 422, "There is no such kind of roll.")
     if "keep" not in request.GET:
-        return replies.reply({"action": action(fight, request.GET)})
+        try:
+            return replies.reply({"action": action(fight, request.GET)})
+        except RefusedError as refusal:
+            return replies.refused(refusal)
     try:
         panel = panel_of(_sent(fight, request.GET))
     except RefusedError as gone:
@@ -160,11 +163,15 @@ def roll(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 @require_POST
 def play_npcs(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    """With `one`, only the action of whoever is up."""
+    """With `one`, only the action of whoever is up. With `suggested`, that figure's action, as Suggest gave it."""
     seat = access.gm(request, slug)
     fight_for(seat, number)
     try:
-        fight = rolls.play_npcs(replies.submission(request, seat, number), one_action="one" in request.POST)
+        submission = replies.submission(request, seat, number)
+        if "suggested" in request.POST:
+            fight = rolls.take_suggestion(submission, replies.number(request.POST["suggested"]) or 0)
+        else:
+            fight = rolls.play_npcs(submission, one_action="one" in request.POST)
     except StaleError:
         return replies.reply(screen(fight_for(access.gm(request, slug), number)), 409, replies.STALE)
     except RefusedError as refusal:

@@ -125,12 +125,12 @@ def test_one_who_charges_tackles_where_he_cannot_move_himself(field):
 def test_he_knows_nothing_of_an_enemy_behind_a_wall_until_a_friend_sees_him(field):
     wall(field, 6, door=5)
     guard, _ = add(field, "Guard", "enemies", (2, 5)), add(field, "Thug", "party", (10, 5))
-    assert choice_of(field, guard).reason == "he knows of no enemy"
+    assert "has not searched" in choice_of(field, guard).reason
     add(field, "Guard", "enemies", (20, 1))
     assert action_of(field, guard) == ["move", "door", "fire", "fire", "fire"]
 
 
-def test_he_searches_where_he_saw_an_enemy_vanish_and_then_gives_up(field):
+def test_he_searches_where_he_saw_an_enemy_vanish_and_then_elsewhere(field):
     wall(field, 6, door=5)
     swing_door(field, Hex(6, 5))
     guard, thug = add(field, "Guard", "enemies", (1, 5)), add(field, "Thug", "party", (5, 5))
@@ -142,7 +142,7 @@ def test_he_searches_where_he_saw_an_enemy_vanish_and_then_gives_up(field):
     close(field)
     assert set(action_of(field, guard)) == {"move", "pass"}
     assert "enemies" not in thug.last_seen
-    assert action_of(field, guard) == ["pass"]
+    assert "search" in choice_of(field, guard).reason
 
 
 def test_running_into_someone_hidden_ends_his_move(field):

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from campaign.terms import Location, RefusedError, Tactic, WoundLevel
+from campaign.terms import Boldness, Location, RefusedError, Tactic, WoundLevel
 from combat.engine.board import sightings
 from combat.engine.board.ground import Ground
 from combat.engine.edits import figure_edits, maps
@@ -15,8 +15,10 @@ from combat.engine.state.belongings import Wound
 from combat.engine.tactics import autoplay, tactics
 from combat.engine.upkeep import batch
 from combat.engine.upkeep.log import close
+from combat.geometry import hexsets
 from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice
+from combat.rules.terms import Posture
 from tests.engine.board.night import darken
 from tests.engine.board.uneven import roughen
 from tests.engine.players import random_intent, random_roll, state_of
@@ -27,7 +29,7 @@ GROUNDS = [*MOVING, "still", "no map"]
 MOST_INTENTS_IN_AN_ACTION = 12
 
 
-def stirred(start, rng, ground):
+def stirred(start, rng, ground, among=tuple(Tactic)):
     fight = start.copy()
     fight.encounter.movement_follows_map = ground in MOVING
     if ground == "uneven":
@@ -39,7 +41,7 @@ def stirred(start, rng, ground):
         fight.set(fight.encounter, range_m=rng.choice([2, 20, 70, 900]))
         close(fight)
     for figure in fight.present:
-        fight.set(figure, tactic=rng.choice(list(Tactic)))
+        fight.set(figure, tactic=rng.choice(among), boldness=rng.choice(list(Boldness)))
         for weapon in figure.sheet.weapons:
             fight.set(weapon, **rng.choice([{}, {}, {}, {"rounds": 1}, {"jammed": True}, {"dam": 99}]))
         if rng.random() < 0.15:
@@ -49,11 +51,11 @@ def stirred(start, rng, ground):
     return fight
 
 
-def choices(start, ground, seeds, steps):
+def choices(start, ground, seeds, steps, among=tuple(Tactic)):
     """Each fight and the choice in it, which is then played. Now and then the GM does something of his own."""
     for seed in range(seeds):
         rng = random.Random(seed)
-        fight = stirred(start, rng, ground)
+        fight = stirred(start, rng, ground, among)
         for _ in range(steps):
             if rng.random() < 0.15:
                 with suppress(RefusedError):
@@ -105,6 +107,14 @@ def with_other_secrets(fight, rng):
             scores = {name: rng.randint(1, 20) for name in ("strength", "dexterity", "coolness")}
             twin.set(other.sheet, **scores, skills={"Melee": rng.randint(0, 9)}, life=99, consciousness=98)
             twin.add_wound(other, Wound(Location.HAND, WoundLevel.LIGHT, shock=rng.randint(0, 80)))
+        for weapon in other.sheet.weapons if other.weapon else ():
+            twin.set(weapon, rounds=max(weapon.rounds, rng.randint(0, 1) * weapon.rounds * 2))
+        twin.set(other, boldness=rng.choice(list(Boldness)), searched=hexsets.to_text(rng.getrandbits(2000)))
+        if other.number in unseen:
+            was = {"posture": other.posture, "weapon": other.weapon}
+            twin.set(other, posture=rng.choice(list(Posture)), weapon=0)
+            if other.number not in sightings.unseen_by(twin, actor):
+                twin.set(other, **was)
         if other.number in unseen and other.hex and twin.encounter.columns:
             was, place = other.hex, Hex(rng.randrange(twin.encounter.columns), rng.randrange(twin.encounter.rows))
             if not Ground(twin).obstacle(place):
@@ -116,13 +126,14 @@ def with_other_secrets(fight, rng):
 
 
 @pytest.mark.parametrize("ground", GROUNDS)
-def test_what_he_cannot_know_does_not_change_his_choice(fight, ground):
+@pytest.mark.parametrize("among", [tuple(Tactic), (Tactic.SKIRMISH,)], ids=["any", "skirmish"])
+def test_what_he_cannot_know_does_not_change_his_choice(fight, ground, among):
     moved = 0
-    for game, choice, rng in choices(fight, ground, seeds=15, steps=30):
+    for game, choice, rng in choices(fight, ground, seeds=8, steps=30, among=among):
         twin, count = with_other_secrets(game, rng)
         assert tactics.choose(twin, twin.up) == choice
         moved += count
-    assert moved > 50 or ground == "no map"
+    assert moved > 25 or ground == "no map"
 
 
 @pytest.mark.parametrize("ground", GROUNDS)
@@ -132,7 +143,7 @@ def test_a_press_ends_and_its_entries_replay_to_the_same_fight(fight, ground):
         game = stirred(fight, rng, ground)
         for figure in game.present:
             game.set(figure.sheet, kind="npc", owner_id=None)
-            game.set(figure, tactic=rng.choice(["hold", "advance", "charge"]))
+            game.set(figure, tactic=rng.choice(["hold", "advance", "charge", "skirmish"]))
         game.effects, game.entries = [], []
         played = autoplay.play_npcs(game, rng)
         assert game.entries[:-1] == played

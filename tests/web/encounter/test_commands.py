@@ -58,6 +58,7 @@ def figures(table, do):
     do("movement", "Guard 1 is running.", **guard, movement="running")
     do("side_movement", "Enemies: everyone is walking.", side="enemies", movement="walking")
     do("tactic", "Guard 1's tactic is by hand.", **guard, tactic="by_hand")
+    do("boldness", "Guard 1 is now reckless.", fighters=table.number_of("Guard 1"), boldness="reckless")
     do("side_tactic", "Enemies: every NPC's tactic is hold.", side="enemies", tactic="hold")
     do("hide", "Dock worker is hidden from the players.", fighter="Dock worker", hidden="on")
     do("ambush", "Rooftop sniper is told to attack.", fighters=table.number_of("Rooftop sniper"), attack="on")

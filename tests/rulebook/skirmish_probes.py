@@ -1,0 +1,34 @@
+"""Shows the skirmisher's numbers at work, under any rulebook."""
+
+from campaign.terms import Boldness, Location, WoundLevel
+from combat.engine.state.belongings import Wound
+from combat.engine.state.fight import Fight
+from combat.engine.tactics.prospects import Outlook
+from combat.engine.tactics.skirmish import Skirmisher
+from combat.engine.tactics.stances import Stance
+from combat.rules.terms import Movement, Posture
+from tests.engine.raid import raid
+
+SKIRMISH_NUMBERS = {
+    *(f"{boldness}_weight" for boldness in Boldness),
+    *("patience_turns", "badly_hurt_share", "badly_hurt_caution", "pursuit_share"),
+}
+
+
+def skirmishers(book):
+    scene = raid()
+    figures = scene.figures.values()
+    for figure in figures:
+        figure.sheet = figure.sheet.varied(book=book)
+    fight = Fight(scene.campaign, scene.counters, scene.encounter, book, "", figures, scene.maps)
+    fight.set(fight.encounter, movement_follows_map=True)
+    guard, found = next(figure for figure in fight.present if figure.label == "Guard 1"), []
+    for other in fight.present:
+        fight.set(other, last_seen={guard.side: other.hex})
+    for boldness in (*Boldness, Boldness.STEADY, Boldness.STEADY):
+        fight.set(guard, boldness=boldness)
+        one = Skirmisher(Outlook(fight, guard), may_move=True)
+        danger = one.scales.weigh(Stance(guard.hex, Posture.LYING, Movement.WALKING)).danger
+        found.append((one.caution, one.patience, danger))
+        fight.add_wound(guard, Wound(Location.LEG, WoundLevel.LIGHT, shock=int(len(found) > 2)))
+    return found
