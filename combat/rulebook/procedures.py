@@ -118,7 +118,7 @@ def _skirmishing(book: Rulebook) -> Procedure:
     weights = ", ".join(f"{_value(book, f'{boldness}_weight')} if {boldness}" for boldness in Boldness)
     steps = {
         "Choice": f"The most harm done, less the harm taken times his caution: {weights}.",
-        "Out of sight": f"An enemy who must first move counts for {_value(book, 'pursuit_share')} of his threat.",
+        "Blows": f"An enemy with no gun, within a run, counts for {_value(book, 'closing_share')} of his threat.",
         "Patience": f"He lies low for at most {_value(book, 'patience_turns')} turns times his caution.",
         "Badly hurt": f"From {_value(book, 'badly_hurt_share')} of his Consciousness level, his caution is "
         f"{_value(book, 'badly_hurt_caution')} × as great, while a fit friend fights on.",

@@ -121,7 +121,7 @@ def main(map_files, only, runs, placings, time_of_day):
         for seed in range(placings):
             planned, ends = bench.fight(map, TEMPLATES[seed % len(TEMPLATES)], seed, time_of_day=time_of_day)
             for pair, tactics in PAIRS.items():
-                found = mirrored(planned, ends, tactics, runs, seed)
+                found = mirrored(planned, ends, tactics, runs, 100 * map.number + seed)
                 counts[pair] += found
                 totals[pair] += found
         print(_row(map.name, counts), flush=True)

@@ -63,19 +63,16 @@ def lying_low(outlook: Outlook, threats: list[Threat], why: str) -> Iterator[Dec
     if volley := _covering_fire(outlook, threats):
         yield volley
     if actor.shift != "waited":
-        for offer in Wait.offers(outlook.fight, actor):
-            yield Decision(offer.intent, f"{why}, ready to fire first at whoever shows himself")
+        yield Decision(Wait(actor=actor.number), f"{why}, ready to fire first at whoever shows himself")
     yield Decision(Pass(actor=actor.number), why)
 
 
 def overwatch(outlook: Outlook) -> Iterator[Decision]:
     """Skirmishers search by bounds: in each action half of them move, and half stand ready."""
-    fight, actor, action = outlook.fight, outlook.actor, outlook.actor.next_action
+    actor, action = outlook.actor, outlook.actor.next_action
     team = sorted(friend.number for friend in (actor, *outlook.friends()))
     if action and len(team) > 1 and not actor.shift and (team.index(actor.number) + action.index) % 2 == 0:
-        for offer in Wait.offers(fight, actor):
-            if offer.intent == Wait(actor=actor.number):
-                yield Decision(offer.intent, "he stands ready to fire while the others search")
+        yield Decision(Wait(actor=actor.number), "he stands ready to fire while the others search")
 
 
 def smoke_screen(outlook: Outlook, threat: Threat) -> Iterator[Decision]:

@@ -23,7 +23,7 @@ def _side_sees_an_enemy(fight: Fight, figure: Figure) -> bool:
 
 def _target_within_reach(fight: Fight, figure: Figure) -> Figure | None:
     """Whom the figure would attack if it stepped in, after a move if need be."""
-    return Skirmisher(Outlook(fight, figure, calls_shots=True), tactics.may_move(figure, Tactic.SKIRMISH)).target()
+    return Skirmisher(Outlook(fight, figure, is_skirmisher=True), tactics.may_move(figure, Tactic.SKIRMISH)).target()
 
 
 def interruption(fight: Fight, at_the_table: bool = False) -> Decision | None:

@@ -83,8 +83,8 @@ def _in_line(fight: Fight, start: Hex, end: Hex) -> list[Figure]:
 class Outlook:
     """One figure's view of the fight as it stands. Make another after any change."""
 
-    def __init__(self, fight: Fight, actor: Figure, calls_shots: bool = False) -> None:
-        self.fight, self.actor, self.calls_shots = fight, actor, calls_shots
+    def __init__(self, fight: Fight, actor: Figure, is_skirmisher: bool = False) -> None:
+        self.fight, self.actor, self.is_skirmisher = fight, actor, is_skirmisher
         self.ground = Ground(fight)
         self.here = actor.hex if fight.encounter.columns else None
         self.movement = pace.as_actor(fight, actor)
@@ -212,7 +212,7 @@ class Outlook:
     def shots(self, weapon: Carried, targets: Iterable[Figure]) -> Iterator[Prospect]:
         left = self.attacks_left(weapon) if Fire.suits(weapon) else 0
         for target in targets if left > 0 else ():
-            if self.calls_shots:
+            if self.is_skirmisher:
                 firer, victim = self._parties(Fire, weapon, target, None, self.here)
                 one, called = chances.best_call(firer, victim, chances.band_end(firer, self.range_to(target)))
             else:
@@ -323,11 +323,17 @@ class Outlook:
     def _preferred(self, ranked: list[Prospect], allowed: Callable[[Prospect], bool] | None) -> tuple[Prospect, str]:
         top = next(filter(allowed, ranked))
         good = [prospect for prospect in ranked if prospect.worth >= ABOUT_AS_GOOD * top.worth]
-        if len({prospect.target for prospect in good}) > 1:
+        if self.is_skirmisher:
+            # Wounds add up, so it joins in on an enemy whom its side has begun with.
+            made = self.attacks_this_turn()
+            good.sort(key=lambda prospect: prospect.target.number not in made)
+        elif len({prospect.target for prospect in good}) > 1:
             made = self.attacks_this_turn()
             good.sort(key=lambda prospect: (not self.attacked_by(prospect.target), made.count(prospect.target.number)))
         chosen = next(filter(allowed, good))
         name = chosen.target.label
+        if chosen.target is not top.target and self.is_skirmisher:
+            return chosen, f"his side is concentrating on {name}"
         if chosen.target is not top.target and self.attacked_by(chosen.target):
             return chosen, f"{name} attacked him"
         if chosen.target is not top.target:

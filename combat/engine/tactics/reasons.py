@@ -3,6 +3,8 @@
 from combat.engine.tactics.stances import Weighed
 from combat.rules.terms import Posture
 
+# The least gain that shows as a whole percentage.
+_NOTICEABLE = 0.01
 _TAKING = {Posture.STANDING: "stands", Posture.KNEELING: "kneels", Posture.LYING: "lies down"}
 
 
@@ -29,14 +31,16 @@ def for_moving(new: Weighed, now: Weighed, steps: int, purpose: str) -> str:
     if now.shot is None:
         doing = f"takes cover behind the {new.behind}, with" if new.behind else "moves to get"
         return f"he {doing} a shot at {name}: {_percent(new.shot.hurt)} to wound, {_percent(new.hurt)} to be hurt"
-    if new.shot.worth - now.shot.worth > now.danger - new.danger:
-        if now.shot.is_past_a_friend and not new.shot.is_past_a_friend:
-            return f"he moves for a shot at {name} with no friend in the way: {_percent(new.shot.hurt)} to wound"
+    if now.shot.is_past_a_friend and not new.shot.is_past_a_friend:
+        return f"he moves for a shot at {name} with no friend in the way: {_percent(new.shot.hurt)} to wound"
+    if new.harm - now.harm > now.danger - new.danger:
         is_flank = now.shot.line.their_cover and not new.shot.line.their_cover and now.shot.threat is new.shot.threat
         doing = f"gets round {name}'s cover" if is_flank else f"moves for a better shot at {name}"
-        if round(100 * new.shot.hurt) > round(100 * now.shot.hurt):
+        if new.shot.hurt - now.shot.hurt >= _NOTICEABLE:
             return f"he {doing}: {_gains(new, now)}"
-        return f"he {doing}: {_percent(new.shot.worth)} to put him out there, {_percent(now.shot.worth)} here"
+        if new.shot.worth - now.shot.worth >= _NOTICEABLE:
+            return f"he {doing}: {_percent(new.shot.worth)} to put him out there, {_percent(now.shot.worth)} here"
+        return f"he moves to bring a second enemy under his fire: {_risks(new, now)}"
     if new.behind:
         doing = f"{'shifts' if new.behind == now.behind else 'takes cover'} behind the {new.behind}"
     elif new.watchers < now.watchers:
@@ -47,13 +51,13 @@ def for_moving(new: Weighed, now: Weighed, steps: int, purpose: str) -> str:
 
 
 def for_posture(new: Weighed, now: Weighed) -> str:
-    doing = _TAKING[new.stance.posture]
+    doing, postures = _TAKING[new.stance.posture], (new.stance.posture.label, now.stance.posture.label)
     if new.shot and (now.shot is None or new.danger >= now.danger):
-        return f"he {doing} for a shot at {new.shot.threat.figure.label}: {_gains(new, now, 'so', 'as he is')}"
+        return f"he {doing} for a shot at {new.shot.threat.figure.label}: {_gains(new, now, *postures)}"
     where = (
         " out of sight" if now.is_exposed and not new.is_exposed else f" behind the {new.behind}" if new.behind else ""
     )
-    return f"he {doing}{where}: {_risks(new, now, 'so', 'as he is')}"
+    return f"he {doing}{where}: {_risks(new, now, *postures)}"
 
 
 def for_aiming(new: Weighed, now: Weighed) -> str:

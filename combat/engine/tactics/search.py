@@ -9,8 +9,8 @@ from combat.geometry import hexes, hexsets, paths, sight
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
 
-# A searcher takes in whole rooms before nooks: first the unseen hexes that are this many steps from any seen one.
-_DEPTHS = (2, 1, 0)
+# A searcher takes in whole rooms before nooks: first the unseen ground that is this far from any that was seen.
+_ROOM_M = Decimal(3)
 # So many places are tried for a line of fire at an enemy who cannot be reached.
 _MOST_VANTAGES = 40
 
@@ -60,12 +60,13 @@ class Search:
 
     def _unseen_place(self, seen: HexSet, stride_m: Decimal) -> Hex | None:
         """The furthest within `stride_m`, or else the nearest."""
-        margins = [seen]
-        while len(margins) < len(_DEPTHS):
+        margins, deepest = [seen], max(1, self.approach.ground.radius(_ROOM_M))
+        while len(margins) <= deepest:
             margins.append(margins[-1] | self.layout.survey.beside(margins[-1]))
         near = [ring for cost, ring in reversed(self.rings) if cost <= stride_m]
         rings = near + [ring for _, ring in self.rings[len(near) :]]
-        for depth in _DEPTHS:
+        # Having moved once in this action, it does not go on for a mere nook.
+        for depth in (deepest, deepest // 2, 0)[: 1 if self.approach.stride.steps else None]:
             unseen = ~margins[depth]
             for ring in rings:
                 if ring & unseen and (places := list(filter(self._is_free, hexsets.members(ring & unseen)))):

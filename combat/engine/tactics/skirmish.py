@@ -41,7 +41,9 @@ class Skirmisher:
         fight, actor, book = self.fight, self.actor, self.fight.book
         self.threats = threats.known_to(outlook)
         self.by_map, self.stride = pace.follows_map(fight, actor), pace.in_next_action(fight, actor)
-        self.may_move = may_move and self.by_map and not (self.stride.steps or self.stride.stopped)
+        # A move of its own choosing leaves it unturned. After any other, such as a search, it may still choose one.
+        has_chosen = self.stride.steps and not actor.turned
+        self.may_move = may_move and self.by_map and not (has_chosen or self.stride.stopped)
         self.may_bend = may_move and not (self.by_map and self.stride.postured)
         # With nobody fit to take over, there is no point in falling back.
         self.falls_back = is_badly_hurt(actor) and not all(map(is_badly_hurt, outlook.friends()))
@@ -60,6 +62,8 @@ class Skirmisher:
             # Enemies fire first, and a wound spoils the aim.
             done *= 1 - weighed.hurt
         changes = (stance.place != self.outlook.here) + (stance.posture != self.actor.posture) + stance.aims
+        # With no shot to show for it, being seen is worse than a change.
+        changes += 3 * (weighed.is_exposed and not weighed.shot)
         effort = _FOR_A_CHANGE * changes + _FOR_A_METRE * float(self.costs.get(stance.place, 0))
         return done - self.caution * weighed.danger - effort
 
@@ -104,8 +108,9 @@ class Skirmisher:
             options += [weigh(stance, self.shoots) for stance in stances if stance]
         for finalist in dict.fromkeys([now.stance, *(one.stance for one in self._ranked(options)[:_FINALISTS])]):
             options += [weigh(stance, self.shoots) for stance in self._other_postures(finalist)]
-        if now.shot and Fire.suits(now.shot.gun) and not (self.actor.shift or self.stride.steps or self.actor.riding):
-            options.append(weigh(now.stance._replace(movement=Movement.STATIONARY, aims=True)))
+        if self.shoots and not (self.actor.shift or self.stride.steps or self.actor.riding):
+            aimed = weigh(now.stance._replace(movement=Movement.STATIONARY, aims=True))
+            options += [aimed] if aimed.shot and Fire.suits(aimed.shot.gun) else []
         return self._ranked(options)
 
     def _runs_into_fire(self, place: Hex, approach: Approach) -> bool:
@@ -145,15 +150,18 @@ class Skirmisher:
         return self.scales.weigh(Stance(self.outlook.here, self.actor.posture, self.outlook.movement), self.shoots)
 
     def target(self) -> Figure | None:
-        """Whom it would attack, from the stance that it would take."""
-        options = self._options(self._as_it_is()) if self.threats else []
-        return options[0].shot.threat.figure if options and options[0].shot else None
+        """Whom it would attack, from the stance that it would take. It leaves a hiding place only if that pays."""
+        if not self.threats:
+            return None
+        now = self._as_it_is()
+        best = next(iter(self._options(now)), now)
+        return best.shot.threat.figure if best.shot and (now.is_exposed or self._score(best) > 0) else None
 
     def choices(self, purpose: str = "") -> Iterator[Decision]:
         """In order of preference. After the last, it is left to attack, or to advance, from where it is."""
         actor = self.actor
         if not self.threats:
-            if self.shoots and self.may_move and self.patience >= 1:
+            if self.shoots and self.may_move and self.patience >= 1 and not self.stride.steps:
                 yield from ambush.overwatch(self.outlook)
             return
         now = self._as_it_is()

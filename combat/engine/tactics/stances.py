@@ -88,7 +88,7 @@ class Scales:
         self.guns = outlook.guns()
         self._is_flat = not (outlook.here and outlook.ground.layout.relief)
         self._is_murky = bool(outlook.here and (encounter.sources or encounter.time_of_day == "night"))
-        self._run_m, self._pursuit = fight.book.number("run_m"), float(fight.book.number("pursuit_share"))
+        self._run_m, self._closing = fight.book.number("run_m"), float(fight.book.number("closing_share"))
         unseen = sightings.unseen_by(fight, self.actor) if outlook.here else frozenset()
         known = ((place, other) for place, other in fight.placed.items() if other.number not in unseen)
         self._spared = {place for place, other in known if outlook.is_spared(other)}
@@ -195,17 +195,15 @@ class Scales:
         watchers, behind = 0, ""
         for threat, line, murk in sights:
             is_seen = line.is_clear and murk != "smoke" and not (is_unlit and line.range_m > REACH_M)
-            if threat.kind == Kind.MELEE:
-                share = 1 if line.range_m <= REACH_M else self._pursuit if line.range_m <= self._run_m else 0
-            else:
-                share = 1 if is_seen else self._pursuit
-            # An enemy who has to move first will get round any cover, so every hiding place is as good as the next.
-            met = stance if is_seen else Stance(None, Posture.KNEELING, Movement.WALKING)
-            one = self._suffered(met, threat, line.range_m, line.own_cover if is_seen else (), lit != Light.BRIGHT)
-            # A careful shot comes after the enemy's own.
-            lives = 1 - best.worth if best and best.threat is threat and not stance.aims else 1
-            whole *= 1 - lives * share * (1 - (1 - one.worth) ** threat.attacks)
-            unhurt *= 1 - lives * share * (1 - (1 - one.hurt) ** threat.attacks) * is_seen
+            share = float(is_seen)
+            if threat.kind == Kind.MELEE and line.range_m > REACH_M:
+                share *= self._closing if line.range_m <= self._run_m else 0
+            if share and threat.attacks:
+                one = self._suffered(stance, threat, line.range_m, line.own_cover, lit != Light.BRIGHT)
+                # The skirmisher's own shot comes first, unless it is a careful one.
+                share *= 1 - best.worth if best and best.threat is threat and not stance.aims else 1
+                whole *= 1 - share * (1 - (1 - one.worth) ** threat.attacks)
+                unhurt *= 1 - share * (1 - (1 - one.hurt) ** threat.attacks)
             if is_seen and not watchers and line.own_cover:
                 behind = line.own_cover[-1].name
             watchers += is_seen

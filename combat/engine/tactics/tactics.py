@@ -347,7 +347,7 @@ def _why_idle(outlook: Outlook, tactic: Tactic) -> str:
     if outlook.here and not fight.encounter.movement_follows_map:
         return "he has no attack, and cannot move himself while movement does not follow the map"
     if pace.in_next_action(fight, figure).steps:
-        return "he has no attack from where he has got to"
+        return "he has no attack from where he has got to" if _targets(outlook) else "he sees no enemy from there"
     remembers = any(figure.side in other.last_seen for other in fight.present)
     if remembers or _targets(outlook):
         return "he has no attack that could succeed, and can get no nearer"
@@ -375,7 +375,7 @@ def choose(fight: Fight, figure: Figure, tactic: Tactic | None = None) -> Decisi
     if is_unplaced(fight, figure):
         return Decision(Pass(actor=figure.number), "he is waiting to be placed on the map")
     tactic = tactic or tactic_of(figure)
-    outlook = Outlook(fight, figure, calls_shots=tactic == Tactic.SKIRMISH)
+    outlook = Outlook(fight, figure, is_skirmisher=tactic == Tactic.SKIRMISH)
     if figure.shots_fired:
         choice = _keep_firing(outlook)
     elif figure.held_by:

@@ -16,6 +16,7 @@ from combat.engine.tactics import autoplay, interrupting, suggestions, tactics
 from combat.engine.upkeep.log import close
 from combat.geometry import hexes
 from combat.geometry.hexes import Hex, Terrain
+from combat.rules.dice import Dice
 from combat.rules.terms import Posture
 from tests.engine.board.uneven import across
 from tests.engine.field import Always, add, call, choice_of, paint
@@ -45,9 +46,7 @@ def test_he_takes_cover_behind_a_low_wall_and_says_what_it_gains(field):
     across(field, LineKind.LOW_WALL, 3)
     guard, _ = skirmisher(field, (10, 0)), add(field, "Guard", "party", (10, 11))
     reason = choice_of(field, guard).reason
-    there, here = re.fullmatch(
-        r"he takes cover behind the low wall: (\d+)% to be hurt there, (\d+)% here", reason
-    ).groups()
+    there, here = re.fullmatch(r"he shifts behind the low wall: (\d+)% to be hurt there, (\d+)% here", reason).groups()
     assert int(there) < int(here)
     assert action_of(field, guard) == ["move", "change_posture", "fire", "fire", "fire"]
     assert (guard.hex.row, guard.posture) == (3, Posture.KNEELING)
@@ -121,7 +120,7 @@ def doorway(field):
 
 def test_he_waits_and_fires_between_an_enemys_move_and_attack(field, doorway):
     soldier, thug = doorway
-    assert action_of(field, soldier) == ["wait"]
+    assert action_of(field, soldier) + action_of(field, soldier) == ["wait", "wait"]
     call(field, thug)
     assert not autoplay.is_due(field)
     play(field, Move(actor=thug.number, place=Hex(8, 5)))
@@ -141,7 +140,10 @@ def test_he_covers_the_doorway_that_two_enemies_must_use(field, doorway):
     field.set(other, last_seen={Side.ENEMIES: other.hex})
     volley = choice_of(field, doorway[0]).intent
     assert volley.kind == "area_fire"
-    assert hexes.distance(volley.place, Hex(10, 5)) <= 1
+    play(field, volley, Dice(rng=Always(2)))
+    logged = len(field.entries)
+    action_of(field, doorway[1])
+    assert "crossing" in [entry.story.intent.get("kind") for entry in field.entries[logged:]]
 
 
 def test_half_of_a_team_stands_ready_while_the_rest_search(field):

@@ -71,7 +71,7 @@ def choices(start, ground, seeds, steps, among=tuple(Tactic)):
 @pytest.mark.parametrize("ground", GROUNDS)
 def test_a_choice_meets_no_objection_and_changes_nothing(fight, ground):
     kinds = set()
-    for game, choice, _ in choices(fight, ground, seeds=12, steps=40):
+    for game, choice, _ in choices(fight, ground, seeds=10 if ground in MOVING else 24, steps=40):
         assert game.effects == []
         assert assess(game, choice.intent).objections == []
         assert choice.reason
