@@ -15,7 +15,7 @@ def main():
     parser.add_argument("--maps", type=Path, metavar="FOLDER", help="Universal VTT files to use besides the sample's")
     parser.add_argument("--only", default="", metavar="WORD", help="only the maps with this in their name")
     parser.add_argument("--placings", type=int, default=4, help="pairs of ends on each map")
-    parser.add_argument("--runs", type=int, default=5, help="fights for each pair of ends, end and side")
+    parser.add_argument("--runs", type=int, default=4, help="for each end and side; even, as the toss alternates")
     parser.add_argument("--light", choices=("day", "dusk", "night"), default="day", dest="time_of_day")
     options = vars(parser.parse_args())
     folder = options.pop("maps")

@@ -168,6 +168,7 @@ class Move(FreeAct):
             if pace.is_up(fight, figure):
                 pace.begin(fight, figure)
             pace.record(fight, figure, stopped=True)
+            sightings.tell(fight, figure.side, unseen, unseen.hex)
         if len(path) == 1 and not untold:
             self.say(fight, figure, " gets nowhere.", aftermath=aftermath)
             return

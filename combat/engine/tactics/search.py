@@ -5,6 +5,7 @@ from decimal import Decimal
 from combat.engine.board import cover, light, routes, sightings
 from combat.engine.board.routes import Gait
 from combat.engine.tactics.approach import Approach, Decision, Quarry
+from combat.engine.tactics.prospects import targets_of
 from combat.geometry import hexes, hexsets, paths, sight
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
@@ -93,8 +94,12 @@ class Search:
 
 
 def look_further(approach: Approach) -> Decision | None:
-    """For a figure who can walk to no enemy that its side knows of."""
+    """For a figure who can get no nearer to any enemy that its side knows of."""
     if approach.stride.attacked or approach.stride.stopped:
+        return None
+    # One who has a way there is only queueing, unless it has not got a step, and has nobody in sight to wait for.
+    is_stuck = not (approach.stride.steps or targets_of(approach.fight, approach.actor))
+    if not is_stuck and approach.nearest(lambda enemy: True):
         return None
     search = Search(approach)
     if step := search.for_a_line_of_fire():

@@ -237,9 +237,7 @@ def _move(outlook: Outlook, wanted: Callable[[Figure], bool], to_shoot: bool = F
     step = approach.next_step(wanted, to_shoot)
     if step is None and to_shoot:
         step = approach.find_an_angle()
-    if step is None and not approach.nearest(lambda enemy: True):
-        return search.look_further(approach)
-    return step
+    return step or search.look_further(approach)
 
 
 def _throwing_range(outlook: Outlook, target: Figure) -> Decimal:
