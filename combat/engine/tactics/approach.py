@@ -87,6 +87,7 @@ class Approach:
     def nearest(self, wanted: Callable[[Figure], bool]) -> tuple[Quarry, list[Hex]] | None:
         """With the path there, through any door. If no enemy has a free hex beside it, the actor queues."""
         layout = self.ground.site.layout_with_doors_open
+        barred = self.barred | {quarry.place for quarry in self.quarries if not quarry.seen}
         for needs_room in (True, False):
             best: tuple[Quarry, list[Hex]] | None = None
             for quarry in self.quarries:
@@ -95,7 +96,7 @@ class Approach:
                 if quarry.seen and not wanted(quarry.figure):
                     continue
                 crowd = self.taken.keys() & hexes.neighbours(quarry.place) if needs_room else set()
-                path = paths.approach(layout, self.here, quarry.place, self.barred | crowd)
+                path = paths.approach(layout, self.here, quarry.place, barred | crowd)
                 if path and (best is None or len(path) < len(best[1])):
                     best = quarry, path
             if best:

@@ -13,7 +13,7 @@ from django.forms.utils import ErrorDict
 from campaign.terms import RefusedError, Tactic, plain, sentence
 from combat.engine.actions.controls import figures, is_on_a_map
 from combat.engine.actions.intent import Intent, Offer
-from combat.engine.actions.move import POSTURE_VERBS, ChangePosture
+from combat.engine.actions.move import POSTURE_VERBS, ChangePosture, Move
 from combat.engine.actions.roll import Roll
 from combat.engine.board import pace
 from combat.engine.kinds import ROLLS, intent_of, roll_of, usual_kind
@@ -22,6 +22,7 @@ from combat.engine.state.entry import LogEntry
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.tactics import suggestions, tactics
+from combat.geometry.hexes import Hex
 from combat.rules.terms import Kind
 from combat.web.common import fields
 from combat.web.rolls.form import Data, RollForm, as_data, kind_in
@@ -58,6 +59,8 @@ class Advice(NamedTuple):
     holds_fire: bool
     # The figure's number, if the GM asked for a skirmisher's advice in place of its own tactic's.
     suggested_for: int = 0
+    # Of a suggested move, for the map to show.
+    path: tuple[Hex, ...] = ()
 
 
 def _instead(chosen: Intent) -> str:
@@ -137,7 +140,8 @@ class FightRollForm(RollForm):
         if asked.get("suggest"):
             chosen, reason = suggestions.suggestion(fight, actor)
             intent = chosen if isinstance(chosen, Roll) else None
-            advice = Advice(Tactic.SKIRMISH.label, reason, _instead(chosen), False, actor.number)
+            path = tuple(chosen.route(fight).path) if isinstance(chosen, Move) else ()
+            advice = Advice(Tactic.SKIRMISH.label, reason, _instead(chosen), False, actor.number, path)
         elif undecided and tactics.is_on_tactics(actor):
             chosen, reason = tactics.choose(fight, actor)
             intent = chosen if isinstance(chosen, Roll) else None

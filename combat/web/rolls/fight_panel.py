@@ -89,6 +89,10 @@ class FightPanel(RollPanel[FightRollForm]):
     def is_on_a_map(self) -> bool:
         return is_on_a_map(self.fight, self.actor)
 
+    def can_suggest(self) -> bool:
+        is_busy = self.form.correcting or self.entering or self.fight.encounter.exploring
+        return self.actor.acts and not is_busy
+
     def company(self) -> dict[int, str]:
         if not (self.situation and isinstance(self.intent, AtSpot)):
             return {}
@@ -153,6 +157,8 @@ class FightPanel(RollPanel[FightRollForm]):
 
     def overlay(self) -> SafeString:
         ground, intent, actor = Ground(self.fight), self.intent, self.form.actor
+        if (advice := self.form.advice) and advice.path:
+            return charge(list(advice.path), advice.path[-1])
         bystanders = self.fight.among(self.form.from_map.get("bystanders", ()))
         marked = [place for figure in bystanders if (place := figure.hex)]
         if isinstance(intent, AtSpot):

@@ -131,6 +131,7 @@ def attacks_by(fight, figure):
 
 @pytest.mark.parametrize("by_tactic", [False, True])
 def test_later_shots_at_a_target_who_now_falls_sooner_are_chosen_again(fight, guard, by_tactic):
+    fight.set(guard, tactic="advance")
     call(fight, guard)
     first = len(fight.entries)
     if by_tactic:
@@ -152,6 +153,7 @@ def test_later_shots_at_a_target_who_now_falls_sooner_are_chosen_again(fight, gu
 
 
 def test_a_summary_stops_saying_that_a_revived_figure_is_dead(fight, guard):
+    fight.set(guard, tactic="advance")
     call(fight, guard)
     first = len(fight.entries)
     autoplay.play_npcs(fight, Always(10, 1, 1, 2, 2, 2), one_action=True)

@@ -2,6 +2,7 @@
 
 import random
 from contextlib import suppress
+from itertools import chain
 
 import pytest
 
@@ -71,7 +72,9 @@ def choices(start, ground, seeds, steps, among=tuple(Tactic)):
 @pytest.mark.parametrize("ground", GROUNDS)
 def test_a_choice_meets_no_objection_and_changes_nothing(fight, ground):
     kinds = set()
-    for game, choice, _ in choices(fight, ground, seeds=10 if ground in MOVING else 24, steps=40):
+    # Skirmishers seldom let a fight come to blows, so some fights have none.
+    mixed, brawls = choices(fight, ground, seeds=10, steps=40), choices(fight, ground, 4, 40, (Tactic.CHARGE,))
+    for game, choice, _ in chain(mixed, brawls):
         assert game.effects == []
         assert assess(game, choice.intent).objections == []
         assert choice.reason

@@ -190,3 +190,20 @@ def test_the_form_says_when_a_figure_in_an_attack_is_not_on_the_map(mapped):
     assert "Guard 1 is not on the map" in mapped.preview(target="Guard 1")
     mapped.do("unmap")
     assert "not on the map" not in mapped.preview(target="Guard 1")
+
+
+def test_a_suggestion_for_a_players_character_is_taken_with_one_press_and_one_undo(table):
+    before, number = state_of(table.fight), table["Okafor"].number
+    page = text_of(table.client.get(table.url + "form/", {"suggest": "on", "actor": number}))
+    assert "Suggested:" in page
+    assert f'name="suggested" value="{number}"' in page
+    assert state_of(table.fight) == before
+    table.post("play/", {"suggested": number})
+    assert table["Okafor"].habit.attacked
+    table.do("undo")
+    assert state_of(table.fight) == before
+
+
+def test_nothing_is_suggested_for_a_truck(table):
+    reply = table.client.get(table.url + "form/", {"suggest": "on", "actor": table["Truck"].number})
+    assert reply.status_code >= 400
