@@ -69,7 +69,7 @@ def known_to(outlook: Outlook) -> list[Threat]:
     in_view = targets_of(fight, actor)
     if here is None:
         return [_seen(outlook, figure) for figure in sorted(in_view, key=outlook.range_to)[:_MOST_THREATS]]
-    unseen, known = sightings.unseen_by(fight, actor), []
+    unseen, known = sightings.unseen_by(fight, actor), list[tuple[int, int, int, Hex]]()
     for other in fight.present:
         if other.side not in ENEMIES_OF[actor.side]:
             continue
