@@ -216,6 +216,7 @@ def test_a_database_is_converted_like_its_archive_and_its_requests_still_wait(se
 
 def test_the_later_shots_of_a_batch_that_version_2_stored_are_chosen_again_after_a_correction(fight):
     guard = named(fight, "Guard 1")
+    fight.set(guard, tactic="advance")
     call(fight, guard)
     first = len(fight.entries)
     autoplay.play_npcs(fight, Always(2), one_action=True)

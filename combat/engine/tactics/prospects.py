@@ -102,8 +102,9 @@ class Outlook:
         return sightings.in_sight(self.fight, self.actor, self.here, other, other.hex)
 
     def friends(self) -> list[Figure]:
-        """The others of its side who can fight."""
-        return [other for other in _fighters_of(self.fight, self.actor.side) if other is not self.actor]
+        """The others of its side who can fight. Counting on a hidden one would show the players that it is there."""
+        actor, side = self.actor, _fighters_of(self.fight, self.actor.side)
+        return [other for other in side if other is not actor and (actor.hidden or not other.hidden)]
 
     def is_spared(self, other: Figure) -> bool:
         """A friend or an onlooker, as far as the actor knows."""

@@ -76,7 +76,7 @@ class Search:
         return None
 
     def _rank(self) -> int:
-        return [other for other in self.fight.present if other.side == self.actor.side].index(self.actor)
+        return sum(friend.number < self.actor.number for friend in self.approach.outlook.friends())
 
     def over_new_ground(self) -> Decision | None:
         fight, approach = self.fight, self.approach

@@ -65,7 +65,7 @@ def test_nothing_plays_until_the_button_is_pressed(mapped):
     until_an_npc_is_up(mapped)
     page = mapped.client.get(mapped.url)
     assert b'id="play-npcs"' in page.content
-    assert "his tactic, advance" in text_of(page)
+    assert "his tactic, skirmish" in text_of(page)
     assert not Entry.objects.filter(kind="roll").exists()
 
 
@@ -98,7 +98,7 @@ def test_a_tactic_comes_from_the_template_until_the_figure_or_his_side_is_given_
     table.do("copies", template=thug.number, count=1, side="enemies")
     assert [tactics.tactic_of(table[name]) for name in ("Thug 1", "Guard 1", "Okafor")] == [
         "charge",
-        "advance",
+        "skirmish",
         "by_hand",
     ]
     table.do("side_tactic", side="enemies", tactic="hold")
