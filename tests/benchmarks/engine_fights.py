@@ -59,6 +59,13 @@ def advancing(fight):
     return fight
 
 
+def skirmishing(fight):
+    """A release without the tactic advances, which is what the target compares with."""
+    for figure in fight.present:
+        figure.tactic = SKIRMISH
+    return fight
+
+
 def scatter(fight, map, camps, seed=1):
     """Over the whole tomb, so that some are in sight of an enemy and some behind walls."""
     columns, rows = range(map.columns // 3, map.columns - 2), range(map.rows // 6, map.rows * 2 // 3)
@@ -133,9 +140,9 @@ class Bench:
     def _map(self):
         return importing.save(self.campaign, importing.read(self.map_file.read_bytes(), "Tomb", importing.Choices()))
 
-    def _forecast(self, name, set_up, runs):
+    def _forecast(self, name, set_up, runs, prepared=advancing):
         """The time of one run. Each round goes on from the last, as the batches of a real forecast do."""
-        start, played = self.forecasts.get(name) or (forecast.opening(advancing(loaded(self.campaign, set_up()))), 0)
+        start, played = self.forecasts.get(name) or (forecast.opening(prepared(loaded(self.campaign, set_up()))), 0)
         self.forecasts[name], watch = (start, played + runs), Stopwatch(name, self.profile)
         tally = watch.run(forecast.play_runs, start, 1, range(played, played + runs))
         return watch.each_of(runs) | {f"{name}, rolls": tally.rolls / runs}
@@ -167,21 +174,16 @@ class Bench:
     def brawl(self):
         return self._forecast("brawl", lambda: 2, RUNS)
 
-    def six(self):
-        def set_up():
-            perform(Submission(self.campaign, 1, "gm"), six_a_side)
-            return 1
+    @cached_property
+    def _six_a_side(self):
+        perform(Submission(self.campaign, 1, "gm"), six_a_side)
+        return 1
 
-        return self._forecast("six", set_up, RUNS)
+    def six(self):
+        return self._forecast("six", lambda: self._six_a_side, RUNS)
 
     def skirmish(self):
-        """A release without the tactic advances, which is what the target compares with."""
-
-        def set_up():
-            perform(Submission(self.campaign, 1, "gm"), partial(six_a_side, tactic=SKIRMISH))
-            return 1
-
-        return self._forecast("skirmish", set_up, RUNS)
+        return self._forecast("skirmish", lambda: self._six_a_side, RUNS, skirmishing)
 
     def decision(self):
         """The first choice of each action, on the tomb. Each round has new places, so few answers are cached."""

@@ -14,18 +14,15 @@ WARM_UP_RUNS = 30
 RUNS = 60
 
 
-def six_a_side(fight, tactic=Tactic.ADVANCE):
+def six_a_side(fight):
     """The sample's party and three soldiers, against six guards in and around its warehouse."""
     for figure in fight.present:
         if figure.hidden or not figure.acts:
             roster.withdraw(fight, figure)
-    newcomers = (("Soldier", Side.PARTY, 1), ("Guard", Side.ENEMIES, 12))
-    for name, side, column in newcomers if len(fight.present) < 12 else ():
+    for name, side, column in (("Soldier", Side.PARTY, 1), ("Guard", Side.ENEMIES, 12)):
         template = Character.living(fight.campaign.id).get(name=name)
         for index, figure in enumerate(encounters.add_copies(fight, template, 3, side)):
             fight.set(figure, hex=Hex(column, 3 + 2 * index))
-    for figure in fight.present:
-        fight.set(figure, tactic=tactic)
     assert len(fight.present) == 12
     for figure in fight.present:
         fight.set(figure, tactic=Tactic.ADVANCE)

@@ -196,7 +196,7 @@ def test_a_suggestion_for_a_players_character_is_taken_with_one_press_and_one_un
     before, number = state_of(table.fight), table["Okafor"].number
     page = text_of(table.client.get(table.url + "form/", {"suggest": "on", "actor": number}))
     assert "Suggested:" in page
-    assert f'name="suggested" value="{number}"' in page
+    assert "Do it" in page
     assert state_of(table.fight) == before
     table.post("play/", {"suggested": number})
     assert table["Okafor"].habit.attacked

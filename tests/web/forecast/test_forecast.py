@@ -13,6 +13,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from campaign.models import Campaign, Character
+from campaign.terms import Tactic
 from combat.engine.forecast import forecast
 from combat.engine.forecast.endings import DRAW, Ending, Tally
 from combat.models import Encounter, Entry
@@ -23,6 +24,13 @@ from combat.web.forecast.charts import charts, prospect
 from tests.engine.players import unlogged_copy
 from tests.server import wait_until
 from tests.table import Table, text_of
+
+
+def opening_of(table):
+    """As a forecast begins unless the GM says otherwise."""
+    fight = table.fight.copy()
+    forecast.give_party_tactic(fight, Tactic.SKIRMISH)
+    return forecast.opening(fight)
 
 
 @pytest.fixture
@@ -61,7 +69,7 @@ def test_the_page_ends_with_the_figures_of_its_runs_and_saves_nothing(mapped, fe
     page = mapped.client.get(f"{mapped.url}forecast/")
     assert "People play better than this" in text_of(page)
     shown = text_of(follow(mapped, page))
-    tally = forecast.play_runs(forecast.opening(mapped.fight), forecasts.SEED, range(6))
+    tally = forecast.play_runs(opening_of(mapped), forecasts.SEED, range(6))
     assert "6 fights" in shown
     assert f"Party {round(100 * tally.wins('party') / 6)}%" in shown
     assert f"On average {float(tally.mean_turns):.1f} turns" in shown
@@ -92,7 +100,7 @@ def test_many_draws_are_explained(mapped):
 
 
 def test_what_if_gives_no_figures_from_a_handful_of_fights(mapped):
-    start = forecast.opening(mapped.fight)
+    start = opening_of(mapped)
     tally = forecast.play_runs(start, forecasts.SEED, range(19))
     assert "19 fights so far: too few to tell" in prospect(tally, "party")
     tally.add(forecast.play_runs(start, forecasts.SEED, range(19, 20)))
@@ -164,7 +172,7 @@ def test_a_rehearsal_steps_through_the_very_run_by_the_real_services(cast, mappe
         mapped = Table(cast.gm, number=2)
     else:
         mapped.roll(actor="Vasquez", target="Guard 1", dice={"attack": [2]})
-    before, simulated = outcome(mapped.fight), unlogged_copy(forecast.opening(mapped.fight))
+    before, simulated = outcome(mapped.fight), unlogged_copy(opening_of(mapped))
     tally = forecast.play_out(simulated, forecasts.SEED, 3)
     address = mapped.post("forecast/rehearse/", {"run": 3}, 302)["Location"]
     assert 'id="step"' in cast.gm.get(address).content.decode()
@@ -187,7 +195,7 @@ def test_the_command_gives_the_same_figures_on_any_number_of_cores(mapped, monke
     monkeypatch.setattr("campaign.management.commands.forecast.cores", lambda: 2)
     printed = StringIO()
     call_command("forecast", "demo", "1", "--runs", "9", "--seed", "5", stdout=printed)
-    answer, alone = json.loads(printed.getvalue()), forecast.play_runs(forecast.opening(mapped.fight), 5, range(9))
+    answer, alone = json.loads(printed.getvalue()), forecast.play_runs(opening_of(mapped), 5, range(9))
     assert answer["wins"] == {"party": alone.wins("party"), "enemies": alone.wins("enemies")}
     assert sum(answer["wins"].values()) + answer["draws"] == answer["runs"] == 9
     for figure in answer["figures"]:
