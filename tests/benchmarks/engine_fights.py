@@ -53,7 +53,7 @@ def loaded(campaign, number):
 
 def advancing(fight):
     """Advance is the usual tactic here, so that every release is timed on the same fight."""
-    for figure in fight.present:
+    for figure in fight.present if SKIRMISH != Tactic.ADVANCE else ():
         if not figure.tactic and figure.sheet.tactic not in (Tactic.HOLD, Tactic.CHARGE):
             figure.tactic = Tactic.ADVANCE
     return fight
@@ -61,7 +61,7 @@ def advancing(fight):
 
 def skirmishing(fight):
     """A release without the tactic advances, which is what the target compares with."""
-    for figure in fight.present:
+    for figure in fight.present if SKIRMISH != Tactic.ADVANCE else ():
         figure.tactic = SKIRMISH
     return fight
 
