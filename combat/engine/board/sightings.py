@@ -79,6 +79,12 @@ def tell(fight: Fight, side: Side, figure: Figure, place: Hex | None) -> None:
         _remember(fight, figure, side, place)
 
 
+def is_lost_to_any(fight: Fight, figure: Figure) -> bool:
+    """Whether any side that opposes the figure does not know where it is."""
+    opposed = ENEMIES_OF[figure.side]
+    return any(side in opposed and figure.last_seen.get(side) != figure.hex for side in _lookouts(fight))
+
+
 def hear(fight: Fight, attacker: Figure, source: Hex, is_his_place: bool) -> None:
     """A shot in earshot tells where the firer is. A blast only gives a side that has no better idea a place to look."""
     for side, lookouts in _lookouts(fight).items():

@@ -92,7 +92,7 @@ class Figure(Entity):
     turned: bool = False
     stride: Stride = field(default_factory=Stride)
 
-    # Empty follows the sheet. If the sheet names no tactic either, an NPC has the usual one, set when he joins.
+    # Empty follows the sheet. If that names no tactic either, an NPC has the usual one, set when he joins.
     tactic: Tactic | Literal[""] = ""
     boldness: Boldness | Literal[""] = ""
     usual_tactic: Tactic = Tactic.ADVANCE

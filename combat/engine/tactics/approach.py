@@ -151,9 +151,8 @@ class Approach:
             for place in hexsets.members(ring):
                 if place in self.taken or not self.ground.inside(place):
                     continue
-                if self._has_shot(quarry, place, Movement.WALKING) and not self.outlook.friend_in_line(
-                    place, quarry.place
-                ):
+                is_clear = not self.outlook.friend_in_line(place, quarry.place)
+                if is_clear and self._has_shot(quarry, place, Movement.WALKING):
                     return place
         return None
 

@@ -48,6 +48,8 @@ def _noises(
 
 def give_away(fight: Fight, attacker: Figure, item: WeaponItem | None, situation: Situation, result: Result) -> None:
     """Tells the alert enemies in earshot where the noise of an attack came from."""
+    if not sightings.is_lost_to_any(fight, attacker):
+        return
     for _, source in _noises(attacker, item, situation, result):
         if source:
             sightings.hear(fight, attacker, source, is_his_place=source == attacker.hex)
