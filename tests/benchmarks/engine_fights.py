@@ -1,14 +1,15 @@
 """Times the engine on a scratch database, with no server. `engine.py` runs it inside the checkout that is measured."""
 
 import cProfile
+import itertools
 import json
 import pstats
 import random
 import sys
 from functools import cached_property, partial
 from importlib import import_module
-from itertools import product
 from pathlib import Path
+from statistics import mean
 from time import process_time
 
 from campaign.management import installation
@@ -16,6 +17,7 @@ from campaign.models import Character, User
 from campaign.services.writing import insert, writing
 from campaign.terms import Tactic
 from combat.models import Encounter
+from combat.rules.dice import Dice
 from combat.services import encounters, sample
 from combat.services.fights import Submission, perform
 from combat.services.sample import create_sample
@@ -35,12 +37,13 @@ def engine_module(name):
     return import_module(".".join(path.with_suffix("").parts))
 
 
-autoplay, forecast, lifetime, maps, placing, play, tactic_edits = map(
-    engine_module, ("autoplay", "forecast", "lifetime", "maps", "placing", "play", "tactic_edits")
+autoplay, forecast, lifetime, maps, placing, play, tactic_edits, tactics = map(
+    engine_module, ("autoplay", "forecast", "lifetime", "maps", "placing", "play", "tactic_edits", "tactics")
 )
 
 
 Side = tactic_edits.Side
+SKIRMISH = getattr(Tactic, "SKIRMISH", Tactic.ADVANCE)
 
 
 def loaded(campaign, number):
@@ -50,16 +53,25 @@ def loaded(campaign, number):
 
 def advancing(fight):
     """Advance is the usual tactic here, so that every release is timed on the same fight."""
-    for figure in fight.present:
+    for figure in fight.present if SKIRMISH != Tactic.ADVANCE else ():
         if not figure.tactic and figure.sheet.tactic not in (Tactic.HOLD, Tactic.CHARGE):
             figure.tactic = Tactic.ADVANCE
     return fight
 
 
-def scatter(fight, map, camps):
+def skirmishing(fight):
+    """A release without the tactic advances, which is what the target compares with."""
+    for figure in fight.present if SKIRMISH != Tactic.ADVANCE else ():
+        figure.tactic = SKIRMISH
+    return fight
+
+
+def scatter(fight, map, camps, seed=1):
     """Over the whole tomb, so that some are in sight of an enemy and some behind walls."""
     columns, rows = range(map.columns // 3, map.columns - 2), range(map.rows // 6, map.rows * 2 // 3)
-    spots = random.Random(1).sample([placing.Hex(*spot) for spot in product(columns, rows)], len(fight.present))
+    spots = random.Random(seed).sample(
+        [placing.Hex(*spot) for spot in itertools.product(columns, rows)], len(fight.present)
+    )
     return {figure.number: spot for figure, spot in zip(fight.present, spots, strict=True)}
 
 
@@ -122,14 +134,15 @@ class Bench:
         self.map_file, self.profile = Path(map_file), profile
         # By name, each forecast's opening and the runs played so far.
         self.forecasts = {}
+        self.seeds = itertools.count()
 
     @cached_property
     def _map(self):
         return importing.save(self.campaign, importing.read(self.map_file.read_bytes(), "Tomb", importing.Choices()))
 
-    def _forecast(self, name, set_up, runs):
+    def _forecast(self, name, set_up, runs, prepared=advancing):
         """The time of one run. Each round goes on from the last, as the batches of a real forecast do."""
-        start, played = self.forecasts.get(name) or (forecast.opening(advancing(loaded(self.campaign, set_up()))), 0)
+        start, played = self.forecasts.get(name) or (forecast.opening(prepared(loaded(self.campaign, set_up()))), 0)
         self.forecasts[name], watch = (start, played + runs), Stopwatch(name, self.profile)
         tally = watch.run(forecast.play_runs, start, 1, range(played, played + runs))
         return watch.each_of(runs) | {f"{name}, rolls": tally.rolls / runs}
@@ -161,12 +174,31 @@ class Bench:
     def brawl(self):
         return self._forecast("brawl", lambda: 2, RUNS)
 
-    def six(self):
-        def set_up():
-            perform(Submission(self.campaign, 1, "gm"), six_a_side)
-            return 1
+    @cached_property
+    def _six_a_side(self):
+        perform(Submission(self.campaign, 1, "gm"), six_a_side)
+        return 1
 
-        return self._forecast("six", set_up, RUNS)
+    def six(self):
+        return self._forecast("six", lambda: self._six_a_side, RUNS)
+
+    def skirmish(self):
+        return self._forecast("skirmish", lambda: self._six_a_side, RUNS, skirmishing)
+
+    def decision(self):
+        """The first choice of each action, on the tomb. Each round has new places, so few answers are cached."""
+        encounter = battle(self.campaign, self._map, SMALL, partial(scatter, seed=next(self.seeds)))
+        fight, times = loaded(self.campaign, encounter), []
+        for side in (Side.PARTY, Side.ENEMIES):
+            tactic_edits.set_side_tactic(fight, side, SKIRMISH)
+        rng, action = random.Random(1), None
+        while fight.up and fight.encounter.turn < 4 and not tactics.is_decided(fight):
+            began = process_time()
+            intent = tactics.choose(fight, fight.up).intent
+            if action != (action := (fight.encounter.turn, fight.encounter.up)):
+                times.append((process_time() - began) * 1000)
+            play.play(fight, intent, Dice(rng=rng))
+        return {"decision": mean(times), "decision, slowest": max(times)}
 
     def step(self):
         return self._steps(SMALL) | self._steps(LARGE)

@@ -1,13 +1,14 @@
 """What a figure does on the map besides its action: moving and changing posture."""
 
 from collections.abc import Collection, Generator, Iterator
+from typing import Literal
 
 from campaign.terms import RefusedError, plain
 from combat.engine.actions import consequences, notice
 from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.crossing import Crossing
 from combat.engine.actions.intent import Act, Intent
-from combat.engine.board import fog, pace, routes, watching, zones
+from combat.engine.board import fog, pace, routes, sightings, watching, zones
 from combat.engine.board.ground import Ground
 from combat.engine.board.routes import Gait, Route
 from combat.engine.state.fight import Fight
@@ -63,6 +64,10 @@ class Move(FreeAct):
     first_steps: Positive | None = None
     # That fire is secret, so the players are told of the whole move at its end.
     quietly: bool = False
+    # The mover's side notes the ground that it sees. "afresh" first forgets what it had searched.
+    search: Literal["", "on", "afresh"] = ""
+    # The mover ends facing its nearest enemy, not the way that it went.
+    wary: bool = False
 
     def _require_ground(self, fight: Fight) -> None:
         super().require_possible(fight)
@@ -137,6 +142,14 @@ class Move(FreeAct):
         if is_safe or (yield from self.under_fire(fight)):
             yield self
 
+    def _look_about(self, fight: Fight, figure: Figure, path: list[Hex]) -> None:
+        if self.search == "afresh":
+            sightings.search_afresh(fight, figure.side)
+        if self.search:
+            sightings.search_along(fight, figure, path)
+        if self.wary:
+            fight.set(figure, turned=False)
+
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         figure = fight.figure(self.actor)
         untold = pace.current(fight, figure).untold
@@ -155,6 +168,7 @@ class Move(FreeAct):
             if pace.is_up(fight, figure):
                 pace.begin(fight, figure)
             pace.record(fight, figure, stopped=True)
+            sightings.tell(fight, figure.side, unseen, unseen.hex)
         if len(path) == 1 and not untold:
             self.say(fight, figure, " gets nowhere.", aftermath=aftermath)
             return
@@ -162,6 +176,7 @@ class Move(FreeAct):
         was_unseen = fight.keeps_log and figure.number in fog.out_of_sight(fight)
         if len(path) > 1:
             aftermath += go(fight, figure, path)
+            self._look_about(fight, figure, path)
         steps = untold + len(path) - 1
         if untold or self.quietly:
             pace.record(fight, figure, untold=steps if self.quietly else 0)

@@ -22,7 +22,7 @@ from combat.rules.terms import Posture
 _COVERS_KEPT = 4096
 
 
-def _size_m(fight: Fight, figure: Figure) -> float:
+def size_m_of(fight: Fight, figure: Figure) -> float:
     """An object's size is its length, so it counts as no taller than a person."""
     size_m = figure.sheet.height_m
     return float(min(size_m, fight.book.number("part_heights_m")) if figure.inanimate else size_m)
@@ -32,11 +32,11 @@ def eye_of(fight: Fight, figure: Figure, place: Hex | None = None) -> Eye:
     """Its head, where it is or in another place."""
     place = place or figure.hex
     assert place is not None
-    return Eye(place, fight.book.heights[figure.effective_posture][Location.HEAD] * _size_m(fight, figure))
+    return Eye(place, fight.book.heights[figure.effective_posture][Location.HEAD] * size_m_of(fight, figure))
 
 
-def ordinary_head_m(fight: Fight) -> float:
-    return fight.book.heights[Posture.STANDING][Location.HEAD] * float(fight.book.number("part_heights_m"))
+def ordinary_head_m(fight: Fight, posture: Posture = Posture.STANDING) -> float:
+    return fight.book.heights[posture][Location.HEAD] * float(fight.book.number("part_heights_m"))
 
 
 def standing_at(fight: Fight, place: Hex) -> Eye:
@@ -128,7 +128,12 @@ def cover_of(fight: Fight, eye: Eye, target: Figure, place: Hex | None = None) -
     place = place or target.hex
     if place is None or place == eye.place or target.inanimate:
         return ()
-    return _strongest(list(_shelters(fight.site, eye, place, target.effective_posture, _size_m(fight, target))))
+    return cover_at(fight, eye, place, target.effective_posture, size_m_of(fight, target))
+
+
+def cover_at(fight: Fight, eye: Eye, place: Hex, posture: Posture, size_m: float) -> tuple[Armour, ...]:
+    """What the ground would cover of anyone of this size and posture."""
+    return _strongest(list(_shelters(fight.site, eye, place, posture, size_m)))
 
 
 def cover_against(fight: Fight, firer: Figure, target: Figure, start: Hex | None = None) -> tuple[Armour, ...]:

@@ -16,8 +16,8 @@ from combat.geometry.hexes import Hex, Terrain
 from combat.geometry.sight import Eye
 
 
-@lru_cache(1024)
-def _hexes_between(start: Hex, end: Hex) -> tuple[Hex, ...]:
+@lru_cache(4096)
+def hexes_between(start: Hex, end: Hex) -> tuple[Hex, ...]:
     return tuple(place for step in hexes.line(start, end) for place in sorted(step))
 
 
@@ -193,7 +193,7 @@ class Ground:
         return abs(self.sheer_rise(start, end)) > most_m or tallest_m - upper_m > float(most_m) + GRAZE
 
     def in_line(self, start: Hex, end: Hex) -> list[Figure]:
-        return self._living(_hexes_between(start, end))
+        return self._living(hexes_between(start, end))
 
     def around(self, centre: Hex, radius: int) -> list[Figure]:
         """No thin wall or door stands between them and the centre."""

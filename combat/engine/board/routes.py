@@ -83,9 +83,9 @@ def _gait(fight: Fight, figure: Figure, stride: Stride) -> Gait:
     return Gait.WALK if _fits(fight, stride, Gait.WALK) else Gait.RUN
 
 
-def at_most(figure: Figure, gait: Gait) -> Gait:
-    """The gait, or the slower one that the figure's posture and conditions allow."""
-    if figure.effective_posture != Posture.STANDING:
+def at_most(figure: Figure, gait: Gait, posture: Posture | None = None) -> Gait:
+    """The gait, or the slower one that the figure's conditions allow, and its posture or the one given."""
+    if (posture or figure.effective_posture) != Posture.STANDING:
         return Gait.CRAWL
     limits = [condition.pace for condition in figure.conditions] if figure.conditions else ()
     if Pace.CRAWL in limits or Pace.STILL in limits:

@@ -17,7 +17,7 @@ from combat.engine.play import play
 from combat.engine.state.encounter import Fog
 from combat.engine.state.fight import Fight, per_cast
 from combat.engine.state.figure import FRIENDLY_SIDES, Figure, Side
-from combat.engine.tactics import tactics
+from combat.engine.tactics import interrupting, tactics
 from combat.engine.upkeep import expiry, groups, reserves
 from combat.engine.upkeep.log import close, mark
 from combat.engine.upkeep.turning import turning
@@ -196,7 +196,7 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
         intent: Intent | None = morale_due(fight) if rolled else None
         if intent is None:
             assert fight.up is not None
-            intent, last_turn = tactics.choose(fight, fight.up).intent, fight.encounter.turn
+            intent, last_turn = interrupting.next_decision(fight).intent, fight.encounter.turn
         dice = dice_for(seed, run, tally.rolls) if _may_roll(fight, intent) else None
         if isinstance(intent, Attack):
             tally.rounds[intent.actor] += intent.rounds_used(fight)

@@ -84,6 +84,11 @@ class Site:
         # For `board.cover`, since a forecast fires along the same lines in run after run.
         self.covers: dict[Hashable, tuple[Armour, ...]] = {}
 
+    @cached_property
+    def token(self) -> object:
+        """Stands for this site in the keys of caches, without keeping it alive."""
+        return object()
+
     def after_doors(self, encounter: EncounterState, map: BattleMap | None) -> "Site":
         """The site once only the doors have changed. A forecast opens the same ones in run after run."""
         doors = frozenset(encounter.doors.items())

@@ -5,6 +5,7 @@ from decimal import Decimal
 from operator import attrgetter
 from typing import NamedTuple
 
+from campaign.terms import Location
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.attack import ZONE_M, Attack, known_range
 from combat.engine.actions.blast import Blast
@@ -35,6 +36,7 @@ class Prospect(NamedTuple):
     # Over the whole action, and everyone in an area.
     worth: float
     bursts: int = 1
+    called: Location | None = None
 
 
 def _are_brawling(first: Figure, second: Figure) -> bool:
@@ -51,6 +53,12 @@ def _enemies_of(fight: Fight, side: Side) -> dict[Figure, None]:
     opposed, has_map = ENEMIES_OF[side], fight.encounter.columns
     others = (other for other in fight.present if other.side in opposed and (other.hex or not has_map))
     return {other: None for other in others if not other.hidden and sightings.can_fight(other)}
+
+
+@per_cast
+def _fighters_of(fight: Fight, side: Side) -> list[Figure]:
+    others = (other for other in fight.present if other.side == side and (other.hex or not fight.encounter.columns))
+    return [other for other in others if other.acts and other.able and not other.unaware]
 
 
 @per_arrangement
@@ -75,8 +83,8 @@ def _in_line(fight: Fight, start: Hex, end: Hex) -> list[Figure]:
 class Outlook:
     """One figure's view of the fight as it stands. Make another after any change."""
 
-    def __init__(self, fight: Fight, actor: Figure) -> None:
-        self.fight, self.actor = fight, actor
+    def __init__(self, fight: Fight, actor: Figure, is_skirmisher: bool = False) -> None:
+        self.fight, self.actor, self.is_skirmisher = fight, actor, is_skirmisher
         self.ground = Ground(fight)
         self.here = actor.hex if fight.encounter.columns else None
         self.movement = pace.as_actor(fight, actor)
@@ -93,7 +101,12 @@ class Outlook:
     def sees(self, other: Figure) -> bool:
         return sightings.in_sight(self.fight, self.actor, self.here, other, other.hex)
 
-    def _is_spared(self, other: Figure) -> bool:
+    def friends(self) -> list[Figure]:
+        """The others of its side who can fight. Counting on a hidden one would show the players that it is there."""
+        actor, side = self.actor, _fighters_of(self.fight, self.actor.side)
+        return [other for other in side if other is not actor and (actor.hidden or not other.hidden)]
+
+    def is_spared(self, other: Figure) -> bool:
         """A friend or an onlooker, as far as the actor knows."""
         if other is self.actor or other.inanimate or self.actor.opposes(other):
             return False
@@ -102,7 +115,7 @@ class Outlook:
     def friend_in_line(self, start: Hex | None, end: Hex | None) -> bool:
         if start is None or end is None or start == end:
             return False
-        return any(map(self._is_spared, _in_line(self.fight, start, end)))
+        return any(map(self.is_spared, _in_line(self.fight, start, end)))
 
     def chance(
         self,
@@ -116,6 +129,11 @@ class Outlook:
         start: Hex | None = None,
     ) -> Chance:
         """With `start`, the ground covers the target as it would against a shot from there."""
+        return chances.chance(kind.kind, *self._parties(kind, weapon, target, movement, start), range_m, bursts, ring)
+
+    def _parties(
+        self, kind: type[Attack], weapon: Carried | None, target: Figure, movement: Movement | None, start: Hex | None
+    ) -> tuple[Party, Party]:
         means = (kind, weapon, movement or self.movement)
         if means not in self._attackers:
             self._attackers[means] = chances.as_attacker(self.fight, self.actor, *means)
@@ -124,7 +142,7 @@ class Outlook:
             behind = cover.cover_against(self.fight, self.actor, target, start) if start else ()
             is_dim = light.is_dim_to(self.fight, self.actor, target)
             self._targets[aim] = chances.as_target(self.fight, target, kind is not Strike, behind, is_dim)
-        return chances.chance(kind.kind, self._attackers[means], self._targets[aim], range_m, bursts, ring)
+        return self._attackers[means], self._targets[aim]
 
     def range_to(self, target: Figure) -> Decimal:
         if self.here and target.hex and target.hex != self.here:
@@ -185,7 +203,7 @@ class Outlook:
                 return True
         return False
 
-    def _attacks_left(self, weapon: Carried) -> int:
+    def attacks_left(self, weapon: Carried) -> int:
         if self.actor.habit.used and self.actor.shots_fired:
             left = two_weapons.attacks_left(self.actor, weapon)
         else:
@@ -193,11 +211,15 @@ class Outlook:
         return left if weapon.loaded is None else min(left, weapon.loaded)
 
     def shots(self, weapon: Carried, targets: Iterable[Figure]) -> Iterator[Prospect]:
-        left = self._attacks_left(weapon) if Fire.suits(weapon) else 0
+        left = self.attacks_left(weapon) if Fire.suits(weapon) else 0
         for target in targets if left > 0 else ():
-            worth = self.chance(Fire, weapon, target, self.range_to(target), start=self.here).worth
-            if worth:
-                yield Prospect(Fire, weapon, target, 1 - (1 - worth) ** left)
+            if self.is_skirmisher:
+                firer, victim = self._parties(Fire, weapon, target, None, self.here)
+                one, called = chances.best_call(firer, victim, chances.band_end(firer, self.range_to(target)))
+            else:
+                one, called = self.chance(Fire, weapon, target, self.range_to(target), start=self.here), None
+            if one.worth:
+                yield Prospect(Fire, weapon, target, 1 - (1 - one.worth) ** left, called=called)
 
     def _in_area(self, centre: Figure) -> list[Figure]:
         ground, ends = self.ground, self.ground.ends(self.actor, centre)
@@ -215,7 +237,7 @@ class Outlook:
             if not worth:
                 continue
             inside = self._in_area(centre)
-            if any(map(self._is_spared, inside)):
+            if any(map(self.is_spared, inside)):
                 continue
             unhurt = 1.0
             for other in inside:
@@ -227,27 +249,29 @@ class Outlook:
         """How far from the spot is unsafe: the blast, and a near miss."""
         return (weapon.item.blast_m or 0) + blast.scatter_m(1, range_m, self.fight.book)
 
-    def _in_blast(self, weapon: Carried, centre: Figure) -> dict[Figure, Ring] | None:
+    def is_safe_to_blast(self, weapon: Carried, centre: Figure, range_m: Decimal) -> bool:
+        return self._in_blast(weapon, centre, range_m) is not None
+
+    def _in_blast(self, weapon: Carried, centre: Figure, range_m: Decimal) -> dict[Figure, Ring] | None:
         """None if it would endanger the actor or a friend."""
-        range_m = self.range_to(centre)
         danger_m = self._danger_m(weapon, range_m)
         if range_m <= danger_m or self.within_reach(centre):
             return None
         ends = self.ground.ends(self.actor, centre)
         if ends is None:
             brawling = (other for other in self.fight.present if _are_brawling(other, centre))
-            return None if any(map(self._is_spared, brawling)) else {centre: Ring.INNER}
-        if any(map(self._is_spared, landings.caught(self.fight, ends[1], danger_m))):
+            return None if any(map(self.is_spared, brawling)) else {centre: Ring.INNER}
+        if any(map(self.is_spared, landings.caught(self.fight, ends[1], danger_m))):
             return None
         return landings.caught(self.fight, ends[1], weapon.item.blast_m or Decimal(0))
 
     def throws(self, weapon: Carried, targets: list[Figure]) -> Iterator[Prospect]:
-        if not Blast.suits(weapon) or self._attacks_left(weapon) < 1:
+        if not Blast.suits(weapon) or self.attacks_left(weapon) < 1:
             return
         for centre in targets:
             range_m = self.range_to(centre)
-            hit, worth, _ = self.chance(Blast, weapon, centre, range_m)
-            rings = self._in_blast(weapon, centre) if worth else None
+            hit, worth, *_ = self.chance(Blast, weapon, centre, range_m)
+            rings = self._in_blast(weapon, centre, range_m) if worth else None
             if not rings:
                 continue
             # They all depend on the one throw, so each is weighed as if it had hit the first.
@@ -300,11 +324,17 @@ class Outlook:
     def _preferred(self, ranked: list[Prospect], allowed: Callable[[Prospect], bool] | None) -> tuple[Prospect, str]:
         top = next(filter(allowed, ranked))
         good = [prospect for prospect in ranked if prospect.worth >= ABOUT_AS_GOOD * top.worth]
-        if len({prospect.target for prospect in good}) > 1:
+        if self.is_skirmisher:
+            # Wounds add up, so it joins in on an enemy whom its side has begun with.
+            made = self.attacks_this_turn()
+            good.sort(key=lambda prospect: prospect.target.number not in made)
+        elif len({prospect.target for prospect in good}) > 1:
             made = self.attacks_this_turn()
             good.sort(key=lambda prospect: (not self.attacked_by(prospect.target), made.count(prospect.target.number)))
         chosen = next(filter(allowed, good))
         name = chosen.target.label
+        if chosen.target is not top.target and self.is_skirmisher:
+            return chosen, f"his side is concentrating on {name}"
         if chosen.target is not top.target and self.attacked_by(chosen.target):
             return chosen, f"{name} attacked him"
         if chosen.target is not top.target:

@@ -3,17 +3,18 @@
 The choice follows from the fight alone, and uses only what its side can see or last saw.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from functools import lru_cache
 
-from campaign.terms import RefusedError, Tactic
+from campaign.terms import Location, RefusedError, Tactic
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.close_range import REACH_M, CloseRange
 from combat.engine.actions.collision import COARSEST_HEX_M, Collision
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.grapple import BreakFree
 from combat.engine.actions.intent import Intent
+from combat.engine.actions.move import ChangePosture, Move
 from combat.engine.actions.order import Pass
 from combat.engine.actions.reload import Reload
 from combat.engine.actions.roll import Roll
@@ -27,8 +28,10 @@ from combat.engine.state.belongings import Carried
 from combat.engine.state.conditions import top_pace
 from combat.engine.state.fight import Fight, per_cast
 from combat.engine.state.figure import Figure
+from combat.engine.tactics import search
 from combat.engine.tactics.approach import Approach, Decision
 from combat.engine.tactics.prospects import Outlook, Prospect, targets_of
+from combat.engine.tactics.skirmish import Skirmisher
 from combat.geometry import hexes
 from combat.rules.odds import success_chance
 from combat.rules.terms import Kind, Movement, Pace, Posture
@@ -121,12 +124,12 @@ def _get_ready(fight: Fight, figure: Figure) -> Decision | None:
     return _any_remedy(fight, figure)
 
 
-def _attack(outlook: Outlook, prospects: list[Prospect], may_move: bool = False) -> Decision | None:
+def _attack(outlook: Outlook, prospects: list[Prospect], sidesteps: bool = False) -> Decision | None:
     best = outlook.best(prospects)
     if best is None:
         return None
     prospect, why = best
-    if may_move and outlook.endangers(prospect) and pace.follows_map(outlook.fight, outlook.actor):
+    if sidesteps and outlook.endangers(prospect) and pace.follows_map(outlook.fight, outlook.actor):
         step = Approach(outlook).sidestep(prospect.target)
         if step:
             return step
@@ -134,6 +137,8 @@ def _attack(outlook: Outlook, prospects: list[Prospect], may_move: bool = False)
     puts_gun_by = held != prospect.weapon and held in outlook.guns()
     if held and puts_gun_by and held not in outlook.guns_that_could_wound(prospect.target):
         why += f", and the {held.name} cannot get through that armour"
+    if prospect.called:
+        why += f", and a shot at the {prospect.called.label} pays best"
     return Decision(_intent(outlook, prospect), why)
 
 
@@ -141,15 +146,25 @@ def _intent(outlook: Outlook, prospect: Prospect) -> Intent:
     fight, actor, weapon = outlook.fight, outlook.actor, prospect.weapon.number if prospect.weapon else 0
     bursts = prospect.bursts if prospect.kind is AreaFire else None
     movement = outlook.movement if outlook.movement != pace.as_actor(fight, actor) else None
-    return _made(prospect.kind, actor.number, prospect.target.number, weapon, bursts, movement)
+    return _made(prospect.kind, actor.number, prospect.target.number, weapon, bursts, movement, prospect.called)
 
 
 @lru_cache(1024)
 def _made(
-    kind: Callable[..., Intent], actor: int, target: int, weapon: int, bursts: int | None, movement: Movement | None
+    kind: Callable[..., Intent],
+    actor: int,
+    target: int,
+    weapon: int,
+    bursts: int | None,
+    movement: Movement | None,
+    called: Location | None,
 ) -> Intent:
     """An intent never changes, and a forecast makes the same few in run after run."""
-    unusual = {name: value for name, value in {"bursts": bursts, "attacker_movement": movement}.items() if value}
+    unusual = {
+        name: value
+        for name, value in {"bursts": bursts, "attacker_movement": movement, "called": called}.items()
+        if value
+    }
     return kind(actor=actor, target=target, weapon=weapon, **unusual)
 
 
@@ -209,7 +224,7 @@ def _tackle(outlook: Outlook, targets: list[Figure]) -> Decision | None:
     return None
 
 
-def _may_move(figure: Figure, tactic: Tactic) -> bool:
+def may_move(figure: Figure, tactic: Tactic) -> bool:
     if figure.conditions and (figure.has_condition("held") or top_pace(figure.conditions) == Pace.STILL):
         return False
     return not (tactic == Tactic.HOLD or figure.in_a_hold or figure.riding)
@@ -221,8 +236,8 @@ def _move(outlook: Outlook, wanted: Callable[[Figure], bool], to_shoot: bool = F
     approach = Approach(outlook)
     step = approach.next_step(wanted, to_shoot)
     if step is None and to_shoot:
-        return approach.find_an_angle()
-    return step
+        step = approach.find_an_angle()
+    return step or search.look_further(approach)
 
 
 def _throwing_range(outlook: Outlook, target: Figure) -> Decimal:
@@ -270,13 +285,38 @@ def _charge(outlook: Outlook, targets: list[Figure]) -> Decision | None:
 
 def _engage(outlook: Outlook, tactic: Tactic) -> Decision | None:
     fight, figure, targets = outlook.fight, outlook.actor, _targets(outlook)
-    moves = _may_move(figure, tactic)
+    moves = may_move(figure, tactic)
     if tactic == Tactic.CHARGE and moves:
         return _charge(outlook, targets)
     choice = _attack(outlook, outlook.attacks(targets), moves) or _any_remedy(fight, figure)
     if choice or not moves:
         return choice
     return _advance(outlook, targets)
+
+
+def _first_allowed(fight: Fight, choices: Iterable[Decision]) -> Decision | None:
+    """Moves and postures are offered only where they are allowed, and checking them again would be slow."""
+    return next(
+        (one for one in choices if isinstance(one.intent, Move | ChangePosture) or is_allowed(fight, one.intent)), None
+    )
+
+
+def _skirmish(outlook: Outlook) -> Decision | None:
+    fight, figure = outlook.fight, outlook.actor
+    moves = may_move(figure, Tactic.SKIRMISH)
+    if ready := _get_ready(fight, figure):
+        if not isinstance(ready.intent, Reload | Unjam):
+            return ready
+        purpose = " to reload" if isinstance(ready.intent, Reload) else " to clear the jam"
+        return _first_allowed(fight, Skirmisher(outlook, moves, shoots=False).choices(purpose)) or ready
+    if all(gun.item.thrown for gun in outlook.guns()):
+        return _engage(outlook, Tactic.ADVANCE)
+    targets = _targets(outlook)
+    if figure.holds_aim and (
+        shot := _attack(outlook, [one for gun in outlook.guns() for one in outlook.shots(gun, targets)])
+    ):
+        return shot
+    return _first_allowed(fight, Skirmisher(outlook, moves).choices()) or _engage(outlook, Tactic.ADVANCE)
 
 
 def _why_armour_stops(outlook: Outlook) -> str:
@@ -305,11 +345,11 @@ def _why_idle(outlook: Outlook, tactic: Tactic) -> str:
     if outlook.here and not fight.encounter.movement_follows_map:
         return "he has no attack, and cannot move himself while movement does not follow the map"
     if pace.in_next_action(fight, figure).steps:
-        return "he has no attack from where he has got to"
+        return "he has no attack from where he has got to" if _targets(outlook) else "he sees no enemy from there"
     remembers = any(figure.side in other.last_seen for other in fight.present)
     if remembers or _targets(outlook):
         return "he has no attack that could succeed, and can get no nearer"
-    return "he knows of no enemy"
+    return "he knows of no enemy" + (", and sees nowhere to search" if outlook.here else "")
 
 
 def _is_plain(figure: Figure) -> bool:
@@ -323,17 +363,23 @@ def _is_plain(figure: Figure) -> bool:
     return is_a_gun and figure.habit.kind == Kind.FIRE and not (figure.shift or figure.habit.used or figure.held_by)
 
 
-def choose(fight: Fight, figure: Figure) -> Decision:
-    """The next intent of the figure who is up. It changes nothing. One who is played by hand is taken to advance."""
+def choose(fight: Fight, figure: Figure, tactic: Tactic | None = None) -> Decision:
+    """The next intent of the figure who is up, by its own tactic or the one given. It changes nothing.
+
+    One who is played by hand is taken to advance.
+    """
     if not can_fight(figure):
         return Decision(Pass(actor=figure.number), "he is out of the fight")
     if is_unplaced(fight, figure):
         return Decision(Pass(actor=figure.number), "he is waiting to be placed on the map")
-    outlook, tactic = Outlook(fight, figure), tactic_of(figure)
+    tactic = tactic or tactic_of(figure)
+    outlook = Outlook(fight, figure, is_skirmisher=tactic == Tactic.SKIRMISH)
     if figure.shots_fired:
         choice = _keep_firing(outlook)
     elif figure.held_by:
         choice = _struggle(outlook)
+    elif tactic == Tactic.SKIRMISH:
+        choice = _skirmish(outlook)
     else:
         choice = _get_ready(fight, figure) or _engage(outlook, tactic)
     if choice and (_is_plain(figure) or is_allowed(fight, choice.intent)):

@@ -65,7 +65,7 @@ def test_nothing_plays_until_the_button_is_pressed(mapped):
     until_an_npc_is_up(mapped)
     page = mapped.client.get(mapped.url)
     assert b'id="play-npcs"' in page.content
-    assert "his tactic, advance" in text_of(page)
+    assert "his tactic, skirmish" in text_of(page)
     assert not Entry.objects.filter(kind="roll").exists()
 
 
@@ -98,7 +98,7 @@ def test_a_tactic_comes_from_the_template_until_the_figure_or_his_side_is_given_
     table.do("copies", template=thug.number, count=1, side="enemies")
     assert [tactics.tactic_of(table[name]) for name in ("Thug 1", "Guard 1", "Okafor")] == [
         "charge",
-        "advance",
+        "skirmish",
         "by_hand",
     ]
     table.do("side_tactic", side="enemies", tactic="hold")
@@ -190,3 +190,20 @@ def test_the_form_says_when_a_figure_in_an_attack_is_not_on_the_map(mapped):
     assert "Guard 1 is not on the map" in mapped.preview(target="Guard 1")
     mapped.do("unmap")
     assert "not on the map" not in mapped.preview(target="Guard 1")
+
+
+def test_a_suggestion_for_a_players_character_is_taken_with_one_press_and_one_undo(table):
+    before, number = state_of(table.fight), table["Okafor"].number
+    page = text_of(table.client.get(table.url + "form/", {"suggest": "on", "actor": number}))
+    assert "Suggested:" in page
+    assert "Do it" in page
+    assert state_of(table.fight) == before
+    table.post("play/", {"suggested": number})
+    assert table["Okafor"].habit.attacked
+    table.do("undo")
+    assert state_of(table.fight) == before
+
+
+def test_nothing_is_suggested_for_a_truck(table):
+    reply = table.client.get(table.url + "form/", {"suggest": "on", "actor": table["Truck"].number})
+    assert reply.status_code >= 400
