@@ -31,6 +31,7 @@ def _convalescence(campaign):
 
 def _corrected_batch(table):
     """It leaves linked steps, a retold summary and flags."""
+    table.do("tactic", fighter="Guard 1", tactic="hold")
     table.do("call", fighter="Guard 1")
     first_shot = table.last.number + 1
     table.post("play/", {"one": "on"})
