@@ -31,8 +31,10 @@ def interruption(fight: Fight, at_the_table: bool = False) -> Decision | None:
     up = fight.up
     if up is None or up.shift == "waited" or up.shots_fired:
         return None
-    for figure in _skirmishers(fight):
-        if figure is up or not figure.waiting or not _side_sees_an_enemy(fight, figure):
+    waiting = [figure for figure in _skirmishers(fight) if figure is not up and figure.waiting]
+    # Those who lie in wait for the figure who is up come before its friends, whichever side was added first.
+    for figure in sorted(waiting, key=up.opposes, reverse=True):
+        if not _side_sees_an_enemy(fight, figure):
             continue
         if at_the_table and (not tactics.is_on_tactics(figure) or tactics.lies_in_wait(figure)):
             continue
