@@ -98,9 +98,8 @@ class Figure(Entity):
     usual_tactic: Tactic = Tactic.ADVANCE
     # A hidden figure holds fire under Play NPCs until the GM attacks with it, or sets this.
     sprung: bool = False
-    # The hex where each side last saw this figure.
+    # The hex where each side last saw or heard this figure, and the ground that it has searched, as packed text.
     last_seen: dict[Side, Hex] = field(default_factory=dict)
-    # The ground that it has looked over since its side last knew of an enemy, as `hexsets.to_text` gives it.
     searched: str = ""
 
     # The light that it carries is burning.
