@@ -12,6 +12,7 @@ from combat.engine.board import cover
 from combat.engine.edits import maps, placing, tactic_edits
 from combat.engine.forecast import forecast
 from combat.engine.play import play
+from combat.engine.state.encounter import TimeOfDay
 from combat.engine.state.figure import Side
 from combat.geometry import hexsets, paths
 from combat.models import Encounter, Map
@@ -56,7 +57,7 @@ class Bench:
 
         def set_up(fight):
             maps.use(fight, map.number)
-            fight.set(fight.encounter, time_of_day=time_of_day)
+            fight.set(fight.encounter, time_of_day=TimeOfDay(time_of_day))
             for side in SIDES:
                 encounters.add_copies(fight, Character.living(self.campaign).get(name=template), each, side)
 

@@ -5,7 +5,7 @@ from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Wound
 from combat.engine.state.fight import Fight
 from combat.engine.tactics.prospects import Outlook
-from combat.engine.tactics.skirmish import Skirmisher
+from combat.engine.tactics.skirmish import Skirmisher, is_badly_hurt
 from combat.engine.tactics.stances import Stance
 from combat.geometry import hexes
 from combat.rules.terms import Movement, Posture
@@ -40,4 +40,8 @@ def skirmishers(book):
         danger = one.scales.weigh(Stance(far, Posture.STANDING, Movement.WALKING)).danger
         found.append((one.caution, one.patience, danger))
         fight.add_wound(guard, Wound(Location.LEG, WoundLevel.LIGHT, shock=int(len(found) > 2)))
+    fight.set(guard.sheet, consciousness=20, life=40)
+    for _ in range(16):
+        fight.add_wound(guard, Wound(Location.LEG, WoundLevel.LIGHT, shock=1))
+        found.append(is_badly_hurt(guard))
     return found
