@@ -182,6 +182,7 @@ def _demo_server(database_url):
         f"from django.core.management import call_command; call_command('demo', password={PASSWORD!r})",
         "from campaign.models import Character; from combat.models import Combatant, Encounter",
         f"Encounter.objects.update({plain})",
+        "Combatant.objects.update(usual_tactic='advance')",
         "Combatant.objects.filter(label='Guard A').update(label='Guard 3')",
         "Character.objects.filter(name='Guard A').update(name='Guard 3')",
     )

@@ -37,7 +37,7 @@ def sentries(table, do):
     do("awareness", "the party explores.", fighters=enemies, unaware="on")
     do("start_count", "The count starts.")
     do("explore", "the party explores.")
-    do("patrols", "act")
+    do("patrols", "Time passes")
     for _ in range(5):
         table.do("undo")
 
