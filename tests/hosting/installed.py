@@ -21,7 +21,7 @@ def main(command, folder):
         for path in ("/static/css/base.css", "/static/js/live.js", "/c/demo/transfer/weapons.xlsx"):
             assert gm.twin().open("GET", path).status == 200, path
         stream = player.stream(ENCOUNTER)
-        assert "takes a light wound to the leg" in roll(gm)
+        assert "hits the low wall in front of Guard 1" in roll(gm)
         assert hears(stream, "takes a light wound to the leg")
     finally:
         server.close()
