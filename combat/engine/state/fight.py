@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from copy import copy
 from functools import cached_property, wraps
+from inspect import signature
 from operator import attrgetter
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
@@ -308,13 +309,22 @@ def _remembered_in(store: str) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         @wraps(function)
         def remembering(fight: Fight, *args: Hashable) -> Any:
-            answers, key = answers_of(fight), (remembering, args) if args else remembering
+            answers, key = answers_of(fight), (remembering, args)
             answer = answers.get(key)
             if answer is None:
                 answer = answers[key] = function(fight, *args)
             return answer
 
-        return cast(F, remembering)
+        # Most take only the fight, and are asked at every step, so that they are worth a quicker way.
+        @wraps(function)
+        def remembering_one(fight: Fight) -> Any:
+            answer = answers_of(fight).get(remembering_one)
+            if answer is None:
+                answers = answers_of(fight)
+                answer = answers[remembering_one] = function(fight)
+            return answer
+
+        return cast(F, remembering_one if len(signature(function).parameters) == 1 else remembering)
 
     return decorate
 

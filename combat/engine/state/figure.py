@@ -291,7 +291,7 @@ class Figure(Entity):
     @property
     def torch(self) -> Carried | None:
         """The brightest light that it carries, lit or not."""
-        lights = (weapon for weapon in self.sheet.weapons if weapon.item.light_m and weapon.trouble != "broken")
+        lights = (weapon for weapon in self.sheet.weapons if weapon.item.light_m)
         return max(lights, key=lambda weapon: weapon.item.light_m or 0, default=None)
 
     @property

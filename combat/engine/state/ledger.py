@@ -14,8 +14,8 @@ from combat.geometry.hexsets import HexSet
 E = TypeVar("E", bound=Entity)
 B = TypeVar("B", bound=Belonging)
 
-# Nothing on a sheet follows from these, and they change with every shot.
-_COUNTS = ("rounds", "spare")
+# Nothing on a sheet follows from these, and any shot may change them.
+_WEAR = ("rounds", "spare", "jammed", "dam")
 
 
 def is_tracked(kind: type[Entity], field: str) -> bool:
@@ -127,7 +127,7 @@ class Ledger:
         """Updates whatever follows from a field that has just changed."""
         if isinstance(entity, Sheet):
             self._update(entity, entity)
-        elif isinstance(entity, Belonging) and field not in _COUNTS:
+        elif isinstance(entity, Belonging) and field not in _WEAR:
             sheet = self.sheets[entity.holder]
             if field == "holder":
                 self.sheets[before].belongings.remove(entity)

@@ -82,7 +82,7 @@ class Sheet(Entity):
     has_shield: bool = False
     # By his own eyes, or by something worn.
     sees_at_night: bool = False
-    # What has been worked out from it, such as profiles. Copies share it until one changes in anything but wounds.
+    # What has been worked out from it, such as profiles. Copies share it, so keys name any wounds and wear.
     answers: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
     def __str__(self) -> str:
@@ -177,7 +177,8 @@ class Sheet(Entity):
         if weapon and weapon not in self.weapons:
             # It is a vehicle's, whose changes do not update this sheet.
             return changed(self._own_profile(weapon, mounted=True), **facts)
-        key = (weapon.number if weapon else 0, self.shock, self.stun, self.killed, self.wounded)
+        held = (weapon.number, weapon.jammed, weapon.dam) if weapon else None
+        key = (held, self.shock, self.stun, self.killed, self.wounded)
         own: Profile | None = self.answers.get(key)
         if own is None:
             own = self.answers[key] = self._own_profile(weapon, mounted=False)

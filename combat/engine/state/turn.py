@@ -174,22 +174,37 @@ class Turn:
     def _advance(self) -> None:
         """Gives the marker to the first action that can be taken. Those before it, of the fallen, are skipped."""
         self.up = None
-        able = {number for number, figure in self.figures.items() if figure.able and not figure.unaware}
-        pending = [action for action in self.actions if action.state == "pending"]
-        ready = [action for action in pending if action.figure in able]
-        if len(ready) < len(pending):
-            ready = [action for action in pending if action.figure in able or self._will_be_ready(action)]
-        if not (able or ready) or self.exploring:
+        if self.exploring:
+            return
+        ready, stopped = self._ready_and_stopped()
+        if not (ready or any(figure.able and not figure.unaware for figure in self.figures.values())):
             return
         first = self._first_of(ready) if ready else None
-        for action in pending if len(ready) < len(pending) else ():
-            if action.figure not in able and (first is None or self._place(action) < self._place(first)):
+        for action in stopped:
+            may_be_earlier = first is None or action.point >= first.point or action.index < 0
+            if first is None or (may_be_earlier and self._place(action) < self._place(first)):
                 self._change(action, state="skipped")
         if first is None:
             self.begin()
         else:
             self._bring_up(first)
             self.count_to(first)
+
+    def _ready_and_stopped(self) -> tuple[list[Action], list[Action]]:
+        """The pending actions that can be taken when they come, and those of figures who cannot act just now."""
+        ready, stopped, drafted = [], [], self.changed
+        for number, figure in self.figures.items():
+            if figure.next_action is None and number not in drafted:
+                continue
+            is_able = figure.able and not figure.unaware
+            for action in drafted.get(number, figure.actions):
+                if action.state != "pending":
+                    continue
+                if not is_able:
+                    stopped.append(action)
+                if is_able or (figure.conditions and self._will_be_ready(action)):
+                    ready.append(action)
+        return ready, stopped
 
     def _first_of(self, actions: list[Action]) -> Action:
         """Only the earliest are compared in full, which matters in a crowd."""

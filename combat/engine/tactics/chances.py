@@ -72,9 +72,11 @@ def as_attacker(
             options = (Option.CAREFUL_AIM,)
     sheet, extras = actor.sheet, fight.extras(actor, *kind.conditions)
     grips, hurt = (actor.wrong_hand, actor.two_weapons, actor.one_handed), int(bool(sheet.shock or sheet.stun))
-    key = (weapon.number if weapon else 0, actor.posture, movement, grips, extras, options, hurt, sheet.wounded)
+    held = (weapon.number, weapon.jammed, weapon.dam) if weapon else None
+    key = (held, actor.posture, movement, grips, extras, options, hurt, sheet.wounded)
     # A vehicle's weapon changes without the rider's sheet.
-    if key not in sheet.answers or actor.vehicle:
+    attacker: Party | None = None if actor.vehicle else sheet.answers.get(key)
+    if attacker is None:
         # How badly the attacker is hurt makes no difference, and neither does its armour.
         alike: dict[str, Any] = {
             "key": 0,
@@ -85,20 +87,21 @@ def as_attacker(
         }
         grounded = actor.effective_posture == Posture.LYING
         profile = actor.profile(weapon, movement=movement, extras=extras, grounded=grounded, **alike)
-        sheet.answers[key] = _party(fight, profile, options)
-    attacker: Party = sheet.answers[key]
+        attacker = sheet.answers[key] = _party(fight, profile, options)
     return attacker
 
 
 def as_enemy(fight: Fight, judge: Figure, item: WeaponItem | None) -> Party:
     """Someone with this weapon, whom the judge supposes to be unhurt, and as good as itself at its best."""
     sheet, key = judge.sheet, ("enemy", item)
-    if key not in sheet.answers:
+    party: Party | None = sheet.answers.get(key)
+    if party is None:
         skills = (sheet.skill(weapon.item.skill_name) or 0 for weapon in sheet.weapons)
         weapon = Carried(item, quality=fight.book.whole("default_mq")).facts() if item else BARE_HANDS
         scores: dict[str, Any] = {"strength": sheet.strength, "dexterity": sheet.dexterity}
-        sheet.answers[key] = _party(fight, Profile(name="", skill=max(skills, default=0), weapon=weapon, **scores))
-    party: Party = sheet.answers[key]
+        party = sheet.answers[key] = _party(
+            fight, Profile(name="", skill=max(skills, default=0), weapon=weapon, **scores)
+        )
     return party
 
 
@@ -118,7 +121,8 @@ def as_target(
     aboard = target.all_armour if target.vehicle else ()
     shield, against = target.shielded, fight.extras(target, "against")
     key = (posture, movement, target.speed_m, shield, long, against, cover, aboard, is_dim)
-    if key not in sheet.answers:
+    party: Party | None = sheet.answers.get(key)
+    if party is None:
         stranger = Profile(
             name="",
             posture=posture,
@@ -133,8 +137,7 @@ def as_target(
             grounded=posture == Posture.LYING,
             against=against,
         )
-        sheet.answers[key] = _party(fight, stranger)
-    party: Party = sheet.answers[key]
+        party = sheet.answers[key] = _party(fight, stranger)
     return party
 
 

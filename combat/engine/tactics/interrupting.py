@@ -28,10 +28,11 @@ def _target_within_reach(fight: Fight, figure: Figure) -> Figure | None:
 
 def interruption(fight: Fight, at_the_table: bool = False) -> Decision | None:
     """At the table, players' characters decide for themselves, and only the GM springs an ambush."""
-    up = fight.up
+    skirmishers = _skirmishers(fight)
+    up = fight.up if skirmishers else None
     if up is None or up.shift == "waited" or up.shots_fired:
         return None
-    waiting = [figure for figure in _skirmishers(fight) if figure is not up and figure.waiting]
+    waiting = [figure for figure in skirmishers if figure is not up and figure.waiting]
     # Those who lie in wait for the figure who is up come before its friends, whichever side was added first.
     for figure in sorted(waiting, key=up.opposes, reverse=True):
         if not _side_sees_an_enemy(fight, figure):

@@ -110,6 +110,12 @@ def _dependent(fight: Fight) -> list[Figure]:
     ]
 
 
+@per_cast
+def _is_in_flux(fight: Fight) -> bool:
+    """Whether any of those states can change while the arrangement stays as it is."""
+    return any(one.damage or one.vehicle or one.held_by or one.zones for one in _dependent(fight))
+
+
 def keep_up(fight: Fight) -> None:
     figures = _dependent(fight)
     if not figures:
@@ -155,7 +161,8 @@ def settle(fight: Fight) -> None:
     is_timed = expiry.is_needed(fight) and fight.encounter.running
     if is_timed:
         expiry.end_due(fight)
-    keep_up(fight)
+    if fight.unsettled.rearranged or _is_in_flux(fight):
+        keep_up(fight)
     if fight.unsettled.rearranged:
         face_enemies(fight)
         sightings.notice(fight)
