@@ -22,7 +22,7 @@ def main(command, folder):
             assert gm.twin().open("GET", path).status == 200, path
         stream = player.stream(ENCOUNTER)
         assert "hits the low wall in front of Guard 1" in roll(gm)
-        assert hears(stream, "takes a light wound to the leg")
+        assert hears(stream, "hits the low wall in front of Guard 1")
     finally:
         server.close()
     print("The installed copy resolved a roll, and a player saw it.")
