@@ -39,6 +39,8 @@ class CharacterKind(Term):
     VEHICLE = "vehicle"
     # Lives in one encounter and stays off the roster.
     COPY = "copy"
+    # Made by a player, and stays off the roster until the GM approves it.
+    DRAFT = "draft"
 
     @property
     def label(self) -> str:

@@ -2,6 +2,8 @@ from campaign.models.campaign import Campaign, Invitation, Membership, PlayersAc
 from campaign.models.character import Character, PrivateNote, Wound
 from campaign.models.equipment import Armour, CarriedWeapon, Piece, Weapon, WornArmour
 from campaign.models.owned import Owned
+from campaign.models.portrait import Portrait
+from campaign.models.proposal import Proposal
 
 __all__ = [
     "Armour",
@@ -13,7 +15,9 @@ __all__ = [
     "Owned",
     "Piece",
     "PlayersAct",
+    "Portrait",
     "PrivateNote",
+    "Proposal",
     "Receipt",
     "Role",
     "User",

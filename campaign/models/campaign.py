@@ -61,6 +61,12 @@ class PlayersAct(models.TextChoices):
     WATCH = "watch", "Only watch"
 
 
+class PlayersEdit(models.TextChoices):
+    FREELY = "freely", "Edit freely"
+    APPROVED = "approved", "Edit once the GM approves"
+    NEVER = "never", "Cannot edit"
+
+
 class Campaign(models.Model):
     SHAPES: ClassVar[dict[str, TypeAdapter[Any]]] = {"stock_settled": TypeAdapter(list[str])}
 
@@ -70,6 +76,9 @@ class Campaign(models.Model):
     gm_notes = fields.notes("GM notes", help_text="Players never see these.")
     players_act = models.CharField(max_length=10, choices=PlayersAct.choices, default=PlayersAct.FREELY)
     players_type_dice = models.BooleanField(default=True)
+    players_edit = models.CharField(max_length=10, choices=PlayersEdit.choices, default=PlayersEdit.APPROVED)
+    # Otherwise they choose their equipment from the stock items, since the GM's own may be secrets.
+    players_see_armoury = models.BooleanField(default=False)
     # The names of newer stock items that the GM has accepted or declined, which are not offered again.
     stock_settled = models.JSONField(default=list, blank=True, editable=False)
     # The secret in the link to the table's screen, while there is one.

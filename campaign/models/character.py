@@ -56,6 +56,10 @@ class Character(Owned):
     skills = models.JSONField(default=default_skills, blank=True)
     notes = fields.notes(help_text="The GM and the character's player can both read and edit these.")
     gm_notes = fields.notes("GM notes", help_text="Players never see these.")
+    # As `campaign.gear` reads it.
+    gear = fields.notes(default="")
+    # The digest of its Portrait, if it has one.
+    portrait = models.SlugField(max_length=16, blank=True, default="", db_index=False, editable=False)
 
     def __str__(self) -> str:
         return self.name

@@ -22,6 +22,7 @@ from combat.services.fights import Submission, perform
 from combat.services.sample_brawl import plan_brawl
 from combat.services.sample_map import QUAY, Plan, sample_map
 from combat.services.sample_night import plan_night_raid
+from combat.services.sample_portraits import give_portraits
 from combat.store import rows
 
 SLUG = "demo"
@@ -33,6 +34,11 @@ _PARTY = (
     ("Okafor", 9, 14, 5, {"Sidearm": 3, "Melee": 1, "Balance": 3, "Medical": 3}, ("Service pistol", "Padded jacket")),
     ("Lindqvist", 15, 9, 3, {"Combat Rifleman": 2, "Melee": 3, "Balance": 2}, ("Shotgun", "Machete", "Breastplate")),
 )  # fmt: skip
+_GEAR = {
+    "Vasquez": "1 × Radio\n1 × Binoculars\n3 × Ration",
+    "Okafor": "1 × Radio\n1 × Medical kit\n6 × Dressing",
+    "Lindqvist": "1 × Radio\n1 × Crowbar\n1 × Rope, 30 m",
+}
 
 
 class Raid(NamedTuple):
@@ -68,6 +74,7 @@ def _party(
     for name, strength, dexterity, coolness, skills, equipment in _PARTY:
         character = Character(name=name, strength=strength, dexterity=dexterity, coolness=coolness)
         character.skills, character.owner = default_skills() | skills, None if party else player
+        character.gear = _GEAR[name]
         party.append(campaigns.add(campaign, character))
         for item in equipment:
             characters.change_sheet(campaign, character, gm.username, characters.equipping(armoury[item]))
@@ -105,6 +112,7 @@ def create_raid(gm: User, player: User | None = None) -> Campaign:
         members.join(campaign, player)
     armoury = _armoury(campaign)
     party = _party(campaign, gm, player, armoury)
+    give_portraits(campaign)
     map = sample_map(campaign, RAID.plan)
     notes = "The sniper holds fire until a guard falls."
     encounter = campaigns.add(campaign, Encounter(name="Warehouse raid", gm_notes=notes))

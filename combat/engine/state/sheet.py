@@ -21,7 +21,7 @@ class Sheet(Entity):
     TRACKED = (
         *("removed", "name", "kind", *ATTRIBUTES, "mass_kg", "height_m", "coolness", "eyesight"),
         *("consciousness", "life", "skills", "tactic", "hull", "structure", "night_sight"),
-        *("starting_condition", "starting_turns", "boldness"),
+        *("starting_condition", "starting_turns", "boldness", "gear"),
     )
 
     book: Rulebook = field(repr=False)
@@ -56,6 +56,9 @@ class Sheet(Entity):
     skills: dict[str, int] = field(default_factory=dict)
     notes: str = ""
     gm_notes: str = ""
+    gear: str = ""
+    # The digest of its picture.
+    portrait: str = ""
     # Removed ones may be among these, so that an undo can bring them back.
     belongings: list[Belonging] = field(default_factory=list)
     # The primary key, for the store.

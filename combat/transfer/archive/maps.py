@@ -6,6 +6,7 @@ from io import BytesIO
 from django.core.exceptions import ValidationError
 from PIL import Image
 
+from campaign.models import Character, Portrait
 from campaign.terms import RefusedError
 from combat.engine.state.map_grid import Grid
 from combat.engine.state.site import grid_of
@@ -55,6 +56,21 @@ def _picture(picture: Picture) -> None:
         _size_of(bytes(picture.thumbnail))
 
 
+def _portraits(contents: Contents) -> None:
+    digests = {""}
+    for portrait in contents.all(Portrait):
+        with blaming(place_of(Portrait, portrait.number, "data")):
+            if _size_of(bytes(portrait.data)) != (Portrait.SIDE, Portrait.SIDE):
+                raise ValidationError(f"it is not {Portrait.SIDE} pixels square")
+            if digest_of(bytes(portrait.data)) != portrait.digest:
+                raise ValidationError("it does not match its digest, so the picture is damaged")
+        digests.add(portrait.digest)
+    for character in contents.all(Character):
+        with blaming(place_of(Character, character.number, "portrait")):
+            if character.portrait not in digests:
+                raise ValidationError("none of the portraits has that digest")
+
+
 def _map(map: Map) -> None:
     with blaming(place_of(Map, map.number)):
         if bool(map.width_m) != bool(map.height_m) or (map.picture_id and not map.width_m):
@@ -77,6 +93,7 @@ def _encounter(encounter: Encounter, map: Map) -> None:
 def check(contents: Contents) -> None:
     for picture in contents.all(Picture):
         _picture(picture)
+    _portraits(contents)
     for map in contents.all(Map):
         _map(map)
     for encounter in contents.all(Encounter):

@@ -5,7 +5,18 @@ from typing import Any, cast
 
 from django.db import models
 
-from campaign.models import Armour, Campaign, CarriedWeapon, Character, Owned, PlayersAct, Weapon, WornArmour, Wound
+from campaign.models import (
+    Armour,
+    Campaign,
+    CarriedWeapon,
+    Character,
+    Owned,
+    PlayersAct,
+    Portrait,
+    Weapon,
+    WornArmour,
+    Wound,
+)
 from combat.models import Combatant, Downtime, Encounter, Entry, Map, Picture, Snapshot
 from combat.transfer.limits import MAX_ROW_LENGTH, MEGABYTE
 
@@ -29,6 +40,7 @@ ADDED = {
     "combatants.last_seen",
     "characters.tactic",
     "characters.hull",
+    *("portraits", "characters.portrait", "characters.gear", "campaign.players_edit", "campaign.players_see_armoury"),
     "characters.structure",
     "weapons.blast_m",
     "weapons.thrown",
@@ -77,6 +89,7 @@ FORMERLY: dict[type[models.Model], dict[str, Any]] = {
 SECTIONS: dict[str, type[Owned]] = {
     "weapons": Weapon,
     "armour": Armour,
+    "portraits": Portrait,
     "characters": Character,
     "carried_weapons": CarriedWeapon,
     "worn_armour": WornArmour,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any, TypeVar, cast
 
-from campaign.models import Armour, Campaign, Character, Owned, Weapon
+from campaign.models import Armour, Campaign, Character, Owned, Portrait, Weapon
 from campaign.names import identity
 from campaign.services.writing import insert
 from campaign.terms import NAME_LENGTH, CharacterKind
@@ -16,7 +16,7 @@ from combat.engine.state.sheet import Sheet
 from combat.models import Encounter, Map, Picture
 from combat.rulebook.store import rulebook_for
 from combat.rules.values import changed
-from combat.services import pictures
+from combat.services import pictures, portraits
 from combat.store import rows
 from combat.store.loading import load_sheet
 from combat.store.rows import twin
@@ -118,6 +118,8 @@ class Destination:
 
     def outfitted(self, sheet: Sheet) -> Sheet:
         """An unsaved sheet like the original, whose equipment is from this armoury."""
+        if portrait := Portrait.living(self.origin).filter(digest=sheet.portrait).first():
+            portraits.keep(self.campaign, bytes(portrait.data))
         return sheet.varied(belongings=[*map(self.piece, sheet.equipment), *map(changed, sheet.wounds)])
 
     def character(self, original: Sheet) -> Sheet:

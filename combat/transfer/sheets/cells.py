@@ -85,7 +85,7 @@ def _text(cell: str, most: int, one_line: bool) -> str:
 def _choice(cell: str, field: "models.Field[Any, Any]") -> str:
     if field.name == "kind" and squashed(cell) in ("vehicle", "vehicletemplate"):
         raise ValidationError("vehicles have a sheet of their own: import this row as one of the Vehicles")
-    unlisted = (CharacterKind.COPY, CharacterKind.VEHICLE)
+    unlisted = (CharacterKind.COPY, CharacterKind.VEHICLE, CharacterKind.DRAFT)
     choices = [(value, label) for value, label in field.flatchoices if value not in unlisted]
     known = {squashed(str(name)): value for value, label in choices for name in (value, label)}
     found: str | None = known.get(squashed(cell)) or known.get(_SYNONYMS.get(squashed(cell), ""))

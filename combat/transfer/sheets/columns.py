@@ -32,7 +32,7 @@ FLAGS |= dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "off", "nein", "non
 FLAGS |= {"☑": True, "☒": True, "✅": True, "☐": False}
 UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
-_NOT_IN_SHEETS = ("id", "campaign", "number", "deleted_at", "owner", "skills")
+_NOT_IN_SHEETS = ("id", "campaign", "number", "deleted_at", "owner", "skills", "portrait")
 _BRACKETED = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]\W*")
 
 

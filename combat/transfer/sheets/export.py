@@ -46,7 +46,8 @@ def items(campaign: Campaign, layout: Layout) -> list[Item]:
     rows.sort(key=lambda row: sort_key(name_key(row.name)))
     if layout is VEHICLES:
         return [row for row in rows if getattr(row, "kind", "") == CharacterKind.VEHICLE]
-    return [row for row in rows if getattr(row, "kind", "") not in (CharacterKind.COPY, CharacterKind.VEHICLE)]
+    unlisted = (CharacterKind.COPY, CharacterKind.VEHICLE, CharacterKind.DRAFT)
+    return [row for row in rows if getattr(row, "kind", "") not in unlisted]
 
 
 @dataclass

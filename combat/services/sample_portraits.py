@@ -1,0 +1,24 @@
+"""The faces of the sample's party and of the stock templates."""
+
+from pathlib import Path
+
+from django.db.models import Case, Value, When
+
+from campaign.models import Campaign, Character, Portrait
+from campaign.services.writing import writing
+from combat.services.pictures import digest_of
+
+_PICTURES = Path(__file__).with_name("sample_pictures")
+_NAMES = ("Vasquez", "Okafor", "Lindqvist", "Thug", "Guard", "Soldier", "Commando")
+
+
+def give_portraits(campaign: Campaign) -> None:
+    """In two statements, since hundreds of tests make the sample."""
+    files = {name: (_PICTURES / f"{name.lower()}.webp").read_bytes() for name in _NAMES}
+    portraits = {name: Portrait(digest=digest_of(data), data=data) for name, data in files.items()}
+    with writing(campaign) as locked:
+        for portrait in portraits.values():
+            portrait.take_number(locked)
+        Portrait.objects.bulk_create(portraits.values())
+        digests = (When(name=name, then=Value(portrait.digest)) for name, portrait in portraits.items())
+        Character.living(locked).filter(name__in=_NAMES).update(portrait=Case(*digests))
