@@ -5,7 +5,7 @@ import "./live.js";
 import "./map_edit.js";
 import "./requests.js";
 import "./roll_draft.js";
-import { $, afterPart, on, onPart, unfold } from "./page.js";
+import { $, $$, afterPart, on, onPart, unfold } from "./page.js";
 import { form, preview } from "./roll.js";
 import { markTargets, pickTarget } from "./targets.js";
 
@@ -60,15 +60,17 @@ let filter;
 onPart("log-filter", () => (filter = $("#log-figure").value));
 afterPart("log-filter", () => ($("#log-figure").value = $(`#log-figure [value="${filter}"]`) ? filter : ""));
 
+const FAULTS = "[aria-invalid=true], .error:not(:empty)";
 const box = $("#dialog-box");
 let pressedInDialog = false;
 on("sending", ({ detail }) => (pressedInDialog = detail.values.has("dialog")));
 afterPart("dialog", (detail) => {
   if (!detail.part.firstElementChild) return box.close();
   // A dialog that was closed while its request was in flight stays closed, unless the reply needs the GM's attention.
-  if (!box.open && pressedInDialog && !$("[aria-invalid=true], [data-asked], .error:not(:empty)", box)) return;
+  if (!box.open && pressedInDialog && !$(`${FAULTS}, [data-asked]`, box)) return;
   if (box.open) unfold(detail);
   else box.showModal();
+  for (const fault of $$(FAULTS, box)) fault.closest("details")?.setAttribute("open", "");
   $("[aria-invalid=true], [data-asked]", box)?.focus();
   $("[data-asked]", box)?.select();
   if (!box.contains(document.activeElement)) $("[data-close]", box).focus();

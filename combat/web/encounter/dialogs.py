@@ -144,13 +144,18 @@ def _groups(fight: Fight, failed: CommandForm | None) -> SafeString:
     return render("encounter/groups.html", fight, groups=listed, form=CommandForm.shown("regroup", fight, failed))
 
 
-def _scene(fight: Fight, failed: CommandForm | None) -> SafeString:
-    # Each side that has anyone, with the movement that they all share, if they do.
+def _side_movements(fight: Fight) -> list[tuple[Side, Movement | None]]:
+    """Each side whose movement the map does not decide, with the movement that all its figures share, if they do."""
     sides = []
     for side in Side:
-        moves = {pace.shown(fight, figure) for figure in fight.present if figure.side == side and not figure.inanimate}
-        if moves:
+        figures = [figure for figure in fight.present if figure.side == side and not figure.inanimate]
+        if any(not (pace.follows_map(fight, figure) or figure.riding or figure.reserve) for figure in figures):
+            moves = {pace.shown(fight, figure) for figure in figures}
             sides.append((side, moves.pop() if len(moves) == 1 else None))
+    return sides
+
+
+def _scene(fight: Fight, failed: CommandForm | None) -> SafeString:
     forms = {"modifier": CommandForm.shown("scene_modifier", fight, failed), "map": map_form(fight, failed)}
     ambushers = list(filter(tactics.lies_in_wait, fight.present))
     return render(
@@ -158,7 +163,7 @@ def _scene(fight: Fight, failed: CommandForm | None) -> SafeString:
         fight,
         forms=forms,
         conditions=borne(fight, fight.encounter.conditions),
-        sides=sides,
+        sides=_side_movements(fight),
         movements=Movement.choices(),
         times_of_day=TimeOfDay.choices(),
         side_tactics=_side_tactics(fight),

@@ -29,8 +29,8 @@ class _Weapon(NamedTuple):
     form: CommandForm | None
     # Who could reload it now.
     loader: Figure | None
-    # The weapon is in use or needs attention. Other weapons are folded away.
-    in_view: bool
+    # The fold that holds the weapons then starts open.
+    needs_care: bool
 
 
 def _loader(fight: Fight, figure: Figure, weapon: Carried) -> Figure | None:
@@ -46,9 +46,8 @@ def _weapon(fight: Fight, figure: Figure, weapon: Carried, failed: CommandForm |
     if weapon.loaded is not None:
         state = {"fighter": figure.number, "arm": weapon.number, "rounds": weapon.loaded, "spare": weapon.spare}
         form = CommandForm.shown("service", fight, failed, **state).keep("rounds", "spare")
-    in_hand = weapon == figure.in_hand or (figure.two_weapons and weapon in two_weapons.pair(figure))
-    needs_care = weapon.trouble or weapon.dam or weapon.short or (form is not None and form is failed)
-    return _Weapon(weapon, form, _loader(fight, figure, weapon), bool(figure.inanimate or in_hand or needs_care))
+    needs_care = bool(weapon.trouble) or (form is not None and form is failed)
+    return _Weapon(weapon, form, _loader(fight, figure, weapon), needs_care)
 
 
 def _forms(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[str, CommandForm]:
@@ -95,7 +94,12 @@ def _stance(fight: Fight, figure: Figure) -> dict[str, Any]:
     movement = pace.shown(fight, figure)
     left_out = set(_ON_FOOT) - {movement} if figure.inanimate else set()
     movements = [choice for choice in Movement.choices() if choice[0] not in left_out]
-    return {"postures": Posture.choices(), "movements": movements, "movement": movement}
+    return {
+        "postures": Posture.choices(),
+        "movements": movements,
+        "movement": movement,
+        "moves_by_map": pace.follows_map(fight, figure),
+    }
 
 
 def _hands(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[str, Any]:
@@ -104,8 +108,7 @@ def _hands(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[str
     others = two_weapons.candidates(figure, first) if first else []
     return {
         "weapons": weapons,
-        "weapons_in_view": [shown for shown in weapons if shown.in_view],
-        "weapons_folded": [shown for shown in weapons if not shown.in_view],
+        "weapon_needs_care": any(shown.needs_care for shown in weapons),
         "grips": [(grip, getattr(figure, grip)) for grip in GRIPS],
         "second": next(iter(others), None),
         "seconds": sorted(others, key=lambda weapon: weapon.number),
