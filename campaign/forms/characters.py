@@ -15,7 +15,7 @@ from campaign.terms import ATTRIBUTES, CharacterKind, Tactic, plain, sentence
 
 _SKILL_FIELDS = {f"skill_{slugify(skill).replace('-', '_')}": skill for skill in SKILLS}
 _FIELD_OF = {skill.casefold(): name for name, skill in _SKILL_FIELDS.items()}
-_BODY = ("mass_kg", "height_m", "coolness", "eyesight", "consciousness", "life", "tactic", "boldness")
+_BODY = ("mass_kg", "height_m", "width_m", "coolness", "eyesight", "consciousness", "life", "tactic", "boldness")
 _RARE = ("starting_condition", "starting_turns", "night_sight")
 _ROSTER = [CharacterKind.PLAYER, CharacterKind.NPC, CharacterKind.TEMPLATE]
 
@@ -34,6 +34,9 @@ class _BodyForm(EditForm):
 
     def clean_mass_kg(self) -> Decimal | None:
         return self._measure("mass_kg")
+
+    def clean_width_m(self) -> Decimal | None:
+        return self._measure("width_m")
 
     def clean_height_m(self) -> Decimal | None:
         height, typed = self._measure("height_m"), str(self.data.get("height_m", ""))
@@ -136,9 +139,9 @@ class VehicleForm(_BodyForm):
 
     class Meta:
         model = Character
-        fields = ["name", "hull", "structure", "height_m", "gm_notes"]
+        fields = ["name", "hull", "structure", "height_m", "width_m", "cover_height_m", "gm_notes"]
         labels = {"height_m": "Size (m)"}
-        help_texts = {"height_m": "As a target."}
+        help_texts = {"height_m": "Its length, and its size as a target.", "width_m": "Empty: from its size."}
 
 
 class NoteForm(forms.Form):

@@ -10,6 +10,8 @@ from campaign.models.owned import Owned
 from campaign.skills import BASIC_SKILLS, MAX_SKILL_LEVEL, MAX_SKILLS
 from campaign.terms import NAME_LENGTH, Boldness, CharacterKind, Eyesight, Location, Tactic, Treatment, WoundLevel
 
+MAX_WIDTH_M = 100
+
 SkillName = Annotated[str, Field(min_length=1, max_length=NAME_LENGTH)]
 SkillLevel = Annotated[int, Field(strict=True, ge=0, le=MAX_SKILL_LEVEL)]
 
@@ -34,6 +36,7 @@ class Character(Owned):
     education = fields.whole(default=10)
     mass_kg = fields.measure("mass (kg)", default=Decimal(80))
     height_m = fields.measure("height (m)", high=10_000, default=Decimal("1.8"))
+    width_m = fields.optional_measure("width (m)", high=MAX_WIDTH_M, help_text="Empty: one hex.")
     coolness = fields.whole(default=4, help_text="Sets initiative.")
     eyesight = models.CharField(max_length=12, choices=Eyesight.choices(), default=Eyesight.AVERAGE.value)
     night_sight = models.BooleanField(default=False, help_text="Dark is dim to him, and dim is bright.")
@@ -49,9 +52,10 @@ class Character(Owned):
         max_length=NAME_LENGTH, blank=True, help_text="He has it on joining a fight. Its time runs once he is alert."
     )
     starting_turns = fields.optional_whole(low=1, high=999, help_text="Of that condition. Empty: the usual.")
-    # These two are for a vehicle or another object.
+    # These three are for a vehicle or another object, whose `height_m` is its size as a target and its length.
     hull = fields.measure("armour", high=10_000, default=Decimal(0), help_text="Damage up to this does nothing.")
     structure = fields.optional_measure("structure points", help_text="Empty: it cannot be wrecked.")
+    cover_height_m = fields.optional_measure("height (m)", high=100, help_text="As cover. Empty: from its size.")
     # An absent skill means unskilled, which is worse than level 0.
     skills = models.JSONField(default=default_skills, blank=True)
     notes = fields.notes(help_text="The GM and the character's player can both read and edit these.")

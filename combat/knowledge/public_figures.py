@@ -34,6 +34,7 @@ _OF_OWN_FIGURE = (
 _OF_OWN_SHEET = (
     *("number", "name", "kind", "owner_id", *ATTRIBUTES, "mass_kg", "height_m", "coolness", "eyesight"),
     *("consciousness", "life", "skills", "hull", "structure", "belongings", "night_sight"),
+    *("width_m", "cover_height_m"),
 )
 _OF_OTHERS_HABIT = ("kind", "target", "range_m", "turn", "attacked")
 _OF_OWN_HABIT = (*_OF_OTHERS_HABIT, "secret", "bystanders", "closing", "used")
@@ -87,6 +88,7 @@ def _public_sheet(fight: Fight, figure: Figure, own: list[Figure]) -> Sheet:
     """A player sees the weapons of the fallen, of wrecks and of their own vehicle, and a nearby friend's wounds."""
     real, sheet = figure.sheet, _ordinary_sheet(fight, figure)
     sheet.looks, sheet.height_m = lambda: _looks_of(figure), real.height_m
+    sheet.width_m, sheet.cover_height_m = real.width_m, real.cover_height_m
     sheet.belongings = [*_PLACEHOLDER_WOUNDS[real.fallen], *(found.piece for found in loot.dropped_by(fight, figure))]
     ridden = any(rider.vehicle == figure.number for rider in own)
     if ridden or loot.is_helpless(figure):

@@ -73,8 +73,8 @@ def test_vehicles_have_a_sheet_of_their_own(cast):
     car = Character.objects.get(name="Guard", kind="vehicle")
     assert (car.hull, car.structure, car.height_m, car.skills) == (2, 60, Decimal("6.096"), {})
     exported = cast.gm.get(f"{HUB}vehicles.csv").content.decode("utf-8-sig")
-    assert exported.splitlines()[0] == "name,armour,structure,size_m,weapons,spare_rounds,notes,gm_notes"
-    assert "Guard,2,60,6.0960,Remote autocannon,Remote autocannon: 240,," in exported
+    assert exported.startswith("name,armour,structure,size_m,width_m,cover_height_m,weapons,spare_rounds,notes,")
+    assert "Guard,2,60,6.0960,,,Remote autocannon,Remote autocannon: 240,," in exported
     assert "has the headings of vehicles, not of characters" in text_of(preview(cast.gm, exported))
     assert "vehicle" not in cast.gm.get(f"{HUB}characters.csv").content.decode()
 

@@ -22,6 +22,7 @@ class Sheet(Entity):
         *("removed", "name", "kind", *ATTRIBUTES, "mass_kg", "height_m", "coolness", "eyesight"),
         *("consciousness", "life", "skills", "tactic", "hull", "structure", "night_sight"),
         *("starting_condition", "starting_turns", "boldness"),
+        *("width_m", "cover_height_m"),
     )
 
     book: Rulebook = field(repr=False)
@@ -39,6 +40,9 @@ class Sheet(Entity):
     education: int = 10
     mass_kg: Decimal = Decimal(80)
     height_m: Decimal = Decimal("1.8")
+    # With None, a creature fills one hex, and an object's width and height as cover follow from its size.
+    width_m: Decimal | None = None
+    cover_height_m: Decimal | None = None
     coolness: int = 4
     eyesight: Eyesight = Eyesight.AVERAGE
     night_sight: bool = False

@@ -30,6 +30,7 @@ ADDED = {
     "characters.tactic",
     "characters.hull",
     "characters.structure",
+    *("characters.width_m", "characters.cover_height_m"),
     "weapons.blast_m",
     "weapons.thrown",
     "armour.shield",

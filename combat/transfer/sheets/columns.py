@@ -145,6 +145,7 @@ CHARACTERS = Layout(
         "education": "EDU",
         "mass_kg": "weight, weight kg, WT, kg, body mass",
         "height_m": "HT",
+        "width_m": "breadth, diameter",
         "coolness": "cool, CUF, coolness under fire",
         "eyesight": "sight, vision, eyes",
         "night_sight": "night vision, dark vision, sees in the dark",
@@ -167,7 +168,7 @@ CHARACTERS = Layout(
         **_NOTES,
     },
     (*SKILL_COLUMNS, "other_skills", *EQUIPMENT_COLUMNS, SPARE_ROUNDS),
-    without=("hull", "structure"),
+    without=("hull", "structure", "cover_height_m"),
 )
 WEAPONS = Layout(
     "weapons",
@@ -215,14 +216,16 @@ VEHICLES = Layout(
         "name": "vehicle, vehicles, vehicle name, model",
         "hull": "armour, armor, AV, armour value, armor value, hull armour, hull armor, protection",
         "structure": "structure points, SP, hit points, HP, hull points",
-        "height_m": "size, size m",
+        "height_m": "size, size m, length, length m",
+        "width_m": "breadth, beam",
+        "cover_height_m": "cover, roof height",
         "weapons": "weapon, armament, mounted weapons, mounted weapon, guns",
         SPARE_ROUNDS: _SPARES,
         **_NOTES,
     },
     ("weapons", SPARE_ROUNDS),
-    only=("name", "hull", "structure", "height_m", "notes", "gm_notes"),
-    titles={"hull": "armour", "height_m": "size_m"},
+    only=("name", "hull", "structure", "height_m", "width_m", "cover_height_m", "notes", "gm_notes"),
+    titles={"hull": "armour", "height_m": "size_m", "cover_height_m": "cover_height_m"},
     preset={"kind": CharacterKind.VEHICLE.value, "skills": {}},
 )
 LAYOUTS = {layout.kind: layout for layout in (CHARACTERS, WEAPONS, ARMOUR, VEHICLES)}

@@ -236,7 +236,7 @@ class Planner:
     def _check(self, step: Step, failed: set[str]) -> None:
         """Checks the rules that span columns, as the armoury's forms do. A cell that failed to parse is skipped."""
         item = changed(step)
-        for column in ("mass_kg", "height_m"):
+        for column in ("mass_kg", "height_m", "width_m"):
             if step.values.get(column) == 0:
                 self._refuse(step, self.layout.label(column), "it must be more than 0")
         if isinstance(item, Weapon) and item.afv and not item.area_range_m and "area_range_m" not in failed:
