@@ -42,6 +42,7 @@ ADDED = {
     "characters.hull",
     *("portraits", "characters.portrait", "characters.gear", "campaign.players_edit", "campaign.players_see_armoury"),
     "characters.structure",
+    *("characters.width_m", "characters.cover_height_m"),
     "weapons.blast_m",
     "weapons.thrown",
     "armour.shield",
