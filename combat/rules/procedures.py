@@ -13,7 +13,7 @@ def _die(purpose: Purpose, label: str, faces: range = D10) -> Die:
 
 ATTACK_DIE = _die(Purpose.ATTACK, "Attack")
 BLOCK_DIE = _die(Purpose.BLOCK, "Block")
-_TO_WOUND = (ATTACK_DIE, _die(Purpose.LOCATION, "Location"))
+_TO_WOUND = (ATTACK_DIE, _die(Purpose.LOCATION, "Location"), _die(Purpose.WOUND, "Wound"))
 
 
 class Traits(NamedTuple):

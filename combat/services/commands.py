@@ -72,13 +72,13 @@ def execute(submission: Submission, command: Command) -> Fight:
 def playing(kind: type[Intent]) -> Callable[..., object]:
     """The GM's word is final, so these intents overrule any objection."""
 
-    def run(fight: Fight, figure: Figure | None = None, **values: Any) -> None:
+    def run(fight: Fight, figure: Figure | None = None, ask: Ask | None = None, **values: Any) -> None:
         if figure:
             values["actor"] = figure.number
         # Left unticked, secrecy follows the figure.
         if not values.get("secret"):
             values.pop("secret", None)
-        play(fight, kind(overrule=True, **values))
+        play(fight, kind(overrule=True, **values), ask=ask)
 
     return run
 
@@ -106,8 +106,8 @@ def drag_group(fight: Fight, figures: list[Figure], place: Hex | None, repositio
     play(fight, placing.PlaceGroup(places=places, reposition=reposition, spared=reposition), ask=ask)
 
 
-def pose(fight: Fight, figure: Figure, posture: Posture) -> None:
-    play(fight, placing.posed(fight, figure, posture))
+def pose(fight: Fight, figure: Figure, posture: Posture, ask: Ask | None = None) -> None:
+    play(fight, placing.posed(fight, figure, posture), ask=ask)
 
 
 def give(fight: Fight, figure: Figure, item: str, other: int) -> None:
@@ -125,8 +125,8 @@ def start(fight: Fight) -> None:
     lifetime.start(fight, toss=RNG.getrandbits(1) if may_tie else 0)
 
 
-def pass_on(fight: Fight) -> None:
-    play(fight, order.pass_whoever_is_up(fight))
+def pass_on(fight: Fight, ask: Ask | None = None) -> None:
+    play(fight, order.pass_whoever_is_up(fight), ask=ask)
 
 
 def start_count(fight: Fight) -> None:

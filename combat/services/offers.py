@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from campaign.terms import RefusedError
 from combat.engine.actions.intent import Act, Intent, Offer
 from combat.engine.kinds import INTENTS, offers
-from combat.engine.play import assess, play
+from combat.engine.play import Ask, assess, play
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.rules.dice import RNG, Dice
@@ -55,7 +55,7 @@ def _find(fight: Fight, figure: Figure, key: str) -> Offer:
 
 
 @service
-def take(fight: Fight, actor: int | None, key: str, secret: bool, overrule: bool) -> None:
+def take(fight: Fight, actor: int | None, key: str, secret: bool, overrule: bool, ask: Ask | None = None) -> None:
     fight.require_running()
     figure = fight.numbered(str(actor))
     if figure is None:
@@ -65,4 +65,4 @@ def take(fight: Fight, actor: int | None, key: str, secret: bool, overrule: bool
     intent = offer.intent.model_copy(update={"secret": True}) if secret else offer.intent
     if not overrule and (reasons := [objection.why for objection in assess(fight, intent).objections]):
         raise ObjectedError(f"{figure.label}: {offer.title}", reasons, figure.number, offer.key, secret)
-    play(fight, intent.model_copy(update={"overrule": True}), Dice(rng=RNG))
+    play(fight, intent.model_copy(update={"overrule": True}), Dice(rng=RNG), ask=ask)

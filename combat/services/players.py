@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from campaign.access import Viewer
 from campaign.models import PlayersAct
@@ -25,6 +26,7 @@ from combat.rules.procedures import BLOCK_DIE
 from combat.rules.terms import Purpose
 from combat.services.drawn_dice import DrawnDice
 from combat.services.fights import service
+from combat.services.typed_dice import face_of
 
 MOVED_ON = "the fight has moved on, so nothing was done"
 
@@ -34,17 +36,11 @@ def _require_acting(fight: Fight) -> None:
         raise RefusedError("in this campaign the GM plays every figure")
 
 
-def _faces(fight: Fight, dice: Sequence[Die], typed: Mapping[int, int]) -> dict[str, int]:
+def _faces(fight: Fight, dice: Sequence[Die], typed: Mapping[int, str]) -> dict[str, int]:
     """`typed` is keyed by each die's position among the dice that the player was offered."""
     if typed and not fight.campaign.players_type_dice:
         raise RefusedError("the GM does not allow typed dice")
-    faces = {}
-    for place, die in enumerate(dice):
-        if place in typed:
-            if not die.low <= typed[place] <= die.high:
-                raise RefusedError(f"that die shows {die.span}, not {typed[place]}")
-            faces[die.field] = typed[place]
-    return faces
+    return {die.field: face_of(die, typed[place]) for place, die in enumerate(dice) if place in typed}
 
 
 def _is_consequence(entry: LogEntry) -> bool:
@@ -75,9 +71,9 @@ def take_up(fight: Fight, actor: int, plan: Plan) -> None:
         play(fight, plan.ahead)
 
 
-def fire_all_at_one(fight: Fight, shot: Intent, first: Dice) -> None:
+def fire_all_at_one(fight: Fight, shot: Intent, first: Dice, ask: Ask | None = None) -> None:
     """Never switches to another target, since the best one would be chosen by numbers that the player may not know."""
-    fire_all(fight, shot, RNG, unseen=fight.figures.keys(), first=first)
+    fire_all(fight, shot, RNG, unseen=fight.figures.keys(), first=first, ask=ask)
 
 
 def _carry_out(fight: Fight, actor: int, plan: Plan, faces: Mapping[str, int], ask: Ask | None = None) -> None:
@@ -96,7 +92,7 @@ def act(
     author: str,
     choice: Choice,
     moment: str,
-    typed: Mapping[int, int],
+    typed: Mapping[int, str],
     gms_dice: bool = False,
 ) -> None:
     """Plays the choice, or asks the GM. `moment` is `Known.moment` as of when the player's page was drawn.
@@ -140,8 +136,13 @@ def withdraw(fight: Fight, viewer: Viewer, label: str = "") -> None:
 
 @service
 def approve(fight: Fight, key: str, difficulty: str, ask: DrawnDice | None = None) -> None:
-    """For a blow, the GM rolls the block. `ask` gives the GM's real dice for the fire that a move draws."""
+    """For a blow, the GM rolls the block. `ask` gives the GM's real dice for that, and for the fire that a move draws."""
     request = waiting.find(fight, key)
+    if request.blocker and ask:
+        waiting.drop(fight, request.actor)
+        thrown = {name: str(face) for name, face in request.faces.items()}
+        play(fight, waiting.strike_of(request), ask=replace(ask, typed={**thrown, **ask.typed}, for_the_form=True))
+        return
     if request.blocker:
         _land(fight, request, {})
         return
@@ -195,7 +196,7 @@ def _land(fight: Fight, request: Request, faces: Mapping[str, int]) -> None:
 
 
 @service
-def block(fight: Fight, viewer: Viewer, author: str, typed: Mapping[int, int]) -> None:
+def block(fight: Fight, viewer: Viewer, author: str, typed: Mapping[int, str]) -> None:
     _require_acting(fight)
     for request in waiting.requests(fight):
         if request.blocker and plays(viewer, fight.figure(request.blocker)):

@@ -1,11 +1,10 @@
 """The GM's rolls: a new one, an edited request, a correction, and Play NPCs."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from combat.engine.actions.roll import Roll
 from combat.engine.actions.take_aim import taking_aim
-from combat.engine.board import watching
 from combat.engine.history.corrections import correct as correct_entry
 from combat.engine.play import play
 from combat.engine.state.fight import Fight
@@ -27,11 +26,14 @@ class RollCommand:
     mode: str
     # The real dice, as typed, by field name.
     typed: Mapping[str, str]
-    # For a charge under fire: roll the dice that are not typed, instead of asking for them.
-    rolls_the_rest: bool = False
+    # Real dice are thrown for every roll of the action. "typed" asks for missing dice, and "rest" rolls them.
+    throw: str = ""
 
     def dice(self) -> Dice:
         return TypedDice(self.typed).dice(None if self.mode == "dice" else RNG)
+
+    def ask(self, for_the_form: bool = True) -> DrawnDice:
+        return DrawnDice(self.typed, self.throw == "rest", for_the_form)
 
 
 def _carry_out(fight: Fight, intent: Roll, command: RollCommand) -> None:
@@ -39,15 +41,14 @@ def _carry_out(fight: Fight, intent: Roll, command: RollCommand) -> None:
     # Only "Roll now" fires ahead of the figures that careful aim lets go first.
     aim_is_due = mode == "dice" and intent.completed(fight).waits_until(fight) is not None
     if mode == "all" and "all_shots" in intent.choosable:
-        all_shots.fire_all(fight, intent, RNG, first=command.dice())
+        all_shots.fire_all(fight, intent, RNG, first=command.dice(), ask=command.ask() if command.throw else None)
     elif mode == "offer" and waiting.has_own_blocker(fight, intent):
         players.offer_block(fight, intent, TypedDice(command.typed).faces, RNG)
     elif mode == "dice" and intent.completed(fight).fire_drawn(fight):
-        play(fight, intent, ask=DrawnDice(command.typed, command.rolls_the_rest))
+        play(fight, intent, ask=command.ask())
     elif mode != "aim" and not aim_is_due:
-        # Real dice for the roll mean real dice for the sentries who see it.
-        ask = DrawnDice(command.typed, command.rolls_the_rest) if mode == "dice" and watching.sentries(fight) else None
-        play(fight, intent, command.dice(), ask=ask)
+        # Real dice for the roll mean real dice for the rolls that it leads to, such as a sentry's.
+        play(fight, intent, command.dice(), ask=command.ask(for_the_form=False) if mode == "dice" else None)
     else:
         play(fight, taking_aim(intent, overrule=True))
 
@@ -67,7 +68,7 @@ def approve_edited(fight: Fight, request_key: str, command: RollCommand) -> None
     intent = plan.edited(command.intent)
     players.take_up(fight, request.actor, plan)
     if command.mode == "all" and plan.all_shots:
-        players.fire_all_at_one(fight, intent, command.dice())
+        players.fire_all_at_one(fight, intent, command.dice(), command.ask() if command.throw else None)
     else:
         _carry_out(fight, intent, command)
     if not request.blocker:
@@ -85,9 +86,14 @@ def correct(submission: Submission, opened: corrections.OpenRoll, command: RollC
     return perform_long(submission, change, removed_too=True, loaded=loaded)
 
 
-def take_suggestion(submission: Submission, figure: int) -> Fight:
-    return perform_long(submission, lambda fight: suggestions.take(fight, figure, RNG))
+def _unused(ask: DrawnDice | None) -> DrawnDice | None:
+    """A long change may be worked out more than once, and each try counts its rolls from the first."""
+    return replace(ask) if ask else None
 
 
-def play_npcs(submission: Submission, one_action: bool) -> Fight:
-    return perform_long(submission, lambda fight: autoplay.play_npcs(fight, RNG, one_action))
+def take_suggestion(submission: Submission, figure: int, ask: DrawnDice | None = None) -> Fight:
+    return perform_long(submission, lambda fight: suggestions.take(fight, figure, RNG, _unused(ask)))
+
+
+def play_npcs(submission: Submission, one_action: bool, ask: DrawnDice | None = None) -> Fight:
+    return perform_long(submission, lambda fight: autoplay.play_npcs(fight, RNG, one_action, _unused(ask)))

@@ -72,7 +72,10 @@ afterPart("dialog", (detail) => {
   else box.showModal();
   for (const fault of $$(FAULTS, box)) fault.closest("details")?.setAttribute("open", "");
   $("[aria-invalid=true], [data-asked]", box)?.focus();
-  $("[data-asked]", box)?.select();
+  // A faulty handful is put right, not typed again.
+  const asked = $("[data-asked]", box);
+  asked?.setSelectionRange(asked.matches(".handful") ? asked.value.length : 0, asked.value.length);
+  asked?.closest(".throw")?.scrollIntoView({ block: "nearest" });
   if (!box.contains(document.activeElement)) $("[data-close]", box).focus();
 });
 

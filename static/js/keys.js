@@ -1,5 +1,6 @@
 // Single keys for the GM. A button declares its own with data-key.
 import { $, $$, on } from "./page.js";
+import { diceLine } from "./real_dice.js";
 import { cycleTarget } from "./targets.js";
 import { pressButton } from "./writes.js";
 
@@ -22,11 +23,17 @@ function buttonFor(key) {
 on("keydown", (event) => {
   const { target } = event;
   if (off.checked || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || $("dialog[open]")) return;
-  if (target.matches("select, textarea, input:not([type=checkbox], [type=radio])")) {
+  // An empty line of dice keeps the focus from roll to roll, so it lets the other keys through.
+  if (target.matches("select, textarea, input:not([type=checkbox], [type=radio], #handful:placeholder-shown)")) {
     if (event.key === "Escape") target.blur();
     return;
   }
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  let key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  if (diceLine()) {
+    // The browser types the digit into whatever has the focus by then.
+    if (/^\d$/.test(key)) return diceLine().focus();
+    key = event.code?.match(/^Digit(\d)$/)?.[1] ?? key;
+  }
   const button = buttonFor(key);
   if (!button && !Object.hasOwn(actions, key)) return;
   event.preventDefault();

@@ -89,6 +89,13 @@ on("click", ({ target }) => {
 
 on("keydown", ({ target, key }) => key === "Enter" && target.matches("#p-dice input") && $("#play .go .primary").click());
 
+// Puts each typed face beside its die's name. A player's dice always come in the same order.
+function nameFaces() {
+  const faces = $("#p-handful")?.value.match(/[^\s.,]+/g) ?? [];
+  $$("#p-handful-legend span").forEach((die, place) => (die.dataset.face = faces[place] ?? ""));
+}
+on("input", nameFaces);
+
 // The server says whether an empty hex is aimed at or walked to. A drag is always a move.
 function tap(hex, token = tokenAt(hex), moving = Boolean($("#p-move"))) {
   point(hex, token);
@@ -152,6 +159,7 @@ function show() {
   mark();
   fold();
   putTaskBack();
+  nameFaces();
   draw();
 }
 

@@ -1,8 +1,10 @@
 // The roll form: asks for a preview on each change, and copies the values that the server worked out into the fields.
-import { $, $$, afterPart, on, speak, unfold, writing } from "./page.js";
+import { $, $$, afterPart, on, speak, unfold } from "./page.js";
+import { diceLine } from "./real_dice.js";
 
 export const form = () => $("#roll");
 export const preview = () => form() && htmx.trigger("#odds", "preview");
+const isDice = (field) => Boolean(field.closest(".dice"));
 const state = () => JSON.parse($("#odds [data-state]").dataset.state);
 const following = () => new Set(form().elements.auto?.value.split(" "));
 
@@ -19,7 +21,7 @@ function clearOpposite({ name, value, checked }) {
 
 on("input", ({ target }) => {
   if (!target.form || target.form !== form() || target.name === "actor") return;
-  if (target.name.startsWith("die-") && !form().elements.entry) return;
+  if (isDice(target) && !form().elements.entry) return;
   if (form().elements.auto) {
     const names = following();
     for (const name of clearOpposite(target)) names.delete(name);
@@ -32,7 +34,7 @@ on("input", ({ target }) => {
 
 // Ignores a preview for a form that has since been replaced.
 on("htmx:beforeSwap", ({ detail }) => {
-  if (detail.requestConfig.path === "preview/" && !detail.requestConfig.elt.isConnected) detail.shouldSwap = false;
+  if (detail.requestConfig.path.startsWith("preview/") && !detail.requestConfig.elt.isConnected) detail.shouldSwap = false;
 });
 
 function mirror() {
@@ -76,7 +78,8 @@ afterPart("action", (detail) => {
   const next = $("#roll [data-asked]") ?? (sent && $("#roll [aria-invalid=true]"));
   if (next) {
     next.focus();
-    next.select?.();
+    if (next.matches(".handful")) next.setSelectionRange(next.value.length, next.value.length);
+    else next.select?.();
   }
   const result = $("#result .said");
   if (result) speak(result.innerText);
@@ -104,39 +107,20 @@ on("due", (event) => {
   if (["actor", ...compared].some((name) => String(values.getAll(name)) !== String(now.getAll(name)))) event.preventDefault();
 });
 
-// Buffers dice that are typed before the next one is asked for. Any surplus is dropped.
-let ahead = [];
-let asksForDice = false;
-on("sending", ({ detail: { values } }) => {
-  asksForDice = values.get("mode") === "dice" || values.get("throw") === "typed" || values.has("in_dialog");
-});
-on("keydown", (event) => {
-  pointing = false;
-  if (!writing() || !asksForDice || !/^(\d|Enter)$/.test(event.key) || event.target.matches("dialog :not(.die *), #note *")) return;
-  event.preventDefault();
-  event.stopImmediatePropagation();
-  ahead.push(event.key);
-}, true);
-on("written", () => {
-  const die = $(`${$("dialog[open]") ? "dialog" : "#roll"} [data-asked]:not([aria-invalid])`);
-  while (die && ahead.length) {
-    const key = ahead.shift();
-    if (key !== "Enter") die.value += key;
-    else if (die.value) return $("#use-dice, [value=typed]", die.form).click();
-  }
-  ahead = [];
-});
-
 on("keydown", (event) => {
   const { target, key } = event;
+  pointing = false;
   if (!target.form || target.form !== form() || target.matches("button")) return;
   const approve = form().elements.request && "#go";
-  const dieKey = target.name.startsWith("die-") && { r: "#go", g: approve, Escape: "#cancel", Enter: $("#use-dice") && "#use-dice" }[key];
+  const dieKey = isDice(target) && { r: "#go", g: approve, Escape: $("#cancel") && "#cancel", Enter: $("#use-dice") && "#use-dice" }[key];
   if (key !== "Enter" && (!dieKey || event.ctrlKey || event.metaKey)) return;
   // By default, Enter would press the form's first submit button, or do nothing in a list.
   event.preventDefault();
   if (event.repeat) return;
+  // With My dice on, Enter never has the server roll.
+  const line = !form().elements.entering && diceLine();
+  if (line && key === "Enter") return line.value.trim() ? $("#use-dice").click() : line.focus();
   // Otherwise the next form would inherit the focus, and the GM's shortcuts would be typed into it.
-  if (!target.name.startsWith("die-") && !$(".calculator")) target.blur();
+  if (!isDice(target) && !$(".calculator")) target.blur();
   $(dieKey || "#buttons .primary")?.click();
 });

@@ -7,7 +7,7 @@ from campaign.terms import RefusedError
 from combat.engine.actions.cost import Cost
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.intent import Intent
-from combat.engine.play import assess, play
+from combat.engine.play import Ask, assess, play
 from combat.engine.state import two_weapons
 from combat.engine.state.belongings import Carried
 from combat.engine.state.entry import LogEntry
@@ -121,11 +121,20 @@ class AllShots(Intent):
 
 
 def fire_all(
-    fight: Fight, shot: Intent, rng: random.Random, unseen: Collection[int] = (), first: Dice | None = None
+    fight: Fight,
+    shot: Intent,
+    rng: random.Random,
+    unseen: Collection[int] = (),
+    first: Dice | None = None,
+    ask: Ask | None = None,
 ) -> list[LogEntry]:
-    """Plays them as one Undo, and returns their entries. `first` may hold typed dice for the first shot."""
+    """Plays them as one Undo, and returns their entries.
+
+    `first` may hold typed dice for the first shot. With `ask`, that gives the dice of every shot instead.
+    """
     if not isinstance(shot, Fire):
         raise RefusedError("only aimed fire has several shots")
     logged = len(fight.entries)
-    play(fight, AllShots(shot=shot, unseen=tuple(unseen), overrule=shot.overrule), first or Dice(rng=rng))
+    dice = None if ask else first or Dice(rng=rng)
+    play(fight, AllShots(shot=shot, unseen=tuple(unseen), overrule=shot.overrule), dice, ask=ask)
     return [entry for entry in fight.entries[logged:] if entry.story.situation]

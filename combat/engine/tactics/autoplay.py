@@ -10,7 +10,7 @@ from combat.engine.actions.order import Call, Pass
 from combat.engine.actions.roll import Roll
 from combat.engine.actions.wait import StepIn, Wait
 from combat.engine.board.facing import concealed
-from combat.engine.play import play, play_steps, steps_of
+from combat.engine.play import Ask, play, play_steps, steps_of
 from combat.engine.state.entry import EntryKind, LogEntry
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
@@ -24,6 +24,8 @@ from combat.rules.procedures import traits_of
 
 # One press holds the campaign's lock, so it stops at the end of the action that passes this.
 MOST_ENTRIES = 600
+# With real dice, the press is played again from its start for each roll, and shows nothing until the last.
+_MOST_WITH_REAL_DICE = 40
 
 
 def _hold_fire(fight: Fight, figure: Figure) -> Decision:
@@ -92,9 +94,9 @@ def _is_idle(entry: LogEntry) -> bool:
     return entry.kind == EntryKind.TURN or entry.story.intent.get("kind") == Wait.kind
 
 
-def _reason_to_stop(fight: Fight, by_hand: list[Figure], first_turn: int, entries: list[LogEntry]) -> str:
+def _reason_to_stop(fight: Fight, by_hand: list[Figure], first_turn: int, entries: list[LogEntry], most: int) -> str:
     """Asked between actions. If any able figure is played by hand, its turn will stop the press soon enough."""
-    if len(entries) >= MOST_ENTRIES:
+    if len(entries) >= most:
         return " That is as much as one press plays."
     if any(figure.able for figure in by_hand):
         return ""
@@ -128,21 +130,21 @@ def _require_due(fight: Fight) -> None:
         raise RefusedError(f"a morale check is due for {name}: roll it or decline it first")
 
 
-def _play_action(fight: Fight, action: PlayAction, rng: random.Random) -> list[LogEntry]:
+def _play_action(fight: Fight, action: PlayAction, rng: random.Random, ask: Ask | None = None) -> list[LogEntry]:
     called = []
     figure = fight.figure(action.actor)
     if figure is not fight.up and figure.waiting:
         called = play_steps(fight, StepIn(actor=action.actor, reason="he was waiting for a shot, and can get one"))
     elif figure is not fight.up:
         called = play_steps(fight, Call(actor=action.actor, reason="an action was kept from an earlier turn"))
-    return called + play_steps(fight, action, Dice(rng=rng))
+    return called + play_steps(fight, action, Dice(rng=rng), ask)
 
 
-def play_npcs(fight: Fight, rng: random.Random, one_action: bool = False) -> list[LogEntry]:
+def play_npcs(fight: Fight, rng: random.Random, one_action: bool = False, ask: Ask | None = None) -> list[LogEntry]:
     """Until a player's character, or a figure played by hand, is up, or a group's morale is due. It is one Undo."""
     if fight.encounter.exploring:
         logged = len(fight.entries)
-        play(fight, AdvancePatrols(), Dice(rng=rng))
+        play(fight, AdvancePatrols(), Dice(rng=rng), ask=ask)
         return fight.entries[logged:]
     _require_due(fight)
     entries: list[LogEntry] = []
@@ -150,11 +152,11 @@ def play_npcs(fight: Fight, rng: random.Random, one_action: bool = False) -> lis
     by_hand = [figure for figure in fight.actors.values() if not tactics.is_on_tactics(figure)]
     first_turn, remark = fight.encounter.turn, ""
     while not remark and (figure := _next_to_play(fight)):
-        entries += _play_action(fight, PlayAction(actor=figure.number, springs=one_action), rng)
+        entries += _play_action(fight, PlayAction(actor=figure.number, springs=one_action), rng, ask)
         if one_action:
             break
         played.append(figure)
-        remark = _reason_to_stop(fight, by_hand, first_turn, entries)
+        remark = _reason_to_stop(fight, by_hand, first_turn, entries, _MOST_WITH_REAL_DICE if ask else MOST_ENTRIES)
         if not remark and groups.shaken(fight):
             remark = " A group wavers."
     batch.fold(fight, entries, [*filter(None, [remark]), *_left_to_the_gm(fight, played)])

@@ -5,7 +5,7 @@ import random
 from campaign.terms import RefusedError, Tactic
 from combat.engine.actions.order import Call
 from combat.engine.actions.wait import StepIn
-from combat.engine.play import play_steps
+from combat.engine.play import Ask, play_steps
 from combat.engine.state.entry import LogEntry
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
@@ -38,8 +38,8 @@ def suggestion(fight: Fight, figure: Figure) -> Decision:
     return tactics.choose(trial, twin, Tactic.SKIRMISH)
 
 
-def take(fight: Fight, number: int, rng: random.Random) -> None:
+def take(fight: Fight, number: int, rng: random.Random, ask: Ask | None = None) -> None:
     """Plays the whole action, as one Undo."""
     entries = _bring_up(fight, fight.figure(number))
-    entries += play_steps(fight, PlayAction(actor=number, springs=True, tactic=Tactic.SKIRMISH), Dice(rng=rng))
+    entries += play_steps(fight, PlayAction(actor=number, springs=True, tactic=Tactic.SKIRMISH), Dice(rng=rng), ask)
     batch.join(fight, entries)

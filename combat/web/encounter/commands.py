@@ -66,7 +66,7 @@ class CommandSpec(NamedTuple):
     after_the_end: bool = False
     # In a dialog that has several of its forms, the hidden field that tells them apart.
     one_for: str = ""
-    # The command may draw fire or a sentry's roll, so `run` is given `ask` for the GM's real dice.
+    # The command may lead to rolls, such as fire or a sentry's, so `run` is given `ask` for the GM's real dice.
     draws_fire: bool = False
 
 
@@ -107,7 +107,7 @@ COMMANDS = {
     "redo": CommandSpec(undo.redo, after_the_end=True),
     "accept": CommandSpec(corrections.accept, {"number": _number()}),
     "replay": CommandSpec(corrections.replay_flagged, is_long=True),
-    "next": CommandSpec(runs.pass_on),
+    "next": CommandSpec(runs.pass_on, draws_fire=True),
     "call": CommandSpec(runs.playing(order.Call), _FIGURE),
     "hasten": CommandSpec(runs.playing(order.Hasten), {**_FIGURE, "index": _number()}),
     "win_tie": CommandSpec(runs.playing(order.WinTie), _FIGURE),
@@ -117,10 +117,10 @@ COMMANDS = {
     "patrols": CommandSpec(runs.advance_patrols, draws_fire=True),
     "awareness": CommandSpec(runs.set_awareness, {**_FIGURES, "unaware": _UNAWARE}),
     "patrol": CommandSpec(runs.set_patrol, {**_FIGURES, "route": _ROUTE}),
-    "check_morale": CommandSpec(runs.playing(CheckMorale), {"group": _number()}),
+    "check_morale": CommandSpec(runs.playing(CheckMorale), {"group": _number()}, draws_fire=True),
     "decline_morale": CommandSpec(runs.playing(DeclineMorale), {"group": _number()}),
     "let_go": CommandSpec(runs.playing(LetGo), _FIGURE),
-    "get_up": CommandSpec(runs.playing(GetUp), {**_FIGURE, "secret": _SECRET}),
+    "get_up": CommandSpec(runs.playing(GetUp), {**_FIGURE, "secret": _SECRET}, draws_fire=True),
     "reload": CommandSpec(runs.playing(Reload), {**_WEAPON, "secret": _SECRET}),
     "give": CommandSpec(runs.give, {**_FIGURE, "item": _ITEM, "other": _number()}),
     "drop": CommandSpec(runs.playing(Drop), {**_FIGURE, "item": _ITEM}),
@@ -185,7 +185,7 @@ COMMANDS = {
     "seat": CommandSpec(runs.playing(Seat), {**_FIGURE, "vehicle": _number()}),
     "expose": CommandSpec(runs.playing(Expose), {**_FIGURE, "exposed": fields.flag("Exposed")}),
     "remove": CommandSpec(runs.playing(by_hand.Withdraw), _FIGURE),
-    "posture": CommandSpec(runs.pose, {**_FIGURE, "posture": fields.term("Posture", Posture)}),
+    "posture": CommandSpec(runs.pose, {**_FIGURE, "posture": fields.term("Posture", Posture)}, draws_fire=True),
     "knock_down": CommandSpec(runs.playing(by_hand.KnockDown), _FIGURE),
     "movement": CommandSpec(runs.playing(by_hand.SetMovement), {**_FIGURE, "movement": _MOVEMENT}),
     "side_movement": CommandSpec(runs.playing(by_hand.SetSideMovement), {"side": _side(), "movement": _MOVEMENT}),

@@ -9,9 +9,11 @@ from combat.services.fights import StaleError
 from combat.web.common import replies
 from combat.web.common.fragments import drawn
 from combat.web.encounter.command_views import screen, stale
+from combat.web.rolls.drawn_dice_views import asks_for_dice, drawn_dice
 
 
 @require_POST
+@asks_for_dice
 def take(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     """`offer` is the key of one of `fighter`'s offers. An objection opens a dialog, which sends `overrule` too."""
     seat, data = access.gm(request, slug), request.POST
@@ -23,6 +25,7 @@ def take(request: HttpRequest, slug: str, number: int) -> HttpResponse:
             key=data.get("offer", ""),
             secret=bool(data.get("secret")),
             overrule="overrule" in data,
+            ask=drawn_dice(data),
         )
     except StaleError:
         return stale(request, slug, number)

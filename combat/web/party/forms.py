@@ -44,11 +44,16 @@ class FirstAidForm(forms.Form):
     die = WholeField(
         label="Real d10",
         required=False,
-        min_value=D10[0],
+        min_value=0,
         max_value=D10[-1],
         help_text="Empty: Knockdown rolls.",
-        error_messages={"min_value": "This die shows 1 to 10. Type 10 for its 0."},
+        error_messages={"min_value": "This die shows 1 to 10."},
     )
+
+    def clean_die(self) -> int | None:
+        """A d10 shows 0 for its 10."""
+        face: int | None = self.cleaned_data["die"]
+        return D10[-1] if face == 0 else face
 
     def __init__(self, *args: Any, medics: list[int], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -24,7 +24,6 @@ from combat.engine.tactics.all_shots import shots_left
 from combat.engine.upkeep import alarms
 from combat.geometry.hexes import Hex
 from combat.knowledge.known import Known
-from combat.rules.dice import Die
 from combat.web.board import sentries
 from combat.web.board.overlay import at_spot, charge, line_of_fire
 from combat.web.common.fragments import drawn, fragment
@@ -32,13 +31,9 @@ from combat.web.player import deeds, menus
 from combat.web.player.deeds import Chance
 from combat.web.player.menus import Option
 from combat.web.rolls.form import Data
+from combat.web.rolls.handful import Legend, legend_for
 
 _MANNER_FIELDS = ("hasty", "careful_aim", "called", "bursts", "keep_firing", "crowd")
-
-
-class Box(NamedTuple):
-    label: str
-    span: str
 
 
 class _Lists(NamedTuple):
@@ -72,7 +67,8 @@ class Go(NamedTuple):
     verb: str
     enabled: bool = True
     may_type: bool = False
-    boxes: tuple[Box, ...] = ()
+    # Set while the player types dice.
+    legend: Legend | None = None
     all_shots: bool = False
     offer: str = ""
     cancels: bool = False
@@ -84,10 +80,6 @@ class Go(NamedTuple):
         return json.dumps({"deed": self.deed, "offer": self.offer} if self.offer else {"deed": self.deed})
 
 
-def boxes_for(dice: list[Die]) -> tuple[Box, ...]:
-    return tuple(Box(die.label, die.span) for die in dice)
-
-
 def go_for(known: Known, choice: Choice, verb: str, weighed: tuple[Intent, Assessment], typing: bool) -> Go:
     (intent, assessment), campaign = weighed, known.fight.campaign
     asks = campaign.players_act == PlayersAct.APPROVED or intent.needs_the_gm(known.fight)
@@ -96,7 +88,7 @@ def go_for(known: Known, choice: Choice, verb: str, weighed: tuple[Intent, Asses
         f"{choice.deed}-{choice.weapon}",
         f"Ask to {verb.lower()}" if asks else verb,
         may_type=bool(dice),
-        boxes=boxes_for(dice) if typing else (),
+        legend=legend_for(dice) if typing and dice else None,
         offer=choice.offer,
         may_wait=not assessment.objections and known.may_wait_for_dice(known.actor(choice.actor), assessment),
     )

@@ -5,14 +5,16 @@ from typing import Any
 
 from django import forms
 
-from campaign.terms import Location, RefusedError
+from campaign.terms import Location
 from combat.engine.choice import Choice, Deed, playable
 from combat.geometry.hexes import Hex
 from combat.rules.terms import Movement, Posture
+from combat.services.typed_dice import HANDFUL, words_in
 from combat.web.common import fields
 from combat.web.rolls.form import Data
 
 _DIE = re.compile(r"die([0-9]{1,3})")
+_LONGEST_FACE = 12
 _DEED = r"^[a-z_]+(-[0-9]{1,3})?\Z"
 _NO_DEED = "Choose what to do."
 PLACE = re.compile(r"^[0-9]{1,3},[0-9]{1,3}\Z")
@@ -55,13 +57,10 @@ class ChoiceForm(forms.Form):
         return Choice.model_validate(values)
 
 
-def typed_faces(data: Data) -> dict[int, int]:
-    """By each die's place among those offered. A box left empty is rolled by the server."""
-    faces = {}
+def typed_faces(data: Data) -> dict[int, str]:
+    """By each die's place among those offered, from the line or from numbered fields. The server rolls the rest."""
+    faces = dict(enumerate(words_in(str(data.get(HANDFUL, "")))))
     for name in data:
-        match, typed = _DIE.fullmatch(name), str(data[name]).strip()
-        if match and typed:
-            if not re.fullmatch("[0-9]{1,4}", typed):
-                raise RefusedError("type each die as a whole number")
-            faces[int(match[1])] = int(typed)
+        if (match := _DIE.fullmatch(name)) and (typed := str(data[name]).strip()):
+            faces[int(match[1])] = typed[:_LONGEST_FACE]
     return faces

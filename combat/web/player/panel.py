@@ -25,11 +25,12 @@ from combat.web.board import ahead, routes, sentries
 from combat.web.common.fragments import drawn, fragment, joined
 from combat.web.common.memo import once_for
 from combat.web.player import deeds, menus
-from combat.web.player.attack import Attacking, Box, Go, Odds, boxes_for, go_for
+from combat.web.player.attack import Attacking, Go, Odds, go_for
 from combat.web.player.deeds import Chance
 from combat.web.player.form import PLACE
 from combat.web.player.menus import Button, Option
 from combat.web.rolls.form import Data
+from combat.web.rolls.handful import Legend, legend_for
 
 # What the GM may have set for a blow that bears on its block, and that the one who blocks would know.
 _SEEN_OF_A_BLOW = (
@@ -82,7 +83,7 @@ class _Blow(NamedTuple):
     blocker: str
     chance: Chance | None
     may_type: bool
-    boxes: tuple[Box, ...]
+    legend: Legend | None
 
 
 def _whose(known: Known, asked: str) -> Figure | None:
@@ -219,10 +220,10 @@ def _blow(known: Known, request: Request, blocker: int, picks: Data) -> SafeStri
         if odds and len(odds.checks) > 1:
             chance = deeds.chance_of_check(odds.checks[1], "to block", estimate=True)
     may_type = fight.campaign.players_type_dice
-    boxes = boxes_for([BLOCK_DIE]) if may_type and picks.get("typing") else ()
+    legend = legend_for([BLOCK_DIE]) if may_type and picks.get("typing") else None
     verb = waiting.strike_of(request).threat
     names = striker.label if striker else "Someone unseen", verb, fight.figure(blocker).label
-    return fragment("player/blow.html", _Blow(*names, chance, may_type, boxes))
+    return fragment("player/blow.html", _Blow(*names, chance, may_type, legend))
 
 
 def _controls(known: Known, requests: list[Request], picks: Data) -> SafeString:

@@ -37,7 +37,7 @@ class RequestPanel(FightPanel):
 
     def _buttons_html(self) -> SafeString:
         verb, mode = self._answer()
-        asks_for_die = any(slot.asked for slot in self.slots)
+        asks_for_die = self.entering and self.result is None
         may_enter_dice = mode == "roll" and self.buttons().needs_dice and not self.entering
         answers = _Answers(verb, mode, asks_for_die, may_enter_dice)
         return drawn("roll/request_buttons.html", answers)

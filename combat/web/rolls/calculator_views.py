@@ -7,9 +7,9 @@ from django.views.decorators.http import require_GET, require_POST
 
 from campaign.views.pages import page
 from combat.rulebook.store import rulebook_for
-from combat.rules.dice import RNG
+from combat.rules.dice import RNG, Dice
 from combat.rules.resolution import resolve
-from combat.services.typed_dice import TypedDice
+from combat.services.typed_dice import HANDFUL, TypedDice
 from combat.web.common import replies
 from combat.web.log.differences import unlogged
 from combat.web.log.log import draw_card
@@ -44,17 +44,18 @@ def form(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @require_GET
 def preview(request: HttpRequest) -> HttpResponse:
-    return replies.reply(_panel(request.GET, entering="entering" in request.GET).preview())
+    return replies.reply(_panel(request.GET, entering="entering" in request.GET).asked_for(request.GET))
 
 
 @login_not_required
 @require_POST
 def roll(request: HttpRequest) -> HttpResponse:
     by_hand = request.POST.get("mode") == "dice"
-    panel = _panel(request.POST, entering=by_hand or bool(TypedDice(request.POST).typed))
+    panel = _panel(request.POST, entering=by_hand or TypedDice(request.POST).any)
     if panel.faulty or not panel.situation or (by_hand and not panel.result):
         return replies.reply({"action": panel.html()}, 422 if panel.faulty else 200)
     situation = panel.situation
-    result = resolve(situation, panel.form.book, panel.dice.dice(RNG))
+    result = resolve(situation, panel.form.book, Dice(rng=RNG, named=panel.reading.faces))
     card = draw_card(unlogged(situation, result), panel.rules_url)
-    return replies.done({"action": _panel(request.POST).html(result=card)})
+    thrown = Data({**dict(request.POST.lists()), HANDFUL: []})
+    return replies.done({"action": _panel(thrown).html(result=card)})

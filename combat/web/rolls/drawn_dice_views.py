@@ -5,13 +5,14 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 
 from combat.services.drawn_dice import DiceWantedError, DrawnDice
+from combat.services.typed_dice import HANDFUL
 from combat.web.common import replies
 from combat.web.common.fragments import out_of_band
 from combat.web.rolls.drawn_dice_dialog import dialog
 
 
 def typed_dice(data: Mapping[str, Any]) -> dict[str, str]:
-    return {name: str(data[name]) for name in data if "die-" in name}
+    return {name: str(data[name]) for name in data if "die-" in name or name.endswith(HANDFUL)}
 
 
 def drawn_dice(data: Mapping[str, Any]) -> DrawnDice | None:
@@ -20,14 +21,14 @@ def drawn_dice(data: Mapping[str, Any]) -> DrawnDice | None:
 
 
 def asks_for_dice(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """For a write that may draw fire. It opens the dialog while a die is wanted, and any other reply closes it."""
+    """For a write that may lead to rolls. It opens the dialog while a die is wanted, and any other reply closes it."""
 
     @wraps(view)
     def asking(request: HttpRequest, **route: Any) -> HttpResponse:
         try:
             response = view(request, **route)
         except DiceWantedError as wanted:
-            faulty = any(slot.error for slot in wanted.rolls[-1].slots)
+            faulty = wanted.rolls[-1].reading.error
             return replies.reply({"dialog": dialog(request.path, request.POST, wanted)}, 422 if faulty else 200)
         if "in_dialog" in request.POST:
             response.write(out_of_band({"dialog": ""}))

@@ -130,10 +130,11 @@ class FightPanel(RollPanel[FightRollForm]):
     def _difference(self) -> list[SafeString]:
         if not (self.form.correcting and self.situation):
             return []
-        if self.result:
+        now, wanted = self.reading.error, self.reading.wanted
+        if self.result and not now:
             now = outcome_of(self.situation, self.result)
-        else:
-            now = self.slots[-1].error or f"Needs another die: {self.slots[-1].die.label}."
+        elif wanted and not now:
+            now = f"Needs another die: {wanted.label}."
         return [fragment("roll/difference.html", Difference(outcome_told(self.form.correcting), now))]
 
     def remarks(self) -> list[SafeString]:

@@ -8,14 +8,13 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from combat.engine.kinds import roll_of
-from combat.rules.result import Result
 from combat.rules.terms import Kind
-from combat.services.typed_dice import Slot, TypedDice
+from combat.services.typed_dice import Reading, TypedDice
 from combat.web.common.fragments import drawn, fragment, joined
-from combat.web.rolls import controls
+from combat.web.rolls import controls, handful
 from combat.web.rolls.calculator_form import CalculatorForm
 from combat.web.rolls.calculator_tabs import kinds
-from combat.web.rolls.form import RollForm
+from combat.web.rolls.form import Data, RollForm
 from combat.web.rolls.preview import OddsView, odds_html
 
 F = TypeVar("F", bound=RollForm)
@@ -60,6 +59,11 @@ class _Problems(NamedTuple):
     waived: tuple[str, ...]
 
 
+def is_entering(query: Data) -> bool:
+    """Whether a form that is drawn again keeps the boxes of its dice."""
+    return "entering" in query and "cancel" not in query
+
+
 class RollPanel(Generic[F]):
     template: str
     tab_parameter: str
@@ -70,10 +74,29 @@ class RollPanel(Generic[F]):
         self.assessment = form.assess()
         self.situation = self.assessment.situation if self.assessment else None
         self.dice = TypedDice(form.data)
-        self.slots: list[Slot] = []
-        self.result: Result | None = None
+        self.reading = Reading(self.dice.faces, line=self.dice.line)
         if self.situation and entering:
-            self.slots, self.result = self.dice.trial(self.situation, form.book)
+            self.reading = self.dice.read(self.situation, form.book)
+        self.result = self.reading.result
+        # A handful that fell short goes into boxes, and the line asks for the rest.
+        shown = self.reading.boxed() if self.reading.wanted else self.reading
+        self.slots, self.line, self._shown = shown.slots, shown.line, shown
+
+    @property
+    def asks_for_dice(self) -> bool:
+        return self.entering and bool(self.reading.wanted or self.reading.line_error)
+
+    @property
+    def has_line(self) -> bool:
+        return not self.entering or self.asks_for_dice or bool(self.line)
+
+    def legend(self, as_typed: bool = False) -> SafeString:
+        """`as_typed` is for a line that is still being typed, and has not been moved into boxes."""
+        if self.situation is None:
+            return mark_safe("")
+        book = self.form.book
+        reading = self.dice.read(self.situation, book) if as_typed else self._shown
+        return drawn("roll/legend.html", handful.legend(reading, self.situation, book))
 
     @property
     def dice_kept(self) -> dict[str, str]:
@@ -83,7 +106,7 @@ class RollPanel(Generic[F]):
 
     @property
     def faulty(self) -> bool:
-        return not self.assessment or bool(self.form.withdrawn) or any(slot.error for slot in self.slots)
+        return not self.assessment or bool(self.form.withdrawn) or bool(self.reading.error)
 
     def buttons(self) -> Buttons:
         return Buttons(self.form.action.button, self.entering)
@@ -127,6 +150,10 @@ class RollPanel(Generic[F]):
         state = json.dumps({**self.state(), "errors": errors})
         pieces.append(format_html('<template data-state="{}">{}</template>', state, self.overlay()))
         return {"odds": joined(pieces), "buttons": fragment("roll/buttons.html", self.buttons())}
+
+    def asked_for(self, query: Data) -> dict[str, str]:
+        """The preview, or only the words under the line of dice, which change with every key."""
+        return {"handful-legend": self.legend(as_typed=True)} if "legend" in query else self.preview()
 
     def _section(self, names: list[str]) -> SafeString:
         form = self.form

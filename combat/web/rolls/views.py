@@ -25,10 +25,11 @@ from combat.web.encounter.parts import board_parts, rules_url
 from combat.web.log.log import folded_html
 from combat.web.requests.form import RequestRollForm
 from combat.web.requests.panel import panel_of
-from combat.web.rolls.drawn_dice_views import asks_for_dice, typed_dice
+from combat.web.rolls.drawn_dice_views import asks_for_dice, drawn_dice, typed_dice
 from combat.web.rolls.fight_form import FightRollForm, data_for, tab_of
 from combat.web.rolls.fight_panel import FightPanel
 from combat.web.rolls.form import Data, as_data, kind_in
+from combat.web.rolls.panel import is_entering
 
 
 def _opened(fight: Fight, entry: int) -> OpenRoll:
@@ -72,7 +73,7 @@ def form(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         except RefusedError as refusal:
             return replies.refused(refusal)
     try:
-        panel = panel_of(_sent(fight, request.GET))
+        panel = panel_of(_sent(fight, request.GET), is_entering(request.GET))
     except RefusedError as gone:
         return replies.reply({"action": action(fight)}, toast=sentence(gone) if "request" in request.GET else "")
     return replies.reply({"action": panel.drawn(fight, touched=True)})
@@ -85,7 +86,7 @@ def preview(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         panel = panel_of(_sent(fight, request.GET), "entering" in request.GET)
     except RefusedError as refusal:
         return replies.refused(refusal)
-    return replies.reply(panel.preview())
+    return replies.reply(panel.asked_for(request.GET))
 
 
 @require_GET
@@ -113,7 +114,7 @@ def _again(
 ) -> HttpResponse:
     """The form as it was sent, with its errors or the next die to type."""
     board = board_parts(GM, fight) if stale else {}
-    entering = request.POST.get("mode") == "dice" or bool(TypedDice(request.POST).typed)
+    entering = request.POST.get("mode") == "dice" or TypedDice(request.POST).any
     try:
         panel = panel_of(_sent(fight, request.POST), entering)
     except RefusedError as gone:
@@ -125,12 +126,26 @@ def _again(
     return replies.reply(parts, 422 if panel.faulty or refusal else 200, unexplained)
 
 
+def _typed(form: FightRollForm) -> dict[str, str]:
+    """Every typed die by its field's name, with the form's handful read into boxes."""
+    typed, dice = typed_dice(form.data), TypedDice(form.data)
+    if not dice.line.strip():
+        return typed
+    assessment = form.assess()
+    if not (assessment and assessment.situation):
+        raise replies.InvalidError
+    reading = dice.read(assessment.situation, form.book)
+    if reading.error:
+        raise replies.InvalidError
+    return typed | {die.field: die.shown for die in reading.handful}
+
+
 def _command(form: FightRollForm) -> RollCommand:
     if not form.is_valid() or form.withdrawn:
         raise replies.InvalidError
     # The GM has seen the objections beside the odds.
     intent, data = form.intent.model_copy(update={"overrule": True}), form.data
-    return RollCommand(intent, str(data.get("mode", "")), typed_dice(data), data.get("throw") == "rest")
+    return RollCommand(intent, str(data.get("mode", "")), _typed(form), str(data.get("throw", "")))
 
 
 def _submit(submission: Submission, fight: Fight, data: Data) -> Fight:
@@ -162,16 +177,17 @@ def roll(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 
 @require_POST
+@asks_for_dice
 def play_npcs(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     """With `one`, only the action of whoever is up. With `suggested`, that figure's action, as Suggest gave it."""
     seat = access.gm(request, slug)
     fight_for(seat, number)
     try:
-        submission = replies.submission(request, seat, number)
+        submission, ask = replies.submission(request, seat, number), drawn_dice(request.POST)
         if "suggested" in request.POST:
-            fight = rolls.take_suggestion(submission, replies.number(request.POST["suggested"]) or 0)
+            fight = rolls.take_suggestion(submission, replies.number(request.POST["suggested"]) or 0, ask)
         else:
-            fight = rolls.play_npcs(submission, one_action="one" in request.POST)
+            fight = rolls.play_npcs(submission, "one" in request.POST, ask)
     except StaleError:
         return replies.reply(screen(fight_for(access.gm(request, slug), number)), 409, replies.STALE)
     except RefusedError as refusal:
