@@ -76,6 +76,8 @@ class Campaign(models.Model):
     screen_token = models.CharField(max_length=32, null=True, blank=True, unique=True, editable=False)
     # The cache version: random, and replaced by every write. Unlike a counter, it cannot repeat after a restore.
     stamp = models.CharField(max_length=32, default=new_token)
+    # The same for messages, pings, handouts and who is connected, which change no fight. Empty until there are any.
+    chat_stamp = models.CharField(max_length=32, blank=True, default="", editable=False)
     # The last number given to each kind of row.
     counters = models.JSONField(default=dict, blank=True)
     deleted_at = models.DateTimeField(null=True, blank=True)
@@ -96,6 +98,8 @@ class Membership(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=10, choices=Role.choices)
+    # When one of the member's pages was last known to be open. None once none is.
+    seen_at = models.DateTimeField(null=True, blank=True, editable=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_membership")]

@@ -30,6 +30,17 @@ def writing(campaign: Campaign) -> Iterator[Campaign]:
         written.send(Campaign, campaign=locked.pk)
 
 
+@contextmanager
+def chatting(campaign: Campaign) -> Iterator[None]:
+    """As `writing`, for a change that no fight depends on. Cached fights, forms and forecasts stay good."""
+    with transaction.atomic():
+        campaign.chat_stamp = new_token()
+        # The update also takes the campaign's lock.
+        Campaign.objects.filter(pk=campaign.pk).update(chat_stamp=campaign.chat_stamp)
+        yield
+        written.send(Campaign, campaign=campaign.pk)
+
+
 def insert(locked: Campaign, row: T) -> T:
     """Saves a new row under the next number of its kind."""
     row.take_number(locked)

@@ -75,12 +75,14 @@ def pages(campaign: int, watches: set[Watch]) -> tuple[str, dict[Watch, Page | N
             for user, password, role in members.values_list("user", "user__password", "role")
         }
         valid = _still_valid(_sign_ins(watch.sign_in for watch in watches), (seat.user for seat in seats.values()))
-        return living.stamp, {watch: _page_or_none(watch, living, seats, valid) for watch in watches}
+        drawn_pages = {watch: _page_or_none(watch, living, seats, valid) for watch in watches}
+        return living.stamp + living.chat_stamp, drawn_pages
 
 
 def stamps(campaigns: list[int]) -> dict[int, str]:
     with borrowed_connection():
-        return dict(Campaign.objects.filter(pk__in=campaigns).values_list("pk", "stamp"))
+        rows = Campaign.objects.filter(pk__in=campaigns).values_list("pk", "stamp", "chat_stamp")
+        return {pk: stamp + chat_stamp for pk, stamp, chat_stamp in rows}
 
 
 def ended(held: Iterable[SignIn | ScreenLink]) -> set[SignIn]:

@@ -1,3 +1,4 @@
+from combat.models.chat import Handout, Message, Ping, PrivateMessage
 from combat.models.downtime import Downtime
 from combat.models.encounter import Combatant, Encounter
 from combat.models.entry import Entry
@@ -11,8 +12,12 @@ __all__ = [
     "Downtime",
     "Encounter",
     "Entry",
+    "Handout",
     "Map",
+    "Message",
     "Picture",
+    "Ping",
+    "PrivateMessage",
     "Rulebook",
     "SheetStep",
     "Snapshot",

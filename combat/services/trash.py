@@ -5,8 +5,8 @@ from campaign.names import sort_key
 from campaign.services.namesakes import Named, free_name
 from campaign.services.writing import writing
 from campaign.terms import CharacterKind
-from combat.models import Encounter, Map
-from combat.services import armoury, characters, encounters, map_uses, returning
+from combat.models import Encounter, Handout, Map
+from combat.services import armoury, characters, encounters, handouts, map_uses, returning
 
 KINDS: dict[str, type[Owned]] = {
     "character": Character,
@@ -14,6 +14,7 @@ KINDS: dict[str, type[Owned]] = {
     "weapon": Weapon,
     "armour": Armour,
     "map": Map,
+    "handout": Handout,
 }
 
 
@@ -27,6 +28,8 @@ def delete(campaign: Campaign, row: Owned, author: str) -> list[str]:
     elif isinstance(row, Map):
         with writing(campaign) as locked:
             return map_uses.delete(locked, row, author)
+    elif isinstance(row, Handout):
+        handouts.set_removed(campaign, row, removed=True)
     else:
         assert isinstance(row, Weapon | Armour)
         armoury.edit(campaign, row, {"removed": True}, author)
@@ -57,6 +60,9 @@ def restore(campaign: Campaign, row: Owned, author: str) -> list[str]:
     if isinstance(row, Map):
         with writing(campaign) as locked:
             return map_uses.restore(locked, row, author)
+    if isinstance(row, Handout):
+        handouts.set_removed(campaign, row, removed=False)
+        return []
     assert isinstance(row, Weapon | Armour)
     renamed = _renaming(row)
     armoury.edit(campaign, row, {"removed": False, **renamed}, author)

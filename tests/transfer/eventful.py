@@ -4,10 +4,12 @@ import random
 from decimal import Decimal
 from unittest import mock
 
+from campaign.access import Seat
 from campaign.models import Character, PrivateNote, Weapon, Wound
 from campaign.services import campaigns, writing
+from combat.models import Handout
 from combat.rulebook.store import rulebook_for
-from combat.services import characters, downtime, encounters, trash
+from combat.services import characters, chat, downtime, encounters, handouts, trash
 from combat.services.rulebooks import adopt_house_rules, save_rulebook
 from tests.table import Table
 from tests.transfer import street_fight
@@ -27,6 +29,14 @@ def _convalescence(campaign):
     patient = campaigns.add(campaign, Character(name="Informer", kind="npc"))
     campaigns.add(campaign, Wound(character=patient, location="leg", level="serious", shock=3))
     downtime.rest(campaign, [patient.number], Decimal("7.5"), "gm")
+
+
+def _chat(campaign, gm, player):
+    chat.say(Seat(player, campaign, is_gm=False), "/roll 2d6+3 to climb the fence")
+    chat.say(Seat(player, campaign, is_gm=False), PRIVATE, to=gm)
+    letter = Handout(name="The manifest", text="Twelve crates of <b>pumps</b>")
+    handouts.save(campaign, letter)
+    handouts.show(campaign, letter)
 
 
 def _corrected_batch(table):
@@ -73,6 +83,7 @@ def play(client, campaign):
     table.do("posture", fighter=third, posture="kneeling")
     table.do("undo")
     _convalescence(campaign)
+    _chat(campaign, client.user, vasquez.owner)
     street_fight.play(campaign)
     campaign.refresh_from_db()
     return campaign

@@ -42,7 +42,7 @@ def test_a_round_trip_loses_nothing_and_arrives_as_a_new_campaign(cast, eventful
     assert again.replace(b'"slug":"demo-2"', b'"slug":"demo"') == original.content
 
     twin = Campaign.objects.get(slug="demo-2")
-    assert (twin.counters, rulebook_for(twin)) == (eventful.counters, rulebook_for(eventful))
+    assert (twin.counters, rulebook_for(twin)) == (eventful.counters | {"message": 1}, rulebook_for(eventful))
     assert [(row.user.username, row.role) for row in twin.memberships.all()] == [("outsider", "gm")]
     assert not Character.objects.filter(campaign=twin).exclude(owner=None).exists()
     assert Table(cast.outsider, "demo-2").log() == Table(cast.gm).log()

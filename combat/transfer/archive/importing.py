@@ -11,6 +11,7 @@ from django.db import models, transaction
 from django.utils import timezone
 
 from campaign.models import Campaign, Owned, Role, User
+from campaign.models.campaign import new_token
 from campaign.services.campaigns import found
 from combat.models import Encounter, Entry, Map, Snapshot
 from combat.rulebook.changes import Change, differences, in_brief
@@ -120,7 +121,7 @@ def staged(contents: Contents, gm: User, cut_off: Event | None = None) -> Iterat
     def hand_over() -> Campaign:
         del campaign.counters[_UNFINISHED]
         old_endings.keep_maps(campaign, Encounter, Map, Entry)
-        campaign.deleted_at = None
+        campaign.deleted_at, campaign.chat_stamp = None, new_token()
         campaign.save()
         campaign.memberships.create(user=gm, role=Role.GM)
         _save_house_rules(campaign, contents, gm)

@@ -6,7 +6,7 @@ from typing import Any, cast
 from django.db import models
 
 from campaign.models import Armour, Campaign, CarriedWeapon, Character, Owned, PlayersAct, Weapon, WornArmour, Wound
-from combat.models import Combatant, Downtime, Encounter, Entry, Map, Picture, Snapshot
+from combat.models import Combatant, Downtime, Encounter, Entry, Handout, Map, Message, Picture, Snapshot
 from combat.transfer.limits import MAX_ROW_LENGTH, MEGABYTE
 
 FORMAT = "knockdown-campaign"
@@ -23,6 +23,8 @@ ADDED = {
     "pictures",
     "maps",
     "downtime",
+    "messages",
+    "handouts",
     "combatants.turned",
     "combatants.stride",
     "combatants.tactic",
@@ -88,6 +90,8 @@ SECTIONS: dict[str, type[Owned]] = {
     "combatants": Combatant,
     "log": Entry,
     "downtime": Downtime,
+    "messages": Message,
+    "handouts": Handout,
 }
 LISTS: dict[str, type[models.Model]] = {"house_rules": Snapshot, **SECTIONS}
 
@@ -96,7 +100,7 @@ _LONGEST_BINARY = 24 * MEGABYTE
 
 # Fields that belong to one installation, and are not exported: secrets, accounts and idempotency keys.
 _STAYS_BEHIND: dict[type[models.Model], tuple[str, ...]] = {
-    Campaign: ("screen_token", "stamp", "counters", "deleted_at"),
+    Campaign: ("screen_token", "stamp", "chat_stamp", "counters", "deleted_at"),
     Character: ("owner",),
     Encounter: ("requests", "npcs_play"),
     Entry: ("token",),
