@@ -20,7 +20,7 @@ class Sheet(Entity):
     KIND = "character"
     TRACKED = (
         *("removed", "name", "kind", *ATTRIBUTES, "mass_kg", "height_m", "coolness", "eyesight"),
-        *("consciousness", "life", "skills", "tactic", "hull", "structure", "night_sight"),
+        *("consciousness", "life", "skills", "gear", "tactic", "hull", "structure", "night_sight"),
         *("starting_condition", "starting_turns", "boldness"),
         *("width_m", "cover_height_m"),
     )
@@ -60,6 +60,9 @@ class Sheet(Entity):
     skills: dict[str, int] = field(default_factory=dict)
     notes: str = ""
     gm_notes: str = ""
+    gear: str = ""
+    # The digest of its picture.
+    portrait: str = ""
     # Removed ones may be among these, so that an undo can bring them back.
     belongings: list[Belonging] = field(default_factory=list)
     # The primary key, for the store.

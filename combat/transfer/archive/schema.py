@@ -5,8 +5,24 @@ from typing import Any, cast
 
 from django.db import models
 
+<<<<<<< HEAD
 from campaign.models import Armour, Campaign, CarriedWeapon, Character, Owned, PlayersAct, Weapon, WornArmour, Wound
 from combat.models import Combatant, Downtime, Encounter, Entry, Handout, Map, Message, Picture, Snapshot
+=======
+from campaign.models import (
+    Armour,
+    Campaign,
+    CarriedWeapon,
+    Character,
+    Owned,
+    PlayersAct,
+    Portrait,
+    Weapon,
+    WornArmour,
+    Wound,
+)
+from combat.models import Combatant, Downtime, Encounter, Entry, Map, Picture, Snapshot
+>>>>>>> next
 from combat.transfer.limits import MAX_ROW_LENGTH, MEGABYTE
 
 FORMAT = "knockdown-campaign"
@@ -31,6 +47,7 @@ ADDED = {
     "combatants.last_seen",
     "characters.tactic",
     "characters.hull",
+    *("portraits", "characters.portrait", "characters.gear", "campaign.players_edit", "campaign.players_see_armoury"),
     "characters.structure",
     *("characters.width_m", "characters.cover_height_m"),
     "weapons.blast_m",
@@ -80,6 +97,7 @@ FORMERLY: dict[type[models.Model], dict[str, Any]] = {
 SECTIONS: dict[str, type[Owned]] = {
     "weapons": Weapon,
     "armour": Armour,
+    "portraits": Portrait,
     "characters": Character,
     "carried_weapons": CarriedWeapon,
     "worn_armour": WornArmour,
