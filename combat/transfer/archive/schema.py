@@ -5,10 +5,6 @@ from typing import Any, cast
 
 from django.db import models
 
-<<<<<<< HEAD
-from campaign.models import Armour, Campaign, CarriedWeapon, Character, Owned, PlayersAct, Weapon, WornArmour, Wound
-from combat.models import Combatant, Downtime, Encounter, Entry, Handout, Map, Message, Picture, Snapshot
-=======
 from campaign.models import (
     Armour,
     Campaign,
@@ -21,8 +17,7 @@ from campaign.models import (
     WornArmour,
     Wound,
 )
-from combat.models import Combatant, Downtime, Encounter, Entry, Map, Picture, Snapshot
->>>>>>> next
+from combat.models import Combatant, Downtime, Encounter, Entry, Handout, Map, Message, Picture, Snapshot
 from combat.transfer.limits import MAX_ROW_LENGTH, MEGABYTE
 
 FORMAT = "knockdown-campaign"
