@@ -9,6 +9,7 @@ from combat.engine.actions import exploring, order, sentry
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.blind_fire import BlindFire
+from combat.engine.actions.charge import Charge
 from combat.engine.actions.close_range import CloseRange
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.crossing import Crossing
@@ -19,6 +20,7 @@ from combat.engine.actions.first_aid import FirstAid
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.grapple import BreakFree, Grapple, LetGo
+from combat.engine.actions.guard import Guard
 from combat.engine.actions.handling import Claim, Drop, Give, Take
 from combat.engine.actions.intent import Intent, Offer
 from combat.engine.actions.melee import Strike
@@ -53,12 +55,14 @@ _ALL: tuple[type[Intent], ...] = (
     BlindFire,
     Strike,
     Grapple,
+    Charge,
     Collision,
     Task,
     Unjam,
     LetGo,
     StepIn,
     Wait,
+    Guard,
     WorkTorch,
     GetOn,
     GetOff,

@@ -8,6 +8,7 @@ from itertools import chain
 
 from campaign.terms import RefusedError
 from combat.engine.actions import vigil
+from combat.engine.actions.charge import Charge
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.crossing import fire_owed
@@ -58,7 +59,7 @@ def assess(fight: Fight, intent: Intent, paid: bool = False) -> Assessment:
     situation = intent.situation(fight) if isinstance(intent, Roll) else None
     chances = odds(situation, fight.book) if situation else None
     cost, objections = (FREE, intent.objections(fight)) if paid else _weigh(fight, intent)
-    route = intent.route(fight) if isinstance(intent, Move | Collision) else None
+    route = intent.route(fight) if isinstance(intent, Move | Collision | Charge) else None
     return Assessment(cost, objections, situation, chances, route)
 
 

@@ -34,6 +34,7 @@ _OWN_MODIFIERS = frozenset(
         *("skill", "unskilled", "hasty", "blind", "careful_aim", "called", "crowd", "bursts", "dam"),
         *("wounded", "weapon_arm_wounded", "leg_wounded", "wrong_hand", "two_weapons", "one_handed", "shield"),
         *("higher", "grounded", "behind", "surprise", "full_rigid_armour", "long_in_close_combat"),
+        *("guarding", "charged"),
         *("strength", "balance", "speed", "firer_running", "firer_vehicle", "firer_vehicle_evading"),
         *("eyesight_blind", "eyesight_poor", "eyesight_exceptional"),
         *("heading_forward", "heading_oblique", "heading_backward", "hit_standing", "hit_kneeling"),
@@ -142,6 +143,8 @@ def _obvious_states(figure: Figure, hidden: frozenset[int], held: Figure | None,
     if figure.posture != Posture.STANDING:
         yield figure.posture
     yield from (condition.with_time(now) for condition in seen_conditions(figure, now))
+    if figure.guarding:
+        yield "on guard"
     if figure.held_by and not figure.has_condition("held"):
         yield "held"
     if held and held.number not in hidden:

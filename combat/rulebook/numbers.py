@@ -44,6 +44,7 @@ NUMBERS = {
     "strength_step": N("Strength step", 4, 1, 99, HOUSE, "Full points of Strength for each step of melee damage."),
     "strength_damage": N("Damage per step", D("0.1"), 0, 10, HOUSE, "DPV added in melee for each Strength step."),
     "bare_hands_dpv": N("Bare hands DPV", D(0), 0, 10, HOUSE, "Before Strength is added."),
+    "charge_dpv": N("Damage of a charge", D("0.2"), 0, 10, HOUSE, "DPV added to a strike that ends a run."),
     "default_mq": N("Default MQ", 5, 1, 99, HOUSE, "Mechanical quality of a weapon that states none."),
     "unjam_target": N("Unjam target", 6, 1, 99, TEXT, "The unjamming roll must reach this."),
     "armour_share": N("Armour share", D("0.5"), 0, 1, HOUSE, "Of armour, taken off a blow that does not penetrate."),

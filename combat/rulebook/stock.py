@@ -122,6 +122,8 @@ STOCK = tables.Rulebook(
         # The text names this row but leaves its value open.
         tables.ModifierRow(key="full_rigid_armour", label="Full rigid armour", value=-2, origin=HOUSE),
         tables.ModifierRow(key="grounded", label="On the ground", value=-2, origin=HOUSE),
+        tables.ModifierRow(key="guarding", label="On guard", value=4, origin=HOUSE),
+        tables.ModifierRow(key="charged", label="After a charge", value=-2, origin=HOUSE),
     ),
     size_bands=_bands(_SIZES),
     speed_bands=_bands(_SPEEDS),

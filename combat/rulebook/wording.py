@@ -56,6 +56,8 @@ _HELP = {
         "shield": "Block only.",
         "full_rigid_armour": "Strike and block. The text leaves the value open.",
         "grounded": "Strike and block, for someone lying.",
+        "guarding": "Block only. Guarding takes an action, and lasts until the next.",
+        "charged": "Block only, until the next action of whoever charged.",
     },
     "range_bands": {
         "close": "Close area fire uses its damage factor.",

@@ -1,6 +1,6 @@
 """Strikes, grapples and blocks."""
 
-from campaign.terms import Location, RefusedError, WeaponType
+from campaign.terms import Location, RefusedError, WeaponType, plain
 from combat.rules import fumble
 from combat.rules.dice import Dice
 from combat.rules.modifiers import Modifiers, rolled
@@ -80,8 +80,18 @@ def _block(situation: Situation, defender: Profile, book: Rulebook) -> Check | N
     modifiers = _shared(defender, situation.attacker, situation, book)
     if defender.shield:
         modifiers.row("shield", f"{defender.name} has a shield")
+    if defender.guarding:
+        modifiers.row("guarding", f"{defender.name} is on guard")
+    if defender.charged:
+        modifiers.row("charged", f"{defender.name} has just charged")
     modifiers.own()
     return modifiers.task(Purpose.BLOCK, "difficult")
+
+
+def _with_charge(blow: Blow, book: Rulebook) -> Blow:
+    bonus = book.number("charge_dpv")
+    damage = blow.damage + bonus
+    return changed(blow, damage=damage, working=f"{blow.working} + {plain(bonus)} for the charge = {plain(damage)}")
 
 
 def as_fought(situation: Situation) -> Situation:
@@ -108,6 +118,8 @@ def plan(situation: Situation, book: Rulebook) -> Exchange:
         defender = changed(defender, weapon=BARE_HANDS)
     bonus = attacker.strength // book.whole("strength_step") * book.number("strength_damage")
     blow = blow_from(attacker.weapon, book, bonus=bonus)
+    if Option.CHARGE in situation.options or situation.kind == Kind.CHARGE:
+        blow = _with_charge(blow, book)
     return Exchange(_strike(situation, defender, book), _block(situation, defender, book), blow)
 
 

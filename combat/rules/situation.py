@@ -124,6 +124,9 @@ class Profile:
     two_weapons: StrictBool = False
     one_handed: StrictBool = False
     shield: StrictBool = False
+    # What the figure did with its latest action. Each modifies its blocks.
+    guarding: StrictBool = False
+    charged: StrictBool = False
     higher: StrictBool = False
     grounded: StrictBool = False
     full_rigid_armour: StrictBool = False

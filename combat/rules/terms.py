@@ -63,6 +63,7 @@ class Kind(str):
     BLAST: ClassVar["Kind"]
     CROSSING: ClassVar["Kind"]
     GRAPPLE: ClassVar["Kind"]
+    CHARGE: ClassVar["Kind"]
     BREAK_FREE: ClassVar["Kind"]
     MORALE: ClassVar["Kind"]
     FIRST_AID: ClassVar["Kind"]
@@ -113,6 +114,7 @@ Kind.BLAST = Kind("blast", Procedure.BLAST)
 Kind.CROSSING = Kind("crossing", Procedure.AREA_FIRE, is_reaction=True)
 Kind.BLIND_FIRE = Kind("blind_fire", Procedure.FIRE)
 Kind.GRAPPLE = Kind("grapple", Procedure.MELEE)
+Kind.CHARGE = Kind("charge", Procedure.MELEE)
 Kind.BREAK_FREE = Kind("break_free", Procedure.TASK, TaskRule("routine", has_target=True, opposed=True))
 Kind.MORALE = Kind("morale", Procedure.TASK, TaskRule("difficult", coolness=True))
 Kind.FIRST_AID = Kind("first_aid", Procedure.TASK, TaskRule("routine", has_target=True))
@@ -127,6 +129,7 @@ class Option(Term):
     BEHIND = "behind"
     SURPRISE = "surprise"
     CLOSE_COMBAT = "close_combat"
+    CHARGE = "charge"
 
 
 class Hindrance(Term):

@@ -25,7 +25,10 @@ from combat.geometry.hexes import Hex
 from combat.rules.terms import Kind, Movement, Posture
 
 # The other kinds follow from what has happened, and come as offers.
-_CHOSEN = (Kind.FIRE, Kind.AREA_FIRE, Kind.BLAST, Kind.MELEE, Kind.GRAPPLE, Kind.COLLISION, Kind.UNJAM, Kind.TASK)
+_CHOSEN = (
+    *(Kind.FIRE, Kind.AREA_FIRE, Kind.BLAST, Kind.MELEE, Kind.CHARGE, Kind.GRAPPLE),
+    *(Kind.COLLISION, Kind.UNJAM, Kind.TASK),
+)
 
 
 def named(fight, label):

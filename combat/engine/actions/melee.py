@@ -4,21 +4,24 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, Literal, Self
 
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, plain
 from combat.engine.actions import controls
 from combat.engine.actions.attack import Attack
 from combat.engine.actions.controls import Control, Options, Tab
 from combat.engine.actions.report import Report
+from combat.engine.board import pace
 from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
+from combat.engine.state.wording import Words
 from combat.geometry import hexes
 from combat.geometry.hexes import Face, Hex
+from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Kind, Posture
+from combat.rules.terms import Kind, Movement, Option, Posture
 
 
 def _higher(attacker: Posture, target: Posture) -> Literal["attacker", "target"] | None:
@@ -38,6 +41,16 @@ def _in_holds(fight: Fight) -> set[int]:
     return {number for figure in fight.figures.values() if figure.held_by for number in (figure.number, figure.held_by)}
 
 
+def _has_run_up(fight: Fight, actor: Figure, target: Figure) -> bool:
+    """On a map, in this very action. With none, in the action before, by closing the range."""
+    if actor.shots_fired:
+        return False
+    if not pace.follows_map(fight, actor):
+        return actor.habit.closing and actor.habit.target == target.number and actor.movement == Movement.RUNNING
+    stride = pace.in_next_action(fight, actor)
+    return stride.movement == Movement.RUNNING and stride.steps > 0 and not stride.attacked
+
+
 class Strike(Attack):
     kind = Kind.MELEE
     conditions = ("rolls", "melee")
@@ -52,10 +65,13 @@ class Strike(Attack):
     surprise: bool = False
     close_combat: bool = False
     no_block: bool = False
+    charge: bool = False
     attacker_one_handed: bool = False
     attacker_grounded: bool = False
     target_grounded: bool = False
     target_shield: bool = False
+    target_guarding: bool = False
+    target_charged: bool = False
     target_wrong_hand: bool = False
     target_one_handed: bool = False
 
@@ -85,6 +101,8 @@ class Strike(Attack):
             values["close_combat"] = not _in_holds(fight).isdisjoint((actor.number, defender.number))
             values["surprise"] = defender.unaware and defender.off_guard
             values["target_shield"] = defender.shielded
+            values["target_guarding"], values["target_charged"] = defender.guarding, defender.stride.charged
+            values["charge"] = self.weapon > 0 and _has_run_up(fight, actor, defender)
             values["target_wrong_hand"] = defender.wrong_hand
             values["target_one_handed"] = defender.one_handed
         return values | self.from_map(fight)
@@ -132,6 +150,8 @@ class Strike(Attack):
             higher=self.higher == "target",
             grounded=self.target_grounded,
             shield=self.target_shield,
+            guarding=self.target_guarding,
+            charged=self.target_charged,
             wrong_hand=self.target_wrong_hand,
             one_handed=self.target_one_handed,
         )
@@ -145,6 +165,11 @@ class Strike(Attack):
             block=not self.no_block,
             options=self.options(),
         )
+
+    def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
+        if self.charge:
+            pace.note_charge(fight, fight.figure(self.actor))
+        return super().consequences(fight, situation, result)
 
     @classmethod
     def is_usable(cls, actor: Figure) -> bool:
@@ -165,13 +190,23 @@ class Strike(Attack):
         yield Control("chips", "hasty", "Hasty", controls.harder(book, "hasty"))
         yield Control("chips", "close_combat", "Close combat")
         yield Control("chips", "no_block", "No block")
+        if not cls.harmless:
+            yield Control("grips", "charge", "Ends a charge", f"DPV +{plain(book.number('charge_dpv'))}")
         yield from cls.grip_controls(book)
         yield Control("grips", "attacker_one_handed", "One hand only")
         yield Control("grips", "attacker_grounded", "On the ground", value("grounded"))
         yield Control("grips", "target_grounded", "Defender on the ground", value("grounded"))
         yield Control("grips", "target_shield", "Defender's shield", value("shield"))
+        yield Control("grips", "target_guarding", "Defender on guard", value("guarding"))
+        yield Control("grips", "target_charged", "Defender has charged", value("charged"))
         yield Control("grips", "target_wrong_hand", "Defender's wrong hand", value("wrong_hand"))
         yield Control("grips", "target_one_handed", "Defender's one hand only")
+
+    @classmethod
+    def hints(cls, situation: Situation) -> list[str]:
+        if Option.CHARGE not in situation.options:
+            return []
+        return [f"A charge hits harder, but leaves {situation.attacker.name} worse at blocking until the next action."]
 
     @classmethod
     def menu_entry(cls, actor: Figure) -> str:
@@ -190,4 +225,5 @@ class Strike(Attack):
 
     @classmethod
     def headline(cls, report: Report) -> str:
-        return f"strikes at {report.target}{report.means}: {report.result.outcome}"
+        verb = "charges and strikes" if Option.CHARGE in report.situation.options else "strikes"
+        return f"{verb} at {report.target}{report.means}: {report.result.outcome}"

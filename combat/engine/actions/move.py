@@ -68,6 +68,8 @@ class Move(FreeAct):
     search: Literal["", "on", "afresh"] = ""
     # The mover ends facing its nearest enemy, not the way that it went.
     wary: bool = False
+    # The run-up of a charge, which is a run however short it is.
+    charging: bool = False
 
     def _require_ground(self, fight: Fight) -> None:
         super().require_possible(fight)
@@ -134,12 +136,13 @@ class Move(FreeAct):
         if watching.sentries(fight) and pace.may_move(fight, figure := fight.figure(self.actor)):
             path, _ = self._as_far_as_it_gets(fight, self.route(fight).path)
             # Under the count the move goes on, since a halt would tell the player of a sentry whom he may not see.
-            steps = yield from notice.past_sentries(fight, figure, path, halts=fight.encounter.exploring)
+            halts = fight.encounter.exploring and not self.charging
+            steps = yield from notice.past_sentries(fight, figure, path, halts)
             if steps < len(path) - 1:
                 yield self.model_copy(update={"first_steps": steps})
                 return
         is_safe = not (zones.all_covered(fight) and pace.may_move(fight, fight.figure(self.actor)))
-        if is_safe or (yield from self.under_fire(fight)):
+        if is_safe or (yield from self.under_fire(fight, Movement.RUNNING if self.charging else None)):
             yield self
 
     def _look_about(self, fight: Fight, figure: Figure, path: list[Hex]) -> None:
@@ -177,6 +180,9 @@ class Move(FreeAct):
         if len(path) > 1:
             aftermath += go(fight, figure, path)
             self._look_about(fight, figure, path)
+            if self.charging and routes.at_most(figure, Gait.RUN) == Gait.RUN:
+                gait = Gait.RUN
+                pace.record(fight, figure, movement=Movement.RUNNING)
         steps = untold + len(path) - 1
         if untold or self.quietly:
             pace.record(fight, figure, untold=steps if self.quietly else 0)

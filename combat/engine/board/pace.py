@@ -73,21 +73,33 @@ def _take_over(fight: Fight, figure: Figure, stride: Stride) -> None:
         fight.set(figure, stride=stride)
 
 
+def _affects_blocks(stride: Stride) -> bool:
+    return stride.guarding or stride.charged
+
+
 def begin(fight: Fight, figure: Figure) -> None:
     """Starts the figure's next action, if it is not under way, so the last one's movement no longer counts."""
-    if fight.encounter.movement_follows_map:
+    if fight.encounter.movement_follows_map or _affects_blocks(figure.stride):
         _take_over(fight, figure, in_next_action(fight, figure))
 
 
 def note_action(fight: Fight, turn: Turn, attacks: bool = False) -> None:
     """After an action, or one shot of it, has been taken in `turn`."""
-    if not fight.encounter.movement_follows_map or turn.taken is None:
+    if turn.taken is None:
         return
     figure = fight.figures[turn.taken.figure]
+    if not (fight.encounter.movement_follows_map or _affects_blocks(figure.stride)):
+        return
     stride = _stride_in(figure, turn.number, turn.taken.index)
     if attacks and not stride.attacked:
         stride = changed(stride, attacked=True, moved_first=bool(stride.steps), lingers=True)
     _take_over(fight, figure, stride)
+
+
+def note_charge(fight: Fight, figure: Figure) -> None:
+    """After the strike has been paid for. With a weapon in each hand, its action is still under way."""
+    stride = in_next_action(fight, figure) if figure.shots_fired else figure.stride
+    fight.set(figure, stride=changed(stride, charged=True, moved_first=True, movement=Movement.RUNNING))
 
 
 def declare(fight: Fight, figure: Figure, movement: Movement) -> None:
@@ -121,13 +133,13 @@ def as_target(fight: Fight, figure: Figure) -> Movement:
 
 def under_fire(fight: Fight, figure: Figure) -> Movement:
     movement = as_target(fight, figure)
-    if movement == Movement.STATIONARY and follows_map(fight, figure) and _is_engaged(fight, figure):
+    if movement == Movement.STATIONARY and follows_map(fight, figure) and is_engaged(fight, figure):
         return figure.at_most(Movement.WALKING)
     return movement
 
 
 @per_arrangement
-def _is_engaged(fight: Fight, figure: Figure) -> bool:
+def is_engaged(fight: Fight, figure: Figure) -> bool:
     """Next to an able enemy. A hidden enemy does not count, since the lost modifier would give it away."""
     place = figure.hex
     if place is None or figure.sheet.fallen or figure.unaware:

@@ -193,7 +193,7 @@ class FollowMap(Intent):
             return
         fight.set(fight.encounter, movement_follows_map=self.on)
         for figure in fight.present:
-            fight.set(figure, stride=Stride())
+            fight.set(figure, stride=Stride(guarding=figure.stride.guarding, charged=figure.stride.charged))
             # Figures start facing north, so any other facing was chosen.
             if self.on and figure.facing:
                 fight.set(figure, turned=True)

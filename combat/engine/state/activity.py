@@ -68,6 +68,9 @@ class Stride:
     stopped: StrictBool = False
     # Steps that the players' log has yet to tell, since only secret fire broke the move there.
     untold: StrictInt = 0
+    # These two modify the figure's blocks. They are kept whether or not movement follows the map.
+    guarding: StrictBool = False
+    charged: StrictBool = False
 
 
 @value

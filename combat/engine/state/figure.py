@@ -303,6 +303,10 @@ class Figure(Entity):
         return not (both_on_weapon or self.two_weapons or self.holding)
 
     @property
+    def guarding(self) -> bool:
+        return self.stride.guarding and not self.down and self.able
+
+    @property
     def tie_order(self) -> tuple[int, int, int]:
         """The lower one wins a tie."""
         first, second = self.tie or (-self.sheet.dexterity, self.number)

@@ -206,7 +206,7 @@ class Approach:
             why = f"only a blast can get through {target.label}'s armour, and he backs out of its reach"
         return self.move_to(self._clear_shot_within(quarry, self._walk_left_m()), why)
 
-    def next_step(self, wanted: Callable[[Figure], bool], to_shoot: bool) -> Decision | None:
+    def next_step(self, wanted: Callable[[Figure], bool], to_shoot: bool, manner: Manner = ()) -> Decision | None:
         """None when the actor can get no nearer in this action. Of the enemies in sight, only the `wanted` count."""
         if self.stride.attacked or self.stride.stopped or not (found := self.nearest(wanted)):
             return None
@@ -215,7 +215,7 @@ class Approach:
         if len(whole) == 1:
             # The actor is next to the place, but a door may be in between.
             whole = [self.here, quarry.place]
-        return self.follow(whole, goal, quarry if to_shoot else None)
+        return self.follow(whole, goal, quarry if to_shoot else None, manner)
 
     def follow(self, whole: list[Hex], goal: str, quarry: Quarry | None = None, manner: Manner = ()) -> Decision | None:
         """The next thing to do along a path that may lead through doors. It ends early with a shot at the `quarry`."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from campaign.terms import RefusedError, Tactic
 from combat.engine.actions.exploring import AdvancePatrols
+from combat.engine.actions.guard import Guard
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.order import Call, Pass
 from combat.engine.actions.roll import Roll
@@ -89,7 +90,7 @@ def is_due(fight: Fight) -> bool:
 
 
 def _is_idle(entry: LogEntry) -> bool:
-    return entry.kind == EntryKind.TURN or entry.story.intent.get("kind") == Wait.kind
+    return entry.kind == EntryKind.TURN or entry.story.intent.get("kind") in (Wait.kind, Guard.kind)
 
 
 def _reason_to_stop(fight: Fight, by_hand: list[Figure], first_turn: int, entries: list[LogEntry]) -> str:

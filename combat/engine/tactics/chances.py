@@ -120,7 +120,8 @@ def as_target(
     cover, long = (target.cover, *behind) if target.cover and not pose else behind, bool(held and held.item.long)
     aboard = target.all_armour if target.vehicle else ()
     shield, against = target.shielded, fight.extras(target, "against")
-    key = (posture, movement, target.speed_m, shield, long, against, cover, aboard, is_dim)
+    guarding, charged = (False, False) if ranged else (target.guarding, target.stride.charged)
+    key = (posture, movement, target.speed_m, guarding, charged, shield, long, against, cover, aboard, is_dim)
     party: Party | None = sheet.answers.get(key)
     if party is None:
         stranger = Profile(
@@ -134,6 +135,8 @@ def as_target(
             light="dim" if is_dim else "bright",
             weapon=changed(BARE_HANDS, long=long),
             shield=shield,
+            guarding=guarding,
+            charged=charged,
             grounded=posture == Posture.LYING,
             against=against,
         )

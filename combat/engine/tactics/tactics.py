@@ -28,8 +28,8 @@ from combat.engine.state.belongings import Carried
 from combat.engine.state.conditions import top_pace
 from combat.engine.state.fight import Fight, per_cast
 from combat.engine.state.figure import Figure
-from combat.engine.tactics import search
-from combat.engine.tactics.approach import Approach, Decision
+from combat.engine.tactics import guarding, search
+from combat.engine.tactics.approach import Approach, Decision, Manner
 from combat.engine.tactics.prospects import Outlook, Prospect, targets_of
 from combat.engine.tactics.skirmish import Skirmisher
 from combat.geometry import hexes
@@ -38,6 +38,7 @@ from combat.rules.terms import Kind, Movement, Pace, Posture
 
 # A fight that is still open after this many turns is a draw.
 MOST_TURNS = 20
+_CHARGING: Manner = (("charging", True),)
 
 
 def tactic_of(figure: Figure) -> Tactic:
@@ -230,11 +231,13 @@ def may_move(figure: Figure, tactic: Tactic) -> bool:
     return not (tactic == Tactic.HOLD or figure.in_a_hold or figure.riding)
 
 
-def _move(outlook: Outlook, wanted: Callable[[Figure], bool], to_shoot: bool = False) -> Decision | None:
+def _move(
+    outlook: Outlook, wanted: Callable[[Figure], bool], to_shoot: bool = False, manner: Manner = ()
+) -> Decision | None:
     if not pace.follows_map(outlook.fight, outlook.actor):
         return None
     approach = Approach(outlook)
-    step = approach.next_step(wanted, to_shoot)
+    step = approach.next_step(wanted, to_shoot, manner)
     if step is None and to_shoot:
         step = approach.find_an_angle()
     return step or search.look_further(approach)
@@ -267,7 +270,7 @@ def _advance(outlook: Outlook, targets: list[Figure]) -> Decision | None:
 def _charge(outlook: Outlook, targets: list[Figure]) -> Decision | None:
     if strike := _attack(outlook, outlook.strikes(targets)):
         return strike
-    if step := _move(outlook, outlook.strike_could_wound):
+    if step := _move(outlook, outlook.strike_could_wound, manner=_CHARGING):
         return step
     if soft := list(filter(outlook.strike_could_wound, targets)):
         choice = _tackle(outlook, soft) or _attack(outlook, outlook.attacks(targets)) or _close_range(outlook, soft)
@@ -384,4 +387,4 @@ def choose(fight: Fight, figure: Figure, tactic: Tactic | None = None) -> Decisi
         choice = _get_ready(fight, figure) or _engage(outlook, tactic)
     if choice and (_is_plain(figure) or is_allowed(fight, choice.intent)):
         return choice
-    return Decision(Pass(actor=figure.number), _why_idle(outlook, tactic))
+    return guarding.instead_of_passing(outlook, _why_idle(outlook, tactic))

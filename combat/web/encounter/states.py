@@ -80,6 +80,10 @@ def _engagement_tags(figure: Figure, actions: list[Action], held: Figure | None)
     if figure.able and any(action.state == "waiting" for action in actions):
         yield Tag("waiting", "info")
     # With no actions, the fight is over or has not begun.
+    if actions and figure.guarding:
+        yield Tag("on guard", "info")
+    if actions and figure.stride.charged:
+        yield Tag("has charged", "warn")
     if actions and (zones := figure.zones):
         one = zones[0].name or "an area"
         yield Tag(f"covering {one if len(zones) == 1 else counted(len(zones), 'area')}", "info")

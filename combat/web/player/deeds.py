@@ -14,7 +14,7 @@ from combat.rules.odds import Odds, success_chance
 from combat.rules.result import Check, Modifier
 from combat.rules.situation import Profile, Situation
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Kind, Knock, Outcome, signed
+from combat.rules.terms import Kind, Knock, Option, Outcome, signed
 from combat.web.board import routes
 from combat.web.characters.traits import gives
 from combat.web.common.body import Covered, covered
@@ -108,7 +108,7 @@ def with_condition(chance: Chance | None, assessment: Assessment, book: Rulebook
         return chance
     weapon = assessment.situation.attacker.weapon
     condition = gives(weapon.condition, weapon.turns, book, is_gm=False)
-    is_used = assessment.situation.traits.ranged or assessment.situation.kind == Kind.MELEE
+    is_used = assessment.situation.traits.ranged or assessment.situation.kind in (Kind.MELEE, Kind.CHARGE)
     if not (condition and is_used):
         return chance
     return chance._replace(gives=f"Whoever it {'wounds' if weapon.only_on_a_wound else 'hits'} is {condition}.")
@@ -131,6 +131,8 @@ def chance_of(assessment: Assessment, spared: Collection[int] = (), on_a_map: bo
     if not odds.checks:
         return Chance("", "Nobody is in the area now.", _KEPT_UNDER_FIRE)
     distance = f"{plain(situation.distance)} m, {odds.band.lower()} range" if traits.ranged else ""
+    if Option.CHARGE in situation.options:
+        distance = f"A charge of {plain(assessment.route.metres)} m" if assessment.route else "A charge"
     estimate = situation.kind.task.opposed or traits.blockable or situation.is_at_a_hex
     chance = _with_cover(chance_of_check(odds.checks[0], aim(situation), estimate, distance), assessment, on_a_map)
     if traits.per_target:

@@ -4,6 +4,7 @@ import json
 from typing import NamedTuple
 
 from campaign.terms import RefusedError, plain
+from combat.engine.actions.guard import Guard
 from combat.engine.actions.move import POSTURE_VERBS
 from combat.engine.actions.roll import Roll
 from combat.engine.actions.task import NO_SKILL_NEEDED, skill_options
@@ -121,7 +122,7 @@ def _offer_buttons(actor: Figure, offers: list[Open]) -> tuple[list[Button], lis
             continue
         if item.offer.menu:
             menus.setdefault(item.offer.menu, []).append(item)
-        elif item.free:
+        elif item.free or (isinstance(item.offer.intent, Guard) and item.offer.timely):
             near.append(button_for(item, item.offer.label))
         else:
             folded.append(button_for(item, item.offer.label))

@@ -34,7 +34,7 @@ from combat.web.rolls.form import Data
 # What the GM may have set for a blow that bears on its block, and that the one who blocks would know.
 _SEEN_OF_A_BLOW = (
     *("higher", "close_combat", "target_posture", "target_grounded"),
-    *("target_shield", "target_wrong_hand", "target_one_handed"),
+    *("target_shield", "target_wrong_hand", "target_one_handed", "target_guarding", "target_charged"),
 )
 
 

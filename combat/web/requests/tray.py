@@ -146,6 +146,7 @@ def _in_plain_view(fight: Fight, hidden: frozenset[int]) -> int:
             speed = band_for(book.speed_bands, figure.speed_m)
             guard = bool(weapon and weapon.item.long), figure.shielded, figure.wrong_hand, figure.one_handed
             facts.append((size.key, speed.key, guard, pace.as_target(fight, figure), _public(figure.conditions)))
+            facts.append(figure.stride.charged)
     return crc32(repr(facts).encode())
 
 

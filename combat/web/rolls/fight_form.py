@@ -43,6 +43,7 @@ _INSTEAD = {
     "take_aim": "take careful aim",
     "get_up": "get up",
     "reload": "reload",
+    "guard": "go on guard",
     "draw": "draw a weapon",
     "pass": "pass",
 }

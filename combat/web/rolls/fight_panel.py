@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString
 from campaign.terms import plain
 from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.attack import Attack, Firing
+from combat.engine.actions.charge import Charge
 from combat.engine.actions.controls import is_on_a_map
 from combat.engine.board.ground import Ground
 from combat.engine.kinds import ROLLS
@@ -136,8 +137,17 @@ class FightPanel(RollPanel[FightRollForm]):
             now = self.slots[-1].error or f"Needs another die: {self.slots[-1].die.label}."
         return [fragment("roll/difference.html", Difference(outcome_told(self.form.correcting), now))]
 
+    def _charge_instead(self) -> list[SafeString]:
+        """A figure that is dragged onto an enemy collides. One that is armed may rather strike."""
+        route, target = self.assessment.route if self.assessment else None, self.intent.opponent(self.fight)
+        if self.form.kind != Kind.COLLISION or self.form.correcting or not (route and route.steps and target):
+            return []
+        weapon = next((weapon for weapon in Charge.weapons(self.actor) if not weapon.trouble), None)
+        is_open = self.actor.acts and self.actor.opposes(target) and Charge.is_called_for(self.fight, self.actor)
+        return [fragment("roll/charge.html", weapon.name)] if weapon and is_open else []
+
     def remarks(self) -> list[SafeString]:
-        hints = [fragment("roll/hint.html", hint) for hint in self._hints()]
+        hints = [*(fragment("roll/hint.html", hint) for hint in self._hints()), *self._charge_instead()]
         if self.form.advice:
             hints.append(fragment("roll/tactic.html", self.form.advice))
         return [*self._difference(), *super().remarks(), *hints]

@@ -221,16 +221,19 @@ class Game:
         return self.correct(entry, roll, Dice(rng=rng, named=rng.choice([{}, {}, FATAL])))
 
     def replay(self):
-        """As a GM would, who throws any die that is asked for."""
+        """As a GM would, who throws any die that is asked for. Returns the rolls that were never struck out."""
+        lasting = set(self.rolls())
         while self.flagged:
             flagged.replay_flagged(self.history)
             close(self.fight)
+            lasting &= set(self.rolls())
             lacking = [entry for entry in self.flagged if "needs another die" in entry.remark]
             if not lacking:
-                return
+                break
             entry = lacking[0]
             faces = {die.field: die.face for die in entry.story.result.dice if die.purpose != "victim"}
             self.correct(entry, intent_of(entry), Dice(rng=self.rng, named=faces))
+        return lasting
 
     def forget_what_never_happened(self):
         standing = {entry.position[0] for entry in self.history.played}

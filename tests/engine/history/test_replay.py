@@ -48,7 +48,8 @@ def check_one_correction(game):
     before = game.dice()
     correction = game.correct_any()
     before = {key: faces for key, faces in before.items() if game.rolls().get(key) is not correction}
-    game.replay()
+    lasting = game.replay()
+    before = {key: faces for key, faces in before.items() if key in lasting}
     # A die that was thrown is never thrown again, unless a shorter list leaves it with too many faces.
     kept = {key: {name: face for name, face in faces.items() if "victim" not in name} for key, faces in before.items()}
     dice = {key: faces | kept.get(key, {}) for key, faces in game.dice().items()}

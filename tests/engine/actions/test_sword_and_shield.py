@@ -1,0 +1,132 @@
+"""Charges, guarding, called blows, and shields against fire."""
+
+from decimal import Decimal
+
+import pytest
+
+from campaign.terms import RefusedError
+from combat.engine.actions.charge import Charge
+from combat.engine.actions.guard import Guard
+from combat.engine.actions.melee import Strike
+from combat.engine.actions.move import Move
+from combat.engine.actions.order import Pass
+from combat.engine.edits import placing
+from combat.engine.kinds import offers
+from combat.engine.play import assess, play
+from combat.engine.tactics.autoplay import PlayAction
+from combat.geometry.hexes import Hex
+from combat.rules.dice import Dice, DieNeededError
+from combat.rules.terms import Kind, Movement, Option
+from tests.engine.field import Always, add, call, choice_of
+from tests.engine.gm import GM
+from tests.engine.players import usual
+
+# A strike that lands unblocked on the leg.
+LANDS = {"attack": [10], "block": [2], "location": [8], "wound": [1]}
+
+
+@pytest.fixture
+def knight(field, arm):
+    figure = add(field, "Guard", "party", (5, 5))
+    field.set(figure, weapon=arm(figure, "Sword").number)
+    return figure
+
+
+@pytest.fixture
+def thug(field, knight):
+    figure = add(field, "Thug", "enemies", (9, 5))
+    call(field, knight)
+    return figure
+
+
+def block_of(fight, striker, blocker):
+    odds = assess(fight, usual(fight, striker, Kind.MELEE, blocker)).odds
+    return {item.key: item.value for item in odds.checks[1].modifiers}
+
+
+def test_a_charge_runs_up_hits_harder_and_weakens_blocks_until_the_next_action(field, knight, thug):
+    charge = Charge.usual(field, knight)
+    foreseen = assess(field, charge)
+    assert (foreseen.objections, foreseen.route.metres) == ([], 6)
+    play(field, charge, Dice(LANDS))
+    (strike,) = [entry.story for entry in field.entries if entry.story.result]
+    # The Sword's 0.6, 0.2 for Strength 10, and 0.2 for the charge.
+    assert strike.result.hits[0].damage == Decimal(1)
+    assert [check.needed for check in strike.result.checks] == [check.needed for check in foreseen.odds.checks]
+    assert (knight.hex, knight.stride.movement) == (foreseen.route.path[-1], Movement.RUNNING)
+    assert block_of(field, thug, knight)["charged"] == -2
+    call(field, knight)
+    assert Option.CHARGE not in assess(field, Strike.usual(field, knight)).situation.options
+    play(field, Pass(actor=knight.number))
+    assert "charged" not in block_of(field, thug, knight)
+
+
+def test_a_charge_that_lacks_a_die_moves_nobody(field, knight, thug):
+    with pytest.raises(DieNeededError):
+        play(field, Charge.usual(field, knight), Dice({"attack": [10]}))
+    assert knight.hex == Hex(5, 5)
+
+
+@pytest.mark.parametrize(("column", "is_charge"), [(9, False), (14, True)])
+def test_a_strike_after_a_run_is_a_charge_and_after_a_walk_is_not(field, knight, thug, column, is_charge):
+    field.set(thug, hex=Hex(column, 5))
+    play(field, Move(actor=knight.number, place=Charge.usual(field, knight).route(field).path[-1]))
+    assert (Option.CHARGE in assess(field, Strike.usual(field, knight)).situation.options) == is_charge
+
+
+@pytest.mark.parametrize(("place", "why"), [((5, 6), "too near"), ((40, 5), "can run 30 m")])
+def test_a_charge_needs_room_and_no_more_than_a_run(field, knight, thug, place, why):
+    field.set(thug, hex=Hex(*place))
+    with pytest.raises(RefusedError, match=why):
+        play(field, Charge.usual(field, knight))
+
+
+def test_a_charge_needs_a_weapon(field, knight, thug):
+    with pytest.raises(RefusedError, match="no weapon to charge with"):
+        play(field, Charge(actor=knight.number, target=thug.number))
+
+
+def test_someone_hidden_in_the_way_stops_a_charge_before_its_strike(field, knight, thug):
+    lurker = add(field, "Thug", "enemies", Charge.usual(field, knight).route(field).path[-1])
+    field.set(lurker, hidden=True)
+    play(field, Charge.usual(field, knight, thug), Dice(LANDS))
+    assert knight.hex != lurker.hex
+    assert not thug.sheet.wounds
+
+
+def test_correcting_a_charge_keeps_the_run(field, knight, thug):
+    play(field, Charge.usual(field, knight), Dice(LANDS))
+    arrived = knight.hex
+    GM(field).correct(next(entry for entry in field.entries if entry.story.result), {"attack": [2]})
+    assert (thug.sheet.wounds, knight.hex, knight.stride.charged) == ([], arrived, True)
+
+
+@pytest.mark.parametrize("follows_map", [True, False])
+def test_guarding_takes_an_action_and_helps_blocks_until_the_next(field, knight, thug, follows_map):
+    play(field, placing.FollowMap(on=follows_map))
+    (offer,) = [offer for offer in offers(field, knight, timely_only=True) if offer.label == "On guard"]
+    play(field, offer.intent)
+    assert [action.state for action in knight.actions] == ["done", "pending"]
+    assert block_of(field, thug, knight)["guarding"] == 4
+    call(field, knight)
+    play(field, Pass(actor=knight.number))
+    assert "guarding" not in block_of(field, thug, knight)
+
+
+def test_a_gunner_far_from_any_enemy_is_not_prompted_to_guard_or_charge(field, thug):
+    call(field, thug)
+    assert "On guard" not in [offer.label for offer in offers(field, thug, timely_only=True)]
+    assert not Charge.is_usable(thug)
+
+
+def test_the_charge_tactic_charges(field, knight, thug):
+    play(field, PlayAction(actor=knight.number, tactic="charge"), Dice(rng=Always(2)))
+    assert knight.stride.charged
+
+
+def test_someone_who_holds_his_ground_guards_against_a_swordsman(field, arm, knight, thug):
+    field.set(knight, tactic="hold")
+    field.set(knight.sheet.weapons[0], removed=True)
+    assert isinstance(choice_of(field, knight).intent, Pass)
+    field.set(thug, weapon=arm(thug, "Sword").number)
+    assert choice_of(field, knight).intent == Guard(actor=knight.number)
