@@ -26,7 +26,7 @@ MATRIX = [
     ("sheet sheet_live notes", MEMBERS, {"number": VASQUEZ}),
     ("sheet sheet_live notes", GM, {"number": OKAFOR}),
     ("sheet sheet_live notes", GM, {"number": GUARD_COPY}),
-    ("edit_character give_character equipment hand_over", GM, {"number": VASQUEZ}),
+    ("edit_character duplicate_character give_character equipment hand_over", GM, {"number": VASQUEZ}),
     ("campaign_settings delete_campaign restore_campaign trash delete restore members invitation member", GM, {}),
     ("armoury new_weapon weapon new_armour armour new_character carried_weapon rulings house_rules", GM, {}),
     (

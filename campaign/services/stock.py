@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from campaign.models import Armour, Campaign, Character, Weapon
 from campaign.models.equipment import issued
 from campaign.names import identity
+from campaign.qualities import Quality
 from campaign.services.writing import insert, writing
 from campaign.terms import USUAL_SKILL, CharacterKind, Location, Residue, WeaponType
 
@@ -17,19 +18,15 @@ _BODY = [location.value for location in Location]
 
 class _Template(NamedTuple):
     name: str
-    grade: str
-    coolness: int
-    skill: int
-    # Strength and Dexterity.
-    physique: int
+    quality: Quality
     equipment: tuple[str, ...]
 
 
 _TEMPLATES = (
-    _Template("Thug", "Green", 2, 0, 9, ("Pocket pistol", "Knife")),
-    _Template("Guard", "Experienced", 4, 1, 10, ("Service pistol", "Baton", "Padded jacket")),
-    _Template("Soldier", "Veteran", 6, 3, 11, ("Assault rifle", "Knife", "Helmet", "Flak vest")),
-    _Template("Commando", "Elite", 8, 5, 13, ("Assault rifle", "Service pistol", "Knife", "Helmet", "Breastplate")),
+    _Template("Thug", Quality.GREEN, ("Pocket pistol", "Knife")),
+    _Template("Guard", Quality.EXPERIENCED, ("Service pistol", "Baton", "Padded jacket")),
+    _Template("Soldier", Quality.VETERAN, ("Assault rifle", "Knife", "Helmet", "Flak vest")),
+    _Template("Commando", Quality.ELITE, ("Assault rifle", "Service pistol", "Knife", "Helmet", "Breastplate")),
 )
 
 
@@ -130,16 +127,11 @@ def stock_campaign(locked: Campaign) -> None:
     armoury = {item.name: insert(locked, item) for item in (*_armoury(), *_later_items())}
     _settle(locked, _later_items())
     for stock in _TEMPLATES:
-        main = dict.fromkeys(("Sidearm", "Combat Rifleman", "Melee"), stock.skill)
-        lesser = dict.fromkeys(("Heavy Weapons", "Balance", "Marksmanship"), stock.skill // 2)
         template = Character(
             name=stock.name,
             kind=CharacterKind.TEMPLATE,
-            coolness=stock.coolness,
-            strength=stock.physique,
-            dexterity=stock.physique,
-            skills=main | lesser,
-            notes=f"{stock.grade}. A house template.",
+            notes=f"{stock.quality.heading}. A house template.",
+            **stock.quality.scores(),
         )
         insert(locked, template)
         for item in stock.equipment:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from campaign.models import Character, Weapon
+from campaign.models import Armour, Character, Weapon
 from campaign.terms import RefusedError
 from combat.engine.actions import exploring, order, sentry
 from combat.engine.actions.handling import Give, Take
@@ -37,7 +37,7 @@ class Command:
     after_the_end: bool = False
 
 
-def _living(fight: Fight, model: type[Character | Weapon | Map], numbers: list[int]) -> list[Any]:
+def _living(fight: Fight, model: type[Character | Weapon | Armour | Map], numbers: list[int]) -> list[Any]:
     found = {row.number: row for row in model.living(fight.campaign.id).filter(number__in=numbers)}
     if found.keys() != set(numbers):
         raise RefusedError(f"that {model._meta.verbose_name} has been deleted")
@@ -50,6 +50,8 @@ _LOOK_UPS: dict[str, Callable[[Fight, Any], object]] = {
     "characters": lambda fight, numbers: _living(fight, Character, numbers),
     "template": lambda fight, number: _living(fight, Character, [number])[0],
     "mounted": lambda fight, number: weapon_of(_living(fight, Weapon, [number])[0]),
+    "armed_with": lambda fight, number: _living(fight, Weapon, [number])[0],
+    "wearing": lambda fight, numbers: _living(fight, Armour, list(dict.fromkeys(numbers))),
     "map": lambda fight, number: _living(fight, Map, [number])[0].number,
 }
 

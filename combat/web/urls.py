@@ -95,6 +95,7 @@ _campaign = [
     path("armour/<n:number>/", armoury.item, {"kind": "armour"}, name="armour"),
     path("characters/new/", characters.new, name="new_character"),
     path("characters/<n:number>/edit/", characters.edit, name="edit_character"),
+    path("characters/<n:number>/duplicate/", characters.duplicate, name="duplicate_character"),
     path("characters/<n:number>/give/", characters.give, name="give_character"),
     path("carried/<n:number>/", characters.carried_weapon, name="carried_weapon"),
 ]

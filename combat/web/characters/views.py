@@ -4,6 +4,7 @@ from copy import copy
 from decimal import Decimal
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
@@ -13,11 +14,11 @@ from campaign.forms.base import EditForm
 from campaign.forms.characters import CharacterForm, VehicleForm
 from campaign.models import CarriedWeapon, Character
 from campaign.services import campaigns
-from campaign.services.writing import merged
+from campaign.services.writing import merged, once
 from campaign.terms import TEMPLATE_KINDS, CharacterKind, RefusedError
 from campaign.views.pages import form_page, posted
 from combat.models import Combatant
-from combat.services import characters, reach
+from combat.services import characters, duplicates, reach
 from combat.web.characters.sheets import is_object
 from combat.web.characters.traits import offer_conditions
 from combat.web.common import replies
@@ -76,6 +77,20 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         words = "Copies that are already in an encounter stay as they are."
     lead = reach.lead(seat.campaign, words, Combatant.fighting(seat.campaign).filter(character=character))
     return edit_page(request, seat, form, save, title=f"Edit {character}", lead=lead, back=back, delete=delete)
+
+
+@require_POST
+def duplicate(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """A sheet that exists only in an encounter becomes a template."""
+    seat = access.gm(request, slug)
+    original = seat.character(number)
+    kind = CharacterKind(original.kind)
+    if kind == CharacterKind.COPY:
+        kind = CharacterKind.VEHICLE if is_object(original) else CharacterKind.TEMPLATE
+    with once(replies.idempotency_key(request)) as receipt:
+        if receipt.is_new:
+            receipt.answer = reverse("sheet", args=[slug, duplicates.duplicate(seat.campaign, original, kind).number])
+    return redirect(receipt.answer)
 
 
 def carried_weapon(request: HttpRequest, slug: str, number: int) -> HttpResponse:

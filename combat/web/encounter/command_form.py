@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from django import forms
 
-from campaign.models import Character, Weapon
+from campaign.models import Armour, Character, Weapon
 from campaign.names import by_name
 from campaign.terms import CharacterKind
 from combat.engine.state.fight import Fight
@@ -44,8 +44,12 @@ class CommandForm(forms.Form):
             self.fields["characters"] = fields.several("Characters", self._choices(), int, required=True)
         elif command == "regroup":
             self._offer_groups()
+        elif command == "enemy":
+            self._offer_weapons("armed_with")
+            armoury = [(item.number, item.name) for item in by_name(Armour.living(fight.campaign.id))]
+            self.fields["wearing"] = fields.several("Armour", armoury, int)
         elif "mounted" in self.fields:
-            self._offer_weapons(self.fields["mounted"].required)
+            self._offer_weapons("mounted")
 
     @classmethod
     def sent(cls, command: str, fight: Fight, data: Mapping[str, Any]) -> Self:
@@ -83,10 +87,11 @@ class CommandForm(forms.Form):
         self.fields["members"] = fields.several("Figures", figures, int)
         self.fields["group"] = fields.choice("Into", [(NEW_GROUP, "A new group"), *named, ("0", "No group")])
 
-    def _offer_weapons(self, required: bool) -> None:
+    def _offer_weapons(self, name: str) -> None:
+        required = self.fields[name].required
         choices: list[tuple[int | str, str]] = [] if required else [("", "None")]
         choices += [(item.number, item.name) for item in by_name(Weapon.living(self.fight.campaign.id))]
-        self.fields["mounted"] = fields.choice("Weapon", choices, int, required=required)
+        self.fields[name] = fields.choice("Weapon", choices, int, required=required)
 
     def clean_fighter(self) -> int | None:
         number: int | None = self.cleaned_data["fighter"]

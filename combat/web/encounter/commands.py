@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django import forms
 
 from campaign.forms.fields import NumberInput
+from campaign.qualities import Quality
 from campaign.terms import Boldness, Location, Tactic, WoundLevel
 from combat.engine.actions import exploring, order
 from combat.engine.actions.door import swing_door, swing_thin_door
@@ -33,7 +34,7 @@ from combat.engine.upkeep import reserves
 from combat.geometry.hexes import MAX_SIDE
 from combat.rules.terms import Movement, Posture
 from combat.services import commands as runs
-from combat.services import corrections, encounters, undo
+from combat.services import corrections, encounters, new_enemies, undo
 from combat.web.common import fields
 from combat.web.maps.strokes import StrokeField
 
@@ -143,6 +144,20 @@ COMMANDS = {
             "count": fields.whole("How many", 1, MAX_COPIES, initial=1),
             "template": fields.choice("Template", ()),
             "side": _side(),
+            "unaware": _UNAWARE,
+            **_JOINING,
+        },
+    ),
+    "enemy": CommandSpec(
+        runs.adding(new_enemies.add),
+        {
+            "name": fields.text("Name", placeholder=new_enemies.UNNAMED),
+            "count": fields.whole("How many", 1, MAX_COPIES, initial=1),
+            "quality": fields.term("Quality", Quality, initial=Quality.EXPERIENCED),
+            "armed_with": fields.choice("Weapon", (), required=False),
+            "side": _side(),
+            "wearing": fields.several("Armour", ()),
+            "keep": fields.flag("Keep as a template"),
             "unaware": _UNAWARE,
             **_JOINING,
         },

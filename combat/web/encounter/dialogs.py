@@ -109,7 +109,8 @@ def map_form(fight: Fight, failed: CommandForm | None, suffix: str = "") -> MapF
 
 
 def adding(fight: Fight, failed: CommandForm | None) -> dict[str, Any]:
-    forms = {name: CommandForm.shown(name, fight, failed) for name in ("characters", "copies", "bystander", "object")}
+    names = ("characters", "copies", "enemy", "bystander", "object")
+    forms = {name: CommandForm.shown(name, fight, failed) for name in names}
     absent = list(forms["characters"].offered.values())
     party = [character.name for character in absent if character.kind == CharacterKind.PLAYER]
     return {"forms": forms, "party": party, "absent": absent}
