@@ -136,7 +136,7 @@ def withdraw(fight: Fight, viewer: Viewer, label: str = "") -> None:
 
 @service
 def approve(fight: Fight, key: str, difficulty: str, ask: DrawnDice | None = None) -> None:
-    """For a blow, the GM rolls the block. `ask` gives the GM's real dice for that, and for the fire that a move draws."""
+    """For a blow, the GM rolls the block. `ask` gives the GM's real dice for that, or for fire that a move draws."""
     request = waiting.find(fight, key)
     if request.blocker and ask:
         waiting.drop(fight, request.actor)

@@ -29,11 +29,11 @@ on("click", ({ target }) => {
   diceLine()?.focus();
 });
 
-for (const part of ["action", "buttons", "odds"]) afterPart(part, show);
+for (const part of ["action", "buttons"]) afterPart(part, show);
 on("DOMContentLoaded", show);
 on("input", ({ target }) => {
   if (target.matches(".handful")) target.removeAttribute("aria-invalid");
-  if (target.closest(".dice")) readLine();
+  if (target.closest("#roll")) readLine();
 });
 
 // The server then asks for the dice of any roll that a press leads to.

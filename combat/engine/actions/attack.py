@@ -228,6 +228,7 @@ class Attack(Roll):
 
 class Firing(Attack):
     conditions = ("rolls", "fire")
+    threat = "fires at"
 
     range_m: Measure = Decimal(0)
     blind: bool = False

@@ -54,6 +54,7 @@ class Blast(AtSpot, Fire):
     tab = Tab("Blast", "b")
     choosable = (*AtSpot.choosable, "place", "careful_aim")
     aim = "to land on target"
+    threat = "aims a blast at"
     verdicts = {Outcome.HIT: "on target", Outcome.MISS: "wide", "": "it lands"}
     wanted = "weapon with a blast"
 
