@@ -25,6 +25,7 @@ from combat.engine.upkeep import alarms
 from combat.geometry.hexes import Hex
 from combat.knowledge.known import Known
 from combat.rules.dice import Die
+from combat.rules.terms import Kind
 from combat.web.board import sentries
 from combat.web.board.overlay import at_spot, charge, line_of_fire
 from combat.web.common.fragments import drawn, fragment
@@ -110,18 +111,33 @@ class Attacking:
         self.is_up = self.fight.is_turn_of(actor)
         self.could_hasten = may_hasten(self.fight, actor)
         self.struggle = menus.struggle(self.fight, actor)
-        self.means = menus.means(self.fight, actor, str(picks.get("deed", "")), self.struggle)
-        deed, _, weapon = next(option.value for option in self.means if option.chosen).partition("-")
-        self.deed, self.weapon = deed, int(weapon)
-        # None for the struggle, which is an offer.
-        self.action = playable().get(deed)
-        self.choosable = self.action.choosable if self.action else ()
+        self._take_means(str(picks.get("deed", "")))
         on_a_map = is_on_a_map(self.fight, actor)
         self.at_a_spot = on_a_map and "place" in self.choosable
         self.names_area = not on_a_map and "area" in self.choosable
         self.others = targets_of(self.fight, actor, known.audience.hidden)
         self.place = (tapped or self._aimed_at()) if self.at_a_spot else None
         self.target = None if self.place else self._target()
+        if not picks.get("deed") and self._needs_a_charge():
+            self._take_means(f"{Kind.CHARGE}-{self.weapon}")
+
+    def _take_means(self, picked: str) -> None:
+        self.means = menus.means(self.fight, self.actor, picked, self.struggle)
+        deed, _, weapon = next(option.value for option in self.means if option.chosen).partition("-")
+        self.deed, self.weapon = deed, int(weapon)
+        # None for the struggle, which is an offer.
+        self.action = playable().get(deed)
+        self.choosable = self.action.choosable if self.action else ()
+
+    def _needs_a_charge(self) -> bool:
+        """Whether the target is out of a strike's reach, but within a run."""
+        if not (self.deed == Kind.MELEE and self.weapon and self.target and self.is_up):
+            return False
+        choice = Choice(deed=Kind.CHARGE, actor=self.actor.label, target=self.target.label, weapon=self.weapon)
+        try:
+            return self.known.allowed(choice)[1].route is not None
+        except RefusedError:
+            return False
 
     @property
     def carried(self) -> Carried | None:
