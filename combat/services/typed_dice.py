@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from campaign.terms import RefusedError, sentence
-from combat.rules.dice import D10, BadFaceError, Dice, Die, DieNeededError
+from combat.rules.dice import D10, PERCENTILE, BadFaceError, Dice, Die, DieNeededError
 from combat.rules.resolution import resolve
 from combat.rules.result import Result
 from combat.rules.situation import Situation
@@ -60,6 +60,13 @@ def is_d10(die: Die) -> bool:
 def _is_meant_for(die: Die, word: str, first: Die) -> bool:
     """A handful of d10s has spare dice in it. One of those must not be taken for a d6 or a percentile roll."""
     return is_d10(die) or not is_d10(first) or not re.fullmatch("[0-9]|10", word)
+
+
+def _require_faces(spare: list[str], faces: range) -> None:
+    """A spare die that shows the impossible is a slip, such as a missing space, and the others may be wrong too."""
+    for word in spare:
+        if int(word) > faces[-1]:
+            raise RefusedError(f"no die of this handful shows {word}")
 
 
 @dataclass(frozen=True)
@@ -134,6 +141,7 @@ class TypedDice:
             words = words_in(self.line)
             while words and first and (die := reading.wanted) and _is_meant_for(die, words[0], first):
                 reading = self._trial(situation, book, reading.faces | {die.field: face_of(die, words.pop(0))})
+            _require_faces(words, D10 if first and is_d10(first) else PERCENTILE)
         except RefusedError as refusal:
             return replace(reading, line_error=sentence(refusal))
         return replace(reading, spare=tuple(words))

@@ -90,6 +90,7 @@ box.addEventListener("close", () => {
 on("click", ({ target }) => {
   const name = target.closest("[data-target]");
   if (name) pickTarget(name.dataset.target);
+  if (!target.closest("a, button, summary") && getSelection().isCollapsed) target.closest("#log .entry")?.classList.toggle("unfolded");
 });
 
 on("input", markTargets);

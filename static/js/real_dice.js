@@ -1,5 +1,5 @@
 // My dice: a mode that stays on, in which the GM types a handful of real dice for each roll.
-import { $, afterPart, on, writing } from "./page.js";
+import { $, afterPart, on, onPart, writing } from "./page.js";
 
 const STORED = "gmTypesDice";
 const isOn = () => document.body.classList.contains("real-dice");
@@ -31,6 +31,10 @@ on("click", ({ target }) => {
 
 for (const part of ["action", "buttons"]) afterPart(part, show);
 on("DOMContentLoaded", show);
+// The line keeps the focus from roll to roll, so that a tablet's keyboard stays open.
+let hadFocus;
+onPart("action", () => (hadFocus = document.activeElement.id === "handful"));
+afterPart("action", () => hadFocus && diceLine()?.focus({ preventScroll: true }));
 on("input", ({ target }) => {
   if (target.matches(".handful")) target.removeAttribute("aria-invalid");
   if (target.closest("#roll")) readLine();
