@@ -180,5 +180,5 @@ def folded(views: Iterable[EntryView]) -> Iterator[list[EntryView]]:
 
 def fold_summary(run: list[EntryView]) -> str:
     """Such as "3 undos and 1 redo", or "2 passes and 4 placings"."""
-    nouns = Counter(_routine(view) or view.entry.kind.value for view in run)
+    nouns = Counter(_routine(view) or str(view.entry.kind) for view in run)
     return " and ".join(counted(nouns[noun], noun, plural) for noun, plural in _PLURALS.items() if noun in nouns)

@@ -47,7 +47,7 @@ class FirstAidForm(forms.Form):
         min_value=0,
         max_value=D10[-1],
         help_text="Empty: Knockdown rolls.",
-        error_messages={"min_value": "This die shows 1 to 10."},
+        error_messages=dict.fromkeys(("min_value", "max_value"), "This die shows 1 to 10."),
     )
 
     def clean_die(self) -> int | None:

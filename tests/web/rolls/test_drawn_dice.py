@@ -22,9 +22,9 @@ def table_under_fire(mapped):
 
 
 def throw(table, dialog, face, how="typed", status=200):
-    """Types into the last box of the dialog, and sends it."""
+    """Types into the dialog's line, and sends it."""
     values = form_values(dialog.text, "drawn-dice")
-    asked = [name for name in values if "die-" in name][-1]
+    (asked,) = (name for name in values if name.endswith("handful"))
     path = dialog.text.partition('hx-post="')[2].partition('"')[0]
     response = table.client.post(path, values | {asked: face, "throw": how, "token": uuid.uuid4().hex})
     assert response.status_code == status, text_of(response)
@@ -43,8 +43,9 @@ def test_a_drag_asks_for_each_die_and_changes_nothing_until_the_last(table_under
     assert rolls == [True, False]
     dialog = table.do("place", fighter="Vasquez", place="6,5", throw="typed")
     assert "Guard 1 fires on Vasquez" in text_of(dialog)
-    assert "This die shows 1 to 10" in text_of(throw(table, dialog, "11", "rest", status=422))
+    assert "this die shows 1 to 10, not 11" in text_of(throw(table, dialog, "11", "rest", status=422))
     dialog = throw(table, dialog, "10")
+    assert "Attack roll for Vasquez" in text_of(dialog)
     assert "Hit location on Vasquez" in text_of(dialog)
     assert table.encounter.revision == revision
     assert "drawn-dice" not in throw(table, dialog, "1", "rest").text
