@@ -86,6 +86,13 @@ def gm(request: HttpRequest, slug: str) -> Seat:
     return seat
 
 
+def player(request: HttpRequest, slug: str) -> Seat:
+    seat = member(request, slug)
+    if seat.is_gm:
+        raise Http404
+    return seat
+
+
 def by_screen_link(token: str) -> Campaign:
     """The campaign of a link to the table's screen. Whoever has the link views as ONLOOKER."""
     return get_object_or_404(Campaign, screen_token=token, deleted_at=None)

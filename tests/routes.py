@@ -4,12 +4,18 @@ from itertools import product
 
 from django.urls import URLResolver, get_resolver, reverse
 
+from combat.services.pictures import digest_of
+from combat.services.sample_portraits import PICTURES
+
 # The token of the table's screen, in a test that gives the campaign one.
 SCREEN = "screen"
+# The digests of some of the sample's portraits.
+FACES = {name: digest_of((PICTURES / f"{name}.webp").read_bytes()) for name in ("guard", "soldier", "vasquez")}
 
 SAMPLES = {
     "slug": ["demo"],
     "token": ["no-such-token", SCREEN],
+    "digest": [FACES["soldier"]],
     "uidb64": ["MQ"],
     "kind": ["character", "characters"],
     "name": ["scene"],

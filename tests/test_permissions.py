@@ -5,7 +5,7 @@ from django.db import transaction
 from django.urls import reverse
 
 from campaign.models import Campaign, Invitation
-from tests.routes import SCREEN, routes
+from tests.routes import FACES, SCREEN, routes
 
 ANYONE = {"gm", "player", "outsider", "anonymous"}
 SIGNED_IN = {"gm", "player", "outsider"}
@@ -26,6 +26,13 @@ MATRIX = [
     ("sheet sheet_live notes", MEMBERS, {"number": VASQUEZ}),
     ("sheet sheet_live notes", GM, {"number": OKAFOR}),
     ("sheet sheet_live notes", GM, {"number": GUARD_COPY}),
+    ("gear choose_portrait preview_portrait sheet_portrait answer_proposals", MEMBERS, {"number": VASQUEZ}),
+    ("gear choose_portrait preview_portrait answer_proposals", GM, {"number": OKAFOR}),
+    ("propose propose_equipment delete_draft make_character", {"player"}, {"number": VASQUEZ}),
+    ("propose propose_equipment delete_draft sheet_portrait", NOBODY, {"number": OKAFOR}),
+    ("encounter_portrait", MEMBERS, {}),
+    ("table_portrait", ANYONE, {"token": SCREEN}),
+    ("table_portrait", NOBODY, {}),
     ("edit_character give_character equipment hand_over", GM, {"number": VASQUEZ}),
     ("campaign_settings delete_campaign restore_campaign trash delete restore members invitation member", GM, {}),
     ("armoury new_weapon weapon new_armour armour new_character carried_weapon rulings house_rules", GM, {}),
@@ -84,6 +91,7 @@ def test_a_route_lets_in_only_those_listed(cast, names, allowed, special):
     Campaign.objects.update(screen_token=SCREEN)
     usual = {"slug": "demo", "number": 1, "entry": 1, "user": cast.player.user.pk, "kind": "character", "name": "scene"}
     usual |= {"token": Invitation.objects.get().token, "uidb64": "MQ", "extension": "csv"}
+    usual["digest"] = FACES["vasquez"]
     parameters = dict(routes())
     for name in names.split():
         url = reverse(name, kwargs={key: (usual | special)[key] for key in parameters[name]})

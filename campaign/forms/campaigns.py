@@ -5,6 +5,8 @@ from django import forms
 from campaign.forms.base import EditForm
 from campaign.models import Campaign
 
+_PLAYERS = ("players_act", "players_type_dice", "players_edit", "players_see_armoury")
+
 
 class CampaignForm(EditForm):
     class Meta:
@@ -13,7 +15,7 @@ class CampaignForm(EditForm):
 
 
 class SettingsForm(EditForm):
-    SECTIONS = {"": ("name", "description", "gm_notes"), "Players": ("players_act", "players_type_dice")}
+    SECTIONS = {"": ("name", "description", "gm_notes"), "Players": _PLAYERS}
 
     # Radio buttons, since a post that omits a checkbox would turn the setting off.
     players_type_dice = forms.TypedChoiceField(
@@ -23,13 +25,23 @@ class SettingsForm(EditForm):
         widget=forms.RadioSelect,
         help_text="The log says when dice were typed.",
     )
+    players_see_armoury = forms.TypedChoiceField(
+        label="They choose equipment from",
+        choices=[(False, "The stock items"), (True, "The whole armoury")],
+        coerce=lambda chosen: chosen == "True",
+        widget=forms.RadioSelect,
+        help_text="The whole armoury shows them every item that you have added.",
+    )
 
     class Meta:
         model = Campaign
-        fields = ["name", "description", "gm_notes", "players_act", "players_type_dice"]
-        widgets = {"players_act": forms.RadioSelect}
-        labels = {"players_act": "In a fight, players"}
-        help_texts = {"players_act": "From their phones, for their own characters."}
+        fields = ["name", "description", "gm_notes", *_PLAYERS]
+        widgets = {"players_act": forms.RadioSelect, "players_edit": forms.RadioSelect}
+        labels = {"players_act": "In a fight, players", "players_edit": "On their own sheets, players"}
+        help_texts = {
+            "players_act": "From their phones, for their own characters.",
+            "players_edit": "This includes making a character. In a running fight, every change waits for you.",
+        }
 
     def show_theirs(self, name: str, value: Any) -> None:
         field = self.fields[name]

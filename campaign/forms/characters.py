@@ -8,6 +8,7 @@ from django.utils.text import slugify
 from campaign import skills
 from campaign.forms.base import EditForm
 from campaign.forms.fields import WholeField
+from campaign.gear import MAX_COUNT
 from campaign.models import Campaign, Character, User
 from campaign.models.fields import NOTES_LENGTH, fingerprint
 from campaign.skills import MAX_SKILL_LEVEL, MAX_SKILLS, SKILLS, level_in
@@ -91,6 +92,8 @@ class CharacterForm(_BodyForm):
         tactic.choices = [("", "Usual"), *Tactic.choices()]
         tactic.help_text = "Usual: skirmish with a gun, else advance."
         kinds = [CharacterKind.COPY] if character.kind == CharacterKind.COPY else _ROSTER
+        if character.kind == CharacterKind.DRAFT:
+            kinds = [CharacterKind.DRAFT, *kinds]
         kind.choices = [(each.value, each.heading) for each in kinds]
 
     def edited(self) -> list[str]:
@@ -142,6 +145,11 @@ class VehicleForm(_BodyForm):
         fields = ["name", "hull", "structure", "height_m", "width_m", "cover_height_m", "gm_notes"]
         labels = {"height_m": "Size (m)"}
         help_texts = {"height_m": "Its length, and its size as a target.", "width_m": "Empty: from its size."}
+
+
+class GearForm(forms.Form):
+    name = forms.CharField(required=False)
+    count = WholeField(required=False, min_value=-MAX_COUNT, max_value=MAX_COUNT)
 
 
 class NoteForm(forms.Form):

@@ -98,6 +98,11 @@ def _later_items() -> list[Weapon | Armour]:
     ]
 
 
+def item_names() -> set[str]:
+    """Of the items that any campaign starts with, which are no secret."""
+    return {item.name for item in (*_armoury(), *_later_items())}
+
+
 def _settle(locked: Campaign, items: list[Weapon | Armour]) -> None:
     locked.stock_settled = sorted({*locked.stock_settled, *(item.name for item in items)})
     locked.save(update_fields=["stock_settled"])

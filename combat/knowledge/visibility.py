@@ -128,6 +128,8 @@ class Glimpse:
     facing: int
     # Each one's name and turns left. They are among the states too.
     conditions: tuple[tuple[str, int | None], ...]
+    # The digest of its picture, if it has one.
+    portrait: str = ""
 
 
 def seen_conditions(figure: Figure, now: Moment) -> list[Condition]:
@@ -170,6 +172,7 @@ def glimpse(figure: Figure, hidden: frozenset[int], held: Figure | None, now: Mo
         figure.hex,
         figure.facing,
         conditions,
+        portrait=figure.sheet.portrait,
     )
 
 

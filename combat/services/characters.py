@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
+from campaign import gear
 from campaign.models import Armour, Campaign, Character, Owned, Weapon
 from campaign.services.namesakes import require_free_name
 from campaign.services.writing import merged, writing
@@ -168,6 +169,16 @@ def equipping(item: Weapon | Armour) -> SheetChange:
         equipment.require_room(sheet, rows.item_of(item))
         ledger.give(sheet, issued(rows.item_of(item)))
         return f" is given: {item}."
+
+    return change
+
+
+def counting(name: str, more: int) -> SheetChange:
+    """Adds ordinary gear, or with a negative number takes it away."""
+
+    def change(ledger: Ledger, sheet: Sheet) -> str:
+        ledger.set(sheet, gear=gear.changed(sheet.gear, name, more))
+        return f"'s gear changes: {name} {more:+}."
 
     return change
 

@@ -8,13 +8,13 @@ from campaign.models import Campaign, Character, Portrait
 from campaign.services.writing import writing
 from combat.services.pictures import digest_of
 
-_PICTURES = Path(__file__).with_name("sample_pictures")
+PICTURES = Path(__file__).with_name("sample_pictures")
 _NAMES = ("Vasquez", "Okafor", "Lindqvist", "Thug", "Guard", "Soldier", "Commando")
 
 
 def give_portraits(campaign: Campaign) -> None:
     """In two statements, since hundreds of tests make the sample."""
-    files = {name: (_PICTURES / f"{name.lower()}.webp").read_bytes() for name in _NAMES}
+    files = {name: (PICTURES / f"{name.lower()}.webp").read_bytes() for name in _NAMES}
     portraits = {name: Portrait(digest=digest_of(data), data=data) for name, data in files.items()}
     with writing(campaign) as locked:
         for portrait in portraits.values():

@@ -21,6 +21,8 @@ MAX_WORKBOOK_SECONDS = 30
 
 MAX_PICTURE_BYTES = 150 * MEGABYTE
 MAX_PICTURE_PIXELS = 250_000_000
+MAX_PORTRAIT_BYTES = 30 * MEGABYTE
+MAX_PORTRAIT_PIXELS = 65_000_000
 # A Universal VTT file holds its picture as base64, which is a third larger, and its walls besides.
 MAX_MAP_BYTES = 210 * MEGABYTE
 

@@ -4,6 +4,8 @@ from combat.web.board import path_views as paths
 from combat.web.board import picture_views as encounter_map
 from combat.web.characters import armoury_views as armoury
 from combat.web.characters import note_views as notes
+from combat.web.characters import portrait_views as portraits
+from combat.web.characters import proposal_views as proposals
 from combat.web.characters import sheet_views as sheets
 from combat.web.characters import views as characters
 from combat.web.encounter import command_views as commands
@@ -48,6 +50,7 @@ _encounter = [
     path("log/", encounters.log, name="log"),
     path("log.<slug:extension>", encounters.download, name="log_download"),
     path("picture.webp", encounter_map.picture, name="encounter_picture"),
+    path("portraits/<slug:digest>.webp", portraits.in_encounter, name="encounter_portrait"),
     path("tiles/<int:column>-<int:row>.jpg", encounter_map.tile, name="tile"),
     path("edit/", encounters.edit, name="edit_encounter"),
     path("duplicate/", encounters.duplicate, name="duplicate_encounter"),
@@ -65,6 +68,14 @@ _sheet = [
     path("", sheets.sheet, name="sheet"),
     path("live/", live.sheet, name="sheet_live"),
     path("equipment/", sheets.equipment, name="equipment"),
+    path("gear/", sheets.count_gear, name="gear"),
+    path("picture/", portraits.choose, name="choose_portrait"),
+    path("picture/preview/", portraits.preview, name="preview_portrait"),
+    path("portraits/<slug:digest>.webp", portraits.on_sheet, name="sheet_portrait"),
+    path("propose/", proposals.edit, name="propose"),
+    path("propose-equipment/", sheets.propose_equipment, name="propose_equipment"),
+    path("proposals/", proposals.answer, name="answer_proposals"),
+    path("delete-draft/", proposals.delete_draft, name="delete_draft"),
     path("first-aid/", party.first_aid, name="first_aid"),
     path("undo/", sheets.undo, name="undo_on_sheet"),
     path("hand-over/", sheets.hand_over, name="hand_over"),
@@ -94,6 +105,7 @@ _campaign = [
     path("armour/new/", armoury.item, {"kind": "armour"}, name="new_armour"),
     path("armour/<n:number>/", armoury.item, {"kind": "armour"}, name="armour"),
     path("characters/new/", characters.new, name="new_character"),
+    path("characters/make/", proposals.new, name="make_character"),
     path("characters/<n:number>/edit/", characters.edit, name="edit_character"),
     path("characters/<n:number>/give/", characters.give, name="give_character"),
     path("carried/<n:number>/", characters.carried_weapon, name="carried_weapon"),
@@ -110,6 +122,7 @@ _table = [
     path("", table.screen, name="table"),
     path("live/", live.table, name="table_live"),
     path("picture.webp", table.picture, name="table_picture"),
+    path("portraits/<slug:digest>.webp", table.portrait, name="table_portrait"),
     path("tiles/<int:column>-<int:row>.jpg", table.tile, name="table_tile"),
 ]
 

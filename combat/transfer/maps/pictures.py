@@ -10,9 +10,11 @@ from threading import Lock
 
 from combat.models.map import MAX_STORED_PIXELS, MAX_STORED_SIDE, Picture
 from combat.services.pictures import new_picture
-from combat.transfer.limits import MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS, UnusableError, too_large
+from combat.transfer.limits import MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS, MAX_PORTRAIT_PIXELS, UnusableError, too_large
 
 MAX_SECONDS = 180
+# In pixels. It leaves enough to crop a face out of a whole figure.
+_UNCROPPED_SIDE = 1600
 
 FORMATS = "PNG, JPEG, WebP, GIF, TIFF, BMP, AVIF or HEIC"
 
@@ -46,8 +48,8 @@ def _webp_length(data: bytes) -> int:
     return int.from_bytes(data[4:8], "little") + 8
 
 
-def _convert(data: bytes) -> bytes:
-    limits = (MAX_PICTURE_PIXELS, MAX_STORED_SIDE, MAX_STORED_PIXELS)
+def _convert(data: bytes, most_pixels: int, stored_side: int) -> bytes:
+    limits = (most_pixels, stored_side, MAX_STORED_PIXELS)
     command = [sys.executable, "-P", str(Path(__file__).with_name("convert.py")), *map(str, limits)]
     try:
         # The file has no name, so a killed server cannot leave it behind.
@@ -64,7 +66,7 @@ def _convert(data: bytes) -> bytes:
     return done.stdout
 
 
-def read(data: bytes) -> Picture:
+def read(data: bytes, most_pixels: int = MAX_PICTURE_PIXELS, stored_side: int = MAX_STORED_SIDE) -> Picture:
     """An unsaved row. It can take many seconds, so call it outside any write."""
     if len(data) > MAX_PICTURE_BYTES:
         raise UnusableError(too_large(MAX_PICTURE_BYTES))
@@ -72,5 +74,12 @@ def read(data: bytes) -> Picture:
         raise UnusableError("The picture is cut short: part of the file is missing. Copy or export it again.")
     if _HEIC.match(data) and not find_spec("pillow_heif"):
         raise UnusableError("This server lacks pillow-heif, and so cannot read HEIC. Save the picture as JPEG.")
-    both = _convert(data)
+    both = _convert(data, most_pixels, stored_side)
     return new_picture(both[: _webp_length(both)], both[_webp_length(both) :])
+
+
+def read_portrait(data: bytes) -> bytes:
+    """As WebP, to be cropped."""
+    if not is_picture(data):
+        raise UnusableError(f"The file is {other_kind(data) or 'not a picture'}. Choose a {FORMATS} picture.")
+    return bytes(read(data, MAX_PORTRAIT_PIXELS, _UNCROPPED_SIDE).data)

@@ -12,6 +12,7 @@ from combat.engine.state.encounter import Fog
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure, Side
 from combat.engine.upkeep import groups
+from combat.engine.upkeep.labels import unmarked
 from combat.knowledge.visibility import Audience, Glimpse
 from combat.rules.terms import Posture, counted
 from combat.web.board import hexmap
@@ -23,6 +24,7 @@ from combat.web.encounter.groups import numbers
 _UPRIGHT = "M-13 0a13 13 0 0 0 26 0a13 13 0 0 0-26 0z"
 _LYING = "M-7-9h14a9 9 0 0 1 0 18h-14a9 9 0 0 1 0-18z"
 _MOST_LABELS = 3
+_ROUND = mark_safe('<clipPath id="round"><circle r="10.6"/></clipPath>')
 _OBJECT = "M-12-12h24v24h-24z"
 
 
@@ -73,6 +75,11 @@ class _Token(NamedTuple):
         return first[:1] + rest[0][:1].upper()
 
     @property
+    def mark(self) -> str:
+        """The number or letter that tells apart copies, which share a picture."""
+        return self.glimpse.label.removeprefix(unmarked(self.glimpse.label)).strip()[-2:]
+
+    @property
     def shape(self) -> str:
         if self.glimpse.inanimate:
             return _OBJECT
@@ -86,6 +93,7 @@ class _Token(NamedTuple):
             "concealed": self.hidden,
             "reserve": self.reserve,
             "object": self.glimpse.inanimate,
+            "with-face": bool(self.glimpse.portrait),
             "rider": self.aboard,
             "unaware": "unaware" in self.glimpse.states,
         }
@@ -177,7 +185,7 @@ def layer(fight: Fight, audience: Audience) -> SafeString:
     for figure in figures:
         if figure.held_by in seen:
             drawn.append(fragment("map/hold.html", _Hold(seen[figure.held_by].label, figure.label)))
-    return format_html('<svg class="layer" role="group" aria-label="Figures">{}</svg>', joined(drawn))
+    return format_html('<svg class="layer" role="group" aria-label="Figures">{}{}</svg>', _ROUND, joined(drawn))
 
 
 def _batches(fight: Fight, waiting: Sequence[Figure]) -> list[_Batch]:

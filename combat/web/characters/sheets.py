@@ -6,8 +6,10 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
+from campaign import gear
 from campaign.access import Seat
 from campaign.models import CarriedWeapon, Character, Wound
+from campaign.models.proposal import Subject
 from campaign.names import by_name, sort_key
 from campaign.terms import ATTRIBUTES, CharacterKind, WoundLevel
 from combat.engine.state.belongings import Carried
@@ -25,10 +27,12 @@ from combat.rules.situation import Profile, Situation
 from combat.rules.terms import Kind
 from combat.rules.values import changed
 from combat.rules.wounds import best_armour
+from combat.services import proposals
 from combat.store import steps
 from combat.store.loading import load_sheet
 from combat.web.characters import notes
 from combat.web.characters.equipment import hand_over_card
+from combat.web.characters.proposals import may_edit, on_sheet
 from combat.web.characters.traits import gives, traits
 from combat.web.common.body import OUTLINES
 from combat.web.common.fragments import fragment
@@ -54,6 +58,13 @@ class _Weapon(NamedTuple):
     traits: list[str]
 
 
+class _Gear(NamedTuple):
+    name: str
+    held: int
+    # How many more the player has asked for.
+    more: int
+
+
 class _Step(NamedTuple):
     key: str
     name: str
@@ -71,6 +82,12 @@ def _step(step: steps.Step) -> _Step:
     else:
         done = "dropped" if is_weapon else "taken off"
     return _Step(step.row.key, str(step.row), step.removed, done, is_weapon)
+
+
+def _gear(character: Character) -> list[_Gear]:
+    asked = dict(proposals.on(character).filter(subject=Subject.GEAR, declined=False).values_list("key", "value"))
+    held = gear.read(character.gear)
+    return [_Gear(name, held.get(name, 0), asked.get(name, 0)) for name in held | asked]
 
 
 def _bands(sheet: Sheet, arm: Carried) -> list[dict[str, Any]]:
@@ -147,6 +164,9 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
         "character": character,
         "sheet": sheet,
         "inanimate": inanimate,
+        "may_edit": may_edit(seat),
+        "equipment_url": "equipment/" if seat.is_gm else "propose-equipment/",
+        "gear": _gear(character),
         "health": health_of(sheet, fighting=now is not None),
         "downtime": downtime[:DOWNTIME],
         "older_downtime": downtime[DOWNTIME:],
@@ -173,7 +193,7 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
         standing = tracker.standing(fight, visibility.audience_of(seat.viewer, fight))
         context |= {"fight": now.encounter, "standing": fragment("encounter/standing.html", standing)}
         context["conditions"] = _conditions(seat, fight, fight.figures[now.number])
-    templates = {name: name for name in ("head", "body", "weapons", "scores", "downtime", "history")}
+    templates = {name: name for name in ("head", "body", "weapons", "scores", "gear", "downtime", "history")}
     if inanimate:
         templates |= {"body": "object", "scores": "gm_notes"}
     parts = {
@@ -182,4 +202,5 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
     }
     if seat.is_gm:
         parts["sheet-handing"] = mark_safe(hand_over_card(seat.campaign, character, sheet))
+    parts["sheet-proposals"] = on_sheet(seat, character)
     return {**parts, "sheet-notes": notes.saved(character.notes)}

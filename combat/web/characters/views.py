@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from campaign import access
 from campaign.forms.armoury import CarriedWeaponForm
 from campaign.forms.base import EditForm
-from campaign.forms.characters import CharacterForm, VehicleForm
+from campaign.forms.characters import VehicleForm
 from campaign.models import CarriedWeapon, Character
 from campaign.services import campaigns
 from campaign.services.writing import merged
@@ -18,8 +18,8 @@ from campaign.terms import TEMPLATE_KINDS, CharacterKind, RefusedError
 from campaign.views.pages import form_page, posted
 from combat.models import Combatant
 from combat.services import characters, reach
+from combat.web.characters.forms import character_form
 from combat.web.characters.sheets import is_object
-from combat.web.characters.traits import offer_conditions
 from combat.web.common import replies
 from combat.web.common.editing import edit_page, edited_row
 from combat.web.party.views import way_back
@@ -35,9 +35,8 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
         form = VehicleForm(posted(request), instance=Character(kind=kind, skills={}, height_m=VEHICLE_SIZE_M))
         noun, comes_next = "vehicle", "Its weapons come next."
     else:
-        form = CharacterForm(posted(request), campaign=seat.campaign, initial={"kind": kind})
+        form = character_form(seat, posted(request), Character(), initial={"kind": kind})
         noun, comes_next = "character", "Weapons and armour come next."
-        offer_conditions(form, "starting_condition", seat.campaign)
 
     def save() -> str:
         return reverse("sheet", args=[slug, campaigns.add_named(seat.campaign, form.instance).number])
@@ -61,8 +60,7 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     if is_object(character):
         form = VehicleForm(posted(request), instance=copy(character))
     else:
-        form = CharacterForm(posted(request), instance=copy(character), campaign=seat.campaign)
-        offer_conditions(form, "starting_condition", seat.campaign)
+        form = character_form(seat, posted(request), copy(character))
     back = reverse("sheet", args=[slug, number])
 
     def save() -> str:

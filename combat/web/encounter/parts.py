@@ -16,6 +16,7 @@ from combat.knowledge import visibility
 from combat.knowledge.visibility import Audience, Glimpse
 from combat.web.board import tokens
 from combat.web.board.map_parts import map_parts
+from combat.web.characters import proposals
 from combat.web.common.fragments import fragment, joined
 from combat.web.common.memo import once_for
 from combat.web.encounter import groups, tracker
@@ -97,6 +98,7 @@ def _gm_parts(fight: Fight) -> dict[str, str]:
         "map-tray": tokens.tray(fight),
         "log-filter": fragment("log/filter.html", _ever_present(fight)),
         "requests": requests.tray(fight),
+        "sheet-requests": proposals.in_fight(fight),
         "morale": groups.morale_checks(fight),
         "version": fight.version,
     }

@@ -13,6 +13,7 @@ from campaign.services.notes import private_note
 from combat.knowledge import visibility
 from combat.knowledge.access import fight_for
 from combat.web.characters import notes, sheets
+from combat.web.characters.proposals import choosable
 from combat.web.common.fragments import fragment, joined
 from combat.web.encounter.parts import board_parts
 from combat.web.overview.parts import under_way
@@ -47,9 +48,10 @@ def sheet_parts(seat: Seat, number: int) -> dict[str, str]:
     parts = sheets.sheet_parts(seat, character)
     if character.owner_id == seat.user.pk:
         parts["sheet-private"] = notes.saved(private_note(character, seat.user).text, private=True)
-    if seat.is_gm:
-        armoury = {"Weapon": by_name(Weapon.living(seat.campaign)), "Armour": by_name(Armour.living(seat.campaign))}
-        if sheets.is_object(character):
-            del armoury["Armour"]
-        parts["give"] = render_to_string("sheet/armoury_options.html", {"armoury": armoury})
+    armoury = {
+        "Weapon": choosable(seat, Weapon),
+        "Armour": [] if sheets.is_object(character) else choosable(seat, Armour),
+    }
+    groups = {kind: items for kind, items in armoury.items() if items}
+    parts["give"] = render_to_string("sheet/armoury_options.html", {"armoury": groups})
     return parts

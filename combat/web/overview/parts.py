@@ -16,6 +16,7 @@ from combat.knowledge.visibility import sees_encounter
 from combat.models import Encounter
 from combat.rulebook.store import rulebook_for
 from combat.store.loading import load_sheets
+from combat.web.characters.proposals import may_edit, on_overview
 from combat.web.common.fragments import fragment, joined
 from combat.web.party.health import state_of
 
@@ -59,6 +60,10 @@ def under_way(seat: Seat, besides: int = 0) -> SafeString:
     return joined(fragment("campaign/under_way.html", banner) for banner in banners)
 
 
+def _listed_as(character: Character) -> str:
+    return CharacterKind.PLAYER if character.kind == CharacterKind.DRAFT else character.kind
+
+
 def overview_parts(seat: Seat) -> dict[str, str]:
     campaign = seat.campaign
     present = Q(combatants__left=False, combatants__deleted_at=None)
@@ -72,10 +77,12 @@ def overview_parts(seat: Seat) -> dict[str, str]:
         "is_gm": seat.is_gm,
         "encounters": sorted(encounters, key=lambda encounter: (not encounter.running, encounter.ended)),
         "members": members,
+        "may_edit": may_edit(seat),
         "groups": [
-            _Group(kind, title, noun, [member for member in members if member.character.kind == kind])
+            _Group(kind, title, noun, [member for member in members if _listed_as(member.character) == kind])
             for kind, (title, noun) in _GROUPS.items()
         ],
     }
     names = ("about", "encounters", "characters", "notes") if seat.is_gm else ("about", "encounters", "yours")
-    return {name: mark_safe(render_to_string(f"campaign/overview/{name}.html", context)) for name in names}
+    parts = {name: mark_safe(render_to_string(f"campaign/overview/{name}.html", context)) for name in names}
+    return {**parts, "proposals": on_overview(seat)} if seat.is_gm else {**parts}

@@ -9,6 +9,7 @@ from campaign import access
 from campaign.views.pages import for_template
 from combat.engine.state.fight import Fight
 from combat.web.board.picture_views import picture_of, tile_of
+from combat.web.characters.portrait_views import of_figure
 from combat.web.table.parts import shown_fight, table_parts
 
 
@@ -41,3 +42,9 @@ def picture(request: HttpRequest, token: str) -> HttpResponse:
 @require_safe
 def tile(request: HttpRequest, token: str, column: int, row: int) -> HttpResponse:
     return tile_of(request, _fight(token), column, row)
+
+
+@login_not_required
+@require_safe
+def portrait(request: HttpRequest, token: str, digest: str) -> HttpResponse:
+    return of_figure(_fight(token), access.ONLOOKER, digest)
