@@ -41,7 +41,7 @@ def _served(campaign: int, digest: str) -> HttpResponse:
 
 
 def of_figure(fight: Fight, viewer: Viewer, digest: str) -> HttpResponse:
-    """The address names a picture and no figure. Unless the viewer sees someone who has it, it is like any other 404."""
+    """The address names a picture and no figure. It is a 404 unless the viewer sees someone who has it."""
     if all(seen.portrait != digest for seen in tracker.glimpses(fight, audience_of(viewer, fight)).values()):
         raise Http404
     return _served(fight.campaign.id, digest)

@@ -74,11 +74,11 @@ def _lines(seat: Seat, character: Character, wanted: Iterable[Proposal]) -> Iter
             yield _Line(proposal, str(fields[key].label), *(_as_in_the_form(fields[key], one) for one in both))
         elif proposal.subject == Subject.SKILL:
             levels = (character.skills.get(key), value)
-            yield _Line(proposal, key, *(shown(level) or "unskilled" for level in levels))
+            yield _Line(proposal, f"Skill: {key}", *(shown(level) or "unskilled" for level in levels))
         elif proposal.subject == Subject.GEAR:
             counts = gear.read(character.gear)
             count = counts.get(gear.spelling(counts, key), 0)
-            yield _Line(proposal, key, str(count), str(max(0, count + value)))
+            yield _Line(proposal, f"Gear: {key}", str(count), str(max(0, count + value)))
         elif proposal.subject == Subject.GIVE:
             item = proposals.armoury_item(seat.campaign, key)
             yield _Line(proposal, "Equipment", "", str(item or "(no longer in the armoury)"))
@@ -107,7 +107,7 @@ def _waiting(campaign: int) -> QuerySet[Proposal]:
 
 
 def on_sheet(seat: Seat, character: Character) -> str:
-    """The GM no longer sees what he has declined, unless it is a whole draft."""
+    """The GM no longer sees what has been declined."""
     wanted = [one for one in proposals.on(character) if not (seat.is_gm and one.declined)]
     return _card(seat, character, wanted, on_sheet=True) if wanted or character.kind == CharacterKind.DRAFT else ""
 

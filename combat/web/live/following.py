@@ -48,10 +48,9 @@ def sheet_parts(seat: Seat, number: int) -> dict[str, str]:
     parts = sheets.sheet_parts(seat, character)
     if character.owner_id == seat.user.pk:
         parts["sheet-private"] = notes.saved(private_note(character, seat.user).text, private=True)
-    armoury = {
-        "Weapon": choosable(seat, Weapon),
-        "Armour": [] if sheets.is_object(character) else choosable(seat, Armour),
-    }
+    armoury = {"Weapon": choosable(seat, Weapon), "Armour": choosable(seat, Armour)}
+    if sheets.is_object(character):
+        del armoury["Armour"]
     groups = {kind: items for kind, items in armoury.items() if items}
     parts["give"] = render_to_string("sheet/armoury_options.html", {"armoury": groups})
     return parts
