@@ -33,7 +33,7 @@ MATRIX = [
     ("encounter_portrait", MEMBERS, {}),
     ("table_portrait", ANYONE, {"token": SCREEN}),
     ("table_portrait", NOBODY, {}),
-    ("edit_character give_character equipment hand_over", GM, {"number": VASQUEZ}),
+    ("edit_character duplicate_character give_character equipment hand_over", GM, {"number": VASQUEZ}),
     ("campaign_settings delete_campaign restore_campaign trash delete restore members invitation member", GM, {}),
     ("armoury new_weapon weapon new_armour armour new_character carried_weapon rulings house_rules", GM, {}),
     (
