@@ -22,7 +22,7 @@ def test_a_vehicle_is_made_listed_and_edited_and_so_is_one_in_a_fight(cast, tabl
 def test_a_thrown_weapon_has_its_ranges_from_strength(cast):
     cast.gm.post("/c/demo/characters/5/equipment/", {"give": Weapon.objects.get(name="Grenade").key})
     page = text_of(cast.player.get("/c/demo/characters/5/"))
-    assert "Grenade 3/3 carried Thrown Weapon 0" in page
+    assert "Grenade 3/3 carried Drop Thrown Weapon 0" in page
     assert "blast 6 m" in page
     assert "Close 6+ to 10.5 m Effective 10+ to 21 m Long 14 to 42 m Knife" in page
 
