@@ -9,6 +9,7 @@ from django.db import transaction
 from campaign.models import Armour, Campaign, Character, User, Weapon
 from campaign.models.character import default_skills
 from campaign.services import campaigns, members
+from campaign.services.writing import writing
 from campaign.terms import Tactic
 from combat.engine.edits import lifetime, maps, roster
 from combat.engine.state.belongings import issued
@@ -112,7 +113,8 @@ def create_raid(gm: User, player: User | None = None) -> Campaign:
         members.join(campaign, player)
     armoury = _armoury(campaign)
     party = _party(campaign, gm, player, armoury)
-    give_portraits(campaign)
+    with writing(campaign) as locked:
+        give_portraits(locked, "Vasquez", "Okafor", "Lindqvist", "Thug", "Guard", "Soldier", "Commando")
     map = sample_map(campaign, RAID.plan)
     notes = "The sniper holds fire until a guard falls."
     encounter = campaigns.add(campaign, Encounter(name="Warehouse raid", gm_notes=notes))
