@@ -5,6 +5,13 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 FIGHT = "/c/demo/encounters/1/"
+# Not by its button, which a form for a jammed or empty weapon does not have.
+MY_DICE_OFF = """() => {
+    delete localStorage.gmTypesDice;
+    document.body.classList.remove("real-dice");
+    document.querySelector("#my-dice")?.setAttribute("aria-pressed", false);
+    document.activeElement.blur();
+}"""
 
 
 def opened(page, path=FIGHT):
@@ -57,15 +64,20 @@ def choose(page, kind):
 
 
 def type_dice(page, **faces):
-    """By keyboard, each as it is asked for. `collision=[93, 56]` gives two dice."""
-    page.get_by_role("button", name="Enter my dice").click()
-    for purpose, given in faces.items():
-        for index, face in enumerate(given if isinstance(given, list) else [given]):
-            # A collision's phases are named by their figure.
-            box = "[id^=die-recovery][data-asked]" if purpose == "recovery" else f"#die-{purpose}-{index}"
-            expect(page.locator(box)).to_be_focused()
-            page.keyboard.type(f"{face}\n")
-    expect(page.locator(".dice")).to_have_count(0)
+    """As one handful, in the order given, with My dice on for this roll alone. `collision=[93, 56]` gives two dice."""
+    handful = [face for given in faces.values() for face in (given if isinstance(given, list) else [given])]
+    settled(page)
+    page.locator("#my-dice").click()
+    expect(page.locator("#handful")).to_be_focused()
+    page.keyboard.type(" ".join(map(str, handful)) + "\n")
+    settled(page)
+    expect(page.locator(".dice.entering")).to_have_count(0)
+    page.evaluate(MY_DICE_OFF)
+
+
+def unfold(page, summary):
+    """Opens a fold of the dialog."""
+    page.locator("#dialog summary", has_text=summary).click()
 
 
 def token(page, label):
@@ -97,5 +109,5 @@ def button(page, name):
 
 def with_my_die(phone, face, verb):
     phone.get_by_label("My dice").check()
-    phone.locator("#p-die0").fill(face)
+    phone.locator("#p-handful").fill(face)
     button(phone, verb).tap()

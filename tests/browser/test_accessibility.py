@@ -53,6 +53,7 @@ def test_the_gms_screen_and_its_dialogs_meet_wcag_aa(server, window):
     for opener in ("#state-2", "#state-9", "[id^=group-]", "#scene", "#add", "#show-keys"):
         gm.locator(opener).first.click()
         expect(gm.get_by_role("dialog")).to_be_visible()
+        gm.evaluate("document.querySelectorAll('dialog details').forEach((fold) => (fold.open = true))")
         audit(gm)
         gm.keyboard.press("Escape")
 

@@ -41,7 +41,6 @@ def test_from_an_empty_data_folder_to_a_collision_a_shot_and_a_block_that_surviv
 
     page.get_by_role("banner").get_by_role("link", name="Back door").click()
     page.get_by_role("link", name="New encounter").click()
-    page.get_by_label("Name").fill("The doorway")
     page.get_by_role("button", name="Create encounter").click()
     expect(page.locator("#live")).to_have_text("live")
     page.get_by_role("button", name="Add the party").click()
@@ -53,7 +52,9 @@ def test_from_an_empty_data_folder_to_a_collision_a_shot_and_a_block_that_surviv
     page.get_by_label("Running").check()
     expect(page.get_by_label("Speed", exact=True)).to_have_value("12")
     page.get_by_label("Target's speed").fill("0")
-    expect(page.locator("#odds")).to_contain_text(re.compile(r"Jimmy\s+CR 20.*Gill\s+CR 17", re.DOTALL))
+    expect(page.locator("#odds")).to_contain_text(
+        re.compile(r"Jimmy\s+81% knocked down\s+CR 20.*Gill.*CR 17", re.DOTALL)
+    )
     type_dice(page, collision=[93, 56], recovery=2)
 
     page.get_by_label("Range (m)").fill("-4")

@@ -26,12 +26,10 @@ return {sideways: page.scrollWidth - page.clientWidth, below: page.scrollHeight 
 """
 
 
-def type_dice(window, **faces):
-    window.press("Enter my dice")
-    for purpose, face in faces.items():
-        box = f"die-{purpose}-0"
-        window.until(lambda box=box: window.script("return document.activeElement.id") == box, box)
-        window.find(f"#{box}").send_keys(str(face), Keys.ENTER)
+def type_dice(window, handful):
+    window.press("My dice")
+    window.until(lambda: window.script("return document.activeElement.id") == "handful", "the line of dice")
+    window.find("#handful").send_keys(handful, Keys.ENTER)
 
 
 def selects_by_dragging_the_map(window):
@@ -48,7 +46,7 @@ def test_the_gm_plays_a_short_fight(window):
     window.open(ENCOUNTER)
     window.is_live()
     window.shows("Vasquez", UP)
-    type_dice(window, attack=9, location=8)
+    type_dice(window, "9 8")
     window.shows("light wound to the leg", NEWEST)
     window.press("Next")
     window.shows("Okafor", UP)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.screen import drag, opened, settled, spot, token
+from tests.browser.screen import drag, opened, settled, spot, token, unfold
 
 
 def click_west_door(page):
@@ -20,6 +20,7 @@ def test_fog_doors_and_the_brush_reach_a_player(server, window):
     expect(token(player, "Guard 3")).to_have_count(1)
 
     gm.get_by_role("button", name="Scene").click()
+    unfold(gm, "Map and fog")
     gm.get_by_label("Fog", exact=True).select_option("sight")
     gm.get_by_role("button", name="Set fog").click()
     expect(token(player, "Guard 3")).to_have_count(0)

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.screen import drag, newest, opened, settled, spot, token, type_dice
+from tests.browser.screen import drag, newest, opened, settled, spot, token, type_dice, unfold
 
 
 def hold(page, start, end):
@@ -98,6 +98,7 @@ def test_a_finger_drags_a_token_on_a_phone(server, window):
     server.demo().start()
     gm = opened(window("gm", PHONE, has_touch=True))
     gm.keyboard.press("s")
+    unfold(gm, "Map and fog")
     gm.get_by_role("button", name="Follows the map").tap()
     expect(gm.get_by_role("button", name="Follows the map")).to_have_attribute("aria-pressed", "true")
     gm.keyboard.press("Escape")

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.screen import button, newest, opened, spot
+from tests.browser.screen import button, newest, opened, spot, unfold
 
 
 @pytest.mark.long
@@ -9,6 +9,7 @@ def test_a_group_is_given_a_patrol_by_clicks(server, window):
     server.demo().start()
     gm = opened(window("gm"))
     button(gm, "Scene").click()
+    unfold(gm, "Name, groups")
     button(gm, "Groups and reserves").click()
     button(gm, "Unaware").last.click()
     button(gm, "Draw a patrol").click()

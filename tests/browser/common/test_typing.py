@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.screen import held, newest, opened
+from tests.browser.screen import held, newest, opened, unfold
 from tests.server import PASSWORD
 
 SHEET = "/c/demo/characters/5/"
@@ -150,6 +150,7 @@ def test_notes_and_dialogs_keep_what_is_typed_through_saves_and_updates(server, 
     expect(newest(gm)).to_contain_text("Thunder")
 
     opened(gm).locator("#state-1").click()
+    unfold(gm, "Grip, rounds")
     rounds = retype(gm.locator("#dialog .weapon").first, "Rounds", "1/2")
     with held(gm, "do/*/"):
         gm.locator("#dialog").get_by_role("button", name="Running").click()

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.screen import held, keys, newest, opened, rolls, settled, token, up
+from tests.browser.screen import held, keys, newest, opened, rolls, settled, token, unfold, up
 
 
 @pytest.fixture
@@ -62,5 +62,6 @@ def test_a_press_that_waited_does_what_was_meant_or_says_that_it_did_nothing(gm)
         gm.locator("#movement-running").click()
     for button in ("#posture-kneeling", "#movement-running"):
         expect(gm.locator(button)).to_have_attribute("aria-pressed", "true")
+    unfold(gm, "Grip, rounds")
     gm.get_by_role("button", name="Raise DAM").first.evaluate("(button) => { button.click(); button.click(); }")
     expect(gm.locator("#state-1")).to_contain_text("DAM 2")

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.screen import choose, held, keys, newest, opened, rolls, settled, type_dice, up
+from tests.browser.screen import choose, held, keys, newest, opened, rolls, settled, type_dice, unfold, up
 
 
 @pytest.fixture
@@ -69,11 +69,10 @@ def test_a_fight_can_be_run_by_keyboard_and_results_are_announced(gm):
     gm.keyboard.press("3")
     expect(gm.locator("#odds")).to_contain_text("Block")
     gm.keyboard.press("d")
-    expect(gm.locator("#die-attack-0")).to_be_focused()
-    gm.keyboard.type("11\n")
-    expect(gm.locator("#bad-die")).to_have_text("This die shows 1 to 10.")
+    expect(gm.locator("#handful")).to_be_focused()
     gm.keyboard.type("9\n")
-    expect(gm.locator("#die-block-0")).to_be_focused()
+    expect(gm.locator("#die-attack-0")).to_have_value("9")
+    expect(gm.locator("#handful")).to_be_focused()
     gm.keyboard.press("r")
     expect(gm.locator("#spoken")).to_contain_text("Vasquez strikes at Guard 2 (Knife): hit.")
     for key, name in (("n", "Guard 1"), ("u", "Okafor"), ("u", "Vasquez"), ("y", "Okafor")):
@@ -123,8 +122,9 @@ def test_the_gms_own_changes_keep_his_half_filled_form(gm):
 
 
 @pytest.mark.long
-def test_a_weapons_state_is_changed_in_two_clicks(gm):
+def test_a_weapons_state_is_changed_in_its_fold(gm):
     gm.locator("#state-1").click()
+    unfold(gm, "Grip, rounds")
     for button, shown in (("Raise DAM", "DAM 1/MQ 5"), ("Lower MQ", "DAM 1/MQ 4"), ("Jammed", "jammed DAM 1/MQ 4")):
         gm.get_by_role("dialog").get_by_role("button", name=button).click()
         expect(gm.locator("#state-1")).to_contain_text(shown)

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import audit
-from tests.browser.screen import choose, drag, newest, opened, settled, spot, token, up
+from tests.browser.screen import choose, drag, newest, opened, settled, spot, token, type_dice, unfold, up
 
 DOORWAY = (9, 5)
 HEAD = 1
@@ -29,19 +29,6 @@ def put(page, label, start, end):
     expect(token(page, label)).to_have_attribute("data-hex", "{},{}".format(*end))
 
 
-def throw_dice(page, **faces):
-    """Each die of a purpose gets the same face, or the next of a list, for as long as dice are asked for."""
-    press(page, "Enter my dice")
-    asked = page.locator("#roll [data-asked]")
-    expect(asked).to_be_focused()
-    while asked.count():
-        name = asked.get_attribute("id")
-        face = faces[name.split("-")[1]]
-        asked.fill(str(face.pop(0) if isinstance(face, list) else face))
-        asked.press("Enter")
-        expect(page.locator(f"#{name}[data-asked]")).to_have_count(0)
-
-
 def cover_the_doorway(gm, player):
     gm.mouse.click(*[(one + other) / 2 for one, other in zip(spot(gm, *DOORWAY), spot(gm, 10, 5), strict=True)])
     expect(newest(gm)).to_contain_text("A door opens.")
@@ -56,7 +43,7 @@ def cover_the_doorway(gm, player):
         expect(up(gm)).to_have_text(label)
     drag(gm, (13, 5), (8, 5))
     expect(gm.locator("#map-warning")).to_contain_text("Guard 3 would cross Vasquez's fire.")
-    gm.locator("#map-warning").get_by_role("button", name="Enter my dice").click()
+    gm.locator("#map-warning").get_by_role("button", name="With my dice").click()
     expect(gm.locator("#drawn-dice [data-asked]")).to_be_focused()
     audit(gm)
     gm.keyboard.type("1\n")
@@ -72,13 +59,13 @@ def wrestle_a_guard_down(gm, player):
     gm.mouse.click(*spot(gm, 13, 5))
     gm.locator("#f-weapon").select_option("grapple")
     expect(gm.locator("#odds")).to_contain_text("hold")
-    throw_dice(gm, attack=10, block=2)
+    type_dice(gm, attack=10, block=2)
     expect(player.locator("#map-tokens .hold")).to_have_text("Okafor holds Guard 3")
     drag(gm, (13, 6), (13, 5))
     expect(gm.locator("#kind-collision")).to_have_attribute("aria-pressed", "true")
     expect(gm.locator("#f-attacker_tackling")).to_be_checked()
     expect(gm.locator("#odds")).to_contain_text("CR")
-    throw_dice(gm, collision=[99, 0], recovery=1)
+    type_dice(gm, collision=[99, 0], recovery=1)
     expect(newest(gm)).to_contain_text("Guard 3 is knocked down")
 
 
@@ -92,14 +79,14 @@ def break_the_group(gm, player):
     expect(gm.locator("#f-place")).to_have_value("8,5")
     expect(gm.locator("#map-overlay .area")).to_have_count(2)
     audit(gm)
-    throw_dice(gm, attack=10, blast=10, location=HEAD, wound=10)
+    type_dice(gm, attack=10, rest=[10, HEAD, 10] * 8)
     for page in (gm, player):
         expect(page.locator("#map-marks .burst")).to_be_visible()
     expect(gm.locator(".morale")).to_contain_text("Guard × 3")
     audit(gm)
     gm.locator(".morale").get_by_role("button", name=re.compile("Guard 3 .* to stand")).click()
     expect(gm.locator("#kind-morale")).to_have_attribute("aria-pressed", "true")
-    throw_dice(gm, task=2)
+    type_dice(gm, task=2)
     expect(player.locator("#log")).to_contain_text("Guard 3 surrenders")
 
 
@@ -108,6 +95,7 @@ def test_a_gm_covers_a_doorway_wrestles_a_guard_down_and_breaks_his_group_with_a
     server.demo().start()
     gm, player = opened(window("gm")), opened(window("player"))
     press(gm, "Scene")
+    unfold(gm, "Map and fog")
     press(gm, "Follows the map")
     expect(gm.get_by_role("button", name="Follows the map")).to_have_attribute("aria-pressed", "true")
     gm.keyboard.press("Escape")

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import LAPTOP, PHONE
-from tests.browser.screen import choose, newest, opened, token, type_dice, up
+from tests.browser.screen import choose, newest, opened, token, type_dice, unfold, up
 
 DESKTOP = {"width": 1920, "height": 1080}
 TABLETS = [{"width": 1024, "height": 768}, {"width": 820, "height": 1180}]
@@ -80,11 +80,11 @@ def test_the_map_has_half_the_window_and_every_roll_stays_in_sight(server, windo
         if kind != "Task":
             gm.locator("#more summary").click()
         assert_roll_in_sight(gm)
-        gm.get_by_role("button", name="Enter my dice").click()
-        expect(gm.locator("[data-asked]")).to_be_in_viewport(ratio=0.99)
+        gm.locator("#my-dice").click()
+        expect(gm.locator("#handful")).to_be_in_viewport(ratio=0.99)
         assert_roll_in_sight(gm)
-        gm.get_by_role("button", name="Cancel").click()
-        expect(gm.locator(".dice")).to_have_count(0)
+        gm.locator("#my-dice").click()
+        expect(gm.locator(".dice")).to_be_hidden()
     gm.get_by_role("button", name="Correct").click()
     expect(gm.locator(".correcting")).to_contain_text("Vasquez, fire")
     expect(gm.locator(".difference")).to_be_in_viewport(ratio=0.99)
@@ -92,6 +92,7 @@ def test_the_map_has_half_the_window_and_every_roll_stays_in_sight(server, windo
     gm.get_by_role("button", name="Cancel").click()
 
     gm.get_by_role("button", name="Scene").click()
+    unfold(gm, "Map and fog")
     gm.get_by_role("button", name="Put the map away").click()
     expect(gm.locator("#map")).to_be_hidden()
     gm.keyboard.press("Escape")

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.screen import newest, opened, settled, up
+from tests.browser.screen import newest, opened, settled, unfold, up
 
 
 def make_lindqvist_unkillable(gm):
@@ -69,6 +69,7 @@ def test_twelve_guards_take_one_press(server, window):
     expect(gm.locator("#log .summary.struck")).to_have_count(1)
 
     gm.keyboard.press("e")
+    unfold(gm, "Tactic")
     gm.locator("#tactic-by_hand").click()
     expect(gm.locator("#tactic-by_hand")).to_have_attribute("aria-pressed", "true")
     expect(gm.locator("#play-npcs")).to_have_count(0)

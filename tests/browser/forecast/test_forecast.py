@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import audit
-from tests.browser.screen import opened
+from tests.browser.screen import opened, unfold
 from tests.server import SEEDED, wait_until
 
 
@@ -29,6 +29,7 @@ def test_a_forecast_sharpens_stops_and_leads_to_a_rehearsal(server, window):
     server.demo().start(program=SEEDED)
     gm = opened(window("gm"))
     gm.get_by_role("button", name="Scene").click()
+    unfold(gm, "Map and fog")
     # Where nobody can move, nearly every fight is a draw, and a typical win is long in coming.
     gm.get_by_role("button", name="Follows the map").click()
     expect(gm.get_by_role("button", name="Follows the map")).to_have_attribute("aria-pressed", "true")

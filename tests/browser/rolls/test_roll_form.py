@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.screen import choose, newest, opened, spot, token, up
+from tests.browser.screen import choose, newest, opened, spot, token, unfold, up
 
 
 @pytest.mark.long
@@ -45,6 +45,7 @@ def test_the_lists_of_a_half_filled_form_follow_the_fight(server, window):
         page.get_by_label("Range (m)").fill("33")
 
     gm.locator("#state-1").click()
+    unfold(gm, "Grip, rounds")
     gm.get_by_role("dialog").get_by_role("button", name="Jammed").click()
     for page in (gm, other):
         expect(page.locator("#f-weapon option:checked")).to_have_text("Assault rifle 60/60 jammed")

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.audit import audit, resize
 from tests.browser.conftest import PHONE
-from tests.browser.screen import opened, token
+from tests.browser.screen import opened, token, unfold
 
 TELEVISIONS = [{"width": width, "height": width * 9 // 16} for width in (1280, 3840, 1920)]
 OVERFLOW = """[document.documentElement, ...document.querySelectorAll('main, #turn, #results, #cast, #scores')]
@@ -28,6 +28,7 @@ def test_the_tables_screen_follows_a_fight_untouched_until_it_is_revoked(server,
     server.demo().start()
     gm = opened(window("gm"))
     gm.get_by_role("button", name="Scene").click()
+    unfold(gm, "Name, groups")
     gm.get_by_role("link", name="Table's screen").click()
     gm.get_by_role("button", name="Make a link").click()
     screen = window(viewport=TELEVISIONS[-1])
@@ -44,6 +45,7 @@ def test_the_tables_screen_follows_a_fight_untouched_until_it_is_revoked(server,
     check(screen)
 
     gm.get_by_role("button", name="Scene").click()
+    unfold(gm, "Map and fog")
     gm.locator("[hx-post='do/unmap/']").click()
     expect(screen.locator("#cast")).to_be_visible()
     expect(screen.locator("#map")).to_be_hidden()

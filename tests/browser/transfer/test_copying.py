@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import audit
+from tests.browser.screen import unfold
 
 PAGES = ("/c/demo/armoury/", "/c/demo/weapons/1/", "/c/demo/characters/1/", "/c/demo/maps/1/")
 
@@ -25,6 +26,7 @@ def test_a_gm_with_a_second_campaign_copies_an_encounter_to_it(server, window):
 
     page.goto("/c/demo/encounters/1/")
     page.get_by_role("button", name="Scene").click()
+    unfold(page, "Name, groups")
     link.click()
     audit(page)
     page.get_by_role("button", name="Copy").click()

@@ -112,3 +112,8 @@ def test_namesakes_are_listed_oldest_first_even_after_an_edit(cast):
     fixers.filter(number=numbers[0]).update(notes="Edited")
     assert [row.number for row in by_name(Character.living(cast.campaign)) if row.name == "Fixer"] == numbers
     assert len(numbers) == 3
+
+
+def test_a_new_encounter_needs_no_name(cast):
+    made = cast.gm.post("/c/demo/encounters/new/", {"name": " "}, follow=True)
+    assert "<h1>Encounter 2</h1>" in made.text

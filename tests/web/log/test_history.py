@@ -76,7 +76,7 @@ def test_the_log_is_newest_first_paged_and_filtered_by_figure(table):
     assert table.log().startswith("Turn 2")
     assert "The encounter begins." not in table.log()
     assert "The encounter begins." in table.log(page=2)
-    assert table.log(figure=table["Okafor"].number).count("passes") == 4
+    assert table.log(figure=table["Okafor"].number).count("2 passes") == 2
 
 
 def test_downloads_keep_a_users_text_as_text(table):

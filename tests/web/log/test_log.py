@@ -148,3 +148,14 @@ def test_flags_offer_a_replay_and_players_are_told_what_it_did(cast, table):
     table.do("undo")
     assert "Struck out: Guard 1's earlier fire roll" in table.log(cast.player)
     assert table["Okafor"].sheet.fallen == "dead"
+
+
+def test_a_run_of_routine_steps_is_folded_and_a_deed_ends_it(table):
+    table.do("face", fighter="Vasquez", facing=3)
+    table.do("next")
+    table.do("next")
+    assert "2 passes and 1 facing . Okafor passes." in table.log()
+    table.do("posture", fighter="Vasquez", posture="lying")
+    table.do("next")
+    assert table.log().count("2 passes") == 1
+    assert "Vasquez faces south." in table.client.get(f"{table.url}log.md").text

@@ -81,7 +81,7 @@ def test_what_is_the_gms_to_set_is_never_read(phone, table):
         ({**SHOT, "deed": "melee-2"}, "hexes away"),
         ({**SHOT, "deed": "fire-9"}, "does not carry"),
         ({**SHOT, "die0": "11"}, "shows 1 to 10"),
-        ({**SHOT, "die0": "six"}, "whole number"),
+        ({**SHOT, "die0": "six"}, "not six"),
         ({"deed": "move", "place": "900,900"}, "cannot go there"),
         ({"deed": "move", "place": "here"}, "not a hex"),
         ({"deed": "pace", "movement": "stationary"}, "not yours to declare"),

@@ -3,10 +3,12 @@
 import re
 
 import pytest
+from django.template.loader import render_to_string
 
 from combat.rulebook.store import rulebook_for
 from combat.rules.tables import ModifierRow
 from combat.services.rulebooks import adopt_house_rules, save_rulebook
+from combat.web.rolls.fight_form import Advice
 from tests.server import form_values
 from tests.table import text_of
 
@@ -118,3 +120,20 @@ def test_the_form_says_how_an_action_stands_and_refuses_to_move_one_that_has_beg
     table.do("hasten", fighter="Okafor", index=0)
     assert "Hasty −4" in table.preview(actor="Okafor", kind="melee")
     assert "can only be a hasty attack" in text_of(table.roll(actor="Okafor", hasty=False, status=422))
+
+
+def test_a_collision_leads_with_what_happens_and_lists_no_modifier_of_nothing(table):
+    odds = table.preview(kind="collision", attacker_speed=12)
+    assert re.search(r"Vasquez \d+% knocked down CR \d+, hit by CR \d+: down on 00–\d\d, back on \d\d–\d\d", odds)
+    assert "+0" not in odds
+
+
+@pytest.mark.parametrize(
+    ("instead", "reason", "said"),
+    [
+        ("lie down", "he lies down: 9% to be hurt lying", "skirmish, he lies down: 9% to be hurt lying."),
+        ("reload", "the Rifle is empty", "skirmish, he would reload: the Rifle is empty."),
+    ],
+)
+def test_advice_says_what_he_does_once(instead, reason, said):
+    assert said in render_to_string("roll/tactic.html", {"it": Advice("skirmish", reason, instead, holds_fire=False)})

@@ -36,9 +36,9 @@ def test_the_gm_can_set_any_modifier_aside_and_it_stays_listed(table):
     assert "Target lying −2 set aside by the GM" in preview
 
 
-def test_real_dice_are_asked_for_one_at_a_time_and_nothing_is_saved_before_the_last(table):
-    assert "Attack roll (1 to 10)" in text_of(table.roll(mode="dice"))
-    assert "Hit location on Guard 1" in text_of(table.roll(mode="dice", dice={"attack": [9]}))
+def test_real_dice_are_asked_for_until_there_are_enough_and_nothing_is_saved_before_the_last(table):
+    assert "Real dice Attack Location" in text_of(table.roll(mode="dice"))
+    assert "Attack roll (1 to 10) Location" in text_of(table.roll(mode="dice", dice={"attack": [9]}))
     assert table.last.kind != "roll"
     table.roll(mode="dice", dice=LIGHT_LEG)
     assert [die.face for die in table.last.story.result.dice] == [9, 8]
