@@ -54,17 +54,6 @@ LASTING_KINDS = (CharacterKind.PLAYER, CharacterKind.NPC)
 TEMPLATE_KINDS = (CharacterKind.TEMPLATE, CharacterKind.VEHICLE)
 
 
-class Location(Term):
-    HEAD = "head"
-    UPPER_TORSO = "upper_torso"
-    WEAPON_ARM = "weapon_arm"
-    OFF_ARM = "off_arm"
-    HAND = "hand"
-    LOWER_TORSO = "lower_torso"
-    LEG = "leg"
-    FOOT = "foot"
-
-
 class WoundLevel(Term):
     NONE = "none"
     GRAZE = "graze"

@@ -3,8 +3,9 @@ from typing import Any
 from django import forms
 
 from campaign.forms.base import EditForm
+from campaign.locations import HUMAN_LOCATIONS
 from campaign.models import Armour, CarriedWeapon, Weapon
-from campaign.terms import Location, Residue, WeaponType, sentence
+from campaign.terms import Residue, WeaponType, sentence
 
 _RARE = ("condition", "turns", "leaves", "light_m", "only_on_a_wound")
 
@@ -15,7 +16,7 @@ class WeaponForm(EditForm):
         "Fire": ("range_m", "rate_of_fire", "magazine", "mounted", "remote_sight", "guided", "quiet"),
         "Area fire": ("afv", "area_range_m", "rounds_per_burst"),
         "Throwing and blasts": ("blast_m", "thrown"),
-        "Melee": ("long", "two_handed", "blunt"),
+        "Melee": ("long", "two_handed", "blunt", "natural"),
         "Conditions, smoke and light": _RARE,
     }
     FOLDED = _RARE
@@ -25,7 +26,7 @@ class WeaponForm(EditForm):
         fields = [
             *("name", "type", "skill", "dpv", "mq", "range_m", "rate_of_fire", "magazine", "mounted", "guided"),
             *("remote_sight", "afv", "area_range_m", "rounds_per_burst", "blast_m", "thrown"),
-            *("long", "two_handed", "blunt", "quiet", *_RARE),
+            *("long", "two_handed", "blunt", "natural", "quiet", *_RARE),
         ]
         help_texts = {"skill": "Empty: the usual one for the type. The usual one changes with the type."}
         widgets = {"skill": forms.TextInput(attrs={"list": "skills"})}
@@ -50,7 +51,7 @@ class WeaponForm(EditForm):
 
 class ArmourForm(EditForm):
     covers = forms.MultipleChoiceField(
-        choices=Location.choices(),
+        choices=[(location, location.heading) for location in HUMAN_LOCATIONS],
         widget=forms.CheckboxSelectMultiple,
         required=False,
         help_text="A shield, or something with night sight, need cover nothing.",

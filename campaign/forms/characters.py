@@ -15,7 +15,20 @@ from campaign.terms import ATTRIBUTES, CharacterKind, Tactic, plain, sentence
 
 _SKILL_FIELDS = {f"skill_{slugify(skill).replace('-', '_')}": skill for skill in SKILLS}
 _FIELD_OF = {skill.casefold(): name for name, skill in _SKILL_FIELDS.items()}
-_BODY = ("mass_kg", "height_m", "width_m", "coolness", "eyesight", "consciousness", "life", "tactic", "boldness")
+_BODY = (
+    "body",
+    "walk_m",
+    "run_m",
+    "mass_kg",
+    "height_m",
+    "width_m",
+    "coolness",
+    "eyesight",
+    "consciousness",
+    "life",
+    "tactic",
+    "boldness",
+)
 _RARE = ("starting_condition", "starting_turns", "night_sight")
 _ROSTER = [CharacterKind.PLAYER, CharacterKind.NPC, CharacterKind.TEMPLATE]
 

@@ -4,11 +4,12 @@ from typing import Annotated
 from django.db import models
 from pydantic import Field, TypeAdapter
 
+from campaign.locations import HUMAN, Location
 from campaign.models import fields
 from campaign.models.campaign import User
 from campaign.models.owned import Owned
 from campaign.skills import BASIC_SKILLS, MAX_SKILL_LEVEL, MAX_SKILLS
-from campaign.terms import NAME_LENGTH, Boldness, CharacterKind, Eyesight, Location, Tactic, Treatment, WoundLevel
+from campaign.terms import NAME_LENGTH, Boldness, CharacterKind, Eyesight, Tactic, Treatment, WoundLevel
 
 MAX_WIDTH_M = 100
 
@@ -37,6 +38,10 @@ class Character(Owned):
     mass_kg = fields.measure("mass (kg)", default=Decimal(80))
     height_m = fields.measure("height (m)", high=10_000, default=Decimal("1.8"))
     width_m = fields.optional_measure("width (m)", high=MAX_WIDTH_M, help_text="Empty: one hex.")
+    # The key of one of the rulebook's bodies.
+    body = models.CharField(max_length=60, default=HUMAN)
+    walk_m = fields.optional_measure("walk (m)", high=999, help_text="In an action. Empty: the rulebook's.")
+    run_m = fields.optional_measure("run (m)", high=999, help_text="In an action. Empty: the rulebook's.")
     coolness = fields.whole(default=4, help_text="Sets initiative.")
     eyesight = models.CharField(max_length=12, choices=Eyesight.choices(), default=Eyesight.AVERAGE.value)
     night_sight = models.BooleanField(default=False, help_text="Dark is dim to him, and dim is bright.")
@@ -71,7 +76,7 @@ class Character(Owned):
 
 class Wound(Owned):
     character = models.ForeignKey(Character, models.CASCADE, related_name="+")
-    location = models.CharField(max_length=12, choices=Location.choices())
+    location = models.CharField(max_length=NAME_LENGTH)
     level = models.CharField(max_length=8, choices=WoundLevel.choices())
     shock = fields.whole(high=1_000_000, default=0)
     stun = fields.whole(high=1_000_000, default=0)

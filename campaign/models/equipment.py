@@ -7,11 +7,12 @@ from typing import Any
 from django.db import models
 from pydantic import StrictInt, TypeAdapter
 
+from campaign.locations import Location
 from campaign.models import fields
 from campaign.models.character import Character
 from campaign.models.owned import Owned
 from campaign.skills import proper_name
-from campaign.terms import MAX_SPARE, NAME_LENGTH, USUAL_SKILL, Location, Residue, WeaponType, usual_skill
+from campaign.terms import MAX_SPARE, NAME_LENGTH, USUAL_SKILL, Residue, WeaponType, usual_skill
 
 
 class Weapon(Owned):
@@ -42,6 +43,7 @@ class Weapon(Owned):
     long = models.BooleanField(default=False)
     two_handed = models.BooleanField("two-handed", default=False)
     blunt = models.BooleanField(default=False)
+    natural = models.BooleanField(default=False, help_text="Teeth or claws: never dropped, looted, jammed or broken.")
     quiet = models.BooleanField(default=False, help_text="Sentries do not hear it.")
     only_on_a_wound = models.BooleanField(default=False, help_text="Its condition needs a wound, not just a hit.")
 

@@ -5,14 +5,15 @@ from decimal import Decimal
 from itertools import chain
 from typing import Any, NamedTuple
 
+from campaign.locations import HUMAN_LOCATIONS
 from campaign.models import Armour, Campaign, Character, Weapon
 from campaign.models.equipment import issued
 from campaign.names import identity
 from campaign.services.writing import insert, writing
-from campaign.terms import USUAL_SKILL, CharacterKind, Location, Residue, WeaponType
+from campaign.terms import USUAL_SKILL, CharacterKind, Residue, WeaponType
 
 _TORSO = ["upper_torso", "lower_torso"]
-_BODY = [location.value for location in Location]
+_BODY = list(map(str, HUMAN_LOCATIONS))
 
 
 class _Template(NamedTuple):

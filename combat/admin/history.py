@@ -57,8 +57,10 @@ def restore(request: HttpRequest, record: Rulebook, version: int) -> HttpRespons
 
 
 def reset_table(request: HttpRequest, record: Rulebook, name: str) -> HttpResponse:
-    table = table_called(name)
-    book, back = in_force(record).book.replaced(**{name: table.rows(STOCK)}), address("table", record, name)
+    table = table_called(record, name)
+    if not table.stock:
+        raise Http404
+    book, back = table.with_rows(in_force(record).book, table.rows(STOCK)), address("table", record, name)
     title = f"Reset “{table.title}” to stock"
     return propose(request, record, book, f"{table.title} reset to stock", back, title=title, verb="Reset")
 

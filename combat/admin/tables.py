@@ -8,29 +8,31 @@ from django.http import HttpRequest, HttpResponse
 from campaign.views.pages import posted, saved
 from combat.admin.pages import show, table_called
 from combat.models import Rulebook
-from combat.rulebook.catalogue import TABLES
+from combat.rulebook.catalogue import tables_of
 from combat.rulebook.changes import Change, differences
 from combat.rulebook.stock import STOCK
 from combat.rulebook.store import in_force
 from combat.web.rulebook.table_edit import TableEdit
 
 
-def _contents(changes: list[Change]) -> list[dict[str, object]]:
-    counts = Counter(change.table.name for change in changes)
-    return [{"table": table, "changed": counts[name]} for name, table in TABLES.items()]
+def _contents(record: Rulebook, changes: list[Change]) -> list[dict[str, object]]:
+    counts = Counter(change.table.slug for change in changes)
+    return [{"table": table, "changed": counts[name]} for name, table in tables_of(in_force(record).book).items()]
 
 
 def overview(request: HttpRequest, record: Rulebook) -> HttpResponse:
     changes = differences(STOCK, in_force(record).book)
-    return show(request, record, "overview", contents=_contents(changes), changes=changes)
+    return show(request, record, "overview", contents=_contents(record, changes), changes=changes)
 
 
 def edit(request: HttpRequest, record: Rulebook, name: str) -> HttpResponse:
-    table = table_called(name)
+    table = table_called(record, name)
     edit, status = TableEdit(record, table, posted(request)), 200
     if edit.form.is_bound and (status := edit.save(request.user.get_username())) == 200:
         messages.success(request, edit.report())
         return saved(request, request.path)
     changes = differences(STOCK, in_force(record).book)
-    changed = any(change.table == table for change in changes)
-    return show(request, record, "table", status, table=table, edit=edit, contents=_contents(changes), changed=changed)
+    changed = bool(table.stock) and any(change.table == table for change in changes)
+    return show(
+        request, record, "table", status, table=table, edit=edit, contents=_contents(record, changes), changed=changed
+    )

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from campaign.terms import NAME_LENGTH, Location, RefusedError, Term, plain
+from campaign.locations import Location
+from campaign.terms import NAME_LENGTH, RefusedError, Term, plain
 from combat.engine import kinds
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.controls import is_on_a_map

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, TypeVar
 
-from campaign.terms import ATTRIBUTES, CharacterKind, Location, WoundLevel
+from campaign.locations import Location
+from campaign.terms import ATTRIBUTES, CharacterKind, WoundLevel
 from combat.engine.actions import loot
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Habit
@@ -17,6 +18,7 @@ from combat.engine.state.sheet import Sheet
 from combat.engine.state.turn import Turn
 from combat.engine.state.watch import Watch
 from combat.knowledge.visibility import UNSEEN, Audience
+from combat.rules.collision import mass_steps
 from combat.rules.situation import BARE_HANDS, MOST, Profile
 from combat.rules.values import changed
 
@@ -32,6 +34,7 @@ _OF_OWN_FIGURE = (
     *("zones", "held_by", "vehicle", "damage"),
 )
 _OF_OWN_SHEET = (
+    *("body", "walk_m", "run_m"),
     *("number", "name", "kind", "owner_id", *ATTRIBUTES, "mass_kg", "height_m", "coolness", "eyesight"),
     *("consciousness", "life", "skills", "hull", "structure", "belongings", "night_sight"),
     *("width_m", "cover_height_m"),
@@ -89,6 +92,9 @@ def _public_sheet(fight: Fight, figure: Figure, own: list[Figure]) -> Sheet:
     real, sheet = figure.sheet, _ordinary_sheet(fight, figure)
     sheet.looks, sheet.height_m = lambda: _looks_of(figure), real.height_m
     sheet.width_m, sheet.cover_height_m = real.width_m, real.cover_height_m
+    # Its body shows, and its mass only as far as a collision tells it.
+    steps = mass_steps(real.mass_kg, fight.book)
+    sheet.body, sheet.mass_kg = real.body, fight.book.number("heavy_kg") * (2**steps // 2)
     sheet.belongings = [*_PLACEHOLDER_WOUNDS[real.fallen], *(found.piece for found in loot.dropped_by(fight, figure))]
     ridden = any(rider.vehicle == figure.number for rider in own)
     if ridden or loot.is_helpless(figure):

@@ -34,7 +34,7 @@ _OWN_MODIFIERS = frozenset(
         *("skill", "unskilled", "hasty", "blind", "careful_aim", "called", "crowd", "bursts", "dam"),
         *("wounded", "weapon_arm_wounded", "leg_wounded", "wrong_hand", "two_weapons", "one_handed", "shield"),
         *("higher", "grounded", "behind", "surprise", "full_rigid_armour", "long_in_close_combat"),
-        *("strength", "balance", "speed", "firer_running", "firer_vehicle", "firer_vehicle_evading"),
+        *("strength", "balance", "heavy", "speed", "firer_running", "firer_vehicle", "firer_vehicle_evading"),
         *("eyesight_blind", "eyesight_poor", "eyesight_exceptional"),
         *("heading_forward", "heading_oblique", "heading_backward", "hit_standing", "hit_kneeling"),
     )
@@ -43,7 +43,7 @@ _OWN_MODIFIERS = frozenset(
 _PLAIN_MODIFIERS = frozenset(
     (
         *("target_kneeling", "target_lying", "target_stationary", "target_running", "target_size", "target_speed"),
-        "target_dim",
+        *("target_dim", "other_heavy", "other_four_legs"),
         *("other_standing", "other_kneeling", "other_unaware", "hits_front", "hits_side", "hits_rear"),
     )
 )

@@ -1,11 +1,14 @@
 """A rulebook's rows, one model a table, each mirroring its row type in `rules.tables`."""
 
+from decimal import Decimal
+
 from django.db import models
 from django.utils import timezone
 
 from campaign.models import Campaign, fields
-from campaign.terms import NAME_LENGTH, Location, WoundLevel
+from campaign.terms import NAME_LENGTH, WoundLevel
 from combat.engine.state.duration import MAX_TURNS
+from combat.rules.bodies import Use
 from combat.rules.terms import FumbleEffect, Origin, Pace
 
 
@@ -118,23 +121,26 @@ class Difficulty(Row):
     target = fields.whole(low=-99)
 
 
-class CalledShot(Row):
-    location = models.CharField(max_length=12, choices=Location.choices())
-    value = fields.whole(low=-99)
-    enabled = models.BooleanField(default=True)
+class BodyRow(Row):
+    label = models.CharField(max_length=NAME_LENGTH)
+    legs = fields.whole(default=2)
 
 
-class HitLocation(Row):
-    location = models.CharField(max_length=12, choices=Location.choices())
-    first_face = fields.whole(low=1, high=10)
-    last_face = fields.whole(low=1, high=10)
+class PartRow(Row):
+    key = models.CharField(max_length=130)
+    body = models.CharField(max_length=60)
+    label = models.CharField(max_length=NAME_LENGTH // 2)
+    first_face = fields.optional_whole(low=1, high=10)
+    last_face = fields.optional_whole(low=1, high=10)
     potential = models.CharField(max_length=8, choices=WoundLevel.choices())
-
-
-class PartHeight(Row):
-    standing = fields.measure(high=99)
-    kneeling = fields.measure(high=99)
-    lying = fields.measure(high=99)
+    called = fields.optional_whole(low=-99)
+    use = models.CharField(max_length=8, choices=Use.choices(), default=Use.NOTHING.value)
+    armour = fields.measure(high=999, default=Decimal(0))
+    rigid = models.BooleanField(default=False)
+    rear_only = models.BooleanField(default=False)
+    standing = fields.measure(high=99, default=Decimal(1))
+    kneeling = fields.measure(high=99, default=Decimal("0.6"))
+    lying = fields.measure(high=99, default=Decimal("0.2"))
     corner = models.BooleanField(default=False)
 
 
@@ -185,9 +191,8 @@ TABLE_MODELS: dict[str, type[Row]] = {
     "speed_bands": SpeedBand,
     "range_bands": RangeBand,
     "difficulties": Difficulty,
-    "called_shots": CalledShot,
-    "hit_locations": HitLocation,
-    "part_heights": PartHeight,
+    "bodies": BodyRow,
+    "parts": PartRow,
     "wounds": WoundRow,
     "fumbles": FumbleRow,
     "conditions": ConditionRow,

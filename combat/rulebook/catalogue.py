@@ -2,16 +2,19 @@
 
 from typing import Any, Literal, NamedTuple
 
+from campaign.locations import HUMAN
 from combat.rulebook.stock import STOCK
-from combat.rules.tables import Rulebook
+from combat.rules.tables import BodyRow, Rulebook
 from combat.rules.terms import Origin
 
 # Rows of one table. Which class they are is known only from the table's name.
 Rows = tuple[Any, ...]
 
 MOST_ROWS = 100
+# Of all the bodies together.
+MOST_PARTS = 1000
 # The columns from which a row gets its name.
-NAMING = ("label", "location", "rating", "up_to", "effect")
+NAMING = ("label", "rating", "up_to", "effect")
 
 
 class Column(NamedTuple):
@@ -35,10 +38,30 @@ class Table(NamedTuple):
     noun: str = ""
     # Keys of the stock rows that the rules look up, and so cannot be removed. None means all of them.
     needed: tuple[str, ...] | None = ()
+    # The rows of all bodies are stored as one table. This key makes it a view of one body's parts.
+    body: str = ""
+
+    @property
+    def slug(self) -> str:
+        """Names it in addresses."""
+        return f"body-{self.body}" if self.body else self.name
+
+    @property
+    def takes_rows(self) -> bool:
+        """Whether its editor adds blank rows. A body needs parts, so it is added by copying one."""
+        return bool(self.noun) and self.name != "bodies"
+
+    @property
+    def most_rows(self) -> int:
+        return MOST_PARTS if self.name == "parts" and not self.body else MOST_ROWS
 
     def rows(self, book: Rulebook) -> Rows:
         rows: Rows = getattr(book, self.name)
-        return rows
+        return tuple(row for row in rows if row.body == self.body) if self.body else rows
+
+    def with_rows(self, book: Rulebook, rows: Rows) -> Rulebook:
+        others = [row for row in book.parts if row.body != self.body] if self.body else []
+        return book.replaced(**{self.name: (*others, *rows)})
 
     def keyed(self, book: Rulebook) -> dict[str, Any]:
         return {row.key: row for row in self.rows(book)}
@@ -49,7 +72,7 @@ class Table(NamedTuple):
 
     @property
     def row_type(self) -> Any:
-        return type(self.rows(STOCK)[0])
+        return type(getattr(STOCK, self.name)[0])
 
     @property
     def mixed(self) -> bool:
@@ -62,7 +85,7 @@ class Table(NamedTuple):
 
 
 _NAME, _ON = Column("label", "Name"), Column("enabled", "In use")
-_VALUE, _LOCATION = Column("value", "Modifier", "signed"), Column("location", "Location", "term")
+_VALUE = Column("value", "Modifier", "signed")
 _MODIFIERS = (_NAME, _VALUE, _ON)
 
 _TABLES = (
@@ -132,30 +155,6 @@ _TABLES = (
         "band",
     ),
     Table(
-        "called_shots",
-        "Called shots",
-        "Fire",
-        "The cost of aiming at a location",
-        "The cost of aiming at a location. One with no row in use, or that is not a hit location, cannot be called.",
-        (_LOCATION, _VALUE, _ON),
-        "location",
-    ),
-    Table(
-        "part_heights",
-        "Heights of parts",
-        "Fire",
-        "What a low wall or a corner covers",
-        "Metres above the floor, for a figure of ordinary size. A part is covered when the line to it from the "
-        "firer's eye passes under the top of something. The eye is as high as the head.",
-        (
-            Column("standing", "Standing"),
-            Column("kneeling", "Kneeling"),
-            Column("lying", "Lying"),
-            Column("corner", "Behind a corner"),
-        ),
-        needed=None,
-    ),
-    Table(
         "melee_modifiers",
         "Melee modifiers",
         "Melee and tasks",
@@ -176,13 +175,39 @@ _TABLES = (
         ("routine", "difficult"),
     ),
     Table(
-        "hit_locations",
-        "Hit locations",
-        "Hits and fumbles",
-        "Where a hit lands, and how badly",
-        "Each face of the d10 belongs to one row, which gives the wound before armour and force.",
-        (_LOCATION, Column("first_face", "From"), Column("last_face", "To"), Column("potential", "Wound", "term")),
-        "location",
+        "bodies",
+        "Bodies",
+        "Bodies",
+        "Copy one to make a creature",
+        "A sheet has one of these. Four legs or more count in a collision. "
+        "A sheet whose body is removed is human until the body is back.",
+        (_NAME, Column("legs", "Legs")),
+        "body",
+        None,
+    ),
+    Table(
+        "parts",
+        "Parts",
+        "Bodies",
+        "Hit locations, called shots and heights",
+        "Each face of the d10 belongs to one part, which gives the wound before armour and force. "
+        "Heights are metres above the floor for a figure of ordinary size, and decide what a low wall covers.",
+        (
+            _NAME,
+            Column("first_face", "From", blank="never"),
+            Column("last_face", "To", blank="never"),
+            Column("potential", "Wound", "term"),
+            Column("called", "Called", "signed", blank="cannot"),
+            Column("use", "Used for", "term"),
+            Column("armour", "Armour"),
+            Column("rigid", "Rigid"),
+            Column("rear_only", "Rear only"),
+            Column("standing", "Standing"),
+            Column("kneeling", "Kneeling"),
+            Column("lying", "Lying"),
+            Column("corner", "Behind a corner"),
+        ),
+        "part",
     ),
     Table(
         "wounds",
@@ -190,7 +215,7 @@ _TABLES = (
         "Hits and fumbles",
         "What each wound level costs",
         "Points are shock or stun, and for a graze always stun. A wound that hampers makes its location count as "
-        "wounded. A kill always costs the victim's Life level.",
+        "wounded. A kill costs the victim's Life level, up to the most shock of a kill.",
         (
             Column("points", "Points"),
             Column("initiative", "Initiative", "signed"),
@@ -258,4 +283,22 @@ _TABLES = (
     ),
 )
 
+# As they are stored.
 TABLES = {table.name: table for table in _TABLES}
+
+
+def _parts_of(body: BodyRow) -> Table:
+    table = TABLES["parts"]._replace(title=f"{body.label} body", body=body.key)
+    if body.key != HUMAN:
+        return table
+    columns = (column._replace(origin=Origin.TEXT) if column.name == "called" else column for column in table.columns)
+    return table._replace(columns=tuple(columns))
+
+
+def tables_of(*books: Rulebook) -> dict[str, Table]:
+    """As they are shown and edited, by slug: each body of any of these rulebooks has a table of its own."""
+    bodies = {row.key: row for book in books for row in book.bodies}
+    shown: list[Table] = []
+    for table in _TABLES:
+        shown += map(_parts_of, bodies.values()) if table.name == "parts" else [table]
+    return {table.slug: table for table in shown}

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal, NamedTuple
 
-from combat.rulebook.catalogue import NAMING, TABLES, Column, Rows, Table
+from combat.rulebook.catalogue import NAMING, TABLES, Column, Rows, Table, tables_of
 from combat.rulebook.tidy import values_of
 from combat.rulebook.wording import name_of, shown
 from combat.rules.tables import Rulebook
@@ -45,6 +45,8 @@ def _heading(column: Column) -> str:
 def _summary_columns(table: Table, row: Any) -> list[Column]:
     """The columns shown for an added or removed row: all but its name, and "In use" if that is on."""
     omitted = (*NAMING, "enabled") if getattr(row, "enabled", False) else NAMING
+    if table.body:
+        return [column for column in table.columns if column.name in ("first_face", "last_face", "potential")]
     return [column for column in table.columns if column.name not in omitted]
 
 
@@ -65,7 +67,7 @@ def _change(table: Table, before: Any, after: Any, old: Rulebook, new: Rulebook)
 
 def differences(old: Rulebook, new: Rulebook) -> list[Change]:
     changes = []
-    for table in TABLES.values():
+    for table in tables_of(old, new).values():
         before, after = table.keyed(old), table.keyed(new)
         for key in before | after:
             if values_of(before.get(key)) != values_of(after.get(key)):

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 
+from campaign.locations import Location
 from combat.models import TABLE_MODELS
-from combat.rulebook.catalogue import MOST_ROWS, TABLES, Rows, Table
+from combat.rulebook.catalogue import MOST_PARTS, MOST_ROWS, Rows, Table, tables_of
 from combat.rulebook.keys import name_in
 from combat.rulebook.numbers import NUMBERS
 from combat.rulebook.wording import name_of, span
@@ -17,6 +18,7 @@ from combat.rules.dice import D10
 from combat.rules.tables import OWN, RULING_CHOICES, Rulebook
 
 _OWN_KEY = re.compile(rf"{OWN}[a-z0-9_]{{1,50}}")
+_PART_KEY = re.compile(r"[a-z0-9_]{1,60}")
 
 # A message, and the rows that it is about.
 Faults = Iterator[tuple[str, Rows]]
@@ -53,7 +55,10 @@ def _keys(table: Table, book: Rulebook) -> Faults:
         yield f"The table has {len(rows)} rows, and the most is {MOST_ROWS}.", ()
         return
     for row in rows:
-        if row.key not in stock and not (table.noun and _OWN_KEY.fullmatch(row.key)):
+        if table.body:
+            if not (row.key.startswith(f"{table.body}-") and _PART_KEY.fullmatch(row.key.partition("-")[2])):
+                yield f"The key {row.key[:60]!r} must be like “{table.body}-tail”.", (row,)
+        elif row.key not in stock and not (table.noun and _OWN_KEY.fullmatch(row.key)):
             advice = f"An added row needs a key like “{OWN}smoke”." if table.noun else "Rows cannot be added here."
             yield f"There is no stock row with the key {row.key[:60]!r}. {advice}", (row,)
     for twins in _duplicates(rows, lambda row: row.key):
@@ -164,9 +169,29 @@ def _check_coverage(table: Table, spans: list[_Span], ends: range | None, what: 
         yield f"No row covers {what} {span(reach.high + 1, last)}, above {named(reach)}.", (reach.row,)
 
 
-def _hit_locations(table: Table, book: Rulebook) -> Faults:
-    spans = [_Span(row.first_face, row.last_face, row) for row in book.hit_locations]
-    return _check_coverage(table, spans, D10, "a roll of")
+def _bodies(table: Table, book: Rulebook) -> Faults:
+    yield from _names(table, book)
+    if len(book.parts) > MOST_PARTS:
+        yield f"The bodies have {len(book.parts)} parts between them, and the most is {MOST_PARTS}.", ()
+
+
+def _parts(table: Table, book: Rulebook) -> Faults:
+    rows = table.rows(book)
+    faces = {"key", "origin", "label", "first_face", "last_face", "potential"}
+    for twins in _duplicates(rows, lambda row: Location.named(row.label)):
+        if any(row.model_dump(exclude=faces) != twins[0].model_dump(exclude=faces) for row in twins):
+            name = name_of(table, twins[0])
+            yield f"{len(twins)} rows are for “{name}”. They may differ only in faces and wound.", twins
+    for row in rows:
+        if not any(map(str.isalnum, row.label)):
+            yield f"“{name_of(table, row)}” needs a name with a letter in it.", (row,)
+        if (row.first_face is None) != (row.last_face is None):
+            yield f"“{name_of(table, row)}” needs both From and To, or neither if it is never hit.", (row,)
+    spans = [_Span(row.first_face, row.last_face, row) for row in rows if row.first_face and row.last_face]
+    if spans:
+        yield from _check_coverage(table, spans, D10, "a roll of")
+    else:
+        yield "No row covers a roll of 1 to 10.", rows
 
 
 def _fumbles(table: Table, book: Rulebook) -> Faults:
@@ -194,7 +219,8 @@ _WHOLE_TABLE: dict[str, Callable[[Table, Rulebook], Faults]] = {
     "size_bands": _bands,
     "speed_bands": _bands,
     "range_bands": _range_bands,
-    "hit_locations": _hit_locations,
+    "bodies": _bodies,
+    "parts": _parts,
     "fumbles": _fumbles,
     "conditions": _conditions,
 }
@@ -209,5 +235,5 @@ def table_problems(table: Table, book: Rulebook) -> list[Problem]:
 
 
 def validate(book: Rulebook) -> None:
-    if problems := [problem for table in TABLES.values() for problem in table_problems(table, book)]:
+    if problems := [problem for table in tables_of(book).values() for problem in table_problems(table, book)]:
         raise RulebookError(problems)

@@ -10,6 +10,8 @@ from django.core.exceptions import ValidationError
 
 from combat.rulebook.catalogue import MOST_ROWS, TABLES, Rows, Table
 from combat.rulebook.checks import validate
+from combat.rulebook.old_tables import OLD_TABLES, human_parts
+from combat.rulebook.stock import STOCK
 from combat.rulebook.tidy import tidied
 from combat.rules.tables import Rulebook
 
@@ -22,14 +24,14 @@ def _quoted(value: object) -> str:
     return ascii(value)[:60] if not str(value).isprintable() else repr(value)[:60]
 
 
-def _row(table: Table, place: int, data: object) -> Any:
-    where = f"{table.title}, row {place}"
+def _row(title: str, kind: Any, place: int, data: object) -> Any:
+    where = f"{title}, row {place}"
     if not isinstance(data, dict):
         raise ValidationError(f"{where}: a row must be an object in braces.")
     if "key" in data:
         where += f" ({_quoted(data['key'])})"
     try:
-        row = table.row_type.model_validate(data)
+        row = kind.model_validate(data)
     except pydantic.ValidationError as error:
         faults = (f"{_quoted(item['loc'][0]) if item['loc'] else 'row'}: {item['msg']}" for item in error.errors())
         raise ValidationError([f"{where}, {fault}." for fault in faults][:5]) from None
@@ -50,26 +52,43 @@ def _with_unique_label(stock: Any, rows: list[Any]) -> Any:
     return stock.model_copy(update={"label": label})
 
 
+def _listed(title: str, kind: Any, data: object, most: int = MOST_ROWS) -> list[Any]:
+    if not isinstance(data, list) or len(data) > most:
+        raise ValidationError(f"{title}: the table must be a list of at most {most} rows.")
+    return [_row(title, kind, place, item) for place, item in enumerate(data, 1)]
+
+
 def _rows(table: Table, data: object) -> Rows:
-    if not isinstance(data, list) or len(data) > MOST_ROWS:
-        raise ValidationError(f"{table.title}: the table must be a list of at most {MOST_ROWS} rows.")
-    rows = [_row(table, place, item) for place, item in enumerate(data, 1)]
+    rows = _listed(table.title, table.row_type, data, table.most_rows)
     # Fixed rows cannot be removed, so any that are missing were added in a later release than the data.
     newer = [_with_unique_label(table.stock[key], rows) for key in table.fixed if key not in {row.key for row in rows}]
     return (*rows, *newer) if rows else ()
+
+
+def _parts(tables: dict[str, Any], bodies: Rows) -> Rows:
+    """From the tables of any release. A stock body that has no parts is newer than the data."""
+    old = {name: _listed(*OLD_TABLES[name], tables[name]) for name in OLD_TABLES if name in tables}
+    if old and "parts" in tables:
+        raise ValidationError(f"The table “parts” has taken the place of {_quoted(next(iter(old)))}. Keep one.")
+    parts = tuple(human_parts(old)) if old else _rows(TABLES["parts"], tables.get("parts", []))
+    if strays := {part.body for part in parts} - {body.key for body in bodies}:
+        raise ValidationError(f"Parts: there is no body with the key {_quoted(min(strays))}.")
+    given = {part.body for part in parts}
+    return (*parts, *(part for part in STOCK.parts if part.body not in given))
 
 
 def completed(tables: object) -> Rulebook:
     """Reads tables of this or an earlier release, filling in from stock what it did not have. Checks only shape."""
     if not isinstance(tables, dict) or not tables:
         raise ValidationError("The rulebook has no tables.")
-    if unknown := [name for name in tables if name not in TABLES]:
+    if unknown := [name for name in tables if name not in TABLES and name not in OLD_TABLES]:
         raise ValidationError(f"There is no rule table called {_quoted(unknown[0])}.")
     read: dict[str, Any] = {
         name: _rows(table, tables[name]) if name in tables else tuple(table.stock.values())
         for name, table in TABLES.items()
+        if name != "parts"
     }
-    return Rulebook(**read)
+    return Rulebook(**read, parts=_parts(tables, read["bodies"]))
 
 
 def book_from_tables(tables: object) -> Rulebook:

@@ -24,9 +24,9 @@ def _stem(name: str) -> str:
     return f"{readable}_x{hashlib.sha256(same.encode(errors='replace')).hexdigest()[:8]}"
 
 
-def new_key(name: str, taken: Collection[str]) -> str:
+def new_key(name: str, taken: Collection[str], prefix: str = OWN) -> str:
     """Deterministic, so that a form sent twice adds only one row."""
-    key = first = OWN + _stem(name)
+    key = first = prefix + _stem(name)
     count = 1
     while key in taken:
         count += 1

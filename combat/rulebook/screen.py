@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from combat.rulebook.catalogue import NAMING, TABLES, Column, Table
+from combat.rulebook.catalogue import NAMING, Column, Table, tables_of
 from combat.rulebook.stock import STOCK
 from combat.rulebook.tidy import lower_ends
 from combat.rulebook.wording import help_for, name_of, number, shown, span
@@ -18,7 +18,7 @@ class Span(NamedTuple):
     high: str
 
 
-_SPANS = {"hit_locations": Span("d10", "first_face", "last_face"), "fumbles": Span("Total", "lowest", "highest")}
+_SPANS = {"parts": Span("d10", "first_face", "last_face"), "fumbles": Span("Total", "lowest", "highest")}
 
 
 class Value(NamedTuple):
@@ -74,16 +74,13 @@ def _texts(table: Table, row: Any, book: Rulebook) -> list[str]:
     """The row's name, then its values."""
     texts = [_name(table, row, book)]
     if ends := _SPANS.get(table.name):
-        texts.append(span(getattr(row, ends.low), getattr(row, ends.high)))
+        low, high = getattr(row, ends.low), getattr(row, ends.high)
+        texts.append("never" if table.body and low is None else span(low, high))
     return texts + [shown(row, column, book) for column in _columns(table)]
 
 
-def _off(table: Table, row: Any, book: Rulebook) -> str:
-    if not getattr(row, "enabled", True):
-        return "switched off"
-    if table.name == "called_shots" and row.location not in book.locations():
-        return "not a hit location"
-    return ""
+def _off(row: Any) -> str:
+    return "" if getattr(row, "enabled", True) else "switched off"
 
 
 def _line(table: Table, row: Any, book: Rulebook) -> Line:
@@ -98,9 +95,9 @@ def _line(table: Table, row: Any, book: Rulebook) -> Line:
         idle = _texts(table, ConditionRow(key=row.key, label=row.label), book)[1:]
         values = [value for value, nothing in zip(values, idle, strict=True) if value.was or value.text != nothing]
     if table.mixed:
+        origins = {column.heading: column.origin for column in table.columns if stock}
         values = [
-            value._replace(origin=column.origin if column.origin and stock and not value.was else Origin.HOUSE)
-            for value, column in zip(values, _columns(table), strict=True)
+            value._replace(origin=(not value.was and origins.get(value.heading)) or Origin.HOUSE) for value in values
         ]
     return Line(
         anchor=f"{table.name}-{row.key}",
@@ -109,7 +106,7 @@ def _line(table: Table, row: Any, book: Rulebook) -> Line:
         values=values,
         origin=row.origin,
         added=stock is None,
-        off=_off(table, row, book),
+        off=_off(row),
     )
 
 
@@ -122,5 +119,5 @@ def sections(book: Rulebook, with_secrets: bool = True) -> list[Section]:
             [_line(table, row, known) for row in table.rows(known)],
             [name_of(table, row) for key, row in table.stock.items() if key not in table.keyed(book)],
         )
-        for table in TABLES.values()
+        for table in tables_of(book).values()
     ]

@@ -2,8 +2,8 @@
 
 from decimal import Decimal
 
-from campaign.terms import Location, WoundLevel
 from combat.rulebook.numbers import BASE, HOUSE, NUMBERS, TEXT
+from combat.rulebook.stock_bodies import BODIES, PARTS
 from combat.rules import tables
 from combat.rules.terms import FumbleEffect, Pace
 
@@ -68,31 +68,6 @@ _RANGES = (
 
 _DIFFICULTIES = {"simple": 2, "routine": 6, "difficult": 10, "formidable": 14, "impossible": 18}
 
-_CALLED = {"head": -3, "upper_torso": -2, "weapon_arm": -1, "off_arm": -1, "hand": -2, "leg": -1, "foot": -2}
-
-_LOCATIONS = (
-    ("head", 1, 1, "kill"),
-    ("upper_torso", 2, 3, "kill"),
-    ("weapon_arm", 4, 4, "light"),
-    ("off_arm", 5, 5, "light"),
-    ("hand", 6, 6, "light"),
-    ("lower_torso", 7, 7, "serious"),
-    ("leg", 8, 9, "light"),
-    ("foot", 10, 10, "light"),
-)
-
-# Standing, kneeling and lying, and whether a corner covers it.
-_HEIGHTS = {
-    "head": ("1.7", "1.2", "0.3", False),
-    "upper_torso": ("1.3", "0.8", "0.2", False),
-    "weapon_arm": ("1.4", "1.1", "0.25", False),
-    "off_arm": ("1.4", "1.1", "0.25", True),
-    "hand": ("1.4", "1.1", "0.25", False),
-    "lower_torso": ("0.9", "0.5", "0.15", True),
-    "leg": ("0.5", "0.3", "0.1", True),
-    "foot": ("0.1", "0.1", "0.1", True),
-}
-
 _FUMBLES = (("no_effect", None, 1), ("stray", 2, 8), ("jammed", 9, 10), ("broken", 11, None))
 
 
@@ -112,7 +87,12 @@ STOCK = tables.Rulebook(
         tables.CollisionColumn(key=f"cr{rating}", rating=rating, knock_down=down, knock_back=back, origin=TEXT)
         for rating, down, back in zip(_RATINGS, _KNOCK_DOWN, _KNOCK_BACK, strict=True)
     ),
-    collision_modifiers=_modifiers(_COLLISION),
+    collision_modifiers=(
+        *_modifiers(_COLLISION),
+        tables.ModifierRow(key="heavy", label="Heavy", value=4, origin=HOUSE),
+        tables.ModifierRow(key="other_heavy", label="Other is heavy", value=-4, origin=HOUSE),
+        tables.ModifierRow(key="other_four_legs", label="Other has four legs", value=-4, origin=HOUSE),
+    ),
     fire_modifiers=(
         *_modifiers(_FIRE),
         tables.ModifierRow(key="target_dim", label="Dim light", value=-2, origin=HOUSE),
@@ -143,19 +123,8 @@ STOCK = tables.Rulebook(
         tables.Difficulty(key=key, label=key.capitalize(), target=target, origin=BASE)
         for key, target in _DIFFICULTIES.items()
     ),
-    called_shots=tuple(
-        tables.CalledShot(key=key, location=Location(key), value=value, origin=TEXT) for key, value in _CALLED.items()
-    ),
-    hit_locations=tuple(
-        tables.HitLocation(
-            key=key, location=Location(key), first_face=first, last_face=last, potential=WoundLevel(level)
-        )
-        for key, first, last, level in _LOCATIONS
-    ),
-    part_heights=tuple(
-        tables.PartHeight(key=key, standing=Decimal(up), kneeling=Decimal(knelt), lying=Decimal(flat), corner=corner)
-        for key, (up, knelt, flat, corner) in _HEIGHTS.items()
-    ),
+    bodies=BODIES,
+    parts=PARTS,
     wounds=(
         tables.WoundRow(key="serious", points=3, initiative=-2, knocks_down=True, disables=True),
         tables.WoundRow(key="light", points=1, initiative=-1, knocks_down=False, disables=True),

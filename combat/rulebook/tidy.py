@@ -4,7 +4,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
-from campaign.terms import Location, plain
+from campaign.terms import plain
 from combat.rulebook.catalogue import TABLES, Rows, Table
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Origin
@@ -15,8 +15,7 @@ _ORDER: dict[str, Callable[[Any], Any]] = {
     "speed_bands": lambda row: (row.up_to is None, row.up_to),
     "range_bands": lambda row: row.multiple,
     "difficulties": lambda row: row.target,
-    "called_shots": lambda row: list(Location).index(row.location),
-    "hit_locations": lambda row: row.first_face,
+    "parts": lambda row: (row.body, row.first_face is None, row.first_face, row.key),
     "fumbles": lambda row: (row.lowest is not None, row.lowest),
 }
 
@@ -47,6 +46,13 @@ def _tidy(table: Table, rows: Rows) -> Rows:
     starts, stock_starts = lower_ends(rows), lower_ends(tuple(stock.values()))
 
     def origin(row: Any) -> Origin:
+        if table.name == "parts":
+            # A roll cites a part only for its called shot.
+            return (
+                Origin(stock[row.key].origin)
+                if row.key in stock and row.called == stock[row.key].called
+                else Origin.HOUSE
+            )
         # If a band's neighbour has moved, the band no longer covers the published range.
         published = values_of(row) == values_of(stock.get(row.key)) and starts[row.key] == stock_starts[row.key]
         return Origin(stock[row.key].origin) if published else Origin.HOUSE
@@ -56,4 +62,7 @@ def _tidy(table: Table, rows: Rows) -> Rows:
 
 def tidied(book: Rulebook) -> Rulebook:
     """Normalises a valid rulebook. A row keeps its published origin only while it equals the stock row."""
+    bodies = {row.key for row in book.bodies}
+    # A body that is removed takes its parts with it.
+    book = book.replaced(parts=tuple(part for part in book.parts if part.body in bodies))
     return book.replaced(**{name: _tidy(table, table.rows(book)) for name, table in TABLES.items()})

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from combat.rulebook.catalogue import TABLES
+from combat.rulebook.catalogue import TABLES, tables_of
 from combat.rulebook.checks import table_problems
 from combat.rulebook.files import completed
 from combat.rulebook.tidy import tidied
@@ -17,10 +17,10 @@ def upgraded(tables: object, offered: Collection[str]) -> Rulebook:
     """A stock row that was `offered` before and is missing was removed by the GM, and stays out."""
     book = completed(tables)
     # Range bands name difficulties, so those come first.
-    for table in sorted(TABLES.values(), key=lambda table: table.name != "difficulties"):
+    for table in sorted(tables_of(book).values(), key=lambda table: table.name != "difficulties"):
         for key, row in table.stock.items():
             if f"{table.name}-{key}" not in offered and key not in table.keyed(book):
-                wider = book.replaced(**{table.name: (*table.rows(book), row)})
+                wider = table.with_rows(book, (*table.rows(book), row))
                 # Skipped if it clashes with a column or band that the GM added.
                 if not table_problems(table, wider):
                     book = wider

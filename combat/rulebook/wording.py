@@ -24,6 +24,9 @@ _HELP = {
         "other_unaware": "For a figure who moves, when the GM says so.",
         "hit_standing": "For a figure hit by one who moves.",
         "hit_kneeling": "For a figure hit by one who moves.",
+        "heavy": "Once for a heavy figure, and again for each doubling of that mass.",
+        "other_heavy": "Once against a heavy figure, and again for each doubling of that mass.",
+        "other_four_legs": "Or more than four.",
     },
     "fire_modifiers": {
         "target_kneeling": "Also crouching or sitting.",
@@ -37,7 +40,7 @@ _HELP = {
         "eyesight_poor": "Also one eye. Not with a remote sight, or when shooting blind.",
         "eyesight_exceptional": "Not with a remote sight, or when shooting blind.",
         "wounded": "The firer has any shock or stun.",
-        "weapon_arm_wounded": "The arm or hand that holds the weapon.",
+        "weapon_arm_wounded": "Any part that is used for the weapon.",
         "wrong_hand": "The weapon is in the off hand.",
         "two_weapons": "One in each hand.",
         "crowd": "Aimed fire only. A miss may hit a bystander.",
@@ -46,7 +49,7 @@ _HELP = {
     "melee_modifiers": {
         "wounded": "Strike and block, with any shock or stun.",
         "weapon_arm_wounded": "Strike and block.",
-        "leg_wounded": "Strike and block. Also a foot.",
+        "leg_wounded": "Strike and block. Any part that is used for walking.",
         "higher": "Strike and block, from higher ground or over someone who kneels or lies.",
         "wrong_hand": "Strike and block.",
         "long_in_close_combat": "Strike and block.",
@@ -97,11 +100,9 @@ def name_of(table: Table, row: Any) -> str:
             return f"CR {number(row.rating)}"
         case "size_bands" | "speed_bands":
             return "No limit" if row.up_to is None else f"Up to {number(row.up_to)} m"
-        case "called_shots" | "hit_locations":
-            return str(row.location.label.capitalize())
         case "fumbles":
             return str(row.effect.label.capitalize())
-        case "wounds" | "part_heights":
+        case "wounds":
             return str(row.key.replace("_", " ").capitalize())
         case "numbers":
             return NUMBERS[row.key].label

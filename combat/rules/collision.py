@@ -5,6 +5,7 @@ from fractions import Fraction
 from math import floor
 
 from campaign.terms import RefusedError, plain
+from combat.rules.bodies import FOUR_LEGS
 from combat.rules.dice import PERCENTILE, Dice
 from combat.rules.modifiers import Modifiers
 from combat.rules.result import Hit, Impact, Modifier, Result, total
@@ -31,6 +32,24 @@ def ramming_speed(speed_m: Decimal, book: Rulebook) -> int:
 
 def _speed(figure: Profile, book: Rulebook) -> int:
     return book.whole("tackle_speed") if figure.tackling else figure.speed
+
+
+def mass_steps(mass_kg: Decimal, book: Rulebook) -> int:
+    """One for being heavy, and one more for each doubling of that mass."""
+    return int(mass_kg // book.number("heavy_kg")).bit_length()
+
+
+def _build(modifiers: Modifiers, figure: Profile, other: Profile) -> None:
+    """An object has its size in place of these."""
+    book = modifiers.book
+    if not figure.inanimate and (steps := mass_steps(figure.mass_kg, book)):
+        modifiers.row("heavy", f"{figure.name}'s mass", times=steps)
+    if other.inanimate:
+        return
+    if steps := mass_steps(other.mass_kg, book):
+        modifiers.row("other_heavy", f"{other.name}'s mass", times=steps)
+    if book.body(other.body).legs >= FOUR_LEGS:
+        modifiers.row("other_four_legs", f"{other.name} is hard to topple")
 
 
 def _rating(figure: Profile, other: Profile, book: Rulebook) -> tuple[Modifier, ...]:
@@ -63,6 +82,7 @@ def _rating(figure: Profile, other: Profile, book: Rulebook) -> tuple[Modifier, 
             modifiers.row("hit_kneeling", f"{figure.name} is {figure.posture}")
         elif not speed:
             modifiers.row("hit_standing", f"{figure.name} stands still")
+    _build(modifiers, figure, other)
     modifiers.own()
     return modifiers.modifiers()
 
@@ -123,7 +143,8 @@ def fall_dpv(drop_m: Decimal, book: Rulebook) -> Decimal:
 
 def _fall(figure: Profile, book: Rulebook, dice: Dice) -> Hit:
     damage = fall_dpv(figure.drop_m, book)
-    blow = Blow(damage, blunt=True, working=f"A fall of {plain(figure.drop_m)} m, DPV {plain(damage)}")
+    working = f"A fall of {plain(figure.drop_m)} m, DPV {plain(damage)}"
+    blow = Blow(damage, blunt=True, working=working, ignores_armour=True)
     return strike(changed(figure, armour=(), cover=()), blow, book, dice.about(figure.key))
 
 

@@ -12,7 +12,7 @@ from combat.rules.situation import Profile, Situation, Weapon
 from combat.rules.tables import RangeBand, Rulebook
 from combat.rules.terms import Movement, Option, Origin, Purpose
 from combat.rules.values import changed, value
-from combat.rules.wounds import Blow, blow_from, pick_victim, stray, strike
+from combat.rules.wounds import Blow, blow_from, callable_part, pick_victim, stray, strike
 
 
 @value
@@ -79,18 +79,16 @@ def _called_shot(modifiers: Modifiers, situation: Situation, band: RangeBand) ->
     assert situation.called is not None
     if Option.BLIND in situation.options:
         raise RefusedError("that shot cannot be called when shooting blind", "called")
-    row = modifiers.book.called_shot(situation.called)
-    if row is None:
-        raise RefusedError(f"that shot cannot be called: the {situation.called.label} has no row", "called")
+    part = callable_part(situation, modifiers.book)
     shift = 0 if band.shift is None else max(0, band.shift + situation.attacker.marksmanship)
     modifiers.add(
         "called",
-        f"Called shot, {row.location.label}",
-        row.value,
-        row.origin,
+        f"Called shot, {part.location.label}",
+        part.called or 0,
+        part.origin,
         f"moves the location roll by up to {shift}",
         f"no effect at {band.label.lower()} range" if band.shift is None else "",
-        f"called_shots-{row.key}",
+        f"parts-{part.key}",
     )
     return shift
 

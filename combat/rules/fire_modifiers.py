@@ -47,8 +47,8 @@ def _firer(modifiers: Modifiers, situation: Situation) -> None:
         modifiers.row(f"eyesight_{firer.eyesight}", f"{firer.name}'s eyesight", cancelled)
     if firer.shock or firer.stun:
         modifiers.row("wounded", f"{firer.name} has shock or stun")
-    if firer.weapon_arm_wounded:
-        modifiers.row("weapon_arm_wounded", "the arm holding the weapon is wounded")
+    if firer.wounded and firer.weapon_arm_wounded(modifiers.book):
+        modifiers.row("weapon_arm_wounded", "the part that holds the weapon is wounded")
     if firer.wrong_hand:
         modifiers.row("wrong_hand", f"{firer.name} uses the off hand")
     if firer.two_weapons:

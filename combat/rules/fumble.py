@@ -24,7 +24,7 @@ def on_table(face: int, attacker: Profile, book: Rulebook) -> Fumble:
         if (row.lowest is None or row.lowest <= score) and (row.highest is None or score <= row.highest)
     )
     effect, dam = row.effect, weapon.dam
-    if weapon.type == WeaponType.UNARMED and effect != FumbleEffect.STRAY:
+    if (weapon.natural or weapon.type == WeaponType.UNARMED) and effect != FumbleEffect.STRAY:
         effect = FumbleEffect.NO_EFFECT
     working = f"Fumble d10 {face} + DAM {weapon.dam} − skill {skill} = {score}: {effect.label}"
     # A thrown weapon is spent, not harmed.

@@ -1,7 +1,8 @@
 """Strikes, grapples and blocks."""
 
-from campaign.terms import Location, RefusedError, WeaponType
+from campaign.terms import RefusedError, WeaponType
 from combat.rules import fumble
+from combat.rules.bodies import Use
 from combat.rules.dice import Dice
 from combat.rules.modifiers import Modifiers, rolled
 from combat.rules.result import Check, Result
@@ -36,9 +37,9 @@ def _shared(figure: Profile, opponent: Profile, situation: Situation, book: Rule
         modifiers.add("dexterity", "Dexterity", own - other, Origin.TEXT, why, row="rulings-attribute_divisor")
     if figure.shock or figure.stun:
         modifiers.row("wounded", f"{figure.name} has shock or stun")
-    if figure.weapon_arm_wounded:
-        modifiers.row("weapon_arm_wounded", "the arm holding the weapon is wounded")
-    if figure.wounded and (Location.LEG in figure.wounded or Location.FOOT in figure.wounded):
+    if figure.wounded and figure.weapon_arm_wounded(book):
+        modifiers.row("weapon_arm_wounded", "the part that holds the weapon is wounded")
+    if figure.wounded and book.body(figure.body).is_hampered(Use.WALKING, figure.wounded):
         modifiers.row("leg_wounded", "a leg or foot is wounded")
     if figure.higher:
         modifiers.row("higher", f"{figure.name} stands higher")
@@ -108,6 +109,8 @@ def plan(situation: Situation, book: Rulebook) -> Exchange:
         defender = changed(defender, weapon=BARE_HANDS)
     bonus = attacker.strength // book.whole("strength_step") * book.number("strength_damage")
     blow = blow_from(attacker.weapon, book, bonus=bonus)
+    if Option.BEHIND in situation.options:
+        blow = changed(blow, from_behind=True)
     return Exchange(_strike(situation, defender, book), _block(situation, defender, book), blow)
 
 

@@ -24,11 +24,11 @@ class Modifiers:
     ) -> None:
         self._items.append(Modifier(key, label, value, origin, why, cancelled, row))
 
-    def row(self, key: str, why: str, cancelled: str = "") -> None:
+    def row(self, key: str, why: str, cancelled: str = "", times: int = 1) -> None:
         assert self.table is not None
         row = self.book.modifier(self.table, key)
         reason = cancelled if row.enabled else SWITCHED_OFF
-        self._items.append(Modifier(key, row.label, row.value, row.origin, why, reason, f"{self.table}-{key}"))
+        self._items.append(Modifier(key, row.label, row.value * times, row.origin, why, reason, f"{self.table}-{key}"))
 
     def harder(self, key: str, label: str, origin: Origin) -> None:
         """A shift of whole difficulty levels, shown as the points that it costs."""

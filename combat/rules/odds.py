@@ -7,12 +7,13 @@ from typing import assert_never
 
 from campaign.terms import WoundLevel
 from combat.rules import area_fire, blast, collision, fire, fumble, melee, task
+from combat.rules.bodies import Body
 from combat.rules.dice import D10, PERCENTILE
 from combat.rules.result import Check, Impact
 from combat.rules.situation import Armour, Landing, Profile, Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import FumbleEffect, Kind, Knock, Outcome, Procedure, Ring
-from combat.rules.wounds import COVER, Blow, force_of, location_at, shifted, structure_lost
+from combat.rules.wounds import COVER, Blow, force_of, shifted, structure_lost, survives_a_kill
 
 FACE = Fraction(1, len(D10))
 
@@ -97,15 +98,16 @@ class _Chances(defaultdict[str, Fraction]):
             return
         # Counted in whole hundredths, as (location face, wound face) pairs.
         pairs: dict[str, int] = defaultdict(int)
-        uncovered = 0
+        uncovered, body = 0, self.book.body(victim.body)
         for face in D10:
-            force = force_of(blow, victim, location_at(shifted(face, blow, self.book), self.book), self.book)
+            force = force_of(blow, victim, body.by_face[shifted(face, blow, body)], self.book)
             uncovered += force.cover is None
             if force.stopped:
                 pairs[COVER] += len(D10)
                 continue
             keeps = len(D10) if force.keeps_on is None else min(force.keeps_on, len(D10))
-            pairs[force.level] += keeps
+            lives = force.level == WoundLevel.KILL and survives_a_kill(force, victim, self.book)
+            pairs[WoundLevel.SERIOUS if lives else force.level] += keeps
             pairs[force.level.shifted(-1)] += len(D10) - keeps
         self.uncovered += chance * uncovered * FACE
         for level, count in pairs.items():
@@ -254,7 +256,7 @@ def wound_chances(situation: Situation, victim: Profile, blow: Blow, book: Ruleb
     return {level: chances[level] for level in WoundLevel}
 
 
-def share_covered(cover: tuple[Armour, ...], book: Rulebook) -> Fraction:
+def share_covered(cover: tuple[Armour, ...], body: Body) -> Fraction:
     """The chance that a hit which was not called lands on a covered part."""
     parts = {part for piece in cover for part in piece.covers}
-    return sum(location_at(face, book).location in parts for face in D10) * FACE
+    return sum(body.by_face[face].location in parts for face in D10) * FACE

@@ -3,7 +3,8 @@
 from decimal import Decimal
 from fractions import Fraction
 
-from campaign.terms import Location, WoundLevel
+from campaign.locations import Location
+from campaign.terms import WoundLevel
 from combat.rules.dice import D10, Die
 from combat.rules.situation import Landing
 from combat.rules.terms import FumbleEffect, Knock, Origin, Outcome, Purpose

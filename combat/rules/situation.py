@@ -6,8 +6,10 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StrictBool, TypeAdapter, model_validator
 
-from campaign.terms import Eyesight, Location, WeaponType
+from campaign.locations import HUMAN, Location
+from campaign.terms import Eyesight, WeaponType
 from combat.geometry.hexes import Face, Heading, Hex
+from combat.rules.bodies import Use
 from combat.rules.procedures import Traits, traits_of
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Hindrance, Kind, Movement, Option, Posture, Ring
@@ -46,6 +48,8 @@ class Weapon:
     two_handed: StrictBool = False
     blunt: StrictBool = False
     jammed: StrictBool = False
+    # Teeth or claws, which never jam or break.
+    natural: StrictBool = False
     # The name of what it gives to those whom it hits, and for how long if not as long as usual.
     condition: str = ""
     turns: Positive | None = None
@@ -68,7 +72,7 @@ class Weapon:
         return self.quality(book) - self.dam <= 0
 
     def usable(self, book: Rulebook) -> bool:
-        return not (self.jammed or self.broken(book))
+        return self.natural or not (self.jammed or self.broken(book))
 
 
 BARE_HANDS = Weapon(name="bare hands", type=WeaponType.UNARMED, blunt=True)
@@ -110,6 +114,9 @@ class Profile:
     movement: Movement = Movement.WALKING
     speed_m: Measure = Decimal(0)
     size_m: Measure = Decimal("1.8")
+    # The key of one of the rulebook's bodies.
+    body: str = HUMAN
+    mass_kg: Measure = Decimal(80)
     shock: Count = 0
     stun: Count = 0
     killed: StrictBool = False
@@ -139,6 +146,7 @@ class Profile:
     speed: Count = 0
     tackling: StrictBool = False
     heading: Heading = Heading.FORWARD
+    # The face that a collision or an attack comes at.
     struck_on: Face = Face.FRONT
     unaware: StrictBool = False
     # How far a knock-back would make it fall.
@@ -156,12 +164,8 @@ class Profile:
         """Unconscious or dead. With no Consciousness level known, only Life can tell."""
         return bool(fallen(self.shock, self.stun, self.life, self.consciousness or self.life, self.killed))
 
-    @property
-    def weapon_arm_wounded(self) -> bool:
-        if not self.wounded:
-            return False
-        holding = (Location.OFF_ARM,) if self.wrong_hand else (Location.WEAPON_ARM, Location.HAND)
-        return not set(holding).isdisjoint(self.wounded)
+    def weapon_arm_wounded(self, book: Rulebook) -> bool:
+        return book.body(self.body).is_hampered(Use.OFF_HAND if self.wrong_hand else Use.WEAPON, self.wounded)
 
 
 @value

@@ -1,12 +1,15 @@
 """The lookup tables, as one immutable value. Procedures take every number from here."""
 
+from collections import defaultdict
 from decimal import Decimal
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, Literal
 
+from campaign.locations import HUMAN, Location
 from campaign.names import identity
-from campaign.terms import Location, RefusedError, WoundLevel, quoted
+from campaign.terms import RefusedError, WoundLevel, quoted
+from combat.rules.bodies import Body, Part, Use
 from combat.rules.terms import Frozen, FumbleEffect, Origin, Pace, Posture
 
 ModifierTable = Literal["collision_modifiers", "fire_modifiers", "melee_modifiers"]
@@ -59,31 +62,45 @@ class Difficulty(Row):
     target: int
 
 
-class CalledShot(Row):
-    location: Location
-    value: int
-    enabled: bool = True
+class BodyRow(Row):
+    label: str
+    legs: int = 2
 
 
-class HitLocation(Row):
-    location: Location
-    first_face: int
-    last_face: int
+class PartRow(Row):
+    """Its key is its body's, a hyphen, and its first name."""
+
+    body: str
+    label: str
+    # With no faces it is never hit.
+    first_face: int | None
+    last_face: int | None
     potential: WoundLevel
-
-
-class PartHeight(Row):
-    """Keyed by location. Metres above the floor, by posture."""
-
+    called: int | None = None
+    use: Use = Use.NOTHING
+    # Natural armour.
+    armour: Decimal = Decimal(0)
+    rigid: bool = False
+    rear_only: bool = False
+    # Metres above the floor, for a figure of ordinary size.
     standing: Decimal
     kneeling: Decimal
     lying: Decimal
     # Whether a corner covers it.
-    corner: bool
+    corner: bool = False
+
+    def as_part(self, size_m: Decimal) -> Part:
+        first, last = self.first_face, self.last_face
+        return Part(
+            location=Location.named(self.label),
+            faces=range(first, last + 1) if first and last else range(0),
+            heights={posture: float(getattr(self, posture) / size_m) for posture in Posture},
+            **self.model_dump(exclude={"body", "label", "first_face", "last_face", *Posture}),
+        )
 
 
 class WoundRow(Row):
-    """Keyed by wound level. A kill has no row: it always costs the victim's Life level."""
+    """Keyed by wound level. A kill has no row: what it costs follows from the victim's Life level."""
 
     points: int
     initiative: int
@@ -139,9 +156,8 @@ class Rulebook(Frozen):
     speed_bands: tuple[Band, ...]
     range_bands: tuple[RangeBand, ...]
     difficulties: tuple[Difficulty, ...]
-    called_shots: tuple[CalledShot, ...]
-    hit_locations: tuple[HitLocation, ...]
-    part_heights: tuple[PartHeight, ...]
+    bodies: tuple[BodyRow, ...]
+    parts: tuple[PartRow, ...]
     wounds: tuple[WoundRow, ...]
     fumbles: tuple[FumbleRow, ...]
     conditions: tuple[ConditionRow, ...]
@@ -162,25 +178,35 @@ class Rulebook(Frozen):
         return {key: int(row.value) for key, row in self._numbers.items()}
 
     @cached_property
-    def location_by_face(self) -> dict[int, HitLocation]:
-        return {face: row for row in self.hit_locations[::-1] for face in range(row.first_face, row.last_face + 1)}
-
-    @cached_property
     def nearest_bands_first(self) -> list[RangeBand]:
         return sorted(self.range_bands, key=attrgetter("multiple"))
 
     @cached_property
-    def heights(self) -> dict[Posture, dict[Location, float]]:
-        """Of each part, for each metre of a figure's size."""
-        size = self.number("part_heights_m")
-        return {
-            posture: {Location(row.key): float(getattr(row, posture) / size) for row in self.part_heights}
-            for posture in Posture
-        }
+    def every_body(self) -> dict[str, Body]:
+        """By key."""
+        parts: dict[str, list[Part]] = defaultdict(list)
+        for part in self.parts:
+            parts[part.body].append(part.as_part(self.number("part_heights_m")))
+        return {row.key: Body(row.key, row.label, row.legs, parts[row.key]) for row in self.bodies}
 
-    @cached_property
-    def behind_a_corner(self) -> tuple[Location, ...]:
-        return tuple(Location(row.key) for row in self.part_heights if row.corner)
+    def body(self, key: str) -> Body:
+        """A sheet whose body has left the rulebook is human until it returns."""
+        return self.every_body.get(key) or self.every_body[HUMAN]
+
+    def require_body(self, name: str) -> Body:
+        """By its key or its name."""
+        bodies = self.every_body.values()
+        named = {identity(body.label.replace("-", " ")): body for body in bodies}
+        body = self.every_body.get(name) or named.get(identity(name.replace("_", " ").replace("-", " ")))
+        body = body or self.every_body.get(Location.named(name))
+        if body is None:
+            known = ", ".join(other.label.lower() for other in bodies)
+            raise RefusedError(f"{quoted(name)} is not one of the rules' bodies: {known}", "body")
+        return body
+
+    def locations(self) -> list[Location]:
+        """Of every body."""
+        return list(dict.fromkeys(part for body in self.every_body.values() for part in body.locations))
 
     def number(self, key: str) -> Decimal:
         return self._numbers[key].value
@@ -212,18 +238,6 @@ class Rulebook(Frozen):
     def range_band(self, key: str) -> RangeBand:
         row: RangeBand = self._rows["range_bands"][key]
         return row
-
-    def locations(self) -> list[Location]:
-        """Those that some face of the hit table gives, from head to foot."""
-        given = {row.location for row in self.hit_locations}
-        return [location for location in Location if location in given]
-
-    def callable_shots(self) -> list[CalledShot]:
-        locations = self.locations()
-        return [row for row in self.called_shots if row.enabled and row.location in locations]
-
-    def called_shot(self, location: Location) -> CalledShot | None:
-        return next((row for row in self.callable_shots() if row.location == location), None)
 
     @cached_property
     def _conditions(self) -> dict[str, ConditionRow]:

@@ -3,11 +3,14 @@
 from decimal import Decimal
 from operator import attrgetter
 
-from campaign.terms import Location, RefusedError, WeaponType, WoundLevel, plain
+from campaign.locations import Location
+from campaign.terms import RefusedError, WeaponType, WoundLevel, plain
+from combat.geometry.hexes import Face
+from combat.rules.bodies import Body, Part
 from combat.rules.dice import D10, Dice
 from combat.rules.result import Hit
-from combat.rules.situation import Armour, Profile, Weapon
-from combat.rules.tables import HitLocation, Rulebook
+from combat.rules.situation import Armour, Profile, Situation, Weapon
+from combat.rules.tables import Rulebook
 from combat.rules.terms import Purpose
 from combat.rules.values import changed, value
 
@@ -24,6 +27,8 @@ class Blow:
     working: str
     called: Location | None = None
     shift: int = 0
+    from_behind: bool = False
+    ignores_armour: bool = False
 
 
 def blow_from(weapon: Weapon, book: Rulebook, factor: Decimal = Decimal(1), bonus: Decimal = Decimal(0)) -> Blow:
@@ -40,21 +45,25 @@ def blow_from(weapon: Weapon, book: Rulebook, factor: Decimal = Decimal(1), bonu
     return Blow(damage, weapon.blunt or unarmed, working)
 
 
-def shifted(face: int, blow: Blow, book: Rulebook) -> int:
-    wanted = [
-        candidate
-        for row in book.hit_locations
-        if row.location == blow.called
-        for candidate in range(row.first_face, row.last_face + 1)
-    ]
+def callable_part(situation: Situation, book: Rulebook) -> Part:
+    """The part of the target that is called. Refuses one that its body lacks, or that cannot be called."""
+    assert situation.called is not None
+    body, name = book.body(situation.opponent.body), situation.called.label
+    location = body.current(situation.called)
+    if location not in body.parts:
+        raise RefusedError(f"that shot cannot be called: {situation.opponent.name} has no {name}", "called")
+    if location not in body.callable:
+        raise RefusedError(f"that shot cannot be called: the rules give no modifier for the {name}", "called")
+    return body.callable[location]
+
+
+def shifted(face: int, blow: Blow, body: Body) -> int:
+    called = body.current(blow.called) if blow.called else None
+    wanted = [candidate for row in body.rows if row.location == called for candidate in row.faces] if called else ()
     if not wanted:
         return face
     nearest = min(wanted, key=lambda candidate: abs(candidate - face))
     return face + max(-blow.shift, min(blow.shift, nearest - face))
-
-
-def location_at(face: int, book: Rulebook) -> HitLocation:
-    return book.location_by_face[face]
 
 
 @value
@@ -81,12 +90,25 @@ def cover_at(victim: Profile, location: Location) -> Armour | None:
     return best_armour(victim.cover, location) if victim.cover and COVER not in victim.waived else None
 
 
-def force_of(blow: Blow, victim: Profile, row: HitLocation, book: Rulebook) -> Force:
+def natural_armour(part: Part) -> Armour:
+    return Armour(part.armour, (part.location,), "shell" if part.rear_only else "natural armour", part.rigid)
+
+
+def _armour_at(blow: Blow, victim: Profile, part: Part) -> Armour | None:
+    """Natural armour is one more piece, and only the best counts."""
+    pieces = victim.armour
+    if part.armour and not blow.ignores_armour:
+        if not part.rear_only or blow.from_behind or victim.struck_on == Face.REAR:
+            pieces += (natural_armour(part),)
+    return best_armour(pieces, part.location)
+
+
+def force_of(blow: Blow, victim: Profile, row: Part, book: Rulebook) -> Force:
     cover = cover_at(victim, row.location)
     damage = blow.damage - cover.value if cover else blow.damage
     if cover and damage <= 0:
         return Force(None, False, Decimal(0), WoundLevel.NONE, WoundLevel.NONE, cover=cover, stopped=True)
-    armour = best_armour(victim.armour, row.location)
+    armour = _armour_at(blow, victim, row)
     value = armour.value if armour else Decimal(0)
     penetrates = not blow.blunt and damage > value
     amount = damage - (value if penetrates else value * book.number("armour_share"))
@@ -105,6 +127,16 @@ def points(level: WoundLevel, life: int, stunning: bool, book: Rulebook) -> tupl
     row = book.wound(level)
     amount = row.points if row else 0
     return (0, amount) if stunning or level == WoundLevel.GRAZE else (amount, 0)
+
+
+def kill_shock(force: Force, victim: Profile, book: Rulebook) -> int:
+    """A killing wound costs the Life level, unless that is more than its force can take."""
+    most = book.whole("kill_shock")
+    return min(victim.life, max(most, int(most * force.amount)))
+
+
+def survives_a_kill(force: Force, victim: Profile, book: Rulebook) -> bool:
+    return victim.shock + kill_shock(force, victim, book) < victim.life
 
 
 def _force_working(blow: Blow, force: Force) -> str:
@@ -146,8 +178,9 @@ def strike(victim: Profile, blow: Blow, book: Rulebook, dice: Dice, stray: bool 
     if victim.inanimate:
         return _on_object(Hit(victim.key, victim.name, stray, blow.damage, steps=(blow.working,)), blow, victim)
     face = dice.roll(Purpose.LOCATION, D10, f"Hit location on {victim.name}")
-    moved = shifted(face, blow, book) if blow.called and not stray else face
-    row = location_at(moved, book)
+    body = book.body(victim.body)
+    moved = shifted(face, blow, body) if blow.called and not stray else face
+    row = body.by_face[moved]
     force = force_of(blow, victim, row, book)
     steps = [
         f"Location d10 {face}{f', shifted to {moved}' if moved != face else ''}: {row.location.label}",
@@ -164,6 +197,11 @@ def strike(victim: Profile, blow: Blow, book: Rulebook, dice: Dice, stray: bool 
         steps.append("That much force raises it a level")
     stopped_by_rigid = not force.penetrates and force.armour is not None and force.armour.rigid
     shock, stun = points(level, victim.life, blow.blunt or stopped_by_rigid, book)
+    if level == WoundLevel.KILL:
+        shock = kill_shock(force, victim, book)
+        if survives_a_kill(force, victim, book):
+            level = WoundLevel.SERIOUS
+            steps.append(f"A killing wound of that force is {shock} shock. {victim.name} lives, so it is serious")
     effects = book.wound(level)
     knocks_down = bool(effects and effects.knocks_down)
     hit = Hit(

@@ -29,7 +29,7 @@ from combat.store import rows, steps
 from combat.store.loading import load_fight, load_sheet
 from combat.store.saving import save_changes
 
-_FIELD_WORDS = {"mass_kg": "mass", "height_m": "height", "hull": "armour"}
+_FIELD_WORDS = {"mass_kg": "mass", "height_m": "height", "hull": "armour", "walk_m": "walk", "run_m": "run"}
 
 # Changes a sheet, and says what it did in words that follow the character's name.
 SheetChange = Callable[[Ledger, Sheet], str]

@@ -146,9 +146,9 @@ def edit_table(
     with _changing(record, author) as current:
         merge = merged(table.rows(base), rows, table.rows(current.book))
         if merge.clashes and overrule != current.digest:
-            theirs = [change for change in differences(base, current.book) if change.table == table]
+            theirs = [change for change in differences(base, current.book) if change.table.slug == table.slug]
             raise CrossedError(current.digest, [change for change in theirs if change.key in merge.clashes])
-        book = current.book.replaced(**{table.name: merge.rows})
+        book = table.with_rows(current.book, merge.rows)
         validate(book)
         book = tidied(book)
         if warned is not None and (sentences := casualties(record, book)) and fingerprint(sentences) != warned:

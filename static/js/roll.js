@@ -37,7 +37,13 @@ on("htmx:beforeSwap", ({ detail }) => {
 
 function mirror() {
   if (!form()) return;
-  const { values = {}, lists = {}, notes, errors } = state();
+  const { values = {}, lists = {}, notes, errors, parts } = state();
+  // The parts that can be aimed at are the target's.
+  const called = parts && form().elements.called;
+  if (called && String([...called.options].map(({ value, text }) => [value, text])) !== String(parts)) {
+    const chosen = called.value;
+    called.replaceChildren(...parts.map(([value, text]) => new Option(text, value, false, value === chosen)));
+  }
   for (const name of following()) {
     for (const control of values[name] ? $$(`[name="${name}"]`, form()) : []) {
       if (control.matches("[type=checkbox], [type=radio]")) control.checked = values[name].includes(control.value);

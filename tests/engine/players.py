@@ -1,6 +1,7 @@
 """Intents for tests: likely ones, random ones, and the state that they lead to."""
 
-from campaign.terms import Location, WoundLevel
+from campaign.locations import Location
+from campaign.terms import WoundLevel
 from combat.engine.actions import loot, order
 from combat.engine.actions.door import WorkDoor
 from combat.engine.actions.drive import Drive, is_driven

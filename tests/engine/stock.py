@@ -2,12 +2,13 @@
 
 from decimal import Decimal
 
-from campaign.terms import USUAL_SKILL, Location, Residue, WeaponType
+from campaign.locations import HUMAN_LOCATIONS, Location
+from campaign.terms import USUAL_SKILL, Residue, WeaponType
 from combat.engine.state.belongings import ArmourItem, WeaponItem
 from combat.rules.values import changed
 
 _TORSO = (Location.UPPER_TORSO, Location.LOWER_TORSO)
-_BODY = tuple(Location)
+_BODY = HUMAN_LOCATIONS
 _SUIT = {"full_suit": True, "initiative_penalty": 1}
 _THROWN = {"skill": "Thrown Weapon", "thrown": True, "magazine": 3}
 _REMOTE = {"mounted": True, "remote_sight": True, "two_handed": False}

@@ -4,7 +4,8 @@ import random
 
 import pytest
 
-from campaign.terms import Location, RefusedError, WoundLevel
+from campaign.locations import Location
+from campaign.terms import RefusedError, WoundLevel
 from combat.engine.actions import order
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.place import Place

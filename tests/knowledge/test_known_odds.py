@@ -6,7 +6,8 @@ from decimal import Decimal
 
 import pytest
 
-from campaign.terms import Location, RefusedError, WoundLevel
+from campaign.locations import HUMAN_LOCATIONS, Location
+from campaign.terms import RefusedError, WoundLevel
 from combat.engine.actions.take_aim import taking_aim
 from combat.engine.board import pace
 from combat.engine.choice import Choice
@@ -80,7 +81,7 @@ def dress(fight, rng, suit):
 def test_with_nothing_secret_the_odds_are_the_gms(plain, mapped):
     if not mapped:
         maps.put_away(plain)
-    suit, compared = ArmourItem("Plate", Decimal(1), tuple(Location), rigid=True, full_suit=True), set()
+    suit, compared = ArmourItem("Plate", Decimal(1), HUMAN_LOCATIONS, rigid=True, full_suit=True), set()
     for seed in range(12):
         fight = plain.copy()
         dress(fight, random.Random(seed), suit)

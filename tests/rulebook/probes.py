@@ -6,7 +6,8 @@ from decimal import Decimal
 from pathlib import Path
 from types import SimpleNamespace
 
-from campaign.terms import Location, RefusedError, WoundLevel
+from campaign.locations import Location
+from campaign.terms import RefusedError, WoundLevel
 from combat.engine.state.belongings import Wound
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.figure import Figure

@@ -1,6 +1,7 @@
 """Shows the skirmisher's numbers at work, under any rulebook."""
 
-from campaign.terms import Boldness, Location, WoundLevel
+from campaign.locations import Location
+from campaign.terms import Boldness, WoundLevel
 from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Wound
 from combat.engine.state.fight import Fight

@@ -7,7 +7,8 @@ from django.core.exceptions import ValidationError
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaign.terms import Location, WoundLevel
+from campaign.locations import HUMAN_LOCATIONS
+from campaign.terms import WoundLevel
 from combat.rulebook.catalogue import TABLES
 from combat.rulebook.changes import differences
 from combat.rulebook.examples import example
@@ -27,7 +28,7 @@ WHOLE = [-100, -99, -1, 0, 1, 2, 5, 9, 10, 11, 20, 99, 100, 999]
 MEASURES = [*WHOLE, "0.001", "0.5", 1000, 1_000_000]
 VALUES = {
     "label": ["", "Routine", "<b>50%</b>", "é" * 80],
-    "location": list(Location),
+    "location": list(HUMAN_LOCATIONS),
     "potential": list(WoundLevel),
     "effect": list(FumbleEffect),
     "difficulty": [*TABLES["difficulties"].stock, "own_0"],

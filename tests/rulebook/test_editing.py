@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from campaign.terms import Location
+from campaign.locations import Location
 from combat.models import TABLE_MODELS
 from combat.rulebook.catalogue import TABLES
 from combat.rulebook.changes import differences

@@ -153,7 +153,7 @@ def ram(table):
 
 def allowed(table, gait):
     table.do("map", columns=18, rows=11, hex_m=1)
-    return allowance(table.fight, gait)
+    return allowance(table.fight, table["Vasquez"], gait)
 
 
 def felled(table):

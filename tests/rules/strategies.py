@@ -4,7 +4,8 @@ from functools import cache
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
 
-from campaign.terms import Eyesight, Location, WeaponType
+from campaign.locations import HUMAN_LOCATIONS
+from campaign.terms import Eyesight, WeaponType
 from combat.geometry.hexes import Face, Heading
 from combat.rulebook.stock import STOCK
 from combat.rules.situation import BARE_HANDS, Armour, Profile, Situation, Weapon
@@ -18,7 +19,7 @@ def tenths(high):
 
 
 rarely = st.sampled_from([False, False, False, True])
-locations = st.lists(st.sampled_from(Location), unique=True).map(tuple)
+locations = st.lists(st.sampled_from(HUMAN_LOCATIONS), unique=True).map(tuple)
 books = st.fixed_dictionaries({key: st.sampled_from(choices) for key, choices in RULING_CHOICES.items()}).map(
     STOCK.with_rulings
 )
@@ -90,7 +91,7 @@ def situations(kind):
         bystanders=st.just(()) | st.tuples(figures(3)),
         range_m=tenths(400),
         bursts=st.integers(1, 4),
-        called=st.none() | st.sampled_from(Location) if kind == Kind.FIRE else st.none(),
+        called=st.none() | st.sampled_from(HUMAN_LOCATIONS) if kind == Kind.FIRE else st.none(),
         options=st.lists(st.sampled_from(_OPTIONS.get(kind, [Option.HASTY])), unique=True, max_size=2).map(tuple),
     )
 

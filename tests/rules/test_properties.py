@@ -4,7 +4,8 @@ from decimal import Decimal
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from campaign.terms import Location, RefusedError, WoundLevel
+from campaign.locations import HUMAN_LOCATIONS
+from campaign.terms import RefusedError, WoundLevel
 from combat.rulebook.stock import STOCK
 from combat.rules import collision, wounds
 from combat.rules.dice import Dice
@@ -61,7 +62,7 @@ def test_a_higher_collision_rating_is_never_safer_to_meet(rating, book):
     assert down <= next_down
 
 
-@given(st.integers(1, 10), st.sampled_from(Location), st.integers(0, 9))
+@given(st.integers(1, 10), st.sampled_from(HUMAN_LOCATIONS), st.integers(0, 9))
 def test_a_called_shot_moves_toward_its_location_and_never_past(face, called, shift):
     moved = wounds.shifted(face, wounds.Blow(Decimal(1), False, "", called, shift), STOCK)
     passed = range(face, moved, 1 if moved > face else -1)

@@ -13,8 +13,9 @@ from hypothesis.stateful import (
     rule,
 )
 
+from campaign.locations import Location
 from campaign.models import CarriedWeapon, Character, WornArmour
-from campaign.terms import CharacterKind, Location, RefusedError, WoundLevel
+from campaign.terms import CharacterKind, RefusedError, WoundLevel
 from combat.engine import kinds
 from combat.engine.actions import loot, order
 from combat.engine.actions.grapple import LetGo

@@ -37,7 +37,7 @@ class CloseRange(Act):
         actor, target = fight.figure(self.actor), fight.figure(self.target)
         before = known_range(fight, actor, target)
         top = top_pace(actor.conditions)
-        most_m = Decimal(0) if top == Pace.STILL else fight.book.number(f"{top}_m")
+        most_m = Decimal(0) if top == Pace.STILL else actor.sheet.paces[top]
         range_m = min(before, max(self.within_m, before - most_m))
         self.spend(fight)
         aftermath = consequences.set_movement(fight, actor, actor.at_most(Movement.RUNNING))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
+from math import ceil
 from typing import Any, Self
 
 from campaign.terms import RefusedError, plain
@@ -38,7 +39,11 @@ def _speed(fight: Fight, figure: Figure | None, movement: Movement) -> int:
         return 0
     if figure and figure.inanimate:
         return collision.ramming_speed(figure.speed_m, fight.book)
-    return fight.book.whole("walking_speed" if movement == Movement.WALKING else "running_speed")
+    row, gait = ("walking_speed", "walk") if movement == Movement.WALKING else ("running_speed", "run")
+    usual_m = fight.book.number(f"{gait}_m")
+    # In proportion, for a sheet with a walk or a run of its own.
+    share = figure.sheet.paces[gait] / usual_m if figure and usual_m else 1
+    return min(ceil(fight.book.whole(row) * share), 99)
 
 
 def _closing_in(fight: Fight, mover: Figure, other: Figure) -> Hex | None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.rules.bodies import Body
 from combat.rules.procedures import traits_of
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Kind, Movement, signed
@@ -76,3 +77,10 @@ def figures(listed: Iterable[Figure]) -> Options:
 
 def others(fight: Fight, actor: Figure) -> Options:
     return figures(figure for figure in fight.present if figure is not actor)
+
+
+def called(body: Body) -> Control:
+    """The parts that can be aimed at. The form puts the target's own in place of these."""
+    parts = ((part.location, f"{part.location.heading} {signed(part.called or 0)}") for part in body.callable.values())
+    options, withdrawn = (("", "Anywhere"), *parts), "The location that was called"
+    return Control("main", "called", "Aim at", options=options, required=False, withdrawn=withdrawn)

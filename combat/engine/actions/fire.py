@@ -6,7 +6,8 @@ from typing import Any, ClassVar, Self
 
 from pydantic import ValidationError
 
-from campaign.terms import Location, RefusedError
+from campaign.locations import HUMAN, Location
+from campaign.terms import RefusedError
 from combat.engine.actions import controls
 from combat.engine.actions.attack import Firing
 from combat.engine.actions.controls import Control, Options, Tab
@@ -20,7 +21,7 @@ from combat.engine.state.figure import Figure, FigureRole
 from combat.engine.state.objection import Objection
 from combat.rules.situation import Situation
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Kind, Movement, signed
+from combat.rules.terms import Kind, Movement
 
 # What is declared with careful aim, and holds for every shot of that action.
 _DECLARED = {
@@ -153,9 +154,7 @@ class Fire(Firing):
     def shot_controls(cls, book: Rulebook) -> Iterator[Control]:
         is_bullet = "called" in cls.choosable
         if is_bullet:
-            places = ((row.location, f"{row.location.heading} {signed(row.value)}") for row in book.callable_shots())
-            options, withdrawn = (("", "Anywhere"), *places), "The location that was called"
-            yield Control("main", "called", "Aim at", options=options, required=False, withdrawn=withdrawn)
+            yield controls.called(book.body(HUMAN))
         yield Control("chips", "careful_aim", "Careful aim")
         yield from super().shot_controls(book)
         if is_bullet:

@@ -6,7 +6,7 @@ Odds, fog, areas, blasts and tactics all ask here.
 from collections.abc import Hashable, Iterator
 from decimal import Decimal
 
-from campaign.terms import Location
+from campaign.locations import HUMAN
 from combat.engine.state.drawing import Floor, Line, Surface
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
@@ -16,6 +16,7 @@ from combat.geometry.heights import Obstacle
 from combat.geometry.hexes import Hex
 from combat.geometry.plane import Segment
 from combat.geometry.sight import Eye
+from combat.rules.bodies import Body
 from combat.rules.situation import Armour
 from combat.rules.terms import Posture
 
@@ -32,11 +33,11 @@ def eye_of(fight: Fight, figure: Figure, place: Hex | None = None) -> Eye:
     """Its head, where it is or in another place."""
     place = place or figure.hex
     assert place is not None
-    return Eye(place, fight.book.heights[figure.effective_posture][Location.HEAD] * size_m_of(fight, figure))
+    return Eye(place, figure.sheet.anatomy.eye[figure.effective_posture] * size_m_of(fight, figure))
 
 
 def ordinary_head_m(fight: Fight, posture: Posture = Posture.STANDING) -> float:
-    return fight.book.heights[posture][Location.HEAD] * float(fight.book.number("part_heights_m"))
+    return fight.book.body(HUMAN).eye[posture] * float(fight.book.number("part_heights_m"))
 
 
 def standing_at(fight: Fight, place: Hex) -> Eye:
@@ -91,34 +92,34 @@ def _walls_between(site: Site, start: Hex, end: Hex) -> Iterator[Decimal]:
         yield site.book.number("wall_armour")
 
 
-def _shelters(site: Site, eye: Eye, place: Hex, posture: Posture, size_m: float) -> Iterator[Armour]:
+def _shelters(site: Site, eye: Eye, place: Hex, posture: Posture, size_m: float, body: Body) -> Iterator[Armour]:
     """All that covers any part, the nearest to the target last."""
     book, layout = site.book, site.layout
     if layout.blocked(eye.place, place):
-        yield from (Armour(armour, tuple(Location), "wall") for armour in _walls_between(site, eye.place, place))
+        yield from (Armour(armour, body.locations, "wall") for armour in _walls_between(site, eye.place, place))
     elif hexes.distance(eye.place, place) > 1:
         reach, aside = float(book.number("corner_hexes")), float(book.number("corner_aside"))
         if corner := layout.survey.corners.sheltering(place, eye.place, reach, aside):
             line = site.line_at.get(corner.line) if corner.line else None
-            yield Armour(_armour(site, line, "wall_armour"), book.behind_a_corner, "corner")
+            yield Armour(_armour(site, line, "wall_armour"), body.behind_a_corner, "corner")
     eye_m, floor_m = layout.floor(eye.place) + eye.height_m, layout.floor(place)
     for obstacle in layout.survey.heights.between(eye.place, place) if layout.survey.heights else ():
         parts = [
-            part for part, rise in book.heights[posture].items() if obstacle.is_above(eye_m, floor_m + rise * size_m)
+            part for part, rise in body.heights[posture].items() if obstacle.is_above(eye_m, floor_m + rise * size_m)
         ]
         if parts:
             armour, name = _identified(site, obstacle, place)
             yield Armour(armour, tuple(parts), name)
 
 
-def _strongest(shelters: list[Armour]) -> tuple[Armour, ...]:
+def _strongest(shelters: list[Armour], body: Body) -> tuple[Armour, ...]:
     """Each part is behind one thing: the strongest, and among equals the nearest."""
     behind = {
         part: (item.value, item.name) for item in sorted(shelters, key=lambda item: item.value) for part in item.covers
     }
-    kinds = dict.fromkeys(behind[part] for part in Location if part in behind)
+    kinds = dict.fromkeys(behind[part] for part in body.locations if part in behind)
     return tuple(
-        Armour(value, tuple(part for part in Location if behind.get(part) == (value, name)), name)
+        Armour(value, tuple(part for part in body.locations if behind.get(part) == (value, name)), name)
         for value, name in kinds
     )
 
@@ -128,12 +129,12 @@ def cover_of(fight: Fight, eye: Eye, target: Figure, place: Hex | None = None) -
     place = place or target.hex
     if place is None or place == eye.place or target.inanimate:
         return ()
-    return cover_at(fight, eye, place, target.effective_posture, size_m_of(fight, target))
+    return cover_at(fight, eye, place, target.effective_posture, size_m_of(fight, target), target.sheet.anatomy)
 
 
-def cover_at(fight: Fight, eye: Eye, place: Hex, posture: Posture, size_m: float) -> tuple[Armour, ...]:
-    """What the ground would cover of anyone of this size and posture."""
-    return _strongest(list(_shelters(fight.site, eye, place, posture, size_m)))
+def cover_at(fight: Fight, eye: Eye, place: Hex, posture: Posture, size_m: float, body: Body) -> tuple[Armour, ...]:
+    """What the ground would cover of anyone of this posture, size and body."""
+    return _strongest(list(_shelters(fight.site, eye, place, posture, size_m, body)), body)
 
 
 def cover_against(fight: Fight, firer: Figure, target: Figure, start: Hex | None = None) -> tuple[Armour, ...]:
@@ -141,10 +142,10 @@ def cover_against(fight: Fight, firer: Figure, target: Figure, start: Hex | None
     start, site = start or firer.hex, fight.site
     if start is None or target.inanimate or not fight.encounter.columns:
         return ()
-    key: Hashable = (start, target.hex)
+    key: Hashable = (start, target.hex, target.sheet.body)
     # On flat ground only corners cover, whatever the two figures' heights.
     if site.layout.relief:
-        key = (eye_of(fight, firer, start), target.hex, target.effective_posture, target.sheet.height_m)
+        key = (key, eye_of(fight, firer, start), target.effective_posture, target.sheet.height_m)
     if key not in site.covers:
         if len(site.covers) >= _COVERS_KEPT:
             site.covers.clear()

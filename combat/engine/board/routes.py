@@ -9,7 +9,7 @@ from campaign.terms import Term, plain
 from combat.engine.board import fog, pace, sightings, zones
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Stride
-from combat.engine.state.fight import Fight, per_cast
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
 from combat.geometry import hexes, hexsets, paths
@@ -42,10 +42,9 @@ class Route:
         return len(self.path) - 1
 
 
-@per_cast
-def allowance(fight: Fight, gait: Gait) -> int:
+def allowance(fight: Fight, figure: Figure, gait: Gait) -> int:
     """In hexes, and at least one."""
-    return max(1, int(fight.book.number(f"{gait}_m") / fight.encounter.hex_m))
+    return max(1, int(figure.sheet.paces[gait] / fight.encounter.hex_m))
 
 
 def _spent_m(fight: Fight, stride: Stride) -> Decimal:
@@ -57,30 +56,32 @@ def _with(fight: Fight, stride: Stride, path: list[Hex]) -> Stride:
     return changed(stride, steps=stride.steps + len(path) - 1, extra_m=extra_m)
 
 
-def _fits(fight: Fight, stride: Stride, gait: Gait) -> bool:
+def _fits(fight: Fight, figure: Figure, stride: Stride, gait: Gait) -> bool:
     """One step is always allowed, whatever it costs."""
     if not stride.extra_m:
-        return stride.steps <= allowance(fight, gait)
-    return stride.steps <= 1 or _spent_m(fight, stride) <= fight.book.number(f"{gait}_m")
+        return stride.steps <= allowance(fight, figure, gait)
+    return stride.steps <= 1 or _spent_m(fight, stride) <= figure.sheet.paces[gait]
 
 
-def metres_left(fight: Fight, stride: Stride, gait: Gait) -> Decimal:
-    return max(fight.book.number(f"{gait}_m"), fight.encounter.hex_m) - _spent_m(fight, stride)
+def metres_left(fight: Fight, figure: Figure, stride: Stride, gait: Gait) -> Decimal:
+    return max(figure.sheet.paces[gait], fight.encounter.hex_m) - _spent_m(fight, stride)
 
 
-def steps_left(fight: Fight, stride: Stride, gait: Gait, path: list[Hex]) -> int:
+def steps_left(fight: Fight, figure: Figure, stride: Stride, gait: Gait, path: list[Hex]) -> int:
     """How many the figure may still take along a path, at most."""
-    most = max(0, allowance(fight, gait) - stride.steps)
+    most = max(0, allowance(fight, figure, gait) - stride.steps)
     if fight.site.layout.survey.going.is_even:
         return most
-    fitting = takewhile(lambda steps: _fits(fight, _with(fight, stride, path[: steps + 1]), gait), range(1, most + 1))
+    fitting = takewhile(
+        lambda steps: _fits(fight, figure, _with(fight, stride, path[: steps + 1]), gait), range(1, most + 1)
+    )
     return len(list(fitting))
 
 
 def _gait(fight: Fight, figure: Figure, stride: Stride) -> Gait:
     if figure.effective_posture != Posture.STANDING:
         return Gait.CRAWL
-    return Gait.WALK if _fits(fight, stride, Gait.WALK) else Gait.RUN
+    return Gait.WALK if _fits(fight, figure, stride, Gait.WALK) else Gait.RUN
 
 
 def at_most(figure: Figure, gait: Gait, posture: Posture | None = None) -> Gait:
@@ -127,9 +128,9 @@ def _limits(fight: Fight, figure: Figure, stride: Stride) -> list[Objection]:
     if stride.moved_first:
         return [Objection("late", f"{figure.label} has already moved and attacked in this action.")]
     fastest = _fastest(figure, stride)
-    if _fits(fight, stride, fastest):
+    if _fits(fight, figure, stride, fastest):
         return []
-    limit = f"{figure.label} can {fastest} {plain(fight.book.number(f'{fastest}_m'))} m"
+    limit = f"{figure.label} can {fastest} {plain(figure.sheet.paces[fastest])} m"
     when = "after attacking" if fastest == Gait.WALK and stride.attacked else "in an action"
     return [Objection("allowance", f"{limit} {when}, and this makes {plain(_spent_m(fight, stride))} m.")]
 
@@ -151,7 +152,7 @@ def _stride(fight: Fight, figure: Figure) -> Stride:
 
 def steps_within_reach(fight: Fight, figure: Figure, path: list[Hex]) -> int:
     stride = _stride(fight, figure)
-    return steps_left(fight, stride, _fastest(figure, stride), path)
+    return steps_left(fight, figure, stride, _fastest(figure, stride), path)
 
 
 def _no_way(ground: Ground, figure: Figure, line: list[Hex]) -> str:
@@ -210,7 +211,9 @@ def reach(fight: Fight, figure: Figure, ignoring: Collection[int] = ()) -> dict[
     barred = _barred(ground, figure, ignoring)
     gaits = [Gait.WALK, Gait.RUN] if fastest == Gait.RUN else [fastest]
     first_step = 0 if stride.steps else hexsets.of(set(ground.layout.neighbours(start)) - barred)
-    left = {gait: metres for gait in gaits if (metres := metres_left(fight, stride, gait)) >= fight.encounter.hex_m}
+    left = {
+        gait: metres for gait in gaits if (metres := metres_left(fight, figure, stride, gait)) >= fight.encounter.hex_m
+    }
     return {gait: first_step | paths.reachable(ground.layout, start, metres, barred) for gait, metres in left.items()}
 
 
@@ -218,7 +221,7 @@ def count(fight: Fight, figure: Figure, path: list[Hex]) -> None:
     """After a move: sets the figure's facing and movement, and records who saw what on the way."""
     stride = _with(fight, figure.stride, path)
     if not stride.by_hand:
-        runs = stride.movement == Movement.RUNNING or not _fits(fight, stride, Gait.WALK)
+        runs = stride.movement == Movement.RUNNING or not _fits(fight, figure, stride, Gait.WALK)
         stride = changed(stride, movement=Movement.RUNNING if runs else Movement.WALKING)
     fight.set(figure, stride=stride, facing=paths.facing(path), turned=True)
     zones.moved(fight, figure)

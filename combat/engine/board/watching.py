@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from campaign.cache import cached
-from campaign.terms import Light, Location
+from campaign.terms import Light
 from combat.engine.board import cover, light, pace, sightings
 from combat.engine.board.ground import Ground
 from combat.engine.state.fight import Fight, per_cast
@@ -80,7 +80,7 @@ def sees(fight: Fight, sentry: Figure, post: Post, other: Figure, place: Hex | N
 def hindrances(fight: Fight, sentry: Figure, stood: Hex, other: Figure, place: Hex) -> tuple[Hindrance, ...]:
     """What makes the other harder to notice in that place."""
     shelters = (other.cover, *cover.cover_of(fight, cover.eye_of(fight, sentry, stood), other, place))
-    is_covered = any(shelter and Location.LOWER_TORSO in shelter.covers for shelter in shelters)
+    is_covered = any(shelter and other.sheet.anatomy.trunk in shelter.covers for shelter in shelters)
     applying = {
         Hindrance.DIM: light.on(fight, sentry, other, place) != Light.BRIGHT,
         Hindrance.LOW: is_covered or other.effective_posture == Posture.LYING,

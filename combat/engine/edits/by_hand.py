@@ -8,7 +8,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from campaign.terms import Location, WoundLevel
+from campaign.locations import Location
+from campaign.terms import WoundLevel
 from combat.engine.actions import consequences
 from combat.engine.actions.intent import Intent
 from combat.engine.edits import figure_edits, roster

@@ -4,7 +4,8 @@ from decimal import Decimal
 from types import EllipsisType
 from typing import Any
 
-from campaign.terms import Location, RefusedError, plain
+from campaign.locations import Location
+from campaign.terms import RefusedError, plain
 from combat.engine.board import fog
 from combat.engine.edits import vehicles
 from combat.engine.state import two_weapons

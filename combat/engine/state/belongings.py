@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
 
-from campaign.terms import Location, Residue, Treatment, WeaponType, WoundLevel, usual_skill
+from campaign.locations import Location
+from campaign.terms import Residue, Treatment, WeaponType, WoundLevel, usual_skill
 from combat.engine.state.entity import Entity
 from combat.geometry.hexes import Hex
 from combat.rules import situation
@@ -43,6 +44,7 @@ class WeaponItem:
     long: bool = False
     two_handed: bool = False
     blunt: bool = False
+    natural: bool = False
     quiet: bool = False
     only_on_a_wound: bool = False
     # The primary key, for the store.
@@ -169,10 +171,8 @@ class Carried(Entity):
 
     @property
     def trouble(self) -> str:
-        if self.dam >= self.quality:
-            return "broken"
-        if self.jammed:
-            return "jammed"
+        if (self.jammed or self.dam >= self.quality) and not self.item.natural:
+            return "broken" if self.dam >= self.quality else "jammed"
         return "empty" if self.item.capacity and not self.rounds else ""
 
     @property
@@ -201,6 +201,7 @@ class Carried(Entity):
             two_handed=item.two_handed,
             blunt=item.blunt,
             jammed=self.jammed,
+            natural=item.natural,
             condition=item.condition,
             turns=item.turns,
             only_on_a_wound=item.only_on_a_wound,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Literal
 
-from campaign.terms import Boldness, CharacterKind, Location, RefusedError, Tactic, Term
+from campaign.terms import Boldness, CharacterKind, RefusedError, Tactic, Term
 from combat.engine.state.activity import Action, Habit, Stride, Zone
 from combat.engine.state.belongings import Carried
 from combat.engine.state.conditions import OVER_THE_EDGE, Condition, slowed
@@ -380,7 +380,9 @@ class Figure(Entity):
         """What it wears, and the armour of the vehicle that it is inside."""
         vehicle = self.riding_in if self.vehicle else None
         if vehicle and not self.exposed and vehicle.sheet.hull:
-            return *self.sheet.armour, Armour(vehicle.sheet.hull, tuple(Location), "vehicle armour", rigid=True)
+            return *self.sheet.armour, Armour(
+                vehicle.sheet.hull, self.sheet.anatomy.locations, "vehicle armour", rigid=True
+            )
         return self.sheet.armour
 
     def profile(self, weapon: Carried | None, /, **facts: Any) -> Profile:

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Literal, Self
 
+from campaign.locations import HUMAN, Location
 from campaign.skills import level_in
-from campaign.terms import ATTRIBUTES, Boldness, CharacterKind, Eyesight, Location, Tactic, WoundLevel
+from campaign.terms import ATTRIBUTES, Boldness, CharacterKind, Eyesight, Tactic, WoundLevel
 from combat.engine.state.belongings import Belonging, Carried, Piece, Worn, Wound
 from combat.engine.state.entity import Entity
 from combat.rules import situation
+from combat.rules.bodies import Body
 from combat.rules.situation import BARE_HANDS, MOST, Armour, Profile
 from combat.rules.tables import Rulebook, WoundRow
 from combat.rules.values import changed
@@ -21,6 +23,7 @@ class Sheet(Entity):
     TRACKED = (
         *("removed", "name", "kind", *ATTRIBUTES, "mass_kg", "height_m", "coolness", "eyesight"),
         *("consciousness", "life", "skills", "gear", "tactic", "hull", "structure", "night_sight"),
+        *("body", "walk_m", "run_m"),
         *("starting_condition", "starting_turns", "boldness"),
         *("width_m", "cover_height_m"),
     )
@@ -43,6 +46,11 @@ class Sheet(Entity):
     # With None, a creature fills one hex, and an object's width and height as cover follow from its size.
     width_m: Decimal | None = None
     cover_height_m: Decimal | None = None
+    # The key of one of the rulebook's bodies.
+    body: str = HUMAN
+    # With None, the rulebook's.
+    walk_m: Decimal | None = None
+    run_m: Decimal | None = None
     coolness: int = 4
     eyesight: Eyesight = Eyesight.AVERAGE
     night_sight: bool = False
@@ -74,6 +82,10 @@ class Sheet(Entity):
     weapons: list[Carried] = field(default_factory=list)
     worn: list[Worn] = field(default_factory=list)
     wounds: list[Wound] = field(default_factory=list)
+    # The rulebook's description of its `body`.
+    anatomy: Body = field(init=False, repr=False)
+    # The metres in an action at a crawl, a walk and a run.
+    paces: dict[str, Decimal] = field(default_factory=dict)
     life_level: int = 0
     consciousness_level: int = 0
     shock: int = 0
@@ -92,6 +104,9 @@ class Sheet(Entity):
     # What has been worked out from it, such as profiles. Copies share it, so keys name any wounds and wear.
     answers: dict[Hashable, Any] = field(default_factory=dict, repr=False)
 
+    def __post_init__(self) -> None:
+        self.anatomy = self.book.body(self.body)
+
     def __str__(self) -> str:
         return self.name
 
@@ -107,7 +122,9 @@ class Sheet(Entity):
         self.life_level = self.life or self._from_mass("life_mass")
         self.consciousness_level = self.consciousness or self._from_mass("consciousness_mass")
         items = [worn.item for worn in self.worn]
-        self.armour = tuple([Armour(item.value, item.covers, item.name, item.rigid) for item in items])
+        body = self.anatomy = book.body(self.body)
+        self.paces = self._paces()
+        self.armour = tuple([Armour(item.value, body.covered_by(item.covers), item.name, item.rigid) for item in items])
         self.has_shield = any(item.shield for item in items)
         self.sees_at_night = self.night_sight or any(item.night_sight for item in items)
         self.unhurt_initiative = self.coolness - sum(item.initiative_penalty for item in items)
@@ -123,12 +140,21 @@ class Sheet(Entity):
             shock, stun, killed = shock + wound.shock, stun + wound.stun, killed or wound.level == WoundLevel.KILL
             if row := self.book.wound(wound.level):
                 initiative += self._penalty(wound, row)
-                if row.disables and wound.location not in wounded:
-                    wounded += (wound.location,)
+                if row.disables and (location := self.anatomy.current(wound.location)) not in wounded:
+                    wounded += (location,)
         self.shock, self.stun, self.killed, self.wounded = shock, stun, killed, wounded
         self.fallen = situation.fallen(shock, stun, self.life_level, self.consciousness_level, killed)
         self.initiative = max(self.book.whole("lowest_initiative"), initiative)
         return self
+
+    def _paces(self) -> dict[str, Decimal]:
+        """No pace of the rulebook's is faster than one of its own that should be the faster."""
+        crawl, walk, run = (self.book.number(f"{pace}_m") for pace in ("crawl", "walk", "run"))
+        if self.run_m is not None:
+            run, walk, crawl = self.run_m, min(walk, self.run_m), min(crawl, self.run_m)
+        if self.walk_m is not None:
+            run, walk, crawl = max(run, self.walk_m), self.walk_m, min(crawl, self.walk_m)
+        return {"crawl": crawl, "walk": walk, "run": run}
 
     def _list_belongings(self) -> None:
         self.weapons, self.worn, self.wounds = [], [], []
@@ -208,6 +234,8 @@ class Sheet(Entity):
             wounded=self.wounded,
             eyesight=self.eyesight,
             size_m=self.height_m,
+            body=self.anatomy.key,
+            mass_kg=self.mass_kg,
             armour=self.armour,
             full_rigid_armour=any(worn.item.rigid and worn.item.full_suit for worn in self.worn),
         )

@@ -143,7 +143,7 @@ class Approach:
     def _walk_left_m(self) -> Decimal:
         if self.stride.attacked or self.stride.stopped:
             return Decimal(0)
-        return routes.metres_left(self.fight, self.stride, routes.at_most(self.actor, Gait.WALK))
+        return routes.metres_left(self.fight, self.actor, self.stride, routes.at_most(self.actor, Gait.WALK))
 
     def _clear_shot_within(self, quarry: Quarry, most_m: Decimal) -> Hex | None:
         """The nearest free hex, in any direction, with a shot that has no friend in the line."""
@@ -233,12 +233,14 @@ class Approach:
         }
         if free and actor.effective_posture != Posture.STANDING and not self.stride.postured:
             return Decision(ChangePosture(actor=actor.number, posture=Posture.STANDING), f"he has to get to {goal}")
-        left = routes.steps_left(self.fight, self.stride, routes.at_most(actor, Gait.RUN), path)
+        left = routes.steps_left(self.fight, self.actor, self.stride, routes.at_most(actor, Gait.RUN), path)
         stops = {place: steps for place, steps in free.items() if steps <= left}
         if not stops:
             return None
         place = None
         if quarry:
-            place = self._firing_place(quarry, stops, routes.steps_left(self.fight, self.stride, Gait.WALK, path))
+            place = self._firing_place(
+                quarry, stops, routes.steps_left(self.fight, self.actor, self.stride, Gait.WALK, path)
+            )
         why = f"he moves to get a shot at {goal}" if place and quarry and quarry.seen else f"he makes for {goal}"
         return self.move_to(place or list(stops)[-1], why, manner)

@@ -10,7 +10,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from campaign.cache import Cache
-from campaign.terms import Location, RefusedError, WoundLevel
+from campaign.locations import Location
+from campaign.terms import RefusedError, WoundLevel
 from combat.engine.actions.attack import Attack
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.fire import Fire
@@ -29,7 +30,6 @@ _ORDINARY_MASS_KG = 80
 _CHANCES_KEPT = 16_384
 # A shot is called only for a vital part, and only if that is worth this many times a plain one.
 _WORTH_CALLING = 1.1
-_VITAL = (Location.UPPER_TORSO, Location.HEAD)
 _OUT_OF_RANGE = Decimal(10**9)
 
 
@@ -129,6 +129,7 @@ def as_target(
             movement=movement,
             speed_m=target.speed_m,
             size_m=sheet.height_m,
+            body=sheet.anatomy.key,
             armour=aboard or sheet.armour,
             cover=cover,
             light="dim" if is_dim else "bright",
@@ -206,6 +207,7 @@ def chance(
 def best_call(attacker: Party, target: Party, range_m: Decimal) -> tuple[Chance, Location | None]:
     """Of aimed fire: the part to call, if any, and the chance with it."""
     plain = chance(Kind.FIRE, attacker, target, range_m, 1, Ring.INNER)
-    calls = [(chance(Kind.FIRE, attacker, target, range_m, 1, Ring.INNER, part), part) for part in _VITAL]
-    best = max(calls, key=lambda call: call[0].worth)
+    vitals = attacker.book.body(target.profile.body).vitals
+    calls = [(chance(Kind.FIRE, attacker, target, range_m, 1, Ring.INNER, part), part) for part in vitals]
+    best = max(calls, key=lambda call: call[0].worth, default=(plain, None))
     return best if best[0].worth > _WORTH_CALLING * plain.worth else (plain, None)

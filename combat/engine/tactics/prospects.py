@@ -5,7 +5,7 @@ from decimal import Decimal
 from operator import attrgetter
 from typing import NamedTuple
 
-from campaign.terms import Location
+from campaign.locations import Location
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.attack import ZONE_M, Attack, known_range
 from combat.engine.actions.blast import Blast

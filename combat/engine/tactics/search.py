@@ -80,12 +80,12 @@ class Search:
 
     def over_new_ground(self) -> Decision | None:
         fight, approach = self.fight, self.approach
-        if approach.stride.steps >= routes.allowance(fight, Gait.WALK):
+        if approach.stride.steps >= routes.allowance(fight, approach.actor, Gait.WALK):
             return None
         view = sightings.looked_over(fight, self.actor, self.here) | hexsets.of([self.here])
         # One who sees no further than the next hex finds things only by covering ground.
         gropes = view.bit_count() <= 1 + len(hexes.DIRECTIONS)
-        stride_m = routes.metres_left(fight, approach.stride, Gait.RUN) if gropes else Decimal(0)
+        stride_m = routes.metres_left(fight, approach.actor, approach.stride, Gait.RUN) if gropes else Decimal(0)
         if place := self._unseen_place(self.searched | view, stride_m):
             return self._go(place, "ground that his side has not searched")
         if not approach.stride.steps and (place := self._unseen_place(view, stride_m)):

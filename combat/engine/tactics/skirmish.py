@@ -76,11 +76,11 @@ class Skirmisher:
     def _getting_to(self, place: Hex, cost: Decimal) -> Stance | None:
         """It crawls if that is enough, and otherwise has to stand."""
         fight, posture = self.fight, self.actor.posture
-        if posture != Posture.STANDING and cost > routes.metres_left(fight, self.stride, Gait.CRAWL):
+        if posture != Posture.STANDING and cost > routes.metres_left(fight, self.actor, self.stride, Gait.CRAWL):
             if not self.may_bend:
                 return None
             posture = Posture.STANDING
-        walks = cost <= routes.metres_left(fight, self.stride, Gait.WALK)
+        walks = cost <= routes.metres_left(fight, self.actor, self.stride, Gait.WALK)
         return Stance(place, posture, Movement.WALKING if walks else Movement.RUNNING)
 
     def _other_postures(self, stance: Stance) -> list[Stance]:
@@ -129,7 +129,9 @@ class Skirmisher:
             if self._runs_into_fire(stance.place, approach):
                 return None
             why = reasons.for_moving(best, now, int(cost / self.fight.encounter.hex_m), purpose)
-            if actor.posture != Posture.STANDING and cost > routes.metres_left(self.fight, self.stride, Gait.CRAWL):
+            if actor.posture != Posture.STANDING and cost > routes.metres_left(
+                self.fight, self.actor, self.stride, Gait.CRAWL
+            ):
                 return Decision(ChangePosture(actor=actor.number, posture=Posture.STANDING), why)
             return approach.move_to(stance.place, why, (("wary", True),))
         if stance.aims and best.shot:

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from campaign.cache import Cache
-from campaign.terms import Light, Location
+from campaign.terms import Light
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.close_range import REACH_M
 from combat.engine.actions.fire import Fire
@@ -95,7 +95,7 @@ class Scales:
         self._parties: dict[Hashable, Party] = {}
 
     def eye(self, pose: Pose) -> Eye:
-        return Eye(pose.place, self.fight.book.heights[pose.posture][Location.HEAD] * pose.size_m)
+        return Eye(pose.place, pose.body.eye[pose.posture] * pose.size_m)
 
     def _drawn(self, own: Pose, theirs: Pose) -> Line:
         fight, range_m = self.fight, self.outlook.ground.range_m(own.place, theirs.place)
@@ -109,8 +109,8 @@ class Scales:
     def line(self, stance: Stance, threat: Threat) -> Line:
         if stance.place is None or threat.pose is None:
             return Line(True, self.outlook.range_to(threat.figure))
-        own, theirs = Pose(stance.place, stance.posture, self.size_m), threat.pose
-        key = (own.place, theirs.place) if self._is_flat else (own, theirs)
+        own, theirs = Pose(stance.place, stance.posture, self.size_m, self.actor.sheet.anatomy), threat.pose
+        key = (own.place, theirs.place, own.body, theirs.body) if self._is_flat else (own, theirs)
         line = _LINES.get((self.fight.site.token, key), lambda: self._drawn(own, theirs))
         sight_m = self.fight.encounter.sight_m
         if sight_m is not None and self.outlook.ground.metres(own.place, theirs.place) > sight_m:

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from functools import lru_cache
 
-from campaign.terms import Location, RefusedError, Tactic
+from campaign.locations import Location
+from campaign.terms import RefusedError, Tactic
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.close_range import REACH_M, CloseRange
 from combat.engine.actions.collision import COARSEST_HEX_M, Collision
@@ -217,7 +218,7 @@ def _tackle(outlook: Outlook, targets: list[Figure]) -> Decision | None:
     can_rush = not fight.encounter.movement_follows_map and fight.encounter.hex_m <= COARSEST_HEX_M
     for target in sorted(targets, key=outlook.range_to):
         rushes = can_rush and outlook.ground.ends(figure, target) and not _rush_ends_in_friendly_fire(outlook, target)
-        near = outlook.within_reach(target) or (rushes and outlook.range_to(target) <= fight.book.number("run_m"))
+        near = outlook.within_reach(target) or (rushes and outlook.range_to(target) <= outlook.actor.sheet.paces["run"])
         tackle = Collision(actor=figure.number, target=target.number, attacker_tackling=True)
         if near and _can_be_floored(target) and is_allowed(fight, tackle):
             return Decision(tackle, f"he has no other way to get at {target.label}")
@@ -242,7 +243,7 @@ def _move(outlook: Outlook, wanted: Callable[[Figure], bool], to_shoot: bool = F
 
 def _throwing_range(outlook: Outlook, target: Figure) -> Decimal:
     """With no map, the first range at which a blast would wound the target and spare the thrower."""
-    now, run_m = int(outlook.range_to(target)), int(outlook.fight.book.number("run_m"))
+    now, run_m = int(outlook.range_to(target)), int(outlook.actor.sheet.paces["run"])
     nearer = map(Decimal, range(now - 1, max(0, now - run_m - 1), -1))
     return next((range_m for range_m in nearer if outlook.can_hit(target, range_m, Movement.WALKING)), REACH_M)
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from campaign.locations import HUMAN
 from combat.engine.board import cover, light, sightings
 from combat.engine.state.belongings import WeaponItem
 from combat.engine.state.figure import ENEMIES_OF, Figure
@@ -10,6 +11,7 @@ from combat.engine.tactics.chances import Party
 from combat.engine.tactics.prospects import Outlook, targets_of
 from combat.geometry import hexes
 from combat.geometry.hexes import Hex
+from combat.rules.bodies import Body
 from combat.rules.terms import Kind, Posture
 
 # In a crowd, the further ones are left out.
@@ -22,6 +24,7 @@ class Pose(NamedTuple):
     place: Hex
     posture: Posture
     size_m: float
+    body: Body
 
 
 class Threat(NamedTuple):
@@ -54,12 +57,19 @@ def _threat(outlook: Outlook, figure: Figure, pose: Pose | None, item: WeaponIte
 def _remembered(outlook: Outlook, figure: Figure, place: Hex) -> Threat:
     """It is supposed to stand there still, armed as the skirmisher is."""
     guns, size_m = outlook.guns(), float(outlook.fight.book.number("part_heights_m"))
-    return _threat(outlook, figure, Pose(place, Posture.STANDING, size_m), guns[0].item if guns else None, seen=False)
+    return _threat(
+        outlook,
+        figure,
+        Pose(place, Posture.STANDING, size_m, outlook.fight.book.body(HUMAN)),
+        guns[0].item if guns else None,
+        seen=False,
+    )
 
 
 def _seen(outlook: Outlook, figure: Figure) -> Threat:
     place, held = figure.hex if outlook.here else None, figure.in_hand
-    pose = Pose(place, figure.effective_posture, cover.size_m_of(outlook.fight, figure)) if place else None
+    size_m = cover.size_m_of(outlook.fight, figure)
+    pose = Pose(place, figure.effective_posture, size_m, figure.sheet.anatomy) if place else None
     return _threat(outlook, figure, pose, held.item if held else None, seen=True)
 
 

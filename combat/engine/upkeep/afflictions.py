@@ -1,6 +1,7 @@
 """Giving and ending conditions, the harm that they do, and the words for it."""
 
-from campaign.terms import Location, WoundLevel
+from campaign.locations import Location
+from campaign.terms import WoundLevel
 from combat.engine.state.belongings import Wound
 from combat.engine.state.conditions import MAX_CONDITIONS, Condition
 from combat.engine.state.duration import Moment

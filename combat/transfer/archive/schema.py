@@ -60,6 +60,7 @@ ADDED = {
     *("encounters.fog_declined", "encounters.final_map", "encounters.final_view", "combatants.fogged"),
     *("maps.copy_of", "maps.withheld"),
     "log.remark",
+    *("characters.body", "characters.walk_m", "characters.run_m", "weapons.natural"),
     *("maps.lines", "encounters.lines", "encounters.seen_lines"),
     "combatants.sprung",
     *("characters.starting_condition", "characters.starting_turns", "wounds.cause"),

@@ -10,9 +10,10 @@ from django.core.exceptions import ValidationError
 from django.db import models
 
 from campaign import numbers, skills
+from campaign.locations import HUMAN_LOCATIONS
 from campaign.models.fields import NOTES_LENGTH
 from campaign.skills import MAX_SKILL_LEVEL
-from campaign.terms import NAME_LENGTH, CharacterKind, Location, plain, quoted
+from campaign.terms import NAME_LENGTH, CharacterKind, plain, quoted
 from combat.transfer.sheets.columns import (
     CHARACTERS,
     CONDITION_COLUMNS,
@@ -41,8 +42,8 @@ _SYNONYMS = {
     "avg": "average",
 }
 _PLACES: dict[str, list[str]] = {
-    **{squashed(location): [location.value] for location in Location},
-    **dict.fromkeys(("all", "everything", "fullbody", "wholebody"), [location.value for location in Location]),  # noqa: RUF024
+    **{squashed(location): [str(location)] for location in HUMAN_LOCATIONS},
+    **dict.fromkeys(("all", "everything", "fullbody", "wholebody"), list(map(str, HUMAN_LOCATIONS))),  # noqa: RUF024
     "torso": ["upper_torso", "lower_torso"],
     "chest": ["upper_torso"],
     "abdomen": ["lower_torso"],
@@ -99,7 +100,7 @@ def _covers(cell: str) -> list[str]:
     for part in filter(squashed, re.split(r"[,;/|+&\n]|\band\b", cell, flags=re.IGNORECASE)):
         words = [squashed(part)] if squashed(part) in _PLACES else list(map(squashed, part.split()))
         if not all(word in _PLACES for word in words):
-            places = ", ".join(location.label for location in Location)
+            places = ", ".join(location.label for location in HUMAN_LOCATIONS)
             raise ValidationError(f"{quoted(part.strip())} is not one of: {places}, torso, arms, all")
         covered += [place for word in words for place in _PLACES[word]]
     return list(dict.fromkeys(covered))

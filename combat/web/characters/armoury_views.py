@@ -17,6 +17,7 @@ from campaign.views.pages import page, posted
 from combat.rulebook.store import rulebook_for
 from combat.services import reach
 from combat.services.armoury import edit, holders
+from combat.web.characters.anatomy import offer_bodies
 from combat.web.characters.traits import offer_conditions, traits
 from combat.web.common.editing import edit_page, edited_row
 
@@ -54,6 +55,7 @@ def item(request: HttpRequest, slug: str, kind: str, number: int | None = None) 
     row = None if number is None else edited_row(request, seat, model, number)
     form = form_class(posted(request), instance=copy(row))
     offer_conditions(form, "condition", seat.campaign)
+    offer_bodies(form, seat.campaign)
     back = reverse("armoury", args=[slug])
 
     def save() -> str:

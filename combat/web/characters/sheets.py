@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 from campaign.access import Seat
 from campaign.models import CarriedWeapon, Character, Wound
 from campaign.names import by_name, sort_key
-from campaign.terms import ATTRIBUTES, CharacterKind, WoundLevel
+from campaign.terms import ATTRIBUTES, CharacterKind
 from combat.engine.state.belongings import Carried
 from combat.engine.state.encounter import Status
 from combat.engine.state.entry import EntryKind
@@ -24,13 +24,12 @@ from combat.rules import fire
 from combat.rules.situation import Profile, Situation
 from combat.rules.terms import Kind
 from combat.rules.values import changed
-from combat.rules.wounds import best_armour
 from combat.store import steps
 from combat.store.loading import load_sheet
 from combat.web.characters import notes
+from combat.web.characters.anatomy import anatomy_of
 from combat.web.characters.equipment import hand_over_card
 from combat.web.characters.traits import gives, traits
-from combat.web.common.body import OUTLINES
 from combat.web.common.fragments import fragment
 from combat.web.encounter import tracker
 from combat.web.encounter.states import Tag, condition_tag
@@ -85,17 +84,6 @@ def _bands(sheet: Sheet, arm: Carried) -> list[dict[str, Any]]:
         situation = Situation(kind=Kind.FIRE, attacker=firer, target=Profile(name=""), range_m=reach)
         bands.append({"label": band.label, "reach": reach, "check": fire.plan(situation, book).check})
     return bands
-
-
-def _body(sheet: Sheet) -> list[dict[str, Any]]:
-    armour, body = sheet.armour, []
-    for location, outline in OUTLINES.items():
-        wounds = [wound.level for wound in sheet.wounds if wound.location == location and not wound.cause]
-        worst = max(wounds, key=list(WoundLevel).index, default="")
-        body.append(
-            {"label": location.label, "outline": outline, "armour": best_armour(armour, location), "worst": worst}
-        )
-    return body
 
 
 def _fights(seat: Seat, character: Character) -> list[Combatant]:
@@ -164,7 +152,7 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
         "worn": sorted(sheet.worn, key=lambda row: sort_key(row.item.name)),
         "weapon_steps": [step for step in clicks if step.is_weapon],
         "body_steps": [step for step in clicks if not step.is_weapon],
-        "body": _body(sheet),
+        "anatomy": anatomy_of(sheet),
         "starts": gives(sheet.starting_condition, sheet.starting_turns, sheet.book, seat.is_gm),
         "history": _history(seat, fights, reverse("rules_reference", args=[slug])),
     }

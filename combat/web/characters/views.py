@@ -18,6 +18,7 @@ from campaign.terms import TEMPLATE_KINDS, CharacterKind, RefusedError
 from campaign.views.pages import form_page, posted
 from combat.models import Combatant
 from combat.services import characters, reach
+from combat.web.characters.anatomy import offer_bodies
 from combat.web.characters.sheets import is_object
 from combat.web.characters.traits import offer_conditions
 from combat.web.common import replies
@@ -38,6 +39,7 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
         form = CharacterForm(posted(request), campaign=seat.campaign, initial={"kind": kind})
         noun, comes_next = "character", "Weapons and armour come next."
         offer_conditions(form, "starting_condition", seat.campaign)
+        offer_bodies(form, seat.campaign)
 
     def save() -> str:
         return reverse("sheet", args=[slug, campaigns.add_named(seat.campaign, form.instance).number])
@@ -63,6 +65,7 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     else:
         form = CharacterForm(posted(request), instance=copy(character), campaign=seat.campaign)
         offer_conditions(form, "starting_condition", seat.campaign)
+        offer_bodies(form, seat.campaign)
     back = reverse("sheet", args=[slug, number])
 
     def save() -> str:

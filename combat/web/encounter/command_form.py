@@ -7,12 +7,15 @@ from typing import Any, Self
 
 from django import forms
 
+from campaign.locations import HUMAN, Location
 from campaign.models import Character, Weapon
 from campaign.names import by_name
 from campaign.terms import CharacterKind
 from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
 from combat.engine.upkeep import groups
 from combat.models import Map
+from combat.rules.terms import Posture
 from combat.services.commands import NEW_GROUP, Command
 from combat.web.common import fields
 from combat.web.encounter.commands import COMMANDS
@@ -42,6 +45,8 @@ class CommandForm(forms.Form):
             self._offer(CharacterKind.PLAYER, CharacterKind.NPC)
             self.offered = {number: row for number, row in self.offered.items() if not fight.has(row.number, row.name)}
             self.fields["characters"] = fields.several("Characters", self._choices(), int, required=True)
+        elif command in ("wound", "cover"):
+            self._offer_parts(fight.numbered(str((initial if data is None else data).get("fighter"))))
         elif command == "regroup":
             self._offer_groups()
         elif "mounted" in self.fields:
@@ -76,6 +81,16 @@ class CommandForm(forms.Form):
             (number, f"{row.name} (vehicle)" if row.kind == CharacterKind.VEHICLE else row.name)
             for number, row in self.offered.items()
         ]
+
+    def _offer_parts(self, figure: Figure | None) -> None:
+        body = figure.sheet.anatomy if figure else self.fight.book.body(HUMAN)
+        if self.command == "wound":
+            likeliest = max(body.rows, key=lambda part: len(part.faces)).location
+            self.fields["location"] = fields.choice("Location", body.choices(), Location, initial=likeliest)
+        else:
+            heights = body.heights[Posture.STANDING]
+            low = tuple(part for part in body.locations if heights[part] <= heights[body.trunk])
+            self.fields["covers"] = fields.several("Hides", body.choices(), Location, required=True, initial=low)
 
     def _offer_groups(self) -> None:
         figures = [(figure.number, figure.label) for figure in self.fight.present if figure.acts]

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from django import forms
 
 from campaign.forms.fields import NumberInput
-from campaign.terms import Boldness, Location, Tactic, WoundLevel
+from campaign.locations import Location
+from campaign.terms import Boldness, Tactic, WoundLevel
 from combat.engine.actions import exploring, order
 from combat.engine.actions.door import swing_door, swing_thin_door
 from combat.engine.actions.get_up import GetUp
@@ -217,7 +218,7 @@ COMMANDS = {
         {
             **_FIGURE,
             "level": fields.choice("Wound", WoundLevel.choices()[1:], WoundLevel, initial="light"),
-            "location": fields.term("Location", Location, initial="upper_torso"),
+            "location": fields.choice("Location", (), Location),
             "stunning": fields.flag("Stun"),
         },
     ),
@@ -240,9 +241,7 @@ COMMANDS = {
         {
             **_FIGURE,
             "value": fields.measure("Armour value", high=10_000, initial=2),
-            "covers": fields.several(
-                "Hides", Location.choices(), Location, required=True, initial=("lower_torso", "leg", "foot")
-            ),
+            "covers": fields.several("Hides", (), Location, required=True),
         },
     ),
     "uncover": CommandSpec(figure_edits.leave_cover, _FIGURE),

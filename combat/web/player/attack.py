@@ -6,8 +6,9 @@ from typing import NamedTuple
 from django.utils.safestring import SafeString
 from pydantic import ValidationError
 
+from campaign.locations import Location
 from campaign.models import PlayersAct
-from campaign.terms import Location, RefusedError, plain, sentence
+from campaign.terms import RefusedError, plain, sentence
 from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.controls import is_on_a_map
 from combat.engine.actions.fire import Fire
@@ -164,6 +165,8 @@ class Attacking:
         manner = {name: self.picks[name] for name in _MANNER_FIELDS if name in self.picks}
         if actor.in_mid_action and target and actor.habit.target == target.number:
             manner.setdefault("called", str(actor.habit.declared.get("called", "")))
+        if manner.get("called") not in self._callable():
+            manner.pop("called", None)
         if not self._has_a_crowd():
             manner.pop("crowd", None)
         if not self.could_hasten:
@@ -186,6 +189,9 @@ class Attacking:
             targets = menus.targets(self.fight, self.actor, self.others, self.target, self.place, self.names_area)
         return _Lists(targets, self.means, self.at_a_spot, self.place.name if self.place else "", self.names_area)
 
+    def _callable(self) -> list[Location]:
+        return list(self.target.sheet.anatomy.callable) if self.target else []
+
     def _manner(self, choice: Choice) -> _Manner:
         actor, aimed = self.actor, "careful_aim" in self.choosable
         aim = hasty = keep_firing = None
@@ -200,7 +206,7 @@ class Attacking:
         called: list[Option] = []
         bursts: list[Option] = []
         if "called" in self.choosable:
-            callable_ = (place for place in Location if self.fight.book.called_shot(place))
+            callable_ = self._callable()
             called = [Option(place, f"Call: {place.label}", place == choice.called) for place in callable_]
         if "bursts" in self.choosable:
             most = self._bursts_left()

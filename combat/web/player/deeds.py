@@ -89,7 +89,7 @@ def danger(fight: Fight, actor: Figure, assessment: Assessment) -> str:
     return f"In danger: {_listed(at_risk)}." if at_risk else ""
 
 
-def _with_cover(chance: Chance, assessment: Assessment, on_a_map: bool) -> Chance:
+def _with_cover(chance: Chance, assessment: Assessment, on_a_map: bool, book: Rulebook) -> Chance:
     """Only of a target whom the attacker sees. What else lies on the way may be unexplored."""
     situation, odds = assessment.situation, assessment.odds
     assert situation is not None
@@ -99,7 +99,7 @@ def _with_cover(chance: Chance, assessment: Assessment, on_a_map: bool) -> Chanc
         return chance
     if not (target.cover or (on_a_map and situation.traits.ranged)):
         return chance
-    return chance._replace(cover=covered(target), clear=percent(odds.bars[0].clear))
+    return chance._replace(cover=covered(target, book), clear=percent(odds.bars[0].clear))
 
 
 def with_condition(chance: Chance | None, assessment: Assessment, book: Rulebook) -> Chance | None:
@@ -132,7 +132,9 @@ def chance_of(assessment: Assessment, spared: Collection[int] = (), on_a_map: bo
         return Chance("", "Nobody is in the area now.", _KEPT_UNDER_FIRE)
     distance = f"{plain(situation.distance)} m, {odds.band.lower()} range" if traits.ranged else ""
     estimate = situation.kind.task.opposed or traits.blockable or situation.is_at_a_hex
-    chance = _with_cover(chance_of_check(odds.checks[0], aim(situation), estimate, distance), assessment, on_a_map)
+    chance = _with_cover(
+        chance_of_check(odds.checks[0], aim(situation), estimate, distance), assessment, on_a_map, book
+    )
     if traits.per_target:
         others = ", ".join(f"{check.name} {percent(check.chance)}" for check in odds.checks[1:])
         return chance._replace(of="; also ".join(filter(None, [chance.of, others])))

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from campaign.terms import Location, RefusedError
+from campaign.terms import RefusedError
 from combat.engine.choice import Choice, Deed, playable
 from combat.geometry.hexes import Hex
 from combat.rules.terms import Movement, Posture
@@ -26,7 +26,7 @@ class ChoiceForm(forms.Form):
     target = forms.CharField(max_length=200, strip=False, required=False)
     hasty = fields.flag("Hasty")
     careful_aim = fields.flag("Careful aim")
-    called = fields.term("Called shot", Location, required=False)
+    called = fields.text("Called shot")
     bursts = fields.whole("Bursts", low=1, required=False)
     all_shots = fields.flag("All shots")
     keep_firing = fields.flag("Keep firing")

@@ -5,10 +5,12 @@ import re
 from itertools import islice
 from typing import Any, ClassVar
 
-from campaign.terms import NAME_LENGTH, Location, WeaponType
+from campaign.locations import HUMAN, Location
+from campaign.terms import NAME_LENGTH, WeaponType
 from combat.engine.actions.controls import modifier
 from combat.engine.actions.cost import FREE
 from combat.engine.play import Assessment
+from combat.rules.bodies import Use
 from combat.rules.odds import odds
 from combat.rules.situation import Extra, Profile, validated
 from combat.rules.tables import Rulebook
@@ -74,6 +76,10 @@ class CalculatorForm(RollForm):
     def add_posture(self, side: str) -> None:
         self.add(side, f"{side}_posture", fields.term("Posture", Posture, required=False))
 
+    def add_body(self, side: str) -> None:
+        bodies = [(body.key, body.label) for body in self.book.bodies]
+        self.add(side, f"{side}_body", fields.choice("Body", bodies, required=False))
+
     def add_hurt(self, side: str) -> None:
         self.add_flag(side, f"hurt_{side}", "Has shock or stun", "wounded")
         self.add_flag(side, f"arm_{side}", "Weapon arm wounded", "weapon_arm_wounded")
@@ -85,10 +91,12 @@ class CalculatorForm(RollForm):
 
     def add_victim(self) -> None:
         self.add("main", "bystanders", fields.whole("Bystanders", 0, MAX_FIGURES))
+        parts = [(location, location.heading) for location in self.book.locations()]
+        self.add_body("target")
         self.add("target", "target_life", fields.whole("Life level", 1, 9999))
         self.add("armour", "armour_value", fields.measure("Armour value", high=10_000))
         self.add("armour", "armour_rigid", fields.flag("Rigid"))
-        self.add("armour", "armour_covers", fields.several("Covers", Location.choices(), Location))
+        self.add("armour", "armour_covers", fields.several("Covers", parts, Location))
 
     def group(self, prefix: str) -> dict[str, Any]:
         return {
@@ -98,11 +106,11 @@ class CalculatorForm(RollForm):
     def _profile(self, side: str, key: int, name: str, **more: Any) -> dict[str, Any]:
         data = self.cleaned_data
         facts = {name: value for name, value in self.group(f"{side}_").items() if value is not None}
-        wounded = []
+        used_for, wounded = self.book.body(facts.get("body", HUMAN)).used_for, list[Location]()
         if data.get(f"arm_{side}"):
-            wounded.append(Location.OFF_ARM if facts.get("wrong_hand") else Location.WEAPON_ARM)
+            wounded += sorted(used_for[Use.OFF_HAND if facts.get("wrong_hand") else Use.WEAPON])
         if data.get(f"leg_{side}"):
-            wounded.append(Location.LEG)
+            wounded += sorted(used_for[Use.WALKING])
         if value := data.get(f"own_{side}_value"):
             facts["extras"] = [Extra(label=data[f"own_{side}_label"] or "GM's modifier", value=value)]
         facts |= {

@@ -21,6 +21,7 @@ _FIGURE = {
     "skill": 0,
     "marksmanship": 0,
     "life": 8,
+    "mass_kg": 80,
     "size_m": "1.8",
     "speed": 0,
     "speed_m": 0,
@@ -167,6 +168,8 @@ class _Collision(CalculatorForm):
         for side in ("attacker", "target"):
             self.add(side, f"{side}_strength", fields.whole("Strength"))
             self.add(side, f"{side}_balance", fields.whole("Balance"))
+            self.add(side, f"{side}_mass_kg", fields.measure("Mass (kg)", required=False))
+            self.add_body(side)
             self.add_posture(side)
 
 

@@ -23,6 +23,7 @@ from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.tactics import suggestions, tactics
 from combat.geometry.hexes import Hex
+from combat.rules.bodies import Body
 from combat.rules.terms import Kind
 from combat.web.common import fields
 from combat.web.rolls.form import Data, RollForm, as_data, kind_in
@@ -166,6 +167,10 @@ class FightRollForm(RollForm):
     @property
     def tab(self) -> Kind:
         return tab_of(self.kind)
+
+    def target_body(self) -> Body:
+        target = self.fight.numbered(self.data.get("target"))
+        return target.sheet.anatomy if target else super().target_body()
 
     def _add_fields(self) -> None:
         actors = figures([self.actor] if self.correcting else self.fight.present)

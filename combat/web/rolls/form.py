@@ -10,11 +10,12 @@ from django import forms
 from django.utils.datastructures import MultiValueDict
 
 from campaign.terms import RefusedError, Term, plain, sentence
-from combat.engine.actions.controls import Control
+from combat.engine.actions.controls import Control, called
 from combat.engine.actions.roll import Roll
 from combat.engine.kinds import roll_of
 from combat.engine.play import Assessment
 from combat.geometry.hexes import Hex
+from combat.rules.bodies import Body
 from combat.rules.fire import aim_row
 from combat.rules.procedures import traits_of
 from combat.rules.situation import Weapon
@@ -113,9 +114,21 @@ class RollForm(forms.Form):
 
     def add_controls(self, controls: Iterable[Control]) -> None:
         for control in controls:
+            if control.name == "called":
+                control = self._calling(control)
             if control.withdrawn:
                 self._keep_offered(control.name, [str(value) for value, _ in control.options or ()], control.withdrawn)
             self.add(control.section, control.name, _field(control, _type_of(self.action, control.name)), control.note)
+
+    def target_body(self) -> Body:
+        return self.book.body(str(self.data.get("target_body")))
+
+    def _calling(self, control: Control) -> Control:
+        """Lists the target's own parts. A call that was meant for another kind of body is dropped."""
+        body, sent = self.target_body(), self.data.get("called")
+        if sent not in body.parts and sent in self.book.locations():
+            self.data.setlist("called", [])
+        return control._replace(options=called(body).options)
 
     def add_own_modifiers(self) -> None:
         self._add_own_modifiers("attacker", "Your own modifier")

@@ -98,7 +98,8 @@ class RollPanel(Generic[F]):
 
     def state(self) -> dict[str, Any]:
         """What the page's script mirrors into the controls."""
-        return {"notes": self.form.notes}
+        called: Any = self.form.fields.get("called")
+        return {"notes": self.form.notes, "parts": called and called.choices}
 
     def overlay(self) -> SafeString:
         return mark_safe("")

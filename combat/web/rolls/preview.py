@@ -155,7 +155,9 @@ def _shown(
 ) -> _Shown:
     own = tuple(item.key for item in verdict.modifiers if f"{verdict.figure}:{item.key}" in view.waived)
     is_drawn = target and not target.inanimate and (target.cover or (view.on_a_map and view.situation.traits.ranged))
-    return _Shown(verdict, own, view.rules_url, folded, company, covered(target) if target and is_drawn else None)
+    return _Shown(
+        verdict, own, view.rules_url, folded, company, covered(target, view.book) if target and is_drawn else None
+    )
 
 
 def _chance_of_hit(bar: Bar) -> Fraction:

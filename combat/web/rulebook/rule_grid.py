@@ -13,7 +13,7 @@ from combat.rulebook.keys import new_key
 from combat.rulebook.numbers import NUMBERS
 from combat.rulebook.stock import STOCK
 from combat.rulebook.wording import help_for, name_of, shown
-from combat.rules.tables import Rulebook
+from combat.rules.tables import OWN, Rulebook
 from combat.rules.terms import Origin
 
 
@@ -87,7 +87,7 @@ class RowForm(forms.Form):
 
     def clean_key(self) -> str:
         key: str = self.cleaned_data["key"]
-        if not self.saved and (key or not self.table.noun):
+        if not self.saved and (key or not self.table.takes_rows):
             raise forms.ValidationError("This row is not in the table. Reload the page.")
         return key
 
@@ -140,7 +140,8 @@ class Grid(forms.BaseFormSet):  # type: ignore[type-arg]
 
     def _new_key(self, values: dict[str, Any]) -> str:
         name = str(values[self.table.columns[0].name])
-        return new_key(name, taken={*self.table.keyed(self.book), *self._forms_by_key})
+        prefix = f"{self.table.body}-" if self.table.body else OWN
+        return new_key(name, {*self.table.keyed(self.book), *self._forms_by_key}, prefix)
 
     def rows(self) -> Rows:
         kind, rows = self.table.row_type, []
@@ -149,6 +150,8 @@ class Grid(forms.BaseFormSet):  # type: ignore[type-arg]
                 values = {column.name: form.cleaned_data[column.name] for column in self.table.columns}
                 key = form.cleaned_data["key"] or self._new_key(values)
                 self._forms_by_key[key] = form
+                if self.table.body:
+                    values["body"] = self.table.body
                 rows.append(kind(key=key, **values))
         return tuple(rows)
 

@@ -44,7 +44,7 @@ class TableEdit:
         return list(rule_notices.reached(self.record))
 
     def _write(self, rows: Rows, author: str) -> None:
-        edited = self.base.replaced(**{self.table.name: rows})
+        edited = self.table.with_rows(self.base, rows)
         # Checked before the merge, which would hide a duplicate key.
         if problems := table_problems(self.table, edited):
             raise RulebookError(problems)
@@ -65,7 +65,7 @@ class TableEdit:
         try:
             self._write(self.form.rows(), author)
         except RulebookError as error:
-            own = [problem for problem in error.problems if problem.table == self.table]
+            own = [problem for problem in error.problems if problem.table.slug == self.table.slug]
             self.problems = [problem.message if problem in own else str(problem) for problem in error.problems]
             if isinstance(self.form, Grid):
                 self.form.mark({key for problem in own for key in problem.keys})

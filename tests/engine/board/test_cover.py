@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from campaign.terms import Location
+from campaign.locations import HUMAN_LOCATIONS, Location
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.fire import Fire
@@ -27,7 +27,7 @@ from tests.engine.board.uneven import across, brush, deep, draw, row_of
 from tests.engine.field import Always, add, call, choice_of, paint
 
 LEGS = {"lower_torso", "leg", "foot"}
-EVERYTHING = set(Location)
+EVERYTHING = set(HUMAN_LOCATIONS)
 
 
 @pytest.fixture

@@ -4,7 +4,8 @@ from decimal import Decimal
 
 import pytest
 
-from campaign.terms import Location, RefusedError, WoundLevel
+from campaign.locations import Location
+from campaign.terms import RefusedError, WoundLevel
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.door import WorkDoor, swing_door, swing_thin_door

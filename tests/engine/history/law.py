@@ -14,7 +14,8 @@ from decimal import Decimal
 from functools import partial
 from itertools import pairwise
 
-from campaign.terms import Location, RefusedError
+from campaign.locations import Location
+from campaign.terms import RefusedError
 from combat.engine.actions import order
 from combat.engine.actions.cost import FREE
 from combat.engine.actions.crossing import Crossing

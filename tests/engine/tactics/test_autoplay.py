@@ -2,7 +2,8 @@
 
 import pytest
 
-from campaign.terms import Location, RefusedError, Tactic, WoundLevel
+from campaign.locations import Location
+from campaign.terms import RefusedError, Tactic, WoundLevel
 from combat.engine.actions.morale import DeclineMorale
 from combat.engine.edits import by_hand, figure_edits, tactic_edits
 from combat.engine.forecast import forecast

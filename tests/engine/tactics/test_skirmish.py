@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from campaign.terms import Boldness, Location, RefusedError, Tactic, WoundLevel
+from campaign.locations import Location
+from campaign.terms import Boldness, RefusedError, Tactic, WoundLevel
 from combat.engine.actions.move import Move
 from combat.engine.edits import roster
 from combat.engine.play import play

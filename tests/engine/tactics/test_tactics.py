@@ -4,7 +4,7 @@ from decimal import Decimal
 
 import pytest
 
-from campaign.terms import Location
+from campaign.locations import HUMAN_LOCATIONS
 from combat.engine.actions.door import swing_door
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.move import Move
@@ -170,7 +170,7 @@ def test_with_no_map_only_one_with_no_shot_closes_the_range(field):
 
 def armoured(fight, place, value=50):
     thug = add(fight, "Thug", "party", place)
-    suit = changed(ARMOURY["Breastplate"], value=Decimal(value), rigid=True, covers=tuple(Location))
+    suit = changed(ARMOURY["Breastplate"], value=Decimal(value), rigid=True, covers=HUMAN_LOCATIONS)
     fight.give(thug.sheet, issued(suit))
     close(fight)
     return thug

@@ -6,7 +6,8 @@ from itertools import chain
 
 import pytest
 
-from campaign.terms import Boldness, Location, RefusedError, Tactic, WoundLevel
+from campaign.locations import Location
+from campaign.terms import Boldness, RefusedError, Tactic, WoundLevel
 from combat.engine.board import sightings
 from combat.engine.board.ground import Ground
 from combat.engine.edits import figure_edits, maps

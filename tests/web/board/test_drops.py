@@ -2,7 +2,8 @@
 
 import pytest
 
-from campaign.terms import Location, WoundLevel
+from campaign.locations import Location
+from campaign.terms import WoundLevel
 from combat.engine.edits import by_hand
 from combat.engine.play import play
 from combat.engine.upkeep.log import close
