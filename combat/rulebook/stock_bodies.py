@@ -7,7 +7,7 @@ from campaign.locations import HUMAN, Location
 from campaign.terms import WoundLevel
 from combat.rules.bodies import Use
 from combat.rules.tables import BodyRow, PartRow
-from combat.rules.terms import Origin, Posture
+from combat.rules.terms import Origin
 
 BODIES = (
     BodyRow(key=HUMAN, label="Human", legs=2),
@@ -61,9 +61,9 @@ PARTS = tuple(
         last_face=last,
         potential=WoundLevel(potential),
         called=called,
-        **dict(zip(Posture, map(Decimal, heights.split()), strict=True)),
+        **dict(zip(("standing", "kneeling", "lying"), map(Decimal, heights.split()), strict=True)),
         **rest,
     )
-    for body, parts in _PARTS.items()
+    for body, parts in sorted(_PARTS.items())
     for name, first, last, potential, called, heights, rest in parts
 )

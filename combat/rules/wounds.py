@@ -98,8 +98,8 @@ def _armour_at(blow: Blow, victim: Profile, part: Part) -> Armour | None:
     """Natural armour is one more piece, and only the best counts."""
     pieces = victim.armour
     if part.armour and not blow.ignores_armour:
-        if not part.rear_only or blow.from_behind or victim.struck_on == Face.REAR:
-            pieces += (natural_armour(part),)
+        is_behind = blow.from_behind or victim.struck_on == Face.REAR
+        pieces += (natural_armour(part),) if is_behind or not part.rear_only else ()
     return best_armour(pieces, part.location)
 
 

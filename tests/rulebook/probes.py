@@ -55,8 +55,14 @@ def _edges():
         yield shot({"speed_m": band.up_to or 999})
     for band in STOCK.range_bands:
         yield shot(range_m=band.multiple * 100, called="head", firer={"skill": 20})
-    for row in STOCK.called_shots:
-        yield shot(called=row.location)
+    for body in STOCK.every_body.values():
+        for location in body.locations:
+            yield shot({"body": body.key}, called=location)
+            yield shot({"body": body.key}, firer={"body": body.key, "wounded": [location]})
+        for face in ("front", "rear"):
+            yield shot({"body": body.key, "struck_on": face}, {"dpv": 1})
+        yield situation("collision", {"speed": 5}, {"body": body.key, "mass_kg": 150})
+    yield shot({"life": 16})
     yield shot(firer={"eyesight": "poor"})
     yield shot({"light": "dim"})
     for row in STOCK.difficulties:

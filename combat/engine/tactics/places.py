@@ -34,7 +34,7 @@ class Places:
         self.approach, self.scales, self.fight, self.here = approach, scales, approach.fight, approach.here
         self.layout = approach.ground.layout
         standing = routes.at_most(approach.actor, Gait.RUN, Posture.STANDING)
-        most_m = routes.metres_left(self.fight, self.actor, approach.stride, standing)
+        most_m = routes.metres_left(self.fight, self.approach.actor, approach.stride, standing)
         self.rings = paths.all_rings(self.layout, self.here, frozenset(approach.barred), most_m)[1:]
         self.free = sum(ring for _, ring in self.rings) & ~hexsets.of(approach.taken) & ~_lines_of_fire(approach)
         self.found: dict[Hex, Decimal] = {}
@@ -59,7 +59,7 @@ class Places:
     def _closer(self, enemy: Hex, view: HexSet) -> None:
         """On the straight way to the enemy, as far as a walk and a run go, though never within its reach."""
         way = hexsets.of(hexes_between(self.here, enemy)) & view & ~hexsets.grown(hexsets.of([enemy]))
-        walk_m = self.actor.sheet.paces["walk"]
+        walk_m = self.approach.actor.sheet.paces["walk"]
         self._take(way, enemy, furthest=True)
         self._take(way & sum(ring for cost, ring in self.rings if cost <= walk_m), enemy, furthest=True)
 
@@ -108,7 +108,7 @@ class Places:
 
     def _behind(self, direction: int) -> HexSet:
         place, places = hexsets.of([self.here]), 0
-        for _ in range(routes.allowance(self.fight, self.actor, Gait.WALK)):
+        for _ in range(routes.allowance(self.fight, self.approach.actor, Gait.WALK)):
             place = hexsets.stepped(place, direction)
             places |= place
         return places

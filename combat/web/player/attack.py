@@ -273,7 +273,9 @@ class Attacking:
         overlay = self._overlay(choice, shot, assessment) if choice is attack else ""
         danger = deeds.danger(self.fight, self.actor, shown)
         hint = self._of_sentries(shown) or hint
-        chance = deeds.chance_of(shown, deeds.spared_by(self.fight, self.actor), is_on_a_map(self.fight, self.actor))
+        chance = deeds.chance_of(
+            shown, self.fight.book, deeds.spared_by(self.fight, self.actor), is_on_a_map(self.fight, self.actor)
+        )
         chance = deeds.with_condition(chance, shown, self.fight.book)
         odds = Odds(chance, " ".join(objections) or hint, overlay, danger)
         go = go_for(self.known, choice, verb, (intent, assessment), self.typing)

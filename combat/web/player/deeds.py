@@ -114,7 +114,9 @@ def with_condition(chance: Chance | None, assessment: Assessment, book: Rulebook
     return chance._replace(gives=f"Whoever it {'wounds' if weapon.only_on_a_wound else 'hits'} is {condition}.")
 
 
-def chance_of(assessment: Assessment, spared: Collection[int] = (), on_a_map: bool = False) -> Chance | None:
+def chance_of(
+    assessment: Assessment, book: Rulebook, spared: Collection[int] = (), on_a_map: bool = False
+) -> Chance | None:
     """Of those in a blast, it leaves the `spared` to `danger`."""
     situation, odds = assessment.situation, assessment.odds
     if situation is None or odds is None:

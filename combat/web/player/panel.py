@@ -165,7 +165,7 @@ class _Panel:
         go = go_for(self.known, choice, "Roll", weighed, self.typing)
         return [
             fragment("player/title.html", picked.offer.title),
-            drawn("player/odds.html", Odds(deeds.chance_of(weighed[1]))),
+            drawn("player/odds.html", Odds(deeds.chance_of(weighed[1], self.fight.book))),
             fragment("player/go.html", go._replace(cancels=True)),
         ]
 

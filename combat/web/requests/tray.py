@@ -60,7 +60,7 @@ class _Asked(NamedTuple):
 def _difficulties(fight: Fight, task: Intent, usual: str) -> tuple[_Difficulty, ...]:
     found = []
     for row in fight.book.difficulties:
-        chance = deeds.chance_of(assess(fight, task.model_copy(update={"difficulty": row.key})))
+        chance = deeds.chance_of(assess(fight, task.model_copy(update={"difficulty": row.key})), fight.book)
         found.append(_Difficulty(row.key, row.label, chance.percent if chance else "", row.key == usual))
     return tuple(found)
 
@@ -99,7 +99,7 @@ def _act(present: Fight, request: Request) -> _Asked:
     if plan.ahead and plan.ahead.turn > present.encounter.turn:
         warnings.append(f"This begins turn {plan.ahead.turn}; unseen actions are kept.")
     return asked._replace(
-        chance=None if asked.difficulties else deeds.chance_of(real, deeds.spared_by(fight, actor)),
+        chance=None if asked.difficulties else deeds.chance_of(real, fight.book, deeds.spared_by(fight, actor)),
         warning=" ".join(filter(None, [*warnings, deeds.danger(fight, actor, real), risk])),
         line=routes.line(real.route.path) if real.route else "",
         draws_fire=bool(risk or (real.route and zones.crossed_by(fight, actor, real.route.path))),

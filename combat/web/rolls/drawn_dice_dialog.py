@@ -39,7 +39,7 @@ def _roll(thrown: Thrown, book: Rulebook) -> _Roll:
     if thrown.result:
         return _Roll(outcome_of(situation, thrown.result), None, thrown.prefix, thrown.slots)
     words = f"{situation.attacker.name} {roll_of(situation.kind).threat} {situation.aimed_at[0].name}."
-    chance = deeds.chance_of(Assessment(FREE, [], situation, odds(situation, book)))
+    chance = deeds.chance_of(Assessment(FREE, [], situation, odds(situation, book)), book)
     return _Roll(words, chance, thrown.prefix, thrown.slots)
 
 
