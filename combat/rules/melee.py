@@ -1,6 +1,6 @@
 """Strikes, grapples and blocks."""
 
-from campaign.terms import RefusedError, WeaponType
+from campaign.terms import RefusedError, WeaponType, plain
 from combat.rules import fumble
 from combat.rules.bodies import Use
 from combat.rules.dice import Dice
@@ -81,8 +81,18 @@ def _block(situation: Situation, defender: Profile, book: Rulebook) -> Check | N
     modifiers = _shared(defender, situation.attacker, situation, book)
     if defender.shield:
         modifiers.row("shield", f"{defender.name} has a shield")
+    if defender.guarding:
+        modifiers.row("guarding", f"{defender.name} is on guard")
+    if defender.charged:
+        modifiers.row("charged", f"{defender.name} has just charged")
     modifiers.own()
     return modifiers.task(Purpose.BLOCK, "difficult")
+
+
+def _with_charge(blow: Blow, book: Rulebook) -> Blow:
+    bonus = book.number("charge_dpv")
+    damage = blow.damage + bonus
+    return changed(blow, damage=damage, working=f"{blow.working} + {plain(bonus)} for the charge = {plain(damage)}")
 
 
 def as_fought(situation: Situation) -> Situation:
@@ -111,6 +121,8 @@ def plan(situation: Situation, book: Rulebook) -> Exchange:
     blow = blow_from(attacker.weapon, book, bonus=bonus)
     if Option.BEHIND in situation.options:
         blow = changed(blow, from_behind=True)
+    if Option.CHARGE in situation.options or situation.kind == Kind.CHARGE:
+        blow = _with_charge(blow, book)
     return Exchange(_strike(situation, defender, book), _block(situation, defender, book), blow)
 
 

@@ -58,7 +58,7 @@ def _edges():
     for body in STOCK.every_body.values():
         for location in body.locations:
             yield shot({"body": body.key}, called=location)
-            yield shot({"body": body.key}, firer={"body": body.key, "wounded": [location]})
+            yield situation("melee", {"body": body.key, "wounded": [location]})
         for face in ("front", "rear"):
             yield shot({"body": body.key, "struck_on": face}, {"dpv": 1})
         yield situation("collision", {"speed": 5}, {"body": body.key, "mass_kg": 150})
@@ -76,6 +76,7 @@ def _edges():
     for ring in ("inner", "outer"):
         yield shot({"ring": ring}, {"thrown": True}, range_m=20, kind="blast")
     yield situation("melee", {"grounded": True})
+    yield situation("charge", {}, {"guarding": True, "charged": True})
 
 
 SITUATIONS = [*_edges(), *_cases()]

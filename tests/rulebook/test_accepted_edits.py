@@ -7,7 +7,6 @@ from django.core.exceptions import ValidationError
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaign.locations import HUMAN_LOCATIONS
 from campaign.terms import WoundLevel
 from combat.rulebook.catalogue import TABLES
 from combat.rulebook.changes import differences
@@ -16,6 +15,7 @@ from combat.rulebook.files import book_from_tables, read_file, write_file
 from combat.rulebook.numbers import NUMBERS
 from combat.rulebook.screen import sections
 from combat.rulebook.stock import STOCK
+from combat.rules.bodies import Use
 from combat.rules.tables import RULING_CHOICES
 from combat.rules.terms import FumbleEffect
 from combat.services.rulebooks import save_rulebook
@@ -28,7 +28,7 @@ WHOLE = [-100, -99, -1, 0, 1, 2, 5, 9, 10, 11, 20, 99, 100, 999]
 MEASURES = [*WHOLE, "0.001", "0.5", 1000, 1_000_000]
 VALUES = {
     "label": ["", "Routine", "<b>50%</b>", "é" * 80],
-    "location": list(HUMAN_LOCATIONS),
+    "use": list(Use),
     "potential": list(WoundLevel),
     "effect": list(FumbleEffect),
     "difficulty": [*TABLES["difficulties"].stock, "own_0"],
@@ -46,13 +46,16 @@ def edit(tables, chance, serial):
     row, move = chance.choice(rows), chance.choice(["cell", "cell", "add", "remove", "recut"])
     if move == "remove":
         rows.remove(row)
-    elif move == "recut" and table.name in ("hit_locations", "fumbles"):
-        faces = table.name == "hit_locations"
+    elif move == "recut" and table.name in ("parts", "fumbles"):
+        faces = table.name == "parts"
         cuts = sorted(chance.sample(range(1, 10) if faces else range(-99, 99), chance.randrange(4)))
         starts, ends = [1 if faces else None, *(cut + 1 for cut in cuts)], [*cuts, 10 if faces else None]
         names = ("first_face", "last_face") if faces else ("lowest", "highest")
-        rows = [
-            chance.choice(rows) | {"key": f"own_{serial}_{place}", names[0]: start, names[1]: end}
+        prefix = f"{row['body']}-" if faces else "own_"
+        others = [other for other in rows if faces and other["body"] != row["body"]]
+        own = [other for other in rows if other not in others]
+        rows = others + [
+            chance.choice(own) | {"key": f"{prefix}{serial}_{place}", names[0]: start, names[1]: end}
             for place, (start, end) in enumerate(zip(starts, ends, strict=True))
         ]
     else:

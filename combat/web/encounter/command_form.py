@@ -8,7 +8,7 @@ from typing import Any, Self
 from django import forms
 
 from campaign.locations import HUMAN, Location
-from campaign.models import Character, Weapon
+from campaign.models import Armour, Character, Weapon
 from campaign.names import by_name
 from campaign.terms import CharacterKind
 from combat.engine.state.fight import Fight
@@ -49,8 +49,12 @@ class CommandForm(forms.Form):
             self._offer_parts(fight.numbered(str((initial if data is None else data).get("fighter"))))
         elif command == "regroup":
             self._offer_groups()
+        elif command == "enemy":
+            self._offer_weapons("armed_with")
+            armoury = [(item.number, item.name) for item in by_name(Armour.living(fight.campaign.id))]
+            self.fields["wearing"] = fields.several("Armour", armoury, int)
         elif "mounted" in self.fields:
-            self._offer_weapons(self.fields["mounted"].required)
+            self._offer_weapons("mounted")
 
     @classmethod
     def sent(cls, command: str, fight: Fight, data: Mapping[str, Any]) -> Self:
@@ -98,10 +102,11 @@ class CommandForm(forms.Form):
         self.fields["members"] = fields.several("Figures", figures, int)
         self.fields["group"] = fields.choice("Into", [(NEW_GROUP, "A new group"), *named, ("0", "No group")])
 
-    def _offer_weapons(self, required: bool) -> None:
+    def _offer_weapons(self, name: str) -> None:
+        required = self.fields[name].required
         choices: list[tuple[int | str, str]] = [] if required else [("", "None")]
         choices += [(item.number, item.name) for item in by_name(Weapon.living(self.fight.campaign.id))]
-        self.fields["mounted"] = fields.choice("Weapon", choices, int, required=required)
+        self.fields[name] = fields.choice("Weapon", choices, int, required=required)
 
     def clean_fighter(self) -> int | None:
         number: int | None = self.cleaned_data["fighter"]
