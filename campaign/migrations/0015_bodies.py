@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("campaign", "0013_players_keep_characters"),
+        ("campaign", "0014_playing_apart"),
     ]
 
     operations = [

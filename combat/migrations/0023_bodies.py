@@ -28,7 +28,7 @@ def make_human_bodies(apps: StateApps, editor: object) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("combat", "0021_night_raids"),
+        ("combat", "0022_playing_apart"),
     ]
 
     operations = [
