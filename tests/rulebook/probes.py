@@ -57,7 +57,8 @@ def _edges():
         yield shot(range_m=band.multiple * 100, called="head", firer={"skill": 20})
     for body in STOCK.every_body.values():
         for location in body.locations:
-            yield shot({"body": body.key}, called=location)
+            if location in body.callable:
+                yield shot({"body": body.key}, called=location)
             yield situation("melee", {"body": body.key, "wounded": [location]})
         for face in ("front", "rear"):
             yield shot({"body": body.key, "struck_on": face}, {"dpv": 1})
