@@ -7,17 +7,19 @@ import pytest
 
 from combat.engine.board.routes import Gait, allowance
 from combat.engine.state.conditions import Condition
-from combat.rulebook.catalogue import TABLES
+from combat.rulebook.catalogue import tables_of
 from combat.rulebook.checks import table_problems
 from combat.rulebook.stock import STOCK
 from combat.rules.tables import RULING_CHOICES
-from combat.rules.terms import Kind, Pace
+from combat.rules.terms import Kind, Pace, Posture
 from tests.rulebook.editor import with_row
 from tests.rulebook.ground_probes import GROUND_NUMBERS, ground
 from tests.rulebook.probes import SITUATIONS, blasts, groups, outcome, sheets, turns
 from tests.rulebook.sentry_probes import SENTRY_NUMBERS, sentries
 from tests.rulebook.skirmish_probes import SKIRMISH_NUMBERS, skirmishers
 
+# tests/rules/test_bodies.py has the other bodies.
+TABLES = {table.name: table for table in tables_of(STOCK).values() if table.body in ("", "human")}
 # These act only in a stored fight: the label in the editor, and how to see the number at work.
 IN_A_FIGHT = {
     "walking_speed": ("Walking speed", lambda table: charge(table, "walking")),
@@ -36,6 +38,8 @@ CELLS = [
     for column in table.columns
     # A label is only words, and the fumble table's open ends must stay open.
     if column.name != "label"
+    # These qualify a natural armour, which a human does not have.
+    and column.name not in ("rigid", "rear_only")
     and row.key not in IN_A_FIGHT
     and not (table.name in ("fumbles", "size_bands", "speed_bands") and getattr(row, column.name) is None)
 ]
@@ -117,7 +121,7 @@ def test_changing_any_cell_changes_some_result(name):
     cells, dead = [cell for cell in CELLS if cell[0] == name], []
     for cell in cells:
         accepted = (book for book in edits(*cell) if not table_problems(TABLES[name], book))
-        differs = on_the_ground if name == "part_heights" or cell[1] in GROUND_NUMBERS else plays_differently
+        differs = on_the_ground if cell[2] in (*Posture, "corner") or cell[1] in GROUND_NUMBERS else plays_differently
         differs = among_sentries if cell[1] in SENTRY_NUMBERS else differs
         differs = among_skirmishers if cell[1] in SKIRMISH_NUMBERS else differs
         if not any(differs(book, KINDS.get(name.split("_")[0])) for book in accepted):
@@ -153,7 +157,7 @@ def ram(table):
 
 def allowed(table, gait):
     table.do("map", columns=18, rows=11, hex_m=1)
-    return allowance(table.fight, gait)
+    return allowance(table.fight, table["Vasquez"], gait)
 
 
 def felled(table):

@@ -50,7 +50,7 @@ def _roll(thrown: Thrown, book: Rulebook) -> _Roll:
     situation, prefix, line, reading = thrown
     if reading.result and not reading.error:
         return _Roll(outcome_of(situation, reading.result), None, prefix, line, reading.boxed())
-    chance = deeds.chance_of(Assessment(FREE, [], situation, odds(situation, book)))
+    chance = deeds.chance_of(Assessment(FREE, [], situation, odds(situation, book)), book)
     return _Roll(_about_to(situation), chance, prefix, line, reading.boxed())
 
 
