@@ -68,6 +68,7 @@ _sheet = [
     path("", sheets.sheet, name="sheet"),
     path("live/", live.sheet, name="sheet_live"),
     path("equipment/", sheets.equipment, name="equipment"),
+    path("roll/", sheets.roll_skill, name="roll_skill"),
     path("gear/", sheets.count_gear, name="gear"),
     path("picture/", portraits.choose, name="choose_portrait"),
     path("picture/preview/", portraits.preview, name="preview_portrait"),

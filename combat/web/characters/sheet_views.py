@@ -14,7 +14,7 @@ from campaign.services.writing import once
 from campaign.terms import RefusedError
 from campaign.views.pages import page
 from combat.engine.state.encounter import EncounterState
-from combat.services import characters, downtime_undo, handing, proposals
+from combat.services import characters, downtime_undo, handing, proposals, skill_rolls
 from combat.services.proposals import Wish
 from combat.web.characters.proposals import choosable
 from combat.web.common import replies
@@ -104,6 +104,11 @@ def count_gear(request: HttpRequest, seat: Seat, character: Character) -> str:
         return _proposed(seat, character, Wish(Subject.GEAR, name, more))
     characters.change_sheet(seat.campaign, character, seat.user.username, characters.counting(name, more))
     return ""
+
+
+@partial(_press, seat_of=access.member)
+def roll_skill(request: HttpRequest, seat: Seat, character: Character) -> str:
+    return skill_rolls.roll(seat, character, request.POST.get("skill", ""))
 
 
 @_press

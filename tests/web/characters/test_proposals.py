@@ -7,6 +7,8 @@ import pytest
 from campaign import gear
 from campaign.models import Campaign, Character, Proposal, Weapon
 from campaign.services import campaigns
+from combat.models import Message, PrivateMessage
+from combat.rules import dice
 from tests.table import text_of
 
 SHEET = "/c/demo/characters/5/"
@@ -154,3 +156,16 @@ def test_bad_gear_is_refused_with_its_cause(cast):
 )
 def test_gear_is_read_as_people_write_it(text, counts):
     assert gear.read(text) == counts
+
+
+def test_a_tap_rolls_a_skill_between_fights_and_an_npcs_only_for_the_gm(cast, table, monkeypatch):
+    assert "is in a fight" in cast.player.post(f"{SHEET}roll/", {"skill": "Melee"}).text
+    table.do("end")
+    for face, said in ((8, "10 for Vasquez's Melee: enough for Difficult"), (1, "3 for Vasquez's Melee: a natural 1")):
+        monkeypatch.setattr(dice.RNG, "choice", lambda _, face=face: face)
+        for _ in range(2):
+            cast.player.post(f"{SHEET}roll/", {"skill": "Melee", "token": f"press {face}"})
+        message = Message.objects.latest("number")
+        assert f"{message.result} {message.text}".startswith(said)
+    cast.gm.post("/c/demo/characters/2/roll/", {"skill": "Melee"})
+    assert (Message.objects.count(), PrivateMessage.objects.get().recipient) == (2, cast.gm.user)
