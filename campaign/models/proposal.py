@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 
@@ -30,7 +32,7 @@ class Proposal(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     subject = models.CharField(max_length=8, choices=Subject.choices)
     key = models.TextField(blank=True)
-    value = models.JSONField(null=True, blank=True, encoder=DjangoJSONEncoder)
+    value: "models.JSONField[Any, Any]" = models.JSONField(null=True, blank=True, encoder=DjangoJSONEncoder)
     # It is kept until the player has seen that.
     declined = models.BooleanField(default=False)
 

@@ -45,6 +45,11 @@ def on(character: Character) -> QuerySet[Proposal]:
     return standing(character.campaign_id).filter(character=character)
 
 
+def gear_asked(character: Character) -> dict[str, int]:
+    """How many more of each item the player has asked for."""
+    return {proposal.key: proposal.value for proposal in on(character).filter(subject=Subject.GEAR, declined=False)}
+
+
 def is_free(campaign: Campaign, character: Character) -> bool:
     """Whether the player needs nobody's approval. An NPC that is lent to a player stays the GM's."""
     if campaign.players_edit != PlayersEdit.FREELY or character.kind not in (CharacterKind.PLAYER, CharacterKind.DRAFT):
@@ -116,8 +121,7 @@ def _changes_nothing(character: Character, wish: Wish) -> bool:
 def _note(campaign: Campaign, character: Character, user: User, wish: Wish) -> Proposal | None:
     """Replaces an earlier wish about the same thing. Counts of gear add up, and a second weapon is a second wish."""
     if wish.subject == Subject.GEAR:
-        counts, waiting = gear.read(character.gear), on(character).filter(subject=Subject.GEAR, declined=False)
-        earlier = dict(waiting.values_list("key", "value"))
+        counts, earlier = gear.read(character.gear), gear_asked(character)
         name = gear.spelling(earlier | counts, wish.key)
         wish = Wish(Subject.GEAR, name, max(earlier.get(name, 0) + wish.value, -counts.get(name, 0)))
     _require_possible(campaign, character, wish)

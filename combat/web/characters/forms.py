@@ -1,7 +1,9 @@
 """The character's form, for the GM or for a player."""
 
+from collections.abc import Iterator
 from typing import Any
 
+from django.forms import BoundField
 from django.http import QueryDict
 
 from campaign.access import Seat
@@ -22,7 +24,7 @@ class _PlayersForm(CharacterForm):
     def edited(self) -> list[str]:
         return [name for name in super().edited() if name not in _NOT_FOR_PLAYERS]
 
-    def sections(self) -> Any:
+    def sections(self) -> Iterator[tuple[str, list[BoundField]]]:
         for legend, fields in super().sections():
             if fields:
                 yield legend.replace(", or a condition to start with", ""), fields

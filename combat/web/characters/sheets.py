@@ -9,7 +9,6 @@ from django.utils.safestring import SafeString, mark_safe
 from campaign import gear
 from campaign.access import Seat
 from campaign.models import CarriedWeapon, Character, Wound
-from campaign.models.proposal import Subject
 from campaign.names import by_name, sort_key
 from campaign.terms import ATTRIBUTES, CharacterKind, WoundLevel
 from combat.engine.state.belongings import Carried
@@ -85,8 +84,7 @@ def _step(step: steps.Step) -> _Step:
 
 
 def _gear(character: Character) -> list[_Gear]:
-    asked = dict(proposals.on(character).filter(subject=Subject.GEAR, declined=False).values_list("key", "value"))
-    held = gear.read(character.gear)
+    held, asked = gear.read(character.gear), proposals.gear_asked(character)
     return [_Gear(name, held.get(name, 0), asked.get(name, 0)) for name in held | asked]
 
 
@@ -202,5 +200,5 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
     }
     if seat.is_gm:
         parts["sheet-handing"] = mark_safe(hand_over_card(seat.campaign, character, sheet))
-    parts["sheet-proposals"] = on_sheet(seat, character)
+    parts["sheet-proposals"] = mark_safe(on_sheet(seat, character))
     return {**parts, "sheet-notes": notes.saved(character.notes)}
