@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from campaign.terms import Location
+from campaign.locations import Location
 from combat.models import TABLE_MODELS
-from combat.rulebook.catalogue import TABLES
+from combat.rulebook.catalogue import tables_of
 from combat.rulebook.changes import differences
 from combat.rulebook.stock import STOCK
 from combat.rules.tables import ModifierRow
@@ -16,7 +16,7 @@ SMOKE = {"label": "Smoke", "value": -2}
 
 
 def test_saving_any_table_untouched_changes_nothing(editor):
-    for name in TABLES:
+    for name in tables_of(STOCK):
         editor.save(name)
     assert editor.book == STOCK
     assert editor.record.follows_site
@@ -80,11 +80,11 @@ def test_an_edit_leaves_past_log_entries_as_they_were(editor, table):
         ("collision_columns", {"CR 8: KD": 41}, [], "At CR 8, KD 41 is above KB 40."),
         ("collision_columns", {"CR 8: CR": 9}, [], "2 columns are for CR 9."),
         ("collision_columns", {"CR 8: KB": 100}, [], "“CR 8”, KB: Enter a number from 0 to 99."),
-        ("hit_locations", {"Head: To": 2}, [], "“Head” (1 to 2) and “Upper torso” (2 to 3) overlap."),
-        ("hit_locations", {"Remove Leg": True}, [], "roll of 8 to 9, between “Lower torso” (7) and “Foot” (10)."),
-        ("hit_locations", {"Remove Head": True}, [], "No row covers a roll of 1, below “Upper torso”"),
-        ("hit_locations", {"Remove Foot": True}, [], "No row covers a roll of 10, above “Leg”"),
-        ("hit_locations", {"Leg: From": 10}, [], "“Leg” (10 to 9) runs backwards."),
+        ("body-human", {"Head: To": 2}, [], "“Head” (1 to 2) and “Upper torso” (2 to 3) overlap."),
+        ("body-human", {"Remove Leg": True}, [], "roll of 8 to 9, between “Lower torso” (7) and “Foot” (10)."),
+        ("body-human", {"Remove Head": True}, [], "No row covers a roll of 1, below “Upper torso”"),
+        ("body-human", {"Remove Foot": True}, [], "No row covers a roll of 10, above “Leg”"),
+        ("body-human", {"Leg: From": 10}, [], "“Leg” (10 to 9) runs backwards."),
         ("fumbles", {"Broken: To": 20}, [], "No row covers a total of 21 or more, above “Broken” (11 to 20)."),
         ("fumbles", {"Stray: From": ""}, [], "“No effect” (1 or less) and “Stray” (8 or less) overlap."),
         ("size_bands", {"Remove No limit": True}, [], "No band follows “Up to 10 m”."),
@@ -93,8 +93,10 @@ def test_an_edit_leaves_past_log_entries_as_they_were(editor, table):
         ("range_bands", {"Close: Range ×": 0}, [], "“Close” ends at range 0."),
         ("range_bands", {"row-0-DELETE": True}, [], "“Close” cannot be removed"),
         ("difficulties", {"Remove Impossible": True}, [], "Range bands: “Extreme” uses the difficulty “Impossible”"),
-        ("called_shots", {f"row-{n}-DELETE": True for n in range(7)}, [], "The table is empty."),
-        ("called_shots", {}, [{"location": "head", "value": -1}], "2 rows are for “Head”."),
+        ("body-human", {f"row-{n}-DELETE": True for n in range(8)}, [], "The table is empty."),
+        ("body-human", {"Hand: Name": "head"}, [], "2 rows are for “Head”."),
+        ("body-human", {"Hand: To": ""}, [], "“Hand” needs both From and To"),
+        ("bodies", {"row-0-DELETE": True}, [], "“Human” cannot be removed"),
         ("fire_modifiers", {"row-0-DELETE": True}, [], "“Target kneeling” cannot be removed"),
         ("fire_modifiers", {}, [{"label": "Smoke"}], "“Smoke”, Modifier: Enter a number from −99 to 99."),
         ("fire_modifiers", {"row-1-key": "target_kneeling"}, [], "2 rows have the key 'target_kneeling'."),
@@ -122,9 +124,9 @@ def test_a_refused_form_keeps_what_was_typed(editor):
 BAD = ["", "9" * 400, "-1000", "1e999999", "NaN", "ten", "\0"]
 
 
-@pytest.mark.parametrize("name", [name for name in TABLES if name != "rulings"])
+@pytest.mark.parametrize("name", [name for name in tables_of(STOCK) if name != "rulings"])
 def test_a_bad_value_in_any_column_is_pointed_out(editor, name):
-    table = TABLES[name]
+    table = tables_of(STOCK)[name]
     values = {"seen": editor.seen, "row-TOTAL_FORMS": len(BAD), "row-INITIAL_FORMS": len(BAD)}
     for place, bad in enumerate(BAD):
         values |= {f"row-{place}-{column.name}": bad for column in table.columns}
@@ -211,10 +213,10 @@ def test_numbers_are_read_as_people_write_them(editor):
 
 def test_a_location_that_no_face_gives_cannot_be_called(editor, table):
     assert "Foot −2" in text_of(editor.client.get(table.url + "form/?kind=fire"))
-    editor.save("hit_locations", {"Remove Foot": True, "Leg: To": 10})
-    assert editor.book.called_shot(Location.FOOT) is None
+    editor.save("body-human", {"Foot: From": "", "Foot: To": "", "Leg: To": 10})
+    assert Location.FOOT not in editor.book.body("human").callable
     assert "Foot −2" not in text_of(editor.client.get(table.url + "form/?kind=fire"))
-    assert "Foot not a hit location" in text_of(editor.client.get("/c/demo/rules/"))
+    assert "Foot never" in text_of(editor.client.get("/c/demo/rules/"))
 
 
 def test_two_people_editing_one_row_are_told_and_saving_again_overrules_only_that_row(editor):

@@ -66,7 +66,7 @@ def effect(*parts):
         (("encounters", 0, "up"), [999, 0], "no number 999 in combatants"),
         (("encounters", 0, "redo"), [999], "no number 999 in log"),
         (("encounters", 4, "status"), "running", "already in a running encounter"),
-        (("house_rules", 1, "tables", "hit_locations"), [], "In house_rules, row 2"),
+        (("house_rules", 1, "tables", "fumbles"), [], "In house_rules, row 2"),
         (("log", ROLL, "payload", "result"), None, "only a roll"),
         (("log", ROLL, "payload", "result", "hits", 0, "damage"), "1e999999", "damage is out of range"),
         (("log", ROLL, "payload", "situation", "attacker", "key"), 1, "belongs to another encounter"),
