@@ -126,6 +126,8 @@ def test_the_stock_of_two_new_campaigns_is_identical(cast):
     fresh = campaigns.create_campaign(Campaign(name="Fresh"), cast.gm.user)
     rows = [*Weapon.living(cast.campaign), *Armour.living(cast.campaign)]
     rows += Character.living(cast.campaign).filter(kind="template", number__lte=4)
+    # The sample gives its templates pictures, which would make them different ones.
+    Character.objects.update(portrait="")
     assert sending.send(cast.campaign, rows, fresh).changed_nothing
 
 

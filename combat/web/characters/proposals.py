@@ -63,7 +63,7 @@ def _as_in_the_form(field: forms.Field, value: Any) -> str:
 
 
 def _lines(seat: Seat, character: Character, wanted: Iterable[Proposal]) -> Iterable[_Line]:
-    fields = character_form(seat, None, character).fields
+    form = character_form(seat, None, character)
     held = {piece.key: str(piece) for piece in load_sheet(character, rulebook_for(seat.campaign)).equipment}
     for proposal in wanted:
         key, value = proposal.key, proposal.value
@@ -71,7 +71,7 @@ def _lines(seat: Seat, character: Character, wanted: Iterable[Proposal]) -> Iter
             yield _Line(proposal, "Picture", character.portrait, value)
         elif proposal.subject == Subject.FIELD:
             both = (getattr(character, key), proposals.column(key).to_python(value))
-            yield _Line(proposal, str(fields[key].label), *(_as_in_the_form(fields[key], one) for one in both))
+            yield _Line(proposal, str(form[key].label), *(_as_in_the_form(form.fields[key], one) for one in both))
         elif proposal.subject == Subject.SKILL:
             levels = (character.skills.get(key), value)
             yield _Line(proposal, f"Skill: {key}", *(shown(level) or "unskilled" for level in levels))

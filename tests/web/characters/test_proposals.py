@@ -169,3 +169,20 @@ def test_a_tap_rolls_a_skill_between_fights_and_an_npcs_only_for_the_gm(cast, ta
         assert f"{message.result} {message.text}".startswith(said)
     cast.gm.post("/c/demo/characters/2/roll/", {"skill": "Melee"})
     assert (Message.objects.count(), PrivateMessage.objects.get().recipient) == (2, cast.gm.user)
+
+
+def test_every_field_of_the_form_but_the_gms_own_can_be_proposed_and_approved(cast):
+    """Whatever fields the form comes to have."""
+    form, changes = cast.player.get(f"{SHEET}propose/").context["form"], {"other_skills": "Pilot 2"}
+    names = [name for name in form.edited() if name in form.fields]
+    for name in names:
+        choices = [key for key, _ in getattr(form.fields[name], "choices", ()) if key != form[name].value()]
+        changes[name] = choices[0] if choices else 2
+    before = vasquez()
+    assert edit(cast.player, **changes).status_code == 302
+    card = text_of(cast.gm.get(SHEET)).partition("wants to change")[2].partition("Approve all")[0]
+    assert [name for name in names if form[name].label not in card] == []
+    answer(cast.gm, "approve")
+    after = Character.objects.get(pk=before.pk)
+    assert [name for name in names if getattr(after, name) == getattr(before, name)] == []
+    assert after.skills["Pilot"] == 2
