@@ -71,7 +71,7 @@ def test_a_dash_keeps_a_note_and_a_secret_stays_off_the_players_sheet(cast):
     vasquez = named("Vasquez")
     assert (vasquez.notes, vasquez.gm_notes) == ("Tall", "Her brother is the traitor\nWeapons (secret): Shotgun")
     seen = text_of(cast.player.get(f"/c/demo/characters/{vasquez.number}/"))
-    assert [word in seen for word in ("Tall", "traitor", "<h3>Shotgun")] == [True, False, False]
+    assert [word in seen for word in ("Tall", "traitor", "Shotgun 8/8", ": Shotgun")] == [True, False, False, False]
 
 
 def test_unticked_rows_are_left_out_and_can_be_imported_after_going_back(cast):
