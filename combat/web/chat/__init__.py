@@ -1,0 +1,1 @@
+"""Playing apart: Say or roll, pings, handouts and who is connected."""
