@@ -3,7 +3,7 @@ from typing import Any
 from django.apps import AppConfig
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-from django.db.models.signals import post_migrate
+from django.db.models.signals import post_delete, post_migrate, post_save
 
 
 def _install_stock(**kwargs: Any) -> None:
@@ -21,6 +21,13 @@ def _announce(campaign: int, **kwargs: Any) -> None:
     announce(campaign)
 
 
+def _renew_recipients(instance: Any, **kwargs: Any) -> None:
+    """Say or roll lists the members, and is cached under the campaign's `chat_stamp`."""
+    from campaign.models.campaign import Campaign, new_token
+
+    Campaign.objects.filter(pk=instance.campaign_id).update(chat_stamp=new_token())
+
+
 class CombatConfig(AppConfig):
     name = "combat"
 
@@ -29,3 +36,5 @@ class CombatConfig(AppConfig):
 
         post_migrate.connect(_install_stock, sender=self)
         written.connect(_announce)
+        for signal in (post_save, post_delete):
+            signal.connect(_renew_recipients, sender="campaign.Membership")

@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import sys
+from datetime import timedelta
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -97,14 +98,38 @@ def database(folder: Path) -> dict[str, Any]:
     return config
 
 
-def public_url() -> str:
-    """The origin that browsers use, when a proxy serves Knockdown over HTTPS."""
-    stated = os.environ.get("KNOCKDOWN_PUBLIC_URL", "").strip()
-    if not stated:
-        return ""
-    if not (match := _PUBLIC_URL.fullmatch(stated.lower())):
-        raise ImproperlyConfigured("KNOCKDOWN_PUBLIC_URL must look like https://knockdown.example.org, with no path.")
+def origin_of(stated: str, source: str) -> str:
+    """`source` names the option or the variable that gave the address."""
+    if not (match := _PUBLIC_URL.fullmatch(stated.strip().lower())):
+        raise ImproperlyConfigured(f"{source} must look like https://knockdown.example.org, with no path.")
     return match[1].removesuffix(":443")
+
+
+def public_url() -> str:
+    """The origin that browsers use, when a proxy or a tunnel serves Knockdown over HTTPS."""
+    stated = os.environ.get("KNOCKDOWN_PUBLIC_URL", "").strip()
+    return stated and origin_of(stated, "KNOCKDOWN_PUBLIC_URL")
+
+
+def https_settings(public: str) -> dict[str, Any]:
+    """The Django settings that follow from a public address, if there is one."""
+    if not public:
+        return {}
+    return {
+        "PUBLIC_URL": public,
+        "CSRF_TRUSTED_ORIGINS": [public],
+        "CSRF_COOKIE_SECURE": True,
+        "SESSION_COOKIE_SECURE": True,
+        "SECURE_PROXY_SSL_HEADER": ("HTTP_X_FORWARDED_PROTO", "https"),
+        "SECURE_SSL_REDIRECT": True,
+        "SECURE_SSL_HOST": public.removeprefix("https://"),
+        # A monitor on the same machine asks directly.
+        "SECURE_REDIRECT_EXEMPT": [r"^healthz$"],
+        "SECURE_HSTS_SECONDS": int(timedelta(days=180).total_seconds()),
+        "SECURE_HSTS_INCLUDE_SUBDOMAINS": True,
+        # W021 asks for HSTS preloading, which takes a whole registered domain, a year's term and months to reverse.
+        "SILENCED_SYSTEM_CHECKS": ["security.W021"],
+    }
 
 
 def allowed_hosts(listening_on: str) -> list[str]:

@@ -29,6 +29,19 @@ def release_connection(get_response: Handler) -> Handler:
     return middleware
 
 
+def assume_https(get_response: Handler) -> Handler:
+    """Some tunnels do not say which protocol the visitor used. Without this, every page would redirect to itself."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if settings.PUBLIC_URL:
+            by_public_name = f"https://{request.META.get('HTTP_HOST')}" == settings.PUBLIC_URL
+            if by_public_name or "HTTP_X_FORWARDED_FOR" in request.META:
+                request.META.setdefault("HTTP_X_FORWARDED_PROTO", "https")
+        return get_response(request)
+
+    return middleware
+
+
 def page_guard(get_response: Handler) -> Handler:
     """Marks pages no-store, and redirects an htmx request with an expired session to the login page."""
 

@@ -21,18 +21,7 @@ ALLOWED_HOSTS = environment.allowed_hosts(LISTEN_HOST)
 WORKERS = environment.workers()
 
 PUBLIC_URL = environment.public_url()
-if PUBLIC_URL:
-    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-    CSRF_COOKIE_SECURE = SESSION_COOKIE_SECURE = True
-    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SECURE_SSL_REDIRECT = True
-    SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
-    # A monitor on the same machine asks directly.
-    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
-    SECURE_HSTS_SECONDS = int(timedelta(days=180).total_seconds())
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
-    # W021 asks for HSTS preloading, which takes a whole registered domain, a year's term and months to reverse.
-    SILENCED_SYSTEM_CHECKS = ["security.W021"]
+globals().update(environment.https_settings(PUBLIC_URL))
 
 INSTALLED_APPS = [
     "campaign.config",
@@ -52,6 +41,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "campaign.config.middleware.release_connection",
     "django.middleware.gzip.GZipMiddleware",
+    "campaign.config.middleware.assume_https",
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

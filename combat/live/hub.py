@@ -135,8 +135,10 @@ class Hub:
         loop = asyncio.get_running_loop()
         while self._channels:
             await asyncio.sleep(POLL_SECONDS)
-            sign_ins = {stream.watch.sign_in for stream in self._streams()}
+            watches = {stream.watch for stream in self._streams()}
+            sign_ins = {watch.sign_in for watch in watches}
             try:
+                await loop.run_in_executor(self._threads, rendering.connected, watches)
                 ended = await loop.run_in_executor(self._threads, rendering.ended, sign_ins)
                 stamps = await loop.run_in_executor(self._threads, rendering.stamps, list(self._channels))
             except Exception as error:

@@ -1,11 +1,12 @@
 """Who has a page open. It is kept in the database, so that all workers agree and a page that polls counts too."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import timedelta
 from threading import Lock
 
 from cachetools import TTLCache
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.utils import timezone
 
 from campaign.models import Campaign, Membership
@@ -27,11 +28,15 @@ def _due(members: Iterable[tuple[int, int]]) -> set[tuple[int, int]]:
     return due
 
 
-def note(members: Iterable[tuple[int, int]]) -> set[int]:
-    """Records these (campaign, user) pairs as connected. Returns the campaigns in which someone came or went."""
-    due = _due(members)
-    if not due:
-        return set()
+def note(members: Iterable[tuple[int, int]]) -> None:
+    """Records these (campaign, user) pairs as connected. Each worker's next poll shows who came or went."""
+    if due := _due(members):
+        # Pages must stay live while the database can be read but not written, as on a full disk.
+        with suppress(OperationalError):
+            _record(due)
+
+
+def _record(due: set[tuple[int, int]]) -> None:
     now = timezone.now()
     overdue = now - timedelta(seconds=GONE_SECONDS)
     rows = list(Membership.objects.filter(campaign__in={campaign for campaign, _ in due}))
@@ -43,4 +48,3 @@ def note(members: Iterable[tuple[int, int]]) -> set[int]:
         Campaign.objects.filter(pk__in=changed).update(chat_stamp=new_token())
         Membership.objects.filter(pk__in=[row.pk for row in here]).update(seen_at=now)
         Membership.objects.filter(pk__in=[row.pk for row in gone], seen_at__lt=overdue).update(seen_at=None)
-    return changed

@@ -12,6 +12,7 @@ from django.utils.html import escape
 from campaign.access import Seat
 from campaign.models import Campaign, Membership, Role, User
 from campaign.services.connections import borrowed_connection
+from combat.live import presence
 from combat.live.watch import Page, ScreenLink, SignIn, Watch
 
 logger = logging.getLogger(__name__)
@@ -83,6 +84,11 @@ def stamps(campaigns: list[int]) -> dict[int, str]:
     with borrowed_connection():
         rows = Campaign.objects.filter(pk__in=campaigns).values_list("pk", "stamp", "chat_stamp")
         return {pk: stamp + chat_stamp for pk, stamp, chat_stamp in rows}
+
+
+def connected(watches: Iterable[Watch]) -> None:
+    with borrowed_connection():
+        presence.note((watch.campaign, watch.sign_in.user) for watch in watches if isinstance(watch.sign_in, SignIn))
 
 
 def ended(held: Iterable[SignIn | ScreenLink]) -> set[SignIn]:

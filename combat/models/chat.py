@@ -56,6 +56,15 @@ class Handout(Owned):
     def __str__(self) -> str:
         return self.name
 
+    @classmethod
+    def with_pictures(cls, campaign: Campaign) -> "models.QuerySet[Handout]":
+        """Each has its picture's `digest`, which is all that a page needs of that."""
+        return cls.living(campaign).annotate(digest=models.F("picture__digest"))
+
+    @classmethod
+    def on_the_table(cls, campaign: Campaign) -> "models.QuerySet[Handout]":
+        return cls.with_pictures(campaign).filter(on_show=True).exclude(shown_at=None)
+
 
 class Ping(models.Model):
     """Kept for a few seconds, so that every worker and every page that polls can find it."""

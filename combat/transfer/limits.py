@@ -20,6 +20,7 @@ MAX_WORKBOOK_MEMORY = 500 * MEGABYTE
 MAX_WORKBOOK_SECONDS = 30
 
 MAX_PICTURE_BYTES = 150 * MEGABYTE
+MAX_HANDOUT_BYTES = 50 * MEGABYTE
 MAX_PICTURE_PIXELS = 250_000_000
 # A Universal VTT file holds its picture as base64, which is a third larger, and its walls besides.
 MAX_MAP_BYTES = 210 * MEGABYTE

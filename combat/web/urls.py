@@ -6,6 +6,7 @@ from combat.web.characters import armoury_views as armoury
 from combat.web.characters import note_views as notes
 from combat.web.characters import sheet_views as sheets
 from combat.web.characters import views as characters
+from combat.web.chat import handout_views as handouts
 from combat.web.encounter import command_views as commands
 from combat.web.encounter import left_on_views as left_on
 from combat.web.encounter import offer_views as offers
@@ -109,6 +110,7 @@ _calculator = [
 _table = [
     path("", table.screen, name="table"),
     path("live/", live.table, name="table_live"),
+    path("handout.webp", handouts.table_picture, name="table_handout"),
     path("picture.webp", table.picture, name="table_picture"),
     path("tiles/<int:column>-<int:row>.jpg", table.tile, name="table_tile"),
 ]
@@ -119,6 +121,7 @@ urlpatterns = [
     path("c/<slug:slug>/", include(_campaign)),
     path("", include("combat.web.transfer.urls")),
     path("c/<slug:slug>/", include("combat.web.maps.urls")),
+    path("c/<slug:slug>/", include("combat.web.chat.urls")),
     path("c/<slug:slug>/encounters/<n:number>/", include(_encounter)),
     path("c/<slug:slug>/encounters/new/", encounters.new, name="new_encounter"),
     path("c/<slug:slug>/characters/<n:number>/", include(_sheet)),

@@ -116,10 +116,13 @@ function stop() {
   stopPolling();
 }
 
+let wantedWhileHidden = () => false;
+export const keepFollowingWhile = (test) => (wantedWhileHidden = test);
+
 function start() {
   stop();
-  // Browsers allow six connections to a host, so a hidden tab keeps no stream.
-  if (document.hidden) return;
+  // Browsers allow six connections to a host, so a hidden tab keeps no stream unless it must sound an alert.
+  if (document.hidden && !wantedWhileHidden()) return;
   pollIn(FIRST_SILENCE);
   openStream();
 }

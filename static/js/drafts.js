@@ -48,7 +48,7 @@ function putBack(form, { seen, fields }) {
 
 // On the window, so that it runs after the page's own listeners have set data-touched.
 for (const type of ["input", "retyped"]) {
-  addEventListener(type, ({ target }) => target.form?.matches(FORMS) && remember(target.form, target.name));
+  addEventListener(type, ({ target }) => target.form?.matches(FORMS) && remember(target.form, !target.files && target.name));
 }
 
 // The form being submitted or discarded. Leaving the page asks for confirmation about any other.

@@ -1,8 +1,10 @@
 // The GM's screen: keeps the action panel up to date with the fight, without erasing the GM's input.
+import "./chat.js";
 import "./keys.js";
 import "./left_on.js";
 import "./live.js";
 import "./map_edit.js";
+import "./pointing.js";
 import "./requests.js";
 import "./roll_draft.js";
 import { $, $$, afterPart, on, onPart, unfold } from "./page.js";

@@ -106,7 +106,7 @@ gestures.begin = (hex) => {
 view.addEventListener("keydown", ({ key }) => key === "Enter" && cursor && tap(cursor));
 
 on("htmx:configRequest", ({ detail }) => {
-  if (detail.verb !== "post") return;
+  if (detail.verb !== "post" || detail.elt.id === "say") return;
   // If the list has just changed, the button below it still holds the old choice.
   const [wanted, offered] = [$("#p-deed")?.value, $("#p-deed [selected]")?.value];
   if (detail.elt.matches("#p-go, #p-all") && !stepsIn(detail.parameters) && wanted !== offered) detail.parameters.deed = wanted;
@@ -121,7 +121,7 @@ on("htmx:configRequest", ({ detail }) => {
 let typed = [];
 let acted = false;
 on("htmx:beforeSwap", ({ detail }) => {
-  acted = detail.requestConfig.verb === "post" && detail.xhr.status === 200;
+  acted = detail.requestConfig.verb === "post" && detail.xhr.status === 200 && detail.requestConfig.elt.id !== "say";
   if (!acted) return;
   // After a move, or after ending a wait, the chosen attack is kept.
   const { elt, parameters } = detail.requestConfig;
@@ -172,8 +172,9 @@ afterPart("map-tokens", mark);
 // On a phone the log is out of sight, so its newest line is repeated above the buttons.
 function repeatLatest() {
   if (($("#log .pages")?.dataset.page ?? "1") !== "1") return;
-  $("#latest").innerHTML = $("#log .entry:not(.struck) .said")?.innerHTML ?? "";
+  $("#latest").innerHTML = $("#log :is(.entry:not(.struck), .message:not(:has(button))) .said")?.innerHTML ?? "";
 }
+on("chatted", repeatLatest);
 afterPart("log", repeatLatest);
 repeatLatest();
 show();

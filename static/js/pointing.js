@@ -1,4 +1,4 @@
-// A long press or the P key pings the map, and the Measure button loads the ruler.
+// A long press or the full stop key pings the map, and the Measure button loads the ruler.
 import { hexAt } from "./hexes.js";
 import { cursor, inside, view, viewport } from "./map_view.js";
 import { $, csrfToken, toast } from "./page.js";
@@ -38,9 +38,9 @@ viewport.gestures.hold = (at, event) => {
 view.addEventListener("contextmenu", (event) => event.pointerType === "touch" && event.preventDefault());
 
 view.addEventListener("keydown", (event) => {
-  if (event.key.toLowerCase() !== "p" || !cursor || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key !== "." || !cursor || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
-  if (!event.repeat) ping(cursor, Boolean(gather) && event.shiftKey);
+  if (!event.repeat) ping(cursor, false);
 });
 
 $("#measure").addEventListener("click", async () => (await import("./ruler.js")).toggleRuler());

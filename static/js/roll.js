@@ -112,7 +112,7 @@ on("sending", ({ detail: { values } }) => {
 });
 on("keydown", (event) => {
   pointing = false;
-  if (!writing() || !asksForDice || !/^(\d|Enter)$/.test(event.key) || event.target.matches("dialog :not(.die *), #note *")) return;
+  if (!writing() || !asksForDice || !/^(\d|Enter)$/.test(event.key) || event.target.matches("dialog :not(.die *), #say *")) return;
   event.preventDefault();
   event.stopImmediatePropagation();
   ahead.push(event.key);

@@ -1,6 +1,7 @@
 // The entry point of the table's screen, which runs unattended: it frames the action and makes its text fit.
 import "./live.js";
 import "./map_fog.js";
+import "./pings.js";
 import { DOWN, centre, named } from "./hexes.js";
 import { ground, view, viewport } from "./map_view.js";
 import { $, $$, on } from "./page.js";

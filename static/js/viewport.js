@@ -4,6 +4,8 @@ import { $$ } from "./page.js";
 const ZOOM_KEYS = { "+": 0.7, "=": 0.7, "-": 1.4 };
 // Something within this many pixels of the edge is as good as out of view.
 const EDGE = 14;
+// Milliseconds that make a press a long one.
+const LONG_PRESS = 600;
 export const ARROWS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 
 const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
@@ -11,7 +13,8 @@ const within = (value, low, high) => Math.min(Math.max(value, low), high);
 
 export class Viewport {
   // `begin` may claim a drag by returning { move, end, cancel }. Otherwise dragging pans.
-  gestures = { begin: () => null, tap() {}, hover() {} };
+  // `hold` may claim a long press by returning true. It is then no tap, but may still become a drag.
+  gestures = { begin: () => null, tap() {}, hover() {}, hold() {} };
 
   // The view's centre, and its scale in SVG units per pixel. Null means fit everything, until the first pan or zoom.
   #look = null;
@@ -136,7 +139,8 @@ export class Viewport {
       this.#press = { moved: true };
     } else {
       const at = this.pointAt(event);
-      this.#press = { start: event, at, drag: this.gestures.begin(at, event) };
+      const press = (this.#press = { start: event, at, drag: this.gestures.begin(at, event) });
+      setTimeout(() => (press.held = press === this.#press && !press.moved && this.gestures.hold(at, event)), LONG_PRESS);
     }
   }
 
@@ -163,11 +167,11 @@ export class Viewport {
 
   #released(event) {
     if (!this.#pointers.delete(event.pointerId) || this.#pointers.size) return;
-    const { drag, moved, at } = this.#press;
+    const { drag, moved, held, at } = this.#press;
     this.#press = null;
     const lifted = event.type === "pointerup";
     if (lifted && moved) return drag?.end(this.pointAt(event));
     drag?.cancel();
-    if (lifted) this.gestures.tap(at, event);
+    if (lifted && !held) this.gestures.tap(at, event);
   }
 }

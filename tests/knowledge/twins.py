@@ -22,9 +22,10 @@ MISS = {"attack": [2]}
 FAR = "700"
 PLAYERS_ROUTES = {name for names, allowed, _ in MATRIX if "player" in allowed for name in names.split()}
 
-# What differs between any two requests: CSRF tokens, and the tokens that make a form safe to send twice.
+# What differs between any two requests: CSRF tokens, the tokens that make a form safe to send twice, and the clock.
 _RANDOM = re.compile(
     r'(data-csrf=|name="(?:csrfmiddlewaretoken|token)" value=)"[^"]*"|(id="token" hidden|#token")>[\w-]+'
+    r'|(?<=id="log-times" hidden>)[^<]*'
 )
 
 

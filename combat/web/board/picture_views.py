@@ -13,7 +13,7 @@ from combat.models import Picture
 from combat.services import pictures
 
 
-def _served(request: HttpRequest, data: bytes, content_type: str, version: str) -> HttpResponse:
+def served(request: HttpRequest, data: bytes, content_type: str, version: str) -> HttpResponse:
     """Only a request for the current version may be cached. An outdated URL gets the current picture."""
     response = HttpResponse(data, content_type=content_type)
     current = request.GET.get("v") == version
@@ -26,7 +26,7 @@ def picture_of(request: HttpRequest, fight: Fight, is_gm: bool) -> HttpResponse:
     if not map.pictured or (fog.is_on(fight) and not is_gm):
         raise Http404
     data = Picture.living(fight.campaign.id).filter(number=map.pictured.number).values_list("data", flat=True).get()
-    return _served(request, bytes(data), "image/webp", map.pictured.digest)
+    return served(request, bytes(data), "image/webp", map.pictured.digest)
 
 
 def tile_of(request: HttpRequest, fight: Fight, column: int, row: int) -> HttpResponse:
@@ -37,7 +37,7 @@ def tile_of(request: HttpRequest, fight: Fight, column: int, row: int) -> HttpRe
     square = map_tiles.squares(cutting).get((column, row))
     if square is None or not (shown := square.hexes & fog.view(fight).known):
         raise Http404
-    return _served(request, pictures.masked(map, square, shown), "image/jpeg", map_tiles.version(cutting, shown))
+    return served(request, pictures.masked(map, square, shown), "image/jpeg", map_tiles.version(cutting, shown))
 
 
 @require_safe

@@ -48,7 +48,7 @@ class HandoutForm(EditForm):
             if not pictures.is_picture(data):
                 kind = pictures.other_kind(data) or "not a picture"
                 raise UnusableError(f"That file is {kind}. A handout's picture must be {pictures.FORMATS}.")
-            return pictures.read(data, _STORED_SIDE)
+            return pictures.read(data, stored_side=_STORED_SIDE)
         except UnusableError as error:
             raise forms.ValidationError(error.problems) from None
 

@@ -1,4 +1,4 @@
-"""The live parts of an encounter's page and of a sheet."""
+"""The live parts of the pages that are played on, each of which also has Say or roll."""
 
 from typing import NamedTuple
 
@@ -13,9 +13,11 @@ from campaign.services.notes import private_note
 from combat.knowledge import visibility
 from combat.knowledge.access import fight_for
 from combat.web.characters import notes, sheets
+from combat.web.chat.parts import chat_parts, pings
 from combat.web.common.fragments import fragment, joined
 from combat.web.encounter.parts import board_parts
-from combat.web.overview.parts import under_way
+from combat.web.overview.parts import overview_parts, under_way
+from combat.web.party.parts import party_parts
 
 
 class _SheetLink(NamedTuple):
@@ -24,9 +26,17 @@ class _SheetLink(NamedTuple):
     number: int
 
 
+def campaign_parts(seat: Seat) -> dict[str, str]:
+    return overview_parts(seat) | chat_parts(seat)
+
+
+def downtime_parts(seat: Seat) -> dict[str, str]:
+    return party_parts(seat) | chat_parts(seat)
+
+
 def encounter_parts(seat: Seat, number: int) -> dict[str, str]:
     fight = fight_for(seat, number)
-    parts = board_parts(seat.viewer, fight)
+    parts = board_parts(seat.viewer, fight) | chat_parts(seat, in_a_fight=True) | {"pings": pings(seat.campaign, fight)}
     if seat.is_gm:
         return parts
     own = by_name(figure.sheet for figure in fight.present if visibility.plays(seat.viewer, figure))
@@ -44,7 +54,7 @@ def encounter_parts(seat: Seat, number: int) -> dict[str, str]:
 @one_moment()
 def sheet_parts(seat: Seat, number: int) -> dict[str, str]:
     character = seat.character(number)
-    parts = sheets.sheet_parts(seat, character)
+    parts = sheets.sheet_parts(seat, character) | chat_parts(seat)
     if character.owner_id == seat.user.pk:
         parts["sheet-private"] = notes.saved(private_note(character, seat.user).text, private=True)
     if seat.is_gm:

@@ -10,12 +10,12 @@ from campaign import access
 from campaign.models import User
 from campaign.models.fields import fingerprint
 from campaign.views.roster import Roster
+from combat.live import presence
 from combat.live.rendering import drawn
 from combat.live.streams import hand_over
 from combat.live.watch import Draw, Page, ScreenLink, SignIn, Watch
 from combat.web.live import editions, following
-from combat.web.overview.parts import overview_parts, under_way
-from combat.web.party.parts import party_parts
+from combat.web.overview.parts import under_way
 from combat.web.table.parts import table_parts
 
 
@@ -40,15 +40,18 @@ def follow(request: HttpRequest, slug: str, draw: Draw, *arguments: int, timed: 
     parts = drawn(watch, seat)
     if parts is None:
         raise Http404
-    return _polled(request, parts) if "poll" in request.GET else hand_over(request, watch)
+    if "poll" not in request.GET:
+        return hand_over(request, watch)
+    presence.note([(seat.campaign.pk, seat.user.pk)])
+    return _polled(request, parts)
 
 
 def overview(request: HttpRequest, slug: str) -> HttpResponse:
-    return follow(request, slug, overview_parts)
+    return follow(request, slug, following.campaign_parts)
 
 
 def party(request: HttpRequest, slug: str) -> HttpResponse:
-    return follow(request, slug, party_parts)
+    return follow(request, slug, following.downtime_parts)
 
 
 def members(request: HttpRequest, slug: str) -> HttpResponse:

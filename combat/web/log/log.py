@@ -201,9 +201,13 @@ def log_html(fight: Fight, audience: Audience, rules_url: str, figure: int | Non
         return card_html(run[0], rules_url, correctable) if len(run) == 1 else _fold_html(run, rules_url)
 
     pieces = [fragment("log/flagged.html", None)] if shown.any_flagged and correctable else []
-    for turn, runs in groupby(folded(shown.told), key=lambda run: run[0].turn):
+    listed = list(folded(shown.told))
+    # The page puts messages in among the entries by these.
+    times = [f"{run[0].entry.created_at.timestamp():.3f}" for run in listed]
+    for turn, runs in groupby(listed, key=lambda run: run[0].turn):
         heading = f"Turn {turn}" if turn else "Set-up"
         lines = joined(map(line, runs))
         pieces.append(format_html('<h3 class="turn">{}</h3><ol class="entries">{}</ol>', heading, lines))
+    pieces.append(format_html('<span id="log-times" hidden>{}</span>', " ".join(times)))
     pieces.append(fragment("log/pages.html", _Paging(page, shown.has_older, empty=not shown.told)))
     return joined(pieces)

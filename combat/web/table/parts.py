@@ -21,6 +21,7 @@ from combat.store import tail
 from combat.store.cache import current_fight
 from combat.store.log import entries_of
 from combat.web.board import map_parts, tokens
+from combat.web.chat import parts as chat
 from combat.web.common.fragments import fragment, joined
 from combat.web.common.memo import once_for
 from combat.web.encounter import tracker
@@ -34,7 +35,7 @@ RESULTS = 4
 SCORES = 12
 
 _TOLD = frozenset(EntryKind).difference(REWINDS)
-_EMPTY = dict.fromkeys((*map_parts.PARTS, "map-tokens", "fight", "turn", "cast", "results", "scores"), "")
+_EMPTY = dict.fromkeys((*map_parts.PARTS, "map-tokens", "fight", "turn", "cast", "results", "scores", "pings"), "")
 
 
 class _Roll(NamedTuple):
@@ -133,6 +134,8 @@ def _fight_parts(fight: Fight) -> dict[str, str]:
 def table_parts(campaign: Campaign) -> dict[str, str]:
     """Always the same parts, so that one page serves from fight to fight."""
     parts = {**_EMPTY, "layout": "table", "campaign": escape(campaign.name)}
+    parts["handout"] = chat.handout_on_the_table(campaign)
     if fight := shown_fight(campaign):
         parts |= once_for(fight, "table", lambda: _fight_parts(fight))
+        parts["pings"] = chat.pings(campaign, fight)
     return parts

@@ -25,12 +25,20 @@ class Command(DataCommand):
         where.add_argument("--lan", action="store_true", help="listen on the local network too, for phones")
         parser.add_argument("--port", type=int, default=8000, help="the port to listen on (default 8000)")
         parser.add_argument("--workers", type=int, default=1, help="server processes, on PostgreSQL (default 1)")
+        parser.add_argument("--public-url", metavar="URL", help="the https:// address of a tunnel or proxy in front")
 
-    def handle(self, *args: Any, host: str, port: int, lan: bool, workers: int, **options: Any) -> None:
+    def handle(
+        self, *args: Any, host: str, port: int, lan: bool, workers: int, public_url: str | None, **options: Any
+    ) -> None:
         if not 1 <= workers <= environment.MAX_WORKERS:
             raise CommandError(f"--workers must be from 1 to {environment.MAX_WORKERS}.")
         if workers > 1 and connection.vendor != "postgresql":
             raise CommandError("More than one worker needs PostgreSQL. Set DATABASE_URL, or leave out --workers.")
+        if public_url is not None:
+            # Workers read their settings afresh, from the environment.
+            public = os.environ["KNOCKDOWN_PUBLIC_URL"] = environment.origin_of(public_url, "--public-url")
+            for name, value in environment.https_settings(public).items():
+                setattr(settings, name, value)
         if lan:
             host = "0.0.0.0"
         os.environ["KNOCKDOWN_LISTEN_HOST"] = settings.LISTEN_HOST = host
@@ -63,7 +71,7 @@ class Command(DataCommand):
         here = settings.PUBLIC_URL or network.local_address(port)
         self.stdout.write(f"Knockdown is at {here}/ and keeps its data in {settings.DATA_FOLDER}")
         if settings.PUBLIC_URL:
-            self.stdout.write(f"Point the proxy at {network.local_address(port)}/")
+            self.stdout.write(f"Point the tunnel or proxy at {network.local_address(port)}/")
         elif addresses := network.phone_addresses(port):
             best, *others = addresses
             self.stdout.write(f"Phones on this network: {best.url}/")
