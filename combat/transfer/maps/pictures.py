@@ -46,8 +46,8 @@ def _webp_length(data: bytes) -> int:
     return int.from_bytes(data[4:8], "little") + 8
 
 
-def _convert(data: bytes) -> bytes:
-    limits = (MAX_PICTURE_PIXELS, MAX_STORED_SIDE, MAX_STORED_PIXELS)
+def _convert(data: bytes, most_pixels: int, stored_side: int) -> bytes:
+    limits = (most_pixels, stored_side, MAX_STORED_PIXELS)
     command = [sys.executable, "-P", str(Path(__file__).with_name("convert.py")), *map(str, limits)]
     try:
         # The file has no name, so a killed server cannot leave it behind.
@@ -64,7 +64,7 @@ def _convert(data: bytes) -> bytes:
     return done.stdout
 
 
-def read(data: bytes) -> Picture:
+def read(data: bytes, most_pixels: int = MAX_PICTURE_PIXELS, stored_side: int = MAX_STORED_SIDE) -> Picture:
     """An unsaved row. It can take many seconds, so call it outside any write."""
     if len(data) > MAX_PICTURE_BYTES:
         raise UnusableError(too_large(MAX_PICTURE_BYTES))
@@ -72,5 +72,5 @@ def read(data: bytes) -> Picture:
         raise UnusableError("The picture is cut short: part of the file is missing. Copy or export it again.")
     if _HEIC.match(data) and not find_spec("pillow_heif"):
         raise UnusableError("This server lacks pillow-heif, and so cannot read HEIC. Save the picture as JPEG.")
-    both = _convert(data)
+    both = _convert(data, most_pixels, stored_side)
     return new_picture(both[: _webp_length(both)], both[_webp_length(both) :])
