@@ -92,6 +92,9 @@ def test_page_forms(cast, url):
         ("characters/5/equipment/", {"give": "weapon:1"}),
         ("characters/5/equipment/", {"take": "wound:1"}),
         ("characters/5/notes/", {"text": "a", "seen": "b"}),
+        ("say/", {"text": "/roll d6", "to": "all", "token": "a"}),
+        ("encounters/1/ping/", {"column": 1, "row": 1}),
+        ("handouts/new/", {"name": "a", "text": "b", "seen": "c"}),
         ("encounters/1/duplicate/", {"token": "a"}),
     ],
 )

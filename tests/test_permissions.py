@@ -3,8 +3,10 @@
 import pytest
 from django.db import transaction
 from django.urls import reverse
+from django.utils import timezone
 
 from campaign.models import Campaign, Invitation
+from combat.models import Handout, Picture
 from tests.routes import SCREEN, routes
 
 ANYONE = {"gm", "player", "outsider", "anonymous"}
@@ -14,6 +16,7 @@ GM = {"gm"}
 NOBODY = set()
 
 VASQUEZ, OKAFOR, GUARD_COPY, PLANNED = 5, 6, 8, 2
+NOT_SHOWN = 2
 
 # Route names, who gets in, and the parameters that differ from the usual ones.
 MATRIX = [
@@ -51,6 +54,12 @@ MATRIX = [
     ("nudge_npcs", MEMBERS, {}),
     ("nudge_npcs", GM, {"number": PLANNED}),
     ("rules_live", MEMBERS, {}),
+    ("say messages ping handouts handout handout_picture", MEMBERS, {}),
+    ("ping", GM, {"number": PLANNED}),
+    ("handout handout_picture", GM, {"number": NOT_SHOWN}),
+    ("new_handout edit_handout change_handout", GM, {}),
+    ("table_handout", ANYONE, {"token": SCREEN}),
+    ("table_handout", NOBODY, {}),
     ("command", GM, {"name": "next"}),
     ("maps new_map upload_map map rename_map map_preview map_drawing fight_on_map picture thumbnail", GM, {}),
     ("transfer preview_sheet save_sheet download_archive download_compressed_archive", GM, {}),
@@ -82,6 +91,9 @@ def test_a_route_lets_in_only_those_listed(cast, names, allowed, special):
     cast.gm.post("/c/demo/encounters/new/", {"name": "Planned"})
     cast.gm.post("/c/demo/members/invitation/", {"hours": 1})
     Campaign.objects.update(screen_token=SCREEN)
+    pictured = {"campaign": cast.campaign, "picture_id": Picture.objects.values_list("pk", flat=True).first()}
+    Handout.objects.create(number=1, shown_at=timezone.now(), on_show=True, **pictured)
+    Handout.objects.create(number=NOT_SHOWN, **pictured)
     usual = {"slug": "demo", "number": 1, "entry": 1, "user": cast.player.user.pk, "kind": "character", "name": "scene"}
     usual |= {"token": Invitation.objects.get().token, "uidb64": "MQ", "extension": "csv"}
     parameters = dict(routes())

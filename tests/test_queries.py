@@ -14,6 +14,8 @@ def count(request):
 
 def counts(cast, table):
     def cold(client):
+        # Messages are cached apart from the fight, until something is said.
+        client.get(table.url)
         # Any write drops the cached fight.
         writing.edit(cast.campaign, cast.campaign, {})
         return count(lambda: client.get(table.url))

@@ -22,7 +22,7 @@ _TERM = re.compile(
     re.IGNORECASE,
 )
 # What follows the dice is a label, unless it looks like more arithmetic.
-_ARITHMETIC = re.compile(r"[+*/×(]|-\s*(?:$|[0-9]|d[0-9])|(?:[0-9]*d[0-9]*|[0-9]+)(?:$|\s*[-+])|[0-9]*d[0-9]", re.I)
+_ARITHMETIC = re.compile(r"[+*/×]|[-x]\s*(?:$|d?[0-9])|[0-9]+\s*(?:$|[-+])|[0-9]*d[0-9]", re.IGNORECASE)
 _EXAMPLES = "Write dice like 2d6+3, d100 or 4d6kh3"
 
 

@@ -68,6 +68,12 @@ def type_dice(page, **faces):
     expect(page.locator(".dice")).to_have_count(0)
 
 
+def gm_note(page):
+    """The Say or roll box, set to take GM notes."""
+    page.get_by_label("Who reads it").select_option(label="GM note")
+    return page.get_by_label("Say or roll")
+
+
 def token(page, label):
     return page.locator(f'.token[data-label="{label}"]')
 

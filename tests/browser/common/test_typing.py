@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.screen import held, newest, opened
+from tests.browser.screen import gm_note, held, newest, opened
 from tests.server import PASSWORD
 
 SHEET = "/c/demo/characters/5/"
@@ -134,7 +134,7 @@ def test_notes_and_dialogs_keep_what_is_typed_through_saves_and_updates(server, 
     expect(mine).to_have_value("Five")
 
     opened(gm)
-    note = gm.get_by_label("GM note")
+    note = gm_note(gm)
     with held(gm, "do/note/"):
         note.press_sequentially("Rain\nThunder")
     expect(newest(gm)).to_contain_text("Rain")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.screen import held, keys, newest, opened, rolls, settled, token, up
+from tests.browser.screen import gm_note, held, keys, newest, opened, rolls, settled, token, up
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def test_a_roll_whose_reply_is_lost_is_made_once_however_often_it_is_pressed(gm)
     gm.keyboard.press("r")
     expect(gm.locator("#toast")).to_contain_text("“Roll” has had no answer")
     gm.keyboard.press("r")
-    gm.get_by_label("GM note").press_sequentially("Rain\nThunder\n")
+    gm_note(gm).press_sequentially("Rain\nThunder\n")
     network["up"] = True
     settled(gm)
     expect(rolls(gm)).to_have_count(1)

@@ -93,10 +93,10 @@ def test_two_phones_and_a_gm_play_in_each_mode(server, window):
     # With approval: a request takes neither the GM's focus nor his form, and survives a restart.
     players_act(settings, "Act once the GM approves")
     pass_to("Vasquez", vasquez)
-    gm.get_by_label("GM note").focus()
+    gm.get_by_label("Say or roll").focus()
     with_my_die(vasquez, "2", "Ask to roll")
     expect(gm.locator("#requests")).to_contain_text("Vasquez asks to fire at Guard")
-    expect(gm.get_by_label("GM note")).to_be_focused()
+    expect(gm.get_by_label("Say or roll")).to_be_focused()
     server.stop()
     server.start()
     expect(opened(vasquez).get_by_text("Waiting for the GM")).to_be_visible()
