@@ -15,7 +15,9 @@ on("htmx:configRequest", ({ detail }) => {
   else detail.path = "do/note/";
 });
 // The draft must hold the recipient too, or a private message would come back addressed to everyone.
-form.elements.text.addEventListener("input", () => form.elements.to.dispatchEvent(new Event("retyped", { bubbles: true })));
+addEventListener("input", ({ target }) => {
+  if (target.form === form) form.elements.to.dispatchEvent(new Event("retyped", { bubbles: true }));
+});
 
 function fillLog() {
   for (const line of $$("#log .message")) line.remove();
