@@ -48,12 +48,13 @@ afterPart("chat", () => {
   for (const line of $$("#chat li").filter((line) => timeOf(line) > heard).reverse()) {
     const words = $(".said", line).textContent.replace(/\s+/g, " ").trim();
     heard = timeOf(line);
-    if (line.matches("[data-sent]")) $("#log, #chat:not([hidden])").scrollTop = 0;
     // A busy log would soon push a private message out of sight.
-    if (line.matches(".private:not([data-sent])")) toast(`In private ${words.slice(0, 200)}`.replace("to you", "from"));
+    if (line.matches("[data-received]")) toast(`In private ${words.slice(0, 200)}`.replace("to you", "from"));
     else speak(words);
   }
 });
+
+on("answered", ({ detail }) => detail.element === form && $("#log, #chat:not([hidden])").scrollTo(0, 0));
 
 afterPart("chat-dialog", ({ part }) => {
   if (!part.firstElementChild) return box.close();

@@ -30,39 +30,53 @@ class _Recipients(NamedTuple):
     takes_notes: bool
 
 
+class _Shared(NamedTuple):
+    """What every member's parts are drawn from."""
+
+    members: list[_Member]
+    # The handouts that players may open.
+    shown: list[Handout]
+
+
 class _Handouts(NamedTuple):
     slug: str
     is_gm: bool
-    # The numbers of those that the players may open.
     shown: list[int]
     on_show: Handout | None
 
 
-def _others(seat: Seat) -> tuple[_Member, ...]:
-    rows = seat.campaign.memberships.exclude(user=seat.user.pk).values_list("user", "user__username", "role", "seen_at")
-    members = (_Member(user, name, role == Role.GM, bool(seen_at)) for user, name, role, seen_at in rows)
-    return tuple(sorted(members, key=lambda member: (not member.is_gm, sort_key(member.name))))
+_shared: Cache[_Shared] = Cache(lambda shared: 1000 * (1 + len(shared.members) + len(shared.shown)))
 
 
-def _handouts(seat: Seat) -> _Handouts:
-    shown = list(Handout.living(seat.campaign).exclude(shown_at=None).defer("text"))
+def _load(campaign: Campaign) -> _Shared:
+    rows = campaign.memberships.values_list("user", "user__username", "role", "seen_at")
+    members = [_Member(user, name, role == Role.GM, bool(seen_at)) for user, name, role, seen_at in rows]
+    members.sort(key=lambda member: (not member.is_gm, sort_key(member.name)))
+    return _Shared(members, list(Handout.living(campaign).exclude(shown_at=None).defer("text")))
+
+
+def _handouts(seat: Seat, shown: list[Handout]) -> _Handouts:
     on_show = next((handout for handout in shown if handout.on_show), None)
     return _Handouts(seat.campaign.slug, seat.is_gm, [handout.number for handout in shown], on_show)
 
 
 def chat_parts(seat: Seat, in_a_fight: bool = False) -> dict[str, str]:
+    version = seat.campaign.pk, seat.campaign.chat_stamp
+
     def draw() -> dict[str, str]:
-        others, (said, _) = _others(seat), lines.newest(seat)
+        members, shown = _shared.get(version, lambda: _load(seat.campaign))
+        others = tuple(member for member in members if member.user != seat.user.pk)
+        said, _ = lines.newest(seat)
         parts: dict[str, str] = {
             "chat": joined(fragment("chat/line.html", line) for line in said),
             "say-to": drawn("chat/recipients.html", _Recipients(seat.user.pk, others, seat.is_gm and in_a_fight)),
-            "on-show": drawn("chat/on_show.html", _handouts(seat)),
+            "on-show": drawn("chat/on_show.html", _handouts(seat, shown)),
         }
         if seat.is_gm:
             parts["connected"] = drawn("chat/connected.html", others)
         return parts
 
-    return _parts.get((seat.campaign.pk, seat.campaign.chat_stamp, seat.viewer, in_a_fight), draw)
+    return _parts.get((version, seat.viewer, in_a_fight), draw)
 
 
 def pings(campaign: Campaign, fight: Fight) -> SafeString:

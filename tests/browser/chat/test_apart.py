@@ -48,6 +48,7 @@ def test_messages_pings_the_ruler_and_the_alert(server, window):
     view = phone.locator("#map-view").bounding_box()
     assert spot(phone, 14, 8) == pytest.approx([view["x"] + view["width"] / 2, view["y"] + view["height"] / 2], abs=2)
 
+    button(gm, "Fit").click()
     button(gm, "Measure").click()
     expect(button(gm, "Measure")).to_have_attribute("aria-pressed", "true")
     drag(gm, (3, 4), (8, 9))

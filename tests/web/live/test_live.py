@@ -166,6 +166,8 @@ def test_checking_sign_ins_takes_no_query_a_stream(cast, django_assert_num_queri
     with in_this_transaction():
         with django_assert_num_queries(2):
             rendering.ended({watch.sign_in for watch in watches})
+        # The new members' messages are read once, and kept until something is said.
+        rendering.pages(cast.campaign.pk, watches)
         with django_assert_num_queries(3):
             rendering.pages(cast.campaign.pk, watches)
 
