@@ -5,15 +5,16 @@ from decimal import Decimal
 from itertools import chain
 from typing import Any, NamedTuple
 
+from campaign.locations import HUMAN_LOCATIONS
 from campaign.models import Armour, Campaign, Character, Weapon
 from campaign.models.equipment import issued
 from campaign.names import identity
 from campaign.qualities import Quality
 from campaign.services.writing import insert, writing
-from campaign.terms import USUAL_SKILL, CharacterKind, Location, Residue, WeaponType
+from campaign.terms import USUAL_SKILL, CharacterKind, Residue, WeaponType
 
 _TORSO = ["upper_torso", "lower_torso"]
-_BODY = [location.value for location in Location]
+_BODY = list(map(str, HUMAN_LOCATIONS))
 
 
 class _Template(NamedTuple):
@@ -93,6 +94,11 @@ def _later_items() -> list[Weapon | Armour]:
         Armour(name="Night goggles", value=Decimal(0), night_sight=True),
         _gun("Quiet pistol", "sidearm", "0.3", 30, rate=2, magazine=10, quiet=True),
     ]
+
+
+def item_names() -> set[str]:
+    """Of the items that any campaign starts with, which are no secret."""
+    return {item.name for item in (*_armoury(), *_later_items())}
 
 
 def _settle(locked: Campaign, items: list[Weapon | Armour]) -> None:

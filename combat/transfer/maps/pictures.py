@@ -10,9 +10,11 @@ from threading import Lock
 
 from combat.models.map import MAX_STORED_PIXELS, MAX_STORED_SIDE, Picture
 from combat.services.pictures import new_picture
-from combat.transfer.limits import MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS, UnusableError, too_large
+from combat.transfer.limits import MAX_PICTURE_BYTES, MAX_PICTURE_PIXELS, MAX_PORTRAIT_PIXELS, UnusableError, too_large
 
 MAX_SECONDS = 180
+# In pixels. It leaves enough to crop a face out of a whole figure.
+_UNCROPPED_SIDE = 1600
 
 FORMATS = "PNG, JPEG, WebP, GIF, TIFF, BMP, AVIF or HEIC"
 
@@ -74,3 +76,10 @@ def read(data: bytes, most_pixels: int = MAX_PICTURE_PIXELS, stored_side: int = 
         raise UnusableError("This server lacks pillow-heif, and so cannot read HEIC. Save the picture as JPEG.")
     both = _convert(data, most_pixels, stored_side)
     return new_picture(both[: _webp_length(both)], both[_webp_length(both) :])
+
+
+def read_portrait(data: bytes) -> bytes:
+    """As WebP, to be cropped."""
+    if not is_picture(data):
+        raise UnusableError(f"The file is {other_kind(data) or 'not a picture'}. Choose a {FORMATS} picture.")
+    return bytes(read(data, MAX_PORTRAIT_PIXELS, _UNCROPPED_SIDE).data)

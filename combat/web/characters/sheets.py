@@ -6,10 +6,12 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
+from campaign import gear
 from campaign.access import Seat
 from campaign.models import CarriedWeapon, Character, Wound
+from campaign.models.proposal import Subject
 from campaign.names import by_name, sort_key
-from campaign.terms import ATTRIBUTES, CharacterKind, WoundLevel
+from campaign.terms import ATTRIBUTES, CharacterKind
 from combat.engine.state.belongings import Carried
 from combat.engine.state.encounter import Status
 from combat.engine.state.entry import EntryKind
@@ -24,13 +26,14 @@ from combat.rules import fire
 from combat.rules.situation import Profile, Situation
 from combat.rules.terms import Kind
 from combat.rules.values import changed
-from combat.rules.wounds import best_armour
+from combat.services import proposals
 from combat.store import steps
 from combat.store.loading import load_sheet
 from combat.web.characters import notes
+from combat.web.characters.anatomy import anatomy_of
 from combat.web.characters.equipment import hand_over_card
+from combat.web.characters.proposals import may_edit, on_sheet
 from combat.web.characters.traits import gives, traits
-from combat.web.common.body import OUTLINES
 from combat.web.common.fragments import fragment
 from combat.web.encounter import tracker
 from combat.web.encounter.states import Tag, condition_tag
@@ -54,6 +57,13 @@ class _Weapon(NamedTuple):
     traits: list[str]
 
 
+class _Gear(NamedTuple):
+    name: str
+    held: int
+    # How many more the player has asked for.
+    more: int
+
+
 class _Step(NamedTuple):
     key: str
     name: str
@@ -73,6 +83,12 @@ def _step(step: steps.Step) -> _Step:
     return _Step(step.row.key, str(step.row), step.removed, done, is_weapon)
 
 
+def _gear(character: Character) -> list[_Gear]:
+    asked = dict(proposals.on(character).filter(subject=Subject.GEAR, declined=False).values_list("key", "value"))
+    held = gear.read(character.gear)
+    return [_Gear(name, held.get(name, 0), asked.get(name, 0)) for name in held | asked]
+
+
 def _bands(sheet: Sheet, arm: Carried) -> list[dict[str, Any]]:
     """The roll needed at each range against an average walking target, with the weapon in working order."""
     weapon, book = changed(arm.facts(), jammed=False, dam=0), sheet.book
@@ -85,17 +101,6 @@ def _bands(sheet: Sheet, arm: Carried) -> list[dict[str, Any]]:
         situation = Situation(kind=Kind.FIRE, attacker=firer, target=Profile(name=""), range_m=reach)
         bands.append({"label": band.label, "reach": reach, "check": fire.plan(situation, book).check})
     return bands
-
-
-def _body(sheet: Sheet) -> list[dict[str, Any]]:
-    armour, body = sheet.armour, []
-    for location, outline in OUTLINES.items():
-        wounds = [wound.level for wound in sheet.wounds if wound.location == location and not wound.cause]
-        worst = max(wounds, key=list(WoundLevel).index, default="")
-        body.append(
-            {"label": location.label, "outline": outline, "armour": best_armour(armour, location), "worst": worst}
-        )
-    return body
 
 
 def _fights(seat: Seat, character: Character) -> list[Combatant]:
@@ -147,6 +152,9 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
         "character": character,
         "sheet": sheet,
         "inanimate": inanimate,
+        "may_edit": may_edit(seat),
+        "equipment_url": "equipment/" if seat.is_gm else "propose-equipment/",
+        "gear": _gear(character),
         "health": health_of(sheet, fighting=now is not None),
         "downtime": downtime[:DOWNTIME],
         "older_downtime": downtime[DOWNTIME:],
@@ -164,7 +172,7 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
         "worn": sorted(sheet.worn, key=lambda row: sort_key(row.item.name)),
         "weapon_steps": [step for step in clicks if step.is_weapon],
         "body_steps": [step for step in clicks if not step.is_weapon],
-        "body": _body(sheet),
+        "anatomy": anatomy_of(sheet),
         "starts": gives(sheet.starting_condition, sheet.starting_turns, sheet.book, seat.is_gm),
         "history": _history(seat, fights, reverse("rules_reference", args=[slug])),
     }
@@ -173,7 +181,7 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
         standing = tracker.standing(fight, visibility.audience_of(seat.viewer, fight))
         context |= {"fight": now.encounter, "standing": fragment("encounter/standing.html", standing)}
         context["conditions"] = _conditions(seat, fight, fight.figures[now.number])
-    templates = {name: name for name in ("head", "body", "weapons", "scores", "downtime", "history")}
+    templates = {name: name for name in ("head", "body", "weapons", "scores", "gear", "downtime", "history")}
     if inanimate:
         templates |= {"body": "object", "scores": "gm_notes"}
     parts = {
@@ -182,4 +190,5 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
     }
     if seat.is_gm:
         parts["sheet-handing"] = mark_safe(hand_over_card(seat.campaign, character, sheet))
+    parts["sheet-proposals"] = on_sheet(seat, character)
     return {**parts, "sheet-notes": notes.saved(character.notes)}
