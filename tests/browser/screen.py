@@ -80,6 +80,12 @@ def unfold(page, summary):
     page.locator("#dialog summary", has_text=summary).click()
 
 
+def gm_note(page):
+    """The Say or roll box, set to take GM notes."""
+    page.get_by_label("Who reads it").select_option(label="GM note")
+    return page.get_by_label("Say or roll")
+
+
 def token(page, label):
     return page.locator(f'.token[data-label="{label}"]')
 
