@@ -142,6 +142,7 @@ class PartRow(Row):
     kneeling = fields.measure(high=99, default=Decimal("0.6"))
     lying = fields.measure(high=99, default=Decimal("0.2"))
     corner = models.BooleanField(default=False)
+    shield = models.BooleanField(default=False)
 
 
 class WoundRow(Row):

@@ -206,6 +206,7 @@ _TABLES = (
             Column("kneeling", "Kneeling"),
             Column("lying", "Lying"),
             Column("corner", "Behind a corner"),
+            Column("shield", "Behind a shield"),
         ),
         "part",
     ),

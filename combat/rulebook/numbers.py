@@ -46,6 +46,8 @@ NUMBERS = {
     "strength_damage": N("Damage per step", D("0.1"), 0, 10, HOUSE, "DPV added in melee for each Strength step."),
     "bare_hands_dpv": N("Bare hands DPV", D(0), 0, 10, HOUSE, "Before Strength is added."),
     "charge_dpv": N("Damage of a charge", D("0.2"), 0, 10, HOUSE, "DPV added to a strike that ends a run."),
+    "called_blow_shift": N("Called blow", 1, 0, 9, HOUSE, "The location roll moves by up to this, plus the skill."),
+    "shield_armour": N("Shield's armour", D(1), 0, 999, HOUSE, "As cover, against fire from its bearer's front."),
     "default_mq": N("Default MQ", 5, 1, 99, HOUSE, "Mechanical quality of a weapon that states none."),
     "unjam_target": N("Unjam target", 6, 1, 99, TEXT, "The unjamming roll must reach this."),
     "armour_share": N("Armour share", D("0.5"), 0, 1, HOUSE, "Of armour, taken off a blow that does not penetrate."),

@@ -91,6 +91,20 @@ def _brawling(book: Rulebook) -> Procedure:
     return Procedure("brawling", "Brawling", steps)
 
 
+def _sword_and_shield(book: Rulebook) -> Procedure:
+    steps = {
+        "Called blow": f"It takes the part's modifier. The location roll moves toward the part by up to "
+        f"{_value(book, 'called_blow_shift')} + the striker's skill.",
+        "Charge": f"A run that ends in a strike with a weapon adds {_value(book, 'charge_dpv')} to its DPV. The figure "
+        f"blocks with {_modifier(book, 'melee_modifiers', 'charged')} until its next action.",
+        "On guard": f"It takes an action, and the figure blocks with {_modifier(book, 'melee_modifiers', 'guarding')} "
+        "until its next.",
+        "Shield": f"Against fire from the front, it is cover of armour {_value(book, 'shield_armour')} for the parts "
+        "that the body lists as behind it.",
+    }
+    return Procedure("sword-and-shield", "Sword and shield", steps)
+
+
 def _morale(book: Rulebook) -> Procedure:
     steps = {
         "Check": f"When {_share(book, 'morale_share')} of a group has fallen, each NPC left in it rolls once: "
@@ -154,6 +168,7 @@ def procedures(book: Rulebook) -> list[Procedure]:
         _blasts(book),
         _covering(book),
         _brawling(book),
+        _sword_and_shield(book),
         _morale(book),
         _light(book),
         _sentries(book),

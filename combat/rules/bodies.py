@@ -40,6 +40,7 @@ class Part:
     # By posture, for each metre of a figure's size.
     heights: dict[Posture, float]
     corner: bool
+    shield: bool
 
     @property
     def first_name(self) -> Location:
@@ -65,6 +66,7 @@ class Body:
         head = self.parts.get(self.current(Location.HEAD))
         self.eye = (head or max(parts, key=lambda part: part.heights[Posture.STANDING])).heights
         self.behind_a_corner = tuple(part.location for part in parts if part.corner)
+        self.behind_a_shield = tuple(part.location for part in parts if part.shield)
         self.used_for = {use: frozenset(part.location for part in parts if part.use == use) for use in Use}
         self.has_a_shell = any(part.armour and part.rear_only for part in parts)
         self.has_natural_armour = any(part.armour for part in parts)

@@ -10,7 +10,7 @@ from combat.rules.situation import BARE_HANDS, Profile, Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Kind, Option, Origin, Outcome, Purpose
 from combat.rules.values import changed, value
-from combat.rules.wounds import Blow, blow_from, strike
+from combat.rules.wounds import Blow, blow_from, callable_part, strike
 
 _NOT_IN_MELEE = {
     Option.CAREFUL_AIM: "careful aim is not possible in melee",
@@ -59,6 +59,11 @@ def _shared(figure: Profile, opponent: Profile, situation: Situation, book: Rule
     return modifiers
 
 
+def _shift(attacker: Profile, book: Rulebook) -> int:
+    """How far a called blow moves the location roll."""
+    return book.whole("called_blow_shift") + (attacker.skill or 0)
+
+
 def _strike(situation: Situation, defender: Profile, book: Rulebook) -> Check:
     attacker, options = situation.attacker, situation.options
     modifiers = _shared(attacker, defender, situation, book)
@@ -70,6 +75,10 @@ def _strike(situation: Situation, defender: Profile, book: Rulebook) -> Check:
         modifiers.row("surprise", f"{defender.name} cannot block")
     if attacker.two_weapons:
         modifiers.row("two_weapons", f"{attacker.name} strikes with two weapons")
+    if situation.called:
+        part, why = callable_part(situation, book), f"moves the location roll by up to {_shift(attacker, book)}"
+        label = f"Called blow, {part.location.label}"
+        modifiers.add("called", label, part.called or 0, Origin.HOUSE, why, row=f"parts-{part.key}")
     modifiers.own(defender.against)
     outreached = defender.weapon.long and not attacker.weapon.long and Option.CLOSE_COMBAT not in options
     return modifiers.task(Purpose.ATTACK, "difficult" if outreached else "routine")
@@ -113,14 +122,16 @@ def plan(situation: Situation, book: Rulebook) -> Exchange:
     for option in situation.options:
         if option in _NOT_IN_MELEE:
             raise RefusedError(_NOT_IN_MELEE[option], "options")
-    if situation.called:
-        raise RefusedError("that shot cannot be called in melee", "called")
+    if situation.called and situation.kind == Kind.GRAPPLE:
+        raise RefusedError("a grapple cannot be called", "called")
     if not defender.weapon.usable(book):
         defender = changed(defender, weapon=BARE_HANDS)
     bonus = attacker.strength // book.whole("strength_step") * book.number("strength_damage")
     blow = blow_from(attacker.weapon, book, bonus=bonus)
     if Option.BEHIND in situation.options:
         blow = changed(blow, from_behind=True)
+    if situation.called:
+        blow = changed(blow, called=situation.called, shift=_shift(attacker, book))
     if Option.CHARGE in situation.options or situation.kind == Kind.CHARGE:
         blow = _with_charge(blow, book)
     return Exchange(_strike(situation, defender, book), _block(situation, defender, book), blow)

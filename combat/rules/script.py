@@ -14,10 +14,11 @@ from combat.rules.dice import D10, PERCENTILE, Dice
 from combat.rules.odds import success_chance
 from combat.rules.resolution import resolve
 from combat.rules.result import Result
-from combat.rules.situation import Situation
+from combat.rules.situation import Profile, Situation
 from combat.rules.tables import RULING_CHOICES, Rulebook
 from combat.rules.terms import Procedure, Purpose
-from combat.rules.values import value
+from combat.rules.values import changed, value
+from combat.rules.wounds import shield_cover
 
 
 @value
@@ -81,6 +82,19 @@ def _check_faces(line: _Line, book: Rulebook) -> None:
                 raise RefusedError(f"dice.{purpose}: {face} is not a face from {span[0]} to {span[-1]}")
 
 
+def _behind_shields(line: _Line, book: Rulebook) -> _Line:
+    """With no map to say otherwise, a shield faces the fire."""
+    if not line.traits.ranged or line.traits.scatters:
+        return line
+
+    def covered(figure: Profile) -> Profile:
+        shield = shield_cover(book.body(figure.body), book) if figure.shield and not figure.out else ()
+        return changed(figure, cover=figure.cover + shield)
+
+    targets, bystanders = tuple(map(covered, line.targets)), tuple(map(covered, line.bystanders))
+    return changed(line, target=line.target and covered(line.target), targets=targets, bystanders=bystanders)
+
+
 def _hits(result: Result) -> list[dict[str, Any]]:
     fields = ("name", "location", "wound", "shock", "stun")
     return [{name: getattr(hit, name) for name in fields} for hit in result.hits]
@@ -140,7 +154,7 @@ def answer(text: str | bytes, book: Rulebook, rng: random.Random | None) -> dict
         line = _parse(text)
         book = book.with_rulings(_rulings(line))
         _check_faces(line, book)
-        result = resolve(line, book, Dice(line.dice, rng))
+        result = resolve(_behind_shields(line, book), book, Dice(line.dice, rng))
     except RefusedError as refusal:
         return {"refused": str(refusal)}
     dice: dict[str, list[int | None]] = {}

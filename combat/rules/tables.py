@@ -86,8 +86,9 @@ class PartRow(Row):
     standing: Decimal
     kneeling: Decimal
     lying: Decimal
-    # Whether a corner covers it.
+    # Whether a corner covers it, and whether a shield does.
     corner: bool = False
+    shield: bool = False
 
     def as_part(self, size_m: Decimal) -> Part:
         first, last = self.first_face, self.last_face

@@ -49,11 +49,11 @@ def callable_part(situation: Situation, book: Rulebook) -> Part:
     """The part of the target that is called. Refuses one that its body lacks, or that cannot be called."""
     assert situation.called is not None
     body, name = book.body(situation.opponent.body), situation.called.label
-    location = body.current(situation.called)
+    location, noun = body.current(situation.called), "shot" if situation.traits.ranged else "blow"
     if location not in body.parts:
-        raise RefusedError(f"that shot cannot be called: {situation.opponent.name} has no {name}", "called")
+        raise RefusedError(f"that {noun} cannot be called: {situation.opponent.name} has no {name}", "called")
     if location not in body.callable:
-        raise RefusedError(f"that shot cannot be called: the rules give no modifier for the {name}", "called")
+        raise RefusedError(f"that {noun} cannot be called: the rules give no modifier for the {name}", "called")
     return body.callable[location]
 
 
@@ -84,6 +84,11 @@ class Force:
 def best_armour(pieces: tuple[Armour, ...], location: Location) -> Armour | None:
     covering = [piece for piece in pieces if location in piece.covers]
     return max(covering, key=attrgetter("value", "rigid")) if covering else None
+
+
+def shield_cover(body: Body, book: Rulebook) -> tuple[Armour, ...]:
+    value = book.number("shield_armour")
+    return (Armour(value, body.behind_a_shield, "shield"),) if value and body.behind_a_shield else ()
 
 
 def cover_at(victim: Profile, location: Location) -> Armour | None:

@@ -22,6 +22,7 @@ def add(
     fight: Fight,
     name: str,
     quality: Quality,
+    body: str,
     armed_with: Weapon | None,
     wearing: Sequence[Armour],
     count: int,
@@ -30,8 +31,9 @@ def add(
     hidden: bool,
 ) -> None:
     """With `keep` the sheet also becomes a template, which the same Undo takes back."""
+    body = fight.book.require_body(body).key
     skills = [weapon_of(armed_with).skill_name] if armed_with else []
-    sheet = Sheet(fight.book, name or UNNAMED, CharacterKind.TEMPLATE, **quality.scores(*skills))
+    sheet = Sheet(fight.book, name or UNNAMED, CharacterKind.TEMPLATE, body=body, **quality.scores(*skills))
     for item in [item_of(row) for row in (armed_with, *wearing) if row]:
         equipment.require_room(sheet, item)
         sheet.belongings.append(issued(item))

@@ -21,6 +21,7 @@ from combat.rules.healing import Injury, after_rest
 from combat.rules.odds import odds
 from combat.rules.resolution import resolve
 from combat.rules.situation import Situation, validated
+from combat.rules.wounds import shield_cover
 
 RIFLE = {"type": "rifle", "dpv": "0.4", "range_m": 100, "afv": 2, "area_range_m": 100}
 
@@ -115,6 +116,10 @@ def blasts(book):
     """What the engine asks of the rules to lay a blast on a map."""
     yield [scatter_m(2, Decimal(range_m), book) for range_m in (5, 50)]
     yield [ring_at(Decimal(metres), Decimal(10), book) for metres in range(12)]
+
+
+def shields(book):
+    return [shield_cover(body, book) for body in book.every_body.values()]
 
 
 def groups(book):

@@ -14,7 +14,7 @@ from combat.rules.tables import RULING_CHOICES
 from combat.rules.terms import Kind, Pace, Posture
 from tests.rulebook.editor import with_row
 from tests.rulebook.ground_probes import GROUND_NUMBERS, ground
-from tests.rulebook.probes import SITUATIONS, blasts, groups, outcome, sheets, turns
+from tests.rulebook.probes import SITUATIONS, blasts, groups, outcome, sheets, shields, turns
 from tests.rulebook.sentry_probes import SENTRY_NUMBERS, sentries
 from tests.rulebook.skirmish_probes import SKIRMISH_NUMBERS, skirmishers
 
@@ -103,7 +103,7 @@ def among_skirmishers(book, kind=None):
 
 
 def plays_differently(book, kind=None):
-    if (*blasts(book), *groups(book)) != (*blasts(BASE), *groups(BASE)):
+    if (*blasts(book), *groups(book), *shields(book)) != (*blasts(BASE), *groups(BASE), *shields(BASE)):
         return True
     if (*sheets(book), *turns(book)) != (*sheets(BASE), *turns(BASE)):
         return True

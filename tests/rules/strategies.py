@@ -91,7 +91,7 @@ def situations(kind):
         bystanders=st.just(()) | st.tuples(figures(3)),
         range_m=tenths(400),
         bursts=st.integers(1, 4),
-        called=st.none() | st.sampled_from(HUMAN_LOCATIONS) if kind == Kind.FIRE else st.none(),
+        called=st.none() | st.sampled_from(HUMAN_LOCATIONS) if kind in (Kind.FIRE, Kind.MELEE) else st.none(),
         options=st.lists(st.sampled_from(_OPTIONS.get(kind, [Option.HASTY])), unique=True, max_size=2).map(tuple),
     )
 

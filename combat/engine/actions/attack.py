@@ -9,7 +9,7 @@ from combat.engine.actions import consequences, controls
 from combat.engine.actions.controls import Control, Options
 from combat.engine.actions.cost import WHOLE_ACTION, Cost, Shots, spend
 from combat.engine.actions.roll import Roll
-from combat.engine.board import cover, facing, light, pace
+from combat.engine.board import cover, facing, light, pace, shields
 from combat.engine.board.ground import Ground
 from combat.engine.state import two_weapons
 from combat.engine.state.activity import Habit
@@ -261,7 +261,7 @@ class Firing(Attack):
 
     def in_line_of_fire(self, fight: Fight, figure: Figure) -> dict[str, Any]:
         actor = fight.figure(self.actor)
-        behind = cover.cover_against(fight, actor, figure)
+        behind = cover.cover_against(fight, actor, figure) + shields.cover(fight, figure, actor.hex)
         facts: dict[str, Any] = {"cover": behind, "waived": self.waived_for(figure)} if behind or self.waived else {}
         return facts | {"light": "dim"} if light.is_dim_to(fight, actor, figure) else facts
 

@@ -9,7 +9,7 @@ from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.intent import Offer
 from combat.engine.actions.report import Report
 from combat.engine.actions.roll import Roll
-from combat.engine.board import cover, facing, pace, zones
+from combat.engine.board import cover, facing, pace, shields, zones
 from combat.engine.state.activity import Zone
 from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
@@ -87,14 +87,14 @@ class Crossing(Roll):
         return FREE
 
     def situation(self, fight: Fight) -> Situation:
-        zone, mover = self.zone(fight), self.require_opponent(fight)
+        zone, firer, mover = self.zone(fight), fight.figure(self.actor), self.require_opponent(fight)
         assert zone is not None
         target = mover.profile(
             mover.melee_weapon,
             movement=self.moving,
             against=fight.extras(mover, "against"),
             crossing=True,
-            cover=cover.cover_against(fight, fight.figure(self.actor), mover),
+            cover=cover.cover_against(fight, firer, mover) + shields.cover(fight, mover, firer.hex),
             waived=self.waived_for(mover),
         )
         return Situation(

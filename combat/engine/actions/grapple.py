@@ -1,7 +1,10 @@
 """Taking hold of someone, breaking free, and letting go."""
 
+from typing import ClassVar
+
 from campaign.terms import RefusedError
 from combat.engine.actions import consequences
+from combat.engine.actions.attack import Attack
 from combat.engine.actions.controls import Tab
 from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.intent import Act, Offer
@@ -26,6 +29,7 @@ class Grapple(Strike):
     """A bare-handed strike that holds instead of wounding."""
 
     kind = Kind.GRAPPLE
+    choosable: ClassVar[tuple[str, ...]] = Attack.choosable
     while_held = False
     harmless = True
     listed_under = Kind.MELEE

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
+from campaign.locations import HUMAN, Location
 from campaign.terms import RefusedError, plain
 from combat.engine.actions import controls
 from combat.engine.actions.attack import Attack
@@ -54,12 +55,14 @@ def _has_run_up(fight: Fight, actor: Figure, target: Figure) -> bool:
 class Strike(Attack):
     kind = Kind.MELEE
     conditions = ("rolls", "melee")
+    choosable: ClassVar[tuple[str, ...]] = (*Attack.choosable, "called")
     while_held = True
     needs_hands = True
     tab = Tab("Strike", "3")
     target_modifier = "Own modifier on the block"
     threat = "strikes at"
 
+    called: Location | None = None
     higher: Literal["attacker", "target"] | None = None
     behind: bool = False
     surprise: bool = False
@@ -162,6 +165,7 @@ class Strike(Attack):
             ),
             target=defender,
             bystanders=self.bystander_profiles(fight, [defender]),
+            called=self.called,
             block=not self.no_block,
             options=self.options(),
         )
@@ -184,6 +188,8 @@ class Strike(Attack):
         value = partial(controls.modifier, book, cls.kind)
         high = value("higher")
         ground = (("", "Level"), ("attacker", f"Attacker higher {high}"), ("target", f"Defender higher {high}"))
+        if "called" in cls.choosable:
+            yield controls.called(book.body(HUMAN))
         yield Control("main", "higher", "Ground", options=ground, required=False)
         yield Control("chips", "behind", "From behind", value("behind"))
         yield Control("chips", "surprise", "Surprise", value("surprise"))
@@ -222,6 +228,9 @@ class Strike(Attack):
 
     def request_words(self, fight: Fight) -> str:
         return f"strike {self.require_opponent(fight).label}"
+
+    def request_details(self, fight: Fight) -> list[str]:
+        return [*super().request_details(fight), *([f"called: {self.called.label}"] if self.called else [])]
 
     @classmethod
     def headline(cls, report: Report) -> str:

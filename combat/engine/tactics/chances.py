@@ -28,7 +28,7 @@ from combat.rules.values import changed
 
 _ORDINARY_MASS_KG = 80
 _CHANCES_KEPT = 16_384
-# A shot is called only for a vital part, and only if that is worth this many times a plain one.
+# An attack is called only for a vital part, and only if that is worth this many times a plain one.
 _WORTH_CALLING = 1.1
 _OUT_OF_RANGE = Decimal(10**9)
 
@@ -207,10 +207,11 @@ def chance(
 
 
 @lru_cache(_CHANCES_KEPT)
-def best_call(attacker: Party, target: Party, range_m: Decimal) -> tuple[Chance, Location | None]:
-    """Of aimed fire: the part to call, if any, and the chance with it."""
-    plain = chance(Kind.FIRE, attacker, target, range_m, 1, Ring.INNER)
+def best_call(attacker: Party, target: Party, range_m: Decimal | None) -> tuple[Chance, Location | None]:
+    """Of aimed fire, or with no range of a strike: the part to call, if any, and the chance with it."""
+    kind = Kind.MELEE if range_m is None else Kind.FIRE
+    plain = chance(kind, attacker, target, range_m, 1, Ring.INNER)
     vitals = attacker.book.body(target.profile.body).vitals
-    calls = [(chance(Kind.FIRE, attacker, target, range_m, 1, Ring.INNER, part), part) for part in vitals]
+    calls = [(chance(kind, attacker, target, range_m, 1, Ring.INNER, part), part) for part in vitals]
     best = max(calls, key=lambda call: call[0].worth, default=(plain, None))
     return best if best[0].worth > _WORTH_CALLING * plain.worth else (plain, None)

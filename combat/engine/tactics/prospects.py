@@ -12,7 +12,7 @@ from combat.engine.actions.blast import Blast
 from combat.engine.actions.close_range import REACH_M
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.melee import Strike
-from combat.engine.board import cover, landings, light, pace, sightings
+from combat.engine.board import cover, landings, light, pace, shields, sightings
 from combat.engine.board.ground import Ground
 from combat.engine.state import two_weapons
 from combat.engine.state.belongings import Carried
@@ -137,9 +137,11 @@ class Outlook:
         means = (kind, weapon, movement or self.movement)
         if means not in self._attackers:
             self._attackers[means] = chances.as_attacker(self.fight, self.actor, *means)
-        aim = (target, kind is not Strike, start)
+        aim = (target, kind is Strike, kind is Blast, start)
         if aim not in self._targets:
             behind = cover.cover_against(self.fight, self.actor, target, start) if start else ()
+            if start or not (self.here or kind in (Strike, Blast)):
+                behind += shields.cover(self.fight, target, start)
             is_dim = light.is_dim_to(self.fight, self.actor, target)
             self._targets[aim] = chances.as_target(self.fight, target, kind is not Strike, behind, is_dim)
         return self._attackers[means], self._targets[aim]
@@ -285,8 +287,9 @@ class Outlook:
         weapons = self._hand_weapons() if near else ()
         for target in near:
             for weapon in weapons:
-                if worth := self.chance(Strike, weapon, target).worth:
-                    found.append(Prospect(Strike, weapon, target, worth))
+                one, called = chances.best_call(*self._parties(Strike, weapon, target, None, None), None)
+                if one.worth:
+                    found.append(Prospect(Strike, weapon, target, one.worth, called=called))
         return found
 
     def attacks(self, targets: list[Figure]) -> list[Prospect]:

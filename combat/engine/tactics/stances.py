@@ -10,7 +10,7 @@ from campaign.terms import Light
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.close_range import REACH_M
 from combat.engine.actions.fire import Fire
-from combat.engine.board import cover, light, sightings
+from combat.engine.board import cover, light, shields, sightings
 from combat.engine.board.ground import hexes_between
 from combat.engine.state.belongings import Carried
 from combat.engine.tactics import chances
@@ -134,6 +134,8 @@ class Scales:
         if is_blast and not outlook.is_safe_to_blast(gun, threat.figure, line.range_m):
             return None
         kind, behind = (Blast, ()) if is_blast else (Fire, line.their_cover)
+        if threat.figure.shielded and not is_blast:
+            behind += shields.cover(self.fight, threat.figure, stance.place)
         means, aim = (gun, stance.movement, stance.aims), (threat.figure, behind)
         if means not in parties:
             parties[means] = chances.as_attacker(self.fight, self.actor, kind, *means)

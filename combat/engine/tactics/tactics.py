@@ -15,6 +15,7 @@ from combat.engine.actions.collision import COARSEST_HEX_M, Collision
 from combat.engine.actions.get_up import GetUp
 from combat.engine.actions.grapple import BreakFree
 from combat.engine.actions.intent import Intent
+from combat.engine.actions.melee import Strike
 from combat.engine.actions.move import ChangePosture, Move
 from combat.engine.actions.order import Pass
 from combat.engine.actions.reload import Reload
@@ -140,7 +141,7 @@ def _attack(outlook: Outlook, prospects: list[Prospect], sidesteps: bool = False
     if held and puts_gun_by and held not in outlook.guns_that_could_wound(prospect.target):
         why += f", and the {held.name} cannot get through that armour"
     if prospect.called:
-        why += f", and a shot at the {prospect.called.label} pays best"
+        why += f", and a {'blow' if prospect.kind is Strike else 'shot'} at the {prospect.called.label} pays best"
     return Decision(_intent(outlook, prospect), why)
 
 

@@ -51,6 +51,8 @@ class CommandForm(forms.Form):
             self._offer_groups()
         elif command == "enemy":
             self._offer_weapons("armed_with")
+            bodies = [(row.key, row.label) for row in fight.book.bodies]
+            self.fields["body"] = fields.choice("Body", bodies, initial=HUMAN)
             armoury = [(item.number, item.name) for item in by_name(Armour.living(fight.campaign.id))]
             self.fields["wearing"] = fields.several("Armour", armoury, int)
         elif "mounted" in self.fields:

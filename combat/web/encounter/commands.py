@@ -155,6 +155,7 @@ COMMANDS = {
             "name": fields.text("Name", placeholder=new_enemies.UNNAMED),
             "count": fields.whole("How many", 1, MAX_COPIES, initial=1),
             "quality": fields.term("Quality", Quality, initial=Quality.EXPERIENCED),
+            "body": fields.choice("Body", ()),
             "armed_with": fields.choice("Weapon", (), required=False),
             "side": _side(),
             "wearing": fields.several("Armour", ()),

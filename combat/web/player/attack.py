@@ -13,6 +13,7 @@ from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.controls import is_on_a_map
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.intent import Intent
+from combat.engine.actions.melee import Strike
 from combat.engine.actions.roll import usual_target
 from combat.engine.actions.take_aim import TakeAim
 from combat.engine.board import watching
@@ -60,6 +61,8 @@ class _Manner(NamedTuple):
     bursts: tuple[Option, ...]
     keep_firing: Option | None
     crowd: Option | None
+    # What may be called: "shot" or "blow".
+    noun: str
 
 
 class Odds(NamedTuple):
@@ -229,7 +232,8 @@ class Attacking:
             bursts = [Option(str(count), f"Bursts: {count}", count == choice.bursts) for count in range(1, most + 1)]
             keep_firing = Option("", "Keep firing", choice.keep_firing) if choice.bursts < most else None
         crowd = Option("", "Crowd", choice.crowd) if self._has_a_crowd() else None
-        return _Manner(aim, hasty, tuple(called), tuple(bursts), keep_firing, crowd)
+        noun = "blow" if self.action and issubclass(self.action, Strike) else "shot"
+        return _Manner(aim, hasty, tuple(called), tuple(bursts), keep_firing, crowd, noun)
 
     def _overlay(self, choice: Choice, intent: Intent, assessment: Assessment) -> str:
         if isinstance(intent, AtSpot) and self.known.is_a_guess(choice):

@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import pytest
 
+from campaign.locations import Location
 from campaign.terms import RefusedError
 from combat.engine.actions.charge import Charge
 from combat.engine.actions.guard import Guard
@@ -130,3 +131,51 @@ def test_someone_who_holds_his_ground_guards_against_a_swordsman(field, arm, kni
     assert isinstance(choice_of(field, knight).intent, Pass)
     field.set(thug, weapon=arm(thug, "Sword").number)
     assert choice_of(field, knight).intent == Guard(actor=knight.number)
+
+
+def test_a_called_blow_takes_the_parts_modifier_and_pulls_the_location_by_one_plus_the_skill(field, knight, thug):
+    charge = Charge.usual(field, knight).model_copy(update={"called": Location.HEAD})
+    assert {item.key: item.value for item in assess(field, charge).odds.checks[0].modifiers}["called"] == -3
+    play(field, charge, Dice(LANDS | {"location": [3]}))
+    assert [wound.location for wound in thug.sheet.wounds] == [Location.HEAD]
+
+
+def test_a_blow_is_called_only_at_a_part_of_the_targets_own_body(field, knight, thug):
+    field.set(thug.sheet, body="four_legged")
+    strike = Strike.usual(field, knight)
+    assert assess(field, strike.model_copy(update={"called": Location("flank")})).odds
+    with pytest.raises(RefusedError, match="blow cannot be called: Thug 1 has no hand"):
+        assess(field, strike.model_copy(update={"called": Location.HAND}))
+
+
+def test_a_skilled_tactic_calls_its_blow_at_what_the_armour_leaves_bare(field, arm, knight, thug):
+    field.set(knight, tactic="hold", hex=Hex(8, 5))
+    field.set(knight.sheet, skills={"Melee": 6})
+    field.set(knight.sheet.weapons[0], removed=True)
+    arm(thug, "Breastplate")
+    assert choice_of(field, knight).intent.called == Location.HEAD
+
+
+def cover_from(fight, firer, target):
+    cover = assess(fight, usual(fight, firer, Kind.FIRE, target)).situation.target.cover
+    return {part: piece.value for piece in cover for part in piece.covers}
+
+
+def test_a_shield_that_counts_is_cover_against_fire_from_the_front(field, arm, knight, thug):
+    arm(knight, "Shield")
+    field.set(thug, hex=Hex(5, 9))
+    field.set(knight, facing=3, turned=True)
+    assert cover_from(field, thug, knight) == dict.fromkeys(("off_arm", "upper_torso", "lower_torso"), 1)
+    shot = play(field, usual(field, thug, Kind.FIRE, knight), Dice({"attack": [10], "location": [2]}))
+    assert (shot.story.result.hits[0].stopped, knight.sheet.wounds) == (True, [])
+    assert not assess(field, usual(field, thug, Kind.MELEE, knight)).situation.target.cover
+    field.set(knight, facing=2)
+    assert not cover_from(field, thug, knight)
+    field.set(knight, facing=3, weapon=arm(knight, "Spear").number)
+    assert not cover_from(field, thug, knight)
+
+
+def test_with_no_map_a_shield_faces_the_fire(field, arm, knight, thug):
+    arm(knight, "Shield")
+    field.set(field.encounter, columns=0)
+    assert "off_arm" in cover_from(field, thug, knight)

@@ -7,7 +7,9 @@ from tests.table import text_of
 def add(table, status=200, **values):
     bow, shield = Weapon.objects.get(name="Bow").number, Armour.objects.get(name="Shield").number
     chosen = {"name": "Archer", "quality": "veteran", "armed_with": bow, "wearing": [shield], "count": 2}
-    return table.do("enemy", status, **chosen | {"side": "enemies", "dialog": "add", "typed": 1} | values)
+    return table.do(
+        "enemy", status, **chosen | {"body": "shelled", "side": "enemies", "dialog": "add", "typed": 1} | values
+    )
 
 
 def templates(table):
@@ -20,6 +22,7 @@ def test_new_enemies_join_armed_and_skilled_and_one_undo_takes_them_and_their_te
     archer = table["Archer 2"]
     assert (archer.in_hand.name, archer.in_hand.rounds, archer.sheet.has_shield) == ("Bow", 20, True)
     assert (archer.sheet.skill("Bow"), archer.sheet.coolness, archer.group) == (3, 6, table["Archer 1"].group)
+    assert archer.sheet.body == "shelled"
     assert templates(table) == before | {"Archer"}
     table.do("undo")
     assert templates(table) == before
