@@ -58,6 +58,8 @@ MATRIX = [
     ("turn act withdraw block", NOBODY, {"number": PLANNED}),
     ("answer_request edit_request", GM, {}),
     ("offer", GM, {}),
+    ("first_eyes eyes eyes_live eyes_turn eyes_log eyes_log_download eyes_post", GM, {"player": 0}),
+    ("eyes_picture eyes_tile eyes_portrait", GM, {"player": 0, "column": 0, "row": 0}),
     ("nudge_npcs", MEMBERS, {}),
     ("nudge_npcs", GM, {"number": PLANNED}),
     ("rules_live", MEMBERS, {}),

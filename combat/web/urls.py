@@ -19,11 +19,24 @@ from combat.web.overview import first_run
 from combat.web.overview import trash_views as trash
 from combat.web.overview import views as overview
 from combat.web.party import views as party
+from combat.web.player import eyes
 from combat.web.player import views as players
 from combat.web.requests import views as requests
 from combat.web.rolls import calculator_views as calculator
 from combat.web.rolls import views as rolls
 from combat.web.table import views as table
+
+_eyes = [
+    path("", eyes.look, name="eyes"),
+    path("live/", eyes.live, name="eyes_live"),
+    path("turn/", eyes.turn, name="eyes_turn"),
+    path("log/", eyes.log, name="eyes_log"),
+    path("log.<slug:extension>", eyes.download, name="eyes_log_download"),
+    path("picture.webp", eyes.picture, name="eyes_picture"),
+    path("portraits/<slug:digest>.webp", eyes.portrait, name="eyes_portrait"),
+    path("tiles/<int:column>-<int:row>.jpg", eyes.tile, name="eyes_tile"),
+    path("<slug:name>/", eyes.refuse, name="eyes_post"),
+]
 
 # Pages link to these with relative URLs, so that one cached fragment serves every campaign.
 _encounter = [
@@ -53,6 +66,8 @@ _encounter = [
     path("picture.webp", encounter_map.picture, name="encounter_picture"),
     path("portraits/<slug:digest>.webp", portraits.in_encounter, name="encounter_portrait"),
     path("tiles/<int:column>-<int:row>.jpg", encounter_map.tile, name="tile"),
+    path("eyes/", eyes.first, name="first_eyes"),
+    path("eyes/<n:player>/", include(_eyes)),
     path("edit/", encounters.edit, name="edit_encounter"),
     path("duplicate/", encounters.duplicate, name="duplicate_encounter"),
     path("forecast/", forecasts.forecast_page, name="forecast"),

@@ -73,15 +73,6 @@ def _known_ground(fight: Fight, known: HexSet) -> SafeString:
     return once_for(fight, "known ground", draw)
 
 
-def _swung(map: BattleMap) -> set[int]:
-    return {door.id for door in map.doors if door.open}
-
-
-def _drawing(map: BattleMap) -> tuple[object, ...]:
-    """All but which thin doors are open."""
-    return map.terrain, [(line.ends, line.kind, line.height_m) for line in map.lines]
-
-
 def _fog(fight: Fight, map: BattleMap, view: fog.View, is_gm: bool) -> SafeString:
     context = {
         "is_gm": is_gm,
@@ -92,11 +83,7 @@ def _fog(fight: Fight, map: BattleMap, view: fog.View, is_gm: bool) -> SafeStrin
         "margin": hexmap.runs(hexsets.grown(view.known, map.columns, map.rows)),
     }
     if is_gm:
-        believed = fog.as_last_seen(fight)
         context["unseen"] = " ".join(str(number) for number in sorted(fog.out_of_sight(fight)))
-        context["misremembered"] = " ".join(str(door) for door in sorted(_swung(map) ^ _swung(believed)))
-        if _drawing(believed) != _drawing(map):
-            context["remembered"] = _known_ground(fight, view.known)
     return render_to_string("map/fog.html", context)
 
 

@@ -6,8 +6,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from campaign import access
+from campaign.access import Seat
 from campaign.file_names import file_stem
 from campaign.views.pages import attachment, for_template, form_page, page, posted
+from combat.engine.state.fight import Fight
 from combat.knowledge import visibility
 from combat.knowledge.access import fight_for
 from combat.models import Encounter
@@ -80,26 +82,33 @@ def encounter(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     return page(request, seat, "encounter/player.html", name=fight.encounter.name, parts=parts)
 
 
-@require_GET
-def log(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    seat = access.member(request, slug)
-    fight = fight_for(seat, number)
+def log_page(request: HttpRequest, seat: Seat, fight: Fight) -> HttpResponse:
     audience = visibility.audience_of(seat.viewer, fight)
     figure = replies.number(request.GET.get("figure"))
     if not seat.is_gm and figure not in audience.own:
         # Filtering by a guessed number would tie an unseen attacker's entries together.
         figure = None
     page_number = replies.number(request.GET.get("page")) or 1
-    return replies.reply({"log": log_display.log_html(fight, audience, rules_url(slug), figure, page_number)})
+    html = log_display.log_html(fight, audience, rules_url(seat.campaign.slug), figure, page_number)
+    return replies.reply({"log": html})
 
 
-@require_GET
-def download(request: HttpRequest, slug: str, number: int, extension: str) -> HttpResponse:
-    seat = access.member(request, slug)
-    fight = fight_for(seat, number)
+def log_download(seat: Seat, fight: Fight, extension: str) -> HttpResponse:
     if extension not in _DOWNLOADS:
         raise Http404
     content_type, write = _DOWNLOADS[extension]
     told = log_display.whole_log(fight, visibility.audience_of(seat.viewer, fight))
     name = fight.encounter.name
     return attachment(write(name, told), f"{content_type}; charset=utf-8", f"{file_stem(name) or 'log'}.{extension}")
+
+
+@require_GET
+def log(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    seat = access.member(request, slug)
+    return log_page(request, seat, fight_for(seat, number))
+
+
+@require_GET
+def download(request: HttpRequest, slug: str, number: int, extension: str) -> HttpResponse:
+    seat = access.member(request, slug)
+    return log_download(seat, fight_for(seat, number), extension)

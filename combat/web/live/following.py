@@ -10,6 +10,7 @@ from campaign.models import Armour, Weapon
 from campaign.names import by_name
 from campaign.services.connections import one_moment
 from campaign.services.notes import private_note
+from combat.engine.state.fight import Fight
 from combat.knowledge import visibility
 from combat.knowledge.access import fight_for
 from combat.web.characters import notes, sheets
@@ -37,18 +38,20 @@ def downtime_parts(seat: Seat) -> dict[str, str]:
 
 def encounter_parts(seat: Seat, number: int) -> dict[str, str]:
     fight = fight_for(seat, number)
-    parts = board_parts(seat.viewer, fight) | chat_parts(seat, in_a_fight=True) | {"pings": pings(seat.campaign, fight)}
-    if seat.is_gm:
-        return parts
+    board = board_parts(seat.viewer, fight) if seat.is_gm else player_parts(seat, fight)
+    return board | chat_parts(seat, in_a_fight=True) | {"pings": pings(seat.campaign, fight)}
+
+
+def player_parts(seat: Seat, fight: Fight) -> dict[str, str]:
     own = by_name(figure.sheet for figure in fight.present if visibility.plays(seat.viewer, figure))
     slug = seat.campaign.slug
     # A player who is in this fight gets no banner for another.
     taking_part = bool(own) and fight.encounter.running
     return {
-        **parts,
+        **board_parts(seat.viewer, fight),
         "name": escape(fight.encounter.name),
         "sheets": joined(fragment("encounter/sheet_link.html", _SheetLink(row.name, slug, row.number)) for row in own),
-        "under-way": "" if taking_part else under_way(seat, besides=number),
+        "under-way": "" if taking_part else under_way(seat, besides=fight.encounter.number),
     }
 
 

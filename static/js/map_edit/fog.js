@@ -1,10 +1,8 @@
-// The fog brushes, and the GM's preview of what the players see.
+// The fog brushes, and the dimming of figures whom the players cannot see.
 import { between, centre, DOWN, hexAt, named, outline } from "../hexes.js";
-import { inside, view } from "../map_view.js";
+import { inside } from "../map_view.js";
 import { $, $$, afterPart } from "../page.js";
 import { addTool, chosenTool, send } from "./tools.js";
-
-const eyes = $("#fog-eyes");
 
 function tip(hex) {
   const reach = +$("#fog-brush").value;
@@ -38,21 +36,9 @@ for (const [name, values] of Object.entries({ reveal: { reveal: "on" }, hide: {}
 function show() {
   const fog = $("#map-fog .under")?.dataset;
   if (!fog && ["reveal", "hide"].includes(chosenTool())) $("#map [name=tool][value=move]").checked = true;
-  if (!fog) eyes.checked = false;
-  view.classList.toggle("players-eyes", eyes.checked);
-  const [unseen, misremembered] = [fog?.unseen, fog?.misremembered].map((numbers) => numbers?.split(" ") ?? []);
+  const unseen = fog?.unseen.split(" ") ?? [];
   for (const token of $$("#map-tokens [data-figure]")) token.classList.toggle("fogged", unseen.includes(token.dataset.figure));
-  for (const hold of $$("#map-tokens .hold")) {
-    const ends = $$(".token").filter(({ dataset }) => [hold.dataset.holder, hold.dataset.held].includes(dataset.label));
-    hold.classList.toggle("concealed", ends.some((token) => token.matches(".fogged, .concealed")));
-  }
-  for (const door of $$("#map-ground [data-door]")) {
-    door.dataset.open ??= door.classList.contains("open");
-    const swapped = eyes.checked && misremembered.includes(door.dataset.door);
-    door.classList.toggle("open", (door.dataset.open === "true") !== swapped);
-  }
 }
 
-eyes.addEventListener("change", show);
-for (const part of ["map-fog", "map-ground", "map-tokens"]) afterPart(part, show);
+for (const part of ["map-fog", "map-tokens"]) afterPart(part, show);
 show();

@@ -3,6 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.audit import audit
 from tests.browser.conftest import PHONE
 from tests.browser.screen import drag, opened, settled, spot, token, unfold
 
@@ -31,15 +32,15 @@ def test_fog_doors_and_the_brush_reach_a_player(server, window):
     dimmed = "(fog) => fog.isPointInFill(new DOMPoint(20 + 3 * 30, 10.6 * 20 * Math.sqrt(3)))"
     assert not player.locator("#map-fog .dim").first.evaluate(dimmed)
 
-    gm.get_by_text("Players' eyes").click()
-    expect(token(gm, "Guard 3")).to_be_hidden()
-    expect(token(gm, "Rooftop sniper")).to_be_hidden()
-    click_west_door(gm)
-    expect(token(player, "Guard 3")).to_have_count(1)
-    expect(token(gm, "Guard 3")).to_be_visible()
-    click_west_door(gm)
-    expect(token(player, "Guard 3")).to_have_count(0)
-    gm.get_by_text("Players' eyes").click()
+    eyes = opened(window("gm"))
+    eyes.locator("#players-eyes").click()
+    expect(eyes.get_by_text("You are up")).to_be_visible()
+    expect(token(eyes, "Guard 3")).to_have_count(0)
+    audit(eyes)
+    for count in (1, 0):
+        click_west_door(gm)
+        for page in (player, eyes):
+            expect(token(page, "Guard 3")).to_have_count(count)
 
     fog = player.locator("#map-fog .unknown")
     before = fog.get_attribute("d")

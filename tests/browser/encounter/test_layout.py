@@ -11,7 +11,7 @@ from tests.browser.screen import choose, newest, opened, token, type_dice, unfol
 
 DESKTOP = {"width": 1920, "height": 1080}
 TABLETS = [{"width": 1024, "height": 768}, {"width": 820, "height": 1180}]
-PRESSED = ".order li, button, .button, select, .brand, .menu summary, .segments label, .chip, .log header a"
+PRESSED = ".order li, button, .button, select, .brand, .menu summary, .segments label, .chip"
 
 
 def middle(locator):
