@@ -8,8 +8,9 @@ from django.db import transaction
 
 from campaign.models import Armour, Campaign, Character, User, Weapon
 from campaign.models.character import default_skills
+from campaign.models.equipment import issued as issued_row
 from campaign.services import campaigns, members
-from campaign.services.writing import writing
+from campaign.services.writing import insert, writing
 from campaign.terms import Tactic
 from combat.engine.edits import lifetime, maps, roster
 from combat.engine.state.belongings import issued
@@ -18,7 +19,7 @@ from combat.engine.state.figure import FigureRole, Side
 from combat.geometry.hexes import Hex
 from combat.models import Encounter, Map
 from combat.rules.terms import Movement, Posture
-from combat.services import characters, encounters
+from combat.services import encounters
 from combat.services.fights import Submission, perform
 from combat.services.sample_brawl import plan_brawl
 from combat.services.sample_map import QUAY, Plan, sample_map
@@ -68,17 +69,15 @@ def _armoury(campaign: Campaign) -> dict[str, Weapon | Armour]:
     return {item.name: item for model in (Weapon, Armour) for item in model.living(campaign)}
 
 
-def _party(
-    campaign: Campaign, gm: User, player: User | None, armoury: Mapping[str, Weapon | Armour]
-) -> list[Character]:
+def _party(locked: Campaign, player: User | None, armoury: Mapping[str, Weapon | Armour]) -> list[Character]:
     party: list[Character] = []
     for name, strength, dexterity, coolness, skills, equipment in _PARTY:
         character = Character(name=name, strength=strength, dexterity=dexterity, coolness=coolness)
         character.skills, character.owner = default_skills() | skills, None if party else player
         character.gear = _GEAR[name]
-        party.append(campaigns.add(campaign, character))
+        party.append(insert(locked, character))
         for item in equipment:
-            characters.change_sheet(campaign, character, gm.username, characters.equipping(armoury[item]))
+            insert(locked, issued_row(character, armoury[item]))
     return party
 
 
@@ -112,8 +111,8 @@ def create_raid(gm: User, player: User | None = None) -> Campaign:
     if player:
         members.join(campaign, player)
     armoury = _armoury(campaign)
-    party = _party(campaign, gm, player, armoury)
     with writing(campaign) as locked:
+        party = _party(locked, player, armoury)
         give_portraits(locked, "Vasquez", "Okafor", "Lindqvist", "Thug", "Guard", "Soldier", "Commando")
     map = sample_map(campaign, RAID.plan)
     notes = "The sniper holds fire until a guard falls."
