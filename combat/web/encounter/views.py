@@ -7,7 +7,6 @@ from django.views.decorators.http import require_GET, require_POST
 
 from campaign import access
 from campaign.file_names import file_stem
-from campaign.services import campaigns
 from campaign.views.pages import attachment, for_template, form_page, page, posted
 from combat.knowledge import visibility
 from combat.knowledge.access import fight_for
@@ -17,7 +16,7 @@ from combat.services.fights import Submission
 from combat.web.common import replies
 from combat.web.common.editing import edit_page, edited_row
 from combat.web.encounter.command_views import screen
-from combat.web.encounter.forms import EncounterForm
+from combat.web.encounter.forms import EncounterForm, NewEncounterForm
 from combat.web.encounter.parts import rules_url
 from combat.web.live.following import encounter_parts
 from combat.web.log import downloads
@@ -35,10 +34,10 @@ def _url(slug: str, number: int) -> str:
 
 def new(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.gm(request, slug)
-    form = EncounterForm(posted(request))
+    form = NewEncounterForm(posted(request))
 
     def save() -> str:
-        return _url(slug, campaigns.add(seat.campaign, form.instance).number)
+        return _url(slug, encounters.create(seat.campaign, form.instance).number)
 
     back = seat.campaign.get_absolute_url()
     return form_page(request, seat, form, save, title="New encounter", back=back, verb="Create encounter")
