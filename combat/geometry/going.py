@@ -1,6 +1,7 @@
 """Which steps can be taken, and what each costs. Costs are whole millimetres, so that equal ones are equal."""
 
 from bisect import bisect_left, bisect_right
+from copy import copy
 from itertools import accumulate
 
 from combat.geometry import hexes, hexsets
@@ -63,6 +64,13 @@ class Going:
             self.rough, self.rough_cost = relief.rough, round(self.step * (relief.rough_factor - 1))
             self.climb_cost = round(relief.climb_cost_m * MILLIMETRES)
         self.is_even = not (self.rough or any(self.climbs.values()))
+
+    def only(self, steps: Steps) -> "Going":
+        """With no steps but these."""
+        going = copy(self)
+        going.walkable = {way: self.walkable[way] & steps[way] for way in DIRECTIONS}
+        going.level = {way: self.level[way] & steps[way] for way in DIRECTIONS}
+        return going
 
     def extra(self, place: Hex, direction: int) -> tuple[int, int]:
         """What a step costs besides its length: for a climb, and for entering rough ground."""

@@ -1,6 +1,6 @@
 """All that stands on a map, prepared for finding paths and sight."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -89,6 +89,11 @@ class Layout:
         key = (self.columns, self.rows, self.hex_m, self.solid, self.walls, self.doors, self.picture)
         return _SURVEYS.get((*key, self.open_doors, self.relief, self.join_m), lambda: Survey(self))
 
+    def with_survey(self, survey: "Survey") -> "Layout":
+        layout = replace(self)
+        vars(layout)["survey"] = survey
+        return layout
+
 
 class _Masonry(NamedTuple):
     """The part of a survey that no door changes, and that takes the longest."""
@@ -141,7 +146,7 @@ class Survey:
         shut = (*layout.walls, *layout.doors)
         self.corners = Corners(shut, layout.open_doors, self.solid_hexes, float(layout.hex_m), layout.join_m)
         # Stands for this survey in the keys of other caches, without keeping it alive.
-        self.token = object()
+        self.token: object = object()
         self.blocked = lru_cache(_LINES_KEPT)(self._blocked)
         self.bytes: int = (
             self.walls.bytes + self.doors.bytes + 200 * len(layout.solid) + 3 * self.whole.bit_length() + 4000

@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
 from campaign.terms import RefusedError
+from combat.engine.state import sizes
 from combat.engine.state.battle_map import BattleMap
 from combat.engine.state.belongings import Wound
 from combat.engine.state.encounter import EncounterState
@@ -21,7 +22,9 @@ from combat.engine.state.sources import Lighting
 from combat.engine.state.turn import Turn
 from combat.engine.state.unsettled import ROUTINE, Unsettled
 from combat.engine.state.wording import Part, Words, words
+from combat.geometry import clearance
 from combat.geometry.hexes import Hex
+from combat.geometry.shapes import Shape
 from combat.rules.situation import Extra
 from combat.rules.tables import Rulebook
 from combat.rules.values import changed
@@ -30,7 +33,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # A change of one of these fields may change who is present, or where.
 _OF_THE_CAST = ("left", "removed")
-_OF_PLACES = ("hex", "vehicle", "reserve")
+_OF_PLACES = ("hex", "vehicle", "reserve", "facing")
 _OF_THE_SITE = (
     *("columns", "rows", "hex_m", "width_m", "height_m", "terrain", "lines", "doors"),
     *("map_number", "final_map", "status", "columns_put_away"),
@@ -154,7 +157,7 @@ class Fight(Ledger):
         self.present = [figure for figure in self.figures.values() if figure.present]
         # Those who have a place in the turn, by number. One who has left keeps the actions already spent.
         self.actors = {number: figure for number, figure in self.figures.items() if figure.acts and not figure.removed}
-        self._forget("placed")
+        self._forget("placed", "shapes")
 
     def _follow(self, entity: Entity, field: str, before: Any) -> None:
         if field in ROUTINE:
@@ -163,7 +166,10 @@ class Fight(Ledger):
                 return
             # Posture hides a figure only on uneven ground, and a weapon's remote sight helps only after dark.
             if field == "posture":
-                if not (self.encounter.columns and self.site.layout.relief):
+                if not self.is_uneven:
+                    return
+            elif field == "facing":
+                if not cast(Figure, entity).inanimate:
                     return
             elif field != "weapon" or self.encounter.time_of_day == "day":
                 return
@@ -178,8 +184,9 @@ class Fight(Ledger):
             return
         elif field == "doors" and not self.keeps_log:
             self.site = self.site.after_doors(self.encounter, self.map)
+            self._forget("placed")
         elif field in _OF_THE_SITE:
-            self._forget("site", "placed")
+            self._forget("site", "placed", "shapes")
         self._rearrange(is_a_move=field == "hex" and None not in (before, getattr(entity, field)))
         self.unsettled.note(entity, field)
 
@@ -190,6 +197,10 @@ class Fight(Ledger):
             self.unsettled.figures.update(figure for figure in self.present if figure.sheet is sheet)
         elif isinstance(cause, Wound):
             return
+        if cause is sheet:
+            shapes = self.shapes
+            self._forget("placed", "shapes")
+            self.unsettled.scene |= bool(shapes or self.shapes)
         self._rearrange()
 
     def _rearrange(self, is_a_move: bool = False) -> None:
@@ -225,7 +236,39 @@ class Fight(Ledger):
     def placed(self) -> dict[Hex, Figure]:
         """Those who take up a hex. A rider shares its vehicle's, and a reserve has not come yet."""
         here = self.present if self.encounter.columns else ()
-        return {figure.hex: figure for figure in here if figure.hex and not (figure.vehicle or figure.reserve)}
+        placed = {figure.hex: figure for figure in here if figure.hex and not (figure.vehicle or figure.reserve)}
+        for figure, places in self.filled.items() if self.shapes else ():
+            for place in () if figure.reserve else places:
+                placed.setdefault(place, figure)
+        return placed
+
+    @cached_property
+    def shapes(self) -> dict[Figure, Shape]:
+        """Of the objects and large creatures. An ordinary fight has none, and skips all the work that they bring."""
+        here = self.present if self.encounter.columns else ()
+        sized = [figure for figure in here if figure.inanimate or figure.sheet.width_m]
+        return {figure: shape for figure in sized if (shape := sizes.shape_of(figure, self.encounter.hex_m))}
+
+    @property
+    def filled(self) -> dict[Figure, tuple[Hex, ...]]:
+        """The hexes of each of those who is on the map, from its middle outward."""
+        return _filled(self)
+
+    def hexes_of(self, figure: Figure, place: Hex | None = None) -> tuple[Hex, ...]:
+        """Those that it fills, where it is or with its middle in another place. A rider has all of its vehicle's."""
+        place = place or figure.hex
+        if place is None or not self.shapes:
+            return (place,) if place else ()
+        body = figure.riding_in if figure.riding_in and place == figure.hex else figure
+        if place == body.hex:
+            return self.filled.get(body, (place,))
+        shape = self.shapes.get(body)
+        return clearance.covered(self.site.layout, shape, place, body.facing) if shape else (place,)
+
+    @property
+    def is_uneven(self) -> bool:
+        """Whether anything on the map may hide a part of a figure by its height."""
+        return bool(self.encounter.columns and (self.shapes or self.site.layout.relief))
 
     @property
     def up(self) -> Figure | None:
@@ -333,3 +376,12 @@ def _remembered_in(store: str) -> Callable[[F], F]:
 per_arrangement = _remembered_in("answers")
 # The same for one that does not ask which hex a figure is in, so that its answers outlast a move.
 per_cast = _remembered_in("cast_answers")
+
+
+@per_arrangement
+def _filled(fight: Fight) -> dict[Figure, tuple[Hex, ...]]:
+    return {
+        figure: clearance.covered(fight.site.layout, shape, figure.hex, figure.facing)
+        for figure, shape in fight.shapes.items()
+        if figure.hex and not figure.vehicle
+    }

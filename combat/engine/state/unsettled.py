@@ -7,7 +7,7 @@ from combat.engine.state.figure import Figure
 
 # Nothing that follows from where figures stand, who can fight and who sees whom depends on these fields.
 # They change with nearly every action. A change of any other field counts as a new arrangement.
-# So does one of posture, on ground that is not flat, and one of weapon after dark.
+# So does one of posture, on ground that is not flat, one of weapon after dark, and one of an object's facing.
 ROUTINE = frozenset(
     (
         *("actions", "habit", "stride", "movement", "posture", "down", "facing", "last_seen", "weapon", "turned"),
@@ -36,7 +36,7 @@ class Unsettled:
         if isinstance(entity, Figure):
             if name in _OF_A_FIGURE:
                 self.figures.add(entity)
-            self.scene |= entity.lit or name == "lit"
+            self.scene |= entity.lit or name == "lit" or entity.inanimate
         elif name in _OF_THE_SCENE:
             self.scene = True
             self.grid |= name in _OF_THE_GRID
