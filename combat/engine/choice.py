@@ -167,13 +167,15 @@ def aimed_hex(fight: Fight, actor: Figure) -> Hex | None:
 
 def doors_beside(fight: Fight, actor: Figure) -> list[WorkDoor]:
     """Opening each that is closed, and closing each that is open."""
-    place, site = actor.hex, fight.site
-    if place is None or not fight.encounter.columns:
+    places, site = fight.hexes_of(actor), fight.site
+    if not fight.encounter.columns:
         return []
     doors = []
-    if thin := site.door_beside(place):
+    if thin := next(filter(None, map(site.door_beside, places)), None):
         doors.append(WorkDoor(actor=actor.number, door=thin.id, open=not thin.open, secret=False))
-    for neighbour in hexes.neighbours(place):
+    for neighbour, place in {
+        near: own for own in places for near in hexes.neighbours(own) if near not in places
+    }.items():
         painted = site.painted(neighbour)
         if painted in (Terrain.DOOR, Terrain.OPEN_DOOR) and not Ground(fight).barrier(place, neighbour):
             doors.append(WorkDoor(actor=actor.number, door=neighbour, open=painted == Terrain.DOOR, secret=False))

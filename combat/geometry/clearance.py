@@ -49,7 +49,7 @@ def touching(places: HexSet, shape: Shape, facing: int) -> HexSet:
 
 
 def _cramped(layout: Layout, shape: Shape, facing: int, steps: Steps, counted: HexSet) -> HexSet:
-    """The middles at which, among the `counted` hexes, it would fill one with no footing, or two with no step between."""
+    """The middles at which it would fill a `counted` hex with no footing, or two with no step between."""
     no_floor = layout.relief.no_floor if layout.relief else 0
     middles = touching((layout.survey.solid | no_floor) & counted, shape, facing)
     offsets = set(shapes.offsets(shape, facing))

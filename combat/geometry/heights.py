@@ -59,8 +59,8 @@ class Obstacle(NamedTuple):
     near: float
     far: float
     top: float
-    # A low line, or the last hex of a stretch of ground.
-    what: Segment | Hex
+    # A low line, the last hex of a stretch of ground, or the number of a screen.
+    what: Segment | Hex | int
 
     def is_above(self, start_m: float, end_m: float) -> bool:
         """Whether a line between these heights passes under its top."""

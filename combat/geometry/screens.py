@@ -1,6 +1,7 @@
 """Boxes that stand on the ground, such as vehicles: what a line through the air may pass under, and what they hide.
 
-A screen hides nothing from the hexes that it stands on, and hides none of those. Lengths count hexes, and heights metres.
+A screen hides nothing from the hexes that it stands on, and hides none of those.
+Lengths count hexes, and heights metres.
 """
 
 from math import ceil, floor, sqrt

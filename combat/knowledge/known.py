@@ -17,7 +17,7 @@ from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.intent import Act, Intent, Offer
 from combat.engine.actions.move import Move, stops_unseen
 from combat.engine.actions.notice import chances_along
-from combat.engine.board import fog, landings, pace, routes, zones
+from combat.engine.board import fog, landings, pace, room, routes, zones
 from combat.engine.board.ground import Ground
 from combat.engine.choice import Choice, Deed, intent_for, offered
 from combat.engine.play import Assessment, assess
@@ -137,7 +137,7 @@ class Known:
         actor = self.actor(choice.actor)
         verb = "go" if choice.deed == Deed.MOVE else "aim" if "place" in choice.choosable else ""
         # A grenade may be lobbed just beyond what has been seen, where the walls are known too.
-        is_lobbed = choice.action is Blast and self.fight.encounter.columns and self.fight.site.layout.relief
+        is_lobbed = choice.action is Blast and self.fight.is_uneven
         known = hexsets.grown(self.explored) if is_lobbed else self.explored
         if choice.place and verb and not (self.fight.encounter.is_murky or hexsets.has(known, choice.place)):
             raise RefusedError(f"{actor.label} cannot {verb} there: nobody has seen that ground")
@@ -235,11 +235,13 @@ def _cut_short(fight: Fight, intent: Act, path: list[Hex], ignoring: tuple[int, 
     """The shortened move, if something that the player did not know of is in the way."""
     actor = fight.figure(intent.actor)
     most = routes.steps_within_reach(fight, actor, path) if fight.encounter.is_murky else len(path)
+    layout = room.layout_for(fight, actor, fight.site.layout)
     for steps, (place, onward) in enumerate(pairwise(path)):
-        other = fight.placed.get(onward)
-        if onward not in fight.site.layout.neighbours(place) or steps == most:
-            end = next(at for at in path[steps::-1] if fight.placed.get(at, actor) is actor)
-        elif other and stops_unseen(other, actor, ignoring, at_the_end=onward == path[-1]):
+        is_last = onward == path[-1]
+        is_cramped = is_last and room.is_cramped(fight, actor, onward)
+        if onward not in layout.neighbours(place) or steps == most or is_cramped:
+            end = next(at for at in path[steps::-1] if at == actor.hex or room.can_stop(fight, actor, [at]))
+        elif any(stops_unseen(other, actor, ignoring, is_last) for other in room.met_at(fight, actor, onward)):
             end = onward
         else:
             continue
@@ -265,6 +267,7 @@ def on_the_real_fight(fight: Fight, known: Known, choice: Choice) -> Intent:
     intent, assessment = known.allowed(choice)
     if isinstance(intent, Act) and assessment.route:
         return _cut_short(fight, intent, assessment.route.path, tuple(sorted(known.audience.hidden))) or intent
-    if isinstance(intent, AtSpot) and known.is_a_guess(choice):
+    # An unseen vehicle may be in the way too.
+    if isinstance(intent, AtSpot) and (known.is_a_guess(choice) or len(known.fight.shapes) < len(fight.shapes)):
         intent = _as_it_flies(fight, intent)
     return intent.as_declared(fight)

@@ -14,7 +14,7 @@ from decimal import Decimal
 
 from campaign.terms import RefusedError, Tactic, plain
 from combat.engine.actions import ride
-from combat.engine.board.ground import Ground
+from combat.engine.board import room
 from combat.engine.edits import maps, roster
 from combat.engine.forecast import forecast
 from combat.engine.state.figure import Side
@@ -88,7 +88,7 @@ def battle(start, seed):
     for side, column in ((Side.PARTY, 2), (Side.ENEMIES, 12)):
         template = TEMPLATES[rng.choice(["Thug", "Guard", "Soldier", "Commando"])]
         for figure in roster.add_copies(fight, template, rng.randint(2, 4), side):
-            place = Ground(fight).nearest_free(Hex(column, rng.randint(2, 8)))
+            place = room.nearest_free(fight, figure, Hex(column, rng.randint(2, 8)))
             fight.set(figure, hex=place, tactic=Tactic(rng.choice(["advance", "advance", "charge", "hold"])))
     close(fight)
     if seed % 7 < 3:

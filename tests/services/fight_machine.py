@@ -21,7 +21,7 @@ from combat.engine.actions.grapple import LetGo
 from combat.engine.actions.morale import CheckMorale, DeclineMorale
 from combat.engine.actions.place import Place
 from combat.engine.actions.wait import StepIn, Wait
-from combat.engine.board.ground import Ground
+from combat.engine.board import room
 from combat.engine.edits import by_hand, figure_edits, roster
 from combat.engine.history.corrections import correct
 from combat.engine.play import play
@@ -181,7 +181,7 @@ class RandomFight(RuleBasedStateMachine):
         rng, holder = random.Random(seed), self.fight.up.number
         grapple = usual(self.fight, kind=Kind.GRAPPLE, own_attacker_value=9, own_target_value=-9)
         if (target := self.fight.figures.get(grapple.target)) and target.hex:
-            beside = Ground(self.fight).nearest_free(target.hex)
+            beside = room.nearest_free(self.fight, self.fight.up, target.hex)
             self.attempt(lambda fight: Place(actor=holder, place=beside), rng)
         self.attempt(lambda fight: grapple, rng)
         if let_go:

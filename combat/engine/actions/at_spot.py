@@ -27,16 +27,19 @@ class AtSpot(Firing):
 
     def ends(self, fight: Fight) -> tuple[Hex, Hex] | None:
         """The firer's hex and the hex aimed at, if both are on the map."""
-        start, target = fight.figure(self.actor).hex, self.opponent(fight)
-        end = self.place or (target.hex if target else None)
-        return (start, end) if fight.encounter.columns and start and end else None
+        actor, target = fight.figure(self.actor), self.opponent(fight)
+        start, end = actor.hex, self.place or (target.hex if target else None)
+        if not (fight.encounter.columns and start and end):
+            return None
+        return cover.best_line(fight, actor, start, target, end) if fight.shapes else (start, end)
 
     def is_into_murk(self, fight: Fight) -> bool:
         """Whether only darkness or smoke hides the spot, which makes it a blind shot."""
         ground, ends = Ground(fight), self.ends(fight)
         if ends is None or not ground.murk_over(fight.figure(self.actor), self.opponent(fight), ends[1]):
             return False
-        return cover.is_clear(fight, cover.eye_of(fight, fight.figure(self.actor)), cover.standing_at(fight, ends[1]))
+        eye = cover.eye_of(fight, fight.figure(self.actor), ends[0])
+        return cover.is_clear(fight, eye, cover.standing_at(fight, ends[1]))
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
@@ -53,7 +56,7 @@ class AtSpot(Firing):
             return super().objections_to_line(fight)
         if in_the_way := ground.in_the_way(*ends):
             return [Objection("wall", in_the_way)]
-        eye = cover.eye_of(fight, fight.figure(self.actor))
+        eye = cover.eye_of(fight, fight.figure(self.actor), ends[0])
         if what := cover.hidden_by(fight, eye, cover.standing_at(fight, self.place)):
             return [Objection("wall", f"The {what} hides that hex.")]
         sight_m = fight.encounter.sight_m

@@ -253,7 +253,8 @@ class Firing(Attack):
         ground, actor, target = Ground(fight), fight.figure(self.actor), self.opponent(fight)
         if (objections := super().objections(fight)) or target is None or ground.sees(actor, target):
             return objections
-        if what := cover.hidden_by(fight, cover.eye_of(fight, actor), cover.eye_of(fight, target)):
+        start, end = ground.ends(actor, target) or (None, None)
+        if what := cover.hidden_by(fight, cover.eye_of(fight, actor, start), cover.eye_of(fight, target, end)):
             return [Objection("wall", f"The {what} hides {target.label} from {actor.label}.")]
         if murk := ground.murk_over(actor, target):
             return [Objection("wall", f"{murk.capitalize()} hides {target.label} from {actor.label}.")]

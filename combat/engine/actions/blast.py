@@ -87,18 +87,18 @@ class Blast(AtSpot, Fire):
         weapon = self.carried(fight)
         return weapon is not None and weapon.item.harmless and weapon.item.leaves == Residue.LIGHT
 
-    def _sees_the_spot(self, fight: Fight, spot: Hex) -> bool:
+    def _sees_the_spot(self, fight: Fight, start: Hex, spot: Hex) -> bool:
         actor, target = fight.figure(self.actor), self.opponent(fight)
         if target and Ground(fight).has_line(actor, target):
             return True
-        return cover.is_clear(fight, cover.eye_of(fight, actor), cover.standing_at(fight, spot))
+        return cover.is_clear(fight, cover.eye_of(fight, actor, start), cover.standing_at(fight, spot))
 
     def _is_lobbed_blind(self, fight: Fight) -> bool:
         """Whether it is thrown over something, at a hex that the thrower does not see."""
         ground, ends = Ground(fight), self.ends(fight)
-        if ends is None or not (ground.layout.relief and self.is_a_throw(fight)):
+        if ends is None or not (fight.is_uneven and self.is_a_throw(fight)):
             return False
-        return landings.can_be_lobbed(ground, *ends) and not self._sees_the_spot(fight, ends[1])
+        return landings.can_be_lobbed(ground, *ends) and not self._sees_the_spot(fight, *ends)
 
     def objections_to_line(self, fight: Fight) -> list[Objection]:
         """It is aimed at a figure's hex, so that figure may be lying out of sight there."""

@@ -13,7 +13,6 @@ from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.geometry import hexes
 from combat.geometry.hexes import Hex
 from combat.rules.situation import Situation
 from combat.rules.tables import Rulebook
@@ -44,7 +43,9 @@ class BlindFire(AtSpot, Fire):
             return []
         spared = [actor.riding_in, *actor.riding_in.riders] if actor.riding_in else [actor]
         inside = [figure for figure in ground.around(ends[1], ground.radius(self.zone_m)) if figure not in spared]
-        return sorted(inside, key=lambda figure: (hexes.distance(ends[1], figure.hex or ends[1]), figure.number))
+        return sorted(
+            inside, key=lambda figure: (ground.metres(ends[1], ground.nearest_hex(figure, ends[1])), figure.number)
+        )
 
     def from_map(self, fight: Fight) -> dict[str, Any]:
         ends = self.ends(fight)

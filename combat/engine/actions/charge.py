@@ -8,7 +8,7 @@ from combat.engine.actions.controls import Control, Options
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.move import Move
-from combat.engine.board import facing, pace, routes, zones
+from combat.engine.board import facing, pace, room, routes, zones
 from combat.engine.board.ground import Ground
 from combat.engine.board.routes import Gait, Route
 from combat.engine.state.belongings import Carried
@@ -89,8 +89,7 @@ class Charge(Strike):
         actor, route = fight.figure(self.actor), self.route(fight)
         if route and route.steps:
             end, was_down = route.path[-1], actor.down
-            lurker = fight.placed.get(end)
-            ignoring = (*self.ignoring, lurker.number) if lurker else self.ignoring
+            ignoring = (*self.ignoring, *(lurker.number for lurker in room.met_at(fight, actor, end)))
             run = Move(actor=self.actor, secret=self.secret, place=end, ignoring=ignoring, charging=True)
             yield from run.steps(fight)
             if actor.hex != end or not actor.able or actor.down > was_down:

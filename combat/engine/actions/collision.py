@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import partial
+from itertools import takewhile
 from typing import Any, Self
 
 from campaign.terms import RefusedError, plain
@@ -10,18 +11,19 @@ from combat.engine.actions import consequences, controls, drive, notice
 from combat.engine.actions.controls import Control, Tab
 from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.intent import Intent
+from combat.engine.actions.knock_back import drop_behind, knock_back
 from combat.engine.actions.move import Move
 from combat.engine.actions.report import Report
 from combat.engine.actions.roll import Roll
-from combat.engine.board import facing, pace, routes, watching, zones
+from combat.engine.board import facing, pace, room, routes, watching, zones
 from combat.engine.board.ground import Ground
 from combat.engine.board.routes import Route
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
 from combat.engine.state.turn import Turn
-from combat.engine.state.wording import Words, words
-from combat.geometry import hexes
+from combat.engine.state.wording import Words
+from combat.geometry import hexes, shapes
 from combat.geometry.hexes import Face, Heading, Hex
 from combat.rules import collision
 from combat.rules.result import Result
@@ -47,38 +49,19 @@ def _closing_in(fight: Fight, mover: Figure, other: Figure) -> Hex | None:
     ends = ground.ends(mover, other)
     if ends is None or mover.vehicle or ground.wall_between(mover, other) or hexes.distance(*ends) == 1:
         return None
-    start, end = ends
-    beside = map(end.step, hexes.directions(end, start))
-    return next((at for at in beside if not (ground.hindrance(at, end) or ground.obstacle_to(mover, at))), None)
+    (start, end), lurkers = ends, room.lurkers(fight, mover)
+    if mover.hex and len(fight.hexes_of(mover)) > 1:
+        way = routes.straight(ground, mover.hex, end)
+        clear = list(takewhile(lambda at: other not in room.met_at(fight, mover, at), way))[1:]
+        return next((at for at in clear[-1:] if not room.obstacle(fight, mover, at, ignoring=lurkers)), None)
+    beside = (at for at in map(end.step, hexes.directions(end, start)) if not ground.hindrance(at, end))
+    return next((at for at in beside if not room.obstacle(fight, mover, at, ignoring=lurkers)), None)
 
 
-def _stopped_by(ground: Ground, figure: Figure, start: Hex, end: Hex) -> str | Figure | None:
-    """What keeps a figure from being knocked back into the next hex."""
-    obstacle = ground.hindrance(start, end) or (None if ground.has_no_floor(end) else ground.obstacle_to(figure, end))
-    return None if obstacle is figure else obstacle
-
-
-def _drop_behind(fight: Fight, figure: Figure, start: Hex, other: Hex) -> Decimal:
-    """How far a knock-back would make the figure fall."""
-    ground, end = Ground(fight), hexes.away(start, other)
-    if figure.held_by or figure.vehicle or figure.inanimate or ground.has_no_floor(end):
-        return Decimal(0)
-    drop_m = -ground.sheer_rise(start, end)
-    return (
-        drop_m if drop_m > fight.book.number("fall_m") and not _stopped_by(ground, figure, start, end) else Decimal(0)
-    )
-
-
-def _knock_back(fight: Fight, figure: Figure, other: Hex | None) -> list[Words]:
-    ground, start = Ground(fight), figure.hex
-    if not (fight.encounter.columns and start and other) or start == other or figure.held_by or figure.vehicle:
-        return []
-    end = hexes.away(start, other)
-    if obstacle := _stopped_by(ground, figure, start, end):
-        return [words(figure, " stays in place, stopped by ", obstacle, ".")]
-    if ground.has_no_floor(end):
-        return consequences.go_over_the_edge(fight, figure)
-    return consequences.push_into(fight, figure, end)
+def _contact(fight: Fight, mover: Figure, start: Hex, own_facing: int, other: Figure) -> tuple[Hex, Hex]:
+    """The hexes by which the two meet, with the mover's middle at `start`."""
+    own = fight.hexes_of(mover) if start == mover.hex else room.hexes_at(fight, mover, start, own_facing)
+    return shapes.nearest_pair(own, fight.hexes_of(other))
 
 
 class Collision(Roll):
@@ -138,22 +121,26 @@ class Collision(Roll):
     def from_map(self, fight: Fight) -> dict[str, Any]:
         mover, other = fight.figure(self.actor), self.opponent(fight)
         ends = Ground(fight).ends(mover, other)
-        if ends is None or other is None:
+        if ends is None or other is None or mover.hex is None or other.hex is None:
             return {}
-        (start, end), route = ends, self.route(fight)
+        start, end, route = mover.hex, other.hex, self.route(fight)
         own_facing, others_facing = mover.facing, other.facing
         values: dict[str, Any] = {}
         if route and route.steps:
             start = route.path[-1]
-            own_facing = hexes.direction(start, end)
+            own_facing = room.facing_after(mover, route.path)
             values["attacker_movement"] = mover.pace_when_driven if mover.inanimate else mover.at_most(Movement.RUNNING)
             if self._turns_to_meet(fight, other):
                 others_facing = hexes.direction(end, start)
+        # A face is reckoned from a figure's middle to the hex that touches it.
+        near, far = _contact(fight, mover, start, own_facing, other) if fight.shapes else (start, end)
+        if route and route.steps:
+            own_facing = hexes.direction(start, far)
         return values | {
-            "attacker_heading": hexes.heading_toward(start, own_facing, end),
-            "attacker_struck_on": hexes.face_toward(start, own_facing, end),
-            "target_heading": hexes.heading_toward(end, others_facing, start),
-            "target_struck_on": hexes.face_toward(end, others_facing, start),
+            "attacker_heading": hexes.heading_toward(start, own_facing, far),
+            "attacker_struck_on": hexes.face_toward(start, own_facing, far),
+            "target_heading": hexes.heading_toward(end, others_facing, near),
+            "target_struck_on": hexes.face_toward(end, others_facing, near),
         }
 
     def _turns_to_meet(self, fight: Fight, other: Figure) -> bool:
@@ -208,28 +195,30 @@ class Collision(Roll):
                 return list(route.objections)
         elif Ground(fight).wall_between(mover, self.opponent(fight)):
             return [Objection("wall", "A wall is in the way.")]
-        ends = self._meeting(fight)
+        _, ends = self._meeting(fight) or (None, None)
         if ends and hexes.distance(*ends) == 1 and (what := Ground(fight).hindrance(*ends)):
             return [Objection("wall", f"The collision is stopped by {what}.")]
         return []
 
-    def _meeting(self, fight: Fight) -> tuple[Hex, Hex] | None:
-        """On uneven ground, the hexes of the two as they collide."""
+    def _meeting(self, fight: Fight) -> tuple[Hex, tuple[Hex, Hex]] | None:
+        """On uneven ground, the mover's middle as the two collide, and the hexes by which they meet."""
         ground, mover, other = Ground(fight), fight.figure(self.actor), self.opponent(fight)
         ends = ground.ends(mover, other)
-        if ends is None or other is None or not ground.layout.relief:
+        if ends is None or other is None or mover.hex is None or not ground.layout.relief:
             return None
-        if not (self.attacker_speed or self.attacker_tackling):
-            return ends
-        route = self.route(fight)
-        return route.path[-1] if route else _closing_in(fight, mover, other) or ends[0], ends[1]
+        start, own_facing = mover.hex, mover.facing
+        if self.attacker_speed or self.attacker_tackling:
+            route = self.route(fight)
+            start = route.path[-1] if route else _closing_in(fight, mover, other) or start
+            own_facing = room.facing_after(mover, route.path) if route else own_facing
+        return start, _contact(fight, mover, start, own_facing, other)
 
     def _drops(self, fight: Fight) -> tuple[Decimal, Decimal]:
-        ends = self._meeting(fight) if fight.encounter.hex_m <= COARSEST_HEX_M else None
-        if ends is None:
+        meeting = self._meeting(fight) if fight.encounter.hex_m <= COARSEST_HEX_M else None
+        if meeting is None:
             return Decimal(0), Decimal(0)
-        mover, other = fight.figure(self.actor), self.require_opponent(fight)
-        return _drop_behind(fight, mover, *ends), _drop_behind(fight, other, ends[1], ends[0])
+        mover, other, (start, (near, far)) = fight.figure(self.actor), self.require_opponent(fight), meeting
+        return drop_behind(fight, mover, start, far), drop_behind(fight, other, other.hex or far, near)
 
     def pay(self, fight: Fight, turn: Turn) -> Cost:
         if turn.exploring and self.attacker_tackling:
@@ -265,6 +254,8 @@ class Collision(Roll):
             return []
         if pace.is_up(fight, mover) and not self.attacker_tackling:
             consequences.start_moving(fight, mover)
+        if mover.inanimate:
+            fight.set(mover, facing=room.facing_after(mover, route.path))
         aftermath = consequences.push_into(fight, mover, route.path[-1])
         if mover.inanimate:
             fight.set(mover, movement=mover.pace_when_driven)
@@ -287,15 +278,16 @@ class Collision(Roll):
                 aftermath += self._charge(fight, route, first, second)
             elif tokens_move and (beside := _closing_in(fight, first, second)):
                 aftermath += consequences.push_into(fight, first, beside)
-        for impact, profile, figure, other in zip(
-            result.impacts, profiles, (first, second), (second.hex, first.hex), strict=True
-        ):
+        near, far = first.hex, second.hex
+        if fight.shapes and near and far and near != far:
+            near, far = _contact(fight, first, near, first.facing, second)
+        for impact, profile, figure, other in zip(result.impacts, profiles, (first, second), (far, near), strict=True):
             if impact.knock != Knock.STANDS or profile.speed or profile.tackling:
                 aftermath += consequences.disturb(fight, figure)
             if impact.knock != Knock.STANDS:
                 consequences.lose_hold(fight, figure)
             if impact.knock != Knock.STANDS and tokens_move:
-                aftermath += _knock_back(fight, figure, other)
+                aftermath += knock_back(fight, figure, other)
             if impact.knock == Knock.DOWN:
                 consequences.knock_down(fight, figure, impact.phases or fight.book.whole("wound_recovery"))
         return aftermath + consequences.take_hits(fight, result.hits)

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from campaign.terms import WoundLevel
-from combat.engine.board import pace
-from combat.engine.board.ground import Ground
+from combat.engine.board import pace, room
 from combat.engine.state.belongings import Wound
 from combat.engine.state.conditions import OVER_THE_EDGE, Condition
 from combat.engine.state.fight import Fight
@@ -130,7 +129,7 @@ def take_attack(fight: Fight, situation: Situation, hits: Sequence[Hit]) -> list
 
 def step_aside(fight: Fight, figure: Figure, near: Hex) -> Words:
     """For a figure whose hex has been taken. With no free hex at all, it leaves the map."""
-    place = Ground(fight).nearest_free(near)
+    place = room.nearest_free(fight, figure, near)
     fight.set(figure, hex=place)
     return words(figure, " is moved aside." if place else " is now off the map.")
 
@@ -151,6 +150,6 @@ def go_over_the_edge(fight: Fight, figure: Figure) -> list[Words]:
 
 def push_into(fight: Fight, figure: Figure, place: Hex) -> list[Words]:
     """A hidden figure in the hex gives way, since stopping short would show the players where it is."""
-    lurker = Ground(fight).figures.get(place)
+    lurkers = room.met_at(fight, figure, place)
     relocate(fight, figure, place)
-    return [step_aside(fight, lurker, place)] if lurker else []
+    return [step_aside(fight, lurker, lurker.hex or place) for lurker in lurkers]

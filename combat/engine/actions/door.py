@@ -2,15 +2,17 @@
 
 from campaign.terms import RefusedError
 from combat.engine.actions.move import FreeAct
-from combat.engine.board import fog
+from combat.engine.board import fog, room
 from combat.engine.board.ground import Ground
 from combat.engine.state.drawing import LineKind
 from combat.engine.state.fight import Fight
+from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
 from combat.engine.state.wording import Words, words
 from combat.geometry import hexes, hexsets
 from combat.geometry.hexes import Hex, Terrain
 from combat.geometry.hexsets import HexSet
+from combat.geometry.plane import Segment, centre
 from combat.rules.dice import Dice
 
 
@@ -29,10 +31,22 @@ def _swing(fight: Fight, field: str, value: str | bool, opens: bool, beside: Hex
     fight.say("A door opens." if opens else "A door closes.", secret=not seen, aftermath=holds_parted(fight))
 
 
+def _astride(fight: Fight, door: int) -> Figure | None:
+    """A large figure who has a part on each side of a thin door."""
+    line, hex_m = fight.site.doors[door].ends, fight.encounter.hex_m
+    for figure, places in fight.filled.items():
+        steps = (Segment(*centre(one, hex_m), *centre(other, hex_m)) for one, other in room.next_to_each_other(places))
+        if not figure.reserve and any(map(line.crosses, steps)):
+            return figure
+    return None
+
+
 def swing_thin_door(fight: Fight, door: int) -> None:
     found = fight.site.doors.get(door)
     if found is None:
         raise RefusedError("there is no door there")
+    if found.open and (blocker := _astride(fight, door)):
+        raise RefusedError(f"{blocker.label} is in the doorway")
     opens = not found.open
     _swing(fight, f"doors.{door}", opens, opens, fight.site.beside(found))
 
@@ -83,15 +97,15 @@ class WorkDoor(FreeAct):
 
     def objections(self, fight: Fight) -> list[Objection]:
         figure, objections = fight.figure(self.actor), super().objections(fight)
-        if not (figure.hex and self._is_beside(fight, figure.hex)):
+        if not any(self._is_beside(fight, place) for place in fight.hexes_of(figure)):
             objections.append(Objection("reach", f"{figure.label} is not beside that door."))
         return objections
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
+        blocker = fight.placed.get(self.door) if isinstance(self.door, Hex) else _astride(fight, self.door)
+        if blocker and blocker.hidden and not self.open:
+            raise RefusedError("something keeps that door from closing")
         if isinstance(self.door, Hex):
-            lurker = Ground(fight).figures.get(self.door)
-            if lurker and lurker.hidden:
-                raise RefusedError("something keeps that door from closing")
             swing_door(fight, self.door)
         elif fight.site.doors[self.door].kind != LineKind.DOOR:
             self.say(fight, self.actor, " tries a door, and finds it locked.")

@@ -6,7 +6,7 @@ from campaign.terms import RefusedError, plain
 from combat.engine.actions.crossing import Crossing
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.place import Place
-from combat.engine.board import routes, zones
+from combat.engine.board import room, routes, zones
 from combat.engine.board.routes import Route
 from combat.engine.board.zones import Crossed
 from combat.engine.state.fight import Fight
@@ -55,6 +55,11 @@ class Drive(Place):
     def route(self, fight: Fight) -> Route:
         return routes.to_hex(fight, fight.figure(self.actor), self.place)
 
+    def facing_there(self, fight: Fight, place: Hex) -> int:
+        vehicle = fight.figure(self.actor)
+        is_driven_there = vehicle.hex not in (None, place) and fight.site.layout.on_picture(place)
+        return room.facing_after(vehicle, self.route(fight).path) if is_driven_there else vehicle.facing
+
     def objections(self, fight: Fight) -> list[Objection]:
         return self.route(fight).objections
 
@@ -71,7 +76,7 @@ class Drive(Place):
                 return True
             first = min(due.values())
             # It cannot stop on someone whom it is passing, so it is hit just beyond.
-            free = (step for step in range(first, len(path)) if fight.placed.get(path[step]) in (None, vehicle))
+            free = (step for step in range(first, len(path)) if room.can_stop(fight, vehicle, path[: step + 1]))
             if steps := next(free, 0):
                 yield self.model_copy(update={"first_steps": steps})
             for (mover, firer, area), at in due.items():

@@ -94,7 +94,9 @@ class Give(_Handling):
             return []
         friends = (other for other in fight.present if other.side == figure.side and other is not figure)
         near = [
-            other for other in friends if other.acts and other.able and not loot.out_of_reach(fight, figure, other.hex)
+            other
+            for other in friends
+            if other.acts and other.able and not loot.out_of_reach(fight, figure, fight.hexes_of(other))
         ]
         return [
             _offer(
@@ -115,7 +117,7 @@ class Give(_Handling):
 
     def objections(self, fight: Fight) -> list[Objection]:
         taker = fight.figure(self.taker)
-        away = loot.out_of_reach(fight, fight.figure(self.actor), taker.hex)
+        away = loot.out_of_reach(fight, fight.figure(self.actor), fight.hexes_of(taker))
         return [Objection("reach", f"{taker.label} is {away}.")] if away else []
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
@@ -135,7 +137,7 @@ class Take(_Handling):
         """Offers for whatever lies within reach, and for the weapons of the fallen there."""
         offers: dict[str, Offer] = {}
         for found in loot.around(fight, figure) if figure.acts else ():
-            if len(offers) == MOST_OFFERS or loot.out_of_reach(fight, figure, found.place):
+            if len(offers) == MOST_OFFERS or loot.out_of_reach(fight, figure, found.places(fight)):
                 continue
             if found.on_the_ground:
                 label = f"Pick up the {found.piece}"
@@ -159,7 +161,7 @@ class Take(_Handling):
 
     def objections(self, fight: Fight) -> list[Objection]:
         found = loot.find(fight, self.item)
-        away = loot.out_of_reach(fight, fight.figure(self.actor), found.place)
+        away = loot.out_of_reach(fight, fight.figure(self.actor), found.places(fight))
         return [Objection("reach", f"The {found.piece} is {away}.")] if away else []
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:

@@ -10,7 +10,7 @@ from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.upkeep import equipment
 from combat.engine.upkeep.turning import spoil_aim
-from combat.geometry import hexes
+from combat.geometry import hexes, shapes
 from combat.geometry.hexes import Hex
 
 
@@ -26,6 +26,12 @@ class Find(NamedTuple):
     @property
     def place(self) -> Hex | None:
         return self.piece.dropped_at if self.on_the_ground else self.owner.hex
+
+    def places(self, fight: Fight) -> tuple[Hex, ...]:
+        """The hexes in which it can be reached."""
+        if self.on_the_ground:
+            return (self.place,) if self.place else ()
+        return fight.hexes_of(self.owner)
 
 
 def is_helpless(figure: Figure) -> bool:
@@ -60,7 +66,7 @@ def around(fight: Fight, figure: Figure) -> list[Find]:
     """Whatever the figure might take, the nearest first."""
     helpless = (other for other in fight.present if other is not figure and is_helpless(other))
     finds = [*dropped(fight), *(found for other in helpless for found in carried_by(other))]
-    return sorted(finds, key=lambda found: metres_to(fight, figure, found.place))
+    return sorted(finds, key=lambda found: metres_to(fight, figure, found.places(fight)))
 
 
 def find(fight: Fight, key: str) -> Find:
@@ -71,12 +77,13 @@ def find(fight: Fight, key: str) -> Find:
     return found
 
 
-def out_of_reach(fight: Fight, figure: Figure, place: Hex | None) -> str:
-    """Such as "6 m away". Empty for the figure's own hex and those beside it, and with no map."""
-    start = figure.hex
-    if not (fight.encounter.columns and start and place) or start == place:
+def out_of_reach(fight: Fight, figure: Figure, places: tuple[Hex, ...]) -> str:
+    """Such as "6 m away". Empty if any of these is the figure's own hex or beside it, and with no map."""
+    if not (fight.encounter.columns and figure.hex and places):
         return ""
-    ground = Ground(fight)
+    ground, (start, place) = Ground(fight), shapes.nearest_pair(fight.hexes_of(figure), places)
+    if start == place:
+        return ""
     if hexes.distance(start, place) > 1:
         return f"{plain(ground.metres(start, place))} m away"
     if ground.is_too_high(start, place):
@@ -85,8 +92,10 @@ def out_of_reach(fight: Fight, figure: Figure, place: Hex | None) -> str:
     return f"behind {barrier}" if barrier else ""
 
 
-def metres_to(fight: Fight, figure: Figure, place: Hex | None) -> Decimal:
-    return Ground(fight).metres(figure.hex, place) if figure.hex and place else Decimal(0)
+def metres_to(fight: Fight, figure: Figure, places: tuple[Hex, ...]) -> Decimal:
+    if not (figure.hex and places):
+        return Decimal(0)
+    return Ground(fight).metres(*shapes.nearest_pair(fight.hexes_of(figure), places))
 
 
 def _let_go(fight: Fight, owner: Figure) -> None:

@@ -114,7 +114,7 @@ class Strike(Attack):
             return {}
         start, end = ends
         values: dict[str, Any] = {
-            "behind": hexes.face_toward(end, defender.facing, start) == Face.REAR,
+            "behind": hexes.face_toward(defender.hex or end, defender.facing, start) == Face.REAR,
             "bystanders": self.numbers(_beside(fight, start)),
         }
         rise = ground.rise(start, end) if ground.layout.relief and not defender.inanimate else None
@@ -133,7 +133,7 @@ class Strike(Attack):
         ground, actor, defender = Ground(fight), fight.figure(self.actor), self.require_opponent(fight)
         ends = ground.ends(actor, defender)
         if ends and (apart := hexes.distance(*ends)) > 1:
-            near = ", ".join(figure.label for figure in ground.around(ends[0], 1) if figure is not actor)
+            near = ", ".join(figure.label for figure in ground.next_to(actor))
             why = f"{defender.label} is {apart} hexes away. Within reach: {near or 'nobody'}."
             objections.append(Objection("reach", why))
         elif ends and ground.is_too_high(*ends):

@@ -8,8 +8,7 @@ from combat.engine.actions import consequences, notice
 from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.crossing import Crossing
 from combat.engine.actions.intent import Act, Intent
-from combat.engine.board import fog, pace, routes, sightings, watching, zones
-from combat.engine.board.ground import Ground
+from combat.engine.board import fog, pace, room, routes, sightings, watching, zones
 from combat.engine.board.routes import Gait, Route
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
@@ -77,14 +76,12 @@ class Move(FreeAct):
         figure = fight.figure(self.actor)
         if not pace.follows_map(fight, figure):
             raise RefusedError(f"{figure.label}'s movement does not follow the map")
-        if isinstance(obstacle := Ground(fight).obstacle(self.place), str):
-            raise RefusedError(f"{figure.label} cannot go there: {obstacle} is in the way")
+        if what := room.ground_in_the_way(fight, figure, self.place):
+            raise RefusedError(f"{figure.label} cannot go there: {room.in_words(what)}")
 
     def require_possible(self, fight: Fight) -> None:
         self._require_ground(fight)
-        other = Ground(fight).figures.get(self.place)
-        if other and other.number not in (self.actor, *self.ignoring):
-            raise RefusedError(f"{fight.figure(self.actor).label} cannot go there: {other.label} is in the way")
+        room.require(fight, fight.figure(self.actor), self.place, ignoring=fight.among(self.ignoring))
 
     def repeat(self, fight: Fight) -> None:
         # The move stands. It is whoever a corrected roll threw there that gives way.
@@ -99,12 +96,12 @@ class Move(FreeAct):
 
     def _as_far_as_it_gets(self, fight: Fight, path: list[Hex]) -> tuple[list[Hex], Figure | None]:
         """And the unseen figure who stops the mover short, if one does."""
-        figure, standing = fight.figure(self.actor), Ground(fight).figures
+        figure = fight.figure(self.actor)
         for index, place in enumerate(path[1:], 1) if self.ignoring else ():
-            other = standing.get(place)
-            if other and stops_unseen(other, figure, self.ignoring, at_the_end=place == self.place):
-                free = [step for step in range(1, index) if path[step] not in standing]
-                return path[: max(free, default=0) + 1], other
+            for other in room.met_at(fight, figure, place) if fight.shapes or place in fight.placed else ():
+                if stops_unseen(other, figure, self.ignoring, at_the_end=place == self.place):
+                    free = [step for step in range(1, index) if room.can_stop(fight, figure, path[: step + 1])]
+                    return path[: max(free, default=0) + 1], other
         return path, None
 
     def under_fire(self, fight: Fight, movement: Movement | None = None) -> Generator[Intent, None, bool]:
@@ -118,8 +115,8 @@ class Move(FreeAct):
             if not crossed:
                 break
             # The mover cannot stop in an occupied hex, and so is hit just beyond it.
-            standing = Ground(fight).figures
-            free = (step for step in range(crossed[0].steps, len(path)) if standing.get(path[step]) in (None, figure))
+            onward = range(crossed[0].steps, len(path))
+            free = (step for step in onward if not step or room.can_stop(fight, figure, path[: step + 1]))
             steps = next(free, len(path) - 1)
             if steps:
                 quietly = all(covered.zone.secret for covered, at in crossed if at <= steps)

@@ -14,7 +14,7 @@ from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.intent import Intent, Offer
 from combat.engine.actions.report import Report
 from combat.engine.actions.roll import LoneRoll
-from combat.engine.board import sightings, watching
+from combat.engine.board import room, sightings, watching
 from combat.engine.board.ground import Ground
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
@@ -161,6 +161,6 @@ def past_sentries(fight: Fight, mover: Figure, path: Sequence[Hex], halts: bool)
         rolled.add(roll.actor)
         yield roll
         if halts and not (fight.figure(roll.actor).unaware or watching.may_explore(fight)):
-            free = (step for step in range(max(steps, 1), len(path)) if path[step] not in fight.placed)
+            free = (step for step in range(max(steps, 1), len(path)) if room.can_stop(fight, mover, path[: step + 1]))
             path = path[: next(free, len(path)) + 1]
     return len(path) - 1

@@ -1,9 +1,11 @@
 """Putting a figure on a hex by hand. It takes no action."""
 
+from collections.abc import Collection
+
 from campaign.terms import RefusedError, plain
 from combat.engine.actions import consequences
 from combat.engine.actions.intent import Intent
-from combat.engine.board import pace, zones
+from combat.engine.board import pace, room, zones
 from combat.engine.board.ground import Ground
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
@@ -19,9 +21,13 @@ def require_not_fled(figure: Figure) -> None:
         raise RefusedError(f"{figure.label} has fled: clear that first")
 
 
-def put(fight: Fight, figure: Figure, place: Hex | None, spared: bool = False) -> bool:
+def put(
+    fight: Fight, figure: Figure, place: Hex | None, spared: bool = False, with_it: Collection[Figure] = ()
+) -> bool:
     """Returns whether this spoils the figure's aim. Where movement follows the map, it is only repositioning."""
     start = figure.hex
+    if place and figure.inanimate:
+        fight.set(figure, facing=room.facing_at(fight, figure, place, with_it))
     consequences.relocate(fight, figure, place)
     zones.moved(fight, figure, spared)
     if place is None:
@@ -50,10 +56,10 @@ class Place(Intent):
             raise RefusedError(f"{figure.label} is riding in {vehicle.label}, and moves with it")
         if self.place:
             require_not_fled(figure)
-        obstacle = Ground(fight).obstacle(self.place) if self.place else None
-        if obstacle and obstacle is not figure:
-            what = obstacle.label if isinstance(obstacle, Figure) else obstacle
-            raise RefusedError(f"{figure.label} cannot go there: {what} is in the way")
+            room.require(fight, figure, self.place, self.facing_there(fight, self.place))
+
+    def facing_there(self, fight: Fight, place: Hex) -> int:
+        return room.facing_at(fight, fight.figure(self.actor), place)
 
     def repeat(self, fight: Fight) -> None:
         # The GM's placing stands. Any figure that a corrected roll threw there gives way.
@@ -65,7 +71,8 @@ class Place(Intent):
         if start == end:
             return
         spoiled = ", which spoils the aim" if put(fight, figure, end, self.spared) else ""
-        if (other := figure.holder or figure.holding) and end and other.hex and hexes.distance(end, other.hex) > 1:
+        ends = Ground(fight).ends(figure, figure.holder or figure.holding)
+        if ends and hexes.distance(*ends) > 1:
             spoiled = ", which ends the hold"
         if start is None or end is None:
             self.say(fight, figure, " is placed on the map." if end else " is taken off the map.", secret=True)

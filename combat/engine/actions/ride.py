@@ -4,7 +4,7 @@ from campaign.terms import RefusedError
 from combat.engine.actions import consequences
 from combat.engine.actions.intent import Act, Intent, Offer
 from combat.engine.actions.place import require_not_fled
-from combat.engine.board import zones
+from combat.engine.board import room, zones
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Stride
 from combat.engine.state.fight import Fight
@@ -47,7 +47,7 @@ def _set_down(fight: Fight, rider: Figure, place: Hex | None) -> Figure:
     if near := place or rider.hex:
         # Stepping around a hidden figure would show the players where it is.
         lurkers = [other for other in fight.present if other.hidden and other is not vehicle and not rider.unseen]
-        if free := Ground(fight).nearest_free(near, giving_way=lurkers):
+        if free := room.nearest_free(fight, rider, near, giving_way=lurkers):
             consequences.push_into(fight, rider, free)
         else:
             fight.set(rider, hex=None)
@@ -112,8 +112,10 @@ class GetOff(Act):
         self.require_whole_action(fight)
 
     def objections(self, fight: Fight) -> list[Objection]:
-        start = fight.figure(self.actor).hex
-        if start and self.place and self.place not in (start, *fight.site.layout.neighbours(start)):
+        rider = fight.figure(self.actor)
+        aboard = fight.hexes_of(rider)
+        beside = {near for place in aboard for near in (place, *fight.site.layout.neighbours(place))}
+        if aboard and self.place and beside.isdisjoint(room.hexes_at(fight, rider, self.place)):
             return [Objection("reach", "That hex is not beside the vehicle.")]
         return []
 

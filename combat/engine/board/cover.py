@@ -7,13 +7,16 @@ from collections.abc import Hashable, Iterator
 from decimal import Decimal
 
 from campaign.terms import Location
+from combat.engine.board import objects
+from combat.engine.state import sizes
 from combat.engine.state.drawing import Floor, Line, Surface
-from combat.engine.state.fight import Fight
+from combat.engine.state.fight import Fight, per_arrangement
 from combat.engine.state.figure import Figure
 from combat.engine.state.site import Site
-from combat.geometry import hexes, plane
+from combat.geometry import hexes, plane, shapes, sight
 from combat.geometry.heights import Obstacle
 from combat.geometry.hexes import Hex
+from combat.geometry.hexsets import HexSet
 from combat.geometry.plane import Segment
 from combat.geometry.sight import Eye
 from combat.rules.situation import Armour
@@ -23,9 +26,8 @@ _COVERS_KEPT = 4096
 
 
 def size_m_of(fight: Fight, figure: Figure) -> float:
-    """An object's size is its length, so it counts as no taller than a person."""
-    size_m = figure.sheet.height_m
-    return float(min(size_m, fight.book.number("part_heights_m")) if figure.inanimate else size_m)
+    """How tall it is. An object's size is its length."""
+    return float(sizes.object_height_m(figure.sheet) if figure.inanimate else figure.sheet.height_m)
 
 
 def eye_of(fight: Fight, figure: Figure, place: Hex | None = None) -> Eye:
@@ -48,18 +50,84 @@ def blast_at(fight: Fight, place: Hex) -> Eye:
     return Eye(place, float(fight.book.number("blast_eye_m")))
 
 
-def is_clear(fight: Fight, one: Eye, other: Eye) -> bool:
-    """The same from either end."""
+def is_clear(fight: Fight, one: Eye, other: Eye, moved: int = 0) -> bool:
+    """The same from either end. `moved` numbers a vehicle that would no longer be where it is."""
     survey = fight.site.layout.survey
-    return not (survey.blocked(one.place, other.place) or (survey.heights and survey.heights.in_the_way(*one, *other)))
+    if survey.blocked(one.place, other.place) or (survey.heights and survey.heights.in_the_way(*one, *other)):
+        return False
+    if not fight.shapes:
+        return True
+    return all(it.what == moved for it in _above(fight, one, other, objects.between(fight, one.place, other.place)))
+
+
+def seen_from(fight: Fight, eye: Eye, head_m: float) -> HexSet:
+    """`is_clear` for a head at this height in every hex, within the encounter's sight range."""
+    layout = fight.site.layout
+    view = sight.seen(layout, eye, head_m, fight.encounter.sight_m)
+    for screen in objects.screens(fight).values() if fight.shapes else ():
+        view &= ~screen.shadow(layout, eye, head_m)
+    return view
+
+
+def low_things(fight: Fight, start: Hex, end: Hex) -> list[Obstacle]:
+    """All of limited height that lies between two hexes, the nearest to `start` first."""
+    heights = fight.site.layout.survey.heights
+    found = list(heights.between(start, end)) if heights else []
+    if fight.shapes:
+        found = sorted([*found, *objects.between(fight, start, end)], key=lambda obstacle: obstacle[:3])
+    return found
+
+
+def _above(fight: Fight, one: Eye, other: Eye, obstacles: list[Obstacle]) -> list[Obstacle]:
+    floor = fight.site.layout.floor
+    return [it for it in obstacles if it.is_above(floor(one.place) + one.height_m, floor(other.place) + other.height_m)]
+
+
+@per_arrangement
+def lines_between(fight: Fight, one: Figure, start: Hex, other: Figure | None, end: Hex) -> list[tuple[Hex, Hex]]:
+    """From a figure's hexes to another's, or to a hex, the shortest first. Either may be large.
+
+    A very large one looks only from its middle and its furthest hexes.
+    """
+    own, theirs = fight.hexes_of(one, start), fight.hexes_of(other, end) if other else (end,)
+    pairs = [(here, there) for here in shapes.extremes(own) for there in theirs]
+    if len(pairs) < len(own) * len(theirs):
+        pairs += [(shapes.nearest(own, there), there) for there in shapes.extremes(theirs)]
+    return sorted(pairs, key=lambda pair: shapes.apart(*pair))
+
+
+@per_arrangement
+def best_line(fight: Fight, one: Figure, start: Hex, other: Figure | None, end: Hex) -> tuple[Hex, Hex]:
+    """The shortest of `lines_between` on which the two see each other, or else the shortest of all."""
+    pairs = lines_between(fight, one, start, other, end)
+    for here, there in pairs if len(pairs) > 1 else ():
+        head = eye_of(fight, other, there) if other else standing_at(fight, there)
+        if is_clear(fight, eye_of(fight, one, here), head):
+            return here, there
+    return pairs[0]
+
+
+def eye_towards(fight: Fight, figure: Figure, start: Hex, spot: Hex) -> Eye:
+    """The head of a figure at `start`, in whichever of its hexes has the best line to a spot."""
+    return eye_of(fight, figure, best_line(fight, figure, start, None, spot)[0] if fight.shapes else start)
+
+
+def _most_open(fight: Fight, eye: Eye, target: Figure, place: Hex) -> Hex:
+    """The nearest of a large figure's hexes that is seen, or else the nearest of all."""
+    places = sorted(fight.hexes_of(target, place), key=lambda there: shapes.apart(eye.place, there))
+    seen = (there for there in places if len(places) > 1 and is_clear(fight, eye, eye_of(fight, target, there)))
+    return next(seen, places[0])
 
 
 def _armour(site: Site, line: Line | None, row: str) -> Decimal:
     return site.book.number(row) if line is None or line.armour is None else Decimal(str(line.armour))
 
 
-def _identified(site: Site, obstacle: Obstacle, target: Hex) -> tuple[Decimal, str]:
+def _identified(fight: Fight, obstacle: Obstacle, target: Hex) -> tuple[Decimal, str]:
     """Its armour and its name."""
+    site = fight.site
+    if isinstance(obstacle.what, int):
+        return objects.described(fight, obstacle.what)
     if isinstance(obstacle.what, Segment):
         line = site.line_at[obstacle.what]
         return _armour(site, line, "wall_armour" if line.kind == "wall" else "low_wall_armour"), line.kind.label
@@ -75,9 +143,8 @@ def _identified(site: Site, obstacle: Obstacle, target: Hex) -> tuple[Decimal, s
 
 def hidden_by(fight: Fight, eye: Eye, other: Eye) -> str:
     """The name of the last thing of limited height that hides one from the other, if any does."""
-    heights = fight.site.layout.survey.heights
-    obstacles = heights.in_the_way(*eye, *other) if heights else ()
-    return _identified(fight.site, obstacles[-1], other.place)[1] if obstacles else ""
+    obstacles = _above(fight, eye, other, low_things(fight, eye.place, other.place))
+    return _identified(fight, obstacles[-1], other.place)[1] if obstacles else ""
 
 
 def _walls_between(site: Site, start: Hex, end: Hex) -> Iterator[Decimal]:
@@ -91,8 +158,9 @@ def _walls_between(site: Site, start: Hex, end: Hex) -> Iterator[Decimal]:
         yield site.book.number("wall_armour")
 
 
-def _shelters(site: Site, eye: Eye, place: Hex, posture: Posture, size_m: float) -> Iterator[Armour]:
+def _shelters(fight: Fight, eye: Eye, place: Hex, posture: Posture, size_m: float) -> Iterator[Armour]:
     """All that covers any part, the nearest to the target last."""
+    site = fight.site
     book, layout = site.book, site.layout
     if layout.blocked(eye.place, place):
         yield from (Armour(armour, tuple(Location), "wall") for armour in _walls_between(site, eye.place, place))
@@ -102,12 +170,12 @@ def _shelters(site: Site, eye: Eye, place: Hex, posture: Posture, size_m: float)
             line = site.line_at.get(corner.line) if corner.line else None
             yield Armour(_armour(site, line, "wall_armour"), book.behind_a_corner, "corner")
     eye_m, floor_m = layout.floor(eye.place) + eye.height_m, layout.floor(place)
-    for obstacle in layout.survey.heights.between(eye.place, place) if layout.survey.heights else ():
+    for obstacle in low_things(fight, eye.place, place):
         parts = [
             part for part, rise in book.heights[posture].items() if obstacle.is_above(eye_m, floor_m + rise * size_m)
         ]
         if parts:
-            armour, name = _identified(site, obstacle, place)
+            armour, name = _identified(fight, obstacle, place)
             yield Armour(armour, tuple(parts), name)
 
 
@@ -126,6 +194,8 @@ def _strongest(shelters: list[Armour]) -> tuple[Armour, ...]:
 def cover_of(fight: Fight, eye: Eye, target: Figure, place: Hex | None = None) -> tuple[Armour, ...]:
     """What the ground covers of a figure, where it is or in another place. An object has no parts."""
     place = place or target.hex
+    if place and fight.shapes:
+        place = _most_open(fight, eye, target, place)
     if place is None or place == eye.place or target.inanimate:
         return ()
     return cover_at(fight, eye, place, target.effective_posture, size_m_of(fight, target))
@@ -133,7 +203,13 @@ def cover_of(fight: Fight, eye: Eye, target: Figure, place: Hex | None = None) -
 
 def cover_at(fight: Fight, eye: Eye, place: Hex, posture: Posture, size_m: float) -> tuple[Armour, ...]:
     """What the ground would cover of anyone of this size and posture."""
-    return _strongest(list(_shelters(fight.site, eye, place, posture, size_m)))
+    return _strongest(list(_shelters(fight, eye, place, posture, size_m)))
+
+
+@per_arrangement
+def _cover_among_shapes(fight: Fight, firer: Figure, target: Figure, start: Hex) -> tuple[Armour, ...]:
+    assert target.hex is not None
+    return cover_of(fight, eye_of(fight, firer, best_line(fight, firer, start, target, target.hex)[0]), target)
 
 
 def cover_against(fight: Fight, firer: Figure, target: Figure, start: Hex | None = None) -> tuple[Armour, ...]:
@@ -141,6 +217,8 @@ def cover_against(fight: Fight, firer: Figure, target: Figure, start: Hex | None
     start, site = start or firer.hex, fight.site
     if start is None or target.inanimate or not fight.encounter.columns:
         return ()
+    if fight.shapes and target.hex:
+        return _cover_among_shapes(fight, firer, target, start)
     key: Hashable = (start, target.hex)
     # On flat ground only corners cover, whatever the two figures' heights.
     if site.layout.relief:

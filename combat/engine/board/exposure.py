@@ -30,6 +30,8 @@ def exposure(fight: Fight, figure: Figure, place: Hex) -> list[Exposure]:
     for enemy, at in sorted(enemies, key=lambda pair: hexes.distance(pair[1], place))[:_NEAREST]:
         covered = None
         if sightings.in_sight(fight, enemy, at, figure, place):
-            covered = share_covered(cover.cover_of(fight, cover.eye_of(fight, enemy), figure, place), fight.book)
+            covered = share_covered(
+                cover.cover_of(fight, cover.eye_towards(fight, enemy, at, place), figure, place), fight.book
+            )
         found.append(Exposure(enemy, at, covered))
     return found

@@ -44,7 +44,9 @@ def turn_to_hex(fight: Fight, figure: Figure, end: Hex) -> None:
     start = figure.hex
     if start and start != end:
         fight.set(figure, turned=True)
-        if figure.facing not in hexes.directions(start, end):
+        # Anything long would have to sweep others aside.
+        is_long = figure.inanimate and len(fight.hexes_of(figure)) > 1
+        if not is_long and figure.facing not in hexes.directions(start, end):
             fight.set(figure, facing=hexes.direction(start, end))
 
 

@@ -1,6 +1,6 @@
 """What the players see of the map, and what they remember of it. They share one view."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from math import ceil
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ from combat.engine.state.figure import Figure
 from combat.engine.state.site import Site
 from combat.engine.state.sources import Lighting, Source
 from combat.engine.state.wording import Words, being
-from combat.geometry import hexsets, sight
+from combat.geometry import hexsets, shapes, sight
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
 
@@ -86,16 +86,25 @@ def _is_seen(fight: Fight, figure: Figure) -> bool:
 
 def _on_uneven_ground(fight: Fight) -> list[tuple[Figure, float]]:
     """The others on the map, each with how much higher its head is than that of an ordinary person who stands."""
-    others = (
-        (one for one in fight.present if one.hex and not belongs_to_players(one)) if fight.site.layout.relief else ()
-    )
+    others = (one for one in fight.present if one.hex and not belongs_to_players(one)) if fight.is_uneven else ()
     return [(one, cover.eye_of(fight, one).height_m - cover.ordinary_head_m(fight)) for one in others]
 
 
 def _seen_from(fight: Fight, figure: Figure, place: Hex) -> HexSet:
-    eye, encounter = cover.eye_of(fight, figure, place), fight.encounter
-    in_line = sight.seen(fight.site.layout, eye, cover.ordinary_head_m(fight), encounter.sight_m)
-    return light.made_out(fight, figure, place, in_line) if encounter.is_murky else in_line
+    return sightings.view_from(fight, figure, place, cover.ordinary_head_m(fight))
+
+
+def _is_in(fight: Fight, figure: Figure, places: HexSet) -> bool:
+    """Whether any part of it is."""
+    return any(hexsets.has(places, place) for place in fight.hexes_of(figure))
+
+
+def _showing(fight: Fight, figure: Figure) -> Iterator[Hex]:
+    """The hexes in which the players see it."""
+    for one in _lookouts(fight) if figure.hex else ():
+        for here in shapes.extremes(fight.hexes_of(one)):
+            theirs = fight.hexes_of(figure)
+            yield from (there for there in theirs if sightings.in_sight(fight, one, here, figure, there, whole=False))
 
 
 def _in_sight(fight: Fight) -> HexSet:
@@ -110,14 +119,16 @@ def _in_sight(fight: Fight) -> HexSet:
     # These may be seen where an ordinary person would not be.
     tall = (one for one, higher in _on_uneven_ground(fight) if higher > 0)
     showing = (one for one in (*tall, *(one for one in fight.present if one.flash)) if not one.unseen)
-    return clear | hexsets.of(one.hex for one in showing if one.hex and _is_seen(fight, one))
+    return clear | hexsets.of(
+        place for one in showing if not _is_in(fight, one, clear) for place in _showing(fight, one)
+    )
 
 
 def _lying_low(fight: Fight, clear: HexSet) -> list[Figure]:
     """Those in a hex that is seen, who keep their heads behind something."""
     if fight.encounter.ended or in_force(fight) != Fog.SIGHT:
         return []
-    low = (one for one, higher in _on_uneven_ground(fight) if higher < 0 and one.hex and hexsets.has(clear, one.hex))
+    low = (one for one, higher in _on_uneven_ground(fight) if higher < 0 and _is_in(fight, one, clear))
     return [one for one in low if not _is_seen(fight, one)]
 
 
@@ -148,7 +159,7 @@ def out_of_sight(fight: Fight) -> frozenset[int]:
         return frozenset()
     clear = view(fight).clear
     others = (figure for figure in fight.figures.values() if not belongs_to_players(figure))
-    beyond = [one for one in others if not (one.hex and one.present and hexsets.has(clear, one.hex))]
+    beyond = [one for one in others if not (one.present and _is_in(fight, one, clear))]
     return frozenset([one.number for one in (*beyond, *_lying_low(fight, clear))])
 
 

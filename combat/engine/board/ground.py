@@ -1,7 +1,6 @@
 """What the positions on an encounter's map imply."""
 
-from collections import deque
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 from math import hypot
@@ -10,7 +9,7 @@ from combat.engine.board import cover, light
 from combat.engine.state.activity import Zone
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
-from combat.geometry import hexes, hexsets
+from combat.geometry import hexes, hexsets, shapes
 from combat.geometry.heights import GRAZE
 from combat.geometry.hexes import Hex, Terrain
 from combat.geometry.sight import Eye
@@ -56,9 +55,10 @@ class Ground:
 
     def has_line(self, one: Figure, other: Figure | None) -> bool:
         """Whether nothing hides either's head from the other, however far apart they are."""
-        if other is None or self.ends(one, other) is None:
+        fight, ends = self.fight, self.ends(one, other)
+        if other is None or ends is None:
             return True
-        return cover.is_clear(self.fight, cover.eye_of(self.fight, one), cover.eye_of(self.fight, other))
+        return cover.is_clear(fight, cover.eye_of(fight, one, ends[0]), cover.eye_of(fight, other, ends[1]))
 
     def wall_between(self, one: Figure, other: Figure | None) -> bool:
         ends = self.ends(one, other)
@@ -86,7 +86,12 @@ class Ground:
         encounter, start, end = self.encounter, viewer.hex, place or (other.hex if other else None)
         if not (encounter.sources or encounter.time_of_day == "night"):
             return ""
-        return light.hidden_by(self.fight, viewer, start, other, end) if encounter.columns and start and end else ""
+        if not (encounter.columns and start and end):
+            return ""
+        if not self.fight.shapes:
+            return light.hidden_by(self.fight, viewer, start, other, end)
+        lines = cover.lines_between(self.fight, viewer, start, other if other and end == other.hex else None, end)
+        return min(light.hidden_by(self.fight, viewer, here, other, there) for here, there in lines)
 
     def obstacle(self, place: Hex) -> str | Figure | None:
         if not self.inside(place):
@@ -119,36 +124,19 @@ class Ground:
         is_steep = self.sheer_rise(start, end) > self.fight.book.number("step_m")
         return self.line_between(start, end) or ("higher ground" if is_steep else None)
 
-    def obstacle_to(self, figure: Figure, place: Hex) -> str | Figure | None:
-        """As `obstacle`, but someone hidden gives way to a figure whom the players can see."""
-        obstacle = self.obstacle(place)
-        if isinstance(obstacle, Figure) and obstacle.hidden and not figure.hidden:
-            return None
-        return obstacle
-
-    def nearest_free(
-        self, start: Hex, giving_way: Collection[Figure] = (), avoiding: Collection[Hex] = ()
-    ) -> Hex | None:
-        """The nearest that can be walked to. From deep in solid ground or water, any will do."""
-        buried = not self.has_footing(start)
-        for through_walls in (False, True) if buried else (False,):
-            queue, tried = deque([start]), {start}
-            while queue:
-                place = queue.popleft()
-                if self.obstacle(place) in (None, *giving_way) and place not in avoiding:
-                    return place
-                for direction, step in enumerate(hexes.neighbours(place)):
-                    if step in tried or not self.layout.holds(step):
-                        continue
-                    if through_walls or self.layout.can_step(place, direction):
-                        tried.add(step)
-                        queue.append(step)
-        return None
-
     def ends(self, one: Figure, other: Figure | None) -> tuple[Hex, Hex] | None:
-        """Both figures' hexes, if both are on the map."""
+        """Both figures' hexes, if both are on the map. Of large ones, the nearest two that see each other."""
         start, end = one.hex, other.hex if other else None
-        return (start, end) if self.encounter.columns and start and end and start != end else None
+        if not (self.encounter.columns and start and end and start != end):
+            return None
+        if self.fight.shapes:
+            line = cover.best_line(self.fight, one, start, other, end)
+            return line if line[0] != line[1] else (start, end)
+        return start, end
+
+    def nearest_hex(self, figure: Figure, to: Hex) -> Hex:
+        """Of those that a figure on the map fills."""
+        return shapes.nearest(self.fight.hexes_of(figure), to)
 
     def metres(self, start: Hex, end: Hex) -> Decimal:
         return hexes.distance(start, end) * self.encounter.hex_m
@@ -165,7 +153,7 @@ class Ground:
     def _living(self, places: Iterable[Hex]) -> list[Figure]:
         """With the riders of any vehicle there."""
         found: list[Figure] = []
-        for there in filter(None, map(self.figures.get, places)):
+        for there in dict.fromkeys(filter(None, map(self.figures.get, places))):
             found += (there, *there.riders) if there.inanimate else (there,)
         return [figure for figure in found if figure.sheet.fallen != "dead" and not figure.reserve]
 
@@ -205,20 +193,31 @@ class Ground:
             near = [at for at in self.figures if left <= at[0] <= right and hexes.distance(centre, at) <= radius]
         return self._living([place for place in near if not (blocked(centre, place) and self.barrier(centre, place))])
 
-    def exposed(self, firer: Eye, centre: Hex, blind: bool, head: Eye) -> bool:
+    def next_to(self, figure: Figure) -> list[Figure]:
+        near = (other for place in self.fight.hexes_of(figure) for other in self.around(place, 1))
+        return [other for other in dict.fromkeys(near) if other is not figure]
+
+    def exposed(self, firer: Eye, centre: Hex, blind: bool, head: Eye, moved: int = 0) -> bool:
         """Whether nothing hides a head from bursts that are fired at the area round `centre`."""
         if not self.inside(head.place) or (head.place != centre and self.barrier(centre, head.place)):
             return False
-        return blind or cover.is_clear(self.fight, firer, head)
+        return blind or cover.is_clear(self.fight, firer, head, moved)
 
-    def reaches(self, firer: Figure, zone: Zone, figure: Figure, place: Hex) -> bool:
-        """Whether a figure who was in this place would be under the zone's fire."""
-        centre, stood, fight = zone.centre, zone.stood, self.fight
-        if centre is None or stood is None or hexes.distance(centre, place) > self.radius(zone.radius_m):
+    def reaches(self, firer: Figure, zone: Zone, figure: Figure, place: Hex, filled: tuple[Hex, ...] = ()) -> bool:
+        """Whether a figure who was in this place, or that `filled` these hexes, would be under the zone's fire."""
+        centre, stood, fight, radius = zone.centre, zone.stood, self.fight, self.radius(zone.radius_m)
+        if centre is None or stood is None:
             return False
-        return self.exposed(cover.eye_of(fight, firer, stood), centre, zone.blind, cover.eye_of(fight, figure, place))
+        for at in filled or fight.hexes_of(figure, place):
+            if hexes.distance(centre, at) <= radius:
+                eye = cover.eye_towards(fight, firer, stood, centre)
+                moved = (figure.vehicle or figure.number) if filled else 0
+                if self.exposed(eye, centre, zone.blind, cover.eye_of(fight, figure, at), moved):
+                    return True
+        return False
 
     def under_fire(self, firer: Figure, zone: Zone) -> list[Figure]:
         """The figures in one of the firer's areas, other than those in the firer's own vehicle."""
-        there = (at for at, one in self.figures.items() if at != firer.hex and self.reaches(firer, zone, one, at))
+        middles = ((at, one) for at, one in self.figures.items() if at == one.hex and at != firer.hex)
+        there = (at for at, one in middles if self.reaches(firer, zone, one, at))
         return self._living(there)

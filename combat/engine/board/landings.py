@@ -33,21 +33,18 @@ def caught(fight: Fight, centre: Hex, radius_m: Decimal) -> dict[Figure, Ring]:
     ground, found = Ground(fight), {}
     near = ground.around(centre, ground.radius(radius_m))
     for figure in sorted(near, key=lambda figure: (figure.unseen, figure.number)):
-        assert figure.hex is not None
-        if ring := ring_of(ground, fight, centre, figure.hex, radius_m):
+        places = sorted(fight.hexes_of(figure), key=lambda place: hexes.distance(centre, place))
+        if ring := next(filter(None, (ring_of(ground, fight, centre, place, radius_m) for place in places)), None):
             found[figure] = ring
     return found
 
 
 def can_be_lobbed(ground: Ground, start: Hex, end: Hex) -> bool:
     """Whether all that lies between is low enough to throw over."""
-    heights, limit_m = (
-        ground.layout.survey.heights,
-        ground.layout.floor(start) + float(ground.fight.book.number("lob_m")),
-    )
+    limit_m = ground.layout.floor(start) + float(ground.fight.book.number("lob_m"))
     if ground.layout.blocked(start, end):
         return False
-    return not (heights and any(obstacle.top >= limit_m - GRAZE for obstacle in heights.between(start, end)))
+    return all(obstacle.top < limit_m - GRAZE for obstacle in cover.low_things(ground.fight, start, end))
 
 
 def _roll_on(ground: Ground, start: Hex, direction: int, metres: Decimal) -> tuple[Hex, bool]:
@@ -79,7 +76,8 @@ def _nearest(fight: Fight, throw: Situation, spot: Hex) -> tuple[int, ...]:
 
     def remoteness(key: int) -> tuple[int, bool]:
         figure = fight.figures[key]
-        return hexes.distance(spot, figure.hex or spot), not figure.threatens(thrower)
+        apart = min((hexes.distance(spot, place) for place in fight.hexes_of(figure)), default=0)
+        return apart, not figure.threatens(thrower)
 
     return tuple(sorted((profile.key for profile in throw.targets), key=remoteness))
 

@@ -123,7 +123,9 @@ def on(fight: Fight, viewer: Figure, figure: Figure | None, place: Hex | None) -
 
 def is_dim_to(fight: Fight, firer: Figure, target: Figure) -> bool:
     """Whether a shot takes the modifier. One into the dark, as from the next hex, takes it too."""
-    return fight.encounter.time_of_day != "day" and on(fight, firer, target, target.hex) != Light.BRIGHT
+    if fight.encounter.time_of_day == "day":
+        return False
+    return all(on(fight, firer, target, place) != Light.BRIGHT for place in fight.hexes_of(target) or (None,))
 
 
 @cached

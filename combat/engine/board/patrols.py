@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from combat.engine.board import room
 from combat.engine.board.ground import Ground
 from combat.engine.board.watching import Post
 from combat.engine.state.fight import Fight
@@ -18,12 +19,14 @@ class Stop(NamedTuple):
     leg: int
 
 
-def way(fight: Fight, start: Hex, end: Hex) -> list[Hex] | None:
+def way(fight: Fight, start: Hex, end: Hex, walker: Figure | None = None) -> list[Hex] | None:
     """Through doors that are not locked, and round objects."""
     layout = fight.site.layout_with_doors_open
     if not (layout.on_picture(start) and layout.on_picture(end)):
         return None
     objects = {place for place, other in fight.placed.items() if other.inanimate}
+    if walker:
+        layout = room.layout_for(fight, walker, layout, objects)
     return paths.shortest(layout, start, end, objects - {start, end})
 
 
@@ -39,7 +42,7 @@ def _steps(fight: Fight, sentry: Figure, here: Hex) -> Iterator[tuple[Hex, Hex, 
     route, leg, idle = sentry.patrol, sentry.watch.leg, 0
     while idle < len(route):
         leg %= len(route)
-        path = way(fight, here, route[leg]) or [here]
+        path = way(fight, here, route[leg], sentry) or [here]
         for place, onward in pairwise(path):
             yield place, onward, (leg + 1) % len(route) if onward == path[-1] else leg
         here, leg, idle = path[-1], leg + 1, 0 if len(path) > 1 else idle + 1
@@ -52,12 +55,11 @@ def ahead(fight: Fight, sentry: Figure) -> list[Stop]:
     left_m = fight.book.number("patrol_m")
     for place, onward, leg in _steps(fight, sentry, sentry.hex):
         left_m -= fight.encounter.hex_m + paths.effort(ground.layout, [place, onward]).extra_m
-        obstacle = ground.obstacle(onward)
-        if isinstance(obstacle, Figure) and obstacle.threatens(sentry):
+        if any(other.threatens(sentry) for other in room.met_at(fight, sentry, onward)):
             break
         # He always gets as far as the first free hex, whatever that costs.
         if left_m < 0 and (stops or -left_m > fight.book.number("run_m")):
             break
-        if obstacle in (None, sentry):
+        if not room.obstacle(fight, sentry, onward):
             stops.append(Stop(Post(onward, hexes.direction(place, onward)), leg))
     return stops

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 
+from campaign.terms import RefusedError
 from combat.engine.board.ground import Ground
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
@@ -33,20 +34,26 @@ def met_at(
     fight: Fight, figure: Figure, place: Hex, facing: int | None = None, ignoring: Collection[Figure] = ()
 ) -> list[Figure]:
     """The others whom it would overlap there."""
-    if not fight.shapes:
+    if not fight.shapes and place != figure.hex:
         other = fight.placed.get(place)
-        return [other] if other and other is not figure and other not in ignoring else []
+        return [other] if other and other not in ignoring else []
     places = hexes_at(fight, figure, place, facing)
     found = [*map(fight.placed.get, places)]
     # `placed` names only one figure in a hex that two have yet to be parted from.
+    if figure.hex in places:
+        found += [other for other in fight.present if other.hex == figure.hex and not (other.vehicle or other.reserve)]
     found += [other for other, own in fight.filled.items() if not (other.reserve or set(own).isdisjoint(places))]
     return [other for other in dict.fromkeys(found) if other and other is not figure and other not in ignoring]
 
 
+def next_to_each_other(places: Iterable[Hex]) -> Iterator[tuple[Hex, Hex]]:
+    among = dict.fromkeys(places)
+    return ((one, other) for one in among for other in hexes.neighbours(one)[:3] if other in among)
+
+
 def line_through(ground: Ground, places: Collection[Hex]) -> str | None:
     """A wall, door or other line that parts two of these hexes."""
-    inside = [place for place in places if ground.inside(place)]
-    pairs = ((one, other) for one in inside for other in hexes.neighbours(one)[:3] if other in inside)
+    pairs = next_to_each_other(filter(ground.inside, places))
     return next(filter(None, (ground.line_between(*pair) for pair in pairs)), None)
 
 
@@ -79,6 +86,13 @@ def in_words(what: str | Figure) -> str:
     if isinstance(what, Figure):
         return f"{what.label} is in the way"
     return f"{what} {'are' if what == 'bars' else 'is'} in the way"
+
+
+def require(
+    fight: Fight, figure: Figure, place: Hex, facing: int | None = None, ignoring: Collection[Figure] = ()
+) -> None:
+    if what := obstacle(fight, figure, place, facing, ignoring):
+        raise RefusedError(f"{figure.label} cannot go there: {in_words(what)}")
 
 
 def lurkers(fight: Fight, figure: Figure) -> list[Figure]:
@@ -116,7 +130,7 @@ def nearest_free(
     avoiding: Collection[Hex] = (),
     most: int | None = None,
 ) -> Hex | None:
-    """The nearest place with room for the figure, and none of it in the hexes of `avoiding`, among the `most` nearest."""
+    """The nearest place with room for the figure clear of `avoiding`. No more than `most` hexes are tried."""
     ground = Ground(fight)
     for place in islice(_outward(ground, start), most):
         if ground.has_footing(place) and not is_cramped(fight, figure, place):
@@ -137,6 +151,10 @@ def layout_for(fight: Fight, figure: Figure, layout: Layout, barred: Iterable[He
 def facing_after(figure: Figure, path: list[Hex]) -> int:
     facing = paths.facing(path)
     return figure.facing if facing is None else facing
+
+
+def hexes_after(fight: Fight, figure: Figure, path: list[Hex]) -> tuple[Hex, ...]:
+    return hexes_at(fight, figure, path[-1], facing_after(figure, path))
 
 
 def can_stop(fight: Fight, figure: Figure, path: list[Hex], ignoring: Collection[Figure] = ()) -> bool:
@@ -163,8 +181,9 @@ def way_up_to(
         return [start]
     shape, barred = large_shape(fight, figure), {*barred, *goal}
     own, near, busy = layout_for(fight, figure, layout, barred), edge, hexsets.of(taken) | hexsets.of(goal)
-    for way in range(3) if shape else ():
-        near |= clearance.touching(edge, shape, way) if shape else 0
+    if shape:
+        for way in range(3):
+            near |= clearance.touching(edge, shape, way)
     rings = (hexsets.members(ring & near) for ring in paths.rings(own, start, barred) if ring & near)
     places = (place for ring in rings for place in sorted(ring, key=lambda at: shapes.apart(at, goal[0])))
     for place in islice(places, _MOST_TRIES):

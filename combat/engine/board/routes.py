@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import pairwise, takewhile
 
 from campaign.terms import Term, plain
-from combat.engine.board import fog, pace, sightings, zones
+from combat.engine.board import fog, pace, room, sightings, zones
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Stride
 from combat.engine.state.fight import Fight, per_cast
@@ -169,13 +169,24 @@ def _no_way(ground: Ground, figure: Figure, line: list[Hex]) -> str:
     return "A wall is in the way."
 
 
+def _known_in_the_way(ground: Ground, figure: Figure, path: list[Hex], ignoring: Collection[int]) -> Figure | None:
+    known = _known(ground, figure, ignoring)
+    swept = (place for step in pairwise(path) for place in room.hexes_after(ground.fight, figure, list(step)))
+    return next((known[place] for place in swept if place in known and known[place].bars(figure)), None)
+
+
 def _obstruction(ground: Ground, figure: Figure, end: Hex, ignoring: Collection[int]) -> str:
     assert figure.hex is not None
-    path = paths.approach(ground.layout, figure.hex, end, climbing=not figure.inanimate)
+    fight, climbing = ground.fight, not figure.inanimate
+    path = paths.approach(ground.layout, figure.hex, end, climbing=climbing)
     if path is None:
         return _no_way(ground, figure, straight(ground, figure.hex, end))
-    known = _known(ground, figure, ignoring)
-    first = next((known[place] for place in path if place in known and known[place].bars(figure)), None)
+    if room.large_shape(fight, figure):
+        own = room.layout_for(fight, figure, ground.layout)
+        path = paths.shortest(own, figure.hex, end, (), climbing) or paths.approach(own, figure.hex, end, (), climbing)
+        if path is None or not _known_in_the_way(ground, figure, path, ignoring):
+            return f"{figure.label} is too large to get there."
+    first = _known_in_the_way(ground, figure, path, ignoring)
     return f"{first.label} is in the way." if first and not first.threatens(figure) else "Enemies bar the way."
 
 
@@ -183,7 +194,10 @@ def to_hex(fight: Fight, figure: Figure, end: Hex, ignoring: Collection[int] = (
     """With no way there, it is the straight line and an objection. `ignoring` numbers figures to leave out."""
     ground, start = Ground(fight), figure.hex
     assert start is not None
-    path = paths.shortest(ground.layout, start, end, _barred(ground, figure, ignoring) - {end}, not figure.inanimate)
+    barred, layout = _barred(ground, figure, ignoring) - {end}, ground.layout
+    if fight.shapes:
+        layout = room.layout_for(fight, figure, layout, barred)
+    path = paths.shortest(layout, start, end, barred, not figure.inanimate)
     in_the_way = "" if path else _obstruction(ground, figure, end, ignoring)
     return _route(fight, figure, path or straight(ground, start, end), _stride(fight, figure), in_the_way)
 
@@ -194,8 +208,13 @@ def up_to(fight: Fight, figure: Figure, other: Figure, ignoring: Collection[int]
     assert start is not None
     assert end is not None
     # A figure may pass through a friend's hex, but not stop there.
-    taken = _known(ground, figure, ignoring).keys() & hexes.neighbours(end)
-    path = paths.approach(ground.layout, start, end, _barred(ground, figure, ignoring) | taken, not figure.inanimate)
+    known, barred = _known(ground, figure, ignoring), _barred(ground, figure, ignoring)
+    if room.large_shape(fight, figure) or len(fight.hexes_of(other)) > 1:
+        others = [place for place, there in known.items() if there is not figure]
+        path = room.way_up_to(fight, figure, ground.layout, fight.hexes_of(other), barred, others)
+    else:
+        taken = known.keys() & hexes.neighbours(end)
+        path = paths.approach(ground.layout, start, end, barred | taken, not figure.inanimate)
     in_the_way = "" if path else _obstruction(ground, figure, end, ignoring)
     stride = pace.current(fight, figure) if pace.is_up(fight, figure) else Stride()
     return _route(fight, figure, path or [start], stride, in_the_way)
@@ -209,9 +228,10 @@ def reach(fight: Fight, figure: Figure, ignoring: Collection[int] = ()) -> dict[
     ground, fastest = Ground(fight), _fastest(figure, stride)
     barred = _barred(ground, figure, ignoring)
     gaits = [Gait.WALK, Gait.RUN] if fastest == Gait.RUN else [fastest]
-    first_step = 0 if stride.steps else hexsets.of(set(ground.layout.neighbours(start)) - barred)
+    layout = room.layout_for(fight, figure, ground.layout, barred)
+    first_step = 0 if stride.steps else hexsets.of(set(layout.neighbours(start)) - barred)
     left = {gait: metres for gait in gaits if (metres := metres_left(fight, stride, gait)) >= fight.encounter.hex_m}
-    return {gait: first_step | paths.reachable(ground.layout, start, metres, barred) for gait, metres in left.items()}
+    return {gait: first_step | paths.reachable(layout, start, metres, barred) for gait, metres in left.items()}
 
 
 def count(fight: Fight, figure: Figure, path: list[Hex]) -> None:

@@ -6,9 +6,10 @@ from combat.engine.board import cover, light
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.engine.state.recovery import will_recover
-from combat.geometry import hexes, hexsets, sight
+from combat.geometry import hexes, hexsets, shapes
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
+from combat.geometry.sight import Eye
 from combat.rules.terms import Posture
 
 
@@ -17,23 +18,43 @@ def can_fight(figure: Figure) -> bool:
     return figure.acts and (will_recover(figure) and not figure.gave_up if figure.conditions else figure.able)
 
 
-def in_sight(fight: Fight, one: Figure, start: Hex | None, other: Figure | None, end: Hex | None) -> bool:
+def in_sight(
+    fight: Fight, one: Figure, start: Hex | None, other: Figure | None, end: Hex | None, whole: bool = True
+) -> bool:
     """Whether two figures would see each other from these hexes. With no `other`, whether the hex itself is seen.
 
-    Nothing hides a figure who is off the map, or from one.
+    Nothing hides a figure who is off the map, or from one. Any hex of a large figure will do, if the `whole` counts.
     """
     encounter = fight.encounter
     if start is None or end is None or not encounter.columns:
         return True
+    if fight.shapes and whole:
+        return _any_in_sight(fight, one, start, other, end)
     if encounter.sight_m is not None and hexes.distance(start, end) * encounter.hex_m > encounter.sight_m:
         return False
     if (encounter.sources or encounter.time_of_day == "night") and light.hidden_by(fight, one, start, other, end):
         return False
     survey = fight.site.layout.survey
-    if survey.heights is None:
+    if survey.heights is None and whole:
         return not survey.blocked(start, end)
     head = cover.eye_of(fight, other, end) if other else cover.standing_at(fight, end)
     return cover.is_clear(fight, cover.eye_of(fight, one, start), head)
+
+
+@per_arrangement
+def _any_in_sight(fight: Fight, one: Figure, start: Hex, other: Figure | None, end: Hex) -> bool:
+    lines = cover.lines_between(fight, one, start, other, end)
+    return any(in_sight(fight, one, here, other, there, whole=False) for here, there in lines)
+
+
+def view_from(fight: Fight, figure: Figure, place: Hex, head_m: float, eye_m: float | None = None) -> HexSet:
+    """The hexes in which the figure, in that place, would see a head at this height."""
+    view = 0
+    for here in shapes.extremes(fight.hexes_of(figure, place)):
+        eye = cover.eye_of(fight, figure, here) if eye_m is None else Eye(here, eye_m)
+        in_line = cover.seen_from(fight, eye, head_m)
+        view |= light.made_out(fight, figure, here, in_line) if fight.encounter.is_murky else in_line
+    return view
 
 
 @per_cast
@@ -97,9 +118,7 @@ def hear(fight: Fight, attacker: Figure, source: Hex, is_his_place: bool) -> Non
 
 def looked_over(fight: Fight, figure: Figure, place: Hex) -> HexSet:
     """The hexes in which the figure, standing in that place, would see even someone who lay there."""
-    layout, lying_m = fight.site.layout, cover.ordinary_head_m(fight, Posture.LYING)
-    in_line = sight.seen(layout, cover.standing_at(fight, place), lying_m, fight.encounter.sight_m)
-    return light.made_out(fight, figure, place, in_line)
+    return view_from(fight, figure, place, cover.ordinary_head_m(fight, Posture.LYING), cover.ordinary_head_m(fight))
 
 
 def searched_by(fight: Fight, side: Side) -> HexSet:
@@ -129,7 +148,7 @@ def search_along(fight: Fight, figure: Figure, path: Sequence[Hex]) -> None:
 
 
 def _searched(fight: Fight, lookouts: Iterable[Figure], place: Hex) -> bool:
-    beside = (here for lookout in lookouts if (here := lookout.hex) and hexes.distance(here, place) <= 1)
+    beside = (here for lookout in lookouts for here in fight.hexes_of(lookout) if hexes.distance(here, place) <= 1)
     return any(not fight.site.layout.blocked(here, place) for here in beside)
 
 

@@ -9,7 +9,7 @@ from combat.engine.board import cover, light, pace, sightings
 from combat.engine.board.ground import Ground
 from combat.engine.state.fight import Fight, per_cast
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
-from combat.geometry import hexes, hexsets, sight
+from combat.geometry import hexes, hexsets
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
 from combat.rules.terms import Hindrance, Posture
@@ -65,26 +65,30 @@ def _half_of_map(post: Post, columns: int, rows: int) -> HexSet:
 
 def arc(fight: Fight, sentry: Figure, post: Post) -> HexSet:
     """The ground in front of him where nothing would hide someone who stood there with no light of his own."""
-    encounter, eye = fight.encounter, cover.eye_of(fight, sentry, post.place)
-    view = sight.seen(fight.site.layout, eye, cover.ordinary_head_m(fight), encounter.sight_m)
-    view &= _half_of_map(post, encounter.columns, encounter.rows)
-    return light.made_out(fight, sentry, post.place, view) if encounter.is_murky else view
+    view = sightings.view_from(fight, sentry, post.place, cover.ordinary_head_m(fight))
+    return view & _half_of_map(post, fight.encounter.columns, fight.encounter.rows)
 
 
 def sees(fight: Fight, sentry: Figure, post: Post, other: Figure, place: Hex | None) -> bool:
-    if place is None or other.unseen or not is_in_front(post, place):
+    if place is None or other.unseen:
         return False
-    return sightings.in_sight(fight, sentry, post.place, other, place)
+    if not fight.shapes:
+        return is_in_front(post, place) and sightings.in_sight(fight, sentry, post.place, other, place)
+    lines = (
+        line for line in cover.lines_between(fight, sentry, post.place, other, place) if is_in_front(post, line[1])
+    )
+    return any(sightings.in_sight(fight, sentry, here, other, there, whole=False) for here, there in lines)
 
 
 def hindrances(fight: Fight, sentry: Figure, stood: Hex, other: Figure, place: Hex) -> tuple[Hindrance, ...]:
     """What makes the other harder to notice in that place."""
-    shelters = (other.cover, *cover.cover_of(fight, cover.eye_of(fight, sentry, stood), other, place))
+    start, end = cover.best_line(fight, sentry, stood, other, place)
+    shelters = (other.cover, *cover.cover_of(fight, cover.eye_of(fight, sentry, start), other, place))
     is_covered = any(shelter and Location.LOWER_TORSO in shelter.covers for shelter in shelters)
     applying = {
-        Hindrance.DIM: light.on(fight, sentry, other, place) != Light.BRIGHT,
+        Hindrance.DIM: light.on(fight, sentry, other, end) != Light.BRIGHT,
         Hindrance.LOW: is_covered or other.effective_posture == Posture.LYING,
-        Hindrance.FAR: Ground(fight).range_m(stood, place) > fight.book.number("notice_far_m"),
+        Hindrance.FAR: Ground(fight).range_m(start, end) > fight.book.number("notice_far_m"),
     }
     return tuple(hindrance for hindrance, applies in applying.items() if applies)
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
-from combat.engine.board import cover, pace
+from combat.engine.board import cover, pace, room
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Zone
 from combat.engine.state.fight import Fight, per_cast
@@ -44,7 +45,7 @@ def is_at_edge(fight: Fight, firer: Figure, zone: Zone, figure: Figure) -> bool:
 
 def swept(fight: Fight, firer: Figure, centre: Hex, radius_m: Decimal, blind: bool) -> list[Hex]:
     """The hexes where bursts would reach someone who stood, for drawing them."""
-    ground, eye = Ground(fight), cover.eye_of(fight, firer)
+    ground, eye = Ground(fight), cover.eye_towards(fight, firer, firer.hex or centre, centre)
     near = ground.within(centre, ground.radius(radius_m))
     return [place for place in near if ground.exposed(eye, centre, blind, cover.standing_at(fight, place))]
 
@@ -85,10 +86,11 @@ def friendly(mover: Figure, areas: Iterable[Covered]) -> bool:
 
 def crossed_by(fight: Fight, mover: Figure, path: Sequence[Hex]) -> list[Crossed]:
     """In the order that the mover would meet them. `path` starts at the mover's hex."""
-    found = []
+    found, body = [], mover.riding_in or mover
     for covered in threats_to(fight, mover):
         ground = Ground(fight)
-        inside = [ground.reaches(covered.firer, covered.zone, mover, place) for place in path]
+        filled = [fight.hexes_of(mover), *(room.hexes_after(fight, body, list(step)) for step in pairwise(path))]
+        inside = [ground.reaches(covered.firer, covered.zone, mover, *at) for at in zip(path, filled, strict=True)]
         edge = next((step for step in range(1, len(path)) if inside[step] != inside[step - 1]), None)
         if edge is not None:
             found.append(Crossed(covered, edge if inside[edge] else edge - 1))

@@ -43,7 +43,7 @@ def vehicle_at(fight: Fight, figures: Sequence[Figure], place: Hex | None) -> Fi
     """The object there, if all of these could ride in it."""
     there = fight.placed.get(place) if place else None
     if place and there is None and all(figure.reserve for figure in figures):
-        there = next((other for other in fight.present if other.hex == place and other.inanimate), None)
+        there = next((other for other in fight.present if place in fight.hexes_of(other) and other.inanimate), None)
     return there if there and there.inanimate and not any(figure.inanimate for figure in figures) else None
 
 

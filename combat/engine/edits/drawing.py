@@ -20,7 +20,7 @@ from combat.rules.terms import counted
 def _put_paint(fight: Fight, painted: Mapping[str, Paint]) -> int:
     """A visible figure's hex keeps its footing. A hidden one's does not, since the gap would give it away."""
     ground, site, changes = Ground(fight), fight.site, {}
-    seen = {figure.hex for figure in fight.present if not figure.unseen}
+    seen = {place for figure in fight.present if not figure.unseen for place in fight.hexes_of(figure)}
     for name, paint in painted.items():
         place = Hex.named(name)
         has_footing = isinstance(paint, Floor) and paint.surface != Surface.NO_FLOOR

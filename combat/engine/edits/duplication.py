@@ -7,6 +7,7 @@ from typing import Any
 
 from campaign.terms import LASTING_KINDS, NAME_LENGTH, CharacterKind
 from combat.engine.actions import consequences, loot
+from combat.engine.board import room
 from combat.engine.board.ground import Ground
 from combat.engine.edits import roster
 from combat.engine.state.activity import Habit, Stride, Zone
@@ -158,9 +159,13 @@ def _bring(fight: Fight, figure: Figure, as_copy: bool) -> Figure:
         newcomer.sheet = roster.copy_sheet(fight, figure.sheet, figure.sheet.name)
         for weapon in newcomer.sheet.weapons:
             fight.set(weapon, rounds=min(weapon.rounds, weapon.item.magazine or 0))
-    ground, place = Ground(fight), None if figure.vehicle else figure.hex
+    place = None if figure.vehicle else figure.hex
     roster.enlist(fight, newcomer)
-    if place and fight.encounter.columns and ground.obstacle(place):
+    if (
+        place
+        and fight.encounter.columns
+        and (room.met_at(fight, newcomer, place) or not Ground(fight).has_footing(place))
+    ):
         consequences.step_aside(fight, newcomer, place)
     elif place:
         fight.set(newcomer, hex=place)

@@ -16,7 +16,7 @@ from combat.engine.state.figure import Figure
 from combat.engine.state.map_grid import Grid
 from combat.engine.state.site import grid_of
 from combat.engine.state.wording import Words, words
-from combat.engine.upkeep import labels, settling
+from combat.engine.upkeep import crowding, labels, settling
 from combat.geometry import hexsets
 from combat.geometry.hexes import Hex
 from combat.geometry.plane import Point
@@ -61,7 +61,7 @@ def _part_figures(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words
 
 def make_room(fight: Fight, yielding: Collection[Figure] = ()) -> list[Words]:
     """Moves any figure that has no footing, or is in another's hex. In a shared hex, `yielding` move."""
-    aftermath = _part_figures(fight, yielding)
+    aftermath = [*_part_figures(fight, yielding), *crowding.part(fight)]
     # Not every caller settles the fight, and a vehicle must not leave its riders behind.
     if aftermath or any(figure.reserve for figure in fight.present):
         settling.keep_up(fight)

@@ -8,7 +8,7 @@ from combat.engine.actions.drive import Drive, is_driven
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.move import ChangePosture, Move, go
 from combat.engine.actions.place import Place, put, require_not_fled
-from combat.engine.board import pace, routes, watching
+from combat.engine.board import pace, room, routes, watching
 from combat.engine.board.ground import Ground
 from combat.engine.edits import boarding, by_hand
 from combat.engine.state.activity import Stride
@@ -48,19 +48,21 @@ def _shifted(place: Hex, start: Hex, end: Hex) -> Hex:
     return Hex.at(q + end_q - start_q, r + end_r - start_r)
 
 
-def _free_near(ground: Ground, place: Hex, taken: set[Hex]) -> Hex | None:
-    for ring in paths.rings(ground.layout, place):
-        if free := [near for near in hexsets.members(ring) if near not in taken and ground.inside(near)]:
-            return free[0]
-    return None
+def _fits(fight: Fight, figure: Figure, place: Hex, taken: set[Hex]) -> bool:
+    return taken.isdisjoint(room.hexes_at(fight, figure, place)) and not room.ground_in_the_way(fight, figure, place)
 
 
-def _require_room(ground: Ground, figure: Figure, place: Hex, group: Sequence[Figure]) -> None:
+def _free_near(fight: Fight, figure: Figure, place: Hex, taken: set[Hex]) -> Hex | None:
+    near = (spot for ring in paths.rings(fight.site.layout, place) for spot in hexsets.members(ring))
+    return next((spot for spot in near if _fits(fight, figure, spot, taken)), None)
+
+
+def _require_room(fight: Fight, figure: Figure, place: Hex, group: Sequence[Figure]) -> int:
+    """Returns its facing there."""
     require_not_fled(figure)
-    obstacle = ground.obstacle(place)
-    if obstacle and obstacle not in group:
-        what = obstacle.label if isinstance(obstacle, Figure) else obstacle
-        raise RefusedError(f"{figure.label} cannot go there: {what} is in the way")
+    facing = room.facing_at(fight, figure, place, group)
+    room.require(fight, figure, place, facing, group)
+    return facing
 
 
 def _on_their_own(figures: Sequence[Figure]) -> list[Figure]:
@@ -74,24 +76,24 @@ def formation(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[int, 
         figures = sorted(figures, key=lambda figure: figure is not vehicle)
     figures = _on_their_own([figure for figure in figures if not figure.fled] or figures)
     ground, leader = Ground(fight), figures[0]
-    _require_room(ground, leader, place, figures)
+    facing = _require_room(fight, leader, place, figures)
     others = (other for other in fight.present if other not in figures and not other.vehicle)
-    taken = {place, *(other.hex for other in others if other.hex)}
+    taken = {*room.hexes_at(fight, leader, place, facing), *(at for other in others for at in fight.hexes_of(other))}
     places = {leader.number: place}
     for figure in figures[1:]:
         if leader.hex and figure.hex:
             spot = _shifted(figure.hex, leader.hex, place)
             walled_off = ground.layout.blocked(place, spot) and not ground.wall_between(leader, figure)
-            if ground.has_footing(spot) and not (spot in taken or walled_off):
+            if _fits(fight, figure, spot, taken) and not walled_off:
                 places[figure.number] = spot
-                taken.add(spot)
+                taken.update(room.hexes_at(fight, figure, spot))
     for figure in figures:
         if figure.number not in places:
-            free = _free_near(ground, place, taken)
+            free = _free_near(fight, figure, place, taken)
             if free is None:
                 raise RefusedError(f"there is no room for {figure.label} there")
             places[figure.number] = free
-            taken.add(free)
+            taken.update(room.hexes_at(fight, figure, free))
     return places
 
 
@@ -121,10 +123,10 @@ class PlaceGroup(Intent):
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)
-        ground, figures = Ground(fight), fight.among(self.places)
+        figures = fight.among(self.places)
         for figure in figures:
             if place := self.places[figure.number]:
-                _require_room(ground, figure, place, figures)
+                _require_room(fight, figure, place, figures)
 
     def steps(self, fight: Fight) -> Iterator[Intent]:
         """The figure whose move it is draws fire on the way. If it falls, the others still go on."""
@@ -160,7 +162,7 @@ class PlaceGroup(Intent):
         for figure in others:
             if figure.riding_in:
                 settling.set_on_foot(fight, figure)
-            put(fight, figure, self.places[figure.number], self.spared)
+            put(fight, figure, self.places[figure.number], self.spared, figures)
         self.say(fight, *being([figure.number for figure in figures], f"{done}."), secret=True, aftermath=aftermath)
 
 
@@ -174,6 +176,10 @@ class TurnFigure(Intent):
         super().require_possible(fight)
         if self.facing not in hexes.DIRECTIONS:
             raise RefusedError("a facing is a number from 0 to 5", "facing")
+        figure = fight.figure(self.actor)
+        swings = figure.inanimate and len(fight.hexes_of(figure)) > 1
+        if swings and figure.hex and (what := room.obstacle(fight, figure, figure.hex, self.facing)):
+            raise RefusedError(f"{figure.label} has no room to turn: {room.in_words(what)}")
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         figure = fight.figure(self.actor)

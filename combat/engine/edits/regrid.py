@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from campaign.terms import plain
 from combat.engine.actions import loot
 from combat.engine.actions.intent import Intent
-from combat.engine.board import fog, unnoticed, zones
+from combat.engine.board import fog, room, unnoticed, zones
 from combat.engine.board.ground import Ground
 from combat.engine.state import map_grid
 from combat.engine.state.drawing import Floor, Paint
@@ -16,7 +16,7 @@ from combat.engine.state.figure import Figure
 from combat.engine.state.map_grid import Grid
 from combat.engine.state.site import grid_of, key_of
 from combat.engine.state.wording import Words, words
-from combat.engine.upkeep import settling
+from combat.engine.upkeep import crowding, settling
 from combat.geometry import hexsets, paths
 from combat.geometry.hexes import Hex, Terrain
 from combat.geometry.hexsets import HexSet
@@ -98,7 +98,8 @@ def _keep_holds(fight: Fight, shut: Layout) -> None:
     for held in fight.present:
         ground, holder = Ground(fight), held.holder
         if holder and holder.hex and not ground.within_reach(holder, held):
-            beside = (place for place in shut.neighbours(holder.hex) if not ground.obstacle(place))
+            near = (place for own in fight.hexes_of(holder) for place in shut.neighbours(own))
+            beside = (place for place in near if not room.obstacle(fight, held, place))
             if place := min(beside, key=lambda place: ground.metres(place, held.hex or place), default=None):
                 fight.set(held, hex=place)
 
@@ -142,6 +143,7 @@ class Regrid(Intent):
             return shut.nearest(place) or map_grid.moved(place, old, new)
 
         aftermath = _move_figures(fight, shut, as_they_stand, floors)
+        aftermath += crowding.part(fight)
         _keep_holds(fight, shut.new)
         for found in loot.dropped(fight):
             if found.place:

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from campaign.terms import NAME_LENGTH, CharacterKind, RefusedError, Tactic
 from combat.engine.actions import consequences
-from combat.engine.board.ground import Ground
+from combat.engine.board import room
 from combat.engine.state.belongings import Belonging
 from combat.engine.state.conditions import Condition
 from combat.engine.state.fight import Fight
@@ -129,7 +129,7 @@ def bring_back(fight: Fight, figure: Figure, place: Hex | None) -> str:
         if all(other.hex != place for other in fight.present):
             fight.set(figure, hex=place)
         return ""
-    obstacle = Ground(fight).obstacle_to(figure, place)
+    obstacle = room.obstacle(fight, figure, place, ignoring=room.lurkers(fight, figure))
     if not obstacle:
         consequences.push_into(fight, figure, place)
         return ""

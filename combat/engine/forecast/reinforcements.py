@@ -4,6 +4,7 @@ from collections import defaultdict
 from itertools import cycle, islice
 
 from campaign.terms import CharacterKind, RefusedError
+from combat.engine.board import room
 from combat.engine.board.ground import Ground
 from combat.engine.board.sightings import can_fight
 from combat.engine.edits import roster
@@ -49,10 +50,10 @@ def counts_to_try(fight: Fight, kind: str) -> list[int]:
     return [count for count in counts if count in possible]
 
 
-def _place_beside(fight: Fight, model: Figure, beside: Hex) -> Hex | None:
+def _place_beside(fight: Fight, figure: Figure, beside: Hex) -> Hex | None:
     """In the same room and on the same level, and no nearer to an enemy, while there is such a hex close by."""
     ground = Ground(fight)
-    foes = [other.hex for other in fight.present if other.hex and model.opposes(other) and can_fight(other)]
+    foes = [other.hex for other in fight.present if other.hex and figure.opposes(other) and can_fight(other)]
 
     def gap(place: Hex) -> int:
         return min((hexes.distance(place, foe) for foe in foes), default=0)
@@ -61,8 +62,9 @@ def _place_beside(fight: Fight, model: Figure, beside: Hex) -> Hex | None:
         return gap(place) >= gap(beside) and not (ground.rise(beside, place) or ground.in_the_way(beside, place))
 
     near = ground.within(beside, _CLOSE_BY)
-    found = ground.nearest_free(beside, avoiding={place for place in near if place != beside and not suits(place)})
-    return found if found in near else ground.nearest_free(beside)
+    unsuited = {place for place in near if place != beside and not suits(place)}
+    found = room.nearest_free(fight, figure, beside, avoiding=unsuited)
+    return found if found in near else room.nearest_free(fight, figure, beside)
 
 
 def _add_like(fight: Fight, model: Figure, kind: str) -> Figure:
@@ -80,9 +82,10 @@ def _add_like(fight: Fight, model: Figure, kind: str) -> Figure:
             figure.weapon = new.number
         if old.number == model.second_weapon:
             figure.second_weapon = new.number
+    roster.enlist(fight, figure)
     if model.hex and fight.encounter.columns:
-        figure.hex = _place_beside(fight, model, model.hex)
-    return roster.enlist(fight, figure)
+        fight.set(figure, hex=_place_beside(fight, figure, model.hex))
+    return figure
 
 
 def set_count(fight: Fight, kind: str, count: int) -> None:

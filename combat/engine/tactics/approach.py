@@ -9,14 +9,16 @@ from typing import Any, NamedTuple
 from combat.engine.actions.door import WorkDoor
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.move import ChangePosture, Move
-from combat.engine.board import pace, routes, sightings, zones
+from combat.engine.board import pace, room, routes, sightings, zones
 from combat.engine.board.routes import Gait
 from combat.engine.state.drawing import Line, LineKind
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.engine.tactics.prospects import Outlook
-from combat.geometry import hexes, hexsets, paths
+from combat.geometry import clearance, hexes, hexsets, paths
 from combat.geometry.hexes import Hex, Terrain
+from combat.geometry.shapes import Shape
+from combat.geometry.walls import Layout
 from combat.rules.dice import Dice
 from combat.rules.terms import Movement, Posture
 
@@ -72,8 +74,32 @@ class Approach:
         self.stride = pace.in_next_action(self.fight, self.actor)
         self.unseen = sightings.unseen_by(self.fight, self.actor)
         self.taken, self.barred = _in_the_way(self.fight, self.actor.side, self.unseen)
+        self.shape = room.large_shape(self.fight, self.actor) if self.fight.shapes else None
+        if self.shape:
+            self.taken = dict.fromkeys(self._without_room(self.shape), self.actor)
         # The nearest first, as the crow flies.
         self.quarries = sorted(self._quarries(), key=lambda quarry: hexes.distance(self.here, quarry.place))
+
+    def _others(self) -> list[Hex]:
+        taken, _ = _in_the_way(self.fight, self.actor.side, self.unseen)
+        return [place for place, other in taken.items() if other is not self.actor]
+
+    def _without_room(self, shape: Shape) -> list[Hex]:
+        """For a large actor: where it is, and the places that it might pass but cannot stop in."""
+        layout, passed = self.ground.site.layout_with_doors_open, 0
+        for way, steps in self.own(layout).survey.going.walkable.items():
+            passed |= hexsets.stepped(steps, way)
+        cramped = clearance.cramped(self.ground.layout, shape, 0) & passed
+        return [self.here, *hexsets.members(cramped | clearance.touching(hexsets.of(self._others()), shape, 0))]
+
+    def own(self, layout: Layout) -> Layout:
+        """As the actor can cross it."""
+        return room.layout_for(self.fight, self.actor, layout, self.barred) if self.shape else layout
+
+    def _way_with_shapes(self, quarry: Quarry, needs_room: bool) -> list[Hex] | None:
+        fight, layout = self.fight, self.ground.site.layout_with_doors_open
+        goal = fight.hexes_of(quarry.figure) if quarry.seen else (quarry.place,)
+        return room.way_up_to(fight, self.actor, layout, goal, self.barred, self._others() if needs_room else ())
 
     def _quarries(self) -> Iterator[Quarry]:
         side, opposed = self.actor.side, ENEMIES_OF[self.actor.side]
@@ -88,15 +114,19 @@ class Approach:
         """With the path there, through any door. If no enemy has a free hex beside it, the actor queues."""
         layout = self.ground.site.layout_with_doors_open
         barred = self.barred | {quarry.place for quarry in self.quarries if not quarry.seen}
+        slack = 2 * max(shape.reach for shape in self.fight.shapes.values()) if self.fight.shapes else 0
         for needs_room in (True, False):
             best: tuple[Quarry, list[Hex]] | None = None
             for quarry in self.quarries:
-                if best and hexes.distance(self.here, quarry.place) >= len(best[1]):
+                if best and hexes.distance(self.here, quarry.place) >= len(best[1]) + slack:
                     break
                 if quarry.seen and not wanted(quarry.figure):
                     continue
-                crowd = self.taken.keys() & hexes.neighbours(quarry.place) if needs_room else set()
-                path = paths.approach(layout, self.here, quarry.place, barred | crowd)
+                if self.shape or (slack and quarry.seen and len(self.fight.hexes_of(quarry.figure)) > 1):
+                    path = self._way_with_shapes(quarry, needs_room)
+                else:
+                    crowd = self.taken.keys() & hexes.neighbours(quarry.place) if needs_room else set()
+                    path = paths.approach(layout, self.here, quarry.place, barred | crowd)
                 if path and (best is None or len(path) < len(best[1])):
                     best = quarry, path
             if best:
@@ -105,6 +135,12 @@ class Approach:
 
     def _open_part(self, path: list[Hex]) -> list[Hex]:
         """As far as the first closed door."""
+        if self.shape:
+            layout = self.own(self.ground.layout)
+            shut = (
+                index for index, (place, onward) in enumerate(pairwise(path)) if onward not in layout.neighbours(place)
+            )
+            return path[: next(shut, len(path)) + 1]
         blocked, solid = self.ground.layout.survey.blocked, self.ground.layout.solid
         for index, (place, onward) in enumerate(pairwise(path)):
             if onward in solid or blocked(place, onward):
@@ -112,12 +148,16 @@ class Approach:
         return path
 
     def _door_toward(self, onward: Hex) -> int | Hex | None:
-        site = self.ground.site
-        if not self.ground.barrier(self.here, onward):
-            return onward if site.painted(onward) == Terrain.DOOR else None
-        closed = {number: site.beside(door) for number, door in site.doors.items() if _can_be_opened(door)}
-        beside = [number for number, sides in closed.items() if hexsets.has(sides, self.here)]
-        return min(beside, key=lambda number: not hexsets.has(closed[number], onward), default=None)
+        site, own, way = self.ground.site, self.fight.hexes_of(self.actor), hexes.direction(self.here, onward)
+        for here, ahead in ((place, place.step(way)) for place in own):
+            if self.ground.barrier(here, ahead):
+                closed = {number: site.beside(door) for number, door in site.doors.items() if _can_be_opened(door)}
+                beside = {number: sides for number, sides in closed.items() if hexsets.has(sides, here)}
+                facing = (number for number, sides in beside.items() if hexsets.has(sides, ahead))
+                return next(facing, next(iter(beside), None))
+            if site.painted(ahead) == Terrain.DOOR:
+                return ahead
+        return None
 
     def _has_shot(self, quarry: Quarry, place: Hex, movement: Movement) -> bool:
         fight, actor = self.fight, self.actor
@@ -147,7 +187,7 @@ class Approach:
 
     def _clear_shot_within(self, quarry: Quarry, most_m: Decimal) -> Hex | None:
         """The nearest free hex, in any direction, with a shot that has no friend in the line."""
-        for _, ring in paths.rings_within(self.ground.layout, self.here, most_m, self.barred):
+        for _, ring in paths.rings_within(self.own(self.ground.layout), self.here, most_m, self.barred):
             for place in hexsets.members(ring):
                 if place in self.taken or not self.ground.inside(place):
                     continue
@@ -214,7 +254,11 @@ class Approach:
         goal = quarry.figure.label if quarry.seen else f"where {quarry.figure.label} was last seen or heard"
         if len(whole) == 1:
             # The actor is next to the place, but a door may be in between.
-            whole = [self.here, quarry.place]
+            own = self.ground.nearest_hex(self.actor, quarry.place)
+            whole = [
+                self.here,
+                self.here.step(hexes.direction(own, quarry.place)) if self.fight.shapes else quarry.place,
+            ]
         return self.follow(whole, goal, quarry if to_shoot else None, manner)
 
     def follow(self, whole: list[Hex], goal: str, quarry: Quarry | None = None, manner: Manner = ()) -> Decision | None:

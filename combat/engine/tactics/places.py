@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from decimal import Decimal
 from itertools import islice
 
-from combat.engine.board import cover, light, routes
+from combat.engine.board import cover, light, objects, routes
 from combat.engine.board.ground import hexes_between
 from combat.engine.board.routes import Gait
 from combat.engine.tactics.approach import Approach
 from combat.engine.tactics.stances import Scales
 from combat.engine.tactics.threats import Pose
-from combat.geometry import hexes, hexsets, paths, sight
+from combat.geometry import hexes, hexsets, paths
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
 from combat.rules.terms import Posture
@@ -35,7 +35,7 @@ class Places:
         self.layout = approach.ground.layout
         standing = routes.at_most(approach.actor, Gait.RUN, Posture.STANDING)
         most_m = routes.metres_left(self.fight, approach.stride, standing)
-        self.rings = paths.all_rings(self.layout, self.here, frozenset(approach.barred), most_m)[1:]
+        self.rings = paths.all_rings(approach.own(self.layout), self.here, frozenset(approach.barred), most_m)[1:]
         self.free = sum(ring for _, ring in self.rings) & ~hexsets.of(approach.taken) & ~_lines_of_fire(approach)
         self.found: dict[Hex, Decimal] = {}
 
@@ -54,6 +54,8 @@ class Places:
         survey, places = self.layout.survey, 0
         for direction in hexes.directions(self.here, enemy) if survey.heights and enemy != self.here else ():
             places |= survey.joined[direction] & ~survey.going.level[direction]
+        for screen in objects.screens(self.fight).values() if self.fight.shapes and enemy != self.here else ():
+            places |= hexsets.stepped(screen.places, hexes.direction(enemy, self.here))
         return places
 
     def _closer(self, enemy: Hex, view: HexSet) -> None:
@@ -75,15 +77,15 @@ class Places:
         """Where nothing low would hide the enemy even if it lay down, or where it is beside its corner no more."""
         fight = self.fight
         low = self.scales.eye(pose._replace(posture=Posture.LYING))
-        bare = view & sight.seen(self.layout, low, cover.ordinary_head_m(fight), fight.encounter.sight_m)
+        bare = view & cover.seen_from(fight, low, cover.ordinary_head_m(fight))
         corners = view & self.layout.survey.beside(self.layout.survey.whole & ~view)
         self._take(bare & ~hexsets.grown(corners), pose.place)
 
     def worth_weighing(self, is_covered: bool) -> dict[Hex, Decimal]:
         """With the metres that each costs. `is_covered` says that the nearest enemy has cover from here."""
         fight, poses = self.fight, [threat.pose for threat in self.scales.threats[:_MOST_VIEWS] if threat.pose]
-        head_m, sight_m = cover.ordinary_head_m(fight), fight.encounter.sight_m
-        views = [sight.seen(self.layout, self.scales.eye(pose), head_m, sight_m) for pose in poses]
+        head_m = cover.ordinary_head_m(fight)
+        views = [cover.seen_from(fight, self.scales.eye(pose), head_m) for pose in poses]
         nearest, watched = poses[0].place, 0
         for index, (pose, view) in enumerate(zip(poses, views, strict=True)):
             others = 0

@@ -146,13 +146,16 @@ class Outlook:
 
     def range_to(self, target: Figure) -> Decimal:
         if self.here and target.hex and target.hex != self.here:
-            return self.ground.range_m(self.here, target.hex)
+            ends = self.ground.ends(self.actor, target) if self.fight.shapes else None
+            return self.ground.range_m(*ends) if ends else self.ground.range_m(self.here, target.hex)
         return known_range(self.fight, self.actor, target)
 
     def within_reach(self, target: Figure) -> bool:
         if target.held_by == self.actor.number or self.actor.held_by == target.number:
             return True
         if self.here and target.hex and target.hex != self.here:
+            if self.fight.shapes:
+                return self.ground.within_reach(self.actor, target)
             return target.hex in self._beside and not self.ground.is_too_high(self.here, target.hex)
         return _are_brawling(self.actor, target) or self.range_to(target) <= REACH_M
 
@@ -310,7 +313,10 @@ class Outlook:
         return [target for habit in habits if habit.turn == turn for target in habit.attacked]
 
     def endangers(self, prospect: Prospect) -> bool:
-        return prospect.kind is not Strike and self.friend_in_line(self.here, prospect.target.hex)
+        if prospect.kind is Strike:
+            return False
+        ends = self.ground.ends(self.actor, prospect.target) if self.fight.shapes else None
+        return self.friend_in_line(*ends) if ends else self.friend_in_line(self.here, prospect.target.hex)
 
     def best(self, prospects: Iterable[Prospect]) -> tuple[Prospect, str] | None:
         """With the reason for it."""

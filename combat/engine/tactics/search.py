@@ -20,15 +20,16 @@ class Search:
     def __init__(self, approach: Approach) -> None:
         self.approach, self.fight, self.actor, self.here = approach, approach.fight, approach.actor, approach.here
         self.layout = approach.ground.site.layout_with_doors_open
+        self.going = approach.own(self.layout)
         self.searched = sightings.searched_by(self.fight, self.actor.side)
         # Everywhere else that the actor could walk to, the nearest first.
-        self.rings = paths.all_rings(self.layout, self.here, frozenset(approach.barred))[1:]
+        self.rings = paths.all_rings(self.going, self.here, frozenset(approach.barred))[1:]
 
     def _is_free(self, place: Hex) -> bool:
         return place not in self.approach.taken and self.approach.ground.inside(place)
 
     def _go(self, place: Hex, goal: str, search: str = "on") -> Decision | None:
-        path = paths.shortest(self.layout, self.here, place, self.approach.barred)
+        path = paths.shortest(self.going, self.here, place, self.approach.barred)
         return self.approach.follow(path, goal, manner=(("search", search),)) if path else None
 
     def _vantage(self, quarry: Quarry) -> Hex | None:

@@ -10,7 +10,7 @@ from campaign.terms import Light, Location
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.close_range import REACH_M
 from combat.engine.actions.fire import Fire
-from combat.engine.board import cover, light, sightings
+from combat.engine.board import cover, light, objects, sightings
 from combat.engine.board.ground import hexes_between
 from combat.engine.state.belongings import Carried
 from combat.engine.tactics import chances
@@ -86,7 +86,8 @@ class Scales:
         fight, encounter = self.fight, self.fight.encounter
         self.size_m = cover.size_m_of(fight, self.actor)
         self.guns = outlook.guns()
-        self._is_flat = not (outlook.here and outlook.ground.layout.relief)
+        self._is_flat = not fight.is_uneven
+        self._site = (fight.site.token, objects.key(fight)) if fight.shapes else fight.site.token
         self._is_murky = bool(outlook.here and (encounter.sources or encounter.time_of_day == "night"))
         self._run_m, self._closing = fight.book.number("run_m"), float(fight.book.number("closing_share"))
         unseen = sightings.unseen_by(fight, self.actor) if outlook.here else frozenset()
@@ -111,7 +112,7 @@ class Scales:
             return Line(True, self.outlook.range_to(threat.figure))
         own, theirs = Pose(stance.place, stance.posture, self.size_m), threat.pose
         key = (own.place, theirs.place) if self._is_flat else (own, theirs)
-        line = _LINES.get((self.fight.site.token, key), lambda: self._drawn(own, theirs))
+        line = _LINES.get((self._site, key), lambda: self._drawn(own, theirs))
         sight_m = self.fight.encounter.sight_m
         if sight_m is not None and self.outlook.ground.metres(own.place, theirs.place) > sight_m:
             return Line(False, line.range_m)

@@ -59,6 +59,8 @@ def _remembered(outlook: Outlook, figure: Figure, place: Hex) -> Threat:
 
 def _seen(outlook: Outlook, figure: Figure) -> Threat:
     place, held = figure.hex if outlook.here else None, figure.in_hand
+    if outlook.fight.shapes and (ends := outlook.ground.ends(outlook.actor, figure)):
+        place = ends[1]
     pose = Pose(place, figure.effective_posture, cover.size_m_of(outlook.fight, figure)) if place else None
     return _threat(outlook, figure, pose, held.item if held else None, seen=True)
 

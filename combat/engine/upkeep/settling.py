@@ -2,14 +2,14 @@
 
 from decimal import Decimal
 
-from combat.engine.board import pace, sightings
+from combat.engine.board import pace, room, sightings
 from combat.engine.board.facing import face_enemies
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Zone
 from combat.engine.state.conditions import OVER_THE_EDGE
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import Figure
-from combat.engine.upkeep import expiry, flashes
+from combat.engine.upkeep import crowding, expiry, flashes
 from combat.engine.upkeep.turning import turning
 from combat.rules.terms import Movement
 from combat.rules.values import changed
@@ -33,7 +33,7 @@ def _strand(fight: Fight, rider: Figure) -> None:
     """For a rider who has left the fight, or whose vehicle has."""
     if rider.hex and rider.present:
         # With the map put away, `maps.make_room` parts the riders when it returns.
-        place = Ground(fight).nearest_free(rider.hex) if fight.encounter.columns else rider.hex
+        place = room.nearest_free(fight, rider, rider.hex) if fight.encounter.columns else rider.hex
         fight.set(rider, hex=place)
     set_on_foot(fight, rider)
 
@@ -47,19 +47,19 @@ def _leave_field(fight: Fight, figure: Figure) -> None:
 @per_arrangement
 def _have_room(fight: Fight) -> bool:
     """Whether every reserve's hex is free."""
-    ground = Ground(fight)
-    places = [figure.hex for figure in _dependent(fight) if figure.reserve and figure.hex and not figure.vehicle]
-    return len(set(places)) == len(places) and not any(map(ground.obstacle, places))
+    reserves = [figure for figure in _dependent(fight) if figure.reserve and not figure.vehicle]
+    places = [place for figure in reserves for place in fight.hexes_of(figure)]
+    return len(set(places)) == len(places) and not any(
+        one.hex and room.obstacle(fight, one, one.hex) for one in reserves
+    )
 
 
 def _make_way(fight: Fight, reserves: list[Figure]) -> None:
     """A reserve's hex is only where it will arrive, so anything else that needs the hex takes it."""
-    ground = Ground(fight)
     for figure in reversed(reserves):
-        others = {other.hex for other in reserves if other is not figure and other.hex}
-        if figure.hex and (figure.hex in others or ground.obstacle(figure.hex)):
-            place = ground.nearest_free(figure.hex, avoiding=others)
-            fight.set(figure, hex=place)
+        others = {place for other in reserves if other is not figure for place in fight.hexes_of(other)}
+        if figure.hex and (others.intersection(fight.hexes_of(figure)) or room.obstacle(fight, figure, figure.hex)):
+            fight.set(figure, hex=room.nearest_free(fight, figure, figure.hex, avoiding=others))
 
 
 def _hold_lasts(fight: Fight, held: Figure) -> bool:
@@ -161,6 +161,9 @@ def settle(fight: Fight) -> None:
     is_timed = expiry.is_needed(fight) and fight.encounter.running
     if is_timed:
         expiry.end_due(fight)
+    if fight.shapes and fight.unsettled.rearranged:
+        for said in crowding.part(fight):
+            fight.note_lapse(*said, secret=True)
     if fight.unsettled.rearranged or _is_in_flux(fight):
         keep_up(fight)
     if fight.unsettled.rearranged:

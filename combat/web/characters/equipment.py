@@ -74,18 +74,18 @@ def _others(fight: Fight, figure: Figure, helpless: bool) -> list[Taker]:
 
     def rank(other: Figure) -> tuple[object, ...]:
         wanted = other is fight.up if helpless else other.side == figure.side
-        return not other.able, not other.acts, not wanted, loot.metres_to(fight, figure, other.hex)
+        return not other.able, not other.acts, not wanted, loot.metres_to(fight, figure, fight.hexes_of(other))
 
     others = (other for other in fight.present if other is not figure and (not helpless or (other.able and other.acts)))
     return [
-        Taker(other.number, other.label, loot.out_of_reach(fight, figure, other.hex))
+        Taker(other.number, other.label, loot.out_of_reach(fight, figure, fight.hexes_of(other)))
         for other in sorted(others, key=rank)
     ]
 
 
 def _around(fight: Fight, figure: Figure) -> list[Thing]:
     return [
-        _thing(found.piece, _where(found), loot.out_of_reach(fight, figure, found.place))
+        _thing(found.piece, _where(found), loot.out_of_reach(fight, figure, found.places(fight)))
         for found in loot.around(fight, figure)[:NEAREST]
     ]
 

@@ -147,7 +147,7 @@ def test_ramming_draws_fire_at_the_vehicle_and_its_riders(covered, guard, jeep):
     play(covered, Collision(actor=jeep.number, target=beyond.number), Dice(rng=Always(1)))
     assert shot_at_since(covered, first) == [("crossing", "Jeep"), ("crossing", guard.label), ("collision", "Thug 1")]
     assert (guard.hex, jeep.effective_movement, covered.entries[-2].story.situation.attacker.speed) == (
-        Hex(20, 9),
+        Hex(20, 8),
         "vehicle",
         12,
     )

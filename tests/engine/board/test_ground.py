@@ -161,7 +161,7 @@ def test_a_door_does_not_bring_back_the_area_that_a_correction_moved(field, sold
 
 def test_getting_off_in_an_area_draws_fire(field, soldier, guard):
     play(field, Place(actor=guard.number, place=None))
-    truck_at(field, (20, 3), guard)
+    truck_at(field, (20, 2), guard, size_m=4)
     cover(field, soldier)
     call(field, guard)
     play(field, GetOff(actor=guard.number, place=Hex(20, 4)), Dice(rng=MISSES))
@@ -206,7 +206,7 @@ def test_a_vehicle_takes_the_side_of_the_riders_who_are_seen(field, soldier, gua
 
 
 def test_a_vehicle_goes_round_an_able_enemy_and_men_go_round_a_vehicle(field, soldier, guard):
-    truck = truck_at(field, (20, 6), soldier)
+    truck = truck_at(field, (20, 6), soldier, size_m=3)
     assert guard.hex not in routes.to_hex(field, truck, Hex(20, 0)).path
     assert truck.hex not in routes.to_hex(field, guard, Hex(20, 9)).path
     wall_with_door(field)
