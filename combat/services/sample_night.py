@@ -20,6 +20,7 @@ from combat.models import Encounter, Map
 from combat.rules.terms import Posture
 from combat.services import encounters
 from combat.services.sample_map import OUTPOST, sample_map
+from combat.services.sample_portraits import give_portraits
 from combat.store import rows
 from combat.store.loading import load_fight
 from combat.store.saving import save
@@ -119,6 +120,7 @@ def plan_night_raid(campaign: Campaign, player: User | None, armoury: Armoury) -
     with writing(campaign) as locked:
         owners = (player, None)
         raiders = [_character(locked, raider, owner, armoury) for raider, owner in zip(_RAIDERS, owners, strict=True)]
+        give_portraits(locked, *(raider.name for raider in raiders))
         encounter = Encounter(name="Night raid", gm_notes=_NOTES, time_of_day=TimeOfDay.NIGHT)
         fight = load_fight(locked, insert(locked, encounter))
         _set_up(fight, map, raiders, armoury)

@@ -4,22 +4,23 @@ from copy import copy
 from decimal import Decimal
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaign import access
 from campaign.forms.armoury import CarriedWeaponForm
 from campaign.forms.base import EditForm
-from campaign.forms.characters import CharacterForm, VehicleForm
+from campaign.forms.characters import VehicleForm
 from campaign.models import CarriedWeapon, Character
 from campaign.services import campaigns
-from campaign.services.writing import merged
+from campaign.services.writing import merged, once
 from campaign.terms import TEMPLATE_KINDS, CharacterKind, RefusedError
 from campaign.views.pages import form_page, posted
 from combat.models import Combatant
-from combat.services import characters, reach
+from combat.services import characters, duplicates, reach
+from combat.web.characters.forms import character_form
 from combat.web.characters.sheets import is_object
-from combat.web.characters.traits import offer_conditions
 from combat.web.common import replies
 from combat.web.common.editing import edit_page, edited_row
 from combat.web.party.views import way_back
@@ -35,9 +36,8 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
         form = VehicleForm(posted(request), instance=Character(kind=kind, skills={}, height_m=VEHICLE_SIZE_M))
         noun, comes_next = "vehicle", "Its weapons come next."
     else:
-        form = CharacterForm(posted(request), campaign=seat.campaign, initial={"kind": kind})
+        form = character_form(seat, posted(request), Character(), initial={"kind": kind})
         noun, comes_next = "character", "Weapons and armour come next."
-        offer_conditions(form, "starting_condition", seat.campaign)
 
     def save() -> str:
         return reverse("sheet", args=[slug, campaigns.add_named(seat.campaign, form.instance).number])
@@ -61,8 +61,7 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     if is_object(character):
         form = VehicleForm(posted(request), instance=copy(character))
     else:
-        form = CharacterForm(posted(request), instance=copy(character), campaign=seat.campaign)
-        offer_conditions(form, "starting_condition", seat.campaign)
+        form = character_form(seat, posted(request), copy(character))
     back = reverse("sheet", args=[slug, number])
 
     def save() -> str:
@@ -76,6 +75,20 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
         words = "Copies that are already in an encounter stay as they are."
     lead = reach.lead(seat.campaign, words, Combatant.fighting(seat.campaign).filter(character=character))
     return edit_page(request, seat, form, save, title=f"Edit {character}", lead=lead, back=back, delete=delete)
+
+
+@require_POST
+def duplicate(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """A sheet that exists only in an encounter becomes a template."""
+    seat = access.gm(request, slug)
+    original = seat.character(number)
+    kind = CharacterKind(original.kind)
+    if kind == CharacterKind.COPY:
+        kind = CharacterKind.VEHICLE if is_object(original) else CharacterKind.TEMPLATE
+    with once(replies.idempotency_key(request)) as receipt:
+        if receipt.is_new:
+            receipt.answer = reverse("sheet", args=[slug, duplicates.duplicate(seat.campaign, original, kind).number])
+    return redirect(receipt.answer)
 
 
 def carried_weapon(request: HttpRequest, slug: str, number: int) -> HttpResponse:
