@@ -94,6 +94,7 @@ def _set_up(fight: Fight, party: list[Character], map: Map, armoury: Mapping[str
     roster.add_extra(fight, FigureRole.BYSTANDER, "Dock worker", Decimal("1.8"), Decimal(0))
     truck = roster.add_extra(fight, FigureRole.OBJECT, "Truck", Decimal(7), Decimal(0))
     fight.set(truck.sheet, hull=Decimal("0.5"), structure=Decimal(10))
+    fight.set(truck.sheet, width_m=Decimal("2.4"), cover_height_m=Decimal("2.6"))
     grenadier = next(figure.sheet for figure in fight.present if figure.label == "Lindqvist")
     fight.give(grenadier, issued(rows.item_of(armoury["Grenade"])))
 

@@ -2,6 +2,7 @@
 import { centre, hexAt, named } from "./hexes.js";
 import { drawReach, drawRoute } from "./map_edit/route.js";
 import { cursor, draw, gestures, ground, inside, point, tokenAt, view, viewport } from "./map_view.js";
+import { grip } from "./token_layout.js";
 import { $, $$, afterPart, on, onPart, speak, writing } from "./page.js";
 import { hasTask, putTaskBack } from "./task_draft.js";
 
@@ -99,9 +100,17 @@ function tap(hex, token = tokenAt(hex), moving = Boolean($("#p-move"))) {
   else if (mayMove() || $("#p-lists[data-at-a-spot]")) pick({ ...NOTHING_OPEN, place: `${hex}`, moving: moving ? "on" : "" });
 }
 gestures.tap = (hex, at, event, token) => tap(hex, token ?? undefined);
-gestures.begin = (hex) => {
-  if (!mayMove() || tokenAt(hex)?.dataset.label !== field("actor")) return null;
-  return { move: (at) => point(hexAt(at)), cancel() {}, end: (to) => inside(to) && tap(to, tokenAt(to), true) };
+gestures.begin = (hex, from) => {
+  const own = tokenAt(hex);
+  if (!mayMove() || own?.dataset.label !== field("actor")) return null;
+  const middle = grip(own, from);
+  function end(pointed, at) {
+    const to = hexAt(middle(at));
+    // A large figure may step to a hex that it already fills.
+    const token = tokenAt(pointed) === own && `${to}` !== `${hex}` ? null : tokenAt(pointed);
+    if (inside(to)) tap(to, token ?? null, true);
+  }
+  return { move: (at) => point(hexAt(middle(at))), cancel() {}, end };
 };
 view.addEventListener("keydown", ({ key }) => key === "Enter" && cursor && tap(cursor));
 

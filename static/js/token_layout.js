@@ -15,15 +15,19 @@ const PUSHES = 20;
 // Riders sit around their vehicle's rim, at RIDER times a token's size. The vehicle grows by LADEN to stay visible.
 const RIDER = 0.68;
 const LADEN = 1.2;
+// A large figure's initials and badges grow no more than this.
+const LARGEST = 1.4;
 
 let spots = [];
 let seats = [];
 
 function pushApart() {
+  // A token at its true size stays where it is.
+  const loose = spots.filter((spot) => !spot.sized);
   for (let pass = 0, crowded = true; crowded && pass < PUSHES; pass++) {
     crowded = false;
-    spots.forEach((one, index) => {
-      for (const other of spots.slice(0, index)) {
+    loose.forEach((one, index) => {
+      for (const other of loose.slice(0, index)) {
         const [dx, dy] = [one.x - other.x || 0.01, one.y - other.y];
         const gap = (GAP * (one.room + other.room)) / 2;
         const push = (gap / Math.sqrt(dx * dx + dy * dy) - 1) / 2;
@@ -95,6 +99,16 @@ function linkHolds(growth) {
   }
 }
 
+// Zoomed far out, a large figure's hull is smaller than a token, and the usual one is drawn over it.
+function atTrueSize(spot, usual) {
+  const half = $(".hull", spot.token).dataset.width / 2;
+  const sized = half >= usual;
+  const radius = Math.min(half, LARGEST * usual);
+  spot.token.classList.toggle("sized", sized);
+  spot.token.style.setProperty("--fill", half / radius);
+  return sized ? { ...spot, radius, room: Math.max(half * 0.9, spot.room), crowded: false, sized } : spot;
+}
+
 // `scale` is SVG units to a pixel.
 export function arrangeTokens(scale) {
   const growth = Math.max(1, scale);
@@ -110,7 +124,8 @@ export function arrangeTokens(scale) {
     const own = crowded && !token.matches(".up, [data-mine]") ? Math.min(radius, fitting) : radius;
     const riders = aboard.filter((rider) => rider.dataset.hex === token.dataset.hex);
     const room = riders.length ? radius * (seatRing(riders.length) + RIDER / 4) : own;
-    return { token, home, x: home[0], y: home[1], radius: riders.length ? LADEN * radius : own, room, riders, crowded };
+    const spot = { token, home, x: home[0], y: home[1], radius: riders.length ? LADEN * radius : own, room, riders, crowded };
+    return $(".hull", token) ? atTrueSize(spot, radius) : spot;
   });
   pushApart();
   seats = spots.flatMap((spot) => seatsOn(spot, radius));
@@ -124,7 +139,21 @@ export function arrangeTokens(scale) {
   $("#map-view").style.setProperty("--scale", scale);
 }
 
+// The large figure whose hull lies over a point.
+export function hullUnder([x, y]) {
+  return spots.find(({ token, home }) => {
+    const unturned = new DOMMatrix().rotate(-60 * token.dataset.facing).transformPoint({ x: x - home[0], y: y - home[1] });
+    return $(".hull .piece", token)?.isPointInFill(unturned);
+  })?.token;
+}
+
+// For dragging a large figure by any part of it: gives where its middle is, from where the pointer is.
+export function grip(token, from) {
+  const home = centre(named(token.dataset.hex));
+  return (to) => (token.matches(".sized") ? to.map((value, axis) => value + home[axis] - from[axis]) : to);
+}
+
 // The token drawn at a point, which may be larger than its hex, or beside it.
 export function tokenUnder([x, y]) {
-  return [...seats, ...spots].find((spot) => Math.hypot(spot.x - x, spot.y - y) <= spot.radius)?.token;
+  return [...seats, ...spots].find((spot) => Math.hypot(spot.x - x, spot.y - y) <= spot.radius)?.token ?? hullUnder([x, y]);
 }

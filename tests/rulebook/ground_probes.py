@@ -9,7 +9,9 @@ from combat.engine.board import cover, landings, light, routes
 from combat.engine.board.ground import Ground
 from combat.engine.edits import lifetime, maps
 from combat.engine.play import play
+from combat.engine.state import sizes
 from combat.engine.state.fight import Fight
+from combat.engine.state.sheet import Sheet
 from combat.engine.upkeep import residues
 from combat.geometry.hexes import Hex
 from combat.geometry.plane import centre
@@ -24,7 +26,7 @@ from tests.engine.raid import planned
 GROUND_NUMBERS = (
     *("step_m", "climb_m", "climb_cost_m", "rough_factor", "higher_m", "reach_height_m", "fall_m", "fall_dpv"),
     *("low_wall_m", "wall_armour", "low_wall_armour", "ground_armour", "join_m", "corner_hexes", "corner_aside"),
-    *("part_heights_m", "blast_eye_m", "lob_m"),
+    *("part_heights_m", "blast_eye_m", "lob_m", "object_width", "object_height", "object_most_m"),
     *("dim_factor", "smoke_turns", "flare_turns"),
 )
 # A column each, on row 2.
@@ -78,6 +80,11 @@ def _night(fight):
     return [light.lighting(fight), *(residues.turns_of(fight, changed(item, turns=None)) for item in (SMOKE, FLARE))]
 
 
+def _objects(book):
+    sheets = [Sheet(book, height_m=Decimal(size_m)) for size_m in (2, 30)]
+    return [(sizes.object_width_m(sheet), sizes.object_height_m(sheet)) for sheet in sheets]
+
+
 def ground(book):
     scene = _scene().copy()
     fight = Fight(scene.campaign, scene.counters, scene.encounter, book, "", scene.figures.values())
@@ -87,4 +94,4 @@ def ground(book):
     fight.set(other, hex=Hex(4, 2))
     tackle = Collision(actor=one.number, target=other.number, attacker_tackling=True, overrule=True)
     found.append([hit.damage for hit in play(fight, tackle, Dice(rng=Always(1))).story.result.hits])
-    return [*found, *_covers(fight, one, other), *_night(fight)]
+    return [*found, *_covers(fight, one, other), *_night(fight), *_objects(book)]

@@ -161,6 +161,8 @@ def past_sentries(fight: Fight, mover: Figure, path: Sequence[Hex], halts: bool)
         rolled.add(roll.actor)
         yield roll
         if halts and not (fight.figure(roll.actor).unaware or watching.may_explore(fight)):
-            free = (step for step in range(max(steps, 1), len(path)) if room.can_stop(fight, mover, path[: step + 1]))
+            free = (
+                step for step in range(max(steps, 1), len(path)) if room.can_stop(fight, mover, list(path[: step + 1]))
+            )
             path = path[: next(free, len(path)) + 1]
     return len(path) - 1

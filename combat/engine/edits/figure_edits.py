@@ -59,7 +59,14 @@ def show_fogged(fight: Fight) -> None:
 
 
 def set_details(
-    fight: Fight, figure: Figure, label: str, side: Side, size_m: Decimal, speed_m: Decimal | None = None
+    fight: Fight,
+    figure: Figure,
+    label: str,
+    side: Side,
+    size_m: Decimal,
+    speed_m: Decimal | None = None,
+    width_m: Decimal | None = None,
+    cover_height_m: Decimal | None = None,
 ) -> None:
     if label != figure.label and label in labels.taken(fight):
         raise RefusedError(f"another figure is called {label}", "label")
@@ -68,8 +75,9 @@ def set_details(
     elif speed_m is not None:
         fight.set(figure, speed_m=speed_m)
     fight.set(figure, label=label, side=side)
-    fight.set(figure.sheet, height_m=size_m)
-    fight.say(figure, f" is set to {side}, {plain(size_m)} m, {plain(figure.speed_m)} m an action.", secret=True)
+    fight.set(figure.sheet, height_m=size_m, width_m=width_m or None, cover_height_m=cover_height_m)
+    wide = f" by {plain(width_m)} m wide" if width_m else ""
+    fight.say(figure, f" is set to {side}, {plain(size_m)} m{wide}, {plain(figure.speed_m)} m an action.", secret=True)
 
 
 def heal(fight: Fight, figure: Figure, number: int) -> None:

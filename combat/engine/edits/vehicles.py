@@ -31,9 +31,12 @@ def add(
     structure: Decimal | None = None,
     mounted: WeaponItem | None = None,
     hidden: bool = False,
+    width_m: Decimal | None = None,
+    cover_height_m: Decimal | None = None,
 ) -> Figure:
     figure = roster.add_extra(fight, FigureRole.OBJECT, name, size_m, speed_m, hidden)
     fight.set(figure.sheet, hull=hull or Decimal(0), structure=structure or None)
+    fight.set(figure.sheet, width_m=width_m or None, cover_height_m=cover_height_m)
     if mounted:
         _issue(fight, figure, mounted)
     return figure

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from math import sqrt
+from typing import NamedTuple
 
 from campaign.cache import cached
 from combat.geometry import hexes, hexsets
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
+from combat.geometry.shapes import Shape
 
 # A hex's radius in SVG units; static/js/hexes.js has the same.
 RADIUS = 20
@@ -23,6 +25,28 @@ def centre(place: Hex) -> tuple[str, str]:
 
 def outlines(places: Iterable[Hex]) -> str:
     return "".join("M{} {}".format(*centre(place)) + _OUTLINE for place in places)
+
+
+class Hull(NamedTuple):
+    """A large figure that faces north, around its middle."""
+
+    outline: str
+    nose: str
+    width: str
+
+
+def hull(shape: Shape) -> Hull:
+    # A little is left off, so that neighbours do not run together.
+    across, ahead = (max(3, size * _DOWN / 2 - 2) for size in (shape.width, shape.length or shape.width))
+    if shape.length:
+        bevel = min(across, ahead) / 3
+        front = f"l{bevel:.1f}-{bevel:.1f}H{across - bevel:.1f}l{bevel:.1f} {bevel:.1f}"
+        outline = f"M-{across:.1f} {ahead:.1f}V-{ahead - bevel:.1f}{front}V{ahead:.1f}z"
+    else:
+        arc = f"A{across:.1f} {across:.1f} 0 0 0 "
+        outline = f"M-{across:.1f} 0{arc}{across:.1f} 0{arc}-{across:.1f} 0z"
+    tip = ahead - 2 if shape.length else ahead + 7
+    return Hull(outline, f"M0-{tip:.1f}l7 11h-14z", f"{2 * min(across, ahead):.1f}")
 
 
 def line(path: Sequence[Hex]) -> str:

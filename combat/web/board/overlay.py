@@ -76,7 +76,9 @@ def at_spot(fight: Fight, intent: AtSpot, marked: Iterable[Hex] = (), known: Hex
     if ends is None or not ground.inside(ends[1]):
         return mark_safe("")
     start, end = ends
-    is_clear = cover.is_clear(fight, cover.eye_of(fight, fight.figure(intent.actor)), cover.standing_at(fight, end))
+    is_clear = cover.is_clear(
+        fight, cover.eye_of(fight, fight.figure(intent.actor), start), cover.standing_at(fight, end)
+    )
     shown = _Overlay(_spot(start), _spot(end), "", tuple(map(_spot, marked)), not is_clear)
     if area := hexsets.of(intent.swept(fight)):
         shown = shown._replace(area=hexmap.border(area & known))

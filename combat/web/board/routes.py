@@ -1,6 +1,6 @@
 """What the map shows of a move before it is made."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from campaign.terms import RefusedError, plain, sentence
@@ -8,7 +8,7 @@ from combat.engine.actions import drive
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.move import Move
 from combat.engine.actions.ride import GetOff
-from combat.engine.board import pace, routes, zones
+from combat.engine.board import pace, room, routes, zones
 from combat.engine.board.ground import Ground
 from combat.engine.board.routes import Route
 from combat.engine.edits import boarding, placing
@@ -41,7 +41,9 @@ def reach(fight: Fight, figure: Figure) -> list[dict[str, str]]:
 
 def standing(fight: Fight, figure: Figure) -> dict[str, Any]:
     """The figure's posture, remaining reach and adjacent door."""
-    door = _door_beside(fight, figure.hex) if figure.hex and not figure.riding_in else None
+    door = None
+    if not figure.riding_in:
+        door = next(filter(None, (_door_beside(fight, place) for place in fight.hexes_of(figure))), None)
     return {
         "posture": "" if figure.inanimate else figure.effective_posture,
         "reach": reach(fight, figure),
@@ -163,6 +165,16 @@ def _alighting(fight: Fight, rider: Figure, vehicle: Figure, place: Hex) -> dict
     return shown | fire | {"warning": _warning(intent.objections(fight), fire.get("warning", ""))}
 
 
+def _filled(fight: Fight, places: dict[int, Hex], driven: Figure | None) -> Iterator[Hex]:
+    figures = fight.among(places)
+    for figure in figures:
+        place = places[figure.number]
+        if figure is driven:
+            yield from room.hexes_after(fight, figure, routes.to_hex(fight, figure, place).path)
+        else:
+            yield from room.hexes_at(fight, figure, place, room.facing_at(fight, figure, place, figures))
+
+
 def _dropped(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[str, Any]:
     ground, leader = Ground(fight), figures[0]
     if vehicle := boarding.vehicle_at(fight, figures, place):
@@ -173,13 +185,16 @@ def _dropped(fight: Fight, figures: Sequence[Figure], place: Hex) -> dict[str, A
     collides = len(figures) == 1 and fight.encounter.running and not leader.reserve
     if collides and other and not other.sheet.fallen and (ends := ground.ends(leader, other)):
         return _collision(fight, leader, other, ends)
-    places = placing.formation(fight, figures, place)
-    shown: dict[str, Any] = {"kind": "placing", "spots": hexmap.outlines(places.values())}
+    driven = placing.driven_with(fight, figures)
+    if driven:
+        drive.Drive(actor=driven.number, place=place).require_possible(fight)
+    places = {driven.number: place} if driven else placing.formation(fight, figures, place)
+    shown: dict[str, Any] = {"kind": "placing", "spots": hexmap.outlines(_filled(fight, places, driven))}
     if leader.hex and leader.hex != place:
         repositions = fight.encounter.running and pace.follows_map(fight, leader)
         verb = "Reposition" if repositions else "Move"
         shown |= {"line": line([leader.hex, place]), "label": f"{verb} {plain(ground.metres(leader.hex, place))} m"}
-        if driven := placing.driven_with(fight, figures):
+        if driven:
             shown |= _drive(fight, driven, place)
         elif not repositions:
             shown["warning"] = _unrolled_fire(fight, [*leader.riders, leader], leader.hex, place)

@@ -7,7 +7,7 @@ from django.template.defaultfilters import truncatechars
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from combat.engine.state.duration import Moment
+from combat.engine.board import room
 from combat.engine.state.encounter import Fog
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure, Side
@@ -46,6 +46,7 @@ class _Token(NamedTuple):
     waiting: bool
     # The figure rides a vehicle that the viewer sees, and is drawn on its token.
     aboard: bool
+    hull: hexmap.Hull | None
     # The remaining fields are set only for the GM.
     number: int | None = None
     hidden: bool = False
@@ -149,13 +150,15 @@ class _Tray(NamedTuple):
     blind: bool
 
 
-def _token(figure: Figure, seen: Mapping[int, Glimpse], audience: Audience, up: bool, now: Moment) -> _Token:
-    glimpse, mine = seen[figure.number], figure.number in audience.own
+def _token(fight: Fight, figure: Figure, seen: Mapping[int, Glimpse], audience: Audience, up: bool) -> _Token:
+    glimpse, mine, now = seen[figure.number], figure.number in audience.own, fight.encounter.now
     assert glimpse.hex is not None
     waiting = (audience.is_gm or mine) and figure.waiting
     out = bool(glimpse.fallen) or figure.wrecked or figure.gave_up
     x, y = hexmap.centre(glimpse.hex)
-    token = _Token(glimpse, x, y, up, mine, figure.wrecked, out, waiting, aboard=figure.vehicle in seen)
+    aboard, shape = figure.vehicle in seen, room.large_shape(fight, figure)
+    hull = hexmap.hull(shape) if shape and not aboard else None
+    token = _Token(glimpse, x, y, up, mine, figure.wrecked, out, waiting, aboard, hull)
     if not audience.is_gm:
         return token
     secrets = tuple((one.name, one.turns_left(now)) for one in figure.conditions if not one.is_seen)
@@ -172,14 +175,12 @@ def layer(fight: Fight, audience: Audience) -> SafeString:
     figures = fight.among(seen)
 
     def tokens_of(figures: list[Figure], audience: Audience) -> dict[int, SafeString]:
-        tokens = {
-            figure.number: _token(figure, seen, audience, figure.number == up, fight.encounter.now)
-            for figure in figures
-        }
+        tokens = {figure.number: _token(fight, figure, seen, audience, figure.number == up) for figure in figures}
         return {number: fragment("map/token.html", token) for number, token in tokens.items()}
 
     # Riders come after their vehicles, so that they lie on top and a hex's first token is the vehicle.
-    in_order = sorted(figures, key=lambda figure: figure.vehicle in seen)
+    # Large figures come first, so that they cover nobody.
+    in_order = sorted(figures, key=lambda figure: (figure.vehicle in seen, not room.large_shape(fight, figure)))
     shared = once_for(fight, ("tokens", anyone), lambda: tokens_of(in_order, anyone))
     drawn = list((shared | tokens_of(fight.among(audience.own & seen.keys()), audience)).values())
     for figure in figures:

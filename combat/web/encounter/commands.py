@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django import forms
 
 from campaign.forms.fields import NumberInput
+from campaign.models.character import MAX_WIDTH_M
 from campaign.qualities import Quality
 from campaign.terms import Boldness, Location, Tactic, WoundLevel
 from combat.engine.actions import exploring, order
@@ -89,7 +90,12 @@ _HIDDEN = fields.flag("Hidden")
 _ARRIVES = fields.whole("Arrives in turn", 1, 9999, required=False, help_text="Empty: when you say.")
 _JOINING = {"hidden": _HIDDEN, "reserve": fields.flag("In reserve"), "arrives": _ARRIVES}
 _UNCOUNTED = NumberInput(attrs={"placeholder": "uncounted"})
+_USUAL = NumberInput(attrs={"placeholder": "usual"})
 _SPEED = "Speed (m an action)"
+_BULK: dict[str, forms.Field] = {
+    "width_m": fields.measure("Width (m)", high=MAX_WIDTH_M, required=False, widget=_USUAL),
+    "cover_height_m": fields.measure("Height (m)", high=100, required=False, widget=_USUAL),
+}
 _STURDINESS: dict[str, forms.Field] = {
     "hull": fields.measure("Armour", high=10_000, required=False),
     "structure": fields.measure("Structure", required=False, widget=_UNCOUNTED),
@@ -170,8 +176,9 @@ COMMANDS = {
         {
             "name": fields.text("Name", placeholder="Object"),
             "size_m": fields.measure(
-                "Size (m)", high=10_000, initial=2, help_text=f"From {VEHICLE_M} m it is a vehicle."
+                "Size (m)", high=10_000, initial=2, help_text=f"Its length. From {VEHICLE_M} m it is a vehicle."
             ),
+            **_BULK,
             "speed_m": fields.measure(_SPEED, initial=0),
             **_STURDINESS,
             "mounted": fields.choice("Weapon", (), required=False),
@@ -224,6 +231,7 @@ COMMANDS = {
             "label": fields.text("Label", required=True),
             "side": _side(),
             "size_m": fields.measure("Size (m)", high=10_000),
+            **_BULK,
             "speed_m": fields.measure(_SPEED, required=False),
         },
     ),

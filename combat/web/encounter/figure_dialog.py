@@ -59,6 +59,8 @@ def _forms(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[str
             "label": figure.label,
             "side": figure.side,
             "size_m": character.height_m,
+            "width_m": character.width_m,
+            "cover_height_m": character.cover_height_m,
             "speed_m": figure.speed_m,
         },
         "reserve": {"fighters": figure.number, "arrives": figure.arrives},
@@ -74,8 +76,8 @@ def _forms(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[str
         name: CommandForm.shown(name, fight, failed, fighter=figure.number, **values)
         for name, values in initial.items()
     }
-    if figure.inanimate or figure.vehicle:
-        forms["details"].keep("label", "side", "size_m")
+    more = ["cover_height_m"] if figure.inanimate else [] if figure.vehicle else ["speed_m"]
+    forms["details"].keep("label", "side", "size_m", "width_m", *more)
     return forms
 
 

@@ -11,7 +11,7 @@ from campaign.terms import RefusedError, sentence
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.move import Move
 from combat.engine.actions.roll import Roll
-from combat.engine.board import pace, zones
+from combat.engine.board import pace, room, zones
 from combat.engine.choice import in_words
 from combat.engine.play import assess
 from combat.engine.state.conditions import Condition
@@ -66,8 +66,8 @@ def _difficulties(fight: Fight, task: Intent, usual: str) -> tuple[_Difficulty, 
 
 
 def _cut_short(fight: Fight, actor: Figure, move: Move) -> str:
-    other = fight.placed.get(move.place)
-    obstacle = other.label if other and other is not actor else "a wall or a closed door"
+    others = room.met_at(fight, actor, move.place)
+    obstacle = others[0].label if others else "a wall or a closed door"
     return f"{actor.label} will be stopped on the way by {obstacle}, which the player does not know."
 
 

@@ -3,7 +3,7 @@ import { hexAt, named } from "../hexes.js";
 import { cursor, inside, point, pointAt, status, tokenAt, tokensAt, view } from "../map_view.js";
 import { $, $$, on, onPart } from "../page.js";
 import { pickTarget } from "../targets.js";
-import { tokenUnder } from "../token_layout.js";
+import { grip, tokenUnder } from "../token_layout.js";
 import { aimAt } from "./aiming.js";
 import { assess, clearRoute, drawRoute, showRoute } from "./route.js";
 import { groupOf, lift, nameOf, select, selected, toggle, tokenOf, turn } from "./selection.js";
@@ -61,7 +61,7 @@ async function drop(figures, hex) {
   if (!inside(hex)) return;
   const [leader] = figures;
   // Nobody can charge a reserve, who has not arrived, or a fallen figure.
-  const other = tokenAt(hex)?.matches(".reserve, [data-down]") ? null : tokenAt(hex)?.dataset.figure;
+  const other = tokenAt(hex)?.matches(`.reserve, [data-down], [data-figure="${leader}"]`) ? null : tokenAt(hex)?.dataset.figure;
   point(hex);
   if (!tokenOf(leader)) return placeFromTray(figures, hex);
   if (tokenOf(leader).dataset.hex === `${hex}`) return;
@@ -74,7 +74,8 @@ async function drop(figures, hex) {
   else put(figures, hex);
 }
 
-function drag(token) {
+function drag(token, from) {
+  const middle = grip(token, from);
   const figures = groupOf(token.dataset.figure);
   const home = token.getAttribute("transform");
   const withRiders = isObject(token) ? tokensAt(token.dataset.hex) : [token];
@@ -94,8 +95,8 @@ function drag(token) {
       }
       // A token may be drawn larger than its hex, so hit-test it as drawn.
       const other = tokenUnder(to);
-      over = other && !withRiders.includes(other) && (figures.length === 1 || isObject(other)) ? named(other.dataset.hex) : hexAt(to);
-      for (const each of withRiders) each.setAttribute("transform", `translate(${to.join(" ")})`);
+      over = other && !withRiders.includes(other) && (figures.length === 1 || isObject(other)) ? named(other.dataset.hex) : hexAt(middle(to));
+      for (const each of withRiders) each.setAttribute("transform", `translate(${middle(to).join(" ")})`);
       if (inside(over)) showRoute(figures, over);
     },
     end() {
@@ -105,7 +106,7 @@ function drag(token) {
   };
 }
 
-const begin = ({ token }) => token && drag(token);
+const begin = ({ token, at }) => token && drag(token, at);
 
 // A click on the acting figure's own side only selects the token, and must not make it the target.
 function isOnActorsSide(figure) {
@@ -128,7 +129,7 @@ function tap({ hex, token }) {
 
 function key(event) {
   const here = tokensAt(cursor);
-  const figure = (here.find((token) => token.matches(".selected")) ?? here[0])?.dataset.figure;
+  const figure = (here.find((token) => token.matches(".selected")) ?? (cursor && tokenAt(cursor)))?.dataset.figure;
   if (event.key === "Escape") {
     letGo();
     select([]);

@@ -112,7 +112,7 @@ def test_a_driven_vehicle_moves_and_draws_fire_with_its_riders(covered, guard, j
 
 def test_a_vehicle_stops_where_it_is_wrecked(covered, jeep):
     play(covered, placing.dragged(covered, jeep, Hex(20, 10)), Dice(rng=Always(10)))
-    assert (jeep.wrecked, jeep.hex, jeep.effective_movement) == (True, Hex(20, 4), "stationary")
+    assert (jeep.wrecked, jeep.hex, jeep.effective_movement) == (True, Hex(20, 3), "stationary")
 
 
 def test_a_vehicle_dragged_onto_someone_is_moving(covered, soldier, jeep):
@@ -166,7 +166,7 @@ def test_a_vehicle_that_is_wrecked_on_its_way_rams_nobody(covered, jeep):
     beyond = add(covered, "Thug", "party", (20, 10))
     first = len(covered.entries)
     play(covered, Collision(actor=jeep.number, target=beyond.number), Dice(rng=Always(10)))
-    assert ({kind for kind, _ in shot_at_since(covered, first)}, jeep.hex) == ({"crossing"}, Hex(20, 4))
+    assert ({kind for kind, _ in shot_at_since(covered, first)}, jeep.hex) == ({"crossing"}, Hex(20, 3))
 
 
 def test_a_drive_that_a_correction_puts_through_fire_is_flagged(covered, soldier, jeep):
