@@ -6,7 +6,7 @@ Odds, fog, areas, blasts and tactics all ask here.
 from collections.abc import Hashable, Iterator
 from decimal import Decimal
 
-from campaign.terms import Location
+from campaign.locations import HUMAN
 from combat.engine.board import objects
 from combat.engine.state import sizes
 from combat.engine.state.drawing import Floor, Line, Surface
@@ -19,6 +19,7 @@ from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
 from combat.geometry.plane import Segment
 from combat.geometry.sight import Eye
+from combat.rules.bodies import Body
 from combat.rules.situation import Armour
 from combat.rules.terms import Posture
 
@@ -34,11 +35,11 @@ def eye_of(fight: Fight, figure: Figure, place: Hex | None = None) -> Eye:
     """Its head, where it is or in another place."""
     place = place or figure.hex
     assert place is not None
-    return Eye(place, fight.book.heights[figure.effective_posture][Location.HEAD] * size_m_of(fight, figure))
+    return Eye(place, figure.sheet.anatomy.eye[figure.effective_posture] * size_m_of(fight, figure))
 
 
 def ordinary_head_m(fight: Fight, posture: Posture = Posture.STANDING) -> float:
-    return fight.book.heights[posture][Location.HEAD] * float(fight.book.number("part_heights_m"))
+    return fight.book.body(HUMAN).eye[posture] * float(fight.book.number("part_heights_m"))
 
 
 def standing_at(fight: Fight, place: Hex) -> Eye:
@@ -158,35 +159,35 @@ def _walls_between(site: Site, start: Hex, end: Hex) -> Iterator[Decimal]:
         yield site.book.number("wall_armour")
 
 
-def _shelters(fight: Fight, eye: Eye, place: Hex, posture: Posture, size_m: float) -> Iterator[Armour]:
+def _shelters(fight: Fight, eye: Eye, place: Hex, posture: Posture, size_m: float, body: Body) -> Iterator[Armour]:
     """All that covers any part, the nearest to the target last."""
     site = fight.site
     book, layout = site.book, site.layout
     if layout.blocked(eye.place, place):
-        yield from (Armour(armour, tuple(Location), "wall") for armour in _walls_between(site, eye.place, place))
+        yield from (Armour(armour, body.locations, "wall") for armour in _walls_between(site, eye.place, place))
     elif hexes.distance(eye.place, place) > 1:
         reach, aside = float(book.number("corner_hexes")), float(book.number("corner_aside"))
         if corner := layout.survey.corners.sheltering(place, eye.place, reach, aside):
             line = site.line_at.get(corner.line) if corner.line else None
-            yield Armour(_armour(site, line, "wall_armour"), book.behind_a_corner, "corner")
+            yield Armour(_armour(site, line, "wall_armour"), body.behind_a_corner, "corner")
     eye_m, floor_m = layout.floor(eye.place) + eye.height_m, layout.floor(place)
     for obstacle in low_things(fight, eye.place, place):
         parts = [
-            part for part, rise in book.heights[posture].items() if obstacle.is_above(eye_m, floor_m + rise * size_m)
+            part for part, rise in body.heights[posture].items() if obstacle.is_above(eye_m, floor_m + rise * size_m)
         ]
         if parts:
             armour, name = _identified(fight, obstacle, place)
             yield Armour(armour, tuple(parts), name)
 
 
-def _strongest(shelters: list[Armour]) -> tuple[Armour, ...]:
+def _strongest(shelters: list[Armour], body: Body) -> tuple[Armour, ...]:
     """Each part is behind one thing: the strongest, and among equals the nearest."""
     behind = {
         part: (item.value, item.name) for item in sorted(shelters, key=lambda item: item.value) for part in item.covers
     }
-    kinds = dict.fromkeys(behind[part] for part in Location if part in behind)
+    kinds = dict.fromkeys(behind[part] for part in body.locations if part in behind)
     return tuple(
-        Armour(value, tuple(part for part in Location if behind.get(part) == (value, name)), name)
+        Armour(value, tuple(part for part in body.locations if behind.get(part) == (value, name)), name)
         for value, name in kinds
     )
 
@@ -198,12 +199,12 @@ def cover_of(fight: Fight, eye: Eye, target: Figure, place: Hex | None = None) -
         place = _most_open(fight, eye, target, place)
     if place is None or place == eye.place or target.inanimate:
         return ()
-    return cover_at(fight, eye, place, target.effective_posture, size_m_of(fight, target))
+    return cover_at(fight, eye, place, target.effective_posture, size_m_of(fight, target), target.sheet.anatomy)
 
 
-def cover_at(fight: Fight, eye: Eye, place: Hex, posture: Posture, size_m: float) -> tuple[Armour, ...]:
-    """What the ground would cover of anyone of this size and posture."""
-    return _strongest(list(_shelters(fight, eye, place, posture, size_m)))
+def cover_at(fight: Fight, eye: Eye, place: Hex, posture: Posture, size_m: float, body: Body) -> tuple[Armour, ...]:
+    """What the ground would cover of anyone of this posture, size and body."""
+    return _strongest(list(_shelters(fight, eye, place, posture, size_m, body)), body)
 
 
 @per_arrangement
@@ -219,10 +220,10 @@ def cover_against(fight: Fight, firer: Figure, target: Figure, start: Hex | None
         return ()
     if fight.shapes and target.hex:
         return _cover_among_shapes(fight, firer, target, start)
-    key: Hashable = (start, target.hex)
+    key: Hashable = (start, target.hex, target.sheet.body)
     # On flat ground only corners cover, whatever the two figures' heights.
     if site.layout.relief:
-        key = (eye_of(fight, firer, start), target.hex, target.effective_posture, target.sheet.height_m)
+        key = (key, eye_of(fight, firer, start), target.effective_posture, target.sheet.height_m)
     if key not in site.covers:
         if len(site.covers) >= _COVERS_KEPT:
             site.covers.clear()

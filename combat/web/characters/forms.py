@@ -7,6 +7,7 @@ from django.http import QueryDict
 from campaign.access import Seat
 from campaign.forms.characters import CharacterForm
 from campaign.models import Character
+from combat.web.characters.anatomy import offer_bodies
 from combat.web.characters.traits import offer_conditions
 
 # A player edits every other field. The shared notes have a form of their own on the sheet.
@@ -33,4 +34,5 @@ def character_form(seat: Seat, posted: QueryDict | None, character: Character, *
     form_class = CharacterForm if seat.is_gm else _PlayersForm
     form = form_class(posted, instance=character, campaign=seat.campaign, **options)
     offer_conditions(form, "starting_condition", seat.campaign)
+    offer_bodies(form, seat.campaign)
     return form
