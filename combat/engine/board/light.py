@@ -151,12 +151,15 @@ def hidden_by(fight: Fight, viewer: Figure, start: Hex, figure: Figure | None, e
     return "darkness" if on(fight, viewer, figure, end) == Light.DARK else ""
 
 
-def made_out(fight: Fight, viewer: Figure, place: Hex, in_line: HexSet) -> HexSet:
-    """Of the hexes to which the viewer would have a line from that place, those that `hidden_by` leaves."""
+def made_out(fight: Fight, viewer: Figure, place: Hex, in_line: HexSet, middle: Hex | None = None) -> HexSet:
+    """Of the hexes to which the viewer would have a line from that place, those that `hidden_by` leaves.
+
+    A large viewer's own light shines from its `middle`.
+    """
     encounter, (_, dim, smoke) = fight.encounter, lighting(fight)
     far = in_line
     if encounter.time_of_day == "night" and not has_night_sight(viewer):
-        far &= dim | carried_by(fight, viewer, place).dim
+        far &= dim | carried_by(fight, viewer, middle or place).dim
     if hexsets.has(smoke, place):
         far = 0
     elif smoke and far:

@@ -53,7 +53,7 @@ def view_from(fight: Fight, figure: Figure, place: Hex, head_m: float, eye_m: fl
     for here in shapes.extremes(fight.hexes_of(figure, place)):
         eye = cover.eye_of(fight, figure, here) if eye_m is None else Eye(here, eye_m)
         in_line = cover.seen_from(fight, eye, head_m)
-        view |= light.made_out(fight, figure, here, in_line) if fight.encounter.is_murky else in_line
+        view |= light.made_out(fight, figure, here, in_line, place) if fight.encounter.is_murky else in_line
     return view
 
 
