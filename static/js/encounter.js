@@ -1,8 +1,10 @@
 // The GM's screen: keeps the action panel up to date with the fight, without erasing the GM's input.
+import "./chat.js";
 import "./keys.js";
 import "./left_on.js";
 import "./live.js";
 import "./map_edit.js";
+import "./pointing.js";
 import "./requests.js";
 import "./roll_draft.js";
 import { $, $$, afterPart, on, onPart, unfold } from "./page.js";
@@ -72,7 +74,10 @@ afterPart("dialog", (detail) => {
   else box.showModal();
   for (const fault of $$(FAULTS, box)) fault.closest("details")?.setAttribute("open", "");
   $("[aria-invalid=true], [data-asked]", box)?.focus();
-  $("[data-asked]", box)?.select();
+  // A faulty handful is put right, not typed again.
+  const asked = $("[data-asked]", box);
+  asked?.setSelectionRange(asked.matches(".handful") ? asked.value.length : 0, asked.value.length);
+  asked?.closest(".throw")?.scrollIntoView({ block: "nearest" });
   if (!box.contains(document.activeElement)) $("[data-close]", box).focus();
 });
 
@@ -87,6 +92,7 @@ box.addEventListener("close", () => {
 on("click", ({ target }) => {
   const name = target.closest("[data-target]");
   if (name) pickTarget(name.dataset.target);
+  if (!target.closest("a, button, summary") && getSelection().isCollapsed) target.closest("#log .entry")?.classList.toggle("unfolded");
 });
 
 on("input", markTargets);

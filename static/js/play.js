@@ -90,6 +90,13 @@ on("click", ({ target }) => {
 
 on("keydown", ({ target, key }) => key === "Enter" && target.matches("#p-dice input") && $("#play .go .primary").click());
 
+// Puts each typed face beside its die's name. A player's dice always come in the same order.
+function nameFaces() {
+  const faces = $("#p-handful")?.value.match(/[^\s.,]+/g) ?? [];
+  $$("#p-handful-legend span").forEach((die, place) => (die.dataset.face = faces[place] ?? ""));
+}
+on("input", nameFaces);
+
 // The server says whether an empty hex is aimed at or walked to. A drag is always a move.
 function tap(hex, token = tokenAt(hex), moving = Boolean($("#p-move"))) {
   point(hex, token);
@@ -115,7 +122,7 @@ gestures.begin = (hex, from) => {
 view.addEventListener("keydown", ({ key }) => key === "Enter" && cursor && tap(cursor));
 
 on("htmx:configRequest", ({ detail }) => {
-  if (detail.verb !== "post") return;
+  if (detail.verb !== "post" || detail.elt.id === "say") return;
   // If the list has just changed, the button below it still holds the old choice.
   const [wanted, offered] = [$("#p-deed")?.value, $("#p-deed [selected]")?.value];
   if (detail.elt.matches("#p-go, #p-all") && !stepsIn(detail.parameters) && wanted !== offered) detail.parameters.deed = wanted;
@@ -130,7 +137,7 @@ on("htmx:configRequest", ({ detail }) => {
 let typed = [];
 let acted = false;
 on("htmx:beforeSwap", ({ detail }) => {
-  acted = detail.requestConfig.verb === "post" && detail.xhr.status === 200;
+  acted = detail.requestConfig.verb === "post" && detail.xhr.status === 200 && detail.requestConfig.elt.id !== "say";
   if (!acted) return;
   // After a move, or after ending a wait, the chosen attack is kept.
   const { elt, parameters } = detail.requestConfig;
@@ -161,6 +168,7 @@ function show() {
   mark();
   fold();
   putTaskBack();
+  nameFaces();
   draw();
 }
 
@@ -181,8 +189,9 @@ afterPart("map-tokens", mark);
 // On a phone the log is out of sight, so its newest line is repeated above the buttons.
 function repeatLatest() {
   if (($("#log .pages")?.dataset.page ?? "1") !== "1") return;
-  $("#latest").innerHTML = $("#log .entry:not(.struck) .said")?.innerHTML ?? "";
+  $("#latest").innerHTML = $("#log :is(.entry:not(.struck), .message:not(:has(button))) .said")?.innerHTML ?? "";
 }
+on("chatted", repeatLatest);
 afterPart("log", repeatLatest);
 repeatLatest();
 show();

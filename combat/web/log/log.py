@@ -164,7 +164,9 @@ def folded_html(fight: Fight, summary: Entry, rules_url: str) -> SafeString:
 def _gm_page(fight: Fight, skip: int) -> _Page:
     page = tail.read_page(fight, skip) if skip else tail.first_page(fight)
     told = [EntryView.for_gm(entry) for entry in page.entries]
-    log.with_stories([view.entry for run in folded(told) for view in run[:FOLD]])
+    # A long run of undos lists only a few, so the rest of its stories are not read.
+    log.with_stories([entry for entry in page.entries if entry.kind not in REWINDS])
+    log.with_stories([view.entry for run in folded(told) if run[0].entry.kind in REWINDS for view in run[:FOLD]])
     return _Page(told, page.has_older, page.any_flagged)
 
 
@@ -201,9 +203,13 @@ def log_html(fight: Fight, audience: Audience, rules_url: str, figure: int | Non
         return card_html(run[0], rules_url, correctable) if len(run) == 1 else _fold_html(run, rules_url)
 
     pieces = [fragment("log/flagged.html", None)] if shown.any_flagged and correctable else []
-    for turn, runs in groupby(folded(shown.told), key=lambda run: run[0].turn):
+    listed = list(folded(shown.told))
+    # The page puts messages in among the entries by these.
+    times = [f"{run[0].entry.created_at.timestamp():.3f}" for run in listed]
+    for turn, runs in groupby(listed, key=lambda run: run[0].turn):
         heading = f"Turn {turn}" if turn else "Set-up"
         lines = joined(map(line, runs))
         pieces.append(format_html('<h3 class="turn">{}</h3><ol class="entries">{}</ol>', heading, lines))
+    pieces.append(format_html('<span id="log-times" hidden>{}</span>', " ".join(times)))
     pieces.append(fragment("log/pages.html", _Paging(page, shown.has_older, empty=not shown.told)))
     return joined(pieces)
