@@ -45,11 +45,11 @@ def test_ramming_warns_of_the_fire_on_the_way(field, soldier, guard):
     lorry, beyond = truck_at(field, (20, 1), guard), add(field, "Thug", "party", (20, 10))
     cover(field, soldier)
     shown = dropped(field, [lorry], beyond.hex)
-    assert (shown["label"], shown["warning"]) == ("Ram Thug 1, 16 m", "Lorry would cross Soldier 1's fire.")
+    assert (shown["label"], shown["warning"]) == ("Ram Thug 1, 14 m", "Lorry would cross Soldier 1's fire.")
 
 
 def test_getting_off_in_an_area_warns_of_the_fire(field, soldier, guard):
-    truck_at(field, (20, 3), guard)
+    truck_at(field, (20, 2), guard, size_m=4)
     cover(field, soldier)
     call(field, guard)
     assert dropped(field, [guard], Hex(20, 4))["warning"] == f"{guard.label} would come under Soldier 1's fire."

@@ -157,7 +157,7 @@ def test_dropped_equipment_is_marked_for_those_who_see_whose_it_is(mapped):
 
 def test_a_drag_onto_the_truck_is_his_action_only_when_he_is_up(mapped):
     assert asked(mapped, "Okafor", place="1,9")["label"] == "Put aboard Truck"
-    assert asked(mapped, "Vasquez", place="1,9")["label"] == "Walk 8 m and get on Truck"
+    assert asked(mapped, "Vasquez", place="1,9")["label"] == "Walk 6 m and get on Truck"
     mapped.do("place", fighter="Okafor", place="1,9")
     assert mapped.up[0] == "Vasquez"
     mapped.do("place", fighter="Vasquez", place="1,9")
