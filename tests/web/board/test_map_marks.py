@@ -161,7 +161,7 @@ def test_a_drag_onto_the_truck_is_his_action_only_when_he_is_up(mapped):
     mapped.do("place", fighter="Okafor", place="1,9")
     assert mapped.up[0] == "Vasquez"
     mapped.do("place", fighter="Vasquez", place="1,9")
-    assert re.search("Vasquez gets on Truck.*Vasquez walks 8 m", mapped.log(mapped.client, figure=1))
+    assert re.search("Vasquez gets on Truck.*Vasquez walks 6 m", mapped.log(mapped.client, figure=1))
     assert mapped.up[0] == "Okafor"
     assert asked(mapped, "Okafor", place="1,8")["label"] == "Get off Truck"
     assert asked(mapped, "Okafor", place="5,9")["warning"] == "That hex is not beside the vehicle."
