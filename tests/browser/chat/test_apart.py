@@ -7,7 +7,7 @@ from tests.browser.audit import audit
 from tests.browser.conftest import PHONE
 from tests.browser.screen import button, drag, opened, settled, spot
 
-COUNT_BUZZES = "window.buzzes = 0; navigator.vibrate = () => ++window.buzzes"
+COUNT_BUZZES = "() => { window.buzzes = 0; navigator.vibrate = () => ++window.buzzes }"
 
 
 def say(page, text):
@@ -54,13 +54,10 @@ def test_messages_pings_the_ruler_and_the_alert(server, window):
     drag(gm, (3, 4), (8, 9))
     expect(gm.locator("#map-status")).to_have_text("14 m, or 7 hexes")
 
-    for _ in range(12):
-        gm.locator("#next").click()
-        settled(gm)
-        if gm.locator("#tracker [aria-current] .name").inner_text() == "Vasquez":
-            break
-        expect(phone.locator("#standing")).not_to_contain_text("You are up")
-        assert phone.evaluate("buzzes") == 0
+    gm.locator("#next").click()
+    expect(phone.locator("#standing")).to_contain_text("Okafor is up")
+    assert phone.evaluate("buzzes") == 0
+    button(gm, "Undo").click()
     expect(phone.locator("#standing")).to_contain_text("You are up")
     assert phone.evaluate("buzzes") == 1
     phone.get_by_label("Chime when I am up").uncheck()
