@@ -5,7 +5,7 @@ from typing import Any
 
 from campaign.models import Campaign, Character
 from campaign.names import by_name, same_name
-from campaign.services.writing import merged, writing
+from campaign.services.writing import insert, merged, writing
 from campaign.terms import CharacterKind, RefusedError
 from combat.engine.edits import duplication, lifetime, roster, scoreboard, vehicles
 from combat.engine.forecast import reinforcements
@@ -25,6 +25,13 @@ from combat.store.saving import save, save_encounter
 
 # A restore finds its entry by these words, so logs that are stored depend on them.
 _DELETED = "The encounter is deleted, and stun clears."
+
+
+def create(campaign: Campaign, encounter: Encounter) -> Encounter:
+    """One without a name is called by its number."""
+    with writing(campaign) as locked:
+        encounter.name = encounter.name or f"Encounter {locked.counters.get('encounter', 0) + 1}"
+        return insert(locked, encounter)
 
 
 def edit(submission: Submission, values: Mapping[str, Any], seen: Mapping[str, str]) -> None:

@@ -64,6 +64,11 @@ class Advice(NamedTuple):
     # Of a suggested move, for the map to show.
     path: tuple[Hex, ...] = ()
 
+    @property
+    def reason_says_what(self) -> bool:
+        """A skirmisher's reason for a stance names the deed, and gives its odds after a colon."""
+        return bool(self.instead) and self.reason.startswith("he ") and ": " in self.reason
+
 
 def _instead(chosen: Intent) -> str:
     if isinstance(chosen, ChangePosture):
