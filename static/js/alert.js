@@ -4,17 +4,20 @@ import { $, afterPart, on } from "./page.js";
 
 const OFF = "alertOff";
 const NOTES_HZ = [660, 880];
+// A fight's page has the switch, and a sheet follows it.
 const tick = $("#alert");
 
+let wanted = true;
 // Storage may be forbidden.
 try {
-  tick.checked = !localStorage.getItem(OFF);
+  wanted = !localStorage.getItem(OFF);
 } catch {}
+if (tick) tick.checked = wanted;
 
 // A browser allows sound only once the page has been pressed.
 let audio;
 function wakeAudio() {
-  if (!tick.checked) return;
+  if (!wanted) return;
   audio ??= new AudioContext();
   audio.resume();
 }
@@ -32,24 +35,24 @@ function chime() {
   }
 }
 
-tick.addEventListener("change", () => {
+tick?.addEventListener("change", () => {
+  wanted = tick.checked;
   try {
-    localStorage.setItem(OFF, tick.checked ? "" : "on");
+    localStorage.setItem(OFF, wanted ? "" : "on");
   } catch {}
   wakeAudio();
-  if (tick.checked) chime();
+  if (wanted) chime();
 });
 
 // What the player is needed for, if anything. Each new need sounds once.
-const need = () => `${$("#standing [data-up]")?.dataset.up ?? ""}${$("#play [data-blow]") ? " block" : ""}`;
+const need = () => `${$(".standing[data-up]")?.dataset.up ?? ""}${$("#play [data-blow]") ? " block" : ""}`;
 let needed = need();
 function check() {
   const before = needed;
   needed = need();
-  if (tick.checked && needed && !before.includes(needed)) chime();
+  if (wanted && needed && !before.includes(needed)) chime();
 }
-afterPart("standing", check);
-afterPart("play", check);
+for (const part of ["standing", "play", "sheet-head"]) afterPart(part, check);
 
 // The alert matters most while another window is in front.
-keepFollowingWhile(() => tick.checked);
+keepFollowingWhile(() => wanted);

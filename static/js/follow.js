@@ -6,4 +6,4 @@ if (document.getElementById("play")) import("./play.js");
 if (document.getElementById("left-on")) import("./left_on.js");
 if (document.getElementById("say")) import("./chat.js");
 if (document.getElementById("measure")) import("./pointing.js");
-if (document.getElementById("alert")) import("./alert.js");
+if (document.querySelector("#alert, #sheet-private")) import("./alert.js");

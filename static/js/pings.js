@@ -17,7 +17,10 @@ on("streamed", () => queueMicrotask(expectPings));
 
 function show(ping) {
   const [x, y] = centre(named(ping.dataset.pinged));
-  if ("gathers" in ping.dataset) viewport.show({ x, y, scale: viewport.look.scale });
+  if ("gathers" in ping.dataset) {
+    viewport.show({ x, y, scale: viewport.look.scale });
+    document.dispatchEvent(new CustomEvent("gathered"));
+  }
   const mark = $("#ping-pattern").cloneNode(true);
   mark.removeAttribute("id");
   mark.setAttribute("transform", `translate(${x} ${y})`);

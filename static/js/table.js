@@ -53,11 +53,18 @@ function inView([x, y], look) {
 
 let framed;
 
+// Where the GM has brought the view, it stays until something happens.
+const happening = () => ["#fight", "#turn", "#results"].map((part) => $(part).textContent).join();
+let gatheredDuring;
+on("gathered", () => (gatheredDuring = happening()));
+
 function frame() {
   if (!ground() || !view.clientWidth) {
     framed = null;
     return;
   }
+  if (gatheredDuring === happening()) return;
+  gatheredDuring = null;
   const points = action();
   const scene = [$("#fight").textContent, ground().columns, ground().rows, view.clientWidth, view.clientHeight].join();
   const before = framed?.scene === scene && framed.look;

@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 from tests.browser.audit import audit
 from tests.browser.conftest import PHONE
-from tests.browser.screen import button, drag, opened, settled, spot
+from tests.browser.screen import FIGHT, button, drag, opened, settled, spot
+from tests.server import Visitor
 
 COUNT_BUZZES = "() => { window.buzzes = 0; navigator.vibrate = () => ++window.buzzes }"
 
@@ -14,6 +15,12 @@ def say(page, text):
     page.get_by_label("Say or roll").fill(text)
     page.keyboard.press("Enter")
     settled(page)
+
+
+def is_centred(page, column, row):
+    view = page.locator("#map-view").bounding_box()
+    middle = [view["x"] + view["width"] / 2, view["y"] + view["height"] / 2]
+    return spot(page, column, row) == pytest.approx(middle, abs=2)
 
 
 def test_messages_pings_the_ruler_and_the_alert(server, window):
@@ -45,8 +52,7 @@ def test_messages_pings_the_ruler_and_the_alert(server, window):
     gm.mouse.up()
     button(gm, "Bring everyone here").click()
     expect(phone.locator("#pings [data-gathers]")).to_have_count(1)
-    view = phone.locator("#map-view").bounding_box()
-    assert spot(phone, 14, 8) == pytest.approx([view["x"] + view["width"] / 2, view["y"] + view["height"] / 2], abs=2)
+    assert is_centred(phone, 14, 8)
 
     button(gm, "Fit").click()
     button(gm, "Measure").click()
@@ -99,3 +105,18 @@ def test_a_handout_opens_once_is_found_again_and_meets_wcag_aa(server, window):
     button(gm, "All messages").click()
     expect(gm.get_by_role("dialog")).to_contain_text("to pick the lock")
     audit(gm)
+
+
+@pytest.mark.long
+def test_the_tables_screen_goes_where_the_gm_pings_and_shows_a_handout(server, window):
+    link = "from campaign.models import Campaign; Campaign.objects.update(screen_token='screen')"
+    server.demo().manage("shell", "-c", link)
+    gm, television = Visitor(server.start()).sign_in("gm"), opened(window(), "/table/screen/")
+    gm.post(f"{FIGHT}ping/", column=14, row=8, gathers="on")
+    expect(television.locator("#map-pings > .ping")).to_have_text("gm")
+    gm.post("/c/demo/handouts/new/", name="Ransom note", text="Pay by dawn. " * 200, also="")
+    expect(television.locator("#handout p")).to_be_in_viewport(ratio=1)
+    audit(television)
+    gm.post("/c/demo/handouts/1/do/", do="put_away")
+    expect(television.locator("#handout")).to_be_hidden()
+    assert is_centred(television, 14, 8)
