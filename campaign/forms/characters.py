@@ -112,6 +112,15 @@ class CharacterForm(_BodyForm):
     def edited(self) -> list[str]:
         return [*super().edited(), "skills"]
 
+    def clean_walk_m(self) -> Decimal | None:
+        return self._measure("walk_m")
+
+    def clean_run_m(self) -> Decimal | None:
+        run_m = self._measure("run_m")
+        if run_m and run_m < (self.cleaned_data.get("walk_m") or 0):
+            raise forms.ValidationError("A run cannot be less than the walk.")
+        return run_m
+
     def clean_other_skills(self) -> dict[str, int]:
         typed = self.cleaned_data["other_skills"] if "other_skills" in self.data else self.initial["other_skills"]
         try:

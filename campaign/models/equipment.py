@@ -7,7 +7,7 @@ from typing import Any
 from django.db import models
 from pydantic import StrictInt, TypeAdapter
 
-from campaign.locations import Location
+from campaign.locations import HUMAN_LOCATIONS, Location
 from campaign.models import fields
 from campaign.models.character import Character
 from campaign.models.owned import Owned
@@ -102,6 +102,10 @@ class Armour(Owned):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def covers_a_human(self) -> bool:
+        return set(self.covers) == set(HUMAN_LOCATIONS)
 
 
 class Piece(Owned):

@@ -37,9 +37,9 @@ def found(campaign: Campaign, gm: User) -> Campaign:
 
 
 @transaction.atomic
-def create_campaign(campaign: Campaign, gm: User) -> Campaign:
+def create_campaign(campaign: Campaign, gm: User, with_creatures: bool = True) -> Campaign:
     with writing(found(campaign, gm)) as locked:
-        stock_campaign(locked)
+        stock_campaign(locked, with_creatures)
     return locked
 
 

@@ -1,6 +1,6 @@
 """The default armoury and NPC templates. The values are Knockdown's own, not the published rules'."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 from itertools import chain
 from typing import Any, NamedTuple
@@ -10,8 +10,11 @@ from campaign.models import Armour, Campaign, Character, Weapon
 from campaign.models.equipment import issued
 from campaign.names import identity
 from campaign.qualities import Quality
+from campaign.services.stock_creatures import creatures
 from campaign.services.writing import insert, writing
 from campaign.terms import USUAL_SKILL, CharacterKind, Residue, WeaponType
+
+Stock = Weapon | Armour | Character
 
 _TORSO = ["upper_torso", "lower_torso"]
 _BODY = list(map(str, HUMAN_LOCATIONS))
@@ -101,37 +104,55 @@ def item_names() -> set[str]:
     return {item.name for item in (*_armoury(), *_later_items())}
 
 
-def _settle(locked: Campaign, items: list[Weapon | Armour]) -> None:
+def _later() -> list[Stock]:
+    return [*_later_items(), *(creature.template for creature in creatures())]
+
+
+def _settle(locked: Campaign, items: Iterable[Stock]) -> None:
     locked.stock_settled = sorted({*locked.stock_settled, *(item.name for item in items)})
     locked.save(update_fields=["stock_settled"])
 
 
-def offered(campaign: Campaign) -> list[Weapon | Armour]:
-    """Unsaved stock items to offer the GM. A name that the campaign has ever used is not offered."""
-    unsettled = [item for item in _later_items() if item.name not in campaign.stock_settled]
+def offered(campaign: Campaign) -> list[Stock]:
+    """Unsaved stock items and templates to offer the GM. A name that the campaign has ever used is not offered."""
+    unsettled = [item for item in _later() if item.name not in campaign.stock_settled]
     if not unsettled:
         return []
-    names = (model.objects.filter(campaign=campaign).values_list("name", flat=True) for model in (Weapon, Armour))
-    used = {identity(name) for name in chain(*names)}
+    items = (model.objects.filter(campaign=campaign).values_list("name", flat=True) for model in (Weapon, Armour))
+    sheets = Character.objects.filter(campaign=campaign).exclude(kind=CharacterKind.COPY).values_list("name", flat=True)
+    used = {identity(name) for name in chain(*items, sheets)}
     return [item for item in unsettled if identity(item.name) not in used]
 
 
-def accept(campaign: Campaign, names: Collection[str]) -> list[Weapon | Armour]:
-    """Adds those of the named items that are still offered."""
+def _add_creatures(locked: Campaign, names: Collection[str]) -> list[Stock]:
+    """Each brings its weapons, unless the armoury has some of those names."""
+    added: list[Stock] = []
+    armoury = {identity(weapon.name): weapon for weapon in Weapon.living(locked)}
+    for template, weapons in (creature for creature in creatures() if creature.template.name in names):
+        added.append(insert(locked, template))
+        for weapon in weapons:
+            insert(locked, issued(template, armoury.get(identity(weapon.name)) or insert(locked, weapon)))
+    return added
+
+
+def accept(campaign: Campaign, names: Collection[str]) -> list[Stock]:
+    """Adds those of the named items and templates that are still offered."""
     with writing(campaign) as locked:
-        added = [insert(locked, item) for item in offered(locked) if item.name in names]
+        wanted = [item for item in offered(locked) if item.name in names]
+        added: list[Stock] = [insert(locked, item) for item in wanted if not isinstance(item, Character)]
+        added += _add_creatures(locked, [item.name for item in wanted])
         _settle(locked, added)
     return added
 
 
 def decline(campaign: Campaign) -> None:
     with writing(campaign) as locked:
-        _settle(locked, _later_items())
+        _settle(locked, _later())
 
 
-def stock_campaign(locked: Campaign) -> None:
+def stock_campaign(locked: Campaign, with_creatures: bool) -> None:
     armoury = {item.name: insert(locked, item) for item in (*_armoury(), *_later_items())}
-    _settle(locked, _later_items())
+    _settle(locked, _later() if with_creatures else _later_items())
     for stock in _TEMPLATES:
         template = Character(
             name=stock.name,
@@ -142,3 +163,5 @@ def stock_campaign(locked: Campaign) -> None:
         insert(locked, template)
         for item in stock.equipment:
             insert(locked, issued(template, armoury[item]))
+    if with_creatures:
+        _add_creatures(locked, locked.stock_settled)

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 
 from campaign import access
-from combat.admin import history, sharing, tables
+from combat.admin import bodies, history, sharing, tables
 from combat.admin.site import campaigns_run
 from combat.models import Rulebook
 
@@ -18,6 +18,7 @@ _PAGES: dict[str, tuple[str, Callable[..., HttpResponse]]] = {
     "change": ("change/", tables.overview),
     "table": ("tables/<slug:name>/", tables.edit),
     "reset_table": ("tables/<slug:name>/reset/", history.reset_table),
+    "copy_body": ("new-body/", bodies.copy),
     "reset": ("reset/", history.reset),
     "history": ("history/", history.listing),
     "revert": ("history/<int:version>/revert/", history.revert),

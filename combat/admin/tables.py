@@ -1,6 +1,7 @@
 """A rulebook's front page, and the page of each table."""
 
 from collections import Counter
+from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -12,6 +13,7 @@ from combat.rulebook.catalogue import tables_of
 from combat.rulebook.changes import Change, differences
 from combat.rulebook.stock import STOCK
 from combat.rulebook.store import in_force
+from combat.web.common.outlines import diagram
 from combat.web.rulebook.table_edit import TableEdit
 
 
@@ -33,6 +35,7 @@ def edit(request: HttpRequest, record: Rulebook, name: str) -> HttpResponse:
         return saved(request, request.path)
     changes = differences(STOCK, in_force(record).book)
     changed = bool(table.stock) and any(change.table == table for change in changes)
-    return show(
-        request, record, "table", status, table=table, edit=edit, contents=_contents(record, changes), changed=changed
-    )
+    context: dict[str, Any] = {"table": table, "edit": edit, "contents": _contents(record, changes), "changed": changed}
+    if table.body:
+        context["diagram"] = diagram(in_force(record).book.body(table.body))
+    return show(request, record, "table", status, **context)

@@ -94,11 +94,16 @@ def _line(table: Table, row: Any, book: Rulebook) -> Line:
         # Most of a row's many columns do nothing.
         idle = _texts(table, ConditionRow(key=row.key, label=row.label), book)[1:]
         values = [value for value, nothing in zip(values, idle, strict=True) if value.was or value.text != nothing]
-    if table.mixed:
-        origins = {column.heading: column.origin for column in table.columns if stock}
+    if table.body:
         values = [
-            value._replace(origin=(not value.was and origins.get(value.heading)) or Origin.HOUSE) for value in values
+            value
+            for value in values
+            if value.was or value.text not in ("no", "0", "Nothing") or value.heading == "Called"
         ]
+    if table.mixed:
+        usual = "" if table.body else Origin.HOUSE
+        origins = {column.heading: column.origin for column in table.columns if stock}
+        values = [value._replace(origin=(not value.was and origins.get(value.heading)) or usual) for value in values]
     return Line(
         anchor=f"{table.name}-{row.key}",
         name=name,

@@ -142,6 +142,7 @@ STOCK = tables.Rulebook(
         tables.ConditionRow(key="bleeding", label="Bleeding", damage=1, turns=3),
         tables.ConditionRow(key="burning", label="Burning", rolls=-2, damage=2, turns=2),
         tables.ConditionRow(key="slowed", label="Slowed", initiative=-2, pace=Pace.WALK, turns=3),
+        tables.ConditionRow(key="sluggish", label="Sluggish", rolls=-2, initiative=-4, pace=Pace.WALK, turns=2),
         tables.ConditionRow(key="held", label="Held", skips=True),
         tables.ConditionRow(key="surrendered", label="Surrendered", skips=True),
         tables.ConditionRow(key="fled", label="Fled", skips=True),

@@ -34,7 +34,7 @@ _PARTS: dict[str, tuple[tuple[str, int, int, str, int | None, str, dict[str, Any
     ),
     "four_legged": (
         ("head", 1, 1, "kill", -3, "1.6 1.1 0.6", _WEAPON),
-        ("chest", 2, 3, "kill", -2, "1.1 0.7 0.4", {}),
+        ("ribcage", 2, 3, "kill", -2, "1.1 0.7 0.4", {}),
         ("foreleg", 4, 5, "light", -1, "0.4 0.2 0.1", _WALKING),
         ("flank", 6, 7, "serious", -1, "1.1 0.7 0.4", _CORNER),
         ("hind_leg", 8, 9, "light", -1, "0.4 0.2 0.1", _WALKING | _CORNER),
@@ -48,7 +48,7 @@ _PARTS: dict[str, tuple[tuple[str, int, int, str, int | None, str, dict[str, Any
         ("lower_torso", 7, 8, "serious", -1, "0.8 0.5 0.2", _SHELL | _CORNER),
         ("leg", 9, 10, "light", -1, "0.4 0.2 0.1", _WALKING | _CORNER),
     ),
-    "single": (("body", 1, 10, "serious", None, "1.4 0.9 0.3", {}),),
+    "single": (("bulk", 1, 10, "serious", None, "1.4 0.9 0.3", {}),),
 }
 
 PARTS = tuple(

@@ -2,19 +2,20 @@
 
 import json
 import random
+from contextlib import suppress
 from dataclasses import field
 from decimal import Decimal
 from typing import Any, assert_never
 
 from pydantic import StrictInt, TypeAdapter, ValidationError
 
-from campaign.terms import RefusedError
+from campaign.terms import RefusedError, quoted
 from combat.rules.blast import D6
 from combat.rules.dice import D10, PERCENTILE, Dice
 from combat.rules.odds import success_chance
 from combat.rules.resolution import resolve
 from combat.rules.result import Result
-from combat.rules.situation import Situation
+from combat.rules.situation import MOST, Measure, Situation
 from combat.rules.tables import RULING_CHOICES, Rulebook
 from combat.rules.terms import Procedure, Purpose
 from combat.rules.values import value
@@ -29,6 +30,7 @@ class _Line(Situation):
 
 
 _LINE = TypeAdapter(_Line)
+_MASS = TypeAdapter[Decimal](Measure)
 
 
 def _problem(kind: str, message: str) -> str:
@@ -39,13 +41,16 @@ def _problem(kind: str, message: str) -> str:
     )
 
 
-def _parse(text: str | bytes) -> _Line:
+def _parse(text: str | bytes, book: Rulebook) -> _Line:
     try:
         data = json.loads(text, parse_float=Decimal)
     except (ValueError, ArithmeticError, RecursionError) as error:
         raise RefusedError(f"the line is not JSON: {error}") from None
     if not isinstance(data, dict):
         raise RefusedError("the line is not a JSON object")
+    for given in data.values():
+        for figure in given if isinstance(given, list) else [given]:
+            _with_mass(figure, book)
     try:
         return _LINE.validate_python(data)
     except ValidationError as error:
@@ -63,6 +68,30 @@ def _rulings(line: _Line) -> dict[str, str]:
         if str(choice) not in RULING_CHOICES[name]:
             raise RefusedError(f"rulings.{name}: choose one of {', '.join(RULING_CHOICES[name])}")
     return {name: str(choice) for name, choice in line.rulings.items()}
+
+
+def _with_mass(figure: object, book: Rulebook) -> None:
+    """As on a sheet, the levels follow from a mass unless they are given."""
+    mass_kg = figure.get("mass_kg") if isinstance(figure, dict) else None
+    if isinstance(figure, dict) and mass_kg is not None:
+        # A mass that is no number is reported with the line's other faults.
+        with suppress(ValidationError):
+            for level in ("life", "consciousness"):
+                figure.setdefault(
+                    level, min(max(1, int(_MASS.validate_python(mass_kg)) // book.whole(f"{level}_mass")), MOST)
+                )
+
+
+def _check_bodies(line: _Line, book: Rulebook) -> None:
+    for figure in line.figures:
+        if figure.body not in book.every_body:
+            raise RefusedError(f"body: {quoted(figure.body)} is not one of {', '.join(book.every_body)}")
+    named = [line.called] if line.called else []
+    for figure in line.figures:
+        named += [*figure.wounded, *(part for piece in (*figure.armour, *figure.cover) for part in piece.covers)]
+    for location in named:
+        if location not in book.locations():
+            raise RefusedError(f"{quoted(location)} is not a part of any body: {', '.join(book.locations())}")
 
 
 def _check_faces(line: _Line, book: Rulebook) -> None:
@@ -137,9 +166,10 @@ def _report(situation: Situation, result: Result) -> dict[str, Any]:
 
 def answer(text: str | bytes, book: Rulebook, rng: random.Random | None) -> dict[str, Any]:
     try:
-        line = _parse(text)
+        line = _parse(text, book)
         book = book.with_rulings(_rulings(line))
         _check_faces(line, book)
+        _check_bodies(line, book)
         result = resolve(line, book, Dice(line.dice, rng))
     except RefusedError as refusal:
         return {"refused": str(refusal)}

@@ -64,6 +64,8 @@ def _hand_over(locked: Campaign, giver: Character, taker: Character, author: str
     piece = next((piece for piece in _sheet(ledger, giver).equipment if piece.key == key), None)
     if piece is None:
         raise RefusedError(f"{giver} no longer has that")
+    if piece.is_natural:
+        raise RefusedError(f"the {piece} is part of {giver}")
     equipment.require_room(_sheet(ledger, taker), piece.item)
     ledger.set(piece, holder=taker.number)
     save_changes(ledger, locked.pk)

@@ -8,7 +8,8 @@ from django.db import transaction
 
 from campaign.models import Armour, Campaign, Character, User, Weapon
 from campaign.models.character import default_skills
-from campaign.services import campaigns, members
+from campaign.services import campaigns, members, stock
+from campaign.services.stock_creatures import creatures
 from campaign.services.writing import writing
 from campaign.terms import Tactic
 from combat.engine.edits import lifetime, maps, roster
@@ -108,7 +109,9 @@ def _set_up(fight: Fight, party: list[Character], map: Map, armoury: Mapping[str
 def create_raid(gm: User, player: User | None = None) -> Campaign:
     """The sample without its planned fights."""
     description = "A sample campaign to try things in. Delete it whenever you like."
-    campaign = campaigns.create_campaign(Campaign(name="Trouble at the docks", slug=SLUG, description=description), gm)
+    campaign = campaigns.create_campaign(
+        Campaign(name="Trouble at the docks", slug=SLUG, description=description), gm, with_creatures=False
+    )
     if player:
         members.join(campaign, player)
     armoury = _armoury(campaign)
@@ -128,5 +131,7 @@ def create_raid(gm: User, player: User | None = None) -> Campaign:
 def create_sample(gm: User, player: User | None = None) -> Campaign:
     campaign = create_raid(gm, player)
     plan_brawl(campaign, _armoury(campaign))
+    # These come after the party, whose sheets thus keep their addresses.
+    stock.accept(campaign, [creature.template.name for creature in creatures()])
     plan_night_raid(campaign, player, _armoury(campaign))
     return campaign

@@ -31,7 +31,9 @@ _NOTES = (
     "The radio in the south hut must not call for help. Imani has night goggles and a quiet pistol. Kessler has a "
     "rifle, flares, and smoke and stun grenades. The wire is cut in the south, where a patrol passes with a torch. "
     "The lookout watches the yard, and the lamplight reaches the hut's door. Two soldiers sleep in the barracks, and "
-    "need a turn to come to their senses. Press Advance patrols whenever both raiders have moved. They have won "
+    "need a turn to come to their senses. A hound watches the gate. The alien envoy in the barracks has a shell on "
+    "its back, and is sluggish for two turns after an alarm. "
+    "Press Advance patrols whenever both raiders have moved. They have won "
     "once the radio man is down: end the encounter under Scene, or let them take on the rest."
 )
 
@@ -81,6 +83,8 @@ _GARRISON = (
     _Sentry("Radio man", "Thug", (30, 13), 2),
     _Sentry("Sergeant", "Guard", (26, 4), 0, is_asleep=True),
     _Sentry("Corporal", "Guard", (30, 4), 0, is_asleep=True),
+    _Sentry("Hound", "Hound", (16, 10), 5),
+    _Sentry("Envoy", "Shelled soldier", (26, 7), 0),
 )
 
 

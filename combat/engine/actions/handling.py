@@ -21,7 +21,7 @@ MOST_OFFERS = 6
 def _in_hand(figure: Figure) -> Carried | None:
     """The weapon that the figure could hand over. A vehicle's gun does not count."""
     weapon = figure.sheet.weapon(figure.weapon)
-    return weapon if weapon and figure.acts and not loot.is_spent(weapon) else None
+    return weapon if weapon and figure.acts and loot.can_change_hands(weapon) else None
 
 
 def _offer(label: str, intent: Intent, timely: bool = True) -> Offer:

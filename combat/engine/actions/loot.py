@@ -38,6 +38,10 @@ def is_spent(piece: Piece) -> bool:
     return isinstance(piece, Carried) and piece.item.thrown and bool(piece.item.magazine) and not piece.rounds
 
 
+def can_change_hands(piece: Piece) -> bool:
+    return not (is_spent(piece) or piece.is_natural)
+
+
 def ever_present(fight: Fight) -> list[Figure]:
     return [figure for figure in fight.figures.values() if not figure.removed]
 
@@ -53,7 +57,7 @@ def dropped(fight: Fight) -> list[Find]:
 
 
 def carried_by(figure: Figure) -> list[Find]:
-    return [Find(piece, figure) for piece in figure.sheet.equipment if not is_spent(piece)]
+    return [Find(piece, figure) for piece in figure.sheet.equipment if can_change_hands(piece)]
 
 
 def around(fight: Fight, figure: Figure) -> list[Find]:
@@ -68,6 +72,8 @@ def find(fight: Fight, key: str) -> Find:
     found = next((found for found in (*dropped(fight), *carried) if found.piece.key == key), None)
     if found is None:
         raise RefusedError("that is no longer there")
+    if found.piece.is_natural and not found.on_the_ground:
+        raise RefusedError(f"the {found.piece} is part of {found.owner.label}")
     return found
 
 

@@ -98,6 +98,8 @@ def set_weapon_state(ledger: Ledger, weapon: Carried, **values: Any) -> str:
     magazine = weapon.item.magazine or 0
     if values.get("rounds", 0) > magazine:
         raise RefusedError(f"the magazine holds {magazine}", "rounds")
+    if weapon.is_natural and (values.get("dam") or values.get("jammed")):
+        raise RefusedError(f"the {weapon.name} is a natural weapon, which never jams or breaks")
     spares = ""
     if "spare" in values or "full_spare" in values:
         values |= _spares(weapon, values)

@@ -140,6 +140,10 @@ class Carried(Entity):
         return self.item.name
 
     @property
+    def is_natural(self) -> bool:
+        return self.item.natural
+
+    @property
     def loaded(self) -> int | None:
         """The rounds that it can fire. None when they are not counted."""
         capacity = self.item.capacity
@@ -193,14 +197,14 @@ class Carried(Entity):
             blast_m=item.blast_m,
             thrown=item.thrown,
             mq=self.quality,
-            dam=self.dam,
+            dam=0 if item.natural else self.dam,
             mounted=mounted or item.mounted,
             guided=item.guided,
             remote_sight=item.remote_sight,
             long=item.long,
             two_handed=item.two_handed,
             blunt=item.blunt,
-            jammed=self.jammed,
+            jammed=self.jammed and not item.natural,
             natural=item.natural,
             condition=item.condition,
             turns=item.turns,
@@ -214,6 +218,7 @@ class Worn(Entity):
 
     KIND = "wornarmour"
     TRACKED = ("removed", *WHEREABOUTS)
+    is_natural = False
 
     item: ArmourItem
     holder: int = 0

@@ -14,6 +14,7 @@ from combat.engine.state.encounter import EncounterState
 from combat.engine.state.ledger import Ledger
 from combat.engine.state.sheet import Sheet
 from combat.models import Encounter, Map, Picture
+from combat.rulebook.keys import name_in
 from combat.rulebook.store import rulebook_for
 from combat.rules.values import changed
 from combat.services import pictures, portraits
@@ -89,6 +90,7 @@ class Destination:
             row = make(found) if isinstance(found, str) else found
             self._counterparts[original.key] = row
             self._note_unknown_condition(row)
+            self._note_unknown_body(row)
             self.arrivals[original.key] = Arrival(
                 kind=str(row._meta.model_name),
                 label=_label(row),
@@ -103,6 +105,11 @@ class Destination:
         name = getattr(row, "condition", "") or getattr(row, "starting_condition", "")
         if name and not self.book.condition_called(name):
             self.remarks.append(f"The rules there have no condition “{name}”. Add it, or it does nothing for {row}.")
+
+    def _note_unknown_body(self, row: Owned) -> None:
+        if isinstance(row, Character) and row.body not in self.book.every_body:
+            name = name_in(row.body) or row.body
+            self.remarks.append(f"The rules there have no body “{name}”. Add it, or {row} counts as human.")
 
     def item(self, original: Item) -> Item:
         return self.receive(

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from typing import Any
@@ -95,15 +96,24 @@ def _choice(cell: str, field: "models.Field[Any, Any]") -> str:
     return found
 
 
-def _covers(cell: str) -> list[str]:
-    covered: list[str] = []
-    for part in filter(squashed, re.split(r"[,;/|+&\n]|\band\b", cell, flags=re.IGNORECASE)):
-        words = [squashed(part)] if squashed(part) in _PLACES else list(map(squashed, part.split()))
-        if not all(word in _PLACES for word in words):
-            places = ", ".join(location.label for location in HUMAN_LOCATIONS)
-            raise ValidationError(f"{quoted(part.strip())} is not one of: {places}, torso, arms, all")
-        covered += [place for word in words for place in _PLACES[word]]
-    return list(dict.fromkeys(covered))
+def _places(text: str, known: Mapping[str, list[str]]) -> Iterator[str]:
+    """A part's name may have an "and" in it, so the text is taken apart only if it is no name."""
+    if squashed(text) in known:
+        yield from known[squashed(text)]
+        return
+    for part in filter(squashed, re.split(r"[/|+&]|\band\b", text, flags=re.IGNORECASE)):
+        for word in [squashed(part)] if squashed(part) in known else map(squashed, part.split()):
+            if word not in known:
+                places = ", ".join(location.label for location in HUMAN_LOCATIONS)
+                raise ValidationError(
+                    f"{quoted(part.strip())} is not one of: {places}, torso, arms, all, or a part of another body"
+                )
+            yield from known[word]
+
+
+def _covers(cell: str, parts: Collection[str]) -> list[str]:
+    known = _PLACES | {squashed(part): [str(part)] for part in parts}
+    return list(dict.fromkeys(place for text in re.split(r"[,;\n]", cell) for place in _places(text, known)))
 
 
 def _skills(cell: str) -> dict[str, int]:
@@ -192,7 +202,9 @@ def _number(cell: str, layout: Layout, column: str, unit: str, mark: str, notes:
     return rounded
 
 
-def value_of(cell: str, layout: Layout, column: str, unit: str, mark: str, notes: list[str]) -> Any:
+def value_of(
+    cell: str, layout: Layout, column: str, unit: str, mark: str, notes: list[str], parts: Collection[str] = ()
+) -> Any:
     """Raises ValidationError with the cause. Whatever had to be interpreted is added to `notes`."""
     field = layout.fields.get(column)
     if isinstance(cell, Unreadable):
@@ -216,5 +228,5 @@ def value_of(cell: str, layout: Layout, column: str, unit: str, mark: str, notes
     if field is None:
         return _skills(cell) if column == "other_skills" else _text(cell, NOTES_LENGTH, one_line=False)
     if column == "covers":
-        return _covers(cell)
+        return _covers(cell, parts)
     return _choice(cell, field) if field.choices else _text(cell, field.max_length or NAME_LENGTH, one_line=True)

@@ -17,7 +17,7 @@ from campaign.terms import CharacterKind
 Item = Character | Weapon | Armour
 
 SKILL_COLUMNS = {skill.lower().replace(" ", "_"): skill for skill in SKILLS}
-EQUIPMENT_COLUMNS: dict[str, type[Weapon | Armour]] = {"weapons": Weapon, "armour": Armour}
+EQUIPMENT_COLUMNS: dict[str, type[Weapon | Armour]] = {"weapons": Weapon, "natural_weapons": Weapon, "armour": Armour}
 CONDITION_COLUMNS = ("condition", "starting_condition")
 SPARE_ROUNDS = "spare_rounds"
 NOTES_COLUMNS = ("notes", "gm_notes")
@@ -146,6 +146,9 @@ CHARACTERS = Layout(
         "mass_kg": "weight, weight kg, WT, kg, body mass",
         "height_m": "HT",
         "width_m": "breadth, diameter",
+        "body": "body type, body plan, anatomy",
+        "walk_m": "walking, walk speed, walking speed, walk distance",
+        "run_m": "running, run speed, running speed, run distance",
         "coolness": "cool, CUF, coolness under fire",
         "eyesight": "sight, vision, eyes",
         "night_sight": "night vision, dark vision, sees in the dark",
@@ -163,6 +166,7 @@ CHARACTERS = Layout(
         "thrown_weapon": "thrown weapons, thrown, throwing",
         "other_skills": "skills",
         "weapons": "weapon",
+        "natural_weapons": "natural weapon, natural attacks, natural attack",
         "armour": "armor",
         SPARE_ROUNDS: _SPARES,
         **_NOTES,
@@ -192,6 +196,7 @@ WEAPONS = Layout(
         "only_on_a_wound": "on a wound, on wound, only on wound, needs a wound",
         "leaves": "blast leaves",
         "light_m": "light radius",
+        "natural": "natural weapon, is natural",
         "quiet": "silent, silenced, suppressed",
         "two_handed": "2H, 2 handed, two hands",
     },

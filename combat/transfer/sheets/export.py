@@ -81,6 +81,8 @@ def _value(item: Item, column: str, kit: Kit) -> Any:
             return "; ".join(skill_text(printable(name), item.skills[name]) for name in sorted(others, key=sort_key))
         if column in EQUIPMENT_COLUMNS:
             pieces = (piece for piece in kit.items if isinstance(piece, EQUIPMENT_COLUMNS[column]))
+            if column != "armour" and item.kind != CharacterKind.VEHICLE:
+                pieces = (row.weapon for row in kit.carried if row.weapon.natural == (column == "natural_weapons"))
             return "; ".join(printable(piece.name) for piece in pieces)
         if column == SPARE_ROUNDS:
             return spares.as_cell(kit.carried)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from campaign.models import Campaign, Character
+from campaign.models import Armour, Campaign, Character
 from campaign.services.writing import insert, writing
 from campaign.terms import quoted, shown
 from combat.engine.state.ledger import Ledger
@@ -18,7 +18,7 @@ from combat.rules.tables import Rulebook
 from combat.services import armoury, characters, reach
 from combat.store import rows, saving
 from combat.transfer.sheets import export, reading
-from combat.transfer.sheets.columns import Item, Layout, name_key
+from combat.transfer.sheets.columns import ARMOUR, Item, Layout, name_key
 from combat.transfer.sheets.planner import Planner, Step, by_key, changed
 from combat.transfer.sheets.reading import Options, Problem, Reading, Record
 
@@ -116,7 +116,9 @@ def read_for(campaign: Campaign, layout: Layout, data: bytes, options: Options |
     """Reads a sheet, accepting the campaign's existing skills as column headings."""
     options = options or Options()
     skills = {name for known in Character.living(campaign).values_list("skills", flat=True) for name in known}
-    return reading.read(data, layout, options._replace(skills=[*options.skills, *sorted(skills)]))
+    covered = Armour.living(campaign).values_list("covers", flat=True) if layout is ARMOUR else ()
+    parts = [*(part for covers in covered for part in covers), *rulebook_for(campaign).locations()]
+    return reading.read(data, layout, options._replace(skills=[*options.skills, *sorted(skills)], parts=parts))
 
 
 def make(campaign: Campaign, found: Reading, in_part: bool = False) -> Plan:

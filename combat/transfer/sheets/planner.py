@@ -151,22 +151,28 @@ class Planner:
     def _field(self, step: Step, record: Record, column: str) -> None:
         old, label, new = getattr(step.item, column), self.layout.label(column), step.item.pk is None
         if column not in record.values:
-            if new and old and not isinstance(self.layout.fields[column], models.BooleanField):
+            if new and old and column != "body" and not isinstance(self.layout.fields[column], models.BooleanField):
                 step.notes.append(f"No {label} is given, so it is {shown(old)}.")
             return
-        value = record.values[column]
-        if column in CONDITION_COLUMNS and value and not _same(value, old):
-            try:
-                row = self.book.require_condition(value)
-            except RefusedError as refusal:
-                self._refuse(step, label, str(refusal))
-                return
-            value = old if self.book.condition_called(old) is row else row.name
+        try:
+            value = self._in_the_rules(column, record.values[column], old)
+        except RefusedError as refusal:
+            self._refuse(step, label, str(refusal))
+            return
         if not _same(value, old):
             step.values[column] = value
         if column in step.values or (new and value not in (None, "") and value is not False):
             before = "" if new else shown(old) or "none"
             step.changes.append(Change(label, before, shown(value) or "none"))
+
+    def _in_the_rules(self, column: str, value: Any, old: Any) -> Any:
+        """A condition or a body as the rulebook calls it. What is saved passes, even if the rules have lost it."""
+        if not value or _same(value, old):
+            return value
+        if column in CONDITION_COLUMNS:
+            row = self.book.require_condition(value)
+            return old if self.book.condition_called(old) is row else row.name
+        return self.book.require_body(value).key if column == "body" else value
 
     def _skills(self, step: Step, character: Character, record: Record) -> None:
         skills = _skills(character, record, self.reading.columns)
@@ -189,7 +195,7 @@ class Planner:
         most = MAX_EQUIPMENT
         for column, model in EQUIPMENT_COLUMNS.items():
             stock = self.armoury[column]
-            has = Counter(name_key(item.name) for item in owned if isinstance(item, model))
+            has = Counter(name_key(item.name) for item in (*owned, *step.equipment) if isinstance(item, model))
             pieces = list(islice(equipment.listed(record.values.get(column, ""), stock), 2 * most + 1))
             if len(pieces) > 2 * most:
                 self._refuse(step, column, f"a character can have at most {most} pieces of equipment")
@@ -202,6 +208,10 @@ class Planner:
                 size = _set_size(stock.get(key, []))
                 # Nobody wears two of the same armour.
                 lacking = min(quantity, (most + 1) * size if model is Weapon else 1) - has[key] * size
+                if column == "natural_weapons" and any(not weapon.natural for weapon in stock.get(key, [])):
+                    step.notes.append(
+                        f"{quoted(written[key])} is not marked natural in the armoury, so it can be dropped."
+                    )
                 if lacking > 0:
                     self._give(step, stock.get(key, []), written[key], lacking)
         if step.equipment and len(owned) + len(step.equipment) > most:
@@ -236,9 +246,11 @@ class Planner:
     def _check(self, step: Step, failed: set[str]) -> None:
         """Checks the rules that span columns, as the armoury's forms do. A cell that failed to parse is skipped."""
         item = changed(step)
-        for column in ("mass_kg", "height_m", "width_m"):
+        for column in ("mass_kg", "height_m", "width_m", "walk_m", "run_m"):
             if step.values.get(column) == 0:
                 self._refuse(step, self.layout.label(column), "it must be more than 0")
+        if isinstance(item, Character) and (item.walk_m or 0) > (item.run_m or item.walk_m or 0):
+            self._refuse(step, "run (m)", "it cannot be less than the walk")
         if isinstance(item, Weapon) and item.afv and not item.area_range_m and "area_range_m" not in failed:
             self._refuse(step, "area range", "a weapon with an AFV needs an area range")
         if isinstance(item, Weapon) and item.fires and not (item.range_m or item.thrown) and step.action == "add":

@@ -41,6 +41,8 @@ class Options(NamedTuple):
     skills: Collection[str] = ()
     # The numbers of rows that only look like titles.
     names: Collection[int] = ()
+    # The parts of the campaign's bodies, which armour may cover.
+    parts: Collection[str] = ()
 
 
 class Problem(NamedTuple):
@@ -179,7 +181,9 @@ def _keep(record: Record, heading: Heading, value: Any) -> None:
         raise ValidationError(f"together the notes have more than the limit of {NOTES_LENGTH:,} characters")
 
 
-def _record(header: Header, layout: Layout, line: Line, mark: str, problems: list[Problem]) -> Record:
+def _record(
+    header: Header, layout: Layout, line: Line, mark: str, parts: Collection[str], problems: list[Problem]
+) -> Record:
     record = Record(line.number)
     separator, width = header.grid.separator, header.width
     if separator and "".join(line.cells[width:]).strip():
@@ -200,7 +204,7 @@ def _record(header: Header, layout: Layout, line: Line, mark: str, problems: lis
         # In an export's "height_m", the unit is part of the column's name.
         unit = numbers.METRES if squashed(heading.text) == "heightm" else heading.unit
         try:
-            value = cells.value_of(cell, layout, heading.column, unit, mark, notes)
+            value = cells.value_of(cell, layout, heading.column, unit, mark, notes, parts)
             if value is not cells.BLANK:
                 _keep(record, heading, value)
             elif heading.column == "name":
@@ -285,7 +289,7 @@ def read(data: bytes, layout: Layout, options: Options) -> Reading:
         if skipped:
             reading.ignored.append(f"Row {line.number}: {skipped}.")
         else:
-            record = _record(header, layout, line, mark, reading.problems)
+            record = _record(header, layout, line, mark, options.parts, reading.problems)
             if layout is WEAPONS:
                 record.weapon_type = category
             else:

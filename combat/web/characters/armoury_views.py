@@ -45,7 +45,11 @@ def stock_offer(request: HttpRequest, slug: str) -> HttpResponse:
     elif not names:
         messages.error(request, "Tick the stock items that you want.")
     elif added := stock.accept(campaign, names):
-        messages.success(request, f"Added to the armoury: {get_text_list([item.name for item in added], 'and')}.")
+        templates = [item.name for item in added if isinstance(item, Character)]
+        items = [item.name for item in added if item.name not in templates]
+        for where, listed in (("armoury", items), ("NPC templates", templates)):
+            if listed:
+                messages.success(request, f"Added to the {where}: {get_text_list(listed, 'and')}.")
     return redirect("armoury", slug)
 
 

@@ -133,8 +133,9 @@ def hand_over_card(campaign: Campaign, character: Character, sheet: Sheet) -> st
     others = by_name(
         Character.living(campaign).filter(kind__in=kinds).exclude(pk=character.pk).only("number", "name", "kind")
     )
+    pieces = sorted(sheet.equipment, key=lambda piece: sort_key(str(piece)))
     context = {
-        "things": [_own(piece, sheet) for piece in sorted(sheet.equipment, key=lambda piece: sort_key(str(piece)))],
+        "things": [_own(piece, sheet) for piece in pieces if not piece.is_natural],
         "takers": [other for kind in kinds for other in others if other.kind == kind],
         "steps": steps.recent(character, handed_over=True),
     }

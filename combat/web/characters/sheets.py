@@ -78,6 +78,8 @@ def _step(step: steps.Step) -> _Step:
         done = "given"
     elif isinstance(step.row, Wound):
         done = "healed"
+    elif isinstance(step.row, CarriedWeapon) and step.row.weapon.natural:
+        done = "removed"
     else:
         done = "dropped" if is_weapon else "taken off"
     return _Step(step.row.key, str(step.row), step.removed, done, is_weapon)
