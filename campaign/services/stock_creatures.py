@@ -70,7 +70,7 @@ def creatures() -> list[Creature]:
         starting_condition="sluggish",
         starting_turns=2,
         skills={"Combat Rifleman": 3, "Melee": 3, "Balance": 1},
-        notes="An alien with a shell on its back. It is sluggish until two turns after it is alerted. A house template.",
+        notes="An alien with a shell on its back, sluggish until two turns after it is alerted. A house template.",
     )
     shard_gun = Weapon(
         name="Shard gun",

@@ -101,6 +101,8 @@ def plan(situation: Situation, book: Rulebook) -> Shot:
     if Option.CAREFUL_AIM in situation.options:
         careful_aim(modifiers, situation)
     blow = blow_from(weapon, book, factor=band.damage_factor)
+    if Option.BEHIND in situation.options:
+        blow = changed(blow, from_behind=True)
     if situation.called:
         blow = changed(blow, called=situation.called, shift=_called_shot(modifiers, situation, band))
     return Shot(band, attack_check(modifiers, band), blow)

@@ -188,6 +188,8 @@ class Landing:
     outer: tuple[Count, ...] = ()
     # What the ground covers of each of them, seen from here.
     cover: tuple[tuple[Count, tuple[Armour, ...]], ...] = ()
+    # Those whose shells are toward it.
+    backs: tuple[Count, ...] = ()
 
     @property
     def rings(self) -> list[tuple[int, Ring]]:
@@ -271,6 +273,8 @@ class Situation:
     def caught_by(self, landing: Landing, place: int) -> Profile:
         """One of the `exposed`, with the cover that it has from there."""
         figure, behind = self.exposed[place], dict(landing.cover).get(place)
+        if place in landing.backs:
+            figure = changed(figure, struck_on=Face.REAR)
         return changed(figure, cover=figure.cover + behind) if behind else figure
 
     @property

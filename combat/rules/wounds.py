@@ -177,9 +177,11 @@ def strike(victim: Profile, blow: Blow, book: Rulebook, dice: Dice, stray: bool 
         return Hit(victim.key, victim.name, stray, blow.damage)
     if victim.inanimate:
         return _on_object(Hit(victim.key, victim.name, stray, blow.damage, steps=(blow.working,)), blow, victim)
+    if stray:
+        blow = changed(blow, called=None, from_behind=False)
     face = dice.roll(Purpose.LOCATION, D10, f"Hit location on {victim.name}")
     body = book.body(victim.body)
-    moved = shifted(face, blow, body) if blow.called and not stray else face
+    moved = shifted(face, blow, body) if blow.called else face
     row = body.by_face[moved]
     force = force_of(blow, victim, row, book)
     steps = [

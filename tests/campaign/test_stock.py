@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from campaign.models import Armour, Campaign, Weapon
+from campaign.models import Armour, Campaign, CarriedWeapon, Character, Weapon
 from campaign.services import campaigns, stock
 from combat.services import armoury, trash
 from combat.transfer.archive import export, importing
@@ -12,6 +12,7 @@ from tests.table import text_of
 
 FOR_A_RAID = ["Smoke grenade", "Stun grenade", "Flare", "Torch", "Night goggles", "Quiet pistol"]
 LATER = ["Grenade", "Grenade launcher", "Sword", "Bow", "Shield", *FOR_A_RAID]
+CREATURES = ["Hound", "Great beast", "Shelled soldier"]
 
 
 @pytest.fixture
@@ -29,15 +30,25 @@ def answer(cast, campaign, **values):
 
 
 def test_a_stored_campaign_takes_some_items_once_and_declines_the_rest(cast, stored):
-    assert offered(stored) == LATER
+    assert offered(stored) == LATER + CREATURES
     assert "Tick the stock items that you want." in answer(cast, stored)
     assert "Added to the armoury: Grenade and Shield." in answer(cast, stored, item=["Grenade", "Shield", "Spear"])
     assert "New stock items" in answer(cast, stored, item=["Grenade", "Shield"])
     assert Weapon.objects.get(campaign=stored, name="Grenade").thrown
-    assert offered(stored) == ["Grenade launcher", "Sword", "Bow", *FOR_A_RAID]
+    assert offered(stored) == ["Grenade launcher", "Sword", "Bow", *FOR_A_RAID, *CREATURES]
     assert "New stock items" not in answer(cast, stored, decline="", item=["Bow"])
     assert not Weapon.objects.filter(campaign=stored, name="Bow").exists()
     assert offered(importing.save(importing.read(export.dumps(stored).encode()), cast.gm.user)) == []
+
+
+def test_a_stored_campaign_takes_a_creature_with_its_weapons_and_a_new_one_has_them_all(cast, stored):
+    own = campaigns.add(stored, Weapon(name="pincer"))
+    assert "Added to the NPC templates: Shelled soldier." in answer(cast, stored, item=["Shelled soldier"])
+    carried = CarriedWeapon.objects.filter(campaign=stored, character__name="Shelled soldier").order_by("number")
+    assert [row.weapon.name for row in carried] == ["Shard gun", own.name]
+    new = campaigns.create_campaign(Campaign(name="New"), cast.gm.user)
+    assert Character.objects.filter(campaign=new, name__in=CREATURES).count() == 3
+    assert offered(new) == []
 
 
 def test_an_item_that_was_deleted_renamed_or_made_by_the_gm_is_not_offered(cast, stored):
@@ -46,7 +57,10 @@ def test_an_item_that_was_deleted_renamed_or_made_by_the_gm_is_not_offered(cast,
     for campaign in (stored, cast.campaign):
         armoury.edit(campaign, Weapon.objects.get(campaign=campaign, name="Bow"), {"name": "Longbow"}, "gm")
         trash.delete(campaign, Armour.objects.get(campaign=campaign, name="Shield"), "gm")
-    assert (offered(stored), offered(cast.campaign)) == (["Grenade", "Grenade launcher", *FOR_A_RAID], [])
+    assert (offered(stored), offered(cast.campaign)) == (
+        ["Grenade", "Grenade launcher", *FOR_A_RAID, *CREATURES],
+        CREATURES,
+    )
 
 
 def test_every_stock_item_passes_through_its_form_unchanged(cast):

@@ -192,6 +192,7 @@ class AreaFire(AtSpot):
 
     @classmethod
     def last_controls(cls, fight: Fight, actor: Figure) -> Iterator[Control]:
+        yield from super().last_controls(fight, actor)
         section = "more" if controls.is_on_a_map(fight, actor) else "main"
         yield Control(section, "area", "Name of the area", placeholder="the doorway")
         if any(weapon.item.rate_of_fire > 1 for weapon in cls.weapons(actor)):

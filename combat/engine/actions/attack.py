@@ -21,6 +21,7 @@ from combat.engine.state.turn import Turn
 from combat.engine.state.wording import Words
 from combat.engine.upkeep import flashes
 from combat.engine.upkeep.turning import turning
+from combat.geometry.hexes import Face
 from combat.rules.result import Result
 from combat.rules.situation import Measure, Profile, Situation
 from combat.rules.tables import Rulebook
@@ -231,11 +232,13 @@ class Firing(Attack):
 
     range_m: Measure = Decimal(0)
     blind: bool = False
+    # Only a shell makes this matter. On a map it is for the target alone, and the others' facing counts for them.
+    behind: bool = False
     zone_m: Measure = ZONE_M
 
     def suggestions(self, fight: Fight) -> dict[str, Any]:
         range_m = known_range(fight, fight.figure(self.actor), self.opponent(fight))
-        return {**super().suggestions(fight), "range_m": range_m, **self.from_map(fight)}
+        return {**super().suggestions(fight), "range_m": range_m, "behind": False, **self.from_map(fight)}
 
     def movement_of(self, fight: Fight, target: Figure) -> Movement:
         return pace.under_fire(fight, target)
@@ -263,7 +266,22 @@ class Firing(Attack):
         actor = fight.figure(self.actor)
         behind = cover.cover_against(fight, actor, figure)
         facts: dict[str, Any] = {"cover": behind, "waived": self.waived_for(figure)} if behind or self.waived else {}
+        if figure.sheet.anatomy.has_a_shell and self._comes_from_behind(fight, figure):
+            facts["struck_on"] = Face.REAR
         return facts | {"light": "dim"} if light.is_dim_to(fight, actor, figure) else facts
+
+    def _comes_from_behind(self, fight: Fight, figure: Figure) -> bool:
+        actor = fight.figure(self.actor)
+        if controls.is_on_a_map(fight, actor) and (figure.number != self.target or "place" in self.choosable):
+            return facing.shows_its_shell(figure, actor.hex)
+        return self.behind
+
+    @classmethod
+    def last_controls(cls, fight: Fight, actor: Figure) -> Iterator[Control]:
+        yield from super().last_controls(fight, actor)
+        by_map = controls.is_on_a_map(fight, actor) and "place" in cls.choosable
+        if not by_map and any(other.sheet.anatomy.has_a_shell for other in fight.present if other is not actor):
+            yield Control("chips", "behind", "From behind")
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         if fight.encounter.time_of_day == "night":

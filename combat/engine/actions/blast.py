@@ -18,7 +18,7 @@ from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
 from combat.engine.state.wording import Words, words
 from combat.engine.upkeep import residues
-from combat.geometry.hexes import Hex
+from combat.geometry.hexes import Face, Hex
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind, Outcome, Ring, counted
@@ -109,7 +109,8 @@ class Blast(AtSpot, Fire):
 
     def in_line_of_fire(self, fight: Fight, figure: Figure) -> dict[str, Any]:
         """Its cover depends on where the blast lands."""
-        return {"waived": self.waived_for(figure)}
+        by_hand = self.behind and self.ends(fight) is None
+        return {"waived": self.waived_for(figure), "struck_on": Face.REAR if by_hand else Face.FRONT}
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)

@@ -13,7 +13,7 @@ from combat.engine.actions.attack import Firing
 from combat.engine.actions.controls import Control, Options, Tab
 from combat.engine.actions.cost import WHOLE_ACTION, Shots
 from combat.engine.actions.report import Report
-from combat.engine.board import pace
+from combat.engine.board import facing, pace
 from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
@@ -75,7 +75,10 @@ class Fire(Firing):
             return {"range_m": Decimal(0)} if together else {}
         start, end = ends
         others = ground.around(end, ground.radius(self.zone_m)) if self.blind else ground.in_line(start, end)
-        return {"range_m": ground.range_m(start, end), "bystanders": self.numbers(others)}
+        facts: dict[str, Any] = {"range_m": ground.range_m(start, end), "bystanders": self.numbers(others)}
+        if target and target.sheet.anatomy.has_a_shell:
+            facts["behind"] = facing.shows_its_shell(target, start)
+        return facts
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)

@@ -4,7 +4,7 @@ from combat.engine.board import fog
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.geometry import hexes
-from combat.geometry.hexes import Hex
+from combat.geometry.hexes import Face, Hex
 
 
 @per_cast
@@ -99,3 +99,10 @@ def face_enemies(fight: Fight) -> None:
                 facing = hexes.direction(start, end)
                 if facing != figure.facing:
                     fight.set(figure, facing=facing)
+
+
+def shows_its_shell(figure: Figure, start: Hex | None) -> bool:
+    """Whether it has armour on its back alone, and an attack from that hex comes at its back."""
+    if not (figure.sheet.anatomy.has_a_shell and start and figure.hex) or start == figure.hex:
+        return False
+    return hexes.face_toward(figure.hex, figure.facing, start) == Face.REAR

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Decimal
 
-from combat.engine.board import cover
+from combat.engine.board import cover, facing
 from combat.engine.board.ground import Ground
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
@@ -99,7 +99,7 @@ def with_landings(
         if landing.place not in reached:
             reached[landing.place] = caught(fight, landing.place, radius_m)
         rings: dict[str, tuple[int, ...]] = {}
-        sheltered = []
+        sheltered, backs = [], []
         for figure, ring in reached[landing.place].items():
             if figure.number not in exposed:
                 exposed.append(figure.number)
@@ -107,6 +107,8 @@ def with_landings(
             rings[ring.value] = (*rings.get(ring.value, ()), exposed.index(figure.number))
             if behind := cover.cover_of(fight, cover.blast_at(fight, landing.place), figure):
                 sheltered.append((exposed.index(figure.number), behind))
-        landings.append(changed(landing, **rings, cover=tuple(sheltered)))
+            if facing.shows_its_shell(figure, landing.place):
+                backs.append(exposed.index(figure.number))
+        landings.append(changed(landing, **rings, cover=tuple(sheltered), backs=tuple(backs)))
     nearest = _nearest(fight, throw, spot)
     return changed(throw, nearby=tuple(nearby), landings=tuple(landings), nearest=nearest)

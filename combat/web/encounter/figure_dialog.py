@@ -104,8 +104,6 @@ def _stance(fight: Fight, figure: Figure) -> dict[str, Any]:
 
 def _hands(fight: Fight, figure: Figure, failed: CommandForm | None) -> dict[str, Any]:
     weapons = [_weapon(fight, figure, weapon, failed) for weapon in figure.weapons]
-    # A natural weapon has nothing to set, unless it has rounds.
-    serviced = [shown for shown in weapons if shown.form or not shown.weapon.is_natural]
     first = figure.in_hand
     others = two_weapons.candidates(figure, first) if first else []
     return {

@@ -93,6 +93,7 @@ class _Fire(_Gunfire):
     def _add_own_numbers(self) -> None:
         self.add("attacker", "attacker_marksmanship", fields.whole("Marksmanship"))
         self.add("weapon", "weapon_range_m", fields.measure("Weapon's range (m)"))
+        self.add("target", "behind", fields.flag("From behind"), "for a shell")
         self.add("weapon", "weapon_mounted", fields.flag("Mounted"))
         chosen = next((each for each in WeaponType if each == self.data.get("weapon_type")), WeaponType.RIFLE)
         self.note_aim(Weapon(type=chosen, mounted=bool(self.data.get("weapon_mounted"))))

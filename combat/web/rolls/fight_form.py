@@ -35,7 +35,7 @@ _STATE = ("attacker_movement", "target_movement", "target_posture")
 _BY_MAP = ("target_movement", "target_speed", "attacker_heading", "target_struck_on")
 _ALWAYS_CHOSEN = {"actor", "target", "weapon", "place"}
 # Beside the target's own fields, and what the map says.
-_PER_TARGET = ("surprise", "higher", "close_combat", "inner")
+_PER_TARGET = ("surprise", "higher", "close_combat", "inner", "behind")
 # What a tactic may choose that is no roll, by the intent's kind.
 _INSTEAD = {
     "move": "move",
