@@ -8,6 +8,7 @@ from combat.web.characters import portrait_views as portraits
 from combat.web.characters import proposal_views as proposals
 from combat.web.characters import sheet_views as sheets
 from combat.web.characters import views as characters
+from combat.web.chat import handout_views as handouts
 from combat.web.encounter import command_views as commands
 from combat.web.encounter import left_on_views as left_on
 from combat.web.encounter import offer_views as offers
@@ -68,6 +69,7 @@ _sheet = [
     path("", sheets.sheet, name="sheet"),
     path("live/", live.sheet, name="sheet_live"),
     path("equipment/", sheets.equipment, name="equipment"),
+    path("roll/", sheets.roll_skill, name="roll_skill"),
     path("gear/", sheets.count_gear, name="gear"),
     path("picture/", portraits.choose, name="choose_portrait"),
     path("picture/preview/", portraits.preview, name="preview_portrait"),
@@ -122,6 +124,7 @@ _calculator = [
 _table = [
     path("", table.screen, name="table"),
     path("live/", live.table, name="table_live"),
+    path("handout.webp", handouts.table_picture, name="table_handout"),
     path("picture.webp", table.picture, name="table_picture"),
     path("portraits/<slug:digest>.webp", table.portrait, name="table_portrait"),
     path("tiles/<int:column>-<int:row>.jpg", table.tile, name="table_tile"),
@@ -133,6 +136,7 @@ urlpatterns = [
     path("c/<slug:slug>/", include(_campaign)),
     path("", include("combat.web.transfer.urls")),
     path("c/<slug:slug>/", include("combat.web.maps.urls")),
+    path("c/<slug:slug>/", include("combat.web.chat.urls")),
     path("c/<slug:slug>/encounters/<n:number>/", include(_encounter)),
     path("c/<slug:slug>/encounters/new/", encounters.new, name="new_encounter"),
     path("c/<slug:slug>/characters/<n:number>/", include(_sheet)),

@@ -9,7 +9,6 @@ from django.utils.safestring import SafeString, mark_safe
 from campaign import gear
 from campaign.access import Seat
 from campaign.models import CarriedWeapon, Character, Wound
-from campaign.models.proposal import Subject
 from campaign.names import by_name, sort_key
 from campaign.terms import ATTRIBUTES, CharacterKind
 from combat.engine.state.belongings import Carried
@@ -86,8 +85,7 @@ def _step(step: steps.Step) -> _Step:
 
 
 def _gear(character: Character) -> list[_Gear]:
-    asked = dict(proposals.on(character).filter(subject=Subject.GEAR, declined=False).values_list("key", "value"))
-    held = gear.read(character.gear)
+    held, asked = gear.read(character.gear), proposals.gear_asked(character)
     return [_Gear(name, held.get(name, 0), asked.get(name, 0)) for name in held | asked]
 
 
@@ -174,6 +172,7 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
         "worn": sorted(sheet.worn, key=lambda row: sort_key(row.item.name)),
         "weapon_steps": [step for step in clicks if step.is_weapon],
         "body_steps": [step for step in clicks if not step.is_weapon],
+        "has_ranges": not inanimate and any(carried.item.ranged for carried in sheet.weapons),
         "anatomy": anatomy_of(sheet),
         "starts": gives(sheet.starting_condition, sheet.starting_turns, sheet.book, seat.is_gm),
         "history": _history(seat, fights, reverse("rules_reference", args=[slug])),
@@ -192,5 +191,5 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
     }
     if seat.is_gm:
         parts["sheet-handing"] = mark_safe(hand_over_card(seat.campaign, character, sheet))
-    parts["sheet-proposals"] = on_sheet(seat, character)
+    parts["sheet-proposals"] = mark_safe(on_sheet(seat, character))
     return {**parts, "sheet-notes": notes.saved(character.notes)}

@@ -7,6 +7,8 @@ import pytest
 from campaign import gear
 from campaign.models import Campaign, Character, Proposal, Weapon
 from campaign.services import campaigns
+from combat.models import Message, PrivateMessage
+from combat.rules import dice
 from tests.table import text_of
 
 SHEET = "/c/demo/characters/5/"
@@ -154,3 +156,33 @@ def test_bad_gear_is_refused_with_its_cause(cast):
 )
 def test_gear_is_read_as_people_write_it(text, counts):
     assert gear.read(text) == counts
+
+
+def test_a_tap_rolls_a_skill_between_fights_and_an_npcs_only_for_the_gm(cast, table, monkeypatch):
+    assert "is in a fight" in cast.player.post(f"{SHEET}roll/", {"skill": "Melee"}).text
+    table.do("end")
+    for face, said in ((8, "10 for Vasquez's Melee: enough for Difficult"), (1, "3 for Vasquez's Melee: a natural 1")):
+        monkeypatch.setattr(dice.RNG, "choice", lambda _, face=face: face)
+        for _ in range(2):
+            cast.player.post(f"{SHEET}roll/", {"skill": "Melee", "token": f"press {face}"})
+        message = Message.objects.latest("number")
+        assert f"{message.result} {message.text}".startswith(said)
+    cast.gm.post("/c/demo/characters/2/roll/", {"skill": "Melee"})
+    assert (Message.objects.count(), PrivateMessage.objects.get().recipient) == (2, cast.gm.user)
+
+
+def test_every_field_of_the_form_but_the_gms_own_can_be_proposed_and_approved(cast):
+    """Whatever fields the form comes to have."""
+    form, changes = cast.player.get(f"{SHEET}propose/").context["form"], {"other_skills": "Pilot 2"}
+    names = [name for name in form.edited() if name in form.fields]
+    for name in names:
+        choices = [key for key, _ in getattr(form.fields[name], "choices", ()) if key != form[name].value()]
+        changes[name] = choices[0] if choices else 2
+    before = vasquez()
+    assert edit(cast.player, **changes).status_code == 302
+    card = text_of(cast.gm.get(SHEET)).partition("wants to change")[2].partition("Approve all")[0]
+    assert [name for name in names if form[name].label not in card] == []
+    answer(cast.gm, "approve")
+    after = Character.objects.get(pk=before.pk)
+    assert [name for name in names if getattr(after, name) == getattr(before, name)] == []
+    assert after.skills["Pilot"] == 2
