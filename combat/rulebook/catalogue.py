@@ -192,7 +192,8 @@ _TABLES = (
         "Hit locations, called shots and heights",
         "Each face of the d10 belongs to one part, which gives the wound before armour and force. "
         "A wound hampers what its part is used for. Armour is natural armour, and a shell counts from the rear only. "
-        "Heights are metres above the floor for a figure of ordinary size, and decide what a low wall covers. With Called empty, a part cannot be aimed at.",
+        "Heights are metres above the floor for a figure of ordinary size, and decide what a low wall covers. "
+        "With Called empty, a part cannot be aimed at.",
         (
             _NAME,
             Column("first_face", "From", blank="never"),

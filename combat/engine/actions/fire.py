@@ -25,7 +25,7 @@ from combat.rules.terms import Kind, Movement
 
 # What is declared with careful aim, and holds for every shot of that action.
 _DECLARED = {
-    *("called", "crowd", "range_m", "place", "inner", "outer"),
+    *("called", "crowd", "behind", "range_m", "place", "inner", "outer"),
     *("attacker_picked", "own_attacker_label", "own_attacker_value", "waived"),
 }
 
