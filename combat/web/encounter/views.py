@@ -6,9 +6,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from campaign import access
+from campaign.access import Seat
 from campaign.file_names import file_stem
-from campaign.services import campaigns
 from campaign.views.pages import attachment, for_template, form_page, page, posted
+from combat.engine.state.fight import Fight
 from combat.knowledge import visibility
 from combat.knowledge.access import fight_for
 from combat.models import Encounter
@@ -17,7 +18,7 @@ from combat.services.fights import Submission
 from combat.web.common import replies
 from combat.web.common.editing import edit_page, edited_row
 from combat.web.encounter.command_views import screen
-from combat.web.encounter.forms import EncounterForm
+from combat.web.encounter.forms import EncounterForm, NewEncounterForm
 from combat.web.encounter.parts import rules_url
 from combat.web.live.following import encounter_parts
 from combat.web.log import downloads
@@ -35,10 +36,10 @@ def _url(slug: str, number: int) -> str:
 
 def new(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.gm(request, slug)
-    form = EncounterForm(posted(request))
+    form = NewEncounterForm(posted(request))
 
     def save() -> str:
-        return _url(slug, campaigns.add(seat.campaign, form.instance).number)
+        return _url(slug, encounters.create(seat.campaign, form.instance).number)
 
     back = seat.campaign.get_absolute_url()
     return form_page(request, seat, form, save, title="New encounter", back=back, verb="Create encounter")
@@ -81,26 +82,33 @@ def encounter(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     return page(request, seat, "encounter/player.html", name=fight.encounter.name, parts=parts)
 
 
-@require_GET
-def log(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    seat = access.member(request, slug)
-    fight = fight_for(seat, number)
+def log_page(request: HttpRequest, seat: Seat, fight: Fight) -> HttpResponse:
     audience = visibility.audience_of(seat.viewer, fight)
     figure = replies.number(request.GET.get("figure"))
     if not seat.is_gm and figure not in audience.own:
         # Filtering by a guessed number would tie an unseen attacker's entries together.
         figure = None
     page_number = replies.number(request.GET.get("page")) or 1
-    return replies.reply({"log": log_display.log_html(fight, audience, rules_url(slug), figure, page_number)})
+    html = log_display.log_html(fight, audience, rules_url(seat.campaign.slug), figure, page_number)
+    return replies.reply({"log": html})
 
 
-@require_GET
-def download(request: HttpRequest, slug: str, number: int, extension: str) -> HttpResponse:
-    seat = access.member(request, slug)
-    fight = fight_for(seat, number)
+def log_download(seat: Seat, fight: Fight, extension: str) -> HttpResponse:
     if extension not in _DOWNLOADS:
         raise Http404
     content_type, write = _DOWNLOADS[extension]
     told = log_display.whole_log(fight, visibility.audience_of(seat.viewer, fight))
     name = fight.encounter.name
     return attachment(write(name, told), f"{content_type}; charset=utf-8", f"{file_stem(name) or 'log'}.{extension}")
+
+
+@require_GET
+def log(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    seat = access.member(request, slug)
+    return log_page(request, seat, fight_for(seat, number))
+
+
+@require_GET
+def download(request: HttpRequest, slug: str, number: int, extension: str) -> HttpResponse:
+    seat = access.member(request, slug)
+    return log_download(seat, fight_for(seat, number), extension)

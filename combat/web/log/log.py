@@ -164,7 +164,9 @@ def folded_html(fight: Fight, summary: Entry, rules_url: str) -> SafeString:
 def _gm_page(fight: Fight, skip: int) -> _Page:
     page = tail.read_page(fight, skip) if skip else tail.first_page(fight)
     told = [EntryView.for_gm(entry) for entry in page.entries]
-    log.with_stories([view.entry for run in folded(told) for view in run[:FOLD]])
+    # A long run of undos lists only a few, so the rest of its stories are not read.
+    log.with_stories([entry for entry in page.entries if entry.kind not in REWINDS])
+    log.with_stories([view.entry for run in folded(told) if run[0].entry.kind in REWINDS for view in run[:FOLD]])
     return _Page(told, page.has_older, page.any_flagged)
 
 

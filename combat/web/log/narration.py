@@ -1,5 +1,6 @@
 """A log entry as sentences and arithmetic."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -15,6 +16,10 @@ from combat.rules.result import Hit, Impact, Result
 from combat.rules.situation import Situation
 from combat.rules.terms import FumbleEffect, Knock, Purpose, counted
 from combat.web.log.arithmetic import Sum, sums_of
+
+# By the intent's kind.
+_ROUTINE = {"pass": "pass", "place": "placing", "place_group": "placing", "face": "facing"}
+_PLURALS = {"undo": "undos", "redo": "redos", "pass": "passes", "placing": "placings", "facing": "facings"}
 
 
 @dataclass(frozen=True)
@@ -148,16 +153,32 @@ def card_for(view: EntryView) -> Card:
     )
 
 
+def _routine(view: EntryView) -> str:
+    """The noun for a step that tells the GM nothing new, such as a pass. Empty for any other entry."""
+    entry = view.entry
+    if not view.is_gm or entry.kind in REWINDS or entry.struck or entry.flagged:
+        return ""
+    story = entry.story
+    return "" if story.aftermath or story.renamed else _ROUTINE.get(str(story.intent.get("kind")), "")
+
+
+def _fold_of(view: EntryView) -> str | int | None:
+    """Neighbours with the same answer fold together, unless it is None."""
+    if view.entry.kind in REWINDS:
+        return "rewinds"
+    return view.turn if _routine(view) else None
+
+
 def folded(views: Iterable[EntryView]) -> Iterator[list[EntryView]]:
-    """Each entry by itself, but consecutive undo and redo lines together."""
-    for rewinds, run in groupby(views, key=lambda view: view.entry.kind in REWINDS):
-        if rewinds:
-            yield list(run)
-        else:
+    """Each entry by itself, but consecutive undo and redo lines together, and likewise a turn's routine steps."""
+    for fold, run in groupby(views, key=_fold_of):
+        if fold is None:
             yield from ([view] for view in run)
+        else:
+            yield list(run)
 
 
 def fold_summary(run: list[EntryView]) -> str:
-    """Such as "3 undos and 1 redo"."""
-    kinds = [view.entry.kind for view in run]
-    return " and ".join(counted(kinds.count(kind), kind.value) for kind in REWINDS if kind in kinds)
+    """Such as "3 undos and 1 redo", or "2 passes and 4 placings"."""
+    nouns = Counter(_routine(view) or str(view.entry.kind) for view in run)
+    return " and ".join(counted(nouns[noun], noun, plural) for noun, plural in _PLURALS.items() if noun in nouns)

@@ -14,7 +14,7 @@ from combat.rules.odds import OUTCOMES, Bar, Odds, success_chance
 from combat.rules.result import Check, Impact, Modifier
 from combat.rules.situation import Landing, Profile, Situation
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Outcome, Purpose, Ring, counted
+from combat.rules.terms import Knock, Outcome, Purpose, Ring, counted
 from combat.web.common.body import Covered, covered
 from combat.web.common.fragments import fragment, joined
 from combat.web.common.tags import exact_percent, percent
@@ -55,6 +55,8 @@ class _Verdict(NamedTuple):
     base: str = ""
     base_origin: str = ""
     exact: str = ""
+    # For a collision: the ratings, and the table's entries.
+    table: str = ""
 
 
 class _Shown(NamedTuple):
@@ -108,27 +110,37 @@ def _needs(check: Check) -> str:
     return f"Needs {check.needed}+"
 
 
+def _counting(modifiers: tuple[Modifier, ...]) -> tuple[Modifier, ...]:
+    return tuple(item for item in modifiers if item.value)
+
+
 def _check_verdict(odds: Odds, check: Check, who: str, chance: Fraction, aim: str) -> _Verdict:
     base = f"{check.title} {check.difficulty}"
     if odds.band and check.purpose == Purpose.ATTACK:
         base = f"{odds.band} range: {base}"
     shown = f"{percent(chance)} {aim}"
-    return _Verdict(check.figure, who, _needs(check), shown, check.modifiers, base, check.origin, exact_percent(chance))
+    return _Verdict(
+        check.figure, who, _needs(check), shown, _counting(check.modifiers), base, check.origin, exact_percent(chance)
+    )
 
 
-def _impact_verdict(impact: Impact) -> _Verdict:
-    effect = "no effect"
-    if impact.knock_back >= 0:
-        effect = f"down on 00–{impact.knock_down:02d}, back to {impact.knock_back:02d}"
-    chance = f"against CR {impact.against}: {effect}"
-    return _Verdict(impact.figure, impact.name, f"CR {impact.rating}", chance, impact.modifiers)
+def _impact_verdict(impact: Impact, bar: Bar) -> _Verdict:
+    """Leads with the worst that may happen to the figure. The bar has the rest."""
+    worst = next((knock for knock in (Knock.DOWN, Knock.BACK) if bar.chances.get(knock)), None)
+    happens = f"{percent(bar.chances[worst])} {worst.label}" if worst else "stands"
+    table = f"CR {impact.rating}, hit by CR {impact.against}"
+    if impact.knock_down >= 0:
+        table += f": down on 00–{impact.knock_down:02d}"
+    if impact.knock_back > impact.knock_down:
+        table += f"{',' if impact.knock_down >= 0 else ':'} back on {impact.knock_down + 1:02d}–{impact.knock_back:02d}"
+    return _Verdict(impact.figure, impact.name, happens, "", _counting(impact.modifiers), table=table)
 
 
 def _verdicts(situation: Situation, odds: Odds) -> list[list[_Verdict]]:
     """For each bar, those that stand above it."""
     action = roll_of(situation.kind)
     if odds.impacts:
-        return [[_impact_verdict(impact)] for impact in odds.impacts]
+        return [[_impact_verdict(*pair)] for pair in zip(odds.impacts, odds.bars, strict=True)]
     if situation.traits.per_target:
         return [[_check_verdict(odds, check, check.name, check.chance, action.aim)] for check in odds.checks]
     aim, chance = action.aim, success_chance(odds.checks)
@@ -236,7 +248,7 @@ def odds_html(odds: Odds, view: OddsView) -> SafeString:
                 verdict,
                 view,
                 target if verdict is verdicts[0] else None,
-                len(odds.bars) > 2,
+                len(odds.bars) > 2 or (bool(odds.impacts) and view.on_a_map),
                 view.company.get(verdict.figure, ""),
             )
             pieces.append(fragment("roll/check.html", shown))
