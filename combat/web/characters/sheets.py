@@ -77,6 +77,8 @@ def _step(step: steps.Step) -> _Step:
         done = "given"
     elif isinstance(step.row, Wound):
         done = "healed"
+    elif isinstance(step.row, CarriedWeapon) and step.row.weapon.natural:
+        done = "removed"
     else:
         done = "dropped" if is_weapon else "taken off"
     return _Step(step.row.key, str(step.row), step.removed, done, is_weapon)
@@ -170,6 +172,7 @@ def sheet_parts(seat: Seat, character: Character) -> dict[str, str]:
         "worn": sorted(sheet.worn, key=lambda row: sort_key(row.item.name)),
         "weapon_steps": [step for step in clicks if step.is_weapon],
         "body_steps": [step for step in clicks if not step.is_weapon],
+        "has_ranges": not inanimate and any(carried.item.ranged for carried in sheet.weapons),
         "anatomy": anatomy_of(sheet),
         "starts": gives(sheet.starting_condition, sheet.starting_turns, sheet.book, seat.is_gm),
         "history": _history(seat, fights, reverse("rules_reference", args=[slug])),
