@@ -191,13 +191,15 @@ _TABLES = (
         "Bodies",
         "Hit locations, called shots and heights",
         "Each face of the d10 belongs to one part, which gives the wound before armour and force. "
-        "Heights are metres above the floor for a figure of ordinary size, and decide what a low wall covers.",
+        "A wound hampers what its part is used for. Armour is natural armour, and a shell counts from the rear only. "
+        "Heights are metres above the floor for a figure of ordinary size, and decide what a low wall covers. "
+        "With Called empty, a part cannot be aimed at.",
         (
             _NAME,
             Column("first_face", "From", blank="never"),
             Column("last_face", "To", blank="never"),
             Column("potential", "Wound", "term"),
-            Column("called", "Called", "signed", blank="cannot"),
+            Column("called", "Called", "signed", blank="no"),
             Column("use", "Used for", "term"),
             Column("armour", "Armour"),
             Column("rigid", "Rigid"),

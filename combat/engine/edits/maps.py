@@ -87,7 +87,7 @@ def lay_out(fight: Fight, columns: int, rows: int, hex_m: Decimal) -> None:
     if encounter.running and encounter.is_murky:
         fog.follow_walls(fight)
     fog.take_over(fight)
-    aftermath = [words(figure, " is now off the map.") for figure in outside]
+    aftermath = [*(words(figure, " is now off the map.") for figure in outside), *crowding.part(fight)]
     say_edited(fight, f"The map is {columns} × {rows} hexes of {plain(hex_m)} m.", aftermath)
 
 
