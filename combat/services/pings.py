@@ -19,7 +19,7 @@ MOST_PINGS = 6
 
 def _require_no_secret(fight: Fight, place: Hex) -> None:
     """A GM who hesitates before dragging an unseen figure must not show the players where it is."""
-    there = [figure for figure in fight.present if figure.hex == place]
+    there = [figure for figure in fight.present if figure.hex == place or fight.placed.get(place) is figure]
     if there and sees_encounter(ONLOOKER, fight.encounter) and not any(sees_figure(ONLOOKER, one) for one in there):
         raise RefusedError(f"no ping was sent, because the players cannot see {there[0].label}. Ping a hex nearby")
 
