@@ -67,7 +67,7 @@ on("click", ({ target }) => {
   if (target.closest("[data-close]") || target.matches("dialog")) target.closest("dialog").close();
   const opens = target.closest("[data-open]");
   if (opens) document.getElementById(opens.dataset.open).showModal();
-  for (const menu of $$(".menu[open]")) if (!menu.contains(target) || target.matches("a")) menu.open = false;
+  for (const menu of $$(".menu[open]")) if (!menu.contains(target) || target.matches("a, [hx-get]")) menu.open = false;
 });
 
 // Puts the current CSRF token in a form as it is submitted. A form in a cached fragment has none of its own.

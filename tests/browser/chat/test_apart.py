@@ -66,8 +66,8 @@ def test_messages_pings_the_ruler_and_the_alert(server, window):
     button(gm, "Undo").click()
     expect(phone.locator("#standing")).to_contain_text("You are up")
     assert phone.evaluate("buzzes") == 1
-    phone.get_by_label("Chime when I am up").uncheck()
-    expect(opened(phone).get_by_label("Chime when I am up")).not_to_be_checked()
+    phone.get_by_label("Chime when up").uncheck()
+    expect(opened(phone).get_by_label("Chime when up")).not_to_be_checked()
 
 
 @pytest.mark.long
