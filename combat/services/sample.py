@@ -61,7 +61,7 @@ RAID = Raid(
         "Guard 3": (10, 8, 5),
         "Rooftop sniper": (8, 3, 4),
         "Dock worker": (3, 1, 3),
-        "Truck": (1, 9, 1),
+        "Truck": (2, 9, 1),
     },
 )
 

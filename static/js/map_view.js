@@ -3,7 +3,7 @@ import { centre, DOWN, extent, hexAt, named, outline } from "./hexes.js";
 import { followFigures, keepView, keptView, onPhone, openOnFigures } from "./map_framing.js";
 import { ground, inside, lineAt, lineInWords, paintInWords } from "./map_ground.js";
 import { $, $$, afterPart } from "./page.js";
-import { arrangeTokens, hullUnder, tokenUnder } from "./token_layout.js";
+import { arrangeTokens, largeUnder, tokenUnder } from "./token_layout.js";
 import { ARROWS, Viewport } from "./viewport.js";
 
 const HOVER_PIXELS = 8;
@@ -12,7 +12,7 @@ export { ground, inside };
 export const view = $("#map-view");
 // A vehicle comes before its riders.
 export const tokensAt = (hex) => $$(`.token[data-hex="${hex}"]`);
-export const tokenAt = (hex) => $(`.token[data-hex="${hex}"]`) ?? hullUnder(centre(hex));
+export const tokenAt = (hex) => $(`.token[data-hex="${hex}"]`) ?? largeUnder(centre(hex));
 export let cursor = null;
 
 // The map that the view was last framed for, and the scale at which the tokens were last arranged.

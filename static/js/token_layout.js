@@ -139,11 +139,13 @@ export function arrangeTokens(scale) {
   $("#map-view").style.setProperty("--scale", scale);
 }
 
-// The large figure whose hull lies over a point.
-export function hullUnder([x, y]) {
+// The large figure whose `part` lies over a point: the hexes that it fills, or its hull.
+export function largeUnder([x, y], part = ".footprint") {
   return spots.find(({ token, home }) => {
-    const unturned = new DOMMatrix().rotate(-60 * token.dataset.facing).transformPoint({ x: x - home[0], y: y - home[1] });
-    return $(".hull .piece", token)?.isPointInFill(unturned);
+    const element = $(part, token);
+    const fromMiddle = new DOMPoint(x - home[0], y - home[1]);
+    const own = element && fromMiddle.matrixTransform(element.transform.baseVal.getItem(0).matrix.inverse());
+    return own && ($(".piece", element) ?? element).isPointInFill(own);
   })?.token;
 }
 
@@ -155,5 +157,5 @@ export function grip(token, from) {
 
 // The token drawn at a point, which may be larger than its hex, or beside it.
 export function tokenUnder([x, y]) {
-  return [...seats, ...spots].find((spot) => Math.hypot(spot.x - x, spot.y - y) <= spot.radius)?.token ?? hullUnder([x, y]);
+  return [...seats, ...spots].find((spot) => Math.hypot(spot.x - x, spot.y - y) <= spot.radius)?.token ?? largeUnder([x, y], ".hull");
 }

@@ -12,7 +12,7 @@ from combat.engine.state.activity import Stride
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
-from combat.geometry import hexes, hexsets, paths
+from combat.geometry import clearance, hexes, hexsets, paths
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
 from combat.geometry.paths import Effort
@@ -234,7 +234,11 @@ def reach(fight: Fight, figure: Figure, ignoring: Collection[int] = ()) -> dict[
     left = {
         gait: metres for gait in gaits if (metres := metres_left(fight, figure, stride, gait)) >= fight.encounter.hex_m
     }
-    return {gait: first_step | paths.reachable(layout, start, metres, barred) for gait, metres in left.items()}
+    shape = room.large_shape(fight, figure)
+    roomy = ~clearance.cramped(ground.layout, shape, 0) if shape else -1
+    return {
+        gait: (first_step | paths.reachable(layout, start, metres, barred)) & roomy for gait, metres in left.items()
+    }
 
 
 def count(fight: Fight, figure: Figure, path: list[Hex]) -> None:

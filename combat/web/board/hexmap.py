@@ -8,7 +8,7 @@ from campaign.cache import cached
 from combat.geometry import hexes, hexsets
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
-from combat.geometry.shapes import Shape
+from combat.geometry.shapes import MOST_ACROSS, Shape, filled
 
 # A hex's radius in SVG units; static/js/hexes.js has the same.
 RADIUS = 20
@@ -33,9 +33,13 @@ class Hull(NamedTuple):
     outline: str
     nose: str
     width: str
+    # The border of the hexes that it fills as it really faces, and the shift that centres that. Empty for one hex.
+    footprint: str
+    shift: str
 
 
-def hull(shape: Shape) -> Hull:
+@cached
+def hull(shape: Shape, facing: int) -> Hull:
     # A little is left off, so that neighbours do not run together.
     across, ahead = (max(3, size * _DOWN / 2 - 2) for size in (shape.width, shape.length or shape.width))
     if shape.length:
@@ -45,8 +49,11 @@ def hull(shape: Shape) -> Hull:
     else:
         arc = f"A{across:.1f} {across:.1f} 0 0 0 "
         outline = f"M-{across:.1f} 0{arc}{across:.1f} 0{arc}-{across:.1f} 0z"
-    tip = ahead - 2 if shape.length else ahead + 7
-    return Hull(outline, f"M0-{tip:.1f}l7 11h-14z", f"{2 * min(across, ahead):.1f}")
+    nose = f"M0-{ahead - 2 if shape.length else ahead + 9:.1f}l7 16-7-4-7 4z"
+    middle = Hex(MOST_ACROSS, MOST_ACROSS)
+    places = filled(shape, middle, facing)
+    footprint = border(hexsets.of(places)) if len(places) > 1 else ""
+    return Hull(outline, nose, f"{2 * min(across, ahead):.1f}", footprint, "-{} -{}".format(*centre(middle)))
 
 
 def line(path: Sequence[Hex]) -> str:

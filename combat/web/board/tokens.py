@@ -157,7 +157,7 @@ def _token(fight: Fight, figure: Figure, seen: Mapping[int, Glimpse], audience: 
     out = bool(glimpse.fallen) or figure.wrecked or figure.gave_up
     x, y = hexmap.centre(glimpse.hex)
     aboard, shape = figure.vehicle in seen, room.large_shape(fight, figure)
-    hull = hexmap.hull(shape) if shape and not aboard else None
+    hull = hexmap.hull(shape, figure.facing) if shape and not aboard else None
     token = _Token(glimpse, x, y, up, mine, figure.wrecked, out, waiting, aboard, hull)
     if not audience.is_gm:
         return token
