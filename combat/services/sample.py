@@ -132,5 +132,7 @@ def create_sample(gm: User, player: User | None = None) -> Campaign:
     plan_brawl(campaign, _armoury(campaign))
     # These come after the party, whose sheets thus keep their addresses.
     stock.accept(campaign, [creature.template.name for creature in creatures()])
+    with writing(campaign) as locked:
+        give_portraits(locked, "Hound", "Great beast", "Shelled soldier")
     plan_night_raid(campaign, player, _armoury(campaign))
     return campaign

@@ -18,10 +18,10 @@ def open_dialog(page, label):
 
 
 def pasted(page):
-    page.evaluate("document.body.append(Object.assign(document.createElement('textarea'), {id: 'chat'}))")
-    page.locator("#chat").focus()
+    page.evaluate("document.body.append(Object.assign(document.createElement('textarea'), {id: 'pasted'}))")
+    page.locator("#pasted").focus()
     page.keyboard.press("Control+V")
-    return page.locator("#chat").input_value()
+    return page.locator("#pasted").input_value()
 
 
 @pytest.mark.long

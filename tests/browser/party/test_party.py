@@ -13,7 +13,7 @@ from combat.models import Encounter
 
 campaign = Campaign.objects.get()
 Encounter.objects.update(status="ended")
-CarriedWeapon.objects.filter(weapon__name="Assault rifle").update(rounds=12)
+CarriedWeapon.objects.filter(character__name="Vasquez", weapon__name="Assault rifle").update(rounds=12)
 for number, level, location, shock in [(5, "serious", "leg", 3), (5, "light", "hand", 1), (6, "light", "foot", 1)]:
     add(campaign, Wound(character=Character.objects.get(number=number), level=level, location=location, shock=shock))
 """
