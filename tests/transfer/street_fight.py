@@ -45,7 +45,7 @@ def _template(campaign, items, **values):
 
 
 def _set_up(campaign):
-    body = {"hull": Decimal("0.5"), "structure": Decimal(20), "height_m": Decimal(5), "skills": {}}
+    body = {"hull": Decimal("0.5"), "structure": Decimal(20), "height_m": Decimal("3.5"), "skills": {}}
     technical = _template(campaign, ["Light machine gun"], name="Technical", kind="vehicle", **body)
     raider = _template(campaign, ["Knife", "Grenade", "Sword", "Shield"], name="Raider", kind="template")
     thug = Character.objects.get(campaign=campaign, name="Thug")
