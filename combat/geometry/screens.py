@@ -4,6 +4,7 @@ A screen hides nothing from the hexes that it stands on, and hides none of those
 Lengths count hexes, and heights metres.
 """
 
+from functools import lru_cache
 from math import ceil, floor, sqrt
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from combat.geometry.heights import GRAZE
 from combat.geometry.hexes import MAX_SIDE, Hex
 from combat.geometry.hexsets import HexSet
 from combat.geometry.plane import Point
-from combat.geometry.shapes import Box
+from combat.geometry.shapes import Box, Shape, filled
 from combat.geometry.sight import Eye
 from combat.geometry.walls import Layout
 
@@ -24,23 +25,30 @@ _LEAST_SHARE = 1e-3 / MAX_SIDE
 _SHADOWS: Cache[HexSet] = Cache(lambda shadow: shadow.bit_length() // 7 + 600)
 
 
+@lru_cache(8192)
+def crossed(box: Box, start: Hex, end: Hex) -> tuple[float, float] | None:
+    """The shares of the way between which a line from one centre to another is over the box."""
+    near, far = 0.0, 1.0
+    starts, ends = box.measure(plane.centre(start, 1)), box.measure(plane.centre(end, 1))
+    for first, last, half in zip(starts, ends, (box.half_length, box.half_width), strict=True):
+        if min(first, last) > half or max(first, last) < -half:
+            return None
+        if first != last:
+            one, other = (-half - first) / (last - first), (half - first) / (last - first)
+            near, far = max(near, min(one, other)), min(far, max(one, other))
+    return (near, far) if 0 < near < far < 1 else None
+
+
 class Screen(NamedTuple):
     box: Box
     places: HexSet
     # From the map's level 0.
     top: float
 
-    def crossed(self, start: Hex, end: Hex) -> tuple[float, float] | None:
-        """The shares of the way between which a line from one centre to another is over it."""
-        box, near, far = self.box, 0.0, 1.0
-        starts, ends = box.measure(plane.centre(start, 1)), box.measure(plane.centre(end, 1))
-        for first, last, half in zip(starts, ends, (box.half_length, box.half_width), strict=True):
-            if min(first, last) > half or max(first, last) < -half:
-                return None
-            if first != last:
-                one, other = (-half - first) / (last - first), (half - first) / (last - first)
-                near, far = max(near, min(one, other)), min(far, max(one, other))
-        return (near, far) if 0 < near < far < 1 else None
+    @staticmethod
+    @lru_cache(256)
+    def of(shape: Shape, place: Hex, facing: int, top: float) -> "Screen":
+        return Screen(Box.of(shape, place, facing), hexsets.of(filled(shape, place, facing)), top)
 
     def shadow(self, layout: Layout, eye: Eye, head_m: float) -> HexSet:
         """The hexes where `crossed` would find a head at this height hidden."""

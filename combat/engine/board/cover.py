@@ -56,9 +56,9 @@ def is_clear(fight: Fight, one: Eye, other: Eye, moved: int = 0) -> bool:
     survey = fight.site.layout.survey
     if survey.blocked(one.place, other.place) or (survey.heights and survey.heights.in_the_way(*one, *other)):
         return False
-    if not fight.shapes:
-        return True
-    return all(it.what == moved for it in _above(fight, one, other, objects.between(fight, one.place, other.place)))
+    if fight.shapes and (crossed := objects.between(fight, one.place, other.place)):
+        return all(obstacle.what == moved for obstacle in _above(fight, one, other, crossed))
+    return True
 
 
 def seen_from(fight: Fight, eye: Eye, head_m: float) -> HexSet:
@@ -91,6 +91,8 @@ def lines_between(fight: Fight, one: Figure, start: Hex, other: Figure | None, e
     A very large one looks only from its middle and its furthest hexes.
     """
     own, theirs = fight.hexes_of(one, start), fight.hexes_of(other, end) if other else (end,)
+    if len(own) == len(theirs) == 1:
+        return [(start, end)]
     pairs = [(here, there) for here in shapes.extremes(own) for there in theirs]
     if len(pairs) < len(own) * len(theirs):
         pairs += [(shapes.nearest(own, there), there) for there in shapes.extremes(theirs)]
@@ -106,6 +108,13 @@ def best_line(fight: Fight, one: Figure, start: Hex, other: Figure | None, end: 
         if is_clear(fight, eye_of(fight, one, here), head):
             return here, there
     return pairs[0]
+
+
+def is_affected_by_shapes(fight: Fight, one: Figure, start: Hex, other: Figure | None, end: Hex) -> bool:
+    """If not, the line is that of an ordinary fight, which is quicker to work out."""
+    if one in fight.shapes or one.vehicle or (other and (other in fight.shapes or other.vehicle)):
+        return True
+    return bool(objects.between(fight, start, end))
 
 
 def eye_towards(fight: Fight, figure: Figure, start: Hex, spot: Hex) -> Eye:
@@ -218,7 +227,7 @@ def cover_against(fight: Fight, firer: Figure, target: Figure, start: Hex | None
     start, site = start or firer.hex, fight.site
     if start is None or target.inanimate or not fight.encounter.columns:
         return ()
-    if fight.shapes and target.hex:
+    if fight.shapes and target.hex and is_affected_by_shapes(fight, firer, start, target, target.hex):
         return _cover_among_shapes(fight, firer, target, start)
     key: Hashable = (start, target.hex, target.sheet.body)
     # On flat ground only corners cover, whatever the two figures' heights.

@@ -129,7 +129,7 @@ class Ground:
         start, end = one.hex, other.hex if other else None
         if not (self.encounter.columns and start and end and start != end):
             return None
-        if self.fight.shapes:
+        if self.fight.shapes and cover.is_affected_by_shapes(self.fight, one, start, other, end):
             line = cover.best_line(self.fight, one, start, other, end)
             return line if line[0] != line[1] else (start, end)
         return start, end

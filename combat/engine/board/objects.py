@@ -5,11 +5,9 @@ from decimal import Decimal
 
 from combat.engine.state import sizes
 from combat.engine.state.fight import Fight, per_arrangement
-from combat.geometry import hexsets, shapes
 from combat.geometry.heights import Obstacle
 from combat.geometry.hexes import Hex
-from combat.geometry.screens import Screen
-from combat.geometry.shapes import Box
+from combat.geometry.screens import Screen, crossed
 
 # A copy has a letter until the players have seen it, which would tell them how many there are.
 _LETTER = re.compile(r" [A-Z]{1,2}$")
@@ -21,9 +19,8 @@ def screens(fight: Fight) -> dict[int, Screen]:
     found = {}
     for figure, shape in fight.shapes.items():
         if figure.inanimate and figure.hex and not figure.unseen and (high_m := sizes.object_height_m(figure.sheet)):
-            lying = (shape, figure.hex, figure.facing)
             top = fight.site.layout.floor(figure.hex) + float(high_m)
-            found[figure.number] = Screen(Box.of(*lying), hexsets.of(shapes.filled(*lying)), top)
+            found[figure.number] = Screen.of(shape, figure.hex, figure.facing, top)
     return found
 
 
@@ -34,8 +31,11 @@ def key(fight: Fight) -> str:
 
 
 def between(fight: Fight, start: Hex, end: Hex) -> list[Obstacle]:
-    crossed = ((screen.crossed(start, end), screen.top, number) for number, screen in screens(fight).items())
-    return [Obstacle(*shares, top, number) for shares, top, number in crossed if shares]
+    found = []
+    for number, screen in screens(fight).items():
+        if shares := crossed(screen.box, start, end):
+            found.append(Obstacle(*shares, screen.top, number))
+    return found
 
 
 def described(fight: Fight, number: int) -> tuple[Decimal, str]:

@@ -67,7 +67,7 @@ def ground_in_the_way(fight: Fight, figure: Figure, place: Hex, facing: int | No
     ground = Ground(fight)
     if isinstance(what := ground.obstacle(place), str):
         return what
-    if not is_cramped(fight, figure, place, facing):
+    if not (fight.shapes and is_cramped(fight, figure, place, facing)):
         return None
     places = list(filter(ground.inside, hexes_at(fight, figure, place, facing)))
     unfit = (what for what in map(ground.obstacle, places) if isinstance(what, str))

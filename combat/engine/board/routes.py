@@ -210,7 +210,7 @@ def up_to(fight: Fight, figure: Figure, other: Figure, ignoring: Collection[int]
     assert end is not None
     # A figure may pass through a friend's hex, but not stop there.
     known, barred = _known(ground, figure, ignoring), _barred(ground, figure, ignoring)
-    if room.large_shape(fight, figure) or len(fight.hexes_of(other)) > 1:
+    if fight.shapes and (room.large_shape(fight, figure) or len(fight.hexes_of(other)) > 1):
         others = [place for place, there in known.items() if there is not figure]
         path = room.way_up_to(fight, figure, ground.layout, fight.hexes_of(other), barred, others)
     else:

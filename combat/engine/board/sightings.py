@@ -28,7 +28,7 @@ def in_sight(
     encounter = fight.encounter
     if start is None or end is None or not encounter.columns:
         return True
-    if fight.shapes and whole:
+    if fight.shapes and whole and cover.is_affected_by_shapes(fight, one, start, other, end):
         return _any_in_sight(fight, one, start, other, end)
     if encounter.sight_m is not None and hexes.distance(start, end) * encounter.hex_m > encounter.sight_m:
         return False

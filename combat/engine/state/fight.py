@@ -166,10 +166,10 @@ class Fight(Ledger):
                 return
             # Posture hides a figure only on uneven ground, and a weapon's remote sight helps only after dark.
             if field == "posture":
-                if not self.is_uneven:
+                if not (self.encounter.columns and (self.shapes or self.site.layout.relief)):
                     return
             elif field == "facing":
-                if not cast(Figure, entity).inanimate:
+                if entity not in self.shapes:
                     return
             elif field != "weapon" or self.encounter.time_of_day == "day":
                 return

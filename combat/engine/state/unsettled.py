@@ -7,7 +7,7 @@ from combat.engine.state.figure import Figure
 
 # Nothing that follows from where figures stand, who can fight and who sees whom depends on these fields.
 # They change with nearly every action. A change of any other field counts as a new arrangement.
-# So does one of posture, on ground that is not flat, one of weapon after dark, and one of an object's facing.
+# So does one of posture, on ground that is not flat, one of weapon after dark, and one of a large figure's facing.
 ROUTINE = frozenset(
     (
         *("actions", "habit", "stride", "movement", "posture", "down", "facing", "last_seen", "weapon", "turned"),
