@@ -10,7 +10,6 @@ from campaign.cache import Cache, cached
 from combat.engine.board import fog
 from combat.engine.state.battle_map import BattleMap
 from combat.engine.state.fight import Fight
-from combat.engine.state.map_grid import Grid
 from combat.geometry import hexsets
 from combat.geometry.hexsets import HexSet
 from combat.knowledge import map_tiles
@@ -61,7 +60,8 @@ def _ground(fight: Fight, map: BattleMap, is_gm: bool) -> SafeString:
     def draw() -> SafeString:
         return map_layers.ground_layer(map) if is_gm else map_layers.players_ground_layer(map, fight.site.layout)
 
-    key = (Grid.of(map), bool(map.pictured), map.squares, tuple(map.terrain.items()), tuple(map.lines), is_gm)
+    grid = map.columns, map.rows, map.hex_m, map.width_m, map.height_m
+    key = (grid, bool(map.pictured), map.squares, tuple(map.terrain.items()), tuple(map.lines), is_gm)
     return _GROUNDS.get(key, draw)
 
 

@@ -142,9 +142,9 @@ def test_keys_and_quick_clicks_do_what_was_meant_and_no_more(server, window):
     gm.keyboard.press("2")
     expect(gm.get_by_role("button", name="Area", exact=True)).to_have_attribute("aria-pressed", "true")
 
-    gm.get_by_label("Secret").check()
+    gm.get_by_role("checkbox", name="Secret").check()
     choose(gm, "Strike")
-    expect(gm.get_by_label("Secret")).to_be_checked()
+    expect(gm.get_by_role("checkbox", name="Secret")).to_be_checked()
 
     keys(gm, "nnn")
     expect(up(gm)).to_have_text("Guard 2")

@@ -42,7 +42,7 @@ def test_a_slow_form_leads_where_it_should_from_a_running_forecast_and_from_a_li
     # One answer may be older than the write, the next brings the news, and the last shows that the page has stayed.
     delay_reply(gm, "**/apply/", "figures/", times=3)
     gm.get_by_role("button", name="Apply 1 × Guard").click()
-    expect(gm).to_have_url(re.compile(r"/forecast/\?kind=Guard$"))
+    expect(gm).to_have_url(re.compile(r"/forecast/\?kind=Guard&party=skirmish$"))
     expect(gm.get_by_role("status")).to_contain_text("now has 1 × Guard")
 
     opened(gm)

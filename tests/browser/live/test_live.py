@@ -10,7 +10,7 @@ from tests.browser.screen import FIGHT, opened
 from tests.server import PASSWORD, Visitor, revision_in
 
 OVERVIEW, PLAYERS, SHEET = "/c/demo/", "/c/demo/members/", "/c/demo/characters/5/"
-AMBUSH = "/c/demo/encounters/3/"
+AMBUSH = "/c/demo/encounters/4/"
 PLAYER = 2
 
 
@@ -38,11 +38,11 @@ def follows_from_fight_to_fight(gm, phone, laptop):
     expect(phone.get_by_text("Okafor is up")).to_be_visible()
 
     opened(laptop, AMBUSH)
-    gm.post("/c/demo/delete/encounter/3/", sure="")
+    gm.post("/c/demo/delete/encounter/4/", sure="")
     expect(laptop.get_by_role("link", name="See what is deleted")).to_be_visible()
     phone.get_by_role("link", name="Go to the campaign").click()
     expect(phone.locator("#live")).to_have_text("live")
-    gm.post("/c/demo/restore/encounter/3/", sure="")
+    gm.post("/c/demo/restore/encounter/4/", sure="")
     expect(laptop.get_by_role("button", name="Next")).to_be_visible()
     expect(phone.get_by_role("listitem").filter(has_text="The ambush")).to_contain_text("running")
 

@@ -18,7 +18,7 @@ def test_a_wound_arrives_on_the_phone_which_catches_up_after_a_restart(server, w
 
     gm.get_by_label("Acting").select_option(label="Rooftop sniper")
     expect(gm.locator("#odds")).to_contain_text("Out of turn")
-    gm.get_by_label("Secret").uncheck()
+    gm.get_by_role("checkbox", name="Secret").uncheck()
     gm.get_by_role("button", name="Vasquez", exact=True).click()
     type_dice(gm, attack=10, location=8)
     expect(phone.get_by_role("row", name="Leg")).to_contain_text("light")

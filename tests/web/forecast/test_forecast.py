@@ -220,11 +220,11 @@ def test_a_pool_ends_in_mid_task_and_opens_again():
     pool.close()
 
 
-def never_finish_a_crowd(packed, what_if, seed, runs):
+def never_finish_a_crowd(packed, what_if, party, seed, runs):
     """Runs in the pool."""
-    if len(forecast.contenders(forecasts._unpack(packed, what_if))) > 25:
+    if len(forecast.contenders(forecasts._unpack(packed, what_if, party))) > 25:
         time.sleep(3600)
-    return forecasts._play(packed, what_if, seed, runs)
+    return forecasts._play(packed, what_if, party, seed, runs)
 
 
 @pytest.mark.long
