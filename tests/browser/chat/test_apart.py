@@ -5,15 +5,22 @@ from playwright.sync_api import expect
 
 from tests.browser.audit import audit
 from tests.browser.conftest import PHONE
-from tests.browser.screen import button, drag, opened, settled, spot
+from tests.browser.screen import FIGHT, button, drag, opened, settled, spot
+from tests.server import Visitor
 
-COUNT_BUZZES = "window.buzzes = 0; navigator.vibrate = () => ++window.buzzes"
+COUNT_BUZZES = "() => { window.buzzes = 0; navigator.vibrate = () => ++window.buzzes }"
 
 
 def say(page, text):
     page.get_by_label("Say or roll").fill(text)
     page.keyboard.press("Enter")
     settled(page)
+
+
+def is_centred(page, column, row):
+    view = page.locator("#map-view").bounding_box()
+    middle = [view["x"] + view["width"] / 2, view["y"] + view["height"] / 2]
+    return spot(page, column, row) == pytest.approx(middle, abs=2)
 
 
 def test_messages_pings_the_ruler_and_the_alert(server, window):
@@ -45,8 +52,7 @@ def test_messages_pings_the_ruler_and_the_alert(server, window):
     gm.mouse.up()
     button(gm, "Bring everyone here").click()
     expect(phone.locator("#pings [data-gathers]")).to_have_count(1)
-    view = phone.locator("#map-view").bounding_box()
-    assert spot(phone, 14, 8) == pytest.approx([view["x"] + view["width"] / 2, view["y"] + view["height"] / 2], abs=2)
+    assert is_centred(phone, 14, 8)
 
     button(gm, "Fit").click()
     button(gm, "Measure").click()
@@ -54,17 +60,14 @@ def test_messages_pings_the_ruler_and_the_alert(server, window):
     drag(gm, (3, 4), (8, 9))
     expect(gm.locator("#map-status")).to_have_text("14 m, or 7 hexes")
 
-    for _ in range(12):
-        gm.locator("#next").click()
-        settled(gm)
-        if gm.locator("#tracker [aria-current] .name").inner_text() == "Vasquez":
-            break
-        expect(phone.locator("#standing")).not_to_contain_text("You are up")
-        assert phone.evaluate("buzzes") == 0
+    gm.locator("#next").click()
+    expect(phone.locator("#standing")).to_contain_text("Okafor is up")
+    assert phone.evaluate("buzzes") == 0
+    button(gm, "Undo").click()
     expect(phone.locator("#standing")).to_contain_text("You are up")
     assert phone.evaluate("buzzes") == 1
-    phone.get_by_label("Chime when I am up").uncheck()
-    expect(opened(phone).get_by_label("Chime when I am up")).not_to_be_checked()
+    phone.get_by_label("Chime when up").uncheck()
+    expect(opened(phone).get_by_label("Chime when up")).not_to_be_checked()
 
 
 @pytest.mark.long
@@ -102,3 +105,18 @@ def test_a_handout_opens_once_is_found_again_and_meets_wcag_aa(server, window):
     button(gm, "All messages").click()
     expect(gm.get_by_role("dialog")).to_contain_text("to pick the lock")
     audit(gm)
+
+
+@pytest.mark.long
+def test_the_tables_screen_goes_where_the_gm_pings_and_shows_a_handout(server, window):
+    link = "from campaign.models import Campaign; Campaign.objects.update(screen_token='screen')"
+    server.demo().manage("shell", "-c", link)
+    gm, television = Visitor(server.start()).sign_in("gm"), opened(window(), "/table/screen/")
+    gm.post(f"{FIGHT}ping/", column=14, row=8, gathers="on")
+    expect(television.locator("#map-pings > .ping")).to_have_text("gm")
+    gm.post("/c/demo/handouts/new/", name="Ransom note", text="Pay by dawn. " * 200, also="")
+    expect(television.locator("#handout p")).to_be_in_viewport(ratio=1)
+    audit(television)
+    gm.post("/c/demo/handouts/1/do/", do="put_away")
+    expect(television.locator("#handout")).to_be_hidden()
+    assert is_centred(television, 14, 8)

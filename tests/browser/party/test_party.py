@@ -13,7 +13,7 @@ from combat.models import Encounter
 
 campaign = Campaign.objects.get()
 Encounter.objects.update(status="ended")
-CarriedWeapon.objects.filter(weapon__name="Assault rifle").update(rounds=12)
+CarriedWeapon.objects.filter(character__name="Vasquez", weapon__name="Assault rifle").update(rounds=12)
 for number, level, location, shock in [(5, "serious", "leg", 3), (5, "light", "hand", 1), (6, "light", "foot", 1)]:
     add(campaign, Wound(character=Character.objects.get(number=number), level=level, location=location, shock=shock))
 """
@@ -43,7 +43,7 @@ def test_first_aid_spare_rounds_and_a_rest_for_some(server, window):
 
     gm.get_by_role("checkbox", name="Okafor").uncheck()
     gm.get_by_role("button", name="Restock").click()
-    expect(gm.locator("#report")).to_contain_text("Restocked: Vasquez.")
+    expect(gm.locator("#report")).to_contain_text("Restocked: Kessler and Vasquez.")
     gm.get_by_label("Days").fill("6")
     gm.keyboard.press("Enter")
     expect(gm.locator("#report")).to_contain_text("Rested 6 days: Vasquez.")
