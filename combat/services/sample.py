@@ -9,7 +9,8 @@ from django.db import transaction
 from campaign.models import Armour, Campaign, Character, User, Weapon
 from campaign.models.character import default_skills
 from campaign.models.equipment import issued as issued_row
-from campaign.services import campaigns, members
+from campaign.services import campaigns, members, stock
+from campaign.services.stock_creatures import creatures
 from campaign.services.writing import insert, writing
 from campaign.terms import Tactic
 from combat.engine.edits import lifetime, maps, roster
@@ -60,7 +61,7 @@ RAID = Raid(
         "Guard 3": (10, 8, 5),
         "Rooftop sniper": (8, 3, 4),
         "Dock worker": (3, 1, 3),
-        "Truck": (1, 9, 1),
+        "Truck": (2, 9, 1),
     },
 )
 
@@ -93,6 +94,7 @@ def _set_up(fight: Fight, party: list[Character], map: Map, armoury: Mapping[str
     roster.add_extra(fight, FigureRole.BYSTANDER, "Dock worker", Decimal("1.8"), Decimal(0))
     truck = roster.add_extra(fight, FigureRole.OBJECT, "Truck", Decimal(7), Decimal(0))
     fight.set(truck.sheet, hull=Decimal("0.5"), structure=Decimal(10))
+    fight.set(truck.sheet, width_m=Decimal("2.4"), cover_height_m=Decimal("2.6"))
     grenadier = next(figure.sheet for figure in fight.present if figure.label == "Lindqvist")
     fight.give(grenadier, issued(rows.item_of(armoury["Grenade"])))
 
@@ -107,7 +109,9 @@ def _set_up(fight: Fight, party: list[Character], map: Map, armoury: Mapping[str
 def create_raid(gm: User, player: User | None = None) -> Campaign:
     """The sample without its planned fights."""
     description = "A sample campaign to try things in. Delete it whenever you like."
-    campaign = campaigns.create_campaign(Campaign(name="Trouble at the docks", slug=SLUG, description=description), gm)
+    campaign = campaigns.create_campaign(
+        Campaign(name="Trouble at the docks", slug=SLUG, description=description), gm, with_creatures=False
+    )
     if player:
         members.join(campaign, player)
     armoury = _armoury(campaign)
@@ -127,5 +131,9 @@ def create_raid(gm: User, player: User | None = None) -> Campaign:
 def create_sample(gm: User, player: User | None = None) -> Campaign:
     campaign = create_raid(gm, player)
     plan_brawl(campaign, _armoury(campaign))
+    # These come after the party, whose sheets thus keep their addresses.
+    stock.accept(campaign, [creature.template.name for creature in creatures()])
+    with writing(campaign) as locked:
+        give_portraits(locked, "Hound", "Great beast", "Shelled soldier")
     plan_night_raid(campaign, player, _armoury(campaign))
     return campaign

@@ -18,7 +18,7 @@ from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
 from combat.engine.state.wording import Words, words
 from combat.engine.upkeep import residues
-from combat.geometry.hexes import Hex
+from combat.geometry.hexes import Face, Hex
 from combat.rules.result import Result
 from combat.rules.situation import Situation
 from combat.rules.terms import Kind, Outcome, Ring, counted
@@ -88,18 +88,18 @@ class Blast(AtSpot, Fire):
         weapon = self.carried(fight)
         return weapon is not None and weapon.item.harmless and weapon.item.leaves == Residue.LIGHT
 
-    def _sees_the_spot(self, fight: Fight, spot: Hex) -> bool:
+    def _sees_the_spot(self, fight: Fight, start: Hex, spot: Hex) -> bool:
         actor, target = fight.figure(self.actor), self.opponent(fight)
         if target and Ground(fight).has_line(actor, target):
             return True
-        return cover.is_clear(fight, cover.eye_of(fight, actor), cover.standing_at(fight, spot))
+        return cover.is_clear(fight, cover.eye_of(fight, actor, start), cover.standing_at(fight, spot))
 
     def _is_lobbed_blind(self, fight: Fight) -> bool:
         """Whether it is thrown over something, at a hex that the thrower does not see."""
         ground, ends = Ground(fight), self.ends(fight)
-        if ends is None or not (ground.layout.relief and self.is_a_throw(fight)):
+        if ends is None or not (fight.is_uneven and self.is_a_throw(fight)):
             return False
-        return landings.can_be_lobbed(ground, *ends) and not self._sees_the_spot(fight, ends[1])
+        return landings.can_be_lobbed(ground, *ends) and not self._sees_the_spot(fight, *ends)
 
     def objections_to_line(self, fight: Fight) -> list[Objection]:
         """It is aimed at a figure's hex, so that figure may be lying out of sight there."""
@@ -110,7 +110,8 @@ class Blast(AtSpot, Fire):
 
     def in_line_of_fire(self, fight: Fight, figure: Figure) -> dict[str, Any]:
         """Its cover depends on where the blast lands."""
-        return {"waived": self.waived_for(figure)}
+        by_hand = self.behind and self.ends(fight) is None
+        return {"waived": self.waived_for(figure), "struck_on": Face.REAR if by_hand else Face.FRONT}
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)

@@ -4,7 +4,7 @@ from combat.engine.board import fog
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.geometry import hexes
-from combat.geometry.hexes import Hex
+from combat.geometry.hexes import Face, Hex
 
 
 @per_cast
@@ -44,7 +44,9 @@ def turn_to_hex(fight: Fight, figure: Figure, end: Hex) -> None:
     start = figure.hex
     if start and start != end:
         fight.set(figure, turned=True)
-        if figure.facing not in hexes.directions(start, end):
+        # Anything long would have to sweep others aside.
+        is_long = figure.inanimate and len(fight.hexes_of(figure)) > 1
+        if not is_long and figure.facing not in hexes.directions(start, end):
             fight.set(figure, facing=hexes.direction(start, end))
 
 
@@ -99,3 +101,10 @@ def face_enemies(fight: Fight) -> None:
                 facing = hexes.direction(start, end)
                 if facing != figure.facing:
                     fight.set(figure, facing=facing)
+
+
+def shows_its_shell(figure: Figure, start: Hex | None) -> bool:
+    """Whether it has armour on its back alone, and an attack from that hex comes at its back."""
+    if not (figure.sheet.anatomy.has_a_shell and start and figure.hex) or start == figure.hex:
+        return False
+    return hexes.face_toward(figure.hex, figure.facing, start) == Face.REAR

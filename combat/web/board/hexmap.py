@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from math import sqrt
+from typing import NamedTuple
 
 from campaign.cache import cached
 from combat.geometry import hexes, hexsets
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet
+from combat.geometry.shapes import MOST_ACROSS, Shape, filled
 
 # A hex's radius in SVG units; static/js/hexes.js has the same.
 RADIUS = 20
@@ -23,6 +25,35 @@ def centre(place: Hex) -> tuple[str, str]:
 
 def outlines(places: Iterable[Hex]) -> str:
     return "".join("M{} {}".format(*centre(place)) + _OUTLINE for place in places)
+
+
+class Hull(NamedTuple):
+    """A large figure that faces north, around its middle."""
+
+    outline: str
+    nose: str
+    width: str
+    # The border of the hexes that it fills as it really faces, and the shift that centres that. Empty for one hex.
+    footprint: str
+    shift: str
+
+
+@cached
+def hull(shape: Shape, facing: int) -> Hull:
+    # A little is left off, so that neighbours do not run together.
+    across, ahead = (max(3, size * _DOWN / 2 - 2) for size in (shape.width, shape.length or shape.width))
+    if shape.length:
+        bevel = min(across, ahead) / 3
+        front = f"l{bevel:.1f}-{bevel:.1f}H{across - bevel:.1f}l{bevel:.1f} {bevel:.1f}"
+        outline = f"M-{across:.1f} {ahead:.1f}V-{ahead - bevel:.1f}{front}V{ahead:.1f}z"
+    else:
+        arc = f"A{across:.1f} {across:.1f} 0 0 0 "
+        outline = f"M-{across:.1f} 0{arc}{across:.1f} 0{arc}-{across:.1f} 0z"
+    nose = f"M0-{ahead - 2 if shape.length else ahead + 9:.1f}l7 16-7-4-7 4z"
+    middle = Hex(MOST_ACROSS, MOST_ACROSS)
+    places = filled(shape, middle, facing)
+    footprint = border(hexsets.of(places)) if len(places) > 1 else ""
+    return Hull(outline, nose, f"{2 * min(across, ahead):.1f}", footprint, "-{} -{}".format(*centre(middle)))
 
 
 def line(path: Sequence[Hex]) -> str:
