@@ -20,6 +20,7 @@ def test_a_wound_arrives_on_the_phone_which_catches_up_after_a_restart(server, w
     expect(gm.locator("#odds")).to_contain_text("Out of turn")
     gm.get_by_role("checkbox", name="Secret").uncheck()
     gm.get_by_role("button", name="Vasquez", exact=True).click()
+    gm.get_by_label("Set aside the cover").check()
     type_dice(gm, attack=10, location=8)
     expect(phone.get_by_role("row", name="Leg")).to_contain_text("light")
     expect(phone.locator("#sheet-history")).to_contain_text("Someone unseen fires at Vasquez: hit.")
