@@ -9,6 +9,10 @@ from tests.browser.screen import FIGHT, button, drag, opened, settled, spot
 from tests.server import Visitor
 
 COUNT_BUZZES = "() => { window.buzzes = 0; navigator.vibrate = () => ++window.buzzes }"
+HIDE_THE_TAB = """() => {
+    Object.defineProperty(document, "hidden", { value: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+}"""
 
 
 def say(page, text):
@@ -60,6 +64,7 @@ def test_messages_pings_the_ruler_and_the_alert(server, window):
     drag(gm, (3, 4), (8, 9))
     expect(gm.locator("#map-status")).to_have_text("14 m, or 7 hexes")
 
+    phone.evaluate(HIDE_THE_TAB)
     gm.locator("#next").click()
     expect(phone.locator("#standing")).to_contain_text("Okafor is up")
     assert phone.evaluate("buzzes") == 0
