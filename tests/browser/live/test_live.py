@@ -10,7 +10,7 @@ from tests.browser.screen import FIGHT, opened
 from tests.server import PASSWORD, Visitor, revision_in
 
 OVERVIEW, PLAYERS, SHEET = "/c/demo/", "/c/demo/members/", "/c/demo/characters/5/"
-AMBUSH = "/c/demo/encounters/5/"
+AMBUSH = "/c/demo/encounters/4/"
 PLAYER = 2
 
 
