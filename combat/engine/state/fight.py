@@ -24,7 +24,6 @@ from combat.engine.state.unsettled import ROUTINE, Unsettled
 from combat.engine.state.wording import Part, Words, words
 from combat.geometry import clearance
 from combat.geometry.hexes import Hex
-from combat.geometry.shapes import Shape
 from combat.rules.situation import Extra
 from combat.rules.tables import Rulebook
 from combat.rules.values import changed
@@ -83,6 +82,20 @@ class Before(NamedTuple):
 
 class Fight(Ledger):
     """A change sets fields and says what it did. `upkeep.log.close` then makes one log entry of it."""
+
+    # These are read at every step, and slots are quicker to read than a dictionary that cached properties change.
+    __slots__ = (
+        "actors",
+        "answers",
+        "book",
+        "cast_answers",
+        "encounter",
+        "figures",
+        "keeps_log",
+        "present",
+        "shapes",
+        "unsettled",
+    )
 
     # A replay sets this for an act that must not take a later action than the one it was made in.
     actions_are_free = False
@@ -157,7 +170,14 @@ class Fight(Ledger):
         self.present = [figure for figure in self.figures.values() if figure.present]
         # Those who have a place in the turn, by number. One who has left keeps the actions already spent.
         self.actors = {number: figure for number, figure in self.figures.items() if figure.acts and not figure.removed}
-        self._forget("placed", "shapes")
+        self._measure()
+
+    def _measure(self) -> None:
+        here = self.present if self.encounter.columns else ()
+        sized = [figure for figure in here if figure.inanimate or figure.sheet.width_m]
+        # Of the objects and large creatures. An ordinary fight has none, and skips all the work that they bring.
+        self.shapes = {figure: shape for figure in sized if (shape := sizes.shape_of(figure, self.encounter.hex_m))}
+        self._forget("placed")
 
     def _follow(self, entity: Entity, field: str, before: Any) -> None:
         if field in ROUTINE:
@@ -186,7 +206,8 @@ class Fight(Ledger):
             self.site = self.site.after_doors(self.encounter, self.map)
             self._forget("placed")
         elif field in _OF_THE_SITE:
-            self._forget("site", "placed", "shapes")
+            self._forget("site")
+            self._measure()
         self._rearrange(is_a_move=field == "hex" and None not in (before, getattr(entity, field)))
         self.unsettled.note(entity, field)
 
@@ -199,7 +220,7 @@ class Fight(Ledger):
             return
         if cause is sheet:
             shapes = self.shapes
-            self._forget("placed", "shapes")
+            self._measure()
             self.unsettled.scene |= bool(shapes or self.shapes)
         self._rearrange()
 
@@ -242,13 +263,6 @@ class Fight(Ledger):
                 placed.setdefault(place, figure)
         return placed
 
-    @cached_property
-    def shapes(self) -> dict[Figure, Shape]:
-        """Of the objects and large creatures. An ordinary fight has none, and skips all the work that they bring."""
-        here = self.present if self.encounter.columns else ()
-        sized = [figure for figure in here if figure.inanimate or figure.sheet.width_m]
-        return {figure: shape for figure in sized if (shape := sizes.shape_of(figure, self.encounter.hex_m))}
-
     @property
     def filled(self) -> dict[Figure, tuple[Hex, ...]]:
         """The hexes of each of those who is on the map, from its middle outward."""
@@ -273,7 +287,7 @@ class Fight(Ledger):
     @property
     def up(self) -> Figure | None:
         encounter = self.encounter
-        return self.figures.get(encounter.up[0]) if encounter.up and encounter.running else None
+        return self.figures.get(encounter.up[0]) if encounter.up and encounter.status == "running" else None
 
     def is_turn_of(self, figure: Figure) -> bool:
         """Whether the figure is up. While the party explores, everyone who could act is."""

@@ -9,13 +9,11 @@ from combat.engine.state.encounter import EncounterState
 from combat.engine.state.entity import Effect, Entity
 from combat.engine.state.magazines import Ammunition
 from combat.engine.state.sheet import Sheet
+from combat.engine.state.unsettled import INERT
 from combat.geometry.hexsets import HexSet
 
 E = TypeVar("E", bound=Entity)
 B = TypeVar("B", bound=Belonging)
-
-# Nothing on a sheet follows from these, and any shot may change them.
-_WEAR = ("rounds", "spare", "jammed", "dam")
 
 
 def is_tracked(kind: type[Entity], field: str) -> bool:
@@ -48,10 +46,9 @@ def hexes_after(now: HexSet, before: HexSet, after: HexSet) -> HexSet:
 class Ledger:
     """Nothing reaches the database until `store.saving.save` is given the ledger."""
 
-    # A forecast turns this off. It plays by the same rules, but can neither save nor undo.
-    keeps_log = True
-
     def __init__(self, counters: dict[str, int], sheets: Iterable[Sheet] = ()) -> None:
+        # A forecast turns this off. It plays by the same rules, but can neither save nor undo.
+        self.keeps_log = True
         # The last number that the campaign has given to each kind of entity.
         self.counters = counters
         # By number: every sheet that may be changed.
@@ -102,7 +99,8 @@ class Ledger:
                     self.changed.append((entity, field))
                     if field in entity.TRACKED:
                         self.effects.append(Effect(entity.key, field, before, after))
-                self._follow(entity, field, before)
+                if field not in INERT:
+                    self._follow(entity, field, before)
 
     def set_keys(self, encounter: EncounterState, field: str, values: Mapping[str, Any]) -> None:
         """Changes some keys of a dictionary, with an effect for each. None takes a key out."""
@@ -127,7 +125,7 @@ class Ledger:
         """Updates whatever follows from a field that has just changed."""
         if isinstance(entity, Sheet):
             self._update(entity, entity)
-        elif isinstance(entity, Belonging) and field not in _WEAR:
+        elif isinstance(entity, Belonging):
             sheet = self.sheets[entity.holder]
             if field == "holder":
                 self.sheets[before].belongings.remove(entity)

@@ -1,6 +1,7 @@
 """The turn. It tracks who has acted, not a place in a list, so a changing cast never skips anyone."""
 
 from collections.abc import Collection, Iterable, Mapping
+from operator import attrgetter
 from typing import Any
 
 from campaign.terms import RefusedError
@@ -12,6 +13,8 @@ from combat.engine.state.figure import Figure
 from combat.engine.state.recovery import is_able_at
 from combat.rules.tables import Rulebook
 from combat.rules.values import changed
+
+_POINT = attrgetter("point")
 
 
 class Turn:
@@ -83,17 +86,17 @@ class Turn:
         """The actions still to be taken, the current one first."""
         return sorted(filter(self._will_be_ready, self.order()), key=lambda action: action.id != self.up)
 
-    def _first(self, figure: int, state: str) -> Action | None:
+    def next_of(self, figure: int) -> Action | None:
         for action in self.of(figure):
-            if action.state == state:
+            if action.state == "pending":
                 return action
         return None
 
-    def next_of(self, figure: int) -> Action | None:
-        return self._first(figure, "pending")
-
     def waiting_of(self, figure: int) -> Action | None:
-        return self._first(figure, "waiting")
+        for action in self.of(figure):
+            if action.state == "waiting":
+                return action
+        return None
 
     def _deal(self, figure: Figure) -> tuple[Action, ...]:
         if not figure.present or figure.reserve or figure.unaware or self.exploring:
@@ -208,8 +211,8 @@ class Turn:
 
     def _first_of(self, actions: list[Action]) -> Action:
         """Only the earliest are compared in full, which matters in a crowd."""
-        point = max([action.point for action in actions])
-        earliest = [own for own in actions if own.index < 0] or [own for own in actions if own.point == point]
+        point = max(map(_POINT, actions))
+        earliest = [own for own in actions if own.point == point or own.index < 0]
         return min(earliest, key=self._place) if len(earliest) > 1 else earliest[0]
 
     def count_to(self, action: Action) -> None:

@@ -5,16 +5,17 @@ from dataclasses import dataclass, field
 from combat.engine.state.entity import Entity
 from combat.engine.state.figure import Figure
 
-# Nothing that follows from where figures stand, who can fight and who sees whom depends on these fields.
-# They change with nearly every action. A change of any other field counts as a new arrangement.
-# So does one of posture, on ground that is not flat, one of weapon after dark, and one of a large figure's facing.
-ROUTINE = frozenset(
+# Nothing that is kept follows from these fields, and they change with nearly every action.
+INERT = frozenset(
     (
-        *("actions", "habit", "stride", "movement", "posture", "down", "facing", "last_seen", "weapon", "turned"),
-        *("sprung", "turn", "count", "floor", "up", "revision", "redo", "requests"),
-        *("patrol", "watch", "searched", "npcs_play", "npc_pause_s"),
+        *("habit", "stride", "movement", "down", "last_seen", "turned", "sprung", "patrol", "watch", "searched"),
+        *("turn", "count", "floor", "up", "revision", "redo", "requests", "npcs_play", "npc_pause_s"),
+        *("rounds", "spare", "jammed", "dam"),
     )
 )
+# Nor does what follows from where figures stand, who can fight and who sees whom depend on these, except for posture
+# on uneven ground, a weapon after dark and a large figure's facing. Any other change is a new arrangement.
+ROUTINE = INERT | {"actions", "posture", "facing", "weapon"}
 # A change of one of these may change what one figure sees, or how it is seen.
 _OF_A_FIGURE = ("hex", "posture", "hidden", "side", "left", "removed", "conditions", "flash", "weapon", "unaware")
 # After a change of one of these, remembered hexes mean nothing.

@@ -11,6 +11,7 @@ from combat.engine.state.fight import Fight, per_arrangement, per_cast
 from combat.engine.state.figure import Figure
 from combat.engine.upkeep import crowding, expiry, flashes
 from combat.engine.upkeep.turning import turning
+from combat.geometry.hexes import Hex
 from combat.rules.terms import Movement
 from combat.rules.values import changed
 
@@ -44,14 +45,19 @@ def _leave_field(fight: Fight, figure: Figure) -> None:
     fight.set(figure, hex=None, turned=False, last_seen={})
 
 
+@per_cast
+def _has_ground(fight: Fight, figure: Figure, place: Hex) -> bool:
+    return not room.ground_in_the_way(fight, figure, place)
+
+
 @per_arrangement
 def _have_room(fight: Fight) -> bool:
     """Whether every reserve's hex is free."""
     reserves = [figure for figure in _dependent(fight) if figure.reserve and not figure.vehicle]
     places = [place for figure in reserves for place in fight.hexes_of(figure)]
-    return len(set(places)) == len(places) and not any(
-        one.hex and room.obstacle(fight, one, one.hex) for one in reserves
-    )
+    if len(set(places)) < len(places) or not fight.placed.keys().isdisjoint(places):
+        return False
+    return all(_has_ground(fight, figure, figure.hex) for figure in reserves if figure.hex)
 
 
 def _make_way(fight: Fight, reserves: list[Figure]) -> None:
@@ -151,8 +157,10 @@ def _turn_is_unsettled(fight: Fight) -> bool:
     up = fight.up
     if up is None or not (up.able and pace.is_up(fight, up)):
         return True
-    newcomers = fight.actors.values() if fight.unsettled.rearranged else ()
-    return not all(figure.actions or figure.reserve or figure.left or figure.unaware for figure in newcomers)
+    for figure in fight.actors.values() if fight.unsettled.rearranged else ():
+        if not (figure.actions or figure.reserve or figure.left or figure.unaware):
+            return True
+    return False
 
 
 def settle(fight: Fight) -> None:
