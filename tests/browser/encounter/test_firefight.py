@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import audit
-from tests.browser.screen import choose, drag, newest, opened, settled, spot, token, type_dice, unfold, up
+from tests.browser.screen import MY_DICE_OFF, choose, drag, newest, opened, settled, spot, token, type_dice, unfold, up
 
 DOORWAY = (9, 5)
 HEAD = 1
@@ -69,6 +69,18 @@ def wrestle_a_guard_down(gm, player):
     expect(newest(gm)).to_contain_text("Guard 3 is knocked down")
 
 
+def hit_everyone_in_the_head(gm):
+    """One die at a time, as the words under the line ask for it."""
+    press(gm, "My dice")
+    gm.keyboard.type("10\n")
+    settled(gm)
+    while gm.locator(".dice.entering").count():
+        wanted = gm.locator("#handful-legend span").first.inner_text()
+        gm.keyboard.type(f"{HEAD if 'location' in wanted else 10}\n")
+        settled(gm)
+    gm.evaluate(MY_DICE_OFF)
+
+
 def break_the_group(gm, player):
     drag(gm, (8, 7), (8, 6))
     expect(gm.locator("#map-warning")).to_contain_text("Guard 2 would come under Vasquez's fire.")
@@ -79,7 +91,7 @@ def break_the_group(gm, player):
     expect(gm.locator("#f-place")).to_have_value("8,5")
     expect(gm.locator("#map-overlay .area")).to_have_count(2)
     audit(gm)
-    type_dice(gm, attack=10, rest=[10, HEAD, 10] * 8)
+    hit_everyone_in_the_head(gm)
     for page in (gm, player):
         expect(page.locator("#map-marks .burst")).to_be_visible()
     expect(gm.locator(".morale")).to_contain_text("Guard × 3")
