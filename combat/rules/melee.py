@@ -140,13 +140,14 @@ def plan(situation: Situation, book: Rulebook) -> Exchange:
 def resolve(situation: Situation, book: Rulebook, dice: Dice) -> Result:
     exchange = plan(situation, book)
     attack, block = rolled(exchange.strike, dice, "Strike roll"), exchange.block
-    if attack.passed and block:
+    lands = attack.passed
+    if lands and block:
         block = rolled(block, dice, f"{block.name}'s block")
     checks = (attack, block) if block else (attack,)
     if attack.botched:
         mishap, hits = fumble.resolve(as_fought(situation), exchange.blow, book, dice)
         return Result(outcome=Outcome.FUMBLE, checks=checks, hits=hits, fumble=mishap)
-    if not attack.passed:
+    if not lands:
         return Result(outcome=Outcome.MISS, checks=checks)
     if block and block.passed:
         return Result(outcome=Outcome.BLOCKED, checks=checks)

@@ -130,7 +130,7 @@ class Attack(Roll):
 
     def habit(self, fight: Fight) -> dict[str, Any]:
         """The fields of the habit that this attack leaves."""
-        actor = fight.figure(self.actor)
+        actor = fight.figures[self.actor]
         before = actor.habit
         ticked = before.bystanders if before.target == self.target else None
         if "bystanders" in self.model_fields_set:
@@ -154,14 +154,14 @@ class Attack(Roll):
 
     def declare(self, fight: Fight) -> None:
         super().declare(fight)
-        actor = fight.figure(self.actor)
+        actor = fight.figures[self.actor]
         fight.set(actor, habit=Habit(**self.habit(fight)), **self.grips())
         if actor.unseen:
             fight.set(actor, sprung=True)
         self._turn_to_target(fight)
 
     def _turn_to_target(self, fight: Fight) -> None:
-        actor, target = fight.figure(self.actor), self.opponent(fight)
+        actor, target = fight.figures[self.actor], self.opponent(fight)
         if target is None or not pace.follows_map(fight, actor):
             return
         # A token that the players see must not point out a secret.
@@ -183,7 +183,7 @@ class Attack(Roll):
                 fight.set(weapon, jammed=True)
             if result.fumble.effect == FumbleEffect.BROKEN:
                 fight.set(weapon, dam=result.fumble.dam)
-        if fight.figure(self.actor).shots_fired and not self.can_go_on(fight, weapon):
+        if fight.figures[self.actor].shots_fired and not self.can_go_on(fight, weapon):
             with turning(fight) as turn:
                 turn.finish_next(self.actor)
 

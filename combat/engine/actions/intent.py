@@ -79,8 +79,8 @@ class Intent(Frozen):
         following = self.suggestions(fight)
         if not following:
             return self
-        for name in self.model_fields_set:
-            following.pop(name, None)
+        for name in self.model_fields_set.intersection(following):
+            del following[name]
         completed = self.model_copy()
         # `model_copy(update=...)` would count them as chosen.
         vars(completed).update(following)

@@ -102,7 +102,7 @@ class Roll(Described):
 
     def opponent(self, fight: Fight) -> Figure | None:
         target = fight.figures.get(self.target or 0)
-        return target if target and target.present and self.target != self.actor else None
+        return target if target and target.present and target.number != self.actor else None
 
     def require_opponent(self, fight: Fight) -> Figure:
         opponent = self.opponent(fight)
@@ -152,7 +152,7 @@ class Roll(Described):
         }
 
     def attacker_profile(self, fight: Fight, **facts: Any) -> Profile:
-        actor = fight.figure(self.actor)
+        actor = fight.figures[self.actor]
         say = self._gms_say(fight, actor, self.attacker_picked, self.own_attacker_label, self.own_attacker_value)
         return actor.profile(self.carried(fight), movement=self.attacker_movement, **say, **facts)
 
@@ -168,7 +168,7 @@ class Roll(Described):
 
     def declare(self, fight: Fight) -> None:
         """Stores the state that was set on the way."""
-        actor, opponent = fight.figure(self.actor), self.opponent(fight)
+        actor, opponent = fight.figures[self.actor], self.opponent(fight)
         chosen = self.model_fields_set
         own = self.attacker_movement if "attacker_movement" in chosen else None
         if own and own != pace.latest(fight, actor):

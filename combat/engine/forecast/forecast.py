@@ -186,16 +186,12 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
     last, unplaced = first_turn + tactics.MOST_TURNS, left_out(fight)
     is_raid = raids.is_raid(fight)
     attacked_in: int | None = None
-    while (
-        (fight.up or fight.encounter.exploring)
-        and fight.encounter.turn < last
-        and not tactics.is_decided(fight, unplaced)
-    ):
+    encounter = fight.encounter
+    while (encounter.up or encounter.exploring) and encounter.turn < last and not tactics.is_decided(fight, unplaced):
         if (is_raid and raids.keep_moving(fight)) or give_away(fight) or (rolled and call_reserves(fight)):
             continue
         intent: Intent | None = morale_due(fight) if rolled else None
         if intent is None:
-            assert fight.up is not None
             intent, last_turn = interrupting.next_decision(fight).intent, fight.encounter.turn
         dice = dice_for(seed, run, tally.rolls) if _may_roll(fight, intent) else None
         if isinstance(intent, Attack):

@@ -124,7 +124,9 @@ class Ledger:
     def _follow(self, entity: Entity, field: str, before: Any) -> None:
         """Updates whatever follows from a field that has just changed."""
         if isinstance(entity, Sheet):
-            self._update(entity, entity)
+            # A copy is renamed as it comes into sight, in every run of a forecast.
+            if field != "name":
+                self._update(entity, entity)
         elif isinstance(entity, Belonging):
             sheet = self.sheets[entity.holder]
             if field == "holder":

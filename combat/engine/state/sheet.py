@@ -211,7 +211,7 @@ class Sheet(Entity):
             # It is a vehicle's, whose changes do not update this sheet.
             return changed(self._own_profile(weapon, mounted=True), **facts)
         held = (weapon.number, weapon.jammed, weapon.dam) if weapon else None
-        key = (held, self.shock, self.stun, self.killed, self.wounded)
+        key = (held, self.name, self.shock, self.stun, self.killed, self.wounded)
         own: Profile | None = self.answers.get(key)
         if own is None:
             own = self.answers[key] = self._own_profile(weapon, mounted=False)

@@ -48,5 +48,6 @@ def interruption(fight: Fight, at_the_table: bool = False) -> Decision | None:
 
 def next_decision(fight: Fight) -> Decision:
     """With everyone on tactics, as in a forecast."""
-    assert fight.up is not None
-    return interruption(fight) or tactics.choose(fight, fight.up)
+    up = fight.up
+    assert up is not None
+    return interruption(fight) or tactics.choose(fight, up)
