@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from combat.web.board import path_views as paths
 from combat.web.board import picture_views as encounter_map
@@ -39,7 +39,7 @@ _eyes = [
 ]
 
 # Pages link to these with relative URLs, so that one cached fragment serves every campaign.
-_encounter = [
+_encounter: list[URLPattern | URLResolver] = [
     path("", encounters.encounter, name="encounter"),
     path("form/", rolls.form, name="roll_form"),
     path("preview/", rolls.preview, name="preview"),
