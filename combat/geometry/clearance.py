@@ -5,7 +5,7 @@ from copy import copy
 
 from campaign.cache import Cache
 from combat.geometry import hexes, hexsets, shapes
-from combat.geometry.barriers import AXES, Barriers
+from combat.geometry.barriers import AXES, Axis, Barriers
 from combat.geometry.going import Steps
 from combat.geometry.hexes import DIRECTIONS, STEPS, Hex
 from combat.geometry.hexsets import HexSet
@@ -48,14 +48,42 @@ def touching(places: HexSet, shape: Shape, facing: int) -> HexSet:
     return middles
 
 
+def no_floor(layout: Layout) -> HexSet:
+    return layout.relief.no_floor if layout.relief else 0
+
+
+def _mostly_over(places: HexSet, shape: Shape, facing: int) -> HexSet:
+    """The middles at which at least half of the shape would be over these hexes."""
+    offsets = shapes.offsets(shape, facing)
+    # A binary counter for every hex at once, which starts so far below its limit that it overflows at half.
+    half, digits = (len(offsets) + 1) // 2, len(offsets).bit_length()
+    counter, middles = [-((2**digits - half) >> digit & 1) for digit in range(digits)], 0
+    for offset in offsets if places else ():
+        carry = _back(places, *offset)
+        for digit in range(digits):
+            counter[digit], carry = counter[digit] ^ carry, counter[digit] & carry
+        middles |= carry
+    return middles
+
+
+def _parted(layout: Layout, axis: Axis, steps: Steps) -> HexSet:
+    """The hexes with no step along the axis. Where it overhangs an edge, only a line counts."""
+    survey, way, void = layout.survey, axis.along, no_floor(layout)
+    lined = ~survey.joined[way]
+    for group in survey.heights.groups if survey.heights else ():
+        lined |= group.barriers.cut[axis]
+    overhanging = void | _leading_to(void, way)
+    return ~steps[way] & ~overhanging | lined & overhanging
+
+
 def _cramped(layout: Layout, shape: Shape, facing: int, steps: Steps, counted: HexSet) -> HexSet:
-    """The middles at which it would fill a `counted` hex with no footing, or two with no step between."""
-    no_floor = layout.relief.no_floor if layout.relief else 0
-    middles = touching((layout.survey.solid | no_floor) & counted, shape, facing)
+    """The middles at which, of the `counted` hexes, it would fill a solid one, or two that are parted."""
+    middles = touching(layout.survey.solid & counted, shape, facing)
+    middles |= no_floor(layout) | _mostly_over(no_floor(layout) & counted, shape, facing)
     offsets = set(shapes.offsets(shape, facing))
     for axis in AXES:
-        way, (q, r, _) = axis.along, STEPS[axis.along]
-        parted = counted & _leading_to(counted, way) & ~steps[way]
+        q, r, _ = STEPS[axis.along]
+        parted = counted & _leading_to(counted, axis.along) & _parted(layout, axis, steps)
         for offset in offsets if parted else ():
             if (offset[0] + q, offset[1] + r) in offsets:
                 middles |= _back(parted, *offset)
@@ -63,17 +91,18 @@ def _cramped(layout: Layout, shape: Shape, facing: int, steps: Steps, counted: H
 
 
 def cramped(layout: Layout, shape: Shape, facing: int) -> HexSet:
-    """The middles at which it cannot stand: all of it must be on one floor, with no line of any kind through it."""
+    """The middles at which it cannot stand: most of it must have a floor, on one level, with no line through it."""
     survey = layout.survey
     key = (survey.token, shape, facing if shape.length else 0)
     return _SETS.get(key, lambda: _cramped(layout, shape, facing, survey.going.level, _on_picture(layout)))
 
 
 def covered(layout: Layout, shape: Shape, place: Hex, facing: int) -> tuple[Hex, ...]:
-    """The hexes of the map that it fills. Where it is cramped, only those on its middle's side of what cramps it."""
+    """The hexes that it fills, of those with a floor. Where it is cramped, only those on its middle's side."""
 
     def found() -> tuple[Hex, ...]:
-        places = tuple(at for at in shapes.filled(shape, place, facing) if at == place or layout.on_picture(at))
+        floored = _on_picture(layout) & ~no_floor(layout)
+        places = tuple(at for at in shapes.filled(shape, place, facing) if at == place or hexsets.has(floored, at))
         if not hexsets.has(cramped(layout, shape, facing), place):
             return places
         inside = hexsets.of(at for at in places if not layout.blocked(place, at)) & ~layout.survey.solid

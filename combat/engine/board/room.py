@@ -70,8 +70,11 @@ def ground_in_the_way(fight: Fight, figure: Figure, place: Hex, facing: int | No
     if not (fight.shapes and is_cramped(fight, figure, place, facing)):
         return None
     places = list(filter(ground.inside, hexes_at(fight, figure, place, facing)))
-    unfit = (what for what in map(ground.obstacle, places) if isinstance(what, str))
-    return next(unfit, None) or line_through(ground, places) or "uneven ground"
+    solid = next(filter(ground.blocks, places), None)
+    if what := ground.obstacle(solid) if solid else line_through(ground, places):
+        return str(what)
+    is_unsupported = 2 * sum(map(ground.has_no_floor, places)) >= len(places)
+    return "deep water or a chasm" if is_unsupported else "uneven ground"
 
 
 def obstacle(
@@ -176,7 +179,7 @@ def way_up_to(
     assert start is not None
     going, edge = layout.survey.going, 0
     for way, steps in (going.walkable if climbing else going.level).items():
-        edge |= steps & hexsets.stepped(hexsets.of(goal), hexes.opposite(way))
+        edge |= steps & hexsets.stepped(hexsets.of(goal), hexes.opposite(way)) & ~clearance.no_floor(layout)
     if edge & hexsets.of(hexes_at(fight, figure, start)):
         return [start]
     shape, barred = large_shape(fight, figure), {*barred, *goal}

@@ -14,9 +14,10 @@ from combat.engine.actions.melee import Strike
 from combat.engine.actions.move import Move
 from combat.engine.actions.place import Place
 from combat.engine.actions.ride import GetOff, GetOn, Seat
-from combat.engine.board import cover, fog, landings, routes, sightings
+from combat.engine.board import cover, fog, landings, room, routes, sightings
 from combat.engine.board.ground import Ground
 from combat.engine.edits import placing, vehicles
+from combat.engine.forecast import forecast
 from combat.engine.play import assess, close_edit, play
 from combat.engine.state.encounter import Fog
 from combat.engine.state.ledger import inverse
@@ -217,6 +218,22 @@ def test_a_vehicle_is_driven_only_where_all_of_it_fits_and_rams_with_its_nose(ya
     guard = add(yard, "Guard", "enemies", (20, 22))
     play(yard, Collision(actor=lorry.number, target=guard.number), Dice(rng=Always(1)))
     assert (lorry.hex, lorry.facing, guard.hex) == ((20, 18), 3, (20, 23))
+
+
+@pytest.mark.parametrize(("columns", "crosses"), [([20], False), ([20, 21], True)])
+def test_most_of_it_needs_a_floor_on_a_bridge(yard, columns, crosses):
+    brush(yard, "no_floor", *((column, row) for column in range(60) for row in range(10, 16) if column not in columns))
+    bear = beast(yard, (20, 6))
+    assert (why(routes.to_hex(yard, bear, Hex(20, 20))) == "") == crosses
+    assert room.obstacle(yard, bear, Hex(20, 12)) == (None if crosses else "deep water or a chasm")
+
+
+def test_a_forecast_has_it_cross_a_bridge_to_its_enemy(yard):
+    brush(yard, "no_floor", *((column, row) for column in range(60) for row in range(10, 16) if column not in (20, 21)))
+    beast(yard, (14, 3))
+    add(yard, "Thug", "party", (30, 20), "hold")
+    tally = forecast.play_runs(forecast.opening(yard), 1, range(5))
+    assert {ending.winner for ending in tally.endings} <= {"party", "enemies"}
 
 
 def test_it_is_knocked_off_a_bridge_once_its_middle_is(yard):
