@@ -31,11 +31,12 @@ _BODY = (
     "boldness",
 )
 _RARE = ("starting_condition", "starting_turns", "night_sight")
+_WIDEST_WITHOUT_UNIT = 20
 _ROSTER = [CharacterKind.PLAYER, CharacterKind.NPC, CharacterKind.TEMPLATE]
 
 
 class _BodyForm(EditForm):
-    """Refuses a mass or height that must be a typo, unless it is the value already saved."""
+    """Refuses a mass, height or width that must be a typo, unless it is the value already saved."""
 
     # In metres. A larger number with no unit is more likely centimetres, inches or feet.
     TALLEST_WITHOUT_UNIT: ClassVar[int]
@@ -50,16 +51,19 @@ class _BodyForm(EditForm):
         return self._measure("mass_kg")
 
     def clean_width_m(self) -> Decimal | None:
-        return self._measure("width_m")
+        return self._metres("width_m", _WIDEST_WITHOUT_UNIT)
 
     def clean_height_m(self) -> Decimal | None:
-        height, typed = self._measure("height_m"), str(self.data.get("height_m", ""))
+        return self._metres("height_m", self.TALLEST_WITHOUT_UNIT)
+
+    def _metres(self, name: str, most_without_unit: int) -> Decimal | None:
+        metres, typed = self._measure(name), str(self.data.get(name, ""))
         is_bare = re.fullmatch(r"[\d\s.,+]+", typed)
-        if height and height > self.TALLEST_WITHOUT_UNIT and height != self.instance.height_m and is_bare:
-            number = plain(height)
-            likely = "cm" if height > 90 else "in" if height > 20 else "ft"
+        if metres and metres > most_without_unit and metres != getattr(self.instance, name) and is_bare:
+            number = plain(metres)
+            likely = "cm" if metres > 90 or name == "width_m" else "in" if metres > 20 else "ft"
             raise forms.ValidationError(f"Is that {number} metres? Give the unit: “{number} {likely}” or “{number} m”.")
-        return height
+        return metres
 
 
 class CharacterForm(_BodyForm):

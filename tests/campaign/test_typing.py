@@ -53,6 +53,7 @@ def test_a_converted_measure_survives_the_next_edit(cast):
     [
         ({"height_m": "180"}, "Is that 180 metres? Give the unit: “180 cm” or “180 m”."),
         ({"height_m": "5,9"}, "“5.9 ft” or “5.9 m”"),
+        ({"width_m": "60"}, "“60 cm” or “60 m”"),
         ({"height_m": "0"}, "Enter more than 0."),
         ({"mass_kg": "0"}, "Enter more than 0."),
         ({"name": "okafor"}, "There is already one called “okafor”"),

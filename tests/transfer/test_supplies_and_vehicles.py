@@ -79,6 +79,12 @@ def test_vehicles_have_a_sheet_of_their_own(cast):
     assert "vehicle" not in cast.gm.get(f"{HUB}characters.csv").content.decode()
 
 
+def test_a_vehicles_length_width_and_height_are_told_apart(cast):
+    confirm(cast.gm, preview(cast.gm, "Name,Structure,Length,Width,Height\nBus,9,12,2.5,3", "vehicles"))
+    bus = Character.objects.get(name="Bus")
+    assert (bus.height_m, bus.width_m, bus.cover_height_m) == (12, Decimal("2.5"), 3)
+
+
 def test_characters_with_hit_points_are_not_taken_for_vehicles(cast):
     confirm(cast.gm, preview(cast.gm, "Name,Armour,HP,Size,Weapons\nAda,Helmet,12,11,Knife"))
     assert (named("Ada").kind, named("Ada").size, named("Ada").structure) == ("player", 11, None)

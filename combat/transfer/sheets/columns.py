@@ -223,7 +223,7 @@ VEHICLES = Layout(
         "structure": "structure points, SP, hit points, HP, hull points",
         "height_m": "size, size m, length, length m",
         "width_m": "breadth, beam",
-        "cover_height_m": "cover, roof height",
+        "cover_height_m": "roof height",
         "weapons": "weapon, armament, mounted weapons, mounted weapon, guns",
         SPARE_ROUNDS: _SPARES,
         **_NOTES,

@@ -48,6 +48,17 @@ def _mark_kinds(header: Header) -> None:
                 header.headings[place] = names[place]._replace(column=IS_KIND + kind)
 
 
+def _mark_sizes(header: Header) -> None:
+    """A vehicle's size may be headed Size, Length or Height. Beside a better one, Height is its height as cover."""
+    sizes = {place: squashed(one.text) for place, one in header.headings.items() if one.column == "height_m"}
+    has_size = any(text.startswith("size") for text in sizes.values())
+    for place, text in sizes.items() if len(sizes) > 1 else ():
+        if text.startswith("height"):
+            header.headings[place] = header.headings[place]._replace(column="cover_height_m")
+        elif text.startswith("length") and has_size:
+            del header.headings[place]
+
+
 def _only_flags(header: Header, place: int) -> bool:
     below = (line for line in header.grid.lines if line.number > header.lines[-1].number and place < len(line.cells))
     return all(line.cells[place].strip().lower() in ("", *FLAGS) for line in below)
@@ -179,5 +190,7 @@ def find(grids: list[Grid], layout: Layout, own_skills: Iterable[str], notes: li
         _mark_secrets(header)
     if layout is CHARACTERS:
         _mark_kinds(header)
+    if layout is VEHICLES:
+        _mark_sizes(header)
     _check(header, layout)
     return header
