@@ -144,7 +144,8 @@ def is_engaged(fight: Fight, figure: Figure) -> bool:
     place = figure.hex
     if place is None or figure.sheet.fallen or figure.unaware:
         return False
-    for other in filter(None, map(fight.placed.get, hexes.neighbours(place))):
+    near = Ground(fight).next_to(figure) if figure in fight.shapes else map(fight.placed.get, hexes.neighbours(place))
+    for other in filter(None, near):
         if (
             other.threatens(figure)
             and not (other.hidden or other.unaware)

@@ -34,8 +34,8 @@ def met_at(
     fight: Fight, figure: Figure, place: Hex, facing: int | None = None, ignoring: Collection[Figure] = ()
 ) -> list[Figure]:
     """The others whom it would overlap there."""
-    if not fight.shapes and place != figure.hex:
-        other = fight.placed.get(place)
+    other = fight.placed.get(place)
+    if not fight.shapes and other is not figure:
         return [other] if other and other not in ignoring else []
     places = hexes_at(fight, figure, place, facing)
     found = [*map(fight.placed.get, places)]

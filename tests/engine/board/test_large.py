@@ -14,7 +14,7 @@ from combat.engine.actions.melee import Strike
 from combat.engine.actions.move import Move
 from combat.engine.actions.place import Place
 from combat.engine.actions.ride import GetOff, GetOn, Seat
-from combat.engine.board import cover, fog, landings, room, routes, sightings
+from combat.engine.board import cover, fog, landings, pace, room, routes, sightings
 from combat.engine.board.ground import Ground
 from combat.engine.edits import placing, vehicles
 from combat.engine.forecast import forecast
@@ -131,6 +131,7 @@ def test_reach_range_and_blasts_count_from_its_nearest_hex(yard):
     call(yard, near)
     assert assess(yard, Strike(actor=near.number, target=bear.number)).objections == []
     assert Strike(actor=near.number, target=bear.number).completed(yard).behind == (bear.facing == 0)
+    assert pace.is_engaged(yard, bear)
     assert Fire(actor=far.number, target=bear.number).completed(yard).range_m == 8
     assert landings.caught(yard, Hex(20, 7), Decimal(2)) == {bear: Ring.INNER}
 
