@@ -21,7 +21,9 @@ from combat.web.rolls.form import Data, RollForm
 MAX_FIGURES = 20
 
 # Any field's name, but none of those that steer a request.
-_CARRIED = re.compile(r"(?!(kind|switch|keep|mode|waived|entering|token|revision|csrfmiddlewaretoken)$)[a-z_]{1,40}")
+_CARRIED = re.compile(
+    r"(?!(kind|switch|keep|cancel|mode|throw|handful|waived|entering|token|revision|csrfmiddlewaretoken)$)[a-z_]{1,40}"
+)
 _MOST_CARRIED = 200
 _OF_THE_SITUATION = ("range_m", "bursts", "called", "label", "difficulty")
 # The controls that reach a roll with no fight. Any other needs the action's own `situation`, so it is left out.
