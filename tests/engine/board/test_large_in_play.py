@@ -7,10 +7,9 @@ from decimal import Decimal
 import pytest
 
 from campaign.terms import RefusedError
-from combat.engine.actions.drive import Drive
 from combat.engine.board import room
 from combat.engine.board.ground import Ground
-from combat.engine.edits import maps
+from combat.engine.edits import maps, placing
 from combat.engine.play import close_edit, play
 from combat.engine.state import map_grid
 from combat.engine.state.ledger import inverse
@@ -52,10 +51,11 @@ def test_nobody_overlaps_another_or_lies_across_a_wall(armed, hex_m, seeds):
     start = with_beasts(armed, hex_m)
     for seed in range(seeds):
         rng, fight = random.Random(seed), start.copy()
+        truck = named(fight, "Truck")
         for _ in range(60):
             anywhere = Hex(rng.randrange(fight.encounter.columns), rng.randrange(fight.encounter.rows))
-            drive = Drive(actor=named(start, "Truck").number, place=anywhere, overrule=True)
-            intent = drive if rng.random() < 0.1 else any_intent(fight, rng)
+            drives = rng.random() < 0.1 and truck.present
+            intent = placing.dragged(fight, truck, anywhere) if drives else any_intent(fight, rng)
             with suppress(RefusedError):
                 play(fight, intent, Dice(rng=rng))
             check(fight)
