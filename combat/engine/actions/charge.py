@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, ClassVar, Self
 
-from campaign.terms import RefusedError
-from combat.engine.actions.controls import Control, Options
+from campaign.terms import RefusedError, plain
+from combat.engine.actions.controls import Control, Options, modifier
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.move import Move
@@ -17,6 +17,13 @@ from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Kind, Movement, Posture
+
+
+def in_brief(book: Rulebook, route: Route | None) -> str:
+    """What a charge gains and costs, for the odds."""
+    run = f" of {plain(route.metres)} m" if route and route.steps else ""
+    blocks = modifier(book, Kind.CHARGE, "charged")
+    return f"A charge{run}: DPV +{plain(book.number('charge_dpv'))}, then blocks {blocks}"
 
 
 class Charge(Strike):

@@ -209,12 +209,6 @@ class Strike(Attack):
         yield Control("grips", "target_one_handed", "Defender's one hand only")
 
     @classmethod
-    def hints(cls, situation: Situation) -> list[str]:
-        if Option.CHARGE not in situation.options:
-            return []
-        return [f"A charge hits harder, but leaves {situation.attacker.name} worse at blocking until the next action."]
-
-    @classmethod
     def menu_entry(cls, actor: Figure) -> str:
         return "Bare hands"
 

@@ -127,13 +127,14 @@ class Attacking:
 
     def _needs_a_charge(self) -> bool:
         """Whether the target is out of a strike's reach, but within a run."""
-        if not (self.deed == Kind.MELEE and self.weapon and self.target and self.is_up):
+        if not (self.deed == Kind.MELEE and self.weapon and self.target):
             return False
         choice = Choice(deed=Kind.CHARGE, actor=self.actor.label, target=self.target.label, weapon=self.weapon)
         try:
-            return self.known.allowed(choice)[1].route is not None
+            _, charging = self.known.look(choice)
         except RefusedError:
             return False
+        return charging.route is not None and all(item.about == "turn" for item in charging.objections)
 
     @property
     def carried(self) -> Carried | None:

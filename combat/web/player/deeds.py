@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from campaign.terms import plain
+from combat.engine.actions.charge import in_brief
 from combat.engine.kinds import roll_of
 from combat.engine.play import Assessment
 from combat.engine.state.fight import Fight
@@ -134,7 +135,7 @@ def chance_of(
         return Chance("", "Nobody is in the area now.", _KEPT_UNDER_FIRE)
     distance = f"{plain(situation.distance)} m, {odds.band.lower()} range" if traits.ranged else ""
     if Option.CHARGE in situation.options:
-        distance = f"A charge of {plain(assessment.route.metres)} m" if assessment.route else "A charge"
+        distance = in_brief(book, assessment.route)
     estimate = situation.kind.task.opposed or traits.blockable or situation.is_at_a_hex
     chance = _with_cover(
         chance_of_check(odds.checks[0], aim(situation), estimate, distance), assessment, on_a_map, book

@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 from campaign.terms import plain
 from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.attack import Attack, Firing
-from combat.engine.actions.charge import Charge
+from combat.engine.actions.charge import Charge, in_brief
 from combat.engine.actions.controls import is_on_a_map
 from combat.engine.board.ground import Ground
 from combat.engine.kinds import ROLLS
@@ -17,7 +17,7 @@ from combat.engine.state.figure import Figure, Side
 from combat.engine.tactics.all_shots import shots_left
 from combat.engine.tactics.tactics import is_unplaced
 from combat.knowledge.waiting import has_own_blocker
-from combat.rules.terms import Kind, Purpose
+from combat.rules.terms import Kind, Option, Purpose
 from combat.web.board.overlay import at_spot, charge, line_of_fire
 from combat.web.board.routes import charge_warning
 from combat.web.common.fragments import fragment
@@ -114,10 +114,13 @@ class FightPanel(RollPanel[FightRollForm]):
         # While the button offers to take aim, neither the delay nor the cost of firing now is news.
         said_by_button = ("aim", "turn") if self.aim_point is not None else ("aim",)
         hints = [why for about, why in self.objections.items() if about not in said_by_button]
-        if self.assessment and (route := self.assessment.route) and route.steps:
+        route = self.assessment.route if self.assessment else None
+        if self.situation and Option.CHARGE in self.situation.options:
+            hints.append(f"{in_brief(self.fight.book, route)}.")
+        elif route and route.steps:
             hints.append(f"A charge of {plain(route.metres)} m.")
-            if not self.form.correcting and (fire := charge_warning(self.fight, self.actor, route)):
-                hints.append(fire)
+        if route and route.steps and not self.form.correcting:
+            hints += filter(None, [charge_warning(self.fight, self.actor, route)])
         if unplaced := self._unplaced():
             hints.append(f"{unplaced.label} is not on the map: set the range, and mind the walls.")
         if self.weapon and self.trouble:
