@@ -28,6 +28,9 @@ NUMBERS = {
     "ram_size": N("Ramming by size", D(5), 0, 99, HOUSE, "An object's collision rating for each metre of its size."),
     "ram_speed": N("Ramming by speed", D("0.4"), 0, 9, HOUSE, "A vehicle's hexes per phase for each metre an action."),
     "heavy_kg": N("Heavy", D(150), 1, 999, HOUSE, "Kilograms from which mass counts in a collision."),
+    "heavy_floored_share": N(
+        "Wound that floors the heavy", D("0.2"), 0, 1, HOUSE, "The share of Life that it must cost to knock one down."
+    ),
     "level_points": N("Points in a level", 4, 0, 20, BASE, "What one level harder costs."),
     "natural_failure": N("Natural failure", 1, 0, 9, BASE, "A d10 up to this always fails, and fumbles an attack."),
     "unskilled_levels": N("Unskilled", 1, 0, 9, HOUSE, "Levels harder with no skill at all."),

@@ -144,6 +144,14 @@ def survives_a_kill(force: Force, victim: Profile, book: Rulebook) -> bool:
     return victim.shock + kill_shock(force, victim, book) < victim.life
 
 
+def is_floored(level: WoundLevel, cost: int, victim: Profile, book: Rulebook) -> bool:
+    """Something heavy shrugs off a wound that costs little of its Life. Otherwise one archer would keep a bear down."""
+    row = book.wound(level)
+    if not (row and row.knocks_down):
+        return False
+    return victim.mass_kg < book.number("heavy_kg") or cost >= victim.life * book.number("heavy_floored_share")
+
+
 def _force_working(blow: Blow, force: Force) -> str:
     armour, cover, working = force.armour, force.cover, blow.working
     if cover and force.stopped:
@@ -209,8 +217,7 @@ def strike(victim: Profile, blow: Blow, book: Rulebook, dice: Dice, stray: bool 
         if survives_a_kill(force, victim, book):
             level = WoundLevel.SERIOUS
             steps.append(f"A killing wound of that force is {shock} shock. {victim.name} lives, so it is serious")
-    effects = book.wound(level)
-    knocks_down = bool(effects and effects.knocks_down)
+    knocks_down = is_floored(level, shock + stun, victim, book)
     hit = Hit(
         victim.key, victim.name, stray, blow.damage, row.location, level, shock, stun, knocks_down, steps=tuple(steps)
     )

@@ -65,6 +65,7 @@ def _edges():
             yield shot({"body": body.key, "struck_on": face}, {"dpv": 1})
         yield situation("collision", {"speed": 5}, {"body": body.key, "mass_kg": 150})
     yield shot({"life": 16})
+    yield shot({"body": "single", "mass_kg": 200, "life": 20}, {"dpv": 1})
     yield shot(firer={"eyesight": "poor"})
     yield shot({"light": "dim"})
     for row in STOCK.difficulties:

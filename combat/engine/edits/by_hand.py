@@ -132,9 +132,9 @@ class Injure(_OnFigure):
 
     def change(self, fight: Fight, figure: Figure) -> None:
         shock, stun = wounds.points(self.level, figure.sheet.life_level, self.stunning, fight.book)
-        row = fight.book.wound(self.level)
+        is_floored = wounds.is_floored(self.level, shock + stun, figure.profile(None), fight.book)
         wound = Wound(location=self.location, level=self.level, shock=shock, stun=stun)
-        aftermath = consequences.inflict(fight, figure, wound, knocks_down=bool(row and row.knocks_down))
+        aftermath = consequences.inflict(fight, figure, wound, knocks_down=is_floored)
         self.say(fight, figure, f" takes a {wound}.", aftermath=aftermath)
 
 

@@ -179,3 +179,12 @@ def test_with_no_map_a_shield_faces_the_fire(field, arm, knight, thug):
     arm(knight, "Shield")
     field.set(field.encounter, columns=0)
     assert "off_arm" in cover_from(field, thug, knight)
+
+
+@pytest.mark.parametrize(("mass_kg", "location", "falls"), [(150, 7, True), (700, 7, False), (700, 2, True)])
+def test_a_wound_floors_something_heavy_only_if_it_costs_a_fifth_of_its_life(
+    field, knight, thug, mass_kg, location, falls
+):
+    field.set(thug.sheet, mass_kg=Decimal(mass_kg))
+    play(field, Charge.usual(field, knight), Dice(LANDS | {"location": [location]}))
+    assert ([wound.level for wound in thug.sheet.wounds], bool(thug.down)) == (["serious"], falls)
