@@ -48,7 +48,7 @@ def creatures() -> list[Creature]:
         **beast,
         size=20,
         strength=20,
-        dexterity=8,
+        dexterity=10,
         endurance=18,
         coolness=4,
         width_m=Decimal(4),
@@ -84,6 +84,6 @@ def creatures() -> list[Creature]:
     )
     return [
         Creature(hound, (_natural("Bite", "0.3"),)),
-        Creature(great_beast, (_natural("Claws", "0.7"),)),
+        Creature(great_beast, (_natural("Claws", "0.7", long=True),)),
         Creature(soldier, (shard_gun, _natural("Pincer", "0.4"))),
     ]

@@ -154,6 +154,8 @@ class Profile:
     unaware: StrictBool = False
     # How far a knock-back would make it fall.
     drop_m: Measure = Decimal(0)
+    # A knock-back would put it out of the fight. It is only told.
+    at_the_edge: StrictBool = False
 
     # The GM's say: modifiers on this figure's roll, on attacks against it, rows picked from the
     # GM's own table rows, and keys of modifiers set aside.

@@ -12,7 +12,7 @@ from combat.engine.actions import consequences, controls, drive, notice
 from combat.engine.actions.controls import Control, Tab
 from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.intent import Intent
-from combat.engine.actions.knock_back import drop_behind, knock_back
+from combat.engine.actions.knock_back import drop_behind, edge_behind, knock_back
 from combat.engine.actions.move import Move
 from combat.engine.actions.report import Report
 from combat.engine.actions.roll import Roll
@@ -218,12 +218,14 @@ class Collision(Roll):
             own_facing = room.facing_after(mover, route.path) if route else own_facing
         return start, _contact(fight, mover, start, own_facing, other)
 
-    def _drops(self, fight: Fight) -> tuple[Decimal, Decimal]:
+    def _behind_each(self, fight: Fight) -> list[dict[str, Any]]:
+        """For the mover's profile and the target's, what a knock-back would lead to."""
         meeting = self._meeting(fight) if fight.encounter.hex_m <= COARSEST_HEX_M else None
         if meeting is None:
-            return Decimal(0), Decimal(0)
+            return [{}, {}]
         mover, other, (start, (near, far)) = fight.figure(self.actor), self.require_opponent(fight), meeting
-        return drop_behind(fight, mover, start, far), drop_behind(fight, other, other.hex or far, near)
+        knocks = (mover, start, far), (other, other.hex or far, near)
+        return [{"drop_m": drop_behind(fight, *knock), "at_the_edge": edge_behind(fight, *knock)} for knock in knocks]
 
     def pay(self, fight: Fight, turn: Turn) -> Cost:
         if turn.exploring and self.attacker_tackling:
@@ -231,10 +233,10 @@ class Collision(Roll):
         return super().pay(fight, turn) if self.attacker_tackling else FREE
 
     def situation(self, fight: Fight) -> Situation:
-        own_drop, others_drop = self._drops(fight)
+        behind_mover, behind_other = self._behind_each(fight)
         mover = self.attacker_profile(
             fight,
-            drop_m=own_drop,
+            **behind_mover,
             tackling=self.attacker_tackling,
             speed=self.attacker_speed,
             heading=self.attacker_heading,
@@ -244,7 +246,7 @@ class Collision(Roll):
         other = self.target_profile(
             fight,
             rolls_too=True,
-            drop_m=others_drop,
+            **behind_other,
             speed=self.target_speed,
             heading=self.target_heading,
             struck_on=self.target_struck_on,
@@ -299,8 +301,13 @@ class Collision(Roll):
 
     @classmethod
     def hints(cls, situation: Situation) -> list[str]:
-        falling = (figure for figure in (situation.attacker, situation.opponent) if figure.drop_m)
-        return [f"Knocked back, {figure.name} would fall {plain(figure.drop_m)} m." for figure in falling]
+        hints = []
+        for figure in (situation.attacker, situation.opponent):
+            if figure.at_the_edge:
+                hints.append(f"Knocked back, {figure.name} would go over the edge.")
+            elif figure.drop_m:
+                hints.append(f"Knocked back, {figure.name} would fall {plain(figure.drop_m)} m.")
+        return hints
 
     @classmethod
     def target_controls(cls, fight: Fight, actor: Figure) -> Iterator[Control]:

@@ -35,6 +35,14 @@ def _stopped_by(fight: Fight, figure: Figure, start: Hex, end: Hex) -> room.Obst
     return what or next(iter(room.met_at(fight, figure, end, ignoring=room.lurkers(fight, figure))), None)
 
 
+def edge_behind(fight: Fight, figure: Figure, start: Hex, other: Hex) -> bool:
+    """Whether it would go over the edge, if it were knocked back from `start` by something in the `other` hex."""
+    end = hexes.away(start, other)
+    if figure.held_by or figure.vehicle or figure.inanimate or not Ground(fight).has_no_floor(end):
+        return False
+    return not _stopped_by(fight, figure, start, end)
+
+
 def drop_behind(fight: Fight, figure: Figure, start: Hex, other: Hex) -> Decimal:
     """How far the figure would fall, if it were knocked back from `start` by something in the `other` hex."""
     ground, end = Ground(fight), hexes.away(start, other)

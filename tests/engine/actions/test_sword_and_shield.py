@@ -7,6 +7,7 @@ import pytest
 from campaign.locations import Location
 from campaign.terms import RefusedError
 from combat.engine.actions.charge import Charge
+from combat.engine.actions.collision import Collision
 from combat.engine.actions.guard import Guard
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.move import Move
@@ -18,6 +19,7 @@ from combat.engine.tactics.autoplay import PlayAction
 from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice, DieNeededError
 from combat.rules.terms import Kind, Movement, Option
+from tests.engine.board.uneven import brush
 from tests.engine.field import Always, add, call, choice_of
 from tests.engine.gm import GM
 from tests.engine.players import usual
@@ -188,3 +190,10 @@ def test_a_wound_floors_something_heavy_only_if_it_costs_a_fifth_of_its_life(
     field.set(thug.sheet, mass_kg=Decimal(mass_kg))
     play(field, Charge.usual(field, knight), Dice(LANDS | {"location": [location]}))
     assert ([wound.level for wound in thug.sheet.wounds], bool(thug.down)) == (["serious"], falls)
+
+
+def test_a_collision_warns_of_whoever_it_would_send_over_the_edge(field, knight, thug):
+    field.set(thug, hex=Hex(5, 6))
+    brush(field, "no_floor", (5, 7))
+    situation = assess(field, usual(field, knight, Kind.COLLISION, thug, attacker_tackling=True)).situation
+    assert Collision.hints(situation) == ["Knocked back, Thug 1 would go over the edge."]
