@@ -1,7 +1,7 @@
 """Spending an action on defence."""
 
 from combat.engine.actions.intent import Act, Offer
-from combat.engine.board import pace
+from combat.engine.board import facing, pace
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.rules.dice import Dice
@@ -33,7 +33,10 @@ class Guard(Act):
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         self.spend(fight)
-        pace.record(fight, fight.figure(self.actor), guarding=True, charged=False)
+        actor = fight.figure(self.actor)
+        pace.record(fight, actor, guarding=True, charged=False)
+        if pace.follows_map(fight, actor):
+            facing.square_up(fight, actor)
         self.say(fight, self.actor, " is on guard.")
 
     def request_words(self, fight: Fight) -> str:

@@ -8,7 +8,7 @@ from combat.engine.actions import consequences, notice
 from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.crossing import Crossing
 from combat.engine.actions.intent import Act, Intent
-from combat.engine.board import fog, pace, room, routes, sightings, watching, zones
+from combat.engine.board import facing, fog, pace, room, routes, sightings, watching, zones
 from combat.engine.board.routes import Gait, Route
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
@@ -149,6 +149,9 @@ class Move(FreeAct):
             sightings.search_along(fight, figure, path)
         if self.wary:
             fight.set(figure, turned=False)
+        elif figure.shielded:
+            # A path zigzags, so its last step would leave the shield to chance.
+            facing.square_up(fight, figure, most=1)
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:
         figure = fight.figure(self.actor)

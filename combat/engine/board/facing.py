@@ -50,6 +50,16 @@ def turn_to_hex(fight: Fight, figure: Figure, end: Hex) -> None:
             fight.set(figure, facing=hexes.direction(start, end))
 
 
+def square_up(fight: Fight, figure: Figure, most: int = 3) -> None:
+    """Turns a figure to its nearest enemy, if that takes no more than `most` hexsides."""
+    start, places = figure.hex, [place for _, place in sorted(_enemies(fight, figure.side))]
+    if start and places:
+        end = min(places, key=lambda place: hexes.distance(start, place))
+        turns = [(way - figure.facing) % 6 for way in hexes.directions(start, end)] if end != start else []
+        if any(min(turn, 6 - turn) <= most for turn in turns):
+            turn_to_hex(fight, figure, end)
+
+
 class _Bearings:
     """The nearest enemy from each hex. It is kept from step to step, since comparing every pair would slow a crowd."""
 

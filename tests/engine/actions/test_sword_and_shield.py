@@ -197,3 +197,13 @@ def test_a_collision_warns_of_whoever_it_would_send_over_the_edge(field, knight,
     brush(field, "no_floor", (5, 7))
     situation = assess(field, usual(field, knight, Kind.COLLISION, thug, attacker_tackling=True)).situation
     assert Collision.hints(situation) == ["Knocked back, Thug 1 would go over the edge."]
+
+
+def test_a_shield_is_turned_to_an_enemy_ahead_and_a_guard_to_one_anywhere(field, arm, knight, thug):
+    arm(knight, "Shield")
+    field.set(thug, hex=Hex(12, 5))
+    for place, is_covered in ((Hex(6, 6), True), (Hex(5, 6), False)):
+        play(field, Move(actor=knight.number, place=place))
+        assert bool(cover_from(field, thug, knight)) == is_covered
+    play(field, Guard(actor=knight.number))
+    assert cover_from(field, thug, knight)
