@@ -126,7 +126,7 @@ def test_a_weapons_state_is_changed_in_its_fold(gm):
     gm.locator("#state-1").click()
     unfold(gm, "Grip, rounds")
     for button, shown in (("Raise DAM", "DAM 1/MQ 5"), ("Lower MQ", "DAM 1/MQ 4"), ("Jammed", "jammed DAM 1/MQ 4")):
-        gm.get_by_role("dialog").get_by_role("button", name=button).click()
+        gm.get_by_role("dialog").get_by_role("button", name=button).first.click()
         expect(gm.locator("#state-1")).to_contain_text(shown)
 
 

@@ -46,7 +46,7 @@ def test_the_lists_of_a_half_filled_form_follow_the_fight(server, window):
 
     gm.locator("#state-1").click()
     unfold(gm, "Grip, rounds")
-    gm.get_by_role("dialog").get_by_role("button", name="Jammed").click()
+    gm.get_by_role("dialog").get_by_role("button", name="Jammed").first.click()
     for page in (gm, other):
         expect(page.locator("#f-weapon option:checked")).to_have_text("Assault rifle 60/60 jammed")
     gm.get_by_role("button", name="Close").click()
