@@ -31,4 +31,4 @@ def test_no_remembered_answer_goes_stale(armed):
             for key, answer in (fight.answers | fight.cast_answers).items():
                 assert answer == afresh(fight, key), (seed, key)
                 asked.add((key[0] if isinstance(key, tuple) else key).__name__)
-    assert {"out_of_sight", "targets_of", "shaken", "_is_engaged", "all_covered"} <= asked
+    assert {"out_of_sight", "targets_of", "shaken", "is_engaged", "all_covered"} <= asked

@@ -63,7 +63,8 @@ def test_assessing_refusing_or_lacking_a_die_changes_nothing_and_every_intent_is
     fight, rng, kinds = armed, random.Random(2), set()
     # The first three are logged as the steps that they take.
     unplayed = {"check_morale", "all_shots", "play_action", "claim", "side_movement", "draw", "repair", "follow_map"}
-    unplayed |= {"close_range", "go_ahead", "withdraw", "regrid", "find_body", "raise_alarm"}
+    # A charge is logged as its move and its strike.
+    unplayed |= {"charge", "close_range", "go_ahead", "withdraw", "regrid", "find_body", "raise_alarm"}
     expected = set(INTENTS) - unplayed
     for number in range(90):
         game = fight.copy()

@@ -15,6 +15,7 @@ from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
+from combat.rules import melee
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Kind, Movement, Posture
 
@@ -73,6 +74,8 @@ class Charge(Strike):
         self.require_whole_action(fight)
         if self.hasty and fight.figure(self.actor).shift != "hasty":
             raise RefusedError("a charge cannot be hasty, since the run comes first", "hasty")
+        # What the rules would refuse of the strike, they refuse before the run.
+        melee.plan(self.situation(fight), fight.book)
 
     def objections(self, fight: Fight) -> list[Objection]:
         actor, route = fight.figure(self.actor), self.route(fight)

@@ -89,6 +89,13 @@ def test_a_charge_needs_a_weapon(field, knight, thug):
         play(field, Charge(actor=knight.number, target=thug.number))
 
 
+def test_a_charge_whose_strike_is_refused_moves_nobody(field, knight, thug):
+    field.set(knight.in_hand, jammed=True)
+    with pytest.raises(RefusedError, match="jammed"):
+        play(field, Charge.usual(field, knight), Dice(rng=Always(5)))
+    assert knight.hex == Hex(5, 5)
+
+
 def test_someone_hidden_in_the_way_stops_a_charge_before_its_strike(field, knight, thug):
     lurker = add(field, "Thug", "enemies", Charge.usual(field, knight).route(field).path[-1])
     field.set(lurker, hidden=True)

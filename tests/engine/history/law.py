@@ -153,9 +153,9 @@ class Game:
         logged = len(self.fight.entries)
         original = autoplay.play_steps
 
-        def noting(fight, intent, dice=None):
+        def noting(fight, intent, dice=None, ask=None):
             self.presses.append(press_of(fight, intent))
-            return original(fight, intent, dice)
+            return original(fight, intent, dice, ask)
 
         autoplay.play_steps = noting
         try:
