@@ -79,7 +79,7 @@ def _edges():
     for ring in ("inner", "outer"):
         yield shot({"ring": ring}, {"thrown": True}, range_m=20, kind="blast")
     yield situation("melee", {"grounded": True})
-    yield situation("charge", {}, {"guarding": True, "charged": True})
+    yield situation("melee", {}, {"guarding": True, "charged": True}, options=["charge"])
 
 
 SITUATIONS = [*_edges(), *_cases()]
