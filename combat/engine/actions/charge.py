@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, ClassVar, Self
 
-from campaign.terms import RefusedError
-from combat.engine.actions.controls import Control, Options
+from campaign.terms import RefusedError, plain
+from combat.engine.actions.controls import Control, Options, modifier
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.move import Move
@@ -15,8 +15,16 @@ from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
+from combat.rules import melee
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Kind, Movement, Posture
+
+
+def in_brief(book: Rulebook, route: Route | None) -> str:
+    """What a charge gains and costs, for the odds."""
+    run = f" of {plain(route.metres)} m" if route and route.steps else ""
+    blocks = modifier(book, Kind.CHARGE, "charged")
+    return f"A charge{run}: DPV +{plain(book.number('charge_dpv'))}, then blocks {blocks}"
 
 
 class Charge(Strike):
@@ -66,6 +74,8 @@ class Charge(Strike):
         self.require_whole_action(fight)
         if self.hasty and fight.figure(self.actor).shift != "hasty":
             raise RefusedError("a charge cannot be hasty, since the run comes first", "hasty")
+        # What the rules would refuse of the strike, they refuse before the run.
+        melee.plan(self.situation(fight), fight.book)
 
     def objections(self, fight: Fight) -> list[Objection]:
         actor, route = fight.figure(self.actor), self.route(fight)

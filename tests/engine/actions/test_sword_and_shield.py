@@ -7,6 +7,7 @@ import pytest
 from campaign.locations import Location
 from campaign.terms import RefusedError
 from combat.engine.actions.charge import Charge
+from combat.engine.actions.collision import Collision
 from combat.engine.actions.guard import Guard
 from combat.engine.actions.melee import Strike
 from combat.engine.actions.move import Move
@@ -18,6 +19,7 @@ from combat.engine.tactics.autoplay import PlayAction
 from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice, DieNeededError
 from combat.rules.terms import Kind, Movement, Option
+from tests.engine.board.uneven import brush
 from tests.engine.field import Always, add, call, choice_of
 from tests.engine.gm import GM
 from tests.engine.players import usual
@@ -85,6 +87,13 @@ def test_a_charge_needs_room_and_no_more_than_a_run(field, knight, thug, place, 
 def test_a_charge_needs_a_weapon(field, knight, thug):
     with pytest.raises(RefusedError, match="no weapon to charge with"):
         play(field, Charge(actor=knight.number, target=thug.number))
+
+
+def test_a_charge_whose_strike_is_refused_moves_nobody(field, knight, thug):
+    field.set(knight.in_hand, jammed=True)
+    with pytest.raises(RefusedError, match="jammed"):
+        play(field, Charge.usual(field, knight), Dice(rng=Always(5)))
+    assert knight.hex == Hex(5, 5)
 
 
 def test_someone_hidden_in_the_way_stops_a_charge_before_its_strike(field, knight, thug):
@@ -179,3 +188,29 @@ def test_with_no_map_a_shield_faces_the_fire(field, arm, knight, thug):
     arm(knight, "Shield")
     field.set(field.encounter, columns=0)
     assert "off_arm" in cover_from(field, thug, knight)
+
+
+@pytest.mark.parametrize(("mass_kg", "location", "falls"), [(150, 7, True), (700, 7, False), (700, 2, True)])
+def test_a_wound_floors_something_heavy_only_if_it_costs_a_fifth_of_its_life(
+    field, knight, thug, mass_kg, location, falls
+):
+    field.set(thug.sheet, mass_kg=Decimal(mass_kg))
+    play(field, Charge.usual(field, knight), Dice(LANDS | {"location": [location]}))
+    assert ([wound.level for wound in thug.sheet.wounds], bool(thug.down)) == (["serious"], falls)
+
+
+def test_a_collision_warns_of_whoever_it_would_send_over_the_edge(field, knight, thug):
+    field.set(thug, hex=Hex(5, 6))
+    brush(field, "no_floor", (5, 7))
+    situation = assess(field, usual(field, knight, Kind.COLLISION, thug, attacker_tackling=True)).situation
+    assert Collision.hints(situation) == ["Knocked back, Thug 1 would go over the edge."]
+
+
+def test_a_shield_is_turned_to_an_enemy_ahead_and_a_guard_to_one_anywhere(field, arm, knight, thug):
+    arm(knight, "Shield")
+    field.set(thug, hex=Hex(12, 5))
+    for place, is_covered in ((Hex(6, 6), True), (Hex(5, 6), False)):
+        play(field, Move(actor=knight.number, place=place))
+        assert bool(cover_from(field, thug, knight)) == is_covered
+    play(field, Guard(actor=knight.number))
+    assert cover_from(field, thug, knight)
