@@ -4,8 +4,9 @@ The fields listed in `auto` are left out of the intent, so they follow the fight
 a name off that list when the GM sets the field by hand. So a quick click can never roll on a stale range.
 """
 
+from dataclasses import dataclass
 from itertools import chain
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from django import forms
 from django.forms.utils import ErrorDict
@@ -50,7 +51,8 @@ _INSTEAD = {
 }
 
 
-class Advice(NamedTuple):
+@dataclass(frozen=True)
+class Advice:
     """What the tactic of the figure who is up would do."""
 
     tactic: str
