@@ -41,7 +41,7 @@ class Location(str):
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> core_schema.CoreSchema:
-        name = core_schema.str_schema(max_length=NAME_LENGTH, pattern=r"^[^\x00-\x1f]+$")
+        name = core_schema.str_schema(max_length=NAME_LENGTH, pattern=r"^[^\x00]+$")
         return core_schema.no_info_after_validator_function(cls, name)
 
 

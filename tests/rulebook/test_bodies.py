@@ -6,9 +6,11 @@ from pathlib import Path
 import pytest
 
 from campaign.models import Character
+from combat.geometry.hexes import Hex
 from combat.rulebook.changes import differences
 from combat.rulebook.files import read_file, write_file
 from combat.rulebook.stock import STOCK
+from combat.services.fights import Submission, perform
 from combat.web.common.outlines import diagram
 from tests.rulebook.editor import filled
 from tests.table import text_of
@@ -101,3 +103,17 @@ def test_edited_tables_of_an_older_rulebook_become_the_human_body():
 @pytest.mark.parametrize("body", STOCK.every_body.values(), ids=str)
 def test_every_part_of_a_stock_body_is_drawn(body):
     assert set(diagram(body).outlines) == set(body.locations)
+
+
+def test_the_gm_and_the_player_see_when_a_shell_is_toward_the_firer(cast, table):
+    sheet = f"/c/demo/characters/{table['Guard 1'].sheet.number}/"
+    assert cast.gm.post(f"{sheet}edit/", {"name": "Guard 1", "kind": "copy", "body": "shelled"}).status_code == 302
+    parts = "head, upper torso, lower torso"
+    assert parts not in table.preview(target="Guard 1")
+    assert f"Shell : {parts}" in table.preview(target="Guard 1", behind=True)
+    perform(
+        Submission(table.campaign, 1, "gm"),
+        lambda fight: fight.set(fight.figure(table["Guard 1"].number), hex=Hex(3, 6), facing=3),
+    )
+    assert f"Shell : {parts}" in table.preview(target="Guard 1")
+    assert f"Shell, from behind: {parts}" in text_of(cast.player.get(f"{table.url}turn/?target=Guard 1"))

@@ -281,9 +281,10 @@ class Firing(Attack):
     @classmethod
     def last_controls(cls, fight: Fight, actor: Figure) -> Iterator[Control]:
         yield from super().last_controls(fight, actor)
-        by_map = controls.is_on_a_map(fight, actor) and "place" in cls.choosable
-        if not by_map and any(other.sheet.anatomy.has_a_shell for other in fight.present if other is not actor):
-            yield Control("chips", "behind", "From behind")
+        on_a_map = controls.is_on_a_map(fight, actor)
+        has_a_shell = any(other.sheet.anatomy.has_a_shell for other in fight.present if other is not actor)
+        if has_a_shell and not (on_a_map and "place" in cls.choosable):
+            yield Control("grips" if on_a_map else "chips", "behind", "From behind")
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         if fight.encounter.time_of_day == "night":

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from campaign.locations import Location
 from campaign.terms import plain
+from combat.geometry.hexes import Face
 from combat.rules.bodies import Body
 from combat.rules.situation import Profile
 from combat.rules.tables import Rulebook
@@ -28,6 +29,8 @@ class Covered(NamedTuple):
     outlines: tuple[tuple[str, bool], ...]
     shelters: tuple[Shelter, ...]
     waived: bool
+    # The parts that its shell covers, if that is toward the firer.
+    shell: str
 
 
 def _named(parts: list[Location], body: Body) -> str:
@@ -48,6 +51,8 @@ def covered(target: Profile, book: Rulebook) -> Covered:
         )
         for piece in dict.fromkeys(behind.values())
     )
+    shelled = [part.location for part in body.parts.values() if part.armour and part.rear_only]
+    shell = _named(shelled, body) if shelled and target.struck_on == Face.REAR else ""
     drawn = diagram(body)
     outlines = tuple((outline, part in behind) for part, outline in drawn.outlines.items())
-    return Covered(target.key, body.key, drawn.view_box, outlines, shelters, COVER in target.waived)
+    return Covered(target.key, body.key, drawn.view_box, outlines, shelters, COVER in target.waived, shell)

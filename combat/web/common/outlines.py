@@ -96,6 +96,8 @@ def _spread(count: int, start: float, end: float) -> list[float]:
 def _legs(parts: Sequence[Part], legs: int) -> list[Part]:
     """The part that each leg belongs to, in order."""
     count = max(len(parts), min(legs, _MOST_LEGS)) if parts else 0
+    # Every part gets as many legs as the others.
+    count += -count % len(parts) if parts else 0
     return [parts[leg * len(parts) // count] for leg in range(count)]
 
 
