@@ -87,6 +87,8 @@ def _objects(book):
 
 def ground(book):
     scene = _scene().copy()
+    for figure in scene.figures.values():
+        figure.sheet = figure.sheet.varied(book=book)
     fight = Fight(scene.campaign, scene.counters, scene.encounter, book, "", scene.figures.values())
     one, other = fight.present
     found = list(_at_each_rise(fight, one, other))

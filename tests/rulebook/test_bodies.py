@@ -6,11 +6,9 @@ from pathlib import Path
 import pytest
 
 from campaign.models import Character
-from combat.geometry.hexes import Hex
 from combat.rulebook.changes import differences
 from combat.rulebook.files import read_file, write_file
 from combat.rulebook.stock import STOCK
-from combat.services.fights import Submission, perform
 from combat.web.common.outlines import diagram
 from tests.rulebook.editor import filled
 from tests.table import text_of
@@ -111,9 +109,7 @@ def test_the_gm_and_the_player_see_when_a_shell_is_toward_the_firer(cast, table)
     parts = "head, upper torso, lower torso"
     assert parts not in table.preview(target="Guard 1")
     assert f"Shell : {parts}" in table.preview(target="Guard 1", behind=True)
-    perform(
-        Submission(table.campaign, 1, "gm"),
-        lambda fight: fight.set(fight.figure(table["Guard 1"].number), hex=Hex(3, 6), facing=3),
-    )
+    table.do("place", fighter="Guard 1", place="2,7", reposition="on")
+    table.do("face", fighter="Guard 1", facing=3)
     assert f"Shell : {parts}" in table.preview(target="Guard 1")
     assert f"Shell, from behind: {parts}" in text_of(cast.player.get(f"{table.url}turn/?target=Guard 1"))

@@ -41,6 +41,8 @@ CELLS = [
     # These qualify a natural armour, which a human does not have.
     and column.name not in ("rigid", "rear_only")
     and row.key not in IN_A_FIGHT
+    # A shot that is refused at stock is no probe.
+    and not (column.name == "called" and row.called is None)
     and not (table.name in ("fumbles", "size_bands", "speed_bands") and getattr(row, column.name) is None)
 ]
 # At stock, a modifier of 0 is the same on or off, and the last KB cannot fall below its KD.
