@@ -77,7 +77,7 @@ def _edges():
     yield shot(weapon={"dam": 4, "jammed": True}, kind="unjam")
     for ring in ("inner", "outer"):
         yield shot({"ring": ring}, {"thrown": True}, range_m=20, kind="blast")
-    yield situation("melee", {"grounded": True})
+    yield situation("melee", {"grounded": True}, {"guarding": True, "charged": True})
     yield situation("charge", {}, {"guarding": True, "charged": True})
 
 

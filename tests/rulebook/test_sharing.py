@@ -34,7 +34,7 @@ def test_a_version_1_file_may_have_its_own_modifier_with_the_name_of_a_newer_one
     data = json.loads(VERSION_1)
     data["tables"]["melee_modifiers"].append({"key": "own_on_the_ground", "label": "on the ground", "value": -3})
     book = read_file(json.dumps(data).encode())
-    assert [(row.label, row.value) for row in book.melee_modifiers[-2:]] == [
+    assert [(row.label, row.value) for row in book.melee_modifiers if "ground" in row.key] == [
         ("On the ground (stock)", -2),
         ("on the ground", -3),
     ]
