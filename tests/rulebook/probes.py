@@ -65,6 +65,7 @@ def _edges():
             yield shot({"body": body.key, "struck_on": face}, {"dpv": 1})
         yield situation("collision", {"speed": 5}, {"body": body.key, "mass_kg": 150})
     yield shot({"life": 16})
+    yield shot({"body": "single", "mass_kg": 200, "life": 20}, {"dpv": 1})
     yield shot(firer={"eyesight": "poor"})
     yield shot({"light": "dim"})
     for row in STOCK.difficulties:
@@ -77,8 +78,8 @@ def _edges():
     yield shot(weapon={"dam": 4, "jammed": True}, kind="unjam")
     for ring in ("inner", "outer"):
         yield shot({"ring": ring}, {"thrown": True}, range_m=20, kind="blast")
-    yield situation("melee", {"grounded": True}, {"guarding": True, "charged": True})
-    yield situation("charge", {}, {"guarding": True, "charged": True})
+    yield situation("melee", {"grounded": True})
+    yield situation("melee", {}, {"guarding": True, "charged": True}, options=["charge"])
 
 
 SITUATIONS = [*_edges(), *_cases()]
