@@ -101,3 +101,15 @@ def test_edited_tables_of_an_older_rulebook_become_the_human_body():
 @pytest.mark.parametrize("body", STOCK.every_body.values(), ids=str)
 def test_every_part_of_a_stock_body_is_drawn(body):
     assert set(diagram(body).outlines) == set(body.locations)
+
+
+def test_the_gm_and_the_player_see_when_a_shell_is_toward_the_firer(cast, table):
+    sheet = f"/c/demo/characters/{table['Guard 1'].sheet.number}/"
+    assert cast.gm.post(f"{sheet}edit/", {"name": "Guard 1", "kind": "copy", "body": "shelled"}).status_code == 302
+    parts = "head, upper torso, lower torso"
+    assert parts not in table.preview(target="Guard 1")
+    assert f"Shell : {parts}" in table.preview(target="Guard 1", behind=True)
+    table.do("place", fighter="Guard 1", place="2,7", reposition="on")
+    table.do("face", fighter="Guard 1", facing=3)
+    assert f"Shell : {parts}" in table.preview(target="Guard 1")
+    assert f"Shell, from behind: {parts}" in text_of(cast.player.get(f"{table.url}turn/?target=Guard 1"))

@@ -384,9 +384,8 @@ class Figure(Entity):
         """What it wears, and the armour of the vehicle that it is inside."""
         vehicle = self.riding_in if self.vehicle else None
         if vehicle and not self.exposed and vehicle.sheet.hull:
-            return *self.sheet.armour, Armour(
-                vehicle.sheet.hull, self.sheet.anatomy.locations, "vehicle armour", rigid=True
-            )
+            hull = Armour(vehicle.sheet.hull, self.sheet.anatomy.locations, "vehicle armour", rigid=True)
+            return *self.sheet.armour, hull
         return self.sheet.armour
 
     def profile(self, weapon: Carried | None, /, **facts: Any) -> Profile:
