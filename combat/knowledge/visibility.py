@@ -7,7 +7,7 @@ from typing import Self
 from django.db.models import QuerySet
 
 from campaign.access import Viewer
-from combat.engine.board import fog
+from combat.engine.board import fog, pace
 from combat.engine.state.activity import Action
 from combat.engine.state.battle_map import BattleMap, Withheld
 from combat.engine.state.conditions import Condition
@@ -145,7 +145,7 @@ def _obvious_states(figure: Figure, hidden: frozenset[int], held: Figure | None,
     if figure.posture != Posture.STANDING:
         yield figure.posture
     yield from (condition.with_time(now) for condition in seen_conditions(figure, now))
-    if figure.guarding:
+    if pace.is_on_guard(figure):
         yield "on guard"
     if figure.held_by and not figure.has_condition("held"):
         yield "held"

@@ -113,7 +113,7 @@ class Collision(Roll):
             values["attacker_movement"] = pace.latest(fight, mover)
         values |= self.from_map(fight)
         other = self.opponent(fight)
-        values["target_unaware"] = other is not None and other.off_guard
+        values["target_unaware"] = other is not None and watching.can_be_surprised(other)
         values["attacker_speed"] = _speed(fight, mover, self.attacker_movement or values["attacker_movement"])
         values["target_speed"] = _speed(
             fight, other, self.target_movement or values.get("target_movement", Movement.STATIONARY)

@@ -10,7 +10,7 @@ from combat.engine.actions import controls
 from combat.engine.actions.attack import Attack
 from combat.engine.actions.controls import Control, Options, Tab
 from combat.engine.actions.report import Report
-from combat.engine.board import pace
+from combat.engine.board import pace, watching
 from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight, per_arrangement, per_cast
@@ -102,9 +102,9 @@ class Strike(Attack):
             values["higher"] = None if defender.inanimate else _higher(own_posture, posture)
             values["target_grounded"] = posture == Posture.LYING
             values["close_combat"] = not _in_holds(fight).isdisjoint((actor.number, defender.number))
-            values["surprise"] = defender.unaware and defender.off_guard
+            values["surprise"] = defender.unaware and watching.can_be_surprised(defender)
             values["target_shield"] = defender.shielded
-            values["target_guarding"], values["target_charged"] = defender.guarding, defender.stride.charged
+            values["target_guarding"], values["target_charged"] = pace.is_on_guard(defender), defender.stride.charged
             values["charge"] = self.weapon > 0 and _has_run_up(fight, actor, defender)
             values["target_wrong_hand"] = defender.wrong_hand
             values["target_one_handed"] = defender.one_handed

@@ -107,7 +107,7 @@ class Notice(LoneRoll):
 
     def consequences(self, fight: Fight, situation: Situation, result: Result) -> list[Words]:
         sentry, other = fight.figure(self.actor), fight.figures[situation.opponent.key]
-        if result.outcome == Outcome.SUCCESS and sentry.off_guard:
+        if result.outcome == Outcome.SUCCESS and watching.can_be_surprised(sentry):
             alarms.wake(fight, sentry, self.point)
             sightings.tell(fight, sentry.side, other, self.place or other.hex)
             fight.set(sentry, turned=False)

@@ -7,7 +7,7 @@ from pydantic import Field
 from campaign.terms import RefusedError
 from combat.engine.actions import consequences
 from combat.engine.actions.intent import Intent
-from combat.engine.board import patrols
+from combat.engine.board import patrols, watching
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Stride
 from combat.engine.state.fight import Fight
@@ -84,7 +84,7 @@ class FindBody(_OfSentry):
 
 def unaware_fellows(fight: Fight, sentry: Figure) -> list[Figure]:
     group = (other for other in fight.present if sentry.group and other.group == sentry.group)
-    return [other for other in group if other.off_guard and not other.reserve]
+    return [other for other in group if watching.can_be_surprised(other) and not other.reserve]
 
 
 class RaiseAlarm(Intent):

@@ -73,6 +73,10 @@ def _take_over(fight: Fight, figure: Figure, stride: Stride) -> None:
         fight.set(figure, stride=stride)
 
 
+def is_on_guard(figure: Figure) -> bool:
+    return figure.stride.guarding and not figure.down and figure.able
+
+
 def _affects_blocks(stride: Stride) -> bool:
     return stride.guarding or stride.charged
 

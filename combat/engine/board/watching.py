@@ -129,3 +129,7 @@ def body_seen(fight: Fight, sentry: Figure, post: Post) -> Figure | None:
         if is_news and sees(fight, sentry, post, other, other.hex):
             return other
     return None
+
+
+def can_be_surprised(figure: Figure) -> bool:
+    return figure.unaware and not figure.sheet.fallen

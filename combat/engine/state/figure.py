@@ -173,11 +173,6 @@ class Figure(Entity):
         """How a movement counts under its conditions. A vehicle carries on."""
         return slowed(movement, self.conditions) if self.conditions and not self.riding else movement
 
-    @property
-    def off_guard(self) -> bool:
-        """Conscious and unaware, so that an attack takes it by surprise."""
-        return self.unaware and not self.sheet.fallen
-
     def has_condition(self, *names: str) -> bool:
         return bool(self.conditions) and any(condition.state in names for condition in self.conditions)
 
@@ -301,10 +296,6 @@ class Figure(Entity):
             return self.shield
         both_on_weapon = self.in_hand is not None and self.in_hand.item.two_handed and not self.one_handed
         return not (both_on_weapon or self.two_weapons or self.holding)
-
-    @property
-    def guarding(self) -> bool:
-        return self.stride.guarding and not self.down and self.able
 
     @property
     def tie_order(self) -> tuple[int, int, int]:

@@ -120,7 +120,7 @@ def as_target(
     cover, long = (target.cover, *behind) if target.cover and not pose else behind, bool(held and held.item.long)
     aboard = target.all_armour if target.vehicle else ()
     shield, against = target.shielded, fight.extras(target, "against")
-    guarding, charged = (False, False) if ranged else (target.guarding, target.stride.charged)
+    guarding, charged = (False, False) if ranged else (pace.is_on_guard(target), target.stride.charged)
     key = (posture, movement, target.speed_m, guarding, charged, shield, long, against, cover, aboard, is_dim)
     party: Party | None = sheet.answers.get(key)
     if party is None:

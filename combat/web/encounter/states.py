@@ -80,7 +80,7 @@ def _engagement_tags(figure: Figure, actions: list[Action], held: Figure | None)
     if figure.able and any(action.state == "waiting" for action in actions):
         yield Tag("waiting", "info")
     # With no actions, the fight is over or has not begun.
-    if actions and figure.guarding:
+    if actions and pace.is_on_guard(figure):
         yield Tag("on guard", "info")
     if actions and figure.stride.charged:
         yield Tag("has charged", "warn")
