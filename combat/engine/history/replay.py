@@ -16,10 +16,11 @@ from combat.engine.board.ground import Ground
 from combat.engine.history.timing import Timing
 from combat.engine.state.activity import Action
 from combat.engine.state.belongings import WHEREABOUTS, Piece, Wound
+from combat.engine.state.change import Lapse
 from combat.engine.state.conditions import Condition
 from combat.engine.state.entity import Effect, Entity
 from combat.engine.state.entry import EntryKind, LogEntry
-from combat.engine.state.fight import Fight, Lapse
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.ledger import hexes_after, inverse, is_tracked, read
 from combat.engine.state.story import Story

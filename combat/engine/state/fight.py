@@ -11,6 +11,7 @@ from campaign.terms import RefusedError
 from combat.engine.state import sizes
 from combat.engine.state.battle_map import BattleMap
 from combat.engine.state.belongings import Wound
+from combat.engine.state.change import Before, Lapse, Said
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.entity import Entity
 from combat.engine.state.entry import EntryKind, LogEntry
@@ -21,7 +22,7 @@ from combat.engine.state.site import Site
 from combat.engine.state.sources import Lighting
 from combat.engine.state.turn import Turn
 from combat.engine.state.unsettled import ROUTINE, Unsettled
-from combat.engine.state.wording import Part, Words, words
+from combat.engine.state.wording import Part, words
 from combat.geometry import clearance
 from combat.geometry.hexes import Hex
 from combat.rules.situation import Extra
@@ -48,36 +49,6 @@ class CampaignFacts(NamedTuple):
     stamp: str = ""
     players_act: str = ""
     players_type_dice: bool = True
-
-
-class Said(NamedTuple):
-    """What the log will say of the change in hand."""
-
-    words: Words
-    kind: EntryKind
-    secret: bool
-    folded: bool
-    # Why the entry is flagged, if it is.
-    flag: str
-    # The other fields of its story.
-    story: dict[str, Any]
-
-
-class Lapse(NamedTuple):
-    """Something that the passing of time has done. With no words, the log does not tell of it."""
-
-    words: Words
-    secret: bool
-
-
-class Before(NamedTuple):
-    """How things stood for the players when the change in hand began."""
-
-    turn: int = 0
-    # The figures whom the fog did not hide.
-    in_sight: frozenset[int] = frozenset()
-    # The figures who had actions left in the turn, if the players saw none of them.
-    stragglers: frozenset[int] = frozenset()
 
 
 class Fight(Ledger):
