@@ -71,8 +71,15 @@ def add_characters(
     roster.add_characters(fight, list(load_sheets(characters, fight.book).values()), side, hidden)
 
 
+def party_for(fight: Fight) -> list[Character]:
+    """Those in another running fight would stop this one from starting, so they come only if nobody else is free."""
+    party = list(Character.living(fight.campaign.id).filter(kind=CharacterKind.PLAYER))
+    busy = set() if fight.encounter.rehearsal else fighting_elsewhere(fight)
+    return [character for character in party if character.number not in busy] or party
+
+
 def add_party(fight: Fight) -> None:
-    add_characters(fight, list(Character.living(fight.campaign.id).filter(kind=CharacterKind.PLAYER)))
+    add_characters(fight, party_for(fight))
 
 
 def add_copies(fight: Fight, template: Character, count: int, side: Side, hidden: bool = False) -> list[Figure]:

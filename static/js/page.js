@@ -62,9 +62,17 @@ on("click", (event) => {
   }
 }, true);
 
+// Escape and a click on the backdrop ask what the dialog's own button would.
+function mayClose(dialog) {
+  const question = $("[data-close][data-confirm]", dialog)?.dataset.confirm;
+  return !question || confirm(question);
+}
+
+on("cancel", (event) => event.target.matches("dialog") && !mayClose(event.target) && event.preventDefault(), true);
+
 on("click", ({ target }) => {
   if (target.closest("[data-print]")) print();
-  if (target.closest("[data-close]") || target.matches("dialog")) target.closest("dialog").close();
+  if (target.closest("[data-close]") || (target.matches("dialog") && mayClose(target))) target.closest("dialog").close();
   const opens = target.closest("[data-open]");
   if (opens) document.getElementById(opens.dataset.open).showModal();
   for (const menu of $$(".menu[open]")) if (!menu.contains(target) || target.matches("a, [hx-get]")) menu.open = false;

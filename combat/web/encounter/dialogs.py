@@ -17,7 +17,7 @@ from combat.engine.state.site import grid_of
 from combat.engine.tactics import tactics
 from combat.engine.upkeep import groups
 from combat.rules.terms import Movement
-from combat.services import corrections
+from combat.services import corrections, encounters
 from combat.services.fights import load_apart
 from combat.services.left_on import PACES
 from combat.web.encounter import figure_dialog
@@ -112,8 +112,11 @@ def adding(fight: Fight, failed: CommandForm | None) -> dict[str, Any]:
     names = ("characters", "copies", "enemy", "bystander", "object")
     forms = {name: CommandForm.shown(name, fight, failed) for name in names}
     absent = list(forms["characters"].offered.values())
-    party = [character.name for character in absent if character.kind == CharacterKind.PLAYER]
-    return {"forms": forms, "party": party, "absent": absent}
+    players = [character for character in absent if character.kind == CharacterKind.PLAYER]
+    coming = encounters.party_for(fight) if players else []
+    party = [character.name for character in players if character in coming]
+    busy = [character.name for character in players if character not in coming]
+    return {"forms": forms, "party": party, "busy": busy, "absent": absent}
 
 
 class _Group(NamedTuple):

@@ -1,13 +1,24 @@
 from playwright.sync_api import expect
 
 from tests.browser.audit import audit
-from tests.browser.screen import opened, rolls, settled, up
+from tests.browser.screen import button, opened, rolls, settled, up
 
 
 def test_my_dice_stays_on_and_takes_one_enter_a_roll(server, window):
     server.demo().start()
     gm = opened(window("gm", {"width": 1280, "height": 800}))
     gm.keyboard.press("d")
+
+    # A stray Escape does not throw away the dice of an action that has several rolls.
+    button(gm, "All shots").click()
+    expect(gm.locator("#drawn-dice [data-asked]")).to_be_focused()
+    gm.keyboard.type("2 5 5\n")
+    expect(gm.locator("#drawn-dice .drawn")).to_have_count(2)
+    gm.once("dialog", lambda question: question.dismiss())
+    with gm.expect_event("dialog"):
+        gm.keyboard.press("Escape")
+    expect(gm.locator("#drawn-dice")).to_be_visible()
+
     opened(gm).keyboard.type("0 88")
     expect(gm.locator("#handful-legend")).to_contain_text("this die shows 1 to 10, not 88")
     gm.keyboard.press("Enter")

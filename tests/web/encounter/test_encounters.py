@@ -48,6 +48,14 @@ def test_a_character_is_in_one_running_encounter_at_a_time(table, planned):
     assert "is in “Ambush”" in text_of(table.do("undo", status=422))
 
 
+def test_the_party_comes_without_those_who_would_stop_the_start(cast, table, planned):
+    campaigns.add(cast.campaign, Character(name="Mira"))
+    assert "in a running fight: Lindqvist, Okafor, Vasquez." in text_of(cast.gm.get("/c/demo/encounters/2/"))
+    planned.do("party")
+    planned.do("start")
+    assert labels(planned) == ["Mira"]
+
+
 def test_ending_shows_a_summary_and_clears_stun_and_can_be_undone(table):
     table.roll(target="Guard 1", dice={"attack": [9], "location": [1]})
     table.do("wound", fighter="Okafor", level="serious", location="leg", stunning="on")

@@ -44,7 +44,7 @@ def test_undo_and_redo_lines_fold_and_take_no_room(table):
     repeat(table, [undone, table.last], 24)
     page, last = html(table), table.last.number
     assert page.count("<details") == 1
-    assert f"{noted + 1}–{last} 25 undos and 25 redos . Redid entry {noted}: kept" in table.log()
+    assert f"{noted + 1}–{last} 25 undos and 25 redos . Last: Redid entry {noted}: kept" in table.log()
     assert "And 30 more" in page
     assert "The encounter begins." in page
     assert "Older" not in page
@@ -154,7 +154,7 @@ def test_a_run_of_routine_steps_is_folded_and_a_deed_ends_it(table):
     table.do("face", fighter="Vasquez", facing=3)
     table.do("next")
     table.do("next")
-    assert "2 passes and 1 facing . Okafor passes." in table.log()
+    assert "2 passes and 1 facing . Last: Okafor passes." in table.log()
     table.do("posture", fighter="Vasquez", posture="lying")
     table.do("next")
     assert table.log().count("2 passes") == 1
