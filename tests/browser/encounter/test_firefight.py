@@ -95,6 +95,8 @@ def break_the_group(gm, player):
     for page in (gm, player):
         expect(page.locator("#map-marks .burst")).to_be_visible()
     expect(gm.locator(".morale")).to_contain_text("Guard × 3")
+    # A message such as "roll it or decline it first" must not lie over those buttons.
+    assert gm.locator("#toast").bounding_box()["y"] <= gm.locator(".morale").bounding_box()["y"]
     audit(gm)
     gm.locator(".morale").get_by_role("button", name=re.compile("Guard 3 .* to stand")).click()
     expect(gm.locator("#kind-morale")).to_have_attribute("aria-pressed", "true")
