@@ -68,6 +68,8 @@ class Body:
         self.behind_a_corner = tuple(part.location for part in parts if part.corner)
         self.behind_a_shield = tuple(part.location for part in parts if part.shield)
         self.used_for = {use: frozenset(part.location for part in parts if part.use == use) for use in Use}
+        # A beast holds its weapon in its jaws, and a centaur has an off hand.
+        self.has_hands = legs < FOUR_LEGS or bool(self.used_for[Use.OFF_HAND])
         self.has_a_shell = any(part.armour and part.rear_only for part in parts)
         self.has_natural_armour = any(part.armour for part in parts)
 

@@ -13,10 +13,13 @@ from combat.engine.actions.handling import Drop, Take
 from combat.engine.board import cover, routes
 from combat.engine.edits import by_hand
 from combat.engine.play import play
+from combat.engine.tactics.prospects import Outlook
 from combat.geometry import hexes
 from combat.geometry.hexes import Face, Hex
 from tests.engine.board.uneven import across
 from tests.engine.field import add, call
+from tests.engine.tactics.test_search import finds
+from tests.engine.tactics.test_tactics import wall
 
 
 def test_a_low_wall_covers_a_beasts_own_parts_and_hides_a_small_one(field):
@@ -42,6 +45,25 @@ def test_a_shot_or_a_blast_meets_a_shell_from_the_rear_alone(field, arm):
     for row, face in ((7, Face.REAR), (9, Face.FRONT)):
         throw = Blast(actor=firer.number, weapon=grenade.number, place=Hex(10, row)).completed(field).situation(field)
         assert throw.caught_by(throw.landings[0], 0).struck_on == face
+
+
+def test_a_tactic_thinks_less_of_a_shot_at_a_shell(field):
+    firer, alien = add(field, "Soldier", "party", (10, 0)), add(field, "Thug", "enemies", (10, 8))
+    field.set(alien.sheet, body="shelled")
+
+    def worth(facing):
+        field.set(alien, facing=facing, turned=True)
+        return next(Outlook(field, firer).shots(firer.in_hand, [alien])).worth
+
+    assert worth(3) < worth(0)
+
+
+@pytest.mark.parametrize(("body", "gets_through"), [("human", True), ("four_legged", False)])
+def test_a_beast_opens_no_door(field, body, gets_through):
+    wall(field, 6, door=5)
+    hunter, _ = add(field, "Thug", "enemies", (3, 5), "charge"), add(field, "Guard", "party", (9, 5))
+    field.set(hunter.sheet, body=body)
+    assert finds(field, hunter, 4) == gets_through
 
 
 def test_a_sheets_own_walk_and_run_limit_its_move(field):

@@ -99,6 +99,8 @@ class WorkDoor(FreeAct):
         figure, objections = fight.figure(self.actor), super().objections(fight)
         if not any(self._is_beside(fight, place) for place in fight.hexes_of(figure)):
             objections.append(Objection("reach", f"{figure.label} is not beside that door."))
+        if not figure.sheet.anatomy.has_hands:
+            objections.append(Objection("reach", f"{figure.label} has no hands to work a door with."))
         return objections
 
     def carry_out(self, fight: Fight, dice: Dice) -> None:

@@ -72,6 +72,8 @@ class Approach:
         self.outlook, self.here = outlook, outlook.here
         self.fight, self.actor, self.ground = outlook.fight, outlook.actor, outlook.ground
         self.stride = pace.in_next_action(self.fight, self.actor)
+        self.opens_doors = self.actor.sheet.anatomy.has_hands
+        self.passable = self.ground.site.layout_with_doors_open if self.opens_doors else self.ground.layout
         self.unseen = sightings.unseen_by(self.fight, self.actor)
         self.taken, self.barred = _in_the_way(self.fight, self.actor.side, self.unseen)
         self.shape = room.large_shape(self.fight, self.actor) if self.fight.shapes else None
@@ -86,7 +88,7 @@ class Approach:
 
     def _without_room(self, shape: Shape) -> list[Hex]:
         """For a large actor: where it is, and the places that it might pass but cannot stop in."""
-        layout, passed = self.ground.site.layout_with_doors_open, 0
+        layout, passed = self.passable, 0
         for way, steps in self.own(layout).survey.going.walkable.items():
             passed |= hexsets.stepped(steps, way)
         cramped = clearance.cramped(self.ground.layout, shape, 0) & passed
@@ -97,7 +99,7 @@ class Approach:
         return room.layout_for(self.fight, self.actor, layout, self.barred) if self.shape else layout
 
     def _way_with_shapes(self, quarry: Quarry, needs_room: bool) -> list[Hex] | None:
-        fight, layout = self.fight, self.ground.site.layout_with_doors_open
+        fight, layout = self.fight, self.passable
         goal = fight.hexes_of(quarry.figure) if quarry.seen else (quarry.place,)
         return room.way_up_to(fight, self.actor, layout, goal, self.barred, self._others() if needs_room else ())
 
@@ -112,7 +114,7 @@ class Approach:
 
     def nearest(self, wanted: Callable[[Figure], bool]) -> tuple[Quarry, list[Hex]] | None:
         """With the path there, through any door. If no enemy has a free hex beside it, the actor queues."""
-        layout = self.ground.site.layout_with_doors_open
+        layout = self.passable
         barred = self.barred | {quarry.place for quarry in self.quarries if not quarry.seen}
         slack = 2 * max(shape.reach for shape in self.fight.shapes.values()) if self.fight.shapes else 0
         for needs_room in (True, False):
@@ -265,7 +267,7 @@ class Approach:
         """The next thing to do along a path that may lead through doors. It ends early with a shot at the `quarry`."""
         path, actor = self._open_part(whole), self.actor
         if len(path) == 1:
-            door = self._door_toward(whole[1])
+            door = self._door_toward(whole[1]) if self.opens_doors else None
             if door is None:
                 return None
             opening = WorkDoor(actor=actor.number, door=door)

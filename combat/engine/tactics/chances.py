@@ -19,6 +19,7 @@ from combat.engine.board import pace
 from combat.engine.state.belongings import Carried, WeaponItem
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
+from combat.geometry.hexes import Face
 from combat.rules import area_fire, blast, fire, melee, wounds
 from combat.rules.odds import success_chance, wound_chances
 from combat.rules.situation import BARE_HANDS, Armour, Profile, Situation
@@ -112,6 +113,7 @@ def as_target(
     behind: tuple[Armour, ...],
     is_dim: bool,
     pose: tuple[Posture, Movement] | None = None,
+    shows_its_shell: bool = False,
 ) -> Party:
     """`behind` is what the ground covers of it. With a `pose` that it might take, that is all its cover."""
     sheet, held, posture = target.sheet, target.melee_weapon, target.effective_posture
@@ -121,7 +123,8 @@ def as_target(
     aboard = target.all_armour if target.vehicle else ()
     shield, against = target.shielded, fight.extras(target, "against")
     guarding, charged = (False, False) if ranged else (pace.is_on_guard(target), target.stride.charged)
-    key = (posture, movement, target.speed_m, guarding, charged, shield, long, against, cover, aboard, is_dim)
+    bearing = (posture, movement, target.speed_m, guarding, charged, shows_its_shell)
+    key = (bearing, shield, long, against, cover, aboard, is_dim)
     party: Party | None = sheet.answers.get(key)
     if party is None:
         stranger = Profile(
@@ -139,6 +142,7 @@ def as_target(
             guarding=guarding,
             charged=charged,
             grounded=posture == Posture.LYING,
+            struck_on=Face.REAR if shows_its_shell else Face.FRONT,
             against=against,
         )
         party = sheet.answers[key] = _party(fight, stranger)

@@ -12,7 +12,7 @@ from combat.engine.actions.blast import Blast
 from combat.engine.actions.close_range import REACH_M
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.melee import Strike
-from combat.engine.board import cover, landings, light, pace, shields, sightings
+from combat.engine.board import cover, facing, landings, light, pace, shields, sightings
 from combat.engine.board.ground import Ground
 from combat.engine.state import two_weapons
 from combat.engine.state.belongings import Carried
@@ -143,7 +143,8 @@ class Outlook:
             if start or not (self.here or kind in (Strike, Blast)):
                 behind += shields.cover(self.fight, target, start)
             is_dim = light.is_dim_to(self.fight, self.actor, target)
-            self._targets[aim] = chances.as_target(self.fight, target, kind is not Strike, behind, is_dim)
+            shell = kind is not Blast and facing.shows_its_shell(target, start or self.here)
+            self._targets[aim] = chances.as_target(self.fight, target, kind is not Strike, behind, is_dim, None, shell)
         return self._attackers[means], self._targets[aim]
 
     def range_to(self, target: Figure) -> Decimal:

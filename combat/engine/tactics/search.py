@@ -19,7 +19,7 @@ _MOST_VANTAGES = 40
 class Search:
     def __init__(self, approach: Approach) -> None:
         self.approach, self.fight, self.actor, self.here = approach, approach.fight, approach.actor, approach.here
-        self.layout = approach.ground.site.layout_with_doors_open
+        self.layout = approach.passable
         self.going = approach.own(self.layout)
         self.searched = sightings.searched_by(self.fight, self.actor.side)
         # Everywhere else that the actor could walk to, the nearest first.

@@ -10,7 +10,7 @@ from campaign.terms import Light
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.close_range import REACH_M
 from combat.engine.actions.fire import Fire
-from combat.engine.board import cover, light, objects, shields, sightings
+from combat.engine.board import cover, facing, light, objects, shields, sightings
 from combat.engine.board.ground import hexes_between
 from combat.engine.state.belongings import Carried
 from combat.engine.tactics import chances
@@ -137,11 +137,12 @@ class Scales:
         kind, behind = (Blast, ()) if is_blast else (Fire, line.their_cover)
         if threat.figure.shielded and not is_blast:
             behind += shields.cover(self.fight, threat.figure, stance.place)
-        means, aim = (gun, stance.movement, stance.aims), (threat.figure, behind)
+        shell = not is_blast and threat.seen and facing.shows_its_shell(threat.figure, stance.place)
+        means, aim = (gun, stance.movement, stance.aims), (threat.figure, behind, shell)
         if means not in parties:
             parties[means] = chances.as_attacker(self.fight, self.actor, kind, *means)
         if aim not in parties:
-            parties[aim] = chances.as_target(self.fight, threat.figure, True, behind, threat.is_dim)
+            parties[aim] = chances.as_target(self.fight, threat.figure, True, behind, threat.is_dim, None, shell)
         firer, victim, shots = parties[means], parties[aim], outlook.attacks_left(gun)
         if is_blast:
             one = self._chance(Kind.BLAST, firer, victim, line.range_m)
