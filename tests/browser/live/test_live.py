@@ -32,7 +32,8 @@ def follows_from_fight_to_fight(gm, phone, laptop):
     do(gm, AMBUSH, "undo")
     expect(phone.get_by_role("heading", name="Nothing here just now")).to_be_visible()
     do(gm, AMBUSH, "start")
-    do(gm, AMBUSH, "next")
+    for _ in ("Imani", "Vasquez", "Kessler"):
+        do(gm, AMBUSH, "next")
     gm.post(AMBUSH + "edit/", name="The ambush")
     expect(phone).to_have_title("The ambush · Knockdown")
     expect(phone.get_by_text("Okafor is up")).to_be_visible()
