@@ -56,7 +56,7 @@ class CommandForm(forms.Form):
             armoury = [(item.number, item.name) for item in by_name(Armour.living(fight.campaign.id))]
             self.fields["wearing"] = fields.several("Armour", armoury, int)
         elif "mounted" in self.fields:
-            self._offer_weapons("mounted")
+            self._offer_weapons("mounted", natural=False)
 
     @classmethod
     def sent(cls, command: str, fight: Fight, data: Mapping[str, Any]) -> Self:
@@ -104,10 +104,11 @@ class CommandForm(forms.Form):
         self.fields["members"] = fields.several("Figures", figures, int)
         self.fields["group"] = fields.choice("Into", [(NEW_GROUP, "A new group"), *named, ("0", "No group")])
 
-    def _offer_weapons(self, name: str) -> None:
+    def _offer_weapons(self, name: str, **only: bool) -> None:
         required = self.fields[name].required
         choices: list[tuple[int | str, str]] = [] if required else [("", "None")]
-        choices += [(item.number, item.name) for item in by_name(Weapon.living(self.fight.campaign.id))]
+        weapons = Weapon.living(self.fight.campaign.id)
+        choices += [(item.number, item.name) for item in by_name(weapons.filter(**only))]
         self.fields[name] = fields.choice("Weapon", choices, int, required=required)
 
     def clean_fighter(self) -> int | None:

@@ -15,7 +15,7 @@ from combat.services.fights import StaleError, reject
 from combat.store.log import entries_of
 from combat.web.common import replies
 from combat.web.encounter import dialogs
-from combat.web.encounter.action import action
+from combat.web.encounter.action import action, as_undone
 from combat.web.encounter.command_form import CommandForm
 from combat.web.encounter.commands import COMMANDS
 from combat.web.encounter.parts import board_parts
@@ -23,8 +23,8 @@ from combat.web.log.narration import card_for
 from combat.web.rolls.drawn_dice_views import asks_for_dice
 
 
-def screen(fight: Fight) -> dict[str, str]:
-    return {**board_parts(GM, fight), "action": action(fight)}
+def screen(fight: Fight, after_an_undo: bool = False) -> dict[str, str]:
+    return {**board_parts(GM, fight), "action": (after_an_undo and as_undone(fight)) or action(fight)}
 
 
 def stale(request: HttpRequest, slug: str, number: int) -> HttpResponse:
@@ -80,7 +80,7 @@ def command(request: HttpRequest, slug: str, number: int, name: str) -> HttpResp
         return _failure(request, fight_for(seat, number), name, None)
     except RefusedError as refusal:
         return _failure(request, fight_for(seat, number), name, refusal)
-    parts = screen(fight) | _dialog(fight, request.POST.get("dialog", ""))
+    parts = screen(fight, after_an_undo=name == "undo") | _dialog(fight, request.POST.get("dialog", ""))
     if stops_npcs:
         return replies.done(parts, "Undo has stopped the NPCs. Press “Leave on” when they may play again.")
     return replies.done(parts, _unlogged(fight) if name in ("undo", "redo") else "")

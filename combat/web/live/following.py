@@ -63,7 +63,7 @@ def sheet_parts(seat: Seat, number: int) -> dict[str, str]:
         parts["sheet-private"] = notes.saved(private_note(character, seat.user).text, private=True)
     armoury = {"Weapon": choosable(seat, Weapon), "Armour": choosable(seat, Armour)}
     if sheets.is_object(character):
-        del armoury["Armour"]
+        armoury = {"Weapon": [item for item in armoury["Weapon"] if isinstance(item, Weapon) and not item.natural]}
     groups = {kind: items for kind, items in armoury.items() if items}
     parts["give"] = render_to_string("sheet/armoury_options.html", {"armoury": groups})
     return parts

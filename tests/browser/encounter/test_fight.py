@@ -56,7 +56,7 @@ def test_a_fight_of_several_turns_takes_one_click_an_attack(gm):
     expect(log).to_contain_text("Guard 1 is not knocked down.")
 
     gm.get_by_role("button", name="Scene").click()
-    gm.get_by_role("button", name="End encounter").click()
+    gm.get_by_role("dialog").get_by_role("button", name="End the fight").click()
     expect(gm.get_by_role("row", name="Okafor")).to_have_text("Okafor 1 0 1 1 0")
 
 

@@ -50,7 +50,7 @@ def test_a_fallen_guard_is_looted_and_the_recap_is_copied_with_no_clipboard_api(
     audit(gm)
 
     gm.get_by_role("button", name="Scene").click()
-    gm.get_by_role("button", name="End encounter").click()
+    gm.get_by_role("dialog").get_by_role("button", name="End the fight").click()
     expect(gm.locator("#recap")).to_be_visible()
     audit(gm)
     gm.get_by_role("button", name="Okafor takes the Knife").click()

@@ -51,7 +51,7 @@ def test_the_tables_screen_follows_a_fight_untouched_until_it_is_revoked(server,
     expect(screen.locator("#map")).to_be_hidden()
     check(screen)
 
-    gm.get_by_role("button", name="End encounter").click()
+    gm.get_by_role("dialog").get_by_role("button", name="End the fight").click()
     expect(screen.get_by_role("rowheader", name="Vasquez")).to_be_visible()
     check(screen)
     player = opened(window("player", PHONE))

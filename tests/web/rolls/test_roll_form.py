@@ -21,6 +21,13 @@ def keyed(table, key, **choices):
     return re.findall(rf'data-key="{key}"[^>]*>([^<]*)<', html)
 
 
+def test_after_an_undo_the_form_aims_where_the_shot_did(table):
+    usual = table.form()["target"]
+    table.roll(target="Guard 2", dice=MISS)
+    aimed = form_values(table.do("undo").content.decode())["target"]
+    assert aimed == [str(table.number_of("Guard 2"))] != usual
+
+
 def test_take_aim_keeps_the_called_shot_and_the_gms_modifier_for_the_whole_action(table):
     declared = {"called": "head", "own_attacker_label": "Bipod", "own_attacker_value": "1"}
     table.roll(mode="aim", target="Guard 2", careful_aim=True, **declared)
