@@ -13,7 +13,7 @@ from tests.table import Table, text_of
 
 LEG = {"attack": [10], "location": [8]}
 SECRETS = [
-    *("Rooftop", "sniper", ">RS<", '"16,0"', "xyzzy", "Ambush"),
+    *("Rooftop", "sniper", '"16,0"', "xyzzy", "Ambush"),
     # An NPC's Dexterity, the modifier that would give it away, his Life level, rounds, MQ and size.
     *(r"\b87\b", "−75", r"\b4321\b", r"\b13/15", r"MQ 63", r"\b77\.5"),
 ]

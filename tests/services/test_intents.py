@@ -40,9 +40,9 @@ def callbacks():
 
 
 def test_the_watch_finds_a_callback(table, monkeypatch):
-    monkeypatch.setitem(COMMANDS, "next", COMMANDS["next"]._replace(run=action))
+    monkeypatch.setitem(COMMANDS, "party", COMMANDS["party"]._replace(run=action))
     with callbacks() as found:
-        table.do("next")
+        table.do("party")
     assert "action" in found
 
 

@@ -117,7 +117,7 @@ def test_tokens_stay_readable_and_the_view_keeps_its_place(server, window):
     assert float(view_box(phone).split()[2]) > float(opening.split()[2])
 
     zoom(phone, "out", 3)
-    pieces = phone.locator(".piece").all()
+    pieces = phone.locator(".marker .piece").all()
     assert min(each.bounding_box()["width"] for each in pieces) >= 23
     assert min(dist(*pair) for pair in combinations(map(middle, pieces), 2)) >= 26
 

@@ -47,7 +47,7 @@ def test_a_slow_form_leads_where_it_should_from_a_running_forecast_and_from_a_li
 
     opened(gm)
     delay_reply(gm, "**/logout/", "?poll", times=2)
-    gm.locator(".menu summary").click()
+    gm.locator(".menu summary", has_text="gm").click()
     gm.get_by_role("button", name="Sign out").click()
     expect(gm).to_have_url("/accounts/login/")
 

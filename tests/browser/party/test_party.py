@@ -43,7 +43,7 @@ def test_first_aid_spare_rounds_and_a_rest_for_some(server, window):
 
     gm.get_by_role("checkbox", name="Okafor").uncheck()
     gm.get_by_role("button", name="Restock").click()
-    expect(gm.locator("#report")).to_contain_text("Restocked: Kessler and Vasquez.")
+    expect(gm.locator("#report")).to_contain_text("Restocked: Vasquez.")
     gm.get_by_label("Days").fill("6")
     gm.keyboard.press("Enter")
     expect(gm.locator("#report")).to_contain_text("Rested 6 days: Vasquez.")

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from campaign.models import Campaign, Membership, Role
+from campaign.services.writing import chatting
 from combat.live import presence
 from combat.models import Message, Ping, PrivateMessage
 from combat.services.pings import MOST_PINGS
@@ -76,7 +77,8 @@ def test_talk_makes_no_form_stale_and_is_not_what_undo_takes_back(cast, table):
 
 def test_older_messages_are_on_later_pages(cast):
     rows = (Message(campaign=cast.campaign, number=number, author="gm", text=f"({number})") for number in range(1, 33))
-    Message.objects.bulk_create(rows)
+    with chatting(cast.campaign):
+        Message.objects.bulk_create(rows)
     first, second = (cast.player.get(f"{HOME}messages/", {"page": page}).text for page in (1, 2))
     assert [number for number in range(1, 33) if f"({number})" in first] == list(range(3, 33))
     assert [number for number in range(1, 33) if f"({number})" in second] == [1, 2]

@@ -100,6 +100,8 @@ def equipment(table, do):
 
 
 def groups(table, do):
+    do("enemy", "Brigand", name="Brigand", count=1, quality="green", body="human", side="enemies")
+    table.do("undo")
     table.do("wound", fighter="Guard 3", level="kill", location="head")
     do("check_morale", "Guard 1 checks morale", group=table["Guard 1"].group)
     table.do("undo")
