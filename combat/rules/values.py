@@ -18,19 +18,20 @@ def value(cls: type[T]) -> type[T]:
 
 
 @cache
-def _copier(cls: Any) -> Callable[[Any], Any]:
+def _copier(cls: Any, *replaced: str) -> Callable[..., Any]:
     """Compiled from the fields, as `dataclasses` does for `__init__`, since a loop over them is four times as slow."""
-    copying = "".join(f"    copy.{each.name} = original.{each.name}\n" for each in fields(cls))
+    sources = {each.name: f"original.{each.name}" for each in fields(cls)}
+    if unknown := set(replaced) - sources.keys():
+        raise AttributeError(f"{cls.__name__} has no {unknown}")
+    sources |= {name: f"changes[{name!r}]" for name in replaced}
+    copying = "".join(f"    copy.{name} = {source}\n" for name, source in sources.items())
     scope: dict[str, Any] = {"new": object.__new__, "cls": cls}
-    exec(f"def copier(original):\n    copy = new(cls)\n{copying}    return copy", scope)
-    copier: Callable[[Any], Any] = scope["copier"]
+    exec(f"def copier(original, changes):\n    copy = new(cls)\n{copying}    return copy", scope)
+    copier: Callable[..., Any] = scope["copier"]
     return copier
 
 
 def changed(original: T, /, **changes: Any) -> T:
     """As `dataclasses.replace`, at a tenth of the cost. It does not run `__post_init__` again."""
-    cls: Any = type(original)
-    copy: T = _copier(cls)(original)
-    for name in changes:
-        setattr(copy, name, changes[name])
+    copy: T = _copier(type(original), *changes)(original, changes)  # type: ignore[arg-type]
     return copy

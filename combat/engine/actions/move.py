@@ -162,8 +162,8 @@ class Move(FreeAct):
             consequences.relocate(fight, figure, self.place)
             fight.say(figure, " is repositioned.", secret=True, intent=self.stored())
             return
-        route = self.route(fight)
-        path, unseen = self._as_far_as_it_gets(fight, route.path)
+        whole, _ = routes.path_to(fight, figure, self.place, self.ignoring)
+        path, unseen = self._as_far_as_it_gets(fight, whole)
         if self.first_steps and self.first_steps < len(path):
             path, unseen = path[: self.first_steps + 1], None
         aftermath = [words(figure, " is stopped by ", unseen, ".")] if unseen else []
@@ -175,7 +175,7 @@ class Move(FreeAct):
         if len(path) == 1 and not untold:
             self.say(fight, figure, " gets nowhere.", aftermath=aftermath)
             return
-        gait = routes.to_hex(fight, figure, path[-1], self.ignoring).gait if unseen else route.gait
+        gait = routes.gait_along(fight, figure, path if unseen else whole) if fight.keeps_log else None
         was_unseen = fight.keeps_log and figure.number in fog.out_of_sight(fight)
         if len(path) > 1:
             aftermath += go(fight, figure, path)

@@ -126,10 +126,8 @@ class Roll(Described):
         values = super().suggestions(fight)
         values["attacker_movement"] = pace.as_actor(fight, fight.figure(self.actor))
         if opponent := self.opponent(fight):
-            values |= {
-                "target_movement": self.movement_of(fight, opponent),
-                "target_posture": opponent.effective_posture,
-            }
+            values["target_movement"] = self.movement_of(fight, opponent)
+            values["target_posture"] = opponent.effective_posture
         return values
 
     def movement_of(self, fight: Fight, target: Figure) -> Movement:
@@ -160,7 +158,7 @@ class Roll(Described):
         target = self.require_opponent(fight)
         if rolls_too:
             facts |= self._gms_say(fight, target, self.target_picked, self.own_target_label, self.own_target_value)
-        facts |= {"movement": self.target_movement, "posture": self.target_posture}
+        facts["movement"], facts["posture"] = self.target_movement, self.target_posture
         return target.profile(target.melee_weapon, against=fight.extras(target, "against"), **facts)
 
     @abstractmethod

@@ -150,6 +150,10 @@ def _stride(fight: Fight, figure: Figure) -> Stride:
     return pace.current(fight, figure) if pace.may_move(fight, figure) else Stride()
 
 
+def gait_along(fight: Fight, figure: Figure, path: list[Hex]) -> Gait:
+    return _gait(fight, figure, _with(fight, _stride(fight, figure), path))
+
+
 def steps_within_reach(fight: Fight, figure: Figure, path: list[Hex]) -> int:
     stride = _stride(fight, figure)
     return steps_left(fight, figure, stride, _fastest(figure, stride), path)
@@ -191,16 +195,20 @@ def _obstruction(ground: Ground, figure: Figure, end: Hex, ignoring: Collection[
     return f"{first.label} is in the way." if first and not first.threatens(figure) else "Enemies bar the way."
 
 
-def to_hex(fight: Fight, figure: Figure, end: Hex, ignoring: Collection[int] = ()) -> Route:
-    """With no way there, it is the straight line and an objection. `ignoring` numbers figures to leave out."""
+def path_to(fight: Fight, figure: Figure, end: Hex, ignoring: Collection[int] = ()) -> tuple[list[Hex], str]:
+    """With no way there, it is the straight line and what is in the way. `ignoring` numbers figures to leave out."""
     ground, start = Ground(fight), figure.hex
     assert start is not None
     barred, layout = _barred(ground, figure, ignoring) - {end}, ground.layout
     if fight.shapes:
         layout = room.layout_for(fight, figure, layout, barred)
     path = paths.shortest(layout, start, end, barred, not figure.inanimate)
-    in_the_way = "" if path else _obstruction(ground, figure, end, ignoring)
-    return _route(fight, figure, path or straight(ground, start, end), _stride(fight, figure), in_the_way)
+    return (path, "") if path else (straight(ground, start, end), _obstruction(ground, figure, end, ignoring))
+
+
+def to_hex(fight: Fight, figure: Figure, end: Hex, ignoring: Collection[int] = ()) -> Route:
+    path, in_the_way = path_to(fight, figure, end, ignoring)
+    return _route(fight, figure, path, _stride(fight, figure), in_the_way)
 
 
 def up_to(fight: Fight, figure: Figure, other: Figure, ignoring: Collection[int] = ()) -> Route:

@@ -381,7 +381,9 @@ class Figure(Entity):
 
     def profile(self, weapon: Carried | None, /, **facts: Any) -> Profile:
         """Its numbers for one roll with `weapon`, with `facts` in place of its own. A `cover` adds to its own."""
-        state: dict[str, Any] = {"key": self.number, "name": self.label, "posture": self.effective_posture}
+        state: dict[str, Any] = {"key": self.number, "name": self.label}
+        if "posture" not in facts:
+            state["posture"] = self.effective_posture
         if "movement" not in facts:
             state["movement"] = self.effective_movement
         # Most figures have none of these, and a profile's defaults say so.
