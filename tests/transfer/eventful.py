@@ -5,7 +5,7 @@ from decimal import Decimal
 from unittest import mock
 
 from campaign.access import Seat
-from campaign.models import Character, PrivateNote, Weapon, Wound
+from campaign.models import Character, PrivateNote, User, Weapon, Wound
 from campaign.services import campaigns, writing
 from combat.models import Handout
 from combat.rulebook.store import rulebook_for
@@ -83,7 +83,7 @@ def play(client, campaign):
     table.do("posture", fighter=third, posture="kneeling")
     table.do("undo")
     _convalescence(campaign)
-    _chat(campaign, client.user, vasquez.owner)
+    _chat(campaign, User.objects.get(username="gm"), vasquez.owner)
     street_fight.play(campaign)
     campaign.refresh_from_db()
     return campaign
