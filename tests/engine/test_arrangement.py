@@ -13,9 +13,10 @@ from tests.engine.history.test_replay import scene
 
 def afresh(fight, key):
     function, arguments = key if isinstance(key, tuple) else (key, ())
-    kept, fight.answers, fight.cast_answers = (fight.answers, fight.cast_answers), {}, {}
+    kept = fight.answers, fight.cast_answers, fight.roster_answers
+    fight.answers, fight.cast_answers, fight.roster_answers = {}, {}, {}
     answer = function(fight, *arguments)
-    fight.answers, fight.cast_answers = kept
+    fight.answers, fight.cast_answers, fight.roster_answers = kept
     return answer
 
 
@@ -28,7 +29,7 @@ def test_no_remembered_answer_goes_stale(armed):
                 tactics.choose(fight, fight.up)
             with suppress(RefusedError):
                 play(fight, any_intent(fight, rng), Dice(rng=rng))
-            for key, answer in (fight.answers | fight.cast_answers).items():
+            for key, answer in (fight.answers | fight.cast_answers | fight.roster_answers).items():
                 assert answer == afresh(fight, key), (seed, key)
                 asked.add((key[0] if isinstance(key, tuple) else key).__name__)
     assert {"out_of_sight", "targets_of", "shaken", "is_engaged", "best_line", "all_covered"} <= asked

@@ -13,7 +13,7 @@ from combat.engine.actions.report import Report
 from combat.engine.board import pace, watching
 from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Carried
-from combat.engine.state.fight import Fight, per_arrangement, per_cast
+from combat.engine.state.fight import Fight, per_arrangement, per_roster
 from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
 from combat.engine.state.wording import Words
@@ -37,7 +37,7 @@ def _beside(fight: Fight, place: Hex) -> list[Figure]:
     return Ground(fight).around(place, 1)
 
 
-@per_cast
+@per_roster
 def _in_holds(fight: Fight) -> set[int]:
     return {number for figure in fight.figures.values() if figure.held_by for number in (figure.number, figure.held_by)}
 

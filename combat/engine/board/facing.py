@@ -1,13 +1,13 @@
 """Which way figures face when movement follows the map."""
 
 from combat.engine.board import fog
-from combat.engine.state.fight import Fight, per_arrangement, per_cast
+from combat.engine.state.fight import Fight, per_arrangement, per_cast, per_roster
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.geometry import hexes
 from combat.geometry.hexes import Face, Hex
 
 
-@per_cast
+@per_roster
 def _hidden(fight: Fight) -> frozenset[int]:
     return frozenset(figure.number for figure in fight.present if figure.unseen)
 

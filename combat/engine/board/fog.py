@@ -9,7 +9,7 @@ from campaign.terms import Residue
 from combat.engine.board import cover, light, sightings, unnoticed
 from combat.engine.state.battle_map import BattleMap
 from combat.engine.state.encounter import Fog, Status
-from combat.engine.state.fight import Fight, per_arrangement, per_cast
+from combat.engine.state.fight import Fight, per_arrangement, per_roster
 from combat.engine.state.figure import Figure
 from combat.engine.state.site import Site
 from combat.engine.state.sources import Lighting, Source
@@ -59,7 +59,7 @@ def follow_murk(fight: Fight) -> None:
         _remember(fight, hexsets.whole(encounter.columns, encounter.rows))
 
 
-@per_cast
+@per_roster
 def is_on(fight: Fight) -> bool:
     return bool(fight.encounter.columns) and in_force(fight) != Fog.NONE
 

@@ -7,7 +7,7 @@ from math import dist
 from campaign.cache import Cache, cached
 from campaign.terms import Light, Residue
 from combat.engine.board import cover
-from combat.engine.state.fight import Fight, per_arrangement, per_cast
+from combat.engine.state.fight import Fight, per_arrangement, per_roster
 from combat.engine.state.figure import Figure
 from combat.engine.state.sources import Lighting, Source, replaced
 from combat.geometry import hexes, hexsets, plane, sight
@@ -32,7 +32,7 @@ def hex_of(layout: Layout, point: Point) -> Hex:
     return next((place for place in usable if not layout.parts(place, point)), under)
 
 
-@per_cast
+@per_roster
 def sources(fight: Fight) -> list[Source]:
     """The map's lamps, with the encounter's own lights and smoke."""
     return replaced(fight.site.plan.lights, fight.encounter.sources.values()) if fight.encounter.columns else []
@@ -57,7 +57,7 @@ def _united(parts: Iterable[Lighting]) -> Lighting:
     return Lighting(bright, dim, smoke)
 
 
-@per_cast
+@per_roster
 def _fixed(fight: Fight) -> Lighting:
     layout, is_day = fight.site.layout, fight.encounter.time_of_day == "day"
     counted = tuple(source for source in sources(fight) if source.kind == Residue.SMOKE or not is_day)

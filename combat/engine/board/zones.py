@@ -8,7 +8,7 @@ from typing import NamedTuple
 from combat.engine.board import cover, pace, room
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Zone
-from combat.engine.state.fight import Fight, per_cast
+from combat.engine.state.fight import Fight, per_roster
 from combat.engine.state.figure import Figure
 from combat.geometry import hexes
 from combat.geometry.hexes import Hex
@@ -29,7 +29,7 @@ class Crossed(NamedTuple):
     steps: int
 
 
-@per_cast
+@per_roster
 def all_covered(fight: Fight) -> list[Covered]:
     firers = (figure for figure in fight.present if figure.zones)
     return [Covered(firer, area, zone) for firer in firers for area, zone in enumerate(firer.zones)]

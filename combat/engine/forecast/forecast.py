@@ -15,7 +15,7 @@ from combat.engine.forecast import draws, raids
 from combat.engine.forecast.endings import DRAW, Ending, Tally
 from combat.engine.play import play
 from combat.engine.state.encounter import Fog
-from combat.engine.state.fight import Fight, per_cast
+from combat.engine.state.fight import Fight, per_roster
 from combat.engine.state.figure import FRIENDLY_SIDES, Figure, Side
 from combat.engine.tactics import interrupting, tactics
 from combat.engine.upkeep import expiry, groups, reserves
@@ -136,7 +136,7 @@ def dice_for(seed: int, run: int, roll: int) -> Dice:
     return Dice(rng=Random(f"{seed} {run} {roll}"))
 
 
-@per_cast
+@per_roster
 def _hidden(fight: Fight) -> list[Figure]:
     return [figure for figure in fight.present if figure.hidden]
 

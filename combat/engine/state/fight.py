@@ -64,6 +64,7 @@ class Fight(Ledger):
         "figures",
         "keeps_log",
         "present",
+        "roster_answers",
         "shapes",
         "unsettled",
     )
@@ -100,9 +101,10 @@ class Fight(Ledger):
         if site:
             self.site = site
         self._list_the_cast()
-        # What the functions marked `per_arrangement` and `per_cast` have given, while it still holds.
+        # What the functions marked `per_arrangement`, `per_cast` and `per_roster` have given, while it still holds.
         self.answers: dict[Hashable, Any] = {}
         self.cast_answers: dict[Hashable, Any] = {}
+        self.roster_answers: dict[Hashable, Any] = {}
         self.unsettled = Unsettled()
         # For `board.facing`, which checks it against the fight before each use.
         self.bearings: dict[Side, Any] = {}
@@ -193,12 +195,14 @@ class Fight(Ledger):
             shapes = self.shapes
             self._measure()
             self.unsettled.scene |= bool(shapes or self.shapes)
-        self._rearrange()
+        self._rearrange(is_a_fall=isinstance(cause, Wound))
 
-    def _rearrange(self, is_a_move: bool = False) -> None:
+    def _rearrange(self, is_a_move: bool = False, is_a_fall: bool = False) -> None:
         self.answers, self.unsettled.rearranged = {}, True
         if not is_a_move:
             self.cast_answers = {}
+        if not (is_a_move or is_a_fall):
+            self.roster_answers = {}
 
     def add_figure(self, figure: Figure) -> Figure:
         self.create(figure)
@@ -361,6 +365,8 @@ def _remembered_in(store: str) -> Callable[[F], F]:
 per_arrangement = _remembered_in("answers")
 # The same for one that does not ask which hex a figure is in, so that its answers outlast a move.
 per_cast = _remembered_in("cast_answers")
+# And for one that does not ask who has fallen either.
+per_roster = _remembered_in("roster_answers")
 
 
 @per_arrangement

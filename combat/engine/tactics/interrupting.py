@@ -3,7 +3,7 @@
 from campaign.terms import Tactic
 from combat.engine.actions.wait import StepIn
 from combat.engine.board import sightings
-from combat.engine.state.fight import Fight, per_cast
+from combat.engine.state.fight import Fight, per_roster
 from combat.engine.state.figure import Figure
 from combat.engine.tactics import tactics
 from combat.engine.tactics.approach import Decision
@@ -11,7 +11,7 @@ from combat.engine.tactics.prospects import Outlook
 from combat.engine.tactics.skirmish import Skirmisher
 
 
-@per_cast
+@per_roster
 def _skirmishers(fight: Fight) -> list[Figure]:
     return [figure for figure in fight.present if figure.acts and tactics.tactic_of(figure) == Tactic.SKIRMISH]
 

@@ -4,21 +4,21 @@ from collections.abc import Callable
 
 from combat.engine.state.conditions import Condition
 from combat.engine.state.duration import Moment
-from combat.engine.state.fight import Fight, per_cast
+from combat.engine.state.fight import Fight, per_roster
 from combat.engine.state.figure import Figure
 from combat.engine.state.recovery import will_recover
 from combat.engine.upkeep import afflictions, residues
 from combat.engine.upkeep.afflictions import Bearer
 
 
-@per_cast
+@per_roster
 def _bearers(fight: Fight) -> list[Bearer]:
     """Those who have left count too, since they may come back."""
     everyone: list[Bearer] = [fight.encounter, *(figure for figure in fight.figures.values() if not figure.removed)]
     return [one for one in everyone if one.conditions and any(own.is_timed or own.damage for own in one.conditions)]
 
 
-@per_cast
+@per_roster
 def is_needed(fight: Fight) -> bool:
     """Whether anything in the fight is timed. An ordinary fight pays for this test alone."""
     return bool(_bearers(fight) or fight.encounter.sources)

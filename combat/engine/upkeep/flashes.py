@@ -1,7 +1,7 @@
 """A gun that is fired at night shows its firer until his next action begins."""
 
 from combat.engine.state.belongings import Carried
-from combat.engine.state.fight import Fight, per_cast
+from combat.engine.state.fight import Fight, per_roster
 from combat.engine.state.figure import Figure
 
 
@@ -16,7 +16,7 @@ def fire(fight: Fight, firer: Figure, weapon: Carried | None) -> None:
         fight.set(firer, flash=_latest_action(fight, firer))
 
 
-@per_cast
+@per_roster
 def _flashing(fight: Fight) -> list[Figure]:
     return [figure for figure in fight.present if figure.flash]
 

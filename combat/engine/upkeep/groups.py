@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from campaign.terms import RefusedError
-from combat.engine.state.fight import Fight, per_cast
+from combat.engine.state.fight import Fight, per_cast, per_roster
 from combat.engine.state.figure import Figure
 from combat.engine.state.wording import being
 from combat.engine.upkeep import labels
 
 
+@per_roster
 def groups(fight: Fight) -> dict[int, list[Figure]]:
     found: dict[int, list[Figure]] = {}
     for figure in fight.present:

@@ -9,7 +9,7 @@ from campaign.terms import CharacterKind
 from combat.engine.board import fog
 from combat.engine.state.encounter import Status
 from combat.engine.state.entity import Effect
-from combat.engine.state.fight import Fight, per_cast
+from combat.engine.state.fight import Fight, per_roster
 from combat.engine.state.figure import Figure, FigureRole
 
 _NUMBERED = re.compile(r"(?P<name>.+) (?P<mark>[0-9]{1,7})")
@@ -144,7 +144,7 @@ def letter_the_fogged(fight: Fight) -> None:
             _rename(fight, figure, lower)
 
 
-@per_cast
+@per_roster
 def _with_letters(fight: Fight) -> list[Figure]:
     """A quick sieve."""
     return [figure for figure in fight.present if figure.label[-1:].isupper()]

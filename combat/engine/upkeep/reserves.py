@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from campaign.terms import RefusedError
-from combat.engine.state.fight import Fight, per_cast
+from combat.engine.state.fight import Fight, per_roster
 from combat.engine.state.figure import Figure
 from combat.engine.state.wording import Words, being, joining
 from combat.engine.upkeep import labels
 
 
-@per_cast
+@per_roster
 def in_reserve(fight: Fight) -> list[Figure]:
     return [figure for figure in fight.present if figure.reserve]
 

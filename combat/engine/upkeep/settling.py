@@ -7,7 +7,7 @@ from combat.engine.board.facing import face_enemies
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Zone
 from combat.engine.state.conditions import OVER_THE_EDGE
-from combat.engine.state.fight import Fight, per_arrangement, per_cast
+from combat.engine.state.fight import Fight, per_arrangement, per_cast, per_roster
 from combat.engine.state.figure import Figure
 from combat.engine.upkeep import crowding, expiry, flashes
 from combat.engine.upkeep.turning import turning
@@ -107,7 +107,7 @@ def _note_inside(fight: Fight, firer: Figure) -> None:
     fight.set(firer, zones=tuple(zones))
 
 
-@per_cast
+@per_roster
 def _dependent(fight: Fight) -> list[Figure]:
     """Those who have any of these states."""
     figures = fight.figures.values()
@@ -116,7 +116,7 @@ def _dependent(fight: Fight) -> list[Figure]:
     ]
 
 
-@per_cast
+@per_roster
 def _is_in_flux(fight: Fight) -> bool:
     """Whether any of those states can change while the arrangement stays as it is."""
     return any(one.damage or one.vehicle or one.held_by or one.zones for one in _dependent(fight))
