@@ -7,6 +7,7 @@ import base64
 import re
 import zlib
 from collections.abc import Iterable
+from functools import lru_cache
 
 from campaign.cache import cached
 from combat.geometry.hexes import DIRECTIONS, MAX_SIDE, STEPS, Hex
@@ -26,6 +27,7 @@ def bit(place: Hex) -> int:
     return place.column * _COLUMN + place.row - place.column // 2
 
 
+@lru_cache(4096)
 def _hex(number: int) -> Hex:
     column = 2 * number // (2 * _COLUMN - 1)
     return Hex(column, number - column * _COLUMN + column // 2)
@@ -64,6 +66,13 @@ def runs(places: HexSet) -> list[tuple[Hex, int]]:
 
 def members(places: HexSet) -> list[Hex]:
     """In order of column, then row."""
+    if places.bit_count() < _FEW:
+        found = []
+        while places:
+            number = places.bit_length() - 1
+            found.append(_hex(number))
+            places ^= 1 << number
+        return found[::-1]
     return [_hex(found.start()) for found in re.finditer(b"1", digits(places))]
 
 

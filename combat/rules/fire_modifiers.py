@@ -16,7 +16,7 @@ def _target(modifiers: Modifiers, situation: Situation, target: Profile) -> None
         cancelled = "not when shooting blind" if Option.BLIND in situation.options else ""
         modifiers.row("target_dim", f"{target.name} is in poor light", cancelled)
 
-    size = band_for(modifiers.book.size_bands, target.size_m)
+    size = band_for(modifiers.book.sizes, target.size_m)
     if size.value:
         why = f"{target.name} measures {plain(target.size_m)} m"
         modifiers.add("target_size", "Target size", size.value, size.origin, why, row=f"size_bands-{size.key}")
@@ -28,7 +28,7 @@ def _target(modifiers: Modifiers, situation: Situation, target: Profile) -> None
         cancelled = "only when entering or leaving the area"
     if target.movement in (Movement.STATIONARY, Movement.RUNNING):
         modifiers.row(f"target_{target.movement}", f"{target.name} is {target.movement}", cancelled)
-    elif (speed := band_for(modifiers.book.speed_bands, target.speed_m)).value:
+    elif (speed := band_for(modifiers.book.speeds, target.speed_m)).value:
         why = f"{plain(target.speed_m)} m an action"
         row = f"speed_bands-{speed.key}"
         modifiers.add("target_speed", "Target speed", speed.value, speed.origin, why, cancelled, row)

@@ -183,6 +183,14 @@ class Rulebook(Frozen):
         return sorted(self.range_bands, key=attrgetter("multiple"))
 
     @cached_property
+    def sizes(self) -> list[Band]:
+        return _narrowest_first(self.size_bands)
+
+    @cached_property
+    def speeds(self) -> list[Band]:
+        return _narrowest_first(self.speed_bands)
+
+    @cached_property
     def every_body(self) -> dict[str, Body]:
         """By key."""
         parts: dict[str, list[Part]] = defaultdict(list)
@@ -284,6 +292,13 @@ class Rulebook(Frozen):
         return self.replaced(rulings=tuple(rows))
 
 
-def band_for(bands: tuple[Band, ...], amount: Decimal) -> Band:
-    fitting = [band for band in bands if band.up_to is not None and amount <= band.up_to]
-    return min(fitting, key=attrgetter("up_to")) if fitting else next(band for band in bands if band.up_to is None)
+def _narrowest_first(bands: tuple[Band, ...]) -> list[Band]:
+    return sorted(bands, key=lambda band: (band.up_to is None, band.up_to))
+
+
+def band_for(bands: list[Band], amount: Decimal) -> Band:
+    """`bands` are the narrowest first."""
+    for band in bands:
+        if band.up_to is not None and amount <= band.up_to:
+            return band
+    return bands[-1]

@@ -16,8 +16,16 @@ from combat.geometry.sight import Eye
 
 
 @lru_cache(4096)
-def hexes_between(start: Hex, end: Hex) -> tuple[Hex, ...]:
-    return tuple(place for step in hexes.line(start, end) for place in sorted(step))
+def hexes_between(start: Hex, end: Hex) -> dict[Hex, int]:
+    """Each with its place in the line."""
+    places = (place for step in hexes.line(start, end) for place in sorted(step))
+    return {place: index for index, place in enumerate(places)}
+
+
+@lru_cache(1024)
+def _metres(steps: int, hex_m: Decimal) -> Decimal:
+    """The same object each time, since ranges are keys of caches, and a new Decimal is slow to hash."""
+    return steps * hex_m
 
 
 class Ground:
@@ -139,7 +147,7 @@ class Ground:
         return shapes.nearest(self.fight.hexes_of(figure), to)
 
     def metres(self, start: Hex, end: Hex) -> Decimal:
-        return hexes.distance(start, end) * self.encounter.hex_m
+        return _metres(hexes.distance(start, end), self.encounter.hex_m)
 
     def range_m(self, start: Hex, end: Hex) -> Decimal:
         """As `metres`, but counting the difference in height."""
@@ -154,8 +162,10 @@ class Ground:
         """With the riders of any vehicle there."""
         found: list[Figure] = []
         for there in dict.fromkeys(filter(None, map(self.figures.get, places))):
-            found += (there, *there.riders) if there.inanimate else (there,)
-        return [figure for figure in found if figure.sheet.fallen != "dead" and not figure.reserve]
+            for figure in (there, *there.riders) if there.inanimate else (there,):
+                if figure.sheet.fallen != "dead" and not figure.reserve:
+                    found.append(figure)
+        return found
 
     def within(self, centre: Hex, radius: int) -> list[Hex]:
         map = self.site.map
@@ -181,7 +191,9 @@ class Ground:
         return abs(self.sheer_rise(start, end)) > most_m or tallest_m - upper_m > float(most_m) + GRAZE
 
     def in_line(self, start: Hex, end: Hex) -> list[Figure]:
-        return self._living(hexes_between(start, end))
+        line = hexes_between(start, end)
+        taken = line.keys() & self.figures.keys()
+        return self._living(sorted(taken, key=line.__getitem__)) if taken else []
 
     def around(self, centre: Hex, radius: int) -> list[Figure]:
         """No thin wall or door stands between them and the centre."""

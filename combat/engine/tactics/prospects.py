@@ -75,11 +75,6 @@ def _around(fight: Fight, centre: Hex) -> list[Figure]:
     return ground.around(centre, ground.radius(ZONE_M))
 
 
-@per_arrangement
-def _in_line(fight: Fight, start: Hex, end: Hex) -> list[Figure]:
-    return Ground(fight).in_line(start, end)
-
-
 class Outlook:
     """One figure's view of the fight as it stands. Make another after any change."""
 
@@ -115,7 +110,7 @@ class Outlook:
     def friend_in_line(self, start: Hex | None, end: Hex | None) -> bool:
         if start is None or end is None or start == end:
             return False
-        return any(map(self.is_spared, _in_line(self.fight, start, end)))
+        return any(map(self.is_spared, self.ground.in_line(start, end)))
 
     def chance(
         self,

@@ -142,8 +142,8 @@ def _in_plain_view(fight: Fight, hidden: frozenset[int]) -> int:
     for figure in fight.present:
         if figure.number not in hidden:
             weapon = figure.melee_weapon
-            size = band_for(book.size_bands, figure.sheet.height_m)
-            speed = band_for(book.speed_bands, figure.speed_m)
+            size = band_for(book.sizes, figure.sheet.height_m)
+            speed = band_for(book.speeds, figure.speed_m)
             guard = bool(weapon and weapon.item.long), figure.shielded, figure.wrong_hand, figure.one_handed
             facts.append((size.key, speed.key, guard, pace.as_target(fight, figure), _public(figure.conditions)))
             facts.append(figure.stride.charged)
