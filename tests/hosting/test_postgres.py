@@ -128,7 +128,8 @@ def test_a_sqlite_backup_of_any_version_moves_whole_into_an_empty_database(serve
     server.manage("restore", backup)
     with psycopg.connect(server.env["DATABASE_URL"]) as moved:
         assert moved.execute("SELECT text FROM campaign_privatenote").fetchall() == [("Mine\ufffd",)]
-        for table in set(tables) - {"campaign_invitation"}:
+        now_the_human_body = {"combat_hitlocation", "combat_calledshot", "combat_partheight"}
+        for table in set(tables) - {"campaign_invitation"} - now_the_human_body:
             # An upgrade adds stock rows to the rule tables.
             assert (
                 moved.execute(f"SELECT count(*) FROM {table}").fetchone()
