@@ -141,15 +141,15 @@ def test_commands(table):
 @pytest.mark.parametrize(
     ("page", "kind"),
     [
-        *((FIGHT, kind) for kind in (Kind.FIRE, Kind.BLAST, Kind.TASK)),
-        ("/calculator/", Kind.MELEE),
+        (FIGHT, Kind.FIRE),
+        (FIGHT, Kind.TASK),
         *(
             pytest.param(FIGHT, kind, marks=pytest.mark.long)
-            for kind in (Kind.AREA_FIRE, Kind.MELEE, Kind.COLLISION, Kind.CROSSING)
+            for kind in (Kind.AREA_FIRE, Kind.BLAST, Kind.MELEE, Kind.COLLISION, Kind.CROSSING)
         ),
         *(
             pytest.param("/calculator/", kind, marks=pytest.mark.long)
-            for kind in (Kind.FIRE, Kind.AREA_FIRE, Kind.BLAST, Kind.COLLISION, Kind.CROSSING)
+            for kind in (Kind.FIRE, Kind.AREA_FIRE, Kind.BLAST, Kind.MELEE, Kind.COLLISION, Kind.CROSSING)
         ),
     ],
 )

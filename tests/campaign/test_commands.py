@@ -3,10 +3,13 @@ import socket
 import subprocess
 import sys
 
+import pytest
+
 from tests.rules.test_cases import CASES
 from tests.server import MANAGE, PASSWORD, ROOT, Visitor
 
 
+@pytest.mark.long
 def test_resolve_works_on_an_empty_data_folder_and_prints_only_answers(server, tmp_path):
     (tmp_path / "typed").write_text(f"{CASES['examples-1']}\n\nnonsense\n{CASES['examples-2']}\n", encoding="utf-8")
     with (tmp_path / "typed").open() as typed:
@@ -35,6 +38,7 @@ def test_a_busy_port_gets_one_clear_line(server):
     assert f"Cannot listen on 127.0.0.1:{server.port}: Address already in use" in line
 
 
+@pytest.mark.long
 def test_an_unreachable_database_gets_one_clear_line(server):
     server.env["DATABASE_URL"] = f"postgres://nobody@127.0.0.1:{server.port}/none"
     (line,) = server.manage("serve", "--port", server.port, check=False).stderr.splitlines()

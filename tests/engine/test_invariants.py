@@ -20,6 +20,7 @@ from tests.engine.board.night import darken
 from tests.engine.board.uneven import roughen
 from tests.engine.players import named, random_intent, random_offer, random_roll, state_of
 from tests.engine.sentries.outpost import off_guard
+from tests.samples import long_after_first
 
 
 def check(fight):
@@ -61,7 +62,7 @@ def any_intent(fight, rng):
     return random_offer(fight, rng, fight.up or fight.present[0]) or random_roll(fight, rng, rng.choice(fight.present))
 
 
-@pytest.mark.parametrize("ground", ["moving", "uneven", "night", "still", "no map", "sentries"])
+@pytest.mark.parametrize("ground", long_after_first(["moving", "uneven", "night", "still", "no map", "sentries"]))
 def test_the_fight_stays_sound_and_its_effects_take_it_back_to_the_start(armed, ground):
     armed.encounter.movement_follows_map = ground in ("moving", "uneven", "night", "sentries")
     if ground in ("uneven", "night"):

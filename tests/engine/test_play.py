@@ -59,6 +59,7 @@ def corner(fight):
     fight.set(guard, held_by=holder.number)
 
 
+@pytest.mark.long
 def test_assessing_refusing_or_lacking_a_die_changes_nothing_and_every_intent_is_read_back(armed):
     fight, rng, kinds = armed, random.Random(2), set()
     # The first three are logged as the steps that they take.

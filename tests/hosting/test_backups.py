@@ -122,6 +122,7 @@ def test_a_backup_rescues_a_ruined_database(server):
     assert [path.read_bytes() for path in kept(server, "damaged")] == [b"ruined" * 1000]
 
 
+@pytest.mark.long
 def test_the_database_is_kept_as_it_was_before_an_upgrade(server):
     server.demo().manage("migrate", "sessions", "zero")
     assert "Upgrading the database" in server.manage("export_campaign", "demo").stderr

@@ -23,7 +23,8 @@ def differences(plain, secretive):
     return found
 
 
-@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.long) for seed in (2, 3))])
+@pytest.mark.long
+@pytest.mark.parametrize("seed", [1, 2, 3])
 def test_secrets_change_no_byte_that_a_player_is_sent(cast, seed):
     plain, secretive = twins.both_runs(cast, seed, gms_too=seed == 2)
     assert "Vasquez collides with Guard 1." in plain["/c/demo/encounters/1/log.md {}"]
@@ -96,6 +97,7 @@ def test_what_fog_hides_changes_no_byte_that_a_player_is_sent(cast, table):
     assert not differences(*received)
 
 
+@pytest.mark.long
 def test_an_entry_goes_under_the_turn_that_the_players_marker_shows(cast):
     received = []
     for with_secrets in (False, True):

@@ -132,6 +132,7 @@ def test_a_players_view_does_not_change_for_a_secret(cast, table):
     assert views_of(cast) == before
 
 
+@pytest.mark.long
 def test_the_marker_gives_nothing_away_while_a_hidden_figure_is_up(cast, table):
     table.do("remove", fighter="Lindqvist")
     hidden_turns = 0

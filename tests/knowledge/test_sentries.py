@@ -1,5 +1,6 @@
 """A player is sent the same bytes whether or not unseen sentries patrol, and roll to notice him."""
 
+import pytest
 from django.db import transaction
 
 from tests.knowledge.twins import Run
@@ -38,6 +39,7 @@ def sneak(run):
     return table.log().count("does not notice") + table.log(page=2).count("does not notice")
 
 
+@pytest.mark.long
 def test_unseen_sentries_and_their_rolls_send_a_player_nothing(cast):
     received, rolls = [], []
     for with_secrets in (False, True):

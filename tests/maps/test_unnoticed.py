@@ -62,6 +62,7 @@ def test_a_players_paths_go_by_the_walls_that_he_remembers_and_an_archive_keeps_
 
 
 @pytest.mark.parametrize("grid", [{"hex_m": "1"}, {"width_m": "40"}])
+@pytest.mark.long
 def test_a_new_grid_gives_no_edit_away(cast, explored, grid):
     def seen_after(edit):
         with transaction.atomic():

@@ -50,6 +50,7 @@ def test_no_command_runs_a_function_of_a_view():
     assert {spec.run.__module__.split(".")[1] for spec in COMMANDS.values()} == {"engine", "services"}
 
 
+@pytest.mark.long
 def test_no_view_runs_inside_a_service_of_the_gms(cast, mapped):
     with callbacks() as found:
         mapped.take("Vasquez", "Wait")

@@ -46,7 +46,8 @@ def test_an_archive_written_on_sqlite_comes_out_of_this_database_unchanged(cast)
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="the database fixtures are SQLite files")
-@pytest.mark.parametrize("version", [1, *(pytest.param(later, marks=pytest.mark.long) for later in VERSIONS[1:])])
+@pytest.mark.long
+@pytest.mark.parametrize("version", VERSIONS)
 def test_a_database_of_every_version_is_served_and_plays_on(server, version):
     (server.folder / "data").mkdir()
     database = gzip.decompress((FIXTURES / f"version-{version}.sqlite3.gz").read_bytes())

@@ -151,6 +151,7 @@ def test_a_sheet_that_does_not_fit_the_campaign_is_refused(cast, kind, text, cau
 
 
 @pytest.mark.parametrize("extension", export.FORMATS)
+@pytest.mark.long
 def test_an_export_changes_nothing_at_home_and_rebuilds_the_lists_elsewhere(cast, extension):
     odd = {
         "skills": {"Zero-G 2 ops": 3, "Melee": 1},

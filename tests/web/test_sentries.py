@@ -9,6 +9,7 @@ from campaign.services import members, writing
 from combat.geometry.hexes import Hex
 from tests.conftest import signed_in
 from tests.phone import Phone, answer, give, set_campaign
+from tests.snapshot import Snapshot
 from tests.table import Table, text_of
 
 
@@ -36,13 +37,18 @@ def post(table, guards):
     return added
 
 
+@Snapshot
+def _outpost(table):
+    _, far = lay_out(table, [("5,12", 3), ("25,2", 0)])
+    table.do("patrol", fighters=far, route="25,2 15,2")
+    table.do("start")
+
+
 @pytest.fixture
 def guard(table):
     """The number of a sentry who looks at the party. Another, far off, is out of its sight."""
-    near, far = lay_out(table, [("5,12", 3), ("25,2", 0)])
-    table.do("patrol", fighters=far, route="25,2 15,2")
-    table.do("start")
-    return near
+    _outpost.load(table)
+    return table.number_of("Soldier 1")
 
 
 def last_notice(table):

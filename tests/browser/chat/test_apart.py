@@ -27,6 +27,7 @@ def is_centred(page, column, row):
     return spot(page, column, row) == pytest.approx(middle, abs=2)
 
 
+@pytest.mark.long
 def test_messages_pings_the_ruler_and_the_alert(server, window):
     server.demo().start()
     gm, phone = opened(window("gm")), opened(window("player", PHONE))

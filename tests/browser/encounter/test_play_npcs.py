@@ -75,6 +75,7 @@ def test_twelve_guards_take_one_press(server, window):
     expect(gm.locator("#play-npcs")).to_have_count(0)
 
 
+@pytest.mark.long
 def test_a_long_press_shows_its_progress(server, window):
     server.demo().start()
     gm, presses = opened(window("gm")), []

@@ -1,5 +1,6 @@
 """The GM edits a player's request while the player can still take it back."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
@@ -8,6 +9,7 @@ from tests.browser.screen import newest, opened
 BY_APPROVAL = "from campaign.models import Campaign; Campaign.objects.update(players_act='approved')"
 
 
+@pytest.mark.long
 def test_the_edit_form_takes_the_cards_place_and_closes_when_the_request_is_taken_back(server, window):
     server.demo().manage("shell", "-c", BY_APPROVAL)
     server.start()

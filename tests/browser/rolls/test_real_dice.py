@@ -1,9 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import audit
 from tests.browser.screen import button, opened, rolls, settled, up
 
 
+@pytest.mark.long
 def test_my_dice_stays_on_and_takes_one_enter_a_roll(server, window):
     server.demo().start()
     gm = opened(window("gm", {"width": 1280, "height": 800}))

@@ -15,6 +15,7 @@ def csv(data):
     return {"name": "roster.csv", "mimeType": "text/csv", "buffer": data}
 
 
+@pytest.mark.long
 def test_choices_in_the_preview_outlast_a_reload_and_back_asks_nothing(server, window):
     server.demo().start()
     page = window("gm")

@@ -15,6 +15,7 @@ from tests.engine.board.uneven import roughen
 from tests.engine.history.law import Game, from_the_start
 from tests.engine.players import named, state_of
 from tests.engine.sentries.outpost import off_guard
+from tests.samples import long_after_first
 
 FIGHTS = int(os.environ.get("KNOCKDOWN_FIGHTS", "24"))
 
@@ -63,7 +64,7 @@ def check_one_correction(game):
     return True
 
 
-@pytest.mark.parametrize("quarter", range(4))
+@pytest.mark.parametrize("quarter", long_after_first(range(4)))
 def test_a_correction_and_a_replay_give_the_state_of_a_fight_played_that_way(armed, quarter):
     seeds, compared = range(quarter, FIGHTS, 4), 0
     for seed in seeds:

@@ -24,6 +24,7 @@ from combat.rules.terms import Posture
 from tests.engine.board.night import darken
 from tests.engine.board.uneven import roughen
 from tests.engine.players import random_intent, random_roll, state_of
+from tests.samples import long_after_first
 
 MOVING = ["moving", "uneven", "night"]
 GROUNDS = [*MOVING, "still", "no map"]
@@ -70,7 +71,7 @@ def choices(start, ground, seeds, steps, among=tuple(Tactic)):
             play(fight, choice.intent, Dice(rng=rng))
 
 
-@pytest.mark.parametrize("ground", GROUNDS)
+@pytest.mark.parametrize("ground", long_after_first(GROUNDS))
 def test_a_choice_meets_no_objection_and_changes_nothing(fight, ground):
     kinds = set()
     # Skirmishers seldom let a fight come to blows, so some fights have none.
@@ -85,7 +86,7 @@ def test_a_choice_meets_no_objection_and_changes_nothing(fight, ground):
     assert ("move" in kinds) == (ground in MOVING)
 
 
-@pytest.mark.parametrize("ground", GROUNDS)
+@pytest.mark.parametrize("ground", long_after_first(GROUNDS))
 def test_every_action_ends(fight, ground):
     for seed in range(12):
         rng = random.Random(seed)
@@ -129,7 +130,7 @@ def with_other_secrets(fight, rng):
     return twin, moved
 
 
-@pytest.mark.parametrize("ground", GROUNDS)
+@pytest.mark.parametrize("ground", long_after_first(GROUNDS))
 @pytest.mark.parametrize("among", [tuple(Tactic), (Tactic.SKIRMISH,)], ids=["any", "skirmish"])
 def test_what_he_cannot_know_does_not_change_his_choice(fight, ground, among):
     moved = 0
@@ -140,7 +141,7 @@ def test_what_he_cannot_know_does_not_change_his_choice(fight, ground, among):
     assert moved > 25 or ground == "no map"
 
 
-@pytest.mark.parametrize("ground", GROUNDS)
+@pytest.mark.parametrize("ground", long_after_first(GROUNDS))
 def test_a_press_ends_and_its_entries_replay_to_the_same_fight(fight, ground):
     for seed in range(5):
         rng = random.Random(seed)

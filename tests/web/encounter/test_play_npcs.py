@@ -148,6 +148,7 @@ class Misses(random.Random):
         return 2
 
 
+@pytest.mark.long
 def test_hidden_figures_and_tactics_change_no_byte_that_a_player_is_sent(cast, mapped, monkeypatch):
     monkeypatch.setattr(rolls, "RNG", Misses())
     mapped.do("scene_modifier", name="smoke", modifier=-3, applies="rolls")

@@ -64,6 +64,7 @@ def guards(table):
     return [figure for figure in table.fight.present if figure.label.startswith("Guard")]
 
 
+@pytest.mark.long
 def test_the_page_ends_with_the_figures_of_its_runs_and_saves_nothing(mapped, few_runs):
     stamp, entries = Campaign.objects.get().stamp, Entry.objects.count()
     page = mapped.client.get(f"{mapped.url}forecast/")
@@ -76,6 +77,7 @@ def test_the_page_ends_with_the_figures_of_its_runs_and_saves_nothing(mapped, fe
     assert (Campaign.objects.get().stamp, Entry.objects.count()) == (stamp, entries)
 
 
+@pytest.mark.long
 def test_balance_shows_what_it_tried_and_offers_the_nearest(mapped, few_runs, monkeypatch):
     monkeypatch.setattr(forecasts, "SCOUTING_RUNS", 1)
     page = mapped.client.get(f"{mapped.url}forecast/balance/", {"kind": "Guard", "chance": "99%", "party": "advance"})
@@ -190,6 +192,7 @@ def test_a_rehearsal_steps_through_the_very_run_by_the_real_services(cast, mappe
     assert "Only a rehearsal" in text_of(mapped.post("forecast/step/", {"run": 3}, 422))
 
 
+@pytest.mark.long
 def test_the_command_gives_the_same_figures_on_any_number_of_cores(mapped, monkeypatch):
     monkeypatch.setattr("campaign.management.installation.prepare", lambda: None)
     monkeypatch.setattr("campaign.management.commands.forecast.cores", lambda: 2)
