@@ -138,19 +138,15 @@ def test_commands(table):
 
 
 # The kinds that are left out have the same fields as one of these.
+_CALCULATED = (Kind.FIRE, Kind.AREA_FIRE, Kind.BLAST, Kind.MELEE, Kind.COLLISION, Kind.CROSSING)
+
+
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("page", "kind"),
     [
-        (FIGHT, Kind.FIRE),
-        (FIGHT, Kind.TASK),
-        *(
-            pytest.param(FIGHT, kind, marks=pytest.mark.long)
-            for kind in (Kind.AREA_FIRE, Kind.BLAST, Kind.MELEE, Kind.COLLISION, Kind.CROSSING)
-        ),
-        *(
-            pytest.param("/calculator/", kind, marks=pytest.mark.long)
-            for kind in (Kind.FIRE, Kind.AREA_FIRE, Kind.BLAST, Kind.MELEE, Kind.COLLISION, Kind.CROSSING)
-        ),
+        *((FIGHT, kind) for kind in (*_CALCULATED, Kind.TASK)),
+        *(("/calculator/", kind) for kind in _CALCULATED),
     ],
 )
 def test_roll_forms(cast, page, kind):

@@ -21,6 +21,7 @@ def test_resolve_works_on_an_empty_data_folder_and_prints_only_answers(server, t
     assert json.loads(server.manage("resolve", tmp_path / "windows.jsonl").stdout)["rating"] == [20, 17]
 
 
+@pytest.mark.long
 def test_demo_refuses_to_touch_existing_accounts(server):
     again = server.demo().manage("demo", "--password", "other", check=False)
     assert (again.returncode, again.stderr) == (

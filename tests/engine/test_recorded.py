@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.engine.recorded import AT_THE_TABLE, ON_TACTICS, at_the_table, digest, on_tactics
+from tests.samples import long_after_first
 
 RECORD = Path(__file__).with_name("recorded.json")
 PARTS = 4
@@ -27,7 +28,7 @@ def test_random_presses_and_corrections_come_to_the_same(armed, part):
         check(seed, at_the_table(armed, seed))
 
 
-@pytest.mark.parametrize("part", range(PARTS))
+@pytest.mark.parametrize("part", long_after_first(range(PARTS)))
 def test_a_battle_on_tactics_comes_to_the_same_with_a_log_and_without(armed, part):
     for seed in ON_TACTICS[part::PARTS]:
         logged = on_tactics(armed, seed)

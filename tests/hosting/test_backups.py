@@ -112,6 +112,7 @@ def test_a_bad_file_is_refused_and_nothing_is_overwritten(transactional_db, tmp_
     assert User.objects.filter(username="newcomer").exists()
 
 
+@pytest.mark.long
 def test_a_backup_rescues_a_ruined_database(server):
     live, good = server.folder / "data" / "knockdown.sqlite3", server.folder / "good"
     server.demo().manage("backup", good)

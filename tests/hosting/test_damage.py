@@ -117,6 +117,7 @@ def test_an_empty_site_does_not_replace_a_real_backup(site):
     assert campaigns(site / "good") == [("demo",)]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "ruin",
     [
@@ -200,6 +201,7 @@ def test_a_spoiled_secret_key_is_replaced_once_and_announced(tmp_path, capsys, c
     assert capsys.readouterr().err.count("sign in again") == 1
 
 
+@pytest.mark.long
 def test_the_database_file_alone_is_whole_once_the_server_has_stopped(server, tmp_path):
     gm = Visitor(server.demo().start(program=SEEDED)).sign_in("gm")
     gm.stream(ENCOUNTER)

@@ -51,6 +51,7 @@ def test_eight_clients_with_repeated_tokens_lose_and_duplicate_nothing(gm, serve
     assert "Traceback" not in server.output
 
 
+@pytest.mark.long
 def test_a_kill_in_mid_fight_loses_no_acknowledged_roll_and_leaves_none_half_applied(gm, server):
     acknowledged = []
 

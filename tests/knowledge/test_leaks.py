@@ -10,6 +10,7 @@ from campaign.services import writing
 from combat.services import players
 from tests.knowledge import twins, twins_firefight
 from tests.routes import SCREEN
+from tests.samples import long_after_first
 from tests.streams import streamed
 from tests.web.firefight import Loaded
 
@@ -43,7 +44,7 @@ def test_secrets_change_no_byte_of_a_players_odds_paths_or_refusals(cast, mapped
     assert not found, "\n\n".join(f"{where}\n{diff}" for where, diff in found.items())
 
 
-@pytest.mark.parametrize("step", twins_firefight.STEPS)
+@pytest.mark.parametrize("step", long_after_first(twins_firefight.STEPS))
 def test_secrets_change_no_byte_of_a_firefight_or_a_brawl(cast, mapped, monkeypatch, step):
     monkeypatch.setattr(players, "RNG", Loaded(2))
     received = []

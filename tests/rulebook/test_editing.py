@@ -10,6 +10,7 @@ from combat.rulebook.stock import STOCK
 from combat.rules.tables import ModifierRow
 from combat.services.rulebooks import save_rulebook
 from tests.rulebook.editor import filled
+from tests.samples import long_after_first
 from tests.table import text_of
 
 SMOKE = {"label": "Smoke", "value": -2}
@@ -136,7 +137,7 @@ def test_a_bad_value_in_any_column_is_pointed_out(editor, name):
     assert editor.book == STOCK
 
 
-@pytest.mark.parametrize("bad", BAD, ids=lambda bad: ascii(bad[:8]))
+@pytest.mark.parametrize("bad", long_after_first(BAD), ids=lambda bad: ascii(bad[:8]))
 def test_the_other_fields_survive_bad_values(editor, bad):
     editor.post("leave-site/", {})
     good = editor.form("wounds")

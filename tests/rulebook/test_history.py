@@ -43,6 +43,7 @@ def test_a_long_history_is_paged_and_each_change_is_still_told(editor):
     assert "Tackle speed 14 → 20" in text_of(editor.get("history/?page=2"))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("path", "expected"),
     [

@@ -12,6 +12,7 @@ from combat.rulebook.files import write_file
 from combat.rulebook.stock import STOCK
 from tests.conftest import signed_in
 from tests.rulebook.editor import Editor, filled, with_row
+from tests.samples import long_after_first
 from tests.table import text_of
 
 DEADLY = {"Mass per Life: Value": 50}
@@ -46,7 +47,9 @@ def test_an_edit_that_fells_nobody_is_warned_of_and_logged_once(editor, table):
     table.do("next")
 
 
-@pytest.mark.parametrize("way_back", ["history/2/revert/", "history/1/restore/", "reset/", "follow-site/"])
+@pytest.mark.parametrize(
+    "way_back", long_after_first(["history/2/revert/", "history/1/restore/", "reset/", "follow-site/"])
+)
 def test_whom_a_change_fells_or_raises_is_said_beforehand_and_in_the_log(editor, cast, table, way_back):
     wound(cast, table["Guard 2"])
     editor.save("numbers", DEADLY, status=409)

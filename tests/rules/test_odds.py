@@ -46,6 +46,7 @@ def previewed(situation, book):
         assume(False)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("kind", [kind for kind in Kind.known.values() if kind not in (Kind.COLLISION, Kind.BLAST)])
 @settings(max_examples=10)
 @given(data=st.data(), book=books)

@@ -219,6 +219,7 @@ def test_only_the_campaigns_gms_reach_any_of_it(cast):
     assert cast.gm.get(f"{HUB}users.csv").status_code == cast.gm.get(f"{HUB}weapons.pdf").status_code == 404
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("junk", ["", "9" * 100_000, "-1", "../secret-key", "a\0b"], ids=range(5))
 def test_junk_in_any_field_is_refused_politely(cast, junk):
     hidden = preview(cast.gm, "name\nAda").context["hidden"]

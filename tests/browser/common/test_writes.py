@@ -16,6 +16,7 @@ def gm(server, window):
     return page
 
 
+@pytest.mark.long
 def test_a_roll_whose_reply_is_lost_is_made_once_however_often_it_is_pressed(gm):
     network = {"up": False}
 

@@ -20,6 +20,7 @@ def make_lindqvist_unkillable(gm):
     opened(gm)
 
 
+@pytest.mark.long
 def test_a_tactics_advice_outlasts_a_reload_and_goes_when_the_gm_chooses_otherwise(server, window):
     server.demo().start()
     gm = opened(window("gm"))

@@ -209,6 +209,7 @@ def test_the_command_gives_the_same_figures_on_any_number_of_cores(mapped, monke
             call_command("forecast", "demo", *arguments)
 
 
+@pytest.mark.long
 def test_a_pool_ends_in_mid_task_and_opens_again():
     pool = Pool(1)
     assert pool.submit(abs, -1).result() == 1
