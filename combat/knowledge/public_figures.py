@@ -79,8 +79,8 @@ class _PublicSheet(Sheet):
 
     looks: Callable[[], dict[str, object]] = dict
 
-    def profile(self, weapon: Carried | None, /, **facts: Any) -> Profile:
-        return Sheet.profile(self, weapon, **self.looks() | facts)
+    def profile(self, weapon: Carried | None, facts: dict[str, Any] | None = None) -> Profile:
+        return Sheet.profile(self, weapon, self.looks() | (facts or {}))
 
 
 def _ordinary_sheet(fight: Fight, figure: Figure) -> _PublicSheet:

@@ -86,7 +86,9 @@ class Dice:
         return self
 
     def roll(self, purpose: Purpose, faces: range, label: str) -> int:
-        index = [die.purpose for die in self.used].count(purpose) if self.used else 0
+        index = 0
+        for earlier in self.used:
+            index += earlier.purpose == purpose
         if self._rng and not (self._given or self._named):
             rolled = self._rng.choice(faces)
             self.used.append(Die(purpose, index, label, faces[0], faces[-1], self._subject, rolled))

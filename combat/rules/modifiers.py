@@ -45,7 +45,7 @@ class Modifiers:
 
     def own(self, against: tuple[Extra, ...] = ()) -> None:
         """The GM's own modifiers: picked table rows, then labelled extras."""
-        for key in dict.fromkeys(self.figure.picked):
+        for key in dict.fromkeys(self.figure.picked) if self.figure.picked else ():
             if not (self.table and any(row.key == key for row in self.book.own_modifiers(self.table))):
                 raise RefusedError(f"the rulebook has no modifier “{key}” for this roll", "picked")
             self.row(key, "picked by the GM")

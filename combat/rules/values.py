@@ -35,3 +35,9 @@ def changed(original: T, /, **changes: Any) -> T:
     """As `dataclasses.replace`, at a tenth of the cost. It does not run `__post_init__` again."""
     copy: T = _copier(type(original), *changes)(original, changes)  # type: ignore[arg-type]
     return copy
+
+
+def changed_by(original: T, changes: dict[str, Any]) -> T:
+    """The same for many changes, which are slow to pass one by one."""
+    copy: T = _copier(type(original), *changes)(original, changes)  # type: ignore[arg-type]
+    return copy

@@ -1,6 +1,7 @@
 """From a hit to a wound: location, cover, armour, force."""
 
 from decimal import Decimal
+from functools import lru_cache
 from operator import attrgetter
 
 from campaign.locations import Location
@@ -31,18 +32,21 @@ class Blow:
     ignores_armour: bool = False
 
 
+@lru_cache(1024)
+def _damage_working(dpv: Decimal, factor: Decimal, bonus: Decimal) -> str:
+    working, damage = f"DPV {plain(dpv)}", plain(dpv * factor + bonus)
+    if factor != 1:
+        working += f" × {plain(factor)} for range = {damage}"
+    return f"{working} + {plain(bonus)} for Strength = {damage}" if bonus else working
+
+
 def blow_from(weapon: Weapon, book: Rulebook, factor: Decimal = Decimal(1), bonus: Decimal = Decimal(0)) -> Blow:
     unarmed = weapon.type == WeaponType.UNARMED
     if weapon.dpv is None and not unarmed:
         raise RefusedError("the weapon has no dpv", "weapon")
     dpv = book.number("bare_hands_dpv") if weapon.dpv is None else weapon.dpv
     damage = dpv * factor + bonus
-    working = f"DPV {plain(dpv)}"
-    if factor != 1:
-        working += f" × {plain(factor)} for range = {plain(damage)}"
-    if bonus:
-        working += f" + {plain(bonus)} for Strength = {plain(damage)}"
-    return Blow(damage, weapon.blunt or unarmed, working)
+    return Blow(damage, weapon.blunt or unarmed, _damage_working(dpv, factor, bonus))
 
 
 def callable_part(situation: Situation, book: Rulebook) -> Part:

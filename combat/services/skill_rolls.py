@@ -17,7 +17,7 @@ from combat.store.loading import load_sheet
 
 def _checks(sheet: Sheet, skill: str, face: int) -> list[Check]:
     """The one die against each of the campaign's difficulties, the hardest first."""
-    roller, book = sheet.profile(None, skill=sheet.skills[skill]), sheet.book
+    roller, book = sheet.profile(None, {"skill": sheet.skills[skill]}), sheet.book
     tasks = (Situation(kind=Kind.TASK, attacker=roller, difficulty=row.key) for row in book.difficulties)
     checks = (changed(task.plan(situation, book), face=face) for situation in tasks)
     return sorted(checks, key=lambda check: -check.difficulty)

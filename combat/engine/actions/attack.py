@@ -56,13 +56,11 @@ class Attack(Roll):
         actor = fight.figure(self.actor)
         habit = actor.habit
         ticked = habit.bystanders if habit.target == self.target else None
-        return {
-            **super().suggestions(fight),
-            "hasty": actor.shift == "hasty",
-            "attacker_wrong_hand": actor.wrong_hand,
-            "attacker_two_weapons": actor.two_weapons,
-            "bystanders": self.usual_bystanders(fight) if ticked is None else self.numbers(fight.among(ticked)),
-        }
+        values = super().suggestions(fight)
+        values["hasty"] = actor.shift == "hasty"
+        values["attacker_wrong_hand"], values["attacker_two_weapons"] = actor.wrong_hand, actor.two_weapons
+        values["bystanders"] = self.usual_bystanders(fight) if ticked is None else self.numbers(fight.among(ticked))
+        return values
 
     def usual_bystanders(self, fight: Fight) -> tuple[int, ...]:
         """With no map, and none ticked before."""
@@ -70,7 +68,8 @@ class Attack(Roll):
 
     def numbers(self, figures: list[Figure]) -> tuple[int, ...]:
         """Of those who are neither the attacker nor the target."""
-        return tuple([figure.number for figure in figures if figure.number not in (self.actor, self.target)])
+        involved = self.actor, self.target
+        return tuple([figure.number for figure in figures if figure.number not in involved])
 
     def objections(self, fight: Fight) -> list[Objection]:
         ground = Ground(fight)
@@ -121,7 +120,7 @@ class Attack(Roll):
         if not self.bystanders:
             return ()
         involved = {self.actor, *[profile.key for profile in aimed_at]}
-        others = [figure for figure in fight.among(self.bystanders) if figure.number not in involved]
+        others = fight.among([number for number in self.bystanders if number not in involved])
         return tuple([figure.profile(None, **self.in_line_of_fire(fight, figure)) for figure in others])
 
     def in_line_of_fire(self, fight: Fight, figure: Figure) -> dict[str, Any]:
@@ -176,8 +175,8 @@ class Attack(Roll):
         weapon = self.carried(fight)
         if weapon is None:
             return
-        if weapon.loaded is not None:
-            fight.set(weapon, rounds=max(0, weapon.loaded - self.rounds_used(fight)))
+        if (loaded := weapon.loaded) is not None:
+            fight.set(weapon, rounds=max(0, loaded - self.rounds_used(fight)))
         if result.fumble and not weapon.facts().expendable:
             if result.fumble.effect == FumbleEffect.JAMMED:
                 fight.set(weapon, jammed=True)
@@ -239,7 +238,10 @@ class Firing(Attack):
 
     def suggestions(self, fight: Fight) -> dict[str, Any]:
         range_m = known_range(fight, fight.figure(self.actor), self.opponent(fight))
-        return {**super().suggestions(fight), "range_m": range_m, "behind": False, **self.from_map(fight)}
+        values = super().suggestions(fight)
+        values["range_m"], values["behind"] = range_m, False
+        values |= self.from_map(fight)
+        return values
 
     def movement_of(self, fight: Fight, target: Figure) -> Movement:
         return pace.under_fire(fight, target)

@@ -57,7 +57,9 @@ class Fire(Firing):
             return shot
 
     def suggestions(self, fight: Fight) -> dict[str, Any]:
-        return {**super().suggestions(fight), "careful_aim": fight.figure(self.actor).holds_aim}
+        values = super().suggestions(fight)
+        values["careful_aim"] = fight.figure(self.actor).holds_aim
+        return values
 
     def usual_bystanders(self, fight: Fight) -> tuple[int, ...]:
         if not self.crowd:

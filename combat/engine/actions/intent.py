@@ -77,7 +77,7 @@ class Intent(Frozen):
     def completed(self, fight: Fight) -> Self:
         """With the suggestions filled in, though still not counted as chosen. The methods below expect this."""
         following = self.suggestions(fight)
-        if not following:
+        if following.items() <= vars(self).items():
             return self
         for name in self.model_fields_set.intersection(following):
             del following[name]

@@ -108,7 +108,8 @@ class Strike(Attack):
             values["charge"] = self.weapon > 0 and _has_run_up(fight, actor, defender)
             values["target_wrong_hand"] = defender.wrong_hand
             values["target_one_handed"] = defender.one_handed
-        return values | self.from_map(fight)
+        values |= self.from_map(fight)
+        return values
 
     def from_map(self, fight: Fight) -> dict[str, Any]:
         ground, defender = Ground(fight), self.opponent(fight)

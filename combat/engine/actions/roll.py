@@ -94,7 +94,7 @@ class Roll(Described):
         return cls(actor=actor.number, target=target.number if target else None, weapon=weapon)
 
     def carried(self, fight: Fight) -> Carried | None:
-        return fight.figure(self.actor).find_weapon(self.weapon)
+        return fight.figure(self.actor).find_weapon(self.weapon) if self.weapon else None
 
     def weapon_name(self, fight: Fight) -> str:
         weapon = self.carried(fight)
@@ -176,7 +176,7 @@ class Roll(Described):
             consequences.set_movement(fight, opponent, targets)
         if opponent and self.target_posture and self.target_posture != opponent.effective_posture:
             consequences.set_posture(fight, opponent, self.target_posture)
-        if self.takes_in_hand(fight):
+        if actor.weapon != self.weapon and self.takes_in_hand(fight):
             fight.set(actor, weapon=self.weapon)
 
     def takes_in_hand(self, fight: Fight) -> bool:

@@ -43,7 +43,8 @@ def turn_toward(fight: Fight, figure: Figure, other: Figure) -> None:
 def turn_to_hex(fight: Fight, figure: Figure, end: Hex) -> None:
     start = figure.hex
     if start and start != end:
-        fight.set(figure, turned=True)
+        if not figure.turned:
+            fight.set(figure, turned=True)
         # Anything long would have to sweep others aside.
         is_long = figure.inanimate and len(fight.hexes_of(figure)) > 1
         if not is_long and figure.facing not in hexes.directions(start, end):

@@ -10,7 +10,7 @@ from combat.engine.state.figure import Figure
 from combat.engine.state.turn import Turn
 from combat.geometry import hexes
 from combat.rules.terms import Movement
-from combat.rules.values import changed
+from combat.rules.values import changed, changed_by
 
 
 def follows_map(fight: Fight, figure: Figure) -> bool:
@@ -22,7 +22,7 @@ def follows_map(fight: Fight, figure: Figure) -> bool:
 
 
 def record(fight: Fight, figure: Figure, **changes: Any) -> None:
-    fight.set(figure, stride=changed(figure.stride, **changes))
+    fight.set(figure, stride=changed_by(figure.stride, changes))
 
 
 def _stride_in(figure: Figure, turn: int, index: int) -> Stride:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
+from operator import attrgetter
 from typing import Any, Literal
 
 from campaign.terms import Boldness, CharacterKind, RefusedError, Tactic, Term
@@ -18,6 +19,8 @@ from combat.rules.terms import Movement, Posture
 
 MAX_COMBATANTS = 300
 GRIPS = ("wrong_hand", "two_weapons", "one_handed", "shield")
+_BEARING = ("speed_m", *GRIPS)
+_bearing_of = attrgetter(*_BEARING)
 # An object this big is taken for a vehicle even when it is parked and empty.
 VEHICLE_M = Decimal(3)
 
@@ -388,11 +391,11 @@ class Figure(Entity):
             state["movement"] = self.effective_movement
         # Most figures have none of these, and a profile's defaults say so.
         if self.speed_m or self.wrong_hand or self.two_weapons or self.one_handed or self.shield:
-            state |= {name: getattr(self, name) for name in ("speed_m", *GRIPS)}
+            state |= zip(_BEARING, _bearing_of(self), strict=True)
         if self.vehicle:
             state["armour"] = self.all_armour
         if self.cover:
             facts["cover"] = (self.cover, *facts.get("cover", ()))
         if self.inanimate:
             state |= {"inanimate": True, "hull": self.sheet.hull, "structure": self.structure}
-        return self.sheet.profile(weapon, **state | facts)
+        return self.sheet.profile(weapon, state | facts)

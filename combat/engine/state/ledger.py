@@ -92,6 +92,9 @@ class Ledger:
     def set(self, entity: Entity, /, **values: Any) -> None:
         """A value must never be altered afterwards, since effects and copies of the fight share it."""
         for field, after in values.items():
+            if field in INERT and not self.keeps_log:
+                setattr(entity, field, after)
+                continue
             before = getattr(entity, field)
             if after != before:
                 setattr(entity, field, after)

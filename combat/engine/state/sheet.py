@@ -14,7 +14,7 @@ from combat.rules import situation
 from combat.rules.bodies import Body
 from combat.rules.situation import BARE_HANDS, MOST, Armour, Profile
 from combat.rules.tables import Rulebook, WoundRow
-from combat.rules.values import changed
+from combat.rules.values import changed, changed_by
 
 
 @dataclass(slots=True, eq=False)
@@ -205,17 +205,17 @@ class Sheet(Entity):
             return min(0, row.initiative + self.book.whole("treated_initiative"))
         return row.initiative
 
-    def profile(self, weapon: Carried | None, /, **facts: Any) -> Profile:
+    def profile(self, weapon: Carried | None, facts: dict[str, Any] | None = None) -> Profile:
         """What the sheet gives with `weapon` in hand, and `facts` in place of any of that."""
         if weapon and weapon not in self.weapons:
             # It is a vehicle's, whose changes do not update this sheet.
-            return changed(self._own_profile(weapon, mounted=True), **facts)
+            return changed_by(self._own_profile(weapon, mounted=True), facts or {})
         held = (weapon.number, weapon.jammed, weapon.dam) if weapon else None
         key = (held, self.name, self.shock, self.stun, self.killed, self.wounded)
         own: Profile | None = self.answers.get(key)
         if own is None:
             own = self.answers[key] = self._own_profile(weapon, mounted=False)
-        return changed(own, **facts)
+        return changed_by(own, facts) if facts else own
 
     def _own_profile(self, weapon: Carried | None, mounted: bool) -> Profile:
         return Profile(

@@ -12,7 +12,7 @@ from combat.engine.state.encounter import EncounterState
 from combat.engine.state.figure import Figure
 from combat.engine.state.recovery import is_able_at
 from combat.rules.tables import Rulebook
-from combat.rules.values import changed
+from combat.rules.values import changed, changed_by
 
 _POINT = attrgetter("point")
 
@@ -51,7 +51,7 @@ class Turn:
 
     def _change(self, action: Action, **changes: Any) -> Action:
         """Returns the action as it now is."""
-        new, own = changed(action, **changes), self.of(action.figure)
+        new, own = changed_by(action, changes), self.of(action.figure)
         self.changed[action.figure] = tuple([new if other.index == action.index else other for other in own])
         return new
 
@@ -163,7 +163,9 @@ class Turn:
 
     def settle(self) -> None:
         """Deals newcomers in, and moves on when the current action can no longer be taken."""
-        idle = [one for one in self.figures.values() if not (one.actions or self.changed.get(one.number))]
+        idle = [
+            one for one in self.figures.values() if not (one.actions or one.reserve or self.changed.get(one.number))
+        ]
         if idle and (newcomers := list(filter(self._deal, idle))):
             for number, dealt in self._deal_to(newcomers).items():
                 self.changed[number] = dealt

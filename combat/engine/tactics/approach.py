@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -79,8 +79,11 @@ class Approach:
         self.shape = room.large_shape(self.fight, self.actor) if self.fight.shapes else None
         if self.shape:
             self.taken = dict.fromkeys(self._without_room(self.shape), self.actor)
-        # The nearest first, as the crow flies.
-        self.quarries = sorted(self._quarries(), key=lambda quarry: hexes.distance(self.here, quarry.place))
+
+    @cached_property
+    def quarries(self) -> list[Quarry]:
+        """The nearest first, as the crow flies."""
+        return sorted(self._quarries(), key=lambda quarry: hexes.distance(self.here, quarry.place))
 
     def _others(self) -> list[Hex]:
         taken, _ = _in_the_way(self.fight, self.actor.side, self.unseen)

@@ -130,17 +130,18 @@ class Outlook:
         self, kind: type[Attack], weapon: Carried | None, target: Figure, movement: Movement | None, start: Hex | None
     ) -> tuple[Party, Party]:
         means = (kind, weapon, movement or self.movement)
-        if means not in self._attackers:
-            self._attackers[means] = chances.as_attacker(self.fight, self.actor, *means)
+        if (attacker := self._attackers.get(means)) is None:
+            attacker = self._attackers[means] = chances.as_attacker(self.fight, self.actor, *means)
         aim = (target, kind is Strike, kind is Blast, start)
-        if aim not in self._targets:
+        if (victim := self._targets.get(aim)) is None:
             behind = cover.cover_against(self.fight, self.actor, target, start) if start else ()
             if start or not (self.here or kind in (Strike, Blast)):
                 behind += shields.cover(self.fight, target, start)
             is_dim = light.is_dim_to(self.fight, self.actor, target)
             shell = kind is not Blast and facing.shows_its_shell(target, start or self.here)
-            self._targets[aim] = chances.as_target(self.fight, target, kind is not Strike, behind, is_dim, None, shell)
-        return self._attackers[means], self._targets[aim]
+            victim = chances.as_target(self.fight, target, kind is not Strike, behind, is_dim, None, shell)
+            self._targets[aim] = victim
+        return attacker, victim
 
     def range_to(self, target: Figure) -> Decimal:
         if self.here and target.hex and target.hex != self.here:
@@ -282,7 +283,7 @@ class Outlook:
             yield Prospect(Blast, weapon, centre, hit * (1 - unhurt))
 
     def strikes(self, targets: Iterable[Figure]) -> list[Prospect]:
-        found, near = [], [target for target in targets if self.within_reach(target)]
+        found, near = [], list(filter(self.within_reach, targets))
         weapons = self._hand_weapons() if near else ()
         for target in near:
             for weapon in weapons:

@@ -98,7 +98,9 @@ def close(fight: Fight) -> LogEntry | None:
     said, encounter = fight.said, fight.encounter
     if not fight.keeps_log:
         settle(fight)
-        fight.unsettled, fight.arrived = Unsettled(), []
+        if fight.unsettled.rearranged:
+            fight.unsettled = Unsettled()
+        fight.arrived = []
     if said is None:
         return None
     entry = draft(fight, Story(words=said.words, **said.story), said.kind, said.secret)
