@@ -110,7 +110,8 @@ class Ground:
 
     def barrier(self, start: Hex, end: Hex) -> str | None:
         """The unlimited wall or closed door that a line between two hexes crosses."""
-        if not (self.inside(start) and self.inside(end)):
+        # `blocked` keeps its answers, and rules out most lines.
+        if not (self.layout.blocked(start, end) and self.inside(start) and self.inside(end)):
             return None
         if self.layout.survey.doors.cross(start, end):
             return "a closed door"
@@ -197,13 +198,13 @@ class Ground:
 
     def around(self, centre: Hex, radius: int) -> list[Figure]:
         """No thin wall or door stands between them and the centre."""
-        blocked = self.layout.survey.blocked
+        return self._living([place for place in self._taken_within(centre, radius) if not self.barrier(centre, place)])
+
+    def _taken_within(self, centre: Hex, radius: int) -> list[Hex]:
         if radius == 1:
-            near = list(filter({centre, *hexes.neighbours(centre)}.__contains__, self.figures))
-        else:
-            left, right = centre.column - radius, centre.column + radius
-            near = [at for at in self.figures if left <= at[0] <= right and hexes.distance(centre, at) <= radius]
-        return self._living([place for place in near if not (blocked(centre, place) and self.barrier(centre, place))])
+            return list(filter({centre, *hexes.neighbours(centre)}.__contains__, self.figures))
+        left, right = centre.column - radius, centre.column + radius
+        return [at for at in self.figures if left <= at[0] <= right and hexes.distance(centre, at) <= radius]
 
     def next_to(self, figure: Figure) -> list[Figure]:
         near = (other for place in self.fight.hexes_of(figure) for other in self.around(place, 1))
@@ -230,6 +231,9 @@ class Ground:
 
     def under_fire(self, firer: Figure, zone: Zone) -> list[Figure]:
         """The figures in one of the firer's areas, other than those in the firer's own vehicle."""
-        middles = ((at, one) for at, one in self.figures.items() if at == one.hex and at != firer.hex)
-        there = (at for at, one in middles if self.reaches(firer, zone, one, at))
-        return self._living(there)
+        if zone.centre is None:
+            return []
+        # A large figure may reach into the area from any distance.
+        near = self.figures if self.fight.shapes else self._taken_within(zone.centre, self.radius(zone.radius_m))
+        middles = (at for at in near if at == self.figures[at].hex and at != firer.hex)
+        return self._living(at for at in middles if self.reaches(firer, zone, self.figures[at], at))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from combat.engine.board import cover, pace, room
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Zone
-from combat.engine.state.fight import Fight, per_roster
+from combat.engine.state.fight import Fight, per_arrangement, per_roster
 from combat.engine.state.figure import Figure
 from combat.geometry import hexes
 from combat.geometry.hexes import Hex
@@ -33,6 +33,11 @@ class Crossed(NamedTuple):
 def all_covered(fight: Fight) -> list[Covered]:
     firers = (figure for figure in fight.present if figure.zones)
     return [Covered(firer, area, zone) for firer in firers for area, zone in enumerate(firer.zones)]
+
+
+@per_arrangement
+def caught_in(fight: Fight, firer: Figure, zone: Zone) -> list[Figure]:
+    return Ground(fight).under_fire(firer, zone)
 
 
 def is_at_edge(fight: Fight, firer: Figure, zone: Zone, figure: Figure) -> bool:
@@ -86,10 +91,12 @@ def friendly(mover: Figure, areas: Iterable[Covered]) -> bool:
 
 def crossed_by(fight: Fight, mover: Figure, path: Sequence[Hex]) -> list[Crossed]:
     """In the order that the mover would meet them. `path` starts at the mover's hex."""
-    found, body = [], mover.riding_in or mover
-    for covered in threats_to(fight, mover):
-        ground = Ground(fight)
-        filled = [fight.hexes_of(mover), *(room.hexes_after(fight, body, list(step)) for step in pairwise(path))]
+    threats = threats_to(fight, mover)
+    if not threats:
+        return []
+    found, body, ground = [], mover.riding_in or mover, Ground(fight)
+    filled = [fight.hexes_of(mover), *(room.hexes_after(fight, body, list(step)) for step in pairwise(path))]
+    for covered in threats:
         inside = [ground.reaches(covered.firer, covered.zone, mover, *at) for at in zip(path, filled, strict=True)]
         edge = next((step for step in range(1, len(path)) if inside[step] != inside[step - 1]), None)
         if edge is not None:
@@ -103,7 +110,7 @@ def owed(fight: Fight) -> list[tuple[Covered, Figure]]:
     for covered in all_covered(fight) if fight.encounter.running else ():
         firer, _, zone = covered
         if zone.inside is not None:
-            there = sorted(Ground(fight).under_fire(firer, zone), key=lambda figure: (figure.unseen, figure.number))
+            there = sorted(caught_in(fight, firer, zone), key=lambda figure: (figure.unseen, figure.number))
             found += [(covered, figure) for figure in there if not (figure.number in zone.inside or figure.wrecked)]
     return found
 

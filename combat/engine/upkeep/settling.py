@@ -5,6 +5,7 @@ from decimal import Decimal
 from combat.engine.board import pace, room, sightings
 from combat.engine.board.facing import face_enemies
 from combat.engine.board.ground import Ground
+from combat.engine.board.zones import caught_in
 from combat.engine.state.activity import Zone
 from combat.engine.state.conditions import OVER_THE_EDGE
 from combat.engine.state.fight import Fight, per_arrangement, per_cast, per_roster
@@ -99,9 +100,9 @@ def _zone_lasts(fight: Fight, firer: Figure, zone: Zone) -> bool:
 
 def _note_inside(fight: Fight, firer: Figure) -> None:
     """Drops those who have left an area from its list. A newcomer is added only by being fired at."""
-    ground, zones = Ground(fight), []
+    zones = []
     for zone in firer.zones:
-        there = sorted(figure.number for figure in ground.under_fire(firer, zone))
+        there = sorted(figure.number for figure in caught_in(fight, firer, zone))
         inside = tuple(number for number in there if zone.inside is None or number in zone.inside)
         zones.append(changed(zone, inside=inside) if zone.centre and inside != zone.inside else zone)
     fight.set(firer, zones=tuple(zones))
