@@ -49,7 +49,7 @@ class Modifiers:
             if not (self.table and any(row.key == key for row in self.book.own_modifiers(self.table))):
                 raise RefusedError(f"the rulebook has no modifier “{key}” for this roll", "picked")
             self.row(key, "picked by the GM")
-        for extra in (*self.figure.extras, *against):
+        for extra in self.figure.extras + against:
             self.add(f"extra:{extra.label}", extra.label, extra.value, Origin.HOUSE, "the GM's own modifier")
 
     def modifiers(self, subject: Profile | None = None) -> tuple[Modifier, ...]:

@@ -107,7 +107,8 @@ class Attack(Roll):
 
     def as_gripped(self, fight: Fight) -> dict[str, bool]:
         """With two weapons, neither is in the wrong hand."""
-        return self.grips() | {"wrong_hand": False} if self.pair(fight) else self.grips()
+        is_cancelled = self.attacker_wrong_hand and self.pair(fight)
+        return self.grips() | {"wrong_hand": False} if is_cancelled else self.grips()
 
     def takes_in_hand(self, fight: Fight) -> bool:
         """Not the one in the other hand, nor a grenade that has left it."""

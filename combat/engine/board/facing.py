@@ -104,7 +104,7 @@ def face_enemies(fight: Fight) -> None:
         figures = [figure for figure in on_foot if not figure.turned]
         if not figures:
             continue
-        bearings = fight.bearings.setdefault(side, _Bearings())
+        bearings = fight.bearings.get(side) or fight.bearings.setdefault(side, _Bearings())
         bearings.update(_enemies(fight, side))
         for figure in figures if bearings.enemies else ():
             start = figure.hex

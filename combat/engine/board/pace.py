@@ -66,8 +66,8 @@ def _unnoticed_by(fight: Fight, figure: Figure, other: Figure) -> bool:
 
 
 def _take_over(fight: Fight, figure: Figure, stride: Stride) -> None:
-    for other in [other for other in fight.figures.values() if other.stride.lingers]:
-        if other is not figure and not _unnoticed_by(fight, figure, other):
+    for other in fight.figures.values():
+        if other.stride.lingers and other is not figure and not _unnoticed_by(fight, figure, other):
             record(fight, other, lingers=False)
     if stride is not figure.stride:
         fight.set(figure, stride=stride)

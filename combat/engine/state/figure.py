@@ -398,4 +398,5 @@ class Figure(Entity):
             facts["cover"] = (self.cover, *facts.get("cover", ()))
         if self.inanimate:
             state |= {"inanimate": True, "hull": self.sheet.hull, "structure": self.structure}
-        return self.sheet.profile(weapon, state | facts)
+        state |= facts
+        return self.sheet.profile(weapon, state)

@@ -27,6 +27,7 @@ from combat.rules.terms import Kind, Movement, Ring
 
 # A prospect is about as good as the best when it is worth this share of it.
 ABOUT_AS_GOOD = 0.8
+_WORTH = attrgetter("worth")
 
 
 class Prospect(NamedTuple):
@@ -82,10 +83,10 @@ class Outlook:
         self.fight, self.actor, self.is_skirmisher = fight, actor, is_skirmisher
         self.ground = Ground(fight)
         self.here = actor.hex if fight.encounter.columns else None
-        self.movement = pace.as_actor(fight, actor)
-        if actor.habit.closing and self.movement == Movement.RUNNING and not pace.follows_map(fight, actor):
-            # A run to close the range is over once the actor attacks.
-            self.movement = Movement.WALKING
+        movement = pace.as_actor(fight, actor)
+        # A run to close the range is over once the actor attacks.
+        self.slows_down = actor.habit.closing and movement == Movement.RUNNING and not pace.follows_map(fight, actor)
+        self.movement = Movement.WALKING if self.slows_down else movement
         self._attackers: dict[Hashable, Party] = {}
         self._targets: dict[Hashable, Party] = {}
         self._beside = hexes.neighbours(self.here) if self.here else ()
@@ -124,14 +125,16 @@ class Outlook:
         start: Hex | None = None,
     ) -> Chance:
         """With `start`, the ground covers the target as it would against a shot from there."""
-        return chances.chance(kind.kind, *self._parties(kind, weapon, target, movement, start), range_m, bursts, ring)
+        attacker, victim = self._attacker(kind, weapon, movement), self._victim(kind, target, start)
+        return chances.chance(kind.kind, attacker, victim, range_m, bursts, ring)
 
-    def _parties(
-        self, kind: type[Attack], weapon: Carried | None, target: Figure, movement: Movement | None, start: Hex | None
-    ) -> tuple[Party, Party]:
+    def _attacker(self, kind: type[Attack], weapon: Carried | None, movement: Movement | None) -> Party:
         means = (kind, weapon, movement or self.movement)
         if (attacker := self._attackers.get(means)) is None:
             attacker = self._attackers[means] = chances.as_attacker(self.fight, self.actor, *means)
+        return attacker
+
+    def _victim(self, kind: type[Attack], target: Figure, start: Hex | None) -> Party:
         aim = (target, kind is Strike, kind is Blast, start)
         if (victim := self._targets.get(aim)) is None:
             behind = cover.cover_against(self.fight, self.actor, target, start) if start else ()
@@ -141,7 +144,7 @@ class Outlook:
             shell = kind is not Blast and facing.shows_its_shell(target, start or self.here)
             victim = chances.as_target(self.fight, target, kind is not Strike, behind, is_dim, None, shell)
             self._targets[aim] = victim
-        return attacker, victim
+        return victim
 
     def range_to(self, target: Figure) -> Decimal:
         if self.here and target.hex and target.hex != self.here:
@@ -216,7 +219,7 @@ class Outlook:
         left = self.attacks_left(weapon) if Fire.suits(weapon) else 0
         for target in targets if left > 0 else ():
             if self.is_skirmisher:
-                firer, victim = self._parties(Fire, weapon, target, None, self.here)
+                firer, victim = self._attacker(Fire, weapon, None), self._victim(Fire, target, self.here)
                 one, called = chances.best_call(firer, victim, chances.band_end(firer, self.range_to(target)))
             else:
                 one, called = self.chance(Fire, weapon, target, self.range_to(target), start=self.here), None
@@ -285,9 +288,11 @@ class Outlook:
     def strikes(self, targets: Iterable[Figure]) -> list[Prospect]:
         found, near = [], list(filter(self.within_reach, targets))
         weapons = self._hand_weapons() if near else ()
+        attackers = [(weapon, self._attacker(Strike, weapon, None)) for weapon in weapons]
         for target in near:
-            for weapon in weapons:
-                one, called = chances.best_call(*self._parties(Strike, weapon, target, None, None), None)
+            victim = self._victim(Strike, target, None)
+            for weapon, attacker in attackers:
+                one, called = chances.best_call(attacker, victim, None)
                 if one.worth:
                     found.append(Prospect(Strike, weapon, target, one.worth, called=called))
         return found
@@ -320,7 +325,7 @@ class Outlook:
 
     def best(self, prospects: Iterable[Prospect]) -> tuple[Prospect, str] | None:
         """With the reason for it."""
-        ranked = sorted(prospects, key=attrgetter("worth"), reverse=True)
+        ranked = sorted(prospects, key=_WORTH, reverse=True)
         if not ranked:
             return None
         if any(prospect.kind is not Strike and not self.endangers(prospect) for prospect in ranked):

@@ -146,9 +146,9 @@ def _attack(outlook: Outlook, prospects: list[Prospect], sidesteps: bool = False
 
 
 def _intent(outlook: Outlook, prospect: Prospect) -> Intent:
-    fight, actor, weapon = outlook.fight, outlook.actor, prospect.weapon.number if prospect.weapon else 0
+    actor, weapon = outlook.actor, prospect.weapon.number if prospect.weapon else 0
     bursts = prospect.bursts if prospect.kind is AreaFire else None
-    movement = outlook.movement if outlook.movement != pace.as_actor(fight, actor) else None
+    movement = outlook.movement if outlook.slows_down else None
     return _made(prospect.kind, actor.number, prospect.target.number, weapon, bursts, movement, prospect.called)
 
 
