@@ -37,4 +37,4 @@ def test_the_number_of_queries_does_not_depend_on_the_figures_or_the_log(cast, t
         table.do("copies", template=3, count=55, side="enemies")
     for _ in range(30):
         table.do("posture", fighter="Okafor", posture="standing")
-    assert counts(cast, table) == small == {"page": 13, "player's page": 11, "preview": 3, "roll": 12}
+    assert counts(cast, table) == small == {"page": 12, "player's page": 11, "preview": 3, "roll": 11}

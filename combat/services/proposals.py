@@ -12,7 +12,7 @@ from campaign.models import Armour, Campaign, Character, Proposal, User, Weapon
 from campaign.models.campaign import PlayersEdit
 from campaign.models.proposal import Subject
 from campaign.services.namesakes import require_free_name
-from campaign.services.writing import Seen, insert, merged, writing
+from campaign.services.writing import Seen, chatting, insert, merged, writing
 from campaign.skills import MAX_SKILLS
 from campaign.terms import CharacterKind, RefusedError
 from combat.engine.upkeep.equipment import require_room
@@ -130,7 +130,8 @@ def _note(campaign: Campaign, character: Character, user: User, wish: Wish) -> P
     (same.filter(declined=True) if is_weapon else same).delete()
     if _changes_nothing(character, wish):
         return None
-    return Proposal.objects.create(character=character, user=user, **wish._asdict())
+    with chatting(campaign):
+        return Proposal.objects.create(character=character, user=user, **wish._asdict())
 
 
 def _carry_out(campaign: Campaign, character: Character, author: str, proposals: Sequence[Proposal]) -> None:

@@ -49,7 +49,14 @@ def _read(kind: Callable[..., T], row: Owned, **others: Any) -> T:
 
 
 def facts_of(campaign: Campaign) -> CampaignFacts:
-    return CampaignFacts(campaign.pk, campaign.slug, campaign.stamp, campaign.players_act, campaign.players_type_dice)
+    return CampaignFacts(
+        campaign.pk,
+        campaign.slug,
+        campaign.stamp,
+        campaign.players_act,
+        campaign.players_type_dice,
+        campaign.chat_stamp,
+    )
 
 
 def weapon_of(row: Weapon) -> WeaponItem:

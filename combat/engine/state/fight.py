@@ -49,6 +49,8 @@ class CampaignFacts(NamedTuple):
     stamp: str = ""
     players_act: str = ""
     players_type_dice: bool = True
+    # Changes whenever a player proposes something, among other times.
+    chat_stamp: str = ""
 
 
 class Fight(Ledger):

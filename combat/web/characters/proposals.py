@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from campaign import gear
 from campaign.access import Seat
+from campaign.cache import cached
 from campaign.models import Armour, CarriedWeapon, Character, Proposal, Weapon, WornArmour
 from campaign.models.campaign import PlayersEdit
 from campaign.models.proposal import Subject
@@ -118,8 +119,16 @@ def on_overview(seat: Seat) -> SafeString:
     return joined(_card(seat, character, list(wanted), on_sheet=False) for character, wanted in by_character)
 
 
+@cached
+def _has_any(campaign: int, chat_stamp: str) -> bool:
+    """Spares each roll a query. A new proposal replaces the stamp, so an answer of False never goes stale."""
+    return Proposal.objects.filter(character__campaign=campaign).exists()
+
+
 def in_fight(fight: Fight) -> SafeString:
     """A link for the GM to each sheet on which something waits."""
+    if not _has_any(fight.campaign.id, fight.campaign.chat_stamp):
+        return joined([])
     askers = _waiting(fight.campaign.id).order_by("character__number").distinct()
     return joined(
         fragment("encounter/proposals.html", _Asker(fight.campaign.slug, number, name))

@@ -35,6 +35,7 @@ def answer(client, name, sheet=SHEET):
 
 
 def test_a_change_waits_for_the_gm_who_sees_old_and_new_and_can_undo_it_in_the_fight(cast, table):
+    assert "Review Vasquez" not in text_of(cast.gm.get(table.url))
     edit(cast.player, strength=13, mass_kg="71.5", eyesight="poor", skill_medical=1, skill_melee="")
     edit(cast.player, strength=14)
     cast.player.post(f"{SHEET}propose-equipment/", {"give": Weapon.objects.get(name="Machete").key})
