@@ -81,7 +81,7 @@ class Intent(Frozen):
             return self
         for name in self.model_fields_set.intersection(following):
             del following[name]
-        completed = self.__copy__()
+        completed = self.model_copy()
         # `model_copy(update=...)` would count them as chosen.
         vars(completed).update(following)
         return completed

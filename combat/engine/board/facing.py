@@ -43,8 +43,7 @@ def turn_toward(fight: Fight, figure: Figure, other: Figure) -> None:
 def turn_to_hex(fight: Fight, figure: Figure, end: Hex) -> None:
     start = figure.hex
     if start and start != end:
-        if not figure.turned:
-            fight.set(figure, turned=True)
+        fight.set(figure, turned=True)
         # Anything long would have to sweep others aside.
         is_long = figure.inanimate and len(fight.hexes_of(figure)) > 1
         if not is_long and figure.facing not in hexes.directions(start, end):
@@ -104,7 +103,7 @@ def face_enemies(fight: Fight) -> None:
         figures = [figure for figure in on_foot if not figure.turned]
         if not figures:
             continue
-        bearings = fight.bearings.get(side) or fight.bearings.setdefault(side, _Bearings())
+        bearings = fight.bearings.setdefault(side, _Bearings())
         bearings.update(_enemies(fight, side))
         for figure in figures if bearings.enemies else ():
             start = figure.hex

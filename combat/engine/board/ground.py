@@ -22,12 +22,6 @@ def hexes_between(start: Hex, end: Hex) -> dict[Hex, int]:
     return {place: index for index, place in enumerate(places)}
 
 
-@lru_cache(1024)
-def _metres(steps: int, hex_m: Decimal) -> Decimal:
-    """The same object each time, since ranges are keys of caches, and a new Decimal is slow to hash."""
-    return steps * hex_m
-
-
 class Ground:
     """Made afresh after anyone has moved."""
 
@@ -148,7 +142,7 @@ class Ground:
         return shapes.nearest(self.fight.hexes_of(figure), to)
 
     def metres(self, start: Hex, end: Hex) -> Decimal:
-        return _metres(hexes.distance(start, end), self.encounter.hex_m)
+        return hexes.distance(start, end) * self.encounter.hex_m
 
     def range_m(self, start: Hex, end: Hex) -> Decimal:
         """As `metres`, but counting the difference in height."""
