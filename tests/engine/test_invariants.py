@@ -62,6 +62,12 @@ def any_intent(fight, rng):
     return random_offer(fight, rng, fight.up or fight.present[0]) or random_roll(fight, rng, rng.choice(fight.present))
 
 
+def check_undoes_to(fight, start, seed):
+    effects = [effect for entry in fight.entries for effect in entry.effects if effect.field != "struck"]
+    assert fight.apply(inverse(effects), fight.entities()) == []
+    assert state_of(fight) == state_of(start), f"seed {seed}"
+
+
 @pytest.mark.parametrize("ground", long_after_first(["moving", "uneven", "night", "still", "no map", "sentries"]))
 def test_the_fight_stays_sound_and_its_effects_take_it_back_to_the_start(armed, ground):
     armed.encounter.movement_follows_map = ground in ("moving", "uneven", "night", "sentries")
@@ -82,6 +88,4 @@ def test_the_fight_stays_sound_and_its_effects_take_it_back_to_the_start(armed, 
             with suppress(RefusedError):
                 play(fight, intent, Dice(rng=rng))
             check(fight)
-        effects = [effect for entry in fight.entries for effect in entry.effects if effect.field != "struck"]
-        assert fight.apply(inverse(effects), fight.entities()) == []
-        assert state_of(fight) == state_of(armed), f"seed {seed}"
+        check_undoes_to(fight, armed, seed)

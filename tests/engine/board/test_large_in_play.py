@@ -12,12 +12,11 @@ from combat.engine.board.ground import Ground
 from combat.engine.edits import maps, placing
 from combat.engine.play import close_edit, play
 from combat.engine.state import map_grid
-from combat.engine.state.ledger import inverse
 from combat.engine.state.map_grid import Grid
 from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice
-from tests.engine.players import named, state_of
-from tests.engine.test_invariants import any_intent
+from tests.engine.players import named
+from tests.engine.test_invariants import any_intent, check_undoes_to
 
 
 def with_beasts(fight, hex_m):
@@ -59,6 +58,4 @@ def test_nobody_overlaps_another_or_lies_across_a_wall(armed, hex_m, seeds):
             with suppress(RefusedError):
                 play(fight, intent, Dice(rng=rng))
             check(fight)
-        effects = [effect for entry in fight.entries for effect in entry.effects if effect.field != "struck"]
-        assert fight.apply(inverse(effects), fight.entities()) == []
-        assert state_of(fight) == state_of(start), f"seed {seed}"
+        check_undoes_to(fight, start, seed)
