@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping, Sequence
+from hashlib import blake2b
 from typing import Self
 
 from campaign.terms import RefusedError
@@ -12,6 +13,17 @@ D10 = range(1, 11)
 PERCENTILE = range(100)
 # Every die that Knockdown rolls in play. Nobody can predict it from earlier rolls.
 RNG = random.SystemRandom()
+
+
+class Seeded:
+    """Rolls the same faces for the same seed. Seeding a `Random` takes as long as a tenth of a whole roll."""
+
+    def __init__(self, seed: str) -> None:
+        self._digest = seed.encode()
+
+    def choice(self, faces: range) -> int:
+        self._digest = blake2b(self._digest, digest_size=16).digest()
+        return faces[int.from_bytes(self._digest) % len(faces)]
 
 
 @value
@@ -61,7 +73,7 @@ class Dice:
     def __init__(
         self,
         given: Mapping[Purpose, Sequence[int | None]] | None = None,
-        rng: random.Random | None = None,
+        rng: random.Random | Seeded | None = None,
         named: Mapping[str, int] | None = None,
     ) -> None:
         """`named` gives faces by `Die.field`, and wins over `given`."""

@@ -26,7 +26,7 @@ def _copier(cls: Any, *replaced: str) -> Callable[..., Any]:
     sources |= {name: f"changes[{name!r}]" for name in replaced}
     copying = "".join(f"    copy.{name} = {source}\n" for name, source in sources.items())
     scope: dict[str, Any] = {"new": object.__new__, "cls": cls}
-    exec(f"def copier(original, changes):\n    copy = new(cls)\n{copying}    return copy", scope)
+    exec(f"def copier(original, changes, copy=None):\n    copy = copy or new(cls)\n{copying}    return copy", scope)
     copier: Callable[..., Any] = scope["copier"]
     return copier
 
@@ -40,4 +40,10 @@ def changed(original: T, /, **changes: Any) -> T:
 def changed_by(original: T, changes: dict[str, Any]) -> T:
     """The same for many changes, which are slow to pass one by one."""
     copy: T = _copier(type(original), *changes)(original, changes)  # type: ignore[arg-type]
+    return copy
+
+
+def overwritten(spare: T, original: T) -> T:
+    """Makes `spare` a copy of `original`."""
+    copy: T = _copier(type(original))(original, {}, spare)  # type: ignore[arg-type]
     return copy

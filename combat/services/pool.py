@@ -3,6 +3,7 @@
 A new process imports this module before Django is set up, so it imports no models.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -53,6 +54,9 @@ def _initialise(lifeline: Any) -> None:
     threading.Thread(target=_exit_when_closed, args=[lifeline], daemon=True).start()
     _lower_priority()
     django.setup()
+    # A forecast keeps much and leaves no cycles, so collecting as often as usual would find nothing.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 class Pool:

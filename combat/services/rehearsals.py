@@ -5,6 +5,7 @@ from campaign.terms import RefusedError, Tactic
 from combat.engine.actions.intent import Intent
 from combat.engine.edits import duplication, lifetime
 from combat.engine.forecast import forecast, raids
+from combat.engine.forecast.runs import toss_for
 from combat.engine.play import play
 from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
@@ -39,7 +40,7 @@ def _running_copy(submission: Submission, run: int, party: Tactic) -> Encounter:
         if source.encounter.running:
             duplication.take_up(fight, source)
         else:
-            lifetime.start(fight, forecast.toss_for(run))
+            lifetime.start(fight, toss_for(run))
         commit(fight, submission.author)
     return encounter
 

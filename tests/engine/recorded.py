@@ -11,6 +11,7 @@ import json
 import random
 from contextlib import suppress
 from decimal import Decimal
+from unittest.mock import patch
 
 from campaign.terms import RefusedError, Tactic, plain
 from combat.engine.actions import ride
@@ -21,6 +22,7 @@ from combat.engine.state.figure import Side
 from combat.engine.upkeep import reserves
 from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex
+from combat.rules.dice import Dice
 from combat.store.codec import to_column
 from tests.engine.board.uneven import roughen
 from tests.engine.history.law import Game
@@ -104,10 +106,15 @@ def battle(start, seed):
     return forecast.opening(fight)
 
 
+def _dice_as_recorded(seed, run, roll):
+    return Dice(rng=random.Random(f"{seed} {run} {roll}"))
+
+
 def on_tactics(start, seed, keeps_log=True):
     fight = battle(start, seed).copy()
     fight.keeps_log = keeps_log
-    forecast.play_out(fight, seed, 0)
+    with patch.object(forecast, "dice_for", _dice_as_recorded):
+        forecast.play_out(fight, seed, 0)
     return {"played": state(fight, _FOR_PLAYERS), "state": state(fight), "log": log(fight)}
 
 

@@ -1,8 +1,10 @@
 """What fire, blasts and strikes share."""
 
-from collections.abc import Iterator
+from collections import UserList
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
-from typing import Any, ClassVar
+from functools import cached_property, partial
+from typing import Any, ClassVar, cast
 
 from campaign.terms import RefusedError
 from combat.engine.actions import consequences, controls
@@ -40,6 +42,17 @@ def known_range(fight: Fight, actor: Figure, opponent: Figure | None) -> Decimal
         if theirs.target == actor.number and theirs.range_m is not None:
             return theirs.range_m
     return fight.encounter.range_m if own.range_m is None else own.range_m
+
+
+class _Deferred(UserList[Profile]):
+    """Made when it is first read, which must be before the fight changes."""
+
+    def __init__(self, make: Callable[[], Iterable[Profile]]) -> None:
+        self._make = make
+
+    @cached_property
+    def data(self) -> list[Profile]:  # type: ignore[override]
+        return list(self._make())
 
 
 class Attack(Roll):
@@ -123,6 +136,12 @@ class Attack(Roll):
         involved = {self.actor, *[profile.key for profile in aimed_at]}
         others = fight.among([number for number in self.bystanders if number not in involved])
         return tuple([figure.profile(None, **self.in_line_of_fire(fight, figure)) for figure in others])
+
+    def bystanders_if_needed(self, fight: Fight, target: Profile) -> tuple[Profile, ...]:
+        """Few attacks go astray. With no log to keep, their profiles are made only if the rules ask for them."""
+        if fight.keeps_log or not self.bystanders:
+            return self.bystander_profiles(fight, [target])
+        return cast(tuple[Profile, ...], _Deferred(partial(self.bystander_profiles, fight, [target])))
 
     def in_line_of_fire(self, fight: Fight, figure: Figure) -> dict[str, Any]:
         """The fields of its profile that say what covers a figure from this attack, and how it is lit."""

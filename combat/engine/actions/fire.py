@@ -15,10 +15,12 @@ from combat.engine.actions.cost import WHOLE_ACTION, Shots
 from combat.engine.actions.report import Report
 from combat.engine.board import facing, pace
 from combat.engine.board.ground import Ground
+from combat.engine.state.answers import per_arrangement
 from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure, FigureRole
 from combat.engine.state.objection import Objection
+from combat.geometry.hexes import Hex
 from combat.rules.situation import Situation
 from combat.rules.tables import Rulebook
 from combat.rules.terms import Kind, Movement
@@ -28,6 +30,23 @@ _DECLARED = {
     *("called", "crowd", "behind", "range_m", "place", "inner", "outer"),
     *("attacker_picked", "own_attacker_label", "own_attacker_value", "waived"),
 }
+
+
+@per_arrangement
+def _on_the_map(
+    fight: Fight, actor: Figure, target: Figure, blind_within_m: Decimal | None
+) -> tuple[dict[str, Any], Hex | None]:
+    """The range and the bystanders, and the hex that the shot comes from."""
+    ground = Ground(fight)
+    ends = ground.ends(actor, target)
+    if ends is None:
+        # Two who share a hex are in one vehicle, or one is the vehicle.
+        together = fight.encounter.columns and actor.hex and actor.hex == target.hex
+        return {"range_m": Decimal(0)} if together else {}, None
+    start, end = ends
+    near = ground.in_line(start, end) if blind_within_m is None else ground.around(end, ground.radius(blind_within_m))
+    bystanders = tuple([other.number for other in near if other is not actor and other is not target])
+    return {"range_m": ground.range_m(start, end), "bystanders": bystanders}, start
 
 
 class Fire(Firing):
@@ -68,18 +87,12 @@ class Fire(Firing):
         return self.numbers([figure for figure in crowd if figure.sheet.fallen != "dead"])
 
     def from_map(self, fight: Fight) -> dict[str, Any]:
-        ground = Ground(fight)
         actor, target = fight.figure(self.actor), self.opponent(fight)
-        ends = ground.ends(actor, target)
-        if ends is None:
-            # Two who share a hex are in one vehicle, or one is the vehicle.
-            together = fight.encounter.columns and target and actor.hex and actor.hex == target.hex
-            return {"range_m": Decimal(0)} if together else {}
-        start, end = ends
-        others = ground.around(end, ground.radius(self.zone_m)) if self.blind else ground.in_line(start, end)
-        facts: dict[str, Any] = {"range_m": ground.range_m(start, end), "bystanders": self.numbers(others)}
-        if target and target.sheet.anatomy.has_a_shell:
-            facts["behind"] = facing.shows_its_shell(target, start)
+        if target is None:
+            return {}
+        facts, start = _on_the_map(fight, actor, target, self.zone_m if self.blind else None)
+        if start and target.sheet.anatomy.has_a_shell:
+            return facts | {"behind": facing.shows_its_shell(target, start)}
         return facts
 
     def require_possible(self, fight: Fight) -> None:
@@ -130,7 +143,7 @@ class Fire(Firing):
             kind=self.kind,
             attacker=self.attacker_profile(fight, **self.as_gripped(fight)),
             target=target,
-            bystanders=self.bystander_profiles(fight, [target]),
+            bystanders=self.bystanders_if_needed(fight, target),
             range_m=self.range_m,
             called=self.called,
             options=self.options(),

@@ -12,8 +12,9 @@ from combat.engine.actions.controls import Control, Options, Tab
 from combat.engine.actions.report import Report
 from combat.engine.board import pace, watching
 from combat.engine.board.ground import Ground
+from combat.engine.state.answers import per_arrangement, per_roster
 from combat.engine.state.belongings import Carried
-from combat.engine.state.fight import Fight, per_arrangement, per_roster
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
 from combat.engine.state.wording import Words
@@ -165,7 +166,7 @@ class Strike(Attack):
                 fight, higher=self.higher == "attacker", grounded=self.attacker_grounded, **self.as_gripped(fight)
             ),
             target=defender,
-            bystanders=self.bystander_profiles(fight, [defender]),
+            bystanders=self.bystanders_if_needed(fight, defender),
             called=self.called,
             block=not self.no_block,
             options=self.options(),

@@ -146,7 +146,7 @@ class Move(FreeAct):
         if self.search == "afresh":
             sightings.search_afresh(fight, figure.side)
         if self.search:
-            sightings.search_along(fight, figure, path)
+            sightings.search_along(fight, figure, tuple(path))
         if self.wary:
             fight.set(figure, turned=False)
         elif figure.shielded:

@@ -9,8 +9,9 @@ from decimal import Decimal
 from campaign.locations import HUMAN
 from combat.engine.board import objects
 from combat.engine.state import sizes
+from combat.engine.state.answers import per_arrangement
 from combat.engine.state.drawing import Floor, Line, Surface
-from combat.engine.state.fight import Fight, per_arrangement
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.site import Site
 from combat.geometry import hexes, plane, shapes, sight

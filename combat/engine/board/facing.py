@@ -1,7 +1,8 @@
 """Which way figures face when movement follows the map."""
 
 from combat.engine.board import fog
-from combat.engine.state.fight import Fight, per_arrangement, per_cast, per_roster
+from combat.engine.state.answers import per_arrangement, per_cast, per_roster
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.geometry import hexes
 from combat.geometry.hexes import Face, Hex
@@ -95,22 +96,26 @@ def _on_foot(fight: Fight) -> dict[Side, list[Figure]]:
     return sides
 
 
+@per_arrangement
+def _toward_enemies(fight: Fight, side: Side, *figures: Figure) -> list[tuple[Figure, int]]:
+    bearings, facings = fight.bearings.setdefault(side, _Bearings()), []
+    bearings.update(_enemies(fight, side))
+    for figure in figures if bearings.enemies else ():
+        start = figure.hex
+        if start and (end := bearings.nearest(start)) != start:
+            facings.append((figure, hexes.direction(start, end)))
+    return facings
+
+
 def face_enemies(fight: Fight) -> None:
     """Those whom nobody has turned face their nearest enemy."""
     if not (fight.encounter.movement_follows_map and fight.encounter.columns):
         return
     for side, on_foot in _on_foot(fight).items():
         figures = [figure for figure in on_foot if not figure.turned]
-        if not figures:
-            continue
-        bearings = fight.bearings.setdefault(side, _Bearings())
-        bearings.update(_enemies(fight, side))
-        for figure in figures if bearings.enemies else ():
-            start = figure.hex
-            if start and (end := bearings.nearest(start)) != start:
-                facing = hexes.direction(start, end)
-                if facing != figure.facing:
-                    fight.set(figure, facing=facing)
+        for figure, facing in _toward_enemies(fight, side, *figures) if figures else ():
+            if facing != figure.facing:
+                fight.set(figure, facing=facing)
 
 
 def shows_its_shell(figure: Figure, start: Hex | None) -> bool:

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from campaign.terms import Residue
 from combat.engine.board import cover, light, sightings, unnoticed
+from combat.engine.state.answers import per_arrangement, per_roster
 from combat.engine.state.battle_map import BattleMap
 from combat.engine.state.encounter import Fog, Status
-from combat.engine.state.fight import Fight, per_arrangement, per_roster
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.site import Site
 from combat.engine.state.sources import Lighting, Source

@@ -7,6 +7,7 @@ from math import hypot
 
 from combat.engine.board import cover, light
 from combat.engine.state.activity import Zone
+from combat.engine.state.answers import per_cast
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.geometry import hexes, hexsets, shapes
@@ -20,6 +21,18 @@ def hexes_between(start: Hex, end: Hex) -> dict[Hex, int]:
     """Each with its place in the line."""
     places = (place for step in hexes.line(start, end) for place in sorted(step))
     return {place: index for index, place in enumerate(places)}
+
+
+@lru_cache(1024)
+def _length_m(steps: int, hex_m: str) -> Decimal:
+    """Kept because a range is a key to the odds, and a new Decimal is slow to hash. As text, 1.0 is not taken for 1."""
+    return steps * Decimal(hex_m)
+
+
+@per_cast
+def living_with(fight: Fight, there: Figure) -> list[Figure]:
+    """Of the figure and any who ride in it, those who could be hit."""
+    return [figure for figure in (there, *there.riders) if figure.sheet.fallen != "dead" and not figure.reserve]
 
 
 class Ground:
@@ -142,7 +155,7 @@ class Ground:
         return shapes.nearest(self.fight.hexes_of(figure), to)
 
     def metres(self, start: Hex, end: Hex) -> Decimal:
-        return hexes.distance(start, end) * self.encounter.hex_m
+        return _length_m(hexes.distance(start, end), str(self.encounter.hex_m))
 
     def range_m(self, start: Hex, end: Hex) -> Decimal:
         """As `metres`, but counting the difference in height."""
@@ -154,12 +167,9 @@ class Ground:
         return int(metres / self.encounter.hex_m) if self.encounter.hex_m else 0
 
     def _living(self, places: Iterable[Hex]) -> list[Figure]:
-        """With the riders of any vehicle there."""
         found: list[Figure] = []
         for there in dict.fromkeys(filter(None, map(self.figures.get, places))):
-            for figure in (there, *there.riders) if there.inanimate else (there,):
-                if figure.sheet.fallen != "dead" and not figure.reserve:
-                    found.append(figure)
+            found += living_with(self.fight, there)
         return found
 
     def within(self, centre: Hex, radius: int) -> list[Hex]:

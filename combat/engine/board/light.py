@@ -7,7 +7,8 @@ from math import dist
 from campaign.cache import Cache, cached
 from campaign.terms import Light, Residue
 from combat.engine.board import cover
-from combat.engine.state.fight import Fight, per_arrangement, per_roster
+from combat.engine.state.answers import per_arrangement, per_roster
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.sources import Lighting, Source, replaced
 from combat.geometry import hexes, hexsets, plane, sight

@@ -4,7 +4,8 @@ import re
 from decimal import Decimal
 
 from combat.engine.state import sizes
-from combat.engine.state.fight import Fight, per_arrangement
+from combat.engine.state.answers import per_arrangement
+from combat.engine.state.fight import Fight
 from combat.geometry.heights import Obstacle
 from combat.geometry.hexes import Hex
 from combat.geometry.screens import Screen, crossed

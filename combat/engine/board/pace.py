@@ -5,8 +5,9 @@ from typing import Any
 from combat.engine.board import fog
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Stride
-from combat.engine.state.fight import Fight, per_arrangement
-from combat.engine.state.figure import Figure
+from combat.engine.state.answers import per_arrangement
+from combat.engine.state.fight import Fight
+from combat.engine.state.figure import DRIVEN, Figure
 from combat.engine.state.turn import Turn
 from combat.geometry import hexes
 from combat.rules.terms import Movement
@@ -18,7 +19,7 @@ def follows_map(fight: Fight, figure: Figure) -> bool:
     encounter = fight.encounter
     if not (encounter.movement_follows_map and encounter.columns and figure.hex):
         return False
-    return not (figure.inanimate or figure.riding)
+    return not (figure.inanimate or figure.vehicle or figure.movement in DRIVEN)
 
 
 def record(fight: Fight, figure: Figure, **changes: Any) -> None:

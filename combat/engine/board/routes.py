@@ -9,6 +9,7 @@ from campaign.terms import Term, plain
 from combat.engine.board import fog, pace, room, sightings, zones
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Stride
+from combat.engine.state.answers import per_arrangement
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
@@ -195,7 +196,8 @@ def _obstruction(ground: Ground, figure: Figure, end: Hex, ignoring: Collection[
     return f"{first.label} is in the way." if first and not first.threatens(figure) else "Enemies bar the way."
 
 
-def path_to(fight: Fight, figure: Figure, end: Hex, ignoring: Collection[int] = ()) -> tuple[list[Hex], str]:
+@per_arrangement
+def path_to(fight: Fight, figure: Figure, end: Hex, ignoring: tuple[int, ...]) -> tuple[list[Hex], str]:
     """With no way there, it is the straight line and what is in the way. `ignoring` numbers figures to leave out."""
     ground, start = Ground(fight), figure.hex
     assert start is not None
@@ -207,7 +209,7 @@ def path_to(fight: Fight, figure: Figure, end: Hex, ignoring: Collection[int] = 
 
 
 def to_hex(fight: Fight, figure: Figure, end: Hex, ignoring: Collection[int] = ()) -> Route:
-    path, in_the_way = path_to(fight, figure, end, ignoring)
+    path, in_the_way = path_to(fight, figure, end, tuple(ignoring))
     return _route(fight, figure, path, _stride(fight, figure), in_the_way)
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from combat.engine.board import cover, light
-from combat.engine.state.fight import Fight, per_arrangement, per_cast
+from combat.engine.state.answers import per_arrangement, per_cast
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.engine.state.recovery import will_recover
 from combat.geometry import hexes, hexsets, shapes
@@ -135,34 +136,52 @@ def search_afresh(fight: Fight, side: Side) -> None:
             fight.set(figure, searched="")
 
 
-def search_along(fight: Fight, figure: Figure, path: Sequence[Hex]) -> None:
-    """A searcher looks round at both ends of a move, and notes any enemy whom it glimpses on the way."""
+@per_arrangement
+def _searched_after(fight: Fight, figure: Figure, path: tuple[Hex, ...], searched: str) -> str:
     ground = looked_over(fight, figure, path[0]) | looked_over(fight, figure, path[-1])
     trodden = hexsets.of(path)
     ground |= trodden | fight.site.layout.survey.beside(trodden)
-    fight.set(figure, searched=hexsets.to_text(hexsets.from_text(figure.searched) | ground))
+    return hexsets.to_text(hexsets.from_text(searched) | ground)
+
+
+@per_arrangement
+def _is_glimpsed(fight: Fight, figure: Figure, path: tuple[Hex, ...], other: Figure) -> bool:
+    return any(in_sight(fight, figure, place, other, other.hex) for place in path[1:-1])
+
+
+def search_along(fight: Fight, figure: Figure, path: tuple[Hex, ...]) -> None:
+    """A searcher looks round at both ends of a move, and notes any enemy whom it glimpses on the way."""
+    fight.set(figure, searched=_searched_after(fight, figure, path, figure.searched))
     for other in fight.present:
         is_lost = other.side in ENEMIES_OF[figure.side] and other.hex and figure.side not in other.last_seen
-        if is_lost and any(in_sight(fight, figure, place, other, other.hex) for place in path[1:-1]):
+        if is_lost and _is_glimpsed(fight, figure, path, other):
             tell(fight, figure.side, other, other.hex)
 
 
-def _searched(fight: Fight, lookouts: Iterable[Figure], place: Hex) -> bool:
+@per_arrangement
+def _is_searched(fight: Fight, side: Side, place: Hex) -> bool:
+    lookouts = _lookouts(fight)[side]
     beside = (here for lookout in lookouts for here in fight.hexes_of(lookout) if hexes.distance(here, place) <= 1)
     return any(not fight.site.layout.blocked(here, place) for here in beside)
 
 
-def _take_in(fight: Fight, figure: Figure, side: Side, lookouts: list[Figure], fresh: list[Figure]) -> None:
+@per_cast
+def _watched_by(fight: Fight, side: Side) -> list[tuple[Figure, bool]]:
+    """Its enemies, and whether each can still fight."""
+    return [(other, can_fight(other)) for other in fight.present if other.side in ENEMIES_OF[side] and other.acts]
+
+
+def _take_in(fight: Fight, figure: Figure, can_still_fight: bool, side: Side, fresh: list[Figure]) -> None:
     """`fresh` are the lookouts whose view of the figure may have changed."""
     remembered = figure.last_seen.get(side)
-    truth = figure.hex if can_fight(figure) else None
+    truth = figure.hex if can_still_fight else None
     if remembered == truth:
         if remembered is None or not figure.hidden:
             return
     elif figure.hex and _seen(fight, fresh, figure):
         _remember(fight, figure, side, truth)
         return
-    if remembered and _searched(fight, lookouts, remembered):
+    if remembered and _is_searched(fight, side, remembered):
         _remember(fight, figure, side, None)
         # The enemy has moved on, perhaps to ground that was empty before.
         search_afresh(fight, side)
@@ -181,20 +200,28 @@ def notice(fight: Fight) -> None:
         return
     for side, lookouts in _lookouts(fight).items():
         fresh = [lookout for lookout in lookouts if lookout in stirred]
-        opposed = ENEMIES_OF[side]
-        for figure in present:
-            if figure.side in opposed and figure.acts and (fresh or figure in stirred):
-                _take_in(fight, figure, side, lookouts, lookouts if figure in stirred else fresh)
+        for figure, can_still_fight in _watched_by(fight, side):
+            if figure in stirred:
+                _take_in(fight, figure, can_still_fight, side, lookouts)
+            elif fresh:
+                _take_in(fight, figure, can_still_fight, side, fresh)
 
 
-def notice_along(fight: Fight, figure: Figure, path: Sequence[Hex]) -> None:
-    """Enemies remember the hex into which they saw the figure vanish."""
-    if figure.hidden or not fight.encounter.running:
-        return
+@per_arrangement
+def _last_seen_along(fight: Fight, figure: Figure, path: tuple[Hex, ...]) -> dict[Side, Hex]:
+    places = {}
     for side, lookouts in _lookouts(fight).items():
         if not figure.opposes(lookouts[0]):
             continue
         for index in reversed(range(len(path))):
             if any(in_sight(fight, lookout, lookout.hex, figure, path[index]) for lookout in lookouts):
-                _remember(fight, figure, side, path[min(index + 1, len(path) - 1)])
+                places[side] = path[min(index + 1, len(path) - 1)]
                 break
+    return places
+
+
+def notice_along(fight: Fight, figure: Figure, path: Sequence[Hex]) -> None:
+    """Enemies remember the hex into which they saw the figure vanish."""
+    if fight.encounter.running and not figure.hidden:
+        for side, place in _last_seen_along(fight, figure, tuple(path)).items():
+            _remember(fight, figure, side, place)

@@ -7,7 +7,8 @@ from campaign.cache import cached
 from campaign.terms import Light
 from combat.engine.board import cover, light, pace, sightings
 from combat.engine.board.ground import Ground
-from combat.engine.state.fight import Fight, per_cast
+from combat.engine.state.answers import per_cast
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.geometry import hexes, hexsets
 from combat.geometry.hexes import Hex

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from combat.engine.board import cover, pace, room
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Zone
-from combat.engine.state.fight import Fight, per_arrangement, per_roster
+from combat.engine.state.answers import per_arrangement, per_roster
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.geometry import hexes
 from combat.geometry.hexes import Hex

@@ -1,27 +1,24 @@
 """Plays a fight to its end many times, with everyone on tactics and nothing saved."""
 
-from random import Random
-
 from campaign.terms import RefusedError, Tactic
 from combat.engine.actions.attack import Attack
 from combat.engine.actions.collision import Collision
 from combat.engine.actions.intent import Intent
 from combat.engine.actions.morale import Morale
-from combat.engine.actions.roll import Roll
-from combat.engine.board import watching, zones
 from combat.engine.board.sightings import can_fight
 from combat.engine.edits import lifetime
 from combat.engine.forecast import draws, raids
 from combat.engine.forecast.endings import DRAW, Ending, Tally
+from combat.engine.forecast.runs import runs_from
 from combat.engine.play import play
+from combat.engine.state.answers import per_roster
 from combat.engine.state.encounter import Fog
-from combat.engine.state.fight import Fight, per_roster
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import FRIENDLY_SIDES, Figure, Side
 from combat.engine.tactics import interrupting, tactics
 from combat.engine.upkeep import expiry, groups, reserves
 from combat.engine.upkeep.log import close, mark
-from combat.engine.upkeep.turning import turning
-from combat.rules.dice import Dice
+from combat.rules.dice import Dice, Seeded
 
 # Falls are noted in the first runs, for at most this many figures in all, so that a page can carry them.
 _MOST_FALLS = 1500
@@ -115,25 +112,9 @@ def opening(fight: Fight) -> Fight:
     return start
 
 
-def _with_other_toss(start: Fight) -> Fight:
-    other = start.copy()
-    other.keeps_log = False
-    other.set(other.encounter, toss=1)
-    if not other.encounter.exploring:
-        with turning(other) as turn:
-            turn.start_count()
-    close(other)
-    return other
-
-
-def toss_for(run: int) -> int:
-    """From the start, each side leads at a tie in half of the runs."""
-    return run % 2
-
-
 def dice_for(seed: int, run: int, roll: int) -> Dice:
     """Each roll has a seed of its own, so that a run can be taken up anywhere: in any process, or after an Undo."""
-    return Dice(rng=Random(f"{seed} {run} {roll}"))
+    return Dice(rng=Seeded(f"{seed} {run} {roll}"))
 
 
 @per_roster
@@ -172,10 +153,6 @@ def morale_due(fight: Fight) -> Morale | None:
     return None
 
 
-def _may_roll(fight: Fight, intent: Intent) -> bool:
-    return isinstance(intent, Roll) or bool(zones.all_covered(fight) or watching.sentries(fight))
-
-
 def play_out(fight: Fight, seed: int, run: int) -> Tally:
     """Plays one run on `fight` itself."""
     tally, figures = Tally(), contenders(fight)
@@ -193,14 +170,13 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
         intent: Intent | None = morale_due(fight) if rolled else None
         if intent is None:
             intent, last_turn = interrupting.next_decision(fight).intent, fight.encounter.turn
-        dice = dice_for(seed, run, tally.rolls) if _may_roll(fight, intent) else None
         if isinstance(intent, Attack):
             tally.rounds[intent.actor] += intent.rounds_used(fight)
             attacked_in = last_turn
         elif isinstance(intent, Collision):
             attacked_in = last_turn
         before = fight.rolls_made
-        play(fight, intent, dice, weighed=True)
+        play(fight, intent, dice_for(seed, run, tally.rolls), weighed=True)
         tally.rolls += fight.rolls_made - before
         rolled = fight.rolls_made > before or (fight.encounter.turn != last_turn and expiry.is_needed(fight))
 
@@ -227,9 +203,8 @@ def play_out(fight: Fight, seed: int, run: int) -> Tally:
 
 
 def play_runs(start: Fight, seed: int, runs: range) -> Tally:
-    tally, by_toss = Tally(), (start, _with_other_toss(start) if start.toss_is_open else start)
+    """`start` is an `opening`, and must not change once it has been played from."""
+    tally = Tally()
     for run in runs:
-        fight = by_toss[toss_for(run)].copy()
-        fight.keeps_log = False
-        tally.add(play_out(fight, seed, run))
+        tally.add(play_out(runs_from(start).begin(run), seed, run))
     return tally

@@ -1,14 +1,13 @@
 """One encounter, whole, in memory, with a ledger of what is being done to it."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from copy import copy
-from functools import cached_property, wraps
-from inspect import signature
-from operator import attrgetter
-from typing import Any, NamedTuple, Self, TypeVar, cast
+from functools import cached_property
+from typing import Any, NamedTuple, Self, cast
 
 from campaign.terms import RefusedError
 from combat.engine.state import sizes
+from combat.engine.state.answers import Answers, Recall, per_arrangement
 from combat.engine.state.battle_map import BattleMap
 from combat.engine.state.belongings import Wound
 from combat.engine.state.change import Before, Lapse, Said
@@ -27,13 +26,10 @@ from combat.geometry import clearance
 from combat.geometry.hexes import Hex
 from combat.rules.situation import Extra
 from combat.rules.tables import Rulebook
-from combat.rules.values import changed
+from combat.rules.values import changed, overwritten
 
-F = TypeVar("F", bound=Callable[..., Any])
-
-# A change of one of these fields may change who is present, or where.
+# A change of one of these fields may change who is present.
 _OF_THE_CAST = ("left", "removed")
-_OF_PLACES = ("hex", "vehicle", "reserve", "facing")
 _OF_THE_SITE = (
     *("columns", "rows", "hex_m", "width_m", "height_m", "terrain", "lines", "doors"),
     *("map_number", "final_map", "status", "columns_put_away"),
@@ -104,9 +100,10 @@ class Fight(Ledger):
             self.site = site
         self._list_the_cast()
         # What the functions marked `per_arrangement`, `per_cast` and `per_roster` have given, while it still holds.
-        self.answers: dict[Hashable, Any] = {}
-        self.cast_answers: dict[Hashable, Any] = {}
-        self.roster_answers: dict[Hashable, Any] = {}
+        self.answers: Answers = {}
+        self.cast_answers: Answers = {}
+        self.roster_answers: Answers = {}
+        self._recall: Recall | None = None
         self.unsettled = Unsettled()
         # For `board.facing`, which checks it against the fight before each use.
         self.bearings: dict[Side, Any] = {}
@@ -125,21 +122,25 @@ class Fight(Ledger):
         self.steps_taken = 0
 
     @classmethod
-    def copy_of(cls, fight: "Fight") -> Self:
-        """With an empty ledger. To be saved, it must first be given the locked campaign's counters."""
-        sheets = {number: sheet.copy() for number, sheet in fight.sheets.items()}
-        figures = [changed(figure, sheet=sheets[figure.sheet.number]) for figure in fight.figures.values()]
-        counters, encounter = copy(fight.counters), changed(fight.encounter)
+    def copy_of(cls, fight: "Fight", reusing: "Fight | None" = None) -> Self:
+        """With an empty ledger. To be saved, it must first be given the locked campaign's counters.
+
+        `reusing` is an earlier copy that is finished with, whose encounter and figures become this one's.
+        """
+        if reusing:
+            encounter = overwritten(reusing.encounter, fight.encounter)
+            figures = [overwritten(reusing.figures[number], figure) for number, figure in fight.figures.items()]
+        else:
+            encounter, figures = changed(fight.encounter), [changed(figure) for figure in fight.figures.values()]
+        sheets, counters = {number: sheet.copy() for number, sheet in fight.sheets.items()}, copy(fight.counters)
+        for figure in figures:
+            figure.sheet = sheets[figure.sheet.number]
         twin = cls(fight.campaign, counters, encounter, fight.book, fight.book_digest, figures, fight.maps, fight.site)
         twin.sheets, twin.before, twin.keeps_log = sheets, fight.before, fight.keeps_log
         return twin
 
     def copy(self) -> "Fight":
         return Fight.copy_of(self)
-
-    def _forget(self, *cached_properties: str) -> None:
-        for name in cached_properties:
-            vars(self).pop(name, None)
 
     def _list_the_cast(self) -> None:
         self.present = [figure for figure in self.figures.values() if figure.present]
@@ -152,7 +153,6 @@ class Fight(Ledger):
         sized = [figure for figure in here if figure.inanimate or figure.sheet.width_m]
         # Of the objects and large creatures. An ordinary fight has none, and skips all the work that they bring.
         self.shapes = {figure: shape for figure in sized if (shape := sizes.shape_of(figure, self.encounter.hex_m))}
-        self._forget("placed")
 
     def _follow(self, entity: Entity, field: str, before: Any) -> None:
         if field in ROUTINE:
@@ -169,9 +169,7 @@ class Fight(Ledger):
             elif field != "weapon" or self.encounter.time_of_day == "day":
                 return
         if isinstance(entity, Figure):
-            if field in _OF_PLACES:
-                self._forget("placed")
-            elif field in _OF_THE_CAST:
+            if field in _OF_THE_CAST:
                 entity.update()
                 self._list_the_cast()
         elif entity is not self.encounter:
@@ -179,11 +177,14 @@ class Fight(Ledger):
             return
         elif field == "doors" and not self.keeps_log:
             self.site = self.site.after_doors(self.encounter, self.map)
-            self._forget("placed")
         elif field in _OF_THE_SITE:
-            self._forget("site")
+            vars(self).pop("site", None)
             self._measure()
-        self._rearrange(is_a_move=field == "hex" and None not in (before, getattr(entity, field)))
+        after = getattr(entity, field)
+        if field == "hex" and before and after:
+            self._after_a_move()
+        else:
+            self._after_a_change((entity.key, field, repr(after)) if self._recall is not None else None)
         self.unsettled.note(entity, field)
 
     def _update(self, sheet: Sheet, cause: Entity) -> None:
@@ -197,14 +198,29 @@ class Fight(Ledger):
             shapes = self.shapes
             self._measure()
             self.unsettled.scene |= bool(shapes or self.shapes)
-        self._rearrange(is_a_fall=isinstance(cause, Wound))
+        if isinstance(cause, Wound):
+            self._after_a_fall()
+        else:
+            # Nothing says what has changed on the sheet, so no other run can be known to be alike.
+            self._after_a_change(object())
 
-    def _rearrange(self, is_a_move: bool = False, is_a_fall: bool = False) -> None:
-        self.answers, self.unsettled.rearranged = {}, True
-        if not is_a_move:
-            self.cast_answers = {}
-        if not (is_a_move or is_a_fall):
-            self.roster_answers = {}
+    def draw_on(self, recall: Recall) -> None:
+        """For a run of a forecast, as it begins."""
+        self._recall, self.roster_answers = recall, recall.at_the_start
+        self._after_a_fall()
+        self.unsettled.rearranged = False
+
+    def _after_a_change(self, change: Hashable) -> None:
+        self.roster_answers = {} if self._recall is None else self._recall.after(self.roster_answers, change)
+        self._after_a_fall()
+
+    def _after_a_fall(self) -> None:
+        self.cast_answers = {} if self._recall is None else self._recall.of_cast(self.roster_answers, self.present)
+        self._after_a_move()
+
+    def _after_a_move(self) -> None:
+        self.answers = {} if self._recall is None else self._recall.of_arrangement(self.cast_answers, self.present)
+        self.unsettled.rearranged = True
 
     def add_figure(self, figure: Figure) -> Figure:
         self.create(figure)
@@ -230,7 +246,8 @@ class Fight(Ledger):
     def site(self) -> Site:
         return Site(self.encounter, self.map, self.book)
 
-    @cached_property
+    @property
+    @per_arrangement
     def placed(self) -> dict[Hex, Figure]:
         """Those who take up a hex. A rider shares its vehicle's, and a reserve has not come yet."""
         here = self.present if self.encounter.columns else ()
@@ -241,9 +258,14 @@ class Fight(Ledger):
         return placed
 
     @property
+    @per_arrangement
     def filled(self) -> dict[Figure, tuple[Hex, ...]]:
         """The hexes of each of those who is on the map, from its middle outward."""
-        return _filled(self)
+        return {
+            figure: clearance.covered(self.site.layout, shape, figure.hex, figure.facing)
+            for figure, shape in self.shapes.items()
+            if figure.hex and not figure.vehicle
+        }
 
     def hexes_of(self, figure: Figure, place: Hex | None = None) -> tuple[Hex, ...]:
         """Those that it fills, where it is or with its middle in another place. A rider has all of its vehicle's."""
@@ -335,46 +357,3 @@ class Fight(Ledger):
         """For upkeep. It gets an entry of its own, in the same Undo as the change that moved the count."""
         if self.keeps_log:
             self.lapses.append(Lapse(words(*parts), secret))
-
-
-def _remembered_in(store: str) -> Callable[[F], F]:
-    answers_of = attrgetter(store)
-
-    def decorate(function: F) -> F:
-        @wraps(function)
-        def remembering(fight: Fight, *args: Hashable) -> Any:
-            answers, key = answers_of(fight), (remembering, args)
-            answer = answers.get(key)
-            if answer is None:
-                answer = answers[key] = function(fight, *args)
-            return answer
-
-        # Most take only the fight, and are asked at every step, so that they are worth a quicker way.
-        @wraps(function)
-        def remembering_one(fight: Fight) -> Any:
-            answer = answers_of(fight).get(remembering_one)
-            if answer is None:
-                answers = answers_of(fight)
-                answer = answers[remembering_one] = function(fight)
-            return answer
-
-        return cast(F, remembering_one if len(signature(function).parameters) == 1 else remembering)
-
-    return decorate
-
-
-# Keeps a function's answers until the arrangement changes. The function may read no wounds, and no `ROUTINE` field.
-per_arrangement = _remembered_in("answers")
-# The same for one that does not ask which hex a figure is in, so that its answers outlast a move.
-per_cast = _remembered_in("cast_answers")
-# And for one that does not ask who has fallen either.
-per_roster = _remembered_in("roster_answers")
-
-
-@per_arrangement
-def _filled(fight: Fight) -> dict[Figure, tuple[Hex, ...]]:
-    return {
-        figure: clearance.covered(fight.site.layout, shape, figure.hex, figure.facing)
-        for figure, shape in fight.shapes.items()
-        if figure.hex and not figure.vehicle
-    }

@@ -36,7 +36,7 @@ class Side(Term):
 FRIENDLY_SIDES = frozenset({Side.PARTY, Side.ALLIES})
 _CAMPS = (FRIENDLY_SIDES, {Side.ENEMIES}, {Side.RIVALS})
 ENEMIES_OF = {Side.NEUTRAL: set[Side]()} | {side: set(Side) - camp - {Side.NEUTRAL} for camp in _CAMPS for side in camp}
-_DRIVEN = (Movement.VEHICLE, Movement.VEHICLE_EVADING)
+DRIVEN = (Movement.VEHICLE, Movement.VEHICLE_EVADING)
 
 
 class FigureRole(Term):
@@ -335,7 +335,7 @@ class Figure(Entity):
 
     @property
     def riding(self) -> bool:
-        return bool(self.vehicle) or self.movement in _DRIVEN
+        return bool(self.vehicle) or self.movement in DRIVEN
 
     @property
     def effective_movement(self) -> Movement:

@@ -11,12 +11,14 @@ from combat.engine.actions.intent import Intent
 from combat.engine.actions.move import ChangePosture, Move
 from combat.engine.board import pace, room, routes, sightings, zones
 from combat.engine.board.routes import Gait
+from combat.engine.state.answers import per_arrangement, per_cast
 from combat.engine.state.drawing import Line, LineKind
-from combat.engine.state.fight import Fight, per_arrangement, per_cast
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
-from combat.engine.tactics.prospects import Outlook
+from combat.engine.tactics.prospects import Outlook, friend_in_line
 from combat.geometry import clearance, hexes, hexsets, paths
 from combat.geometry.hexes import Hex, Terrain
+from combat.geometry.hexsets import HexSet
 from combat.geometry.shapes import Shape
 from combat.geometry.walls import Layout
 from combat.rules.dice import Dice
@@ -54,6 +56,21 @@ def _in_the_way(fight: Fight, side: Side, unseen: frozenset[int]) -> tuple[dict[
     taken = {place: other for place, other in fight.placed.items() if other.number not in unseen}
     barring = _barring(fight, side)
     return taken, {place for place, other in taken.items() if other in barring}
+
+
+@per_arrangement
+def _rings(fight: Fight, actor: Figure, most_m: Decimal) -> list[HexSet]:
+    """Where the actor could walk to, the nearest first."""
+    approach = Approach(Outlook(fight, actor))
+    spread = paths.rings_within(approach.own(fight.site.layout), approach.here, most_m, approach.barred)
+    return [ring for _, ring in spread]
+
+
+@per_arrangement
+def _clear_of_friends(fight: Fight, actor: Figure, places: HexSet, spot: Hex) -> list[Hex]:
+    """Those of the places from which the actor would have no friend in its line to a spot."""
+    inside = filter(fight.site.layout.on_picture, hexsets.members(places))
+    return [place for place in inside if place == spot or not friend_in_line(fight, actor, place, spot)]
 
 
 @lru_cache(1024)
@@ -192,12 +209,9 @@ class Approach:
 
     def _clear_shot_within(self, quarry: Quarry, most_m: Decimal) -> Hex | None:
         """The nearest free hex, in any direction, with a shot that has no friend in the line."""
-        for _, ring in paths.rings_within(self.own(self.ground.layout), self.here, most_m, self.barred):
-            for place in hexsets.members(ring):
-                if place in self.taken or not self.ground.inside(place):
-                    continue
-                is_clear = not self.outlook.friend_in_line(place, quarry.place)
-                if is_clear and self._has_shot(quarry, place, Movement.WALKING):
+        for ring in _rings(self.fight, self.actor, most_m):
+            for place in _clear_of_friends(self.fight, self.actor, ring, quarry.place):
+                if place not in self.taken and self._has_shot(quarry, place, Movement.WALKING):
                     return place
         return None
 

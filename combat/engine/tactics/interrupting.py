@@ -3,7 +3,8 @@
 from campaign.terms import Tactic
 from combat.engine.actions.wait import StepIn
 from combat.engine.board import sightings
-from combat.engine.state.fight import Fight, per_roster
+from combat.engine.state.answers import per_roster
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.tactics import tactics
 from combat.engine.tactics.approach import Decision

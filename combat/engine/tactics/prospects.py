@@ -13,10 +13,11 @@ from combat.engine.actions.close_range import REACH_M
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.melee import Strike
 from combat.engine.board import cover, facing, landings, light, pace, shields, sightings
-from combat.engine.board.ground import Ground
+from combat.engine.board.ground import Ground, hexes_between, living_with
 from combat.engine.state import two_weapons
+from combat.engine.state.answers import per_arrangement, per_cast
 from combat.engine.state.belongings import Carried
-from combat.engine.state.fight import Fight, per_arrangement, per_cast
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import ENEMIES_OF, Figure, Side
 from combat.engine.tactics import chances
 from combat.engine.tactics.chances import Chance, Party
@@ -69,11 +70,39 @@ def targets_of(fight: Fight, actor: Figure) -> list[Figure]:
     return [other for other in enemies if sightings.in_sight(fight, actor, actor.hex, other, other.hex)]
 
 
+def is_spared(actor: Figure, other: Figure) -> bool:
+    """A friend or an onlooker, as far as the actor knows."""
+    if other is actor or other.inanimate or actor.opposes(other):
+        return False
+    return not other.hidden or other.side == actor.side
+
+
+@per_cast
+def _holds_a_friend(fight: Fight, actor: Figure, there: Figure) -> bool:
+    return any(is_spared(actor, other) for other in living_with(fight, there))
+
+
+@per_arrangement
+def friend_in_line(fight: Fight, actor: Figure, start: Hex, end: Hex) -> bool:
+    placed = fight.placed
+    taken = placed.keys() & hexes_between(start, end).keys()
+    return any(_holds_a_friend(fight, actor, placed[place]) for place in taken)
+
+
 @per_arrangement
 def _around(fight: Fight, centre: Hex) -> list[Figure]:
-    """Those whom bursts at a hex would reach."""
     ground = Ground(fight)
     return ground.around(centre, ground.radius(ZONE_M))
+
+
+@per_arrangement
+def _under_bursts(fight: Fight, actor: Figure, centre: Figure) -> list[Figure]:
+    """Those whom the actor's bursts at a figure would reach. Empty if that would endanger a friend."""
+    ground = Ground(fight)
+    ends = ground.ends(actor, centre)
+    near = _around(fight, ends[1]) if ends else [centre]
+    inside = [other for other in near if other is centre or ground.has_line(actor, other)]
+    return [] if any(is_spared(actor, other) for other in inside) else inside
 
 
 class Outlook:
@@ -103,15 +132,12 @@ class Outlook:
         return [other for other in side if other is not actor and (actor.hidden or not other.hidden)]
 
     def is_spared(self, other: Figure) -> bool:
-        """A friend or an onlooker, as far as the actor knows."""
-        if other is self.actor or other.inanimate or self.actor.opposes(other):
-            return False
-        return not other.hidden or other.side == self.actor.side
+        return is_spared(self.actor, other)
 
     def friend_in_line(self, start: Hex | None, end: Hex | None) -> bool:
         if start is None or end is None or start == end:
             return False
-        return any(map(self.is_spared, self.ground.in_line(start, end)))
+        return friend_in_line(self.fight, self.actor, start, end)
 
     def chance(
         self,
@@ -226,27 +252,20 @@ class Outlook:
             if one.worth:
                 yield Prospect(Fire, weapon, target, 1 - (1 - one.worth) ** left, called=called)
 
-    def _in_area(self, centre: Figure) -> list[Figure]:
-        ground, ends = self.ground, self.ground.ends(self.actor, centre)
-        if ends is None:
-            return [centre]
-        inside = _around(self.fight, ends[1])
-        return [other for other in inside if other is centre or ground.has_line(self.actor, other)]
-
     def bursts(self, weapon: Carried, targets: list[Figure]) -> Iterator[Prospect]:
         if not AreaFire.suits(weapon) or not (bursts := weapon.most_bursts):
             return
         for centre in targets:
             range_m = self.range_to(centre)
             worth = self.chance(AreaFire, weapon, centre, range_m, bursts, start=self.here).worth
-            if not worth:
-                continue
-            inside = self._in_area(centre)
-            if any(map(self.is_spared, inside)):
+            inside = _under_bursts(self.fight, self.actor, centre) if worth else None
+            if not inside:
                 continue
             unhurt = 1.0
             for other in inside:
-                if other in targets:
+                if other is centre:
+                    unhurt *= 1 - worth
+                elif other in targets:
                     unhurt *= 1 - self.chance(AreaFire, weapon, other, range_m, bursts, start=self.here).worth
             yield Prospect(AreaFire, weapon, centre, 1 - unhurt, bursts)
 
@@ -298,6 +317,8 @@ class Outlook:
         return found
 
     def attacks(self, targets: list[Figure]) -> list[Prospect]:
+        if not targets:
+            return []
         found = self.strikes(targets)
         for weapon in self.guns():
             found += self.shots(weapon, targets)
@@ -326,8 +347,8 @@ class Outlook:
     def best(self, prospects: Iterable[Prospect]) -> tuple[Prospect, str] | None:
         """With the reason for it."""
         ranked = sorted(prospects, key=_WORTH, reverse=True)
-        if not ranked:
-            return None
+        if len(ranked) < 2:
+            return (ranked[0], f"{ranked[0].target.label} is his only target") if ranked else None
         if any(prospect.kind is not Strike and not self.endangers(prospect) for prospect in ranked):
             return self._preferred(ranked, lambda prospect: not self.endangers(prospect))
         return self._preferred(ranked, None)

@@ -26,9 +26,10 @@ from combat.engine.board.sightings import can_fight
 from combat.engine.edits import by_hand
 from combat.engine.play import assess, objections_to
 from combat.engine.state import two_weapons
+from combat.engine.state.answers import per_cast
 from combat.engine.state.belongings import Carried
 from combat.engine.state.conditions import top_pace
-from combat.engine.state.fight import Fight, per_cast
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.tactics import guarding, search
 from combat.engine.tactics.approach import Approach, Decision, Manner
@@ -109,7 +110,7 @@ def _remedy(fight: Fight, figure: Figure, weapon: Carried) -> Decision | None:
 
 
 def _any_remedy(fight: Fight, figure: Figure) -> Decision | None:
-    useful = (weapon for weapon in figure.weapons if not weapon.item.harmless)
+    useful = (weapon for weapon in figure.weapons if weapon.trouble and not weapon.item.harmless)
     return next(filter(None, (_remedy(fight, figure, weapon) for weapon in useful)), None)
 
 
@@ -364,7 +365,8 @@ def _is_plain(figure: Figure) -> bool:
     if figure.habit.used and not (figure.shift or figure.held_by):
         weapon = two_weapons.next_weapon(figure)
         return weapon is not None and not weapon.item.ranged
-    is_a_gun = figure.in_hand is not None and figure.in_hand.item.fires and not figure.in_hand.item.blast_m
+    held = figure.in_hand
+    is_a_gun = held is not None and held.item.fires and not held.item.blast_m
     return is_a_gun and figure.habit.kind == Kind.FIRE and not (figure.shift or figure.habit.used or figure.held_by)
 
 

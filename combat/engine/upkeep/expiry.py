@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
+from combat.engine.state.answers import per_roster
 from combat.engine.state.conditions import Condition
 from combat.engine.state.duration import Moment
-from combat.engine.state.fight import Fight, per_roster
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.recovery import will_recover
 from combat.engine.upkeep import afflictions, residues

@@ -1,7 +1,8 @@
 """A gun that is fired at night shows its firer until his next action begins."""
 
+from combat.engine.state.answers import per_roster
 from combat.engine.state.belongings import Carried
-from combat.engine.state.fight import Fight, per_roster
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 
 

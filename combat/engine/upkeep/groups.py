@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from campaign.terms import RefusedError
-from combat.engine.state.fight import Fight, per_cast, per_roster
+from combat.engine.state.answers import per_cast, per_roster
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.wording import being
 from combat.engine.upkeep import labels

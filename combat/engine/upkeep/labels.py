@@ -7,9 +7,10 @@ from string import ascii_uppercase
 
 from campaign.terms import CharacterKind
 from combat.engine.board import fog
+from combat.engine.state.answers import per_roster
 from combat.engine.state.encounter import Status
 from combat.engine.state.entity import Effect
-from combat.engine.state.fight import Fight, per_roster
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure, FigureRole
 
 _NUMBERED = re.compile(r"(?P<name>.+) (?P<mark>[0-9]{1,7})")

@@ -1,11 +1,12 @@
 """Closes a change as a log entry, which records whom the players could see at the time."""
 
 from combat.engine.board import facing, fog
+from combat.engine.state.answers import per_arrangement
 from combat.engine.state.change import Before
 from combat.engine.state.encounter import Status
 from combat.engine.state.entity import Effect
 from combat.engine.state.entry import ASIDES, EntryKind, LogEntry
-from combat.engine.state.fight import Fight, per_arrangement
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.story import Story
 from combat.engine.state.unsettled import Unsettled

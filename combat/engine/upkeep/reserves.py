@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from campaign.terms import RefusedError
-from combat.engine.state.fight import Fight, per_roster
+from combat.engine.state.answers import per_roster
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.wording import Words, being, joining
 from combat.engine.upkeep import labels

@@ -7,8 +7,9 @@ from combat.engine.board.facing import face_enemies
 from combat.engine.board.ground import Ground
 from combat.engine.board.zones import caught_in
 from combat.engine.state.activity import Zone
+from combat.engine.state.answers import per_arrangement, per_cast, per_roster
 from combat.engine.state.conditions import OVER_THE_EDGE
-from combat.engine.state.fight import Fight, per_arrangement, per_cast, per_roster
+from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.upkeep import crowding, expiry, flashes
 from combat.engine.upkeep.turning import turning

@@ -2,6 +2,7 @@
 
 import random
 from contextlib import suppress
+from decimal import Decimal
 from itertools import chain
 
 import pytest
@@ -41,7 +42,7 @@ def stirred(start, rng, ground, among=tuple(Tactic)):
         darken(fight, rng.random())
     if ground == "no map":
         maps.put_away(fight)
-        fight.set(fight.encounter, range_m=rng.choice([2, 20, 70, 900]))
+        fight.set(fight.encounter, range_m=Decimal(rng.choice([2, 20, 70, 900])))
         close(fight)
     for figure in fight.present:
         fight.set(figure, tactic=rng.choice(among), boldness=rng.choice(list(Boldness)))
