@@ -1,9 +1,13 @@
 """Writes what a ledger has noted. Call these under the campaign's lock, unless they say otherwise."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, cast
+
+from django.db import connection
+from django.db.models import QuerySet
+from django.db.models.sql import InsertQuery, UpdateQuery
 
 from campaign.models import Campaign, Owned
 from combat.engine.state.belongings import Belonging
@@ -20,8 +24,39 @@ from combat.store import log, rows
 # Within the number of parameters that any SQLite takes in one statement.
 BATCH = 900
 
-# One call of the ORM, with its arguments ready.
+# Something for the database to do. The ORM takes far longer to compile a statement than the database does to run it,
+# so they are compiled first, when a long change has not yet taken the lock.
 Write = Callable[[], object]
+
+
+def _execute(sql: str, parameters: list[Sequence[Any]]) -> None:
+    with connection.cursor() as cursor:
+        cursor.executemany(sql, parameters)
+
+
+def _compiled(queries: Iterable[InsertQuery | UpdateQuery]) -> Iterator[Write]:
+    alike = defaultdict(list)
+    for query in queries:
+        compiled = query.get_compiler(connection=connection).as_sql()
+        sql, parameters = compiled[0] if isinstance(query, InsertQuery) else compiled
+        alike[sql].append(parameters)
+    return (partial(_execute, sql, parameters) for sql, parameters in alike.items())
+
+
+def _bulk_inserts(model: type[Owned], new: Sequence[Owned]) -> Iterator[InsertQuery]:
+    """The rows do not learn their primary keys."""
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    size = BATCH // len(fields)
+    for start in range(0, len(new), size):
+        query = InsertQuery(model)
+        query.insert_values(fields, list(new[start : start + size]))
+        yield query
+
+
+def _update(matching: QuerySet[Owned], columns: dict[str, Any]) -> UpdateQuery:
+    query = cast(UpdateQuery, matching.query.chain(UpdateQuery))
+    query.add_update_values(columns)
+    return query
 
 
 def _insert_with_id(entity: Entity, row: Owned) -> None:
@@ -45,10 +80,10 @@ def _inserts(ledger: Ledger, campaign: int) -> Iterator[Write]:
         else:
             yield partial(_insert_with_id, entity, row)
     for model, alike in belongings.items():
-        yield partial(model.objects.bulk_create, alike)
+        yield from _compiled(_bulk_inserts(model, alike))
 
 
-def _updates(ledger: Ledger, campaign: int) -> Iterator[Write]:
+def _updates(ledger: Ledger, campaign: int) -> Iterator[UpdateQuery]:
     new, changed = set(ledger.created), defaultdict(set)
     for entity, field in ledger.changed:
         if entity not in new:
@@ -61,12 +96,12 @@ def _updates(ledger: Ledger, campaign: int) -> Iterator[Write]:
     for (kind, _), (columns, numbers) in alike.items():
         of_campaign = rows.MODELS[kind].objects.filter(campaign=campaign)
         for start in range(0, len(numbers), BATCH):
-            yield partial(of_campaign.filter(number__in=numbers[start : start + BATCH]).update, **columns)
+            yield _update(of_campaign.filter(number__in=numbers[start : start + BATCH]), columns)
 
 
 def _writes(ledger: Ledger, campaign: int) -> Iterator[Write]:
     yield from _inserts(ledger, campaign)
-    yield from _updates(ledger, campaign)
+    yield from _compiled(_updates(ledger, campaign))
     ledger.created, ledger.changed = [], []
 
 
@@ -96,7 +131,7 @@ def prepare(fight: Fight) -> list[Write]:
     The change must add no sheet, since the rows that point to one need its primary key.
     """
     entries = list(_entry_rows(fight))
-    return [*_writes(fight, fight.campaign.id), partial(Entry.objects.bulk_create, entries)]
+    return [*_writes(fight, fight.campaign.id), *_compiled(_bulk_inserts(Entry, entries))]
 
 
 def save_encounter(locked: Campaign, planned: EncounterState) -> Encounter:

@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import re
+import sqlite3
 import tempfile
 import uuid
 from argparse import ArgumentParser
@@ -11,6 +12,7 @@ from contextlib import closing
 from itertools import cycle, product
 from pathlib import Path
 from statistics import median
+from time import perf_counter, sleep
 
 from tests.benchmarks import tomb
 from tests.benchmarks.measures import Fight, medians, memory_mb
@@ -71,6 +73,19 @@ async def abandoned(server, world):
     return f"{median(after):.2f} s against {median(idle):.2f} s"
 
 
+def _longest_wait_for_the_lock(server, press):
+    """Asks for SQLite's write lock again and again, as a write does, so that no moment of the press is missed."""
+    longest = 0
+    with closing(sqlite3.connect(server.folder / "data" / "knockdown.sqlite3", timeout=30)) as database:
+        while not press.done():
+            began = perf_counter()
+            database.execute("BEGIN IMMEDIATE")
+            longest = max(longest, perf_counter() - began)
+            database.rollback()
+            sleep(0.005)
+    return longest * 1000
+
+
 async def _rolls_during(server, world, slug, path, values):
     """Rolls in one campaign, one after another, for as long as a press in another takes."""
     usual, bare = await Fight(server.port, world["sessions"], world["usual"]).open(), Connection(server.port, "")
@@ -81,18 +96,22 @@ async def _rolls_during(server, world, slug, path, values):
         return {"bare": bare.took, "roll": (await usual.roll())[0]}
 
     quiet = await medians(idle)
-    bare_ms, busy = quiet["bare"], Fight(server.port, world["sessions"], slug)
-    press, rolls = asyncio.create_task(post(busy, path, **values)), []
+    busy = Fight(server.port, world["sessions"], slug)
+    press, waits = asyncio.create_task(post(busy, path, **values)), []
     while not press.done():
-        # The Undo that follows each roll counts too: it may be the one that meets the lock.
-        rolls += [(await usual.roll())[0] * 1000, usual.gm.took * 1000]
+        waits.append((await usual.roll())[0] * 1000 - quiet["roll"])
     await press
     usual.close()
-    usually, longest = median(rolls[::2]), max(rolls)
-    return (
-        f"{usually:.0f} ms, {usually / bare_ms:.1f} × ({quiet['roll']:.0f} ms when idle); "
-        f"the longest {longest:.0f} ms, {longest / bare_ms:.0f} ×; the press took {busy.gm.took:.0f} s"
-    )
+    took = busy.gm.took
+
+    # A roll would seldom happen to meet the saving, so the press is made again for that.
+    await post(busy, "do/undo/")
+    press = asyncio.create_task(post(busy, path, **values))
+    for_the_lock = await asyncio.to_thread(_longest_wait_for_the_lock, server, press)
+    await press
+    times = {"usually": median(waits), "the longest": max(waits), "for the lock, at most": for_the_lock}
+    shown = "; ".join(f"{what} {ms:.0f} ms, {ms / quiet['bare']:.0f} ×" for what, ms in times.items())
+    return f"{shown}; an idle roll takes {quiet['roll']:.0f} ms, and the press {took:.0f} s"
 
 
 async def npcs(server, world):
@@ -106,7 +125,7 @@ async def correction(server, world):
 ROWS = {
     "memory": ("the server's memory after twelve fogged fights; its peak", "200 MB; 300 MB", memory),
     "abandoned": ("a small forecast's first figures after a large one was abandoned", "as when idle", abandoned),
-    "npcs": ("a roll in another campaign during Play NPCs with 300 figures", "20 × bare", npcs),
+    "npcs": ("what a roll in another campaign waits during Play NPCs with 300 figures", "20 × bare", npcs),
     "correction": ("the same during a correction 1,000 rolls back", "20 × bare", correction),
 }
 

@@ -23,7 +23,7 @@ from combat.engine.upkeep import batch, groups
 from combat.rules.dice import Dice
 from combat.rules.procedures import traits_of
 
-# One press holds the campaign's lock, so it stops at the end of the action that passes this.
+# One press is saved under the campaign's lock, so it stops at the end of the action that passes this.
 MOST_ENTRIES = 600
 # With real dice, the press is played again from its start for each roll, and shows nothing until the last.
 _MOST_WITH_REAL_DICE = 40
