@@ -10,16 +10,18 @@ from importlib import import_module
 from unittest import mock
 
 import django
+import servestatic
 from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.migrations.loader import MigrationLoader
 from django.template.loader import get_template
 from django.urls import reverse
+from servestatic import ServeStaticASGI
 
 from tests import seeded
 
 SETTINGS = "campaign.config.settings"
-LOADED_LATE = ("campaign.config.management.commands.serve", "servestatic", "uvicorn.protocols.http.auto")
+LOADED_LATE = ("campaign.config.management.commands.serve", "uvicorn.protocols.http.auto")
 
 
 def _load():
@@ -38,6 +40,10 @@ def _load():
     gc.set_threshold(20_000)
 
 
+def _caching_for_an_hour(application, **options):
+    return ServeStaticASGI(application, **options | {"max_age": 3600})
+
+
 def run(arguments, environment, listener):
     """In a fork, does what manage.py would do in this environment, with the tests' dice."""
     os.environ.clear()
@@ -49,6 +55,8 @@ def run(arguments, environment, listener):
     connections[DEFAULT_DB_ALIAS] = connections.create_connection(DEFAULT_DB_ALIAS)
     if listener:
         socket.create_server = lambda address, **options: listener
+    # No file changes in the course of a test, and asking again for each would be a third of loading a page.
+    servestatic.ServeStaticASGI = _caching_for_an_hour
     sys.argv = ["manage.py", *arguments]
     seeded.main()
 

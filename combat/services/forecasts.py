@@ -4,7 +4,6 @@ The server stores no forecast. The page holds the totals so far and asks for mor
 work ends soon after the page stops asking.
 """
 
-import pickle
 import threading
 import time
 from collections.abc import Iterator, Sequence
@@ -20,12 +19,11 @@ from django.conf import settings
 
 from campaign.cache import Cache
 from campaign.terms import Tactic
-from combat.engine.forecast import balance, forecast, reinforcements
+from combat.engine.forecast import balance, batches, forecast, reinforcements
+from combat.engine.forecast.batches import WhatIf
 from combat.engine.forecast.endings import Tally
 from combat.engine.state.fight import Fight
-from combat.engine.upkeep.log import close
 from combat.services.pool import MOST_PROCESSES, Pool, cores
-from combat.store.cache import weight_of
 
 SEED = 1
 RUNS = 1000
@@ -47,13 +45,6 @@ _CROWD = 15
 _ABANDONED_SECONDS = 3
 _UNWATCHED_SECONDS = 20
 _IDLE_SECONDS = 600
-
-_openings: Cache[Fight] = Cache(weight_of)
-
-
-class WhatIf(NamedTuple):
-    kind: str
-    number: int
 
 
 @dataclass
@@ -117,25 +108,6 @@ class Search:
         return balance.nearest(*self._state(fight)) if self.done else None
 
 
-def _unpack(packed: bytes, what_if: WhatIf | None, party: Tactic) -> Fight:
-    fight = pickle.loads(packed)
-    forecast.give_party_tactic(fight, party)
-    if what_if:
-        reinforcements.set_count(fight, what_if.kind, what_if.number)
-        close(fight)
-    return forecast.opening(fight)
-
-
-def _play(packed: bytes, what_if: WhatIf | None, party: Tactic, seed: int, runs: range) -> Tally:
-    """Runs in the pool."""
-    start = _openings.get((packed, what_if, party), lambda: _unpack(packed, what_if, party))
-    return forecast.play_runs(start, seed, runs)
-
-
-def _pack(fight: Fight) -> bytes:
-    return pickle.dumps(forecast.detached(fight))
-
-
 def _size(fight: Fight, what_if: WhatIf | None) -> int:
     """How many figures a run has."""
     more = what_if.number - len(reinforcements.kinds(fight).get(what_if.kind, ())) if what_if else 0
@@ -152,13 +124,13 @@ def _batches(fight: Fight, first: int, last: int, what_if: WhatIf | None = None)
 def whole(fight: Fight, runs: int, seed: int, processes: int, party: Tactic = Tactic.SKIRMISH) -> Tally:
     """Plays every run in a pool of its own, and waits for the result. For the command line."""
     forecast.require_contest(fight)
-    packed, tally, batches = _pack(fight), Tally(), _batches(fight, 0, runs)
+    packed, tally, waiting = batches.pack(fight), Tally(), _batches(fight, 0, runs)
     with closing(Pool(min(processes, MOST_PROCESSES))) as own:
-        submit = partial(own.submit, _play, packed, None, party, seed)
-        queue = [submit(batch) for batch in islice(batches, own.size * _BATCHES_AHEAD)]
+        submit = partial(own.submit, batches.play, packed, None, party, seed)
+        queue = [submit(batch) for batch in islice(waiting, own.size * _BATCHES_AHEAD)]
         while queue:
             tally.add(queue.pop(0).result())
-            if batch := next(batches, None):
+            if batch := next(waiting, None):
                 queue.append(submit(batch))
     return tally
 
@@ -229,11 +201,13 @@ class _Queue:
                 due.append((runs.start / trial.wanted, _Batch.of(fight, trial, runs)))
         due.sort(key=lambda pair: pair[0])
         packed = self._packed.get(
-            (fight.campaign.id, fight.encounter.number, fight.campaign.stamp), lambda: _pack(fight)
+            (fight.campaign.id, fight.encounter.number, fight.campaign.stamp), lambda: batches.pack(fight)
         )
         for _, batch in due[:ahead]:
             if batch not in self._played and len(self._played) < _MOST_BATCHES:
-                self._played[batch] = self.pool.submit(_play, packed, batch.what_if, batch.party, SEED, batch.runs)
+                self._played[batch] = self.pool.submit(
+                    batches.play, packed, batch.what_if, batch.party, SEED, batch.runs
+                )
             if batch in self._played:
                 self._asked_at[batch] = time.monotonic()
 
@@ -269,12 +243,8 @@ class _Queue:
         """A process takes about a second to start, which is better spent before the GM asks."""
         with self._lock:
             if not self.pool.is_open:
-                self.pool.submit(_import_engine)
+                self.pool.submit(batches.import_engine)
                 self._rest_after(_IDLE_SECONDS)
-
-
-def _import_engine() -> None:
-    """Does nothing, but unpickling it makes a new process import the engine."""
 
 
 _usual, _crowds = _Queue(long_runs=False), _Queue(long_runs=True)

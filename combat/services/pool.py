@@ -1,6 +1,6 @@
 """A pool of low-priority processes for work outside any request.
 
-A new process imports this module before Django is set up, so it imports no models.
+Django is not set up in them, so neither this module nor a task may import models.
 """
 
 import gc
@@ -13,8 +13,6 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
-
-import django
 
 Answer = TypeVar("Answer")
 
@@ -53,9 +51,7 @@ def _initialise(lifeline: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_when_closed, args=[lifeline], daemon=True).start()
     _lower_priority()
-    django.setup()
     # A forecast keeps much and leaves no cycles, so collecting as often as usual would find nothing.
-    gc.freeze()
     gc.set_threshold(50_000)
 
 

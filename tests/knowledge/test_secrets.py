@@ -7,6 +7,7 @@ import pytest
 from campaign.models import Character
 from campaign.services import members, writing
 from tests.conftest import signed_in
+from tests.knowledge.twins import PLAYERS_ROUTES
 from tests.routes import every_url
 from tests.streams import streamed
 from tests.table import Table, text_of
@@ -86,8 +87,12 @@ def planted(cast, table):
 
 @pytest.mark.long
 def test_no_byte_that_a_player_can_get_holds_a_secret(cast, planted):
+    # The GM's routes refuse a player whatever they number, so fewer of those are tried.
+    urls = [url for name, url in every_url(range(1, 15)) if name in PLAYERS_ROUTES]
+    urls += [url for name, url in every_url((1, 2)) if name not in PLAYERS_ROUTES]
+
     def everything(client):
-        for _, url in every_url(range(1, 15)):
+        for url in urls:
             for query in (
                 ({}, {"figure": planted["Rooftop sniper"].number}, {"page": 2}) if url.endswith("log/") else ({},)
             ):

@@ -9,6 +9,8 @@ from combat.engine.upkeep.turning import turning
 
 # Arrangements times figures. It comes to about 30 MB.
 _MOST_RECALLED = 150_000
+# A pool's process is sent small batches of a forecast and its what-ifs in turn.
+OPENINGS_KEPT = 8
 
 
 def _with_other_toss(start: Fight) -> Fight:
@@ -44,5 +46,4 @@ class Runs:
         return fight
 
 
-# A pool's process is sent a forecast in many small batches.
-runs_from = lru_cache(2)(Runs)
+runs_from = lru_cache(OPENINGS_KEPT)(Runs)

@@ -7,9 +7,10 @@ from django.core import signing
 
 from campaign.terms import Tactic
 from combat.engine.forecast import reinforcements
+from combat.engine.forecast.batches import WhatIf
 from combat.engine.forecast.endings import Ending, Tally
 from combat.engine.state.fight import Fight
-from combat.services.forecasts import Search, Trial, WhatIf
+from combat.services.forecasts import Search, Trial
 
 _COUNTERS = ("wounded", "out", "killed", "rounds", "causes")
 

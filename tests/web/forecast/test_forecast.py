@@ -14,7 +14,7 @@ from django.core.management import CommandError, call_command
 
 from campaign.models import Campaign, Character
 from campaign.terms import Tactic
-from combat.engine.forecast import forecast
+from combat.engine.forecast import batches, forecast
 from combat.engine.forecast.endings import DRAW, Ending, Tally
 from combat.models import Encounter, Entry
 from combat.services import forecasts
@@ -24,6 +24,7 @@ from combat.web.forecast.charts import charts, prospect
 from tests.engine.players import unlogged_copy
 from tests.server import wait_until
 from tests.table import Table, text_of
+from tests.web.forecast.stalling import never_finish_a_crowd
 
 
 def opening_of(table):
@@ -224,17 +225,10 @@ def test_a_pool_ends_in_mid_task_and_opens_again():
     pool.close()
 
 
-def never_finish_a_crowd(packed, what_if, party, seed, runs):
-    """Runs in the pool."""
-    if len(forecast.contenders(forecasts._unpack(packed, what_if, party))) > 25:
-        time.sleep(3600)
-    return forecasts._play(packed, what_if, party, seed, runs)
-
-
 @pytest.mark.long
 @pytest.mark.parametrize("shares_a_pool", [False, True])
 def test_a_forecast_does_not_wait_for_a_crowds_that_was_abandoned(cast, table, few_runs, monkeypatch, shares_a_pool):
-    monkeypatch.setattr(forecasts, "_play", never_finish_a_crowd)
+    monkeypatch.setattr(batches, "play", never_finish_a_crowd)
     monkeypatch.setattr(forecasts, "_UNWATCHED_SECONDS", 3600)
     monkeypatch.setattr(forecasts, "_ABANDONED_SECONDS", 0 if shares_a_pool else 3600)
     if shares_a_pool:
