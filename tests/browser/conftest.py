@@ -13,10 +13,8 @@ expect.set_options(timeout=15_000)
 def chromium(chromium_path):
     # Not for the whole session: Playwright's event loop would make the ORM refuse to run in other tests.
     with sync_playwright() as playwright:
-        # No page lives long enough to repay the optimising compilers.
-        browser = playwright.chromium.launch(
-            executable_path=chromium_path, args=["--js-flags=--no-turbofan --no-maglev"]
-        )
+        # No page lives long enough to repay the slower of the optimising compilers.
+        browser = playwright.chromium.launch(executable_path=chromium_path, args=["--js-flags=--no-turbofan"])
         yield browser
         browser.close()
 
