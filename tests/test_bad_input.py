@@ -17,6 +17,8 @@ from combat.web.encounter.commands import COMMANDS
 from tests.conftest import signed_in
 from tests.server import form_values
 
+pytestmark = pytest.mark.postgresql
+
 BAD = ["", "9" * 30, "x" * 30_000, "-1", "1e999", "a\0b"]
 FIGHT = "/c/demo/encounters/1/"
 # These decide which fields a roll form has, so they are read before any field is.
@@ -153,5 +155,7 @@ def test_roll_forms(cast, page, kind):
     shown = cast.gm.get(page + "form/", {"kind": kind})
     good = form_values(shown.content.decode()) | {"auto": "", "mode": "dice"}
     ticks = set(re.findall(r'type="checkbox" id="f-(\w+)"', shown.content.decode()))
-    batter(cast.gm.post, page + "roll/", good, sorted(fields_on(shown) - ticks | {"die-attack-0", "entry"}))
+    # The fields that it shares with aimed fire are read by the same code.
+    shared = set() if kind == Kind.FIRE else fields_on(cast.gm.get(page + "form/", {"kind": Kind.FIRE}))
+    batter(cast.gm.post, page + "roll/", good, sorted(fields_on(shown) - ticks - shared | {"die-attack-0", "entry"}))
     batter(cast.gm.post, page + "roll/", good | {"mode": "roll"}, ["waived", "own_attacker_label", "die-attack-9"])

@@ -46,13 +46,17 @@ def _exit_when_closed(lifeline: Any) -> None:
     os._exit(0)
 
 
+def collect_seldom() -> None:
+    """A forecast keeps much and leaves few cycles, so the garbage collector's usual rounds would find nothing."""
+    gc.set_threshold(50_000)
+
+
 def _initialise(lifeline: Any) -> None:
     # Ctrl-C reaches every process of the terminal. Only the parent should handle it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_when_closed, args=[lifeline], daemon=True).start()
     _lower_priority()
-    # A forecast keeps much and leaves no cycles, so collecting as often as usual would find nothing.
-    gc.set_threshold(50_000)
+    collect_seldom()
 
 
 class Pool:

@@ -20,7 +20,7 @@ ROUNDS = 20
 
 def _forecast(name):
     def shown(got, earlier=None):
-        share = f", {got[name] / earlier[name]:.2f} ×" if earlier else ""
+        share = f", {got[name] / earlier[name]:.3f} ×" if earlier else ""
         return f"{got[name]:.1f} ms a run of {got[f'{name}, rolls']:.0f} rolls{share}"
 
     return shown

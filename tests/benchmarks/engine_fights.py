@@ -1,6 +1,7 @@
 """Times the engine on a scratch database, with no server. `engine.py` runs it inside the checkout that is measured."""
 
 import cProfile
+import gc
 import itertools
 import json
 import pstats
@@ -18,7 +19,7 @@ from campaign.services.writing import insert, writing
 from campaign.terms import Tactic
 from combat.models import Encounter
 from combat.rules.dice import Dice
-from combat.services import encounters, sample
+from combat.services import encounters, pool, sample
 from combat.services.fights import Submission, perform
 from combat.services.sample import create_sample
 from combat.store.loading import load_fight
@@ -144,7 +145,12 @@ class Bench:
         """The time of one run. Each round goes on from the last, as the batches of a real forecast do."""
         start, played = self.forecasts.get(name) or (forecast.opening(prepared(loaded(self.campaign, set_up()))), 0)
         self.forecasts[name], watch = (start, played + runs), Stopwatch(name, self.profile)
+        usual = gc.get_threshold()
+        # As in the processes that play a forecast. Version 2's did not.
+        if hasattr(pool, "collect_seldom"):
+            pool.collect_seldom()
         tally = watch.run(forecast.play_runs, start, 1, range(played, played + runs))
+        gc.set_threshold(*usual)
         return watch.each_of(runs) | {f"{name}, rolls": tally.rolls / runs}
 
     def _steps(self, figures):

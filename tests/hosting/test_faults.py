@@ -32,6 +32,7 @@ def shots_and_rounds(gm):
 
 
 @pytest.mark.long
+@pytest.mark.postgresql
 def test_eight_clients_with_repeated_tokens_lose_and_duplicate_nothing(gm, server):
     def client(number):
         visitor, statuses = gm.twin(), set()
@@ -52,6 +53,7 @@ def test_eight_clients_with_repeated_tokens_lose_and_duplicate_nothing(gm, serve
 
 
 @pytest.mark.long
+@pytest.mark.postgresql
 def test_a_kill_in_mid_fight_loses_no_acknowledged_roll_and_leaves_none_half_applied(gm, server):
     acknowledged = []
 

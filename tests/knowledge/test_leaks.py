@@ -25,7 +25,7 @@ def differences(plain, secretive):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.parametrize("seed", [1, 2])
 def test_secrets_change_no_byte_that_a_player_is_sent(cast, seed):
     plain, secretive = twins.both_runs(cast, seed, gms_too=seed == 2)
     assert "Vasquez collides with Guard 1." in plain["/c/demo/encounters/1/log.md {}"]

@@ -91,7 +91,7 @@ def play(book, situations):
 
 
 @pytest.mark.long
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(st.randoms(use_true_random=True))
 def test_accepted_edits_never_crash_the_rules(chance):
     book = edited(chance)

@@ -80,6 +80,7 @@ def test_no_password_token_or_private_note_is_in_it(cast, eventful):
 
 
 @pytest.mark.long
+@pytest.mark.postgresql
 def test_an_imported_fight_can_be_undone_to_its_start_just_as_the_original_can(cast, eventful):
     twin = twin_of(eventful, cast.gm)
     untouched = export.dumps(eventful)

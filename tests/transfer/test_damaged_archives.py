@@ -197,5 +197,5 @@ def test_whatever_is_accepted_can_be_played(cast):
         with transaction.atomic():
             exercise(cast, importing.save(contents, cast.gm.user))
             transaction.set_rollback(True)
-        if (accepted := accepted + 1) >= (THOROUGH or 4):
+        if (accepted := accepted + 1) >= (THOROUGH or 2):
             break

@@ -205,6 +205,7 @@ def test_an_ending_that_is_redone_after_the_upgrade_shows_no_later_edit_of_the_m
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="the database fixtures are SQLite files")
 @pytest.mark.long
+@pytest.mark.postgresql
 def test_a_database_is_converted_like_its_archive_and_its_requests_still_wait(server):
     (server.folder / "data").mkdir()
     database = gzip.decompress((FIXTURES / "version-2-played-on.sqlite3.gz").read_bytes())

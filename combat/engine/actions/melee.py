@@ -34,8 +34,18 @@ def _higher(attacker: Posture, target: Posture) -> Literal["attacker", "target"]
 
 
 @per_arrangement
-def _beside(fight: Fight, place: Hex) -> list[Figure]:
-    return Ground(fight).around(place, 1)
+def _on_the_map(fight: Fight, actor: Figure, defender: Figure) -> tuple[dict[str, Any], tuple[Hex, Hex] | None]:
+    """The bystanders and the higher ground, and the hexes that the blow passes between."""
+    ground = Ground(fight)
+    ends = ground.ends(actor, defender)
+    if ends is None:
+        return {}, None
+    beside = [other.number for other in ground.around(ends[0], 1) if other is not actor and other is not defender]
+    facts: dict[str, Any] = {"bystanders": tuple(beside)}
+    rise = ground.rise(*ends) if ground.layout.relief and not defender.inanimate else None
+    if rise and abs(rise) >= fight.book.number("higher_m"):
+        facts["higher"] = "target" if rise > 0 else "attacker"
+    return facts, ends
 
 
 @per_roster
@@ -113,19 +123,11 @@ class Strike(Attack):
         return values
 
     def from_map(self, fight: Fight) -> dict[str, Any]:
-        ground, defender = Ground(fight), self.opponent(fight)
-        ends = ground.ends(fight.figure(self.actor), defender)
+        defender = self.opponent(fight)
+        facts, ends = _on_the_map(fight, fight.figure(self.actor), defender) if defender else ({}, None)
         if ends is None or defender is None:
             return {}
-        start, end = ends
-        values: dict[str, Any] = {
-            "behind": hexes.face_toward(defender.hex or end, defender.facing, start) == Face.REAR,
-            "bystanders": self.numbers(_beside(fight, start)),
-        }
-        rise = ground.rise(start, end) if ground.layout.relief and not defender.inanimate else None
-        if rise and abs(rise) >= fight.book.number("higher_m"):
-            values["higher"] = "target" if rise > 0 else "attacker"
-        return values
+        return facts | {"behind": hexes.face_toward(defender.hex or ends[1], defender.facing, ends[0]) == Face.REAR}
 
     def require_possible(self, fight: Fight) -> None:
         super().require_possible(fight)

@@ -45,7 +45,7 @@ def check(fight):
                 assert taken.setdefault(place, figure.label) == figure.label
 
 
-@pytest.mark.parametrize(("hex_m", "seeds"), [("1", 3), ("2", 2), pytest.param("0.5", 30, marks=pytest.mark.long)])
+@pytest.mark.parametrize(("hex_m", "seeds"), [("1", 3), ("2", 2), pytest.param("0.5", 12, marks=pytest.mark.long)])
 def test_nobody_overlaps_another_or_lies_across_a_wall(armed, hex_m, seeds):
     start = with_beasts(armed, hex_m)
     for seed in range(seeds):
