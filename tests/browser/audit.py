@@ -18,6 +18,7 @@ VIOLATIONS = """async (runOnly) => {
     };
     const hasText = (node) => node.nodeType === Node.TEXT_NODE && /[\\p{L}\\p{N}]{2}/u.test(node.data);
     const looks = new Map();
+    unpainted.disabled = true;
     for (const element of document.body.querySelectorAll("*")) {
         const shows = element.matches("input, select, textarea") || [...element.childNodes].some(hasText);
         if (!shows || !element.checkVisibility({ visibilityProperty: true })) continue;
@@ -29,6 +30,7 @@ VIOLATIONS = """async (runOnly) => {
     axe.configure({ rules: [{ id: "color-contrast", selector: "[data-contrast]" }] });
     const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
     looks.forEach((element) => element.removeAttribute("data-contrast"));
+    unpainted.disabled = false;
     return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
 }"""
 OVERFLOW = "[document.documentElement, ...document.querySelectorAll('dialog')].map(e => e.scrollWidth - e.clientWidth)"

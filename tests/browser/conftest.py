@@ -5,6 +5,12 @@ from tests.server import Visitor
 
 LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 844}
+# Painting is an eighth of Chromium's work. A transparent page is laid out and clicked as any other.
+UNPAINTED = """{
+    window.unpainted = new CSSStyleSheet();
+    unpainted.replaceSync("@media screen { html { opacity: 0 } }");
+    document.adoptedStyleSheets = [unpainted];
+}"""
 
 expect.set_options(timeout=15_000)
 
@@ -30,6 +36,7 @@ def window(chromium, server):
 
     def open_window(user=None, viewport=LAPTOP, routed=False, **options):
         contexts.append(chromium.new_context(base_url=server.url, viewport=viewport, **options))
+        contexts[-1].add_init_script(UNPAINTED)
         if routed:
             contexts[-1].route("/no-such-request", lambda route: route.abort())
         page = contexts[-1].new_page()

@@ -123,7 +123,9 @@ def exercise(cast, campaign):
     first.save()
     for page in ("", "armoury/", "deleted/", "rules/", "transfer/characters.csv", f"characters/{first.number}/"):
         assert cast.gm.get(f"/c/{campaign.slug}/{page}").status_code in (200, 404)
-    for encounter in Encounter.living(campaign):
+    encounters = list(Encounter.living(campaign))
+    planned = [encounter for encounter in encounters if encounter.status == "planned"]
+    for encounter in encounters if THOROUGH else [one for one in encounters if one not in planned[1:]]:
         table = Table(cast.gm, campaign.slug, encounter.number)
         for client in (cast.gm, cast.player):
             client.get(table.url)
