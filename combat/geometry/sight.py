@@ -7,7 +7,6 @@ On uneven ground a `Horizon` then takes out each hex where `Heights.in_the_way` 
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from campaign.cache import Cache, cached
@@ -44,13 +43,6 @@ def seen(layout: Layout, eye: Eye, head_m: float, range_m: Metres | None = None)
         key = (layout.survey.token, eye, head_m, reach)
         return _VIEWS.get(key, lambda: _view(layout, place, reach, (eye.height_m, head_m)))
     return _VIEWS.get((layout.survey.token, place, reach), lambda: _view(layout, place, reach))
-
-
-def seen_by_any(layout: Layout, eyes: Iterable[Eye], head_m: float, range_m: Metres | None = None) -> HexSet:
-    united = 0
-    for eye in eyes:
-        united |= seen(layout, eye, head_m, range_m)
-    return united
 
 
 def with_faces(layout: Layout, view: HexSet) -> HexSet:

@@ -71,7 +71,6 @@ class Body:
         # A beast holds its weapon in its jaws, and a centaur has an off hand.
         self.has_hands = legs < FOUR_LEGS or bool(self.used_for[Use.OFF_HAND])
         self.has_a_shell = any(part.armour and part.rear_only for part in parts)
-        self.has_natural_armour = any(part.armour for part in parts)
 
     def __str__(self) -> str:
         return self.label

@@ -67,5 +67,5 @@ def test_a_thin_wall_hides_the_face_behind_it():
 
 def test_figures_on_both_sides_of_a_door_see_everything_between_them():
     layout = Layout(6, 4, 1, doors=chain((2.7, -1), (2.7, 9)))
-    assert sight.seen_by_any(layout, [eye(Hex(0, 0))], HEAD_M) == hexsets.whole(3, 4)
-    assert sight.seen_by_any(layout, [eye(Hex(0, 0)), eye(Hex(5, 3))], HEAD_M) == hexsets.whole(6, 4)
+    west, east = (sight.seen(layout, eye(place), HEAD_M) for place in (Hex(0, 0), Hex(5, 3)))
+    assert (west, west | east) == (hexsets.whole(3, 4), hexsets.whole(6, 4))

@@ -74,7 +74,7 @@ def test_nothing_is_seen_or_walked_out_of_a_room_with_its_corners_on_centres_and
     layout = replace(open_ground, walls=tuple(walls), doors=(door,))
     inside, outside = region(layout, Hex(6, 5)), region(layout, Hex(0, 0))
     assert not inside & outside
-    assert not sight.seen_by_any(layout, [sight.Eye(at, 1.7) for at in hexsets.members(inside)], 1.7) & outside
+    assert not any(sight.seen(layout, sight.Eye(at, 1.7), 1.7) & outside for at in hexsets.members(inside))
     assert region(replace(layout, doors=()), Hex(6, 5)) & outside
 
 
@@ -85,7 +85,7 @@ def test_a_hex_on_a_wall_joins_one_side_only(direction):
     one, other = (region(layout, hex_at(*ray(middle, angle + tau / 4, metres), 1.5)) for metres in (3, -3))
     assert not one & other
     assert one | other == hexsets.whole(11, 11)
-    assert not sight.seen_by_any(layout, [sight.Eye(at, 1.7) for at in hexsets.members(one)], 1.7) & other
+    assert not any(sight.seen(layout, sight.Eye(at, 1.7), 1.7) & other for at in hexsets.members(one))
 
 
 def test_a_doorway_one_hex_wide_is_passable_at_any_angle_and_offset_until_it_is_shut():
