@@ -32,8 +32,9 @@ class Command:
     run: Callable[..., object]
     # Figures, characters and weapons are named by number, and looked up under the lock.
     arguments: Mapping[str, Any]
-    # A replay. It may take seconds, so it is worked out before the lock is taken.
+    # It may reach hundreds of figures or entries, so it is worked out before the lock is taken.
     is_long: bool = False
+    removed_too: bool = False
     after_the_end: bool = False
 
 
@@ -66,9 +67,8 @@ def execute(submission: Submission, command: Command) -> Fight:
             raise RefusedError("that figure does not carry that weapon")
         command.run(fight, **values)
 
-    if command.is_long:
-        return perform_long(submission, change, removed_too=True)
-    return perform(submission, change, after_the_end=command.after_the_end)
+    write = perform_long if command.is_long else perform
+    return write(submission, change, command.removed_too, command.after_the_end)
 
 
 def playing(kind: type[Intent]) -> Callable[..., object]:

@@ -33,8 +33,8 @@ _TRIES_OUTSIDE_THE_LOCK = 2
 # On SQLite every other campaign would wait too, so a change that takes more processor time than this is refused.
 _MOST_LOCKED_SECONDS = 0.25
 
-# The fights that long changes are being made on in this process, by campaign and encounter.
-_under_way: dict[tuple[int, int], Fight] = {}
+# The fights that long changes are being made on in this process, without the lock.
+_under_way: set[Fight] = set()
 
 Change = Callable[[Fight], object]
 P = ParamSpec("P")
@@ -42,6 +42,10 @@ P = ParamSpec("P")
 
 class _InterruptedError(Exception):
     """Something was written while a long change was being worked out."""
+
+
+class _LockNeededError(Exception):
+    """A long change has found that it must write by itself."""
 
 
 class StaleError(Exception):
@@ -199,25 +203,37 @@ def load_apart(campaign: int, encounter: int, removed_too: bool = True) -> Fight
     return fight
 
 
+def require_lock(fight: Fight) -> None:
+    """A long change calls this before it writes by itself. If it has no lock, it is made again with one."""
+    if fight in _under_way:
+        raise _LockNeededError
+
+
 def perform_long(
-    submission: Submission, change: Change, removed_too: bool = False, loaded: Fight | None = None
+    submission: Submission,
+    change: Change,
+    removed_too: bool = False,
+    after_the_end: bool = False,
+    loaded: Fight | None = None,
 ) -> Fight:
-    """As `perform`, for a change that may take seconds, writes nothing by itself and adds no sheet.
+    """As `perform`, for a change that may take seconds, and adds no sheet.
 
     On SQLite the lock holds up every campaign, so the change is worked out first, and saved if uninterrupted.
     The first try uses `loaded`, if the caller already has the fight from `load_apart`.
     """
-    key = submission.campaign.pk, submission.encounter
     for _ in range(_TRIES_OUTSIDE_THE_LOCK):
-        fight, loaded = loaded or load_apart(*key, removed_too), None
-        began, _under_way[key] = thread_time(), fight
+        fight, loaded = loaded or load_apart(submission.campaign.pk, submission.encounter, removed_too), None
+        began = thread_time()
+        _under_way.add(fight)
         try:
-            if not _apply(submission, fight, change):
+            if not _apply(submission, fight, change, after_the_end):
                 return perform(submission, change)
             _close(fight, submission.author, submission.idempotency_key)
             writes = prepare(fight)
+        except _LockNeededError:
+            return perform(submission, change, removed_too, after_the_end)
         finally:
-            _under_way.pop(key, None)
+            _under_way.remove(fight)
         with suppress(_InterruptedError):
             with writing(submission.campaign) as locked:
                 if locked.stamp != fight.campaign.stamp:
@@ -230,7 +246,7 @@ def perform_long(
             return fight
     if connection.vendor == "sqlite" and thread_time() - began > _MOST_LOCKED_SECONDS:
         raise RefusedError("the campaign kept changing while this was worked out, so nothing was done. Try again")
-    return perform(submission, change, removed_too)
+    return perform(submission, change, removed_too, after_the_end)
 
 
 def created_once(idempotency_key: str, create: Callable[[], int]) -> int:
@@ -244,5 +260,8 @@ def created_once(idempotency_key: str, create: Callable[[], int]) -> int:
 
 def steps_so_far(campaign: Campaign, encounter: int) -> int | None:
     """The entries that a long change has made until now. None unless this process is working one out."""
-    fight = _under_way.get((campaign.pk, encounter))
-    return None if fight is None else len(fight.entries)
+    # A copy, since other threads change the set.
+    for fight in _under_way.copy():
+        if (fight.campaign.id, fight.encounter.number) == (campaign.pk, encounter):
+            return len(fight.entries)
+    return None

@@ -13,6 +13,7 @@ from combat.engine.state.wording import listed
 from combat.engine.upkeep import batch
 from combat.models import Combatant
 from combat.services import dependents
+from combat.services.fights import require_lock
 from combat.store import rows
 from combat.store.loading import campaign_of, entities_changed_by
 from combat.store.log import entries_of
@@ -24,6 +25,7 @@ def _tell_other_encounters(fight: Fight, entry: LogEntry, entities: Iterable[Ent
     places = [each.number for each in entities if isinstance(each, Figure) and each.number not in fight.figures]
     if not places:
         return
+    require_lock(fight)
     save(fight)
     combatants = Combatant.objects.filter(campaign=fight.campaign.id, number__in=places)
     for other in dependents.open_fights(campaign_of(fight), combatants):

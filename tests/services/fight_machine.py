@@ -36,7 +36,7 @@ from combat.models import Encounter
 from combat.rules.dice import Dice
 from combat.rules.terms import Kind
 from combat.services import corrections, encounters, undo
-from combat.services.fights import Submission, perform
+from combat.services.fights import Submission, perform, perform_long
 from combat.store.loading import load_fight
 from combat.store.log import entries_of
 from tests.engine.field import paint
@@ -77,6 +77,9 @@ class RandomFight(RuleBasedStateMachine):
 
     def change(self, change, rewinding=False):
         return perform(Submission(self.campaign, 1, "gm"), change, removed_too=rewinding, after_the_end=True)
+
+    def step_back(self, undo_or_redo):
+        return perform_long(Submission(self.campaign, 1, "gm"), undo_or_redo, after_the_end=True)
 
     def act(self, change, moves_marker=False, rewinding=False, many_actions=False):
         turn, revision = self.fight.turn(), self.fight.encounter.revision
@@ -246,10 +249,10 @@ class RandomFight(RuleBasedStateMachine):
     @rule(redo=st.booleans())
     def take_back(self, redo):
         if self.states:
-            self.fight = self.change(undo.undo)
+            self.fight = self.step_back(undo.undo)
             assert self.state() == self.states[-1]
             if redo:
-                self.fight = self.change(undo.redo)
+                self.fight = self.step_back(undo.redo)
                 assert self.state() == self.now
             else:
                 self.now = self.states.pop()
@@ -297,7 +300,7 @@ class RandomFight(RuleBasedStateMachine):
             self.states.append(self.now)
             self.change(encounters.end)
             for expected in reversed(self.states):
-                self.change(undo.undo)
+                self.step_back(undo.undo)
                 assert self.state() == expected
         finally:
             transaction.savepoint_rollback(self.savepoint)

@@ -11,9 +11,10 @@ from campaign.terms import RefusedError
 from combat.engine.actions import order
 from combat.engine.edits import figure_edits
 from combat.engine.play import play
+from combat.engine.state.fight import Fight
 from combat.engine.tactics import autoplay
 from combat.services import corrections, fights
-from combat.services.fights import StaleError, Submission, perform, perform_long
+from combat.services.fights import StaleError, Submission, perform, perform_long, require_lock
 from tests.engine.players import named
 
 
@@ -37,6 +38,35 @@ def test_it_holds_no_lock_and_is_made_once(cast, table):
     for _ in range(2):
         perform_long(Submission(cast.campaign, 1, "gm", idempotency_key="once"), change)
     assert (locked, table["Guard 1"].in_hand.loaded) == ([False], 12)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_undo_and_redo_hold_the_lock_only_to_save(cast, table, monkeypatch):
+    perform(Submission(cast.campaign, 1, "gm"), play_the_guards)
+    apply, locked, loaded = Fight.apply, [], []
+
+    def watched(*arguments):
+        locked.append(connection.in_atomic_block)
+        return apply(*arguments)
+
+    monkeypatch.setattr(Fight, "apply", watched)
+    for command in ("undo", "redo"):
+        table.do(command)
+        loaded.append(table["Guard 1"].in_hand.loaded)
+    assert (locked, loaded) == ([False, False], [15, 12])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_one_that_must_write_by_itself_is_made_again_under_the_lock(cast, table):
+    locked = []
+
+    def change(fight):
+        darken(fight)
+        require_lock(fight)
+        locked.append(connection.in_atomic_block)
+
+    perform_long(Submission(cast.campaign, 1, "gm"), change)
+    assert (locked, len(table.fight.encounter.conditions)) == ([True], 1)
 
 
 @pytest.mark.parametrize("interruptions", [1, 2])

@@ -150,4 +150,4 @@ class CommandForm(forms.Form):
         arguments = {names.get(name, name): value for name, value in self.cleaned_data.items()}
         if spec.draws_fire:
             arguments["ask"] = drawn_dice(self.data)
-        return Command(spec.run, arguments, spec.is_long, spec.after_the_end)
+        return Command(spec.run, arguments, spec.is_long, spec.removed_too, spec.after_the_end)

@@ -64,8 +64,9 @@ def _side(**options: Any) -> forms.Field:
 class CommandSpec(NamedTuple):
     run: Callable[..., object]
     fields: dict[str, forms.Field] = {}
-    # These two are passed on to the service's `Command`.
+    # These three are passed on to the service's `Command`.
     is_long: bool = False
+    removed_too: bool = False
     after_the_end: bool = False
     # In a dialog that has several of its forms, the hidden field that tells them apart.
     one_for: str = ""
@@ -111,10 +112,10 @@ COMMANDS = {
     "note": CommandSpec(
         encounters.note, {"text": fields.text("GM note", required=True, max_length=NOTE_LENGTH)}, after_the_end=True
     ),
-    "undo": CommandSpec(undo.undo, after_the_end=True),
-    "redo": CommandSpec(undo.redo, after_the_end=True),
+    "undo": CommandSpec(undo.undo, is_long=True, after_the_end=True),
+    "redo": CommandSpec(undo.redo, is_long=True, after_the_end=True),
     "accept": CommandSpec(corrections.accept, {"number": _number()}),
-    "replay": CommandSpec(corrections.replay_flagged, is_long=True),
+    "replay": CommandSpec(corrections.replay_flagged, is_long=True, removed_too=True),
     "next": CommandSpec(runs.pass_on, draws_fire=True),
     "call": CommandSpec(runs.playing(order.Call), _FIGURE),
     "hasten": CommandSpec(runs.playing(order.Hasten), {**_FIGURE, "index": _number()}),
