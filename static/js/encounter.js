@@ -52,7 +52,7 @@ on("streamed", ({ detail }) => {
   if (!touched()) return htmx.ajax("GET", "form/", { source: "#version" });
   if (!form()) return;
   // After someone else's change the form keeps its old revision, so that Roll is refused as stale. After a change of
-  // only the rule tables, it is redrawn.
+  // only the rule tables or the map, it is redrawn.
   const redraw = parseInt(now) === parseInt(then) && !document.activeElement.matches("#roll input:not([type])");
   if (redraw) htmx.ajax("GET", `form/?keep=1&${new URLSearchParams(new FormData(form()))}`, { source: "#version" });
   else preview();

@@ -41,6 +41,7 @@ def test_bad_input_is_refused_whole_with_its_cause(place, table):
         ({"brush": brush("height", "1,1", height_m="1e9")}, "Height: Enter a number from −100 to 100."),
         ({"brush": brush("height", "1,1", height_m=1e9)}, "A height must be from −100 to 100 m"),
         ({"brush": brush("crate", "1,1", height_m="abc")}, "Height: “abc” is not a number."),
+        ({"brush": brush("crate", "1,1", height_m="-5")}, "A crate's height must be more than 0"),
         ({"draw": lines(HEDGE, height_m="0")}, "Height: Enter a number from 0.1 to 100."),
         ({"draw": lines(HEDGE, armour="-1")}, "Armour: Enter a number from 0 to 999."),
         ({"draw": lines([1, 1, 1, 1])}, "A line needs some length"),

@@ -297,7 +297,8 @@ class Fight(Ledger):
     @property
     def version(self) -> str:
         """Changes whenever a form drawn from the fight may be out of date."""
-        return f"{self.encounter.revision}-{self.book_digest[:8]}"
+        # An edit of the rulebook or of the campaign's map need not make an entry.
+        return f"{self.encounter.revision}-{self.book_digest[:8]}-{self.map.revision if self.map else 0}"
 
     def figure(self, number: int) -> Figure:
         figure = self.figures.get(number)

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from math import dist
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from campaign.terms import RefusedError, Term
 from combat.engine.state.drawing import LEVEL, Ends, Floor, FloorHeight, HexName, Line, LineKind, Paint, Surface
@@ -41,6 +41,12 @@ class Brush(Frozen):
     places: Annotated[list[HexName], Field(max_length=MAX_SIDE**2)]
     # Of a height or a crate.
     height_m: FloorHeight = 0.0
+
+    @model_validator(mode="after")
+    def _a_crate_stands_up(self) -> Self:
+        if self.kind == BrushKind.CRATE and self.height_m <= 0:
+            raise ValueError("a crate's height must be more than 0. For a pit, use Trench")
+        return self
 
     def over(self, paint: Paint | None) -> Paint:
         """A height keeps stairs and rough ground, and they keep the height."""

@@ -1,7 +1,7 @@
 // What the pen holds between clicks, and where a click lands. Points are in metres.
 import { corners } from "../hexes.js";
 import { distance, ground, nearestLine } from "../map_ground.js";
-import { $ } from "../page.js";
+import { $, toast } from "../page.js";
 import { endsOf, snapped } from "./snapping.js";
 import { hexUnder, metresOf, surface, toMetres } from "./surface.js";
 
@@ -32,6 +32,7 @@ export function extend(point) {
   const corner = snap(point);
   const last = hand.corners.at(-1);
   if (last && distance(last, corner) < metresOf(3)) {
+    if (hand.corners.length === 1) toast("A line needs some length, and both ends of this one are in the same place.");
     hand.corners = [];
     return null;
   }

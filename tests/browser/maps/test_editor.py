@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.audit import audit
+from tests.browser.screen import opened
 from tests.maps.files import drawn, encoded
 
 CONTENTS = "layers => layers.map(layer => layer.innerHTML)"
@@ -81,6 +82,9 @@ def test_a_picture_is_scaled_and_drawn_on_by_mouse_touch_and_keyboard_and_nothin
     click(page, (19, 10))
     expect(page.locator(".thin-door.open")).to_have_count(1)
 
+    click(page, (40, 30), (40, 30))
+    expect(page.locator("#toast")).to_contain_text("A line needs some length")
+
     page.keyboard.press("l")
     click(page, (20, 30))
     expect(page.locator("#map-under")).to_have_text("low wall")
@@ -124,3 +128,17 @@ def test_a_picture_is_scaled_and_drawn_on_by_mouse_touch_and_keyboard_and_nothin
     audit(page)
     page.get_by_role("button", name="Undo").click()
     expect(picture).to_have_attribute("href", by_day)
+
+
+@pytest.mark.long
+def test_the_odds_in_an_open_fight_follow_the_editor(server, window):
+    server.demo().start()
+    fight, editor = opened(window("gm")), window("gm")
+    fight.locator("#f-target").select_option(label="Guard 1")
+    editor.goto("/c/demo/maps/1/")
+    editor.get_by_label("Low wall", exact=True).check()
+    drag(editor, (12.4, 6), (12.4, 16))
+    expect(fight.locator("#odds")).to_contain_text("Low wall")
+    expect(fight.locator("#f-target option:checked")).to_have_text("Guard 1")
+    editor.get_by_role("button", name="Undo").click()
+    expect(fight.locator("#odds")).not_to_contain_text("Low wall")
