@@ -47,6 +47,11 @@ const overlap = (a, b) => Math.abs(a.x - b.x) < a.across + b.across && Math.abs(
 
 const nameSize = (text, scale) => ({ across: ((text.textContent.length || 2) * LETTER_WIDTH * scale) / 2, down: (NAME_HEIGHT * scale) / 2 });
 
+function isInView({ x, across }) {
+  const view = $("#map-view .layer").viewBox.baseVal;
+  return x - across >= view.x && x + across <= view.x + view.width;
+}
+
 function placeNames(scale) {
   const taken = spots.map(({ x, y, room }) => ({ x, y, across: room, down: room }));
   for (const name of $$("#map-marks text")) {
@@ -71,7 +76,8 @@ function placeNames(scale) {
     const places = token.dataset.facing === "3" ? [above, ...sides] : [below, above, ...sides];
     // "T7" says all that "Thug 7" would, and a crowd's names would hide the ground around it.
     const isNeeded = !crowded || rank({ token }) || !/ (\d+|[A-Z]{1,2})$/.test(token.dataset.label);
-    const box = isNeeded && places.find((place) => !taken.some((other) => overlap(place, other)));
+    const free = isNeeded ? places.filter((place) => !taken.some((other) => overlap(place, other))) : [];
+    const box = free.find(isInView) ?? free[0];
     caption.style.display = box ? "" : "none";
     if (!box) continue;
     taken.push(box);
