@@ -5,7 +5,8 @@ import pytest
 from combat.engine.board.ground import Ground
 from combat.engine.forecast import forecast
 from combat.geometry.hexes import Hex
-from combat.services import sample
+from combat.services import rolls, sample
+from tests.engine.field import Always
 from tests.flat import SHIPPED
 from tests.phone import Phone
 from tests.table import Table, text_of
@@ -43,6 +44,28 @@ def test_the_gm_sees_the_cover_sets_it_aside_and_the_log_tells_of_it(raid, cast)
     entry = raid.last.number
     raid.roll(entry=entry, waived=f"{guard}:cover")
     assert [wound.location for wound in raid["Guard 1"].sheet.wounds] == ["leg"]
+
+
+def test_a_hit_on_cover_is_not_counted_as_a_hit(raid, monkeypatch):
+    monkeypatch.setattr(rolls, "RNG", Always(8))
+    raid.roll(target="Guard 1", mode="all")
+    assert "Vasquez acts: 3 shots, 0 hits." in raid.log()
+    raid.roll(actor="Vasquez", kind="area_fire", target="Guard 1")
+    assert "no hits" in raid.log()
+
+
+def test_a_blast_says_what_each_figure_is_behind(raid):
+    raid.do("place", fighter="Lindqvist", place="2,6", reposition="on")
+    grenade = next(weapon for weapon in raid["Lindqvist"].weapons if weapon.item.blast_m)
+    throw = {"actor": "Lindqvist", "kind": "blast", "weapon": grenade.number, "place": "7,5"}
+    assert "Guard 1 inner ring · low wall" in raid.preview(**throw)
+    assert "inner ring · low wall" not in raid.preview(**throw, waived=raid.uncovered("Guard 1"))
+
+
+def test_a_roofs_edge_has_one_name_from_above_and_below(raid):
+    raid.do("place", fighter="Vasquez", place="7,6", reposition="on")
+    assert "Roof's edge" in raid.preview(actor="Vasquez", target="Rooftop sniper")
+    assert "Roof's edge" in raid.preview(actor="Rooftop sniper", target="Vasquez")
 
 
 def test_a_player_sees_what_is_covered_but_not_how_well(raid, phone):

@@ -42,7 +42,7 @@ class Report:
 
     @property
     def tally(self) -> str:
-        aimed = [hit for hit in self.hits if not hit.stray]
+        aimed = [hit for hit in self.hits if not (hit.stray or hit.stopped)]
         return counted(len(aimed), "hit") if aimed else "no hits"
 
     def seen(self, figures: Iterable[Profile]) -> list[str]:

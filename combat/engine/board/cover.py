@@ -134,8 +134,8 @@ def _armour(site: Site, line: Line | None, row: str) -> Decimal:
     return site.book.number(row) if line is None or line.armour is None else Decimal(str(line.armour))
 
 
-def _identified(fight: Fight, obstacle: Obstacle, target: Hex) -> tuple[Decimal, str]:
-    """Its armour and its name."""
+def _identified(fight: Fight, obstacle: Obstacle, *ends: Hex) -> tuple[Decimal, str]:
+    """Its armour and its name, on the line between two hexes."""
     site = fight.site
     if isinstance(obstacle.what, int):
         return objects.described(fight, obstacle.what)
@@ -147,7 +147,7 @@ def _identified(fight: Fight, obstacle: Obstacle, target: Hex) -> tuple[Decimal,
         name = "crate"
     elif obstacle.top <= 0:
         name = "side of the trench"
-    elif obstacle.what == target:
+    elif obstacle.what in ends:
         name = "roof's edge" if obstacle.top > site.book.number("climb_m") else "ledge"
     return site.book.number("ground_armour"), name
 
@@ -155,7 +155,7 @@ def _identified(fight: Fight, obstacle: Obstacle, target: Hex) -> tuple[Decimal,
 def hidden_by(fight: Fight, eye: Eye, other: Eye) -> str:
     """The name of the last thing of limited height that hides one from the other, if any does."""
     obstacles = _above(fight, eye, other, low_things(fight, eye.place, other.place))
-    return _identified(fight, obstacles[-1], other.place)[1] if obstacles else ""
+    return _identified(fight, obstacles[-1], eye.place, other.place)[1] if obstacles else ""
 
 
 def _walls_between(site: Site, start: Hex, end: Hex) -> Iterator[Decimal]:
@@ -186,7 +186,7 @@ def _shelters(fight: Fight, eye: Eye, place: Hex, posture: Posture, size_m: floa
             part for part, rise in body.heights[posture].items() if obstacle.is_above(eye_m, floor_m + rise * size_m)
         ]
         if parts:
-            armour, name = _identified(fight, obstacle, place)
+            armour, name = _identified(fight, obstacle, eye.place, place)
             yield Armour(armour, tuple(parts), name)
 
 

@@ -41,7 +41,7 @@ def _tally(entries: Iterable[LogEntry]) -> str:
         situation, result = entry.story.situation, entry.story.result
         if situation and result:
             rolls[Kind.AREA_FIRE if situation.kind == Kind.CROSSING else situation.kind] += situation.bursts
-            hits += len(result.hits)
+            hits += sum(not hit.stopped for hit in result.hits)
     made = [counted(rolls[kind], noun) for kind, noun in _ATTACKS.items() if rolls[kind]]
     if made:
         made.append(counted(hits, "hit"))

@@ -196,6 +196,8 @@ def _exposed(odds: Odds, bar: Bar, view: OddsView) -> _Exposed:
     verdict = _check_verdict(odds, check, "", check.chance, f"to be hit in the {ring} ring")
     roll = _shown(verdict, view, view.situation.caught_by(_likeliest_landing(view, bar.exposed), bar.exposed))
     where = f"{ring} ring" if figure.ring else "if it misses"
+    if roll.cover and roll.cover.shelters and not roll.cover.waived:
+        where += " · " + ", ".join(dict.fromkeys(shelter.name.lower() for shelter in roll.cover.shelters))
     company = view.company.get(figure.key, "")
     return _Exposed(
         figure.key,
