@@ -25,7 +25,7 @@ APPLICATION = "campaign.config.asgi:application"
 STOP_SECONDS = 1.5
 # While one request computes for seconds, another waits this long for the GIL after each query or socket call. Python's
 # default of 5 ms makes a roll several times slower.
-SWITCH_SECONDS = 0.0005
+SWITCH_SECONDS = 0.0001
 
 
 def listen(host: str, port: int) -> socket.socket:
