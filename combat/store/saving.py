@@ -31,7 +31,11 @@ Write = Callable[[], object]
 
 def _execute(sql: str, parameters: list[Sequence[Any]]) -> None:
     with connection.cursor() as cursor:
-        cursor.executemany(sql, parameters)
+        # On PostgreSQL `executemany` sets up a pipeline, which costs more than one statement does.
+        if len(parameters) == 1:
+            cursor.execute(sql, parameters[0])
+        else:
+            cursor.executemany(sql, parameters)
 
 
 def _compiled(queries: Iterable[InsertQuery | UpdateQuery]) -> Iterator[Write]:

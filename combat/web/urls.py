@@ -146,13 +146,14 @@ _table = [
 ]
 
 urlpatterns = [
+    # Routes are tried in order, and most requests are a fight's.
+    path("c/<slug:slug>/encounters/<n:number>/", include(_encounter)),
     path("table/<slug:token>/", include(_table)),
     path("setup/<slug:token>/", first_run.setup, name="setup"),
     path("c/<slug:slug>/", include(_campaign)),
     path("", include("combat.web.transfer.urls")),
     path("c/<slug:slug>/", include("combat.web.maps.urls")),
     path("c/<slug:slug>/", include("combat.web.chat.urls")),
-    path("c/<slug:slug>/encounters/<n:number>/", include(_encounter)),
     path("c/<slug:slug>/encounters/new/", encounters.new, name="new_encounter"),
     path("c/<slug:slug>/characters/<n:number>/", include(_sheet)),
     path("calculator/", include(_calculator)),
