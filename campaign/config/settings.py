@@ -55,6 +55,7 @@ MIDDLEWARE = [
     "axes.middleware.AxesMiddleware",
     "campaign.config.middleware.PlainText",
     "campaign.config.middleware.page_guard",
+    "combat.live.hub.reply_first",
 ]
 
 ROOT_URLCONF = "campaign.config.urls"

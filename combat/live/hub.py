@@ -3,13 +3,13 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from django.db import transaction
+from django.http import HttpRequest, HttpResponse
 
 from combat.live import relay, rendering
 from combat.live.watch import Page, Watch
@@ -163,18 +163,17 @@ def announce(campaign: int) -> None:
     transaction.on_commit(lambda: hub.wake(campaign) if held is None else held.add(campaign))
 
 
-@contextmanager
-def reply_first() -> Iterator[Callable[[], None]]:
-    """Defers a request's wake-ups, so that rendering for others does not delay its reply. Yields the release."""
-    held: set[int] = set()
+def reply_first(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    """Middleware that defers wake-ups until the view has returned, so that drawing for others does not delay it."""
 
-    def release() -> None:
-        while held:
-            hub.wake(held.pop())
+    def middleware(request: HttpRequest) -> HttpResponse:
+        held: set[int] = set()
+        token = _held.set(held)
+        try:
+            return get_response(request)
+        finally:
+            _held.reset(token)
+            for campaign in held:
+                hub.wake(campaign)
 
-    token = _held.set(held)
-    try:
-        yield release
-    finally:
-        _held.reset(token)
-        release()
+    return middleware

@@ -11,7 +11,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
-from combat.live.hub import Stream, hub, reply_first
+from combat.live.hub import Stream, hub
 from combat.live.watch import Watch
 
 Message = Mapping[str, Any]
@@ -41,11 +41,8 @@ class StreamLayer:
         async def unless_handed_over(message: Message) -> None:
             if _WATCH not in scope:
                 await send(message)
-            if message["type"] == "http.response.body" and not message.get("more_body"):
-                release()
 
-        with reply_first() as release:
-            await self.application(scope, receive, unless_handed_over)
+        await self.application(scope, receive, unless_handed_over)
         if _WATCH in scope:
             stream = hub.join(scope[_WATCH])
             listener = asyncio.create_task(_end_on_disconnect(stream, receive))
