@@ -98,9 +98,9 @@ def _updates(ledger: Ledger, campaign: int) -> Iterator[UpdateQuery]:
         columns = rows.columns_of(entity, sorted(fields), ledger.sheets)
         alike.setdefault((type(entity), repr(columns)), (columns, []))[1].append(entity.number)
     for (kind, _), (columns, numbers) in alike.items():
-        of_campaign = rows.MODELS[kind].objects.filter(campaign=campaign)
         for start in range(0, len(numbers), BATCH):
-            yield _update(of_campaign.filter(number__in=numbers[start : start + BATCH]), columns)
+            matching = rows.MODELS[kind].objects.filter(campaign=campaign, number__in=numbers[start : start + BATCH])
+            yield _update(matching, columns)
 
 
 def _writes(ledger: Ledger, campaign: int) -> Iterator[Write]:
