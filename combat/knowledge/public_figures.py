@@ -13,8 +13,9 @@ from combat.engine.state.activity import Habit
 from combat.engine.state.belongings import Carried, Wound
 from combat.engine.state.conditions import Condition
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure, FigureRole, Side
+from combat.engine.state.figure import Figure, FigureRole
 from combat.engine.state.sheet import Sheet
+from combat.engine.state.sides import Side
 from combat.engine.state.turn import Turn
 from combat.engine.state.watch import Watch
 from combat.knowledge.visibility import UNSEEN, Audience

@@ -13,7 +13,8 @@ from combat.engine.state.activity import Action, Habit, Stride, Zone
 from combat.engine.state.conditions import MAX_CONDITIONS, Condition
 from combat.engine.state.drawing import HexName, Line, Paint
 from combat.engine.state.encounter import Fog, Status, TimeOfDay, UnnoticedEdit
-from combat.engine.state.figure import FigureRole, Side
+from combat.engine.state.figure import FigureRole
+from combat.engine.state.sides import Side
 from combat.engine.state.sources import MAX_SOURCES, Source
 from combat.engine.state.watch import MAX_WAYPOINTS, Watch
 from combat.geometry import hexsets

@@ -12,8 +12,9 @@ from combat.engine.forecast import reinforcements
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure, Side
+from combat.engine.state.figure import Figure
 from combat.engine.state.ledger import inverse
+from combat.engine.state.sides import Side
 from combat.models import Combatant, Encounter
 from combat.services import dependents, map_uses
 from combat.services.fights import Submission, created_once, perform, require_free, service

@@ -9,8 +9,8 @@ from campaign.terms import CharacterKind
 from combat.engine.edits import roster
 from combat.engine.state.belongings import issued
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Side
 from combat.engine.state.sheet import Sheet
+from combat.engine.state.sides import Side
 from combat.engine.upkeep import equipment
 from combat.rules.values import changed
 from combat.store.rows import item_of, weapon_of

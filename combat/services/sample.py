@@ -16,7 +16,8 @@ from campaign.terms import Tactic
 from combat.engine.edits import lifetime, maps, roster
 from combat.engine.state.belongings import issued
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import FigureRole, Side
+from combat.engine.state.figure import FigureRole
+from combat.engine.state.sides import Side
 from combat.geometry.hexes import Hex
 from combat.models import Encounter, Map
 from combat.rules.terms import Movement, Posture

@@ -10,8 +10,9 @@ from campaign.terms import Tactic
 from combat.engine.edits import maps, roster
 from combat.engine.state.belongings import issued
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure, FigureRole, Side
+from combat.engine.state.figure import Figure, FigureRole
 from combat.engine.state.sheet import Sheet
+from combat.engine.state.sides import Side
 from combat.engine.upkeep import groups, reserves
 from combat.engine.upkeep.settling import settle
 from combat.geometry.hexes import Hex

@@ -12,7 +12,8 @@ from combat.engine.state.belongings import issued
 from combat.engine.state.conditions import Condition
 from combat.engine.state.encounter import TimeOfDay
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure, Side
+from combat.engine.state.figure import Figure
+from combat.engine.state.sides import Side
 from combat.engine.upkeep import groups
 from combat.engine.upkeep.settling import settle
 from combat.geometry.hexes import Hex

@@ -9,7 +9,7 @@ from campaign.models import Character, User
 from campaign.services import members
 from campaign.terms import Tactic
 from combat.engine.edits import maps, roster, tactic_edits
-from combat.engine.state.figure import Side
+from combat.engine.state.sides import Side
 from combat.services import encounters
 from combat.services.fights import Submission, perform
 from combat.services.sample import create_sample

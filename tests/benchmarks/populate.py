@@ -18,8 +18,8 @@ from campaign.terms import Residue
 from combat.engine.board.ground import Ground
 from combat.engine.edits import lighting, maps
 from combat.engine.state.encounter import Fog, TimeOfDay
-from combat.engine.state.figure import Side
 from combat.engine.state.map_grid import Grid
+from combat.engine.state.sides import Side
 from combat.engine.state.sources import Source
 from combat.geometry.hexes import Hex
 from combat.geometry.plane import centre

@@ -6,7 +6,7 @@ from campaign.models import Character
 from campaign.terms import Tactic
 from combat.engine.edits import roster
 from combat.engine.forecast import forecast
-from combat.engine.state.figure import Side
+from combat.engine.state.sides import Side
 from combat.geometry.hexes import Hex
 from combat.services import encounters
 

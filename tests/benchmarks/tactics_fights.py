@@ -13,7 +13,7 @@ from combat.engine.edits import maps, placing, tactic_edits
 from combat.engine.forecast import forecast
 from combat.engine.play import play
 from combat.engine.state.encounter import TimeOfDay
-from combat.engine.state.figure import Side
+from combat.engine.state.sides import Side
 from combat.geometry import hexsets, paths
 from combat.models import Encounter, Map
 from combat.services import encounters

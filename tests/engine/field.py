@@ -8,7 +8,8 @@ from combat.engine.board import pace
 from combat.engine.edits import drawing, roster
 from combat.engine.play import play
 from combat.engine.state.drawing import LEVEL
-from combat.engine.state.figure import FigureRole, Side
+from combat.engine.state.figure import FigureRole
+from combat.engine.state.sides import Side
 from combat.engine.tactics import tactics
 from combat.engine.upkeep.log import close
 from combat.engine.upkeep.turning import turning

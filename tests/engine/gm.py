@@ -8,7 +8,7 @@ from combat.engine.history import corrections, flagged
 from combat.engine.history.history import History
 from combat.engine.kinds import intent_of
 from combat.engine.play import assess, close_edit, play
-from combat.engine.state.figure import Side
+from combat.engine.state.sides import Side
 from combat.geometry.hexes import Hex
 from combat.rules.dice import Dice
 from tests.engine.players import usual

@@ -15,10 +15,11 @@ from combat.engine.state.belongings import issued
 from combat.engine.state.drawing import Line, LineKind
 from combat.engine.state.encounter import EncounterState, Fog
 from combat.engine.state.fight import CampaignFacts, Fight
-from combat.engine.state.figure import FigureRole, Side
+from combat.engine.state.figure import FigureRole
 from combat.engine.state.ledger import Ledger
 from combat.engine.state.map_grid import Grid
 from combat.engine.state.sheet import Sheet
+from combat.engine.state.sides import Side
 from combat.engine.upkeep.log import close, mark
 from combat.geometry.hexes import Hex
 from combat.geometry.plane import Segment

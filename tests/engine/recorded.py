@@ -18,7 +18,7 @@ from combat.engine.actions import ride
 from combat.engine.board import room
 from combat.engine.edits import maps, roster
 from combat.engine.forecast import forecast
-from combat.engine.state.figure import Side
+from combat.engine.state.sides import Side
 from combat.engine.upkeep import reserves
 from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex

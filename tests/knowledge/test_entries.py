@@ -1,7 +1,7 @@
 """What a player's view of an entry leaves out."""
 
 from combat.engine.edits import roster
-from combat.engine.state.figure import Side
+from combat.engine.state.sides import Side
 from combat.engine.upkeep import reserves
 from combat.engine.upkeep.log import close
 from combat.knowledge import visibility

@@ -27,8 +27,8 @@ from combat.engine.edits import by_hand, figure_edits, roster
 from combat.engine.history.corrections import correct
 from combat.engine.play import play
 from combat.engine.state.entry import EntryKind
-from combat.engine.state.figure import Side
 from combat.engine.state.ledger import read
+from combat.engine.state.sides import Side
 from combat.engine.tactics import all_shots, autoplay
 from combat.engine.upkeep import groups
 from combat.geometry.hexes import Hex, Terrain

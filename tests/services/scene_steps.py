@@ -6,7 +6,7 @@ from campaign.models import Character, Weapon
 from combat.engine.actions.ride import Expose, Seat
 from combat.engine.edits import by_hand, vehicles
 from combat.engine.play import play
-from combat.engine.state.figure import Side
+from combat.engine.state.sides import Side
 from combat.engine.upkeep import groups, reserves
 from combat.services import encounters
 from combat.store.rows import weapon_of

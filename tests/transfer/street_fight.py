@@ -19,7 +19,7 @@ from combat.engine.edits import lifetime, maps
 from combat.engine.edits.by_hand import Draw, Injure
 from combat.engine.play import play as play_intent
 from combat.engine.state.encounter import Fog
-from combat.engine.state.figure import Side
+from combat.engine.state.sides import Side
 from combat.engine.upkeep import reserves
 from combat.geometry.hexes import Hex
 from combat.models import Encounter

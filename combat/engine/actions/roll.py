@@ -17,7 +17,8 @@ from combat.engine.board.zones import Crossed
 from combat.engine.state.belongings import Carried
 from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import FRIENDLY_SIDES, Figure
+from combat.engine.state.figure import Figure
+from combat.engine.state.sides import FRIENDLY_SIDES
 from combat.engine.state.wording import Words
 from combat.engine.upkeep import alarms
 from combat.engine.upkeep.turning import turning

@@ -11,7 +11,8 @@ from combat.engine.board import patrols, watching
 from combat.engine.board.ground import Ground
 from combat.engine.state.activity import Stride
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import ENEMIES_OF, Figure
+from combat.engine.state.figure import Figure
+from combat.engine.state.sides import ENEMIES_OF
 from combat.engine.state.watch import MAX_WAYPOINTS, Watch
 from combat.engine.state.wording import being, listed, words
 from combat.engine.upkeep import alarms

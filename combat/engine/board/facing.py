@@ -3,7 +3,8 @@
 from combat.engine.board import fog
 from combat.engine.state.answers import per_arrangement, per_cast, per_roster
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import ENEMIES_OF, Figure, Side
+from combat.engine.state.figure import Figure
+from combat.engine.state.sides import ENEMIES_OF, Side
 from combat.geometry import hexes
 from combat.geometry.hexes import Face, Hex
 

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Sequence
 from combat.engine.board import cover, light
 from combat.engine.state.answers import per_arrangement, per_cast
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import ENEMIES_OF, Figure, Side
+from combat.engine.state.figure import Figure
 from combat.engine.state.recovery import will_recover
+from combat.engine.state.sides import ENEMIES_OF, Side
 from combat.geometry import hexes, hexsets, shapes
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet

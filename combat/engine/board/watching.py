@@ -9,7 +9,8 @@ from combat.engine.board import cover, light, pace, sightings
 from combat.engine.board.ground import Ground
 from combat.engine.state.answers import per_cast
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import ENEMIES_OF, Figure, Side
+from combat.engine.state.figure import Figure
+from combat.engine.state.sides import ENEMIES_OF, Side
 from combat.geometry import hexes, hexsets
 from combat.geometry.hexes import Hex
 from combat.geometry.hexsets import HexSet

@@ -17,7 +17,8 @@ from combat.engine.state.belongings import Wound
 from combat.engine.state.conditions import Amount, Applies, Name
 from combat.engine.state.duration import MAX_TURNS
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure, Side
+from combat.engine.state.figure import Figure
+from combat.engine.state.sides import Side
 from combat.engine.upkeep.turning import spoil_aim
 from combat.rules import wounds
 from combat.rules.dice import Dice

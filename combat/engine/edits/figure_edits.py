@@ -12,8 +12,9 @@ from combat.engine.state import two_weapons
 from combat.engine.state.belongings import Carried
 from combat.engine.state.conditions import MAX_CONDITIONS, Condition
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure, Side
+from combat.engine.state.figure import Figure
 from combat.engine.state.ledger import Ledger
+from combat.engine.state.sides import Side
 from combat.engine.state.wording import joining
 from combat.engine.upkeep import afflictions, labels, reserves
 from combat.engine.upkeep.turning import spoil_aim

@@ -10,8 +10,9 @@ from combat.engine.board import room
 from combat.engine.state.belongings import Belonging
 from combat.engine.state.conditions import Condition
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import MAX_COMBATANTS, Figure, FigureRole, Side
+from combat.engine.state.figure import MAX_COMBATANTS, Figure, FigureRole
 from combat.engine.state.sheet import Sheet
+from combat.engine.state.sides import Side
 from combat.engine.state.wording import joining
 from combat.engine.upkeep import groups, labels
 from combat.geometry.hexes import Hex

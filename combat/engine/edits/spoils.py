@@ -3,7 +3,8 @@
 from combat.engine.actions.loot import Find, carried_by, dropped, ever_present
 from combat.engine.edits.scoreboard import score_in
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import FRIENDLY_SIDES, Figure
+from combat.engine.state.figure import Figure
+from combat.engine.state.sides import FRIENDLY_SIDES
 from combat.engine.state.story import Story
 
 

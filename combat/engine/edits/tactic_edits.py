@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from campaign.terms import Boldness, RefusedError, Tactic
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure, Side
+from combat.engine.state.figure import Figure
+from combat.engine.state.sides import Side
 from combat.engine.state.wording import being
 
 

@@ -14,7 +14,8 @@ from combat.engine.play import play
 from combat.engine.state.answers import per_roster
 from combat.engine.state.encounter import Fog
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import FRIENDLY_SIDES, Figure, Side
+from combat.engine.state.figure import Figure
+from combat.engine.state.sides import FRIENDLY_SIDES, Side
 from combat.engine.tactics import interrupting, tactics
 from combat.engine.upkeep import expiry, groups, reserves
 from combat.engine.upkeep.log import close, mark

@@ -10,7 +10,8 @@ from combat.engine.board.sightings import can_fight
 from combat.engine.edits import roster
 from combat.engine.state.activity import Habit, Stride
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import MAX_COMBATANTS, Figure, Side
+from combat.engine.state.figure import MAX_COMBATANTS, Figure
+from combat.engine.state.sides import Side
 from combat.engine.state.wording import joining, listed
 from combat.engine.upkeep import labels
 from combat.geometry import hexes

@@ -14,9 +14,10 @@ from combat.engine.state.change import Before, Lapse, Said
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.entity import Entity
 from combat.engine.state.entry import EntryKind, LogEntry
-from combat.engine.state.figure import Figure, Side
+from combat.engine.state.figure import Figure
 from combat.engine.state.ledger import Ledger
 from combat.engine.state.sheet import Sheet
+from combat.engine.state.sides import Side
 from combat.engine.state.site import Site
 from combat.engine.state.sources import Lighting
 from combat.engine.state.turn import Turn

@@ -12,6 +12,7 @@ from combat.engine.state.belongings import Carried
 from combat.engine.state.conditions import OVER_THE_EDGE, Condition, slowed
 from combat.engine.state.entity import Entity
 from combat.engine.state.sheet import Sheet
+from combat.engine.state.sides import ENEMIES_OF, Side
 from combat.engine.state.watch import Watch
 from combat.geometry.hexes import Hex
 from combat.rules.situation import Armour, Profile
@@ -23,19 +24,6 @@ _BEARING = ("speed_m", *GRIPS)
 _bearing_of = attrgetter(*_BEARING)
 # An object this big is taken for a vehicle even when it is parked and empty.
 VEHICLE_M = Decimal(3)
-
-
-class Side(Term):
-    PARTY = "party"
-    ALLIES = "allies"
-    ENEMIES = "enemies"
-    RIVALS = "rivals"
-    NEUTRAL = "neutral"
-
-
-FRIENDLY_SIDES = frozenset({Side.PARTY, Side.ALLIES})
-_CAMPS = (FRIENDLY_SIDES, {Side.ENEMIES}, {Side.RIVALS})
-ENEMIES_OF = {Side.NEUTRAL: set[Side]()} | {side: set(Side) - camp - {Side.NEUTRAL} for camp in _CAMPS for side in camp}
 DRIVEN = (Movement.VEHICLE, Movement.VEHICLE_EVADING)
 
 

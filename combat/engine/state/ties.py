@@ -7,7 +7,8 @@ pair, as the serve does in a tie-break: A B B A A B. It also changes with each a
 from collections.abc import Collection, Mapping
 
 from combat.engine.state.activity import Action
-from combat.engine.state.figure import Figure, Side
+from combat.engine.state.figure import Figure
+from combat.engine.state.sides import Side
 
 _SIDES = len(Side)
 _PLACE_OF = {side: place for place, side in enumerate(Side)}

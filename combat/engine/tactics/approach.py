@@ -14,7 +14,8 @@ from combat.engine.board.routes import Gait
 from combat.engine.state.answers import per_arrangement, per_cast
 from combat.engine.state.drawing import Line, LineKind
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import ENEMIES_OF, Figure, Side
+from combat.engine.state.figure import Figure
+from combat.engine.state.sides import ENEMIES_OF, Side
 from combat.engine.tactics.prospects import Outlook, friend_in_line
 from combat.geometry import clearance, hexes, hexsets, paths
 from combat.geometry.hexes import Hex, Terrain

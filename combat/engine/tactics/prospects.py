@@ -18,7 +18,8 @@ from combat.engine.state import two_weapons
 from combat.engine.state.answers import per_arrangement, per_cast
 from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import ENEMIES_OF, Figure, Side
+from combat.engine.state.figure import Figure
+from combat.engine.state.sides import ENEMIES_OF, Side
 from combat.engine.tactics import chances
 from combat.engine.tactics.chances import Chance, Party
 from combat.geometry import hexes

@@ -5,7 +5,8 @@ from typing import NamedTuple
 from campaign.locations import HUMAN
 from combat.engine.board import cover, light, sightings
 from combat.engine.state.belongings import WeaponItem
-from combat.engine.state.figure import ENEMIES_OF, Figure
+from combat.engine.state.figure import Figure
+from combat.engine.state.sides import ENEMIES_OF
 from combat.engine.tactics import chances
 from combat.engine.tactics.chances import Party
 from combat.engine.tactics.prospects import Outlook, targets_of

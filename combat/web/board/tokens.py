@@ -10,7 +10,8 @@ from django.utils.safestring import SafeString, mark_safe
 from combat.engine.board import room
 from combat.engine.state.encounter import Fog
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure, Side
+from combat.engine.state.figure import Figure
+from combat.engine.state.sides import Side
 from combat.engine.upkeep import groups
 from combat.engine.upkeep.labels import unmarked
 from combat.knowledge.visibility import Audience, Glimpse

@@ -12,8 +12,9 @@ from combat.engine.actions.loot import Find
 from combat.engine.edits.spoils import spoils as left_to_the_party
 from combat.engine.state.belongings import Carried, Piece
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure, Side
+from combat.engine.state.figure import Figure
 from combat.engine.state.sheet import Sheet
+from combat.engine.state.sides import Side
 from combat.engine.upkeep.equipment import weapon_number
 from combat.models import Entry
 from combat.store import steps

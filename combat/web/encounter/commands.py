@@ -31,7 +31,8 @@ from combat.engine.edits import (
 )
 from combat.engine.state.duration import MAX_TURNS
 from combat.engine.state.encounter import Fog, TimeOfDay
-from combat.engine.state.figure import GRIPS, MAX_COMBATANTS, VEHICLE_M, Side
+from combat.engine.state.figure import GRIPS, MAX_COMBATANTS, VEHICLE_M
+from combat.engine.state.sides import Side
 from combat.engine.upkeep import reserves
 from combat.geometry.hexes import MAX_SIDE
 from combat.rules.terms import Movement, Posture

@@ -11,8 +11,9 @@ from combat.engine.edits import tactic_edits
 from combat.engine.state.battle_map import BattleMap
 from combat.engine.state.encounter import TimeOfDay
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure, Side
+from combat.engine.state.figure import Figure
 from combat.engine.state.map_grid import Grid
+from combat.engine.state.sides import Side
 from combat.engine.state.site import grid_of
 from combat.engine.tactics import tactics
 from combat.engine.upkeep import groups

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from combat.engine.forecast import draws, forecast
 from combat.engine.forecast.endings import DRAW, Tally, interval
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Side
+from combat.engine.state.sides import Side
 from combat.web.common.fragments import drawn
 
 # With fewer columns, each would be too wide.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from combat.engine.forecast import forecast
 from combat.engine.forecast.endings import Tally
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Side
+from combat.engine.state.sides import Side
 from combat.geometry.hexes import Hex
 from combat.web.board import hexmap
 from combat.web.common.fragments import drawn

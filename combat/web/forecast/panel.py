@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from combat.engine.forecast import forecast, reinforcements
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import FRIENDLY_SIDES
+from combat.engine.state.sides import FRIENDLY_SIDES
 from combat.services.forecasts import WHAT_IF_RUNS, Search, Trial
 from combat.web.common.fragments import drawn
 from combat.web.forecast import charts, falls

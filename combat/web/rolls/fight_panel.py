@@ -13,7 +13,8 @@ from combat.engine.actions.controls import is_on_a_map
 from combat.engine.board.ground import Ground
 from combat.engine.kinds import ROLLS
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure, Side
+from combat.engine.state.figure import Figure
+from combat.engine.state.sides import Side
 from combat.engine.tactics.all_shots import shots_left
 from combat.engine.tactics.tactics import is_unplaced
 from combat.knowledge.waiting import has_own_blocker

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.utils.text import get_text_list
 
-from combat.engine.state.figure import FRIENDLY_SIDES, Side
+from combat.engine.state.sides import FRIENDLY_SIDES, Side
 from combat.web.summary.highlights import Blow, Highlights
 
 # More figures than this are counted instead of named. The party is named until it is twice as large.

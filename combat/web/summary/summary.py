@@ -12,7 +12,7 @@ from campaign.cache import Cache
 from combat.engine.edits.scoreboard import COUNTED, Scoreboard, score_in
 from combat.engine.state.entry import EntryKind
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Side
+from combat.engine.state.sides import Side
 from combat.engine.state.story import Score
 from combat.knowledge import visibility
 from combat.knowledge.visibility import Audience, EntryView

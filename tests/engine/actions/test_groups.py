@@ -14,7 +14,8 @@ from combat.engine.actions.ride import Expose, GetOff, GetOn, Seat
 from combat.engine.edits import by_hand, roster
 from combat.engine.forecast import forecast
 from combat.engine.play import assess, play
-from combat.engine.state.figure import FigureRole, Side
+from combat.engine.state.figure import FigureRole
+from combat.engine.state.sides import Side
 from combat.engine.tactics import tactics
 from combat.engine.upkeep import batch, groups, reserves
 from combat.engine.upkeep.log import close

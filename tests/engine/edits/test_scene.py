@@ -12,7 +12,8 @@ from combat.engine.edits import (
     lifetime,
     roster,
 )
-from combat.engine.state.figure import FigureRole, Side
+from combat.engine.state.figure import FigureRole
+from combat.engine.state.sides import Side
 from combat.engine.upkeep import reserves
 from combat.geometry.hexes import Hex, Terrain
 from tests.engine.field import paint

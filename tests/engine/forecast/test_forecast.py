@@ -13,9 +13,10 @@ from combat.engine.forecast.endings import DRAW, Ending, Tally, interval
 from combat.engine.state.belongings import WeaponItem, issued
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Figure, Side
+from combat.engine.state.figure import Figure
 from combat.engine.state.ledger import read
 from combat.engine.state.sheet import Sheet
+from combat.engine.state.sides import Side
 from combat.engine.upkeep.log import close
 from tests.engine.players import named, unlogged_copy
 

@@ -4,7 +4,7 @@ from combat.engine.actions.sentry import SetAwareness, SetPatrol
 from combat.engine.edits import lifetime, maps, roster
 from combat.engine.play import play
 from combat.engine.state.belongings import issued
-from combat.engine.state.figure import Side
+from combat.engine.state.sides import Side
 from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex
 from combat.rules.values import changed

@@ -8,7 +8,7 @@ from combat.engine.actions.take_aim import taking_aim
 from combat.engine.edits import lifetime, maps
 from combat.engine.edits.by_hand import Afflict
 from combat.engine.play import assess, play
-from combat.engine.state.figure import Side
+from combat.engine.state.sides import Side
 from combat.engine.upkeep import groups
 from combat.geometry.hexes import Hex
 from combat.rules.terms import Kind

@@ -7,7 +7,7 @@ from combat.engine.forecast import forecast
 from combat.engine.play import play
 from combat.engine.state.encounter import EncounterState
 from combat.engine.state.fight import Fight
-from combat.engine.state.figure import Side
+from combat.engine.state.sides import Side
 from combat.engine.upkeep.log import close
 from tests.engine.gm import GM
 from tests.engine.raid import TEMPLATES

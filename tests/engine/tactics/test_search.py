@@ -8,7 +8,7 @@ from combat.engine.history.history import History
 from combat.engine.play import play
 from combat.engine.state.drawing import LineKind
 from combat.engine.state.encounter import TimeOfDay
-from combat.engine.state.figure import Side
+from combat.engine.state.sides import Side
 from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex, Terrain
 from combat.rules.dice import Dice

@@ -12,7 +12,7 @@ from combat.engine.edits import roster
 from combat.engine.play import play
 from combat.engine.state.belongings import Wound
 from combat.engine.state.drawing import LineKind
-from combat.engine.state.figure import Side
+from combat.engine.state.sides import Side
 from combat.engine.tactics import autoplay, interrupting, suggestions, tactics
 from combat.engine.upkeep.log import close
 from combat.geometry import hexes

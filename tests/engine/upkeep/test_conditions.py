@@ -16,7 +16,7 @@ from combat.engine.edits.by_hand import Afflict, Withdraw
 from combat.engine.forecast import forecast
 from combat.engine.play import assess, play
 from combat.engine.state.duration import Moment
-from combat.engine.state.figure import Side
+from combat.engine.state.sides import Side
 from combat.engine.tactics import autoplay, tactics
 from combat.engine.upkeep.log import close
 from combat.geometry.hexes import Hex
