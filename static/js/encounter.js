@@ -58,6 +58,11 @@ on("streamed", ({ detail }) => {
   else preview();
 });
 
+// A class, since styling the panels by :has() would restyle them all on every change to the page.
+const markMap = () => $(".screen").classList.toggle("mapped", Boolean($("#map-ground .floor")));
+afterPart("map-ground", markMap);
+markMap();
+
 let filter;
 onPart("log-filter", () => (filter = $("#log-figure").value));
 afterPart("log-filter", () => ($("#log-figure").value = $(`#log-figure [value="${filter}"]`) ? filter : ""));
