@@ -18,7 +18,7 @@ from tests.client import Client
 from tests.engine.conftest import arm, armed, field, fight  # noqa: F401
 from tests.flat import flatten_the_sample
 from tests.seeded import seed_dice
-from tests.server import PASSWORD, Server, empty_tables
+from tests.server import PASSWORD, Server, empty_tables, empty_template
 from tests.snapshot import Snapshot
 from tests.table import Table
 from tests.template_errors import _no_missing_attributes  # noqa: F401
@@ -45,8 +45,9 @@ def pytest_collection_finish():
 
 @pytest.fixture(scope="session")
 def django_db_keepdb(django_db_modify_db_settings):
-    """On SQLite, gives pytest-django a database whose tables are already made."""
+    """Gives pytest-django a database whose tables are already made."""
     if connection.vendor != "sqlite":
+        connection.settings_dict["TEST"]["TEMPLATE"] = empty_template(os.environ["DATABASE_URL"])
         return False
     shutil.copyfile(empty_tables(), connection.settings_dict["TEST"]["NAME"])
     return True

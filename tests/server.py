@@ -106,9 +106,21 @@ class Server:
         original = _demo_server(self._admin_url)
         shutil.copytree(original.folder / "data", self.folder / "data", dirs_exist_ok=True)
         if self._admin_url:
-            self._sql(f"DROP DATABASE {self._database}")
-            self._sql(f"CREATE DATABASE {self._database} TEMPLATE {original._database}")
+            self._copy_database(original._database)
         return self
+
+    def with_tables(self):
+        """Every table and no rows, without the wait for migrations."""
+        if self._admin_url:
+            self._copy_database(empty_template(self._admin_url))
+        else:
+            (self.folder / DATABASE).parent.mkdir(mode=0o700)
+            shutil.copyfile(empty_tables(), self.folder / DATABASE)
+        return self
+
+    def _copy_database(self, template):
+        self._sql(f"DROP DATABASE {self._database}")
+        self._sql(f"CREATE DATABASE {self._database} TEMPLATE {template}")
 
     @property
     def output(self):
@@ -150,13 +162,16 @@ class Server:
             self._sql(f"DROP DATABASE {self._database} WITH (FORCE)")
 
 
-def empty_tables():
-    """A SQLite file with every table and no rows. Migrating is slow, so it is kept until its sources change."""
+def _schema_digest():
     sources = [ROOT / "uv.lock"]
     for app in ("campaign", "combat"):
         sources += sorted([*ROOT.glob(f"{app}/migrations/*.py"), *ROOT.glob(f"{app}/models/*.py")])
-    digest = hashlib.sha256(b"".join(file.name.encode() + file.read_bytes() for file in sources)).hexdigest()
-    kept = ROOT / ".pytest_cache" / "tables" / f"{digest}.sqlite3"
+    return hashlib.sha256(b"".join(file.name.encode() + file.read_bytes() for file in sources)).hexdigest()
+
+
+def empty_tables():
+    """A SQLite file with every table and no rows. Migrating is slow, so it is kept until its sources change."""
+    kept = ROOT / ".pytest_cache" / "tables" / f"{_schema_digest()}.sqlite3"
     if not kept.exists():
         kept.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=kept.parent) as folder, closing(Server(folder)) as server:
@@ -166,15 +181,25 @@ def empty_tables():
     return kept
 
 
+def empty_template(url):
+    """The same on PostgreSQL: the name of a database to copy."""
+    kept = f"knockdown_tables_{_schema_digest()[:16]}"
+    with psycopg.connect(url, autocommit=True) as admin:
+        # Other workers wait here until this connection closes.
+        admin.execute("SELECT pg_advisory_lock(hashtext(%s))", [kept])
+        if not admin.execute("SELECT 1 FROM pg_database WHERE datname = %s", [kept]).fetchone():
+            with tempfile.TemporaryDirectory() as folder, closing(Server(folder, url)) as server:
+                server.manage("shell", "--command", _MAKE_TABLES)
+                admin.execute(f"CREATE DATABASE {kept} TEMPLATE {server._database}")
+    return kept
+
+
 @cache
 def _demo_server(database_url):
     server = Server(tempfile.mkdtemp(prefix="knockdown-demo-"), database_url)
     atexit.register(shutil.rmtree, server.folder)
     atexit.register(server.close)
-    if not database_url:
-        (server.folder / DATABASE).parent.mkdir(mode=0o700)
-        shutil.copyfile(empty_tables(), server.folder / DATABASE)
-        server.manage("migrate")
+    server.with_tables().manage("migrate")
     # As in the `table` fixture. A test of movement or fog switches it on under Scene.
     plain = "movement_follows_map=False, fog='none', fog_declined=True, explored=''"
     by_hand = (

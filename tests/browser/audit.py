@@ -8,8 +8,10 @@ WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"]
 # A scheme changes nothing but colours, so two looks cover both widths and both schemes.
 LOOKS = [(PHONE, "dark"), (LAPTOP, "light")]
 
-# Contrast is most of axe's work, so it is checked for one of each set of texts that look alike.
-VIOLATIONS = """async (runOnly) => {
+# Contrast is most of axe's work, so it is checked for one of each set of texts that look alike, on whatever page.
+# Where axe cannot tell, as over a picture, only that kind of element is settled, and another may yet be judged.
+_settled = set()
+VIOLATIONS = """async ([runOnly, settled]) => {
     const behind = (element) => {
         if (!element) return "";
         const { backgroundColor, backgroundImage, opacity, position } = getComputedStyle(element);
@@ -17,6 +19,7 @@ VIOLATIONS = """async (runOnly) => {
         return (own === "rgba(0, 0, 0, 0),none,1,static,false" ? "" : own) + behind(element.parentElement);
     };
     const hasText = (node) => node.nodeType === Node.TEXT_NODE && /[\\p{L}\\p{N}]{2}/u.test(node.data);
+    const placed = (look, element) => `${look} ${element.classList}`;
     const looks = new Map();
     unpainted.disabled = true;
     for (const element of document.body.querySelectorAll("*")) {
@@ -24,14 +27,20 @@ VIOLATIONS = """async (runOnly) => {
         if (!shows || !element.checkVisibility({ visibilityProperty: true })) continue;
         const { color, fontSize, fontWeight } = getComputedStyle(element);
         const look = [element.tagName, element.type, color, fontSize, fontWeight, behind(element)].join();
+        if (settled.includes(look) || settled.includes(placed(look, element))) continue;
         if (!looks.has(look)) looks.set(look, element);
     }
-    looks.forEach((element) => element.toggleAttribute("data-contrast", true));
+    looks.forEach((element, look) => (element.dataset.contrast = look));
     axe.configure({ rules: [{ id: "color-contrast", selector: "[data-contrast]" }] });
-    const { violations } = await axe.run({ runOnly, resultTypes: ["violations"] });
+    const { violations, passes, incomplete } = await axe.run({ runOnly, elementRef: true, selectors: false });
+    const among = (rules) => rules.filter(({ id }) => id === "color-contrast").flatMap(({ nodes }) => nodes);
+    const judged = [
+        ...among(passes).map(({ element }) => element.dataset.contrast),
+        ...among(incomplete).map(({ element }) => placed(element.dataset.contrast, element)),
+    ];
     looks.forEach((element) => element.removeAttribute("data-contrast"));
     unpainted.disabled = false;
-    return violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+    return [violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)), judged];
 }"""
 OVERFLOW = "[document.documentElement, ...document.querySelectorAll('dialog')].map(e => e.scrollWidth - e.clientWidth)"
 
@@ -42,7 +51,8 @@ def resize(page, viewport):
 
 
 def faults(page):
-    found = page.evaluate(VIOLATIONS, WCAG)
+    found, judged = page.evaluate(VIOLATIONS, [WCAG, list(_settled)])
+    _settled.update(judged)
     if max(page.evaluate(OVERFLOW)) > 0:
         found.append("it scrolls sideways")
     return found

@@ -125,7 +125,8 @@ def test_a_sqlite_backup_of_any_version_moves_whole_into_an_empty_database(serve
     backup.write_bytes(gzip.decompress((FIXTURES / f"version-{version}.sqlite3.gz").read_bytes()))
     sql(backup, "UPDATE campaign_privatenote SET text = 'Mine' || char(0)")
     tables = [name for (name,) in sql(backup, "SELECT name FROM sqlite_master WHERE name LIKE 'c%' AND type = 'table'")]
-    server.manage("restore", backup)
+    # The first moves into a database that has not even tables.
+    (server if version == 1 else server.with_tables()).manage("restore", backup)
     with psycopg.connect(server.env["DATABASE_URL"]) as moved:
         assert moved.execute("SELECT text FROM campaign_privatenote").fetchall() == [("Mine\ufffd",)]
         now_the_human_body = {"combat_hitlocation", "combat_calledshot", "combat_partheight"}
