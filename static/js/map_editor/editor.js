@@ -59,10 +59,17 @@ $("#map-mark")?.addEventListener("click", () => {
   view.focus();
 });
 
-$("#map-windows button").addEventListener("click", () => {
+$("#windows-to-doors").addEventListener("click", () => {
   const windows = surface.lines().filter(({ kind, ends }) => kind === "window" && distance(...endsOf(ends)) > 0.01);
   save({ draw: windows.map(({ ends }) => ({ ends, kind: "door", open: true })) });
   $("#map-undo").focus();
+});
+
+const WINDOWS_KEPT = `windows kept ${location.pathname}`;
+$("#windows-kept").addEventListener("click", () => {
+  localStorage[WINDOWS_KEPT] = true;
+  $("#map-windows").hidden = true;
+  view.focus();
 });
 
 on("map:reset", () => {
@@ -73,7 +80,7 @@ on("map:reset", () => {
 
 let grid = JSON.stringify(saved.grid);
 on("map:shown", () => {
-  $("#map-windows").hidden = !saved.windows;
+  $("#map-windows").hidden = !saved.windows || WINDOWS_KEPT in localStorage;
   $("#map-windows span").textContent = saved.windows;
   showMarked();
   if (grid === JSON.stringify(saved.grid)) showHand();

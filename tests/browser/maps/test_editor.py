@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.audit import audit
 from tests.browser.screen import opened
-from tests.maps.files import drawn, encoded
+from tests.maps.files import drawn, encoded, points, universal_vtt
 
 CONTENTS = "layers => layers.map(layer => layer.innerHTML)"
 
@@ -142,3 +142,20 @@ def test_the_odds_in_an_open_fight_follow_the_editor(server, window):
     expect(fight.locator("#f-target option:checked")).to_have_text("Guard 1")
     editor.get_by_role("button", name="Undo").click()
     expect(fight.locator("#odds")).not_to_contain_text("Low wall")
+
+
+@pytest.mark.long
+def test_imported_windows_become_doors_or_are_kept(server, window):
+    server.demo().start()
+    page = window("gm")
+    page.goto("/c/demo/maps/")
+    upload(page, "hall.dd2vtt", universal_vtt(portals=[{"bounds": points((13, 21), (14, 21)), "closed": False}]))
+    summary, notice = page.locator("#map-summary"), page.locator("#map-windows")
+    notice.get_by_role("button", name="Turn them all into doors").click()
+    expect(summary).to_contain_text("1 door")
+    expect(notice).to_be_hidden()
+    page.get_by_role("button", name="Undo").click()
+    notice.get_by_role("button", name="Keep them").click()
+    page.reload()
+    expect(summary).to_contain_text("1 window")
+    expect(notice).to_be_hidden()
