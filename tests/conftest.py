@@ -7,6 +7,7 @@ from copy import deepcopy
 from types import SimpleNamespace
 
 import pytest
+from _pytest import runner
 from django.db import connection
 from hypothesis import HealthCheck, settings
 
@@ -17,6 +18,7 @@ from combat.services.sample import SLUG, create_raid
 from tests.client import Client
 from tests.engine.conftest import arm, armed, field, fight  # noqa: F401
 from tests.flat import flatten_the_sample
+from tests.roomy_stack import with_roomy_stack
 from tests.seeded import seed_dice
 from tests.server import PASSWORD, Server, empty_tables, empty_template
 from tests.snapshot import Snapshot
@@ -41,6 +43,10 @@ def pytest_collection_finish():
     # Walking over the imported modules again and again is otherwise a tenth of the run.
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
+
+
+def pytest_runtest_protocol(item, nextitem):
+    return with_roomy_stack(runner.pytest_runtest_protocol, item, nextitem)
 
 
 @pytest.fixture(scope="session")

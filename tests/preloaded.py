@@ -7,6 +7,7 @@ import socket
 import sys
 import tempfile
 from importlib import import_module
+from threading import Thread
 from unittest import mock
 
 import django
@@ -19,6 +20,7 @@ from django.urls import reverse
 from servestatic import ServeStaticASGI
 
 from tests import seeded
+from tests.roomy_stack import with_roomy_stack
 
 SETTINGS = "campaign.config.settings"
 LOADED_LATE = ("campaign.config.management.commands.serve", "uvicorn.protocols.http.auto")
@@ -58,7 +60,9 @@ def run(arguments, environment, listener):
     # No file changes in the course of a test, and asking again for each would be a third of loading a page.
     servestatic.ServeStaticASGI = _caching_for_an_hour
     sys.argv = ["manage.py", *arguments]
-    seeded.main()
+    in_thread = Thread.run
+    Thread.run = lambda thread: with_roomy_stack(in_thread, thread)
+    with_roomy_stack(seeded.main)
 
 
 with (
