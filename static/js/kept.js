@@ -5,7 +5,7 @@ const WEEK = 7 * 24 * 60 * 60 * 1000;
 const [TAB, BROWSER] = ["sessionStorage", "localStorage"];
 
 // Storage may be full or forbidden. Forms must work all the same.
-function stored(where, use) {
+export function stored(where, use) {
   try {
     return use(window[where]);
   } catch {

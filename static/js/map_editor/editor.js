@@ -4,6 +4,7 @@ import { choose, letGo, liftPen, showHand, TOOLS } from "../drawing/pen.js";
 import { endsOf } from "../drawing/snapping.js";
 import { mark, pathOf, surface } from "../drawing/surface.js";
 import { distance } from "../map_ground.js";
+import { stored } from "../kept.js";
 import { $, on } from "../page.js";
 import { view } from "./canvas.js";
 import { measured, reset } from "./grid_form.js";
@@ -67,7 +68,7 @@ $("#windows-to-doors").addEventListener("click", () => {
 
 const WINDOWS_KEPT = `windows kept ${location.pathname}`;
 $("#windows-kept").addEventListener("click", () => {
-  localStorage[WINDOWS_KEPT] = true;
+  stored("localStorage", (store) => store.setItem(WINDOWS_KEPT, true));
   $("#map-windows").hidden = true;
   view.focus();
 });
@@ -80,7 +81,7 @@ on("map:reset", () => {
 
 let grid = JSON.stringify(saved.grid);
 on("map:shown", () => {
-  $("#map-windows").hidden = !saved.windows || WINDOWS_KEPT in localStorage;
+  $("#map-windows").hidden = !saved.windows || stored("localStorage", (store) => WINDOWS_KEPT in store);
   $("#map-windows span").textContent = saved.windows;
   showMarked();
   if (grid === JSON.stringify(saved.grid)) showHand();
