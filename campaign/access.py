@@ -13,6 +13,11 @@ from campaign.names import by_name
 
 T = TypeVar("T", bound=Owned)
 
+# Built once, since nearly every request filters it.
+_WITH_EACH_MEMBER = Campaign.objects.filter(deleted_at=None).annotate(
+    member=F("memberships__user"), role=F("memberships__role")
+)
+
 
 @dataclass(frozen=True)
 class Viewer:
@@ -72,10 +77,7 @@ def others_run_by(user: User, campaign: Campaign) -> list[Campaign]:
 
 def member(request: HttpRequest, slug: str) -> Seat:
     user = user_of(request)
-    joined = Campaign.objects.filter(slug=slug, deleted_at=None, memberships__user=user.pk)
-    campaign = joined.annotate(role=F("memberships__role")).first()
-    if campaign is None:
-        raise Http404
+    campaign = get_object_or_404(_WITH_EACH_MEMBER, slug=slug, member=user.pk)
     return Seat(user, campaign, campaign.role == Role.GM)
 
 

@@ -17,11 +17,16 @@ from combat.live.watch import Page, ScreenLink, SignIn, Watch
 
 logger = logging.getLogger(__name__)
 
+# These are read after every write, so they are built once, and hold only the columns that a live page uses.
+_CAMPAIGNS = Campaign.objects.filter(deleted_at=None)
+_MEMBERS = Membership.objects.filter(user__is_active=True).values_list("user", "user__password", "role")
+_SESSIONS = Session.objects.values_list("pk", "expire_date")
+
 
 def _still_valid(sign_ins: set[SignIn], users: Iterable[User]) -> set[SignIn]:
     """The sign-ins whose session is unexpired and whose password is unchanged, in one query."""
-    sessions = Session.objects.filter(pk__in={sign_in.session for sign_in in sign_ins}, expire_date__gt=timezone.now())
-    keys = set(sessions.values_list("pk", flat=True))
+    sessions, now = _SESSIONS.filter(pk__in={sign_in.session for sign_in in sign_ins}), timezone.now()
+    keys = {key for key, expiry in sessions if expiry > now}
     passwords = {user.pk: user.password for user in users if user.is_active}
     return {
         sign_in for sign_in in sign_ins if sign_in.session in keys and passwords.get(sign_in.user) == sign_in.password
@@ -66,14 +71,13 @@ def _page_or_none(watch: Watch, campaign: Campaign, seats: dict[int, Seat], vali
 def pages(campaign: int, watches: set[Watch]) -> tuple[str, dict[Watch, Page | None]]:
     """The campaign's cache version, and each watcher's page, or None if that stream must end."""
     with borrowed_connection():
-        living = Campaign.objects.filter(pk=campaign, deleted_at=None).first()
-        if living is None:
+        try:
+            living = _CAMPAIGNS.get(pk=campaign)
+        except Campaign.DoesNotExist:
             return "", dict.fromkeys(watches)
-        # This runs after every write, so it reads only the account's columns that a live page uses.
-        members = Membership.objects.filter(campaign=campaign, user__is_active=True)
         seats = {
             user: Seat(User(pk=user, password=password), living, role == Role.GM)
-            for user, password, role in members.values_list("user", "user__password", "role")
+            for user, password, role in _MEMBERS.filter(campaign=campaign)
         }
         valid = _still_valid(_sign_ins(watch.sign_in for watch in watches), (seat.user for seat in seats.values()))
         drawn_pages = {watch: _page_or_none(watch, living, seats, valid) for watch in watches}

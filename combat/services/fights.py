@@ -36,6 +36,8 @@ _MOST_LOCKED_SECONDS = 0.25
 # The fights that long changes are being made on in this process, without the lock.
 _under_way: set[Fight] = set()
 
+_LOGGED_KEYS, _RECEIPTED_KEYS = Entry.objects.values_list("token"), Receipt.objects.values_list("token")
+
 Change = Callable[[Fight], object]
 P = ParamSpec("P")
 
@@ -137,8 +139,7 @@ def _load(locked: Campaign, number: int, removed_too: bool) -> Fight:
 
 def _is_used(key: str) -> bool:
     """A write's idempotency key is on its entries, or on a receipt if it made none, as a player's request does."""
-    entries = Entry.objects.filter(token=key).order_by().values_list("token")
-    return bool(entries.union(Receipt.objects.filter(token=key).values_list("token")))
+    return bool(_LOGGED_KEYS.filter(token=key).union(_RECEIPTED_KEYS.filter(token=key)))
 
 
 def _apply(submission: Submission, fight: Fight, change: Change, after_the_end: bool = False) -> bool:

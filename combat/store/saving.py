@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Q
 from django.db.models.sql import InsertQuery, UpdateQuery
 
 from campaign.models import Campaign, Owned
@@ -57,8 +57,9 @@ def _bulk_inserts(model: type[Owned], new: Sequence[Owned]) -> Iterator[InsertQu
         yield query
 
 
-def _update(matching: QuerySet[Owned], columns: dict[str, Any]) -> UpdateQuery:
-    query = cast(UpdateQuery, matching.query.chain(UpdateQuery))
+def _update(model: type[Owned], matching: Q, columns: dict[str, Any]) -> UpdateQuery:
+    query = UpdateQuery(model)
+    query.add_q(matching)
     query.add_update_values(columns)
     return query
 
@@ -99,8 +100,7 @@ def _updates(ledger: Ledger, campaign: int) -> Iterator[UpdateQuery]:
         alike.setdefault((type(entity), repr(columns)), (columns, []))[1].append(entity.number)
     for (kind, _), (columns, numbers) in alike.items():
         for start in range(0, len(numbers), BATCH):
-            matching = rows.MODELS[kind].objects.filter(campaign=campaign, number__in=numbers[start : start + BATCH])
-            yield _update(matching, columns)
+            yield _update(rows.MODELS[kind], Q(campaign=campaign, number__in=numbers[start : start + BATCH]), columns)
 
 
 def _writes(ledger: Ledger, campaign: int) -> Iterator[Write]:
