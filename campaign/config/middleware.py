@@ -18,11 +18,14 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufffe\uffff]
 
 
 def release_connection(get_response: Handler) -> Handler:
-    """Django would hold the connection until the reply is sent, so a few slow downloads could empty the pool."""
+    """Django would hold the connection until the reply is sent, so a few slow downloads could empty the pool.
+
+    SQLite has no pool, and closing its connection is slow while another thread is busy, so that is left until after.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        if not connection.in_atomic_block:
+        if connection.vendor != "sqlite" and not connection.in_atomic_block:
             connection.close()
         return response
 

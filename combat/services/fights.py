@@ -87,7 +87,7 @@ def require_free(fight: Fight) -> None:
 
 
 def _brings_someone_in(effect: Effect) -> bool:
-    return effect.key.startswith(("encounter:", "combatant:")) and effect.field in ("status", "left", "removed")
+    return effect.field in ("status", "left", "removed") and effect.key.startswith(("encounter:", "combatant:"))
 
 
 def _changed_characters(fight: Fight, effects: list[Effect]) -> list[Sheet]:
