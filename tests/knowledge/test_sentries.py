@@ -4,7 +4,7 @@ import pytest
 from django.db import transaction
 
 from tests.knowledge.twins import Run
-from tests.web.test_sentries import lay_out, post
+from tests.web.board.test_sentries import lay_out, post
 
 FAILS = {"throw": "typed", **{f"fire{roll}-die-task-0": "1" for roll in range(1, 9)}}
 

@@ -3,8 +3,8 @@
 import json
 
 from campaign.models import CarriedWeapon, Weapon
-from tests.maps.strokes import lines
 from tests.phone import Phone, answer, request_keys
+from tests.web.maps.strokes import lines
 
 SHEET = "/c/demo/characters/5/"
 

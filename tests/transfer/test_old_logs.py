@@ -31,12 +31,12 @@ from tests.engine.field import Always, call
 from tests.engine.history.test_corrections import HEAD, attacks_by, correct, flags, replay
 from tests.engine.players import named
 from tests.engine.recorded import state
-from tests.maps.strokes import lines
-from tests.maps.test_editing import Tab
-from tests.maps.test_secrets import players_map
+from tests.knowledge.test_map_secrets import players_map
 from tests.server import Visitor
 from tests.table import Table
 from tests.transfer.test_fixtures import FIXTURES
+from tests.web.maps.strokes import lines
+from tests.web.maps.test_editing import Tab
 
 each_version = pytest.mark.parametrize("version", [1, 2])
 REQUEST = re.compile(r'"request": "([\w-]+)"')

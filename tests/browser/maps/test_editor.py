@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.audit import audit
 from tests.browser.screen import opened
-from tests.maps.files import drawn, encoded, points, universal_vtt
+from tests.transfer.maps.files import drawn, encoded, points, universal_vtt
 
 CONTENTS = "layers => layers.map(layer => layer.innerHTML)"
 

@@ -11,6 +11,7 @@ from combat.engine.actions import loot
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.blast import Blast
 from combat.engine.actions.grapple import Grapple
+from combat.engine.actions.notice import Notice
 from combat.engine.edits import maps
 from combat.engine.history import corrections
 from combat.engine.play import play
@@ -124,6 +125,17 @@ def test_a_landing_lasts_until_the_next_action_and_follows_undo_and_redo(mapped)
     for command, place in (("undo", at(9, 1)), ("undo", at(9, 1)), ("undo", None), ("redo", at(9, 1))):
         mapped.do(command)
         assert landed(mapped) == landed(mapped, ONLOOKER) == place
+
+
+def test_a_sentrys_roll_leaves_the_landing_marked(mapped):
+    def doze(fight):
+        fight.set(fight.figure(mapped["Guard 1"].number), unaware=True)
+        fight.say("A guard dozes.")
+
+    throw(mapped, (9, 1))
+    change(mapped, doze)
+    act(mapped, Notice, "Guard 1", target=mapped["Lindqvist"].number)
+    assert landed(mapped) == at(9, 1)
 
 
 def test_a_corrected_throw_is_drawn_only_if_it_is_still_the_latest_action(mapped):

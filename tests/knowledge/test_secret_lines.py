@@ -7,10 +7,10 @@ from combat.geometry.hexes import Hex
 from combat.knowledge.known import known_to
 from combat.knowledge.visibility import audience_of
 from combat.web.encounter.parts import board_parts
-from tests.maps.strokes import WEST_DOORWAY, lines
-from tests.maps.test_editing import Tab
-from tests.maps.test_secrets import MAP_PARTS, players_map
+from tests.knowledge.test_map_secrets import MAP_PARTS, players_map
 from tests.phone import Phone, set_campaign
+from tests.web.maps.strokes import WEST_DOORWAY, lines
+from tests.web.maps.test_editing import Tab
 
 # Stretches of the warehouse's walls. From the yard, the players see the west one and only the start of the south one.
 WEST, SOUTH = [17.6, 14, 17.6, 17], [20, 19.5, 21.5, 19.5]

@@ -8,10 +8,10 @@ import pytest
 from combat.engine.state.drawing import Floor, Line, LineKind, Surface
 from combat.geometry.plane import Segment
 from combat.models import Map
-from tests.maps.strokes import WEST_DOORWAY, brush, lines
-from tests.maps.test_editing import Tab
-from tests.maps.test_secrets import parts
+from tests.knowledge.test_map_secrets import parts
 from tests.table import Table, text_of
+from tests.web.maps.strokes import WEST_DOORWAY, brush, lines
+from tests.web.maps.test_editing import Tab
 
 HEDGE = [4, 19, 8, 19]
 

@@ -15,9 +15,9 @@ from combat.transfer.archive import importing as archives
 from combat.transfer.limits import MEGABYTE, UnusableError
 from combat.transfer.maps import importing
 from combat.transfer.maps import universal_vtt as reader
-from tests.maps.files import drawn, encoded, points, universal_vtt
-from tests.maps.strokes import lines
-from tests.maps.test_editing import Tab
+from tests.transfer.maps.files import drawn, encoded, points, universal_vtt
+from tests.web.maps.strokes import lines
+from tests.web.maps.test_editing import Tab
 
 WALLS = [[0, 1.5, 3, 1.5], [3, 1.5, 3, 3], [9, 0, 9, 4.5], [6, 3, 9, 6]]
 

@@ -12,8 +12,8 @@ from combat.geometry.hexes import Hex
 from combat.models import Encounter, Map
 from combat.services import map_drawing
 from combat.transfer.archive import export, importing
-from tests.maps.strokes import WEST_DOORWAY, brush, lines
 from tests.table import Table, text_of
+from tests.web.maps.strokes import WEST_DOORWAY, brush, lines
 
 WEST_DOOR = 1
 MAP_FIELDS = ("columns", "rows", "hex_m", "width_m", "map_number", "doors", "terrain", "fog", "explored", "revealed")

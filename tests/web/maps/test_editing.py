@@ -15,8 +15,8 @@ from combat.models import Map, Picture
 from combat.rulebook.store import rulebook_for
 from combat.store.maps import map_of
 from combat.transfer.archive import export, importing
-from tests.maps.files import drawn, encoded, universal_vtt
-from tests.maps.strokes import WEST_DOORWAY, brush, lines
+from tests.transfer.maps.files import drawn, encoded, universal_vtt
+from tests.web.maps.strokes import WEST_DOORWAY, brush, lines
 
 MAP = "/c/demo/maps/1/"
 

@@ -4,7 +4,7 @@ import pytest
 
 from campaign.models import Character
 from combat.models import Encounter
-from tests.maps.test_secrets import parts
+from tests.knowledge.test_map_secrets import parts
 from tests.table import Table
 
 WEST_DOOR = 1

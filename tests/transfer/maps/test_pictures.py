@@ -8,7 +8,7 @@ from PIL import ExifTags, Image, ImageCms
 
 from combat.transfer.limits import UnusableError
 from combat.transfer.maps import convert, importing, pictures
-from tests.maps.files import BLUE, RED, close, drawn, encoded
+from tests.transfer.maps.files import BLUE, RED, close, drawn, encoded
 
 pillow_heif.register_heif_opener()
 

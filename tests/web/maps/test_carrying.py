@@ -5,9 +5,9 @@ import pytest
 from campaign.models import Campaign
 from combat.engine.state.drawing import Floor
 from combat.transfer.archive import export, importing
-from tests.maps.strokes import WEST_DOORWAY, brush, lines
-from tests.maps.test_editing import Tab
 from tests.table import Table
+from tests.web.maps.strokes import WEST_DOORWAY, brush, lines
+from tests.web.maps.test_editing import Tab
 
 
 @pytest.fixture

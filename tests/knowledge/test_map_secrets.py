@@ -15,10 +15,10 @@ from combat.services.sample import create_sample
 from combat.store.cache import current_fight
 from combat.transfer.archive import export, importing
 from combat.web.encounter.parts import board_parts
-from tests.maps.files import drawn, encoded
-from tests.maps.strokes import brush, lines
-from tests.maps.test_editing import Tab, replace
 from tests.table import Table, text_of
+from tests.transfer.maps.files import drawn, encoded
+from tests.web.maps.strokes import brush, lines
+from tests.web.maps.test_editing import Tab, replace
 
 MAP_PARTS = ("map-picture", "map-ground", "map-fog")
 

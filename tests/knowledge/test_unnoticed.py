@@ -10,10 +10,10 @@ from combat.geometry.hexes import Hex
 from combat.knowledge.known import known_to
 from combat.knowledge.visibility import audience_of
 from combat.transfer.archive import export, importing
-from tests.maps.strokes import OFFICE_DOORWAY, WEST_DOORWAY, brush, lines
-from tests.maps.test_editing import Tab
-from tests.maps.test_secrets import parts, players_map
+from tests.knowledge.test_map_secrets import parts, players_map
 from tests.table import Table
+from tests.web.maps.strokes import OFFICE_DOORWAY, WEST_DOORWAY, brush, lines
+from tests.web.maps.test_editing import Tab
 
 EDITS = {
     "wall": {"draw": lines([23, 11, 23, 17])},

@@ -16,7 +16,7 @@ from combat.transfer.archive import importing as archives
 from combat.transfer.copying import sending
 from combat.transfer.limits import UnusableError
 from combat.transfer.maps import importing
-from tests.maps.files import close, drawn, encoded
+from tests.transfer.maps.files import close, drawn, encoded
 
 
 @pytest.fixture
