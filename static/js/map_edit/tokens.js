@@ -58,7 +58,7 @@ async function placeFromTray(figures, hex) {
 
 async function drop(figures, hex) {
   letGo();
-  if (!inside(hex)) return;
+  if (!inside(hex)) return status("That is off the map, so nobody has moved.");
   const [leader] = figures;
   // Nobody can charge a reserve, who has not arrived, or a fallen figure.
   const other = tokenAt(hex)?.matches(`.reserve, [data-down], [data-figure="${leader}"]`) ? null : tokenAt(hex)?.dataset.figure;
@@ -97,7 +97,9 @@ function drag(token, from) {
       const other = tokenUnder(to);
       over = other && !withRiders.includes(other) && (figures.length === 1 || isObject(other)) ? named(other.dataset.hex) : hexAt(middle(to));
       for (const each of withRiders) each.setAttribute("transform", `translate(${middle(to).join(" ")})`);
-      if (inside(over)) showRoute(figures, over);
+      if (inside(over)) return showRoute(figures, over);
+      clearRoute();
+      status();
     },
     end() {
       cancel();

@@ -60,6 +60,13 @@ def test_dragging_jimmy_onto_gill_gives_20_and_17_and_moves_show_their_pace(serv
     gm.keyboard.press("u")
     expect(token(gm, "Jimmy")).to_have_attribute("data-hex", "3,6")
 
+    hold(gm, (3, 6), (0, 6))
+    expect(label).to_have_text("Walk 6 m")
+    gm.mouse.move(*spot(gm, -2, 6))
+    expect(label).to_be_empty()
+    gm.mouse.up()
+    expect(gm.locator("#map-status")).to_have_text("That is off the map, so nobody has moved.")
+
     hold(gm, (3, 6), (3, 2))
     expect(label).to_have_text("Walk 8 m")
     expect(gm.locator("#route-reach path")).to_have_count(2)
