@@ -17,8 +17,7 @@ from combat.engine.actions.go_ahead import GoAhead
 from combat.engine.actions.intent import Act, Intent, Offer
 from combat.engine.actions.move import Move, stops_unseen
 from combat.engine.actions.notice import chances_along
-from combat.engine.board import fog, landings, pace, room, routes, zones
-from combat.engine.board.ground import Ground
+from combat.engine.board import fog, pace, room, routes, zones
 from combat.engine.choice import Choice, Deed, intent_for, offered
 from combat.engine.play import Assessment, assess
 from combat.engine.state.disguise import has_secrets
@@ -249,19 +248,6 @@ def _cut_short(fight: Fight, intent: Act, path: list[Hex], ignoring: tuple[int, 
     return None
 
 
-def _as_it_flies(fight: Fight, guess: AtSpot) -> AtSpot:
-    """A refusal would tell of something unknown in the way. So a grenade falls short, and a burst is blind."""
-    ground, ends = Ground(fight), guess.ends(fight)
-    if ends is None or not (guess.objections_to_line(fight) or ground.blocks(ends[1])):
-        return guess
-    if not isinstance(guess, Blast):
-        return guess.model_copy(update={"blind": True})
-    start, end = ends
-    nearer = (at for at in routes.straight(ground, start, end)[::-1] if not ground.blocks(at))
-    place = next((at for at in nearer if landings.can_be_lobbed(ground, start, at)), start)
-    return guess.model_copy(update={"blind": True, "place": place})
-
-
 def on_the_real_fight(fight: Fight, known: Known, choice: Choice) -> Intent:
     """Adds what the player could not know: what the GM declared with the aim, a closed door, or someone unseen."""
     intent, assessment = known.allowed(choice)
@@ -269,5 +255,5 @@ def on_the_real_fight(fight: Fight, known: Known, choice: Choice) -> Intent:
         return _cut_short(fight, intent, assessment.route.path, tuple(sorted(known.audience.hidden))) or intent
     # An unseen vehicle may be in the way too.
     if isinstance(intent, AtSpot) and (known.is_a_guess(choice) or len(known.fight.shapes) < len(fight.shapes)):
-        intent = _as_it_flies(fight, intent)
+        intent = intent.despite_obstacles(fight)
     return intent.as_declared(fight)

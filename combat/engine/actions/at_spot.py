@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from typing import Any
+from typing import Any, Self
 
 from campaign.terms import RefusedError
 from combat.engine.actions import controls
@@ -63,6 +63,16 @@ class AtSpot(Firing):
         if sight_m is not None and ground.metres(*ends) > sight_m:
             return [Objection("wall", "That hex is beyond the sight range.")]
         return []
+
+    def despite_obstacles(self, fight: Fight) -> Self:
+        """For a player who could not know what is in the way, since a refusal would tell of it."""
+        ends = self.ends(fight)
+        if ends is None or not (self.objections_to_line(fight) or Ground(fight).blocks(ends[1])):
+            return self
+        return self.when_obstructed(fight, *ends)
+
+    def when_obstructed(self, fight: Fight, start: Hex, end: Hex) -> Self:
+        return self.model_copy(update={"blind": True})
 
     def declare(self, fight: Fight) -> None:
         super().declare(fight)

@@ -249,6 +249,7 @@ class Attack(Roll):
 class Firing(Attack):
     conditions = ("rolls", "fire")
     threat = "fires at"
+    noun = "shot"
 
     range_m: Measure = Decimal(0)
     blind: bool = False

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
-from typing import Any
+from typing import Any, Self
 
 from campaign.terms import RefusedError, Residue
 from combat.engine.actions import controls
@@ -10,7 +10,7 @@ from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.controls import Control, Options, Tab
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.report import Report
-from combat.engine.board import cover, landings
+from combat.engine.board import cover, landings, routes
 from combat.engine.board.ground import Ground
 from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
@@ -107,6 +107,13 @@ class Blast(AtSpot, Fire):
         if ends and not Ground(fight).has_line(fight.figure(self.actor), self.opponent(fight)):
             return self.model_copy(update={"place": ends[1]}).objections_to_line(fight)
         return super().objections_to_line(fight)
+
+    def when_obstructed(self, fight: Fight, start: Hex, end: Hex) -> Self:
+        """It falls short."""
+        ground = Ground(fight)
+        nearer = (at for at in routes.straight(ground, start, end)[::-1] if not ground.blocks(at))
+        place = next((at for at in nearer if landings.can_be_lobbed(ground, start, at)), start)
+        return self.model_copy(update={"blind": True, "place": place})
 
     def in_line_of_fire(self, fight: Fight, figure: Figure) -> dict[str, Any]:
         """Its cover depends on where the blast lands."""

@@ -32,6 +32,7 @@ class Charge(Strike):
     choosable: ClassVar[tuple[str, ...]] = tuple(name for name in Strike.choosable if name != "hasty")
     while_held = False
     travels = True
+    out_of_reach = None
     button = "Charge"
     threat = "charges at"
 

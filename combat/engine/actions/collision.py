@@ -9,6 +9,7 @@ from typing import Any, Self
 
 from campaign.terms import RefusedError, plain
 from combat.engine.actions import consequences, controls, drive, notice
+from combat.engine.actions.charge import Charge
 from combat.engine.actions.controls import Control, Tab
 from combat.engine.actions.cost import FREE, Cost
 from combat.engine.actions.intent import Intent
@@ -19,6 +20,7 @@ from combat.engine.actions.roll import Roll
 from combat.engine.board import facing, pace, room, routes, watching, zones
 from combat.engine.board.ground import Ground
 from combat.engine.board.routes import Route
+from combat.engine.state.belongings import Carried
 from combat.engine.state.fight import Fight
 from combat.engine.state.figure import Figure
 from combat.engine.state.objection import Objection
@@ -298,6 +300,13 @@ class Collision(Roll):
             if impact.knock == Knock.DOWN:
                 consequences.knock_down(fight, figure, impact.phases or fight.book.whole("wound_recovery"))
         return aftermath + consequences.take_hits(fight, result.hits)
+
+    def weapon_to_charge_with(self, fight: Fight) -> Carried | None:
+        """A figure that is dragged onto an enemy collides. One that is armed may rather strike."""
+        actor, target = fight.figure(self.actor), self.opponent(fight)
+        if not (target and actor.acts and actor.opposes(target) and Charge.is_called_for(fight, actor)):
+            return None
+        return next((weapon for weapon in Charge.weapons(actor) if not weapon.trouble), None)
 
     @classmethod
     def hints(cls, situation: Situation) -> list[str]:

@@ -32,6 +32,8 @@ class Described(Act):
     ready_made: ClassVar[bool] = False
     # The actor follows a route to the target.
     travels: ClassVar[bool] = False
+    # The kind that a player's panel picks instead, when only that would reach the target.
+    out_of_reach: ClassVar[Kind | None] = None
     # An attack that uses no weapon and wounds nobody.
     harmless: ClassVar[bool] = False
 
@@ -47,7 +49,7 @@ class Described(Act):
     aim: ClassVar[str] = "to succeed"
     # Goes between the two names while dice are awaited, as in "Guard strikes at Vasquez".
     threat: ClassVar[str] = "rolls against"
-    # What a target may block, as in "Guard's blow".
+    # As in "Guard's blow", which a target may block, and in "called shot".
     noun: ClassVar[str] = "blow"
     # The table screen's word for an outcome, where the bare outcome would mislead.
     verdicts: ClassVar[Mapping[str, str]] = {}
@@ -150,6 +152,10 @@ class Described(Act):
     @classmethod
     def hints(cls, situation: Situation) -> list[str]:
         return []
+
+    def weapon_to_charge_with(self, fight: Fight) -> Carried | None:
+        """If the form should offer a charge in place of this run at the target."""
+        return None
 
     def progress(self, fight: Fight) -> str:
         """How far through an action of several attacks the actor is, such as "Shot 2 of 3"."""

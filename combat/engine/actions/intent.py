@@ -144,6 +144,8 @@ class Act(Intent):
     while_unaware: ClassVar[bool] = False
     # A vehicle or another object cannot do it.
     needs_hands: ClassVar[bool] = False
+    # It answers what somebody else did, so the marks of that deed stay on the map.
+    is_aftermath: ClassVar[bool] = False
 
     actor: int
     secret: bool = False

@@ -69,6 +69,7 @@ class Strike(Attack):
     choosable: ClassVar[tuple[str, ...]] = (*Attack.choosable, "called")
     while_held = True
     needs_hands = True
+    out_of_reach: ClassVar[Kind | None] = Kind.CHARGE
     tab = Tab("Strike", "3")
     target_modifier = "Own modifier on the block"
     threat = "strikes at"

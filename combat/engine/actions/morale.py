@@ -31,6 +31,7 @@ class Morale(LoneRoll):
     kind = Kind.MORALE
     conditions = ()
     ready_made = True
+    is_aftermath = True
     aim = "to stand firm"
     verdicts = {Outcome.SUCCESS: "steady", Outcome.FAILURE: "breaks"}
     while_held = True

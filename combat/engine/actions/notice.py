@@ -37,6 +37,7 @@ class Notice(LoneRoll):
 
     kind = Kind.NOTICE
     ready_made = True
+    is_aftermath = True
     while_held = True
     while_unaware = True
     aim = "to notice"

@@ -6,7 +6,6 @@ from itertools import islice
 from django.db.models import QuerySet
 
 from combat.engine.actions.intent import Act
-from combat.engine.actions.morale import Morale
 from combat.engine.actions.take_aim import TakeAim
 from combat.engine.kinds import INTENTS
 from combat.engine.state.entry import REWINDS, EntryKind
@@ -18,8 +17,8 @@ from combat.models import Entry
 from combat.store import log, tail
 from combat.store.log import entries_of
 
-# Morale rolls are a consequence of the blast, so they do not clear its marker.
-_ACTIONS = {name for name, kind in INTENTS.items() if issubclass(kind, Act | TakeAim) and kind is not Morale}
+# These clear the marker.
+_ACTIONS = {TakeAim.kind} | {name for name, kind in INTENTS.items() if issubclass(kind, Act) and not kind.is_aftermath}
 # If one of these changes, the landing's hex no longer means the same place.
 _GRID = ("map_number", "hex_m", "width_m", "height_m")
 

@@ -13,7 +13,6 @@ from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.controls import is_on_a_map
 from combat.engine.actions.fire import Fire
 from combat.engine.actions.intent import Intent
-from combat.engine.actions.melee import Strike
 from combat.engine.actions.roll import usual_target
 from combat.engine.actions.take_aim import TakeAim
 from combat.engine.board import watching
@@ -114,8 +113,9 @@ class Attacking:
         self.others = targets_of(self.fight, actor, known.audience.hidden)
         self.place = (tapped or self._aimed_at()) if self.at_a_spot else None
         self.target = None if self.place else self._target()
-        if not picks.get("deed") and self._needs_a_charge():
-            self._take_means(f"{Kind.CHARGE}-{self.weapon}")
+        further = self.action.out_of_reach if self.action and not picks.get("deed") else None
+        if further and self._reaches_by(further):
+            self._take_means(f"{further}-{self.weapon}")
 
     def _take_means(self, picked: str) -> None:
         self.means = menus.means(self.fight, self.actor, picked, self.struggle)
@@ -125,16 +125,16 @@ class Attacking:
         self.action = playable().get(deed)
         self.choosable = self.action.choosable if self.action else ()
 
-    def _needs_a_charge(self) -> bool:
-        """Whether the target is out of a strike's reach, but within a run."""
-        if not (self.deed == Kind.MELEE and self.weapon and self.target):
+    def _reaches_by(self, kind: Kind) -> bool:
+        """Whether the target is out of the weapon's reach, but that action has a route to it."""
+        if not (self.weapon and self.target):
             return False
-        choice = Choice(deed=Kind.CHARGE, actor=self.actor.label, target=self.target.label, weapon=self.weapon)
+        choice = Choice(deed=kind, actor=self.actor.label, target=self.target.label, weapon=self.weapon)
         try:
-            _, charging = self.known.look(choice)
+            _, assessment = self.known.look(choice)
         except RefusedError:
             return False
-        return charging.route is not None and all(item.about == "turn" for item in charging.objections)
+        return assessment.route is not None and all(item.about == "turn" for item in assessment.objections)
 
     @property
     def carried(self) -> Carried | None:
@@ -225,7 +225,7 @@ class Attacking:
             bursts = [Option(str(count), f"Bursts: {count}", count == choice.bursts) for count in range(1, most + 1)]
             keep_firing = Option("", "Keep firing", choice.keep_firing) if choice.bursts < most else None
         crowd = Option("", "Crowd", choice.crowd) if self._has_a_crowd() else None
-        noun = "blow" if self.action and issubclass(self.action, Strike) else "shot"
+        noun = self.action.noun if self.action else ""
         return _Manner(aim, hasty, tuple(called), tuple(bursts), keep_firing, crowd, noun)
 
     def _overlay(self, choice: Choice, intent: Intent, assessment: Assessment) -> str:

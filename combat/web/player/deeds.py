@@ -15,7 +15,7 @@ from combat.rules.odds import Odds, success_chance
 from combat.rules.result import Check, Modifier
 from combat.rules.situation import Profile, Situation
 from combat.rules.tables import Rulebook
-from combat.rules.terms import Kind, Knock, Option, Outcome, signed
+from combat.rules.terms import Knock, Option, Outcome, signed
 from combat.web.board import routes
 from combat.web.characters.traits import gives
 from combat.web.common.body import Covered, covered
@@ -109,7 +109,8 @@ def with_condition(chance: Chance | None, assessment: Assessment, book: Rulebook
         return chance
     weapon = assessment.situation.attacker.weapon
     condition = gives(weapon.condition, weapon.turns, book, is_gm=False)
-    is_used = assessment.situation.traits.ranged or assessment.situation.kind in (Kind.MELEE, Kind.CHARGE)
+    traits, action = assessment.situation.traits, roll_of(assessment.situation.kind)
+    is_used = (traits.ranged or traits.blockable) and not action.harmless
     if not (condition and is_used):
         return chance
     return chance._replace(gives=f"Whoever it {'wounds' if weapon.only_on_a_wound else 'hits'} is {condition}.")

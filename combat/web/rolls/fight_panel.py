@@ -8,7 +8,7 @@ from django.utils.safestring import SafeString
 from campaign.terms import plain
 from combat.engine.actions.at_spot import AtSpot
 from combat.engine.actions.attack import Attack, Firing
-from combat.engine.actions.charge import Charge, in_brief
+from combat.engine.actions.charge import in_brief
 from combat.engine.actions.controls import is_on_a_map
 from combat.engine.board.ground import Ground
 from combat.engine.kinds import ROLLS
@@ -143,13 +143,11 @@ class FightPanel(RollPanel[FightRollForm]):
         return [fragment("roll/difference.html", Difference(outcome_told(self.form.correcting), now))]
 
     def _charge_instead(self) -> list[SafeString]:
-        """A figure that is dragged onto an enemy collides. One that is armed may rather strike."""
-        route, target = self.assessment.route if self.assessment else None, self.intent.opponent(self.fight)
-        if self.form.kind != Kind.COLLISION or self.form.correcting or not (route and route.steps and target):
+        route = self.assessment.route if self.assessment else None
+        if self.form.correcting or not (route and route.steps):
             return []
-        weapon = next((weapon for weapon in Charge.weapons(self.actor) if not weapon.trouble), None)
-        is_open = self.actor.acts and self.actor.opposes(target) and Charge.is_called_for(self.fight, self.actor)
-        return [fragment("roll/charge.html", weapon.name)] if weapon and is_open else []
+        weapon = self.intent.weapon_to_charge_with(self.fight)
+        return [fragment("roll/charge.html", weapon.name)] if weapon else []
 
     def remarks(self) -> list[SafeString]:
         hints = [*(fragment("roll/hint.html", hint) for hint in self._hints()), *self._charge_instead()]
