@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db.models import F, QuerySet
 from django.http import Http404, HttpRequest
@@ -14,7 +14,7 @@ from campaign.names import by_name
 T = TypeVar("T", bound=Owned)
 
 # Built once, since nearly every request filters it.
-_WITH_EACH_MEMBER = Campaign.objects.filter(deleted_at=None).annotate(
+_WITH_EACH_MEMBER: QuerySet[Any] = Campaign.objects.filter(deleted_at=None).annotate(
     member=F("memberships__user"), role=F("memberships__role")
 )
 

@@ -7,12 +7,10 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from campaign.locations import HUMAN
 from combat import models
 from combat.rulebook.catalogue import Table, tables_of
 from combat.rulebook.changes import differences
 from combat.rulebook.checks import RulebookError, validate
-from combat.rulebook.old_tables import OLD_TABLES
 from combat.rulebook.store import in_force
 from combat.rules.tables import Rulebook
 from combat.services.rule_notices import casualties, reached
@@ -20,8 +18,7 @@ from combat.services.rulebooks import CrossedError, save_rulebook
 
 
 def table_called(record: models.Rulebook, slug: str) -> Table:
-    # The addresses of the tables that became the human body still lead to it.
-    table = tables_of(in_force(record).book).get(f"body-{HUMAN}" if slug in OLD_TABLES else slug)
+    table = tables_of(in_force(record).book).get(slug)
     if table is None:
         raise Http404
     return table

@@ -104,15 +104,15 @@ class Pool:
         with self._lock:
             if self._executor:
                 executor, self._executor = self._executor, None
-                unsent = executor._call_queue  # type: ignore[attr-defined]
+                # Debian 12 has a Python before 3.11.5, which would wait for ever to send a task to a dead process.
+                unsent = vars(executor)["_call_queue"] if sys.version_info < (3, 11, 5) else None
                 closing = threading.Thread(target=executor.shutdown, kwargs={"cancel_futures": True})
                 closing.start()
                 # Let the executor drop its cancelled tasks first: Python 3.11 fails on them when a process exits
                 # abruptly.
                 closing.join(_GRACE_SECONDS)
                 self._lifeline.close()
-                if sys.version_info < (3, 11, 5):
-                    # Debian 12 has such a Python, which would wait for ever to send a task to a dead process.
+                if unsent:
                     unsent._reader.close()
                 closing.join()
                 self._unfinished.clear()

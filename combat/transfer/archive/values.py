@@ -22,7 +22,7 @@ _JSON_TYPES: tuple[tuple[type[Any], tuple[type, ...], str], ...] = (
     (models.DecimalField, (str, int, float), "a number"),
     (models.Field, (str,), "text"),
 )
-# Earlier versions stored no rank.
+# A rank is optional.
 _ACTION = {field.name for field in fields(Action)} - {"rank"}
 _YEARS = range(1970, 3000)
 
@@ -35,7 +35,7 @@ def _check_schema(model: type[models.Model], name: str, value: Any) -> None:
             first = error.errors()[0]
             inside = f"at {quoted('.'.join(map(str, first['loc'])))}: " if first["loc"] else ""
             raise ValidationError(inside + first["msg"]) from None
-    # The pages read these as plain JSON, so the shape's defaults and tolerance do not apply.
+    # A key that was lost would take its default, and give a figure its spent action back.
     if model is Combatant and name == "actions" and any(action.keys() - {"rank"} != _ACTION for action in value):
         raise ValidationError(f"an action must have exactly: {', '.join(sorted(_ACTION))}")
     if model is Combatant and name == "hex" and value and not all(0 <= side < MAX_SIDE for side in value):

@@ -15,9 +15,9 @@ from campaign.services import campaigns, stock
 from campaign.skills import SKILLS
 from campaign.views.pages import page, posted
 from combat.rulebook.store import rulebook_for
-from combat.services import reach
 from combat.services.armoury import edit, holders
 from combat.web.characters.anatomy import offer_bodies
+from combat.web.characters.edit_lead import edit_lead
 from combat.web.characters.traits import offer_conditions, traits
 from combat.web.common.editing import edit_page, edited_row
 
@@ -71,7 +71,7 @@ def item(request: HttpRequest, slug: str, kind: str, number: int | None = None) 
 
     lead = delete = to_copy = None
     if row:
-        lead = reach.lead(seat.campaign, "A change here reaches everyone who has one.", holders(seat.campaign, [row]))
+        lead = edit_lead(seat.campaign, "A change here reaches everyone who has one.", holders(seat.campaign, [row]))
         delete = reverse("delete", args=[slug, kind, number])
         to_copy = f"{reverse('copy_equipment', args=[slug])}?item={row.key}"
     known = Character.living(seat.campaign).values_list("skills", flat=True)

@@ -18,7 +18,8 @@ from campaign.services.writing import merged, once
 from campaign.terms import TEMPLATE_KINDS, CharacterKind, RefusedError
 from campaign.views.pages import form_page, posted
 from combat.models import Combatant
-from combat.services import characters, duplicates, reach
+from combat.services import characters, duplicates
+from combat.web.characters.edit_lead import edit_lead
 from combat.web.characters.forms import character_form
 from combat.web.characters.sheets import is_object
 from combat.web.common import replies
@@ -73,7 +74,7 @@ def edit(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     words = ""
     if character.kind in TEMPLATE_KINDS:
         words = "Copies that are already in an encounter stay as they are."
-    lead = reach.lead(seat.campaign, words, Combatant.fighting(seat.campaign).filter(character=character))
+    lead = edit_lead(seat.campaign, words, Combatant.fighting(seat.campaign).filter(character=character))
     return edit_page(request, seat, form, save, title=f"Edit {character}", lead=lead, back=back, delete=delete)
 
 
