@@ -3,7 +3,8 @@
 import re
 
 from campaign.models import Campaign
-from combat.transfer.archive import export, importing
+from combat.transfer.archive import importing
+from tests.archives import dumps
 
 URL = "/c/demo/settings/"
 
@@ -23,7 +24,7 @@ def test_the_settings_are_saved_shown_and_archived(cast):
     page = cast.gm.get(URL).text
     assert re.search('value="approved"[^>]* checked', page)
     assert re.search('name="players_type_dice" value="False"[^>]* checked', page)
-    copy = importing.save(importing.read(export.dumps(cast.campaign).encode()), cast.gm.user)
+    copy = importing.save(importing.read(dumps(cast.campaign).encode()), cast.gm.user)
     assert chosen() == chosen(copy.slug) == ("approved", False)
 
 

@@ -7,7 +7,8 @@ import pytest
 from campaign.models import Armour, Campaign, CarriedWeapon, Character, Weapon
 from campaign.services import campaigns, stock
 from combat.services import armoury, trash
-from combat.transfer.archive import export, importing
+from combat.transfer.archive import importing
+from tests.archives import dumps
 from tests.table import text_of
 
 FOR_A_RAID = ["Smoke grenade", "Stun grenade", "Flare", "Torch", "Night goggles", "Quiet pistol"]
@@ -38,7 +39,7 @@ def test_a_stored_campaign_takes_some_items_once_and_declines_the_rest(cast, sto
     assert offered(stored) == ["Grenade launcher", "Sword", "Bow", *FOR_A_RAID, *CREATURES]
     assert "New stock items" not in answer(cast, stored, decline="", item=["Bow"])
     assert not Weapon.objects.filter(campaign=stored, name="Bow").exists()
-    assert offered(importing.save(importing.read(export.dumps(stored).encode()), cast.gm.user)) == []
+    assert offered(importing.save(importing.read(dumps(stored).encode()), cast.gm.user)) == []
 
 
 def test_a_stored_campaign_takes_a_creature_with_its_weapons_and_a_new_one_has_them_all(cast, stored):

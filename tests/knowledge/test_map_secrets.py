@@ -13,8 +13,9 @@ from campaign.services.writing import writing
 from combat.models import Encounter, Map
 from combat.services.sample import create_sample
 from combat.store.cache import current_fight
-from combat.transfer.archive import export, importing
+from combat.transfer.archive import importing
 from combat.web.encounter.parts import board_parts
+from tests.archives import dumps
 from tests.table import Table, text_of
 from tests.transfer.maps.files import drawn, encoded
 from tests.web.maps.strokes import brush, lines
@@ -115,7 +116,7 @@ def test_an_ended_fight_keeps_its_map_as_it_was(cast, table, fog):
     assert players_map(cast, table) == seen
     assert [map.number for map in Map.living(cast.campaign)] == [1]
 
-    copy = importing.save(importing.read(export.dumps(cast.campaign).encode()), cast.gm.user)
+    copy = importing.save(importing.read(dumps(cast.campaign).encode()), cast.gm.user)
     members.join(copy, cast.player.user)
     assert players_map(cast, Table(cast.gm, copy.slug)) == seen
     cast.gm.post(table.url + "duplicate/")
@@ -146,7 +147,7 @@ def test_a_fight_that_ended_in_an_earlier_release_shows_only_what_cannot_be_newe
         Tab(cast.gm).draw(draw=lines([1, 1, 9, 1]))
     elif edit == "picture":
         replace(Tab(cast.gm), encoded(drawn(310, 220)))
-    old = json.loads(export.dumps(cast.campaign))
+    old = json.loads(dumps(cast.campaign))
     del old["maps"][1], old["encounters"][0]["final_map"]
     old["log"][-1]["effects"] = [effect for effect in old["log"][-1]["effects"] if effect[1] != "final_map"]
     upgraded = importing.save(importing.read(json.dumps(old).encode()), cast.gm.user)

@@ -9,7 +9,8 @@ from campaign.services import members
 from combat.geometry.hexes import Hex
 from combat.knowledge.known import known_to
 from combat.knowledge.visibility import audience_of
-from combat.transfer.archive import export, importing
+from combat.transfer.archive import importing
+from tests.archives import dumps
 from tests.knowledge.test_map_secrets import parts, players_map
 from tests.table import Table
 from tests.web.maps.strokes import OFFICE_DOORWAY, WEST_DOORWAY, brush, lines
@@ -56,7 +57,7 @@ def test_a_players_paths_go_by_the_walls_that_he_remembers_and_an_archive_keeps_
     steps, seen = steps_from(cast, explored, Hex(13, 7)), players_map(cast, explored)
     Tab(cast.gm).draw(**EDITS["wall"], **EDITS["solid"])
     assert steps_from(cast, explored, Hex(13, 7)) == steps != explored.fight.site.layout.neighbours(Hex(13, 7))
-    copy = importing.save(importing.read(export.dumps(cast.campaign).encode()), cast.gm.user)
+    copy = importing.save(importing.read(dumps(cast.campaign).encode()), cast.gm.user)
     members.join(copy, cast.player.user)
     assert players_map(cast, Table(cast.gm, copy.slug)) == seen
 

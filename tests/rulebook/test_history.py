@@ -8,7 +8,8 @@ from combat.rulebook.changes import differences
 from combat.rulebook.stock import STOCK
 from combat.rulebook.store import rulebook_for
 from combat.services.rulebooks import adopt_house_rules, install_stock, save_rulebook
-from combat.transfer.archive import export, importing
+from combat.transfer.archive import importing
+from tests.archives import dumps
 from tests.rulebook.editor import Editor, filled, with_row
 from tests.table import text_of
 
@@ -99,7 +100,7 @@ def test_the_history_survives_following_the_site_and_brings_the_house_rules_back
 
 def test_an_archive_carries_the_history_of_a_campaign_that_follows_the_site_again(edited):
     edited.confirm("follow-site/")
-    archive = export.dumps(edited.record.campaign)
+    archive = dumps(edited.record.campaign)
     twin = importing.save(importing.read(archive.encode()), edited.client.user)
     arrived = Editor(edited.client, twin.slug)
     assert arrived.record.follows_site

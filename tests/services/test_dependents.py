@@ -2,7 +2,7 @@
 
 from campaign.models import Character
 from campaign.terms import CharacterKind
-from combat.transfer.archive import export
+from tests.archives import dumps
 from tests.services.dependents import SHEET, delete, place, rename, restore, state, vasquez
 from tests.table import text_of
 from tests.transfer.test_archive import upload
@@ -21,7 +21,7 @@ def test_a_restored_character_is_back_where_he_stood_and_still_up(cast, table, p
     for encounter in (table, planned):
         assert "Vasquez is restored to the campaign, and is back." in encounter.log()
         assert "Vasquez is deleted from the campaign." in encounter.log()
-    assert upload(cast.gm, export.dumps(cast.campaign).encode()).status_code == 302
+    assert upload(cast.gm, dumps(cast.campaign).encode()).status_code == 302
 
 
 def test_undo_walks_back_through_a_restore_and_a_deletion(cast, table, planned):
@@ -147,7 +147,7 @@ def test_a_deleted_encounter_takes_its_stun_and_a_restore_brings_it_back(cast, t
         assert state(table) == before
     table.do("undo")
     assert (table["Okafor"].sheet.stun, table["Okafor"].sheet.shock) == (3, 0)
-    assert upload(cast.gm, export.dumps(cast.campaign).encode()).status_code == 302
+    assert upload(cast.gm, dumps(cast.campaign).encode()).status_code == 302
 
 
 def test_a_restored_encounter_spares_or_waits_for_those_in_another_fight(cast, table):

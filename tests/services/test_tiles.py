@@ -11,11 +11,11 @@ from campaign.models import Campaign, User
 from campaign.services.campaigns import found
 from combat.models import Map, Picture, Tile
 from combat.services import map_pictures, pictures
-from combat.transfer.archive import export
 from combat.transfer.archive import importing as archives
 from combat.transfer.copying import sending
 from combat.transfer.limits import UnusableError
 from combat.transfer.maps import importing
+from tests.archives import dumps
 from tests.transfer.maps.files import close, drawn, encoded
 
 
@@ -43,7 +43,7 @@ def test_a_replacement_is_cut_even_if_it_was_kept_before(cast, committed):
 
 def test_an_imported_campaigns_picture_is_cut(cast, committed):
     with committed():
-        campaign = archives.save(archives.read(export.dumps(cast.campaign).encode()), User.objects.get(username="gm"))
+        campaign = archives.save(archives.read(dumps(cast.campaign).encode()), User.objects.get(username="gm"))
     assert len(tiles_of(campaign=campaign)) == 12
 
 
@@ -69,7 +69,7 @@ def test_a_picture_without_tiles_gets_them_at_the_first_look_and_the_server_deco
 @pytest.mark.parametrize("size", [(200, 100), (2000, 1100)])
 def test_an_archives_picture_must_decode_whatever_its_size(cast, size):
     def read(data):
-        document = json.loads(export.dumps(cast.campaign))
+        document = json.loads(dumps(cast.campaign))
         facts = {"width": size[0], "height": size[1], "digest": pictures.digest_of(data)}
         document["pictures"][0] |= facts | {"data": b64encode(data).decode()}
         return archives.read(json.dumps(document).encode())

@@ -14,7 +14,8 @@ from combat.models import Entry
 from combat.rulebook.store import record_for, rulebook_for
 from combat.services import encounters, trash
 from combat.services.rulebooks import save_rulebook
-from combat.transfer.archive import export, importing, schema
+from combat.transfer.archive import importing, schema
+from tests.archives import dumps
 from tests.rulebook.editor import with_row
 from tests.services.fight_machine import RandomFight
 from tests.table import Table, text_of
@@ -26,7 +27,7 @@ def upload(client, data, **fields):
 
 
 def twin_of(campaign, gm):
-    return importing.save(importing.read(export.dumps(campaign).encode()), gm.user)
+    return importing.save(importing.read(dumps(campaign).encode()), gm.user)
 
 
 def test_every_model_that_a_campaign_owns_is_in_the_archive():
@@ -52,7 +53,7 @@ def test_a_campaign_keeps_its_old_sites_tables_only_where_the_new_sites_differ(c
     stock = rulebook_for(None)
     hardy = with_row(stock, "numbers", "consciousness_mass", value=Decimal(10))
     save_rulebook(record_for(None), hardy, "admin", "Hardier")
-    archive = export.dumps(cast.campaign).encode()
+    archive = dumps(cast.campaign).encode()
     assert "house rules" not in text_of(cast.gm.get(upload(cast.gm, archive).url))
     assert record_for(Campaign.objects.get(slug="demo-2")).campaign is None
 
@@ -67,7 +68,7 @@ def test_a_campaign_keeps_its_old_sites_tables_only_where_the_new_sites_differ(c
 
 def test_no_password_token_or_private_note_is_in_it(cast, eventful):
     cast.gm.post("/c/demo/members/invitation/", {"hours": 24})
-    text = export.dumps(eventful)
+    text = dumps(eventful)
     tokens = Entry.objects.exclude(token="").values_list("token", flat=True)
     for secret in (
         PRIVATE,
@@ -83,7 +84,7 @@ def test_no_password_token_or_private_note_is_in_it(cast, eventful):
 @pytest.mark.postgresql
 def test_an_imported_fight_can_be_undone_to_its_start_just_as_the_original_can(cast, eventful):
     twin = twin_of(eventful, cast.gm)
-    untouched = export.dumps(eventful)
+    untouched = dumps(eventful)
 
     def unwound(campaign):
         table = Table(cast.gm, campaign.slug)
@@ -91,12 +92,12 @@ def test_an_imported_fight_can_be_undone_to_its_start_just_as_the_original_can(c
         while table.do("undo", status=None).status_code == 200:
             pass
         assert (table.encounter.status, table.fight.present) == ("planned", [])
-        state = json.loads(export.dumps(campaign))
+        state = json.loads(dumps(campaign))
         rows = (row for name in schema.SECTIONS if name != "log" for row in state[name])
         return [row | {"deleted_at": bool(row["deleted_at"])} for row in rows]
 
     imported = unwound(twin)
-    assert export.dumps(eventful) == untouched
+    assert dumps(eventful) == untouched
     assert imported == unwound(eventful)
 
 
@@ -106,7 +107,7 @@ def test_whatever_state_a_random_fight_reaches_can_be_imported(cast):
         campaign = cast.campaign
 
         def teardown(self):
-            text = export.dumps(self.campaign)
+            text = dumps(self.campaign)
             assert len(list(importing.read(text.encode()).all(Entry))) == Entry.objects.count()
             super().teardown()
 
@@ -126,7 +127,7 @@ def test_undoing_a_deletion_cannot_put_someone_in_two_fights_which_no_archive_co
 
 
 def test_sending_the_form_twice_makes_one_campaign(cast):
-    data = export.dumps(cast.campaign).encode()
+    data = dumps(cast.campaign).encode()
     assert [upload(cast.gm, data, token="same").url for _ in range(2)] == ["/c/demo-2/"] * 2
     assert Campaign.objects.count() == 2
 

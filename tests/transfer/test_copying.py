@@ -12,8 +12,9 @@ from combat.engine.actions import loot
 from combat.models import Combatant, Encounter, Map, Picture
 from combat.services import armoury, characters, trash
 from combat.store.maps import map_of
-from combat.transfer.archive import export, importing
+from combat.transfer.archive import importing
 from combat.transfer.copying import sending
+from tests.archives import dumps
 from tests.table import Table, text_of
 
 THUG, VASQUEZ = 1, 5
@@ -70,7 +71,7 @@ def assert_self_contained(campaign):
         for relation in relations:
             owners = set(model.objects.filter(campaign=campaign).values_list(f"{relation}__campaign", flat=True))
             assert owners <= {campaign.pk, None}
-    importing.read(export.dumps(campaign).encode())
+    importing.read(dumps(campaign).encode())
 
 
 def test_an_encounter_arrives_as_it_was_set_up_and_can_be_played(cast, table, other):
@@ -78,7 +79,7 @@ def test_an_encounter_arrives_as_it_was_set_up_and_can_be_played(cast, table, ot
     before = line_up(table.fight)
     table.roll(target="Guard 1", dice={"attack": [9], "location": [8]})
     table.roll(actor="Guard 2", kind="fire", target="Vasquez", dice={"attack": [2]})
-    original = export.dumps(cast.campaign)
+    original = dumps(cast.campaign)
 
     reply = copy(cast, "encounter/1")
     assert "Player characters stay behind: Vasquez, Okafor and Lindqvist." in text_of(reply)
@@ -88,7 +89,7 @@ def test_an_encounter_arrives_as_it_was_set_up_and_can_be_played(cast, table, ot
     assert line_up(there.fight) == before
     assert there.fight.map.lines == table.fight.map.lines
     assert there.fight.map.pictured.digest == table.fight.map.pictured.digest
-    assert export.dumps(cast.campaign) == original
+    assert dumps(cast.campaign) == original
     assert_self_contained(other)
     there.do("start")
     there.roll(actor="Guard 1", kind="fire", target="Guard 2")
@@ -213,4 +214,4 @@ def test_what_npcs_dropped_in_the_set_up_arrives_from_the_new_armoury(cast, tabl
         "Guard 1",
         other,
     )
-    importing.read(export.dumps(other).encode())
+    importing.read(dumps(other).encode())

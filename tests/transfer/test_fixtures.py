@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 from django.db import connection
 
-from combat.transfer.archive import export, importing, schema
+from combat.transfer.archive import importing, schema
+from tests.archives import dumps
 from tests.server import Visitor, form_values, revision_in
 from tests.table import Table
 
@@ -32,7 +33,7 @@ def test_an_archive_of_every_version_opens_and_plays_on(cast, version):
 def test_an_archive_written_on_sqlite_comes_out_of_this_database_unchanged(cast):
     written = (FIXTURES / f"version-{schema.VERSION}.json").read_bytes()
     campaign = importing.save(importing.read(written), cast.gm.user)
-    before, after = json.loads(written), json.loads(export.dumps(campaign))
+    before, after = json.loads(written), json.loads(dumps(campaign))
     after["campaign"] = {field: after["campaign"][field] for field in before["campaign"]} | {"slug": "demo"}
     # An upgrade may add stock rows to the house rules.
     assert [row["summary"] for row in after.pop("house_rules")] == [row["summary"] for row in before.pop("house_rules")]

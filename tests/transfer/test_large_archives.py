@@ -26,6 +26,7 @@ from combat.models import Entry
 from combat.transfer.archive import contents, export, importing, parsing, scanning, values
 from combat.transfer.limits import MAX_ROW_LENGTH, UnusableError
 from combat.web.transfer import download as transfer_download
+from tests.archives import dumps
 from tests.transfer.test_archive import twin_of, upload
 from tests.transfer.test_fixtures import FIXTURES
 
@@ -56,13 +57,13 @@ def test_a_large_archive_is_sent_in_pieces_as_it_is(cast, monkeypatch):
     async def received():
         return b"".join([chunk async for chunk in response])
 
-    whole = export.dumps(cast.campaign).encode()
+    whole = dumps(cast.campaign).encode()
     assert (int(response["Content-Length"]), async_to_sync(received)()) == (len(whole), whole)
 
 
 def test_a_write_goes_through_during_an_export_and_is_not_half_in_it(transactional_db):
     campaign = create_campaign(Campaign(name="Busy"), User.objects.create(username="gm"))
-    before, pieces = export.dumps(campaign), []
+    before, pieces = dumps(campaign), []
 
     def add_someone():
         with writing.writing(campaign) as locked:
@@ -79,7 +80,7 @@ def test_a_write_goes_through_during_an_export_and_is_not_half_in_it(transaction
 
     export.write(campaign, out)
     assert "".join(pieces) == before
-    assert "Latecomer" in export.dumps(campaign)
+    assert "Latecomer" in dumps(campaign)
 
 
 def test_a_campaign_is_out_of_reach_until_it_is_whole_and_an_abandoned_one_is_cleared_away(cast):

@@ -11,9 +11,10 @@ from combat.engine.play import play
 from combat.rules.dice import Dice
 from combat.services import handing
 from combat.services.fights import Submission, perform
-from combat.transfer.archive import export, importing
+from combat.transfer.archive import importing
 from combat.transfer.copying import sending
 from combat.transfer.limits import UnusableError
+from tests.archives import dumps
 from tests.table import Table
 from tests.transfer import street_fight
 from tests.transfer.test_copying import assert_self_contained
@@ -29,7 +30,7 @@ def read(document):
 
 
 def test_it_holds_one_of_everything_and_plays_on_from_its_archive(cast, street):
-    document = json.loads(export.dumps(cast.campaign))
+    document = json.loads(dumps(cast.campaign))
     rolls = {entry["payload"]["situation"]["kind"] for entry in document["log"] if entry["kind"] == "roll"}
     assert rolls == {"blast", "area_fire", "crossing", "grapple", "break_free", "morale", "first_aid"}
     for name in ("second_weapon", "zones", "held_by", "group", "reserve", "morale_checked", "vehicle", "exposed"):
@@ -44,7 +45,7 @@ def test_it_holds_one_of_everything_and_plays_on_from_its_archive(cast, street):
 
 
 def test_what_points_at_nothing_or_in_a_circle_is_refused(cast, street):
-    document = json.loads(export.dumps(cast.campaign))
+    document = json.loads(dumps(cast.campaign))
     car, gunner, holder, held = (street[label].number for label in ("Technical 1", "Raider 1", "Raider 3", "Thug 1"))
     zone = street.encounter.combatants.get(label="Raider 1").zones[0]
     blast = next(row for row in document["log"] if (row["payload"]["result"] or {}).get("landing"))
@@ -89,7 +90,7 @@ def test_a_correction_cannot_leave_a_circle_of_holds(cast, street):
     grapple(other, one, 10)
     street.roll(entry=missed, dice={"attack": [10], "block": [1]})
     assert (street["Raider 2"].held_by, street["Raider 4"].held_by) == (0, one)
-    importing.read(export.dumps(cast.campaign).encode())
+    importing.read(dumps(cast.campaign).encode())
 
 
 def test_a_copy_keeps_riders_groups_reserves_and_what_each_has_in_hand(cast, street):

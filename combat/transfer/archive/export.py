@@ -81,9 +81,3 @@ def write_file(campaign: Campaign, file: IO[bytes], compressed: bool) -> None:
             write(campaign, lambda text: packed.write(text.encode()))
     else:
         write(campaign, lambda text: file.write(text.encode()))
-
-
-def dumps(campaign: Campaign) -> str:
-    pieces: list[str] = []
-    write(campaign, pieces.append)
-    return "".join(pieces)

@@ -10,11 +10,11 @@ from campaign.config.edge import SizeLimit
 from campaign.management import installation
 from combat.models import Map, Picture
 from combat.store.maps import map_of
-from combat.transfer.archive import export
 from combat.transfer.archive import importing as archives
 from combat.transfer.limits import MEGABYTE, UnusableError
 from combat.transfer.maps import importing
 from combat.transfer.maps import universal_vtt as reader
+from tests.archives import dumps
 from tests.transfer.maps.files import drawn, encoded, points, universal_vtt
 from tests.web.maps.strokes import lines
 from tests.web.maps.test_editing import Tab
@@ -135,7 +135,7 @@ def test_only_the_maps_address_lets_a_file_of_its_size_through():
 
 def test_maps_and_pictures_travel_in_archives(cast):
     before = Map.objects.get()
-    copy = archives.save(archives.read(export.dumps(cast.campaign).encode()), cast.gm.user)
+    copy = archives.save(archives.read(dumps(cast.campaign).encode()), cast.gm.user)
     after = Map.objects.get(campaign=copy)
     assert (after.walls, after.doors, after.width_m) == (before.walls, before.doors, before.width_m)
     assert after.picture.campaign == copy
@@ -160,7 +160,7 @@ def test_maps_and_pictures_travel_in_archives(cast):
     ],
 )
 def test_a_damaged_map_in_an_archive_is_refused(cast, part, change, cause):
-    document = json.loads(export.dumps(cast.campaign))
+    document = json.loads(dumps(cast.campaign))
     document[part][0] |= change
     with pytest.raises(UnusableError, match=cause):
         archives.read(json.dumps(document).encode())

@@ -7,8 +7,9 @@ from PIL import Image
 
 from campaign.models import Campaign, Character, Portrait
 from campaign.services import campaigns
-from combat.transfer.archive import export, importing
+from combat.transfer.archive import importing
 from combat.transfer.copying import sending
+from tests.archives import dumps
 from tests.routes import FACES, SCREEN
 from tests.web.characters.test_proposals import SHEET, answer, vasquez
 
@@ -42,7 +43,7 @@ def test_a_templates_picture_is_cropped_and_reaches_its_copies_and_every_copy_of
     twin = Character.objects.latest("number")
     other = campaigns.create_campaign(Campaign(name="Other"), cast.gm.user)
     sending.send(cast.campaign, [guard], other)
-    imported = importing.save(importing.read(export.dumps(cast.campaign).encode()), cast.gm.user)
+    imported = importing.save(importing.read(dumps(cast.campaign).encode()), cast.gm.user)
     for copy in (twin, Character.living(other).last(), Character.living(imported).get(number=guard.number)):
         assert copy.pk != guard.pk
         assert copy.gear == "2 × Keys"

@@ -5,7 +5,8 @@ from PIL import Image
 
 from campaign.models import Campaign
 from combat.models import Handout
-from combat.transfer.archive import export, importing
+from combat.transfer.archive import importing
+from tests.archives import dumps
 from tests.routes import SCREEN
 from tests.streams import streamed
 
@@ -47,7 +48,7 @@ def test_players_and_the_table_have_a_handout_only_as_long_as_the_gm_says(cast):
     cast.gm.post(f"{HOME}restore/handout/1/")
     assert finding() == (True, False)
 
-    twin = importing.save(importing.read(export.dumps(cast.campaign).encode()), cast.gm.user)
+    twin = importing.save(importing.read(dumps(cast.campaign).encode()), cast.gm.user)
     picture = cast.gm.get(f"/c/{twin.slug}/handouts/1/picture.webp").content
     assert Image.open(io.BytesIO(picture)).size == (2560, 20)
 

@@ -2,7 +2,8 @@
 
 from campaign.models import Armour, Campaign, Character, Weapon
 from campaign.services import campaigns
-from combat.transfer.archive import export, importing
+from combat.transfer.archive import importing
+from tests.archives import dumps
 from tests.engine.players import state_of
 from tests.rulebook.editor import Editor
 from tests.table import Table, text_of
@@ -41,7 +42,7 @@ def test_one_press_gives_it_everyone_sees_the_time_left_and_undo_brings_it_back(
     assert (table.encounter.turn, table["Guard 1"].sheet.shock, table["Vasquez"].able) == (1, 0, False)
     table.do("redo")
     assert state_of(table.fight) == after
-    imported = importing.save(importing.read(export.dumps(cast.campaign).encode()), cast.gm.user)
+    imported = importing.save(importing.read(dumps(cast.campaign).encode()), cast.gm.user)
     Table(cast.gm, imported.slug).do("undo")
     assert Table(cast.gm, imported.slug)["Guard 1"].conditions[0].until.turn == 2
 

@@ -8,7 +8,8 @@ from campaign.terms import RefusedError
 from combat.engine.actions.handling import Take
 from combat.engine.kinds import offers
 from combat.engine.play import play
-from combat.transfer.archive import export, importing
+from combat.transfer.archive import importing
+from tests.archives import dumps
 from tests.phone import Phone, set_campaign
 from tests.table import Table, text_of
 from tests.web.encounter.test_encounters import copy_of
@@ -125,7 +126,7 @@ def test_the_summary_offers_what_the_fallen_carried_and_what_was_dropped(cast, t
     assert "on Guard 2 Vasquez" in text_of(table.do("claim", fighter="Vasquez", item=pistol))
     assert "Service pistol" in has(table, "Vasquez")
 
-    twin = Table(cast.gm, importing.save(importing.read(export.dumps(cast.campaign).encode()), cast.gm.user).slug)
+    twin = Table(cast.gm, importing.save(importing.read(dumps(cast.campaign).encode()), cast.gm.user).slug)
     twin.do("undo")
     assert "Service pistol" in has(twin, "Guard 1")
     twin.campaign.delete()

@@ -4,7 +4,8 @@ import pytest
 
 from campaign.models import Campaign
 from combat.engine.state.drawing import Floor
-from combat.transfer.archive import export, importing
+from combat.transfer.archive import importing
+from tests.archives import dumps
 from tests.table import Table
 from tests.web.maps.strokes import WEST_DOORWAY, brush, lines
 from tests.web.maps.test_editing import Tab
@@ -31,7 +32,7 @@ def ground(table):
 def test_duplicates_rehearsals_copies_and_archives(cast, furnished):
     cast.gm.post(furnished.url + "duplicate/")
     cast.gm.post(furnished.url + "duplicate/", {"rehearse": "1"})
-    archived = importing.save(importing.read(export.dumps(cast.campaign).encode()), cast.gm.user)
+    archived = importing.save(importing.read(dumps(cast.campaign).encode()), cast.gm.user)
     cast.gm.post("/campaigns/new/", {"name": "Other"})
     other = Campaign.objects.get(name="Other")
     cast.gm.post("/c/demo/copy/encounter/1/", {"to": other.slug})

@@ -14,7 +14,8 @@ from combat.geometry.hexes import Hex
 from combat.models import Map, Picture
 from combat.rulebook.store import rulebook_for
 from combat.store.maps import map_of
-from combat.transfer.archive import export, importing
+from combat.transfer.archive import importing
+from tests.archives import dumps
 from tests.transfer.maps.files import drawn, encoded, universal_vtt
 from tests.web.maps.strokes import WEST_DOORWAY, brush, lines
 
@@ -220,7 +221,7 @@ def test_another_picture_goes_under_the_same_drawing_and_undo_brings_back_the_ol
     address, tile = shown()
     assert address != by_day[0]
     assert Image.open(BytesIO(tile)).size == (310, 221)
-    importing.read(export.dumps(cast.campaign).encode())
+    importing.read(dumps(cast.campaign).encode())
 
     redo = tab.send(reverse)["reverse"]
     assert (tab.map["picture"], shown()) == (before["picture"], by_day)
@@ -245,7 +246,7 @@ def test_a_file_with_no_picture_is_a_blank_map_with_its_walls_and_takes_a_pictur
     blank = copy(tab.map)
     assert (blank["picture"], blank["summary"]) == ("", "9 × 6 m, 11 × 6 hexes of 1 m, 4 walls, 1 door, 1 window")
     assert "M0 1.5L3 1.5L3 3M9 0L9 4.5" in tab.preview(hex_m="0.5")["map"]["ground"]
-    importing.read(export.dumps(cast.campaign).encode())
+    importing.read(dumps(cast.campaign).encode())
     assert "would not line up" in replace(tab, encoded(drawn(80, 80)), 422)
     assert "has no picture" in replace(tab, universal_vtt(image=""), 422)
     undo = replace(tab, encoded(drawn()))["reverse"]
@@ -266,7 +267,7 @@ def test_a_bare_grid_takes_a_picture_under_its_drawing_and_its_figures(cast, tab
     assert cast.player.get(table.url + "tiles/0-0.jpg").status_code == 200
     table.do("undo")
     assert cast.player.get(table.url + "tiles/0-0.jpg").status_code == 404
-    importing.read(export.dumps(cast.campaign).encode())
+    importing.read(dumps(cast.campaign).encode())
     redo = tab.send(undo)["reverse"]
     assert tab.map == blank | {"revision": 3}
     tab.send(redo)

@@ -11,7 +11,8 @@ from combat.geometry import hexsets, plane
 from combat.geometry.hexes import Hex
 from combat.models import Encounter, Map
 from combat.services import map_drawing
-from combat.transfer.archive import export, importing
+from combat.transfer.archive import importing
+from tests.archives import dumps
 from tests.table import Table, text_of
 from tests.web.maps.strokes import WEST_DOORWAY, brush, lines
 
@@ -159,7 +160,7 @@ def test_copies_and_archives_carry_the_map_its_doors_and_its_fog(cast, table):
     table.do("thin_door", door=WEST_DOOR)
     cast.gm.post(table.url + "duplicate/")
     cast.gm.post(table.url + "duplicate/", {"rehearse": "1"})
-    slug = importing.save(importing.read(export.dumps(cast.campaign).encode()), cast.gm.user).slug
+    slug = importing.save(importing.read(dumps(cast.campaign).encode()), cast.gm.user).slug
     imported = Table(cast.gm, slug)
     duplicate = Table(cast.gm, number=2).encounter
     assert (duplicate.map_number, duplicate.fog, duplicate.sight_m, duplicate.doors) == (1, "sight", 30, {})

@@ -11,8 +11,9 @@ from campaign.models.equipment import issued
 from campaign.services import campaigns
 from combat.models import Downtime
 from combat.services import armoury, encounters
-from combat.transfer.archive import export, importing
+from combat.transfer.archive import importing
 from combat.transfer.limits import UnusableError
+from tests.archives import dumps
 from tests.snapshot import Snapshot
 from tests.table import Table, text_of
 
@@ -162,7 +163,7 @@ def test_a_planned_encounter_follows_the_rest_and_its_undo(hurt):
     planned.do("wound", fighter="Okafor", level="serious", location="leg")
     press(hurt, "rest", days=18)
     assert (planned["Okafor"].effective_posture, planned["Vasquez"].sheet.fallen) == ("standing", "")
-    importing.read(export.dumps(hurt.campaign).encode())
+    importing.read(dumps(hurt.campaign).encode())
     press(hurt, "undo", batch=latest())
     assert (planned["Okafor"].posture, planned["Vasquez"].sheet.fallen) == ("lying", "unconscious")
 
@@ -222,7 +223,7 @@ def test_a_player_learns_nothing_of_an_npc_who_treats_him(cast, hurt):
 
 def test_the_histories_travel_in_an_archive_and_are_checked(cast, hurt):
     press(hurt, "rest", days=7)
-    text = export.dumps(cast.campaign)
+    text = dumps(cast.campaign)
     twin = importing.save(importing.read(text.encode()), cast.gm.user)
     press(hurt, "undo", slug=twin.slug, batch=latest())
     assert (wounds(slug=twin.slug), wounds()) == (AS_HURT, [("serious", 2, 1)])
@@ -240,7 +241,7 @@ def hand_rifle_to_okafor(table):
 def test_an_archive_opens_after_a_restocked_weapon_has_changed_hands(cast, hurt):
     press(hurt, "restock", who=[VASQUEZ])
     hand_rifle_to_okafor(hurt)
-    twin = importing.save(importing.read(export.dumps(cast.campaign).encode()), cast.gm.user)
+    twin = importing.save(importing.read(dumps(cast.campaign).encode()), cast.gm.user)
     assert Downtime.objects.get(campaign=twin).title == "Restocked"
 
 

@@ -7,8 +7,8 @@ import pytest
 from campaign.models import Campaign, Character
 from campaign.services import writing
 from combat.store import tail
-from combat.transfer.archive import export
 from combat.web.table.parts import table_parts
+from tests.archives import dumps
 from tests.knowledge.twins import HIT, MISS
 from tests.streams import sent, streamed, watching
 from tests.table import Table
@@ -43,7 +43,7 @@ def test_the_link_is_on_the_players_page_and_in_no_archive(cast, screen):
     cast.gm.post(LINK)
     assert address() == url
     assert url in streamed(cast.gm, "/c/demo/members/")["television"]
-    assert screen.sign_in.token not in export.dumps(cast.campaign)
+    assert screen.sign_in.token not in dumps(cast.campaign)
 
 
 def test_it_shows_what_a_player_with_no_figure_sees_whoever_is_signed_in(cast, table, screen):
