@@ -1,6 +1,5 @@
 """Finds things as a person does, by their words, and waits for pages that redraw themselves."""
 
-from selenium.common import exceptions
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
@@ -9,12 +8,7 @@ from tests.server import PASSWORD
 LAPTOP = (1366, 768)
 PHONE = (390, 844)
 
-_REDRAWING = (
-    exceptions.StaleElementReferenceException,
-    exceptions.NoSuchElementException,
-    exceptions.ElementClickInterceptedException,
-    exceptions.ElementNotInteractableException,
-)
+_IDLE = "return document.readyState === 'complete' && !document.querySelector('body.writing, .htmx-request')"
 # An exact name wins over one that goes on, as "Next N" does with its key.
 _NAMED = """
 const [selector, name] = arguments;
@@ -30,7 +24,7 @@ class Window:
         self.driver, self.server = driver, server
 
     def until(self, condition, what):
-        return WebDriverWait(self.driver, 30, 0.1, _REDRAWING).until(lambda _: condition(), f"waiting for {what}")
+        return WebDriverWait(self.driver, 30, 0.1).until(lambda _: condition(), f"waiting for {what}")
 
     def script(self, source, *arguments):
         return self.driver.execute_script(source, *arguments)
@@ -57,17 +51,14 @@ class Window:
     def field(self, label):
         return self.until(lambda: self.script(_NAMED, "input, textarea, select", label), f"the field {label}")
 
-    def press(self, name):
-        def pressed():
-            # The last press may yet redraw this button.
-            if self.script("return document.body.classList.contains('writing')"):
-                return False
-            button = self.script(_NAMED, "button:enabled, [role=button], summary", name)
-            if button:
-                button.click()
-            return button
+    def settled(self):
+        """Waits until the page is idle: every press, and every other request of htmx, has had its answer."""
+        self.until(lambda: self.script(_IDLE), "the page to be idle")
 
-        self.until(pressed, f"the button {name}")
+    def press(self, name):
+        self.settled()
+        buttons = "button:enabled, [role=button], summary"
+        self.until(lambda: self.script(_NAMED, buttons, name), f"the button {name}").click()
 
     def text(self, selector="body"):
         return self.script("return document.querySelector(arguments[0])?.textContent ?? ''", selector)
