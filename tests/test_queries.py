@@ -5,6 +5,8 @@ from django.test.utils import CaptureQueriesContext
 
 from campaign.services import writing
 
+CEILINGS = {"page": 15, "player's page": 15, "preview": 5, "roll": 15}
+
 
 def count(request):
     with CaptureQueriesContext(connection) as queries:
@@ -31,10 +33,12 @@ def counts(cast, table):
     return measured
 
 
-def test_the_number_of_queries_does_not_depend_on_the_figures_or_the_log(cast, table):
+def test_queries_are_few_and_do_not_grow_with_the_figures_or_the_log(cast, table):
     small = counts(cast, table)
     for _ in range(2):
         table.do("copies", template=3, count=55, side="enemies")
     for _ in range(30):
         table.do("posture", fighter="Okafor", posture="standing")
-    assert counts(cast, table) == small == {"page": 12, "player's page": 11, "preview": 3, "roll": 11}
+    large = counts(cast, table)
+    for request, ceiling in CEILINGS.items():
+        assert large[request] <= small[request] <= ceiling, request

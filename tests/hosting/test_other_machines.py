@@ -9,6 +9,7 @@ import sys
 import threading
 import tomllib
 from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
 from packaging.requirements import Requirement
@@ -52,14 +53,17 @@ def test_replies_are_sent_without_delay_on_any_loop():
             assert client.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
-def test_uvicorn_is_told_of_the_workers(settings, monkeypatch):
-    configs = []
+def test_on_windows_each_worker_takes_its_own_share_of_the_socket(settings, monkeypatch):
     settings.WORKERS = 3
+    monkeypatch.setattr("platform.system", lambda: "Windows")
+    monkeypatch.setattr(socket, "fromshare", Mock(), raising=False)
+    # Neither may outlast the test.
     monkeypatch.setattr(server.relay, "start", lambda *callbacks: None)
     monkeypatch.setattr(server.uvicorn.Config, "configure_logging", lambda self: None)
-    monkeypatch.setattr(server.Server, "run", lambda self, sockets: configs.append(self.config))
-    server.run(None)
-    assert [config.workers for config in configs] == [3]
+    # Ctrl+C stops the worker once it has asked.
+    listener = Mock(share=Mock(side_effect=KeyboardInterrupt))
+    server.run(listener, application=Mock())
+    listener.share.assert_called_once_with(os.getpid())
 
 
 def test_redirected_output_is_utf_8_whatever_the_code_page():

@@ -6,15 +6,16 @@ from contextlib import nullcontext
 import pytest
 from django.db import connection
 
-from campaign.services import writing
 from campaign.terms import RefusedError
 from combat.engine.actions import order
 from combat.engine.edits import figure_edits
+from combat.engine.kinds import intent_of
 from combat.engine.play import play
 from combat.engine.state.fight import Fight
 from combat.engine.tactics import autoplay
-from combat.services import corrections, fights
-from combat.services.fights import StaleError, Submission, perform, perform_long, require_lock
+from combat.services import corrections, fights, rolls
+from combat.services.fights import StaleError, Submission, load_apart, perform, perform_long, require_lock
+from combat.services.rolls import RollCommand
 from tests.engine.players import named
 
 
@@ -126,18 +127,13 @@ def test_the_gm_can_ask_how_far_it_has_got(cast, table):
     assert [*seen, steps()] == [0, table.encounter.entries.count() - entries, None]
 
 
-@pytest.mark.parametrize("interrupted", [False, True])
-def test_a_correction_reads_the_log_again_only_after_another_write(cast, table, monkeypatch, interrupted):
+def test_a_correction_takes_in_what_was_played_after_its_roll_was_opened(cast, table):
     table.roll(actor="Vasquez", target="Guard 1", dice={"attack": [2]})
-    wrong, open_roll, reads = table.last.number, corrections.open_roll, []
-    form = table.form(entry=wrong, dice={"attack": [3]})
+    opened = corrections.open_roll(load_apart(cast.campaign.pk, 1), table.last.number)
+    table.roll(actor="Guard 1", target="Okafor", dice={"attack": [2]})
+    meanwhile = table.last.number
 
-    def counted(fight, number):
-        reads.append(open_roll(fight, number))
-        if interrupted and len(reads) == 1:
-            writing.edit(cast.campaign, cast.campaign, {})
-        return reads[-1]
-
-    monkeypatch.setattr(corrections, "open_roll", counted)
-    table.post("roll/", form | {"mode": "roll"})
-    assert (len(reads), table.last.story.corrects) == (1 + interrupted, wrong)
+    kill = RollCommand(intent_of(opened.entry), "dice", {"die-attack-0": "9", "die-location-0": "1"}, "")
+    rolls.correct(Submission(cast.campaign, 1, "gm"), opened, kill)
+    assert table.last.story.corrects == opened.entry.number
+    assert table.encounter.entries.get(number=meanwhile).remark == "Guard 1 is dead."

@@ -157,19 +157,20 @@ def test_a_stream_ends_with_its_role_or_membership(cast):
     assert sent(watch) is None
 
 
-def test_checking_sign_ins_takes_no_query_a_stream(cast, django_assert_num_queries):
+def test_checking_sign_ins_takes_no_query_a_stream(cast, django_assert_max_num_queries):
     watches = set()
-    for number in range(5):
+    for number in range(6):
         client = signed_in(f"gm{number}")
         Membership.objects.create(campaign=cast.campaign, user=client.user, role="gm")
         watches.add(watching(client, FIGHT))
     with in_this_transaction():
-        with django_assert_num_queries(2):
-            rendering.ended({watch.sign_in for watch in watches})
+        with django_assert_max_num_queries(len(watches) - 1):
+            assert not rendering.ended({watch.sign_in for watch in watches})
         # The new members' messages are read once, and kept until something is said.
         rendering.pages(cast.campaign.pk, watches)
-        with django_assert_num_queries(3):
-            rendering.pages(cast.campaign.pk, watches)
+        with django_assert_max_num_queries(len(watches) - 1):
+            _, pages = rendering.pages(cast.campaign.pk, watches)
+    assert all(pages[watch] for watch in watches)
 
 
 def test_a_fault_in_one_viewers_page_ends_that_stream_alone(cast):

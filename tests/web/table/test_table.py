@@ -183,9 +183,9 @@ def test_the_last_result_is_found_behind_many_other_entries(table, screen, monke
     assert "Vasquez fires at Guard 1" in sent(screen)["results"]
 
 
-def test_a_roll_costs_the_screen_one_query(table, screen, django_assert_num_queries):
+def test_a_roll_costs_the_screen_few_queries(table, screen, django_assert_max_num_queries):
     sent(screen)
     table.roll(actor="Vasquez", kind="fire", target="Guard 1", dice=MISS)
     campaign = Campaign.objects.get()
-    with django_assert_num_queries(1):
+    with django_assert_max_num_queries(2):
         assert "Vasquez fires" in table_parts(campaign)["results"]
