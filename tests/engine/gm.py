@@ -18,6 +18,7 @@ from tests.engine.raid import TEMPLATES
 MISS = {"attack": [2]}
 JAM = {"attack": [1], "fumble": [10]}
 LEG = {"attack": [9], "location": [8]}
+KILL = {"attack": [9], "location": [1]}
 
 
 def told(entry):
@@ -119,5 +120,6 @@ class GM:
         return self.last
 
     def replay(self):
-        flagged.replay_flagged(self.history)
+        outcomes = flagged.replay_flagged(self.history)
         close_edit(self.fight, self.rng)
+        return outcomes

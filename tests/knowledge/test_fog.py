@@ -92,14 +92,6 @@ def test_an_attacker_out_of_sight_is_someone_unseen(cast, fogged):
     assert "Guard 1" not in str(parts(cast))
 
 
-def test_only_conscious_figures_see_but_the_players_always_have_their_own(cast, fogged):
-    fogged.do("place", fighter="Okafor", place="12,6")
-    assert "Guard 3" in figures(cast)
-    fogged.do("wound", fighter="Okafor", level="kill", location="head")
-    assert "Guard 3" not in figures(cast)
-    assert "Okafor" in parts(cast)["map-tokens"]
-
-
 def test_undo_takes_back_what_a_move_revealed(cast, fogged):
     before = parts(cast)
     fogged.do("place", fighter="Okafor", place="12,6")

@@ -33,22 +33,17 @@ def raid(cast, table):
     return raid
 
 
-def test_a_copy_takes_the_next_number_when_first_seen_and_keeps_it(cast, raid):
+def test_only_the_gm_is_told_of_letters_and_neither_a_duplicate_nor_undo_keeps_them(cast, raid):
     raid.do("start")
-    assert guards(raid) == ["Guard A", "Guard B", "Guard 1"]
     assert "Guard 2 is Guard B until seen. Guard 3 is now Guard 1." in raid.log()
     raid.do("thin_door", door=WEST_DOOR)
-    assert guards(raid) == ["Guard A", "Guard 2", "Guard 1"]
     assert "Guard B is now Guard 2." in raid.log()
     sent = str(parts(cast, raid)) + raid.log(cast.player)
     assert [label for label in ("Guard A", "Guard B", "Guard 2", "Guard 3") if label in sent] == ["Guard 2"]
 
-    raid.do("thin_door", door=WEST_DOOR)
-    assert guards(raid) == ["Guard A", "Guard 2", "Guard 1"]
     cast.gm.post(raid.url + "duplicate/")
     assert guards(Table(cast.gm, number=Encounter.objects.latest("number").number)) == ["Guard 1", "Guard 2", "Guard 3"]
-    for _ in range(2):
-        raid.do("undo")
+    raid.do("undo")
     assert guards(raid) == ["Guard A", "Guard B", "Guard 1"]
     raid.do("undo")
     assert guards(raid) == ["Guard 1", "Guard 2", "Guard 3"]

@@ -8,7 +8,7 @@ from combat.engine.actions.fire import Fire
 from combat.engine.actions.grapple import BreakFree, Grapple, LetGo
 from combat.engine.actions.move import Move
 from combat.engine.actions.reload import Reload
-from combat.engine.edits import by_hand
+from combat.engine.edits import by_hand, figure_edits, placing
 from combat.engine.kinds import offers
 from combat.engine.play import assess, play
 from combat.engine.tactics import all_shots
@@ -137,3 +137,23 @@ def test_reloading_takes_what_is_spare_and_then_a_tactic_draws_another_weapon(fi
     assert (pistol.loaded, pistol.spare_rounds) == (4, 0)
     field.set(pistol, rounds=0)
     assert choice_of(field, guard).intent.kind == "draw"
+
+
+def test_the_map_says_who_is_behind_who_stands_by_and_who_is_within_reach(gm):
+    gm.place("Vasquez", 7, 5)
+    gm.place("Okafor", 7, 6)
+    gm.do(placing.TurnFigure, "Guard 1", facing=0)
+    assert gm.modifiers(kind="melee", target="Guard 1")["From behind"] == 3
+    assert gm.intent(kind="melee", target="Guard 1").completed(gm.fight).bystanders == (gm["Okafor"].number,)
+    far = assess(gm.fight, gm.intent(kind="melee", target="Guard 3"))
+    assert "Guard 3 is 6 hexes away. Within reach: Okafor, Guard 1." in [objection.why for objection in far.objections]
+
+
+def test_the_second_weapon_is_chosen_from_those_that_need_one_hand(gm, arm):
+    guard = gm["Guard 1"]
+    knife, bow = arm(guard, "Knife"), arm(guard, "Bow")
+    gm.edit(figure_edits.set_grip, guard, "two_weapons", True)
+    gm.edit(figure_edits.set_second_weapon, guard, knife.number)
+    assert guard.second_weapon == knife.number
+    with pytest.raises(RefusedError, match="one hand for each"):
+        gm.edit(figure_edits.set_second_weapon, guard, bow.number)

@@ -8,6 +8,7 @@ from combat.engine.edits import (
     maps,
     placing,
 )
+from combat.engine.play import assess
 from combat.geometry.hexes import Terrain
 from tests.engine.field import paint
 from tests.engine.gm import GM, told
@@ -21,6 +22,16 @@ def test_a_tackle_costs_an_action_and_another_collision_does_not(gm):
     floored = {"collision": [99, 0], "recovery": {"Guard 2": 2}}
     gm.roll(floored, kind="collision", target="Guard 2", attacker_tackling=True)
     assert (gm.up, gm["Guard 2"].down) == (("Okafor", 5), 2)
+
+
+def test_face_and_heading_come_from_the_map_and_the_knock_is_straight_back(gm):
+    gm.place("Vasquez", 7, 8)
+    for label, facing in (("Vasquez", 1), ("Guard 1", 0)):
+        gm.do(placing.TurnFigure, label, facing=facing)
+    situation = assess(gm.fight, gm.intent(kind="collision", target="Guard 1")).situation
+    assert (situation.target.struck_on, situation.attacker.heading) == ("rear", "oblique")
+    gm.roll(DOWN, kind="collision", target="Guard 1", target_speed=0, attacker_speed=12)
+    assert gm["Guard 1"].hex == (7, 3)
 
 
 @pytest.mark.parametrize(

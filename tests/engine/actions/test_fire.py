@@ -1,15 +1,19 @@
 """Shots in the sample's raid: their targets, their modifiers and their wounds."""
 
+from decimal import Decimal
+
 import pytest
 
 from campaign.terms import RefusedError
 from combat.engine.actions import consequences
 from combat.engine.actions.get_up import GetUp
+from combat.engine.actions.reload import Reload
 from combat.engine.edits import (
+    by_hand,
     figure_edits,
 )
 from combat.geometry.hexes import Hex
-from tests.engine.gm import MISS
+from tests.engine.gm import JAM, MISS
 
 
 def enemies(gm):
@@ -37,6 +41,39 @@ def test_conditions_and_scene_modifiers_stay_until_cleared(gm):
     assert "Darkness" not in gm.modifiers(kind="melee")
     gm.edit(figure_edits.clear_condition, "Darkness")
     assert gm.check(target="Guard 1").needed == 2
+
+
+def test_a_jam_ends_the_action_and_unjamming_comes_next(gm):
+    guard = gm["Guard 1"]
+    gm.roll(JAM, actor="Guard 1", target="Vasquez")
+    assert (guard.in_hand.trouble, [action.state for action in guard.actions]) == ("jammed", ["done", "pending"])
+    assert gm.intent(actor="Guard 1").kind == "unjam"
+    gm.roll({"unjam": [5]}, actor="Guard 1")
+    assert guard.in_hand.trouble == ""
+
+
+@pytest.mark.parametrize(
+    ("rounds", "dam", "remedy", "up"), [(0, 0, Reload, ("Okafor", 5)), (5, 5, by_hand.Repair, ("Vasquez", 6))]
+)
+def test_an_empty_or_broken_weapon_does_not_fire_and_only_reloading_takes_an_action(gm, rounds, dam, remedy, up):
+    rifle = gm["Vasquez"].in_hand
+    gm.edit(figure_edits.service, gm["Vasquez"], rifle.number, rounds, mq=5, dam=dam, jammed=False)
+    with pytest.raises(RefusedError, match=r"empty|broken"):
+        gm.roll(kind="fire")
+    gm.do(remedy, "Vasquez", weapon=rifle.number)
+    assert (rifle.trouble, gm.up) == ("", up)
+
+
+def test_an_object_is_hit_but_not_wounded(gm):
+    shot = gm.roll({"attack": [5]}, target="Truck")
+    assert (gm["Truck"].structure, gm.wounds("Truck"), len(shot.story.result.hits)) == (Decimal("9.1"), [], 1)
+
+
+def test_area_fire_rolls_for_each_figure_and_uses_whole_bursts(gm):
+    dice = {"attack": {"Guard 1": 7, "Guard 2": 6}, "location": {"Guard 1": 8}}
+    gm.roll(dice, kind="area_fire", targets=["Guard 1", "Guard 2"], bursts=2)
+    assert (gm.wounds("Guard 1"), gm.wounds("Guard 2")) == (["light wound to the leg"], [])
+    assert (gm["Vasquez"].in_hand.loaded, gm.up) == (40, ("Okafor", 5))
 
 
 def test_bursts_are_limited_by_the_rounds_left(gm):

@@ -1,5 +1,9 @@
+from decimal import Decimal
+
 from combat.engine.board import fog
+from combat.engine.board.ground import Ground
 from combat.engine.edits import maps
+from combat.engine.play import assess
 from combat.engine.state.encounter import Fog
 from combat.geometry import hexsets
 from combat.geometry.hexes import Hex
@@ -27,3 +31,23 @@ def test_nothing_is_explored_while_the_gm_sets_up():
     gm.edit(maps.set_fog, Fog.SIGHT)
     gm.place("Okafor", 12, 6)
     assert not gm.fight.encounter.explored
+
+
+def test_only_conscious_figures_see_but_the_players_always_have_their_own(gm):
+    gm.edit(maps.set_fog, Fog.SIGHT)
+    gm.place("Okafor", 12, 6)
+    assert hexsets.has(gm.fight.encounter.explored, gm["Guard 3"].hex)
+    assert gm["Guard 3"].number not in fog.out_of_sight(gm.fight)
+    gm.wound("Okafor", "kill", "head")
+    assert gm["Guard 3"].number in fog.out_of_sight(gm.fight)
+    assert gm["Okafor"].number not in fog.out_of_sight(gm.fight)
+
+
+def test_the_sight_range_limits_who_is_seen(gm):
+    def objections(**choices):
+        return [objection.why for objection in assess(gm.fight, gm.intent(**choices)).objections]
+
+    gm.edit(maps.set_fog, Fog.NONE, Decimal(10))
+    assert [Ground(gm.fight).sees(gm["Vasquez"], gm[label]) for label in ("Guard 1", "Guard 2")] == [True, False]
+    assert objections(target="Guard 1") == objections(target="Guard 2", blind=True) == []
+    assert objections(target="Guard 2") == ["The target is beyond the sight range."]

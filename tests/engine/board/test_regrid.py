@@ -8,7 +8,7 @@ import pytest
 from combat.engine.actions.area_fire import AreaFire
 from combat.engine.actions.move import Move
 from combat.engine.board import fog
-from combat.engine.edits import by_hand, placing
+from combat.engine.edits import by_hand, maps, placing
 from combat.engine.edits.regrid import Regrid
 from combat.engine.history import corrections
 from combat.engine.history.history import History
@@ -25,6 +25,7 @@ from combat.geometry.plane import Segment
 from combat.rules.dice import Dice
 from combat.rules.values import changed
 from tests.engine.field import Always, call, killing
+from tests.engine.gm import GM, LEG, MISS
 from tests.engine.players import named, usual
 
 SIZES = ("0.5", "0.9", "1.3", "1.5", "1.8", "2", "2.5", "3")
@@ -126,3 +127,15 @@ def test_a_correction_from_before_it_puts_figures_on_the_new_grid(fight):
     corrections.correct(History(after, after.entries), shot, intent_of(shot), Dice(rng=killing()))
     assert guard.sheet.fallen == "dead"
     assert plane.centre(guard.hex, Decimal("0.5")) == pytest.approx(start, abs=0.5)
+
+
+def test_a_shot_from_before_it_is_corrected_at_its_old_range_and_moves_neither_figures_nor_fog(gm):
+    def scene(fight):
+        return fight.encounter.hex_m, fight.encounter.explored, [figure.hex for figure in fight.present]
+
+    gm.edit(maps.set_fog, Fog.SIGHT)
+    shot = gm.roll(MISS, target="Guard 1")
+    gm = GM(regridded(gm.fight, "1"))
+    before = scene(gm.fight)
+    assert gm.correct(shot, LEG).story.situation.range_m == 10
+    assert (gm.wounds("Guard 1"), scene(gm.fight)) == (["light wound to the leg"], before)

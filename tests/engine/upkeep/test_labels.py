@@ -50,6 +50,14 @@ def test_hidden_copies_leave_no_gap_in_the_numbers(gm):
     assert gm.labels[-3:] == ["Guard A", "Guard B", "Guard 4"]
 
 
+def test_a_copy_takes_the_next_number_when_first_seen_and_keeps_it(raid):
+    raid.edit(lifetime.start)
+    assert guards(raid) == ["Guard A", "Guard B", "Guard 1"]
+    for _ in range(2):
+        raid.edit(swing_thin_door, WEST_DOOR)
+        assert guards(raid) == ["Guard A", "Guard 2", "Guard 1"]
+
+
 def test_a_copy_who_is_hidden_before_the_start_leaves_no_gap_and_appears_with_the_next_number(raid):
     raid.edit(maps.set_fog, Fog.NONE)
     raid.edit(figure_edits.set_hidden, raid["Guard 2"], True)

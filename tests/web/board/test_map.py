@@ -1,7 +1,5 @@
 import re
 
-DOWN = {"collision": [99, 0], "recovery": {"Guard 1": 1}}
-
 
 def arrange(table, **figures):
     for label, (place, facing) in figures.items():
@@ -38,25 +36,12 @@ def test_area_fire_takes_in_the_figures_around_its_centre(table):
     assert named(table, table.form(kind="area_fire", target="Guard 1")["targets"]) == ["Guard 1", "Guard 2"]
 
 
-def test_melee_knows_behind_and_reach(table):
-    arrange(table, Vasquez=("7,5", 0), Guard_1=("7,4", 0), Okafor=("7,6", 0))
-    preview = table.preview(kind="melee", target="Guard 1")
-    assert "From behind +3" in preview
-    assert "Bystanders: Okafor." in preview
-    assert "Guard 3 is 6 hexes away. Within reach: Okafor, Guard 1." in table.preview(kind="melee", target="Guard 3")
-
-
-def test_a_collision_takes_face_and_heading_from_the_map_and_knocks_straight_back(table):
-    arrange(table, Vasquez=("7,8", 1), Guard_1=("7,4", 0))
-    preview = table.preview(kind="collision", target="Guard 1")
-    assert "Into the rear +8" in preview
-    assert "Going obliquely −3" in preview
-    table.roll(
-        kind="collision", target="Guard 1", target_speed=0, attacker_speed=12, dice=DOWN | {"collision": [99, 0]}
-    )
-    assert table["Guard 1"].hex == (7, 3)
-    table.do("undo")
-    assert (table["Vasquez"].hex, table["Guard 1"].hex) == ((7, 8), (7, 4))
+def test_the_preview_of_a_strike_or_a_collision_says_what_the_map_gave_it(table):
+    arrange(table, Vasquez=("7,5", 1), Guard_1=("7,4", 0), Okafor=("7,6", 0))
+    assert "Bystanders: Okafor." in table.preview(kind="melee", target="Guard 1")
+    collision = table.preview(kind="collision", target="Guard 1")
+    assert "Into the rear +8" in collision
+    assert "Going obliquely −3" in collision
 
 
 def test_a_figure_off_the_map_uses_a_typed_range(table):

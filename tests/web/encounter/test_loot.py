@@ -4,10 +4,6 @@ import pytest
 
 from campaign.models import CarriedWeapon, Character, WornArmour
 from campaign.models.campaign import PlayersAct
-from campaign.terms import RefusedError
-from combat.engine.actions.handling import Take
-from combat.engine.kinds import offers
-from combat.engine.play import play
 from combat.transfer.archive import importing
 from tests.archives import dumps
 from tests.phone import Phone, set_campaign
@@ -51,52 +47,31 @@ def fallen(table):
     return table.last.number
 
 
-def test_a_gift_keeps_its_state_costs_an_action_and_is_undone(table):
-    rifle = key_of(table, "Vasquez", "Assault rifle")
-    CarriedWeapon.objects.filter(number=rifle.partition(":")[2]).update(rounds=7, spare=40, mq=9, dam=2, jammed=True)
-    table.do("draw", fighter="Okafor")
-    before = everything()
+def test_a_gift_is_saved_undone_and_redone(table):
+    before, rifle = everything(), key_of(table, "Vasquez", "Assault rifle")
     table.do("give", fighter="Vasquez", item=rifle, other=table["Okafor"].number)
-    row = table["Okafor"].in_hand
-    assert (row.key, row.rounds, row.spare, row.mq, row.dam, row.jammed) == (rifle, 7, 40, 9, 2, True)
-    assert (in_hand(table, "Vasquez"), table.up[0]) == (None, "Okafor")
-    assert "Vasquez gives the Assault rifle to Okafor." in table.log()
-    assert "Vasquez does not have the Assault rifle" in text_of(table.do("drop", 422, fighter="Vasquez", item=rifle))
+    given = everything()
+    assert (key_of(table, "Okafor", "Assault rifle"), in_hand(table, "Vasquez")) == (rifle, None)
     table.do("undo")
-    assert (everything(), in_hand(table, "Vasquez"), in_hand(table, "Okafor")) == (before, "Assault rifle", None)
+    assert (everything(), in_hand(table, "Vasquez")) == (before, "Assault rifle")
     table.do("redo")
-    assert in_hand(table, "Okafor") == "Assault rifle"
+    assert everything() == given
 
 
-def test_distance_is_an_objection_that_only_the_gm_overrules(table, fallen):
-    table.do("next")
-    pistol, fight = key_of(table, "Guard 1", "Service pistol"), table.fight
-    with pytest.raises(RefusedError, match="The Service pistol is 8 m away"):
-        play(fight, Take(actor=fight.up.number, item=pistol))
-    assert not any(isinstance(offer.intent, Take) for offer in offers(fight, fight.up))
-    assert "8 m away Take anyway" in text_of(table.client.get(f"{table.url}dialog/{fight.up.number}/"))
-    table.do("loot", item=pistol, other=fight.up.number)
-    assert has(table, "Okafor").count("Service pistol") == 2
+def test_the_dialog_offers_the_gm_what_is_out_of_reach(table, fallen):
+    assert "8 m away Take anyway" in text_of(table.client.get(f"{table.url}dialog/{table.number_of('Okafor')}/"))
 
 
-def test_loot_goes_back_when_the_death_is_corrected_away(table, fallen):
-    before, taker = everything(), table["Lindqvist"].number
-    pistol, armour = table["Guard 1"].in_hand, table["Guard 1"].sheet.worn[0]
-    for piece in (pistol, armour):
-        table.do("loot", item=piece.key, other=taker)
-    table.roll(actor="Lindqvist", target="Guard 2", weapon=pistol.number, dice=MISS)
-    table.do("drop", fighter="Lindqvist", item=armour.key)
+def test_a_correction_that_takes_loot_back_is_saved_and_undone(table, fallen):
+    before, guard = everything(), table["Guard 1"]
+    for piece in (guard.in_hand, guard.sheet.worn[0]):
+        table.do("loot", item=piece.key, other=table.number_of("Lindqvist"))
+    table.do("drop", fighter="Lindqvist", item=guard.sheet.worn[0].key)
     looted = everything()
-
     table.roll(entry=fallen, dice=MISS, mode="dice")
-    assert "Guard 1 now has the Service pistol." in table.log()
-    assert (everything(), in_hand(table, "Lindqvist")) == (before, "Shotgun")
-    assert table["Guard 1"].in_hand.loaded == pistol.loaded
-    table.do("replay")
-    assert "Lindqvist's earlier fire roll is struck out" in table.log()
+    assert everything() == before
     table.do("undo")
-    table.do("undo")
-    assert (everything(), table["Lindqvist"].in_hand.loaded) == (looted, pistol.loaded - 1)
+    assert everything() == looted
 
 
 def test_a_correction_recalls_loot_that_was_passed_out_of_the_fight(cast, table, fallen):
@@ -188,16 +163,3 @@ def test_a_player_asks_to_drop_his_weapon_in_plain_words(cast, table):
     set_campaign(players_act=PlayersAct.APPROVED)
     Phone(cast.player).press("Drop the Assault rifle")
     assert "asks to drop the Assault rifle" in text_of(cast.gm.get(table.url))
-
-
-def test_a_wrecks_guns_are_loot(table):
-    table.do("mount", fighter="Truck", mounted=table["Vasquez"].in_hand.item.number)
-    gun = key_of(table, "Truck", "Assault rifle")
-    table.do("take", 422, fighter="Vasquez", item=gun)
-    table.do("vehicle", fighter="Truck", speed_m=0, hull=4, structure=30, damage=30)
-    table.do("take", fighter="Vasquez", item=gun)
-    assert has(table, "Truck") == []
-    table.do("undo")
-    assert "on Truck" in text_of(table.do("end"))
-    table.do("claim", fighter="Okafor", item=gun)
-    assert key_of(table, "Okafor", "Assault rifle") == gun

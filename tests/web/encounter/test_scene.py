@@ -100,20 +100,6 @@ def test_a_waiting_action_stays_in_every_strip_past_the_end_of_the_turn(table, c
     assert "no action waiting" in text_of(table.do("step_in", 422, fighter=last))
 
 
-def test_a_correction_withdraws_the_check_and_leaves_a_wait_and_an_arrival_alone(table):
-    kill(table, "Guard 1")
-    add_thugs(table, reserve="on")
-    table.roll(actor="Vasquez", kind="fire", target="Guard 2", dice={"attack": [10], "location": [1], "wound": [10]})
-    shot = table.last.number
-    assert "Morale check" in part(table, "morale")
-    table.do("next")
-    wait(table, "Okafor")
-    table.do("bring_in", fighters=numbers(table, "Thug A", "Thug B"))
-    table.roll(entry=shot, dice={"attack": [2]}, own_attacker_value=-20, bystanders=[])
-    assert part(table, "morale") == ""
-    assert re.search("Okafor waits.* Thug 1", part(table, "order"))
-
-
 def test_players_are_not_shown_a_wait_that_was_secret(table, cast):
     table.do("call", fighter="Guard 1")
     table.do("hide", fighter="Guard 1", hidden="on")
@@ -170,17 +156,10 @@ def test_a_vehicle_is_added_whole_and_undone_whole(table):
     assert [weapon.name for weapon in table["Jeep"].weapons] == [gun.name]
 
 
-def test_a_wreck_stops_until_it_is_repaired_and_players_see_no_numbers(truck, cast):
-    state = {"fighter": "Truck", "hull": 4, "structure": 30}
-    truck.do("vehicle", speed_m=20, **state)
-    assert "only 30 structure" in text_of(truck.do("vehicle", 422, speed_m=20, damage=31, **state))
-    truck.do("vehicle", speed_m=20, damage=30, **state)
-    assert truck["Okafor"].speed_m == 0
-    assert "is wrecked" in text_of(truck.do("vehicle", 422, speed_m=20, **state))
+def test_players_see_a_wreck_but_not_its_numbers(truck, cast):
+    truck.do("vehicle", fighter="Truck", speed_m=0, hull=4, structure=30, damage=30)
     seen = part(truck, "tracker", cast.player)
     assert ("Okafor in Truck" in seen, "Truck wrecked" in seen, "30" in seen) == (True, True, False)
-    truck.do("repair_vehicle", fighter="Truck")
-    assert truck["Truck"].structure == 30
 
 
 def test_setting_a_speed_leaves_damage_that_was_done_while_the_dialog_was_open(truck):
@@ -190,21 +169,16 @@ def test_setting_a_speed_leaves_damage_that_was_done_while_the_dialog_was_open(t
     assert truck["Truck"].structure == 21
 
 
-def test_a_rider_reloads_the_vehicles_weapon_from_its_spares(truck):
-    gun = truck["Truck"].weapons[0].number
-    weapon = {"arm": gun, "mq": 5, "dam": 0}
-    truck.do("service", fighter="Truck", rounds=0, spare=0, **weapon)
+def test_a_vehicles_dialog_offers_a_reload_while_there_are_spares_and_an_empty_box_stops_counting_them(truck):
+    weapon = {"fighter": "Truck", "arm": truck["Truck"].weapons[0].number, "mq": 5, "dam": 0}
+    truck.do("service", rounds=0, spare=0, **weapon)
     assert "reloads" not in dialog(truck, "Truck")
-    truck.do("service", fighter="Okafor", spare=7, **weapon)
+    truck.do("service", spare=7, **weapon)
     assert "Okafor reloads" in dialog(truck, "Truck")
-    truck.do("reload", fighter="Okafor", arm=gun)
-    assert (truck["Okafor"].in_hand.loaded, truck["Okafor"].in_hand.spare_rounds) == (7, 0)
-    truck.do("service", fighter="Truck", **weapon)
-    assert truck["Okafor"].in_hand.spare_rounds == 0
-    truck.do("service", fighter="Truck", spare="", **weapon)
-    assert truck["Okafor"].in_hand.spare_rounds is None
-    truck.do("unmount", fighter="Truck", arm=gun)
-    assert (truck["Truck"].weapons, truck["Okafor"].weapon) == ([], 0)
+    truck.do("service", **weapon)
+    assert truck["Truck"].weapons[0].spare_rounds == 7
+    truck.do("service", spare="", **weapon)
+    assert truck["Truck"].weapons[0].spare_rounds is None
 
 
 def test_a_vehicle_is_saved_as_new_and_added_from_its_template(truck):
@@ -221,9 +195,9 @@ def test_a_vehicle_is_saved_as_new_and_added_from_its_template(truck):
     assert (lorry.weapons[0].short, lorry.weapons[0].dam) == (False, 0)
 
 
-def test_the_second_weapon_is_chosen_and_a_shield_shows_whether_it_counts(table):
+def test_a_shield_shows_whether_it_counts(table):
     guard = table.character("Guard 1")
-    for name in ("Sword", "Knife", "Bow"):
+    for name in ("Sword", "Knife"):
         characters.change_sheet(guard.campaign, guard, "gm", characters.equipping(Weapon.objects.get(name=name)))
     characters.change_sheet(guard.campaign, guard, "gm", characters.equipping(Armour.objects.get(name="Shield")))
     own = {weapon.name: weapon.number for weapon in table["Guard 1"].weapons}
@@ -231,9 +205,6 @@ def test_the_second_weapon_is_chosen_and_a_shield_shows_whether_it_counts(table)
     assert "Shield counts" in dialog(table, "Guard 1")
     table.do("grip", fighter="Guard 1", grip="two_weapons", on="on")
     assert "no hand is free" in dialog(table, "Guard 1")
-    table.do("second_weapon", fighter="Guard 1", arm=own["Knife"])
-    assert table["Guard 1"].second_weapon == own["Knife"]
-    assert "one hand for each" in text_of(table.do("second_weapon", 422, fighter="Guard 1", arm=own["Bow"]))
 
 
 def test_the_ending_is_offered_once_a_side_has_nobody_left_or_to_come(table):

@@ -1,4 +1,4 @@
-"""A correction leaves the fight as it would have been."""
+"""Corrections and replays on the GM's page, and as they are saved. What they do is tested in tests/engine."""
 
 from pathlib import Path
 
@@ -49,7 +49,7 @@ def test_a_flagged_roll_reopens_on_the_corrected_fight_and_flags_nothing_before_
     assert (wounds(table, "Guard 1"), guard.posture, guard.down, flagged(table)) == ([], "standing", 0, [])
 
 
-def test_flagged_rolls_are_replayed_with_their_own_dice_as_one_undo(table, felled):
+def test_a_replay_is_shown_first_and_is_one_undo(table, felled):
     first, second = felled
     table.roll(entry=first, dice=MISS, mode="dice")
     shown = replay_dialog(table)
@@ -59,7 +59,7 @@ def test_flagged_rolls_are_replayed_with_their_own_dice_as_one_undo(table, felle
     assert table["Guard 1"].sheet.fallen == "dead", "looking changes nothing"
 
     table.do("replay")
-    assert (wounds(table, "Guard 1"), flagged(table), table["Vasquez"].in_hand.loaded) == ([], [], 58)
+    assert (wounds(table, "Guard 1"), flagged(table)) == ([], [])
     table.do("undo")
     assert (wounds(table, "Guard 1"), flagged(table)) == (["killing wound to the head"], [second])
     table.do("redo")
@@ -67,7 +67,7 @@ def test_flagged_rolls_are_replayed_with_their_own_dice_as_one_undo(table, felle
     assert "No entry is flagged" in text_of(table.do("replay", status=422))
 
 
-def test_a_replay_strikes_out_what_the_dead_did_and_leaves_a_roll_that_needs_another_die(table):
+def test_a_replay_says_what_is_struck_out_and_what_stays_flagged_until_it_is_accepted(table):
     table.roll(target="Guard 1", dice=MISS)
     first = table.last.number
     table.roll(target="Guard 1", range_m="300", dice={"attack": [6]})
@@ -77,9 +77,9 @@ def test_a_replay_strikes_out_what_the_dead_did_and_leaves_a_roll_that_needs_ano
     shown = replay_dialog(table)
     assert "Stays flagged It needs another die: Hit location on Guard 1." in shown
     assert "Struck out, since Guard 1 is dead." in shown
-    table.do("replay")
-    assert (wounds(table, "Okafor"), table["Guard 1"].in_hand.loaded, flagged(table)) == ([], 15, [near_miss])
     assert "That is 1 change." in shown
+    table.do("replay")
+    assert flagged(table) == [near_miss]
     assert "replayed: 1 change." in table.log()
     assert "It needs another die" in table.log()
     table.do("accept", number=near_miss)
@@ -96,15 +96,6 @@ def test_a_die_is_kept_while_one_before_it_is_missing(table):
     form = form_values(asked.content.decode()) | {f"die-location-for{table['Guard 2'].number}": 8, "mode": "dice"}
     table.post("roll/", form)
     assert [hit.location for hit in table.last.story.result.hits] == ["leg", "leg", "foot"]
-
-
-def test_a_collisions_phases_stay_with_their_figure(table):
-    dice = {"collision": [99, 0], "recovery": {"Guard 1": 2}}
-    table.roll(kind="collision", target="Guard 1", dice=dice)
-    collision = table.last.number
-    assert "Needs another die: Phases for Vasquez" in table.preview(entry=collision, dice={"collision": [0]})
-    table.roll(entry=collision, dice={"collision": [0], "recovery": {"Vasquez": 1}}, mode="dice")
-    assert (table["Vasquez"].down, table["Guard 1"].down) == (1, 2)
 
 
 def test_the_preview_and_the_log_count_a_change_that_is_only_in_the_aftermath(table):

@@ -39,35 +39,18 @@ def test_a_sheet_edit_in_mid_fight_is_logged_and_can_be_undone(table, cast):
     assert table["Okafor"].sheet.strength == 9
 
 
-def test_a_mistake_three_rolls_back_is_corrected_and_the_later_rolls_stand(table):
+def test_a_correction_is_previewed_saved_corrected_in_turn_and_undone(table):
     table.roll(target="Guard 1", dice=LEG)
-    mistake = table.last.number
-    table.roll(target="Guard 2", dice=LEG)
-    table.roll(actor="Okafor", target="Guard 2", dice=MISS)
-    table.roll(actor="Guard 1", target="Lindqvist", dice=MISS)
-
-    preview = table.preview(entry=mistake, own_attacker_value=-7)
+    mistake = table.last
+    preview = table.preview(entry=mistake.number, own_attacker_value=-7)
     assert "Was Vasquez fires at Guard 1 (Assault rifle, 10 m, close range): hit." in preview
     assert "Now Vasquez fires at Guard 1 (Assault rifle, 10 m, close range): miss." in preview
-    up = table.up
-    table.roll(entry=mistake, own_attacker_value=-7, mode="dice")
-
-    assert (wounds(table, "Guard 1"), wounds(table, "Guard 2")) == ([], ["light wound to the leg"])
-    assert (table["Vasquez"].in_hand.loaded, table.up) == (58, up)
-    later = table.encounter.entries.filter(number__range=(mistake, mistake + 3)).order_by("number")
-    assert [entry.struck for entry in later] == [True, False, False, False]
-    assert not any(entry.flagged for entry in later), "their dice give the same results"
-
+    table.roll(entry=mistake.number, target="Guard 2", mode="dice")
+    table.roll(entry=table.last.number, own_attacker_value=-7, mode="dice")
+    mistake.refresh_from_db()
+    assert (mistake.struck, wounds(table, "Guard 1"), wounds(table, "Guard 2")) == (True, [], [])
     table.do("undo")
-    assert wounds(table, "Guard 1") == ["light wound to the leg"]
-
-
-def test_a_correction_can_itself_be_corrected(table):
-    table.roll(target="Guard 1", dice=LEG)
-    table.roll(entry=table.last.number, target="Guard 2", mode="dice")
-    table.roll(entry=table.last.number, target="Okafor", dice={"location": [10]}, mode="dice")
-    assert [wounds(table, name) for name in ("Guard 1", "Guard 2", "Okafor")] == [[], [], ["light wound to the foot"]]
-    assert table["Vasquez"].in_hand.loaded == 59
+    assert wounds(table, "Guard 2") == ["light wound to the leg"]
 
 
 def test_the_log_is_newest_first_paged_and_filtered_by_figure(table):
@@ -86,15 +69,6 @@ def test_downloads_keep_a_users_text_as_text(table):
     rows = list(csv.DictReader(io.StringIO(table.client.get(table.url + "log.csv").content.decode("utf-8-sig"))))
     assert [row["text"] for row in rows[-5:]] == [*(f"'{note}" for note in notes[:4]), notes[4]]
     assert r"- \# \<b\>\*big\*\</b\>" in table.client.get(table.url + "log.md").content.decode()
-
-
-def test_in_corrected_area_fire_each_figure_keeps_his_own_dice(table):
-    spray = {"kind": "area_fire", "targets": ["Guard 1", "Guard 2"], "bursts": 3}
-    table.roll(**spray, dice={"attack": {"Guard 1": 2, "Guard 2": 9}, "location": {"Guard 2": 8}})
-    entry, hit = table.last.number, {"attack": {"Guard 1": 9}}
-    assert "Needs another die: Hit location on Guard 1." in table.preview(entry=entry, dice=hit)
-    table.roll(entry=entry, dice=hit | {"location": {"Guard 1": 10}}, mode="dice")
-    assert wounds(table, "Guard 1") + wounds(table, "Guard 2") == ["light wound to the foot", "light wound to the leg"]
 
 
 def test_the_log_that_a_write_hands_on_is_the_log_that_would_be_read(table, cast):

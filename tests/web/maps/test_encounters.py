@@ -50,12 +50,9 @@ def test_each_encounter_has_its_own_doors(cast, table):
     assert "no door there" in text_of(table.do("thin_door", status=422, door=99))
 
 
-def test_the_sight_range_limits_who_is_seen(table):
+def test_the_sight_range_is_saved_undone_and_redone_and_beyond_it_the_form_offers_a_blind_shot(table):
     table.do("fog", fog="none", sight_m="10")
-    assert (sees(table, "Vasquez", "Guard 1"), sees(table, "Vasquez", "Guard 2")) == (True, False)
-    assert "beyond the sight range" not in table.preview(target="Guard 1")
     assert re.search("beyond the sight range.*Shoot blind", table.preview(target="Guard 2"))
-    assert "beyond the sight range" not in table.preview(target="Guard 2", blind=True)
     table.do("undo")
     assert table.encounter.sight_m is None
     table.do("redo")
@@ -168,15 +165,3 @@ def test_copies_and_archives_carry_the_map_its_doors_and_its_fog(cast, table):
         assert state(copy) == state(table)
     imported.do("undo")
     assert state(imported) == closed
-
-
-def test_a_roll_can_be_corrected_from_before_a_new_grid(cast, table):
-    table.do("fog", fog="sight")
-    table.roll(target="Guard 1", dice={"attack": [2]})
-    entry = table.last.number
-    regrid(cast, "1")
-    before = state(table)
-    table.roll(entry=entry, dice={"attack": [9]})
-    assert table.last.story.situation.range_m == 10
-    assert table["Guard 1"].sheet.wounds
-    assert state(table) == before

@@ -91,14 +91,12 @@ def test_a_stale_tab_is_told_keeps_its_form_and_can_then_roll(table):
     assert f'name="revision" value="{table.encounter.revision}"' in reply.content.decode()
 
 
-def test_a_jam_ends_the_action_and_the_form_then_offers_unjamming(table):
+def test_after_a_jam_the_form_offers_unjamming(table):
     table.roll(actor="Guard 1", target="Vasquez", dice=JAM)
-    assert table["Guard 1"].in_hand.trouble == "jammed"
-    assert [action.state for action in table["Guard 1"].actions] == ["done", "pending"]
     assert table.form(actor="Guard 1")["kind"] == ["unjam"]
     assert "is jammed. Unjam…" in table.preview(actor="Guard 1", kind="fire")
     table.roll(actor="Guard 1", dice={"unjam": [5]})
-    assert table["Guard 1"].in_hand.trouble == ""
+    assert table.last.story.situation.kind == "unjam"
 
 
 @pytest.mark.parametrize(
@@ -111,20 +109,13 @@ def test_an_empty_or_broken_weapon_offers_its_remedy_in_place_of_roll(table, sta
     assert f". {remedy.capitalize()}" in preview
     assert "Roll" not in preview
     table.roll(status=422)
-    table.do(remedy, fighter="Vasquez", arm=arm)
-    assert table["Vasquez"].in_hand.trouble == ""
-    assert table.up == (("Okafor", 5) if remedy == "reload" else ("Vasquez", 6))
 
 
-def test_area_fire_rolls_for_each_figure_and_uses_whole_bursts(table):
-    table.roll(
-        kind="area_fire",
-        targets=["Guard 1", "Guard 2"],
-        bursts=2,
-        dice={"attack": {"Guard 1": 7, "Guard 2": 6}, "location": {"Guard 1": 8}},
-    )
-    assert [len(table[name].sheet.wounds) for name in ("Guard 1", "Guard 2")] == [1, 0]
-    assert (table["Vasquez"].in_hand.loaded, table.up) == (40, ("Okafor", 5))
+def test_the_form_gives_area_fire_its_bursts_and_each_figure_his_dice(table):
+    dice = {"attack": {"Guard 1": 7, "Guard 2": 6}, "location": {"Guard 1": 8}}
+    table.roll(kind="area_fire", targets=["Guard 1", "Guard 2"], bursts=2, dice=dice)
+    story = table.last.story
+    assert (story.situation.bursts, [hit.figure for hit in story.result.hits]) == (2, [table.number_of("Guard 1")])
 
 
 def test_movement_set_on_the_form_stays_and_prefills_collision_speed(table):
@@ -141,10 +132,9 @@ def test_a_task_uses_any_skill_on_the_sheet(table):
     assert "Okafor tries “First aid”: success." in table.log()
 
 
-def test_an_object_is_hit_but_not_wounded(table):
+def test_the_log_says_what_an_object_loses(table):
     table.roll(target="Truck", dice={"attack": [5]})
     assert "Truck is hit for DPV 1.4, and loses 0.9 structure." in table.log()
-    assert not Wound.objects.exists()
 
 
 def test_the_form_remembers_the_target_and_range_and_forgets_one_off_choices(table):
