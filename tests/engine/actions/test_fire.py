@@ -11,6 +11,7 @@ from combat.engine.actions.reload import Reload
 from combat.engine.edits import (
     by_hand,
     figure_edits,
+    maps,
 )
 from combat.geometry.hexes import Hex
 from tests.engine.gm import JAM, MISS
@@ -64,6 +65,25 @@ def test_an_empty_or_broken_weapon_does_not_fire_and_only_reloading_takes_an_act
     assert (rifle.trouble, gm.up) == ("", up)
 
 
+def test_nothing_between_shots_takes_the_next_action_unasked(gm):
+    vasquez = gm["Vasquez"]
+    gm.roll(MISS)
+    gm.do(by_hand.KnockDown, "Vasquez")
+    for kind, values in ((Reload, {"weapon": vasquez.weapon}), (GetUp, {})):
+        with pytest.raises(RefusedError, match="has already fired in this action"):
+            gm.do(kind, "Vasquez", **values)
+    assert [action.state for action in vasquez.actions] == ["pending", "pending"]
+
+
+def test_with_no_map_a_crowd_is_the_encounters_bystanders_until_others_are_chosen(gm):
+    def hit(**choices):
+        shot = gm.roll(MISS | {"crowd": [0], "location": [8]}, target="Guard 1", crowd=True, **choices)
+        return [hit.name for hit in shot.story.result.hits]
+
+    gm.edit(maps.put_away)
+    assert [hit(), hit(bystanders=["Guard 2"]), hit()] == [["Dock worker"], ["Guard 2"], ["Guard 2"]]
+
+
 def test_an_object_is_hit_but_not_wounded(gm):
     shot = gm.roll({"attack": [5]}, target="Truck")
     assert (gm["Truck"].structure, gm.wounds("Truck"), len(shot.story.result.hits)) == (Decimal("9.1"), [], 1)
@@ -80,6 +100,12 @@ def test_bursts_are_limited_by_the_rounds_left(gm):
     gm.fight.set(gm["Vasquez"].in_hand, rounds=15)
     with pytest.raises(RefusedError, match="a burst takes 10 rounds, and 15 are left"):
         gm.roll(kind="area_fire", bursts=2)
+
+
+def test_the_usual_target_is_one_in_view(gm):
+    gm.roll(MISS, target="Guard 1")
+    gm.place("Guard 1", 13, 4)
+    assert gm.intent().target == gm["Guard 2"].number
 
 
 def test_the_partys_usual_target_is_not_a_hidden_enemy(gm):

@@ -257,3 +257,24 @@ def test_a_charge_runs_forward_round_a_wall_and_strikes_the_face_that_it_arrives
 def test_without_a_map_everyone_walks_as_declared(fight):
     maps.put_away(fight)
     assert seen_moving(fight, named(fight, "Vasquez")) == "walking"
+
+
+def drag_together(fight, figures, column, row):
+    play(fight, placing.PlaceGroup(places=placing.formation(fight, figures, Hex(column, row))))
+
+
+def test_a_group_moves_whoever_is_up_and_may_take_its_own_members_hexes(fight):
+    okafor, vasquez = named(fight, "Okafor"), named(fight, "Vasquez")
+    drag_together(fight, [okafor, vasquez], 2, 5)
+    assert (okafor.hex, okafor.stride.steps, vasquez.stride.steps) == ((2, 5), 0, 3)
+    with pytest.raises(RefusedError, match="Guard 1"):
+        drag_together(fight, [okafor, vasquez], 7, 4)
+
+
+@pytest.mark.parametrize(("from_the_tray", "second"), [(False, (5, 5)), (True, (3, 3))])
+def test_a_group_keeps_its_formation_or_gathers_round_its_leader(fight, from_the_tray, second):
+    guards = [named(fight, "Guard 1"), named(fight, "Guard 2")]
+    if from_the_tray:
+        play(fight, placing.PlaceGroup(places={guard.number: None for guard in guards}))
+    drag_together(fight, guards, 4, 3)
+    assert [guard.hex for guard in guards] == [(4, 3), second]

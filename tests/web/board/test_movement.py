@@ -2,8 +2,6 @@
 
 import re
 
-import pytest
-
 from combat.engine.actions.move import Move
 from combat.engine.play import play
 from combat.geometry import hexsets
@@ -96,23 +94,16 @@ def test_the_switch_is_under_scene(mapped):
     assert "Target stationary" in mapped.preview()
 
 
-@pytest.mark.parametrize("from_the_tray", [False, True])
-def test_several_figures_are_one_entry_and_one_undo(mapped, from_the_tray):
+def test_several_figures_are_one_entry_and_one_undo_to_the_tray_and_from_it(mapped):
     guards = ("Guard 1", "Guard 2")
-    if from_the_tray:
-        together(mapped, *guards)
+    together(mapped, *guards)
+    assert [mapped[label].hex for label in guards] == [None, None]
     before, entries = state_of(mapped.fight), mapped.encounter.entries.count()
     together(mapped, *guards, place="4,3")
-    assert [mapped[label].hex for label in guards] == [(4, 3), (3, 3) if from_the_tray else (5, 5)]
+    assert all(mapped[label].hex for label in guards)
     assert mapped.encounter.entries.count() == entries + 1
     mapped.do("undo")
     assert state_of(mapped.fight) == before
-
-
-def test_a_group_moves_whoever_is_up_and_may_take_its_own_members_hexes(mapped):
-    together(mapped, "Okafor", "Vasquez", place="2,5")
-    assert (mapped["Okafor"].stride.steps, mapped["Vasquez"].stride.steps) == (0, 3)
-    together(mapped, "Okafor", "Vasquez", place="7,4", status=422)
 
 
 def test_players_do_not_learn_who_stopped_a_move(mapped, cast):

@@ -44,14 +44,10 @@ def test_careful_aim_with_real_dice_waits_for_those_who_come_first(table):
     assert (table.last.kind, table.up, table["Vasquez"].aiming) == ("change", ("Okafor", 5), True)
 
 
-@pytest.mark.parametrize("command", ["reload", "get_up"])
-def test_nothing_between_shots_takes_the_next_action_unasked(table, command):
+def test_between_shots_the_form_offers_nothing_that_would_take_the_next_action(table):
     table.roll(dice=MISS)
     table.do("knock_down", fighter="Vasquez")
     assert not re.search("Reload|Get up", table.preview())
-    refusal = table.do(command, fighter="Vasquez", arm=table["Vasquez"].in_hand.number, status=422)
-    assert "has already fired in this action" in text_of(refusal)
-    assert [action.state for action in table["Vasquez"].actions] == ["pending", "pending"]
 
 
 def test_no_key_repairs_a_broken_weapon_and_a_sound_one_is_offered_first(table):
@@ -64,19 +60,16 @@ def test_no_key_repairs_a_broken_weapon_and_a_sound_one_is_offered_first(table):
     assert table.last.story.situation.attacker.weapon.name == "Service pistol"
 
 
-def test_the_default_target_is_one_in_view_and_no_key_fires_through_a_wall(table):
-    table.roll(target="Guard 1", dice=MISS)
+def test_no_key_fires_through_a_wall(table):
+    assert keyed(table, "r", target="Guard 1") == ["Roll"]
     table.do("place", fighter="Guard 1", place="13,4")
-    assert table.form()["target"] == [str(table["Guard 2"].number)]
     assert keyed(table, "r", target="Guard 1") == []
 
 
-def test_with_no_map_a_crowd_is_the_encounters_bystanders_until_others_are_ticked(table):
+def test_with_no_map_the_form_keeps_the_ticks_of_a_crowd(table):
     table.do("unmap")
     stray = MISS | {"crowd": [0], "location": [8]}
-    table.roll(target="Guard 1", crowd=True, dice=stray)
-    assert [hit.name for hit in table.last.story.result.hits] == ["Dock worker"]
-    table.roll(crowd=True, bystanders=["Guard 2"], dice=stray)
+    table.roll(target="Guard 1", crowd=True, bystanders=["Guard 2"], dice=stray)
     table.roll(crowd=True, dice=stray)
     assert [hit.name for hit in table.last.story.result.hits] == ["Guard 2"]
 
