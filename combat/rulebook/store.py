@@ -25,7 +25,7 @@ class _ConcurrentSaveError(Exception):
 
 
 # An upper bound on one row's memory.
-_ROW_BYTES = 1200
+_ROW_BYTES = 1300
 
 
 def _weight(book: Rulebook) -> int:
