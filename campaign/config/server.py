@@ -26,9 +26,9 @@ STOP_SECONDS = 1.5
 # While one request computes for seconds, another waits this long for the GIL after each query or socket call. Python's
 # default of 5 ms makes a roll several times slower.
 SWITCH_SECONDS = 0.0001
-# At Python 3.11's default of 700 new objects, every roll stops to collect garbage. The second generation is collected
-# soon after the first, so that no pause is long.
-GC_THRESHOLDS = (10_000, 1, 50)
+# New objects between garbage collections, as in Python 3.13. At 3.11's 700, every roll stops for one.
+# At 10,000, garbage holds about 60 MB of a busy server.
+GC_THRESHOLD = 2000
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -59,7 +59,7 @@ class Server(uvicorn.Server):
         await super().startup(sockets)
         # What is loaded by now is never freed, so the garbage collector can skip it.
         gc.freeze()
-        gc.set_threshold(*GC_THRESHOLDS)
+        gc.set_threshold(GC_THRESHOLD)
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
         # uvicorn waits for open connections, and a stream never ends by itself.
