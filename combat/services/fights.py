@@ -3,10 +3,10 @@
 Only services call `perform`. A view validates its form first, and hands a service a `Submission` and plain values.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from time import thread_time
 from typing import Concatenate, ParamSpec
 
@@ -26,7 +26,7 @@ from combat.services.staleness import EVERYTHING, Concern, is_stale
 from combat.store import tail
 from combat.store.cache import cached, remember
 from combat.store.loading import load_fight
-from combat.store.saving import prepare, save
+from combat.store.saving import Write, prepare, save
 
 # After this many interruptions, a long change takes the lock and other writes wait.
 _TRIES_OUTSIDE_THE_LOCK = 2
@@ -107,26 +107,31 @@ def _close(fight: Fight, author: str, idempotency_key: str) -> None:
         entry.token = idempotency_key
 
 
-def _finish(fight: Fight, idempotency_key: str, logged: bool) -> None:
-    """After saving: taking back a deletion also returns the character to other encounters, which may be running now."""
+def _keep_receipt(idempotency_key: str) -> None:
+    with once(idempotency_key):
+        pass
+
+
+def _after_saving(fight: Fight, idempotency_key: str, logged: bool) -> Iterator[Write]:
+    """The checks come after, since taking back a deletion also returns the character to other encounters."""
     effects = [*fight.effects, *(effect for entry in fight.entries for effect in entry.effects)]
     if not fight.encounter.running:
         # A wound given here would reach a running fight with no entry there to show or undo it.
-        _require_not_fighting(fight, _changed_characters(fight, effects))
+        yield partial(_require_not_fighting, fight, _changed_characters(fight, effects))
     elif any(map(_brings_someone_in, effects)):
-        require_free(fight)
+        yield partial(require_free, fight)
     if not logged:
         # No entry holds the key, so a receipt must.
-        with once(idempotency_key):
-            pass
-    fight.entries, fight.effects = [], []
+        yield partial(_keep_receipt, idempotency_key)
 
 
 def commit(fight: Fight, author: str, idempotency_key: str = "") -> list[Entry]:
     """Closes and saves the change, and returns its entries. Call it under the lock, which a refusal rolls back."""
     _close(fight, author, idempotency_key)
     entries = save(fight)
-    _finish(fight, idempotency_key, logged=bool(entries))
+    for write in _after_saving(fight, idempotency_key, logged=bool(entries)):
+        write()
+    fight.entries, fight.effects = [], []
     return entries
 
 
@@ -230,7 +235,7 @@ def perform_long(
             if not _apply(submission, fight, change, after_the_end):
                 return perform(submission, change)
             _close(fight, submission.author, submission.idempotency_key)
-            writes = prepare(fight)
+            writes = [*prepare(fight), *_after_saving(fight, submission.idempotency_key, logged=bool(fight.entries))]
         except _LockNeededError:
             return perform(submission, change, removed_too, after_the_end)
         finally:
@@ -242,7 +247,7 @@ def perform_long(
                 locked.counters = fight.counters
                 for write in writes:
                     write()
-                _finish(fight, submission.idempotency_key, logged=bool(fight.entries))
+            fight.entries, fight.effects = [], []
             remember(fight, locked)
             return fight
     if connection.vendor == "sqlite" and thread_time() - began > _MOST_LOCKED_SECONDS:
