@@ -40,7 +40,7 @@ def allowance(limit: int) -> LRUCache[Hashable, tuple[Any, int]]:
     return LRUCache(limit, getsizeof=itemgetter(1))
 
 
-_SHARED = allowance(64 * MEGABYTE)
+_SHARED = allowance(56 * MEGABYTE)
 # cachetools is not thread-safe, even for reading.
 _lock = RLock()
 

@@ -27,7 +27,7 @@ STOP_SECONDS = 1.5
 # default of 5 ms makes a roll several times slower.
 SWITCH_SECONDS = 0.0001
 # New objects between garbage collections, as in Python 3.13. At 3.11's 700, every roll stops for one.
-# At 10,000, garbage holds about 60 MB of a busy server.
+# More would cost tens of megabytes, since the figures of old fights wait for a full collection.
 GC_THRESHOLD = 2000
 
 

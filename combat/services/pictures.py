@@ -13,7 +13,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from PIL import Image, ImageDraw
 
-from campaign.cache import Cache
+from campaign.cache import MEGABYTE, Cache, allowance
 from campaign.models import Campaign
 from campaign.services.writing import insert
 from combat.engine.state.battle_map import BattleMap
@@ -31,8 +31,8 @@ _MOST_SECONDS = 180
 
 # One picture is decoded at a time, because each needs so much memory.
 _decoding = RLock()
-# A key's set of hexes takes up to 7 KB.
-_MASKED: Cache[bytes] = Cache(lambda data: len(data) + 7000)
+# Browsers keep their tiles, so these need last only until every player has them. A key's hexes take up to 7 KB.
+_MASKED: Cache[bytes] = Cache(lambda data: len(data) + 7000, within=allowance(8 * MEGABYTE))
 
 
 def digest_of(data: bytes) -> str:
