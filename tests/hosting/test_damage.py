@@ -215,5 +215,6 @@ def test_a_server_does_not_go_on_with_a_database_that_was_deleted_under_it(serve
     gm = Visitor(server.demo().start()).sign_in("gm")
     assert gm.get(ENCOUNTER)[0] == 200
     for file in (server.folder / "data").glob("knockdown.sqlite3*"):
-        file.unlink()
+        # SQLite removes its own log as the request's connection closes, just after the reply.
+        file.unlink(missing_ok=True)
     assert gm.get(ENCOUNTER)[0] >= 500
