@@ -33,7 +33,9 @@ _memos_lock = Lock()
 def once_for(fight: Fight, key: Hashable, compute: Callable[[], T]) -> T:
     """The value must not refer to the fight, or neither would ever be freed."""
     with _memos_lock:
-        memo = _memos.get(fight) or _memos.setdefault(fight, _Memo())
+        if fight not in _memos:
+            _memos[fight] = _Memo()
+        memo = _memos[fight]
     with memo.lock:
         value: T = memo.values.get(key, compute)
     return value
