@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 
 from campaign.services import writing
 
-CEILINGS = {"page": 15, "player's page": 15, "preview": 5, "roll": 15}
+CEILINGS = {"page": 12, "player's page": 11, "preview": 3, "roll": 11}
 
 
 def count(request):
